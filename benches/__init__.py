@@ -1,1 +1,1 @@
-"""Real programs, timed under sim beside qemu-user. See docs/testing.md."""
+"""Real programs, timed under sim beside qemu-user. See docs/performance.md."""

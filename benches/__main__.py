@@ -7,16 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from scripts.simtools.common import ToolError, name_list, quote, simulator
+from scripts.simtools.common import ToolError, name_list, positive_number, quote, run_script, simulator
 from scripts.simtools.targets import TARGETS, Target, tool_version
 
 from .measure import INTERPRETER, NO_PROFILE, PROFILE, QEMU, Measurement, command, measure
-from .workloads import ALL_WORKLOADS, AnyWorkload
-
-# One target for each instruction set and word size.
-BENCH_TARGET_NAMES = ["armhf", "powerpc", "arm64", "ppc64el"]
-COLUMN_WIDTH = 11
-MIB = 1 << 20
+from .table import MIB, print_row
+from .workloads import ALL_WORKLOADS, BENCH_TARGET_NAMES, AnyWorkload
 
 
 @dataclass(frozen=True)
@@ -47,19 +43,13 @@ def parse_arguments() -> argparse.Namespace:
         help=f"of {', '.join(TARGETS)} (default: {','.join(BENCH_TARGET_NAMES)})")
     add("--workload", type=name_list(ALL_WORKLOADS), default=list(ALL_WORKLOADS), metavar="LIST",
         help=f"of {', '.join(ALL_WORKLOADS)} (default: all)")
-    add("--repeats", type=int, default=3, metavar="N", help="keep the fastest of N runs (default: %(default)s)")
+    add("--repeats", type=positive_number, default=3, metavar="N",
+        help="keep the fastest of N runs (default: %(default)s)")
     add("--no-profile", action="store_true", help="add the speed-up of sim without --profile")
     add("--interp", action="store_true", help="add the speed-up of the interpreter alone, without --profile")
     add("--cpu-time", action="store_true", help="measure CPU time in place of elapsed time, for a busy machine")
     add("--commands", action="store_true", help="only build the programs and print the commands")
-    arguments = parser.parse_args()
-    if arguments.repeats < 1:
-        parser.error("--repeats needs a positive number")
-    return arguments
-
-
-def print_row(label: str, cells: Sequence[str]) -> None:
-    print(f"{label:<16}" + "".join(f"{cell:>{COLUMN_WIDTH}}" for cell in cells), flush=True)
+    return parser.parse_args()
 
 
 def workloads_for(target: Target, names: Sequence[str]) -> list[AnyWorkload]:
@@ -115,7 +105,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except ToolError as error:
-        sys.exit(f"bench: {error}")
+    run_script("bench", main)

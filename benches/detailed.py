@@ -3,11 +3,10 @@
 import argparse
 import platform
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
-from scripts.simtools.common import Command, ToolError, name_list, simulator
+from scripts.simtools.common import Command, name_list, run_script, simulator
 from scripts.simtools.targets import TARGETS, Target, tool_version
 
 from .measure import timed_run
@@ -47,7 +46,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ToolError as error:
-        sys.exit(f"bench: {error}")
+    run_script("bench", main)

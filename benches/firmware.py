@@ -1,12 +1,10 @@
 """Times Cortex-M4 firmware that never idles: beside a chip at 168 MHz, and beside qemu-system-arm."""
 
-import json
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
-from scripts.simtools.common import Command, ToolError, run_tool, simulator
+from scripts.simtools.common import Command, ToolError, json_report, run_script, simulator
 from scripts.simtools.firmware import FIRMWARE_TARGETS
 
 from .measure import timed_run
@@ -40,7 +38,7 @@ def ratios_of(name: str, scratch: Path) -> list[float]:
                                    *ARGUMENTS[name].split()])
         if output != expected:
             raise ToolError(f"the output of {name} differs from qemu-system-arm's")
-        cycles = json.loads(run_tool([simulator(), "report", scratch, "--format=json"]))["totals"]["cycles"]
+        cycles = json_report(scratch)["totals"]["cycles"]
         ratios.append((qemu_seconds if options == ["--timing=fast"] else cycles / CHIP_HERTZ) / seconds)
     return ratios
 
@@ -64,7 +62,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ToolError as error:
-        sys.exit(f"bench: {error}")
+    run_script("bench", main)

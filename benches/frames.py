@@ -1,11 +1,10 @@
 """Times the viewer's frames in a real window, on a profile of Debian's Python, while it is clicked and typed at."""
 
 import re
-import sys
 import tempfile
 from pathlib import Path
 
-from scripts.simtools.common import ToolError, run_tool, simulator
+from scripts.simtools.common import ToolError, run_script, run_tool, simulator
 from scripts.simtools.debian import root
 from scripts.simtools.screen import Window, open_window
 
@@ -42,7 +41,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ToolError as error:
-        sys.exit(f"frames: {error}")
+    run_script("frames", main)

@@ -1,6 +1,5 @@
 """Times one workload under qemu-user and under sim, and checks that they print the same."""
 
-import json
 import subprocess
 import tempfile
 import time
@@ -8,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from scripts.simtools.common import Command, ToolError, quote, run_tool
+from scripts.simtools.common import Command, ToolError, json_report, quote
 from scripts.simtools.targets import Target
 
 from .workloads import AnyWorkload
@@ -74,7 +73,7 @@ def measure(workload: AnyWorkload, target: Target, sim: Path, modes: Sequence[st
                 runs[mode].append(timed_run(words, scratch, use_cpu_time))
                 if runs[mode][-1].output != runs[QEMU][0].output:
                     raise ToolError(f"the output of `{quote(words)}` differs from qemu-user's")
-        report = json.loads(run_tool([sim, "report", scratch / "sim.profile", "--format", "json"]))
+        report = json_report(scratch)
         profile_bytes = (scratch / "sim.profile").stat().st_size
     fastest = {mode: min(runs[mode], key=lambda run: run.seconds) for mode in modes}
     return Measurement(workload.name, report["totals"]["instructions"], profile_bytes, fastest)

@@ -1,11 +1,10 @@
 """Times `sim report` on a profile of Debian's Python, beside callgrind_annotate on the same profile's export."""
 
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from scripts.simtools.common import Command, ToolError, run_tool, simulator
+from scripts.simtools.common import Command, run_script, run_tool, simulator
 from scripts.simtools.debian import root
 from tests.debian.programs import prepare_directory
 
@@ -32,7 +31,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ToolError as error:
-        sys.exit(f"reports: {error}")
+    run_script("reports", main)

@@ -1,15 +1,14 @@
 """Times the shortest runs beside qemu-user, and shows whether a run ten times as long takes more space."""
 
 import argparse
-import sys
 from dataclasses import replace
 
-from scripts.simtools.common import ToolError, name_list, simulator
+from scripts.simtools.common import name_list, run_script, simulator
 from scripts.simtools.targets import TARGETS, Target
 
-from .__main__ import BENCH_TARGET_NAMES, MIB, print_row
 from .measure import NO_PROFILE, PROFILE, QEMU, Measurement, measure
-from .workloads import ALL_WORKLOADS, PROGRAMS, AnyWorkload, Recipe, Workload
+from .table import MIB, print_row
+from .workloads import ALL_WORKLOADS, BENCH_TARGET_NAMES, PROGRAMS, AnyWorkload, Recipe, Workload
 
 SHORT_RUNS: tuple[AnyWorkload, ...] = (
     Workload("hello", lambda: Recipe([PROGRAMS / "hello.c"], []), lambda _: []),
@@ -21,12 +20,13 @@ LONG_RUNS = ("search", "video")
 
 
 def print_short_runs(target: Target) -> None:
-    print_row(target.name, ["qemu ms", "sim ms", "speed-up"])
+    print_row(target.name, ["qemu ms", "sim ms", "speed-up", "profiled"])
     for workload in SHORT_RUNS:
         if workload.exists_for(target):
             result = measure(workload, target, simulator(), [QEMU, NO_PROFILE, PROFILE], SHORT_REPEATS, False)
             times = [f"{result.fastest[mode].seconds * 1000:.1f}" for mode in (QEMU, NO_PROFILE)]
-            print_row(f"  {workload.name}", [*times, f"{result.speedup(NO_PROFILE):.2f}x"])
+            speedups = [f"{result.speedup(mode):.2f}x" for mode in (NO_PROFILE, PROFILE)]
+            print_row(f"  {workload.name}", [*times, *speedups])
 
 
 def measure_longer(workload: AnyWorkload, target: Target, factor: int) -> Measurement:
@@ -58,7 +58,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ToolError as error:
-        sys.exit(f"bench: {error}")
+    run_script("bench", main)

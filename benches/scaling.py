@@ -1,13 +1,12 @@
 """Shows whether time and memory grow in proportion to the number of threads or processes, beside qemu-user."""
 
 import argparse
-import sys
 
-from scripts.simtools.common import ToolError, name_list, simulator
+from scripts.simtools.common import name_list, positive_number, run_script, simulator
 from scripts.simtools.targets import TARGETS, Target
 
-from .__main__ import MIB, print_row
 from .measure import PROFILE, QEMU, measure
+from .table import LABEL_WIDTH, MIB, print_row
 from .workloads import PROGRAMS, Recipe, Workload
 
 KINDS = ("threads", "processes")
@@ -22,7 +21,7 @@ def print_table(target: Target, kind: str, repeats: int, use_cpu_time: bool) -> 
     """The last two columns give what each one added since the row above. Growth is linear if they stay level."""
     print()
     titles = ["qemu s", "sim s", "speed-up", "qemu MiB", "sim MiB", "ms each", "KiB each"]
-    print_row(f"{target.name} {kind}"[:16], titles)
+    print_row(f"{target.name} {kind}"[:LABEL_WIDTH], titles)
     earlier = None
     for count in COUNTS:
         result = measure(crowd(kind, count), target, simulator(), [QEMU, PROFILE], repeats, use_cpu_time)
@@ -43,11 +42,10 @@ def main() -> None:
     add = parser.add_argument
     add("--target", type=name_list(TARGETS), default=["armhf", "arm64"], metavar="LIST",
         help=f"of {', '.join(TARGETS)}, separated by commas (default: armhf,arm64)")
-    add("--repeats", type=int, default=3, metavar="N", help="keep the fastest of N runs (default: %(default)s)")
+    add("--repeats", type=positive_number, default=3, metavar="N",
+        help="keep the fastest of N runs (default: %(default)s)")
     add("--cpu-time", action="store_true", help="measure CPU time in place of elapsed time, for a busy machine")
     arguments = parser.parse_args()
-    if arguments.repeats < 1:
-        parser.error("--repeats needs a positive number")
 
     for name in arguments.target:
         for kind in KINDS:
@@ -55,7 +53,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except ToolError as error:
-        sys.exit(f"bench: {error}")
+    run_script("bench", main)

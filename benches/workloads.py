@@ -13,6 +13,9 @@ from scripts.simtools.targets import Target, tool_version
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 
+# One target for each instruction set and word size.
+BENCH_TARGET_NAMES = ["armhf", "powerpc", "arm64", "ppc64el"]
+
 
 @dataclass(frozen=True)
 class Recipe:

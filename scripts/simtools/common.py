@@ -1,13 +1,17 @@
-"""The repository's paths, and running the tools that must succeed."""
+"""The repository's paths, running the tools that must succeed, and what the scripts' command lines share."""
 
 import argparse
+import json
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import Any, NoReturn
 
 ROOT = Path(__file__).resolve().parents[2]
+PROCESSORS = len(os.sched_getaffinity(0))
 
 Command = Sequence[str | Path]
 
@@ -38,6 +42,26 @@ def run_tool(command: Command, cwd: Path | None = None) -> str:
     if result.returncode != 0:
         raise ToolError(f"`{quote(command)}` exited with {result.returncode}:\n{result.stdout}{result.stderr}")
     return result.stdout
+
+
+def json_report(profile: Path, *options: str) -> Any:
+    """What `sim report` says of a profile, or of the one in a directory."""
+    return json.loads(run_tool([simulator(), "report", profile, "--format=json", *options]))
+
+
+def run_script(name: str, main: Callable[[], int | None]) -> NoReturn:
+    """Exits with the status that `main` returns, or with the message of a ToolError."""
+    try:
+        sys.exit(main())
+    except ToolError as error:
+        sys.exit(f"{name}: {error}")
+
+
+def positive_number(text: str) -> int:
+    """An argparse type."""
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number")
+    return int(text)
 
 
 def name_list(choices: Collection[str]) -> Callable[[str], list[str]]:

@@ -1,33 +1,30 @@
 """Runs GMP's assembly loops on the core models, beside the cycles that were measured on the chips."""
 
 import argparse
-import json
-import os
 import statistics
-import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benches.workloads import WORKLOADS
-from scripts.simtools.common import Command, ToolError, name_list, run_tool, simulator
+from scripts.simtools.common import PROCESSORS, Command, json_report, name_list, run_script, run_tool, simulator
 from scripts.simtools.targets import TARGETS
 
 from . import gmp
 
 LEVELS = ("fast", "detailed")
-SIZES = (120, 360)  # In limbs. Every loop's unrolling divides them.
+SMALL_SIZE, LARGE_SIZE = 120, 360  # In limbs. Every loop's unrolling divides them.
 GOALS = {"cortex-a7": 8, "cortex-a53": 8, "603e": 8, "750": 8, "power9": 15}  # The most mean error, in percent.
 PROGRAM_CORES = {"cortex-a7": "armhf", "cortex-a53": "arm64", "neoverse-n1": "arm64", "750": "powerpc",
                  "power9": "ppc64el"}
+ALL_CORES = list(gmp.CORES | PROGRAM_CORES)
 
 
 def cycles_of(command: Command, directory: Path) -> tuple[int, str]:
     """The cycles that a run counted, and what it printed."""
     output = run_tool([simulator(), "run", "--profile", "-q", *command], directory)
-    return json.loads(run_tool([simulator(), "report", "--format=json", "--top=1"],
-                               directory))["totals"]["cycles"], output
+    return json_report(directory, "--top=1")["totals"]["cycles"], output
 
 
 def measure(loop: gmp.Loop) -> list[float]:
@@ -36,10 +33,10 @@ def measure(loop: gmp.Loop) -> list[float]:
         binary = loop.build(Path(name))
         slopes = []
         for level in LEVELS:
-            (few_cycles, few), (more_cycles, more) = (
-                cycles_of(["--core", loop.core, "--timing", level, "--only", "measured", binary, str(size)], Path(name))
-                for size in SIZES)
-            slopes.append((more_cycles - few_cycles) / (int(more) - int(few)))
+            command: Command = ["--core", loop.core, "--timing", level, "--only", "measured", binary]
+            small_cycles, small_units = cycles_of([*command, str(SMALL_SIZE)], Path(name))
+            large_cycles, large_units = cycles_of([*command, str(LARGE_SIZE)], Path(name))
+            slopes.append((large_cycles - small_cycles) / (int(large_units) - int(small_units)))
         return slopes
 
 
@@ -57,7 +54,7 @@ def print_core(core: str, loops: Sequence[gmp.Loop], pool: ThreadPoolExecutor) -
               + "".join(f"{slope:>10.2f}{error:>+7.0f}%" for slope, error in zip(slopes, errors[-1])))
     means = [statistics.fmean(abs(error) for error in column) for column in zip(*errors)]
     print(f"  {f'mean error of {len(loops)} loops':<46}" + "".join(f"{mean:>17.1f}%" for mean in means))
-    return means[-1] <= GOALS.get(core, means[-1])
+    return core not in GOALS or means[LEVELS.index("detailed")] <= GOALS[core]
 
 
 def print_distances(cores: Sequence[str], pool: ThreadPoolExecutor) -> None:
@@ -77,13 +74,13 @@ def print_distances(cores: Sequence[str], pool: ThreadPoolExecutor) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m tests.accuracy", description=__doc__)
-    parser.add_argument("--core", type=name_list({*gmp.CORES, *PROGRAM_CORES}), metavar="LIST",
-                        default=[*{**gmp.CORES, **PROGRAM_CORES}], help="separated by commas (default: all)")
+    parser.add_argument("--core", type=name_list(ALL_CORES), default=ALL_CORES, metavar="LIST",
+                        help="separated by commas (default: all)")
     parser.add_argument("--loops-only", action="store_true", help="leave out the benchmark's programs")
     arguments = parser.parse_args()
 
     loops = list(gmp.loops())
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(PROCESSORS) as pool:
         missed = [core for core in arguments.core
                   if core in gmp.CORES and not print_core(core, [loop for loop in loops if loop.core == core], pool)]
         if not arguments.loops_only:
@@ -94,7 +91,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except ToolError as error:
-        sys.exit(f"accuracy: {error}")
+    run_script("accuracy", main)

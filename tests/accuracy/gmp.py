@@ -13,8 +13,8 @@ DRIVER = Path(__file__).with_name("driver.c")
 
 # The name that each core has in the files' opening comments.
 CORES = {
-    "cortex-a7": r"Cortex-A7", "cortex-a53": r"Cortex-A53",
-    "cortex-a72": r"Cortex-A72", "603e": r"603e", "750": r"75x \(G3\)|750", "7450": r"744x, ?745x(?: \(G4\+\))?",
+    "cortex-a7": r"Cortex-A7", "cortex-a53": r"Cortex-A53", "cortex-a72": r"Cortex-A72",
+    "603e": r"603e", "750": r"75x \(G3\)|750", "7450": r"744x, ?745x(?: \(G4\+\))?",
     "power8": r"POWER8", "power9": r"POWER9",
 }
 
@@ -56,7 +56,7 @@ include(CONFIG_TOP_SRCDIR`/mpn/asm-defs.m4')
 define(`__CONFIG_M4_INCLUDED__')
 """
 
-# For each kind of file, the function to call and the driver's macro for its arguments.
+# For each kind of file, the driver's macro that calls its function.
 SHAPES = {
     "mul_1": "VECTOR_BY_LIMB", "addmul_1": "VECTOR_BY_LIMB", "submul_1": "VECTOR_BY_LIMB", "dive_1": "VECTOR_BY_LIMB",
     "mul_2": "VECTOR_BY_TWO", "addmul_2": "VECTOR_BY_TWO", "addmul_3": "VECTOR_BY_THREE",
@@ -67,6 +67,7 @@ SHAPES = {
     "add_n_sub_n": "SUM_AND_DIFFERENCE", "mul_basecase": "PRODUCT", "sqr_basecase": "SQUARE",
     "gcd_11": "GCD_OF_LIMBS", "gcd_22": "GCD_OF_PAIRS", "invert_limb": "INVERSE",
 }
+# The function, where it is not named after its file.
 FUNCTIONS = {"aors_n": "add_n", "dive_1": "divexact_1", "diveby3": "divexact_by3c"}
 
 

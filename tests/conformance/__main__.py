@@ -1,9 +1,7 @@
 """Runs test programs under sim. Each must pass wherever it passes under qemu-user."""
 
 import argparse
-import os
 import resource
-import sys
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from scripts.simtools.common import ToolError, name_list, quote, simulator
+from scripts.simtools.common import PROCESSORS, ToolError, name_list, positive_number, quote, run_script, simulator
 
 from . import arcs, store
 from .check import Checker, Result, Verdict, core_options, prepare, read_exceptions
@@ -35,17 +33,15 @@ def parse_arguments() -> argparse.Namespace:
             help=f"of {', '.join(choices)} (default: {','.join(default) or 'set by the suite'})")
     add("--profile", action="store_true", help="also require the engines to write identical profiles")
     add("--arcs", action="store_true", help="check the call graph instead, against the program's own count and qemu's")
-    add("--sample", nargs="?", type=int, const=SAMPLE_STRIDE, default=1, metavar="N",
+    add("--sample", nargs="?", type=positive_number, const=SAMPLE_STRIDE, default=1, metavar="N",
         help=f"a fixed sample of one program in N (default: {SAMPLE_STRIDE})")
     add("--prepare", action="store_true", help="only build the programs and run them under qemu-user")
     add("--extract", type=Path, metavar="DIR", help="only write the binaries to DIR and print how to run them")
-    add("--cpu-limit", type=int, default=120, metavar="SECONDS", help="for each run of sim (default: %(default)s)")
-    add("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)), help="programs at a time")
+    add("--cpu-limit", type=positive_number, default=120, metavar="SECONDS",
+        help="for each run of sim (default: %(default)s)")
+    add("-j", "--jobs", type=positive_number, default=PROCESSORS, help="programs at a time")
     add("-v", "--verbose", action="store_true", help="say why each program that does not count was left out")
-    arguments = parser.parse_args()
-    if min(arguments.sample, arguments.jobs, arguments.cpu_limit) < 1:
-        parser.error("--sample, --jobs and --cpu-limit need a positive number")
-    return arguments
+    return parser.parse_args()
 
 
 def select_groups(arguments: argparse.Namespace) -> Iterator[list[Program]]:
@@ -134,7 +130,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except ToolError as error:
-        sys.exit(f"conformance: {error}")
+    run_script("conformance", main)

@@ -1,7 +1,6 @@
 """Holds the call graph against two witnesses that owe nothing to sim: the program itself, and qemu-user."""
 
 import bisect
-import json
 import re
 import subprocess
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from scripts.simtools.cache import cached_directory, fingerprint
-from scripts.simtools.common import ToolError, run_tool, simulator
+from scripts.simtools.common import ToolError, json_report, run_tool, simulator
 from scripts.simtools.qemu_count import count_arrivals
 from scripts.simtools.targets import Target
 
@@ -40,7 +39,7 @@ class Build:
 
     def profile(self) -> Any:
         run_tool([simulator(), "run", self.binary, "--profile", *core_options(self.program)], cwd=self.directory)
-        return json.loads(run_tool([simulator(), "report", self.directory, "--format=json"]))
+        return json_report(self.directory)
 
     def function_at(self, address: int) -> str | None:
         """One of the program's own, without the suffix of a copy that the compiler has specialised."""

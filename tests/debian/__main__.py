@@ -1,13 +1,11 @@
 """Runs Debian's own programs, and CPython's own tests, from unpacked root file systems."""
 
 import argparse
-import os
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from scripts.simtools.common import ROOT, ToolError, name_list
+from scripts.simtools.common import PROCESSORS, ROOT, ToolError, name_list, positive_number, run_script
 from scripts.simtools.debian import ROOT_TARGET_NAMES, root
 
 from . import cpython, go, programs, stacks
@@ -32,32 +30,35 @@ def parse_arguments() -> argparse.Namespace:
         help=f"of {', '.join(ENGINES)}; modules use the first (default: auto,jit)")
     add("-m", "--match", metavar="PATTERN", help="only the tests of a module that match, as CPython's own -m")
     add("--roots", action="store_true", help="only fetch the root file systems and print where they are")
-    add("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)), help="cases at a time")
+    add("-j", "--jobs", type=positive_number, default=PROCESSORS, help="cases at a time")
     arguments = parser.parse_args()
     for name in arguments.names:
         if name not in PROGRAM_NAMES and not name.startswith("test_"):
             parser.error(f"{name!r} is neither one of the programs nor a test_* module")
-    if arguments.jobs < 1:
-        parser.error("--jobs needs a positive number")
     return arguments
+
+
+def usual_targets(name: str) -> Sequence[str]:
+    if name in stacks.NAMES:
+        return stacks.TARGET_NAMES
+    return ROOT_TARGET_NAMES if name in PROGRAM_NAMES else cpython.TARGET_NAMES
 
 
 def select_cases(arguments: argparse.Namespace) -> Iterator[Case]:
     for name in arguments.names:
-        program = programs.PROGRAMS.get(name)
-        usual_targets = ROOT_TARGET_NAMES if name in PROGRAM_NAMES else cpython.TARGET_NAMES
-        for target in arguments.target or (stacks.TARGET_NAMES if name in stacks.NAMES else usual_targets):
+        for target in arguments.target or usual_targets(name):
+            label = f"{target}/{name}"
             if name in stacks.NAMES:
-                yield f"{target}/{name}", partial(stacks.check, name, target)
+                yield label, partial(stacks.check, name, target)
             elif name == go.NAME:
-                yield f"{target}/{name}", partial(go.check, target, arguments.engine)
-            elif not program:
-                engine, log = arguments.engine[0], LOGS / f"{target}-{name}.log"
-                yield f"{target}/{name}", partial(cpython.check, name, target, engine, arguments.match, log)
-            elif program.is_built_for(target):
-                yield f"{target}/{name}", partial(programs.check, program, target, arguments.engine)
+                yield label, partial(go.check, target, arguments.engine)
+            elif name not in programs.PROGRAMS:
+                log = LOGS / f"{target}-{name}.log"
+                yield label, partial(cpython.check, name, target, arguments.engine[0], arguments.match, log)
+            elif programs.PROGRAMS[name].is_built_for(target):
+                yield label, partial(programs.check, programs.PROGRAMS[name], target, arguments.engine)
             else:
-                print(f"{target}/{name}: Debian does not build it")
+                print(f"{label}: Debian does not build it")
 
 
 def judge(case: Case) -> bool:
@@ -85,7 +86,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except ToolError as error:
-        sys.exit(f"debian: {error}")
+    run_script("debian", main)

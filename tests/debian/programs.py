@@ -1,6 +1,5 @@
 """Work for Debian's programs. Each must print what it prints under qemu-user, and give one profile in every engine."""
 
-import json
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from scripts.simtools.common import ROOT, Command, ToolError, quote, run_tool, simulator
+from scripts.simtools.common import ROOT, Command, ToolError, json_report, quote, run_tool, simulator
 from scripts.simtools.debian import NOT_BUILT, root
 from scripts.simtools.targets import TARGETS
 
@@ -97,7 +96,7 @@ def check(program: Program, target: str, engines: Sequence[str]) -> str:
             output = output_of(command, directory)
             if output != expected:
                 raise ToolError(f"`{quote(command)}` printed {output[:300]!r}, and not {expected[:300]!r}")
-            if outside := json.loads(run_tool([simulator(), "report", directory, "--format=json"]))["outside_inputs"]:
+            if outside := json_report(directory)["outside_inputs"]:
                 raise ToolError(f"`{quote(command)}` depended on {outside}")
             profiles.add((directory / "sim.profile").read_bytes())
     if len(profiles) > 1:

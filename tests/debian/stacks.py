@@ -1,12 +1,11 @@
 """Holds the call tracker's stack against GDB's unwinding of the DWARF tables, at points all through a run."""
 
-import json
 import re
 import tempfile
 from pathlib import Path
 
 from benches.workloads import WORKLOADS
-from scripts.simtools.common import Command, ToolError, run_tool, simulator
+from scripts.simtools.common import Command, ToolError, json_report, run_tool, simulator
 from scripts.simtools.debian import root
 from scripts.simtools.debugger import debug
 from scripts.simtools.targets import TARGETS
@@ -35,7 +34,7 @@ def check(name: str, target: str) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         first, second = (prepare_directory(Path(scratch) / part) for part in ("first", "second"))
         run_tool([simulator(), "run", *options, binary, "--", *arguments], first)
-        report = json.loads(run_tool([simulator(), "report", first, "--format=json"]))
+        report = json_report(first)
         if report["guesses"]:
             raise ToolError(f"the tracker made {report['guesses']} guesses")
 

@@ -1,18 +1,16 @@
 """Builds and installs sim in each way that users do, and checks that all write the same profile."""
 
 import argparse
-import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from scripts.simtools.common import ROOT, Command, ToolError, name_list, run_tool, simulator
+from scripts.simtools.common import PROCESSORS, ROOT, Command, ToolError, name_list, run_script, run_tool, simulator
 from scripts.simtools.debian import unpacked_packages
 from scripts.simtools.targets import TARGETS
 
-MAKE = ["make", "-s", f"-j{len(os.sched_getaffinity(0))}"]
+MAKE = ["make", "-s", f"-j{PROCESSORS}"]
 LIBRARIES = ("libelf-dev", "libdw-dev", "libcapstone-dev", "libinih-dev", "libjansson-dev", "zlib1g-dev",
              "libiberty-dev")
 
@@ -96,7 +94,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except ToolError as error:
-        sys.exit(f"distribution: {error}")
+    run_script("distribution", main)

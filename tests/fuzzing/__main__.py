@@ -1,14 +1,12 @@
 """Runs the libFuzzer targets, each in a jail with no network and none of the user's files."""
 
 import argparse
-import os
 import re
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from scripts.simtools.common import Command, ToolError, name_list
+from scripts.simtools.common import PROCESSORS, Command, name_list, positive_number, run_script
 
 from .seeds import build_guests, seed
 
@@ -50,20 +48,16 @@ def main() -> int:
     parser.add_argument("build", type=Path, help="where the targets are; make gives this")
     parser.add_argument("--target", type=name_list(NAMES), default=NAMES, metavar="LIST",
                         help=f"of {', '.join(NAMES)}, separated by commas (default: all)")
-    parser.add_argument("--seconds", type=int, default=600, metavar="N", help="for each (default: %(default)s)")
+    parser.add_argument("--seconds", type=positive_number, default=600, metavar="N",
+                        help="for each (default: %(default)s)")
     arguments = parser.parse_args()
-    if arguments.seconds < 1:
-        parser.error("--seconds needs a positive number")
 
     build = arguments.build.resolve()
     (build / "guests").mkdir(exist_ok=True)
     build_guests(build / "guests")
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(PROCESSORS) as pool:
         return 0 if all(list(pool.map(lambda name: fuzz(build, name, arguments.seconds), arguments.target))) else 1
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except ToolError as error:
-        sys.exit(f"fuzz: {error}")
+    run_script("fuzz", main)

@@ -3,13 +3,12 @@
 import argparse
 import re
 import subprocess
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from scripts.simtools.common import ToolError, name_list, run_tool, simulator
+from scripts.simtools.common import ToolError, name_list, run_script, run_tool, simulator
 from scripts.simtools.targets import TARGETS, Target
 
 # The static archives, since they keep the symbols that tell ARM code from Thumb code and from data.
@@ -108,16 +107,12 @@ def main() -> int:
     parser.add_argument("--target", type=name_list(INSTRUCTION_SETS), default=list(INSTRUCTION_SETS))
     arguments = parser.parse_args()
 
-    try:
-        lifter = simulator().parent / "lift_encodings"
-        if not lifter.is_file():
-            raise ToolError(f"{lifter} does not exist; `make library-check` builds it")
-        verdicts = [check(lifter, TARGETS[name]) for name in arguments.target]
-    except ToolError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+    lifter = simulator().parent / "lift_encodings"
+    if not lifter.is_file():
+        raise ToolError(f"{lifter} does not exist; `make library-check` builds it")
+    verdicts = [check(lifter, TARGETS[name]) for name in arguments.target]
     return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_script("libraries", main)
