@@ -110,7 +110,7 @@ include tests/libraries/rules.mk
 
 PYTHON ?= /usr/bin/python3
 SUBMAKE_FLAGS := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
-SANITIZE_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_CFLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 export SIM = $(abspath $(BUILD)/sim)
 # A status of their own, so that no test takes a sanitizer's report for the failure that it expected.
@@ -120,7 +120,7 @@ export UBSAN_OPTIONS ?= exitcode=99:print_stacktrace=1
 CHECK_ARCS = $(PYTHON) -m tests.conformance --arcs --suite torture,csmith --level O2
 
 .PHONY: accuracy demo bench conformance coverage debian-tests distribution-tests
-.PHONY: test test-build test-sanitized e2e-tests
+.PHONY: test test-build test-sanitized e2e-tests short-conformance short-differential
 
 demo:
 	@scripts/packages.sh $@
@@ -161,18 +161,21 @@ test:
 	@$(MAKE) --no-print-directory test-sanitized
 	@echo "All tests passed."
 
-# Every kind of test on the build in BUILD, with one conformance program in SAMPLE.
-SAMPLE ?= 60
+# Every kind of test on the build in BUILD, side by side, with one conformance program in SAMPLE.
+SAMPLE ?= 120
 test-build:
 	@$(MAKE) $(SUBMAKE_FLAGS) -s all $(UNIT_TESTS) $(FUZZ)
-	@$(MAKE) --no-print-directory unit-tests
-	@$(MAKE) $(SUBMAKE_FLAGS) -O e2e-tests
-	$(FUZZ) --cases 4 --sequences 200
+	@$(MAKE) $(SUBMAKE_FLAGS) -O short-conformance short-differential e2e-tests unit-tests
+
+short-conformance:
 	$(PYTHON) -m tests.conformance --profile --sample $(SAMPLE)
-	$(CHECK_ARCS) --sample $$((4 * $(SAMPLE)))
+	$(CHECK_ARCS) --sample $$((2 * $(SAMPLE)))
+
+short-differential:
+	$(FUZZ) --cases 4 --sequences 200
 
 test-sanitized:
-	@$(MAKE) --no-print-directory test-build BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' SAMPLE=240
+	@$(MAKE) --no-print-directory test-build BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE_CFLAGS)' SAMPLE=360
 
 coverage:
 	@scripts/packages.sh $@

@@ -53,10 +53,10 @@ uint32_t encoding_pick(const struct row *row, struct random *random, const struc
 
 uint32_t encoding_disturb(const struct row *row, struct random *random, uint32_t word)
 {
-    uint32_t rest = row->encoding.mask;
-    for (unsigned skip = random_below(random, __builtin_popcount(rest)); skip > 0; skip--)
-        rest &= rest - 1;
-    return word ^ (rest & -rest);
+    uint32_t fixed = row->encoding.mask;
+    for (unsigned skip = random_below(random, __builtin_popcount(fixed)); skip > 0; skip--)
+        fixed &= fixed - 1; /* Drops the lowest. */
+    return word ^ (uint32_t)1 << __builtin_ctz(fixed);
 }
 
 bool encoding_uses_set(const struct target *target, const struct decode_set *set)

@@ -323,7 +323,9 @@ void generate_single(struct fuzzer *fuzzer, struct row *row, unsigned states)
 /* qemu-user runs IT and CBZ on cores that lack them, and may then loop for ever. */
 static bool hangs_qemu(const struct fuzzer *fuzzer, uint32_t word)
 {
-    bool is_wide = word > UINT16_MAX, is_it = word >> 8 == 0xbf, is_cbz = (word & 0xf500) == 0xb100;
+    bool is_wide = word > UINT16_MAX;
+    bool is_it = (word & 0xff00) == THUMB_IT;
+    bool is_cbz = (word & 0xf500) == 0xb100;
 
     return fuzzer->target->isa->kind == ISA_THUMB && !core_has_feature(&fuzzer->core, ARM_V6T2) &&
            (is_wide || is_it || is_cbz);

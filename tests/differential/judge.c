@@ -10,8 +10,10 @@
 
 enum {
     MAX_SEQUENCES_SHOWN = 4,
-    THUMB_WIDE_NOP = 0x46c046c0,
 };
+
+#define THUMB_TWO_NOPS 0x46c046c0
+#define THUMB_WIDE_NOP 0xf3af8000
 
 enum verdict {
     VERDICT_AGREED,
@@ -173,16 +175,23 @@ void judge_batch(struct fuzzer *fuzzer)
     fuzzer->program_count = fuzzer->case_count = 0;
 }
 
+/* Two narrow NOPs run on every core, but would take two places in an IT block. */
+static uint32_t nop_in_place_of(const struct isa *isa, const struct insn *insn)
+{
+    if (isa->kind != ISA_THUMB || insn->size == 2)
+        return isa->nop;
+    return location_is_in_it_block(insn->location) ? THUMB_WIDE_NOP : THUMB_TWO_NOPS;
+}
+
 static void add_without(struct fuzzer *fuzzer, const struct difference *difference, unsigned omitted)
 {
     const struct isa *isa = fuzzer->target->isa;
     struct program program = difference->program;
     struct insn *insn = &program.insns[omitted];
+    uint32_t nop = nop_in_place_of(isa, insn);
 
-    /* Two narrow NOPs would take two places in an IT block, and without its IT the block means something else. */
-    bool is_wide_thumb = isa->kind == ISA_THUMB && insn->size == 4;
+    /* Without its IT, a block means something else. */
     bool is_it = isa->kind == ISA_THUMB && insn->word >> 8 == 0xbf && insn->word & 0xf;
-    uint32_t nop = !is_wide_thumb ? isa->nop : location_is_in_it_block(insn->location) ? 0xf3af8000 : THUMB_WIDE_NOP;
     if (insn->word == nop || is_it)
         return;
 

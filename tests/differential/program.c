@@ -2,7 +2,14 @@
 
 static unsigned prologue_size(const struct target *target)
 {
-    return target->isa->kind == ISA_POWERPC ? 8 : target->isa->kind == ISA_A64 ? 4 : 0;
+    switch (target->isa->kind) {
+    case ISA_POWERPC:
+        return 8;
+    case ISA_A64:
+        return 4;
+    default:
+        return 0;
+    }
 }
 
 static uint64_t slot_address(unsigned slot)
@@ -86,6 +93,7 @@ static void write_tail(const struct target *target, uint8_t *code, uint64_t addr
         address = put(target, code, address, 2, target->isa->nop);
     }
 
+    /* An unconditional branch. */
     uint64_t distance = HARNESS_FINISH - address;
     if (target->isa->kind == ISA_POWERPC)
         put(target, code, address, 4, 0x48000000 | bits(distance, 25, 0));

@@ -47,8 +47,9 @@ static struct text *disassemble(const struct target *target, const struct insn i
         uint64_t offset = strtoull(line, &text, 16) - base;
         if (strncmp(text, ":\t", 2) != 0 || offset != offsets[next])
             continue;
-        for (char *c = text; *c; c++)
-            *c = *c == '\n' ? '\0' : *c == '\t' ? ' ' : *c;
+        text[strcspn(text, "\n")] = '\0';
+        for (char *tab; (tab = strchr(text, '\t'));)
+            *tab = ' ';
         snprintf(texts[next++].line, sizeof texts->line, "%s", text + 2);
     }
     if (!output || pclose(output) != 0)

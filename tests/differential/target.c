@@ -45,12 +45,12 @@ static const struct bank a64_banks[] = {
     REGISTERS("r",   INTEGER, RECORD_GENERAL, word, 32),                                                      \
     REGISTERS("lr",  INTEGER, RECORD_LR,      word, 1),                                                       \
     REGISTERS("ctr", INTEGER, RECORD_CTR,     word, 1),                                                       \
-    FLAGS("cr",    RECORD_FLAGS,     word, .compared = 0xffffffff, .set = 0xffffffff),                        \
-    FLAGS("xer",   RECORD_XER,       word, .compared = (xer_bits), .set = (xer_bits) & 0x7fffffff,            \
-                                           .seldom_set = 0x80000000),                                         \
-    FLAGS("vrsave", RECORD_VRSAVE,   word, .compared = 0xffffffff, .set = 0xffffffff),                        \
-    FLAGS("fpscr", RECORD_FP_STATUS, 8,    .compared = (fpscr_bits), .set = 0x0007f003,                        \
-                                           .seldom_set = 0x1ff80700, .summary = 0x80000000)
+    FLAGS("cr",     RECORD_FLAGS,     word, .compared = 0xffffffff, .set = 0xffffffff),                       \
+    FLAGS("xer",    RECORD_XER,       word, .compared = (xer_bits), .set = (xer_bits) & 0x7fffffff,           \
+                                            .seldom_set = 0x80000000),                                        \
+    FLAGS("vrsave", RECORD_VRSAVE,    word, .compared = 0xffffffff, .set = 0xffffffff),                       \
+    FLAGS("fpscr",  RECORD_FP_STATUS, 8,    .compared = (fpscr_bits), .set = 0x0007f003,                      \
+                                            .seldom_set = 0x1ff80700, .summary = 0x80000000)
 #define ALTIVEC_BANKS                                                                                         \
     REGISTERS("v", VECTOR, RECORD_VECTOR, 16, 32, .high_half_first = true),                                   \
     FLAGS("vscr", RECORD_VSCR + 8, 8, .compared = 0x00010001, .set = 0x00010000, .seldom_set = 1)
@@ -96,16 +96,20 @@ static const struct alias ppc_aliases[] = {
 
 /* ARM's padding is UDF in A32. In Thumb, one half is UDF and the other branches back to it. */
 static const struct isa a32 = {
-    "a32", ISA_A32, 0xe1a00000, 0xe7fddefe, { { 0x0f000000, 0x0f000000 }, { 0x0ff000f0, 0x01000070 } }, arm_aliases,
+    ISA_A32, arm_aliases, .nop = 0xe1a00000, .padding = 0xe7fddefe,
+    .calls = { { 0x0f000000, 0x0f000000 } /* SVC */, { 0x0ff000f0, 0x01000070 } /* HLT */ },
 };
 static const struct isa thumb = {
-    "thumb", ISA_THUMB, 0x46c0, 0xe7fddefe, { { 0xffffff00, 0xdf00 }, { 0xffffffc0, 0xba80 } }, arm_aliases,
+    ISA_THUMB, arm_aliases, .nop = 0x46c0, .padding = 0xe7fddefe,
+    .calls = { { 0xffffff00, 0xdf00 } /* SVC */, { 0xffffffc0, 0xba80 } /* HLT */ },
 };
 static const struct isa a64 = {
-    "a64", ISA_A64, 0xd503201f, 0, { { 0xffe00000, 0xd4000000 }, { 0xffe00000, 0xd4400000 } }, a64_aliases,
+    ISA_A64, a64_aliases, .nop = 0xd503201f, .padding = 0,
+    .calls = { { 0xffe00000, 0xd4000000 } /* SVC */, { 0xffe00000, 0xd4400000 } /* HLT */ },
 };
 static const struct isa ppc = {
-    "ppc", ISA_POWERPC, 0x60000000, 0, { { 0xfc000000, 0x44000000 } }, ppc_aliases,
+    ISA_POWERPC, ppc_aliases, .nop = 0x60000000, .padding = 0,
+    .calls = { { 0xfc000000, 0x44000000 } /* sc */ },
 };
 
 #define A32_OBJDUMP      "arm-linux-gnueabi-objdump -m arm -M reg-names-raw"
@@ -113,31 +117,36 @@ static const struct isa ppc = {
 #define A64_OBJDUMP      "aarch64-linux-gnu-objdump -m aarch64"
 #define PPC_OBJDUMP(cpu) "powerpc64-linux-gnu-objdump -m powerpc:common64 -M " cpu
 
+#define ALL_LITTLE_ENDIAN .big_endian = false, .big_endian_code = false
+#define BIG_ENDIAN_DATA   .big_endian = true,  .big_endian_code = false
+#define ALL_BIG_ENDIAN    .big_endian = true,  .big_endian_code = true
+#define PPC_440_FEATURES  (1 << PPC_ISEL | 1 << PPC_MAC | 1 << PPC_FSQRT)
+
 const struct target targets[] = {
-    /* name, instruction set, architecture, our core, qemu-user and its core, harness, disassembler, registers,
-       whether data and code are big-endian, and features to add to our core */
-    { "a32",         &a32,   &arm_arch,   "max-arm",     "qemu-arm",     "max",         "arm",
-      A32_OBJDUMP,           arm_banks,     false, false, 0 },
-    { "thumb",       &thumb, &arm_arch,   "max-arm",     "qemu-arm",     "max",         "arm",
-      THUMB_OBJDUMP,         arm_banks,     false, false, 0 },
-    { "a32-be8",     &a32,   &arm_arch,   "max-arm",     "qemu-armeb",   "max",         "arm-be8",
-      A32_OBJDUMP,           arm_banks,     true,  false, 0 },
-    { "thumb-be8",   &thumb, &arm_arch,   "max-arm",     "qemu-armeb",   "max",         "arm-be8",
-      THUMB_OBJDUMP,         arm_banks,     true,  false, 0 },
-    { "a32-be32",    &a32,   &arm_arch,   "arm926ej-s",  "qemu-armeb",   "arm926",      "arm-be32",
-      A32_OBJDUMP,           arm_v5_banks,  true,  true, 0 },
-    { "thumb-be32",  &thumb, &arm_arch,   "arm926ej-s",  "qemu-armeb",   "arm926",      "arm-be32",
-      THUMB_OBJDUMP,         arm_v5_banks,  true,  true, 0 },
+    /* name          set     architecture   our core       qemu-user       its core       harness
+           disassembler           registers      byte order */
+    { "a32",         &a32,   &arm_arch,     "max-arm",     "qemu-arm",     "max",         "arm",
+           A32_OBJDUMP,           arm_banks,     ALL_LITTLE_ENDIAN },
+    { "thumb",       &thumb, &arm_arch,     "max-arm",     "qemu-arm",     "max",         "arm",
+           THUMB_OBJDUMP,         arm_banks,     ALL_LITTLE_ENDIAN },
+    { "a32-be8",     &a32,   &arm_arch,     "max-arm",     "qemu-armeb",   "max",         "arm-be8",
+           A32_OBJDUMP,           arm_banks,     BIG_ENDIAN_DATA },
+    { "thumb-be8",   &thumb, &arm_arch,     "max-arm",     "qemu-armeb",   "max",         "arm-be8",
+           THUMB_OBJDUMP,         arm_banks,     BIG_ENDIAN_DATA },
+    { "a32-be32",    &a32,   &arm_arch,     "arm926ej-s",  "qemu-armeb",   "arm926",      "arm-be32",
+           A32_OBJDUMP,           arm_v5_banks,  ALL_BIG_ENDIAN },
+    { "thumb-be32",  &thumb, &arm_arch,     "arm926ej-s",  "qemu-armeb",   "arm926",      "arm-be32",
+           THUMB_OBJDUMP,         arm_v5_banks,  ALL_BIG_ENDIAN },
     { "arm64",       &a64,   &aarch64_arch, "neoverse-n1", "qemu-aarch64", "neoverse-n1", "arm64",
-      A64_OBJDUMP,           a64_banks,     false, false, 0 },
-    { "powerpc",     &ppc,   &ppc_arch,   "7450",        "qemu-ppc",     "7450",        "powerpc",
-      PPC_OBJDUMP("7450"),   ppc_banks,     true,  true, 0 },
-    { "powerpc-440", &ppc,   &ppc_arch,   "750",         "qemu-ppc",     "440epx",      "powerpc-440",
-      PPC_OBJDUMP("440"),    ppc_440_banks, true,  true, 1 << PPC_ISEL | 1 << PPC_MAC | 1 << PPC_FSQRT },
-    { "ppc64",       &ppc,   &ppc64_arch, "power9",      "qemu-ppc64",   "power9",      "ppc64",
-      PPC_OBJDUMP("power9"), ppc64_banks,   true,  true, 0 },
-    { "ppc64el",     &ppc,   &ppc64_arch, "power9",      "qemu-ppc64le", "power9",      "ppc64el",
-      PPC_OBJDUMP("power9"), ppc64_banks,   false, false, 0 },
+           A64_OBJDUMP,           a64_banks,     ALL_LITTLE_ENDIAN },
+    { "powerpc",     &ppc,   &ppc_arch,     "7450",        "qemu-ppc",     "7450",        "powerpc",
+           PPC_OBJDUMP("7450"),   ppc_banks,     ALL_BIG_ENDIAN },
+    { "powerpc-440", &ppc,   &ppc_arch,     "750",         "qemu-ppc",     "440epx",      "powerpc-440",
+           PPC_OBJDUMP("440"),    ppc_440_banks, ALL_BIG_ENDIAN, .added_features = PPC_440_FEATURES },
+    { "ppc64",       &ppc,   &ppc64_arch,   "power9",      "qemu-ppc64",   "power9",      "ppc64",
+           PPC_OBJDUMP("power9"), ppc64_banks,   ALL_BIG_ENDIAN },
+    { "ppc64el",     &ppc,   &ppc64_arch,   "power9",      "qemu-ppc64le", "power9",      "ppc64el",
+           PPC_OBJDUMP("power9"), ppc64_banks,   ALL_LITTLE_ENDIAN },
 };
 /* clang-format on */
 

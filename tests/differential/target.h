@@ -45,13 +45,12 @@ enum isa_kind {
 };
 
 struct isa {
-    const char *name;
     enum isa_kind kind;
+    const struct alias *aliases; /* Ending with a null prefix. */
     uint32_t nop;
     uint32_t padding; /* Undefined in every state of the processor, and at every halfword. */
     /* System and semihosting calls, with their neighbours. On random registers, qemu-user must never run one. */
     struct bit_pattern calls[2];
-    const struct alias *aliases; /* Ending with a null prefix. */
 };
 
 struct target {

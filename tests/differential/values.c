@@ -266,9 +266,12 @@ static void fill_lanes(const struct source *source, enum flavour flavour, uint8_
 
 static uint64_t pick_integer(const struct source *source, unsigned size)
 {
-    static const enum flavour flavours[] = { INT64, INT64, INT64, INT32, INT32, INT32, INT32, INT32, INT16, INT8 };
-    unsigned first = size == 8 ? 0 : 3;
-    return draw(source, flavours[first + random_below(source->random, COUNT(flavours) - first - (size == 8) * 2)]);
+    static const enum flavour wide[] = { INT64, INT64, INT64, INT32, INT32, INT32, INT32, INT32 };
+    static const enum flavour narrow[] = { INT32, INT32, INT32, INT32, INT32, INT16, INT8 };
+
+    if (size == 8)
+        return draw(source, wide[random_below(source->random, COUNT(wide))]);
+    return draw(source, narrow[random_below(source->random, COUNT(narrow))]);
 }
 
 static uint64_t pick_flags(struct random *random, const struct bank *bank)

@@ -12,9 +12,10 @@ enum value_kind {
     VALUES_DECIMAL,
 };
 
+/* Release it with free. */
 struct values *values_create(uint64_t seed);
 
-/* Fills in every register and the scratch area. Release `values` with free. */
+/* Fills in every register and the scratch area. */
 void values_fill(const struct values *values, struct random *random, const struct target *target,
                  enum value_kind favoured, struct record *record);
 

@@ -34,13 +34,8 @@ def bare_image(text, *flags, prefix="arm-none-eabi"):
 
 class FirmwareCase(SimCase):
     def run_everywhere(self, image, *options, status=0, **more):
-        """Every engine must print and count the same."""
-        outcomes = set()
-        for engine in ("interp", "jit", "auto"):
-            result = self.sim("run", image, "--profile", "--engine", engine, *options, status=status, **more)
-            outcomes.add((result.stdout, (self.directory / "sim.profile").read_bytes()))
-        self.assertEqual(len(outcomes), 1)
-
+        """Every engine must print and count the same, and the counts must add up."""
+        result = self.profile_in_each_engine(image, *options, status=status, **more)
         report = self.report()
         self.assertEqual(sum(f["self"]["cycles"] for f in report["functions"]), report["totals"]["cycles"])
         self.assertEqual(sum(t["totals"]["cycles"] for t in report["threads"]), report["totals"]["cycles"])

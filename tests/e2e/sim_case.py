@@ -12,6 +12,7 @@ from scripts.simtools.targets import TARGETS
 
 GUESTS = Path(__file__).parent / "machine"
 PATIENCE = 60  # Seconds.
+ENGINES = ("interp", "jit", "auto")
 
 _binaries = tempfile.TemporaryDirectory()
 
@@ -33,6 +34,16 @@ class SimCase(unittest.TestCase):
         result = subprocess.run([simulator(), *words], cwd=self.directory, stderr=subprocess.PIPE, text=True,
                                 timeout=PATIENCE, **options)
         self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+    def profile_in_each_engine(self, binary, *words, engines=ENGINES, **options):
+        """All must print and write the same. Gives the last run."""
+        outcomes = set()
+        for engine in engines:
+            result = self.sim("run", binary, "--profile", "--engine", engine, *words, **options)
+            files = [(self.directory / name).read_bytes() for name in ("sim.profile", "gmon.out", "gmon.syms")]
+            outcomes.add((result.stdout, result.stderr, *files))
+        self.assertEqual(len(outcomes), 1, "the engines differ")
         return result
 
     def assert_refused(self, words, status, *phrases):

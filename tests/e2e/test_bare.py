@@ -14,9 +14,8 @@ class ClassicArmTest(FirmwareCase):
     def test_modes_and_exceptions_behave_as_in_qemu(self):
         image = self.image()
         expected = self.under_qemu(["qemu-system-arm", "-M", "versatilepb", "-nic", "none", "-display", "none",
-                                    "-audiodev",
-                                    "none,id=none", "-chardev", "stdio,id=out", "-semihosting-config",
-                                    "enable=on,userspace=on,chardev=out", "-kernel", image])
+                                    "-audiodev", "none,id=none", "-chardev", "stdio,id=out",
+                                    "-semihosting-config", "enable=on,userspace=on,chardev=out", "-kernel", image])
         self.assertEqual(len(expected.split()), 13)
         self.assertEqual(self.run_everywhere(image).stdout.split(), expected.split())
 

@@ -53,11 +53,7 @@ class CallsCase(SimCase):
 
     def profile(self, binary, *options):
         """The report, once both engines are known to have written the same profile."""
-        profiles = set()
-        for engine in ("interp", "jit"):
-            self.sim("run", binary, "--profile", "-q", "--engine", engine, *options)
-            profiles.add((self.directory / "sim.profile").read_bytes())
-        self.assertEqual(len(profiles), 1, "the engines differ")
+        self.profile_in_each_engine(binary, "-q", *options, engines=("interp", "jit"))
         return self.report()
 
     def arcs(self, report, names=None, rename=short):

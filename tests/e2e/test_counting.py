@@ -16,12 +16,7 @@ def parts(target_name):
 class CountingTest(SimCase):
     def leaf_calls(self, target_name, steps, *options):
         """The same in every engine, with costs that add up."""
-        profiles = set()
-        for engine in ("interp", "jit", "auto"):
-            self.sim("run", parts(target_name), "--profile", "-q", "--engine", engine, *options, "--", steps)
-            profiles.add((self.directory / "sim.profile").read_bytes())
-        self.assertEqual(len(profiles), 1)
-
+        self.profile_in_each_engine(parts(target_name), "-q", *options, "--", steps)
         report = self.report()
         self.assertEqual(sum(f["self"]["cycles"] for f in report["functions"]), report["totals"]["cycles"])
         self.assertEqual(max(f["inclusive"]["cycles"] for f in report["functions"]), report["totals"]["cycles"])

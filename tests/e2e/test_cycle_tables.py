@@ -10,12 +10,11 @@ ARMV6_M = [
     *((text, (1, 1)) for text in (
         "movs r3, #1", "movs r3, r1", "mov r8, r1", "adds r3, r1, #1", "adds r3, r1, r2", "add r8, r1", "adds r3, #200",
         "adcs r3, r1", "add sp, #8", "add r3, sp, #8", "adr r3, 9f", "subs r3, r1, r2", "subs r3, r1, #1",
-        "subs r3, #200",
-        "sbcs r3, r1", "sub sp, #8", "rsbs r3, r1, #0", "muls r3, r1", "cmp r1, r2", "cmn r1, r2", "cmp r1, #1",
-        "ands r3, r1", "eors r3, r1", "orrs r3, r1", "bics r3, r1", "mvns r3, r1", "tst r1, r2", "lsls r3, r1, #2",
-        "lsls r3, r1", "lsrs r3, r1, #2", "lsrs r3, r1", "asrs r3, r1, #2", "asrs r3, r1", "rors r3, r1", "sxth r3, r1",
-        "sxtb r3, r1", "uxth r3, r1", "uxtb r3, r1", "rev r3, r1", "rev16 r3, r1", "revsh r3, r1", "cpsid i", "cpsie i",
-        "sev", "yield", "nop", "beq 9f")),
+        "subs r3, #200", "sbcs r3, r1", "sub sp, #8", "rsbs r3, r1, #0", "muls r3, r1", "cmp r1, r2", "cmn r1, r2",
+        "cmp r1, #1", "ands r3, r1", "eors r3, r1", "orrs r3, r1", "bics r3, r1", "mvns r3, r1", "tst r1, r2",
+        "lsls r3, r1, #2", "lsls r3, r1", "lsrs r3, r1, #2", "lsrs r3, r1", "asrs r3, r1, #2", "asrs r3, r1",
+        "rors r3, r1", "sxth r3, r1", "sxtb r3, r1", "uxth r3, r1", "uxtb r3, r1", "rev r3, r1", "rev16 r3, r1",
+        "revsh r3, r1", "cpsid i", "cpsie i", "sev", "yield", "nop", "beq 9f")),
     *((f"{access} r3, [r0, {offset}]", (2, 2)) for access in ("ldr", "ldrh", "ldrb", "str", "strh", "strb")
       for offset in ("#4", "r1")),
     *((text, (2, 2))
@@ -38,13 +37,11 @@ ARMV7_M = [
         "sub r3, r1, #1", "sbc r3, r1, r2", "rsb r3, r1, r2", "mul r3, r1, r2", "ssat r3, #8, r1", "usat r3, #8, r1",
         "cmp r1, r2", "cmn r1, r2", "and r3, r1, r2", "eor r3, r1, r2", "orr r3, r1, r2", "orn r3, r1, r2",
         "bic r3, r1, r2", "mvn r3, r1", "tst r1, r2", "teq r1, r2", "lsl r3, r1, #2", "lsl r3, r1, r2",
-        "lsr r3, r1, r2",
-        "asr r3, r1, r2", "ror r3, r1, #2", "ror r3, r1, r2", "rrx r3, r1", "clz r3, r1", "sxth r3, r1", "sxtb r3, r1",
-        "uxth r3, r1", "uxtb r3, r1", "ubfx r3, r1, #1, #2", "sbfx r3, r1, #1, #2", "bfc r3, #1, #2",
-        "bfi r3, r1, #1, #2", "rev r3, r1", "rev16 r3, r1", "revsh r3, r1", "rbit r3, r1", "clrex", "nop", "sev",
-        "cpsid i", "cpsie i", "dmb", "dsb", "beq 9f", "cbz r1, 9f", "str r3, [r0, #4]", "strh r3, [r0]",
-        "strb r3, [r0]",
-        "strt r3, [r0]")),
+        "lsr r3, r1, r2", "asr r3, r1, r2", "ror r3, r1, #2", "ror r3, r1, r2", "rrx r3, r1", "clz r3, r1",
+        "sxth r3, r1", "sxtb r3, r1", "uxth r3, r1", "uxtb r3, r1", "ubfx r3, r1, #1, #2", "sbfx r3, r1, #1, #2",
+        "bfc r3, #1, #2", "bfi r3, r1, #1, #2", "rev r3, r1", "rev16 r3, r1", "revsh r3, r1", "rbit r3, r1", "clrex",
+        "nop", "sev", "cpsid i", "cpsie i", "dmb", "dsb", "beq 9f", "cbz r1, 9f", "str r3, [r0, #4]", "strh r3, [r0]",
+        "strb r3, [r0]", "strt r3, [r0]")),
     *((f"{load} r3, [r0, #4]", (2, 2)) for load in ("ldr", "ldrh", "ldrb", "ldrsh", "ldrsb", "ldrt", "ldrbt", "ldrex")),
     ("ldr r3, 9f", (2, 2)), ("str r3, [r0, r1]", (2, 2)), ("strex r3, r1, [r0]", (2, 2), "ldrex r3, [r0]"),
     ("mrs r3, primask", (2, 2)), ("msr primask, r1", (2, 2)), ("isb", (4, 4)),
@@ -54,8 +51,8 @@ ARMV7_M = [
     ("udiv r3, r1, r2", (2, 2), "movs r1, #0"), ("udiv r3, r2, r1", (3, 3)), ("udiv r3, r1, r2", (5, 5)),
     ("udiv r3, r1, r2", (7, 7), "mov r1, #512"), ("udiv r3, r1, r2", (12, 12), "mov r1, #-1; movs r2, #1"),
     ("sdiv r3, r1, r2", (7, 7), "ldr r1, =-512"),
-    ("ldrd r2, r3, [r0]", (3, 3)), ("strd r2, r3, [r0]", (3, 3)), ("ldm r0, {r1-r3}", (4, 4)),
-    ("stm r0, {r1-r3}", (4, 4)),
+    ("ldrd r2, r3, [r0]", (3, 3)), ("strd r2, r3, [r0]", (3, 3)),
+    ("ldm r0, {r1-r3}", (4, 4)), ("stm r0, {r1-r3}", (4, 4)),
     ("push {r1-r3, lr}", (5, 5)), ("pop {r1-r3}", (4, 4)), ("pop {r1, pc}", (6, 6), "push {r1, r7}"),
     ("bne 9f", (2, 2)), ("b 9f", (2, 2)), ("bl 9f", (2, 2)), ("cbnz r1, 9f", (2, 2)), ("bx r7", (3, 3)),
     ("blx r7", (3, 3)), ("mov pc, r7", (3, 3)), ("ldr pc, [r0]", (5, 5)),
@@ -96,9 +93,9 @@ ARM7TDMI = [
     ("ldr pc, [r0]", 5), ("str r3, [r0]", 2), ("strb r3, [r0, r1]", 2), ("ldm r0, {r1-r3}", 5),
     ("pop {r1, pc}", 6, "push {r1, r7}"), ("stm r0, {r1-r3}", 4), ("swp r3, r1, [r0]", 4),
     ("b 9f", 3), ("bl 9f", 3), ("bx r7", 3), ("beq 9f", 1), ("ldreq r3, [r0]", 1), ("muleq r3, r1, r2", 1),
-    *((f"{text} r1, r2{addend}", base + m, f"ldr r2, ={multiplier}")
-      for text, addend,
-      base in (("mul r3,", "", 1), ("mla r3,", ", r5", 2), ("smull r3, r5,", "", 2), ("smlal r3, r5,", "", 3))
+    *((text, base + m, f"ldr r2, ={multiplier}")
+      for text, base in (("mul r3, r1, r2", 1), ("mla r3, r1, r2, r5", 2), ("smull r3, r5, r1, r2", 2),
+                         ("smlal r3, r5, r1, r2", 3))
       for m, multiplier in ((1, 0xff), (1, -0x100), (2, 0xffff), (3, 0xffffff), (4, 0x7fffffff))),
     ("umull r3, r5, r1, r2", 2 + 1), ("umull r3, r5, r1, r2", 2 + 4, "mvn r2, #0"),
     ("umlal r3, r5, r1, r2", 3 + 4, "mvn r2, #0"),
@@ -131,8 +128,8 @@ class CycleTableTest(FirmwareCase):
         functions = self.by_name("functions")
         for number, (text, cycles, *setup) in enumerate(rows):
             with self.subTest(text, setup=setup):
-                self.assertEqual(functions[f"row_{number}"]["self"]["cycles"], cycles
-                                 if column is None else cycles[column])
+                expected = cycles if column is None else cycles[column]
+                self.assertEqual(functions[f"row_{number}"]["self"]["cycles"], expected)
 
     def test_cortex_m0(self):
         self.check("cortex-m0", ARMV6_M, 0)

@@ -48,7 +48,7 @@ class GuideTest(SimCase):
     def test_the_man_page_has_every_command_and_no_warning(self):
         page = self.shell("sim --man-page | MANWIDTH=200 man --warnings -l - 2>&1", self.directory)
         self.assertNotIn("warning", page)
-        for command in ("run", "exec", "report", "annotate", "diff", "merge", "sweep", "cores", "boards"):
+        for command in ("run", "exec", "report", "annotate", "view", "diff", "merge", "sweep", "cores", "boards"):
             examples = re.findall(r"^  (sim .*)", self.sim(command, "--help").stdout, re.M)
             self.assertIn(examples[0], page)
 

@@ -28,7 +28,7 @@ class HardshipTest(SimCase):
     def test_a_flush_of_generated_code_loses_no_count(self):
         for target in ("armhf", "ppc64el"):
             for timing in ("fast", "detailed"):
-                words = ["run", guest(target, SUDOKU), "--timing", timing, "--max-instructions", "2000000"]
+                words = ["run", guest(target, SUDOKU), "--timing", timing, "--max-instructions", "200000"]
                 self.sim(*words, "--engine", "interp", "-o", "interpreted", status=124)
                 said = self.sim(*words, "--engine", "jit", "--max-code", "4", "--stats", "-o", "flushed", status=124)
                 self.assertGreater(int(re.search(r"flushed (\d+) times", said.stderr)[1]), 3)

@@ -3,14 +3,11 @@
 import re
 import signal
 import subprocess
-import unittest
 
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.qemu_count import count_instructions
 from scripts.simtools.targets import TARGETS
 from sim_case import PATIENCE, SimCase, guest
-
-ENGINES = ("interp", "jit", "auto")
 
 # What `undefined` in actions.c holds.
 UNDEFINED_ENCODINGS = {"armel": "0xe7f123f4", "armel-thumb": "0xde42", "armhf": "0xde42", "arm64": "0x0000dead",
@@ -29,13 +26,7 @@ def code_address(target, name):
 
 class ExactnessTest(SimCase):
     def agreed_report(self, binary, *options, status=0):
-        """Checks that all engines write the same bytes and say the same."""
-        results = set()
-        for engine in ENGINES:
-            said = self.sim("run", binary, "--profile", "--engine", engine, *options, status=status).stderr
-            files = tuple((self.directory / name).read_bytes() for name in ("sim.profile", "gmon.out", "gmon.syms"))
-            results.add((said, files))
-        self.assertEqual(len(results), 1, "the engines differ")
+        self.profile_in_each_engine(binary, *options, status=status)
         return self.report()
 
     def test_the_instruction_count_is_qemus(self):
@@ -193,7 +184,3 @@ class EndingTest(SimCase):
         process = self.start("yes")
         process.stdout.close()
         self.assert_ends(process, 128 + signal.SIGPIPE, "wrote sim.profile")
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
+from scripts.simtools.common import ROOT
 from scripts.simtools.targets import TARGETS
 from sim_case import SimCase, guest
 
 FILES = Path(__file__).parent / "timing"
 CORE = FILES / "plain.ini"
-MIXED_PROGRAM = Path(__file__).parents[2] / "examples" / "sudoku.c"
+MIXED_PROGRAM = ROOT / "examples/sudoku.c"
 CAUSES = [f"{cause}_cycles" for cause in ("issue", "dependency", "mul_div", "fetch_miss", "data_miss", "mispredict")]
 L2, MEMORY, PENALTY = 10, 100, 8  # As in plain.ini.
 
@@ -101,14 +102,8 @@ class WholeProgramTest(SimCase):
         self.assertEqual(set(cores), set(TARGETS))
         for target, core in ((target, core) for target in cores for core in cores[target]):
             with self.subTest(target=target, core=core):
-                profiles = set()
-                for engine in ("interp", "jit", "auto"):
-                    self.sim("run", guest(target, MIXED_PROGRAM), "--profile", "-q", "--timing=detailed", "--core",
-                             core,
-                             "--engine", engine, "--max-instructions=700001", status=124)
-                    profiles.add((self.directory / "sim.profile").read_bytes())
-                self.assertEqual(len(profiles), 1)
-
+                self.profile_in_each_engine(guest(target, MIXED_PROGRAM), "-q", "--timing=detailed", "--core", core,
+                                            "--max-instructions=700001", status=124)
                 report = self.report()
                 for costs in (report["totals"], *(function["self"] for function in report["functions"])):
                     self.assertEqual(sum(costs[cause] for cause in CAUSES), costs["cycles"])

@@ -33,11 +33,11 @@ int main(int argc, char **argv)
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
-    struct sock_fprog programs[] = { { sizeof code / sizeof *code, code },
-                                     { sizeof renaming / sizeof *renaming, renaming } };
+    struct sock_fprog no_code = { sizeof code / sizeof *code, code };
+    struct sock_fprog no_renaming = { sizeof renaming / sizeof *renaming, renaming };
 
     if (argc > 2 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &programs[strcmp(argv[1], "rename") == 0]) == 0)
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, strcmp(argv[1], "rename") == 0 ? &no_renaming : &no_code) == 0)
         execv(argv[2], argv + 2);
     perror("hinder");
     return 1;
