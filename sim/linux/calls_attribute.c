@@ -118,7 +118,8 @@ static int64_t sys_utimensat(struct thread *thread, const struct argument *arg)
         if (guest_read_struct(thread, arg[2].value + i * guest_struct_size(thread, layout), layout, &time) < 0)
             return -EFAULT;
         times[i] = time.nanoseconds;
-        if (layout == &timeval_layout && __builtin_mul_overflow(time.microseconds.tv_usec, 1000, &times[i].tv_nsec))
+        if (layout == &timeval_layout &&
+            __builtin_mul_overflow(time.microseconds.tv_usec, NANOSECONDS_PER_MICROSECOND, &times[i].tv_nsec))
             return -EINVAL;
     }
     return set_times(thread, arg, times, arg[3].value);

@@ -68,12 +68,6 @@ static int64_t sys_getgroups(struct thread *thread, const struct argument *arg)
     return result;
 }
 
-static int64_t sys_privileged(struct thread *thread, const struct argument *arg)
-{
-    (void)thread, (void)arg;
-    return -EPERM;
-}
-
 /* clang-format off */
 #define ID_CALL(name, ...) SYSCALL_ON(ON_WIDE_IDS, name, __VA_ARGS__), SYSCALL(name##32, __VA_ARGS__)
 

@@ -3,7 +3,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "sim/linux/directory.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/io/transfer.h"
 #include "sim/linux/syscall.h"
@@ -133,11 +132,6 @@ static int64_t sys_llseek(struct thread *thread, const struct argument *arg)
     return MIN(position, 0);
 }
 
-static int64_t sys_getdents64(struct thread *thread, const struct argument *arg)
-{
-    return directory_read(thread, arg[0].file, arg[1].data, arg[2].value);
-}
-
 static int64_t note_change(struct thread *thread, int host_fd, int64_t result)
 {
     if (result == 0)
@@ -188,7 +182,6 @@ static const struct syscall rows[] = {
     SYSCALL(lseek,                sys_lseek,           ARG_FILE, ARG_LONG, ARG_INT),
     SYSCALL(_llseek,              sys_llseek,          ARG_FILE, ARG_SIZE, ARG_SIZE, ARG_OUT(int64_layout), ARG_INT),
     SYSCALL(vmsplice,             sys_vmsplice,        ARG_FILE, ARG_POINTER, ARG_SIZE, ARG_HEX),
-    SYSCALL(getdents64,           sys_getdents64,      ARG_FILE, ARG_BYTES_OUT),
     SYSCALL(ftruncate,            sys_ftruncate,       ARG_FILE, ARG_LONG),
     SYSCALL(ftruncate64,          sys_ftruncate,       ARG_FILE, ARG_INT64),
     SYSCALL(fallocate,            sys_fallocate,       ARG_FILE, ARG_HEX, ARG_INT64, ARG_INT64),

@@ -25,13 +25,6 @@ static bool is_page_aligned(uint64_t address)
     return address % MEMORY_PAGE_SIZE == 0;
 }
 
-/* Whether the range lies where a program may map, which leaves out ARM's helper page. */
-static bool is_user_range(const struct thread *thread, uint64_t address, uint64_t size)
-{
-    uint64_t top = thread->process->abi->stack_top;
-    return address <= top && size <= top - address;
-}
-
 static bool grow_heap(struct process *process, uint64_t address, uint64_t size)
 {
     struct mapping mapping = { address, size, .access = access_of(process, PROT_READ | PROT_WRITE) };
@@ -63,7 +56,7 @@ static int64_t place_mapping(const struct thread *thread, uint64_t address, uint
         return space_find_room(process->space, process->abi, address, size, &address) ? (int64_t)address : -ENOMEM;
     if (!is_page_aligned(address))
         return -EINVAL;
-    if (!is_user_range(thread, address, size))
+    if (!is_user_range(thread->process, address, size))
         return -ENOMEM;
     if (address < SPACE_LOWEST_ADDRESS)
         return -EPERM;
@@ -108,7 +101,7 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
         return -EINVAL;
     if ((flags & MAP_TYPE) == MAP_SHARED_VALIDATE && (flags & MAP_SYNC))
         return -EOPNOTSUPP;
-    if ((flags & MAP_HUGETLB) || !is_user_range(thread, 0, length) ||
+    if ((flags & MAP_HUGETLB) || !is_user_range(thread->process, 0, length) ||
         !limits_allow(thread->process, &mapping, flags, arg[0].value))
         return -ENOMEM;
 
@@ -133,7 +126,7 @@ static int64_t sys_mmap2(struct thread *thread, const struct argument *arg)
 static int64_t sys_munmap(struct thread *thread, const struct argument *arg)
 {
     uint64_t address = arg[0].value, length = arg[1].value;
-    if (!is_page_aligned(address) || length == 0 || !is_user_range(thread, address, length))
+    if (!is_page_aligned(address) || length == 0 || !is_user_range(thread->process, address, length))
         return -EINVAL;
     return space_unmap(thread->process->space, address, whole_pages(length));
 }
@@ -144,7 +137,9 @@ static int check_mapped(const struct thread *thread, const struct argument *arg)
     uint64_t address = arg[0].value, length = arg[1].value;
     if (!is_page_aligned(address))
         return -EINVAL;
-    return is_user_range(thread, address, length) && memory_allows(memory_of(thread), address, length, 0) ? 0 : -ENOMEM;
+    if (!is_user_range(thread->process, address, length) || !memory_allows(memory_of(thread), address, length, 0))
+        return -ENOMEM;
+    return 0;
 }
 
 static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
@@ -181,19 +176,20 @@ static int check_remapping(const struct thread *thread, const struct remapping *
         return -EINVAL;
 
     const struct memory_region *region = memory_region_at(memory_of(thread), r->from);
-    if (!region || !is_user_range(thread, r->from, r->old_size) ||
+    if (!region || !is_user_range(thread->process, r->from, r->old_size) ||
         r->from + MIN(r->old_size, r->new_size) > region->end)
         return -EFAULT;
     bool overlaps = r->to < r->from + r->old_size && r->from < r->to + r->new_size;
     if ((r->flags & MREMAP_FIXED) &&
-        (!is_page_aligned(r->to) || !is_user_range(thread, r->to, r->new_size) || overlaps))
+        (!is_page_aligned(r->to) || !is_user_range(thread->process, r->to, r->new_size) || overlaps))
         return -EINVAL;
     if (keeps_old && region->is_backed)
         return -EINVAL;
 
     uint64_t growth = keeps_old ? r->new_size : r->new_size - MIN(r->old_size, r->new_size);
     bool is_data = (region->access & MEMORY_WRITE) && !region->is_shared;
-    bool is_allowed = is_user_range(thread, 0, r->new_size) && memory_may_grow(thread->process, growth, is_data) &&
+    bool is_allowed = is_user_range(thread->process, 0, r->new_size) &&
+                      memory_may_grow(thread->process, growth, is_data) &&
                       (!is_data || memory_may_commit(thread->process, growth));
     return growth == 0 || is_allowed ? 0 : -ENOMEM;
 }
@@ -207,19 +203,24 @@ static int choose_destination(struct thread *thread, struct remapping *r)
     if (r->flags & MREMAP_FIXED)
         return r->to < SPACE_LOWEST_ADDRESS ? -EPERM : space_unmap(space, r->to, r->new_size);
     r->to = r->from;
-    if (!(r->flags & MREMAP_DONTUNMAP) && is_user_range(thread, r->from, r->new_size) &&
+    if (!(r->flags & MREMAP_DONTUNMAP) && is_user_range(thread->process, r->from, r->new_size) &&
         (growth == 0 || memory_is_free(space->memory, r->from + r->old_size, growth)))
         return 0;
-    return (r->flags & MREMAP_MAYMOVE) && space_find_room(space, thread->process->abi, 0, r->new_size, &r->to)
-               ? 0
-               : -ENOMEM;
+    if ((r->flags & MREMAP_MAYMOVE) && space_find_room(space, thread->process->abi, 0, r->new_size, &r->to))
+        return 0;
+    return -ENOMEM;
 }
 
 static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
 {
     struct address_space *space = thread->process->space;
-    struct remapping r = { arg[0].value, whole_pages(arg[1].value), arg[4].value, whole_pages(arg[2].value),
-                           arg[3].value };
+    struct remapping r = {
+        .from = arg[0].value,
+        .old_size = whole_pages(arg[1].value),
+        .new_size = whole_pages(arg[2].value),
+        .flags = arg[3].value,
+        .to = arg[4].value,
+    };
 
     int error = check_remapping(thread, &r);
     if (error < 0)

@@ -6,13 +6,9 @@
 #include "sim/linux/marshal.h"
 #include "sim/linux/syscall.h"
 
-enum {
-    NANOSECONDS_PER_TICK = NANOSECONDS_PER_SECOND / CLOCK_TICKS_PER_SECOND,
-};
-
 static struct timeval timeval_of(struct timespec time)
 {
-    return (struct timeval){ time.tv_sec, time.tv_nsec / 1000 };
+    return (struct timeval){ time.tv_sec, time.tv_nsec / NANOSECONDS_PER_MICROSECOND };
 }
 
 static int64_t sys_clock_gettime(struct thread *thread, const struct argument *arg)
@@ -101,12 +97,6 @@ static int64_t sys_clock_nanosleep(struct thread *thread, const struct argument 
     return result;
 }
 
-static int64_t sys_set_clock(struct thread *thread, const struct argument *arg)
-{
-    (void)thread, (void)arg;
-    return -EPERM;
-}
-
 /* clang-format off */
 static const struct guest_field timezone_fields[] = {
     FIELD(struct timezone, tz_minuteswest, AT(0, 4)),
@@ -157,9 +147,9 @@ static const struct syscall rows[] = {
                                                          ARG_POINTER),
     SYSCALL(clock_nanosleep,        sys_clock_nanosleep, ARG_INT, ARG_HEX, ARG_IN(timespec_layout), ARG_POINTER),
     SYSCALL(clock_nanosleep_time64, sys_clock_nanosleep, ARG_INT, ARG_HEX, ARG_IN(timespec64_layout), ARG_POINTER),
-    SYSCALL(clock_settime,          sys_set_clock,       ARG_INT, ARG_IN(timespec_layout)),
-    SYSCALL(clock_settime64,        sys_set_clock,       ARG_INT, ARG_IN(timespec64_layout)),
-    SYSCALL(settimeofday,           sys_set_clock,       ARG_POINTER, ARG_POINTER),
+    SYSCALL(clock_settime,          sys_privileged,      ARG_INT, ARG_IN(timespec_layout)),
+    SYSCALL(clock_settime64,        sys_privileged,      ARG_INT, ARG_IN(timespec64_layout)),
+    SYSCALL(settimeofday,           sys_privileged,      ARG_POINTER, ARG_POINTER),
 };
 /* clang-format on */
 

@@ -28,12 +28,13 @@ static uint64_t host_clock(clockid_t clock)
 
 uint64_t clock_cycles_to_nanoseconds(const struct kernel *kernel, uint64_t cycles)
 {
-    return (uint128)cycles * 1000 / kernel->mhz;
+    return (uint128)cycles * NANOSECONDS_PER_MICROSECOND / kernel->mhz;
 }
 
 uint64_t clock_nanoseconds_to_cycles(const struct kernel *kernel, uint64_t nanoseconds)
 {
-    return MIN(((uint128)nanoseconds * kernel->mhz + 999) / 1000, UINT64_MAX);
+    uint128 rounded_up = (uint128)nanoseconds * kernel->mhz + NANOSECONDS_PER_MICROSECOND - 1;
+    return MIN(rounded_up / NANOSECONDS_PER_MICROSECOND, UINT64_MAX);
 }
 
 uint64_t clock_host_uptime(void)

@@ -212,20 +212,27 @@ static int64_t read_entries(struct thread *thread, struct file *file, uint8_t *b
     return done;
 }
 
-int64_t directory_read(struct thread *thread, struct file *file, uint8_t *bytes, size_t size)
-{
-    struct record_format format = { sizeof(uint64_t), false, thread->process->guest->big_endian };
-    return read_entries(thread, file, bytes, size, format);
-}
-
 static int64_t sys_getdents(struct thread *thread, const struct argument *arg)
 {
-    struct record_format format = { word_size_of(thread), true, thread->process->guest->big_endian };
+    struct record_format format = {
+        .number_size = word_size_of(thread),
+        .has_type_last = true,
+        .big_endian = thread->process->guest->big_endian,
+    };
     return read_entries(thread, arg[0].file, arg[1].data, arg[2].value, format);
 }
 
+static int64_t sys_getdents64(struct thread *thread, const struct argument *arg)
+{
+    struct record_format format = { .number_size = sizeof(uint64_t), .big_endian = thread->process->guest->big_endian };
+    return read_entries(thread, arg[0].file, arg[1].data, arg[2].value, format);
+}
+
+/* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(getdents, sys_getdents, ARG_FILE, ARG_BYTES_OUT),
+    SYSCALL(getdents,   sys_getdents,   ARG_FILE, ARG_BYTES_OUT),
+    SYSCALL(getdents64, sys_getdents64, ARG_FILE, ARG_BYTES_OUT),
 };
+/* clang-format on */
 
 const struct syscall_area directory_calls = { rows, COUNT(rows) };

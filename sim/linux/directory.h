@@ -10,6 +10,5 @@ void directory_add(struct file *file, const char *name, uint64_t inode_number, u
 int directory_list_host(struct thread *thread, struct file *file);
 int64_t directory_seek(struct file *file, int64_t offset, int whence);
 
-/* Fills the buffer with the next entries, each a struct linux_dirent64. */
-int64_t directory_read(struct thread *thread, struct file *file, uint8_t *bytes, size_t size);
+/* Drops the listing and the position in it. */
 void directory_forget(struct file *file);

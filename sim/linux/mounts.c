@@ -17,7 +17,7 @@ const char *path_after(const char *path, const char *directory)
     return path[length] == '\0' || path[length] == '/' ? path + length : NULL;
 }
 
-void mounts_add(struct mounts *mounts, const char *guest, const char *host)
+static void add_mount(struct mounts *mounts, const char *guest, const char *host)
 {
     *ARRAY_PUSH(&mounts->entries) = (struct mount){ alloc_string(guest), alloc_string(host) };
 }
@@ -35,7 +35,7 @@ static void add_with_ancestors(struct mounts *mounts, const char *guest_path, co
     char *guest = alloc_string(guest_path);
     char *host = alloc_string(strcmp(host_path, "/") == 0 ? "" : host_path);
     for (; guest[0] != '\0'; remove_last_name(guest), remove_last_name(host))
-        mounts_add(mounts, guest, host);
+        add_mount(mounts, guest, host);
     free(guest);
     free(host);
 }
@@ -51,7 +51,7 @@ static void name_program(struct mounts *mounts, const struct process_options *op
         mounts->executable = alloc_printf(PROGRAM_DIRECTORY "/%s", basename(location->host));
         mounts->program_name = alloc_printf(PROGRAM_DIRECTORY "/%s", basename(options->path));
         add_with_ancestors(mounts, mounts->executable, location->host);
-        mounts_add(mounts, mounts->program_name, location->host); /* It may have been started through a link. */
+        add_mount(mounts, mounts->program_name, location->host); /* It may have been started through a link. */
     } else {
         mounts->executable = alloc_string(location->host);
         mounts->program_name = alloc_string(options->path);

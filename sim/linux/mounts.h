@@ -28,7 +28,6 @@ struct mounts {
 
 struct mounts *mounts_create(const struct process_options *options, struct error *err);
 void mounts_destroy(struct mounts *mounts);
-void mounts_add(struct mounts *mounts, const char *guest, const char *host);
 
 /* Takes an absolute path with no links, "." or "..". `host` holds PATH_MAX bytes. */
 int mounts_to_host(const struct mounts *mounts, const char *guest, char *host);

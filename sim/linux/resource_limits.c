@@ -5,22 +5,22 @@
 
 /* clang-format off */
 static const struct rlimit repeatable_limits[RLIMIT_NLIMITS] = {
-    [RLIMIT_CPU]        = { RLIM_INFINITY,    RLIM_INFINITY },
-    [RLIMIT_FSIZE]      = { RLIM_INFINITY,    RLIM_INFINITY },
-    [RLIMIT_DATA]       = { RLIM_INFINITY,    RLIM_INFINITY },
-    [RLIMIT_STACK]      = { SPACE_STACK_SIZE, RLIM_INFINITY },
-    [RLIMIT_CORE]       = { 0,                RLIM_INFINITY },
-    [RLIMIT_RSS]        = { RLIM_INFINITY,    RLIM_INFINITY },
-    [RLIMIT_NPROC]      = { 16384,            16384 },
-    [RLIMIT_NOFILE]     = { 1024,             4096 },
-    [RLIMIT_MEMLOCK]    = { 8 << 20,          8 << 20 },
-    [RLIMIT_AS]         = { RLIM_INFINITY,    RLIM_INFINITY },
-    [RLIMIT_LOCKS]      = { RLIM_INFINITY,    RLIM_INFINITY },
-    [RLIMIT_SIGPENDING] = { 16384,            16384 },
-    [RLIMIT_MSGQUEUE]   = { 819200,           819200 },
-    [RLIMIT_NICE]       = { 0,                0 },
-    [RLIMIT_RTPRIO]     = { 0,                0 },
-    [RLIMIT_RTTIME]     = { RLIM_INFINITY,    RLIM_INFINITY },
+    [RLIMIT_CPU]        = { RLIM_INFINITY,      RLIM_INFINITY },
+    [RLIMIT_FSIZE]      = { RLIM_INFINITY,      RLIM_INFINITY },
+    [RLIMIT_DATA]       = { RLIM_INFINITY,      RLIM_INFINITY },
+    [RLIMIT_STACK]      = { SPACE_STACK_SIZE,   RLIM_INFINITY },
+    [RLIMIT_CORE]       = { 0,                  RLIM_INFINITY },
+    [RLIMIT_RSS]        = { RLIM_INFINITY,      RLIM_INFINITY },
+    [RLIMIT_NPROC]      = { MAX_THREADS,        MAX_THREADS },
+    [RLIMIT_NOFILE]     = { 1024,               4096 },
+    [RLIMIT_MEMLOCK]    = { 8 << 20,            8 << 20 },
+    [RLIMIT_AS]         = { RLIM_INFINITY,      RLIM_INFINITY },
+    [RLIMIT_LOCKS]      = { RLIM_INFINITY,      RLIM_INFINITY },
+    [RLIMIT_SIGPENDING] = { MAX_QUEUED_SIGNALS, MAX_QUEUED_SIGNALS },
+    [RLIMIT_MSGQUEUE]   = { 819200,             819200 },
+    [RLIMIT_NICE]       = { 0,                  0 },
+    [RLIMIT_RTPRIO]     = { 0,                  0 },
+    [RLIMIT_RTTIME]     = { RLIM_INFINITY,      RLIM_INFINITY },
 };
 /* clang-format on */
 

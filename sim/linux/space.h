@@ -49,6 +49,13 @@ static inline unsigned space_access(const struct address_space *space, unsigned 
     return space->reads_imply_execute && (access & MEMORY_READ) ? access | MEMORY_EXECUTE : access;
 }
 
+/* Whether the range lies where a program may map, which leaves out ARM's helper page. */
+static inline bool is_user_range(const struct process *process, uint64_t address, uint64_t size)
+{
+    uint64_t top = process->abi->stack_top;
+    return address <= top && size <= top - address;
+}
+
 static inline uint64_t whole_pages(uint64_t size)
 {
     return align_up(size, MEMORY_PAGE_SIZE);

@@ -72,6 +72,12 @@ int64_t sys_absent(struct thread *thread, const struct argument *arg)
     return -ENOSYS;
 }
 
+int64_t sys_privileged(struct thread *thread, const struct argument *arg)
+{
+    (void)thread, (void)arg;
+    return -EPERM;
+}
+
 static uint64_t next_register(const struct thread *thread, unsigned *used)
 {
     if (thread->call.is_redirected)

@@ -142,8 +142,9 @@ int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64
 void syscall_abandon(struct thread *thread);
 void syscall_set_result(struct thread *thread, int64_t result);
 
-/* For calls that have nothing to do here, and for those that a kernel may lack, whose callers expect that. */
-syscall_handler sys_succeed, sys_absent;
+syscall_handler sys_succeed;    /* For a call that has nothing to do here. */
+syscall_handler sys_absent;     /* For one that a kernel may lack, so that its callers expect ENOSYS. */
+syscall_handler sys_privileged; /* For one that only root may make. */
 
 static inline bool syscall_failed(int64_t result)
 {

@@ -147,9 +147,8 @@ static int place(const struct process *process, uint64_t address, uint64_t flags
     if (address == 0 && !(flags & SHM_REMAP))
         return space_find_room(process->space, process->abi, 0, mapping->size, &mapping->address) ? 0 : -ENOMEM;
     mapping->address = align_down(address, MEMORY_PAGE_SIZE);
-    uint64_t top = process->abi->stack_top;
     if ((mapping->address != address && !(flags & SHM_RND)) || mapping->address < SPACE_LOWEST_ADDRESS ||
-        mapping->address > top || mapping->size > top - mapping->address)
+        !is_user_range(process, mapping->address, mapping->size))
         return -EINVAL;
     return (flags & SHM_REMAP) || memory_is_free(process->space->memory, mapping->address, mapping->size) ? 0 : -EINVAL;
 }

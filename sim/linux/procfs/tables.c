@@ -13,7 +13,7 @@ void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
 
 uint64_t procfs_ticks(uint64_t nanoseconds)
 {
-    return nanoseconds / (NANOSECONDS_PER_SECOND / CLOCK_TICKS_PER_SECOND);
+    return nanoseconds / NANOSECONDS_PER_TICK;
 }
 
 /* If the path starts with the directory and then a number, moves past both and gives the number. Otherwise -1. */
