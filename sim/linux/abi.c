@@ -108,10 +108,13 @@ const struct guest_struct timespec_layout = {
     FIELDS(timespec_fields),
 };
 
-/* Only 32-bit ABIs use it. Half of their tv_nsec is padding, which the C library need not clear. */
+/* For the 64-bit times of 32-bit ABIs. Half of tv_nsec is padding, which the C library need not clear. */
+#define NANOSECONDS_64(type, member, offset) \
+    { #member, offsetof(type, member), sizeof(int32_t), true, { AT(offset, 8) } }
+
 static const struct guest_field timespec64_fields[] = {
     FIELD(struct timespec, tv_sec, AT(0, 8)),
-    { "tv_nsec", offsetof(struct timespec, tv_nsec), sizeof(int32_t), true, { AT(8, 8) } },
+    NANOSECONDS_64(struct timespec, tv_nsec, 8),
 };
 const struct guest_struct timespec64_layout = {
     "linux/time_types.h", { EVERYWHERE("struct __kernel_timespec") }, { EVERYWHERE(16) }, FIELDS(timespec64_fields),
@@ -127,13 +130,11 @@ const struct guest_struct itimerspec_layout = {
     "linux/time.h", { EVERYWHERE("struct itimerspec") }, { BY_WORD_SIZE(16, 32) }, FIELDS(itimerspec_fields),
 };
 
-#define NANOSECONDS_64(member, offset) \
-    { #member, offsetof(struct itimerspec, member), sizeof(int32_t), true, { AT(offset, 8) } }
 static const struct guest_field itimerspec64_fields[] = {
     FIELD(struct itimerspec, it_interval.tv_sec, AT(0, 8)),
-    NANOSECONDS_64(it_interval.tv_nsec, 8),
+    NANOSECONDS_64(struct itimerspec, it_interval.tv_nsec, 8),
     FIELD(struct itimerspec, it_value.tv_sec, AT(16, 8)),
-    NANOSECONDS_64(it_value.tv_nsec, 24),
+    NANOSECONDS_64(struct itimerspec, it_value.tv_nsec, 24),
 };
 const struct guest_struct itimerspec64_layout = {
     "linux/time_types.h", { EVERYWHERE("struct __kernel_itimerspec") }, { EVERYWHERE(32) }, FIELDS(itimerspec64_fields),
@@ -149,7 +150,7 @@ const struct guest_struct timeval_layout = {
 };
 
 static const struct guest_field sigset_fields[] = {
-    /*                                         arm     aarch64 ppc     ppc64 */
+    /* {offset, bytes} on                           arm     aarch64 ppc     ppc64 */
     FIELD_NAMED("low",  struct signal_words, low,   {0, 4}, {0, 0}, {0, 4}, {0, 0}),
     FIELD_NAMED("high", struct signal_words, high,  {4, 4}, {0, 0}, {4, 4}, {0, 0}),
     FIELD_NAMED("set",  struct signal_words, whole, {0, 0}, {0, 8}, {0, 0}, {0, 8}),

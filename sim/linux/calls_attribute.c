@@ -105,7 +105,10 @@ static int64_t set_times(struct thread *thread, const struct argument *arg, cons
     return 0;
 }
 
-/* The third argument is null, or points to the access and modification times in the form that the row gives. */
+/*
+ * The third argument is null, or points to the access and modification times in the form that the row gives. utime's
+ * are bare seconds, which land in tv_sec.
+ */
 static int64_t sys_utimensat(struct thread *thread, const struct argument *arg)
 {
     const struct guest_struct *layout = arg[2].layout;
@@ -143,9 +146,6 @@ static const struct syscall rows[] = {
     SYSCALL(lchown32,         sys_fchownat,      ARG_PATH, ARG_INT, ARG_INT, IMPLIED(AT_SYMLINK_NOFOLLOW)),
     SYSCALL(fchown32,         sys_fchownat,      ARG_FILE_AS_PATH, ARG_INT, ARG_INT, IMPLIED(0)),
     SYSCALL(fchownat,         sys_fchownat,      ARG_AT_PATH, ARG_INT, ARG_INT, ARG_HEX),
-    SYSCALL_ON(ON_WIDE_IDS, chown,  sys_fchownat, ARG_PATH, ARG_INT, ARG_INT, IMPLIED(0)),
-    SYSCALL_ON(ON_WIDE_IDS, lchown, sys_fchownat, ARG_PATH, ARG_INT, ARG_INT, IMPLIED(AT_SYMLINK_NOFOLLOW)),
-    SYSCALL_ON(ON_WIDE_IDS, fchown, sys_fchownat, ARG_FILE_AS_PATH, ARG_INT, ARG_INT, IMPLIED(0)),
     SYSCALL(truncate,         sys_truncate,      ARG_PATH, ARG_LONG),
     SYSCALL(truncate64,       sys_truncate,      ARG_PATH, ARG_INT64),
     SYSCALL(utime,            sys_utimensat,     ARG_PATH, ARG_POINTER_TO(long_layout), IMPLIED(0)),
@@ -168,6 +168,10 @@ static const struct syscall rows[] = {
     SYSCALL(removexattr,      sys_no_attributes, ARG_STRING, ARG_STRING),
     SYSCALL(lremovexattr,     sys_no_attributes, ARG_STRING, ARG_STRING),
     SYSCALL(fremovexattr,     sys_no_attributes, ARG_FILE, ARG_STRING),
+
+    SYSCALL_ON(ON_WIDE_IDS, chown,  sys_fchownat, ARG_PATH, ARG_INT, ARG_INT, IMPLIED(0)),
+    SYSCALL_ON(ON_WIDE_IDS, lchown, sys_fchownat, ARG_PATH, ARG_INT, ARG_INT, IMPLIED(AT_SYMLINK_NOFOLLOW)),
+    SYSCALL_ON(ON_WIDE_IDS, fchown, sys_fchownat, ARG_FILE_AS_PATH, ARG_INT, ARG_INT, IMPLIED(0)),
 };
 /* clang-format on */
 

@@ -381,14 +381,14 @@ static const struct syscall rows[] = {
     SYSCALL(munlock,    sys_mlock,    ARG_POINTER, ARG_SIZE, IMPLIED(0)),
     SYSCALL(mlockall,   sys_succeed,  ARG_HEX),
     SYSCALL(munlockall, sys_succeed,  ARG_NONE),
-    SYSCALL(pkey_mprotect, sys_pkey_mprotect, ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_INT),
 
-    /* As in a kernel that was built without protection keys and NUMA. */
-    SYSCALL(pkey_alloc,    sys_absent, ARG_HEX, ARG_HEX),
-    SYSCALL(pkey_free,     sys_absent, ARG_INT),
-    SYSCALL(get_mempolicy, sys_absent, ARG_POINTER, ARG_POINTER, ARG_SIZE, ARG_POINTER, ARG_HEX),
-    SYSCALL(set_mempolicy, sys_absent, ARG_INT, ARG_POINTER, ARG_SIZE),
-    SYSCALL(mbind,         sys_absent, ARG_POINTER, ARG_SIZE, ARG_INT, ARG_POINTER, ARG_SIZE, ARG_HEX),
+    /* As on a machine with no protection keys and no NUMA. */
+    SYSCALL(pkey_mprotect, sys_pkey_mprotect, ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_INT),
+    SYSCALL(pkey_alloc,    sys_absent,        ARG_HEX, ARG_HEX),
+    SYSCALL(pkey_free,     sys_absent,        ARG_INT),
+    SYSCALL(get_mempolicy, sys_absent,        ARG_POINTER, ARG_POINTER, ARG_SIZE, ARG_POINTER, ARG_HEX),
+    SYSCALL(set_mempolicy, sys_absent,        ARG_INT, ARG_POINTER, ARG_SIZE),
+    SYSCALL(mbind,         sys_absent,        ARG_POINTER, ARG_SIZE, ARG_INT, ARG_POINTER, ARG_SIZE, ARG_HEX),
 };
 /* clang-format on */
 

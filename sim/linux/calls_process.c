@@ -52,9 +52,9 @@ static int64_t sys_personality(struct thread *thread, const struct argument *arg
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(prctl,           sys_prctl,           ARG_INT, ARG_POINTER),
-    SYSCALL(personality,     sys_personality,     ARG_HEX),
-    SYSCALL(rseq,            sys_absent,          ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_HEX),
+    SYSCALL(prctl,       sys_prctl,       ARG_INT, ARG_POINTER),
+    SYSCALL(personality, sys_personality, ARG_HEX),
+    SYSCALL(rseq,        sys_absent,      ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_HEX),
 };
 /* clang-format on */
 

@@ -91,7 +91,7 @@ static int64_t sys_faccessat(struct thread *thread, const struct argument *arg)
     error = path_stat(thread, &path, &status);
     if (error < 0)
         return error;
-    int64_t owner_may = (int64_t)bits(status.st_mode, 8, 6);
+    int64_t owner_may = (int64_t)bits(status.st_mode, 8, 6); /* As R_OK, W_OK and X_OK. */
     return wanted & ~owner_may ? -EACCES : 0;
 }
 
@@ -251,25 +251,26 @@ static const struct guest_struct statfs64_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL_ON(ON_64_BIT, stat,  sys_fstatat,   ARG_PATH, ARG_OUT(stat_layout), IMPLIED(0)),
-    SYSCALL_ON(ON_64_BIT, lstat, sys_fstatat,   ARG_PATH, ARG_OUT(stat_layout), IMPLIED(AT_SYMLINK_NOFOLLOW)),
-    SYSCALL_ON(ON_64_BIT, fstat, sys_fstat,     ARG_ANY_FILE, ARG_OUT(stat_layout)),
+    SYSCALL_ON(ON_64_BIT, stat,  sys_fstatat,      ARG_PATH, ARG_OUT(stat_layout), IMPLIED(0)),
+    SYSCALL_ON(ON_64_BIT, lstat, sys_fstatat,      ARG_PATH, ARG_OUT(stat_layout), IMPLIED(AT_SYMLINK_NOFOLLOW)),
+    SYSCALL_ON(ON_64_BIT, fstat, sys_fstat,        ARG_ANY_FILE, ARG_OUT(stat_layout)),
     SYSCALL_ON(ON_32_BIT, stat,  sys_narrow_stat,  ARG_PATH, ARG_OUT(narrow_stat_layout), IMPLIED(0)),
     SYSCALL_ON(ON_32_BIT, lstat, sys_narrow_stat,  ARG_PATH, ARG_OUT(narrow_stat_layout), IMPLIED(AT_SYMLINK_NOFOLLOW)),
     SYSCALL_ON(ON_32_BIT, fstat, sys_narrow_fstat, ARG_ANY_FILE, ARG_OUT(narrow_stat_layout)),
-    SYSCALL(newfstatat,          sys_fstatat,   ARG_AT_PATH, ARG_OUT(stat_layout), ARG_HEX),
-    SYSCALL(stat64,              sys_fstatat,   ARG_PATH, ARG_OUT(stat_layout), IMPLIED(0)),
-    SYSCALL(lstat64,             sys_fstatat,   ARG_PATH, ARG_OUT(stat_layout), IMPLIED(AT_SYMLINK_NOFOLLOW)),
-    SYSCALL(fstat64,             sys_fstat,     ARG_ANY_FILE, ARG_OUT(stat_layout)),
-    SYSCALL(fstatat64,           sys_fstatat,   ARG_AT_PATH, ARG_OUT(stat_layout), ARG_HEX),
-    SYSCALL(statx,               sys_statx,     ARG_AT_PATH, ARG_HEX, ARG_HEX, ARG_OUT(statx_layout)),
-    SYSCALL(access,              sys_faccessat, ARG_PATH, ARG_MODE, IMPLIED(0)),
-    SYSCALL(faccessat,           sys_faccessat, ARG_AT_PATH, ARG_MODE, IMPLIED(0)),
-    SYSCALL(faccessat2,          sys_faccessat, ARG_AT_PATH, ARG_MODE, ARG_HEX),
-    SYSCALL(statfs,              sys_statfs,    ARG_STRING, ARG_OUT(statfs_layout)),
-    SYSCALL(fstatfs,             sys_fstatfs,   ARG_ANY_FILE, ARG_OUT(statfs_layout)),
-    SYSCALL(statfs64,            sys_statfs64,  ARG_STRING, ARG_SIZE, ARG_OUT(statfs64_layout)),
-    SYSCALL(fstatfs64,           sys_fstatfs64, ARG_ANY_FILE, ARG_SIZE, ARG_OUT(statfs64_layout)),
+
+    SYSCALL(newfstatat, sys_fstatat,   ARG_AT_PATH, ARG_OUT(stat_layout), ARG_HEX),
+    SYSCALL(stat64,     sys_fstatat,   ARG_PATH, ARG_OUT(stat_layout), IMPLIED(0)),
+    SYSCALL(lstat64,    sys_fstatat,   ARG_PATH, ARG_OUT(stat_layout), IMPLIED(AT_SYMLINK_NOFOLLOW)),
+    SYSCALL(fstat64,    sys_fstat,     ARG_ANY_FILE, ARG_OUT(stat_layout)),
+    SYSCALL(fstatat64,  sys_fstatat,   ARG_AT_PATH, ARG_OUT(stat_layout), ARG_HEX),
+    SYSCALL(statx,      sys_statx,     ARG_AT_PATH, ARG_HEX, ARG_HEX, ARG_OUT(statx_layout)),
+    SYSCALL(access,     sys_faccessat, ARG_PATH, ARG_MODE, IMPLIED(0)),
+    SYSCALL(faccessat,  sys_faccessat, ARG_AT_PATH, ARG_MODE, IMPLIED(0)),
+    SYSCALL(faccessat2, sys_faccessat, ARG_AT_PATH, ARG_MODE, ARG_HEX),
+    SYSCALL(statfs,     sys_statfs,    ARG_STRING, ARG_OUT(statfs_layout)),
+    SYSCALL(fstatfs,    sys_fstatfs,   ARG_ANY_FILE, ARG_OUT(statfs_layout)),
+    SYSCALL(statfs64,   sys_statfs64,  ARG_STRING, ARG_SIZE, ARG_OUT(statfs64_layout)),
+    SYSCALL(fstatfs64,  sys_fstatfs64, ARG_ANY_FILE, ARG_SIZE, ARG_OUT(statfs64_layout)),
 };
 /* clang-format on */
 

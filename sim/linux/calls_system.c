@@ -10,7 +10,7 @@
 #include "sim/linux/syscall.h"
 
 enum {
-    LEAST_FAVOURED = 19,
+    MAX_NICENESS = 19,
 };
 
 static int64_t sys_uname(struct thread *thread, const struct argument *arg)
@@ -63,11 +63,11 @@ static int64_t sys_getrandom(struct thread *thread, const struct argument *arg)
     return arg[1].value;
 }
 
-/* The result is turned about, so that it is never negative. */
+/* The result is 20 less the niceness, so that it is never negative. The C library undoes that. */
 static int64_t sys_getpriority(struct thread *thread, const struct argument *arg)
 {
     const struct process *process = kernel_find_process(thread, arg[0].value == PRIO_PROCESS ? arg[1].value : 0);
-    return process ? LEAST_FAVOURED + 1 - process->niceness : -ESRCH;
+    return process ? MAX_NICENESS + 1 - process->niceness : -ESRCH;
 }
 
 static int64_t sys_setpriority(struct thread *thread, const struct argument *arg)
@@ -77,7 +77,7 @@ static int64_t sys_setpriority(struct thread *thread, const struct argument *arg
         return -ESRCH;
     if (arg[2].value < process->niceness)
         return -EACCES;
-    process->niceness = (int)MIN(arg[2].value, LEAST_FAVOURED);
+    process->niceness = (int)MIN(arg[2].value, MAX_NICENESS);
     return 0;
 }
 

@@ -32,7 +32,7 @@ enum {
     VIRTUAL_PARENT_ID = 999, /* Process and thread IDs follow it. */
     VIRTUAL_USER_ID = 1000,  /* Also the group's. */
     THREAD_NAME_SIZE = 16,
-    PROCESSOR_COUNT = 4, /* As programs are told, so that they start threads as they would on a real board. */
+    PROCESSOR_COUNT = 4, /* In an affinity mask, so that programs start threads as they would on a real board. */
     MAX_THREADS = 16384, /* Of all processes at one time, each zombie counting as one. */
     MAX_QUEUED_SIGNALS = 16384,
     SYSCALL_MAX_PARAMETERS = 7,

@@ -117,7 +117,14 @@ static bool thread_at(const struct platform *platform, size_t index, struct plat
     return true;
 }
 
-static const struct platform_operations operations = { step, postmortem, describe, destroy, running_thread, thread_at };
+static const struct platform_operations operations = {
+    .step = step,
+    .postmortem = postmortem,
+    .describe = describe,
+    .destroy = destroy,
+    .running_thread = running_thread,
+    .thread_at = thread_at,
+};
 
 struct platform *linux_create(const struct process_options *options, const struct guest *guest, struct engine *engine,
                               struct catalog *catalog, struct image *program, struct error *err)

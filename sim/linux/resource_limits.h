@@ -1,4 +1,4 @@
-/* Resource limits. Those on descriptors, the stack and the address space are enforced; the others are only kept. */
+/* Resource limits. Those on descriptors, data, the stack and the address space are enforced; the rest are only kept. */
 #pragma once
 
 #include "sim/linux/kernel.h"

@@ -3,12 +3,13 @@
 
 #include "sim/linux/syscall.h"
 
-/* Call it after the handler, when output arguments have their values. */
 /* Before the handler runs. */
 void strace_start(const struct thread *thread, const struct syscall *row, const struct argument *arg);
 /* For a call that has to wait, and may never return. */
 void strace_unfinished(const struct thread *thread, const struct syscall *row, const struct argument *arg);
+/* After the handler, when output arguments have their values. */
 void strace_call(const struct thread *thread, const struct syscall *row, const struct argument *arg, int64_t result);
-/* As its handler is entered. */
+/* As the signal's handler is entered. */
 void strace_signal(const struct thread *thread, const struct signal_info *info);
+/* For a call that has no row. */
 void strace_unknown(const struct thread *thread, const char *name);

@@ -23,33 +23,36 @@ struct old_call {
 };
 
 /* clang-format off */
+#define ID(argument) (1 << (argument))
+
 static const struct old_call old_calls[] = {
-    { 13,  .name = CALL_time },
-    { 16,  CALL_lchown32,    .short_ids = 0x6 },
-    { 22,  .name = CALL_umount },
-    { 23,  CALL_setuid32,    .short_ids = 0x1 },
-    { 24,  .name = CALL_getuid32 },
-    { 25,  .name = CALL_stime },
-    { 27,  .name = CALL_alarm },
-    { 30,  .name = CALL_utime },
-    { 46,  CALL_setgid32,    .short_ids = 0x1 },
-    { 47,  .name = CALL_getgid32 },
-    { 49,  .name = CALL_geteuid32 },
-    { 50,  .name = CALL_getegid32 },
-    { 70,  CALL_setreuid32,  .short_ids = 0x3 },
-    { 71,  CALL_setregid32,  .short_ids = 0x3 },
-    { 76,  .name = CALL_getrlimit },
-    { 82,  CALL__newselect,  .block_words = 5 },
-    { 89,  .name = CALL_readdir },
-    { 90,  CALL_mmap,        .block_words = 6 },
-    { 95,  CALL_fchown32,    .short_ids = 0x6 },
-    { 102, .name = CALL_socketcall },
-    { 117, .name = CALL_ipc },
-    { 138, CALL_setfsuid32,  .short_ids = 0x1 },
-    { 139, CALL_setfsgid32,  .short_ids = 0x1 },
-    { 164, CALL_setresuid32, .short_ids = 0x7 },
-    { 170, CALL_setresgid32, .short_ids = 0x7 },
-    { 182, CALL_chown32,     .short_ids = 0x6 },
+    /* number name              block_words  short_ids */
+    { 13,     CALL_time,        0,           0 },
+    { 16,     CALL_lchown32,    0,           ID(1) | ID(2) },
+    { 22,     CALL_umount,      0,           0 },
+    { 23,     CALL_setuid32,    0,           ID(0) },
+    { 24,     CALL_getuid32,    0,           0 },
+    { 25,     CALL_stime,       0,           0 },
+    { 27,     CALL_alarm,       0,           0 },
+    { 30,     CALL_utime,       0,           0 },
+    { 46,     CALL_setgid32,    0,           ID(0) },
+    { 47,     CALL_getgid32,    0,           0 },
+    { 49,     CALL_geteuid32,   0,           0 },
+    { 50,     CALL_getegid32,   0,           0 },
+    { 70,     CALL_setreuid32,  0,           ID(0) | ID(1) },
+    { 71,     CALL_setregid32,  0,           ID(0) | ID(1) },
+    { 76,     CALL_getrlimit,   0,           0 },
+    { 82,     CALL__newselect,  5,           0 },
+    { 89,     CALL_readdir,     0,           0 },
+    { 90,     CALL_mmap,        6,           0 },
+    { 95,     CALL_fchown32,    0,           ID(1) | ID(2) },
+    { 102,    CALL_socketcall,  0,           0 },
+    { 117,    CALL_ipc,         0,           0 },
+    { 138,    CALL_setfsuid32,  0,           ID(0) },
+    { 139,    CALL_setfsgid32,  0,           ID(0) },
+    { 164,    CALL_setresuid32, 0,           ID(0) | ID(1) | ID(2) },
+    { 170,    CALL_setresgid32, 0,           ID(0) | ID(1) | ID(2) },
+    { 182,    CALL_chown32,     0,           ID(1) | ID(2) },
 };
 
 /* Where EABI has a word of padding that the old ABI lacks. No structure starts with one. */
@@ -85,7 +88,9 @@ static int translate(const struct thread *thread, const struct old_call *old, st
     number->abi = numbers[ABI_ARM] == SYSCALL_NO_NUMBER ? ABI_PPC : ABI_ARM;
     number->number = numbers[number->abi];
 
-    for (uint64_t i = 0, block = arguments[0], word; i < old->block_words; i++) {
+    uint64_t block = arguments[0];
+    for (uint64_t i = 0; i < old->block_words; i++) {
+        uint64_t word;
         if (guest_read_word(thread, block + i * WORD_SIZE, &word) < 0)
             return -EFAULT;
         arguments[i] = word;

@@ -1,6 +1,6 @@
 /*
  * ARM's old ABI, which came before EABI. Its calls are `swi 0x900000 + NUMBER`. They are EABI's, except that a 64-bit
- * value is aligned to a word, in registers and in structures, and that a dozen older calls still exist. As in a kernel
+ * value is aligned to a word, in registers and in structures, and that some older calls still exist. As in a kernel
  * with CONFIG_OABI_COMPAT, each call says which ABI it follows.
  */
 #pragma once

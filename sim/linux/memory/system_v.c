@@ -255,20 +255,20 @@ static int64_t sys_ipc(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct guest_field status_fields[] = {
-    /* {offset, bytes} on                                      arm      aarch64  ppc      ppc64 */
+    /* {offset, bytes} on                                        arm      aarch64  ppc      ppc64 */
     FIELD_NAMED("shm_perm.key", struct shmid_ds, shm_perm.__key, AT(0, 4)),
-    FIELD(struct shmid_ds, shm_perm.uid,                       AT(4, 4)),
-    FIELD(struct shmid_ds, shm_perm.gid,                       AT(8, 4)),
-    FIELD(struct shmid_ds, shm_perm.cuid,                      AT(12, 4)),
-    FIELD(struct shmid_ds, shm_perm.cgid,                      AT(16, 4)),
-    FIELD(struct shmid_ds, shm_perm.mode,                      {20, 2}, {20, 4}, {20, 4}, {20, 4}),
-    FIELD(struct shmid_ds, shm_segsz,                          {36, 4}, {48, 8}, {76, 4}, {72, 8}),
-    FIELD(struct shmid_ds, shm_atime,                          {40, 4}, {56, 8}, {52, 4}, {48, 8}),
-    FIELD(struct shmid_ds, shm_dtime,                          {48, 4}, {64, 8}, {60, 4}, {56, 8}),
-    FIELD(struct shmid_ds, shm_ctime,                          {56, 4}, {72, 8}, {68, 4}, {64, 8}),
-    FIELD(struct shmid_ds, shm_cpid,                           {64, 4}, {80, 4}, {80, 4}, {80, 4}),
-    FIELD(struct shmid_ds, shm_lpid,                           {68, 4}, {84, 4}, {84, 4}, {84, 4}),
-    FIELD(struct shmid_ds, shm_nattch,                         {72, 4}, {88, 8}, {88, 4}, {88, 8}),
+    FIELD(struct shmid_ds, shm_perm.uid,                         AT(4, 4)),
+    FIELD(struct shmid_ds, shm_perm.gid,                         AT(8, 4)),
+    FIELD(struct shmid_ds, shm_perm.cuid,                        AT(12, 4)),
+    FIELD(struct shmid_ds, shm_perm.cgid,                        AT(16, 4)),
+    FIELD(struct shmid_ds, shm_perm.mode,                        {20, 2}, {20, 4}, {20, 4}, {20, 4}),
+    FIELD(struct shmid_ds, shm_segsz,                            {36, 4}, {48, 8}, {76, 4}, {72, 8}),
+    FIELD(struct shmid_ds, shm_atime,                            {40, 4}, {56, 8}, {52, 4}, {48, 8}),
+    FIELD(struct shmid_ds, shm_dtime,                            {48, 4}, {64, 8}, {60, 4}, {56, 8}),
+    FIELD(struct shmid_ds, shm_ctime,                            {56, 4}, {72, 8}, {68, 4}, {64, 8}),
+    FIELD(struct shmid_ds, shm_cpid,                             {64, 4}, {80, 4}, {80, 4}, {80, 4}),
+    FIELD(struct shmid_ds, shm_lpid,                             {68, 4}, {84, 4}, {84, 4}, {84, 4}),
+    FIELD(struct shmid_ds, shm_nattch,                           {72, 4}, {88, 8}, {88, 4}, {88, 8}),
 };
 static const struct guest_struct status_layout = {
     "linux/shm.h", { EVERYWHERE("struct shmid64_ds") }, { 84, 112, 104, 112 }, FIELDS(status_fields),

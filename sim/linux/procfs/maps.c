@@ -30,7 +30,7 @@ static uint64_t print_line(FILE *out, const struct process *process, const struc
 {
     const struct area *next = areas_from(&process->space->files, start);
     bool shows_file = next && next->start <= start;
-    uint64_t end = MIN(region->end, !next ? UINT64_MAX : shows_file ? next->end : next->start);
+    uint64_t end = next ? MIN(region->end, shows_file ? next->end : next->start) : region->end;
     struct area file = shows_file ? *next : (struct area){ .start = start };
     const char *name = shows_file ? file.path : name_without_file(process, start, end);
 

@@ -1,4 +1,7 @@
-/* Each argument is a letter and a path: c prints the file, l lists the directory, w makes the file. */
+/*
+ * Each argument is a letter and a path: c prints the file, l lists the directory, w makes the file, and s prints its
+ * inode number and time. n, with no path, prints the program's own names.
+ */
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +24,6 @@ static void list_directory(const char *path)
             printf("%s;", entry->d_name);
 }
 
-/* And n prints the program's own names, and s a file's identity. */
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
