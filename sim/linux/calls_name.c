@@ -152,6 +152,8 @@ static int64_t change_directory(struct thread *thread, int directory, const char
     struct path path;
     struct file *file;
     int error = path_resolve(thread, directory, name, 0, &path);
+    if (error == 0 && path.file && !path.file->path) /* It came from the host, so no path can start from it. */
+        return -ENOTDIR;
     if (error == 0 && S_ISDIR(path.type) && path.host[0] != '\0')
         error = (int)host_result(access(path.host, X_OK));
     if (error == 0)

@@ -42,7 +42,7 @@ static int exchange_limit(struct process *process, uint64_t resource, const stru
         *old = *limit;
     if (wanted)
         *limit = *wanted;
-    if (wanted && resource == RLIMIT_STACK)
+    if (wanted && resource == RLIMIT_STACK && process->space) /* A zombie has none. */
         space_grow_stack(process->space, process->abi, limit->rlim_cur);
     return 0;
 }

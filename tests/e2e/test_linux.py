@@ -48,6 +48,16 @@ class SystemCalls(unittest.TestCase):
                     self.assertEqual((result.returncode, result.stderr), (0, ""))
                     self.assertRegex(result.stdout, f"^{MACHINES[target.name]}\n$")
 
+    def test_corners_behave_as_on_the_host(self):
+        run(["gcc", GUESTS / "edges.c", "-o", BUILD / "edges"], check=True)
+        directory = os.open(BUILD, os.O_RDONLY)
+        self.addCleanup(os.close, directory)
+        for command in ([BUILD / "edges"], [simulator(), "run", build("edges", "powerpc")],
+                        [simulator(), "exec", build("edges", "arm64")]):
+            with self.subTest(command=command):
+                result = run(command, stdin=directory)
+                self.assertEqual((result.returncode, result.stderr), (0, ""))
+
     def test_a_static_pie_runs(self):
         result = run([simulator(), "run", build("calls", "arm64", "-static-pie")])
         self.assertEqual((result.returncode, result.stderr), (0, ""))

@@ -1,0 +1,42 @@
+/* Corners of the system calls. It also runs on the host's own Linux, to check the checks. Use an empty directory. */
+#include "check.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/shm.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    PAGE = 4096,
+};
+
+static void a_zombie_has_limits(void)
+{
+    struct rlimit limit;
+    siginfo_t info;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(0);
+    CHECK(waitid(P_PID, child, &info, WEXITED | WNOWAIT) == 0 && getrlimit(RLIMIT_STACK, &limit) == 0);
+    CHECK(prlimit(child, RLIMIT_STACK, &limit, NULL) == 0 && wait(NULL) == child);
+}
+
+/* Standard input is a directory. Whether or not it can be entered, the process must be somewhere. */
+static void the_current_directory_has_a_name(void)
+{
+    char name[PAGE];
+    int start = open(".", O_RDONLY);
+    CHECK(chdir("/dev/stdin") == 0 || errno == ENOTDIR);
+    CHECK(readlink("/proc/self/cwd", name, sizeof name) > 0 && fchdir(start) == 0);
+}
+
+int main(void)
+{
+    a_zombie_has_limits();
+    the_current_directory_has_a_name();
+    return failures;
+}
