@@ -181,25 +181,36 @@ static int walk(struct thread *thread, const char *name, bool follows_last_link,
     return !path->exists || S_ISDIR(path->type) ? 0 : -ENOTDIR;
 }
 
+/* If the directory has been removed, its name may now be another's, or lead through a link that the host follows. */
+static int start_at_directory(struct thread *thread, const struct file *directory, struct path *path)
+{
+    struct stat status;
+    int error = directory->path ? start_at(thread, directory->path, path) : -ENOTDIR;
+    if (error < 0 || !S_ISDIR(path->type) || path->virtual_file)
+        return error;
+    if (lstat(path->host, &status) != 0 || !file_is_same_on_host(directory, status.st_dev, status.st_ino))
+        return -ENOENT;
+    return 0;
+}
+
 int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path)
 {
     path->ends_in_dots = false;
     if (name[0] == '\0' && !(flags & AT_EMPTY_PATH))
         return -ENOENT;
 
-    const char *start = "/";
-    if (name[0] != '/') {
+    int error;
+    if (name[0] == '/') {
+        error = start_at(thread, "/", path);
+    } else {
         struct process *process = thread->process;
         struct file *file = directory == AT_FDCWD ? process->context->directory : descriptor_file(process, directory);
         if (!file)
             return -EBADF;
         if (name[0] == '\0')
             return name_open_file(file, path);
-        if (!file->path)
-            return -ENOTDIR;
-        start = file->path;
+        error = start_at_directory(thread, file, path);
     }
-    int error = start_at(thread, start, path);
     return error < 0 ? error : walk(thread, name, !(flags & AT_SYMLINK_NOFOLLOW), path);
 }
 

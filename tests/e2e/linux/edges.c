@@ -34,9 +34,22 @@ static void the_current_directory_has_a_name(void)
     CHECK(readlink("/proc/self/cwd", name, sizeof name) > 0 && fchdir(start) == 0);
 }
 
+static void a_removed_directory_stays_empty(void)
+{
+    CHECK(mkdir("a", 0700) == 0 && mkdir("a/b", 0700) == 0);
+    int removed = open("a/b", O_RDONLY);
+    CHECK(rmdir("a/b") == 0 && mkdir("a/b", 0700) == 0);
+    CHECK_FAILS(openat(removed, "new", O_WRONLY | O_CREAT, 0600), ENOENT);
+
+    CHECK(rmdir("a/b") == 0 && rmdir("a") == 0 && symlink("other", "a") == 0);
+    CHECK(mkdir("other", 0700) == 0 && mkdir("other/b", 0700) == 0 && mkdir("other/b/c", 0700) == 0);
+    CHECK_FAILS(faccessat(removed, "c", F_OK, 0), ENOENT);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
     the_current_directory_has_a_name();
+    a_removed_directory_stays_empty();
     return failures;
 }
