@@ -23,6 +23,8 @@ static int find_target(struct thread *thread, const struct argument *arg, int64_
 {
     if (flags & ~TARGET_FLAGS)
         return -EINVAL;
+    if (!arg[1].text && arg[0].value == AT_FDCWD)
+        return -EFAULT;
     struct path *path = &target->path;
     int error = arg[1].text ? path_resolve(thread, arg[0].value, arg[1].text, flags, path)
                             : path_resolve(thread, arg[0].value, "", AT_EMPTY_PATH, path);

@@ -9,21 +9,21 @@
 #include "sim/linux/marshal.h"
 #include "sim/linux/syscall.h"
 
-static int64_t open_at(struct thread *thread, int directory, const char *name, int flags, mode_t mode)
-{
-    bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
-    struct path path;
-    struct file *file;
-    int error =
-        path_resolve(thread, directory, name, is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0, &path);
-    if (error == 0)
-        error = path_open(thread, &path, flags, mode, &file);
-    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
-}
-
 static int64_t sys_openat(struct thread *thread, const struct argument *arg)
 {
-    return open_at(thread, arg[0].value, arg[1].text, arg[2].value, arg[3].value);
+    /* Asked first, so that a call which is to fail neither makes a file nor empties one. */
+    if (!descriptor_is_available(thread->process))
+        return -EMFILE;
+
+    int flags = (int)arg[2].value;
+    bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
+    int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
+    struct path path;
+    struct file *file;
+    int error = path_resolve(thread, arg[0].value, arg[1].text, lookup_flags, &path);
+    if (error == 0)
+        error = path_open(thread, &path, flags, arg[3].value, &file);
+    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
 }
 
 static int64_t sys_memfd_create(struct thread *thread, const struct argument *arg)

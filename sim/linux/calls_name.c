@@ -111,6 +111,9 @@ static int64_t sys_renameat(struct thread *thread, const struct argument *arg)
         return error;
     if (from.ends_in_dots || to.ends_in_dots)
         return -EBUSY;
+    bool wants_directory = arg[3].text[strlen(arg[3].text) - 1] == '/' && !(arg[4].value & RENAME_EXCHANGE);
+    if (wants_directory && from.exists && !S_ISDIR(from.type))
+        return -ENOTDIR;
     if (renameat2(AT_FDCWD, from.host, AT_FDCWD, to.host, arg[4].value) != 0)
         return -errno;
     path_note_rename(kernel_of(thread), from.guest, to.guest, arg[4].value & RENAME_EXCHANGE);

@@ -63,18 +63,30 @@ static int64_t sys_getrandom(struct thread *thread, const struct argument *arg)
     return arg[1].value;
 }
 
+/* For a group or a user, the caller stands in. */
+static int find_priority_holder(struct thread *thread, const struct argument *arg, struct process **process)
+{
+    int64_t kind = arg[0].value;
+    *process = kernel_find_process(thread, kind == PRIO_PROCESS ? arg[1].value : 0);
+    if (kind != PRIO_PROCESS && kind != PRIO_PGRP && kind != PRIO_USER)
+        return -EINVAL;
+    return *process ? 0 : -ESRCH;
+}
+
 /* The result is 20 less the niceness, so that it is never negative. The C library undoes that. */
 static int64_t sys_getpriority(struct thread *thread, const struct argument *arg)
 {
-    const struct process *process = kernel_find_process(thread, arg[0].value == PRIO_PROCESS ? arg[1].value : 0);
-    return process ? MAX_NICENESS + 1 - process->niceness : -ESRCH;
+    struct process *process;
+    int error = find_priority_holder(thread, arg, &process);
+    return error < 0 ? error : MAX_NICENESS + 1 - process->niceness;
 }
 
 static int64_t sys_setpriority(struct thread *thread, const struct argument *arg)
 {
-    struct process *process = kernel_find_process(thread, arg[0].value == PRIO_PROCESS ? arg[1].value : 0);
-    if (!process)
-        return -ESRCH;
+    struct process *process;
+    int error = find_priority_holder(thread, arg, &process);
+    if (error < 0)
+        return error;
     if (arg[2].value < process->niceness)
         return -EACCES;
     process->niceness = (int)MIN(arg[2].value, MAX_NICENESS);

@@ -72,17 +72,33 @@ struct file *descriptor_file(const struct process *process, int64_t number)
     return descriptor ? descriptor->file : NULL;
 }
 
-int descriptor_add(struct process *process, struct file *file, int lowest, bool closes_on_exec)
+static bool is_within_limit(const struct process *process, int number)
+{
+    return number >= 0 && (rlim_t)number < MIN(process->limits[RLIMIT_NOFILE].rlim_cur, MAX_DESCRIPTORS);
+}
+
+static int first_free(const struct process *process, int lowest)
 {
     int number = lowest;
     while (descriptor_find(process, number))
         number++;
+    return number;
+}
+
+bool descriptor_is_available(const struct process *process)
+{
+    return is_within_limit(process, first_free(process, 0));
+}
+
+int descriptor_add(struct process *process, struct file *file, int lowest, bool closes_on_exec)
+{
+    int number = first_free(process, lowest);
     return descriptor_set(process, file, number, closes_on_exec) < 0 ? -EMFILE : number;
 }
 
 int descriptor_set(struct process *process, struct file *file, int number, bool closes_on_exec)
 {
-    if (number < 0 || (rlim_t)number >= MIN(process->limits[RLIMIT_NOFILE].rlim_cur, MAX_DESCRIPTORS)) {
+    if (!is_within_limit(process, number)) {
         file_release(file);
         return -EBADF;
     }

@@ -23,6 +23,8 @@ void descriptors_close_on_exec(struct process *process);
 struct descriptor *descriptor_find(const struct process *process, int64_t number);
 struct file *descriptor_file(const struct process *process, int64_t number);
 
+/* Whether descriptor_add would find a number. */
+bool descriptor_is_available(const struct process *process);
 /* These take over the caller's reference, even when they fail. The first picks the lowest free number it can. */
 int descriptor_add(struct process *process, struct file *file, int lowest, bool closes_on_exec);
 int descriptor_set(struct process *process, struct file *file, int number, bool closes_on_exec);

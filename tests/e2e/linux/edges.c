@@ -46,10 +46,30 @@ static void a_removed_directory_stays_empty(void)
     CHECK_FAILS(faccessat(removed, "c", F_OK, 0), ENOENT);
 }
 
+static void a_call_that_fails_changes_nothing(void)
+{
+    struct rlimit old;
+    struct stat status;
+    int fd = creat("kept", 0600);
+    CHECK(write(fd, "abc", 3) == 3 && getrlimit(RLIMIT_NOFILE, &old) == 0);
+    CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){ fd + 1, old.rlim_max }) == 0);
+    CHECK_FAILS(creat("kept", 0600), EMFILE);
+    CHECK_FAILS(creat("unmade", 0600), EMFILE);
+    CHECK(setrlimit(RLIMIT_NOFILE, &old) == 0);
+
+    CHECK_FAILS(rename("kept", "unmade/"), ENOTDIR);
+    CHECK(stat("kept", &status) == 0 && status.st_size == 3);
+    CHECK_FAILS(access("unmade", F_OK), ENOENT);
+
+    CHECK_FAILS(syscall(SYS_utimensat, AT_FDCWD, NULL, NULL, 0), EFAULT);
+    CHECK_FAILS(setpriority(PRIO_USER + 1, 0, 19), EINVAL);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
     the_current_directory_has_a_name();
     a_removed_directory_stays_empty();
+    a_call_that_fails_changes_nothing();
     return failures;
 }
