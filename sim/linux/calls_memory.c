@@ -41,8 +41,8 @@ static int64_t sys_brk(struct thread *thread, const struct argument *arg)
         return space->heap_end;
 
     uint64_t old_end = whole_pages(space->heap_end), new_end = whole_pages(wanted);
-    if (new_end < old_end)
-        space_unmap(space, new_end, old_end - new_end);
+    if (new_end < old_end && space_unmap(space, new_end, old_end - new_end) < 0)
+        return space->heap_end;
     if (new_end > old_end && !grow_heap(thread->process, old_end, new_end - old_end))
         return space->heap_end;
     space->heap_end = wanted;
@@ -185,6 +185,8 @@ static int check_remapping(const struct thread *thread, const struct remapping *
         return -EINVAL;
     if (keeps_old && region->is_backed)
         return -EINVAL;
+    if ((r->flags & MREMAP_FIXED) && !memory_may_add_mapping(thread->process))
+        return -ENOMEM;
 
     uint64_t growth = keeps_old ? r->new_size : r->new_size - MIN(r->old_size, r->new_size);
     bool is_data = (region->access & MEMORY_WRITE) && !region->is_shared;

@@ -141,6 +141,11 @@ int space_map(struct process *process, const struct mapping *mapping)
 
 int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
 {
+    const struct memory_region *region = memory_region_at(space->memory, address);
+    bool makes_hole = region && region->start < address && address + size < region->end;
+    if (makes_hole && space->memory->regions.count >= SPACE_MAX_MAPPINGS)
+        return -ENOMEM;
+
     space_forget_code(space, address, address + size);
     if (!memory_unmap(space->memory, address, size))
         return -errno;

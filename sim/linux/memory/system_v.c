@@ -7,6 +7,7 @@
 #include "sim/linux/clock.h"
 #include "sim/linux/host_file.h"
 #include "sim/linux/marshal.h"
+#include "sim/linux/memory/limits.h"
 #include "sim/linux/space.h"
 #include "sim/linux/syscall.h"
 
@@ -171,7 +172,7 @@ static int64_t sys_shmat(struct thread *thread, const struct argument *arg)
     };
     int error = place(thread->process, arg[1].value, flags, &mapping);
     if (error == 0)
-        error = space_map(thread->process, &mapping);
+        error = memory_may_grow(thread->process, mapping.size, false) ? space_map(thread->process, &mapping) : -ENOMEM;
     if (error < 0)
         return error;
     segment->status.shm_atime = clock_date(kernel_of(thread)).tv_sec;

@@ -65,11 +65,21 @@ static void a_call_that_fails_changes_nothing(void)
     CHECK_FAILS(setpriority(PRIO_USER + 1, 0, 19), EINVAL);
 }
 
+static void shared_memory_takes_address_space(void)
+{
+    struct rlimit old;
+    int id = shmget(IPC_PRIVATE, 256 << 20, 0600);
+    CHECK(getrlimit(RLIMIT_AS, &old) == 0 && setrlimit(RLIMIT_AS, &(struct rlimit){ 256 << 20, old.rlim_max }) == 0);
+    CHECK_FAILS(shmat(id, NULL, 0), ENOMEM);
+    CHECK(setrlimit(RLIMIT_AS, &old) == 0 && shmctl(id, IPC_RMID, NULL) == 0);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
     the_current_directory_has_a_name();
     a_removed_directory_stays_empty();
     a_call_that_fails_changes_nothing();
+    shared_memory_takes_address_space();
     return failures;
 }
