@@ -260,8 +260,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
     switch (arg[2].value) {
     case MADV_DONTNEED:
     case MADV_DONTNEED_LOCKED:
-        space_forget_code(space, start, end);
-        return memory_discard(space->memory, start, size) ? 0 : -errno;
+        return space_discard(space, start, end);
     case MADV_REMOVE:
         space_forget_code(space, start, end);
         return host_result(madvise(memory_host(space->memory, start, size, 0), size, MADV_REMOVE));

@@ -201,6 +201,38 @@ int space_move(struct address_space *space, uint64_t from, uint64_t old_size, ui
     return 0;
 }
 
+/* A program's own segments are copies of its file, for which the host would give zeros. */
+static bool discard_copy(struct guest_memory *memory, const struct area *area, uint64_t start, uint64_t end)
+{
+    const struct image *image = area->object->image;
+    uint64_t offset = MIN(area->offset + (start - area->start), image->size);
+
+    if (!memory_allows(memory, start, end - start, MEMORY_WRITE))
+        return true;
+    return memory_discard(memory, start, end - start) &&
+           memory_write(memory, start, image->bytes + offset, MIN(end - start, image->size - offset));
+}
+
+int space_discard(struct address_space *space, uint64_t start, uint64_t end)
+{
+    space_forget_code(space, start, end);
+    while (start < end) {
+        const struct memory_region *region = memory_region_at(space->memory, start);
+        const struct area *area = areas_from(&space->files, start);
+        bool shows_file = area && area->start <= start;
+        uint64_t stop = MIN(end, region->end);
+        if (area)
+            stop = MIN(stop, shows_file ? area->end : area->start);
+
+        bool is_copy = shows_file && area->object && !region->is_backed;
+        if (is_copy ? !discard_copy(space->memory, area, start, stop)
+                    : !memory_discard(space->memory, start, stop - start))
+            return -errno;
+        start = stop;
+    }
+    return 0;
+}
+
 void space_forget_code(struct address_space *space, uint64_t start, uint64_t end)
 {
     if (!space->engine)

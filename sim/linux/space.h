@@ -40,6 +40,8 @@ int space_unmap(struct address_space *space, uint64_t address, uint64_t size);
 int space_protect(struct thread *thread, uint64_t address, uint64_t size, unsigned access);
 /* Moves one mapping, or leaves it where it is, and gives it a size that is no smaller. The new pages must be free. */
 int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size);
+/* Takes private pages back to zeros, or to what their file holds. The range must be mapped. */
+int space_discard(struct address_space *space, uint64_t start, uint64_t end);
 /* Call it before the range's contents or access change by any other means. */
 void space_forget_code(struct address_space *space, uint64_t start, uint64_t end);
 

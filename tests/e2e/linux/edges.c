@@ -74,6 +74,18 @@ static void shared_memory_takes_address_space(void)
     CHECK(setrlimit(RLIMIT_AS, &old) == 0 && shmctl(id, IPC_RMID, NULL) == 0);
 }
 
+static void discarded_pages_of_the_program_come_from_its_file(void)
+{
+    static const char constant[PAGE] __attribute__((aligned(PAGE))) = { 3 };
+    static volatile char data[PAGE] __attribute__((aligned(PAGE))) = { 5 };
+    static volatile char zeros[PAGE] __attribute__((aligned(PAGE)));
+
+    data[0] = zeros[0] = 9;
+    CHECK(madvise((void *)constant, PAGE, MADV_DONTNEED) == 0 && *(const volatile char *)constant == 3);
+    CHECK(madvise((void *)data, PAGE, MADV_DONTNEED) == 0 && data[0] == 5);
+    CHECK(madvise((void *)zeros, PAGE, MADV_DONTNEED) == 0 && zeros[0] == 0);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
@@ -81,5 +93,6 @@ int main(void)
     a_removed_directory_stays_empty();
     a_call_that_fails_changes_nothing();
     shared_memory_takes_address_space();
+    discarded_pages_of_the_program_come_from_its_file();
     return failures;
 }
