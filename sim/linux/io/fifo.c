@@ -91,6 +91,17 @@ static const struct file_operations fifo_operations = {
     .is_host_file = true,
 };
 
+/*
+ * A waiting open looks its name up again. So it must run before this thread can remove that name or close this end,
+ * neither of which would disturb it in Linux.
+ */
+static void let_openers_go_first(struct kernel *kernel)
+{
+    if (kernel->fifo_openings.waiters.first)
+        scheduler_yield(kernel);
+    wait_queue_wake(&kernel->fifo_openings);
+}
+
 static void join_fifo(struct fifo_end *end)
 {
     struct file *file = &end->file;
@@ -106,7 +117,7 @@ static void join_fifo(struct fifo_end *end)
     if (!end->fifo)
         end->fifo = NEW(struct fifo);
     list_append(&end->fifo->ends, &end->link);
-    wait_queue_wake(&file->kernel->fifo_openings);
+    let_openers_go_first(file->kernel);
 }
 
 /* The host refuses a writer, with ENXIO, until there is a reader. */

@@ -58,6 +58,21 @@ static void named_pipes(void)
     CHECK(close(writer) == 0 && events_of(reader, -1) == POLLHUP && close(reader) == 0);
 }
 
+/* Once one end is open, the other's open succeeds too, even if the name goes at once. */
+static void removed_pipes(void)
+{
+    CHECK(mkfifo("removed", 0600) == 0);
+    pid_t id = CHILD(CHECK(open("removed", O_RDONLY) >= 0));
+    nap();
+    int writer = open("removed", O_WRONLY);
+    CHECK(unlink("removed") == 0 && status_of(id) == 0 && close(writer) == 0);
+
+    CHECK(mkfifo("removed", 0600) == 0);
+    id = CHILD(CHECK(open("removed", O_WRONLY) >= 0 && unlink("removed") == 0));
+    int reader = open("removed", O_RDONLY);
+    CHECK(status_of(id) == 0 && close(reader) == 0);
+}
+
 static void copying(void)
 {
     int first[2], second[2], file = open("copied", O_RDWR | O_CREAT, 0600);
@@ -86,5 +101,6 @@ static void pipes(void)
 {
     anonymous_pipes();
     named_pipes();
+    removed_pipes();
     copying();
 }
