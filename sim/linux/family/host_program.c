@@ -1,5 +1,6 @@
 #include "sim/linux/family/host_program.h"
 
+#include <ctype.h>
 #include <elf.h>
 #include <link.h>
 #include <spawn.h>
@@ -24,13 +25,24 @@ bool host_program_is(const void *header)
     return given.e_ident[EI_DATA] == __ehdr_start.e_ident[EI_DATA] && given.e_machine == __ehdr_start.e_machine;
 }
 
-/* The mount with the longest name that the text starts with, as a whole name. */
+/* In a command, a path may end at a blank, a quote, a colon and much else. These are sure to carry its name on. */
+static bool continues_name(unsigned char character)
+{
+    return isalnum(character) || !isascii(character) || character == '.' || character == '_' || character == '-';
+}
+
+static bool starts_with_whole_name(const char *text, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(text, name, length) == 0 && !continues_name(text[length]);
+}
+
+/* The mount with the longest name that the text starts with. */
 static const struct mount *mount_named_by(const struct mounts *mounts, const char *text)
 {
     const struct mount *longest = NULL;
     ARRAY_FOR_EACH (mount, &mounts->entries)
-        if (strncmp(text, mount->guest, strlen(mount->guest)) == 0 &&
-            (!longest || strlen(mount->guest) > strlen(longest->guest)))
+        if (starts_with_whole_name(text, mount->guest) && (!longest || strlen(mount->guest) > strlen(longest->guest)))
             longest = mount;
     return longest;
 }

@@ -76,13 +76,15 @@ static void host_programs(void)
 
     char directory[256], command[512];
     close_range(3, 6, CLOSE_RANGE_CLOEXEC);
-    CHECK(mkdir("place", 0700) == 0 && chdir("place") == 0 && getcwd(directory, sizeof directory) && umask(027) >= 0);
+    CHECK(mkdir("place", 0700) == 0 && chdir("place") == 0 && getcwd(directory, sizeof directory));
+    umask(027);
     make_file("script", "#!/bin/sh\necho $0 $1 $NAME $(umask) >&7", 0700);
     CHECK(dup2(in[1], 7) == 7);
     CHECK(status_of(CHILD(execle("./script", "x", "word", NULL, echo_environment))) == 0);
     CHECK(yields(in[0], "./script word value 0027\n"));
     snprintf(command, sizeof command, "test -f '%s/script' && ! test -e /dev/fd/3", directory);
     CHECK(system(command) == 0);
+    CHECK(system("echo a/.startup a/.programs >&7") == 0 && yields(in[0], "a/.startup a/.programs\n"));
 
     CHECK(mkfifo("fifo", 0600) == 0);
     id = start_shell("echo named >fifo", 0, 1);
