@@ -1,5 +1,6 @@
 /* Acting on pending signals, and the mask that decides when. */
 #include "sim/linux/family/children.h"
+#include "sim/linux/family/groups.h"
 #include "sim/linux/sched/postmortem.h"
 #include "sim/linux/signal/actions.h"
 #include "sim/linux/signal/frame.h"
@@ -31,8 +32,11 @@ void signal_restore_mask(struct thread *thread)
     thread->signals.has_saved_mask = false;
 }
 
+/* Only SIGSTOP stops a process whose group has no shell that could continue it. */
 static void stop(struct process *process, int signal)
 {
+    if (signal != SIGSTOP && groups_is_orphaned(process->kernel, process->group_id))
+        return;
     process->is_stopped = true;
     children_note_job_change(process, signal);
 }

@@ -113,6 +113,10 @@ static void orphans(void)
         CHECK(waitpid(job, &status, WUNTRACED) == job);
     });
     CHECK(status_of(id) == 0 && wait(&status) > 0 && status == SIGHUP);
+
+    /* One that has none is not stopped by the terminal's signals. */
+    id = CHILD(setsid(), raise(SIGTSTP), raise(SIGTTIN), raise(SIGTTOU));
+    CHECK(waitpid(id, &status, WUNTRACED) == id && status == 0);
     close_both(ready);
 }
 
