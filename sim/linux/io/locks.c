@@ -215,12 +215,18 @@ static int wait_for_guest(struct thread *thread, struct locked_file *locked, con
     return wait_park(thread, TIME_NEVER, WAIT_RESTARTS);
 }
 
-/* One description must be able to hold both types of lock, whatever access the guests asked for. */
+/*
+ * One description must be able to hold both types of lock, whatever access the guests asked for. Sharing the file's own
+ * is the last resort, because that keeps its flock alive after the guest has closed it.
+ */
 static int open_holder(const struct file *file)
 {
     char buffer[PATH_OF_OPEN_FILE_SIZE];
     const char *name = path_of_open_file(file, buffer);
-    int holder = (file->flags & O_ACCMODE) == O_RDWR ? -1 : open(name, O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    const int flags = O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+    int holder = open(name, O_RDWR | flags);
+    if (holder < 0)
+        holder = open(name, (file->flags & O_ACCMODE) | flags);
     return holder >= 0 ? holder : fcntl(file->host_fd, F_DUPFD_CLOEXEC, 0);
 }
 

@@ -110,6 +110,12 @@ static void description_locks(void)
     first = open("locked", O_RDONLY);
     CHECK_FAILS(flock(first, LOCK_SH | LOCK_NB), EWOULDBLOCK);
     CHECK(close(second) == 0 && flock(first, LOCK_SH | LOCK_NB) == 0 && close(first) == 0);
+
+    /* A flock goes with its description, even while another's record lock stays. */
+    first = open("locked", O_RDWR), second = open("locked", O_RDWR);
+    CHECK(lock(first, F_OFD_SETLK, F_RDLCK, 0, 0) == 0 && lock(second, F_OFD_SETLK, F_RDLCK, 0, 0) == 0);
+    CHECK(flock(first, LOCK_EX) == 0 && close(first) == 0);
+    CHECK(flock(second, LOCK_EX | LOCK_NB) == 0 && close(second) == 0);
 }
 
 static void memory_and_locks(void)
