@@ -222,6 +222,7 @@ static void encode_signal(const struct thread *thread, const struct signal_info 
 {
     bool big_endian = thread->process->guest->big_endian;
     bool is_first_half = big_endian && word_size_of(thread) == 8; /* Where sival_int lies in sival_ptr. */
+    bool names_timer = info->code == SI_TIMER; /* The signals of setitimer do not, though we give them an ID. */
     /* clang-format off */
 #define PLACE(member) offsetof(struct signalfd_siginfo, member), sizeof MEMBER(struct signalfd_siginfo, member)
     const struct { size_t offset, size; uint64_t value; } fields[] = {
@@ -231,9 +232,9 @@ static void encode_signal(const struct thread *thread, const struct signal_info 
         { PLACE(ssi_pid),     info->process_id },
         { PLACE(ssi_uid),     info->user_id },
         { PLACE(ssi_fd),      info->descriptor },
-        { PLACE(ssi_tid),     info->timer_id },
+        { PLACE(ssi_tid),     names_timer ? info->timer_id : 0 },
         { PLACE(ssi_band),    info->band },
-        { PLACE(ssi_overrun), info->overrun },
+        { PLACE(ssi_overrun), names_timer ? info->overrun : 0 },
         { PLACE(ssi_status),  info->status },
         { PLACE(ssi_int),     is_first_half ? info->value >> 32 : info->value },
         { PLACE(ssi_ptr),     info->value },

@@ -7,6 +7,7 @@
 
 enum {
     SIGNAL_SET_SIZE = 8,
+    ANY_PROCESS = 0,
 };
 
 static bool is_signal_or_zero(int64_t number)
@@ -108,13 +109,12 @@ static int send_to_process(struct process *process, const struct signal_info *in
     return info->number ? signal_send_to_process(process, info) : 0;
 }
 
-/* A process ID of 0 stands for any. */
 static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id, const struct signal_info *info)
 {
-    if (process_id < 0 || id <= 0)
+    if (id <= 0)
         return -EINVAL;
     struct thread *target = kernel_find_thread(sender, id);
-    if (!target || (process_id != 0 && process_id != target->process->id))
+    if (!target || (process_id != ANY_PROCESS && process_id != target->process->id))
         return -ESRCH;
     return info->number ? signal_send_to_thread(target, info) : 0;
 }
@@ -135,10 +135,20 @@ static int64_t sys_kill(struct thread *thread, const struct argument *arg)
     return result;
 }
 
+static int kill_thread(struct thread *sender, int64_t process_id, int64_t id, int64_t number)
+{
+    struct signal_info info = info_from(sender, number, SI_TKILL);
+    return is_signal_or_zero(number) ? send_to_thread(sender, process_id, id, &info) : -EINVAL;
+}
+
+static int64_t sys_tkill(struct thread *thread, const struct argument *arg)
+{
+    return kill_thread(thread, ANY_PROCESS, arg[0].value, arg[1].value);
+}
+
 static int64_t sys_tgkill(struct thread *thread, const struct argument *arg)
 {
-    struct signal_info info = info_from(thread, arg[2].value, SI_TKILL);
-    return is_signal_or_zero(info.number) ? send_to_thread(thread, arg[0].value, arg[1].value, &info) : -EINVAL;
+    return arg[0].value > 0 ? kill_thread(thread, arg[0].value, arg[1].value, arg[2].value) : -EINVAL;
 }
 
 /* `arg` starts with the receiver's ID. Only to itself may a thread pose as the kernel or as kill. */
@@ -161,7 +171,7 @@ static int64_t sys_sigqueueinfo(struct thread *thread, const struct argument *ar
 static int64_t sys_tgsigqueueinfo(struct thread *thread, const struct argument *arg)
 {
     struct signal_info info;
-    int error = read_queued_info(thread, arg + 1, &info);
+    int error = arg[0].value > 0 ? read_queued_info(thread, arg + 1, &info) : -EINVAL;
     return error ? error : send_to_thread(thread, arg[0].value, arg[1].value, &info);
 }
 
@@ -239,7 +249,7 @@ static const struct syscall rows[] = {
     SYSCALL(sigaltstack,            sys_sigaltstack,    ARG_EXCHANGE(signal_stack_layout)),
     SYSCALL(rt_sigreturn,           sys_sigreturn,      IMPLIED(true)),
     SYSCALL(kill,                   sys_kill,           ARG_INT, ARG_INT),
-    SYSCALL(tkill,                  sys_tgkill,         IMPLIED(0), ARG_INT, ARG_INT),
+    SYSCALL(tkill,                  sys_tkill,          ARG_INT, ARG_INT),
     SYSCALL(tgkill,                 sys_tgkill,         ARG_INT, ARG_INT, ARG_INT),
     SYSCALL(rt_sigqueueinfo,        sys_sigqueueinfo,   ARG_INT, ARG_INT, ARG_POINTER),
     SYSCALL(rt_tgsigqueueinfo,      sys_tgsigqueueinfo, ARG_INT, ARG_INT, ARG_INT, ARG_POINTER),

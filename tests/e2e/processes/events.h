@@ -138,7 +138,12 @@ static void event_files(void)
     id = CHILD(nap(), sigqueue(getppid(), SIGRTMAX, (union sigval){ .sival_int = 77 }));
     CHECK(events_of(fd, -1) == POLLIN && read(fd, &info, sizeof info) == sizeof info && status_of(id) == 0);
     CHECK(info.ssi_signo == SIGRTMAX && info.ssi_code == SI_QUEUE && info.ssi_pid == id && info.ssi_int == 77);
-    CHECK(events_of(fd, 0) == 0 && close(fd) == 0);
+    CHECK(events_of(fd, 0) == 0);
+
+    set = block(SIGALRM);
+    CHECK(signalfd(fd, &set, 0) == fd && ualarm(100, 0) == 0 && read(fd, &info, sizeof info) == sizeof info);
+    CHECK(info.ssi_signo == SIGALRM && info.ssi_code == SI_KERNEL && info.ssi_tid == 0);
+    CHECK(close(fd) == 0 && sigprocmask(SIG_UNBLOCK, &set, NULL) == 0);
 }
 
 static void events(void)

@@ -69,6 +69,8 @@ static void handlers_learn_the_sender(void)
     CHECK(seen[0].si_code == SI_USER && seen[1].si_code == SI_TKILL && seen[2].si_code == SI_QUEUE);
     CHECK(seen[2].si_value.sival_int == 42);
     CHECK_FAILS(kill(getpid(), 65), EINVAL);
+    CHECK_FAILS(tgkill(0, gettid(), 0), EINVAL);
+    CHECK(syscall(SYS_tkill, gettid(), SIGUSR1) == 0 && runs == 4);
     CHECK_FAILS(sigaction(SIGKILL, &(struct sigaction){ .sa_handler = count }, NULL), EINVAL);
 }
 
