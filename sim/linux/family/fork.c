@@ -1,8 +1,8 @@
-/* Making a child process. */
+#include "sim/linux/family/fork.h"
+
 #include <linux/sched.h>
 #include <string.h>
 
-#include "sim/linux/family/children.h"
 #include "sim/linux/family/pidfd.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/space.h"
@@ -109,7 +109,7 @@ static int create_child(struct thread *thread, const struct clone_request *reque
     return clone_thread(thread, child, request)->id;
 }
 
-int64_t children_clone(struct thread *parent, const struct clone_request *request)
+int64_t fork_process(struct thread *parent, const struct clone_request *request)
 {
     int id = parent->call.is_retry ? (int)parent->call.progress : create_child(parent, request);
     struct process *child = id > 0 ? kernel_find_process(parent, id) : NULL;

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "sim/linux/family/children.h"
+#include "sim/linux/family/fork.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/sched/thread.h"
 #include "sim/linux/syscall.h"
@@ -71,7 +71,7 @@ static int64_t perform_clone(struct thread *thread, const struct clone_request *
         return -EINVAL;
     if (!thread->call.is_retry && !thread_has_room(thread->process))
         return -EAGAIN;
-    return flags & CLONE_THREAD ? clone_thread(thread, thread->process, request)->id : children_clone(thread, request);
+    return flags & CLONE_THREAD ? clone_thread(thread, thread->process, request)->id : fork_process(thread, request);
 }
 
 static int64_t sys_clone(struct thread *thread, const struct argument *arg)
