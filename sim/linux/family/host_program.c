@@ -208,6 +208,14 @@ void host_program_end(struct process *process)
     forget_program(&process->family);
 }
 
+/* Until the program ends, or there is a signal to pass on. */
+static int wait_for_news(struct thread *thread)
+{
+    wait_on(thread, &thread->process->signals.arrivals);
+    wait_on_host(thread, thread->process->family.host_pidfd, POLLIN);
+    return wait_park(thread, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
+}
+
 static int64_t await_program(struct thread *thread, const struct argument *arg)
 {
     (void)arg;
@@ -217,11 +225,8 @@ static int64_t await_program(struct thread *thread, const struct argument *arg)
         host_program_signal(process, info.number);
 
     int status = 0;
-    if (waitpid(process->family.host_id, &status, WNOHANG) == 0) {
-        wait_on(thread, &process->signals.arrivals);
-        wait_on_host(thread, process->family.host_pidfd, POLLIN);
-        return wait_park(thread, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
-    }
+    if (waitpid(process->family.host_id, &status, WNOHANG) == 0)
+        return wait_for_news(thread);
     forget_program(&process->family);
     if (WIFSIGNALED(status))
         postmortem_kill(thread, WTERMSIG(status));
@@ -240,7 +245,5 @@ int host_program_stand_in(struct thread *thread)
     signal_set_mask(thread, UINT64_MAX);
     descriptors_release(process->descriptors);
     process->descriptors = descriptors_create();
-    wait_on_host(thread, process->family.host_pidfd, POLLIN);
-    wait_on(thread, &process->signals.arrivals);
-    return wait_park(thread, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
+    return wait_for_news(thread);
 }

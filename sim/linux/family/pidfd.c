@@ -71,12 +71,7 @@ static pid_t addressee(struct thread *thread, const struct file *file)
 
 static int64_t sys_pidfd_send_signal(struct thread *thread, const struct argument *arg)
 {
-    struct signal_info info = {
-        .number = (int)arg[1].value,
-        .code = SI_USER,
-        .process_id = thread->process->id,
-        .user_id = kernel_user_id(kernel_of(thread)),
-    };
+    struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
     pid_t id = addressee(thread, arg[0].file);
     if (id < 0)
         return id;

@@ -9,6 +9,7 @@
 #include "sim/linux/file.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/marshal.h"
+#include "sim/linux/signal/actions.h"
 #include "sim/linux/syscall.h"
 
 #define MAX_EVENT_COUNT (UINT64_MAX - 1)
@@ -293,7 +294,7 @@ static int64_t sys_signalfd(struct thread *thread, const struct argument *arg)
                                      : descriptor_file(thread->process, number);
     if (!file || file->operations != &signal_operations)
         return file ? -EINVAL : -EBADF;
-    ((struct signal_file *)file)->set = signal_words_join(arg[1].data) & ~(signal_bit(SIGKILL) | signal_bit(SIGSTOP));
+    ((struct signal_file *)file)->set = signal_words_join(arg[1].data) & ~SIGNALS_UNBLOCKABLE;
     file_notify(file, POLLIN);
     return number == -1 ? descriptor_add(thread->process, file, 0, flags & O_CLOEXEC) : number;
 }

@@ -3,13 +3,10 @@
 #include <poll.h>
 
 #include "sim/linux/clock.h"
+#include "sim/linux/sched/outside.h"
 #include "sim/stop_request.h"
 
 #define PATIENCE (2ULL * NANOSECONDS_PER_SECOND)
-
-enum {
-    LOOK_INTERVAL = NANOSECONDS_PER_SECOND / 100,
-};
 
 /* How long it is until the guest has something to do, if the current thread waits. */
 static uint64_t time_to_spare(const struct kernel *kernel)
@@ -37,5 +34,5 @@ bool outsiders_await(struct kernel *kernel, int host_fd, short event, bool would
 
 bool outsiders_pause(void)
 {
-    return nanosleep(&(struct timespec){ .tv_nsec = LOOK_INTERVAL }, NULL) == 0 && !stop_request_signal();
+    return nanosleep(&(struct timespec){ .tv_nsec = OUTSIDE_LOOK_INTERVAL }, NULL) == 0 && !stop_request_signal();
 }

@@ -6,8 +6,7 @@
 #include "sim/linux/signal/from_host.h"
 
 enum {
-    HOST_POLL_INTERVAL = 1 << 18,                 /* In cycles. */
-    LOOK_INTERVAL = NANOSECONDS_PER_SECOND / 100, /* For what has no descriptor to poll. */
+    HOST_POLL_INTERVAL = 1 << 18, /* In cycles. */
 };
 
 /* Waking a thread for nothing changes the turns, so a run that still repeats does it only if it has to wait anyway. */
@@ -21,7 +20,7 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
         *ARRAY_PUSH(&descriptors) = (struct pollfd){ .fd = entry->host_fd, .events = entry->host_events };
         *ARRAY_PUSH(&waiters) = entry->thread;
         if (entry->host_fd < 0)
-            timeout = MIN(timeout, LOOK_INTERVAL);
+            timeout = MIN(timeout, OUTSIDE_LOOK_INTERVAL);
     }
 
     struct timespec time = timespec_from_nanoseconds(timeout);

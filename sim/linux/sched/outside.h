@@ -1,7 +1,11 @@
 /* Where the scheduler meets the host: descriptors that parked threads wait on, and time with nothing to run. */
 #pragma once
 
-#include "sim/linux/kernel.h"
+#include "sim/linux/clock.h"
+
+enum {
+    OUTSIDE_LOOK_INTERVAL = NANOSECONDS_PER_SECOND / 100, /* For what has no descriptor to poll. */
+};
 
 /* Passes on signals. Now and then, and without waiting, wakes the threads whose host descriptors are ready. */
 void outside_check(struct kernel *kernel);

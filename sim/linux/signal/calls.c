@@ -92,16 +92,6 @@ static int64_t sys_sigreturn(struct thread *thread, const struct argument *arg)
 
 /* ---- Sending. A guest's signals never reach the host's other processes. Signal 0 only looks for the receiver. ---- */
 
-static struct signal_info info_from(const struct thread *sender, int64_t number, int code)
-{
-    return (struct signal_info){
-        .number = (int)number,
-        .code = code,
-        .process_id = sender->process->id,
-        .user_id = kernel_user_id(kernel_of(sender)),
-    };
-}
-
 static int send_to_process(struct process *process, const struct signal_info *info)
 {
     if (!process)
@@ -122,7 +112,7 @@ static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id,
 static int64_t sys_kill(struct thread *thread, const struct argument *arg)
 {
     int64_t id = arg[0].value, group = id == 0 ? thread->process->group_id : -id;
-    struct signal_info info = info_from(thread, arg[1].value, SI_USER);
+    struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
     if (!is_signal_or_zero(info.number))
         return -EINVAL;
     if (id > 0)
@@ -137,7 +127,7 @@ static int64_t sys_kill(struct thread *thread, const struct argument *arg)
 
 static int kill_thread(struct thread *sender, int64_t process_id, int64_t id, int64_t number)
 {
-    struct signal_info info = info_from(sender, number, SI_TKILL);
+    struct signal_info info = signal_info_from(sender, (int)number, SI_TKILL);
     return is_signal_or_zero(number) ? send_to_thread(sender, process_id, id, &info) : -EINVAL;
 }
 

@@ -101,7 +101,7 @@ void from_host_forward(struct kernel *kernel)
     if (arrived == 0)
         return;
     for (uint64_t set = atomic_exchange(&arrived, 0); set; set &= set - 1)
-        forward(kernel, __builtin_ctzll(set) + 1);
+        forward(kernel, signal_lowest(set));
 }
 
 void from_host_poll(struct pollfd *descriptors, size_t count, const struct timespec *timeout)
@@ -121,7 +121,7 @@ static bool expects_signal(const struct process *process)
         if ((*thread)->wait.kind == WAIT_FOR_SIGNAL)
             return true;
     for (uint64_t set = USER_SIGNALS | ENDING_SIGNALS; set; set &= set - 1)
-        if (signal_effect(process, __builtin_ctzll(set) + 1) == SIGNAL_RUNS_HANDLER)
+        if (signal_effect(process, signal_lowest(set)) == SIGNAL_RUNS_HANDLER)
             return true;
     return false;
 }

@@ -44,7 +44,7 @@ struct queued_signal *signal_queue_first(const struct signal_queue *queue, uint6
     set &= queue->set;
     if (set & SIGNALS_OF_FAULTS)
         set &= SIGNALS_OF_FAULTS;
-    return set ? find(queue, __builtin_ctzll(set) + 1) : NULL;
+    return set ? find(queue, signal_lowest(set)) : NULL;
 }
 
 static void discard(struct kernel *kernel, struct signal_queue *queue, uint64_t set)

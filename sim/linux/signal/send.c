@@ -29,7 +29,7 @@ static void alert(struct thread *thread)
 void signal_offer_again(struct process *process)
 {
     for (uint64_t left = process->signals.pending.set; left; left &= left - 1) {
-        struct thread *receiver = choose_receiver(process, left & -left);
+        struct thread *receiver = choose_receiver(process, signal_bit(signal_lowest(left)));
         if (receiver)
             alert(receiver);
     }
@@ -113,14 +113,19 @@ void signal_send_for_timer(struct interval_timer *timer, struct thread *target)
     send(timer->process, target, &timer->signal, timer);
 }
 
+struct signal_info signal_info_from(const struct thread *sender, int number, int code)
+{
+    return (struct signal_info){
+        .number = number,
+        .code = code,
+        .process_id = sender->process->id,
+        .user_id = kernel_user_id(kernel_of(sender)),
+    };
+}
+
 void signal_send(struct thread *thread, int signal)
 {
-    struct signal_info info = {
-        .number = signal,
-        .code = SI_USER,
-        .process_id = thread->process->id,
-        .user_id = kernel_user_id(kernel_of(thread)),
-    };
+    struct signal_info info = signal_info_from(thread, signal, SI_USER);
     signal_send_to_thread(thread, &info);
 }
 
@@ -136,6 +141,8 @@ void signal_force(struct thread *thread, const struct signal_info *info)
 
 static int code_of_fault(const struct thread *thread, const struct engine_stop *stop, int signal)
 {
+    bool is_powerpc = thread->cpu->guest->arch->family == &ppc_family;
+
     switch (signal) {
     case SIGSEGV:
         return memory_region_at(memory_of(thread), stop->argument) ? SEGV_ACCERR : SEGV_MAPERR;
@@ -144,8 +151,7 @@ static int code_of_fault(const struct thread *thread, const struct engine_stop *
     case SIGTRAP:
         return TRAP_BRKPT;
     default:
-        return stop->event == CPU_EVENT_PRIVILEGED && thread->cpu->guest->arch->family == &ppc_family ? ILL_PRVOPC
-                                                                                                      : ILL_ILLOPC;
+        return stop->event == CPU_EVENT_PRIVILEGED && is_powerpc ? ILL_PRVOPC : ILL_ILLOPC;
     }
 }
 

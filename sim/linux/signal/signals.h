@@ -84,6 +84,15 @@ static inline uint64_t signal_bit(int signal)
     return (uint64_t)1 << (signal - 1);
 }
 
+/* The set must not be empty. */
+static inline int signal_lowest(uint64_t set)
+{
+    return __builtin_ctzll(set) + 1;
+}
+
+/* What a signal that a thread sends says of itself. */
+struct signal_info signal_info_from(const struct thread *sender, int number, int code);
+
 /* ---- Sending. Each may end or stop the receiver at once. They fail only with -EAGAIN, on a full queue. ---- */
 
 int signal_send_to_process(struct process *process, const struct signal_info *info);
