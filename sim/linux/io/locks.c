@@ -18,6 +18,16 @@ enum {
     MAX_DEADLOCK_LENGTH = 10, /* As in Linux. */
 };
 
+/* A 64-bit host's headers do not tell these two sets of commands apart. */
+enum {
+    GUEST_F_GETLK = 5,
+    GUEST_F_SETLK = 6,
+    GUEST_F_SETLKW = 7,
+    GUEST_F_GETLK64 = 12,
+    GUEST_F_SETLK64 = 13,
+    GUEST_F_SETLKW64 = 14,
+};
+
 struct lock {
     const void *owner;
     pid_t process_id; /* NO_PROCESS if the owner is an open file. */
@@ -64,15 +74,15 @@ static const struct lock_command {
     bool is_of_description;
     const struct guest_struct *layout;
 } commands[] = {
-    { 5,  F_GETLK,  false, &flock_layout },
-    { 6,  F_SETLK,  false, &flock_layout },
-    { 7,  F_SETLKW, false, &flock_layout },
-    { 12, F_GETLK,  false, &flock64_layout },
-    { 13, F_SETLK,  false, &flock64_layout },
-    { 14, F_SETLKW, false, &flock64_layout },
-    { 36, F_GETLK,  true,  &flock64_layout },
-    { 37, F_SETLK,  true,  &flock64_layout },
-    { 38, F_SETLKW, true,  &flock64_layout },
+    { GUEST_F_GETLK,    F_GETLK,  false, &flock_layout },
+    { GUEST_F_SETLK,    F_SETLK,  false, &flock_layout },
+    { GUEST_F_SETLKW,   F_SETLKW, false, &flock_layout },
+    { GUEST_F_GETLK64,  F_GETLK,  false, &flock64_layout },
+    { GUEST_F_SETLK64,  F_SETLK,  false, &flock64_layout },
+    { GUEST_F_SETLKW64, F_SETLKW, false, &flock64_layout },
+    { F_OFD_GETLK,      F_GETLK,  true,  &flock64_layout },
+    { F_OFD_SETLK,      F_SETLK,  true,  &flock64_layout },
+    { F_OFD_SETLKW,     F_SETLKW, true,  &flock64_layout },
 };
 /* clang-format on */
 

@@ -1,4 +1,5 @@
 /* System calls that make, name, connect and set up sockets. */
+#include <linux/net.h>
 #include <netinet/tcp.h>
 
 #include "sim/linux/clock.h"
@@ -192,16 +193,31 @@ static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : guest_write_uint(thread, arg[4].value, sizeof room, size);
 }
 
-/* PowerPC's older way to make any of these calls, with their arguments in memory. */
+/* The older way of PowerPC and ARM's old ABI to make any of these calls, with their arguments in memory. */
 static int64_t sys_socketcall(struct thread *thread, const struct argument *arg)
 {
     /* clang-format off */
     static const struct { enum syscall_name name; unsigned argument_count; } calls[] = {
-        [1] = { CALL_socket, 3 },  { CALL_bind, 3 },       { CALL_connect, 3 },     { CALL_listen, 2 },
-        [5] = { CALL_accept, 3 },  { CALL_getsockname, 3 }, { CALL_getpeername, 3 }, { CALL_socketpair, 4 },
-        [9] = { CALL_send, 4 },    { CALL_recv, 4 },       { CALL_sendto, 6 },      { CALL_recvfrom, 6 },
-        [13] = { CALL_shutdown, 2 }, { CALL_setsockopt, 5 }, { CALL_getsockopt, 5 }, { CALL_sendmsg, 3 },
-        [17] = { CALL_recvmsg, 3 }, { CALL_accept4, 4 },   { CALL_recvmmsg, 5 },    { CALL_sendmmsg, 4 },
+        [SYS_SOCKET]      = { CALL_socket,      3 },
+        [SYS_BIND]        = { CALL_bind,        3 },
+        [SYS_CONNECT]     = { CALL_connect,     3 },
+        [SYS_LISTEN]      = { CALL_listen,      2 },
+        [SYS_ACCEPT]      = { CALL_accept,      3 },
+        [SYS_GETSOCKNAME] = { CALL_getsockname, 3 },
+        [SYS_GETPEERNAME] = { CALL_getpeername, 3 },
+        [SYS_SOCKETPAIR]  = { CALL_socketpair,  4 },
+        [SYS_SEND]        = { CALL_send,        4 },
+        [SYS_RECV]        = { CALL_recv,        4 },
+        [SYS_SENDTO]      = { CALL_sendto,      6 },
+        [SYS_RECVFROM]    = { CALL_recvfrom,    6 },
+        [SYS_SHUTDOWN]    = { CALL_shutdown,    2 },
+        [SYS_SETSOCKOPT]  = { CALL_setsockopt,  5 },
+        [SYS_GETSOCKOPT]  = { CALL_getsockopt,  5 },
+        [SYS_SENDMSG]     = { CALL_sendmsg,     3 },
+        [SYS_RECVMSG]     = { CALL_recvmsg,     3 },
+        [SYS_ACCEPT4]     = { CALL_accept4,     4 },
+        [SYS_RECVMMSG]    = { CALL_recvmmsg,    5 },
+        [SYS_SENDMMSG]    = { CALL_sendmmsg,    4 },
     };
     /* clang-format on */
     uint64_t index = arg[0].value, words[SYSCALL_MAX_PARAMETERS] = { 0 };

@@ -3,9 +3,12 @@
 
 #include "sim/linux/net/socket.h"
 
-/* What a value is made of. Its integers are in the guest's byte order, and the rest, such as addresses, is not. */
+/*
+ * What a value is made of: bit N is set if its Nth 32-bit word is an integer. Those are in the guest's byte order, and
+ * the rest, such as addresses, is not. The two timeouts are no masks, and never reach translate_value.
+ */
 enum value_form {
-    FORM_BYTES = 0, /* Otherwise a bit for each 32-bit word that is an integer. */
+    FORM_BYTES = 0,
     FORM_INT = 1 << 0,
     FORM_TWO_INTS = 0x3,
     FORM_THREE_INTS = 0x7,

@@ -114,20 +114,28 @@ static int64_t change_and_wake(const struct futex_call *call)
     uint32_t operand = sign_extend(bits(call->third_value, 23, 12), 12), old;
     int32_t limit = sign_extend(bits(call->third_value, 11, 0), 12);
 
-    if (bit(call->third_value, 31))
+    if (bits(call->third_value, 31, 28) & FUTEX_OP_OPARG_SHIFT)
         operand = 1U << (operand % 32);
     if (futex_read(call->thread, &call->second, &old) < 0)
         return -EFAULT;
 
+    /* clang-format off */
     const uint32_t results[] = {
-        [FUTEX_OP_SET] = operand,         [FUTEX_OP_ADD] = old + operand, [FUTEX_OP_OR] = old | operand,
-        [FUTEX_OP_ANDN] = old & ~operand, [FUTEX_OP_XOR] = old ^ operand,
+        [FUTEX_OP_SET]  = operand,
+        [FUTEX_OP_ADD]  = old + operand,
+        [FUTEX_OP_OR]   = old | operand,
+        [FUTEX_OP_ANDN] = old & ~operand,
+        [FUTEX_OP_XOR]  = old ^ operand,
     };
-    int order = COMPARE((int32_t)old, limit);
     const bool outcomes[] = {
-        [FUTEX_OP_CMP_EQ] = order == 0, [FUTEX_OP_CMP_NE] = order != 0, [FUTEX_OP_CMP_LT] = (order < 0),
-        [FUTEX_OP_CMP_LE] = order <= 0, [FUTEX_OP_CMP_GT] = order > 0,  [FUTEX_OP_CMP_GE] = order >= 0,
+        [FUTEX_OP_CMP_EQ] = (int32_t)old == limit,
+        [FUTEX_OP_CMP_NE] = (int32_t)old != limit,
+        [FUTEX_OP_CMP_LT] = (int32_t)old <  limit,
+        [FUTEX_OP_CMP_LE] = (int32_t)old <= limit,
+        [FUTEX_OP_CMP_GT] = (int32_t)old >  limit,
+        [FUTEX_OP_CMP_GE] = (int32_t)old >= limit,
     };
+    /* clang-format on */
     if (operation >= COUNT(results) || comparison >= COUNT(outcomes))
         return -ENOSYS;
     if (futex_write(call->thread, &call->second, results[operation]) < 0)

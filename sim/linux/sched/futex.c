@@ -32,7 +32,8 @@ int futex_write(struct thread *thread, const struct futex *futex, uint32_t value
 /* The host's numbers in a key decide its bucket, but never the order of its waiters. */
 struct list *futex_bucket(const struct thread *thread, const struct futex *futex)
 {
-    uint64_t hash = (futex->key.inode + futex->key.offset) * 0x9e3779b97f4a7c15;
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15; /* Of 2^64. It spreads nearby keys over the top bits. */
+    uint64_t hash = (futex->key.inode + futex->key.offset) * golden_ratio;
     return &kernel_of(thread)->futexes.buckets[hash >> (64 - FUTEX_BUCKET_BITS)];
 }
 

@@ -19,17 +19,17 @@ enum {
     GAP = 224,
     PLAIN_SIZE = PLAIN_MCONTEXT + PPC_MCONTEXT_SIZE + GAP,
 
-    /* 32 bits, with it. */
+    /* 32 bits, with it: a siginfo, then a struct ucontext. */
     RT_INFO = 80,
     RT_UCONTEXT = RT_INFO + SIGNAL_INFO_SIZE,
-    RT_STACK = RT_UCONTEXT + 8,
+    RT_STACK = RT_UCONTEXT + PPC_UC_STACK,
     RT_SIZE = RT_UCONTEXT + PPC_UCONTEXT_SIZE + GAP,
 
-    /* 64 bits, either way. */
+    /* 64 bits, either way: a struct ucontext, pointers to the siginfo and to it, then the siginfo. */
     RT64_UCONTEXT = 128,
-    UC64_STACK = 16,
-    RT64_HANDLER = RT64_UCONTEXT + PPC64_UC_MCONTEXT + 40,
-    RT64_INFO_POINTER = RT64_UCONTEXT + PPC64_UCONTEXT_SIZE + 40,
+    RT64_HANDLER = RT64_UCONTEXT + PPC64_UC_MCONTEXT + PPC64_SC_HANDLER,
+    RT64_UNUSED_SIZE = 40, /* Two spare words, and room for the code that a kernel with no vDSO puts there. */
+    RT64_INFO_POINTER = RT64_UCONTEXT + PPC64_UCONTEXT_SIZE + RT64_UNUSED_SIZE,
     RT64_UCONTEXT_POINTER = RT64_INFO_POINTER + 8,
     RT64_INFO = RT64_UCONTEXT_POINTER + 8,
     GAP64 = 512,
@@ -139,7 +139,7 @@ static bool exchange_64(const struct frame *context, const struct handler_call *
 {
     bool is_valid = ppc_exchange_ucontext(context, options_for(call));
 
-    frame_exchange_stack(context, UC64_STACK);
+    frame_exchange_stack(context, PPC64_UC_STACK);
     return is_valid;
 }
 

@@ -13,6 +13,11 @@ enum {
     PPC_UC_REGS = 48,
     PPC64_UC_MCONTEXT = 168,
     PPC64_SC_REGS = 56,
+
+    /* What only signal frames fill in. */
+    PPC_UC_STACK = 8,
+    PPC64_UC_STACK = 16,
+    PPC64_SC_HANDLER = 40,
 };
 
 /* The words of struct pt_regs, after the 32 general registers. */

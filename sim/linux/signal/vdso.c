@@ -158,9 +158,9 @@ static void put_symbols(const struct writer *w, const struct restorer_set *set)
 
     put_string(&strings, set->vdso_name);
     put_version(at(w, VERSION), &strings);
-    put(&hash, 4, 1);
-    put(&hash, 4, set->count + 1);
-    put(&hash, 4, set->count);
+    put(&hash, 4, 1);              /* The number of buckets, */
+    put(&hash, 4, set->count + 1); /* and of symbols. */
+    put(&hash, 4, set->count);     /* The bucket. The chain follows. */
     put(&hash, 4, STN_UNDEF);
     for (size_t i = 0; i < set->count; i++) {
         put(&hash, 4, i);
@@ -207,14 +207,14 @@ static void close_record(struct writer *w, unsigned start)
 
 static void put_common_record(struct writer *w)
 {
-    put(w, 4, 0);
-    put(w, 4, 0);
+    put(w, 4, 0);         /* Its length, which close_record fills in, */
+    put(w, 4, 0);         /* and the ID that marks it as a CIE. */
     put(w, 1, 1);         /* The version. */
     put_string(w, "zRS"); /* Addresses are encoded as below, and the frames are those of signals. */
     put(w, 1, 1);         /* The factors for code and data, which nothing here uses. */
     put(w, 1, 1);
     put(w, 1, COLUMN_RETURN_ADDRESS);
-    put(w, 1, 1);
+    put(w, 1, 1); /* The size of the augmentation's data. */
     put(w, 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4);
     close_record(w, UNWIND_TABLE);
 }
@@ -253,11 +253,11 @@ static void put_frame_record(struct writer *w, const struct restorer *restorer, 
 {
     unsigned start = w->offset;
 
-    put(w, 4, 0);
-    put(w, 4, w->offset - UNWIND_TABLE);
+    put(w, 4, 0);                        /* Its length. */
+    put(w, 4, w->offset - UNWIND_TABLE); /* How far back the common record is. */
     put_relative(w, code);
-    put(w, 4, RESTORER_SPACING);
-    put(w, 1, 0);
+    put(w, 4, RESTORER_SPACING); /* The size of the code. */
+    put(w, 1, 0);                /* No augmentation data. */
 
     put(w, 1, DW_CFA_def_cfa_expression);
     put_expression(w, restorer, COLUMN_STACK_POINTER, true);
