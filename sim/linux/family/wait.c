@@ -91,19 +91,24 @@ static int status_word(const struct signal_info *info)
     }
 }
 
+/* wait4 takes a child's ID, -1 for any child, a group's ID negated, or 0 for the caller's group. */
+static struct child_search search_by_id(const struct process *caller, pid_t id, uint32_t options)
+{
+    if (id > 0)
+        return (struct child_search){ P_PID, id, options };
+    if (id == -1)
+        return (struct child_search){ P_ALL, 0, options };
+    return (struct child_search){ P_PGID, id == 0 ? caller->group_id : -id, options };
+}
+
 static int64_t sys_wait4(struct thread *thread, const struct argument *arg)
 {
-    int64_t id = arg[0].value;
-    struct child_search search = { .kind = id > 0     ? P_PID
-                                           : id == -1 ? P_ALL
-                                                      : P_PGID,
-                                   .options = arg[2].value | WEXITED };
     if (arg[2].value & ~(COMMON_OPTIONS | __WCLONE | WSTOPPED | WCONTINUED))
         return -EINVAL;
-    if (id == INT32_MIN)
+    if (arg[0].value == INT32_MIN)
         return -ESRCH;
-    search.id = id == 0 ? thread->process->group_id : (pid_t)llabs(id);
 
+    struct child_search search = search_by_id(thread->process, (pid_t)arg[0].value, arg[2].value | WEXITED);
     struct signal_info info = { 0 };
     int error = await_child(thread, &search, &info, arg[3].data);
     if (info.process_id && arg[1].value)

@@ -19,9 +19,9 @@ struct copy {
     struct copy_end from, to;
     uint64_t size;
     bool never_waits;
-    bool keeps_source; /* As tee does. */
-    bool stops_early;  /* Once it has moved anything, it does not wait. */
-    bool is_source_stuck;
+    bool keeps_source;    /* As tee does. */
+    bool stops_early;     /* Once it has moved anything, it does not wait. */
+    bool is_source_stuck; /* Which end gave the last -EAGAIN. */
 };
 
 static int load_offset(const struct thread *thread, struct copy_end *end)
@@ -63,8 +63,11 @@ static int64_t copy_through_buffer(struct thread *thread, struct copy *copy, siz
     copy->is_source_stuck = false;
 
     if (!from->operations->seek && pipe_is_ours(to)) {
-        if (file_poll(thread, to, POLLOUT) != POLLOUT)
-            return file_poll(thread, to, 0) ? file_write(thread, to, "", 1, FILE_POSITION) : -EAGAIN;
+        unsigned events = file_poll(thread, to, POLLOUT);
+        if (events & POLLERR) /* It has no reader, so this write only raises SIGPIPE and fails. */
+            return file_write(thread, to, "", 1, FILE_POSITION);
+        if (!(events & POLLOUT))
+            return -EAGAIN;
         size = MIN(size, pipe_room(to));
     } else if (!from->operations->seek && !to->operations->seek) {
         return -EINVAL;
@@ -96,13 +99,16 @@ static int64_t perform(struct thread *thread, struct copy *copy)
     struct file *from = copy->from.file;
     int64_t result = check_ends(thread, copy);
 
-    for (bool goes_on = result == 0; goes_on && *done<total; goes_on = result> 0 && from->operations->seek) {
-        result = (pipe_is_ours(from) ? copy_from_pipe : copy_through_buffer)(thread, copy, total - *done);
-        if (result > 0) {
-            advance(thread, &copy->from, result);
-            advance(thread, &copy->to, result);
-            *done += result;
-        }
+    while (result >= 0 && *done < total) {
+        size_t left = total - *done;
+        result = pipe_is_ours(from) ? copy_from_pipe(thread, copy, left) : copy_through_buffer(thread, copy, left);
+        if (result <= 0)
+            break;
+        advance(thread, &copy->from, result);
+        advance(thread, &copy->to, result);
+        *done += result;
+        if (!from->operations->seek) /* Like a read, it takes only what has arrived. */
+            break;
     }
     if (result == -EAGAIN && !copy->never_waits && !(copy->stops_early && *done > 0))
         result = copy->is_source_stuck ? file_wait(thread, from, POLLIN) : file_wait(thread, copy->to.file, POLLOUT);

@@ -115,6 +115,7 @@ static const struct file_operations epoll_operations = {
     .close = epoll_close,
 };
 
+/* The second argument is epoll_create's size, which only has to be positive. */
 static int64_t sys_epoll_create1(struct thread *thread, const struct argument *arg)
 {
     if ((arg[0].value & ~EPOLL_CLOEXEC) || arg[1].value <= 0)

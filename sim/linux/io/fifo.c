@@ -175,9 +175,16 @@ static void meet_host_program(struct thread *thread, struct file *file)
     }
 }
 
+/* Only a reader with O_NONBLOCK can open a FIFO that nobody writes to. */
+static bool needs_other_end(int flags)
+{
+    return (flags & O_ACCMODE) != O_RDONLY || !(flags & O_NONBLOCK);
+}
+
 int fifo_open(struct thread *thread, const struct path *path, int flags, struct file **file)
 {
-    struct file **kept = &thread->call.files[SYSCALL_MAX_PARAMETERS - 1]; /* No row that opens has so many. */
+    /* A waiting reader's file stays in the call's last slot, which no row that opens uses, and goes with the call. */
+    struct file **kept = &thread->call.files[SYSCALL_MAX_PARAMETERS - 1];
     *file = *kept;
     *kept = NULL;
 
@@ -193,7 +200,7 @@ int fifo_open(struct thread *thread, const struct path *path, int flags, struct 
             *kept = *file;
         else
             file_release(*file);
-    } else if (result == 0 && !end_of(*file)->has_met_guest && (flags & (O_ACCMODE | O_NONBLOCK)) != O_NONBLOCK) {
+    } else if (result == 0 && needs_other_end(flags) && !end_of(*file)->has_met_guest) {
         meet_host_program(thread, *file);
     }
     return result;

@@ -106,10 +106,16 @@ int job_control_open_terminal(struct thread *thread, int flags, struct file **fi
 static int take_terminal(struct process *process, const struct file *file)
 {
     const struct terminal *taken = terminal_of_file(file), *own = terminal_of_process(process);
-    if (process->session_id != process->id || own || taken)
-        return process->session_id == process->id && own == taken ? 0 : -EPERM;
+    if (process->session_id != process->id || own != taken)
+        return -EPERM;
+    if (own)
+        return 0;
+
     struct terminal *terminal = attach(process, file->host_fd);
-    (is_master(file) ? ptsname_r : ttyname_r)(file->host_fd, terminal->host_path, sizeof terminal->host_path);
+    if (is_master(file))
+        ptsname_r(file->host_fd, terminal->host_path, sizeof terminal->host_path);
+    else
+        ttyname_r(file->host_fd, terminal->host_path, sizeof terminal->host_path);
     return 0;
 }
 

@@ -131,8 +131,8 @@ static const struct lock *find_conflict(const struct locked_file *locked, const 
 
 static struct flock host_form(short type, uint64_t start, uint64_t end)
 {
-    return (
-        struct flock){ .l_type = type, .l_start = (off_t)start, .l_len = end == TO_THE_END ? 0 : (off_t)(end - start) };
+    off_t length = end == TO_THE_END ? 0 : (off_t)(end - start);
+    return (struct flock){ .l_type = type, .l_start = (off_t)start, .l_len = length };
 }
 
 static int set_on_host(const struct locked_file *locked, short type, uint64_t start, uint64_t end)
@@ -246,7 +246,8 @@ static int acquire_on_host(struct locked_file *locked, const struct file *file, 
         return (int)host_result(flock(file->host_fd, LOCK_NB | (wanted->type == F_WRLCK ? LOCK_EX : LOCK_SH)));
     if (locked->holder < 0)
         locked->holder = open_holder(file);
-    return set_on_host(locked, wanted->type, wanted->start, wanted->end) == 0 ? 0 : errno == EAGAIN ? -EAGAIN : -ENOLCK;
+    int error = set_on_host(locked, wanted->type, wanted->start, wanted->end);
+    return error == 0 || error == -EAGAIN ? error : -ENOLCK;
 }
 
 static int set_lock(struct thread *thread, const struct file *file, const struct lock *wanted, bool waits)

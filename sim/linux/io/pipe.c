@@ -149,7 +149,10 @@ static int pipe_share(struct file *file)
 static void pipe_close(struct file *file)
 {
     struct pipe *pipe = pipe_of(file);
-    *(file == pipe->reader ? &pipe->reader : &pipe->writer) = NULL;
+    if (file == pipe->reader)
+        pipe->reader = NULL;
+    else
+        pipe->writer = NULL;
     file_notify(pipe->reader, POLLHUP);
     file_notify(pipe->writer, POLLERR);
     if (!pipe->reader && !pipe->writer)

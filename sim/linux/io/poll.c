@@ -100,7 +100,11 @@ static int64_t poll_entries(struct thread *thread, const struct argument *arg)
         if (guest_read_struct(thread, address, arg[0].layout, &entry) < 0)
             return -EFAULT;
         struct file *file = pollable_file(thread, entry.fd);
-        unsigned events = file ? poll_and_watch(thread, file, (uint16_t)entry.events) : entry.fd < 0 ? 0 : POLLNVAL;
+        unsigned events = 0;
+        if (file)
+            events = poll_and_watch(thread, file, (uint16_t)entry.events);
+        else if (entry.fd >= 0)
+            events = POLLNVAL;
         if (guest_write_uint(thread, address + POLLFD_REVENTS_OFFSET, sizeof entry.revents, events) < 0)
             return -EFAULT;
         count += events != 0;

@@ -237,9 +237,13 @@ static int unix_get_option(struct file *file, int level, int name, void *value, 
     struct unix_socket *socket = as_unix_socket(file);
     if (level != SOL_SOCKET)
         return -EOPNOTSUPP;
-    size_t whole = name == SO_PEERCRED ? sizeof(struct ucred) : name == SO_LINGER ? sizeof(struct linger) : sizeof(int);
-    *size = MIN(*size, whole);
-    memcpy(value, name == SO_PEERCRED ? (void *)&socket->peer_credentials : socket->options[name], *size);
+    if (name == SO_PEERCRED) {
+        *size = MIN(*size, sizeof socket->peer_credentials);
+        memcpy(value, &socket->peer_credentials, *size);
+        return 0;
+    }
+    *size = MIN(*size, name == SO_LINGER ? sizeof(struct linger) : sizeof(int));
+    memcpy(value, socket->options[name], *size);
     if (name == SO_ERROR)
         socket->options[SO_ERROR][0] = 0;
     return 0;
@@ -247,9 +251,11 @@ static int unix_get_option(struct file *file, int level, int name, void *value, 
 
 static int unix_set_option(struct file *file, int level, int name, const void *value, socklen_t size)
 {
-    int given[2] = { 0 }, *option = as_unix_socket(file)->options[level == SOL_SOCKET ? name : 0];
-    if (level != SOL_SOCKET || size < sizeof(int))
-        return level != SOL_SOCKET ? -EOPNOTSUPP : -EINVAL;
+    if (level != SOL_SOCKET)
+        return -EOPNOTSUPP;
+    if (size < sizeof(int))
+        return -EINVAL;
+    int given[2] = { 0 }, *option = as_unix_socket(file)->options[name];
     memcpy(given, value, MIN(size, sizeof given));
 
     switch (name) {

@@ -16,7 +16,7 @@ struct unix_socket {
     bool has_borrowed_name;                      /* From the listener that it came from. */
     dev_t name_device;                           /* Of its path, on the host. */
     ino_t name_inode;
-    int options[SO_DOMAIN + 1][2]; /* Of SOL_SOCKET, by number. */
+    int options[SO_DOMAIN + 1][2]; /* Of SOL_SOCKET, by number. Only SO_LINGER has a second value. */
 
     bool is_connected;        /* It stays so when the peer closes. */
     struct unix_socket *peer; /* Mutual, except among datagram sockets. */

@@ -94,9 +94,12 @@ int unix_bind(struct thread *thread, struct file *file, const struct socket_addr
     struct unix_socket *socket = as_unix_socket(file);
     if (!is_valid(address) || socket->address.size > 0)
         return -EINVAL;
+    if (unix_address_is_path(address))
+        return bind_path(thread, socket, address);
     if (address->size > sizeof(sa_family_t))
-        return (unix_address_is_path(address) ? bind_path : bind_abstract)(thread, socket, address);
+        return bind_abstract(thread, socket, address);
 
+    /* With no name at all, it gets the first free abstract one. */
     struct socket_address automatic = { .size = address->size + 1 + AUTOMATIC_NAME_DIGITS, .any.sa_family = AF_UNIX };
     int error = -EADDRINUSE;
     for (unsigned number = 0; error == -EADDRINUSE; number++) {

@@ -64,21 +64,25 @@ static void copy_files(const struct packet *packet, struct socket_envelope *enve
         *ARRAY_PUSH(&envelope->files) = file_retain(*file);
 }
 
-void unix_drain(struct unix_socket *socket, int host_sender)
+/* With no address to look up, the host's `send` needs no thread, and nothing of a file but its descriptor. */
+static bool send_again(const struct packet *packet, int host_sender)
 {
     struct file sender = { .host_fd = host_sender };
+    struct socket_envelope envelope = { 0 };
+    size_t size = packet->size - packet->taken;
+
+    copy_files(packet, &envelope);
+    int64_t sent = host_socket_calls.send(NULL, &sender, packet->bytes + packet->taken, size, 0, &envelope);
+    socket_envelope_free(&envelope);
+    return sent == (int64_t)size;
+}
+
+void unix_drain(struct unix_socket *socket, int host_sender)
+{
     for (struct packet *packet = packet_at(socket->packets.first), *next; packet; packet = next) {
         next = packet_at(packet->link.next);
-        if (host_sender >= 0) {
-            struct socket_envelope envelope = { 0 };
-            size_t size = packet->size - packet->taken;
-            copy_files(packet, &envelope);
-            if (host_socket_calls.send(NULL, &sender, packet->bytes + packet->taken, size, 0, &envelope) !=
-                (int64_t)size)
-                kernel_warn(socket->file.kernel,
-                            "data that waited in a socket was lost as a host program took it over");
-            socket_envelope_free(&envelope);
-        }
+        if (host_sender >= 0 && !send_again(packet, host_sender))
+            kernel_warn(socket->file.kernel, "data that waited in a socket was lost as a host program took it over");
         remove_packet(socket, packet);
     }
 }
@@ -219,8 +223,8 @@ int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size
     envelope->address = first->sender;
     if (socket->options[SO_PASSCRED][0])
         socket_envelope_add_note(envelope, SOL_SOCKET, SCM_CREDENTIALS, &first->credentials, sizeof first->credentials);
-    size_t count =
-        (socket->type == SOCK_STREAM ? receive_stream : receive_packet)(socket, bytes, size, flags, envelope);
+    size_t count = socket->type == SOCK_STREAM ? receive_stream(socket, bytes, size, flags, envelope)
+                                               : receive_packet(socket, bytes, size, flags, envelope);
     unix_notify_senders(socket, POLLOUT, false);
     return (int64_t)count;
 }

@@ -28,12 +28,14 @@ static int64_t go_on_waiting(struct thread *thread)
     struct futex_waiter *waiter = &thread->futex;
     uint64_t deadline = thread->call.deadline;
     bool is_for_lock = waiter->next_lock.address != 0;
-    enum wait_kind kind = deadline == TIME_NEVER ? WAIT_RESTARTS : WAIT_INTERRUPTS;
 
     if (!waiter->link.list)
         return is_for_lock && !waiter->has_lock ? -EAGAIN : 0;
-    int result =
-        wait_is_over(thread, deadline) ? -ETIMEDOUT : wait_park(thread, deadline, is_for_lock ? WAIT_GOES_ON : kind);
+
+    enum wait_kind kind = deadline == TIME_NEVER ? WAIT_RESTARTS : WAIT_INTERRUPTS;
+    if (is_for_lock)
+        kind = WAIT_GOES_ON;
+    int result = wait_is_over(thread, deadline) ? -ETIMEDOUT : wait_park(thread, deadline, kind);
     if (result != -EPARKED)
         list_remove(&waiter->link);
     return result;
@@ -94,8 +96,10 @@ static int64_t requeue(const struct futex_call *call)
     int error = call->command == FUTEX_REQUEUE ? 0 : check_value(call, call->third_value);
 
     struct list_link *rest = futex_bucket(call->thread, &call->first)->first;
-    for (struct thread *waiter;
-         !error && count < to_wake + call->second_count && (waiter = futex_next_waiter(rest, &call->first)); count++) {
+    for (; !error && count < to_wake + call->second_count; count++) {
+        struct thread *waiter = futex_next_waiter(rest, &call->first);
+        if (!waiter)
+            break;
         rest = waiter->futex.link.next;
         if (is_to_lock)
             error = move_to_lock(waiter, &call->second);

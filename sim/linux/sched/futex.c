@@ -58,7 +58,10 @@ int futex_wake(const struct thread *thread, const struct futex *futex, int limit
     struct list_link *rest = futex_bucket(thread, futex)->first;
     int count = 0;
 
-    for (struct thread *waiter; count < MAX(limit, 1) && (waiter = futex_next_waiter(rest, futex));) {
+    while (count < MAX(limit, 1)) {
+        struct thread *waiter = futex_next_waiter(rest, futex);
+        if (!waiter)
+            break;
         rest = waiter->futex.link.next;
         if (waiter->futex.bitset & bitset) {
             futex_wake_waiter(waiter);

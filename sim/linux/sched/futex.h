@@ -20,7 +20,7 @@ struct futex {
 struct futex_waiter {
     struct futex futex;
     uint32_t bitset;
-    struct futex next_lock; /* From FUTEX_WAIT_REQUEUE_PI. Otherwise its address is 0. */
+    struct futex next_lock; /* The lock that it must have before it goes on. Its address is 0 if there is none. */
     bool has_lock;
     struct list_link link; /* In its key's bucket or among the lock_waiters, until it is woken. */
 };

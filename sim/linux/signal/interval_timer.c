@@ -153,11 +153,11 @@ uint64_t interval_timers_allowance(const struct process *process)
 /* Firing a timer changes the list, so any other that is due waits for the next check. */
 void interval_timers_check(struct process *process)
 {
-    for (struct list_link *link = process->signals.processor_timers.first; link && !process->has_ended;) {
+    for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
         struct interval_timer *timer = CONTAINER_OF(link, struct interval_timer, processor_link);
-        bool is_due = time_left(timer) == 0;
-        if (is_due)
+        if (time_left(timer) == 0) {
             expire(timer);
-        link = is_due ? NULL : link->next;
+            return;
+        }
     }
 }
