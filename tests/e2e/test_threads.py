@@ -11,7 +11,6 @@ import shutil
 import signal
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
 from scripts.simtools.common import simulator
@@ -208,7 +207,3 @@ class Repeatability(SimCase):
             return tuple(self.sim("run", build("race", "arm64"), "--seed", str(seed)).stdout.split()[::2])
 
         self.assertGreater(len({order_of_endings(seed) for seed in range(6)}), 2)
-
-
-if __name__ == "__main__":
-    unittest.main()

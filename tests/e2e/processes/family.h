@@ -33,7 +33,7 @@ static int share_files(void *fd)
     return close(*(int *)fd) + chdir("..");
 }
 
-static void sharing(void)
+static void cloning(void)
 {
     static volatile int shared;
     pid_t id = vfork();
@@ -199,7 +199,7 @@ static void executing(void)
 static void family(void)
 {
     forking();
-    sharing();
+    cloning();
     waiting();
     process_descriptors();
     groups();

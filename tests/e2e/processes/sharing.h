@@ -56,10 +56,10 @@ static int lock(int fd, int command, short type, off_t start, off_t length)
     return fcntl(fd, command, &(struct flock){ .l_type = type, .l_start = start, .l_len = length });
 }
 
-/* Whether this is the first lock that would keep a writer from `start` onwards. */
-static int is_in_the_way(int fd, off_t from, short type, off_t start, off_t length, pid_t holder)
+/* Whether this is the lock that would keep a writer from the byte at `place`. */
+static int is_in_the_way(int fd, off_t place, short type, off_t start, off_t length, pid_t holder)
 {
-    struct flock found = { .l_type = F_WRLCK, .l_start = from, .l_len = 1 };
+    struct flock found = { .l_type = F_WRLCK, .l_start = place, .l_len = 1 };
     return fcntl(fd, F_GETLK, &found) == 0 && found.l_type == type &&
            (type == F_UNLCK || (found.l_start == start && found.l_len == length && found.l_pid == holder));
 }

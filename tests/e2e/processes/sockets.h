@@ -69,7 +69,7 @@ static void check_stream(int near, int far)
     close(near), close(far);
 }
 
-static void socket_pairs(void)
+static void stream_pairs(void)
 {
     int pair[2], ends[2], passed;
     char bytes[8];
@@ -86,16 +86,20 @@ static void socket_pairs(void)
     CHECK(sends(pair[0], "unread") && close(pair[1]) == 0);
     CHECK_FAILS(read(pair[0], bytes, 1), ECONNRESET);
     CHECK(is_at_end(pair[0]) && (events_of(pair[0], 0) & POLLHUP) && close(pair[0]) == 0);
+}
 
-    for (int type = SOCK_DGRAM; type <= SOCK_SEQPACKET; type += SOCK_SEQPACKET - SOCK_DGRAM) {
-        struct mmsghdr messages[2] = { { { .msg_iov = &(struct iovec){ "abcdef", 6 }, .msg_iovlen = 1 } } };
-        CHECK(socketpair(AF_UNIX, type, 0, pair) == 0 && sendmmsg(pair[0], messages, 2, 0) == 2);
-        CHECK(messages[0].msg_len == 6 && recv(pair[1], bytes, 1, MSG_PEEK | MSG_TRUNC) == 6);
-        messages[0].msg_hdr.msg_iov = &(struct iovec){ bytes, 2 };
-        CHECK(recvmmsg(pair[1], messages, 2, 0, NULL) == 2 && messages[0].msg_len == 2 && messages[1].msg_len == 0);
-        CHECK(messages[0].msg_hdr.msg_flags == MSG_TRUNC && events_of(pair[1], 0) == POLLOUT);
-        close_both(pair);
-    }
+/* For a type of socket that keeps messages apart. */
+static void packet_pair(int type)
+{
+    int pair[2];
+    char bytes[8];
+    struct mmsghdr messages[2] = { { { .msg_iov = &(struct iovec){ "abcdef", 6 }, .msg_iovlen = 1 } } };
+    CHECK(socketpair(AF_UNIX, type, 0, pair) == 0 && sendmmsg(pair[0], messages, 2, 0) == 2);
+    CHECK(messages[0].msg_len == 6 && recv(pair[1], bytes, 1, MSG_PEEK | MSG_TRUNC) == 6);
+    messages[0].msg_hdr.msg_iov = &(struct iovec){ bytes, 2 };
+    CHECK(recvmmsg(pair[1], messages, 2, 0, NULL) == 2 && messages[0].msg_len == 2 && messages[1].msg_len == 0);
+    CHECK(messages[0].msg_hdr.msg_flags == MSG_TRUNC && events_of(pair[1], 0) == POLLOUT);
+    close_both(pair);
 }
 
 static void named_sockets(void)
@@ -135,7 +139,9 @@ static void named_sockets(void)
 
 static void unix_sockets(void)
 {
-    socket_pairs();
+    stream_pairs();
+    packet_pair(SOCK_DGRAM);
+    packet_pair(SOCK_SEQPACKET);
     named_sockets();
 }
 
