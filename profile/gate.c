@@ -158,14 +158,21 @@ static candidate_list list_candidates(const struct request *r)
 }
 
 struct allowance {
-    double amount;
+    long double amount;
     bool is_percent;
 };
 
+/* How far the increase goes past what is allowed. */
 static long double excess(const uint64_t values[SIDE_COUNT], struct allowance allowance)
 {
-    long double allowed = allowance.is_percent ? (long double)values[OLD] * allowance.amount / 100 : allowance.amount;
-    return (long double)values[NEW] - (long double)values[OLD] - allowed;
+    long double old = values[OLD], increase = values[NEW] - old;
+
+    if (!allowance.is_percent)
+        return increase - allowance.amount;
+    if (old == 0)
+        return increase;
+    /* An amount such as 0.3 was rounded as it was read. An equal quotient rounds alike, where a product would not. */
+    return (100 * increase / old - allowance.amount) * old / 100;
 }
 
 /* Each stack or handler is held to the limit. The one that comes nearest to it, or is furthest past it, is shown. */
@@ -212,7 +219,7 @@ static bool parse_allowance(const char *text, struct allowance *allowance, struc
 {
     char *rest;
 
-    allowance->amount = strtod(text, &rest);
+    allowance->amount = strtold(text, &rest);
     bool has_number = rest != text && allowance->amount >= -1e18 && allowance->amount <= 1e18;
     rest += strspn(rest, " ");
     allowance->is_percent = *rest == '%';

@@ -39,6 +39,12 @@ class DiffTest(GateCase):
         self.diff("--limit", "main:instructions=199", status=1)
         self.sim("diff", "new", "old", "--limit", "cycles=0")
 
+    def test_a_percentage_with_no_exact_binary_form_allows_exactly_its_amount(self):
+        self.profile("old", "-DEXTRA=step", "-DEXTRA_CALLS=1000")
+        self.profile("new", "-DEXTRA=step", "-DEXTRA_CALLS=1003")
+        diff = self.diff("--limit", "step:calls=0.3%", "--limit", "step:calls=0.29999999%", status=1)
+        self.assertEqual([limit["exceeded"] for limit in diff["limits"]], [False, True])
+
     def test_a_rebuild_in_another_directory_is_no_change(self):
         for name in ("old", "new"):
             checkout = self.directory / f"checkout of {name}"

@@ -2,6 +2,9 @@
 #ifndef TRIPS
 #define TRIPS 100000
 #endif
+#ifndef EXTRA_CALLS
+#define EXTRA_CALLS 1
+#endif
 #ifndef PARSE
 #define PARSE "parse"
 #endif
@@ -41,7 +44,8 @@ int main(void)
     bulk();
     parse();
 #ifdef EXTRA
-    EXTRA();
+    for (int call = 0; call < EXTRA_CALLS; call++)
+        EXTRA();
 #endif
     return 0;
 }
