@@ -3,5 +3,5 @@
 
 #include "loader/image.h"
 
-/* Adds to `symbols`, if the image has such a table in the format of Go 1.18 or 1.20. */
+/* Adds to `symbols`, if the image has such a table from Go 1.18 or later. */
 void go_table_read_symbols(struct image *image);

@@ -58,6 +58,29 @@ inner:  mov r0, #2          @ 1
 .size outer, . - outer
 """
 
+# The tables of Go's runtime package, for two functions.
+GO_TABLES = """
+.globl _start
+_start: bl work
+        mov r7, #1
+        svc #0
+work:   mov r0, #7
+        bx lr
+end:
+.section .gopclntab, "a"
+header: .word 0xfffffff1, 0x04040000, 2, 0, {text_start}, names - header, 0, 0, 0, functab - header
+functab: .word 0, 1f - functab, work - _start, 2f - functab, end - _start
+1:      .word 0, 0
+2:      .word work - _start, 3f - names
+names:  .asciz "main.main"
+3:      .asciz "main.work"
+.section .go.module, "aw"
+        .word header
+        .fill 6 * 3, 4, 0       @ The slices
+        .word 0, 0, 0           @ findfunctab, minpc and maxpc
+        .word _start, end
+"""
+
 ELFV1 = """
 .abiversion 1
 .section .opd, "aw"
@@ -147,6 +170,12 @@ class LoaderTest(unittest.TestCase):
         struct.pack_into("<HH", content, 48, 0, 0)  # e_shnum and e_shstrndx
         without_sections = self.functions(self.write("guest", content))
         self.assertEqual(sum(instructions for instructions, _ in without_sections.values()), 13)
+
+    def test_a_stripped_go_program_has_its_names(self):
+        for release, text_start in (("1.20", "_start"), ("1.26", "0")):
+            with self.subTest(release):
+                binary = self.assemble(ARM, GO_TABLES.format(text_start=text_start), "-s")
+                self.assertEqual(self.functions(binary), {"main.main": (3, 0), "main.work": (2, 1)})
 
     def test_elfv1_symbols_and_entry_point_are_descriptors(self):
         self.assertEqual(self.functions(self.assemble(TARGETS["ppc64"], ELFV1)), {"_start": (3, 0), "helper": (2, 1)})
