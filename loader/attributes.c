@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "support/reader.h"
+#include "support/text.h"
 
 enum {
     FORMAT_VERSION = 'A',
@@ -54,7 +55,7 @@ static bool parse_file_attributes(struct reader list, const char *vendor, struct
         uint64_t value = is_string ? 0 : reader_uleb128(&list);
 
         if (is_string && tag == TAG_CPU_NAME)
-            attributes->names_armv8_extension = strncmp(reader_string(&list), "8.", 2) == 0;
+            attributes->names_armv8_extension = starts_with(reader_string(&list), "8.");
         else if (is_string || tag == TAG_COMPATIBILITY)
             reader_string(&list);
         else if (tag < ATTRIBUTE_TAG_COUNT)
@@ -100,7 +101,7 @@ static const char *microcontroller_for(uint64_t cpu, uint64_t fp)
 
 bool attributes_is_microcontroller(const char *core)
 {
-    return strncmp(core, "cortex-m", strlen("cortex-m")) == 0;
+    return starts_with(core, "cortex-m");
 }
 
 const char *attributes_arm_core(const struct attributes *attributes)

@@ -9,6 +9,7 @@
 #include "loader/sections.h"
 #include "support/alloc.h"
 #include "support/reader.h"
+#include "support/text.h"
 
 #define DAMAGED "is damaged"
 #define MISMATCHED "is from another build"
@@ -152,7 +153,7 @@ static void try_root(struct hunt *hunt, const char *root)
 static void find_directories(struct hunt *hunt, const char *root)
 {
     size_t length = strlen(root);
-    bool is_inside = strncmp(hunt->image->path, root, length) == 0 && hunt->image->path[length] == '/';
+    bool is_inside = starts_with(hunt->image->path, root) && hunt->image->path[length] == '/';
 
     hunt->directory = alloc_string(hunt->image->path);
     *strrchr(hunt->directory, '/') = '\0';

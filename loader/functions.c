@@ -41,15 +41,6 @@ struct sweep {
     ARRAY(struct open_function) open; /* The innermost is last. */
 };
 
-static const struct image_segment *segment_at(const struct image *image, uint64_t address)
-{
-    ARRAY_FOR_EACH (segment, &image->segments) {
-        if (address - segment->address < segment->memory_size)
-            return segment;
-    }
-    return NULL;
-}
-
 static int compare_areas(const void *left, const void *right)
 {
     const struct code_area *a = left, *b = right;
@@ -66,7 +57,7 @@ static struct code_areas find_code_areas(const struct image *image)
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR) || !(header.sh_flags & SHF_ALLOC))
             continue;
-        const struct image_segment *segment = segment_at(image, header.sh_addr);
+        const struct image_segment *segment = image_segment_at(image, header.sh_addr);
         if (!segment)
             continue;
         uint64_t size = MIN(header.sh_size, segment->address + segment->memory_size - header.sh_addr);
@@ -92,7 +83,7 @@ static struct image_function *last_function(const struct sweep *sweep)
 
 static uint64_t padding_before(const struct sweep *sweep, uint64_t end)
 {
-    const struct image_segment *segment = segment_at(sweep->image, sweep->position);
+    const struct image_segment *segment = image_segment_at(sweep->image, sweep->position);
     uint64_t offset = sweep->position - segment->address;
 
     if (offset >= segment->file_size)

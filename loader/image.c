@@ -223,12 +223,8 @@ static bool read_program_headers(struct opening *o)
 /* `objcopy --only-keep-debug` leaves the headers, and takes away the code that they describe. */
 static bool entry_was_removed(const struct image *image)
 {
-    ARRAY_FOR_EACH (segment, &image->segments) {
-        uint64_t offset = image->entry - segment->address;
-        if (offset < segment->memory_size)
-            return offset >= segment->file_size;
-    }
-    return false;
+    const struct image_segment *segment = image_segment_at(image, image->entry);
+    return segment && image->entry - segment->address >= segment->file_size;
 }
 
 static bool read_linkage(struct opening *o)
@@ -373,6 +369,15 @@ uint64_t image_end(const struct image *image)
     ARRAY_FOR_EACH (segment, &image->segments)
         end = MAX(end, segment->address + segment->memory_size);
     return end;
+}
+
+const struct image_segment *image_segment_at(const struct image *image, uint64_t address)
+{
+    ARRAY_FOR_EACH (segment, &image->segments) {
+        if (address - segment->address < segment->memory_size)
+            return segment;
+    }
+    return NULL;
 }
 
 const uint8_t *image_bytes_at(const struct image *image, uint64_t address, uint64_t size)

@@ -1,5 +1,4 @@
-/* An ELF executable or library: what to map, what it runs on, and where its functions are. Addresses are the link-time
- * ones. */
+/* An ELF executable or library: what to map, what it runs on, and where its functions are, at link-time addresses. */
 #pragma once
 
 #include "cpu/arch.h"
@@ -101,6 +100,8 @@ void image_close(struct image *image);
 bool image_suits(const struct image *image, const struct guest *guest);
 /* The address after its last segment. */
 uint64_t image_end(const struct image *image);
+/* The first that holds the address in memory, or null. */
+const struct image_segment *image_segment_at(const struct image *image, uint64_t address);
 /* Null unless the file holds all of these bytes. */
 const uint8_t *image_bytes_at(const struct image *image, uint64_t address, uint64_t size);
 

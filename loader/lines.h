@@ -36,6 +36,9 @@ bool lines_find(struct lines *lines, const char *dwarf_path, const uint64_t *add
                 struct error *err);
 void lines_free(struct lines *lines);
 
+/* Release it with free. */
+char *source_file_path(const struct source_file *file);
+
 /* The place in the function that was really called, from which all inlined calls on the way to this one start. */
 static inline uint32_t lines_outermost(const struct lines *lines, uint32_t place)
 {

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "support/alloc.h"
+#include "support/text.h"
 
 static uint64_t hash_text(uint64_t seed, const char *text)
 {
@@ -72,6 +73,11 @@ void lines_free(struct lines *lines)
     ARRAY_FREE(&lines->places);
 }
 
+char *source_file_path(const struct source_file *file)
+{
+    return alloc_printf("%s%s", file->directory, file->name);
+}
+
 /* Drops `.` and `x/..` by the text alone, so that a header has one name however it was reached. */
 static char *plain_path(const char *path)
 {
@@ -98,7 +104,7 @@ static char *plain_path(const char *path)
 static bool is_inside(const char *path, const char *directory)
 {
     size_t length = strlen(directory);
-    return length > 0 && strncmp(path, directory, length) == 0 && path[length] == '/';
+    return length > 0 && starts_with(path, directory) && path[length] == '/';
 }
 
 /* libdw puts the compiler's directory before the files that lie right in it, but not before other relative ones. */
@@ -120,7 +126,7 @@ static struct source_file locate_file(const char *directory, const char *path)
 
 static bool is_same_file(const struct source_file *a, const struct source_file *b)
 {
-    char *left = alloc_printf("%s%s", a->directory, a->name), *right = alloc_printf("%s%s", b->directory, b->name);
+    char *left = source_file_path(a), *right = source_file_path(b);
     bool is_same = strcmp(left, right) == 0;
 
     free(left);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "support/alloc.h"
+#include "support/text.h"
 
 /* A copy of the string at an offset in the file. Null if it is empty, or does not end. */
 static char *copy_string(const struct image *image, uint64_t offset)
@@ -34,7 +35,7 @@ static uint64_t find_tag(Elf_Data *tags, int64_t tag)
 /* In musl, the C library is also the loader. */
 static bool is_loader_name(const char *soname)
 {
-    return soname && (strncmp(soname, "ld", strlen("ld")) == 0 || strncmp(soname, "libc.", strlen("libc.")) == 0);
+    return soname && (starts_with(soname, "ld") || starts_with(soname, "libc."));
 }
 
 bool linkage_read_dynamic(struct image *image, const GElf_Phdr *header)

@@ -5,6 +5,7 @@
 
 #include "loader/sections.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 /* A label inside `_start`, through which glibc calls a static `main` on AArch64. */
 #define START_FILE_STUB "__wrap_main"
@@ -19,11 +20,6 @@ bool section_holds_stubs(const char *name)
             return true;
     }
     return false;
-}
-
-static bool starts_with(const char *name, const char *prefix)
-{
-    return strncmp(name, prefix, strlen(prefix)) == 0;
 }
 
 /* What GNU ld, lld and Go's linker call the stubs that they make. Each has the first text, and later the second. */

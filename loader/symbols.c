@@ -8,6 +8,7 @@
 #include "loader/roles.h"
 #include "loader/sections.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 enum {
     DIGIT_BITS = 11,
@@ -20,7 +21,7 @@ static bool is_marker(const char *label)
     static const char *const prefixes[] = { "$", ".L", "__start_", "__stop_", "__rel_iplt_", "__rela_iplt_" };
 
     for (size_t i = 0; i < COUNT(prefixes); i++) {
-        if (label[0] == prefixes[i][0] && strncmp(label, prefixes[i], strlen(prefixes[i])) == 0)
+        if (label[0] == prefixes[i][0] && starts_with(label, prefixes[i]))
             return true;
     }
     return false;

@@ -6,6 +6,7 @@
 #include "profile/remarks.h"
 #include "profile/text/table.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 #define UNNAMED "(code with no name)"
 
@@ -49,7 +50,7 @@ static bool executables_match(const struct comparison *c)
 static struct member member_for(const struct comparison *c, enum side side, uint32_t row, bool matches_executables)
 {
     const struct profile_function *function = &c->profiles[side]->functions.items[row];
-    const struct profile_object *object = &c->profiles[side]->objects.items[function->object];
+    const struct profile_object *object = profile_object_of(c->profiles[side], row);
     bool is_offset = function->is_unnamed && strstr(function->symbol, "+0x") && !is_in_both(c, side, object);
     bool is_executable = matches_executables && strcmp(object->name, c->profiles[side]->objects.items[0].name) == 0;
 
@@ -63,7 +64,7 @@ static struct member member_for(const struct comparison *c, enum side side, uint
 
 static void add_function(struct comparison *c, const struct member *first)
 {
-    bool shows_object = first->object[0] && strncmp(first->name, first->object, strlen(first->object)) != 0;
+    bool shows_object = first->object[0] && !starts_with(first->name, first->object);
 
     *ARRAY_PUSH(&c->functions) = (struct compared_function){
         .name = alloc_string(first->name),

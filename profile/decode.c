@@ -42,6 +42,12 @@ static const char *get_string(struct profile *profile, struct reader *in)
     return profile_keep_string(profile, text, strlen(text));
 }
 
+static void get_strings(struct profile *profile, struct reader *in, text_list *list)
+{
+    for (size_t left = get_row_count(in); left > 0; left--)
+        *ARRAY_PUSH(list) = get_string(profile, in);
+}
+
 static void get_costs(struct reader *in, struct cost_table *table, size_t rows, size_t event_count)
 {
     require(in, rows <= in->left / event_count);
@@ -68,9 +74,7 @@ static void get_run(struct profile *profile, struct reader *in)
 
 static void get_events(struct profile *profile, struct reader *in)
 {
-    for (size_t left = get_row_count(in); left > 0; left--)
-        *ARRAY_PUSH(&profile->events) = get_string(profile, in);
-
+    get_strings(profile, in, &profile->events);
     require(in, profile->events.count >= EVENT_BASIC_COUNT &&
                     strcmp(profile->events.items[EVENT_INSTRUCTIONS], "instructions") == 0 &&
                     strcmp(profile->events.items[EVENT_CYCLES], "cycles") == 0);
@@ -197,8 +201,7 @@ static void get_shares(struct profile *profile, struct reader *in)
 
 static void get_outside_inputs(struct profile *profile, struct reader *in)
 {
-    for (size_t left = get_row_count(in); left > 0; left--)
-        *ARRAY_PUSH(&profile->outside_inputs) = get_string(profile, in);
+    get_strings(profile, in, &profile->outside_inputs);
 }
 
 static void get_files(struct profile *profile, struct reader *in)
@@ -234,8 +237,7 @@ static void get_places(struct profile *profile, struct reader *in)
 
 static void get_options(struct profile *profile, struct reader *in)
 {
-    for (size_t left = get_row_count(in); left > 0; left--)
-        *ARRAY_PUSH(&profile->options) = get_string(profile, in);
+    get_strings(profile, in, &profile->options);
 }
 
 static void get_interrupts(struct profile *profile, struct reader *in)
@@ -357,18 +359,18 @@ static bool get_sections(struct profile *profile, struct reader in, const char *
     return true;
 }
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *magic)
+static bool has_magic(const uint8_t *bytes, size_t size, const char *magic)
 {
     return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
 }
 
 static bool refuse_other_file(const uint8_t *bytes, size_t size, const char *path, struct error *err)
 {
-    if (starts_with(bytes, size, "gmon"))
+    if (has_magic(bytes, size, "gmon"))
         return error_set(err, "%s is in gprof's format; name the sim.profile that was written beside it", path);
-    if (starts_with(bytes, size, "\177ELF"))
+    if (has_magic(bytes, size, "\177ELF"))
         return error_set(err, "%s is a program, not a profile; profile it with `sim run %s --profile`", path, path);
-    if (starts_with(bytes, size, "\x89sim"))
+    if (has_magic(bytes, size, "\x89sim"))
         return error_set(err, "%s is damaged (its line endings were converted); copy it again as a binary file", path);
     return error_set(err, "%s is not a profile; name the sim.profile that `sim run PROGRAM --profile` writes", path);
 }

@@ -1,18 +1,13 @@
 #include "profile/format.h"
+#include "support/writer.h"
 
 #include <string.h>
 #include <zlib.h>
 
 struct encoder {
     const struct profile *profile;
-    ARRAY(uint8_t) bytes;
+    byte_list bytes;
 };
-
-static void put_bytes(struct encoder *e, const void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        *ARRAY_PUSH(&e->bytes) = ((const uint8_t *)bytes)[i];
-}
 
 /* Gives its offset, so that a length can be filled in later. */
 static size_t put_fixed(struct encoder *e, size_t size, uint64_t value)
@@ -20,15 +15,13 @@ static size_t put_fixed(struct encoder *e, size_t size, uint64_t value)
     uint8_t bytes[sizeof value];
 
     write_uint(bytes, size, false, value);
-    put_bytes(e, bytes, size);
+    writer_bytes(&e->bytes, bytes, size);
     return e->bytes.count - size;
 }
 
 static void put_number(struct encoder *e, uint64_t value)
 {
-    for (; value >= 0x80; value >>= 7)
-        *ARRAY_PUSH(&e->bytes) = value | 0x80;
-    *ARRAY_PUSH(&e->bytes) = value;
+    writer_uleb128(&e->bytes, value);
 }
 
 static void put_optional_index(struct encoder *e, uint32_t index)
@@ -38,7 +31,14 @@ static void put_optional_index(struct encoder *e, uint32_t index)
 
 static void put_string(struct encoder *e, const char *text)
 {
-    put_bytes(e, text, strlen(text) + 1);
+    writer_bytes(&e->bytes, text, strlen(text) + 1);
+}
+
+static void put_strings(struct encoder *e, const text_list *list)
+{
+    put_number(e, list->count);
+    ARRAY_FOR_EACH (text, list)
+        put_string(e, *text);
 }
 
 static void put_costs(struct encoder *e, const struct cost_table *table, size_t rows)
@@ -62,9 +62,7 @@ static void put_run(struct encoder *e)
 
 static void put_events(struct encoder *e)
 {
-    put_number(e, e->profile->events.count);
-    ARRAY_FOR_EACH (event, &e->profile->events)
-        put_string(e, *event);
+    put_strings(e, &e->profile->events);
 }
 
 static void put_objects(struct encoder *e)
@@ -169,9 +167,7 @@ static void put_shares(struct encoder *e)
 
 static void put_outside_inputs(struct encoder *e)
 {
-    put_number(e, e->profile->outside_inputs.count);
-    ARRAY_FOR_EACH (input, &e->profile->outside_inputs)
-        put_string(e, *input);
+    put_strings(e, &e->profile->outside_inputs);
 }
 
 static void put_files(struct encoder *e)
@@ -205,9 +201,7 @@ static void put_places(struct encoder *e)
 
 static void put_options(struct encoder *e)
 {
-    put_number(e, e->profile->options.count);
-    ARRAY_FOR_EACH (option, &e->profile->options)
-        put_string(e, *option);
+    put_strings(e, &e->profile->options);
 }
 
 static void put_interrupts(struct encoder *e)
@@ -254,7 +248,7 @@ static void put_timeline(struct encoder *e)
 
 static void put_section(struct encoder *e, const char *tag, void (*put_content)(struct encoder *))
 {
-    put_bytes(e, tag, FORMAT_TAG_SIZE);
+    writer_bytes(&e->bytes, tag, FORMAT_TAG_SIZE);
     size_t length_at = put_fixed(e, FORMAT_LENGTH_SIZE, 0);
     put_content(e);
     write_uint(e->bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e->bytes.count - length_at - FORMAT_LENGTH_SIZE);
@@ -264,7 +258,7 @@ void profile_encode(const struct profile *profile, FILE *out)
 {
     struct encoder e = { .profile = profile };
 
-    put_bytes(&e, FORMAT_MAGIC, FORMAT_MAGIC_SIZE);
+    writer_bytes(&e.bytes, FORMAT_MAGIC, FORMAT_MAGIC_SIZE);
     put_fixed(&e, FORMAT_VERSION_SIZE, FORMAT_VERSION);
     size_t length_at = put_fixed(&e, FORMAT_LENGTH_SIZE, 0);
 

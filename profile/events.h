@@ -1,4 +1,4 @@
-/* The events of a new profile, and their values in the engine's counts. */
+/* A profile's events, and their values in the engine's counts. */
 #pragma once
 
 #include "profile/profile.h"
@@ -6,6 +6,12 @@
 enum {
     EVENT_MAX_COUNT = EVENT_BASIC_COUNT + TIMING_EVENT_COUNT,
 };
+
+/* Tables show the cycles before the instructions, and then the other events in their own order. */
+static inline size_t event_in_column(size_t column)
+{
+    return column < EVENT_BASIC_COUNT ? EVENT_CYCLES - column : column;
+}
 
 void profile_name_events(struct profile *profile, bool is_detailed);
 

@@ -6,6 +6,7 @@
 
 #include "profile/names.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 static int compare_edges(const void *left, const void *right)
 {
@@ -116,8 +117,8 @@ bool *graph_find_namesakes(const struct graph *graph)
 static void set_label(struct graph *graph, size_t row, bool with_address)
 {
     const struct profile_function *function = &graph->profile->functions.items[row];
-    const char *object_name = graph->profile->objects.items[function->object].name;
-    bool with_object = function->object != 0 && strncmp(function->symbol, object_name, strlen(object_name)) != 0;
+    const char *object_name = profile_object_of(graph->profile, row)->name;
+    bool with_object = function->object != 0 && !starts_with(function->symbol, object_name);
     char *object = display_text(with_object ? object_name : "");
     char address[sizeof " at 0x" + 2 * sizeof function->start] = "";
 

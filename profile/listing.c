@@ -115,7 +115,7 @@ void listing_init(struct code_listing *listing, const struct graph *graph, struc
 {
     const struct profile *profile = graph->profile;
     size_t first = profile_first_pc(profile, function, 0), end = profile_first_pc(profile, function + 1, 0);
-    const char *arch = profile->objects.items[profile->functions.items[function].object].arch;
+    const char *arch = profile_object_of(profile, function)->arch;
     struct disassembler *disassembler = disassembler_create(arch[0] ? arch : profile->objects.items[0].arch);
     const struct profile_pc *previous = NULL;
     size_t source_row = SIZE_MAX;

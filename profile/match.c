@@ -6,6 +6,7 @@
 #include "profile/names.h"
 #include "support/alloc.h"
 #include "support/suggest.h"
+#include "support/text.h"
 
 enum {
     MAX_SUGGESTIONS = 3,
@@ -149,12 +150,12 @@ bool match_files(const struct profile *profile, const char *pattern, bool *files
         return error_set(err, "the profile has no source files; build the program with -g, and run it again");
     for (size_t row = 0; row < profile->lines.files.count; row++) {
         const struct source_file *file = &profile->lines.files.items[row];
-        char *path = alloc_printf("%s%s", file->directory, file->name);
+        char *path = source_file_path(file);
         add(&spellings, path, &files[row], !strchr(path, '/'));
         for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
             add(&spellings, alloc_string(slash + 1), &files[row], !strchr(slash + 1, '/'));
     }
-    while (strncmp(pattern, "./", strlen("./")) == 0)
+    while (starts_with(pattern, "./"))
         pattern += strlen("./");
     return choose(&spellings, pattern, "source file", "--by file", err);
 }
@@ -163,9 +164,9 @@ bool match_event(const struct profile *profile, const char *name, size_t *event,
 {
     char *wanted = alloc_string(name);
 
-    for (char *hyphen = wanted; (hyphen = strchr(hyphen, '-'));)
-        *hyphen = '_';
-    for (*event = 0; *event < profile->events.count && strcasecmp(profile->events.items[*event], wanted) != 0;)
+    replace_every(wanted, '-', '_');
+    *event = 0;
+    while (*event < profile->events.count && strcasecmp(profile->events.items[*event], wanted) != 0)
         ++*event;
     free(wanted);
     if (*event < profile->events.count)

@@ -79,7 +79,7 @@ static uint32_t renumbered(const uint32_t *rows, uint32_t row)
 
 static uint32_t add_file(struct lines_index *index, const struct source_file *file)
 {
-    char *path = alloc_printf("%s%s", file->directory, file->name);
+    char *path = source_file_path(file);
     uint32_t row = lines_index_file(index, file->directory, path);
 
     free(path);

@@ -56,7 +56,7 @@ struct cost_table profile_sum_subtrees(const struct profile *profile)
 
 static uint32_t group_of(const struct profile *profile, const uint32_t *groups, uint32_t node)
 {
-    uint32_t function = profile->arcs.items[profile->nodes.items[node].arc].callee;
+    uint32_t function = profile_node_function(profile, node);
     return groups ? groups[function] : function;
 }
 

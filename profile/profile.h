@@ -139,7 +139,7 @@ struct cost_table {
 struct profile {
     struct profile_run run;
     uint64_t guesses; /* How often the call tracker could not be sure which frames a branch had left. */
-    ARRAY(const char *) events;
+    text_list events;
     ARRAY(struct profile_object) objects;     /* The launched executable comes first. */
     ARRAY(struct profile_function) functions; /* Those that were reached, by object and address. */
     ARRAY(struct profile_pc) pcs;             /* By function and address. Rewritten code has a row for each version. */
@@ -196,7 +196,12 @@ static inline void cost_row_add(struct cost_table *table, size_t row, const uint
         cost_row(table, row)[event] += costs[event];
 }
 
-/* PROFILE_NONE for that in place of a node, and for the root of the truncated contexts. */
+static inline const struct profile_object *profile_object_of(const struct profile *profile, uint32_t function)
+{
+    return &profile->objects.items[profile->functions.items[function].object];
+}
+
+/* Gives PROFILE_NONE if the node is PROFILE_NONE, or is the root of the truncated contexts. */
 static inline uint32_t profile_node_function(const struct profile *profile, uint32_t node)
 {
     uint32_t arc = node == PROFILE_NONE ? PROFILE_NONE : profile->nodes.items[node].arc;

@@ -5,8 +5,7 @@
 #include <sys/stat.h>
 
 #include "support/alloc.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "support/text.h"
 
 enum {
     TAB_WIDTH = 8,
@@ -49,7 +48,7 @@ static FILE *open_by_tail(const char *directory, const char *path)
 
 static FILE *open_source(const struct sources *sources, const struct source_file *file)
 {
-    char *path = alloc_printf("%s%s", file->directory, file->name);
+    char *path = source_file_path(file);
     FILE *in = NULL;
 
     ARRAY_FOR_EACH (directory, sources->directories)
@@ -79,8 +78,8 @@ static void read_source(struct source_text *text, FILE *in)
     size_t capacity = 0;
 
     while (getline(&line, &capacity, in) >= 0) {
-        bool has_mark = text->lines.count == 0 && strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
-        *ARRAY_PUSH(&text->lines) = tidy_line(line + (has_mark ? strlen(BYTE_ORDER_MARK) : 0));
+        const char *start = text->lines.count == 0 ? skip_byte_order_mark(line) : line;
+        *ARRAY_PUSH(&text->lines) = tidy_line(start);
     }
     free(line);
     fclose(in);

@@ -10,6 +10,7 @@
 #include "profile/format.h"
 #include "profile/formats/gmon.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 #define PROFILE_FILE "sim.profile"
 #define OTHER_PLACE "choose another place with -o"
@@ -96,8 +97,7 @@ static bool is_stream(const char *path)
 {
     struct stat status;
 
-    if (strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/stderr") == 0 ||
-        strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0)
+    if (strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/stderr") == 0 || starts_with(path, "/dev/fd/"))
         return true;
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }

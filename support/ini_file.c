@@ -9,6 +9,7 @@
 #include "support/alloc.h"
 #include "support/bits.h"
 #include "support/suggest.h"
+#include "support/text.h"
 
 enum {
     MAX_FILE_SIZE = 1 << 17,
@@ -108,11 +109,7 @@ static bool check_entries(const struct ini_file *file, const struct ini_kind *ki
 
 static bool parse(struct ini_file *file, const struct ini_kind *kind, const char *text, struct error *err)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    struct reading reading = { file, .unread = text };
-
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        reading.unread += strlen(byte_order_mark);
+    struct reading reading = { file, .unread = skip_byte_order_mark(text) };
 
     int bad_line = ini_parse_stream(read_line, &reading, add_entry, &reading);
     if (bad_line)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "profile/diff/diff.h"
+#include "profile/events.h"
 #include "profile/names.h"
 #include "profile/text/table.h"
 #include "support/alloc.h"
@@ -30,7 +31,7 @@ static struct table totals_table(const struct diff *diff)
 
     add_change_columns(&table, "total");
     for (size_t column = 0; column < c->event_count; column++) {
-        size_t event = column < EVENT_BASIC_COUNT ? EVENT_CYCLES - column : column;
+        size_t event = event_in_column(column);
         uint64_t old = cost_row(&c->total[OLD], 0)[event], new = cost_row(&c->total[NEW], 0)[event];
         table_add(&table, STYLE_PLAIN, "%s", diff_event_name(diff, event));
         table_add_count(&table, old);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "profile/breakdown.h"
+#include "profile/events.h"
 #include "profile/names.h"
 #include "support/alloc.h"
 
@@ -66,11 +67,6 @@ static void put_function(struct callgrind *c, bool is_callee, uint32_t row)
 }
 
 /* Cycles come first, since readers sort by the first event. */
-static size_t event_in_column(size_t column)
-{
-    return column < EVENT_BASIC_COUNT ? EVENT_CYCLES - column : column;
-}
-
 static void put_costs(struct callgrind *c, const uint64_t *costs)
 {
     for (size_t column = 0; column < c->profile->events.count; column++)

@@ -12,6 +12,7 @@
 
 #include "profile/names.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 enum {
     GMON_VERSION = 1,
@@ -231,8 +232,7 @@ static void put_symbol(uint64_t address, const struct profile_function *function
 {
     char *name = display_text(function->symbol);
 
-    for (char *space = name; (space = strchr(space, ' '));)
-        *space = '_';
+    replace_every(name, ' ', '_');
     fprintf(out, "%" PRIx64 " %c %.*s\n", address, function->is_local ? 't' : 'T',
             (int)display_prefix_length(name, MAX_SYMBOL_LENGTH), name);
     free(name);

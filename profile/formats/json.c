@@ -7,7 +7,6 @@
 #include "profile/formats/json_values.h"
 #include "profile/names.h"
 #include "profile/split.h"
-#include "support/alloc.h"
 
 enum {
     JSON_FORMAT = 1,
@@ -61,7 +60,7 @@ static json_t *function_value(const struct graph *graph, uint32_t row)
     json_object_set_new(value, "id", json_integer(row));
     json_object_set_new(value, "name", json_string(graph->functions[row].name));
     json_object_set_new(value, "symbol", json_text(function->symbol));
-    json_object_set_new(value, "object", json_text(profile->objects.items[function->object].name));
+    json_object_set_new(value, "object", json_text(profile_object_of(profile, row)->name));
     json_object_set_new(value, "address", address_value(function->start));
     json_object_set_new(value, "calls", json_integer(graph->functions[row].calls));
     json_object_set_new(value, "self", json_costs(profile, &graph->self, row));
@@ -140,7 +139,7 @@ static void write_edges(const struct report *report, const char *key, bool with_
 
 static json_t *path_value(const struct source_file *file)
 {
-    char *path = alloc_printf("%s%s", file->directory, file->name);
+    char *path = source_file_path(file);
     json_t *value = json_text(path);
 
     free(path);
@@ -155,8 +154,7 @@ static json_t *breakdown_row_value(const struct graph *graph, const struct break
     enum report_unit unit = breakdown->unit;
     json_t *value = json_object();
 
-    json_object_set_new(value, "object",
-                        json_text(profile->objects.items[profile->functions.items[pc->function].object].name));
+    json_object_set_new(value, "object", json_text(profile_object_of(profile, pc->function)->name));
     if (unit == BY_LINE || unit == BY_PC || unit == BY_FILE)
         json_object_set_new(value, "file", origin.file ? path_value(origin.file) : json_null());
     if (unit == BY_LINE || unit == BY_PC)

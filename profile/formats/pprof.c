@@ -96,7 +96,7 @@ static void add_mappings(struct pprof *p)
 
 static void add_function(struct pprof *p, uint32_t row, const char *name, const struct source_file *file)
 {
-    char *path = file ? alloc_printf("%s%s", file->directory, file->name) : NULL;
+    char *path = file ? source_file_path(file) : NULL;
 
     protobuf_put_number(&p->inner, FUNCTION_ID, row + UINT64_C(1));
     protobuf_put_number(&p->inner, FUNCTION_NAME, add_string(p, name));

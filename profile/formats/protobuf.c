@@ -8,9 +8,7 @@ enum {
 
 void protobuf_put_varint(protobuf *message, uint64_t value)
 {
-    for (; value >= 0x80; value >>= 7)
-        *ARRAY_PUSH(message) = value | 0x80;
-    *ARRAY_PUSH(message) = value;
+    writer_uleb128(message, value);
 }
 
 void protobuf_put_number(protobuf *message, unsigned field, uint64_t value)
@@ -23,8 +21,7 @@ void protobuf_put_bytes(protobuf *message, unsigned field, const void *bytes, si
 {
     protobuf_put_varint(message, field << WIRE_TYPE_BITS | WIRE_LENGTH);
     protobuf_put_varint(message, size);
-    for (size_t i = 0; i < size; i++)
-        *ARRAY_PUSH(message) = ((const uint8_t *)bytes)[i];
+    writer_bytes(message, bytes, size);
 }
 
 void protobuf_put_message(protobuf *message, unsigned field, protobuf *inner)

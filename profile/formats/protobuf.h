@@ -1,11 +1,9 @@
 /* Writes the few kinds of Protocol Buffers field that pprof's format has. A zeroed message is empty. */
 #pragma once
 
-#include <stdint.h>
+#include "support/writer.h"
 
-#include "support/array.h"
-
-typedef ARRAY(uint8_t) protobuf;
+typedef byte_list protobuf;
 
 /* With no field number, as in a packed list. */
 void protobuf_put_varint(protobuf *message, uint64_t value);

@@ -3,13 +3,13 @@
 
 #include "profile/text/parts.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 char *text_event_title(const struct profile *profile, size_t event)
 {
     char *title = alloc_string(profile->events.items[event]);
 
-    for (char *underscore = title; (underscore = strchr(underscore, '_'));)
-        *underscore = ' ';
+    replace_every(title, '_', ' ');
     return title;
 }
 

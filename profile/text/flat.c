@@ -1,6 +1,5 @@
 /* The tables with one row for each function, line or other unit. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "profile/breakdown.h"
 #include "profile/split.h"
@@ -62,8 +61,7 @@ void text_write_causes(const struct report *report, FILE *out)
     for (size_t event = 0; event < report->profile->events.count; event++) {
         if (!profile_event_is_cause(report->profile, event))
             continue;
-        char *title = text_event_title(report->profile, event);
-        *strrchr(title, ' ') = '\0';
+        char *title = text_cause_title(report->profile, event);
         table_add_column(&table, COLUMN_FIGURE, title);
         free(title);
     }
@@ -73,11 +71,6 @@ void text_write_causes(const struct report *report, FILE *out)
     ARRAY_FOR_EACH (row, &ranking.rows)
         add_causes(report, &table, cost_row(&graph->self, *row), graph->functions[*row].label);
     text_write_ranked(report, &table, &ranking, out);
-}
-
-static const char *object_of(const struct profile *profile, const struct profile_pc *pc)
-{
-    return profile->objects.items[profile->functions.items[pc->function].object].name;
 }
 
 static void add_line(struct table *table, struct origin origin)
@@ -101,6 +94,7 @@ static void add_unit(const struct report *report, struct table *table, const str
 {
     enum report_unit unit = report->options.unit;
     struct origin origin = origin_of(report->profile, pc->place);
+    const char *object = profile_object_of(report->profile, pc->function)->name;
 
     if (unit == BY_PC)
         table_add(table, STYLE_PLAIN, "0x%" PRIx64, pc->address);
@@ -108,11 +102,11 @@ static void add_unit(const struct report *report, struct table *table, const str
         add_line(table, origin);
 
     if (unit == BY_OBJECT) {
-        table_add(table, STYLE_PLAIN, "%s", object_of(report->profile, pc));
+        table_add(table, STYLE_PLAIN, "%s", object);
     } else if (unit == BY_FILE && origin.file) {
         table_add(table, STYLE_SOURCE, "%s", origin.file->name);
     } else if (unit == BY_FILE) {
-        table_add(table, STYLE_FAINT, "(no lines in %s)", object_of(report->profile, pc));
+        table_add(table, STYLE_FAINT, "(no lines in %s)", object);
     } else {
         char *name = origin_function_name(&report->graph, pc);
         table_add(table, STYLE_PLAIN, "%s%s", name, origin.symbol != LINES_NONE ? " (inlined)" : "");
