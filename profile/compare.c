@@ -4,7 +4,6 @@
 
 #include "profile/names.h"
 #include "profile/remarks.h"
-#include "profile/text/table.h"
 #include "support/alloc.h"
 #include "support/text.h"
 
@@ -27,7 +26,7 @@ static int compare_members(const void *left, const void *right)
 /* A name that is made of an offset means the same only in the same build. */
 static bool is_in_both(const struct comparison *c, enum side side, const struct profile_object *object)
 {
-    ARRAY_FOR_EACH (other, &c->profiles[NEW - side]->objects) {
+    ARRAY_FOR_EACH (other, &c->profiles[other_side(side)]->objects) {
         if (strcmp(other->name, object->name) == 0 && strcmp(other->build_id, object->build_id) == 0)
             return true;
     }
@@ -38,7 +37,7 @@ static bool is_in_both(const struct comparison *c, enum side side, const struct 
 static bool executables_match(const struct comparison *c)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        const struct profile *own = c->profiles[side], *other = c->profiles[NEW - side];
+        const struct profile *own = c->profiles[side], *other = c->profiles[other_side(side)];
         for (size_t row = 0; own->objects.count > 0 && row < other->objects.count; row++) {
             if (strcmp(own->objects.items[0].name, other->objects.items[row].name) == 0)
                 return row == 0;
@@ -194,108 +193,4 @@ row_list comparison_rank(const struct comparison *comparison, size_t event)
         qsort_r(rows.items, rows.count, sizeof *rows.items, compare_changes,
                 &(struct ranked_event){ comparison, event });
     return rows;
-}
-
-/* Numbers the stacks of matched functions from 1. A step from one copy of a function to another stays on its stack. */
-struct paths {
-    struct map children;
-    ARRAY(uint32_t) functions; /* The last of each. */
-};
-
-static uint32_t extend_path(struct paths *paths, uint32_t path, uint32_t function)
-{
-    uint64_t key = (uint64_t)path << 32 | function;
-
-    if (path > 0 && path <= paths->functions.count && paths->functions.items[path - 1] == function)
-        return path;
-    if (!map_get(&paths->children, key)) {
-        *ARRAY_PUSH(&paths->functions) = function;
-        map_put(&paths->children, key, paths->functions.count);
-    }
-    return map_get(&paths->children, key);
-}
-
-uint64_t *comparison_old_costs(const struct comparison *comparison, const struct stacks *stacks, size_t event)
-{
-    const struct profile *old = comparison->profiles[OLD];
-    struct cost_table subtrees = profile_sum_subtrees(old);
-    uint64_t *by_path = alloc_zeroed(old->nodes.count + stacks->nodes.count + 1, sizeof *by_path);
-    uint32_t *path_of = alloc_zeroed(MAX(old->nodes.count, stacks->nodes.count), sizeof *path_of);
-    uint64_t *costs = alloc_zeroed(stacks->nodes.count, sizeof *costs);
-    struct paths paths = { 0 };
-
-    for (size_t row = 0; row < old->nodes.count; row++) {
-        const struct profile_node *node = &old->nodes.items[row];
-        uint32_t parent = node->parent == PROFILE_NONE ? 0 : path_of[node->parent];
-        uint32_t function =
-            node->arc == PROFILE_NONE ? PROFILE_NONE : comparison->rows[OLD][old->arcs.items[node->arc].callee];
-        path_of[row] = extend_path(&paths, parent, function);
-        by_path[path_of[row]] += path_of[row] != parent ? cost_row(&subtrees, row)[event] : 0;
-    }
-
-    path_of[0] = 0;
-    costs[0] = cost_row(&comparison->total[OLD], 0)[event];
-    for (size_t row = 1; row < stacks->nodes.count; row++) {
-        const struct stack_node *node = &stacks->nodes.items[row];
-        uint32_t function = node->function == PROFILE_NONE ? PROFILE_NONE : comparison->rows[NEW][node->function];
-        path_of[row] = extend_path(&paths, path_of[node->parent], function);
-        costs[row] = by_path[path_of[row]];
-
-        /* A node within its parent's stack is taken to have changed as the whole did. */
-        uint64_t whole = cost_row(&stacks->inclusive, node->parent)[event];
-        if (path_of[row] == path_of[node->parent] && whole > 0)
-            costs[row] = (uint128)costs[node->parent] * cost_row(&stacks->inclusive, row)[event] / whole;
-    }
-
-    map_free(&paths.children);
-    ARRAY_FREE(&paths.functions);
-    free(path_of);
-    free(by_path);
-    free(subtrees.values);
-    return costs;
-}
-
-uint32_t comparison_colour(uint64_t old, uint64_t new)
-{
-    static const struct {
-        double least_percent;
-        uint32_t grown, shrunk;
-    } shades[] = {
-        { 25, 0xe8765c, 0x5ba3d6 },
-        { 5, 0xf29e85, 0x8cbfe3 },
-        { 1, 0xf8c2ae, 0xb5d6ec },
-        { 0, 0xfbded2, 0xd6e8f4 },
-    };
-    const uint32_t grey = 0xe4e4e4;
-    size_t shade = 0;
-
-    if (old == new)
-        return grey;
-    while (old > 0 && percent_of(MAX(old, new) - MIN(old, new), old) < shades[shade].least_percent)
-        shade++;
-    return new > old ? shades[shade].grown : shades[shade].shrunk;
-}
-
-struct change_text change_amount(uint64_t old, uint64_t new)
-{
-    struct change_text change;
-
-    snprintf(change.text, sizeof change.text, "%s%s",
-             new == old  ? ""
-             : new > old ? "+"
-                         : "-",
-             grouped(MAX(old, new) - MIN(old, new)).text);
-    return change;
-}
-
-struct change_text change_percent(uint64_t old, uint64_t new)
-{
-    struct change_text change = { "new" };
-    double percent = percent_of(MAX(old, new) - MIN(old, new), old);
-
-    if (old == new)
-        strcpy(change.text, "0%");
-    else if (old > 0)
-        snprintf(change.text, sizeof change.text, "%c%.*f%%", new > old ? '+' : '-', percent < 0.1 ? 4 : 2, percent);
-    return change;
 }

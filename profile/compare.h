@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "profile/figures.h"
 #include "profile/stacks.h"
 
 enum side {
@@ -11,6 +12,11 @@ enum side {
     NEW,
     SIDE_COUNT,
 };
+
+static inline enum side other_side(enum side side)
+{
+    return side == OLD ? NEW : OLD;
+}
 
 struct compared_function {
     char *name, *object; /* Safe to show. The object is empty for the executable. */
@@ -48,14 +54,3 @@ row_list comparison_rank(const struct comparison *comparison, size_t event);
 
 /* For each node of the new profile's stacks, the inclusive cost of that stack in the old one. Release it with free. */
 uint64_t *comparison_old_costs(const struct comparison *comparison, const struct stacks *stacks, size_t event);
-
-/* As 0xRRGGBB: red where a cost has grown and blue where it has shrunk, and paler for less. */
-uint32_t comparison_colour(uint64_t old, uint64_t new);
-
-struct change_text {
-    char text[sizeof "+18,446,744,073,709,551,615"];
-};
-
-/* Such as +1,200 and +0.10%. */
-struct change_text change_amount(uint64_t old, uint64_t new);
-struct change_text change_percent(uint64_t old, uint64_t new);

@@ -65,7 +65,7 @@ static const struct profile_object *find_library(const struct profile *profile, 
 
 static void remark_on_side(struct comparison *c, enum side side)
 {
-    const struct profile *profile = c->profiles[side], *other = c->profiles[NEW - side];
+    const struct profile *profile = c->profiles[side], *other = c->profiles[other_side(side)];
     const char *which = side == OLD ? "old" : "new";
 
     ARRAY_FOR_EACH (option, &profile->options) {

@@ -10,10 +10,8 @@
 #include "profile/format.h"
 #include "profile/formats/gmon.h"
 #include "support/alloc.h"
-#include "support/text.h"
 
 #define PROFILE_FILE "sim.profile"
-#define OTHER_PLACE "choose another place with -o"
 
 static void write_profile(const void *profile, FILE *out)
 {
@@ -45,72 +43,6 @@ static char *path_in(const char *directory, const char *name)
     return alloc_printf("%s%s%s", directory, *directory && directory[strlen(directory) - 1] == '/' ? "" : "/", name);
 }
 
-static bool is_directory(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static bool cannot_write(const char *path, struct error *err)
-{
-    return error_set(err, "cannot write %s (%s); " OTHER_PLACE, path, strerror(errno));
-}
-
-/* Unlike mkstemp, this gives the file the permissions that the user's umask asks for. */
-static FILE *create_beside(const char *path, char **temporary)
-{
-    for (unsigned attempt = 0;; attempt++) {
-        *temporary = alloc_printf("%s.%d-%u.tmp", path, (int)getpid(), attempt);
-        FILE *out = fopen(*temporary, "wxe");
-        if (out || errno != EEXIST)
-            return out;
-        free(*temporary);
-    }
-}
-
-static bool write_and_close(const void *content, file_writer *write, FILE *out)
-{
-    write(content, out);
-    bool written = !ferror(out);
-    return fclose(out) == 0 && written;
-}
-
-static bool replace_file(const void *content, file_writer *write, const char *path, struct error *err)
-{
-    char *resolved = realpath(path, NULL); /* A symbolic link stays one. */
-    const char *target = resolved ? resolved : path;
-    char *temporary;
-    FILE *out = create_beside(target, &temporary);
-    bool replaced = out && write_and_close(content, write, out) && rename(temporary, target) == 0;
-
-    if (!replaced) {
-        cannot_write(path, err);
-        unlink(temporary);
-    }
-    free(temporary);
-    free(resolved);
-    return replaced;
-}
-
-/* /dev/stdout and /dev/fd/N stand for an open stream even when that leads to a regular file. */
-static bool is_stream(const char *path)
-{
-    struct stat status;
-
-    if (strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/stderr") == 0 || starts_with(path, "/dev/fd/"))
-        return true;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
-bool store_file(const void *content, file_writer *write, const char *path, struct error *err)
-{
-    if (!is_stream(path))
-        return replace_file(content, write, path, err);
-
-    FILE *out = fopen(path, "ae");
-    return (out && write_and_close(content, write, out)) || cannot_write(path, err);
-}
-
 static bool make_directories(const char *directory, struct error *err)
 {
     char *path = alloc_string(directory);
@@ -123,27 +55,11 @@ static bool make_directories(const char *directory, struct error *err)
     }
     free(path);
 
-    if (is_directory(directory) || mkdir(directory, 0777) == 0)
+    if (store_is_directory(directory) || mkdir(directory, 0777) == 0)
         return true;
     if (errno != EEXIST)
-        return error_set(err, "cannot create the directory %s (%s); " OTHER_PLACE, directory, strerror(errno));
-    return is_directory(directory) || error_set(err, "%s is not a directory; " OTHER_PLACE, directory);
-}
-
-static bool check_writable(const char *path, struct error *err)
-{
-    if (is_directory(path))
-        return error_set(err, "cannot write %s, which is a directory; move it away, or " OTHER_PLACE, path);
-
-    char *temporary;
-    FILE *out = create_beside(path, &temporary);
-    if (out) {
-        fclose(out);
-        unlink(temporary);
-    }
-    bool is_writable = out || cannot_write(path, err);
-    free(temporary);
-    return is_writable;
+        return error_set(err, "cannot create the directory %s (%s); " STORE_OTHER_PLACE, directory, strerror(errno));
+    return store_is_directory(directory) || error_set(err, "%s is not a directory; " STORE_OTHER_PLACE, directory);
 }
 
 bool profile_prepare_directory(const char *directory, struct error *err)
@@ -152,7 +68,7 @@ bool profile_prepare_directory(const char *directory, struct error *err)
 
     for (size_t i = 0; ready && i < COUNT(outputs); i++) {
         char *path = path_in(directory, outputs[i].name);
-        ready = check_writable(path, err);
+        ready = store_check_writable(path, err);
         free(path);
     }
     return ready;
@@ -192,7 +108,7 @@ static bool set_earlier_aside(const char *directory, struct error *err)
     for (size_t i = 0; ok && is_there && i < COUNT(outputs); i++) {
         char *path = path_in(directory, outputs[i].name), *aside = numbered_path(directory, outputs[i].name, number);
         bool is_moved = rename(path, aside) == 0;
-        ok = is_moved || errno == ENOENT || cannot_write(aside, err);
+        ok = is_moved || errno == ENOENT || store_cannot_write(aside, err);
         is_there = is_moved || i > 0;
         free(aside);
         free(path);
@@ -261,7 +177,7 @@ static struct profile *read_profile(FILE *in, const char *path, struct error *er
 
 struct profile *profile_load(const char *path, struct error *err)
 {
-    char *file = is_directory(path) ? path_in(path, PROFILE_FILE) : alloc_string(path);
+    char *file = store_is_directory(path) ? path_in(path, PROFILE_FILE) : alloc_string(path);
     FILE *in = fopen(file, "re");
     struct profile *profile = in ? read_profile(in, file, err) : cannot_read(file, err);
 

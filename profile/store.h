@@ -1,10 +1,8 @@
-/* Profiles on disk. Every file is replaced atomically, so a failure leaves the earlier one whole. */
+/* Profiles on disk. Every file is written as store_file does it. */
 #pragma once
 
-#include <stdio.h>
-
 #include "profile/profile.h"
-#include "support/error.h"
+#include "profile/store_file.h"
 
 /* Creates the directory if need be, and checks that profile_save will be able to write there. Call it before a run. */
 bool profile_prepare_directory(const char *directory, struct error *err);
@@ -21,10 +19,6 @@ bool profile_save(const struct profile *profile, const struct profile_place *pla
 /* Writes sim.profile.NUMBER alone, for a part of a run. The number goes up if that would replace what is to be kept. */
 bool profile_save_part(const struct profile *profile, const struct profile_place *place, unsigned *number,
                        struct error *err);
-
-/* Writes any other file in the same way. A device or pipe, such as /dev/stdout, is written in place. */
-typedef void file_writer(const void *content, FILE *out);
-bool store_file(const void *content, file_writer *write, const char *path, struct error *err);
 
 /* The path is a profile, or a directory that holds sim.profile. Release the result with profile_free. */
 struct profile *profile_load(const char *path, struct error *err);

@@ -1,9 +1,9 @@
 /* A diff for scripts, for CI servers and for a browser. */
 #include "profile/diff/diff.h"
+#include "profile/figures.h"
 #include "profile/formats/json_values.h"
 #include "profile/formats/svg.h"
 #include "profile/formats/xml.h"
-#include "profile/text/table.h"
 #include "support/alloc.h"
 
 enum {

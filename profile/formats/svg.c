@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
+#include "profile/figures.h"
 #include "profile/formats/xml.h"
 #include "profile/names.h"
 #include "profile/report.h"
-#include "profile/text/table.h"
 #include "support/alloc.h"
 
 /* In pixels. The script repeats the width, the margin and the figures for text. */

@@ -1,6 +1,5 @@
 #include "profile/text/table.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -15,20 +14,6 @@ enum {
     WARM_PERCENT = 1,
     HOT_PERCENT = 10,
 };
-
-struct number grouped(uint64_t value)
-{
-    struct number digits, result = { "" };
-    int length = snprintf(digits.text, sizeof digits.text, "%" PRIu64, value);
-    char *next = result.text;
-
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            *next++ = ',';
-        *next++ = digits.text[i];
-    }
-    return result;
-}
 
 static void add_text(struct table *table, enum style style, const char *text)
 {

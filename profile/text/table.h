@@ -1,6 +1,7 @@
 /* Tables that fit a terminal. Add the columns, then the cells row by row, then write it. A zeroed one is empty. */
 #pragma once
 
+#include "profile/figures.h"
 #include "profile/text/terminal.h"
 #include "support/array.h"
 #include "support/bits.h"
@@ -27,13 +28,6 @@ struct table {
     ARRAY(struct table_column) columns;
     ARRAY(struct table_cell) cells; /* The first row has the titles. */
 };
-
-struct number {
-    char text[sizeof "18,446,744,073,709,551,615"];
-};
-
-/* With commas, whatever the locale. */
-struct number grouped(uint64_t value);
 
 /* Control characters in a title or a cell stay text. */
 void table_add_column(struct table *table, enum column_kind kind, const char *title);
