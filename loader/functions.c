@@ -23,9 +23,7 @@ struct code_area {
     const char *name; /* May be null. */
 };
 
-struct code_areas {
-    ARRAY(struct code_area) list;
-};
+typedef ARRAY(struct code_area) area_list;
 
 /* A function that the sweep has entered and not yet left. */
 struct open_function {
@@ -47,9 +45,9 @@ static int compare_areas(const void *left, const void *right)
     return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
 }
 
-static struct code_areas find_code_areas(const struct image *image)
+static area_list find_code_areas(const struct image *image)
 {
-    struct code_areas areas = { 0 };
+    area_list areas = { 0 };
     size_t names = SHN_UNDEF;
 
     elf_getshdrstrndx(image->elf, &names);
@@ -61,18 +59,18 @@ static struct code_areas find_code_areas(const struct image *image)
         if (!segment)
             continue;
         uint64_t size = MIN(header.sh_size, segment->address + segment->memory_size - header.sh_addr);
-        *ARRAY_PUSH(&areas.list) =
+        *ARRAY_PUSH(&areas) =
             (struct code_area){ header.sh_addr, header.sh_addr + size, elf_strptr(image->elf, names, header.sh_name) };
     }
 
-    if (areas.list.count == 0) {
+    if (areas.count == 0) {
         ARRAY_FOR_EACH (segment, &image->segments) {
             if (segment->access & MEMORY_EXECUTE)
-                *ARRAY_PUSH(&areas.list) =
+                *ARRAY_PUSH(&areas) =
                     (struct code_area){ segment->address, segment->address + segment->memory_size, NULL };
         }
     }
-    ARRAY_SORT(&areas.list, compare_areas);
+    ARRAY_SORT(&areas, compare_areas);
     return areas;
 }
 
@@ -204,11 +202,11 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
 
 void image_find_functions(struct image *image, const struct elf_machine *machine)
 {
-    struct code_areas areas = find_code_areas(image);
+    area_list areas = find_code_areas(image);
     struct sweep sweep = { .image = image, .machine = machine };
     size_t next = 0;
 
-    ARRAY_FOR_EACH (area, &areas.list) {
+    ARRAY_FOR_EACH (area, &areas) {
         sweep.area = *area;
         sweep.area.start = MAX(area->start, sweep.position); /* Overlays share their addresses. */
         if (sweep.area.start >= area->end)
@@ -222,7 +220,7 @@ void image_find_functions(struct image *image, const struct elf_machine *machine
         sweep_area(&sweep, first, next);
     }
     ARRAY_FREE(&sweep.open);
-    ARRAY_FREE(&areas.list);
+    ARRAY_FREE(&areas);
     image_divide_unnamed_code(image, machine);
     image_assign_roles(image, machine);
 }

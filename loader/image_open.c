@@ -267,17 +267,13 @@ static void choose_core(struct opening *o)
 {
     struct image *image = o->image;
     const struct attribute_scheme *scheme = o->machine->attributes;
+    GElf_Shdr header;
+    Elf_Scn *section = scheme ? section_of_type(image->elf, scheme->section_type, &header) : NULL;
+    Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
+    struct attributes attributes;
 
-    for (Elf_Scn *section = NULL; scheme && (section = elf_nextscn(image->elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || header.sh_type != scheme->section_type)
-            continue;
-
-        Elf_Data *data = elf_rawdata(section, NULL);
-        struct attributes attributes;
-        if (data && attributes_parse(data->d_buf, data->d_size, image->guest.big_endian, scheme->vendor, &attributes))
-            image->default_core = scheme->choose_core(&attributes);
-    }
+    if (data && attributes_parse(data->d_buf, data->d_size, image->guest.big_endian, scheme->vendor, &attributes))
+        image->default_core = scheme->choose_core(&attributes);
     image->is_for_microcontroller = attributes_is_microcontroller(image->default_core);
 }
 

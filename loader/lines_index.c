@@ -83,21 +83,24 @@ static char *plain_path(const char *path)
 {
     char *plain = alloc_zeroed(strlen(path) + sizeof "/", 1);
     char *start = path[0] == '/' ? stpcpy(plain, "/") : plain, *end = start;
-    size_t removable = 0;
+    size_t removable = 0; /* The parts so far that a `..` would take away. */
 
     for (size_t length; *path; path += length + (path[length] == '/')) {
         length = strcspn(path, "/");
         bool is_parent = length == 2 && strncmp(path, "..", 2) == 0;
         if (is_parent && removable > 0) {
             removable--;
-            for (end--; end > start && end[-1] != '/';)
+            end--; /* Over the slash after the last part, and then over that part. */
+            while (end > start && end[-1] != '/')
                 end--;
         } else if (length > 1 || (length == 1 && path[0] != '.')) {
             removable += !is_parent;
             end = stpcpy(mempcpy(end, path, length), "/");
         }
     }
-    end[end > start ? -1 : 0] = '\0';
+    if (end > start)
+        end--; /* The last slash. */
+    *end = '\0';
     return plain;
 }
 

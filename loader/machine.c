@@ -36,14 +36,16 @@ static const struct attribute_scheme ppc_attributes = { SHT_GNU_ATTRIBUTES, "gnu
 
 static const struct elf_machine machines[] = {
     /* clang-format off */
+    /* e_machine  class       machine        arch           default core   attributes */
+    /* skimmer      g    padding halfwords   padding words */
     { EM_ARM,     ELFCLASS32, IMAGE_ARM,     &arm_arch,     "cortex-a7",   &arm_attributes,
-      &a32_skimmer, 10, thumb_nops, arm_nops },
+      &a32_skimmer, 10,  thumb_nops,         arm_nops },
     { EM_AARCH64, ELFCLASS64, IMAGE_AARCH64, &aarch64_arch, "neoverse-n1", NULL,
-      &a64_skimmer, 28, no_nops,    aarch64_nops },
+      &a64_skimmer, 28,  no_nops,            aarch64_nops },
     { EM_PPC,     ELFCLASS32, IMAGE_PPC,     &ppc_arch,     "750",         &ppc_attributes,
-      &ppc_skimmer, 0,  no_nops,    ppc_nops },
+      &ppc_skimmer, 0,   no_nops,            ppc_nops },
     { EM_PPC64,   ELFCLASS64, IMAGE_PPC64,   &ppc64_arch,   "power9",      NULL,
-      &ppc_skimmer, 30, no_nops,    ppc_nops },
+      &ppc_skimmer, 30,  no_nops,            ppc_nops },
     /* clang-format on */
 };
 
@@ -56,6 +58,7 @@ const struct elf_machine *elf_machine_find(unsigned e_machine)
     return NULL;
 }
 
+/* The 0 that ends the list counts too. */
 static bool is_padding(const uint32_t *list, uint64_t value)
 {
     while (*list != 0 && *list != value)

@@ -10,6 +10,7 @@
 #include "support/alloc.h"
 #include "support/text.h"
 
+/* Of the radix sort. */
 enum {
     DIGIT_BITS = 11,
     DIGIT_VALUES = 1 << DIGIT_BITS,
@@ -88,7 +89,7 @@ static size_t copy_names(struct image *image, Elf_Scn *strings)
     return data->d_size;
 }
 
-/* A library's full symbol table may add one, as in memcpy@@GLIBC_2.4. */
+/* A library's full symbol table may add a version to a name, as in memcpy@@GLIBC_2.4. */
 static void drop_version(char *name)
 {
     char *version = name[0] != '\0' ? strchr(name + 1, '@') : NULL;

@@ -8,6 +8,7 @@
 
 /* Parts of a pointer's encoding. */
 enum {
+    POINTER_PLAIN = 0x00, /* An absolute one, of the word size. */
     POINTER_WIDTH = 0x07,
     POINTER_SIGNED = 0x08,
     POINTER_BASE = 0x70,
@@ -18,6 +19,7 @@ enum {
 enum {
     INDEX_ENTRY_SIZE = 8,
     INDEX_CANNOT_UNWIND = 1,
+    INDEX_INLINE_BIT = 31, /* Set if the entry holds its own instructions, and points to no data. */
 };
 
 /* A table, as it lies in the object's memory. */
@@ -78,16 +80,21 @@ static unsigned read_address_encoding(const struct table *table, uint64_t offset
     reader_take(&rest, offset);
 
     struct reader entry = reader_take(&rest, read_word(table, &rest));
-    read_word(table, &entry);
+    read_word(table, &entry); /* The 0 that marks it as a common entry. */
     unsigned version = reader_uint(&entry, 1, false);
     const char *augmentation = reader_string(&entry);
     if (entry.failed || augmentation[0] != 'z')
-        return entry.failed ? POINTER_UNKNOWN : 0;
+        return entry.failed ? POINTER_UNKNOWN : POINTER_PLAIN;
 
-    reader_uleb128(&entry); /* The two alignment factors, the return column and the length of what follows. */
+    reader_uleb128(&entry); /* The alignment factors of code and of data. */
     reader_uleb128(&entry);
-    (void)(version == 1 ? reader_uint(&entry, 1, false) : reader_uleb128(&entry));
-    reader_uleb128(&entry);
+    if (version == 1) /* The column of the return address. */
+        reader_uint(&entry, 1, false);
+    else
+        reader_uleb128(&entry);
+    reader_uleb128(&entry); /* The length of what the letters describe. */
+
+    /* Each letter has an encoding: L of the language's data, P of the personality routine, and R of addresses. */
     for (const char *letter = augmentation + 1; *letter != '\0' && strchr("LPR", *letter); letter++) {
         unsigned encoding = reader_uint(&entry, 1, false);
         if (*letter == 'R')
@@ -95,7 +102,7 @@ static unsigned read_address_encoding(const struct table *table, uint64_t offset
         if (*letter == 'P')
             read_pointer(table, &entry, encoding);
     }
-    return 0;
+    return POINTER_PLAIN;
 }
 
 static void read_frames(const struct table *table, extent_list *extents)
@@ -152,7 +159,7 @@ static void read_index(const struct table *table, extent_list *extents)
         if (is_one_function && start > extents->items[extents->count - 1].start)
             extents->items[extents->count - 1].end = start;
         *ARRAY_PUSH(extents) = (struct extent){ start, start };
-        is_one_function = how != INDEX_CANNOT_UNWIND && how >> 31 == 0;
+        is_one_function = how != INDEX_CANNOT_UNWIND && !bit(how, INDEX_INLINE_BIT);
     }
 }
 

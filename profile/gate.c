@@ -9,12 +9,12 @@
 #include "support/alloc.h"
 #include "support/suggest.h"
 
-/* Beside the events. */
+/* What a limit bounds. */
 enum figure {
     FIGURE_CALLS,
     FIGURE_STACK,
     FIGURE_INTERRUPT,
-    FIGURE_EVENTS,
+    FIGURE_EVENTS, /* The first of the profile's events. */
 };
 
 struct request {
@@ -59,21 +59,25 @@ static bool is_named(const struct compared_function *function, const char *patte
     return is_found;
 }
 
-/* Gives each of the comparison's functions the group 1 if it is named, and otherwise 0. Null if none is. */
-static uint32_t *find_functions(const struct request *r, struct error *err)
+static bool mark_named(const struct request *r, bool is_glob, bool *is_chosen)
 {
-    const struct comparison *c = r->comparison;
-    uint32_t *is_chosen = alloc_zeroed(c->functions.count, sizeof *is_chosen);
-    struct suggestion suggestion = { .typed = r->name };
     bool is_found = false;
 
-    for (unsigned is_glob = 0; is_glob < 2 && !is_found; is_glob++) {
-        for (size_t row = 0; row < c->functions.count; row++) {
-            is_chosen[row] = is_named(&c->functions.items[row], r->name, is_glob);
-            is_found |= is_chosen[row];
-        }
+    for (size_t row = 0; row < r->comparison->functions.count; row++) {
+        is_chosen[row] = is_named(&r->comparison->functions.items[row], r->name, is_glob);
+        is_found |= is_chosen[row];
     }
-    if (is_found)
+    return is_found;
+}
+
+/* For each of the comparison's functions, whether it is named. Null if none is. */
+static bool *find_functions(const struct request *r, struct error *err)
+{
+    const struct comparison *c = r->comparison;
+    bool *is_chosen = alloc_zeroed(c->functions.count, sizeof *is_chosen);
+    struct suggestion suggestion = { .typed = r->name };
+
+    if (mark_named(r, false, is_chosen) || mark_named(r, true, is_chosen))
         return is_chosen;
 
     ARRAY_FOR_EACH (function, &c->functions)
@@ -87,7 +91,7 @@ static uint32_t *find_functions(const struct request *r, struct error *err)
 }
 
 /* Time with several of the functions on the stack counts once. */
-static uint64_t inclusive_cost(const struct request *r, enum side side, const uint32_t *is_chosen)
+static uint64_t inclusive_cost(const struct request *r, enum side side, const bool *is_chosen)
 {
     const struct profile *profile = r->comparison->profiles[side];
     bool *is_inside = alloc_zeroed(profile->nodes.count, sizeof *is_inside);
@@ -95,23 +99,24 @@ static uint64_t inclusive_cost(const struct request *r, enum side side, const ui
 
     for (size_t row = 0; row < profile->nodes.count; row++) {
         const struct profile_node *node = &profile->nodes.items[row];
-        is_inside[row] =
-            (node->parent != PROFILE_NONE && is_inside[node->parent]) ||
-            (node->arc != PROFILE_NONE && is_chosen[r->comparison->rows[side][profile->arcs.items[node->arc].callee]]);
+        uint32_t function = profile_node_function(profile, row);
+        is_inside[row] = (node->parent != PROFILE_NONE && is_inside[node->parent]) ||
+                         (function != PROFILE_NONE && is_chosen[r->comparison->rows[side][function]]);
         sum += is_inside[row] ? cost_row(&profile->node_costs, row)[r->figure - FIGURE_EVENTS] : 0;
     }
     free(is_inside);
     return sum;
 }
 
-static uint64_t measure(const struct request *r, enum side side, const uint32_t *is_chosen)
+/* Of calls or an event. `is_chosen` is null for the whole run. */
+static uint64_t measure(const struct request *r, enum side side, const bool *is_chosen)
 {
     const struct comparison *c = r->comparison;
     uint64_t value = 0;
 
     if (r->figure >= FIGURE_EVENTS)
         return is_chosen ? inclusive_cost(r, side, is_chosen) : cost_row(&c->total[side], 0)[r->figure - FIGURE_EVENTS];
-    for (size_t row = 0; r->figure == FIGURE_CALLS && row < c->functions.count; row++)
+    for (size_t row = 0; row < c->functions.count; row++)
         value += !is_chosen || is_chosen[row] ? c->functions.items[row].calls[side] : 0;
     return value;
 }
@@ -126,13 +131,15 @@ typedef ARRAY(struct candidate) candidate_list;
 
 static void offer(candidate_list *candidates, const char *name, enum side side, uint64_t value)
 {
-    struct candidate *known = candidates->items, *end = candidates->items + candidates->count;
-
-    while (known < end && strcmp(known->name, name) != 0)
-        known++;
-    if (known == end)
-        *(known = ARRAY_PUSH(candidates)) = (struct candidate){ .name = name };
-    known->values[side] = MAX(known->values[side], value);
+    ARRAY_FOR_EACH (known, candidates) {
+        if (strcmp(known->name, name) == 0) {
+            known->values[side] = MAX(known->values[side], value);
+            return;
+        }
+    }
+    struct candidate *added = ARRAY_PUSH(candidates);
+    added->name = name;
+    added->values[side] = value;
 }
 
 static candidate_list list_candidates(const struct request *r)
@@ -201,7 +208,7 @@ static bool judge_costs(struct limit *limit, const struct request *r, struct err
 {
     const char *figure =
         r->figure == FIGURE_CALLS ? "calls" : r->comparison->profiles[NEW]->events.items[r->figure - FIGURE_EVENTS];
-    uint32_t *is_chosen = r->name ? find_functions(r, err) : NULL;
+    bool *is_chosen = r->name ? find_functions(r, err) : NULL;
 
     if (r->name && !is_chosen)
         return false;
@@ -245,8 +252,8 @@ static bool parse_and_judge(struct limit *limit, char *text, const struct compar
         !parse_allowance(trim(equals + 1), &allowance, err))
         return false;
 
-    bool is_firmwares = request.figure == FIGURE_STACK || request.figure == FIGURE_INTERRUPT;
-    if (!(is_firmwares ? judge_firmware(limit, &request, allowance, err) : judge_costs(limit, &request, err)))
+    bool is_of_firmware = request.figure == FIGURE_STACK || request.figure == FIGURE_INTERRUPT;
+    if (!(is_of_firmware ? judge_firmware(limit, &request, allowance, err) : judge_costs(limit, &request, err)))
         return false;
     limit->is_exceeded = excess(limit->values, allowance) > 0;
     return true;

@@ -274,8 +274,11 @@ struct profile *profiles_merge(struct profile *const *profiles, size_t count)
     struct lines_index index;
 
     m.sum->run = (struct profile_run){
-        keep(&m, run->core),   run->model_version, keep(&m, run->core_parameters),
-        keep(&m, run->timing), ENDING_MERGED,      0,
+        .core = keep(&m, run->core),
+        .model_version = run->model_version,
+        .core_parameters = keep(&m, run->core_parameters),
+        .timing = keep(&m, run->timing),
+        .ending = ENDING_MERGED,
     };
     ARRAY_FOR_EACH (event, &profiles[0]->events)
         *ARRAY_PUSH(&m.sum->events) = keep(&m, *event);

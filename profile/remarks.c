@@ -21,7 +21,10 @@ static void remark_on_parameters(struct comparison *c, const char *old, const ch
 {
     const char *section = "";
 
-    for (size_t length; *old && strncmp(old, new, (length = strcspn(old, "\n")) + 1) == 0 && old[length];) {
+    for (;;) {
+        size_t length = strcspn(old, "\n");
+        if (old[length] == '\0' || strncmp(old, new, length + 1) != 0)
+            break;
         section = old[0] == '[' ? old : section;
         old += length + 1;
         new += length + 1;

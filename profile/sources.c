@@ -51,10 +51,14 @@ static FILE *open_source(const struct sources *sources, const struct source_file
     char *path = source_file_path(file);
     FILE *in = NULL;
 
-    ARRAY_FOR_EACH (directory, sources->directories)
-        in = in || !path[0] ? in : open_by_tail(*directory, path);
-    in = in ? in : open_regular("", path);
-    in = in ? in : open_regular("", file->name);
+    ARRAY_FOR_EACH (directory, sources->directories) {
+        if (!in && path[0])
+            in = open_by_tail(*directory, path);
+    }
+    if (!in)
+        in = open_regular("", path);
+    if (!in)
+        in = open_regular("", file->name);
     free(path);
     return in;
 }

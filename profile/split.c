@@ -12,9 +12,7 @@ struct piece {
     const uint64_t *costs;
 };
 
-struct pieces {
-    ARRAY(struct piece) list; /* By node. */
-};
+typedef ARRAY(struct piece) piece_list; /* By node. */
 
 struct splitter {
     const struct profile *profile;
@@ -25,18 +23,17 @@ struct splitter {
     uint32_t *rows;             /* By function: its row in the part, plus 1. */
 };
 
-static struct pieces *deal_pieces(const struct profile *profile, enum report_unit kind, size_t count)
+static piece_list *deal_pieces(const struct profile *profile, enum report_unit kind, size_t count)
 {
-    struct pieces *parts = alloc_zeroed(count, sizeof *parts);
+    piece_list *parts = alloc_zeroed(count, sizeof *parts);
 
     for (size_t row = 0; row < profile->shares.count; row++) {
         const struct profile_share *share = &profile->shares.items[row];
         uint32_t part = kind == BY_THREAD ? share->thread : profile->threads.items[share->thread].process;
-        *ARRAY_PUSH(&parts[part].list) =
-            (struct piece){ share->node, share->entries, cost_row(&profile->share_costs, row) };
+        *ARRAY_PUSH(&parts[part]) = (struct piece){ share->node, share->entries, cost_row(&profile->share_costs, row) };
     }
     for (size_t row = 0; count > 0 && profile->shares.count == 0 && row < profile->nodes.count; row++)
-        *ARRAY_PUSH(&parts[0].list) =
+        *ARRAY_PUSH(&parts[0]) =
             (struct piece){ row, profile->nodes.items[row].entries, cost_row(&profile->node_costs, row) };
     return parts;
 }
@@ -48,9 +45,9 @@ static const struct profile_arc *arc_of(const struct profile *profile, const str
     return arc == PROFILE_NONE ? NULL : &profile->arcs.items[arc];
 }
 
-static void list_functions(struct splitter *s, const struct pieces *pieces, struct split_part *part)
+static void list_functions(struct splitter *s, const piece_list *pieces, struct split_part *part)
 {
-    ARRAY_FOR_EACH (piece, &pieces->list) {
+    ARRAY_FOR_EACH (piece, pieces) {
         const struct profile_arc *arc = arc_of(s->profile, piece);
         if (arc && s->rows[arc->callee] == 0) {
             ARRAY_PUSH(&part->functions)->function = arc->callee;
@@ -84,7 +81,7 @@ static void add_piece(struct splitter *s, const struct piece *piece, struct spli
 void split_init(struct split *split, const struct profile *profile, enum report_unit kind)
 {
     size_t count = kind == BY_THREAD ? profile->threads.count : profile->processes.count;
-    struct pieces *pieces = deal_pieces(profile, kind, count);
+    piece_list *pieces = deal_pieces(profile, kind, count);
     struct splitter s = {
         .profile = profile,
         .is_outermost = profile_find_outermost(profile, NULL, 0),
@@ -97,13 +94,13 @@ void split_init(struct split *split, const struct profile *profile, enum report_
     for (size_t index = 0; index < count; index++) {
         struct split_part *part = &split->parts[index];
         list_functions(&s, &pieces[index], part);
-        for (size_t i = pieces[index].list.count; i-- > 0;) {
-            add_piece(&s, &pieces[index].list.items[i], part);
-            cost_row_add(&split->totals, index, pieces[index].list.items[i].costs);
+        for (size_t i = pieces[index].count; i-- > 0;) {
+            add_piece(&s, &pieces[index].items[i], part);
+            cost_row_add(&split->totals, index, pieces[index].items[i].costs);
         }
         ARRAY_FOR_EACH (function, &part->functions)
             s.rows[function->function] = 0;
-        ARRAY_FREE(&pieces[index].list);
+        ARRAY_FREE(&pieces[index]);
     }
     free(pieces);
     free(s.is_outermost);

@@ -100,16 +100,18 @@ static unsigned first_free_number(const char *directory, unsigned number)
     }
 }
 
+/* With no earlier sim.profile, the other files have nothing to go with, and stay to be replaced. */
 static bool set_earlier_aside(const char *directory, struct error *err)
 {
     unsigned number = first_free_number(directory, 1);
-    bool ok = true, is_there = true;
+    bool ok = true, has_earlier_profile = true;
 
-    for (size_t i = 0; ok && is_there && i < COUNT(outputs); i++) {
+    for (size_t i = 0; ok && has_earlier_profile && i < COUNT(outputs); i++) {
         char *path = path_in(directory, outputs[i].name), *aside = numbered_path(directory, outputs[i].name, number);
         bool is_moved = rename(path, aside) == 0;
         ok = is_moved || errno == ENOENT || store_cannot_write(aside, err);
-        is_there = is_moved || i > 0;
+        if (outputs[i].write == write_profile)
+            has_earlier_profile = is_moved;
         free(aside);
         free(path);
     }

@@ -99,6 +99,14 @@ static void write_escaped(const char *text, FILE *out)
     }
 }
 
+/* The row below the titles, which says how each column is aligned. */
+static void write_markdown_rule(const struct table *table, FILE *out)
+{
+    ARRAY_FOR_EACH (column, &table->columns)
+        fputs(column->kind == COLUMN_NAME ? "|:--" : "|--:", out);
+    fputs("|\n", out);
+}
+
 static void write_markdown_table(struct table *table, FILE *out)
 {
     size_t columns = table->columns.count;
@@ -107,9 +115,8 @@ static void write_markdown_table(struct table *table, FILE *out)
         fputs("| ", out);
         write_escaped(table->cells.items[cell].text, out);
         fputs((cell + 1) % columns == 0 ? " |\n" : " ", out);
-        for (size_t i = 0; cell + 1 == columns && i < columns; i++)
-            fprintf(out, "|%s%s",
-                    table->columns.items[i].kind == COLUMN_NAME ? ":--" : "--:", i + 1 == columns ? "|\n" : "");
+        if (cell + 1 == columns)
+            write_markdown_rule(table, out);
     }
     table_free(table);
 }

@@ -249,21 +249,30 @@ static json_t *outside_inputs_value(const struct profile *profile)
     return inputs;
 }
 
+static json_t *interrupt_value(const struct graph *graph, const struct profile_interrupt *interrupt)
+{
+    uint32_t handler = interrupt->function;
+    bool has_handler = handler != PROFILE_NONE;
+    json_t *value = json_object();
+
+    json_object_set_new(value, "number", json_integer(interrupt->number));
+    json_object_set_new(value, "name", json_text(interrupt->name));
+    json_object_set_new(value, "handler", has_handler ? json_string(graph->functions[handler].name) : json_null());
+    json_object_set_new(value, "handler_id", has_handler ? json_integer(handler) : json_null());
+    json_object_set_new(value, "calls", json_integer(interrupt->calls));
+    json_object_set_new(value, "cycles", json_integer(interrupt->cycles));
+    json_object_set_new(value, "best_cycles", json_integer(interrupt->best_cycles));
+    json_object_set_new(value, "worst_cycles", json_integer(interrupt->worst_cycles));
+    return value;
+}
+
 static void write_firmware(const struct graph *graph, FILE *out)
 {
     const struct profile *profile = graph->profile;
     json_t *interrupts = json_array(), *stacks = json_array();
 
-    ARRAY_FOR_EACH (row, &profile->interrupts) {
-        bool has_handler = row->function != PROFILE_NONE;
-        json_array_append_new(interrupts,
-                              json_pack("{s:i, s:o, s:s?, s:o, s:I, s:I, s:I, s:I}", "number", row->number, "name",
-                                        json_text(row->name), "handler",
-                                        has_handler ? graph->functions[row->function].name : NULL, "handler_id",
-                                        has_handler ? json_integer(row->function) : json_null(), "calls",
-                                        (json_int_t)row->calls, "cycles", (json_int_t)row->cycles, "best_cycles",
-                                        (json_int_t)row->best_cycles, "worst_cycles", (json_int_t)row->worst_cycles));
-    }
+    ARRAY_FOR_EACH (row, &profile->interrupts)
+        json_array_append_new(interrupts, interrupt_value(graph, row));
     ARRAY_FOR_EACH (row, &profile->stacks)
         json_array_append_new(stacks, json_pack("{s:o, s:o, s:I}", "name", json_text(row->name), "top",
                                                 address_value(row->top), "peak_bytes", (json_int_t)row->peak_bytes));

@@ -53,7 +53,7 @@ static void the_stack_at_the_end_of_a_slot_is_its_sample(void **state)
     timeline_clear(&timeline);
 }
 
-static void without_one_the_longest_turn_is(void **state)
+static void a_thread_that_ends_no_slot_is_sampled_at_its_longest_turn(void **state)
 {
     struct timeline timeline = { 0 };
 
@@ -101,7 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thread_has_one_span_in_a_slot),
         cmocka_unit_test(the_stack_at_the_end_of_a_slot_is_its_sample),
-        cmocka_unit_test(without_one_the_longest_turn_is),
+        cmocka_unit_test(a_thread_that_ends_no_slot_is_sampled_at_its_longest_turn),
         cmocka_unit_test(a_long_run_stays_bounded_and_loses_no_cycle),
         cmocka_unit_test(sleep_does_not_coarsen_the_slots),
     };
