@@ -1,8 +1,9 @@
 #include "profile/format.h"
-#include "support/writer.h"
 
 #include <string.h>
 #include <zlib.h>
+
+#include "support/writer.h"
 
 struct encoder {
     const struct profile *profile;

@@ -1,10 +1,10 @@
 /* The bytes of sim.profile. docs/profile.md describes them, and how a later release may add to them. */
 #pragma once
 
+#include <stdio.h>
+
 #include "profile/profile.h"
 #include "support/error.h"
-
-#include <stdio.h>
 
 #define FORMAT_MAGIC "\x89sim\r\n\x1a\n"
 
