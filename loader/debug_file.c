@@ -30,6 +30,14 @@ static bool has_dwarf(Elf *elf)
            header.sh_type != SHT_NOBITS;
 }
 
+static void offer_dwarf(struct image *image, Elf *elf, const char *path)
+{
+    if (image->dwarf.elf || !has_dwarf(elf))
+        return;
+    image->dwarf = (struct dwarf_source){ .elf = elf, .path = alloc_string(path) };
+    stat(path, &image->dwarf.status);
+}
+
 /* The section holds a file name, padding to a multiple of four bytes, and the file's CRC. */
 static void read_link(struct hunt *hunt)
 {
@@ -107,8 +115,7 @@ static void examine(struct hunt *hunt, int fd, const char *path)
         return;
     }
     image->debug_elf = elf;
-    if (!image->dwarf_path && has_dwarf(elf))
-        image->dwarf_path = alloc_string(path);
+    offer_dwarf(image, elf, path);
 }
 
 /* Frees the path. */
@@ -168,9 +175,8 @@ void image_find_debug_file(struct image *image, const struct debug_search *searc
 
     if (!image->path)
         return;
-    if (has_dwarf(image->elf))
-        image->dwarf_path = alloc_string(image->path);
-    if (image->dwarf_path && section_of_type(image->elf, SHT_SYMTAB, &header))
+    offer_dwarf(image, image->elf, image->path);
+    if (image->dwarf.elf && section_of_type(image->elf, SHT_SYMTAB, &header))
         return;
 
     read_link(&hunt);

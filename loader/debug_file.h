@@ -11,5 +11,5 @@ struct debug_search {
     void (*warn)(const char *message); /* May be null. */
 };
 
-/* Fills in `debug_elf` and `dwarf_path`. Warns once if every file that it finds is damaged or from another build. */
+/* Fills in `debug_elf` and `dwarf`. Warns once if every file that it finds is damaged or from another build. */
 void image_find_debug_file(struct image *image, const struct debug_search *search);

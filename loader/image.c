@@ -78,7 +78,7 @@ void image_close(struct image *image)
     free(image->interpreter);
     free(image->soname);
     free(image->build_id);
-    free(image->dwarf_path);
+    free(image->dwarf.path);
     free(image->path);
     free(image->name);
     free(image);

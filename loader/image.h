@@ -1,6 +1,8 @@
 /* An ELF executable or library: what to map, what it runs on, and where its functions are, at link-time addresses. */
 #pragma once
 
+#include <sys/stat.h>
+
 #include "cpu/arch.h"
 #include "cpu/calls/functions.h"
 #include "support/array.h"
@@ -47,6 +49,13 @@ struct image_symbol {
     uint8_t binding;      /* STB_LOCAL and so on. */
 };
 
+/* A file with DWARF in it. It stays mapped, so a rebuild during the run does not disturb its lines. */
+struct dwarf_source {
+    struct Elf *elf; /* Null if there is no such file. */
+    char *path;
+    struct stat status; /* As it was when the file was found. */
+};
+
 struct image {
     char *name; /* The file's name without its directory. */
     char *path; /* On the host: absolute, with no links. Null if it has none. */
@@ -81,8 +90,8 @@ struct image {
     struct Elf *elf;
 
     /* Entering the catalog fills these in. Each may be null. */
-    struct Elf *debug_elf; /* Its separate debug file, which has been checked against it. */
-    char *dwarf_path;      /* The host file that holds its DWARF: its own, or the debug file. */
+    struct Elf *debug_elf;     /* Its separate debug file, which has been checked against it. */
+    struct dwarf_source dwarf; /* Its own file, or the debug file. */
 };
 
 /* Opens a program. Fails with ERROR_NOT_FOUND or ERROR_CANNOT_RUN, and one line that says what the file is. */

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "loader/image.h"
 #include "loader/lines_index.h"
 #include "support/alloc.h"
 
@@ -280,12 +281,24 @@ static bool open_shared_part(struct search *s, Dwarf *dwarf, const char *path, s
     return error_set(s->err, "part of it is in %s, which is missing or from another build", name);
 }
 
-bool lines_find(struct lines *lines, const char *dwarf_path, const uint64_t *addresses, size_t count, uint32_t *places,
-                struct error *err)
+/* A new file under the name leaves the mapping as it was. Writing to the old one, as cp does, shows through it. */
+static bool was_overwritten(const struct dwarf_source *source)
+{
+    const struct stat *before = &source->status;
+    struct stat now;
+
+    return stat(source->path, &now) == 0 && now.st_dev == before->st_dev && now.st_ino == before->st_ino &&
+           (now.st_size != before->st_size || memcmp(&now.st_mtim, &before->st_mtim, sizeof now.st_mtim) != 0);
+}
+
+bool lines_find(struct lines *lines, const struct dwarf_source *source, const uint64_t *addresses, size_t count,
+                uint32_t *places, struct error *err)
 {
     struct search s = { .addresses = addresses, .count = count, .places = places, .err = err };
-    struct dwarf_file file, shared = { .fd = -1 };
+    struct dwarf_file shared = { .fd = -1 };
 
+    if (was_overwritten(source))
+        return error_set(err, "it was overwritten during the run");
     lines_index_init(&s.index, lines);
     s.copies = alloc_zeroed(count, sizeof *s.copies);
     for (size_t i = 0; i < count; i++) {
@@ -293,12 +306,10 @@ bool lines_find(struct lines *lines, const char *dwarf_path, const uint64_t *add
         places[i] = LINES_NONE;
     }
 
-    bool ok = dwarf_file_open(&file, dwarf_path);
-    if (!ok)
-        error_set(err, "%s", file.fd < 0 ? strerror(errno) : dwarf_errmsg(-1));
-    ok = ok && open_shared_part(&s, file.dwarf, dwarf_path, &shared) && read_units(&s, file.dwarf);
+    Dwarf *dwarf = dwarf_begin_elf(source->elf, DWARF_C_READ, NULL);
+    bool ok = dwarf ? open_shared_part(&s, dwarf, source->path, &shared) && read_units(&s, dwarf) : fail_in_libdw(&s);
 
-    dwarf_file_close(&file);
+    dwarf_end(dwarf);
     dwarf_file_close(&shared);
     lines_index_close(&s.index, ok);
     free(s.copies);

@@ -28,12 +28,14 @@ struct lines {
     ARRAY(struct source_place) places;
 };
 
+struct dwarf_source;
+
 /*
  * Adds to the tables, and gives the place of each address, or LINES_NONE. The addresses are link-time ones, in rising
  * order. If the file is damaged, nothing is added, and the error says only what is wrong with it.
  */
-bool lines_find(struct lines *lines, const char *dwarf_path, const uint64_t *addresses, size_t count, uint32_t *places,
-                struct error *err);
+bool lines_find(struct lines *lines, const struct dwarf_source *source, const uint64_t *addresses, size_t count,
+                uint32_t *places, struct error *err);
 void lines_free(struct lines *lines);
 
 /* Release it with free. */

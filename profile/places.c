@@ -8,7 +8,8 @@ static int compare_addresses(const void *left, const void *right)
     return COMPARE((*a)->address, (*b)->address);
 }
 
-static bool add_places_in_object(struct profile *profile, uint32_t object, const char *dwarf_path, struct error *err)
+static bool add_places_in_object(struct profile *profile, uint32_t object, const struct dwarf_source *source,
+                                 struct error *err)
 {
     ARRAY(struct profile_pc *) pcs = { 0 };
 
@@ -25,7 +26,7 @@ static bool add_places_in_object(struct profile *profile, uint32_t object, const
     for (size_t i = 0; i < pcs.count; i++)
         addresses[i] = pcs.items[i]->address;
 
-    bool is_found = lines_find(&profile->lines, dwarf_path, addresses, pcs.count, places, err);
+    bool is_found = lines_find(&profile->lines, source, addresses, pcs.count, places, err);
     for (size_t i = 0; is_found && i < pcs.count; i++)
         pcs.items[i]->place = places[i];
 
@@ -40,13 +41,13 @@ void profile_add_places(struct profile *profile, const struct catalog *catalog, 
     for (size_t object = 0; object < catalog->objects.count; object++) {
         const struct image *image = catalog->objects.items[object]->image;
         struct error err;
-        if (!image->dwarf_path || add_places_in_object(profile, object, image->dwarf_path, &err))
+        if (!image->dwarf.elf || add_places_in_object(profile, object, &image->dwarf, &err))
             continue;
 
         char *warning =
             alloc_printf("%s gets no source lines, because the debug information in %s cannot be read (%s); "
                          "rebuild it or install it again",
-                         image->name, image->dwarf_path, err.message);
+                         image->name, image->dwarf.path, err.message);
         warn(warning);
         free(warning);
     }

@@ -1,10 +1,11 @@
 """A stripped program gets its names back from a separate debug file, wherever distributions put one."""
 
 import shutil
+import subprocess
 
-from scripts.simtools.common import run_tool
+from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase
+from sim_case import PATIENCE, SimCase, guest
 
 SOURCE = """
 static __attribute__((noinline)) int hidden(int x) { return x * FACTOR; }
@@ -77,3 +78,34 @@ class DebugFiles(SimCase):
 
     def test_a_missing_directory_is_refused(self):
         self.assert_refused(["run", "app", "--debug-dir", "nowhere"], 125, "--debug-dir", "nowhere is not a directory")
+
+
+class ChangedDuringTheRun(SimCase):
+    def profile_while(self, change):
+        """The change is made while the program waits for input. Gives the profile and the warnings."""
+        shutil.copy(guest("arm64", "actions.c", "-g"), self.directory / "app")
+        with subprocess.Popen([simulator(), "run", "./app", "-q", "--profile", "read"], cwd=self.directory, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            process.stdout.readline()
+            subprocess.run(change, shell=True, cwd=self.directory, check=True)
+            warnings = process.communicate(timeout=PATIENCE)[1]
+        self.assertEqual(process.returncode, 0, warnings)
+        return (self.directory / "sim.profile").read_bytes(), warnings
+
+    def setUp(self):
+        super().setUp()
+        shutil.copy(guest("arm64", "debugged.c", "-g"), self.directory / "other")
+
+    def test_a_rebuild_changes_nothing(self):
+        undisturbed = self.profile_while("true")
+        self.assertIn(b"actions.c", undisturbed[0])
+        self.assertEqual(self.profile_while("rm app"), undisturbed)
+        self.assertEqual(self.profile_while("rm app && cp other app"), undisturbed)
+
+    def test_overwriting_the_file_costs_only_the_lines(self):
+        for change in ("cp other app", ": >app"):
+            with self.subTest(change):
+                profile, warnings = self.profile_while(change)
+                self.assertIn("overwritten during the run", warnings)
+                self.assertNotIn(b"debugged.c", profile)
+                self.assertEqual(self.calls("work"), 10)
