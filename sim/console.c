@@ -7,18 +7,13 @@
 
 #include "sim/stop_request.h"
 
-static bool should_retry(void)
-{
-    return errno == EINTR && !stop_request_signal();
-}
-
 static void write_all(struct console *console, int fd, const uint8_t *bytes, size_t size)
 {
     if (size > 0 && isatty(fd))
         progress_make_way(console->progress, bytes, size);
     while (size > 0) {
         ssize_t written = write(fd, bytes, size);
-        if (written < 0 && !should_retry()) {
+        if (written < 0 && !stop_request_allows_retry()) {
             console->is_broken |= errno == EPIPE;
             return;
         }
@@ -60,7 +55,7 @@ size_t console_read(struct console *console, void *bytes, size_t size)
     }
     while (done < size && !(is_terminal && done > 0)) {
         ssize_t count = read(STDIN_FILENO, start + done, size - done);
-        if (count == 0 || (count < 0 && !should_retry()))
+        if (count == 0 || (count < 0 && !stop_request_allows_retry()))
             break;
         done += MAX(count, 0);
     }

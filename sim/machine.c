@@ -273,7 +273,7 @@ struct machine_outcome machine_run(struct machine *machine)
         gdb_stub_report_ending(machine->debugger, machine->ending);
     progress_make_way(&machine->progress, "\n", 1);
     stop_request_finish();
-    return (struct machine_outcome){ machine->ending.reason, machine->ending.code, engine_clock(machine->engine) };
+    return (struct machine_outcome){ machine->ending, engine_clock(machine->engine) };
 }
 
 bool machine_has_detailed_timing(const struct machine *machine)

@@ -5,6 +5,7 @@
 #include "profile/profile.h"
 #include "sim/insight/code_watch.h"
 #include "sim/linux/process.h"
+#include "sim/platform.h"
 
 struct machine;
 
@@ -43,8 +44,7 @@ struct machine_options {
 };
 
 struct machine_outcome {
-    enum profile_ending ending;
-    unsigned code; /* The exit status, the signal that killed the program, or the one that interrupted the run. */
+    struct run_ending ending;
     struct cost total;
 };
 

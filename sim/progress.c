@@ -1,31 +1,22 @@
 #include "sim/progress.h"
 
-#include <time.h>
 #include <unistd.h>
 
 #include "profile/text/table.h"
+#include "sim/host_time.h"
 
-#define PATIENCE 3.0 /* In seconds, as the next is. */
-#define INTERVAL 0.25
-#define CLEAR_LINE "\r\033[K"
+#define SECONDS_BEFORE_FIRST_LINE 3.0
+#define SECONDS_BETWEEN_LINES 0.25
 
 enum {
-    LOOK_INTERVAL = 1 << 21,
+    INSTRUCTIONS_BETWEEN_LOOKS = 1 << 21,
 };
-
-static double seconds_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void progress_start(struct progress *progress)
 {
     progress->is_wanted = terminal_behind(STDERR_FILENO).can_move_cursor;
-    progress->start = seconds_now();
-    progress->next_time = progress->start + PATIENCE;
+    progress->start = host_seconds();
+    progress->next_time = progress->start + SECONDS_BEFORE_FIRST_LINE;
 }
 
 /* A job in the background has no business on the terminal. */
@@ -39,14 +30,14 @@ void progress_update(struct progress *progress, struct cost done)
 {
     if (!progress->is_wanted || progress->is_mid_line || done.instructions < progress->next_look)
         return;
-    progress->next_look = done.instructions + LOOK_INTERVAL;
+    progress->next_look = done.instructions + INSTRUCTIONS_BETWEEN_LOOKS;
 
-    double now = seconds_now(), spent = now - progress->start;
+    double now = host_seconds(), spent = now - progress->start;
     if (now < progress->next_time || !is_in_foreground())
         return;
     fprintf(stderr, CLEAR_LINE "sim: %.0f s, %s million instructions, %.0f MIPS", spent,
             grouped(done.instructions / 1000000).text, (double)done.instructions / 1e6 / spent);
-    progress->next_time = now + INTERVAL;
+    progress->next_time = now + SECONDS_BETWEEN_LINES;
     progress->is_shown = true;
 }
 

@@ -5,6 +5,8 @@
 
 #include "cpu/cpu.h"
 
+#define CLEAR_LINE "\r\033[K"
+
 /* A zeroed one shows nothing. */
 struct progress {
     bool is_wanted, is_shown;

@@ -1,5 +1,6 @@
 #include "sim/stop_request.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/time.h>
@@ -51,6 +52,11 @@ void stop_request_listen(double timeout)
 int stop_request_signal(void)
 {
     return first_signal;
+}
+
+bool stop_request_allows_retry(void)
+{
+    return errno == EINTR && !first_signal;
 }
 
 void stop_request_finish(void)

@@ -26,14 +26,15 @@ static int announce_ending(const struct machine *machine, const struct machine_o
                            const struct run_settings *settings)
 {
     uint64_t instructions = outcome->total.instructions;
+    int code = (int)outcome->ending.code;
 
-    switch (outcome->ending) {
+    switch (outcome->ending.reason) {
     case ENDING_EXIT:
-        return (int)outcome->code;
+        return code;
     case ENDING_SIGNAL:
-        if (outcome->code != SIGPIPE) /* As after `| head`, which a shell does not remark on either. */
+        if (code != SIGPIPE) /* As after `| head`, which a shell does not remark on either. */
             print_lines(machine_postmortem(machine));
-        return EXIT_SIGNAL_BASE + (int)outcome->code;
+        return EXIT_SIGNAL_BASE + code;
     case ENDING_INSTRUCTION_LIMIT:
         message("stopped at the limit of %" PRIu64 " instructions (--max-instructions)", instructions);
         return EXIT_LIMIT;
@@ -46,8 +47,8 @@ static int announce_ending(const struct machine *machine, const struct machine_o
             message("stopped at %s, after %" PRIu64 " instructions", settings->machine.stop_symbol, instructions);
         return EXIT_SUCCESS;
     case ENDING_INTERRUPTED:
-        message("interrupted by SIG%s, after %" PRIu64 " instructions", sigabbrev_np((int)outcome->code), instructions);
-        return EXIT_SIGNAL_BASE + (int)outcome->code;
+        message("interrupted by SIG%s, after %" PRIu64 " instructions", sigabbrev_np(code), instructions);
+        return EXIT_SIGNAL_BASE + code;
     case ENDING_DEADLOCK:
         print_lines(machine_postmortem(machine));
         return EXIT_LIMIT;
@@ -135,7 +136,7 @@ static bool run_machine(struct machine *machine, const struct run_settings *sett
     bool ok = !profiles || save_profile(machine, settings, err);
     if (stats)
         stats_write(stats, outcome.total.instructions, MESSAGE_PREFIX, stderr);
-    return ok && (outcome.ending != ENDING_EXIT ||
+    return ok && (outcome.ending.reason != ENDING_EXIT ||
                   (machine_check_stop_symbol(machine, err) && machine_check_selection(machine, err)));
 }
 

@@ -33,16 +33,11 @@ bool gdb_listen(struct gdb_connection *connection, uint16_t port, struct error *
     return true;
 }
 
-static bool was_interrupted_in_vain(void)
-{
-    return errno == EINTR && !stop_request_signal();
-}
-
 bool gdb_accept(struct gdb_connection *connection)
 {
     do
         connection->socket = accept4(connection->listener, NULL, NULL, SOCK_CLOEXEC);
-    while (connection->socket < 0 && was_interrupted_in_vain());
+    while (connection->socket < 0 && stop_request_allows_retry());
 
     close(connection->listener);
     connection->listener = -1;
@@ -54,7 +49,7 @@ static int next_byte(struct gdb_connection *connection)
 {
     while (connection->next == connection->count) {
         ssize_t count = read(connection->socket, connection->received, sizeof connection->received);
-        if (count == 0 || (count < 0 && !was_interrupted_in_vain()))
+        if (count == 0 || (count < 0 && !stop_request_allows_retry()))
             return EOF;
         connection->next = 0;
         connection->count = count < 0 ? 0 : count;
@@ -66,7 +61,7 @@ static void send_all(const struct gdb_connection *connection, const char *bytes,
 {
     while (size > 0) {
         ssize_t sent = send(connection->socket, bytes, size, MSG_NOSIGNAL);
-        if (sent < 0 && !was_interrupted_in_vain())
+        if (sent < 0 && !stop_request_allows_retry())
             return;
         bytes += sent < 0 ? 0 : sent;
         size -= sent < 0 ? 0 : sent;

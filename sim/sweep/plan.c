@@ -16,15 +16,6 @@ enum {
     MAX_DIRECTORY_NAME = 120,
 };
 
-static char *copy_trimmed(const char *text, size_t length)
-{
-    for (; length > 0 && isspace((unsigned char)*text); length--)
-        text++;
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
-    return alloc_printf("%.*s", (int)length, text);
-}
-
 static struct axis *axis_named(struct sweep *sweep, char *name)
 {
     ARRAY_FOR_EACH (axis, &sweep->axes) {
@@ -39,18 +30,23 @@ static struct axis *axis_named(struct sweep *sweep, char *name)
 
 bool sweep_add_values(struct sweep *sweep, const char *name, size_t name_length, const char *list, struct error *err)
 {
-    struct axis *axis = axis_named(sweep, copy_trimmed(name, name_length));
+    struct axis *axis = axis_named(sweep, ini_copy_trimmed(name, name_length));
 
-    for (const char *next = list; next; next = strchr(next, ',') ? strchr(next, ',') + 1 : NULL) {
-        char *value = *ARRAY_PUSH(&axis->values) = copy_trimmed(next, strcspn(next, ","));
+    for (const char *next = list;;) {
+        const char *end = strchrnul(next, ',');
+        char *value = ini_copy_trimmed(next, end - next);
+
+        *ARRAY_PUSH(&axis->values) = value;
         if (!value[0])
             return error_set(err, "'%.100s' has an empty value; separate the values by single commas", list);
         for (size_t i = 0; i + 1 < axis->values.count; i++) {
             if (strcmp(axis->values.items[i], value) == 0)
                 return error_set(err, "%s is listed twice for %s; remove one", value, axis->name);
         }
+        if (!*end)
+            return true;
+        next = end + 1;
     }
-    return true;
 }
 
 const char *sweep_value(const struct sweep *sweep, size_t point, size_t axis)

@@ -22,6 +22,10 @@ enum {
 /* Okabe and Ito's, which colour-blind readers can tell apart. */
 static const uint32_t colours[] = { 0x999999, 0x56b4e9, 0x009e73, 0xf0e442, 0xd55e00, 0xcc79a7, 0x0072b2, 0xe69f00 };
 
+enum {
+    COLOUR_WITHOUT_CAUSES = 1, /* It shows only under fast timing, which has none to cover it. */
+};
+
 static void write_label(unsigned x, size_t y, const char *attributes, const char *text, FILE *out)
 {
     fprintf(out, "<text x=\"%u\" y=\"%zu\"%s>", x, y, attributes);
@@ -42,9 +46,8 @@ static void write_key(const struct profile *baseline, unsigned left, FILE *out)
     for (size_t event = 0; event < baseline->events.count; event++) {
         if (!profile_event_is_cause(baseline, event))
             continue;
-        char *title = text_event_title(baseline, event);
+        char *title = text_cause_title(baseline, event);
         unsigned x = left + cause * KEY_WIDTH;
-        *strrchr(title, ' ') = '\0';
         write_box(x, HEADER_HEIGHT - ROW_HEIGHT - 4, BAR_HEIGHT, cause++, out);
         write_label(x + BAR_HEIGHT + 4, HEADER_HEIGHT - 15, "", title, out);
         free(title);
@@ -59,7 +62,7 @@ static void write_bar(const struct sweep_results *results, size_t index, unsigne
     double scale = (double)BAR_ROOM / (double)MAX(sweep_cycles(sweep, results->worst), 1), x = left;
     size_t cause = 0;
 
-    write_box(left, y, (double)cycles * scale, 1, out);
+    write_box(left, y, (double)cycles * scale, COLOUR_WITHOUT_CAUSES, out);
     for (size_t event = 0; event < MIN(total->event_count, sweep->baseline->events.count); event++) {
         if (profile_event_is_cause(sweep->baseline, event)) {
             write_box(x, y, (double)total->values[event] * scale, cause++, out);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "profile/store.h"
+#include "sim/progress.h"
 #include "sim/stop_request.h"
 #include "support/alloc.h"
 
@@ -183,7 +184,7 @@ bool sweep_run(struct sweep *sweep, size_t first, size_t end, unsigned jobs, boo
     }
     stop_request_finish();
     if (shows_progress)
-        fputs("\r\033[K", stderr);
+        fputs(CLEAR_LINE, stderr);
     free(running);
     return !stop_request_signal();
 }

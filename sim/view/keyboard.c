@@ -91,7 +91,7 @@ static void move_focus(struct view *view, unsigned step)
 static void show_whole_run(struct view *view)
 {
     view_zoom(view, 0);
-    view_show_time(view, (struct time_window){ 0, (double)subject_duration(view->subject) });
+    view_show_all_time(view);
 }
 
 static void escape(struct view *view)

@@ -34,7 +34,7 @@ static void step_out(struct view *view, enum pane pane)
     if (pane == PANE_FLAME)
         view_zoom(view, 0);
     else if (pane == PANE_TIMELINE)
-        view_show_time(view, (struct time_window){ 0, (double)subject_duration(view->subject) });
+        view_show_all_time(view);
     else
         view_go_back(view);
 }

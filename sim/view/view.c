@@ -304,6 +304,11 @@ void view_show_time(struct view *view, struct time_window window)
     view->time.start = MAX(MIN(window.start, duration - view->time.length), 0);
 }
 
+void view_show_all_time(struct view *view)
+{
+    view_show_time(view, (struct time_window){ 0, (double)subject_duration(view->subject) });
+}
+
 void view_weigh(struct view *view, size_t event)
 {
     subject_weigh(view->subject, event);
@@ -358,7 +363,7 @@ void view_init(struct view *view, struct subject *subject, const text_list *sour
     measure_figures(view);
     find_matches(view);
     arrange(view);
-    view_show_time(view, (struct time_window){ 0, (double)subject_duration(subject) });
+    view_show_all_time(view);
     show_entry(view, first_entry_that_ran(view));
     reveal_widest_box(view);
 }

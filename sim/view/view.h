@@ -48,8 +48,8 @@ struct view {
     enum {
         DRAG_NONE,
         DRAG_TIME,
-        DRAG_THUMB
-    } drag; /* A thumb is that of the pane with the focus. */
+        DRAG_THUMB, /* That of the pane with the focus. */
+    } drag;
     bool shows_help, wants_to_quit;
 };
 
@@ -74,6 +74,7 @@ void view_sort(struct view *view, enum sort_key key);
 void view_search(struct view *view, const char *text);
 /* The window is kept within the run. */
 void view_show_time(struct view *view, struct time_window window);
+void view_show_all_time(struct view *view);
 
 size_t view_row_count(const struct view *view, enum pane pane);
 /* The row is kept within the pane's. */

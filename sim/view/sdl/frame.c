@@ -1,7 +1,6 @@
 #include "sim/view/sdl/frame.h"
 
-#include <time.h>
-
+#include "sim/host_time.h"
 #include "sim/view/paint/paint.h"
 
 bool frame_resize(struct frame *frame, struct view *view, struct point size, double scale, const char *font,
@@ -33,17 +32,9 @@ void frame_free(struct frame *frame)
         frame->call.SDL_FreeSurface(frame->surface);
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void frame_begin(struct frame *frame)
 {
-    frame->start = seconds_now();
+    frame->start = host_seconds();
 }
 
 void frame_paint(struct frame *frame, const struct view *view, struct frame_times *times)
@@ -58,7 +49,7 @@ void frame_paint(struct frame *frame, const struct view *view, struct frame_time
 
     paint_view(&canvas, view);
 
-    double seconds = seconds_now() - frame->start;
+    double seconds = host_seconds() - frame->start;
     times->count++;
     times->total_seconds += seconds;
     times->worst_seconds = MAX(times->worst_seconds, seconds);
