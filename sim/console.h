@@ -14,7 +14,8 @@ struct console {
     uint8_t buffer[CONSOLE_BUFFER_SIZE];
     size_t buffered;
     bool is_broken; /* Standard output is a pipe that nobody reads. */
-    bool has_next, has_read_terminal;
+    bool has_read_terminal;
+    bool has_next; /* console_has_input has had to read a byte ahead. */
     uint8_t next;
 };
 

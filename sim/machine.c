@@ -208,14 +208,18 @@ static bool launch_program(struct machine *machine, struct error *err)
     return start_platform(machine, program, err);
 }
 
+static bool has_libraries(const struct machine *machine)
+{
+    return machine->catalog.objects.items[0]->image->interpreter != NULL;
+}
+
 struct machine *machine_create(const struct machine_options *options, struct error *err)
 {
     struct machine *machine = NEW(struct machine);
     machine->options = options;
     machine->catalog.stop_symbol = options->stop_symbol;
 
-    if (launch_program(machine, err) &&
-        (machine->catalog.objects.items[0]->image->interpreter || machine_check_stop_symbol(machine, err)))
+    if (launch_program(machine, err) && (has_libraries(machine) || machine_check_stop_symbol(machine, err)))
         return machine;
     machine_destroy(machine);
     return NULL;

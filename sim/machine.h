@@ -10,7 +10,7 @@
 struct machine;
 
 enum timing_level {
-    LEVEL_DEFAULT,
+    LEVEL_DEFAULT, /* Detailed for firmware, and otherwise fast. */
     LEVEL_FAST,
     LEVEL_DETAILED,
 };

@@ -36,8 +36,10 @@ bool selection_includes(void *context, uint32_t function)
     if (*verdict == VERDICT_UNKNOWN) {
         const struct image_function *known = catalog_function(selection->catalog, function);
         *verdict = VERDICT_OUT;
-        for (size_t i = 0; known && i < selection->pattern_count; i++)
-            *verdict = matches(selection->patterns[i], known->name) ? VERDICT_IN : *verdict;
+        for (size_t i = 0; known && i < selection->pattern_count; i++) {
+            if (matches(selection->patterns[i], known->name))
+                *verdict = VERDICT_IN;
+        }
     }
     return *verdict == VERDICT_IN;
 }

@@ -99,21 +99,30 @@ static int64_t open_on_host(const struct call *c, const char *name, unsigned mod
     return checked(c, open(name, access | kinds[mode / MODES_OF_A_KIND] | O_CLOEXEC | O_NOCTTY, 0666));
 }
 
+static size_t first_free_place(const struct semihosting *host)
+{
+    size_t index = 0;
+
+    while (index < host->files.count && host->files.items[index].kind != FILE_CLOSED)
+        index++;
+    return index;
+}
+
 static int64_t sys_open(struct call *c)
 {
     struct semihosted_file file = { .kind = FILE_HOST };
+    size_t index = first_free_place(c->host);
     uint64_t mode = c->words[1];
     char name[PATH_MAX];
-    size_t index = 0;
 
-    while (index < c->host->files.count && c->host->files.items[index].kind != FILE_CLOSED)
-        index++;
     if (!get_name(c, c->words[0], c->words[2], name))
         return fail(c, EFAULT);
-    if (mode >= MODE_COUNT || index == MAX_FILES)
-        return fail(c, index == MAX_FILES ? EMFILE : EINVAL);
+    if (index == MAX_FILES)
+        return fail(c, EMFILE);
+    if (mode >= MODE_COUNT)
+        return fail(c, EINVAL);
 
-    if (strcmp(name, ":tt") == 0)
+    if (strcmp(name, ":tt") == 0) /* Reading, writing and appending stand for standard input, output and error. */
         file = (struct semihosted_file){ FILE_CONSOLE, .fd = mode / MODES_OF_A_KIND };
     else if (strcmp(name, ":semihosting-features") == 0)
         file.kind = FILE_FEATURES;
@@ -123,7 +132,9 @@ static int64_t sys_open(struct call *c)
         return fail(c, EACCES);
     if (file.fd < 0)
         return -1;
-    *(index < c->host->files.count ? &c->host->files.items[index] : ARRAY_PUSH(&c->host->files)) = file;
+    if (index == c->host->files.count)
+        (void)ARRAY_PUSH(&c->host->files);
+    c->host->files.items[index] = file;
     return (int64_t)index + 1;
 }
 
@@ -171,7 +182,7 @@ static int64_t sys_read(struct call *c)
     return size - MAX(done, 0);
 }
 
-/* The console always is one, or the C library would buffer, and so spend, by where the output goes. */
+/* The console is always a terminal, or the C library would buffer, and so spend, by where the output goes. */
 static int64_t sys_istty(struct call *c)
 {
     if (c->file->kind != FILE_CONSOLE)
@@ -347,6 +358,7 @@ static const struct operation {
     bool takes_handle;
 } operations[] = {
     /* clang-format off */
+    /*         handler        words  handle */
     [0x01] = { sys_open,          3, false },
     [0x02] = { sys_close,         1, true  },
     [0x03] = { sys_writec,        0, false },
@@ -400,7 +412,14 @@ void semihosting_serve(struct semihosting *semihosting, struct cpu *cpu, uint64_
     cpu_set_word(cpu, arch_register(arch, 0), serve(&call, number));
 }
 
-/* The C libraries split it at spaces, except between quotes. */
+/* The C libraries split the command line at spaces, except between quotes. */
+static const char *quote_for(const char *word)
+{
+    if (word[0] && !strchr(word, ' '))
+        return "";
+    return strchr(word, '"') ? "'" : "\"";
+}
+
 static char *join_words(const struct semihosting_options *options)
 {
     char *text;
@@ -409,7 +428,7 @@ static char *join_words(const struct semihosting_options *options)
 
     fputs(options->repeatable ? basename(options->path) : options->path, out);
     for (char *const *word = options->arguments; *word; word++) {
-        const char *quote = strchr(*word, ' ') || !**word ? (strchr(*word, '"') ? "'" : "\"") : "";
+        const char *quote = quote_for(*word);
         fprintf(out, " %s%s%s", quote, *word, quote);
     }
     fclose(out);

@@ -11,7 +11,7 @@ void _start(void); /* newlib's. It clears the rest of the data and calls main. *
 void Reset_Handler(void)
 {
 #ifdef __ARM_FP
-    CPACR = 0xf << 20;
+    CPACR = 0xf << 20; /* Full access to CP10 and CP11, which are the floating-point unit. */
     __asm__ volatile("dsb; isb");
 #endif
     memcpy(data_start, data_image, (uintptr_t)data_end - (uintptr_t)data_start);

@@ -16,6 +16,9 @@
 
 enum {
     TICK_CYCLES = 5000,
+    SYST_ENABLE = 1 << 0,
+    SYST_TICKINT = 1 << 1,
+    SYST_CLKSOURCE = 1 << 2,
     PENDSVSET = 1 << 28,
     THUMB_STATE = 1 << 24,
     STACK_WORDS = 512,
@@ -123,7 +126,7 @@ int main(void)
     SHPR3 = 0x80ff0000; /* SysTick is below IRQ 0, and PendSV below all. */
     NVIC_ISER = 1;
     SYST_RVR = TICK_CYCLES - 1;
-    SYST_CSR = 7;
+    SYST_CSR = SYST_ENABLE | SYST_TICKINT | SYST_CLKSOURCE;
     ICSR = PENDSVSET;
     for (;;)
         __asm__ volatile("wfi");

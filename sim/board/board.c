@@ -54,7 +54,7 @@ static bool set_board_key(struct board *board, const struct ini_entry *entry, st
         MHZ,
         INFER,
         DEVICES,
-        DIVIDER
+        DIVIDER,
     };
     static const char *const names[] = {
         "extends", "description", "core", "mhz", "infer_memory", "devices", "reference_divider",
@@ -88,7 +88,7 @@ static bool set_memory_key(struct board_region *region, const struct ini_entry *
         START,
         SIZE,
         WAIT_STATES,
-        ALIASES
+        ALIASES,
     };
     static const char *const names[] = { "start", "size", "wait_states", "aliases" };
     unsigned key;
@@ -121,7 +121,7 @@ static bool set_interrupt_key(struct board_timer *timer, const struct ini_entry 
 {
     enum {
         NUMBER,
-        PERIOD
+        PERIOD,
     };
     static const char *const names[] = { "number", "period" };
     unsigned key;

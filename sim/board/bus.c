@@ -3,6 +3,8 @@
 
 #include "sim/board/state.h"
 
+#define WAS_WRITTEN ((uint64_t)1 << 32) /* Goes with the value of a stub, since a map holds no zero. */
+
 enum {
     /* A UART has input only after this many polls in a row. Firmware that just sends thus never waits for any. */
     POLLS_BEFORE_INPUT = 16,
@@ -45,16 +47,18 @@ static bool grow_stack(struct firmware *f, const struct device_access *access)
 {
     const struct cpu *cpu = engine_thread_cpu(f->engine, f->processor->thread);
     uint64_t stack_pointer = cpu_get_word(cpu, cpu->guest->arch->stack_pointer);
+    bool is_push =
+        access->is_store && access->address < stack_pointer && stack_pointer - access->address <= STACK_REACH;
 
-    return f->board->infers_memory && !f->map.boot.has_vector_table && access->is_store &&
-           stack_pointer - access->address - 1 < STACK_REACH &&
+    return is_push && f->board->infers_memory && !f->map.boot.has_vector_table &&
            memory_map_fill(&f->map, stack_pointer - MIN(stack_pointer, STACK_GROWTH), stack_pointer + STACK_REACH);
 }
 
 static bool has_uart_input(struct firmware *f, const struct board_uart *uart)
 {
-    return uart->received != 0 && ++f->uart_polls % POLLS_BEFORE_INPUT == 0 ? console_has_input(&f->console)
-                                                                            : f->console.has_next;
+    if (uart->received != 0 && ++f->uart_polls % POLLS_BEFORE_INPUT == 0)
+        return console_has_input(&f->console);
+    return f->console.has_next;
 }
 
 static void access_uart(struct firmware *f, const struct board_uart *uart, struct device_access *access)
@@ -106,8 +110,8 @@ static void access_stub(struct firmware *f, const struct board_stub *stub, uint3
 
     if (!access->is_store)
         access->value = (value & mask) >> shift;
-    else if (stub->reads_back) /* A map holds no zero. */
-        map_put(&f->stub_values, start, (uint64_t)1 << 32 | (value & ~mask) | (access->value << shift & mask));
+    else if (stub->reads_back)
+        map_put(&f->stub_values, start, WAS_WRITTEN | (value & ~mask) | (access->value << shift & mask));
 }
 
 static bool is_among_devices(const struct firmware *f, uint64_t address)

@@ -40,12 +40,12 @@ void endings_note_fault(void *context, const struct engine_stop *stop, const cha
     fclose(out);
 
     /* A handler may blink a light for ever, so the first severe fault does not wait for the run's end. */
-    f->is_fault_shown = is_severe && !f->has_shown_a_fault;
-    if (!f->has_shown_a_fault || f->processor->state != PROCESSOR_LOCKED_UP)
+    f->is_fault_shown = is_severe && !f->has_had_severe_fault;
+    if (!f->has_had_severe_fault || f->processor->state != PROCESSOR_LOCKED_UP) /* A lock-up only follows from that. */
         f->fault_signal = crash.signal;
     if (f->is_fault_shown)
         endings_warn(f, f->fault);
-    f->has_shown_a_fault |= is_severe;
+    f->has_had_severe_fault |= is_severe;
 }
 
 void endings_warn_of_device(struct firmware *f, const struct device_access *access)

@@ -67,10 +67,11 @@ unsigned memory_map_views(const struct memory_map *map, uint32_t address, uint32
     ARRAY_FOR_EACH (region, &map->board->regions) {
         for (unsigned view = 0; view <= region->alias_count; view++) {
             uint32_t offset = address - board_view_start(region, view);
-            for (unsigned other = 0; offset < region->size && other <= region->alias_count; other++)
+            if (offset >= region->size)
+                continue;
+            for (unsigned other = 0; other <= region->alias_count; other++)
                 views[other] = board_view_start(region, other) + offset;
-            if (offset < region->size)
-                return region->alias_count + 1;
+            return region->alias_count + 1;
         }
     }
     views[0] = address;
@@ -164,8 +165,8 @@ static bool is_thumb_pointer(const struct memory_map *map, uint32_t word)
 static bool looks_like_vectors(const struct memory_map *map, uint64_t address, bool is_likely_place)
 {
     uint32_t stack = word_at(map, address), reset = word_at(map, address + 4);
-    bool has_handlers =
-        is_thumb_pointer(map, word_at(map, address + 8)) && is_thumb_pointer(map, word_at(map, address + 12));
+    uint32_t nmi = word_at(map, address + 8), hard_fault = word_at(map, address + 12);
+    bool has_handlers = is_thumb_pointer(map, nmi) && is_thumb_pointer(map, hard_fault);
 
     return stack != 0 && stack % 4 == 0 && is_thumb_pointer(map, reset) &&
            (is_likely_place || has_handlers || reset == (map->image->entry | 1));
@@ -267,7 +268,9 @@ static void protect_code(struct memory_map *map)
             uint32_t views[BOARD_MAX_ALIASES + 1];
             bool is_pure = memory_region_at(map->memory, page) && !holds_data(map->image, page) &&
                            page != align_down(map->boot.stack_pointer - 1, MEMORY_PAGE_SIZE);
-            for (unsigned view = is_pure ? memory_map_views(map, page, views) : 0; view-- > 0;)
+            if (!is_pure)
+                continue;
+            for (unsigned view = memory_map_views(map, page, views); view-- > 0;)
                 memory_protect(map->memory, views[view], MEMORY_PAGE_SIZE, MEMORY_READ | MEMORY_EXECUTE);
         }
     }

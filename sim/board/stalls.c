@@ -73,14 +73,14 @@ bool stalls_is_going_nowhere(struct firmware *f)
 {
     const struct cpu *cpu = f->processor->cpu;
     uint32_t registers = crc32_z(cpu->location, (const uint8_t *)(cpu + 1), cpu->guest->arch->state_size - sizeof *cpu);
-    bool may_be = cpu->is_uninterruptible && !f->has_met_world && registers == f->registers_sum;
-    uint32_t memory = may_be ? sum_memory(cpu->memory) : 0;
-    bool is = may_be && memory == f->memory_sum;
+    bool may_be_stuck = cpu->is_uninterruptible && !f->has_met_world && registers == f->registers_sum;
+    uint32_t memory = may_be_stuck ? sum_memory(cpu->memory) : 0;
+    bool is_stuck = may_be_stuck && memory == f->memory_sum;
 
     f->registers_sum = registers;
     f->memory_sum = memory;
     f->has_met_world = false;
-    return is;
+    return is_stuck;
 }
 
 /* What a loop is likeliest to wait for comes first: a change of one bit or of two, a small number, or all. */

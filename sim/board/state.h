@@ -43,14 +43,15 @@ struct firmware {
     bool has_met_world;        /* Through a device or semihosting, in this slice. */
     uint32_t registers_sum, memory_sum;
 
-    /* The last fault, and whether the user has seen it. */
+    /* The last fault. */
     char *fault;
     int fault_signal;
-    bool is_fault_shown, has_shown_a_fault;
+    bool is_fault_shown;
+    bool has_had_severe_fault;
     char *postmortem;
 };
 
-/* timers.c. The board's periodic interrupts. The last gives the cycle of the next that the processor would heed. */
+/* timers.c. The last gives the cycle of the next that the processor would heed. */
 bool timers_start(struct firmware *f, struct error *err);
 void timers_raise_due(struct firmware *f);
 uint64_t timers_next_heeded(const struct firmware *f);
@@ -61,9 +62,7 @@ bool bus_access(void *context, struct device_access *access);
 /* stalls.c. The first two take the reads of registers that only a store can change, and all stores. */
 bool stalls_allow_read(struct firmware *f, const struct device_access *access);
 void stalls_note_store(struct firmware *f);
-/*
- * Call it after each whole slice. Whether the firmware is where it was after the last, with nothing that could differ.
- */
+/* After each whole slice: whether the firmware is where it was after the last, with nothing that could differ. */
 bool stalls_is_going_nowhere(struct firmware *f);
 /* The line of a board file that lets the firmware out of its spin. Release it with free. */
 char *stalls_suggest_stub(struct firmware *f);

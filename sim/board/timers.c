@@ -1,3 +1,4 @@
+/* The periodic interrupts of a board file. */
 #include "cpu/timing/core.h"
 #include "sim/board/state.h"
 #include "support/alloc.h"

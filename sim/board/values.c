@@ -94,7 +94,10 @@ static bool parse_bits(const char *text, uint8_t *low, uint8_t *width)
     char *rest;
 
     text += strspn(text, " \t");
-    text += strncasecmp(text, "bits", 4) == 0 ? 4 : strncasecmp(text, "bit", 3) == 0 ? 3 : 0;
+    if (strncasecmp(text, "bits", strlen("bits")) == 0)
+        text += strlen("bits");
+    else if (strncasecmp(text, "bit", strlen("bit")) == 0)
+        text += strlen("bit");
 
     unsigned long high = strtoul(text, &rest, 10), last = high;
     if (rest != text && *rest == ':')

@@ -48,6 +48,11 @@ static void write_in_format(const void *content, FILE *out)
     formats[settings->format].write(&settings->diff, out);
 }
 
+static bool prints_text(const struct diff_settings *settings)
+{
+    return !settings->output && formats[settings->format].write == diff_write_text;
+}
+
 static bool prepare(struct diff_settings *settings, struct error *err)
 {
     struct diff *diff = &settings->diff;
@@ -65,7 +70,7 @@ static bool prepare(struct diff_settings *settings, struct error *err)
     }
     diff->changed = comparison_rank(&diff->comparison, diff->event);
     diff->shown = top == 0 ? diff->changed.count : MIN(top, diff->changed.count);
-    if (!settings->output && settings->format == 0)
+    if (prints_text(settings))
         diff->terminal = terminal_behind(STDOUT_FILENO);
     return true;
 }
@@ -91,7 +96,7 @@ static bool compare(struct diff_settings *settings, const struct profile *old, c
         prepare(settings, err) && (!settings->output || store_file(settings, write_in_format, settings->output, err));
     if (ok && !settings->output)
         write_in_format(settings, stdout);
-    if (ok && (settings->output || settings->format != 0))
+    if (ok && !prints_text(settings))
         announce_failures(diff);
     *status = diff_exceeded_count(diff) > 0 ? EXIT_EXCEEDED : EXIT_SUCCESS;
 
@@ -109,11 +114,11 @@ static bool load_and_compare(const struct command_line *line, struct diff_settin
     if (line->operands.count != SIDE_COUNT)
         return error_set(err, "name two profiles, as in: sim diff OLD NEW");
 
-    struct profile *old = profile_load(line->operands.items[OLD], err);
-    struct profile *new = old ? profile_load(line->operands.items[NEW], err) : NULL;
-    bool ok = new &&compare(settings, old, new, status, err);
-    profile_free(new);
-    profile_free(old);
+    struct profile *before = profile_load(line->operands.items[OLD], err);
+    struct profile *after = before ? profile_load(line->operands.items[NEW], err) : NULL;
+    bool ok = after && compare(settings, before, after, status, err);
+    profile_free(after);
+    profile_free(before);
     return ok;
 }
 

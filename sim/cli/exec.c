@@ -13,9 +13,7 @@ static char *keep(struct run_settings *settings, const char *text)
     return *ARRAY_PUSH(&settings->texts) = alloc_string(text);
 }
 
-/*
- * QEMU's names for what we have under another, or have a near relative of. What follows a comma is QEMU's own affair.
- */
+/* Turns QEMU's name into that of the same core here, or of a near relative. Properties after a comma are ignored. */
 static bool parse_cpu(const char *value, void *field, struct error *err)
 {
     static const struct {
@@ -119,7 +117,7 @@ static const struct option options[] = {
     /* clang-format on */
 };
 
-/* Gives the words that the environment stands for. They come before the command line's own, which so win. */
+/* Gives the words that the environment stands for. The command line's own are applied later, and so win. */
 static char **words_from_environment(struct run_settings *settings)
 {
     static const struct {

@@ -83,12 +83,18 @@ static void warn_of_outside_inputs(const struct profile *profile)
         message("the next run may differ, because this one depended on %s", *input);
 }
 
+/* `exec` keeps earlier profiles, since a test suite runs it many times over. */
+static struct profile_place place_for(const struct run_settings *settings, const char *gmon_name)
+{
+    return (struct profile_place){ settings->directory, !settings->machine.process.repeatable, gmon_name };
+}
+
 static bool save_profile(struct machine *machine, const struct run_settings *settings, struct error *err)
 {
     struct profile *profile = machine_profile(machine);
     const char *prefix = getenv("GMON_OUT_PREFIX");
     char *gmon_name = prefix && prefix[0] ? alloc_printf("%s.%d", prefix, getpid()) : NULL;
-    struct profile_place place = { settings->directory, !settings->machine.process.repeatable, gmon_name };
+    struct profile_place place = place_for(settings, gmon_name);
     bool saved = profile_save(profile, &place, err);
 
     if (!settings->is_quiet) {
@@ -107,9 +113,8 @@ static void save_part(void *context, const struct profile *part, const char *lab
 {
     struct run_settings *settings = context;
     char *shown = display_text(label);
+    struct profile_place place = place_for(settings, NULL);
     struct error err;
-
-    struct profile_place place = { settings->directory, !settings->machine.process.repeatable, NULL };
 
     settings->parts_written++;
     if (!profile_save_part(part, &place, &settings->parts_written, &err))
@@ -148,13 +153,9 @@ static void warn_of_idle_overrides(const struct machine *machine, const struct r
     }
 }
 
-static bool run_program(char *const *words, struct run_settings *settings, int *status, struct error *err)
+static void complete_machine_options(struct run_settings *settings, char *const *words, char **environment)
 {
-    if (!words[0])
-        return error_set(err, "name the program to run; --help shows the usage");
-
     struct machine_options *options = &settings->machine;
-    char **environment = environment_create(settings->inherits_environment, &settings->variables, &settings->unset);
 
     options->process.path = words[0];
     options->process.arguments = words + 1;
@@ -176,15 +177,24 @@ static bool run_program(char *const *words, struct run_settings *settings, int *
     options->shows_progress =
         !settings->is_quiet && !options->trace && !options->process.strace && !options->gdb.is_wanted;
     options->engine.stats = settings->shows_stats ? &settings->stats : NULL;
-    stats_enter(options->engine.stats, PHASE_SYSTEM);
+}
 
-    struct machine *machine = machine_create(options, err);
-    if (machine)
+static bool run_program(char *const *words, struct run_settings *settings, int *status, struct error *err)
+{
+    if (!words[0])
+        return error_set(err, "name the program to run; --help shows the usage");
+
+    char **environment = environment_create(settings->inherits_environment, &settings->variables, &settings->unset);
+    complete_machine_options(settings, words, environment);
+    stats_enter(settings->machine.engine.stats, PHASE_SYSTEM);
+
+    struct machine *machine = machine_create(&settings->machine, err);
+    bool ok = false;
+    if (machine) {
         warn_of_idle_overrides(machine, settings);
-    bool ok = machine && run_machine(machine, settings, status, err);
-
-    if (machine)
+        ok = run_machine(machine, settings, status, err);
         machine_destroy(machine);
+    }
     free(environment);
     return ok;
 }

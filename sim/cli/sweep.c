@@ -84,7 +84,6 @@ static bool is_named(const struct option_use *use, const char *name)
     return strcmp(use->option->name, name) == 0;
 }
 
-/* A study of caches would show no change under fast timing. */
 static void pass_on_options(struct sweep_settings *settings, const struct command_line *line)
 {
     ARRAY_FOR_EACH (use, &line->options) {
@@ -92,6 +91,7 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
         if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile"))
             *ARRAY_PUSH(&settings->sweep.options) = *ARRAY_PUSH(&settings->run.texts) = spell(use);
     }
+    /* A study of caches would show no change under fast timing. */
     if (settings->needs_detail && settings->run.machine.timing == LEVEL_DEFAULT)
         *ARRAY_PUSH(&settings->sweep.options) = "--timing=detailed";
 }
@@ -172,8 +172,8 @@ static unsigned count_processors(void)
 static bool carry_out(struct sweep_settings *settings, struct error *err)
 {
     struct sweep *sweep = &settings->sweep;
-    size_t first = settings->point ? settings->point - 1 : 0,
-           end = settings->point ? settings->point : sweep->points.count;
+    size_t first = settings->point ? settings->point - 1 : 0;
+    size_t end = settings->point ? settings->point : sweep->points.count;
     unsigned jobs = MIN(settings->jobs ? settings->jobs : count_processors(), end - first);
     bool shows_progress = !settings->run.is_quiet && !settings->point && terminal_behind(STDERR_FILENO).can_move_cursor;
 

@@ -21,11 +21,12 @@ struct view_settings {
     bool shows_stats;
 };
 
-static bool option_size(const char *value, void *field, struct error *err)
+static bool parse_size(const char *value, void *field, struct error *err)
 {
     struct display_options *display = field;
     char *rest;
-    long width = strtol(value, &rest, 10), height = *rest == 'x' || *rest == 'X' ? strtol(rest + 1, &rest, 10) : 0;
+    long width = strtol(value, &rest, 10);
+    long height = *rest == 'x' || *rest == 'X' ? strtol(rest + 1, &rest, 10) : 0;
 
     if (*rest || width < MIN_WINDOW_WIDTH || height < MIN_WINDOW_HEIGHT || MAX(width, height) > MAX_SIDE)
         return error_set(err, "'%.100s' is not valid; give a size from %dx%d to %dx%d", value, MIN_WINDOW_WIDTH,
@@ -35,7 +36,7 @@ static bool option_size(const char *value, void *field, struct error *err)
     return true;
 }
 
-static bool option_scale(const char *value, void *field, struct error *err)
+static bool parse_scale(const char *value, void *field, struct error *err)
 {
     char *rest;
     double scale = strtod(value, &rest);
@@ -152,8 +153,8 @@ static const struct option options[] = {
     { "search",     0, "TEXT",   option_text,  FIELD(search),             "Start with a search for this" },
     { "sort",       0, "EVENT",  option_text,  FIELD(event),              "Weigh in this, and not in cycles" },
     { "source-dir", 0, "DIR",    option_list,  FIELD(source_directories), "Where the source files are now" },
-    { "size",       0, "WxH",    option_size,  FIELD(display),            "The size at a scale of 1 (1440x900)" },
-    { "scale",      0, "FACTOR", option_scale, FIELD(display.scale),      "Enlarge everything, as for a dense screen" },
+    { "size",       0, "WxH",    parse_size,   FIELD(display),            "The size at a scale of 1 (1440x900)" },
+    { "scale",      0, "FACTOR", parse_scale,  FIELD(display.scale),      "Enlarge everything, as for a dense screen" },
     { "font",       0, "FILE",   option_text,  FIELD(display.font),       "Use this font, and not the system's" },
     { "stats",      0, NULL,     option_flag,  FIELD(shows_stats),        "Say how long the frames took to draw" },
     { NULL },

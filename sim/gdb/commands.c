@@ -10,6 +10,10 @@
 #define OK "OK"
 #define ERROR "E01"
 
+enum {
+    MAX_CALLS_LISTED = GDB_MAX_PACKET / (2 * sizeof "0x0123456789abcdef\n"), /* A reply takes two digits a byte. */
+};
+
 struct request {
     struct gdb_session *session;
     const char *rest; /* Of the packet, after the command's name. */
@@ -297,7 +301,7 @@ static void run_monitor_command(struct request *r, const char *command, FILE *ou
         fprintf(out, "%" PRIu64 " cycles, %" PRIu64 " instructions\n", session->now.cycles, session->now.instructions);
     } else if (strcmp(command, "calls") == 0) {
         fprintf(out, "%zu open calls\n", engine_call_depth(r->thread.code));
-        for (size_t i = 0; i < MIN(engine_call_depth(r->thread.code), GDB_MAX_PACKET / 40); i++)
+        for (size_t i = 0; i < MIN(engine_call_depth(r->thread.code), MAX_CALLS_LISTED); i++)
             fprintf(out, "0x%" PRIx64 "\n", align_up(engine_call_site(r->thread.code, i), 2));
     } else if (strncmp(command, stop_at, strlen(stop_at)) == 0) {
         session->stop_instruction = strtoull(command + strlen(stop_at), NULL, 0);

@@ -6,7 +6,7 @@
 
 enum {
     GDB_MAX_WATCHED_BYTES = 64,
-    GDB_ANY_THREAD = 0,
+    GDB_NO_THREAD = 0,
 };
 
 struct watchpoint {
@@ -29,7 +29,7 @@ struct gdb_session {
 
     ARRAY(uint64_t) breakpoints;
     ARRAY(struct watchpoint) watchpoints;
-    uint32_t stepping_thread;  /* Or GDB_ANY_THREAD for none. */
+    uint32_t stepping_thread;  /* Or GDB_NO_THREAD. */
     uint64_t stop_instruction; /* Stop once this many have retired; 0 for no such stop. */
 
     /* About the present stop. */

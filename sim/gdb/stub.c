@@ -44,7 +44,7 @@ static void stop(struct gdb_stub *stub, uint32_t thread_id, int signal, struct c
     session->now = now;
     session->signal = signal;
     session->stopped_thread = session->chosen_thread = thread_id;
-    session->stepping_thread = GDB_ANY_THREAD;
+    session->stepping_thread = GDB_NO_THREAD;
     stub->signal_wanted = 0;
 
     enum gdb_wish wish = stub->is_awaited ? answer_packet(stub, "?") : GDB_STAYS;
@@ -77,7 +77,7 @@ static bool watches(void *context, const struct block *block)
     uint64_t end = engine_clock(session->engine).instructions + block->insn_count;
 
     return is_attached(stub) &&
-           (stub->signal_wanted || session->stepping_thread != GDB_ANY_THREAD || session->watchpoints.count > 0 ||
+           (stub->signal_wanted || session->stepping_thread != GDB_NO_THREAD || session->watchpoints.count > 0 ||
             (session->stop_instruction > 0 && end > session->stop_instruction) ||
             has_breakpoint(session, block->location, block->insns[block->insn_count - 1].location));
 }

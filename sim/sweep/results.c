@@ -108,8 +108,8 @@ static void write_gains(const struct sweep_results *results, FILE *out)
     table_add_column(&table, COLUMN_FIGURE, "");
     table_add_column(&table, COLUMN_NAME, "function");
     ARRAY_FOR_EACH (row, &results->gains) {
-        uint64_t before = cost_row(&c->self[OLD], *row)[EVENT_CYCLES],
-                 after = cost_row(&c->self[NEW], *row)[EVENT_CYCLES];
+        uint64_t before = cost_row(&c->self[OLD], *row)[EVENT_CYCLES];
+        uint64_t after = cost_row(&c->self[NEW], *row)[EVENT_CYCLES];
         table_add_count(&table, before);
         table_add(&table, STYLE_PLAIN, "%s", change_amount(before, after).text);
         table_add(&table, STYLE_PLAIN, "%s", change_percent(before, after).text);

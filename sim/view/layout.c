@@ -23,6 +23,14 @@ enum {
     MAX_LANES = 6,
 };
 
+/* The first two are the most of the height that those panes take. The others divide what is left. */
+enum {
+    FLAME_PERCENT = 36,
+    TIMELINE_PERCENT = 22,
+    CODE_PERCENT = 53,
+    NEIGHBOURS_PERCENT = 36,
+};
+
 static const struct {
     int row_height;
     bool has_heading;
@@ -122,15 +130,17 @@ static int height_for_rows(const struct layout *layout, enum pane kind, size_t r
 
 static void place_all_panes(struct layout *layout, const struct layout_needs *needs, struct rect rest)
 {
-    int flame = height_for_rows(layout, PANE_FLAME, MAX(needs->level_count, MIN_LEVELS), rest.height * 36 / 100);
-    int timeline = height_for_rows(layout, PANE_TIMELINE, MIN(needs->thread_count, MAX_LANES), rest.height * 22 / 100);
+    int flame =
+        height_for_rows(layout, PANE_FLAME, MAX(needs->level_count, MIN_LEVELS), rest.height * FLAME_PERCENT / 100);
+    int timeline = height_for_rows(layout, PANE_TIMELINE, MIN(needs->thread_count, MAX_LANES),
+                                   rest.height * TIMELINE_PERCENT / 100);
 
     place_pane(layout, PANE_FLAME, cut_top(&rest, flame));
     if (needs->thread_count > 0)
         place_pane(layout, PANE_TIMELINE, cut_top(&rest, timeline));
-    place_pane(layout, PANE_CODE, cut_right(&rest, rest.width * 53 / 100));
+    place_pane(layout, PANE_CODE, cut_right(&rest, rest.width * CODE_PERCENT / 100));
 
-    struct rect neighbours = cut_bottom(&rest, rest.height * 36 / 100);
+    struct rect neighbours = cut_bottom(&rest, rest.height * NEIGHBOURS_PERCENT / 100);
     place_pane(layout, PANE_FUNCTIONS, rest);
     place_pane(layout, PANE_CALLERS, cut_left(&neighbours, neighbours.width / 2));
     place_pane(layout, PANE_CALLEES, neighbours);

@@ -4,11 +4,10 @@ import os
 import pty
 import re
 import sys
-import unittest
 
 from sim_case import SimCase, guest
 
-COMMANDS = ("run", "exec", "report", "cores")
+COMMANDS = ("run", "exec", "report", "annotate", "view", "diff", "merge", "sweep", "cores", "boards")
 
 
 class HelpTest(SimCase):
@@ -212,7 +211,3 @@ class CoresTest(SimCase):
         for target, core in (("armhf", "max-arm"), ("powerpc", "max-powerpc")):
             self.sim("run", guest(target), "--profile", "--core", "max")
             self.assertEqual(self.report()["core"], core)
-
-
-if __name__ == "__main__":
-    unittest.main()

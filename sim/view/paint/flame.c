@@ -3,7 +3,7 @@
 
 enum {
     MIN_WIDTH_WITH_GAP = 3,
-    ABOVE_ZOOM = 120, /* The opacity of the paper over the boxes that lead to the one that is zoomed to. */
+    ABOVE_ZOOM_OPACITY = 120, /* Of the paper over the boxes that lead to the one that is zoomed to. */
 };
 
 static uint32_t colour_of_box(const struct painter *p, uint32_t node)
@@ -13,7 +13,7 @@ static uint32_t colour_of_box(const struct painter *p, uint32_t node)
                           ? comparison_colour(subject->old_costs[node], subject_cost_of_box(subject, node))
                           : flame_colour(&subject->stacks, node);
 
-    return node < p->view->zoom ? blend(colour, COLOUR_PAPER, ABOVE_ZOOM) : colour;
+    return node < p->view->zoom ? blend(colour, COLOUR_PAPER, ABOVE_ZOOM_OPACITY) : colour;
 }
 
 static void paint_box(const struct painter *p, const struct flame_box *box)

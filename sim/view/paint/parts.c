@@ -61,7 +61,7 @@ uint32_t colour_of_entry(const struct painter *p, uint32_t entry, uint32_t colou
 {
     if (entry == p->view->selected)
         return COLOUR_SELECTION;
-    return is_faded(p, entry) ? blend(colour, COLOUR_PAPER, FADED) : colour;
+    return is_faded(p, entry) ? blend(colour, COLOUR_PAPER, FADED_OPACITY) : colour;
 }
 
 void paint_box_label(const struct painter *p, struct rect box, uint32_t entry, const char *name)

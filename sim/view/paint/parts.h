@@ -26,7 +26,7 @@ enum colour {
 };
 
 enum {
-    FADED = 195, /* The opacity of the paper over what the search does not match. */
+    FADED_OPACITY = 195, /* Of the paper over what the search does not match. */
 };
 
 struct painter {

@@ -84,14 +84,14 @@ static uint32_t colour_of_column(const struct painter *p, const struct column *c
     const uint64_t *self = subject->entries.items[entry].self;
     uint32_t colour = subject->is_comparison ? comparison_colour(self[OLD], self[NEW])
                                              : flame_function_colour(&subject->graph, column->function);
-    return p->view->is_match[entry] ? colour : blend(colour, COLOUR_PAPER, FADED);
+    return p->view->is_match[entry] ? colour : blend(colour, COLOUR_PAPER, FADED_OPACITY);
 }
 
 static void paint_lane(const struct painter *p, size_t thread, const struct column *columns)
 {
     struct rect row = rect_of_row(p, PANE_TIMELINE, thread);
-    struct rect name = cut_left(&row, p->layout->plot.x - row.x),
-                lane = rect_inset(row, 0, pixels(p->layout, LANE_MARGIN));
+    struct rect name = cut_left(&row, p->layout->plot.x - row.x);
+    struct rect lane = rect_inset(row, 0, pixels(p->layout, LANE_MARGIN));
 
     canvas_text(&p->canvas, padded(p, name), ink(COLOUR_INK, ALIGN_LEFT), p->subject->thread_names.items[thread]);
     canvas_fill(&p->canvas, (struct rect){ lane.x, lane.y + lane.height, lane.width, 1 }, COLOUR_RULE);

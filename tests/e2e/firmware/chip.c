@@ -214,10 +214,7 @@ static void print_loaded(void)
     puts((const char *)0x60000000);
 }
 
-#define ACTION(name) \
-    {                \
-#name, name  \
-    }
+#define ACTION(name) #name, name
 
 int main(int argc, char **argv)
 {
@@ -225,16 +222,27 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(void);
     } actions[] = {
-        ACTION(count_cycles),   ACTION(tick_busily),
-        ACTION(tick_asleep),    ACTION(await_board),
-        ACTION(rewrite_code),   ACTION(use_trace_port_and_bit_band),
-        ACTION(start_f1),       ACTION(start_f4),
-        ACTION(await_status),   ACTION(poll_for_a_while),
-        ACTION(store_wildly),   ACTION(call_null),
-        ACTION(load_unaligned), ACTION(recurse),
-        ACTION(use_stack),      ACTION(loop),
-        ACTION(await_flag),     ACTION(sleep_for_ever),
-        ACTION(print_loaded),
+        /* clang-format off */
+        { ACTION(count_cycles) },
+        { ACTION(tick_busily) },
+        { ACTION(tick_asleep) },
+        { ACTION(await_board) },
+        { ACTION(rewrite_code) },
+        { ACTION(use_trace_port_and_bit_band) },
+        { ACTION(start_f1) },
+        { ACTION(start_f4) },
+        { ACTION(await_status) },
+        { ACTION(poll_for_a_while) },
+        { ACTION(store_wildly) },
+        { ACTION(call_null) },
+        { ACTION(load_unaligned) },
+        { ACTION(recurse) },
+        { ACTION(use_stack) },
+        { ACTION(loop) },
+        { ACTION(await_flag) },
+        { ACTION(sleep_for_ever) },
+        { ACTION(print_loaded) },
+        /* clang-format on */
     };
 
     for (unsigned i = 0; i < sizeof actions / sizeof *actions; i++) {
