@@ -65,9 +65,17 @@ static unsigned word_size(const struct call *c)
     return c->cpu->guest->arch->word_size;
 }
 
+/* Null unless the guest could write all of it. */
+static void *writable(const struct call *c, uint64_t address, uint64_t size)
+{
+    if (c->host->prepare_store)
+        c->host->prepare_store(c->host->store_context, address, size);
+    return memory_host(c->cpu->memory, address, size, MEMORY_WRITE);
+}
+
 static bool put_words(const struct call *c, uint64_t address, const uint64_t *words, unsigned count)
 {
-    uint8_t *bytes = memory_host(c->cpu->memory, address, count * word_size(c), MEMORY_WRITE);
+    uint8_t *bytes = writable(c, address, count * word_size(c));
 
     for (unsigned i = 0; bytes && i < count; i++)
         write_uint(bytes + i * word_size(c), word_size(c), c->cpu->guest->big_endian, words[i]);
@@ -84,9 +92,15 @@ static bool get_name(const struct call *c, uint64_t address, uint64_t length, ch
 
 static int64_t put_text(const struct call *c, uint64_t address, uint64_t room, const char *text)
 {
-    if (strlen(text) >= room)
+    size_t size = strlen(text) + 1;
+    if (size > room)
         return fail(c, E2BIG);
-    return memory_write(c->cpu->memory, address, text, strlen(text) + 1) ? 0 : fail(c, EFAULT);
+
+    void *bytes = writable(c, address, size);
+    if (!bytes)
+        return fail(c, EFAULT);
+    memcpy(bytes, text, size);
+    return 0;
 }
 
 /* ---- Files ---- */
@@ -165,7 +179,7 @@ static int64_t sys_write(struct call *c)
 static int64_t sys_read(struct call *c)
 {
     uint64_t size = c->words[2];
-    void *bytes = memory_host(c->cpu->memory, c->words[1], size, MEMORY_WRITE);
+    void *bytes = writable(c, c->words[1], size);
     int64_t done;
 
     if (!bytes) {

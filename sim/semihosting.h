@@ -20,6 +20,9 @@ struct semihosting_options {
 
 struct semihosting {
     struct semihosting_options options;
+    /* Null, or called before memory is written. A board lifts the protection that it has put on code. */
+    void (*prepare_store)(void *context, uint64_t address, uint64_t size);
+    void *store_context;
     char *command_line;
     ARRAY(struct semihosted_file) files; /* By handle less 1. */
     int error;

@@ -16,7 +16,7 @@ static void unprotect_code(struct firmware *f, uint32_t address)
 {
     uint32_t views[BOARD_MAX_ALIASES + 1];
 
-    if (!memory_region_at(f->map.memory, address) || memory_allows(f->map.memory, address, 1, MEMORY_WRITE))
+    if (memory_allows(f->map.memory, address, 1, MEMORY_WRITE))
         return;
     for (unsigned view = memory_map_views(&f->map, align_down(address, MEMORY_PAGE_SIZE), views); view-- > 0;) {
         memory_protect(f->map.memory, views[view], MEMORY_PAGE_SIZE, MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE);
@@ -24,14 +24,21 @@ static void unprotect_code(struct firmware *f, uint32_t address)
     }
 }
 
+void bus_prepare_store(void *context, uint64_t address, uint64_t size)
+{
+    struct firmware *f = context;
+    uint64_t end = address + memory_span(f->map.memory, address, size, MEMORY_READ);
+
+    for (; address < end; address = align_down(address, MEMORY_PAGE_SIZE) + MEMORY_PAGE_SIZE)
+        unprotect_code(f, address);
+}
+
 static bool access_memory(struct firmware *f, struct device_access *access)
 {
     bool big_endian = f->processor->guest->big_endian;
 
-    if (access->is_store) {
-        unprotect_code(f, access->address);
-        unprotect_code(f, access->address + access->size - 1);
-    }
+    if (access->is_store)
+        bus_prepare_store(f, access->address, access->size);
 
     void *bytes =
         memory_host(f->map.memory, access->address, access->size, access->is_store ? MEMORY_WRITE : MEMORY_READ);

@@ -198,6 +198,8 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
         return false;
     f->semihosting = semihosting_create((struct semihosting_options){ options->path, options->arguments,
                                                                       options->repeatable, &f->console, f->map.heap });
+    f->semihosting->prepare_store = bus_prepare_store;
+    f->semihosting->store_context = f;
     f->layout.catalog = catalog;
     place_functions(f, object);
     f->space = engine_add_space(engine, &f->layout.functions);

@@ -58,6 +58,8 @@ uint64_t timers_next_heeded(const struct firmware *f);
 
 /* bus.c. The context is the firmware. */
 bool bus_access(void *context, struct device_access *access);
+/* Makes any code in the range writable. */
+void bus_prepare_store(void *context, uint64_t address, uint64_t size);
 
 /* stalls.c. The first two take the reads of registers that only a store can change, and all stores. */
 bool stalls_allow_read(struct firmware *f, const struct device_access *access);

@@ -47,6 +47,13 @@ class ReferenceTest(FirmwareCase):
                           input="in\n")
         self.assertIn("one, two words, in\n", result.stdout)
 
+    def test_semihosting_writes_beside_code(self):
+        text = """.syntax unified; .thumb; .word 0x20001000, _start
+                  .global _start; .thumb_func; _start: movs r0, #0x15; adr r1, 1f; bkpt 0xab  @ SYS_GET_CMDLINE
+                  movs r0, #4; adr r1, 2f; bkpt 0xab; b .                                     @ SYS_WRITE0
+                  .balign 4; 1: .word 2f, 64; 2: .space 64"""
+        self.assertEqual(self.run_everywhere(bare_image(text, "-mcpu=cortex-m3"), "--", "one").stdout, "bare.elf one")
+
     def test_semihosting_needs_no_board(self):
         for flags in (["-mcpu=arm7tdmi"], ["-mcpu=cortex-a7", "-mthumb"], ["-mcpu=cortex-m3"]):
             run_tool(["arm-none-eabi-gcc", "--specs=rdimon.specs", *flags, SOURCES / "hosted.c", "-o", "a"],
