@@ -184,13 +184,15 @@ static bool set_key(struct board *board, const struct ini_entry *entry, struct e
     }
 }
 
-/* Whether one view of a region overlaps an earlier view, of it or of an earlier region. */
+/* Whether one view of a region overlaps an earlier view, of it or of a region that was described before it. */
 static const struct board_region *find_overlap(const struct board *board, const struct board_region *region,
                                                unsigned view)
 {
     uint64_t start = board_view_start(region, view);
 
-    for (const struct board_region *other = board->regions.items; other <= region; other++) {
+    ARRAY_FOR_EACH (other, &board->regions) {
+        if (other != region && other->part.line >= region->part.line)
+            continue;
         for (unsigned i = 0; i < (other == region ? view : other->alias_count + 1); i++) {
             if (start < (uint64_t)board_view_start(other, i) + other->size &&
                 board_view_start(other, i) < start + region->size)
@@ -211,6 +213,8 @@ static bool check_region(const struct board *board, const struct board_region *r
             return error_set(err, "it runs past 4 GiB; lower its start or its size");
         if (region->alias_count > 0 && start % MEMORY_PAGE_SIZE != 0)
             return error_set(err, "with aliases, each address must be a multiple of 4K");
+        if (other == region)
+            return error_set(err, "it overlaps its own alias; lower its size, or change its aliases");
         if (other)
             return error_set(err, "it overlaps [memory %s]; move one, or give both sections one name",
                              other->part.name);
@@ -254,6 +258,8 @@ static bool apply_entries(struct board *board, const struct ini_file *file, stru
         if (extends && !load(board, entry->value, file, &cause))
             return ini_file_blame(file, entry, &cause, err);
     }
+    ARRAY_FOR_EACH (region, &board->regions)
+        region->part.line = 0;
     free(board->name);
     board->name = ini_file_stem(file);
     set_text(&board->description, "");

@@ -9,10 +9,10 @@ enum {
     BOARD_MAX_FOLLOWERS = 8,
 };
 
-/* Each named part starts with its name, and with its last line in the file. */
+/* Each named part starts with this. */
 struct board_part {
     char *name;
-    unsigned line;
+    unsigned line; /* Its last in the file. A memory that only an extended file describes has 0. */
 };
 
 struct address_range {

@@ -1,3 +1,6 @@
+#include <strings.h>
+
+#include "cpu/timing/core_choice.h"
 #include "sim/board/board.h"
 #include "sim/cli/command.h"
 
@@ -17,11 +20,36 @@ static bool list_boards(struct error *err)
     return ok;
 }
 
+static bool suits_core(const struct board *board, const char *name, struct error *err)
+{
+    struct core_request request = {
+        .name_or_path = name,
+        .board_overrides = (const char *const *)board->overrides.items,
+        .board_override_count = board->overrides.count,
+    };
+    struct core core;
+    struct error cause;
+
+    return core_choose(&core, &request, NULL, &cause) || error_set(err, "%s: %s", board->source, cause.message);
+}
+
+/* A board that leaves the choice of its core to the image has to suit some core. */
+static bool check_core(const struct board *board, struct error *err)
+{
+    if (board->core && strcasecmp(board->core, "max") != 0)
+        return suits_core(board, board->core, err);
+    for (const struct builtin_file *builtin = builtin_cores; builtin->name; builtin++) {
+        if (suits_core(board, builtin->name, err))
+            return true;
+    }
+    return false;
+}
+
 static bool print_board(const char *name, struct error *err)
 {
     const struct builtin_file *builtin = builtin_file_find(builtin_boards, name);
     struct board board;
-    bool ok = board_load(&board, name, err);
+    bool ok = board_load(&board, name, err) && check_core(&board, err);
 
     if (ok && builtin)
         fputs(builtin->text, stdout);

@@ -192,12 +192,23 @@ class BoardTest(ChipCase):
                                ("[memory a]\nstart = 0xg", ":2:", "0x20000000"),
                                ("[memory a]\nstart = 0", "no size"),
                                ("[board]\nextends = stm32f4\n[memory b]\nstart = 0x20001000\nsize = 4K", ":5:", "sram"),
+                               ("[board]\nextends = stm32f4\n[memory ccm]\nstart = 0x20000000", ":4: [memory ccm]"),
+                               ("[memory a]\nsize = 8K\naliases = 0x1000", ":3:", "its own alias"),
                                ("[registers]\n0x40000000 = 3:2 follows 0", ":2:", "as many bits"),
                                ("[interrupt]\nperiod = soon", ":2:", "1 ms"),
                                ("[board]\nextends = mine.ini", "circle")):
             self.board(text)
             self.assert_refused(["boards", "mine.ini"], 2, *phrases)
         self.assert_refused(["boards", "stm32f5"], 2, "did you mean")
+
+    def test_the_check_of_a_board_file_covers_its_core(self):
+        for text, phrase in (("[board]\ncore = cortex-m44", "mean cortex-m4?"), ("[board]\nmhz = fast", "MHz"),
+                             ("[board]\nextends = stm32f4\n[core]\nl1i.siz = 2K", "mean size?")):
+            self.board(text)
+            self.assert_refused(["boards", "mine.ini"], 2, "mine.ini", phrase)
+        for text in ("[board]\nmhz = 84", "[board]\ncore = max"):
+            self.board(text)
+            self.assertIn("is sound", self.sim("boards", "mine.ini").stdout)
 
     def test_an_image_that_does_not_fit_the_board_or_the_core(self):
         self.assert_refused(["run", newlib_image("cortex-m4", "chip.c", IN_STM32), "--board=mps2-an386"], 126,
