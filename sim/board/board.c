@@ -253,6 +253,7 @@ static bool apply_entries(struct board *board, const struct ini_file *file, stru
 {
     struct error cause;
 
+    *ARRAY_PUSH(&board->files) = alloc_string(file->path);
     ARRAY_FOR_EACH (entry, &file->entries) {
         bool extends = ini_names_match(entry->section, "board") && ini_names_match(entry->key, "extends");
         if (extends && !load(board, entry->value, file, &cause))
@@ -290,6 +291,8 @@ bool board_load(struct board *board, const char *name_or_path, struct error *err
 
 void board_free(struct board *board)
 {
+    ARRAY_FOR_EACH (path, &board->files)
+        free(*path);
     ARRAY_FOR_EACH (override, &board->overrides)
         free(*override);
     ARRAY_FOR_EACH (region, &board->regions)
@@ -298,6 +301,7 @@ void board_free(struct board *board)
         free(uart->part.name);
     ARRAY_FOR_EACH (timer, &board->timers)
         free(timer->part.name);
+    ARRAY_FREE(&board->files);
     ARRAY_FREE(&board->overrides);
     ARRAY_FREE(&board->regions);
     ARRAY_FREE(&board->uarts);

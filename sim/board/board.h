@@ -51,7 +51,8 @@ struct board_stub {
 };
 
 struct board {
-    const char *source; /* Its name or path, as it was given. */
+    const char *source;  /* Its name or path, as it was given. */
+    ARRAY(char *) files; /* The path, or the built-in name, of it and of each that it extends. */
     char *name, *description;
     char *core;              /* Null for the image's own. */
     ARRAY(char *) overrides; /* Of the core, as SECTION.KEY=VALUE. */

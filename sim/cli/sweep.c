@@ -8,6 +8,7 @@
 #include "sim/cli/command.h"
 #include "sim/cli/message.h"
 #include "sim/cli/run_options.h"
+#include "sim/sweep/inputs.h"
 #include "sim/sweep/results.h"
 #include "sim/sweep/runner.h"
 #include "support/alloc.h"
@@ -200,6 +201,7 @@ static bool run_sweep(struct sweep_settings *settings, const struct command_line
         return error_set(err, "--gdb is for one run; use it with sim run");
 
     settings->sweep.program = line->operands.items;
+    settings->sweep.inputs = sweep_describe_inputs(line->operands.items[0], &settings->run.machine);
     pass_on_options(settings, line);
     return sweep_plan(&settings->sweep, err) &&
            (settings->prints_jobs ? print_jobs(&settings->sweep, line, err) : carry_out(settings, err));

@@ -2,12 +2,9 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "cpu/timing/core_values.h"
-#include "sim/version.h"
 #include "support/alloc.h"
 
 #define CORE_AXIS "core"
@@ -124,39 +121,6 @@ void word_list_free(word_list *words)
     ARRAY_FREE(words);
 }
 
-static void describe_contents(const char *path, FILE *out)
-{
-    struct stat status;
-    FILE *in = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    unsigned long checksum = 0;
-    uint8_t bytes[BUFSIZ];
-
-    if (!in)
-        return;
-    for (size_t count; (count = fread(bytes, 1, sizeof bytes, in)) > 0;)
-        checksum = crc32_z(checksum, bytes, count);
-    fprintf(out, "%s has %lld bytes and the CRC %08lx\n", path, (long long)status.st_size, checksum);
-    fclose(in);
-}
-
-/* A file among the arguments may be the program's output, so only the program and standard input are looked into. */
-static char *describe_inputs(const struct sweep *sweep)
-{
-    char *text;
-    size_t size;
-    FILE *out = alloc_text_stream(&text, &size);
-
-    fputs("sim " SIM_VERSION "\n", out);
-    describe_contents(sweep->program[0], out);
-    describe_contents("/dev/stdin", out);
-    ARRAY_FOR_EACH (option, &sweep->options) {
-        if (strncmp(*option, "--board=", strlen("--board=")) == 0)
-            describe_contents(*option + strlen("--board="), out);
-    }
-    fclose(out);
-    return text;
-}
-
 /* Null, unless the point names its core. */
 static const char *core_of(const struct sweep *sweep, size_t point)
 {
@@ -205,7 +169,6 @@ bool sweep_plan(struct sweep *sweep, struct error *err)
     }
     for (size_t point = 0; point < count; point++)
         *ARRAY_PUSH(&sweep->points) = (struct point){ .directory = name_directory(sweep, point) };
-    sweep->inputs = describe_inputs(sweep);
     return true;
 }
 

@@ -25,7 +25,7 @@ struct sweep {
     const char *directory;
     text_list options;        /* For each `sim run`, apart from the point's own. */
     char *const *program;     /* With its arguments. */
-    char *inputs;             /* What tells this program and its input from others. */
+    char *inputs;             /* From sweep_describe_inputs. */
     struct profile *baseline; /* That of the first point that is done, or null. */
 };
 

@@ -8,6 +8,7 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
+from firmware_case import bare_image
 from sim_case import PATIENCE, SimCase, guest
 
 FILES = Path(__file__).parent / "timing"
@@ -50,6 +51,29 @@ class SweepTest(SimCase):
         self.assertLess(before.items(), self.profile_times().items())
         self.sweep("--set", "l1d.size=4K,8K", "--only", "fits")
         self.assertFalse(before.items() & self.profile_times().items())
+
+    def assert_a_change_runs_it_again(self, words, changed):
+        self.sim("sweep", *words, "--set", "core.mhz=10")
+        before = self.profile_times()
+        self.sim("sweep", *words, "--set", "core.mhz=10")
+        self.assertEqual(self.profile_times(), before)
+        with open(self.directory / changed, "a") as file:
+            file.write("\n")
+        self.sim("sweep", *words, "--set", "core.mhz=10")
+        self.assertNotEqual(self.profile_times(), before)
+
+    def test_it_notices_a_new_program_inside_a_sysroot(self):
+        (self.directory / "root").mkdir()
+        (self.directory / "root/kernels").write_bytes(guest("arm64", FILES / "kernels.S", "-nostdlib").read_bytes())
+        self.assert_a_change_runs_it_again(["-L", "root", "/kernels"], "root/kernels")
+
+    def test_it_notices_a_new_raw_image_and_an_extended_board(self):
+        image = bare_image(".global _start; _start: b .")
+        for name, text in (("data.bin", "data"), ("base.ini", "[board]\nmhz = 5"),
+                           ("mine.ini", "[board]\nextends = base.ini")):
+            (self.directory / name).write_text(text)
+        for changed in ("data.bin", "base.ini"):
+            self.assert_a_change_runs_it_again([image, "--board", "mine.ini", "--load", "data.bin@0x1000"], changed)
 
     def test_a_failed_point_is_reported_and_the_others_are_kept(self):
         result = self.sweep("--set", "l1d.size=4K,6K,8K", "--format", "csv", status=2)

@@ -1,0 +1,80 @@
+#include "sim/sweep/inputs.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "sim/board/board.h"
+#include "sim/linux/program/locate.h"
+#include "sim/version.h"
+#include "support/alloc.h"
+
+/* It passes over all that is not a regular file. The points themselves report one that is missing or bad. */
+static void describe_file(const char *name, const char *path, FILE *out)
+{
+    struct stat status;
+    FILE *in = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    unsigned long checksum = 0;
+    uint8_t bytes[BUFSIZ];
+
+    if (!in)
+        return;
+    for (size_t count; (count = fread(bytes, 1, sizeof bytes, in)) > 0;)
+        checksum = crc32_z(checksum, bytes, count);
+    fprintf(out, "%s has %lld bytes and the CRC %08lx\n", name, (long long)status.st_size, checksum);
+    fclose(in);
+}
+
+static void describe_program(const char *program, const char *sysroot, FILE *out)
+{
+    struct program_location location;
+    struct error ignored;
+    struct image *image = program_locate(program, sysroot, &location, &ignored);
+
+    if (image) {
+        describe_file(program, location.host, out);
+        image_close(image);
+    }
+    program_location_free(&location);
+}
+
+static void describe_board(const char *name_or_path, FILE *out)
+{
+    struct board board;
+    struct error ignored;
+
+    board_load(&board, name_or_path, &ignored);
+    ARRAY_FOR_EACH (path, &board.files)
+        describe_file(*path, *path, out);
+    if (board.core)
+        describe_file(board.core, board.core, out);
+    board_free(&board);
+}
+
+/* The request is FILE@ADDRESS. */
+static void describe_raw_image(const char *request, FILE *out)
+{
+    const char *at = strrchr(request, '@');
+    char *path = alloc_printf("%.*s", at ? (int)(at - request) : 0, request);
+
+    describe_file(path, path, out);
+    free(path);
+}
+
+/* A file among the program's arguments may be its output, so those are not looked into. */
+char *sweep_describe_inputs(const char *program, const struct machine_options *options)
+{
+    char *text;
+    size_t size;
+    FILE *out = alloc_text_stream(&text, &size);
+
+    fputs("sim " SIM_VERSION "\n", out);
+    describe_program(program, options->process.sysroot, out);
+    describe_file("/dev/stdin", "/dev/stdin", out);
+    if (options->board)
+        describe_board(options->board, out);
+    ARRAY_FOR_EACH (request, &options->loads)
+        describe_raw_image(*request, out);
+    fclose(out);
+    return text;
+}
