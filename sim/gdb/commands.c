@@ -292,6 +292,20 @@ static void stop_acknowledging(struct request *r)
     answer(r, true);
 }
 
+/* N is written as for --max-instructions. A long double holds every 64-bit number. */
+static void plan_stop(struct gdb_session *session, const char *text, FILE *out)
+{
+    char *end;
+    long double count = strtold(text, &end);
+
+    if (*end || !(count >= 1 && count <= UINT64_MAX) || (uint64_t)count != count) {
+        fputs("Give a whole number of instructions from 1 up, as in: monitor stop-at 2e9\n", out);
+        return;
+    }
+    session->stop_instruction = (uint64_t)count;
+    fprintf(out, "It will stop once %" PRIu64 " instructions have run.\n", session->stop_instruction);
+}
+
 static void run_monitor_command(struct request *r, const char *command, FILE *out)
 {
     struct gdb_session *session = r->session;
@@ -304,8 +318,7 @@ static void run_monitor_command(struct request *r, const char *command, FILE *ou
         for (size_t i = 0; i < MIN(engine_call_depth(r->thread.code), MAX_CALLS_LISTED); i++)
             fprintf(out, "0x%" PRIx64 "\n", align_up(engine_call_site(r->thread.code, i), 2));
     } else if (strncmp(command, stop_at, strlen(stop_at)) == 0) {
-        session->stop_instruction = strtoull(command + strlen(stop_at), NULL, 0);
-        fprintf(out, "It will stop once %" PRIu64 " instructions have run.\n", session->stop_instruction);
+        plan_stop(session, command + strlen(stop_at), out);
     } else {
         fputs("monitor clock      The cycles and instructions so far\n"
               "monitor calls      The return addresses of the open calls, as sim saw them made\n"

@@ -111,7 +111,7 @@ void gdb_send(struct gdb_connection *connection, const char *bytes, size_t size)
 bool gdb_has_input(const struct gdb_connection *connection)
 {
     struct pollfd watched = { connection->socket, .events = POLLIN };
-    return poll(&watched, 1, 0) > 0;
+    return connection->next < connection->count || poll(&watched, 1, 0) > 0;
 }
 
 void gdb_close(struct gdb_connection *connection)

@@ -2,12 +2,13 @@
 
 import signal
 import socket
+import subprocess
 from pathlib import Path
 
-from scripts.simtools.common import run_tool
+from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.debugger import debug
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase, guest
+from sim_case import PATIENCE, SimCase, guest
 
 SOURCE = Path(__file__).parent / "machine/debugged.c"
 
@@ -59,6 +60,22 @@ class Debugging(SimCase):
         self.assertIn(" cycles, 1234 instructions", said)
         self.assertRegex(said, r"(?s)in pthread_create .*#1 +0x0*(\w+) in main .* open calls\n0x\1\n")
         self.assertEqual(status, 20)
+
+    def test_stop_at_takes_a_count_and_nothing_else(self):
+        said, _ = debug(program("armhf"), ["monitor stop-at main", "monitor stop-at 2e3", "continue", "monitor clock",
+                                           "kill"], self.directory)
+        self.assertRegex(said, r"(?s)Give a whole number.* cycles, 2000 instructions")
+
+    def test_ctrl_c_may_arrive_together_with_continue(self):
+        (self.directory / "loop.c").write_text("int main(void) { for (volatile unsigned i = 0;; i++) {} }")
+        command = [simulator(), "run", guest("armhf", self.directory / "loop.c"), "--gdb", "0", "--timeout", "20"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as sim:
+            port = int(sim.stderr.readline().rpartition(":")[2])
+            with socket.create_connection(("127.0.0.1", port), PATIENCE) as connection:
+                connection.sendall(b"$c#63\x03")
+                reply = connection.makefile("rb").read(5)
+            sim.terminate()
+        self.assertEqual(reply, b"+$T02")  # Stopped by SIGINT.
 
     def test_killing_writes_the_profile(self):
         _, status = debug(program("powerpc"), ["break add", "continue", "kill"], self.directory, ["--profile", "-q"])
