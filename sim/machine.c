@@ -75,6 +75,15 @@ static bool choose_board(struct machine *machine, const struct image *program, s
     return board_load(&machine->board, options->board ? options->board : "generic", err);
 }
 
+static bool fail_for_core(const struct machine *machine, const struct image *program, struct error *err)
+{
+    error_set(err, "%s is %sbuilt for a Cortex-M, but ", program->name, program->is_for_microcontroller ? "" : "not ");
+    if (machine->options->core.name_or_path)
+        return error_append(err, "the core is %s; try --core %s", machine->core.name, program->default_core);
+    return error_append(err, "the board %s has the core %s; choose another board, or leave out --board",
+                        machine->board.name, machine->core.name);
+}
+
 static bool choose_processor(struct machine *machine, const struct image *program, struct error *err)
 {
     struct core_request request = machine->options->core;
@@ -87,8 +96,7 @@ static bool choose_processor(struct machine *machine, const struct image *progra
     if (!core_choose(&machine->core, &request, program->guest.arch, err))
         return false;
     if (core_is_microcontroller(&machine->core) != program->is_for_microcontroller)
-        return error_set(err, "%s is %sbuilt for a Cortex-M, but the core is %s; try --core %s", program->name,
-                         program->is_for_microcontroller ? "" : "not ", machine->core.name, program->default_core);
+        return fail_for_core(machine, program, err);
 
     machine->guest = program->guest;
     machine->guest.core = &machine->core;

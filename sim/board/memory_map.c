@@ -84,19 +84,23 @@ static bool fail_for_room(struct error *err)
 }
 
 /* Makes sure that the board has the range, or at least its end: a segment may begin with the file's headers. */
-static bool make_room(struct memory_map *map, const char *what, uint64_t start, uint64_t size, struct error *err)
+static bool make_room(struct memory_map *map, const char *what, uint64_t start, uint64_t size, const char *advice,
+                      struct error *err)
 {
     if (map->board->infers_memory && !memory_map_fill(map, start, start + size))
         return fail_for_room(err);
     if (size == 0 || memory_allows(map->memory, start + size - 1, 1, ANY_ACCESS))
         return true;
 
-    error_set_kind(err, ERROR_CANNOT_RUN, "%s has bytes at 0x%08" PRIx64 "..0x%08" PRIx64 ", but the board %s has",
-                   what, start, start + size - 1, map->board->name);
+    error_set_kind(err, ERROR_CANNOT_RUN, "%s has bytes at 0x%08" PRIx64 "..0x%08" PRIx64, what, start,
+                   start + size - 1);
+    if (start + size > ADDRESS_SPACE_SIZE)
+        return error_append(err, ", which runs past 4 GiB; %s", advice);
+    error_append(err, ", but the board %s has", map->board->name);
     ARRAY_FOR_EACH (region, &map->board->regions)
         error_append(err, "%s 0x%08x..0x%08x", region == map->board->regions.items ? " memory only at" : ",",
                      region->start, region->start + region->size - 1);
-    return error_append(err, "; link it for this board, or use --board generic");
+    return error_append(err, "; %s, or use --board generic", advice);
 }
 
 static void put_bytes(struct memory_map *map, uint64_t address, const uint8_t *bytes, uint64_t size)
@@ -110,7 +114,7 @@ static void put_bytes(struct memory_map *map, uint64_t address, const uint8_t *b
 static bool load_segments(struct memory_map *map, struct error *err)
 {
     ARRAY_FOR_EACH (segment, &map->image->segments) {
-        if (!make_room(map, map->image->name, segment->load_address, segment->file_size, err))
+        if (!make_room(map, map->image->name, segment->load_address, segment->file_size, "link it for this board", err))
             return false;
         if (map->board->infers_memory &&
             !memory_map_fill(map, segment->address, segment->address + segment->memory_size))
@@ -122,14 +126,15 @@ static bool load_segments(struct memory_map *map, struct error *err)
 
 static bool load_stream(struct memory_map *map, const char *path, FILE *in, uint64_t address, struct error *err)
 {
+    const char *advice = "give --load another address";
     uint8_t bytes[MEMORY_PAGE_SIZE];
 
     for (size_t size; (size = fread(bytes, 1, sizeof bytes, in)) > 0; address += size) {
-        if (!make_room(map, path, address, size, err) || !make_room(map, path, address, 1, err))
+        if (!make_room(map, path, address, size, advice, err) || !make_room(map, path, address, 1, advice, err))
             return false;
         put_bytes(map, address, bytes, size);
     }
-    return !ferror(in) || error_set(err, "--load: cannot read %s: %s", path, strerror(errno));
+    return !ferror(in) || error_set(err, "--load: cannot read %s (%s); check the path", path, strerror(errno));
 }
 
 static bool load_file(struct memory_map *map, const char *request, struct error *err)
@@ -143,7 +148,7 @@ static bool load_file(struct memory_map *map, const char *request, struct error 
     char *path = alloc_printf("%.*s", (int)(at - request), request);
     FILE *in = fopen(path, "re");
     bool ok = in ? load_stream(map, path, in, address, err)
-                 : error_set(err, "--load: cannot read %s: %s", path, strerror(errno));
+                 : error_set(err, "--load: cannot read %s (%s); check the path", path, strerror(errno));
     if (in)
         fclose(in);
     free(path);

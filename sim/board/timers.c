@@ -16,7 +16,9 @@ bool timers_start(struct firmware *f, struct error *err)
     for (size_t i = 0; i < f->board->timers.count; i++) {
         const struct board_timer *timer = &f->board->timers.items[i];
         if (timer->number >= line_count)
-            return error_set(err, "the board %s has an interrupt with the number %u, but the core %s has none above %u",
+            return error_set(err,
+                             "the board %s has an interrupt with the number %u, but the core %s has none above %u; "
+                             "lower it in the board file",
                              f->board->name, timer->number, f->processor->guest->core->name, line_count - 1);
         f->timers_due[i] = period_of(f, timer);
     }

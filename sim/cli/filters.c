@@ -15,7 +15,8 @@ static bool mark_threads(const struct profile *profile, enum report_unit unit, c
     uint64_t id;
 
     if (!option_number(text, &id, err))
-        return false;
+        return error_set(err, "--%s: '%.100s' is not an ID; `sim report --by %s` lists them", report_unit_names[unit],
+                         text, report_unit_names[unit]);
     ARRAY_FOR_EACH (thread, &profile->threads) {
         if (id == (unit == BY_THREAD ? thread->id : profile->processes.items[thread->process].id))
             is_found = threads[thread - profile->threads.items] = true;

@@ -124,6 +124,17 @@ static void save_part(void *context, const struct profile *part, const char *lab
     free(shown);
 }
 
+/* A name that has matched nothing is an error if the program has exited. Any other ending keeps its own status. */
+static bool check_names(const struct machine *machine, enum profile_ending ending, struct error *err)
+{
+    if (machine_check_stop_symbol(machine, err) && machine_check_selection(machine, err))
+        return true;
+    if (ending == ENDING_EXIT)
+        return false;
+    message("%s", err->message);
+    return true;
+}
+
 static bool run_machine(struct machine *machine, const struct run_settings *settings, int *status, struct error *err)
 {
     bool profiles = settings->machine.engine.profile;
@@ -141,8 +152,7 @@ static bool run_machine(struct machine *machine, const struct run_settings *sett
     bool ok = !profiles || save_profile(machine, settings, err);
     if (stats)
         stats_write(stats, outcome.total.instructions, MESSAGE_PREFIX, stderr);
-    return ok && (outcome.ending.reason != ENDING_EXIT ||
-                  (machine_check_stop_symbol(machine, err) && machine_check_selection(machine, err)));
+    return ok && check_names(machine, outcome.ending.reason, err);
 }
 
 static void warn_of_idle_overrides(const struct machine *machine, const struct run_settings *settings)

@@ -29,7 +29,9 @@ static const struct command *find_command(const char *name)
     if (suggestion.nearest)
         message("unknown command '%s' (did you mean %s?); `sim --help` lists the commands", name, suggestion.nearest);
     else if (name[0] == '-')
-        message("a command must come before %s, as in: sim run PROGRAM %s", name, name);
+        message("a command must come before %s; `sim --help` lists the commands", name);
+    else if (strcmp(name, "profile") == 0)
+        message("unknown command 'profile'; to profile a program: sim run PROGRAM --profile");
     else if (access(name, F_OK) == 0)
         message("unknown command '%s'; to run that program: sim run %s", name, name);
     else

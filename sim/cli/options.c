@@ -97,7 +97,7 @@ static bool parse_option(struct parser *parser, const char *word, struct error *
     const char *equals = strchr(word, '=');
     const char *value = equals ? equals + 1 : NULL;
     if (value && !option->value_name)
-        return error_set(err, "--%s takes no value", option->name);
+        return error_set(err, "--%s takes no value; leave out =%.100s", option->name, value);
     if (!value && option->value_name && *parser->unread && strncmp(*parser->unread, "--", 2) != 0)
         value = *parser->unread++;
     if (option->value_name && (!value || !value[0]))

@@ -179,7 +179,7 @@ static bool carry_out(struct sweep_settings *settings, struct error *err)
     bool shows_progress = !settings->run.is_quiet && !settings->point && terminal_behind(STDERR_FILENO).can_move_cursor;
 
     if (end > sweep->points.count)
-        return error_set(err, "--point: the sweep has only %zu", sweep->points.count);
+        return error_set(err, "--point: the sweep has no such point; give a number from 1 to %zu", sweep->points.count);
     if (!settings->only_collects && !profile_prepare_directory(sweep->directory, err))
         return false;
     if (!settings->only_collects && !sweep_run(sweep, first, end, jobs, shows_progress))

@@ -31,6 +31,7 @@ class HelpTest(SimCase):
             (["rnu", program], 2, "did you mean run?"),
             (["--verison"], 2, "did you mean --version?"),
             ([program], 2, f"sim run {program}"),
+            (["profile", program], 2, "sim run PROGRAM --profile"),
             (["--profile", "run", program], 2, "a command must come before --profile"),
             (["run", program, "--porfile"], 125, "did you mean --profile?"),
             (["run", "-profile", program], 125, "did you mean --profile?"),
@@ -175,6 +176,7 @@ class ReportTest(SimCase):
         self.assert_refused(["report", "absent"], 2, "absent")
         self.assert_refused(["report", "gmon.out"], 2, "gmon.out")
         self.assert_refused(["report", "--format", "xml"], 2, "json")
+        self.assert_refused(["report", "--thread", "main"], 2, "--thread", "--by thread")
         self.assert_refused(["report", ".", "."], 2, "unexpected argument")
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.sim("report", status=2, stdout=full).stderr)

@@ -185,6 +185,7 @@ class BoardTest(ChipCase):
         self.assert_refused(["run", image, "--load", "a@b.bin"], 125, "FILE@ADDRESS")
         self.assert_refused(["run", image, "--load", "absent@0"], 125, "absent")
         self.assert_refused(["run", image, "--load", "a@b.bin@0x60000000", "--board=mps2-an386"], 126, "0x60000000")
+        self.assert_refused(["run", image, "--load", "a@b.bin@0xfffffffc"], 126, "past 4 GiB", "another address")
 
     def test_a_wrong_board_file_names_its_line(self):
         for text, *phrases in (("[memory a]\nstart = 0\nsiz = 4K", ":3:", "wait_states"),
@@ -214,6 +215,7 @@ class BoardTest(ChipCase):
         self.assert_refused(["run", newlib_image("cortex-m4", "chip.c", IN_STM32), "--board=mps2-an386"], 126,
                             "0x08000000")
         self.assert_refused(["run", newlib_image("cortex-m4", "chip.c"), "--core=cortex-a7"], 125, "--core cortex-m4")
+        self.assert_refused(["run", bare_image(".global _start; _start: b ."), "--board=stm32f4"], 125, "out --board")
         result = self.sim("run", newlib_image("cortex-m3", "chip.c"), "--core=cortex-m0", status=132)
         self.assertIn("try --core cortex-m3", result.stderr)
 
@@ -256,6 +258,10 @@ class EndingTest(ChipCase):
             self.assertEqual(self.report()["ending"]["reason"], "final-loop")
             if action != "await_flag":
                 self.assertLess(self.report()["totals"]["cycles"], 10000)
+
+    def test_a_misspelt_function_is_pointed_out_when_there_is_no_exit(self):
+        for action, options, status in (("loop", [], 0), ("tick_busily", ["--max-instructions=1000"], 124)):
+            self.assertIn("did you mean work?", self.chip(action, "-q", "--only=wrok", *options, status=status).stderr)
 
     def test_limits_and_stop_at(self):
         self.chip("tick_busily", "--max-instructions=30001", status=124)
