@@ -1,15 +1,17 @@
 #include "cpu/registers.h"
 
 #include "cpu/arch.h"
-#include "cpu/ppc/state.h"
+#include "cpu/ppc/bare/state.h"
 
-/* As Linux runs a program: with interrupts, floating point and translation on, in problem state. */
+/* Linux runs a program in problem state, with interrupts, floating point and translation on. */
 static uint64_t get_msr(const struct cpu *cpu)
 {
-    const uint64_t user_mode = 0xf032, sixty_four_bit = (uint64_t)1 << 63, little_endian = 1;
+    const uint64_t under_linux = MSR_PR | MSR_EE | MSR_ME | MSR_RI | MSR_FP | MSR_IR | MSR_DR;
+    const struct guest *guest = cpu->guest;
 
-    return user_mode | (cpu->guest->arch->word_size == 8 ? sixty_four_bit : 0) |
-           (cpu->guest->big_endian ? 0 : little_endian);
+    if (guest->model)
+        return ppc_processor_of(cpu->processor)->msr;
+    return under_linux | (guest->arch->word_size == 8 ? MSR_SF : 0) | (guest->big_endian ? 0 : MSR_LE);
 }
 
 static uint64_t get_cr(const struct cpu *cpu)

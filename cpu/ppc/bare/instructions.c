@@ -9,6 +9,11 @@ enum {
     FIRST_SEGMENT_REGISTER = 1 << 11,
 };
 
+/* The variant of wrteei. */
+enum {
+    IMMEDIATE = 1,
+};
+
 struct system_row {
     struct ppc_row row;
     void (*perform)(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop);
@@ -48,6 +53,24 @@ static void perform_write(struct ppc_processor *ppc, const struct ppc_fields *f,
         processor_keep(&ppc->processor, key_of(f), *gpr_of(ppc, f->RS));
 }
 
+/* The one that would translate the address in RB. */
+static unsigned segment_key(const struct ppc_processor *ppc, const struct ppc_fields *f)
+{
+    return FIRST_SEGMENT_REGISTER + bits(*gpr_of(ppc, f->RB), 31, 28);
+}
+
+static void perform_mfsrin(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+{
+    (void)stop;
+    *gpr_of(ppc, f->RT) = processor_recall(&ppc->processor, segment_key(ppc, f));
+}
+
+static void perform_mtsrin(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+{
+    (void)stop;
+    processor_keep(&ppc->processor, segment_key(ppc, f), *gpr_of(ppc, f->RS));
+}
+
 static void perform_mfmsr(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
@@ -67,11 +90,12 @@ static void perform_mtmsr(struct ppc_processor *ppc, const struct ppc_fields *f,
     set_msr(ppc, *gpr_of(ppc, f->RS));
 }
 
-/* With a variant, wrteei. */
 static void perform_wrtee(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
+    uint32_t source = f->variant == IMMEDIATE ? (uint32_t)f->UI : *gpr_of(ppc, f->RS);
+
     (void)stop;
-    ppc->msr = (ppc->msr & ~MSR_EE) | ((f->variant ? (uint32_t)f->UI : *gpr_of(ppc, f->RS)) & MSR_EE);
+    ppc->msr = (ppc->msr & ~MSR_EE) | (source & MSR_EE);
 }
 
 static void perform_wait(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
@@ -122,21 +146,24 @@ static const struct system_row rows[] = {
     FOR_USERS("mfsprg7", "011111 RT:5 00111 01000 0101010011 0 RA=7 RB=8",  perform_read),
     FOR_USERS("wait",    "011111 00000 00000 00000 0000111110 0",           perform_wait),
 
-    PERFORMED("mfspr",  "011111 RT:5 RA:1!=0 RA:4 RB:5 0101010011 0", perform_read,  0),
-    PERFORMED("mtspr",  "011111 RS:5 RA:1!=0 RA:4 RB:5 0111010011 0", perform_write, 0),
-    PERFORMED("mfdcr",  "011111 RT:5 RA:5 RB:5 0101000011 x",         perform_read,  FIRST_DCR),
-    PERFORMED("mtdcr",  "011111 RS:5 RA:5 RB:5 0111000011 x",         perform_write, FIRST_DCR),
-    PERFORMED("mfsr",   "011111 RT:5 0 RA:4 00000 1001010011 x",      perform_read,  FIRST_SEGMENT_REGISTER),
-    PERFORMED("mtsr",   "011111 RS:5 0 RA:4 00000 0011010010 x",      perform_write, FIRST_SEGMENT_REGISTER),
-    PERFORMED("mfmsr",  "011111 RT:5 00000 00000 0001010011 x",       perform_mfmsr, 0),
-    PERFORMED("mtmsr",  "011111 RS:5 0000x 00000 0010010010 x",       perform_mtmsr, 0),
-    PERFORMED("wrtee",  "011111 RS:5 00000 00000 0010000011 x",       perform_wrtee, false),
-    PERFORMED("wrteei", "011111 00000 00000 UI:1<<15 0000 0010100011 x", perform_wrtee, true),
-    RETURNING("rfi",    "010011 00000 00000 00000 0000110010 0",      SPR_SRR0),
-    RETURNING("rfci",   "010011 00000 00000 00000 0000110011 0",      SPR_CSRR0),
+    PERFORMED("mfspr",  "011111 RT:5 RA:1!=0 RA:4 RB:5 0101010011 0",    perform_read,   0),
+    PERFORMED("mtspr",  "011111 RS:5 RA:1!=0 RA:4 RB:5 0111010011 0",    perform_write,  0),
+    PERFORMED("mfdcr",  "011111 RT:5 RA:5 RB:5 0101000011 x",            perform_read,   FIRST_DCR),
+    PERFORMED("mtdcr",  "011111 RS:5 RA:5 RB:5 0111000011 x",            perform_write,  FIRST_DCR),
+    PERFORMED("mfsr",   "011111 RT:5 0 RA:4 00000 1001010011 x",         perform_read,   FIRST_SEGMENT_REGISTER),
+    PERFORMED("mtsr",   "011111 RS:5 0 RA:4 00000 0011010010 x",         perform_write,  FIRST_SEGMENT_REGISTER),
+    PERFORMED("mfsrin", "011111 RT:5 xxxxx RB:5 1010010011 x",           perform_mfsrin, 0),
+    PERFORMED("mtsrin", "011111 RS:5 xxxxx RB:5 0011110010 x",           perform_mtsrin, 0),
+    PERFORMED("mfmsr",  "011111 RT:5 00000 00000 0001010011 x",          perform_mfmsr,  0),
+    PERFORMED("mtmsr",  "011111 RS:5 0000x 00000 0010010010 x",          perform_mtmsr,  0),
+    PERFORMED("wrtee",  "011111 RS:5 00000 00000 0010000011 x",          perform_wrtee,  0),
+    PERFORMED("wrteei", "011111 00000 00000 UI:1<<15 0000 0010100011 x", perform_wrtee,  IMMEDIATE),
+
+    RETURNING("rfi",   "010011 00000 00000 00000 0000110010 0", SPR_SRR0),
+    RETURNING("rfci",  "010011 00000 00000 00000 0000110011 0", SPR_CSRR0),
+    RETURNING("rfmci", "010011 00000 00000 00000 0000100110 0", SPR_MCSRR0),
 
     /* Caches and TLBs hold nothing that a program could see. */
-    IGNORED("mtsrin",  "011111 xxxxx xxxxx xxxxx 0011110010 x"),
     IGNORED("dcbi",    "011111 xxxxx xxxxx xxxxx 0111010110 x"),
     IGNORED("dccci",   "011111 xxxxx xxxxx xxxxx 0111000110 x"),
     IGNORED("iccci",   "011111 xxxxx xxxxx xxxxx 1111000110 x"),
@@ -146,14 +173,21 @@ static const struct system_row rows[] = {
     IGNORED("tlbivax", "011111 xxxxx xxxxx xxxxx 1100010010 x"),
     IGNORED("tlbsx",   "011111 xxxxx xxxxx xxxxx 1110010010 x"),
     IGNORED("tlbre",   "011111 xxxxx xxxxx xxxxx 1110110010 x"),
-    IGNORED("tlbwe",   "011111 xxxxx xxxxx xxxxx 1111010010 x"),
+    IGNORED("tlbwe",   "011111 xxxxx xxxxx xxxxx 1111010010 x"), /* Also the 603e's tlbld. */
+    IGNORED("tlbli",   "011111 xxxxx xxxxx xxxxx 1111110010 x"),
 };
 /* clang-format on */
 
 static const struct decode_table table = DECODE_TABLE(rows);
 static const struct decode_table *const tables[] = { &table, NULL };
 
-const struct decode_set ppc_system_set = { "ppc system", 32, 0, tables, ppc_field_names, sizeof(struct ppc_fields) };
+const struct decode_set ppc_system_set = {
+    .name = "ppc system",
+    .width = 32,
+    .tables = tables,
+    .fields = ppc_field_names,
+    .fields_size = sizeof(struct ppc_fields),
+};
 
 void ppc_perform(struct processor *p, const struct engine_stop *stop)
 {

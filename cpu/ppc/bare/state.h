@@ -12,6 +12,10 @@ enum ppc_kind {
 };
 
 enum {
+    MSR_LE = 1 << 0,
+    MSR_RI = 1 << 1,
+    MSR_DR = 1 << 4,
+    MSR_IR = 1 << 5,
     MSR_IP = 1 << 6,
     MSR_DE = 1 << 9,
     MSR_ME = 1 << 12,
@@ -22,6 +26,8 @@ enum {
     MSR_WAIT = 1 << 18, /* POW, or WE. */
     MSR_VEC = 1 << 25,
 };
+
+#define MSR_SF (UINT64_C(1) << 63) /* 64-bit mode, which only a Linux program can be in. */
 
 enum spr {
     SPR_DAR = 19,
@@ -43,6 +49,7 @@ enum spr {
     SPR_TSR = 336,
     SPR_TCR = 340,
     SPR_IVOR0 = 400,
+    SPR_MCSRR0 = 570,
 
     SPR_405_ESR = 980,
     SPR_405_DEAR = 981,
@@ -83,8 +90,9 @@ extern const struct processor_model ppc_model;
 extern const struct decode_set ppc_system_set;
 void ppc_perform(struct processor *p, const struct engine_stop *stop);
 
-/* timers.c. The second gives the cycle at which the decrementer next asks for an interrupt. */
+/* timers.c */
 void ppc_update_decrementer(struct ppc_processor *ppc);
+/* The cycle at which the decrementer next asks for an interrupt. */
 uint64_t ppc_next_decrement(const struct ppc_processor *ppc);
 bool ppc_wants_decrementer_interrupt(const struct ppc_processor *ppc);
 /* These return false for a register that is not a timer's. */
