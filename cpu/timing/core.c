@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "cpu/arch.h"
 #include "cpu/timing/core_keys.h"
-#include "cpu/timing/core_values.h"
 #include "cpu/timing/part_keys.h"
 #include "support/alloc.h"
 
@@ -85,21 +85,57 @@ bool core_load(struct core *core, const char *name_or_path, struct error *err)
     return true;
 }
 
+struct assignment {
+    char *section, *key, *value;
+};
+
+/* False unless the text is SECTION.KEY=VALUE. */
+static bool split_assignment(const char *text, struct assignment *assignment)
+{
+    const char *equals = strchr(text, '=');
+    const char *dot = strchr(text, '.');
+    if (!equals || !dot || dot > equals)
+        return false;
+
+    *assignment = (struct assignment){
+        .section = ini_copy_trimmed(text, dot - text),
+        .key = ini_copy_trimmed(dot + 1, equals - dot - 1),
+        .value = ini_copy_trimmed(equals + 1, strlen(equals + 1)),
+    };
+    return true;
+}
+
+static void free_assignment(struct assignment *assignment)
+{
+    free(assignment->section);
+    free(assignment->key);
+    free(assignment->value);
+}
+
 bool core_override(struct core *core, const char *assignment, struct error *err)
 {
-    const char *equals = strchr(assignment, '=');
-    const char *dot = strchr(assignment, '.');
-    if (!equals || !dot || dot > equals)
+    struct assignment split;
+    if (!split_assignment(assignment, &split))
         return error_set(err, "expected SECTION.KEY=VALUE, such as core.mhz=800");
 
-    char *section = ini_copy_trimmed(assignment, dot - assignment);
-    char *key = ini_copy_trimmed(dot + 1, equals - dot - 1);
-    char *value = ini_copy_trimmed(equals + 1, strlen(equals + 1));
-    bool ok = core_set_key(core, section, key, value, err);
-
-    free(section);
-    free(key);
-    free(value);
+    bool ok = core_set_key(core, split.section, split.key, split.value, err);
+    free_assignment(&split);
     core_inherit_figures(core);
     return ok;
+}
+
+bool core_override_is_detailed(const char *assignment)
+{
+    struct assignment split;
+    if (!split_assignment(assignment, &split))
+        return false;
+
+    bool is_detailed = core_key_is_detailed(split.section, split.key);
+    free_assignment(&split);
+    return is_detailed;
+}
+
+bool core_is_microcontroller(const struct core *core)
+{
+    return core->features & core->family->microcontroller_features;
 }

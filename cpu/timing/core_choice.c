@@ -1,18 +1,9 @@
 #include "cpu/timing/core_choice.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
-#include "cpu/timing/core_values.h"
 #include "cpu/timing/part_keys.h"
-#include "support/alloc.h"
-#include "support/array.h"
-
-bool core_is_microcontroller(const struct core *core)
-{
-    return core->features & core->family->microcontroller_features;
-}
 
 static bool runs(const struct core *core, const struct arch *arch)
 {
@@ -98,18 +89,4 @@ const char *core_with_features(const struct arch *arch, uint64_t features)
         }
     }
     return plainest;
-}
-
-bool core_override_is_detailed(const char *assignment)
-{
-    static const char *const sections[] = {
-        "l1i", "l1d", "l2", "memory", "itlb", "dtlb", "predictor", "early", "late"
-    };
-    char *section = alloc_printf("%.*s", (int)strcspn(assignment, "."), assignment);
-    bool is_detailed = ini_names_match(section, "rules") && strcasestr(assignment, "window");
-
-    for (size_t i = 0; i < COUNT(sections); i++)
-        is_detailed |= ini_names_match(section, sections[i]);
-    free(section);
-    return is_detailed;
 }

@@ -17,6 +17,3 @@ bool core_choose(struct core *core, const struct core_request *request, const st
 
 /* The name of the plainest built-in core that runs the architecture and has all these features, or null. */
 const char *core_with_features(const struct arch *arch, uint64_t features);
-
-/* Whether SECTION.KEY=VALUE is about something that fast timing leaves out. */
-bool core_override_is_detailed(const char *assignment);

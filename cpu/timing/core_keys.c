@@ -302,6 +302,12 @@ bool core_key_accumulates(const char *section, const char *key, const char *valu
     return core_key_stage(section, key) == KEY_STAGE_FEATURES && has_sign(value);
 }
 
+bool core_key_is_detailed(const char *section, const char *key)
+{
+    return ini_names_match(section, section_names[FIGURE_EARLY]) ||
+           ini_names_match(section, section_names[FIGURE_LATE]) || parts_key_is_detailed(section, key);
+}
+
 static uint16_t inherited_figure(const struct core *core, enum timing_class timing_class, enum class_figure figure)
 {
     static const uint16_t defaults[FIGURE_COUNT] = {

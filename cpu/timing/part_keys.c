@@ -34,64 +34,73 @@ static const struct quantity
     returns     = { "a whole number from 0 to 64", 0, CORE_MAX_RETURN_STACK, .units = { { "", 1 } } },
     misses      = { "a whole number from 0 to 32", 0, CORE_MAX_OVERLAP, .units = { { "", 1 } } },
     in_flight   = { "a whole number from 1 to 1024", 1, CORE_MAX_WINDOW, .units = { { "", 1 } } },
-    levels      = { "a whole number of bits from 2 to 8", 2, 8, .units = { { "", 1 }, { "bits", 1 } } },
+    priorities  = { "a whole number of bits from 2 to 8", 2, 8, .units = { { "", 1 }, { "bits", 1 } } },
     registers   = { "a whole number from 0 to 16", 0, 16, .units = { { "", 1 } } };
 
 static const char *const answers[] = { "no", "yes", NULL };
 static const char *const predictors[] = { "none", "static", "bimodal", "history", NULL };
 
-#define AT(member) offsetof(struct core_parts, member)
+/* The levels of timing that use a figure. */
+enum timing_levels {
+    DETAILED,
+    BOTH,
+};
 
+#define AT(member) offsetof(struct core_parts, member)
+#define CACHE(level, member) AT(caches[CACHE_##level].member)
+
+/* The keys of a section stand together. */
 static const struct part_key {
     const char *section, *name;
     size_t field;
     unsigned initial;
+    enum timing_levels used_by;
     const struct quantity *quantity;
     const char *const *words; /* In place of a quantity. */
 } keys[] = {
-    { "l1i",        "size",              AT(caches[CACHE_L1I].size),           0,    .quantity = &cache_bytes },
-    { "l1i",        "ways",              AT(caches[CACHE_L1I].ways),           2,    .quantity = &ways },
-    { "l1i",        "line",              AT(caches[CACHE_L1I].line),           32,   .quantity = &line_bytes },
-    { "l1i",        "prefetch",          AT(caches[CACHE_L1I].prefetch),       0,    .quantity = &lines_ahead },
-    { "l1d",        "size",              AT(caches[CACHE_L1D].size),           0,    .quantity = &cache_bytes },
-    { "l1d",        "ways",              AT(caches[CACHE_L1D].ways),           4,    .quantity = &ways },
-    { "l1d",        "line",              AT(caches[CACHE_L1D].line),           32,   .quantity = &line_bytes },
-    { "l1d",        "prefetch",          AT(caches[CACHE_L1D].prefetch),       0,    .quantity = &lines_ahead },
-    { "l1d",        "write_allocate",    AT(caches[CACHE_L1D].write_allocate), 1,    .words = answers },
-    { "l2",         "size",              AT(caches[CACHE_L2].size),            0,    .quantity = &cache_bytes },
-    { "l2",         "ways",              AT(caches[CACHE_L2].ways),            8,    .quantity = &ways },
-    { "l2",         "line",              AT(caches[CACHE_L2].line),            64,   .quantity = &line_bytes },
-    { "l2",         "latency",           AT(caches[CACHE_L2].latency),         10,   .quantity = &cycles },
-    { "memory",     "latency",           AT(memory_latency),                   0,    .quantity = &cycles },
-    { "memory",     "overlap",           AT(overlap),                          0,    .quantity = &misses },
-    { "memory",     "splits_unaligned",  AT(splits_unaligned),                 0,    .words = answers },
-    { "itlb",       "entries",           AT(itlb.entries),                     0,    .quantity = &tlb_entries },
-    { "itlb",       "ways",              AT(itlb.ways),                        4,    .quantity = &ways },
-    { "itlb",       "page",              AT(itlb.page),                        4096, .quantity = &page_bytes },
-    { "itlb",       "latency",           AT(itlb.latency),                     30,   .quantity = &cycles },
-    { "dtlb",       "entries",           AT(dtlb.entries),                     0,    .quantity = &tlb_entries },
-    { "dtlb",       "ways",              AT(dtlb.ways),                        4,    .quantity = &ways },
-    { "dtlb",       "page",              AT(dtlb.page),                        4096, .quantity = &page_bytes },
-    { "dtlb",       "latency",           AT(dtlb.latency),                     30,   .quantity = &cycles },
-    { "predictor",  "kind",              AT(predictor.kind),                   0,    .words = predictors },
-    { "predictor",  "entries",           AT(predictor.entries),                512,  .quantity = &table_size },
-    { "predictor",  "history",           AT(predictor.history),                8,    .quantity = &history },
-    { "predictor",  "targets",           AT(predictor.targets),                0,    .quantity = &table_size },
-    { "predictor",  "return_stack",      AT(predictor.return_stack),           0,    .quantity = &returns },
-    { "predictor",  "penalty",           AT(predictor.penalty),                0,    .quantity = &cycles },
-    { "predictor",  "target_miss",       AT(predictor.target_miss),            0,    .quantity = &cycles },
-    { "rules",      "window",            AT(window),                           64,   .quantity = &in_flight },
-    { "rules",      "younger_reads",     AT(younger_reads),                    16,   .quantity = &registers },
-    { "rules",      "load_overlap",      AT(load_overlap),                     0,    .words = answers },
-    { "rules",      "indexed_store",     AT(indexed_store),                    0,    .quantity = &few_cycles },
-    { "rules",      "folds_it",          AT(folds_it),                         0,    .words = answers },
-    { "rules",      "wide_thumb",        AT(wide_thumb),                       0,    .quantity = &few_cycles },
-    { "rules",      "misaligned_target", AT(misaligned_target),                0,    .quantity = &few_cycles },
-    { "rules",      "trivial_divide",    AT(trivial_divide),                   0,    .quantity = &few_cycles },
-    { "exceptions", "entry",             AT(exception_entry),                  0,    .quantity = &cycles },
-    { "exceptions", "return",            AT(exception_return),                 0,    .quantity = &cycles },
-    { "exceptions", "tail_chain",        AT(tail_chain),                       0,    .quantity = &cycles },
-    { "exceptions", "priority_bits",     AT(priority_bits),                    8,    .quantity = &levels },
+    { "l1i",        "size",              CACHE(L1I, size),           0,    DETAILED, .quantity = &cache_bytes },
+    { "l1i",        "ways",              CACHE(L1I, ways),           2,    DETAILED, .quantity = &ways },
+    { "l1i",        "line",              CACHE(L1I, line),           32,   DETAILED, .quantity = &line_bytes },
+    { "l1i",        "prefetch",          CACHE(L1I, prefetch),       0,    DETAILED, .quantity = &lines_ahead },
+    { "l1d",        "size",              CACHE(L1D, size),           0,    DETAILED, .quantity = &cache_bytes },
+    { "l1d",        "ways",              CACHE(L1D, ways),           4,    DETAILED, .quantity = &ways },
+    { "l1d",        "line",              CACHE(L1D, line),           32,   DETAILED, .quantity = &line_bytes },
+    { "l1d",        "prefetch",          CACHE(L1D, prefetch),       0,    DETAILED, .quantity = &lines_ahead },
+    { "l1d",        "write_allocate",    CACHE(L1D, write_allocate), 1,    DETAILED, .words = answers },
+    { "l2",         "size",              CACHE(L2, size),            0,    DETAILED, .quantity = &cache_bytes },
+    { "l2",         "ways",              CACHE(L2, ways),            8,    DETAILED, .quantity = &ways },
+    { "l2",         "line",              CACHE(L2, line),            64,   DETAILED, .quantity = &line_bytes },
+    { "l2",         "latency",           CACHE(L2, latency),         10,   DETAILED, .quantity = &cycles },
+    { "memory",     "latency",           AT(memory_latency),         0,    DETAILED, .quantity = &cycles },
+    { "memory",     "overlap",           AT(overlap),                0,    DETAILED, .quantity = &misses },
+    { "memory",     "splits_unaligned",  AT(splits_unaligned),       0,    DETAILED, .words = answers },
+    { "itlb",       "entries",           AT(itlb.entries),           0,    DETAILED, .quantity = &tlb_entries },
+    { "itlb",       "ways",              AT(itlb.ways),              4,    DETAILED, .quantity = &ways },
+    { "itlb",       "page",              AT(itlb.page),              4096, DETAILED, .quantity = &page_bytes },
+    { "itlb",       "latency",           AT(itlb.latency),           30,   DETAILED, .quantity = &cycles },
+    { "dtlb",       "entries",           AT(dtlb.entries),           0,    DETAILED, .quantity = &tlb_entries },
+    { "dtlb",       "ways",              AT(dtlb.ways),              4,    DETAILED, .quantity = &ways },
+    { "dtlb",       "page",              AT(dtlb.page),              4096, DETAILED, .quantity = &page_bytes },
+    { "dtlb",       "latency",           AT(dtlb.latency),           30,   DETAILED, .quantity = &cycles },
+    { "predictor",  "kind",              AT(predictor.kind),         0,    DETAILED, .words = predictors },
+    { "predictor",  "entries",           AT(predictor.entries),      512,  DETAILED, .quantity = &table_size },
+    { "predictor",  "history",           AT(predictor.history),      8,    DETAILED, .quantity = &history },
+    { "predictor",  "targets",           AT(predictor.targets),      0,    DETAILED, .quantity = &table_size },
+    { "predictor",  "return_stack",      AT(predictor.return_stack), 0,    DETAILED, .quantity = &returns },
+    { "predictor",  "penalty",           AT(predictor.penalty),      0,    DETAILED, .quantity = &cycles },
+    { "predictor",  "target_miss",       AT(predictor.target_miss),  0,    DETAILED, .quantity = &cycles },
+    { "rules",      "window",            AT(window),                 64,   DETAILED, .quantity = &in_flight },
+    { "rules",      "younger_reads",     AT(younger_reads),          16,   BOTH,     .quantity = &registers },
+    { "rules",      "load_overlap",      AT(load_overlap),           0,    DETAILED, .words = answers },
+    { "rules",      "indexed_store",     AT(indexed_store),          0,    BOTH,     .quantity = &few_cycles },
+    { "rules",      "folds_it",          AT(folds_it),               0,    DETAILED, .words = answers },
+    { "rules",      "wide_thumb",        AT(wide_thumb),             0,    BOTH,     .quantity = &few_cycles },
+    { "rules",      "misaligned_target", AT(misaligned_target),      0,    DETAILED, .quantity = &few_cycles },
+    { "rules",      "trivial_divide",    AT(trivial_divide),         0,    DETAILED, .quantity = &few_cycles },
+    { "exceptions", "entry",             AT(exception_entry),        0,    BOTH,     .quantity = &cycles },
+    { "exceptions", "return",            AT(exception_return),       0,    BOTH,     .quantity = &cycles },
+    { "exceptions", "tail_chain",        AT(tail_chain),             0,    BOTH,     .quantity = &cycles },
+    { "exceptions", "priority_bits",     AT(priority_bits),          8,    BOTH,     .quantity = &priorities },
 };
 /* clang-format on */
 
@@ -126,6 +135,15 @@ bool parts_set_key(struct core_parts *parts, const char *section, const char *na
     if (key->words == answers)
         return core_parse_answer(value, field_of(parts, key), err);
     return core_parse_choice("predictor", predictors, COUNT(predictors) - 1, value, field_of(parts, key), err);
+}
+
+bool parts_key_is_detailed(const char *section, const char *name)
+{
+    for (const struct part_key *key = keys; key < keys + COUNT(keys); key++) {
+        if (ini_names_match(key->section, section) && ini_names_match(key->name, name))
+            return key->used_by == DETAILED;
+    }
+    return false;
 }
 
 static void append_size(struct error *err, uint64_t size)

@@ -1,4 +1,4 @@
-/* The figures of a core that only detailed timing uses. docs/cores.md describes each. */
+/* A core's caches, predictor and special rules. Most are for detailed timing alone. docs/cores.md describes each. */
 #pragma once
 
 #include <stdbool.h>

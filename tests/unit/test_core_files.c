@@ -180,6 +180,31 @@ static void a_figure_follows_its_parent_until_it_is_given(void **state)
     assert_says(&err, "SECTION.KEY=VALUE");
 }
 
+static void the_keys_that_fast_timing_leaves_out_are_known(void **state)
+{
+    static const struct {
+        const char *assignment;
+        bool is_detailed;
+    } cases[] = {
+        { "l1d.size=8K", true },
+        { " L1D . Size = 8K", true },
+        { "early.load=1", true },
+        { "rules.window=8", true },
+        { "rules.load-overlap=yes", true },
+        { "rules.trivial_divide=2", true },
+        { "rules.wide_thumb=1", false },
+        { "exceptions.entry=12", false },
+        { "latency.mul=3", false },
+        { "l1d", false },
+    };
+    (void)state;
+
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        if (core_override_is_detailed(cases[i].assignment) != cases[i].is_detailed)
+            fail_msg("%s is taken for the other level", cases[i].assignment);
+    }
+}
+
 static void a_file_extends_its_neighbour_and_adjusts_features(void **state)
 {
     static const char base[] = "[core]\nfamily = arm\nfeatures = v6 v7\nversion = 9\nchecked = a board\nmhz = 77\n";
@@ -275,6 +300,7 @@ int main(void)
         cmocka_unit_test(files_that_are_not_core_files_are_named_as_such),
         cmocka_unit_test(a_long_comment_is_fine_and_a_long_value_is_not),
         cmocka_unit_test(a_figure_follows_its_parent_until_it_is_given),
+        cmocka_unit_test(the_keys_that_fast_timing_leaves_out_are_known),
         cmocka_unit_test(a_file_extends_its_neighbour_and_adjusts_features),
         cmocka_unit_test(every_built_in_core_survives_being_written_out),
         cmocka_unit_test(max_is_the_programs_own_and_has_every_feature),
