@@ -203,6 +203,34 @@ static void dcbz_clears_one_block_of_the_core(void **state)
     check_dcbz(*state, &ppc64_arch, 128);
 }
 
+/* The cycles of one load under detailed timing, on a core whose memory is ideal but for the override. */
+static uint64_t cycles_of_a_load(struct rig *rig, const char *override)
+{
+    static const char *const ideal[] = {
+        "l1i.size=0", "l1d.size=0", "l2.size=0", "itlb.entries=0", "dtlb.entries=0", "memory.latency=0",
+    };
+    struct error err;
+
+    prepare(rig, &ppc_arch, true);
+    for (size_t i = 0; i < COUNT(ideal); i++)
+        assert_true(core_override(&rig->core, ideal[i], &err));
+    assert_true(core_override(&rig->core, "memory.overlap=0", &err));
+    assert_true(core_override(&rig->core, override, &err));
+    rig->guest.has_detailed_timing = true;
+    rig_step(rig, 0x80640000); /* lwz r3,0(r4) */
+    return rig->ran.cycles;
+}
+
+/* The 750's file gives 40 cycles for a miss in a TLB, and 12 for its L2, which both the fetch and the load reach. */
+static void a_tlb_or_an_l2_takes_time_with_no_l1(void **state)
+{
+    uint64_t ideal = cycles_of_a_load(*state, "l2.size=0");
+
+    assert_int_equal(cycles_of_a_load(*state, "dtlb.entries=2"), ideal + 40);
+    assert_int_equal(cycles_of_a_load(*state, "itlb.entries=2"), ideal + 40);
+    assert_int_equal(cycles_of_a_load(*state, "l2.size=1M"), ideal + 2 * 12);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +242,7 @@ int main(void)
         RIG_TESTS(atomic_operations_follow_their_function_code),
         RIG_TESTS(a_decrement_stops_at_the_bound_before_it),
         RIG_TESTS(dcbz_clears_one_block_of_the_core),
+        RIG_TESTS(a_tlb_or_an_l2_takes_time_with_no_l1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

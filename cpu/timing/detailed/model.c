@@ -40,17 +40,28 @@ struct timing_model {
     uint64_t trace[TRACE_WORDS + MASKED_NOTES];
 };
 
+/* Whether no access can wait or miss. */
+static bool is_ideal_memory(const struct core_parts *parts, struct board_memory board)
+{
+    if (board.is_board)
+        return board.slow_count == 0;
+
+    for (enum cache_level level = 0; level < CACHE_LEVEL_COUNT; level++) {
+        if (parts->caches[level].size > 0)
+            return false;
+    }
+    return parts->memory_latency == 0 && parts->itlb.entries == 0 && parts->dtlb.entries == 0;
+}
+
 struct timing_model *timing_model_create(const struct core *core, struct board_memory board)
 {
     struct timing_model *model = NEW(struct timing_model);
-    const struct cache_figures *caches = core->parts.caches;
+    bool caches_board_code = board.is_board && core->parts.caches[CACHE_L1I].size > 0;
 
     model->core = core;
-    model->has_ideal_memory =
-        board.is_board ? board.slow_count == 0
-                       : core->parts.memory_latency == 0 && caches[CACHE_L1I].size + caches[CACHE_L1D].size == 0;
-    model->is_plain = (model->has_ideal_memory || (board.is_board && caches[CACHE_L1I].size > 0)) &&
-                      core->parts.predictor.kind == PREDICTOR_NONE && !core->is_out_of_order;
+    model->has_ideal_memory = is_ideal_memory(&core->parts, board);
+    model->is_plain = (model->has_ideal_memory || caches_board_code) && core->parts.predictor.kind == PREDICTOR_NONE &&
+                      !core->is_out_of_order;
     model->last_line = UINT64_MAX;
     hierarchy_init(&model->hierarchy, &core->parts, board);
     predictor_init(&model->predictor, &core->parts.predictor);
