@@ -26,7 +26,7 @@ const struct timing_class_info timing_classes[TIMING_CLASS_COUNT] = {
 
     [TIMING_LOAD]               = { "load",               TIMING_ALU },
     [TIMING_LOAD_NARROW]        = { "load_narrow",        TIMING_LOAD },
-    [TIMING_TABLE_BRANCH] = { "table_branch", TIMING_LOAD_NARROW },
+    [TIMING_TABLE_BRANCH]       = { "table_branch",       TIMING_LOAD_NARROW },
     [TIMING_LOAD_PAIR]          = { "load_pair",          TIMING_LOAD },
     [TIMING_LOAD_MULTIPLE]      = { "load_multiple",      TIMING_LOAD },
     [TIMING_STORE]              = { "store",              TIMING_LOAD },
@@ -34,7 +34,7 @@ const struct timing_class_info timing_classes[TIMING_CLASS_COUNT] = {
     [TIMING_STORE_MULTIPLE]     = { "store_multiple",     TIMING_STORE },
     [TIMING_ATOMIC]             = { "atomic",             TIMING_LOAD },
     [TIMING_BARRIER]            = { "barrier",            TIMING_SYSTEM },
-    [TIMING_PIPELINE_FLUSH] = { "pipeline_flush", TIMING_BARRIER },
+    [TIMING_PIPELINE_FLUSH]     = { "pipeline_flush",     TIMING_BARRIER },
     [TIMING_CACHE]              = { "cache",              TIMING_STORE },
 
     [TIMING_BRANCH]             = { "branch",             TIMING_ALU },

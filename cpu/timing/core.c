@@ -1,4 +1,4 @@
-/* Applies a core file's keys in the order in which they depend on each other. */
+/* Applies a core file's keys in the order in which they depend on each other, and fills in what it leaves out. */
 #include "cpu/timing/core.h"
 
 #include <string.h>
@@ -75,13 +75,50 @@ static bool load(struct core *core, const char *name_or_path, const struct ini_f
     return ok;
 }
 
+static uint16_t inherited_figure(const struct core *core, enum timing_class timing_class, enum class_figure figure)
+{
+    static const uint16_t defaults[FIGURE_COUNT] = {
+        [FIGURE_LATENCY] = 1,
+        [FIGURE_BUSY] = 1,
+        [FIGURE_UNIT] = CORE_NO_UNIT,
+        [FIGURE_ISSUE] = ISSUE_ANY,
+    };
+
+    while (!core->classes[timing_class][figure].is_given) {
+        /* A quickest time belongs with its latency, so it is not taken from above a class that has one. */
+        if (timing_class == TIMING_ALU ||
+            (figure == FIGURE_QUICKEST && core->classes[timing_class][FIGURE_LATENCY].is_given))
+            return defaults[figure];
+        timing_class = timing_classes[timing_class].parent;
+    }
+    return core->classes[timing_class][figure].value;
+}
+
+static void inherit_exit(struct core *core, enum core_exit way, enum core_exit parent)
+{
+    if (!core->exits[way].is_given)
+        core->exits[way].value = core->exits[parent].value;
+}
+
+/* Works out every figure that was not given. */
+static void inherit_figures(struct core *core)
+{
+    for (enum timing_class timing_class = 0; timing_class < TIMING_CLASS_COUNT; timing_class++) {
+        for (enum class_figure figure = 0; figure < FIGURE_COUNT; figure++)
+            core->classes[timing_class][figure].value = inherited_figure(core, timing_class, figure);
+    }
+    inherit_exit(core, CORE_EXIT_INDIRECT, CORE_EXIT_TAKEN);
+    inherit_exit(core, CORE_EXIT_RETURN, CORE_EXIT_INDIRECT);
+    inherit_exit(core, CORE_EXIT_LOAD_PC, CORE_EXIT_INDIRECT);
+}
+
 bool core_load(struct core *core, const char *name_or_path, struct error *err)
 {
-    *core = (struct core){ .features = 1, .mhz = 1000, .cache_block_size = 32, .width = 1 };
+    *core = (struct core){ .features = CORE_BASE_FEATURE, .mhz = 1000, .cache_block_size = 32, .width = 1 };
     parts_set_defaults(&core->parts);
     if (!load(core, name_or_path, NULL, err))
         return false;
-    core_inherit_figures(core);
+    inherit_figures(core);
     return true;
 }
 
@@ -120,7 +157,7 @@ bool core_override(struct core *core, const char *assignment, struct error *err)
 
     bool ok = core_set_key(core, split.section, split.key, split.value, err);
     free_assignment(&split);
-    core_inherit_figures(core);
+    inherit_figures(core);
     return ok;
 }
 

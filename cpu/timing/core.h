@@ -14,8 +14,9 @@ enum {
     CORE_MAX_UNITS = 16,
     CORE_MAX_UNIT_COPIES = 8,
     CORE_MAX_EARLY = 4,
-    CORE_NO_UNIT = 0,         /* Kinds of unit are numbered from 1. */
-    CORE_PER_WORD_ONE = 1000, /* FIGURE_PER_WORD is in thousandths of a cycle. */
+    CORE_BASE_FEATURE = 1 << 0, /* Every core of every family has it. */
+    CORE_NO_UNIT = 0,           /* Kinds of unit are numbered from 1. */
+    CORE_PER_WORD_ONE = 1000,   /* FIGURE_PER_WORD is in thousandths of a cycle. */
 };
 
 /* How an instruction shares its cycle with its neighbours. */
@@ -71,7 +72,7 @@ struct core {
     unsigned version;  /* Of the model's figures. */
 
     const struct arch_family *family;
-    uint64_t features; /* By the family's bit numbers. Bit 0 is always set. */
+    uint64_t features; /* By the family's bit numbers. */
     unsigned mhz;
     unsigned cache_block_size; /* What dcbz and DC ZVA clear, and what one cache maintenance instruction covers. */
     uint32_t id_register;      /* MIDR or PVR. */

@@ -69,22 +69,20 @@ static const char *const issue_rules[] = {
 };
 
 static const struct quantity
-    cycles = { "a whole number of cycles from 0 to 1000", 0, 1000,
-               .units = { { "", 1 }, { "cycle", 1 }, { "cycles", 1 } } },
-    busy_cycles = { "a whole number of cycles from 1 to 1000", 1, 1000,
-                    .units = { { "", 1 }, { "cycle", 1 }, { "cycles", 1 } } },
-    early_cycles = { "a whole number of cycles from 0 to 4", 0, CORE_MAX_EARLY,
-                     .units = { { "", 1 }, { "cycle", 1 }, { "cycles", 1 } } },
-    word_cycles = { "from 0 to 16 cycles, with up to three decimals, such as 0.5", 0, 16 * CORE_PER_WORD_ONE,
-                    .units = { { "", CORE_PER_WORD_ONE }, { "cycle", CORE_PER_WORD_ONE },
-                               { "cycles", CORE_PER_WORD_ONE } } },
-    frequency = { "a whole number of MHz from 1 to 100000, such as 800, 800 MHz or 1.2 GHz", 1, 100000,
-                  .units = { { "", 1 }, { "MHz", 1 }, { "GHz", 1000 } } },
-    block_bytes = { "16, 32, 64, 128 or 256 bytes", 16, 256, .units = { { "", 1 }, { "B", 1 }, { "bytes", 1 } }, true },
+    cycles         = { "a whole number of cycles from 0 to 1000", 0, 1000, .units = CYCLE_UNITS },
+    busy_cycles    = { "a whole number of cycles from 1 to 1000", 1, 1000, .units = CYCLE_UNITS },
+    early_cycles   = { "a whole number of cycles from 0 to 4", 0, CORE_MAX_EARLY, .units = CYCLE_UNITS },
+    word_cycles    = { "from 0 to 16 cycles, with up to three decimals, such as 0.5", 0, 16 * CORE_PER_WORD_ONE,
+                       .units = { { "", CORE_PER_WORD_ONE }, { "cycle", CORE_PER_WORD_ONE },
+                                  { "cycles", CORE_PER_WORD_ONE } } },
+    frequency      = { "a whole number of MHz from 1 to 100000, such as 800, 800 MHz or 1.2 GHz", 1, 100000,
+                       .units = { { "", 1 }, { "MHz", 1 }, { "GHz", 1000 } } },
+    block_bytes    = { "16, 32, 64, 128 or 256 bytes", 16, 256, .units = { { "", 1 }, { "B", 1 }, { "bytes", 1 } },
+                       .is_power_of_two = true },
     register_value = { "a 32-bit number, such as 0x410fc075", 0, UINT32_MAX, .units = { { "", 1 } } },
     version_number = { "a whole number from 1 to 65535", 1, UINT16_MAX, .units = { { "", 1 } } },
-    issue_width = { "a whole number from 1 to 16", 1, 16, .units = { { "", 1 } } },
-    unit_copies = { "a whole number from 1 to 8", 1, CORE_MAX_UNIT_COPIES, .units = { { "", 1 } } };
+    issue_width    = { "a whole number from 1 to 16", 1, 16, .units = { { "", 1 } } },
+    unit_copies    = { "a whole number from 1 to 8", 1, CORE_MAX_UNIT_COPIES, .units = { { "", 1 } } };
 /* clang-format on */
 
 static const char no_unit[] = "none";
@@ -149,7 +147,7 @@ static bool set_features(struct core *core, const char *value, struct error *err
             features |= (uint64_t)1 << number;
     }
     free(list);
-    core->features = features | 1;
+    core->features = features | CORE_BASE_FEATURE;
     return ok;
 }
 
@@ -268,7 +266,8 @@ bool core_set_key(struct core *core, const char *section, const char *key, const
     unsigned index;
     const char *names[SECTION_COUNT + PART_SECTION_COUNT];
 
-    memcpy(mempcpy(names, section_names, sizeof section_names), part_section_names, sizeof part_section_names);
+    memcpy(names, section_names, sizeof section_names);
+    memcpy(names + SECTION_COUNT, part_section_names, sizeof part_section_names);
     if (!core_parse_choice("section", names, COUNT(names), section, &index, err))
         return false;
     if (index >= SECTION_COUNT)
@@ -306,42 +305,6 @@ bool core_key_is_detailed(const char *section, const char *key)
 {
     return ini_names_match(section, section_names[FIGURE_EARLY]) ||
            ini_names_match(section, section_names[FIGURE_LATE]) || parts_key_is_detailed(section, key);
-}
-
-static uint16_t inherited_figure(const struct core *core, enum timing_class timing_class, enum class_figure figure)
-{
-    static const uint16_t defaults[FIGURE_COUNT] = {
-        [FIGURE_LATENCY] = 1,
-        [FIGURE_BUSY] = 1,
-        [FIGURE_UNIT] = CORE_NO_UNIT,
-        [FIGURE_ISSUE] = ISSUE_ANY,
-    };
-
-    while (!core->classes[timing_class][figure].is_given) {
-        /* A quickest time belongs with its latency, so it is not taken from above a class that has one. */
-        if (timing_class == TIMING_ALU ||
-            (figure == FIGURE_QUICKEST && core->classes[timing_class][FIGURE_LATENCY].is_given))
-            return defaults[figure];
-        timing_class = timing_classes[timing_class].parent;
-    }
-    return core->classes[timing_class][figure].value;
-}
-
-static void inherit_exit(struct core *core, enum core_exit way, enum core_exit parent)
-{
-    if (!core->exits[way].is_given)
-        core->exits[way].value = core->exits[parent].value;
-}
-
-void core_inherit_figures(struct core *core)
-{
-    for (enum timing_class timing_class = 0; timing_class < TIMING_CLASS_COUNT; timing_class++) {
-        for (enum class_figure figure = 0; figure < FIGURE_COUNT; figure++)
-            core->classes[timing_class][figure].value = inherited_figure(core, timing_class, figure);
-    }
-    inherit_exit(core, CORE_EXIT_INDIRECT, CORE_EXIT_TAKEN);
-    inherit_exit(core, CORE_EXIT_RETURN, CORE_EXIT_INDIRECT);
-    inherit_exit(core, CORE_EXIT_LOAD_PC, CORE_EXIT_INDIRECT);
 }
 
 static void write_features(FILE *out, const struct core *core)

@@ -1,4 +1,4 @@
-/* The sections and keys of a core file: what each accepts, and where in the core it goes. */
+/* The sections and keys of a core file: what each accepts, where in the core it goes, and how it is written back. */
 #pragma once
 
 #include "cpu/timing/core.h"
@@ -21,6 +21,3 @@ bool core_key_is_detailed(const char *section, const char *key);
 
 /* Takes any key but `extends`. The error does not say where the key stood. */
 bool core_set_key(struct core *core, const char *section, const char *key, const char *value, struct error *err);
-
-/* Works out every figure that was not given. */
-void core_inherit_figures(struct core *core);

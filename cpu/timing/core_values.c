@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/array.h"
 #include "support/suggest.h"
 
 bool core_parse_quantity(const struct quantity *quantity, const char *text, unsigned *value, struct error *err)
@@ -56,7 +57,7 @@ bool core_parse_answer(const char *text, unsigned *value, struct error *err)
     /* Those at odd places mean yes. */
     static const char *const answers[] = { "no", "yes", "false", "true", "0", "1", "off", "on" };
 
-    if (!core_parse_choice("answer", answers, sizeof answers / sizeof answers[0], text, value, err))
+    if (!core_parse_choice("answer", answers, COUNT(answers), text, value, err))
         return false;
     *value %= 2;
     return true;

@@ -9,6 +9,10 @@ struct value_unit {
     double scale;
 };
 
+/* clang-format off */
+#define CYCLE_UNITS { { "", 1 }, { "cycle", 1 }, { "cycles", 1 } }
+/* clang-format on */
+
 struct quantity {
     const char *wanted; /* Completes "give ...". */
     double minimum, maximum;

@@ -14,9 +14,8 @@ const char *const part_section_names[PART_SECTION_COUNT] = {
 };
 
 /* clang-format off */
-#define CYCLE_UNITS { { "", 1 }, { "cycle", 1 }, { "cycles", 1 } }
-#define BYTE_UNITS  { { "", 1 }, { "B", 1 }, { "bytes", 1 }, { "K", KIB }, { "KB", KIB }, { "KiB", KIB }, \
-                      { "M", MIB }, { "MB", MIB }, { "MiB", MIB } }
+#define BYTE_UNITS { { "", 1 }, { "B", 1 }, { "bytes", 1 }, { "K", KIB }, { "KB", KIB }, { "KiB", KIB }, \
+                     { "M", MIB }, { "MB", MIB }, { "MiB", MIB } }
 
 static const struct quantity
     cycles      = { "a whole number of cycles from 0 to 10000", 0, 10000, .units = CYCLE_UNITS },
@@ -118,18 +117,20 @@ void parts_set_defaults(struct core_parts *parts)
 bool parts_set_key(struct core_parts *parts, const char *section, const char *name, const char *value,
                    struct error *err)
 {
-    const struct part_key *first = keys;
+    const struct part_key *in_section[COUNT(keys)];
     const char *names[COUNT(keys)];
     unsigned count = 0, index;
 
-    while (strcmp(first->section, section) != 0)
-        first++;
-    for (; first + count < keys + COUNT(keys) && strcmp(first[count].section, section) == 0; count++)
-        names[count] = first[count].name;
+    for (const struct part_key *key = keys; key < keys + COUNT(keys); key++) {
+        if (strcmp(key->section, section) == 0) {
+            in_section[count] = key;
+            names[count++] = key->name;
+        }
+    }
     if (!core_parse_choice("key", names, count, name, &index, err))
         return false;
 
-    const struct part_key *key = &first[index];
+    const struct part_key *key = in_section[index];
     if (key->quantity)
         return core_parse_quantity(key->quantity, value, field_of(parts, key), err);
     if (key->words == answers)
@@ -154,7 +155,7 @@ static void append_size(struct error *err, uint64_t size)
         error_append(err, "%u", (unsigned)size);
 }
 
-/* Part of the address picks the set, so their number is a power of two. */
+/* Part of the address picks the set, so their number is a power of two. The caller has begun the error's sentence. */
 static bool check_sets(unsigned size, uint64_t set_size, const char *key, struct error *err)
 {
     uint64_t below = set_size;
