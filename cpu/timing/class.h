@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+/* The functions below rely on the multiplies standing together, and the floating-point divides and roots. */
 enum timing_class {
     TIMING_NOP,
     TIMING_ALU,
@@ -93,4 +94,10 @@ static inline bool timing_class_multiplies(enum timing_class timing_class)
 static inline bool timing_class_divides(enum timing_class timing_class)
 {
     return timing_class == TIMING_DIV || timing_class == TIMING_DIV_64;
+}
+
+static inline bool timing_class_divides_floats(enum timing_class timing_class)
+{
+    return (timing_class >= TIMING_FP_DIV_SINGLE && timing_class <= TIMING_FP_SQRT_DOUBLE) ||
+           timing_class == TIMING_FP_QUAD_DIV;
 }

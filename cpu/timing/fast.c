@@ -50,11 +50,6 @@ static struct demand demand_of(const struct core *core, const struct timing_insn
     };
 }
 
-static bool holds_up_issue(const struct demand *demand)
-{
-    return demand->rule == ISSUE_ALONE || demand->rule == ISSUE_SERIAL;
-}
-
 static struct operand latest_operand(const struct scoreboard *board, const struct demand *demand)
 {
     const struct ir_granules *reads = &demand->usage->reads;
@@ -109,15 +104,9 @@ static unsigned *first_free_copy(const struct core *core, struct pipeline *pipel
     return first;
 }
 
-static bool can_join_cycle(const struct pipeline *pipeline, enum issue_rule rule)
-{
-    return rule == ISSUE_FOLDED ||
-           (pipeline->free_slots > 0 && (rule == ISSUE_ANY || rule == ISSUE_LAST || rule == ISSUE_BLOCKING));
-}
-
 static void issue(const struct core *core, struct pipeline *pipeline, const struct demand *demand, unsigned insn)
 {
-    unsigned start = pipeline->clock - (insn > 0 && can_join_cycle(pipeline, demand->rule));
+    unsigned start = pipeline->clock - (insn > 0 && rule_can_join_cycle(demand->rule, pipeline->free_slots));
 
     start = MAX(start, latest_operand(&pipeline->board, demand).ready);
     if (demand->rule == ISSUE_SERIAL)
@@ -134,13 +123,13 @@ static void issue(const struct core *core, struct pipeline *pipeline, const stru
 
     if (start >= pipeline->clock)
         pipeline->free_slots = core->width;
-    if (holds_up_issue(demand) || demand->rule == ISSUE_LAST)
+    if (rule_holds_up_issue(demand->rule) || demand->rule == ISSUE_LAST)
         pipeline->free_slots = 0;
     else if (demand->rule != ISSUE_FOLDED)
         pipeline->free_slots--;
     if (demand->rule == ISSUE_BLOCKING && demand->busy > 1)
         pipeline->free_slots = core->width - 1;
-    pipeline->clock = start + (holds_up_issue(demand) || demand->rule == ISSUE_BLOCKING ? demand->busy : 1);
+    pipeline->clock = start + (rule_holds_up_issue(demand->rule) || demand->rule == ISSUE_BLOCKING ? demand->busy : 1);
 
     record_results(&pipeline->board, demand, insn, start);
     pipeline->all_results_ready = MAX(pipeline->all_results_ready, start + demand->latency);
@@ -224,7 +213,7 @@ static void schedule_out_of_order(const struct core *core, const struct demand *
 
     for (unsigned i = 0; i < count; i++) {
         const struct demand *demand = &demands[i];
-        if (holds_up_issue(demand))
+        if (rule_holds_up_issue(demand->rule))
             slots = (howmany(slots, core->width) + demand->busy) * core->width;
         else if (demand->rule != ISSUE_FOLDED)
             slots++;
@@ -270,7 +259,7 @@ void timing_schedule(const struct core *core, const struct timing_insn *insns, s
     const struct demand *last = &demands[count - 1];
     end->extra_cycles = branches ? core->exits[core_exit_of(end, last->usage)].value : 0;
     skipped->extra_cycles = branches && skipped->exists ? core->exits[CORE_EXIT_NOT_TAKEN].value : 0;
-    if (skipped->exists && holds_up_issue(last) && cycles[count - 1] >= last->busy) {
+    if (skipped->exists && rule_holds_up_issue(last->rule) && cycles[count - 1] >= last->busy) {
         /* A conditional POP {..., PC} moves its registers only when it is taken. */
         cycles[count - 1] -= last->busy - 1;
         end->extra_cycles += last->busy - 1;

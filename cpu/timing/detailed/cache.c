@@ -44,8 +44,8 @@ static struct cache_way **find_link(const struct cache *cache, uint64_t line)
 
 static void replace_oldest(struct cache *cache, uint64_t tag)
 {
-    struct cache_way *way = cache_set_of(cache, tag)->recent->newer,
-                     **bucket = &cache->buckets[tag & cache->bucket_mask];
+    struct cache_way *way = cache_set_of(cache, tag)->recent->newer;
+    struct cache_way **bucket = &cache->buckets[tag & cache->bucket_mask];
 
     if (way->tag != NO_LINE)
         *find_link(cache, way->tag & ~CACHE_PREFETCHED) = way->next_in_bucket;

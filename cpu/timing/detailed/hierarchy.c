@@ -78,7 +78,8 @@ static void prefetch(struct hierarchy *h, const struct memory_request *request, 
     struct cache *cache = &h->data.cache;
     struct stream *stream = &h->streams[request->instruction % HIERARCHY_STREAMS];
     uint64_t stride = line - stream->line;
-    bool is_steady = stride == stream->stride && stride + LONGEST_STRIDE <= 2 * LONGEST_STRIDE;
+    bool is_short = (int64_t)stride >= -LONGEST_STRIDE && (int64_t)stride <= LONGEST_STRIDE;
+    bool is_steady = is_short && stride == stream->stride;
 
     *stream = (struct stream){ line, stride };
     for (unsigned ahead = 0; is_steady && ahead < h->parts->caches[CACHE_L1D].prefetch; ahead++) {

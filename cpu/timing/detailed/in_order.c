@@ -8,7 +8,7 @@ enum {
     START = 2 * CORE_MAX_EARLY, /* The clock as each block starts, with room for times that have just passed. */
     MAX_SCHEDULES = 1 << 18,
     MAX_SCHEDULES_OF_BLOCK = 512,
-    SPARSENESS = 4,
+    SLOTS_PER_SCHEDULE = 4, /* A sparse table spares the host a mispredicted branch on a collision. */
 };
 
 static void set_ready(struct in_order *p, const stamp *place, stamp time)
@@ -37,13 +37,25 @@ static const struct pipeline_state *keep_state(struct in_order *p, const struct 
     struct pipeline_state *kept = map_get_pointer(&p->states_by_salt, state->salt);
 
     if (!kept) {
-        kept = *ARRAY_PUSH(&p->states) = alloc_copy(state, size_of(state));
+        kept = alloc_copy(state, size_of(state));
+        *ARRAY_PUSH(&p->states) = kept;
         map_put_pointer(&p->states_by_salt, state->salt, kept);
     }
     return kept;
 }
 
-/* Leaves `ready` clear. A time that has passed still matters to an instruction that needs its operand early. */
+/*
+ * For how many cycles a time that has passed still matters: to an instruction that needs its operand early, and to a
+ * folded one, which can join a cycle that is full.
+ */
+static unsigned margin_of(const struct in_order *p, unsigned place)
+{
+    if (place < PLACE_UNITS)
+        return p->most_early;
+    return place == PLACE_FOLDING ? 1 : 0;
+}
+
+/* Leaves `ready` clear. */
 static void save_state(struct in_order *p)
 {
     struct pipeline_state *state = p->unkept;
@@ -54,8 +66,7 @@ static void save_state(struct in_order *p)
     for (unsigned word = 0; word < COUNT(p->touched); word++) {
         for (; p->touched[word]; p->touched[word] &= p->touched[word] - 1) {
             unsigned place = word * 64 + __builtin_ctzll(p->touched[word]);
-            unsigned margin = place < PLACE_UNITS ? p->most_early : place == PLACE_FOLDING;
-            if (place != GRANULE_NEVER_READ && stamp_cycle(p->ready[place]) + margin > first_open)
+            if (place != GRANULE_NEVER_READ && stamp_cycle(p->ready[place]) + margin_of(p, place) > first_open)
                 state->pending[state->count++] =
                     (struct pending){ place, p->ready[place] - stamp_at(p->clock - START, 0) };
             p->ready[place] = 0;
@@ -94,12 +105,6 @@ struct passage {
     stamp *unit, *miss; /* What it takes of each, or null. */
 };
 
-static bool can_join_cycle(const struct in_order *p, enum issue_rule rule)
-{
-    return rule == ISSUE_FOLDED ||
-           (p->free_slots > 0 && (rule == ISSUE_ANY || rule == ISSUE_LAST || rule == ISSUE_BLOCKING));
-}
-
 /* The next line was asked for when the last one arrived, so part of its wait is over. */
 static stamp await_fetch(struct in_order *p, const struct insn_delays *delays)
 {
@@ -117,7 +122,7 @@ static stamp earliest_start(struct in_order *p, struct passage *passage)
 {
     const struct timed_insn *insn = passage->insn;
     const struct core *core = p->core;
-    stamp start = stamp_at(p->clock - can_join_cycle(p, insn->rule), CAUSE_ISSUE);
+    stamp start = stamp_at(p->clock - rule_can_join_cycle(insn->rule, p->free_slots), CAUSE_ISSUE);
 
     if (passage->delays->fetch > 0) {
         stamp arrival = await_fetch(p, passage->delays);
@@ -170,7 +175,7 @@ static void issue(struct in_order *p, struct passage *passage)
     stamp earliest = earliest_start(p, passage);
     uint64_t start = stamp_cycle(earliest);
     unsigned busy = delays->is_skipped ? 1 : MAX(insn->busy + delays->work, 1);
-    bool holds_up_issue = insn->rule == ISSUE_ALONE || insn->rule == ISSUE_SERIAL;
+    bool holds_up_issue = rule_holds_up_issue(insn->rule);
 
     if (start >= p->clock) {
         spend(p, passage->cycles, stamp_cause(earliest), start - p->clock);
@@ -216,9 +221,9 @@ static void keep_schedule(struct in_order *p, struct timed_block *block, const s
     struct schedule *old = block->schedules;
     unsigned old_size = block->schedule_mask + 1;
 
-    /* A sparse table spares the host a mispredicted branch on a collision. */
-    if (SPARSENESS * (unsigned)++block->schedule_count > old_size) {
-        unsigned size = MAX(2 * old_size, SPARSENESS);
+    block->schedule_count++;
+    if (SLOTS_PER_SCHEDULE * (unsigned)block->schedule_count > old_size) {
+        unsigned size = MAX(2 * old_size, SLOTS_PER_SCHEDULE);
         block->schedules = alloc_zeroed(size, sizeof *old);
         block->schedule_mask = size - 1;
         for (const struct schedule *schedule = old; schedule < old + old_size; schedule++) {
@@ -236,10 +241,10 @@ static bool has_recurred(struct in_order *p, const struct timed_block *block, ui
 {
     uint64_t mark = signature_with(key, block->location);
     uint64_t *sighting = &p->sightings[mark % COUNT(p->sightings)];
-    bool has = *sighting == mark;
+    bool was_seen = *sighting == mark;
 
     *sighting = mark;
-    return has;
+    return was_seen;
 }
 
 static void count_schedule(struct in_order *p, const struct block_run *run, uint64_t key,

@@ -16,8 +16,8 @@ enum {
     PLACE_UNITS = IR_GRANULE_COUNT,
     PLACE_MISSES = PLACE_UNITS + (CORE_MAX_UNITS + 1) * CORE_MAX_UNIT_COPIES,
     PLACE_ALL_RESULTS = PLACE_MISSES + CORE_MAX_OVERLAP,
-    PLACE_FOLDING,
-    PLACE_NEXT_LINE,
+    PLACE_FOLDING,   /* One instruction is folded in a cycle. */
+    PLACE_NEXT_LINE, /* The line of code that is being fetched ahead. */
     PLACE_COUNT,
 };
 

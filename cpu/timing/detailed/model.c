@@ -11,7 +11,7 @@
 
 enum {
     TRACE_WORDS = 1 << 17,
-    SPACE_SHIFT = 44,
+    SPACE_SHIFT = 44, /* The number of an address space goes above the bits of an address. */
 
     /* With the prediction, these are added to the signature of a run's delays. */
     SIGNATURE_TAKEN = 1,
@@ -67,7 +67,7 @@ struct timing_model *timing_model_create(const struct core *core, struct board_m
     predictor_init(&model->predictor, &core->parts.predictor);
     in_order_init(&model->in_order, core);
     out_of_order_init(&model->out_of_order, core);
-    memset(model->trace, UINT8_MAX, sizeof model->trace);
+    memset(model->trace, UINT8_MAX, sizeof model->trace); /* NOT_NOTED throughout. */
     return model;
 }
 
@@ -122,13 +122,7 @@ static inline void enter_node(struct timing_model *model, struct call_node *node
     }
 }
 
-static struct insn_delays *delay(struct timing_model *model, struct block_run *run, unsigned insn, unsigned kind,
-                                 unsigned cycles)
-{
-    run->signature = signature_with(run->signature, (uint64_t)cycles << 24 | kind << 16 | insn << 8);
-    model->has_delays = true;
-    return &model->delays[insn];
-}
+/* ---- What delays one run of a block ---- */
 
 enum delay_kind {
     DELAY_FETCH = 1,
@@ -137,7 +131,17 @@ enum delay_kind {
     DELAY_LONGER,
     DELAY_SHORTER,
     DELAY_SKIPPED,
+    DELAY_CUT_SHORT, /* The run ended before this instruction. */
 };
+
+/* Adds a delay to the run's signature, and gives the instruction's delays for the caller to put it in. */
+static struct insn_delays *delay(struct timing_model *model, struct block_run *run, unsigned insn, enum delay_kind kind,
+                                 unsigned cycles)
+{
+    run->signature = signature_with(run->signature, (uint64_t)cycles << 24 | kind << 16 | insn << 8);
+    model->has_delays = true;
+    return &model->delays[insn];
+}
 
 static void count_misses(struct timing_model *model, struct timing_events *events, const struct timing_events *misses)
 {
@@ -270,13 +274,19 @@ static unsigned cycles_saved(const struct core *core, const struct block_run *ru
     unsigned second = significant_bits(operation, run->record[operation->notes[1]]);
     unsigned most = operation->most_saved, latency = run->block->insns[operation->insn].latency;
 
-    if (!operation->divides)
-        return most - most * (second > 0 ? (second - 1) / 8 : 0) / (operation->bits / 8 - 1);
-    if (second > 0 && first >= second)
-        return most - MIN(most, most * (first - second) / (operation->bits - 4));
+    if (!operation->divides) {
+        unsigned further_bytes = second > 0 ? (second - 1) / 8 : 0;
+        return most - most * further_bytes / (operation->bits / 8 - 1);
+    }
+    if (second > 0 && first >= second) {
+        unsigned quotient_bits = first - second, slowest_quotient_bits = operation->bits - 4;
+        return most - MIN(most, most * quotient_bits / slowest_quotient_bits);
+    }
     if (core->parts.trivial_divide == 0)
         return most;
-    return latency - MIN(latency, core->parts.trivial_divide + (first > 0 && second > 0));
+
+    bool has_zero_operand = first == 0 || second == 0;
+    return latency - MIN(latency, core->parts.trivial_divide + (has_zero_operand ? 0 : 1));
 }
 
 static void weigh_operands(struct timing_model *model, struct block_run *run)
@@ -318,6 +328,8 @@ static inline void judge_exit(struct timing_model *model, struct block_run *run,
     run->signature += SIGNATURE_PREDICTION * prediction + SIGNATURE_TAKEN * run->is_taken;
 }
 
+/* ---- Timing the trace ---- */
+
 static inline void time_block(struct timing_model *model, const uint64_t *record, unsigned insn_count,
                               uint64_t next_location)
 {
@@ -336,7 +348,7 @@ static inline void time_block(struct timing_model *model, const uint64_t *record
     if (block->arithmetic_count > 0)
         weigh_operands(model, &run);
     if (insn_count < block->insn_count)
-        delay(model, &run, insn_count, DELAY_SKIPPED, 1);
+        delay(model, &run, insn_count, DELAY_CUT_SHORT, 0);
     else if (block->branch.exists)
         judge_exit(model, &run, next_location);
     run.signature += is_refilled ? SIGNATURE_REFILLED : 0;
@@ -368,7 +380,6 @@ static inline bool is_served_at_once(struct timing_model *model, const struct ti
                                      const uint64_t *record)
 {
     struct hierarchy *hierarchy = &model->hierarchy;
-    const struct timed_fetch *fetch = block->fetches;
 
     for (const struct timed_access *access = block->accesses; access < block->accesses + block->access_count;
          access++) {
@@ -377,11 +388,11 @@ static inline bool is_served_at_once(struct timing_model *model, const struct ti
             (access->size > access->alignment || !hierarchy_is_at_hand(hierarchy, &hierarchy->data, address)))
             return false;
     }
-    for (; fetch < block->fetches + block->fetch_count; fetch++) {
+    for (const struct timed_fetch *fetch = block->fetches; fetch < block->fetches + block->fetch_count; fetch++) {
         if (!fetch_quickly(&hierarchy->code, fetch, fetch->address))
             return false;
     }
-    model->last_line = fetch[-1].address;
+    model->last_line = block->fetches[block->fetch_count - 1].address;
     return true;
 }
 

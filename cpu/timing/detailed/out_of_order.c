@@ -1,8 +1,8 @@
 #include "cpu/timing/detailed/out_of_order.h"
 
 enum {
-    TAKEN_BITS = 4,
-    LONGEST_IN_CALENDAR = 4,
+    COPY_COUNT_BITS = 4,     /* At the low end of an entry in a calendar. */
+    LONGEST_IN_CALENDAR = 4, /* Busy cycles. */
 };
 
 /* What a block's run keeps in the host's registers. */
@@ -19,36 +19,39 @@ void out_of_order_init(struct out_of_order *pipeline, const struct core *core)
     *pipeline = (struct out_of_order){ .core = core };
 }
 
-static inline void advance(struct progress *g, struct timing_events *events, enum timing_event cause, uint64_t count)
+static inline void advance(struct progress *progress, struct timing_events *events, enum timing_event cause,
+                           uint64_t count)
 {
     events->counts[cause] += count;
-    g->spent->counts[cause] += count;
-    g->retire_cycle += count;
+    progress->spent->counts[cause] += count;
+    progress->retire_cycle += count;
 }
 
 /* Nothing can retire before it has come, so the wait is charged at once, to what is to blame for it. */
-static inline void hold_front_end(struct progress *g, struct timing_events *events, enum timing_event cause,
+static inline void hold_front_end(struct progress *progress, struct timing_events *events, enum timing_event cause,
                                   uint64_t until)
 {
-    g->dispatch_cycle = MAX(g->dispatch_cycle, until);
-    g->dispatch_slots = g->width;
-    if (g->dispatch_cycle > g->retire_cycle) {
-        advance(g, events, cause, g->dispatch_cycle - g->retire_cycle);
-        g->retire_slots = 0;
+    progress->dispatch_cycle = MAX(progress->dispatch_cycle, until);
+    progress->dispatch_slots = progress->width;
+    if (progress->dispatch_cycle > progress->retire_cycle) {
+        advance(progress, events, cause, progress->dispatch_cycle - progress->retire_cycle);
+        progress->retire_slots = 0;
     }
 }
 
-static inline uint64_t dispatch(const struct out_of_order *p, struct progress *g, const struct timed_insn *insn)
+static inline uint64_t dispatch(const struct out_of_order *p, struct progress *progress, const struct timed_insn *insn)
 {
-    uint64_t earliest = MAX(p->window[g->window_next], g->dispatch_cycle + (g->dispatch_slots == 0));
+    uint64_t earliest =
+        MAX(p->window[progress->window_next], progress->dispatch_cycle + (progress->dispatch_slots == 0));
 
     if (insn->rule == ISSUE_SERIAL)
-        earliest = MAX(earliest, g->retire_cycle);
-    g->dispatch_slots = (earliest > g->dispatch_cycle ? g->width : g->dispatch_slots) - (insn->rule != ISSUE_FOLDED);
-    g->dispatch_cycle = earliest;
-    if (insn->rule == ISSUE_ALONE || insn->rule == ISSUE_SERIAL) {
-        g->dispatch_cycle += insn->busy - 1;
-        g->dispatch_slots = 0;
+        earliest = MAX(earliest, progress->retire_cycle);
+    progress->dispatch_slots = (earliest > progress->dispatch_cycle ? progress->width : progress->dispatch_slots) -
+                               (insn->rule != ISSUE_FOLDED);
+    progress->dispatch_cycle = earliest;
+    if (rule_holds_up_issue(insn->rule)) {
+        progress->dispatch_cycle += insn->busy - 1;
+        progress->dispatch_slots = 0;
     }
     return earliest;
 }
@@ -58,9 +61,9 @@ static inline uint64_t book(uint64_t *calendar, uint64_t cycle, unsigned copies)
 {
     for (;; cycle++) {
         uint64_t *entry = &calendar[cycle % PORT_CALENDAR_SIZE];
-        uint64_t taken = *entry - (cycle << TAKEN_BITS);
-        if (taken != copies) {
-            *entry = (cycle << TAKEN_BITS) + (taken < copies ? taken : 0) + 1;
+        uint64_t taken = *entry - (cycle << COPY_COUNT_BITS);
+        if (taken != copies) { /* It is out of range if the entry is another cycle's. */
+            *entry = (cycle << COPY_COUNT_BITS) + (taken < copies ? taken : 0) + 1;
             return cycle;
         }
     }
@@ -115,15 +118,15 @@ static inline stamp pass_through_memory(struct out_of_order *p, const struct tim
 }
 
 /* Gives the cycles by which it moves the clock on, with the cause that `done` has for its lateness. */
-static inline stamp retire(struct out_of_order *p, struct progress *g, stamp done)
+static inline stamp retire(struct out_of_order *p, struct progress *progress, stamp done)
 {
-    uint64_t cycle = MAX(stamp_cycle(done), g->retire_cycle + (g->retire_slots == 0));
-    uint64_t wait = cycle - g->retire_cycle;
+    uint64_t cycle = MAX(stamp_cycle(done), progress->retire_cycle + (progress->retire_slots == 0));
+    uint64_t wait = cycle - progress->retire_cycle;
 
-    g->retire_cycle = cycle;
-    g->retire_slots = (wait > 0 ? g->width : g->retire_slots) - 1;
-    p->window[g->window_next] = cycle;
-    g->window_next = g->window_next + 1 < p->core->parts.window ? g->window_next + 1 : 0;
+    progress->retire_cycle = cycle;
+    progress->retire_slots = (wait > 0 ? progress->width : progress->retire_slots) - 1;
+    p->window[progress->window_next] = cycle;
+    progress->window_next = progress->window_next + 1 < p->core->parts.window ? progress->window_next + 1 : 0;
     return stamp_at(wait, stamp_cause(done));
 }
 
@@ -161,7 +164,8 @@ static inline stamp execute(struct out_of_order *p, const struct block_run *run,
     if (delays->data > 0)
         ready = take_miss(p, ready, delays->data);
 
-    uint64_t start = stamp_cycle(ready), latency = insn->stores ? 1 : MAX(insn->latency + delays->work, 1);
+    uint64_t start = stamp_cycle(ready);
+    uint64_t latency = insn->stores ? 1 : MAX(insn->latency + delays->work, 1);
     record_results(p, run->block, insn, start, delays);
     if (delays->data > 0 && insn->loads)
         return stamp_at(start + latency + delays->data, CAUSE_DATA_MISS);
@@ -187,13 +191,19 @@ static inline stamp execute_plainly(struct out_of_order *p, const struct timed_i
     return start + stamp_at(insn->stores ? 1 : MAX(insn->latency, 1), cause_of_lateness(insn, ready));
 }
 
-void out_of_order_run(struct out_of_order *pipeline, const struct block_run *run, struct timing_events *spent)
+void out_of_order_run(struct out_of_order *p, const struct block_run *run, struct timing_events *spent)
 {
-    struct out_of_order *p = pipeline;
     const struct timed_block *block = run->block;
-    const struct timed_access *access = block->accesses, *last_access = access + block->access_count;
-    struct progress g = {
-        p->dispatch_cycle, p->retire_cycle, p->dispatch_slots, p->retire_slots, p->window_next, p->core->width, spent,
+    const struct timed_access *access = block->accesses;
+    const struct timed_access *end_of_accesses = access + block->access_count;
+    struct progress progress = {
+        .dispatch_cycle = p->dispatch_cycle,
+        .retire_cycle = p->retire_cycle,
+        .dispatch_slots = p->dispatch_slots,
+        .retire_slots = p->retire_slots,
+        .window_next = p->window_next,
+        .width = p->core->width,
+        .spent = spent,
     };
     stamp done = 0, waits[BLOCK_MAX_INSNS];
 
@@ -201,30 +211,31 @@ void out_of_order_run(struct out_of_order *pipeline, const struct block_run *run
         const struct timed_insn *insn = &block->insns[i];
         const struct insn_delays *delays = &run->delays[i];
         if (delays->fetch > 0)
-            hold_front_end(&g, &block->events[i], CAUSE_FETCH_MISS,
-                           g.dispatch_cycle + (delays->is_fetched_ahead ? delays->fetch / 2 : delays->fetch));
+            hold_front_end(&progress, &block->events[i], CAUSE_FETCH_MISS,
+                           progress.dispatch_cycle + (delays->is_fetched_ahead ? delays->fetch / 2 : delays->fetch));
 
-        stamp dispatched = stamp_at(dispatch(p, &g, insn), CAUSE_ISSUE), ready = latest_source(p->ready, block, insn);
+        stamp dispatched = stamp_at(dispatch(p, &progress, insn), CAUSE_ISSUE);
+        stamp ready = latest_source(p->ready, block, insn);
         ready = MAX(ready, dispatched);
-        if (access < last_access && access->insn == i) {
+        if (access < end_of_accesses && access->insn == i) {
             ready = pass_through_memory(p, access, run->record[access->note], ready);
             access++;
         }
         done = is_plain(insn, delays) ? execute_plainly(p, insn, ready) : execute(p, run, i, ready);
-        waits[i] = retire(p, &g, done);
+        waits[i] = retire(p, &progress, done);
     }
     charge_waits(run, waits, spent);
 
     struct timing_events *branch = &block->events[run->insn_count - 1];
     if (run->is_mispredicted)
-        hold_front_end(&g, branch, CAUSE_MISPREDICT, stamp_cycle(done) + run->late_cycles);
+        hold_front_end(&progress, branch, CAUSE_MISPREDICT, stamp_cycle(done) + run->late_cycles);
     else if (run->is_taken)
-        hold_front_end(&g, branch, run->late_cycles > 0 ? CAUSE_MISPREDICT : CAUSE_ISSUE,
-                       g.dispatch_cycle + 1 + run->exit_cycles + run->late_cycles);
+        hold_front_end(&progress, branch, run->late_cycles > 0 ? CAUSE_MISPREDICT : CAUSE_ISSUE,
+                       progress.dispatch_cycle + 1 + run->exit_cycles + run->late_cycles);
 
-    p->dispatch_cycle = g.dispatch_cycle;
-    p->retire_cycle = g.retire_cycle;
-    p->dispatch_slots = g.dispatch_slots;
-    p->retire_slots = g.retire_slots;
-    p->window_next = g.window_next;
+    p->dispatch_cycle = progress.dispatch_cycle;
+    p->retire_cycle = progress.retire_cycle;
+    p->dispatch_slots = progress.dispatch_slots;
+    p->retire_slots = progress.retire_slots;
+    p->window_next = progress.window_next;
 }

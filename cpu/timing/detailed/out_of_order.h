@@ -35,4 +35,4 @@ struct out_of_order {
 void out_of_order_init(struct out_of_order *pipeline, const struct core *core);
 
 /* Counts the cycles in the block, and adds them to `spent` too. */
-void out_of_order_run(struct out_of_order *pipeline, const struct block_run *run, struct timing_events *spent);
+void out_of_order_run(struct out_of_order *p, const struct block_run *run, struct timing_events *spent);

@@ -19,14 +19,15 @@ struct subject {
 
 bool plan_wants_operands(const struct core *core, enum timing_class timing_class)
 {
-    bool any_ends_early = false;
+    if (!timing_class_multiplies(timing_class) && !timing_class_divides(timing_class))
+        return false;
 
-    for (enum timing_class other = TIMING_MUL_SHORT; other <= TIMING_DIV_64; other++) {
-        bool is_kin =
-            timing_class_divides(other) ? timing_class_divides(timing_class) : timing_class_multiplies(timing_class);
-        any_ends_early |= is_kin && core->classes[other][FIGURE_QUICKEST].value > 0;
+    for (enum timing_class other = 0; other < TIMING_CLASS_COUNT; other++) {
+        bool is_kin = timing_class_divides(timing_class) ? timing_class_divides(other) : timing_class_multiplies(other);
+        if (is_kin && core->classes[other][FIGURE_QUICKEST].value > 0)
+            return true;
     }
-    return any_ends_early;
+    return false;
 }
 
 void plan_begin(struct timing_planner *planner)
@@ -88,14 +89,16 @@ static int source_delay(const struct subject *s, unsigned granule)
         if (!is_late)
             break;
     }
-    bool is_register = arch_is_register(s->guest->arch, granule * IR_GRANULE_SIZE);
-    return STAMP_CYCLE * (is_late ? -figures[FIGURE_LATE].value : is_register ? figures[FIGURE_EARLY].value : 0);
+    if (is_late)
+        return -STAMP_CYCLE * figures[FIGURE_LATE].value;
+    return arch_is_register(s->guest->arch, granule * IR_GRANULE_SIZE) ? STAMP_CYCLE * figures[FIGURE_EARLY].value : 0;
 }
 
 /* An updated base register comes from the address adder, which is as early as the next address needs it. */
 static int result_delay(const struct subject *s, unsigned granule, enum timing_event cause)
 {
-    unsigned latency = s->figures.latency, early = s->guest->core->classes[s->figures.timing_class][FIGURE_EARLY].value;
+    unsigned latency = s->figures.latency;
+    unsigned early = s->guest->core->classes[s->figures.timing_class][FIGURE_EARLY].value;
 
     if ((s->usage->loads || s->usage->stores) && !has_granule(&s->usage->loaded, granule))
         latency = s->figures.update_latency - MIN(early, s->figures.update_latency);
@@ -128,10 +131,12 @@ static unsigned list_operands(struct timing_planner *planner, const struct subje
             unsigned granule = word * 64 + __builtin_ctzll(rest);
             if (!is_timed(s->guest->arch, granules, granule))
                 continue;
-            struct timed_operand *operand =
-                count < room ? &usual[count] : &planner->more_operands[planner->more_count++];
-            *operand = (struct timed_operand){ granule, (int16_t)(are_results ? result_delay(s, granule, insn->cause)
-                                                                              : source_delay(s, granule)) };
+            int delay = are_results ? result_delay(s, granule, insn->cause) : source_delay(s, granule);
+            struct timed_operand operand = { granule, (int16_t)delay };
+            if (count < room)
+                usual[count] = operand;
+            else
+                planner->more_operands[planner->more_count++] = operand;
             count++;
         }
     }
@@ -142,12 +147,10 @@ static unsigned list_operands(struct timing_planner *planner, const struct subje
 
 static enum timing_event cause_of(enum timing_class timing_class)
 {
-    bool is_float_divide = timing_class >= TIMING_FP_DIV_SINGLE && timing_class <= TIMING_FP_SQRT_DOUBLE;
-
-    return timing_class_multiplies(timing_class) || timing_class_divides(timing_class) || is_float_divide ||
-                   timing_class == TIMING_FP_QUAD_DIV
-               ? CAUSE_MULTIPLY_DIVIDE
-               : CAUSE_ISSUE;
+    if (timing_class_multiplies(timing_class) || timing_class_divides(timing_class) ||
+        timing_class_divides_floats(timing_class))
+        return CAUSE_MULTIPLY_DIVIDE;
+    return CAUSE_ISSUE;
 }
 
 static bool has_signed_operands(const struct subject *s)
@@ -163,7 +166,24 @@ static bool has_signed_operands(const struct subject *s)
     return !is_long;
 }
 
-/* Where the builder has folded a constant factor away, no read looks like one, and so the first two are taken. */
+/* Takes the notes of the first two general registers that it reads, if there are two. */
+static bool pick_operands(const struct subject *s, bool skips_accumulator, struct timed_arithmetic *row)
+{
+    const struct ir_builder *ir = s->ir;
+    unsigned count = 0;
+
+    for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
+        if (read->note == IR_NO_NOTE || !arch_is_register(s->guest->arch, read->slot) ||
+            (skips_accumulator && is_needed_late(s, read)))
+            continue;
+        row->may_be_skipped = read->size < sizeof(uint64_t);
+        row->notes[count++] = RECORD_HEADER_SIZE + read->note;
+        if (count == COUNT(row->notes))
+            return true;
+    }
+    return false;
+}
+
 static void plan_arithmetic(struct timing_planner *planner, const struct subject *s)
 {
     enum timing_class kind = s->figures.timing_class;
@@ -174,20 +194,9 @@ static void plan_arithmetic(struct timing_planner *planner, const struct subject
         .is_signed = has_signed_operands(s),
         .most_saved = s->figures.most_saved,
     };
-    unsigned count = 0;
 
-    for (unsigned pass = 0; pass < 2 && count < 2; pass++) {
-        count = 0;
-        for (const struct ir_read *read = s->ir->reads; read < s->ir->reads + MIN(s->ir->read_count, IR_MAX_READS);
-             read++) {
-            if (count == 2 || read->note == IR_NO_NOTE || !arch_is_register(s->guest->arch, read->slot) ||
-                (pass == 0 && is_needed_late(s, read)))
-                continue;
-            row.may_be_skipped = read->size < sizeof(uint64_t);
-            row.notes[count++] = RECORD_HEADER_SIZE + read->note;
-        }
-    }
-    if (count == 2)
+    /* Where the builder has folded a constant factor away, no read looks like one, and so the first two are taken. */
+    if (pick_operands(s, true, &row) || pick_operands(s, false, &row))
         planner->arithmetic[planner->arithmetic_count++] = row;
 }
 
@@ -286,7 +295,8 @@ static struct timed_branch plan_branch(const struct guest *guest, const struct b
                                        const struct ir_usage *usage)
 {
     const struct block_exit *end = &block->exits[BLOCK_END];
-    uint64_t mask = guest->arch->address_mask, address = block->insns[block->insn_count - 1].location & mask;
+    uint64_t mask = guest->arch->address_mask;
+    uint64_t address = block->insns[block->insn_count - 1].location & mask;
 
     return (struct timed_branch){
         .exists = end->exists && end->is_branch,

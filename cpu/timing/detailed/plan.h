@@ -40,6 +40,8 @@ enum {
     /* Most instructions have no more. Padding them to these counts spares the models a loop. */
     USUAL_SOURCES = 3,
     USUAL_RESULTS = 2,
+
+    /* What they are padded with. Both lie in `struct cpu`, which is not timed. */
     GRANULE_NEVER_WRITTEN = 0,
     GRANULE_NEVER_READ = 1,
 };
@@ -61,9 +63,9 @@ struct timed_insn {
     bool loads, stores;
 };
 
-/* These three are what a block's cost depends on from one run to the next. Notes are indices into its record. */
 struct cache_way;
 
+/* These three are what a block's cost depends on from one run to the next. Notes are indices into its record. */
 struct timed_fetch {
     uint64_t address;
     struct cache_way *way; /* Null, or where the line was last. */
@@ -95,7 +97,7 @@ struct timed_branch {
 struct schedule;
 
 enum {
-    MASKED_NOTES = 4,
+    MASKED_NOTES = 4, /* So many are tested with no loop, whether or not the block has them. */
 };
 
 struct timed_block {
@@ -153,12 +155,14 @@ struct timing_planner {
     struct timed_operand more_operands[BLOCK_MAX_INSNS * 2 * UINT8_MAX];
 };
 
+/* Whether the trace needs the operands of such an instruction, since they may let it end early. */
 bool plan_wants_operands(const struct core *core, enum timing_class timing_class);
 
-/* Call the second as each instruction has been lifted. The third also gives the block's notes their final places. */
 void plan_begin(struct timing_planner *planner);
+/* Call it as each instruction has been lifted. */
 void plan_insn(struct timing_planner *planner, const struct guest *guest, const struct ir_builder *ir,
                const struct timing_insn *timing);
+/* It also gives the block's notes their final places. */
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
                                 const struct timing_insn *timings, unsigned note_count);
 

@@ -39,6 +39,7 @@ static bool predicts_direction(struct predictor *p, const struct timed_branch *b
     uint8_t *counter =
         &p->counters[(hash_of(branch->address) ^ (p->history & p->history_mask)) & (p->figures.entries - 1)];
     bool is_right = (*counter > WEAKLY_NOT_TAKEN) == is_taken;
+    /* One step toward the outcome, saturating, with no branch for the host to mispredict. */
     *counter += (is_taken & (*counter < STRONGLY_TAKEN)) - (!is_taken & (*counter > 0));
     p->history = p->history << 1 | is_taken;
     return is_right;
