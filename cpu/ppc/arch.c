@@ -87,9 +87,9 @@ static const struct processor_model *bare_model(const struct core *core)
 
 /* Four rotations of r0 that add up to none, and `or 1, 1, 1`; for 32 bits and for 64. */
 static const struct client_request client_requests[] = {
-    { { 0x5400183e, 0x5400683e, 0x5400e83e, 0x5400983e, 0x7c210b78 }, false },
-    { { 0x78001800, 0x78006800, 0x7800e802, 0x78009802, 0x7c210b78 }, false },
-    { { 0 }, false },
+    { .encodings = { 0x5400183e, 0x5400683e, 0x5400e83e, 0x5400983e, 0x7c210b78 } },
+    { .encodings = { 0x78001800, 0x78006800, 0x7800e802, 0x78009802, 0x7c210b78 } },
+    { .encodings = { 0 } },
 };
 
 /* GCC hands out r9, r10, r8 and down for temporaries, and r31 and down for what must survive a call. */
@@ -98,13 +98,28 @@ static const ir_slot busiest_slots[] = {
     R(5), R(0), R(7), R(28), R(6),  PPC_SLOT(lr), PPC_SLOT(ctr), R(27), 0,
 };
 
-#define BOTH_WORD_SIZES                                                                                               \
-    .family = &ppc_family, .state_size = sizeof(struct ppc_state), .first_register = R(0),                            \
-    .register_stride = sizeof(uint64_t), .register_count = 32, .stack_pointer = R(1), .busiest_slots = busiest_slots, \
-    .client_requests = client_requests, .first_flag = PPC_SLOT(flags), .flag_bytes = sizeof(struct ppc_flags),        \
-    .first_untimed = PPC_SLOT(flags.fp), .untimed_bytes = sizeof(struct ppc_fp_record),                               \
-    .decode_sets = ppc_decode_sets, .reset = reset, .lift = ppc_lift, .read_clock = ppc_read_clock,                   \
-    .set_syscall_failed = set_syscall_failed, .clear_exclusive = ppc_clear_reservation, .capabilities = capabilities
+/* clang-format off */
+#define BOTH_WORD_SIZES                            \
+    .family = &ppc_family,                         \
+    .state_size = sizeof(struct ppc_state),        \
+    .first_register = R(0),                        \
+    .register_stride = sizeof(uint64_t),           \
+    .register_count = 32,                          \
+    .stack_pointer = R(1),                         \
+    .busiest_slots = busiest_slots,                \
+    .client_requests = client_requests,            \
+    .first_flag = PPC_SLOT(flags),                 \
+    .flag_bytes = sizeof(struct ppc_flags),        \
+    .first_untimed = PPC_SLOT(flags.fp),           \
+    .untimed_bytes = sizeof(struct ppc_fp_record), \
+    .decode_sets = ppc_decode_sets,                \
+    .reset = reset,                                \
+    .lift = ppc_lift,                              \
+    .read_clock = ppc_read_clock,                  \
+    .set_syscall_failed = set_syscall_failed,      \
+    .clear_exclusive = ppc_clear_reservation,      \
+    .capabilities = capabilities
+/* clang-format on */
 
 const struct arch ppc_arch = {
     .name = "powerpc",

@@ -23,8 +23,10 @@ static void lift_addpcis(struct lifter *l, const struct ppc_fields *f)
 
 static ir_ref other_operand(struct lifter *l, const struct ppc_fields *f)
 {
-    if (f->variant & (IMMEDIATE | ZERO))
+    if (f->variant & IMMEDIATE)
         return word_const(l, f->SI);
+    if (f->variant & ZERO)
+        return word_const(l, 0);
     return f->variant & MINUS_ONE ? word_const(l, -1) : gpr(l, f->RB);
 }
 

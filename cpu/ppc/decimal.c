@@ -17,9 +17,16 @@ static const struct layout {
     uint16_t mask, match;
     uint8_t places[DIGITS];
 } layouts[8] = {
-    { 0x08, 0x00, { 8, 5, 1 } },         { 0x0e, 0x08, { 8, 5, LARGE } },         { 0x0e, 0x0a, { 8, LARGE, 5 } },
-    { 0x6e, 0x4e, { 8, LARGE, LARGE } }, { 0x0e, 0x0c, { LARGE, 5, 8 } },         { 0x6e, 0x2e, { LARGE, 8, LARGE } },
-    { 0x6e, 0x0e, { LARGE, LARGE, 8 } }, { 0x6e, 0x6e, { LARGE, LARGE, LARGE } },
+    /* clang-format off */
+    { 0x08, 0x00, { 8,     5,     1 } },
+    { 0x0e, 0x08, { 8,     5,     LARGE } },
+    { 0x0e, 0x0a, { 8,     LARGE, 5 } },
+    { 0x6e, 0x4e, { 8,     LARGE, LARGE } },
+    { 0x0e, 0x0c, { LARGE, 5,     8 } },
+    { 0x6e, 0x2e, { LARGE, 8,     LARGE } },
+    { 0x6e, 0x0e, { LARGE, LARGE, 8 } },
+    { 0x6e, 0x6e, { LARGE, LARGE, LARGE } },
+    /* clang-format on */
 };
 
 static unsigned declet_from_digits(unsigned digits)

@@ -56,12 +56,23 @@ static const struct decode_table *const common_tables[] = {
 
 static const struct decode_table *const mac_tables[] = { &ppc_mac_table, NULL };
 
-static const struct decode_set common_set = { "ppc",           32,
-                                              INDEX_BITS,      common_tables,
-                                              ppc_field_names, sizeof(struct ppc_fields) };
-static const struct decode_set mac_set = { "ppc4xx",        32,
-                                           INDEX_BITS,      mac_tables,
-                                           ppc_field_names, sizeof(struct ppc_fields) };
+static const struct decode_set common_set = {
+    .name = "ppc",
+    .width = 32,
+    .index_bits = INDEX_BITS,
+    .tables = common_tables,
+    .fields = ppc_field_names,
+    .fields_size = sizeof(struct ppc_fields),
+};
+
+static const struct decode_set mac_set = {
+    .name = "ppc4xx",
+    .width = 32,
+    .index_bits = INDEX_BITS,
+    .tables = mac_tables,
+    .fields = ppc_field_names,
+    .fields_size = sizeof(struct ppc_fields),
+};
 
 const struct decode_set *const ppc_decode_sets[] = { [SET_COMMON] = &common_set, [SET_MAC] = &mac_set, NULL };
 

@@ -68,7 +68,7 @@ static void lift_mffscdrni(struct lifter *l, const struct ppc_fields *f)
 /* It clears the exception bits that it copies. */
 static void lift_mcrfs(struct lifter *l, const struct ppc_fields *f)
 {
-    unsigned low = 28 - 4 * f->BFA;
+    unsigned low = fpscr_field_shift(f->BFA);
 
     ppc_unpack_cr_field(l, f->BF, ppc_read_fpscr(l), low);
     ppc_write_fpscr(l, doubleword(l, 0), (uint64_t)0xf << low & (FPSCR_FX | FPSCR_EXCEPTIONS));
@@ -95,7 +95,7 @@ static void lift_mtfsf(struct lifter *l, const struct ppc_fields *f)
 
 static void lift_mtfsfi(struct lifter *l, const struct ppc_fields *f)
 {
-    unsigned low = 28 - 4 * f->BF + word_shift(l, f);
+    unsigned low = fpscr_field_shift(f->BF) + word_shift(l, f);
 
     ppc_write_fpscr(l, doubleword(l, (uint64_t)f->U << low), (uint64_t)0xf << low);
     ppc_record_fpscr(l, f);

@@ -1,10 +1,11 @@
 /* The tests that tell a division or square root in software whether it needs its slow path. */
 #include "cpu/ppc/vector/vector.h"
 
+/* What they set in a field of the condition register. The last two are the manual's fg_flag and fe_flag. */
 enum {
-    ALWAYS = 1 << 3,
-    FG = 1 << 2,
-    FE = 1 << 1,
+    ALWAYS = PPC_FIELD_LT,
+    FG = PPC_FIELD_GT,
+    FE = PPC_FIELD_EQ,
 };
 
 /* A variant is the lane type of the format, with these. */

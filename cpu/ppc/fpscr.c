@@ -9,7 +9,8 @@
 enum {
     NO_RELATION = FP_UNORDERED + 1, /* Nothing has been compared since the recorded operation. */
     LITERAL_CODE = 1 << 4,          /* In place of a relation: the four bits below it are FPCC. */
-    ENABLE_TO_EXCEPTION = 22,       /* How far each exception bit lies above its enable bit. */
+    FPCC_SHIFT = 12,
+    ENABLE_TO_EXCEPTION = 22, /* How far each exception bit lies above its enable bit. */
 };
 
 /* An IR operation in one word, so that one constant records it. */
@@ -55,8 +56,13 @@ static struct ir_op unpack_operation(union operation operation)
     return (struct ir_op){
         .opcode = operation.opcode,
         .type = IR_V128, /* Wide enough for any result. */
-        .fp = { operation.format, operation.to, operation.options, operation.rounding,
-                .integer = { operation.integer_is_wide ? 64 : 32, operation.integer_is_signed } },
+        .fp = {
+            .format = operation.format,
+            .to = operation.to,
+            .options = operation.options,
+            .rounding = operation.rounding,
+            .integer = { .width = operation.integer_is_wide ? 64 : 32, .is_signed = operation.integer_is_signed },
+        },
     };
 }
 
@@ -85,6 +91,7 @@ static uint32_t replay(const struct ppc_state *state)
     if (!(env.flags & FP_INEXACT))
         return status;
 
+    /* FR says that rounding raised the magnitude, which is when truncating gives another result. */
     op.fp.options |= IR_FP_OWN_ROUNDING;
     op.fp.rounding = FP_ROUND_TO_ZERO;
     return status | FPSCR_FI | (evaluate(&op, &env, operands) != result ? FPSCR_FR : 0);
@@ -133,7 +140,7 @@ uint64_t ppc_get_fpscr(const struct cpu *cpu)
     if (record->operation != IR_NOP)
         value = (value & ~(uint64_t)(FPSCR_FR | FPSCR_FI | FPSCR_FPRF)) | replay(state);
     if (record->relation & LITERAL_CODE)
-        value = (value & ~(uint64_t)FPSCR_FPCC) | (record->relation * FPSCR_FU & FPSCR_FPCC);
+        value = (value & ~(uint64_t)FPSCR_FPCC) | (record->relation << FPCC_SHIFT & FPSCR_FPCC);
     else if (record->relation != NO_RELATION)
         value = (value & ~(uint64_t)FPSCR_FPCC) | condition_codes[record->relation];
 
@@ -225,5 +232,5 @@ void ppc_write_fpscr(struct lifter *l, ir_ref value, uint64_t mask)
 void ppc_record_fpscr(struct lifter *l, const struct ppc_fields *f)
 {
     if (f->Rc)
-        ppc_unpack_cr_field(l, 1, ppc_read_fpscr(l), 28);
+        ppc_unpack_cr_field(l, PPC_CR1, ppc_read_fpscr(l), fpscr_field_shift(0));
 }

@@ -50,6 +50,12 @@ enum {
     FPSCR_EXCEPTIONS = FPSCR_OX | FPSCR_UX | FPSCR_ZX | FPSCR_XX | FPSCR_INVALID,
 };
 
+/* How far a field of four bits lies from the least significant end. Field 0 holds FX. */
+static inline unsigned fpscr_field_shift(unsigned field)
+{
+    return 28 - 4 * field;
+}
+
 /*
  * ir_float for an instruction that sets FPRF, FR and FI, in any format. One that sets only the exception bits, as
  * vector instructions do, calls ir_float itself.

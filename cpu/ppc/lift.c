@@ -44,7 +44,7 @@ void ppc_set_result(struct lifter *l, unsigned n, ir_ref value, bool record)
 
     set_gpr(l, n, word);
     if (record)
-        ppc_compare_into(l, 0, 0, word, word_const(l, 0));
+        ppc_compare_into(l, PPC_CR0, 0, word, word_const(l, 0));
 }
 
 void ppc_set_carry(struct lifter *l, ir_ref ca, ir_ref ca32)

@@ -2,6 +2,9 @@
  * What the PowerPC lifters share. Each is written once for both word sizes: a "word" here is a general register's
  * width, IR_I32 or IR_I64. Names follow Book I of the Power ISA.
  *
+ * A row's variant tells a shared lifter which instruction it has. A variant flag of one letter, such as S or U, is that
+ * letter of the mnemonic.
+ *
  * To add instructions, write a file with lifters and a table of rows, and list the table here and in decode.c.
  */
 #pragma once
@@ -188,6 +191,21 @@ static inline void set_cr_bit(struct lifter *l, unsigned n, ir_ref value)
 {
     ir_set(l->ir, PPC_SLOT(flags.cr) + n, value);
 }
+
+/* The fields that record forms set. */
+enum {
+    PPC_CR0 = 0, /* Fixed point. */
+    PPC_CR1 = 1, /* Floating point. */
+    PPC_CR6 = 6, /* Vectors. */
+};
+
+/* The bits of a field, where an integer holds it. */
+enum {
+    PPC_FIELD_LT = 1 << 3,
+    PPC_FIELD_GT = 1 << 2,
+    PPC_FIELD_EQ = 1 << 1,
+    PPC_FIELD_SO = 1 << 0,
+};
 
 void ppc_set_cr_field(struct lifter *l, unsigned field, ir_ref lt, ir_ref gt, ir_ref eq, ir_ref so);
 /* From the four bits of an integer that start at bit `low`. */

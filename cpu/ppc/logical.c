@@ -119,7 +119,7 @@ static void lift_dlmzb(struct lifter *l, const struct ppc_fields *f)
     if (f->Rc) {
         ir_ref in_rs = ir_compare_imm(ir, IR_LTU, before, 4);
         ir_ref in_rb = ir_not(ir, ir_or(ir, in_rs, none));
-        ppc_set_cr_field(l, 0, in_rb, in_rs, none, get_flag(l, PPC_SLOT(so)));
+        ppc_set_cr_field(l, PPC_CR0, in_rb, in_rs, none, get_flag(l, PPC_SLOT(so)));
     }
 }
 
@@ -143,9 +143,9 @@ static const struct ppc_row rows[] = {
     INSN("orc",  "011111 RS:5 RA:5 RB:5 0110011100 Rc:1", ALU, BASE, lift_orc),
     INSN("isel", "011111 RT:5 RA:5 RB:5 BC:5 01111 0",    ALU, ISEL, lift_isel),
 
-    INSN("extsb",     "011111 RS:5 RA:5 00000 1110111010 Rc:1", SHIFT, BASE,  lift_exts, 8),
-    INSN("extsh",     "011111 RS:5 RA:5 00000 1110011010 Rc:1", SHIFT, BASE,  lift_exts, 16),
-    INSN64("extsw",   "011111 RS:5 RA:5 00000 1111011010 Rc:1", SHIFT, 64,    lift_exts, 32),
+    INSN("extsb",     "011111 RS:5 RA:5 00000 1110111010 Rc:1", SHIFT,     BASE,  lift_exts, 8),
+    INSN("extsh",     "011111 RS:5 RA:5 00000 1110011010 Rc:1", SHIFT,     BASE,  lift_exts, 16),
+    INSN64("extsw",   "011111 RS:5 RA:5 00000 1111011010 Rc:1", SHIFT,     64,    lift_exts, 32),
     INSN("cntlzw",    "011111 RS:5 RA:5 00000 0000011010 Rc:1", BIT_COUNT, BASE,  lift_count_word, IR_LEADING_ZEROS),
     INSN("cnttzw",    "011111 RS:5 RA:5 00000 1000011010 Rc:1", BIT_COUNT, V3_0,  lift_count_word, IR_TRAILING_ZEROS),
     INSN64("cntlzd",  "011111 RS:5 RA:5 00000 0000111010 Rc:1", BIT_COUNT, 64,    lift_count, IR_LEADING_ZEROS),
@@ -153,10 +153,10 @@ static const struct ppc_row rows[] = {
     INSN("popcntb",   "011111 RS:5 RA:5 00000 0001111010 0",    BIT_COUNT, V2_02, lift_popcntb),
     INSN("popcntw",   "011111 RS:5 RA:5 00000 0101111010 0",    BIT_COUNT, V2_06, lift_popcntw),
     INSN64("popcntd", "011111 RS:5 RA:5 00000 0111111010 0",    BIT_COUNT, V2_06, lift_count, IR_POPCOUNT),
-    INSN("prtyw",     "011111 RS:5 RA:5 00000 0010011010 0",    SHIFT, V2_05, lift_prtyw),
-    INSN64("prtyd",   "011111 RS:5 RA:5 00000 0010111010 0",    SHIFT, V2_05, lift_prtyd),
-    INSN64("bpermd",  "011111 RS:5 RA:5 RB:5 0011111100 0",     SHIFT, V2_06, lift_bpermd),
-    INSN("dlmzb",     "011111 RS:5 RA:5 RB:5 0001001110 Rc:1",  SHIFT, MAC,   lift_dlmzb),
+    INSN("prtyw",     "011111 RS:5 RA:5 00000 0010011010 0",    SHIFT,     V2_05, lift_prtyw),
+    INSN64("prtyd",   "011111 RS:5 RA:5 00000 0010111010 0",    SHIFT,     V2_05, lift_prtyd),
+    INSN64("bpermd",  "011111 RS:5 RA:5 RB:5 0011111100 0",     SHIFT,     V2_06, lift_bpermd),
+    INSN("dlmzb",     "011111 RS:5 RA:5 RB:5 0001001110 Rc:1",  SHIFT,     MAC,   lift_dlmzb),
 };
 /* clang-format on */
 

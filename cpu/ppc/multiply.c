@@ -104,8 +104,9 @@ static void lift_mod(struct lifter *l, const struct ppc_fields *f)
     ir_ref a = operand(l, f, f->RA);
     ir_ref b = operand(l, f, f->RB);
     ir_ref remainder = ir_sub(l->ir, a, ir_mul(l->ir, divide(l, f, a, b), b));
+    bool is_signed_word = (f->variant & SIGNED) && !(f->variant & DOUBLEWORD);
 
-    set_gpr(l, f->RT, f->variant == SIGNED ? ir_sign_extend(l->ir, word_type(l), remainder, 32) : remainder);
+    set_gpr(l, f->RT, is_signed_word ? ir_sign_extend(l->ir, word_type(l), remainder, 32) : remainder);
 }
 
 /* Divides `a`, followed by as many zero bits as it has bits, by `b`. False if the quotient does not fit. */

@@ -130,12 +130,18 @@ static void lift_shift_word(struct lifter *l, const struct ppc_fields *f)
     ppc_set_result(l, f->RA, f->variant == IR_SHL ? ir_resize(l->ir, IR_I32, shifted) : shifted, f->Rc);
 }
 
+/* A doubleword's count has seven bits, of which the IR takes six. */
+static ir_ref shifts_all_out(struct ir_builder *ir, ir_ref count)
+{
+    return ir_test_bit(ir, count, 6);
+}
+
 static void lift_shift(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref count = gpr(l, f->RB);
     ir_ref shifted = ir_binary(l->ir, f->variant, gpr(l, f->RS), count);
     ir_ref zero = word_const(l, 0);
-    ppc_set_result(l, f->RA, ir_select(l->ir, ir_test_bit(l->ir, count, 6), zero, shifted), f->Rc);
+    ppc_set_result(l, f->RA, ir_select(l->ir, shifts_all_out(l->ir, count), zero, shifted), f->Rc);
 }
 
 /* An algebraic shift sets CA if a negative value loses a one. The variant is the operand's type. */
@@ -177,7 +183,7 @@ static void lift_srad(struct lifter *l, const struct ppc_fields *f)
     struct ir_builder *ir = l->ir;
     ir_ref value = gpr(l, f->RS);
     ir_ref count = gpr(l, f->RB);
-    ir_ref loses_all = ir_test_bit(ir, count, 6);
+    ir_ref loses_all = shifts_all_out(ir, count);
     ir_ref result = ir_binary(ir, IR_SAR, value, ir_select(ir, loses_all, word_const(l, 63), count));
     finish_algebraic(l, f, result, ir_or(ir, loses_all, loses_ones(ir, value, result, count)));
 }

@@ -4,6 +4,18 @@ enum {
     OPCODE_BC = 16,
     OPCODE_B = 18,
     TRACEBACK_TABLE_SIZE = 12, /* With the zero word that starts it. */
+
+    NOP = 0x60000000,
+    GROUP_ENDING_NOP = 0x60420000, /* ori 2,2,0 */
+    BCTR = 0x4e800420,
+    BLR = 0x4e800020,
+    TRAP = 0x7fe00008,
+    MFLR_R0 = 0x7c0802a6,
+
+    /* Without their immediate halves. */
+    ADDIS_R2_R12 = 0x3c4c,
+    LIS_R2 = 0x3c40,
+    ADDI_R2_R2 = 0x3842,
 };
 
 static struct skimmed of_kind(enum skim_kind kind, int64_t offset)
@@ -15,7 +27,7 @@ static struct skimmed of_kind(enum skim_kind kind, int64_t offset)
 static unsigned second_entry(const struct skim *code)
 {
     uint32_t first = skim_word(code, 0) >> 16, second = skim_word(code, 4) >> 16;
-    return (first == 0x3c4c || first == 0x3c40) && second == 0x3842 ? 8 : 0; /* addis r2, r12 or lis r2; addi r2, r2 */
+    return (first == ADDIS_R2_R12 || first == LIS_R2) && second == ADDI_R2_R2 ? 8 : 0;
 }
 
 static struct skimmed look(struct skim *code)
@@ -26,17 +38,17 @@ static struct skimmed look(struct skim *code)
 
     if (word == 0 && next != 0 && next >> 26 == 0)
         return (struct skimmed){ .size = TRACEBACK_TABLE_SIZE, .kind = SKIM_FILLER };
-    if (opcode == 0 || word == 0x60000000 || word == 0x60420000) /* nop, ori 2,2,0 */
+    if (opcode == 0 || word == NOP || word == GROUP_ENDING_NOP)
         return of_kind(SKIM_FILLER, 0);
     if (opcode == OPCODE_B)
         return of_kind(links ? SKIM_CALL : SKIM_JUMP, sign_extend(word & ~3u, 26));
     if (opcode == OPCODE_BC)
         return of_kind(SKIM_FORK, sign_extend(word & ~3u, 16));
-    if (word == 0x4e800420) /* bctr */
+    if (word == BCTR)
         return of_kind(SKIM_DISPATCH, 0);
-    if (word == 0x4e800020 || word == 0x7fe00008) /* blr, trap */
+    if (word == BLR || word == TRAP)
         return of_kind(SKIM_END, 0);
-    if (word == 0x7c0802a6 || second_entry(code)) /* mflr r0 */
+    if (word == MFLR_R0 || second_entry(code))
         return of_kind(SKIM_PROLOGUE, 0);
     return of_kind(SKIM_PLAIN, 0);
 }

@@ -43,8 +43,9 @@ static void lift_mfpvr(struct lifter *l, const struct ppc_fields *f)
 }
 
 /*
- * The variant is the value. It is 0 for the SPRGs, of which the third numbers the processor and its node, and for AMR,
- * which a program with no keys cannot set. It is 1 for CTRL, whose last bit says that the thread is running.
+ * The variant is the value. It is 0 for SPRG3, which numbers the processor and its node; for SPRG4 to SPRG7, which
+ * share one row; and for AMR, which a program with no keys cannot set. It is 1 for CTRL, whose last bit says that the
+ * thread is running.
  */
 static void lift_mfconstant(struct lifter *l, const struct ppc_fields *f)
 {
@@ -58,9 +59,13 @@ static const struct {
     unsigned position;
     enum ppc_feature feature;
 } xer_flags[] = {
-    { PPC_SLOT(so), XER_SO, PPC_BASE },           { PPC_SLOT(flags.ov), XER_OV, PPC_BASE },
-    { PPC_SLOT(flags.ca), XER_CA, PPC_BASE },     { PPC_SLOT(flags.ov32), XER_OV32, PPC_V3_0 },
+    /* clang-format off */
+    { PPC_SLOT(so),         XER_SO,   PPC_BASE },
+    { PPC_SLOT(flags.ov),   XER_OV,   PPC_BASE },
+    { PPC_SLOT(flags.ca),   XER_CA,   PPC_BASE },
+    { PPC_SLOT(flags.ov32), XER_OV32, PPC_V3_0 },
     { PPC_SLOT(flags.ca32), XER_CA32, PPC_V3_0 },
+    /* clang-format on */
 };
 
 static void lift_mfxer(struct lifter *l, const struct ppc_fields *f)
@@ -146,7 +151,7 @@ static const struct ppc_row rows[] = {
     INSN("mfuamr",   "011111 RT:5 01101 00000 0101010011 0", SPECIAL_REGISTER, V2_06, lift_mfconstant),
     INSN("mtuamr",   "011111 RS:5 01101 00000 0111010011 0", SPECIAL_REGISTER, V2_06, ppc_lift_nothing),
     INSN("mfsprg3",  "011111 RT:5 00011 01000 0101010011 0", SPECIAL_REGISTER, 64,    lift_mfconstant),
-    INSN("mfsprg4",  "011111 RT:5 001xx 01000 0101010011 0", SPECIAL_REGISTER, MAC,   lift_mfconstant), /* To 7. */
+    INSN("mfsprg4",  "011111 RT:5 001xx 01000 0101010011 0", SPECIAL_REGISTER, MAC,   lift_mfconstant),
     INSN("mfctrl",   "011111 RT:5 01000 00100 0101010011 0", SPECIAL_REGISTER, 64,    lift_mfconstant, 1),
     INSN("mfpvr",    "011111 RT:5 11111 01000 0101010011 0", SYSTEM,           BASE,  lift_mfpvr),
 

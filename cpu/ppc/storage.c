@@ -65,7 +65,7 @@ static void lift_stcx(struct lifter *l, const struct ppc_fields *f)
 
     ir_ref stored = holds_reservation(l, f);
     ir_ref clear = bool_const(l, false);
-    ppc_set_cr_field(l, 0, clear, clear, stored, get_flag(l, PPC_SLOT(so)));
+    ppc_set_cr_field(l, PPC_CR0, clear, clear, stored, get_flag(l, PPC_SLOT(so)));
     ir_set(l->ir, PPC_SLOT(is_reserved), clear);
 }
 
@@ -238,7 +238,9 @@ static const struct ppc_row rows[] = {
     INSN("dcbt",   "011111 xxxxx RA:5 RB:5 0100010110 0",  LOAD,  BASE, lift_dcbt),
     INSN("dcbtst", "011111 xxxxx RA:5 RB:5 0011110110 0",  LOAD,  BASE, lift_dcbt),
     INSN("dcba",   "011111 00000 RA:5 RB:5 1011110110 0",  CACHE, BASE, ppc_lift_nothing),
-    INSN("icbt",   "011111 0 xxxx RA:5 RB:5 0000010110 0", LOAD,  ISEL, ppc_lift_nothing), /* Both came with Book E. */
+
+    /* The first came with Book E, as isel did. The second is the 405's. */
+    INSN("icbt",   "011111 0 xxxx RA:5 RB:5 0000010110 0", LOAD,  ISEL, ppc_lift_nothing),
     INSN("icbt",   "011111 00000 RA:5 RB:5 0100000110 0",  LOAD,  MAC,  ppc_lift_nothing),
 
     /* POWER10 guards return addresses with these. It took encodings that were reserved to do nothing. */

@@ -6,6 +6,7 @@
 
 #define HIGH_VECTORS 0xfff00000U
 #define PREFIX_MASK 0xffff0000U
+#define OFFSET_MASK 0x0000fff0U
 
 /* By the numbers of Book E's vector offset registers. */
 enum ppc_exception {
@@ -31,10 +32,16 @@ static const struct {
     const char *name;
     uint32_t offset;
 } exceptions[] = {
-    [PPC_DATA_STORAGE] = { "Data Storage", 0x300 }, [PPC_INSTRUCTION_STORAGE] = { "Instruction Storage", 0x400 },
-    [PPC_EXTERNAL] = { "External", 0x500 },         [PPC_ALIGNMENT] = { "Alignment", 0x600 },
-    [PPC_PROGRAM] = { "Program", 0x700 },           [PPC_FP_UNAVAILABLE] = { "Floating-Point Unavailable", 0x800 },
-    [PPC_DECREMENTER] = { "Decrementer", 0x900 },   [PPC_SYSTEM_CALL] = { "System Call", 0xc00 },
+    /* clang-format off */
+    [PPC_DATA_STORAGE]        = { "Data Storage",               0x300 },
+    [PPC_INSTRUCTION_STORAGE] = { "Instruction Storage",        0x400 },
+    [PPC_EXTERNAL]            = { "External",                   0x500 },
+    [PPC_ALIGNMENT]           = { "Alignment",                  0x600 },
+    [PPC_PROGRAM]             = { "Program",                    0x700 },
+    [PPC_FP_UNAVAILABLE]      = { "Floating-Point Unavailable", 0x800 },
+    [PPC_DECREMENTER]         = { "Decrementer",                0x900 },
+    [PPC_SYSTEM_CALL]         = { "System Call",                0xc00 },
+    /* clang-format on */
 };
 
 static uint32_t vector_of(const struct ppc_processor *ppc, enum ppc_exception exception)
@@ -43,7 +50,8 @@ static uint32_t vector_of(const struct ppc_processor *ppc, enum ppc_exception ex
 
     switch (ppc->kind) {
     case KIND_BOOK_E:
-        return (processor_recall(p, SPR_IVPR) & PREFIX_MASK) | (processor_recall(p, SPR_IVOR0 + exception) & 0xfff0);
+        return (processor_recall(p, SPR_IVPR) & PREFIX_MASK) |
+               (processor_recall(p, SPR_IVOR0 + exception) & OFFSET_MASK);
     case KIND_405:
         return (processor_recall(p, SPR_405_EVPR) & PREFIX_MASK) |
                (exception == PPC_DECREMENTER ? VECTOR_OF_405_TIMER : exceptions[exception].offset);
@@ -174,7 +182,8 @@ static void take_interrupt(struct ppc_processor *ppc)
         ppc->is_external_pending = false;
         interrupt(ppc, PPC_EXTERNAL, &no_cause, 0);
     } else if (ppc_wants_decrementer_interrupt(ppc)) {
-        ppc->tsr &= ppc->kind == KIND_CLASSIC ? ~(uint32_t)TSR_DIS : UINT32_MAX;
+        if (ppc->kind == KIND_CLASSIC)
+            ppc->tsr &= ~(uint32_t)TSR_DIS;
         interrupt(ppc, PPC_DECREMENTER, &no_cause, 0);
     }
 }

@@ -9,7 +9,9 @@ static uint64_t cycles_to_request(const struct ppc_processor *ppc)
 
 void ppc_update_decrementer(struct ppc_processor *ppc)
 {
-    uint64_t now = processor_now(&ppc->processor), passed = now - ppc->decremented_until, due = cycles_to_request(ppc);
+    uint64_t now = processor_now(&ppc->processor);
+    uint64_t passed = now - ppc->decremented_until;
+    uint64_t due = cycles_to_request(ppc);
 
     ppc->decremented_until = now;
     if (due == 0)
@@ -18,8 +20,10 @@ void ppc_update_decrementer(struct ppc_processor *ppc)
         ppc->tsr |= TSR_DIS;
     if (passed < due || ppc->kind == KIND_CLASSIC)
         ppc->decrementer -= passed;
+    else if ((ppc->tcr & TCR_ARE) && ppc->reload > 0)
+        ppc->decrementer = ppc->reload - (passed - due) % ppc->reload;
     else
-        ppc->decrementer = (ppc->tcr & TCR_ARE) && ppc->reload > 0 ? ppc->reload - (passed - due) % ppc->reload : 0;
+        ppc->decrementer = 0;
 }
 
 static bool is_enabled(const struct ppc_processor *ppc)
@@ -81,8 +85,10 @@ bool ppc_write_timer(struct ppc_processor *ppc, unsigned spr, uint32_t value)
         ppc->time_base_offset += (uint64_t)value - (uint32_t)old;
     else if (spr == SPR_TBU)
         ppc->time_base_offset += (value - (old >> 32)) << 32;
+    else if (timer == &ppc->tsr)
+        ppc->tsr &= ~value; /* Writing a one clears the bit. */
     else if (timer)
-        *timer = timer == &ppc->tsr ? *timer & ~value : value;
+        *timer = value;
     else
         return false;
     if (spr == SPR_405_PIT)

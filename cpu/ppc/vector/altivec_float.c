@@ -64,7 +64,7 @@ static void lift_vcmpbfp(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, result);
     if (f->Rc) {
         ir_ref clear = bool_const(l, false);
-        ppc_set_cr_field(l, 6, clear, clear, ir_not(ir, ir_vany(ir, result)), clear);
+        ppc_set_cr_field(l, PPC_CR6, clear, clear, ir_not(ir, ir_vany(ir, result)), clear);
     }
 }
 

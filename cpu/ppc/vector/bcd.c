@@ -2,6 +2,8 @@
  * Decimal integers. The packed form has 31 digits and a sign code in the last nibble, the zoned form 16 bytes, and the
  * national form 7 UTF-16 digits and a sign. All are read into binary, and every instruction is done in C.
  */
+#include <stdlib.h>
+
 #include "cpu/ppc/vector/vector.h"
 
 enum {
@@ -20,11 +22,7 @@ enum {
     ASCII_MINUS_BIT = 0x40,
     EBCDIC_ZONE = 0xf0,
 
-    /* CR6. */
-    LT = 1 << 3,
-    GT = 1 << 2,
-    EQ = 1 << 1,
-    INVALID_OR_OVERFLOW = 1 << 0,
+    INVALID_OR_OVERFLOW = PPC_FIELD_SO,
 };
 
 struct decimal {
@@ -113,8 +111,9 @@ static struct outcome outcome(uint128 value, struct decimal tested, bool overflo
     if (tested.is_invalid)
         return (struct outcome){ 0, INVALID_OR_OVERFLOW };
 
-    unsigned sign = tested.is_negative ? LT : GT;
-    return (struct outcome){ value, (tested.magnitude == 0 ? EQ : sign) | (overflows ? INVALID_OR_OVERFLOW : 0) };
+    unsigned sign = tested.is_negative ? PPC_FIELD_LT : PPC_FIELD_GT;
+    unsigned relation = tested.magnitude == 0 ? PPC_FIELD_EQ : sign;
+    return (struct outcome){ value, relation | (overflows ? INVALID_OR_OVERFLOW : 0) };
 }
 
 static struct outcome packed_outcome(struct decimal number, bool ps)
@@ -242,8 +241,9 @@ static bool keep_digits(struct decimal *number, unsigned count)
 /* A positive count shifts left. Returns whether that overflows. */
 static bool shift_digits(struct decimal *number, struct operands in, unsigned width, bool rounds)
 {
-    bool is_right = in.a >> 64 & 0x80;
-    unsigned count = MIN((uint8_t)(is_right ? -(in.a >> 64) : in.a >> 64), width);
+    int signed_count = (int)sign_extend(in.a >> 64, 8);
+    bool is_right = signed_count < 0;
+    unsigned count = MIN((unsigned)abs(signed_count), width);
     uint128 power = power_of_ten(count);
 
     if (is_right) {
@@ -321,11 +321,23 @@ static const struct {
     struct outcome (*run)(struct operands in);
     bool reads_vra;
 } instructions[] = {
-    [ADD] = { bcdadd, true },           [SUB] = { bcdsub, true },     [CPSGN] = { bcdcpsgn, true },
-    [SETSGN] = { bcdsetsgn, false },    [CFN] = { bcdcfn, false },    [CTN] = { bcdctn, false },
-    [CFZ] = { bcdcfz, false },          [CTZ] = { bcdctz, false },    [CFSQ] = { bcdcfsq, false },
-    [CTSQ] = { bcdctsq, false },        [SHIFT] = { bcds, true },     [SHIFT_ROUND] = { bcdsr, true },
-    [SHIFT_UNSIGNED] = { bcdus, true }, [TRUNC] = { bcdtrunc, true }, [TRUNC_UNSIGNED] = { bcdutrunc, true },
+    /* clang-format off */
+    [ADD]            = { bcdadd,    .reads_vra = true },
+    [SUB]            = { bcdsub,    .reads_vra = true },
+    [CPSGN]          = { bcdcpsgn,  .reads_vra = true },
+    [SETSGN]         = { bcdsetsgn, .reads_vra = false },
+    [CFN]            = { bcdcfn,    .reads_vra = false },
+    [CTN]            = { bcdctn,    .reads_vra = false },
+    [CFZ]            = { bcdcfz,    .reads_vra = false },
+    [CTZ]            = { bcdctz,    .reads_vra = false },
+    [CFSQ]           = { bcdcfsq,   .reads_vra = false },
+    [CTSQ]           = { bcdctsq,   .reads_vra = false },
+    [SHIFT]          = { bcds,      .reads_vra = true },
+    [SHIFT_ROUND]    = { bcdsr,     .reads_vra = true },
+    [SHIFT_UNSIGNED] = { bcdus,     .reads_vra = true },
+    [TRUNC]          = { bcdtrunc,  .reads_vra = true },
+    [TRUNC_UNSIGNED] = { bcdutrunc, .reads_vra = true },
+    /* clang-format on */
 };
 
 /* A helper has one result, so each instruction runs twice. `choice` holds the variant and PS. */
@@ -353,7 +365,7 @@ static void lift_bcd(struct lifter *l, const struct ppc_fields *f)
     ir_ref a = instructions[f->variant].reads_vra ? vr(l, f->VRA) : b;
     ir_ref choice = ir_vconst(ir, f->variant, f->PS);
 
-    ppc_unpack_cr_field(l, 6, ir_resize(ir, IR_I32, ir_vcall(ir, &condition, a, b, choice)), 0);
+    ppc_unpack_cr_field(l, PPC_CR6, ir_resize(ir, IR_I32, ir_vcall(ir, &condition, a, b, choice)), 0);
     set_vr(l, f->VRT, ir_vcall(ir, &value, a, b, choice));
 }
 

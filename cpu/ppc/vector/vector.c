@@ -27,7 +27,7 @@ void ppc_record_mask(struct lifter *l, const struct ppc_fields *f, ir_ref mask)
     ir_ref signs = ir_vunary(l->ir, IR_V_SIGN_BITS, IR_LANE_U8, mask);
     ir_ref all = ir_compare_imm(l->ir, IR_EQ, signs, 0xffff);
     ir_ref clear = bool_const(l, false);
-    ppc_set_cr_field(l, 6, all, clear, ir_compare_imm(l->ir, IR_EQ, signs, 0), clear);
+    ppc_set_cr_field(l, PPC_CR6, all, clear, ir_compare_imm(l->ir, IR_EQ, signs, 0), clear);
 }
 
 ir_ref ppc_shift_bytes(struct ir_builder *ir, ir_ref a, ir_ref count)

@@ -226,8 +226,8 @@ static void lift_xststdc(struct lifter *l, const struct ppc_fields *f)
     ir_ref b = summary(l, f, f->variant == QP ? f->VRB : f->B);
     uint64_t normal = f->variant == SP ? SMALLEST_NORMAL_SINGLE : smallest_normal(layout);
     ir_ref matches = ir_resize(ir, IR_I64, in_classes(ir, layout, normal, f->DCMX, in_lane(l, b)));
-    ir_ref sign = ir_and_imm(ir, ir_sar_imm(ir, b, 63), 1 << 3);
-    ir_ref field = ir_or(ir, sign, ir_and_imm(ir, matches, 1 << 1));
+    ir_ref sign = ir_and_imm(ir, ir_sar_imm(ir, b, 63), PPC_FIELD_LT);
+    ir_ref field = ir_or(ir, sign, ir_and_imm(ir, matches, PPC_FIELD_EQ));
 
     if (f->variant == SP) {
         ir_ref as_single = ir_unary(ir, IR_FWIDEN_BITS, ir_unary(ir, IR_FNARROW_BITS, fpr(l, f->B)));
