@@ -81,7 +81,11 @@ uint64_t fp_widen_bits(uint32_t single)
 
 uint32_t fp_narrow_bits(uint64_t value)
 {
-    if (bits(value, 62, 52) > 896) /* Normal as a single, or larger: Book I just leaves three exponent bits out. */
+    struct fp_layout from = fp_layout_of(FP_DOUBLE);
+    int exponent = (int)fp_exponent_field(from, value) - from.bias;
+
+    /* Normal as a single, or larger: Book I just leaves three exponent bits out. */
+    if (exponent > -fp_layout_of(FP_SINGLE).bias)
         return bits(value, 63, 62) << 30 | bits(value, 58, 29);
 
     /* Book I truncates to a denormal, and leaves the result undefined where this gives zero. */

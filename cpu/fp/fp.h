@@ -52,7 +52,7 @@ enum fp_flag {
     FP_INVALID_CONVERT = 1 << 12,
     FP_INVALID = 0xff << 5,
 
-    FP_ROUNDED_UP = 1 << 13, /* Rounding raised the magnitude: PowerPC's FR. The JIT does not report it. */
+    FP_ROUNDED_UP = 1 << 13, /* Rounding raised the magnitude. The engines clear it, as the JIT cannot tell. */
 };
 
 struct fp_env {

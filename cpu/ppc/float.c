@@ -1,8 +1,6 @@
 /* Floating-point moves, arithmetic, conversions and comparisons, and the VSX scalar instructions that do the same. */
 #include "cpu/ppc/fpscr.h"
 
-#define ONE_BITS UINT64_C(0x3ff0000000000000)
-
 /* These join whatever else a lifter takes as its variant. */
 enum {
     S = 1 << 8, /* Single precision. */
@@ -125,7 +123,7 @@ static void lift_xma(struct lifter *l, const struct ppc_fields *f)
 /* The manual only bounds the error of an estimate, and cores differ. Ours are as good as a division. */
 static void finish_reciprocal(struct lifter *l, const struct ppc_fields *f, ir_ref divisor)
 {
-    finish(l, f, ppc_float(l, IR_FDIV, precision(f), ir_const(l->ir, IR_F64, ONE_BITS), divisor, IR_NONE));
+    finish(l, f, ppc_float(l, IR_FDIV, precision(f), ir_const(l->ir, IR_F64, PPC_ONE), divisor, IR_NONE));
 }
 
 static void lift_fre(struct lifter *l, const struct ppc_fields *f)

@@ -132,6 +132,8 @@ static inline ir_ref indexed_address(struct lifter *l, const struct ppc_fields *
 
 #define PPC_SIGN_BIT UINT64_C(0x8000000000000000)
 #define PPC_INFINITY UINT64_C(0x7ff0000000000000)
+#define PPC_ONE UINT64_C(0x3ff0000000000000)
+#define PPC_SINGLE_ONE UINT32_C(0x3f800000)
 
 static inline ir_slot vsr_slot(unsigned n)
 {

@@ -5,42 +5,36 @@ enum {
     TO_DOUBLEWORD = FIRST_FLAG,
 };
 
-static ir_ref apply(struct lifter *l, const struct ppc_fields *f, enum ir_vector_operation operation)
-{
-    ir_ref a = vr(l, f->VRA);
-    return ir_vbinary(l->ir, operation, lane_of(f), a, vr(l, f->VRB));
-}
-
 static void lift_binary(struct lifter *l, const struct ppc_fields *f)
 {
-    set_vr(l, f->VRT, apply(l, f, operation_of(f)));
+    set_vr(l, f->VRT, vra_with_vrb(l, f, operation_of(f)));
 }
 
 /* The operation is the one that wraps. */
 static void lift_saturating(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref result = apply(l, f, operation_of(f) == IR_V_ADD ? IR_V_ADD_SATURATE : IR_V_SUB_SATURATE);
+    ir_ref result = vra_with_vrb(l, f, operation_of(f) == IR_V_ADD ? IR_V_ADD_SATURATE : IR_V_SUB_SATURATE);
 
-    note_saturation(l, ir_vxor(l->ir, result, apply(l, f, operation_of(f))));
+    note_saturation(l, ir_vxor(l->ir, result, vra_with_vrb(l, f, operation_of(f))));
     set_vr(l, f->VRT, result);
 }
 
 static void lift_vaddcuw(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref sum = apply(l, f, IR_V_ADD);
+    ir_ref sum = vra_with_vrb(l, f, IR_V_ADD);
     set_vr(l, f->VRT, and_lanes(l->ir, IR_LANE_U32, ir_vgreater(l->ir, IR_LANE_U32, vr(l, f->VRA), sum), 1));
 }
 
 static void lift_vsubcuw(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref larger = apply(l, f, IR_V_MAX);
+    ir_ref larger = vra_with_vrb(l, f, IR_V_MAX);
     set_vr(l, f->VRT, and_lanes(l->ir, IR_LANE_U32, ir_vequal(l->ir, IR_LANE_U32, vr(l, f->VRA), larger), 1));
 }
 
 static void lift_vabsdu(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref larger = apply(l, f, IR_V_MAX);
-    set_vr(l, f->VRT, ir_vsub(l->ir, lane_of(f), larger, apply(l, f, IR_V_MIN)));
+    ir_ref larger = vra_with_vrb(l, f, IR_V_MAX);
+    set_vr(l, f->VRT, ir_vsub(l->ir, lane_of(f), larger, vra_with_vrb(l, f, IR_V_MIN)));
 }
 
 static void lift_vneg(struct lifter *l, const struct ppc_fields *f)

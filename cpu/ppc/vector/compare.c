@@ -13,8 +13,7 @@ static void finish(struct lifter *l, const struct ppc_fields *f, ir_ref mask)
 
 static void lift_vcmp(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref a = vr(l, f->VRA);
-    finish(l, f, ir_vbinary(l->ir, operation_of(f), lane_of(f), a, vr(l, f->VRB)));
+    finish(l, f, vra_with_vrb(l, f, operation_of(f)));
 }
 
 static void lift_vcmpne(struct lifter *l, const struct ppc_fields *f)

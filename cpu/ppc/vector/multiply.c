@@ -16,12 +16,6 @@ static ir_ref odd_elements(struct ir_builder *ir, enum ir_lane lane, ir_ref a)
     return even_elements(ir, lane, ir_vshl_imm(ir, ir_lane_wider(lane), a, ir_lane_bits(lane)));
 }
 
-static ir_ref apply(struct lifter *l, const struct ppc_fields *f, enum ir_vector_operation operation)
-{
-    ir_ref a = vr(l, f->VRA);
-    return ir_vbinary(l->ir, operation, lane_of(f), a, vr(l, f->VRB));
-}
-
 static ir_ref even_products(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref a = even_elements(l->ir, ir_lane_unsigned(lane_of(f)), vr(l, f->VRA));
@@ -48,7 +42,7 @@ static ir_ref add_product_saturating(struct lifter *l, enum ir_lane lane, ir_ref
 
 static void lift_multiply(struct lifter *l, const struct ppc_fields *f)
 {
-    set_vr(l, f->VRT, apply(l, f, operation_of(f)));
+    set_vr(l, f->VRT, vra_with_vrb(l, f, operation_of(f)));
 }
 
 static void lift_vmule(struct lifter *l, const struct ppc_fields *f)
@@ -58,7 +52,7 @@ static void lift_vmule(struct lifter *l, const struct ppc_fields *f)
 
 static void lift_vmladduhm(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref product = apply(l, f, IR_V_MUL);
+    ir_ref product = vra_with_vrb(l, f, IR_V_MUL);
     set_vr(l, f->VRT, ir_vadd(l->ir, IR_LANE_U16, product, vr(l, f->VRC)));
 }
 
@@ -90,20 +84,20 @@ static void lift_vmsumb(struct lifter *l, const struct ppc_fields *f)
 
 static void lift_vmsumhm(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref products = apply(l, f, IR_V_MUL_ADD_PAIRS);
+    ir_ref products = vra_with_vrb(l, f, IR_V_MUL_ADD_PAIRS);
     set_vr(l, f->VRT, ir_vadd(l->ir, IR_LANE_U32, products, vr(l, f->VRC)));
 }
 
 static void lift_vmsumshs(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref products = apply(l, f, IR_V_MUL_ADD_PAIRS);
+    ir_ref products = vra_with_vrb(l, f, IR_V_MUL_ADD_PAIRS);
     set_vr(l, f->VRT, add_product_saturating(l, IR_LANE_S32, vr(l, f->VRC), products));
 }
 
 static void lift_vmsumuhs(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref even = even_products(l, f);
-    ir_ref products = add_saturating(l, IR_LANE_U32, even, apply(l, f, IR_V_MUL_EVEN));
+    ir_ref products = add_saturating(l, IR_LANE_U32, even, vra_with_vrb(l, f, IR_V_MUL_EVEN));
     set_vr(l, f->VRT, add_saturating(l, IR_LANE_U32, products, vr(l, f->VRC)));
 }
 

@@ -52,11 +52,6 @@ static void lift_xscmpqp(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Conversions ---- */
 
-static struct fp_integer_type integer_type(const struct ppc_fields *f)
-{
-    return (struct fp_integer_type){ .width = ir_lane_bits(lane_of(f)), .is_signed = ir_lane_is_signed(lane_of(f)) };
-}
-
 static void lift_xscvdpqp(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_fp fp = { .format = FP_DOUBLE, .to = FP_QUAD };
@@ -73,7 +68,7 @@ static void lift_xscvqpdp(struct lifter *l, const struct ppc_fields *f)
 
 static void lift_from_integer(struct lifter *l, const struct ppc_fields *f)
 {
-    struct ir_fp fp = { .format = FP_QUAD, .integer = integer_type(f) };
+    struct ir_fp fp = { .format = FP_QUAD, .integer = integer_type_of(lane_of(f)) };
     set_vr(l, f->VRT, ppc_float(l, IR_FFROM_INTEGER, fp, fpr_bits(l, PPC_FIRST_VR + f->VRB), IR_NONE, IR_NONE));
 }
 
@@ -82,7 +77,7 @@ static void lift_to_integer(struct lifter *l, const struct ppc_fields *f)
     struct ir_builder *ir = l->ir;
     struct ir_fp fp = { FP_QUAD, .options = IR_FP_OWN_ROUNDING, .rounding = FP_ROUND_TO_ZERO };
 
-    fp.integer = integer_type(f);
+    fp.integer = integer_type_of(lane_of(f));
     ir_ref value = unary(l, f, IR_FTO_INTEGER, fp);
     value = lane_of(f) == IR_LANE_S32 ? ir_sign_extend(ir, IR_I64, value, 32) : ir_resize(ir, IR_I64, value);
     set_vr(l, f->VRT, scalar_and_zero(ir, value));

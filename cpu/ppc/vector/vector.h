@@ -33,7 +33,7 @@ enum {
 };
 
 #define OP(name) (IR_V_##name << 16)
-#define AT_LEAST OP(FGREATER_OR_EQUAL)
+#define AT_LEAST OP(FGREATER_OR_EQUAL) /* Short enough for a row. */
 
 static inline enum ir_lane lane_of(const struct ppc_fields *f)
 {
@@ -66,6 +66,13 @@ static inline void set_vr(struct lifter *l, unsigned n, ir_ref value)
     set_vsr(l, PPC_FIRST_VR + n, value);
 }
 
+/* The operation on VRA and VRB, in the variant's lanes. */
+static inline ir_ref vra_with_vrb(struct lifter *l, const struct ppc_fields *f, enum ir_vector_operation operation)
+{
+    ir_ref a = vr(l, f->VRA);
+    return ir_vbinary(l->ir, operation, lane_of(f), a, vr(l, f->VRB));
+}
+
 /* Sets VSCR.SAT if any bit is set. */
 static inline void note_saturation(struct lifter *l, ir_ref evidence)
 {
@@ -80,6 +87,11 @@ void ppc_record_mask(struct lifter *l, const struct ppc_fields *f, ir_ref mask);
 static inline unsigned lane_index(enum ir_lane lane, unsigned element)
 {
     return ir_lane_count(lane) - 1 - element;
+}
+
+static inline struct fp_integer_type integer_type_of(enum ir_lane lane)
+{
+    return (struct fp_integer_type){ .width = ir_lane_bits(lane), .is_signed = ir_lane_is_signed(lane) };
 }
 
 /* Each byte holds the number of its lane. */

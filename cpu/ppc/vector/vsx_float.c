@@ -24,6 +24,7 @@ enum {
 
 #define ROUND(mode) (FP_ROUND_##mode << 8)
 
+/* What TO, SUB, NEG or ROUND put in the variant. */
 static uint8_t second_byte(const struct ppc_fields *f)
 {
     return f->variant >> 8;
@@ -88,7 +89,7 @@ static void lift_fma(struct lifter *l, const struct ppc_fields *f)
 /* As with scalars, an estimate is as good as a division. */
 static void finish_reciprocal(struct lifter *l, const struct ppc_fields *f, ir_ref divisor)
 {
-    ir_ref one = ir_vconst_lanes(l->ir, lane_of(f), lane_of(f) == IR_LANE_U32 ? 0x3f800000 : 0x3ff0000000000000);
+    ir_ref one = ir_vconst_lanes(l->ir, lane_of(f), lane_of(f) == IR_LANE_U32 ? PPC_SINGLE_ONE : PPC_ONE);
     set_vsr(l, f->T, ir_vfloat(l->ir, IR_V_FDIV, with_options(f, 0), one, divisor, IR_NONE));
 }
 
@@ -117,20 +118,15 @@ static void lift_xvric(struct lifter *l, const struct ppc_fields *f)
     set_vsr(l, f->T, unary(l, f, IR_V_FROUND, with_options(f, IR_FP_REPORT_INEXACT)));
 }
 
-static struct fp_integer_type integer_type(enum ir_lane lane)
-{
-    return (struct fp_integer_type){ .width = ir_lane_bits(lane), .is_signed = ir_lane_is_signed(lane) };
-}
-
 static ir_ref convert(struct ir_builder *ir, const struct ppc_fields *f, enum ir_lane from, enum ir_lane to, ir_ref b)
 {
     if (f->variant & INTEGER) {
-        struct ir_fp fp = { .format = format_of(to), .integer = integer_type(from) };
+        struct ir_fp fp = { .format = format_of(to), .integer = integer_type_of(from) };
         return ir_vfloat(ir, IR_V_FFROM_INTEGER, fp, b, IR_NONE, IR_NONE);
     }
     if (f->variant & TO(INTEGER)) {
         struct ir_fp fp = { format_of(from), .options = IR_FP_OWN_ROUNDING, .rounding = FP_ROUND_TO_ZERO };
-        fp.integer = integer_type(to);
+        fp.integer = integer_type_of(to);
         return ir_vfloat(ir, IR_V_FTO_INTEGER, fp, b, IR_NONE, IR_NONE);
     }
     return ir_vfloat(ir, IR_V_FCONVERT, (struct ir_fp){ format_of(from), .to = format_of(to) }, b, IR_NONE, IR_NONE);

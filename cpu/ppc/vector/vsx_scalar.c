@@ -76,7 +76,7 @@ static void lift_xscvdpxws(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_fp fp = { .format = FP_DOUBLE, .options = IR_FP_OWN_ROUNDING, .rounding = FP_ROUND_TO_ZERO };
 
-    fp.integer = (struct fp_integer_type){ .width = 32, .is_signed = ir_lane_is_signed(lane_of(f)) };
+    fp.integer = integer_type_of(lane_of(f));
     set_both_words(l, f->T, ppc_float(l, IR_FTO_INTEGER, fp, fpr(l, f->B), IR_NONE, IR_NONE));
 }
 
