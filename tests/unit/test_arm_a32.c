@@ -316,6 +316,20 @@ static void a_store_exclusive_needs_an_undisturbed_monitor(void **state)
     assert_int_equal(arm->r[0], 1);
 }
 
+/* The core charges a store one more cycle for an index register, and a check of alignment must not pass for one. */
+static void a_store_release_costs_what_a_store_does(void **state)
+{
+    struct rig *rig = *state;
+
+    start(rig, "cortex-m33", THUMB)->r[1] = RIG_DATA;
+    run_one(rig, 0xf8c10000); /* str.w r0, [r1] */
+    uint64_t plain_cycles = rig->ran.cycles;
+
+    start(rig, "cortex-m33", THUMB)->r[1] = RIG_DATA;
+    assert_int_equal(run_one(rig, 0xe8c10faf).event, CPU_EVENT_STOP_ADDRESS); /* stl r0, [r1] */
+    assert_int_equal(rig->ran.cycles, plain_cycles);
+}
+
 static void big_endian_data_with_code_in_either_order(void **state)
 {
     struct rig *rig = *state;
@@ -346,6 +360,7 @@ int main(void)
         RIG_TESTS(a_fault_in_an_it_block_shows_in_the_cpsr),
         RIG_TESTS(a_faulting_ldm_keeps_its_base),
         RIG_TESTS(a_store_exclusive_needs_an_undisturbed_monitor),
+        RIG_TESTS(a_store_release_costs_what_a_store_does),
         RIG_TESTS(big_endian_data_with_code_in_either_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

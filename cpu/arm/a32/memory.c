@@ -240,6 +240,7 @@ static ir_ref plain_address(struct lifter *l, const struct a32_fields *f)
 static void check_alignment(struct lifter *l, const struct a32_fields *f)
 {
     a32_check_alignment(l, plain_address(l, f), 1U << f->size);
+    ir_forget_reads(l->ir);
 }
 
 static void load_sized(struct lifter *l, const struct a32_fields *f, ir_ref address)
