@@ -1,10 +1,12 @@
-"""ARM images in both byte orders, and the cores that their attributes choose."""
+"""ARM images in both byte orders, the cores that their attributes choose, and corners of the system architecture."""
 
 import dataclasses
 import signal
 import unittest
 
+from firmware_case import FirmwareCase, bare_image
 from scripts.simtools.common import run_tool
+from scripts.simtools.firmware import FIRMWARE_TARGETS
 from scripts.simtools.targets import TARGETS
 from sim_case import GUESTS, SimCase
 
@@ -92,6 +94,57 @@ class ExtensionTest(SimCase):
             with self.subTest(instruction):
                 said = self.run_instructions(instruction, "-mthumb -march=armv8.6-a+i8mm", status=128 + signal.SIGILL)
                 self.assertIn(f"sim does not implement {name};", said)
+
+
+class SystemTest(FirmwareCase):
+    """Each program leaves a word in r4, which it then prints."""
+
+    PRINT_R4 = """print: sub r1, sp, #4; movs r5, #8
+                  1: lsrs r2, r4, #28; adds r2, #'a'; strb r2, [r1]; movs r0, #3; {call}
+                  lsls r4, #4; subs r5, #1; bne 1b
+                  movs r0, #0x18; ldr r1, =0x20026; {call}"""
+
+    def check(self, image, qemu):
+        expected = self.under_qemu([*qemu, image])
+        self.assertEqual(len(expected), 8)
+        self.assertEqual(self.sim("run", image).stdout, expected)
+
+    def check_cortex_m(self, name, instructions):
+        """With the floating-point unit on. After a fault, the word is the CFSR."""
+        text = f""".syntax unified; .global _start; .word 0x20001000, _start, fault, fault
+                   .thumb_func; _start: ldr r0, =0xe000ed88; ldr r1, =0xf00000; str r1, [r0]; isb
+                   {instructions}; b print
+                   .thumb_func; fault: ldr r4, =0xe000ed28; ldr r4, [r4]
+                   {self.PRINT_R4.format(call="bkpt 0xab")}"""
+        target = FIRMWARE_TARGETS[name]
+        with self.subTest(instructions, core=name):
+            self.check(bare_image(text, f"-mcpu={target.core}", "-mfloat-abi=softfp"), target.qemu_command())
+
+    def test_a_cortex_m_has_no_coprocessor_but_its_floating_point_unit(self):
+        self.check_cortex_m("m3", "mrc p15, 0, r4, c13, c0, 3")
+        self.check_cortex_m("m4", "mrc p5, 0, r4, c0, c0, 0")
+        self.check_cortex_m("m3", ".inst.w 0xef020804")  # vadd.i8 d0, d2, d4, which is for no coprocessor
+
+    def test_a_cortex_m_ignores_writes_to_reserved_bits(self):
+        self.check_cortex_m("m4", "mov r0, #-1; vmsr fpscr, r0; vmrs r4, fpscr")
+        self.check_cortex_m("m3", "ldr r0, =0xe000ed1c; mov r1, #0xe0e0e0e0; str r1, [r0]; ldr r4, [r0]")  # SHPR2
+
+    def test_the_ccr_can_let_unprivileged_code_trigger_an_interrupt(self):
+        for ccr in (0x200, 0x202):
+            self.check_cortex_m("m3", f"""ldr r0, =0xe000ed14; ldr r1, ={ccr}; str r1, [r0]
+                                          movs r0, #1; msr control, r0; isb
+                                          ldr r0, =0xe000ef00; movs r1, #5; str r1, [r0]; udf #0""")
+
+    def test_an_abort_masks_asynchronous_aborts(self):
+        text = f""".syntax unified; .global _start
+                   _start: b reset; b .; b .; b prefetch_abort
+                   reset: cpsie a; bkpt #0
+                   prefetch_abort: mrs r4, cpsr; ubfx r4, r4, #0, #9; mov sp, #0x10000
+                   {self.PRINT_R4.format(call="svc 0x123456")}"""
+        qemu = ["qemu-system-arm", "-M", "realview-pb-a8", "-nic", "none", "-display", "none",
+                "-audiodev", "none,id=none", "-chardev", "stdio,id=out",
+                "-semihosting-config", "enable=on,chardev=out", "-kernel"]
+        self.check(bare_image(text, "-mcpu=cortex-a7", "-marm"), qemu)
 
 
 if __name__ == "__main__":

@@ -183,8 +183,11 @@ void a32_vmsr(struct lifter *l, const struct a32_fields *f)
     static const struct ir_helper helper = { "write_fpscr", write_environment, IR_HELPER_FP_ENV };
     struct ir_builder *ir = l->ir;
 
-    /* Short vectors are left out, so stop a program that turns them on before it computes something else. */
-    if (!lift_has_feature(l, ARM_V8)) {
+    /*
+     * Short vectors are left out, so stop a program that turns them on before it computes something else. ARMv8 and the
+     * M profile have none, and ignore the field.
+     */
+    if (!lift_has_feature(l, ARM_V8) && !lift_has_feature(l, ARM_M)) {
         ir_if(ir, ir_compare_imm(ir, IR_NE, ir_and_imm(ir, a32_get(l, f->Rt), FPSCR_LEN), 0));
         lift_trap(l, CPU_EVENT_UNIMPLEMENTED, IR_NONE);
         ir_end_if(ir);

@@ -23,12 +23,12 @@ static const struct {
     uint8_t link_offsets[2]; /* From the address to go on at, in A32 and in Thumb. */
 } exceptions[] = {
     /* clang-format off */
-    [CLASSIC_UNDEFINED]      = { "Undefined Instruction", MODE_UNDEFINED,  CPSR_I,          { 4, 2 } },
-    [CLASSIC_SVC]            = { "Supervisor Call",       MODE_SUPERVISOR, CPSR_I,          { 0, 0 } },
-    [CLASSIC_PREFETCH_ABORT] = { "Prefetch Abort",        MODE_ABORT,      CPSR_I,          { 4, 4 } },
-    [CLASSIC_DATA_ABORT]     = { "Data Abort",            MODE_ABORT,      CPSR_I,          { 8, 8 } },
-    [CLASSIC_IRQ]            = { "IRQ",                   MODE_IRQ,        CPSR_I,          { 4, 4 } },
-    [CLASSIC_FIQ]            = { "FIQ",                   MODE_FIQ,        CPSR_I | CPSR_F, { 4, 4 } },
+    [CLASSIC_UNDEFINED]      = { "Undefined Instruction", MODE_UNDEFINED,  CPSR_I,                   { 4, 2 } },
+    [CLASSIC_SVC]            = { "Supervisor Call",       MODE_SUPERVISOR, CPSR_I,                   { 0, 0 } },
+    [CLASSIC_PREFETCH_ABORT] = { "Prefetch Abort",        MODE_ABORT,      CPSR_I | CPSR_A,          { 4, 4 } },
+    [CLASSIC_DATA_ABORT]     = { "Data Abort",            MODE_ABORT,      CPSR_I | CPSR_A,          { 8, 8 } },
+    [CLASSIC_IRQ]            = { "IRQ",                   MODE_IRQ,        CPSR_I | CPSR_A,          { 4, 4 } },
+    [CLASSIC_FIQ]            = { "FIQ",                   MODE_FIQ,        CPSR_I | CPSR_A | CPSR_F, { 4, 4 } },
     /* clang-format on */
 };
 
@@ -85,23 +85,49 @@ static uint32_t follow_vector(struct processor *p, uint32_t vector)
     return target;
 }
 
-void classic_raise(struct classic_processor *c, enum classic_exception exception, const struct engine_stop *stop)
+static uint32_t existing_masks(const struct processor *p)
+{
+    return CPSR_I | CPSR_F | (core_has_feature(p->guest->core, ARM_V6) ? CPSR_A : 0);
+}
+
+static uint32_t vector_of(const struct processor *p, enum classic_exception exception)
+{
+    bool is_high = processor_recall(p, CP15_SCTLR) & SCTLR_V;
+    return (is_high ? HIGH_VECTORS : processor_recall(p, CP15_VBAR)) + 4 * exception;
+}
+
+static uint32_t cpsr_in_handler(const struct processor *p, enum classic_exception exception, uint32_t old_cpsr)
+{
+    const uint32_t thumb = 1 << ARM_STATUS_T;
+    uint32_t cpsr = old_cpsr & ~(CPSR_IT | thumb | MODE_MASK);
+
+    cpsr |= exceptions[exception].mode | (exceptions[exception].masks & existing_masks(p));
+    return processor_recall(p, CP15_SCTLR) & SCTLR_TE ? cpsr | thumb : cpsr;
+}
+
+static void take_exception(struct classic_processor *c, enum classic_exception exception,
+                           const struct engine_stop *stop)
 {
     struct processor *p = &c->processor;
-    uint32_t sctlr = processor_recall(p, CP15_SCTLR), cpsr = classic_get_cpsr(c), mode = exceptions[exception].mode;
-    uint32_t vector = (sctlr & SCTLR_V ? HIGH_VECTORS : processor_recall(p, CP15_VBAR)) + 4 * exception;
+    uint32_t vector = vector_of(p, exception);
 
     if (!processor_can_handle(p, stop, exception, vector))
         return;
 
-    struct exception_entry entry = { exception, follow_vector(p, vector), processor_interruption(p),
-                                     p->guest->core->parts.exception_entry };
+    struct exception_entry entry = {
+        .exception = exception,
+        .handler = follow_vector(p, vector),
+        .interrupted = processor_interruption(p),
+        .cycles = p->guest->core->parts.exception_entry,
+    };
+    unsigned mode = exceptions[exception].mode;
+    uint32_t cpsr = classic_get_cpsr(c);
     uint32_t address = p->cpu->location & p->guest->arch->address_mask;
+
     *classic_register(c, mode, ARM_LR) = address + exceptions[exception].link_offsets[bit(cpsr, ARM_STATUS_T)];
     c->spsr[mode % MODE_COUNT] = cpsr;
     p->cpu->location = vector;
-    classic_set_cpsr(c, (cpsr & ~(CPSR_IT | 1 << ARM_STATUS_T | MODE_MASK)) | mode | exceptions[exception].masks |
-                            (sctlr & SCTLR_TE ? 1 << ARM_STATUS_T : 0));
+    classic_set_cpsr(c, cpsr_in_handler(p, exception, cpsr));
     processor_enter_handler(p, entry);
 }
 
@@ -110,7 +136,7 @@ static void reset(struct processor *p, struct boot boot)
 {
     struct classic_processor *c = classic_of(p);
 
-    c->control = MODE_SUPERVISOR | CPSR_I | CPSR_F | (core_has_feature(p->guest->core, ARM_V6) ? CPSR_A : 0);
+    c->control = MODE_SUPERVISOR | existing_masks(p);
     c->fpexc = FPEXC_EN;
     processor_keep(p, CP15_SCTLR, SCTLR_RESET);
     processor_keep(p, CP15_VBAR, processor_has_code_at(p, 0) ? 0 : align_down(boot.entry, 4));
@@ -129,20 +155,20 @@ static void handle(struct processor *p, const struct engine_stop *stop)
                            stop);
         break;
     case CPU_EVENT_SYSCALL:
-        classic_raise(c, CLASSIC_SVC, stop);
+        take_exception(c, CLASSIC_SVC, stop);
         break;
     case CPU_EVENT_FETCH_FAULT:
     case CPU_EVENT_TRAP:
-        classic_raise(c, CLASSIC_PREFETCH_ABORT, stop);
+        take_exception(c, CLASSIC_PREFETCH_ABORT, stop);
         break;
     case CPU_EVENT_DATA_FAULT:
     case CPU_EVENT_MISALIGNED:
         processor_keep(p, CP15_DFAR, stop->argument);
         processor_keep(p, CP15_DFSR, stop->event == CPU_EVENT_MISALIGNED ? DFSR_ALIGNMENT : DFSR_EXTERNAL_ABORT);
-        classic_raise(c, CLASSIC_DATA_ABORT, stop);
+        take_exception(c, CLASSIC_DATA_ABORT, stop);
         break;
     default:
-        classic_raise(c, CLASSIC_UNDEFINED, stop);
+        take_exception(c, CLASSIC_UNDEFINED, stop);
         break;
     }
 }
@@ -167,10 +193,10 @@ static uint64_t advance(struct processor *p)
         p->state = PROCESSOR_RUNNING;
     if (p->state == PROCESSOR_RUNNING && c->is_fiq_pending && !(c->control & CPSR_F)) {
         c->is_fiq_pending = false;
-        classic_raise(c, CLASSIC_FIQ, &no_cause);
+        take_exception(c, CLASSIC_FIQ, &no_cause);
     } else if (p->state == PROCESSOR_RUNNING && c->is_irq_pending && !(c->control & CPSR_I)) {
         c->is_irq_pending = false;
-        classic_raise(c, CLASSIC_IRQ, &no_cause);
+        take_exception(c, CLASSIC_IRQ, &no_cause);
     }
     p->cpu->is_fp_ready = c->fpexc & FPEXC_EN;
     return CYCLE_NEVER;

@@ -66,7 +66,6 @@ uint32_t *classic_register(struct classic_processor *c, unsigned mode, unsigned 
 uint32_t classic_get_cpsr(const struct classic_processor *c);
 void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr);
 void classic_return(struct classic_processor *c, uint32_t address, uint32_t cpsr, const struct engine_stop *stop);
-void classic_raise(struct classic_processor *c, enum classic_exception exception, const struct engine_stop *stop);
 
 /* instructions.c */
 extern const struct decode_set classic_arm_set, classic_thumb_16_set, classic_thumb_32_set;

@@ -98,9 +98,13 @@ static bool is_execute_never(uint32_t address)
     return (address >= 0x40000000 && address < 0x60000000) || address >= 0xa0000000;
 }
 
-static bool is_for_coprocessor(const struct block_insn *insn)
+/* The only coprocessors that there can be are 10 and 11, which are the floating-point unit. */
+static bool needs_absent_coprocessor(const struct m_processor *m, const struct block_insn *insn)
 {
-    return insn->size == 4 && (insn->encoding & 0xec000000) == 0xec000000;
+    unsigned number = bits(insn->encoding, 11, 8);
+    bool is_for_coprocessor = insn->size == 4 && bits(insn->encoding, 27, 26) == 3 && bits(insn->encoding, 25, 24) != 3;
+
+    return is_for_coprocessor && !((number == 10 || number == 11) && m_has(m, ARM_VFPV2));
 }
 
 static enum m_fault fault_for(const struct m_processor *m, const struct engine_stop *stop)
@@ -123,7 +127,7 @@ static enum m_fault fault_for(const struct m_processor *m, const struct engine_s
     default:
         if (!(stop->insn->location & ARM_LOCATION_THUMB))
             return FAULT_INVSTATE;
-        return is_for_coprocessor(stop->insn) && !m_has(m, ARM_VFPV2) ? FAULT_NOCP : FAULT_UNDEFINSTR;
+        return needs_absent_coprocessor(m, stop->insn) ? FAULT_NOCP : FAULT_UNDEFINSTR;
     }
 }
 

@@ -182,6 +182,10 @@ bool m_admits(struct lifter *l, const struct a32_fields *f)
 {
     enum arm_feature feature = f->row->row.feature;
 
+    if (is_in_table(&a32_cp15_table, f->row)) {
+        lift_undefined(l);
+        return false;
+    }
     if (is_in_table(&t32_dsp_table, f->row))
         return lift_require(l, ARM_DSP);
     if (!is_in_table(&a32_vfp_table, f->row))

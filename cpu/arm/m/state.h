@@ -63,6 +63,7 @@ enum {
     SCR_SEVONPEND = 1 << 4,
 
     CCR_NONBASETHRDENA = 1 << 0,
+    CCR_USERSETMPEND = 1 << 1,
     CCR_UNALIGN_TRP = 1 << 3,
     CCR_DIV_0_TRP = 1 << 4,
     CCR_STKALIGN = 1 << 9,

@@ -4,6 +4,8 @@
 #define PRIVATE_BUS 0xe0000000U
 #define PRIVATE_BUS_SIZE 0x100000U
 #define SYSTEM_CONTROL 0xe000e000U
+#define SHPR1 0xe000ed18U
+#define STIR 0xe000ef00U
 #define ICSR_NMIPENDSET (1U << 31)
 
 enum {
@@ -109,22 +111,33 @@ static void write_stir(struct m_processor *m, const struct word *word)
         m_pend(m, M_FIRST_IRQ + word->value);
 }
 
-/* The system handlers' priorities start with that of MemManage. */
-static uint8_t *priorities_at(struct m_processor *m, const struct word *word)
+/* The exception whose priority is the word's first byte. The system handlers' registers start with MemManage. */
+static unsigned first_exception_in(const struct word *word)
 {
-    bool is_of_lines = (word->address & 0xf00) == 0x400;
-    return &m->priorities[(is_of_lines ? M_FIRST_IRQ : M_MEM_MANAGE) + 4 * word->index];
+    return (word->address >= SHPR1 ? M_MEM_MANAGE : M_FIRST_IRQ) + 4 * word->index;
+}
+
+static bool has_priority_field(const struct m_processor *m, unsigned exception)
+{
+    if (exception <= M_USAGE_FAULT || exception == M_DEBUG_MONITOR)
+        return m_is_mainline(m);
+    return exception == M_SVCALL || exception >= M_PENDSV;
 }
 
 static uint32_t read_priorities(struct m_processor *m, const struct word *word)
 {
-    return read_uint(priorities_at(m, word), 4, false);
+    return read_uint(&m->priorities[first_exception_in(word)], 4, false);
 }
 
 static void write_priorities(struct m_processor *m, const struct word *word)
 {
-    write_uint(priorities_at(m, word), 4, false,
-               merged(read_priorities(m, word), word) & 0x01010101U * m_priority_mask(m));
+    uint32_t value = merged(read_priorities(m, word), word);
+
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned exception = first_exception_in(word) + i;
+        if (has_priority_field(m, exception))
+            m->priorities[exception] = (value >> 8 * i) & m_priority_mask(m);
+    }
 }
 
 /* ---- The system control block ---- */
@@ -308,6 +321,11 @@ static void access_word(struct m_processor *m, struct word *word, bool is_store)
         word->value = row->field ? *field : row->fixed;
 }
 
+static bool needs_privilege(const struct m_processor *m, uint32_t address)
+{
+    return address >= SYSTEM_CONTROL && !(address == STIR && (m->ccr & CCR_USERSETMPEND));
+}
+
 static enum access_result access_private_bus(struct m_processor *m, struct device_access *access)
 {
     unsigned shift = 8 * (access->address % 4);
@@ -317,7 +335,7 @@ static enum access_result access_private_bus(struct m_processor *m, struct devic
         .mask = low_mask(8 * access->size) << shift,
     };
 
-    if (word.address >= SYSTEM_CONTROL && !m_is_privileged(m))
+    if (needs_privilege(m, word.address) && !m_is_privileged(m))
         return ACCESS_REFUSED;
     m_update_systick(m);
     m_update_cycle_count(m);
