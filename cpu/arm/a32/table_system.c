@@ -7,14 +7,14 @@
 /* clang-format off */
 static const struct a32_row arm_rows[] = {
     /* Before there were hints, these encodings were an MSR that writes nothing. */
-    COND(HINT,   "0011 0010 0000 1111 0000 op:8",               a32_nop,    NOP,              BASE),
-    COND(MSR,    "0011 0010 mask:4 1111 rot:4<<1 imm:8 I=1",    a32_msr,    SPECIAL_REGISTER, BASE),
-    COND(MSR,    "0001 0010 mask:4 1111 0000 0000 Rn:4",        a32_msr,    SPECIAL_REGISTER, BASE),
-    COND(MRS,    "0001 0000 1111 Rd:4 0000 0000 0000",          a32_mrs,    SPECIAL_REGISTER, BASE),
-    INSN(SETEND, "1111 0001 0000 0001 0000 00 E:1 0 0000 0000", a32_setend, SPECIAL_REGISTER, V6),
-    INSN(CPS,    "1111 0001 0000 xxx0 0000 000x xx0x xxxx",     a32_nop,    SPECIAL_REGISTER, V6),
-    INSN(UDF,    "1110 0111 1111 0000 0000 0001 1111 0000",     a32_trap,   SYSTEM,           BASE),
-    INSN(HLT,    "1110 0001 0000 1111 0000 0000 0111 0000",     a32_semihosting, SYSTEM,      BASE),
+    COND(HINT,   "0011 0010 0000 1111 0000 op:8",               a32_nop,         NOP,              BASE),
+    COND(MSR,    "0011 0010 mask:4 1111 rot:4<<1 imm:8 I=1",    a32_msr,         SPECIAL_REGISTER, BASE),
+    COND(MSR,    "0001 0010 mask:4 1111 0000 0000 Rn:4",        a32_msr,         SPECIAL_REGISTER, BASE),
+    COND(MRS,    "0001 0000 1111 Rd:4 0000 0000 0000",          a32_mrs,         SPECIAL_REGISTER, BASE),
+    INSN(SETEND, "1111 0001 0000 0001 0000 00 E:1 0 0000 0000", a32_setend,      SPECIAL_REGISTER, V6),
+    INSN(CPS,    "1111 0001 0000 xxx0 0000 000x xx0x xxxx",     a32_nop,         SPECIAL_REGISTER, V6),
+    INSN(UDF,    "1110 0111 1111 0000 0000 0001 1111 0000",     a32_trap,        SYSTEM,           BASE),
+    INSN(HLT,    "1110 0001 0000 1111 0000 0000 0111 0000",     a32_semihosting, SYSTEM,           BASE),
 
     COND(MSR_SPSR, "0011 0110 xxxx 1111 xxxx xxxx xxxx",      a32_privileged, SYSTEM, BASE),
     COND(MSR_SPSR, "0001 0110 xxxx 1111 0000 0000 xxxx",      a32_privileged, SYSTEM, BASE),
@@ -27,10 +27,10 @@ static const struct a32_row arm_rows[] = {
 };
 
 static const struct a32_row thumb_16_rows[] = {
-    INSN(SETEND, "1011 0110 0101 E:1 000", a32_setend, SPECIAL_REGISTER, V6),
-    INSN(CPS,    "1011 0110 011x 0xxx",    a32_nop,    SPECIAL_REGISTER, V6),
-    INSN(UDF,    "1101 1110 0000 0001",    a32_trap,   SYSTEM,           BASE),
-    INSN(HLT,    "1011 1010 1011 1100",    a32_semihosting, SYSTEM,      BASE),
+    INSN(SETEND, "1011 0110 0101 E:1 000", a32_setend,      SPECIAL_REGISTER, V6),
+    INSN(CPS,    "1011 0110 011x 0xxx",    a32_nop,         SPECIAL_REGISTER, V6),
+    INSN(UDF,    "1101 1110 0000 0001",    a32_trap,        SYSTEM,           BASE),
+    INSN(HLT,    "1011 1010 1011 1100",    a32_semihosting, SYSTEM,           BASE),
 };
 
 static const struct a32_row thumb_32_rows[] = {

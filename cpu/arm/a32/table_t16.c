@@ -63,17 +63,17 @@ static const struct a32_row rows[] = {
     INSN(LDM,   "1100 1 Rn:3 list:8 U=1 W=1",              a32_ldm,   LOAD_MULTIPLE,  BASE),
 
     /* Miscellaneous. */
-    INSN(ADR,   "1010 0 Rd:3 imm:8<<2 U=1",        a32_adr,         ALU,    BASE),
-    INSN(ADD,   "1010 1 Rd:3 imm:8<<2 Rn=13 I=1",  a32_add,         ALU,    BASE),
-    INSN(ADD,   "1011 0000 0 imm:7<<2 Rdn=13 I=1", a32_add,         ALU,    BASE),
-    INSN(SUB,   "1011 0000 1 imm:7<<2 Rdn=13 I=1", a32_sub,         ALU,    BASE),
-    INSN(XTH,   "1011 0010 U:1 0 Rm:3 Rd:3 Rn=15", a32_extend_half, SHIFT,  V6),
-    INSN(XTB,   "1011 0010 U:1 1 Rm:3 Rd:3 Rn=15", a32_extend_byte, SHIFT,  V6),
-    INSN(REV,   "1011 1010 00 Rm:3 Rd:3",          a32_rev,         SHIFT,  V6),
-    INSN(REV16, "1011 1010 01 Rm:3 Rd:3",          a32_rev16,       SHIFT,  V6),
-    INSN(REVSH, "1011 1010 11 Rm:3 Rd:3",          a32_revsh,       SHIFT,  V6),
-    INSN(BKPT,  "1011 1110 imm:8",                 a32_bkpt,        SYSTEM, V5TE),
-    INSN(HINT,  "1011 1111 op:4 0000",             a32_nop,         NOP,    V6T2),
+    INSN(ADR,   "1010 0 Rd:3 imm:8<<2 U=1",        a32_adr,         ALU,     BASE),
+    INSN(ADD,   "1010 1 Rd:3 imm:8<<2 Rn=13 I=1",  a32_add,         ALU,     BASE),
+    INSN(ADD,   "1011 0000 0 imm:7<<2 Rdn=13 I=1", a32_add,         ALU,     BASE),
+    INSN(SUB,   "1011 0000 1 imm:7<<2 Rdn=13 I=1", a32_sub,         ALU,     BASE),
+    INSN(XTH,   "1011 0010 U:1 0 Rm:3 Rd:3 Rn=15", a32_extend_half, SHIFT,   V6),
+    INSN(XTB,   "1011 0010 U:1 1 Rm:3 Rd:3 Rn=15", a32_extend_byte, SHIFT,   V6),
+    INSN(REV,   "1011 1010 00 Rm:3 Rd:3",          a32_rev,         SHIFT,   V6),
+    INSN(REV16, "1011 1010 01 Rm:3 Rd:3",          a32_rev16,       SHIFT,   V6),
+    INSN(REVSH, "1011 1010 11 Rm:3 Rd:3",          a32_revsh,       SHIFT,   V6),
+    INSN(BKPT,  "1011 1110 imm:8",                 a32_bkpt,        SYSTEM,  V5TE),
+    INSN(HINT,  "1011 1111 op:4 0000",             a32_nop,         NOP,     V6T2),
     INSN(IT,    "1011 1111 cond:4!=15 mask:4!=0",  a32_it,          IF_THEN, V6T2),
 
     /* Branches and exceptions. */

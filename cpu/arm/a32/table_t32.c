@@ -150,12 +150,14 @@ static const struct a32_row rows[] = {
     INSN(UDF,   "11110 1111 111 imm:4 1010 imm:12",        a32_udf,   SYSTEM,  V6T2),
 
     /* Branches. The conditions 1110 and 1111 are other instructions. */
-    INSN(B,   "11110 imm:s1<<2 cond:3!=7 cond:1 imm:6 10 J1:1 0 J2:1 imm:11<<1", a32_b_conditional, BRANCH,      V6T2),
-    INSN(B,   "11110 imm:s1<<2 imm:10 10 J1:1 1 J2:1 imm:11<<1 T=1",             a32_b,             BRANCH,      V6T2),
-    INSN(BL,  "11110 imm:s1<<2 imm:10 11 J1:1 1 J2:1 imm:11<<1 T=1",             a32_bl,            BRANCH,      BASE),
-    INSN(BLX, "11110 imm:s1<<2 imm:10 11 J1:1 0 J2:1 imm:10<<2 0 T=1",           a32_blx_immediate, BRANCH,      V5TE),
-    INSN(TBB, "1110100 01101 Rn:4 1111 0000 0000 Rm:4",                          a32_table_branch,  TABLE_BRANCH, V6T2),
-    INSN(TBH, "1110100 01101 Rn:4 1111 0000 0001 Rm:4 size=1",                   a32_table_branch,  TABLE_BRANCH, V6T2),
+    INSN(B,   "11110 imm:s1<<2 cond:3!=7 cond:1 imm:6 10 J1:1 0 J2:1 imm:11<<1", a32_b_conditional, BRANCH, V6T2),
+    INSN(B,   "11110 imm:s1<<2 imm:10 10 J1:1 1 J2:1 imm:11<<1 T=1",             a32_b,             BRANCH, V6T2),
+    INSN(BL,  "11110 imm:s1<<2 imm:10 11 J1:1 1 J2:1 imm:11<<1 T=1",             a32_bl,            BRANCH, BASE),
+    INSN(BLX, "11110 imm:s1<<2 imm:10 11 J1:1 0 J2:1 imm:10<<2 0 T=1",           a32_blx_immediate, BRANCH, V5TE),
+
+    /* Table branches. */
+    INSN(TBB, "1110100 01101 Rn:4 1111 0000 0000 Rm:4",        a32_table_branch, TABLE_BRANCH, V6T2),
+    INSN(TBH, "1110100 01101 Rn:4 1111 0000 0001 Rm:4 size=1", a32_table_branch, TABLE_BRANCH, V6T2),
 };
 
 /* SAT16 is cut from SAT, so this table comes before the other. */
@@ -180,15 +182,15 @@ static const struct a32_row dsp_rows[] = {
     INSN(XTAB16, "11111 0100 01 U:1 Rn:4 1111 Rd:4 10 rot:2<<3 Rm:4",           a32_extend_bytes, ALU_SHIFTED, V6T2),
     INSN(XTAB,   "11111 0100 10 U:1 Rn:4!=15 1111 Rd:4 10 rot:2<<3 Rm:4",       a32_extend_byte,  ALU_SHIFTED, V6T2),
 
-    INSN(SMLAxy,  "11111 0110 001 Rn:4 Ra:4 Rd:4 00 N:1 M:1 Rm:4",      a32_smla_xy,  MUL_SHORT, V6T2),
-    INSN(SMLAD,   "11111 0110 010 Rn:4 Ra:4 Rd:4 000 M:1 Rm:4",         a32_smlad,    MUL_SHORT, V6T2),
-    INSN(SMLAWy,  "11111 0110 011 Rn:4 Ra:4 Rd:4 000 M:1 Rm:4",         a32_smlaw_y,  MUL_SHORT, V6T2),
-    INSN(SMLSD,   "11111 0110 100 Rn:4 Ra:4 Rd:4 000 M:1 Rm:4 op=1",    a32_smlad,    MUL_SHORT, V6T2),
-    INSN(SMMLA,   "11111 0110 101 Rn:4 Ra:4 Rd:4 000 R:1 Rm:4",         a32_smmla,    MUL_LONG,  V6T2),
-    INSN(SMMLS,   "11111 0110 110 Rn:4 Ra:4!=15 Rd:4 000 R:1 Rm:4",     a32_smmls,    MUL_LONG,  V6T2),
-    INSN(SMLALxy, "11111 0111 100 Rn:4 RdLo:4 RdHi:4 10 N:1 M:1 Rm:4",  a32_smlal_xy, MUL_LONG,  V6T2),
-    INSN(SMLALD,  "11111 0111 10 op:1 Rn:4 RdLo:4 RdHi:4 110 M:1 Rm:4", a32_smlald,   MUL_LONG,  V6T2),
-    INSN(UMAAL,   "11111 0111 110 Rn:4 RdLo:4 RdHi:4 0110 Rm:4 U=1",    a32_umaal,    MUL_TWO_ADDS,  V6T2),
+    INSN(SMLAxy,  "11111 0110 001 Rn:4 Ra:4 Rd:4 00 N:1 M:1 Rm:4",      a32_smla_xy,  MUL_SHORT,    V6T2),
+    INSN(SMLAD,   "11111 0110 010 Rn:4 Ra:4 Rd:4 000 M:1 Rm:4",         a32_smlad,    MUL_SHORT,    V6T2),
+    INSN(SMLAWy,  "11111 0110 011 Rn:4 Ra:4 Rd:4 000 M:1 Rm:4",         a32_smlaw_y,  MUL_SHORT,    V6T2),
+    INSN(SMLSD,   "11111 0110 100 Rn:4 Ra:4 Rd:4 000 M:1 Rm:4 op=1",    a32_smlad,    MUL_SHORT,    V6T2),
+    INSN(SMMLA,   "11111 0110 101 Rn:4 Ra:4 Rd:4 000 R:1 Rm:4",         a32_smmla,    MUL_LONG,     V6T2),
+    INSN(SMMLS,   "11111 0110 110 Rn:4 Ra:4!=15 Rd:4 000 R:1 Rm:4",     a32_smmls,    MUL_LONG,     V6T2),
+    INSN(SMLALxy, "11111 0111 100 Rn:4 RdLo:4 RdHi:4 10 N:1 M:1 Rm:4",  a32_smlal_xy, MUL_LONG,     V6T2),
+    INSN(SMLALD,  "11111 0111 10 op:1 Rn:4 RdLo:4 RdHi:4 110 M:1 Rm:4", a32_smlald,   MUL_LONG,     V6T2),
+    INSN(UMAAL,   "11111 0111 110 Rn:4 RdLo:4 RdHi:4 0110 Rm:4 U=1",    a32_umaal,    MUL_TWO_ADDS, V6T2),
 };
 /* clang-format on */
 

@@ -73,41 +73,53 @@ static const struct a32_row rows[] = {
     COND(VLDMDB, "1101 0 D:1 11 Rn:4 Vd:4 101 sz:1 imm:8<<2 W=1",    a32_vldm, FP_LOAD_MULTIPLE,  VFPV2),
 };
 
+#define HALF(name, pattern, lifter, timing)          COND(name, pattern " H=1", lifter, timing, FULLFP16)
+#define UNCONDITIONAL(name, pattern, lifter, timing) INSN(name, pattern " H=1", lifter, timing, FULLFP16)
+
 /* ARMv8.2's arithmetic in half precision. */
 static const struct a32_row half_rows[] = {
-    COND(VMLA,   "1110 0 D:1 00 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4 H=1",       a32_vmla, FP_MAC_SINGLE, FULLFP16),
-    COND(VNMLA,  "1110 0 D:1 01 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4 H=1",       a32_vnmla, FP_MAC_SINGLE, FULLFP16),
-    COND(VMUL,   "1110 0 D:1 10 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4 H=1",          a32_vmul, FP_MUL_SINGLE, FULLFP16),
-    COND(VNMUL,  "1110 0 D:1 10 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4 H=1",          a32_vnmul, FP_MUL_SINGLE, FULLFP16),
-    COND(VDIV,   "1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4 H=1",          a32_vdiv, FP_DIV_SINGLE, FULLFP16),
-    COND(VFNMA,  "1110 1 D:1 01 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4 H=1",       a32_vfnma, FP_MAC_SINGLE, FULLFP16),
-    COND(VFMA,   "1110 1 D:1 10 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4 H=1",       a32_vfma, FP_MAC_SINGLE, FULLFP16),
-    COND(VSQRT,  "1110 1 D:1 11 0001 Vd:4 1001 11 M:1 0 Vm:4 H=1",             a32_vsqrt, FP_SQRT_SINGLE, FULLFP16),
-    COND(VADD,   "1110 0 D:1 11 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4 H=1",          a32_vadd,              FP_ADD, FULLFP16),
-    COND(VSUB,   "1110 0 D:1 11 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4 H=1",          a32_vsub,              FP_ADD, FULLFP16),
-    COND(VMOV,   "1110 1 D:1 11 imm:4 Vd:4 1001 0000 imm:4 H=1",               a32_vmov_immediate, FP_MOVE, FULLFP16),
-    COND(VABS,   "1110 1 D:1 11 0000 Vd:4 1001 11 M:1 0 Vm:4 H=1",             a32_vabs, FP_MOVE, FULLFP16),
-    COND(VNEG,   "1110 1 D:1 11 0001 Vd:4 1001 01 M:1 0 Vm:4 H=1",             a32_vneg, FP_MOVE, FULLFP16),
-    COND(VCMP,   "1110 1 D:1 11 0100 Vd:4 1001 E:1 1 M:1 0 Vm:4 H=1",          a32_vcmp, FP_COMPARE, FULLFP16),
-    COND(VCMP,   "1110 1 D:1 11 0101 Vd:4 1001 E:1 1 00 0000 I=1 H=1",         a32_vcmp, FP_COMPARE, FULLFP16),
-    COND(VCVT,   "1110 1 D:1 11 1000 Vd:4 1001 op:1 1 M:1 0 Vm:4 H=1", a32_vcvt_from_integer, FP_CONVERT, FULLFP16),
-    COND(VCVT,   "1110 1 D:1 11 110 op:1 Vd:4 1001 11 M:1 0 Vm:4 H=1", a32_vcvt_to_integer, FP_CONVERT, FULLFP16),
-    COND(VCVTR,  "1110 1 D:1 11 110 op:1 Vd:4 1001 01 M:1 0 Vm:4 H=1",         a32_vcvtr, FP_CONVERT, FULLFP16),
-    COND(VCVT,   "1110 1 D:1 11 101 U:1 Vd:4 1001 sx:1 1 i:1 0 imm4:4 H=1", a32_vcvt_from_fixed, FP_CONVERT, FULLFP16),
-    COND(VCVT,   "1110 1 D:1 11 111 U:1 Vd:4 1001 sx:1 1 i:1 0 imm4:4 H=1",    a32_vcvt_to_fixed, FP_CONVERT, FULLFP16),
-    COND(VRINTR, "1110 1 D:1 11 0110 Vd:4 1001 01 M:1 0 Vm:4 H=1",             a32_vrintr, FP_CONVERT, FULLFP16),
-    COND(VRINTZ, "1110 1 D:1 11 0110 Vd:4 1001 11 M:1 0 Vm:4 H=1",             a32_vrintz, FP_CONVERT, FULLFP16),
-    COND(VRINTX, "1110 1 D:1 11 0111 Vd:4 1001 01 M:1 0 Vm:4 H=1",             a32_vrintx, FP_CONVERT, FULLFP16),
-    COND(VMOV,   "1110 000 op:1 Vn:4 Rt:4!=15 1001 N:1 001 0000 H=1",          a32_vmov_single, FP_TRANSFER, FULLFP16),
-    COND(VSTR,   "1101 U:1 D:1 00 Rn:4 Vd:4 1001 imm:8<<1 H=1",                a32_vstr, FP_STORE, FULLFP16),
-    COND(VLDR,   "1101 U:1 D:1 01 Rn:4 Vd:4 1001 imm:8<<1 H=1",                a32_vldr, FP_LOAD, FULLFP16),
-    INSN(VSEL,   "1111 1110 0 D:1 cond:2 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4 H=1", a32_vsel, FP_MOVE, FULLFP16),
-    INSN(VMAXNM, "1111 1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4 H=1",     a32_vmaxnm,            FP_ADD, FULLFP16),
-    INSN(VMINNM, "1111 1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4 H=1",     a32_vminnm,            FP_ADD, FULLFP16),
-    INSN(VRINT,  "1111 1110 1 D:1 1110 RM:2 Vd:4 1001 01 M:1 0 Vm:4 H=1", a32_vrint_directed, FP_CONVERT, FULLFP16),
-    INSN(VCVT,   "1111 1110 1 D:1 1111 RM:2 Vd:4 1001 op:1 1 M:1 0 Vm:4 H=1",  a32_vcvt_directed, FP_CONVERT, FULLFP16),
-    INSN(VMOVX,  "1111 1110 1 D:1 11 0000 Vd:4 1010 01 M:1 0 Vm:4",            a32_vmovx, FP_MOVE, FULLFP16),
-    INSN(VINS,   "1111 1110 1 D:1 11 0000 Vd:4 1010 11 M:1 0 Vm:4 H=1",        a32_vins, FP_MOVE, FULLFP16),
+    /* Arithmetic. */
+    HALF(VMLA,  "1110 0 D:1 00 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4", a32_vmla,           FP_MAC_SINGLE),
+    HALF(VNMLA, "1110 0 D:1 01 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4", a32_vnmla,          FP_MAC_SINGLE),
+    HALF(VMUL,  "1110 0 D:1 10 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4",    a32_vmul,           FP_MUL_SINGLE),
+    HALF(VNMUL, "1110 0 D:1 10 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4",    a32_vnmul,          FP_MUL_SINGLE),
+    HALF(VDIV,  "1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4",    a32_vdiv,           FP_DIV_SINGLE),
+    HALF(VFNMA, "1110 1 D:1 01 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4", a32_vfnma,          FP_MAC_SINGLE),
+    HALF(VFMA,  "1110 1 D:1 10 Vn:4 Vd:4 1001 N:1 op:1 M:1 0 Vm:4", a32_vfma,           FP_MAC_SINGLE),
+    HALF(VSQRT, "1110 1 D:1 11 0001 Vd:4 1001 11 M:1 0 Vm:4",       a32_vsqrt,          FP_SQRT_SINGLE),
+    HALF(VADD,  "1110 0 D:1 11 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4",    a32_vadd,           FP_ADD),
+    HALF(VSUB,  "1110 0 D:1 11 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4",    a32_vsub,           FP_ADD),
+    HALF(VMOV,  "1110 1 D:1 11 imm:4 Vd:4 1001 0000 imm:4",         a32_vmov_immediate, FP_MOVE),
+    HALF(VABS,  "1110 1 D:1 11 0000 Vd:4 1001 11 M:1 0 Vm:4",       a32_vabs,           FP_MOVE),
+    HALF(VNEG,  "1110 1 D:1 11 0001 Vd:4 1001 01 M:1 0 Vm:4",       a32_vneg,           FP_MOVE),
+    HALF(VCMP,  "1110 1 D:1 11 0100 Vd:4 1001 E:1 1 M:1 0 Vm:4",    a32_vcmp,           FP_COMPARE),
+    HALF(VCMP,  "1110 1 D:1 11 0101 Vd:4 1001 E:1 1 00 0000 I=1",   a32_vcmp,           FP_COMPARE),
+
+    /* Conversions. */
+    HALF(VCVT,   "1110 1 D:1 11 1000 Vd:4 1001 op:1 1 M:1 0 Vm:4",      a32_vcvt_from_integer, FP_CONVERT),
+    HALF(VCVT,   "1110 1 D:1 11 110 op:1 Vd:4 1001 11 M:1 0 Vm:4",      a32_vcvt_to_integer,   FP_CONVERT),
+    HALF(VCVTR,  "1110 1 D:1 11 110 op:1 Vd:4 1001 01 M:1 0 Vm:4",      a32_vcvtr,             FP_CONVERT),
+    HALF(VCVT,   "1110 1 D:1 11 101 U:1 Vd:4 1001 sx:1 1 i:1 0 imm4:4", a32_vcvt_from_fixed,   FP_CONVERT),
+    HALF(VCVT,   "1110 1 D:1 11 111 U:1 Vd:4 1001 sx:1 1 i:1 0 imm4:4", a32_vcvt_to_fixed,     FP_CONVERT),
+    HALF(VRINTR, "1110 1 D:1 11 0110 Vd:4 1001 01 M:1 0 Vm:4",          a32_vrintr,            FP_CONVERT),
+    HALF(VRINTZ, "1110 1 D:1 11 0110 Vd:4 1001 11 M:1 0 Vm:4",          a32_vrintz,            FP_CONVERT),
+    HALF(VRINTX, "1110 1 D:1 11 0111 Vd:4 1001 01 M:1 0 Vm:4",          a32_vrintx,            FP_CONVERT),
+
+    /* Transfers. */
+    HALF(VMOV, "1110 000 op:1 Vn:4 Rt:4!=15 1001 N:1 001 0000", a32_vmov_single, FP_TRANSFER),
+    HALF(VSTR, "1101 U:1 D:1 00 Rn:4 Vd:4 1001 imm:8<<1",       a32_vstr,        FP_STORE),
+    HALF(VLDR, "1101 U:1 D:1 01 Rn:4 Vd:4 1001 imm:8<<1",       a32_vldr,        FP_LOAD),
+
+    /* With no condition field. */
+    UNCONDITIONAL(VSEL,   "1111 1110 0 D:1 cond:2 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4", a32_vsel,           FP_MOVE),
+    UNCONDITIONAL(VMAXNM, "1111 1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4",     a32_vmaxnm,         FP_ADD),
+    UNCONDITIONAL(VMINNM, "1111 1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4",     a32_vminnm,         FP_ADD),
+    UNCONDITIONAL(VRINT,  "1111 1110 1 D:1 1110 RM:2 Vd:4 1001 01 M:1 0 Vm:4",      a32_vrint_directed, FP_CONVERT),
+    UNCONDITIONAL(VCVT,   "1111 1110 1 D:1 1111 RM:2 Vd:4 1001 op:1 1 M:1 0 Vm:4",  a32_vcvt_directed,  FP_CONVERT),
+
+    /* From and to the top half of a single. */
+    INSN(VMOVX, "1111 1110 1 D:1 11 0000 Vd:4 1010 01 M:1 0 Vm:4",     a32_vmovx, FP_MOVE, FULLFP16),
+    INSN(VINS,  "1111 1110 1 D:1 11 0000 Vd:4 1010 11 M:1 0 Vm:4 H=1", a32_vins,  FP_MOVE, FULLFP16),
 };
 /* clang-format on */
 

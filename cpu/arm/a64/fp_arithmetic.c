@@ -137,20 +137,20 @@ static void lift_fcsel(struct lifter *l, const struct a64_fields *f)
 
 static const struct a64_row rows[] = {
     /* clang-format off */
-    FP_INSN(FMOV,  "00011110", "1 imm:8 100 00000 Rd:5",   lift_fmov_immediate, FP_MOVE, FP_MOVE)
-    FP_INSN(FMOV,  "00011110", "1 000000 10000 Rn:5 Rd:5", lift_fmov,           FP_MOVE, FP_MOVE)
-    FP_INSN(FABS,  "00011110", "1 000001 10000 Rn:5 Rd:5", lift_fabs,           FP_MOVE, FP_MOVE)
-    FP_INSN(FNEG,  "00011110", "1 000010 10000 Rn:5 Rd:5", lift_fneg,           FP_MOVE, FP_MOVE)
+    FP_INSN(FMOV,  "00011110", "1 imm:8 100 00000 Rd:5",   lift_fmov_immediate, FP_MOVE,        FP_MOVE)
+    FP_INSN(FMOV,  "00011110", "1 000000 10000 Rn:5 Rd:5", lift_fmov,           FP_MOVE,        FP_MOVE)
+    FP_INSN(FABS,  "00011110", "1 000001 10000 Rn:5 Rd:5", lift_fabs,           FP_MOVE,        FP_MOVE)
+    FP_INSN(FNEG,  "00011110", "1 000010 10000 Rn:5 Rd:5", lift_fneg,           FP_MOVE,        FP_MOVE)
     FP_INSN(FSQRT, "00011110", "1 000011 10000 Rn:5 Rd:5", lift_fsqrt,          FP_SQRT_SINGLE, FP_SQRT_DOUBLE)
 
     FP_INSN(FMUL,   "00011110", "1 Rm:5 0000 10 Rn:5 Rd:5",          lift_fmul, FP_MUL_SINGLE, FP_MUL_DOUBLE)
     FP_INSN(FDIV,   "00011110", "1 Rm:5 0001 10 Rn:5 Rd:5",          lift_fdiv, FP_DIV_SINGLE, FP_DIV_DOUBLE)
-    FP_INSN(FADD,   "00011110", "1 Rm:5 0010 10 Rn:5 Rd:5",          lift_fadd, FP_ADD, FP_ADD)
-    FP_INSN(FSUB,   "00011110", "1 Rm:5 0011 10 Rn:5 Rd:5 op=1",     lift_fadd, FP_ADD, FP_ADD)
-    FP_INSN(FMAX,   "00011110", "1 Rm:5 0100 10 Rn:5 Rd:5",          lift_fmax, FP_ADD, FP_ADD)
-    FP_INSN(FMIN,   "00011110", "1 Rm:5 0101 10 Rn:5 Rd:5 op=1",     lift_fmax, FP_ADD, FP_ADD)
-    FP_INSN(FMAXNM, "00011110", "1 Rm:5 0110 10 Rn:5 Rd:5 N=1",      lift_fmax, FP_ADD, FP_ADD)
-    FP_INSN(FMINNM, "00011110", "1 Rm:5 0111 10 Rn:5 Rd:5 N=1 op=1", lift_fmax, FP_ADD, FP_ADD)
+    FP_INSN(FADD,   "00011110", "1 Rm:5 0010 10 Rn:5 Rd:5",          lift_fadd, FP_ADD,        FP_ADD)
+    FP_INSN(FSUB,   "00011110", "1 Rm:5 0011 10 Rn:5 Rd:5 op=1",     lift_fadd, FP_ADD,        FP_ADD)
+    FP_INSN(FMAX,   "00011110", "1 Rm:5 0100 10 Rn:5 Rd:5",          lift_fmax, FP_ADD,        FP_ADD)
+    FP_INSN(FMIN,   "00011110", "1 Rm:5 0101 10 Rn:5 Rd:5 op=1",     lift_fmax, FP_ADD,        FP_ADD)
+    FP_INSN(FMAXNM, "00011110", "1 Rm:5 0110 10 Rn:5 Rd:5 N=1",      lift_fmax, FP_ADD,        FP_ADD)
+    FP_INSN(FMINNM, "00011110", "1 Rm:5 0111 10 Rn:5 Rd:5 N=1 op=1", lift_fmax, FP_ADD,        FP_ADD)
     FP_INSN(FNMUL,  "00011110", "1 Rm:5 1000 10 Rn:5 Rd:5 op=1",     lift_fmul, FP_MUL_SINGLE, FP_MUL_DOUBLE)
 
     FP_INSN(FMADD,  "00011111", "0 Rm:5 0 Ra:5 Rn:5 Rd:5",          lift_fmadd, FP_MAC_SINGLE, FP_MAC_DOUBLE)
@@ -165,7 +165,7 @@ static const struct a64_row rows[] = {
 
     FP_INSN(FCCMP,  "00011110", "1 Rm:5 cond:4 01 Rn:5 0 nzcv:4",      lift_fccmp, FP_COMPARE, FP_COMPARE)
     FP_INSN(FCCMPE, "00011110", "1 Rm:5 cond:4 01 Rn:5 1 nzcv:4 op=1", lift_fccmp, FP_COMPARE, FP_COMPARE)
-    FP_INSN(FCSEL,  "00011110", "1 Rm:5 cond:4 11 Rn:5 Rd:5",          lift_fcsel, FP_MOVE, FP_MOVE)
+    FP_INSN(FCSEL,  "00011110", "1 Rm:5 cond:4 11 Rn:5 Rd:5",          lift_fcsel, FP_MOVE,    FP_MOVE)
     /* clang-format on */
 };
 

@@ -176,14 +176,14 @@ static const struct a64_row rows[] = {
     INSN(MRS CNTVCT,  "1101010100 1 11 011 1110 0000 010 Rt:5", lift_mrs_timer,    SPECIAL_REGISTER)
     INSN(MRS,         "1101010100 1 1 sysreg:15 Rt:5",          lift_mrs_constant, SPECIAL_REGISTER)
 
-    INSN(MSR,        "1101010100 0 1 sysreg:15 Rt:5",           lift_privileged, SYSTEM)
-    INSN(MSR PSTATE, "1101010100 0 00 xxx 0100 xxxx xxx 11111", lift_privileged, SYSTEM)
-    INSN(SYS,        "1101010100 x 01 xxx xxxx xxxx xxx Rt:5",  lift_privileged, SYSTEM)
-    INSN(HVC,        "11010100 000 imm:16 000 10",              lift_privileged, SYSTEM)
-    INSN(SMC,        "11010100 000 imm:16 000 11",              lift_privileged, SYSTEM)
+    INSN(MSR,        "1101010100 0 1 sysreg:15 Rt:5",           lift_privileged,  SYSTEM)
+    INSN(MSR PSTATE, "1101010100 0 00 xxx 0100 xxxx xxx 11111", lift_privileged,  SYSTEM)
+    INSN(SYS,        "1101010100 x 01 xxx xxxx xxxx xxx Rt:5",  lift_privileged,  SYSTEM)
+    INSN(HVC,        "11010100 000 imm:16 000 10",              lift_privileged,  SYSTEM)
+    INSN(SMC,        "11010100 000 imm:16 000 11",              lift_privileged,  SYSTEM)
     INSN(HLT,        "11010100 010 1111000000000000 000 00",    lift_semihosting, SYSTEM)
-    INSN(HLT,        "11010100 010 imm:16 000 00",              lift_privileged, SYSTEM)
-    INSN(ERET,       "1101011 0100 11111 000000 11111 00000",   lift_privileged, SYSTEM)
+    INSN(HLT,        "11010100 010 imm:16 000 00",              lift_privileged,  SYSTEM)
+    INSN(ERET,       "1101011 0100 11111 000000 11111 00000",   lift_privileged,  SYSTEM)
     /* clang-format on */
 };
 

@@ -192,8 +192,8 @@ static void perform_fpexc(struct processor *p, const struct a32_fields *f, const
 }
 
 /* clang-format off */
-#define RETURNING(name, pattern, performer, feature) \
-    { INSN(name, pattern, a32_system_return, LOAD_PAIR, feature), performer }
+#define RETURNING(name, pattern, performer, timing, feature) \
+    { INSN(name, pattern, a32_system_return, timing, feature), performer }
 
 #define COPROCESSOR_ROWS                                                                                               \
     PERFORMED(MRC,  "cond:4!=15 1110 op:3 1 Rn:4 Rt:4 1111 kind:3 1 Rm:4 L=1", perform_cp15,  SPECIAL_REGISTER, BASE), \
@@ -202,17 +202,19 @@ static void perform_fpexc(struct processor *p, const struct a32_fields *f, const
     PERFORMED(VMSR, "cond:4!=15 1110 1110 1000 Rt:4!=15 1010 0001 0000",       perform_fpexc, SPECIAL_REGISTER, VFPV2)
 
 static const struct a32_system_row arm_rows[] = {
-    PERFORMED(WFI, "cond:4!=15 0011 0010 0000 1111 0000 0000 0011",                perform_wfi, NOP,              V6K),
-    LIFTED(HINT,   "cond:4!=15 0011 0010 0000 1111 0000 op:8",                     a32_nop,     NOP,              BASE),
-    PERFORMED(MSR, "cond:4!=15 0011 0 R:1 10 mask:4 1111 rot:4<<1 imm:8 I=1",      perform_msr, SPECIAL_REGISTER, BASE),
-    PERFORMED(MSR, "cond:4!=15 0001 0 R:1 10 mask:4 1111 0000 0000 Rn:4!=15",      perform_msr, SPECIAL_REGISTER, BASE),
-    PERFORMED(MRS, "cond:4!=15 0001 0 R:1 00 1111 Rd:4!=15 0000 0000 0000",        perform_mrs, SPECIAL_REGISTER, BASE),
-    PERFORMED(CPS, "1111 0001 0000 op:2 M:1 0 0000 000 mask:3<<6 0 imm:5",         perform_cps, SPECIAL_REGISTER, V6),
-    PERFORMED(SRS, "1111 100 P:1 U:1 1 W:1 0 1101 0000 0101 000 imm:5",            perform_srs, STORE_PAIR,       V6),
-    RETURNING(RFE, "1111 100 P:1 U:1 0 W:1 1 Rn:4!=15 0000 1010 0000 0000 L=1",    perform_rfe,                   V6),
+    PERFORMED(WFI, "cond:4!=15 0011 0010 0000 1111 0000 0000 0011",             perform_wfi, NOP,              V6K),
+    LIFTED(HINT,   "cond:4!=15 0011 0010 0000 1111 0000 op:8",                  a32_nop,     NOP,              BASE),
+    PERFORMED(MSR, "cond:4!=15 0011 0 R:1 10 mask:4 1111 rot:4<<1 imm:8 I=1",   perform_msr, SPECIAL_REGISTER, BASE),
+    PERFORMED(MSR, "cond:4!=15 0001 0 R:1 10 mask:4 1111 0000 0000 Rn:4!=15",   perform_msr, SPECIAL_REGISTER, BASE),
+    PERFORMED(MRS, "cond:4!=15 0001 0 R:1 00 1111 Rd:4!=15 0000 0000 0000",     perform_mrs, SPECIAL_REGISTER, BASE),
+    PERFORMED(CPS, "1111 0001 0000 op:2 M:1 0 0000 000 mask:3<<6 0 imm:5",      perform_cps, SPECIAL_REGISTER, V6),
+    PERFORMED(SRS, "1111 100 P:1 U:1 1 W:1 0 1101 0000 0101 000 imm:5",         perform_srs, STORE_PAIR,       V6),
+    RETURNING(RFE, "1111 100 P:1 U:1 0 W:1 1 Rn:4!=15 0000 1010 0000 0000 L=1", perform_rfe, LOAD_PAIR,        V6),
 
-    /* With the PC, the first restores the CPSR. The others move user mode's registers. */
-    LIFTED(LDM,    "cond:4!=15 100 P:1 U:1 1 W:1 1 Rn:4!=15 list:1!=0 list:15 S=1", a32_ldm, LOAD_MULTIPLE, BASE),
+    /* With the PC in its list, it restores the CPSR. */
+    LIFTED(LDM, "cond:4!=15 100 P:1 U:1 1 W:1 1 Rn:4!=15 list:1!=0 list:15 S=1", a32_ldm, LOAD_MULTIPLE, BASE),
+
+    /* These move user mode's registers. */
     PERFORMED(LDM, "cond:4!=15 100 P:1 U:1 1 W:1 1 Rn:4!=15 list:16 L=1", perform_user_transfer, LOAD_MULTIPLE,  BASE),
     PERFORMED(STM, "cond:4!=15 100 P:1 U:1 1 W:1 0 Rn:4!=15 list:16",     perform_user_transfer, STORE_MULTIPLE, BASE),
     COPROCESSOR_ROWS,
@@ -225,16 +227,18 @@ static const struct a32_system_row narrow_rows[] = {
 };
 
 static const struct a32_system_row wide_rows[] = {
-    PERFORMED(MSR,   "11110 0111 00 R:1 Rn:4!=15 1000 mask:4 0000 0000",       perform_msr, SPECIAL_REGISTER, V6T2),
-    PERFORMED(MRS,   "11110 0111 11 R:1 1111 1000 Rd:4!=15 0000 0000",         perform_mrs, SPECIAL_REGISTER, V6T2),
-    PERFORMED(WFI,   "11110 0111 010 1111 1000 0000 0000 0011",                perform_wfi, NOP,              V6T2),
-    LIFTED(HINT,     "11110 0111 010 1111 1000 0000 op:8",                     a32_nop,     NOP,              V6T2),
-    PERFORMED(CPS,   "11110 0111 010 1111 1000 0 op:2 M:1 mask:3<<6 imm:5",    perform_cps, SPECIAL_REGISTER, V6T2),
-    LIFTED(SUBS_PC,  "11110 0111 101 1110 1000 1111 imm:8 Rd=15 Rn=14 I=1 S=1", a32_sub,    ALU,              V6T2),
-    PERFORMED(SRSDB, "1110100 000 W:1 0 1101 1100 0000 000 imm:5 P=1",         perform_srs, STORE_PAIR,       V6T2),
-    PERFORMED(SRSIA, "1110100 110 W:1 0 1101 1100 0000 000 imm:5 U=1",         perform_srs, STORE_PAIR,       V6T2),
-    RETURNING(RFEDB, "1110100 000 W:1 1 Rn:4!=15 1100 0000 0000 0000 P=1 L=1", perform_rfe,                   V6T2),
-    RETURNING(RFEIA, "1110100 110 W:1 1 Rn:4!=15 1100 0000 0000 0000 U=1 L=1", perform_rfe,                   V6T2),
+    PERFORMED(MSR, "11110 0111 00 R:1 Rn:4!=15 1000 mask:4 0000 0000",    perform_msr, SPECIAL_REGISTER, V6T2),
+    PERFORMED(MRS, "11110 0111 11 R:1 1111 1000 Rd:4!=15 0000 0000",      perform_mrs, SPECIAL_REGISTER, V6T2),
+    PERFORMED(WFI, "11110 0111 010 1111 1000 0000 0000 0011",             perform_wfi, NOP,              V6T2),
+    LIFTED(HINT,   "11110 0111 010 1111 1000 0000 op:8",                  a32_nop,     NOP,              V6T2),
+    PERFORMED(CPS, "11110 0111 010 1111 1000 0 op:2 M:1 mask:3<<6 imm:5", perform_cps, SPECIAL_REGISTER, V6T2),
+
+    /* Saving a return state, and returning. */
+    LIFTED(SUBS_PC,  "11110 0111 101 1110 1000 1111 imm:8 Rd=15 Rn=14 I=1 S=1", a32_sub,     ALU,        V6T2),
+    PERFORMED(SRSDB, "1110100 000 W:1 0 1101 1100 0000 000 imm:5 P=1",          perform_srs, STORE_PAIR, V6T2),
+    PERFORMED(SRSIA, "1110100 110 W:1 0 1101 1100 0000 000 imm:5 U=1",          perform_srs, STORE_PAIR, V6T2),
+    RETURNING(RFEDB, "1110100 000 W:1 1 Rn:4!=15 1100 0000 0000 0000 P=1 L=1",  perform_rfe, LOAD_PAIR,  V6T2),
+    RETURNING(RFEIA, "1110100 110 W:1 1 Rn:4!=15 1100 0000 0000 0000 U=1 L=1",  perform_rfe, LOAD_PAIR,  V6T2),
     COPROCESSOR_ROWS,
 };
 /* clang-format on */

@@ -150,14 +150,16 @@ static const struct a32_system_row wide_rows[] = {
     LIFTED(DSB,    "11110 0111 011 1111 1000 1111 0100 xxxx",      a32_nop,      BARRIER,          BASE),
     LIFTED(DMB,    "11110 0111 011 1111 1000 1111 0101 xxxx",      a32_nop,      BARRIER,          BASE),
     LIFTED(ISB,    "11110 0111 011 1111 1000 1111 0110 xxxx",      a32_nop,      PIPELINE_FLUSH,   BASE),
+
+    /* ARMv8-M's test of an address. */
     LIFTED(TT,     "1110100 00100 Rn:4!=15 1111 Rd:4!=15 xx00 0000", lift_test_target, ALU,        V8),
 
     /* The A profile's own: the rest of its system instructions, BLX to A32, doubleword exclusives, SRS and RFE. */
-    LIFTED(UDF, "11110 x111 xxx xxxx 10x0 xxxx xxxx xxxx",  a32_udf, SYSTEM, BASE),
-    LIFTED(UDF, "11110 xxxx xxx xxxx 11x0 xxxx xxxx xxxx",  a32_udf, SYSTEM, BASE),
-    LIFTED(UDF, "1110100 0110x xxxx xxxx xxxx x111 xxxx",   a32_udf, SYSTEM, BASE),
-    LIFTED(UDF, "1110100 000xx xxxx xxxx xxxx xxxx xxxx",   a32_udf, SYSTEM, BASE),
-    LIFTED(UDF, "1110100 110xx xxxx xxxx xxxx xxxx xxxx",   a32_udf, SYSTEM, BASE),
+    LIFTED(UDF, "11110 x111 xxx xxxx 10x0 xxxx xxxx xxxx", a32_udf, SYSTEM, BASE),
+    LIFTED(UDF, "11110 xxxx xxx xxxx 11x0 xxxx xxxx xxxx", a32_udf, SYSTEM, BASE),
+    LIFTED(UDF, "1110100 0110x xxxx xxxx xxxx x111 xxxx",  a32_udf, SYSTEM, BASE),
+    LIFTED(UDF, "1110100 000xx xxxx xxxx xxxx xxxx xxxx",  a32_udf, SYSTEM, BASE),
+    LIFTED(UDF, "1110100 110xx xxxx xxxx xxxx xxxx xxxx",  a32_udf, SYSTEM, BASE),
 };
 /* clang-format on */
 

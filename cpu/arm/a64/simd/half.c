@@ -1,6 +1,8 @@
 /* Advanced SIMD arithmetic in half precision. */
 #include "cpu/arm/a64/simd/shapes.h"
 
+#define SCALAR(name, pattern, ...) HALF(name, pattern " scalar=1", __VA_ARGS__)
+
 /* clang-format off */
 static const struct a64_simd_row rows[] = {
     /* Three same */
@@ -79,56 +81,56 @@ static const struct a64_simd_row rows[] = {
     HALF(FCVTZU, "0 Q:1 1 011110 001 immh:1 immb:3 11111 1 Rn:5 Rd:5 U=1", a64_right, simd_fcvtz, VECTOR_FP)
 
     /* Scalar three same */
-    HALF(FABD,    "01 1 11110 1 10 Rm:5 00 010 1 Rn:5 Rd:5 scalar=1", a64_same, simd_fabd,    VECTOR_FP)
-    HALF(FMULX,   "01 0 11110 0 10 Rm:5 00 011 1 Rn:5 Rd:5 scalar=1", a64_same, simd_fmulx,   VECTOR_FP)
-    HALF(FCMEQ,   "01 0 11110 0 10 Rm:5 00 100 1 Rn:5 Rd:5 scalar=1", a64_same, simd_fceq,    VECTOR_FP)
-    HALF(FCMGE,   "01 1 11110 0 10 Rm:5 00 100 1 Rn:5 Rd:5 scalar=1", a64_same, simd_fcge,    VECTOR_FP)
-    HALF(FCMGT,   "01 1 11110 1 10 Rm:5 00 100 1 Rn:5 Rd:5 scalar=1", a64_same, simd_fcgt,    VECTOR_FP)
-    HALF(FACGE,   "01 1 11110 0 10 Rm:5 00 101 1 Rn:5 Rd:5 scalar=1", a64_same, simd_facge,   VECTOR_FP)
-    HALF(FACGT,   "01 1 11110 1 10 Rm:5 00 101 1 Rn:5 Rd:5 scalar=1", a64_same, simd_facgt,   VECTOR_FP)
-    HALF(FRECPS,  "01 0 11110 0 10 Rm:5 00 111 1 Rn:5 Rd:5 scalar=1", a64_same, simd_frecps,  VECTOR_FP_MAC)
-    HALF(FRSQRTS, "01 0 11110 1 10 Rm:5 00 111 1 Rn:5 Rd:5 scalar=1", a64_same, simd_frsqrts, VECTOR_FP_MAC)
+    SCALAR(FABD,    "01 1 11110 1 10 Rm:5 00 010 1 Rn:5 Rd:5", a64_same, simd_fabd,    VECTOR_FP)
+    SCALAR(FMULX,   "01 0 11110 0 10 Rm:5 00 011 1 Rn:5 Rd:5", a64_same, simd_fmulx,   VECTOR_FP)
+    SCALAR(FCMEQ,   "01 0 11110 0 10 Rm:5 00 100 1 Rn:5 Rd:5", a64_same, simd_fceq,    VECTOR_FP)
+    SCALAR(FCMGE,   "01 1 11110 0 10 Rm:5 00 100 1 Rn:5 Rd:5", a64_same, simd_fcge,    VECTOR_FP)
+    SCALAR(FCMGT,   "01 1 11110 1 10 Rm:5 00 100 1 Rn:5 Rd:5", a64_same, simd_fcgt,    VECTOR_FP)
+    SCALAR(FACGE,   "01 1 11110 0 10 Rm:5 00 101 1 Rn:5 Rd:5", a64_same, simd_facge,   VECTOR_FP)
+    SCALAR(FACGT,   "01 1 11110 1 10 Rm:5 00 101 1 Rn:5 Rd:5", a64_same, simd_facgt,   VECTOR_FP)
+    SCALAR(FRECPS,  "01 0 11110 0 10 Rm:5 00 111 1 Rn:5 Rd:5", a64_same, simd_frecps,  VECTOR_FP_MAC)
+    SCALAR(FRSQRTS, "01 0 11110 1 10 Rm:5 00 111 1 Rn:5 Rd:5", a64_same, simd_frsqrts, VECTOR_FP_MAC)
 
     /* Scalar two-register miscellaneous */
-    HALF(FCMGT,   "01 0 11110 1 111100 01100 10 Rn:5 Rd:5 scalar=1",     a64_with_zero, simd_fcgt,    VECTOR_FP)
-    HALF(FCMGE,   "01 1 11110 1 111100 01100 10 Rn:5 Rd:5 scalar=1",     a64_with_zero, simd_fcge,    VECTOR_FP)
-    HALF(FCMEQ,   "01 0 11110 1 111100 01101 10 Rn:5 Rd:5 scalar=1",     a64_with_zero, simd_fceq,    VECTOR_FP)
-    HALF(FCMLE,   "01 1 11110 1 111100 01101 10 Rn:5 Rd:5 scalar=1",     a64_zero_with, simd_fcge,    VECTOR_FP)
-    HALF(FCMLT,   "01 0 11110 1 111100 01110 10 Rn:5 Rd:5 scalar=1",     a64_zero_with, simd_fcgt,    VECTOR_FP)
-    HALF(FCVTNS,  "01 0 11110 0 111100 11010 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_fcvtn,   FP_CONVERT)
-    HALF(FCVTNU,  "01 1 11110 0 111100 11010 10 Rn:5 Rd:5 U=1 scalar=1", a64_unary,     simd_fcvtn,   FP_CONVERT)
-    HALF(FCVTPS,  "01 0 11110 1 111100 11010 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_fcvtp,   FP_CONVERT)
-    HALF(FCVTPU,  "01 1 11110 1 111100 11010 10 Rn:5 Rd:5 U=1 scalar=1", a64_unary,     simd_fcvtp,   FP_CONVERT)
-    HALF(FCVTMS,  "01 0 11110 0 111100 11011 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_fcvtm,   FP_CONVERT)
-    HALF(FCVTMU,  "01 1 11110 0 111100 11011 10 Rn:5 Rd:5 U=1 scalar=1", a64_unary,     simd_fcvtm,   FP_CONVERT)
-    HALF(FCVTZS,  "01 0 11110 1 111100 11011 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_fcvtz,   FP_CONVERT)
-    HALF(FCVTZU,  "01 1 11110 1 111100 11011 10 Rn:5 Rd:5 U=1 scalar=1", a64_unary,     simd_fcvtz,   FP_CONVERT)
-    HALF(FCVTAS,  "01 0 11110 0 111100 11100 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_fcvta,   FP_CONVERT)
-    HALF(FCVTAU,  "01 1 11110 0 111100 11100 10 Rn:5 Rd:5 U=1 scalar=1", a64_unary,     simd_fcvta,   FP_CONVERT)
-    HALF(SCVTF,   "01 0 11110 0 111100 11101 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_cvtf,    FP_CONVERT)
-    HALF(UCVTF,   "01 1 11110 0 111100 11101 10 Rn:5 Rd:5 U=1 scalar=1", a64_unary,     simd_cvtf,    FP_CONVERT)
-    HALF(FRECPE,  "01 0 11110 1 111100 11101 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_frecpe,  FP_ESTIMATE)
-    HALF(FRSQRTE, "01 1 11110 1 111100 11101 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_frsqrte, FP_ESTIMATE)
-    HALF(FRECPX,  "01 0 11110 1 111100 11111 10 Rn:5 Rd:5 scalar=1",     a64_unary,     simd_frecpx,  FP_ESTIMATE)
+    SCALAR(FCMGT,   "01 0 11110 1 111100 01100 10 Rn:5 Rd:5",     a64_with_zero, simd_fcgt,    VECTOR_FP)
+    SCALAR(FCMGE,   "01 1 11110 1 111100 01100 10 Rn:5 Rd:5",     a64_with_zero, simd_fcge,    VECTOR_FP)
+    SCALAR(FCMEQ,   "01 0 11110 1 111100 01101 10 Rn:5 Rd:5",     a64_with_zero, simd_fceq,    VECTOR_FP)
+    SCALAR(FCMLE,   "01 1 11110 1 111100 01101 10 Rn:5 Rd:5",     a64_zero_with, simd_fcge,    VECTOR_FP)
+    SCALAR(FCMLT,   "01 0 11110 1 111100 01110 10 Rn:5 Rd:5",     a64_zero_with, simd_fcgt,    VECTOR_FP)
+    SCALAR(FCVTNS,  "01 0 11110 0 111100 11010 10 Rn:5 Rd:5",     a64_unary,     simd_fcvtn,   FP_CONVERT)
+    SCALAR(FCVTNU,  "01 1 11110 0 111100 11010 10 Rn:5 Rd:5 U=1", a64_unary,     simd_fcvtn,   FP_CONVERT)
+    SCALAR(FCVTPS,  "01 0 11110 1 111100 11010 10 Rn:5 Rd:5",     a64_unary,     simd_fcvtp,   FP_CONVERT)
+    SCALAR(FCVTPU,  "01 1 11110 1 111100 11010 10 Rn:5 Rd:5 U=1", a64_unary,     simd_fcvtp,   FP_CONVERT)
+    SCALAR(FCVTMS,  "01 0 11110 0 111100 11011 10 Rn:5 Rd:5",     a64_unary,     simd_fcvtm,   FP_CONVERT)
+    SCALAR(FCVTMU,  "01 1 11110 0 111100 11011 10 Rn:5 Rd:5 U=1", a64_unary,     simd_fcvtm,   FP_CONVERT)
+    SCALAR(FCVTZS,  "01 0 11110 1 111100 11011 10 Rn:5 Rd:5",     a64_unary,     simd_fcvtz,   FP_CONVERT)
+    SCALAR(FCVTZU,  "01 1 11110 1 111100 11011 10 Rn:5 Rd:5 U=1", a64_unary,     simd_fcvtz,   FP_CONVERT)
+    SCALAR(FCVTAS,  "01 0 11110 0 111100 11100 10 Rn:5 Rd:5",     a64_unary,     simd_fcvta,   FP_CONVERT)
+    SCALAR(FCVTAU,  "01 1 11110 0 111100 11100 10 Rn:5 Rd:5 U=1", a64_unary,     simd_fcvta,   FP_CONVERT)
+    SCALAR(SCVTF,   "01 0 11110 0 111100 11101 10 Rn:5 Rd:5",     a64_unary,     simd_cvtf,    FP_CONVERT)
+    SCALAR(UCVTF,   "01 1 11110 0 111100 11101 10 Rn:5 Rd:5 U=1", a64_unary,     simd_cvtf,    FP_CONVERT)
+    SCALAR(FRECPE,  "01 0 11110 1 111100 11101 10 Rn:5 Rd:5",     a64_unary,     simd_frecpe,  FP_ESTIMATE)
+    SCALAR(FRSQRTE, "01 1 11110 1 111100 11101 10 Rn:5 Rd:5",     a64_unary,     simd_frsqrte, FP_ESTIMATE)
+    SCALAR(FRECPX,  "01 0 11110 1 111100 11111 10 Rn:5 Rd:5",     a64_unary,     simd_frecpx,  FP_ESTIMATE)
 
     /* Scalar pairwise */
-    HALF(FMAXNMP, "01 0 11110 0 0 11000 01100 10 Rn:5 Rd:5 scalar=1", a64_across, simd_fmaxnm, VECTOR_FP)
-    HALF(FMINNMP, "01 0 11110 1 0 11000 01100 10 Rn:5 Rd:5 scalar=1", a64_across, simd_fminnm, VECTOR_FP)
-    HALF(FADDP,   "01 0 11110 0 0 11000 01101 10 Rn:5 Rd:5 scalar=1", a64_across, simd_fadd,   VECTOR_FP)
-    HALF(FMAXP,   "01 0 11110 0 0 11000 01111 10 Rn:5 Rd:5 scalar=1", a64_across, simd_fmax,   VECTOR_FP)
-    HALF(FMINP,   "01 0 11110 1 0 11000 01111 10 Rn:5 Rd:5 scalar=1", a64_across, simd_fmin,   VECTOR_FP)
+    SCALAR(FMAXNMP, "01 0 11110 0 0 11000 01100 10 Rn:5 Rd:5", a64_across, simd_fmaxnm, VECTOR_FP)
+    SCALAR(FMINNMP, "01 0 11110 1 0 11000 01100 10 Rn:5 Rd:5", a64_across, simd_fminnm, VECTOR_FP)
+    SCALAR(FADDP,   "01 0 11110 0 0 11000 01101 10 Rn:5 Rd:5", a64_across, simd_fadd,   VECTOR_FP)
+    SCALAR(FMAXP,   "01 0 11110 0 0 11000 01111 10 Rn:5 Rd:5", a64_across, simd_fmax,   VECTOR_FP)
+    SCALAR(FMINP,   "01 0 11110 1 0 11000 01111 10 Rn:5 Rd:5", a64_across, simd_fmin,   VECTOR_FP)
 
     /* Scalar by element */
-    HALF(FMLA,  "01 0 11111 00 L:1 M:1 Rm:4 0001 H:1 0 Rn:5 Rd:5 scalar=1", a64_element_fp, simd_fma,   VECTOR_FP_MAC)
-    HALF(FMLS,  "01 0 11111 00 L:1 M:1 Rm:4 0101 H:1 0 Rn:5 Rd:5 scalar=1", a64_element_fp, simd_fms,   VECTOR_FP_MAC)
-    HALF(FMUL,  "01 0 11111 00 L:1 M:1 Rm:4 1001 H:1 0 Rn:5 Rd:5 scalar=1", a64_element_fp, simd_fmul,  VECTOR_FP)
-    HALF(FMULX, "01 1 11111 00 L:1 M:1 Rm:4 1001 H:1 0 Rn:5 Rd:5 scalar=1", a64_element_fp, simd_fmulx, VECTOR_FP)
+    SCALAR(FMLA,  "01 0 11111 00 L:1 M:1 Rm:4 0001 H:1 0 Rn:5 Rd:5", a64_element_fp, simd_fma,   VECTOR_FP_MAC)
+    SCALAR(FMLS,  "01 0 11111 00 L:1 M:1 Rm:4 0101 H:1 0 Rn:5 Rd:5", a64_element_fp, simd_fms,   VECTOR_FP_MAC)
+    SCALAR(FMUL,  "01 0 11111 00 L:1 M:1 Rm:4 1001 H:1 0 Rn:5 Rd:5", a64_element_fp, simd_fmul,  VECTOR_FP)
+    SCALAR(FMULX, "01 1 11111 00 L:1 M:1 Rm:4 1001 H:1 0 Rn:5 Rd:5", a64_element_fp, simd_fmulx, VECTOR_FP)
 
     /* Scalar fixed point */
-    HALF(SCVTF,  "01 0 111110 001 immh:1 immb:3 11100 1 Rn:5 Rd:5 scalar=1",     a64_right, simd_cvtf,  FP_CONVERT)
-    HALF(UCVTF,  "01 1 111110 001 immh:1 immb:3 11100 1 Rn:5 Rd:5 U=1 scalar=1", a64_right, simd_cvtf,  FP_CONVERT)
-    HALF(FCVTZS, "01 0 111110 001 immh:1 immb:3 11111 1 Rn:5 Rd:5 scalar=1",     a64_right, simd_fcvtz, FP_CONVERT)
-    HALF(FCVTZU, "01 1 111110 001 immh:1 immb:3 11111 1 Rn:5 Rd:5 U=1 scalar=1", a64_right, simd_fcvtz, FP_CONVERT)
+    SCALAR(SCVTF,  "01 0 111110 001 immh:1 immb:3 11100 1 Rn:5 Rd:5",     a64_right, simd_cvtf,  FP_CONVERT)
+    SCALAR(UCVTF,  "01 1 111110 001 immh:1 immb:3 11100 1 Rn:5 Rd:5 U=1", a64_right, simd_cvtf,  FP_CONVERT)
+    SCALAR(FCVTZS, "01 0 111110 001 immh:1 immb:3 11111 1 Rn:5 Rd:5",     a64_right, simd_fcvtz, FP_CONVERT)
+    SCALAR(FCVTZU, "01 1 111110 001 immh:1 immb:3 11111 1 Rn:5 Rd:5 U=1", a64_right, simd_fcvtz, FP_CONVERT)
 };
 /* clang-format on */
 

@@ -158,20 +158,24 @@ static const struct a64_simd_row rows[] = {
     SIMD(USHLL,    "0 Q:1 1 011110 0 immh:3!=0 immb:3 10100 1 Rn:5 Rd:5 U=1", a64_sshll, simd_shl_imm,  VECTOR_SHIFT)
 
     /* By element */
-    SIMD(MLA,      "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0000 H:1 0 Rn:5 Rd:5", a64_element, simd_mla, VECTOR_MUL)
-    SIMD(SMLAL,    "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0010 H:1 0 Rn:5 Rd:5", a64_element_long, simd_mla, VECTOR_MUL)
-    SIMD(UMLAL,    "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0010 H:1 0 Rn:5 Rd:5 U=1", a64_element_long, simd_mla, VECTOR_MUL)
-    SIMD(SQDMLAL,  "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0011 H:1 0 Rn:5 Rd:5", a64_element_long, simd_qdmlal, VECTOR_MUL)
-    SIMD(MLS,      "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0100 H:1 0 Rn:5 Rd:5", a64_element, simd_mls, VECTOR_MUL)
-    SIMD(SMLSL,    "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0110 H:1 0 Rn:5 Rd:5", a64_element_long, simd_mls, VECTOR_MUL)
-    SIMD(UMLSL,    "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0110 H:1 0 Rn:5 Rd:5 U=1", a64_element_long, simd_mls, VECTOR_MUL)
-    SIMD(SQDMLSL,  "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0111 H:1 0 Rn:5 Rd:5", a64_element_long, simd_qdmlsl, VECTOR_MUL)
-    SIMD(MUL,      "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1000 H:1 0 Rn:5 Rd:5", a64_element, simd_mul, VECTOR_MUL)
-    SIMD(SMULL,    "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1010 H:1 0 Rn:5 Rd:5", a64_element_long, simd_mul, VECTOR_MUL)
-    SIMD(UMULL,    "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 1010 H:1 0 Rn:5 Rd:5 U=1", a64_element_long, simd_mul, VECTOR_MUL)
-    SIMD(SQDMULL,  "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1011 H:1 0 Rn:5 Rd:5", a64_element_long, simd_qdmull, VECTOR_MUL)
-    SIMD(SQDMULH,  "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1100 H:1 0 Rn:5 Rd:5", a64_element, simd_qdmulh, VECTOR_MUL)
+    SIMD(MLA,      "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0000 H:1 0 Rn:5 Rd:5", a64_element, simd_mla,     VECTOR_MUL)
+    SIMD(MLS,      "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0100 H:1 0 Rn:5 Rd:5", a64_element, simd_mls,     VECTOR_MUL)
+    SIMD(MUL,      "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1000 H:1 0 Rn:5 Rd:5", a64_element, simd_mul,     VECTOR_MUL)
+    SIMD(SQDMULH,  "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1100 H:1 0 Rn:5 Rd:5", a64_element, simd_qdmulh,  VECTOR_MUL)
     SIMD(SQRDMULH, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1101 H:1 0 Rn:5 Rd:5", a64_element, simd_qrdmulh, VECTOR_MUL)
+
+    /* By element, long */
+    SIMD(SMLAL, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0010 H:1 0 Rn:5 Rd:5",     a64_element_long, simd_mla, VECTOR_MUL)
+    SIMD(UMLAL, "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0010 H:1 0 Rn:5 Rd:5 U=1", a64_element_long, simd_mla, VECTOR_MUL)
+    SIMD(SMLSL, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0110 H:1 0 Rn:5 Rd:5",     a64_element_long, simd_mls, VECTOR_MUL)
+    SIMD(UMLSL, "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 0110 H:1 0 Rn:5 Rd:5 U=1", a64_element_long, simd_mls, VECTOR_MUL)
+    SIMD(SMULL, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1010 H:1 0 Rn:5 Rd:5",     a64_element_long, simd_mul, VECTOR_MUL)
+    SIMD(UMULL, "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 1010 H:1 0 Rn:5 Rd:5 U=1", a64_element_long, simd_mul, VECTOR_MUL)
+
+    /* By element, long, doubling and saturating */
+    SIMD(SQDMLAL, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0011 H:1 0 Rn:5 Rd:5", a64_element_long, simd_qdmlal, VECTOR_MUL)
+    SIMD(SQDMLSL, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 0111 H:1 0 Rn:5 Rd:5", a64_element_long, simd_qdmlsl, VECTOR_MUL)
+    SIMD(SQDMULL, "0 Q:1 0 01111 size:2 L:1 M:1 Rm:4 1011 H:1 0 Rn:5 Rd:5", a64_element_long, simd_qdmull, VECTOR_MUL)
 
     /* By element, rounding and accumulating */
     SIMD_IF(RDM, SQRDMLAH, "0 Q:1 1 01111 size:2 L:1 M:1 Rm:4 1101 H:1 0 Rn:5 Rd:5",
@@ -180,8 +184,10 @@ static const struct a64_simd_row rows[] = {
             a64_element, simd_qrdmlsh, VECTOR_MUL)
 
     /* Dot product */
-    SIMD_IF(DOTPROD, SDOT, "0 Q:1 0 01110 10 0 Rm:5 1 0010 1 Rn:5 Rd:5 size=2", a64_same, simd_dot, VECTOR_MUL)
+    SIMD_IF(DOTPROD, SDOT, "0 Q:1 0 01110 10 0 Rm:5 1 0010 1 Rn:5 Rd:5 size=2",     a64_same, simd_dot, VECTOR_MUL)
     SIMD_IF(DOTPROD, UDOT, "0 Q:1 1 01110 10 0 Rm:5 1 0010 1 Rn:5 Rd:5 size=2 U=1", a64_same, simd_dot, VECTOR_MUL)
+
+    /* Dot product by element */
     SIMD_IF(DOTPROD, SDOT, "0 Q:1 0 01111 10 L:1 M:1 Rm:4 1110 H:1 0 Rn:5 Rd:5 size=2",
             a64_element, simd_dot, VECTOR_MUL)
     SIMD_IF(DOTPROD, UDOT, "0 Q:1 1 01111 10 L:1 M:1 Rm:4 1110 H:1 0 Rn:5 Rd:5 size=2 U=1",
