@@ -2,6 +2,10 @@
 
 #define FLAG(name) (flags + offsetof(struct arm_flags, name))
 
+enum {
+    N_BIT = 31,
+};
+
 uint32_t arm_pack_flags(struct arm_flags flags)
 {
     return (uint32_t)flags.n << 31 | flags.z << 30 | flags.c << 29 | flags.v << 28;
@@ -10,6 +14,23 @@ uint32_t arm_pack_flags(struct arm_flags flags)
 struct arm_flags arm_unpack_flags(uint32_t status)
 {
     return (struct arm_flags){ bit(status, 31), bit(status, 30), bit(status, 29), bit(status, 28) };
+}
+
+ir_ref arm_get_packed_flags(struct ir_builder *ir, ir_slot flags)
+{
+    ir_ref status = ir_const(ir, IR_I32, 0);
+
+    for (unsigned i = 0; i < sizeof(struct arm_flags); i++) {
+        ir_ref flag = ir_resize(ir, IR_I32, ir_get(ir, IR_BOOL, flags + i));
+        status = ir_or(ir, status, ir_shl_imm(ir, flag, N_BIT - i));
+    }
+    return status;
+}
+
+void arm_set_packed_flags(struct ir_builder *ir, ir_slot flags, ir_ref status)
+{
+    for (unsigned i = 0; i < sizeof(struct arm_flags); i++)
+        ir_set(ir, flags + i, ir_test_bit(ir, status, N_BIT - i));
 }
 
 static ir_ref and_not_zero(struct ir_builder *ir, ir_slot flags, ir_ref condition)

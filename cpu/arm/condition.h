@@ -27,7 +27,11 @@ enum arm_condition {
 uint32_t arm_pack_flags(struct arm_flags flags);
 struct arm_flags arm_unpack_flags(uint32_t status);
 
-/* The manual's ConditionHolds. Here and below, `flags` is the slot of a struct arm_flags. */
+/* The same in lifted code, with an IR_I32. Here and below, `flags` is the slot of a struct arm_flags. */
+ir_ref arm_get_packed_flags(struct ir_builder *ir, ir_slot flags);
+void arm_set_packed_flags(struct ir_builder *ir, ir_slot flags, ir_ref status);
+
+/* The manual's ConditionHolds. */
 ir_ref arm_condition(struct ir_builder *ir, ir_slot flags, unsigned condition);
 
 void arm_set_flags(struct ir_builder *ir, ir_slot flags, struct ir_sum sum);

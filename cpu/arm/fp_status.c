@@ -51,17 +51,3 @@ void arm_set_fp_exceptions(struct fp_env *env, uint32_t exceptions)
     for (unsigned i = 0; i < COUNT(exception_flags); i++)
         env->flags |= bit(exceptions, i) ? exception_flags[i] : 0;
 }
-
-uint64_t arm_expand_fp_immediate(enum fp_format format, unsigned imm8)
-{
-    static const struct {
-        uint8_t exponent, fraction;
-    } widths[] = { [FP_HALF] = { 5, 10 }, [FP_SINGLE] = { 8, 23 }, [FP_DOUBLE] = { 11, 52 } };
-    unsigned exponent_bits = widths[format].exponent;
-    unsigned fraction_bits = widths[format].fraction;
-
-    /* Bits 6 to 4 are a signed exponent, less one. */
-    uint64_t exponent = low_mask(exponent_bits - 1) + 1 + sign_extend(bits(imm8, 6, 4), 3);
-    uint64_t sign_and_exponent = bits(imm8, 7, 7) << exponent_bits | exponent;
-    return sign_and_exponent << fraction_bits | bits(imm8, 3, 0) << (fraction_bits - 4);
-}

@@ -14,6 +14,3 @@ void arm_set_fp_controls(struct fp_env *env, uint32_t controls);
 /* The cumulative exception bits. */
 uint32_t arm_get_fp_exceptions(const struct fp_env *env);
 void arm_set_fp_exceptions(struct fp_env *env, uint32_t exceptions);
-
-/* The manual's VFPExpandImm, for a half, single or double. */
-uint64_t arm_expand_fp_immediate(enum fp_format format, unsigned imm8);

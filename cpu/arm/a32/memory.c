@@ -4,6 +4,7 @@
  */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/operands.h"
+#include "cpu/arm/alignment.h"
 
 enum {
     SIZE_DOUBLEWORD = 3,
@@ -35,7 +36,7 @@ static void check_single(struct lifter *l, const struct a32_fields *f, enum ir_m
 
     if (!l->guest->traps_misalignment || !may_be_misaligned(l, f))
         return;
-    a32_check_alignment(l, addressing_of(l, f).address, sizes[memory]);
+    arm_check_alignment(l, addressing_of(l, f).address, sizes[memory]);
     ir_forget_reads(l->ir);
 }
 
@@ -43,7 +44,7 @@ static void check_multiple(struct lifter *l, const struct a32_fields *f)
 {
     if (!may_be_misaligned(l, f))
         return;
-    a32_check_alignment(l, a32_get(l, f->Rn), 4);
+    arm_check_alignment(l, a32_get(l, f->Rn), 4);
     ir_forget_reads(l->ir);
 }
 
@@ -239,7 +240,7 @@ static ir_ref plain_address(struct lifter *l, const struct a32_fields *f)
 
 static void check_alignment(struct lifter *l, const struct a32_fields *f)
 {
-    a32_check_alignment(l, plain_address(l, f), 1U << f->size);
+    arm_check_alignment(l, plain_address(l, f), 1U << f->size);
     ir_forget_reads(l->ir);
 }
 
@@ -276,16 +277,12 @@ void a32_ldrex(struct lifter *l, const struct a32_fields *f)
     check_alignment(l, f);
     ir_ref address = plain_address(l, f);
     load_sized(l, f, address);
-    ir_set(l->ir, A32_SLOT(exclusive_address), address);
-    ir_set(l->ir, A32_SLOT(is_exclusive), ir_const(l->ir, IR_BOOL, true));
+    arm_monitor_mark(l->ir, A32_SLOT(monitor), address);
 }
 
 static ir_ref monitor_passes(struct lifter *l, const struct a32_fields *f)
 {
-    struct ir_builder *ir = l->ir;
-    ir_ref marked = ir_get(ir, IR_I32, A32_SLOT(exclusive_address));
-    ir_ref matches = ir_compare(ir, IR_EQ, marked, plain_address(l, f));
-    return ir_and(ir, matches, ir_get(ir, IR_BOOL, A32_SLOT(is_exclusive)));
+    return arm_monitor_passes(l->ir, A32_SLOT(monitor), plain_address(l, f));
 }
 
 void a32_strex(struct lifter *l, const struct a32_fields *f)
@@ -302,7 +299,7 @@ void a32_strex(struct lifter *l, const struct a32_fields *f)
 void a32_clrex(struct lifter *l, const struct a32_fields *f)
 {
     (void)f;
-    ir_set(l->ir, A32_SLOT(is_exclusive), ir_const(l->ir, IR_BOOL, false));
+    arm_monitor_clear(l->ir, A32_SLOT(monitor));
 }
 
 void a32_swp(struct lifter *l, const struct a32_fields *f)

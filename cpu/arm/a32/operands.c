@@ -62,15 +62,6 @@ void a32_alu_write_pc(struct lifter *l, ir_ref address, unsigned flags)
         a32_branch_write_pc(l, address, flags);
 }
 
-void a32_check_alignment(struct lifter *l, ir_ref address, unsigned alignment)
-{
-    if (alignment == 1)
-        return;
-    ir_if(l->ir, ir_compare_imm(l->ir, IR_NE, ir_and_imm(l->ir, address, alignment - 1), 0));
-    lift_trap(l, CPU_EVENT_MISALIGNED, address);
-    ir_end_if(l->ir);
-}
-
 ir_ref a32_carry(struct lifter *l)
 {
     return ir_get(l->ir, IR_BOOL, A32_SLOT(flags.c));
@@ -86,22 +77,6 @@ void a32_note_saturation(struct lifter *l, ir_ref saturated)
 {
     struct ir_builder *ir = l->ir;
     ir_set(ir, A32_SLOT(q), ir_or(ir, ir_get(ir, IR_I32, A32_SLOT(q)), ir_resize(ir, IR_I32, saturated)));
-}
-
-ir_ref a32_pack_flags(struct lifter *l, ir_slot flags)
-{
-    struct ir_builder *ir = l->ir;
-    ir_ref word = a32_const(l, 0);
-
-    for (unsigned i = 0; i < sizeof(struct arm_flags); i++)
-        word = ir_or(ir, word, ir_shl_imm(ir, ir_resize(ir, IR_I32, ir_get(ir, IR_BOOL, flags + i)), ARM_STATUS_N - i));
-    return word;
-}
-
-void a32_unpack_flags(struct lifter *l, ir_slot flags, ir_ref word)
-{
-    for (unsigned i = 0; i < sizeof(struct arm_flags); i++)
-        ir_set(l->ir, flags + i, ir_test_bit(l->ir, word, ARM_STATUS_N - i));
 }
 
 static const enum ir_opcode shift_opcodes[] = {

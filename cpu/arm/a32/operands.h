@@ -47,17 +47,10 @@ void a32_bx_write_pc(struct lifter *l, ir_ref address, unsigned flags);
 void a32_load_write_pc(struct lifter *l, ir_ref address, unsigned flags);
 void a32_alu_write_pc(struct lifter *l, ir_ref address, unsigned flags);
 
-/* Traps unless the address is a multiple of `alignment`. No earlier value may be used afterwards. */
-void a32_check_alignment(struct lifter *l, ir_ref address, unsigned alignment);
-
 ir_ref a32_carry(struct lifter *l);
 void a32_set_nz(struct lifter *l, ir_ref result);
 /* Sets Q if the IR_BOOL holds. */
 void a32_note_saturation(struct lifter *l, ir_ref saturated);
-
-/* Four flags at a slot, to and from the top bits of a status register. */
-ir_ref a32_pack_flags(struct lifter *l, ir_slot flags);
-void a32_unpack_flags(struct lifter *l, ir_slot flags, ir_ref word);
 
 /* A register shifted as the fields `type` and `shift`, or `Rs`, say. `carry`, unless null, gets the carry out, or
  * IR_NONE if C stays as it is. */

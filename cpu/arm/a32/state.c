@@ -67,5 +67,5 @@ void arm_set_fpscr(struct arm_cpu *arm, uint32_t fpscr)
 
 void arm_clear_exclusive(struct cpu *cpu)
 {
-    arm_cpu_of(cpu)->is_exclusive = false;
+    arm_cpu_of(cpu)->monitor.is_exclusive = false;
 }

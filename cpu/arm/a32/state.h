@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/arm/condition.h"
+#include "cpu/arm/monitor.h"
 #include "cpu/cpu.h"
 
 enum {
@@ -14,12 +15,9 @@ enum {
     ARM_LOCATION_IT_SHIFT = 32,
 };
 
-/* Bit numbers in the CPSR. The FPSCR has its N, Z, C, V and QC in the same places as the first five. */
+/* Bit numbers in the CPSR. The FPSCR has its QC in the place of Q. */
 enum arm_status_bit {
-    ARM_STATUS_N = 31,
     ARM_STATUS_Z = 30,
-    ARM_STATUS_C = 29,
-    ARM_STATUS_V = 28,
     ARM_STATUS_Q = 27,
     ARM_STATUS_GE = 16,
     ARM_STATUS_E = 9,
@@ -39,8 +37,7 @@ struct arm_cpu {
     uint32_t q;        /* 0 or 1. */
     uint32_t tpidruro; /* The thread pointer. */
     uint32_t tpidrurw;
-    uint32_t exclusive_address;
-    bool is_exclusive;
+    struct arm_monitor monitor;
     alignas(16) uint64_t saturation[2]; /* The FPSCR's QC is set if any bit of this is. */
     alignas(16) uint64_t d[32];         /* S(2n) is the low half of D(n), and D(2n) the low half of Q(n). */
 };

@@ -88,7 +88,7 @@ void a32_setend(struct lifter *l, const struct a32_fields *f)
 void a32_mrs(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
-    ir_ref status = ir_or_imm(ir, a32_pack_flags(l, A32_SLOT(flags)), arm_fixed_cpsr_bits(l->guest));
+    ir_ref status = ir_or_imm(ir, arm_get_packed_flags(ir, A32_SLOT(flags)), arm_fixed_cpsr_bits(l->guest));
     ir_ref ge = ir_get(ir, IR_I32, A32_SLOT(ge));
 
     status = ir_or(ir, status, ir_shl_imm(ir, ir_get(ir, IR_I32, A32_SLOT(q)), ARM_STATUS_Q));
@@ -103,7 +103,7 @@ void a32_msr(struct lifter *l, const struct a32_fields *f)
     ir_ref value = f->I ? ir_binary_imm(ir, IR_ROR, a32_const(l, f->imm), f->rot) : a32_get(l, f->Rn);
 
     if (f->mask & MSR_FLAGS) {
-        a32_unpack_flags(l, A32_SLOT(flags), value);
+        arm_set_packed_flags(ir, A32_SLOT(flags), value);
         if (lift_has_feature(l, ARM_V5TE))
             ir_set(ir, A32_SLOT(q), ir_extract(ir, value, ARM_STATUS_Q, 1));
     }
@@ -119,7 +119,7 @@ void a32_msr(struct lifter *l, const struct a32_fields *f)
 static void finish_mrc(struct lifter *l, const struct a32_fields *f, ir_ref value)
 {
     if (f->Rt == ARM_PC)
-        a32_unpack_flags(l, A32_SLOT(flags), value);
+        arm_set_packed_flags(l->ir, A32_SLOT(flags), value);
     else
         a32_set(l, f->Rt, value);
 }

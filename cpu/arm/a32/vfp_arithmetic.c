@@ -1,10 +1,7 @@
 /* Floating-point arithmetic, comparison and conversion. */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/vfp.h"
-
-enum {
-    HALF_SIGN = 0x8000,
-};
+#include "cpu/arm/fp_operands.h"
 
 static struct ir_fp format_of(const struct a32_fields *f, unsigned options)
 {
@@ -37,15 +34,9 @@ static ir_ref binary(struct lifter *l, const struct a32_fields *f, enum ir_opcod
     return ir_float(l->ir, opcode, format_of(f, options), n, vfp_get(l, vfp_m(f)), IR_NONE);
 }
 
-static ir_ref change_half(struct lifter *l, enum ir_opcode opcode, ir_ref half, uint32_t mask)
-{
-    return ir_resize(l->ir, IR_F32, ir_binary_imm(l->ir, opcode, ir_resize(l->ir, IR_I32, half), mask));
-}
-
-/* The manual's FPNeg also flips the sign of a NaN, so it cannot be merged into a subtraction. */
 static ir_ref negated(struct lifter *l, const struct a32_fields *f, ir_ref value)
 {
-    return f->H ? change_half(l, IR_XOR, value, HALF_SIGN) : ir_unary(l->ir, IR_FNEG, value);
+    return arm_fp_neg(l->ir, vfp_format(f), value);
 }
 
 static ir_ref negated_if(struct lifter *l, const struct a32_fields *f, bool negate, ir_ref value)
@@ -95,8 +86,7 @@ void a32_vsqrt(struct lifter *l, const struct a32_fields *f)
 
 void a32_vabs(struct lifter *l, const struct a32_fields *f)
 {
-    ir_ref m = vfp_get(l, vfp_m(f));
-    vfp_set(l, vfp_d(f), f->H ? change_half(l, IR_AND_NOT, m, HALF_SIGN) : ir_unary(l->ir, IR_FABS, m));
+    vfp_set(l, vfp_d(f), arm_fp_abs(l->ir, vfp_format(f), vfp_get(l, vfp_m(f))));
 }
 
 void a32_vneg(struct lifter *l, const struct a32_fields *f)

@@ -1,7 +1,7 @@
 /* Moving floating-point registers and the FPSCR. In a move to or from general registers, `op` means to. */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/vfp.h"
-#include "cpu/arm/fp_status.h"
+#include "cpu/arm/fp_operands.h"
 
 enum {
     FPSCR_LEN = 7 << 16,
@@ -167,7 +167,7 @@ void a32_vmrs(struct lifter *l, const struct a32_fields *f)
     ir_ref high = ir_resize(ir, IR_I64, ir_get(ir, IR_F64, A32_SLOT(saturation[1])));
     ir_ref qc = ir_resize(ir, IR_I32, ir_compare_imm(ir, IR_NE, ir_or(ir, low, high), 0));
 
-    fpscr = ir_or(ir, fpscr, a32_pack_flags(l, A32_SLOT(fp_flags)));
+    fpscr = ir_or(ir, fpscr, arm_get_packed_flags(ir, A32_SLOT(fp_flags)));
     a32_set(l, f->Rt, ir_or(ir, fpscr, ir_shl_imm(ir, qc, ARM_STATUS_Q)));
 }
 
@@ -195,7 +195,7 @@ void a32_vmsr(struct lifter *l, const struct a32_fields *f)
 
     ir_ref fpscr = a32_get(l, f->Rt);
     ir_call(ir, &helper, IR_VOID, fpscr, IR_NONE, IR_NONE);
-    a32_unpack_flags(l, A32_SLOT(fp_flags), fpscr);
+    arm_set_packed_flags(ir, A32_SLOT(fp_flags), fpscr);
     if (lift_has_feature(l, ARM_NEON))
         ir_set(ir, A32_SLOT(saturation), ir_resize(ir, IR_V128, ir_extract(ir, fpscr, ARM_STATUS_Q, 1)));
 }

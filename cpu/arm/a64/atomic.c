@@ -3,16 +3,12 @@
  * plain loads and stores are already ordered and atomic.
  */
 #include "cpu/arm/a64/access.h"
+#include "cpu/arm/alignment.h"
 
 /* Rn, which must be a multiple of 2 to the power of `size`. No earlier ir_ref survives this. */
 static ir_ref aligned_address(struct lifter *l, const struct a64_fields *f, unsigned size)
 {
-    if (size > 0) {
-        ir_ref address = a64_x_or_sp(l, IR_I64, f->Rn);
-        ir_if(l->ir, ir_compare_imm(l->ir, IR_NE, ir_and_imm(l->ir, address, low_mask(size)), 0));
-        lift_trap(l, CPU_EVENT_MISALIGNED, address);
-        ir_end_if(l->ir);
-    }
+    arm_check_alignment(l, a64_x_or_sp(l, IR_I64, f->Rn), 1U << size);
     return a64_x_or_sp(l, IR_I64, f->Rn);
 }
 
@@ -32,18 +28,12 @@ static void lift_stlr(struct lifter *l, const struct a64_fields *f)
     a64_store(l, f->size, address, a64_x(l, IR_I64, f->Rt));
 }
 
-static void mark_exclusive(struct lifter *l, ir_ref address)
-{
-    ir_set(l->ir, A64_SLOT(exclusive_address), address);
-    ir_set(l->ir, A64_SLOT(is_exclusive), ir_const(l->ir, IR_BOOL, true));
-}
-
 static void lift_ldxr(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref address = aligned_address(l, f, f->size);
     ir_ref value = a64_load(l, f->size, address);
 
-    mark_exclusive(l, address);
+    arm_monitor_mark(l->ir, A64_SLOT(monitor), address);
     a64_set_x(l, f->Rt, value);
 }
 
@@ -53,34 +43,29 @@ static void lift_ldxp(struct lifter *l, const struct a64_fields *f)
     ir_ref first = a64_load(l, f->size, address);
     ir_ref second = a64_load(l, f->size, second_address(l, f, address));
 
-    mark_exclusive(l, address);
+    arm_monitor_mark(l->ir, A64_SLOT(monitor), address);
     a64_set_x(l, f->Rt, first);
     a64_set_x(l, f->Rt2, second);
-}
-
-static ir_ref monitor_passes(struct lifter *l, ir_ref address)
-{
-    ir_ref is_marked = ir_compare(l->ir, IR_EQ, address, ir_get(l->ir, IR_I64, A64_SLOT(exclusive_address)));
-    return ir_and(l->ir, is_marked, ir_get(l->ir, IR_BOOL, A64_SLOT(is_exclusive)));
 }
 
 static void lift_clrex(struct lifter *l, const struct a64_fields *f)
 {
     (void)f;
-    ir_set(l->ir, A64_SLOT(is_exclusive), ir_const(l->ir, IR_BOOL, false));
+    arm_monitor_clear(l->ir, A64_SLOT(monitor));
 }
 
 static void store_exclusive(struct lifter *l, const struct a64_fields *f, bool is_pair)
 {
     ir_ref address = aligned_address(l, f, f->size + is_pair);
 
-    ir_if(l->ir, monitor_passes(l, address));
+    ir_if(l->ir, arm_monitor_passes(l->ir, A64_SLOT(monitor), address));
     a64_store(l, f->size, address, a64_x(l, IR_I64, f->Rt));
     if (is_pair)
         a64_store(l, f->size, second_address(l, f, address), a64_x(l, IR_I64, f->Rt2));
     ir_end_if(l->ir);
 
-    a64_set_x(l, f->Rs, ir_not(l->ir, monitor_passes(l, a64_x_or_sp(l, IR_I64, f->Rn))));
+    ir_ref passed = arm_monitor_passes(l->ir, A64_SLOT(monitor), a64_x_or_sp(l, IR_I64, f->Rn));
+    a64_set_x(l, f->Rs, ir_not(l->ir, passed));
     lift_clrex(l, f);
 }
 

@@ -62,7 +62,7 @@ static void lift_ret(struct lifter *l, const struct a64_fields *f)
 
 static void lift_svc(struct lifter *l, const struct a64_fields *f)
 {
-    ir_set(l->ir, A64_SLOT(is_exclusive), ir_const(l->ir, IR_BOOL, false)); /* As the kernel's return does. */
+    arm_monitor_clear(l->ir, A64_SLOT(monitor)); /* As the kernel's return does. */
     lift_event(l, CPU_EVENT_SYSCALL, ir_const(l->ir, IR_I64, f->imm));
 }
 

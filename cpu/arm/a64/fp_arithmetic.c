@@ -1,11 +1,7 @@
 /* Scalar floating-point arithmetic, comparison and selection. */
 #include "cpu/arm/a64/flags.h"
 #include "cpu/arm/a64/fp.h"
-#include "cpu/arm/fp_status.h"
-
-enum {
-    HALF_SIGN = 0x8000,
-};
+#include "cpu/arm/fp_operands.h"
 
 static struct ir_fp with_options(const struct a64_fields *f, unsigned options)
 {
@@ -17,12 +13,9 @@ static ir_ref operand(struct lifter *l, const struct a64_fields *f, unsigned n)
     return a64_float(l, f->ftype, n);
 }
 
-/* The manual's FPNeg, which changes the sign of a NaN too. */
 static ir_ref negated(struct lifter *l, const struct a64_fields *f, ir_ref value)
 {
-    if (f->ftype == A64_HALF)
-        return ir_resize(l->ir, IR_F32, ir_binary_imm(l->ir, IR_XOR, ir_resize(l->ir, IR_I32, value), HALF_SIGN));
-    return ir_unary(l->ir, IR_FNEG, value);
+    return arm_fp_neg(l->ir, a64_format(f->ftype), value);
 }
 
 static void lift_fmov(struct lifter *l, const struct a64_fields *f)
@@ -37,10 +30,7 @@ static void lift_fmov_immediate(struct lifter *l, const struct a64_fields *f)
 
 static void lift_fabs(struct lifter *l, const struct a64_fields *f)
 {
-    if (f->ftype == A64_HALF)
-        a64_set_v(l, f->Rd, ir_and_imm(l->ir, a64_v(l, IR_I32, f->Rn), HALF_SIGN - 1));
-    else
-        a64_set_v(l, f->Rd, ir_unary(l->ir, IR_FABS, operand(l, f, f->Rn)));
+    a64_set_v(l, f->Rd, arm_fp_abs(l->ir, a64_format(f->ftype), operand(l, f, f->Rn)));
 }
 
 static void lift_fneg(struct lifter *l, const struct a64_fields *f)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/arm/condition.h"
+#include "cpu/arm/monitor.h"
 #include "cpu/cpu.h"
 
 enum {
@@ -20,10 +21,7 @@ struct a64_state {
     struct arm_flags flags;
     uint64_t x[32]; /* The last one is SP. */
     uint64_t tpidr;
-
-    /* The monitor. No other thread can store without a thread switch, so it need not watch memory. */
-    uint64_t exclusive_address;
-    bool is_exclusive;
+    struct arm_monitor monitor;
 
     uint64_t fpcr;                /* Written only by a64_set_fpcr, which keeps cpu.fp in step. */
     uint32_t fpsr_nzcv;           /* Only AArch32 would use these bits. */
@@ -47,5 +45,5 @@ void a64_set_fpsr(struct cpu *cpu, uint32_t fpsr);
 /* Makes the next store-exclusive fail, as a thread switch or a signal does. */
 static inline void a64_clear_exclusive(struct cpu *cpu)
 {
-    a64_state(cpu)->is_exclusive = false;
+    a64_state(cpu)->monitor.is_exclusive = false;
 }

@@ -1,8 +1,8 @@
 /* Hints, barriers, cache maintenance and system registers, as far as Linux lets a program use them. */
 #include "cpu/arm/a64/system.h"
 
-#include "cpu/arm/a64/flags.h"
 #include "cpu/arm/a64/identity.h"
+#include "cpu/arm/a64/lift.h"
 #include "cpu/timing/core.h"
 
 enum {
@@ -45,25 +45,12 @@ static void lift_ic_ivau(struct lifter *l, const struct a64_fields *f)
 
 static void lift_mrs_nzcv(struct lifter *l, const struct a64_fields *f)
 {
-    static const ir_slot flags[] = { A64_SLOT(flags.v), A64_SLOT(flags.c), A64_SLOT(flags.z), A64_SLOT(flags.n) };
-    ir_ref value = ir_const(l->ir, IR_I32, 0);
-
-    for (unsigned i = 0; i < 4; i++) {
-        ir_ref flag = ir_resize(l->ir, IR_I32, ir_get(l->ir, IR_BOOL, flags[i]));
-        value = ir_or(l->ir, value, ir_shl_imm(l->ir, flag, 28 + i));
-    }
-    a64_set_x(l, f->Rt, value);
+    a64_set_x(l, f->Rt, arm_get_packed_flags(l->ir, A64_SLOT(flags)));
 }
 
 static void lift_msr_nzcv(struct lifter *l, const struct a64_fields *f)
 {
-    ir_ref value = a64_x(l, IR_I32, f->Rt);
-    struct ir_sum flags = { .negative = ir_test_bit(l->ir, value, 31) };
-
-    flags.zero = ir_test_bit(l->ir, value, 30);
-    flags.carry = ir_test_bit(l->ir, value, 29);
-    flags.overflow = ir_test_bit(l->ir, value, 28);
-    a64_set_flags(l, flags);
+    arm_set_packed_flags(l->ir, A64_SLOT(flags), a64_x(l, IR_I32, f->Rt));
 }
 
 static void lift_mrs_fpcr(struct lifter *l, const struct a64_fields *f)

@@ -4,6 +4,7 @@
  */
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
+#include "cpu/arm/alignment.h"
 
 enum {
     MAX_ELEMENTS = 4,
@@ -32,7 +33,7 @@ static bool begin(struct lifter *l, const struct a32_fields *f, unsigned repeats
         lift_undefined(l);
         return false;
     }
-    a32_check_alignment(l, a32_get(l, f->Rn), alignment_of(f));
+    arm_check_alignment(l, a32_get(l, f->Rn), alignment_of(f));
     return true;
 }
 
