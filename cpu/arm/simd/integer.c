@@ -1,12 +1,6 @@
 /* Logic, addition and comparison. */
 #include "cpu/arm/simd/simd.h"
 
-ir_ref simd_mov(struct simd *s, ir_ref a)
-{
-    (void)s;
-    return a;
-}
-
 ir_ref simd_mvn(struct simd *s, ir_ref a)
 {
     return ir_vnot(s->ir, a);
@@ -212,12 +206,4 @@ ir_ref simd_tst(struct simd *s, ir_ref a, ir_ref b)
 {
     ir_ref shared = ir_vand(s->ir, a, b);
     return ir_vnot(s->ir, simd_ceq(s, shared, ir_vzero(s->ir)));
-}
-
-uint64_t simd_expand_bytes(uint8_t imm8)
-{
-    uint64_t value = 0;
-    for (unsigned i = 0; i < 8; i++)
-        value |= (uint64_t)(bit(imm8, i) ? 0xff : 0) << (8 * i);
-    return value;
 }

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_VECTORS = 4,
-};
-
 /* Vectors are moved in little-endian order, which keeps lane 0 first. This then puts each lane right. */
 static ir_ref order_bytes(const struct simd *s, ir_ref a)
 {
@@ -38,7 +34,7 @@ static void shuffle_three(const struct simd *s, ir_ref vectors[], bool to_memory
 static void deinterleave(const struct simd *s, unsigned count, ir_ref vectors[])
 {
     for (unsigned round = 0; round < count / 2; round++) {
-        ir_ref old[MAX_VECTORS];
+        ir_ref old[SIMD_MAX_VECTORS];
         memcpy(old, vectors, count * sizeof *old);
         for (unsigned i = 0; i < count / 2; i++) {
             vectors[i] = ir_vbinary(s->ir, IR_V_UNZIP_EVEN, s->lane, old[2 * i], old[2 * i + 1]);
@@ -50,7 +46,7 @@ static void deinterleave(const struct simd *s, unsigned count, ir_ref vectors[])
 static void interleave(const struct simd *s, unsigned count, ir_ref vectors[])
 {
     for (unsigned round = 0; round < count / 2; round++) {
-        ir_ref old[MAX_VECTORS];
+        ir_ref old[SIMD_MAX_VECTORS];
         memcpy(old, vectors, count * sizeof *old);
         for (unsigned i = 0; i < count / 2; i++) {
             vectors[2 * i] = ir_vbinary(s->ir, IR_V_ZIP_LOW, s->lane, old[i], old[count / 2 + i]);
@@ -84,7 +80,7 @@ void simd_store_structures(const struct simd *s, ir_ref address, unsigned count,
 {
     struct ir_builder *ir = s->ir;
     unsigned size = count * simd_bytes(s);
-    ir_ref in_memory[MAX_VECTORS] = { IR_NONE };
+    ir_ref in_memory[SIMD_MAX_VECTORS] = { IR_NONE };
 
     memcpy(in_memory, vectors, count * sizeof *vectors);
     if (count == 3)

@@ -12,10 +12,13 @@
 
 #include "cpu/ir/vector_builder.h"
 
+enum {
+    SIMD_MAX_VECTORS = 4, /* In a structure load or store. */
+};
+
 struct simd {
     struct ir_builder *ir;
-    enum ir_lane
-        lane; /* Of the operands. For floating point it gives the format, and the sign of a converted integer. */
+    enum ir_lane lane; /* Of the operands. In floating point: the format, and the sign of a converted integer. */
     unsigned lanes;
     unsigned shift;     /* Of an operation with an immediate; the fraction bits of a fixed-point conversion. */
     uint8_t fp_options; /* IR_FP_STANDARD_MODE for NEON. */
@@ -25,19 +28,6 @@ struct simd {
 typedef ir_ref simd_unary(struct simd *s, ir_ref a);
 typedef ir_ref simd_binary(struct simd *s, ir_ref a, ir_ref b);
 typedef ir_ref simd_ternary(struct simd *s, ir_ref d, ir_ref a, ir_ref b);
-
-/* Any of the three, for a decode table. The other two members are null. */
-struct simd_operation {
-    simd_unary *unary;
-    simd_binary *binary;
-    simd_ternary *ternary;
-};
-
-/* clang-format off */
-#define SIMD_IF_TYPE(type, function) _Generic((function), type *: (function), default: NULL) /* NOLINT: a type */
-#define SIMD_OPERATION(function) \
-    { SIMD_IF_TYPE(simd_unary, function), SIMD_IF_TYPE(simd_binary, function), SIMD_IF_TYPE(simd_ternary, function) }
-/* clang-format on */
 
 static inline unsigned simd_bytes(const struct simd *s)
 {
@@ -59,7 +49,7 @@ static inline void simd_note_saturation(struct simd *s, ir_ref mask)
 }
 
 /* integer.c */
-simd_unary simd_mov, simd_mvn, simd_abs, simd_neg, simd_qabs, simd_qneg, simd_cls, simd_clz, simd_cnt, simd_rbit;
+simd_unary simd_mvn, simd_abs, simd_neg, simd_qabs, simd_qneg, simd_cls, simd_clz, simd_cnt, simd_rbit;
 simd_binary simd_and, simd_bic, simd_orr, simd_orn, simd_eor;
 simd_ternary simd_bsl, simd_bit, simd_bif;
 simd_binary simd_add, simd_sub, simd_qadd, simd_qsub, simd_hadd, simd_rhadd, simd_hsub, simd_min, simd_max, simd_abd;
@@ -69,8 +59,6 @@ simd_binary simd_qadd_mixed; /* SUQADD and USQADD: d has the lane's sign, and a 
 simd_unary simd_paddl;
 simd_unary simd_addv;   /* The sum of all lanes, in 64 bits. */
 simd_binary simd_padal; /* Of d and a. */
-/* The 64-bit case of AdvSIMDExpandImm: a byte for each bit. */
-uint64_t simd_expand_bytes(uint8_t imm8);
 
 /* multiply.c. The operands of a 64-bit lane, and of the operations that end in l, must come from simd_widen. */
 simd_binary simd_mul, simd_qdmull, simd_qdmulh, simd_qrdmulh, simd_pmul, simd_pmull;

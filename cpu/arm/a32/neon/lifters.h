@@ -8,7 +8,7 @@
 #pragma once
 
 #include "cpu/arm/a32/fields.h"
-#include "cpu/arm/simd/simd.h"
+#include "cpu/arm/simd/encoding.h"
 
 struct neon_row {
     struct a32_row row;

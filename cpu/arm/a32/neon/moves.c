@@ -13,13 +13,10 @@ static void set_vd(struct lifter *l, const struct a32_fields *f, ir_ref value)
     neon_set(l, neon_d(f, f->Q), value);
 }
 
-/* The manual's AdvSIMDExpandImm, inverted if the row says `op`. With `ones`, a further byte of them is shifted in. */
+/* The manual's AdvSIMDExpandImm, inverted if the row says `op`. */
 static ir_ref immediate(struct lifter *l, const struct a32_fields *f)
 {
-    uint64_t value = (uint64_t)f->imm << f->shift;
-
-    if (f->ones)
-        value = value << 8 | low_mask(f->shift + 8);
+    uint64_t value = f->ones ? simd_expand_with_ones(f->imm, f->shift) : (uint64_t)f->imm << f->shift;
     return ir_vconst_lanes(l->ir, lane_of(f), f->op ? ~value : value);
 }
 

@@ -2,11 +2,6 @@
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
 
-enum {
-    SIZE_H = 1,
-    SIZE_S = 2,
-};
-
 static unsigned lane_size(const struct a32_fields *f)
 {
     return f->size - f->H;
@@ -14,21 +9,19 @@ static unsigned lane_size(const struct a32_fields *f)
 
 static bool has_h_or_s_lanes(struct lifter *l, const struct a32_fields *f)
 {
-    bool has_them = lane_size(f) == SIZE_H || lane_size(f) == SIZE_S;
+    bool has_them = lane_size(f) == SIMD_SIZE_H || lane_size(f) == SIMD_SIZE_S;
     if (!has_them)
         lift_undefined(l);
     return has_them;
 }
 
-/*
- * Sets up lanes that are the same in the operands and the result. If there are none such it traps, and returns false.
- */
+/* Sets up lanes that are the same in the operands and the result. If there are none it traps, and returns false. */
 static bool arrange(struct lifter *l, const struct a32_fields *f, struct simd *s)
 {
     *s = neon_lanes(l, f, lane_size(f), f->Q);
     if (!f->F)
         return true;
-    return has_h_or_s_lanes(l, f) && (lane_size(f) == SIZE_S || lift_require(l, ARM_FULLFP16));
+    return has_h_or_s_lanes(l, f) && (lane_size(f) == SIMD_SIZE_S || lift_require(l, ARM_FULLFP16));
 }
 
 /* The wide side of an instruction that changes widths, which is a quadword. */
@@ -42,22 +35,14 @@ static const struct simd_operation *operation_of(const struct a32_fields *f)
     return &((const struct neon_row *)f->row)->operation;
 }
 
-/* Vd is read only if the operation wants it, so that nothing else seems to wait for it. b may be IR_NONE. */
 static void apply(struct lifter *l, const struct a32_fields *f, struct simd *s, bool to_quad, ir_ref a, ir_ref b)
 {
     const struct simd_operation *operation = operation_of(f);
     struct neon_register d = neon_d(f, to_quad);
 
     neon_check(l, d); /* Before the operation can raise a flag. */
-    if (operation->unary)
-        neon_set(l, d, operation->unary(s, a));
-    else if (operation->ternary)
-        neon_set(l, d, operation->ternary(s, neon_get(l, d), a, b));
-    else if (b == IR_NONE)
-        neon_set(l, d, operation->binary(s, neon_get(l, d), a));
-    else
-        neon_set(l, d, operation->binary(s, a, b));
-
+    ir_ref old = simd_wants_d(operation, b) ? neon_get(l, d) : IR_NONE;
+    neon_set(l, d, simd_apply(operation, s, old, a, b));
     if (s->saturated != IR_NONE)
         ir_vset_sticky(l->ir, A32_SLOT(saturation), s->saturated);
 }
@@ -178,7 +163,7 @@ void neon_narrow_two(struct lifter *l, const struct a32_fields *f)
 /* The index takes as many bits from the top of M:Vm as it needs, and the rest are the register's number. */
 static ir_ref scalar_of_dm(struct lifter *l, const struct a32_fields *f)
 {
-    unsigned number_bits = f->size == SIZE_H ? 3 : 4;
+    unsigned number_bits = f->size == SIMD_SIZE_H ? 3 : 4;
     struct neon_register m = neon_m(f, false);
     unsigned index = m.number >> number_bits;
 
@@ -201,20 +186,20 @@ void neon_scalar_long(struct lifter *l, const struct a32_fields *f)
         long_dn_with(l, f, scalar_of_dm(l, f));
 }
 
-/* The top bit of L:imm6 gives the size, and the bits below it the shift. Values under 8 belong to other rows. */
+/* The shift's immediate is L:imm6. Values under 8 belong to other rows. */
 static unsigned shifted_size(const struct a32_fields *f)
 {
-    return 31 - __builtin_clz(f->L << 3 | f->imm >> 3);
+    return simd_size_of_shift(f->L << 6 | f->imm);
 }
 
 static unsigned left_shift(const struct a32_fields *f)
 {
-    return f->imm % (8U << shifted_size(f));
+    return simd_left_shift(f->imm, shifted_size(f));
 }
 
 static unsigned right_shift(const struct a32_fields *f)
 {
-    return (8U << shifted_size(f)) - left_shift(f);
+    return simd_right_shift(f->imm, shifted_size(f));
 }
 
 static void shift_vm(struct lifter *l, const struct a32_fields *f, struct simd s, unsigned shift)

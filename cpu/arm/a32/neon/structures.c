@@ -7,7 +7,6 @@
 #include "cpu/arm/alignment.h"
 
 enum {
-    MAX_ELEMENTS = 4,
     DOUBLEWORD = 8,
 };
 
@@ -57,7 +56,7 @@ typedef void transfer(struct lifter *l, const struct a32_fields *f, unsigned rep
 static void load(struct lifter *l, const struct a32_fields *f, unsigned repeat, bool is_quad, ir_ref address)
 {
     struct simd s = neon_lanes(l, f, f->size, is_quad);
-    ir_ref vectors[MAX_ELEMENTS] = { IR_NONE };
+    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
 
     simd_load_structures(&s, address, f->selem, vectors);
     for (int i = 0; i < f->selem; i++)
@@ -67,7 +66,7 @@ static void load(struct lifter *l, const struct a32_fields *f, unsigned repeat, 
 static void store(struct lifter *l, const struct a32_fields *f, unsigned repeat, bool is_quad, ir_ref address)
 {
     struct simd s = neon_lanes(l, f, f->size, is_quad);
-    ir_ref vectors[MAX_ELEMENTS] = { IR_NONE };
+    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
 
     for (int i = 0; i < f->selem; i++)
         vectors[i] = neon_get(l, list_register(f, repeat, i, is_quad));

@@ -22,12 +22,6 @@ static uint64_t shifted(const struct a64_fields *f)
     return (uint64_t)f->imm << f->shift;
 }
 
-/* MSL shifts ones in, by 8 or 16 bits. */
-static uint64_t shifted_with_ones(const struct a64_fields *f)
-{
-    return shifted(f) << 8 | low_mask(f->shift + 8);
-}
-
 static void lift_movi(struct lifter *l, const struct a64_fields *f)
 {
     set_vd(l, f, in_all_lanes(l, f, shifted(f)));
@@ -40,12 +34,12 @@ static void lift_mvni(struct lifter *l, const struct a64_fields *f)
 
 static void lift_movi_msl(struct lifter *l, const struct a64_fields *f)
 {
-    set_vd(l, f, in_all_lanes(l, f, shifted_with_ones(f)));
+    set_vd(l, f, in_all_lanes(l, f, simd_expand_with_ones(f->imm, f->shift)));
 }
 
 static void lift_mvni_msl(struct lifter *l, const struct a64_fields *f)
 {
-    set_vd(l, f, in_all_lanes(l, f, ~shifted_with_ones(f)));
+    set_vd(l, f, in_all_lanes(l, f, ~simd_expand_with_ones(f->imm, f->shift)));
 }
 
 static void lift_movi_bytes(struct lifter *l, const struct a64_fields *f)

@@ -1,11 +1,5 @@
 #include "cpu/arm/a64/simd/shapes.h"
 
-enum {
-    SIZE_H = 1,
-    SIZE_S = 2,
-    SIZE_D = 3,
-};
-
 static unsigned lane_size(const struct a64_fields *f)
 {
     return f->size + f->sz;
@@ -20,7 +14,7 @@ static bool defined_if(struct lifter *l, bool condition)
 
 static bool has_h_or_s_lanes(struct lifter *l, const struct a64_fields *f)
 {
-    return defined_if(l, f->size == SIZE_H || f->size == SIZE_S);
+    return defined_if(l, f->size == SIMD_SIZE_H || f->size == SIMD_SIZE_S);
 }
 
 bool a64_arrange(struct lifter *l, const struct a64_fields *f, unsigned size, struct simd *s)
@@ -48,16 +42,12 @@ static const struct simd_operation *operation_of(const struct a64_fields *f)
     return &((const struct a64_simd_row *)f->row)->operation;
 }
 
-/* Vd is read only if the operation wants it, so that nothing else seems to wait for it. b may be IR_NONE. */
 static ir_ref apply(struct lifter *l, const struct a64_fields *f, struct simd *s, ir_ref a, ir_ref b)
 {
     const struct simd_operation *operation = operation_of(f);
+    ir_ref d = simd_wants_d(operation, b) ? a64_vector(l, f->Rd) : IR_NONE;
 
-    if (operation->unary)
-        return operation->unary(s, a);
-    if (operation->ternary)
-        return operation->ternary(s, a64_vector(l, f->Rd), a, b);
-    return b == IR_NONE ? operation->binary(s, a64_vector(l, f->Rd), a) : operation->binary(s, a, b);
+    return simd_apply(operation, s, d, a, b);
 }
 
 static void apply_to_vd(struct lifter *l, const struct a64_fields *f, struct simd *s, ir_ref a, ir_ref b)
@@ -230,8 +220,8 @@ void a64_narrow_two(struct lifter *l, const struct a64_fields *f)
 static ir_ref element_of_vm(struct lifter *l, const struct a64_fields *f)
 {
     unsigned size = lane_size(f);
-    unsigned index = (f->H << 2 | f->L << 1 | f->M) >> (size - SIZE_H);
-    unsigned m = size == SIZE_H ? f->Rm : f->M << 4 | f->Rm;
+    unsigned index = (f->H << 2 | f->L << 1 | f->M) >> (size - SIMD_SIZE_H);
+    unsigned m = size == SIMD_SIZE_H ? f->Rm : f->M << 4 | f->Rm;
     return ir_vsplat(l->ir, ir_lane_of(size, false), a64_vector(l, m), index);
 }
 
@@ -249,24 +239,29 @@ void a64_element_long(struct lifter *l, const struct a64_fields *f)
 
 void a64_element_fp(struct lifter *l, const struct a64_fields *f)
 {
-    if (defined_if(l, lane_size(f) != SIZE_D || !f->L))
+    if (defined_if(l, lane_size(f) != SIMD_SIZE_D || !f->L))
         vn_with(l, f, element_of_vm(l, f));
 }
 
-/* The top bit of immh gives the size, unless the row has fixed both. The bits below it give the shift. */
+static unsigned shift_immediate(const struct a64_fields *f)
+{
+    return f->immh << 3 | f->immb;
+}
+
+/* A row that fixes the top bits of immh gives the size itself. */
 static unsigned shifted_size(const struct a64_fields *f)
 {
-    return lane_size(f) ? lane_size(f) : 31U - __builtin_clz(f->immh);
+    return lane_size(f) ? lane_size(f) : simd_size_of_shift(shift_immediate(f));
 }
 
 static unsigned left_shift(const struct a64_fields *f)
 {
-    return (f->immh << 3 | f->immb) % (8U << shifted_size(f));
+    return simd_left_shift(shift_immediate(f), shifted_size(f));
 }
 
 static unsigned right_shift(const struct a64_fields *f)
 {
-    return (8U << shifted_size(f)) - left_shift(f);
+    return simd_right_shift(shift_immediate(f), shifted_size(f));
 }
 
 static void shift_vn(struct lifter *l, const struct a64_fields *f, unsigned shift)

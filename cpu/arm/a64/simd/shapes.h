@@ -9,7 +9,7 @@
 
 #include "cpu/arm/a64/lift.h"
 #include "cpu/arm/a64/simd/tables.h"
-#include "cpu/arm/simd/simd.h"
+#include "cpu/arm/simd/encoding.h"
 
 struct a64_simd_row {
     struct a64_row row;

@@ -1,11 +1,7 @@
 /* Structure loads and stores. A structure has `selem` elements, each of which belongs to a register of its own. */
 #include "cpu/arm/a64/simd/shapes.h"
 
-enum {
-    MAX_REGISTERS = 4,
-};
-
-/* Without post-indexing Rm must be zero. */
+/* Traps and returns false for a reserved encoding: Rm without post-indexing, or interleaved vectors of one lane. */
 static bool arrange(struct lifter *l, const struct a64_fields *f, struct simd *s)
 {
     *s = (struct simd){ l->ir, ir_lane_of(f->size, false), .lanes = (f->Q ? 16U : 8U) >> f->size };
@@ -44,7 +40,7 @@ static void set_list(struct lifter *l, const struct a64_fields *f, const ir_ref 
 static void load_multiple(struct lifter *l, const struct a64_fields *f)
 {
     struct simd s;
-    ir_ref vectors[MAX_REGISTERS] = { IR_NONE };
+    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
     if (!arrange(l, f, &s))
         return;
 
@@ -57,7 +53,7 @@ static void load_multiple(struct lifter *l, const struct a64_fields *f)
 static void store_multiple(struct lifter *l, const struct a64_fields *f)
 {
     struct simd s;
-    ir_ref vectors[MAX_REGISTERS] = { IR_NONE };
+    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
     if (!arrange(l, f, &s))
         return;
 
@@ -77,7 +73,7 @@ static unsigned lane_index(const struct a64_fields *f)
 static void load_lane(struct lifter *l, const struct a64_fields *f)
 {
     struct simd s;
-    ir_ref vectors[MAX_REGISTERS] = { IR_NONE };
+    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
     if (!arrange(l, f, &s))
         return;
 
@@ -105,7 +101,7 @@ static void store_lane(struct lifter *l, const struct a64_fields *f)
 static void load_replicate(struct lifter *l, const struct a64_fields *f)
 {
     struct simd s;
-    ir_ref vectors[MAX_REGISTERS] = { IR_NONE };
+    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
     if (!arrange(l, f, &s))
         return;
 
