@@ -1,4 +1,4 @@
-/* Branches, and instructions that raise an exception. */
+/* Branches. */
 #include "cpu/arm/a64/flags.h"
 
 static ir_ref label(struct lifter *l, const struct a64_fields *f)
@@ -60,22 +60,6 @@ static void lift_ret(struct lifter *l, const struct a64_fields *f)
     lift_branch(l, a64_x(l, IR_I64, f->Rn), BRANCH_RETURNS);
 }
 
-static void lift_svc(struct lifter *l, const struct a64_fields *f)
-{
-    arm_monitor_clear(l->ir, A64_SLOT(monitor)); /* As the kernel's return does. */
-    lift_event(l, CPU_EVENT_SYSCALL, ir_const(l->ir, IR_I64, f->imm));
-}
-
-static void lift_brk(struct lifter *l, const struct a64_fields *f)
-{
-    lift_trap(l, CPU_EVENT_TRAP, ir_const(l->ir, IR_I64, f->imm));
-}
-
-static void lift_udf(struct lifter *l, const struct a64_fields *f)
-{
-    lift_trap(l, CPU_EVENT_UNDEFINED, ir_const(l->ir, IR_I64, f->imm));
-}
-
 static const struct a64_row rows[] = {
     /* clang-format off */
     INSN(B,      "0 00101 imm:s26<<2",                    lift_b,                  BRANCH)
@@ -90,10 +74,6 @@ static const struct a64_row rows[] = {
     INSN(BR,  "1101011 0000 11111 000000 Rn:5 00000", lift_br,  BRANCH)
     INSN(BLR, "1101011 0001 11111 000000 Rn:5 00000", lift_blr, BRANCH)
     INSN(RET, "1101011 0010 11111 000000 Rn:5 00000", lift_ret, BRANCH)
-
-    INSN(SVC, "11010100 000 imm:16 000 01", lift_svc, SYSTEM)
-    INSN(BRK, "11010100 001 imm:16 000 00", lift_brk, SYSTEM)
-    INSN(UDF, "0000000000000000 imm:16",    lift_udf, SYSTEM)
     /* clang-format on */
 };
 

@@ -1,4 +1,4 @@
-/* Hints, barriers, cache maintenance and system registers, as far as Linux lets a program use them. */
+/* Hints, barriers, exceptions, cache maintenance and system registers, as far as Linux lets a program use them. */
 #include "cpu/arm/a64/system.h"
 
 #include "cpu/arm/a64/identity.h"
@@ -14,6 +14,22 @@ static void lift_nop(struct lifter *l, const struct a64_fields *f)
 {
     (void)l;
     (void)f;
+}
+
+static void lift_svc(struct lifter *l, const struct a64_fields *f)
+{
+    arm_monitor_clear(l->ir, A64_SLOT(monitor)); /* As the kernel's return does. */
+    lift_event(l, CPU_EVENT_SYSCALL, ir_const(l->ir, IR_I64, f->imm));
+}
+
+static void lift_brk(struct lifter *l, const struct a64_fields *f)
+{
+    lift_trap(l, CPU_EVENT_TRAP, ir_const(l->ir, IR_I64, f->imm));
+}
+
+static void lift_udf(struct lifter *l, const struct a64_fields *f)
+{
+    lift_trap(l, CPU_EVENT_UNDEFINED, ir_const(l->ir, IR_I64, f->imm));
 }
 
 static void lift_privileged(struct lifter *l, const struct a64_fields *f)
@@ -143,6 +159,10 @@ static const struct a64_row rows[] = {
     INSN(DSB,  "1101010100 0 00 011 0011 xxxx 100 11111", lift_nop, BARRIER)
     INSN(DMB,  "1101010100 0 00 011 0011 xxxx 101 11111", lift_nop, BARRIER)
     INSN(ISB,  "1101010100 0 00 011 0011 xxxx 110 11111", lift_nop, BARRIER)
+
+    INSN(SVC, "11010100 000 imm:16 000 01", lift_svc, SYSTEM)
+    INSN(BRK, "11010100 001 imm:16 000 00", lift_brk, SYSTEM)
+    INSN(UDF, "0000000000000000 imm:16",    lift_udf, SYSTEM)
 
     INSN(DC ZVA,   "1101010100 0 01 011 0111 0100 001 Rt:5", lift_dc_zva,  CACHE)
     INSN(IC IVAU,  "1101010100 0 01 011 0111 0101 001 Rt:5", lift_ic_ivau, CACHE)

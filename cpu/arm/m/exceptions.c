@@ -114,42 +114,6 @@ void m_prepare_fp(struct m_processor *m, const struct engine_stop *stop)
     }
 }
 
-static const void *memory_below(const struct m_processor *m, uint32_t frame)
-{
-    return memory_host(m->processor.cpu->memory, frame - sizeof m->below_frame, sizeof m->below_frame, MEMORY_READ);
-}
-
-static void remember_below(struct m_processor *m, uint32_t frame)
-{
-    const void *bytes = memory_below(m, frame);
-
-    m->last_frame = bytes ? frame : 0;
-    if (bytes)
-        memcpy(m->below_frame, bytes, sizeof m->below_frame);
-    memcpy(m->unstacked, &m_registers_of(m)->r[4], sizeof m->unstacked);
-}
-
-/* A scheduler saves the other registers below the frame, through a copy of the stack pointer. That is use too. */
-static void note_saved_registers(struct m_processor *m)
-{
-    const uint32_t *words = m->last_frame ? memory_below(m, m->last_frame) : NULL;
-    unsigned saved = 0;
-
-    if (!words)
-        return;
-
-    /* They may have the values that were there already, so look for those. The lowest word to change may be further. */
-    for (unsigned depth = BELOW_FRAME_WORDS; depth >= COUNT(m->unstacked); depth--) {
-        if (memcmp(&words[BELOW_FRAME_WORDS - depth], m->unstacked, sizeof m->unstacked) == 0)
-            saved = depth;
-    }
-    for (unsigned depth = saved + 1; depth <= BELOW_FRAME_WORDS && depth <= saved + SAVED_SINGLES; depth++) {
-        if (words[BELOW_FRAME_WORDS - depth] != m->below_frame[BELOW_FRAME_WORDS - depth])
-            saved = depth;
-    }
-    processor_note_push(m->processor.cpu, m->last_frame, m->last_frame - saved * sizeof *words);
-}
-
 /* The manual's PushStack. Adds what it takes beyond the usual to the cycles. */
 static bool push_frame(struct m_processor *m, unsigned *cycles)
 {
@@ -173,7 +137,7 @@ static bool push_frame(struct m_processor *m, unsigned *cycles)
         return false;
     processor_note_push(&arm->cpu, top, frame);
     if (m->control & CONTROL_SPSEL)
-        remember_below(m, frame);
+        m_remember_below_frame(m, frame);
     if (!is_extended)
         return true;
 
@@ -267,7 +231,7 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
     if (is_extended)
         m->fpccr &= ~FPCCR_LSPACT;
     if ((value & RETURN_PROCESS_STACK) && frame != m->last_frame)
-        note_saved_registers(m);
+        m_note_saved_registers(m);
 
     m_select_stack(m, value & RETURN_PROCESS_STACK);
     m->control = (m->control & ~CONTROL_FPCA) | (is_extended ? CONTROL_FPCA : 0);

@@ -40,6 +40,12 @@ static void handle(struct processor *p, const struct engine_stop *stop)
         m_raise_for_event(m, stop);
 }
 
+static enum access_result serve_access(struct processor *p, struct device_access *access)
+{
+    enum access_result result = m_access_private_bus(m_of(p), access);
+    return result == ACCESS_NOT_OURS ? m_access_bit_band(m_of(p), access) : result;
+}
+
 static void raise_line(struct processor *p, unsigned line)
 {
     m_pend(m_of(p), M_FIRST_IRQ + line);
@@ -103,7 +109,7 @@ const struct processor_model m_model = {
     .line_count = PROCESSOR_MAX_EXCEPTIONS - M_FIRST_IRQ,
     .reset = reset,
     .handle = handle,
-    .access = m_access,
+    .access = serve_access,
     .raise = raise_line,
     .heeds = heeds,
     .advance = advance,

@@ -186,8 +186,15 @@ uint32_t m_read_special(const struct cpu *cpu, unsigned number);
 /* registers.c */
 extern const struct register_file m_registers;
 
+/* stack_use.c. Call the first after pushing a frame on the process stack, and the second on a return to another. */
+void m_remember_below_frame(struct m_processor *m, uint32_t frame);
+void m_note_saved_registers(struct m_processor *m);
+
 /* system_control.c */
-enum access_result m_access(struct processor *p, struct device_access *access);
+enum access_result m_access_private_bus(struct m_processor *m, struct device_access *access);
+
+/* bit_band.c */
+enum access_result m_access_bit_band(struct m_processor *m, struct device_access *access);
 
 /* timers.c. The first of these brings SysTick up to date. */
 void m_update_systick(struct m_processor *m);

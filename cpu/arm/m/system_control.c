@@ -1,4 +1,4 @@
-/* The addresses that belong to the core: the bit-band aliases, and the registers of the private peripheral bus. */
+/* The registers of the private peripheral bus. */
 #include "cpu/arm/m/state.h"
 
 #define PRIVATE_BUS 0xe0000000U
@@ -326,8 +326,11 @@ static bool needs_privilege(const struct m_processor *m, uint32_t address)
     return address >= SYSTEM_CONTROL && !(address == STIR && (m->ccr & CCR_USERSETMPEND));
 }
 
-static enum access_result access_private_bus(struct m_processor *m, struct device_access *access)
+enum access_result m_access_private_bus(struct m_processor *m, struct device_access *access)
 {
+    if (access->address - PRIVATE_BUS >= PRIVATE_BUS_SIZE)
+        return ACCESS_NOT_OURS;
+
     unsigned shift = 8 * (access->address % 4);
     struct word word = {
         .address = align_down(access->address, 4),
@@ -344,33 +347,4 @@ static enum access_result access_private_bus(struct m_processor *m, struct devic
     if (access->is_store && word.address >= SYSTEM_CONTROL)
         engine_end_turn(m->processor.engine);
     return ACCESS_DONE;
-}
-
-/* Each word of an alias stands for one bit of the first megabyte of SRAM, or of the peripherals. */
-static enum access_result access_bit(struct m_processor *m, struct device_access *access)
-{
-    const struct wiring *wiring = &m->processor.wiring;
-    uint32_t number = bits(access->address, 24, 2), position = number % (8 * access->size);
-    struct device_access whole = { (access->address & 0xf0000000) + (number - position) / 8, .size = access->size };
-
-    if (!wiring->access(wiring->context, &whole))
-        return ACCESS_REFUSED;
-    if (!access->is_store) {
-        access->value = bit(whole.value, position);
-        return ACCESS_DONE;
-    }
-    whole.value = (whole.value & ~(1U << position)) | (access->value & 1) << position;
-    whole.is_store = true;
-    return wiring->access(wiring->context, &whole) ? ACCESS_DONE : ACCESS_REFUSED;
-}
-
-enum access_result m_access(struct processor *p, struct device_access *access)
-{
-    uint32_t area = align_down(access->address, 32 << 20);
-
-    if (access->address - PRIVATE_BUS < PRIVATE_BUS_SIZE)
-        return access_private_bus(m_of(p), access);
-    if ((area == 0x22000000 || area == 0x42000000) && m_has(m_of(p), ARM_BITBAND))
-        return access_bit(m_of(p), access);
-    return ACCESS_NOT_OURS;
 }

@@ -1,46 +1,7 @@
+/* AArch64's registers, as GDB knows them. */
 #include "cpu/registers.h"
 
-#include "cpu/arch.h"
-#include "cpu/arm/a32/state.h"
 #include "cpu/arm/a64/state.h"
-
-static uint64_t get_cpsr(const struct cpu *cpu)
-{
-    return arm_get_cpsr((const struct arm_cpu *)cpu);
-}
-
-static void set_cpsr(struct cpu *cpu, uint64_t value)
-{
-    arm_set_cpsr(arm_cpu_of(cpu), value);
-}
-
-uint64_t a32_get_fpscr(const struct cpu *cpu)
-{
-    return arm_get_fpscr((const struct arm_cpu *)cpu);
-}
-
-void a32_set_fpscr(struct cpu *cpu, uint64_t value)
-{
-    arm_set_fpscr(arm_cpu_of(cpu), value);
-}
-
-#define A32(member) offsetof(struct arm_cpu, member)
-
-static const struct register_bank a32_banks[] = {
-    /* clang-format off */
-    { "org.gnu.gdb.arm.core", "r#",    13, 32, "uint32",      .slot = A32(r), 4 },
-    { NULL,                   "sp",    1,  32, "data_ptr",    .slot = A32(r[ARM_SP]) },
-    { NULL,                   "lr",    1,  32, "uint32",      .slot = A32(r[ARM_LR]) },
-    { NULL,                   "pc",    1,  32, "code_ptr",    .get = registers_get_pc, registers_set_pc },
-    { NULL,                   "cpsr",  1,  32, "uint32",      .get = get_cpsr, set_cpsr },
-    { "org.gnu.gdb.arm.vfp",  "d#",    32, 64, "ieee_double", .slot = A32(d), 8 },
-    { NULL,                   "fpscr", 1,  32, "uint32",      .get = a32_get_fpscr, a32_set_fpscr },
-    { "org.gnu.gdb.arm.neon", "",      .count = 0 },
-    { 0 },
-    /* clang-format on */
-};
-
-const struct register_file a32_registers = { "arm", a32_banks };
 
 static uint64_t get_nzcv(const struct cpu *cpu)
 {

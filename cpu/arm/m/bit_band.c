@@ -1,0 +1,30 @@
+/* Bit-banding: each word of an alias stands for one bit of the first megabyte of SRAM, or of the peripherals. */
+#include "cpu/arm/m/state.h"
+
+enum {
+    SRAM_ALIAS = 0x22000000,
+    PERIPHERAL_ALIAS = 0x42000000,
+    ALIAS_SIZE = 32 << 20, /* Each also starts this far above the bits that it stands for. */
+};
+
+enum access_result m_access_bit_band(struct m_processor *m, struct device_access *access)
+{
+    uint32_t alias = align_down(access->address, ALIAS_SIZE);
+    if ((alias != SRAM_ALIAS && alias != PERIPHERAL_ALIAS) || !m_has(m, ARM_BITBAND))
+        return ACCESS_NOT_OURS;
+
+    const struct wiring *wiring = &m->processor.wiring;
+    uint32_t number = (access->address - alias) / 4;
+    uint32_t position = number % (8 * access->size);
+    struct device_access whole = { alias - ALIAS_SIZE + (number - position) / 8, .size = access->size };
+
+    if (!wiring->access(wiring->context, &whole))
+        return ACCESS_REFUSED;
+    if (!access->is_store) {
+        access->value = bit(whole.value, position);
+        return ACCESS_DONE;
+    }
+    whole.value = (whole.value & ~(1U << position)) | (access->value & 1) << position;
+    whole.is_store = true;
+    return wiring->access(wiring->context, &whole) ? ACCESS_DONE : ACCESS_REFUSED;
+}
