@@ -1,10 +1,11 @@
 /* The instructions that depend on the mode: status registers, banked transfers and the system control coprocessor. */
 #include "cpu/arm/classic/state.h"
 
-#define USER_WRITABLE 0xf80f0000U
+#define CPSR_USER_WRITABLE 0xf80f0000U   /* N, Z, C, V, Q and GE. */
+#define CPSR_EXECUTION_STATE 0x0700fc20U /* IT, J and T. */
 
+/* The manual's imod, which the rows call `op`. */
 enum {
-    EXECUTION_STATE = 0x0700fc20,
     CPS_ENABLE = 2,
     CPS_DISABLE = 3,
 };
@@ -18,6 +19,8 @@ enum {
     CP15_PMCCNTR = CP15(9, 0, 13, 0),
     CP15_TPIDRURW = CP15(13, 0, 0, 2),
     CP15_TPIDRURO = CP15(13, 0, 0, 3),
+
+    CRN_CACHES_AND_BARRIERS = 7,
 };
 
 static uint32_t *registers_of(const struct processor *p)
@@ -27,7 +30,7 @@ static uint32_t *registers_of(const struct processor *p)
 
 static uint32_t *spsr_of(const struct processor *p)
 {
-    return &classic_of(p)->spsr[classic_mode(classic_of(p)) % MODE_COUNT];
+    return classic_spsr(classic_of(p));
 }
 
 static bool is_in_user_mode(const struct processor *p)
@@ -51,17 +54,22 @@ static bool require_privilege(struct processor *p, const struct engine_stop *sto
     return is_privileged;
 }
 
+static uint32_t rotate_right(uint32_t word, unsigned count)
+{
+    return count == 0 ? word : word >> count | word << (32 - count);
+}
+
 /* In these two, `R` chooses the SPSR. */
 static void perform_mrs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
-    registers_of(p)[f->Rd] = f->R ? *spsr_of(p) : classic_get_cpsr(classic_of(p)) & ~EXECUTION_STATE;
+    registers_of(p)[f->Rd] = f->R ? *spsr_of(p) : classic_get_cpsr(classic_of(p)) & ~CPSR_EXECUTION_STATE;
 }
 
 static void perform_msr(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
-    uint32_t rotated = (uint32_t)((uint64_t)f->imm << 32 >> f->rot) | (uint32_t)f->imm >> f->rot;
-    uint32_t value = f->I ? rotated : registers_of(p)[f->Rn], written = 0;
+    uint32_t value = f->I ? rotate_right(f->imm, f->rot) : registers_of(p)[f->Rn];
+    uint32_t written = 0;
 
     (void)stop;
     for (unsigned byte = 0; byte < 4; byte++)
@@ -70,10 +78,11 @@ static void perform_msr(struct processor *p, const struct a32_fields *f, const s
         *spsr_of(p) = (*spsr_of(p) & ~written) | (value & written);
         return;
     }
-    written &= USER_WRITABLE | (is_in_user_mode(p) ? 0 : CPSR_CONTROL);
+    written &= CPSR_USER_WRITABLE | (is_in_user_mode(p) ? 0 : CPSR_CONTROL);
     classic_set_cpsr(classic_of(p), (classic_get_cpsr(classic_of(p)) & ~written) | (value & written));
 }
 
+/* With `M`, it changes to the mode in `imm`. */
 static void perform_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t cpsr = classic_get_cpsr(classic_of(p));
@@ -100,7 +109,8 @@ static void perform_wfi(struct processor *p, const struct a32_fields *f, const s
 static bool transfer(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop, uint32_t *base,
                      uint32_t *words, unsigned count)
 {
-    uint32_t size = 4 * count, lowest = *base - (f->U ? 0 : size) + (f->P == f->U ? 4 : 0);
+    uint32_t size = 4 * count;
+    uint32_t lowest = *base - (f->U ? 0 : size) + (f->P == f->U ? 4 : 0);
 
     if (!(f->L ? processor_read(p, lowest, words, count) : processor_write(p, lowest, words, count))) {
         refuse(p, stop, CPU_EVENT_DATA_FAULT, lowest);
@@ -145,7 +155,7 @@ static void perform_rfe(struct processor *p, const struct a32_fields *f, const s
         classic_return(classic_of(p), words[0], words[1], stop);
 }
 
-/* There seem to be no caches, so the loops that clean them end at once. */
+/* To the firmware the caches always seem clean, so its loops that clean them end at once. */
 static uint32_t read_cp15(struct processor *p, unsigned key)
 {
     switch (key) {
@@ -167,9 +177,10 @@ static uint32_t read_cp15(struct processor *p, unsigned key)
 static void perform_cp15(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     unsigned key = CP15(f->Rn, f->op, f->Rm, f->kind);
-    bool is_open = key == CP15_TPIDRURW || (key == CP15_TPIDRURO && f->L) || key == CP15_PMCCNTR || f->Rn == 7;
+    bool is_open_to_user = key == CP15_TPIDRURW || (key == CP15_TPIDRURO && f->L) || key == CP15_PMCCNTR ||
+                           f->Rn == CRN_CACHES_AND_BARRIERS;
 
-    if (!is_open && !require_privilege(p, stop))
+    if (!is_open_to_user && !require_privilege(p, stop))
         return;
     if (f->L && f->Rt == ARM_PC)
         arm_cpu_of(p->cpu)->flags = arm_unpack_flags(read_cp15(p, key));

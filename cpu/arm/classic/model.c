@@ -17,6 +17,12 @@ enum {
     CPSR_IT = 0x0600fc00,
 };
 
+enum line {
+    LINE_IRQ,
+    LINE_FIQ,
+    LINE_COUNT,
+};
+
 static const struct {
     const char *name;
     unsigned mode, masks;
@@ -32,6 +38,7 @@ static const struct {
     /* clang-format on */
 };
 
+/* For a register from FIRST_BANKED up. FIQ has all of them to itself, and most other modes only SP and LR. */
 static unsigned bank_of(unsigned mode, unsigned n)
 {
     bool is_own = mode == MODE_FIQ || (n >= ARM_SP && mode != MODE_SYSTEM);
@@ -74,8 +81,10 @@ void classic_return(struct classic_processor *c, uint32_t address, uint32_t cpsr
 /* Where a vector leads, if it is a branch or a load of the PC. */
 static uint32_t follow_vector(struct processor *p, uint32_t vector)
 {
-    const uint32_t branch = 0xea, load_pc = 0xe59ff;
-    uint32_t insn = 0, target = vector;
+    const uint32_t branch = 0xea;     /* b label */
+    const uint32_t load_pc = 0xe59ff; /* ldr pc, [pc, #offset] */
+    uint32_t insn = 0;
+    uint32_t target = vector;
 
     processor_read(p, vector, &insn, 1);
     if (insn >> 24 == branch)
@@ -151,8 +160,7 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     case CPU_EVENT_SYSTEM:
     case CPU_EVENT_EXCEPTION_RETURN:
         if (!a32_perform(p, stop))
-            classic_return(c, stop->argument, has_spsr ? c->spsr[classic_mode(c) % MODE_COUNT] : classic_get_cpsr(c),
-                           stop);
+            classic_return(c, stop->argument, has_spsr ? *classic_spsr(c) : classic_get_cpsr(c), stop);
         break;
     case CPU_EVENT_SYSCALL:
         take_exception(c, CLASSIC_SVC, stop);
@@ -173,15 +181,17 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     }
 }
 
-/* Line 0 is IRQ, and line 1 FIQ. */
 static void raise_line(struct processor *p, unsigned line)
 {
-    *(line == 0 ? &classic_of(p)->is_irq_pending : &classic_of(p)->is_fiq_pending) = true;
+    if (line == LINE_IRQ)
+        classic_of(p)->is_irq_pending = true;
+    else
+        classic_of(p)->is_fiq_pending = true;
 }
 
 static bool heeds(const struct processor *p, unsigned line)
 {
-    return p->state == PROCESSOR_ASLEEP || !(classic_of(p)->control & (line == 0 ? CPSR_I : CPSR_F));
+    return p->state == PROCESSOR_ASLEEP || !(classic_of(p)->control & (line == LINE_IRQ ? CPSR_I : CPSR_F));
 }
 
 static uint64_t advance(struct processor *p)
@@ -216,7 +226,7 @@ static bool is_fault(unsigned exception)
 const struct processor_model classic_model = {
     .size = sizeof(struct classic_processor),
     .system_sets = { &classic_arm_set, &classic_thumb_16_set, &classic_thumb_32_set },
-    .line_count = 2,
+    .line_count = LINE_COUNT,
     .reset = reset,
     .handle = handle,
     .raise = raise_line,

@@ -61,6 +61,11 @@ static inline unsigned classic_mode(const struct classic_processor *c)
     return c->control & MODE_MASK;
 }
 
+static inline uint32_t *classic_spsr(struct classic_processor *c)
+{
+    return &c->spsr[classic_mode(c) % MODE_COUNT];
+}
+
 /* model.c. A register as one mode sees it. */
 uint32_t *classic_register(struct classic_processor *c, unsigned mode, unsigned n);
 uint32_t classic_get_cpsr(const struct classic_processor *c);

@@ -25,8 +25,9 @@ enum {
     RETURN_THREAD_MODE = 1 << 3,
     RETURN_BASIC_FRAME = 1 << 4,
 
-    FPDSCR_MASK = 0x07c00000,
     CPACR_CP10 = 20,
+    CPACR_PRIVILEGED_ONLY = 1,
+    CPACR_FULL_ACCESS = 3,
 };
 
 #define RETURN_FIXED_BITS 0xffffffe1U
@@ -42,8 +43,8 @@ uint32_t *m_stack_pointer(const struct cpu *cpu, bool is_process_stack)
 
 void m_select_stack(struct m_processor *m, bool is_process_stack)
 {
-    uint32_t wanted = *m_stack_pointer(m->processor.cpu, is_process_stack),
-             other = *m_stack_pointer(m->processor.cpu, !is_process_stack);
+    uint32_t wanted = *m_stack_pointer(m->processor.cpu, is_process_stack);
+    uint32_t other = *m_stack_pointer(m->processor.cpu, !is_process_stack);
 
     m_registers_of(m)->r[ARM_SP] = wanted;
     m->other_sp = other;
@@ -85,7 +86,7 @@ static bool restore_fp(struct m_processor *m, uint32_t address)
 static bool may_use_fp(const struct m_processor *m)
 {
     unsigned access = bits(m->cpacr, CPACR_CP10 + 1, CPACR_CP10);
-    return access == 3 || (access == 1 && m_is_privileged(m));
+    return access == CPACR_FULL_ACCESS || (access == CPACR_PRIVILEGED_ONLY && m_is_privileged(m));
 }
 
 bool m_is_fp_ready(const struct m_processor *m)
@@ -114,13 +115,19 @@ void m_prepare_fp(struct m_processor *m, const struct engine_stop *stop)
     }
 }
 
+static uint32_t frame_size(bool is_extended)
+{
+    return 4 * (is_extended ? EXTENDED_WORDS : BASIC_WORDS);
+}
+
 /* The manual's PushStack. Adds what it takes beyond the usual to the cycles. */
 static bool push_frame(struct m_processor *m, unsigned *cycles)
 {
     struct arm_cpu *arm = m_registers_of(m);
     bool is_extended = m->control & CONTROL_FPCA;
-    uint32_t top = arm->r[ARM_SP], padding = is_extended || (m->ccr & CCR_STKALIGN) ? top & 4 : 0;
-    uint32_t frame = top - padding - 4 * (is_extended ? EXTENDED_WORDS : BASIC_WORDS);
+    uint32_t top = arm->r[ARM_SP];
+    uint32_t padding = is_extended || (m->ccr & CCR_STKALIGN) ? top & 4 : 0;
+    uint32_t frame = top - padding - frame_size(is_extended);
     uint32_t words[BASIC_WORDS] = {
         arm->r[0],
         arm->r[1],
@@ -150,11 +157,20 @@ static bool push_frame(struct m_processor *m, unsigned *cycles)
     return save_fp(m, m->fpcar);
 }
 
+static uint32_t fixed_return_bits(const struct m_processor *m)
+{
+    return RETURN_FIXED_BITS & ~(m_has(m, ARM_V8) ? RETURN_V8_SECURITY_BITS : 0);
+}
+
+/* The manual's EXC_RETURN. */
 static uint32_t exception_return_value(const struct m_processor *m)
 {
-    return (RETURN_FIXED_BITS & ~(m_has(m, ARM_V8) ? RETURN_V8_SECURITY_BITS : 0)) |
-           (m->control & CONTROL_FPCA ? 0 : RETURN_BASIC_FRAME) | (m->ipsr == M_THREAD_MODE ? RETURN_THREAD_MODE : 0) |
-           (m->control & CONTROL_SPSEL ? RETURN_PROCESS_STACK : 0);
+    uint32_t value = fixed_return_bits(m);
+
+    value |= m->control & CONTROL_FPCA ? 0 : RETURN_BASIC_FRAME;
+    value |= m->ipsr == M_THREAD_MODE ? RETURN_THREAD_MODE : 0;
+    value |= m->control & CONTROL_SPSEL ? RETURN_PROCESS_STACK : 0;
+    return value;
 }
 
 /* With no vector, the firmware has come to grief as surely as if it had faulted on to a lock-up. */
@@ -198,13 +214,14 @@ void m_take_exception(struct m_processor *m)
     m->has_event = true;
     set_put(&m->pending, entry.exception, false);
     set_put(&m->active, entry.exception, true);
-    p->cpu->location = entry.handler = vector;
+    entry.handler = vector;
+    p->cpu->location = vector;
     processor_enter_handler(p, entry);
 }
 
 static bool is_valid_return(const struct m_processor *m, uint32_t value)
 {
-    uint32_t fixed = RETURN_FIXED_BITS & ~(m_has(m, ARM_V8) ? RETURN_V8_SECURITY_BITS : 0);
+    uint32_t fixed = fixed_return_bits(m);
     bool is_nested = m_active_count(m) > 1;
 
     if ((value & fixed) != fixed || !set_has(&m->active, m->ipsr))
@@ -219,7 +236,8 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
 {
     struct arm_cpu *arm = m_registers_of(m);
     bool is_extended = !(value & RETURN_BASIC_FRAME) && m_has(m, ARM_VFPV2);
-    uint32_t frame = *m_stack_pointer(m->processor.cpu, value & RETURN_PROCESS_STACK), words[BASIC_WORDS];
+    uint32_t frame = *m_stack_pointer(m->processor.cpu, value & RETURN_PROCESS_STACK);
+    uint32_t words[BASIC_WORDS];
 
     if (!processor_read(&m->processor, frame, words, BASIC_WORDS))
         return false;
@@ -238,8 +256,7 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
     memcpy(arm->r, words, 4 * sizeof *words);
     arm->r[12] = words[FRAME_R12];
     arm->r[ARM_LR] = words[FRAME_LR];
-    arm->r[ARM_SP] =
-        frame + 4 * (is_extended ? EXTENDED_WORDS : BASIC_WORDS) + (words[FRAME_XPSR] & XPSR_REALIGNED ? 4 : 0);
+    arm->r[ARM_SP] = frame + frame_size(is_extended) + (words[FRAME_XPSR] & XPSR_REALIGNED ? 4 : 0);
     arm->cpu.location = words[FRAME_PC];
     m_set_xpsr(&arm->cpu, words[FRAME_XPSR]);
     m->ipsr = value & RETURN_THREAD_MODE ? M_THREAD_MODE : words[FRAME_XPSR] % PROCESSOR_MAX_EXCEPTIONS;
@@ -250,7 +267,8 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
 void m_return(struct m_processor *m, const struct engine_stop *stop)
 {
     struct processor *p = &m->processor;
-    unsigned ending = m->ipsr, cycles = p->guest->core->parts.exception_return;
+    unsigned ending = m->ipsr;
+    unsigned cycles = p->guest->core->parts.exception_return;
 
     if (ending == M_THREAD_MODE || !is_valid_return(m, stop->argument)) {
         m_raise_fault(m, ending == M_THREAD_MODE ? FAULT_IACCVIOL : FAULT_INVPC, stop);
@@ -261,7 +279,8 @@ void m_return(struct m_processor *m, const struct engine_stop *stop)
         return;
     }
     set_put(&m->active, ending, false);
-    m->faultmask &= ending == M_NMI;
+    if (ending != M_NMI)
+        m->faultmask = false;
     m->has_event = true;
     m_update_systick(m);
 

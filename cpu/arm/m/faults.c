@@ -50,9 +50,13 @@ char *m_name_exception(const struct processor *p, unsigned exception)
 
 static void record_status(struct m_processor *m, enum m_fault fault)
 {
-    *(fault < FAULT_IN_HFSR ? &m->cfsr : &m->hfsr) |= 1U << fault % FAULT_IN_HFSR;
+    if (fault < FAULT_IN_HFSR)
+        m->cfsr |= 1U << fault;
+    else
+        m->hfsr |= 1U << (fault - FAULT_IN_HFSR);
 }
 
+/* `taken` is the exception that the fault has led to, or M_THREAD_MODE after a lock-up. */
 static void report(struct m_processor *m, const struct fault_row *row, unsigned taken, const struct engine_stop *stop)
 {
     const struct wiring *wiring = &m->processor.wiring;

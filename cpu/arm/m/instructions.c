@@ -7,6 +7,12 @@
 #define APSR_FLAGS 0xf8000000U
 #define APSR_GE 0x000f0000U
 
+/* The bits of MSR's mask. */
+enum {
+    MSR_G = 1 << 0,
+    MSR_NZCVQ = 1 << 1,
+};
+
 uint32_t m_read_special(const struct cpu *cpu, unsigned number)
 {
     const struct m_processor *m = m_of(cpu->processor);
@@ -85,7 +91,7 @@ static void perform_msr(struct processor *p, const struct a32_fields *f, const s
 {
     struct m_processor *m = m_of(p);
     uint32_t value = m_registers_of(m)->r[f->Rn];
-    uint32_t written = (f->mask & 2 ? APSR_FLAGS : 0) | (f->mask & 1 && m_has(m, ARM_DSP) ? APSR_GE : 0);
+    uint32_t written = (f->mask & MSR_NZCVQ ? APSR_FLAGS : 0) | (f->mask & MSR_G && m_has(m, ARM_DSP) ? APSR_GE : 0);
 
     (void)stop;
     if (f->imm < SYSM_LACKS_APSR)
@@ -94,6 +100,7 @@ static void perform_msr(struct processor *p, const struct a32_fields *f, const s
         write_special(m, f->imm, value);
 }
 
+/* `op` is 1 to disable; `I` chooses PRIMASK, and `F` FAULTMASK. */
 static void perform_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)stop;

@@ -67,10 +67,12 @@ static void wake_if_due(struct m_processor *m)
     m->processor.state = PROCESSOR_RUNNING;
 }
 
+/* Lifted code has the CCR's traps built in, so it is dropped when they change. */
 static void apply_traps(struct m_processor *m)
 {
     struct guest *guest = m->processor.guest;
-    bool traps_misalignment = (m->ccr & CCR_UNALIGN_TRP) || !m_is_mainline(m), traps_division = m->ccr & CCR_DIV_0_TRP;
+    bool traps_misalignment = (m->ccr & CCR_UNALIGN_TRP) || !m_is_mainline(m);
+    bool traps_division = m->ccr & CCR_DIV_0_TRP;
 
     if (guest->traps_misalignment == traps_misalignment && guest->traps_division_by_zero == traps_division)
         return;

@@ -19,7 +19,7 @@ static int group_of(const struct m_processor *m, int priority)
     return priority < 0 ? priority : (int)align_down(priority, 2U << m->prigroup);
 }
 
-/* 0 if there is none. Of equals, the one with the lowest number. */
+/* Among those in both sets; 0 if there is none. Of equals, the one with the lowest number. */
 static unsigned most_urgent(const struct m_processor *m, const struct exception_set *set,
                             const struct exception_set *also)
 {

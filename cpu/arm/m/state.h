@@ -70,6 +70,7 @@ enum {
 
     FPCCR_LSPACT = 1 << 0,
     FPCCR_LSPEN = 1 << 30,
+    FPDSCR_MASK = 0x07c00000, /* AHP, DN, FZ and RMode. */
 
     DEMCR_TRCENA = 1 << 24,
 
@@ -155,8 +156,9 @@ static inline void set_put(struct exception_set *set, unsigned exception, bool i
     set->words[exception / 64] = (set->words[exception / 64] & ~mask) | (is_in ? mask : 0);
 }
 
-/* priority.c. The second gives the enabled one that would be taken first, or 0. */
+/* priority.c */
 void m_pend(struct m_processor *m, unsigned exception);
+/* The enabled one that would be taken first, or 0. */
 unsigned m_first_pending(const struct m_processor *m);
 bool m_can_preempt(const struct m_processor *m, unsigned exception);
 /* Whether making it pending would have an effect now: on a sleeping processor, also that of waking it. */
@@ -196,9 +198,10 @@ enum access_result m_access_private_bus(struct m_processor *m, struct device_acc
 /* bit_band.c */
 enum access_result m_access_bit_band(struct m_processor *m, struct device_access *access);
 
-/* timers.c. The first of these brings SysTick up to date. */
+/* timers.c. The first two bring a counter up to the present. */
 void m_update_systick(struct m_processor *m);
-uint64_t m_next_tick(const struct m_processor *m);
 void m_update_cycle_count(struct m_processor *m);
+/* The cycle of SysTick's next interrupt, or CYCLE_NEVER. */
+uint64_t m_next_tick(const struct m_processor *m);
 uint32_t m_read_systick(struct m_processor *m, uint32_t address);
 void m_write_systick(struct m_processor *m, uint32_t address, uint32_t value);

@@ -10,7 +10,7 @@
 
 enum {
     ICSR_RETTOBASE = 1 << 11,
-    ICSR_VECTPENDING = 12,
+    ICSR_VECTPENDING_SHIFT = 12,
     ICSR_ISRPENDING = 1 << 22,
     ICSR_PENDSTCLR = 1 << 25,
     ICSR_PENDSTSET = 1 << 26,
@@ -18,11 +18,18 @@ enum {
     ICSR_PENDSVSET = 1 << 28,
 
     AIRCR_SYSRESETREQ = 1 << 2,
+    AIRCR_PRIGROUP_SHIFT = 8,
     AIRCR_BIG_ENDIAN = 1 << 15,
+    AIRCR_KEY_SHIFT = 16,
     AIRCR_WRITE_KEY = 0x05fa,
     AIRCR_READ_KEY = 0xfa05,
 
     SHCSR_FIRST_ENABLE = 16,
+
+    CPACR_CP10_AND_CP11 = 0xf << 20,
+
+    MVFR0_SINGLE_ONLY = 0x10110021,
+    MVFR0_WITH_DOUBLE = 0x10110221,
 };
 
 /* An access to one word. A narrow store has its bytes in their places. */
@@ -39,6 +46,7 @@ static uint32_t merged(uint32_t old, const struct word *word)
 
 /* ---- ITM ---- */
 
+/* A wide store prints its bytes in turn, except the zeros that pad a character. */
 static void write_stimulus(struct m_processor *m, const struct word *word)
 {
     const struct wiring *wiring = &m->processor.wiring;
@@ -53,10 +61,11 @@ static void write_stimulus(struct m_processor *m, const struct word *word)
 
 static uint32_t read_lines(const struct exception_set *set, unsigned index)
 {
+    unsigned first = M_FIRST_IRQ + 32 * index;
     uint32_t lines = 0;
 
-    for (unsigned i = 0, exception = M_FIRST_IRQ + 32 * index; i < 32 && exception < PROCESSOR_MAX_EXCEPTIONS; i++)
-        lines |= (uint32_t)set_has(set, exception++) << i;
+    for (unsigned i = 0; i < 32 && first + i < PROCESSOR_MAX_EXCEPTIONS; i++)
+        lines |= (uint32_t)set_has(set, first + i) << i;
     return lines;
 }
 
@@ -140,7 +149,7 @@ static void write_priorities(struct m_processor *m, const struct word *word)
     }
 }
 
-/* ---- The system control block ---- */
+/* ---- SysTick ---- */
 
 static uint32_t read_timer(struct m_processor *m, const struct word *word)
 {
@@ -152,23 +161,34 @@ static void write_timer(struct m_processor *m, const struct word *word)
     m_write_systick(m, word->address, word->value);
 }
 
+/* ---- The system control block ---- */
+
 static uint32_t read_cpuid(struct m_processor *m, const struct word *word)
 {
     (void)word;
     return m->processor.guest->core->id_register;
 }
 
-static uint32_t read_icsr(struct m_processor *m, const struct word *word)
+static bool has_pending_line(const struct m_processor *m)
 {
     uint64_t lines = m->pending.words[0] >> M_FIRST_IRQ;
 
-    (void)word;
     for (unsigned i = 1; i < COUNT(m->pending.words); i++)
         lines |= m->pending.words[i];
-    return m->ipsr | (m_active_count(m) <= 1 && m_is_mainline(m) ? ICSR_RETTOBASE : 0) |
-           m_first_pending(m) << ICSR_VECTPENDING | (lines ? ICSR_ISRPENDING : 0) |
-           (set_has(&m->pending, M_SYSTICK) ? ICSR_PENDSTSET : 0) |
-           (set_has(&m->pending, M_PENDSV) ? ICSR_PENDSVSET : 0) | (set_has(&m->pending, M_NMI) ? ICSR_NMIPENDSET : 0);
+    return lines != 0;
+}
+
+static uint32_t read_icsr(struct m_processor *m, const struct word *word)
+{
+    uint32_t value = m->ipsr | m_first_pending(m) << ICSR_VECTPENDING_SHIFT;
+
+    (void)word;
+    value |= m_active_count(m) <= 1 && m_is_mainline(m) ? ICSR_RETTOBASE : 0;
+    value |= has_pending_line(m) ? ICSR_ISRPENDING : 0;
+    value |= set_has(&m->pending, M_SYSTICK) ? ICSR_PENDSTSET : 0;
+    value |= set_has(&m->pending, M_PENDSV) ? ICSR_PENDSVSET : 0;
+    value |= set_has(&m->pending, M_NMI) ? ICSR_NMIPENDSET : 0;
+    return value;
 }
 
 static void write_icsr(struct m_processor *m, const struct word *word)
@@ -184,24 +204,32 @@ static void write_icsr(struct m_processor *m, const struct word *word)
 static uint32_t read_aircr(struct m_processor *m, const struct word *word)
 {
     (void)word;
-    return (uint32_t)AIRCR_READ_KEY << 16 | (m->processor.guest->big_endian ? AIRCR_BIG_ENDIAN : 0) | m->prigroup << 8;
+    return (uint32_t)AIRCR_READ_KEY << AIRCR_KEY_SHIFT | (m->processor.guest->big_endian ? AIRCR_BIG_ENDIAN : 0) |
+           m->prigroup << AIRCR_PRIGROUP_SHIFT;
 }
 
 static void write_aircr(struct m_processor *m, const struct word *word)
 {
-    if (word->value >> 16 != AIRCR_WRITE_KEY)
+    if (word->value >> AIRCR_KEY_SHIFT != AIRCR_WRITE_KEY)
         return;
-    m->prigroup = m_is_mainline(m) ? bits(word->value, 10, 8) : 0;
+    m->prigroup = m_is_mainline(m) ? bits(word->value, AIRCR_PRIGROUP_SHIFT + 2, AIRCR_PRIGROUP_SHIFT) : 0;
     if (word->value & AIRCR_SYSRESETREQ)
         m->processor.state = PROCESSOR_IN_RESET;
 }
 
+/* Where the SHCSR shows that each is active, and pending. */
 static const struct {
     enum m_exception exception;
     int active, pending; /* Bit numbers, or -1. */
 } handler_bits[] = {
-    { M_MEM_MANAGE, 0, 13 }, { M_BUS_FAULT, 1, 14 }, { M_USAGE_FAULT, 3, 12 },
-    { M_SVCALL, 7, 15 },     { M_PENDSV, 10, -1 },   { M_SYSTICK, 11, -1 },
+    /* clang-format off */
+    { M_MEM_MANAGE,  0,  13 },
+    { M_BUS_FAULT,   1,  14 },
+    { M_USAGE_FAULT, 3,  12 },
+    { M_SVCALL,      7,  15 },
+    { M_PENDSV,      10, -1 },
+    { M_SYSTICK,     11, -1 },
+    /* clang-format on */
 };
 
 static uint32_t read_shcsr(struct m_processor *m, const struct word *word)
@@ -230,14 +258,19 @@ static void write_shcsr(struct m_processor *m, const struct word *word)
     }
 }
 
-static void clear_fault_status(struct m_processor *m, const struct word *word)
+static void clear_cfsr(struct m_processor *m, const struct word *word)
 {
-    *(word->address % 8 == 0 ? &m->cfsr : &m->hfsr) &= ~word->value;
+    m->cfsr &= ~word->value;
+}
+
+static void clear_hfsr(struct m_processor *m, const struct word *word)
+{
+    m->hfsr &= ~word->value;
 }
 
 static void write_cpacr(struct m_processor *m, const struct word *word)
 {
-    m->cpacr = m_has(m, ARM_VFPV2) ? merged(m->cpacr, word) & 0x00f00000 : 0;
+    m->cpacr = m_has(m, ARM_VFPV2) ? merged(m->cpacr, word) & CPACR_CP10_AND_CP11 : 0;
 }
 
 static uint32_t read_mvfr0(struct m_processor *m, const struct word *word)
@@ -245,63 +278,70 @@ static uint32_t read_mvfr0(struct m_processor *m, const struct word *word)
     (void)word;
     if (!m_has(m, ARM_VFPV2))
         return 0;
-    return m_has(m, ARM_DOUBLE) ? 0x10110221 : 0x10110021;
+    return m_has(m, ARM_DOUBLE) ? MVFR0_WITH_DOUBLE : MVFR0_SINGLE_ONLY;
 }
 
 #define AT(member) .field = offsetof(struct m_processor, member)
 
 /* A register has functions, or a field with the bits that can be written, or a fixed value. Any other reads back. */
 static const struct register_row {
-    uint32_t address, count;
+    uint32_t address, word_count;
     uint32_t (*read)(struct m_processor *m, const struct word *word);
     void (*write)(struct m_processor *m, const struct word *word);
     size_t field;
     uint32_t writable, fixed;
 } registers[] = {
     /* clang-format off */
-    { 0xe0000000, 1,  NULL,            write_stimulus, .fixed = 1 },        /* ITM_STIM0, always ready */
-    { 0xe0000004, 31, .fixed = 1 },                                         /* The other ports carry no text. */
+    { 0xe0000000, 1,  .fixed = 1,              .write = write_stimulus },   /* ITM_STIM0, always ready */
+    { 0xe0000004, 31, .fixed = 1 },                                         /* The other ports carry no text */
     { 0xe0000e00, 1,  .fixed = UINT32_MAX },                                /* ITM_TER, as a debugger leaves it */
     { 0xe0000e80, 1,  .fixed = 1 },                                         /* ITM_TCR */
-    { 0xe0001000, 1,  AT(dwt_control), .writable = 0x007f1fff },
-    { 0xe0001004, 1,  AT(cycle_count), .writable = UINT32_MAX },
-    { 0xe000e004, 1,  .fixed = 7 },                                         /* ICTR */
-    { 0xe000e010, 4,  .read = read_timer,      write_timer },
-    { 0xe000e100, 8,  .read = read_enabled,    set_enabled },
-    { 0xe000e180, 8,  .read = read_enabled,    clear_enabled },
-    { 0xe000e200, 8,  .read = read_pending,    set_pending },
-    { 0xe000e280, 8,  .read = read_pending,    clear_pending },
-    { 0xe000e300, 8,  .read = read_active },
-    { 0xe000e400, 60, .read = read_priorities, write_priorities },
+    { 0xe0001000, 1,  AT(dwt_control),         .writable = 0x007f1fff },    /* DWT_CTRL */
+    { 0xe0001004, 1,  AT(cycle_count),         .writable = UINT32_MAX },    /* DWT_CYCCNT */
+    { 0xe000e004, 1,  .fixed = 7 },                                         /* ICTR: 8 words of lines */
+    { 0xe000e010, 4,  .read = read_timer,      .write = write_timer },      /* SYST_CSR to SYST_CALIB */
+    { 0xe000e100, 8,  .read = read_enabled,    .write = set_enabled },      /* NVIC_ISER */
+    { 0xe000e180, 8,  .read = read_enabled,    .write = clear_enabled },    /* NVIC_ICER */
+    { 0xe000e200, 8,  .read = read_pending,    .write = set_pending },      /* NVIC_ISPR */
+    { 0xe000e280, 8,  .read = read_pending,    .write = clear_pending },    /* NVIC_ICPR */
+    { 0xe000e300, 8,  .read = read_active },                                /* NVIC_IABR */
+    { 0xe000e400, 60, .read = read_priorities, .write = write_priorities }, /* NVIC_IPR */
     { 0xe000ed00, 1,  .read = read_cpuid },
-    { 0xe000ed04, 1,  .read = read_icsr,       write_icsr },
-    { 0xe000ed08, 1,  AT(vtor),        .writable = 0xffffff80 },
-    { 0xe000ed0c, 1,  .read = read_aircr,      write_aircr },
-    { 0xe000ed10, 1,  AT(scr),         .writable = 0x16 },
-    { 0xe000ed14, 1,  AT(ccr),         .writable = 0x7031b },
-    { 0xe000ed18, 3,  .read = read_priorities, write_priorities },
-    { 0xe000ed24, 1,  .read = read_shcsr,      write_shcsr },
-    { 0xe000ed28, 1,  NULL,            clear_fault_status, AT(cfsr) },
-    { 0xe000ed2c, 1,  NULL,            clear_fault_status, AT(hfsr) },
-    { 0xe000ed38, 1,  AT(bfar),        .writable = UINT32_MAX },
-    { 0xe000ed88, 1,  NULL,            write_cpacr,        AT(cpacr) },
-    { 0xe000ed90, 1,  .fixed = 8 << 8 },                                    /* MPU_TYPE */
-    { 0xe000edfc, 1,  AT(demcr),       .writable = 0x010f07f1 },
-    { 0xe000ef00, 1,  .write = write_stir },
-    { 0xe000ef34, 1,  AT(fpccr),       .writable = 0xc000017b },
-    { 0xe000ef38, 1,  AT(fpcar),       .writable = 0xfffffff8 },
-    { 0xe000ef3c, 1,  AT(fpdscr),      .writable = 0x07c00000 },
+    { 0xe000ed04, 1,  .read = read_icsr,       .write = write_icsr },
+    { 0xe000ed08, 1,  AT(vtor),                .writable = 0xffffff80 },
+    { 0xe000ed0c, 1,  .read = read_aircr,      .write = write_aircr },
+    { 0xe000ed10, 1,  AT(scr),                 .writable = 0x00000016 },
+    { 0xe000ed14, 1,  AT(ccr),                 .writable = 0x0007031b },
+    { SHPR1,      3,  .read = read_priorities, .write = write_priorities },
+    { 0xe000ed24, 1,  .read = read_shcsr,      .write = write_shcsr },
+    { 0xe000ed28, 1,  AT(cfsr),                .write = clear_cfsr },
+    { 0xe000ed2c, 1,  AT(hfsr),                .write = clear_hfsr },
+    { 0xe000ed38, 1,  AT(bfar),                .writable = UINT32_MAX },
+    { 0xe000ed88, 1,  AT(cpacr),               .write = write_cpacr },
+    { 0xe000ed90, 1,  .fixed = 8 << 8 },                                    /* MPU_TYPE: 8 regions */
+    { 0xe000edfc, 1,  AT(demcr),               .writable = 0x010f07f1 },
+    { STIR,       1,  .fixed = 0,              .write = write_stir },
+    { 0xe000ef34, 1,  AT(fpccr),               .writable = 0xc000017b },
+    { 0xe000ef38, 1,  AT(fpcar),               .writable = 0xfffffff8 },
+    { 0xe000ef3c, 1,  AT(fpdscr),              .writable = FPDSCR_MASK },
     { 0xe000ef40, 1,  .read = read_mvfr0 },
     /* clang-format on */
 };
 
+static const struct register_row *find_register(uint32_t address)
+{
+    for (const struct register_row *row = registers; row < registers + COUNT(registers); row++) {
+        if (address - row->address < 4 * row->word_count)
+            return row;
+    }
+    return NULL;
+}
+
 static void access_word(struct m_processor *m, struct word *word, bool is_store)
 {
-    const struct register_row *row = registers;
+    const struct register_row *row = find_register(word->address);
 
-    while (row < registers + COUNT(registers) && word->address - row->address >= 4 * row->count)
-        row++;
-    if (row == registers + COUNT(registers)) {
+    if (!row) {
         uint32_t kept = processor_recall(&m->processor, word->address);
         if (is_store)
             processor_keep(&m->processor, word->address, merged(kept, word));

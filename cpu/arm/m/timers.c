@@ -31,7 +31,9 @@ static uint64_t ticks_to_wrap(const struct systick *timer)
 void m_update_systick(struct m_processor *m)
 {
     struct systick *timer = &m->systick;
-    uint64_t now = processor_now(&m->processor), divider = cycles_per_tick(m), due = ticks_to_wrap(timer);
+    uint64_t now = processor_now(&m->processor);
+    uint64_t divider = cycles_per_tick(m);
+    uint64_t due = ticks_to_wrap(timer);
     uint64_t ticks = divider == 1 ? now - timer->updated : now / divider - timer->updated / divider;
 
     timer->updated = now;
@@ -42,7 +44,8 @@ void m_update_systick(struct m_processor *m)
         return;
     }
 
-    uint64_t period = timer->reload + 1, into_period = (ticks - due) % period;
+    uint64_t period = timer->reload + 1;
+    uint64_t into_period = (ticks - due) % period;
     timer->value = into_period == 0 ? 0 : period - into_period;
     timer->control |= CSR_COUNTFLAG;
     if (timer->control & CSR_TICKINT)
@@ -52,7 +55,8 @@ void m_update_systick(struct m_processor *m)
 uint64_t m_next_tick(const struct m_processor *m)
 {
     const struct systick *timer = &m->systick;
-    uint64_t divider = cycles_per_tick(m), due = ticks_to_wrap(timer);
+    uint64_t divider = cycles_per_tick(m);
+    uint64_t due = ticks_to_wrap(timer);
 
     if (due == 0 || !(timer->control & CSR_TICKINT))
         return CYCLE_NEVER;
