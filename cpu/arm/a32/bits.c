@@ -76,6 +76,7 @@ void a32_pkh(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, merge(l, f->type == A32_LSL ? 0xffff0000 : 0x0000ffff, shifted, a32_get(l, f->Rn)));
 }
 
+/* With `op`, CRC32C. */
 void a32_crc32(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref data = a32_get(l, f->Rm);

@@ -36,6 +36,7 @@ void a32_bl(struct lifter *l, const struct a32_fields *f)
     branch_by(l, offset_of(f), BRANCH_LINKS);
 }
 
+/* In A32, `op` is bit 1 of the offset. */
 void a32_blx_immediate(struct lifter *l, const struct a32_fields *f)
 {
     uint32_t target = align_down(a32_pc(l), 4) + offset_of(f);

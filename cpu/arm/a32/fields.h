@@ -11,25 +11,33 @@
 #define A32_FIELDS(X)                                                                                                  \
     X(cond)                                                                                                            \
     X(Rd) X(Rn) X(Rm) X(Ra) X(Rs) X(Rt) X(Rt2) X(RdHi) X(RdLo)                                                         \
-    X(Rdn) X(Rdm)     /* One register in two roles. It is copied to both before the lifter runs. */                    \
-    X(S)              /* Set the flags. */                                                                             \
-    X(autoS)          /* Set them unless in an IT block. It is folded into S before the lifter runs. */                \
-    X(I)              /* The last operand is an immediate, not Rm. */                                                  \
-    X(imm) X(rot)     /* The immediate, and how far it (or Rm, in an extension) is rotated right. */                   \
-    X(modified)       /* Thumb's modified immediate, i:imm3:imm8. */                                                   \
-    X(type) X(shift)  /* How Rm is shifted, as the manual's DecodeImmShift takes it. */                                \
-    X(R)              /* It is shifted by Rs instead. In a multiplication: round. */                                   \
-    X(P) X(U) X(W)    /* Index before the access, add the offset, write back. In arithmetic U means unsigned. */       \
-    X(list) X(size)   /* Registers to move; the base-2 logarithm of a size in bytes. */                                \
-    X(lsb) X(msb) X(widthm1) X(sat) X(mask) X(kind) X(op)                                                              \
-    X(J1) X(J2) X(i) X(imm4) /* Parts of an immediate that do not stand in order. */                                   \
+    X(Rdn) X(Rdm)              /* One register in two roles. It is copied to both before the lifter runs. */           \
+    X(S)                       /* Set the flags. */                                                                    \
+    X(autoS)                   /* Set them unless in an IT block. It is folded into S before the lifter runs. */       \
+    X(I)                       /* The last operand is an immediate, not Rm. */                                         \
+    X(imm) X(rot)              /* The immediate, and how far it (or Rm, in an extension) is rotated right. */          \
+    X(modified)                /* Thumb's modified immediate, i:imm3:imm8. */                                          \
+    X(type) X(shift)           /* How Rm is shifted, as the manual's DecodeImmShift takes it. */                       \
+    X(R)                       /* It is shifted by Rs instead. In a multiplication: round. */                          \
+    X(P) X(U) X(W)             /* Index before the access, add the offset, write back. In arithmetic U: unsigned. */   \
+    X(list) X(size)            /* Registers to move; the base-2 logarithm of a size in bytes. */                       \
+    X(lsb) X(msb) X(widthm1)   /* A bit field. */                                                                      \
+    X(sat)                     /* The bits of a saturated result, without its sign. */                                 \
+    X(mask)                    /* Of IT, MSR or CPS. */                                                                \
+    X(kind)                    /* Of parallel arithmetic: wrapping, saturating or halving. */                          \
+    X(op)                      /* A choice between two instructions, which their lifter explains. */                   \
+    X(J1) X(J2) X(i) X(imm4)   /* Parts of an immediate that do not stand in order. */                                 \
     X(Vd) X(Vn) X(Vm)                                                                                                  \
-    X(D) X(N) X(M)    /* The fifth bits of those. In a multiplication N and M choose or swap halves of Rn and Rm. */   \
-    X(sz) X(H)        /* Double precision; half precision. */                                                          \
-    X(E) X(T) X(RM) X(sx) X(index)                                                                                     \
-    X(Q) X(F)         /* NEON: quadword registers; floating point. */                                                  \
-    X(L) X(len) X(ones)                                                                                                \
-    X(selem) X(regs) X(align) X(a)
+    X(D) X(N) X(M)             /* Their fifth bits. In a multiplication N and M choose or swap halves of Rn and Rm. */ \
+    X(sz) X(H)                 /* Double precision; half precision. */                                                 \
+    X(E)                       /* In VCMP, a quiet NaN is invalid too. In SETEND, big-endian. */                       \
+    X(T)                       /* A long Thumb branch; the top half of a single; a list of every other register. */    \
+    X(RM) X(sx)                /* A rounding mode; a fixed-point value has 32 bits, not 16. */                         \
+    X(Q) X(F)                  /* NEON: quadword registers; floating point. */                                         \
+    X(index) X(len)            /* A lane; the registers of a lookup table, less one. */                                \
+    X(L)                       /* The top bit of a NEON shift. In a system instruction: load, or read. */              \
+    X(ones)                    /* A NEON immediate is shifted left with ones. */                                       \
+    X(selem) X(regs) X(align) X(a) /* See neon/structures.c. */
 /* clang-format on */
 
 struct a32_fields {

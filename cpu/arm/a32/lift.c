@@ -29,13 +29,30 @@ static const struct decode_table *const thumb_32_tables[] = {
 };
 
 static const struct decode_set arm_set = {
-    "a32", 32, 0x0ff00090, arm_tables, a32_field_names, sizeof(struct a32_fields)
+    .name = "a32",
+    .width = 32,
+    .index_bits = 0x0ff00090,
+    .tables = arm_tables,
+    .fields = a32_field_names,
+    .fields_size = sizeof(struct a32_fields),
 };
-static const struct decode_set thumb_16_set = { "t16",           16,
-                                                0xff00,          thumb_16_tables,
-                                                a32_field_names, sizeof(struct a32_fields) };
+
+static const struct decode_set thumb_16_set = {
+    .name = "t16",
+    .width = 16,
+    .index_bits = 0xff00,
+    .tables = thumb_16_tables,
+    .fields = a32_field_names,
+    .fields_size = sizeof(struct a32_fields),
+};
+
 static const struct decode_set thumb_32_set = {
-    "t32", 32, 0x1ff08000, thumb_32_tables, a32_field_names, sizeof(struct a32_fields),
+    .name = "t32",
+    .width = 32,
+    .index_bits = 0x1ff08000,
+    .tables = thumb_32_tables,
+    .fields = a32_field_names,
+    .fields_size = sizeof(struct a32_fields),
 };
 
 const struct decode_set *const a32_decode_sets[] = {
@@ -45,23 +62,27 @@ const struct decode_set *const a32_decode_sets[] = {
     NULL,
 };
 
-static void lift_admitted(struct lifter *l, const struct a32_fields *f)
+/* Traps and returns false unless the core has the instruction. */
+static bool admit(struct lifter *l, const struct a32_fields *f)
 {
-    lift_check_fp(l);
-    f->row->lift(l, f);
+    if (!f->row) {
+        lift_undefined(l);
+        return false;
+    }
+    return lift_has_feature(l, ARM_M) ? m_admits(l, f) : lift_require(l, f->row->row.feature);
 }
 
 static void lift_row(struct lifter *l, const struct a32_fields *f, unsigned condition)
 {
-    const struct a32_row *row = f->row;
-    bool is_conditional = condition < ARM_CONDITION_ALWAYS && !(row && row->lift == a32_bkpt);
+    bool ignores_condition = f->row && f->row->lift == a32_bkpt;
+    bool is_conditional = condition < ARM_CONDITION_ALWAYS && !ignores_condition;
 
     if (is_conditional)
         ir_if(l->ir, arm_condition(l->ir, A32_SLOT(flags), condition));
-    if (!row)
-        lift_undefined(l);
-    else if (lift_has_feature(l, ARM_M) ? m_admits(l, f) : lift_require(l, row->row.feature))
-        lift_admitted(l, f);
+    if (admit(l, f)) {
+        lift_check_fp(l);
+        f->row->lift(l, f);
+    }
     if (is_conditional)
         ir_end_if(l->ir);
 }

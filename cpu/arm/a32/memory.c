@@ -30,6 +30,7 @@ static bool may_be_misaligned(const struct lifter *l, const struct a32_fields *f
     return lift_has_feature(l, ARM_M) && f->Rn != ARM_SP && f->Rn != ARM_PC;
 }
 
+/* For the M profile, where a single access is checked only if the processor says so, and several words always are. */
 static void check_single(struct lifter *l, const struct a32_fields *f, enum ir_memory_type memory)
 {
     static const uint8_t sizes[] = { [IR_U8] = 1, [IR_S8] = 1, [IR_U16] = 2, [IR_S16] = 2, [IR_U32] = 4 };
@@ -81,11 +82,6 @@ void a32_ldr(struct lifter *l, const struct a32_fields *f)
     load(l, f, IR_U32);
 }
 
-void a32_pld(struct lifter *l, const struct a32_fields *f)
-{
-    ir_prefetch(l->ir, addressing_of(l, f).address);
-}
-
 void a32_ldrb(struct lifter *l, const struct a32_fields *f)
 {
     load(l, f, IR_U8);
@@ -119,6 +115,11 @@ void a32_strb(struct lifter *l, const struct a32_fields *f)
 void a32_strh(struct lifter *l, const struct a32_fields *f)
 {
     store(l, f, IR_U16);
+}
+
+void a32_pld(struct lifter *l, const struct a32_fields *f)
+{
+    ir_prefetch(l->ir, addressing_of(l, f).address);
 }
 
 /* Pairs. */
@@ -205,7 +206,7 @@ void a32_ldm(struct lifter *l, const struct a32_fields *f)
         a32_set(l, f->Rn, values[f->Rn]);
     else if (f->W)
         step_base(l, f, base);
-    if (bit(f->list, ARM_PC) && f->S)
+    if (bit(f->list, ARM_PC) && f->S) /* Only a processor model's row sets S. */
         lift_event(l, CPU_EVENT_EXCEPTION_RETURN, values[ARM_PC]);
     else if (bit(f->list, ARM_PC))
         a32_load_write_pc(l, values[ARM_PC], f->Rn == ARM_SP || f->Rn == ARM_FP ? BRANCH_RETURNS : 0);
@@ -238,7 +239,7 @@ static ir_ref plain_address(struct lifter *l, const struct a32_fields *f)
     return ir_add_imm(l->ir, a32_get(l, f->Rn), f->imm);
 }
 
-static void check_alignment(struct lifter *l, const struct a32_fields *f)
+static void check_sized(struct lifter *l, const struct a32_fields *f)
 {
     arm_check_alignment(l, plain_address(l, f), 1U << f->size);
     ir_forget_reads(l->ir);
@@ -262,19 +263,19 @@ static void store_sized(struct lifter *l, const struct a32_fields *f, ir_ref add
 
 void a32_lda(struct lifter *l, const struct a32_fields *f)
 {
-    check_alignment(l, f);
+    check_sized(l, f);
     load_sized(l, f, plain_address(l, f));
 }
 
 void a32_stl(struct lifter *l, const struct a32_fields *f)
 {
-    check_alignment(l, f);
+    check_sized(l, f);
     store_sized(l, f, plain_address(l, f));
 }
 
 void a32_ldrex(struct lifter *l, const struct a32_fields *f)
 {
-    check_alignment(l, f);
+    check_sized(l, f);
     ir_ref address = plain_address(l, f);
     load_sized(l, f, address);
     arm_monitor_mark(l->ir, A32_SLOT(monitor), address);
@@ -287,7 +288,7 @@ static ir_ref monitor_passes(struct lifter *l, const struct a32_fields *f)
 
 void a32_strex(struct lifter *l, const struct a32_fields *f)
 {
-    check_alignment(l, f);
+    check_sized(l, f);
     ir_if(l->ir, monitor_passes(l, f));
     store_sized(l, f, plain_address(l, f));
     ir_end_if(l->ir);
@@ -304,7 +305,7 @@ void a32_clrex(struct lifter *l, const struct a32_fields *f)
 
 void a32_swp(struct lifter *l, const struct a32_fields *f)
 {
-    check_alignment(l, f);
+    check_sized(l, f);
     ir_ref address = plain_address(l, f);
     ir_ref old = ir_load(l->ir, IR_I32, sized[f->size], address);
     ir_store(l->ir, sized[f->size], address, a32_get(l, f->Rt2));

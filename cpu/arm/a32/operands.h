@@ -52,8 +52,10 @@ void a32_set_nz(struct lifter *l, ir_ref result);
 /* Sets Q if the IR_BOOL holds. */
 void a32_note_saturation(struct lifter *l, ir_ref saturated);
 
-/* A register shifted as the fields `type` and `shift`, or `Rs`, say. `carry`, unless null, gets the carry out, or
- * IR_NONE if C stays as it is. */
+/*
+ * A register shifted as the fields `type` and `shift`, or `Rs`, say. `carry`, unless null, gets the carry out, or
+ * IR_NONE if C stays as it is.
+ */
 ir_ref a32_shifted(struct lifter *l, const struct a32_fields *f, unsigned n, ir_ref *carry);
 
 /* The top or bottom half of a word, sign-extended. */

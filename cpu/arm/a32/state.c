@@ -20,8 +20,8 @@ uint32_t arm_get_cpsr(const struct arm_cpu *arm)
 
     for (unsigned i = 0; i < 4; i++)
         cpsr |= bit(arm->ge, 8 * i) << (ARM_STATUS_GE + i);
-    return cpsr | bits(it, 1, 0) << 25 | bits(it, 7, 2) << 10 |
-           (arm->cpu.location & ARM_LOCATION_THUMB) << ARM_STATUS_T;
+    cpsr |= bits(it, 1, 0) << 25 | bits(it, 7, 2) << 10;
+    return cpsr | (arm->cpu.location & ARM_LOCATION_THUMB) << ARM_STATUS_T;
 }
 
 void arm_set_cpsr(struct arm_cpu *arm, uint32_t cpsr)

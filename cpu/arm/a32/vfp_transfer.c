@@ -200,7 +200,7 @@ void a32_vmsr(struct lifter *l, const struct a32_fields *f)
         ir_set(ir, A32_SLOT(saturation), ir_resize(ir, IR_V128, ir_extract(ir, fpscr, ARM_STATUS_Q, 1)));
 }
 
-/* VFPv3 made it privileged. Before that there were two coprocessors, and both ignore a write. */
+/* With `op` it reads. VFPv3 made it privileged. Before that there were two coprocessors, and both ignore a write. */
 void a32_fpsid(struct lifter *l, const struct a32_fields *f)
 {
     if (lift_has_feature(l, ARM_VFPV3))

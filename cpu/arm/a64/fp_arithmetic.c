@@ -65,6 +65,7 @@ static void lift_fdiv(struct lifter *l, const struct a64_fields *f)
     a64_set_v(l, f->Rd, rn_with_rm(l, f, IR_FDIV, 0));
 }
 
+/* `op` takes the minimum, and N prefers a number to a NaN. */
 static void lift_fmax(struct lifter *l, const struct a64_fields *f)
 {
     a64_set_v(l, f->Rd, rn_with_rm(l, f, f->op ? IR_FMIN : IR_FMAX, f->N ? IR_FP_PREFER_NUMBER : 0));

@@ -5,15 +5,20 @@
 #include "cpu/arm/features.h"
 #include "cpu/lifter.h"
 
-/* Every field that a pattern may name, as the manual names it. */
+/* Every field that a pattern may name. The first four lines have the names of the manual's encodings. */
 /* clang-format off */
-#define A64_FIELDS(X)                                                                                     \
-    X(Rd) X(Rn) X(Rm) X(Ra) X(Rt) X(Rt2) X(Rs)                                                            \
-    X(sf) X(op) X(opc) X(S) X(N) X(L) X(V) X(size) X(imm) X(immr) X(imms) X(hw) X(shift) X(option)        \
-    X(immlo) X(immhi)                                                                                     \
-    X(cond) X(nzcv) X(b) X(wback) X(post) X(scaled) X(indexed) X(sysreg) X(ftype) X(rmode) X(scale)       \
-    X(Q) X(U) X(R) X(sz) X(opcode) X(immh) X(immb) X(imm4) X(index) X(len) X(H) X(M)                      \
-    X(scalar) X(rpt) X(selem)
+#define A64_FIELDS(X)                                                                                                  \
+    X(Rd) X(Rn) X(Rm) X(Ra) X(Rt) X(Rt2) X(Rs)                                                                         \
+    X(sf) X(op) X(opc) X(S) X(N) X(V) X(size) X(hw) X(shift) X(option) X(cond) X(nzcv) X(ftype) X(rmode) X(scale)      \
+    X(imm) X(immr) X(imms) X(immlo) X(immhi) X(immh) X(immb) X(imm4)                                                   \
+    X(Q) X(U) X(sz) X(opcode) X(len) X(H) X(L) X(M)                                                                    \
+    X(b)                       /* The bit that a branch tests. */                                                      \
+    X(sysreg)                  /* A system register, as A64_SYSREG numbers it. */                                      \
+    X(wback) X(post)           /* Write the address back; add the offset only after the access. */                     \
+    X(indexed)                 /* The offset is Rm. */                                                                 \
+    X(scaled)                  /* The offset counts in the access's size. In a conversion: fixed point. */             \
+    X(scalar) X(index)         /* There is one lane; the number of a lane. */                                          \
+    X(rpt) X(selem)            /* See simd/structures.c. */
 /* clang-format on */
 
 struct a64_fields {
@@ -36,7 +41,9 @@ struct a64_row {
 /* Each file's table. tables.c gives their order. */
 extern const struct decode_table a64_arithmetic_table, a64_logic_table, a64_branch_table, a64_load_store_table;
 extern const struct decode_table a64_atomic_table, a64_system_table, a64_fp_arithmetic_table, a64_fp_convert_table;
-extern const struct decode_table a64_unimplemented_table;
+extern const struct decode_table a64_simd_vector_table, a64_simd_scalar_table, a64_simd_float_table;
+extern const struct decode_table a64_simd_half_table, a64_simd_move_table, a64_simd_structure_table;
+extern const struct decode_table a64_simd_crypto_table, a64_unimplemented_table;
 
 extern const struct decode_set a64_decode_set;
 

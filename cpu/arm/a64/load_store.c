@@ -123,7 +123,10 @@ static void lift_prfm(struct lifter *l, const struct a64_fields *f)
 
 /* clang-format off */
 
-/* One row for each addressing mode: unsigned offset, register offset, unscaled, post-index and pre-index. */
+/*
+ * One row for each addressing mode: unsigned offset, register offset, unscaled, post-index and pre-index. In `opc`,
+ * "opc=1 1 opc:1" matches a set top bit and gives the field both.
+ */
 #define SINGLE(name, unscaled_name, head, opc, lifter, timing)                                            \
     INSN(name,          head " 01 " opc " imm:12 Rn:5 Rt:5 scaled=1",                        lifter, timing) \
     INSN(name,          head " 00 " opc " 1 Rm:5 option:3 scaled:1 10 Rn:5 Rt:5 indexed=1",  lifter, timing) \

@@ -26,7 +26,7 @@ static void set_logical_flags(struct lifter *l, ir_ref result)
     a64_set_flags(l, flags);
 }
 
-/* Rn with the operand, as `opc` says; N inverts a register operand. */
+/* Rn with the operand, as `opc` says. */
 static ir_ref logical_result(struct lifter *l, const struct a64_fields *f, ir_ref operand2, bool inverts)
 {
     static const enum ir_opcode opcodes[] = { IR_AND, IR_OR, IR_XOR, [OPC_ANDS] = IR_AND };

@@ -1,3 +1,4 @@
+/* The skimmer for A64. */
 #include "cpu/calls/skim.h"
 
 #define NOP 0xd503201f

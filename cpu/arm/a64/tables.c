@@ -1,11 +1,12 @@
 /* The A64 instruction set, as a list of decode tables. */
-#include "cpu/arm/a64/simd/tables.h"
 #include "cpu/arm/a64/lift.h"
 
 static const struct decode_table *const tables[] = {
     &a64_unimplemented_table, /* First, since some of its rows are cut from the system table's. */
-    &a64_arithmetic_table,    &a64_logic_table,         &a64_branch_table,     &a64_load_store_table, &a64_atomic_table,
-    &a64_system_table,        &a64_fp_arithmetic_table, &a64_fp_convert_table, A64_SIMD_TABLES,       NULL,
+    &a64_arithmetic_table,    &a64_logic_table,          &a64_branch_table,        &a64_load_store_table,
+    &a64_atomic_table,        &a64_system_table,         &a64_fp_arithmetic_table, &a64_fp_convert_table,
+    &a64_simd_vector_table,   &a64_simd_scalar_table,    &a64_simd_float_table,    &a64_simd_half_table,
+    &a64_simd_move_table,     &a64_simd_structure_table, &a64_simd_crypto_table,   NULL,
 };
 
 static const struct decode_field fields[] = {

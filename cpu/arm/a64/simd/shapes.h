@@ -8,7 +8,6 @@
 #pragma once
 
 #include "cpu/arm/a64/lift.h"
-#include "cpu/arm/a64/simd/tables.h"
 #include "cpu/arm/simd/encoding.h"
 
 struct a64_simd_row {

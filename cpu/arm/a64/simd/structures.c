@@ -1,4 +1,7 @@
-/* Structure loads and stores. A structure has `selem` elements, each of which belongs to a register of its own. */
+/*
+ * Structure loads and stores. A structure has `selem` elements, each of which belongs to a register of its own.
+ * Multiple structures repeat that `rpt` times; the others have no `rpt`.
+ */
 #include "cpu/arm/a64/simd/shapes.h"
 
 /* Traps and returns false for a reserved encoding: Rm without post-indexing, or interleaved vectors of one lane. */
