@@ -65,9 +65,14 @@ static void store_register(struct lifter *l, const struct a64_fields *f, unsigne
     a64_store(l, f->size, address, f->V ? a64_v(l, vector_type(f->size), t) : a64_x(l, IR_I64, t));
 }
 
+static ir_ref literal_address(struct lifter *l, const struct a64_fields *f)
+{
+    return ir_const(l->ir, IR_I64, l->pc + f->imm);
+}
+
 static void lift_ldr_literal(struct lifter *l, const struct a64_fields *f)
 {
-    set_register(l, f, f->Rt, load(l, f, ir_const(l->ir, IR_I64, l->pc + f->imm)));
+    set_register(l, f, f->Rt, load(l, f, literal_address(l, f)));
 }
 
 static void lift_ldr(struct lifter *l, const struct a64_fields *f)
@@ -119,6 +124,11 @@ static void lift_prfm(struct lifter *l, const struct a64_fields *f)
     struct addressing at;
     if (find_address(l, f, &at))
         ir_prefetch(l->ir, at.address);
+}
+
+static void lift_prfm_literal(struct lifter *l, const struct a64_fields *f)
+{
+    ir_prefetch(l->ir, literal_address(l, f));
 }
 
 /* clang-format off */
@@ -196,10 +206,10 @@ static const struct a64_row rows[] = {
     INSN(STNP, "10 101 1 000 0 imm:s7<<4 Rt2:5 Rn:5 Rt:5 size=4 V=1", lift_stp, FP_STORE_MULTIPLE)
     INSN(LDNP, "10 101 1 000 1 imm:s7<<4 Rt2:5 Rn:5 Rt:5 size=4 V=1", lift_ldp, FP_LOAD_MULTIPLE)
 
-    INSN(PRFM,  "11 111 0 01 10 imm:12<<3 Rn:5 Rt:5",                        lift_prfm, LOAD)
-    INSN(PRFM,  "11 111 0 00 10 1 Rm:5 option:3 S:1 10 Rn:5 Rt:5 indexed=1", lift_prfm, LOAD)
-    INSN(PRFUM, "11 111 0 00 10 0 imm:s9 00 Rn:5 Rt:5",                      lift_prfm, LOAD)
-    INSN(PRFM,  "11 011 0 00 imm:s19<<2 Rt:5 Rn=31",                         lift_prfm, LOAD)
+    INSN(PRFM,  "11 111 0 01 10 imm:12<<3 Rn:5 Rt:5",                                    lift_prfm,         LOAD)
+    INSN(PRFM,  "11 111 0 00 10 1 Rm:5 option:3 scaled:1 10 Rn:5 Rt:5 indexed=1 size=3", lift_prfm,         LOAD)
+    INSN(PRFUM, "11 111 0 00 10 0 imm:s9 00 Rn:5 Rt:5",                                  lift_prfm,         LOAD)
+    INSN(PRFM,  "11 011 0 00 imm:s19<<2 Rt:5",                                           lift_prfm_literal, LOAD)
     /* clang-format on */
 };
 
