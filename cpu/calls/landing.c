@@ -86,10 +86,13 @@ static void resume_frame(const struct search *s, struct shadow_frame *resumed)
 static void switch_to(const struct search *s, struct parked_stack *parked)
 {
     struct tracker *tracker = s->tracker;
-    struct shadow_stack left = *s->stack, *stack = s->stack;
+    struct shadow_stack *stack = s->stack;
+    struct shadow_stack left = *stack;
     bool is_current = parked->code_version == tracker->code_version;
 
     *stack = parking_take(tracker->parking, parked);
+    if (stack->task != left.task)
+        map_remove(&tracker->parking->running_tasks, left.task);
 
     uint32_t thread = tracker->has_contexts ? stack->thread : left.thread;
     if (!is_current || stack->thread != thread)
@@ -211,7 +214,8 @@ static bool resume_moved_frame(const struct search *s)
 static void take_from_idle_thread(const struct search *s)
 {
     struct tracker *tracker = s->tracker;
-    struct shadow_stack *holder = map_get_pointer(&tracker->parking->running_tasks, s->landing.task), copy;
+    struct shadow_stack *holder = map_get_pointer(&tracker->parking->running_tasks, s->landing.task);
+    struct shadow_stack copy;
 
     if (!holder || holder == s->stack)
         return;

@@ -1,6 +1,7 @@
 /* Turns, rewritten code, address spaces, forks and signals, on small PowerPC programs whose counts are known. */
 #include "tests/unit/rig.h"
 
+#include "cpu/engine_state.h"
 #include "cpu/ppc/state.h"
 
 #define ADDI_R3(value) (0x38630000 | (value))
@@ -8,6 +9,7 @@
 #define B(bytes) (0x48000000 | (bytes))
 #define BL(bytes) (0x48000001 | (bytes))
 #define BDNZ_BACK(bytes) (0x42000000 | (-(bytes)&0xfffc))
+#define BCTR 0x4e800420
 #define BLR 0x4e800020
 #define SC 0x44000002
 
@@ -16,9 +18,11 @@ enum {
     LEAF,
     HANDLER,
     RESTORER,
+    TASK_SWITCH,
     FUNCTION_END,
     FUNCTION_SIZE = 0x100,
     STACK = RIG_DATA + 0x1000,
+    TASK_REGISTER = 30,
     ENOUGH_CYCLES = 1 << 30,
 };
 
@@ -49,6 +53,10 @@ static void begin(struct world *w, struct rig *rig, enum engine_kind kind)
     assert_true(memory_map(rig->memory, RIG_CODE, RIG_AREA_SIZE, MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE));
     for (uint32_t function = MAIN; function < FUNCTION_END; function++) {
         struct function_range range = { start_of(function), start_of(function + 1), .function = function };
+        if (function == TASK_SWITCH) {
+            range.role = ROLE_TASK_SWITCH;
+            range.task_register = TASK_REGISTER;
+        }
         function_map_add(&w->functions, range);
     }
     put(w, MAIN, 0, BL(FUNCTION_SIZE));
@@ -58,6 +66,7 @@ static void begin(struct world *w, struct rig *rig, enum engine_kind kind)
     put(w, LEAF, 1, BLR);
     put(w, HANDLER, 0, BLR);
     put(w, RESTORER, 0, SC);
+    put(w, TASK_SWITCH, 0, BCTR);
 
     rig->cpu->location = start_of(MAIN);
     rig_set_register(rig, 1, STACK);
@@ -238,6 +247,39 @@ static void a_handler_is_a_call_from_what_it_interrupted(void **state)
     end(&w);
 }
 
+static void switch_to_task(struct world *w, uint64_t task, uint64_t stack_pointer)
+{
+    w->rig->cpu->location = start_of(TASK_SWITCH);
+    ppc_state(w->rig->cpu)->ctr = start_of(LEAF);
+    rig_set_register(w->rig, 1, stack_pointer);
+    rig_set_register(w->rig, TASK_REGISTER, task);
+    assert_int_equal(engine_run(w->engine, w->thread, ENOUGH_CYCLES).event, CPU_EVENT_SYSCALL);
+}
+
+static void a_thread_that_jumps_out_of_a_task_no_longer_holds_it(void **state)
+{
+    const uint64_t task = 7, task_stack = STACK + 0x8000;
+    struct rig *rig = *state;
+    struct world w;
+
+    begin(&w, rig, rig->kind);
+    put(&w, LEAF, 0, SC);
+    run_main(&w, 1);
+    switch_to_task(&w, task, task_stack);
+
+    struct interruption in_task = { .location = rig->cpu->location, .stack_pointer = task_stack };
+    rig->cpu->location = start_of(MAIN) + 4;
+    rig_set_register(rig, 1, STACK);
+    engine_follow_move(w.engine, w.thread, in_task);
+    engine_end_thread(w.engine, w.thread);
+    assert_null(map_get_pointer(&w.space->parking.running_tasks, task));
+
+    w.thread = engine_add_thread(w.engine, w.space, rig->cpu, 1);
+    switch_to_task(&w, task, task_stack);
+    assert_int_equal(w.thread->stack.task, task);
+    end(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +290,7 @@ int main(void)
         RIG_TESTS(a_flush_loses_no_count),
         RIG_TESTS(a_forked_child_returns_through_its_parents_calls),
         RIG_TESTS(a_handler_is_a_call_from_what_it_interrupted),
+        RIG_TESTS(a_thread_that_jumps_out_of_a_task_no_longer_holds_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
