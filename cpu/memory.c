@@ -86,6 +86,20 @@ static bool is_past_backing(const struct guest_memory *memory, uint64_t last_add
     return madvise(page, MEMORY_PAGE_SIZE, MADV_POPULATE_READ) != 0 && errno == EFAULT;
 }
 
+/* The first page that is past the end of its file, given an address of that mapping and a later one that is past it. */
+static uint64_t end_of_backing(const struct guest_memory *memory, uint64_t first_address, uint64_t past_address)
+{
+    uint64_t low = first_address / MEMORY_PAGE_SIZE, high = past_address / MEMORY_PAGE_SIZE;
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (is_past_backing(memory, middle * MEMORY_PAGE_SIZE))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low * MEMORY_PAGE_SIZE;
+}
+
 uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     uint64_t span = 0;
@@ -94,8 +108,10 @@ uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64
         if (region->start > address + span || (region->access & access) != access)
             break;
         uint64_t reach = MIN(size, region->end - address);
-        if (region->is_backed && access != 0 && is_past_backing(memory, address + reach - 1))
-            break;
+        if (region->is_backed && access != 0 && is_past_backing(memory, address + reach - 1)) {
+            uint64_t end = end_of_backing(memory, address + span, address + reach - 1);
+            return end > address ? end - address : 0;
+        }
         span = reach;
     }
     return span;

@@ -1,4 +1,4 @@
-/* What fork(2) says a child's memory holds, for each kind of mapping. */
+/* What fork(2) says a child's memory holds, for each kind of mapping; and what mmap(2) says of a file's end. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -110,12 +110,29 @@ static void a_shared_byte_keeps_its_place(void **state)
     memory_destroy(parent);
 }
 
+static void a_mapping_can_be_used_up_to_the_last_page_of_its_file(void **state)
+{
+    (void)state;
+    struct guest_memory *memory = create_memory();
+    int file = memfd_create("file", 0);
+    assert_int_equal(ftruncate(file, 2 * PAGE + 1), 0);
+    assert_true(memory_map_backed(memory, PRIVATE_FILE, 8 * PAGE, MEMORY_READ, (struct memory_backing){ .fd = file }));
+    assert_true(memory_map(memory, PRIVATE_FILE - PAGE, PAGE, MEMORY_READ));
+    close(file);
+
+    assert_int_equal(memory_span(memory, PRIVATE_FILE + 8, 7 * PAGE, MEMORY_READ), 3 * PAGE - 8);
+    assert_int_equal(memory_span(memory, PRIVATE_FILE - 8, 7 * PAGE, MEMORY_READ), 3 * PAGE + 8);
+    assert_int_equal(memory_span(memory, PRIVATE_FILE + 3 * PAGE + 8, PAGE, MEMORY_READ), 0);
+    memory_destroy(memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(private_pages_are_copied_and_shared_ones_are_not),
         cmocka_unit_test(untouched_pages_cost_nothing),
         cmocka_unit_test(a_shared_byte_keeps_its_place),
+        cmocka_unit_test(a_mapping_can_be_used_up_to_the_last_page_of_its_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
