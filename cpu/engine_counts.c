@@ -95,12 +95,15 @@ static uint64_t request_word(const struct cpu *cpu, unsigned index)
     return bytes ? read_uint(bytes, arch->word_size, cpu->guest->big_endian) : 0;
 }
 
-static void dump(struct engine *engine, uint64_t label_address)
+static void dump(struct engine *engine, bool has_label)
 {
     const struct guest_memory *memory = engine->cpu->memory;
     char label[MAX_LABEL + 1] = "";
 
-    memory_read(memory, label_address, label, memory_span(memory, label_address, MAX_LABEL, MEMORY_READ));
+    if (has_label) {
+        uint64_t address = request_word(engine->cpu, 1);
+        memory_read(memory, address, label, memory_span(memory, address, MAX_LABEL, MEMORY_READ));
+    }
     if (engine->options.on_dump)
         engine->options.on_dump(engine->options.dump_context, label);
     clear_counts(engine);
@@ -116,7 +119,7 @@ void engine_serve_request(struct engine *engine)
         return;
     tracker_charge(&engine->tracker, &thread->stack);
     if (request == REQUEST_DUMP || request == REQUEST_DUMP_WITH_LABEL)
-        dump(engine, request == REQUEST_DUMP ? 0 : request_word(engine->cpu, 1));
+        dump(engine, request == REQUEST_DUMP_WITH_LABEL);
     else if (request == REQUEST_ZERO)
         clear_counts(engine);
     else if (request == REQUEST_TOGGLE)

@@ -11,6 +11,8 @@
 #define BDNZ_BACK(bytes) (0x42000000 | (-(bytes)&0xfffc))
 #define BCTR 0x4e800420
 #define BLR 0x4e800020
+#define MR_R1_R1 0x7c210b78
+#define ROTLWI_R0(bits) (0x5400003e | (bits) << 11)
 #define SC 0x44000002
 
 enum {
@@ -280,6 +282,35 @@ static void a_thread_that_jumps_out_of_a_task_no_longer_holds_it(void **state)
     end(&w);
 }
 
+static void count_dump_without_label(void *context, const char *label)
+{
+    assert_string_equal(label, "");
+    ++*(unsigned *)context;
+}
+
+/* The instructions are those of valgrind.h, and the request is callgrind.h's DUMP_STATS. */
+static void a_plain_dump_has_no_label_even_with_memory_at_address_0(void **state)
+{
+    static const uint32_t request[] = { ROTLWI_R0(3), ROTLWI_R0(13), ROTLWI_R0(29), ROTLWI_R0(19), MR_R1_R1, SC };
+    struct rig *rig = *state;
+    struct world w;
+    unsigned dumps = 0;
+
+    begin(&w, rig, rig->kind);
+    w.engine->options.on_dump = count_dump_without_label;
+    w.engine->options.dump_context = &dumps;
+    assert_true(memory_map(rig->memory, 0, MEMORY_PAGE_SIZE, MEMORY_WRITE));
+    assert_true(memory_write(rig->memory, 0, "vectors", sizeof "vectors"));
+    for (unsigned i = 0; i < COUNT(request); i++)
+        put(&w, MAIN, i, request[i]);
+    write_uint(rig->data, 4, true, 'C' << 24 | 'T' << 16);
+    rig_set_register(rig, 4, RIG_DATA);
+
+    run_main(&w, 0);
+    assert_int_equal(dumps, 1);
+    end(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -291,6 +322,7 @@ int main(void)
         RIG_TESTS(a_forked_child_returns_through_its_parents_calls),
         RIG_TESTS(a_handler_is_a_call_from_what_it_interrupted),
         RIG_TESTS(a_thread_that_jumps_out_of_a_task_no_longer_holds_it),
+        RIG_TESTS(a_plain_dump_has_no_label_even_with_memory_at_address_0),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
