@@ -19,6 +19,8 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
 
         if (op->opcode == IR_SET)
             uses->is_dropped[ref] = flags && !(flags & live);
+        else if (op->opcode == IR_PREFETCH)
+            uses->is_dropped[ref] = question->drops_prefetches;
         else
             uses->is_dropped[ref] = !uses->counts[ref] && !ir_has_effect(op);
         if (uses->is_dropped[ref])

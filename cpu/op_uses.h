@@ -19,6 +19,7 @@ struct op_uses_question {
     unsigned op_count; /* Fewer than the block's, to stop before an instruction. */
     flag_set live_out[BLOCK_WAY_COUNT];
     bool faults_see_flags;
+    bool drops_prefetches;
 };
 
 void op_uses_count(struct op_uses *uses, const struct op_uses_question *question);

@@ -264,7 +264,7 @@ static ir_ref plan_ops(struct step_planner *p, ir_ref ref)
             *skip = (struct step){ STEP_SKIP_UNLESS, .a = p->places[op->a] };
             ref = plan_ops(p, ref + 1);
             skip->detail = &p->steps[p->count] - (skip + 1);
-        } else if (op->opcode != IR_PREFETCH) {
+        } else {
             plan_value(p, ref);
         }
     }
@@ -284,7 +284,12 @@ void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_
     bool runs_whole = max_insns >= block->insn_count;
     ir_ref target = block->exits[BLOCK_END].computed_target;
     struct op_uses_question question = {
-        p->arch, block, ops_before(block, max_insns), { ALL_FLAGS, ALL_FLAGS }, .faults_see_flags = true,
+        .arch = p->arch,
+        .block = block,
+        .op_count = ops_before(block, max_insns),
+        .live_out = { ALL_FLAGS, ALL_FLAGS },
+        .faults_see_flags = true,
+        .drops_prefetches = true,
     };
 
     op_uses_count(&p->uses, &question);

@@ -9,9 +9,12 @@ static void begin_values(struct emitter *e)
 {
     const struct block *block = e->block->block;
     const flag_set *live_out = e->block->live_out;
-    bool faults_see_flags = e->jit->options.exact_flags == EXACT_EVERYWHERE;
     struct op_uses_question question = {
-        e->jit->arch, block, block->op_count, { live_out[0], live_out[1] }, faults_see_flags,
+        .arch = e->jit->arch,
+        .block = block,
+        .op_count = block->op_count,
+        .live_out = { live_out[BLOCK_END], live_out[BLOCK_SKIPPED] },
+        .faults_see_flags = e->jit->options.exact_flags == EXACT_EVERYWHERE,
     };
 
     op_uses_count(&e->uses, &question);
