@@ -89,10 +89,8 @@ void disassembler_destroy(struct disassembler *d)
 {
     if (!d)
         return;
-    for (size_t i = 0; i < COUNT(d->decoders); i++) {
-        if (d->decoders[i])
-            decoder_destroy(d->decoders[i]);
-    }
+    for (size_t i = 0; i < COUNT(d->decoders); i++)
+        decoder_destroy(d->decoders[i]);
     if (d->handle)
         d->capstone.close(&d->handle);
     if (d->capstone.library)

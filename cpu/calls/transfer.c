@@ -65,7 +65,6 @@ static struct transfer *add_transfer(struct tracker *tracker, struct block *bloc
 
     transfer->target = target;
     transfer->kind = tracker_is_exception_return(tracker, target) ? TRANSFER_UNWIND : kind_of(exit, &ends);
-    transfer->function = ends.to.function;
     transfer->task_register = ends.from.task_register;
     transfer->next = exit->transfers;
     exit->transfers = transfer;

@@ -16,7 +16,6 @@ enum transfer_kind {
 struct transfer {
     uint64_t target;
     enum transfer_kind kind;
-    uint32_t function;     /* The target's. */
     uint8_t task_register; /* 0, or the register that names the task which this resumes. */
     struct call_arc *arc;  /* Null for a jump, and when there is no profile. */
     struct block *block;   /* The target's, if the engine has looked it up. */

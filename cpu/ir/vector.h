@@ -37,7 +37,6 @@ enum ir_vector_operation {
     IR_V_ADD_SATURATE,
     IR_V_SUB_SATURATE,
     IR_V_MUL,
-    IR_V_MUL_HIGH,
     IR_V_MUL_FRACTION, /* Signed lanes only: a * b >> (width - 1), after adding a half if n is 1. */
     IR_V_MIN,
     IR_V_MAX,

@@ -46,8 +46,6 @@ SPECIALISED uint64_t arithmetic(enum ir_vector_operation operation, enum ir_lane
         return saturate(a - b, lane);
     case IR_V_MUL:
         return (uint64_t)a * (uint64_t)b;
-    case IR_V_MUL_HIGH:
-        return (uint128)a * (uint128)b >> width;
     case IR_V_MUL_FRACTION:
         return ((uint128)a * (uint128)b + ((uint128)immediate << (width - 2))) >> (width - 1);
     case IR_V_MIN:

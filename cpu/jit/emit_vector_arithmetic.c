@@ -123,11 +123,6 @@ static void emit_mul(const struct vector_operation *o)
         take_from_products(o, 0, 0);
 }
 
-static void emit_mul_high(const struct vector_operation *o)
-{
-    take_from_products(o, ir_lane_bits(o->lane), 0);
-}
-
 static void emit_mul_fraction(const struct vector_operation *o)
 {
     unsigned width = ir_lane_bits(o->lane);
@@ -288,7 +283,6 @@ const struct vector_recipe vector_arithmetic_recipes[IR_V_FADD] = {
     [IR_V_ADD_SATURATE]       = { emit_add_saturate,  LANES_ALL,             RECIPE_NEEDS_SPARE },
     [IR_V_SUB_SATURATE]       = { emit_sub_saturate,  LANES_ALL,             RECIPE_NEEDS_SPARE },
     [IR_V_MUL]                = { emit_mul,           LANES_ALL,             RECIPE_NEEDS_SPARE },
-    [IR_V_MUL_HIGH]           = { emit_mul_high,      LANES_ALL & ~LANES_64, RECIPE_NEEDS_SPARE },
     [IR_V_MUL_FRACTION]       = { emit_mul_fraction,  LANES_ALL & ~LANES_64, RECIPE_NEEDS_SPARE },
     [IR_V_MIN]                = { emit_min,           LANES_ALL,             0 },
     [IR_V_MAX]                = { emit_max,           LANES_ALL,             0 },

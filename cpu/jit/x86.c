@@ -141,7 +141,7 @@ static void put_vex_prefix(struct x86_assembler *as, enum x86_opcode opcode, enu
 {
     unsigned inverted_rxb = ~extension_bits(reg, rm) & 7;
     unsigned inverted_source = ~(source == X86_NONE ? 0 : source) & 15;
-    unsigned last = inverted_source << 3 | (opcode & X86_L256 ? 4 : 0) | (opcode & X86_PREFIX) / X86_66;
+    unsigned last = inverted_source << 3 | (opcode & X86_PREFIX) / X86_66;
 
     put_address_prefixes(as, rm);
     if ((inverted_rxb & 3) == 3 && (opcode & (X86_MAP | X86_W1)) == X86_0F) {

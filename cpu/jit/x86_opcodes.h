@@ -13,12 +13,11 @@ enum x86_opcode_part {
     X86_F2 = 3 << 10,
     X86_PREFIX = 3 << 10,
     X86_W1 = 1 << 12,     /* VEX.W, which selects 64 bits where there is a choice. */
-    X86_L256 = 1 << 13,   /* VEX.L */
-    X86_SIZED = 1 << 14,  /* The opcode before it is the same for bytes. */
-    X86_RM8 = 1 << 15,    /* The r/m operand is a byte, whatever the size. */
-    X86_IB = 1 << 16,     /* The immediate is a byte, whatever the size. */
-    X86_EFLAGS = 1 << 17, /* It changes them. */
-    X86_DIGIT_SHIFT = 18, /* The manual's /digit. */
+    X86_SIZED = 1 << 13,  /* The opcode before it is the same for bytes. */
+    X86_RM8 = 1 << 14,    /* The r/m operand is a byte, whatever the size. */
+    X86_IB = 1 << 15,     /* The immediate is a byte, whatever the size. */
+    X86_EFLAGS = 1 << 16, /* It changes them. */
+    X86_DIGIT_SHIFT = 17, /* The manual's /digit. */
 };
 
 #define X86_DIGIT(digit) ((digit) << X86_DIGIT_SHIFT)
@@ -108,7 +107,6 @@ enum x86_opcode {
     /* A prefix picks the form of these: none for packed singles, 66 for packed doubles, F3 and F2 for one of each. */
     X86_VCVTSI2      = X86_0F | 0x2a,
     X86_VCVTT2SI     = X86_0F | 0x2c,
-    X86_VCVT2SI      = X86_0F | 0x2d,
     X86_VSQRT        = X86_0F | 0x51,
     X86_VADD         = X86_0F | 0x58,
     X86_VMUL         = X86_0F | 0x59,
@@ -154,8 +152,6 @@ enum x86_opcode {
     X86_VPABSD       = X86_66 | X86_0F38 | 0x1e,
     X86_VPMULLW      = X86_66 | X86_0F | 0xd5,
     X86_VPMULLD      = X86_66 | X86_0F38 | 0x40,
-    X86_VPMULHW      = X86_66 | X86_0F | 0xe5,
-    X86_VPMULHUW     = X86_66 | X86_0F | 0xe4,
     X86_VPMULHRSW    = X86_66 | X86_0F38 | 0x0b,
     X86_VPMULDQ      = X86_66 | X86_0F38 | 0x28,
     X86_VPMULUDQ     = X86_66 | X86_0F | 0xf4,

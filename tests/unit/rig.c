@@ -25,8 +25,7 @@ int rig_set_up_jit(void **state)
 
 static void release(struct rig *rig)
 {
-    if (rig->memory)
-        memory_destroy(rig->memory);
+    memory_destroy(rig->memory);
     free(rig->cpu);
 }
 

@@ -53,8 +53,6 @@ static void arithmetic_keeps_to_its_lanes(void **state)
         { "unsigned saturation", IR_V_ADD_SATURATE, IR_LANE_U64, V(UINT64_MAX, 3), V(UINT64_MAX, 1), .b = V(2, 2) },
         { "floor of zero", IR_V_SUB_SATURATE, IR_LANE_U16, LOW(0x00000001), LOW(0x00010003), .b = LOW(0x00020002) },
         { "mul wraps", IR_V_MUL, IR_LANE_U8, LOW(0x0100), LOW(0xff10), .b = LOW(0xff10) },
-        { "signed high", IR_V_MUL_HIGH, IR_LANE_S16, LOW(0xffff4000), LOW(0xffff8000), .b = LOW(0x00018000) },
-        { "unsigned high", IR_V_MUL_HIGH, IR_LANE_U64, LOW(UINT64_MAX - 1), LOW(UINT64_MAX), .b = LOW(UINT64_MAX) },
         { "fraction", IR_V_MUL_FRACTION, IR_LANE_S16, LOW(0x80000000), LOW(0x80004000), .b = LOW(0x80000001) },
         { "rounded fraction", IR_V_MUL_FRACTION, IR_LANE_S16, LOW(1), LOW(0x40004000), LOW(0xffff0001), .n = 1 },
         { "signed min", IR_V_MIN, IR_LANE_S8, LOW(0x80), LOW(0x80), .b = LOW(0x7f) },
