@@ -21,10 +21,10 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     interp_init(&engine->interp, guest->arch);
     engine->cpu = &engine->interp.frame.cpu;
     if (guest->has_detailed_timing)
-        engine->model = timing_model_create(guest->core, options->board);
+        engine->timing = timing_model_create(guest->core, options->board);
     host_fault_install();
 
-    bool may_stop_anywhere = options->max_instructions != 0 || engine->model || guest->model;
+    bool may_stop_anywhere = options->max_instructions != 0 || engine->timing || guest->model;
     engine->attends_to_every_block = may_stop_anywhere || options->on_retire || options->debugger;
 
     struct jit_options choices = {
@@ -39,6 +39,14 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     return engine;
 }
 
+static void free_space(struct engine_space *space)
+{
+    engine_clear_stops(space);
+    ARRAY_FREE(&space->device_insns);
+    parking_free(&space->parking);
+    free(space);
+}
+
 void engine_destroy(struct engine *engine)
 {
     if (!engine)
@@ -49,17 +57,14 @@ void engine_destroy(struct engine *engine)
     ARRAY_FOR_EACH (space, &engine->spaces) {
         for (enum count_bank bank = 0; bank < BANK_COUNT; bank++)
             block_map_free(&(*space)->maps[bank], NULL, 0);
-        engine_clear_stops(*space);
-        ARRAY_FREE(&(*space)->device_insns);
-        parking_free(&(*space)->parking);
-        free(*space);
+        free_space(*space);
     }
     ARRAY_FREE(&engine->threads);
     ARRAY_FREE(&engine->spaces);
     insn_counts_free(&engine->retired_counts);
     insn_counts_free(&engine->all_counts);
     timeline_clear(&engine->timeline);
-    timing_model_destroy(engine->model);
+    timing_model_destroy(engine->timing);
     tracker_free(&engine->tracker);
     translator_destroy(engine->translator);
     free(engine);
@@ -87,10 +92,7 @@ void engine_end_space(struct engine *engine, struct engine_space *space)
         block_map_free(&space->maps[bank], engine_retired_counts(engine, bank), engine->guest->arch->address_mask);
     }
     ARRAY_REMOVE_POINTER(&engine->spaces, space);
-    engine_clear_stops(space);
-    ARRAY_FREE(&space->device_insns);
-    parking_free(&space->parking);
-    free(space);
+    free_space(space);
 }
 
 void engine_stop_at(struct engine *engine, struct engine_space *space, uint64_t address)
@@ -127,8 +129,10 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
     thread->root_bank = parent ? parent->root_bank : engine_first_bank(engine);
     if (parent) {
         space->is_instrumented = parent->space->is_instrumented;
-        if (space != parent->space)
-            parking_copy(&space->parking, &parent->space->parking, engine->tracker.code_version - 1);
+        if (space != parent->space) {
+            uint64_t outdated = engine->tracker.code_version - 1; /* So that no copy returns into the parent's code. */
+            parking_copy(&space->parking, &parent->space->parking, outdated);
+        }
         tracker_fork_thread(engine_tracker_for(engine, thread), &thread->stack, number, &parent->stack);
     } else {
         struct stack_start start = {
@@ -217,7 +221,7 @@ struct cost engine_clock(const struct engine *engine)
 {
     struct cost now = engine->tracker.now;
 
-    return engine->model ? (struct cost){ timing_model_cycles(engine->model), now.instructions } : now;
+    return engine->timing ? (struct cost){ timing_model_cycles(engine->timing), now.instructions } : now;
 }
 
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles)

@@ -57,8 +57,7 @@ struct engine_options {
 struct engine_stop {
     enum cpu_event event;
     uint64_t argument;
-    const struct block_insn
-        *insn; /* The instruction that caused the event, or null. Valid until the engine next runs. */
+    const struct block_insn *insn; /* The one that caused the event, or null. Valid until the engine next runs. */
 };
 
 /* The guest must outlive the engine. Destroying the engine ends its spaces and threads. */

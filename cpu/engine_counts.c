@@ -43,7 +43,7 @@ struct engine_counts engine_counts(struct engine *engine)
     call_tree_mark_reached(&engine->tracker.tree);
     return (struct engine_counts){
         .total = engine_clock(engine),
-        .is_detailed = engine->model != NULL,
+        .is_detailed = engine->timing != NULL,
         .insns = gather_insn_counts(engine),
         .tree = &engine->tracker.tree,
         .timeline = &engine->timeline,

@@ -85,8 +85,8 @@ void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t 
     block->added_cycles += cycles;
     tracker->now.cycles += cycles;
     tracker_charge(tracker, &thread->stack);
-    if (engine->model)
-        timing_model_spend(engine->model, block->timed, thread->stack.top->node, cycles);
+    if (engine->timing)
+        timing_model_spend(engine->timing, block->timed, thread->stack.top->node, cycles);
 }
 
 void engine_enter_interrupt(struct engine *engine, struct engine_thread *thread, struct interruption interruption,

@@ -111,13 +111,13 @@ static void drain_trace(struct engine *engine, unsigned insn_count)
 {
     struct cpu *cpu = engine->cpu;
 
-    if (!engine->model)
+    if (!engine->timing)
         return;
     stats_enter(engine->options.stats, PHASE_TIMING);
-    timing_model_drain(engine->model,
+    timing_model_drain(engine->timing,
                        (struct trace_end){ cpu->trace, cpu->location, insn_count, engine->thread->space->number });
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
-    cpu->trace = timing_model_trace(engine->model);
+    cpu->trace = timing_model_trace(engine->timing);
 }
 
 /* Returns whether the engine could deal with the event by itself. */
@@ -292,10 +292,10 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
     }
 
     struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
-    if (engine->model)
-        deadline.instructions =
-            MIN(deadline.instructions, engine->tracker.now.instructions +
-                                           timing_model_room(engine->model, engine->cpu->trace) - BLOCK_MAX_INSNS);
+    if (engine->timing) {
+        uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
+        deadline.instructions = MIN(deadline.instructions, engine->tracker.now.instructions + trace_room);
+    }
     struct jit_result result = jit_run(engine->jit, engine->cpu, &engine->thread->stack, block, deadline);
     switch (result.ending) {
     case JIT_ARRIVED:
@@ -320,7 +320,7 @@ static bool deserves_jit(const struct engine *engine, const struct block *block)
 __attribute__((noinline)) static void run_blocks(struct engine *engine)
 {
     for (struct block *block = next_block(engine); block;) {
-        if (engine->model && timing_model_room(engine->model, engine->cpu->trace) < MIN_TRACE_ROOM)
+        if (engine->timing && timing_model_room(engine->timing, engine->cpu->trace) < MIN_TRACE_ROOM)
             drain_trace(engine, TRACE_WHOLE_BLOCK);
         block = deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
     }
@@ -373,7 +373,7 @@ static void end_span(struct engine *engine)
 static void run_until(struct engine *engine, uint64_t cycles)
 {
     uint64_t start = engine_clock(engine).cycles, passed = 0;
-    unsigned slowdown = engine->model ? timing_model_slowdown(engine->model) : 1;
+    unsigned slowdown = engine->timing ? timing_model_slowdown(engine->timing) : 1;
 
     do {
         engine->span = engine_begin_span(engine, engine->thread);
@@ -401,7 +401,7 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     engine_tracker_for(engine, thread);
 
     memcpy(engine->cpu, thread->cpu, engine->guest->arch->state_size);
-    engine->cpu->trace = engine->model ? timing_model_trace(engine->model) : NULL;
+    engine->cpu->trace = engine->timing ? timing_model_trace(engine->timing) : NULL;
     engine->catcher = (struct host_fault_catcher){ catch_fault, engine };
     host_fault_route_to(&engine->catcher);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);

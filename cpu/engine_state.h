@@ -33,7 +33,7 @@ struct engine {
     struct translator *translator;
     struct tracker tracker;
     struct jit *jit;
-    struct timing_model *model; /* Null unless timing is detailed. The tracker's clock is always the fast one. */
+    struct timing_model *timing; /* Null unless timing is detailed. The tracker's clock is always the fast one. */
     struct error why_no_jit;
     bool attends_to_every_block; /* So the interpreter must come back after each. */
     uint64_t spaces_made;
@@ -62,7 +62,7 @@ struct engine {
 
 /* engine.c. The tracker, made ready for a thread. */
 struct tracker *engine_tracker_for(struct engine *engine, const struct engine_thread *thread);
-/* The first makes every open call return to the engine, and not to the code that made it. */
+/* Makes every open call return to the engine, and not to the code that made it. */
 void engine_detach_frames(struct engine *engine);
 void engine_flush_code(struct engine *engine);
 
