@@ -85,12 +85,19 @@ struct block_outcome {
     uint8_t event; /* and the enum cpu_event that is why. */
 };
 
+/* The outcome when an operation is a trap, or an access that faults. */
+static inline struct block_outcome block_stopped_by(const struct ir_op *op)
+{
+    enum cpu_event event = op->opcode == IR_TRAP ? op->event : CPU_EVENT_DATA_FAULT;
+    return (struct block_outcome){ .stopped = true, .insn = op->insn, .event = event };
+}
+
 /* A block with copies of both arrays, and zeros for the rest. */
 struct block *block_create(const struct block_insn *insns, unsigned insn_count, const struct ir_op *ops,
                            unsigned op_count);
 void block_destroy(struct block *block);
 
-/* The cost of one run to an exit, and of one that stops just before an instruction. */
+/* The cost of one run to an exit. */
 static inline struct cost block_exit_cost(const struct block *block, enum block_way way)
 {
     return (struct cost){ block->cycles + block->exits[way].extra_cycles, block->insn_count };
@@ -103,6 +110,7 @@ static inline struct cost block_cost_bound(const struct block *block)
     return (struct cost){ block->cycles + extra + 1, block->insn_count + 1 };
 }
 
+/* The cost of a run that stops just before an instruction. */
 struct cost block_prefix_cost(const struct block *block, unsigned insn);
 
 /*

@@ -78,10 +78,8 @@ void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
 {
     struct call_node *node = stack->top->node;
 
-    if (node) {
-        node->self.cycles += tracker->now.cycles - tracker->charged.cycles;
-        node->self.instructions += tracker->now.instructions - tracker->charged.instructions;
-    }
+    if (node)
+        node->self = cost_add(node->self, cost_subtract(tracker->now, tracker->charged));
     tracker->charged = tracker->now;
 }
 

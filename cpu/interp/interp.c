@@ -63,7 +63,8 @@ static inline void note_access(const struct run *run, const struct step *step)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
-static inline bool is_in_range(const struct run *run, uint64_t address)
+/* An address that is out of range becomes the argument of the fault. */
+static inline bool check_range(const struct run *run, uint64_t address)
 {
     if (address >= run->memory_size)
         run->interp->frame.cpu.event_argument = address;
@@ -75,7 +76,7 @@ FOR_EACH_KIND bool run_access(const struct run *run, const struct step *step, un
 {
     uint64_t address =
         kind & STEP_WIDE_ADDRESS ? get(step->a, 8) + get(step->b, 8) : (uint32_t)(get(step->a, 4) + get(step->b, 4));
-    if (kind & STEP_WIDE_ADDRESS && !is_in_range(run, address))
+    if (kind & STEP_WIDE_ADDRESS && !check_range(run, address))
         return false;
 
     note_access(run, step);
@@ -166,7 +167,7 @@ static bool run_general(struct interp *interp, const struct block *block, const 
         break;
     case IR_LOAD:
     case IR_STORE:
-        if (!is_in_range(&run, operands[0].low))
+        if (!check_range(&run, operands[0].low))
             return false;
         note_access(&run, step);
         if (op->opcode == IR_LOAD)
@@ -219,13 +220,6 @@ FOR_EACH_KIND void run_float(const struct run *run, const struct step *step)
         put(run->frame + step->to, 4, result);
 }
 
-static struct block_outcome stop_at(const struct block *block, const struct step *step)
-{
-    const struct ir_op *op = &block->ops[step->ref];
-    enum cpu_event event = op->opcode == IR_TRAP ? op->event : CPU_EVENT_DATA_FAULT;
-    return (struct block_outcome){ .stopped = true, .insn = op->insn, .event = event };
-}
-
 /* Gives the next step, or null if the block has its outcome. */
 FOR_EACH_KIND const struct step *run_step(const struct run *run, const struct step *step, unsigned kind)
 {
@@ -237,7 +231,7 @@ FOR_EACH_KIND const struct step *run_step(const struct run *run, const struct st
     case STEP_LOAD ... STEP_INTEGER - 1:
         if (run_access(run, step, kind))
             break;
-        *outcome = stop_at(run->block, step);
+        *outcome = block_stopped_by(&run->block->ops[step->ref]);
         return NULL;
     case STEP_INTEGER ... STEP_COMPARE - 1:
         run_integer(run, step, kind);
@@ -290,7 +284,7 @@ FOR_EACH_KIND const struct step *run_step(const struct run *run, const struct st
     default: /* STEP_GENERAL */
         if (run_general(run->interp, run->block, step))
             return step + 2;
-        *outcome = stop_at(run->block, step);
+        *outcome = block_stopped_by(&run->block->ops[step->ref]);
         return NULL;
     }
     return step + 1;

@@ -111,7 +111,7 @@ static bool walk_insn(const struct walk *w, const struct block *block, unsigned 
             w->values[*ref] =
                 (struct ir_value){ result.low & ir_type_mask(op->type), op->type == IR_V128 ? result.high : 0 };
         } else {
-            outcome->event = op->opcode == IR_TRAP ? op->event : CPU_EVENT_DATA_FAULT;
+            *outcome = block_stopped_by(op);
             return false;
         }
     }

@@ -174,7 +174,7 @@ void ir_set(struct ir_builder *ir, ir_slot slot, ir_ref value)
     assert(type != IR_VOID);
 
     mark_granules(&ir->usage.writes, slot, ir_type_size(type));
-    if (value >= ir->insn_start && ir->is_loaded[value])
+    if (is_loaded(ir, value))
         mark_granules(&ir->usage.loaded, slot, ir_type_size(type));
     if (known_value(ir, type, slot) == value)
         return;

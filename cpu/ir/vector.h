@@ -155,6 +155,13 @@ static inline unsigned ir_lane_count(enum ir_lane lane)
     return 16U >> ir_lane_unsigned(lane);
 }
 
+/* 64 bits that have the value in every lane. */
+static inline uint64_t ir_lane_repeat(enum ir_lane lane, uint64_t value)
+{
+    uint64_t mask = low_mask(ir_lane_bits(lane));
+    return (value & mask) * (UINT64_MAX / mask);
+}
+
 /* Twice and half the width, with the same sign. */
 static inline enum ir_lane ir_lane_wider(enum ir_lane lane)
 {

@@ -74,8 +74,7 @@ ir_ref ir_vconst_bytes(struct ir_builder *ir, const uint8_t bytes[16])
 
 ir_ref ir_vconst_lanes(struct ir_builder *ir, enum ir_lane lane, uint64_t value)
 {
-    uint64_t mask = low_mask(ir_lane_bits(lane));
-    uint64_t half = (value & mask) * (UINT64_MAX / mask);
+    uint64_t half = ir_lane_repeat(lane, value);
     return ir_vconst(ir, half, half);
 }
 

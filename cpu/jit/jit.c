@@ -164,10 +164,7 @@ static struct jit_result finish(struct jit *jit, const struct site *site)
     depart(jit, site->block);
     if (site->kind == SITE_BUDGET)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };
-
-    const struct ir_op *op = &block->ops[site->ref];
-    enum cpu_event event = op->opcode == IR_TRAP ? op->event : CPU_EVENT_DATA_FAULT;
-    return (struct jit_result){ JIT_STOPPED, block, { .stopped = true, .insn = op->insn, .event = event } };
+    return (struct jit_result){ JIT_STOPPED, block, block_stopped_by(&block->ops[site->ref]) };
 }
 
 /* The two clock registers hold how far a time is from `origin`, where the budget runs out. */

@@ -52,8 +52,7 @@ void lanes_apply(struct code_memory *code, enum ir_vector_operation operation, e
 
 struct x86_operand lanes_constant(struct code_memory *code, enum ir_lane lane, uint64_t value)
 {
-    uint64_t mask = low_mask(ir_lane_bits(lane));
-    uint64_t half = (value & mask) * (UINT64_MAX / mask);
+    uint64_t half = ir_lane_repeat(lane, value);
     return code_constant(code, half, half);
 }
 

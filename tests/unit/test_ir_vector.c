@@ -9,6 +9,7 @@
 
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/vector_builder.h"
+#include "support/array.h"
 
 /* Written as a manual draws it, with lane 0 on the right. */
 #define V(upper, lower) ((struct ir_value){ .low = (lower), .high = (upper) })
@@ -69,7 +70,7 @@ static void arithmetic_keeps_to_its_lanes(void **state)
         { "leading zeros", IR_V_LEADING_ZEROS, IR_LANE_U32, V(0x2000000020, 0x1f), .a = LOW(0x8000000000000001) },
     };
     (void)state;
-    check_cases(cases, sizeof cases / sizeof *cases);
+    check_cases(cases, COUNT(cases));
 }
 
 static void lanes_change_width(void **state)
@@ -90,7 +91,7 @@ static void lanes_change_width(void **state)
         { "sign bits", IR_V_SIGN_BITS, IR_LANE_U32, LOW(0x9), .a = V(0x8000000000000000, 0x80000000) },
     };
     (void)state;
-    check_cases(cases, sizeof cases / sizeof *cases);
+    check_cases(cases, COUNT(cases));
 }
 
 static void lanes_move(void **state)
@@ -111,7 +112,7 @@ static void lanes_move(void **state)
         { "extract", IR_V_EXTRACT, IR_LANE_S8, LOW(-128), V(0x8000, 0), .n = 9 },
     };
     (void)state;
-    check_cases(cases, sizeof cases / sizeof *cases);
+    check_cases(cases, COUNT(cases));
 }
 
 /* Round 1 of the example in appendix B. */
@@ -127,7 +128,7 @@ static void aes_steps_match_fips_197(void **state)
         { "unsubstitute", IR_V_AES_UNSUBSTITUTE, 0, start, .a = shifted },
     };
     (void)state;
-    check_cases(cases, sizeof cases / sizeof *cases);
+    check_cases(cases, COUNT(cases));
 }
 
 static void floating_point_gathers_the_flags_of_all_lanes(void **state)
@@ -170,7 +171,7 @@ static void floating_point_gathers_the_flags_of_all_lanes(void **state)
     };
 
     (void)state;
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         struct ir_op op = { IR_VECTOR, IR_V128, .vector = cases[i].vector };
         struct fp_env env = { 0 };
         assert_true(ir_has_effect(&op));

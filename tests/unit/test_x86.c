@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "cpu/jit/x86_lanes.h"
+#include "support/array.h"
 
 struct bench {
     uint8_t bytes[512];
@@ -55,7 +56,7 @@ static void every_address_has_its_parts(void **state)
     for (enum x86_register base = RAX; base <= R15; base++) {
         for (enum x86_register candidate = RAX; candidate <= R15; candidate++) {
             enum x86_register index = candidate == RSP ? X86_NONE : candidate;
-            for (size_t i = 0; i < sizeof offsets / sizeof offsets[0]; i++) {
+            for (size_t i = 0; i < COUNT(offsets); i++) {
                 x86_op(&bench->as, X86_LEA, 8, candidate, x86_indexed(base, index, i % 4, offsets[i]));
                 ZydisDisassembledInstruction insn = read_back(bench);
                 assert_int_equal(insn.operands[0].reg.value, general(candidate));
@@ -90,7 +91,7 @@ static void moves_choose_their_form(void **state)
         { 4, x86_reg(RDX), x86_reg(XMM1), "vmovd edx, xmm1" },
         { 16, guest, x86_reg(XMM13), "vmovups gs:[r9d+0x04], xmm13" },
     };
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         x86_move(&bench->as, cases[i].size, cases[i].to, cases[i].from);
         expect(bench, cases[i].text);
     }
@@ -131,7 +132,7 @@ static void lane_operations_are_the_instructions_of_their_width(void **state)
     struct bench *bench = *state;
     char text[64];
 
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
         for (unsigned width = 0; width < 4 && cases[i].names[width]; width++) {
             x86_vex(&bench->as, lanes_opcode(cases[i].operation, cases[i].first + width), XMM1, XMM12, x86_reg(XMM9));
             snprintf(text, sizeof text, "%s xmm1, xmm12, xmm9", cases[i].names[width]);
