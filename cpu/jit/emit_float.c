@@ -1,9 +1,10 @@
 /*
  * Scalar floating point on the host's instructions, with the sticky flags in MXCSR. The host agrees with the guests
  * except on NaNs, and on underflow where a result rounds up to the least normal number. So each operation leaves its
- * result in scratch, tests it, and has C redo it in those cases. runtime.c says how flushing to zero is dealt with.
+ * result in scratch, tests it, and has C redo it in those cases. fp_mode.c says how flushing to zero is dealt with.
  */
 #include "cpu/jit/emitter.h"
+#include "cpu/jit/fp_mode.h"
 
 enum {
     SINGLE_UNUSED_BITS = (1 << 29) - 1, /* Those of a double that a single has no room for. */
@@ -98,8 +99,9 @@ static void redo_if_halfway(const struct operation *o)
 /* Where a single would be denormal, the tests above do not hold, and the first rounding can hide an underflow. */
 static void redo_if_tiny_as_single(const struct operation *o)
 {
-    const uint64_t least_normal = 0x3810000000000000;
+    const uint64_t least_normal = float_power_of_two(true, SINGLE_MIN_EXPONENT);
 
+    /* Doubling the encoding drops its sign, and taking 1 off makes zero the largest of all. */
     x86_move(o->as, 8, x86_reg(RAX), x86_reg(XMM0));
     x86_op(o->as, X86_LEA, 8, RAX, x86_indexed(RAX, RAX, 0, -1));
     x86_arithmetic(o->as, X86_CMP, 8, x86_reg(RAX), constant(o, 2 * least_normal));
@@ -218,8 +220,8 @@ static void round_to_integral(const struct operation *o, enum x86_register from,
 static uint64_t conversion_limit(const struct operation *o)
 {
     unsigned magnitude_bits = MIN(o->op->fp.integer.width - o->op->fp.integer.is_signed, 63);
-    unsigned fraction_bits = o->is_double ? 52 : 23;
-    uint64_t power_of_two = (uint64_t)((o->is_double ? 1023 : 127) + magnitude_bits) << fraction_bits;
+    unsigned fraction_bits = float_fraction_bits(o->is_double);
+    uint64_t power_of_two = float_power_of_two(o->is_double, magnitude_bits);
 
     return magnitude_bits > fraction_bits ? power_of_two
                                           : power_of_two - ((uint64_t)1 << (fraction_bits + 1 - magnitude_bits));
@@ -266,7 +268,7 @@ static void emit_from_integer(const struct operation *o)
 /* Unless the single would be denormal, it is some of the double's bits. */
 static void emit_narrow_bits(const struct operation *o)
 {
-    const uint64_t kept_bits = 0xc7ffffffe0000000;
+    const uint64_t kept_bits = 0xc7ffffffe0000000; /* Bits 63, 62, and 58 to 29. */
 
     x86_move(o->as, 8, x86_reg(XMM0), value_operand(o->e, o->a));
     redo_if_tiny_as_single(o);
@@ -279,7 +281,8 @@ static void emit_sign_change(const struct operation *o, ir_ref ref, enum x86_reg
 {
     bool negates = o->op->opcode == IR_FNEG;
     enum x86_register a = value_register(o->e, o->a);
-    struct x86_operand mask = constant(o, sign_bit(o->is_double) - !negates);
+    uint64_t sign = sign_bit(o->is_double);
+    struct x86_operand mask = constant(o, negates ? sign : sign - 1);
     x86_vex(o->as, negates ? X86_VXORPS : X86_VANDPS, value_define(o->e, ref, hint), a, mask);
 }
 

@@ -6,6 +6,7 @@
  */
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/jit/emitter.h"
+#include "cpu/jit/fp_mode.h"
 #include "cpu/jit/x86_lanes.h"
 
 enum {
@@ -46,8 +47,7 @@ static enum x86_opcode packed(enum x86_opcode opcode, bool is_double)
 
 static struct x86_operand power_of_two(const struct operation *o, int exponent)
 {
-    return lanes_constant(o->code, o->lane,
-                          o->is_double ? (uint64_t)(1023 + exponent) << 52 : (uint64_t)(127 + exponent) << 23);
+    return lanes_constant(o->code, o->lane, float_power_of_two(o->is_double, exponent));
 }
 
 /* ---- Tests, which change XMM1 ---- */

@@ -3,52 +3,9 @@
 #include <string.h>
 
 #include "cpu/ir/evaluate.h"
-
-enum {
-    MXCSR_DIVIDE_BY_ZERO = 1 << 2,
-    MXCSR_OVERFLOW = 1 << 3,
-    MXCSR_UNDERFLOW = 1 << 4,
-    MXCSR_INEXACT = 1 << 5,
-    MXCSR_DENORMALS_ARE_ZERO = 1 << 6,
-    MXCSR_ALL_MASKED = 0x3f << 7,
-    MXCSR_ROUNDING_SHIFT = 13,
-};
+#include "cpu/jit/fp_mode.h"
 
 static const enum x86_register callee_saved[] = { RBX, RBP, R12, R13, R14, R15 };
-
-/* Anything invalid has been redone by C, which knows the cause. */
-static void collect_fp_flags(const struct jit_context *context, struct fp_env *env)
-{
-    if (env->flush_to_zero)
-        return;
-    env->flags |= (context->mxcsr & MXCSR_DIVIDE_BY_ZERO ? FP_DIVIDE_BY_ZERO : 0) |
-                  (context->mxcsr & MXCSR_OVERFLOW ? FP_OVERFLOW : 0) |
-                  (context->mxcsr & MXCSR_UNDERFLOW ? FP_UNDERFLOW : 0) |
-                  (context->mxcsr & MXCSR_INEXACT ? FP_INEXACT : 0);
-}
-
-static struct ir_value in_both_halves(uint64_t half)
-{
-    return (struct ir_value){ half, half };
-}
-
-/* The host flushes to zero by other rules than the guest, so in that mode C does all the arithmetic. */
-static void apply_fp_mode(struct jit_context *context, const struct fp_env *env)
-{
-    _Static_assert(FP_ROUND_DOWN == 1 && FP_ROUND_UP == 2 && FP_ROUND_TO_ZERO == 3, "as in MXCSR");
-    uint64_t nan = env->flush_to_zero ? UINT64_MAX : 0;
-
-    context->mxcsr = MXCSR_ALL_MASKED | env->rounding << MXCSR_ROUNDING_SHIFT;
-    context->mxcsr |= env->flush_to_zero ? MXCSR_DENORMALS_ARE_ZERO : 0;
-    context->zero[0] = context->zero[1] = in_both_halves(nan);
-    context->least_normal[0] = in_both_halves(nan | 0x0080000000800000);
-    context->least_normal[1] = in_both_halves(nan | 0x0010000000000000);
-
-    /* With terms above 2^-103 and factors above 2^-39, even the last place of an exact result is normal. */
-    uint64_t all = env->rounding == FP_ROUND_NEAREST_EVEN ? nan : UINT64_MAX;
-    context->small_term = in_both_halves(all | 0x1800000018000000);
-    context->small_factor = in_both_halves(all | 0x5800000058000000);
-}
 
 static struct ir_value read_slot(const struct cpu *cpu, ir_slot slot, unsigned size)
 {
@@ -161,13 +118,13 @@ static void run_slow_op(struct jit *jit)
         stats_enter(jit->options.stats, PHASE_HELPERS);
         stats_count_helper(jit->options.stats, site->block->block->insns[op->insn].row);
     }
-    collect_fp_flags(context, &jit->cpu->fp);
+    fp_mode_collect_flags(context, &jit->cpu->fp);
     if (needs_state)
         store_pins(jit, pinning);
     context->registers[RAX] = context->registers[XMM0] = evaluate_at(jit, site, op, &jit->cpu->fp);
     if (needs_state)
         load_pins(jit, pinning);
-    apply_fp_mode(context, &jit->cpu->fp);
+    fp_mode_apply(context, &jit->cpu->fp);
     stats_enter(jit->options.stats, PHASE_GENERATED_CODE);
 }
 
@@ -186,7 +143,7 @@ struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinn
     struct jit_context *context = jit->context;
 
     load_pins(jit, pinning);
-    apply_fp_mode(context, &jit->cpu->fp);
+    fp_mode_apply(context, &jit->cpu->fp);
     context->registers[RBP].low = (uintptr_t)jit->cpu + STATE_BIAS;
     context->registers[RSP].low = (uintptr_t)stack->top;
     context->resume = start;
@@ -200,7 +157,7 @@ struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinn
 
     struct site site = jit->sites.items[context->registers[RAX].low];
     stack->top = MIN((struct shadow_frame *)context->registers[RSP].low, stack->bottom);
-    collect_fp_flags(context, &jit->cpu->fp);
+    fp_mode_collect_flags(context, &jit->cpu->fp);
     if (site.kind == SITE_STOP)
         write_owed_flags(jit, &site);
     store_pins(jit, site.has_base_pinning ? &jit->base : &site.block->region->pinning);
