@@ -25,6 +25,7 @@ static const struct instruction_set {
     unsigned decode_set;
 } instruction_sets[] = {
     /* clang-format off */
+    /* Where Capstone needs two modes to know a whole set, it has two rows, which are tried in turn. */
     { "arm",       false, 4, CS_ARCH_ARM,   CS_MODE_ARM,                &arm_arch,     0 },
     { "arm",       false, 4, CS_ARCH_ARM,   CS_MODE_ARM | CS_MODE_V8,   &arm_arch,     0 },
     { "arm",       true,  2, CS_ARCH_ARM,   CS_MODE_THUMB,              &arm_arch,     1 },

@@ -15,6 +15,31 @@ enum {
     RM_HAS_SIB = 4,
     RM_NO_BASE = 5,
     SIB_NO_INDEX = 4,
+    MOD_NO_OFFSET = 0,
+    MOD_OFFSET_8 = 1,
+    MOD_OFFSET_32 = 2,
+    MOD_REGISTER = 3,
+    ESCAPE = 0x0f,
+    VEX_2_BYTES = 0xc5,
+    VEX_3_BYTES = 0xc4,
+    VEX_W = 1 << 7,
+};
+
+/* The opcodes that have no ModRM byte. A register or a condition is added to those that take one. */
+enum {
+    OPCODE_PUSH = 0x50,
+    OPCODE_POP = 0x58,
+    OPCODE_PUSH_IMM32 = 0x68,
+    OPCODE_JCC_REL8 = 0x70,
+    OPCODE_CDQ = 0x99,
+    OPCODE_MOV_IMM = 0xb8,
+    OPCODE_RET_IMM16 = 0xc2,
+    OPCODE_RET = 0xc3,
+    OPCODE_CALL_REL32 = 0xe8,
+    OPCODE_JMP_REL32 = 0xe9,
+    OPCODE_JMP_REL8 = 0xeb,
+    OPCODE_JCC_REL32 = 0x80, /* These two follow ESCAPE. */
+    OPCODE_BSWAP = 0xc8,
 };
 
 static void put(struct x86_assembler *as, uint64_t value, unsigned size)
@@ -61,12 +86,14 @@ static void put_memory_operand(struct x86_assembler *as, unsigned reg_field, str
 {
     unsigned base = rm.base == X86_NONE ? RM_NO_BASE : rm.base & 7;
     unsigned offset_size = fits_byte(rm.value) && rm.base != X86_NONE ? 1 : 4;
-    unsigned mod = offset_size == 1 ? 1 : 2;
+    unsigned mod = offset_size == 1 ? MOD_OFFSET_8 : MOD_OFFSET_32;
 
-    if (rm.base == X86_NONE)
-        mod = 0;
-    else if (rm.value == 0 && base != RM_NO_BASE)
-        mod = offset_size = 0;
+    if (rm.base == X86_NONE) {
+        mod = MOD_NO_OFFSET; /* With RM_NO_BASE, 32 bits of offset follow all the same. */
+    } else if (rm.value == 0 && base != RM_NO_BASE) {
+        mod = MOD_NO_OFFSET;
+        offset_size = 0;
+    }
 
     if (rm.index != X86_NONE || rm.base == X86_NONE || base == RM_HAS_SIB) {
         put_byte(as, mod << 6 | reg_field | RM_HAS_SIB);
@@ -86,7 +113,7 @@ static void put_tail(struct x86_assembler *as, enum x86_opcode opcode, enum x86_
     assert(rm.kind != X86_IMMEDIATE);
     put_byte(as, opcode & 0xff);
     if (rm.kind == X86_REGISTER) {
-        put_byte(as, 3 << 6 | reg_field | (rm.base & 7));
+        put_byte(as, MOD_REGISTER << 6 | reg_field | (rm.base & 7));
     } else if (rm.kind == X86_ABSOLUTE) {
         put_byte(as, reg_field | RM_NO_BASE);
         put(as, rm.value - (intptr_t)(as->next + 4 + immediate_size), 4);
@@ -118,7 +145,7 @@ static void put_legacy(struct x86_assembler *as, enum x86_opcode opcode, unsigne
     if (rex || (size == 1 && byte_form_needs_rex(reg)) || (has_byte_rm && byte_form_needs_rex(rm.base)))
         put_byte(as, REX | rex);
     if (opcode & X86_MAP)
-        put_byte(as, 0x0f);
+        put_byte(as, ESCAPE);
     if ((opcode & X86_MAP) > X86_0F)
         put_byte(as, (opcode & X86_MAP) == X86_0F38 ? 0x38 : 0x3a);
     put_tail(as, size == 1 && opcode & X86_SIZED ? opcode - 1 : opcode, reg, rm, immediate, immediate_size);
@@ -145,12 +172,12 @@ static void put_vex_prefix(struct x86_assembler *as, enum x86_opcode opcode, enu
 
     put_address_prefixes(as, rm);
     if ((inverted_rxb & 3) == 3 && (opcode & (X86_MAP | X86_W1)) == X86_0F) {
-        put_byte(as, 0xc5);
+        put_byte(as, VEX_2_BYTES);
         put_byte(as, (inverted_rxb & REX_R) << 5 | last);
     } else {
-        put_byte(as, 0xc4);
+        put_byte(as, VEX_3_BYTES);
         put_byte(as, inverted_rxb << 5 | (opcode & X86_MAP) / X86_0F);
-        put_byte(as, (opcode & X86_W1 ? 0x80 : 0) | last);
+        put_byte(as, (opcode & X86_W1 ? VEX_W : 0) | last);
     }
 }
 
@@ -204,9 +231,9 @@ void x86_push(struct x86_assembler *as, struct x86_operand from)
 {
     if (from.kind == X86_REGISTER) {
         put_short_form_prefix(as, 0, from.base);
-        put_byte(as, 0x50 + (from.base & 7));
+        put_byte(as, OPCODE_PUSH + (from.base & 7));
     } else if (from.kind == X86_IMMEDIATE) {
-        put_byte(as, 0x68);
+        put_byte(as, OPCODE_PUSH_IMM32);
         put(as, from.value, 4);
     } else {
         x86_op(as, X86_PUSH_RM, 4, X86_NONE, from);
@@ -216,20 +243,20 @@ void x86_push(struct x86_assembler *as, struct x86_operand from)
 void x86_pop(struct x86_assembler *as, enum x86_register to)
 {
     put_short_form_prefix(as, 0, to);
-    put_byte(as, 0x58 + (to & 7));
+    put_byte(as, OPCODE_POP + (to & 7));
 }
 
 void x86_byte_swap(struct x86_assembler *as, unsigned size, enum x86_register reg)
 {
     put_short_form_prefix(as, size, reg);
-    put_byte(as, 0x0f);
-    put_byte(as, 0xc8 + (reg & 7));
+    put_byte(as, ESCAPE);
+    put_byte(as, OPCODE_BSWAP + (reg & 7));
 }
 
 void x86_extend_dividend(struct x86_assembler *as, unsigned size)
 {
     put_short_form_prefix(as, size, RAX);
-    put_byte(as, 0x99);
+    put_byte(as, OPCODE_CDQ);
 }
 
 static void move_immediate(struct x86_assembler *as, unsigned size, struct x86_operand to, int64_t value)
@@ -241,7 +268,7 @@ static void move_immediate(struct x86_assembler *as, unsigned size, struct x86_o
     uint64_t wanted = value & low_mask(8 * size);
     unsigned immediate_size = wanted > UINT32_MAX ? 8 : 4;
     put_short_form_prefix(as, immediate_size, to.base);
-    put_byte(as, 0xb8 + (to.base & 7));
+    put_byte(as, OPCODE_MOV_IMM + (to.base & 7));
     put(as, wanted, immediate_size);
 }
 
@@ -279,19 +306,19 @@ static const uint8_t *put_displacement(struct x86_assembler *as, const void *tar
 const uint8_t *x86_jump(struct x86_assembler *as, enum x86_condition condition, const void *target)
 {
     if (target && fits_byte((intptr_t)target - (intptr_t)(as->next + 2))) {
-        put_byte(as, condition == X86_ALWAYS ? 0xeb : 0x70 + condition);
+        put_byte(as, condition == X86_ALWAYS ? OPCODE_JMP_REL8 : OPCODE_JCC_REL8 + condition);
         return put_displacement(as, target, 1);
     }
     if (condition != X86_ALWAYS)
-        put_byte(as, 0x0f);
-    put_byte(as, condition == X86_ALWAYS ? 0xe9 : 0x80 + condition);
+        put_byte(as, ESCAPE);
+    put_byte(as, condition == X86_ALWAYS ? OPCODE_JMP_REL32 : OPCODE_JCC_REL32 + condition);
     return put_displacement(as, target, 4);
 }
 
 const uint8_t *x86_call(struct x86_assembler *as, const void *target)
 {
     as->flag_changes++;
-    put_byte(as, 0xe8);
+    put_byte(as, OPCODE_CALL_REL32);
     return put_displacement(as, target, 4);
 }
 
@@ -303,7 +330,7 @@ void x86_patch(const struct x86_assembler *as, const uint8_t *jump_end, const vo
 
 void x86_return(struct x86_assembler *as, uint16_t bytes_to_drop)
 {
-    put_byte(as, bytes_to_drop ? 0xc2 : 0xc3);
+    put_byte(as, bytes_to_drop ? OPCODE_RET_IMM16 : OPCODE_RET);
     put(as, bytes_to_drop, bytes_to_drop ? 2 : 0);
 }
 

@@ -3,38 +3,47 @@
 #include <assert.h>
 
 /* clang-format off */
+#define UNSIGNED(byte, word, dword, qword)    [IR_LANE_U8] = (byte), word, dword, qword
+#define SIGNED(byte, word, dword, qword)      [IR_LANE_S8] = (byte), word, dword, qword
 #define EITHER_SIGN(byte, word, dword, qword) { byte, word, dword, qword, byte, word, dword, qword }
 
 static const enum x86_opcode opcodes[IR_V_FADD][2 * IR_LANE_SIGNED] = {
-    [IR_V_AND]      = EITHER_SIGN(X86_VPAND,      X86_VPAND,      X86_VPAND,      X86_VPAND),
-    [IR_V_OR]       = EITHER_SIGN(X86_VPOR,       X86_VPOR,       X86_VPOR,       X86_VPOR),
-    [IR_V_XOR]      = EITHER_SIGN(X86_VPXOR,      X86_VPXOR,      X86_VPXOR,      X86_VPXOR),
-    [IR_V_ADD]      = EITHER_SIGN(X86_VPADDB,     X86_VPADDW,     X86_VPADDD,     X86_VPADDQ),
-    [IR_V_SUB]      = EITHER_SIGN(X86_VPSUBB,     X86_VPSUBW,     X86_VPSUBD,     X86_VPSUBQ),
-    [IR_V_MUL]      = EITHER_SIGN(0,              X86_VPMULLW,    X86_VPMULLD,    0),
-    [IR_V_EQUAL]    = EITHER_SIGN(X86_VPCMPEQB,   X86_VPCMPEQW,   X86_VPCMPEQD,   X86_VPCMPEQQ),
-    [IR_V_SHL]      = EITHER_SIGN(0,              0,              X86_VPSLLVD,    X86_VPSLLVQ),
-    [IR_V_ZIP_LOW]  = EITHER_SIGN(X86_VPUNPCKLBW, X86_VPUNPCKLWD, X86_VPUNPCKLDQ, X86_VPUNPCKLQDQ),
-    [IR_V_ZIP_HIGH] = EITHER_SIGN(X86_VPUNPCKHBW, X86_VPUNPCKHWD, X86_VPUNPCKHDQ, X86_VPUNPCKHQDQ),
-    [IR_V_UNZIP_EVEN] = EITHER_SIGN(0,            0,              0,              X86_VPUNPCKLQDQ),
-    [IR_V_UNZIP_ODD]  = EITHER_SIGN(0,            0,              0,              X86_VPUNPCKHQDQ),
+    [IR_V_AND]                = EITHER_SIGN(X86_VPAND,      X86_VPAND,      X86_VPAND,      X86_VPAND),
+    [IR_V_OR]                 = EITHER_SIGN(X86_VPOR,       X86_VPOR,       X86_VPOR,       X86_VPOR),
+    [IR_V_XOR]                = EITHER_SIGN(X86_VPXOR,      X86_VPXOR,      X86_VPXOR,      X86_VPXOR),
+    [IR_V_ADD]                = EITHER_SIGN(X86_VPADDB,     X86_VPADDW,     X86_VPADDD,     X86_VPADDQ),
+    [IR_V_SUB]                = EITHER_SIGN(X86_VPSUBB,     X86_VPSUBW,     X86_VPSUBD,     X86_VPSUBQ),
+    [IR_V_MUL]                = EITHER_SIGN(0,              X86_VPMULLW,    X86_VPMULLD,    0),
+    [IR_V_EQUAL]              = EITHER_SIGN(X86_VPCMPEQB,   X86_VPCMPEQW,   X86_VPCMPEQD,   X86_VPCMPEQQ),
+    [IR_V_SHL]                = EITHER_SIGN(0,              0,              X86_VPSLLVD,    X86_VPSLLVQ),
+    [IR_V_ZIP_LOW]            = EITHER_SIGN(X86_VPUNPCKLBW, X86_VPUNPCKLWD, X86_VPUNPCKLDQ, X86_VPUNPCKLQDQ),
+    [IR_V_ZIP_HIGH]           = EITHER_SIGN(X86_VPUNPCKHBW, X86_VPUNPCKHWD, X86_VPUNPCKHDQ, X86_VPUNPCKHQDQ),
+    [IR_V_UNZIP_EVEN]         = EITHER_SIGN(0,              0,              0,              X86_VPUNPCKLQDQ),
+    [IR_V_UNZIP_ODD]          = EITHER_SIGN(0,              0,              0,              X86_VPUNPCKHQDQ),
 
-    [IR_V_ADD_SATURATE] = { X86_VPADDUSB, X86_VPADDUSW, [IR_LANE_S8] = X86_VPADDSB, X86_VPADDSW },
-    [IR_V_SUB_SATURATE] = { X86_VPSUBUSB, X86_VPSUBUSW, [IR_LANE_S8] = X86_VPSUBSB, X86_VPSUBSW },
-    [IR_V_MIN]      = { X86_VPMINUB, X86_VPMINUW, X86_VPMINUD, [IR_LANE_S8] = X86_VPMINSB, X86_VPMINSW, X86_VPMINSD },
-    [IR_V_MAX]      = { X86_VPMAXUB, X86_VPMAXUW, X86_VPMAXUD, [IR_LANE_S8] = X86_VPMAXSB, X86_VPMAXSW, X86_VPMAXSD },
-    [IR_V_AVERAGE]  = { X86_VPAVGB, X86_VPAVGW },
-    [IR_V_GREATER]  = { [IR_LANE_S8] = X86_VPCMPGTB, X86_VPCMPGTW, X86_VPCMPGTD, X86_VPCMPGTQ },
-    [IR_V_SHR]      = { [IR_LANE_U32] = X86_VPSRLVD, X86_VPSRLVQ, [IR_LANE_S32] = X86_VPSRAVD },
-    [IR_V_MUL_EVEN] = { [IR_LANE_U32] = X86_VPMULUDQ, [IR_LANE_S32] = X86_VPMULDQ },
-    [IR_V_MUL_ADD_PAIRS]      = { [IR_LANE_S16] = X86_VPMADDWD },
-    [IR_V_NARROW_SATURATE]    = { [IR_LANE_S16] = X86_VPACKSSWB, X86_VPACKSSDW },
-    [IR_V_NARROW_TO_UNSIGNED] = { [IR_LANE_S16] = X86_VPACKUSWB, X86_VPACKUSDW },
+    [IR_V_ADD_SATURATE]       = {  UNSIGNED(X86_VPADDUSB,   X86_VPADDUSW,   0,              0),
+                                     SIGNED(X86_VPADDSB,    X86_VPADDSW,    0,              0) },
+    [IR_V_SUB_SATURATE]       = {  UNSIGNED(X86_VPSUBUSB,   X86_VPSUBUSW,   0,              0),
+                                     SIGNED(X86_VPSUBSB,    X86_VPSUBSW,    0,              0) },
+    [IR_V_MIN]                = {  UNSIGNED(X86_VPMINUB,    X86_VPMINUW,    X86_VPMINUD,    0),
+                                     SIGNED(X86_VPMINSB,    X86_VPMINSW,    X86_VPMINSD,    0) },
+    [IR_V_MAX]                = {  UNSIGNED(X86_VPMAXUB,    X86_VPMAXUW,    X86_VPMAXUD,    0),
+                                     SIGNED(X86_VPMAXSB,    X86_VPMAXSW,    X86_VPMAXSD,    0) },
+    [IR_V_AVERAGE]            = {  UNSIGNED(X86_VPAVGB,     X86_VPAVGW,     0,              0) },
+    [IR_V_GREATER]            = {    SIGNED(X86_VPCMPGTB,   X86_VPCMPGTW,   X86_VPCMPGTD,   X86_VPCMPGTQ) },
+    [IR_V_SHR]                = {  UNSIGNED(0,              0,              X86_VPSRLVD,    X86_VPSRLVQ),
+                                     SIGNED(0,              0,              X86_VPSRAVD,    0) },
+    [IR_V_MUL_EVEN]           = {  UNSIGNED(0,              0,              X86_VPMULUDQ,   0),
+                                     SIGNED(0,              0,              X86_VPMULDQ,    0) },
+    [IR_V_MUL_ADD_PAIRS]      = {    SIGNED(0,              X86_VPMADDWD,   0,              0) },
+    [IR_V_NARROW_SATURATE]    = {    SIGNED(0,              X86_VPACKSSWB,  X86_VPACKSSDW,  0) },
+    [IR_V_NARROW_TO_UNSIGNED] = {    SIGNED(0,              X86_VPACKUSWB,  X86_VPACKUSDW,  0) },
 
     /* These have one operand. */
-    [IR_V_ABS]       = { [IR_LANE_S8] = X86_VPABSB, X86_VPABSW, X86_VPABSD },
-    [IR_V_WIDEN_LOW] = { X86_VPMOVZXBW, X86_VPMOVZXWD, X86_VPMOVZXDQ, 0, X86_VPMOVSXBW, X86_VPMOVSXWD, X86_VPMOVSXDQ },
-    [IR_V_SIGN_BITS] = EITHER_SIGN(X86_VPMOVMSKB, 0, X86_VMOVMSKPS, X86_VMOVMSKPD),
+    [IR_V_ABS]                = {    SIGNED(X86_VPABSB,     X86_VPABSW,     X86_VPABSD,     0) },
+    [IR_V_WIDEN_LOW]          = {  UNSIGNED(X86_VPMOVZXBW,  X86_VPMOVZXWD,  X86_VPMOVZXDQ,  0),
+                                     SIGNED(X86_VPMOVSXBW,  X86_VPMOVSXWD,  X86_VPMOVSXDQ,  0) },
+    [IR_V_SIGN_BITS]          = EITHER_SIGN(X86_VPMOVMSKB,  0,              X86_VMOVMSKPS,  X86_VMOVMSKPD),
 };
 /* clang-format on */
 
