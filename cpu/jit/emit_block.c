@@ -92,6 +92,16 @@ void emit_in_c(struct emitter *e, ir_ref ref, enum x86_register hint)
         value_define_from(e, ref, hint, type_is_vector(op->type) ? XMM0 : RAX);
 }
 
+/* False for an operation that is left to C. */
+static bool emit_vector_or_float(struct emitter *e, ir_ref ref, enum x86_register hint)
+{
+    enum ir_opcode opcode = e->ops[ref].opcode;
+
+    if (opcode == IR_VECTOR)
+        return emit_vector(e, ref, hint);
+    return opcode >= IR_FNEG && emit_float(e, ref, hint);
+}
+
 void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
 {
     enum ir_opcode opcode = e->ops[ref].opcode;
@@ -106,7 +116,7 @@ void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
         emit_select(e, ref, hint);
     else if (opcode >= IR_ADD && opcode <= IR_SIGN_EXTEND)
         emit_integer(e, ref, hint);
-    else if (!(opcode == IR_VECTOR && emit_vector(e, ref, hint)) && !(opcode >= IR_FNEG && emit_float(e, ref, hint)))
+    else if (!emit_vector_or_float(e, ref, hint))
         emit_in_c(e, ref, hint);
 }
 
@@ -186,7 +196,7 @@ static ir_ref emit_if(struct emitter *e, ir_ref ref)
     value_release(e, op->a);
     emit_ops(e, ref + 1, true);
     x86_patch(e->as, skip, e->as->next);
-    e->as->flag_changes++;
+    e->as->flag_changes++; /* The two paths leave different comparisons in EFLAGS. */
     return op->end_if;
 }
 
@@ -244,16 +254,20 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
     return true;
 }
 
+static enum block_way opposite_way(enum block_way way)
+{
+    return way == BLOCK_END ? BLOCK_SKIPPED : BLOCK_END;
+}
+
 static enum block_way choose_inline_way(const struct emitter *e, ir_ref ref)
 {
     const struct region_block *block = e->block;
     const struct block_exit *exits = block->block->exits;
     enum block_way hotter = exits[BLOCK_END].count > exits[BLOCK_SKIPPED].count ? BLOCK_END : BLOCK_SKIPPED;
-    enum block_way colder = BLOCK_END + BLOCK_SKIPPED - hotter;
 
     if (block->falls_into && block->exits[hotter] && block->exits[hotter]->to == block->falls_into)
         return hotter;
-    return needs_only_a_jump(e, ref, hotter) ? colder : hotter;
+    return needs_only_a_jump(e, ref, hotter) ? opposite_way(hotter) : hotter;
 }
 
 static void emit_conditional_exit(struct emitter *e, ir_ref ref)
@@ -262,7 +276,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 
     emit_owed_flags(e, e->block->live_out[BLOCK_END] & e->block->live_out[BLOCK_SKIPPED]);
     enum block_way inline_way = choose_inline_way(e, ref);
-    enum block_way other_way = BLOCK_END + BLOCK_SKIPPED - inline_way;
+    enum block_way other_way = opposite_way(inline_way);
     enum x86_condition condition = emit_condition(e, condition_ref);
     if (other_way == BLOCK_SKIPPED)
         condition = x86_opposite(condition);

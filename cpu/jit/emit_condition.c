@@ -122,6 +122,7 @@ static enum x86_condition emit_float_condition(struct emitter *e, const struct i
     if (relations & IR_UNORDERED)
         return x86_opposite(emit_float_condition(e, comparison, ~relations & (IR_LT | IR_EQ | IR_GT)));
     if (relations == IR_EQ) {
+        /* No one condition means "equal and ordered", so AL is made to. */
         emit_float_comparison(e, comparison->a, comparison->b);
         x86_op(e->as, X86_SETCC + X86_NP, 4, X86_NONE, x86_reg(RAX));
         x86_op(e->as, X86_CMOVCC + X86_NE, 4, RAX, code_constant(&e->jit->code, 0, 0));

@@ -321,9 +321,11 @@ void emit_resize(struct emitter *e, ir_ref ref, enum x86_register hint)
     struct x86_operand source = value_register_or_memory(e, a);
     enum x86_register result = value_define(e, ref, hint);
 
+    /* Even in place, a general register needs the move to clear its upper half after a cut, be it lazy or this one. */
+    bool must_clear_top = !is_to_vector && (!widens || a != op->a);
     if (widens && is_to_vector && source.kind == X86_REGISTER && x86_is_vector(source.base))
         widen_in_vector_register(e->as, size, result, source.base);
-    else if (!x86_is_reg(source, result) || (!is_to_vector && (!widens || a != op->a)))
+    else if (!x86_is_reg(source, result) || must_clear_top)
         x86_move(e->as, size, x86_reg(result), source);
     if (op->type == IR_BOOL)
         x86_arithmetic(e->as, X86_AND, 4, x86_reg(result), x86_imm(1));

@@ -237,7 +237,9 @@ static void emit_shr_imm(const struct vector_operation *o)
 /* Looks up each half of each byte, and then adds the bytes of a lane. */
 static void count_ones(const struct vector_operation *o, enum x86_register from)
 {
-    x86_move(o->as, 16, x86_reg(VECTOR_SPARE), code_constant(o->code, 0x0302020102010100, 0x0403030203020201));
+    struct x86_operand ones_in_nibble = code_constant(o->code, 0x0302020102010100, 0x0403030203020201);
+
+    x86_move(o->as, 16, x86_reg(VECTOR_SPARE), ones_in_nibble);
     lanes_shift_right(o->code, IR_LANE_U8, XMM1, from, 4);
     x86_vex(o->as, X86_VPAND, XMM0, from, lanes_constant(o->code, IR_LANE_U8, 0xf));
     x86_vex(o->as, X86_VPSHUFB, XMM0, VECTOR_SPARE, x86_reg(XMM0));

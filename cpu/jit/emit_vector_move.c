@@ -64,8 +64,13 @@ static void emit_unzip(const struct vector_operation *o)
         x86_vex_imm(o->as, X86_VSHUFPS, XMM0, o->a, x86_reg(o->b), odd ? ODD_WORDS : EVEN_WORDS);
         return;
     }
-    (odd ? lanes_extend_odd : lanes_extend_even)(o->code, lane, XMM0, o->a);
-    (odd ? lanes_extend_odd : lanes_extend_even)(o->code, lane, XMM1, o->b);
+    if (odd) {
+        lanes_extend_odd(o->code, lane, XMM0, o->a);
+        lanes_extend_odd(o->code, lane, XMM1, o->b);
+    } else {
+        lanes_extend_even(o->code, lane, XMM0, o->a);
+        lanes_extend_even(o->code, lane, XMM1, o->b);
+    }
     lanes_apply(o->code, IR_V_NARROW_TO_UNSIGNED, ir_lane_signed(ir_lane_wider(lane)), XMM0, XMM0, x86_reg(XMM1));
 }
 

@@ -30,8 +30,10 @@ static int compare_weights(const void *a, const void *b)
 
 static size_t find_component(size_t *components, size_t node)
 {
-    while (components[node] != node)
-        node = components[node] = components[components[node]];
+    while (components[node] != node) {
+        components[node] = components[components[node]];
+        node = components[node];
+    }
     return node;
 }
 

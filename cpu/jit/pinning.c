@@ -52,7 +52,10 @@ static void count_accesses(struct census *census, const struct arch *arch, const
         assert(census->candidates.items);
         struct candidate *candidate = &census->candidates.items[*number - 1];
         candidate->pin.is_written |= op->opcode == IR_SET;
-        *(ir_type_is_integer(type) ? &candidate->as_integer : &candidate->as_vector) += block_heat(block);
+        if (ir_type_is_integer(type))
+            candidate->as_integer += block_heat(block);
+        else
+            candidate->as_vector += block_heat(block);
     }
 }
 
@@ -107,7 +110,7 @@ static void try_to_pin(struct pinning *pinning, int64_t worth[], const struct ca
     unsigned moves_in_and_out = 1 + candidate->pin.is_written + (pinning->pins[reg].size ? 2 : 0);
     if (candidate->gain > worth[reg] + (int64_t)(crossings * moves_in_and_out / 2)) {
         pinning->pins[reg] = candidate->pin;
-        worth[reg] = INT64_MAX / 2;
+        worth[reg] = INT64_MAX / 2; /* So that no later candidate takes it. */
     }
 }
 

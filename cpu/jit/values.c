@@ -145,7 +145,8 @@ void values_vacate_memory(struct emitter *e, ir_slot slot, unsigned size)
 
         if (value->reg == X86_NONE && !value->is_spilled) {
             enum x86_register refuge = free_temporary(e, is_vector(e, ref));
-            enum x86_register reg = refuge != X86_NONE ? refuge : is_vector(e, ref) ? XMM0 : RAX;
+            enum x86_register scratch = is_vector(e, ref) ? XMM0 : RAX;
+            enum x86_register reg = refuge != X86_NONE ? refuge : scratch;
             x86_move(e->as, value_size, x86_reg(reg), slot_in_memory(value->home));
             if (refuge == X86_NONE)
                 spill(e, ref, reg);
@@ -156,23 +157,37 @@ void values_vacate_memory(struct emitter *e, ir_slot slot, unsigned size)
     }
 }
 
-/* Evicts a value that memory also holds if there is one, and otherwise the one unused for longest. */
-static enum x86_register take_temporary(struct emitter *e, bool vector)
+/* A value that memory also holds goes first, and among equals the one unused for longest. */
+static bool is_cheaper_to_evict(struct emitter *e, enum x86_register reg, enum x86_register other)
 {
-    enum x86_register best = free_temporary(e, vector);
-    unsigned best_rank = UINT32_MAX;
+    bool has_copy = is_in_memory(e, occupant(e, reg));
 
-    for (unsigned i = 0; i < TEMPORARY_COUNT && (best == X86_NONE || best_rank != UINT32_MAX); i++) {
+    if (has_copy != is_in_memory(e, occupant(e, other)))
+        return has_copy;
+    return e->values.last_used[reg] < e->values.last_used[other];
+}
+
+static enum x86_register temporary_to_evict(struct emitter *e, bool vector)
+{
+    enum x86_register best = X86_NONE;
+
+    for (unsigned i = 0; i < TEMPORARY_COUNT; i++) {
         enum x86_register reg = temporaries[vector][i];
-        unsigned rank = e->values.last_used[reg] + (is_in_memory(e, occupant(e, reg)) ? 0 : IR_MAX_OPS * 16);
-        if (!is_locked(e, reg) && rank < best_rank) {
+        if (!is_locked(e, reg) && (best == X86_NONE || is_cheaper_to_evict(e, reg, best)))
             best = reg;
-            best_rank = rank;
-        }
     }
     assert(best != X86_NONE);
-    values_vacate(e, best);
     return best;
+}
+
+static enum x86_register take_temporary(struct emitter *e, bool vector)
+{
+    enum x86_register reg = free_temporary(e, vector);
+
+    if (reg == X86_NONE)
+        reg = temporary_to_evict(e, vector);
+    values_vacate(e, reg);
+    return reg;
 }
 
 struct x86_operand value_source(struct emitter *e, ir_ref ref)

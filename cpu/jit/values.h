@@ -37,14 +37,14 @@ struct known_comparison {
 };
 
 struct values {
-    ir_ref holders[X86_REGISTER_COUNT];
+    ir_ref holders[X86_REGISTER_COUNT]; /* The value that was last put in each. It may be dead. */
     uint32_t locked;
     unsigned clock, last_used[X86_REGISTER_COUNT];
     struct known_comparison comparison;
     unsigned owed_count;
     ir_ref owed[ARCH_MAX_FLAG_BYTES]; /* IR_SET operations on flags that are put off until something may read them. */
-    ir_ref newest;
-    struct value items[IR_MAX_OPS]; /* Last, so that a copy can stop at the block's end. */
+    ir_ref newest;                    /* The operation that emitting has reached. */
+    struct value items[IR_MAX_OPS];   /* Last, so that a copy can stop at the block's end. */
 };
 
 /* Computes the value if it is lazy and not a constant. `hint` is a pinned register that may be overwritten. */
