@@ -69,7 +69,8 @@ static bool has_slot(const struct ir_granules *granules, ir_slot slot)
 void stack_watch_after(struct stack_watch *watch, struct ir_builder *ir)
 {
     ir_slot slot = watch->arch->stack_pointer;
-    bool writes = has_slot(&ir->usage.writes, slot), steps = has_slot(&ir->usage.reads, slot) && !ir->usage.loads;
+    bool writes = has_slot(&ir->usage.writes, slot);
+    bool steps = has_slot(&ir->usage.reads, slot) && !ir->usage.loads; /* From its old value, as a push does. */
     bool may_grow = writes && steps && (ir->usage.stores || !watch->was_just_loaded);
 
     watch->was_just_loaded = writes && !steps;

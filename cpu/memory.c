@@ -39,6 +39,17 @@ void memory_destroy(struct guest_memory *memory)
     free(memory);
 }
 
+size_t memory_host_mapping_count(const struct guest_memory *memory)
+{
+    size_t count = 1; /* Each gap is a mapping too. */
+    uint64_t last_end = 0;
+    ARRAY_FOR_EACH (region, &memory->regions) {
+        count += region->start == last_end ? 1 : 2;
+        last_end = region->end;
+    }
+    return count;
+}
+
 /* The index of the first region that ends above the address, or the count if none does. */
 static size_t first_region_above(const struct guest_memory *memory, uint64_t address)
 {

@@ -45,10 +45,11 @@ static void copy_changed_pages(int pagemap, uint8_t *to, uint8_t *from, uint64_t
     for (uint64_t offset = 0; offset < size;) {
         size_t count = MIN((size - offset) / MEMORY_PAGE_SIZE, BATCH_PAGES);
         read_entries(pagemap, from + offset, count, entries);
-        for (size_t i = 0; i < count; i++, offset += MEMORY_PAGE_SIZE)
-            if (is_private_page(entries[i]) &&
-                memcmp(from + offset, is_backed ? to + offset : zeros, MEMORY_PAGE_SIZE) != 0)
+        for (size_t i = 0; i < count; i++, offset += MEMORY_PAGE_SIZE) {
+            const uint8_t *original = is_backed ? to + offset : zeros;
+            if (is_private_page(entries[i]) && memcmp(from + offset, original, MEMORY_PAGE_SIZE) != 0)
                 memcpy(to + offset, from + offset, MEMORY_PAGE_SIZE);
+        }
     }
 }
 
@@ -103,15 +104,4 @@ struct guest_memory *memory_fork(struct guest_memory *memory)
     if (pagemap >= 0)
         close(pagemap);
     return copy;
-}
-
-size_t memory_host_mapping_count(const struct guest_memory *memory)
-{
-    size_t count = 1; /* Each gap is a mapping too. */
-    uint64_t last_end = 0;
-    ARRAY_FOR_EACH (region, &memory->regions) {
-        count += region->start == last_end ? 1 : 2;
-        last_end = region->end;
-    }
-    return count;
 }

@@ -29,12 +29,15 @@ static struct used_stack *find(struct stack_use *use, uint32_t before, uint32_t 
 
 struct used_stack stack_use_note(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner)
 {
-    struct used_stack fresh = { after, before, owner }, *stack = find(use, before, after, owner);
+    struct used_stack fresh = { .low = after, .top = before, .owner = owner };
+    struct used_stack *stack = find(use, before, after, owner);
 
     if (!stack && use->stacks.count == STACK_USE_MAX_STACKS)
         return fresh;
-    if (!stack)
-        *(stack = ARRAY_PUSH(&use->stacks)) = fresh;
+    if (!stack) {
+        stack = ARRAY_PUSH(&use->stacks);
+        *stack = fresh;
+    }
     stack->low = MIN(stack->low, after);
     stack->top = MAX(stack->top, before);
     use->latest = stack - use->stacks.items;

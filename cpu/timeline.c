@@ -28,7 +28,8 @@ static void place(struct timeline *timeline, struct timeline_span span)
     while (!timeline->latest.items || timeline->latest.count <= span.thread)
         (void)ARRAY_PUSH(&timeline->latest);
 
-    size_t *latest = &timeline->latest.items[span.thread], count = timeline->spans.count;
+    size_t *latest = &timeline->latest.items[span.thread];
+    size_t count = timeline->spans.count;
     if (*latest > 0 && share_a_slot(timeline, &timeline->spans.items[*latest - 1], &span)) {
         absorb(&timeline->spans.items[*latest - 1], &span);
         return;

@@ -98,10 +98,10 @@ const struct decode_row *translator_decode_system(struct translator *translator,
 
 const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t word, void *fields)
 {
+    assert(set < ARCH_MAX_DECODE_SETS);
+
     struct translator *translator = l->translator;
     const struct decode_set *encodings = l->guest->arch->decode_sets[set];
-
-    assert(set < ARCH_MAX_DECODE_SETS);
     const struct decode_row *row = translator_decode_system(translator, set, word, fields);
     if (!row)
         row = match(&translator->decoders[set], encodings, word, fields);
@@ -170,16 +170,30 @@ void lift_trap(struct lifter *l, enum cpu_event event, ir_ref argument)
         l->translator->always_traps = true;
 }
 
+static bool has_code(const struct lifter *l, uint64_t address, unsigned size, uint32_t expected)
+{
+    uint32_t found;
+    return lift_peek(l, address, size, &found) && found == expected;
+}
+
+static bool has_insn_of_request(const struct lifter *l, uint64_t address, const struct client_request *request,
+                                unsigned index)
+{
+    uint32_t encoding = request->encodings[index];
+
+    if (request->is_in_halfwords)
+        return has_code(l, address, 2, bits(encoding, 31, 16)) && has_code(l, address + 2, 2, bits(encoding, 15, 0));
+    return has_code(l, address, 4, encoding);
+}
+
 static bool ends_request(const struct lifter *l, const struct client_request *request, uint32_t encoding)
 {
-    unsigned unit = request->is_in_halfwords ? 2 : 4;
+    const unsigned last = CLIENT_REQUEST_INSNS - 1;
 
-    if (encoding != request->encodings[CLIENT_REQUEST_INSNS - 1])
+    if (encoding != request->encodings[last])
         return false;
-    for (unsigned offset = 0; offset < 4 * (CLIENT_REQUEST_INSNS - 1); offset += unit) {
-        uint32_t expected = request->encodings[offset / 4] >> 8 * (4 - unit - offset % 4) & low_mask(8 * unit);
-        uint32_t found;
-        if (!lift_peek(l, l->pc - 4 * (CLIENT_REQUEST_INSNS - 1) + offset, unit, &found) || found != expected)
+    for (unsigned i = 0; i < last; i++) {
+        if (!has_insn_of_request(l, l->pc - 4 * (last - i), request, i))
             return false;
     }
     return true;
@@ -205,8 +219,11 @@ static void add_timing(struct translator *translator, const struct lifter *l)
     struct timing_insn *timing = &translator->timing[translator->insn_count];
     bool is_thumb = l->location & ~l->guest->arch->address_mask & 1;
 
-    *timing = (struct timing_insn){ l->timing_class, ir->usage, 0,
-                                    is_thumb && translator->insns[translator->insn_count].size == 4 };
+    *timing = (struct timing_insn){
+        .timing_class = l->timing_class,
+        .usage = ir->usage,
+        .is_wide_thumb = is_thumb && translator->insns[translator->insn_count].size == 4,
+    };
     for (unsigned i = 0; i < MIN(ir->read_count, IR_MAX_READS); i++)
         timing->register_reads += arch_is_register(l->guest->arch, ir->reads[i].slot);
     if (l->guest->has_detailed_timing)
@@ -288,7 +305,8 @@ static bool loops_for_nothing(const struct translator *translator, uint64_t loca
 static uint64_t lift_firmware(struct translator *translator, uint64_t location, uint64_t limit)
 {
     uint64_t mask = translator->guest->arch->address_mask, start = location & mask;
-    uint64_t next_location = lift_body(translator, location, limit), size = (next_location & mask) - start;
+    uint64_t next_location = lift_body(translator, location, limit);
+    uint64_t size = (next_location & mask) - start;
     bool is_endless = loops_for_nothing(translator, location);
     bool may_change = size > 0 && (memory_allows(translator->memory, start, 1, MEMORY_WRITE) ||
                                    memory_allows(translator->memory, start + size - 1, 1, MEMORY_WRITE));
@@ -313,7 +331,8 @@ struct block *translator_lift(struct translator *translator, const struct guest_
     translator->executable_page = UINT64_MAX;
     begin_block(translator);
 
-    uint64_t next_location = (translator->guest->model ? lift_firmware : lift_body)(translator, location, limit);
+    uint64_t next_location =
+        translator->guest->model ? lift_firmware(translator, location, limit) : lift_body(translator, location, limit);
     if (translator->insn_count == 0) {
         *fault = translator->fetch_fault;
         return NULL;

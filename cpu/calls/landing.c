@@ -137,8 +137,13 @@ static void start_stack(const struct search *s)
     tracker_start_stack(s->tracker, s->stack,
                         (struct stack_start){ ROOT_TASK, left.thread, tracker_root_bank(&left), s->landing.location,
                                               .stack_pointer = s->landing.stack_pointer });
-    s->stack->task = s->landing.task ? s->landing.task : left.task;
-    left.task = s->landing.task ? left.task : 0;
+    if (s->landing.task) {
+        s->stack->task = s->landing.task;
+    } else {
+        /* The same task goes on, on the new stack. */
+        s->stack->task = left.task;
+        left.task = 0;
+    }
     park(s->tracker, left);
 }
 

@@ -52,7 +52,7 @@ static inline uint32_t skim_halfword(const struct skim *code, size_t offset)
 {
     if (offset + 2 > code->left)
         return 0;
-    return code->bytes[offset + !code->big_endian] << 8 | code->bytes[offset + code->big_endian];
+    return read_uint(code->bytes + offset, 2, code->big_endian);
 }
 
 static inline uint32_t skim_word(const struct skim *code, size_t offset)

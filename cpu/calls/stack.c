@@ -55,6 +55,9 @@ bool shadow_stack_make_room(struct shadow_stack *stack)
     size_t depth = shadow_stack_depth(stack);
     bool can_grow = depth < SHADOW_STACK_MAX_DEPTH;
 
-    move_frames(stack, can_grow ? depth : depth / 2, can_grow ? 2 * depth : depth, *stack->bottom);
+    if (can_grow)
+        move_frames(stack, depth, 2 * depth, *stack->bottom);
+    else
+        move_frames(stack, depth / 2, depth, *stack->bottom);
     return can_grow;
 }

@@ -40,9 +40,8 @@ struct tracker {
     uint64_t guesses;
 
     bool has_contexts;
-    ARRAY(struct context) contexts; /* By their thread's number. */
-    uint64_t
-        first_exception_return; /* A branch to this address or above is not for us to follow. 0 if there is none. */
+    ARRAY(struct context) contexts;  /* By their thread's number. */
+    uint64_t first_exception_return; /* 0, or where the targets begin that are not for us to follow. */
 };
 
 void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile);

@@ -38,11 +38,23 @@ static unsigned extension(unsigned from_size, unsigned to_size)
     return __builtin_ctz(from_size) | (to_size == 8 ? STEP_WIDE_RESULT : 0);
 }
 
+static unsigned copy_kind(unsigned size)
+{
+    if (size == 1)
+        return STEP_COPY_BOOL;
+    return size == 16 ? STEP_COPY_VECTOR : STEP_EXTEND | extension(size, size);
+}
+
+static unsigned select_kind(unsigned size)
+{
+    if (size == 1)
+        return STEP_SELECT_BOOL;
+    return size == 4 ? STEP_SELECT_32 : STEP_SELECT_64;
+}
+
 static void add_copy(struct step_planner *p, uint16_t to, ir_ref ref)
 {
-    unsigned size = size_of(p, ref);
-    unsigned kind = size == 1 ? STEP_COPY_BOOL : size == 16 ? STEP_COPY_VECTOR : STEP_EXTEND | extension(size, size);
-    p->steps[p->count++] = (struct step){ kind, ref, to, .a = p->places[ref] };
+    p->steps[p->count++] = (struct step){ copy_kind(size_of(p, ref)), ref, to, .a = p->places[ref] };
 }
 
 static void place_at(struct step_planner *p, ir_ref ref, const void *place)
@@ -56,7 +68,8 @@ static void place_at(struct step_planner *p, ir_ref ref, const void *place)
 static void share_place(struct step_planner *p, ir_ref ref, ir_ref owner)
 {
     place_at(p, ref, p->places[owner]);
-    p->uses.counts[owner] += offset_of(p, owner) == own_offset(owner);
+    if (offset_of(p, owner) == own_offset(owner))
+        p->uses.counts[owner]++;
 }
 
 static void move_to_own_place(struct step_planner *p, ir_ref ref)
@@ -169,9 +182,9 @@ static void plan_access(struct step_planner *p, ir_ref ref)
     const struct step *last = p->count ? &p->steps[p->count - 1] : NULL;
     struct step step = { .ref = ref, .a = p->places[op->a], .b = &zero };
 
-    /* A sum that was made for this access alone becomes part of it. */
-    if (last && last->ref == op->a && last->kind >> 1 == STEP_INTEGER >> 1 && last->to == own_offset(op->a) &&
-        p->uses.counts[op->a] == 0) {
+    /* A sum that was made for this access alone becomes part of it. IR_ADD is the first of STEP_INTEGER. */
+    bool follows_sum = last && last->ref == op->a && (last->kind & ~STEP_WIDE) == STEP_INTEGER;
+    if (follows_sum && last->to == own_offset(op->a) && p->uses.counts[op->a] == 0) {
         step.a = last->a;
         step.b = last->b;
         p->count--;
@@ -233,8 +246,7 @@ static void plan_value(struct step_planner *p, ir_ref ref)
         plan_resize(p, ref);
     } else if (op->opcode == IR_SELECT && size < 16) {
         uint16_t condition = offset_in_frame(p, op->a);
-        define(p, ref,
-               (struct step){ STEP_SELECT_BOOL + size / 4, .detail = condition, p->places[op->b], p->places[op->c] });
+        define(p, ref, (struct step){ select_kind(size), .detail = condition, p->places[op->b], p->places[op->c] });
     } else if (kind != STEP_GENERAL) {
         define(p, ref, (struct step){ kind, .a = p->places[op->a], .b = p->places[op->b] });
     } else {

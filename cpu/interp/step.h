@@ -24,6 +24,8 @@ _Static_assert(sizeof(struct interp_frame) <= UINT16_MAX, "an offset in the fram
 enum step_bits {
     /* Loads, stores and moves. The low two bits are the logarithm of the size that is read or stored. */
     STEP_SIZE = 3,
+    STEP_4_BYTES = 2,
+    STEP_8_BYTES = 3,
     STEP_SIGNED = 1 << 2,
     STEP_WIDE_RESULT = 1 << 3, /* 8 bytes and not 4. */
     STEP_BIG_ENDIAN = 1 << 4,
@@ -67,6 +69,7 @@ enum step_kind {
     STEP_KIND_COUNT,
 };
 
+/* Numbers the conditions closely: the orderings first, then the others. */
 #define STEP_CONDITION(condition)                                     \
     ((condition) >= IR_SUB_NEGATIVE                                   \
          ? STEP_FIRST_OTHER_CONDITION - IR_SUB_NEGATIVE + (condition) \

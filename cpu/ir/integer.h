@@ -16,6 +16,7 @@ static inline bool ir_condition_holds(enum ir_condition condition, enum ir_type 
     b <<= unused_bits;
 
     if (ir_condition_is_ordering(condition)) {
+        /* Flipping the signs gives signed numbers the unsigned order. Less, equal and greater are 0, 1 and 2. */
         uint64_t bias = condition & IR_UNSIGNED ? 0 : (uint64_t)1 << 63;
         enum fp_relation relation = ((a ^ bias) >= (b ^ bias)) + ((a ^ bias) > (b ^ bias));
         return bit(condition, relation);
