@@ -25,8 +25,5 @@ struct register_file {
 /* For the PC. */
 uint64_t registers_get_pc(const struct cpu *cpu);
 void registers_set_pc(struct cpu *cpu, uint64_t address);
-/* For 32-bit ARM's FPSCR, in either profile. */
-uint64_t a32_get_fpscr(const struct cpu *cpu);
-void a32_set_fpscr(struct cpu *cpu, uint64_t value);
 
 extern const struct register_file a32_registers, a64_registers, ppc_registers, ppc64_registers;

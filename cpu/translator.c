@@ -170,6 +170,25 @@ void lift_trap(struct lifter *l, enum cpu_event event, ir_ref argument)
         l->translator->always_traps = true;
 }
 
+void lift_trap_if(struct lifter *l, ir_ref condition, enum cpu_event event, ir_ref argument)
+{
+    uint64_t holds;
+    if (ir_is_const(l->ir, condition, &holds) && !holds)
+        return;
+
+    ir_if(l->ir, condition);
+    lift_trap(l, event, argument);
+    ir_end_if(l->ir);
+}
+
+void lift_check_alignment(struct lifter *l, ir_ref address, unsigned alignment)
+{
+    if (alignment == 1)
+        return;
+    ir_ref is_misaligned = ir_compare_imm(l->ir, IR_NE, ir_and_imm(l->ir, address, alignment - 1), 0);
+    lift_trap_if(l, is_misaligned, CPU_EVENT_MISALIGNED, address);
+}
+
 static bool has_code(const struct lifter *l, uint64_t address, unsigned size, uint32_t expected)
 {
     uint32_t found;

@@ -29,7 +29,7 @@ struct builder {
 
 static const char *keep(struct builder *b, const char *text)
 {
-    return text ? profile_keep_string(b->profile, text, strlen(text)) : "";
+    return text ? profile_keep_string(b->profile, text) : "";
 }
 
 static void describe_run(struct builder *b, const struct profile_run *run)

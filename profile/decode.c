@@ -38,8 +38,7 @@ static uint32_t get_optional_index(struct reader *in, size_t count)
 
 static const char *get_string(struct profile *profile, struct reader *in)
 {
-    const char *text = reader_string(in);
-    return profile_keep_string(profile, text, strlen(text));
+    return profile_keep_string(profile, reader_string(in));
 }
 
 static void get_strings(struct profile *profile, struct reader *in, text_list *list)

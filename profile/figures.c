@@ -25,7 +25,7 @@ static uint64_t distance(uint64_t old, uint64_t new)
     return MAX(old, new) - MIN(old, new);
 }
 
-uint32_t comparison_colour(uint64_t old, uint64_t new)
+uint32_t change_colour(uint64_t old, uint64_t new)
 {
     static const struct {
         double least_percent;

@@ -11,7 +11,7 @@ struct number {
 struct number grouped(uint64_t value);
 
 /* As 0xRRGGBB: red where a cost has grown and blue where it has shrunk, and paler for less. */
-uint32_t comparison_colour(uint64_t old, uint64_t new);
+uint32_t change_colour(uint64_t old, uint64_t new);
 
 struct change_text {
     char text[sizeof "+18,446,744,073,709,551,615"];

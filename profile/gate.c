@@ -4,9 +4,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "cpu/timing/core_values.h"
 #include "profile/names.h"
 #include "support/alloc.h"
+#include "support/parse.h"
 #include "support/suggest.h"
 
 /* What a limit bounds. */
@@ -41,7 +41,7 @@ static bool parse_figure(const struct comparison *c, const char *text, unsigned 
     *ARRAY_PUSH(&names) = "interrupt";
     for (size_t event = 0; event < c->event_count; event++)
         *ARRAY_PUSH(&names) = c->profiles[NEW]->events.items[event];
-    bool is_known = core_parse_choice("figure", names.items, names.count, text, figure, err);
+    bool is_known = parse_choice("figure", names.items, names.count, text, figure, err);
     ARRAY_FREE(&names);
     return is_known;
 }

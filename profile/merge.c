@@ -44,7 +44,7 @@ bool profiles_can_merge(const struct profile *a, const struct profile *b, struct
 
 static const char *keep(struct merger *m, const char *text)
 {
-    return profile_keep_string(m->sum, text, strlen(text));
+    return profile_keep_string(m->sum, text);
 }
 
 static void add_once(struct merger *m, text_list *list, const text_list *more)

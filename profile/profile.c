@@ -32,11 +32,10 @@ void profile_free(struct profile *profile)
     free(profile);
 }
 
-const char *profile_keep_string(struct profile *profile, const char *text, size_t length)
+const char *profile_keep_string(struct profile *profile, const char *text)
 {
-    char *copy = alloc_zeroed(length + 1, 1);
+    char *copy = alloc_string(text);
 
-    memcpy(copy, text, length);
     *ARRAY_PUSH(&profile->strings) = copy;
     return copy;
 }

@@ -162,7 +162,7 @@ struct profile {
 void profile_free(struct profile *profile);
 
 /* A copy of the text that lasts as long as the profile. */
-const char *profile_keep_string(struct profile *profile, const char *text, size_t length);
+const char *profile_keep_string(struct profile *profile, const char *text);
 
 /* For each node, its own cost and that of all below it. */
 struct cost_table profile_sum_subtrees(const struct profile *profile);

@@ -178,7 +178,8 @@ static bool start_platform(struct machine *machine, struct image *program, struc
     if (machine->debugger)
         machine->process.death_watch = (struct death_watch){ gdb_stub_report_death, machine->debugger };
 
-    bool has_started = (machine->is_firmware ? start_firmware : start_linux)(machine, program, err);
+    bool has_started =
+        machine->is_firmware ? start_firmware(machine, program, err) : start_linux(machine, program, err);
     machine->trace.platform = machine->platform;
     machine->trace.arch = machine->guest.arch;
     return has_started;
@@ -288,6 +289,11 @@ struct machine_outcome machine_run(struct machine *machine)
     return (struct machine_outcome){ machine->ending, engine_clock(machine->engine) };
 }
 
+bool machine_is_firmware(const struct machine *machine)
+{
+    return machine->is_firmware;
+}
+
 bool machine_has_detailed_timing(const struct machine *machine)
 {
     return machine->guest.has_detailed_timing;
@@ -311,7 +317,7 @@ __attribute__((format(printf, 2, 3))) static void add_option(struct profile *pro
     va_start(arguments, format);
     char *text = alloc_vprintf(format, arguments);
     va_end(arguments);
-    *ARRAY_PUSH(&profile->options) = profile_keep_string(profile, text, strlen(text));
+    *ARRAY_PUSH(&profile->options) = profile_keep_string(profile, text);
     free(text);
 }
 

@@ -52,6 +52,7 @@ struct machine_outcome {
 struct machine *machine_create(const struct machine_options *options, struct error *err);
 void machine_destroy(struct machine *machine);
 
+bool machine_is_firmware(const struct machine *machine);
 bool machine_has_detailed_timing(const struct machine *machine);
 
 /* Call it once. */

@@ -51,8 +51,6 @@ enum fp_flag {
     FP_INVALID_SQRT = 1 << 11,
     FP_INVALID_CONVERT = 1 << 12,
     FP_INVALID = 0xff << 5,
-
-    FP_ROUNDED_UP = 1 << 13, /* Rounding raised the magnitude. The engines clear it, as the JIT cannot tell. */
 };
 
 struct fp_env {

@@ -50,7 +50,7 @@ static fp_bits pack_overflow(struct fp_env *env, struct fp_layout layout, bool n
     fp_bits infinity = fp_encode(layout, negative, fp_special_exponent(layout), 0);
     fp_bits largest = infinity - 1;
     bool up = fp_rounds_up(env->rounding, negative, largest & 1, ~(uint128)0);
-    env->flags |= FP_OVERFLOW | FP_INEXACT | (up ? FP_ROUNDED_UP : 0);
+    env->flags |= FP_OVERFLOW | FP_INEXACT;
     return up ? infinity : largest;
 }
 

@@ -190,14 +190,14 @@ static inline bool fp_rounds_up(enum fp_rounding rounding, bool negative, bool o
     return remainder != 0 && rounding == (negative ? FP_ROUND_DOWN : FP_ROUND_UP);
 }
 
-/* The top `precision` bits (1 to 127) of a significand, rounded. Adds FP_INEXACT and FP_ROUNDED_UP to `flags`. */
+/* The top `precision` bits (1 to 127) of a significand, rounded. May add FP_INEXACT to `flags`. */
 static inline uint128 fp_round_significand(enum fp_rounding rounding, struct fp_value a, unsigned precision,
                                            uint32_t *flags)
 {
     uint128 kept = a.significand >> (128 - precision);
     uint128 remainder = a.significand << precision;
     bool up = fp_rounds_up(rounding, a.negative, kept & 1, remainder);
-    *flags |= (remainder != 0) * FP_INEXACT | up * FP_ROUNDED_UP;
+    *flags |= (remainder != 0) * FP_INEXACT;
     return kept + up;
 }
 

@@ -213,7 +213,6 @@ FOR_EACH_KIND void run_float(const struct run *run, const struct step *step)
                           ? ir_run_float(op->opcode, &op->fp, env, get(step->a, 8), get(step->b, 8), get(step[1].a, 8))
                           : ir_run_float(op->opcode, &op->fp, env, get(step->a, 4), get(step->b, 4), get(step[1].a, 4));
 
-    env->flags &= ~FP_ROUNDED_UP; /* As ir_evaluate does. */
     if (op->type == IR_F64)
         put(run->frame + step->to, 8, result);
     else

@@ -62,8 +62,7 @@ static struct ir_value evaluate_float(const struct ir_op *op, struct fp_env *sha
     fp_bits result = ir_run_float(op->opcode, &op->fp, &env, float_operand(op, operands[0]),
                                   float_operand(op, operands[1]), float_operand(op, operands[2]));
 
-    /* Host instructions do not report the direction of rounding, so neither engine keeps it. */
-    shared->flags = env.flags & ~FP_ROUNDED_UP;
+    shared->flags = env.flags;
     return (struct ir_value){ (uint64_t)result & ir_type_mask(op->type), result >> 64 };
 }
 

@@ -90,6 +90,6 @@ struct ir_value ir_evaluate_float_lanes(const struct ir_vector *vector, struct f
         ir_lane_set(&result, to, i, value);
     }
     if (!vector->is_silent)
-        shared->flags = env.flags & ~FP_ROUNDED_UP;
+        shared->flags = env.flags;
     return result.value;
 }

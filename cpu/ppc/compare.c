@@ -87,7 +87,7 @@ static void lift_conditional_trap(struct lifter *l, const struct ppc_fields *f)
     if (if_signed == (IR_LT | IR_EQ | IR_GT))
         lift_trap(l, CPU_EVENT_TRAP, IR_NONE);
     else
-        ppc_trap_if(l, holds, CPU_EVENT_TRAP, IR_NONE);
+        lift_trap_if(l, holds, CPU_EVENT_TRAP, IR_NONE);
 }
 
 /* clang-format off */

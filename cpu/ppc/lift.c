@@ -62,17 +62,6 @@ void ppc_set_overflow(struct lifter *l, ir_ref ov, ir_ref ov32)
         ir_set(l->ir, PPC_SLOT(flags.ov32), ov32);
 }
 
-void ppc_trap_if(struct lifter *l, ir_ref condition, enum cpu_event event, ir_ref argument)
-{
-    uint64_t holds;
-    if (ir_is_const(l->ir, condition, &holds) && !holds)
-        return;
-
-    ir_if(l->ir, condition);
-    lift_trap(l, event, argument);
-    ir_end_if(l->ir);
-}
-
 ir_ref ppc_logic(struct lifter *l, unsigned variant, ir_ref a, ir_ref b)
 {
     ir_ref result = ir_binary(l->ir, variant & ~PPC_NOT, a, b);

@@ -221,9 +221,6 @@ void ppc_set_result(struct lifter *l, unsigned n, ir_ref value, bool record);
 void ppc_set_carry(struct lifter *l, ir_ref ca, ir_ref ca32);
 void ppc_set_overflow(struct lifter *l, ir_ref ov, ir_ref ov32);
 
-/* Like ir_end_if, this ends the life of every earlier ir_ref. */
-void ppc_trap_if(struct lifter *l, ir_ref condition, enum cpu_event event, ir_ref argument);
-
 /* The variant of a logical instruction is IR_AND, IR_OR, IR_XOR or IR_AND_NOT, with this if the result is inverted. */
 enum {
     PPC_NOT = 1 << 8,

@@ -30,20 +30,28 @@ static unsigned second_entry(const struct skim *code)
     return (first == ADDIS_R2_R12 || first == LIS_R2) && second == ADDI_R2_R2 ? 8 : 0;
 }
 
+static int64_t distance_to_target(const struct skim *code, uint32_t word, unsigned width)
+{
+    int64_t field = sign_extend(word & ~3u, width);
+    bool is_absolute = bit(word, 1);
+
+    return is_absolute ? (int64_t)(field - code->address) : field;
+}
+
 static struct skimmed look(struct skim *code)
 {
     uint32_t word = skim_word(code, 0), next = skim_word(code, 4);
     unsigned opcode = word >> 26;
-    bool links = word & 1;
+    bool links = bit(word, 0);
 
     if (word == 0 && next != 0 && next >> 26 == 0)
         return (struct skimmed){ .size = TRACEBACK_TABLE_SIZE, .kind = SKIM_FILLER };
     if (opcode == 0 || word == NOP || word == GROUP_ENDING_NOP)
         return of_kind(SKIM_FILLER, 0);
     if (opcode == OPCODE_B)
-        return of_kind(links ? SKIM_CALL : SKIM_JUMP, sign_extend(word & ~3u, 26));
+        return of_kind(links ? SKIM_CALL : SKIM_JUMP, distance_to_target(code, word, 26));
     if (opcode == OPCODE_BC)
-        return of_kind(SKIM_FORK, sign_extend(word & ~3u, 16));
+        return of_kind(SKIM_FORK, distance_to_target(code, word, 16));
     if (word == BCTR)
         return of_kind(SKIM_DISPATCH, 0);
     if (word == BLR || word == TRAP)

@@ -16,11 +16,6 @@ static enum ir_memory_type memory_type(const struct ppc_fields *f)
     return types[f->variant];
 }
 
-static void require_alignment(struct lifter *l, ir_ref ea, unsigned size)
-{
-    ppc_trap_if(l, ir_compare_imm(l->ir, IR_NE, ir_and_imm(l->ir, ea, size - 1), 0), CPU_EVENT_MISALIGNED, ea);
-}
-
 /* ---- Reservations ---- */
 
 static void lift_larx(struct lifter *l, const struct ppc_fields *f)
@@ -29,7 +24,7 @@ static void lift_larx(struct lifter *l, const struct ppc_fields *f)
         lift_undefined(l);
         return;
     }
-    require_alignment(l, indexed_address(l, f), f->variant);
+    lift_check_alignment(l, indexed_address(l, f), f->variant);
 
     ir_ref ea = indexed_address(l, f);
     if (f->variant == QUADWORD) {
@@ -52,7 +47,7 @@ static ir_ref holds_reservation(struct lifter *l, const struct ppc_fields *f)
 
 static void lift_stcx(struct lifter *l, const struct ppc_fields *f)
 {
-    require_alignment(l, indexed_address(l, f), f->variant);
+    lift_check_alignment(l, indexed_address(l, f), f->variant);
 
     ir_if(l->ir, holds_reservation(l, f));
     ir_ref ea = indexed_address(l, f);
@@ -135,7 +130,7 @@ static void lift_lat(struct lifter *l, const struct ppc_fields *f)
         lift_undefined(l);
         return;
     }
-    require_alignment(l, gpr_or_zero(l, f->RA), f->variant);
+    lift_check_alignment(l, gpr_or_zero(l, f->RA), f->variant);
 
     ir_ref ea = gpr_or_zero(l, f->RA);
     ir_ref old = atomic_load(l, f, ea, 0);
@@ -163,7 +158,7 @@ static void lift_stat(struct lifter *l, const struct ppc_fields *f)
         lift_undefined(l);
         return;
     }
-    require_alignment(l, gpr_or_zero(l, f->RA), f->variant);
+    lift_check_alignment(l, gpr_or_zero(l, f->RA), f->variant);
 
     ir_ref ea = gpr_or_zero(l, f->RA);
     ir_ref old = atomic_load(l, f, ea, 0);

@@ -126,7 +126,7 @@ static void move_counted(struct lifter *l, const struct ir_helper *helper, ir_re
 
     ir_ref size = ir_get(ir, IR_I32, PPC_SLOT(byte_count));
     ir_ref fault = ir_call(ir, helper, IR_I64, ea, ir_const(ir, IR_I32, first), size);
-    ppc_trap_if(l, ir_compare_imm(ir, IR_NE, fault, NO_FAULT), CPU_EVENT_DATA_FAULT, fault);
+    lift_trap_if(l, ir_compare_imm(ir, IR_NE, fault, NO_FAULT), CPU_EVENT_DATA_FAULT, fault);
 }
 
 static void lift_lswx(struct lifter *l, const struct ppc_fields *f)

@@ -66,7 +66,8 @@ bool core_choose(struct core *core, const struct core_request *request, const st
     const char *section;
     struct error cause;
     if (!parts_check_geometry(&core->parts, &section, &cause))
-        return error_set(err, "--set %s: %s", section, cause.message);
+        return error_set(err, "%s %s: %s", request->override_count > 0 ? "--set" : "the board's", section,
+                         cause.message);
     return !arch || runs(core, arch) || fail_to_run(core, arch, err);
 }
 

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "cpu/arch.h"
-#include "cpu/timing/core_values.h"
 #include "cpu/timing/part_keys.h"
 #include "support/alloc.h"
 #include "support/array.h"
+#include "support/parse.h"
 
 enum {
     MAX_TEXT_SIZE = 1 << 16, /* Twice what a core with every figure given needs. */
@@ -98,7 +98,7 @@ static bool set_text(char *field, size_t size, const char *value, struct error *
 static bool set_answer(bool *field, const char *value, struct error *err)
 {
     unsigned index;
-    if (!core_parse_answer(value, &index, err))
+    if (!parse_answer(value, &index, err))
         return false;
     *field = index;
     return true;
@@ -112,7 +112,7 @@ static bool set_family(struct core *core, const char *value, struct error *err)
 
     for (size_t i = 0; i < COUNT(families); i++)
         names[i] = families[i]->name;
-    if (!core_parse_choice("family", names, COUNT(names), value, &index, err))
+    if (!parse_choice("family", names, COUNT(names), value, &index, err))
         return false;
     if (core->family && core->family != families[index])
         return error_set(err, "the core that this builds on is of the %s family; start from another",
@@ -138,7 +138,7 @@ static bool set_features(struct core *core, const char *value, struct error *err
     for (char *word = strtok_r(list, " \t,", &rest); word; word = strtok_r(NULL, " \t,", &rest)) {
         const char *name = word + has_sign(word);
         unsigned number;
-        ok = core_parse_choice("feature", family->feature_names, family->feature_count, name, &number, err);
+        ok = parse_choice("feature", family->feature_names, family->feature_count, name, &number, err);
         if (!ok)
             break;
         if (word[0] == '-')
@@ -154,7 +154,7 @@ static bool set_features(struct core *core, const char *value, struct error *err
 static bool set_core_key(struct core *core, const char *key, const char *value, struct error *err)
 {
     unsigned index;
-    if (!core_parse_choice("key", core_keys, COUNT(core_keys), key, &index, err))
+    if (!parse_choice("key", core_keys, COUNT(core_keys), key, &index, err))
         return false;
 
     switch ((enum core_key)index) {
@@ -165,17 +165,17 @@ static bool set_core_key(struct core *core, const char *key, const char *value, 
     case KEY_CHECKED:
         return set_text(core->checked, sizeof core->checked, ini_names_match(value, "no") ? "" : value, err);
     case KEY_VERSION:
-        return core_parse_quantity(&version_number, value, &core->version, err);
+        return parse_quantity(&version_number, value, &core->version, err);
     case KEY_FAMILY:
         return set_family(core, value, err);
     case KEY_FEATURES:
         return set_features(core, value, err);
     case KEY_MHZ:
-        return core_parse_quantity(&frequency, value, &core->mhz, err);
+        return parse_quantity(&frequency, value, &core->mhz, err);
     case KEY_CACHE_BLOCK:
-        return core_parse_quantity(&block_bytes, value, &core->cache_block_size, err);
+        return parse_quantity(&block_bytes, value, &core->cache_block_size, err);
     case KEY_ID:
-        return core_parse_quantity(&register_value, value, &core->id_register, err);
+        return parse_quantity(&register_value, value, &core->id_register, err);
     case KEY_EXTENDS:
         break;
     }
@@ -185,10 +185,10 @@ static bool set_core_key(struct core *core, const char *key, const char *value, 
 static bool set_pipeline_key(struct core *core, const char *key, const char *value, struct error *err)
 {
     unsigned index;
-    if (!core_parse_choice("key", pipeline_keys, COUNT(pipeline_keys), key, &index, err))
+    if (!parse_choice("key", pipeline_keys, COUNT(pipeline_keys), key, &index, err))
         return false;
     if (index == KEY_WIDTH)
-        return core_parse_quantity(&issue_width, value, &core->width, err);
+        return parse_quantity(&issue_width, value, &core->width, err);
     return set_answer(index == KEY_OUT_OF_ORDER ? &core->is_out_of_order : &core->speculates, value, err);
 }
 
@@ -197,7 +197,7 @@ static bool find_unit(const struct core *core, const char *name, unsigned *unit,
     const char *names[CORE_MAX_UNITS + 1] = { [CORE_NO_UNIT] = no_unit };
     for (unsigned i = 1; i <= core->unit_count; i++)
         names[i] = core->units[i].name;
-    return core_parse_choice("unit", names, core->unit_count + 1, name, unit, err);
+    return parse_choice("unit", names, core->unit_count + 1, name, unit, err);
 }
 
 static bool set_unit_key(struct core *core, const char *key, const char *value, struct error *err)
@@ -212,15 +212,15 @@ static bool set_unit_key(struct core *core, const char *key, const char *value, 
     }
     if (unit == CORE_NO_UNIT || !key[0])
         return error_set(err, "a unit cannot be called '%s'; choose another name", key);
-    return core_parse_quantity(&unit_copies, value, &core->units[unit].copies, err);
+    return parse_quantity(&unit_copies, value, &core->units[unit].copies, err);
 }
 
 static bool set_exit_key(struct core *core, const char *key, const char *value, struct error *err)
 {
     unsigned way;
     unsigned extra;
-    if (!core_parse_choice("key", exit_keys, COUNT(exit_keys), key, &way, err) ||
-        !core_parse_quantity(&cycles, value, &extra, err))
+    if (!parse_choice("key", exit_keys, COUNT(exit_keys), key, &way, err) ||
+        !parse_quantity(&cycles, value, &extra, err))
         return false;
     core->exits[way] = (struct core_figure){ .value = extra, .is_given = true };
     return true;
@@ -233,15 +233,15 @@ static bool parse_figure(const struct core *core, enum class_figure figure, cons
     case FIGURE_UNIT:
         return find_unit(core, text, value, err);
     case FIGURE_ISSUE:
-        return core_parse_choice("rule", issue_rules, COUNT(issue_rules), text, value, err);
+        return parse_choice("rule", issue_rules, COUNT(issue_rules), text, value, err);
     case FIGURE_PER_WORD:
-        return core_parse_quantity(&word_cycles, text, value, err);
+        return parse_quantity(&word_cycles, text, value, err);
     case FIGURE_BUSY:
-        return core_parse_quantity(&busy_cycles, text, value, err);
+        return parse_quantity(&busy_cycles, text, value, err);
     case FIGURE_EARLY:
-        return core_parse_quantity(&early_cycles, text, value, err);
+        return parse_quantity(&early_cycles, text, value, err);
     default:
-        return core_parse_quantity(&cycles, text, value, err);
+        return parse_quantity(&cycles, text, value, err);
     }
 }
 
@@ -254,7 +254,7 @@ static bool set_class_key(struct core *core, enum class_figure figure, const cha
 
     for (size_t i = 0; i < COUNT(names); i++)
         names[i] = timing_classes[i].name;
-    if (!core_parse_choice("class", names, COUNT(names), key, &timing_class, err) ||
+    if (!parse_choice("class", names, COUNT(names), key, &timing_class, err) ||
         !parse_figure(core, figure, value, &number, err))
         return false;
     core->classes[timing_class][figure] = (struct core_figure){ .value = number, .is_given = true };
@@ -268,7 +268,7 @@ bool core_set_key(struct core *core, const char *section, const char *key, const
 
     memcpy(names, section_names, sizeof section_names);
     memcpy(names + SECTION_COUNT, part_section_names, sizeof part_section_names);
-    if (!core_parse_choice("section", names, COUNT(names), section, &index, err))
+    if (!parse_choice("section", names, COUNT(names), section, &index, err))
         return false;
     if (index >= SECTION_COUNT)
         return parts_set_key(&core->parts, names[index], key, value, err);

@@ -3,8 +3,8 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "cpu/timing/core_values.h"
 #include "support/array.h"
+#include "support/parse.h"
 
 #define KIB 1024
 #define MIB (1024 * 1024)
@@ -127,15 +127,15 @@ bool parts_set_key(struct core_parts *parts, const char *section, const char *na
             names[count++] = key->name;
         }
     }
-    if (!core_parse_choice("key", names, count, name, &index, err))
+    if (!parse_choice("key", names, count, name, &index, err))
         return false;
 
     const struct part_key *key = in_section[index];
     if (key->quantity)
-        return core_parse_quantity(key->quantity, value, field_of(parts, key), err);
+        return parse_quantity(key->quantity, value, field_of(parts, key), err);
     if (key->words == answers)
-        return core_parse_answer(value, field_of(parts, key), err);
-    return core_parse_choice("predictor", predictors, COUNT(predictors) - 1, value, field_of(parts, key), err);
+        return parse_answer(value, field_of(parts, key), err);
+    return parse_choice("predictor", predictors, COUNT(predictors) - 1, value, field_of(parts, key), err);
 }
 
 bool parts_key_is_detailed(const char *section, const char *name)

@@ -115,7 +115,7 @@ static uint32_t describe_change(const void *context, const struct stacks *stacks
 
     fprintf(tooltip, "%s, was %s: %s (%s)", grouped(new).text, grouped(old).text, change_amount(old, new).text,
             change_percent(old, new).text);
-    return comparison_colour(old, new);
+    return change_colour(old, new);
 }
 
 void diff_write_svg(const struct diff *diff, FILE *out)

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "cpu/memory.h"
-#include "cpu/timing/core_values.h"
 #include "sim/board/values.h"
 #include "support/alloc.h"
+#include "support/parse.h"
 
 enum section {
     SECTION_BOARD,
@@ -61,7 +61,7 @@ static bool set_board_key(struct board *board, const struct ini_entry *entry, st
     };
     unsigned key;
 
-    if (!core_parse_choice("key", names, COUNT(names), entry->key, &key, err))
+    if (!parse_choice("key", names, COUNT(names), entry->key, &key, err))
         return false;
     switch (key) {
     case DESCRIPTION:
@@ -71,12 +71,12 @@ static bool set_board_key(struct board *board, const struct ini_entry *entry, st
     case MHZ:
         return add_override(board, "core.mhz", entry->value);
     case INFER:
-        return core_parse_answer(entry->value, &board->infers_memory, err);
+        return parse_answer(entry->value, &board->infers_memory, err);
     case DEVICES:
         board->has_devices = true;
         return board_parse_range(entry->value, &board->devices, err);
     case DIVIDER:
-        return core_parse_quantity(&dividers, entry->value, &board->reference_divider, err);
+        return parse_quantity(&dividers, entry->value, &board->reference_divider, err);
     default:
         return true;
     }
@@ -93,15 +93,15 @@ static bool set_memory_key(struct board_region *region, const struct ini_entry *
     static const char *const names[] = { "start", "size", "wait_states", "aliases" };
     unsigned key;
 
-    if (!core_parse_choice("key", names, COUNT(names), entry->key, &key, err))
+    if (!parse_choice("key", names, COUNT(names), entry->key, &key, err))
         return false;
     switch (key) {
     case START:
         return board_parse_word(entry->value, &region->start, err);
     case SIZE:
-        return core_parse_quantity(&sizes, entry->value, &region->size, err);
+        return parse_quantity(&sizes, entry->value, &region->size, err);
     case WAIT_STATES:
-        return core_parse_quantity(&waits, entry->value, &region->wait_states, err);
+        return parse_quantity(&waits, entry->value, &region->wait_states, err);
     default:
         return board_parse_aliases(entry->value, region, err);
     }
@@ -113,7 +113,7 @@ static bool set_uart_key(struct board_uart *uart, const struct ini_entry *entry,
     uint32_t *fields[] = { &uart->data, &uart->status, &uart->idle, &uart->received };
     unsigned key;
 
-    return core_parse_choice("key", names, COUNT(names), entry->key, &key, err) &&
+    return parse_choice("key", names, COUNT(names), entry->key, &key, err) &&
            board_parse_word(entry->value, fields[key], err);
 }
 
@@ -126,9 +126,9 @@ static bool set_interrupt_key(struct board_timer *timer, const struct ini_entry 
     static const char *const names[] = { "number", "period" };
     unsigned key;
 
-    if (!core_parse_choice("key", names, COUNT(names), entry->key, &key, err))
+    if (!parse_choice("key", names, COUNT(names), entry->key, &key, err))
         return false;
-    return key == NUMBER ? core_parse_quantity(&lines, entry->value, &timer->number, err)
+    return key == NUMBER ? parse_quantity(&lines, entry->value, &timer->number, err)
                          : board_parse_period(entry->value, timer, err);
 }
 
@@ -163,7 +163,7 @@ static bool set_key(struct board *board, const struct ini_entry *entry, struct e
     struct board_part part = { entry->section + length + strspn(entry->section + length, " \t"), entry->line };
     char *kind = ini_copy_trimmed(entry->section, length);
     unsigned section;
-    bool is_known = core_parse_choice("section", section_names, COUNT(section_names), kind, &section, err);
+    bool is_known = parse_choice("section", section_names, COUNT(section_names), kind, &section, err);
 
     free(kind);
     if (!is_known)

@@ -8,7 +8,7 @@
 /* Takes over the text. */
 static const char *keep(struct profile *profile, char *text)
 {
-    const char *kept = profile_keep_string(profile, text, strlen(text));
+    const char *kept = profile_keep_string(profile, text);
 
     free(text);
     return kept;

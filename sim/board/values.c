@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cpu/timing/core_values.h"
 #include "support/alloc.h"
+#include "support/parse.h"
 
 bool board_parse_word(const char *text, uint32_t *word, struct error *err)
 {
@@ -84,8 +84,8 @@ bool board_parse_period(const char *text, struct board_timer *timer, struct erro
     static const struct quantity time = { wanted, 1, 3.6e9,
                                           .units = { { "us", 1 }, { "µs", 1 }, { "ms", 1e3 }, { "s", 1e6 } } };
 
-    timer->is_in_microseconds = !core_parse_quantity(&cycles, text, &timer->period, err);
-    return !timer->is_in_microseconds || core_parse_quantity(&time, text, &timer->period, err);
+    timer->is_in_microseconds = !parse_quantity(&cycles, text, &timer->period, err);
+    return !timer->is_in_microseconds || parse_quantity(&time, text, &timer->period, err);
 }
 
 /* N or HIGH:LOW, perhaps after the word `bit` or `bits`. */

@@ -2,12 +2,12 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "cpu/timing/core_values.h"
 #include "profile/diff/diff.h"
 #include "profile/match.h"
 #include "profile/store.h"
 #include "sim/cli/command.h"
 #include "sim/cli/message.h"
+#include "support/parse.h"
 
 #define NOT_GIVEN UINT64_MAX
 
@@ -38,8 +38,7 @@ static bool parse_format(const char *value, void *field, struct error *err)
 
     for (size_t i = 0; i < COUNT(formats); i++)
         names[i] = formats[i].name;
-    return core_parse_choice("format", names, COUNT(names), strcasecmp(value, "md") == 0 ? "markdown" : value, field,
-                             err);
+    return parse_choice("format", names, COUNT(names), strcasecmp(value, "md") == 0 ? "markdown" : value, field, err);
 }
 
 static void write_in_format(const void *content, FILE *out)

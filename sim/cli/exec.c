@@ -2,9 +2,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "cpu/timing/core_values.h"
 #include "sim/cli/launch.h"
 #include "support/alloc.h"
+#include "support/parse.h"
 
 #define BLANKS " \t\r\n"
 
@@ -91,7 +91,7 @@ static bool parse_stack_size(const char *value, void *field, struct error *err)
     };
     unsigned bytes;
 
-    if (!core_parse_quantity(&size, value, &bytes, err))
+    if (!parse_quantity(&size, value, &bytes, err))
         return false;
     *(uint64_t *)field = bytes;
     return true;

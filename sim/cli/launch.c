@@ -155,12 +155,14 @@ static bool run_machine(struct machine *machine, const struct run_settings *sett
     return ok && check_names(machine, outcome.ending.reason, err);
 }
 
-static void warn_of_idle_overrides(const struct machine *machine, const struct run_settings *settings)
+static void warn_of_idle_options(const struct machine *machine, const struct run_settings *settings)
 {
     ARRAY_FOR_EACH (override, &settings->overrides) {
         if (!machine_has_detailed_timing(machine) && core_override_is_detailed(*override))
             message("--set %s changes nothing under fast timing; add --timing detailed", *override);
     }
+    if (machine_is_firmware(machine) && settings->machine.process.strace)
+        message("--strace shows nothing, since firmware makes no system calls; --trace shows its instructions");
 }
 
 static void complete_machine_options(struct run_settings *settings, char *const *words, char **environment)
@@ -201,7 +203,7 @@ static bool run_program(char *const *words, struct run_settings *settings, int *
     struct machine *machine = machine_create(&settings->machine, err);
     bool ok = false;
     if (machine) {
-        warn_of_idle_overrides(machine, settings);
+        warn_of_idle_options(machine, settings);
         ok = run_machine(machine, settings, status, err);
         machine_destroy(machine);
     }

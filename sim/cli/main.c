@@ -7,6 +7,7 @@
 #include "sim/cli/message.h"
 #include "sim/version.h"
 #include "support/suggest.h"
+#include "support/text.h"
 
 static const struct command *const commands[] = {
     &run_command,   &exec_command,  &report_command, &annotate_command, &view_command, &diff_command,
@@ -104,7 +105,7 @@ static int dispatch(char *const *words)
 
 int main(int argc, char **argv)
 {
-    bool is_qemu = argc > 0 && strncmp(basename(argv[0]), "qemu-", strlen("qemu-")) == 0;
+    bool is_qemu = argc > 0 && starts_with(basename(argv[0]), "qemu-");
 
     if (argc < 2 && !is_qemu) {
         help_write_overview(commands, stderr);

@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include "cpu/timing/core_values.h"
 #include "profile/store.h"
 #include "sim/cli/command.h"
 #include "sim/cli/filters.h"
+#include "support/parse.h"
 
 #define NOT_GIVEN UINT64_MAX
 
@@ -34,7 +34,7 @@ static bool parse_unit(const char *value, void *field, struct error *err)
 {
     unsigned choice;
 
-    if (!core_parse_choice("unit", report_unit_names, BY_COUNT, value, &choice, err))
+    if (!parse_choice("unit", report_unit_names, BY_COUNT, value, &choice, err))
         return false;
     *(enum report_unit *)field = choice;
     return true;

@@ -2,14 +2,14 @@
 
 #include <sys/stat.h>
 
-#include "cpu/timing/core_values.h"
+#include "support/parse.h"
 
 static bool parse_engine(const char *value, void *field, struct error *err)
 {
     static const char *const names[] = { [ENGINE_AUTO] = "auto", [ENGINE_JIT] = "jit", [ENGINE_INTERP] = "interp" };
     unsigned kind;
 
-    if (!core_parse_choice("engine", names, COUNT(names), value, &kind, err))
+    if (!parse_choice("engine", names, COUNT(names), value, &kind, err))
         return false;
     *(enum engine_kind *)field = (enum engine_kind)kind;
     return true;
@@ -20,7 +20,7 @@ static bool parse_timing(const char *value, void *field, struct error *err)
     static const char *const names[] = { "fast", "detailed" };
     unsigned level;
 
-    if (!core_parse_choice("timing level", names, COUNT(names), value, &level, err))
+    if (!parse_choice("timing level", names, COUNT(names), value, &level, err))
         return false;
     *(enum timing_level *)field = LEVEL_FAST + level;
     return true;
@@ -66,7 +66,7 @@ static bool parse_no(const char *value, void *field, struct error *err)
     static const char *const names[] = { "yes", "no" };
     unsigned is_no;
 
-    if (!core_parse_choice("answer", names, COUNT(names), value, &is_no, err))
+    if (!parse_choice("answer", names, COUNT(names), value, &is_no, err))
         return false;
     *(bool *)field = is_no;
     return true;

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cpu/timing/core_values.h"
 #include "profile/store.h"
 #include "sim/cli/command.h"
 #include "sim/cli/message.h"
@@ -12,6 +11,7 @@
 #include "sim/sweep/results.h"
 #include "sim/sweep/runner.h"
 #include "support/alloc.h"
+#include "support/parse.h"
 
 enum {
     MAX_FAILURES_SHOWN = 20,
@@ -48,7 +48,7 @@ static bool parse_values(const char *value, void *field, struct error *err)
 
 static bool parse_format(const char *value, void *field, struct error *err)
 {
-    return core_parse_choice("format", format_names, COUNT(format_names), value, field, err);
+    return parse_choice("format", format_names, COUNT(format_names), value, field, err);
 }
 
 #define FIELD(name) offsetof(struct sweep_settings, name)
@@ -95,6 +95,8 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
     /* A study of caches would show no change under fast timing. */
     if (settings->needs_detail && settings->run.machine.timing == LEVEL_DEFAULT)
         *ARRAY_PUSH(&settings->sweep.options) = "--timing=detailed";
+    if (settings->needs_detail && settings->run.machine.timing == LEVEL_FAST)
+        message("some of the figures of --set change nothing under fast timing; leave out --timing fast");
 }
 
 static void print_word(const char *text)

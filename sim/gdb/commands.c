@@ -6,6 +6,7 @@
 #include "sim/gdb/registers.h"
 #include "sim/gdb/session.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 #define OK "OK"
 #define ERROR "E01"
@@ -317,7 +318,7 @@ static void run_monitor_command(struct request *r, const char *command, FILE *ou
         fprintf(out, "%zu open calls\n", engine_call_depth(r->thread.code));
         for (size_t i = 0; i < MIN(engine_call_depth(r->thread.code), MAX_CALLS_LISTED); i++)
             fprintf(out, "0x%" PRIx64 "\n", align_up(engine_call_site(r->thread.code, i), 2));
-    } else if (strncmp(command, stop_at, strlen(stop_at)) == 0) {
+    } else if (starts_with(command, stop_at)) {
         plan_stop(session, command + strlen(stop_at), out);
     } else {
         fputs("monitor clock      The cycles and instructions so far\n"
@@ -398,7 +399,7 @@ enum gdb_wish gdb_obey(struct gdb_session *session, const char *packet, FILE *re
     request.cpu = engine_thread_cpu(session->engine, request.thread.code);
 
     for (size_t i = 0; i < COUNT(commands); i++) {
-        if (strncmp(packet, commands[i].name, strlen(commands[i].name)) != 0)
+        if (!starts_with(packet, commands[i].name))
             continue;
         request.rest = packet + strlen(commands[i].name);
         if (commands[i].obey)

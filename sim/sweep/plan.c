@@ -4,8 +4,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "cpu/timing/core_values.h"
 #include "support/alloc.h"
+#include "support/parse.h"
+#include "support/text.h"
 
 #define CORE_AXIS "core"
 
@@ -143,7 +144,7 @@ char *sweep_recipe(const struct sweep *sweep, size_t point)
 
     fputs(sweep->inputs, out);
     for (char **word = words.items; *word; word++) {
-        if (strncmp(*word, "--output=", strlen("--output=")) != 0)
+        if (!starts_with(*word, "--output="))
             fprintf(out, "%s\n", *word);
     }
     if (core_name && core_load(&core, core_name, &ignored)) {

@@ -80,3 +80,14 @@ class PowerPcTest(FirmwareCase):
     def test_an_exception_with_no_handler_is_decoded(self):
         errors = self.run_everywhere(bare_image(".global _start; _start: trap", prefix=POWERPC), status=133).stderr
         self.assertIn("no handler at 0x00000700", errors)
+
+    def test_stripped_code_is_divided_where_absolute_calls_go(self):
+        """Only the call shows that the code before it, which ends in a call, does not run on into it."""
+        image = bare_image(".global _start; _start: bla 2f; b .; 1: bl 1b; 2: li 4, 2; blr", "-s", prefix=POWERPC)
+        self.run_everywhere(image)
+        calls = {function["address"]: function["calls"] for function in self.report()["functions"]}
+        self.assertEqual(calls.get("0xc"), 1)
+
+    def test_strace_is_remarked_on(self):
+        said = self.sim("run", bare_image(".global _start; _start: b .", prefix=POWERPC), "--strace").stderr
+        self.assertIn("firmware makes no system calls", said)

@@ -37,6 +37,9 @@ class SweepTest(SimCase):
         text = self.sweep("--set", "l1d.size=4K,8K").stdout
         self.assertRegex(text, r"gain most.*\n\n.*\n.* -11,520 .* thrashes\n")  # Nine passes of 128 hits in L2.
 
+    def test_a_study_of_caches_under_fast_timing_is_remarked_on(self):
+        self.assertIn("leave out --timing fast", self.sweep("--set", "l1d.size=4K,8K", "--timing", "fast").stderr)
+
     def test_it_keeps_csv_and_a_plot(self):
         printed = self.sweep(*GRID, "--format", "csv").stdout
         self.assertEqual(printed, (self.directory / "sim-sweep" / "sweep.csv").read_text())

@@ -27,8 +27,8 @@ struct example {
 
 static void check(const struct example *example, uint64_t result, uint32_t flags)
 {
-    /* ARM has one flag for all invalid operations, and none for rounding up. */
-    flags = (flags & FP_INVALID ? flags | FP_INVALID : flags) & ~FP_ROUNDED_UP;
+    /* ARM has one flag for all invalid operations. */
+    flags = flags & FP_INVALID ? flags | FP_INVALID : flags;
     if (result != example->expected.result || flags != example->expected.flags)
         fail_msg("%s: %#" PRIx64 " with flags %#x", example->name, result, flags);
 }

@@ -159,9 +159,8 @@ static uint32_t round_to_unit(struct trial *t, long unit)
     } else {
         error = mpfr_rint(t->expected, t->scratch, modes[t->env.rounding]);
     }
-    bool rounded_up = mpfr_cmpabs(t->expected, t->scratch) > 0;
     mpfr_mul_2si(t->expected, t->expected, unit, MPFR_RNDN);
-    return (error != 0 ? FP_INEXACT : 0) | (rounded_up ? FP_ROUNDED_UP : 0);
+    return error != 0 ? FP_INEXACT : 0;
 }
 
 /* IEEE 754, 7.4 */
@@ -170,7 +169,7 @@ static void expect_overflow(struct trial *t, const struct format *f)
     int sign = mpfr_sgn(t->expected);
     bool to_infinity = t->env.rounding == FP_ROUND_NEAREST_EVEN || t->env.rounding == FP_ROUND_NEAREST_AWAY ||
                        t->env.rounding == (sign < 0 ? FP_ROUND_DOWN : FP_ROUND_UP);
-    t->expected_flags = FP_OVERFLOW | FP_INEXACT | (to_infinity ? FP_ROUNDED_UP : 0);
+    t->expected_flags = FP_OVERFLOW | FP_INEXACT;
     if (to_infinity) {
         mpfr_set_inf(t->expected, sign);
     } else {

@@ -171,12 +171,12 @@ static void rounds_as_the_guests_do(void **state)
 {
     (void)state;
     enum {
-        UP = FP_INEXACT | FP_ROUNDED_UP
+        TINY = FP_UNDERFLOW | FP_INEXACT,
     };
     static const struct example examples[] = {
-        { "tiny before rounding", &arm, MUL, { LEAST_NORMAL - 1, ONE + 1 }, { LEAST_NORMAL, FP_UNDERFLOW | UP } },
+        { "tiny before rounding", &arm, MUL, { LEAST_NORMAL - 1, ONE + 1 }, { LEAST_NORMAL, TINY } },
         { "tiny but exact", &arm, MUL, { LEAST_NORMAL, HALF }, { DENORMAL, 0 } },
-        { "fnmadd rounds, then negates", &ppc_up, NMADD, { ONE, ONE, DENORMAL }, { MINUS | (ONE + 1), UP } },
+        { "fnmadd rounds, then negates", &ppc_up, NMADD, { ONE, ONE, DENORMAL }, { MINUS | (ONE + 1), FP_INEXACT } },
         { "fnmadd negates a cancelled sum", &ppc, NMADD, { ONE, ONE, MINUS | ONE }, { MINUS, 0 } },
     };
     check_examples(FP_SINGLE, examples, COUNT(examples));
@@ -225,7 +225,7 @@ static void converts_between_formats(void **state)
         { "FZ16 spares the result", &arm_fz16, FP_HALF, FP_SINGLE, 0x33800000, { 0x0001, 0 } },
         { "AHP 65536", &arm_ahp, FP_SINGLE, FP_HALF, 0x7c00, { 0x47800000, 0 } },
         { "AHP largest", &arm_ahp, FP_HALF, FP_SINGLE, 0x47ffe000, { 0x7fff, 0 } },
-        { "AHP 65520", &arm_ahp, FP_HALF, FP_SINGLE, 0x477ff000, { 0x7c00, FP_INEXACT | FP_ROUNDED_UP } },
+        { "AHP 65520", &arm_ahp, FP_HALF, FP_SINGLE, 0x477ff000, { 0x7c00, FP_INEXACT } },
         { "AHP overflow", &arm_ahp, FP_HALF, FP_SINGLE, 0x47fff000, { 0x7fff, FP_INVALID_CONVERT } },
         { "AHP infinity", &arm_ahp, FP_HALF, FP_SINGLE, MINUS | INF, { 0xffff, FP_INVALID_CONVERT } },
         { "AHP NaN", &arm_ahp, FP_HALF, FP_SINGLE, MINUS | QNAN(1), { 0x8000, FP_INVALID_CONVERT } },

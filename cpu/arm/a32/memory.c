@@ -4,7 +4,6 @@
  */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/operands.h"
-#include "cpu/arm/alignment.h"
 
 enum {
     SIZE_DOUBLEWORD = 3,
@@ -37,7 +36,7 @@ static void check_single(struct lifter *l, const struct a32_fields *f, enum ir_m
 
     if (!l->guest->traps_misalignment || !may_be_misaligned(l, f))
         return;
-    arm_check_alignment(l, addressing_of(l, f).address, sizes[memory]);
+    lift_check_alignment(l, addressing_of(l, f).address, sizes[memory]);
     ir_forget_reads(l->ir);
 }
 
@@ -45,7 +44,7 @@ static void check_multiple(struct lifter *l, const struct a32_fields *f)
 {
     if (!may_be_misaligned(l, f))
         return;
-    arm_check_alignment(l, a32_get(l, f->Rn), 4);
+    lift_check_alignment(l, a32_get(l, f->Rn), 4);
     ir_forget_reads(l->ir);
 }
 
@@ -241,7 +240,7 @@ static ir_ref plain_address(struct lifter *l, const struct a32_fields *f)
 
 static void check_sized(struct lifter *l, const struct a32_fields *f)
 {
-    arm_check_alignment(l, plain_address(l, f), 1U << f->size);
+    lift_check_alignment(l, plain_address(l, f), 1U << f->size);
     ir_forget_reads(l->ir);
 }
 

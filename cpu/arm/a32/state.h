@@ -60,6 +60,9 @@ void arm_set_fpscr_environment(struct cpu *cpu, uint32_t fpscr);
 
 uint32_t arm_get_fpscr(const struct arm_cpu *arm);
 void arm_set_fpscr(struct arm_cpu *arm, uint32_t fpscr);
+/* The same, in the form of a register_bank's functions. */
+uint64_t a32_get_fpscr(const struct cpu *cpu);
+void a32_set_fpscr(struct cpu *cpu, uint64_t value);
 
 /* Makes the next store-exclusive fail, as a thread switch or a signal must. */
 void arm_clear_exclusive(struct cpu *cpu);

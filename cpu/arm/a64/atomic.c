@@ -3,12 +3,11 @@
  * plain loads and stores are already ordered and atomic.
  */
 #include "cpu/arm/a64/access.h"
-#include "cpu/arm/alignment.h"
 
 /* Rn, which must be a multiple of 2 to the power of `size`. No earlier ir_ref survives this. */
 static ir_ref aligned_address(struct lifter *l, const struct a64_fields *f, unsigned size)
 {
-    arm_check_alignment(l, a64_x_or_sp(l, IR_I64, f->Rn), 1U << size);
+    lift_check_alignment(l, a64_x_or_sp(l, IR_I64, f->Rn), 1U << size);
     return a64_x_or_sp(l, IR_I64, f->Rn);
 }
 

@@ -32,11 +32,6 @@ void census_update(const struct thread *thread)
     set_name(&census->processes.items[thread->process->number].program, basename(thread->process->executable));
 }
 
-static const char *keep(struct profile *profile, const char *text)
-{
-    return profile_keep_string(profile, text, strlen(text));
-}
-
 void census_report(const struct kernel *kernel, struct profile *profile)
 {
     ARRAY_FOR_EACH (process, &kernel->processes)
@@ -45,15 +40,15 @@ void census_report(const struct kernel *kernel, struct profile *profile)
 
     ARRAY_FOR_EACH (process, &kernel->census.processes)
         *ARRAY_PUSH(&profile->processes) =
-            (struct profile_process){ process->id, process->parent_id, keep(profile, process->program) };
+            (struct profile_process){ process->id, process->parent_id, profile_keep_string(profile, process->program) };
     ARRAY_FOR_EACH (thread, &kernel->census.threads)
         *ARRAY_PUSH(&profile->threads) =
-            (struct profile_thread){ thread->id, thread->process, keep(profile, thread->name) };
+            (struct profile_thread){ thread->id, thread->process, profile_keep_string(profile, thread->name) };
 
     if (!kernel->repeatable)
         *ARRAY_PUSH(&profile->outside_inputs) = "the host's time, randomness and environment";
     ARRAY_FOR_EACH (input, &kernel->outside_inputs)
-        *ARRAY_PUSH(&profile->outside_inputs) = keep(profile, *input);
+        *ARRAY_PUSH(&profile->outside_inputs) = profile_keep_string(profile, *input);
 }
 
 void census_free(struct census *census)

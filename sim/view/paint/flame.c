@@ -10,7 +10,7 @@ static uint32_t colour_of_box(const struct painter *p, uint32_t node)
 {
     const struct subject *subject = p->subject;
     uint32_t colour = subject->is_comparison
-                          ? comparison_colour(subject->old_costs[node], subject_cost_of_box(subject, node))
+                          ? change_colour(subject->old_costs[node], subject_cost_of_box(subject, node))
                           : flame_colour(&subject->stacks, node);
 
     return node < p->view->zoom ? blend(colour, COLOUR_PAPER, ABOVE_ZOOM_OPACITY) : colour;

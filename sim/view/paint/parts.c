@@ -43,9 +43,9 @@ void paint_box_legend(const struct painter *p, struct rect *caption, bool is_by_
 {
     paint_legend(p, caption, COLOUR_SELECTION, "selected");
     if (is_by_change) {
-        paint_legend(p, caption, comparison_colour(1, 1), "same");
-        paint_legend(p, caption, comparison_colour(2, 1), "shrank");
-        paint_legend(p, caption, comparison_colour(1, 2), "grew");
+        paint_legend(p, caption, change_colour(1, 1), "same");
+        paint_legend(p, caption, change_colour(2, 1), "shrank");
+        paint_legend(p, caption, change_colour(1, 2), "grew");
     } else if (p->subject->profile->objects.count > 1) {
         paint_legend(p, caption, COLOUR_LIBRARY, "libraries");
         paint_legend(p, caption, COLOUR_HEAT, "program");

@@ -66,7 +66,7 @@ bool is_hovered(const struct painter *p, enum pane pane, size_t row);
 void paint_notice(const struct painter *p, enum pane pane, const char *text);
 /* Takes room at the right of a title for what a colour means. */
 void paint_legend(const struct painter *p, struct rect *caption, uint32_t colour, const char *meaning);
-/* Those of flame_colour, or of comparison_colour. */
+/* Those of flame_colour, or of change_colour. */
 void paint_box_legend(const struct painter *p, struct rect *caption, bool is_by_change);
 
 /* The colour, unless the entry is selected or the search leaves it out. */

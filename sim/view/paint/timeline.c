@@ -82,7 +82,7 @@ static uint32_t colour_of_column(const struct painter *p, const struct column *c
         return COLOUR_RULE;
 
     const uint64_t *self = subject->entries.items[entry].self;
-    uint32_t colour = subject->is_comparison ? comparison_colour(self[OLD], self[NEW])
+    uint32_t colour = subject->is_comparison ? change_colour(self[OLD], self[NEW])
                                              : flame_function_colour(&subject->graph, column->function);
     return p->view->is_match[entry] ? colour : blend(colour, COLOUR_PAPER, FADED_OPACITY);
 }

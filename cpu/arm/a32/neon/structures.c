@@ -4,7 +4,6 @@
  */
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
-#include "cpu/arm/alignment.h"
 
 enum {
     DOUBLEWORD = 8,
@@ -32,7 +31,7 @@ static bool begin(struct lifter *l, const struct a32_fields *f, unsigned repeats
         lift_undefined(l);
         return false;
     }
-    arm_check_alignment(l, a32_get(l, f->Rn), alignment_of(f));
+    lift_check_alignment(l, a32_get(l, f->Rn), alignment_of(f));
     return true;
 }
 

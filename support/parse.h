@@ -1,4 +1,4 @@
-/* The values in a core file: numbers with units, and words from a list. */
+/* The values in options, core files and board files: numbers with units, and words from a list. */
 #pragma once
 
 #include "support/bits.h"
@@ -21,11 +21,11 @@ struct quantity {
 };
 
 /* The value, once scaled by its unit, must be a whole number in the quantity's range. */
-bool core_parse_quantity(const struct quantity *quantity, const char *text, unsigned *value, struct error *err);
+bool parse_quantity(const struct quantity *quantity, const char *text, unsigned *value, struct error *err);
 
 /* Finds the text's index among the names. The error calls them `kind`, and lists them. */
-bool core_parse_choice(const char *kind, const char *const *names, size_t count, const char *text, unsigned *index,
-                       struct error *err);
+bool parse_choice(const char *kind, const char *const *names, size_t count, const char *text, unsigned *index,
+                  struct error *err);
 
 /* Yes or no, as 1 or 0. */
-bool core_parse_answer(const char *text, unsigned *value, struct error *err);
+bool parse_answer(const char *text, unsigned *value, struct error *err);

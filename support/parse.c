@@ -1,4 +1,4 @@
-#include "cpu/timing/core_values.h"
+#include "support/parse.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 #include "support/array.h"
 #include "support/suggest.h"
 
-bool core_parse_quantity(const struct quantity *quantity, const char *text, unsigned *value, struct error *err)
+bool parse_quantity(const struct quantity *quantity, const char *text, unsigned *value, struct error *err)
 {
     const double rounding_error = 1e-4; /* As 1.1 GHz has in binary. */
     char *suffix;
@@ -30,8 +30,8 @@ bool core_parse_quantity(const struct quantity *quantity, const char *text, unsi
     return error_set(err, "'%s' is not valid; give %s", text, quantity->wanted);
 }
 
-bool core_parse_choice(const char *kind, const char *const *names, size_t count, const char *text, unsigned *index,
-                       struct error *err)
+bool parse_choice(const char *kind, const char *const *names, size_t count, const char *text, unsigned *index,
+                  struct error *err)
 {
     for (size_t i = 0; i < count; i++) {
         if (ini_names_match(names[i], text)) {
@@ -52,12 +52,12 @@ bool core_parse_choice(const char *kind, const char *const *names, size_t count,
     return false;
 }
 
-bool core_parse_answer(const char *text, unsigned *value, struct error *err)
+bool parse_answer(const char *text, unsigned *value, struct error *err)
 {
     /* Those at odd places mean yes. */
     static const char *const answers[] = { "no", "yes", "false", "true", "0", "1", "off", "on" };
 
-    if (!core_parse_choice("answer", answers, COUNT(answers), text, value, err))
+    if (!parse_choice("answer", answers, COUNT(answers), text, value, err))
         return false;
     *value %= 2;
     return true;
