@@ -83,10 +83,10 @@ class PowerPcTest(FirmwareCase):
 
     def test_stripped_code_is_divided_where_absolute_calls_go(self):
         """Only the call shows that the code before it, which ends in a call, does not run on into it."""
-        image = bare_image(".global _start; _start: bla 2f; b .; 1: bl 1b; 2: li 4, 2; blr", "-s", prefix=POWERPC)
-        self.run_everywhere(image)
+        text = ".global _start; _start: li 3, 1; bla 2f; b .; 1: bl 1b; 2: li 4, 2; blr"
+        self.run_everywhere(bare_image(text, "-s", prefix=POWERPC))
         calls = {function["address"]: function["calls"] for function in self.report()["functions"]}
-        self.assertEqual(calls.get("0xc"), 1)
+        self.assertEqual(calls.get("0x10"), 1)
 
     def test_strace_is_remarked_on(self):
         said = self.sim("run", bare_image(".global _start; _start: b .", prefix=POWERPC), "--strace").stderr
