@@ -9,6 +9,7 @@
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
+#include "sim/linux/path_text.h"
 #include "sim/linux/syscall.h"
 
 struct entry {

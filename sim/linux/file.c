@@ -25,6 +25,14 @@ struct file *file_create(struct kernel *kernel, const struct file_operations *op
     return file;
 }
 
+struct file *file_create_anonymous(struct kernel *kernel, const struct file_operations *operations, size_t size,
+                                   int flags)
+{
+    struct file *file = file_create(kernel, operations, size, flags);
+    file->inode = inodes_add(kernel);
+    return file;
+}
+
 struct file *file_retain(struct file *file)
 {
     file->references++;

@@ -64,6 +64,9 @@ struct file {
 
 /* `size` is that of the kind's structure. The file starts with one reference. */
 struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags);
+/* The same, with an inode of its own: for a file that has no name. */
+struct file *file_create_anonymous(struct kernel *kernel, const struct file_operations *operations, size_t size,
+                                   int flags);
 struct file *file_retain(struct file *file);
 void file_release(struct file *file);
 

@@ -14,6 +14,7 @@
 #include "sim/linux/io/terminal.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/net/socket.h"
+#include "sim/linux/path_text.h"
 
 enum {
     STREAM_COUNT = 3,
@@ -203,9 +204,8 @@ static struct file *disguise_stream(struct kernel *kernel, int number, int host_
 {
     struct stat status;
     int flags = number == STDIN_FILENO ? O_RDONLY : O_WRONLY;
-    struct file *file = file_create(kernel, &repeatable_stream_operations, sizeof *file, flags);
+    struct file *file = file_create_anonymous(kernel, &repeatable_stream_operations, sizeof *file, flags);
     host_file_attach(file, host_fd >= 0 ? host_fd : open("/dev/null", O_RDWR | O_CLOEXEC), &status);
-    file->inode = inodes_add(kernel);
     if (number == STDIN_FILENO && file->is_terminal)
         file->operations = &typed_stream_operations;
     return file;

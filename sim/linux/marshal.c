@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-enum {
-    HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
-};
-
 int guest_read(const struct thread *thread, uint64_t address, void *bytes, size_t size)
 {
     return memory_read(memory_of(thread), address, bytes, size) ? 0 : -EFAULT;

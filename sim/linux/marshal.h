@@ -3,6 +3,10 @@
 
 #include "sim/linux/kernel.h"
 
+enum {
+    HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+};
+
 int guest_read(const struct thread *thread, uint64_t address, void *bytes, size_t size);
 int guest_write(struct thread *thread, uint64_t address, const void *bytes, size_t size);
 

@@ -4,18 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/linux/path_text.h"
 #include "sim/linux/program/locate.h"
 
 #define START_DIRECTORY "/.start/_/_/work"
 #define PROGRAM_DIRECTORY "/.program/_/_/bin"
-
-const char *path_after(const char *path, const char *directory)
-{
-    size_t length = strlen(directory);
-    if (strncmp(path, directory, length) != 0)
-        return NULL;
-    return path[length] == '\0' || path[length] == '/' ? path + length : NULL;
-}
 
 static void add_mount(struct mounts *mounts, const char *guest, const char *host)
 {

@@ -33,6 +33,3 @@ void mounts_destroy(struct mounts *mounts);
 int mounts_to_host(const struct mounts *mounts, const char *guest, char *host);
 bool mounts_cover(const struct mounts *mounts, const char *guest);
 bool mounts_is_mount_point(const struct mounts *mounts, const char *guest);
-
-/* If the path is the directory or lies inside it, what follows the directory's name. Otherwise null. */
-const char *path_after(const char *path, const char *directory);

@@ -6,6 +6,7 @@
 #include "sim/linux/host_file.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
+#include "sim/linux/path_text.h"
 #include "sim/linux/virtual_files.h"
 
 static int copy_path(char *to, const char *from)

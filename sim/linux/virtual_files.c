@@ -9,7 +9,7 @@
 #include "sim/linux/clock.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/inodes.h"
-#include "sim/linux/mounts.h"
+#include "sim/linux/path_text.h"
 #include "sim/linux/procfs/tables.h"
 
 enum {

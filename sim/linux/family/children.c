@@ -27,7 +27,7 @@ struct signal_info children_describe(const struct process *child)
         .status = child->family.job_change,
         .process_id = child->id,
         .user_id = kernel_user_id(child->kernel),
-        .user_time = (int64_t)(time / (NANOSECONDS_PER_SECOND / CLOCK_TICKS_PER_SECOND)),
+        .user_time = (int64_t)(time / NANOSECONDS_PER_TICK),
     };
     if (child->family.is_zombie) {
         info.code = child->end.signal ? CLD_KILLED : CLD_EXITED;

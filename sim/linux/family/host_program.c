@@ -11,10 +11,12 @@
 
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
+#include "sim/linux/path_text.h"
 #include "sim/linux/sched/postmortem.h"
 #include "sim/linux/sched/thread.h"
 #include "sim/linux/signal/actions.h"
 #include "sim/linux/syscall.h"
+#include "support/text.h"
 
 extern const ElfW(Ehdr) __ehdr_start; /* Our own header, from the linker. */
 
@@ -33,8 +35,7 @@ static bool continues_name(unsigned char character)
 
 static bool starts_with_whole_name(const char *text, const char *name)
 {
-    size_t length = strlen(name);
-    return strncmp(text, name, length) == 0 && !continues_name(text[length]);
+    return starts_with(text, name) && !continues_name(text[strlen(name)]);
 }
 
 /* The mount with the longest name that the text starts with. */
@@ -54,7 +55,7 @@ static char *with_real_directories(const struct mounts *mounts, const char *text
     size_t size;
     FILE *out = open_memstream(&real, &size);
     while (*text != '\0') {
-        const struct mount *mount = strncmp(text, "/.", 2) == 0 ? mount_named_by(mounts, text) : NULL;
+        const struct mount *mount = starts_with(text, "/.") ? mount_named_by(mounts, text) : NULL;
         if (mount) {
             fputs(mount->host, out);
             text += strlen(mount->guest);

@@ -2,7 +2,6 @@
 
 #include <signal.h>
 
-#include "sim/linux/inodes.h"
 #include "sim/linux/procfs/tables.h"
 #include "sim/linux/syscall.h"
 
@@ -38,8 +37,8 @@ static const struct file_operations pidfd_operations = {
 
 int pidfd_add(struct process *owner, pid_t id, int flags)
 {
-    struct file *file = file_create(owner->kernel, &pidfd_operations, sizeof(struct process_file), O_RDWR | flags);
-    file->inode = inodes_add(owner->kernel);
+    struct file *file =
+        file_create_anonymous(owner->kernel, &pidfd_operations, sizeof(struct process_file), O_RDWR | flags);
     ((struct process_file *)file)->id = id;
     return descriptor_add(owner, file, 0, true);
 }

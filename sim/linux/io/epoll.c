@@ -6,7 +6,6 @@
 
 #include <sys/epoll.h>
 
-#include "sim/linux/inodes.h"
 #include "sim/linux/io/poll.h"
 #include "sim/linux/marshal.h"
 
@@ -120,8 +119,7 @@ static int64_t sys_epoll_create1(struct thread *thread, const struct argument *a
 {
     if ((arg[0].value & ~EPOLL_CLOEXEC) || arg[1].value <= 0)
         return -EINVAL;
-    struct file *file = file_create(kernel_of(thread), &epoll_operations, sizeof(struct epoll), O_RDWR);
-    file->inode = inodes_add(file->kernel);
+    struct file *file = file_create_anonymous(kernel_of(thread), &epoll_operations, sizeof(struct epoll), O_RDWR);
     return descriptor_add(thread->process, file, 0, arg[0].value & EPOLL_CLOEXEC);
 }
 

@@ -7,7 +7,6 @@
 
 #include "sim/linux/clock.h"
 #include "sim/linux/file.h"
-#include "sim/linux/inodes.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/signal/actions.h"
 #include "sim/linux/syscall.h"
@@ -21,9 +20,7 @@ enum {
 
 static void *create(struct thread *thread, const struct file_operations *operations, size_t size, int64_t flags)
 {
-    struct file *file = file_create(kernel_of(thread), operations, size, O_RDWR | (flags & O_NONBLOCK));
-    file->inode = inodes_add(file->kernel);
-    return file;
+    return file_create_anonymous(kernel_of(thread), operations, size, O_RDWR | (flags & O_NONBLOCK));
 }
 
 static int64_t give_count(const struct thread *thread, void *bytes, uint64_t count)

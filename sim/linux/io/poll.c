@@ -8,7 +8,6 @@
 #include "sim/linux/marshal.h"
 
 enum {
-    MICROSECONDS_PER_SECOND = 1000000,
     NANOSECONDS_PER_MILLISECOND = 1000000,
 
     POLLFD_SIZE = 8,

@@ -9,7 +9,6 @@
 
 enum {
     INT_SIZE = 4,
-    HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
 };
 
 /* clang-format off */

@@ -97,8 +97,8 @@ void unix_socket_join(struct thread *thread, struct file *first, struct file *se
 
 static struct unix_socket *create(struct kernel *kernel, int type)
 {
-    struct unix_socket *socket = as_unix_socket(file_create(kernel, &unix_operations, sizeof *socket, O_RDWR));
-    socket->file.inode = inodes_add(kernel);
+    struct unix_socket *socket =
+        as_unix_socket(file_create_anonymous(kernel, &unix_operations, sizeof *socket, O_RDWR));
     socket->type = socket->options[SO_TYPE][0] = type;
     socket->options[SO_DOMAIN][0] = AF_UNIX;
     socket->options[SO_SNDBUF][0] = socket->options[SO_RCVBUF][0] = DEFAULT_BUFFER_SIZE;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "sim/linux/clock.h"
-#include "sim/linux/mounts.h"
+#include "sim/linux/path_text.h"
 
 void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
 {

@@ -1,11 +1,14 @@
 #include "sim/linux/program/locate.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/linux/mounts.h"
+#include "sim/linux/path_text.h"
+#include "support/alloc.h"
 
 /* Beside a toolchain's bin directory: Debian's and musl-cross-make's; Arm's and Linaro's; crosstool-NG's; Fedora's. */
 #define TOOLCHAIN_ROOTS "/../*-linux*{,/libc,/sysroot,/sys-root}"

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
+#include "sim/linux/path_text.h"
 
 /* Whether the path, or a directory above it, matches one of the patterns. They end with a null pointer. */
 static bool lies_in(const char *path, const char *const *patterns)

@@ -6,10 +6,6 @@
 #include "sim/linux/signal/interval_timer.h"
 #include "sim/linux/syscall.h"
 
-enum {
-    MICROSECONDS_PER_SECOND = 1000000,
-};
-
 /* The program takes no system time, so ITIMER_VIRTUAL and ITIMER_PROF keep the same clock. */
 static struct interval_timer *find_itimer(struct process *process, int64_t which)
 {

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "cpu/ppc/bare/state.h"
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/state.h"
 #include "cpu/timing/core.h"
@@ -26,12 +27,8 @@ enum {
 };
 
 enum {
-    MSR_LE = 1,
-    MSR_USER = 0xd032,
-    MSR_FP = 1 << 13,
+    MSR_USER = MSR_EE | MSR_PR | MSR_ME | MSR_IR | MSR_DR | MSR_RI,
     MSR_VSX = 1 << 23,
-    MSR_VEC = 1 << 25,
-    MSR_SF_BIT = 63,
 
     /* The interrupt vectors that led to a signal. */
     TRAP_DATA_STORAGE = 0x300,
@@ -49,7 +46,7 @@ static bool is_64_bit(const struct frame *frame)
 static uint64_t present_msr(const struct frame *frame, struct ppc_context_options options)
 {
     const struct guest *guest = frame->thread->process->guest;
-    uint64_t msr = MSR_USER | (uint64_t)is_64_bit(frame) << MSR_SF_BIT;
+    uint64_t msr = MSR_USER | (is_64_bit(frame) ? MSR_SF : 0);
 
     if (!guest->big_endian)
         msr |= MSR_LE;

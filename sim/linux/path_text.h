@@ -1,0 +1,13 @@
+/* What the text of a path tells, with nothing looked up. */
+#pragma once
+
+#include "support/text.h"
+
+/* If the path is the directory or lies inside it, what follows the directory's name. Otherwise null. */
+static inline const char *path_after(const char *path, const char *directory)
+{
+    if (!starts_with(path, directory))
+        return NULL;
+    const char *rest = path + strlen(directory);
+    return *rest == '\0' || *rest == '/' ? rest : NULL;
+}
