@@ -16,6 +16,7 @@ static int64_t move_bytes(struct thread *thread, const struct argument *arg, uns
         .offset = offset,
         .parts = &part,
         .total = part.size,
+        .enough = arg[0].file->receive_low_water,
     };
     return io_transfer_perform(thread, &transfer);
 }
@@ -49,6 +50,7 @@ static int64_t move_vector(struct thread *thread, const struct argument *arg, un
         .direction = direction,
         .offset = offset,
         .parts = parts,
+        .enough = arg[0].file->receive_low_water,
         .never_waits = never_waits,
     };
     int error = io_transfer_read_vector(thread, arg[1].value, arg[2].value, &transfer);

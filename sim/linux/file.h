@@ -54,6 +54,7 @@ struct file {
     struct wait_queue changes;
     struct list epoll_items;                /* That watch it. */
     uint64_t receive_timeout, send_timeout; /* In nanoseconds, or 0 for none. */
+    size_t receive_low_water;               /* SO_RCVLOWAT, of a Unix stream socket. */
 
     /* About host_fd. */
     dev_t host_device;

@@ -10,6 +10,12 @@ enum {
     MAX_GATHERED_SIZE = 1 << 20, /* For one attempt. It is more than any datagram. */
 };
 
+/* With a bad part, Linux writes those before it to a file, but nothing of a message, or of a pipe's page. */
+static bool may_stop_at_bad_part(const struct io_transfer *transfer)
+{
+    return transfer->total > 0 && (transfer->direction == POLLIN || transfer->file->operations->seek);
+}
+
 int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer)
 {
     if (count > IOV_MAX)
@@ -24,7 +30,7 @@ int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t co
         part->size = MIN(size, SYSCALL_MAX_TRANSFER - transfer->total);
         part->bytes = memory_host(memory_of(thread), base, part->size, access);
         if (!part->bytes)
-            return transfer->total > 0 ? 0 : -EFAULT;
+            return may_stop_at_bad_part(transfer) ? 0 : -EFAULT;
         transfer->total += part->size;
     }
     return 0;
@@ -80,12 +86,12 @@ static int64_t attempt_rest(struct thread *thread, struct io_transfer *transfer,
     return result;
 }
 
-static bool goes_on(const struct io_transfer *transfer, bool was_short)
+static bool goes_on(const struct io_transfer *transfer, size_t done, bool was_short)
 {
     const struct file_operations *operations = transfer->file->operations;
     if (operations->seek)
         return !was_short;
-    return transfer->direction == POLLOUT || transfer->wants_all || operations->fills_buffer;
+    return transfer->direction == POLLOUT || done < transfer->enough || operations->fills_buffer;
 }
 
 int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer)
@@ -97,7 +103,7 @@ int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer)
     do {
         result = attempt_rest(thread, transfer, &size);
         *done += MAX(result, 0);
-    } while (result > 0 && *done < transfer->total && goes_on(transfer, (size_t)result < size));
+    } while (result > 0 && *done < transfer->total && goes_on(transfer, *done, (size_t)result < size));
 
     if (result == -EAGAIN && !transfer->never_waits)
         result = file_wait(thread, transfer->file, transfer->direction);

@@ -15,7 +15,8 @@ struct io_transfer {
     int64_t offset;
     struct io_part *parts;
     size_t total;
-    bool never_waits, wants_all; /* As MSG_DONTWAIT and MSG_WAITALL. */
+    size_t enough;    /* A read from a stream waits for this many bytes, if it has room for them. */
+    bool never_waits; /* As MSG_DONTWAIT. */
 
     /* Null for file_read or file_write. Its result may exceed the size, for a datagram that was cut short. */
     int64_t (*attempt)(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size);

@@ -58,8 +58,15 @@ static int64_t attempt_receive(struct thread *thread, struct io_transfer *transf
     socket_envelope_free(&message->envelope);
     int64_t result = file->operations->socket->receive(thread, file, bytes, size, flags, &message->envelope);
     if (message->envelope.files.count > 0)
-        transfer->wants_all = false;
+        transfer->enough = 0;
     return result;
+}
+
+static size_t enough_to_receive(struct file *file, int flags)
+{
+    if (flags & MSG_PEEK)
+        return 0;
+    return (flags & MSG_WAITALL) && is_stream(file) ? SIZE_MAX : file->receive_low_water;
 }
 
 static struct message begin_message(struct file *file, unsigned direction, int flags, struct io_part *parts)
@@ -70,7 +77,7 @@ static struct message begin_message(struct file *file, unsigned direction, int f
         .offset = FILE_POSITION,
         .parts = parts,
         .never_waits = flags & (direction == POLLIN ? MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE : MSG_DONTWAIT),
-        .wants_all = (flags & (MSG_WAITALL | MSG_PEEK)) == MSG_WAITALL && is_stream(file),
+        .enough = enough_to_receive(file, flags),
         .attempt = direction == POLLIN ? attempt_receive : attempt_send,
     };
     return (struct message){ .transfer = transfer, .flags = flags };

@@ -15,6 +15,7 @@ enum {
     MIN_SEND_BUFFER_SIZE = 4608,
     MIN_RECEIVE_BUFFER_SIZE = 2304,
     MAX_BACKLOG = 4096,
+    MAX_PRIORITY = 6, /* Without privileges. */
 };
 
 static const struct file_operations unix_operations;
@@ -264,6 +265,15 @@ static int unix_set_option(struct file *file, int level, int name, const void *v
         *option = MAX(2 * (int)MIN((unsigned)given[0], DEFAULT_BUFFER_SIZE),
                       name == SO_SNDBUF ? MIN_SEND_BUFFER_SIZE : MIN_RECEIVE_BUFFER_SIZE);
         file_notify(file, POLLOUT);
+        return 0;
+    case SO_RCVLOWAT:
+        *option = given[0] < 0 ? INT_MAX : MAX(given[0], 1);
+        file->receive_low_water = as_unix_socket(file)->type == SOCK_STREAM ? *option : 0;
+        return 0;
+    case SO_PRIORITY:
+        if (given[0] < 0 || given[0] > MAX_PRIORITY)
+            return -EPERM;
+        *option = given[0];
         return 0;
     case SO_PASSCRED:
     case SO_REUSEADDR: /* From here on they do nothing to a Unix socket, but can be read back. */

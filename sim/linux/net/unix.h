@@ -24,7 +24,8 @@ struct unix_socket {
     bool has_stopped_receiving, has_stopped_sending;
 
     struct list packets;
-    size_t charge; /* What the packets count for, against their senders' SO_SNDBUF. */
+    struct ucred last_sender; /* Of the bytes with which the latest read began. */
+    size_t charge;            /* What the packets count for, against their senders' SO_SNDBUF. */
 
     struct list callers; /* A listener's connections that have not been accepted. It owns them. */
     size_t caller_count, backlog;

@@ -217,12 +217,20 @@ int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size
     const struct packet *first = packet_at(socket->packets.first);
     if (flags & MSG_OOB)
         return -EOPNOTSUPP;
+
+    /* A call that has some bytes already reports their sender however it ends, and mixes in no other's. */
+    bool has_begun = thread->call.progress > 0;
+    if (first && !has_begun)
+        socket->last_sender = first->credentials;
+    if (socket->options[SO_PASSCRED][0] && (first || has_begun)) {
+        socket_envelope_add_note(envelope, SOL_SOCKET, SCM_CREDENTIALS, &socket->last_sender, sizeof(struct ucred));
+        if (first && first->credentials.pid != socket->last_sender.pid)
+            return 0;
+    }
     if (!first)
         return receive_nothing(thread, socket, bytes, size, flags, envelope);
 
     envelope->address = first->sender;
-    if (socket->options[SO_PASSCRED][0])
-        socket_envelope_add_note(envelope, SOL_SOCKET, SCM_CREDENTIALS, &first->credentials, sizeof first->credentials);
     size_t count = socket->type == SOCK_STREAM ? receive_stream(socket, bytes, size, flags, envelope)
                                                : receive_packet(socket, bytes, size, flags, envelope);
     unix_notify_senders(socket, POLLOUT, false);

@@ -5,8 +5,10 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -86,6 +88,18 @@ static void discarded_pages_of_the_program_come_from_its_file(void)
     CHECK(madvise((void *)zeros, PAGE, MADV_DONTNEED) == 0 && zeros[0] == 0);
 }
 
+static void only_a_file_takes_the_parts_before_a_bad_one(void)
+{
+    struct iovec parts[] = { { "ab", 2 }, { NULL, 2 } };
+    int pair[2], ends[2];
+    CHECK(socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0 && pipe(ends) == 0);
+    CHECK_FAILS(writev(pair[0], parts, 2), EFAULT);
+    CHECK_FAILS(sendmsg(pair[0], &(struct msghdr){ .msg_iov = parts, .msg_iovlen = 2 }, 0), EFAULT);
+    CHECK_FAILS(recv(pair[1], &(char){ 0 }, 1, MSG_DONTWAIT), EAGAIN);
+    CHECK_FAILS(writev(ends[1], parts, 2), EFAULT);
+    CHECK(writev(creat("parts", 0600), parts, 2) == 2);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
@@ -94,5 +108,6 @@ int main(void)
     a_call_that_fails_changes_nothing();
     shared_memory_takes_address_space();
     discarded_pages_of_the_program_come_from_its_file();
+    only_a_file_takes_the_parts_before_a_bad_one();
     return failures;
 }

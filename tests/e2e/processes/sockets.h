@@ -88,6 +88,43 @@ static void stream_pairs(void)
     CHECK(is_at_end(pair[0]) && (events_of(pair[0], 0) & POLLHUP) && close(pair[0]) == 0);
 }
 
+/* Asks for more than will come. */
+static int waits_for_one_byte_from(int socket, pid_t id)
+{
+    union control control = { 0 };
+    struct ucred sender;
+    struct msghdr message = { .msg_iov = &(struct iovec){ (char[8]){ 0 }, 8 }, .msg_iovlen = 1 };
+    message.msg_control = &control;
+    message.msg_controllen = sizeof control;
+    ssize_t count = recvmsg(socket, &message, MSG_WAITALL);
+    memcpy(&sender, CMSG_DATA(&control.header), sizeof sender);
+    return count == 1 && message.msg_controllen == CMSG_SPACE(sizeof sender) && sender.pid == id;
+}
+
+static void a_wait_that_is_cut_short_keeps_its_credentials(void)
+{
+    int pair[2];
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0 && set_option(pair[0], SOL_SOCKET, SO_PASSCRED, 1) == 0);
+    CHECK(sends(pair[1], "a"));
+    pid_t id = CHILD(sends(pair[1], "b"), nap());
+    CHECK(close(pair[1]) == 0 && waits_for_one_byte_from(pair[0], getpid()));
+    CHECK(waits_for_one_byte_from(pair[0], id) && status_of(id) == 0 && close(pair[0]) == 0);
+}
+
+static void priority_and_low_water(void)
+{
+    int pair[2];
+    char bytes[8];
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0);
+    CHECK(set_option(pair[0], SOL_SOCKET, SO_PRIORITY, 6) == 0 && option(pair[0], SOL_SOCKET, SO_PRIORITY) == 6);
+    CHECK(set_option(pair[0], SOL_SOCKET, SO_RCVLOWAT, 0) == 0 && option(pair[0], SOL_SOCKET, SO_RCVLOWAT) == 1);
+    CHECK(set_option(pair[0], SOL_SOCKET, SO_RCVLOWAT, 3) == 0 && option(pair[0], SOL_SOCKET, SO_RCVLOWAT) == 3);
+    CHECK(sends(pair[1], "a") && recv(pair[0], bytes, sizeof bytes, MSG_DONTWAIT) == 1 && sends(pair[1], "b"));
+    pid_t id = CHILD(nap(), sends(pair[1], "cde"));
+    CHECK(read(pair[0], bytes, sizeof bytes) == 4 && status_of(id) == 0);
+    close_both(pair);
+}
+
 /* For a type of socket that keeps messages apart. */
 static void packet_pair(int type)
 {
@@ -140,6 +177,8 @@ static void named_sockets(void)
 static void unix_sockets(void)
 {
     stream_pairs();
+    a_wait_that_is_cut_short_keeps_its_credentials();
+    priority_and_low_water();
     packet_pair(SOCK_DGRAM);
     packet_pair(SOCK_SEQPACKET);
     named_sockets();
