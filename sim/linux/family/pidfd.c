@@ -2,7 +2,9 @@
 
 #include <signal.h>
 
+#include "sim/linux/marshal.h"
 #include "sim/linux/procfs/tables.h"
+#include "sim/linux/signal/info.h"
 #include "sim/linux/syscall.h"
 
 /* IDs are never used again, so one is as good as a reference. */
@@ -68,14 +70,26 @@ static pid_t addressee(struct thread *thread, const struct file *file)
     return is_process_directory ? subject.process->id : pidfd_process_id(file);
 }
 
+/* Unlike rt_sigqueueinfo, this call wants si_signo, the first member, to agree with the number in `info`. */
+static int read_info(const struct thread *thread, uint64_t address, pid_t receiver, struct signal_info *info)
+{
+    int number = 0;
+    if (guest_read_struct(thread, address, &int_layout, &number) < 0)
+        return -EFAULT;
+    return number == info->number ? signal_info_read(thread, address, number, receiver, info) : -EINVAL;
+}
+
 static int64_t sys_pidfd_send_signal(struct thread *thread, const struct argument *arg)
 {
     struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
     pid_t id = addressee(thread, arg[0].file);
     if (id < 0)
         return id;
-    if (info.number < 0 || info.number > SIGNAL_COUNT || arg[2].value != 0 || arg[3].value != 0)
+    if (info.number < 0 || info.number > SIGNAL_COUNT || arg[3].value != 0)
         return -EINVAL;
+    int error = arg[2].value ? read_info(thread, arg[2].value, id, &info) : 0;
+    if (error < 0)
+        return error;
     struct process *process = kernel_id_entry(kernel_of(thread), id)->process;
     if (!process)
         return -ESRCH;

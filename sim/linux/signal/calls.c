@@ -141,14 +141,12 @@ static int64_t sys_tgkill(struct thread *thread, const struct argument *arg)
     return arg[0].value > 0 ? kill_thread(thread, arg[0].value, arg[1].value, arg[2].value) : -EINVAL;
 }
 
-/* `arg` starts with the receiver's ID. Only to itself may a thread pose as the kernel or as kill. */
+/* `arg` starts with the receiver's ID. */
 static int read_queued_info(struct thread *thread, const struct argument *arg, struct signal_info *info)
 {
     if (!is_signal_or_zero(arg[1].value))
         return -EINVAL;
-    if (signal_info_read(thread, arg[2].value, (int)arg[1].value, info) < 0)
-        return -EFAULT;
-    return (info->code >= 0 || info->code == SI_TKILL) && arg[0].value != thread->id ? -EPERM : 0;
+    return signal_info_read(thread, arg[2].value, (int)arg[1].value, (pid_t)arg[0].value, info);
 }
 
 static int64_t sys_sigqueueinfo(struct thread *thread, const struct argument *arg)

@@ -64,11 +64,15 @@ int signal_info_write(struct thread *thread, uint64_t address, const struct sign
     return guest_write_struct(thread, address, &signal_info_layouts[kind_of(info)], info);
 }
 
-int signal_info_read(const struct thread *thread, uint64_t address, int number, struct signal_info *info)
+int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
+                     struct signal_info *info)
 {
     struct signal_info head = { 0 };
     if (guest_read_struct(thread, address, &signal_info_layouts[INFO_OF_SENDER], &head) < 0)
         return -EFAULT;
+    /* Only to itself may a thread pose as the kernel or as kill. */
+    if ((head.code >= 0 || head.code == SI_TKILL) && receiver != thread->id)
+        return -EPERM;
 
     head.number = number;
     *info = (struct signal_info){ 0 };

@@ -20,5 +20,6 @@ enum signal_info_kind {
 extern const struct guest_struct signal_info_layouts[INFO_KIND_COUNT];
 
 int signal_info_write(struct thread *thread, uint64_t address, const struct signal_info *info);
-/* The number given stands in for the guest's. */
-int signal_info_read(const struct thread *thread, uint64_t address, int number, struct signal_info *info);
+/* One that the thread wants to send. The number given stands in for the guest's. */
+int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
+                     struct signal_info *info);

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
@@ -100,6 +101,25 @@ static void only_a_file_takes_the_parts_before_a_bad_one(void)
     CHECK(writev(creat("parts", 0600), parts, 2) == 2);
 }
 
+static void a_pidfd_carries_a_siginfo(void)
+{
+    siginfo_t sent = { .si_signo = SIGUSR1, .si_code = SI_USER }, seen;
+    sigset_t set;
+    int status;
+    CHECK(sigemptyset(&set) == 0 && sigaddset(&set, SIGUSR1) == 0 && sigprocmask(SIG_BLOCK, &set, NULL) == 0);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(sigtimedwait(&set, &seen, &(struct timespec){ 10 }) == SIGUSR1 ? seen.si_int : 0);
+
+    int fd = syscall(SYS_pidfd_open, child, 0);
+    CHECK_FAILS(syscall(SYS_pidfd_send_signal, fd, SIGUSR1, &sent, 0), EPERM);
+    sent.si_code = SI_QUEUE;
+    sent.si_int = 42;
+    CHECK_FAILS(syscall(SYS_pidfd_send_signal, fd, SIGUSR2, &sent, 0), EINVAL);
+    CHECK(syscall(SYS_pidfd_send_signal, fd, SIGUSR1, &sent, 0) == 0);
+    CHECK(wait(&status) == child && WEXITSTATUS(status) == 42);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
@@ -109,5 +129,6 @@ int main(void)
     shared_memory_takes_address_space();
     discarded_pages_of_the_program_come_from_its_file();
     only_a_file_takes_the_parts_before_a_bad_one();
+    a_pidfd_carries_a_siginfo();
     return failures;
 }
