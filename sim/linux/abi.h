@@ -101,6 +101,11 @@ extern const struct guest_struct timeval_layout, rusage_layout;
 extern const struct guest_struct sigset_layout; /* A struct signal_words. */
 extern const struct guest_flags open_flags;
 
+enum {
+    /* Stands for O_LARGEFILE, which a 64-bit host defines as 0. The host's open ignores this bit. */
+    OPEN_LARGE_FILE = 1 << 30,
+};
+
 /* A signal set is an array of words, so a big-endian 32-bit guest does not store it as one 64-bit number. */
 struct signal_words {
     uint32_t low, high;

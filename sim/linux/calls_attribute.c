@@ -25,6 +25,8 @@ static int find_target(struct thread *thread, const struct argument *arg, int64_
         return -EINVAL;
     if (!arg[1].text && arg[0].value == AT_FDCWD)
         return -EFAULT;
+    if (!arg[1].text && flags != 0)
+        return -EINVAL;
     struct path *path = &target->path;
     int error = arg[1].text ? path_resolve(thread, arg[0].value, arg[1].text, flags, path)
                             : path_resolve(thread, arg[0].value, "", AT_EMPTY_PATH, path);

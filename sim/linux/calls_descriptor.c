@@ -9,13 +9,21 @@
 #include "sim/linux/marshal.h"
 #include "sim/linux/syscall.h"
 
+/* A 64-bit kernel adds O_LARGEFILE unasked. With O_PATH, any kernel drops it. */
+static int settle_large_file(const struct thread *thread, int flags)
+{
+    if (flags & O_PATH)
+        return flags & ~OPEN_LARGE_FILE;
+    return word_size_of(thread) == 8 ? flags | OPEN_LARGE_FILE : flags;
+}
+
 static int64_t sys_openat(struct thread *thread, const struct argument *arg)
 {
     /* Asked first, so that a call which is to fail neither makes a file nor empties one. */
     if (!descriptor_is_available(thread->process))
         return -EMFILE;
 
-    int flags = (int)arg[2].value;
+    int flags = settle_large_file(thread, (int)arg[2].value);
     bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
     int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
     struct path path;
@@ -31,8 +39,8 @@ static int64_t sys_memfd_create(struct thread *thread, const struct argument *ar
     int host_fd = memfd_create(arg[0].text, arg[1].value | MFD_CLOEXEC);
     if (host_fd < 0)
         return -errno;
-    return descriptor_add(thread->process, host_file_adopt_new(kernel_of(thread), host_fd, O_RDWR), 0,
-                          arg[1].value & MFD_CLOEXEC);
+    struct file *file = host_file_adopt_new(kernel_of(thread), host_fd, O_RDWR | OPEN_LARGE_FILE);
+    return descriptor_add(thread->process, file, 0, arg[1].value & MFD_CLOEXEC);
 }
 
 static int64_t sys_close(struct thread *thread, const struct argument *arg)

@@ -6,10 +6,11 @@
 #include "sim/linux/path.h"
 #include "sim/linux/syscall.h"
 
-/* Resolves a directory and a name that is itself to be acted on, even if it is a link. */
-static int resolve_name(struct thread *thread, const struct argument *arg, struct path *path)
+/* Resolves a directory and a name that must be free. A link takes it, wherever that leads. */
+static int resolve_new_name(struct thread *thread, const struct argument *arg, struct path *path)
 {
-    return path_resolve(thread, arg[0].value, arg[1].text, AT_SYMLINK_NOFOLLOW, path);
+    int error = path_resolve(thread, arg[0].value, arg[1].text, AT_SYMLINK_NOFOLLOW, path);
+    return error == 0 && path->exists ? -EEXIST : error;
 }
 
 static int64_t note_new_file(struct thread *thread, const struct path *path, int64_t result)
@@ -24,9 +25,9 @@ static int64_t note_new_file(struct thread *thread, const struct path *path, int
 static int64_t make_node(struct thread *thread, const struct argument *arg, mode_t mode, dev_t device)
 {
     struct path path;
-    int error = resolve_name(thread, arg, &path);
-    if (error < 0 || path.exists)
-        return error < 0 ? error : -EEXIST;
+    int error = resolve_new_name(thread, arg, &path);
+    if (error < 0)
+        return error;
     mode_t host_mask = umask(thread->process->context->umask);
     int64_t result = host_result(S_ISDIR(mode) ? mkdir(path.host, mode) : mknod(path.host, mode, device));
     umask(host_mask);
@@ -46,7 +47,7 @@ static int64_t sys_mknodat(struct thread *thread, const struct argument *arg)
 static int64_t sys_symlinkat(struct thread *thread, const struct argument *arg)
 {
     struct path path;
-    int error = resolve_name(thread, &arg[1], &path);
+    int error = resolve_new_name(thread, &arg[1], &path);
     return error < 0 ? error : note_new_file(thread, &path, host_result(symlink(arg[0].text, path.host)));
 }
 
@@ -65,7 +66,7 @@ static int64_t sys_linkat(struct thread *thread, const struct argument *arg)
     int error = path_resolve(thread, arg[0].value, arg[1].text,
                              flags & AT_SYMLINK_FOLLOW ? flags : flags | AT_SYMLINK_NOFOLLOW, &from);
     if (error == 0)
-        error = resolve_name(thread, &arg[2], &to);
+        error = from.exists ? resolve_new_name(thread, &arg[2], &to) : -ENOENT;
     if (error == 0)
         error = (int)host_result(from.file ? link_open_file(from.file, to.host) : link(from.host, to.host));
     if (error == 0)
@@ -93,8 +94,10 @@ static int64_t sys_unlinkat(struct thread *thread, const struct argument *arg)
     int error = flags & ~AT_REMOVEDIR ? -EINVAL : resolve_victim(thread, arg, &path);
     if (error < 0)
         return error;
-    if (path.ends_in_dots)
-        return flags & AT_REMOVEDIR ? -EINVAL : -EISDIR;
+    if (path.final_dots && !(flags & AT_REMOVEDIR))
+        return -EISDIR;
+    if (path.final_dots)
+        return path.final_dots == 1 ? -EINVAL : -ENOTEMPTY;
     if (unlinkat(AT_FDCWD, path.host, flags) != 0)
         return -errno;
     inodes_note_entry_change(kernel_of(thread), path.host);
@@ -109,7 +112,7 @@ static int64_t sys_renameat(struct thread *thread, const struct argument *arg)
         error = resolve_victim(thread, &arg[2], &to);
     if (error != 0)
         return error;
-    if (from.ends_in_dots || to.ends_in_dots)
+    if (from.final_dots || to.final_dots)
         return -EBUSY;
     bool wants_directory = arg[3].text[strlen(arg[3].text) - 1] == '/' && !(arg[4].value & RENAME_EXCHANGE);
     if (wants_directory && from.exists && !S_ISDIR(from.type))

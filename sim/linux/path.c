@@ -106,10 +106,10 @@ static int step(struct thread *thread, struct path *path, const char *name, size
         return -ENOENT;
     if (!S_ISDIR(path->type))
         return -ENOTDIR;
-    path->ends_in_dots = length <= 2 && strspn(name, ".") == length;
-    if (path->ends_in_dots && length == 2)
+    path->final_dots = length <= 2 && strspn(name, ".") == length ? length : 0;
+    if (path->final_dots == 2)
         ascend(kernel_of(thread)->mounts, path);
-    int error = path->ends_in_dots ? 0 : descend(path, name, length);
+    int error = path->final_dots ? 0 : descend(path, name, length);
     return error < 0 ? error : look_up(thread, path);
 }
 
@@ -196,7 +196,7 @@ static int start_at_directory(struct thread *thread, const struct file *director
 
 int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path)
 {
-    path->ends_in_dots = false;
+    path->final_dots = 0;
     if (name[0] == '\0' && !(flags & AT_EMPTY_PATH))
         return -ENOENT;
 

@@ -19,7 +19,7 @@ struct path {
     char host[PATH_MAX];  /* Empty, which the host refuses with ENOENT, unless it names something of the host's. */
     bool exists;
     bool is_in_sysroot;
-    bool ends_in_dots; /* Its last name was "." or "..", which cannot be removed or renamed. */
+    size_t final_dots; /* 1 or 2 if its last name was "." or "..", which cannot be removed or renamed. */
     mode_t type;       /* S_IFDIR and so on, if it exists. */
 
     /* At most one of these is set. */

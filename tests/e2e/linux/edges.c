@@ -120,6 +120,31 @@ static void a_pidfd_carries_a_siginfo(void)
     CHECK(wait(&status) == child && WEXITSTATUS(status) == 42);
 }
 
+static void refusals_give_their_reasons(void)
+{
+    int fd = creat("plain", 0600);
+    CHECK(mkdir("d", 0700) == 0);
+    CHECK_FAILS(rmdir("d/."), EINVAL);
+    CHECK_FAILS(rmdir("d/.."), ENOTEMPTY);
+    CHECK_FAILS(unlink("d/.."), EISDIR);
+    CHECK_FAILS(symlink("plain", "/proc/cpuinfo"), EEXIST);
+    CHECK_FAILS(link("plain", "/proc/cpuinfo"), EEXIST);
+    CHECK_FAILS(link("missing", "plain"), ENOENT);
+    CHECK_FAILS(syscall(SYS_utimensat, fd, NULL, NULL, AT_SYMLINK_NOFOLLOW), EINVAL);
+    CHECK(futimens(fd, NULL) == 0);
+}
+
+/* A 64-bit C library has no name for the kernel's O_LARGEFILE, but it is the only flag that these could have. */
+static void an_opened_file_is_large(void)
+{
+    int large = fcntl(open("large", O_RDONLY | O_CREAT, 0600), F_GETFL), ends[2];
+    CHECK(large > 0 && (large == O_LARGEFILE || O_LARGEFILE == 0));
+    CHECK(fcntl(syscall(SYS_openat, AT_FDCWD, "large", O_RDONLY), F_GETFL) == (sizeof(long) == 8 ? large : 0));
+    CHECK(fcntl(memfd_create("large", 0), F_GETFL) == (O_RDWR | large));
+    CHECK(fcntl(open("large", O_PATH), F_GETFL) == O_PATH);
+    CHECK(pipe(ends) == 0 && fcntl(ends[0], F_GETFL) == O_RDONLY);
+}
+
 int main(void)
 {
     a_zombie_has_limits();
@@ -130,5 +155,7 @@ int main(void)
     discarded_pages_of_the_program_come_from_its_file();
     only_a_file_takes_the_parts_before_a_bad_one();
     a_pidfd_carries_a_siginfo();
+    refusals_give_their_reasons();
+    an_opened_file_is_large();
     return failures;
 }
