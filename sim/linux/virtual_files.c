@@ -34,10 +34,12 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
     static const char *const unrepeatable[] = {
         "/proc", "/sys", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/run/nscd", NULL,
     };
+    static const char *const of_release[] = { "/proc/version", "/proc/sys/kernel/osrelease", NULL };
     const char *name = path_after(host, "/proc");
 
     return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
-           (kernel->repeatable && lies_in_any(host, unrepeatable));
+           (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
+           (kernel->release && lies_in_any(host, of_release));
 }
 
 bool virtual_files_claim(struct thread *thread, struct path *path)

@@ -58,6 +58,11 @@ class SystemCalls(unittest.TestCase):
                 result = run(command, stdin=directory)
                 self.assertEqual((result.returncode, result.stderr), (0, ""))
 
+    def test_proc_shows_the_chosen_release(self):
+        for options, release in ((["-r", "5.4.3"], "5.4.3"), ([], os.uname().release)):
+            result = probe("release", *options, mode="exec")
+            self.assertTrue(result.stdout.startswith(f"{release}\nLinux version {release} ("), result)
+
     def test_a_static_pie_runs(self):
         result = run([simulator(), "run", build("calls", "arm64", "-static-pie")])
         self.assertEqual((result.returncode, result.stderr), (0, ""))

@@ -61,6 +61,22 @@ static void print_load(FILE *out, const struct subject *subject)
     fprintf(out, "0.00 0.00 0.00 1/%zu %zu\n", kernel->thread_count, kernel->first_id + kernel->ids.count - 1);
 }
 
+static const char *release_of(const struct subject *subject)
+{
+    const char *chosen = kernel_of(subject->reader)->release;
+    return chosen ? chosen : VIRTUAL_RELEASE;
+}
+
+static void print_version(FILE *out, const struct subject *subject)
+{
+    fprintf(out, "Linux version %s (user@" VIRTUAL_HOST ") #1\n", release_of(subject));
+}
+
+static void print_release(FILE *out, const struct subject *subject)
+{
+    fprintf(out, "%s\n", release_of(subject));
+}
+
 /* Version 4, from RFC 4122. */
 static void print_uuid(FILE *out, const struct subject *subject)
 {
@@ -117,13 +133,13 @@ const struct virtual_file system_files[] = {
     PRINTED("/proc/stat",                            print_stat),
     { "/proc/thread-self",                           VIRTUAL_LINK, .print = print_thread_self },
     PRINTED("/proc/uptime",                          print_uptime),
-    FIXED("/proc/version",                           "Linux version " VIRTUAL_RELEASE " (user@" VIRTUAL_HOST ") #1\n"),
+    PRINTED("/proc/version",                         print_version),
 
     DIRECTORY("/proc/sys"),
     DIRECTORY("/proc/sys/kernel"),
     FIXED("/proc/sys/kernel/hostname",               VIRTUAL_HOST "\n"),
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),
-    FIXED("/proc/sys/kernel/osrelease",              VIRTUAL_RELEASE "\n"),
+    PRINTED("/proc/sys/kernel/osrelease",            print_release),
     FIXED("/proc/sys/kernel/ostype",                 "Linux\n"),
     FIXED("/proc/sys/kernel/pid_max",                "4194304\n"),
     DIRECTORY("/proc/sys/kernel/random"),

@@ -59,6 +59,18 @@ static void survey(const char *name)
     printf("date %lld.%09ld processor %ld\n", (long long)now.tv_sec, now.tv_nsec, (long)clock());
 }
 
+static void print_file(const char *path)
+{
+    CHECK(read(open(path, O_RDONLY), memset(text, 0, sizeof text), sizeof text - 1) > 0);
+    fputs(text, stdout);
+}
+
+static void print_release(void)
+{
+    print_file("/proc/sys/kernel/osrelease");
+    print_file("/proc/version");
+}
+
 static void sleep_for_a_day(void)
 {
     time_t start = time(NULL);
@@ -107,6 +119,8 @@ int main(int argc, char **argv)
     const char *action = argc > 1 ? argv[1] : "";
     if (strcmp(action, "survey") == 0)
         survey(argv[0]);
+    else if (strcmp(action, "release") == 0)
+        print_release();
     else if (strcmp(action, "sleep") == 0)
         sleep_for_a_day();
     else if (strcmp(action, "isolation") == 0)
