@@ -220,6 +220,7 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop)
     const struct abi *abi = thread->process->abi;
     struct call_number wanted = { abi->id, thread_register(thread, abi->number_register) };
     struct old_arm_call old_arm = { 0 };
+    thread->cpu->guest->arch->clear_exclusive(thread->cpu); /* As every return from the kernel does. */
     int error = old_arm_decode(thread, stop, &wanted, &old_arm);
     const struct syscall *row = map_get_pointer(&kernel_of(thread)->syscalls->rows[wanted.abi], wanted.number);
     if (!row || error < 0) {

@@ -53,7 +53,7 @@ class SystemCalls(unittest.TestCase):
         directory = os.open(BUILD, os.O_RDONLY)
         self.addCleanup(os.close, directory)
         for command in ([BUILD / "edges"], [simulator(), "run", build("edges", "powerpc")],
-                        [simulator(), "exec", build("edges", "arm64")]):
+                        [simulator(), "run", build("edges", "armhf")], [simulator(), "exec", build("edges", "arm64")]):
             with self.subTest(command=command):
                 result = run(command, stdin=directory)
                 self.assertEqual((result.returncode, result.stderr), (0, ""))

@@ -145,6 +145,18 @@ static void an_opened_file_is_large(void)
     CHECK(pipe(ends) == 0 && fcntl(ends[0], F_GETFL) == O_RDONLY);
 }
 
+#ifdef __arm__
+/* Linux does so on its way back to a program: see restore_user_regs in arch/arm/kernel/entry-header.S. */
+static void a_system_call_clears_the_exclusive_monitor(void)
+{
+    int word = 0, value, has_failed;
+    __asm__ volatile("ldrex %0, %1" : "=r"(value) : "Q"(word));
+    getppid();
+    __asm__ volatile("strex %0, %2, %1" : "=&r"(has_failed), "+Q"(word) : "r"(value));
+    CHECK(has_failed);
+}
+#endif
+
 int main(void)
 {
     a_zombie_has_limits();
@@ -157,5 +169,8 @@ int main(void)
     a_pidfd_carries_a_siginfo();
     refusals_give_their_reasons();
     an_opened_file_is_large();
+#ifdef __arm__
+    a_system_call_clears_the_exclusive_monitor();
+#endif
     return failures;
 }
