@@ -6,7 +6,7 @@
 #include "sim/linux/path.h"
 #include "sim/linux/syscall.h"
 
-/* Resolves a directory and a name that must be free. A link takes it, wherever that leads. */
+/* Resolves a directory and a name that must be free: not even a dangling link may have it. */
 static int resolve_new_name(struct thread *thread, const struct argument *arg, struct path *path)
 {
     int error = path_resolve(thread, arg[0].value, arg[1].text, AT_SYMLINK_NOFOLLOW, path);
