@@ -96,11 +96,9 @@ static void lift_bctar(struct lifter *l, const struct ppc_fields *f)
     branch_conditionally(l, f, register_target(l, PPC_SLOT(tar)), link_flag(f));
 }
 
-/* Linux returns from a system call without a reservation. */
 static void lift_sc(struct lifter *l, const struct ppc_fields *f)
 {
     (void)f;
-    ir_set(l->ir, PPC_SLOT(is_reserved), bool_const(l, false));
     lift_event(l, CPU_EVENT_SYSCALL, IR_NONE);
 }
 

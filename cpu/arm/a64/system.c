@@ -18,7 +18,6 @@ static void lift_nop(struct lifter *l, const struct a64_fields *f)
 
 static void lift_svc(struct lifter *l, const struct a64_fields *f)
 {
-    arm_monitor_clear(l->ir, A64_SLOT(monitor)); /* As the kernel's return does. */
     lift_event(l, CPU_EVENT_SYSCALL, ir_const(l->ir, IR_I64, f->imm));
 }
 

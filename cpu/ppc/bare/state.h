@@ -1,6 +1,7 @@
 /* A 32-bit PowerPC in supervisor state. Addresses are not translated. */
 #pragma once
 
+#include "cpu/ppc/msr.h"
 #include "cpu/ppc/state.h"
 #include "cpu/processor.h"
 
@@ -10,24 +11,6 @@ enum ppc_kind {
     KIND_405,
     KIND_BOOK_E, /* The 440 and e500. */
 };
-
-enum {
-    MSR_LE = 1 << 0,
-    MSR_RI = 1 << 1,
-    MSR_DR = 1 << 4,
-    MSR_IR = 1 << 5,
-    MSR_IP = 1 << 6,
-    MSR_DE = 1 << 9,
-    MSR_ME = 1 << 12,
-    MSR_FP = 1 << 13,
-    MSR_PR = 1 << 14,
-    MSR_EE = 1 << 15,
-    MSR_CE = 1 << 17,
-    MSR_WAIT = 1 << 18, /* POW, or WE. */
-    MSR_VEC = 1 << 25,
-};
-
-#define MSR_SF (UINT64_C(1) << 63) /* 64-bit mode, which only a Linux program can be in. */
 
 enum spr {
     SPR_DAR = 19,

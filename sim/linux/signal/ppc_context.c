@@ -2,8 +2,8 @@
 
 #include <signal.h>
 
-#include "cpu/ppc/bare/state.h"
 #include "cpu/ppc/features.h"
+#include "cpu/ppc/msr.h"
 #include "cpu/ppc/state.h"
 #include "cpu/timing/core.h"
 #include "sim/linux/syscall.h"
@@ -28,7 +28,6 @@ enum {
 
 enum {
     MSR_USER = MSR_EE | MSR_PR | MSR_ME | MSR_IR | MSR_DR | MSR_RI,
-    MSR_VSX = 1 << 23,
 
     /* The interrupt vectors that led to a signal. */
     TRAP_DATA_STORAGE = 0x300,

@@ -145,14 +145,27 @@ static void an_opened_file_is_large(void)
     CHECK(pipe(ends) == 0 && fcntl(ends[0], F_GETFL) == O_RDONLY);
 }
 
-#ifdef __arm__
-/* Linux does so on its way back to a program: see restore_user_regs in arch/arm/kernel/entry-header.S. */
+#ifndef __x86_64__
+/* Linux does so on its way back to a program: by clrex on ARM, by eret on AArch64, and by a stwcx. on PowerPC. */
 static void a_system_call_clears_the_exclusive_monitor(void)
 {
     int word = 0, value, has_failed;
+#if defined(__arm__)
     __asm__ volatile("ldrex %0, %1" : "=r"(value) : "Q"(word));
     getppid();
     __asm__ volatile("strex %0, %2, %1" : "=&r"(has_failed), "+Q"(word) : "r"(value));
+#elif defined(__aarch64__)
+    __asm__ volatile("ldxr %w0, %1" : "=r"(value) : "Q"(word));
+    getppid();
+    __asm__ volatile("stxr %w0, %w2, %1" : "=&r"(has_failed), "+Q"(word) : "r"(value));
+#else
+    __asm__ volatile("lwarx %0, %y1" : "=r"(value) : "Z"(word));
+    getppid();
+    __asm__ volatile("li %0, 0; stwcx. %2, %y1; beq 1f; li %0, 1; 1:"
+                     : "=&r"(has_failed), "+Z"(word)
+                     : "r"(value)
+                     : "cr0");
+#endif
     CHECK(has_failed);
 }
 #endif
@@ -169,7 +182,7 @@ int main(void)
     a_pidfd_carries_a_siginfo();
     refusals_give_their_reasons();
     an_opened_file_is_large();
-#ifdef __arm__
+#ifndef __x86_64__
     a_system_call_clears_the_exclusive_monitor();
 #endif
     return failures;
