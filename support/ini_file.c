@@ -20,7 +20,7 @@ struct reading {
     struct ini_file *file;
     const char *unread;
     unsigned line;
-    bool has_long_line;
+    const char *complaint; /* About the line, which ends the reading. */
 };
 
 static int fold(char c)
@@ -63,6 +63,19 @@ static size_t length_before_comment(const char *line, size_t length)
     return length;
 }
 
+static const char *past_line_end(const char *end)
+{
+    end += *end == '\r';
+    return end + (*end == '\n');
+}
+
+/* inih would drop it. */
+static bool has_text_after_section(const char *line)
+{
+    const char *bracket = line[0] == '[' ? strchr(line, ']') : NULL;
+    return bracket && !strchr("\n;#", bracket[1 + strspn(bracket + 1, " \t")]);
+}
+
 /* Feeds inih, which would take an indented line to continue the one before, and a long comment for two lines. */
 static char *read_line(char *buffer, int size, void *stream)
 {
@@ -71,11 +84,14 @@ static char *read_line(char *buffer, int size, void *stream)
         return NULL;
 
     const char *start = reading->unread + strspn(reading->unread, " \t");
-    size_t length = strcspn(start, "\n");
-    reading->unread = start + length + (start[length] == '\n');
+    size_t length = strcspn(start, "\r\n");
+    reading->unread = past_line_end(start + length);
     reading->line++;
-    reading->has_long_line = snprintf(buffer, size, "%.*s\n", (int)length_before_comment(start, length), start) >= size;
-    return reading->has_long_line ? NULL : buffer;
+    if (snprintf(buffer, size, "%.*s\n", (int)length_before_comment(start, length), start) >= size)
+        reading->complaint = "the line is too long; keep it under 190 characters";
+    else if (has_text_after_section(buffer))
+        reading->complaint = "text follows the section's name; move it to a line of its own";
+    return reading->complaint ? NULL : buffer;
 }
 
 static int add_entry(void *user, const char *section, const char *key, const char *value)
@@ -114,8 +130,8 @@ static bool parse(struct ini_file *file, const struct ini_kind *kind, const char
     int bad_line = ini_parse_stream(read_line, &reading, add_entry, &reading);
     if (bad_line)
         return error_set(err, "%s:%d: expected [SECTION], KEY = VALUE or a comment after ;", file->path, bad_line);
-    if (reading.has_long_line)
-        return error_set(err, "%s:%u: the line is too long; keep it under 190 characters", file->path, reading.line);
+    if (reading.complaint)
+        return error_set(err, "%s:%u: %s", file->path, reading.line, reading.complaint);
     return check_entries(file, kind, err);
 }
 

@@ -74,6 +74,7 @@ static void the_way_a_file_is_saved_makes_no_difference(void **state)
     static const char *const variants[] = {
         "[core]\nextends = cortex-a7\nmhz = 1200\n[latency]\nmul_long = 7\n",
         "[core]\r\nextends = cortex-a7\r\nmhz = 1200\r\n\r\n[latency]\r\nmul_long = 7\r\n",
+        "[core]; old\rextends = cortex-a7\rmhz = 1200\r\r[latency]\rmul_long = 7\r",
         "\xef\xbb\xbf[core]\nextends = cortex-a7\nmhz = 1200\n[latency]\nmul_long = 7",
         "\xef\xbb\xbf; mine\r\n[CORE]\r\nExtends = Cortex-A7\r\nMHz = 1.2 GHZ\r\n[Latency]\r\nMul-Long = 7 Cycles\r\n",
         "\n\n  [ core ]  \n\textends=cortex-a7\t\n    mhz   =   1200MHz\n \n[latency]\n  mul long: 7\n",
@@ -118,6 +119,7 @@ static void errors_name_the_line_and_the_choices(void **state)
         { "[core]\nextends = cortex-a35", "mine.ini:2:", "did you mean cortex-a53?" },
         { "[core]\nextends = mine.ini", "mine.ini:2:", "in a circle" },
         { "[core]\nextends 750", "mine.ini:2:", "KEY = VALUE" },
+        { "[core]\nextends = 750\n[latency] mul = 50", "mine.ini:3:", "a line of its own" },
         { "extends = 750", "mine.ini:1:", "in no section" },
         { "", "mine.ini", "names no family" },
     };
