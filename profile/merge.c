@@ -2,9 +2,11 @@
 #include "profile/merge.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "loader/lines_index.h"
 #include "profile/order.h"
+#include "profile/parameters.h"
 #include "support/alloc.h"
 
 /* Where each row of an input went. */
@@ -33,11 +35,13 @@ typedef ARRAY(struct gathered) gathering;
 
 bool profiles_can_merge(const struct profile *a, const struct profile *b, struct error *err)
 {
-    if (strcmp(a->run.core, b->run.core) != 0)
+    struct parameter_difference ignored;
+
+    if (strcasecmp(a->run.core, b->run.core) != 0)
         return error_set(err, "are for the cores %s and %s", a->run.core, b->run.core);
     if (strcmp(a->run.timing, b->run.timing) != 0 || a->events.count != b->events.count)
         return error_set(err, "have %s and %s timing", a->run.timing, b->run.timing);
-    if (strcmp(a->run.core_parameters, b->run.core_parameters) != 0)
+    if (parameters_differ(a->run.core_parameters, b->run.core_parameters, &ignored))
         return error_set(err, "have different versions or parameters of the core %s", a->run.core);
     return true;
 }

@@ -1,8 +1,10 @@
 #include "profile/remarks.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "profile/names.h"
+#include "profile/parameters.h"
 #include "support/alloc.h"
 
 __attribute__((format(printf, 2, 3))) static void remark(struct comparison *c, const char *format, ...)
@@ -16,27 +18,23 @@ __attribute__((format(printf, 2, 3))) static void remark(struct comparison *c, c
     free(text);
 }
 
-/* Names the first line that differs. */
+static int line_length(const char *line)
+{
+    return (int)strcspn(line, "\n");
+}
+
 static void remark_on_parameters(struct comparison *c, const char *old, const char *new)
 {
-    const char *section = "";
+    struct parameter_difference first;
 
-    for (;;) {
-        size_t length = strcspn(old, "\n");
-        if (old[length] == '\0' || strncmp(old, new, length + 1) != 0)
-            break;
-        section = old[0] == '[' ? old : section;
-        old += length + 1;
-        new += length + 1;
-    }
-    if (strcmp(old, new) != 0)
-        remark(c, "The cores' parameters differ: %.*s has `%.*s`, and then `%.*s`.", (int)strcspn(section, "\n"),
-               section, (int)strcspn(old, "\n"), old, (int)strcspn(new, "\n"), new);
+    if (parameters_differ(old, new, &first))
+        remark(c, "The cores' parameters differ: %.*s has `%.*s`, and then `%.*s`.", line_length(first.section),
+               first.section, line_length(first.old), first.old, line_length(first.new), first.new);
 }
 
 static void remark_on_models(struct comparison *c, const struct profile_run *old, const struct profile_run *new)
 {
-    if (strcmp(old->core, new->core) != 0)
+    if (strcasecmp(old->core, new->core) != 0)
         remark(c, "The cores differ: %s, and then %s.", old->core, new->core);
     else if (old->model_version != new->model_version)
         remark(c, "The model versions differ: %u, and then %u.", old->model_version, new->model_version);

@@ -123,6 +123,18 @@ class MergeTest(GateCase):
         self.profile("2", options=["--core", "cortex-a72"])
         self.assert_refused(["merge", "1", "2", "-o", "sum"], 2, "cortex-a72", "neoverse-n1")
 
+    def test_cores_differ_by_their_figures_and_not_by_prose_or_letter_case(self):
+        text = self.sim("cores", "neoverse-n1").stdout
+        files = {"plain": text, "shouted": text.upper().replace("DESCRIPTION = ", "DESCRIPTION = MY "),
+                 "slower": text + "[latency]\nnop = 9\n"}
+        for name, content in files.items():
+            (self.directory / "mine.ini").write_text(content)
+            self.profile(name, options=["--core", "mine.ini"])
+        self.sim("merge", "plain", "shouted", "-o", "sum")
+        self.assertNotIn("differ", self.sim("diff", "plain", "shouted").stdout)
+        self.assert_refused(["merge", "plain", "slower", "-o", "sum"], 2, "parameters")
+        self.assertIn("nop = 9", self.sim("diff", "plain", "slower").stdout)
+
 
 class TrackerTest(GateCase):
     def test_each_has_its_own_shape(self):
