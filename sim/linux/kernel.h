@@ -60,6 +60,7 @@ struct kernel {
     struct mounts *mounts;
     struct inodes *inodes;
     struct file *open_files; /* The head of a list. */
+    size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     ARRAY(struct process *) processes;
     ARRAY(struct locked_file *) locked_files;
     struct list terminals; /* Those that control a session. */

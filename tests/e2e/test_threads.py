@@ -86,6 +86,14 @@ class Scenes(SimCase):
         self.assertEqual(self.play("limits").stdout,
                          "16384 signals, then EAGAIN\n300 threads, then EAGAIN\nfork gives EAGAIN\n")
 
+    def test_descriptors_in_flight_have_a_limit(self):
+        self.assertEqual(self.play("nest").stdout, "4096 sockets, then ETOOMANYREFS\n" * 2)
+
+    def test_an_ignored_timer_goes_on_but_hides_no_deadlock(self):
+        result = self.play("ignored-timer", status=124)
+        self.assertEqual(result.stdout, f"signal {signal.SIGALRM:d}\n")
+        self.assertIn("deadlock", result.stderr)
+
     def test_children_run_on_and_the_status_is_the_programs(self):
         result = self.play("orphans", status=7)
         self.assertEqual(result.stdout, "late\n")

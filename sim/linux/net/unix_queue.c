@@ -6,6 +6,7 @@
 enum {
     PACKET_OVERHEAD = 512, /* So that empty packets fill a queue too. */
     MAX_STREAM_PACKET = 32 << 10,
+    MAX_FILES_IN_FLIGHT = 4096, /* Sockets can wait inside sockets, so this also bounds the recursion of closing one. */
 };
 
 struct packet {
@@ -43,8 +44,9 @@ size_t unix_readable_size(const struct unix_socket *socket)
     return size;
 }
 
-static void release_files(struct packet *packet)
+static void release_files(struct kernel *kernel, struct packet *packet)
 {
+    kernel->files_in_flight -= packet->files.count;
     ARRAY_FOR_EACH (file, &packet->files)
         file_release(*file);
     ARRAY_FREE(&packet->files);
@@ -54,7 +56,7 @@ static void remove_packet(struct unix_socket *socket, struct packet *packet)
 {
     socket->charge -= packet->size + PACKET_OVERHEAD;
     list_remove(&packet->link);
-    release_files(packet);
+    release_files(socket->file.kernel, packet);
     free(packet);
 }
 
@@ -142,6 +144,8 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
         return -EMSGSIZE;
     if (socket->type == SOCK_STREAM && size == 0)
         return 0;
+    if (file->kernel->files_in_flight + envelope->files.count > MAX_FILES_IN_FLIGHT)
+        return -ETOOMANYREFS;
     if (!unix_has_room(socket, receiver))
         return -EAGAIN;
 
@@ -152,6 +156,7 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
     memcpy(packet->bytes, bytes, size);
     ARRAY_FOR_EACH (passed, &envelope->files)
         *ARRAY_PUSH(&packet->files) = file_retain(*passed);
+    file->kernel->files_in_flight += packet->files.count;
     list_append(&receiver->packets, &packet->link);
     receiver->charge += size + PACKET_OVERHEAD;
     file_notify(&receiver->file, POLLIN);
@@ -189,7 +194,7 @@ static size_t receive_stream(struct unix_socket *socket, uint8_t *bytes, size_t 
         next = packet_at(packet->link.next);
         if (flags & MSG_PEEK)
             continue;
-        release_files(packet);
+        release_files(socket->file.kernel, packet);
         packet->taken += count;
         if (packet->taken == packet->size)
             remove_packet(socket, packet);

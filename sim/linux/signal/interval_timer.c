@@ -23,7 +23,7 @@ struct interval_timer *interval_timer_find(const struct process *process, int id
 static void disarm(struct interval_timer *timer)
 {
     timer_stop(timer->process->kernel, &timer->alarm);
-    list_remove(&timer->processor_link);
+    list_remove(&timer->link);
 }
 
 static void let_go_of_signal(struct interval_timer *timer)
@@ -76,7 +76,7 @@ static void arm(struct interval_timer *timer)
     if (!timer->is_set || timer->signal.number == 0)
         return;
     if (clock_is_of_processor(timer->clock))
-        list_append(&timer->process->signals.processor_timers, &timer->processor_link);
+        list_append(&timer->process->signals.processor_timers, &timer->link);
     else
         timer_start(kernel, &timer->alarm, clock_deadline_at(kernel, timer->clock, timer->expiry), ring);
 }
@@ -100,8 +100,10 @@ static void expire(struct interval_timer *timer)
     if (timer->queued || (receiver && !receiver->thread))
         return;
     signal_send_for_timer(timer, receiver ? receiver->thread : NULL);
+
+    /* Until the process runs, the signal would only be dropped again, and the ticking would hide a deadlock. */
     if (!timer->queued)
-        repeat(timer);
+        list_append(&timer->process->signals.lapsed_timers, &timer->link);
 }
 
 static void ring(struct kernel *kernel, struct timer *alarm)
@@ -144,7 +146,7 @@ uint64_t interval_timers_allowance(const struct process *process)
 {
     uint64_t allowance = TIME_NEVER;
     for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
-        uint64_t left = time_left(CONTAINER_OF(link, struct interval_timer, processor_link));
+        uint64_t left = time_left(CONTAINER_OF(link, struct interval_timer, link));
         allowance = MIN(allowance, left);
     }
     return allowance;
@@ -153,8 +155,11 @@ uint64_t interval_timers_allowance(const struct process *process)
 /* Firing a timer changes the list, so any other that is due waits for the next check. */
 void interval_timers_check(struct process *process)
 {
+    while (process->signals.lapsed_timers.first)
+        repeat(CONTAINER_OF(process->signals.lapsed_timers.first, struct interval_timer, link));
+
     for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
-        struct interval_timer *timer = CONTAINER_OF(link, struct interval_timer, processor_link);
+        struct interval_timer *timer = CONTAINER_OF(link, struct interval_timer, link);
         if (time_left(timer) == 0) {
             expire(timer);
             return;

@@ -18,9 +18,9 @@ struct interval_timer {
     pid_t thread_id;           /* To send it to, or 0 for the process. */
 
     bool is_set;
-    uint64_t expiry, interval;       /* On its clock. */
-    struct timer alarm;              /* Serves the clocks of elapsed time, */
-    struct list_link processor_link; /* and its process's processor_timers the others. */
+    uint64_t expiry, interval; /* On its clock. */
+    struct timer alarm;        /* Serves the clocks of elapsed time, */
+    struct list_link link;     /* and its process's processor_timers the others. Or it is among the lapsed_timers. */
     struct queued_signal *queued;
     int last_overrun;
 };
@@ -44,6 +44,7 @@ void interval_timer_set(struct interval_timer *timer, struct timer_setting setti
 /* Its signal is about to leave the queue. */
 void interval_timer_note_taken(struct interval_timer *timer);
 
-/* For timers on processor time: how much the process may use before one is due, and firing those that are. */
+/* How much processor time the process may use before a timer on that is due. */
 uint64_t interval_timers_allowance(const struct process *process);
+/* Call it before the process runs. It fires those, and sets again the timers whose last signal was dropped. */
 void interval_timers_check(struct process *process);

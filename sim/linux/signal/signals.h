@@ -76,6 +76,7 @@ struct process_signals {
     struct wait_queue arrivals;  /* Woken when a signal is queued for the process or one of its threads. */
     ARRAY(struct interval_timer *) timers;
     struct list processor_timers; /* Those that are running on a clock of processor time. */
+    struct list lapsed_timers;    /* Those whose last signal was dropped, as one that is ignored is. */
     int timers_created;
 };
 

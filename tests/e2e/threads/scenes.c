@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -88,6 +89,56 @@ static void reach_limits(void)
         threads++;
     printf("%d threads, then %s\n", threads, strerrorname_np(error));
     printf("fork gives %s\n", fork() < 0 ? strerrorname_np(errno) : "a child");
+}
+
+static int send_descriptor(int socket, int descriptor)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = { 0 };
+    struct iovec byte = { "", 1 };
+    struct msghdr message = {
+        .msg_iov = &byte,
+        .msg_iovlen = 1,
+        .msg_control = control,
+        .msg_controllen = sizeof control,
+    };
+    struct cmsghdr *header = CMSG_FIRSTHDR(&message);
+
+    *header = (struct cmsghdr){ CMSG_LEN(sizeof descriptor), SOL_SOCKET, SCM_RIGHTS };
+    memcpy(CMSG_DATA(header), &descriptor, sizeof descriptor);
+    return sendmsg(socket, &message, 0);
+}
+
+/* Each socket waits inside the next, so closing the last closes them all. */
+static void nest_sockets(void)
+{
+    for (int round = 0; round < 2; round++) {
+        int inner = dup(1), ends[2], depth = 0;
+        while (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 && send_descriptor(ends[0], inner) == 1) {
+            close(inner);
+            close(ends[0]);
+            inner = ends[1];
+            depth++;
+        }
+        printf("%d sockets, then %s\n", depth, strerrorname_np(errno));
+        close(inner);
+    }
+}
+
+static void note_alarm(int number)
+{
+    printf("signal %d\n", number);
+    fflush(stdout);
+}
+
+static void ignore_a_timer(void)
+{
+    signal(SIGALRM, SIG_IGN);
+    setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 1000 }, { 0, 1000 } }, NULL);
+    sleep(1000000);
+    signal(SIGALRM, note_alarm);
+    pause();
+    signal(SIGALRM, SIG_IGN);
+    pause();
 }
 
 static void leave_orphans(void)
@@ -222,6 +273,7 @@ int main(int argc, char **argv)
         { "deadlock", deadlock },        { "thread-crash", crash_in_thread }, { "child-crash", crash_in_child },
         { "limits", reach_limits },      { "orphans", leave_orphans },        { "stop", stop_and_continue },
         { "sleep", sleep_side_by_side }, { "handlers", handle_signals },      { "host", await_host },
+        { "nest", nest_sockets },        { "ignored-timer", ignore_a_timer },
     };
 
     for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++)
