@@ -35,8 +35,8 @@ static bool cannot_read(const struct opening *o)
 {
     if (errno == ENOENT || errno == ENOTDIR)
         return error_set_kind(o->err, ERROR_NOT_FOUND, "%s does not exist; check the path", o->path);
-    return error_set_kind(o->err, ERROR_CANNOT_RUN, "%s cannot be read (%s); check the path and its permissions",
-                          o->path, strerror(errno));
+    return error_set_kind(o->err, ERROR_CANNOT_RUN, "%s cannot be read (%s); %s", o->path, strerror(errno),
+                          error_next_step(errno, "check the path and its permissions"));
 }
 
 static bool map_open_file(struct opening *o, int fd)

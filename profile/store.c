@@ -101,9 +101,8 @@ static unsigned first_free_number(const char *directory, unsigned number)
 }
 
 /* With no earlier sim.profile, the other files have nothing to go with, and stay to be replaced. */
-static bool set_earlier_aside(const char *directory, struct error *err)
+static bool set_earlier_aside(const char *directory, unsigned number, struct error *err)
 {
-    unsigned number = first_free_number(directory, 1);
     bool ok = true, has_earlier_profile = true;
 
     for (size_t i = 0; ok && has_earlier_profile && i < COUNT(outputs); i++) {
@@ -118,18 +117,46 @@ static bool set_earlier_aside(const char *directory, struct error *err)
     return ok;
 }
 
+static void bring_earlier_back(const char *directory, unsigned number)
+{
+    for (size_t i = 0; i < COUNT(outputs); i++) {
+        char *path = path_in(directory, outputs[i].name), *aside = numbered_path(directory, outputs[i].name, number);
+        rename(aside, path);
+        free(aside);
+        free(path);
+    }
+}
+
+static bool save_output(const struct profile *profile, const struct profile_place *place, size_t i, struct error *err)
+{
+    const char *name = outputs[i].write == write_gmon && place->gmon_name ? place->gmon_name : outputs[i].name;
+    char *path = name[0] == '/' ? alloc_string(name) : path_in(place->directory, name);
+    bool saved = store_file(profile, outputs[i].write, path, err);
+
+    free(path);
+    return saved;
+}
+
+static bool save_first_output(const struct profile *profile, const struct profile_place *place, struct error *err)
+{
+    if (!place->keeps_earlier)
+        return save_output(profile, place, 0, err);
+
+    unsigned number = first_free_number(place->directory, 1);
+    bool saved = set_earlier_aside(place->directory, number, err) && save_output(profile, place, 0, err);
+    if (!saved)
+        bring_earlier_back(place->directory, number);
+    return saved;
+}
+
 bool profile_save(const struct profile *profile, const struct profile_place *place, struct error *err)
 {
     bool saved = make_directories(place->directory, err); /* The guest may have removed it. */
     int turn = take_turn(place);
 
-    saved = saved && (!place->keeps_earlier || set_earlier_aside(place->directory, err));
-    for (size_t i = 0; saved && i < COUNT(outputs); i++) {
-        const char *name = outputs[i].write == write_gmon && place->gmon_name ? place->gmon_name : outputs[i].name;
-        char *path = name[0] == '/' ? alloc_string(name) : path_in(place->directory, name);
-        saved = store_file(profile, outputs[i].write, path, err);
-        free(path);
-    }
+    saved = saved && save_first_output(profile, place, err);
+    for (size_t i = 1; saved && i < COUNT(outputs); i++)
+        saved = save_output(profile, place, i, err);
     if (turn >= 0)
         close(turn);
     return saved;
@@ -156,7 +183,8 @@ static struct profile *cannot_read(const char *path, struct error *err)
     if (errno == ENOENT)
         error_set(err, "%s does not exist; check the path, or make it with `sim run PROGRAM --profile`", path);
     else
-        error_set(err, "cannot read %s (%s); check the path and its permissions", path, strerror(errno));
+        error_set(err, "cannot read %s (%s); %s", path, strerror(errno),
+                  error_next_step(errno, "check the path and its permissions"));
     return NULL;
 }
 

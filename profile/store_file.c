@@ -16,7 +16,7 @@ bool store_is_directory(const char *path)
 
 bool store_cannot_write(const char *path, struct error *err)
 {
-    return error_set(err, "cannot write %s (%s); " STORE_OTHER_PLACE, path, strerror(errno));
+    return error_set(err, "cannot write %s (%s); %s", path, strerror(errno), error_next_step(errno, STORE_OTHER_PLACE));
 }
 
 /* Unlike mkstemp, this gives the file the permissions that the user's umask asks for. */

@@ -17,7 +17,7 @@ static char *advised_end; /* Null while small pages will do. */
 static void *checked(void *memory)
 {
     if (!memory) {
-        fputs("sim: out of memory; raise the limit (ulimit -v) or close other programs\n", stderr);
+        fputs("sim: out of memory; raise the limit (ulimit -v or -d) or close other programs\n", stderr);
         _Exit(STATUS_OWN_ERROR);
     }
     return memory;

@@ -1,5 +1,6 @@
 #include "support/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,4 +33,18 @@ bool error_append(struct error *err, const char *format, ...)
     vsnprintf(err->message + used, sizeof err->message - used, format, arguments);
     va_end(arguments);
     return false;
+}
+
+const char *error_next_step(int cause, const char *usual)
+{
+    switch (cause) {
+    case EMFILE:
+        return "raise the limit with ulimit -n";
+    case EFBIG:
+        return "raise the limit with ulimit -f";
+    case ENOMEM:
+        return "raise the limit with ulimit -v";
+    default:
+        return usual;
+    }
 }

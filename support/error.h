@@ -18,5 +18,7 @@ struct error {
 bool error_set(struct error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 bool error_set_kind(struct error *err, enum error_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* The next step after a call failed with this errno: `usual`, unless the cause is one of the user's limits. */
+const char *error_next_step(int cause, const char *usual);
 /* Adds to the message of an error that is already set. */
 bool error_append(struct error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));

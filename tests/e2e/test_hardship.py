@@ -16,6 +16,10 @@ def cap_addresses():
     resource.setrlimit(resource.RLIMIT_AS, (512 << 20, 512 << 20))
 
 
+def cap_file_size():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
+
+
 class HardshipTest(SimCase):
     def profile_in(self, name):
         return (self.directory / name / "sim.profile").read_bytes()
@@ -47,6 +51,13 @@ class HardshipTest(SimCase):
         result = self.hindered("rename", "run", guest("arm64"), "finish", "--profile")
         self.assertEqual((result.returncode, result.stdout), (-signal.SIGSYS, "finished\n"))
         self.assertEqual(self.profile_in("."), earlier)
+
+    def test_a_failed_write_under_exec_leaves_the_earlier_files_in_place(self):
+        self.sim("exec", "-o", "out", guest("armhf"), "finish")
+        earlier = {path: path.read_bytes() for path in (self.directory / "out").iterdir()}
+        result = self.sim("exec", "-o", "out", guest("armhf"), "finish", status=125, preexec_fn=cap_file_size)
+        self.assertIn("ulimit -f", result.stderr)
+        self.assertEqual({path: path.read_bytes() for path in (self.directory / "out").iterdir()}, earlier)
 
     def test_a_report_to_a_full_disk_says_so(self):
         self.sim("run", guest("armhf"), "finish", "--profile")

@@ -39,7 +39,7 @@ bool segments_load(struct address_space *space, const struct image *image, uint6
         if (address > space->stack_bottom || segment->memory_size > space->stack_bottom - address)
             return segment_error(image, address, "lies outside the addresses that Linux gives a program", err);
         if (!map_segment(space, image, segment, address))
-            return segment_error(image, address, "needs more memory than the host allows; see ulimit -v", err);
+            return segment_error(image, address, "needs more memory than the host allows; see ulimit -v and -d", err);
     }
     return true;
 }
