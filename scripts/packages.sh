@@ -12,7 +12,8 @@ viewer=(libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core xvfb xdo
 gcc_tests=(gcc-12-source xz-utils zstd)
 
 demo_toolchains=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross)
-guests=(python3 qemu-user "${firmware[@]}" g++-{arm-linux-gnueabi{,hf},{aarch64,powerpc,powerpc64,powerpc64le}-linux-gnu})
+toolchains=(g++-arm-linux-gnueabi{,hf} g++-{aarch64,powerpc,powerpc64,powerpc64le}-linux-gnu)
+guests=(python3 qemu-user "${firmware[@]}" "${toolchains[@]}")
 
 goal=${1:-}
 case $goal in
