@@ -108,7 +108,8 @@ const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t wo
 
     unsigned size = encodings->width / 8;
     translator->insns[translator->insn_count] = (struct block_insn){ l->location, row, word, .size = size };
-    l->next_location = l->location + size;
+    uint64_t mask = l->guest->arch->address_mask; /* The PC wraps around, and carries into no mode bit. */
+    l->next_location = (l->location & ~mask) | ((l->location + size) & mask);
     l->timing_class = row ? row->timing_class : TIMING_NOP;
     l->ir->notes.wants_operands = l->guest->has_detailed_timing && plan_wants_operands(l->guest->core, l->timing_class);
     return row;
@@ -255,6 +256,7 @@ static uint64_t lift_insns(struct translator *translator, uint64_t location, uin
     const struct arch *arch = translator->guest->arch;
     struct ir_builder *ir = &translator->ir;
     struct stack_watch watch = { .arch = arch };
+    uint64_t start = location & arch->address_mask, address;
 
     do {
         struct lifter l = { ir, translator->guest, location, location & arch->address_mask, .translator = translator };
@@ -275,7 +277,8 @@ static uint64_t lift_insns(struct translator *translator, uint64_t location, uin
             stack_watch_after(&watch, ir);
         translator->insn_count++;
         location = l.next_location;
-    } while (!must_end(translator) && (location & arch->address_mask) < limit);
+        address = location & arch->address_mask;
+    } while (!must_end(translator) && address > start && address < limit);
     return location;
 }
 
@@ -325,7 +328,8 @@ static uint64_t lift_firmware(struct translator *translator, uint64_t location, 
 {
     uint64_t mask = translator->guest->arch->address_mask, start = location & mask;
     uint64_t next_location = lift_body(translator, location, limit);
-    uint64_t size = (next_location & mask) - start;
+    uint64_t end = (next_location & mask) < start ? (uint64_t)UINT32_MAX + 1 : next_location & mask; /* If it wraps. */
+    uint64_t size = end - start;
     bool is_endless = loops_for_nothing(translator, location);
     bool may_change = size > 0 && (memory_allows(translator->memory, start, 1, MEMORY_WRITE) ||
                                    memory_allows(translator->memory, start + size - 1, 1, MEMORY_WRITE));
@@ -338,7 +342,7 @@ static uint64_t lift_firmware(struct translator *translator, uint64_t location, 
         check_code_is_unchanged(&translator->ir, translator->memory, start, size);
     if (is_endless)
         check_loop_can_end(&translator->ir);
-    return lift_body(translator, location, start + size);
+    return lift_body(translator, location, end);
 }
 
 struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,

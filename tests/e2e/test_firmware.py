@@ -160,6 +160,19 @@ class BoardTest(ChipCase):
         self.assertEqual(self.numbers("rewrite_code"), [700, 7])
         self.assertEqual(self.numbers("rewrite_code", "--board=stm32f4", flags=(IN_STM32,)), [700, 7])
 
+    def test_the_pc_wraps_around_the_end_of_memory(self):
+        """Each program copies two nops there and jumps to them. Back at address 0, it branches to `finish`."""
+        arm = """_start: cmp r1, #0; bne finish; mvn r1, #7; ldr r2, filler; str r2, [r1]; str r2, [r1, #4]; bx r1
+                 filler: nop"""
+        powerpc = """_start: cmpwi 9, 0; bne finish; li 9, -8; lis 2, 0x6000; stw 2, 0(9); stw 2, 4(9); ba -8"""
+        for core, prefix, text in (("arm926ej-s", "arm-none-eabi", arm), ("750", "powerpc-linux-gnu", powerpc)):
+            with self.subTest(core):
+                image = bare_image(f".globl _start; {text}; .type finish, %function; finish: b .; .size finish, 4",
+                                   prefix=prefix)
+                board = self.board("[memory low]\nstart = 0\nsize = 4K\n[memory top]\nstart = 0xfffff000\nsize = 4K\n")
+                self.run_everywhere(image, board, "--core", core, "--stop-at", "finish")
+                self.assertEqual(self.report()["totals"]["instructions"], 7 + 2 + 2)
+
     def test_an_stm32_starts_its_clock_and_echoes(self):
         for board, core in (("f1", "cortex-m3"), ("f4", "cortex-m4")):
             result = self.chip(f"start_{board}", f"--board=STM32{board}", "-q", core=core, flags=(IN_STM32,),
