@@ -55,7 +55,9 @@ class HardshipTest(SimCase):
     def test_a_failed_write_under_exec_leaves_the_earlier_files_in_place(self):
         self.sim("exec", "-o", "out", guest("armhf"), "finish")
         earlier = {path: path.read_bytes() for path in (self.directory / "out").iterdir()}
-        result = self.sim("exec", "-o", "out", guest("armhf"), "finish", status=125, preexec_fn=cap_file_size)
+        environment = os.environ | {"GCOV_PREFIX": str(self.directory)}  # The cap would cut `make coverage`'s counts.
+        result = self.sim("exec", "-o", "out", guest("armhf"), "finish", status=125, preexec_fn=cap_file_size,
+                          env=environment)
         self.assertIn("ulimit -f", result.stderr)
         self.assertEqual({path: path.read_bytes() for path in (self.directory / "out").iterdir()}, earlier)
 
