@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import subprocess
 import tempfile
 import unittest
@@ -21,6 +22,11 @@ _binaries = tempfile.TemporaryDirectory()
 def guest(target_name, source="actions.c", *flags):
     directory = Path(tempfile.mkdtemp(dir=_binaries.name))
     return TARGETS[target_name].compile([GUESTS / source], directory / Path(source).stem, ["-O2", *flags])
+
+
+def coverage_diverted_to(directory):
+    """The environment for a run under a cap on file size, which would cut short the counts of `make coverage`."""
+    return os.environ | {"GCOV_PREFIX": str(directory)}
 
 
 class SimCase(unittest.TestCase):

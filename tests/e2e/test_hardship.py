@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 from scripts.simtools.common import ROOT, run_tool, simulator
-from sim_case import GUESTS, PATIENCE, SimCase, guest
+from sim_case import GUESTS, PATIENCE, SimCase, coverage_diverted_to, guest
 
 SUDOKU = ROOT / "examples/sudoku.c"
 
@@ -55,9 +55,8 @@ class HardshipTest(SimCase):
     def test_a_failed_write_under_exec_leaves_the_earlier_files_in_place(self):
         self.sim("exec", "-o", "out", guest("armhf"), "finish")
         earlier = {path: path.read_bytes() for path in (self.directory / "out").iterdir()}
-        environment = os.environ | {"GCOV_PREFIX": str(self.directory)}  # The cap would cut `make coverage`'s counts.
         result = self.sim("exec", "-o", "out", guest("armhf"), "finish", status=125, preexec_fn=cap_file_size,
-                          env=environment)
+                          env=coverage_diverted_to(self.directory))
         self.assertIn("ulimit -f", result.stderr)
         self.assertEqual({path: path.read_bytes() for path in (self.directory / "out").iterdir()}, earlier)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import profile_file
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
+from sim_case import coverage_diverted_to
 
 SOURCE = Path(__file__).parent / "profile/calls.c"
 
@@ -207,7 +208,8 @@ class ProfileTest(unittest.TestCase):
 
         _, binary, directory, _ = self.runs[0]
         copy = shutil.copytree(directory, self.scratch / "full.out")
-        result = sim("run", binary, "--engine", "interp", "--profile", "-o", copy, preexec_fn=limit_file_size)
+        result = sim("run", binary, "--engine", "interp", "--profile", "-o", copy, preexec_fn=limit_file_size,
+                     env=coverage_diverted_to(self.scratch))
         self.assertEqual(result.returncode, 125)
         self.assertIn("cannot write", result.stderr)
         self.assertEqual({path.name: path.read_bytes() for path in copy.iterdir()},
