@@ -29,11 +29,12 @@ static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind 
     };
 }
 
-static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends)
+/* `next` is the address after the branch. Linking to that only reads the PC, even where no label is known. */
+static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends, uint64_t next)
 {
     bool is_direct = exit->computed_target == IR_NONE, is_entry = function_is_entry(&ends->to, ends->target);
     bool stays_inside = ends->to.function == ends->from.function;
-    bool reaches_label = stays_inside && !is_entry && !ends->to.may_hold_several;
+    bool reaches_label = stays_inside && (ends->target == next || (!is_entry && !ends->to.may_hold_several));
 
     if (exit->flags & BRANCH_LINKS && !(is_direct && reaches_label))
         return TRANSFER_CALL;
@@ -61,10 +62,11 @@ static struct transfer *add_transfer(struct tracker *tracker, struct block *bloc
 {
     struct block_exit *exit = &block->exits[way];
     struct ends ends = find_ends(tracker, block->insns[block->insn_count - 1].location, target);
+    uint64_t next = block->next_location & tracker->arch->address_mask;
     struct transfer *transfer = NEW(struct transfer);
 
     transfer->target = target;
-    transfer->kind = tracker_is_exception_return(tracker, target) ? TRANSFER_UNWIND : kind_of(exit, &ends);
+    transfer->kind = tracker_is_exception_return(tracker, target) ? TRANSFER_UNWIND : kind_of(exit, &ends, next);
     transfer->task_register = ends.from.task_register;
     transfer->next = exit->transfers;
     exit->transfers = transfer;

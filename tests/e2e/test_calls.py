@@ -174,6 +174,14 @@ class HandWrittenCode(CallsCase):
             self.assertEqual({frozenset(stack.split(";")) for stack in stacks},
                              {frozenset(("_start", name)) for name in called})
 
+    def test_reading_the_pc_is_no_call_in_any_kind_of_code(self):
+        for target in TARGETS.values():
+            for flags in ((), ("-s",)):
+                with self.subTest(target.name, flags=flags):
+                    report = self.profile(self.build(target, "reads_pc.c", "-O2", "-static", *flags))
+                    self.assertEqual([arc["count"] for arc in report["arcs"] if arc["count"] >= 5000], [5000, 5000])
+                    self.assertEqual(report["guesses"], 0)
+
     def test_arm(self):
         self.check("armel", "arm.S", (
             "conditional_calls", "old_style_calls", "falls_through", "enters_middle", "has_subroutine", "tail_by_pop",
