@@ -5,10 +5,9 @@
  * Past a block's last operation no value is alive, so RDX and R11 are free as well as RAX.
  */
 #include "cpu/block_map.h"
+#include "cpu/jit/emit_call_tree.h"
 #include "cpu/jit/emitter.h"
 #include "cpu/jit/flow.h"
-
-#define TOP_FRAME(member) x86_mem(RSP, offsetof(struct shadow_frame, member))
 
 static struct code_memory *code_of(const struct emitter *e)
 {
@@ -68,39 +67,6 @@ static void link_to(struct emitter *e, const uint8_t *jump_end, uint64_t locatio
     } else {
         runtime_unlink(e->jit, jump_end, location);
     }
-}
-
-/* Gives the time since the last charge to the top frame's node, which it leaves in RDX. */
-static void emit_charge(struct emitter *e)
-{
-    struct x86_operand self = x86_mem(RDX, offsetof(struct call_node, self));
-
-    x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(node));
-    x86_vex(e->as, X86_VPSUBQ, XMM0, REGISTER_CHARGED, x86_reg(REGISTER_BUDGET));
-    x86_vex(e->as, X86_VPADDQ, XMM0, XMM0, self);
-    x86_move(e->as, 16, self, x86_reg(XMM0));
-    x86_move(e->as, 16, x86_reg(REGISTER_CHARGED), x86_reg(REGISTER_BUDGET));
-}
-
-/* Steps RDX from the current node to the one that the arc leads to. */
-static void emit_node_step(struct emitter *e, struct call_arc *arc)
-{
-    emit_charge(e);
-    x86_move(e->as, 8, x86_reg(R11), x86_imm((intptr_t)arc));
-    x86_move(e->as, 4, x86_reg(RDX), x86_mem(RDX, offsetof(struct call_node, context_key)));
-    x86_move(e->as, 4, x86_reg(RAX), x86_mem(R11, offsetof(struct call_arc, children.offset_mask)));
-    x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_reg(RDX));
-    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_mem(R11, offsetof(struct call_arc, children.entries)));
-    x86_arithmetic(e->as, X86_CMP, 4, x86_reg(RDX), x86_mem(RAX, offsetof(struct child_entry, key)));
-    x86_jump(e->as, X86_NE, code_next_in(code_of(e), AREA_COLD));
-    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RAX, offsetof(struct child_entry, node)));
-
-    const uint8_t *resume = e->as->next;
-    enum code_area area = code_switch(code_of(e), AREA_COLD);
-    x86_call(e->as, e->jit->find_child);
-    x86_jump(e->as, X86_ALWAYS, resume);
-    code_switch(code_of(e), area);
-    x86_op(e->as, X86_INC, 8, X86_NONE, x86_mem(RDX, offsetof(struct call_node, entries)));
 }
 
 static enum x86_register guest_stack_pointer(struct emitter *e)

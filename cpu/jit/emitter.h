@@ -5,6 +5,8 @@
 #include "cpu/jit/runtime.h"
 #include "cpu/jit/values.h"
 
+#define TOP_FRAME(member) x86_mem(RSP, offsetof(struct shadow_frame, member))
+
 struct forward_jump {
     const uint8_t *end;
     const struct region_block *target;

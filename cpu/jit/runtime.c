@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cpu/ir/evaluate.h"
+#include "cpu/jit/emit_call_tree.h"
 #include "cpu/jit/fp_mode.h"
 
 static const enum x86_register callee_saved[] = { RBX, RBP, R12, R13, R14, R15 };
@@ -128,15 +129,6 @@ static void run_slow_op(struct jit *jit)
     stats_enter(jit->options.stats, PHASE_GENERATED_CODE);
 }
 
-static void find_child(struct jit *jit)
-{
-    struct ir_value *registers = jit->context->registers;
-    const struct shadow_frame *top = (struct shadow_frame *)(registers[RSP].low + sizeof(void *));
-
-    registers[RDX].low =
-        (uintptr_t)call_tree_child(&jit->tracker->tree, top->node, (struct call_arc *)registers[R11].low);
-}
-
 struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinning *pinning,
                         struct shadow_stack *stack)
 {
@@ -245,7 +237,7 @@ static void emit_enter_and_leave(struct jit *jit)
 }
 
 /* The C code that these reach does its floating point in integers, so MXCSR can stay the guest's. */
-static const uint8_t *emit_routine(struct jit *jit, void (*function)(struct jit *))
+const uint8_t *runtime_emit_routine(struct jit *jit, void (*function)(struct jit *))
 {
     struct x86_assembler *as = &jit->code.as;
     const uint8_t *start = as->next;
@@ -266,8 +258,8 @@ void runtime_start(struct jit *jit)
 
     jit->context = code_data(&jit->code, sizeof *jit->context);
     emit_enter_and_leave(jit);
-    jit->slow_op = emit_routine(jit, run_slow_op);
-    jit->find_child = emit_routine(jit, find_child);
+    jit->slow_op = runtime_emit_routine(jit, run_slow_op);
+    emit_call_tree_routines(jit);
 
     struct site plain_return = { SITE_ARRIVAL, .has_base_pinning = true, .target_is_computed = true };
     jit->tracker->host_return = jit->code.as.next;

@@ -66,6 +66,9 @@ struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinn
 struct code_marks runtime_mark_code(const struct jit *jit);
 void runtime_report_code(const struct jit *jit, const struct block *block, struct code_marks since);
 
+/* Code to call, which saves every register in the context around a C function. */
+const uint8_t *runtime_emit_routine(struct jit *jit, void (*function)(struct jit *));
+
 /* Adds a site, and gives its number. */
 uint32_t runtime_add_site(struct jit *jit, struct site site);
 /* Code that goes to C at a site. */
