@@ -1,5 +1,6 @@
 #include "cpu/host_fault.h"
 
+#include <setjmp.h>
 #include <signal.h>
 #include <stddef.h>
 
@@ -10,6 +11,7 @@ enum {
 };
 
 static const struct host_fault_catcher *volatile current_catcher;
+static _Thread_local sigjmp_buf *volatile failed_probe; /* Null unless host_fault_can_read is at work. */
 static struct sigaction earlier_segv, earlier_bus;
 
 static void on_fault(int signal, siginfo_t *info, void *context)
@@ -17,6 +19,8 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     const struct host_fault_catcher *catcher = current_catcher;
     bool was_sent = info->si_code <= 0;
 
+    if (!was_sent && failed_probe)
+        siglongjmp(*failed_probe, 1);
     if (!was_sent && catcher && catcher->catch_fault(catcher->owner, info->si_addr, context))
         return;
 
@@ -52,4 +56,18 @@ void host_fault_install(void)
 void host_fault_route_to(const struct host_fault_catcher *catcher)
 {
     current_catcher = catcher;
+}
+
+bool host_fault_can_read(const void *address)
+{
+    sigjmp_buf on_failure;
+
+    if (sigsetjmp(on_failure, false) != 0) {
+        failed_probe = NULL;
+        return false;
+    }
+    failed_probe = &on_failure;
+    (void)*(const volatile char *)address;
+    failed_probe = NULL;
+    return true;
 }

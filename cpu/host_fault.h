@@ -16,3 +16,6 @@ void host_fault_install(void);
 
 /* Sets who is asked about faults from now on, or nobody. A fault that nobody claims is a crash of our own. */
 void host_fault_route_to(const struct host_fault_catcher *catcher);
+
+/* Finds out by trying, which takes no system call. The handlers must be installed. */
+bool host_fault_can_read(const void *address);
