@@ -8,6 +8,8 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "cpu/host_fault.h"
+#include "cpu/memory_regions.h"
 #include "support/alloc.h"
 
 enum {
@@ -24,6 +26,7 @@ struct guest_memory *memory_create(uint64_t size, struct error *err)
                   size >> 20, strerror(errno));
         return NULL;
     }
+    host_fault_install();
     struct guest_memory *memory = NEW(struct guest_memory);
     memory->base = reservation + MEMORY_GUARD_SIZE;
     memory->size = size;
@@ -35,66 +38,20 @@ void memory_destroy(struct guest_memory *memory)
     if (!memory)
         return;
     munmap(memory->base - MEMORY_GUARD_SIZE, memory->size + 2 * MEMORY_GUARD_SIZE);
-    ARRAY_FREE(&memory->regions);
+    range_map_free(&memory->regions);
     free(memory);
 }
 
 size_t memory_host_mapping_count(const struct guest_memory *memory)
 {
-    size_t count = 1; /* Each gap is a mapping too. */
-    uint64_t last_end = 0;
-    ARRAY_FOR_EACH (region, &memory->regions) {
-        count += region->start == last_end ? 1 : 2;
-        last_end = region->end;
-    }
-    return count;
+    size_t gaps = range_map_gap_count(&memory->regions) + 2; /* With those at both ends. Each is a mapping too. */
+    return memory->regions.count + gaps;
 }
 
-/* The index of the first region that ends above the address, or the count if none does. */
-static size_t first_region_above(const struct guest_memory *memory, uint64_t address)
+/* Touching a page past the end of its file raises SIGBUS, and the file may shrink at any time. */
+static bool is_past_backing(const struct guest_memory *memory, uint64_t address)
 {
-    size_t low = 0, high = memory->regions.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (memory->regions.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address)
-{
-    size_t i = first_region_above(memory, address);
-    return i < memory->regions.count && memory->regions.items[i].start <= address ? &memory->regions.items[i] : NULL;
-}
-
-/* The part of a region between two addresses inside it. */
-static struct memory_region part_of(const struct memory_region *region, uint64_t start, uint64_t end)
-{
-    struct memory_region part = *region;
-    part.start = start;
-    part.end = end;
-    if (part.is_backed)
-        part.place.offset += start - region->start;
-    return part;
-}
-
-bool memory_shared_place(const struct guest_memory *memory, uint64_t address, struct memory_place *place)
-{
-    const struct memory_region *region = memory_region_at(memory, address);
-    if (!region || !region->is_shared)
-        return false;
-    *place = part_of(region, address, region->end).place;
-    return true;
-}
-
-/* Touching a page past the end of its file would raise SIGBUS in the simulator, so the host is asked first. */
-static bool is_past_backing(const struct guest_memory *memory, uint64_t last_address)
-{
-    uint8_t *page = memory->base + align_down(last_address, MEMORY_PAGE_SIZE);
-    return madvise(page, MEMORY_PAGE_SIZE, MADV_POPULATE_READ) != 0 && errno == EFAULT;
+    return !host_fault_can_read(memory->base + address);
 }
 
 /* The first page that is past the end of its file, given an address of that mapping and a later one that is past it. */
@@ -114,9 +71,9 @@ static uint64_t end_of_backing(const struct guest_memory *memory, uint64_t first
 uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     uint64_t span = 0;
-    for (size_t i = first_region_above(memory, address); i < memory->regions.count && span < size; i++) {
-        const struct memory_region *region = &memory->regions.items[i];
-        if (region->start > address + span || (region->access & access) != access)
+    while (span < size) {
+        const struct memory_region *region = memory_region_at(memory, address + span);
+        if (!region || (region->access & access) != access)
             break;
         uint64_t reach = MIN(size, region->end - address);
         if (region->is_backed && access != 0 && is_past_backing(memory, address + reach - 1)) {
@@ -163,81 +120,8 @@ static bool is_inside(const struct guest_memory *memory, uint64_t address, uint6
 
 bool memory_is_free(const struct guest_memory *memory, uint64_t address, uint64_t size)
 {
-    size_t i = first_region_above(memory, address);
-    return is_inside(memory, address, size) &&
-           (i == memory->regions.count || memory->regions.items[i].start >= address + size);
-}
-
-bool memory_find_free(const struct guest_memory *memory, uint64_t size, uint64_t low, uint64_t high, uint64_t *address)
-{
-    uint64_t top = high;
-    for (size_t i = memory->regions.count; i-- > 0;) {
-        const struct memory_region *region = &memory->regions.items[i];
-        if (region->end <= top && top - region->end >= size)
-            break;
-        top = MIN(top, region->start);
-    }
-    *address = top - size;
-    return top >= low && top - low >= size;
-}
-
-static void insert_region(struct guest_memory *memory, size_t index, struct memory_region region)
-{
-    (void)ARRAY_PUSH(&memory->regions);
-    struct memory_region *slot = &memory->regions.items[index];
-    memmove(slot + 1, slot, (memory->regions.count - 1 - index) * sizeof *slot);
-    *slot = region;
-}
-
-static void remove_regions(struct guest_memory *memory, size_t first, size_t end)
-{
-    if (first == end)
-        return;
-    struct memory_region *items = memory->regions.items;
-    memmove(&items[first], &items[end], (memory->regions.count - end) * sizeof *items);
-    memory->regions.count -= end - first;
-}
-
-/* Makes the address a boundary, and gives the index of the first region from there on. */
-static size_t split_at(struct guest_memory *memory, uint64_t address)
-{
-    size_t i = first_region_above(memory, address);
-    if (i == memory->regions.count || memory->regions.items[i].start >= address)
-        return i;
-    struct memory_region upper = part_of(&memory->regions.items[i], address, memory->regions.items[i].end);
-    memory->regions.items[i].end = address;
-    insert_region(memory, i + 1, upper);
-    return i + 1;
-}
-
-/* Backed regions stay apart, since each one's file ends where it will. */
-static void merge_with_previous(struct guest_memory *memory, size_t index)
-{
-    if (index == 0 || index >= memory->regions.count)
-        return;
-    struct memory_region *upper = &memory->regions.items[index], *lower = upper - 1;
-    if (lower->end == upper->start && lower->access == upper->access && !lower->is_backed && !upper->is_backed) {
-        lower->end = upper->end;
-        lower->was_writable |= upper->was_writable;
-        remove_regions(memory, index, index + 1);
-    }
-}
-
-/* Gives the index at which a region for the range would go. */
-static size_t forget_range(struct guest_memory *memory, uint64_t start, uint64_t end)
-{
-    size_t first = split_at(memory, start);
-    remove_regions(memory, first, split_at(memory, end));
-    return first;
-}
-
-static void record_region(struct guest_memory *memory, struct memory_region region)
-{
-    region.was_writable |= (region.access & MEMORY_WRITE) != 0;
-    size_t index = forget_range(memory, region.start, region.end);
-    insert_region(memory, index, region);
-    merge_with_previous(memory, index + 1);
-    merge_with_previous(memory, index);
+    const struct memory_region *next = memory_region_from(memory, address);
+    return is_inside(memory, address, size) && (!next || next->start >= address + size);
 }
 
 static bool fail(int error)
@@ -280,7 +164,7 @@ static bool fail_and_mend(struct guest_memory *memory, uint64_t address, uint64_
 {
     int error = errno;
     if (mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED)
-        forget_range(memory, address, address + size);
+        regions_forget(memory, address, address + size);
     return fail(error);
 }
 
@@ -324,7 +208,7 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         .is_shared = backing.is_shared,
         .place = { file.st_dev, file.st_ino, backing.offset },
     };
-    record_region(memory, region);
+    regions_record(memory, region);
     return true;
 }
 
@@ -337,7 +221,7 @@ bool memory_unmap(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     if (!check_pages(memory, address, size) || !reserve(memory, address, size))
         return false;
-    forget_range(memory, address, address + size);
+    regions_forget(memory, address, address + size);
     return true;
 }
 
@@ -348,11 +232,11 @@ bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size
     /* One region at a time, so that the record stays true if the host refuses a later one. */
     for (uint64_t start = address; start < address + size;) {
         const struct memory_region *region = memory_region_at(memory, start);
-        struct memory_region part = part_of(region, start, MIN(region->end, address + size));
+        struct memory_region part = regions_part_of(region, start, MIN(region->end, address + size));
         part.access = effective_access(access);
         if (mprotect(memory->base + start, part.end - start, memory_host_protection(access)) != 0)
             return false;
-        record_region(memory, part);
+        regions_record(memory, part);
         start = part.end;
     }
     return true;
@@ -363,15 +247,15 @@ static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory
 {
     uint64_t to = target.start, size = target.end - target.start;
     if (mremap(memory->base + from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, memory->base + to) != MAP_FAILED) {
-        record_region(memory, target);
+        regions_record(memory, target);
         return memory_unmap(memory, from, size);
     }
     fail_and_mend(memory, to, size);
     if (errno != EFAULT || size == MEMORY_PAGE_SIZE)
         return false;
     uint64_t half = align_down(size / 2, MEMORY_PAGE_SIZE);
-    return move_pages(memory, from, part_of(&target, to, to + half)) &&
-           move_pages(memory, from + half, part_of(&target, to + half, target.end));
+    return move_pages(memory, from, regions_part_of(&target, to, to + half)) &&
+           move_pages(memory, from + half, regions_part_of(&target, to + half, target.end));
 }
 
 bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size)
@@ -383,7 +267,7 @@ bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64
     const struct memory_region *source = memory_region_at(memory, from);
     if (!source || source->end < from + size)
         return fail(EFAULT);
-    struct memory_region target = part_of(source, from, from + size);
+    struct memory_region target = regions_part_of(source, from, from + size);
     target.start = to;
     target.end = to + size;
     return move_pages(memory, from, target);
@@ -406,7 +290,7 @@ bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
         return false;
     if (mremap(memory->base + end - MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
         return fail_and_mend(memory, end, size);
-    record_region(memory, grown);
+    regions_record(memory, grown);
     return true;
 }
 

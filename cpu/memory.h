@@ -7,6 +7,7 @@
 #include "support/array.h"
 #include "support/bits.h"
 #include "support/error.h"
+#include "support/range_map.h"
 
 enum {
     MEMORY_PAGE_SIZE = 4096,
@@ -43,9 +44,22 @@ struct memory_backing {
 
 struct guest_memory {
     uint8_t *base;
-    uint64_t size;                       /* A power of two: 4 GiB for a 32-bit guest. */
-    ARRAY(struct memory_region) regions; /* Sorted and disjoint. */
+    uint64_t size;            /* A power of two: 4 GiB for a 32-bit guest. */
+    struct range_map regions; /* Of struct memory_region. */
+    uint64_t mapped_size;     /* Of all regions. */
+    uint64_t data_size;       /* Of those that are private and writable. */
 };
+
+/* Visit the regions, or those that overlap a range, from the lowest up. */
+#define MEMORY_FOR_EACH_REGION(region, memory) \
+    RANGE_MAP_FOR_EACH (const struct memory_region, region, &(memory)->regions)
+#define MEMORY_FOR_EACH_REGION_IN(region, memory, low, high) \
+    RANGE_MAP_FOR_EACH_IN (const struct memory_region, region, &(memory)->regions, low, high)
+
+static inline bool memory_region_is_data(const struct memory_region *region)
+{
+    return (region->access & MEMORY_WRITE) && !region->is_shared;
+}
 
 /* What the host's pages allow, given what the guest's do. */
 int memory_host_protection(unsigned access);
@@ -68,6 +82,8 @@ void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t 
 uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
 /* Null if the address is unmapped. Valid until the mappings next change. */
 const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address);
+/* The first region that ends above the address, or null. */
+const struct memory_region *memory_region_from(const struct guest_memory *memory, uint64_t address);
 
 /* False unless the address lies in a shared mapping. */
 bool memory_shared_place(const struct guest_memory *memory, uint64_t address, struct memory_place *place);

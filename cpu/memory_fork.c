@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cpu/memory.h"
+#include "cpu/memory_regions.h"
 
 enum {
     READ_AND_WRITE = PROT_READ | PROT_WRITE,
@@ -93,9 +93,10 @@ struct guest_memory *memory_fork(struct guest_memory *memory)
     struct guest_memory *copy = memory_create(memory->size, &ignored);
     int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
 
-    for (size_t i = 0; copy && i < memory->regions.count; i++) {
-        const struct memory_region *region = &memory->regions.items[i];
-        *ARRAY_PUSH(&copy->regions) = *region;
+    MEMORY_FOR_EACH_REGION (region, memory) {
+        if (!copy)
+            break;
+        regions_record(copy, *region);
         if (!copy_region(pagemap, region, memory->base + region->start, copy->base + region->start)) {
             memory_destroy(copy);
             copy = NULL;

@@ -23,11 +23,9 @@ bool memory_map_fill(struct memory_map *map, uint64_t start, uint64_t end)
 {
     end = MIN(align_up(end, MEMORY_PAGE_SIZE), ADDRESS_SPACE_SIZE);
     for (start = align_down(start, MEMORY_PAGE_SIZE); start < end;) {
-        uint64_t gap_end = end;
-
         start += memory_span(map->memory, start, end - start, 0);
-        ARRAY_FOR_EACH (region, &map->memory->regions)
-            gap_end = region->start > start ? MIN(gap_end, region->start) : gap_end;
+        const struct memory_region *next = memory_region_from(map->memory, start);
+        uint64_t gap_end = next && start < end ? MIN(end, next->start) : end;
         if (start < end && !memory_map(map->memory, start, gap_end - start, ANY_ACCESS))
             return false;
         start = gap_end;

@@ -63,7 +63,7 @@ static uint32_t sum_memory(const struct guest_memory *memory)
 {
     uint32_t sum = 0;
 
-    ARRAY_FOR_EACH (region, &memory->regions)
+    MEMORY_FOR_EACH_REGION (region, memory)
         sum = crc32_z(sum, memory->base + region->start, region->end - region->start);
     return sum;
 }

@@ -189,7 +189,7 @@ static int check_remapping(const struct thread *thread, const struct remapping *
         return -ENOMEM;
 
     uint64_t growth = keeps_old ? r->new_size : r->new_size - MIN(r->old_size, r->new_size);
-    bool is_data = (region->access & MEMORY_WRITE) && !region->is_shared;
+    bool is_data = memory_region_is_data(region);
     bool is_allowed = is_user_range(thread->process, 0, r->new_size) &&
                       memory_may_grow(thread->process, growth, is_data) &&
                       (!is_data || memory_may_commit(thread->process, growth));
@@ -243,8 +243,8 @@ static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
 
 static bool is_private_zeros(const struct address_space *space, uint64_t start, uint64_t end)
 {
-    ARRAY_FOR_EACH (region, &space->memory->regions)
-        if (region->start < end && region->end > start && region->is_backed)
+    MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end)
+        if (region->is_backed)
             return false;
     return true;
 }

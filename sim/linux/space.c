@@ -48,9 +48,9 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->files = areas_copy(&parent->files);
     space->wiped_on_fork = areas_copy(&parent->wiped_on_fork);
 
-    ARRAY_FOR_EACH (area, &parent->wiped_on_fork.list)
+    AREAS_FOR_EACH (area, &parent->wiped_on_fork)
         memory_discard(memory, area->start, area->end - area->start);
-    ARRAY_FOR_EACH (area, &parent->not_forked.list)
+    AREAS_FOR_EACH (area, &parent->not_forked)
         space_unmap(space, area->start, area->end - area->start);
     return space;
 }
@@ -237,7 +237,7 @@ void space_forget_code(struct address_space *space, uint64_t start, uint64_t end
 {
     if (!space->engine)
         return;
-    ARRAY_FOR_EACH (region, &space->memory->regions)
-        if ((region->access & MEMORY_EXECUTE) && region->start < end && region->end > start)
+    MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end)
+        if (region->access & MEMORY_EXECUTE)
             engine_invalidate(space->engine, space->code, MAX(start, region->start), MIN(end, region->end));
 }

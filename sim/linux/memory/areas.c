@@ -1,27 +1,10 @@
 #include "sim/linux/memory/areas.h"
 
-#include <string.h>
-
 #include "support/alloc.h"
-
-static size_t index_from(const struct areas *areas, uint64_t address)
-{
-    size_t low = 0, high = areas->list.count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (areas->list.items[middle].end > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
 
 struct area *areas_from(const struct areas *areas, uint64_t address)
 {
-    size_t index = index_from(areas, address);
-    return index < areas->list.count ? &areas->list.items[index] : NULL;
+    return range_map_from(&areas->map, address);
 }
 
 /* The part from the address on, with a path of its own. */
@@ -35,11 +18,7 @@ static struct area copy_from(struct area area, uint64_t address)
 
 static void insert(struct areas *areas, struct area area)
 {
-    size_t index = index_from(areas, area.start), later = areas->list.count - index;
-
-    (void)ARRAY_PUSH(&areas->list);
-    memmove(&areas->list.items[index + 1], &areas->list.items[index], later * sizeof area);
-    areas->list.items[index] = area;
+    range_map_add(&areas->map, &area, sizeof area);
 }
 
 static void split_at(struct areas *areas, uint64_t address)
@@ -49,7 +28,7 @@ static void split_at(struct areas *areas, uint64_t address)
         return;
 
     struct area upper = copy_from(*area, address);
-    area->end = address;
+    range_map_set_end(&areas->map, area, address);
     insert(areas, upper);
 }
 
@@ -58,13 +37,10 @@ void areas_remove(struct areas *areas, uint64_t start, uint64_t end)
     split_at(areas, start);
     split_at(areas, end);
 
-    size_t first = index_from(areas, start), after = index_from(areas, end);
-    if (first == after)
-        return;
-    for (size_t i = first; i < after; i++)
-        free(areas->list.items[i].path);
-    memmove(&areas->list.items[first], &areas->list.items[after], (areas->list.count - after) * sizeof(struct area));
-    areas->list.count -= after - first;
+    for (struct area *area; (area = areas_from(areas, start)) && area->start < end;) {
+        free(area->path);
+        range_map_remove(&areas->map, area);
+    }
 }
 
 void areas_add(struct areas *areas, struct area area)
@@ -94,14 +70,14 @@ struct areas areas_copy(const struct areas *areas)
 {
     struct areas copy = { 0 };
 
-    ARRAY_FOR_EACH (area, &areas->list)
-        *ARRAY_PUSH(&copy.list) = copy_from(*area, area->start);
+    AREAS_FOR_EACH (area, areas)
+        insert(&copy, copy_from(*area, area->start));
     return copy;
 }
 
 void areas_free(struct areas *areas)
 {
-    ARRAY_FOR_EACH (area, &areas->list)
+    AREAS_FOR_EACH (area, areas)
         free(area->path);
-    ARRAY_FREE(&areas->list);
+    range_map_free(&areas->map);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loader/catalog.h"
+#include "support/range_map.h"
 
 /* In place of the path of a file that has none. */
 #define NAMELESS_FILE "/memfd: (deleted)"
@@ -18,15 +19,17 @@ struct area {
 
 /* A zeroed one is empty. */
 struct areas {
-    ARRAY(struct area) list; /* Sorted and disjoint. */
+    struct range_map map;
 };
+
+#define AREAS_FOR_EACH(item, areas) RANGE_MAP_FOR_EACH (struct area, item, &(areas)->map)
 
 /* Replaces whatever was in its range. The path is copied. */
 void areas_add(struct areas *areas, struct area area);
 void areas_remove(struct areas *areas, uint64_t start, uint64_t end);
 /* Follows one mapping to its new place and size, which may be the old place. */
 void areas_move(struct areas *areas, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size);
-/* The first that ends above the address, or null. Valid until the list next changes. */
+/* The first that ends above the address, or null. Valid until the areas next change. */
 struct area *areas_from(const struct areas *areas, uint64_t address);
 
 struct areas areas_copy(const struct areas *areas);

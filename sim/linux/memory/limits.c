@@ -8,19 +8,23 @@
 #define NARROW_MACHINE_SIZE (2ULL << 30)
 #define WIDE_MACHINE_SIZE (16ULL << 30)
 
+/* What RLIMIT_DATA counts, which leaves out the stack. */
+static uint64_t data_size(const struct address_space *space)
+{
+    const struct memory_region *stack = memory_region_at(space->memory, space->stack_bottom);
+    return space->memory->data_size - (stack && memory_region_is_data(stack) ? stack->end - stack->start : 0);
+}
+
 struct memory_use memory_use_of(const struct address_space *space)
 {
-    struct memory_use use = { 0 };
+    struct memory_use use = { .total = space->memory->mapped_size, .data = data_size(space) };
 
-    ARRAY_FOR_EACH (region, &space->memory->regions) {
+    MEMORY_FOR_EACH_REGION (region, space->memory) {
         uint64_t size = region->end - region->start;
-        use.total += size;
         use.resident += region->access ? size : 0;
         if (region->start <= space->stack_bottom && space->stack_bottom < region->end)
             use.stack += size;
-        else if (region->access & MEMORY_WRITE)
-            use.data += region->is_shared ? 0 : size;
-        else if (region->access & MEMORY_EXECUTE)
+        else if ((region->access & MEMORY_EXECUTE) && !(region->access & MEMORY_WRITE))
             use.code += size;
     }
     return use;
@@ -41,12 +45,8 @@ bool memory_may_grow(const struct process *process, uint64_t size, bool is_data)
     rlim_t total = process->limits[RLIMIT_AS].rlim_cur;
     rlim_t data = is_data ? process->limits[RLIMIT_DATA].rlim_cur : RLIM_INFINITY;
 
-    if (!memory_may_add_mapping(process))
-        return false;
-    if (total == RLIM_INFINITY && data == RLIM_INFINITY)
-        return true;
-    struct memory_use use = memory_use_of(process->space);
-    return use.total + size <= total && use.data + size <= data;
+    return memory_may_add_mapping(process) && process->space->memory->mapped_size + size <= total &&
+           data_size(process->space) + size <= data;
 }
 
 bool memory_may_commit(const struct process *process, uint64_t size)

@@ -41,7 +41,7 @@ static size_t count_attachments(const struct kernel *kernel, const struct segmen
     ARRAY_FOR_EACH (process, &kernel->processes) {
         if (!(*process)->space || (*process)->family.holds_parent || (*process)->family.host_id)
             continue;
-        ARRAY_FOR_EACH (region, &(*process)->space->memory->regions)
+        MEMORY_FOR_EACH_REGION (region, (*process)->space->memory)
             count += shows(region, segment);
     }
     return count;

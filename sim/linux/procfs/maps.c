@@ -51,7 +51,7 @@ void procfs_print_maps(FILE *out, const struct subject *subject)
 {
     if (!subject->thread)
         return;
-    ARRAY_FOR_EACH (region, &subject->process->space->memory->regions) {
+    MEMORY_FOR_EACH_REGION (region, subject->process->space->memory) {
         for (uint64_t start = region->start; start < region->end;)
             start = print_line(out, subject->process, region, start);
     }

@@ -12,7 +12,7 @@ enum {
 
 static const struct image *image_that_needs(const struct address_space *space, const char *name)
 {
-    ARRAY_FOR_EACH (area, &space->files.list) {
+    AREAS_FOR_EACH (area, &space->files) {
         if (!area->object)
             continue;
         ARRAY_FOR_EACH (needed, &area->object->image->needed)
@@ -50,7 +50,7 @@ void missing_library_note_open(struct address_space *space, const struct path *p
 
 static bool is_loaded(const struct address_space *space, const char *name)
 {
-    ARRAY_FOR_EACH (area, &space->files.list) {
+    AREAS_FOR_EACH (area, &space->files) {
         const struct image *image = area->object ? area->object->image : NULL;
         if (image && (strcmp(image->name, name) == 0 || (image->soname && strcmp(image->soname, name) == 0)))
             return true;
