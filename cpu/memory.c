@@ -10,6 +10,7 @@
 
 #include "cpu/host_fault.h"
 #include "cpu/memory_regions.h"
+#include "cpu/memory_snapshot.h"
 #include "support/alloc.h"
 
 enum {
@@ -38,6 +39,7 @@ void memory_destroy(struct guest_memory *memory)
     if (!memory)
         return;
     munmap(memory->base - MEMORY_GUARD_SIZE, memory->size + 2 * MEMORY_GUARD_SIZE);
+    snapshot_leave(memory);
     range_map_free(&memory->regions);
     free(memory);
 }
@@ -45,7 +47,7 @@ void memory_destroy(struct guest_memory *memory)
 size_t memory_host_mapping_count(const struct guest_memory *memory)
 {
     size_t gaps = range_map_gap_count(&memory->regions) + 2; /* With those at both ends. Each is a mapping too. */
-    return memory->regions.count + gaps;
+    return memory->regions.count + gaps + 2 * memory->snapshot_views.count;
 }
 
 /* Touching a page past the end of its file raises SIGBUS, and the file may shrink at any time. */
@@ -159,12 +161,18 @@ static bool reserve(struct guest_memory *memory, uint64_t address, uint64_t size
     return mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
+static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    regions_forget(memory, start, end);
+    snapshot_forget(memory, start, end);
+}
+
 /* A failed host call may already have unmapped its target. Plugs such a hole, and keeps errno. */
 static bool fail_and_mend(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     int error = errno;
     if (mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED)
-        regions_forget(memory, address, address + size);
+        forget_range(memory, address, address + size);
     return fail(error);
 }
 
@@ -209,6 +217,7 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         .place = { file.st_dev, file.st_ino, backing.offset },
     };
     regions_record(memory, region);
+    snapshot_forget(memory, region.start, region.end);
     return true;
 }
 
@@ -221,7 +230,7 @@ bool memory_unmap(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     if (!check_pages(memory, address, size) || !reserve(memory, address, size))
         return false;
-    regions_forget(memory, address, address + size);
+    forget_range(memory, address, address + size);
     return true;
 }
 
@@ -248,6 +257,7 @@ static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory
     uint64_t to = target.start, size = target.end - target.start;
     if (mremap(memory->base + from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, memory->base + to) != MAP_FAILED) {
         regions_record(memory, target);
+        snapshot_note_move(memory, from, to, size);
         return memory_unmap(memory, from, size);
     }
     fail_and_mend(memory, to, size);
@@ -294,7 +304,22 @@ bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
     return true;
 }
 
+/* The host would take a view's pages back to what the snapshot holds, so they are mapped anew. */
+static bool discard_views(struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    const struct snapshot_view *view;
+
+    while ((view = range_map_from(&memory->snapshot_views, start)) && MAX(start, view->start) < end) {
+        start = MAX(start, view->start);
+        const struct memory_region *region = memory_region_at(memory, start);
+        if (!memory_map(memory, start, MIN(end, MIN(view->end, region->end)) - start, region->access))
+            return false;
+    }
+    return true;
+}
+
 bool memory_discard(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
-    return check_mapped_pages(memory, address, size) && madvise(memory->base + address, size, MADV_DONTNEED) == 0;
+    return check_mapped_pages(memory, address, size) && discard_views(memory, address, address + size) &&
+           madvise(memory->base + address, size, MADV_DONTNEED) == 0;
 }

@@ -48,6 +48,9 @@ struct guest_memory {
     struct range_map regions; /* Of struct memory_region. */
     uint64_t mapped_size;     /* Of all regions. */
     uint64_t data_size;       /* Of those that are private and writable. */
+
+    struct memory_snapshot *snapshot; /* Null until a fork has shared private pages. */
+    struct range_map snapshot_views;
 };
 
 /* Visit the regions, or those that overlap a range, from the lowest up. */

@@ -262,6 +262,8 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
     case MADV_DONTNEED_LOCKED:
         return space_discard(space, start, end);
     case MADV_REMOVE:
+        if (is_private_zeros(space, start, end))
+            return -EINVAL;
         space_forget_code(space, start, end);
         return host_result(madvise(memory_host(space->memory, start, size, 0), size, MADV_REMOVE));
     case MADV_FREE: /* When the host would take the pages back is not repeatable, so it never does. */

@@ -5,8 +5,11 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cpu/memory.h"
@@ -19,6 +22,9 @@ enum {
     MOVED = 0x40000,
     SPARSE = 0x10000000,
     SPARSE_SIZE = 64 << 20,
+    LARGE = 0x20000000,
+    LARGE_SIZE = 4 << 20,
+    LARGE_PAGES = LARGE_SIZE / PAGE,
 };
 
 static struct guest_memory *create_memory(void)
@@ -126,11 +132,154 @@ static void a_mapping_can_be_used_up_to_the_last_page_of_its_file(void **state)
     memory_destroy(memory);
 }
 
+/* How much memory the snapshots of this process take. */
+static uint64_t snapshot_bytes(void)
+{
+    DIR *descriptors = opendir("/proc/self/fd");
+    uint64_t total = 0;
+
+    for (struct dirent *entry; (entry = readdir(descriptors));) {
+        char target[64] = "";
+        struct stat status;
+        if (readlinkat(dirfd(descriptors), entry->d_name, target, sizeof target - 1) > 0 &&
+            strstr(target, "memfd:snapshot") && fstatat(dirfd(descriptors), entry->d_name, &status, 0) == 0)
+            total += (uint64_t)status.st_blocks * 512;
+    }
+    closedir(descriptors);
+    return total;
+}
+
+static struct guest_memory *create_large_parent(void)
+{
+    struct guest_memory *parent = create_memory();
+    assert_true(memory_map(parent, LARGE, LARGE_SIZE, MEMORY_WRITE));
+    memset(parent->base + LARGE, 'p', LARGE_SIZE);
+    return parent;
+}
+
+static void large_memory_is_kept_once_and_given_back(void **state)
+{
+    (void)state;
+    struct guest_memory *parent = create_large_parent();
+    struct guest_memory *first = memory_fork(parent), *second = memory_fork(parent);
+    assert_int_equal(snapshot_bytes(), LARGE_SIZE);
+
+    assert_true(memory_unmap(parent, LARGE, LARGE_SIZE / 2));
+    assert_true(memory_discard(first, LARGE, LARGE_SIZE));
+    assert_int_equal(snapshot_bytes(), LARGE_SIZE);
+    assert_int_equal(second->base[LARGE], 'p');
+    memory_destroy(second);
+    assert_int_equal(snapshot_bytes(), LARGE_SIZE / 2);
+
+    /* Pages that the parent has replaced go at the next fork. */
+    memset(parent->base + LARGE + LARGE_SIZE / 2, 'q', LARGE_SIZE / 2);
+    memory_destroy(memory_fork(parent));
+    assert_int_equal(snapshot_bytes(), LARGE_SIZE / 2);
+    memory_destroy(parent);
+    assert_int_equal(snapshot_bytes(), 0);
+    memory_destroy(first);
+}
+
+static void a_host_limit_on_files_only_makes_fork_copy(void **state)
+{
+    (void)state;
+    static const int resources[] = { RLIMIT_FSIZE, RLIMIT_NOFILE };
+
+    for (size_t i = 0; i < COUNT(resources); i++) {
+        struct guest_memory *parent = create_large_parent();
+        struct rlimit usual;
+        getrlimit(resources[i], &usual);
+        setrlimit(resources[i], &(struct rlimit){ 0, usual.rlim_max });
+        struct guest_memory *child = memory_fork(parent);
+        setrlimit(resources[i], &usual);
+
+        assert_int_equal(snapshot_bytes(), 0);
+        assert_int_equal(child->base[LARGE + LARGE_SIZE - 1], 'p');
+        assert_memory_equal(child->base + LARGE, parent->base + LARGE, LARGE_SIZE);
+        memory_destroy(child);
+        memory_destroy(parent);
+    }
+}
+
+/* A space, beside what the first byte of each page of its large region has to be. */
+struct checked_space {
+    struct guest_memory *memory;
+    uint8_t bytes[LARGE_PAGES];
+};
+
+static void check_and_destroy(struct checked_space *space)
+{
+    assert_true(memory_protect(space->memory, LARGE, LARGE_SIZE, MEMORY_READ));
+    for (size_t page = 0; page < LARGE_PAGES; page++)
+        assert_int_equal(space->memory->base[LARGE + page * PAGE], space->bytes[page]);
+    memory_destroy(space->memory);
+}
+
+static void change_pages(struct checked_space *space, unsigned *seed)
+{
+    struct guest_memory *memory = space->memory;
+    size_t count = 1 + rand_r(seed) % (LARGE_PAGES / 4), first = rand_r(seed) % (LARGE_PAGES - 2 * count);
+    uint64_t address = LARGE + first * PAGE, size = count * PAGE;
+    uint8_t *bytes = &space->bytes[first];
+
+    assert_true(memory_protect(memory, address, 2 * size, MEMORY_WRITE));
+    switch (rand_r(seed) % 8) {
+    case 0:
+        assert_true(memory_discard(memory, address, size));
+        memset(bytes, 0, count);
+        break;
+    case 1:
+        assert_true(memory_map(memory, address, size, MEMORY_READ));
+        memset(bytes, 0, count);
+        break;
+    case 2:
+        assert_true(memory_move(memory, address, address + size, size) && memory_map(memory, address, size, 0));
+        memcpy(bytes + count, bytes, count);
+        memset(bytes, 0, count);
+        break;
+    case 3:
+        assert_true(memory_protect(memory, address, size, rand_r(seed) % 2 ? MEMORY_READ : 0));
+        break;
+    default:
+        for (size_t page = 0, step = 1 + rand_r(seed) % 3, value = rand_r(seed) % 8; page < count; page += step)
+            bytes[page] = memory->base[address + page * PAGE] = value;
+    }
+}
+
+static void spaces_stay_apart_through_random_changes_and_forks(void **state)
+{
+    (void)state;
+    struct checked_space spaces[4];
+    unsigned seed = 1;
+
+    for (size_t i = 0; i < COUNT(spaces); i++) {
+        spaces[i].memory = create_large_parent();
+        memset(spaces[i].bytes, 'p', LARGE_PAGES);
+    }
+    for (unsigned round = 0; round < 300; round++) {
+        for (unsigned change = 0; change < 6; change++)
+            change_pages(&spaces[rand_r(&seed) % COUNT(spaces)], &seed);
+        struct checked_space child = spaces[rand_r(&seed) % COUNT(spaces)];
+        child.memory = memory_fork(child.memory);
+
+        struct checked_space *replaced = &spaces[rand_r(&seed) % COUNT(spaces)];
+        check_and_destroy(replaced);
+        *replaced = child;
+    }
+    assert_true(snapshot_bytes() > 0);
+    for (size_t i = 0; i < COUNT(spaces); i++)
+        check_and_destroy(&spaces[i]);
+    assert_int_equal(snapshot_bytes(), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(private_pages_are_copied_and_shared_ones_are_not),
         cmocka_unit_test(untouched_pages_cost_nothing),
+        cmocka_unit_test(large_memory_is_kept_once_and_given_back),
+        cmocka_unit_test(a_host_limit_on_files_only_makes_fork_copy),
+        cmocka_unit_test(spaces_stay_apart_through_random_changes_and_forks),
         cmocka_unit_test(a_shared_byte_keeps_its_place),
         cmocka_unit_test(a_mapping_can_be_used_up_to_the_last_page_of_its_file),
     };
