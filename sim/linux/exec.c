@@ -89,7 +89,8 @@ static int open_loader(struct thread *thread, const struct image *program, struc
 }
 
 /* A dynamic loader goes among the mappings, out of the way of the program that it is to load. */
-static bool load_part(struct exec_plan *plan, struct part *part, bool is_loader, struct error *err)
+static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struct part *part, bool is_loader,
+                      struct error *err)
 {
     const struct image *image = part->image;
     uint64_t start = align_down(image->segments.items[0].address, MEMORY_PAGE_SIZE), address;
@@ -99,7 +100,7 @@ static bool load_part(struct exec_plan *plan, struct part *part, bool is_loader,
         part->bias = address - start;
     else if (image->is_position_independent)
         part->bias = plan->abi->pie_base;
-    return segments_load(plan->space, image, part->bias, err);
+    return segments_load(plan->space, image, part->bias, kernel->mounts->root, err);
 }
 
 static void enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
@@ -132,11 +133,11 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
     space->reads_imply_execute = image->predates_stack_header;
     space->has_old_arm_abi = image->has_old_arm_abi;
     space_grow_stack(space, plan->abi, process->limits[RLIMIT_STACK].rlim_cur);
-    if (!load_part(plan, program, image->is_dynamic_loader, err))
+    if (!load_part(process->kernel, plan, program, image->is_dynamic_loader, err))
         return false;
     space->heap_start = image->is_dynamic_loader ? plan->abi->pie_base : whole_pages(image_end(image) + program->bias);
     space->heap_end = space->heap_start;
-    return !loader->image || load_part(plan, loader, true, err);
+    return !loader->image || load_part(process->kernel, plan, loader, true, err);
 }
 
 static int load(struct thread *thread, const struct exec_request *request, struct part *program, struct part *loader,

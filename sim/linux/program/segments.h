@@ -2,7 +2,13 @@
 #pragma once
 
 #include "sim/linux/kernel.h"
+#include "sim/linux/root/sysroot.h"
 
-bool segments_load(struct address_space *space, const struct image *image, uint64_t bias, struct error *err);
+/*
+ * The user's own program is copied, so that rebuilding it during a run changes nothing. A program that is installed in
+ * the root is mapped as libraries are, so that only the pages that it uses take time and memory. The root may be null.
+ */
+bool segments_load(struct address_space *space, const struct image *image, uint64_t bias, const struct sysroot *root,
+                   struct error *err);
 /* Records them as mappings of a file. The area gives all but the addresses and offset. */
 void segments_describe(struct address_space *space, struct area file, uint64_t bias);
