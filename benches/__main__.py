@@ -2,105 +2,151 @@
 
 import argparse
 import statistics
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from scripts.simtools.common import ToolError, name_list, positive_number, quote, run_script, simulator
-from scripts.simtools.targets import TARGETS, Target, tool_version
+from scripts.simtools.common import PROCESSORS, ToolError, name_list, positive_number, quote, run_script
+from scripts.simtools.targets import TARGETS, Target
 
-from .measure import INTERPRETER, NO_PROFILE, PROFILE, QEMU, Measurement, command, measure
+from .large import LARGE_WORKLOADS
+from .measure import (INTERPRETER, NO_PROFILE, PROFILE, QEMU, AnyWorkload, Measurement, Method, NoPeer, measure, peers,
+                      qemu_command, sim_command)
 from .table import MIB, print_row
-from .workloads import ALL_WORKLOADS, BENCH_TARGET_NAMES, AnyWorkload
+from .workloads import BENCH_TARGET_NAMES, HOT_WORKLOADS
+
+GROUPS: dict[str, Mapping[str, AnyWorkload]] = {"hot": HOT_WORKLOADS, "large": LARGE_WORKLOADS}
+WORKLOAD_NAMES = [name for group in GROUPS.values() for name in group]
+COLUMN_WIDTH = 9
 
 
 @dataclass(frozen=True)
 class Column:
+    heading: str
     title: str
-    mode: str  # Shown only if this mode is measured.
     format: str
     value: Callable[[Measurement], float]
+    mode: str = PROFILE  # Shown only if this mode is measured.
 
 
 COLUMNS = (
-    Column("qemu s", QEMU, "{:.2f}", lambda m: m.fastest[QEMU].seconds),
-    Column("sim s", PROFILE, "{:.2f}", lambda m: m.fastest[PROFILE].seconds),
-    Column("speed-up", PROFILE, "{:.2f}x", lambda m: m.speedup(PROFILE)),
-    Column("no profile", NO_PROFILE, "{:.2f}x", lambda m: m.speedup(NO_PROFILE)),
-    Column("interp", INTERPRETER, "{:.3f}x", lambda m: m.speedup(INTERPRETER)),
-    Column("sim MIPS", PROFILE, "{:.0f}", lambda m: m.instructions / m.fastest[PROFILE].seconds / 1e6),
-    Column("qemu MiB", QEMU, "{:.0f}", lambda m: m.fastest[QEMU].peak_bytes / MIB),
-    Column("sim MiB", PROFILE, "{:.0f}", lambda m: m.fastest[PROFILE].peak_bytes / MIB),
+    Column("wall", "qemu s", "{:.2f}", lambda m: m.fastest[QEMU].wall_seconds),
+    Column("wall", "sim s", "{:.2f}", lambda m: m.fastest[PROFILE].wall_seconds),
+    Column("wall", "speed-up", "{:.2f}x", lambda m: m.fastest[QEMU].wall_seconds / m.fastest[PROFILE].wall_seconds),
+    Column("CPU", "qemu s", "{:.2f}", lambda m: m.fastest[QEMU].cpu_seconds),
+    Column("CPU", "sim s", "{:.2f}", lambda m: m.fastest[PROFILE].cpu_seconds),
+    Column("CPU", "speed-up", "{:.2f}x", lambda m: m.fastest[QEMU].cpu_seconds / m.fastest[PROFILE].cpu_seconds),
+    Column("qemu", "MiB", "{:.0f}", lambda m: m.fastest[QEMU].peak_bytes / MIB),
+    Column("sim", "MiB", "{:.0f}", lambda m: m.fastest[PROFILE].peak_bytes / MIB),
+    Column("memory", "ratio", "{:.2f}x", lambda m: m.fastest[PROFILE].peak_bytes / m.fastest[QEMU].peak_bytes),
+    Column("sim", "MIPS", "{:.0f}", lambda m: m.instructions / m.seconds(PROFILE) / 1e6),
+    Column("no", "profile", "{:.2f}x", lambda m: m.speedup(NO_PROFILE), NO_PROFILE),
+    Column("", "interp", "{:.3f}x", lambda m: m.speedup(INTERPRETER), INTERPRETER),
 )
+
+
+@dataclass(frozen=True)
+class Table:
+    group: str
+    target: Target
+    workloads: list[AnyWorkload]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m benches", description=__doc__,
                                      epilog="A LIST is separated by commas, or is `all`.")
     add = parser.add_argument
+    add("--group", type=name_list(GROUPS), default=list(GROUPS), metavar="LIST",
+        help=f"of {', '.join(GROUPS)} (default: all)")
     add("--target", type=name_list(TARGETS), default=BENCH_TARGET_NAMES, metavar="LIST",
         help=f"of {', '.join(TARGETS)} (default: {','.join(BENCH_TARGET_NAMES)})")
-    add("--workload", type=name_list(ALL_WORKLOADS), default=list(ALL_WORKLOADS), metavar="LIST",
-        help=f"of {', '.join(ALL_WORKLOADS)} (default: all)")
+    add("--workload", type=name_list(WORKLOAD_NAMES), default=WORKLOAD_NAMES, metavar="LIST",
+        help=f"of {', '.join(WORKLOAD_NAMES)} (default: all)")
     add("--repeats", type=positive_number, default=3, metavar="N",
         help="keep the fastest of N runs (default: %(default)s)")
+    add("--timeout", type=positive_number, default=Method.timeout, metavar="SECONDS",
+        help="give up a run that takes longer (default: %(default)s)")
     add("--no-profile", action="store_true", help="add the speed-up of sim without --profile")
     add("--interp", action="store_true", help="add the speed-up of the interpreter alone, without --profile")
-    add("--cpu-time", action="store_true", help="measure CPU time in place of elapsed time, for a busy machine")
+    add("--cpu-time", action="store_true", help="let CPU time say which run is the fastest, for a busy machine")
     add("--commands", action="store_true", help="only build the programs and print the commands")
     return parser.parse_args()
 
 
-def workloads_for(target: Target, names: Sequence[str]) -> list[AnyWorkload]:
-    absent = [name for name in names if not ALL_WORKLOADS[name].exists_for(target)]
-    if absent:
-        print(f"\nThere is no {' or '.join(absent)} for {target.name}", file=sys.stderr)
-    return [ALL_WORKLOADS[name] for name in names if name not in absent]
+def choose_tables(arguments: argparse.Namespace) -> list[Table]:
+    tables = [Table(group, target, [workload for name, workload in GROUPS[group].items()
+                                    if name in arguments.workload and workload.exists_for(target)])
+              for group in arguments.group for target in (TARGETS[name] for name in arguments.target)]
+    if not any(table.workloads for table in tables):
+        raise ToolError("none of these workloads is in these groups and exists for these targets; see --help")
+    return [table for table in tables if table.workloads]
 
 
-def print_table(target: Target, modes: Sequence[str], arguments: argparse.Namespace) -> bool:
-    """Returns whether every workload ran and printed what it prints under qemu-user."""
-    sim = simulator()
-    workloads = workloads_for(target, arguments.workload)
-    if not workloads:
-        return True
-    for workload in workloads:
-        workload.program(target)
+def prepare(tables: Sequence[Table]) -> None:
+    """Fetches and builds everything first, on all processors, so that none of it runs beside a measurement."""
+    with ThreadPoolExecutor(PROCESSORS) as pool:
+        jobs = [pool.submit(step, table.target) for table in tables for workload in table.workloads
+                for step in (workload.program, workload.arguments)]
+        for job in jobs:
+            job.result()
 
+
+def print_commands(table: Table, modes: Sequence[str]) -> None:
+    for workload in table.workloads:
+        for qemu in peers(table.target).values():
+            print(quote(qemu_command(qemu, workload, table.target)))
+        for mode in modes:
+            print(quote(sim_command(mode, workload, table.target, Path("build/profile"))))
+
+
+def print_table(table: Table, modes: Sequence[str], method: Method) -> bool:
+    """Returns whether sim ran every workload that qemu-user runs, with the same output."""
     columns = [column for column in COLUMNS if column.mode in modes]
+    shows_main = table.group == "large"
     print()
-    print_row(target.name, [column.title for column in columns])
-    measurements = []
-    for workload in workloads:
+    print_row("", ["qemu", *(c.heading for c in columns), *(["in", "around"] * shows_main)], COLUMN_WIDTH)
+    print_row(f"{table.group} {table.target.name}",
+              ["version", *(c.title for c in columns), *(["main", "main"] * shows_main)], COLUMN_WIDTH)
+
+    results = []
+    passed = True
+    for workload in table.workloads:
         try:
-            measurements.append(measure(workload, target, sim, modes, arguments.repeats, arguments.cpu_time))
+            result = measure(workload, table.target, modes, method)
+        except NoPeer as error:
+            print(f"  {workload.name} runs under neither version of qemu-user: {error}", flush=True)
         except ToolError as error:
             print(f"  {workload.name} FAILED: {error}", flush=True)
+            passed = False
         else:
-            print_row(f"  {workload.name}", [c.format.format(c.value(measurements[-1])) for c in columns])
-    if len(measurements) < len(workloads):
-        return False
-    print_row("  geometric mean",
-              [c.format.format(statistics.geometric_mean(map(c.value, measurements))) for c in columns])
-    return True
+            results.append(result)
+            shares = [f"{share:.1%}" for share in result.main_shares or ()] if shows_main else []
+            print_row(f"  {workload.name}",
+                      [result.peer_version, *(c.format.format(c.value(result)) for c in columns), *shares],
+                      COLUMN_WIDTH)
+    if results:
+        counted = "" if len(results) == len(table.workloads) else f"{len(results)} of {len(table.workloads)}"
+        means = [c.format.format(statistics.geometric_mean(map(c.value, results))) for c in columns]
+        print_row("  geometric mean", [counted, *means], COLUMN_WIDTH)
+    return passed
 
 
 def main() -> int:
     arguments = parse_arguments()
-    targets = [TARGETS[name] for name in arguments.target]
     optional_modes = {NO_PROFILE: arguments.no_profile, INTERPRETER: arguments.interp}
-    modes = [QEMU, PROFILE, *(mode for mode, wanted in optional_modes.items() if wanted)]
+    modes = [PROFILE, *(mode for mode, wanted in optional_modes.items() if wanted)]
+    tables = choose_tables(arguments)
+    prepare(tables)
     if arguments.commands:
-        for target in targets:
-            for workload in workloads_for(target, arguments.workload):
-                for mode in modes:
-                    print(quote(command(mode, workload, target, Path("build/sim"), Path("build/profile"))))
+        for table in tables:
+            print_commands(table, modes)
         return 0
 
-    clock = "CPU" if arguments.cpu_time else "elapsed"
-    print(f"Least {clock} time of {arguments.repeats}, beside {tool_version(targets[0].qemu)}")
-    outcomes = [print_table(target, modes, arguments) for target in targets]
+    method = Method(arguments.repeats, arguments.cpu_time, arguments.timeout)
+    print(f"The run with the least {'CPU' if method.use_cpu_time else 'elapsed'} time of {method.repeats}, "
+          f"beside the faster of qemu-user {' and '.join(peers(tables[0].target))}")
+    outcomes = [print_table(table, modes, method) for table in tables]
     return 0 if all(outcomes) else 1
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from scripts.simtools.common import Command, name_list, run_script, simulator
 from scripts.simtools.targets import TARGETS, Target, tool_version
 
-from .measure import timed_run
+from .timing import timed_run
 from .workloads import WORKLOADS, Workload
 
 GUEST = TARGETS["arm64"]
@@ -27,7 +27,7 @@ def seconds_of(workload: Workload) -> list[float]:
                                     f"--callgrind-out-file={scratch / 'out'}", workload.binary(HOST), *arguments]]
         commands += [[simulator(), "run", workload.binary(GUEST), "--timing", "detailed", "--core", core, "-q",
                       "-o", scratch, "--", *arguments] for core in CORES]
-        return [timed_run(command, scratch, use_cpu_time=False).seconds for command in commands]
+        return [timed_run(command).wall_seconds for command in commands]
 
 
 def main() -> None:

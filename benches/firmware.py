@@ -7,7 +7,7 @@ from pathlib import Path
 from scripts.simtools.common import Command, ToolError, json_report, run_script, simulator
 from scripts.simtools.firmware import FIRMWARE_TARGETS
 
-from .measure import timed_run
+from .timing import timed_run
 from .workloads import PROGRAMS, WORKLOADS, sample_text
 
 TARGET = FIRMWARE_TARGETS["m4"]
@@ -28,8 +28,8 @@ def ratios_of(name: str, scratch: Path) -> list[float]:
                            ["-O2", f"-I{PROGRAMS}/bare", *flags])
 
     def fastest(command: Command) -> tuple[float, bytes]:
-        runs = [timed_run(["env", "--chdir", scratch, *command], scratch, use_cpu_time=False) for _ in range(REPEATS)]
-        return min(run.seconds for run in runs), runs[0].output
+        runs = [timed_run(["env", "--chdir", scratch, *command]) for _ in range(REPEATS)]
+        return min(run.wall_seconds for run in runs), runs[0].output
 
     qemu_seconds, expected = fastest([*TARGET.qemu_command(), image, "-append", ARGUMENTS[name]])
     ratios = []

@@ -1,79 +1,141 @@
-"""Times one workload under qemu-user and under sim, and checks that they print the same."""
+"""Times one workload under the faster of two versions of qemu-user and under sim, and checks that they agree."""
 
-import subprocess
 import tempfile
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from scripts.simtools.common import Command, ToolError, json_report, quote
-from scripts.simtools.targets import Target
+from scripts.simtools.common import Command, ToolError, json_report, quote, simulator
+from scripts.simtools.debian import newer_package
+from scripts.simtools.targets import Target, tool_version
 
-from .workloads import AnyWorkload
+from .large import PackagedWorkload
+from .timing import Run, timed_run
+from .workloads import Workload
+
+AnyWorkload = Workload | PackagedWorkload
 
 QEMU = "qemu"
 PROFILE = "profile"
 NO_PROFILE = "no-profile"
 INTERPRETER = "interp"
 
+# A version of qemu-user that takes this many times as long as the other is stopped, and not tried again.
+HOPELESS_RATIO = 1.15
+# Below this many seconds, one run is too noisy to tell.
+LEAST_PATIENCE = 1.0
+
+
+class NoPeer(ToolError):
+    """No version of qemu-user can run the workload."""
+
 
 @dataclass(frozen=True)
-class Run:
-    seconds: float
-    peak_bytes: int
-    output: bytes
+class Method:
+    repeats: int
+    use_cpu_time: bool = False  # In place of elapsed time, to say which run is the fastest.
+    timeout: float = 120
+
+    def seconds(self, run: Run) -> float:
+        return run.cpu_seconds if self.use_cpu_time else run.wall_seconds
 
 
 @dataclass(frozen=True)
 class Measurement:
-    workload: str
+    method: Method
+    peer_version: str
+    fastest: dict[str, Run]  # By mode.
     instructions: int
     profile_bytes: int
-    fastest: dict[str, Run]  # By mode.
+    main_shares: tuple[float, float] | None
+
+    def seconds(self, mode: str) -> float:
+        return self.method.seconds(self.fastest[mode])
 
     def speedup(self, mode: str) -> float:
-        return self.fastest[QEMU].seconds / self.fastest[mode].seconds
+        return self.seconds(QEMU) / self.seconds(mode)
 
 
-def command(mode: str, workload: AnyWorkload, target: Target, sim: Path, profile_directory: Path) -> Command:
-    program, core = workload.program(target), workload.core(target)
-    arguments = workload.arguments(target)
-    if mode == QEMU:
-        return [*target.qemu_command(core), *program, *arguments]
+def peers(target: Target) -> dict[str, str]:
+    """By version: the installed qemu-user, and Debian 13's, which is static."""
+    programs = [target.qemu, str(newer_package("qemu-user") / "usr/bin" / target.qemu)]
+    return {".".join(tool_version(program).split()[2].split(".")[:2]): program for program in programs}
+
+
+def qemu_command(qemu: str, workload: AnyWorkload, target: Target) -> Command:
+    *options, program = workload.program(target)
+    launcher = [qemu, *target.qemu_command(workload.core(target))[1:], *options]
+    needs_launcher = isinstance(workload, PackagedWorkload) and workload.starts_programs
+    return [*launcher, program, *workload.arguments(target), *(launcher if needs_launcher else [])]
+
+
+def sim_command(mode: str, workload: AnyWorkload, target: Target, profile_directory: Path) -> Command:
     options: dict[str, Command] = {
-        PROFILE: ["--profile", "-q", "-o", profile_directory],
+        PROFILE: ["--profile", "--timing", "fast", "-q", "-o", profile_directory],
         NO_PROFILE: [],
         INTERPRETER: ["--engine", "interp"],
     }
-    return [sim, "run", "--core", core, *program, *options[mode], "--", *arguments]
+    return [simulator(), "run", "--core", workload.core(target), *workload.program(target), *options[mode], "--",
+            *workload.arguments(target)]
 
 
-def timed_run(words: Command, scratch: Path, use_cpu_time: bool) -> Run:
-    # A child of this process would start with Python's memory as its peak. A child of GNU time does not.
-    timed: Command = ["/usr/bin/time", "--format", "%U %S %M", "--output", scratch / "usage", *words]
-    start = time.perf_counter()
-    result = subprocess.run(timed, stdin=subprocess.DEVNULL, capture_output=True)
-    wall_seconds = time.perf_counter() - start
-    if result.returncode != 0:
-        raise ToolError(f"`{quote(words)}` exited with {result.returncode}:\n{result.stderr.decode(errors='replace')}")
-    user, system, peak_kib = (scratch / "usage").read_text().split()
-    return Run(float(user) + float(system) if use_cpu_time else wall_seconds, int(peak_kib) * 1024, result.stdout)
+def main_shares(report: Any) -> tuple[float, float] | None:
+    """The shares of all cycles that `main` holds, and that ran before and after it. What they leave of 1 was lost.
+
+    There are none for several threads. `main` may have no symbol, so it is taken to be the program's heaviest function
+    apart from the entry point, which calls __libc_start_main.
+    """
+    def cycles(function: Any) -> int:
+        return int(function["inclusive"]["cycles"])
+
+    entries = {arc["caller_id"] for arc in report["arcs"] if arc["callee"] == "__libc_start_main"}
+    if len(report["threads"]) > 1 or not entries:
+        return None
+    program = report["processes"][0]["program"]
+    main = max(cycles(function) for function in report["functions"]
+               if function["object"] == program and function["id"] not in entries)
+    whole = max(map(cycles, report["functions"]))
+    total = report["totals"]["cycles"]
+    return main / total, (whole - main) / total
 
 
-def measure(workload: AnyWorkload, target: Target, sim: Path, modes: Sequence[str], repeats: int,
-            use_cpu_time: bool) -> Measurement:
-    """`modes` starts with QEMU. They take turns, so that a change in the machine's load falls on all alike."""
-    runs: dict[str, list[Run]] = {mode: [] for mode in modes}
+def _try_peers(commands: dict[str, Command], method: Method) -> dict[str, list[Run]]:
+    """One run of each version that works and is not much slower than an earlier one."""
+    runs: dict[str, list[Run]] = {}
+    errors = []
+    timeout = method.timeout
+    for version, words in commands.items():
+        try:
+            runs[version] = [timed_run(words, timeout)]
+        except ToolError as error:
+            errors.append(str(error))
+        else:
+            if not method.use_cpu_time:
+                timeout = max(runs[version][0].wall_seconds * HOPELESS_RATIO, LEAST_PATIENCE)
+    if not runs:
+        raise NoPeer("\n".join(errors))
+    return runs
+
+
+def measure(workload: AnyWorkload, target: Target, modes: Sequence[str], method: Method) -> Measurement:
+    """`modes` are sim's, with PROFILE. They take turns with qemu-user, so that a change in load falls on all alike."""
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        for _ in range(repeats):
-            for mode in modes:
-                words = command(mode, workload, target, sim, scratch)
-                runs[mode].append(timed_run(words, scratch, use_cpu_time))
-                if runs[mode][-1].output != runs[QEMU][0].output:
-                    raise ToolError(f"the output of `{quote(words)}` differs from qemu-user's")
-        report = json_report(scratch)
-        profile_bytes = (scratch / "sim.profile").stat().st_size
-    fastest = {mode: min(runs[mode], key=lambda run: run.seconds) for mode in modes}
-    return Measurement(workload.name, report["totals"]["instructions"], profile_bytes, fastest)
+        profile = Path(name)
+        commands = {version: qemu_command(qemu, workload, target) for version, qemu in peers(target).items()}
+        runs = _try_peers(commands, method)
+        versions = list(runs)
+        expected = runs[versions[0]][0]
+        commands |= {mode: sim_command(mode, workload, target, profile) for mode in modes}
+        for turn in [*modes, *[*versions, *modes] * (method.repeats - 1)]:
+            run = timed_run(commands[turn], method.timeout)
+            if (run.output, run.files) != (expected.output, expected.files):
+                raise ToolError(f"the output of `{quote(commands[turn])}` differs from qemu-user's")
+            runs.setdefault(turn, []).append(run)
+        report = json_report(profile)
+        profile_bytes = (profile / "sim.profile").stat().st_size
+
+    fastest = {turn: min(runs[turn], key=method.seconds) for turn in runs}
+    version = min(versions, key=lambda version: method.seconds(fastest[version]))
+    return Measurement(method, version, {QEMU: fastest[version], **{mode: fastest[mode] for mode in modes}},
+                       report["totals"]["instructions"], profile_bytes, main_shares(report))

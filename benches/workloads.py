@@ -1,6 +1,5 @@
-"""The benchmark's programs: how each is built, and what it is given to do."""
+"""The group `hot`: small programs that spend their time in little code. How each is built, and what it is given."""
 
-import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from scripts.simtools.cache import cached_directory, fingerprint
 from scripts.simtools.common import run_tool
-from scripts.simtools.debian import ROOT_TARGET_NAMES, compile_python_library, source_package, unpacked_packages
+from scripts.simtools.debian import source_package
 from scripts.simtools.targets import Target, tool_version
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
@@ -54,37 +53,6 @@ class Workload:
         return cached_directory(f"benches/{self.name}-{target.name}-{inputs}", build) / self.name
 
 
-@dataclass(frozen=True)
-class PackagedWorkload:
-    """A dynamically linked program, as Debian ships it."""
-    name: str
-    pattern: str  # Of its path in the root.
-    arguments: Callable[[Target], list[str | Path]]
-
-    def exists_for(self, target: Target) -> bool:
-        return target.name in ROOT_TARGET_NAMES
-
-    def core(self, target: Target) -> str:
-        return target.core
-
-    def program(self, target: Target) -> list[str | Path]:
-        root = unpacked_packages(target.name, ["cpp-12", "python3"], _finish_root)
-        (path,) = root.glob(self.pattern)
-        return ["-L", root, path]
-
-
-AnyWorkload = Workload | PackagedWorkload
-
-
-def _finish_root(root: Path) -> None:
-    compile_python_library(root)
-    # qemu-user follows an absolute link out of the root.
-    for link in [path for path in root.rglob("*") if path.is_symlink() and path.readlink().is_absolute()]:
-        destination = root / link.readlink().relative_to("/")
-        link.unlink()
-        link.symlink_to(os.path.relpath(destination, link.parent))
-
-
 def sample_text(name: str) -> Path:
     """Real input from SQLite's package: `manual` is 6 MB of its HTML, `code` 6 MB of its C, and `mixed` both."""
     def gather(directory: Path) -> None:
@@ -98,7 +66,7 @@ def sample_text(name: str) -> Path:
     return cached_directory("benches/text", gather) / f"{name}.txt"
 
 
-def _lua() -> Recipe:
+def lua_recipe() -> Recipe:
     def write_header(directory: Path) -> None:
         # Debian's luaconf.h includes this for the path of loadable modules. Its package build generates it.
         (directory / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH "none"\n')
@@ -142,16 +110,6 @@ def _threads() -> Recipe:
     return Recipe(plain.sources, [*plain.flags, "-DZSTD_MULTITHREAD", "-DWORKERS=4", "-pthread"])
 
 
-def _compiler_arguments(target: Target) -> list[str | Path]:
-    def preprocess(directory: Path) -> None:
-        run_tool([target.tool("gcc"), "-E", "-P", *_lua().flags[:2], source_package("lua5.4") / "src/lstrlib.c",
-                  "-o", directory / "lstrlib.i"])
-
-    source = cached_directory(f"benches/preprocessed-{target.name}", preprocess) / "lstrlib.i"
-    # Its garbage collector would otherwise size itself by the machine's memory.
-    return ["-quiet", "-O2", "--param=ggc-min-expand=100", "--param=ggc-min-heapsize=131072", source, "-o", "-"]
-
-
 def _raytrace_arguments(target: Target) -> list[str | Path]:
     # Fewer samples where floating point is software: the guest's on armel, qemu-user's on PowerPC.
     return ["128", "96", "30" if target.name in ("armhf", "arm64") else "6"]
@@ -159,7 +117,7 @@ def _raytrace_arguments(target: Target) -> list[str | Path]:
 
 # These run on every core, and on the host.
 WORKLOADS = {workload.name: workload for workload in (
-    Workload("lua", _lua, lambda _: [PROGRAMS / "workload.lua", sample_text("manual")]),
+    Workload("lua", lua_recipe, lambda _: [PROGRAMS / "workload.lua", sample_text("manual")]),
     Workload("sqlite", _sqlite, _sqlite_arguments),
     Workload("zlib", _zlib, lambda _: [sample_text("mixed"), "1", "4", "6"]),
     Workload("zstd", _zstd, lambda _: [sample_text("mixed"), "1", "3", "9"]),
@@ -167,10 +125,7 @@ WORKLOADS = {workload.name: workload for workload in (
     Workload("raytrace", lambda: Recipe([PROGRAMS / "raytrace.c"], ["-lm"]), _raytrace_arguments),
 )}
 
-_OTHERS: tuple[AnyWorkload, ...] = (
+HOT_WORKLOADS = {**WORKLOADS, **{workload.name: workload for workload in (
     Workload("video", lambda: Recipe([PROGRAMS / "video.c"], ["-O3"]), lambda _: ["60"], uses_vectors=True),
     Workload("threads", _threads, lambda _: [sample_text("mixed"), "3", "6", "9"]),
-    PackagedWorkload("python", "usr/bin/python3.11", lambda _: ["-I", PROGRAMS / "workload.py", sample_text("manual")]),
-    PackagedWorkload("compiler", "usr/lib/gcc/*/12/cc1", _compiler_arguments),
-)
-ALL_WORKLOADS: dict[str, AnyWorkload] = {**WORKLOADS, **{workload.name: workload for workload in _OTHERS}}
+)}}

@@ -9,6 +9,7 @@ lint=(clang-format clang-tidy shellcheck flake8 mypy g++ libzstd-dev)
 peers=(csmith libcsmith-dev clang golang-go gdb-multiarch parallel cmake meson ninja-build man-db)
 firmware=(gcc-arm-none-eabi libnewlib-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm)
 viewer=(libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core xvfb xdotool)
+measuring=("${viewer[@]}" dpkg-dev tcl time m4 valgrind g++)
 gcc_tests=(gcc-12-source xz-utils zstd)
 
 demo_toolchains=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross)
@@ -24,7 +25,8 @@ conformance) wanted=("${build[@]}" "${guests[@]}" "${gcc_tests[@]}" "${unit_test
 debian-tests) wanted=("${build[@]}" "${guests[@]}" golang-go gdb-multiarch dpkg-dev) ;;
 distribution-tests) wanted=("${build[@]}" "${guests[@]}" clang dpkg-dev git) ;;
 fuzz) wanted=("${build[@]}" "${guests[@]}" clang libclang-rt-14-dev llvm-14 bubblewrap) ;;
-bench | accuracy) wanted=("${build[@]}" "${guests[@]}" "${viewer[@]}" dpkg-dev tcl time m4 valgrind g++) ;;
+bench) wanted=("${build[@]}" "${guests[@]}" "${measuring[@]}" git openjdk-17-jdk-headless) ;;
+accuracy) wanted=("${build[@]}" "${guests[@]}" "${measuring[@]}") ;;
 *)
     echo "usage: $0 demo|test|coverage|bench|accuracy|conformance|fuzz|debian-tests|distribution-tests" >&2
     exit 2

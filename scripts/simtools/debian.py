@@ -64,10 +64,24 @@ def unpacked_packages(architecture: str, packages: Sequence[str], finish: Callab
     return cached_directory(f"roots/{architecture}-{fingerprint(*packages)}", fetch)
 
 
+def newer_package(name: str) -> Path:
+    """One of Debian 13's packages for this machine, unpacked without those that it depends on."""
+    def fetch(directory: Path) -> None:
+        print(f"Fetching Debian 13's package {name}", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as scratch:
+            apt = _private_apt(Path(scratch), "deb", "trixie")
+            run_tool([*apt, "update"])
+            run_tool([*apt, "download", f"{name}/trixie"], cwd=Path(scratch))
+            (package,) = Path(scratch).glob("*.deb")
+            run_tool(["dpkg-deb", "--extract", package, directory])
+
+    return cached_directory(f"trixie/{name}", fetch)
+
+
 def compile_python_library(directory: Path) -> None:
     """Installing does this. Left to the first run, it would make that differ from the second."""
     run_tool([sys.executable, "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "-s", directory,
-              "-p", "/", "-x", "/(test|tests)/", directory / "usr/lib/python3.11"])
+              "-p", "/", "-x", "/(test|tests)/", *directory.glob("usr/lib/python3*")])
 
 
 def root(target_name: str) -> Path:
@@ -76,12 +90,12 @@ def root(target_name: str) -> Path:
     return unpacked_packages(target_name, packages, compile_python_library)
 
 
-def _private_apt(state: Path, kind: str) -> list[str]:
+def _private_apt(state: Path, kind: str, release: str = "bookworm") -> list[str]:
     """An apt-get that sees only `deb` or `deb-src` on the machine's Debian mirror, and writes only under `state`."""
     mirrors = run_tool(["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian", "Codename: bookworm"])
     if not mirrors:
         raise ToolError("apt knows no mirror of Debian 12 (bookworm); add one and run `apt-get update`")
-    (state / "sources.list").write_text(f"{kind} {mirrors.split()[0]} bookworm main\n")
+    (state / "sources.list").write_text(f"{kind} {mirrors.split()[0]} {release} main\n")
     (state / "lists/partial").mkdir(parents=True)
     return ["apt-get", "-qq", "-o", f"Dir::Etc::SourceList={state}/sources.list", "-o", "Dir::Etc::SourceParts=-",
             "-o", f"Dir::State::Lists={state}/lists", "-o", f"Dir::Cache={state}"]
