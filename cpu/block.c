@@ -3,26 +3,23 @@
 #include <string.h>
 
 #include "cpu/timing/detailed/plan.h"
-#include "support/alloc.h"
 
-struct block *block_create(const struct block_insn *insns, unsigned insn_count, const struct ir_op *ops,
-                           unsigned op_count)
+struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count,
+                           const struct ir_op *ops, unsigned op_count)
 {
-    size_t insns_size = insn_count * sizeof *insns, ops_size = op_count * sizeof *ops;
-    struct block *block = alloc_resize(NULL, 1, sizeof *block + insns_size + ops_size);
+    struct block *block = ARENA_NEW(&store->hot, struct block, 1);
 
-    *block = (struct block){ .insn_count = insn_count, .op_count = op_count };
-    block->insns = memcpy(block + 1, insns, insns_size);
-    block->ops = memcpy(block->insns + insn_count, ops, ops_size);
+    block->insn_count = insn_count;
+    block->op_count = op_count;
+    block->insns = arena_copy(&store->cold, insns, insn_count * sizeof *insns);
+    block->ops = arena_copy(&store->cold, ops, op_count * sizeof *ops);
     return block;
 }
 
-void block_destroy(struct block *block)
+void block_store_free(struct block_store *store)
 {
-    free(block->steps);
-    free(block->stops);
-    timed_block_destroy(block->timed);
-    free(block);
+    arena_free(&store->hot);
+    arena_free(&store->cold);
 }
 
 struct cost block_prefix_cost(const struct block *block, unsigned insn)
@@ -42,10 +39,10 @@ bool block_exit_may_preempt(const struct block *block, enum block_way way)
     return exit->is_branch && exit->target <= block->insns[block->insn_count - 1].location;
 }
 
-void block_count_stop(struct block *block, unsigned insn)
+void block_count_stop(struct block_store *store, struct block *block, unsigned insn)
 {
     if (!block->stops)
-        block->stops = alloc_zeroed(block->insn_count, sizeof *block->stops);
+        block->stops = ARENA_NEW(&store->cold, uint64_t, block->insn_count);
     block->stops[insn]++;
 }
 
@@ -55,8 +52,8 @@ void block_clear_counts(struct block *block)
         timed_block_clear_counts(block->timed);
     block->exits[BLOCK_END].count = block->exits[BLOCK_SKIPPED].count = 0;
     block->added_cycles = 0;
-    free(block->stops);
-    block->stops = NULL;
+    if (block->stops)
+        memset(block->stops, 0, block->insn_count * sizeof *block->stops);
 }
 
 struct cost block_insn_total(const struct block *block, unsigned insn)

@@ -6,18 +6,21 @@
 
 #include "cpu/cpu.h"
 #include "cpu/ir/ir.h"
+#include "support/arena.h"
+#include "support/array.h"
 #include "support/map.h"
 
 struct block_map;
 struct decode_row;
 struct jit_block;
-struct region_block;
 struct step;
 struct timed_block;
 struct transfer;
 
 enum {
     BLOCK_MAX_INSNS = 64,
+    BLOCK_MAX_BYTES = 4 * BLOCK_MAX_INSNS,
+    HOST_LINE_SIZE = 64, /* Only speed depends on it. */
 };
 
 enum branch_flag {
@@ -41,7 +44,7 @@ struct block_exit {
     uint64_t target;
     uint64_t count;
     struct transfer *transfers; /* A list with one for each target reached so far. */
-    struct block *next;         /* For speed alone: null, or where a plain jump has led before. */
+    struct block *next;         /* For speed alone: null, or where a plain jump within its map has led before. */
 };
 
 struct block_insn {
@@ -52,29 +55,42 @@ struct block_insn {
     uint8_t size;
 };
 
-/* What every run needs comes first, to share the host's cache lines. */
+/* What every run needs comes last, since the interpreter's steps follow it in memory. */
 struct block {
-    struct step *steps;          /* The interpreter's, if it has kept them. */
-    struct region_block *newest; /* Its newest compiled code, or null. */
-    struct timed_block *timed;   /* Null unless timing is detailed. */
-    uint32_t cycles;             /* The sum over its instructions. */
-    uint16_t insn_count;
-    bool is_stale;        /* Its bytes were invalidated. It is kept until its counts are taken. */
-    bool reaches_devices; /* It is then one instruction, and is always walked. */
-    struct block_exit exits[BLOCK_WAY_COUNT];
-    uint64_t next_location; /* After the last instruction. */
-    struct block_map *map;  /* That of its address space. */
-
-    uint64_t location;
+    struct block_insn *insns;
+    struct ir_op *ops;
     uint64_t bias; /* From the function map, as is the function. */
     uint32_t function;
     uint16_t op_count;
-    struct block_insn *insns; /* These two are part of the block's own allocation. */
-    struct ir_op *ops;
-    struct jit_block *compiled;    /* Not null if compiled code depends on this block. */
-    struct map computed_transfers; /* Those of the end, by target, if that is computed. */
-    uint64_t *stops;               /* Null, or for each instruction how many runs stopped just before it. */
-    uint64_t added_cycles;         /* What exceptions have spent at its first instruction. */
+    struct jit_block *compiled;     /* Not null if compiled code depends on this block. */
+    struct map *computed_transfers; /* Null, or those of the end by target. */
+    uint64_t *stops;                /* Null, or for each instruction how many runs stopped just before it. */
+    uint64_t added_cycles;          /* What exceptions have spent at its first instruction. */
+    struct timed_block *timed;      /* Null unless timing is detailed. */
+
+    uint64_t next_location; /* After the last instruction. */
+    struct block_exit exits[BLOCK_WAY_COUNT];
+    struct block_map *map;
+    struct block *next_in_bucket;
+    uint64_t location;
+    const uint8_t *entry; /* Null, or where to enter its compiled code. */
+    struct step *steps;   /* The interpreter's, once that has run it. */
+    uint32_t cycles;      /* The sum over its instructions. */
+    uint8_t insn_count;
+    bool has_code;
+    bool is_stale;        /* Its bytes were invalidated. It is kept for its counts. */
+    bool reaches_devices; /* It is then one instruction, and is always walked. */
+};
+
+struct block_list {
+    struct block **items;
+    size_t count;
+    size_t capacity;
+};
+
+/* The memory of some blocks. What running them needs is kept apart from the rest. A zeroed one is empty. */
+struct block_store {
+    struct arena hot, cold;
 };
 
 /* How one run of a block ended. */
@@ -93,9 +109,9 @@ static inline struct block_outcome block_stopped_by(const struct ir_op *op)
 }
 
 /* A block with copies of both arrays, and zeros for the rest. */
-struct block *block_create(const struct block_insn *insns, unsigned insn_count, const struct ir_op *ops,
-                           unsigned op_count);
-void block_destroy(struct block *block);
+struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count,
+                           const struct ir_op *ops, unsigned op_count);
+void block_store_free(struct block_store *store);
 
 /* The cost of one run to an exit. */
 static inline struct cost block_exit_cost(const struct block *block, enum block_way way)
@@ -125,7 +141,20 @@ static inline uint64_t block_heat(const struct block *block)
     return block->exits[BLOCK_END].count + block->exits[BLOCK_SKIPPED].count;
 }
 
-void block_count_stop(struct block *block, unsigned insn);
+/* Hints that the block, or its IR, will soon be read. */
+static inline void block_prefetch(const struct block *block)
+{
+    for (size_t offset = 0; offset < sizeof *block + HOST_LINE_SIZE; offset += HOST_LINE_SIZE)
+        __builtin_prefetch((const char *)block + offset);
+}
+
+static inline void block_prefetch_ops(const struct block *block)
+{
+    for (size_t offset = 0; offset < block->op_count * sizeof *block->ops; offset += HOST_LINE_SIZE)
+        __builtin_prefetch((const char *)block->ops + offset);
+}
+
+void block_count_stop(struct block_store *store, struct block *block, unsigned insn);
 void block_clear_counts(struct block *block);
 
 /* What all runs so far have spent at one instruction. Over a run's blocks, these add up to its total. */

@@ -1,156 +1,128 @@
+/*
+ * Each page of guest code has a table of short lists, in the order of their addresses. Code that runs together then
+ * shares the host's cache lines, which it would not in a hash table, and a range's blocks are found at once.
+ */
 #include "cpu/block_map.h"
 
-#include "cpu/calls/tracker.h"
-#include "cpu/jit/jit.h"
 #include "cpu/memory.h"
+#include "cpu/timing/detailed/plan.h"
 #include "support/alloc.h"
 
 enum {
+    BUCKET_BYTES = 16,
+    BUCKETS_IN_PAGE = MEMORY_PAGE_SIZE / BUCKET_BYTES,
     BLOCKS_OF_A_LARGE_PROGRAM = 4096,
 };
 
-struct block_extent {
-    struct block *block;
-    uint64_t start, end;
-};
-
 struct block_page {
-    ARRAY(struct block_extent) extents;
+    uint64_t start;
+    struct block *buckets[BUCKETS_IN_PAGE]; /* The blocks that start in each and are not stale. */
 };
 
-static void retire(struct block *block, struct insn_counts *counts, uint64_t address_mask)
+void block_map_free(struct block_map *map)
 {
-    if (counts)
-        insn_counts_add_block(counts, block, address_mask);
-    jit_forget_block(block);
-    transfers_free(block);
-    block_destroy(block);
-}
-
-static void forget_stale_targets(struct block *block)
-{
-    for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
-        block->exits[way].next = NULL;
-        for (struct transfer *transfer = block->exits[way].transfers; transfer; transfer = transfer->next) {
-            if (transfer->block && transfer->block->is_stale)
-                transfer->block = NULL;
-        }
-    }
-}
-
-void block_map_free_stale(struct block_map *map, struct insn_counts *counts, uint64_t address_mask)
-{
-    size_t kept = 0;
-
-    ARRAY_FOR_EACH (block, &map->blocks)
-        forget_stale_targets(*block);
-    map_free(&map->by_location);
-    ARRAY_FOR_EACH (block, &map->blocks) {
-        if ((*block)->is_stale) {
-            retire(*block, counts, address_mask);
-        } else {
-            map_put_pointer(&map->by_location, (*block)->location, *block);
-            map->blocks.items[kept++] = *block;
-        }
-    }
-    map->blocks.count = kept;
-    map->stale_count = 0;
-}
-
-void block_map_free(struct block_map *map, struct insn_counts *counts, uint64_t address_mask)
-{
-    ARRAY_FOR_EACH (block, &map->blocks)
-        retire(*block, counts, address_mask);
+    /* Either all blocks have a timing plan, or none. */
+    for (size_t i = 0; i < map->blocks.count && map->blocks.items[i]->timed; i++)
+        timed_block_destroy(map->blocks.items[i]->timed);
+    ARRAY_FOR_EACH (table, &map->transfer_tables)
+        map_free(*table);
+    ARRAY_FREE(&map->transfer_tables);
     ARRAY_FREE(&map->blocks);
-    ARRAY_FOR_EACH (page, &map->pages) {
-        ARRAY_FREE(&(*page)->extents);
-        free(*page);
-    }
     ARRAY_FREE(&map->pages);
-    map_free(&map->by_location);
-    map_free(&map->by_page);
+    map_free(&map->pages_by_number);
+    block_store_free(&map->store);
 }
 
-void block_map_add(struct block_map *map, struct block *block, uint64_t start, uint64_t end)
+static struct block_page *page_at(const struct block_map *map, uint64_t address)
 {
+    return map_get_pointer(&map->pages_by_number, address / MEMORY_PAGE_SIZE);
+}
+
+static struct block **bucket_at(struct block_page *page, uint64_t address)
+{
+    return &page->buckets[address % MEMORY_PAGE_SIZE / BUCKET_BYTES];
+}
+
+void block_map_add(struct block_map *map, struct block *block)
+{
+    uint64_t address = block->location & map->address_mask;
+    struct block_page *page = page_at(map, address);
+
+    if (!page) {
+        page = *ARRAY_PUSH(&map->pages) = ARENA_NEW(&map->store.cold, struct block_page, 1);
+        page->start = align_down(address, MEMORY_PAGE_SIZE);
+        map_put_pointer(&map->pages_by_number, address / MEMORY_PAGE_SIZE, page);
+    }
     block->map = map;
+    block->next_in_bucket = *bucket_at(page, address);
+    *bucket_at(page, address) = block;
+
     *ARRAY_PUSH(&map->blocks) = block;
     if (map->blocks.count == BLOCKS_OF_A_LARGE_PROGRAM)
         alloc_prefer_huge_pages();
-    map_put_pointer(&map->by_location, block->location, block);
-
-    for (uint64_t number = start / MEMORY_PAGE_SIZE; number <= (end - 1) / MEMORY_PAGE_SIZE; number++) {
-        struct block_page *page = map_get_pointer(&map->by_page, number);
-        if (!page) {
-            page = *ARRAY_PUSH(&map->pages) = NEW(struct block_page);
-            map_put_pointer(&map->by_page, number, page);
-        }
-        *ARRAY_PUSH(&page->extents) = (struct block_extent){ block, start, end };
-    }
 }
 
-static void remove_extent(struct block_page *page, const struct block *block)
+struct block *block_map_find(const struct block_map *map, uint64_t location)
 {
-    size_t i = page->extents.count - 1;
-    while (page->extents.items[i].block != block)
-        i--;
-    page->extents.items[i] = page->extents.items[--page->extents.count];
+    struct block_page *page = page_at(map, location & map->address_mask);
+    struct block *block = page ? *bucket_at(page, location) : NULL;
+
+    while (block && block->location != location)
+        block = block->next_in_bucket;
+    return block;
 }
 
-static bool invalidate_in_page(struct block_map *map, struct block_page *page, uint64_t start, uint64_t end)
-{
-    bool was_compiled = false;
+struct invalidation {
+    struct block_map *map;
+    uint64_t start, last; /* The bytes that have changed. */
+    uint64_t earliest;    /* Where a block that overlaps them may start. */
+    struct block_list *compiled;
+};
 
-    for (size_t i = page ? page->extents.count : 0; i-- > 0;) {
-        struct block_extent extent = page->extents.items[i];
-        if (extent.start >= end || start >= extent.end)
+static bool overlaps(const struct invalidation *change, const struct block *block)
+{
+    const struct block_insn *last = &block->insns[block->insn_count - 1];
+    uint64_t mask = change->map->address_mask;
+
+    return (block->location & mask) <= change->last && (last->location & mask) + MAX(last->size, 1) > change->start;
+}
+
+static void invalidate_in_bucket(const struct invalidation *change, struct block **place)
+{
+    for (struct block *block; (block = *place);) {
+        if (!overlaps(change, block)) {
+            place = &block->next_in_bucket;
             continue;
-
-        extent.block->is_stale = true;
-        map->stale_count++;
-        was_compiled = was_compiled || extent.block->compiled;
-        for (uint64_t number = extent.start / MEMORY_PAGE_SIZE; number * MEMORY_PAGE_SIZE < extent.end; number++)
-            remove_extent(map_get_pointer(&map->by_page, number), extent.block);
+        }
+        *place = block->next_in_bucket;
+        block->is_stale = true;
+        change->map->stale_count++;
+        if (block->compiled)
+            *ARRAY_PUSH(change->compiled) = block;
     }
-    return was_compiled;
 }
 
-bool block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end)
+static void invalidate_in_page(const struct invalidation *change, struct block_page *page)
 {
-    uint64_t first = start / MEMORY_PAGE_SIZE;
-    uint64_t last = (end - 1) / MEMORY_PAGE_SIZE;
-    bool was_compiled = false;
+    if (!page)
+        return;
+
+    uint64_t first = MAX(change->earliest, page->start), last = MIN(change->last, page->start + MEMORY_PAGE_SIZE - 1);
+    for (struct block **bucket = bucket_at(page, first); first <= last && bucket <= bucket_at(page, last); bucket++)
+        invalidate_in_bucket(change, bucket);
+}
+
+void block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end, struct block_list *compiled)
+{
+    struct invalidation change = { map, start, end - 1, start - MIN(start, BLOCK_MAX_BYTES), compiled };
+    uint64_t first = change.earliest / MEMORY_PAGE_SIZE, last = change.last / MEMORY_PAGE_SIZE;
 
     /* A guest may unmap gigabytes at once, so walk whichever is shorter: the range, or the pages that hold code. */
     if (last - first < map->pages.count) {
         for (uint64_t number = first; number <= last; number++)
-            was_compiled |= invalidate_in_page(map, map_get_pointer(&map->by_page, number), start, end);
+            invalidate_in_page(&change, page_at(map, number * MEMORY_PAGE_SIZE));
     } else {
         ARRAY_FOR_EACH (page, &map->pages)
-            was_compiled |= invalidate_in_page(map, *page, start, end);
+            invalidate_in_page(&change, *page);
     }
-    return was_compiled;
-}
-
-static bool leads_into(const struct block *block, uint64_t start, uint64_t end, uint64_t address_mask)
-{
-    for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
-        for (const struct transfer *transfer = block->exits[way].transfers; transfer; transfer = transfer->next) {
-            if ((transfer->target & address_mask) - start < end - start)
-                return true;
-        }
-    }
-    return false;
-}
-
-bool block_map_invalidate_sources(struct block_map *map, uint64_t start, uint64_t end, uint64_t address_mask)
-{
-    bool was_compiled = false;
-
-    ARRAY_FOR_EACH (block, &map->blocks) {
-        uint64_t address = (*block)->location & address_mask;
-        if (!(*block)->is_stale && leads_into(*block, start, end, address_mask))
-            was_compiled |= block_map_invalidate(map, address, address + 1);
-    }
-    return was_compiled;
 }

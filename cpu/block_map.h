@@ -1,33 +1,31 @@
-/* The blocks of one address space, by location. */
+/* The blocks that have been lifted from some stretch of guest code, by location. They are all freed together. */
 #pragma once
 
 #include "cpu/block.h"
-#include "cpu/insn_counts.h"
 
 struct block_page;
 
 struct block_map {
-    ARRAY(struct block *) blocks; /* Stale ones too. */
+    uint64_t address_mask;
+    const bool *is_mapped; /* Whether the running address space has this code. It outlives the map. */
+    uint8_t bank;          /* enum count_bank */
+
+    struct block_store store;
+    struct block_list blocks; /* Stale ones too. */
     size_t stale_count;
-    struct map by_location;
     ARRAY(struct block_page *) pages;
-    struct map by_page;
+    struct map pages_by_number;
+    ARRAY(struct map *) transfer_tables; /* Those of its blocks, to be freed with them. */
 };
 
-/* Both free blocks, on which no compiled code may depend, and add their counts to `counts` unless that is null. */
-void block_map_free(struct block_map *map, struct insn_counts *counts, uint64_t address_mask);
-void block_map_free_stale(struct block_map *map, struct insn_counts *counts, uint64_t address_mask);
+/* No compiled code may depend on its blocks. */
+void block_map_free(struct block_map *map);
 
-/* Takes over the block. `start` and `end` are the addresses of the bytes that the block was lifted from. */
-void block_map_add(struct block_map *map, struct block *block, uint64_t start, uint64_t end);
+/* The block must lie in the map's store. */
+void block_map_add(struct block_map *map, struct block *block);
 
-static inline struct block *block_map_find(const struct block_map *map, uint64_t location)
-{
-    struct block *block = map_get_pointer(&map->by_location, location);
-    return block && !block->is_stale ? block : NULL;
-}
+/* Null if there is none, or only a stale one. */
+struct block *block_map_find(const struct block_map *map, uint64_t location);
 
-/* Marks the blocks that overlap a range as stale. Returns whether compiled code depended on any of them. */
-bool block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end);
-/* The same for the blocks that are known to lead into the range. */
-bool block_map_invalidate_sources(struct block_map *map, uint64_t start, uint64_t end, uint64_t address_mask);
+/* Marks the blocks that overlap a range as stale, and appends those that the JIT knows of to `compiled`. */
+void block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end, struct block_list *compiled);

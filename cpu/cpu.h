@@ -44,6 +44,7 @@ enum cpu_event {
 enum exact_flags {
     EXACT_AT_EVENTS,
     EXACT_AT_PREEMPTION,
+    EXACT_AT_FAULTS,
     EXACT_EVERYWHERE,
 };
 

@@ -43,6 +43,7 @@ static void free_space(struct engine_space *space)
 {
     engine_clear_stops(space);
     ARRAY_FREE(&space->device_insns);
+    range_map_free(&space->texts.shared);
     parking_free(&space->parking);
     free(space);
 }
@@ -54,11 +55,9 @@ void engine_destroy(struct engine *engine)
     jit_destroy(engine->jit);
     while (engine->threads.count > 0)
         engine_end_thread(engine, engine->threads.items[engine->threads.count - 1]);
-    ARRAY_FOR_EACH (space, &engine->spaces) {
-        for (enum count_bank bank = 0; bank < BANK_COUNT; bank++)
-            block_map_free(&(*space)->maps[bank], NULL, 0);
+    ARRAY_FOR_EACH (space, &engine->spaces)
         free_space(*space);
-    }
+    text_cache_free(&engine->texts);
     ARRAY_FREE(&engine->threads);
     ARRAY_FREE(&engine->spaces);
     insn_counts_free(&engine->retired_counts);
@@ -81,16 +80,13 @@ struct engine_space *engine_add_space(struct engine *engine, const struct functi
     space->number = engine->spaces_made++;
     space->functions = functions;
     space->is_instrumented = !engine->options.starts_uninstrumented;
+    text_begin_space(engine, space);
     return space;
 }
 
 void engine_end_space(struct engine *engine, struct engine_space *space)
 {
-    for (enum count_bank bank = 0; bank < BANK_COUNT; bank++) {
-        if (block_map_invalidate(&space->maps[bank], 0, UINT64_MAX))
-            jit_drop_stale(engine->jit);
-        block_map_free(&space->maps[bank], engine_retired_counts(engine, bank), engine->guest->arch->address_mask);
-    }
+    text_end_space(engine, space);
     ARRAY_REMOVE_POINTER(&engine->spaces, space);
     free_space(space);
 }
@@ -132,6 +128,7 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
         if (space != parent->space) {
             uint64_t outdated = engine->tracker.code_version - 1; /* So that no copy returns into the parent's code. */
             parking_copy(&space->parking, &parent->space->parking, outdated);
+            text_inherit(engine, space, parent->space, cpu->memory);
         }
         tracker_fork_thread(engine_tracker_for(engine, thread), &thread->stack, number, &parent->stack);
     } else {
@@ -170,23 +167,36 @@ void engine_follow_move(struct engine *engine, struct engine_thread *thread, str
     tracker_follow_move(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, before);
 }
 
+static void detach_frames(const struct engine *engine, const struct engine_thread *thread)
+{
+    for (struct shadow_frame *frame = thread->stack.top; frame <= thread->stack.bottom; frame++)
+        frame->host_return = engine->tracker.host_return;
+}
+
 void engine_detach_frames(struct engine *engine)
 {
     engine->tracker.code_version++;
+    ARRAY_FOR_EACH (thread, &engine->threads)
+        detach_frames(engine, *thread);
+}
+
+void engine_detach_frames_of(struct engine *engine, const struct engine_space *space)
+{
+    engine->tracker.code_version++;
     ARRAY_FOR_EACH (thread, &engine->threads) {
-        for (struct shadow_frame *frame = (*thread)->stack.top; frame <= (*thread)->stack.bottom; frame++)
-            frame->host_return = engine->tracker.host_return;
+        if ((*thread)->space == space)
+            detach_frames(engine, *thread);
     }
 }
 
 void engine_flush_code(struct engine *engine)
 {
     jit_flush(engine->jit);
-    ARRAY_FOR_EACH (space, &engine->spaces) {
-        for (enum count_bank bank = 0; bank < BANK_COUNT; bank++) {
-            ARRAY_FOR_EACH (block, &(*space)->maps[bank].blocks)
-                jit_forget_block(*block);
-        }
+    for (enum count_bank bank = 0; bank < BANK_COUNT; bank++) {
+        struct block_list blocks = text_cache_blocks(&engine->texts, bank);
+        ARRAY_FOR_EACH (block, &blocks)
+            jit_forget_block(*block);
+        ARRAY_FREE(&blocks);
     }
     engine_detach_frames(engine);
 }
@@ -196,24 +206,6 @@ void engine_keep_flags(struct engine *engine, enum exact_flags where)
     if (engine->jit && jit_options(engine->jit)->exact_flags < where) {
         jit_options(engine->jit)->exact_flags = where;
         engine_flush_code(engine);
-    }
-}
-
-void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
-{
-    for (struct block_map *map = space->maps; map < space->maps + BANK_COUNT; map++) {
-        if (block_map_invalidate(map, start, end) && jit_drop_stale(engine->jit))
-            engine_detach_frames(engine);
-    }
-}
-
-void engine_change_functions(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
-{
-    engine_invalidate(engine, space, start, end);
-    for (struct block_map *map = space->maps; map < space->maps + BANK_COUNT; map++) {
-        if (block_map_invalidate_sources(map, start, end, engine->guest->arch->address_mask) &&
-            jit_drop_stale(engine->jit))
-            engine_detach_frames(engine);
     }
 }
 

@@ -69,7 +69,7 @@ const char *engine_why_no_jit(const struct engine *engine);
 
 /*
  * The code of one address space. The functions must outlive it, and their numbers must mean the same in every space.
- * Call engine_change_functions on the addresses whose functions change. A space must outlive its threads.
+ * Call engine_invalidate on the addresses whose functions change. A space must outlive its threads.
  */
 struct engine_space *engine_add_space(struct engine *engine, const struct function_map *functions);
 void engine_end_space(struct engine *engine, struct engine_space *space);
@@ -111,11 +111,24 @@ void engine_set_idle_cycles(struct engine *engine, uint64_t cycles);
  */
 void engine_keep_flags(struct engine *engine, enum exact_flags where);
 
-/* Forgets code lifted from the range. Call it when the guest unmaps, reprotects or flushes memory. */
+/*
+ * Forgets code lifted from the range, and what the branches into it were taken to be. Call it when the guest unmaps,
+ * reprotects or flushes memory.
+ */
 void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
 
-/* Forgets that code too, and what the branches into it were taken to be. */
-void engine_change_functions(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+/* Code whose bytes and functions are the same in every space that describes it in the same way. */
+struct shared_code {
+    const void *object; /* Only compared. */
+    uint64_t bias;
+    uint64_t start, end;
+};
+
+/*
+ * Lets the space use what others have lifted and compiled there, until any of it is invalidated. The guest must be
+ * unable to write to it. A forked space shares what its parent does.
+ */
+void engine_share_code(struct engine *engine, struct engine_space *space, struct shared_code code);
 
 /* A thread's registers, wherever they are while it runs; and its address space. */
 struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread);
@@ -127,8 +140,8 @@ uint64_t engine_call_site(const struct engine_thread *thread, size_t index);
 
 struct engine_counts {
     struct cost total;
-    bool is_detailed; /* The cycles are then those of the events, in instructions and nodes alike. */
-    const struct insn_counts *insns;
+    bool is_detailed;                /* The cycles are then those of the events, in instructions and nodes alike. */
+    const struct insn_counts *insns; /* Sorted. */
     const struct call_tree *tree;
     const struct timeline *timeline;
     uint64_t guesses; /* How often the call tracker could not be sure which frames a branch had left. */

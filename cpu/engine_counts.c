@@ -16,23 +16,15 @@ enum {
     MAX_LABEL = 200,
 };
 
-struct insn_counts *engine_retired_counts(struct engine *engine, enum count_bank bank)
-{
-    return engine->options.profile && bank == BANK_COUNTED ? &engine->retired_counts : NULL;
-}
-
-/* Once every process has ended, as it mostly has, the retired counts are all there are and need no copy. */
 static const struct insn_counts *gather_insn_counts(struct engine *engine)
 {
-    insn_counts_free(&engine->all_counts);
-    if (engine->spaces.count == 0)
-        return &engine->retired_counts;
+    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
 
+    insn_counts_free(&engine->all_counts);
+    insn_counts_add_blocks(&engine->all_counts, &blocks, engine->guest->arch->address_mask);
     insn_counts_add_all(&engine->all_counts, &engine->retired_counts);
-    ARRAY_FOR_EACH (space, &engine->spaces) {
-        ARRAY_FOR_EACH (block, &(*space)->maps[BANK_COUNTED].blocks)
-            insn_counts_add_block(&engine->all_counts, *block, engine->guest->arch->address_mask);
-    }
+    insn_counts_sort(&engine->all_counts);
+    ARRAY_FREE(&blocks);
     return &engine->all_counts;
 }
 
@@ -53,14 +45,15 @@ struct engine_counts engine_counts(struct engine *engine)
 
 static void clear_counts(struct engine *engine)
 {
+    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+
     if (engine->jit)
         jit_harvest(engine->jit);
 
     insn_counts_free(&engine->retired_counts);
-    ARRAY_FOR_EACH (space, &engine->spaces) {
-        ARRAY_FOR_EACH (block, &(*space)->maps[BANK_COUNTED].blocks)
-            block_clear_counts(*block);
-    }
+    ARRAY_FOR_EACH (block, &blocks)
+        block_clear_counts(*block);
+    ARRAY_FREE(&blocks);
     call_tree_clear_counts(&engine->tracker.tree);
     timeline_clear(&engine->timeline);
     engine->tracker.guesses = 0;

@@ -62,7 +62,7 @@ bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *
 
     cpu->trace = notes + COUNT(notes);
     for (unsigned step = 0; step < longest_loop && !has_come_back; step++) {
-        const struct block *block = block_map_find(engine->map, cpu->location);
+        const struct block *block = engine_find_block(engine, cpu->location);
         if (!block || walk_block(cpu, engine->interp.frame.values, block, UINT64_MAX, &hooks).stopped)
             break;
         has_come_back = cpu->location == thread->cpu->location;

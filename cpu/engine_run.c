@@ -14,8 +14,6 @@ enum {
     MAX_REVIEW_INTERVAL = 1 << 28,
     REVIEW_MARGIN = 1 << 20, /* Compiled code stops a little early. */
 
-    MIN_STALE_BLOCKS_TO_FREE = 1024,
-
     MIN_TRACE_ROOM = 8192, /* In instructions. */
 };
 
@@ -45,7 +43,9 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     uint64_t address_mask = engine->guest->arch->address_mask;
     uint64_t address = location & address_mask;
     struct function_range range = function_map_find(engine->tracker.functions, address);
-    uint64_t limit = range.end;
+    struct text *text = text_at(engine, address);
+    struct block_map *map = &text->maps[engine->bank];
+    uint64_t limit = text->code.object ? MIN(range.end, text->code.end) : range.end;
 
     /* No block starts at a stop address or runs over it, so reaching it always leads here. */
     ARRAY_FOR_EACH (stop, &space->stops) {
@@ -64,22 +64,22 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
 
     uint64_t fault;
     stats_enter(engine->options.stats, PHASE_LIFTING);
-    struct block *block = translator_lift(engine->translator, thread->cpu->memory, location, limit, &fault);
+    struct block *block =
+        translator_lift(engine->translator, thread->cpu->memory, location, limit, &map->store, &fault);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
     if (!block)
         return stop_run(engine, CPU_EVENT_FETCH_FAULT, fault, NULL);
 
-    const struct block_insn *last = &block->insns[block->insn_count - 1];
     stats_add(engine->options.stats, COUNTER_INSNS_LIFTED, block->insn_count);
     block->function = range.function;
     block->bias = range.bias;
     block->reaches_devices = reaches_devices;
-    block_map_add(engine->map, block, address, (last->location & address_mask) + MAX(last->size, 1));
+    block_map_add(map, block);
     return block;
 }
 
 /* Generated code stays in one bank, so every change comes through here. */
-static void choose_map(struct engine *engine, struct engine_thread *thread)
+static void choose_bank(struct engine *engine, struct engine_thread *thread)
 {
     struct shadow_stack *stack = &thread->stack;
     enum count_bank root_bank = thread->space->is_instrumented ? thread->root_bank : BANK_IGNORED;
@@ -87,16 +87,22 @@ static void choose_map(struct engine *engine, struct engine_thread *thread)
     if (stack->top->node && stack->top->node->root_bank != root_bank)
         tracker_change_root(&engine->tracker, stack, stack->thread, root_bank);
 
-    struct block_map *map = &thread->space->maps[stack->top->node ? stack->top->node->bank : BANK_COUNTED];
-    if (map != engine->map)
+    enum count_bank bank = stack->top->node ? stack->top->node->bank : BANK_COUNTED;
+    if (bank != engine->bank)
         stack->top->host_return = engine->tracker.host_return;
-    engine->map = map;
+    engine->bank = bank;
+}
+
+struct block *engine_find_block(struct engine *engine, uint64_t location)
+{
+    return block_map_find(&text_at(engine, location & engine->guest->arch->address_mask)->maps[engine->bank], location);
 }
 
 struct block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location)
 {
-    choose_map(engine, thread);
-    struct block *block = block_map_find(engine->map, location);
+    text_map_space(engine, thread->space);
+    choose_bank(engine, thread);
+    struct block *block = engine_find_block(engine, location);
     return block ? block : lift_block(engine, thread, location);
 }
 
@@ -140,10 +146,43 @@ static bool handle_event(struct engine *engine, enum cpu_event event)
     return true;
 }
 
-/* Goes on from an exit that has been counted. Gives the next block, or null if the run ends. */
-static struct block *follow_exit(struct engine *engine, struct block *block, enum block_way way)
+/* Whether the run ends now that the thread has left a block. `transfer` is null if it has returned. */
+static bool must_stop_after(struct engine *engine, const struct block *block, enum block_way way,
+                            const struct transfer *transfer)
 {
-    struct engine_thread *thread = engine->thread;
+    const struct block_exit *exit = &block->exits[way];
+    struct cost now = engine->tracker.now;
+
+    if (exit->event != CPU_EVENT_NONE && !handle_event(engine, exit->event)) {
+        stop_run(engine, exit->event, engine->cpu->event_argument, &block->insns[block->insn_count - 1]);
+        return true;
+    }
+
+    bool is_preempted = now.cycles >= engine->deadline.cycles &&
+                        (block_exit_may_preempt(block, way) || (transfer && exit->computed_target != IR_NONE));
+    if (now.instructions < engine->deadline.instructions && !engine->turn_is_over &&
+        engine->thread->stack.thread == engine->span.thread && !is_preempted)
+        return false;
+    stop_run(engine, CPU_EVENT_NONE, 0, NULL);
+    return true;
+}
+
+/* The block that a transfer leads to in the thread's bank, or null if the run ends there. */
+static struct block *complete_transfer(struct engine *engine, struct transfer *transfer)
+{
+    struct block *target = transfer_block(transfer);
+
+    choose_bank(engine, engine->thread);
+    if (!target || target->map->bank != engine->bank) {
+        target = next_block(engine);
+        transfer_set_block(transfer, target);
+    }
+    return target;
+}
+
+/* Goes on from an exit that has been counted. Gives the next block, or null if the run ends. */
+static struct block *follow_exit(struct engine *engine, struct block *block, enum block_way way, bool was_compiled)
+{
     struct block_exit *exit = &block->exits[way];
     const struct block_insn *last = &block->insns[block->insn_count - 1];
 
@@ -152,25 +191,22 @@ static struct block *follow_exit(struct engine *engine, struct block *block, enu
     if (tracker_is_exception_return(&engine->tracker, engine->cpu->location))
         return stop_run(engine, CPU_EVENT_EXCEPTION_RETURN, engine->cpu->location, last);
 
-    struct transfer *transfer = tracker_follow(&engine->tracker, &thread->stack, engine->cpu, block, way);
-    if (exit->event != CPU_EVENT_NONE && !handle_event(engine, exit->event))
-        return stop_run(engine, exit->event, engine->cpu->event_argument, last);
-    if (engine->tracker.now.instructions >= engine->deadline.instructions || engine->turn_is_over)
-        return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
-    if (thread->stack.thread != engine->span.thread)
-        return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
-    if (engine->tracker.now.cycles >= engine->deadline.cycles &&
-        (block_exit_may_preempt(block, way) || (transfer && exit->computed_target != IR_NONE)))
-        return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
-
-    choose_map(engine, thread);
-    if (!transfer || engine->map != block->map)
+    struct transfer *transfer = tracker_follow(&engine->tracker, &engine->thread->stack, engine->cpu, block, way);
+    if (must_stop_after(engine, block, way, transfer)) {
+        if (transfer && !transfer->block) /* Or each system call would have it classified again. */
+            transfer_set_block(transfer, engine_find_block(engine, transfer->target));
+        return NULL;
+    }
+    if (!transfer)
         return next_block(engine);
-    if (!transfer->block || transfer->block->is_stale)
-        transfer->block = next_block(engine);
-    if (transfer->kind == TRANSFER_JUMP && exit->computed_target == IR_NONE && exit->event == CPU_EVENT_NONE)
-        exit->next = transfer->block;
-    return transfer->block;
+
+    struct block *target = complete_transfer(engine, transfer);
+    if (was_compiled)
+        jit_learn_transfer(engine->jit, transfer);
+    if (target && target->map == block->map && transfer->kind == TRANSFER_JUMP && exit->computed_target == IR_NONE &&
+        exit->event == CPU_EVENT_NONE)
+        exit->next = target;
+    return target;
 }
 
 static void report_retired(const struct engine *engine, const struct block *block, unsigned count)
@@ -183,7 +219,7 @@ static struct block *stop_in_block(struct engine *engine, struct block *block, u
 {
     struct cpu *cpu = engine->cpu;
 
-    block_count_stop(block, insn);
+    block_count_stop(&block->map->store, block, insn);
     drain_trace(engine, insn);
     report_retired(engine, block, insn);
     engine->tracker.now = cost_add(engine->tracker.now, block_prefix_cost(block, insn));
@@ -231,7 +267,7 @@ static struct block *finish_block(struct engine *engine, struct block *block, st
     if (exit->next && !exit->next->is_stale && now->cycles < engine->deadline.cycles &&
         now->instructions < engine->deadline.instructions)
         return exit->next;
-    return follow_exit(engine, block, outcome.way);
+    return follow_exit(engine, block, outcome.way, false);
 }
 
 static struct block *interpret_one(struct engine *engine, struct block *block)
@@ -285,7 +321,7 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
     review_if_due(engine);
     if (jit_is_full(engine->jit))
         engine_flush_code(engine);
-    if (!jit_has_code(block)) {
+    if (!block->has_code) {
         stats_enter(engine->options.stats, PHASE_COMPILING);
         jit_compile(engine->jit, block);
         stats_enter(engine->options.stats, PHASE_INTERPRETING);
@@ -299,12 +335,12 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
     struct jit_result result = jit_run(engine->jit, engine->cpu, &engine->thread->stack, block, deadline);
     switch (result.ending) {
     case JIT_ARRIVED:
-        return next_block(engine);
+        return result.block ? result.block : next_block(engine);
     case JIT_TOO_LATE:
         engine->cpu->location = result.block->location;
         return interpret_one(engine, result.block);
     case JIT_EXITED:
-        return follow_exit(engine, result.block, result.outcome.way);
+        return follow_exit(engine, result.block, result.outcome.way, true);
     default:
         return stop_in_block(engine, result.block, result.outcome.insn, result.outcome.event);
     }
@@ -313,7 +349,7 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
 static bool deserves_jit(const struct engine *engine, const struct block *block)
 {
     return engine->jit && !block->reaches_devices &&
-           (block_heat(block) >= HOT_RUNS || engine->options.kind == ENGINE_JIT || jit_has_code(block));
+           (block->has_code || block_heat(block) >= HOT_RUNS || engine->options.kind == ENGINE_JIT);
 }
 
 /* Inlined beside sigsetjmp, its variables could not stay in registers. */
@@ -334,16 +370,6 @@ static void run_catching_faults(struct engine *engine)
         struct block *block = engine->interp.block;
         stop_in_block(engine, block, block->ops[engine->interp.access->ref].insn, CPU_EVENT_DATA_FAULT);
         engine->interp.access = NULL;
-    }
-}
-
-/* Waiting until they are the majority keeps the cost for each block constant. */
-static void free_stale_blocks(struct engine *engine, struct engine_space *space)
-{
-    for (enum count_bank bank = 0; bank < BANK_COUNT; bank++) {
-        struct block_map *map = &space->maps[bank];
-        if (map->stale_count >= MAX(MIN_STALE_BLOCKS_TO_FREE, map->blocks.count / 2))
-            block_map_free_stale(map, engine_retired_counts(engine, bank), engine->guest->arch->address_mask);
     }
 }
 
@@ -395,7 +421,7 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
 {
     if (engine->tracker.now.instructions >= engine->deadline.instructions)
         return (struct engine_stop){ .event = CPU_EVENT_NONE };
-    free_stale_blocks(engine, thread->space);
+    text_collect_garbage(engine, thread->space);
     engine->thread = thread;
     engine->turn_is_over = false;
     engine_tracker_for(engine, thread);

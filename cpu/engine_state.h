@@ -3,8 +3,8 @@
 
 #include <setjmp.h>
 
-#include "cpu/block_map.h"
 #include "cpu/engine.h"
+#include "cpu/engine_text.h"
 #include "cpu/host_fault.h"
 #include "cpu/interp/interp.h"
 #include "cpu/jit/jit.h"
@@ -12,7 +12,7 @@
 
 struct engine_space {
     const struct function_map *functions;
-    struct block_map maps[BANK_COUNT]; /* Each bank has blocks of its own, so that generated code never tests for it. */
+    struct space_texts texts;
     uint64_t number;
     struct parking parking;
     bool is_instrumented;
@@ -42,13 +42,14 @@ struct engine {
     struct timeline timeline; /* It is kept without a profile too, so that every run stops at the same places. */
     ARRAY(struct engine_space *) spaces;
     ARRAY(struct engine_thread *) threads;
+    struct text_cache texts;
     struct insn_counts retired_counts; /* Of the blocks that have been freed. */
     struct insn_counts all_counts;
 
     /* The run under way. */
     struct engine_thread *thread; /* Null between runs. */
     struct cpu *cpu;              /* A copy of the thread's, in the interpreter's frame. */
-    struct block_map *map;
+    enum count_bank bank;
     struct cost deadline;
     bool is_punctual, turn_is_over;
     struct cost stretch; /* The cycles that the run had left as this stretch began, and the instructions before it. */
@@ -64,10 +65,14 @@ struct engine {
 struct tracker *engine_tracker_for(struct engine *engine, const struct engine_thread *thread);
 /* Makes every open call return to the engine, and not to the code that made it. */
 void engine_detach_frames(struct engine *engine);
+void engine_detach_frames_of(struct engine *engine, const struct engine_space *space);
 void engine_flush_code(struct engine *engine);
 
 /* engine_run.c. The block at a location, lifted if need be; or null, with the engine's stop set. */
 struct block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location);
+
+/* Null unless the mapped space has it already, in the bank that ran last. */
+struct block *engine_find_block(struct engine *engine, uint64_t location);
 
 /* A span that begins now. */
 struct timeline_span engine_begin_span(const struct engine *engine, const struct engine_thread *thread);
@@ -75,9 +80,7 @@ struct timeline_span engine_begin_span(const struct engine *engine, const struct
 /* engine_firmware.c. Takes back the stop if the run can go on once its block is lifted again. */
 void engine_remedy_stop(struct engine *engine);
 
-/* engine_counts.c. Where the counts of a bank's blocks go when they are freed; null if nowhere. */
-struct insn_counts *engine_retired_counts(struct engine *engine, enum count_bank bank);
-/* The bank that a new thread starts in. */
+/* engine_counts.c. The bank that a new thread starts in. */
 enum count_bank engine_first_bank(const struct engine *engine);
 /* Carries out the running thread's CPU_EVENT_CLIENT_REQUEST. */
 void engine_serve_request(struct engine *engine);

@@ -1,36 +1,82 @@
+/*
+ * A large program has a million rows, so they are never hashed or sorted one by one. Blocks are sorted, which leaves
+ * their rows out of order only where blocks overlap; and what is added later is merged in, in batches.
+ */
 #include "cpu/insn_counts.h"
 
 #include "cpu/timing/detailed/plan.h"
+#include "support/alloc.h"
+#include "support/sort.h"
 
-static bool is_same_insn(const struct insn_count *a, const struct insn_count *b)
+enum {
+    MIN_UNSORTED_ROWS = 4096,
+};
+
+static int compare_rows(const struct insn_count *a, const struct insn_count *b)
 {
-    return a->function == b->function && a->address == b->address && a->encoding == b->encoding && a->size == b->size &&
-           a->mode == b->mode;
+    if (a->function != b->function)
+        return COMPARE(a->function, b->function);
+    if (a->address != b->address)
+        return COMPARE(a->address, b->address);
+    if (a->encoding != b->encoding)
+        return COMPARE(a->encoding, b->encoding);
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->mode, b->mode);
 }
 
-static void add_row(struct insn_counts *counts, struct insn_count share, const struct timing_events *events)
+static const struct timing_events *events_of(const struct insn_counts *counts, size_t row)
 {
-    uint64_t key = (uint64_t)(share.function ^ share.encoding) << 32 ^ share.address;
+    return counts->events.count > 0 ? &counts->events.items[row] : NULL;
+}
 
-    share.next_with_key = map_get(&counts->by_key, key);
-    for (uint32_t number = share.next_with_key; number; number = counts->rows.items[number - 1].next_with_key) {
-        struct insn_count *row = &counts->rows.items[number - 1];
-        if (is_same_insn(row, &share)) {
-            row->cost = cost_add(row->cost, share.cost);
-            row->taken += share.taken;
-            row->is_branch |= share.is_branch;
-            if (events)
-                timing_events_add(&counts->events.items[number - 1], events);
+static void append_row(struct insn_counts *counts, const struct insn_count *row, const struct timing_events *events)
+{
+    *ARRAY_PUSH(&counts->rows) = *row;
+    if (events)
+        *ARRAY_PUSH(&counts->events) = *events;
+}
+
+static void add_to_row(struct insn_counts *counts, size_t index, const struct insn_count *share,
+                       const struct timing_events *events)
+{
+    struct insn_count *row = &counts->rows.items[index];
+
+    row->cost = cost_add(row->cost, share->cost);
+    row->taken += share->taken;
+    row->is_branch |= share->is_branch;
+    if (events)
+        timing_events_add(&counts->events.items[index], events);
+}
+
+/* Adds to the last row if that is alike. Gives false, having done nothing, if the share belongs before it. */
+static bool add_at_end(struct insn_counts *counts, const struct insn_count *share, const struct timing_events *events)
+{
+    int order = counts->rows.count > 0 ? compare_rows(&counts->rows.items[counts->rows.count - 1], share) : -1;
+
+    if (order < 0)
+        append_row(counts, share, events);
+    else if (order == 0)
+        add_to_row(counts, counts->rows.count - 1, share, events);
+    counts->sorted_count = counts->rows.count;
+    return order <= 0;
+}
+
+/* `sorted` stays in order. A row that it lacks, and that would have to be inserted, goes to `rest`. */
+static void add_share(struct insn_counts *sorted, struct insn_counts *rest, const struct insn_count *share,
+                      const struct timing_events *events)
+{
+    if (add_at_end(sorted, share, events))
+        return;
+    for (size_t back = 1; back <= MIN(sorted->rows.count, BLOCK_MAX_INSNS); back++) {
+        if (compare_rows(&sorted->rows.items[sorted->rows.count - back], share) == 0) {
+            add_to_row(sorted, sorted->rows.count - back, share, events);
             return;
         }
     }
-    *ARRAY_PUSH(&counts->rows) = share;
-    if (events)
-        *ARRAY_PUSH(&counts->events) = *events;
-    map_put(&counts->by_key, key, counts->rows.count);
+    append_row(rest, share, events);
 }
 
-void insn_counts_add_block(struct insn_counts *counts, const struct block *block, uint64_t address_mask)
+static void add_block(struct insn_counts *sorted, struct insn_counts *rest, const struct block *block,
+                      uint64_t address_mask)
 {
     const struct block_exit *end = &block->exits[BLOCK_END];
 
@@ -50,22 +96,117 @@ void insn_counts_add_block(struct insn_counts *counts, const struct block *block
         if (block->timed) {
             struct timing_events events = timed_block_events(block->timed, i);
             if (share.cost.instructions > 0 || timing_events_cycles(&events) > 0)
-                add_row(counts, share, &events);
+                add_share(sorted, rest, &share, &events);
         } else if (share.cost.instructions > 0 || share.cost.cycles > 0) {
-            add_row(counts, share, NULL);
+            add_share(sorted, rest, &share, NULL);
         }
     }
 }
 
+/* The low half of an address is enough, since a block that is out of order only takes longer to add. */
+static struct sort_item *sort_blocks(const struct block_list *blocks, uint64_t address_mask)
+{
+    struct sort_item *order = alloc_resize(NULL, blocks->count, sizeof *order);
+
+    for (size_t i = 0; i < blocks->count; i++) {
+        struct block *block = blocks->items[i];
+        uint32_t address = (block->location & address_mask) - block->bias;
+        order[i] = (struct sort_item){ (uint64_t)block->function << 32 | address, block };
+    }
+    sort_by_key(order, blocks->count);
+    return order;
+}
+
+void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask)
+{
+    const size_t lookahead = 8;
+    struct sort_item *order = sort_blocks(blocks, address_mask);
+    struct insn_counts sorted = { 0 }, rest = { 0 };
+
+    for (size_t i = 0; i < blocks->count; i++) {
+        if (i + 2 * lookahead < blocks->count) {
+            block_prefetch(order[i + 2 * lookahead].item);
+            __builtin_prefetch(((const struct block *)order[i + lookahead].item)->insns);
+        }
+        add_block(&sorted, &rest, order[i].item, address_mask);
+    }
+    free(order);
+
+    if (counts->rows.count == 0) {
+        insn_counts_free(counts);
+        *counts = sorted;
+    } else {
+        insn_counts_add_all(counts, &sorted);
+        insn_counts_free(&sorted);
+    }
+    insn_counts_add_all(counts, &rest);
+    insn_counts_free(&rest);
+}
+
 void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *other)
 {
-    ARRAY_FOR_EACH (row, &other->rows)
-        add_row(counts, *row, other->events.count > 0 ? &other->events.items[row - other->rows.items] : NULL);
+    for (size_t row = 0; row < other->rows.count; row++)
+        append_row(counts, &other->rows.items[row], events_of(other, row));
+    if (counts->rows.count > 2 * counts->sorted_count + MIN_UNSORTED_ROWS)
+        insn_counts_sort(counts);
+}
+
+static int compare_indices(const void *left, const void *right, void *rows)
+{
+    const struct insn_count *items = rows;
+    return compare_rows(&items[*(const size_t *)left], &items[*(const size_t *)right]);
+}
+
+static void move_row(struct insn_counts *counts, size_t to, const struct insn_counts *source, size_t from)
+{
+    counts->rows.items[to] = source->rows.items[from];
+    if (source->events.count > 0)
+        counts->events.items[to] = source->events.items[from];
+}
+
+/* A sorted copy of the rows that follow the sorted ones. */
+static struct insn_counts copy_unsorted(const struct insn_counts *counts)
+{
+    size_t count = counts->rows.count - counts->sorted_count;
+    size_t *order = alloc_resize(NULL, count, sizeof *order);
+    struct insn_counts taken = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        order[i] = counts->sorted_count + i;
+    qsort_r(order, count, sizeof *order, compare_indices, counts->rows.items);
+    for (size_t i = 0; i < count; i++)
+        add_at_end(&taken, &counts->rows.items[order[i]], events_of(counts, order[i]));
+    free(order);
+    return taken;
+}
+
+/* Merges from the back, in place. Each pair of rows that are alike leaves a gap, which is closed at the end. */
+void insn_counts_sort(struct insn_counts *counts)
+{
+    struct insn_counts later = copy_unsorted(counts);
+    size_t unmoved = counts->sorted_count, end = unmoved + later.rows.count, first_merged = end;
+
+    for (size_t row = later.rows.count; row-- > 0;) {
+        int order = -1;
+        while (unmoved > 0 && (order = compare_rows(&counts->rows.items[unmoved - 1], &later.rows.items[row])) > 0)
+            move_row(counts, --first_merged, counts, --unmoved);
+        move_row(counts, --first_merged, &later, row);
+        if (order == 0) {
+            unmoved--;
+            add_to_row(counts, first_merged, &counts->rows.items[unmoved], events_of(counts, unmoved));
+        }
+    }
+    while (first_merged < end)
+        move_row(counts, unmoved++, counts, first_merged++);
+
+    counts->rows.count = counts->sorted_count = unmoved;
+    counts->events.count = MIN(counts->events.count, unmoved);
+    insn_counts_free(&later);
 }
 
 void insn_counts_free(struct insn_counts *counts)
 {
     ARRAY_FREE(&counts->rows);
     ARRAY_FREE(&counts->events);
-    map_free(&counts->by_key);
+    counts->sorted_count = 0;
 }

@@ -11,19 +11,20 @@ struct insn_count {
     uint64_t address; /* At link time, so that an object has the same rows wherever it is mapped. */
     uint32_t function;
     uint32_t encoding;
-    uint32_t next_with_key; /* One more than the index of another row with the same hash key, or 0. */
     uint8_t size;
     uint8_t mode; /* What a pointer to this code adds to its address. */
     bool is_branch;
 };
 
 struct insn_counts {
-    ARRAY(struct insn_count) rows;      /* In no useful order. Code that was rewritten has one for each version. */
+    ARRAY(struct insn_count) rows;      /* Code that was rewritten has one for each version. */
     ARRAY(struct timing_events) events; /* For each row, if timing is detailed. */
-    struct map by_key;
+    size_t sorted_count;                /* So many of the first rows are in order, and no two of them are alike. */
 };
 
-/* Adds the counts of the block's instructions that have run. */
-void insn_counts_add_block(struct insn_counts *counts, const struct block *block, uint64_t address_mask);
+/* Adds the counts of the blocks' instructions that have run. */
+void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask);
 void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *other);
+/* Leaves one row for each instruction, by function, address, encoding, size and mode. */
+void insn_counts_sort(struct insn_counts *counts);
 void insn_counts_free(struct insn_counts *counts);

@@ -15,7 +15,6 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
     for (ir_ref ref = question->op_count - 1; ref > IR_NONE; ref--) {
         const struct ir_op *op = &block->ops[ref];
         flag_set flags = op->opcode == IR_GET || op->opcode == IR_SET ? op_flags(question->arch, op) : 0;
-        bool may_fault = op->opcode == IR_LOAD || op->opcode == IR_STORE;
 
         if (op->opcode == IR_SET)
             uses->is_dropped[ref] = flags && !(flags & live);
@@ -36,7 +35,7 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
             live &= ~flags;
         else if (op->opcode == IR_LEAVE_UNLESS)
             live |= question->live_out[BLOCK_SKIPPED];
-        else if (op_reads_all_flags(op) || (may_fault && question->faults_see_flags))
+        else if (op_reads_all_flags(op) || (op_may_fault(op) && question->faults_see_flags))
             live = ALL_FLAGS;
     }
     uses->counts[IR_NONE] = 0;

@@ -41,3 +41,8 @@ static inline bool op_reads_all_flags(const struct ir_op *op)
 {
     return op->opcode == IR_TRAP || (op->opcode == IR_CALL && op->helper->effects >= IR_HELPER_FLAGS);
 }
+
+static inline bool op_may_fault(const struct ir_op *op)
+{
+    return op->opcode == IR_LOAD || op->opcode == IR_STORE;
+}

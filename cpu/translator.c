@@ -346,7 +346,7 @@ static uint64_t lift_firmware(struct translator *translator, uint64_t location, 
 }
 
 struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,
-                              uint64_t limit, uint64_t *fault)
+                              uint64_t limit, struct block_store *store, uint64_t *fault)
 {
     struct ir_builder *ir = &translator->ir;
 
@@ -362,7 +362,7 @@ struct block *translator_lift(struct translator *translator, const struct guest_
     }
     translator->end.computed_target = ir_end_block(ir, translator->end.computed_target);
 
-    struct block *block = block_create(translator->insns, translator->insn_count, ir->ops, ir->count);
+    struct block *block = block_create(store, translator->insns, translator->insn_count, ir->ops, ir->count);
     block->location = location;
     block->next_location = next_location;
     add_exits(translator, block);

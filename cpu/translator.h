@@ -16,7 +16,7 @@ void translator_destroy(struct translator *translator);
  * instruction cannot be fetched, it gives null and the address at fault.
  */
 struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,
-                              uint64_t limit, uint64_t *fault);
+                              uint64_t limit, struct block_store *store, uint64_t *fault);
 
 /* The row of one of the processor model's system sets, or null. */
 const struct decode_row *translator_decode_system(struct translator *translator, unsigned set, uint32_t word,

@@ -1,7 +1,10 @@
 #include "cpu/calls/transfer.h"
 
 #include "cpu/calls/tracker.h"
-#include "support/alloc.h"
+
+enum {
+    MAX_TRANSFERS_WITHOUT_TABLE = 4,
+};
 
 /* The two ends of a change of flow. */
 struct ends {
@@ -58,47 +61,64 @@ static struct call_arc arc_for(const struct block_exit *exit, const struct ends 
     return arc;
 }
 
-static struct transfer *add_transfer(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target)
+static void classify(struct tracker *tracker, const struct block *block, enum block_way way, struct transfer *transfer)
 {
-    struct block_exit *exit = &block->exits[way];
-    struct ends ends = find_ends(tracker, block->insns[block->insn_count - 1].location, target);
+    const struct block_exit *exit = &block->exits[way];
+    struct ends ends = find_ends(tracker, block->insns[block->insn_count - 1].location, transfer->target);
     uint64_t next = block->next_location & tracker->arch->address_mask;
-    struct transfer *transfer = NEW(struct transfer);
 
-    transfer->target = target;
-    transfer->kind = tracker_is_exception_return(tracker, target) ? TRANSFER_UNWIND : kind_of(exit, &ends, next);
+    transfer->block = NULL;
+    transfer->kind =
+        tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND : kind_of(exit, &ends, next);
     transfer->task_register = ends.from.task_register;
-    transfer->next = exit->transfers;
-    exit->transfers = transfer;
+    transfer->arc = NULL;
     if (tracker->profile && transfer->kind != TRANSFER_JUMP)
         transfer->arc = call_tree_add_arc(&tracker->tree, arc_for(exit, &ends, transfer->kind));
+}
+
+static void make_table(struct block *block)
+{
+    struct map *table = ARENA_NEW(&block->map->store.hot, struct map, 1);
+
+    block->computed_transfers = *ARRAY_PUSH(&block->map->transfer_tables) = table;
+    for (struct transfer *transfer = block->exits[BLOCK_END].transfers; transfer; transfer = transfer->next)
+        map_put_pointer(table, transfer->target, transfer);
+}
+
+static struct transfer *find_or_add(struct block *block, enum block_way way, uint64_t target)
+{
+    struct block_exit *exit = &block->exits[way];
+    struct transfer *transfer = exit->transfers;
+
+    for (unsigned tries = 1; transfer && transfer->target != target; tries++) {
+        if (tries == MAX_TRANSFERS_WITHOUT_TABLE && !block->computed_transfers)
+            make_table(block);
+        if (block->computed_transfers) {
+            transfer = map_get_pointer(block->computed_transfers, target);
+            break;
+        }
+        transfer = transfer->next;
+    }
+    if (transfer)
+        return transfer;
+
+    transfer = ARENA_NEW(&block->map->store.hot, struct transfer, 1);
+    transfer->target = target;
+    transfer->next = exit->transfers;
+    exit->transfers = transfer;
+    if (transfer->next && block->computed_transfers)
+        map_put_pointer(block->computed_transfers, target, transfer);
     return transfer;
 }
 
 struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target)
 {
-    const struct block_exit *exit = &block->exits[way];
+    struct transfer *transfer = find_or_add(block, way, target);
 
-    if (exit->computed_target == IR_NONE)
-        return exit->transfers ? exit->transfers : add_transfer(tracker, block, way, target);
-
-    struct transfer *transfer = map_get_pointer(&block->computed_transfers, target);
-    if (!transfer) {
-        transfer = add_transfer(tracker, block, way, target);
-        map_put_pointer(&block->computed_transfers, target, transfer);
-    }
+    if (!transfer_block(transfer))
+        classify(tracker, block, way, transfer);
+    transfer->heat++;
     return transfer;
-}
-
-void transfers_free(struct block *block)
-{
-    for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
-        for (struct transfer *transfer = block->exits[way].transfers, *next; transfer; transfer = next) {
-            next = transfer->next;
-            free(transfer);
-        }
-    }
-    map_free(&block->computed_transfers);
 }
 
 struct call_arc *transfer_arc_between(struct tracker *tracker, enum call_arc_kind kind, uint64_t from, uint64_t to)

@@ -1,7 +1,10 @@
-/* What it means for one exit of a block to reach one target, when it is not a return. Each pair is classified once. */
+/*
+ * What it means for one exit of a block to reach one target, when it is not a return. Each pair is classified once, and
+ * again only if the code at the target has changed.
+ */
 #pragma once
 
-#include "cpu/block.h"
+#include "cpu/block_map.h"
 #include "cpu/calls/tree.h"
 
 struct tracker;
@@ -15,15 +18,28 @@ enum transfer_kind {
 
 struct transfer {
     uint64_t target;
-    enum transfer_kind kind;
-    uint8_t task_register; /* 0, or the register that names the task which this resumes. */
+    struct block *block;   /* The target's, once the engine has told it. Read it through transfer_block. */
+    const bool *is_mapped; /* That of the block's map. */
     struct call_arc *arc;  /* Null for a jump, and when there is no profile. */
-    struct block *block;   /* The target's, if the engine has looked it up. */
     struct transfer *next; /* Of the same exit. */
+    uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
+    uint8_t kind;          /* enum transfer_kind */
+    uint8_t task_register; /* 0, or the register that names the task which this resumes. */
 };
 
 struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target);
-void transfers_free(struct block *block);
+
+static inline void transfer_set_block(struct transfer *transfer, struct block *block)
+{
+    transfer->block = block;
+    transfer->is_mapped = block ? block->map->is_mapped : NULL;
+}
+
+/* Null if it is not known, or if the running space has other code there now. The rest is then out of date too. */
+static inline struct block *transfer_block(const struct transfer *transfer)
+{
+    return transfer->block && *transfer->is_mapped && !transfer->block->is_stale ? transfer->block : NULL;
+}
 
 /* For a change of flow that no branch accounts for. Null when there is no profile. */
 struct call_arc *transfer_arc_between(struct tracker *tracker, enum call_arc_kind kind, uint64_t from, uint64_t to);

@@ -3,11 +3,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "cpu/block_map.h"
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/integer.h"
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/memory.h"
-#include "support/alloc.h"
 
 /* A function that takes a kind of step is inlined into one copy for each, where every test of the kind folds away. */
 #define FOR_EACH_KIND static inline __attribute__((always_inline))
@@ -336,13 +336,15 @@ static step_handler *const handlers[STEP_KIND_COUNT] = {
 };
 /* clang-format on */
 
-/* Much code runs only once, so a block keeps its steps from its second run on. */
+/* The steps of a whole block are kept, and those of a part are not. */
 static const struct step *plan(struct step_planner *planner, struct block *block, uint64_t max_insns)
 {
-    steps_plan(planner, block, max_insns);
-    if (max_insns >= block->insn_count && block_heat(block) > 0) {
+    struct arena *arena = max_insns >= block->insn_count ? &block->map->store.hot : NULL;
+
+    steps_plan(planner, block, max_insns, arena);
+    if (arena) {
         steps_find_runs(planner->steps, planner->count);
-        block->steps = alloc_copy(planner->steps, planner->count * sizeof *block->steps);
+        block->steps = arena_copy(arena, planner->steps, planner->count * sizeof *block->steps);
     }
     return planner->steps;
 }
@@ -362,7 +364,6 @@ struct block_outcome interp_run(struct interp *interp, struct block *block, uint
     return run_steps(interp, block, is_ready ? block->steps : plan(&interp->planner, block, max_insns));
 }
 
-/* Compiling a block frees its steps, so the chain ends where compiled code can take over. */
 struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cost *now,
                                       struct chain_limits limits)
 {
@@ -371,7 +372,8 @@ struct block_outcome interp_run_chain(struct interp *interp, struct block *block
         struct block_exit *exit = &block->exits[outcome.way];
         struct block *next = exit->next;
 
-        if (outcome.stopped || !next || !next->steps || next->is_stale || block_heat(next) >= limits.heat)
+        if (outcome.stopped || !next || !next->steps || next->has_code || next->is_stale ||
+            block_heat(next) >= limits.heat)
             return outcome;
 
         struct cost later = cost_add(*now, block_exit_cost(block, outcome.way));

@@ -23,7 +23,8 @@ struct chain_limits {
 };
 
 /*
- * Runs a block that has steps, and goes on along known jumps while it stays below the limits. It counts every run but
+ * Runs a block that has steps, and goes on along known jumps while it stays below the limits and out of compiled
+ * code. It counts every run but
  * the last, whose outcome it gives.
  */
 struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cost *now,

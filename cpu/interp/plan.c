@@ -232,6 +232,14 @@ static unsigned integer_kind(const struct ir_op *op)
     return STEP_GENERAL;
 }
 
+static const uint64_t *place_constant(struct step_planner *p, const struct ir_op *op)
+{
+    if (!p->next_constant)
+        return &op->constant;
+    *p->next_constant = op->constant;
+    return p->next_constant++;
+}
+
 static void plan_value(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];
@@ -241,7 +249,7 @@ static void plan_value(struct step_planner *p, ir_ref ref)
     if (op->opcode == IR_GET) {
         place_at(p, ref, address_of(p, op->slot));
     } else if (op->opcode == IR_CONST && size < 16) {
-        p->places[ref] = &op->constant;
+        p->places[ref] = place_constant(p, op);
     } else if (op->opcode == IR_RESIZE) {
         plan_resize(p, ref);
     } else if (op->opcode == IR_SELECT && size < 16) {
@@ -291,7 +299,16 @@ static unsigned ops_before(const struct block *block, uint64_t insn)
     return count;
 }
 
-void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_insns)
+static unsigned count_constants(const struct block *block)
+{
+    unsigned count = 0;
+
+    for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++)
+        count += op->opcode == IR_CONST;
+    return count;
+}
+
+void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_insns, struct arena *arena)
 {
     bool runs_whole = max_insns >= block->insn_count;
     ir_ref target = block->exits[BLOCK_END].computed_target;
@@ -307,6 +324,7 @@ void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_
     op_uses_count(&p->uses, &question);
     p->ops = block->ops;
     p->op_count = question.op_count;
+    p->next_constant = arena ? ARENA_NEW(arena, uint64_t, count_constants(block)) : NULL;
     p->places[IR_NONE] = &zero;
     p->count = p->borrower_count = 0;
     plan_ops(p, 1);

@@ -94,6 +94,7 @@ struct step_planner {
     struct interp_frame *frame;
     const struct ir_op *ops;
     unsigned op_count;
+    uint64_t *next_constant; /* Where to copy one to, or null to leave them in the IR. */
     struct op_uses uses;
     const void *places[IR_MAX_OPS];
     unsigned borrower_count;
@@ -102,8 +103,11 @@ struct step_planner {
     struct step steps[MAX_STEPS];
 };
 
-/* Fills in `steps` and `count`, for at most `max_insns` of the block's instructions. */
-void steps_plan(struct step_planner *planner, const struct block *block, uint64_t max_insns);
+/*
+ * Fills in `steps` and `count`, for at most `max_insns` of the block's instructions. If there is an arena, their
+ * constants are copied there, so that running the steps need not touch the IR.
+ */
+void steps_plan(struct step_planner *planner, const struct block *block, uint64_t max_insns, struct arena *arena);
 
-/* Marks the runs of runs.def. That pays only for steps that are kept. */
+/* Marks the runs of runs.def. */
 void steps_find_runs(struct step *steps, unsigned count);

@@ -1,6 +1,6 @@
 /* Deciding what to compile, and running the passes over it. */
 #include "cpu/jit/emitter.h"
-#include "cpu/jit/flow.h"
+#include "cpu/jit/links.h"
 #include "cpu/jit/liveness.h"
 
 /* Rough costs in host cycles, for deciding whether compiling again will pay. */
@@ -20,23 +20,22 @@ static void widen_slack(struct cost *slack, const struct region_block *block)
 }
 
 /* Older code for the block stays valid, but nothing outside its own region leads there any more. */
-static void take_over(struct jit *jit, struct region_block *block)
+static void take_over(struct jit *jit, struct region_block *copy)
 {
-    struct jit_block *known = block->block->compiled;
+    struct block *block = copy->block;
 
-    block->block->newest = block;
-    free(block->block->steps);
-    block->block->steps = NULL;
-    ARRAY_FOR_EACH (link, &known->links)
-        x86_patch(&jit->code.as, *link, emit_late_entry(jit->emitter, block));
+    block->has_code = true;
+    block->entry = block->compiled->links ? emit_late_entry(jit->emitter, copy) : copy->entry_from_outside;
+    links_aim(jit, block);
 }
 
 static void compile_region(struct jit *jit, const struct block_list *blocks, unsigned generation)
 {
-    struct region *region = *ARRAY_PUSH(&jit->regions) = region_create(blocks);
+    struct region *region = *ARRAY_PUSH(&jit->regions) = region_create(&jit->store, blocks);
 
     stats_add(jit->options.stats, COUNTER_REGIONS, 1);
     stats_add(jit->options.stats, COUNTER_INSNS_COMPILED, region->insn_count);
+    jit->insn_count += region->insn_count;
     region->generation = generation;
     liveness_plan(region, jit->arch, jit->options.exact_flags);
     pinning_choose_for_region(region, &jit->base, jit->arch);
@@ -47,6 +46,7 @@ static void compile_region(struct jit *jit, const struct block_list *blocks, uns
         widen_slack(&jit->context->slack, &region->blocks[i]);
         take_over(jit, &region->blocks[i]);
     }
+    arena_clear(&jit->store.scratch);
 }
 
 void jit_compile(struct jit *jit, struct block *block)
@@ -54,67 +54,83 @@ void jit_compile(struct jit *jit, struct block *block)
     struct block_list blocks = { 0 };
 
     *ARRAY_PUSH(&blocks) = block;
-    region_select(&blocks, false);
+    region_select(&jit->store, &blocks, false);
     compile_region(jit, &blocks, 0);
     ARRAY_FREE(&blocks);
 }
 
 void jit_harvest(struct jit *jit)
 {
-    ARRAY_FOR_EACH (region, &jit->regions)
-        flow_harvest(*region);
+    ARRAY_FOR_EACH (region, &jit->regions) {
+        if (!(*region)->is_dropped)
+            flow_harvest(*region);
+    }
 }
 
-static bool is_stale(const struct region *region)
+static bool is_newest(const struct region_block *copy)
 {
-    for (size_t i = 0; i < region->block_count; i++) {
-        if (region->blocks[i].block->is_stale)
-            return true;
+    return copy->block->has_code && copy->block->compiled->copies == copy;
+}
+
+static void drop_copy(struct jit *jit, struct region_block *copy)
+{
+    struct block *block = copy->block;
+    struct region_block **place = &block->compiled->copies;
+
+    if (is_newest(copy)) {
+        block->has_code = false;
+        block->entry = NULL;
+        if (!block->is_stale)
+            links_aim(jit, block);
     }
-    ARRAY_FOR_EACH (block, &region->looked_at) {
-        if ((*block)->is_stale)
-            return true;
-    }
-    return false;
+    while (*place != copy)
+        place = &(*place)->older;
+    *place = copy->older;
 }
 
 /* Its code stays where it is until the next flush, but nothing leads there any more. */
 static void drop_region(struct jit *jit, struct region *region)
 {
     flow_harvest(region);
-    for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++) {
-        struct jit_block *known = block->block->compiled;
-        if (block->block->newest != block)
-            continue;
-        block->block->newest = NULL;
-        ARRAY_FOR_EACH (link, &known->links)
-            runtime_unlink(jit, *link, block->block->location);
-        known->links.count = 0;
-    }
-    region_destroy(region);
+    region->is_dropped = true;
+    jit->dropped_insn_count += region->insn_count;
+    for (size_t i = 0; i < region->block_count; i++)
+        drop_copy(jit, &region->blocks[i]);
 }
 
-bool jit_drop_stale(struct jit *jit)
+void jit_forget_block(struct block *block)
 {
-    size_t before = jit->regions.count;
+    block->compiled = NULL;
+    block->entry = NULL;
+    block->has_code = false;
+}
 
-    jit->regions.count = 0;
-    for (size_t i = 0; i < before; i++) {
-        struct region *region = jit->regions.items[i];
-        if (is_stale(region))
-            drop_region(jit, region);
-        else
-            jit->regions.items[jit->regions.count++] = region;
+bool jit_drop_stale(struct jit *jit, const struct block_list *blocks)
+{
+    size_t dropped_before = jit->dropped_insn_count;
+
+    ARRAY_FOR_EACH (block, blocks) {
+        const struct jit_block *known = (*block)->compiled;
+        while (known->copies)
+            drop_region(jit, known->copies->region);
+        for (const struct dependent *dependent = known->dependents; dependent; dependent = dependent->next) {
+            if (!dependent->region->is_dropped)
+                drop_region(jit, dependent->region);
+        }
     }
-    return jit->regions.count < before;
+    ARRAY_FOR_EACH (block, blocks) {
+        links_cut(jit, *block);
+        jit_forget_block(*block);
+    }
+    return jit->dropped_insn_count > dropped_before;
 }
 
 /* What the region has lost so far by its plan. We expect it to lose as much again. */
 static uint64_t regret(const struct region *region)
 {
-    bool knows_better = region->instructions / EVIDENCE_FOR_A_NEW_PLAN > region->planned_instructions;
-    uint64_t lost =
-        region->strays * COST_OF_A_STRAY + (knows_better ? region->instructions / INSNS_PER_CYCLE_GAINED : 0);
+    uint64_t instructions = MAX(region->instructions, 0);
+    bool knows_better = instructions / EVIDENCE_FOR_A_NEW_PLAN > region->planned_instructions;
+    uint64_t lost = region->strays * COST_OF_A_STRAY + (knows_better ? instructions / INSNS_PER_CYCLE_GAINED : 0);
 
     /* A function too large for one region always has strays, so each new attempt needs more reason. */
     return lost >> MIN(region->generation, 63);
@@ -125,21 +141,36 @@ static bool replacing_pays(const struct region *region)
     return regret(region) >= region->replacement_size * COST_TO_COMPILE_AN_INSN;
 }
 
+/* A new plan needs the heat of its blocks up to date. */
+static void harvest_regions_of(const struct block_list *blocks)
+{
+    ARRAY_FOR_EACH (block, blocks) {
+        for (const struct region_block *copy = (*block)->compiled->copies; copy; copy = copy->older) {
+            if (!copy->region->is_harvested)
+                flow_harvest(copy->region);
+            copy->region->is_harvested = true;
+        }
+    }
+}
+
 static bool review_region(struct jit *jit, struct region *region)
 {
     struct block_list blocks = { 0 };
 
-    if (!replacing_pays(region))
+    if (region->is_dropped || !replacing_pays(region))
         return false;
     for (size_t i = 0; i < region->block_count; i++) {
-        if (region->blocks[i].block->newest == &region->blocks[i])
+        if (is_newest(&region->blocks[i]))
             *ARRAY_PUSH(&blocks) = region->blocks[i].block;
     }
-    region->replacement_size = region_select(&blocks, true);
 
+    /* A region that others have wholly replaced need never be looked at again. */
+    region->replacement_size = blocks.count > 0 ? region_select(&jit->store, &blocks, true) : UINT32_MAX;
     bool pays = blocks.count > 0 && replacing_pays(region);
-    if (pays)
+    if (pays) {
+        harvest_regions_of(&blocks);
         compile_region(jit, &blocks, region->generation + 1);
+    }
     ARRAY_FREE(&blocks);
     return pays;
 }
@@ -148,7 +179,12 @@ bool jit_review(struct jit *jit)
 {
     bool has_compiled = false;
 
-    jit_harvest(jit);
+    ARRAY_FOR_EACH (region, &jit->regions) {
+        (*region)->instructions = 0;
+        (*region)->strays = 0;
+        (*region)->is_harvested = false;
+    }
+    flow_add_tallies(&jit->tallies);
     for (size_t i = jit->regions.count; i-- > 0 && !jit_is_full(jit);)
         has_compiled |= review_region(jit, jit->regions.items[i]);
     return has_compiled;

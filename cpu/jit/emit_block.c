@@ -3,18 +3,17 @@
 
 #include "cpu/jit/emitter.h"
 #include "cpu/timing/detailed/plan.h"
-#include "support/alloc.h"
 
 static void begin_values(struct emitter *e)
 {
     const struct block *block = e->block->block;
-    const flag_set *live_out = e->block->live_out;
+    const flag_set *live_out = e->block->live->out;
     struct op_uses_question question = {
         .arch = e->jit->arch,
         .block = block,
         .op_count = block->op_count,
         .live_out = { live_out[BLOCK_END], live_out[BLOCK_SKIPPED] },
-        .faults_see_flags = e->jit->options.exact_flags == EXACT_EVERYWHERE,
+        .faults_see_flags = e->jit->options.exact_flags >= EXACT_AT_FAULTS,
     };
 
     op_uses_count(&e->uses, &question);
@@ -248,7 +247,7 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
     if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->op_count))
         return false;
     for (unsigned i = 0; i < e->values.owed_count; i++) {
-        if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->live_out[way])
+        if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->live->out[way])
             return false;
     }
     return true;
@@ -274,7 +273,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 {
     ir_ref condition_ref = e->ops[ref].a;
 
-    emit_owed_flags(e, e->block->live_out[BLOCK_END] & e->block->live_out[BLOCK_SKIPPED]);
+    emit_owed_flags(e, e->block->live->out[BLOCK_END] & e->block->live->out[BLOCK_SKIPPED]);
     enum block_way inline_way = choose_inline_way(e, ref);
     enum block_way other_way = opposite_way(inline_way);
     enum x86_condition condition = emit_condition(e, condition_ref);
@@ -286,7 +285,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
         emit_jump_to_block(e, condition, e->block->exits[other_way]->to);
     } else {
         size_t size = offsetof(struct values, items) + e->block->block->op_count * sizeof(struct value);
-        void *saved = alloc_copy(&e->values, size);
+        void *saved = arena_copy(&e->jit->store.scratch, &e->values, size);
         unsigned flag_changes = e->as->flag_changes;
 
         x86_jump(e->as, condition, code_next_in(&e->jit->code, AREA_SIDE));
@@ -295,7 +294,6 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
         code_switch(&e->jit->code, AREA_HOT);
         e->as->flag_changes = flag_changes;
         memcpy(&e->values, saved, size);
-        free(saved);
     }
     emit_way(e, ref, inline_way);
 }

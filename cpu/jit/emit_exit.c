@@ -4,10 +4,9 @@
  *
  * Past a block's last operation no value is alive, so RDX and R11 are free as well as RAX.
  */
-#include "cpu/block_map.h"
 #include "cpu/jit/emit_call_tree.h"
 #include "cpu/jit/emitter.h"
-#include "cpu/jit/flow.h"
+#include "cpu/jit/links.h"
 
 static struct code_memory *code_of(const struct emitter *e)
 {
@@ -17,13 +16,13 @@ static struct code_memory *code_of(const struct emitter *e)
 /* A cold stub that stops at the site. */
 static const uint8_t *emit_stub(struct emitter *e, struct site site)
 {
-    enum code_area area = code_switch(code_of(e), AREA_COLD);
-    const uint8_t *stub = e->as->next;
-
     site.block = e->block;
-    runtime_emit_leave(e->jit, runtime_add_site(e->jit, site));
-    code_switch(code_of(e), area);
-    return stub;
+    return runtime_emit_stub(e->jit, site);
+}
+
+static void emit_edge(struct emitter *e, struct edge *edge)
+{
+    flow_emit_edge(code_of(e), &e->jit->tallies, e->region, edge);
 }
 
 /* Jumps to the next area out and goes on emitting there. Gives the area to switch back to. */
@@ -46,27 +45,13 @@ void emit_jump_to_block(struct emitter *e, enum x86_condition condition, const s
 
 static void emit_inner_edge(struct emitter *e, struct edge *edge)
 {
-    flow_emit_edge(code_of(e), edge);
+    emit_edge(e, edge);
     emit_jump_to_block(e, X86_ALWAYS, edge->to);
 }
 
 static void change_to_base_pinning(struct emitter *e)
 {
     pinning_emit_change(e->as, &e->region->pinning, &e->jit->base);
-}
-
-/* Aims the jump or call just emitted at another region, or for now at a site that will do so. */
-static void link_to(struct emitter *e, const uint8_t *jump_end, uint64_t location)
-{
-    const struct block *block = block_map_find(e->block->block->map, location);
-    const struct region_block *target = block ? block->newest : NULL;
-
-    if (target && target->entry_from_outside) {
-        x86_patch(e->as, jump_end, target->entry_from_outside);
-        *ARRAY_PUSH(&block->compiled->links) = jump_end;
-    } else {
-        runtime_unlink(e->jit, jump_end, location);
-    }
 }
 
 static enum x86_register guest_stack_pointer(struct emitter *e)
@@ -84,7 +69,7 @@ static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t valu
     return x86_fits_immediate(value) ? x86_imm(value) : code_constant(code_of(e), value, 0);
 }
 
-static void emit_call(struct emitter *e, const struct transfer *transfer, const uint8_t *on_miss)
+static void emit_call(struct emitter *e, const struct transfer *transfer, struct link link, const uint8_t *on_miss)
 {
     uint64_t return_location = e->block->block->next_location;
 
@@ -95,15 +80,16 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, const 
     x86_push(e->as, x86_reg(guest_stack_pointer(e)));
     x86_push(e->as, immediate_or_constant(e, return_location));
     x86_push(e->as, transfer->arc ? x86_reg(RDX) : x86_imm(0));
-    link_to(e, x86_call(e->as, NULL), transfer->target);
+    link.jump_end = x86_call(e->as, NULL);
+    link_add(e->jit, link, transfer->block);
 
     /* A return comes here only if it has matched the frame. */
     if (e->block->after_call) {
         pinning_emit_change(e->as, &e->jit->base, &e->region->pinning);
         emit_inner_edge(e, e->block->after_call);
     } else {
-        flow_emit_edge(code_of(e), region_add_edge(e->region, (struct edge){ .is_stray = true }));
-        link_to(e, x86_jump(e->as, X86_ALWAYS, NULL), return_location);
+        emit_edge(e, region_add_edge(e->region, (struct edge){ .is_stray = true }));
+        link_after_call(e->jit, e->block, x86_jump(e->as, X86_ALWAYS, NULL));
     }
 }
 
@@ -116,14 +102,25 @@ static void emit_same_stack_check(struct emitter *e, const uint8_t *on_miss)
     x86_jump(e->as, X86_A, on_miss);
 }
 
-/* Out of the region, by an exit that has been counted. */
-static void emit_transfer(struct emitter *e, enum block_way way, const struct transfer *transfer)
+/* As transfer_block, for a target in another text. Staleness needs no test, since that cuts the link. */
+static void emit_mapping_check(struct emitter *e, const struct transfer *transfer, const struct link *link)
 {
+    x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)transfer->is_mapped));
+    x86_arithmetic(e->as, X86_CMP, 1, x86_mem(RAX, 0), x86_imm(false));
+    x86_jump(e->as, X86_E, link_emit_redo(e->jit, link, transfer->target));
+}
+
+/* Out of the region, by an exit that has been counted. `origin` is that of the code which this replaces, or null. */
+static void emit_transfer(struct emitter *e, enum block_way way, const struct transfer *transfer, const uint8_t *origin)
+{
+    struct link link = { .origin = origin ? origin : e->as->next, .from = e->block, .way = way };
     struct site miss = { SITE_EXIT, way, .is_counted = true, .has_base_pinning = true, .target = transfer->target };
 
+    if (transfer->block->map != e->block->block->map)
+        emit_mapping_check(e, transfer, &link);
     change_to_base_pinning(e);
     if (transfer->kind == TRANSFER_CALL) {
-        emit_call(e, transfer, emit_stub(e, miss));
+        emit_call(e, transfer, link, emit_stub(e, miss));
         return;
     }
 
@@ -134,7 +131,8 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
         emit_node_step(e, transfer->arc);
         x86_move(e->as, 8, TOP_FRAME(node), x86_reg(RDX));
     }
-    link_to(e, x86_jump(e->as, X86_ALWAYS, NULL), transfer->target);
+    link.jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
+    link_add(e->jit, link, transfer->block);
 }
 
 static void emit_return(struct emitter *e)
@@ -154,24 +152,15 @@ static void emit_return(struct emitter *e)
     x86_return(e->as, sizeof(struct shadow_frame) - sizeof(void *));
 }
 
-static struct site_cache *new_cache(struct emitter *e)
+static struct site_cache *new_cache(struct emitter *e, bool keys_are_near)
 {
     struct site_cache *cache = code_data(code_of(e), sizeof *cache);
-    site_cache_init(cache);
+    site_cache_init(cache, keys_are_near);
     return *ARRAY_PUSH(&e->jit->caches) = cache;
 }
 
-/* Leaves RAX at the target's entry, and sets EFLAGS by whether its key is the target. */
-static void emit_cache_search(struct emitter *e, const struct site_cache *cache, bool targets_are_near)
+static void emit_key_comparison(struct emitter *e)
 {
-    if (targets_are_near) {
-        x86_op(e->as, X86_LEA, 4, RAX, x86_indexed(X86_NONE, REGISTER_TARGET, NEAR_HASH_SHIFT, 0));
-    } else {
-        x86_op_imm(e->as, X86_IMUL_IMM, 4, RAX, x86_reg(REGISTER_TARGET), FAR_HASH_FACTOR);
-        x86_op_imm(e->as, X86_SHR_IMM, 4, X86_NONE, x86_reg(RAX), FAR_HASH_SHIFT);
-    }
-    x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_at(&cache->offset_mask));
-    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_at(&cache->entries));
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_mem(RAX, offsetof(struct site_cache_entry, key)));
 }
 
@@ -180,32 +169,63 @@ static void emit_jump_to_cached(struct emitter *e)
     x86_op(e->as, X86_JMP_RM, 4, X86_NONE, x86_mem(RAX, offsetof(struct site_cache_entry, value)));
 }
 
-static void emit_own_lookup(struct emitter *e, bool shares_jumps)
+/* Jumps to the target's code if the cache has it. Otherwise it goes on in the cold area, where this leaves off. */
+static void emit_cache_search(struct emitter *e, const struct site_cache *cache)
 {
+    if (cache->keys_are_near) {
+        x86_op(e->as, X86_LEA, 4, RAX, x86_indexed(X86_NONE, REGISTER_TARGET, NEAR_HASH_SHIFT, 0));
+    } else {
+        x86_op_imm(e->as, X86_IMUL_IMM, 4, RAX, x86_reg(REGISTER_TARGET), FAR_HASH_FACTOR);
+        x86_op_imm(e->as, X86_SHR_IMM, 4, X86_NONE, x86_reg(RAX), FAR_HASH_SHIFT);
+    }
+    x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_at(&cache->offset_mask));
+    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_at(&cache->entries));
+
+    const uint8_t *test = e->as->next;
+    emit_key_comparison(e);
+    const uint8_t *mismatch = x86_jump(e->as, X86_NE, NULL);
+    emit_jump_to_cached(e);
+
+    code_switch(code_of(e), AREA_COLD);
+    x86_patch(e->as, mismatch, e->as->next);
+    x86_arithmetic(e->as, X86_CMP, 8, x86_mem(RAX, offsetof(struct site_cache_entry, key)), x86_imm(SITE_CACHE_NO_KEY));
+    x86_op(e->as, X86_LEA, 8, RAX, x86_mem(RAX, sizeof(struct site_cache_entry)));
+    x86_jump(e->as, X86_NE, test);
+}
+
+/* Jumps inside a function mean the same from every site, so an interpreter's many dispatches can share one cache. */
+static void emit_lookup(struct emitter *e, bool shares_jumps)
+{
+    enum code_area area = code_of(e)->area;
     struct site miss = {
         .kind = SITE_EXIT,
         .remedy = shares_jumps ? REMEDY_SHARE_OR_CACHE_TARGET : REMEDY_CACHE_TARGET,
         .is_counted = true,
         .target_is_computed = true,
-        .cache = new_cache(e),
+        .block = e->block,
+        .cache = new_cache(e, false),
     };
 
-    emit_cache_search(e, miss.cache, false);
-    x86_jump(e->as, X86_NE, emit_stub(e, miss));
-    emit_jump_to_cached(e);
+    if (shares_jumps && !e->region->jump_targets)
+        e->region->jump_targets = new_cache(e, true);
+    if (shares_jumps)
+        emit_cache_search(e, e->region->jump_targets);
+    emit_cache_search(e, miss.cache);
+    runtime_emit_leave(e->jit, runtime_add_site(e->jit, miss));
+    code_switch(code_of(e), area);
 }
 
-/* Jumps inside a function mean the same from every site, so an interpreter's many dispatches can share one cache. */
-static void emit_shared_lookup(struct emitter *e)
+/* The transfer that has been taken more often than all others together, if generated code can take it; or null. */
+static const struct transfer *find_usual_transfer(const struct block *block)
 {
-    if (!e->region->jump_targets)
-        e->region->jump_targets = new_cache(e);
-    emit_cache_search(e, e->region->jump_targets, true);
+    const struct transfer *hottest = block->exits[BLOCK_END].transfers;
+    uint64_t total = 0;
 
-    enum code_area area = branch_off(e, X86_NE);
-    emit_own_lookup(e, true);
-    code_switch(code_of(e), area);
-    emit_jump_to_cached(e);
+    for (const struct transfer *transfer = hottest; transfer; transfer = transfer->next) {
+        hottest = transfer->heat > hottest->heat ? transfer : hottest;
+        total += transfer->heat;
+    }
+    return hottest && hottest->heat > total / 2 && region_follow(block, hottest) ? hottest : NULL;
 }
 
 static bool may_be_a_jump(const struct block_exit *exit)
@@ -231,8 +251,6 @@ static void emit_reserved_target_check(struct emitter *e, const struct ir_op *ta
 
 static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
 {
-    const struct transfer *only = exit->transfers && !exit->transfers->next ? exit->transfers : NULL;
-
     if (exit->flags == BRANCH_RETURNS) {
         emit_return(e);
         return;
@@ -245,16 +263,16 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
     }
 
     emit_reserved_target_check(e, &e->ops[exit->computed_target]);
-    if (may_be_a_jump(exit)) {
-        emit_shared_lookup(e);
-    } else if (only && only->kind != TRANSFER_UNWIND) {
-        x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), immediate_or_constant(e, only->target));
+
+    const struct transfer *usual = find_usual_transfer(e->block->block);
+    if (usual && usual->kind != TRANSFER_JUMP) {
+        x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), immediate_or_constant(e, usual->target));
         enum code_area area = branch_off(e, X86_NE);
-        emit_own_lookup(e, false);
+        emit_lookup(e, may_be_a_jump(exit));
         code_switch(code_of(e), area);
-        emit_transfer(e, BLOCK_END, only);
+        emit_transfer(e, BLOCK_END, usual, NULL);
     } else {
-        emit_own_lookup(e, false);
+        emit_lookup(e, may_be_a_jump(exit));
     }
 }
 
@@ -267,9 +285,11 @@ static void emit_exit_for_later(struct emitter *e, enum block_way way)
         .way = way,
         .remedy = exit->event == CPU_EVENT_NONE ? REMEDY_COMPILE_EXIT : REMEDY_NONE,
         .target = exit->target,
-        .jump_end = x86_jump(e->as, X86_ALWAYS, NULL),
+        .origin = e->as->next,
     };
-    x86_patch(e->as, site.jump_end, emit_stub(e, site));
+    const uint8_t *jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
+
+    x86_patch(e->as, jump_end, emit_stub(e, site));
 }
 
 void emit_exit(struct emitter *e, enum block_way way)
@@ -280,7 +300,7 @@ void emit_exit(struct emitter *e, enum block_way way)
 
     if (!exit->exists)
         return;
-    emit_owed_flags(e, e->block->live_out[way]);
+    emit_owed_flags(e, e->block->live->out[way]);
     if (target != IR_NONE) {
         value_force(e, target);
         struct x86_operand source = value_source(e, target);
@@ -293,11 +313,11 @@ void emit_exit(struct emitter *e, enum block_way way)
     } else if (edge->to) {
         emit_inner_edge(e, edge);
     } else {
-        flow_emit_edge(code_of(e), edge);
+        emit_edge(e, edge);
         if (target != IR_NONE)
             emit_computed_exit(e, exit);
         else
-            emit_transfer(e, way, exit->transfers);
+            emit_transfer(e, way, exit->transfers, NULL);
     }
 }
 
@@ -306,7 +326,7 @@ void emit_entries(struct emitter *e, struct region_block *block)
     block->entry_from_outside = e->as->next;
     pinning_emit_change(e->as, &e->jit->base, &e->region->pinning);
     block->entry_from_inside = e->as->next;
-    flow_emit_edge(code_of(e), block->entry);
+    emit_edge(e, block->entry);
 }
 
 static const uint8_t *begin_late_code(struct emitter *e, struct region_block *block)
@@ -338,27 +358,27 @@ const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block)
     return block->entry_from_outside;
 }
 
-const uint8_t *emit_late_exit(struct emitter *e, struct region_block *block, enum block_way way,
-                              const struct transfer *transfer)
+const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const struct transfer *transfer)
 {
-    bool is_computed = block->block->exits[way].computed_target != IR_NONE;
+    struct region_block *block = site->block;
     bool is_jump = transfer->kind == TRANSFER_JUMP;
-    struct region_block *target = is_jump ? region_find(block->region, transfer->target) : NULL;
+    struct region_block *target = is_jump ? region_find(block->region, transfer->block) : NULL;
 
-    if (is_computed && target) {
+    if (site->is_counted && target) {
         emit_late_entry(e, target);
         return target->entry_from_inside;
     }
 
-    /* A computed exit has been counted before its target is known. */
     const uint8_t *start = begin_late_code(e, block);
-    struct edge edge = { .from = is_computed ? NULL : block, .to = target, .way = way, .is_stray = true };
-    if (is_jump || !is_computed)
-        flow_emit_edge(code_of(e), region_add_edge(block->region, edge));
+    struct edge edge = { .from = site->is_counted ? NULL : block, .to = target, .way = site->way, .is_stray = true };
+    bool replaces_transfer = site->is_counted && site->remedy == REMEDY_COMPILE_EXIT;
+
+    if (!site->is_counted || (is_jump && !replaces_transfer))
+        emit_edge(e, region_add_edge(block->region, edge));
     if (target)
         emit_jump_to_block(e, X86_ALWAYS, target);
     else
-        emit_transfer(e, way, transfer);
+        emit_transfer(e, site->way, transfer, replaces_transfer ? site->origin : NULL);
     end_late_code(e);
     return start;
 }

@@ -91,5 +91,4 @@ void emit_jump_to_block(struct emitter *e, enum x86_condition condition, const s
 void emit_entries(struct emitter *e, struct region_block *block);
 /* These emit what was not needed when the region was planned, out of line, and give its address. */
 const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block);
-const uint8_t *emit_late_exit(struct emitter *e, struct region_block *block, enum block_way way,
-                              const struct transfer *transfer);
+const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const struct transfer *transfer);

@@ -2,12 +2,7 @@
 
 #include <assert.h>
 
-#include "support/alloc.h"
-
-struct weighted_edge {
-    struct edge *edge;
-    uint64_t weight;
-};
+#include "support/sort.h"
 
 /* The outside is the node after the last block. */
 static size_t node_of(const struct region *region, const struct region_block *block)
@@ -23,11 +18,6 @@ static uint64_t weight_of(const struct edge *edge)
     return needs_stub ? 2 * edge->heat + 1 : edge->heat;
 }
 
-static int compare_weights(const void *a, const void *b)
-{
-    return COMPARE(((const struct weighted_edge *)b)->weight, ((const struct weighted_edge *)a)->weight);
-}
-
 static size_t find_component(size_t *components, size_t node)
 {
     while (components[node] != node) {
@@ -37,26 +27,31 @@ static size_t find_component(size_t *components, size_t node)
     return node;
 }
 
-/* Kruskal's algorithm. */
+/* Kruskal's algorithm. Stray edges stay out, so that each has a counter for reviews to read. */
 static void choose_tree(struct region *region)
 {
-    size_t *components = alloc_zeroed(region->block_count + 1, sizeof *components);
-    ARRAY(struct weighted_edge) edges = { 0 };
+    size_t *components = ARENA_NEW(&region->store->scratch, size_t, region->block_count + 1);
+    size_t count = 0;
 
     for (size_t node = 0; node <= region->block_count; node++)
         components[node] = node;
-    for (struct edge *edge = region->edges; edge; edge = edge->next)
-        *ARRAY_PUSH(&edges) = (struct weighted_edge){ edge, weight_of(edge) };
-    ARRAY_SORT(&edges, compare_weights);
+    for (const struct edge *edge = region->edges; edge; edge = edge->next)
+        count += !edge->is_stray;
 
-    ARRAY_FOR_EACH (item, &edges) {
-        size_t from = find_component(components, node_of(region, item->edge->from));
-        size_t to = find_component(components, node_of(region, item->edge->to));
-        item->edge->is_in_tree = from != to;
+    struct sort_item *order = ARENA_NEW(&region->store->scratch, struct sort_item, count), *item = order;
+    for (struct edge *edge = region->edges; edge; edge = edge->next) {
+        if (!edge->is_stray)
+            *item++ = (struct sort_item){ sort_descending(weight_of(edge)), edge };
+    }
+    sort_by_key(order, count);
+
+    for (item = order; item < order + count; item++) {
+        struct edge *edge = item->item;
+        size_t from = find_component(components, node_of(region, edge->from));
+        size_t to = find_component(components, node_of(region, edge->to));
+        edge->is_in_tree = from != to;
         components[from] = to;
     }
-    ARRAY_FREE(&edges);
-    free(components);
 }
 
 /* The tree edges at one node. With their addresses combined by XOR, the last one left is known without a list. */
@@ -73,7 +68,7 @@ static struct region_block *other_end(const struct edge *edge, const struct regi
 /* Plucks leaves until only the roots are left: the outside, and one block of each part that is not joined to it. */
 static void order_tree(struct region *region)
 {
-    struct tree_node *nodes = alloc_zeroed(region->block_count + 1, sizeof *nodes);
+    struct tree_node *nodes = ARENA_NEW(&region->store->scratch, struct tree_node, region->block_count + 1);
     size_t unplaced = region->block_count;
 
     for (struct edge *edge = region->edges; edge; edge = edge->next) {
@@ -84,7 +79,7 @@ static void order_tree(struct region *region)
         }
     }
 
-    region->tree_order = alloc_zeroed(region->block_count, sizeof *region->tree_order);
+    region->tree_order = ARENA_NEW(&region->store->lasting, struct region_block *, region->block_count);
     for (size_t i = 0; i < region->block_count; i++) {
         struct region_block *leaf = &region->blocks[i];
         assert(leaf);
@@ -102,7 +97,6 @@ static void order_tree(struct region *region)
         if (!region->blocks[i].towards_root)
             region->tree_order[--unplaced] = &region->blocks[i];
     }
-    free(nodes);
 }
 
 /* What taking the edge must take off the budget, given what its two ends owe. */
@@ -128,45 +122,52 @@ void flow_plan(struct region *region)
     }
 }
 
-void flow_emit_edge(struct code_memory *code, struct edge *edge)
+void flow_emit_edge(struct code_memory *code, tally_list *tallies, struct region *region, struct edge *edge)
 {
     if (edge->is_in_tree)
         return;
-    if (!edge->counter)
-        edge->counter = code_data(code, sizeof *edge->counter);
-    x86_op(&code->as, X86_INC, 8, X86_NONE, x86_at(edge->counter));
 
     struct cost due = settlement(edge);
+    if (!edge->counter) {
+        edge->counter = code_data(code, sizeof *edge->counter);
+        *ARRAY_PUSH(tallies) = (struct tally){ edge->counter, region, (int32_t)due.instructions, edge->is_stray };
+    }
+    x86_op(&code->as, X86_INC, 8, X86_NONE, x86_at(edge->counter));
     if (due.cycles || due.instructions)
         x86_vex(&code->as, X86_VPSUBQ, REGISTER_BUDGET, REGISTER_BUDGET,
                 code_constant(code, due.cycles, due.instructions));
 }
 
-static void add_count(struct region *region, const struct edge *edge, uint64_t count)
+void flow_add_tallies(const tally_list *tallies)
+{
+    ARRAY_FOR_EACH (tally, tallies) {
+        tally->region->instructions += (int64_t)*tally->counter * tally->instructions;
+        tally->region->strays += tally->is_stray ? *tally->counter : 0;
+    }
+}
+
+static void add_count(const struct edge *edge, uint64_t count)
 {
     if (edge->from) {
         edge->from->balance -= count;
         edge->from->block->exits[edge->way].count += count;
-        region->instructions += count * edge->from->block->insn_count;
     }
     if (edge->to)
         edge->to->balance += count;
-    if (edge->is_stray)
-        region->strays += count;
 }
 
 void flow_harvest(struct region *region)
 {
     for (struct edge *edge = region->edges; edge; edge = edge->next) {
-        if (edge->counter && *edge->counter) {
-            add_count(region, edge, *edge->counter);
-            *edge->counter = 0;
+        if (edge->counter && *edge->counter != edge->harvested) {
+            add_count(edge, *edge->counter - edge->harvested);
+            edge->harvested = *edge->counter;
         }
     }
     for (size_t i = region->block_count; i-- > 0;) {
         const struct region_block *block = region->tree_order[i];
         const struct edge *edge = block->towards_root;
         if (edge && block->balance)
-            add_count(region, edge, edge->from == block ? block->balance : -block->balance);
+            add_count(edge, edge->from == block ? block->balance : -block->balance);
     }
 }

@@ -14,8 +14,21 @@
 /* Chooses the tree, and works out what each block owes. */
 void flow_plan(struct region *region);
 
-/* The code for taking an edge, if it needs any. */
-void flow_emit_edge(struct code_memory *code, struct edge *edge);
+/* A counter, and what its count says about its region. */
+struct tally {
+    const uint64_t *counter;
+    struct region *region;
+    int32_t instructions; /* That each count settles. */
+    bool is_stray;
+};
+
+typedef ARRAY(struct tally) tally_list;
+
+/* The code for taking an edge of the region, if it needs any. A new counter is added to the list. */
+void flow_emit_edge(struct code_memory *code, tally_list *tallies, struct region *region, struct edge *edge);
+
+/* Adds the counters to their regions' `instructions` and `strays`. That is far quicker than harvesting. */
+void flow_add_tallies(const tally_list *tallies);
 
 /* Moves what the region has counted into its blocks' exits. No code of the region may be running. */
 void flow_harvest(struct region *region);

@@ -1,10 +1,14 @@
 /* Running compiled code, and dealing with the sites at which it stops. */
 #include "cpu/jit/jit.h"
 
-#include "cpu/block_map.h"
 #include "cpu/jit/emitter.h"
 #include "cpu/jit/host.h"
+#include "cpu/jit/links.h"
 #include "support/alloc.h"
+
+enum {
+    MIN_DROPPED_INSNS_TO_FLUSH = 1 << 18,
+};
 
 struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct jit_options options, struct error *err)
 {
@@ -27,8 +31,6 @@ struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct 
 
 static void drop_regions(struct jit *jit)
 {
-    ARRAY_FOR_EACH (region, &jit->regions)
-        region_destroy(*region);
     ARRAY_FOR_EACH (cache, &jit->caches)
         site_cache_free(*cache);
     for (unsigned area = 0; area < AREA_COUNT; area++)
@@ -37,6 +39,10 @@ static void drop_regions(struct jit *jit)
     ARRAY_FREE(&jit->caches);
     ARRAY_FREE(&jit->sites);
     ARRAY_FREE(&jit->places);
+    ARRAY_FREE(&jit->tallies);
+    arena_free(&jit->store.lasting);
+    arena_free(&jit->store.scratch);
+    jit->insn_count = jit->dropped_insn_count = 0;
 }
 
 void jit_destroy(struct jit *jit)
@@ -55,9 +61,13 @@ struct jit_options *jit_options(struct jit *jit)
     return &jit->options;
 }
 
+/* Only a flush frees the memory of dropped regions. It is due once they are most of it. */
 bool jit_is_full(const struct jit *jit)
 {
-    return code_is_full(&jit->code, jit->options.max_code_kib);
+    size_t live_count = jit->insn_count - jit->dropped_insn_count;
+
+    return jit->dropped_insn_count > MAX(MIN_DROPPED_INSNS_TO_FLUSH, 2 * live_count) ||
+           code_is_full(&jit->code, jit->options.max_code_kib);
 }
 
 void jit_flush(struct jit *jit)
@@ -92,39 +102,20 @@ bool jit_catch_fault(struct jit *jit, void *signal_context)
     return true;
 }
 
-static void link_arrival(struct jit *jit, const struct site *site)
+void jit_learn_transfer(struct jit *jit, const struct transfer *transfer)
 {
-    const struct block *target = block_map_find(jit->map, site->target);
+    const struct site *site = &jit->last_exit;
 
-    if (target && jit_has_code(target)) {
-        x86_patch(&jit->code.as, site->jump_end, emit_late_entry(jit->emitter, target->newest));
-        *ARRAY_PUSH(&target->compiled->links) = site->jump_end;
-    }
-}
-
-static void remedy_exit(struct jit *jit, const struct site *site, uint64_t target)
-{
-    struct transfer *transfer = transfer_classify(jit->tracker, site->block->block, site->way, target);
-
-    if (transfer->kind == TRANSFER_UNWIND)
+    if (site->remedy == REMEDY_NONE || site->block->region->is_dropped || !region_follow(site->block->block, transfer))
         return;
-    if (site->remedy == REMEDY_COMPILE_EXIT) {
-        x86_patch(&jit->code.as, site->jump_end, emit_late_exit(jit->emitter, site->block, site->way, transfer));
-        return;
-    }
 
-    /* A cache may evict a target and meet it again, so its code is kept apart. */
-    bool is_shared = site->remedy == REMEDY_SHARE_OR_CACHE_TARGET && transfer->kind == TRANSFER_JUMP;
-    struct map *late_exits = &site->block->region->late_exits;
-    const void *code = map_get_pointer(late_exits, (uintptr_t)transfer);
-    if (!code) {
-        code = emit_late_exit(jit->emitter, site->block, site->way, transfer);
-        map_put_pointer(late_exits, (uintptr_t)transfer, code);
-    }
-    if (is_shared)
-        site_cache_put(site->block->region->jump_targets, target << NEAR_HASH_SHIFT, target, code);
+    const uint8_t *code = emit_late_exit(jit->emitter, site, transfer);
+    if (site->remedy == REMEDY_COMPILE_EXIT)
+        x86_write_jump(&jit->code.as, site->origin, code);
+    else if (site->remedy == REMEDY_SHARE_OR_CACHE_TARGET && transfer->kind == TRANSFER_JUMP)
+        site_cache_put(site->block->region->jump_targets, transfer->target, code);
     else
-        site_cache_put(site->cache, (uint32_t)(target * FAR_HASH_FACTOR) >> FAR_HASH_SHIFT, target, code);
+        site_cache_put(site->cache, transfer->target, code);
 }
 
 /* Takes the thread out of a block by no edge. */
@@ -143,21 +134,31 @@ static struct jit_result finish_exit(struct jit *jit, const struct site *site)
         block->exits[site->way].count++;
         jit->tracker->now = cost_add(jit->tracker->now, block_exit_cost(block, site->way));
     }
-    if (site->remedy != REMEDY_NONE)
-        remedy_exit(jit, site, jit->cpu->location);
+    jit->last_exit = *site;
     return (struct jit_result){ JIT_EXITED, block, { .way = site->way } };
+}
+
+static struct jit_result finish_arrival(struct jit *jit, const struct site *site)
+{
+    struct block *target = site->block ? block_map_find(site->block->block->map, site->target) : NULL;
+
+    if (target)
+        link_after_call(jit, site->block, site->jump_end);
+    return (struct jit_result){ JIT_ARRIVED, .block = target };
 }
 
 static struct jit_result finish(struct jit *jit, const struct site *site)
 {
-    if (site->kind == SITE_ARRIVAL || site->kind == SITE_EXIT)
-        jit->cpu->location = site->target_is_computed ? jit->context->registers[REGISTER_TARGET].low : site->target;
-    if (site->kind == SITE_EXIT)
-        return finish_exit(jit, site);
-    if (site->kind == SITE_ARRIVAL) {
-        if (site->jump_end)
-            link_arrival(jit, site);
-        return (struct jit_result){ .ending = JIT_ARRIVED };
+    uint64_t computed = jit->context->registers[REGISTER_TARGET].low;
+
+    if (site->kind == SITE_NO_CODE) {
+        struct block *target = (struct block *)(uintptr_t)computed;
+        jit->cpu->location = target->location;
+        return (struct jit_result){ JIT_ARRIVED, .block = target };
+    }
+    if (site->kind == SITE_ARRIVAL || site->kind == SITE_EXIT) {
+        jit->cpu->location = site->target_is_computed ? computed : site->target;
+        return site->kind == SITE_EXIT ? finish_exit(jit, site) : finish_arrival(jit, site);
     }
 
     struct block *block = site->block->block;
@@ -185,27 +186,29 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
 {
     const uint64_t longest_budget = (uint64_t)1 << 62;
     struct tracker *tracker = jit->tracker;
-    struct region_block *start = block->newest;
     struct cost first_end = cost_add(tracker->now, block_cost_bound(block));
 
     if (first_end.cycles > deadline.cycles || first_end.instructions > deadline.instructions)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };
+
+    if (!block->entry) {
+        block->entry = emit_late_entry(jit->emitter, block->compiled->copies);
+        links_aim(jit, block);
+    }
 
     struct cost budget = cost_subtract(deadline, tracker->now);
     budget = (struct cost){ MIN(budget.cycles, longest_budget), MIN(budget.instructions, longest_budget) };
     struct cost origin = cost_subtract(cost_add(tracker->now, budget), jit->context->slack);
 
     jit->cpu = cpu;
-    jit->map = block->map;
     if (jit->guest_base != cpu->memory->base) {
         jit->guest_base = cpu->memory->base;
         host_set_guest_base(jit->guest_base);
     }
-    start->balance++;
-    set_clock_register(jit, REGISTER_BUDGET, origin, cost_subtract(tracker->now, start->owed));
+    set_clock_register(jit, REGISTER_BUDGET, origin, tracker->now);
     set_clock_register(jit, REGISTER_CHARGED, origin, tracker->charged);
 
-    struct site site = runtime_run(jit, start->body, &start->region->pinning, stack);
+    struct site site = runtime_run(jit, block->entry, stack);
     tracker->now = get_clock_register(jit, REGISTER_BUDGET, origin);
     tracker->charged = get_clock_register(jit, REGISTER_CHARGED, origin);
     return finish(jit, &site);

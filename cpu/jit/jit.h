@@ -17,7 +17,7 @@ struct jit_options {
 };
 
 enum jit_ending {
-    JIT_ARRIVED,  /* At the cpu's location, with nothing left to account for. */
+    JIT_ARRIVED,  /* At the cpu's location, with nothing left to account for. `block` is the one there, or null. */
     JIT_TOO_LATE, /* Before `block`, which the interpreter must run since the deadline is near. */
     JIT_EXITED,   /* Through an exit of `block` that has been counted, but that the tracker has not followed. */
     JIT_STOPPED,  /* Inside `block`, with the clock at its start. */
@@ -36,17 +36,15 @@ void jit_destroy(struct jit *jit);
 /* They apply to the code that is compiled from now on. */
 struct jit_options *jit_options(struct jit *jit);
 
-static inline bool jit_has_code(const struct block *block)
-{
-    return block->newest != NULL;
-}
-
 /* Compiles the block, and the others of its function that have been reached from it. */
 void jit_compile(struct jit *jit, struct block *block);
 
 /* Runs from a block that has code, and keeps the tracker's clock. It never passes either part of the deadline. */
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct block *block,
                           struct cost deadline);
+
+/* After JIT_EXITED: tells what the exit led to, so that generated code may follow it by itself next time. */
+void jit_learn_transfer(struct jit *jit, const struct transfer *transfer);
 
 /* For the host's fault handler: whether generated code was at fault. If so it will stop when the handler returns. */
 bool jit_catch_fault(struct jit *jit, void *signal_context);
@@ -60,11 +58,14 @@ void jit_harvest(struct jit *jit);
  */
 bool jit_review(struct jit *jit);
 
-/* Drops the code that depends on stale blocks. Returns whether there was any, with the same effect on open frames. */
-bool jit_drop_stale(struct jit *jit);
+/*
+ * Drops the code that depends on the blocks, which are stale, and forgets them. Returns whether there was any, with the
+ * same effect on open frames.
+ */
+bool jit_drop_stale(struct jit *jit, const struct block_list *blocks);
 
 bool jit_is_full(const struct jit *jit);
 /* Harvests, and drops all code. Open frames must then be given the tracker's `host_return`. */
 void jit_flush(struct jit *jit);
-/* Frees what the JIT knows about a block. It must be done for all of them after a flush. */
+/* It must be done for every block after a flush. */
 void jit_forget_block(struct block *block);

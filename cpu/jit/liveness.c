@@ -1,7 +1,5 @@
 #include "cpu/jit/liveness.h"
 
-#include "cpu/block_map.h"
-
 enum {
     MAX_BLOCKS_OUTSIDE = 12, /* How many blocks to look at beyond one exit from the region. */
 };
@@ -13,10 +11,10 @@ struct search {
     unsigned allowance; /* How many more blocks may be looked at. */
 };
 
-static const struct jit_block *summarise(const struct search *search, struct block *block)
+static struct jit_block *summarise(const struct search *search, struct block *block)
 {
     const struct arch *arch = search->arch;
-    struct jit_block *summary = jit_block_of(block);
+    struct jit_block *summary = jit_block_of(search->region->store, block);
     unsigned conditions = 0;
 
     if (summary->has_flag_summary)
@@ -30,15 +28,31 @@ static const struct jit_block *summarise(const struct search *search, struct blo
             summary->flags_read |= op_flags(arch, op) & ~summary->flags_overwritten;
         else if (op->opcode == IR_SET && conditions == 0)
             summary->flags_overwritten |= op_flags(arch, op);
-        else if (op_reads_all_flags(op))
+        else if (op_reads_all_flags(op) || (op_may_fault(op) && search->exact == EXACT_AT_FAULTS))
             summary->flags_read |= ~summary->flags_overwritten;
     }
 
     /* A turn ends only after the interpreter has run such a block, and that sets all the flags that the block does. */
-    if (search->exact == EXACT_AT_PREEMPTION && block_exit_may_preempt(block, BLOCK_END))
+    if (search->exact >= EXACT_AT_PREEMPTION && block_exit_may_preempt(block, BLOCK_END))
         summary->flags_read |= ~summary->flags_overwritten;
     summary->has_flag_summary = true;
     return summary;
+}
+
+/* Null unless it is in the same map, since another space may have other code there. */
+static struct block *successor(const struct block *from, const struct block_exit *exit)
+{
+    return exit->next && !exit->next->is_stale ? exit->next : block_map_find(from->map, exit->target);
+}
+
+static void add_dependent(struct jit_block *block, struct region *region)
+{
+    if (block->dependents && block->dependents->region == region)
+        return;
+
+    struct dependent *added = ARENA_NEW(&region->store->lasting, struct dependent, 1);
+    *added = (struct dependent){ region, block->dependents };
+    block->dependents = added;
 }
 
 /* Which of the `wanted` flags may be read after an exit. */
@@ -49,13 +63,13 @@ static flag_set search_beyond(struct search *search, const struct block *from, e
         return 0;
 
     bool is_known = exit->computed_target == IR_NONE && exit->event == CPU_EVENT_NONE && search->allowance > 0;
-    struct block *block = is_known ? block_map_find(from->map, exit->target) : NULL;
+    struct block *block = is_known ? successor(from, exit) : NULL;
     if (!block)
         return wanted;
 
     search->allowance--;
-    *ARRAY_PUSH(&search->region->looked_at) = block;
-    const struct jit_block *summary = summarise(search, block);
+    struct jit_block *summary = summarise(search, block);
+    add_dependent(summary, search->region);
     flag_set live = wanted & summary->flags_read;
     for (unsigned next = 0; next < BLOCK_WAY_COUNT; next++)
         live |= search_beyond(search, block, next, wanted & ~live & ~summary->flags_overwritten);
@@ -65,27 +79,30 @@ static flag_set search_beyond(struct search *search, const struct block *from, e
 static bool update(struct region_block *block)
 {
     const struct jit_block *summary = block->block->compiled;
-    flag_set before = block->live_in;
+    flag_set before = block->live->in;
 
     for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
         if (block->exits[way] && block->exits[way]->to)
-            block->live_out[way] = block->exits[way]->to->live_in;
-        block->live_in |= summary->flags_read | (block->live_out[way] & ~summary->flags_overwritten);
+            block->live->out[way] = block->exits[way]->to->live->in;
+        block->live->in |= summary->flags_read | (block->live->out[way] & ~summary->flags_overwritten);
     }
-    return block->live_in != before;
+    return block->live->in != before;
 }
 
 static void keep_all(struct region *region)
 {
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++)
-        block->live_in = block->live_out[BLOCK_END] = block->live_out[BLOCK_SKIPPED] = ALL_FLAGS;
+        block->live->in = block->live->out[BLOCK_END] = block->live->out[BLOCK_SKIPPED] = ALL_FLAGS;
 }
 
 void liveness_plan(struct region *region, const struct arch *arch, enum exact_flags exact)
 {
     struct search search = { region, arch, exact, 0 };
+    struct live_flags *live = ARENA_NEW(&region->store->scratch, struct live_flags, region->block_count);
     flag_set written = 0;
 
+    for (size_t i = 0; i < region->block_count; i++)
+        region->blocks[i].live = &live[i];
     if (exact == EXACT_EVERYWHERE) {
         keep_all(region);
         return;
@@ -97,7 +114,7 @@ void liveness_plan(struct region *region, const struct arch *arch, enum exact_fl
         for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
             search.allowance = MAX_BLOCKS_OUTSIDE;
             if (!block->exits[way] || !block->exits[way]->to)
-                block->live_out[way] = ~written | search_beyond(&search, block->block, way, written);
+                block->live->out[way] = ~written | search_beyond(&search, block->block, way, written);
         }
     }
 

@@ -1,52 +1,49 @@
 #include "cpu/jit/region.h"
 
-#include "cpu/block_map.h"
-#include "cpu/jit/jit.h"
-#include "support/alloc.h"
+#include "cpu/jit/layout.h"
 
 enum {
     MAX_REGION_OPS = 80000,
+    HEAT_FLOOR_SHARE = 16, /* A block joins a region if it has run this share as often as the first. */
+    MAX_HEAT_FLOOR = 3,
 };
 
-struct jit_block *jit_block_of(struct block *block)
+struct jit_block *jit_block_of(struct jit_store *store, struct block *block)
 {
     if (!block->compiled)
-        block->compiled = NEW(struct jit_block);
+        block->compiled = ARENA_NEW(&store->lasting, struct jit_block, 1);
     return block->compiled;
 }
 
-void jit_forget_block(struct block *block)
+struct block *region_follow(const struct block *from, const struct transfer *transfer)
 {
-    if (block->compiled)
-        ARRAY_FREE(&block->compiled->links);
-    free(block->compiled);
-    block->compiled = NULL;
-    block->newest = NULL;
+    struct block *target = transfer && transfer->kind != TRANSFER_UNWIND ? transfer_block(transfer) : NULL;
+    return target && (target->map == from->map || target->map->bank == from->map->bank) ? target : NULL;
 }
 
 struct selection {
+    struct jit_store *store;
     struct block_list *blocks;
     bool takes_compiled;
+    uint64_t heat_floor;
     size_t op_count;
 };
 
 static void consider(struct selection *selection, const struct block *from, struct block *block)
 {
-    if (!block || block->reaches_devices || block->function != from->function ||
+    if (!block || block->reaches_devices || block->function != from->function || block->map != from->map ||
         selection->op_count + block->op_count > MAX_REGION_OPS)
         return;
+    if (block->has_code ? !selection->takes_compiled : block_heat(block) < selection->heat_floor)
+        return;
 
-    struct jit_block *known = jit_block_of(block);
-    if (!known->is_selected && (selection->takes_compiled || !jit_has_code(block))) {
+    struct jit_block *known = jit_block_of(selection->store, block);
+    if (!known->is_selected) {
         known->is_selected = true;
         selection->op_count += block->op_count;
         *ARRAY_PUSH(selection->blocks) = block;
+        block_prefetch_ops(block);
     }
-}
-
-static struct block *transfer_target(const struct transfer *transfer, const struct block_map *map)
-{
-    return transfer->block && !transfer->block->is_stale ? transfer->block : block_map_find(map, transfer->target);
 }
 
 static void consider_successors(struct selection *selection, const struct block *block)
@@ -54,20 +51,22 @@ static void consider_successors(struct selection *selection, const struct block 
     for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
         for (const struct transfer *transfer = block->exits[way].transfers; transfer; transfer = transfer->next) {
             if (transfer->kind == TRANSFER_JUMP)
-                consider(selection, block, transfer_target(transfer, block->map));
+                consider(selection, block, transfer_block(transfer));
             else if (transfer->kind == TRANSFER_CALL)
                 consider(selection, block, block_map_find(block->map, block->next_location));
         }
     }
 }
 
-size_t region_select(struct block_list *blocks, bool takes_compiled)
+size_t region_select(struct jit_store *store, struct block_list *blocks, bool takes_compiled)
 {
-    struct selection selection = { blocks, takes_compiled, 0 };
+    struct selection selection = { store, blocks, .takes_compiled = takes_compiled };
     size_t insn_count = 0;
 
+    if (blocks->count > 0)
+        selection.heat_floor = MIN(block_heat(blocks->items[0]) / HEAT_FLOOR_SHARE, MAX_HEAT_FLOOR);
     ARRAY_FOR_EACH (block, blocks) {
-        jit_block_of(*block)->is_selected = true;
+        jit_block_of(store, *block)->is_selected = true;
         selection.op_count += (*block)->op_count;
     }
     for (size_t i = 0; i < blocks->count; i++)
@@ -79,43 +78,69 @@ size_t region_select(struct block_list *blocks, bool takes_compiled)
     return insn_count;
 }
 
+struct region_block *region_find(const struct region *region, const struct block *block)
+{
+    struct region_block *copy = block && block->compiled ? block->compiled->copies : NULL;
+
+    while (copy && copy->region != region)
+        copy = copy->older;
+    return copy;
+}
+
 struct edge *region_add_edge(struct region *region, struct edge edge)
 {
     edge.next = region->edges;
-    region->edges = alloc_copy(&edge, sizeof edge);
+    region->edges = ARENA_NEW(&region->store->lasting, struct edge, 1);
+    *region->edges = edge;
     return region->edges;
+}
+
+/* False if the exit is left for later. One that has never been taken is a jump if it stays in the region. */
+static bool plan_direct_exit(const struct region *region, const struct block *block, struct edge *edge)
+{
+    const struct block_exit *exit = &block->exits[edge->way];
+    struct block *target = region_follow(block, exit->transfers);
+
+    if (!target && !(exit->flags & BRANCH_LINKS))
+        edge->to = region_find(region, block_map_find(block->map, exit->target));
+    else if (target && exit->transfers->kind == TRANSFER_JUMP)
+        edge->to = region_find(region, target);
+    edge->is_stray = target && exit->transfers->kind == TRANSFER_JUMP && !edge->to;
+    return target || edge->to;
+}
+
+/* Returns whether there are any. */
+static bool mark_jump_targets(const struct region *region, const struct block_exit *exit)
+{
+    bool is_found = false;
+
+    for (const struct transfer *transfer = exit->transfers; transfer; transfer = transfer->next) {
+        struct region_block *target =
+            transfer->kind == TRANSFER_JUMP ? region_find(region, transfer_block(transfer)) : NULL;
+        if (target)
+            target->is_jump_target = is_found = true;
+    }
+    return is_found;
 }
 
 static void add_exit_edges(struct region *region, struct region_block *from, enum block_way way)
 {
-    const struct block_exit *exit = &from->block->exits[way];
-    const struct transfer *first = exit->transfers;
+    const struct block *block = from->block;
+    const struct block_exit *exit = &block->exits[way];
     struct edge edge = { .from = from, .way = way, .heat = exit->count };
-    bool is_call = first && first->kind == TRANSFER_CALL;
-    bool is_jump = first ? first->kind == TRANSFER_JUMP : !(exit->flags & BRANCH_LINKS);
+    bool is_computed = exit->computed_target != IR_NONE;
 
-    if (!exit->exists || exit->event != CPU_EVENT_NONE)
+    if (!exit->exists || exit->event != CPU_EVENT_NONE || (!is_computed && !plan_direct_exit(region, block, &edge)))
         return;
-    if (exit->computed_target == IR_NONE) {
-        edge.to = is_jump ? region_find(region, exit->target) : NULL;
-        edge.is_stray = is_jump && !edge.to;
-        if (!edge.to && !first)
-            return;
-    }
     from->exits[way] = region_add_edge(region, edge);
+    if (!edge.to && !(is_computed && mark_jump_targets(region, exit)))
+        region->crossings += edge.heat;
 
-    bool stays_inside = edge.to != NULL;
-    for (const struct transfer *transfer = first; transfer && !edge.to; transfer = transfer->next) {
-        struct region_block *target = transfer->kind == TRANSFER_JUMP ? region_find(region, transfer->target) : NULL;
-        if (target)
-            target->is_jump_target = stays_inside = true;
-    }
-    region->crossings += stays_inside ? 0 : edge.heat;
-
-    struct region_block *after_call = is_call ? region_find(region, from->block->next_location) : NULL;
-    if (after_call) {
-        uint64_t heat = MIN(edge.heat, block_heat(after_call->block));
-        from->after_call = region_add_edge(region, (struct edge){ .to = after_call, .heat = heat });
+    bool is_call = exit->transfers && exit->transfers->kind == TRANSFER_CALL;
+    struct region_block *after = is_call ? region_find(region, block_map_find(block->map, block->next_location)) : NULL;
+    if (after) {
+        uint64_t heat = MIN(edge.heat, block_heat(after->block));
+        from->after_call = region_add_edge(region, (struct edge){ .to = after, .heat = heat });
         region->crossings += heat;
     }
 }
@@ -137,89 +162,23 @@ static void add_entry_edges(struct region *region)
     }
 }
 
-/* Two blocks that could stand one after the other. */
-struct neighbours {
-    size_t first, second;
-    uint64_t heat;
-};
-
-/* A run of blocks that fall into each other. Only the entries of its first and last block are kept up to date. */
-struct chain {
-    size_t other_end;
-    bool has_predecessor;
-    uint64_t heat;
-};
-
-static int compare_neighbours(const void *a, const void *b)
+struct region *region_create(struct jit_store *store, const struct block_list *blocks)
 {
-    return COMPARE(((const struct neighbours *)b)->heat, ((const struct neighbours *)a)->heat);
-}
+    struct region *region = ARENA_NEW(&store->lasting, struct region, 1);
 
-static void try_to_chain(struct region *region, struct chain *chains, struct neighbours pair)
-{
-    size_t head = chains[pair.first].other_end;
-    size_t tail = chains[pair.second].other_end;
-    const struct edge *entry = region->blocks[pair.second].entry;
-
-    if (region->blocks[pair.first].falls_into || chains[pair.second].has_predecessor || head == pair.second)
-        return;
-    if (entry && entry->heat > pair.heat)
-        return;
-    region->blocks[pair.first].falls_into = &region->blocks[pair.second];
-    chains[pair.second].has_predecessor = true;
-    chains[head].heat = MAX(chains[head].heat, chains[pair.second].heat);
-    chains[head].other_end = tail;
-    chains[tail].other_end = head;
-}
-
-/* Joins blocks into chains along the hottest edges first, and puts the hottest chains first (Pettis and Hansen). */
-static void lay_out(struct region *region)
-{
-    struct chain *chains = alloc_zeroed(region->block_count, sizeof *chains);
-    ARRAY(struct neighbours) pairs = { 0 };
-    ARRAY(struct neighbours) heads = { 0 };
-
-    for (size_t i = 0; i < region->block_count; i++) {
-        const struct region_block *block = &region->blocks[i];
-        const struct edge *onward[] = { block->exits[BLOCK_SKIPPED], block->exits[BLOCK_END], block->after_call };
-        chains[i] = (struct chain){ .other_end = i, .heat = block_heat(block->block) };
-        for (size_t j = 0; j < COUNT(onward); j++) {
-            if (onward[j] && onward[j]->to)
-                *ARRAY_PUSH(&pairs) = (struct neighbours){ i, onward[j]->to - region->blocks, onward[j]->heat };
-        }
-    }
-    ARRAY_SORT(&pairs, compare_neighbours);
-    ARRAY_FOR_EACH (pair, &pairs)
-        try_to_chain(region, chains, *pair);
-
-    for (size_t i = 0; i < region->block_count; i++) {
-        if (!chains[i].has_predecessor)
-            *ARRAY_PUSH(&heads) = (struct neighbours){ .first = i, .heat = chains[i].heat };
-    }
-    ARRAY_SORT(&heads, compare_neighbours);
-
-    struct region_block **next = region->layout = alloc_zeroed(region->block_count, sizeof *region->layout);
-    ARRAY_FOR_EACH (head, &heads) {
-        for (struct region_block *block = &region->blocks[head->first]; block; block = block->falls_into)
-            *next++ = block;
-    }
-    ARRAY_FREE(&heads);
-    ARRAY_FREE(&pairs);
-    free(chains);
-}
-
-struct region *region_create(const struct block_list *blocks)
-{
-    struct region *region = NEW(struct region);
-
+    region->store = store;
     region->block_count = blocks->count;
-    region->blocks = alloc_zeroed(blocks->count, sizeof *region->blocks);
+    region->blocks = ARENA_NEW(&store->lasting, struct region_block, blocks->count);
     for (size_t i = 0; i < blocks->count; i++) {
         struct block *block = blocks->items[i];
-        region->blocks[i] = (struct region_block){ .block = block, .region = region };
+        struct region_block *copy = &region->blocks[i];
+
+        copy->block = block;
+        copy->region = region;
+        copy->older = block->compiled->copies;
+        block->compiled->copies = copy;
         region->insn_count += block->insn_count;
         region->planned_instructions += block_heat(block) * block->insn_count;
-        map_put_pointer(&region->by_location, block->location, &region->blocks[i]);
     }
     for (size_t i = 0; i < blocks->count; i++) {
         add_exit_edges(region, &region->blocks[i], BLOCK_END);
@@ -227,21 +186,6 @@ struct region *region_create(const struct block_list *blocks)
     }
     region->replacement_size = region->insn_count;
     add_entry_edges(region);
-    lay_out(region);
+    layout_plan(region);
     return region;
-}
-
-void region_destroy(struct region *region)
-{
-    for (struct edge *edge = region->edges, *next; edge; edge = next) {
-        next = edge->next;
-        free(edge);
-    }
-    ARRAY_FREE(&region->looked_at);
-    map_free(&region->by_location);
-    map_free(&region->late_exits);
-    free(region->tree_order);
-    free(region->layout);
-    free(region->blocks);
-    free(region);
 }

@@ -129,16 +129,14 @@ static void run_slow_op(struct jit *jit)
     stats_enter(jit->options.stats, PHASE_GENERATED_CODE);
 }
 
-struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinning *pinning,
-                        struct shadow_stack *stack)
+struct site runtime_run(struct jit *jit, const uint8_t *entry, struct shadow_stack *stack)
 {
     struct jit_context *context = jit->context;
 
-    load_pins(jit, pinning);
     fp_mode_apply(context, &jit->cpu->fp);
     context->registers[RBP].low = (uintptr_t)jit->cpu + STATE_BIAS;
     context->registers[RSP].low = (uintptr_t)stack->top;
-    context->resume = start;
+    context->resume = entry;
     jit->cpu->shadow_stack_limit = stack->limit;
     jit->cpu->memory_size = jit->cpu->memory->size;
 
@@ -152,7 +150,8 @@ struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinn
     fp_mode_collect_flags(context, &jit->cpu->fp);
     if (site.kind == SITE_STOP)
         write_owed_flags(jit, &site);
-    store_pins(jit, site.has_base_pinning ? &jit->base : &site.block->region->pinning);
+    if (!site.has_base_pinning)
+        store_pins(jit, &site.block->region->pinning);
     return site;
 }
 
@@ -186,35 +185,44 @@ uint32_t runtime_add_site(struct jit *jit, struct site site)
 void runtime_emit_leave(struct jit *jit, uint32_t site)
 {
     x86_move(&jit->code.as, 4, x86_reg(RAX), x86_imm(site));
-    x86_jump(&jit->code.as, X86_ALWAYS, jit->leave);
+    x86_jump(&jit->code.as, X86_ALWAYS,
+             jit->sites.items[site].has_base_pinning ? jit->leave_with_base_pinning : jit->leave);
 }
 
-void runtime_unlink(struct jit *jit, const uint8_t *jump_end, uint64_t target)
+const uint8_t *runtime_emit_stub(struct jit *jit, struct site site)
 {
-    struct site site = { SITE_ARRIVAL, .has_base_pinning = true, .target = target, .jump_end = jump_end };
     enum code_area area = code_switch(&jit->code, AREA_COLD);
+    const uint8_t *stub = jit->code.as.next;
 
-    x86_patch(&jit->code.as, jump_end, jit->code.as.next);
     runtime_emit_leave(jit, runtime_add_site(jit, site));
     code_switch(&jit->code, area);
+    return stub;
 }
 
-static void emit_switch_to_c(struct x86_assembler *as, struct jit_context *context)
+/* Sets of registers, with a bit for each. */
+#define ALL_REGISTERS UINT32_MAX
+#define CLOCK_REGISTERS (1U << REGISTER_BUDGET | 1U << REGISTER_CHARGED)
+
+static void emit_switch_to_c(struct x86_assembler *as, struct jit_context *context, uint32_t saved)
 {
-    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++)
-        x86_move(as, x86_is_vector(reg) ? 16 : 8, x86_at(&context->registers[reg]), x86_reg(reg));
+    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+        if (bit(saved, reg))
+            x86_move(as, x86_is_vector(reg) ? 16 : 8, x86_at(&context->registers[reg]), x86_reg(reg));
+    }
     x86_vex(as, X86_VSTMXCSR, X86_NONE, X86_NONE, x86_at(&context->mxcsr));
     x86_move(as, 8, x86_reg(RSP), x86_at(&context->host_stack));
 }
 
-static void emit_switch_to_guest(struct x86_assembler *as, struct jit_context *context)
+static void emit_switch_to_guest(struct x86_assembler *as, struct jit_context *context, uint32_t restored)
 {
     x86_vex(as, X86_VLDMXCSR, X86_NONE, X86_NONE, x86_at(&context->mxcsr));
-    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++)
-        x86_move(as, x86_is_vector(reg) ? 16 : 8, x86_reg(reg), x86_at(&context->registers[reg]));
+    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+        if (bit(restored, reg))
+            x86_move(as, x86_is_vector(reg) ? 16 : 8, x86_reg(reg), x86_at(&context->registers[reg]));
+    }
 }
 
-static void emit_enter_and_leave(struct jit *jit)
+static void emit_enter(struct jit *jit)
 {
     struct x86_assembler *as = &jit->code.as;
 
@@ -224,16 +232,27 @@ static void emit_enter_and_leave(struct jit *jit)
     x86_push(as, x86_reg(RAX)); /* Aligns the stack for calls to C. */
     x86_move(as, 8, x86_at(&jit->context->host_stack), x86_reg(RSP));
     x86_vex(as, X86_VSTMXCSR, X86_NONE, X86_NONE, x86_at(&jit->context->host_mxcsr));
-    emit_switch_to_guest(as, jit->context);
+    emit_switch_to_guest(as, jit->context, 1U << RBP | 1U << RSP | CLOCK_REGISTERS);
+    pinning_emit_change(as, &(struct pinning){ 0 }, &jit->base);
     x86_op(as, X86_JMP_RM, 4, X86_NONE, x86_at(&jit->context->resume));
+}
 
-    jit->leave = as->next;
-    emit_switch_to_c(as, jit->context);
+/* With the base pinning, the code stores the guest's registers itself. That is the usual case, and far quicker. */
+static const uint8_t *emit_leave(struct jit *jit, bool has_base_pinning)
+{
+    const uint32_t always_saved = 1U << RAX | 1U << REGISTER_TARGET | 1U << RSP | CLOCK_REGISTERS;
+    struct x86_assembler *as = &jit->code.as;
+    const uint8_t *start = as->next;
+
+    if (has_base_pinning)
+        pinning_emit_change(as, &jit->base, &(struct pinning){ 0 });
+    emit_switch_to_c(as, jit->context, has_base_pinning ? always_saved : ALL_REGISTERS);
     x86_vex(as, X86_VLDMXCSR, X86_NONE, X86_NONE, x86_at(&jit->context->host_mxcsr));
     x86_pop(as, RAX);
     for (size_t i = COUNT(callee_saved); i-- > 0;)
         x86_pop(as, callee_saved[i]);
     x86_return(as, 0);
+    return start;
 }
 
 /* The C code that these reach does its floating point in integers, so MXCSR can stay the guest's. */
@@ -242,11 +261,11 @@ const uint8_t *runtime_emit_routine(struct jit *jit, void (*function)(struct jit
     struct x86_assembler *as = &jit->code.as;
     const uint8_t *start = as->next;
 
-    emit_switch_to_c(as, jit->context);
+    emit_switch_to_c(as, jit->context, ALL_REGISTERS);
     x86_move(as, 8, x86_reg(RDI), x86_imm((intptr_t)jit));
     x86_move(as, 8, x86_reg(RAX), x86_imm((intptr_t)function));
     x86_op(as, X86_CALL_RM, 4, X86_NONE, x86_reg(RAX));
-    emit_switch_to_guest(as, jit->context);
+    emit_switch_to_guest(as, jit->context, ALL_REGISTERS);
     x86_return(as, 0);
     return start;
 }
@@ -257,13 +276,15 @@ void runtime_start(struct jit *jit)
     enum code_area before = code_switch(&jit->code, AREA_COLD);
 
     jit->context = code_data(&jit->code, sizeof *jit->context);
-    emit_enter_and_leave(jit);
+    emit_enter(jit);
+    jit->leave = emit_leave(jit, false);
+    jit->leave_with_base_pinning = emit_leave(jit, true);
     jit->slow_op = runtime_emit_routine(jit, run_slow_op);
     emit_call_tree_routines(jit);
 
     struct site plain_return = { SITE_ARRIVAL, .has_base_pinning = true, .target_is_computed = true };
-    jit->tracker->host_return = jit->code.as.next;
-    runtime_emit_leave(jit, runtime_add_site(jit, plain_return));
+    jit->tracker->host_return = runtime_emit_stub(jit, plain_return);
+    jit->no_code = runtime_emit_stub(jit, (struct site){ SITE_NO_CODE, .has_base_pinning = true });
     code_switch(&jit->code, before);
     runtime_report_code(jit, NULL, marks);
 }

@@ -2,15 +2,14 @@
 #pragma once
 
 #include "cpu/calls/tracker.h"
-#include "cpu/jit/code.h"
+#include "cpu/jit/flow.h"
 #include "cpu/jit/jit.h"
 #include "cpu/jit/site.h"
 
 /* Generated code reaches this with RIP-relative operands. */
 struct jit_context {
     alignas(16) struct ir_value registers[X86_REGISTER_COUNT]; /* While C runs. RAX holds the site's number. */
-    struct ir_value spills[IR_MAX_OPS];
-    struct cost slack; /* More than any block owes and costs. */
+    struct cost slack;                                         /* More than any block owes and costs. */
     const void *resume;
     void *host_stack;
     uint32_t mxcsr, host_mxcsr;
@@ -21,6 +20,8 @@ struct jit_context {
 
     /* For NEON and AltiVec: twice the encoding of the largest operand that must take the slow path. */
     struct ir_value small_term, small_factor;
+
+    struct ir_value spills[IR_MAX_OPS];
 };
 
 struct jit {
@@ -32,18 +33,22 @@ struct jit {
     struct jit_context *context;
 
     void (*enter)(void);
-    const uint8_t *leave;
+    const uint8_t *leave, *leave_with_base_pinning;
+    const uint8_t *no_code; /* Leaves at SITE_NO_CODE. */
     const uint8_t *slow_op;
     const uint8_t *find_child; /* From the top frame's node and the arc in R11, to the child in RDX. */
 
-    ARRAY(struct region *) regions;
+    struct jit_store store;
+    ARRAY(struct region *) regions; /* Dropped ones too. */
+    size_t insn_count, dropped_insn_count;
+    tally_list tallies;
     ARRAY(struct site) sites;
     ARRAY(struct value_place) places;
     ARRAY(struct access_site) accesses[AREA_COUNT]; /* Each is in order of address. */
     ARRAY(struct site_cache *) caches;
 
     struct cpu *cpu;
-    const struct block_map *map;
+    struct site last_exit;
     const void *guest_base;
     struct emitter *emitter;
 };
@@ -56,11 +61,10 @@ struct code_marks {
 void runtime_start(struct jit *jit);
 
 /*
- * Runs generated code from `start`, with the given pinning, until it stops. Gives the site, with the guest's state and
- * the shadow stack up to date. The clock is the caller's business.
+ * Runs generated code from a block's entry until it stops. Gives the site, with the guest's state and the shadow stack
+ * up to date. The clock is the caller's business.
  */
-struct site runtime_run(struct jit *jit, const uint8_t *start, const struct pinning *pinning,
-                        struct shadow_stack *stack);
+struct site runtime_run(struct jit *jit, const uint8_t *entry, struct shadow_stack *stack);
 
 /* Tells the watcher of the code emitted between two calls, the first of which gives `since`. */
 struct code_marks runtime_mark_code(const struct jit *jit);
@@ -73,5 +77,5 @@ const uint8_t *runtime_emit_routine(struct jit *jit, void (*function)(struct jit
 uint32_t runtime_add_site(struct jit *jit, struct site site);
 /* Code that goes to C at a site. */
 void runtime_emit_leave(struct jit *jit, uint32_t site);
-/* Aims a jump or call between regions at a site that will look for the code of its target. */
-void runtime_unlink(struct jit *jit, const uint8_t *jump_end, uint64_t target);
+/* A cold stub that does only that, at a new site. */
+const uint8_t *runtime_emit_stub(struct jit *jit, struct site site);

@@ -7,23 +7,17 @@ enum site_kind {
     SITE_BUDGET,  /* Before a block, since the budget may not last through it. */
     SITE_STOP,    /* At the operation `ref`: a trap, or an access that faults. */
     SITE_EXIT,    /* At an exit that generated code cannot follow by itself. */
-    SITE_ARRIVAL, /* At a location whose code was not known. */
+    SITE_ARRIVAL, /* At a location whose block was not known. */
+    SITE_NO_CODE, /* At the block in REGISTER_TARGET, which had no entry. */
     SITE_SLOW_OP, /* For C to carry out the operation `ref` and come straight back. */
 };
 
 /* What C can do so that a SITE_EXIT is not reached again. */
 enum site_remedy {
     REMEDY_NONE,
-    REMEDY_COMPILE_EXIT,          /* Compile the exit, now that it has been taken, and patch `jump_end`. */
+    REMEDY_COMPILE_EXIT,          /* Compile the exit, now that it has been taken, and jump there from `origin`. */
     REMEDY_CACHE_TARGET,          /* Put the computed target in the site's cache. */
     REMEDY_SHARE_OR_CACHE_TARGET, /* The same, but a jump goes in the region's. */
-};
-
-/* The hashes of computed targets. Those in one function differ in their low bits, so a shift is enough for them. */
-enum {
-    NEAR_HASH_SHIFT = 3,
-    FAR_HASH_FACTOR = 0x61c88647,
-    FAR_HASH_SHIFT = 12,
 };
 
 enum place_kind {
@@ -48,7 +42,7 @@ struct site {
     bool has_base_pinning;   /* Rather than the region's. */
     bool target_is_computed; /* It is in REGISTER_TARGET. */
     ir_ref ref;
-    struct region_block *block; /* Null at an arrival. */
+    struct region_block *block; /* Null at a site that no region has of its own. */
     union {
         struct {
             uint32_t first_place, place_count;
@@ -56,7 +50,8 @@ struct site {
         uint64_t target;
     };
     union {
-        const uint8_t *jump_end;
+        const uint8_t *jump_end; /* That leads to an arrival. */
+        const uint8_t *origin;
         struct site_cache *cache;
     };
 };

@@ -328,6 +328,12 @@ void x86_patch(const struct x86_assembler *as, const uint8_t *jump_end, const vo
     memcpy((uint8_t *)jump_end + as->to_writable - sizeof displacement, &displacement, sizeof displacement);
 }
 
+void x86_write_jump(const struct x86_assembler *as, const uint8_t *place, const void *target)
+{
+    *((uint8_t *)place + as->to_writable) = OPCODE_JMP_REL32;
+    x86_patch(as, place + 1 + sizeof(int32_t), target);
+}
+
 void x86_return(struct x86_assembler *as, uint16_t bytes_to_drop)
 {
     put_byte(as, bytes_to_drop ? OPCODE_RET_IMM16 : OPCODE_RET);

@@ -129,6 +129,8 @@ void x86_move(struct x86_assembler *as, unsigned size, struct x86_operand to, st
 const uint8_t *x86_jump(struct x86_assembler *as, enum x86_condition condition, const void *target);
 const uint8_t *x86_call(struct x86_assembler *as, const void *target);
 void x86_patch(const struct x86_assembler *as, const uint8_t *jump_end, const void *target);
+/* Overwrites the five bytes at `place`. */
+void x86_write_jump(const struct x86_assembler *as, const uint8_t *place, const void *target);
 void x86_return(struct x86_assembler *as, uint16_t bytes_to_drop);
 
 /* Pads with instructions that do nothing. */

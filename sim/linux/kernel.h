@@ -103,6 +103,7 @@ struct address_space {
     uint64_t stack_bottom;
     uint64_t mapping_top; /* Mappings are placed downwards from here. */
     struct start_record start;
+    bool is_forked; /* Its mappings may then not be as their files have them. */
     bool reads_imply_execute;
     bool has_old_arm_abi; /* By its program's ELF header. */
     struct areas files;

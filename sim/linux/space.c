@@ -37,6 +37,7 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     struct address_space *space = NEW(struct address_space);
     space->references = 1;
     space->memory = memory;
+    space->is_forked = true;
     space->layout = layout_copy(&parent->layout);
     space->heap_start = parent->heap_start;
     space->heap_end = parent->heap_end;
@@ -118,6 +119,7 @@ static void note_file(struct process *process, const struct mapping *mapping)
     areas_add(&process->space->files, area);
     if (area.object)
         objects_place(process->space, &area);
+    objects_share_code(process->space, &area);
 }
 
 int space_map(struct process *process, const struct mapping *mapping)

@@ -91,11 +91,12 @@ static ir_ref find_address(const struct block *block)
 struct inspection inspect(struct fuzzer *fuzzer, const struct insn *insn)
 {
     uint64_t fault;
+    struct block_store store = { 0 };
 
     code_write_insn(fuzzer->target, fuzzer->code, insn);
     struct block *block =
-        translator_lift(fuzzer->translator, fuzzer->memory, insn->location, insn_address(insn) + 1, &fault);
-    struct inspection result = { .block = block, .address = find_address(block) };
+        translator_lift(fuzzer->translator, fuzzer->memory, insn->location, insn_address(insn) + 1, &store, &fault);
+    struct inspection result = { .store = store, .block = block, .address = find_address(block) };
 
     result.pointers = inspect_sources(fuzzer->target, block, result.address);
     for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {

@@ -8,6 +8,7 @@
 #include "tests/differential/fuzzer.h"
 
 struct inspection {
+    struct block_store store;
     struct block *block;    /* Of this one instruction. */
     enum cpu_event refusal; /* Why it raises SIGILL, or CPU_EVENT_NONE. */
     ir_ref address;         /* Of its first access to memory, or IR_NONE. */
@@ -15,7 +16,7 @@ struct inspection {
     uint32_t written;       /* and those that it may change. */
 };
 
-/* Writes the instruction into the code area and lifts it. The caller destroys the block. */
+/* Writes the instruction into the code area and lifts it. The caller frees the store. */
 struct inspection inspect(struct fuzzer *fuzzer, const struct insn *insn);
 
 /* A value of the IR, given a record's general registers. Other state, and memory, count as zero. */

@@ -177,7 +177,7 @@ static void run_programs(struct fuzzer *fuzzer, enum runner runner, size_t first
     load_harness(fuzzer);
     struct machine plain = start_machine(fuzzer, runner);
     struct machine with_handler = start_machine(fuzzer, runner); /* For the cases that fault. */
-    engine_keep_flags(with_handler.engine, EXACT_EVERYWHERE);
+    engine_keep_flags(with_handler.engine, EXACT_AT_FAULTS);
 
     for (const struct program *program = fuzzer->programs + first_program;
          program < fuzzer->programs + fuzzer->program_count; program++) {

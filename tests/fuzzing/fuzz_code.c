@@ -69,7 +69,7 @@ static void run(const struct guest *guest, unsigned mode, enum engine_kind kind,
 
     struct engine_space *space = engine_add_space(engine, &no_functions);
     struct engine_thread *thread = engine_add_thread(engine, space, cpu, 0);
-    engine_keep_flags(engine, EXACT_EVERYWHERE);
+    engine_keep_flags(engine, EXACT_AT_FAULTS);
     engine_stop_at(engine, space, CODE + align_up(size, 4));
     for (unsigned stops = 0; stops < MAX_STOPS; stops++) {
         struct engine_stop stop = engine_run(engine, thread, MAX_INSTRUCTIONS);

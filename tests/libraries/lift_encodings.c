@@ -79,10 +79,11 @@ static bool lift_input(const struct instruction_set *set, struct error *err)
         write_uint(memory->base + CODE_ADDRESS, 4, false, is_pair ? encoding << 16 | encoding >> 16 : encoding);
 
         uint64_t fault;
+        struct block_store store = { 0 };
         struct block *block =
-            translator_lift(translator, memory, CODE_ADDRESS + set->is_thumb, CODE_ADDRESS + 1, &fault);
+            translator_lift(translator, memory, CODE_ADDRESS + set->is_thumb, CODE_ADDRESS + 1, &store, &fault);
         report(encoding, block);
-        block_destroy(block);
+        block_store_free(&store);
     }
     translator_destroy(translator);
     memory_destroy(memory);

@@ -63,11 +63,12 @@ static void branches_say_whether_they_call_or_return(void **state)
         RIG_RUN(rig, 4, cases[i].word);
 
         uint64_t fault;
+        struct block_store store = { 0 };
         struct translator *translator = translator_create(&rig->guest);
-        struct block *block = translator_lift(translator, rig->memory, RIG_CODE, NEXT, &fault);
+        struct block *block = translator_lift(translator, rig->memory, RIG_CODE, NEXT, &store, &fault);
         if (block->exits[BLOCK_END].flags != cases[i].flags)
             fail_msg("%s: flags %u", cases[i].name, block->exits[BLOCK_END].flags);
-        block_destroy(block);
+        block_store_free(&store);
         translator_destroy(translator);
     }
 }

@@ -71,13 +71,15 @@ static void add_block(struct history *h, uint32_t function, unsigned first, unsi
     for (unsigned i = first; i <= last; i++)
         insns[i - first] = (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, 4 };
 
-    struct block *block = block_create(insns, last - first + 1, &(struct ir_op){ IR_NOP }, 1);
+    struct block_store store = { 0 };
+    struct block *block = block_create(&store, insns, last - first + 1, &(struct ir_op){ IR_NOP }, 1);
     block->function = function;
     block->bias = function == FUNCTION_UNKNOWN ? 0 : h->bias;
     block->exits[BLOCK_END] = (struct block_exit){ .is_branch = true, .count = taken, .extra_cycles = 1 };
     block->exits[BLOCK_SKIPPED].count = skipped;
-    insn_counts_add_block(&h->insns, block, test_arch.address_mask);
-    block_destroy(block);
+    insn_counts_add_blocks(&h->insns, &(struct block_list){ &block, .count = 1 }, test_arch.address_mask);
+    insn_counts_sort(&h->insns);
+    block_store_free(&store);
 }
 
 /* Adds its arc every time, as each of several blocks that end in one branch does. */

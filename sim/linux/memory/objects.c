@@ -49,7 +49,7 @@ static void note_change(struct address_space *space, uint64_t start, uint64_t en
 {
     if (!space->code)
         return;
-    engine_change_functions(space->engine, space->code, start, end);
+    engine_invalidate(space->engine, space->code, start, end);
     objects_place_stops(space);
 }
 
@@ -59,16 +59,43 @@ static void place(struct address_space *space, const struct object *object, uint
     note_change(space, start, end);
 }
 
-void objects_place(struct address_space *space, const struct area *area)
+/* The part of an executable segment that an area shows. It is empty if there is none. */
+static struct shared_code code_in(const struct area *area, const struct image_segment *segment)
 {
     uint64_t file_base = area->start - area->offset; /* Where the file's first byte would be. */
+    uint64_t first = MAX(segment->file_offset, area->offset);
+    uint64_t last = MIN(segment->file_offset + segment->file_size, area->end - file_base);
 
+    if (!(segment->access & MEMORY_EXECUTE) || first >= last)
+        return (struct shared_code){ 0 };
+    return (struct shared_code){ area->object, file_base + segment->file_offset - segment->address, file_base + first,
+                                 file_base + last };
+}
+
+void objects_place(struct address_space *space, const struct area *area)
+{
     ARRAY_FOR_EACH (segment, &area->object->image->segments) {
-        uint64_t first = MAX(segment->file_offset, area->offset);
-        uint64_t last = MIN(segment->file_offset + segment->file_size, area->end - file_base);
-        if ((segment->access & MEMORY_EXECUTE) && first < last)
-            place(space, area->object, file_base + segment->file_offset - segment->address, file_base + first,
-                  file_base + last);
+        struct shared_code code = code_in(area, segment);
+        if (code.object)
+            place(space, area->object, code.bias, code.start, code.end);
+    }
+}
+
+static bool is_read_only_code(const struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    const struct memory_region *region = memory_region_at(memory, start);
+
+    return region && region->end >= end && region->access == (MEMORY_READ | MEMORY_EXECUTE) && !region->is_shared;
+}
+
+void objects_share_code(struct address_space *space, const struct area *area)
+{
+    if (!area->object || !space->code)
+        return;
+    ARRAY_FOR_EACH (segment, &area->object->image->segments) {
+        struct shared_code code = code_in(area, segment);
+        if (code.object && is_read_only_code(space->memory, code.start, code.end))
+            engine_share_code(space->engine, space->code, code);
     }
 }
 

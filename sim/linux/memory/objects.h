@@ -14,6 +14,8 @@ const struct object *objects_recognise_area(struct thread *thread, const struct 
 /* Names the functions that an area with an object shows. */
 void objects_place(struct address_space *space, const struct area *area);
 /* The same for a whole object, at a known bias. */
+/* Lets other processes use what is compiled of its code. The area must be fresh, with just what its file holds. */
+void objects_share_code(struct address_space *space, const struct area *area);
 void objects_place_whole(struct address_space *space, const struct object *object, uint64_t bias);
 void objects_remove(struct address_space *space, uint64_t start, uint64_t end);
 

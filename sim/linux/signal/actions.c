@@ -42,7 +42,7 @@ void signal_set_action(struct process *process, int signal, struct signal_action
     if (effect == SIGNAL_RUNS_HANDLER)
         signal_expect_handlers(process->kernel);
     if (effect == SIGNAL_RUNS_HANDLER && (signal_bit(signal) & SIGNALS_OF_FAULTS))
-        engine_keep_flags(process->kernel->engine, EXACT_EVERYWHERE);
+        engine_keep_flags(process->kernel->engine, EXACT_AT_FAULTS);
 }
 
 static struct signal_actions *copy_actions(const struct signal_actions *original, bool keeps_handlers)
