@@ -15,6 +15,12 @@ struct image *image_create_synthetic(const char *name)
     return image;
 }
 
+/* Reading touches most pages of a file, and would keep them all resident. Those that are needed again come back. */
+static void release_pages(const struct image *image)
+{
+    madvise((void *)image->bytes, image->size, MADV_DONTNEED);
+}
+
 void image_read_functions(struct image *image)
 {
     GElf_Ehdr header;
@@ -23,6 +29,7 @@ void image_read_functions(struct image *image)
         return;
     image_read_symbols(image);
     image_find_functions(image, elf_machine_find(header.e_machine));
+    release_pages(image);
 }
 
 bool image_suits(const struct image *image, const struct guest *guest)
@@ -65,6 +72,7 @@ void image_close(struct image *image)
     ARRAY_FOR_EACH (function, &image->functions)
         free(function->borrows_name ? NULL : function->name);
     free(image->symbol_names);
+    free(image->offset_names);
     ARRAY_FREE(&image->functions);
     ARRAY_FREE(&image->symbols);
     ARRAY_FREE(&image->segments);

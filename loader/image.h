@@ -29,7 +29,7 @@ struct image_function {
     uint64_t start, end;
     uint32_t local_entry; /* This and the next two are as in struct function_range. */
     uint8_t role, task_register;
-    bool borrows_name; /* From a symbol or another function. Otherwise the image frees it. */
+    bool borrows_name; /* From a block of names, or another function. Otherwise the image frees it. */
     bool is_local;
     bool is_unnamed;
     bool is_indirect;
@@ -85,8 +85,8 @@ struct image {
     ARRAY(struct image_segment) segments;
     ARRAY(struct image_function) functions; /* Sorted and disjoint, and covering all of the code. */
     ARRAY(struct image_symbol) symbols;     /* By address, and the most familiar of several aliases first. */
-    char *symbol_names;
-    bool has_all_symbols; /* It was not stripped, or its debug file was found. */
+    char *symbol_names, *offset_names;      /* Blocks of text, from which symbols and functions borrow. */
+    bool has_all_symbols;                   /* It was not stripped, or its debug file was found. */
     struct Elf *elf;
 
     /* Entering the catalog fills these in. Each may be null. */

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -39,6 +40,20 @@ static bool cannot_read(const struct opening *o)
                           error_next_step(errno, "check the path and its permissions"));
 }
 
+/* Null if the file has lost its name. Linux's link is already absolute and free of links, so realpath is not needed. */
+static char *path_of(int fd, const struct stat *status)
+{
+    char *link = alloc_printf("/proc/self/fd/%d", fd);
+    char path[PATH_MAX];
+    ssize_t length = readlink(link, path, sizeof path - 1);
+    struct stat named;
+
+    free(link);
+    path[MAX(length, 0)] = '\0';
+    bool is_same = stat(path, &named) == 0 && named.st_dev == status->st_dev && named.st_ino == status->st_ino;
+    return is_same ? alloc_string(path) : NULL;
+}
+
 static bool map_open_file(struct opening *o, int fd)
 {
     struct stat status;
@@ -52,16 +67,13 @@ static bool map_open_file(struct opening *o, int fd)
     if (status.st_size == 0)
         return refuse(o->path, "empty", "copy or build it again", o->err);
 
-    /* Writable, though never written, because libelf asks for that. */
+    /* Writable, because libelf asks for that. It writes only to a section header, when it unpacks DWARF. */
     void *bytes = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fd, 0);
     if (bytes == MAP_FAILED)
         return cannot_read(o);
     o->image->bytes = bytes;
     o->image->size = status.st_size;
-
-    char *link = alloc_printf("/proc/self/fd/%d", fd);
-    o->image->path = realpath(link, NULL);
-    free(link);
+    o->image->path = path_of(fd, &status);
     return true;
 }
 

@@ -10,6 +10,10 @@
 /* A label inside `_start`, through which glibc calls a static `main` on AArch64. */
 #define START_FILE_STUB "__wrap_main"
 
+enum {
+    PREFETCH_DISTANCE = 8, /* In functions. */
+};
+
 /* An old PowerPC GOT holds one instruction, which hands back its address. */
 bool section_holds_stubs(const char *name)
 {
@@ -20,6 +24,16 @@ bool section_holds_stubs(const char *name)
             return true;
     }
     return false;
+}
+
+/* As starts_with, but with no calls: every function's name is tried on every form, and nearly all differ at once. */
+static bool begins_alike(const char *name, const char *prefix)
+{
+    for (; *prefix != '\0'; name++, prefix++) {
+        if (*name != *prefix)
+            return false;
+    }
+    return true;
 }
 
 /* What GNU ld, lld and Go's linker call the stubs that they make. Each has the first text, and later the second. */
@@ -35,8 +49,7 @@ bool is_stub_name(const char *name)
     };
 
     for (size_t i = 0; i < COUNT(forms); i++) {
-        const char *prefix = forms[i].prefix;
-        if ((prefix[0] == '\0' || prefix[0] == name[0]) && starts_with(name, prefix) && strstr(name, forms[i].part))
+        if (begins_alike(name, forms[i].prefix) && strstr(name, forms[i].part))
             return true;
     }
     return false;
@@ -163,6 +176,11 @@ static void join_cold_parts(struct image *image)
 void image_assign_roles(struct image *image, const struct elf_machine *machine)
 {
     ARRAY_FOR_EACH (function, &image->functions) {
+        /* Each function's name and first instructions would otherwise be two waits for memory. */
+        if (image->functions.items + image->functions.count - function > PREFETCH_DISTANCE) {
+            __builtin_prefetch(function[PREFETCH_DISTANCE].name);
+            __builtin_prefetch(image_bytes_at(image, function[PREFETCH_DISTANCE].start, 1));
+        }
         if (function->role == ROLE_PLAIN && !function->is_later_part)
             assign_role(image, machine, function);
     }

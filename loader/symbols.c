@@ -8,13 +8,8 @@
 #include "loader/roles.h"
 #include "loader/sections.h"
 #include "support/alloc.h"
+#include "support/sort.h"
 #include "support/text.h"
-
-/* Of the radix sort. */
-enum {
-    DIGIT_BITS = 11,
-    DIGIT_VALUES = 1 << DIGIT_BITS,
-};
 
 /* Mapping symbols, an assembler's own labels, and the bounds that a linker gives a section. */
 static bool is_marker(const char *label)
@@ -107,6 +102,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type)
 
     size_t names_size = copy_names(image, elf_getscn(elf, header.sh_link));
     Elf_Data *data = elf_getdata(table, NULL);
+    bool may_have_versions = image->soname && names_size > 0 && memchr(image->symbol_names, '@', names_size);
     uint32_t source_file = 0;
     GElf_Sym symbol;
     for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
@@ -120,7 +116,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type)
         char *name = symbol.st_name < names_size ? image->symbol_names + symbol.st_name : NULL;
         if (!name || symbol.st_name == 0 || (!is_typed && is_marker(name)))
             continue;
-        if (binding != STB_LOCAL && image->soname)
+        if (binding != STB_LOCAL && may_have_versions)
             drop_version(name);
         *ARRAY_PUSH(&image->symbols) = (struct image_symbol){
             .name = name,
@@ -136,36 +132,26 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type)
     return true;
 }
 
-/* Every run needs the functions' bounds, so this is a radix sort: a large program has 100,000 symbols. */
-static void sort_by_address(struct image_symbol *symbols, size_t count)
+static void sort_by_address(struct image *image)
 {
-    struct image_symbol *spare = alloc_resize(NULL, count, sizeof *spare), *from = symbols, *to = spare;
-    uint64_t varying = 0;
+    size_t count = image->symbols.count;
+    struct image_symbol *unsorted = image->symbols.items;
+    struct sort_item *order = alloc_resize(NULL, count, sizeof *order);
 
     for (size_t i = 0; i < count; i++)
-        varying |= symbols[i].address ^ symbols[0].address;
-    for (unsigned shift = 0; shift < 64 && varying >> shift != 0; shift += DIGIT_BITS) {
-        size_t next[DIGIT_VALUES + 1] = { 0 };
-        for (size_t i = 0; i < count; i++)
-            next[(from[i].address >> shift) % DIGIT_VALUES + 1]++;
-        for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
-            next[digit] += next[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            to[next[(from[i].address >> shift) % DIGIT_VALUES]++] = from[i];
+        order[i] = (struct sort_item){ unsorted[i].address, &unsorted[i] };
+    sort_by_key(order, count);
 
-        struct image_symbol *sorted = to;
-        to = from;
-        from = sorted;
-    }
-    if (from != symbols)
-        memcpy(symbols, from, count * sizeof *symbols);
-    free(spare);
+    image->symbols.items = alloc_resize(NULL, count, sizeof *unsorted);
+    image->symbols.capacity = count;
+    for (size_t i = 0; i < count; i++)
+        image->symbols.items[i] = *(const struct image_symbol *)order[i].item;
+    free(order);
+    free(unsorted);
 }
 
-static void sort_symbols(struct image_symbol *symbols, size_t count)
+static void sort_aliases(struct image_symbol *symbols, size_t count)
 {
-    if (count > 0)
-        sort_by_address(symbols, count);
     for (size_t first = 0, after = 1; first < count; first = after++) {
         while (after < count && symbols[after].address == symbols[first].address)
             after++;
@@ -182,7 +168,8 @@ void image_read_symbols(struct image *image)
         read_table(image, image->elf, SHT_DYNSYM);
         go_table_read_symbols(image);
     }
-    sort_symbols(image->symbols.items, image->symbols.count);
+    sort_by_address(image);
+    sort_aliases(image->symbols.items, image->symbols.count);
 }
 
 bool image_find_symbol(const struct image *image, const char *name, uint64_t *address)

@@ -1,10 +1,11 @@
 #include "loader/unnamed.h"
 
-#include <inttypes.h>
+#include <string.h>
 
 #include "cpu/memory.h"
 #include "loader/entries.h"
 #include "support/alloc.h"
+#include "support/sort.h"
 
 /* In a stripped object, a symbol with no size may be followed by any number of functions. */
 static bool is_divisible(const struct image *image, const struct image_function *function)
@@ -48,9 +49,16 @@ static void consult_unwind_tables(const struct image *image, address_list *entri
     ARRAY_FREE(&known);
 }
 
-static int compare_addresses(const void *left, const void *right)
+static void sort_addresses(address_list *addresses)
 {
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+    struct sort_item *order = alloc_zeroed(addresses->count, sizeof *order);
+
+    for (size_t i = 0; i < addresses->count; i++)
+        order[i].key = addresses->items[i];
+    sort_by_key(order, addresses->count);
+    for (size_t i = 0; i < addresses->count; i++)
+        addresses->items[i] = order[i].key;
+    free(order);
 }
 
 static address_list find_entries(const struct image *image, const struct elf_machine *machine)
@@ -64,7 +72,7 @@ static address_list find_entries(const struct image *image, const struct elf_mac
             entries_find(image, machine->skimmer, segment, &stretches, &entries);
     }
     ARRAY_FREE(&stretches);
-    ARRAY_SORT(&entries, compare_addresses);
+    sort_addresses(&entries);
     return entries;
 }
 
@@ -86,6 +94,32 @@ static void split_last_function(struct image *image, uint64_t address)
     }
 }
 
+/* Returns the end of the text. A stripped program has thousands of these names, for which printf is too slow. */
+static char *put_hexadecimal(char *text, uint64_t value)
+{
+    for (int shift = (63 - __builtin_clzll(value | 1)) / 4 * 4; shift >= 0; shift -= 4)
+        *text++ = "0123456789abcdef"[(value >> shift) % 16];
+    *text = '\0';
+    return text;
+}
+
+static void name_by_offset(struct image *image)
+{
+    size_t count = 0;
+    ARRAY_FOR_EACH (function, &image->functions)
+        count += !function->name;
+
+    char *next = image->offset_names = alloc_resize(NULL, count, strlen(image->name) + sizeof "+0xffffffffffffffff");
+    ARRAY_FOR_EACH (function, &image->functions) {
+        if (function->name)
+            continue;
+        function->name = next;
+        function->borrows_name = true;
+        next = stpcpy(stpcpy(next, image->name), "+0x");
+        next = put_hexadecimal(next, function->start - image->segments.items[0].address) + 1;
+    }
+}
+
 void image_divide_unnamed_code(struct image *image, const struct elf_machine *machine)
 {
     address_list entries = find_entries(image, machine);
@@ -103,11 +137,7 @@ void image_divide_unnamed_code(struct image *image, const struct elf_machine *ma
             split_last_function(image, entries.items[next]);
     }
 
-    ARRAY_FOR_EACH (function, &image->functions) {
-        if (!function->name)
-            function->name =
-                alloc_printf("%s+0x%" PRIx64, image->name, function->start - image->segments.items[0].address);
-    }
+    name_by_offset(image);
     free(new_index);
     free(originals);
     ARRAY_FREE(&entries);

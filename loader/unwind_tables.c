@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "loader/sections.h"
+#include "support/alloc.h"
 #include "support/reader.h"
+#include "support/sort.h"
 
 /* Parts of a pointer's encoding. */
 enum {
@@ -163,10 +165,24 @@ static void read_index(const struct table *table, extent_list *extents)
     }
 }
 
-static int compare_extents(const void *left, const void *right)
+/* Of several with one start, only the longest is kept. */
+static extent_list sorted(const extent_list *extents)
 {
-    const struct extent *a = left, *b = right;
-    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
+    struct sort_item *order = alloc_resize(NULL, extents->count, sizeof *order);
+    extent_list result = { 0 };
+    struct extent *last = NULL;
+
+    for (size_t i = 0; i < extents->count; i++)
+        order[i] = (struct sort_item){ extents->items[i].start, &extents->items[i] };
+    sort_by_key(order, extents->count);
+    for (size_t i = 0; i < extents->count; i++) {
+        const struct extent *extent = order[i].item;
+        if (!last || last->start != extent->start)
+            last = ARRAY_PUSH(&result);
+        *last = (struct extent){ extent->start, MAX(last->end, extent->end) };
+    }
+    free(order);
+    return result;
 }
 
 extent_list unwind_tables_read(const struct image *image)
@@ -179,6 +195,8 @@ extent_list unwind_tables_read(const struct image *image)
         struct table index = table_in_segment(image, PT_ARM_EXIDX);
         read_index(&index, &extents);
     }
-    ARRAY_SORT(&extents, compare_extents);
-    return extents;
+
+    extent_list result = sorted(&extents);
+    ARRAY_FREE(&extents);
+    return result;
 }
