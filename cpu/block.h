@@ -23,6 +23,8 @@ enum {
     HOST_LINE_SIZE = 64, /* Only speed depends on it. */
 };
 
+_Static_assert(BLOCK_MAX_INSNS <= 1 << IR_INSN_BITS, "each operation names its instruction");
+
 enum branch_flag {
     BRANCH_LINKS = 1 << 0,   /* It leaves the next instruction's address for the target to return to. */
     BRANCH_RETURNS = 1 << 1, /* It has the form of a return. The call tracker decides whether it is one. */

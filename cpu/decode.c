@@ -1,28 +1,57 @@
 #include "cpu/decode.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "support/alloc.h"
+#include "support/arena.h"
 #include "support/array.h"
+
+enum {
+    MAX_INDEX_RUNS = 6,
+};
+
+/* A piece with no pointer in it. Lifting is rare enough to find the host's caches cold, so all of this is kept small.
+ */
+struct extraction {
+    int16_t value;
+    uint8_t offset; /* Of its field. */
+    uint8_t low, width, shift;
+    bool is_signed, has_exclusion;
+};
+
+struct recipe {
+    const struct decode_row *row;
+    unsigned count;
+    struct extraction pieces[];
+};
 
 struct entry {
     const struct decode_row *row;
     uint32_t mask, match;
-    struct decode_encoding *parsed; /* Most programs use few rows, so fields are parsed when first needed. */
+    const struct recipe *recipe; /* Most programs use few rows, so fields are parsed when first needed. */
 };
 
-/* The rows that an instruction with certain index bits can match. Filled in at first use, for the same reason. */
-struct bucket {
-    bool is_filled;
-    ARRAY(struct entry *) entries;
+/* A row that an instruction with certain index bits can match. A list of them ends with one that matches all. */
+struct candidate {
+    uint32_t mask, match;
+    struct entry *entry; /* Null in the last. */
+    const struct recipe *recipe;
+};
+
+/* Adjacent index bits. */
+struct index_run {
+    uint32_t mask;
+    unsigned shift; /* To their place in the index. */
 };
 
 struct decoder {
     const struct decode_set *set;
+    struct index_run runs[MAX_INDEX_RUNS];
+    struct candidate **buckets; /* By index. Each is filled in at first use. */
     ARRAY(struct entry) entries;
-    struct bucket *buckets;
-    size_t bucket_count;
+    struct arena arena;
 };
 
 static _Noreturn void malformed(const struct decode_row *row, const char *problem)
@@ -119,12 +148,26 @@ void decode_parse(const struct decode_set *set, const struct decode_row *row, st
     parse_pattern(set, row, true, encoding);
 }
 
+static void find_index_runs(struct decoder *decoder)
+{
+    unsigned width = 0;
+    struct index_run *run = decoder->runs;
+
+    for (uint32_t rest = decoder->set->index_bits; rest; run++) {
+        assert(run < decoder->runs + MAX_INDEX_RUNS);
+        unsigned low = __builtin_ctz(rest), length = __builtin_ctzll(~(uint64_t)rest >> low);
+        *run = (struct index_run){ low_mask(length) << low, low - width };
+        width += length;
+        rest &= ~run->mask;
+    }
+}
+
 struct decoder *decoder_create(const struct decode_set *set)
 {
     struct decoder *decoder = NEW(struct decoder);
     decoder->set = set;
-    decoder->bucket_count = (size_t)1 << __builtin_popcount(set->index_bits);
-    decoder->buckets = alloc_zeroed(decoder->bucket_count, sizeof *decoder->buckets);
+    decoder->buckets = ARENA_NEW(&decoder->arena, struct candidate *, (size_t)1 << __builtin_popcount(set->index_bits));
+    find_index_runs(decoder);
 
     for (const struct decode_table *const *table = set->tables; *table; table++) {
         for (size_t i = 0; i < (*table)->count; i++) {
@@ -141,12 +184,8 @@ void decoder_destroy(struct decoder *decoder)
 {
     if (!decoder)
         return;
-    for (size_t i = 0; i < decoder->bucket_count; i++)
-        ARRAY_FREE(&decoder->buckets[i].entries);
-    ARRAY_FOR_EACH (entry, &decoder->entries)
-        free(entry->parsed);
     ARRAY_FREE(&decoder->entries);
-    free(decoder->buckets);
+    arena_free(&decoder->arena);
     free(decoder);
 }
 
@@ -160,73 +199,92 @@ const struct decode_row *decoder_row(const struct decoder *decoder, size_t index
     return decoder->entries.items[index].row;
 }
 
-static const struct bucket *find_bucket(struct decoder *decoder, uint32_t word)
+static bool may_match(const struct decoder *decoder, const struct entry *entry, uint32_t word)
 {
-    uint32_t index_bits = decoder->set->index_bits;
+    return ((word ^ entry->match) & entry->mask & decoder->set->index_bits) == 0;
+}
+
+static struct candidate *list_candidates(struct decoder *decoder, uint32_t word)
+{
+    size_t count = 0;
+
+    ARRAY_FOR_EACH (entry, &decoder->entries)
+        count += may_match(decoder, entry, word);
+
+    struct candidate *list = ARENA_NEW(&decoder->arena, struct candidate, count + 1), *next = list;
+    ARRAY_FOR_EACH (entry, &decoder->entries) {
+        if (may_match(decoder, entry, word))
+            *next++ = (struct candidate){ entry->mask, entry->match, entry, entry->recipe };
+    }
+    return list;
+}
+
+static struct candidate *find_candidates(struct decoder *decoder, uint32_t word)
+{
     size_t index = 0;
-    for (uint32_t rest = index_bits; rest; rest &= rest - 1)
-        index = index << 1 | bit(word, __builtin_ctz(rest));
 
-    struct bucket *bucket = &decoder->buckets[index];
-    if (!bucket->is_filled) {
-        ARRAY_FOR_EACH (entry, &decoder->entries) {
-            if (((word ^ entry->match) & entry->mask & index_bits) == 0)
-                *ARRAY_PUSH(&bucket->entries) = entry;
-        }
-        bucket->is_filled = true;
+    for (unsigned i = 0; i < MAX_INDEX_RUNS; i++)
+        index |= (word & decoder->runs[i].mask) >> decoder->runs[i].shift;
+    if (!decoder->buckets[index])
+        decoder->buckets[index] = list_candidates(decoder, word);
+    return decoder->buckets[index];
+}
+
+static const struct recipe *make_recipe(struct decoder *decoder, const struct decode_row *row)
+{
+    struct decode_encoding encoding;
+    decode_parse(decoder->set, row, &encoding);
+
+    struct recipe *recipe = arena_take(&decoder->arena, sizeof *recipe + encoding.piece_count * sizeof *recipe->pieces);
+    recipe->row = row;
+    recipe->count = encoding.piece_count;
+    for (unsigned i = 0; i < recipe->count; i++) {
+        const struct decode_piece *piece = &encoding.pieces[i];
+        if (piece->value != (int16_t)piece->value || piece->field->offset > UINT8_MAX)
+            malformed(row, "has a value or a field's offset that is too large");
+        recipe->pieces[i] = (struct extraction){
+            (int16_t)piece->value, piece->field->offset, piece->low,           piece->width,
+            piece->shift,          piece->is_signed,     piece->has_exclusion,
+        };
     }
-    return bucket;
+    return recipe;
 }
 
-static uint32_t piece_bits(const struct decode_piece *piece, uint32_t word)
+/* False if a field has the value that the row excludes. `fields` may be null. */
+static bool extract_fields(const struct recipe *recipe, uint32_t word, uint8_t *fields)
 {
-    return ((uint64_t)word >> piece->low) & low_mask(piece->width);
-}
+    for (const struct extraction *piece = recipe->pieces; piece < recipe->pieces + recipe->count; piece++) {
+        uint32_t value = ((uint64_t)word >> piece->low) & (((uint64_t)1 << piece->width) - 1);
+        if (piece->has_exclusion && value == (uint32_t)piece->value)
+            return false;
+        if (!fields)
+            continue;
 
-static bool is_excluded(const struct decode_encoding *encoding, uint32_t word)
-{
-    for (unsigned i = 0; i < encoding->piece_count; i++) {
-        const struct decode_piece *piece = &encoding->pieces[i];
-        if (piece->has_exclusion && piece_bits(piece, word) == (uint32_t)piece->value)
-            return true;
-    }
-    return false;
-}
-
-static void extract_fields(const struct decode_encoding *encoding, uint32_t word, void *fields)
-{
-    for (unsigned i = 0; i < encoding->piece_count; i++) {
-        const struct decode_piece *piece = &encoding->pieces[i];
-        uint32_t *field = (uint32_t *)((char *)fields + piece->field->offset);
-
+        uint32_t *field = (uint32_t *)(fields + piece->offset);
         if (piece->width == 0)
             *field = piece->value;
         else if (piece->is_signed)
-            *field = (uint32_t)sign_extend(piece_bits(piece, word), piece->width) << piece->shift;
+            *field = (uint32_t)sign_extend(value, piece->width) << piece->shift;
         else
-            *field = ((uint64_t)*field << piece->width | piece_bits(piece, word)) << piece->shift;
+            *field = ((uint64_t)*field << piece->width | value) << piece->shift;
     }
+    return true;
 }
 
 const struct decode_row *decoder_match(struct decoder *decoder, uint32_t word, void *fields)
 {
-    const struct bucket *bucket = find_bucket(decoder, word);
+    for (struct candidate *candidate = find_candidates(decoder, word);; candidate++) {
+        if ((word & candidate->mask) != candidate->match)
+            continue;
 
-    for (size_t i = 0; i < bucket->entries.count; i++) {
-        struct entry *entry = bucket->entries.items[i];
-        if ((word & entry->mask) != entry->match)
-            continue;
-        if (!entry->parsed) {
-            entry->parsed = NEW(struct decode_encoding);
-            decode_parse(decoder->set, entry->row, entry->parsed);
-        }
-        if (is_excluded(entry->parsed, word))
-            continue;
-        if (fields) {
+        struct entry *entry = candidate->entry;
+        if (!entry)
+            return NULL;
+        if (!candidate->recipe)
+            candidate->recipe = entry->recipe = entry->recipe ? entry->recipe : make_recipe(decoder, entry->row);
+        if (fields)
             memset(fields, 0, decoder->set->fields_size);
-            extract_fields(entry->parsed, word, fields);
-        }
-        return entry->row;
+        if (extract_fields(candidate->recipe, word, fields))
+            return candidate->recipe->row;
     }
-    return NULL;
 }

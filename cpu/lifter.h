@@ -24,7 +24,7 @@ struct lifter {
     struct translator *translator;
 };
 
-/* Reads `size` bytes of code. If they cannot be run it returns false, and the lifter must return at once. */
+/* Reads 2 or 4 bytes of code. If they cannot be run it returns false, and the lifter must return at once. */
 bool lift_fetch(struct lifter *l, uint64_t address, unsigned size, uint32_t *word);
 /* The same with no trap, for looking at a neighbouring instruction. */
 bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t *word);

@@ -65,7 +65,14 @@ bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t
 {
     if (!can_fetch(l->translator, address, size))
         return false;
-    *word = read_uint(l->translator->memory->base + address, size, l->guest->big_endian_code);
+
+    /* The host is little-endian. */
+    uint32_t bytes = 0;
+    if (size == sizeof bytes)
+        memcpy(&bytes, l->translator->memory->base + address, sizeof bytes);
+    else
+        memcpy(&bytes, l->translator->memory->base + address, sizeof(uint16_t));
+    *word = l->guest->big_endian_code ? __builtin_bswap32(bytes) >> 8 * (sizeof bytes - size) : bytes;
     return true;
 }
 

@@ -33,15 +33,23 @@ static const struct ir_op *made_here_by(const struct ir_builder *ir, ir_ref valu
     return value >= ir->insn_start && ir->ops[value].opcode == opcode ? &ir->ops[value] : NULL;
 }
 
-/* For an operation with one or two operands. */
-static ir_ref append_or_fold(struct ir_builder *ir, struct ir_op op)
+/* Replaces the last operation, whose operands are constants, by its value. */
+static ir_ref fold_last(struct ir_builder *ir)
 {
-    struct ir_value operands[IR_MAX_ARGUMENTS] = { 0 };
+    const struct ir_op *op = &ir->ops[--ir->count];
+    struct ir_value operands[IR_MAX_ARGUMENTS] = { { .low = ir->ops[op->a].constant },
+                                                   { .low = ir->ops[op->b].constant } };
 
-    if (!ir_is_const(ir, op.a, &operands[0].low) || (op.b != IR_NONE && !ir_is_const(ir, op.b, &operands[1].low)))
-        return ir_append(ir, op);
-    op.operand_type = ir_type_of(ir, op.a);
-    return ir_const(ir, op.type, ir_evaluate(&op, NULL, operands).low);
+    return ir_const(ir, op->type, ir_evaluate(op, NULL, operands).low);
+}
+
+/* For an operation with one or two operands. */
+__attribute__((always_inline)) static inline ir_ref append_or_fold(struct ir_builder *ir, struct ir_op op)
+{
+    bool is_known = is_constant(ir, op.a) && (op.b == IR_NONE || is_constant(ir, op.b));
+    ir_ref ref = ir_append(ir, op);
+
+    return is_known ? fold_last(ir) : ref;
 }
 
 ir_ref ir_unary(struct ir_builder *ir, enum ir_opcode opcode, ir_ref a)

@@ -18,124 +18,103 @@ void ir_begin_insn(struct ir_builder *ir, unsigned index)
 {
     assert(ir->depth == 0);
     ir->insn = index;
-    ir->insn_start = ir->count;
+    ir->insn_start = ir->checked_for_loads = ir->count;
     ir->usage = (struct ir_usage){ 0 };
     ir->read_count = 0;
     ir->notes.wants_operands = false;
     ir->notes.address = IR_NO_NOTE;
 }
 
+/* Which operations are kept is hard for the host to predict, so neither pass branches on it. */
 ir_ref ir_end_block(struct ir_builder *ir, ir_ref result)
 {
     bool is_used[IR_MAX_OPS];
+    ir_ref renamed[IR_MAX_OPS];
+    unsigned count = ir->count, kept = 1;
 
-    memset(is_used, false, ir->count);
+    memset(is_used, false, count);
     is_used[result] = true;
-    for (ir_ref ref = ir->count - 1; ref > IR_NONE; ref--) {
+    for (unsigned ref = count - 1; ref > IR_NONE; ref--) {
         const struct ir_op *op = &ir->ops[ref];
-        is_used[ref] = is_used[ref] || ir_has_effect(op);
-        if (is_used[ref])
-            is_used[op->a] = is_used[op->b] = is_used[op->c] = true;
+        bool stays = is_used[ref] |= ir_has_effect(op);
+        is_used[op->a] |= stays;
+        is_used[op->b] |= stays;
+        is_used[op->c] |= stays;
     }
 
-    ir_ref renamed[IR_MAX_OPS];
-    ir_ref kept = 1;
+    ir_ref open_ifs[IR_MAX_NESTING];
+    unsigned depth = 0;
     renamed[IR_NONE] = IR_NONE;
-    for (ir_ref ref = 1; ref < ir->count; ref++)
-        renamed[ref] = is_used[ref] ? kept++ : IR_NONE;
-
-    for (ir_ref ref = 1; ref < ir->count; ref++) {
-        if (!is_used[ref])
-            continue;
-
-        struct ir_op *op = &ir->ops[renamed[ref]];
-        *op = ir->ops[ref];
-        op->a = renamed[op->a];
-        op->b = renamed[op->b];
-        op->c = renamed[op->c];
-        if (op->opcode == IR_IF)
-            op->end_if = renamed[op->end_if];
+    for (unsigned ref = 1; ref < count; ref++) {
+        struct ir_op op = ir->ops[ref];
+        op.a = renamed[op.a];
+        op.b = renamed[op.b];
+        op.c = renamed[op.c];
+        if (op.opcode == IR_IF)
+            open_ifs[depth++] = kept;
+        else if (op.opcode == IR_END_IF && depth > 0)
+            ir->ops[open_ifs[--depth]].end_if = kept;
+        ir->ops[kept] = op;
+        renamed[ref] = kept;
+        kept += is_used[ref];
     }
     ir->count = kept;
     return renamed[result];
 }
 
-static inline bool is_usable(const struct ir_builder *ir, ir_ref ref)
-{
-    return ref == IR_NONE || (ref >= ir->oldest_usable && ref < ir->count);
-}
-
-static bool is_loaded(const struct ir_builder *ir, ir_ref ref)
+static bool was_loaded(const struct ir_builder *ir, ir_ref ref)
 {
     return ref >= ir->insn_start && ir->is_loaded[ref];
 }
 
-ir_ref ir_append(struct ir_builder *ir, struct ir_op op)
+/* Whether a value depends on a load in the current instruction. */
+static bool is_loaded(struct ir_builder *ir, ir_ref ref)
 {
-    struct ir_op *added = &ir->ops[ir->count];
-
-    assert(ir->count < IR_MAX_OPS && is_usable(ir, op.a) && is_usable(ir, op.b) && is_usable(ir, op.c));
-    ir->is_loaded[ir->count] =
-        op.opcode == IR_LOAD || is_loaded(ir, op.a) || is_loaded(ir, op.b) || is_loaded(ir, op.c);
-    *added = op;
-    added->insn = ir->insn;
-    added->operand_type = ir_type_of(ir, op.opcode == IR_STORE ? op.b : op.a);
-    return ir->count++;
-}
-
-enum ir_type ir_type_of(const struct ir_builder *ir, ir_ref value)
-{
-    return ir->ops[value].type;
-}
-
-bool ir_is_const(const struct ir_builder *ir, ir_ref value, uint64_t *constant)
-{
-    if (ir->ops[value].opcode != IR_CONST)
+    if (ir->usage.loads == 0)
         return false;
-    *constant = ir->ops[value].constant;
-    return true;
+    for (; ir->checked_for_loads <= ref; ir->checked_for_loads++) {
+        const struct ir_op *op = &ir->ops[ir->checked_for_loads];
+        ir->is_loaded[ir->checked_for_loads] =
+            op->opcode == IR_LOAD || was_loaded(ir, op->a) || was_loaded(ir, op->b) || was_loaded(ir, op->c);
+    }
+    return was_loaded(ir, ref);
 }
 
-ir_ref ir_const(struct ir_builder *ir, enum ir_type type, uint64_t constant)
+static inline void mark_granules(struct ir_granules *granules, ir_slot slot, unsigned size)
 {
-    return ir_append(ir, (struct ir_op){ IR_CONST, type, .constant = constant & ir_type_mask(type) });
-}
+    unsigned first = slot / IR_GRANULE_SIZE, last = (slot + size - 1) / IR_GRANULE_SIZE;
+    uint128 run = (uint128)((2U << (last - first)) - 1) << first % 64;
 
-static void mark_granules(struct ir_granules *granules, ir_slot slot, unsigned size)
-{
     assert(slot + size <= IR_STATE_SIZE);
-    for (unsigned i = slot / IR_GRANULE_SIZE; i <= (slot + size - 1) / IR_GRANULE_SIZE; i++)
-        granules->words[i / 64] |= (uint64_t)1 << (i % 64);
+    granules->words[first / 64] |= (uint64_t)run;
+    granules->words[last / 64] |= (uint64_t)(run >> 64);
 }
 
-static void remember(struct ir_known_slots *known, ir_slot slot, ir_ref value)
+static inline void remember(struct ir_known_slots *known, ir_slot slot, unsigned size, ir_ref value)
 {
-    if (known->count < IR_MAX_KNOWN_SLOTS) {
-        known->entries[known->count].slot = slot;
-        known->entries[known->count++].value = value;
-    }
+    if (known->count < IR_MAX_KNOWN_SLOTS)
+        known->entries[known->count++] = (struct ir_known_slot){ slot, slot + size, value };
 }
 
-static void forget_overlapping(struct ir_builder *ir, ir_slot slot, unsigned size)
+static inline void forget_overlapping(struct ir_known_slots *known, ir_slot slot, unsigned size)
 {
-    struct ir_known_slots *known = &ir->known;
+    unsigned kept = 0;
 
-    for (unsigned i = known->count; i-- > 0;) {
-        unsigned start = known->entries[i].slot;
-        unsigned end = start + ir_type_size(ir_type_of(ir, known->entries[i].value));
-        if (start < slot + size && slot < end)
-            known->entries[i] = known->entries[--known->count];
+    for (unsigned i = 0, count = known->count; i < count; i++) {
+        struct ir_known_slot entry = known->entries[i];
+        known->entries[kept] = entry;
+        kept += (entry.slot >= slot + size) | (slot >= entry.end);
     }
+    known->count = kept;
 }
 
-static ir_ref known_value(const struct ir_builder *ir, enum ir_type type, ir_slot slot)
+static inline ir_ref known_value(const struct ir_known_slots *known, ir_slot slot, unsigned size)
 {
-    for (unsigned i = 0; i < ir->known.count; i++) {
-        ir_ref value = ir->known.entries[i].value;
-        if (ir->known.entries[i].slot == slot && ir_type_size(ir_type_of(ir, value)) == ir_type_size(type))
-            return value;
-    }
-    return IR_NONE;
+    ir_ref value = IR_NONE;
+
+    for (const struct ir_known_slot *entry = known->entries; entry < known->entries + known->count; entry++)
+        value = (entry->slot == slot) & (entry->end == slot + size) ? entry->value : value;
+    return value;
 }
 
 static int16_t add_note(struct ir_builder *ir, ir_ref value)
@@ -146,12 +125,12 @@ static int16_t add_note(struct ir_builder *ir, ir_ref value)
 
 static ir_ref value_in_slot(struct ir_builder *ir, enum ir_type type, ir_slot slot)
 {
-    ir_ref value = known_value(ir, type, slot);
+    ir_ref value = known_value(&ir->known, slot, ir_type_size(type));
     if (value != IR_NONE)
         return ir_resize(ir, type, value);
 
     value = ir_append(ir, (struct ir_op){ IR_GET, type, .slot = slot });
-    remember(&ir->known, slot, value);
+    remember(&ir->known, slot, ir_type_size(type), value);
     return value;
 }
 
@@ -176,12 +155,12 @@ void ir_set(struct ir_builder *ir, ir_slot slot, ir_ref value)
     mark_granules(&ir->usage.writes, slot, ir_type_size(type));
     if (is_loaded(ir, value))
         mark_granules(&ir->usage.loaded, slot, ir_type_size(type));
-    if (known_value(ir, type, slot) == value)
+    if (known_value(&ir->known, slot, ir_type_size(type)) == value)
         return;
 
-    forget_overlapping(ir, slot, ir_type_size(type));
+    forget_overlapping(&ir->known, slot, ir_type_size(type));
     ir_append(ir, (struct ir_op){ IR_SET, .a = value, .slot = slot });
-    remember(&ir->known, slot, value);
+    remember(&ir->known, slot, ir_type_size(type), value);
 }
 
 static struct ir_access note_access(struct ir_builder *ir, enum ir_memory_type memory, enum ir_type type,

@@ -9,6 +9,8 @@
  */
 #pragma once
 
+#include <assert.h>
+
 #include "cpu/ir/ir.h"
 #include "cpu/ir/usage.h"
 
@@ -20,8 +22,8 @@ enum {
 /* What the slots hold, as far as the block has read or written them. */
 struct ir_known_slots {
     unsigned count;
-    struct {
-        ir_slot slot;
+    struct ir_known_slot {
+        ir_slot slot, end;
         ir_ref value;
     } entries[IR_MAX_KNOWN_SLOTS];
 };
@@ -64,6 +66,7 @@ struct ir_builder {
         struct ir_known_slots known;
     } open_ifs[IR_MAX_NESTING];
     struct ir_op ops[IR_MAX_OPS];
+    ir_ref checked_for_loads;   /* The operations of this instruction before this one have their `is_loaded`. */
     bool is_loaded[IR_MAX_OPS]; /* The value depends on a load in the same instruction. */
 };
 
@@ -91,14 +94,49 @@ static inline void ir_forget_reads(struct ir_builder *ir)
 /* Drops what nothing uses and renumbers the rest. `result` is kept, and its new index returned. */
 ir_ref ir_end_block(struct ir_builder *ir, ir_ref result);
 
-/* Appends an operation as it is, with no folding. */
-ir_ref ir_append(struct ir_builder *ir, struct ir_op op);
+static inline enum ir_type ir_type_of(const struct ir_builder *ir, ir_ref value)
+{
+    return ir->ops[value].type;
+}
 
-enum ir_type ir_type_of(const struct ir_builder *ir, ir_ref value);
-bool ir_is_const(const struct ir_builder *ir, ir_ref value, uint64_t *constant);
+static inline bool ir_is_const(const struct ir_builder *ir, ir_ref value, uint64_t *constant)
+{
+    if (ir->ops[value].opcode != IR_CONST)
+        return false;
+    *constant = ir->ops[value].constant;
+    return true;
+}
+
+static inline bool ir_is_usable(const struct ir_builder *ir, ir_ref ref)
+{
+    return ref == IR_NONE || (ref >= ir->oldest_usable && ref < ir->count);
+}
+
+/* Appends an operation as it is, with no folding. In line, its fields need never be packed and unpacked. */
+__attribute__((always_inline)) static inline ir_ref ir_append(struct ir_builder *ir, struct ir_op op)
+{
+    ir_ref ref = ir->count;
+
+    assert(ref < IR_MAX_OPS && ir_is_usable(ir, op.a) && ir_is_usable(ir, op.b) && ir_is_usable(ir, op.c));
+    ir->ops[ref] = (struct ir_op){
+        .opcode = op.opcode,
+        .type = op.type,
+        .a = op.a,
+        .b = op.b,
+        .c = op.c,
+        .operand_type = ir_type_of(ir, op.opcode == IR_STORE ? op.b : op.a),
+        .insn = ir->insn,
+        .constant = op.constant,
+    };
+    ir->count = ref + 1;
+    return ref;
+}
 
 /* An IR_V128 constant has a zero high half. */
-ir_ref ir_const(struct ir_builder *ir, enum ir_type type, uint64_t constant);
+static inline ir_ref ir_const(struct ir_builder *ir, enum ir_type type, uint64_t constant)
+{
+    return ir_append(ir, (struct ir_op){ IR_CONST, type, .constant = constant & ir_type_mask(type) });
+}
 
 /* A slot has the size of its value's type. Slots may overlap, at some cost in speed where hot code mixes them. */
 ir_ref ir_get(struct ir_builder *ir, enum ir_type type, ir_slot slot);

@@ -3,16 +3,23 @@
 #include <string.h>
 
 #include "cpu/ir/builder.h"
+#include "support/bits.h"
 
 enum {
     MAX_OPS_FOR_SELECTS = 48,
 };
 
+static void copy_known_slots(struct ir_known_slots *to, const struct ir_known_slots *from)
+{
+    to->count = from->count;
+    memcpy(to->entries, from->entries, from->count * sizeof *from->entries);
+}
+
 void ir_if(struct ir_builder *ir, ir_ref condition)
 {
     assert(ir->depth < IR_MAX_NESTING && ir_type_of(ir, condition) == IR_BOOL);
     ir->open_ifs[ir->depth].start = ir_append(ir, (struct ir_op){ IR_IF, .a = condition });
-    ir->open_ifs[ir->depth].known = ir->known;
+    copy_known_slots(&ir->open_ifs[ir->depth].known, &ir->known);
     ir->depth++;
 }
 
@@ -41,7 +48,8 @@ static void rebuild_with_selects(struct ir_builder *ir, ir_ref start)
 
     memcpy(body, &ir->ops[start], length * sizeof *body);
     ir->count = start;
-    ir->known = ir->open_ifs[ir->depth].known;
+    ir->checked_for_loads = MIN(ir->checked_for_loads, start);
+    copy_known_slots(&ir->known, &ir->open_ifs[ir->depth].known);
 
     for (unsigned i = 1; i < length; i++) {
         struct ir_op op = body[i];

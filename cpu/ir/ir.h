@@ -17,6 +17,7 @@ typedef uint16_t ir_slot;
 enum {
     IR_NONE = 0, /* Operation 0 of every block is an IR_NOP, so no value has this index. */
     IR_REF_BITS = 11,
+    IR_INSN_BITS = 6,
     IR_MAX_OPS = 1 << IR_REF_BITS,
     IR_MAX_ARGUMENTS = 3,
 };
@@ -188,11 +189,11 @@ struct ir_vector_helper {
 
 struct ir_op {
     uint8_t opcode;
-    uint8_t type : 4;         /* Of the result. */
-    uint8_t operand_type : 4; /* Of the first operand; for IR_STORE, of the value stored. */
-    ir_ref a;                 /* The operands, which are IR_NONE where unused. */
+    uint8_t type; /* Of the result. */
+    ir_ref a;     /* The operands, which are IR_NONE where unused. */
     unsigned b : IR_REF_BITS, c : IR_REF_BITS;
-    unsigned insn : 8; /* Which of the block's instructions it belongs to. */
+    unsigned operand_type : 4;    /* Of the first operand; for IR_STORE, of the value stored. */
+    unsigned insn : IR_INSN_BITS; /* Which of the block's instructions it belongs to. */
     union {
         uint64_t constant; /* Zero-extended. */
         ir_slot slot;
@@ -257,5 +258,5 @@ static inline bool ir_has_effect(const struct ir_op *op)
         return op->helper->effects != IR_HELPER_PURE;
     if (op->opcode == IR_VECTOR)
         return op->vector.operation >= IR_V_FADD && !op->vector.is_silent;
-    return (op->opcode >= IR_SET && op->opcode <= IR_TRAP) || op->opcode >= IR_FADD;
+    return (op->opcode >= IR_SET && op->opcode <= IR_TRAP) | (op->opcode >= IR_FADD); /* With no branch. */
 }
