@@ -129,6 +129,19 @@ static int name_open_file(struct file *file, struct path *path)
     return 0;
 }
 
+/* Every absolute path starts here. It is always the host's, so there is nothing to ask. */
+static int start_at_top(struct path *path)
+{
+    memcpy(path->guest, "/", sizeof "/");
+    memcpy(path->host, "/", sizeof "/");
+    path->exists = true;
+    path->is_in_sysroot = false;
+    path->type = S_IFDIR;
+    path->file = NULL;
+    path->virtual_file = NULL;
+    return 0;
+}
+
 static int start_at(struct thread *thread, const char *guest, struct path *path)
 {
     int error = copy_path(path->guest, guest);
@@ -147,7 +160,7 @@ static int follow_link(struct thread *thread, struct path *path, char *pending, 
         return -ENAMETOOLONG;
     copy_path(pending, target);
     if (target[0] == '/')
-        return start_at(thread, "/", path);
+        return start_at_top(path);
     remove_last_name(path->guest);
     return look_up(thread, path);
 }
@@ -202,7 +215,7 @@ int path_resolve(struct thread *thread, int directory, const char *name, int fla
 
     int error;
     if (name[0] == '/') {
-        error = start_at(thread, "/", path);
+        error = start_at_top(path);
     } else {
         struct process *process = thread->process;
         struct file *file = directory == AT_FDCWD ? process->context->directory : descriptor_file(process, directory);
