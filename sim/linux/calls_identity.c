@@ -1,5 +1,6 @@
 /* System calls about who the process is. It cannot become another user, since it acts with our rights. */
 #include <limits.h>
+#include <linux/capability.h>
 #include <unistd.h>
 
 #include "sim/linux/marshal.h"
@@ -9,6 +10,9 @@ enum {
     ID_SIZE = 4,
     MAX_IDS_SET = 3, /* Real, effective and saved. */
 };
+
+/* What every process has. */
+static const struct __user_cap_data_struct no_capabilities[_LINUX_CAPABILITY_U32S_3];
 
 static int64_t sys_getpid(struct thread *thread, const struct argument *arg)
 {
@@ -68,6 +72,51 @@ static int64_t sys_getgroups(struct thread *thread, const struct argument *arg)
     return result;
 }
 
+/* Gives the size of the sets in the header's version. An unknown version is replaced by the newest. */
+static int read_capability_header(struct thread *thread, uint64_t header, pid_t *id)
+{
+    uint64_t version, named;
+
+    if (guest_read_uint(thread, header, sizeof(uint32_t), &version) < 0 ||
+        guest_read_uint(thread, header + offsetof(struct __user_cap_header_struct, pid), ID_SIZE, &named) < 0)
+        return -EFAULT;
+    *id = (pid_t)named;
+    if (version == _LINUX_CAPABILITY_VERSION_1)
+        return _LINUX_CAPABILITY_U32S_1 * sizeof(struct __user_cap_data_struct);
+    if (version == _LINUX_CAPABILITY_VERSION_2 || version == _LINUX_CAPABILITY_VERSION_3)
+        return sizeof no_capabilities;
+    return guest_write_uint(thread, header, sizeof(uint32_t), _LINUX_CAPABILITY_VERSION_3) < 0 ? -EFAULT : -EINVAL;
+}
+
+static int64_t sys_capget(struct thread *thread, const struct argument *arg)
+{
+    pid_t id = 0;
+    int size = read_capability_header(thread, arg[0].value, &id);
+
+    if (arg[1].value == 0) /* It only asks for the version. */
+        return size == -EFAULT ? size : 0;
+    if (size < 0)
+        return size;
+    if (id < 0)
+        return -EINVAL;
+    return kernel_find_thread(thread, id) ? guest_write(thread, arg[1].value, no_capabilities, size) : -ESRCH;
+}
+
+static int64_t sys_capset(struct thread *thread, const struct argument *arg)
+{
+    uint8_t sets[sizeof no_capabilities];
+    pid_t id = 0;
+    int size = read_capability_header(thread, arg[0].value, &id);
+
+    if (size < 0)
+        return size;
+    if (id != 0 && id != thread->id)
+        return -EPERM;
+    if (guest_read(thread, arg[1].value, sets, size) < 0)
+        return -EFAULT;
+    return memcmp(sets, no_capabilities, size) == 0 ? 0 : -EPERM;
+}
+
 /* clang-format off */
 #define ID_CALL(name, ...) SYSCALL_ON(ON_WIDE_IDS, name, __VA_ARGS__), SYSCALL(name##32, __VA_ARGS__)
 
@@ -91,6 +140,8 @@ static const struct syscall rows[] = {
     ID_CALL(setresgid,   sys_setid,      IMPLIED(GROUP), IMPLIED(3), ARG_INT, ARG_INT, ARG_INT),
     ID_CALL(getgroups,   sys_getgroups,  ARG_INT, ARG_POINTER),
     ID_CALL(setgroups,   sys_privileged, ARG_INT, ARG_POINTER),
+    SYSCALL(capget,      sys_capget,     ARG_POINTER, ARG_POINTER),
+    SYSCALL(capset,      sys_capset,     ARG_POINTER, ARG_POINTER),
     SYSCALL(chroot,      sys_privileged, ARG_STRING),
     SYSCALL(mount,       sys_privileged, ARG_STRING_OR_NULL, ARG_STRING, ARG_STRING_OR_NULL, ARG_HEX, ARG_POINTER),
     SYSCALL(umount2,     sys_privileged, ARG_STRING, ARG_HEX),

@@ -2,7 +2,9 @@
 #include "check.h"
 
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <signal.h>
+#include <stdint.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
@@ -145,6 +147,29 @@ static void an_opened_file_is_large(void)
     CHECK(pipe(ends) == 0 && fcntl(ends[0], F_GETFL) == O_RDONLY);
 }
 
+/* The host's process may have some to start with. */
+static void dropped_capabilities_stay_dropped(void)
+{
+    struct __user_cap_header_struct header = { .version = 1 };
+    struct __user_cap_data_struct none[2] = { 0 }, sets[2] = { { 1, 1, 1 }, { 1, 1, 1 } };
+
+    CHECK(syscall(SYS_capget, &header, NULL) == 0 && header.version == _LINUX_CAPABILITY_VERSION_3);
+    CHECK(syscall(SYS_capset, &header, none) == 0);
+    CHECK_FAILS(syscall(SYS_capset, &header, sets), EPERM);
+
+    header = (struct __user_cap_header_struct){ _LINUX_CAPABILITY_VERSION_1, getpid() };
+    CHECK(syscall(SYS_capget, &header, sets) == 0 && sets[0].permitted == 0 && sets[1].permitted == 1);
+    header.version = _LINUX_CAPABILITY_VERSION_3;
+    CHECK(syscall(SYS_capget, &header, sets) == 0 && sets[1].permitted == 0);
+
+    header.pid = INT32_MAX;
+    CHECK_FAILS(syscall(SYS_capget, &header, sets), ESRCH);
+    CHECK_FAILS(syscall(SYS_capset, &header, none), EPERM);
+    header = (struct __user_cap_header_struct){ .version = 1 };
+    CHECK_FAILS(syscall(SYS_capget, &header, sets), EINVAL);
+    CHECK_FAILS(syscall(SYS_capget, NULL, sets), EFAULT);
+}
+
 #ifndef __x86_64__
 /* Linux does so on its way back to a program: by clrex on ARM, by eret on AArch64, and by a stwcx. on PowerPC. */
 static void a_system_call_clears_the_exclusive_monitor(void)
@@ -182,6 +207,7 @@ int main(void)
     a_pidfd_carries_a_siginfo();
     refusals_give_their_reasons();
     an_opened_file_is_large();
+    dropped_capabilities_stay_dropped();
 #ifndef __x86_64__
     a_system_call_clears_the_exclusive_monitor();
 #endif
