@@ -14,14 +14,17 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->options.kind = options->on_retire || options->debugger ? ENGINE_INTERP : options->kind;
     engine->translator = translator_create(guest);
     engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
-    tracker_init(&engine->tracker, guest->arch, options->profile);
-    engine->tracker.tree.selection = options->only;
+    tracker_init(&engine->tracker, guest->arch, options->profile,
+                 (struct call_tree_options){ options->max_stacks, guest->has_detailed_timing, options->only,
+                                             options->families });
+    engine->tracker.fold_tree = engine_fold_tree;
+    engine->tracker.owner = engine;
     engine->tracker.has_contexts = guest->model != NULL;
     engine->tracker.first_exception_return = guest->model ? guest->model->first_exception_return : 0;
     interp_init(&engine->interp, guest->arch);
     engine->cpu = &engine->interp.frame.cpu;
     if (guest->has_detailed_timing)
-        engine->timing = timing_model_create(guest->core, options->board);
+        engine->timing = timing_model_create(guest->core, options->board, &engine->tracker.tree);
     host_fault_install();
 
     bool may_stop_anywhere = options->max_instructions != 0 || engine->timing || guest->model;

@@ -48,6 +48,8 @@ struct engine_options {
 
     /* What is counted. The two flags set what Callgrind's client requests change. */
     struct function_selection only;
+    struct function_families families;
+    uint64_t max_stacks; /* The size of the call tree; 0 for the default. */
     bool starts_uninstrumented, starts_uncollected;
     /* Null, or called when the guest asks for the counts so far, which are then cleared. The label may be empty. */
     void (*on_dump)(void *context, const char *label);

@@ -32,7 +32,6 @@ struct engine_counts engine_counts(struct engine *engine)
 {
     if (engine->jit)
         jit_harvest(engine->jit);
-    call_tree_mark_reached(&engine->tracker.tree);
     return (struct engine_counts){
         .total = engine_clock(engine),
         .is_detailed = engine->timing != NULL,

@@ -387,8 +387,10 @@ static void end_span(struct engine *engine)
     struct timeline_span next = engine_begin_span(engine, engine->thread);
 
     engine->span.cycles = next.start - engine->span.start;
-    if (next.thread == engine->span.thread)
+    if (next.thread == engine->span.thread) {
         engine->span.node = next.node;
+        engine->span.is_folded = false;
+    }
     timeline_add(&engine->timeline, engine->span);
 }
 

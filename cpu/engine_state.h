@@ -85,5 +85,8 @@ enum count_bank engine_first_bank(const struct engine *engine);
 /* Carries out the running thread's CPU_EVENT_CLIENT_REQUEST. */
 void engine_serve_request(struct engine *engine);
 
+/* engine_fold.c. The tracker's `fold_tree`. */
+void engine_fold_tree(void *owner, struct shadow_frame *top);
+
 /* engine_walk.c. Runs a block that reaches devices or is watched. It stops with no event if the debugger interferes. */
 struct block_outcome engine_walk(struct engine *engine, struct block *block, uint64_t max_insns, bool is_watched);

@@ -18,6 +18,7 @@ static void absorb(struct timeline_span *span, const struct timeline_span *later
 {
     if (later->ends_slot || (!span->ends_slot && later->cycles > span->cycles)) {
         span->node = later->node;
+        span->is_folded = later->is_folded;
         span->ends_slot = later->ends_slot;
     }
     span->cycles += later->cycles;

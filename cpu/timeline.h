@@ -17,6 +17,7 @@ struct timeline_span {
     uint64_t cycles;
     uint32_t thread;
     bool ends_slot;               /* Its node is then a fair sample, and not where the thread chose to wait. */
+    bool is_folded;               /* It was somewhere below its node, in a stack that has since been folded. */
     const struct call_node *node; /* Where it was at the end. Null if there is no profile. */
 };
 

@@ -53,14 +53,27 @@ static bool passes_filters(const struct report *report, const struct profile_pc 
            (!files || (file && files[file - report->profile->lines.files.items]));
 }
 
+/* By object: whether it has a function whose own cost is inexact. That may have no instructions left at all. */
+static bool *find_inexact_objects(const struct profile *profile)
+{
+    bool *is_inexact = alloc_zeroed(profile->objects.count, sizeof *is_inexact);
+
+    ARRAY_FOR_EACH (function, &profile->functions)
+        is_inexact[function->object] |= function->precision == INEXACT_ALL;
+    return is_inexact;
+}
+
 void breakdown_init(struct breakdown *breakdown, const struct report *report)
 {
     const struct profile *profile = report->profile;
     struct map rows = { 0 }; /* Plus 1, by key. */
+    bool *inexact_objects = find_inexact_objects(profile);
+    bool is_coarse = report->options.unit == BY_OBJECT || report->options.unit == BY_FILE;
 
     *breakdown = (struct breakdown){
         .unit = report->options.unit,
         .costs = cost_table_create(profile->pcs.count, profile->events.count),
+        .is_inexact = alloc_zeroed(profile->pcs.count, sizeof(bool)),
     };
     ARRAY_FOR_EACH (pc, &profile->pcs) {
         if (!passes_filters(report, pc))
@@ -71,8 +84,14 @@ void breakdown_init(struct breakdown *breakdown, const struct report *report)
             *ARRAY_PUSH(&breakdown->rows) = pc;
             map_put(&rows, key, breakdown->rows.count);
         }
-        cost_row_add(&breakdown->costs, map_get(&rows, key) - 1, cost_row(&profile->pc_costs, pc - profile->pcs.items));
+
+        const struct profile_function *function = &profile->functions.items[pc->function];
+        size_t row = map_get(&rows, key) - 1;
+        cost_row_add(&breakdown->costs, row, cost_row(&profile->pc_costs, pc - profile->pcs.items));
+        breakdown->is_inexact[row] |=
+            is_coarse ? inexact_objects[function->object] : function->precision == INEXACT_ALL;
     }
+    free(inexact_objects);
     map_free(&rows);
 }
 
@@ -80,4 +99,5 @@ void breakdown_free(struct breakdown *breakdown)
 {
     ARRAY_FREE(&breakdown->rows);
     free(breakdown->costs.values);
+    free(breakdown->is_inexact);
 }

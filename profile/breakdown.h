@@ -8,6 +8,7 @@ struct breakdown {
     enum report_unit unit;
     ARRAY(const struct profile_pc *) rows;
     struct cost_table costs;
+    bool *is_inexact;
 };
 
 /* By the report's unit, of the instructions that pass its filters. */

@@ -48,11 +48,10 @@ static void mark_what_ran(struct builder *b)
 {
     ARRAY_FOR_EACH (insn, &b->counts->insns->rows)
         b->functions[insn->function].is_reached = true;
-    ARRAY_FOR_EACH (node, &b->counts->tree->nodes) {
-        const struct call_arc *arc = (*node)->arc;
-        if (!arc || !(*node)->is_reached)
+    ARRAY_FOR_EACH (item, &b->counts->tree->arcs.by_id) {
+        const struct call_arc *arc = *item;
+        if (!b->arc_is_taken[arc->id])
             continue;
-        b->arc_is_taken[arc->id] = true;
         b->functions[arc->callee].is_reached = true;
         if (arc->kind != ARC_ROOT)
             b->functions[arc->caller].is_reached = true;
@@ -170,10 +169,10 @@ static struct profile_arc convert_arc(const struct builder *b, const struct call
 static uint32_t *add_arcs(struct builder *b)
 {
     struct profile *profile = b->profile;
-    uint32_t *rows = alloc_zeroed(b->counts->tree->arcs.count, sizeof *rows);
+    uint32_t *rows = alloc_zeroed(b->counts->tree->arcs.by_id.count, sizeof *rows);
     ARRAY(struct numbered_arc) taken = { 0 };
 
-    ARRAY_FOR_EACH (arc, &b->counts->tree->arcs) {
+    ARRAY_FOR_EACH (arc, &b->counts->tree->arcs.by_id) {
         if (b->arc_is_taken[(*arc)->id])
             *ARRAY_PUSH(&taken) = (struct numbered_arc){ convert_arc(b, *arc), (*arc)->id };
     }
@@ -196,7 +195,7 @@ struct profile *profile_build(const struct engine_counts *counts, const struct c
         .counts = counts,
         .catalog = catalog,
         .functions = alloc_zeroed(catalog_function_count(catalog), sizeof *b.functions),
-        .arc_is_taken = alloc_zeroed(counts->tree->arcs.count, sizeof *b.arc_is_taken),
+        .arc_is_taken = contexts_find_taken_arcs(counts->tree),
     };
 
     describe_run(&b, run);

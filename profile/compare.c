@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/groups.h"
 #include "profile/names.h"
 #include "profile/remarks.h"
 #include "support/alloc.h"
@@ -98,12 +99,22 @@ static void match_functions(struct comparison *c)
 }
 
 /* A call from one copy of a function to another is no new call of it. */
+static void add_calls(struct comparison *c, enum side side, uint32_t arc_row, uint64_t entries)
+{
+    const struct profile_arc *arc = &c->profiles[side]->arcs.items[arc_row];
+    const uint32_t *rows = c->rows[side];
+    bool is_between_copies =
+        arc->kind != ARC_ROOT && arc->caller != arc->callee && rows[arc->caller] == rows[arc->callee];
+
+    if (arc_enters(arc) && !is_between_copies)
+        c->functions.items[rows[arc->callee]].calls[side] += entries;
+}
+
 static void sum_side(struct comparison *c, enum side side)
 {
     const struct profile *profile = c->profiles[side];
     const uint32_t *rows = c->rows[side];
-    struct cost_table subtrees = profile_sum_subtrees(profile);
-    bool *is_outermost = profile_find_outermost(profile, rows, c->functions.count);
+    struct group_costs groups = profile_sum_groups(profile, rows, c->functions.count);
 
     c->self[side] = cost_table_create(c->functions.count, c->event_count);
     c->inclusive[side] = cost_table_create(c->functions.count, c->event_count);
@@ -112,21 +123,17 @@ static void sum_side(struct comparison *c, enum side side)
         cost_row_add(&c->self[side], rows[profile->pcs.items[row].function], cost_row(&profile->pc_costs, row));
         cost_row_add(&c->total[side], 0, cost_row(&profile->pc_costs, row));
     }
-    for (size_t row = 0; row < profile->nodes.count; row++) {
-        const struct profile_node *node = &profile->nodes.items[row];
-        if (node->arc == PROFILE_NONE)
-            continue;
-
-        const struct profile_arc *arc = &profile->arcs.items[node->arc];
-        bool is_between_copies =
-            arc->kind != ARC_ROOT && arc->caller != arc->callee && rows[arc->caller] == rows[arc->callee];
-        if (is_outermost[row])
-            cost_row_add(&c->inclusive[side], rows[arc->callee], cost_row(&subtrees, row));
-        if (arc_enters(arc) && !is_between_copies)
-            c->functions.items[rows[arc->callee]].calls[side] += node->entries;
+    for (size_t row = 0; row < c->functions.count; row++) {
+        cost_row_add(&c->inclusive[side], row, cost_row(&groups.inclusive, row));
+        c->functions.items[row].has_inexact_inclusive |= groups.is_inexact[row];
     }
-    free(is_outermost);
-    free(subtrees.values);
+    ARRAY_FOR_EACH (node, &profile->nodes) {
+        if (node->arc != PROFILE_NONE)
+            add_calls(c, side, node->arc, node->entries);
+    }
+    ARRAY_FOR_EACH (row, &profile->ledger.rows)
+        add_calls(c, side, row->arc, row->entries);
+    group_costs_free(&groups);
 }
 
 void comparison_init(struct comparison *comparison, const struct profile *old, const struct profile *new)

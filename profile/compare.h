@@ -23,6 +23,7 @@ struct compared_function {
     char *label;         /* The two together. */
     const char *symbol;  /* That of one of its members. */
     bool has_run[SIDE_COUNT];
+    bool has_inexact_inclusive; /* In either profile. */
     uint64_t calls[SIDE_COUNT];
 };
 
@@ -52,5 +53,13 @@ typedef ARRAY(uint32_t) row_list;
 /* The functions that changed at all, with the largest change in their own cost first. */
 row_list comparison_rank(const struct comparison *comparison, size_t event);
 
-/* For each node of the new profile's stacks, the inclusive cost of that stack in the old one. Release it with free. */
-uint64_t *comparison_old_costs(const struct comparison *comparison, const struct stacks *stacks, size_t event);
+/* How one of the new profile's stacks was in the old one. */
+struct old_stack {
+    uint64_t cost; /* Inclusive. */
+    bool is_inexact;
+    uint32_t
+        colour; /* Of the change. If either cost is inexact, it is that of the change in the stack's last function. */
+};
+
+/* One for each node. Release them with free. */
+struct old_stack *comparison_old_stacks(const struct comparison *comparison, const struct stacks *stacks, size_t event);

@@ -1,8 +1,11 @@
-/* Copies an engine's calling-context tree into a profile. */
+/* From the engine's call tree, which has nodes for each thread, to a profile's one tree, its shares and its ledgers. */
 #pragma once
 
 #include "cpu/engine.h"
 #include "profile/profile.h"
 
-/* Fills in the nodes and what refers to them. `arc_rows` gives the row of each arc that was taken, by its id. */
+/* For each of the engine's arcs, by id, whether anything was counted in or below it. Release the result with free. */
+bool *contexts_find_taken_arcs(const struct call_tree *tree);
+
+/* `arc_rows` gives the profile's row for each of those. */
 void profile_add_contexts(struct profile *profile, const struct engine_counts *counts, const uint32_t *arc_rows);

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "profile/inexact.h"
 #include "support/alloc.h"
 #include "support/reader.h"
 
@@ -140,6 +141,38 @@ static void get_arcs(struct profile *profile, struct reader *in)
     }
 }
 
+static void get_ledger_rows(struct profile *profile, struct reader *in, struct profile_ledger *ledger)
+{
+    for (size_t left = get_row_count(in); left > 0; left--) {
+        struct ledger_row *row = ARRAY_PUSH(&ledger->rows);
+        row->thread = get_optional_index(in, profile->threads.count);
+        row->arc = get_below(in, profile->arcs.count);
+        row->nesting = get_below(in, NESTING_COUNT);
+        row->entries = reader_uleb128(in);
+    }
+    get_costs(in, &ledger->self, ledger->rows.count, profile->events.count);
+    get_costs(in, &ledger->inclusive, ledger->rows.count, profile->events.count);
+}
+
+static void get_ledger(struct profile *profile, struct reader *in)
+{
+    get_ledger_rows(profile, in, &profile->ledger);
+}
+
+static void get_thread_ledger(struct profile *profile, struct reader *in)
+{
+    require(in, profile->shares.count > 0);
+    get_ledger_rows(profile, in, &profile->thread_ledger);
+    for (size_t left = get_row_count(in); left > 0; left--)
+        *ARRAY_PUSH(&profile->joined_threads) = get_below(in, profile->threads.count);
+}
+
+/* Of the nodes with no arc, only a root may. */
+static bool may_have_children(const struct profile_node *node)
+{
+    return node->arc != PROFILE_NONE || node->parent == PROFILE_NONE;
+}
+
 /* In depth-first order, a node's parent is the node before it or an ancestor of that. */
 static bool continues_depth_first(const struct profile *profile, uint32_t parent)
 {
@@ -158,8 +191,8 @@ static void get_nodes(struct profile *profile, struct reader *in)
         node.arc = get_optional_index(in, profile->arcs.count);
         node.entries = reader_uleb128(in);
 
-        require(in, node.parent == PROFILE_NONE ||
-                        (node.arc != PROFILE_NONE && continues_depth_first(profile, node.parent)));
+        require(in, node.parent == PROFILE_NONE || (may_have_children(&profile->nodes.items[node.parent]) &&
+                                                    continues_depth_first(profile, node.parent)));
         *ARRAY_PUSH(&profile->nodes) = node;
     }
     get_costs(in, &profile->node_costs, profile->nodes.count, profile->events.count);
@@ -282,7 +315,7 @@ static void get_timeline(struct profile *profile, struct reader *in)
     require(in, timeline->mhz > 0);
 }
 
-/* In the order that they must come, since each refers to earlier ones. Those in lower case may be absent. */
+/* In the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
     void (*get)(struct profile *profile, struct reader *in);
@@ -294,10 +327,12 @@ static const struct {
     { "FUNC", "list of functions",      get_functions },
     { "PCS ", "list of instructions",   get_pcs },
     { "ARCS", "list of calls",          get_arcs },
+    { "FOLD", "list of folded calls",   get_ledger },
     { "TREE", "call tree",              get_nodes },
     { "proc", "list of processes",      get_processes },
     { "thrd", "list of threads",        get_threads },
     { "shar", "split by thread",        get_shares },
+    { "fold", "split of folded calls",  get_thread_ledger },
     { "outs", "list of outside inputs", get_outside_inputs },
     { "file", "list of source files",   get_files },
     { "inln", "list of inlined code",   get_inlined_symbols },
@@ -323,9 +358,10 @@ static bool is_known_tag(const uint8_t *tag)
     return false;
 }
 
+/* FOLD is in upper case only so that a release which cannot add folded calls refuses the file. */
 static bool is_optional(size_t section)
 {
-    return section < COUNT(sections) && islower(sections[section].tag[0]);
+    return section < COUNT(sections) && (islower(sections[section].tag[0]) || sections[section].get == get_ledger);
 }
 
 static bool get_sections(struct profile *profile, struct reader in, const char *path, struct error *err)
@@ -404,8 +440,10 @@ struct profile *profile_decode(const uint8_t *bytes, size_t size, const char *pa
     struct profile *profile = NEW(struct profile);
     struct reader body = { .next = bytes + FORMAT_HEADER_SIZE,
                            .left = size - FORMAT_HEADER_SIZE - FORMAT_CHECKSUM_SIZE };
-    if (get_sections(profile, body, path, err))
-        return profile;
-    profile_free(profile);
-    return NULL;
+    if (!get_sections(profile, body, path, err)) {
+        profile_free(profile);
+        return NULL;
+    }
+    profile_mark_truncated(profile);
+    return profile;
 }

@@ -120,6 +120,41 @@ static void put_arcs(struct encoder *e)
     }
 }
 
+static void put_ledger_rows(struct encoder *e, const struct profile_ledger *ledger)
+{
+    put_number(e, ledger->rows.count);
+    ARRAY_FOR_EACH (row, &ledger->rows) {
+        put_optional_index(e, row->thread);
+        put_number(e, row->arc);
+        put_number(e, row->nesting);
+        put_number(e, row->entries);
+    }
+    put_costs(e, &ledger->self, ledger->rows.count);
+    put_costs(e, &ledger->inclusive, ledger->rows.count);
+}
+
+static void put_ledger(struct encoder *e)
+{
+    put_ledger_rows(e, &e->profile->ledger);
+}
+
+static void put_thread_ledger(struct encoder *e)
+{
+    put_ledger_rows(e, &e->profile->thread_ledger);
+    put_number(e, e->profile->joined_threads.count);
+    ARRAY_FOR_EACH (thread, &e->profile->joined_threads)
+        put_number(e, *thread);
+}
+
+static bool is_folded(const struct profile *profile)
+{
+    bool found = profile->ledger.rows.count > 0;
+
+    for (size_t row = 0; !found && row < profile->nodes.count; row++)
+        found = profile_node_is_folded(profile, row);
+    return found;
+}
+
 static void put_nodes(struct encoder *e)
 {
     put_number(e, e->profile->nodes.count);
@@ -269,6 +304,8 @@ void profile_encode(const struct profile *profile, FILE *out)
     put_section(&e, "FUNC", put_functions);
     put_section(&e, "PCS ", put_pcs);
     put_section(&e, "ARCS", put_arcs);
+    if (is_folded(profile))
+        put_section(&e, "FOLD", put_ledger);
     put_section(&e, "TREE", put_nodes);
     if (profile->threads.count > 0) {
         put_section(&e, "proc", put_processes);
@@ -276,6 +313,8 @@ void profile_encode(const struct profile *profile, FILE *out)
     }
     if (profile->threads.count > 1)
         put_section(&e, "shar", put_shares);
+    if (profile->thread_ledger.rows.count > 0)
+        put_section(&e, "fold", put_thread_ledger);
     if (profile->outside_inputs.count > 0)
         put_section(&e, "outs", put_outside_inputs);
     if (profile->lines.places.count > 0) {

@@ -1,6 +1,8 @@
 /* A profile's events, and their values in the engine's counts. */
 #pragma once
 
+#include "cpu/cpu.h"
+#include "cpu/timing/events.h"
 #include "profile/profile.h"
 
 enum {

@@ -6,11 +6,11 @@
 
 #include "profile/profile.h"
 
-struct number grouped(uint64_t value)
+struct number marked(uint64_t value, bool is_inexact)
 {
     struct number digits, result = { "" };
     int length = snprintf(digits.text, sizeof digits.text, "%" PRIu64, value);
-    char *next = result.text;
+    char *next = stpcpy(result.text, mark_if(is_inexact));
 
     for (int i = 0; i < length; i++) {
         if (i > 0 && (length - i) % 3 == 0)
@@ -18,6 +18,11 @@ struct number grouped(uint64_t value)
         *next++ = digits.text[i];
     }
     return result;
+}
+
+struct number grouped(uint64_t value)
+{
+    return marked(value, false);
 }
 
 static uint64_t distance(uint64_t old, uint64_t new)

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "profile/groups.h"
 #include "profile/names.h"
 #include "support/alloc.h"
 #include "support/parse.h"
@@ -90,35 +91,56 @@ static bool *find_functions(const struct request *r, struct error *err)
     return NULL;
 }
 
+static bool refuse_inexact(const struct request *r, enum side side, struct error *err)
+{
+    const char *which = side == OLD ? "old" : "new";
+
+    ARRAY_FOR_EACH (function, &r->comparison->profiles[side]->functions) {
+        if (function->precision != EXACT)
+            return error_set(err,
+                             "the cost is inexact in the %s profile, whose call tree was truncated; "
+                             "profile that program again with this sim",
+                             which);
+    }
+    return error_set(err,
+                     "the cost is inexact in the %s profile, because these functions may have called each other in "
+                     "stacks that were folded; give each function a limit of its own, or profile with a larger "
+                     "--max-stacks",
+                     which);
+}
+
 /* Time with several of the functions on the stack counts once. */
-static uint64_t inclusive_cost(const struct request *r, enum side side, const bool *is_chosen)
+static bool measure_inclusive(const struct request *r, enum side side, const bool *is_chosen, uint64_t *value,
+                              struct error *err)
 {
     const struct profile *profile = r->comparison->profiles[side];
-    bool *is_inside = alloc_zeroed(profile->nodes.count, sizeof *is_inside);
-    uint64_t sum = 0;
+    uint32_t *groups = alloc_zeroed(profile->functions.count, sizeof *groups);
 
-    for (size_t row = 0; row < profile->nodes.count; row++) {
-        const struct profile_node *node = &profile->nodes.items[row];
-        uint32_t function = profile_node_function(profile, row);
-        is_inside[row] = (node->parent != PROFILE_NONE && is_inside[node->parent]) ||
-                         (function != PROFILE_NONE && is_chosen[r->comparison->rows[side][function]]);
-        sum += is_inside[row] ? cost_row(&profile->node_costs, row)[r->figure - FIGURE_EVENTS] : 0;
-    }
-    free(is_inside);
-    return sum;
+    for (size_t row = 0; row < profile->functions.count; row++)
+        groups[row] = is_chosen[r->comparison->rows[side][row]] ? 0 : PROFILE_NONE;
+
+    struct group_costs costs = profile_sum_groups(profile, groups, 1);
+    bool is_exact = !costs.is_inexact[0];
+    *value = cost_row(&costs.inclusive, 0)[r->figure - FIGURE_EVENTS];
+    group_costs_free(&costs);
+    free(groups);
+    return is_exact || refuse_inexact(r, side, err);
 }
 
 /* Of calls or an event. `is_chosen` is null for the whole run. */
-static uint64_t measure(const struct request *r, enum side side, const bool *is_chosen)
+static bool measure(const struct request *r, enum side side, const bool *is_chosen, uint64_t *value, struct error *err)
 {
     const struct comparison *c = r->comparison;
-    uint64_t value = 0;
 
-    if (r->figure >= FIGURE_EVENTS)
-        return is_chosen ? inclusive_cost(r, side, is_chosen) : cost_row(&c->total[side], 0)[r->figure - FIGURE_EVENTS];
-    for (size_t row = 0; row < c->functions.count; row++)
-        value += !is_chosen || is_chosen[row] ? c->functions.items[row].calls[side] : 0;
-    return value;
+    if (r->figure == FIGURE_CALLS) {
+        for (size_t row = 0; row < c->functions.count; row++)
+            *value += !is_chosen || is_chosen[row] ? c->functions.items[row].calls[side] : 0;
+        return true;
+    }
+    if (is_chosen)
+        return measure_inclusive(r, side, is_chosen, value, err);
+    *value = cost_row(&c->total[side], 0)[r->figure - FIGURE_EVENTS];
+    return true;
 }
 
 /* One stack or one handler, in both profiles. */
@@ -212,14 +234,14 @@ static bool judge_costs(struct limit *limit, const struct request *r, struct err
 
     if (r->name && !is_chosen)
         return false;
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        limit->values[side] = measure(r, side, is_chosen);
 
+    bool is_measured =
+        measure(r, OLD, is_chosen, &limit->values[OLD], err) && measure(r, NEW, is_chosen, &limit->values[NEW], err);
     char *subject = alloc_printf("%s of %s", figure, r->name ? r->name : "the whole run");
     limit->subject = display_text(subject);
     free(subject);
     free(is_chosen);
-    return true;
+    return is_measured;
 }
 
 static bool parse_allowance(const char *text, struct allowance *allowance, struct error *err)

@@ -6,61 +6,59 @@
 
 #include "profile/names.h"
 #include "support/alloc.h"
+#include "support/sort.h"
 #include "support/text.h"
-
-static int compare_edges(const void *left, const void *right)
-{
-    const struct graph_edge *a = left, *b = right;
-    return a->caller != b->caller ? COMPARE(a->caller, b->caller) : COMPARE(a->callee, b->callee);
-}
 
 static void find_edges(struct graph *graph)
 {
-    size_t distinct = 0;
+    const struct profile *profile = graph->profile;
+    uint64_t *keys = alloc_zeroed(profile->arcs.count, sizeof *keys);
 
-    ARRAY_FOR_EACH (arc, &graph->profile->arcs) {
-        if (arc->kind != ARC_ROOT)
+    for (size_t row = 0; row < profile->arcs.count; row++)
+        keys[row] = (uint64_t)(profile->arcs.items[row].caller + 1) << 32 | profile->arcs.items[row].callee;
+
+    uint32_t *order = sort_order(keys, profile->arcs.count);
+    for (size_t i = 0; i < profile->arcs.count; i++) {
+        const struct profile_arc *arc = &profile->arcs.items[order[i]];
+        graph->arc_edges[order[i]] = PROFILE_NONE;
+        if (arc->kind == ARC_ROOT)
+            continue;
+        if (i == 0 || keys[order[i]] != keys[order[i - 1]])
             *ARRAY_PUSH(&graph->edges) = (struct graph_edge){ .caller = arc->caller, .callee = arc->callee };
+
+        struct graph_edge *edge = &graph->edges.items[graph->edges.count - 1];
+        edge->precision = MAX(edge->precision, arc->precision);
+        graph->arc_edges[order[i]] = graph->edges.count - 1;
     }
-    ARRAY_SORT(&graph->edges, compare_edges);
-    ARRAY_FOR_EACH (edge, &graph->edges) {
-        if (distinct == 0 || compare_edges(&graph->edges.items[distinct - 1], edge) != 0)
-            graph->edges.items[distinct++] = *edge;
-    }
-    graph->edges.count = distinct;
+    free(order);
+    free(keys);
 }
 
-static struct graph_edge *edge_of(const struct graph *graph, const struct profile_arc *arc)
+/* `inclusive` is null if the calls are recursive. */
+static void add_calls(struct graph *graph, uint32_t arc_row, uint64_t entries, const uint64_t *inclusive)
 {
-    struct graph_edge key = { .caller = arc->caller, .callee = arc->callee };
-    return bsearch(&key, graph->edges.items, graph->edges.count, sizeof key, compare_edges);
-}
-
-static void add_context(struct graph *graph, const struct profile_node *node, const uint64_t *subtree,
-                        bool is_outermost)
-{
-    const struct profile_arc *arc = &graph->profile->arcs.items[node->arc];
+    const struct profile_arc *arc = &graph->profile->arcs.items[arc_row];
 
     graph->functions[arc->callee].has_run = true;
-    graph->arc_entries[node->arc] += node->entries;
-    if (is_outermost) {
-        cost_row_add(&graph->inclusive, arc->callee, subtree);
-        cost_row_add(&graph->arc_inclusive, node->arc, subtree);
+    graph->arc_entries[arc_row] += entries;
+    if (inclusive) {
+        cost_row_add(&graph->inclusive, arc->callee, inclusive);
+        cost_row_add(&graph->arc_inclusive, arc_row, inclusive);
     }
-    graph->functions[arc->callee].calls += arc_enters(arc) ? node->entries : 0;
+    graph->functions[arc->callee].calls += arc_enters(arc) ? entries : 0;
     if (arc->kind == ARC_ROOT)
         return;
 
-    struct graph_edge *edge = edge_of(graph, arc);
-    if (is_outermost)
-        cost_row_add(&graph->edge_inclusive, edge - graph->edges.items, subtree);
+    struct graph_edge *edge = &graph->edges.items[graph->arc_edges[arc_row]];
+    if (inclusive)
+        cost_row_add(&graph->edge_inclusive, graph->arc_edges[arc_row], inclusive);
     if (!arc_is_call(arc)) {
-        edge->slides += node->entries;
+        edge->slides += entries;
         return;
     }
-    edge->calls += node->entries;
-    edge->tail_calls += arc->kind == ARC_TAIL_CALL ? node->entries : 0;
-    edge->recursive_calls += is_outermost ? 0 : node->entries;
+    edge->calls += entries;
+    edge->tail_calls += arc->kind == ARC_TAIL_CALL ? entries : 0;
+    edge->recursive_calls += inclusive ? 0 : entries;
 }
 
 static void add_contexts(struct graph *graph)
@@ -71,13 +69,27 @@ static void add_contexts(struct graph *graph)
     bool *is_outermost = profile_find_outermost(profile, NULL, 0);
 
     for (uint32_t row = 0; row < profile->nodes.count; row++) {
-        if (nodes[row].arc == PROFILE_NONE)
-            cost_row_add(&graph->truncated, 0, cost_row(&subtrees, row));
-        else
-            add_context(graph, &nodes[row], cost_row(&subtrees, row), is_outermost[row]);
+        const uint64_t *subtree = cost_row(&subtrees, row);
+        if (nodes[row].arc != PROFILE_NONE)
+            add_calls(graph, nodes[row].arc, nodes[row].entries, is_outermost[row] ? subtree : NULL);
+        else if (!profile_node_is_folded(profile, row))
+            cost_row_add(&graph->truncated, 0, subtree);
     }
     free(is_outermost);
     free(subtrees.values);
+}
+
+static void add_ledger(struct graph *graph)
+{
+    const struct profile_ledger *ledger = &graph->profile->ledger;
+
+    for (size_t i = 0; i < ledger->rows.count; i++) {
+        const struct ledger_row *row = &ledger->rows.items[i];
+        add_calls(graph, row->arc, row->entries,
+                  row->nesting == NESTING_RECURSIVE ? NULL : cost_row(&ledger->inclusive, i));
+        if (graph->arc_edges[row->arc] != PROFILE_NONE)
+            graph->edges.items[graph->arc_edges[row->arc]].has_folded_calls = true;
+    }
 }
 
 static int compare_names(const void *left, const void *right)
@@ -156,9 +168,11 @@ void graph_init(struct graph *graph, const struct profile *profile)
         .functions = alloc_zeroed(profile->functions.count, sizeof *graph->functions),
         .self = cost_table_create(profile->functions.count, events),
         .inclusive = cost_table_create(profile->functions.count, events),
+        .arc_edges = alloc_zeroed(profile->arcs.count, sizeof *graph->arc_edges),
         .arc_entries = alloc_zeroed(profile->arcs.count, sizeof *graph->arc_entries),
         .arc_inclusive = cost_table_create(profile->arcs.count, events),
         .total = cost_table_create(1, events),
+        .folded = profile_sum_folded(profile),
         .truncated = cost_table_create(1, events),
     };
     name_functions(graph);
@@ -171,6 +185,7 @@ void graph_init(struct graph *graph, const struct profile *profile)
     find_edges(graph);
     graph->edge_inclusive = cost_table_create(graph->edges.count, events);
     add_contexts(graph);
+    add_ledger(graph);
 }
 
 void graph_free(struct graph *graph)
@@ -179,6 +194,7 @@ void graph_free(struct graph *graph)
         free(graph->functions[row].name);
         free(graph->functions[row].label);
     }
+    free(graph->arc_edges);
     free(graph->arc_entries);
     free(graph->arc_inclusive.values);
     free(graph->functions);
@@ -186,31 +202,19 @@ void graph_free(struct graph *graph)
     free(graph->inclusive.values);
     free(graph->edge_inclusive.values);
     free(graph->total.values);
+    free(graph->folded.values);
     free(graph->truncated.values);
     ARRAY_FREE(&graph->edges);
 }
 
-struct cost_column {
-    const struct cost_table *table;
-    size_t event;
-};
-
-static int compare_costs(const void *left, const void *right, void *context)
-{
-    const struct cost_column *column = context;
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    int order = COMPARE(cost_row(column->table, b)[column->event], cost_row(column->table, a)[column->event]);
-
-    return order != 0 ? order : COMPARE(a, b);
-}
-
 uint32_t *rank_by_event(const struct cost_table *table, size_t rows, size_t event)
 {
-    uint32_t *ranking = alloc_zeroed(rows, sizeof *ranking);
-    struct cost_column column = { table, event };
+    uint64_t *keys = alloc_zeroed(rows, sizeof *keys);
 
     for (size_t row = 0; row < rows; row++)
-        ranking[row] = row;
-    qsort_r(ranking, rows, sizeof *ranking, compare_costs, &column);
+        keys[row] = sort_descending(cost_row(table, row)[event]);
+
+    uint32_t *ranking = sort_order(keys, rows);
+    free(keys);
     return ranking;
 }

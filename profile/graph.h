@@ -21,6 +21,8 @@ struct graph_edge {
     uint64_t tail_calls;      /* Of the calls. */
     uint64_t recursive_calls; /* Of the calls, those that found the callee on the stack already. */
     uint64_t slides;          /* Arrivals that were no calls. */
+    enum precision precision;
+    bool has_folded_calls; /* So the stacks that have it may lack some. */
 };
 
 struct graph {
@@ -29,9 +31,11 @@ struct graph {
     struct cost_table self, inclusive;
     ARRAY(struct graph_edge) edges; /* By caller and callee. */
     struct cost_table edge_inclusive;
-    uint64_t *arc_entries; /* This and the next have the rows of the profile's arcs. */
+    uint32_t *arc_edges; /* This and the next two have the rows of the profile's arcs. A root has no edge. */
+    uint64_t *arc_entries;
     struct cost_table arc_inclusive;
     struct cost_table total;     /* One row. */
+    struct cost_table folded;    /* One row: what was spent in stacks that were folded. */
     struct cost_table truncated; /* One row: what was spent in contexts whose callers are not known. */
 };
 

@@ -64,8 +64,10 @@ static void write_callees(const struct graph *graph, const struct profile_pc *pc
     for (; arc < end && arc->caller == pc->function && arc->site == pc->address; arc++) {
         if (!arc_is_call(arc) || ++count > MAX_CALLEES_NAMED)
             continue;
-        fprintf(out, "%s%s (%s cycles)", count == 1 ? separator : ", ", graph->functions[arc->callee].label,
-                grouped(cost_row(&graph->arc_inclusive, arc - profile->arcs.items)[EVENT_CYCLES]).text);
+        fprintf(
+            out, "%s%s (%s cycles)", count == 1 ? separator : ", ", graph->functions[arc->callee].label,
+            marked(cost_row(&graph->arc_inclusive, arc - profile->arcs.items)[EVENT_CYCLES], arc->precision != EXACT)
+                .text);
     }
     if (count > MAX_CALLEES_NAMED)
         fprintf(out, " and %u more", count - MAX_CALLEES_NAMED);

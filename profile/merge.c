@@ -5,6 +5,8 @@
 #include <strings.h>
 
 #include "loader/lines_index.h"
+#include "profile/inexact.h"
+#include "profile/ledger.h"
 #include "profile/order.h"
 #include "profile/parameters.h"
 #include "support/alloc.h"
@@ -207,7 +209,7 @@ static void merge_arcs(struct merger *m)
 static void merge_nodes(struct merger *m)
 {
     struct profile *sum = m->sum;
-    struct map rows = { 0 }; /* Plus 1, by parent and arc. */
+    struct map rows = { 0 };
     size_t most = 0;
 
     ARRAY_FOR_EACH (input, &m->inputs)
@@ -218,19 +220,23 @@ static void merge_nodes(struct merger *m)
         uint32_t *nodes = alloc_zeroed(input->profile->nodes.count, sizeof *nodes);
         for (size_t row = 0; row < input->profile->nodes.count; row++) {
             const struct profile_node *node = &input->profile->nodes.items[row];
-            struct profile_node made = { renumbered(nodes, node->parent), renumbered(input->arcs, node->arc), 0 };
-            uint64_t key = (uint64_t)made.parent << 32 | made.arc;
-            if (!map_get(&rows, key)) {
-                *ARRAY_PUSH(&sum->nodes) = made;
-                map_put(&rows, key, sum->nodes.count);
-            }
-            nodes[row] = map_get(&rows, key) - 1;
-            sum->nodes.items[nodes[row]].entries += node->entries;
-            cost_row_add(&sum->node_costs, nodes[row], cost_row(&input->profile->node_costs, row));
+            struct profile_node made = { renumbered(nodes, node->parent), renumbered(input->arcs, node->arc),
+                                         node->entries };
+            nodes[row] = profile_add_to_node(sum, &rows, made, cost_row(&input->profile->node_costs, row));
         }
         free(nodes);
     }
     map_free(&rows);
+}
+
+static void merge_ledgers(struct merger *m)
+{
+    ARRAY_FOR_EACH (input, &m->inputs) {
+        const struct profile_ledger *ledger = &input->profile->ledger;
+        for (size_t row = 0; row < ledger->rows.count; row++)
+            profile_ledger_copy(&m->sum->ledger, ledger, row, PROFILE_NONE, input->arcs[ledger->rows.items[row].arc]);
+    }
+    profile_ledger_settle(&m->sum->ledger);
 }
 
 static void merge_interrupt(struct merger *m, struct profile_interrupt interrupt)
@@ -295,7 +301,9 @@ struct profile *profiles_merge(struct profile *const *profiles, size_t count)
     merge_pcs(&m);
     merge_arcs(&m);
     merge_nodes(&m);
-    profile_order_nodes(m.sum);
+    free(profile_order_nodes(m.sum));
+    merge_ledgers(&m);
+    profile_mark_truncated(m.sum);
 
     ARRAY_FOR_EACH (input, &m.inputs) {
         merge_firmware(&m, input);

@@ -12,6 +12,7 @@
 #include "support/alloc.h"
 #include "support/array.h"
 #include "support/bits.h"
+#include "support/text.h"
 
 #define DOTS "..."
 
@@ -96,17 +97,24 @@ char *display_name(const char *symbol)
     return demangle(symbol, DMGL_PARAMS);
 }
 
-static char *demangle_original(const char *symbol, int options)
+size_t symbol_original_length(const char *symbol)
 {
     static const char *const suffixes[] = { ".isra.", ".part.", ".constprop.", ".lto_priv.", ".llvm.", ".cold" };
-    char *original = alloc_string(symbol);
 
-    for (size_t i = 0; i < COUNT(suffixes); i++) {
-        char *suffix = strstr(original, suffixes[i]);
-        if (suffix && !isalpha((unsigned char)suffix[strlen(suffixes[i])]))
-            *suffix = '\0';
+    for (const char *dot = strchr(symbol, '.'); dot; dot = strchr(dot + 1, '.')) {
+        for (size_t i = 0; i < COUNT(suffixes); i++) {
+            if (starts_with(dot, suffixes[i]) && !isalpha((unsigned char)dot[strlen(suffixes[i])]))
+                return dot - symbol;
+        }
     }
+    return strlen(symbol);
+}
+
+static char *demangle_original(const char *symbol, int options)
+{
+    char *original = alloc_printf("%.*s", (int)symbol_original_length(symbol), symbol);
     char *name = demangle(original, options);
+
     free(original);
     return name;
 }

@@ -9,7 +9,9 @@ char *display_text(const char *text);
 /* The same for a symbol, with C++ and Rust names demangled. */
 char *display_name(const char *symbol);
 
-/* Without the suffix of a copy that the compiler made, such as .isra.0. */
+/* The length of a symbol without the suffix of a copy that the compiler made, such as .isra.0. */
+size_t symbol_original_length(const char *symbol);
+/* Its name without that suffix. */
 char *display_original_name(const char *symbol);
 /* The name as people say it: without that, and without parameters. */
 char *display_short_name(const char *symbol);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "profile/inexact.h"
+#include "profile/narrow_ledger.h"
 #include "support/alloc.h"
 
 static void clear_row(struct cost_table *table, size_t row)
@@ -9,11 +11,31 @@ static void clear_row(struct cost_table *table, size_t row)
     memset(cost_row(table, row), 0, table->event_count * sizeof *table->values);
 }
 
+/* Truncated contexts have neither callers nor a thread, so those that are dropped may have belonged to what is kept. */
+static void mark_lost_with_truncated(struct profile *profile, const bool *is_kept)
+{
+    bool *is_truncated = profile_find_truncated(profile);
+
+    for (size_t row = 0; is_truncated && row < profile->nodes.count; row++) {
+        if (is_truncated[row] && !(is_kept && is_kept[row]) && profile->nodes.items[row].arc != PROFILE_NONE) {
+            profile_mark_arc(profile, profile->nodes.items[row].arc);
+            profile->has_inexact_totals = true;
+        }
+    }
+    free(is_truncated);
+}
+
 static void keep_threads(struct profile *profile, const bool *threads)
 {
-    if (profile->shares.count == 0 && threads[0])
+    bool has_all = true;
+
+    for (size_t thread = 0; thread < (profile->shares.count > 0 ? profile->threads.count : 1); thread++)
+        has_all &= threads[thread];
+    if (has_all)
         return;
 
+    mark_lost_with_truncated(profile, NULL);
+    ledger_keep_threads(profile, threads);
     for (size_t row = 0; row < profile->nodes.count; row++) {
         profile->nodes.items[row].entries = 0;
         clear_row(&profile->node_costs, row);
@@ -60,6 +82,10 @@ static void narrow_pcs(struct profile *profile)
         uint32_t function = profile_node_function(profile, row);
         if (function != PROFILE_NONE)
             cost_row_add(&by_node, function, cost_row(&profile->node_costs, row));
+    }
+    for (size_t row = 0; row < profile->ledger.rows.count; row++) {
+        uint32_t function = profile->arcs.items[profile->ledger.rows.items[row].arc].callee;
+        cost_row_add(&by_node, function, cost_row(&profile->ledger.self, row));
     }
     for (size_t row = 0; row < profile->pcs.count; row++)
         cost_row_add(&by_pc, profile->pcs.items[row].function, cost_row(&profile->pc_costs, row));
@@ -150,6 +176,7 @@ static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
 
 static void drop_untaken_arcs(struct profile *profile)
 {
+    struct profile_ledger *ledgers[] = { &profile->ledger, &profile->thread_ledger };
     bool *is_taken = alloc_zeroed(profile->arcs.count, sizeof *is_taken);
     uint32_t *new_rows = alloc_zeroed(profile->arcs.count, sizeof *new_rows);
     size_t kept = 0;
@@ -157,6 +184,10 @@ static void drop_untaken_arcs(struct profile *profile)
     ARRAY_FOR_EACH (node, &profile->nodes) {
         if (node->arc != PROFILE_NONE)
             is_taken[node->arc] = true;
+    }
+    for (size_t i = 0; i < COUNT(ledgers); i++) {
+        ARRAY_FOR_EACH (row, &ledgers[i]->rows)
+            is_taken[row->arc] = true;
     }
     for (size_t row = 0; row < profile->arcs.count; row++) {
         new_rows[row] = kept;
@@ -168,6 +199,10 @@ static void drop_untaken_arcs(struct profile *profile)
         if (node->arc != PROFILE_NONE)
             node->arc = new_rows[node->arc];
     }
+    for (size_t i = 0; i < COUNT(ledgers); i++) {
+        ARRAY_FOR_EACH (row, &ledgers[i]->rows)
+            row->arc = new_rows[row->arc];
+    }
     free(new_rows);
     free(is_taken);
 }
@@ -178,9 +213,14 @@ void profile_narrow(struct profile *profile, struct narrowing narrowing)
         keep_threads(profile, narrowing.threads);
 
     bool *is_inside = keep_callees(profile, narrowing.functions);
-    narrow_pcs(profile);
+    mark_lost_with_truncated(profile, is_inside);
     narrow_timeline(profile, narrowing, is_inside);
     drop_idle_nodes(profile, is_inside);
-    drop_untaken_arcs(profile);
     free(is_inside);
+
+    if (narrowing.functions)
+        ledger_keep_callees(profile, narrowing.functions);
+    narrow_pcs(profile);
+    drop_untaken_arcs(profile);
+    ledger_add_remainder(profile);
 }

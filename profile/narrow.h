@@ -1,8 +1,11 @@
 /*
  * Cuts a profile down to some of its calling contexts, such as one thread's, so that any report can be made of those.
  *
- * Costs by function and by stack stay exact. Costs by instruction are kept for the whole run, not for each context, and
- * are never shared out: a function that also ran elsewhere is left with a single row in `pcs`, of size 0, at its start.
+ * Costs by instruction are kept for the whole run, not for each context, and are never shared out: a function that also
+ * ran elsewhere is left with a single row in `pcs`, of size 0, at its start.
+ *
+ * Folded calls are not shared out either. Those that may or may not belong are left out, their functions and arcs are
+ * marked as inexact, and a new last function named [folded] has the cost that is then unaccounted for.
  */
 #pragma once
 

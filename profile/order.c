@@ -1,6 +1,7 @@
 #include "profile/order.h"
 
 #include "support/alloc.h"
+#include "support/sort.h"
 
 int profile_compare_pcs(const void *left, const void *right)
 {
@@ -28,13 +29,20 @@ int profile_compare_arcs(const void *left, const void *right)
     return a->target != b->target ? COMPARE(a->target, b->target) : COMPARE(a->kind, b->kind);
 }
 
-/* Roots come first, since PROFILE_NONE plus 1 is 0. */
-static int compare_siblings(const void *left, const void *right, void *nodes)
+uint32_t profile_add_to_node(struct profile *profile, struct map *children, struct profile_node node,
+                             const uint64_t *costs)
 {
-    const struct profile_node *a = (struct profile_node *)nodes + *(const uint32_t *)left;
-    const struct profile_node *b = (struct profile_node *)nodes + *(const uint32_t *)right;
+    uint64_t key = profile_child_key(node.parent, node.arc);
+    uint32_t number = map_get(children, key);
 
-    return a->parent != b->parent ? COMPARE(a->parent + 1, b->parent + 1) : COMPARE(a->arc, b->arc);
+    if (number == 0) {
+        *ARRAY_PUSH(&profile->nodes) = (struct profile_node){ .parent = node.parent, .arc = node.arc };
+        number = profile->nodes.count;
+        map_put(children, key, number);
+    }
+    profile->nodes.items[number - 1].entries += node.entries;
+    cost_row_add(&profile->node_costs, number - 1, costs);
+    return number - 1;
 }
 
 /* A node goes right after its parent, or after the subtree of the sibling before it. */
@@ -42,16 +50,17 @@ static uint32_t *find_positions(const struct profile *profile)
 {
     size_t count = profile->nodes.count;
     struct profile_node *nodes = profile->nodes.items;
-    uint32_t *sizes = alloc_zeroed(count, sizeof *sizes), *sorted = alloc_zeroed(count, sizeof *sorted);
-    uint32_t *positions = alloc_zeroed(count, sizeof *positions);
+    uint32_t *sizes = alloc_zeroed(count, sizeof *sizes), *positions = alloc_zeroed(count, sizeof *positions);
+    uint64_t *keys = alloc_zeroed(count, sizeof *keys);
 
     for (size_t row = count; row-- > 0;) {
-        sorted[row] = row;
+        keys[row] = profile_child_key(nodes[row].parent, MIN(nodes[row].arc, profile->arcs.count));
         sizes[row]++;
         if (nodes[row].parent != PROFILE_NONE)
             sizes[nodes[row].parent] += sizes[row];
     }
-    qsort_r(sorted, count, sizeof *sorted, compare_siblings, nodes);
+
+    uint32_t *sorted = sort_order(keys, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t parent = nodes[sorted[i]].parent;
         if (i > 0 && nodes[sorted[i - 1]].parent == parent)
@@ -60,11 +69,12 @@ static uint32_t *find_positions(const struct profile *profile)
             positions[sorted[i]] = positions[parent] + 1;
     }
     free(sorted);
+    free(keys);
     free(sizes);
     return positions;
 }
 
-void profile_order_nodes(struct profile *profile)
+uint32_t *profile_order_nodes(struct profile *profile)
 {
     size_t count = profile->nodes.count;
     uint32_t *positions = find_positions(profile);
@@ -82,5 +92,5 @@ void profile_order_nodes(struct profile *profile)
     profile->nodes.items = ordered;
     profile->nodes.capacity = count;
     profile->node_costs = costs;
-    free(positions);
+    return positions;
 }

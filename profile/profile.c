@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/ledger.h"
 #include "support/alloc.h"
 
 void profile_free(struct profile *profile)
@@ -20,6 +21,9 @@ void profile_free(struct profile *profile)
     ARRAY_FREE(&profile->processes);
     ARRAY_FREE(&profile->threads);
     ARRAY_FREE(&profile->shares);
+    profile_ledger_free(&profile->ledger);
+    profile_ledger_free(&profile->thread_ledger);
+    ARRAY_FREE(&profile->joined_threads);
     ARRAY_FREE(&profile->outside_inputs);
     ARRAY_FREE(&profile->options);
     ARRAY_FREE(&profile->interrupts);
@@ -53,10 +57,21 @@ struct cost_table profile_sum_subtrees(const struct profile *profile)
     return subtrees;
 }
 
+struct cost_table profile_sum_folded(const struct profile *profile)
+{
+    struct cost_table folded = cost_table_create(1, profile->events.count);
+
+    for (size_t row = 0; row < profile->nodes.count; row++) {
+        if (profile_node_is_folded(profile, row))
+            cost_row_add(&folded, 0, cost_row(&profile->node_costs, row));
+    }
+    return folded;
+}
+
 static uint32_t group_of(const struct profile *profile, const uint32_t *groups, uint32_t node)
 {
     uint32_t function = profile_node_function(profile, node);
-    return groups ? groups[function] : function;
+    return groups && function != PROFILE_NONE ? groups[function] : function;
 }
 
 bool *profile_find_outermost(const struct profile *profile, const uint32_t *groups, size_t group_count)
@@ -68,10 +83,10 @@ bool *profile_find_outermost(const struct profile *profile, const uint32_t *grou
 
     for (uint32_t row = 0; row < profile->nodes.count; path_end = row++) {
         for (; path_end != nodes[row].parent; path_end = nodes[path_end].parent) {
-            if (nodes[path_end].arc != PROFILE_NONE)
+            if (group_of(profile, groups, path_end) != PROFILE_NONE)
                 times_on_path[group_of(profile, groups, path_end)]--;
         }
-        if (nodes[row].arc != PROFILE_NONE)
+        if (group_of(profile, groups, row) != PROFILE_NONE)
             is_outermost[row] = times_on_path[group_of(profile, groups, row)]++ == 0;
     }
     free(times_on_path);
@@ -112,4 +127,10 @@ bool profile_event_is_cause(const struct profile *profile, size_t event)
 struct cost_table cost_table_create(size_t rows, size_t event_count)
 {
     return (struct cost_table){ alloc_zeroed(rows, event_count * sizeof(uint64_t)), event_count };
+}
+
+void cost_table_append(struct cost_table *table, size_t rows, const uint64_t *costs)
+{
+    table->values = alloc_resize(table->values, rows + 1, table->event_count * sizeof *costs);
+    memcpy(cost_row(table, rows), costs, table->event_count * sizeof *costs);
 }

@@ -4,13 +4,14 @@
  */
 #pragma once
 
-#include "cpu/calls/tree.h"
+#include "cpu/calls/arcs.h"
 #include "loader/lines.h"
 #include "support/array.h"
 #include "support/bits.h"
 
 #define PROFILE_NONE UINT32_MAX        /* In place of an index. */
-#define TRUNCATED_NAME "[truncated]"   /* In a stack, in place of the callers that the full tree had no room for. */
+#define FOLDED_NAME "[folded]"         /* In a stack, in place of light callees that the tree had no room for. */
+#define TRUNCATED_NAME "[truncated]"   /* In place of callers, which is what the first release left out. */
 #define UNCOUNTED_NAME "[not counted]" /* In the timeline, where counting was off. */
 
 /* Every profile starts its list of events with these. */
@@ -53,11 +54,19 @@ struct profile_object {
     bool big_endian, big_endian_code;
 };
 
+/* Which figures of a function or an arc are inexact, because stacks were lost. Files do not store it. */
+enum precision {
+    EXACT,
+    INEXACT_INCLUSIVE,
+    INEXACT_ALL, /* Its calls and its own cost too. */
+};
+
 struct profile_function {
     const char *symbol; /* Show it through `display_name`. */
     uint32_t object;
     uint64_t start, end;
     bool is_local, is_unnamed;
+    enum precision precision;
 };
 
 struct profile_pc {
@@ -74,14 +83,18 @@ struct profile_pc {
 struct profile_arc {
     enum call_arc_kind kind;
     uint32_t caller, callee; /* A root's caller is PROFILE_NONE. */
-    uint64_t site;           /* For a root, its enum root_kind. */
+    enum precision precision;
+    uint64_t site; /* For a root, its enum root_kind. */
     uint64_t target;
 };
 
-/* A calling context, as cpu/calls/tree.h describes them. */
+/*
+ * A calling context, as cpu/calls/tree.h describes them. A leaf with no arc is *folded*: it has the cost of calls that
+ * are in the ledger. A root with no arc and with children is [truncated].
+ */
 struct profile_node {
     uint32_t parent; /* PROFILE_NONE for a root. */
-    uint32_t arc;    /* PROFILE_NONE for the root of the contexts that the full tree had no room for. */
+    uint32_t arc;    /* Or PROFILE_NONE. */
     uint64_t entries;
 };
 
@@ -136,6 +149,20 @@ struct cost_table {
     size_t event_count;
 };
 
+/* The calls along one arc whose stacks were folded. */
+struct ledger_row {
+    uint32_t thread; /* Or PROFILE_NONE. */
+    uint32_t arc;
+    enum nesting nesting;
+    uint64_t entries;
+};
+
+/* What must be added to the tree's figures to get those of functions and arcs. */
+struct profile_ledger {
+    ARRAY(struct ledger_row) rows;     /* By thread, arc and nesting. */
+    struct cost_table self, inclusive; /* A recursive call has no inclusive cost. */
+};
+
 struct profile {
     struct profile_run run;
     uint64_t guesses; /* How often the call tracker could not be sure which frames a branch had left. */
@@ -149,8 +176,13 @@ struct profile {
     ARRAY(struct profile_thread) threads;
     ARRAY(struct profile_share) shares; /* By node and thread. If there are none, the first thread has everything. */
     struct cost_table pc_costs, node_costs, share_costs;
-    text_list outside_inputs; /* What the run depended on that may differ next time. */
-    text_list options;        /* Those of sim's, apart from the core's, that change what is counted. */
+    struct profile_ledger ledger;        /* It goes with `node_costs`, and its rows have no thread. */
+    struct profile_ledger thread_ledger; /* It goes with the shares. */
+    ARRAY(uint32_t) joined_threads;      /* Those that the rows with no thread in `thread_ledger` belong to. */
+    bool has_inexact_totals;             /* Narrowing could not tell whether some costs belong. */
+    bool has_unassigned_focus;           /* It has kept costs that are in no share of the joined threads. */
+    text_list outside_inputs;            /* What the run depended on that may differ next time. */
+    text_list options;                   /* Those of sim's, apart from the core's, that change what is counted. */
     ARRAY(struct profile_interrupt) interrupts;
     ARRAY(struct profile_stack) stacks;
     struct profile_timeline timeline;
@@ -167,9 +199,12 @@ const char *profile_keep_string(struct profile *profile, const char *text);
 /* For each node, its own cost and that of all below it. */
 struct cost_table profile_sum_subtrees(const struct profile *profile);
 
+/* One row: the cost of the folded nodes. */
+struct cost_table profile_sum_folded(const struct profile *profile);
+
 /*
  * For each node, whether its function is on the path only there. Release the result with free. `groups` is null, or
- * numbers the functions so that several count as one.
+ * numbers the functions so that several count as one; those with PROFILE_NONE are then never outermost.
  */
 bool *profile_find_outermost(const struct profile *profile, const uint32_t *groups, size_t group_count);
 
@@ -184,6 +219,9 @@ bool profile_event_is_cause(const struct profile *profile, size_t event);
 
 /* A zeroed table. Release its values with free. */
 struct cost_table cost_table_create(size_t rows, size_t event_count);
+
+/* Makes room after the first `rows`, and puts the costs there. */
+void cost_table_append(struct cost_table *table, size_t rows, const uint64_t *costs);
 
 static inline uint64_t *cost_row(const struct cost_table *table, size_t row)
 {
@@ -201,11 +239,30 @@ static inline const struct profile_object *profile_object_of(const struct profil
     return &profile->objects.items[profile->functions.items[function].object];
 }
 
-/* Gives PROFILE_NONE if the node is PROFILE_NONE, or is the root of the truncated contexts. */
+/* Gives PROFILE_NONE if the node is PROFILE_NONE, or has no arc. */
 static inline uint32_t profile_node_function(const struct profile *profile, uint32_t node)
 {
     uint32_t arc = node == PROFILE_NONE ? PROFILE_NONE : profile->nodes.items[node].arc;
     return arc == PROFILE_NONE ? PROFILE_NONE : profile->arcs.items[arc].callee;
+}
+
+static inline enum precision profile_precision_of(const struct profile *profile, uint32_t function)
+{
+    return profile->functions.items[function].precision;
+}
+
+static inline bool profile_node_is_folded(const struct profile *profile, uint32_t node)
+{
+    bool has_children = node + 1 < profile->nodes.count && profile->nodes.items[node + 1].parent == node;
+    return profile->nodes.items[node].arc == PROFILE_NONE && !has_children;
+}
+
+/* What stands in a stack where there is no function. */
+static inline const char *profile_gap_name(const struct profile *profile, uint32_t node)
+{
+    if (node == PROFILE_NONE)
+        return UNCOUNTED_NAME;
+    return profile_node_is_folded(profile, node) ? FOLDED_NAME : TRUNCATED_NAME;
 }
 
 static inline bool arc_is_call(const struct profile_arc *arc)

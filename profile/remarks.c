@@ -64,6 +64,15 @@ static const struct profile_object *find_library(const struct profile *profile, 
     return NULL;
 }
 
+static bool has_inexact_inclusive(const struct comparison *c)
+{
+    ARRAY_FOR_EACH (function, &c->functions) {
+        if (function->has_inexact_inclusive)
+            return true;
+    }
+    return false;
+}
+
 static void remark_on_side(struct comparison *c, enum side side)
 {
     const struct profile *profile = c->profiles[side], *other = c->profiles[other_side(side)];
@@ -89,4 +98,6 @@ void remark_on_differences(struct comparison *comparison)
     remark_on_models(comparison, &comparison->profiles[OLD]->run, &comparison->profiles[NEW]->run);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         remark_on_side(comparison, side);
+    if (has_inexact_inclusive(comparison))
+        remark(comparison, "A run had no room for all its stacks, so the inclusive costs that have a ~ are inexact.");
 }

@@ -5,12 +5,14 @@
 
 struct split_function {
     uint32_t function;
+    enum precision precision;
     uint64_t calls;
 };
 
 struct split_part {
     ARRAY(struct split_function) functions; /* Those that it reached. The two tables have the same rows. */
     struct cost_table self, inclusive;
+    bool has_inexact_totals;
 };
 
 struct split {

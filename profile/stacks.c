@@ -6,6 +6,40 @@
 #include "support/alloc.h"
 #include "support/map.h"
 
+/* The pool may have accounted for all that the threads folded there. */
+static bool is_empty_fold(const struct profile *profile, uint32_t node)
+{
+    const uint64_t *costs = cost_row(&profile->node_costs, node);
+    return profile_node_is_folded(profile, node) && costs[EVENT_INSTRUCTIONS] == 0 && costs[EVENT_CYCLES] == 0;
+}
+
+/* A stack can lack calls only if calls of its last edge were folded, and a node that it hangs from has lost some. */
+static void mark_inexact(struct stacks *stacks, const uint32_t *merged)
+{
+    const struct graph *graph = stacks->graph;
+    const struct profile *profile = graph->profile;
+    bool *may_lack_callees = alloc_zeroed(stacks->nodes.count, sizeof *may_lack_callees);
+
+    for (size_t row = 0; row < profile->nodes.count; row++) {
+        if (profile_node_is_folded(profile, row) && !is_empty_fold(profile, row))
+            may_lack_callees[stacks->nodes.items[merged[row]].parent] = true;
+    }
+    stacks->nodes.items[0].is_inexact = profile->has_inexact_totals;
+    for (size_t row = 0; row < profile->nodes.count; row++) {
+        uint32_t arc = profile->nodes.items[row].arc;
+        struct stack_node *node = &stacks->nodes.items[merged[row]];
+        if (arc == PROFILE_NONE)
+            continue;
+
+        const struct graph_edge *edge =
+            graph->arc_edges[arc] == PROFILE_NONE ? NULL : &graph->edges.items[graph->arc_edges[arc]];
+        bool was_folded = edge && edge->has_folded_calls && may_lack_callees[node->parent];
+        node->is_inexact |= was_folded || (edge ? edge->precision : profile->arcs.items[arc].precision) != EXACT;
+        may_lack_callees[merged[row]] |= node->is_inexact;
+    }
+    free(may_lack_callees);
+}
+
 /* Until the nodes are in order, `end` is the size of a node's subtree. */
 static void merge_contexts(struct stacks *stacks)
 {
@@ -21,12 +55,17 @@ static void merge_contexts(struct stacks *stacks)
         uint32_t function = arc ? arc->callee : PROFILE_NONE;
         uint64_t key = (uint64_t)parent << 32 | function;
 
+        if (is_empty_fold(profile, row)) {
+            merged[row] = parent;
+            continue;
+        }
         merged[row] = map_get(&children, key);
         if (merged[row] == 0) {
             struct stack_node node = { parent, function, .depth = stacks->nodes.items[parent].depth + 1 };
             merged[row] = stacks->nodes.count;
             map_put(&children, key, merged[row]);
             *ARRAY_PUSH(&stacks->nodes) = node;
+            stacks->nodes.items[parent].has_children = true;
         }
         if (arc && arc_enters(arc))
             stacks->nodes.items[merged[row]].calls += context->entries;
@@ -35,6 +74,7 @@ static void merge_contexts(struct stacks *stacks)
     stacks->self = cost_table_create(stacks->nodes.count, profile->events.count);
     for (size_t row = 0; row < profile->nodes.count; row++)
         cost_row_add(&stacks->self, merged[row], cost_row(&profile->node_costs, row));
+    mark_inexact(stacks, merged);
     map_free(&children);
     free(merged);
 }
@@ -131,9 +171,11 @@ const char *stacks_name(const struct stacks *stacks, uint32_t row)
 {
     uint32_t function = stacks->nodes.items[row].function;
 
-    if (function == PROFILE_NONE)
-        return row == 0 ? "all" : TRUNCATED_NAME;
-    return stacks->graph->functions[function].name;
+    if (function != PROFILE_NONE)
+        return stacks->graph->functions[function].name;
+    if (row == 0)
+        return "all";
+    return stacks->nodes.items[row].has_children ? TRUNCATED_NAME : FOLDED_NAME;
 }
 
 const char *stacks_label(const struct stacks *stacks, uint32_t row)

@@ -10,10 +10,12 @@
 
 struct stack_node {
     uint32_t parent;
-    uint32_t function; /* PROFILE_NONE for the root, and for the node that holds the truncated contexts. */
+    uint32_t function; /* PROFILE_NONE for the root, for [folded] and for [truncated]. */
     uint32_t depth;
     uint32_t end; /* The first row after all that lie below it. */
     uint64_t calls;
+    bool has_children;
+    bool is_inexact; /* Some of its calls may be in a [folded] above it, or otherwise lost. */
 };
 
 struct stacks {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "profile/build.h"
+#include "profile/families.h"
 #include "profile/names.h"
 #include "profile/places.h"
 #include "sim/board/platform.h"
@@ -123,6 +124,7 @@ static void choose_what_to_count(struct machine *machine, struct engine_options 
     machine->selection = (struct selection){ options->only, options->only_count, .catalog = &machine->catalog };
     if (options->only_count > 0)
         choices->only = (struct function_selection){ selection_includes, &machine->selection };
+    choices->families = (struct function_families){ family_key_in_catalog, &machine->catalog };
     choices->on_dump = hand_over_part;
     choices->dump_context = machine;
 }
@@ -330,6 +332,8 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "--seed %" PRIu64, options->process.seed);
     if (options->engine.max_instructions != 0)
         add_option(profile, "--max-instructions %" PRIu64, options->engine.max_instructions);
+    if (options->engine.max_stacks != 0)
+        add_option(profile, "--max-stacks %" PRIu64, options->engine.max_stacks);
     if (options->stop_symbol)
         add_option(profile, "--stop-at %s", options->stop_symbol);
     for (size_t i = 0; i < options->only_count; i++)

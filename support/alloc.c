@@ -51,6 +51,11 @@ void *alloc_resize(void *memory, size_t count, size_t size)
     return advised(reallocarray(memory, count ? count : 1, size));
 }
 
+void *alloc_aligned(size_t alignment, size_t size)
+{
+    return advised(aligned_alloc(alignment, size));
+}
+
 void *alloc_copy(const void *memory, size_t size)
 {
     void *copy = alloc_resize(NULL, size, 1);

@@ -11,6 +11,7 @@
 
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+void *alloc_aligned(size_t alignment, size_t size) __attribute__((returns_nonnull));
 void *alloc_copy(const void *memory, size_t size) __attribute__((returns_nonnull));
 char *alloc_string(const char *text) __attribute__((returns_nonnull));
 char *alloc_printf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -60,3 +60,18 @@ void sort_by_key(struct sort_item *items, size_t count)
     else
         sort_by_radix(items, count);
 }
+
+uint32_t *sort_order(const uint64_t *keys, size_t count)
+{
+    struct sort_item *items = alloc_resize(NULL, count, sizeof *items);
+
+    for (size_t i = 0; i < count; i++)
+        items[i] = (struct sort_item){ keys[i], (void *)&keys[i] };
+    sort_by_key(items, count);
+
+    uint32_t *order = alloc_resize(NULL, count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (const uint64_t *)items[i].item - keys;
+    free(items);
+    return order;
+}

@@ -12,6 +12,9 @@ struct sort_item {
 /* The least key first. Equal keys keep their order. */
 void sort_by_key(struct sort_item *items, size_t count);
 
+/* The indices of the keys, in the order that sort_by_key gives. Release them with free. */
+uint32_t *sort_order(const uint64_t *keys, size_t count);
+
 /* The key that puts the greatest value first. */
 static inline uint64_t sort_descending(uint64_t value)
 {

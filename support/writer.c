@@ -1,16 +1,16 @@
 #include "support/writer.h"
 
-void writer_bytes(byte_list *list, const void *bytes, size_t size)
+void writer_grow(byte_list *list, size_t room)
 {
-    for (size_t i = 0; i < size; i++)
-        *ARRAY_PUSH(list) = ((const uint8_t *)bytes)[i];
+    while (list->capacity - list->count < room)
+        list->items = array_double(list->items, &list->capacity, 1);
 }
 
-void writer_uleb128(byte_list *list, uint64_t value)
+void writer_bytes(byte_list *list, const void *bytes, size_t size)
 {
-    const uint8_t more_follows = 0x80;
-
-    for (; value >= more_follows; value >>= 7)
-        *ARRAY_PUSH(list) = value | more_follows;
-    *ARRAY_PUSH(list) = value;
+    if (size == 0)
+        return;
+    writer_grow(list, size);
+    memcpy(list->items + list->count, bytes, size);
+    list->count += size;
 }

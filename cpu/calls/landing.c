@@ -95,7 +95,7 @@ static void switch_to(const struct search *s, struct parked_stack *parked)
         map_remove(&tracker->parking->running_tasks, left.task);
 
     uint32_t thread = tracker->has_contexts ? stack->thread : left.thread;
-    if (!is_current || stack->thread != thread)
+    if (!is_current || stack->thread != thread || tracker_root_bank(stack) != tracker_root_bank(&left))
         tracker_change_root(tracker, stack, thread, tracker_root_bank(&left));
     stack->bottom->host_return = tracker->host_return;
     park(tracker, left);

@@ -2,10 +2,10 @@
 
 #include "cpu/calls/landing.h"
 
-void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile)
+void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile, struct call_tree_options options)
 {
     *tracker = (struct tracker){ .arch = arch, .profile = profile };
-    call_tree_init(&tracker->tree, CALL_TREE_MAX_NODES);
+    call_tree_init(&tracker->tree, options);
 }
 
 void tracker_free(struct tracker *tracker)
@@ -64,12 +64,14 @@ void tracker_fork_thread(struct tracker *tracker, struct shadow_stack *stack, ui
 
 void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread, enum count_bank bank)
 {
+    bool moves = stack->thread != thread || tracker_root_bank(stack) != bank;
     struct map copies = { 0 };
 
     stack->thread = thread;
     for (struct shadow_frame *frame = stack->bottom; frame >= stack->top; frame--) {
         frame->host_return = tracker->host_return;
-        frame->node = call_tree_transplant(&tracker->tree, frame->node, thread, bank, &copies);
+        if (moves && frame->node)
+            frame->node = call_tree_transplant(&tracker->tree, frame->node, thread, bank, &copies);
     }
     map_free(&copies);
 }
@@ -88,6 +90,27 @@ struct call_node *tracker_enter(struct tracker *tracker, const struct call_node 
     if (!arc)
         return NULL;
     struct call_node *node = call_tree_child(&tracker->tree, from, arc);
+    node->entries++;
+    return node;
+}
+
+struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top, struct call_arc *arc)
+{
+    struct call_node *node = call_tree_find(top->node, arc);
+
+    if (node)
+        return node;
+    if (call_tree_is_full(&tracker->tree))
+        tracker->fold_tree(tracker->owner, top);
+    return call_tree_add(&tracker->tree, top->node, arc);
+}
+
+/* What emit_node_step does in generated code. */
+static struct call_node *enter_from_top(struct tracker *tracker, struct shadow_stack *stack, struct call_arc *arc)
+{
+    if (!arc)
+        return NULL;
+    struct call_node *node = tracker_step(tracker, stack->top, arc);
     node->entries++;
     return node;
 }
@@ -162,12 +185,11 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
         return transfer;
 
     uint64_t stack_pointer = stack_pointer_of(tracker, cpu);
-    struct call_node *node = stack->top->node;
     tracker_charge(tracker, stack);
     if (transfer->kind == TRANSFER_CALL)
-        push(tracker, stack, tracker_enter(tracker, node, transfer->arc), block->next_location, stack_pointer);
+        push(tracker, stack, enter_from_top(tracker, stack, transfer->arc), block->next_location, stack_pointer);
     else if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, stack, stack_pointer))
-        stack->top->node = tracker_enter(tracker, node, transfer->arc);
+        stack->top->node = enter_from_top(tracker, stack, transfer->arc);
     else
         land(tracker, stack, cpu, block->insns[block->insn_count - 1].location, transfer->task_register);
     return transfer;

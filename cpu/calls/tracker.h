@@ -33,6 +33,8 @@ struct tracker {
     struct parking *parking;
     bool profile;
     struct call_tree tree;
+    void (*fold_tree)(void *owner, struct shadow_frame *top); /* Is given the running stack's top frame. */
+    void *owner;
     const void *host_return; /* For the frames that generated code did not push. */
     uint64_t code_version;   /* It changes when the frames that generated code did push must not return there. */
     struct cost now;         /* The clock. */
@@ -44,7 +46,7 @@ struct tracker {
     uint64_t first_exception_return; /* 0, or where the targets begin that are not for us to follow. */
 };
 
-void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile);
+void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile, struct call_tree_options options);
 void tracker_free(struct tracker *tracker);
 
 struct stack_start {
@@ -86,6 +88,12 @@ static inline bool tracker_is_exception_return(const struct tracker *tracker, ui
 
 /* Counts an entry to the node that an arc leads to, and gives that node. Null if the arc is. */
 struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc);
+
+/*
+ * The node that a call or a tail call leads to from the running stack's top frame, which must have been charged. Only
+ * this folds a full tree, which moves its nodes. Every engine comes here when the node is new, and so folds alike.
+ */
+struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top, struct call_arc *arc);
 
 static inline enum count_bank tracker_root_bank(const struct shadow_stack *stack)
 {

@@ -1,197 +1,270 @@
 #include "cpu/calls/tree.h"
 
+#include <assert.h>
+
 #include "support/alloc.h"
 
 enum {
-    NODES_PER_CHUNK = 1024,
+    BUCKETS_PER_NODE = 4,
 };
 
-void call_tree_init(struct call_tree *tree, size_t max_nodes)
+static_assert(sizeof(struct call_node) == 64, "a node fills one cache line");
+
+/* It ends every chain, so that generated code can compare a tag without testing for null. Nothing writes to it. */
+static struct call_node end_of_chain = { .tag = NODE_NONE };
+
+void call_tree_init(struct call_tree *tree, struct call_tree_options options)
 {
-    *tree = (struct call_tree){ .max_nodes = max_nodes };
+    unsigned width = options.has_events ? VECTOR_MAX_WIDTH : VECTOR_EVENTS;
+
+    if (options.max_nodes == 0)
+        options.max_nodes = CALL_TREE_DEFAULT_NODES;
+    *tree = (struct call_tree){
+        .options = options,
+        .width = width,
+        .arcs.families = options.families,
+        .limit = options.max_nodes,
+        .ledger.calls.width = width,
+        .pool.stacks.width = width,
+    };
+}
+
+static void forget_folding(struct call_tree *tree)
+{
+    free(tree->survivors.debts);
+    free(tree->survivors.folded);
+    tree->survivors = (struct survivors){ 0 };
+    ledger_clear(&tree->ledger);
+    pool_clear(&tree->pool);
 }
 
 void call_tree_free(struct call_tree *tree)
 {
-    ARRAY_FOR_EACH (node, &tree->nodes)
-        free((*node)->events);
-    for (size_t id = 0; id < tree->nodes.count; id += NODES_PER_CHUNK)
-        free(tree->nodes.items[id]);
-    ARRAY_FOR_EACH (arc, &tree->arcs) {
-        child_table_free(&(*arc)->children);
-        free(*arc);
-    }
-    ARRAY_FREE(&tree->nodes);
-    ARRAY_FREE(&tree->arcs);
-    map_free(&tree->roots);
-    map_free(&tree->arcs_by_key);
+    forget_folding(tree);
+    call_arcs_free(&tree->arcs);
+    ARRAY_FOR_EACH (chunk, &tree->chunks)
+        free(*chunk);
+    ARRAY_FREE(&tree->chunks);
+    free(tree->links);
+    free(tree->events);
+    free(tree->buckets);
+    call_path_free(&tree->path);
+    ARRAY_FREE(&tree->roots);
+    map_free(&tree->roots_by_arc);
+    map_free(&tree->root_counts);
 }
 
-static bool is_same_arc(const struct call_arc *a, const struct call_arc *b)
+void call_tree_clear_counts(struct call_tree *tree)
 {
-    return a->kind == b->kind && a->caller == b->caller && a->callee == b->callee && a->site == b->site &&
-           a->target == b->target && a->root_kind == b->root_kind && a->callee_role == b->callee_role &&
-           a->passes_on == b->passes_on;
+    forget_folding(tree);
+    for (uint32_t id = 0; id < tree->count; id++) {
+        struct call_node *node = call_tree_node(tree, id);
+        node->self = (struct cost){ 0 };
+        node->entries = 0;
+        if (tree->events)
+            tree->events[id] = (struct timing_events){ 0 };
+    }
 }
 
 struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc)
 {
-    uint64_t key = arc.site << 32 ^ arc.target;
+    struct call_arc *added = call_arcs_add(&tree->arcs, arc);
 
-    arc.next_with_key = map_get_pointer(&tree->arcs_by_key, key);
-    for (struct call_arc *known = arc.next_with_key; known; known = known->next_with_key) {
-        if (is_same_arc(known, &arc))
-            return known;
+    call_path_admit(&tree->path, added);
+    return added;
+}
+
+/* ---- The buckets ---- */
+
+static size_t bucket_count(const struct call_tree *tree)
+{
+    return tree->capacity * BUCKETS_PER_NODE + (1 << BUCKET_OFFSET_BITS);
+}
+
+static struct call_node **row_of(const struct call_tree *tree, uint32_t id)
+{
+    return &tree->buckets[(size_t)id * BUCKETS_PER_NODE];
+}
+
+static void put_in_bucket(struct call_tree *tree, struct call_node *node, uint32_t source)
+{
+    struct call_node **bucket = &row_of(tree, source)[call_arc_bucket(node->tag)];
+
+    node->next = *bucket;
+    *bucket = node;
+}
+
+/* Older nodes are put in last, and so come first. They have proved their worth. */
+void call_tree_rehash(struct call_tree *tree)
+{
+    struct call_node **buckets = tree->buckets;
+
+    for (size_t i = 0, count = bucket_count(tree); i < count; i++)
+        buckets[i] = &end_of_chain;
+    for (uint32_t id = tree->count; id-- > 0;) {
+        struct call_node *node = call_tree_node(tree, id);
+        node->row = row_of(tree, node->context);
+        if (tree->links[id].source != NODE_NONE)
+            put_in_bucket(tree, node, tree->links[id].source);
+    }
+}
+
+/* What it finds moves to the front of its bucket, where generated code looks first. */
+struct call_node *call_tree_find(const struct call_node *from, const struct call_arc *arc)
+{
+    struct call_node **bucket = &from->row[call_arc_bucket(arc->id)], **link = bucket;
+
+    for (; (*link)->tag != arc->id; link = &(*link)->next) {
+        if (*link == &end_of_chain)
+            return NULL;
     }
 
-    struct call_arc *copy = *ARRAY_PUSH(&tree->arcs) = alloc_copy(&arc, sizeof arc);
-    copy->id = tree->arcs.count - 1;
-    child_table_init(&copy->children);
-    map_put_pointer(&tree->arcs_by_key, key, copy);
-    return copy;
+    struct call_node *node = *link;
+    *link = node->next;
+    node->next = *bucket;
+    *bucket = node;
+    return node;
 }
 
-/* Each step here can be undone, so no two nodes get the same key, and none gets 0. */
-static uint32_t key_for(uint32_t id)
+/* ---- New nodes ---- */
+
+/* Only a few nodes are made past the limit, so the last step is a short one. */
+static void grow(struct call_tree *tree)
 {
-    uint32_t key = (id + 1) * 0x9e3779b1;
-    return key ^ key >> 16;
+    size_t enough = MAX(tree->limit, tree->count);
+
+    tree->capacity = MAX(4 * tree->capacity, NODES_PER_CHUNK);
+    if (tree->capacity >= enough)
+        tree->capacity = enough + enough / 8 + 1;
+    tree->links = alloc_resize(tree->links, tree->capacity, sizeof *tree->links);
+    if (tree->options.has_events)
+        tree->events = alloc_resize(tree->events, tree->capacity, sizeof *tree->events);
+    free(tree->buckets);
+    tree->buckets = alloc_resize(NULL, bucket_count(tree), sizeof *tree->buckets);
+    call_tree_rehash(tree);
 }
 
-static struct call_node *add_node(struct call_tree *tree, struct call_node *parent, struct call_arc *arc)
+/* It starts as its own context, in no bucket. */
+static inline struct call_node *add_node(struct call_tree *tree, struct call_arc *arc, struct node_links links)
 {
-    uint32_t id = tree->nodes.count;
-    struct call_node *node =
-        id % NODES_PER_CHUNK ? tree->nodes.items[id - 1] + 1 : alloc_zeroed(NODES_PER_CHUNK, sizeof *node);
+    if (tree->count == tree->capacity)
+        grow(tree);
+    if (tree->count == tree->chunks.count * NODES_PER_CHUNK)
+        *ARRAY_PUSH(&tree->chunks) =
+            alloc_aligned(alignof(struct call_node), NODES_PER_CHUNK * sizeof(struct call_node));
 
-    *node = (struct call_node){ .id = id, .context_key = key_for(id), .parent = parent, .context = node, .arc = arc };
-    *ARRAY_PUSH(&tree->nodes) = node;
+    uint32_t id = tree->count++;
+    struct call_node *node = call_tree_node(tree, id);
+    *node = (struct call_node){ .row = row_of(tree, id), .arc = arc, .id = id, .context = id };
+    tree->links[id] = links;
+    if (tree->events)
+        tree->events[id] = (struct timing_events){ 0 };
     return node;
 }
 
 static enum count_bank bank_after(const struct call_tree *tree, enum count_bank bank, uint32_t function)
 {
-    return bank == BANK_WAITING && tree->selection.includes(tree->selection.context, function) ? BANK_COUNTED : bank;
+    const struct function_selection *selection = &tree->options.selection;
+    return bank == BANK_WAITING && selection->includes(selection->context, function) ? BANK_COUNTED : bank;
 }
 
 struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_bank bank)
 {
     struct call_arc *arc = call_tree_add_arc(tree, wanted);
     uint64_t key = (uint64_t)bank << 32 | arc->id;
-    struct call_node *root = map_get_pointer(&tree->roots, key);
+    size_t number = map_get(&tree->roots_by_arc, key);
 
-    if (!root) {
-        root = add_node(tree, NULL, arc);
-        root->distinct_functions = 1;
-        root->root_bank = bank;
-        root->bank = bank_after(tree, bank, arc->callee);
-        map_put_pointer(&tree->roots, key, root);
-    }
+    if (number)
+        return call_tree_node(tree, tree->roots.items[number - 1].node);
+
+    struct call_node *root =
+        add_node(tree, arc, (struct node_links){ NODE_NONE, NODE_NONE, .root = tree->roots.count, .arc = arc->id });
+    root->root_bank = bank;
+    root->bank = bank_after(tree, bank, arc->callee);
+
+    wanted.site = 0;
+    const struct call_arc *shared_arc = call_tree_add_arc(tree, wanted);
+    *ARRAY_PUSH(&tree->roots) = (struct call_root){ root->id, arc->site, shared_arc };
+    map_put(&tree->roots_by_arc, key, tree->roots.count);
+    map_put(&tree->root_counts, shared_arc->id, map_get(&tree->root_counts, shared_arc->id) + 1);
     return root;
 }
 
-static struct call_node *truncated_root(struct call_tree *tree, enum count_bank root_bank, enum count_bank bank)
+static bool is_on_path(const struct call_tree *tree, uint32_t id)
 {
-    struct call_node **root = &tree->truncated[root_bank][bank];
-
-    if (!*root) {
-        *root = add_node(tree, NULL, NULL);
-        (*root)->root_bank = root_bank;
-        (*root)->bank = bank;
-    }
-    return *root;
+    uint32_t depth = tree->links[id].depth;
+    return depth < tree->path.steps.count && tree->path.steps.items[depth].node == id;
 }
 
-/* The innermost node on the path that is in the function, or null. */
-static struct call_node *find_on_path(struct call_node *node, uint32_t function)
+/* Makes the path end at the node. */
+static void move_path(struct call_tree *tree, uint32_t id)
 {
-    while (node && node->arc->callee != function)
-        node = node->parent;
+    struct call_path *path = &tree->path;
+    size_t length = tree->links[id].depth + 1, shared = length;
+
+    while (path->steps.capacity < length)
+        path->steps.items = array_double(path->steps.items, &path->steps.capacity, sizeof *path->steps.items);
+    for (; id != NODE_NONE && !is_on_path(tree, id); id = tree->links[id].parent)
+        path->steps.items[--shared].node = id;
+    call_path_shorten(path, shared);
+    for (size_t depth = shared; depth < length; depth++) {
+        uint32_t node = path->steps.items[depth].node;
+        call_path_extend(path, node, call_tree_node(tree, node)->arc);
+    }
+}
+
+struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
+{
+    uint32_t source = from->context, parent = source, tag = arc->id;
+
+    if (arc->passes_on) {
+        struct call_arc *in = call_tree_node(tree, source)->arc;
+        if (call_arc_may_be_passed_on(in) && in->kind != ARC_ROOT) {
+            parent = tree->links[source].parent;
+            arc = call_arcs_join(&tree->arcs, in, arc);
+        }
+    }
+    move_path(tree, parent);
+
+    struct node_links links = { parent, source, tree->path.steps.count, tree->links[parent].root, arc->id };
+    struct call_node *node = add_node(tree, arc, links);
+    node->tag = tag;
+    node->root_bank = from->root_bank;
+    node->bank = bank_after(tree, call_tree_node(tree, parent)->bank, arc->callee);
+    node->nesting = call_path_nesting(&tree->path, arc);
+    put_in_bucket(tree, node, source);
+
+    /* A stub's node is never collapsed, since it has to know the arc that it came by. */
+    const struct path_step *ancestor = call_path_find(&tree->path, arc);
+    if (ancestor && ancestor->distinct_functions == call_path_distinct_functions(&tree->path) &&
+        !call_arc_may_be_passed_on(arc)) {
+        node->context = ancestor->node;
+        node->row = row_of(tree, ancestor->node);
+    }
     return node;
-}
-
-/* Such a node is never folded, since it has to know the arc that it came by. */
-static bool may_pass_on(const struct call_arc *arc)
-{
-    return arc && (arc->callee_role == ROLE_STUB || arc->callee_role == ROLE_BINDER);
-}
-
-static struct call_node *add_child(struct call_tree *tree, struct call_node *parent, struct call_arc *arc)
-{
-    struct call_node *child = add_node(tree, parent, arc);
-
-    child->root_bank = parent->root_bank;
-    child->bank = bank_after(tree, parent->bank, arc->callee);
-    if (may_pass_on(arc)) {
-        child->distinct_functions = parent->distinct_functions + 1;
-    } else if (!parent->arc) {
-        child->context = truncated_root(tree, child->root_bank, child->bank);
-    } else {
-        struct call_node *ancestor = find_on_path(parent, arc->callee);
-        child->distinct_functions = parent->distinct_functions + !ancestor;
-        if (ancestor && ancestor->distinct_functions == parent->distinct_functions)
-            child->context = ancestor;
-    }
-    child->context_key = child->context->context_key;
-    return child;
-}
-
-/* `parent` is its own context. */
-static struct call_node *find_or_add_child(struct call_tree *tree, struct call_node *parent, struct call_arc *arc)
-{
-    struct call_node *child = child_table_find(&arc->children, parent->context_key);
-    if (child)
-        return child;
-
-    if (tree->nodes.count >= tree->max_nodes && parent->arc)
-        child = find_or_add_child(tree, truncated_root(tree, parent->root_bank, parent->bank), arc);
-    else
-        child = add_child(tree, parent, arc);
-    child_table_add(&arc->children, parent->context_key, child);
-    return child;
-}
-
-/* Joins the arc into a stub with the one out of it. */
-static struct call_arc *join_arcs(struct call_tree *tree, const struct call_arc *in, const struct call_arc *out)
-{
-    struct call_arc joined = *out;
-
-    joined.caller = in->caller;
-    joined.site = in->site;
-    joined.passes_on = false;
-    if (in->kind != ARC_TAIL_CALL && out->kind != ARC_CALL)
-        joined.kind = in->kind;
-    return call_tree_add_arc(tree, joined);
 }
 
 struct call_node *call_tree_child(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
 {
-    if (!arc->passes_on || !may_pass_on(from->arc) || !from->parent)
-        return find_or_add_child(tree, from->context, arc);
-
-    struct call_node *child = child_table_find(&arc->children, from->context_key);
-    if (!child) {
-        child = find_or_add_child(tree, from->parent, join_arcs(tree, from->arc, arc));
-        child_table_add(&arc->children, from->context_key, child);
-    }
-    return child;
+    struct call_node *child = call_tree_find(from, arc);
+    return child ? child : call_tree_add(tree, from, arc);
 }
 
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
                                        enum count_bank root_bank, struct map *copies)
 {
-    ARRAY(struct call_node *) path = { 0 };
+    ARRAY(uint32_t) missing = { 0 };
     struct call_node *copy = NULL;
 
-    for (; node && !copy; node = node->parent) {
-        copy = node->arc ? map_get_pointer(copies, node->id) : truncated_root(tree, root_bank, root_bank);
+    for (uint32_t id = node->id; id != NODE_NONE && !copy; id = tree->links[id].source) {
+        copy = map_get_pointer(copies, id);
         if (!copy)
-            *ARRAY_PUSH(&path) = node;
+            *ARRAY_PUSH(&missing) = id;
     }
-    while (path.count > 0) {
-        const struct call_node *original = path.items[--path.count];
+    while (missing.count > 0) {
+        const struct call_node *original = call_tree_node(tree, missing.items[--missing.count]);
         if (copy) {
-            copy = call_tree_child(tree, copy, original->arc);
+            copy = call_tree_child(tree, copy, tree->arcs.by_id.items[original->tag]);
         } else {
             struct call_arc root = *original->arc;
             root.site = thread;
@@ -199,33 +272,6 @@ struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node 
         }
         map_put_pointer(copies, original->id, copy);
     }
-    ARRAY_FREE(&path);
+    ARRAY_FREE(&missing);
     return copy;
-}
-
-static void clear_node(struct call_node *node)
-{
-    node->self = (struct cost){ 0 };
-    node->entries = 0;
-    if (node->events)
-        *node->events = (struct timing_events){ 0 };
-}
-
-/* An engine may make a node for a slide that then runs nothing, so only time makes one of those reached. */
-void call_tree_mark_reached(struct call_tree *tree)
-{
-    ARRAY_FOR_EACH (item, &tree->nodes) {
-        struct call_node *node = *item;
-        if (node->bank != BANK_COUNTED)
-            clear_node(node);
-        node->is_reached = node->self.instructions > 0 || (node->entries > 0 && node->arc->kind != ARC_SLIDE);
-        for (; node->is_reached && node->parent && !node->parent->is_reached; node = node->parent)
-            node->parent->is_reached = true;
-    }
-}
-
-void call_tree_clear_counts(struct call_tree *tree)
-{
-    ARRAY_FOR_EACH (node, &tree->nodes)
-        clear_node(*node);
 }

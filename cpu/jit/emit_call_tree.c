@@ -2,47 +2,94 @@
 
 #include "cpu/jit/emitter.h"
 
+#define NODE(member) x86_mem(RDX, offsetof(struct call_node, member))
+
+enum {
+    ENTRIES_PER_MOVE =
+        64, /* A power of two. Two busy nodes in one bucket would otherwise change places all the time. */
+};
+
 void emit_charge(struct emitter *e)
 {
-    struct x86_operand self = x86_mem(RDX, offsetof(struct call_node, self));
-
     x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(node));
     x86_vex(e->as, X86_VPSUBQ, XMM0, REGISTER_CHARGED, x86_reg(REGISTER_BUDGET));
-    x86_vex(e->as, X86_VPADDQ, XMM0, XMM0, self);
-    x86_move(e->as, 16, self, x86_reg(XMM0));
+    x86_vex(e->as, X86_VPADDQ, XMM0, XMM0, NODE(self));
+    x86_move(e->as, 16, NODE(self), x86_reg(XMM0));
     x86_move(e->as, 16, x86_reg(REGISTER_CHARGED), x86_reg(REGISTER_BUDGET));
 }
 
+/* The first try of call_tree_find. */
 void emit_node_step(struct emitter *e, struct call_arc *arc)
 {
+    struct code_memory *code = &e->jit->code;
+
     emit_charge(e);
-    x86_move(e->as, 8, x86_reg(R11), x86_imm((intptr_t)arc));
-    x86_move(e->as, 4, x86_reg(RDX), x86_mem(RDX, offsetof(struct call_node, context_key)));
-    x86_move(e->as, 4, x86_reg(RAX), x86_mem(R11, offsetof(struct call_arc, children.offset_mask)));
-    x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_reg(RDX));
-    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_mem(R11, offsetof(struct call_arc, children.entries)));
-    x86_arithmetic(e->as, X86_CMP, 4, x86_reg(RDX), x86_mem(RAX, offsetof(struct child_entry, key)));
-    x86_jump(e->as, X86_NE, code_next_in(&e->jit->code, AREA_COLD));
-    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RAX, offsetof(struct child_entry, node)));
+    x86_move(e->as, 8, x86_reg(RDX), NODE(row));
+    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RDX, call_arc_bucket(arc->id) * sizeof(struct call_node *)));
+    x86_arithmetic(e->as, X86_CMP, 4, NODE(tag), x86_imm(arc->id));
+    x86_jump(e->as, X86_NE, code_next_in(code, AREA_COLD));
 
     const uint8_t *resume = e->as->next;
-    enum code_area area = code_switch(&e->jit->code, AREA_COLD);
+    enum code_area area = code_switch(code, AREA_COLD);
+    x86_move(e->as, 4, x86_reg(RAX), x86_imm(arc->id));
     x86_call(e->as, e->jit->find_child);
     x86_jump(e->as, X86_ALWAYS, resume);
-    code_switch(&e->jit->code, area);
-    x86_op(e->as, X86_INC, 8, X86_NONE, x86_mem(RDX, offsetof(struct call_node, entries)));
+    code_switch(code, area);
+    x86_op(e->as, X86_INC, 8, X86_NONE, NODE(entries));
 }
 
-static void find_child(struct jit *jit)
+static struct call_node *step_in_c(struct tracker *tracker, struct shadow_frame *top, uint32_t arc)
 {
-    struct ir_value *registers = jit->context->registers;
-    const struct shadow_frame *top = (struct shadow_frame *)(registers[RSP].low + sizeof(void *));
-
-    registers[RDX].low =
-        (uintptr_t)call_tree_child(&jit->tracker->tree, top->node, (struct call_arc *)registers[R11].low);
+    return tracker_step(tracker, top, tracker->tree.arcs.by_id.items[arc]);
 }
 
+/* Those that a C function may change, by the System V ABI, and that generated code needs afterwards. */
+static bool must_be_saved(enum x86_register reg)
+{
+    return reg == RCX || reg == RSI || reg == RDI || reg == R8 || reg == R9 || reg == R10 || reg > XMM0;
+}
+
+static void emit_save_or_restore(struct jit *jit, bool saves)
+{
+    for (enum x86_register reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+        struct x86_operand place = x86_at(&jit->context->registers[reg]);
+        if (must_be_saved(reg) || reg == RSP)
+            x86_move(&jit->code.as, x86_is_vector(reg) ? 16 : 8, saves ? place : x86_reg(reg),
+                     saves ? x86_reg(reg) : place);
+    }
+}
+
+/* The C code does no floating point, so MXCSR can stay the guest's. */
+static void emit_step_in_c(struct jit *jit)
+{
+    struct x86_assembler *as = &jit->code.as;
+
+    emit_save_or_restore(jit, true);
+    x86_move(as, 8, x86_reg(RDI), x86_imm((intptr_t)jit->tracker));
+    x86_op(as, X86_LEA, 8, RSI, x86_mem(RSP, sizeof(void *)));
+    x86_move(as, 4, x86_reg(RDX), x86_reg(RAX));
+    x86_move(as, 8, x86_reg(RSP), x86_at(&jit->context->host_stack));
+    x86_move(as, 8, x86_reg(RAX), x86_imm((intptr_t)step_in_c));
+    x86_op(as, X86_CALL_RM, 4, X86_NONE, x86_reg(RAX));
+    x86_move(as, 8, x86_reg(RDX), x86_reg(RAX));
+    emit_save_or_restore(jit, false);
+    x86_return(as, 0);
+}
+
+/* Goes along the bucket from its first node, in RDX. Now and then C does that instead, and puts the child in front. */
 void emit_call_tree_routines(struct jit *jit)
 {
-    jit->find_child = runtime_emit_routine(jit, find_child);
+    struct x86_assembler *as = &jit->code.as;
+    const uint8_t *in_c = as->next;
+
+    emit_step_in_c(jit);
+    jit->find_child = as->next;
+    x86_move(as, 8, x86_reg(RDX), NODE(next));
+    x86_test(as, 8, x86_reg(RDX), x86_reg(RDX));
+    x86_jump(as, X86_E, in_c);
+    x86_arithmetic(as, X86_CMP, 4, NODE(tag), x86_reg(RAX));
+    x86_jump(as, X86_NE, jit->find_child);
+    x86_test(as, 4, NODE(entries), x86_imm(ENTRIES_PER_MOVE - 1));
+    x86_jump(as, X86_E, in_c);
+    x86_return(as, 0);
 }

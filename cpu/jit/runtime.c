@@ -256,7 +256,7 @@ static const uint8_t *emit_leave(struct jit *jit, bool has_base_pinning)
 }
 
 /* The C code that these reach does its floating point in integers, so MXCSR can stay the guest's. */
-const uint8_t *runtime_emit_routine(struct jit *jit, void (*function)(struct jit *))
+static const uint8_t *emit_routine(struct jit *jit, void (*function)(struct jit *))
 {
     struct x86_assembler *as = &jit->code.as;
     const uint8_t *start = as->next;
@@ -279,7 +279,7 @@ void runtime_start(struct jit *jit)
     emit_enter(jit);
     jit->leave = emit_leave(jit, false);
     jit->leave_with_base_pinning = emit_leave(jit, true);
-    jit->slow_op = runtime_emit_routine(jit, run_slow_op);
+    jit->slow_op = emit_routine(jit, run_slow_op);
     emit_call_tree_routines(jit);
 
     struct site plain_return = { SITE_ARRIVAL, .has_base_pinning = true, .target_is_computed = true };

@@ -36,7 +36,7 @@ struct jit {
     const uint8_t *leave, *leave_with_base_pinning;
     const uint8_t *no_code; /* Leaves at SITE_NO_CODE. */
     const uint8_t *slow_op;
-    const uint8_t *find_child; /* From the top frame's node and the arc in R11, to the child in RDX. */
+    const uint8_t *find_child; /* For emit_node_step, when a bucket's first node is not the child. */
 
     struct jit_store store;
     ARRAY(struct region *) regions; /* Dropped ones too. */
@@ -69,9 +69,6 @@ struct site runtime_run(struct jit *jit, const uint8_t *entry, struct shadow_sta
 /* Tells the watcher of the code emitted between two calls, the first of which gives `since`. */
 struct code_marks runtime_mark_code(const struct jit *jit);
 void runtime_report_code(const struct jit *jit, const struct block *block, struct code_marks since);
-
-/* Code to call, which saves every register in the context around a C function. */
-const uint8_t *runtime_emit_routine(struct jit *jit, void (*function)(struct jit *));
 
 /* Adds a site, and gives its number. */
 uint32_t runtime_add_site(struct jit *jit, struct site site);

@@ -36,10 +36,13 @@ static json_t *function_value(const struct diff *diff, uint32_t row)
     const struct comparison *c = &diff->comparison;
     const struct compared_function *function = &c->functions.items[row];
     const char *object = function->object[0] ? function->object : c->profiles[NEW]->objects.items[0].name;
+    json_t *value =
+        json_pack("{s:s, s:o, s:s, s:o, s:o, s:o}", "name", function->name, "object", json_text(object), "status",
+                  diff_fate(function) ? diff_fate(function) : "changed", "calls", both_values(function->calls), "self",
+                  both_costs(diff, c->self, row), "inclusive", both_costs(diff, c->inclusive, row));
 
-    return json_pack("{s:s, s:o, s:s, s:o, s:o, s:o}", "name", function->name, "object", json_text(object), "status",
-                     diff_fate(function) ? diff_fate(function) : "changed", "calls", both_values(function->calls),
-                     "self", both_costs(diff, c->self, row), "inclusive", both_costs(diff, c->inclusive, row));
+    json_mark_inexact(value, function->has_inexact_inclusive ? INEXACT_INCLUSIVE : EXACT);
+    return value;
 }
 
 void diff_write_json(const struct diff *diff, FILE *out)
@@ -104,18 +107,20 @@ void diff_write_junit(const struct diff *diff, FILE *out)
 }
 
 struct old_flame {
-    const uint64_t *costs;
+    const struct old_stack *stacks;
     size_t event;
 };
 
 static uint32_t describe_change(const void *context, const struct stacks *stacks, uint32_t node, FILE *tooltip)
 {
     const struct old_flame *flame = context;
-    uint64_t old = flame->costs[node], new = cost_row(&stacks->inclusive, node)[flame->event];
+    const struct old_stack *was = &flame->stacks[node];
+    uint64_t old = was->cost, new = cost_row(&stacks->inclusive, node)[flame->event];
+    bool is_inexact = stacks->nodes.items[node].is_inexact;
 
-    fprintf(tooltip, "%s, was %s: %s (%s)", grouped(new).text, grouped(old).text, change_amount(old, new).text,
-            change_percent(old, new).text);
-    return change_colour(old, new);
+    fprintf(tooltip, "%s, was %s: %s%s (%s)", marked(new, is_inexact).text, marked(old, was->is_inexact).text,
+            mark_if(is_inexact || was->is_inexact), change_amount(old, new).text, change_percent(old, new).text);
+    return was->colour;
 }
 
 void diff_write_svg(const struct diff *diff, FILE *out)
@@ -130,11 +135,11 @@ void diff_write_svg(const struct diff *diff, FILE *out)
 
     graph_init(&graph, c->profiles[NEW]);
     stacks_init(&stacks, &graph, STACKS_BY_NAME);
-    uint64_t *costs = comparison_old_costs(c, &stacks, diff->event);
+    struct old_stack *old_stacks = comparison_old_stacks(c, &stacks, diff->event);
     svg_write_flame(&(struct svg_flame){ &stacks, diff->event, c->profiles[NEW]->objects.items[0].name, subtitle,
-                                         describe_change, &(struct old_flame){ costs, diff->event } },
+                                         describe_change, &(struct old_flame){ old_stacks, diff->event } },
                     out);
-    free(costs);
+    free(old_stacks);
     stacks_free(&stacks);
     graph_free(&graph);
     free(subtitle);

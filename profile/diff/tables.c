@@ -7,12 +7,12 @@
 #include "profile/text/table.h"
 #include "support/alloc.h"
 
-static void add_change(struct table *table, uint64_t old, uint64_t new)
+static void add_change(struct table *table, uint64_t old, uint64_t new, bool is_inexact)
 {
     enum style style = new > old ? STYLE_HOT : new < old ? STYLE_SOURCE : STYLE_FAINT;
 
-    table_add(table, style, "%s", change_amount(old, new).text);
-    table_add(table, style, "%s", change_percent(old, new).text);
+    table_add(table, style, "%s%s", mark_if(is_inexact), change_amount(old, new).text);
+    table_add(table, style, "%s%s", mark_if(is_inexact), change_percent(old, new).text);
 }
 
 static void add_change_columns(struct table *table, const char *first)
@@ -36,7 +36,7 @@ static struct table totals_table(const struct diff *diff)
         table_add(&table, STYLE_PLAIN, "%s", diff_event_name(diff, event));
         table_add_count(&table, old);
         table_add_count(&table, new);
-        add_change(&table, old, new);
+        add_change(&table, old, new, false);
     }
     return table;
 }
@@ -57,9 +57,9 @@ static struct table functions_table(const struct diff *diff)
     for (size_t i = 0; i < diff->shown; i++) {
         uint32_t row = diff->changed.items[i];
         const struct compared_function *function = &c->functions.items[row];
-        add_change(&table, cost_row(&c->self[OLD], row)[diff->event], cost_row(&c->self[NEW], row)[diff->event]);
+        add_change(&table, cost_row(&c->self[OLD], row)[diff->event], cost_row(&c->self[NEW], row)[diff->event], false);
         add_change(&table, cost_row(&c->inclusive[OLD], row)[diff->event],
-                   cost_row(&c->inclusive[NEW], row)[diff->event]);
+                   cost_row(&c->inclusive[NEW], row)[diff->event], function->has_inexact_inclusive);
         table_add_count(&table, function->calls[OLD]);
         table_add_count(&table, function->calls[NEW]);
         if (diff_fate(function))
@@ -82,7 +82,7 @@ static struct table limits_table(const struct diff *diff)
         table_add(&table, STYLE_PLAIN, "%s", limit->text);
         table_add_count(&table, limit->values[OLD]);
         table_add_count(&table, limit->values[NEW]);
-        add_change(&table, limit->values[OLD], limit->values[NEW]);
+        add_change(&table, limit->values[OLD], limit->values[NEW], false);
         table_add(&table, limit->is_exceeded ? STYLE_HOT : STYLE_PLAIN, limit->is_exceeded ? "EXCEEDED" : "ok");
         table_add(&table, STYLE_PLAIN, "%s", limit->subject);
     }

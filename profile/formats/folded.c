@@ -3,37 +3,42 @@
 
 #include "profile/report.h"
 #include "profile/stacks.h"
+#include "support/alloc.h"
+#include "support/writer.h"
 
 /* Rust's array types have semicolons. */
-static void write_name(const char *name, FILE *out)
+static void add_name(byte_list *line, const char *name)
 {
-    for (; *name; name++) {
-        if (*name == ';')
-            fputs_unlocked("\\x3b", out);
-        else
-            fputc_unlocked(*name, out);
+    for (const char *semicolon; (semicolon = strchr(name, ';')); name = semicolon + 1) {
+        writer_bytes(line, name, semicolon - name);
+        writer_bytes(line, "\\x3b", strlen("\\x3b"));
     }
+    writer_bytes(line, name, strlen(name));
 }
 
+/* A line is its parent's with one more name, and deep stacks of C++ names make that long, so it is built only once. */
 void report_write_folded(const struct report *report, FILE *out)
 {
-    ARRAY(uint32_t) path = { 0 };
+    byte_list line = { 0 };
     struct stacks stacks;
 
     stacks_init(&stacks, &report->graph, STACKS_BY_NAME);
+    size_t *lengths = alloc_zeroed(stacks.nodes.count, sizeof *lengths);
     for (uint32_t row = 1; row < stacks.nodes.count; row++) {
         uint64_t cost = cost_row(&stacks.self, row)[report->options.event];
-        path.count = stacks.nodes.items[row].depth - 1;
-        *ARRAY_PUSH(&path) = row;
-        if (cost == 0)
-            continue;
+        uint32_t parent = stacks.nodes.items[row].parent;
 
-        ARRAY_FOR_EACH (frame, &path) {
-            write_name(stacks_name(&stacks, *frame), out);
-            fputc_unlocked(*frame == row ? ' ' : ';', out);
+        line.count = lengths[parent];
+        if (parent != 0)
+            *ARRAY_PUSH(&line) = ';';
+        add_name(&line, stacks_name(&stacks, row));
+        lengths[row] = line.count;
+        if (cost > 0) {
+            fwrite(line.items, 1, line.count, out);
+            fprintf(out, " %" PRIu64 "\n", cost);
         }
-        fprintf(out, "%" PRIu64 "\n", cost);
     }
-    ARRAY_FREE(&path);
+    free(lengths);
+    ARRAY_FREE(&line);
     stacks_free(&stacks);
 }

@@ -204,6 +204,8 @@ static void put_arcs(struct gmon *g)
         if (node->arc != PROFILE_NONE)
             counts[node->arc] += node->entries;
     }
+    ARRAY_FOR_EACH (row, &profile->ledger.rows)
+        counts[row->arc] += row->entries;
     ARRAY_FOR_EACH (arc, &profile->arcs) {
         if (arc_is_call(arc) && is_in_object(g, arc->caller) && is_in_object(g, arc->callee))
             put_arc(g, arc, counts[arc - profile->arcs.items]);

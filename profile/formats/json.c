@@ -65,6 +65,7 @@ static json_t *function_value(const struct graph *graph, uint32_t row)
     json_object_set_new(value, "calls", json_integer(graph->functions[row].calls));
     json_object_set_new(value, "self", json_costs(profile, &graph->self, row));
     json_object_set_new(value, "inclusive", json_costs(profile, &graph->inclusive, row));
+    json_mark_inexact(value, function->precision);
     return value;
 }
 
@@ -83,6 +84,7 @@ static json_t *edge_value(const struct graph *graph, size_t row)
         json_object_set_new(value, "recursive_calls", json_integer(edge->recursive_calls));
     }
     json_object_set_new(value, "inclusive", json_costs(graph->profile, &graph->edge_inclusive, row));
+    json_mark_inexact(value, edge->precision);
     return value;
 }
 
@@ -173,6 +175,7 @@ static json_t *breakdown_row_value(const struct graph *graph, const struct break
         json_object_set_new(value, "taken", pc->is_branch ? json_integer(pc->taken) : json_null());
     }
     json_object_set_new(value, "self", json_costs(profile, &breakdown->costs, row));
+    json_mark_inexact(value, breakdown->is_inexact[row] ? INEXACT_ALL : EXACT);
     return value;
 }
 
@@ -204,6 +207,7 @@ static json_t *part_functions_value(const struct report *report, const struct sp
         json_object_set_new(value, "calls", json_integer(function->calls));
         json_object_set_new(value, "self", json_costs(report->profile, &part->self, *row));
         json_object_set_new(value, "inclusive", json_costs(report->profile, &part->inclusive, *row));
+        json_mark_inexact(value, function->precision);
         json_array_append_new(functions, value);
     }
     ARRAY_FREE(&ranking.rows);
@@ -232,6 +236,7 @@ static void write_parts(const struct report *report, enum report_unit kind, FILE
     for (size_t row = 0; row < split.count; row++) {
         json_t *value = part_value(graph->profile, kind, row);
         json_object_set_new(value, "totals", json_costs(graph->profile, &split.totals, row));
+        json_mark_inexact(value, split.parts[row].has_inexact_totals ? INEXACT_ALL : EXACT);
         if (kind == report->options.unit)
             json_object_set_new(value, "functions", part_functions_value(report, &split.parts[row]));
         write_row(row, value, out);
@@ -292,7 +297,10 @@ void report_write_json(const struct report *report, FILE *out)
     write_member("timing", json_text(profile->run.timing), out);
     write_member("ending", ending_value(&profile->run), out);
     write_member("totals", json_costs(profile, &report->graph.total, 0), out);
+    if (profile->has_inexact_totals)
+        write_member("inexact", json_pack("[s]", "totals"), out);
     write_member("guesses", json_integer(profile->guesses), out);
+    write_member("folded", json_costs(profile, &report->graph.folded, 0), out);
     write_member("truncated", json_costs(profile, &report->graph.truncated, 0), out);
     write_member("outside_inputs", outside_inputs_value(profile), out);
     if (profile->stacks.count > 0)

@@ -29,3 +29,29 @@ void json_write_file(json_t *value, FILE *out)
     fputc('\n', out);
     json_decref(value);
 }
+
+void json_mark_inexact(json_t *object, enum precision precision)
+{
+    static const struct {
+        const char *key;
+        enum precision from;
+    } figures[] = {
+        { "totals", INEXACT_ALL },
+        { "calls", INEXACT_ALL },
+        { "count", INEXACT_ALL },
+        { "tail_calls", INEXACT_ALL },
+        { "recursive_calls", INEXACT_INCLUSIVE },
+        { "self", INEXACT_ALL },
+        { "inclusive", INEXACT_INCLUSIVE },
+    };
+
+    if (precision == EXACT)
+        return;
+
+    json_t *keys = json_array();
+    for (size_t i = 0; i < COUNT(figures); i++) {
+        if (precision >= figures[i].from && json_object_get(object, figures[i].key))
+            json_array_append_new(keys, json_string(figures[i].key));
+    }
+    json_object_set_new(object, "inexact", keys);
+}

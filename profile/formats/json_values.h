@@ -13,3 +13,6 @@ json_t *json_costs(const struct profile *profile, const struct cost_table *table
 
 /* Writes a whole file, and releases the value. */
 void json_write_file(json_t *value, FILE *out);
+
+/* Unless all of an object's figures are exact, adds the key `inexact` with those of its keys that are not. */
+void json_mark_inexact(json_t *object, enum precision precision);

@@ -3,6 +3,7 @@
  *
  * A sample has both a stack and an instruction, but we count by each alone. So a function's instructions are dealt out
  * to its stacks in order. Sums by stack and sums by line are then both exact; only the two together mean nothing.
+ * What is left of the instructions is dealt out to the folded stacks in the same way, below a frame [folded].
  */
 #include <string.h>
 #include <zlib.h>
@@ -55,6 +56,13 @@ enum {
     CHUNK_SIZE = 1 << 16,
 };
 
+/* These come after the profile's functions. */
+enum {
+    TRUNCATED_FRAME,
+    FOLDED_FRAME,
+    EXTRA_FRAME_COUNT,
+};
+
 struct pprof {
     const struct graph *graph;
     const struct profile *profile;
@@ -63,9 +71,12 @@ struct pprof {
     protobuf file, inner, innermost; /* What is not compressed yet, and scratch for the messages inside it. */
     uint64_t string_count, location_count;
     uint64_t *call_sites; /* For each arc, its location. */
-    uint64_t truncated;   /* The location of that frame. */
+    uint64_t
+        first_function; /* The location of its start. Those of the others follow, and of [truncated] and [folded]. */
+    protobuf callers;   /* The locations of the stack that is being dealt to. */
     struct cost_table pc_left;
-    struct cost_table next_pc; /* For each function and event, the first of its instructions that has any left. */
+    struct cost_table
+        next_pc; /* By function and event, the first instruction that has any left. A last row is for all. */
 };
 
 static void compress_pending(struct pprof *p, int flush)
@@ -137,7 +148,6 @@ static struct origin outermost_origin(const struct profile *profile, uint32_t pl
     return origin_of(profile, lines_outermost(&profile->lines, place));
 }
 
-/* The row after the last function stands for the callers that were truncated. */
 static void add_functions(struct pprof *p)
 {
     const struct profile *profile = p->profile;
@@ -152,7 +162,8 @@ static void add_functions(struct pprof *p)
         for (size_t event = 0; event < profile->events.count; event++)
             cost_row(&p->next_pc, row)[event] = first;
     }
-    add_function(p, profile->functions.count, TRUNCATED_NAME, NULL);
+    add_function(p, profile->functions.count + TRUNCATED_FRAME, TRUNCATED_NAME, NULL);
+    add_function(p, profile->functions.count + FOLDED_FRAME, FOLDED_NAME, NULL);
     free(shares_name);
 }
 
@@ -181,18 +192,34 @@ static void add_locations(struct pprof *p)
             p->call_sites[arc - profile->arcs.items] =
                 add_location(p, arc->caller, arc->site, profile_place_at(profile, arc->caller, arc->site));
     }
-    p->truncated = add_location(p, profile->functions.count, 0, LINES_NONE);
+    p->first_function = p->location_count + 1;
+    for (uint32_t row = 0; row < profile->functions.count + EXTRA_FRAME_COUNT; row++)
+        add_location(p, row, row < profile->functions.count ? profile->functions.items[row].start : 0, LINES_NONE);
 }
 
-static void add_sample(struct pprof *p, const struct profile_node *node, size_t pc, const uint64_t *values)
+/* The location in a node's parent that it was called from. A folded node has no one site. */
+static uint64_t called_from(const struct pprof *p, const struct profile_node *node)
 {
-    const struct profile_node *nodes = p->profile->nodes.items;
+    uint32_t caller = profile_node_function(p->profile, node->parent);
 
+    if (caller == PROFILE_NONE)
+        return p->first_function + p->profile->functions.count + TRUNCATED_FRAME;
+    return node->arc == PROFILE_NONE ? p->first_function + caller : p->call_sites[node->arc];
+}
+
+static void list_callers(struct pprof *p, const struct profile_node *node)
+{
+    p->callers.count = 0;
+    if (node->arc == PROFILE_NONE)
+        protobuf_put_varint(&p->callers, p->first_function + p->profile->functions.count + FOLDED_FRAME);
+    for (; node->parent != PROFILE_NONE; node = &p->profile->nodes.items[node->parent])
+        protobuf_put_varint(&p->callers, called_from(p, node));
+}
+
+static void add_sample(struct pprof *p, size_t pc, const uint64_t *values)
+{
     protobuf_put_varint(&p->innermost, pc + 1);
-    for (; node->parent != PROFILE_NONE; node = &nodes[node->parent]) {
-        bool is_known = node->arc != PROFILE_NONE && nodes[node->parent].arc != PROFILE_NONE;
-        protobuf_put_varint(&p->innermost, is_known ? p->call_sites[node->arc] : p->truncated);
-    }
+    writer_bytes(&p->innermost, p->callers.items, p->callers.count);
     protobuf_put_message(&p->inner, SAMPLE_LOCATIONS, &p->innermost);
     for (size_t event = 0; event < p->profile->events.count; event++)
         protobuf_put_varint(&p->innermost, values[event]);
@@ -202,14 +229,13 @@ static void add_sample(struct pprof *p, const struct profile_node *node, size_t 
         compress_pending(p, Z_NO_FLUSH);
 }
 
-/* The first of the function's instructions that has any of a wanted event left; SIZE_MAX if there is none. */
-static size_t next_pc_to_deal(struct pprof *p, uint32_t function, const uint64_t *wanted)
+/* The first instruction before `end` that has any of a wanted event left; SIZE_MAX if there is none. */
+static size_t next_pc_to_deal(struct pprof *p, uint64_t *next_pcs, size_t end, const uint64_t *wanted)
 {
-    const struct profile *profile = p->profile;
-    size_t end = profile_first_pc(profile, function + 1, 0), first = SIZE_MAX;
+    size_t first = SIZE_MAX;
 
-    for (size_t event = 0; event < profile->events.count; event++) {
-        uint64_t *pc = &cost_row(&p->next_pc, function)[event];
+    for (size_t event = 0; event < p->profile->events.count; event++) {
+        uint64_t *pc = &next_pcs[event];
         while (*pc < end && cost_row(&p->pc_left, *pc)[event] == 0)
             ++*pc;
         if (wanted[event] > 0 && *pc < end)
@@ -218,24 +244,39 @@ static size_t next_pc_to_deal(struct pprof *p, uint32_t function, const uint64_t
     return first;
 }
 
+/* A folded node takes the instructions of any function. `wanted` and `dealt` are scratch. */
+static void deal_to_node(struct pprof *p, uint32_t node, uint64_t *wanted, uint64_t *dealt)
+{
+    const struct profile *profile = p->profile;
+    uint32_t function = profile_node_function(profile, node);
+    uint64_t *next_pcs = cost_row(&p->next_pc, MIN(function, profile->functions.count));
+    size_t end = function == PROFILE_NONE ? profile->pcs.count : profile_first_pc(profile, function + 1, 0);
+
+    memcpy(wanted, cost_row(&profile->node_costs, node), profile->events.count * sizeof *wanted);
+    list_callers(p, &profile->nodes.items[node]);
+    for (size_t pc; (pc = next_pc_to_deal(p, next_pcs, end, wanted)) != SIZE_MAX;) {
+        for (size_t event = 0; event < profile->events.count; event++) {
+            dealt[event] = MIN(wanted[event], cost_row(&p->pc_left, pc)[event]);
+            wanted[event] -= dealt[event];
+            cost_row(&p->pc_left, pc)[event] -= dealt[event];
+        }
+        add_sample(p, pc, dealt);
+    }
+}
+
 static void add_samples(struct pprof *p)
 {
     const struct profile *profile = p->profile;
     size_t events = profile->events.count;
     uint64_t *wanted = alloc_zeroed(events, sizeof *wanted), *dealt = alloc_zeroed(events, sizeof *dealt);
 
-    ARRAY_FOR_EACH (node, &profile->nodes) {
-        if (node->arc == PROFILE_NONE)
-            continue;
-        memcpy(wanted, cost_row(&profile->node_costs, node - profile->nodes.items), events * sizeof *wanted);
-        for (size_t pc; (pc = next_pc_to_deal(p, profile->arcs.items[node->arc].callee, wanted)) != SIZE_MAX;) {
-            for (size_t event = 0; event < events; event++) {
-                dealt[event] = MIN(wanted[event], cost_row(&p->pc_left, pc)[event]);
-                wanted[event] -= dealt[event];
-                cost_row(&p->pc_left, pc)[event] -= dealt[event];
-            }
-            add_sample(p, node, pc, dealt);
-        }
+    for (uint32_t node = 0; node < profile->nodes.count; node++) {
+        if (profile->nodes.items[node].arc != PROFILE_NONE)
+            deal_to_node(p, node, wanted, dealt);
+    }
+    for (uint32_t node = 0; node < profile->nodes.count; node++) {
+        if (profile_node_is_folded(profile, node))
+            deal_to_node(p, node, wanted, dealt);
     }
     free(dealt);
     free(wanted);
@@ -257,7 +298,7 @@ void report_write_pprof(const struct report *report, FILE *out)
         .gzip.zalloc = allocate_for_zlib,
         .call_sites = alloc_zeroed(profile->arcs.count, sizeof *p.call_sites),
         .pc_left = cost_table_create(profile->pcs.count, profile->events.count),
-        .next_pc = cost_table_create(profile->functions.count, profile->events.count),
+        .next_pc = cost_table_create(profile->functions.count + 1, profile->events.count),
     };
 
     for (size_t row = 0; row < profile->pcs.count; row++)
@@ -275,6 +316,7 @@ void report_write_pprof(const struct report *report, FILE *out)
     ARRAY_FREE(&p.file);
     ARRAY_FREE(&p.inner);
     ARRAY_FREE(&p.innermost);
+    ARRAY_FREE(&p.callers);
     free(p.call_sites);
     free(p.pc_left.values);
     free(p.next_pc.values);

@@ -106,11 +106,12 @@ static uint32_t describe_cost(const void *context, const struct stacks *stacks, 
 {
     const struct report *report = context;
     uint64_t cost = cost_row(&stacks->inclusive, node)[report->options.event];
+    bool is_inexact = stacks->nodes.items[node].is_inexact;
 
-    fprintf(tooltip, "%s ", grouped(cost).text);
+    fprintf(tooltip, "%s ", marked(cost, is_inexact).text);
     xml_write_text(report->profile->events.items[report->options.event], tooltip);
     fprintf(tooltip, " (%.2f%%), %s calls", percent_of(cost, report_total(report)),
-            grouped(stacks->nodes.items[node].calls).text);
+            marked(stacks->nodes.items[node].calls, is_inexact).text);
     return flame_colour(stacks, node);
 }
 

@@ -7,11 +7,11 @@ enum {
     MAX_DEPTH = 200, /* Deeper frames are left out. */
 };
 
-typedef ARRAY(uint32_t) function_path;
+typedef ARRAY(uint32_t) row_path;
 
 struct track {
-    function_path open; /* The slices that have begun, outermost first. */
-    uint64_t end;       /* Of its last span. */
+    row_path open; /* The functions of the slices that have begun, outermost first. */
+    uint64_t end;  /* Of its last span. */
 };
 
 struct trace {
@@ -61,13 +61,13 @@ static void end_slices(struct trace *trace, uint32_t thread, struct track *track
         write_edge(trace, thread, track->end, NULL);
 }
 
-/* Innermost first. PROFILE_NONE stands for what is not known. */
-static function_path find_path(const struct profile *profile, uint32_t node)
+/* Nodes, innermost first. Where nothing was counted it is PROFILE_NONE alone. */
+static row_path find_path(const struct profile *profile, uint32_t node)
 {
-    function_path path = { 0 };
+    row_path path = { 0 };
 
     do {
-        *ARRAY_PUSH(&path) = profile_node_function(profile, node);
+        *ARRAY_PUSH(&path) = node;
         node = node == PROFILE_NONE ? node : profile->nodes.items[node].parent;
     } while (node != PROFILE_NONE);
     return path;
@@ -75,19 +75,19 @@ static function_path find_path(const struct profile *profile, uint32_t node)
 
 static void write_span(struct trace *trace, struct track *track, const struct profile_span *span)
 {
-    function_path path = find_path(trace->report->profile, span->node);
+    const struct profile *profile = trace->report->profile;
+    row_path path = find_path(profile, span->node);
 
     if (span->start != track->end)
         end_slices(trace, span->thread, track, 0);
     for (size_t depth = 0; depth < MIN(path.count, MAX_DEPTH); depth++) {
-        uint32_t function = path.items[path.count - 1 - depth];
+        uint32_t node = path.items[path.count - 1 - depth], function = profile_node_function(profile, node);
         if (depth < track->open.count && track->open.items[depth] == function)
             continue;
         end_slices(trace, span->thread, track, depth);
         write_edge(trace, span->thread, span->start,
-                   function != PROFILE_NONE     ? trace->report->graph.functions[function].label
-                   : span->node == PROFILE_NONE ? UNCOUNTED_NAME
-                                                : TRUNCATED_NAME);
+                   function != PROFILE_NONE ? trace->report->graph.functions[function].label
+                                            : profile_gap_name(profile, node));
         *ARRAY_PUSH(&track->open) = function;
     }
     end_slices(trace, span->thread, track, path.count);

@@ -14,6 +14,12 @@ struct benchmark {
 
 typedef ARRAY(struct benchmark) benchmark_list;
 
+/* Under a name of its own, an inexact figure never joins the series that a service holds to a threshold. */
+static const char *caveat(bool is_inexact)
+{
+    return is_inexact ? " (inexact)" : "";
+}
+
 /* A chart for every function of the C library would help nobody, so functions come only when some are asked for. */
 static benchmark_list list_benchmarks(const struct report *report)
 {
@@ -22,13 +28,17 @@ static benchmark_list list_benchmarks(const struct report *report)
     struct ranking ranking = report_rank_functions(report, &graph->inclusive);
     benchmark_list benchmarks = { 0 };
 
-    *ARRAY_PUSH(&benchmarks) = (struct benchmark){ program, &graph->total, 0 };
+    *ARRAY_PUSH(&benchmarks) =
+        (struct benchmark){ alloc_printf("%s%s", program, caveat(report->profile->has_inexact_totals)), &graph->total,
+                            0 };
     for (size_t i = 0; report->options.chooses_functions && i < ranking.rows.count; i++) {
         uint32_t row = ranking.rows.items[i];
-        *ARRAY_PUSH(&benchmarks) =
-            (struct benchmark){ alloc_printf("%s: %s", program, graph->functions[row].label), &graph->inclusive, row };
+        char *name = alloc_printf("%s: %s%s", program, graph->functions[row].label,
+                                  caveat(profile_precision_of(report->profile, row) != EXACT));
+        *ARRAY_PUSH(&benchmarks) = (struct benchmark){ name, &graph->inclusive, row };
     }
     ARRAY_FREE(&ranking.rows);
+    free(program);
     return benchmarks;
 }
 

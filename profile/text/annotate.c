@@ -59,6 +59,7 @@ static const char *write_function(const struct report *report, struct sources *s
                                   const bool *symbols, FILE *out)
 {
     const struct graph_function *named = &report->graph.functions[function];
+    bool is_inexact = profile_precision_of(report->profile, function) == INEXACT_ALL;
     char *event = text_event_title(report->profile, report->options.event);
     struct table table = { 0 };
     struct code_listing listing;
@@ -66,8 +67,8 @@ static const char *write_function(const struct report *report, struct sources *s
     listing_init(&listing, &report->graph, sources, function, symbols);
     uint64_t whole = cost_of_listing(&listing, report->options.event);
     text_write_title(report, out, "%s%s: %s %s (%.2f%% of the run), %s call%s", symbols ? "Inlined in " : "",
-                     named->label, grouped(whole).text, event, percent_of(whole, report_total(report)),
-                     grouped(named->calls).text, named->calls == 1 ? "" : "s");
+                     named->label, marked(whole, is_inexact).text, event, percent_of(whole, report_total(report)),
+                     marked(named->calls, is_inexact).text, named->calls == 1 ? "" : "s");
     add_columns(report, &table);
     for (size_t row = 0; row < listing.rows.count; row++)
         add_row(report, &table, &listing.rows.items[row], cost_row(&listing.costs, row), whole);

@@ -30,8 +30,8 @@ static void add_edge(const struct report *report, struct table *table, uint32_t 
     char *recursive = describe_part("recursive", edge->recursive_calls, edge->calls);
 
     table_skip(table, 1);
-    table_add_count(table, cost_row(&graph->edge_inclusive, row)[report->options.event]);
-    table_add_count(table, edge->calls);
+    table_add_marked(table, cost_row(&graph->edge_inclusive, row)[report->options.event], edge->precision != EXACT);
+    table_add_marked(table, edge->calls, edge->precision == INEXACT_ALL);
     table_add(table, STYLE_PLAIN, "    %s %s%s%s", relations[is_incoming][edge->calls > 0],
               graph->functions[is_incoming ? edge->caller : edge->callee].label, tail, recursive);
     free(recursive);
@@ -74,10 +74,11 @@ void text_write_call_graph(const struct report *report, struct report_sections s
     add_columns(report, &table);
     table_add_column(&table, COLUMN_NAME, "function");
     ARRAY_FOR_EACH (row, &ranking.rows) {
+        enum precision precision = profile_precision_of(report->profile, *row);
         if (row > ranking.rows.items)
             table_skip(&table, table.columns.count);
-        text_add_cost(report, &table, cost_row(&graph->inclusive, *row));
-        table_add_count(&table, graph->functions[*row].calls);
+        text_add_cost(report, &table, cost_row(&graph->inclusive, *row), precision != EXACT);
+        table_add_marked(&table, graph->functions[*row].calls, precision == INEXACT_ALL);
         table_add(&table, STYLE_HEADING, "%s", graph->functions[*row].label);
         ARRAY_FOR_EACH (edge, &lists[*row].incoming)
             add_edge(report, &table, *edge, true);
@@ -107,9 +108,9 @@ static void add_stack(const struct report *report, struct table *table, const st
     const struct stack_node *node = &stacks->nodes.items[row];
     int level = (int)node->depth - 1;
 
-    text_add_cost(report, table, cost_row(&stacks->inclusive, row));
-    table_add_count(table, node->calls);
-    table_add_count(table, cost_row(&stacks->self, row)[report->options.event]);
+    text_add_cost(report, table, cost_row(&stacks->inclusive, row), node->is_inexact);
+    table_add_marked(table, node->calls, node->is_inexact);
+    table_add_marked(table, cost_row(&stacks->self, row)[report->options.event], node->is_inexact);
     if (level <= MAX_INDENT)
         table_add(table, STYLE_PLAIN, "%*s%s", level, "", stacks_label(stacks, row));
     else

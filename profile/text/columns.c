@@ -24,10 +24,10 @@ void text_add_cost_columns(const struct report *report, struct table *table, con
     free(event);
 }
 
-void text_add_cost(const struct report *report, struct table *table, const uint64_t *costs)
+void text_add_cost(const struct report *report, struct table *table, const uint64_t *costs, bool is_inexact)
 {
     table_add_percent(table, costs[report->options.event], report_total(report));
-    table_add_count(table, costs[report->options.event]);
+    table_add_marked(table, costs[report->options.event], is_inexact);
 }
 
 bool text_is_worth_a_column(const struct report *report, size_t event)
@@ -50,11 +50,11 @@ void text_add_event_columns(const struct report *report, struct table *table)
     }
 }
 
-void text_add_events(const struct report *report, struct table *table, const uint64_t *costs)
+void text_add_events(const struct report *report, struct table *table, const uint64_t *costs, bool is_inexact)
 {
     for (size_t event = 0; event < report->profile->events.count; event++) {
         if (has_own_column(report, event))
-            table_add_count(table, costs[event]);
+            table_add_marked(table, costs[event], is_inexact);
     }
 }
 

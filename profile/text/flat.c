@@ -19,10 +19,12 @@ static void add_function_columns(const struct report *report, struct table *tabl
 static void add_function(const struct report *report, struct table *table, struct split_function function,
                          const uint64_t *self, const uint64_t *inclusive)
 {
-    text_add_cost(report, table, self);
-    text_add_cost(report, table, inclusive);
-    text_add_events(report, table, self);
-    table_add_count(table, function.calls);
+    bool lacks_calls = function.precision == INEXACT_ALL;
+
+    text_add_cost(report, table, self, lacks_calls);
+    text_add_cost(report, table, inclusive, function.precision != EXACT);
+    text_add_events(report, table, self, lacks_calls);
+    table_add_marked(table, function.calls, lacks_calls);
     table_add(table, STYLE_PLAIN, "%s", report->graph.functions[function.function].label);
 }
 
@@ -34,15 +36,18 @@ void text_write_functions(const struct report *report, bool by_inclusive, FILE *
 
     text_write_title(report, out, by_inclusive ? "Functions with their callees" : "Flat profile");
     add_function_columns(report, &table);
-    ARRAY_FOR_EACH (row, &ranking.rows)
-        add_function(report, &table, (struct split_function){ *row, graph->functions[*row].calls },
-                     cost_row(&graph->self, *row), cost_row(&graph->inclusive, *row));
+    ARRAY_FOR_EACH (row, &ranking.rows) {
+        struct split_function function = { *row, profile_precision_of(report->profile, *row),
+                                           graph->functions[*row].calls };
+        add_function(report, &table, function, cost_row(&graph->self, *row), cost_row(&graph->inclusive, *row));
+    }
     text_write_ranked(report, &table, &ranking, out);
 }
 
-static void add_causes(const struct report *report, struct table *table, const uint64_t *costs, const char *label)
+static void add_causes(const struct report *report, struct table *table, const uint64_t *costs, const char *label,
+                       bool is_inexact)
 {
-    table_add_count(table, costs[EVENT_CYCLES]);
+    table_add_marked(table, costs[EVENT_CYCLES], is_inexact);
     for (size_t event = 0; event < report->profile->events.count; event++) {
         if (profile_event_is_cause(report->profile, event))
             table_add_percent(table, costs[event], costs[EVENT_CYCLES]);
@@ -67,9 +72,10 @@ void text_write_causes(const struct report *report, FILE *out)
     }
     table_add_column(&table, COLUMN_NAME, "function");
 
-    add_causes(report, &table, cost_row(&graph->total, 0), "(all)");
+    add_causes(report, &table, cost_row(&graph->total, 0), "(all)", report->profile->has_inexact_totals);
     ARRAY_FOR_EACH (row, &ranking.rows)
-        add_causes(report, &table, cost_row(&graph->self, *row), graph->functions[*row].label);
+        add_causes(report, &table, cost_row(&graph->self, *row), graph->functions[*row].label,
+                   profile_precision_of(report->profile, *row) == INEXACT_ALL);
     text_write_ranked(report, &table, &ranking, out);
 }
 
@@ -128,8 +134,8 @@ void text_write_breakdown(const struct report *report, FILE *out)
     text_add_event_columns(report, &table);
     add_unit_columns(&table, unit);
     ARRAY_FOR_EACH (row, &ranking.rows) {
-        text_add_cost(report, &table, cost_row(&breakdown.costs, *row));
-        text_add_events(report, &table, cost_row(&breakdown.costs, *row));
+        text_add_cost(report, &table, cost_row(&breakdown.costs, *row), breakdown.is_inexact[*row]);
+        text_add_events(report, &table, cost_row(&breakdown.costs, *row), breakdown.is_inexact[*row]);
         add_unit(report, &table, breakdown.rows.items[*row]);
     }
     text_write_ranked(report, &table, &ranking, out);
@@ -178,8 +184,8 @@ void text_write_split(const struct report *report, FILE *out)
     table_add_column(&table, COLUMN_NAME, "");
     for (size_t row = 0; row < split.count; row++) {
         char *name = part_name(report->profile, unit, row);
-        text_add_cost(report, &table, cost_row(&split.totals, row));
-        text_add_events(report, &table, cost_row(&split.totals, row));
+        text_add_cost(report, &table, cost_row(&split.totals, row), split.parts[row].has_inexact_totals);
+        text_add_events(report, &table, cost_row(&split.totals, row), split.parts[row].has_inexact_totals);
         table_add(&table, STYLE_PLAIN, "%s", name);
         free(name);
     }

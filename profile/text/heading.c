@@ -26,16 +26,34 @@ void text_write_ending(const struct report *report, FILE *out)
                        report->profile->objects.items[0].name, endings[run->ending], code);
 }
 
+static void write_lost_stacks(const struct report *report, const char *prefix, FILE *out)
+{
+    const struct terminal *terminal = &report->options.terminal;
+    uint64_t total = cost_row(&report->graph.total, 0)[EVENT_CYCLES];
+    uint64_t folded = cost_row(&report->graph.folded, 0)[EVENT_CYCLES];
+    uint64_t truncated = cost_row(&report->graph.truncated, 0)[EVENT_CYCLES];
+
+    if (folded > 0)
+        terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
+                           "Light stacks with %s cycles (%.2f%%) were folded. Every figure is exact unless it has a ~.",
+                           grouped(folded).text, percent_of(folded, total));
+    if (truncated > 0)
+        terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
+                           "The call tree filled up, so %s cycles (%.2f%%) are missing from callers' inclusive costs. "
+                           "Those have a ~; profile the program again for exact ones.",
+                           grouped(truncated).text, percent_of(truncated, total));
+}
+
 void text_write_totals(const struct report *report, const char *prefix, FILE *out)
 {
     const struct profile *profile = report->profile;
     const struct terminal *terminal = &report->options.terminal;
     const uint64_t *total = cost_row(&report->graph.total, 0);
-    uint64_t truncated = cost_row(&report->graph.truncated, 0)[EVENT_CYCLES];
 
     terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
                        "%s cycles, %s instructions (core %s, model version %u, %s timing)",
-                       grouped(total[EVENT_CYCLES]).text, grouped(total[EVENT_INSTRUCTIONS]).text, profile->run.core,
+                       marked(total[EVENT_CYCLES], profile->has_inexact_totals).text,
+                       marked(total[EVENT_INSTRUCTIONS], profile->has_inexact_totals).text, profile->run.core,
                        profile->run.model_version, profile->run.timing);
     if (profile->idle_cycles > 0)
         terminal_paragraph(terminal, prefix, STYLE_PLAIN, out, "It also slept for %s cycles, %.2f%% of the time.",
@@ -54,10 +72,7 @@ void text_write_totals(const struct report *report, const char *prefix, FILE *ou
         terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
                            "The call tracker had to guess which calls had ended %s time%s.",
                            grouped(profile->guesses).text, profile->guesses == 1 ? "" : "s");
-    if (truncated > 0)
-        terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
-                           "The call tree filled up, so %s cycles (%.2f%%) are missing from callers' inclusive costs.",
-                           grouped(truncated).text, percent_of(truncated, total[EVENT_CYCLES]));
+    write_lost_stacks(report, prefix, out);
 }
 
 void text_write_title(const struct report *report, FILE *out, const char *format, ...)

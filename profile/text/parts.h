@@ -14,12 +14,12 @@ void text_write_ranked(const struct report *report, struct table *table, struct 
 
 /* columns.c. A share of the total and a count, for the event that rows are ranked by. */
 void text_add_cost_columns(const struct report *report, struct table *table, const char *adjective);
-void text_add_cost(const struct report *report, struct table *table, const uint64_t *costs);
+void text_add_cost(const struct report *report, struct table *table, const uint64_t *costs, bool is_inexact);
 /* Causes have a table of their own, and what never happened needs none. */
 bool text_is_worth_a_column(const struct report *report, size_t event);
 /* A count for each other event that is. */
 void text_add_event_columns(const struct report *report, struct table *table);
-void text_add_events(const struct report *report, struct table *table, const uint64_t *costs);
+void text_add_events(const struct report *report, struct table *table, const uint64_t *costs, bool is_inexact);
 /* An event's name, in words. Release it with free. */
 char *text_event_title(const struct profile *profile, size_t event);
 /* The same for a cause, without the word "cycles". */

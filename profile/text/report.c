@@ -84,7 +84,7 @@ void report_write_summary(const struct profile *profile, const char *prefix, FIL
     table_add_column(&table, COLUMN_FIGURE, "calls");
     table_add_column(&table, COLUMN_NAME, "function");
     ARRAY_FOR_EACH (row, &ranking.rows) {
-        text_add_cost(&report, &table, cost_row(&report.graph.self, *row));
+        text_add_cost(&report, &table, cost_row(&report.graph.self, *row), false);
         table_add_count(&table, report.graph.functions[*row].calls);
         table_add(&table, STYLE_PLAIN, "%s", report.graph.functions[*row].label);
     }

@@ -37,9 +37,14 @@ void table_add(struct table *table, enum style style, const char *format, ...)
     free(text);
 }
 
+void table_add_marked(struct table *table, uint64_t count, bool is_inexact)
+{
+    add_text(table, count > 0 ? STYLE_PLAIN : STYLE_FAINT, marked(count, is_inexact).text);
+}
+
 void table_add_count(struct table *table, uint64_t count)
 {
-    add_text(table, count > 0 ? STYLE_PLAIN : STYLE_FAINT, grouped(count).text);
+    table_add_marked(table, count, false);
 }
 
 void table_add_percent(struct table *table, uint64_t part, uint64_t whole)

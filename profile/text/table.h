@@ -33,6 +33,8 @@ struct table {
 void table_add_column(struct table *table, enum column_kind kind, const char *title);
 void table_add(struct table *table, enum style style, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void table_add_count(struct table *table, uint64_t count);
+/* With the mark of an inexact figure, if it is one. */
+void table_add_marked(struct table *table, uint64_t count, bool is_inexact);
 /* Coloured by its size. */
 void table_add_percent(struct table *table, uint64_t part, uint64_t whole);
 void table_skip(struct table *table, size_t cells);

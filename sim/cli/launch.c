@@ -11,6 +11,7 @@
 #include "sim/cli/environment.h"
 #include "sim/cli/message.h"
 #include "sim/insight/stats_report.h"
+#include "support/alloc.h"
 
 static void print_lines(const char *text)
 {

@@ -88,6 +88,8 @@ const struct option run_options[] = {
       "No: wait for Callgrind's request to start" },
     { "collect-atstart",  0,   "yes|no",            parse_no,        FIELD(machine.engine.starts_uncollected),
       "No: wait for Callgrind's request to toggle" },
+    { "max-stacks",       0,   "N",                 option_count,    FIELD(machine.engine.max_stacks),
+      "Fold light call stacks past N (default 131072)" },
     { "core",             0,   "NAME|FILE",         option_text,     FIELD(machine.core.name_or_path),
       "The core model; `sim cores` lists them" },
     { "set",              0,   "SECTION.KEY=VALUE", option_list,     FIELD(overrides),

@@ -38,7 +38,7 @@ void subject_init(struct subject *subject, const struct profile *old, const stru
 static void forget_weights(struct subject *subject)
 {
     ARRAY_FREE(&subject->entries);
-    free(subject->old_costs);
+    free(subject->old_stacks);
     free(subject->event_title);
 }
 
@@ -66,6 +66,7 @@ static void weigh_functions(struct subject *subject)
             .self[NEW] = cost_row(&graph->self, function)[subject->event],
             .inclusive[NEW] = cost_row(&graph->inclusive, function)[subject->event],
             .calls[NEW] = graph->functions[function].calls,
+            .has_inexact_inclusive = profile_precision_of(subject->profile, function) != EXACT,
         };
     }
     subject->total[NEW] = cost_row(&graph->total, 0)[subject->event];
@@ -81,6 +82,7 @@ static void weigh_comparison(struct subject *subject)
         struct entry *entry = ARRAY_PUSH(&subject->entries);
         entry->label = comparison->functions.items[row].label;
         entry->function = PROFILE_NONE;
+        entry->has_inexact_inclusive = comparison->functions.items[row].has_inexact_inclusive;
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             entry->self[side] = cost_row(&comparison->self[side], row)[event];
             entry->inclusive[side] = cost_row(&comparison->inclusive[side], row)[event];
@@ -96,7 +98,7 @@ static void weigh_comparison(struct subject *subject)
     }
     for (enum side side = 0; side < SIDE_COUNT; side++)
         subject->total[side] = cost_row(&comparison->total[side], 0)[event];
-    subject->old_costs = comparison_old_costs(comparison, &subject->stacks, event);
+    subject->old_stacks = comparison_old_stacks(comparison, &subject->stacks, event);
 }
 
 void subject_weigh(struct subject *subject, size_t event)
@@ -141,6 +143,7 @@ neighbour_list subject_neighbours(const struct subject *subject, uint32_t entry,
         struct neighbour *neighbour =
             place > 0 && neighbours.items ? &neighbours.items[place - 1] : ARRAY_PUSH(&neighbours);
         neighbour->entry = other;
+        neighbour->has_inexact_inclusive |= edge->precision != EXACT;
         neighbour->calls += edge->calls;
         neighbour->inclusive += cost_row(&graph->edge_inclusive, row)[subject->event];
         map_put(&places, other, neighbour - neighbours.items + 1);

@@ -8,12 +8,14 @@ struct entry {
     const char *label;
     uint32_t function; /* The costliest that it stands for, or PROFILE_NONE. */
     uint64_t self[SIDE_COUNT], inclusive[SIDE_COUNT], calls[SIDE_COUNT];
+    bool has_inexact_inclusive;
 };
 
 /* A caller or a callee. */
 struct neighbour {
     uint32_t entry;
     uint64_t calls, inclusive;
+    bool has_inexact_inclusive;
 };
 
 typedef ARRAY(struct neighbour) neighbour_list;
@@ -31,7 +33,7 @@ struct subject {
     char *event_title;
     ARRAY(struct entry) entries;
     uint64_t total[SIDE_COUNT];
-    uint64_t *old_costs; /* In a comparison, for each node of `stacks`. */
+    struct old_stack *old_stacks; /* In a comparison, for each node of `stacks`. */
 };
 
 /* `old` may be null. The profiles must outlive the subject, which must not move. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/groups.h"
 #include "profile/text/table.h"
 #include "support/alloc.h"
 
@@ -155,13 +156,15 @@ static void find_matches(struct view *view)
     for (size_t entry = 0; entry < subject->entries.count; entry++)
         view->is_match[entry] = strcasestr(subject->entries.items[entry].label, view->search) != NULL;
 
-    view->match_cost = 0;
-    for (uint32_t node = 0; node < subject->stacks.nodes.count;) {
-        uint32_t entry = subject_entry_of_box(subject, node);
-        bool is_match = entry != PROFILE_NONE && view->is_match[entry];
-        view->match_cost += is_match ? subject_cost_of_box(subject, node) : 0;
-        node = is_match ? subject->stacks.nodes.items[node].end : node + 1;
-    }
+    uint32_t *groups = alloc_zeroed(subject->profile->functions.count, sizeof *groups);
+    for (uint32_t function = 0; function < subject->profile->functions.count; function++)
+        groups[function] = view->is_match[subject_entry_of(subject, function)] ? 0 : PROFILE_NONE;
+
+    struct group_costs costs = profile_sum_groups(subject->profile, groups, 1);
+    view->match_cost = cost_row(&costs.inclusive, 0)[subject->event];
+    view->has_inexact_match_cost = costs.is_inexact[0];
+    group_costs_free(&costs);
+    free(groups);
     fill_table(view);
 }
 

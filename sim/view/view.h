@@ -41,6 +41,7 @@ struct view {
     bool is_typing;
     bool *is_match;      /* For each entry. */
     uint64_t match_cost; /* Spent with any of them on the stack. */
+    bool has_inexact_match_cost;
 
     struct time_window time;
 

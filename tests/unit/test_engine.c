@@ -105,13 +105,12 @@ static uint64_t calls_in_thread(struct world *w, uint32_t thread, uint32_t calle
     const struct call_tree *tree = engine_counts(w->engine).tree;
     uint64_t calls = 0;
 
-    ARRAY_FOR_EACH (node, &tree->nodes) {
-        const struct call_node *root = *node;
-        while (root->parent)
-            root = root->parent;
-        const struct call_arc *arc = (*node)->arc;
-        if (root->arc->site == thread && arc->kind == ARC_CALL && arc->caller == caller && arc->callee == callee)
-            calls += (*node)->entries;
+    for (uint32_t id = 0; id < tree->count; id++) {
+        const struct call_node *node = call_tree_node(tree, id);
+        const struct call_arc *arc = node->arc;
+        if (call_tree_thread(tree, id) == thread && arc->kind == ARC_CALL && arc->caller == caller &&
+            arc->callee == callee)
+            calls += node->entries;
     }
     return calls;
 }

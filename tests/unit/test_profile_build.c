@@ -41,7 +41,7 @@ static uint64_t start_of(const struct history *h, uint32_t function)
     return h->bias + function * FUNCTION_SIZE;
 }
 
-static void history_init(struct history *h, uint64_t bias, size_t max_nodes)
+static void history_init(struct history *h, uint64_t bias)
 {
     static const char *const names[] = { [MAIN] = "main", [A] = "a", [B] = "b", [C] = "c" };
     struct image *image = image_create_synthetic("app");
@@ -56,7 +56,7 @@ static void history_init(struct history *h, uint64_t bias, size_t max_nodes)
     }
     *h = (struct history){ .bias = bias };
     catalog_enter(&h->catalog, image);
-    call_tree_init(&h->tree, max_nodes);
+    call_tree_init(&h->tree, (struct call_tree_options){ 0 });
     struct call_arc start = { .kind = ARC_ROOT, .callee = MAIN, .target = start_of(h, MAIN) - bias };
     h->root = call_tree_root(&h->tree, start, BANK_COUNTED);
     h->root->entries = 1;
@@ -103,7 +103,6 @@ static struct call_node *call(struct history *h, const struct call_node *from, u
 
 static struct profile *finish(struct history *h)
 {
-    call_tree_mark_reached(&h->tree);
     struct engine_counts counts = { .insns = &h->insns, .tree = &h->tree };
     struct profile_run run = { .core = "core", .core_parameters = "", .timing = "fast" };
     struct profile *profile = profile_build(&counts, &h->catalog, &run);
@@ -138,7 +137,7 @@ static void overlapping_blocks_share_rows(void **state)
     struct history h;
 
     (void)state;
-    history_init(&h, 0x40000, CALL_TREE_MAX_NODES);
+    history_init(&h, 0x40000);
     add_block(&h, MAIN, 1, 2, 8, 1);
     add_block(&h, MAIN, 0, 2, 1, 0);
     struct profile *profile = finish(&h);
@@ -159,7 +158,7 @@ static void the_bytes_do_not_depend_on_the_engines_history(void **state)
     size_t tidy_size, untidy_size;
 
     (void)state;
-    history_init(&h, 0, CALL_TREE_MAX_NODES);
+    history_init(&h, 0);
     add_block(&h, MAIN, 0, 3, 5, 0);
     add_block(&h, A, 0, 1, 3, 2);
     call(&h, call(&h, h.root, A, 5, 50), B, 3, 30);
@@ -167,7 +166,7 @@ static void the_bytes_do_not_depend_on_the_engines_history(void **state)
     char *tidy = encode_and_free(finish(&h), &tidy_size);
 
     /* Another order and load address, counts that are split, and a block and a call that were only prepared. */
-    history_init(&h, 0x7000, CALL_TREE_MAX_NODES);
+    history_init(&h, 0x7000);
     add_block(&h, C, 0, 9, 0, 0);
     add_block(&h, A, 0, 1, 3, 0);
     add_block(&h, MAIN, 0, 3, 5, 0);
@@ -190,7 +189,7 @@ static void recursion_counts_once_and_hides_no_caller(void **state)
     struct graph graph;
 
     (void)state;
-    history_init(&h, 0, CALL_TREE_MAX_NODES);
+    history_init(&h, 0);
     struct call_node *inner_a = call(&h, call(&h, call(&h, h.root, A, 1, 1), B, 1, 20), A, 1, 300);
     call(&h, inner_a, C, 1, 4000);
     call(&h, h.root, C, 1, 50000);
@@ -214,31 +213,12 @@ static void recursion_counts_once_and_hides_no_caller(void **state)
     profile_free(profile);
 }
 
-static void a_full_tree_loses_no_call(void **state)
-{
-    struct history h;
-    struct graph graph;
-
-    (void)state;
-    history_init(&h, 0, 2);
-    call(&h, call(&h, call(&h, h.root, A, 1, 1), B, 7, 20), C, 9, 300);
-    struct profile *profile = finish(&h);
-    graph_init(&graph, profile);
-
-    assert_int_equal(graph.functions[B - MAIN].calls, 7);
-    assert_int_equal(graph.functions[C - MAIN].calls, 9);
-    assert_int_equal(inclusive(&graph, C), 300);
-    assert_int_equal(cost_row(&graph.truncated, 0)[EVENT_CYCLES], 320);
-    graph_free(&graph);
-    profile_free(profile);
-}
-
 static void code_outside_every_object_comes_last(void **state)
 {
     struct history h;
 
     (void)state;
-    history_init(&h, 0x9000, CALL_TREE_MAX_NODES);
+    history_init(&h, 0x9000);
     add_block(&h, FUNCTION_UNKNOWN, 0, 0, 1, 0);
     add_block(&h, MAIN, 0, 0, 1, 0);
     struct profile *profile = finish(&h);
@@ -256,7 +236,6 @@ int main(void)
         cmocka_unit_test(overlapping_blocks_share_rows),
         cmocka_unit_test(the_bytes_do_not_depend_on_the_engines_history),
         cmocka_unit_test(recursion_counts_once_and_hides_no_caller),
-        cmocka_unit_test(a_full_tree_loses_no_call),
         cmocka_unit_test(code_outside_every_object_comes_last),
     };
     return cmocka_run_group_tests_name("profile build", tests, NULL, NULL);

@@ -45,8 +45,8 @@ static void add_function(uint32_t id, uint64_t start)
     *ARRAY_PUSH(&profile->functions) =
         (struct profile_function){ functions[id].name, .start = address, .end = address + 4 };
     *ARRAY_PUSH(&profile->pcs) = (struct profile_pc){ address, .function = id, .place = LINES_NONE, .size = 4 };
-    *ARRAY_PUSH(&profile->arcs) =
-        (struct profile_arc){ id == MAIN ? ARC_ROOT : ARC_CALL, caller, id, id == MAIN ? 0 : 4ULL * caller, address };
+    *ARRAY_PUSH(&profile->arcs) = (struct profile_arc){ id == MAIN ? ARC_ROOT : ARC_CALL, caller, id, EXACT,
+                                                        id == MAIN ? 0 : 4ULL * caller,   address };
     *ARRAY_PUSH(&profile->nodes) = (struct profile_node){ caller, id, functions[id].calls };
     *ARRAY_PUSH(&profile->timeline.spans) = (struct profile_span){ start, functions[id].cycles, 0, id };
     memcpy(cost_row(&profile->pc_costs, id), costs, sizeof costs);

@@ -28,6 +28,7 @@ struct timing_model {
     uint64_t last_line; /* That was fetched. */
     bool has_branched;
 
+    struct call_tree *tree;
     struct call_node *node;
     struct timing_events spent; /* In that node, since it was last charged. */
     bool has_delays;
@@ -37,6 +38,7 @@ struct timing_model {
     struct predictor predictor;
     struct in_order in_order;
     struct out_of_order out_of_order;
+    const uint64_t *untimed; /* The first such record. */
     uint64_t trace[TRACE_WORDS + MASKED_NOTES];
 };
 
@@ -53,12 +55,14 @@ static bool is_ideal_memory(const struct core_parts *parts, struct board_memory 
     return parts->memory_latency == 0 && parts->itlb.entries == 0 && parts->dtlb.entries == 0;
 }
 
-struct timing_model *timing_model_create(const struct core *core, struct board_memory board)
+struct timing_model *timing_model_create(const struct core *core, struct board_memory board, struct call_tree *tree)
 {
     struct timing_model *model = NEW(struct timing_model);
     bool caches_board_code = board.is_board && core->parts.caches[CACHE_L1I].size > 0;
 
     model->core = core;
+    model->tree = tree;
+    model->untimed = model->trace;
     model->has_ideal_memory = is_ideal_memory(&core->parts, board);
     model->is_plain = (model->has_ideal_memory || caches_board_code) && core->parts.predictor.kind == PREDICTOR_NONE &&
                       !core->is_out_of_order;
@@ -109,7 +113,7 @@ unsigned timing_model_slowdown(const struct timing_model *model)
 static inline void charge_node(struct timing_model *model)
 {
     if (model->node)
-        timing_events_add(call_node_events(model->node), &model->spent);
+        timing_events_add(&model->tree->events[model->node->id], &model->spent);
     model->cycles += timing_events_cycles(&model->spent);
     model->spent = (struct timing_events){ 0 };
 }
@@ -430,24 +434,50 @@ static const uint64_t *time_plain_blocks(struct timing_model *model, const uint6
     return record;
 }
 
-void timing_model_drain(struct timing_model *model, struct trace_end end)
+/* Leaves the last record untimed, since only the next says where a block went. Returns whether there is one. */
+static bool time_all_but_last(struct timing_model *model, const uint64_t *end, uint64_t space)
 {
-    model->space = end.space << SPACE_SHIFT;
-    for (const uint64_t *record = model->trace, *next; record < end.cursor; record = next) {
+    const uint64_t *record = model->untimed;
+
+    model->space = space << SPACE_SHIFT;
+    while (record < end) {
         if (model->is_plain)
-            record = time_plain_blocks(model, record, end.cursor);
+            record = time_plain_blocks(model, record, end);
 
         const struct timed_block *block = (const struct timed_block *)record[RECORD_BLOCK];
-        next = record + block->record_size;
-
-        bool is_last = next == end.cursor;
-        unsigned insn_count = is_last ? MIN(end.insn_count, block->insn_count) : block->insn_count;
-        if (insn_count > 0)
-            time_block(model, record, insn_count,
-                       is_last ? end.location : ((const struct timed_block *)next[RECORD_BLOCK])->location);
+        const uint64_t *next = record + block->record_size;
+        if (next == end)
+            break;
+        time_block(model, record, block->insn_count, ((const struct timed_block *)next[RECORD_BLOCK])->location);
+        record = next;
     }
+    model->untimed = record;
+    return record < end;
+}
+
+static void leave_node(struct timing_model *model)
+{
     charge_node(model);
+    model->node = NULL;
+}
+
+void timing_model_drain(struct timing_model *model, struct trace_end end)
+{
+    if (time_all_but_last(model, end.cursor, end.space) && end.insn_count > 0) {
+        const struct timed_block *block = (const struct timed_block *)model->untimed[RECORD_BLOCK];
+        time_block(model, model->untimed, MIN(end.insn_count, block->insn_count), end.location);
+    }
+    leave_node(model);
     memset(model->trace, UINT8_MAX, (end.cursor - model->trace) * sizeof *model->trace);
+    model->untimed = model->trace;
+}
+
+uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor, uint64_t space)
+{
+    bool has_last = time_all_but_last(model, cursor, space);
+
+    leave_node(model);
+    return has_last ? &model->trace[model->untimed - model->trace] : NULL;
 }
 
 void timing_model_spend(struct timing_model *model, struct timed_block *block, struct call_node *node, unsigned cycles)
@@ -455,5 +485,5 @@ void timing_model_spend(struct timing_model *model, struct timed_block *block, s
     model->node = node;
     model->spent.counts[CAUSE_ISSUE] += cycles;
     block->events[0].counts[CAUSE_ISSUE] += cycles;
-    charge_node(model);
+    leave_node(model);
 }

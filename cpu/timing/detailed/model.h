@@ -15,7 +15,8 @@ enum {
 
 struct timing_model;
 
-struct timing_model *timing_model_create(const struct core *core, struct board_memory board);
+/* It adds to the events of the tree's nodes. */
+struct timing_model *timing_model_create(const struct core *core, struct board_memory board, struct call_tree *tree);
 void timing_model_destroy(struct timing_model *model);
 
 /* Where the first record goes, and how many more instructions surely fit after `cursor`. */
@@ -43,6 +44,12 @@ struct trace_end {
 
 /* Times all the records, and empties the trace. */
 void timing_model_drain(struct timing_model *model, struct trace_end end);
+
+/*
+ * Times all the records but the last, whose block has not gone anywhere yet, and leaves them in the trace. Gives that
+ * record, or null if there is none. No other refers to a node any more.
+ */
+uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor, uint64_t space);
 
 /* Charges cycles that no instruction accounts for to the block's first. The trace must be empty. */
 void timing_model_spend(struct timing_model *model, struct timed_block *block, struct call_node *node, unsigned cycles);

@@ -28,11 +28,11 @@ static void paint_search(const struct painter *p)
 }
 
 /* Such as "1,200 cycles", or "1,000 -> 1,200 cycles (+20.00%)". */
-static void write_cost(const struct subject *subject, const uint64_t figures[SIDE_COUNT], FILE *out)
+static void write_cost(const struct subject *subject, const uint64_t figures[SIDE_COUNT], bool is_inexact, FILE *out)
 {
     if (subject->is_comparison)
-        fprintf(out, "%s \u2192 ", grouped(figures[OLD]).text);
-    fprintf(out, "%s %s", grouped(figures[NEW]).text, subject->event_title);
+        fprintf(out, "%s \u2192 ", marked(figures[OLD], is_inexact).text);
+    fprintf(out, "%s %s", marked(figures[NEW], is_inexact).text, subject->event_title);
     if (subject->is_comparison)
         fprintf(out, " (%s)", change_percent(figures[OLD], figures[NEW]).text);
 }
@@ -40,9 +40,12 @@ static void write_cost(const struct subject *subject, const uint64_t figures[SID
 static void describe_run(const struct painter *p, FILE *out)
 {
     const struct profile *profile = p->subject->profile;
+    uint64_t folded = cost_row(&p->subject->graph.folded, 0)[p->subject->event];
 
-    write_cost(p->subject, p->subject->total, out);
+    write_cost(p->subject, p->subject->total, false, out);
     fprintf(out, " on %s, %s timing", profile->run.core, profile->run.timing);
+    if (folded > 0)
+        fprintf(out, "; %.2f%% in folded stacks", percent_of(folded, p->subject->total[NEW]));
 }
 
 static void paint_description(const struct painter *p, struct rect rect, uint32_t colour,
@@ -83,21 +86,22 @@ void paint_header(const struct painter *p)
 static void describe_entry(const struct subject *subject, const struct entry *entry, FILE *out)
 {
     fputs("Self ", out);
-    write_cost(subject, entry->self, out);
+    write_cost(subject, entry->self, false, out);
     fputs(", inclusive ", out);
-    write_cost(subject, entry->inclusive, out);
+    write_cost(subject, entry->inclusive, entry->has_inexact_inclusive, out);
     fprintf(out, ", %s call%s: %s", grouped(entry->calls[NEW]).text, entry->calls[NEW] == 1 ? "" : "s", entry->label);
 }
 
 static void describe_box(const struct subject *subject, uint32_t node, FILE *out)
 {
-    uint64_t figures[SIDE_COUNT] = { subject->old_costs ? subject->old_costs[node] : 0,
-                                     subject_cost_of_box(subject, node) };
-    uint64_t calls = subject->stacks.nodes.items[node].calls;
+    const struct stack_node *stack = &subject->stacks.nodes.items[node];
+    struct old_stack old = subject->old_stacks ? subject->old_stacks[node] : (struct old_stack){ 0 };
+    uint64_t figures[SIDE_COUNT] = { old.cost, subject_cost_of_box(subject, node) };
 
-    write_cost(subject, figures, out);
+    write_cost(subject, figures, stack->is_inexact || old.is_inexact, out);
     fprintf(out, ", %.2f%% of the run, in %s call%s from here: %s", percent_of(figures[NEW], subject->total[NEW]),
-            grouped(calls).text, calls == 1 ? "" : "s", stacks_label(&subject->stacks, node));
+            marked(stack->calls, stack->is_inexact).text, stack->calls == 1 ? "" : "s",
+            stacks_label(&subject->stacks, node));
 }
 
 static void describe_span(const struct subject *subject, const struct profile_span *span, FILE *out)
@@ -113,7 +117,7 @@ static void describe_span(const struct subject *subject, const struct profile_sp
     for (uint32_t node = span->node; node != PROFILE_NONE; node = profile->nodes.items[node].parent) {
         uint32_t function = profile_node_function(profile, node);
         fprintf(out, "%s%s", separator,
-                function == PROFILE_NONE ? TRUNCATED_NAME : subject->graph.functions[function].name);
+                function == PROFILE_NONE ? profile_gap_name(profile, node) : subject->graph.functions[function].name);
         separator = " \u2190 ";
     }
 }

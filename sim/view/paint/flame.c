@@ -9,9 +9,7 @@ enum {
 static uint32_t colour_of_box(const struct painter *p, uint32_t node)
 {
     const struct subject *subject = p->subject;
-    uint32_t colour = subject->is_comparison
-                          ? change_colour(subject->old_costs[node], subject_cost_of_box(subject, node))
-                          : flame_colour(&subject->stacks, node);
+    uint32_t colour = subject->is_comparison ? subject->old_stacks[node].colour : flame_colour(&subject->stacks, node);
 
     return node < p->view->zoom ? blend(colour, COLOUR_PAPER, ABOVE_ZOOM_OPACITY) : colour;
 }

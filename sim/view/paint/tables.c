@@ -47,14 +47,15 @@ static struct rect cell_below(const struct painter *p, const struct row *row, en
 }
 
 static void paint_figure(const struct painter *p, const struct row *row, struct rect cell, uint32_t colour,
-                         const char *text)
+                         const char *text, bool is_inexact)
 {
     cut_right(&cell, pixels(p->layout, PADDING) / 2);
-    canvas_text(&p->canvas, cell, row_pen(row, colour, ALIGN_RIGHT), text);
+    canvas_print(&p->canvas, cell, row_pen(row, colour, ALIGN_RIGHT), "%s%s", mark_if(is_inexact), text);
 }
 
 /* A percentage, on a bar of that length. */
-static void paint_share(const struct painter *p, const struct row *row, struct rect cell, double percent)
+static void paint_share(const struct painter *p, const struct row *row, struct rect cell, double percent,
+                        bool is_inexact)
 {
     char text[sizeof "100.00%"];
     struct rect bar = rect_inset(cell, 0, pixels(p->layout, BAR_MARGIN));
@@ -62,7 +63,7 @@ static void paint_share(const struct painter *p, const struct row *row, struct r
     snprintf(text, sizeof text, "%.2f%%", MIN(percent, 100));
     if (!row->is_selected)
         canvas_tint(&p->canvas, cut_right(&bar, (int)(bar.width * percent / 100 + 0.5)), COLOUR_HEAT, BAR_OPACITY);
-    paint_figure(p, row, cell, COLOUR_INK, text);
+    paint_figure(p, row, cell, COLOUR_INK, text, is_inexact);
 }
 
 static uint32_t colour_of_change(const uint64_t figures[SIDE_COUNT])
@@ -71,25 +72,27 @@ static uint32_t colour_of_change(const uint64_t figures[SIDE_COUNT])
 }
 
 static void paint_amount(const struct painter *p, const struct row *row, struct rect cell,
-                         const uint64_t figures[SIDE_COUNT])
+                         const uint64_t figures[SIDE_COUNT], bool is_inexact)
 {
     if (p->subject->is_comparison)
-        paint_figure(p, row, cell, colour_of_change(figures), change_amount(figures[OLD], figures[NEW]).text);
+        paint_figure(p, row, cell, colour_of_change(figures), change_amount(figures[OLD], figures[NEW]).text,
+                     is_inexact);
     else
-        paint_figure(p, row, cell, COLOUR_FAINT_INK, grouped(figures[NEW]).text);
+        paint_figure(p, row, cell, COLOUR_FAINT_INK, grouped(figures[NEW]).text, is_inexact);
 }
 
 static void paint_cost(const struct painter *p, const struct row *row, struct rect cell,
-                       const uint64_t figures[SIDE_COUNT])
+                       const uint64_t figures[SIDE_COUNT], bool is_inexact)
 {
     struct rect share = cut_right(&cell, p->layout->share_width);
 
     if (p->layout->shows_costs)
-        paint_amount(p, row, cell, figures);
+        paint_amount(p, row, cell, figures, is_inexact);
     if (p->subject->is_comparison)
-        paint_figure(p, row, share, colour_of_change(figures), change_percent(figures[OLD], figures[NEW]).text);
+        paint_figure(p, row, share, colour_of_change(figures), change_percent(figures[OLD], figures[NEW]).text,
+                     is_inexact);
     else
-        paint_share(p, row, share, percent_of(figures[NEW], p->subject->total[NEW]));
+        paint_share(p, row, share, percent_of(figures[NEW], p->subject->total[NEW]), is_inexact);
 }
 
 static void paint_column_titles(const struct painter *p)
@@ -119,9 +122,9 @@ void paint_functions(const struct painter *p, enum pane pane, struct rect captio
     struct pen faint = ink(COLOUR_FAINT_INK, ALIGN_LEFT);
 
     if (view->search[0])
-        canvas_print(&p->canvas, caption, faint, "%s of %s match, on the stack for %.2f%% of the run",
+        canvas_print(&p->canvas, caption, faint, "%s of %s match, on the stack for %s%.2f%% of the run",
                      grouped(view->table.count).text, grouped(subject->entries.count).text,
-                     percent_of(view->match_cost, subject->total[NEW]));
+                     mark_if(view->has_inexact_match_cost), percent_of(view->match_cost, subject->total[NEW]));
     else
         canvas_print(&p->canvas, caption, faint, "%s, by %s%s", grouped(subject->entries.count).text,
                      subject->is_comparison ? "change in " : "", subject->event_title);
@@ -134,9 +137,9 @@ void paint_functions(const struct painter *p, enum pane pane, struct rect captio
         struct row row = begin_row(p, pane, index, view->table.items[index] == view->selected);
         canvas_text(&p->canvas, padded(p, cell_below(p, &row, SORT_NAME)), row_pen(&row, COLOUR_INK, ALIGN_LEFT),
                     entry->label);
-        paint_cost(p, &row, cell_below(p, &row, SORT_SELF), entry->self);
-        paint_cost(p, &row, cell_below(p, &row, SORT_INCLUSIVE), entry->inclusive);
-        paint_amount(p, &row, cell_below(p, &row, SORT_CALLS), entry->calls);
+        paint_cost(p, &row, cell_below(p, &row, SORT_SELF), entry->self, false);
+        paint_cost(p, &row, cell_below(p, &row, SORT_INCLUSIVE), entry->inclusive, entry->has_inexact_inclusive);
+        paint_amount(p, &row, cell_below(p, &row, SORT_CALLS), entry->calls, false);
     }
 }
 
@@ -171,8 +174,9 @@ void paint_neighbours(const struct painter *p, enum pane pane, struct rect capti
         if (pane == view->focus && index == view->neighbour_cursor)
             canvas_outline(&p->canvas, row.rect, pixels(p->layout, 1), COLOUR_SELECTION);
         paint_share(p, &row, cut_right(&row.rect, pixels(p->layout, SHARE_WIDTH)),
-                    percent_of(neighbour->inclusive, p->subject->total[NEW]));
-        paint_figure(p, &row, cut_right(&row.rect, calls_width), COLOUR_FAINT_INK, grouped(neighbour->calls).text);
+                    percent_of(neighbour->inclusive, p->subject->total[NEW]), neighbour->has_inexact_inclusive);
+        paint_figure(p, &row, cut_right(&row.rect, calls_width), COLOUR_FAINT_INK, grouped(neighbour->calls).text,
+                     false);
         canvas_text(&p->canvas, padded(p, row.rect), ink(COLOUR_INK, ALIGN_LEFT),
                     p->subject->entries.items[neighbour->entry].label);
     }

@@ -1,0 +1,85 @@
+/*
+ * Sums of the calls that the call tree has folded. A cost here is a vector of `width` numbers: cycles, instructions,
+ * and under detailed timing its events.
+ */
+#pragma once
+
+#include "cpu/calls/arcs.h"
+#include "cpu/timing/events.h"
+
+enum {
+    VECTOR_CYCLES,
+    VECTOR_INSTRUCTIONS,
+    VECTOR_EVENTS,
+    VECTOR_MAX_WIDTH = VECTOR_EVENTS + TIMING_EVENT_COUNT,
+};
+
+static inline void cost_vector_add(uint64_t *sum, const uint64_t *more, unsigned width)
+{
+    sum[VECTOR_CYCLES] += more[VECTOR_CYCLES];
+    sum[VECTOR_INSTRUCTIONS] += more[VECTOR_INSTRUCTIONS];
+    for (unsigned i = VECTOR_EVENTS; i < width; i++)
+        sum[i] += more[i];
+}
+
+static inline bool cost_vector_is_zero(const uint64_t *vector)
+{
+    return vector[VECTOR_CYCLES] == 0 && vector[VECTOR_INSTRUCTIONS] == 0;
+}
+
+struct tally_key {
+    uint32_t owner; /* What the table divides calls by, beside their arc. */
+    uint32_t arc : 30;
+    uint32_t nesting : 2; /* enum nesting */
+};
+
+struct call_tally {
+    struct tally_key key;
+    uint64_t entries;
+    uint64_t costs[]; /* Two vectors: the callee's own cost, and its inclusive one. */
+};
+
+/* Some calls along one arc. */
+struct call_figures {
+    uint64_t entries;
+    const uint64_t *self, *inclusive;
+};
+
+/* Rows are in the order in which they were added. With only its width set, it is empty. */
+struct tally_table {
+    unsigned width;
+    size_t count, capacity;
+    char *rows;
+    struct map by_key; /* To the row plus 1. */
+};
+
+/* Leaves it empty. */
+void tally_table_clear(struct tally_table *table);
+
+/* The key's row, which is added with no calls if it is new. That may move the others. */
+uint32_t tally_table_find(struct tally_table *table, struct tally_key key);
+
+static inline size_t tally_size(const struct tally_table *table)
+{
+    return sizeof(struct call_tally) + 2 * table->width * sizeof(uint64_t);
+}
+
+static inline struct call_tally *tally_at(const struct tally_table *table, size_t row)
+{
+    return (struct call_tally *)(table->rows + row * tally_size(table));
+}
+
+static inline struct call_figures tally_figures(const struct tally_table *table, size_t row)
+{
+    const struct call_tally *tally = tally_at(table, row);
+    return (struct call_figures){ tally->entries, tally->costs, tally->costs + table->width };
+}
+
+static inline void tally_add(struct tally_table *table, size_t row, struct call_figures figures)
+{
+    struct call_tally *tally = tally_at(table, row);
+
+    tally->entries += figures.entries;
+    cost_vector_add(tally->costs, figures.self, table->width);
+    cost_vector_add(tally->costs + table->width, figures.inclusive, table->width);
+}
