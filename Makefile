@@ -11,7 +11,7 @@ WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototy
             -Wwrite-strings -Wpointer-arith
 # Clang, unlike GCC, objects to a table's row that leaves its last columns zero.
 WARNINGS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-missing-field-initializers)
-LIBRARIES := -ldw -lelf -linih -ljansson -lz -liberty
+LIBRARIES := -ldw -lelf -linih -ljansson -lz -liberty -pthread
 TEST_LIBRARIES := -lcmocka -lZydis -lmpfr -lgmp -lm
 
 LAYERS := sim profile loader cpu support

@@ -79,9 +79,10 @@ struct block {
     struct step *steps;   /* The interpreter's, once that has run it. */
     uint32_t cycles;      /* The sum over its instructions. */
     uint8_t insn_count;
-    bool has_code;
-    bool is_stale;        /* Its bytes were invalidated. It is kept for its counts. */
-    bool reaches_devices; /* It is then one instruction, and is always walked. */
+    bool has_code : 1;
+    bool is_queued : 1;       /* To be compiled. */
+    bool is_stale : 1;        /* Its bytes were invalidated. It is kept for its counts. */
+    bool reaches_devices : 1; /* It is then one instruction, and is always walked. */
 };
 
 struct block_list {

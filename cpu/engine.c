@@ -32,6 +32,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
 
     struct jit_options choices = {
         .checks_every_block = may_stop_anywhere,
+        .may_use_thread = options->kind == ENGINE_AUTO && !options->watcher,
         .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS, /* An exception puts them on the stack. */
         .max_code_kib = options->max_code_kib,
         .watcher = options->watcher,
@@ -206,10 +207,8 @@ void engine_flush_code(struct engine *engine)
 
 void engine_keep_flags(struct engine *engine, enum exact_flags where)
 {
-    if (engine->jit && jit_options(engine->jit)->exact_flags < where) {
-        jit_options(engine->jit)->exact_flags = where;
+    if (engine->jit && jit_keep_flags(engine->jit, where))
         engine_flush_code(engine);
-    }
 }
 
 struct cost engine_clock(const struct engine *engine)

@@ -6,8 +6,6 @@
 #include "cpu/translator.h"
 
 enum {
-    HOT_RUNS = 48, /* By then, interpreting a block has cost about what compiling it does. */
-
     /* The cycles between reviews of compiled code: a share of the run so far, within these bounds. */
     REVIEW_SHARE = 4,
     MIN_REVIEW_INTERVAL = 1 << 21,
@@ -298,7 +296,7 @@ static struct block *interpret(struct engine *engine, struct block *block)
     if (engine->attends_to_every_block || !block->steps)
         return interpret_one(engine, block);
 
-    struct chain_limits limits = { engine->deadline.cycles, engine->jit ? HOT_RUNS : UINT64_MAX };
+    struct chain_limits limits = { engine->deadline.cycles, engine->thresholds.heat, engine->thresholds.queued_heat };
     struct block_outcome outcome = interp_run_chain(&engine->interp, block, &engine->tracker.now, limits);
     return finish_block(engine, engine->interp.block, outcome);
 }
@@ -311,20 +309,32 @@ static void review_if_due(struct engine *engine)
         return;
     engine->next_review = now + MIN(MAX(now / REVIEW_SHARE, MIN_REVIEW_INTERVAL), MAX_REVIEW_INTERVAL);
     stats_enter(engine->options.stats, PHASE_COMPILING);
-    if (jit_review(engine->jit))
-        engine_detach_frames(engine);
+    jit_review(engine->jit);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
+}
+
+static void choose_thresholds(struct engine *engine)
+{
+    if (engine->options.kind == ENGINE_JIT && engine->jit)
+        engine->thresholds = (struct jit_thresholds){ 0, 0 };
+    else
+        engine->thresholds =
+            engine->jit ? jit_thresholds(engine->jit) : (struct jit_thresholds){ UINT64_MAX, UINT64_MAX };
 }
 
 static struct block *run_compiled(struct engine *engine, struct block *block)
 {
+    jit_install_finished(engine->jit);
     review_if_due(engine);
     if (jit_is_full(engine->jit))
         engine_flush_code(engine);
     if (!block->has_code) {
         stats_enter(engine->options.stats, PHASE_COMPILING);
         jit_compile(engine->jit, block);
+        choose_thresholds(engine);
         stats_enter(engine->options.stats, PHASE_INTERPRETING);
+        if (!block->has_code)
+            return interpret(engine, block);
     }
 
     struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
@@ -348,8 +358,9 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
 
 static bool deserves_jit(const struct engine *engine, const struct block *block)
 {
-    return engine->jit && !block->reaches_devices &&
-           (block->has_code || block_heat(block) >= HOT_RUNS || engine->options.kind == ENGINE_JIT);
+    uint64_t threshold = block->is_queued ? engine->thresholds.queued_heat : engine->thresholds.heat;
+
+    return block->has_code || (block_heat(block) >= threshold && !block->reaches_devices);
 }
 
 /* Inlined beside sigsetjmp, its variables could not stay in registers. */
@@ -424,6 +435,9 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     if (engine->tracker.now.instructions >= engine->deadline.instructions)
         return (struct engine_stop){ .event = CPU_EVENT_NONE };
     text_collect_garbage(engine, thread->space);
+    if (engine->jit && jit_has_replaced_code(engine->jit))
+        engine_detach_frames(engine);
+    choose_thresholds(engine);
     engine->thread = thread;
     engine->turn_is_over = false;
     engine_tracker_for(engine, thread);

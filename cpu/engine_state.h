@@ -33,6 +33,7 @@ struct engine {
     struct translator *translator;
     struct tracker tracker;
     struct jit *jit;
+    struct jit_thresholds thresholds;
     struct timing_model *timing; /* Null unless timing is detailed. The tracker's clock is always the fast one. */
     struct error why_no_jit;
     bool attends_to_every_block; /* So the interpreter must come back after each. */

@@ -37,6 +37,15 @@ static void invalidate_text(struct engine *engine, struct text *text, uint64_t s
     ARRAY_FREE(&compiled);
 }
 
+static size_t size_of(const struct text *text)
+{
+    size_t size = sizeof *text;
+
+    for (const struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
+        size += map->store.hot.size + map->store.cold.size;
+    return size;
+}
+
 static void free_text(struct text *text)
 {
     for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
@@ -49,6 +58,8 @@ static void free_text(struct text *text)
 static void retire_text(struct engine *engine, struct text *text)
 {
     *text->is_mapped = false;
+    if (engine->jit && size_of(text) > sizeof *text) /* A queued region may lead to its blocks. */
+        jit_finish_compiling(engine->jit);
     invalidate_text(engine, text, 0, UINT64_MAX);
     if (engine->options.profile)
         insn_counts_add_blocks(&engine->retired_counts, &text->maps[BANK_COUNTED].blocks,
@@ -67,15 +78,6 @@ static uint64_t key_of(const struct shared_code *code)
 static bool is_same_code(const struct shared_code *a, const struct shared_code *b)
 {
     return a->object == b->object && a->bias == b->bias && a->start == b->start && a->end == b->end;
-}
-
-static size_t size_of(const struct text *text)
-{
-    size_t size = sizeof *text;
-
-    for (const struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
-        size += map->store.hot.size + map->store.cold.size;
-    return size;
 }
 
 /* The allowance has room for the largest program so far and its libraries, so that running it again is quick. */

@@ -12,7 +12,7 @@ enum {
     HEAP_STEP = 16 << 20,
 };
 
-static char *advised_end; /* Null while small pages will do. */
+static _Thread_local char *advised_end; /* Null while small pages will do. */
 
 static void *checked(void *memory)
 {

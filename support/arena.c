@@ -14,7 +14,6 @@ enum {
 
 struct arena_chunk {
     struct arena_chunk *older;
-    size_t size;
     alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 };
 
@@ -24,7 +23,6 @@ void arena_grow(struct arena *arena, size_t size)
 
     struct arena_chunk *chunk = alloc_zeroed(1, sizeof *chunk + size);
     chunk->older = arena->chunks;
-    chunk->size = size;
     *arena = (struct arena){ .next = chunk->bytes, .room = size, .size = arena->size + size, .chunks = chunk };
 }
 
@@ -33,28 +31,11 @@ void *arena_copy(struct arena *arena, const void *memory, size_t size)
     return memcpy(arena_take(arena, size), memory, size);
 }
 
-static void free_chunks(struct arena_chunk *chunk)
+void arena_free(struct arena *arena)
 {
-    for (struct arena_chunk *older; chunk; chunk = older) {
+    for (struct arena_chunk *chunk = arena->chunks, *older; chunk; chunk = older) {
         older = chunk->older;
         free(chunk);
     }
-}
-
-void arena_clear(struct arena *arena)
-{
-    struct arena_chunk *newest = arena->chunks;
-
-    if (!newest)
-        return;
-    free_chunks(newest->older);
-    newest->older = NULL;
-    memset(newest->bytes, 0, newest->size - arena->room);
-    *arena = (struct arena){ .next = newest->bytes, .room = newest->size, .size = newest->size, .chunks = newest };
-}
-
-void arena_free(struct arena *arena)
-{
-    free_chunks(arena->chunks);
     *arena = (struct arena){ 0 };
 }

@@ -36,8 +36,6 @@ __attribute__((returns_nonnull)) static inline void *arena_take(struct arena *ar
 
 void *arena_copy(struct arena *arena, const void *memory, size_t size) __attribute__((returns_nonnull));
 
-/* Takes back every piece, and keeps some memory for the next ones. */
-void arena_clear(struct arena *arena);
 void arena_free(struct arena *arena);
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_take(arena, (count) * sizeof(type)))

@@ -28,6 +28,14 @@ typedef ARRAY(const char *) text_list;
 /* Takes a pointer out of an array of pointers that holds it, and keeps the order of the rest. */
 #define ARRAY_REMOVE_POINTER(array, pointer) array_remove_pointer((array)->items, &(array)->count, pointer)
 
+/* Appends the items of another array, and frees that. */
+#define ARRAY_MOVE_ALL(array, other)          \
+    do {                                      \
+        ARRAY_FOR_EACH (moved_item, other)    \
+            *ARRAY_PUSH(array) = *moved_item; \
+        ARRAY_FREE(other);                    \
+    } while (0)
+
 #define ARRAY_SORT(array, compare) array_sort((array)->items, (array)->count, sizeof *(array)->items, compare)
 
 #define ARRAY_FREE(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

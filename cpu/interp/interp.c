@@ -373,7 +373,7 @@ struct block_outcome interp_run_chain(struct interp *interp, struct block *block
         struct block *next = exit->next;
 
         if (outcome.stopped || !next || !next->steps || next->has_code || next->is_stale ||
-            block_heat(next) >= limits.heat)
+            block_heat(next) >= (next->is_queued ? limits.queued_heat : limits.heat))
             return outcome;
 
         struct cost later = cost_add(*now, block_exit_cost(block, outcome.way));

@@ -18,8 +18,8 @@ void interp_init(struct interp *interp, const struct arch *arch);
 struct block_outcome interp_run(struct interp *interp, struct block *block, uint64_t max_insns);
 
 struct chain_limits {
-    uint64_t cycles; /* On the clock. */
-    uint64_t heat;   /* Of the next block. */
+    uint64_t cycles;            /* On the clock. */
+    uint64_t heat, queued_heat; /* Of the next block. The second is for one that waits to be compiled. */
 };
 
 /*

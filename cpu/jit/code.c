@@ -8,8 +8,10 @@
 enum {
     AREA_SIZE = 96 << 20,
     CODE_SIZE = AREA_COUNT * AREA_SIZE,
-    RESERVATION_SIZE = CODE_SIZE + AREA_SIZE + CODE_SIZE, /* The code to run, the data, the code to write. */
+    PART_SIZE = CODE_SIZE + AREA_SIZE + CODE_SIZE, /* The code to run, the data, the code to write. */
+    RESERVATION_SIZE = CODE_PART_COUNT * PART_SIZE,
     ROOM_FOR_A_REGION = 32 << 20,
+    TRIM_STEP = 256 << 10,
 };
 
 /* Remapping no bytes of a shared mapping makes a second view of it. perf reads its map only for nameless memory. */
@@ -23,49 +25,65 @@ static bool map_views(uint8_t *start)
            mprotect(writable, CODE_SIZE, PROT_READ | PROT_WRITE) == 0;
 }
 
-bool code_init(struct code_memory *code, struct error *err)
+uint8_t *code_reserve(struct error *err)
 {
     uint8_t *start =
         mmap(NULL, RESERVATION_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    bool is_mapped = start != MAP_FAILED;
 
-    if (start == MAP_FAILED || !map_views(start)) {
-        error_set(err, "this host refuses memory for generated code (%s)", strerror(errno));
-        if (start != MAP_FAILED)
-            munmap(start, RESERVATION_SIZE);
-        return false;
-    }
-    *code = (struct code_memory){ .start = start, .as.to_writable = CODE_SIZE + AREA_SIZE };
+    for (size_t part = 0; part < CODE_PART_COUNT; part++)
+        is_mapped = is_mapped && map_views(start + part * PART_SIZE);
+    if (is_mapped)
+        return start;
+    error_set(err, "this host refuses memory for generated code (%s)", strerror(errno));
+    if (start != MAP_FAILED)
+        code_release(start);
+    return NULL;
+}
+
+void code_release(uint8_t *reservation)
+{
+    munmap(reservation, RESERVATION_SIZE);
+}
+
+void code_init(struct code_memory *code, uint8_t *reservation, enum code_part part)
+{
+    *code = (struct code_memory){ .start = reservation + (size_t)part * PART_SIZE,
+                                  .as.to_writable = CODE_SIZE + AREA_SIZE };
     code_clear(code);
-    return true;
 }
 
 void code_free(struct code_memory *code)
 {
-    munmap(code->start, RESERVATION_SIZE);
     map_free(&code->constants);
 }
 
 void code_clear(struct code_memory *code)
 {
     for (unsigned area = 0; area < AREA_COUNT; area++)
-        code->next[area] = code->start + area * AREA_SIZE;
+        code->next[area] = code->trimmed[area] = code->start + area * AREA_SIZE;
     code->area = AREA_HOT;
     code->as.next = code->start;
     code->next_data = code->start + CODE_SIZE;
     map_free(&code->constants);
 }
 
-bool code_is_full(const struct code_memory *code, uint64_t max_kib)
+bool code_is_full(const struct code_memory *code)
 {
-    size_t code_size = 0;
     size_t most_used = code->next_data - (code->start + CODE_SIZE);
 
+    for (unsigned area = 0; area < AREA_COUNT; area++)
+        most_used = MAX(most_used, (size_t)(code_next_in(code, area) - (code->start + area * AREA_SIZE)));
+    return most_used > AREA_SIZE - ROOM_FOR_A_REGION;
+}
+
+/* The newest code keeps its pages, since that is what is mostly patched. */
+void code_trim_view(struct code_memory *code)
+{
     for (unsigned area = 0; area < AREA_COUNT; area++) {
-        size_t used = code_next_in(code, area) - (code->start + area * AREA_SIZE);
-        most_used = MAX(most_used, used);
-        code_size += used;
+        for (; code_next_in(code, area) - code->trimmed[area] > 2 * TRIM_STEP; code->trimmed[area] += TRIM_STEP)
+            madvise((uint8_t *)code->trimmed[area] + code->as.to_writable, TRIM_STEP, MADV_DONTNEED);
     }
-    return most_used > AREA_SIZE - ROOM_FOR_A_REGION || (max_kib != 0 && code_size >> 10 > max_kib);
 }
 
 enum code_area code_switch(struct code_memory *code, enum code_area area)
@@ -80,11 +98,6 @@ enum code_area code_switch(struct code_memory *code, enum code_area area)
 const uint8_t *code_next_in(const struct code_memory *code, enum code_area area)
 {
     return area == code->area ? code->as.next : code->next[area];
-}
-
-enum code_area code_area_of(const struct code_memory *code, const void *address)
-{
-    return MIN(((uintptr_t)address - (uintptr_t)code->start) / AREA_SIZE, AREA_COUNT);
 }
 
 void *code_data(struct code_memory *code, size_t size)

@@ -1,6 +1,6 @@
 /*
  * The memory of generated code. It is mapped twice, to run and to write, so that no address allows both. Its data lies
- * next to it, within reach of RIP-relative operands.
+ * next to it, within reach of RIP-relative operands. Each thread that emits code has a part of its own.
  */
 #pragma once
 
@@ -21,26 +21,38 @@ enum code_area {
 struct code_memory {
     struct x86_assembler as;
     enum code_area area;
-    const uint8_t *next[AREA_COUNT]; /* That of the current area is in the assembler. */
+    const uint8_t *next[AREA_COUNT];    /* That of the current area is in the assembler. */
+    const uint8_t *trimmed[AREA_COUNT]; /* How far the view to write has been. */
     uint8_t *start;
     uint8_t *next_data;
     struct map constants;
 };
 
-bool code_init(struct code_memory *code, struct error *err);
+enum code_part {
+    ENGINE_PART,
+    WORKER_PART,
+    CODE_PART_COUNT,
+};
+
+/* Reserves the addresses for all parts. Null if the host refuses. */
+uint8_t *code_reserve(struct error *err);
+void code_release(uint8_t *reservation);
+
+void code_init(struct code_memory *code, uint8_t *reservation, enum code_part part);
 void code_free(struct code_memory *code);
 
 /* Forgets all code and data. */
 void code_clear(struct code_memory *code);
 
-/* Whether the largest region might not fit, or there is more code than `max_kib`, unless that is 0. */
-bool code_is_full(const struct code_memory *code, uint64_t max_kib);
+/* Whether the largest region might not fit. */
+bool code_is_full(const struct code_memory *code);
+
+/* Takes the older pages out of the view to write, which would otherwise count them as resident a second time. */
+void code_trim_view(struct code_memory *code);
 
 /* Goes on in another area, and gives the one that it left. */
 enum code_area code_switch(struct code_memory *code, enum code_area area);
 const uint8_t *code_next_in(const struct code_memory *code, enum code_area area);
-/* AREA_COUNT for an address outside the code. */
-enum code_area code_area_of(const struct code_memory *code, const void *address);
 
 /* Zeroed data, aligned to its size or to 16 bytes. */
 void *code_data(struct code_memory *code, size_t size);

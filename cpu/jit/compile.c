@@ -1,15 +1,51 @@
-/* Deciding what to compile, and running the passes over it. */
-#include "cpu/jit/emitter.h"
+#include "cpu/jit/compile.h"
+
+#include "cpu/jit/host.h"
 #include "cpu/jit/links.h"
 #include "cpu/jit/liveness.h"
+#include "cpu/jit/queue.h"
 
-/* Rough costs in host cycles, for deciding whether compiling again will pay. */
 enum {
-    COST_TO_COMPILE_AN_INSN = 2500,
-    COST_OF_A_STRAY = 10,
-    INSNS_PER_CYCLE_GAINED = 8,   /* By a better plan. */
-    EVIDENCE_FOR_A_NEW_PLAN = 32, /* How many times the instructions that the old plan was made from. */
+    INSNS_BEFORE_WORKER = 4096, /* A program that compiles fewer is done before a thread would pay. */
 };
+
+/* How often a block has run when it gets each treatment. Interpreting it 64 times costs about what compiling does. */
+enum {
+    RUNS_BEFORE_COMPILING = 64,
+    RUNS_BEFORE_QUEUEING = 24,
+    RUNS_IN_QUEUE = 160,
+    RUNS_BEFORE_WAITING = 4096,
+};
+
+/* Leaves `emitted` empty. */
+static void accept(struct jit *jit, struct emitted *emitted, enum code_part part)
+{
+    ARRAY_FOR_EACH (link, &emitted->links)
+        link_add(jit, *link);
+    for (unsigned area = 0; area < AREA_COUNT; area++)
+        ARRAY_MOVE_ALL(&jit->accesses[part][area], &emitted->accesses[area]);
+    ARRAY_MOVE_ALL(&jit->tallies, &emitted->tallies);
+    ARRAY_MOVE_ALL(&jit->caches, &emitted->caches);
+
+    stats_add(jit->options.stats, COUNTER_MAIN_BYTES, emitted->main_bytes);
+    stats_add(jit->options.stats, COUNTER_SIDE_BYTES, emitted->side_bytes);
+    jit->code_size += emitted->main_bytes + emitted->side_bytes;
+    jit->is_full |= emitted->has_filled_memory || code_is_full(&jit->emitter->code);
+    ARRAY_FREE(&emitted->links);
+    *emitted = (struct emitted){ 0 };
+}
+
+void compile_accept_late_code(struct jit *jit)
+{
+    accept(jit, &jit->late_code, ENGINE_PART);
+}
+
+void compile_entry(struct jit *jit, struct block *block)
+{
+    block->entry = emit_late_entry(jit->emitter, block->compiled->newest);
+    links_aim(jit, block);
+    compile_accept_late_code(jit);
+}
 
 static void widen_slack(struct cost *slack, const struct region_block *block)
 {
@@ -24,168 +60,112 @@ static void take_over(struct jit *jit, struct region_block *copy)
 {
     struct block *block = copy->block;
 
+    block->compiled->newest = copy;
     block->has_code = true;
+    block->is_queued = false;
     block->entry = block->compiled->links ? emit_late_entry(jit->emitter, copy) : copy->entry_from_outside;
     links_aim(jit, block);
 }
 
-static void compile_region(struct jit *jit, const struct block_list *blocks, unsigned generation)
+static void install(struct jit *jit, struct compile_job *job)
 {
-    struct region *region = *ARRAY_PUSH(&jit->regions) = region_create(&jit->store, blocks);
+    struct region *region = *ARRAY_PUSH(&jit->regions) = job->region;
+
+    region->store = &jit->emitter->store;
+    region->job = NULL;
+    for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++) {
+        widen_slack(&jit->context->slack, copy);
+        take_over(jit, copy);
+        copy->plan = NULL;
+    }
+    accept(jit, &job->emitted, job->part);
+    compile_accept_late_code(jit);
+    jit->has_replaced_code |= region->generation > 0;
+    arena_free(&region->scratch);
+}
+
+static void emit_and_install(struct jit *jit, struct compile_job *job)
+{
+    job_emit(job, jit->emitter, ENGINE_PART);
+    install(jit, job);
+}
+
+void jit_install_finished(struct jit *jit)
+{
+    struct list jobs = { 0 };
+
+    queue_take_finished(jit->queue, &jobs);
+    if (!jobs.first)
+        return;
+
+    enum stats_phase phase = stats_enter(jit->options.stats, PHASE_COMPILING);
+    host_serialize();
+    for (struct list_link *link; (link = list_take_first(&jobs));)
+        install(jit, CONTAINER_OF(link, struct compile_job, link));
+    stats_enter(jit->options.stats, phase);
+}
+
+void compile_finish(struct jit *jit, struct region *region)
+{
+    if (queue_withdraw(jit->queue, region->job))
+        emit_and_install(jit, region->job);
+    for (jit_install_finished(jit); region->job; jit_install_finished(jit))
+        queue_wait(jit->queue);
+}
+
+void jit_finish_compiling(struct jit *jit)
+{
+    for (struct compile_job *job; (job = queue_withdraw_any(jit->queue));)
+        emit_and_install(jit, job);
+    queue_wait(jit->queue);
+    jit_install_finished(jit);
+}
+
+void compile_region(struct jit *jit, const struct block_list *blocks, unsigned generation)
+{
+    struct region *region = region_create(&jit->emitter->store, blocks);
+    struct compile_job *job = region->job = ARENA_NEW(&region->scratch, struct compile_job, 1);
 
     stats_add(jit->options.stats, COUNTER_REGIONS, 1);
     stats_add(jit->options.stats, COUNTER_INSNS_COMPILED, region->insn_count);
     jit->insn_count += region->insn_count;
+    job->region = region;
     region->generation = generation;
     liveness_plan(region, jit->arch, jit->options.exact_flags);
-    pinning_choose_for_region(region, &jit->base, jit->arch);
-    flow_plan(region);
-    emit_region(jit->emitter, region);
 
-    for (size_t i = 0; i < region->block_count; i++) {
-        widen_slack(&jit->context->slack, &region->blocks[i]);
-        take_over(jit, &region->blocks[i]);
+    if (jit->options.may_use_thread && jit->insn_count >= INSNS_BEFORE_WORKER) {
+        jit->options.may_use_thread = false;
+        jit->has_worker = queue_start_worker(jit->queue);
     }
-    arena_clear(&jit->store.scratch);
+    if (!jit->has_worker) {
+        emit_and_install(jit, job);
+        return;
+    }
+    ARRAY_FOR_EACH (block, blocks)
+        (*block)->is_queued = true;
+    queue_add(jit->queue, job);
 }
 
+/* The worker may be half done with a region that the engine wants, and then interpreting is mostly quicker. */
 void jit_compile(struct jit *jit, struct block *block)
 {
     struct block_list blocks = { 0 };
 
+    if (block->is_queued) {
+        struct region *region = block->compiled->copies->region;
+        if (block_heat(block) >= RUNS_BEFORE_WAITING)
+            compile_finish(jit, region);
+        else if (queue_withdraw(jit->queue, region->job))
+            emit_and_install(jit, region->job);
+        return;
+    }
     *ARRAY_PUSH(&blocks) = block;
-    region_select(&jit->store, &blocks, false);
+    region_select(&jit->emitter->store, &blocks, false);
     compile_region(jit, &blocks, 0);
     ARRAY_FREE(&blocks);
 }
 
-void jit_harvest(struct jit *jit)
+struct jit_thresholds jit_thresholds(const struct jit *jit)
 {
-    ARRAY_FOR_EACH (region, &jit->regions) {
-        if (!(*region)->is_dropped)
-            flow_harvest(*region);
-    }
-}
-
-static bool is_newest(const struct region_block *copy)
-{
-    return copy->block->has_code && copy->block->compiled->copies == copy;
-}
-
-static void drop_copy(struct jit *jit, struct region_block *copy)
-{
-    struct block *block = copy->block;
-    struct region_block **place = &block->compiled->copies;
-
-    if (is_newest(copy)) {
-        block->has_code = false;
-        block->entry = NULL;
-        if (!block->is_stale)
-            links_aim(jit, block);
-    }
-    while (*place != copy)
-        place = &(*place)->older;
-    *place = copy->older;
-}
-
-/* Its code stays where it is until the next flush, but nothing leads there any more. */
-static void drop_region(struct jit *jit, struct region *region)
-{
-    flow_harvest(region);
-    region->is_dropped = true;
-    jit->dropped_insn_count += region->insn_count;
-    for (size_t i = 0; i < region->block_count; i++)
-        drop_copy(jit, &region->blocks[i]);
-}
-
-void jit_forget_block(struct block *block)
-{
-    block->compiled = NULL;
-    block->entry = NULL;
-    block->has_code = false;
-}
-
-bool jit_drop_stale(struct jit *jit, const struct block_list *blocks)
-{
-    size_t dropped_before = jit->dropped_insn_count;
-
-    ARRAY_FOR_EACH (block, blocks) {
-        const struct jit_block *known = (*block)->compiled;
-        while (known->copies)
-            drop_region(jit, known->copies->region);
-        for (const struct dependent *dependent = known->dependents; dependent; dependent = dependent->next) {
-            if (!dependent->region->is_dropped)
-                drop_region(jit, dependent->region);
-        }
-    }
-    ARRAY_FOR_EACH (block, blocks) {
-        links_cut(jit, *block);
-        jit_forget_block(*block);
-    }
-    return jit->dropped_insn_count > dropped_before;
-}
-
-/* What the region has lost so far by its plan. We expect it to lose as much again. */
-static uint64_t regret(const struct region *region)
-{
-    uint64_t instructions = MAX(region->instructions, 0);
-    bool knows_better = instructions / EVIDENCE_FOR_A_NEW_PLAN > region->planned_instructions;
-    uint64_t lost = region->strays * COST_OF_A_STRAY + (knows_better ? instructions / INSNS_PER_CYCLE_GAINED : 0);
-
-    /* A function too large for one region always has strays, so each new attempt needs more reason. */
-    return lost >> MIN(region->generation, 63);
-}
-
-static bool replacing_pays(const struct region *region)
-{
-    return regret(region) >= region->replacement_size * COST_TO_COMPILE_AN_INSN;
-}
-
-/* A new plan needs the heat of its blocks up to date. */
-static void harvest_regions_of(const struct block_list *blocks)
-{
-    ARRAY_FOR_EACH (block, blocks) {
-        for (const struct region_block *copy = (*block)->compiled->copies; copy; copy = copy->older) {
-            if (!copy->region->is_harvested)
-                flow_harvest(copy->region);
-            copy->region->is_harvested = true;
-        }
-    }
-}
-
-static bool review_region(struct jit *jit, struct region *region)
-{
-    struct block_list blocks = { 0 };
-
-    if (region->is_dropped || !replacing_pays(region))
-        return false;
-    for (size_t i = 0; i < region->block_count; i++) {
-        if (is_newest(&region->blocks[i]))
-            *ARRAY_PUSH(&blocks) = region->blocks[i].block;
-    }
-
-    /* A region that others have wholly replaced need never be looked at again. */
-    region->replacement_size = blocks.count > 0 ? region_select(&jit->store, &blocks, true) : UINT32_MAX;
-    bool pays = blocks.count > 0 && replacing_pays(region);
-    if (pays) {
-        harvest_regions_of(&blocks);
-        compile_region(jit, &blocks, region->generation + 1);
-    }
-    ARRAY_FREE(&blocks);
-    return pays;
-}
-
-bool jit_review(struct jit *jit)
-{
-    bool has_compiled = false;
-
-    ARRAY_FOR_EACH (region, &jit->regions) {
-        (*region)->instructions = 0;
-        (*region)->strays = 0;
-        (*region)->is_harvested = false;
-    }
-    flow_add_tallies(&jit->tallies);
-    for (size_t i = jit->regions.count; i-- > 0 && !jit_is_full(jit);)
-        has_compiled |= review_region(jit, jit->regions.items[i]);
-    return has_compiled;
+    return (struct jit_thresholds){ jit->has_worker ? RUNS_BEFORE_QUEUEING : RUNS_BEFORE_COMPILING, RUNS_IN_QUEUE };
 }

@@ -7,7 +7,7 @@
 static void begin_values(struct emitter *e)
 {
     const struct block *block = e->block->block;
-    const flag_set *live_out = e->block->live->out;
+    const flag_set *live_out = e->block->plan->live_out;
     struct op_uses_question question = {
         .arch = e->jit->arch,
         .block = block,
@@ -24,43 +24,36 @@ static void begin_values(struct emitter *e)
     }
 }
 
-static uint32_t add_site_for(struct emitter *e, enum site_kind kind, ir_ref ref)
+const struct site *emit_stop_site(struct emitter *e, ir_ref ref)
 {
-    return runtime_add_site(e->jit,
-                            (struct site){ kind, .ref = ref, .block = e->block, .first_place = e->jit->places.count });
-}
-
-uint32_t emit_stop_site(struct emitter *e, ir_ref ref)
-{
-    uint32_t site = add_site_for(e, SITE_STOP, ref);
-
     for (unsigned i = 0; i < e->values.owed_count; i++) {
         const struct ir_op *set = &e->ops[e->values.owed[i]];
-        *ARRAY_PUSH(&e->jit->places) = (struct value_place){ set->a, set->slot, PLACE_OWED_TO_SLOT };
+        *ARRAY_PUSH(&e->places) = (struct value_place){ set->a, set->slot, PLACE_OWED_TO_SLOT };
     }
-    e->jit->sites.items[site].place_count = e->values.owed_count;
     for (unsigned i = 0; i < e->values.owed_count; i++)
         value_record_place(e, e->ops[e->values.owed[i]].a);
-    return site;
+    return emit_add_site(e, (struct site){ SITE_STOP, .ref = ref, .block = e->block });
 }
 
 static void call_slow_op(struct emitter *e, ir_ref ref)
 {
-    x86_move(e->as, 4, x86_reg(RAX), x86_imm(add_site_for(e, SITE_SLOW_OP, ref)));
     value_record_place(e, e->ops[ref].a);
     value_record_place(e, e->ops[ref].b);
     value_record_place(e, e->ops[ref].c);
+
+    const struct site *site = emit_add_site(e, (struct site){ SITE_SLOW_OP, .ref = ref, .block = e->block });
+    x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)site));
     x86_call(e->as, e->jit->slow_op);
 }
 
 void emit_slow_path(struct emitter *e, ir_ref ref)
 {
     const uint8_t *resume = e->as->next;
-    enum code_area area = code_switch(&e->jit->code, AREA_COLD);
+    enum code_area area = code_switch(&e->code, AREA_COLD);
 
     call_slow_op(e, ref);
     x86_jump(e->as, X86_ALWAYS, resume);
-    code_switch(&e->jit->code, area);
+    code_switch(&e->code, area);
 }
 
 /* Before a helper that may change slots. No flag is ever pinned. */
@@ -151,7 +144,7 @@ static void emit_trap(struct emitter *e, ir_ref ref)
     x86_move(e->as, 8, slot_in_memory(offsetof(struct cpu, event_argument)), x86_reg(value_register(e, argument)));
     values_unlock(e);
     value_release(e, argument);
-    runtime_emit_leave(e->jit, emit_stop_site(e, ref));
+    emit_leave(e, emit_stop_site(e, ref));
 }
 
 static void emit_note(struct emitter *e, ir_ref ref)
@@ -247,7 +240,7 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
     if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->op_count))
         return false;
     for (unsigned i = 0; i < e->values.owed_count; i++) {
-        if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->live->out[way])
+        if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->plan->live_out[way])
             return false;
     }
     return true;
@@ -258,13 +251,18 @@ static enum block_way opposite_way(enum block_way way)
     return way == BLOCK_END ? BLOCK_SKIPPED : BLOCK_END;
 }
 
+static uint64_t heat_of(const struct edge *edge)
+{
+    return edge ? edge->heat : 0;
+}
+
 static enum block_way choose_inline_way(const struct emitter *e, ir_ref ref)
 {
     const struct region_block *block = e->block;
-    const struct block_exit *exits = block->block->exits;
-    enum block_way hotter = exits[BLOCK_END].count > exits[BLOCK_SKIPPED].count ? BLOCK_END : BLOCK_SKIPPED;
+    enum block_way hotter =
+        heat_of(block->exits[BLOCK_END]) > heat_of(block->exits[BLOCK_SKIPPED]) ? BLOCK_END : BLOCK_SKIPPED;
 
-    if (block->falls_into && block->exits[hotter] && block->exits[hotter]->to == block->falls_into)
+    if (block->plan->falls_into && block->exits[hotter] && block->exits[hotter]->to == block->plan->falls_into)
         return hotter;
     return needs_only_a_jump(e, ref, hotter) ? opposite_way(hotter) : hotter;
 }
@@ -273,7 +271,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 {
     ir_ref condition_ref = e->ops[ref].a;
 
-    emit_owed_flags(e, e->block->live->out[BLOCK_END] & e->block->live->out[BLOCK_SKIPPED]);
+    emit_owed_flags(e, e->block->plan->live_out[BLOCK_END] & e->block->plan->live_out[BLOCK_SKIPPED]);
     enum block_way inline_way = choose_inline_way(e, ref);
     enum block_way other_way = opposite_way(inline_way);
     enum x86_condition condition = emit_condition(e, condition_ref);
@@ -285,13 +283,13 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
         emit_jump_to_block(e, condition, e->block->exits[other_way]->to);
     } else {
         size_t size = offsetof(struct values, items) + e->block->block->op_count * sizeof(struct value);
-        void *saved = arena_copy(&e->jit->store.scratch, &e->values, size);
+        void *saved = arena_copy(&e->region->scratch, &e->values, size);
         unsigned flag_changes = e->as->flag_changes;
 
-        x86_jump(e->as, condition, code_next_in(&e->jit->code, AREA_SIDE));
-        code_switch(&e->jit->code, AREA_SIDE);
+        x86_jump(e->as, condition, code_next_in(&e->code, AREA_SIDE));
+        code_switch(&e->code, AREA_SIDE);
         emit_way(e, ref, other_way);
-        code_switch(&e->jit->code, AREA_HOT);
+        code_switch(&e->code, AREA_HOT);
         e->as->flag_changes = flag_changes;
         memcpy(&e->values, saved, size);
     }
@@ -304,7 +302,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
  */
 static void emit_budget_check(struct emitter *e)
 {
-    struct code_memory *code = &e->jit->code;
+    struct code_memory *code = &e->code;
     struct cost needed = cost_add(e->block->owed, block_cost_bound(e->block->block));
 
     x86_vex(e->as, X86_VTESTPD, REGISTER_BUDGET, X86_NONE, x86_reg(REGISTER_BUDGET));
@@ -316,7 +314,7 @@ static void emit_budget_check(struct emitter *e)
     x86_vex(e->as, X86_VPSUBQ, XMM0, XMM0, code_constant(code, needed.cycles, needed.instructions));
     x86_vex(e->as, X86_VTESTPD, XMM0, X86_NONE, x86_reg(XMM0));
     x86_jump(e->as, X86_E, in_time);
-    runtime_emit_leave(e->jit, runtime_add_site(e->jit, (struct site){ SITE_BUDGET, .block = e->block }));
+    emit_leave(e, emit_add_site(e, (struct site){ SITE_BUDGET, .block = e->block }));
     code_switch(code, AREA_HOT);
 }
 
@@ -354,15 +352,15 @@ void emit_region(struct emitter *e, struct region *region)
 
     for (size_t i = 0; i < region->block_count; i++) {
         struct region_block *block = region->layout[i];
-        bool is_fallen_into = i > 0 && region->layout[i - 1]->falls_into == block;
-        struct code_marks marks = runtime_mark_code(e->jit);
+        bool is_fallen_into = i > 0 && region->layout[i - 1]->plan->falls_into == block;
+        struct code_marks marks = emit_mark_code(e);
 
         if (block->entry && !is_fallen_into) {
             x86_align(e->as, 16);
             emit_entries(e, block);
         }
         emit_block(e, block);
-        runtime_report_code(e->jit, block->block, marks);
+        emit_report_code(e, block->block, marks);
     }
     ARRAY_FOR_EACH (jump, &e->forward_jumps)
         x86_patch(e->as, jump->end, jump->target->body);

@@ -21,7 +21,7 @@ void emit_charge(struct emitter *e)
 /* The first try of call_tree_find. */
 void emit_node_step(struct emitter *e, struct call_arc *arc)
 {
-    struct code_memory *code = &e->jit->code;
+    struct code_memory *code = &e->code;
 
     emit_charge(e);
     x86_move(e->as, 8, x86_reg(RDX), NODE(row));
@@ -54,7 +54,7 @@ static void emit_save_or_restore(struct jit *jit, bool saves)
     for (enum x86_register reg = 0; reg < X86_REGISTER_COUNT; reg++) {
         struct x86_operand place = x86_at(&jit->context->registers[reg]);
         if (must_be_saved(reg) || reg == RSP)
-            x86_move(&jit->code.as, x86_is_vector(reg) ? 16 : 8, saves ? place : x86_reg(reg),
+            x86_move(&jit->emitter->code.as, x86_is_vector(reg) ? 16 : 8, saves ? place : x86_reg(reg),
                      saves ? x86_reg(reg) : place);
     }
 }
@@ -62,7 +62,7 @@ static void emit_save_or_restore(struct jit *jit, bool saves)
 /* The C code does no floating point, so MXCSR can stay the guest's. */
 static void emit_step_in_c(struct jit *jit)
 {
-    struct x86_assembler *as = &jit->code.as;
+    struct x86_assembler *as = &jit->emitter->code.as;
 
     emit_save_or_restore(jit, true);
     x86_move(as, 8, x86_reg(RDI), x86_imm((intptr_t)jit->tracker));
@@ -79,7 +79,7 @@ static void emit_step_in_c(struct jit *jit)
 /* Goes along the bucket from its first node, in RDX. Now and then C does that instead, and puts the child in front. */
 void emit_call_tree_routines(struct jit *jit)
 {
-    struct x86_assembler *as = &jit->code.as;
+    struct x86_assembler *as = &jit->emitter->code.as;
     const uint8_t *in_c = as->next;
 
     emit_step_in_c(jit);

@@ -125,7 +125,7 @@ static enum x86_condition emit_float_condition(struct emitter *e, const struct i
         /* No one condition means "equal and ordered", so AL is made to. */
         emit_float_comparison(e, comparison->a, comparison->b);
         x86_op(e->as, X86_SETCC + X86_NP, 4, X86_NONE, x86_reg(RAX));
-        x86_op(e->as, X86_CMOVCC + X86_NE, 4, RAX, code_constant(&e->jit->code, 0, 0));
+        x86_op(e->as, X86_CMOVCC + X86_NE, 4, RAX, code_constant(&e->code, 0, 0));
         x86_test(e->as, 1, x86_reg(RAX), x86_reg(RAX));
         return X86_NE;
     }

@@ -8,34 +8,29 @@
 #include "cpu/jit/emitter.h"
 #include "cpu/jit/links.h"
 
-static struct code_memory *code_of(const struct emitter *e)
-{
-    return &e->jit->code;
-}
-
-/* A cold stub that stops at the site. */
-static const uint8_t *emit_stub(struct emitter *e, struct site site)
+/* A cold stub that stops at a site of the current block. */
+static const uint8_t *emit_own_stub(struct emitter *e, struct site site)
 {
     site.block = e->block;
-    return runtime_emit_stub(e->jit, site);
+    return emit_stub(e, site);
 }
 
 static void emit_edge(struct emitter *e, struct edge *edge)
 {
-    flow_emit_edge(code_of(e), &e->jit->tallies, e->region, edge);
+    flow_emit_edge(&e->code, &e->emitted->tallies, e->region, edge);
 }
 
 /* Jumps to the next area out and goes on emitting there. Gives the area to switch back to. */
 static enum code_area branch_off(struct emitter *e, enum x86_condition condition)
 {
-    enum code_area next = code_of(e)->area + 1;
-    x86_jump(e->as, condition, code_next_in(code_of(e), next));
-    return code_switch(code_of(e), next);
+    enum code_area next = e->code.area + 1;
+    x86_jump(e->as, condition, code_next_in(&e->code, next));
+    return code_switch(&e->code, next);
 }
 
 void emit_jump_to_block(struct emitter *e, enum x86_condition condition, const struct region_block *target)
 {
-    if (condition == X86_ALWAYS && code_of(e)->area == AREA_HOT && target == e->block->falls_into)
+    if (condition == X86_ALWAYS && e->code.area == AREA_HOT && target == e->block->plan->falls_into)
         return;
 
     const uint8_t *end = x86_jump(e->as, condition, target->body);
@@ -66,7 +61,7 @@ static enum x86_register guest_stack_pointer(struct emitter *e)
 
 static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t value)
 {
-    return x86_fits_immediate(value) ? x86_imm(value) : code_constant(code_of(e), value, 0);
+    return x86_fits_immediate(value) ? x86_imm(value) : code_constant(&e->code, value, 0);
 }
 
 static void emit_call(struct emitter *e, const struct transfer *transfer, struct link link, const uint8_t *on_miss)
@@ -81,7 +76,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
     x86_push(e->as, immediate_or_constant(e, return_location));
     x86_push(e->as, transfer->arc ? x86_reg(RDX) : x86_imm(0));
     link.jump_end = x86_call(e->as, NULL);
-    link_add(e->jit, link, transfer->block);
+    *ARRAY_PUSH(&e->emitted->links) = link;
 
     /* A return comes here only if it has matched the frame. */
     if (e->block->after_call) {
@@ -89,7 +84,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
         emit_inner_edge(e, e->block->after_call);
     } else {
         emit_edge(e, region_add_edge(e->region, (struct edge){ .is_stray = true }));
-        link_after_call(e->jit, e->block, x86_jump(e->as, X86_ALWAYS, NULL));
+        *ARRAY_PUSH(&e->emitted->links) = (struct link){ x86_jump(e->as, X86_ALWAYS, NULL), .from = e->block };
     }
 }
 
@@ -107,32 +102,34 @@ static void emit_mapping_check(struct emitter *e, const struct transfer *transfe
 {
     x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)transfer->is_mapped));
     x86_arithmetic(e->as, X86_CMP, 1, x86_mem(RAX, 0), x86_imm(false));
-    x86_jump(e->as, X86_E, link_emit_redo(e->jit, link, transfer->target));
+    x86_jump(e->as, X86_E, link_emit_redo(e, link, transfer->target));
 }
 
 /* Out of the region, by an exit that has been counted. `origin` is that of the code which this replaces, or null. */
 static void emit_transfer(struct emitter *e, enum block_way way, const struct transfer *transfer, const uint8_t *origin)
 {
-    struct link link = { .origin = origin ? origin : e->as->next, .from = e->block, .way = way };
+    struct link link = {
+        .origin = origin ? origin : e->as->next, .from = e->block, .target = transfer->block, .way = way
+    };
     struct site miss = { SITE_EXIT, way, .is_counted = true, .has_base_pinning = true, .target = transfer->target };
 
     if (transfer->block->map != e->block->block->map)
         emit_mapping_check(e, transfer, &link);
     change_to_base_pinning(e);
     if (transfer->kind == TRANSFER_CALL) {
-        emit_call(e, transfer, link, emit_stub(e, miss));
+        emit_call(e, transfer, link, emit_own_stub(e, miss));
         return;
     }
 
     bool is_indirect = transfer->kind == TRANSFER_SIDEWAYS && e->block->block->exits[way].computed_target != IR_NONE;
     if (is_indirect)
-        emit_same_stack_check(e, emit_stub(e, miss));
+        emit_same_stack_check(e, emit_own_stub(e, miss));
     if (transfer->arc) {
         emit_node_step(e, transfer->arc);
         x86_move(e->as, 8, TOP_FRAME(node), x86_reg(RDX));
     }
     link.jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
-    link_add(e->jit, link, transfer->block);
+    *ARRAY_PUSH(&e->emitted->links) = link;
 }
 
 static void emit_return(struct emitter *e)
@@ -140,7 +137,7 @@ static void emit_return(struct emitter *e)
     struct site mismatch = {
         SITE_EXIT, BLOCK_END, .is_counted = true, .has_base_pinning = true, .target_is_computed = true,
     };
-    const uint8_t *on_mismatch = emit_stub(e, mismatch);
+    const uint8_t *on_mismatch = emit_own_stub(e, mismatch);
 
     change_to_base_pinning(e);
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
@@ -154,9 +151,9 @@ static void emit_return(struct emitter *e)
 
 static struct site_cache *new_cache(struct emitter *e, bool keys_are_near)
 {
-    struct site_cache *cache = code_data(code_of(e), sizeof *cache);
+    struct site_cache *cache = code_data(&e->code, sizeof *cache);
     site_cache_init(cache, keys_are_near);
-    return *ARRAY_PUSH(&e->jit->caches) = cache;
+    return *ARRAY_PUSH(&e->emitted->caches) = cache;
 }
 
 static void emit_key_comparison(struct emitter *e)
@@ -186,7 +183,7 @@ static void emit_cache_search(struct emitter *e, const struct site_cache *cache)
     const uint8_t *mismatch = x86_jump(e->as, X86_NE, NULL);
     emit_jump_to_cached(e);
 
-    code_switch(code_of(e), AREA_COLD);
+    code_switch(&e->code, AREA_COLD);
     x86_patch(e->as, mismatch, e->as->next);
     x86_arithmetic(e->as, X86_CMP, 8, x86_mem(RAX, offsetof(struct site_cache_entry, key)), x86_imm(SITE_CACHE_NO_KEY));
     x86_op(e->as, X86_LEA, 8, RAX, x86_mem(RAX, sizeof(struct site_cache_entry)));
@@ -196,7 +193,7 @@ static void emit_cache_search(struct emitter *e, const struct site_cache *cache)
 /* Jumps inside a function mean the same from every site, so an interpreter's many dispatches can share one cache. */
 static void emit_lookup(struct emitter *e, bool shares_jumps)
 {
-    enum code_area area = code_of(e)->area;
+    enum code_area area = e->code.area;
     struct site miss = {
         .kind = SITE_EXIT,
         .remedy = shares_jumps ? REMEDY_SHARE_OR_CACHE_TARGET : REMEDY_CACHE_TARGET,
@@ -211,30 +208,8 @@ static void emit_lookup(struct emitter *e, bool shares_jumps)
     if (shares_jumps)
         emit_cache_search(e, e->region->jump_targets);
     emit_cache_search(e, miss.cache);
-    runtime_emit_leave(e->jit, runtime_add_site(e->jit, miss));
-    code_switch(code_of(e), area);
-}
-
-/* The transfer that has been taken more often than all others together, if generated code can take it; or null. */
-static const struct transfer *find_usual_transfer(const struct block *block)
-{
-    const struct transfer *hottest = block->exits[BLOCK_END].transfers;
-    uint64_t total = 0;
-
-    for (const struct transfer *transfer = hottest; transfer; transfer = transfer->next) {
-        hottest = transfer->heat > hottest->heat ? transfer : hottest;
-        total += transfer->heat;
-    }
-    return hottest && hottest->heat > total / 2 && region_follow(block, hottest) ? hottest : NULL;
-}
-
-static bool may_be_a_jump(const struct block_exit *exit)
-{
-    for (const struct transfer *transfer = exit->transfers; transfer; transfer = transfer->next) {
-        if (transfer->kind == TRANSFER_JUMP)
-            return true;
-    }
-    return !exit->transfers && !(exit->flags & BRANCH_LINKS);
+    emit_leave(e, emit_add_site(e, miss));
+    code_switch(&e->code, area);
 }
 
 /* A target of all ones would match the empty entries of a cache. Only a 64-bit one that is not masked can be that. */
@@ -246,7 +221,7 @@ static void emit_reserved_target_check(struct emitter *e, const struct ir_op *ta
     if (target->type != IR_I64 || (target->opcode == IR_AND && value_is_const(e, target->b, &mask) && !bit(mask, 0)))
         return;
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_imm(-1));
-    x86_jump(e->as, X86_E, emit_stub(e, miss));
+    x86_jump(e->as, X86_E, emit_own_stub(e, miss));
 }
 
 static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
@@ -259,20 +234,20 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
         x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
         enum code_area area = branch_off(e, X86_E);
         emit_return(e);
-        code_switch(code_of(e), area);
+        code_switch(&e->code, area);
     }
 
     emit_reserved_target_check(e, &e->ops[exit->computed_target]);
 
-    const struct transfer *usual = find_usual_transfer(e->block->block);
-    if (usual && usual->kind != TRANSFER_JUMP) {
+    const struct transfer *usual = &e->block->plan->transfers[BLOCK_END];
+    if (usual->block) {
         x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), immediate_or_constant(e, usual->target));
         enum code_area area = branch_off(e, X86_NE);
-        emit_lookup(e, may_be_a_jump(exit));
-        code_switch(code_of(e), area);
+        emit_lookup(e, e->block->plan->may_jump_inside);
+        code_switch(&e->code, area);
         emit_transfer(e, BLOCK_END, usual, NULL);
     } else {
-        emit_lookup(e, may_be_a_jump(exit));
+        emit_lookup(e, e->block->plan->may_jump_inside);
     }
 }
 
@@ -289,7 +264,7 @@ static void emit_exit_for_later(struct emitter *e, enum block_way way)
     };
     const uint8_t *jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
 
-    x86_patch(e->as, jump_end, emit_stub(e, site));
+    x86_patch(e->as, jump_end, emit_own_stub(e, site));
 }
 
 void emit_exit(struct emitter *e, enum block_way way)
@@ -300,7 +275,7 @@ void emit_exit(struct emitter *e, enum block_way way)
 
     if (!exit->exists)
         return;
-    emit_owed_flags(e, e->block->live->out[way]);
+    emit_owed_flags(e, e->block->plan->live_out[way]);
     if (target != IR_NONE) {
         value_force(e, target);
         struct x86_operand source = value_source(e, target);
@@ -317,7 +292,7 @@ void emit_exit(struct emitter *e, enum block_way way)
         if (target != IR_NONE)
             emit_computed_exit(e, exit);
         else
-            emit_transfer(e, way, exit->transfers, NULL);
+            emit_transfer(e, way, &e->block->plan->transfers[way], NULL);
     }
 }
 
@@ -333,15 +308,15 @@ static const uint8_t *begin_late_code(struct emitter *e, struct region_block *bl
 {
     e->region = block->region;
     e->block = block;
-    e->late_marks = runtime_mark_code(e->jit);
-    code_switch(code_of(e), AREA_SIDE);
+    e->late_marks = emit_mark_code(e);
+    code_switch(&e->code, AREA_SIDE);
     return e->as->next;
 }
 
 static void end_late_code(struct emitter *e)
 {
-    code_switch(code_of(e), AREA_HOT);
-    runtime_report_code(e->jit, e->block->block, e->late_marks);
+    code_switch(&e->code, AREA_HOT);
+    emit_report_code(e, e->block->block, e->late_marks);
 }
 
 const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block)

@@ -30,7 +30,7 @@ static enum x86_opcode scalar(enum x86_opcode opcode, bool is_double)
 
 static struct x86_operand constant(const struct operation *o, uint64_t value)
 {
-    return code_constant(&o->e->jit->code, value, 0);
+    return code_constant(&o->e->code, value, 0);
 }
 
 static uint64_t sign_bit(bool is_double)
@@ -337,7 +337,7 @@ static struct operation begin(struct emitter *e, ir_ref ref)
     value_force_low(e, o.a);
     value_force_low(e, o.b);
     value_force_low(e, o.c);
-    o.slow_path = code_next_in(&e->jit->code, AREA_COLD);
+    o.slow_path = code_next_in(&e->code, AREA_COLD);
     return o;
 }
 

@@ -166,7 +166,7 @@ static void emit_divide(const struct operation *o)
     } else {
         x86_test(as, o->size, divisor, divisor);
     }
-    x86_jump(as, is_signed ? X86_BE : X86_E, code_next_in(&o->e->jit->code, AREA_COLD));
+    x86_jump(as, is_signed ? X86_BE : X86_E, code_next_in(&o->e->code, AREA_COLD));
     if (is_signed)
         x86_extend_dividend(as, o->size);
     else
@@ -175,10 +175,10 @@ static void emit_divide(const struct operation *o)
 
     /* For both of those divisors, the product is the quotient that we want. */
     const uint8_t *done = as->next;
-    enum code_area area = code_switch(&o->e->jit->code, AREA_COLD);
+    enum code_area area = code_switch(&o->e->code, AREA_COLD);
     x86_op(as, X86_IMUL, o->size, RAX, divisor);
     x86_jump(as, X86_ALWAYS, done);
-    code_switch(&o->e->jit->code, area);
+    code_switch(&o->e->code, area);
     value_define_from(o->e, o->ref, o->hint, RAX);
 }
 

@@ -61,40 +61,40 @@ static struct x86_operand address_operand(struct emitter *e, const struct addres
     return operand;
 }
 
-static void emit_range_check(struct emitter *e, struct x86_operand operand, uint32_t site)
+static void emit_range_check(struct emitter *e, struct x86_operand operand, const struct site *site)
 {
     struct x86_operand limit = slot_in_memory(offsetof(struct cpu, memory_size));
 
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(operand.base), limit);
-    x86_jump(e->as, X86_AE, code_next_in(&e->jit->code, AREA_COLD));
+    x86_jump(e->as, X86_AE, code_next_in(&e->code, AREA_COLD));
 
     /* The offset may yet bring it into range. */
     const uint8_t *in_range = e->as->next;
-    enum code_area area = code_switch(&e->jit->code, AREA_COLD);
+    enum code_area area = code_switch(&e->code, AREA_COLD);
     x86_op(e->as, X86_LEA, 8, RAX, x86_mem(operand.base, operand.value));
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RAX), limit);
     x86_jump(e->as, X86_B, in_range);
     x86_move(e->as, 8, slot_in_memory(offsetof(struct cpu, event_argument)), x86_reg(RAX));
-    runtime_emit_leave(e->jit, site);
-    code_switch(&e->jit->code, area);
+    emit_leave(e, site);
+    code_switch(&e->code, area);
 }
 
 /* Call it once no more registers will be allocated. The access is the first after it to touch guest memory. */
 static void prepare_to_fault(struct emitter *e, ir_ref ref, const struct address *address, struct x86_operand operand)
 {
-    uint32_t site = emit_stop_site(e, ref);
+    const struct site *site = emit_stop_site(e, ref);
     struct value *base = &e->values.items[address->base];
 
     if (!address->is_32_bit && address->base && !base->is_checked_address) {
         emit_range_check(e, operand, site);
         base->is_checked_address = true;
     }
-    *ARRAY_PUSH(&e->jit->accesses[e->jit->code.area]) = (struct access_site){ e->as->next, site };
+    *ARRAY_PUSH(&e->emitted->accesses[e->code.area]) = (struct access_site){ e->as->next, site };
 }
 
 static struct x86_operand reversed_bytes(struct emitter *e)
 {
-    return code_constant(&e->jit->code, 0x08090a0b0c0d0e0f, 0x0001020304050607);
+    return code_constant(&e->code, 0x08090a0b0c0d0e0f, 0x0001020304050607);
 }
 
 static void load_integer(struct x86_assembler *as, const struct ir_op *op, enum x86_register to,

@@ -71,7 +71,7 @@ static void set_pinned(struct emitter *e, const struct ir_op *op, enum x86_regis
     struct x86_operand source = value_source(e, op->a);
     if (!x86_is_reg(source, reg)) {
         if (source.kind == X86_IMMEDIATE && x86_is_vector(reg))
-            source = code_constant(&e->jit->code, source.value, 0);
+            source = code_constant(&e->code, source.value, 0);
         values_vacate(e, reg);
         x86_move(e->as, op_slot_size(op), x86_reg(reg), source);
         if (x86_is_vector(reg) == type_is_vector(op->operand_type) && source.kind != X86_IMMEDIATE)

@@ -21,7 +21,7 @@ struct x86_operand vector_operand(struct emitter *e, ir_ref ref)
     struct ir_value constant;
 
     if (ir_vector_is_const(e->ops, ref, &constant))
-        return code_constant(&e->jit->code, constant.low, constant.high);
+        return code_constant(&e->code, constant.low, constant.high);
     return value_operand(e, ref);
 }
 
@@ -43,7 +43,7 @@ static void emit_recipe(struct emitter *e, ir_ref ref, enum x86_register hint, c
 {
     const struct ir_op *op = &e->ops[ref];
     struct vector_operation o = {
-        e, &e->jit->code, e->as, op, op->vector.lane, op->vector.immediate, X86_NONE, X86_NONE, X86_NONE,
+        e, &e->code, e->as, op, op->vector.lane, op->vector.immediate, X86_NONE, X86_NONE, X86_NONE,
     };
 
     if (!(recipe->options & RECIPE_LOADS_OPERANDS)) {

@@ -309,13 +309,13 @@ bool emit_vector_float(struct emitter *e, ir_ref ref, enum x86_register hint)
     value_force(e, op->c);
     struct operation o = {
         .e = e,
-        .code = &e->jit->code,
+        .code = &e->code,
         .as = e->as,
         .context = e->jit->context,
         .vector = op->vector,
         .lane = ir_lane_signed(ir_float_lane(op->vector.fp.format)),
         .is_double = op->vector.fp.format == FP_DOUBLE,
-        .slow_path = code_next_in(&e->jit->code, AREA_COLD),
+        .slow_path = code_next_in(&e->code, AREA_COLD),
     };
     o.a = value_register(e, op->a);
     o.b = op->b ? value_register(e, op->b) : X86_NONE;

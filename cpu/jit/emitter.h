@@ -12,9 +12,19 @@ struct forward_jump {
     const struct region_block *target;
 };
 
+struct code_marks {
+    const uint8_t *next[AREA_COUNT];
+};
+
+/* Each thread has its own. It reads only what is fixed of the JIT and of blocks, unless it emits late code. */
 struct emitter {
     struct jit *jit;
+    struct code_memory code;
     struct x86_assembler *as;
+    struct arena store; /* It lasts as long as the code. */
+    struct emitted *emitted;
+
+    ARRAY(struct value_place) places; /* For the next site. */
     struct region *region;
     ARRAY(struct forward_jump) forward_jumps;
     uint8_t pinned_in[IR_GRANULE_COUNT]; /* The register that holds each granule of state, or X86_NONE. */
@@ -38,6 +48,15 @@ static inline unsigned register_size(enum ir_type type)
     return MAX(ir_type_size(type), 4);
 }
 
+/* emit_site.c. The first keeps a copy of the site, with the places that have been recorded since the last. */
+const struct site *emit_add_site(struct emitter *e, struct site site);
+/* Code that goes to C at a site; and a cold stub that does only that, at a new one. */
+void emit_leave(struct emitter *e, const struct site *site);
+const uint8_t *emit_stub(struct emitter *e, struct site site);
+/* Counts the code emitted between two calls, the first of which gives `since`, and tells the watcher of it. */
+struct code_marks emit_mark_code(const struct emitter *e);
+void emit_report_code(struct emitter *e, const struct block *block, struct code_marks since);
+
 /* emit_block.c */
 void emit_region(struct emitter *e, struct region *region);
 /* Emits the operation that makes a value. */
@@ -47,7 +66,7 @@ void emit_in_c(struct emitter *e, ir_ref ref, enum x86_register hint);
 /* A cold stub that has C compute it into scratch and comes back here. Jump to it as `code_next_in` the cold area. */
 void emit_slow_path(struct emitter *e, ir_ref ref);
 /* A site at which the block can stop before an operation. */
-uint32_t emit_stop_site(struct emitter *e, ir_ref ref);
+const struct site *emit_stop_site(struct emitter *e, ir_ref ref);
 
 /* emit_state.c */
 void emit_get(struct emitter *e, ir_ref ref);

@@ -14,7 +14,7 @@ static size_t node_of(const struct region *region, const struct region_block *bl
 static uint64_t weight_of(const struct edge *edge)
 {
     bool needs_stub = edge->from && edge->to && edge->from->block->exits[BLOCK_SKIPPED].exists &&
-                      edge->from->falls_into && edge->from->falls_into != edge->to;
+                      edge->from->plan->falls_into && edge->from->plan->falls_into != edge->to;
     return needs_stub ? 2 * edge->heat + 1 : edge->heat;
 }
 
@@ -30,7 +30,7 @@ static size_t find_component(size_t *components, size_t node)
 /* Kruskal's algorithm. Stray edges stay out, so that each has a counter for reviews to read. */
 static void choose_tree(struct region *region)
 {
-    size_t *components = ARENA_NEW(&region->store->scratch, size_t, region->block_count + 1);
+    size_t *components = ARENA_NEW(&region->scratch, size_t, region->block_count + 1);
     size_t count = 0;
 
     for (size_t node = 0; node <= region->block_count; node++)
@@ -38,7 +38,7 @@ static void choose_tree(struct region *region)
     for (const struct edge *edge = region->edges; edge; edge = edge->next)
         count += !edge->is_stray;
 
-    struct sort_item *order = ARENA_NEW(&region->store->scratch, struct sort_item, count), *item = order;
+    struct sort_item *order = ARENA_NEW(&region->scratch, struct sort_item, count), *item = order;
     for (struct edge *edge = region->edges; edge; edge = edge->next) {
         if (!edge->is_stray)
             *item++ = (struct sort_item){ sort_descending(weight_of(edge)), edge };
@@ -68,7 +68,7 @@ static struct region_block *other_end(const struct edge *edge, const struct regi
 /* Plucks leaves until only the roots are left: the outside, and one block of each part that is not joined to it. */
 static void order_tree(struct region *region)
 {
-    struct tree_node *nodes = ARENA_NEW(&region->store->scratch, struct tree_node, region->block_count + 1);
+    struct tree_node *nodes = ARENA_NEW(&region->scratch, struct tree_node, region->block_count + 1);
     size_t unplaced = region->block_count;
 
     for (struct edge *edge = region->edges; edge; edge = edge->next) {
@@ -79,7 +79,7 @@ static void order_tree(struct region *region)
         }
     }
 
-    region->tree_order = ARENA_NEW(&region->store->lasting, struct region_block *, region->block_count);
+    region->tree_order = ARENA_NEW(region->store, struct region_block *, region->block_count);
     for (size_t i = 0; i < region->block_count; i++) {
         struct region_block *leaf = &region->blocks[i];
         assert(leaf);

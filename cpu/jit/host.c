@@ -31,11 +31,31 @@ const uint8_t *host_faulting_code(const void *context)
     return (const uint8_t *)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 }
 
-void host_resume_at(void *context, const void *code, uint64_t rax)
+void host_resume_at(void *context, const void *code, const void *rax)
 {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     registers[REG_RIP] = (greg_t)code;
-    registers[REG_RAX] = rax;
+    registers[REG_RAX] = (greg_t)rax;
+}
+
+/* IRETQ serializes as CPUID does, which a hypervisor would intercept. The frame goes below the red zone. */
+void host_serialize(void)
+{
+    __asm__ volatile("mov %%rsp, %%rdx\n"
+                     "sub $128, %%rsp\n"
+                     "mov %%ss, %%eax\n"
+                     "push %%rax\n"
+                     "push %%rdx\n"
+                     "pushfq\n"
+                     "mov %%cs, %%eax\n"
+                     "push %%rax\n"
+                     "lea 1f(%%rip), %%rax\n"
+                     "push %%rax\n"
+                     "iretq\n"
+                     "1:"
+                     :
+                     :
+                     : "rax", "rdx", "cc", "memory");
 }
 
 #else
@@ -64,9 +84,14 @@ const uint8_t *host_faulting_code(const void *context)
     abort();
 }
 
-void host_resume_at(void *context, const void *code, uint64_t rax)
+void host_resume_at(void *context, const void *code, const void *rax)
 {
     (void)context, (void)code, (void)rax;
+    abort();
+}
+
+void host_serialize(void)
+{
     abort();
 }
 

@@ -13,4 +13,7 @@ void host_set_guest_base(const void *base);
 
 /* These work on the context that a signal handler gets. */
 const uint8_t *host_faulting_code(const void *context);
-void host_resume_at(void *context, const void *code, uint64_t rax);
+void host_resume_at(void *context, const void *code, const void *rax);
+
+/* Call it before running code that another thread has written (Intel's manual, volume 3, "Cross-Modifying Code"). */
+void host_serialize(void);

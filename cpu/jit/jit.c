@@ -1,64 +1,116 @@
 /* Running compiled code, and dealing with the sites at which it stops. */
 #include "cpu/jit/jit.h"
 
-#include "cpu/jit/emitter.h"
+#include "cpu/jit/compile.h"
 #include "cpu/jit/host.h"
 #include "cpu/jit/links.h"
+#include "cpu/jit/queue.h"
 #include "support/alloc.h"
 
 enum {
     MIN_DROPPED_INSNS_TO_FLUSH = 1 << 18,
 };
 
+static struct emitter *create_emitter(struct jit *jit, enum code_part part)
+{
+    struct emitter *e = NEW(struct emitter);
+
+    e->jit = jit;
+    e->as = &e->code.as;
+    code_init(&e->code, jit->reservation, part);
+    return e;
+}
+
+static void destroy_emitter(struct emitter *e)
+{
+    code_free(&e->code);
+    ARRAY_FREE(&e->forward_jumps);
+    ARRAY_FREE(&e->places);
+    free(e);
+}
+
+static void start(struct jit *jit)
+{
+    runtime_start(jit);
+    compile_accept_late_code(jit);
+}
+
 struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct jit_options options, struct error *err)
 {
-    struct jit *jit = NEW(struct jit);
-
-    if (!host_check(err) || !code_init(&jit->code, err)) {
-        free(jit);
+    uint8_t *reservation = host_check(err) ? code_reserve(err) : NULL;
+    if (!reservation)
         return NULL;
-    }
+
+    struct jit *jit = NEW(struct jit);
     jit->arch = arch;
     jit->tracker = tracker;
     jit->options = options;
-    jit->emitter = NEW(struct emitter);
-    jit->emitter->jit = jit;
-    jit->emitter->as = &jit->code.as;
+    jit->reservation = reservation;
+    jit->emitter = create_emitter(jit, ENGINE_PART);
+    jit->emitter->emitted = &jit->late_code;
+    jit->workers_emitter = create_emitter(jit, WORKER_PART);
+    jit->queue = queue_create(jit->workers_emitter);
     pinning_choose_base(&jit->base, arch);
-    runtime_start(jit);
+    start(jit);
     return jit;
 }
 
-static void drop_regions(struct jit *jit)
+/* Nothing may be queued. */
+static void drop_all_code(struct jit *jit)
 {
+    struct emitter *emitters[CODE_PART_COUNT] = { jit->emitter, jit->workers_emitter };
+
     ARRAY_FOR_EACH (cache, &jit->caches)
         site_cache_free(*cache);
-    for (unsigned area = 0; area < AREA_COUNT; area++)
-        ARRAY_FREE(&jit->accesses[area]);
+    for (enum code_part part = 0; part < CODE_PART_COUNT; part++) {
+        for (unsigned area = 0; area < AREA_COUNT; area++)
+            ARRAY_FREE(&jit->accesses[part][area]);
+        arena_free(&emitters[part]->store);
+        code_clear(&emitters[part]->code);
+    }
     ARRAY_FREE(&jit->regions);
     ARRAY_FREE(&jit->caches);
-    ARRAY_FREE(&jit->sites);
-    ARRAY_FREE(&jit->places);
     ARRAY_FREE(&jit->tallies);
-    arena_free(&jit->store.lasting);
-    arena_free(&jit->store.scratch);
-    jit->insn_count = jit->dropped_insn_count = 0;
+    jit->insn_count = jit->dropped_insn_count = jit->code_size = 0;
+    jit->is_full = false;
 }
 
 void jit_destroy(struct jit *jit)
 {
     if (!jit)
         return;
-    drop_regions(jit);
-    code_free(&jit->code);
-    ARRAY_FREE(&jit->emitter->forward_jumps);
-    free(jit->emitter);
+    jit_finish_compiling(jit);
+    queue_destroy(jit->queue);
+    drop_all_code(jit);
+    destroy_emitter(jit->emitter);
+    destroy_emitter(jit->workers_emitter);
+    code_release(jit->reservation);
     free(jit);
 }
 
-struct jit_options *jit_options(struct jit *jit)
+bool jit_keep_flags(struct jit *jit, enum exact_flags where)
 {
-    return &jit->options;
+    if (jit->options.exact_flags >= where)
+        return false;
+    jit_finish_compiling(jit);
+    jit->options.exact_flags = where;
+    return true;
+}
+
+bool jit_has_replaced_code(struct jit *jit)
+{
+    bool has_replaced = jit->has_replaced_code;
+
+    jit->has_replaced_code = false;
+    return has_replaced;
+}
+
+void jit_harvest(struct jit *jit)
+{
+    ARRAY_FOR_EACH (region, &jit->regions) {
+        if (!(*region)->is_dropped)
+            flow_harvest(*region);
+    }
 }
 
 /* Only a flush frees the memory of dropped regions. It is due once they are most of it. */
@@ -66,52 +118,61 @@ bool jit_is_full(const struct jit *jit)
 {
     size_t live_count = jit->insn_count - jit->dropped_insn_count;
 
-    return jit->dropped_insn_count > MAX(MIN_DROPPED_INSNS_TO_FLUSH, 2 * live_count) ||
-           code_is_full(&jit->code, jit->options.max_code_kib);
+    return jit->is_full || jit->dropped_insn_count > MAX(MIN_DROPPED_INSNS_TO_FLUSH, 2 * live_count) ||
+           (jit->options.max_code_kib != 0 && jit->code_size >> 10 > jit->options.max_code_kib);
 }
 
 void jit_flush(struct jit *jit)
 {
     stats_add(jit->options.stats, COUNTER_FLUSHES, 1);
+    jit_finish_compiling(jit);
     jit_harvest(jit);
-    drop_regions(jit);
-    code_clear(&jit->code);
-    runtime_start(jit);
+    drop_all_code(jit);
+    start(jit);
+}
+
+/* The last access that starts at or before the faulting instruction, if that is near enough; or null. */
+static const struct access_site *find_access(const access_list *accesses, const uint8_t *code)
+{
+    size_t low = 0, high = accesses->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (accesses->items[middle].code <= code)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && code - accesses->items[low - 1].code <= ACCESS_MAX_LEAD_IN ? &accesses->items[low - 1] : NULL;
 }
 
 bool jit_catch_fault(struct jit *jit, void *signal_context)
 {
     const uint8_t *code = host_faulting_code(signal_context);
-    enum code_area area = code_area_of(&jit->code, code);
-    if (area == AREA_COUNT)
-        return false;
 
-    /* Finds the last access that starts at or before the faulting instruction. */
-    size_t low = 0;
-    size_t high = jit->accesses[area].count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (jit->accesses[area].items[middle].code <= code)
-            low = middle + 1;
-        else
-            high = middle;
+    for (enum code_part part = 0; part < CODE_PART_COUNT; part++) {
+        for (unsigned area = 0; area < AREA_COUNT; area++) {
+            const struct access_site *access = find_access(&jit->accesses[part][area], code);
+            if (access) {
+                host_resume_at(signal_context, jit->leave, access->site);
+                return true;
+            }
+        }
     }
-    if (low == 0 || code - jit->accesses[area].items[low - 1].code > ACCESS_MAX_LEAD_IN)
-        return false;
-    host_resume_at(signal_context, jit->leave, jit->accesses[area].items[low - 1].site);
-    return true;
+    return false;
 }
 
 void jit_learn_transfer(struct jit *jit, const struct transfer *transfer)
 {
-    const struct site *site = &jit->last_exit;
+    const struct site *site = jit->last_exit;
 
     if (site->remedy == REMEDY_NONE || site->block->region->is_dropped || !region_follow(site->block->block, transfer))
         return;
 
     const uint8_t *code = emit_late_exit(jit->emitter, site, transfer);
+    compile_accept_late_code(jit);
     if (site->remedy == REMEDY_COMPILE_EXIT)
-        x86_write_jump(&jit->code.as, site->origin, code);
+        x86_write_jump(&jit->emitter->code.as, site->origin, code);
     else if (site->remedy == REMEDY_SHARE_OR_CACHE_TARGET && transfer->kind == TRANSFER_JUMP)
         site_cache_put(site->block->region->jump_targets, transfer->target, code);
     else
@@ -134,7 +195,7 @@ static struct jit_result finish_exit(struct jit *jit, const struct site *site)
         block->exits[site->way].count++;
         jit->tracker->now = cost_add(jit->tracker->now, block_exit_cost(block, site->way));
     }
-    jit->last_exit = *site;
+    jit->last_exit = site;
     return (struct jit_result){ JIT_EXITED, block, { .way = site->way } };
 }
 
@@ -191,10 +252,8 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     if (first_end.cycles > deadline.cycles || first_end.instructions > deadline.instructions)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };
 
-    if (!block->entry) {
-        block->entry = emit_late_entry(jit->emitter, block->compiled->copies);
-        links_aim(jit, block);
-    }
+    if (!block->entry)
+        compile_entry(jit, block);
 
     struct cost budget = cost_subtract(deadline, tracker->now);
     budget = (struct cost){ MIN(budget.cycles, longest_budget), MIN(budget.instructions, longest_budget) };
@@ -208,8 +267,8 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     set_clock_register(jit, REGISTER_BUDGET, origin, tracker->now);
     set_clock_register(jit, REGISTER_CHARGED, origin, tracker->charged);
 
-    struct site site = runtime_run(jit, block->entry, stack);
+    const struct site *site = runtime_run(jit, block->entry, stack);
     tracker->now = get_clock_register(jit, REGISTER_BUDGET, origin);
     tracker->charged = get_clock_register(jit, REGISTER_CHARGED, origin);
-    return finish(jit, &site);
+    return finish(jit, site);
 }

@@ -10,6 +10,7 @@ struct jit;
 
 struct jit_options {
     bool checks_every_block; /* So that a deadline can fall anywhere, and not only at a point of preemption. */
+    bool may_use_thread;
     enum exact_flags exact_flags;
     uint64_t max_code_kib;             /* Or 0. */
     const struct jit_watcher *watcher; /* Or null, as the next may be. */
@@ -33,11 +34,25 @@ struct jit_result {
 struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct jit_options options, struct error *err);
 void jit_destroy(struct jit *jit);
 
-/* They apply to the code that is compiled from now on. */
-struct jit_options *jit_options(struct jit *jit);
+/* The next flush makes them exact in these places too. Returns whether one is needed. */
+bool jit_keep_flags(struct jit *jit, enum exact_flags where);
 
-/* Compiles the block, and the others of its function that have been reached from it. */
+/* How often a block with no code must have run for jit_compile to be worth calling. */
+struct jit_thresholds {
+    uint64_t heat, queued_heat;
+};
+
+struct jit_thresholds jit_thresholds(const struct jit *jit);
+
+/*
+ * Compiles the block, and the others of its function that have been reached from it; or queues them for another thread
+ * to. For a block that is queued already, it makes haste.
+ */
 void jit_compile(struct jit *jit, struct block *block);
+
+/* Gives code to the blocks that the other thread is done with; or to all that are queued. */
+void jit_install_finished(struct jit *jit);
+void jit_finish_compiling(struct jit *jit);
 
 /* Runs from a block that has code, and keeps the tracker's clock. It never passes either part of the deadline. */
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct block *block,
@@ -52,11 +67,13 @@ bool jit_catch_fault(struct jit *jit, void *signal_context);
 /* Brings the counts of blocks' exits up to date. */
 void jit_harvest(struct jit *jit);
 
+/* Compiles again the regions that have proved to be badly planned. */
+void jit_review(struct jit *jit);
 /*
- * Compiles again the regions that have proved to be badly planned, and returns whether there were any. Open frames
- * still return to the old code, unless they are given the tracker's `host_return`.
+ * Whether newer code has taken over since the last call. Open frames still return to the old code, unless they are
+ * given the tracker's `host_return`.
  */
-bool jit_review(struct jit *jit);
+bool jit_has_replaced_code(struct jit *jit);
 
 /*
  * Drops the code that depends on the blocks, which are stale, and forgets them. Returns whether there was any, with the

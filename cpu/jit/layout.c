@@ -25,11 +25,11 @@ static void try_to_chain(struct region *region, struct chain *chains, const stru
     size_t tail = chains[pair->second].other_end;
     const struct edge *entry = region->blocks[pair->second].entry;
 
-    if (region->blocks[pair->first].falls_into || chains[pair->second].has_predecessor || head == pair->second)
+    if (region->blocks[pair->first].plan->falls_into || chains[pair->second].has_predecessor || head == pair->second)
         return;
     if (entry && entry->heat > pair->heat)
         return;
-    region->blocks[pair->first].falls_into = &region->blocks[pair->second];
+    region->blocks[pair->first].plan->falls_into = &region->blocks[pair->second];
     chains[pair->second].has_predecessor = true;
     chains[head].heat = MAX(chains[head].heat, chains[pair->second].heat);
     chains[head].other_end = tail;
@@ -38,7 +38,7 @@ static void try_to_chain(struct region *region, struct chain *chains, const stru
 
 static struct chain *make_chains(struct region *region)
 {
-    struct arena *scratch = &region->store->scratch;
+    struct arena *scratch = &region->scratch;
     struct chain *chains = ARENA_NEW(scratch, struct chain, region->block_count);
     struct neighbours *pairs = ARENA_NEW(scratch, struct neighbours, MAX_ONWARD_EDGES * region->block_count);
     struct sort_item *order = ARENA_NEW(scratch, struct sort_item, MAX_ONWARD_EDGES * region->block_count);
@@ -48,7 +48,7 @@ static struct chain *make_chains(struct region *region)
         const struct region_block *block = &region->blocks[i];
         const struct edge *onward[MAX_ONWARD_EDGES] = { block->exits[BLOCK_SKIPPED], block->exits[BLOCK_END],
                                                         block->after_call };
-        chains[i] = (struct chain){ .other_end = i, .heat = block_heat(block->block) };
+        chains[i] = (struct chain){ .other_end = i, .heat = block->plan->heat };
         for (size_t j = 0; j < COUNT(onward); j++) {
             if (!onward[j] || !onward[j]->to)
                 continue;
@@ -67,7 +67,7 @@ static struct chain *make_chains(struct region *region)
 void layout_plan(struct region *region)
 {
     const struct chain *chains = make_chains(region);
-    struct sort_item *heads = ARENA_NEW(&region->store->scratch, struct sort_item, region->block_count);
+    struct sort_item *heads = ARENA_NEW(&region->scratch, struct sort_item, region->block_count);
     size_t head_count = 0;
 
     for (size_t i = 0; i < region->block_count; i++) {
@@ -77,9 +77,9 @@ void layout_plan(struct region *region)
     sort_by_key(heads, head_count);
 
     struct region_block **next = region->layout =
-        ARENA_NEW(&region->store->scratch, struct region_block *, region->block_count);
+        ARENA_NEW(&region->scratch, struct region_block *, region->block_count);
     for (size_t i = 0; i < head_count; i++) {
-        for (struct region_block *block = heads[i].item; block; block = block->falls_into)
+        for (struct region_block *block = heads[i].item; block; block = block->plan->falls_into)
             *next++ = block;
     }
 }

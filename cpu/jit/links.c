@@ -7,22 +7,41 @@ static const uint8_t *destination(struct jit *jit, struct block *block)
     if (block->entry)
         return block->entry;
     if (!known->arrival) {
-        enum code_area area = code_switch(&jit->code, AREA_COLD);
-        known->arrival = jit->code.as.next;
-        x86_move(&jit->code.as, 8, x86_reg(REGISTER_TARGET), x86_imm((intptr_t)block));
-        x86_jump(&jit->code.as, X86_ALWAYS, jit->no_code);
-        code_switch(&jit->code, area);
+        enum code_area area = code_switch(&jit->emitter->code, AREA_COLD);
+        known->arrival = jit->emitter->code.as.next;
+        x86_move(jit->emitter->as, 8, x86_reg(REGISTER_TARGET), x86_imm((intptr_t)block));
+        x86_jump(jit->emitter->as, X86_ALWAYS, jit->no_code);
+        code_switch(&jit->emitter->code, area);
     }
     return known->arrival;
 }
 
-void link_add(struct jit *jit, struct link link, struct block *target)
+static void cut(struct jit *jit, const struct link *link, const struct block *target)
 {
-    struct jit_block *known = jit_block_of(&jit->store, target);
+    if (link->origin)
+        x86_write_jump(jit->emitter->as, link->origin, link_emit_redo(jit->emitter, link, target->location));
+    else
+        link_after_call(jit, link->from, link->jump_end);
+}
+
+void link_add(struct jit *jit, struct link link)
+{
+    struct block *target = link.target;
+
+    if (!target) {
+        link_after_call(jit, link.from, link.jump_end);
+        return;
+    }
+    if (target->is_stale) {
+        cut(jit, &link, target);
+        return;
+    }
+
+    struct jit_block *known = jit_block_of(&jit->emitter->store, target);
 
     link.next = known->links;
-    known->links = arena_copy(&jit->store.lasting, &link, sizeof link);
-    x86_patch(&jit->code.as, link.jump_end, destination(jit, target));
+    known->links = arena_copy(&jit->emitter->store, &link, sizeof link);
+    x86_patch(jit->emitter->as, link.jump_end, destination(jit, target));
 }
 
 void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *jump_end)
@@ -34,12 +53,12 @@ void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *
     };
 
     if (target)
-        link_add(jit, (struct link){ jump_end, .from = from }, target);
+        link_add(jit, (struct link){ jump_end, .from = from, .target = target });
     else
-        x86_patch(&jit->code.as, jump_end, runtime_emit_stub(jit, arrival));
+        x86_patch(jit->emitter->as, jump_end, emit_stub(jit->emitter, arrival));
 }
 
-const uint8_t *link_emit_redo(struct jit *jit, const struct link *link, uint64_t target)
+const uint8_t *link_emit_redo(struct emitter *e, const struct link *link, uint64_t target)
 {
     struct site redo = {
         .kind = SITE_EXIT,
@@ -50,7 +69,7 @@ const uint8_t *link_emit_redo(struct jit *jit, const struct link *link, uint64_t
         .target = target,
         .origin = link->origin,
     };
-    return runtime_emit_stub(jit, redo);
+    return emit_stub(e, redo);
 }
 
 /* The links from dropped regions are forgotten on the way. */
@@ -60,7 +79,7 @@ void links_aim(struct jit *jit, struct block *block)
         if (link->from->region->is_dropped) {
             *place = link->next;
         } else {
-            x86_patch(&jit->code.as, link->jump_end, destination(jit, block));
+            x86_patch(jit->emitter->as, link->jump_end, destination(jit, block));
             place = &link->next;
         }
     }
@@ -69,11 +88,7 @@ void links_aim(struct jit *jit, struct block *block)
 void links_cut(struct jit *jit, const struct block *block)
 {
     for (const struct link *link = block->compiled->links; link; link = link->next) {
-        if (link->from->region->is_dropped)
-            continue;
-        if (link->origin)
-            x86_write_jump(&jit->code.as, link->origin, link_emit_redo(jit, link, block->location));
-        else
-            link_after_call(jit, link->from, link->jump_end);
+        if (!link->from->region->is_dropped)
+            cut(jit, link, block);
     }
 }

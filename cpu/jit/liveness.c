@@ -50,7 +50,7 @@ static void add_dependent(struct jit_block *block, struct region *region)
     if (block->dependents && block->dependents->region == region)
         return;
 
-    struct dependent *added = ARENA_NEW(&region->store->lasting, struct dependent, 1);
+    struct dependent *added = ARENA_NEW(region->store, struct dependent, 1);
     *added = (struct dependent){ region, block->dependents };
     block->dependents = added;
 }
@@ -79,30 +79,27 @@ static flag_set search_beyond(struct search *search, const struct block *from, e
 static bool update(struct region_block *block)
 {
     const struct jit_block *summary = block->block->compiled;
-    flag_set before = block->live->in;
+    flag_set before = block->plan->live_in;
 
     for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
         if (block->exits[way] && block->exits[way]->to)
-            block->live->out[way] = block->exits[way]->to->live->in;
-        block->live->in |= summary->flags_read | (block->live->out[way] & ~summary->flags_overwritten);
+            block->plan->live_out[way] = block->exits[way]->to->plan->live_in;
+        block->plan->live_in |= summary->flags_read | (block->plan->live_out[way] & ~summary->flags_overwritten);
     }
-    return block->live->in != before;
+    return block->plan->live_in != before;
 }
 
 static void keep_all(struct region *region)
 {
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++)
-        block->live->in = block->live->out[BLOCK_END] = block->live->out[BLOCK_SKIPPED] = ALL_FLAGS;
+        block->plan->live_in = block->plan->live_out[BLOCK_END] = block->plan->live_out[BLOCK_SKIPPED] = ALL_FLAGS;
 }
 
 void liveness_plan(struct region *region, const struct arch *arch, enum exact_flags exact)
 {
     struct search search = { region, arch, exact, 0 };
-    struct live_flags *live = ARENA_NEW(&region->store->scratch, struct live_flags, region->block_count);
     flag_set written = 0;
 
-    for (size_t i = 0; i < region->block_count; i++)
-        region->blocks[i].live = &live[i];
     if (exact == EXACT_EVERYWHERE) {
         keep_all(region);
         return;
@@ -114,7 +111,7 @@ void liveness_plan(struct region *region, const struct arch *arch, enum exact_fl
         for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
             search.allowance = MAX_BLOCKS_OUTSIDE;
             if (!block->exits[way] || !block->exits[way]->to)
-                block->live->out[way] = ~written | search_beyond(&search, block->block, way, written);
+                block->plan->live_out[way] = ~written | search_beyond(&search, block->block, way, written);
         }
     }
 

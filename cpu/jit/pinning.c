@@ -37,8 +37,10 @@ static bool can_pin(const struct arch *arch, ir_slot slot, unsigned size)
     return size >= IR_GRANULE_SIZE && slot % IR_GRANULE_SIZE == 0 && slot >= sizeof(struct cpu) && !is_flag;
 }
 
-static void count_accesses(struct census *census, const struct arch *arch, const struct block *block)
+static void count_accesses(struct census *census, const struct arch *arch, const struct region_block *copy)
 {
+    const struct block *block = copy->block;
+
     for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {
         enum ir_type type = op->opcode == IR_GET ? op->type : op->operand_type;
         if ((op->opcode != IR_GET && op->opcode != IR_SET) || !can_pin(arch, op->slot, ir_type_size(type)))
@@ -53,9 +55,9 @@ static void count_accesses(struct census *census, const struct arch *arch, const
         struct candidate *candidate = &census->candidates.items[*number - 1];
         candidate->pin.is_written |= op->opcode == IR_SET;
         if (ir_type_is_integer(type))
-            candidate->as_integer += block_heat(block);
+            candidate->as_integer += copy->plan->heat;
         else
-            candidate->as_vector += block_heat(block);
+            candidate->as_vector += copy->plan->heat;
     }
 }
 
@@ -120,7 +122,7 @@ void pinning_choose_for_region(struct region *region, const struct pinning *base
     int64_t worth[X86_REGISTER_COUNT] = { 0 };
 
     for (size_t i = 0; i < region->block_count; i++)
-        count_accesses(&census, arch, region->blocks[i].block);
+        count_accesses(&census, arch, &region->blocks[i]);
     estimate_gains(&census);
     ARRAY_SORT(&census.candidates, compare_gains);
 

@@ -8,10 +8,10 @@ enum {
     MAX_HEAT_FLOOR = 3,
 };
 
-struct jit_block *jit_block_of(struct jit_store *store, struct block *block)
+struct jit_block *jit_block_of(struct arena *store, struct block *block)
 {
     if (!block->compiled)
-        block->compiled = ARENA_NEW(&store->lasting, struct jit_block, 1);
+        block->compiled = ARENA_NEW(store, struct jit_block, 1);
     return block->compiled;
 }
 
@@ -22,7 +22,7 @@ struct block *region_follow(const struct block *from, const struct transfer *tra
 }
 
 struct selection {
-    struct jit_store *store;
+    struct arena *store;
     struct block_list *blocks;
     bool takes_compiled;
     uint64_t heat_floor;
@@ -34,7 +34,7 @@ static void consider(struct selection *selection, const struct block *from, stru
     if (!block || block->reaches_devices || block->function != from->function || block->map != from->map ||
         selection->op_count + block->op_count > MAX_REGION_OPS)
         return;
-    if (block->has_code ? !selection->takes_compiled : block_heat(block) < selection->heat_floor)
+    if (block->is_queued || (block->has_code ? !selection->takes_compiled : block_heat(block) < selection->heat_floor))
         return;
 
     struct jit_block *known = jit_block_of(selection->store, block);
@@ -58,7 +58,7 @@ static void consider_successors(struct selection *selection, const struct block 
     }
 }
 
-size_t region_select(struct jit_store *store, struct block_list *blocks, bool takes_compiled)
+size_t region_select(struct arena *store, struct block_list *blocks, bool takes_compiled)
 {
     struct selection selection = { store, blocks, .takes_compiled = takes_compiled };
     size_t insn_count = 0;
@@ -90,7 +90,7 @@ struct region_block *region_find(const struct region *region, const struct block
 struct edge *region_add_edge(struct region *region, struct edge edge)
 {
     edge.next = region->edges;
-    region->edges = ARENA_NEW(&region->store->lasting, struct edge, 1);
+    region->edges = ARENA_NEW(region->store, struct edge, 1);
     *region->edges = edge;
     return region->edges;
 }
@@ -118,9 +118,42 @@ static bool mark_jump_targets(const struct region *region, const struct block_ex
         struct region_block *target =
             transfer->kind == TRANSFER_JUMP ? region_find(region, transfer_block(transfer)) : NULL;
         if (target)
-            target->is_jump_target = is_found = true;
+            target->plan->is_jump_target = is_found = true;
     }
     return is_found;
+}
+
+/* The transfer that has been taken as often as all others together, or null. */
+static const struct transfer *find_usual_transfer(const struct block_exit *exit)
+{
+    const struct transfer *hottest = exit->transfers;
+    uint64_t total = 0;
+
+    for (const struct transfer *transfer = hottest; transfer; transfer = transfer->next) {
+        hottest = transfer->heat > hottest->heat ? transfer : hottest;
+        total += transfer->heat;
+    }
+    return hottest && hottest->heat >= total - hottest->heat ? hottest : NULL;
+}
+
+static bool may_jump_inside(const struct block_exit *exit)
+{
+    for (const struct transfer *transfer = exit->transfers; transfer; transfer = transfer->next) {
+        if (transfer->kind == TRANSFER_JUMP)
+            return true;
+    }
+    return !exit->transfers && !(exit->flags & BRANCH_LINKS);
+}
+
+static void plan_transfer(const struct region_block *from, enum block_way way)
+{
+    const struct block_exit *exit = &from->block->exits[way];
+    const struct transfer *usual = find_usual_transfer(exit);
+    bool is_computed = exit->computed_target != IR_NONE;
+
+    from->plan->may_jump_inside |= is_computed && may_jump_inside(exit);
+    if (region_follow(from->block, usual) && !(is_computed && usual->kind == TRANSFER_JUMP))
+        from->plan->transfers[way] = *usual;
 }
 
 static void add_exit_edges(struct region *region, struct region_block *from, enum block_way way)
@@ -133,6 +166,8 @@ static void add_exit_edges(struct region *region, struct region_block *from, enu
     if (!exit->exists || exit->event != CPU_EVENT_NONE || (!is_computed && !plan_direct_exit(region, block, &edge)))
         return;
     from->exits[way] = region_add_edge(region, edge);
+    if (!edge.to)
+        plan_transfer(from, way);
     if (!edge.to && !(is_computed && mark_jump_targets(region, exit)))
         region->crossings += edge.heat;
 
@@ -157,24 +192,28 @@ static void add_entry_edges(struct region *region)
         block->balance = 0;
         if (heat > 0 || block == region->blocks) {
             block->entry = region_add_edge(region, (struct edge){ .to = block, .heat = MAX(heat, 0) });
-            region->crossings += block->is_jump_target ? 0 : block->entry->heat;
+            region->crossings += block->plan->is_jump_target ? 0 : block->entry->heat;
         }
     }
 }
 
-struct region *region_create(struct jit_store *store, const struct block_list *blocks)
+struct region *region_create(struct arena *store, const struct block_list *blocks)
 {
-    struct region *region = ARENA_NEW(&store->lasting, struct region, 1);
+    struct region *region = ARENA_NEW(store, struct region, 1);
 
     region->store = store;
     region->block_count = blocks->count;
-    region->blocks = ARENA_NEW(&store->lasting, struct region_block, blocks->count);
+    region->blocks = ARENA_NEW(store, struct region_block, blocks->count);
+
+    struct block_plan *plans = ARENA_NEW(&region->scratch, struct block_plan, blocks->count);
     for (size_t i = 0; i < blocks->count; i++) {
         struct block *block = blocks->items[i];
         struct region_block *copy = &region->blocks[i];
 
         copy->block = block;
         copy->region = region;
+        copy->plan = &plans[i];
+        copy->plan->heat = block_heat(block);
         copy->older = block->compiled->copies;
         block->compiled->copies = copy;
         region->insn_count += block->insn_count;

@@ -18,7 +18,8 @@ struct dependent {
 /* What the JIT knows about a block, whichever regions hold it. */
 struct jit_block {
     flag_set flags_read, flags_overwritten;
-    struct region_block *copies; /* The newest first. Other regions lead only to that, and only while `has_code`. */
+    struct region_block *copies; /* A list, through `older`. */
+    struct region_block *newest; /* The one that other regions lead to, while the block `has_code`. */
     struct dependent *dependents;
     struct link *links;     /* From other regions. */
     const uint8_t *arrival; /* Null, or a stub that hands the block to the engine. */
@@ -38,8 +39,15 @@ struct edge {
     bool is_stray;      /* A region planned now would do without it, or would take it more cheaply. */
 };
 
-struct live_flags {
-    flag_set in, out[BLOCK_WAY_COUNT];
+/* What emitting a block needs to know of how it has run. It is a copy, since the guest may run on meanwhile. */
+struct block_plan {
+    flag_set live_in, live_out[BLOCK_WAY_COUNT];
+    uint64_t heat;
+    /* Each has a null `block`, or is where an exit from the region leads: always, or if it is computed, usually. */
+    struct transfer transfers[BLOCK_WAY_COUNT];
+    struct region_block *falls_into; /* Placed next, so that it needs no jump. */
+    bool may_jump_inside;            /* By a computed branch. */
+    bool is_jump_target;             /* Of such a branch. */
 };
 
 struct region_block {
@@ -59,21 +67,12 @@ struct region_block {
     const uint8_t *body;
     const uint8_t *entry_from_inside; /* With the region's pinning. */
     const uint8_t *entry_from_outside;
-
-    /* These serve only to compile the region. */
-    struct region_block *falls_into; /* Placed next, so that it needs no jump. */
-    struct live_flags *live;
-    bool is_jump_target; /* Of a computed jump in the region. */
-};
-
-/* The memory of regions, and of all else that the JIT knows. */
-struct jit_store {
-    struct arena lasting; /* Until the next flush. */
-    struct arena scratch; /* Until a region has been compiled. */
+    struct block_plan *plan; /* Null once the region is installed. */
 };
 
 struct region {
-    struct jit_store *store;
+    struct arena *store;  /* That of the thread that is working on it. It lasts until the next flush. */
+    struct arena scratch; /* This lasts until the region is installed. */
     struct region_block *blocks;
     size_t block_count;
     size_t insn_count;
@@ -91,10 +90,11 @@ struct region {
     unsigned generation;
     bool is_harvested; /* In the review that is under way. */
     bool is_dropped;
+    struct compile_job *job; /* Null once it is installed. */
 };
 
 /* Makes the block's jit_block if it has none. */
-struct jit_block *jit_block_of(struct jit_store *store, struct block *block);
+struct jit_block *jit_block_of(struct arena *store, struct block *block);
 
 /* The block that generated code may take a transfer to, or null if that is for the engine. */
 struct block *region_follow(const struct block *from, const struct transfer *transfer);
@@ -103,10 +103,10 @@ struct block *region_follow(const struct block *from, const struct transfer *tra
  * Adds the blocks of the same function that have been reached from those in the list, up to a region's size. Blocks
  * that have code are added only if `takes_compiled`. Returns how many instructions the list holds.
  */
-size_t region_select(struct jit_store *store, struct block_list *blocks, bool takes_compiled);
+size_t region_select(struct arena *store, struct block_list *blocks, bool takes_compiled);
 
 /* Finds the edges and the layout. Other modules plan the rest. */
-struct region *region_create(struct jit_store *store, const struct block_list *blocks);
+struct region *region_create(struct arena *store, const struct block_list *blocks);
 
 struct edge *region_add_edge(struct region *region, struct edge edge);
 

@@ -4,6 +4,7 @@
 
 #include "cpu/ir/evaluate.h"
 #include "cpu/jit/emit_call_tree.h"
+#include "cpu/jit/emitter.h"
 #include "cpu/jit/fp_mode.h"
 
 static const enum x86_register callee_saved[] = { RBX, RBP, R12, R13, R14, R15 };
@@ -77,7 +78,7 @@ static struct ir_value value_at(const struct jit *jit, const struct site *site, 
         return (struct ir_value){ .low = op->constant };
 
     for (uint32_t i = 0; i < site->place_count; i++) {
-        const struct value_place *place = &jit->places.items[site->first_place + i];
+        const struct value_place *place = &site->places[i];
         if (place->ref != ref || place->kind == PLACE_OWED_TO_SLOT)
             continue;
         if (place->kind == PLACE_SLOT)
@@ -99,18 +100,23 @@ static void write_owed_flags(struct jit *jit, const struct site *site)
     uint32_t count = 0;
 
     /* They are the first places. One may depend on another's old value, so all are read before any is written. */
-    const struct value_place *owed = site->place_count ? &jit->places.items[site->first_place] : NULL;
+    const struct value_place *owed = site->places;
     for (; count < site->place_count && owed[count].kind == PLACE_OWED_TO_SLOT; count++)
         values[count] = value_at(jit, site, owed[count].ref);
     for (uint32_t i = 0; i < count; i++)
         write_slot(jit->cpu, owed[i].where, ir_type_size(site->block->block->ops[owed[i].ref].type), &values[i]);
 }
 
+static const struct site *current_site(const struct jit_context *context)
+{
+    return (const struct site *)(uintptr_t)context->registers[RAX].low;
+}
+
 /* Leaves the result in both scratch registers, so that its type does not matter. */
 static void run_slow_op(struct jit *jit)
 {
     struct jit_context *context = jit->context;
-    const struct site *site = &jit->sites.items[context->registers[RAX].low];
+    const struct site *site = current_site(context);
     const struct ir_op *op = &site->block->block->ops[site->ref];
     const struct pinning *pinning = &site->block->region->pinning;
     bool needs_state = op->opcode == IR_CALL && op->helper->effects == IR_HELPER_ANY_STATE;
@@ -129,7 +135,7 @@ static void run_slow_op(struct jit *jit)
     stats_enter(jit->options.stats, PHASE_GENERATED_CODE);
 }
 
-struct site runtime_run(struct jit *jit, const uint8_t *entry, struct shadow_stack *stack)
+const struct site *runtime_run(struct jit *jit, const uint8_t *entry, struct shadow_stack *stack)
 {
     struct jit_context *context = jit->context;
 
@@ -145,58 +151,14 @@ struct site runtime_run(struct jit *jit, const uint8_t *entry, struct shadow_sta
     jit->enter();
     stats_enter(jit->options.stats, PHASE_INTERPRETING);
 
-    struct site site = jit->sites.items[context->registers[RAX].low];
+    const struct site *site = current_site(context);
     stack->top = MIN((struct shadow_frame *)context->registers[RSP].low, stack->bottom);
     fp_mode_collect_flags(context, &jit->cpu->fp);
-    if (site.kind == SITE_STOP)
-        write_owed_flags(jit, &site);
-    if (!site.has_base_pinning)
-        store_pins(jit, &site.block->region->pinning);
+    if (site->kind == SITE_STOP)
+        write_owed_flags(jit, site);
+    if (!site->has_base_pinning)
+        store_pins(jit, &site->block->region->pinning);
     return site;
-}
-
-struct code_marks runtime_mark_code(const struct jit *jit)
-{
-    struct code_marks marks;
-    for (unsigned area = 0; area < AREA_COUNT; area++)
-        marks.next[area] = code_next_in(&jit->code, area);
-    return marks;
-}
-
-void runtime_report_code(const struct jit *jit, const struct block *block, struct code_marks since)
-{
-    const struct jit_watcher *watcher = jit->options.watcher;
-
-    for (unsigned area = 0; area < AREA_COUNT; area++) {
-        size_t size = code_next_in(&jit->code, area) - since.next[area];
-        enum code_role role = area == AREA_HOT ? CODE_MAIN : CODE_SIDE;
-        stats_add(jit->options.stats, role == CODE_MAIN ? COUNTER_MAIN_BYTES : COUNTER_SIDE_BYTES, size);
-        if (watcher && size > 0)
-            watcher->code_emitted(watcher->owner, block ? role : CODE_RUNTIME, block, since.next[area], size);
-    }
-}
-
-uint32_t runtime_add_site(struct jit *jit, struct site site)
-{
-    *ARRAY_PUSH(&jit->sites) = site;
-    return jit->sites.count - 1;
-}
-
-void runtime_emit_leave(struct jit *jit, uint32_t site)
-{
-    x86_move(&jit->code.as, 4, x86_reg(RAX), x86_imm(site));
-    x86_jump(&jit->code.as, X86_ALWAYS,
-             jit->sites.items[site].has_base_pinning ? jit->leave_with_base_pinning : jit->leave);
-}
-
-const uint8_t *runtime_emit_stub(struct jit *jit, struct site site)
-{
-    enum code_area area = code_switch(&jit->code, AREA_COLD);
-    const uint8_t *stub = jit->code.as.next;
-
-    runtime_emit_leave(jit, runtime_add_site(jit, site));
-    code_switch(&jit->code, area);
-    return stub;
 }
 
 /* Sets of registers, with a bit for each. */
@@ -222,9 +184,9 @@ static void emit_switch_to_guest(struct x86_assembler *as, struct jit_context *c
     }
 }
 
-static void emit_enter(struct jit *jit)
+static void emit_way_in(struct jit *jit)
 {
-    struct x86_assembler *as = &jit->code.as;
+    struct x86_assembler *as = &jit->emitter->code.as;
 
     jit->enter = (void (*)(void))(uintptr_t)as->next;
     for (size_t i = 0; i < COUNT(callee_saved); i++)
@@ -238,10 +200,10 @@ static void emit_enter(struct jit *jit)
 }
 
 /* With the base pinning, the code stores the guest's registers itself. That is the usual case, and far quicker. */
-static const uint8_t *emit_leave(struct jit *jit, bool has_base_pinning)
+static const uint8_t *emit_way_out(struct jit *jit, bool has_base_pinning)
 {
     const uint32_t always_saved = 1U << RAX | 1U << REGISTER_TARGET | 1U << RSP | CLOCK_REGISTERS;
-    struct x86_assembler *as = &jit->code.as;
+    struct x86_assembler *as = &jit->emitter->code.as;
     const uint8_t *start = as->next;
 
     if (has_base_pinning)
@@ -258,7 +220,7 @@ static const uint8_t *emit_leave(struct jit *jit, bool has_base_pinning)
 /* The C code that these reach does its floating point in integers, so MXCSR can stay the guest's. */
 static const uint8_t *emit_routine(struct jit *jit, void (*function)(struct jit *))
 {
-    struct x86_assembler *as = &jit->code.as;
+    struct x86_assembler *as = &jit->emitter->code.as;
     const uint8_t *start = as->next;
 
     emit_switch_to_c(as, jit->context, ALL_REGISTERS);
@@ -272,19 +234,19 @@ static const uint8_t *emit_routine(struct jit *jit, void (*function)(struct jit 
 
 void runtime_start(struct jit *jit)
 {
-    struct code_marks marks = runtime_mark_code(jit);
-    enum code_area before = code_switch(&jit->code, AREA_COLD);
+    struct code_marks marks = emit_mark_code(jit->emitter);
+    enum code_area before = code_switch(&jit->emitter->code, AREA_COLD);
 
-    jit->context = code_data(&jit->code, sizeof *jit->context);
-    emit_enter(jit);
-    jit->leave = emit_leave(jit, false);
-    jit->leave_with_base_pinning = emit_leave(jit, true);
+    jit->context = code_data(&jit->emitter->code, sizeof *jit->context);
+    emit_way_in(jit);
+    jit->leave = emit_way_out(jit, false);
+    jit->leave_with_base_pinning = emit_way_out(jit, true);
     jit->slow_op = emit_routine(jit, run_slow_op);
     emit_call_tree_routines(jit);
 
     struct site plain_return = { SITE_ARRIVAL, .has_base_pinning = true, .target_is_computed = true };
-    jit->tracker->host_return = runtime_emit_stub(jit, plain_return);
-    jit->no_code = runtime_emit_stub(jit, (struct site){ SITE_NO_CODE, .has_base_pinning = true });
-    code_switch(&jit->code, before);
-    runtime_report_code(jit, NULL, marks);
+    jit->tracker->host_return = emit_stub(jit->emitter, plain_return);
+    jit->no_code = emit_stub(jit->emitter, (struct site){ SITE_NO_CODE, .has_base_pinning = true });
+    code_switch(&jit->emitter->code, before);
+    emit_report_code(jit->emitter, NULL, marks);
 }

@@ -44,15 +44,14 @@ struct site {
     ir_ref ref;
     struct region_block *block; /* Null at a site that no region has of its own. */
     union {
-        struct {
-            uint32_t first_place, place_count;
-        };
+        const struct value_place *places;
         uint64_t target;
     };
     union {
         const uint8_t *jump_end; /* That leads to an arrival. */
         const uint8_t *origin;
         struct site_cache *cache;
+        size_t place_count;
     };
 };
 
@@ -63,5 +62,5 @@ enum {
 /* A guest access in generated code. */
 struct access_site {
     const uint8_t *code;
-    uint32_t site;
+    const struct site *site;
 };

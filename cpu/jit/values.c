@@ -200,7 +200,7 @@ struct x86_operand value_source(struct emitter *e, ir_ref ref)
     if (value->reg != X86_NONE)
         return x86_reg(value->reg);
     if (is_constant(e, ref) && is_vector(e, ref))
-        return code_constant(&e->jit->code, op->constant, 0);
+        return code_constant(&e->code, op->constant, 0);
     if (is_constant(e, ref))
         return x86_imm(op->type == IR_I32 ? (int32_t)op->constant : (int64_t)op->constant);
     return value->home ? slot_in_memory(value->home) : x86_at(&e->jit->context->spills[ref]);
@@ -226,7 +226,7 @@ struct x86_operand value_operand(struct emitter *e, ir_ref ref)
     struct x86_operand source = value_source(e, ref);
 
     if (source.kind == X86_IMMEDIATE)
-        return x86_fits_immediate(source.value) ? source : code_constant(&e->jit->code, source.value, 0);
+        return x86_fits_immediate(source.value) ? source : code_constant(&e->code, source.value, 0);
     if (source.kind == X86_REGISTER || e->ops[ref].type == IR_BOOL)
         return x86_reg(value_register(e, ref));
     return source;
@@ -316,8 +316,6 @@ void value_copied_to(struct emitter *e, ir_ref ref, enum x86_register reg)
 void value_record_place(struct emitter *e, ir_ref ref)
 {
     const struct value *value = value_of(e, ref);
-    struct jit *jit = e->jit;
-    struct site *site = &jit->sites.items[jit->sites.count - 1];
 
     if (ref == IR_NONE || is_constant(e, ref))
         return;
@@ -327,15 +325,14 @@ void value_record_place(struct emitter *e, ir_ref ref)
         value_record_place(e, e->ops[ref].c);
         return;
     }
-    for (size_t i = site->first_place; i < jit->places.count; i++) {
-        if (jit->places.items[i].ref == ref && jit->places.items[i].kind != PLACE_OWED_TO_SLOT)
+    ARRAY_FOR_EACH (known, &e->places) {
+        if (known->ref == ref && known->kind != PLACE_OWED_TO_SLOT)
             return;
     }
 
-    struct value_place *place = ARRAY_PUSH(&jit->places);
+    struct value_place *place = ARRAY_PUSH(&e->places);
     if (value->reg != X86_NONE)
         *place = (struct value_place){ ref, value->reg, PLACE_REGISTER };
     else
         *place = (struct value_place){ ref, value->home, value->home ? PLACE_SLOT : PLACE_SPILL };
-    site->place_count++;
 }

@@ -84,5 +84,5 @@ void values_reserve(struct emitter *e, enum x86_register reg);
 /* Notes that a pinned register now holds a copy. */
 void value_copied_to(struct emitter *e, ir_ref ref, enum x86_register reg);
 
-/* Adds the places of whatever the value is made of to the newest site. */
+/* Adds the places of whatever the value is made of to those for the next site. */
 void value_record_place(struct emitter *e, ir_ref ref);
