@@ -101,7 +101,7 @@ def print_commands(table: Table, modes: Sequence[str]) -> None:
 
 
 def print_table(table: Table, modes: Sequence[str], method: Method) -> bool:
-    """Returns whether sim ran every workload that qemu-user runs, with the same output."""
+    """Returns whether every workload ran and wrote what it writes under qemu-user."""
     columns = [column for column in COLUMNS if column.mode in modes]
     shows_main = table.group == "large"
     print()
@@ -110,7 +110,6 @@ def print_table(table: Table, modes: Sequence[str], method: Method) -> bool:
               ["version", *(c.title for c in columns), *(["main", "main"] * shows_main)], COLUMN_WIDTH)
 
     results = []
-    passed = True
     for workload in table.workloads:
         try:
             result = measure(workload, table.target, modes, method)
@@ -118,7 +117,6 @@ def print_table(table: Table, modes: Sequence[str], method: Method) -> bool:
             print(f"  {workload.name} runs under neither version of qemu-user: {error}", flush=True)
         except ToolError as error:
             print(f"  {workload.name} FAILED: {error}", flush=True)
-            passed = False
         else:
             results.append(result)
             shares = [f"{share:.1%}" for share in result.main_shares or ()] if shows_main else []
@@ -129,7 +127,7 @@ def print_table(table: Table, modes: Sequence[str], method: Method) -> bool:
         counted = "" if len(results) == len(table.workloads) else f"{len(results)} of {len(table.workloads)}"
         means = [c.format.format(statistics.geometric_mean(map(c.value, results))) for c in columns]
         print_row("  geometric mean", [counted, *means], COLUMN_WIDTH)
-    return passed
+    return len(results) == len(table.workloads)
 
 
 def main() -> int:

@@ -36,6 +36,7 @@ def main() -> None:
 
     sim = simulator()
     with tempfile.TemporaryDirectory() as name:
+        # An export may be very large, so it goes where timed_run will not read it.
         old, new, export = (Path(name) / part for part in ("old", "new", "export"))
         # Another seed gives other hashes and other turns to the threads, so that `diff` has differences to show.
         for seed, profile in enumerate((old, new)):
@@ -45,7 +46,7 @@ def main() -> None:
         print(f"sim.profile has {(new / 'sim.profile').stat().st_size / MIB:.1f} MiB\n")
         print_row(" " * LABEL_WIDTH, ["wall s", "CPU s", "MiB"])
         for format_name in report_formats():
-            print_time(f"report {format_name}", [sim, "report", new, "--format", format_name, "-o", "out"], repeats)
+            print_time(f"report {format_name}", [sim, "report", new, "--format", format_name, "-o", export], repeats)
         for options in TEXT_OPTIONS:
             print_time(f"report {options}", [sim, "report", new, *options.split()], repeats)
         print_time("diff", [sim, "diff", old, new], repeats)
