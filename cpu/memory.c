@@ -187,6 +187,19 @@ static bool map_shared_zeros(struct guest_memory *memory, uint64_t address, uint
     return is_mapped || fail(ENOMEM);
 }
 
+static bool map_on_host(struct guest_memory *memory, uint64_t address, uint64_t size, int protection,
+                        struct memory_backing backing)
+{
+    /* Free pages are private zeros already, and opening them up costs the host less than replacing them. */
+    if (backing.fd < 0 && memory_is_free(memory, address, size))
+        return protection == PROT_NONE || mprotect(memory->base + address, size, protection) == 0;
+
+    int flags = MAP_FIXED | MAP_NORESERVE | (backing.is_shared ? MAP_SHARED : MAP_PRIVATE);
+    if (backing.fd < 0)
+        flags |= MAP_ANONYMOUS;
+    return mmap(memory->base + address, size, protection, flags, backing.fd, backing.offset) != MAP_FAILED;
+}
+
 bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access,
                        struct memory_backing backing)
 {
@@ -202,11 +215,7 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         return memory_map_backed(memory, address, size, access,
                                  (struct memory_backing){ .fd = -1, .is_shared = backing.is_shared });
 
-    int flags = MAP_FIXED | MAP_NORESERVE | (backing.is_shared ? MAP_SHARED : MAP_PRIVATE);
-    if (backing.fd < 0)
-        flags |= MAP_ANONYMOUS;
-    if (mmap(memory->base + address, size, memory_host_protection(access), flags, backing.fd, backing.offset) ==
-        MAP_FAILED)
+    if (!map_on_host(memory, address, size, memory_host_protection(access), backing))
         return fail_and_mend(memory, address, size);
     struct memory_region region = {
         .start = address,
@@ -238,12 +247,15 @@ bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size
 {
     if (!check_mapped_pages(memory, address, size))
         return false;
+    int protection = memory_host_protection(access);
+
     /* One region at a time, so that the record stays true if the host refuses a later one. */
     for (uint64_t start = address; start < address + size;) {
         const struct memory_region *region = memory_region_at(memory, start);
         struct memory_region part = regions_part_of(region, start, MIN(region->end, address + size));
         part.access = effective_access(access);
-        if (mprotect(memory->base + start, part.end - start, memory_host_protection(access)) != 0)
+        if (protection != memory_host_protection(region->access) &&
+            mprotect(memory->base + start, part.end - start, protection) != 0)
             return false;
         regions_record(memory, part);
         start = part.end;

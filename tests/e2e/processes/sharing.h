@@ -26,6 +26,40 @@ static void shared_mappings(void)
     CHECK(shm_unlink(name) == 0 && strcmp(text, "named") == 0 && close(fd) == 0);
 }
 
+static int is_all(const char *bytes, size_t size, char value)
+{
+    return bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+/* Enough memory that fork shares it and does not copy it. It must still behave as private zeros do. */
+static void large_private_mappings(void)
+{
+    const size_t part = 512 << 10;
+    char *kept = mmap(NULL, 4 * part, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *wiped = kept + part, *dropped = kept + 2 * part, *moved = kept + 3 * part;
+    memset(kept, 'p', 4 * part);
+    CHECK(status_of(CHILD(memset(kept, 'c', 4 * part))) == 0 && is_all(kept, 4 * part, 'p'));
+
+    CHECK_FAILS(madvise(dropped, part, MADV_REMOVE), EINVAL);
+    CHECK(madvise(wiped, part, MADV_WIPEONFORK) == 0 && madvise(dropped, part, MADV_DONTNEED) == 0);
+    moved[0] = 'm';
+    moved = mremap(moved, part, 8 * part, MREMAP_MAYMOVE);
+    memset(kept, 0, PAGE);
+    pid_t id = CHILD({
+        nap();
+        CHECK(is_all(kept, PAGE, 0) && is_all(kept + PAGE, part - PAGE, 'p') && is_all(wiped, 2 * part, 0));
+        CHECK(moved[0] == 'm' && is_all(moved + 1, part - 1, 'p') && is_all(moved + part, part, 0));
+    });
+    memset(kept, 'q', part);
+    CHECK(is_all(wiped, part, 'p') && munmap(kept, 3 * part) == 0 && munmap(moved, 8 * part) == 0);
+    CHECK(status_of(id) == 0);
+
+    char *heap = sbrk(part);
+    memset(heap, 'h', part);
+    CHECK(status_of(CHILD(CHECK(brk(heap) == 0 && sbrk(part) == heap && is_all(heap + PAGE, part - PAGE, 0)))) == 0);
+    CHECK(is_all(heap, part, 'h') && brk(heap) == 0);
+}
+
 static void system_v(void)
 {
     struct shmid_ds status;
@@ -121,6 +155,7 @@ static void description_locks(void)
 static void memory_and_locks(void)
 {
     shared_mappings();
+    large_private_mappings();
     system_v();
     record_locks();
     description_locks();
