@@ -53,10 +53,11 @@ def print_table(target: Target, modes: list[str], method: Method) -> None:
             print_row(f"  {mode}", [str(count), "fails"])
             continue
         runners = QEMU, PROFILE
+        growths = [large.seconds(runner) / max(small.seconds(runner), TICK) for runner in runners]
         print_row(f"  {mode}", [str(count),
                                 *(f"{large.seconds(runner):.2f}" for runner in runners),
                                 f"{large.speedup(PROFILE):.2f}x",
-                                *(f"{large.seconds(runner) / max(small.seconds(runner), TICK):.1f}x" for runner in runners),
+                                *(f"{growth:.1f}x" for growth in growths),
                                 *(f"{large.fastest[runner].peak_bytes / MIB:.0f}" for runner in runners)])
 
 

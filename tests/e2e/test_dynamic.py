@@ -62,6 +62,19 @@ class Libraries(SimCase):
                 self.assertEqual(calls["host", "call_often"], 4)
                 self.assertEqual(calls["libc.so.6", "dlclose"], 3)
 
+    def test_a_program_that_is_installed_in_the_root_runs_as_its_copy_does(self):
+        for target in SIX_TARGETS:
+            with self.subTest(target):
+                root = self.directory / target
+                shutil.copytree(f"/usr/{TARGETS[target].prefix}/lib", root / "lib", symlinks=True,
+                                ignore=lambda _, names: [n for n in names if not n.startswith(("ld", "libc.so."))])
+                (root / "lib64").symlink_to("lib")
+                shutil.copy(library(target, "linked"), root / "lib")
+                for directory in ("bin", "opt"):
+                    (root / directory).mkdir()
+                    self.sim("run", "--profile", "-L", root, shutil.copy(host(target), root / directory))
+                    self.assertEqual(self.calls("linked"), 5)
+
     def test_a_program_at_a_fixed_address_runs_and_so_does_the_loader_itself(self):
         program = host("armhf", "fixed", "-no-pie")
         self.sim("run", program)
