@@ -78,7 +78,7 @@ const char *engine_why_no_jit(const struct engine *engine)
     return engine->jit || engine->options.kind == ENGINE_INTERP ? NULL : engine->why_no_jit.message;
 }
 
-struct engine_space *engine_add_space(struct engine *engine, const struct function_map *functions)
+struct engine_space *engine_add_space(struct engine *engine, struct function_map *functions)
 {
     struct engine_space *space = *ARRAY_PUSH(&engine->spaces) = NEW(struct engine_space);
     space->number = engine->spaces_made++;
@@ -110,6 +110,8 @@ struct tracker *engine_tracker_for(struct engine *engine, const struct engine_th
 {
     engine->tracker.parking = &thread->space->parking;
     engine->tracker.functions = thread->space->functions;
+    engine->tracker.cpu = engine->cpu;
+    engine->tracker.stack = &thread->stack;
     return &engine->tracker;
 }
 
@@ -209,6 +211,20 @@ void engine_keep_flags(struct engine *engine, enum exact_flags where)
 {
     if (engine->jit && jit_keep_flags(engine->jit, where))
         engine_flush_code(engine);
+}
+
+void engine_follow_functions(struct engine *engine, struct engine_space *space)
+{
+    ARRAY_FOR_EACH (change, &space->functions->changes)
+        engine_invalidate(engine, space, change->start, change->end);
+    space->functions->changes.count = 0;
+}
+
+void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
+{
+    engine_invalidate(engine, space, start, end);
+    function_map_note_flush(space->functions, (struct code_range){ start, end });
+    engine_follow_functions(engine, space);
 }
 
 struct cost engine_clock(const struct engine *engine)

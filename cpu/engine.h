@@ -71,9 +71,9 @@ const char *engine_why_no_jit(const struct engine *engine);
 
 /*
  * The code of one address space. The functions must outlive it, and their numbers must mean the same in every space.
- * Call engine_invalidate on the addresses whose functions change. A space must outlive its threads.
+ * Call engine_follow_functions after changing them. A space must outlive its threads.
  */
-struct engine_space *engine_add_space(struct engine *engine, const struct function_map *functions);
+struct engine_space *engine_add_space(struct engine *engine, struct function_map *functions);
 void engine_end_space(struct engine *engine, struct engine_space *space);
 /* Makes reaching the address a CPU_EVENT_STOP_ADDRESS. A space may have several. */
 void engine_stop_at(struct engine *engine, struct engine_space *space, uint64_t address);
@@ -118,6 +118,11 @@ void engine_keep_flags(struct engine *engine, enum exact_flags where);
  * reprotects or flushes memory.
  */
 void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+
+/* Does so where the guest flushes its instruction cache, which is when it may have generated code. */
+void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+/* Does so for the changes that the space's function map lists. */
+void engine_follow_functions(struct engine *engine, struct engine_space *space);
 
 /* Code whose bytes and functions are the same in every space that describes it in the same way. */
 struct shared_code {

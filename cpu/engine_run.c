@@ -40,7 +40,7 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     const struct engine_space *space = thread->space;
     uint64_t address_mask = engine->guest->arch->address_mask;
     uint64_t address = location & address_mask;
-    struct function_range range = function_map_find(engine->tracker.functions, address);
+    struct function_range range = function_map_reach(space->functions, (struct code_arrival){ ARRIVAL_RESUME, .target = address });
     struct text *text = text_at(engine, address);
     struct block_map *map = &text->maps[engine->bank];
     uint64_t limit = text->code.object ? MIN(range.end, text->code.end) : range.end;
@@ -73,6 +73,11 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     block->bias = range.bias;
     block->reaches_devices = reaches_devices;
     block_map_add(map, block);
+    if (range.is_generated) {
+        const struct block_insn *last = &block->insns[block->insn_count - 1];
+        struct code_range extent = { address, (last->location & address_mask) + MAX(last->size, 1) };
+        function_map_note_block(space->functions, extent, block->exits[BLOCK_END].flags & BRANCH_LINKS);
+    }
     return block;
 }
 
@@ -135,7 +140,7 @@ static bool handle_event(struct engine *engine, enum cpu_event event)
     } else if (event == CPU_EVENT_INVALIDATE_CODE) {
         uint64_t size = engine->guest->core->cache_block_size;
         uint64_t start = align_down(cpu->event_argument, size);
-        engine_invalidate(engine, engine->thread->space, start, start + size);
+        engine_flush_cache(engine, engine->thread->space, start, start + size);
     } else if (event == CPU_EVENT_CLIENT_REQUEST) {
         engine_serve_request(engine);
     } else {
@@ -190,6 +195,8 @@ static struct block *follow_exit(struct engine *engine, struct block *block, enu
         return stop_run(engine, CPU_EVENT_EXCEPTION_RETURN, engine->cpu->location, last);
 
     struct transfer *transfer = tracker_follow(&engine->tracker, &engine->thread->stack, engine->cpu, block, way);
+    if (engine->tracker.functions->changes.count > 0)
+        engine_follow_functions(engine, engine->thread->space);
     if (must_stop_after(engine, block, way, transfer)) {
         if (transfer && !transfer->block) /* Or each system call would have it classified again. */
             transfer_set_block(transfer, engine_find_block(engine, transfer->target));

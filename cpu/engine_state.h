@@ -11,7 +11,7 @@
 #include "cpu/timing/detailed/model.h"
 
 struct engine_space {
-    const struct function_map *functions;
+    struct function_map *functions;
     struct space_texts texts;
     uint64_t number;
     struct parking parking;

@@ -50,6 +50,13 @@ static bool check_pattern(const struct selection *selection, const char *option,
     ARRAY(char *) names = { 0 };
     bool found = false;
 
+    ARRAY_FOR_EACH (generated, &selection->catalog->generated) {
+        if ((*generated)->came_late && matches(pattern, (*generated)->function.name))
+            return error_set(err,
+                             "%s: '%s' matches generated code that the program named only after running it, too late "
+                             "to select it; leave out %s, and pick the function in the report",
+                             option, pattern, option);
+    }
     for (uint32_t number = FUNCTION_UNKNOWN + 1; !found && number < catalog_function_count(selection->catalog);
          number++) {
         const char *symbol = catalog_function(selection->catalog, number)->name;

@@ -61,6 +61,15 @@ void map_remove(struct map *map, uint64_t key)
     }
 }
 
+struct map map_copy(const struct map *map)
+{
+    struct map copy = *map;
+
+    if (map->entries)
+        copy.entries = alloc_copy(map->entries, map->capacity * sizeof *map->entries);
+    return copy;
+}
+
 void map_free(struct map *map)
 {
     free(map->entries);

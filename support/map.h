@@ -18,6 +18,7 @@ struct map {
 uint64_t map_get(const struct map *map, uint64_t key);
 void map_put(struct map *map, uint64_t key, uint64_t nonzero_value);
 void map_remove(struct map *map, uint64_t key);
+struct map map_copy(const struct map *map);
 void map_free(struct map *map);
 
 static inline void *map_get_pointer(const struct map *map, uint64_t key)

@@ -172,6 +172,17 @@ void *range_map_from(const struct range_map *map, uint64_t address)
     return found ? found->item : NULL;
 }
 
+void *range_map_below(const struct range_map *map, uint64_t address)
+{
+    struct range_node *found = NULL;
+
+    for (struct range_node *node = map->root; node; node = node->children[node == found ? ABOVE : BELOW]) {
+        if (end_of(node) <= address)
+            found = node;
+    }
+    return found ? found->item : NULL;
+}
+
 void *range_map_at(const struct range_map *map, uint64_t address)
 {
     uint64_t *item = range_map_from(map, address);

@@ -24,6 +24,8 @@ struct range_map {
 
 /* The first item that ends above the address, or null. */
 void *range_map_from(const struct range_map *map, uint64_t address);
+/* The last item that ends at or below the address, or null. */
+void *range_map_below(const struct range_map *map, uint64_t address);
 /* The item that holds the address, or null. */
 void *range_map_at(const struct range_map *map, uint64_t address);
 

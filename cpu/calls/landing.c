@@ -252,8 +252,8 @@ static void follow_by_task(const struct search *s)
 
 static struct search begin_search(struct tracker *tracker, struct shadow_stack *stack, struct landing landing)
 {
-    uint64_t address = landing.location & tracker->arch->address_mask;
-    return (struct search){ tracker, stack, landing, function_map_find(tracker->functions, address).function };
+    struct code_arrival arrival = { ARRIVAL_RESUME, .target = landing.location & tracker->arch->address_mask };
+    return (struct search){ tracker, stack, landing, function_map_reach(tracker->functions, arrival).function };
 }
 
 void landing_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, struct landing landing)

@@ -13,6 +13,7 @@ struct landing {
     uint64_t location, stack_pointer;
     uint64_t task;      /* 0 unless the guest names the stack that it resumes. */
     bool starts_afresh; /* It is a function's entry, so it resumes only a call that would return there. */
+    const struct cpu *cpu;
 };
 
 void landing_follow(struct tracker *tracker, struct shadow_stack *stack, struct landing landing);

@@ -37,7 +37,8 @@ void tracker_start_stack(struct tracker *tracker, struct shadow_stack *stack, st
         start.thread = number_context(tracker, start);
 
     uint64_t address = start.location & tracker->arch->address_mask;
-    struct function_range range = function_map_find(tracker->functions, address);
+    struct function_range range =
+        function_map_reach(tracker->functions, (struct code_arrival){ ARRIVAL_CALL, .target = address });
     struct call_arc arc = {
         .kind = ARC_ROOT,
         .root_kind = start.kind,
@@ -150,6 +151,7 @@ static struct landing landing_of(const struct tracker *tracker, const struct cpu
         .stack_pointer = stack_pointer_of(tracker, cpu),
         .task = task_register ? cpu_get_word(cpu, arch_register(tracker->arch, task_register)) : 0,
         .starts_afresh = is_at_entry(tracker, cpu),
+        .cpu = cpu,
     };
 }
 
@@ -160,11 +162,12 @@ static void land(struct tracker *tracker, struct shadow_stack *stack, const stru
 }
 
 /* A stack's first function returns to wherever its maker said, and that is no call. */
-static bool stays_in_frame(const struct block_exit *exit, const struct shadow_stack *stack, uint64_t stack_pointer)
+static bool stays_in_frame(const struct block_exit *exit, const struct transfer *transfer,
+                           const struct shadow_stack *stack, uint64_t stack_pointer)
 {
     if (exit->computed_target == IR_NONE)
         return true;
-    return shadow_frame_is_near(stack->top, stack_pointer) &&
+    return stack->top->stack_pointer - stack_pointer <= transfer_reach(transfer) &&
            !(exit->flags == BRANCH_RETURNS && stack->top == stack->bottom);
 }
 
@@ -188,7 +191,7 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
     tracker_charge(tracker, stack);
     if (transfer->kind == TRANSFER_CALL)
         push(tracker, stack, enter_from_top(tracker, stack, transfer->arc), block->next_location, stack_pointer);
-    else if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, stack, stack_pointer))
+    else if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, transfer, stack, stack_pointer))
         stack->top->node = enter_from_top(tracker, stack, transfer->arc);
     else
         land(tracker, stack, cpu, block->insns[block->insn_count - 1].location, transfer->task_register);

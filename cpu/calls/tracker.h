@@ -29,8 +29,10 @@ struct context {
 
 struct tracker {
     const struct arch *arch;
-    const struct function_map *functions; /* These two are of the address space that is running. */
+    struct function_map *functions; /* These two are of the address space that is running. */
     struct parking *parking;
+    const struct cpu *cpu; /* These two are of the thread that is running, for transfer_classify. */
+    const struct shadow_stack *stack;
     bool profile;
     struct call_tree tree;
     void (*fold_tree)(void *owner, struct shadow_frame *top); /* Is given the running stack's top frame. */

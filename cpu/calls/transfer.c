@@ -10,14 +10,48 @@ enum {
 struct ends {
     uint64_t site, target;
     struct function_range from, to;
+    bool is_hop;
 };
 
-static struct ends find_ends(const struct tracker *tracker, uint64_t from, uint64_t to)
+static struct ends find_ends(const struct tracker *tracker, struct code_arrival arrival)
 {
-    uint64_t site = from & tracker->arch->address_mask, target = to & tracker->arch->address_mask;
+    struct ends ends = { arrival.site, arrival.target, .to = function_map_reach(tracker->functions, arrival) };
 
-    return (struct ends){ site, target, function_map_find(tracker->functions, site),
-                          function_map_find(tracker->functions, target) };
+    ends.from = function_map_find(tracker->functions, arrival.site);
+    ends.is_hop = arrival.kind == ARRIVAL_HOP && (ends.from.is_generated || ends.to.is_generated);
+    return ends;
+}
+
+static enum arrival_kind kind_of_arrival(const struct tracker *tracker, const struct block *block,
+                                         const struct block_exit *exit, uint64_t target)
+{
+    const struct shadow_frame *top = tracker->stack->top;
+    uint64_t depth = top->stack_pointer - cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+    bool is_direct = exit->computed_target == IR_NONE;
+    bool is_next = ((target ^ block->next_location) & tracker->arch->address_mask) == 0;
+
+    if (is_direct && is_next)
+        return ARRIVAL_FALL;
+    if (exit->flags & BRANCH_LINKS)
+        return ARRIVAL_CALL;
+    if (!is_direct && target == top->return_location)
+        return ARRIVAL_RESUME;
+    if (depth > 0 && depth <= TRANSFER_HOP_REACH)
+        return ARRIVAL_HOP;
+    return is_direct || (depth == 0 && !(exit->flags & BRANCH_RETURNS)) ? ARRIVAL_JUMP : ARRIVAL_RESUME;
+}
+
+static struct code_arrival arrival_by(const struct tracker *tracker, const struct block *block,
+                                      const struct block_exit *exit, const struct transfer *transfer)
+{
+    uint64_t address_mask = tracker->arch->address_mask;
+
+    return (struct code_arrival){
+        .kind = transfer->arrival,
+        .target = transfer->target & address_mask,
+        .site = block->insns[block->insn_count - 1].location & address_mask,
+        .caller_site = exit->computed_target == IR_NONE ? 0 : tracker_call_site(tracker->arch, tracker->stack->top),
+    };
 }
 
 static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind kind)
@@ -32,12 +66,12 @@ static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind 
     };
 }
 
-/* `next` is the address after the branch. Linking to that only reads the PC, even where no label is known. */
-static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends, uint64_t next)
+/* Linking to the next instruction only reads the PC, even where no label is known. */
+static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends, enum arrival_kind arrival)
 {
     bool is_direct = exit->computed_target == IR_NONE, is_entry = function_is_entry(&ends->to, ends->target);
     bool stays_inside = ends->to.function == ends->from.function;
-    bool reaches_label = stays_inside && (ends->target == next || (!is_entry && !ends->to.may_hold_several));
+    bool reaches_label = stays_inside && (arrival == ARRIVAL_FALL || (!is_entry && !ends->to.may_hold_several));
 
     if (exit->flags & BRANCH_LINKS && !(is_direct && reaches_label))
         return TRANSFER_CALL;
@@ -45,7 +79,7 @@ static enum transfer_kind kind_of(const struct block_exit *exit, const struct en
         return TRANSFER_JUMP;
     if (!is_direct && ends->from.role == ROLE_TASK_SWITCH)
         return TRANSFER_UNWIND;
-    return is_direct || is_entry || ends->from.role == ROLE_STUB ? TRANSFER_SIDEWAYS : TRANSFER_UNWIND;
+    return is_direct || is_entry || ends->is_hop || ends->from.role == ROLE_STUB ? TRANSFER_SIDEWAYS : TRANSFER_UNWIND;
 }
 
 static struct call_arc arc_for(const struct block_exit *exit, const struct ends *ends, enum transfer_kind kind)
@@ -64,12 +98,15 @@ static struct call_arc arc_for(const struct block_exit *exit, const struct ends 
 static void classify(struct tracker *tracker, const struct block *block, enum block_way way, struct transfer *transfer)
 {
     const struct block_exit *exit = &block->exits[way];
-    struct ends ends = find_ends(tracker, block->insns[block->insn_count - 1].location, transfer->target);
-    uint64_t next = block->next_location & tracker->arch->address_mask;
 
+    if (transfer->arrival == ARRIVAL_NONE)
+        transfer->arrival = kind_of_arrival(tracker, block, exit, transfer->target);
+
+    struct ends ends = find_ends(tracker, arrival_by(tracker, block, exit, transfer));
     transfer->block = NULL;
-    transfer->kind =
-        tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND : kind_of(exit, &ends, next);
+    transfer->kind = tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND
+                                                                            : kind_of(exit, &ends, transfer->arrival);
+    transfer->is_hop = ends.is_hop;
     transfer->task_register = ends.from.task_register;
     transfer->arc = NULL;
     if (tracker->profile && transfer->kind != TRANSFER_JUMP)
@@ -123,6 +160,9 @@ struct transfer *transfer_classify(struct tracker *tracker, struct block *block,
 
 struct call_arc *transfer_arc_between(struct tracker *tracker, enum call_arc_kind kind, uint64_t from, uint64_t to)
 {
-    struct ends ends = find_ends(tracker, from, to);
+    uint64_t mask = tracker->arch->address_mask;
+    struct ends ends = find_ends(tracker, (struct code_arrival){ kind == ARC_CALL ? ARRIVAL_CALL : ARRIVAL_RESUME,
+                                                                 .target = to & mask, .site = from & mask });
+
     return tracker->profile ? call_tree_add_arc(&tracker->tree, describe_arc(&ends, kind)) : NULL;
 }

@@ -5,9 +5,13 @@
 #pragma once
 
 #include "cpu/block_map.h"
-#include "cpu/calls/tree.h"
+#include "cpu/calls/stack.h"
 
 struct tracker;
+
+enum {
+    TRANSFER_HOP_REACH = 1 << 20, /* An interpreter's frames for many methods may lie within one call. */
+};
 
 enum transfer_kind {
     TRANSFER_JUMP,
@@ -25,8 +29,17 @@ struct transfer {
     uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
     uint8_t kind;          /* enum transfer_kind */
     uint8_t task_register; /* 0, or the register that names the task which this resumes. */
+    uint8_t arrival;       /* enum arrival_kind. It is never revised, since engines may do that at different times. */
+    bool is_hop;           /* It enters or leaves generated code, from a function that keeps its frame. */
 };
 
+/* How far the stack pointer may be below the top frame's, for an indirect TRANSFER_SIDEWAYS to stay in that frame. */
+static inline uint64_t transfer_reach(const struct transfer *transfer)
+{
+    return transfer->is_hop ? TRANSFER_HOP_REACH : SHADOW_STACK_NEAR;
+}
+
+/* The running thread must have just taken the exit. The first time, its stack pointer has a say in the result. */
 struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target);
 
 static inline void transfer_set_block(struct transfer *transfer, struct block *block)

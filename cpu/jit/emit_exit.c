@@ -88,12 +88,12 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
     }
 }
 
-/* As shadow_frame_is_near. */
-static void emit_same_stack_check(struct emitter *e, const uint8_t *on_miss)
+/* As stays_in_frame in tracker.c. */
+static void emit_same_stack_check(struct emitter *e, const struct transfer *transfer, const uint8_t *on_miss)
 {
     x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(stack_pointer));
     x86_arithmetic(e->as, X86_SUB, 8, x86_reg(RDX), x86_reg(guest_stack_pointer(e)));
-    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RDX), x86_imm(SHADOW_STACK_NEAR));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RDX), x86_imm(transfer_reach(transfer)));
     x86_jump(e->as, X86_A, on_miss);
 }
 
@@ -123,7 +123,7 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
 
     bool is_indirect = transfer->kind == TRANSFER_SIDEWAYS && e->block->block->exits[way].computed_target != IR_NONE;
     if (is_indirect)
-        emit_same_stack_check(e, emit_own_stub(e, miss));
+        emit_same_stack_check(e, transfer, emit_own_stub(e, miss));
     if (transfer->arc) {
         emit_node_step(e, transfer->arc);
         x86_move(e->as, 8, TOP_FRAME(node), x86_reg(RDX));

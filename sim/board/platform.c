@@ -200,9 +200,10 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
                                                                       options->repeatable, &f->console, f->map.heap });
     f->semihosting->prepare_store = bus_prepare_store;
     f->semihosting->store_context = f;
-    f->layout.catalog = catalog;
+    layout_init(&f->layout, catalog, NULL);
     place_functions(f, object);
     f->space = engine_add_space(engine, &f->layout.functions);
+    engine_follow_functions(engine, f->space);
     if (object->has_stop_symbol)
         engine_stop_at(engine, f->space, object->stop_address);
     processor_start(f->processor, f->space, f->map.boot);

@@ -145,8 +145,10 @@ static int64_t sys_cacheflush(struct thread *thread, const struct argument *arg)
     uint64_t start = arg[0].value, end = arg[1].value, flags = arg[2].value;
     if (end < start || flags != 0)
         return -EINVAL;
-    space_forget_code(thread->process->space, start, end);
-    return memory_allows(memory_of(thread), start, end - start, 0) ? 0 : -EFAULT;
+    struct address_space *space = thread->process->space;
+    if (end > start)
+        engine_flush_cache(space->engine, space->code, start, end);
+    return memory_allows(space->memory, start, end - start, 0) ? 0 : -EFAULT;
 }
 
 /* clang-format off */

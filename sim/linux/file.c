@@ -7,6 +7,7 @@
 #include "sim/linux/inodes.h"
 #include "sim/linux/io/epoll.h"
 #include "sim/linux/io/locks.h"
+#include "sim/linux/memory/name_files.h"
 
 struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags)
 {
@@ -54,6 +55,7 @@ void file_release(struct file *file)
     if (file->next)
         file->next->link = file->link;
     directory_forget(file);
+    name_file_close(file->names);
     free(file->path);
     free(file);
 }
@@ -80,6 +82,8 @@ int64_t file_write(struct thread *thread, struct file *file, const void *bytes, 
     if ((file->flags & O_ACCMODE) == O_RDONLY)
         return -EBADF;
     int64_t result = file->operations->write ? file->operations->write(thread, file, bytes, size, offset) : -EINVAL;
+    if (result > 0 && file->names)
+        name_file_write(file->names, bytes, result);
     if (result == -EPIPE)
         signal_send(thread, SIGPIPE);
     return result;

@@ -49,6 +49,7 @@ struct file {
     char *path;                /* The guest's absolute name for it, or null. */
     struct listing *listing;   /* Of a directory that is being read. */
     struct file *next, **link; /* In the kernel's list; `link` is the pointer that points here. */
+    struct name_file *names;   /* Null unless it names generated code. */
     struct inode *inode;       /* Null for a host file under `exec`. */
 
     struct wait_queue changes;

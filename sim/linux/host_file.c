@@ -12,6 +12,7 @@
 #include "sim/linux/io/job_control.h"
 #include "sim/linux/io/stream.h"
 #include "sim/linux/io/terminal.h"
+#include "sim/linux/memory/name_files.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/net/socket.h"
 #include "sim/linux/path_text.h"
@@ -185,6 +186,7 @@ int host_file_open(struct thread *thread, const struct path *path, int flags, mo
 
     if ((flags & O_TMPFILE) != O_TMPFILE)
         (*file)->path = alloc_string(path->guest);
+    (*file)->names = name_file_open(*file);
     if ((*file)->is_terminal)
         job_control_note_open(thread, *file, flags);
     if ((*file)->operations == &stream_operations && reaches_contents)

@@ -26,10 +26,10 @@ struct process *process_allocate(struct kernel *kernel)
 
 void process_release(struct process *process)
 {
+    descriptors_release(process->descriptors); /* Closing a perf map may still name code in the space. */
+    process->descriptors = NULL;
     space_release(process->space);
     process->space = NULL;
-    descriptors_release(process->descriptors);
-    process->descriptors = NULL;
     if (process->context && --process->context->references == 0) {
         file_release(process->context->directory);
         free(process->context);

@@ -17,7 +17,7 @@ struct address_space *space_create(const struct abi *abi, struct catalog *catalo
     struct address_space *space = NEW(struct address_space);
     space->references = 1;
     space->memory = memory;
-    space->layout.catalog = catalog;
+    layout_init(&space->layout, catalog, memory);
     space->stack_bottom = abi->stack_top - SPACE_STACK_SIZE;
     space->mapping_top = abi->stack_top - SPACE_MAX_STACK_SIZE - STACK_GUARD_SIZE;
 
@@ -38,7 +38,7 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->references = 1;
     space->memory = memory;
     space->is_forked = true;
-    space->layout = layout_copy(&parent->layout);
+    layout_init_copy(&space->layout, &parent->layout, memory);
     space->heap_start = parent->heap_start;
     space->heap_end = parent->heap_end;
     space->stack_bottom = parent->stack_bottom;

@@ -160,7 +160,7 @@ static void calibrate(struct machine *machine, const struct program *empty)
 static struct machine start_machine(struct fuzzer *fuzzer, enum runner runner)
 {
     static const struct program empty = { .slot = EMPTY_SLOT };
-    static const struct function_map no_functions;
+    static struct function_map no_functions;
     struct engine_options options = { .kind = runner == RUNNER_JIT ? ENGINE_JIT : ENGINE_INTERP };
     struct machine machine = { fuzzer, .budget = runner == RUNNER_JIT ? JIT_CASE_CYCLES : CASE_CYCLES };
 

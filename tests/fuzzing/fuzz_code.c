@@ -57,7 +57,7 @@ static void record_registers(const struct cpu *cpu, FILE *out)
 static void run(const struct guest *guest, unsigned mode, enum engine_kind kind, const uint8_t *data, size_t size,
                 FILE *out)
 {
-    static const struct function_map no_functions;
+    static struct function_map no_functions;
     struct engine_options options = { kind, .profile = true, .max_instructions = MAX_INSTRUCTIONS };
     struct guest_memory *memory = load(data, size);
     struct cpu *cpu = cpu_create(guest, memory);

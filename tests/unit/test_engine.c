@@ -41,6 +41,21 @@ static uint64_t start_of(uint32_t function)
     return RIG_CODE + (function - MAIN) * FUNCTION_SIZE;
 }
 
+static struct function_range find_function(const struct function_map *map, uint64_t address)
+{
+    (void)map;
+    if (address < start_of(MAIN) || address >= start_of(FUNCTION_END))
+        return function_gap(address, address < start_of(MAIN) ? start_of(MAIN) : UINT64_MAX);
+
+    uint32_t function = MAIN + (address - RIG_CODE) / FUNCTION_SIZE;
+    struct function_range range = { start_of(function), start_of(function + 1), .function = function };
+    if (function == TASK_SWITCH) {
+        range.role = ROLE_TASK_SWITCH;
+        range.task_register = TASK_REGISTER;
+    }
+    return range;
+}
+
 static void put(struct world *w, uint32_t function, unsigned index, uint32_t word)
 {
     struct guest_memory *memory = w->rig->memory;
@@ -50,17 +65,11 @@ static void put(struct world *w, uint32_t function, unsigned index, uint32_t wor
 /* main calls leaf CTR times and then the system; leaf adds 1 to r3. */
 static void begin(struct world *w, struct rig *rig, enum engine_kind kind)
 {
-    *w = (struct world){ .rig = rig };
+    static const struct function_map_operations operations = { .find = find_function };
+
+    *w = (struct world){ .rig = rig, .functions.operations = &operations };
     rig_reset(rig, &ppc_arch, "750", true);
     assert_true(memory_map(rig->memory, RIG_CODE, RIG_AREA_SIZE, MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE));
-    for (uint32_t function = MAIN; function < FUNCTION_END; function++) {
-        struct function_range range = { start_of(function), start_of(function + 1), .function = function };
-        if (function == TASK_SWITCH) {
-            range.role = ROLE_TASK_SWITCH;
-            range.task_register = TASK_REGISTER;
-        }
-        function_map_add(&w->functions, range);
-    }
     put(w, MAIN, 0, BL(FUNCTION_SIZE));
     put(w, MAIN, 1, BDNZ_BACK(4));
     put(w, MAIN, 2, SC);
@@ -80,7 +89,6 @@ static void begin(struct world *w, struct rig *rig, enum engine_kind kind)
 static void end(struct world *w)
 {
     engine_destroy(w->engine);
-    function_map_free(&w->functions);
 }
 
 static void run_main(struct world *w, uint64_t calls)

@@ -30,33 +30,35 @@ const struct object *objects_recognise_area(struct thread *thread, const struct 
     return object;
 }
 
-void objects_place_stops(struct address_space *space)
+static void place_stops(struct address_space *space)
 {
-    const struct catalog *catalog = space->layout.catalog;
-    if (!catalog->stop_symbol)
-        return;
-
     engine_clear_stops(space->code);
-    ARRAY_FOR_EACH (range, &space->layout.functions.ranges) {
-        const struct object *object = catalog_object_of(catalog, range->function);
-        uint64_t address = object->stop_address + range->bias;
-        if (object->has_stop_symbol && address >= range->start && address < range->end)
+    RANGE_MAP_FOR_EACH (const struct placement, placement, &space->layout.placements) {
+        if (!placement->object || !placement->object->has_stop_symbol)
+            continue;
+        uint64_t address = placement->object->stop_address + placement->bias;
+        if (address >= placement->start && address < placement->end)
             engine_stop_at(space->engine, space->code, address);
     }
 }
 
-static void note_change(struct address_space *space, uint64_t start, uint64_t end)
+void objects_tell_engine(struct address_space *space)
 {
-    if (!space->code)
-        return;
-    engine_invalidate(space->engine, space->code, start, end);
-    objects_place_stops(space);
+    engine_follow_functions(space->engine, space->code);
+    if (space->layout.catalog->stop_symbol)
+        place_stops(space);
+}
+
+static void note_changes(struct address_space *space)
+{
+    if (space->code && space->layout.functions.changes.count > 0)
+        objects_tell_engine(space);
 }
 
 static void place(struct address_space *space, const struct object *object, uint64_t bias, uint64_t start, uint64_t end)
 {
     layout_place(&space->layout, object, bias, start, end);
-    note_change(space, start, end);
+    note_changes(space);
 }
 
 /* The part of an executable segment that an area shows. It is empty if there is none. */
@@ -107,9 +109,12 @@ void objects_place_whole(struct address_space *space, const struct object *objec
 
 void objects_remove(struct address_space *space, uint64_t start, uint64_t end)
 {
-    struct function_range first = function_map_find(&space->layout.functions, start);
-    if (first.function == FUNCTION_UNKNOWN && first.end >= end)
-        return;
     layout_remove(&space->layout, start, end);
-    note_change(space, start, end);
+    note_changes(space);
+}
+
+void objects_name_code(struct address_space *space, const code_name_list *names)
+{
+    layout_name_code(&space->layout, names);
+    note_changes(space);
 }

@@ -18,6 +18,8 @@ void objects_place(struct address_space *space, const struct area *area);
 void objects_share_code(struct address_space *space, const struct area *area);
 void objects_place_whole(struct address_space *space, const struct object *object, uint64_t bias);
 void objects_remove(struct address_space *space, uint64_t start, uint64_t end);
+/* Takes names that the guest has written for its generated code. */
+void objects_name_code(struct address_space *space, const code_name_list *names);
 
-/* Tells the engine where the catalog's stop symbol is. The calls above do so too, once an engine knows the space. */
-void objects_place_stops(struct address_space *space);
+/* Tells the engine what has changed, and where the stop symbol is. Once it knows the space, the other calls do too. */
+void objects_tell_engine(struct address_space *space);

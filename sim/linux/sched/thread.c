@@ -32,7 +32,7 @@ static void show_to_engine(struct kernel *kernel, struct address_space *space)
 {
     space->engine = kernel->engine;
     space->code = engine_add_space(kernel->engine, &space->layout.functions);
-    objects_place_stops(space);
+    objects_tell_engine(space);
     if (space->is_forked)
         return;
     AREAS_FOR_EACH (area, &space->files)

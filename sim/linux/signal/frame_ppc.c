@@ -146,8 +146,8 @@ static bool exchange_64(const struct frame *context, const struct handler_call *
 /* In ELFv1 a function pointer leads to a descriptor. All the objects of a process have the same version. */
 static bool uses_descriptors(const struct layout *layout)
 {
-    ARRAY_FOR_EACH (range, &layout->functions.ranges) {
-        const struct object *object = catalog_object_of(layout->catalog, range->function);
+    RANGE_MAP_FOR_EACH (const struct placement, placement, &layout->placements) {
+        const struct object *object = placement->object;
         if (object && object->image->abi_version != 0)
             return object->image->abi_version == 1;
     }

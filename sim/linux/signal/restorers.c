@@ -1,4 +1,5 @@
 #include "sim/linux/signal/restorers.h"
+#include "sim/linux/memory/objects.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ static bool map_page(struct address_space *space, const struct abi *abi, const s
         return false;
 
     const struct object *object = catalog_enter(space->layout.catalog, create_image(abi, guest));
-    layout_place(&space->layout, object, address, address, address + MEMORY_PAGE_SIZE);
+    objects_place_whole(space, object, address);
     memory_write(space->memory, address, object->image->bytes, MEMORY_PAGE_SIZE);
     return memory_protect(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_EXECUTE);
 }

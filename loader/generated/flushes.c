@@ -1,0 +1,56 @@
+#include "loader/generated/flushes.h"
+
+enum {
+    LINE_SIZE = 64,
+    LINES_PER_PAGE = 64,
+    MAX_GAP_IN_PIECE = 1, /* In lines. HotSpot flushes its interpreter in parts, with a small header before each. */
+    MAX_PIECE_LINES = (256 << 10) / LINE_SIZE,
+};
+
+/* Those of a page's lines that lie in a range of lines. */
+static uint64_t mask_of(uint64_t page, uint64_t first, uint64_t end)
+{
+    uint64_t base = page * LINES_PER_PAGE;
+    return low_mask(MIN(end - base, LINES_PER_PAGE)) & ~low_mask(MAX(first, base) - base);
+}
+
+static void forget_starts(struct flushes *flushes, uint64_t first, uint64_t end)
+{
+    for (uint64_t page = first / LINES_PER_PAGE; first < end && page * LINES_PER_PAGE < end; page++) {
+        uint64_t starts = map_get(&flushes->starts, page) & ~mask_of(page, first, end);
+        if (starts)
+            map_put(&flushes->starts, page, starts);
+        else
+            map_remove(&flushes->starts, page);
+    }
+}
+
+void flushes_note(struct flushes *flushes, struct code_range flushed)
+{
+    struct code_range *current = &flushes->current;
+    uint64_t first = flushed.start / LINE_SIZE, end = (flushed.end - 1) / LINE_SIZE + 1;
+
+    if (first + 1 < current->end || first > current->end + MAX_GAP_IN_PIECE) {
+        uint64_t page = first / LINES_PER_PAGE;
+        map_put(&flushes->starts, page, map_get(&flushes->starts, page) | mask_of(page, first, first + 1));
+        *current = (struct code_range){ first, first + 1 };
+        flushes->piece_count++;
+    }
+
+    /* The last line may also hold the start of an older piece, above this one. */
+    forget_starts(flushes, MAX(current->start + 1, current->end - 1), end - 1);
+    current->end = MAX(current->end, end);
+}
+
+bool flushes_are_one_piece(const struct flushes *flushes, uint64_t first, uint64_t second)
+{
+    uint64_t low = MIN(first, second) / LINE_SIZE + 1, end = MAX(first, second) / LINE_SIZE + 1;
+
+    if (end - low > MAX_PIECE_LINES)
+        return false;
+    for (uint64_t page = low / LINES_PER_PAGE; page * LINES_PER_PAGE < end; page++) {
+        if (map_get(&flushes->starts, page) & mask_of(page, low, end))
+            return false;
+    }
+    return true;
+}

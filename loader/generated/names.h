@@ -1,0 +1,24 @@
+/*
+ * Gives generated code the names that the guest writes for profilers. A name may come before its code runs, after it,
+ * or, from a buffer, even after other code has taken its place.
+ */
+#pragma once
+
+#include "loader/generated/code.h"
+
+struct code_name {
+    struct code_range range; /* Not empty. */
+    const char *text;        /* Need not end with a zero. */
+    size_t length;
+    const uint8_t *bytes; /* Null, or the code as it was made. */
+};
+
+typedef ARRAY(struct code_name) code_name_list;
+
+/* Adds a name, unless it is empty or its addresses make no sense. */
+void code_names_add(code_name_list *names, uint64_t start, uint64_t size, struct code_name name);
+
+/* Takes names that the guest has just written, in their order. No object may lie at their addresses. */
+void names_apply(struct generated_code *code, const code_name_list *names);
+/* Names a copy of an object's function after the original, until the guest names it. */
+void names_borrow(struct generated_code *code, const struct image_function *original, uint64_t entry);
