@@ -90,7 +90,51 @@ static void add_object(struct builder *b, const struct object *object)
     };
 }
 
-/* Code outside every object, such as what the guest generated, keeps its run-time addresses. */
+static const struct image_function *shown_as(const struct generated_function *generated)
+{
+    return &(generated->named_as ? generated->named_as : generated)->function;
+}
+
+static int compare_generated(const void *left, const void *right)
+{
+    const struct image_function *a = shown_as(*(struct generated_function *const *)left);
+    const struct image_function *b = shown_as(*(struct generated_function *const *)right);
+
+    return a->start != b->start ? COMPARE(a->start, b->start) : strcmp(a->name, b->name);
+}
+
+/* Generated code keeps its run-time addresses. Functions with the same address and name share a row. */
+static void add_generated_object(struct builder *b)
+{
+    struct profile *profile = b->profile;
+    ARRAY(const struct generated_function *) reached = { 0 };
+
+    ARRAY_FOR_EACH (generated, &b->catalog->generated) {
+        if (b->functions[(*generated)->number].is_reached)
+            *ARRAY_PUSH(&reached) = *generated;
+    }
+    ARRAY_SORT(&reached, compare_generated);
+    ARRAY_FOR_EACH (next, &reached) {
+        const struct image_function *function = shown_as(*next);
+        if (next == reached.items || compare_generated(next - 1, next) != 0) {
+            *ARRAY_PUSH(&profile->functions) = (struct profile_function){
+                .symbol = keep(b, function->name),
+                .object = profile->objects.count,
+                .start = function->start,
+            };
+        }
+
+        struct profile_function *row = &profile->functions.items[profile->functions.count - 1];
+        row->end = MAX(row->end, function->end);
+        row->is_unnamed |= function->is_unnamed;
+        b->functions[(*next)->number].index = profile->functions.count - 1;
+    }
+    if (reached.count > 0)
+        *ARRAY_PUSH(&profile->objects) = (struct profile_object){ .name = GENERATED_NAME, .build_id = "", .arch = "" };
+    ARRAY_FREE(&reached);
+}
+
+/* Code that has no function keeps its run-time addresses too. */
 static void add_unknown_object(struct builder *b)
 {
     struct profile *profile = b->profile;
@@ -126,6 +170,20 @@ static int compare_insns(const void *left, const void *right, void *builder)
     return profile_compare_pcs(&first, &second);
 }
 
+/* Gives its row. Generated functions that share a row may have had the same instruction. */
+static size_t add_pc(struct profile *profile, struct profile_pc pc)
+{
+    struct profile_pc *last = profile->pcs.count > 0 ? &profile->pcs.items[profile->pcs.count - 1] : NULL;
+
+    if (last && profile_compare_pcs(last, &pc) == 0) {
+        last->taken += pc.taken;
+        last->is_branch |= pc.is_branch;
+    } else {
+        *ARRAY_PUSH(&profile->pcs) = pc;
+    }
+    return profile->pcs.count - 1;
+}
+
 static void add_pcs(struct builder *b)
 {
     struct profile *profile = b->profile;
@@ -139,8 +197,7 @@ static void add_pcs(struct builder *b)
     profile->pc_costs = cost_table_create(insns->rows.count, profile->events.count);
     for (size_t row = 0; row < insns->rows.count; row++) {
         const struct insn_count *insn = &insns->rows.items[order[row]];
-        *ARRAY_PUSH(&profile->pcs) = convert_pc(b, insn);
-        profile_add_costs(profile, cost_row(&profile->pc_costs, row), insn->cost,
+        profile_add_costs(profile, cost_row(&profile->pc_costs, add_pc(profile, convert_pc(b, insn))), insn->cost,
                           b->counts->is_detailed ? &insns->events.items[order[row]] : NULL);
     }
     free(order);
@@ -155,9 +212,10 @@ struct numbered_arc {
 static struct profile_arc convert_arc(const struct builder *b, const struct call_arc *arc)
 {
     const struct placement *caller = &b->functions[arc->caller], *callee = &b->functions[arc->callee];
+    bool joins_parts = arc->kind == ARC_TAIL_CALL && arc->caller != arc->callee && caller->index == callee->index;
 
     return (struct profile_arc){
-        .kind = arc->callee_role == ROLE_STUB ? ARC_SLIDE : arc->kind,
+        .kind = arc->callee_role == ROLE_STUB || joins_parts ? ARC_SLIDE : arc->kind,
         .caller = arc->kind == ARC_ROOT ? PROFILE_NONE : caller->index,
         .callee = callee->index,
         .site = arc->kind == ARC_ROOT ? arc->root_kind : arc->site,
@@ -202,6 +260,7 @@ struct profile *profile_build(const struct engine_counts *counts, const struct c
     mark_what_ran(&b);
     ARRAY_FOR_EACH (object, &catalog->objects)
         add_object(&b, *object);
+    add_generated_object(&b);
     if (b.functions[FUNCTION_UNKNOWN].is_reached)
         add_unknown_object(&b);
     add_pcs(&b);
