@@ -50,6 +50,7 @@ struct arch {
     ir_slot first_register; /* General register n is at first_register + n * register_stride. */
     unsigned register_stride, register_count;
     ir_slot stack_pointer;
+    ir_slot link_register;
     ir_slot thread_pointer;
 
     /* The integer slots that compiled code uses most, best first, ending with 0. They stay in host registers. */

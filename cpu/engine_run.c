@@ -40,7 +40,8 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     const struct engine_space *space = thread->space;
     uint64_t address_mask = engine->guest->arch->address_mask;
     uint64_t address = location & address_mask;
-    struct function_range range = function_map_reach(space->functions, (struct code_arrival){ ARRIVAL_RESUME, .target = address });
+    struct function_range range =
+        function_map_reach(space->functions, (struct code_arrival){ ARRIVAL_RESUME, .target = address });
     struct text *text = text_at(engine, address);
     struct block_map *map = &text->maps[engine->bank];
     uint64_t limit = text->code.object ? MIN(range.end, text->code.end) : range.end;

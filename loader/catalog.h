@@ -24,7 +24,7 @@ struct generated_function {
     uint32_t number;
     uint64_t lowest; /* A part of it may lie below its entry. */
 
-    /* A function that ran before the guest named it is counted as a part of the one that came with the name. */
+    /* A function that ran before the guest named it takes the name of the one that came with it. */
     bool awaits_name;
     bool came_late;                             /* It is the one that came with such a name. */
     struct generated_function *named_as;        /* Null, or that function. */
@@ -35,6 +35,11 @@ struct generated_function {
     uint8_t *last_bytes; /* What it had at its entry, if it still awaited a name. */
     size_t last_size;
 };
+
+static inline const char *generated_name(const struct generated_function *generated)
+{
+    return (generated->named_as ? generated->named_as : generated)->function.name;
+}
 
 /* The objects' functions by their first bytes. generated/copies.c fills it in, once code runs outside all objects. */
 struct copy_index {

@@ -15,8 +15,7 @@ struct image *image_create_synthetic(const char *name)
     return image;
 }
 
-/* Reading touches most pages of a file, and would keep them all resident. Those that are needed again come back. */
-static void release_pages(const struct image *image)
+void image_release_pages(const struct image *image)
 {
     madvise((void *)image->bytes, image->size, MADV_DONTNEED);
 }
@@ -29,7 +28,7 @@ void image_read_functions(struct image *image)
         return;
     image_read_symbols(image);
     image_find_functions(image, elf_machine_find(header.e_machine));
-    release_pages(image);
+    image_release_pages(image);
 }
 
 bool image_suits(const struct image *image, const struct guest *guest)

@@ -101,6 +101,8 @@ struct image *image_open_library(const char *path, const char *name, struct erro
 struct image *image_read_library(int fd, const char *name, struct error *err);
 /* Fills in `symbols` and `functions`, which opening leaves empty. */
 void image_read_functions(struct image *image);
+/* Reading touches most pages of a file, and would keep them all resident. Those that are needed again come back. */
+void image_release_pages(const struct image *image);
 /* An object with no file, such as the kernel's helper page. Add its functions, with allocated names, in order. */
 struct image *image_create_synthetic(const char *name);
 void image_close(struct image *image);

@@ -166,15 +166,21 @@ static void place(struct layout *layout, struct placement placement)
     note_change(layout, (struct code_range){ placement.start, placement.end });
 }
 
+/* At link time. What follows is data, where a program may yet put code that it generates. */
+static uint64_t end_of_code(const struct image *image)
+{
+    uint64_t end = image->functions.count > 0 ? image->functions.items[image->functions.count - 1].end : 0;
+
+    ARRAY_FOR_EACH (segment, &image->segments) {
+        if (segment->access & MEMORY_EXECUTE)
+            end = MAX(end, segment->address + segment->memory_size);
+    }
+    return end;
+}
+
 void layout_place(struct layout *layout, const struct object *object, uint64_t bias, uint64_t start, uint64_t end)
 {
-    const struct image *image = object->image;
-    if (image->functions.count == 0)
-        return;
-
-    /* What lies before or after all of its functions is data, where a program may yet put code. */
-    uint64_t first = image->functions.items[0].start, last = image->functions.items[image->functions.count - 1].end;
-    place(layout, (struct placement){ MAX(start, first + bias), MIN(end, last + bias), object, .bias = bias });
+    place(layout, (struct placement){ start, MIN(end, end_of_code(object->image) + bias), object, .bias = bias });
 }
 
 void layout_place_trampolines(struct layout *layout, uint64_t start, uint64_t end)

@@ -90,17 +90,13 @@ static void add_object(struct builder *b, const struct object *object)
     };
 }
 
-static const struct image_function *shown_as(const struct generated_function *generated)
-{
-    return &(generated->named_as ? generated->named_as : generated)->function;
-}
-
 static int compare_generated(const void *left, const void *right)
 {
-    const struct image_function *a = shown_as(*(struct generated_function *const *)left);
-    const struct image_function *b = shown_as(*(struct generated_function *const *)right);
+    const struct generated_function *a = *(void *const *)left, *b = *(void *const *)right;
 
-    return a->start != b->start ? COMPARE(a->start, b->start) : strcmp(a->name, b->name);
+    if (a->function.start != b->function.start)
+        return COMPARE(a->function.start, b->function.start);
+    return strcmp(generated_name(a), generated_name(b));
 }
 
 /* Generated code keeps its run-time addresses. Functions with the same address and name share a row. */
@@ -115,18 +111,18 @@ static void add_generated_object(struct builder *b)
     }
     ARRAY_SORT(&reached, compare_generated);
     ARRAY_FOR_EACH (next, &reached) {
-        const struct image_function *function = shown_as(*next);
+        const struct image_function *function = &(*next)->function;
         if (next == reached.items || compare_generated(next - 1, next) != 0) {
             *ARRAY_PUSH(&profile->functions) = (struct profile_function){
-                .symbol = keep(b, function->name),
+                .symbol = keep(b, generated_name(*next)),
                 .object = profile->objects.count,
                 .start = function->start,
+                .is_unnamed = function->is_unnamed && !(*next)->named_as,
             };
         }
 
         struct profile_function *row = &profile->functions.items[profile->functions.count - 1];
         row->end = MAX(row->end, function->end);
-        row->is_unnamed |= function->is_unnamed;
         b->functions[(*next)->number].index = profile->functions.count - 1;
     }
     if (reached.count > 0)
@@ -212,10 +208,9 @@ struct numbered_arc {
 static struct profile_arc convert_arc(const struct builder *b, const struct call_arc *arc)
 {
     const struct placement *caller = &b->functions[arc->caller], *callee = &b->functions[arc->callee];
-    bool joins_parts = arc->kind == ARC_TAIL_CALL && arc->caller != arc->callee && caller->index == callee->index;
 
     return (struct profile_arc){
-        .kind = arc->callee_role == ROLE_STUB || joins_parts ? ARC_SLIDE : arc->kind,
+        .kind = arc->callee_role == ROLE_STUB ? ARC_SLIDE : arc->kind,
         .caller = arc->kind == ARC_ROOT ? PROFILE_NONE : caller->index,
         .callee = callee->index,
         .site = arc->kind == ARC_ROOT ? arc->root_kind : arc->site,

@@ -42,7 +42,9 @@ uint32_t *profile_find_families(const struct profile *profile)
     struct map firsts = { 0 }; /* By key, to the row plus 1. */
 
     for (uint32_t row = 0; row < profile->functions.count; row++) {
-        uint64_t key = family_key(profile->functions.items[row].object, profile->functions.items[row].symbol);
+        const struct profile_function *function = &profile->functions.items[row];
+        bool stands_alone = strcmp(profile_object_of(profile, row)->name, GENERATED_NAME) == 0; /* As in the catalog. */
+        uint64_t key = stands_alone ? row : family_key(function->object, function->symbol);
         if (!map_get(&firsts, key))
             map_put(&firsts, key, row + 1);
         families[row] = map_get(&firsts, key) - 1;

@@ -82,6 +82,17 @@ static enum transfer_kind kind_of(const struct block_exit *exit, const struct en
     return is_direct || is_entry || ends->is_hop || ends->from.role == ROLE_STUB ? TRANSFER_SIDEWAYS : TRANSFER_UNWIND;
 }
 
+/*
+ * An interpreter hops to compiled code, which hops on to more of it and back. Each passes the call on, as the lazy
+ * binder does, so that they all hang from the interpreter and do not make one endless chain.
+ */
+static void describe_hop(struct call_arc *arc, const struct ends *ends, bool has_form_of_return)
+{
+    arc->passes_on |= ends->from.is_generated;
+    if (ends->to.is_generated && !has_form_of_return)
+        arc->callee_role = ROLE_BINDER;
+}
+
 static struct call_arc arc_for(const struct block_exit *exit, const struct ends *ends, enum transfer_kind kind)
 {
     bool is_computed = exit->computed_target != IR_NONE, leaves_stub = ends->from.role == ROLE_STUB;
@@ -92,6 +103,8 @@ static struct call_arc arc_for(const struct block_exit *exit, const struct ends 
     arc.passes_on = leaves_stub || (ends->from.role == ROLE_BINDER && is_computed && kind != TRANSFER_CALL);
     if (leaves_stub && ends->to.role == ROLE_BINDER)
         arc.callee_role = ROLE_BINDER;
+    if (ends->is_hop)
+        describe_hop(&arc, ends, exit->flags & BRANCH_RETURNS);
     return arc;
 }
 

@@ -105,6 +105,7 @@ static const ir_slot busiest_slots[] = {
     .first_register = R(0),                        \
     .register_stride = sizeof(uint64_t),           \
     .register_count = 32,                          \
+    .link_register = PPC_SLOT(lr),                 \
     .stack_pointer = R(1),                         \
     .busiest_slots = busiest_slots,                \
     .client_requests = client_requests,            \

@@ -1,6 +1,5 @@
 #include "loader/generated/copies.h"
 
-#include <sys/mman.h>
 #include <zlib.h>
 
 #include "loader/generated/likeness.h"
@@ -8,20 +7,12 @@
 enum {
     KEY_SIZE = 16,         /* Shorter functions are too much alike. */
     MAX_CANDIDATES = 1024, /* Many functions begin alike. */
-    RELEASE_SIZE = 1 << 20,
+    RELEASE_SIZE = 4 << 20,
 };
 
 static uint64_t key_of(const uint8_t *bytes)
 {
     return crc32_z(0, bytes, KEY_SIZE);
-}
-
-/* Nothing else needs most of a library's text, so the pages that indexing has read do not stay in memory. */
-static void release_text(const struct image *image, const uint8_t *start, const uint8_t *end)
-{
-    size_t first = align_up(start - image->bytes, MEMORY_PAGE_SIZE),
-           last = align_down(end - image->bytes, MEMORY_PAGE_SIZE);
-    madvise((void *)(image->bytes + first), last - first, MADV_DONTNEED);
 }
 
 static void add_object(struct copy_index *index, const struct object *object)
@@ -43,7 +34,7 @@ static void add_object(struct copy_index *index, const struct object *object)
         if (!unreleased)
             unreleased = bytes;
         if (bytes - unreleased >= RELEASE_SIZE) {
-            release_text(image, unreleased, bytes);
+            image_release_pages(image);
             unreleased = bytes;
         }
     }

@@ -45,6 +45,7 @@ const struct arch arm_arch = {
     .register_stride = 4,
     .register_count = 15,
     .stack_pointer = R(ARM_SP),
+    .link_register = R(ARM_LR),
     .thread_pointer = A32_SLOT(tpidruro),
     .busiest_slots = busiest_slots,
     .registers = &a32_registers,

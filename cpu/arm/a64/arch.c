@@ -56,6 +56,7 @@ const struct arch aarch64_arch = {
     .register_stride = sizeof(uint64_t),
     .register_count = 32,
     .stack_pointer = A64_SLOT(x[A64_SP]),
+    .link_register = A64_SLOT(x[A64_LR]),
     .thread_pointer = A64_SLOT(tpidr),
     .busiest_slots = busiest_slots,
     .registers = &a64_registers,

@@ -90,13 +90,21 @@ static bool is_read_only_code(const struct guest_memory *memory, uint64_t start,
     return region && region->end >= end && region->access == (MEMORY_READ | MEMORY_EXECUTE) && !region->is_shared;
 }
 
+/* Not so once the guest has named a part of it. */
+static bool is_placed_whole(const struct layout *layout, struct shared_code code)
+{
+    const struct placement *placement = range_map_at(&layout->placements, code.start);
+    return placement && placement->end >= code.end;
+}
+
 void objects_share_code(struct address_space *space, const struct area *area)
 {
     if (!area->object || !space->code)
         return;
     ARRAY_FOR_EACH (segment, &area->object->image->segments) {
         struct shared_code code = code_in(area, segment);
-        if (code.object && is_read_only_code(space->memory, code.start, code.end))
+        if (code.object && is_placed_whole(&space->layout, code) &&
+            is_read_only_code(space->memory, code.start, code.end))
             engine_share_code(space->engine, space->code, code);
     }
 }
