@@ -1,5 +1,12 @@
 #include "cpu/calls/landing.h"
 
+#include "cpu/memory.h"
+
+enum {
+    LARGEST_FRAME = 1 << 20,
+    LINKAGE_AREA_SIZE = 24, /* PowerPC saves a return address this near above the caller's stack pointer. */
+};
+
 struct search {
     struct tracker *tracker;
     struct shadow_stack *stack; /* The running one. */
@@ -46,13 +53,70 @@ static struct shadow_frame *find_roughly(const struct search *s, const struct sh
 /* The function may have changed stacks just before its call, to start a coroutine. */
 static struct shadow_frame *find_starter(const struct search *s, const struct shadow_stack *stack)
 {
-    const uint64_t largest_frame = 1 << 20;
-
     for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
-        if (frame[1].stack_pointer - s->landing.stack_pointer <= largest_frame && was_made_there(s, frame))
+        if (frame[1].stack_pointer - s->landing.stack_pointer <= LARGEST_FRAME && was_made_there(s, frame))
             return frame;
     }
     return NULL;
+}
+
+/* Whether the guest's memory has a frame's return address where the callee would have saved it. */
+static bool is_saved_in_guest(const struct search *s, const struct shadow_frame *frame)
+{
+    const struct cpu *cpu = s->landing.cpu;
+    unsigned word_size = s->tracker->arch->word_size;
+    uint64_t start = frame[-1].stack_pointer, size = frame->stack_pointer - start + LINKAGE_AREA_SIZE;
+    const uint8_t *bytes = size <= LARGEST_FRAME ? memory_host(cpu->memory, start, size, MEMORY_READ) : NULL;
+    uint64_t wanted = frame->return_location & low_mask(8 * word_size);
+
+    for (uint64_t offset = 0; bytes && offset + word_size <= size; offset += word_size) {
+        if (read_uint(bytes + offset, word_size, cpu->guest->big_endian) == wanted)
+            return true;
+    }
+    return false;
+}
+
+/* Of the calls that would stay open if a frame were resumed, how many the guest's stack does not bear out. */
+static size_t count_unsaved(const struct search *s, const struct shadow_stack *stack)
+{
+    size_t count = 0;
+
+    for (const struct shadow_frame *frame = find_exactly(s, stack) + 1; frame < stack->bottom; frame++)
+        count += !is_saved_in_guest(s, frame);
+    return count;
+}
+
+static struct parked_stack *first_that_fits(const struct search *s, struct parked_stack *rival)
+{
+    while (rival && !find_exactly(s, &rival->stack))
+        rival = parking_older_rival(rival, s->landing.stack_pointer);
+    return rival;
+}
+
+static struct parked_stack *next_that_fits(const struct search *s, struct parked_stack *rival)
+{
+    return first_that_fits(s, parking_older_rival(rival, s->landing.stack_pointer));
+}
+
+/* The parked stack that has a frame to resume, or null. Among rivals, the return addresses in memory decide. */
+static struct parked_stack *choose_parked(const struct search *s)
+{
+    struct parked_stack *best = first_that_fits(s, parking_find(s->tracker->parking, s->landing.stack_pointer));
+    struct parked_stack *rival = best ? next_that_fits(s, best) : NULL;
+    size_t fewest = rival ? count_unsaved(s, &best->stack) : 0;
+    bool is_tie = false;
+
+    for (; rival; rival = next_that_fits(s, rival)) {
+        size_t unsaved = count_unsaved(s, &rival->stack);
+        if (unsaved <= fewest)
+            is_tie = unsaved == fewest;
+        if (unsaved < fewest) {
+            best = rival;
+            fewest = unsaved;
+        }
+    }
+    s->tracker->guesses += is_tie;
+    return best;
 }
 
 static void park(struct tracker *tracker, struct shadow_stack stack)
@@ -107,8 +171,9 @@ static bool resume_parked(const struct search *s, struct parked_stack *parked,
     struct shadow_frame *frame = parked ? find(s, &parked->stack) : NULL;
 
     if (frame) {
+        size_t index = frame - parked->stack.top;
         switch_to(s, parked);
-        resume_frame(s, frame);
+        resume_frame(s, s->stack->top + index);
     }
     return frame != NULL;
 }
@@ -180,7 +245,7 @@ static bool resume_known_frame(const struct search *s)
     bool may_be_return = stack->top != stack->bottom && returns_there(s, stack->top);
 
     return resume_running(s, find_exactly(s, stack)) ||
-           resume_parked(s, parking_find(s->tracker->parking, s->landing.stack_pointer), find_exactly) ||
+           resume_parked(s, choose_parked(s), find_exactly) ||
            resume_running(s, find_roughly(s, stack)) ||
            resume_running(s, may_be_return ? stack->top : NULL); /* From a function that moves the stack. */
 }
@@ -261,7 +326,7 @@ void landing_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack
     struct search search = begin_search(tracker, stack, landing);
 
     stack->top = stack->bottom;
-    if (resume_parked(&search, parking_find(tracker->parking, landing.stack_pointer), find_exactly) ||
+    if (resume_parked(&search, choose_parked(&search), find_exactly) ||
         (!landing.starts_afresh && resume_any_parked(&search)))
         return;
     tracker->guesses += !landing.starts_afresh;

@@ -3,8 +3,8 @@
 #include "support/alloc.h"
 
 enum {
-    INDEXED_FRAMES = 4,   /* A longjmp is three calls deep. */
     MAX_FRAMES = 1 << 23, /* Enough for half a million shallow stacks. */
+    MAX_RIVALS = 64,
 };
 
 static size_t capacity_of(const struct shadow_stack *stack)
@@ -12,53 +12,49 @@ static size_t capacity_of(const struct shadow_stack *stack)
     return stack->bottom - stack->limit;
 }
 
-static const struct shadow_frame *end_of_indexed(const struct shadow_stack *stack)
+static size_t indexed_count(const struct shadow_stack *stack)
 {
-    return stack->top + (stack->task ? 0 : MIN(shadow_stack_depth(stack), INDEXED_FRAMES));
+    return stack->task ? 0 : MIN(shadow_stack_depth(stack), PARKING_INDEXED_FRAMES);
 }
 
-static void discard(struct parking *parking, struct parked_stack *parked)
+/* Several frames may have one stack pointer, and the innermost of them holds the link. */
+static struct parked_stack **rival_link(struct parked_stack *parked, uint64_t stack_pointer)
 {
-    struct shadow_stack stack = parking_take(parking, parked);
-    shadow_stack_free(&stack);
+    size_t index = 0;
+
+    while (parked->stack.top[index].stack_pointer != stack_pointer)
+        index++;
+    return &parked->older_rivals[index];
 }
 
-static void claim(struct parking *parking, struct map *index, uint64_t key, struct parked_stack *parked)
+static bool holds_link(struct parked_stack *parked, size_t index)
 {
-    struct parked_stack *earlier = map_get_pointer(index, key);
-
-    if (earlier && earlier != parked)
-        discard(parking, earlier);
-    map_put_pointer(index, key, parked);
+    return rival_link(parked, parked->stack.top[index].stack_pointer) == &parked->older_rivals[index];
 }
 
-static struct parked_stack *oldest(const struct parking *parking)
+static void leave_rivals(struct parking *parking, struct parked_stack *parked, uint64_t stack_pointer)
 {
-    return CONTAINER_OF(parking->stacks.first, struct parked_stack, link);
+    struct parked_stack *newer = parking_find(parking, stack_pointer), *older = *rival_link(parked, stack_pointer);
+
+    if (newer != parked) {
+        while (parking_older_rival(newer, stack_pointer) != parked)
+            newer = parking_older_rival(newer, stack_pointer);
+        *rival_link(newer, stack_pointer) = older;
+    } else if (older) {
+        map_put_pointer(&parking->by_stack_pointer, stack_pointer, older);
+    } else {
+        map_remove(&parking->by_stack_pointer, stack_pointer);
+    }
 }
 
-void parking_add(struct parking *parking, struct shadow_stack stack, uint64_t code_version)
-{
-    struct parked_stack *parked = NEW(struct parked_stack);
-
-    while (parking->frame_count > MAX_FRAMES)
-        discard(parking, oldest(parking));
-
-    *parked = (struct parked_stack){ .stack = stack, .code_version = code_version };
-    list_append(&parking->stacks, &parked->link);
-    parking->frame_count += capacity_of(&stack);
-    if (stack.task)
-        claim(parking, &parking->by_task, stack.task, parked);
-    for (const struct shadow_frame *frame = stack.top; frame < end_of_indexed(&stack); frame++)
-        claim(parking, &parking->by_stack_pointer, frame->stack_pointer, parked);
-}
-
-struct shadow_stack parking_take(struct parking *parking, struct parked_stack *parked)
+static struct shadow_stack unpark(struct parking *parking, struct parked_stack *parked)
 {
     struct shadow_stack stack = parked->stack;
 
-    for (const struct shadow_frame *frame = stack.top; frame < end_of_indexed(&stack); frame++)
-        map_remove(&parking->by_stack_pointer, frame->stack_pointer);
+    for (size_t i = 0; i < indexed_count(&stack); i++) {
+        if (holds_link(parked, i))
+            leave_rivals(parking, parked, stack.top[i].stack_pointer);
+    }
     map_remove(&parking->by_task, stack.task);
     parking->frame_count -= capacity_of(&stack);
     list_remove(&parked->link);
@@ -66,12 +62,71 @@ struct shadow_stack parking_take(struct parking *parking, struct parked_stack *p
     return stack;
 }
 
+static void discard(struct parking *parking, struct parked_stack *parked)
+{
+    struct shadow_stack stack = unpark(parking, parked);
+    shadow_stack_free(&stack);
+}
+
+/* A twin is merged into the new stack, so that a thousand coroutines that wait in one place cost no search. */
+static void join_rivals(struct parking *parking, struct parked_stack *parked, uint64_t stack_pointer)
+{
+    struct parked_stack *rival = parking_find(parking, stack_pointer);
+
+    for (unsigned count = 1; rival; count++) {
+        struct parked_stack *older = parking_older_rival(rival, stack_pointer);
+        bool is_twin = shadow_stacks_are_equal(&rival->stack, &parked->stack);
+        if (is_twin)
+            parked->twins += rival->twins + 1;
+        if (is_twin || count >= MAX_RIVALS)
+            discard(parking, rival);
+        rival = older;
+    }
+    *rival_link(parked, stack_pointer) = parking_find(parking, stack_pointer);
+    map_put_pointer(&parking->by_stack_pointer, stack_pointer, parked);
+}
+
+void parking_add(struct parking *parking, struct shadow_stack stack, uint64_t code_version)
+{
+    struct parked_stack *parked = NEW(struct parked_stack);
+
+    while (parking->frame_count > MAX_FRAMES)
+        discard(parking, CONTAINER_OF(parking->stacks.first, struct parked_stack, link));
+
+    *parked = (struct parked_stack){ .stack = stack, .code_version = code_version };
+    list_append(&parking->stacks, &parked->link);
+    parking->frame_count += capacity_of(&stack);
+    if (stack.task) {
+        if (parking_find_task(parking, stack.task))
+            discard(parking, parking_find_task(parking, stack.task));
+        map_put_pointer(&parking->by_task, stack.task, parked);
+    }
+    for (size_t i = 0; i < indexed_count(&stack); i++) {
+        if (holds_link(parked, i))
+            join_rivals(parking, parked, stack.top[i].stack_pointer);
+    }
+}
+
+struct shadow_stack parking_take(struct parking *parking, struct parked_stack *parked)
+{
+    struct shadow_stack copy;
+
+    if (parked->twins == 0)
+        return unpark(parking, parked);
+    parked->twins--;
+    shadow_stack_init_copy(&copy, &parked->stack);
+    return copy;
+}
+
 void parking_copy(struct parking *copy, const struct parking *original, uint64_t code_version)
 {
     for (struct list_link *link = original->stacks.first; link; link = link->next) {
+        const struct parked_stack *parked = CONTAINER_OF(link, struct parked_stack, link);
         struct shadow_stack stack;
-        shadow_stack_init_copy(&stack, &CONTAINER_OF(link, struct parked_stack, link)->stack);
+
+        shadow_stack_init_copy(&stack, &parked->stack);
         parking_add(copy, stack, code_version);
+        CONTAINER_OF(copy->stacks.last, struct parked_stack, link)->twins += parked->twins;
     }
 }
 
@@ -87,6 +142,11 @@ void parking_free(struct parking *parking)
 struct parked_stack *parking_find(const struct parking *parking, uint64_t stack_pointer)
 {
     return map_get_pointer(&parking->by_stack_pointer, stack_pointer);
+}
+
+struct parked_stack *parking_older_rival(struct parked_stack *parked, uint64_t stack_pointer)
+{
+    return *rival_link(parked, stack_pointer);
 }
 
 struct parked_stack *parking_find_task(const struct parking *parking, uint64_t task)

@@ -50,6 +50,18 @@ void shadow_stack_free(struct shadow_stack *stack)
     free(stack->memory);
 }
 
+bool shadow_stacks_are_equal(const struct shadow_stack *a, const struct shadow_stack *b)
+{
+    if (shadow_stack_depth(a) != shadow_stack_depth(b) || a->thread != b->thread || a->task != b->task)
+        return false;
+    for (const struct shadow_frame *first = a->top, *second = b->top; first <= a->bottom; first++, second++) {
+        if (first->node != second->node || first->return_location != second->return_location ||
+            first->stack_pointer != second->stack_pointer)
+            return false;
+    }
+    return true;
+}
+
 bool shadow_stack_make_room(struct shadow_stack *stack)
 {
     size_t depth = shadow_stack_depth(stack);

@@ -40,6 +40,9 @@ void shadow_stack_init_part(struct shadow_stack *stack, const struct shadow_stac
                             const struct shadow_frame *last);
 void shadow_stack_free(struct shadow_stack *stack);
 
+/* Whether they have the same calls open, in the same contexts and at the same addresses. */
+bool shadow_stacks_are_equal(const struct shadow_stack *a, const struct shadow_stack *b);
+
 /* Moves the frames. Returns false if it had to forget some. */
 bool shadow_stack_make_room(struct shadow_stack *stack);
 
