@@ -31,6 +31,7 @@ void block_map_free(struct block_map *map)
     ARRAY_FREE(&map->pages);
     map_free(&map->pages_by_number);
     block_store_free(&map->store);
+    map->stale_count = 0;
 }
 
 static struct block_page *page_at(const struct block_map *map, uint64_t address)

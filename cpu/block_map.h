@@ -18,7 +18,7 @@ struct block_map {
     ARRAY(struct map *) transfer_tables; /* Those of its blocks, to be freed with them. */
 };
 
-/* No compiled code may depend on its blocks. */
+/* Leaves it empty. No compiled code may depend on its blocks. */
 void block_map_free(struct block_map *map);
 
 /* The block must lie in the map's store. */

@@ -154,5 +154,8 @@ struct engine_counts {
     uint64_t guesses; /* How often the call tracker could not be sure which frames a branch had left. */
 };
 
+/* Frees all that has been lifted and compiled, and keeps its counts. No thread may run afterwards. */
+void engine_discard_code(struct engine *engine);
+
 /* Brings all counts up to date. They are valid until the engine next runs. */
 struct engine_counts engine_counts(struct engine *engine);

@@ -1,5 +1,6 @@
 /* Handing over the counts, and the requests by which a guest starts, stops and clears them. */
 #include "cpu/engine_state.h"
+#include "support/alloc.h"
 
 /* Callgrind's, from its callgrind.h. A request is an array of words: its number, then its arguments. */
 enum request {
@@ -20,12 +21,29 @@ static const struct insn_counts *gather_insn_counts(struct engine *engine)
 {
     struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
 
+    if (blocks.count == 0) {
+        insn_counts_sort(&engine->retired_counts);
+        return &engine->retired_counts;
+    }
     insn_counts_free(&engine->all_counts);
     insn_counts_add_blocks(&engine->all_counts, &blocks, engine->guest->arch->address_mask);
     insn_counts_add_all(&engine->all_counts, &engine->retired_counts);
     insn_counts_sort(&engine->all_counts);
     ARRAY_FREE(&blocks);
     return &engine->all_counts;
+}
+
+void engine_discard_code(struct engine *engine)
+{
+    if (engine->jit) {
+        jit_finish_compiling(engine->jit);
+        jit_harvest(engine->jit);
+        jit_destroy(engine->jit);
+        engine->jit = NULL;
+    }
+    alloc_return_free_memory();
+    text_cache_empty(engine);
+    alloc_return_free_memory();
 }
 
 struct engine_counts engine_counts(struct engine *engine)

@@ -5,7 +5,7 @@
 
 enum {
     MIN_STALE_BLOCKS_TO_FREE = 1024,
-    MIN_IDLE_ALLOWANCE = 64 << 20, /* The bytes that idle texts may take, however small each is. */
+    MIN_IDLE_ALLOWANCE = 1 << 16, /* The blocks that idle texts may hold, however small each is. */
 };
 
 /* An item of `struct space_texts`. */
@@ -37,19 +37,24 @@ static void invalidate_text(struct engine *engine, struct text *text, uint64_t s
     ARRAY_FREE(&compiled);
 }
 
-static size_t size_of(const struct text *text)
+static size_t count_blocks(const struct text *text)
 {
-    size_t size = sizeof *text;
+    size_t count = 0;
 
     for (const struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
-        size += map->store.hot.size + map->store.cold.size;
-    return size;
+        count += map->blocks.count;
+    return count;
+}
+
+static void free_blocks(struct text *text)
+{
+    for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
+        block_map_free(map);
 }
 
 static void free_text(struct text *text)
 {
-    for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
-        block_map_free(map);
+    free_blocks(text);
     list_remove(&text->link);
     free(text);
 }
@@ -58,7 +63,7 @@ static void free_text(struct text *text)
 static void retire_text(struct engine *engine, struct text *text)
 {
     *text->is_mapped = false;
-    if (engine->jit && size_of(text) > sizeof *text) /* A queued region may lead to its blocks. */
+    if (engine->jit && count_blocks(text) > 0) /* A queued region may lead to its blocks. */
         jit_finish_compiling(engine->jit);
     invalidate_text(engine, text, 0, UINT64_MAX);
     if (engine->options.profile)
@@ -107,7 +112,7 @@ static void stop_sharing(struct engine *engine, struct engine_space *space, stru
         return;
     list_remove(&text->link);
     list_append(&cache->idle, &text->link);
-    text->idle_size = size_of(text);
+    text->idle_size = 1 + count_blocks(text);
     cache->idle_size += text->idle_size;
     cache->largest_size = MAX(cache->largest_size, text->idle_size);
 }
@@ -248,6 +253,19 @@ struct block_list text_cache_blocks(const struct text_cache *cache, enum count_b
     append_blocks(&cache->in_use, bank, &blocks);
     append_blocks(&cache->idle, bank, &blocks);
     return blocks;
+}
+
+void text_cache_empty(struct engine *engine)
+{
+    const struct list *lists[] = { &engine->texts.in_use, &engine->texts.idle };
+    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+
+    insn_counts_add_blocks(&engine->retired_counts, &blocks, engine->guest->arch->address_mask);
+    ARRAY_FREE(&blocks);
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        for (struct list_link *link = lists[i]->first; link; link = link->next)
+            free_blocks(CONTAINER_OF(link, struct text, link));
+    }
 }
 
 void text_cache_free(struct text_cache *cache)

@@ -20,7 +20,7 @@ struct text {
     struct block_map maps[BANK_COUNT]; /* Each bank has blocks of its own, so that generated code never tests for it. */
     bool *is_mapped;
     unsigned users;
-    size_t idle_size; /* Its memory, while it has no users. */
+    size_t idle_size; /* While it has no users. It counts blocks and not bytes, so that every engine frees the same. */
     struct list_link link;
 };
 
@@ -56,6 +56,9 @@ struct text *text_at(struct engine *engine, uint64_t address);
 
 /* Frees idle texts if there are too many, and the space's own if most of it is stale. Call it between runs. */
 void text_collect_garbage(struct engine *engine, struct engine_space *space);
+
+/* Frees the blocks of every text, and keeps their counts. None may have compiled code. */
+void text_cache_empty(struct engine *engine);
 
 /* The blocks of one bank in every text, stale ones too. Release the list with ARRAY_FREE. */
 struct block_list text_cache_blocks(const struct text_cache *cache, enum count_bank bank);

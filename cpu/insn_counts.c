@@ -18,9 +18,9 @@ static int compare_rows(const struct insn_count *a, const struct insn_count *b)
         return COMPARE(a->function, b->function);
     if (a->address != b->address)
         return COMPARE(a->address, b->address);
-    if (a->encoding != b->encoding)
-        return COMPARE(a->encoding, b->encoding);
-    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->mode, b->mode);
+    if (a->mode != b->mode)
+        return COMPARE(a->mode, b->mode);
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->encoding, b->encoding);
 }
 
 static const struct timing_events *events_of(const struct insn_counts *counts, size_t row)

@@ -25,6 +25,6 @@ struct insn_counts {
 /* Adds the counts of the blocks' instructions that have run. */
 void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask);
 void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *other);
-/* Leaves one row for each instruction, by function, address, encoding, size and mode. */
+/* Leaves one row for each instruction, by function, address, mode, size and encoding, as a profile has them. */
 void insn_counts_sort(struct insn_counts *counts);
 void insn_counts_free(struct insn_counts *counts);

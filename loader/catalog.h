@@ -22,7 +22,8 @@ struct object {
 struct generated_function {
     struct image_function function;
     uint32_t number;
-    uint64_t lowest; /* A part of it may lie below its entry. */
+    uint64_t lowest;        /* A part of it may lie below its entry. */
+    uint64_t pieces_before; /* How many pieces of code the guest had flushed when it first ran. */
 
     /* A function that ran before the guest named it takes the name of the one that came with it. */
     bool awaits_name;

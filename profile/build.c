@@ -15,7 +15,7 @@
 
 /* Where one of the engine's functions went. */
 struct placement {
-    bool is_reached;
+    bool is_reached, is_in_object;
     uint32_t index;
 };
 
@@ -70,6 +70,7 @@ static void add_object(struct builder *b, const struct object *object)
         if (!placement->is_reached)
             continue;
 
+        placement->is_in_object = true;
         placement->index = profile->functions.count;
         *ARRAY_PUSH(&profile->functions) = (struct profile_function){
             .symbol = keep(b, function->name),
@@ -180,15 +181,28 @@ static size_t add_pc(struct profile *profile, struct profile_pc pc)
     return profile->pcs.count - 1;
 }
 
+/* The instructions of objects are in order already. Those of other code follow them. Release the result with free. */
+static uint32_t *order_insns(struct builder *b)
+{
+    const struct insn_counts *insns = b->counts->insns;
+    uint32_t *order = alloc_resize(NULL, insns->rows.count, sizeof *order);
+    size_t in_objects = 0, others = insns->rows.count;
+
+    for (size_t row = 0; row < insns->rows.count; row++) {
+        if (b->functions[insns->rows.items[row].function].is_in_object)
+            order[in_objects++] = row;
+        else
+            order[--others] = row;
+    }
+    qsort_r(order + in_objects, insns->rows.count - in_objects, sizeof *order, compare_insns, b);
+    return order;
+}
+
 static void add_pcs(struct builder *b)
 {
     struct profile *profile = b->profile;
     const struct insn_counts *insns = b->counts->insns;
-    uint32_t *order = alloc_zeroed(insns->rows.count, sizeof *order);
-
-    for (size_t row = 0; row < insns->rows.count; row++)
-        order[row] = row;
-    qsort_r(order, insns->rows.count, sizeof *order, compare_insns, b);
+    uint32_t *order = order_insns(b);
 
     profile->pc_costs = cost_table_create(insns->rows.count, profile->events.count);
     for (size_t row = 0; row < insns->rows.count; row++) {

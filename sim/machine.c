@@ -107,12 +107,14 @@ static bool choose_processor(struct machine *machine, const struct image *progra
     return true;
 }
 
+static struct profile *profile_so_far(struct machine *machine);
+
 static void hand_over_part(void *context, const char *label)
 {
     struct machine *machine = context;
 
     machine->ending.reason = ENDING_DUMP;
-    struct profile *part = machine_profile(machine);
+    struct profile *part = profile_so_far(machine);
     machine->options->on_part(machine->options->part_context, part, label);
     profile_free(part);
 }
@@ -344,7 +346,7 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "--collect-atstart no");
 }
 
-struct profile *machine_profile(struct machine *machine)
+static struct profile *profile_so_far(struct machine *machine)
 {
     char *parameters = core_text(&machine->core);
     struct profile_run run = {
@@ -364,4 +366,10 @@ struct profile *machine_profile(struct machine *machine)
     machine->platform->operations->describe(machine->platform, profile);
     free(parameters);
     return profile;
+}
+
+struct profile *machine_profile(struct machine *machine)
+{
+    engine_discard_code(machine->engine);
+    return profile_so_far(machine);
 }

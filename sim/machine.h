@@ -67,5 +67,6 @@ bool machine_check_selection(const struct machine *machine, struct error *err);
 /* After a signal, a deadlock or a final loop, lines that say what the program did, with backtraces. */
 const char *machine_postmortem(const struct machine *machine);
 
-/* After a run with `engine.profile` set, however it ended. Release the result with profile_free. */
+/* After a run with `engine.profile` set, however it ended. It cannot go on then. Release the result with profile_free.
+ */
 struct profile *machine_profile(struct machine *machine);

@@ -41,6 +41,11 @@ void alloc_prefer_huge_pages(void)
     advised_end = sbrk(0);
 }
 
+void alloc_return_free_memory(void)
+{
+    malloc_trim(0);
+}
+
 void *alloc_zeroed(size_t count, size_t size)
 {
     return advised(calloc(count ? count : 1, size ? size : 1));

@@ -25,5 +25,7 @@ void *alloc_pages(size_t size) __attribute__((returns_nonnull));
 
 /* From now on the heap grows by huge pages, where the host has them. That pays once it holds some megabytes. */
 void alloc_prefer_huge_pages(void);
+/* Gives the host the pages that have been freed in the middle of the heap, which large blocks could not use. */
+void alloc_return_free_memory(void);
 
 #define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))

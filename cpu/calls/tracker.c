@@ -131,8 +131,12 @@ static uint64_t stack_pointer_of(const struct tracker *tracker, const struct cpu
 
 static bool is_return(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
 {
-    return cpu->location == stack->top->return_location && stack->top != stack->bottom &&
-           stack_pointer_of(tracker, cpu) == stack->top->stack_pointer;
+    const struct shadow_frame *top = stack->top;
+    uint64_t stack_pointer = stack_pointer_of(tracker, cpu), popped = stack_pointer - top->stack_pointer;
+
+    if (cpu->location != top->return_location || top == stack->bottom)
+        return false;
+    return popped == 0 || (popped <= SHADOW_STACK_NEAR && stack_pointer < top[1].stack_pointer);
 }
 
 static bool is_at_entry(const struct tracker *tracker, const struct cpu *cpu)
@@ -177,6 +181,7 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
     const struct block_exit *exit = &block->exits[way];
 
     if (tracker_may_return(exit) && is_return(tracker, stack, cpu)) {
+        block->pops_arguments |= stack_pointer_of(tracker, cpu) != stack->top->stack_pointer;
         tracker_charge(tracker, stack);
         stack->top++;
         return NULL;

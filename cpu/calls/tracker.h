@@ -2,7 +2,8 @@
  * Follows calls and returns from the branches alone, with no frame pointers or unwind tables. Both engines use it; the
  * JIT inlines the common outcomes and comes here for the rest.
  *
- * 1. An indirect branch to the top frame's return address, with the stack pointer of that call, returns.
+ * 1. An indirect branch to the top frame's return address returns, if it has the stack pointer of that call or has only
+ *    popped some arguments besides.
  * 2. A branch that links is a call, unless it is a direct one to a label inside its own function.
  * 3. Any other branch within a function is a jump, and one to another function's entry is a tail call.
  * 4. Falling or branching directly into another function's middle is a slide: costs follow the PC, with no call.

@@ -18,7 +18,8 @@ static struct ends find_ends(const struct tracker *tracker, struct code_arrival 
     struct ends ends = { arrival.site, arrival.target, .to = function_map_reach(tracker->functions, arrival) };
 
     ends.from = function_map_find(tracker->functions, arrival.site);
-    ends.is_hop = arrival.kind == ARRIVAL_HOP && (ends.from.is_generated || ends.to.is_generated);
+    ends.is_hop = (arrival.kind == ARRIVAL_HOP && (ends.from.is_generated || ends.to.is_generated)) ||
+                  (arrival.kind == ARRIVAL_FALL && ends.from.is_generated && ends.to.is_generated);
     return ends;
 }
 
@@ -63,12 +64,15 @@ static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind 
         .site = ends->site - ends->from.bias,
         .target = ends->target - ends->to.bias,
         .callee_role = ends->to.role == ROLE_STUB ? ROLE_STUB : ROLE_PLAIN,
+        .passes_on = ends->from.is_generated && kind != ARC_CALL,
     };
 }
 
 /* Linking to the next instruction only reads the PC, even where no label is known. */
-static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends, enum arrival_kind arrival)
+static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends,
+                                  const struct transfer *transfer)
 {
+    enum arrival_kind arrival = transfer->arrival;
     bool is_direct = exit->computed_target == IR_NONE, is_entry = function_is_entry(&ends->to, ends->target);
     bool stays_inside = ends->to.function == ends->from.function;
     bool reaches_label = stays_inside && (arrival == ARRIVAL_FALL || (!is_entry && !ends->to.may_hold_several));
@@ -79,18 +83,9 @@ static enum transfer_kind kind_of(const struct block_exit *exit, const struct en
         return TRANSFER_JUMP;
     if (!is_direct && ends->from.role == ROLE_TASK_SWITCH)
         return TRANSFER_UNWIND;
-    return is_direct || is_entry || ends->is_hop || ends->from.role == ROLE_STUB ? TRANSFER_SIDEWAYS : TRANSFER_UNWIND;
-}
-
-/*
- * An interpreter hops to compiled code, which hops on to more of it and back. Each passes the call on, as the lazy
- * binder does, so that they all hang from the interpreter and do not make one endless chain.
- */
-static void describe_hop(struct call_arc *arc, const struct ends *ends, bool has_form_of_return)
-{
-    arc->passes_on |= ends->from.is_generated;
-    if (ends->to.is_generated && !has_form_of_return)
-        arc->callee_role = ROLE_BINDER;
+    if (is_direct || is_entry || ends->is_hop || transfer->has_slid || ends->from.role == ROLE_STUB)
+        return TRANSFER_SIDEWAYS;
+    return TRANSFER_UNWIND;
 }
 
 static struct call_arc arc_for(const struct block_exit *exit, const struct ends *ends, enum transfer_kind kind)
@@ -100,25 +95,48 @@ static struct call_arc arc_for(const struct block_exit *exit, const struct ends 
     enum call_arc_kind sideways = exit->is_branch && enters && kind == TRANSFER_SIDEWAYS ? ARC_TAIL_CALL : ARC_SLIDE;
     struct call_arc arc = describe_arc(ends, kind == TRANSFER_CALL ? ARC_CALL : sideways);
 
-    arc.passes_on = leaves_stub || (ends->from.role == ROLE_BINDER && is_computed && kind != TRANSFER_CALL);
+    arc.passes_on |= leaves_stub || (ends->from.role == ROLE_BINDER && is_computed && kind != TRANSFER_CALL);
     if (leaves_stub && ends->to.role == ROLE_BINDER)
         arc.callee_role = ROLE_BINDER;
-    if (ends->is_hop)
-        describe_hop(&arc, ends, exit->flags & BRANCH_RETURNS);
+
+    /*
+     * An interpreter hops to compiled code, which hops on to more of it and back. Each passes the call on, as the lazy
+     * binder does, so that they all hang from the interpreter and do not make one endless chain.
+     */
+    if (ends->is_hop && ends->to.is_generated && kind != TRANSFER_CALL && !(exit->flags & BRANCH_RETURNS))
+        arc.callee_role = ROLE_BINDER;
     return arc;
+}
+
+/* Whether an indirect jump that has just been taken can resume no frame. Threaded interpreters make millions. */
+static bool is_slide(const struct tracker *tracker, const struct block_exit *exit, const struct ends *ends)
+{
+    const struct shadow_stack *stack = tracker->stack;
+    uint64_t stack_pointer = cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+
+    if (exit->computed_target == IR_NONE || exit->flags != 0 || ends->from.function == ends->to.function ||
+        stack->top == stack->bottom || !shadow_frame_is_near(stack->top, stack_pointer))
+        return false;
+
+    uint32_t caller = function_map_find(tracker->functions, tracker_call_site(tracker->arch, stack->top)).function;
+    return caller != ends->to.function && stack->top[1].stack_pointer != stack_pointer &&
+           !parking_find(tracker->parking, stack_pointer);
 }
 
 static void classify(struct tracker *tracker, const struct block *block, enum block_way way, struct transfer *transfer)
 {
     const struct block_exit *exit = &block->exits[way];
+    bool is_first = transfer->arrival == ARRIVAL_NONE;
 
-    if (transfer->arrival == ARRIVAL_NONE)
+    if (is_first)
         transfer->arrival = kind_of_arrival(tracker, block, exit, transfer->target);
 
     struct ends ends = find_ends(tracker, arrival_by(tracker, block, exit, transfer));
+    if (is_first)
+        transfer->has_slid = is_slide(tracker, exit, &ends);
     transfer->block = NULL;
-    transfer->kind = tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND
-                                                                            : kind_of(exit, &ends, transfer->arrival);
+    transfer->kind =
+        tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND : kind_of(exit, &ends, transfer);
     transfer->is_hop = ends.is_hop;
     transfer->task_register = ends.from.task_register;
     transfer->arc = NULL;

@@ -29,8 +29,11 @@ struct transfer {
     uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
     uint8_t kind;          /* enum transfer_kind */
     uint8_t task_register; /* 0, or the register that names the task which this resumes. */
-    uint8_t arrival;       /* enum arrival_kind. It is never revised, since engines may do that at different times. */
-    bool is_hop;           /* It enters or leaves generated code, from a function that keeps its frame. */
+    bool is_hop : 1;       /* It enters or leaves generated code, from a function that keeps its frame. */
+
+    /* What the first pass showed. That is never revised, since engines classify again at different times. */
+    bool has_slid : 1; /* It jumped into another function's middle, and left every frame open. */
+    uint8_t arrival;   /* enum arrival_kind */
 };
 
 /* How far the stack pointer may be below the top frame's, for an indirect TRANSFER_SIDEWAYS to stay in that frame. */

@@ -132,6 +132,22 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
     *ARRAY_PUSH(&e->emitted->links) = link;
 }
 
+/* The end of is_return in tracker.c, for a stack pointer that is not the frame's. It goes on at `resume` if it holds.
+ */
+static void emit_popping_check(struct emitter *e, const uint8_t *resume, const uint8_t *on_mismatch)
+{
+    struct x86_operand stack_pointer = x86_reg(guest_stack_pointer(e));
+    int32_t in_outer_frame = sizeof(struct shadow_frame) + offsetof(struct shadow_frame, stack_pointer);
+
+    x86_move(e->as, 8, x86_reg(RDX), stack_pointer);
+    x86_arithmetic(e->as, X86_SUB, 8, x86_reg(RDX), TOP_FRAME(stack_pointer));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RDX), x86_imm(SHADOW_STACK_NEAR));
+    x86_jump(e->as, X86_A, on_mismatch);
+    x86_arithmetic(e->as, X86_CMP, 8, stack_pointer, x86_mem(RSP, in_outer_frame));
+    x86_jump(e->as, X86_B, resume);
+    x86_jump(e->as, X86_ALWAYS, on_mismatch);
+}
+
 static void emit_return(struct emitter *e)
 {
     struct site mismatch = {
@@ -143,7 +159,15 @@ static void emit_return(struct emitter *e)
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
     x86_jump(e->as, X86_NE, on_mismatch);
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(guest_stack_pointer(e)), TOP_FRAME(stack_pointer));
-    x86_jump(e->as, X86_NE, on_mismatch);
+    if (e->block->plan->pops_arguments) {
+        x86_jump(e->as, X86_NE, code_next_in(&e->code, AREA_COLD));
+        const uint8_t *resume = e->as->next;
+        enum code_area area = code_switch(&e->code, AREA_COLD);
+        emit_popping_check(e, resume, on_mismatch);
+        code_switch(&e->code, area);
+    } else {
+        x86_jump(e->as, X86_NE, on_mismatch);
+    }
     if (e->jit->tracker->profile)
         emit_charge(e);
     x86_return(e->as, sizeof(struct shadow_frame) - sizeof(void *));
@@ -224,9 +248,21 @@ static void emit_reserved_target_check(struct emitter *e, const struct ir_op *ta
     x86_jump(e->as, X86_E, emit_own_stub(e, miss));
 }
 
+/* A return that proves to be none is a point of preemption, and in a stack's first function it is for the engine. */
+static void emit_false_return_checks(struct emitter *e)
+{
+    struct site miss = { SITE_EXIT, BLOCK_END, .is_counted = true, .target_is_computed = true };
+    const uint8_t *on_miss = emit_own_stub(e, miss);
+
+    x86_vex(e->as, X86_VTESTPD, REGISTER_BUDGET, X86_NONE, x86_reg(REGISTER_BUDGET));
+    x86_jump(e->as, X86_NE, on_miss);
+    x86_arithmetic(e->as, X86_CMP, 8, TOP_FRAME(return_location), x86_imm(-1));
+    x86_jump(e->as, X86_E, on_miss);
+}
+
 static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
 {
-    if (exit->flags == BRANCH_RETURNS) {
+    if (exit->flags == BRANCH_RETURNS && !e->block->plan->has_false_returns) {
         emit_return(e);
         return;
     }
@@ -236,7 +272,8 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
         emit_return(e);
         code_switch(&e->code, area);
     }
-
+    if (exit->flags == BRANCH_RETURNS)
+        emit_false_return_checks(e);
     emit_reserved_target_check(e, &e->ops[exit->computed_target]);
 
     const struct transfer *usual = &e->block->plan->transfers[BLOCK_END];

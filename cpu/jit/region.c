@@ -152,6 +152,8 @@ static void plan_transfer(const struct region_block *from, enum block_way way)
     bool is_computed = exit->computed_target != IR_NONE;
 
     from->plan->may_jump_inside |= is_computed && may_jump_inside(exit);
+    from->plan->has_false_returns |=
+        exit->flags == BRANCH_RETURNS && region_follow(from->block, usual ? usual : exit->transfers);
     if (region_follow(from->block, usual) && !(is_computed && usual->kind == TRANSFER_JUMP))
         from->plan->transfers[way] = *usual;
 }
@@ -214,6 +216,7 @@ struct region *region_create(struct arena *store, const struct block_list *block
         copy->region = region;
         copy->plan = &plans[i];
         copy->plan->heat = block_heat(block);
+        copy->plan->pops_arguments = block->pops_arguments;
         copy->older = block->compiled->copies;
         block->compiled->copies = copy;
         region->insn_count += block->insn_count;

@@ -48,6 +48,8 @@ struct block_plan {
     struct region_block *falls_into; /* Placed next, so that it needs no jump. */
     bool may_jump_inside;            /* By a computed branch. */
     bool is_jump_target;             /* Of such a branch. */
+    bool has_false_returns;          /* Its return has served as a jump that generated code can follow. */
+    bool pops_arguments;
 };
 
 struct region_block {

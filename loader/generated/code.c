@@ -19,8 +19,7 @@ void generated_copy(struct generated_code *code, const struct generated_code *or
     }
     RANGE_MAP_FOR_EACH (const struct named_range, named, &original->named)
         range_map_add(&code->named, named, sizeof *named);
-    code->flushes = original->flushes;
-    code->flushes.starts = map_copy(&original->flushes.starts);
+    code->flushes = flushes_copy(&original->flushes);
     code->nameless_by_page = map_copy(&original->nameless_by_page);
 }
 
@@ -30,7 +29,7 @@ void generated_free(struct generated_code *code)
         free(run->bytes);
     range_map_free(&code->runs);
     range_map_free(&code->named);
-    map_free(&code->flushes.starts);
+    flushes_free(&code->flushes);
     map_free(&code->nameless_by_page);
     map_free(&code->rewrites);
 }
@@ -89,6 +88,7 @@ struct generated_function *generated_add_nameless(struct generated_code *code, c
     uint64_t page = extent.start / MEMORY_PAGE_SIZE;
 
     function->awaits_name = true;
+    function->pieces_before = code->flushes.piece_count;
     function->earlier_in_page = map_get_pointer(&code->nameless_by_page, page);
     map_put_pointer(&code->nameless_by_page, page, function);
     return function;

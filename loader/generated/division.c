@@ -27,6 +27,16 @@ static bool leads_back_to_caller(const struct generated_code *code, struct code_
     return range_map_at(&code->runs, arrival.site) && growing_function_at(code, arrival.caller_site) == below;
 }
 
+/* HotSpot writes its interpreter in many pieces before it runs any, and its compiled methods only afterwards. */
+static bool is_dispatch_of(const struct generated_code *code, struct code_arrival arrival,
+                           const struct generated_function *source)
+{
+    bool is_indirect = arrival.caller_site != 0;
+
+    return source && is_indirect && flushes_are_near(arrival.site, arrival.target) &&
+           flushes_last_piece_in_page(&code->flushes, arrival.target) <= source->pieces_before;
+}
+
 static struct generated_function *choose_neighbour(const struct generated_code *code, struct code_arrival arrival)
 {
     const struct code_run *run_below = range_map_below(&code->runs, arrival.target);
@@ -39,6 +49,8 @@ static struct generated_function *choose_neighbour(const struct generated_code *
         return below;
     if (below && below == growing_function(range_map_from(&code->runs, arrival.target)))
         return below;
+    if (arrival.kind == ARRIVAL_HOP && is_dispatch_of(code, arrival, source))
+        return source;
     if (arrival.kind == ARRIVAL_HOP)
         return flushes_are_one_piece(&code->flushes, arrival.site, arrival.target) ? source : NULL;
     if (!below || !flushes_are_one_piece(&code->flushes, run_below->end - 1, arrival.target))

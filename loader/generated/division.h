@@ -6,8 +6,9 @@
  * 3. The code after a call belongs to the caller, and code between two parts of a function to that function.
  * 4. A jump stays in its function if it stays in its piece of code (see flushes.h). One that may be a tail call must
  *    also pass no other function, and a later call of its target still starts a function there.
- * 5. A return, or a jump to an exception's handler, goes to the function below it in the same piece.
- * 6. Anything else starts a function.
+ * 5. An indirect jump stays in its function if it keeps the frame, and its target was written before the function ran.
+ * 6. A return, or a jump to an exception's handler, goes to the function below it in the same piece.
+ * 7. Anything else starts a function.
  */
 #pragma once
 

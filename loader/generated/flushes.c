@@ -4,8 +4,23 @@ enum {
     LINE_SIZE = 64,
     LINES_PER_PAGE = 64,
     MAX_GAP_IN_PIECE = 1, /* In lines. HotSpot flushes its interpreter in parts, with a small header before each. */
-    MAX_PIECE_LINES = (256 << 10) / LINE_SIZE,
+    MAX_FUNCTION_SIZE = 256 << 10,
 };
+
+struct flushes flushes_copy(const struct flushes *original)
+{
+    struct flushes copy = *original;
+
+    copy.starts = map_copy(&original->starts);
+    copy.last_pieces = map_copy(&original->last_pieces);
+    return copy;
+}
+
+void flushes_free(struct flushes *flushes)
+{
+    map_free(&flushes->starts);
+    map_free(&flushes->last_pieces);
+}
 
 /* Those of a page's lines that lie in a range of lines. */
 static uint64_t mask_of(uint64_t page, uint64_t first, uint64_t end)
@@ -40,17 +55,29 @@ void flushes_note(struct flushes *flushes, struct code_range flushed)
     /* The last line may also hold the start of an older piece, above this one. */
     forget_starts(flushes, MAX(current->start + 1, current->end - 1), end - 1);
     current->end = MAX(current->end, end);
+    for (uint64_t page = first / LINES_PER_PAGE; page * LINES_PER_PAGE < end; page++)
+        map_put(&flushes->last_pieces, page, flushes->piece_count);
+}
+
+bool flushes_are_near(uint64_t first, uint64_t second)
+{
+    return MAX(first, second) - MIN(first, second) <= MAX_FUNCTION_SIZE;
 }
 
 bool flushes_are_one_piece(const struct flushes *flushes, uint64_t first, uint64_t second)
 {
     uint64_t low = MIN(first, second) / LINE_SIZE + 1, end = MAX(first, second) / LINE_SIZE + 1;
 
-    if (end - low > MAX_PIECE_LINES)
+    if (!flushes_are_near(first, second))
         return false;
     for (uint64_t page = low / LINES_PER_PAGE; page * LINES_PER_PAGE < end; page++) {
         if (map_get(&flushes->starts, page) & mask_of(page, low, end))
             return false;
     }
     return true;
+}
+
+uint64_t flushes_last_piece_in_page(const struct flushes *flushes, uint64_t address)
+{
+    return map_get(&flushes->last_pieces, address / LINE_SIZE / LINES_PER_PAGE);
 }

@@ -37,8 +37,10 @@ static const struct unit {
     { "Gcycles", 1000000000 }, { "Tcycles", 1000000000000 },
 };
 
+/* Rows of the profile's instructions that follow each other in memory. */
 struct sample {
-    uint64_t address, cycles;
+    uint64_t address;
+    size_t first_row, row_count;
     uint32_t function;
 };
 
@@ -74,34 +76,50 @@ static void gather_samples(struct gmon *g)
 
     for (size_t row = 0; row < profile->functions.count; row++) {
         if (is_in_object(g, row))
-            *ARRAY_PUSH(&g->samples) = (struct sample){ profile->functions.items[row].start, 0, row };
+            *ARRAY_PUSH(&g->samples) = (struct sample){ profile->functions.items[row].start, .function = row };
     }
     for (size_t row = 0; row < profile->pcs.count; row++) {
         const struct profile_pc *pc = &profile->pcs.items[row];
         if (!is_in_object(g, pc->function))
             continue;
-        *ARRAY_PUSH(&g->samples) =
-            (struct sample){ pc->address, cost_row(&profile->pc_costs, row)[EVENT_CYCLES], pc->function };
+        if (row == 0 || pc[-1].function != pc->function || pc[-1].address + pc[-1].size != pc->address)
+            *ARRAY_PUSH(&g->samples) = (struct sample){ pc->address, row, .function = pc->function };
+        g->samples.items[g->samples.count - 1].row_count++;
         g->mode |= pc->mode;
     }
     ARRAY_SORT(&g->samples, compare_samples);
 }
 
+/* Code that has run both as ARM and as Thumb has samples that overlap, so the cell may not be the last. */
+static struct cell *cell_at(struct gmon *g, uint64_t address)
+{
+    uint64_t start = align_down(address, CELL_SPAN);
+    size_t index = g->cells.count;
+
+    while (index > 0 && g->cells.items[index - 1].address > start)
+        index--;
+    if (index > 0 && g->cells.items[index - 1].address == start)
+        return &g->cells.items[index - 1];
+
+    struct cell *cell = ARRAY_PUSH(&g->cells);
+    cell->address = start;
+    return cell;
+}
+
 /* What one bin loses to rounding goes to the next, so that a function's sum is off by less than one unit. */
 static void fill_cells(struct gmon *g, const struct unit *unit)
 {
-    struct cell *cell = NULL;
     uint64_t carried = unit->cycles / 2;
 
     g->cells.count = 0;
     ARRAY_FOR_EACH (sample, &g->samples) {
-        if (!cell || cell->address != align_down(sample->address, CELL_SPAN)) {
-            cell = ARRAY_PUSH(&g->cells);
-            cell->address = align_down(sample->address, CELL_SPAN);
+        cell_at(g, sample->address);
+        for (size_t row = sample->first_row; row < sample->first_row + sample->row_count; row++) {
+            uint64_t address = g->profile->pcs.items[row].address;
+            carried += cost_row(&g->profile->pc_costs, row)[EVENT_CYCLES];
+            cell_at(g, address)->bins[address % CELL_SPAN / BIN_SPAN] += carried / unit->cycles;
+            carried %= unit->cycles;
         }
-        carried += sample->cycles;
-        cell->bins[sample->address % CELL_SPAN / BIN_SPAN] += carried / unit->cycles;
-        carried %= unit->cycles;
     }
     if (g->cells.count == 0) /* gprof fails on a file with no histogram. */
         (void)ARRAY_PUSH(&g->cells);
@@ -252,7 +270,9 @@ void gmon_write_symbols(const struct profile *profile, uint32_t object, FILE *ou
         if (sample->function != current)
             put_symbol(sample->address, function, out);
         current = sample->function;
-        end = MAX(function->end, align_down(sample->address, CELL_SPAN) + CELL_SPAN);
+        uint64_t last =
+            sample->row_count ? profile->pcs.items[sample->first_row + sample->row_count - 1].address : sample->address;
+        end = MAX(function->end, align_down(last, CELL_SPAN) + CELL_SPAN);
     }
     fprintf(out, "%" PRIx64 " T _end_of_code\n", end); /* gprof gives nothing to the last symbol. */
     ARRAY_FREE(&g.samples);
