@@ -11,7 +11,6 @@
 enum {
     BUCKET_BYTES = 16,
     BUCKETS_IN_PAGE = MEMORY_PAGE_SIZE / BUCKET_BYTES,
-    BLOCKS_OF_A_LARGE_PROGRAM = 4096,
 };
 
 struct block_page {
@@ -59,8 +58,6 @@ void block_map_add(struct block_map *map, struct block *block)
     *bucket_at(page, address) = block;
 
     *ARRAY_PUSH(&map->blocks) = block;
-    if (map->blocks.count == BLOCKS_OF_A_LARGE_PROGRAM)
-        alloc_prefer_huge_pages();
 }
 
 struct block *block_map_find(const struct block_map *map, uint64_t location)

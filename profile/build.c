@@ -48,8 +48,8 @@ static void mark_what_ran(struct builder *b)
 {
     ARRAY_FOR_EACH (insn, &b->counts->insns->rows)
         b->functions[insn->function].is_reached = true;
-    ARRAY_FOR_EACH (item, &b->counts->tree->arcs.by_id) {
-        const struct call_arc *arc = *item;
+    for (uint32_t id = 0; id < b->counts->tree->arcs.count; id++) {
+        const struct call_arc *arc = call_arcs_at(&b->counts->tree->arcs, id);
         if (!b->arc_is_taken[arc->id])
             continue;
         b->functions[arc->callee].is_reached = true;
@@ -236,12 +236,12 @@ static struct profile_arc convert_arc(const struct builder *b, const struct call
 static uint32_t *add_arcs(struct builder *b)
 {
     struct profile *profile = b->profile;
-    uint32_t *rows = alloc_zeroed(b->counts->tree->arcs.by_id.count, sizeof *rows);
+    uint32_t *rows = alloc_zeroed(b->counts->tree->arcs.count, sizeof *rows);
     ARRAY(struct numbered_arc) taken = { 0 };
 
-    ARRAY_FOR_EACH (arc, &b->counts->tree->arcs.by_id) {
-        if (b->arc_is_taken[(*arc)->id])
-            *ARRAY_PUSH(&taken) = (struct numbered_arc){ convert_arc(b, *arc), (*arc)->id };
+    for (uint32_t id = 0; id < b->counts->tree->arcs.count; id++) {
+        if (b->arc_is_taken[id])
+            *ARRAY_PUSH(&taken) = (struct numbered_arc){ convert_arc(b, call_arcs_at(&b->counts->tree->arcs, id)), id };
     }
     ARRAY_SORT(&taken, profile_compare_arcs);
 

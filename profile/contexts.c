@@ -71,7 +71,7 @@ static bool *find_reached_nodes(const struct call_tree *tree)
 
 bool *contexts_find_taken_arcs(const struct call_tree *tree)
 {
-    bool *is_taken = alloc_zeroed(tree->arcs.by_id.count, sizeof *is_taken);
+    bool *is_taken = alloc_zeroed(tree->arcs.count, sizeof *is_taken);
     bool *is_reached = find_reached_nodes(tree);
 
     for (uint32_t id = 0; id < tree->count; id++)

@@ -1,18 +1,14 @@
 #include "support/alloc.h"
 
-#include <malloc.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum {
     STATUS_OWN_ERROR = 125,
-    HEAP_STEP = 16 << 20,
 };
-
-static _Thread_local char *advised_end; /* Null while small pages will do. */
 
 static void *checked(void *memory)
 {
@@ -23,42 +19,32 @@ static void *checked(void *memory)
     return memory;
 }
 
-/* The advice holds only for what is mapped when it is given, so each new stretch of the heap needs it again. */
-static void *advised(void *memory)
+/* One that is mapped by itself starts on a multiple of its size only by chance, so this maps more and trims it. */
+void *alloc_huge_pages(size_t count)
 {
-    if (advised_end && (char *)sbrk(0) != advised_end) {
-        char *end = sbrk(0);
-        if (end > advised_end)
-            madvise(advised_end, end - advised_end, MADV_HUGEPAGE);
-        advised_end = end;
-    }
-    return checked(memory);
+    size_t size = count * HUGE_PAGE_SIZE;
+    char *mapped = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    size_t skipped = -(uintptr_t)checked(mapped == MAP_FAILED ? NULL : mapped) % HUGE_PAGE_SIZE;
+
+    munmap(mapped, skipped);
+    munmap(mapped + skipped + size, HUGE_PAGE_SIZE - skipped);
+    madvise(mapped + skipped, size, MADV_HUGEPAGE);
+    return mapped + skipped;
 }
 
-void alloc_prefer_huge_pages(void)
+void alloc_free_huge_pages(void *pages, size_t count)
 {
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    advised_end = sbrk(0);
-}
-
-void alloc_return_free_memory(void)
-{
-    malloc_trim(0);
+    munmap(pages, count * HUGE_PAGE_SIZE);
 }
 
 void *alloc_zeroed(size_t count, size_t size)
 {
-    return advised(calloc(count ? count : 1, size ? size : 1));
+    return checked(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *alloc_resize(void *memory, size_t count, size_t size)
 {
-    return advised(reallocarray(memory, count ? count : 1, size));
-}
-
-void *alloc_aligned(size_t alignment, size_t size)
-{
-    return advised(aligned_alloc(alignment, size));
+    return checked(reallocarray(memory, count ? count : 1, size));
 }
 
 void *alloc_copy(const void *memory, size_t size)

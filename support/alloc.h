@@ -11,7 +11,6 @@
 
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
-void *alloc_aligned(size_t alignment, size_t size) __attribute__((returns_nonnull));
 void *alloc_copy(const void *memory, size_t size) __attribute__((returns_nonnull));
 char *alloc_string(const char *text) __attribute__((returns_nonnull));
 char *alloc_printf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
@@ -23,9 +22,12 @@ FILE *alloc_text_stream(char **text, size_t *size) __attribute__((returns_nonnul
 /* Zeroed, page-aligned memory that costs nothing until it is touched. Release it with munmap. */
 void *alloc_pages(size_t size) __attribute__((returns_nonnull));
 
-/* From now on the heap grows by huge pages, where the host has them. That pays once it holds some megabytes. */
-void alloc_prefer_huge_pages(void);
-/* Gives the host the pages that have been freed in the middle of the heap, which large blocks could not use. */
-void alloc_return_free_memory(void);
+enum {
+    HUGE_PAGE_SIZE = 2 << 20,
+};
+
+/* Zeroed memory for large tables that are read at random, in huge pages where the host has them. */
+void *alloc_huge_pages(size_t count) __attribute__((returns_nonnull));
+void alloc_free_huge_pages(void *pages, size_t count);
 
 #define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))

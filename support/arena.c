@@ -6,7 +6,7 @@
 #include "support/alloc.h"
 #include "support/bits.h"
 
-/* A chunk doubles the arena, within these bounds. The largest is too small for malloc to map it by itself. */
+/* A chunk doubles a small arena, within these bounds. A large arena takes huge pages. */
 enum {
     MIN_CHUNK_SIZE = 1 << 10,
     MAX_CHUNK_SIZE = 64 << 10,
@@ -14,16 +14,30 @@ enum {
 
 struct arena_chunk {
     struct arena_chunk *older;
+    size_t huge_pages; /* Or 0. */
     alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 };
 
 void arena_grow(struct arena *arena, size_t size)
 {
-    size = MAX(size, MIN(MAX(arena->size, MIN_CHUNK_SIZE), MAX_CHUNK_SIZE));
+    struct arena_chunk *chunk;
 
-    struct arena_chunk *chunk = alloc_zeroed(1, sizeof *chunk + size);
+    if (MAX(arena->size, size) >= HUGE_PAGE_SIZE) {
+        size_t count = align_up(sizeof *chunk + size, HUGE_PAGE_SIZE) / HUGE_PAGE_SIZE;
+        chunk = alloc_huge_pages(count);
+        chunk->huge_pages = count;
+        size = count * HUGE_PAGE_SIZE - sizeof *chunk;
+    } else {
+        size = MAX(size, MIN(MAX(arena->size, MIN_CHUNK_SIZE), MAX_CHUNK_SIZE));
+        chunk = alloc_zeroed(1, sizeof *chunk + size);
+    }
     chunk->older = arena->chunks;
     *arena = (struct arena){ .next = chunk->bytes, .room = size, .size = arena->size + size, .chunks = chunk };
+}
+
+void *arena_take_aligned(struct arena *arena, size_t alignment, size_t size)
+{
+    return (void *)align_up((uintptr_t)arena_take(arena, size + alignment - ARENA_ALIGNMENT), alignment);
 }
 
 void *arena_copy(struct arena *arena, const void *memory, size_t size)
@@ -35,7 +49,10 @@ void arena_free(struct arena *arena)
 {
     for (struct arena_chunk *chunk = arena->chunks, *older; chunk; chunk = older) {
         older = chunk->older;
-        free(chunk);
+        if (chunk->huge_pages > 0)
+            alloc_free_huge_pages(chunk, chunk->huge_pages);
+        else
+            free(chunk);
     }
     *arena = (struct arena){ 0 };
 }

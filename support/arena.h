@@ -34,6 +34,8 @@ __attribute__((returns_nonnull)) static inline void *arena_take(struct arena *ar
     return piece;
 }
 
+/* For an alignment above ARENA_ALIGNMENT. */
+void *arena_take_aligned(struct arena *arena, size_t alignment, size_t size);
 void *arena_copy(struct arena *arena, const void *memory, size_t size) __attribute__((returns_nonnull));
 
 void arena_free(struct arena *arena);

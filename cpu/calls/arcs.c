@@ -1,18 +1,16 @@
 #include "cpu/calls/arcs.h"
 
-#include "support/alloc.h"
+#include <assert.h>
 
-enum {
-    ARCS_PER_CHUNK = 256,
-};
+static_assert(sizeof(struct call_arc) == 64, "an arc fills one cache line");
 
 void call_arcs_free(struct call_arcs *arcs)
 {
-    for (size_t id = 0; id < arcs->by_id.count; id += ARCS_PER_CHUNK)
-        free(arcs->by_id.items[id]);
-    ARRAY_FREE(&arcs->by_id);
+    arena_free(&arcs->store);
+    ARRAY_FREE(&arcs->chunks);
     map_free(&arcs->by_key);
     map_free(&arcs->callees);
+    map_free(&arcs->counts_out);
     map_free(&arcs->first_of_family);
 }
 
@@ -54,13 +52,16 @@ struct call_arc *call_arcs_add(struct call_arcs *arcs, struct call_arc arc)
         if (is_same_arc(known, &arc))
             return known;
     }
-    arc.id = arcs->by_id.count;
-    arc.last_out = arc.last_joined = NULL;
+    arc.id = arcs->count;
+    arc.last_out = arc.last_joined = 0;
+    arc.ordinal = map_get(&arcs->counts_out, arc.caller);
+    map_put(&arcs->counts_out, arc.caller, arc.ordinal + 1);
 
-    struct call_arc *copy =
-        arc.id % ARCS_PER_CHUNK ? arcs->by_id.items[arc.id - 1] + 1 : alloc_resize(NULL, ARCS_PER_CHUNK, sizeof arc);
+    if (arc.id % ARCS_PER_CHUNK == 0)
+        *ARRAY_PUSH(&arcs->chunks) = arena_take_aligned(&arcs->store, sizeof arc, ARCS_PER_CHUNK * sizeof arc);
+
+    struct call_arc *copy = call_arcs_at(arcs, arcs->count++);
     *copy = arc;
-    *ARRAY_PUSH(&arcs->by_id) = copy;
     map_put_pointer(&arcs->by_key, key, copy);
     number_callee(arcs, copy);
     return copy;
@@ -68,8 +69,8 @@ struct call_arc *call_arcs_add(struct call_arcs *arcs, struct call_arc arc)
 
 struct call_arc *call_arcs_join(struct call_arcs *arcs, struct call_arc *in, struct call_arc *out)
 {
-    if (in->last_out == out)
-        return in->last_joined;
+    if (in->last_out == out->id + 1)
+        return call_arcs_at(arcs, in->last_joined - 1);
 
     struct call_arc joined = *out;
     joined.caller = in->caller;
@@ -77,7 +78,9 @@ struct call_arc *call_arcs_join(struct call_arcs *arcs, struct call_arc *in, str
     joined.passes_on = false;
     if (in->kind != ARC_TAIL_CALL && out->kind != ARC_CALL)
         joined.kind = in->kind;
-    in->last_out = out;
-    in->last_joined = call_arcs_add(arcs, joined);
-    return in->last_joined;
+
+    struct call_arc *added = call_arcs_add(arcs, joined);
+    in->last_out = out->id + 1;
+    in->last_joined = added->id + 1;
+    return added;
 }

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "cpu/calls/functions.h"
+#include "support/arena.h"
 #include "support/array.h"
 #include "support/map.h"
+
+enum {
+    ARCS_PER_CHUNK = 256,
+};
 
 enum call_arc_kind {
     ARC_ROOT,
@@ -33,7 +38,8 @@ struct function_families {
     void *context;
 };
 
-/* `id` and the two indices depend on the order in which an engine met its arcs, so no result may depend on them. */
+/* `id`, `ordinal` and the indices depend on the order in which an engine met its arcs, so no result may depend on them.
+ */
 struct call_arc {
     uint32_t id;
     uint32_t callee_index, family_index; /* Small numbers, both below the count of `callees`. */
@@ -42,18 +48,22 @@ struct call_arc {
     uint8_t root_kind;                   /* enum root_kind */
     uint8_t callee_role;                 /* enum function_role */
     bool passes_on;                      /* It leaves a stub, and so completes the arc that entered that. */
+    uint32_t ordinal;                    /* Among the arcs that leave its caller. */
     uint64_t site;   /* The link-time address of the instruction that branched; for a root, its thread. */
     uint64_t target; /* The link-time address that it reached. */
     struct call_arc *next_with_key;
-    struct call_arc *last_out, *last_joined; /* The latest answer of call_arcs_join for this way in. */
+    uint32_t last_out, last_joined; /* Ids, plus 1: the latest answer of call_arcs_join for this way in. */
 };
 
 /* A zeroed one is empty. */
 struct call_arcs {
-    ARRAY(struct call_arc *) by_id;
+    size_t count;
+    ARRAY(struct call_arc *) chunks;
+    struct arena store;
     struct map by_key;
     struct function_families families;
     struct map callees;         /* By function: the first arc to it. */
+    struct map counts_out;      /* By function: how many arcs leave it. */
     struct map first_of_family; /* By family's key: the first arc to a member. */
 };
 
@@ -64,6 +74,11 @@ struct call_arc *call_arcs_add(struct call_arcs *arcs, struct call_arc arc);
 
 /* The arc from the site that entered a stub to where the stub leads. */
 struct call_arc *call_arcs_join(struct call_arcs *arcs, struct call_arc *in, struct call_arc *out);
+
+static inline struct call_arc *call_arcs_at(const struct call_arcs *arcs, uint32_t id)
+{
+    return &arcs->chunks.items[id / ARCS_PER_CHUNK][id % ARCS_PER_CHUNK];
+}
 
 static inline bool call_arc_may_be_passed_on(const struct call_arc *arc)
 {

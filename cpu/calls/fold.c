@@ -104,7 +104,7 @@ static void weigh_roots(struct fold *fold)
 
     ARRAY_FOR_EACH (root, &tree->roots)
         thread_count = MAX(thread_count, root->thread + (size_t)1);
-    ledger_prepare(&tree->ledger, tree->arcs.by_id.count, thread_count);
+    ledger_prepare(&tree->ledger, tree->arcs.count, thread_count);
 
     fold->least_pooled = alloc_zeroed(tree->roots.count, sizeof *fold->least_pooled);
     ARRAY_FOR_EACH (root, &tree->roots) {

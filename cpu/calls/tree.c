@@ -42,12 +42,11 @@ void call_tree_free(struct call_tree *tree)
 {
     forget_folding(tree);
     call_arcs_free(&tree->arcs);
-    ARRAY_FOR_EACH (chunk, &tree->chunks)
-        free(*chunk);
+    arena_free(&tree->node_store);
     ARRAY_FREE(&tree->chunks);
     free(tree->links);
     free(tree->events);
-    free(tree->buckets);
+    arena_free(&tree->bucket_store);
     call_path_free(&tree->path);
     ARRAY_FREE(&tree->roots);
     map_free(&tree->roots_by_arc);
@@ -78,7 +77,7 @@ struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc)
 
 static size_t bucket_count(const struct call_tree *tree)
 {
-    return tree->capacity * BUCKETS_PER_NODE + (1 << BUCKET_OFFSET_BITS);
+    return tree->capacity * BUCKETS_PER_NODE + MAX_ROW_LENGTH;
 }
 
 static struct call_node **row_of(const struct call_tree *tree, uint32_t id)
@@ -88,7 +87,7 @@ static struct call_node **row_of(const struct call_tree *tree, uint32_t id)
 
 static void put_in_bucket(struct call_tree *tree, struct call_node *node, uint32_t source)
 {
-    struct call_node **bucket = &row_of(tree, source)[call_arc_bucket(node->tag)];
+    struct call_node **bucket = &row_of(tree, source)[node->bucket];
 
     node->next = *bucket;
     *bucket = node;
@@ -112,7 +111,7 @@ void call_tree_rehash(struct call_tree *tree)
 /* What it finds moves to the front of its bucket, where generated code looks first. */
 struct call_node *call_tree_find(const struct call_node *from, const struct call_arc *arc)
 {
-    struct call_node **bucket = &from->row[call_arc_bucket(arc->id)], **link = bucket;
+    struct call_node **bucket = &from->row[call_arc_bucket(arc)], **link = bucket;
 
     for (; (*link)->tag != arc->id; link = &(*link)->next) {
         if (*link == &end_of_chain)
@@ -139,8 +138,8 @@ static void grow(struct call_tree *tree)
     tree->links = alloc_resize(tree->links, tree->capacity, sizeof *tree->links);
     if (tree->options.has_events)
         tree->events = alloc_resize(tree->events, tree->capacity, sizeof *tree->events);
-    free(tree->buckets);
-    tree->buckets = alloc_resize(NULL, bucket_count(tree), sizeof *tree->buckets);
+    arena_free(&tree->bucket_store);
+    tree->buckets = ARENA_NEW(&tree->bucket_store, struct call_node *, bucket_count(tree));
     call_tree_rehash(tree);
 }
 
@@ -150,8 +149,8 @@ static inline struct call_node *add_node(struct call_tree *tree, struct call_arc
     if (tree->count == tree->capacity)
         grow(tree);
     if (tree->count == tree->chunks.count * NODES_PER_CHUNK)
-        *ARRAY_PUSH(&tree->chunks) =
-            alloc_aligned(alignof(struct call_node), NODES_PER_CHUNK * sizeof(struct call_node));
+        *ARRAY_PUSH(&tree->chunks) = arena_take_aligned(&tree->node_store, alignof(struct call_node),
+                                                        NODES_PER_CHUNK * sizeof(struct call_node));
 
     uint32_t id = tree->count++;
     struct call_node *node = call_tree_node(tree, id);
@@ -216,6 +215,7 @@ static void move_path(struct call_tree *tree, uint32_t id)
 struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
 {
     uint32_t source = from->context, parent = source, tag = arc->id;
+    uint8_t bucket = call_arc_bucket(arc);
 
     if (arc->passes_on) {
         struct call_arc *in = call_tree_node(tree, source)->arc;
@@ -229,6 +229,7 @@ struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *
     struct node_links links = { parent, source, tree->path.steps.count, tree->links[parent].root, arc->id };
     struct call_node *node = add_node(tree, arc, links);
     node->tag = tag;
+    node->bucket = bucket;
     node->root_bank = from->root_bank;
     node->bank = bank_after(tree, call_tree_node(tree, parent)->bank, arc->callee);
     node->nesting = call_path_nesting(&tree->path, arc);
@@ -264,7 +265,7 @@ struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node 
     while (missing.count > 0) {
         const struct call_node *original = call_tree_node(tree, missing.items[--missing.count]);
         if (copy) {
-            copy = call_tree_child(tree, copy, tree->arcs.by_id.items[original->tag]);
+            copy = call_tree_child(tree, copy, call_arcs_at(&tree->arcs, original->tag));
         } else {
             struct call_arc root = *original->arc;
             root.site = thread;

@@ -14,7 +14,8 @@
  *
  *     child = node->row[call_arc_bucket(arc)], if child->tag == arc->id, or else further along `next`
  *
- * A bucket and an arc leave only one context possible, so the tag is all that there is to compare.
+ * A bucket and an arc leave only one context possible, so the tag is all that there is to compare. The offsets of a
+ * function's arcs are small, so the children of a context, and of those made just after it, share a few cache lines.
  */
 #pragma once
 
@@ -28,7 +29,7 @@
 enum {
     CALL_TREE_DEFAULT_NODES = 1 << 17,
     NODES_PER_CHUNK = 1024,
-    BUCKET_OFFSET_BITS = 12,
+    MAX_ROW_LENGTH = 256,
 };
 
 /* Whether time in a context is counted. A node has its parent's bank, except that a selected function ends the wait. */
@@ -56,8 +57,9 @@ struct call_node {
     uint32_t id;
     uint32_t context;        /* The parent of what is called from here: itself or an ancestor. */
     uint8_t bank, root_bank; /* enum count_bank */
-    uint8_t nesting;         /* enum nesting */
-    bool has_pooled;         /* The pool has been given calls from below it. */
+    uint8_t bucket;          /* Of the arc that it is found by. */
+    uint8_t nesting : 2;     /* enum nesting */
+    bool has_pooled : 1;     /* The pool has been given calls from below it. */
 };
 
 /* The rest of a node. Both links are to lower ids, and are NODE_NONE in a root. */
@@ -99,6 +101,7 @@ struct call_tree {
     struct node_links *links;     /* By id. */
     struct timing_events *events; /* By id; null without detailed timing. */
     struct call_node **buckets;
+    struct arena node_store, bucket_store;
     struct call_path path;
 
     ARRAY(struct call_root) roots;
@@ -148,10 +151,9 @@ static inline uint32_t call_tree_thread(const struct call_tree *tree, uint32_t i
     return tree->roots.items[tree->links[id].root].thread;
 }
 
-/* Fibonacci hashing, so that the arcs of one function, which have neighbouring ids, lie far apart. */
-static inline uint32_t call_arc_bucket(uint32_t arc_id)
+static inline uint8_t call_arc_bucket(const struct call_arc *arc)
 {
-    return arc_id * UINT32_C(0x9e3779b1) >> (32 - BUCKET_OFFSET_BITS);
+    return arc->ordinal % MAX_ROW_LENGTH;
 }
 
 /* Sets a cost vector to what was counted in the node itself, and gives its counted entries. */

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "support/alloc.h"
+
 /* Pages cost nothing until they are used. */
 enum {
     AREA_SIZE = 96 << 20,
@@ -12,6 +14,8 @@ enum {
     RESERVATION_SIZE = CODE_PART_COUNT * PART_SIZE,
     ROOM_FOR_A_REGION = 32 << 20,
     TRIM_STEP = 256 << 10,
+    CONSTANTS_PER_BATCH = 256,
+    DATA_IN_SMALL_PAGES = 256 << 10, /* More is a large program's, which reads its counters at random. */
 };
 
 /* Remapping no bytes of a shared mapping makes a second view of it. perf reads its map only for nameless memory. */
@@ -51,6 +55,7 @@ void code_init(struct code_memory *code, uint8_t *reservation, enum code_part pa
     *code = (struct code_memory){ .start = reservation + (size_t)part * PART_SIZE,
                                   .as.to_writable = CODE_SIZE + AREA_SIZE };
     code_clear(code);
+    madvise(code->next_data + DATA_IN_SMALL_PAGES, AREA_SIZE - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
 }
 
 void code_free(struct code_memory *code)
@@ -64,7 +69,8 @@ void code_clear(struct code_memory *code)
         code->next[area] = code->trimmed[area] = code->start + area * AREA_SIZE;
     code->area = AREA_HOT;
     code->as.next = code->start;
-    code->next_data = code->start + CODE_SIZE;
+    code->next_data = code->start + CODE_SIZE + HUGE_PAGE_SIZE - DATA_IN_SMALL_PAGES;
+    code->free_constants = 0;
     map_free(&code->constants);
 }
 
@@ -107,13 +113,23 @@ void *code_data(struct code_memory *code, size_t size)
     return memset(data, 0, size);
 }
 
+/* Constants lie together. Scattered among the counters, each would take a cache line of its own. */
+static struct ir_value *new_constant(struct code_memory *code)
+{
+    if (code->free_constants == 0) {
+        code->free_constants = CONSTANTS_PER_BATCH;
+        code->constant_batch = code_data(code, CONSTANTS_PER_BATCH * sizeof *code->constant_batch);
+    }
+    return &code->constant_batch[--code->free_constants];
+}
+
 struct x86_operand code_constant(struct code_memory *code, uint64_t low, uint64_t high)
 {
     uint64_t hash = low ^ high * 0x9e3779b97f4a7c15;
     struct ir_value *constant = map_get_pointer(&code->constants, hash);
 
     if (!constant || constant->low != low || constant->high != high) {
-        constant = code_data(code, sizeof *constant);
+        constant = new_constant(code);
         *constant = (struct ir_value){ low, high };
         map_put_pointer(&code->constants, hash, constant);
     }

@@ -26,6 +26,8 @@ struct code_memory {
     uint8_t *start;
     uint8_t *next_data;
     struct map constants;
+    struct ir_value *constant_batch;
+    unsigned free_constants;
 };
 
 enum code_part {

@@ -25,7 +25,7 @@ void emit_node_step(struct emitter *e, struct call_arc *arc)
 
     emit_charge(e);
     x86_move(e->as, 8, x86_reg(RDX), NODE(row));
-    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RDX, call_arc_bucket(arc->id) * sizeof(struct call_node *)));
+    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RDX, call_arc_bucket(arc) * sizeof(struct call_node *)));
     x86_arithmetic(e->as, X86_CMP, 4, NODE(tag), x86_imm(arc->id));
     x86_jump(e->as, X86_NE, code_next_in(code, AREA_COLD));
 
@@ -40,7 +40,7 @@ void emit_node_step(struct emitter *e, struct call_arc *arc)
 
 static struct call_node *step_in_c(struct tracker *tracker, struct shadow_frame *top, uint32_t arc)
 {
-    return tracker_step(tracker, top, tracker->tree.arcs.by_id.items[arc]);
+    return tracker_step(tracker, top, call_arcs_at(&tracker->tree.arcs, arc));
 }
 
 /* Those that a C function may change, by the System V ABI, and that generated code needs afterwards. */
