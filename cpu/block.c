@@ -4,15 +4,12 @@
 
 #include "cpu/timing/detailed/plan.h"
 
-struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count,
-                           const struct ir_op *ops, unsigned op_count)
+struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count)
 {
     struct block *block = ARENA_NEW(&store->hot, struct block, 1);
 
     block->insn_count = insn_count;
-    block->op_count = op_count;
     block->insns = arena_copy(&store->cold, insns, insn_count * sizeof *insns);
-    block->ops = arena_copy(&store->cold, ops, op_count * sizeof *ops);
     return block;
 }
 

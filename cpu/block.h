@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/cpu.h"
-#include "cpu/ir/ir.h"
+#include "cpu/ir/packed.h"
 #include "support/arena.h"
 #include "support/array.h"
 #include "support/map.h"
@@ -60,8 +60,8 @@ struct block_insn {
 /* What every run needs comes last, since the interpreter's steps follow it in memory. */
 struct block {
     struct block_insn *insns;
-    struct ir_op *ops;
-    uint64_t bias; /* From the function map, as is the function. */
+    const struct ir_packed *packed_ops; /* Read them through block_ops. */
+    uint64_t bias;                      /* From the function map, as is the function. */
     uint32_t function;
     uint16_t op_count;
     struct jit_block *compiled;     /* Not null if compiled code depends on this block. */
@@ -112,10 +112,15 @@ static inline struct block_outcome block_stopped_by(const struct ir_op *op)
     return (struct block_outcome){ .stopped = true, .insn = op->insn, .event = event };
 }
 
-/* A block with copies of both arrays, and zeros for the rest. */
-struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count,
-                           const struct ir_op *ops, unsigned op_count);
+/* A block with a copy of the instructions, and zeros for the rest. */
+struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count);
 void block_store_free(struct block_store *store);
+
+/* Unpacks the block's operations into `room`, which holds IR_MAX_OPS, and gives that. */
+static inline const struct ir_op *block_ops(const struct block *block, struct ir_op *room)
+{
+    return ir_unpack(block->packed_ops, block->op_count, room);
+}
 
 /* The cost of one run to an exit. */
 static inline struct cost block_exit_cost(const struct block *block, enum block_way way)
@@ -145,17 +150,11 @@ static inline uint64_t block_heat(const struct block *block)
     return block->exits[BLOCK_END].count + block->exits[BLOCK_SKIPPED].count;
 }
 
-/* Hints that the block, or its IR, will soon be read. */
+/* Hints that the block will soon be read. */
 static inline void block_prefetch(const struct block *block)
 {
     for (size_t offset = 0; offset < sizeof *block + HOST_LINE_SIZE; offset += HOST_LINE_SIZE)
         __builtin_prefetch((const char *)block + offset);
-}
-
-static inline void block_prefetch_ops(const struct block *block)
-{
-    for (size_t offset = 0; offset < block->op_count * sizeof *block->ops; offset += HOST_LINE_SIZE)
-        __builtin_prefetch((const char *)block->ops + offset);
 }
 
 void block_count_stop(struct block_store *store, struct block *block, unsigned insn);

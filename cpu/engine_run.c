@@ -387,7 +387,7 @@ static void run_catching_faults(struct engine *engine)
         run_blocks(engine);
     } else {
         struct block *block = engine->interp.block;
-        stop_in_block(engine, block, block->ops[engine->interp.access->ref].insn, CPU_EVENT_DATA_FAULT);
+        stop_in_block(engine, block, interp_faulting_insn(&engine->interp), CPU_EVENT_DATA_FAULT);
         engine->interp.access = NULL;
     }
 }

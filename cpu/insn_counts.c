@@ -132,13 +132,14 @@ void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list 
     }
     free(order);
 
-    if (counts->rows.count == 0) {
-        insn_counts_free(counts);
+    /* The shorter table is the one to copy. */
+    struct insn_counts shorter = sorted;
+    if (counts->rows.count < sorted.rows.count) {
+        shorter = *counts;
         *counts = sorted;
-    } else {
-        insn_counts_add_all(counts, &sorted);
-        insn_counts_free(&sorted);
     }
+    insn_counts_add_all(counts, &shorter);
+    insn_counts_free(&shorter);
     insn_counts_add_all(counts, &rest);
     insn_counts_free(&rest);
 }

@@ -13,7 +13,7 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
         uses->counts[block->exits[BLOCK_END].computed_target]++;
 
     for (ir_ref ref = question->op_count - 1; ref > IR_NONE; ref--) {
-        const struct ir_op *op = &block->ops[ref];
+        const struct ir_op *op = &question->ops[ref];
         flag_set flags = op->opcode == IR_GET || op->opcode == IR_SET ? op_flags(question->arch, op) : 0;
 
         if (op->opcode == IR_SET)

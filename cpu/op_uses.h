@@ -16,6 +16,7 @@ struct op_uses {
 struct op_uses_question {
     const struct arch *arch;
     const struct block *block;
+    const struct ir_op *ops;
     unsigned op_count; /* Fewer than the block's, to stop before an instruction. */
     flag_set live_out[BLOCK_WAY_COUNT];
     bool faults_see_flags;

@@ -16,6 +16,7 @@ enum {
 struct translator {
     const struct guest *guest;
     struct decoder *decoders[ARCH_MAX_DECODE_SETS], *system_decoders[ARCH_MAX_DECODE_SETS]; /* Made at first use. */
+    struct ir_dictionary dictionary;
 
     /* The block being lifted. */
     const struct guest_memory *memory;
@@ -300,8 +301,8 @@ static void add_exits(const struct translator *translator, struct block *block)
     if (!end->is_branch)
         end->target = block->next_location;
 
-    for (unsigned i = 0; i < block->op_count; i++) {
-        if (block->ops[i].opcode == IR_LEAVE_UNLESS)
+    for (unsigned i = 0; i < translator->ir.count; i++) {
+        if (translator->ir.ops[i].opcode == IR_LEAVE_UNLESS)
             block->exits[BLOCK_SKIPPED] = (struct block_exit){ .exists = true, .target = block->next_location };
     }
 }
@@ -369,7 +370,7 @@ struct block *translator_lift(struct translator *translator, const struct guest_
     }
     translator->end.computed_target = ir_end_block(ir, translator->end.computed_target);
 
-    struct block *block = block_create(store, translator->insns, translator->insn_count, ir->ops, ir->count);
+    struct block *block = block_create(store, translator->insns, translator->insn_count);
     block->location = location;
     block->next_location = next_location;
     add_exits(translator, block);
@@ -377,6 +378,8 @@ struct block *translator_lift(struct translator *translator, const struct guest_
     timing_schedule(translator->guest->core, translator->timing, block);
     block->cycles = block_prefix_cost(block, block->insn_count).cycles;
     if (translator->guest->has_detailed_timing)
-        block->timed = plan_finish(&translator->planner, translator->guest, block, translator->timing, ir->notes.count);
+        block->timed = plan_finish(&translator->planner, translator->guest, block, translator->timing, ir);
+    block->op_count = ir->count;
+    block->packed_ops = ir_pack(&translator->dictionary, ir->ops, ir->count, &store->cold);
     return block;
 }

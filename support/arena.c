@@ -10,6 +10,7 @@
 enum {
     MIN_CHUNK_SIZE = 1 << 10,
     MAX_CHUNK_SIZE = 64 << 10,
+    LARGE_ARENA_SIZE = 4 << 20,
 };
 
 struct arena_chunk {
@@ -22,7 +23,7 @@ void arena_grow(struct arena *arena, size_t size)
 {
     struct arena_chunk *chunk;
 
-    if (MAX(arena->size, size) >= HUGE_PAGE_SIZE) {
+    if (arena->size >= LARGE_ARENA_SIZE || size >= HUGE_PAGE_SIZE) {
         size_t count = align_up(sizeof *chunk + size, HUGE_PAGE_SIZE) / HUGE_PAGE_SIZE;
         chunk = alloc_huge_pages(count);
         chunk->huge_pages = count;

@@ -25,6 +25,8 @@ void interp_init(struct interp *interp, const struct arch *arch)
 {
     interp->planner.arch = arch;
     interp->planner.frame = &interp->frame;
+    for (uint64_t value = 0; value < SMALL_CONSTANT_COUNT; value++)
+        interp->planner.small_constants[value] = value;
 }
 
 FOR_EACH_KIND uint64_t get(const void *place, unsigned size)
@@ -152,7 +154,7 @@ static struct run begin_run(struct interp *interp, const struct block *block)
 static bool run_general(struct interp *interp, const struct block *block, const struct step *step)
 {
     const struct run run = begin_run(interp, block);
-    const struct ir_op *op = &block->ops[step->ref];
+    const struct ir_op *op = step[1].b;
     struct cpu *cpu = &interp->frame.cpu;
     const struct ir_value operands[] = {
         get_value(step->a, step->detail),
@@ -200,14 +202,14 @@ FOR_EACH_KIND void run_vector(const struct run *run, const struct step *step)
         get_value(step->b, IR_V128),
         get_value(step[1].a, IR_V128),
     };
-    struct ir_value result = ir_evaluate_vector(&run->block->ops[step->ref], &run->interp->frame.cpu.fp, operands);
+    struct ir_value result = ir_evaluate_vector(step[1].b, &run->interp->frame.cpu.fp, operands);
 
     put_value(run->frame + step->to, IR_V128, result);
 }
 
 FOR_EACH_KIND void run_float(const struct run *run, const struct step *step)
 {
-    const struct ir_op *op = &run->block->ops[step->ref];
+    const struct ir_op *op = step[1].b;
     struct fp_env *env = &run->interp->frame.cpu.fp;
     uint64_t result = step->detail == IR_F64
                           ? ir_run_float(op->opcode, &op->fp, env, get(step->a, 8), get(step->b, 8), get(step[1].a, 8))
@@ -230,7 +232,7 @@ FOR_EACH_KIND const struct step *run_step(const struct run *run, const struct st
     case STEP_LOAD ... STEP_INTEGER - 1:
         if (run_access(run, step, kind))
             break;
-        *outcome = block_stopped_by(&run->block->ops[step->ref]);
+        *outcome = (struct block_outcome){ .stopped = true, .insn = step->detail, .event = CPU_EVENT_DATA_FAULT };
         return NULL;
     case STEP_INTEGER ... STEP_COMPARE - 1:
         run_integer(run, step, kind);
@@ -283,7 +285,7 @@ FOR_EACH_KIND const struct step *run_step(const struct run *run, const struct st
     default: /* STEP_GENERAL */
         if (run_general(run->interp, run->block, step))
             return step + 2;
-        *outcome = block_stopped_by(&run->block->ops[step->ref]);
+        *outcome = block_stopped_by(step[1].b);
         return NULL;
     }
     return step + 1;
@@ -356,6 +358,12 @@ static inline struct block_outcome run_steps(struct interp *interp, struct block
     interp->block = block;
     handlers[step->kind](step, interp, run.memory, run.memory_size, block);
     return interp->outcome;
+}
+
+unsigned interp_faulting_insn(const struct interp *interp)
+{
+    const struct step *step = interp->access;
+    return step->kind == STEP_GENERAL ? ((const struct ir_op *)step[1].b)->insn : step->detail;
 }
 
 struct block_outcome interp_run(struct interp *interp, struct block *block, uint64_t max_insns)

@@ -164,11 +164,17 @@ static enum step_kind general_kind(const struct step_planner *p, const struct ir
     return STEP_GENERAL;
 }
 
+static const struct ir_op *place_op(const struct step_planner *p, const struct ir_op *op)
+{
+    return p->arena ? arena_copy(p->arena, op, sizeof *op) : op;
+}
+
 static void plan_general(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];
     struct step step = { general_kind(p, op), .detail = p->ops[op->a].type, p->places[op->a], p->places[op->b] };
-    struct step rest = { STEP_OPERANDS, .to = p->ops[op->b].type, p->ops[op->c].type, p->places[op->c] };
+    struct step rest = { STEP_OPERANDS, .to = p->ops[op->b].type, p->ops[op->c].type, p->places[op->c],
+                         place_op(p, op) };
 
     if (op->opcode == IR_CALL && op_reads_all_flags(op))
         evict_borrowers(p, 0, IR_STATE_SIZE);
@@ -180,7 +186,7 @@ static void plan_access(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];
     const struct step *last = p->count ? &p->steps[p->count - 1] : NULL;
-    struct step step = { .ref = ref, .a = p->places[op->a], .b = &zero };
+    struct step step = { .ref = ref, .detail = op->insn, .a = p->places[op->a], .b = &zero };
 
     /* A sum that was made for this access alone becomes part of it. IR_ADD is the first of STEP_INTEGER. */
     bool follows_sum = last && last->ref == op->a && (last->kind & ~STEP_WIDE) == STEP_INTEGER;
@@ -232,12 +238,12 @@ static unsigned integer_kind(const struct ir_op *op)
     return STEP_GENERAL;
 }
 
+/* Most are small, and those all blocks share. */
 static const uint64_t *place_constant(struct step_planner *p, const struct ir_op *op)
 {
-    if (!p->next_constant)
-        return &op->constant;
-    *p->next_constant = op->constant;
-    return p->next_constant++;
+    if (op->constant < COUNT(p->small_constants))
+        return &p->small_constants[op->constant];
+    return p->arena ? arena_copy(p->arena, &op->constant, sizeof op->constant) : &op->constant;
 }
 
 static void plan_value(struct step_planner *p, ir_ref ref)
@@ -291,20 +297,10 @@ static ir_ref plan_ops(struct step_planner *p, ir_ref ref)
     return ref;
 }
 
-static unsigned ops_before(const struct block *block, uint64_t insn)
+static unsigned ops_before(const struct ir_op *ops, unsigned count, uint64_t insn)
 {
-    unsigned count = block->op_count;
-    while (count > 1 && block->ops[count - 1].insn >= insn)
+    while (count > 1 && ops[count - 1].insn >= insn)
         count--;
-    return count;
-}
-
-static unsigned count_constants(const struct block *block)
-{
-    unsigned count = 0;
-
-    for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++)
-        count += op->opcode == IR_CONST;
     return count;
 }
 
@@ -312,19 +308,20 @@ void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_
 {
     bool runs_whole = max_insns >= block->insn_count;
     ir_ref target = block->exits[BLOCK_END].computed_target;
+    const struct ir_op *ops = block_ops(block, p->ops);
     struct op_uses_question question = {
         .arch = p->arch,
         .block = block,
-        .op_count = ops_before(block, max_insns),
+        .ops = ops,
+        .op_count = ops_before(ops, block->op_count, max_insns),
         .live_out = { ALL_FLAGS, ALL_FLAGS },
         .faults_see_flags = true,
         .drops_prefetches = true,
     };
 
     op_uses_count(&p->uses, &question);
-    p->ops = block->ops;
     p->op_count = question.op_count;
-    p->next_constant = arena ? ARENA_NEW(arena, uint64_t, count_constants(block)) : NULL;
+    p->arena = arena;
     p->places[IR_NONE] = &zero;
     p->count = p->borrower_count = 0;
     plan_ops(p, 1);

@@ -38,7 +38,7 @@ enum step_bits {
 };
 
 enum step_kind {
-    STEP_LOAD = 0,      /* to = [a + b] */
+    STEP_LOAD = 0,      /* to = [a + b]. `detail` is its instruction, as in a store. */
     STEP_STORE = 64,    /* [a + b] = to */
     STEP_INTEGER = 128, /* to = a op b */
     STEP_COMPARE = 192,
@@ -59,7 +59,8 @@ enum step_kind {
     STEP_VECTOR, /* For speed alone, these two are STEP_GENERAL on whole vectors, and on scalar floats. */
     STEP_FLOAT,
     STEP_GENERAL, /* Any other operation, from the IR. `detail` is the type of a. */
-    /* Follows each, and never runs: a is the third operand, and `to` and `detail` are the types of b and of it. */
+    /* Follows each, and never runs: a is the third operand, b the operation, and `to` and `detail` are the types of b
+     * and of it. */
     STEP_OPERANDS = 0437, /* The last of SINGLE_KINDS in interp.c. */
 
 /* The first step of a run stands for it all. The others stay as they were, so a skip may land on them. */
@@ -87,14 +88,16 @@ struct step {
 enum {
     MAX_STEPS = 4 * IR_MAX_OPS,
     MAX_STEPS_IN_RUN = 6,
+    SMALL_CONSTANT_COUNT = 1024,
 };
 
 struct step_planner {
     const struct arch *arch;
     struct interp_frame *frame;
-    const struct ir_op *ops;
+    struct ir_op ops[IR_MAX_OPS];
     unsigned op_count;
-    uint64_t *next_constant; /* Where to copy one to, or null to leave them in the IR. */
+    struct arena *arena; /* For what steps need of the IR; or null to leave that in `ops`. */
+    uint64_t small_constants[SMALL_CONSTANT_COUNT];
     struct op_uses uses;
     const void *places[IR_MAX_OPS];
     unsigned borrower_count;
@@ -104,8 +107,8 @@ struct step_planner {
 };
 
 /*
- * Fills in `steps` and `count`, for at most `max_insns` of the block's instructions. If there is an arena, their
- * constants are copied there, so that running the steps need not touch the IR.
+ * Fills in `steps` and `count`, for at most `max_insns` of the block's instructions. Without an arena, the steps last
+ * only until the next plan.
  */
 void steps_plan(struct step_planner *planner, const struct block *block, uint64_t max_insns, struct arena *arena);
 

@@ -9,6 +9,7 @@ struct walk {
     struct cpu *cpu;
     struct ir_value *values;
     const struct walk_hooks *hooks;
+    const struct ir_op *ops;
 };
 
 /* Between the host's byte order and the access's. */
@@ -97,8 +98,8 @@ static bool perform(const struct walk *w, const struct ir_op *op, struct ir_valu
 static bool walk_insn(const struct walk *w, const struct block *block, unsigned insn, ir_ref *ref,
                       struct block_outcome *outcome)
 {
-    for (; *ref < block->op_count && block->ops[*ref].insn <= insn; ++*ref) {
-        const struct ir_op *op = &block->ops[*ref];
+    for (; *ref < block->op_count && w->ops[*ref].insn <= insn; ++*ref) {
+        const struct ir_op *op = &w->ops[*ref];
         struct ir_value result = { 0 };
 
         if (op->opcode == IR_IF && !w->values[op->a].low) {
@@ -121,7 +122,8 @@ static bool walk_insn(const struct walk *w, const struct block *block, unsigned 
 struct block_outcome walk_block(struct cpu *cpu, struct ir_value *values, const struct block *block, uint64_t max_insns,
                                 const struct walk_hooks *hooks)
 {
-    const struct walk walk = { cpu, values, hooks };
+    struct ir_op ops[IR_MAX_OPS];
+    const struct walk walk = { cpu, values, hooks, block_ops(block, ops) };
     const struct block_exit *end = &block->exits[BLOCK_END];
     ir_ref ref = 1;
 

@@ -46,15 +46,13 @@ ir_ref ir_end_block(struct ir_builder *ir, ir_ref result)
     unsigned depth = 0;
     renamed[IR_NONE] = IR_NONE;
     for (unsigned ref = 1; ref < count; ref++) {
-        struct ir_op op = ir->ops[ref];
-        op.a = renamed[op.a];
-        op.b = renamed[op.b];
-        op.c = renamed[op.c];
-        if (op.opcode == IR_IF)
+        const struct ir_op *op = &ir->ops[ref];
+        if (op->opcode == IR_IF)
             open_ifs[depth++] = kept;
-        else if (op.opcode == IR_END_IF && depth > 0)
+        else if (op->opcode == IR_END_IF && depth > 0)
             ir->ops[open_ifs[--depth]].end_if = kept;
-        ir->ops[kept] = op;
+        ir_write_op(&ir->ops[kept], ir_header_with_operands(op, renamed[op->a], renamed[op->b], renamed[op->c]),
+                    op->constant);
         renamed[ref] = kept;
         kept += is_used[ref];
     }

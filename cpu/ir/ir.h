@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include <string.h>
+
 #include "cpu/fp/fp.h"
 #include "cpu/ir/vector.h"
 
@@ -211,6 +213,29 @@ struct ir_op {
 };
 
 _Static_assert(sizeof(struct ir_op) == 16, "operations are the largest part of the memory that a block takes");
+
+/*
+ * All of an operation that comes before its union, as one number. A pass that copies many changes them by arithmetic on
+ * this, since a host is slow to read back whole what it has just written in parts.
+ */
+static inline uint64_t ir_header(const struct ir_op *op)
+{
+    uint64_t header;
+    memcpy(&header, op, sizeof header);
+    return header;
+}
+
+static inline uint64_t ir_header_with_operands(const struct ir_op *op, uint64_t a, uint64_t b, uint64_t c)
+{
+    return ir_header(op) + (a - op->a) * ir_header(&(struct ir_op){ .a = 1 }) +
+           (b - op->b) * ir_header(&(struct ir_op){ .b = 1 }) + (c - op->c) * ir_header(&(struct ir_op){ .c = 1 });
+}
+
+static inline void ir_write_op(struct ir_op *op, uint64_t header, uint64_t constant)
+{
+    memcpy(op, &header, sizeof header);
+    op->constant = constant;
+}
 
 static inline unsigned ir_type_size(enum ir_type type)
 {

@@ -11,6 +11,7 @@ static void begin_values(struct emitter *e)
     struct op_uses_question question = {
         .arch = e->jit->arch,
         .block = block,
+        .ops = e->ops,
         .op_count = block->op_count,
         .live_out = { live_out[BLOCK_END], live_out[BLOCK_SKIPPED] },
         .faults_see_flags = e->jit->options.exact_flags >= EXACT_AT_FAULTS,
@@ -37,6 +38,8 @@ const struct site *emit_stop_site(struct emitter *e, ir_ref ref)
 
 static void call_slow_op(struct emitter *e, ir_ref ref)
 {
+    if (!e->block->ops)
+        e->block->ops = arena_copy(&e->store, e->ops, e->block->block->op_count * sizeof *e->ops);
     value_record_place(e, e->ops[ref].a);
     value_record_place(e, e->ops[ref].b);
     value_record_place(e, e->ops[ref].c);
@@ -321,7 +324,7 @@ static void emit_budget_check(struct emitter *e)
 static void emit_block(struct emitter *e, struct region_block *block)
 {
     e->block = block;
-    e->ops = block->block->ops;
+    e->ops = block->plan->ops;
     block->body = e->as->next;
     begin_values(e);
 

@@ -226,7 +226,7 @@ static struct jit_result finish(struct jit *jit, const struct site *site)
     depart(jit, site->block);
     if (site->kind == SITE_BUDGET)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };
-    return (struct jit_result){ JIT_STOPPED, block, block_stopped_by(&block->ops[site->ref]) };
+    return (struct jit_result){ JIT_STOPPED, block, block_stopped_by(&jit->ops[site->ref]) };
 }
 
 /* The two clock registers hold how far a time is from `origin`, where the budget runs out. */

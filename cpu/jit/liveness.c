@@ -19,7 +19,9 @@ static struct jit_block *summarise(const struct search *search, struct block *bl
 
     if (summary->has_flag_summary)
         return summary;
-    for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {
+
+    struct ir_op ops[IR_MAX_OPS];
+    for (const struct ir_op *op = block_ops(block, ops); op < ops + block->op_count; op++) {
         if (op->opcode == IR_IF || op->opcode == IR_LEAVE_UNLESS)
             conditions++;
         else if (op->opcode == IR_END_IF)

@@ -41,7 +41,7 @@ static void count_accesses(struct census *census, const struct arch *arch, const
 {
     const struct block *block = copy->block;
 
-    for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {
+    for (const struct ir_op *op = copy->plan->ops; op < copy->plan->ops + block->op_count; op++) {
         enum ir_type type = op->opcode == IR_GET ? op->type : op->operand_type;
         if ((op->opcode != IR_GET && op->opcode != IR_SET) || !can_pin(arch, op->slot, ir_type_size(type)))
             continue;

@@ -24,6 +24,12 @@ struct compile_queue {
     bool is_asleep, is_emitting, must_end;
 };
 
+static void unpack_ops(struct region *region)
+{
+    for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++)
+        copy->plan->ops = block_ops(copy->block, ARENA_NEW(&region->scratch, struct ir_op, copy->block->op_count));
+}
+
 void job_emit(struct compile_job *job, struct emitter *e, enum code_part part)
 {
     struct region *region = job->region;
@@ -31,6 +37,7 @@ void job_emit(struct compile_job *job, struct emitter *e, enum code_part part)
 
     region->store = &e->store;
     e->emitted = &job->emitted;
+    unpack_ops(region);
     pinning_choose_for_region(region, &e->jit->base, e->jit->arch);
     flow_plan(region);
     emit_region(e, region);

@@ -42,7 +42,7 @@ static void consider(struct selection *selection, const struct block *from, stru
         known->is_selected = true;
         selection->op_count += block->op_count;
         *ARRAY_PUSH(selection->blocks) = block;
-        block_prefetch_ops(block);
+        __builtin_prefetch(block->packed_ops);
     }
 }
 

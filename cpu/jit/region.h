@@ -43,6 +43,7 @@ struct edge {
 struct block_plan {
     flag_set live_in, live_out[BLOCK_WAY_COUNT];
     uint64_t heat;
+    const struct ir_op *ops; /* The thread that emits the region unpacks them. */
     /* Each has a null `block`, or is where an exit from the region leads: always, or if it is computed, usually. */
     struct transfer transfers[BLOCK_WAY_COUNT];
     struct region_block *falls_into; /* Placed next, so that it needs no jump. */
@@ -66,6 +67,7 @@ struct region_block {
     int64_t balance; /* Arrivals less departures that no edge has counted. */
     struct edge *towards_root;
 
+    const struct ir_op *ops; /* Null unless its code leaves some to C. */
     const uint8_t *body;
     const uint8_t *entry_from_inside; /* With the region's pinning. */
     const uint8_t *entry_from_outside;

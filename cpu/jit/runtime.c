@@ -72,7 +72,7 @@ static struct ir_value evaluate_at(const struct jit *jit, const struct site *sit
 
 static struct ir_value value_at(const struct jit *jit, const struct site *site, ir_ref ref)
 {
-    const struct ir_op *op = &site->block->block->ops[ref];
+    const struct ir_op *op = &jit->ops[ref];
 
     if (ref == IR_NONE || op->opcode == IR_CONST)
         return (struct ir_value){ .low = op->constant };
@@ -104,7 +104,7 @@ static void write_owed_flags(struct jit *jit, const struct site *site)
     for (; count < site->place_count && owed[count].kind == PLACE_OWED_TO_SLOT; count++)
         values[count] = value_at(jit, site, owed[count].ref);
     for (uint32_t i = 0; i < count; i++)
-        write_slot(jit->cpu, owed[i].where, ir_type_size(site->block->block->ops[owed[i].ref].type), &values[i]);
+        write_slot(jit->cpu, owed[i].where, ir_type_size(jit->ops[owed[i].ref].type), &values[i]);
 }
 
 static const struct site *current_site(const struct jit_context *context)
@@ -117,10 +117,11 @@ static void run_slow_op(struct jit *jit)
 {
     struct jit_context *context = jit->context;
     const struct site *site = current_site(context);
-    const struct ir_op *op = &site->block->block->ops[site->ref];
+    const struct ir_op *op = &site->block->ops[site->ref];
     const struct pinning *pinning = &site->block->region->pinning;
     bool needs_state = op->opcode == IR_CALL && op->helper->effects == IR_HELPER_ANY_STATE;
 
+    jit->ops = site->block->ops;
     if (jit->options.stats) {
         stats_enter(jit->options.stats, PHASE_HELPERS);
         stats_count_helper(jit->options.stats, site->block->block->insns[op->insn].row);
@@ -154,8 +155,10 @@ const struct site *runtime_run(struct jit *jit, const uint8_t *entry, struct sha
     const struct site *site = current_site(context);
     stack->top = MIN((struct shadow_frame *)context->registers[RSP].low, stack->bottom);
     fp_mode_collect_flags(context, &jit->cpu->fp);
-    if (site->kind == SITE_STOP)
+    if (site->kind == SITE_STOP) {
+        jit->ops = block_ops(site->block->block, jit->room_for_ops);
         write_owed_flags(jit, site);
+    }
     if (!site->has_base_pinning)
         store_pins(jit, &site->block->region->pinning);
     return site;

@@ -47,6 +47,8 @@ struct jit {
 
     struct cpu *cpu;
     const struct site *last_exit;
+    const struct ir_op *ops; /* Of the block that has stopped, or that leaves an operation to C. */
+    struct ir_op room_for_ops[IR_MAX_OPS];
     const void *guest_base;
     struct emitter *emitter, *workers_emitter;
     struct emitted late_code; /* What the first emits outside a job. */

@@ -19,6 +19,8 @@ static char *name_of(const struct code_watch *watch, const struct block *block)
 static void dump_guest_code(const struct code_watch *watch, const struct block *block, FILE *out)
 {
     ir_ref ref = IR_NONE + 1;
+    struct ir_op room[IR_MAX_OPS];
+    const struct ir_op *ops = block_ops(block, room);
 
     for (unsigned index = 0; index < block->insn_count; index++) {
         const struct block_insn *insn = &block->insns[index];
@@ -27,9 +29,9 @@ static void dump_guest_code(const struct code_watch *watch, const struct block *
         fprintf(out, "  guest %" PRIx64 "  %s\n", address - block->bias,
                 disassemble_guest(watch->guest, address - block->bias, insn->encoding, insn->size, insn->location & 1)
                     .text);
-        for (; ref < block->op_count && block->ops[ref].insn <= index; ref++) {
+        for (; ref < block->op_count && ops[ref].insn <= index; ref++) {
             fputs("    ir    ", out);
-            ir_print_op(block->ops, ref, out);
+            ir_print_op(ops, ref, out);
             fputc('\n', out);
         }
     }

@@ -170,16 +170,15 @@ static bool aim(const struct draft *draft, struct record *record)
 
     for (unsigned i = 0; i < draft->program.insn_count; i++) {
         const struct inspection *inspection = &draft->inspections[i];
-        const struct block *block = inspection->block;
-        ir_ref destination = block->exits[BLOCK_END].computed_target;
+        ir_ref destination = inspection->block->exits[BLOCK_END].computed_target;
 
         if (inspection->address) {
-            steer(target, block, inspection->address, inspection->pointers & ~pinned, pick_address(draft->random),
-                  WINDOW_TOLERANCE, record);
-            is_safe &= is_safe_address(inspect_value(target, block, inspection->address, record));
+            steer(target, inspection->ops, inspection->address, inspection->pointers & ~pinned,
+                  pick_address(draft->random), WINDOW_TOLERANCE, record);
+            is_safe &= is_safe_address(inspect_value(target, inspection->ops, inspection->address, record));
             pinned |= inspection->pointers;
         } else if (destination && !random_one_in(draft->random, 4)) {
-            steer(target, block, destination, inspect_sources(target, block, destination) & ~pinned,
+            steer(target, inspection->ops, destination, inspect_sources(target, block, destination) & ~pinned,
                   pick_branch_target(draft->random), 3, record);
         }
     }

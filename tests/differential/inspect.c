@@ -26,21 +26,21 @@ static bool is_integer_arithmetic(const struct ir_op *op)
     return op->opcode >= IR_ADD && op->opcode <= IR_SELECT && ir_type_is_integer(op->type);
 }
 
-uint32_t inspect_sources(const struct target *target, const struct block *block, ir_ref ref)
+uint32_t inspect_sources(const struct target *target, const struct ir_op *ops, ir_ref ref)
 {
-    const struct ir_op *op = &block->ops[ref];
+    const struct ir_op *op = &ops[ref];
 
     if (op->opcode == IR_GET)
         return register_bit(target, op->slot);
     if (!is_integer_arithmetic(op))
         return 0;
-    return inspect_sources(target, block, op->a) | inspect_sources(target, block, op->b) |
-           inspect_sources(target, block, op->c);
+    return inspect_sources(target, ops, op->a) | inspect_sources(target, ops, op->b) |
+           inspect_sources(target, ops, op->c);
 }
 
-uint64_t inspect_value(const struct target *target, const struct block *block, ir_ref ref, const struct record *record)
+uint64_t inspect_value(const struct target *target, const struct ir_op *ops, ir_ref ref, const struct record *record)
 {
-    const struct ir_op *op = &block->ops[ref];
+    const struct ir_op *op = &ops[ref];
 
     if (op->opcode == IR_CONST)
         return op->constant;
@@ -51,9 +51,9 @@ uint64_t inspect_value(const struct target *target, const struct block *block, i
         return 0;
 
     struct ir_value operands[] = {
-        { .low = inspect_value(target, block, op->a, record) },
-        { .low = inspect_value(target, block, op->b, record) },
-        { .low = inspect_value(target, block, op->c, record) },
+        { .low = inspect_value(target, ops, op->a, record) },
+        { .low = inspect_value(target, ops, op->b, record) },
+        { .low = inspect_value(target, ops, op->c, record) },
     };
     return ir_evaluate(op, NULL, operands).low;
 }
@@ -70,19 +70,19 @@ static bool class_accesses_memory(enum timing_class class)
 }
 
 /* With no load or store in sight, the access is made by a helper or by the engine, from its first argument. */
-static ir_ref find_address(const struct block *block)
+static ir_ref find_address(const struct block *block, const struct ir_op *ops)
 {
     const struct decode_row *row = block->insns[0].row;
     ir_ref argument = IR_NONE;
 
-    for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {
+    for (const struct ir_op *op = ops; op < ops + block->op_count; op++) {
         if (op->opcode == IR_LOAD || op->opcode == IR_STORE)
             return op->a;
         if (!argument && op->opcode == IR_CALL && op->helper->effects == IR_HELPER_ANY_STATE && row &&
             class_accesses_memory(row->timing_class))
             argument = op->a;
         if (op->opcode == IR_SET && op->slot == offsetof(struct cpu, event_argument) &&
-            block->exits[BLOCK_END].event == CPU_EVENT_INVALIDATE_CODE && block->ops[op->a].opcode != IR_CONST)
+            block->exits[BLOCK_END].event == CPU_EVENT_INVALIDATE_CODE && ops[op->a].opcode != IR_CONST)
             argument = op->a;
     }
     return argument;
@@ -96,10 +96,11 @@ struct inspection inspect(struct fuzzer *fuzzer, const struct insn *insn)
     code_write_insn(fuzzer->target, fuzzer->code, insn);
     struct block *block =
         translator_lift(fuzzer->translator, fuzzer->memory, insn->location, insn_address(insn) + 1, &store, &fault);
-    struct inspection result = { .store = store, .block = block, .address = find_address(block) };
+    const struct ir_op *ops = block_ops(block, ARENA_NEW(&store.cold, struct ir_op, block->op_count));
+    struct inspection result = { .store = store, .block = block, .ops = ops, .address = find_address(block, ops) };
 
-    result.pointers = inspect_sources(fuzzer->target, block, result.address);
-    for (const struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {
+    result.pointers = inspect_sources(fuzzer->target, ops, result.address);
+    for (const struct ir_op *op = ops; op < ops + block->op_count; op++) {
         if (op->opcode == IR_TRAP && is_refusal(op->event))
             result.refusal = op->event;
         else if (op->opcode == IR_SET)
@@ -114,7 +115,7 @@ static bool is_near(uint64_t value, uint64_t goal, uint64_t tolerance)
 }
 
 /* Takes the value to be linear in the register. A base has a slope of 1; as its own index too, a steeper one. */
-static bool steer_register(const struct target *target, const struct block *block, ir_ref ref, unsigned offset,
+static bool steer_register(const struct target *target, const struct ir_op *ops, ir_ref ref, unsigned offset,
                            uint64_t goal, uint64_t tolerance, struct record *record)
 {
     enum {
@@ -123,26 +124,26 @@ static bool steer_register(const struct target *target, const struct block *bloc
     unsigned width = 8 * target->arch->word_size;
 
     record_set(target, record, offset, STEP);
-    uint64_t after_step = inspect_value(target, block, ref, record);
+    uint64_t after_step = inspect_value(target, ops, ref, record);
     record_set(target, record, offset, 0);
-    uint64_t at_zero = inspect_value(target, block, ref, record);
+    uint64_t at_zero = inspect_value(target, ops, ref, record);
     int64_t slope = sign_extend(after_step - at_zero, width) / STEP;
     int64_t distance = sign_extend(goal - at_zero, width);
 
     if (slope == 0)
         return false;
     record_set(target, record, offset, slope == -1 ? -(uint64_t)distance : (uint64_t)(distance / slope));
-    return is_near(inspect_value(target, block, ref, record), goal, tolerance);
+    return is_near(inspect_value(target, ops, ref, record), goal, tolerance);
 }
 
-bool steer(const struct target *target, const struct block *block, ir_ref ref, uint32_t movable, uint64_t goal,
+bool steer(const struct target *target, const struct ir_op *ops, ir_ref ref, uint32_t movable, uint64_t goal,
            uint64_t tolerance, struct record *record)
 {
     for (; movable; movable &= movable - 1) {
         unsigned offset = general_offset(target, __builtin_ctz(movable));
         uint64_t original = record_get(target, record, offset);
 
-        if (steer_register(target, block, ref, offset, goal, tolerance, record))
+        if (steer_register(target, ops, ref, offset, goal, tolerance, record))
             return true;
         record_set(target, record, offset, original);
     }

@@ -36,8 +36,9 @@ static const struct instruction_set {
 /* Privileged instructions and breakpoints trap too, but as the manual says that they should. */
 static enum cpu_event refusal(const struct block *block)
 {
-    for (unsigned i = 0; i < block->op_count; i++) {
-        const struct ir_op *op = &block->ops[i];
+    struct ir_op ops[IR_MAX_OPS];
+
+    for (const struct ir_op *op = block_ops(block, ops); op < ops + block->op_count; op++) {
         if (op->opcode == IR_TRAP && (op->event == CPU_EVENT_UNDEFINED || op->event == CPU_EVENT_MISSING_FEATURE ||
                                       op->event == CPU_EVENT_UNIMPLEMENTED))
             return op->event;

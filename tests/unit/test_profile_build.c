@@ -72,7 +72,7 @@ static void add_block(struct history *h, uint32_t function, unsigned first, unsi
         insns[i - first] = (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, 4 };
 
     struct block_store store = { 0 };
-    struct block *block = block_create(&store, insns, last - first + 1, &(struct ir_op){ IR_NOP }, 1);
+    struct block *block = block_create(&store, insns, last - first + 1);
     block->function = function;
     block->bias = function == FUNCTION_UNKNOWN ? 0 : h->bias;
     block->exits[BLOCK_END] = (struct block_exit){ .is_branch = true, .count = taken, .extra_cycles = 1 };

@@ -312,8 +312,9 @@ static struct timed_branch plan_branch(const struct guest *guest, const struct b
 }
 
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
-                                const struct timing_insn *timings, unsigned note_count)
+                                const struct timing_insn *timings, struct ir_builder *ir)
 {
+    unsigned note_count = ir->notes.count;
     struct timed_block *timed = NEW(struct timed_block);
 
     apply_rules(planner, &guest->core->parts, block, timings);
@@ -338,7 +339,7 @@ struct timed_block *plan_finish(struct timing_planner *planner, const struct gue
     plan_note_masks(timed, note_count);
 
     /* While the block runs, the cpu points to the end of its record. */
-    for (struct ir_op *op = block->ops; op < block->ops + block->op_count; op++) {
+    for (struct ir_op *op = ir->ops; op < ir->ops + ir->count; op++) {
         if (op->opcode == IR_NOTE)
             op->note = (int16_t)(op->note - (int)note_count);
     }

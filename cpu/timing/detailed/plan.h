@@ -164,7 +164,7 @@ void plan_insn(struct timing_planner *planner, const struct guest *guest, const 
                const struct timing_insn *timing);
 /* It also gives the block's notes their final places. */
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
-                                const struct timing_insn *timings, unsigned note_count);
+                                const struct timing_insn *timings, struct ir_builder *ir);
 
 /* All that one instruction has counted. */
 struct timing_events timed_block_events(const struct timed_block *block, unsigned insn);
