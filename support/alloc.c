@@ -1,6 +1,8 @@
 #include "support/alloc.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +10,7 @@
 
 enum {
     STATUS_OWN_ERROR = 125,
+    SPARE_PAGE_COUNT = 2,
 };
 
 static void *checked(void *memory)
@@ -20,7 +23,7 @@ static void *checked(void *memory)
 }
 
 /* One that is mapped by itself starts on a multiple of its size only by chance, so this maps more and trims it. */
-void *alloc_huge_pages(size_t count)
+static void *map_huge_pages(size_t count)
 {
     size_t size = count * HUGE_PAGE_SIZE;
     char *mapped = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -30,6 +33,34 @@ void *alloc_huge_pages(size_t count)
     munmap(mapped + skipped + size, HUGE_PAGE_SIZE - skipped);
     madvise(mapped + skipped, size, MADV_HUGEPAGE);
     return mapped + skipped;
+}
+
+static _Atomic(void *) spare_pages[SPARE_PAGE_COUNT];
+static atomic_bool wants_spare_pages;
+
+void *alloc_huge_pages(size_t count)
+{
+    for (size_t i = 0; i < SPARE_PAGE_COUNT && count == 1; i++) {
+        void *page = atomic_exchange(&spare_pages[i], NULL);
+        if (page)
+            return page;
+    }
+    atomic_store(&wants_spare_pages, true);
+    return map_huge_pages(count);
+}
+
+void alloc_prepare_huge_pages(void)
+{
+    for (size_t i = 0; i < SPARE_PAGE_COUNT && atomic_load(&wants_spare_pages); i++) {
+        if (atomic_load(&spare_pages[i]))
+            continue;
+
+        void *page = map_huge_pages(1);
+        madvise(page, HUGE_PAGE_SIZE, MADV_POPULATE_WRITE);
+        page = atomic_exchange(&spare_pages[i], page);
+        if (page)
+            alloc_free_huge_pages(page, 1);
+    }
 }
 
 void alloc_free_huge_pages(void *pages, size_t count)

@@ -28,6 +28,8 @@ enum {
 
 /* Zeroed memory for large tables that are read at random, in huge pages where the host has them. */
 void *alloc_huge_pages(size_t count) __attribute__((returns_nonnull));
+/* Clears the next few ahead of need, which on a virtual machine takes milliseconds. It is for a thread with time. */
+void alloc_prepare_huge_pages(void);
 void alloc_free_huge_pages(void *pages, size_t count);
 
 #define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))

@@ -12,6 +12,7 @@ enum {
 
 enum {
     PINS_PER_NEW_NODE = 8, /* At most, so that deep stacks are not searched more often than their depth pays for. */
+    LOOKAHEAD = 12,
 };
 
 struct fold {
@@ -166,6 +167,19 @@ static void spare_node(struct fold *fold, uint32_t id)
         cost_vector_add(folded_of(fold, &fold->survivors, new_id), folded_of(fold, &tree->survivors, id), tree->width);
 }
 
+/* Arcs come in no order, so the ledger's guess and then its row are fetched some nodes ahead. */
+static void prefetch_ledger(const struct call_tree *tree, uint32_t id)
+{
+    if (id + 2 * LOOKAHEAD >= tree->count)
+        return;
+
+    uint32_t row =
+        *ledger_guess(&tree->ledger, tree->links[id + LOOKAHEAD].arc, call_tree_node(tree, id + LOOKAHEAD)->nesting);
+    __builtin_prefetch(ledger_guess(&tree->ledger, tree->links[id + 2 * LOOKAHEAD].arc, NESTING_OUTERMOST));
+    if (row < tree->ledger.calls.count)
+        __builtin_prefetch(tally_at(&tree->ledger.calls, row));
+}
+
 void fold_choose(struct fold *fold)
 {
     struct call_tree *tree = fold->tree;
@@ -180,6 +194,7 @@ void fold_choose(struct fold *fold)
     fold->survivors.debts = alloc_zeroed(spared, sizeof *fold->survivors.debts);
     fold->survivors.folded = alloc_zeroed(spared, tree->width * sizeof *fold->survivors.folded);
     for (uint32_t id = 0; id < tree->count; id++) {
+        prefetch_ledger(tree, id);
         if (is_spared(fold, id))
             spare_node(fold, id);
         else

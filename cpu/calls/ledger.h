@@ -27,9 +27,14 @@ void ledger_clear(struct ledger *ledger);
 /* Call it before adding any of these arcs or threads. It zeroes the threads' scores. */
 void ledger_prepare(struct ledger *ledger, size_t arc_count, size_t thread_count);
 
+static inline uint32_t *ledger_guess(const struct ledger *ledger, uint32_t arc, enum nesting nesting)
+{
+    return &ledger->latest_rows.items[arc * NESTING_COUNT + nesting];
+}
+
 static inline void ledger_add(struct ledger *ledger, struct tally_key key, struct call_figures figures)
 {
-    uint32_t *row = &ledger->latest_rows.items[key.arc * NESTING_COUNT + key.nesting];
+    uint32_t *row = ledger_guess(ledger, key.arc, key.nesting);
 
     if (*row >= ledger->calls.count || memcmp(&tally_at(&ledger->calls, *row)->key, &key, sizeof key) != 0)
         *row = tally_table_find(&ledger->calls, key);

@@ -113,8 +113,9 @@ static bool is_slide(const struct tracker *tracker, const struct block_exit *exi
 {
     const struct shadow_stack *stack = tracker->stack;
     uint64_t stack_pointer = cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+    bool may_jump = exit->flags == 0 || (exit->flags == BRANCH_RETURNS && ends->to.is_generated);
 
-    if (exit->computed_target == IR_NONE || exit->flags != 0 || ends->from.function == ends->to.function ||
+    if (exit->computed_target == IR_NONE || !may_jump || ends->from.function == ends->to.function ||
         stack->top == stack->bottom || !shadow_frame_is_near(stack->top, stack_pointer))
         return false;
 

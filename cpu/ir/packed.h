@@ -15,11 +15,19 @@ enum {
     IR_DICTIONARY_SIZE = 1 << 15,
 };
 
+/* An operation at any place in a block. Its header there is `base` + index * `stride` + the instruction before. */
+struct ir_entry {
+    uint64_t base, stride;
+    uint64_t constant;
+    uint8_t insn_step;
+    bool has_large_constant;
+};
+
 /* A zeroed one is empty. Entries never move or change, so one thread may unpack while another packs. */
 struct ir_dictionary {
     unsigned count;
-    uint16_t slots[2 * IR_DICTIONARY_SIZE];   /* By hash: an entry's number, or 0. */
-    struct ir_op entries[IR_DICTIONARY_SIZE]; /* From 1. */
+    uint16_t slots[2 * IR_DICTIONARY_SIZE];      /* By hash: an entry's number, or 0. */
+    struct ir_entry entries[IR_DICTIONARY_SIZE]; /* From 1. */
 };
 
 struct ir_packed;

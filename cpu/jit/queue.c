@@ -105,6 +105,10 @@ static void *work(void *context)
         list_append(&queue->finished, &job->link);
         atomic_store(&queue->has_finished_jobs, true);
         pthread_cond_signal(&queue->has_done_job);
+
+        pthread_mutex_unlock(&queue->lock);
+        alloc_prepare_huge_pages();
+        pthread_mutex_lock(&queue->lock);
     }
     pthread_mutex_unlock(&queue->lock);
     return NULL;
