@@ -7,9 +7,10 @@ enum {
     MAX_RIVALS = 64,
 };
 
+/* Its true capacity would not do, since that depends on the calls that the engine has inlined. */
 static size_t capacity_of(const struct shadow_stack *stack)
 {
-    return stack->bottom - stack->limit;
+    return MAX(shadow_stack_depth(stack), SHADOW_STACK_FIRST_CAPACITY);
 }
 
 static size_t indexed_count(const struct shadow_stack *stack)

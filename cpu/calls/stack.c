@@ -4,10 +4,6 @@
 
 #include "support/alloc.h"
 
-enum {
-    FIRST_CAPACITY = 16,
-};
-
 /* Moves the innermost `depth` frames and the bottom one to new memory. */
 static void move_frames(struct shadow_stack *stack, size_t depth, size_t capacity, struct shadow_frame bottom)
 {
@@ -26,7 +22,7 @@ static void move_frames(struct shadow_stack *stack, size_t depth, size_t capacit
 void shadow_stack_init(struct shadow_stack *stack, struct call_node *root, uint64_t stack_pointer)
 {
     *stack = (struct shadow_stack){ 0 };
-    move_frames(stack, 0, FIRST_CAPACITY, (struct shadow_frame){ NULL, root, UINT64_MAX, stack_pointer });
+    move_frames(stack, 0, SHADOW_STACK_FIRST_CAPACITY, (struct shadow_frame){ NULL, root, UINT64_MAX, stack_pointer });
 }
 
 void shadow_stack_init_copy(struct shadow_stack *stack, const struct shadow_stack *original)
@@ -41,7 +37,7 @@ void shadow_stack_init_part(struct shadow_stack *stack, const struct shadow_stac
     size_t depth = last - original->top;
 
     *stack = (struct shadow_stack){ .top = original->top, .thread = original->thread };
-    move_frames(stack, depth, depth + FIRST_CAPACITY, *last);
+    move_frames(stack, depth, depth + SHADOW_STACK_FIRST_CAPACITY, *last);
     stack->bottom->return_location = UINT64_MAX;
 }
 

@@ -10,8 +10,9 @@
 
 enum {
     SHADOW_STACK_MAX_DEPTH = 1 << 23, /* Past this, the outer half is forgotten. */
-    SHADOW_STACK_NEAR = 512,          /* A stack pointer this little below a frame's is surely on the same stack. */
-    SHADOW_STACK_RED_ZONE = 4,        /* Frames below the limit, for generated code to call out with. */
+    SHADOW_STACK_FIRST_CAPACITY = 16,
+    SHADOW_STACK_NEAR = 512,   /* A stack pointer this little below a frame's is surely on the same stack. */
+    SHADOW_STACK_RED_ZONE = 4, /* Frames below the limit, for generated code to call out with. */
 };
 
 /* In the return location of a frame that a signal made, which no branch returns from. Its other bits are the PC's. */

@@ -175,6 +175,13 @@ static bool stays_in_frame(const struct block_exit *exit, const struct transfer 
            !(exit->flags == BRANCH_RETURNS && stack->top == stack->bottom);
 }
 
+void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, struct call_arc *arc,
+                  uint64_t return_location)
+{
+    tracker_charge(tracker, stack);
+    push(tracker, stack, enter_from_top(tracker, stack, arc), return_location, stack_pointer_of(tracker, cpu));
+}
+
 struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                                 struct block *block, enum block_way way)
 {
@@ -192,11 +199,13 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
     if (transfer->kind == TRANSFER_JUMP && !looks_like_return)
         return transfer;
 
-    uint64_t stack_pointer = stack_pointer_of(tracker, cpu);
+    if (transfer->kind == TRANSFER_CALL) {
+        tracker_call(tracker, stack, cpu, transfer->arc, block->next_location);
+        return transfer;
+    }
+
     tracker_charge(tracker, stack);
-    if (transfer->kind == TRANSFER_CALL)
-        push(tracker, stack, enter_from_top(tracker, stack, transfer->arc), block->next_location, stack_pointer);
-    else if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, transfer, stack, stack_pointer))
+    if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, transfer, stack, stack_pointer_of(tracker, cpu)))
         stack->top->node = enter_from_top(tracker, stack, transfer->arc);
     else
         land(tracker, stack, cpu, block->insns[block->insn_count - 1].location, transfer->task_register);

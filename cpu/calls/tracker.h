@@ -112,6 +112,10 @@ static inline bool tracker_may_return(const struct block_exit *exit)
     return exit->computed_target != IR_NONE && exit->flags != BRANCH_LINKS;
 }
 
+/* Accounts for a call that has just been made. The arc is null when there is no profile. */
+void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, struct call_arc *arc,
+                  uint64_t return_location);
+
 /* Accounts for leaving a block for cpu->location. Gives null for a return. */
 struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                                 struct block *block, enum block_way way);

@@ -138,6 +138,7 @@ static void classify(struct tracker *tracker, const struct block *block, enum bl
     transfer->block = NULL;
     transfer->kind =
         tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND : kind_of(exit, &ends, transfer);
+    transfer->is_to_stub = ends.to.role == ROLE_STUB;
     transfer->is_hop = ends.is_hop;
     transfer->task_register = ends.from.task_register;
     transfer->arc = NULL;

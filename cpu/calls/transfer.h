@@ -29,7 +29,8 @@ struct transfer {
     uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
     uint8_t kind;          /* enum transfer_kind */
     uint8_t task_register; /* 0, or the register that names the task which this resumes. */
-    bool is_hop : 1;       /* It enters or leaves generated code, from a function that keeps its frame. */
+    bool is_to_stub : 1;
+    bool is_hop : 1; /* It enters or leaves generated code, from a function that keeps its frame. */
 
     /* What the first pass showed. That is never revised, since engines classify again at different times. */
     bool has_slid : 1; /* It jumped into another function's middle, and left every frame open. */

@@ -3,6 +3,12 @@
 
 #include "cpu/ir/ir.h"
 
+/* Such an operation needs no floating-point environment. */
+static inline bool ir_is_integer_arithmetic(const struct ir_op *op)
+{
+    return op->opcode >= IR_ADD && op->opcode <= IR_SELECT && ir_type_is_integer(op->type);
+}
+
 /* Any operation from IR_ADD on. `env` may be null for one that has no effect and is not a silent vector one. */
 struct ir_value ir_evaluate(const struct ir_op *op, struct fp_env *env, const struct ir_value operands[]);
 

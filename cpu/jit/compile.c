@@ -75,7 +75,8 @@ static void install(struct jit *jit, struct compile_job *job)
     region->job = NULL;
     for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++) {
         widen_slack(&jit->context->slack, copy);
-        take_over(jit, copy);
+        if (!copy->deferred)
+            take_over(jit, copy);
         copy->plan = NULL;
     }
     accept(jit, &job->emitted, job->part);
@@ -123,9 +124,11 @@ void jit_finish_compiling(struct jit *jit)
 
 void compile_region(struct jit *jit, const struct block_list *blocks, unsigned generation)
 {
-    struct region *region = region_create(&jit->emitter->store, blocks);
+    inlined_list inlined = generation > 0 ? inlining_choose(jit->arch, blocks) : (inlined_list){ 0 };
+    struct region *region = region_create(&jit->emitter->store, blocks, &inlined);
     struct compile_job *job = region->job = ARENA_NEW(&region->scratch, struct compile_job, 1);
 
+    ARRAY_FREE(&inlined);
     stats_add(jit->options.stats, COUNTER_REGIONS, 1);
     stats_add(jit->options.stats, COUNTER_INSNS_COMPILED, region->insn_count);
     jit->insn_count += region->insn_count;

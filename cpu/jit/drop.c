@@ -27,8 +27,10 @@ static void drop_region(struct jit *jit, struct region *region)
     flow_harvest(region);
     region->is_dropped = true;
     jit->dropped_insn_count += region->insn_count;
-    for (size_t i = 0; i < region->block_count; i++)
-        drop_copy(jit, &region->blocks[i]);
+    for (size_t i = 0; i < region->block_count; i++) {
+        if (!region->blocks[i].deferred)
+            drop_copy(jit, &region->blocks[i]);
+    }
 }
 
 void jit_forget_block(struct block *block)

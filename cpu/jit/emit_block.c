@@ -242,6 +242,8 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
 
     if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->op_count))
         return false;
+    if (e->block->block->exits[way].computed_target != IR_NONE)
+        return false;
     for (unsigned i = 0; i < e->values.owed_count; i++) {
         if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->plan->live_out[way])
             return false;

@@ -5,25 +5,37 @@
 #define NODE(member) x86_mem(RDX, offsetof(struct call_node, member))
 
 enum {
-    ENTRIES_PER_MOVE =
-        64, /* A power of two. Two busy nodes in one bucket would otherwise change places all the time. */
+    /* A power of two. Two busy nodes in one bucket would otherwise change places all the time. */
+    ENTRIES_PER_MOVE = 64,
 };
+
+static struct x86_operand cost_constant(struct emitter *e, struct cost cost)
+{
+    return code_constant(&e->code, cost.cycles, cost.instructions);
+}
+
+/* Charges a node up to the time that a register holds, in the form of the budget. */
+static void emit_charge_until(struct x86_assembler *as, enum x86_register node, enum x86_register time)
+{
+    struct x86_operand self = x86_mem(node, offsetof(struct call_node, self));
+
+    x86_vex(as, X86_VPSUBQ, XMM0, REGISTER_CHARGED, x86_reg(time));
+    x86_vex(as, X86_VPADDQ, XMM0, XMM0, self);
+    x86_move(as, 16, self, x86_reg(XMM0));
+    x86_move(as, 16, x86_reg(REGISTER_CHARGED), x86_reg(time));
+}
 
 void emit_charge(struct emitter *e)
 {
     x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(node));
-    x86_vex(e->as, X86_VPSUBQ, XMM0, REGISTER_CHARGED, x86_reg(REGISTER_BUDGET));
-    x86_vex(e->as, X86_VPADDQ, XMM0, XMM0, NODE(self));
-    x86_move(e->as, 16, NODE(self), x86_reg(XMM0));
-    x86_move(e->as, 16, x86_reg(REGISTER_CHARGED), x86_reg(REGISTER_BUDGET));
+    emit_charge_until(e->as, RDX, REGISTER_BUDGET);
 }
 
-/* The first try of call_tree_find. */
-void emit_node_step(struct emitter *e, struct call_arc *arc)
+/* The first try of call_tree_find, from the node in RDX. `lead` is null, or how far the call is ahead of the budget. */
+static void emit_find_child(struct emitter *e, const struct call_arc *arc, const struct cost *lead)
 {
     struct code_memory *code = &e->code;
 
-    emit_charge(e);
     x86_move(e->as, 8, x86_reg(RDX), NODE(row));
     x86_move(e->as, 8, x86_reg(RDX), x86_mem(RDX, call_arc_bucket(arc) * sizeof(struct call_node *)));
     x86_arithmetic(e->as, X86_CMP, 4, NODE(tag), x86_imm(arc->id));
@@ -31,11 +43,47 @@ void emit_node_step(struct emitter *e, struct call_arc *arc)
 
     const uint8_t *resume = e->as->next;
     enum code_area area = code_switch(code, AREA_COLD);
+    if (lead)
+        x86_vex(e->as, X86_VPSUBQ, XMM1, REGISTER_BUDGET, cost_constant(e, *lead));
     x86_move(e->as, 4, x86_reg(RAX), x86_imm(arc->id));
-    x86_call(e->as, e->jit->find_child);
+    x86_call(e->as, lead ? e->jit->charge_and_find_child : e->jit->find_child);
     x86_jump(e->as, X86_ALWAYS, resume);
     code_switch(code, area);
     x86_op(e->as, X86_INC, 8, X86_NONE, NODE(entries));
+}
+
+void emit_node_step(struct emitter *e, const struct call_arc *arc)
+{
+    emit_charge(e);
+    emit_find_child(e, arc, NULL);
+}
+
+void emit_late_node_step(struct emitter *e, const struct call_arc *arc, struct cost spent)
+{
+    x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(node));
+    x86_vex(e->as, X86_VPADDQ, XMM1, REGISTER_BUDGET, cost_constant(e, spent));
+    emit_charge_until(e->as, RDX, XMM1);
+    emit_find_child(e, arc, NULL);
+}
+
+void emit_next_node_step(struct emitter *e, const struct call_arc *arc)
+{
+    emit_charge_until(e->as, RDX, REGISTER_BUDGET);
+    emit_find_child(e, arc, NULL);
+}
+
+/* The caller's node is left uncharged. Moving the last charge on by the callee's cost keeps that out of the next. */
+void emit_whole_call(struct emitter *e, enum block_way way)
+{
+    const struct deferred_call *call = e->block->deferred;
+    struct cost lead = cost_subtract(e->block->owed, call->spent);
+
+    x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(node));
+    emit_find_child(e, call->arc, &lead);
+    x86_move(e->as, 16, x86_reg(XMM0), cost_constant(e, region_spent_at_exit(e->block, way)));
+    x86_vex(e->as, X86_VPSUBQ, REGISTER_CHARGED, REGISTER_CHARGED, x86_reg(XMM0));
+    x86_vex(e->as, X86_VPADDQ, XMM0, XMM0, NODE(self));
+    x86_move(e->as, 16, NODE(self), x86_reg(XMM0));
 }
 
 static struct call_node *step_in_c(struct tracker *tracker, struct shadow_frame *top, uint32_t arc)
@@ -83,6 +131,9 @@ void emit_call_tree_routines(struct jit *jit)
     const uint8_t *in_c = as->next;
 
     emit_step_in_c(jit);
+    jit->charge_and_find_child = as->next;
+    x86_move(as, 8, x86_reg(R11), x86_mem(RSP, sizeof(void *) + offsetof(struct shadow_frame, node)));
+    emit_charge_until(as, R11, XMM1);
     jit->find_child = as->next;
     x86_move(as, 8, x86_reg(RDX), NODE(next));
     x86_test(as, 8, x86_reg(RDX), x86_reg(RDX));

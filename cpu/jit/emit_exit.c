@@ -64,17 +64,33 @@ static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t valu
     return x86_fits_immediate(value) ? x86_imm(value) : code_constant(&e->code, value, 0);
 }
 
+/* A tail call, from a frame that lacks only the host's return address. */
+static void emit_step_in_new_frame(struct emitter *e, const struct call_arc *arc)
+{
+    x86_push(e->as, x86_reg(RDX));
+    emit_next_node_step(e, arc);
+    x86_move(e->as, 8, TOP_FRAME(node), x86_reg(RDX));
+    x86_pop(e->as, RAX);
+}
+
+/* From an inlined block, this is the deferred call, and the transfer is the jump or tail call that follows it. */
 static void emit_call(struct emitter *e, const struct transfer *transfer, struct link link, const uint8_t *on_miss)
 {
-    uint64_t return_location = e->block->block->next_location;
+    const struct deferred_call *deferred = e->block->deferred;
+    struct region_block *caller = deferred ? deferred->caller : e->block;
+    const struct call_arc *arc = deferred ? deferred->arc : transfer->arc;
 
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RSP), slot_in_memory(offsetof(struct cpu, shadow_stack_limit)));
     x86_jump(e->as, X86_BE, on_miss);
-    if (transfer->arc)
-        emit_node_step(e, transfer->arc);
+    if (arc && deferred)
+        emit_late_node_step(e, arc, region_spent_at_exit(e->block, link.way));
+    else if (arc)
+        emit_node_step(e, arc);
     x86_push(e->as, x86_reg(guest_stack_pointer(e)));
-    x86_push(e->as, immediate_or_constant(e, return_location));
-    x86_push(e->as, transfer->arc ? x86_reg(RDX) : x86_imm(0));
+    x86_push(e->as, immediate_or_constant(e, caller->block->next_location));
+    x86_push(e->as, arc ? x86_reg(RDX) : x86_imm(0));
+    if (deferred && transfer->arc)
+        emit_step_in_new_frame(e, transfer->arc);
     link.jump_end = x86_call(e->as, NULL);
     *ARRAY_PUSH(&e->emitted->links) = link;
 
@@ -84,7 +100,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
         emit_inner_edge(e, e->block->after_call);
     } else {
         emit_edge(e, region_add_edge(e->region, (struct edge){ .is_stray = true }));
-        *ARRAY_PUSH(&e->emitted->links) = (struct link){ x86_jump(e->as, X86_ALWAYS, NULL), .from = e->block };
+        *ARRAY_PUSH(&e->emitted->links) = (struct link){ x86_jump(e->as, X86_ALWAYS, NULL), .from = caller };
     }
 }
 
@@ -116,7 +132,7 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
     if (transfer->block->map != e->block->block->map)
         emit_mapping_check(e, transfer, &link);
     change_to_base_pinning(e);
-    if (transfer->kind == TRANSFER_CALL) {
+    if (transfer->kind == TRANSFER_CALL || e->block->deferred) {
         emit_call(e, transfer, link, emit_own_stub(e, miss));
         return;
     }
@@ -266,7 +282,7 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
         emit_return(e);
         return;
     }
-    if (tracker_may_return(exit)) {
+    if (tracker_may_return(exit) && !e->block->deferred) {
         x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
         enum code_area area = branch_off(e, X86_E);
         emit_return(e);
@@ -313,7 +329,10 @@ void emit_exit(struct emitter *e, enum block_way way)
     if (!exit->exists)
         return;
     emit_owed_flags(e, e->block->plan->live_out[way]);
-    if (target != IR_NONE) {
+    if (target != IR_NONE && edge && edge->to) { /* The return of an inlined call. */
+        if (e->jit->tracker->profile)
+            emit_whole_call(e, way);
+    } else if (target != IR_NONE) {
         value_force(e, target);
         struct x86_operand source = value_source(e, target);
         if (!x86_is_reg(source, REGISTER_TARGET))
@@ -374,7 +393,7 @@ const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const 
 {
     struct region_block *block = site->block;
     bool is_jump = transfer->kind == TRANSFER_JUMP;
-    struct region_block *target = is_jump ? region_find(block->region, transfer->block) : NULL;
+    struct region_block *target = is_jump && !block->deferred ? region_find(block->region, transfer->block) : NULL;
 
     if (site->is_counted && target) {
         emit_late_entry(e, target);

@@ -171,3 +171,10 @@ void flow_harvest(struct region *region)
             add_count(edge, edge->from == block ? block->balance : -block->balance);
     }
 }
+
+void flow_harvest_for_review(struct region *region)
+{
+    if (!region->is_harvested)
+        flow_harvest(region);
+    region->is_harvested = true;
+}

@@ -32,3 +32,5 @@ void flow_add_tallies(const tally_list *tallies);
 
 /* Moves what the region has counted into its blocks' exits. No code of the region may be running. */
 void flow_harvest(struct region *region);
+/* The same, but once in a review. */
+void flow_harvest_for_review(struct region *region);

@@ -229,6 +229,18 @@ static struct jit_result finish(struct jit *jit, const struct site *site)
     return (struct jit_result){ JIT_STOPPED, block, block_stopped_by(&jit->ops[site->ref]) };
 }
 
+/* For code that has stopped in an inlined block. The clock is at that block's start, or at its exit. */
+static void make_deferred_call(struct jit *jit, struct shadow_stack *stack, const struct site *site)
+{
+    const struct deferred_call *call = site->block->deferred;
+    struct cost now = jit->tracker->now;
+
+    jit->tracker->now =
+        cost_subtract(now, site->kind == SITE_EXIT ? region_spent_at_exit(site->block, site->way) : call->spent);
+    tracker_call(jit->tracker, stack, jit->cpu, call->arc, call->caller->block->next_location);
+    jit->tracker->now = now;
+}
+
 /* The two clock registers hold how far a time is from `origin`, where the budget runs out. */
 static void set_clock_register(struct jit *jit, enum x86_register reg, struct cost origin, struct cost time)
 {
@@ -270,5 +282,9 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     const struct site *site = runtime_run(jit, block->entry, stack);
     tracker->now = get_clock_register(jit, REGISTER_BUDGET, origin);
     tracker->charged = get_clock_register(jit, REGISTER_CHARGED, origin);
-    return finish(jit, site);
+
+    struct jit_result result = finish(jit, site);
+    if (site->block && site->block->deferred)
+        make_deferred_call(jit, stack, site);
+    return result;
 }

@@ -47,16 +47,6 @@ static struct block *successor(const struct block *from, const struct block_exit
     return exit->next && !exit->next->is_stale ? exit->next : block_map_find(from->map, exit->target);
 }
 
-static void add_dependent(struct jit_block *block, struct region *region)
-{
-    if (block->dependents && block->dependents->region == region)
-        return;
-
-    struct dependent *added = ARENA_NEW(region->store, struct dependent, 1);
-    *added = (struct dependent){ region, block->dependents };
-    block->dependents = added;
-}
-
 /* Which of the `wanted` flags may be read after an exit. */
 static flag_set search_beyond(struct search *search, const struct block *from, enum block_way way, flag_set wanted)
 {
@@ -71,7 +61,7 @@ static flag_set search_beyond(struct search *search, const struct block *from, e
 
     search->allowance--;
     struct jit_block *summary = summarise(search, block);
-    add_dependent(summary, search->region);
+    region_depend_on(search->region, block);
     flag_set live = wanted & summary->flags_read;
     for (unsigned next = 0; next < BLOCK_WAY_COUNT; next++)
         live |= search_beyond(search, block, next, wanted & ~live & ~summary->flags_overwritten);

@@ -15,6 +15,18 @@ struct jit_block *jit_block_of(struct arena *store, struct block *block)
     return block->compiled;
 }
 
+void region_depend_on(struct region *region, struct block *block)
+{
+    struct jit_block *known = jit_block_of(region->store, block);
+
+    if (known->dependents && known->dependents->region == region)
+        return;
+
+    struct dependent *added = ARENA_NEW(region->store, struct dependent, 1);
+    *added = (struct dependent){ region, known->dependents };
+    known->dependents = added;
+}
+
 struct block *region_follow(const struct block *from, const struct transfer *transfer)
 {
     struct block *target = transfer && transfer->kind != TRANSFER_UNWIND ? transfer_block(transfer) : NULL;
@@ -158,6 +170,45 @@ static void plan_transfer(const struct region_block *from, enum block_way way)
         from->plan->transfers[way] = *usual;
 }
 
+/* The region's copy of the block after a call, or null. */
+static struct region_block *find_return_block(const struct region *region, const struct block *caller)
+{
+    return region_find(region, block_map_find(caller->map, caller->next_location));
+}
+
+static void add_after_call_edge(struct region *region, struct region_block *from, const struct block *caller,
+                                uint64_t calls)
+{
+    struct region_block *after = find_return_block(region, caller);
+
+    if (after && !from->after_call) {
+        uint64_t heat = MIN(calls, after->plan->heat);
+        from->after_call = region_add_edge(region, (struct edge){ .to = after, .heat = heat });
+        region->crossings += heat;
+    }
+}
+
+/* For an exit of an inlined block that leads to no other. */
+static void add_inlined_exit_edges(struct region *region, struct region_block *from, enum block_way way)
+{
+    const struct block *caller = from->deferred->caller->block;
+    const struct block_exit *exit = &from->block->exits[way];
+    struct edge edge = { .from = from, .way = way, .heat = inlining_share(from->block, way, from->plan->heat) };
+
+    if (exit->computed_target != IR_NONE && exit->flags == BRANCH_RETURNS) {
+        edge.to = find_return_block(region, caller);
+        from->exits[way] = region_add_edge(region, edge);
+    } else if (exit->computed_target != IR_NONE || region_follow(from->block, exit->transfers)) {
+        from->exits[way] = region_add_edge(region, edge);
+        plan_transfer(from, way);
+        from->plan->may_jump_inside = false;
+        if (exit->computed_target != IR_NONE && from->plan->transfers[way].target == caller->next_location)
+            from->plan->transfers[way].block = NULL; /* From this copy, that would be a return. */
+        region->crossings += edge.heat;
+        add_after_call_edge(region, from, caller, edge.heat);
+    }
+}
+
 static void add_exit_edges(struct region *region, struct region_block *from, enum block_way way)
 {
     const struct block *block = from->block;
@@ -172,14 +223,8 @@ static void add_exit_edges(struct region *region, struct region_block *from, enu
         plan_transfer(from, way);
     if (!edge.to && !(is_computed && mark_jump_targets(region, exit)))
         region->crossings += edge.heat;
-
-    bool is_call = exit->transfers && exit->transfers->kind == TRANSFER_CALL;
-    struct region_block *after = is_call ? region_find(region, block_map_find(block->map, block->next_location)) : NULL;
-    if (after) {
-        uint64_t heat = MIN(edge.heat, block_heat(after->block));
-        from->after_call = region_add_edge(region, (struct edge){ .to = after, .heat = heat });
-        region->crossings += heat;
-    }
+    if (exit->transfers && exit->transfers->kind == TRANSFER_CALL)
+        add_after_call_edge(region, from, block, edge.heat);
 }
 
 /* Whatever heat the other edges do not explain has come from outside. */
@@ -190,7 +235,7 @@ static void add_entry_edges(struct region *region)
             edge->to->balance += edge->heat;
     }
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++) {
-        int64_t heat = block_heat(block->block) - block->balance;
+        int64_t heat = block->deferred ? 0 : block->plan->heat - block->balance;
         block->balance = 0;
         if (heat > 0 || block == region->blocks) {
             block->entry = region_add_edge(region, (struct edge){ .to = block, .heat = MAX(heat, 0) });
@@ -199,34 +244,53 @@ static void add_entry_edges(struct region *region)
     }
 }
 
-struct region *region_create(struct arena *store, const struct block_list *blocks)
+static struct region_block *add_block(struct region *region, struct block *block, uint64_t heat)
+{
+    struct region_block *copy = &region->blocks[region->block_count++];
+
+    copy->block = block;
+    copy->region = region;
+    copy->plan = ARENA_NEW(&region->scratch, struct block_plan, 1);
+    copy->plan->heat = heat;
+    copy->plan->pops_arguments = block->pops_arguments;
+    region->insn_count += block->insn_count;
+    region->planned_instructions += heat * block->insn_count;
+    return copy;
+}
+
+static void add_inlined_block(struct region *region, const struct inlined_block *inlined)
+{
+    struct region_block *copy = add_block(region, inlined->block, inlined->heat);
+    struct region_block *caller = &region->blocks[inlined->caller], *parent = &region->blocks[inlined->parent];
+    struct deferred_call call = { inlined->spent, caller, caller->block->exits[BLOCK_END].transfers->arc };
+
+    copy->deferred = arena_copy(region->store, &call, sizeof call);
+    parent->exits[inlined->way] = region_add_edge(
+        region, (struct edge){ .from = parent, .to = copy, .heat = inlined->heat, .way = inlined->way });
+    region_depend_on(region, inlined->block);
+}
+
+struct region *region_create(struct arena *store, const struct block_list *blocks, const inlined_list *inlined)
 {
     struct region *region = ARENA_NEW(store, struct region, 1);
 
     region->store = store;
-    region->block_count = blocks->count;
-    region->blocks = ARENA_NEW(store, struct region_block, blocks->count);
-
-    struct block_plan *plans = ARENA_NEW(&region->scratch, struct block_plan, blocks->count);
-    for (size_t i = 0; i < blocks->count; i++) {
-        struct block *block = blocks->items[i];
-        struct region_block *copy = &region->blocks[i];
-
-        copy->block = block;
-        copy->region = region;
-        copy->plan = &plans[i];
-        copy->plan->heat = block_heat(block);
-        copy->plan->pops_arguments = block->pops_arguments;
-        copy->older = block->compiled->copies;
-        block->compiled->copies = copy;
-        region->insn_count += block->insn_count;
-        region->planned_instructions += block_heat(block) * block->insn_count;
-    }
-    for (size_t i = 0; i < blocks->count; i++) {
-        add_exit_edges(region, &region->blocks[i], BLOCK_END);
-        add_exit_edges(region, &region->blocks[i], BLOCK_SKIPPED);
+    region->blocks = ARENA_NEW(store, struct region_block, blocks->count + inlined->count);
+    ARRAY_FOR_EACH (block, blocks) {
+        struct region_block *copy = add_block(region, *block, block_heat(*block));
+        copy->older = (*block)->compiled->copies;
+        (*block)->compiled->copies = copy;
     }
     region->replacement_size = region->insn_count;
+    ARRAY_FOR_EACH (copy, inlined)
+        add_inlined_block(region, copy);
+
+    for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++) {
+        for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
+            if (!block->exits[way])
+                (block->deferred ? add_inlined_exit_edges : add_exit_edges)(region, block, way);
+        }
+    }
     add_entry_edges(region);
     layout_plan(region);
     return region;

@@ -1,15 +1,15 @@
 /*
  * A region is what the JIT compiles at once: blocks of one function that have run, and the edges between them. A call
- * leaves the region and its return enters it again.
+ * leaves the region and its return enters it again, unless it is inlined.
  */
 #pragma once
 
-#include "cpu/calls/transfer.h"
+#include "cpu/jit/inlining.h"
 #include "cpu/jit/pinning.h"
 #include "cpu/jit/site_cache.h"
 #include "cpu/op_uses.h"
 
-/* A region that depends on a block outside it, since it has looked at which flags that reads. */
+/* A region that depends on a block outside it, since it has inlined that or looked at which flags that reads. */
 struct dependent {
     struct region *region;
     struct dependent *next;
@@ -53,11 +53,19 @@ struct block_plan {
     bool pops_arguments;
 };
 
+/* The call that a block of another function has been inlined into, as that block sees it. */
+struct deferred_call {
+    struct cost spent; /* Between the call and the start of the block. */
+    struct region_block *caller;
+    struct call_arc *arc; /* Null when there is no profile. */
+};
+
 struct region_block {
     struct cost owed; /* What the clock lacks when the block starts. It may be negative. */
     struct block *block;
     struct region *region;
-    struct region_block *older; /* The same block in another region. */
+    struct region_block *older;     /* The same block in another region. */
+    struct deferred_call *deferred; /* Null unless it is inlined. It is then none of its block's `copies`. */
 
     /* Null for an exit that had not been taken, or that ends in an event. */
     struct edge *exits[BLOCK_WAY_COUNT];
@@ -100,6 +108,9 @@ struct region {
 /* Makes the block's jit_block if it has none. */
 struct jit_block *jit_block_of(struct arena *store, struct block *block);
 
+/* Has the region dropped when the block is. */
+void region_depend_on(struct region *region, struct block *block);
+
 /* The block that generated code may take a transfer to, or null if that is for the engine. */
 struct block *region_follow(const struct block *from, const struct transfer *transfer);
 
@@ -110,9 +121,15 @@ struct block *region_follow(const struct block *from, const struct transfer *tra
 size_t region_select(struct arena *store, struct block_list *blocks, bool takes_compiled);
 
 /* Finds the edges and the layout. Other modules plan the rest. */
-struct region *region_create(struct arena *store, const struct block_list *blocks);
+struct region *region_create(struct arena *store, const struct block_list *blocks, const inlined_list *inlined);
 
 struct edge *region_add_edge(struct region *region, struct edge edge);
+
+/* What has been spent since the deferred call of an inlined block, once that is left one way. */
+static inline struct cost region_spent_at_exit(const struct region_block *inlined, enum block_way way)
+{
+    return cost_add(inlined->deferred->spent, block_exit_cost(inlined->block, way));
+}
 
 /* The region's copy of a block, or null. The block may be null too. */
 struct region_block *region_find(const struct region *region, const struct block *block);

@@ -30,11 +30,8 @@ static bool replacing_pays(const struct region *region)
 static void harvest_regions_of(const struct block_list *blocks)
 {
     ARRAY_FOR_EACH (block, blocks) {
-        for (const struct region_block *copy = (*block)->compiled->copies; copy; copy = copy->older) {
-            if (!copy->region->is_harvested)
-                flow_harvest(copy->region);
-            copy->region->is_harvested = true;
-        }
+        for (const struct region_block *copy = (*block)->compiled->copies; copy; copy = copy->older)
+            flow_harvest_for_review(copy->region);
     }
 }
 

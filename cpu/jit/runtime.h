@@ -35,7 +35,8 @@ struct jit {
     const uint8_t *leave, *leave_with_base_pinning;
     const uint8_t *no_code; /* Leaves at SITE_NO_CODE. */
     const uint8_t *slow_op;
-    const uint8_t *find_child; /* For emit_node_step, when a bucket's first node is not the child. */
+    const uint8_t *find_child;            /* For emit_node_step, when a bucket's first node is not the child. */
+    const uint8_t *charge_and_find_child; /* The same, once it has charged the top frame up to the time in XMM1. */
 
     ARRAY(struct region *) regions; /* Dropped ones too. */
     size_t insn_count, dropped_insn_count;

@@ -21,18 +21,13 @@ static uint32_t register_bit(const struct target *target, ir_slot slot)
     return number < 0 ? 0 : (uint32_t)1 << number;
 }
 
-static bool is_integer_arithmetic(const struct ir_op *op)
-{
-    return op->opcode >= IR_ADD && op->opcode <= IR_SELECT && ir_type_is_integer(op->type);
-}
-
 uint32_t inspect_sources(const struct target *target, const struct ir_op *ops, ir_ref ref)
 {
     const struct ir_op *op = &ops[ref];
 
     if (op->opcode == IR_GET)
         return register_bit(target, op->slot);
-    if (!is_integer_arithmetic(op))
+    if (!ir_is_integer_arithmetic(op))
         return 0;
     return inspect_sources(target, ops, op->a) | inspect_sources(target, ops, op->b) |
            inspect_sources(target, ops, op->c);
@@ -47,7 +42,7 @@ uint64_t inspect_value(const struct target *target, const struct ir_op *ops, ir_
     if (op->opcode == IR_GET && register_at(target, op->slot) >= 0)
         return record_get(target, record, general_offset(target, register_at(target, op->slot))) &
                ir_type_mask(op->type);
-    if (!is_integer_arithmetic(op))
+    if (!ir_is_integer_arithmetic(op))
         return 0;
 
     struct ir_value operands[] = {

@@ -1,0 +1,31 @@
+/*
+ * Chooses the calls that a region inlines: those of small leaf functions, and of stubs. It copies the callee's likely
+ * paths as a tree, so each copy knows what has been spent since the call.
+ *
+ *     caller --> entry --> return    the call is counted here, with a constant cost, and never has a frame
+ *                     \--> ...       a side exit makes the call after all, and goes on in the callee's own code
+ *
+ * So a call is *deferred* until its callee returns or leaves the copies. Nothing can see the call tree in between,
+ * which keeps the profile the same to the byte. Where code stops inside a copy, jit_run makes the call.
+ */
+#pragma once
+
+#include "cpu/arch.h"
+#include "cpu/calls/transfer.h"
+
+struct inlined_block {
+    struct block *block;
+    size_t caller;      /* Its index among the region's blocks, in which the copies follow the function's own. */
+    size_t parent;      /* The same. The parent of a callee's entry is the caller. */
+    enum block_way way; /* Of the parent. */
+    uint64_t heat;
+    struct cost spent; /* Between the call and the start of this block. */
+};
+
+typedef ARRAY(struct inlined_block) inlined_list;
+
+/* The copies for a region of these blocks, each after its parent. Release them with ARRAY_FREE. */
+inlined_list inlining_choose(const struct arch *arch, const struct block_list *blocks);
+
+/* How much of a copy's heat leaves it one way. */
+uint64_t inlining_share(const struct block *block, enum block_way way, uint64_t heat);
