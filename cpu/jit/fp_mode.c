@@ -5,6 +5,7 @@ enum {
     MXCSR_OVERFLOW = 1 << 3,
     MXCSR_UNDERFLOW = 1 << 4,
     MXCSR_INEXACT = 1 << 5,
+    MXCSR_FLAGS = 0x3f,
     MXCSR_DENORMALS_ARE_ZERO = 1 << 6,
     MXCSR_ALL_MASKED = 0x3f << 7,
     MXCSR_ROUNDING_SHIFT = 13,
@@ -28,9 +29,12 @@ void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
 {
     _Static_assert(FP_ROUND_DOWN == 1 && FP_ROUND_UP == 2 && FP_ROUND_TO_ZERO == 3, "as in MXCSR");
     bool flushes = env->flush_to_zero;
+    uint32_t mode = MXCSR_ALL_MASKED | env->rounding << MXCSR_ROUNDING_SHIFT | (flushes ? MXCSR_DENORMALS_ARE_ZERO : 0);
+    bool is_unchanged = (context->mxcsr & ~MXCSR_FLAGS) == mode;
 
-    context->mxcsr = MXCSR_ALL_MASKED | env->rounding << MXCSR_ROUNDING_SHIFT;
-    context->mxcsr |= flushes ? MXCSR_DENORMALS_ARE_ZERO : 0;
+    context->mxcsr = mode;
+    if (is_unchanged)
+        return;
     context->zero[0] = context->zero[1] = limit(IR_LANE_U64, 0, flushes);
     context->least_normal[0] = limit(IR_LANE_U32, float_power_of_two(false, SINGLE_MIN_EXPONENT), flushes);
     context->least_normal[1] = limit(IR_LANE_U64, float_power_of_two(true, DOUBLE_MIN_EXPONENT), flushes);

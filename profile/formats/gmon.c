@@ -180,6 +180,9 @@ static void put_header(struct gmon *g)
 /* Empties the cell. */
 static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
 {
+    bool big_endian = g->profile->objects.items[g->object].big_endian;
+    uint8_t bins[CELL_BINS][sizeof(uint16_t)];
+
     do {
         fputc(GMON_TAG_HISTOGRAM, g->out);
         put_address(g, cell->address);
@@ -191,9 +194,10 @@ static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
 
         for (size_t bin = 0; bin < CELL_BINS; bin++) {
             uint64_t part = MIN(cell->bins[bin], UINT16_MAX);
-            put_uint(g, sizeof(uint16_t), part);
+            write_uint(bins[bin], sizeof bins[bin], big_endian, part);
             cell->bins[bin] -= part;
         }
+        fwrite(bins, 1, sizeof bins, g->out);
     } while (fullest_bin(cell) > 0);
 }
 
