@@ -12,11 +12,10 @@ enum {
     MAX_INDEX_RUNS = 6,
 };
 
-/* A piece with no pointer in it. Lifting is rare enough to find the host's caches cold, so all of this is kept small.
- */
+/* A piece with no pointer in it. Lifting finds the host's caches cold, so this is kept small. */
 struct extraction {
-    int16_t value;
-    uint8_t offset; /* Of its field. */
+    uint32_t value;
+    uint16_t offset; /* Of its field. */
     uint8_t low, width, shift;
     bool is_signed, has_exclusion;
 };
@@ -240,11 +239,9 @@ static const struct recipe *make_recipe(struct decoder *decoder, const struct de
     recipe->count = encoding.piece_count;
     for (unsigned i = 0; i < recipe->count; i++) {
         const struct decode_piece *piece = &encoding.pieces[i];
-        if (piece->value != (int16_t)piece->value || piece->field->offset > UINT8_MAX)
-            malformed(row, "has a value or a field's offset that is too large");
         recipe->pieces[i] = (struct extraction){
-            (int16_t)piece->value, piece->field->offset, piece->low,           piece->width,
-            piece->shift,          piece->is_signed,     piece->has_exclusion,
+            piece->value, piece->field->offset, piece->low,           piece->width,
+            piece->shift, piece->is_signed,     piece->has_exclusion,
         };
     }
     return recipe;
@@ -255,7 +252,7 @@ static bool extract_fields(const struct recipe *recipe, uint32_t word, uint8_t *
 {
     for (const struct extraction *piece = recipe->pieces; piece < recipe->pieces + recipe->count; piece++) {
         uint32_t value = ((uint64_t)word >> piece->low) & (((uint64_t)1 << piece->width) - 1);
-        if (piece->has_exclusion && value == (uint32_t)piece->value)
+        if (piece->has_exclusion && value == piece->value)
             return false;
         if (!fields)
             continue;

@@ -128,6 +128,8 @@ void compile_region(struct jit *jit, const struct block_list *blocks, unsigned g
     struct region *region = region_create(&jit->emitter->store, blocks, &inlined);
     struct compile_job *job = region->job = ARENA_NEW(&region->scratch, struct compile_job, 1);
 
+    ARRAY_FOR_EACH (copy, &inlined)
+        stats_add(jit->options.stats, COUNTER_CALLS_INLINED, copy->parent == copy->caller);
     ARRAY_FREE(&inlined);
     stats_add(jit->options.stats, COUNTER_REGIONS, 1);
     stats_add(jit->options.stats, COUNTER_INSNS_COMPILED, region->insn_count);

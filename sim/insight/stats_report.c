@@ -42,6 +42,7 @@ static void write_code_sizes(const uint64_t counters[], const char *prefix, FILE
             counters[COUNTER_INSNS_LIFTED], counters[COUNTER_INSNS_COMPILED], counters[COUNTER_REGIONS]);
     if (compiled == 0)
         return;
+    fprintf(out, "%sinlined %" PRIu64 " calls\n", prefix, counters[COUNTER_CALLS_INLINED]);
     fprintf(out, "%shost bytes for each compiled instruction: %.1f in line and %.1f out of line\n", prefix,
             counters[COUNTER_MAIN_BYTES] / compiled, counters[COUNTER_SIDE_BYTES] / compiled);
     fprintf(out, "%sgenerated code came back to the engine %" PRIu64 " times, and was flushed %" PRIu64 " times\n",

@@ -178,7 +178,7 @@ static bool aim(const struct draft *draft, struct record *record)
             is_safe &= is_safe_address(inspect_value(target, inspection->ops, inspection->address, record));
             pinned |= inspection->pointers;
         } else if (destination && !random_one_in(draft->random, 4)) {
-            steer(target, inspection->ops, destination, inspect_sources(target, block, destination) & ~pinned,
+            steer(target, inspection->ops, destination, inspect_sources(target, inspection->ops, destination) & ~pinned,
                   pick_branch_target(draft->random), 3, record);
         }
     }
