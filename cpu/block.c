@@ -17,6 +17,28 @@ void block_store_free(struct block_store *store)
 {
     arena_free(&store->hot);
     arena_free(&store->cold);
+    *store = (struct block_store){ 0 };
+}
+
+void block_keep_steps(struct block_store *store, struct block *block, const struct step *steps, size_t size)
+{
+    size_t units = align_up(size, ARENA_ALIGNMENT) / ARENA_ALIGNMENT;
+
+    block->steps_class = units < STEPS_CLASS_COUNT ? units : 0;
+
+    void **reused = store->free_steps[block->steps_class];
+    if (reused)
+        store->free_steps[block->steps_class] = *reused;
+    block->steps = memcpy(reused ? reused : arena_take(&store->hot, size), steps, size);
+}
+
+void block_drop_steps(struct block_store *store, struct block *block)
+{
+    if (!block->steps || block->steps_class == 0)
+        return;
+    *(void **)block->steps = store->free_steps[block->steps_class];
+    store->free_steps[block->steps_class] = block->steps;
+    block->steps = NULL;
 }
 
 struct cost block_prefix_cost(const struct block *block, unsigned insn)

@@ -20,6 +20,7 @@ struct transfer;
 enum {
     BLOCK_MAX_INSNS = 64,
     BLOCK_MAX_BYTES = 4 * BLOCK_MAX_INSNS,
+    STEPS_CLASS_COUNT = 48,
     HOST_LINE_SIZE = 64, /* Only speed depends on it. */
 };
 
@@ -64,6 +65,7 @@ struct block {
     uint64_t bias;                      /* From the function map, as is the function. */
     uint32_t function;
     uint16_t op_count;
+    uint8_t steps_class;            /* Where its steps go among the store's `free_steps`, or 0. */
     struct jit_block *compiled;     /* Not null if compiled code depends on this block. */
     struct map *computed_transfers; /* Null, or those of the end by target. */
     uint64_t *stops;                /* Null, or for each instruction how many runs stopped just before it. */
@@ -95,6 +97,7 @@ struct block_list {
 /* The memory of some blocks. What running them needs is kept apart from the rest. A zeroed one is empty. */
 struct block_store {
     struct arena hot, cold;
+    void *free_steps[STEPS_CLASS_COUNT]; /* A list for each size, in units of ARENA_ALIGNMENT. */
 };
 
 /* How one run of a block ended. */
@@ -115,6 +118,10 @@ static inline struct block_outcome block_stopped_by(const struct ir_op *op)
 /* A block with a copy of the instructions, and zeros for the rest. */
 struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count);
 void block_store_free(struct block_store *store);
+
+/* A compiled block seldom needs its steps again, so their memory goes to the next block that has as many. */
+void block_keep_steps(struct block_store *store, struct block *block, const struct step *steps, size_t size);
+void block_drop_steps(struct block_store *store, struct block *block);
 
 /* Unpacks the block's operations into `room`, which holds IR_MAX_OPS, and gives that. */
 static inline const struct ir_op *block_ops(const struct block *block, struct ir_op *room)

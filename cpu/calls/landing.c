@@ -244,8 +244,7 @@ static bool resume_known_frame(const struct search *s)
     struct shadow_stack *stack = s->stack;
     bool may_be_return = stack->top != stack->bottom && returns_there(s, stack->top);
 
-    return resume_running(s, find_exactly(s, stack)) ||
-           resume_parked(s, choose_parked(s), find_exactly) ||
+    return resume_running(s, find_exactly(s, stack)) || resume_parked(s, choose_parked(s), find_exactly) ||
            resume_running(s, find_roughly(s, stack)) ||
            resume_running(s, may_be_return ? stack->top : NULL); /* From a function that moves the stack. */
 }

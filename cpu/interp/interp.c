@@ -346,7 +346,7 @@ static const struct step *plan(struct step_planner *planner, struct block *block
     steps_plan(planner, block, max_insns, arena);
     if (arena) {
         steps_find_runs(planner->steps, planner->count);
-        block->steps = arena_copy(arena, planner->steps, planner->count * sizeof *block->steps);
+        block_keep_steps(&block->map->store, block, planner->steps, planner->count * sizeof *block->steps);
     }
     return planner->steps;
 }

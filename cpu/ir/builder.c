@@ -111,7 +111,7 @@ static inline ir_ref known_value(const struct ir_known_slots *known, ir_slot slo
     ir_ref value = IR_NONE;
 
     for (const struct ir_known_slot *entry = known->entries; entry < known->entries + known->count; entry++)
-        value = (entry->slot == slot) & (entry->end == slot + size) ? entry->value : value;
+        value = ((entry->slot == slot) & (entry->end == slot + size)) ? entry->value : value;
     return value;
 }
 

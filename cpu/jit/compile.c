@@ -63,6 +63,7 @@ static void take_over(struct jit *jit, struct region_block *copy)
     block->compiled->newest = copy;
     block->has_code = true;
     block->is_queued = false;
+    block_drop_steps(&block->map->store, block);
     block->entry = block->compiled->links ? emit_late_entry(jit->emitter, copy) : copy->entry_from_outside;
     links_aim(jit, block);
 }

@@ -86,7 +86,7 @@ static bool can_copy(const struct attempt *attempt, const struct block *block)
     struct ir_op room[IR_MAX_OPS];
     struct ir_value target;
 
-    if (!block || block->map != attempt->caller->map || block->reaches_devices || end->flags & BRANCH_LINKS ||
+    if (block->map != attempt->caller->map || block->reaches_devices || end->flags & BRANCH_LINKS ||
         end->event != CPU_EVENT_NONE || attempt->insn_count + block->insn_count > MAX_INSNS_PER_CALL)
         return false;
     for (const struct ir_op *op = block_ops(block, room); op < room + block->op_count; op++) {
@@ -126,7 +126,7 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 
         if (exit->computed_target != IR_NONE || (!is_jump && is_stub(attempt))) {
             attempt->completed_calls += heat;
-        } else if (heat >= attempt->calls / RARE_PATH_SHARE && can_copy(attempt, next)) {
+        } else if (next && heat >= attempt->calls / RARE_PATH_SHARE && can_copy(attempt, next)) {
             struct cost spent = cost_add(copy.spent, block_exit_cost(block, ways[i]));
             copy_paths(attempt, (struct inlined_block){ next, copy.caller, index, ways[i], heat, spent });
         }

@@ -73,6 +73,7 @@ static int compare_samples(const void *left, const void *right)
 static void gather_samples(struct gmon *g)
 {
     const struct profile *profile = g->profile;
+    struct sample *last = NULL;
 
     for (size_t row = 0; row < profile->functions.count; row++) {
         if (is_in_object(g, row))
@@ -82,9 +83,11 @@ static void gather_samples(struct gmon *g)
         const struct profile_pc *pc = &profile->pcs.items[row];
         if (!is_in_object(g, pc->function))
             continue;
-        if (row == 0 || pc[-1].function != pc->function || pc[-1].address + pc[-1].size != pc->address)
-            *ARRAY_PUSH(&g->samples) = (struct sample){ pc->address, row, .function = pc->function };
-        g->samples.items[g->samples.count - 1].row_count++;
+        if (!last || pc[-1].function != pc->function || pc[-1].address + pc[-1].size != pc->address) {
+            last = ARRAY_PUSH(&g->samples);
+            *last = (struct sample){ pc->address, row, .function = pc->function };
+        }
+        last->row_count++;
         g->mode |= pc->mode;
     }
     ARRAY_SORT(&g->samples, compare_samples);
