@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 enum {
     STATUS_OWN_ERROR = 125,
     SPARE_PAGE_COUNT = 2,
+    PAGES_BEFORE_SPARES = 24, /* A run that needs fewer would feel the spare ones in its peak. */
 };
 
 static void *checked(void *memory)
@@ -36,7 +36,7 @@ static void *map_huge_pages(size_t count)
 }
 
 static _Atomic(void *) spare_pages[SPARE_PAGE_COUNT];
-static atomic_bool wants_spare_pages;
+static atomic_size_t huge_pages_mapped;
 
 void *alloc_huge_pages(size_t count)
 {
@@ -45,13 +45,13 @@ void *alloc_huge_pages(size_t count)
         if (page)
             return page;
     }
-    atomic_store(&wants_spare_pages, true);
+    atomic_fetch_add(&huge_pages_mapped, count);
     return map_huge_pages(count);
 }
 
 void alloc_prepare_huge_pages(void)
 {
-    for (size_t i = 0; i < SPARE_PAGE_COUNT && atomic_load(&wants_spare_pages); i++) {
+    for (size_t i = 0; i < SPARE_PAGE_COUNT && atomic_load(&huge_pages_mapped) >= PAGES_BEFORE_SPARES; i++) {
         if (atomic_load(&spare_pages[i]))
             continue;
 
