@@ -100,9 +100,14 @@ static void write_member(const char *key, json_t *value, FILE *out)
     write_value(value, out);
 }
 
-static void write_row(size_t position, json_t *value, FILE *out)
+static void start_row(size_t position, FILE *out)
 {
     fputs(position == 0 ? "\n  " : ",\n  ", out);
+}
+
+static void write_row(size_t position, json_t *value, FILE *out)
+{
+    start_row(position, out);
     write_value(value, out);
 }
 
@@ -139,44 +144,76 @@ static void write_edges(const struct report *report, const char *key, bool with_
     fputs("]", out);
 }
 
-static json_t *path_value(const struct source_file *file)
+/* Text that is fit to show has no control characters, so JSON has only two to escape. */
+static void write_shown(const char *before, const char *shown, FILE *out)
 {
-    char *path = source_file_path(file);
-    json_t *value = json_text(path);
-
-    free(path);
-    return value;
+    fputs_unlocked(before, out);
+    fputc_unlocked('"', out);
+    for (; *shown; shown++) {
+        if (*shown == '"' || *shown == '\\')
+            fputc_unlocked('\\', out);
+        fputc_unlocked(*shown, out);
+    }
+    fputc_unlocked('"', out);
 }
 
-static json_t *breakdown_row_value(const struct graph *graph, const struct breakdown *breakdown, size_t row)
+static void write_text(const char *before, const char *text, FILE *out)
+{
+    char *shown = display_text(text);
+
+    write_shown(before, shown, out);
+    free(shown);
+}
+
+static void write_optional_number(const char *before, bool is_present, uint64_t number, FILE *out)
+{
+    fputs_unlocked(before, out);
+    if (is_present)
+        fprintf(out, "%" PRIu64, number);
+    else
+        fputs_unlocked("null", out);
+}
+
+static void write_origin(const struct graph *graph, const struct profile_pc *pc, enum report_unit unit, FILE *out)
+{
+    struct origin origin = origin_of(graph->profile, pc->place);
+
+    if (unit == BY_LINE || unit == BY_PC || unit == BY_FILE) {
+        char *path = origin.file ? source_file_path(origin.file) : NULL;
+        if (path)
+            write_text(", \"file\": ", path, out);
+        else
+            fputs_unlocked(", \"file\": null", out);
+        free(path);
+    }
+    if (unit == BY_LINE || unit == BY_PC)
+        write_optional_number(", \"line\": ", origin.file, origin.line, out);
+    if (unit == BY_LINE || unit == BY_PC || unit == BY_INLINE) {
+        const struct lines *lines = &graph->profile->lines;
+        char *inlined = origin.symbol != LINES_NONE ? display_name(lines->symbols.items[origin.symbol]) : NULL;
+        write_shown(", \"function\": ", inlined ? inlined : graph->functions[pc->function].name, out);
+        fputs_unlocked(inlined ? ", \"inlined\": true" : ", \"inlined\": false", out);
+        free(inlined);
+    }
+}
+
+/* A large program has a million of these, which Jansson would take seconds to build and dump. */
+static void write_breakdown_row(const struct graph *graph, const struct breakdown *breakdown, size_t row, FILE *out)
 {
     const struct profile *profile = graph->profile;
     const struct profile_pc *pc = breakdown->rows.items[row];
-    struct origin origin = origin_of(profile, pc->place);
-    enum report_unit unit = breakdown->unit;
-    json_t *value = json_object();
 
-    json_object_set_new(value, "object", json_text(profile_object_of(profile, pc->function)->name));
-    if (unit == BY_LINE || unit == BY_PC || unit == BY_FILE)
-        json_object_set_new(value, "file", origin.file ? path_value(origin.file) : json_null());
-    if (unit == BY_LINE || unit == BY_PC)
-        json_object_set_new(value, "line", origin.file ? json_integer(origin.line) : json_null());
-    if (unit == BY_LINE || unit == BY_PC || unit == BY_INLINE) {
-        const char *symbol = origin.symbol != LINES_NONE ? profile->lines.symbols.items[origin.symbol]
-                                                         : profile->functions.items[pc->function].symbol;
-        char *name = display_name(symbol);
-        json_object_set_new(value, "function", json_string(name));
-        json_object_set_new(value, "inlined", json_boolean(origin.symbol != LINES_NONE));
-        free(name);
+    write_text("{\"object\": ", profile_object_of(profile, pc->function)->name, out);
+    write_origin(graph, pc, breakdown->unit, out);
+    if (breakdown->unit == BY_PC) {
+        fprintf(out, ", \"function_id\": %" PRIu32 ", \"address\": \"0x%" PRIx64 "\"", pc->function, pc->address);
+        write_optional_number(", \"taken\": ", pc->is_branch, pc->taken, out);
     }
-    if (unit == BY_PC) {
-        json_object_set_new(value, "function_id", json_integer(pc->function));
-        json_object_set_new(value, "address", address_value(pc->address));
-        json_object_set_new(value, "taken", pc->is_branch ? json_integer(pc->taken) : json_null());
+    for (size_t event = 0; event < profile->events.count; event++) {
+        write_text(event == 0 ? ", \"self\": {" : ", ", profile->events.items[event], out);
+        fprintf(out, ": %" PRIu64, cost_row(&breakdown->costs, row)[event]);
     }
-    json_object_set_new(value, "self", json_costs(profile, &breakdown->costs, row));
-    json_mark_inexact(value, breakdown->is_inexact[row] ? INEXACT_ALL : EXACT);
-    return value;
+    fputs_unlocked(breakdown->is_inexact[row] ? "}, \"inexact\": [\"self\"]}" : "}}", out);
 }
 
 static void write_breakdown(const struct report *report, FILE *out)
@@ -187,8 +224,10 @@ static void write_breakdown(const struct report *report, FILE *out)
     struct ranking ranking = report_rank(report, &breakdown.costs, breakdown.rows.count, NULL);
     write_member("by", json_string(report_unit_names[breakdown.unit]), out);
     fputs(",\n \"rows\": [", out);
-    for (size_t i = 0; i < ranking.rows.count; i++)
-        write_row(i, breakdown_row_value(&report->graph, &breakdown, ranking.rows.items[i]), out);
+    for (size_t i = 0; i < ranking.rows.count; i++) {
+        start_row(i, out);
+        write_breakdown_row(&report->graph, &breakdown, ranking.rows.items[i], out);
+    }
     fputs("]", out);
     ARRAY_FREE(&ranking.rows);
     breakdown_free(&breakdown);
