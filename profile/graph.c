@@ -50,6 +50,7 @@ static void add_calls(struct graph *graph, uint32_t arc_row, uint64_t entries, c
         return;
 
     struct graph_edge *edge = &graph->edges.items[graph->arc_edges[arc_row]];
+    graph->functions[arc->caller].has_run = true; /* A focus may have kept none of its own folded calls. */
     if (inclusive)
         cost_row_add(&graph->edge_inclusive, graph->arc_edges[arc_row], inclusive);
     if (!arc_is_call(arc)) {

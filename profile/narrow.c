@@ -148,6 +148,9 @@ static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
     bool *stays = alloc_zeroed(count, sizeof *stays);
     uint32_t *new_rows = alloc_zeroed(count, sizeof *new_rows);
 
+    /* A thread may have a folded cost where the whole run has none, because the pool kept those stacks. */
+    for (size_t row = 0; row < profile->shares.count; row++)
+        stays[profile->shares.items[row].node] |= cost_row(&profile->share_costs, row)[EVENT_INSTRUCTIONS] > 0;
     for (size_t row = count; row-- > 0;) {
         const struct profile_node *node = &profile->nodes.items[row];
         stays[row] |= is_inside[row] && (node->entries > 0 || cost_row(&profile->node_costs, row)[EVENT_INSTRUCTIONS]);
@@ -174,6 +177,27 @@ static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
     free(stays);
 }
 
+static uint64_t edge_key(const struct profile_arc *arc)
+{
+    return (uint64_t)arc->caller << 32 | arc->callee;
+}
+
+/* Reports add up the arcs from one function to another, and that sum stays inexact when an inexact arc is dropped. */
+static void pass_on_marks(struct profile *profile, const bool *is_taken)
+{
+    struct map is_marked = { 0 };
+
+    ARRAY_FOR_EACH (arc, &profile->arcs) {
+        if (!is_taken[arc - profile->arcs.items] && arc->precision == INEXACT_ALL)
+            map_put(&is_marked, edge_key(arc), true);
+    }
+    ARRAY_FOR_EACH (arc, &profile->arcs) {
+        if (map_get(&is_marked, edge_key(arc)))
+            arc->precision = INEXACT_ALL;
+    }
+    map_free(&is_marked);
+}
+
 static void drop_untaken_arcs(struct profile *profile)
 {
     struct profile_ledger *ledgers[] = { &profile->ledger, &profile->thread_ledger };
@@ -189,6 +213,7 @@ static void drop_untaken_arcs(struct profile *profile)
         ARRAY_FOR_EACH (row, &ledgers[i]->rows)
             is_taken[row->arc] = true;
     }
+    pass_on_marks(profile, is_taken);
     for (size_t row = 0; row < profile->arcs.count; row++) {
         new_rows[row] = kept;
         if (is_taken[row])

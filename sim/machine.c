@@ -334,8 +334,6 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "--seed %" PRIu64, options->process.seed);
     if (options->engine.max_instructions != 0)
         add_option(profile, "--max-instructions %" PRIu64, options->engine.max_instructions);
-    if (options->engine.max_stacks != 0)
-        add_option(profile, "--max-stacks %" PRIu64, options->engine.max_stacks);
     if (options->stop_symbol)
         add_option(profile, "--stop-at %s", options->stop_symbol);
     for (size_t i = 0; i < options->only_count; i++)

@@ -13,6 +13,8 @@
 #include "profile/names.h"
 #include "support/alloc.h"
 
+#define FOLDED_COMMENT "Light stacks were folded, so cumulative costs may be too low; `sim report` has the exact ones."
+
 /* The numbers of the fields of each message. */
 enum {
     PROFILE_SAMPLE_TYPE = 1,
@@ -21,6 +23,7 @@ enum {
     PROFILE_LOCATION = 4,
     PROFILE_FUNCTION = 5,
     PROFILE_STRING = 6,
+    PROFILE_COMMENT = 13,
     PROFILE_DEFAULT_SAMPLE_TYPE = 14,
 
     TYPE_NAME = 1,
@@ -306,6 +309,8 @@ void report_write_pprof(const struct report *report, FILE *out)
     deflateInit2(&p.gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
     add_string(&p, "");
     add_sample_types(&p, report->options.event);
+    if (cost_row(&report->graph.folded, 0)[EVENT_CYCLES] > 0)
+        protobuf_put_number(&p.file, PROFILE_COMMENT, add_string(&p, FOLDED_COMMENT));
     add_mappings(&p);
     add_functions(&p);
     add_locations(&p);

@@ -112,6 +112,17 @@ static void write_in_format(const void *content, FILE *out)
     settings->format->write(settings->report, out);
 }
 
+/* The formats of other tools have no way to mark a figure. */
+static void warn_of_inexact_figures(const struct profile *profile)
+{
+    bool is_inexact = profile->has_inexact_totals;
+
+    ARRAY_FOR_EACH (function, &profile->functions)
+        is_inexact |= function->precision != EXACT;
+    if (is_inexact)
+        fputs("sim: warning: some figures are inexact, because stacks were lost; the text format marks them\n", stderr);
+}
+
 static bool write_report(const char *path, struct report_settings *settings, struct error *err)
 {
     struct filtered_report opened;
@@ -122,6 +133,8 @@ static bool write_report(const char *path, struct report_settings *settings, str
     if (ok) {
         apply_settings(settings, &opened.report.options);
         settings->report = &opened.report;
+        if (!settings->format->has_tables)
+            warn_of_inexact_figures(opened.profile);
         if (settings->output)
             ok = store_file(settings, write_in_format, settings->output, err);
         else
