@@ -9,6 +9,7 @@ from firmware_case import bare_image
 from sim_case import SimCase
 
 FIRST = Path(__file__).parents[1] / "fixtures/1"
+SECOND = Path(__file__).parents[1] / "fixtures/2"
 
 
 class FirstFormatTest(SimCase):
@@ -56,3 +57,16 @@ class FirstFormatTest(SimCase):
         result = self.sim("run", image, "--board", FIRST / "board.ini", "--profile", "-q")
         self.assertEqual(result.stdout, "A")
         self.assertEqual(self.report()["core"], "cortex-m4")
+
+
+class FoldedFormatTest(SimCase):
+    def test_a_profile_with_folded_stacks(self):
+        """Of fixtures/1/family.c, built with -O0 and run with --max-stacks 8."""
+        report = json.loads(self.sim("report", SECOND / "folded.profile", "--by", "thread", "--format", "json").stdout)
+        self.assertGreater(report["folded"]["cycles"], 0)
+        self.assertEqual({arc["caller"]: arc["count"] for arc in report["arcs"] if arc["callee"] == "work"},
+                         {"main": 5, "in_thread": 7, "in_child": 11})
+        self.assertEqual([f["calls"] for thread in report["threads"] for f in thread["functions"]
+                          if f["name"] == "work"], [5, 7, 11])
+        for thread in report["threads"]:
+            self.assertEqual(sum(f["self"]["cycles"] for f in thread["functions"]), thread["totals"]["cycles"])
