@@ -14,6 +14,17 @@ struct search {
     uint32_t function;
 };
 
+static bool is_generated(const struct search *s, uint64_t location)
+{
+    return function_map_find(s->tracker->functions, location & s->tracker->arch->address_mask).is_generated;
+}
+
+/* How far the code at a location may take the stack pointer below that of its call, and be on the same stack. */
+static uint64_t reach_of(const struct search *s, uint64_t location)
+{
+    return is_generated(s, location) ? TRANSFER_HOP_REACH : SHADOW_STACK_NEAR;
+}
+
 static bool returns_there(const struct search *s, const struct shadow_frame *frame)
 {
     return (frame->return_location & ~FRAME_INTERRUPTED) == s->landing.location;
@@ -76,12 +87,13 @@ static bool is_saved_in_guest(const struct search *s, const struct shadow_frame 
     return false;
 }
 
-/* Of the calls that would stay open if a frame were resumed, how many the guest's stack does not bear out. */
+/* Of a frame to resume and the calls that would stay open, how many the guest's return addresses do not bear out. */
 static size_t count_unsaved(const struct search *s, const struct shadow_stack *stack)
 {
-    size_t count = 0;
+    const struct shadow_frame *frame = find_exactly(s, stack);
+    size_t count = !returns_there(s, frame);
 
-    for (const struct shadow_frame *frame = find_exactly(s, stack) + 1; frame < stack->bottom; frame++)
+    for (frame++; frame < stack->bottom; frame++)
         count += !is_saved_in_guest(s, frame);
     return count;
 }
@@ -127,18 +139,39 @@ static void park(struct tracker *tracker, struct shadow_stack stack)
         shadow_stack_free(&stack);
 }
 
-/*
- * A coroutine that began with a plain call on a new stack has its frames on top of its maker's. So where the frames
- * that are left make a leap, those beyond it may yet be resumed.
- */
+static bool is_among_open_calls(const struct search *s)
+{
+    uint64_t stack_pointer = s->landing.stack_pointer;
+    return s->stack->top->stack_pointer <= stack_pointer && stack_pointer <= s->stack->bottom->stack_pointer;
+}
+
+/* Whether the top frame's function has returned, but on the stack of an outer call, as a switch of greenlets does. */
+static bool returns_to_maker(const struct search *s)
+{
+    const struct shadow_frame *top = s->stack->top;
+
+    return top != s->stack->bottom && returns_there(s, top) && s->landing.stack_pointer > top[1].stack_pointer &&
+           is_among_open_calls(s) && !is_generated(s, s->landing.location);
+}
+
+/* The outermost frame that is left and lies beyond a leap of the stack pointer, or else the top one. */
+static const struct shadow_frame *find_leap(const struct search *s, const struct shadow_frame *resumed)
+{
+    const struct shadow_frame *frame = resumed;
+
+    for (uint64_t outer = s->landing.stack_pointer; frame > s->stack->top; outer = frame->stack_pointer, frame--) {
+        if (outer - frame->stack_pointer > reach_of(s, tracker_call_site(s->tracker->arch, frame)))
+            break;
+    }
+    return frame;
+}
+
+/* A coroutine that began with a plain call has its frames on top of its maker's, and they may yet be resumed. */
 static void resume_frame(const struct search *s, struct shadow_frame *resumed)
 {
     struct shadow_stack *stack = s->stack;
-    const struct shadow_frame *base = resumed;
-    uint64_t outer = s->landing.stack_pointer;
+    const struct shadow_frame *base = returns_to_maker(s) ? stack->bottom : find_leap(s, resumed);
 
-    for (; base > stack->top && outer - base->stack_pointer <= SHADOW_STACK_NEAR; base--)
-        outer = base->stack_pointer;
     if (base > stack->top && !stack->task) {
         struct shadow_stack part;
         shadow_stack_init_part(&part, stack, base);
@@ -172,6 +205,9 @@ static bool resume_parked(const struct search *s, struct parked_stack *parked,
 
     if (frame) {
         size_t index = frame - parked->stack.top;
+
+        /* A frame so far out is likely that of the coroutine's maker, so the coroutine itself stays parked too. */
+        parked->twins += index >= PARKING_INDEXED_FRAMES && !parked->stack.task;
         switch_to(s, parked);
         resume_frame(s, s->stack->top + index);
     }
@@ -230,7 +266,7 @@ static void guess(const struct search *s)
     struct search rest = *s;
 
     s->tracker->guesses++;
-    if (stack_pointer < stack->top->stack_pointer || stack_pointer > stack->bottom->stack_pointer) {
+    if (!is_among_open_calls(s)) {
         start_stack(s);
         return;
     }
@@ -244,20 +280,24 @@ static bool resume_known_frame(const struct search *s)
     struct shadow_stack *stack = s->stack;
     bool may_be_return = stack->top != stack->bottom && returns_there(s, stack->top);
 
-    return resume_running(s, find_exactly(s, stack)) || resume_parked(s, choose_parked(s), find_exactly) ||
+    return (returns_to_maker(s) && resume_parked(s, choose_parked(s), find_exactly)) ||
+           resume_running(s, find_exactly(s, stack)) || resume_parked(s, choose_parked(s), find_exactly) ||
            resume_running(s, find_roughly(s, stack)) ||
            resume_running(s, may_be_return ? stack->top : NULL); /* From a function that moves the stack. */
 }
 
+/* A runtime may replace frames of generated code with others, as HotSpot does to deoptimise. That is no new stack. */
 static void follow_by_stack_pointer(const struct search *s)
 {
     if (resume_known_frame(s))
         return;
-    if (shadow_frame_is_near(s->stack->top, s->landing.stack_pointer))
+
+    bool drops_frames = is_generated(s, s->landing.location) && is_among_open_calls(s);
+    if (s->stack->top->stack_pointer - s->landing.stack_pointer <= reach_of(s, s->landing.location))
         slide(s);
-    else if (s->landing.starts_afresh)
+    else if (s->landing.starts_afresh && !drops_frames)
         start_stack(s);
-    else if (!resume_any_parked(s) && !resume_running(s, find_starter(s, s->stack)))
+    else if (drops_frames || (!resume_any_parked(s) && !resume_running(s, find_starter(s, s->stack))))
         guess(s);
 }
 

@@ -149,6 +149,29 @@ class CompiledCode(CallsCase):
                          {"main;pass", "main;start;coroutine;pass", "main;start;coroutine;leaf"})
         self.assertEqual(report["guesses"], 0)
 
+    def test_coroutines_whose_stacks_are_copied(self):
+        waits = {"red": "yield", "twin": "yield", "green": "wait_deeper;yield", "blue": "wait_deeper;yield"}
+        works = {task: f"{task}_work" for task in waits}
+        for target in ("armhf", "arm64", "powerpc", "ppc64el"):
+            with self.subTest(target):
+                self.profile_in_each_engine(self.build(TARGETS[target], "copied.c", "-O2", "-static"), "-q")
+                report = self.report()
+                self.assertEqual(self.arcs(report, {*works, *works.values()}),
+                                 {arc: 2000 if "twin" in arc else 1000 for arc in works.items()})
+                self.assertEqual(
+                    self.stacks({"main", "wait_deeper", "yield", *works, *works.values()}, "yield", *works.values()),
+                    {f"{task};{rest}" for task in waits for rest in (waits[task], works[task])})
+                self.assertEqual(report["guesses"], 0)
+
+    def test_coroutines_that_copy_each_other_in(self):
+        works = {task: f"{task}_work" for task in ("red", "green", "blue")}
+        self.profile_in_each_engine(self.build(TARGETS["arm64"], "greenlets.c", "-O0", "-static"), "-q")
+        report = self.report()
+        self.assertEqual(self.arcs(report, {*works, *works.values()}), {arc: 1000 for arc in works.items()})
+        self.assertEqual(self.stacks({"main", *works, *works.values()}, *works.values()),
+                         {"main;red;red_work", "main;red;green;green_work", "main;red;green;blue;blue_work"})
+        self.assertEqual(report["guesses"], 0)
+
     def test_gos_moving_stacks(self):
         names = {"main", "worker", "descend", "survive", "fail", "leaf"}
         for architecture, flags in (("arm", ""), ("arm64", ""), ("ppc64le", ""), ("arm64", "-s")):
@@ -196,6 +219,17 @@ class HandWrittenCode(CallsCase):
             "returns_by_x15", "tail_to_next", "tail_past_landing_pad", "conditional_tail", "tail_by_x16"), {
             ("returns_by_x15", "returns_by_br"): 100, ("tail_to_next", "leaf"): 100,
             ("tail_past_landing_pad", "leaf"): 100, ("conditional_tail", "leaf"): 50, ("tail_by_x16", "leaf"): 100})
+
+    def test_returns_and_jumps_in_disguise(self):
+        self.profile_in_each_engine(self.build(TARGETS["arm64"], "jumps.S", "-nostdlib", "-static"), "-q")
+        report = self.report()
+        callers = ("pushes_arguments", "jumps_by_return", "dispatches")
+        calls = {function["name"]: function["calls"] for function in report["functions"]}
+        self.assertEqual(calls, {**dict.fromkeys((*callers, "pops_arguments"), 3000), "leaf": 9000, "_start": 0,
+                                 "first_handler": 0, "second_handler": 0})
+        self.assertEqual(self.stacks({"_start", "pops_arguments", "second_handler", "leaf", *callers}, "leaf"), {
+            "_start;pushes_arguments;leaf", "_start;jumps_by_return;leaf", "_start;dispatches;second_handler;leaf"})
+        self.assertEqual(report["guesses"], 0)
 
     def test_powerpc(self):
         for target in ("powerpc", "ppc64el"):
