@@ -182,6 +182,29 @@ void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const str
     push(tracker, stack, enter_from_top(tracker, stack, arc), return_location, stack_pointer_of(tracker, cpu));
 }
 
+size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
+{
+    const struct arch *arch = tracker->arch;
+    const struct shadow_frame *frame = stack->top;
+
+    while (frame != stack->bottom && stack_pointer_of(tracker, cpu) - frame->stack_pointer <= SHADOW_STACK_NEAR &&
+           (frame->return_location ^ cpu_get_word(cpu, arch->link_register)) & arch->address_mask &&
+           !(frame->return_location & FRAME_INTERRUPTED) && frame->return_location != cpu->location &&
+           function_map_find(tracker->functions, tracker_call_site(arch, frame)).is_generated)
+        frame++;
+    return frame - stack->top;
+}
+
+/* Gives a location in the function that is left, once any abandoned calls have ended. */
+static uint64_t end_abandoned_calls(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
+                                    uint64_t site)
+{
+    size_t count = tracker_abandoned_frames(tracker, stack, cpu);
+
+    stack->top += count;
+    return count > 0 ? tracker_call_site(tracker->arch, stack->top - 1) : site;
+}
+
 struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                                 struct block *block, enum block_way way)
 {
@@ -204,11 +227,14 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
         return transfer;
     }
 
+    uint64_t site = block->insns[block->insn_count - 1].location;
     tracker_charge(tracker, stack);
+    if (transfer->may_abandon)
+        site = end_abandoned_calls(tracker, stack, cpu, site);
     if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, transfer, stack, stack_pointer_of(tracker, cpu)))
         stack->top->node = enter_from_top(tracker, stack, transfer->arc);
     else
-        land(tracker, stack, cpu, block->insns[block->insn_count - 1].location, transfer->task_register);
+        land(tracker, stack, cpu, site, transfer->task_register);
     return transfer;
 }
 

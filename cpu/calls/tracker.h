@@ -112,6 +112,12 @@ static inline bool tracker_may_return(const struct block_exit *exit)
     return exit->computed_target != IR_NONE && exit->flags != BRANCH_LINKS;
 }
 
+/*
+ * How many frames an indirect jump has left for good, with the stack pointer at or just above theirs. Generated code
+ * made their calls, as LuaJIT does to leave a trace, and the link register shows that the jump is no tail call.
+ */
+size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu);
+
 /* Accounts for a call that has just been made. The arc is null when there is no profile. */
 void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, struct call_arc *arc,
                   uint64_t return_location);

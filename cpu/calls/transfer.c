@@ -79,6 +79,8 @@ static enum transfer_kind kind_of(const struct block_exit *exit, const struct en
 
     if (exit->flags & BRANCH_LINKS && !(is_direct && reaches_label))
         return TRANSFER_CALL;
+    if (transfer->may_abandon)
+        return TRANSFER_UNWIND;
     if (stays_inside)
         return TRANSFER_JUMP;
     if (!is_direct && ends->from.role == ROLE_TASK_SWITCH)
@@ -124,13 +126,23 @@ static bool is_slide(const struct tracker *tracker, const struct block_exit *exi
            !parking_find(tracker->parking, stack_pointer);
 }
 
+static bool may_abandon(const struct tracker *tracker, const struct block_exit *exit, const struct transfer *newest)
+{
+    if (newest->next)
+        return newest->next->may_abandon;
+    return exit->computed_target != IR_NONE && exit->flags == 0 &&
+           tracker_abandoned_frames(tracker, tracker->stack, tracker->cpu) > 0;
+}
+
 static void classify(struct tracker *tracker, const struct block *block, enum block_way way, struct transfer *transfer)
 {
     const struct block_exit *exit = &block->exits[way];
     bool is_first = transfer->arrival == ARRIVAL_NONE;
 
-    if (is_first)
+    if (is_first) {
         transfer->arrival = kind_of_arrival(tracker, block, exit, transfer->target);
+        transfer->may_abandon = may_abandon(tracker, exit, transfer);
+    }
 
     struct ends ends = find_ends(tracker, arrival_by(tracker, block, exit, transfer));
     if (is_first)

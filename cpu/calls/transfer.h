@@ -33,8 +33,9 @@ struct transfer {
     bool is_hop : 1; /* It enters or leaves generated code, from a function that keeps its frame. */
 
     /* What the first pass showed. That is never revised, since engines classify again at different times. */
-    bool has_slid : 1; /* It jumped into another function's middle, and left every frame open. */
-    uint8_t arrival;   /* enum arrival_kind */
+    bool has_slid : 1;    /* It jumped into another function's middle, and left every frame open. */
+    bool may_abandon : 1; /* The first pass through its exit, to any target, abandoned frames. */
+    uint8_t arrival;      /* enum arrival_kind */
 };
 
 /* How far the stack pointer may be below the top frame's, for an indirect TRANSFER_SIDEWAYS to stay in that frame. */

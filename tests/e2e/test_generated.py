@@ -76,6 +76,12 @@ class Frames(SimCase):
         self.assertEqual({";main;" in stack for stack in stacks if "[generated]" in stack or ";leaf " in stack}, {True})
         self.assertEqual(self.calls("leaf"), CALLS)
 
+    def test_a_call_that_leaves_a_trace_for_good_ends(self):
+        self.profile_in_each_engine(guest("arm64", GUESTS / "trace_exit.c"), "--quiet")
+        stacks = [line.split(" ")[0] for line in self.sim("report", "--format", "folded").stdout.splitlines()]
+        self.assertEqual({"[generated]" in stack for stack in stacks if stack.endswith(";leaf")}, {False})
+        self.assertEqual([self.calls(name) for name in ("leaf", "handler", "restore")], [CALLS] * 3)
+
 
 class Reports(GeneratedCase):
     def test_annotate_shows_the_code_that_each_function_had(self):

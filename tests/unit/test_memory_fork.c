@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cpu/host_fault.h"
 #include "cpu/memory.h"
 
 enum {
@@ -49,6 +50,7 @@ static void check_each_kind_of_mapping(bool has_pagemap)
 
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
+    assert_false(host_fault_can_read(parent->base + ZEROS + PAGE)); /* At its first fault, ASan opens a file. */
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){ has_pagemap ? files.rlim_cur : 0, files.rlim_max });
     struct guest_memory *child = memory_fork(parent);
     setrlimit(RLIMIT_NOFILE, &files);
