@@ -9,11 +9,11 @@ void interpret(void *trace, long turns);
 extern const char trace[], trace_end[];
 __asm__(".globl interpret; .type interpret, %function\n"
         "interpret: stp x29, x30, [sp, #-32]!; stp x19, x20, [sp, #16]; mov x19, x0; mov x20, x1\n"
-        "1:      adr x2, handler; br x19\n"
+        "1:      adr x2, handler; adr x3, 2f; br x19\n"
         "2:      bl leaf; subs x20, x20, #1; b.ne 1b\n"
         "        ldp x19, x20, [sp, #16]; ldp x29, x30, [sp], #32; ret\n"
         ".type handler, %function\n"
-        "handler: bl restore; add sp, sp, #16; adr x2, 2b; br x2\n"
+        "handler: str x3, [sp]; bl restore; ldr x3, [sp], #16; br x3\n"
         ".section .rodata; .balign 4; .globl trace, trace_end\n"
         "trace:  sub sp, sp, #16; blr x2\n"
         "trace_end: .text");
