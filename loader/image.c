@@ -20,6 +20,24 @@ void image_release_pages(const struct image *image)
     madvise((void *)image->bytes, image->size, MADV_DONTNEED);
 }
 
+static void index_functions(struct image *image)
+{
+    const struct image_function *functions = image->functions.items;
+    size_t count = image->functions.count, next = 0;
+    struct function_index index = { .start = functions[0].start };
+
+    while ((functions[count - 1].end - index.start) >> index.shift > count)
+        index.shift++;
+    index.bucket_count = (functions[count - 1].end - index.start) >> index.shift;
+    index.firsts = alloc_resize(NULL, index.bucket_count + 1, sizeof *index.firsts);
+    for (uint64_t bucket = 0; bucket <= index.bucket_count; bucket++) {
+        while (next < count && functions[next].end <= index.start + (bucket << index.shift))
+            next++;
+        index.firsts[bucket] = next;
+    }
+    image->function_index = index;
+}
+
 void image_read_functions(struct image *image)
 {
     GElf_Ehdr header;
@@ -28,6 +46,8 @@ void image_read_functions(struct image *image)
         return;
     image_read_symbols(image);
     image_find_functions(image, elf_machine_find(header.e_machine));
+    if (image->functions.count > 0)
+        index_functions(image);
     image_release_pages(image);
 }
 
@@ -73,6 +93,7 @@ void image_close(struct image *image)
     free(image->symbol_names);
     free(image->offset_names);
     ARRAY_FREE(&image->functions);
+    free(image->function_index.firsts);
     ARRAY_FREE(&image->symbols);
     ARRAY_FREE(&image->segments);
     elf_end(image->debug_elf);

@@ -39,6 +39,14 @@ struct image_function {
     uint32_t source_file; /* As its symbol's. */
 };
 
+/* Narrows the search for an address. A zeroed one covers none. */
+struct function_index {
+    uint64_t start;
+    unsigned shift; /* From an offset to its bucket. */
+    size_t bucket_count;
+    uint32_t *firsts; /* For each bucket, and one more: the first function that ends after its start. */
+};
+
 struct image_symbol {
     const char *name;
     uint64_t address, size; /* Of its code, even where the symbol table points to a descriptor. */
@@ -84,9 +92,10 @@ struct image {
     size_t size;
     ARRAY(struct image_segment) segments;
     ARRAY(struct image_function) functions; /* Sorted and disjoint, and covering all of the code. */
-    ARRAY(struct image_symbol) symbols;     /* By address, and the most familiar of several aliases first. */
-    char *symbol_names, *offset_names;      /* Blocks of text, from which symbols and functions borrow. */
-    bool has_all_symbols;                   /* It was not stripped, or its debug file was found. */
+    struct function_index function_index;
+    ARRAY(struct image_symbol) symbols; /* By address, and the most familiar of several aliases first. */
+    char *symbol_names, *offset_names;  /* Blocks of text, from which symbols and functions borrow. */
+    bool has_all_symbols;               /* It was not stripped, or its debug file was found. */
     struct Elf *elf;
 
     /* Entering the catalog fills these in. Each may be null. */

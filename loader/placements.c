@@ -41,8 +41,11 @@ struct range_map placements_copy(const struct range_map *placements)
 /* The index of the first function that ends after a link-time address. */
 static size_t search(const struct image *image, uint64_t address)
 {
-    size_t low = 0;
-    size_t high = image->functions.count;
+    const struct function_index *index = &image->function_index;
+    uint64_t bucket = (address - index->start) >> index->shift;
+    bool is_indexed = bucket < index->bucket_count;
+    size_t low = is_indexed ? index->firsts[bucket] : 0;
+    size_t high = is_indexed ? index->firsts[bucket + 1] : image->functions.count;
 
     while (low < high) {
         size_t middle = low + (high - low) / 2;

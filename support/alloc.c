@@ -6,9 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     STATUS_OWN_ERROR = 125,
+    LARGE_BLOCK_SIZE = 4 << 20,
     SPARE_PAGE_COUNT = 2,
     PAGES_BEFORE_SPARES = 24, /* A run that needs fewer would feel the spare ones in its peak. */
 };
@@ -68,14 +70,24 @@ void alloc_free_huge_pages(void *pages, size_t count)
     munmap(pages, count * HUGE_PAGE_SIZE);
 }
 
+/* A virtual machine takes several times as long to hand out the same memory in small pages. */
+static void *advised(void *memory, size_t size)
+{
+    if (size >= LARGE_BLOCK_SIZE) {
+        size_t offset = (uintptr_t)memory % (size_t)getpagesize();
+        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
 void *alloc_zeroed(size_t count, size_t size)
 {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return advised(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
 void *alloc_resize(void *memory, size_t count, size_t size)
 {
-    return checked(reallocarray(memory, count ? count : 1, size));
+    return advised(checked(reallocarray(memory, count ? count : 1, size)), count * size);
 }
 
 void *alloc_copy(const void *memory, size_t size)

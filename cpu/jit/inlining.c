@@ -113,7 +113,8 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 
     *ARRAY_PUSH(attempt->copies) = copy;
     attempt->insn_count += block->insn_count;
-    update_heat(block);
+    if (!is_stub(attempt))
+        update_heat(block);
 
     bool end_is_hotter = block->exits[BLOCK_END].count >= block->exits[BLOCK_SKIPPED].count;
     const enum block_way ways[] = { end_is_hotter ? BLOCK_END : BLOCK_SKIPPED,
@@ -144,26 +145,26 @@ static struct block *callee_of(const struct block *block)
     return transfer_block(exit->transfers);
 }
 
-static bool returns_among(const struct block *caller, const struct map *blocks)
+static bool returns_into_region(const struct block *caller)
 {
-    return map_get(blocks, (uintptr_t)block_map_find(caller->map, caller->next_location));
+    const struct block *after = block_map_find(caller->map, caller->next_location);
+    return after && after->compiled && after->compiled->is_selected;
 }
 
 inlined_list inlining_choose(const struct arch *arch, const struct block_list *blocks)
 {
     inlined_list copies = { 0 };
-    struct map members = { 0 };
     size_t insn_count = 0;
 
     ARRAY_FOR_EACH (block, blocks)
-        map_put(&members, (uintptr_t)*block, true);
+        (*block)->compiled->is_selected = true;
     for (size_t index = 0; index < blocks->count && insn_count < MAX_INSNS_PER_REGION; index++) {
         const struct block *caller = blocks->items[index];
         struct attempt attempt = { arch, caller, .copies = &copies, blocks->count, caller->exits[BLOCK_END].count };
         struct block *callee = callee_of(caller);
         size_t count_before = copies.count;
 
-        if (!callee || !returns_among(caller, &members) || !find_link(arch, caller, &attempt.link) ||
+        if (!callee || !returns_into_region(caller) || !find_link(arch, caller, &attempt.link) ||
             !can_copy(&attempt, callee))
             continue;
         copy_paths(&attempt, (struct inlined_block){ callee, index, index, BLOCK_END, .heat = attempt.calls });
@@ -172,6 +173,7 @@ inlined_list inlining_choose(const struct arch *arch, const struct block_list *b
         else
             insn_count += attempt.insn_count;
     }
-    map_free(&members);
+    ARRAY_FOR_EACH (block, blocks)
+        (*block)->compiled->is_selected = false;
     return copies;
 }
