@@ -10,6 +10,7 @@
 #include "profile/places.h"
 #include "sim/board/platform.h"
 #include "sim/gdb/stub.h"
+#include "sim/layer/outcome.h"
 #include "sim/linux/platform.h"
 #include "sim/linux/program/locate.h"
 #include "sim/progress.h"
@@ -28,6 +29,7 @@ struct machine {
     struct guest guest;
     struct catalog catalog;
     struct program_location location;
+    struct layer *layer;
     struct trace trace;
     struct selection selection;
     struct code_watch code_watch;
@@ -179,6 +181,7 @@ static bool start_platform(struct machine *machine, struct image *program, struc
     machine->process = machine->options->process;
     machine->process.location = &machine->location;
     machine->process.progress = &machine->progress;
+    machine->process.layer = machine->layer;
     if (machine->debugger)
         machine->process.death_watch = (struct death_watch){ gdb_stub_report_death, machine->debugger };
 
@@ -198,6 +201,15 @@ static bool start_debugger(struct machine *machine, struct error *err)
     return !options->gdb.is_wanted || machine->debugger;
 }
 
+static bool start_layer(struct machine *machine, struct error *err)
+{
+    struct layer_scope scope;
+    bool ok = layer_scope_choose(&scope, &machine->options->process, machine->location.root, err);
+
+    machine->layer = layer_create(scope);
+    return ok;
+}
+
 static bool launch_program(struct machine *machine, struct error *err)
 {
     const struct process_options *options = &machine->options->process;
@@ -212,7 +224,7 @@ static bool launch_program(struct machine *machine, struct error *err)
         .warn = options->warn,
     };
     if (!choose_board(machine, program, err) || !choose_processor(machine, program, err) ||
-        !start_debugger(machine, err) ||
+        !start_layer(machine, err) || !start_debugger(machine, err) ||
         !code_watch_start(&machine->code_watch, &machine->options->code_watch, machine->guest.arch, &machine->catalog,
                           err)) {
         image_close(program);
@@ -248,6 +260,7 @@ void machine_destroy(struct machine *machine)
     selection_free(&machine->selection);
     code_watch_free(&machine->code_watch);
     catalog_free(&machine->catalog);
+    layer_destroy(machine->layer);
     program_location_free(&machine->location);
     trace_free(&machine->trace);
     free(machine);
@@ -307,6 +320,11 @@ bool machine_check_selection(const struct machine *machine, struct error *err)
 {
     return selection_check(&machine->selection, "--only", err) &&
            selection_check(&machine->code_watch.dumped, "--dump-code", err);
+}
+
+bool machine_finish_files(struct machine *machine, bool is_quiet, struct error *err)
+{
+    return layer_finish(machine->layer, machine->options->process.warn, is_quiet, err);
 }
 
 const char *machine_postmortem(const struct machine *machine)

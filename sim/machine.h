@@ -64,6 +64,9 @@ bool machine_check_stop_symbol(const struct machine *machine, struct error *err)
 /* After the run: whether each pattern of `only` and `code_watch` has matched a function. */
 bool machine_check_selection(const struct machine *machine, struct error *err);
 
+/* After the run and its profile: keeps or drops what it did not write for real, and says so. */
+bool machine_finish_files(struct machine *machine, bool is_quiet, struct error *err);
+
 /* After a signal, a deadlock or a final loop, lines that say what the program did, with backtraces. */
 const char *machine_postmortem(const struct machine *machine);
 

@@ -10,6 +10,7 @@
 
 #include "cpu/memory.h"
 #include "cpu/timing/core.h"
+#include "sim/layer/by_name.h"
 #include "sim/platform.h"
 #include "support/alloc.h"
 
@@ -58,6 +59,12 @@ static int64_t fail(const struct call *c, int error)
 static int64_t checked(const struct call *c, int64_t result)
 {
     return result < 0 ? fail(c, errno) : result;
+}
+
+/* For a result that is a negated errno if it is an error. */
+static int64_t from_layer(const struct call *c, int result)
+{
+    return result < 0 ? fail(c, -result) : result;
 }
 
 static unsigned word_size(const struct call *c)
@@ -109,8 +116,9 @@ static int64_t open_on_host(const struct call *c, const char *name, unsigned mod
 {
     static const int kinds[] = { 0, O_CREAT | O_TRUNC, O_CREAT | O_APPEND };
     int access = mode & MODE_UPDATES ? O_RDWR : mode < MODES_OF_A_KIND ? O_RDONLY : O_WRONLY;
+    int flags = access | kinds[mode / MODES_OF_A_KIND] | O_CLOEXEC | O_NOCTTY;
 
-    return checked(c, open(name, access | kinds[mode / MODES_OF_A_KIND] | O_CLOEXEC | O_NOCTTY, 0666));
+    return from_layer(c, layer_open_by_name(c->host->options.layer, name, flags, 0666));
 }
 
 static size_t first_free_place(const struct semihosting *host)
@@ -234,7 +242,10 @@ static int64_t sys_tmpnam(struct call *c)
 static int64_t sys_remove(struct call *c)
 {
     char name[PATH_MAX];
-    return get_name(c, c->words[0], c->words[1], name) ? checked(c, remove(name)) : fail(c, EFAULT);
+
+    if (!get_name(c, c->words[0], c->words[1], name))
+        return fail(c, EFAULT);
+    return from_layer(c, layer_remove_by_name(c->host->options.layer, name));
 }
 
 static int64_t sys_rename(struct call *c)
@@ -243,7 +254,7 @@ static int64_t sys_rename(struct call *c)
 
     if (!get_name(c, c->words[0], c->words[1], from) || !get_name(c, c->words[2], c->words[3], to))
         return fail(c, EFAULT);
-    return checked(c, rename(from, to));
+    return from_layer(c, layer_rename_by_name(c->host->options.layer, from, to));
 }
 
 /* ---- The console ---- */
@@ -320,6 +331,8 @@ static int64_t sys_system(struct call *c)
 
     if (!get_name(c, c->words[0], c->words[1], command))
         return fail(c, EFAULT);
+    if (!layer_allows_host_program(c->host->options.layer, command))
+        return fail(c, EACCES);
     console_flush(c->host->options.console);
     c->host->has_run_host_command = true;
     return checked(c, system(command));

@@ -16,6 +16,7 @@ struct semihosting_options {
     bool repeatable;
     struct console *console;
     struct heap_info heap;
+    struct layer *layer;
 };
 
 struct semihosting {

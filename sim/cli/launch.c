@@ -151,6 +151,7 @@ static bool run_machine(struct machine *machine, const struct run_settings *sett
     struct stats *stats = settings->machine.engine.stats;
     stats_enter(stats, PHASE_WRITING_PROFILE);
     bool ok = !profiles || save_profile(machine, settings, err);
+    ok = machine_finish_files(machine, settings->is_quiet, err) && ok;
     if (stats)
         stats_write(stats, outcome.total.instructions, MESSAGE_PREFIX, stderr);
     return ok && check_names(machine, outcome.ending.reason, err);

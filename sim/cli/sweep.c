@@ -5,8 +5,10 @@
 
 #include "profile/store.h"
 #include "sim/cli/command.h"
+#include "sim/cli/environment.h"
 #include "sim/cli/message.h"
 #include "sim/cli/run_options.h"
+#include "sim/layer/scope.h"
 #include "sim/sweep/inputs.h"
 #include "sim/sweep/results.h"
 #include "sim/sweep/runner.h"
@@ -71,6 +73,8 @@ static const struct option options[] = {
       "Only run the Nth point, counting from 1" },
     { "collect",    0,   NULL,              option_flag,  FIELD(only_collects),
       "Run nothing, and report on what is there" },
+    { "in-place",   0,   NULL,              option_flag,  FIELD(sweep.is_in_place),
+      "Let the points change your files, one at a time" },
     { NULL },
     /* clang-format on */
 };
@@ -89,7 +93,7 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
 {
     ARRAY_FOR_EACH (use, &line->options) {
         bool is_own = use->option >= options && use->option < options + COUNT(options);
-        if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile"))
+        if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile") && !is_named(use, "isolate"))
             *ARRAY_PUSH(&settings->sweep.options) = *ARRAY_PUSH(&settings->run.texts) = spell(use);
     }
     /* A study of caches would show no change under fast timing. */
@@ -166,6 +170,30 @@ static void announce_failures(const struct sweep *sweep, size_t first, size_t en
     }
 }
 
+static void announce_reuse(const struct sweep *sweep, size_t count)
+{
+    if (sweep->reused_count > 0)
+        message("reused %zu of %zu points, since nothing that they read has changed", sweep->reused_count, count);
+    if (sweep->outdated_count > 0)
+        message("ran %zu of %zu points again, since %s", sweep->outdated_count, count, sweep->why_outdated);
+}
+
+static void announce_files(const struct sweep *sweep, size_t first, size_t end)
+{
+    static const char *const kept[] = { KEPT_FILES, KEPT_OTHER_FILES };
+
+    for (size_t i = 0; i < COUNT(kept); i++) {
+        bool is_found = false;
+        for (size_t point = first; point < end && !is_found; point++) {
+            char *path = point_path(&sweep->points.items[point], kept[i]);
+            is_found = access(path, F_OK) == 0;
+            if (is_found)
+                message("your files are unchanged; each point keeps what it wrote, as in %s", path);
+            free(path);
+        }
+    }
+}
+
 static unsigned count_processors(void)
 {
     cpu_set_t processors;
@@ -177,19 +205,25 @@ static bool carry_out(struct sweep_settings *settings, struct error *err)
     struct sweep *sweep = &settings->sweep;
     size_t first = settings->point ? settings->point - 1 : 0;
     size_t end = settings->point ? settings->point : sweep->points.count;
-    unsigned jobs = MIN(settings->jobs ? settings->jobs : count_processors(), end - first);
+    unsigned usual_jobs = sweep->is_in_place ? 1 : count_processors();
+    unsigned jobs = MIN(settings->jobs ? settings->jobs : usual_jobs, end - first);
     bool shows_progress = !settings->run.is_quiet && !settings->point && terminal_behind(STDERR_FILENO).can_move_cursor;
 
     if (end > sweep->points.count)
         return error_set(err, "--point: the sweep has no such point; give a number from 1 to %zu", sweep->points.count);
-    if (!settings->only_collects && !profile_prepare_directory(sweep->directory, err))
+    if (settings->only_collects)
+        sweep_find_done(sweep, first, end);
+    else if (!profile_prepare_directory(sweep->directory, err) ||
+             !sweep_run(sweep, first, end, jobs, shows_progress, err))
         return false;
-    if (!settings->only_collects && !sweep_run(sweep, first, end, jobs, shows_progress))
-        return error_set(err, "interrupted; the same command goes on from the points that are done");
 
     size_t done = sweep_collect(sweep, first, end);
     if (done > 0 && !settings->point && !write_results(settings, err))
         return false;
+    if (!settings->run.is_quiet) {
+        announce_reuse(sweep, end - first);
+        announce_files(sweep, first, end);
+    }
     announce_failures(sweep, first, end);
     return done == end - first || error_set(err, "%zu of %zu points failed; the same command tries only those again",
                                             end - first - done, end - first);
@@ -201,9 +235,14 @@ static bool run_sweep(struct sweep_settings *settings, const struct command_line
         return error_set(err, "name the program to run; --help shows the usage");
     if (settings->run.machine.gdb.is_wanted)
         return error_set(err, "--gdb is for one run; use it with sim run");
+    if (settings->run.machine.process.writes_root && !settings->sweep.is_in_place)
+        return error_set(err, "--write-root would let the points see each other's writes; use it once with sim run");
 
+    const struct run_settings *run = &settings->run;
+    char **environment = environment_create(run->inherits_environment, &run->variables, &run->unset);
     settings->sweep.program = line->operands.items;
-    settings->sweep.inputs = sweep_describe_inputs(line->operands.items[0], &settings->run.machine);
+    settings->sweep.inputs = sweep_describe_inputs(line->operands.items[0], &run->machine, environment);
+    free(environment);
     pass_on_options(settings, line);
     return sweep_plan(&settings->sweep, err) &&
            (settings->prints_jobs ? print_jobs(&settings->sweep, line, err) : carry_out(settings, err));
@@ -213,6 +252,8 @@ static int sweep_main(const struct command *command, const struct command_line *
 {
     struct sweep_settings settings = { .sweep.directory = "sim-sweep" };
     struct error err;
+
+    feed_init(&settings.sweep.feed);
     bool ok = command_line_apply(line, &settings, &err) && run_sweep(&settings, line, &err);
 
     sweep_free(&settings.sweep);
@@ -233,7 +274,8 @@ const struct command sweep_command = {
     .usage = "PROGRAM [ARGS] [OPTIONS] [-- ARGS]",
     .summary = "Run a program on every combination of cores and parameters",
     .details = "Each point is a `sim run`, with detailed timing if a cache or predictor varies.\n"
-               "Points that are done are not run again, unless the program or the options have\n"
+               "It finds your files as they are, and keeps what it writes in its own directory.\n"
+               "Points that are done are not run again, unless something that they read has\n"
                "changed. If a point fails, the others are kept, and the exit status is 2.\n",
     .examples = examples,
     .syntax = { options, OPERANDS_SHARED, .shared = run_options },

@@ -6,6 +6,7 @@
 #include "sim/linux/inodes.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/path.h"
+#include "sim/linux/root/layered.h"
 #include "sim/linux/syscall.h"
 
 /* A file as the host's *at calls take it, with AT_EMPTY_PATH. */
@@ -33,7 +34,9 @@ static int find_target(struct thread *thread, const struct argument *arg, int64_
     if (error < 0 || !path->exists)
         return error < 0 ? error : -ENOENT;
     target->host_fd = path->file ? file_host_fd(path->file) : AT_FDCWD;
-    return path->virtual_file || target->host_fd == -1 ? -EPERM : 0;
+    if (path->virtual_file || target->host_fd == -1)
+        return -EPERM;
+    return layered_prepare(kernel_of(thread), path, LAYER_ATTRIBUTES);
 }
 
 /* Call it when the host has agreed. Gives null under `exec`. */

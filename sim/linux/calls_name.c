@@ -4,13 +4,16 @@
 
 #include "sim/linux/inodes.h"
 #include "sim/linux/path.h"
+#include "sim/linux/root/layered.h"
 #include "sim/linux/syscall.h"
 
 /* Resolves a directory and a name that must be free: not even a dangling link may have it. */
 static int resolve_new_name(struct thread *thread, const struct argument *arg, struct path *path)
 {
     int error = path_resolve(thread, arg[0].value, arg[1].text, AT_SYMLINK_NOFOLLOW, path);
-    return error == 0 && path->exists ? -EEXIST : error;
+    if (error < 0)
+        return error;
+    return path->exists ? -EEXIST : layered_prepare(kernel_of(thread), path, LAYER_CREATE);
 }
 
 static int64_t note_new_file(struct thread *thread, const struct path *path, int64_t result)
@@ -68,6 +71,8 @@ static int64_t sys_linkat(struct thread *thread, const struct argument *arg)
     if (error == 0)
         error = from.exists ? resolve_new_name(thread, &arg[2], &to) : -ENOENT;
     if (error == 0)
+        error = layered_prepare(kernel_of(thread), &from, LAYER_ATTRIBUTES);
+    if (error == 0)
         error = (int)host_result(from.file ? link_open_file(from.file, to.host) : link(from.host, to.host));
     if (error == 0)
         inodes_note_entry_change(kernel_of(thread), to.host);
@@ -98,10 +103,11 @@ static int64_t sys_unlinkat(struct thread *thread, const struct argument *arg)
         return -EISDIR;
     if (path.final_dots)
         return path.final_dots == 1 ? -EINVAL : -ENOTEMPTY;
-    if (unlinkat(AT_FDCWD, path.host, flags) != 0)
-        return -errno;
-    inodes_note_entry_change(kernel_of(thread), path.host);
-    return 0;
+    struct kernel *kernel = kernel_of(thread);
+    error = layer_remove(kernel->layer, layered_name(kernel, &path), (int)flags);
+    if (error == 0)
+        inodes_note_entry_change(kernel, path.host);
+    return error;
 }
 
 static int64_t sys_renameat(struct thread *thread, const struct argument *arg)
@@ -117,11 +123,13 @@ static int64_t sys_renameat(struct thread *thread, const struct argument *arg)
     bool wants_directory = arg[3].text[strlen(arg[3].text) - 1] == '/' && !(arg[4].value & RENAME_EXCHANGE);
     if (wants_directory && from.exists && !S_ISDIR(from.type))
         return -ENOTDIR;
-    if (renameat2(AT_FDCWD, from.host, AT_FDCWD, to.host, arg[4].value) != 0)
-        return -errno;
-    path_note_rename(kernel_of(thread), from.guest, to.guest, arg[4].value & RENAME_EXCHANGE);
-    inodes_note_entry_change(kernel_of(thread), from.host);
-    inodes_note_entry_change(kernel_of(thread), to.host);
+    struct kernel *kernel = kernel_of(thread);
+    error = layer_rename(kernel->layer, layered_name(kernel, &from), layered_name(kernel, &to), arg[4].value);
+    if (error < 0)
+        return error;
+    path_note_rename(kernel, from.guest, to.guest, arg[4].value & RENAME_EXCHANGE);
+    inodes_note_entry_change(kernel, from.host);
+    inodes_note_entry_change(kernel, to.host);
     return 0;
 }
 

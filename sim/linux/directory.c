@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/layer/layer.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
@@ -77,7 +78,8 @@ static bool is_our_output(const struct mounts *mounts, const char *name, const s
 static void add_repeatably(struct file *file, int host_fd, const char *name)
 {
     struct stat status;
-    if (fstatat(host_fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || is_our_output(file->kernel->mounts, name, &status))
+    if (layer_stat_entry(file->kernel->layer, host_fd, name, &status) != 0 ||
+        is_our_output(file->kernel->mounts, name, &status))
         return;
     inodes_disguise(file->kernel, &status);
     directory_add(file, name, status.st_ino, IFTODT(status.st_mode));
@@ -107,12 +109,13 @@ static int add_entries(struct thread *thread, struct file *file, int host_fd, in
 {
     bool repeatable = file->kernel->repeatable;
     struct dirent **entries;
-    int count = scandirat(host_fd, ".", &entries, NULL, repeatable ? compare_names : NULL);
+    int count = layer_scan(file->kernel->layer, host_fd, &entries, repeatable ? compare_names : NULL);
     if (count < 0)
         return -errno;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        bool is_covered = (covering >= 0 && faccessat(covering, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0) ||
+        struct stat status;
+        bool is_covered = (covering >= 0 && layer_stat_entry(file->kernel->layer, covering, name, &status) == 0) ||
                           is_hidden_by_sysroot(thread, file, name);
         if (!is_covered && repeatable)
             add_repeatably(file, host_fd, name);
@@ -133,6 +136,7 @@ static int open_in_sysroot(struct thread *thread, const struct file *file)
     if (!file->path || !mounts->root || mounts_cover(mounts, file->path) || sysroot_owns_directory(file->path) ||
         !sysroot_to_host(mounts->root, file->path, inside))
         return -1;
+    layer_look_up(file->kernel->layer, inside);
     return open(inside, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 

@@ -129,6 +129,12 @@ void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_p
     }
 }
 
+void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
+{
+    struct inode *inode = inodes_find(kernel, original);
+    map_put_pointer(inodes_of_device(kernel->inodes, copy->st_dev), copy->st_ino, inode);
+}
+
 void inodes_note_entry_change(struct kernel *kernel, const char *host_path)
 {
     char *copy = alloc_string(host_path);

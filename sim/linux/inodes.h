@@ -32,5 +32,7 @@ void inode_describe(const struct kernel *kernel, const struct inode *inode, mode
 void inode_touch(struct kernel *kernel, struct inode *inode);
 /* The guest has made this file. It gets a new number even if the host has reused an old one. */
 void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_path);
+/* The layer has copied a file, and the guest must take the copy for the same one. */
+void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy);
 /* The guest has added or removed this name, which changes its directory. */
 void inodes_note_entry_change(struct kernel *kernel, const char *host_path);

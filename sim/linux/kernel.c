@@ -9,6 +9,7 @@
 #include "sim/linux/io/job_control.h"
 #include "sim/linux/memory/system_v.h"
 #include "sim/linux/mounts.h"
+#include "sim/linux/root/layered.h"
 #include "sim/linux/sched/thread.h"
 #include "sim/linux/syscall.h"
 
@@ -41,6 +42,8 @@ struct kernel *kernel_create(const struct process_options *options, struct engin
     kernel->warn = options->warn;
     kernel->syscalls = syscall_index_create();
     kernel->mounts = mounts;
+    kernel->layer = options->layer;
+    layered_start(kernel);
     kernel->inodes = inodes_create();
     kernel->engine = engine;
     kernel->first_id = options->repeatable ? VIRTUAL_PARENT_ID + 1 : getpid();

@@ -58,6 +58,7 @@ struct kernel {
     struct syscall_index *syscalls;
     struct catalog *catalog;
     struct mounts *mounts;
+    struct layer *layer;
     struct inodes *inodes;
     struct file *open_files; /* The head of a list. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */

@@ -7,6 +7,7 @@
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path_text.h"
+#include "sim/linux/root/layered.h"
 #include "sim/linux/virtual_files.h"
 
 static int copy_path(char *to, const char *from)
@@ -20,6 +21,7 @@ static int ask_host(struct thread *thread, struct path *path)
 
     if (virtual_files_claim(thread, path))
         return 0;
+    layer_look_up(kernel_of(thread)->layer, path->host);
     if (lstat(path->host, &status) != 0)
         return errno == ENOENT ? 0 : -errno;
     path->exists = true;
@@ -28,24 +30,31 @@ static int ask_host(struct thread *thread, struct path *path)
 }
 
 /* Where a directory is the user's, such as /tmp, the host's one must be where new files go. */
-static bool is_users_directory(const struct mounts *mounts, const struct path *path)
+static bool is_users_directory(const struct kernel *kernel, const struct path *path)
 {
+    char host[PATH_MAX];
     struct stat status;
-    return (!sysroot_owns_directory(path->guest) || strcmp(path->guest, mounts->start_directory) == 0) &&
-           lstat(path->host, &status) == 0 && S_ISDIR(status.st_mode);
+
+    if (sysroot_owns_directory(path->guest) && strcmp(path->guest, kernel->mounts->start_directory) != 0)
+        return false;
+    copy_path(host, path->host);
+    layer_look_up(kernel->layer, host);
+    return lstat(host, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 /* `inside` is the root's counterpart of the host name. A name that neither has goes where its directory is. */
-static int ask_root_and_host(struct thread *thread, struct path *path, const char *inside, bool parent_is_inside)
+static int ask_root_and_host(struct thread *thread, struct path *path, char *inside, bool parent_is_inside)
 {
     const struct kernel *kernel = kernel_of(thread);
     struct stat status;
     int error = 0;
+    bool is_in_layer = layer_look_up(kernel->layer, inside); /* The host must not fill in for what was removed. */
+    bool is_inside = lstat(inside, &status) == 0;
 
-    if (lstat(inside, &status) == 0 && !(S_ISDIR(status.st_mode) && is_users_directory(kernel->mounts, path))) {
+    if (is_inside && !(S_ISDIR(status.st_mode) && is_users_directory(kernel, path))) {
         path->exists = true;
         path->type = status.st_mode & S_IFMT;
-    } else {
+    } else if (is_inside || !is_in_layer) {
         if (sysroot_hides(kernel->mounts->root, path->guest, kernel->repeatable))
             path->host[0] = '\0';
         else
@@ -92,11 +101,11 @@ static void remove_last_name(char *path)
 }
 
 /* Above the outermost of the fixed names, only the host's own names are left. */
-static void ascend(const struct mounts *mounts, struct path *path)
+static void ascend(const struct kernel *kernel, struct path *path)
 {
     bool is_outermost = strrchr(path->guest, '/') == path->guest;
-    if (is_outermost && mounts_is_mount_point(mounts, path->guest) && path->host[0] == '/')
-        copy_path(path->guest, path->host);
+    if (is_outermost && mounts_is_mount_point(kernel->mounts, path->guest) && path->host[0] == '/')
+        copy_path(path->guest, layer_real_name(kernel->layer, path->host));
     remove_last_name(path->guest);
 }
 
@@ -108,7 +117,7 @@ static int step(struct thread *thread, struct path *path, const char *name, size
         return -ENOTDIR;
     path->final_dots = length <= 2 && strspn(name, ".") == length ? length : 0;
     if (path->final_dots == 2)
-        ascend(kernel_of(thread)->mounts, path);
+        ascend(kernel_of(thread), path);
     int error = path->final_dots ? 0 : descend(path, name, length);
     return error < 0 ? error : look_up(thread, path);
 }
@@ -130,10 +139,11 @@ static int name_open_file(struct file *file, struct path *path)
 }
 
 /* Every absolute path starts here. It is always the host's, so there is nothing to ask. */
-static int start_at_top(struct path *path)
+static int start_at_top(struct thread *thread, struct path *path)
 {
     memcpy(path->guest, "/", sizeof "/");
     memcpy(path->host, "/", sizeof "/");
+    layer_look_up(kernel_of(thread)->layer, path->host);
     path->exists = true;
     path->is_in_sysroot = false;
     path->type = S_IFDIR;
@@ -160,7 +170,7 @@ static int follow_link(struct thread *thread, struct path *path, char *pending, 
         return -ENAMETOOLONG;
     copy_path(pending, target);
     if (target[0] == '/')
-        return start_at_top(path);
+        return start_at_top(thread, path);
     remove_last_name(path->guest);
     return look_up(thread, path);
 }
@@ -215,7 +225,7 @@ int path_resolve(struct thread *thread, int directory, const char *name, int fla
 
     int error;
     if (name[0] == '/') {
-        error = start_at_top(path);
+        error = start_at_top(thread, path);
     } else {
         struct process *process = thread->process;
         struct file *file = directory == AT_FDCWD ? process->context->directory : descriptor_file(process, directory);
@@ -240,6 +250,10 @@ static int reopen(struct thread *thread, struct file *open_file, int flags, stru
         return 0;
     }
 
+    int error = (flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC) ? layered_prepare_file(open_file, LAYER_WRITE) : 0;
+    if (error < 0)
+        return error;
+
     char host[PATH_OF_OPEN_FILE_SIZE];
     int host_fd = open(path_of_open_file(open_file, host), (flags | O_CLOEXEC) & ~(O_CREAT | O_DIRECT), 0);
     if (host_fd < 0)
@@ -255,7 +269,7 @@ const char *path_of_open_file(const struct file *file, char *buffer)
     return buffer;
 }
 
-int path_open(struct thread *thread, const struct path *path, int flags, mode_t mode, struct file **file)
+int path_open(struct thread *thread, struct path *path, int flags, mode_t mode, struct file **file)
 {
     if (thread->process->space)
         missing_library_note_open(thread->process->space, path);
@@ -265,7 +279,10 @@ int path_open(struct thread *thread, const struct path *path, int flags, mode_t 
         return reopen(thread, path->file, flags, file);
     if (path->virtual_file)
         return virtual_files_open(thread, path, flags, file);
-    return host_file_open(thread, path, flags, mode, file);
+
+    struct kernel *kernel = kernel_of(thread);
+    int error = layer_prepare_open(kernel->layer, layered_name(kernel, path), flags);
+    return error < 0 ? error : host_file_open(thread, path, flags, mode, file);
 }
 
 int path_stat(struct thread *thread, const struct path *path, struct stat *status)
@@ -278,6 +295,7 @@ int path_stat(struct thread *thread, const struct path *path, struct stat *statu
     }
     if (lstat(path->host, status) != 0)
         return -errno;
+    layer_note_read(kernel_of(thread)->layer, path->host, READ_STATUS);
     inodes_disguise(kernel_of(thread), status);
     return 0;
 }

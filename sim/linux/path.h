@@ -33,7 +33,8 @@ struct path {
  */
 int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path);
 
-int path_open(struct thread *thread, const struct path *path, int flags, mode_t mode, struct file **file);
+/* To open a file for writing may move it to the layer, and `path->host` with it. */
+int path_open(struct thread *thread, struct path *path, int flags, mode_t mode, struct file **file);
 int path_stat(struct thread *thread, const struct path *path, struct stat *status);
 /* `target` holds PATH_MAX bytes. Returns the length. */
 int path_read_link(struct thread *thread, const struct path *path, char *target);

@@ -7,6 +7,7 @@
 #include "sim/progress.h"
 
 struct kernel;
+struct layer;
 struct process;
 struct program_location;
 
@@ -21,6 +22,9 @@ struct process_options {
     const char *output_directory; /* Null, or where the profile goes. A repeatable guest's listings omit it. */
     const char *sysroot;          /* Null, or as the user gave it. */
     const struct program_location *location; /* What the machine has made of `path` and `sysroot`. */
+    bool writes_root;                        /* Its system folders are written for real. */
+    bool is_isolated;                        /* No file is written for real. */
+    struct layer *layer;                     /* What the machine has made of those two. */
     struct death_watch death_watch;
     struct progress *progress;
 

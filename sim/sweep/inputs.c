@@ -2,9 +2,11 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "sim/board/board.h"
+#include "sim/layer/reads.h"
 #include "sim/linux/program/locate.h"
 #include "sim/version.h"
 #include "support/alloc.h"
@@ -13,16 +15,9 @@
 static void describe_file(const char *name, const char *path, FILE *out)
 {
     struct stat status;
-    FILE *in = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    unsigned long checksum = 0;
-    uint8_t bytes[BUFSIZ];
 
-    if (!in)
-        return;
-    for (size_t count; (count = fread(bytes, 1, sizeof bytes, in)) > 0;)
-        checksum = crc32_z(checksum, bytes, count);
-    fprintf(out, "%s has %lld bytes and the CRC %08lx\n", name, (long long)status.st_size, checksum);
-    fclose(in);
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        fprintf(out, "%s has %lld bytes and the CRC %08lx\n", name, (long long)status.st_size, checksum_of_file(path));
 }
 
 static void describe_program(const char *program, const char *sysroot, FILE *out)
@@ -33,6 +28,7 @@ static void describe_program(const char *program, const char *sysroot, FILE *out
 
     if (image) {
         describe_file(program, location.host, out);
+        fprintf(out, "it is %s, and its root is %s\n", location.host, location.root ? location.root->directory : "/");
         image_close(image);
     }
     program_location_free(&location);
@@ -61,16 +57,30 @@ static void describe_raw_image(const char *request, FILE *out)
     free(path);
 }
 
-/* A file among the program's arguments may be its output, so those are not looked into. */
-char *sweep_describe_inputs(const char *program, const struct machine_options *options)
+/* The variables may hold secrets, so only their checksum is kept. */
+static void describe_surroundings(char *const *environment, FILE *out)
+{
+    unsigned long checksum = 0;
+    char *directory = getcwd(NULL, 0);
+    mode_t mask = umask(0);
+
+    umask(mask);
+    for (; *environment; environment++)
+        checksum = crc32_z(checksum, (const uint8_t *)*environment, strlen(*environment) + 1);
+    fprintf(out, "it starts in %s, with the umask %03o and an environment with the CRC %08lx\n",
+            directory ? directory : "no directory", mask, checksum);
+    free(directory);
+}
+
+char *sweep_describe_inputs(const char *program, const struct machine_options *options, char *const *environment)
 {
     char *text;
     size_t size;
     FILE *out = alloc_text_stream(&text, &size);
 
-    fputs("sim " SIM_VERSION "\n", out);
+    describe_file("sim " SIM_VERSION, "/proc/self/exe", out);
     describe_program(program, options->process.sysroot, out);
-    describe_file("/dev/stdin", "/dev/stdin", out);
+    describe_surroundings(environment, out);
     if (options->board)
         describe_board(options->board, out);
     ARRAY_FOR_EACH (request, &options->loads)

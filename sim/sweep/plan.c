@@ -12,6 +12,7 @@
 
 enum {
     MAX_DIRECTORY_NAME = 120,
+    MAX_TEXT = 1 << 20,
 };
 
 static struct axis *axis_named(struct sweep *sweep, char *name)
@@ -106,6 +107,8 @@ word_list sweep_run_words(const struct sweep *sweep, size_t point)
         *ARRAY_PUSH(&words) =
             strcmp(name, CORE_AXIS) == 0 ? alloc_printf("--core=%s", value) : alloc_printf("--set=%s=%s", name, value);
     }
+    if (!sweep->is_in_place)
+        *ARRAY_PUSH(&words) = alloc_string("--isolate");
     *ARRAY_PUSH(&words) = alloc_string("--quiet");
     *ARRAY_PUSH(&words) = alloc_printf("--output=%s", sweep->points.items[point].directory);
     *ARRAY_PUSH(&words) = alloc_string("--");
@@ -157,6 +160,24 @@ char *sweep_recipe(const struct sweep *sweep, size_t point)
     return text;
 }
 
+char *point_path(const struct point *point, const char *name)
+{
+    return alloc_printf("%s/%s", point->directory, name);
+}
+
+char *point_read_text(const struct point *point, const char *name)
+{
+    char *path = point_path(point, name), *text = alloc_zeroed(MAX_TEXT + 1, 1);
+    FILE *in = fopen(path, "re");
+
+    if (in) {
+        text[fread(text, 1, MAX_TEXT, in)] = '\0';
+        fclose(in);
+    }
+    free(path);
+    return text;
+}
+
 bool sweep_plan(struct sweep *sweep, struct error *err)
 {
     size_t count = 1;
@@ -190,5 +211,7 @@ void sweep_free(struct sweep *sweep)
     ARRAY_FREE(&sweep->points);
     ARRAY_FREE(&sweep->options);
     free(sweep->inputs);
+    free(sweep->why_outdated);
+    feed_free(&sweep->feed);
     profile_free(sweep->baseline);
 }

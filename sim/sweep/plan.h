@@ -3,6 +3,7 @@
 
 #include "cpu/timing/core_choice.h"
 #include "profile/profile.h"
+#include "sim/sweep/feed.h"
 
 enum {
     SWEEP_MAX_POINTS = 100000,
@@ -15,7 +16,8 @@ struct axis {
 
 struct point {
     char *directory;
-    char *failure;           /* Null unless it has failed; then why. */
+    char *failure; /* Null unless it has failed; then why. */
+    bool is_done;
     struct cost_table total; /* One row, once it is done. */
 };
 
@@ -23,10 +25,15 @@ struct sweep {
     ARRAY(struct axis) axes; /* The last varies fastest. */
     ARRAY(struct point) points;
     const char *directory;
-    text_list options;        /* For each `sim run`, apart from the point's own. */
-    char *const *program;     /* With its arguments. */
-    char *inputs;             /* From sweep_describe_inputs. */
+    text_list options;    /* For each `sim run`, apart from the point's own. */
+    char *const *program; /* With its arguments. */
+    char *inputs;         /* From sweep_describe_inputs. */
+    struct feed feed;
+    bool is_in_place;         /* The points write the real files, one after another. */
     struct profile *baseline; /* That of the first point that is done, or null. */
+
+    size_t reused_count, outdated_count; /* Of the points that an earlier command had done. */
+    char *why_outdated;                  /* For the first such, or null. */
 };
 
 /* The list's values are separated by commas. A second list for the same name goes on from the first. */
@@ -39,8 +46,11 @@ const char *sweep_value(const struct sweep *sweep, size_t point, size_t axis);
 
 /* Release each of these with free. The label has the values that vary, such as `l1d.size=16K core=750`. */
 char *sweep_label(const struct sweep *sweep, size_t point);
-/* All that the point's result depends on. */
+/* All that the point's result depends on, but for standard input and the files that the program opens. */
 char *sweep_recipe(const struct sweep *sweep, size_t point);
+/* A file in the point's directory, and the start of its text, which is empty if it is not there. */
+char *point_path(const struct point *point, const char *name);
+char *point_read_text(const struct point *point, const char *name);
 
 typedef ARRAY(char *) word_list;
 

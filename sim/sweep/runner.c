@@ -5,84 +5,40 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "profile/store.h"
 #include "sim/progress.h"
 #include "sim/stop_request.h"
+#include "sim/sweep/reuse.h"
 #include "support/alloc.h"
 
-#define DONE_FILE "done" /* It holds the recipe, and is written last. */
 #define ERRORS_FILE "stderr"
 
 enum {
     BAR_WIDTH = 30,
-    MAX_TEXT = 1 << 20,
 };
 
 struct job {
     pid_t process; /* 0 if the place is free. */
     size_t point;
+    int input; /* Its standard input. */
+    bool has_probe;
 };
 
-static char *path_of(const struct point *point, const char *name)
-{
-    return alloc_printf("%s/%s", point->directory, name);
-}
-
-/* Its start, or nothing if it is not there. */
-static char *read_text(const struct point *point, const char *name)
-{
-    char *path = path_of(point, name), *text = alloc_zeroed(MAX_TEXT + 1, 1);
-    FILE *in = fopen(path, "re");
-
-    if (in) {
-        text[fread(text, 1, MAX_TEXT, in)] = '\0';
-        fclose(in);
-    }
-    free(path);
-    return text;
-}
-
-static void remove_file(const struct point *point, const char *name)
-{
-    char *path = path_of(point, name);
-
-    unlink(path);
-    free(path);
-}
-
-static struct profile *load_if_done(const struct sweep *sweep, size_t index)
-{
-    const struct point *point = &sweep->points.items[index];
-    char *recipe = sweep_recipe(sweep, index), *done = read_text(point, DONE_FILE);
-    struct error ignored;
-    struct profile *profile = strcmp(recipe, done) == 0 ? profile_load(point->directory, &ignored) : NULL;
-
-    free(done);
-    free(recipe);
-    return profile;
-}
-
-/* A file on standard input is opened afresh for each point. A pipe could feed only one, so none gets it. */
-static pid_t start(struct sweep *sweep, size_t index)
+static pid_t start(struct sweep *sweep, size_t index, int input)
 {
     struct point *point = &sweep->points.items[index];
-    char *output = path_of(point, "stdout"), *errors = path_of(point, ERRORS_FILE);
+    char *output = point_path(point, "stdout"), *errors = point_path(point, ERRORS_FILE);
     word_list words = sweep_run_words(sweep, index);
     posix_spawn_file_actions_t actions;
-    struct stat input;
     struct error err;
     pid_t process = 0;
 
-    remove_file(point, DONE_FILE);
-    remove_file(point, "sim.profile");
+    sweep_clear_point(sweep, index);
     posix_spawn_file_actions_init(&actions);
-    bool has_input = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
-    char *source = has_input ? alloc_printf("/proc/%d/fd/%d", getpid(), STDIN_FILENO) : alloc_string("/dev/null");
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, source, O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors, O_WRONLY | O_CREAT | O_TRUNC, 0666);
 
@@ -93,35 +49,27 @@ static pid_t start(struct sweep *sweep, size_t index)
 
     posix_spawn_file_actions_destroy(&actions);
     word_list_free(&words);
-    free(source);
     free(errors);
     free(output);
     return point->failure ? 0 : process;
 }
 
-static void write_text(const void *text, FILE *out)
-{
-    fputs(text, out);
-}
-
 /* A program may exit with any status, but it has to have come to its own end, or to the one that was asked for. */
-static void finish(struct sweep *sweep, size_t index, int status)
+static void finish(struct sweep *sweep, size_t index, int status, const char *input)
 {
     const int own_error = 125;
     struct point *point = &sweep->points.items[index];
     struct error err;
     struct profile *profile = WIFEXITED(status) ? profile_load(point->directory, &err) : NULL;
     enum profile_ending ending = profile ? profile->run.ending : ENDING_OTHER;
-    bool has_exited =
-        ending == ENDING_EXIT && (WEXITSTATUS(status) != own_error || profile->run.ending_code == own_error);
+    bool is_sims_error = WEXITSTATUS(status) == own_error &&
+                         !(profile && ending == ENDING_EXIT && profile->run.ending_code == own_error);
 
-    if (has_exited || ending == ENDING_INSTRUCTION_LIMIT || ending == ENDING_STOP_SYMBOL ||
-        ending == ENDING_FINAL_LOOP) {
-        char *recipe = sweep_recipe(sweep, index), *path = path_of(point, DONE_FILE);
-        if (!store_file(recipe, write_text, path, &err))
+    if (!is_sims_error && (ending == ENDING_EXIT || ending == ENDING_INSTRUCTION_LIMIT ||
+                           ending == ENDING_STOP_SYMBOL || ending == ENDING_FINAL_LOOP)) {
+        point->is_done = sweep_mark_done(sweep, index, input, &err);
+        if (!point->is_done)
             point->failure = alloc_string(err.message);
-        free(path);
-        free(recipe);
     } else if (WIFSIGNALED(status)) {
         point->failure = alloc_printf("sim itself was killed by signal %d", WTERMSIG(status));
     }
@@ -136,64 +84,129 @@ static void draw_bar(size_t done, size_t count)
     fprintf(stderr, "\rsim: [%-*.*s] %zu of %zu points", BAR_WIDTH, filled, full, done, count);
 }
 
-/* Returns whether one has ended. A request to stop is passed on, and they then soon do. */
-static bool await_job(struct sweep *sweep, struct job *jobs, unsigned job_count)
+struct runner {
+    struct sweep *sweep;
+    struct job *jobs;
+    unsigned job_count, running_count;
+    ARRAY(size_t) void_points; /* That have read a probe, and are to run again. */
+    size_t ended_count;
+};
+
+static void end_job(struct runner *runner, struct job *job, int status)
+{
+    if (job->has_probe && feed_probe_was_read(job->input)) {
+        *ARRAY_PUSH(&runner->void_points) = job->point;
+    } else {
+        finish(runner->sweep, job->point, status, job->has_probe ? FEED_UNREAD : runner->sweep->feed.description);
+        runner->ended_count++;
+    }
+    close(job->input);
+    job->process = 0;
+    runner->running_count--;
+}
+
+/* Waits for one to end. A request to stop is passed on, and they then soon do. A void run is stopped too. */
+static void await_job(struct runner *runner)
 {
     int status;
     pid_t process = wait(&status);
 
-    for (struct job *job = jobs; job < jobs + job_count; job++) {
-        if (job->process > 0 && job->process == process) {
-            finish(sweep, job->point, status);
-            job->process = 0;
-            return true;
-        }
-        if (job->process > 0 && stop_request_signal())
+    for (struct job *job = runner->jobs; job < runner->jobs + runner->job_count; job++) {
+        if (job->process > 0 && job->process == process)
+            end_job(runner, job, status);
+        else if (job->process > 0 && (stop_request_signal() || (job->has_probe && feed_probe_was_read(job->input))))
             kill(job->process, SIGTERM);
     }
-    return false;
 }
 
-static bool start_unless_done(struct sweep *sweep, struct job *jobs, size_t point)
+static void start_job(struct runner *runner, size_t point)
 {
-    struct profile *earlier = load_if_done(sweep, point);
+    struct sweep *sweep = runner->sweep;
+    struct job *job = runner->jobs;
 
-    profile_free(earlier);
-    if (earlier)
+    while (job->process != 0)
+        job++;
+    *job = (struct job){ .point = point, .input = feed_open(&sweep->feed), .has_probe = sweep->feed.is_pending };
+    if (job->input < 0) {
+        sweep->points.items[point].failure = alloc_printf("cannot give it standard input: %s", strerror(errno));
+        return;
+    }
+    job->process = start(sweep, point, job->input);
+    if (job->process == 0)
+        close(job->input);
+    runner->running_count += job->process != 0;
+}
+
+static bool start_unless_done(struct runner *runner, size_t point, struct error *err)
+{
+    struct sweep *sweep = runner->sweep;
+    char *why_not;
+
+    if (sweep->feed.is_pending && sweep_point_had_input(sweep, point) && !feed_fill(&sweep->feed, err))
         return false;
-    while (jobs->process != 0)
-        jobs++;
-    *jobs = (struct job){ start(sweep, point), point };
-    return jobs->process != 0;
+    if (sweep_may_reuse(sweep, point, REUSE_IN_PLACE_OF_RUN, &why_not)) {
+        sweep->points.items[point].is_done = true;
+        sweep->reused_count++;
+        runner->ended_count++;
+        return true;
+    }
+    if (why_not && sweep->outdated_count++ == 0)
+        sweep->why_outdated = why_not;
+    else
+        free(why_not);
+    start_job(runner, point);
+    return true;
 }
 
-bool sweep_run(struct sweep *sweep, size_t first, size_t end, unsigned jobs, bool shows_progress)
+static bool start_again(struct runner *runner, struct error *err)
 {
-    struct job *running = alloc_zeroed(jobs, sizeof *running);
-    unsigned count = 0;
+    if (!feed_fill(&runner->sweep->feed, err))
+        return false;
+    start_job(runner, runner->void_points.items[--runner->void_points.count]);
+    return true;
+}
+
+bool sweep_run(struct sweep *sweep, size_t first, size_t end, unsigned jobs, bool shows_progress, struct error *err)
+{
+    struct runner runner = { sweep, alloc_zeroed(jobs, sizeof *runner.jobs), .job_count = jobs };
+    bool ok = !sweep->is_in_place || feed_fill(&sweep->feed, err); /* There, a void run would do harm. */
 
     signal(SIGCHLD, SIG_DFL);
     stop_request_listen(0);
-    for (size_t next = first; count > 0 || (next < end && !stop_request_signal());) {
+    for (size_t next = first;;) {
+        bool has_work = ok && !stop_request_signal() && (next < end || runner.void_points.count > 0);
         if (shows_progress)
-            draw_bar(next - first - count, end - first);
-        if (count < jobs && next < end && !stop_request_signal())
-            count += start_unless_done(sweep, running, next++);
+            draw_bar(runner.ended_count, end - first);
+        if (has_work && runner.running_count < jobs)
+            ok = runner.void_points.count > 0 ? start_again(&runner, err) : start_unless_done(&runner, next++, err);
+        else if (runner.running_count > 0)
+            await_job(&runner);
         else
-            count -= await_job(sweep, running, jobs);
+            break;
     }
     stop_request_finish();
     if (shows_progress)
         fputs(CLEAR_LINE, stderr);
-    free(running);
-    return !stop_request_signal();
+    ARRAY_FREE(&runner.void_points);
+    free(runner.jobs);
+    if (stop_request_signal())
+        return error_set(err, "interrupted; the same command goes on from the points that are done");
+    return ok;
+}
+
+void sweep_find_done(struct sweep *sweep, size_t first, size_t end)
+{
+    for (size_t index = first; index < end; index++) {
+        struct point *point = &sweep->points.items[index];
+        point->is_done = sweep_may_reuse(sweep, index, REUSE_TO_COLLECT, &point->failure);
+    }
 }
 
 /* The first thing that sim said is the cause. */
 static char *find_failure(const struct point *point)
 {
     const char *prefix = "sim: ";
-    char *errors = read_text(point, ERRORS_FILE);
+    char *errors = point_read_text(point, ERRORS_FILE);
     const char *line = strstr(errors, prefix);
 
     line = line ? line + strlen(prefix) : "it has not been run with these options";
@@ -208,7 +221,8 @@ size_t sweep_collect(struct sweep *sweep, size_t first, size_t end)
 
     for (size_t index = first; index < end; index++) {
         struct point *point = &sweep->points.items[index];
-        struct profile *profile = point->failure ? NULL : load_if_done(sweep, index);
+        struct error ignored;
+        struct profile *profile = point->is_done ? profile_load(point->directory, &ignored) : NULL;
         if (!profile) {
             point->failure = point->failure ? point->failure : find_failure(point);
             continue;

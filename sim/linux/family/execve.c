@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/layer/layer.h"
 #include "sim/linux/exec.h"
 #include "sim/linux/family/children.h"
 #include "sim/linux/family/host_program.h"
@@ -150,6 +151,8 @@ static int run_guest_program(struct thread *thread, const struct launch *launch)
 
 static int run_host_program(struct thread *thread, struct launch *launch, const char *host)
 {
+    if (!layer_allows_host_program(kernel_of(thread)->layer, launch->path.guest))
+        return -EACCES;
     if (launch->script_on_host[0] != '\0') {
         free(launch->arguments.items[launch->script_index]);
         launch->arguments.items[launch->script_index] = alloc_string(launch->script_on_host);
@@ -167,6 +170,7 @@ static int run(struct thread *thread, struct launch *launch)
     for (unsigned depth = 0; depth <= MAX_SCRIPT_DEPTH && error == 0; depth++) {
         char head[HEAD_SIZE], buffer[PATH_OF_OPEN_FILE_SIZE];
         const char *host = launch->path.file ? path_of_open_file(launch->path.file, buffer) : launch->path.host;
+        layer_note_read(kernel_of(thread)->layer, launch->path.host, READ_CONTENTS);
         error = read_head(&launch->path, host, head);
         if (error != 0)
             break;

@@ -12,6 +12,7 @@
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
 #include "sim/linux/path_text.h"
+#include "sim/linux/root/layered.h"
 #include "sim/linux/sched/postmortem.h"
 #include "sim/linux/sched/thread.h"
 #include "sim/linux/signal/actions.h"
@@ -102,7 +103,10 @@ static int hand_over_files(struct process *process, struct handover *handover)
 {
     int count = (int)process->descriptors->entries.count;
     handover->lowest_copy = count;
-    if (process->context->directory->host_fd >= 0)
+    char real[PATH_MAX];
+    if (layered_find_real_directory(process->context->directory, real))
+        posix_spawn_file_actions_addchdir_np(&handover->actions, real);
+    else if (process->context->directory->host_fd >= 0)
         posix_spawn_file_actions_addfchdir_np(&handover->actions, process->context->directory->host_fd);
 
     for (int number = 0; number < count; number++) {

@@ -9,6 +9,7 @@
 
 #include "sim/linux/marshal.h"
 #include "sim/linux/path.h"
+#include "sim/linux/root/layered.h"
 
 #define HOST_LOCK_INPUT "a lock that a host program holds"
 #define TO_THE_END ((uint64_t)INT64_MAX + 1)
@@ -92,6 +93,19 @@ static struct locked_file *find(const struct file *file)
         if (file_is_same_on_host(file, (*locked)->device, (*locked)->inode))
             return *locked;
     return NULL;
+}
+
+void locks_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
+{
+    ARRAY_FOR_EACH (locked, &kernel->locked_files) {
+        if ((*locked)->device != original->st_dev || (*locked)->inode != original->st_ino)
+            continue;
+        if ((*locked)->holder >= 0)
+            close((*locked)->holder);
+        (*locked)->holder = -1;
+        (*locked)->device = copy->st_dev;
+        (*locked)->inode = copy->st_ino;
+    }
 }
 
 static struct locked_file *find_or_add(const struct file *file)
@@ -360,6 +374,8 @@ static bool holds_flock(const struct file *file, short type)
 
 int locks_whole_file(struct thread *thread, struct file *file, int operation)
 {
+    if ((operation & LOCK_EX) && file->kernel->options->is_isolated)
+        layered_prepare_file(file, LAYER_ATTRIBUTES); /* A lock on the real file would stop a sweep's other points. */
     int action = operation & ~LOCK_NB;
     if ((action != LOCK_SH && action != LOCK_EX && action != LOCK_UN) || file_host_fd(file) < 0)
         return -EINVAL;

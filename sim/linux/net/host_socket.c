@@ -8,6 +8,7 @@
 #include "sim/linux/io/stream.h"
 #include "sim/linux/io/terminal.h"
 #include "sim/linux/net/unix.h"
+#include "sim/linux/root/layered.h"
 
 /* An address that the host can use. A long path is cut to its last name, and we go to its directory for the while. */
 struct host_address {
@@ -24,6 +25,8 @@ static int enter_address(struct thread *thread, const struct socket_address *gue
     if (!unix_address_is_path(guest))
         return 0;
     int error = unix_address_resolve(thread, guest, flags, &host->path);
+    if (error == 0 && (flags & AT_SYMLINK_NOFOLLOW) && !host->path.exists) /* It is about to be bound. */
+        error = layered_prepare(kernel_of(thread), &host->path, LAYER_CREATE);
     if (error < 0)
         return error;
 

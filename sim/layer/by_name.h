@@ -1,0 +1,9 @@
+/* The C library's calls on files, made through a layer, for a guest that leaves it to the host to follow its paths. */
+#pragma once
+
+#include "sim/layer/layer.h"
+
+/* Each returns a negated errno if it fails. */
+int layer_open_by_name(struct layer *layer, const char *name, int flags, mode_t mode);
+int layer_remove_by_name(struct layer *layer, const char *name);
+int layer_rename_by_name(struct layer *layer, const char *from, const char *to);

@@ -1,0 +1,68 @@
+/*
+ * An overlay on the host's files, which takes the writes that must not outlast a run, or reach another one.
+ *
+ * The real files are the lower side. The upper side is a scratch directory, made at the first write, in which a file
+ * has its whole real name: /usr/x is SCRATCH/tree/usr/x. A file is copied up before it changes, and the host then
+ * carries out the guest's call on the copy, so the results and errors are those of a real file system.
+ *
+ * A `host` below is a buffer of PATH_MAX bytes. It holds an absolute name on either side, with no link but perhaps the
+ * last. Errors are negated errno values.
+ */
+#pragma once
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "sim/layer/reads.h"
+#include "sim/layer/scope.h"
+
+struct layer;
+
+/* Told of each copy, so that whatever has the original open can go over to it. */
+struct layer_watcher {
+    void (*on_copy)(void *context, const struct stat *original, const char *copy);
+    void *context;
+};
+
+/* It takes over the scope. */
+struct layer *layer_create(struct layer_scope scope);
+void layer_destroy(struct layer *layer);
+void layer_watch(struct layer *layer, struct layer_watcher watcher);
+
+/* ---- Reading ---- */
+
+/* Turns a real name into the one to use: empty if the file is hidden. Returns whether it is on the upper side. */
+bool layer_look_up(struct layer *layer, char *host);
+/* The reverse. The result points into `host`. */
+const char *layer_real_name(const struct layer *layer, const char *host);
+void layer_note_read(struct layer *layer, const char *host, enum read_kind kind);
+
+/* As scandirat and fstatat, for a directory that is open on either side. They fail with -1 and errno. */
+int layer_scan(struct layer *layer, int host_fd, struct dirent ***entries,
+               int (*compare)(const struct dirent **, const struct dirent **));
+int layer_stat_entry(struct layer *layer, int host_fd, const char *name, struct stat *status);
+
+/* ---- Writing ---- */
+
+struct layer_name {
+    char *host;        /* Moved to the upper side, if that is where the write belongs. */
+    bool is_from_root; /* The guest came to it by its name in the root, and not by the host's name for it. */
+};
+
+enum layer_intent {
+    LAYER_CREATE,     /* The name is free. */
+    LAYER_WRITE,      /* To a file, or to a nameless one in a directory. */
+    LAYER_OVERWRITE,  /* The same, but the contents are not needed. */
+    LAYER_ATTRIBUTES, /* A change of mode, times or number of links. */
+};
+
+/* After these, the caller has the host do the deed on `name.host`. The second takes the flags of open. */
+int layer_prepare(struct layer *layer, struct layer_name name, enum layer_intent intent);
+int layer_prepare_open(struct layer *layer, struct layer_name name, int flags);
+
+/* As unlinkat and renameat2. */
+int layer_remove(struct layer *layer, struct layer_name name, int flags);
+int layer_rename(struct layer *layer, struct layer_name from, struct layer_name to, unsigned flags);
+
+/* A host program sees only the real files, so an isolated run must not start one. A refusal fails the run. */
+bool layer_allows_host_program(struct layer *layer, const char *name);

@@ -1,0 +1,40 @@
+/* Host paths: a table with a few flags for each, and what their text tells. */
+#pragma once
+
+#include <dirent.h>
+#include <stdbool.h>
+
+#include "support/array.h"
+
+struct marked_name {
+    char *name;
+    unsigned marks;
+};
+
+/* A zeroed one is empty. */
+struct name_table {
+    void *tree;
+    ARRAY(struct marked_name *) all; /* In the order in which they came. */
+};
+
+unsigned name_table_marks(const struct name_table *table, const char *name);
+void name_table_mark(struct name_table *table, const char *name, unsigned marks);
+void name_table_unmark(struct name_table *table, const char *name, unsigned marks);
+void name_table_free(struct name_table *table);
+
+/* These take absolute paths, and fill buffers of PATH_MAX bytes. */
+bool name_join(char *joined, const char *directory, const char *name);
+const char *name_of_parent(char *parent, const char *path);
+/* What the host calls the file that a descriptor has open. */
+bool name_of_descriptor(char *name, int host_fd);
+
+/* A directory's entries, less "." and "..", by name. One that cannot be read has none. */
+struct name_list {
+    struct dirent **items;
+    int count;
+};
+
+struct name_list name_list_read(const char *directory);
+void name_list_free(struct name_list *list);
+/* For scandir. */
+int name_compare_entries(const struct dirent **a, const struct dirent **b);

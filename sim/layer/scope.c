@@ -1,0 +1,162 @@
+#include "sim/layer/scope.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "profile/store.h"
+#include "sim/layer/names.h"
+#include "sim/linux/path_text.h"
+#include "support/alloc.h"
+
+/* As in core=750 or l1d.size=8K,latency.mul=3. */
+static bool is_name_of_point(const char *name)
+{
+    return starts_with(name, "core=") || fnmatch("[a-zA-Z]*.*=*", name, 0) == 0;
+}
+
+bool sweep_has_written(const char *sweep, const char *real)
+{
+    const char *rest = sweep ? path_after(real, sweep) : NULL;
+    struct stat status;
+
+    if (!rest || rest[0] == '\0' || strchr(rest + 1, '/'))
+        return false;
+    if (fnmatch("/sweep.@(csv|json|svg)", rest, FNM_EXTMATCH) == 0)
+        return true;
+    return is_name_of_point(rest + 1) && lstat(real, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool sweep_is_all_in(const char *sweep, const char *real)
+{
+    if (!sweep || strcmp(sweep, real) != 0)
+        return false;
+
+    struct name_list entries = name_list_read(sweep);
+    bool is_all = true;
+    for (int i = 0; i < entries.count && is_all; i++) {
+        char entry[PATH_MAX];
+        is_all = name_join(entry, sweep, entries.items[i]->d_name) && sweep_has_written(sweep, entry);
+    }
+    name_list_free(&entries);
+    return is_all;
+}
+
+/* Follows the links in the first `length` characters, or in as many of them as exist. */
+static void add_path(struct layer_scope *scope, const struct sysroot *root, const char *guest, size_t length)
+{
+    char known[PATH_MAX], resolved[PATH_MAX], host[PATH_MAX];
+
+    snprintf(known, sizeof known, "%.*s", (int)length, guest);
+    while (!sysroot_resolve(root, known, resolved))
+        *strrchr(known, '/') = '\0';
+    if (!sysroot_to_host(root, resolved, host))
+        return;
+
+    char *path = *ARRAY_PUSH(&scope->arguments) = alloc_printf("%s%s", host, guest + strlen(known));
+    for (char *end = strchr(path, '\0'); end[-1] == '/'; end--)
+        end[-1] = '\0';
+}
+
+/* A path may be the whole word, or follow an option, as in --out=/x, of=/x and -o/x. */
+static void add_argument(struct layer_scope *scope, const struct sysroot *root, const char *word)
+{
+    const char *path = strchr(word, '/');
+    if (!path || strlen(path) >= PATH_MAX)
+        return;
+
+    bool follows_name = path > word && path[-1] == '=' && !memchr(word, ' ', path - word);
+    if (path == word || follows_name || (word[0] == '-' && path == word + 2)) {
+        add_path(scope, root, path, strlen(path));
+        add_path(scope, root, path, strrchr(path, '/') - path); /* If it is a link, that too may be meant. */
+    }
+}
+
+static bool isolate(struct layer_scope *scope, const char *directory, struct error *err)
+{
+    static const char *const kept[] = { KEPT_FILES, KEPT_OTHER_FILES };
+    char name[PATH_MAX];
+
+    if (!profile_prepare_directory(directory, err))
+        return false;
+    scope->output = realpath(directory, NULL);
+    if (!scope->output)
+        return store_cannot_write(directory, err);
+    for (size_t i = 0; i < COUNT(kept); i++)
+        if (name_join(name, scope->output, kept[i]) && access(name, F_OK) == 0)
+            return error_set(err, "--isolate: %s exists already; remove it, or " STORE_OTHER_PLACE, name);
+    if (is_name_of_point(basename(scope->output)))
+        scope->sweep = alloc_string(name_of_parent(name, scope->output));
+    return true;
+}
+
+bool layer_scope_choose(struct layer_scope *scope, const struct process_options *options, const struct sysroot *root,
+                        struct error *err)
+{
+    *scope = (struct layer_scope){ 0 };
+    if (options->is_isolated && (options->writes_root || !options->repeatable))
+        return error_set(err, "--isolate changes no file, so it cannot go with %s; leave one out",
+                         options->writes_root ? "--write-root" : "sim exec");
+    if (!options->is_isolated && (!root || options->writes_root || !options->repeatable))
+        return true;
+
+    scope->start_directory = getcwd(NULL, 0);
+    if (!scope->start_directory)
+        return error_set(err, "cannot find the current directory: %s; change to one that exists", strerror(errno));
+    if (options->is_isolated)
+        return isolate(scope, options->output_directory, err);
+    scope->root = alloc_string(root->directory);
+    for (char *const *word = options->arguments; word && *word; word++)
+        add_argument(scope, root, *word);
+    return true;
+}
+
+void layer_scope_free(struct layer_scope *scope)
+{
+    ARRAY_FOR_EACH (argument, &scope->arguments)
+        free(*argument);
+    ARRAY_FREE(&scope->arguments);
+    free(scope->start_directory);
+    free(scope->root);
+    free(scope->output);
+    free(scope->sweep);
+}
+
+static bool is_system_folder(const struct layer_scope *scope, const char *real)
+{
+    const char *guest = path_after(real, scope->root);
+    return guest && (sysroot_owns_directory(guest) || path_after(guest, "/opt") || path_after(guest, "/run") ||
+                     (path_after(guest, "/var") && !path_after(guest, "/var/tmp")));
+}
+
+/* As x.gz is beside x, and x.db-wal beside x.db. If gzip's output were dropped, its input would be lost. */
+static bool is_named_after(const char *real, const char *argument)
+{
+    const char *name = basename(argument);
+    size_t length = name - argument + 1 + strcspn(name + 1, ".");
+
+    return strncmp(real, argument, length) == 0 && !strchr(real + length, '/') &&
+           (real[length] == '\0' || strchr(".-_~", real[length]));
+}
+
+static bool is_users(const struct layer_scope *scope, const char *real)
+{
+    if (is_system_folder(scope, scope->start_directory) && path_after(real, scope->start_directory))
+        return true;
+    ARRAY_FOR_EACH (argument, &scope->arguments) {
+        bool leads_to_it = path_after(*argument, real) && access(real, F_OK) != 0;
+        if (path_after(real, *argument) || leads_to_it || is_named_after(real, *argument))
+            return true;
+    }
+    return false;
+}
+
+bool layer_scope_covers(const struct layer_scope *scope, const char *real, bool is_from_root)
+{
+    if (scope->output)
+        return path_after(real, "/dev/shm") ||
+               !(path_after(real, "/dev") || path_after(real, "/proc") || path_after(real, "/sys"));
+    return scope->root && is_from_root && is_system_folder(scope, real) && !is_users(scope, real);
+}

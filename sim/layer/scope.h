@@ -1,0 +1,31 @@
+/* Which writes a run's layer takes. All names here are the host's: absolute, with no links. */
+#pragma once
+
+#include "sim/linux/process.h"
+#include "sim/linux/root/sysroot.h"
+#include "support/array.h"
+
+/* Where an isolated run leaves things, in its output directory. */
+#define KEPT_FILES "files"             /* What it wrote in the start directory. */
+#define KEPT_OTHER_FILES "other-files" /* What it wrote elsewhere. */
+#define KEPT_READS "sim.inputs"
+
+/* A zeroed one covers nothing. */
+struct layer_scope {
+    char *start_directory;
+    char *root;              /* Null, or the root whose system folders are covered, */
+    ARRAY(char *) arguments; /* apart from these paths. */
+    char *output;            /* Null, or the output directory of an isolated run, where everything is covered. */
+    char *sweep;             /* Null, or the directory of the sweep that the run is a point of. */
+};
+
+/* The root may be null. */
+bool layer_scope_choose(struct layer_scope *scope, const struct process_options *options, const struct sysroot *root,
+                        struct error *err);
+void layer_scope_free(struct layer_scope *scope);
+bool layer_scope_covers(const struct layer_scope *scope, const char *real, bool is_from_root);
+
+/* A point must not see what its sweep has written. For these, `sweep` may be null. */
+bool sweep_has_written(const char *sweep, const char *real);
+/* Whether this is the sweep's directory, and holds none of the user's files. */
+bool sweep_is_all_in(const char *sweep, const char *real);
