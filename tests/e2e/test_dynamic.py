@@ -161,7 +161,7 @@ class Sysroots(SimCase):
 
         self.assertEqual(self.lines("run", "-L", root, "files", f"w{outside}/new", "w/usr/bin/new", "l/usr/bin"),
                          ["made", "made", "alias;files;new;"])
-        self.assertTrue((outside / "new").exists() and (root / "usr/bin/new").exists())
+        self.assertEqual([(outside / "new").exists(), (root / "usr/bin/new").exists()], [True, False])
 
     def test_a_program_inside_the_root_has_its_name_there(self):
         self.make_root()

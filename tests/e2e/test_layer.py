@@ -39,7 +39,7 @@ SCRIPTS = {
 
 @functools.cache
 def native():
-    run_tool(["gcc", "-O1", SOURCES / "files.c", "--output", Path(_binaries.name) / "files"])
+    run_tool(["gcc", "-O1", SOURCES / "files.c", "-o", Path(_binaries.name) / "files"])
     return Path(_binaries.name) / "files"
 
 
@@ -257,7 +257,7 @@ class SweepTest(LayerCase):
     def test_it_notices_a_new_library(self):
         shutil.copytree("/usr/aarch64-linux-gnu/lib", self.root / "lib",
                         ignore=lambda _, names: [n for n in names if not n.startswith(("ld-", "libc.so."))])
-        run_tool(["aarch64-linux-gnu-gcc", SOURCES / "files.c", "--output", self.directory / "dynamic"])
+        run_tool(["aarch64-linux-gnu-gcc", SOURCES / "files.c", "-o", self.directory / "dynamic"])
         words = ["sweep", "-L", "root", "./dynamic", *TWO_POINTS]
         self.sim(*words)
         for name in ("libc.so.6", "ld-linux-aarch64.so.1"):
@@ -290,7 +290,7 @@ class SweepTest(LayerCase):
         self.assertNotIn("reused", self.sweep("--in-place").stderr)
 
     def test_firmware_is_kept_apart_too(self):
-        run_tool(["arm-none-eabi-gcc", "--specs=rdimon.specs", SOURCES / "semihosted.c", "--output", self.directory / "fw"])
+        run_tool(["arm-none-eabi-gcc", "--specs=rdimon.specs", SOURCES / "semihosted.c", "-o", self.directory / "fw"])
         for name in ("old", "spare"):
             (self.directory / name).touch()
         for text in ("a\n", "b\n"):
