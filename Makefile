@@ -7,10 +7,12 @@ CFLAGS ?= -O2 -g$(if $(GPROF), -pg)
 JOBS ?= $(shell nproc)
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I.
-WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Wundef \
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Wundef \
             -Wwrite-strings -Wpointer-arith
 # Clang, unlike GCC, objects to a table's row that leaves its last columns zero.
 WARNINGS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-missing-field-initializers)
+# The tests set WERROR=yes. Any other build goes on after a warning, since each compiler and level has its own.
+WARNINGS += $(if $(WERROR),-Werror)
 LIBRARIES := -ldw -lelf -linih -ljansson -lz -liberty -pthread
 TEST_LIBRARIES := -lcmocka -lZydis -lmpfr -lgmp -lm
 
@@ -50,7 +52,13 @@ $(BUILD)/sources.txt: always
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
+	@$(if $(WERROR),rm -f,touch) $@.lenient
 	$(COMPILE)
+
+# What was compiled without -Werror is compiled again, so that an earlier `make` hides no warning from the tests.
+ifdef WERROR
+$(basename $(shell find $(BUILD)/obj -name '*.lenient' 2>/dev/null)): always
+endif
 
 $(BUILTINS:%=$(BUILD)/obj/%.o): $(BUILD)/obj/%.o: $(BUILD)/%.c
 	$(COMPILE)
@@ -164,7 +172,7 @@ test:
 # Every kind of test on the build in BUILD, side by side, with one conformance program in SAMPLE.
 SAMPLE ?= 120
 test-build:
-	@$(MAKE) $(SUBMAKE_FLAGS) -s all $(UNIT_TESTS) $(FUZZ)
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all $(UNIT_TESTS) $(FUZZ) WERROR=yes
 	@$(MAKE) $(SUBMAKE_FLAGS) -O short-conformance short-differential e2e-tests unit-tests
 
 short-conformance:
