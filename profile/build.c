@@ -79,6 +79,7 @@ static void add_object(struct builder *b, const struct object *object)
             .end = function->end,
             .is_local = function->is_local,
             .is_unnamed = function->is_unnamed,
+            .aliases = profile_keep_aliases(profile, aliases_find(image, function)),
         };
     }
     *ARRAY_PUSH(&profile->objects) = (struct profile_object){

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "profile/compare_shared.h"
 #include "profile/groups.h"
 #include "profile/names.h"
 #include "profile/remarks.h"
@@ -47,7 +48,8 @@ static bool executables_match(const struct comparison *c)
     return true;
 }
 
-static struct member member_for(const struct comparison *c, enum side side, uint32_t row, bool matches_executables)
+static struct member member_for(const struct comparison *c, const shared_names *shared, enum side side, uint32_t row,
+                                bool matches_executables)
 {
     const struct profile_function *function = &c->profiles[side]->functions.items[row];
     const struct profile_object *object = profile_object_of(c->profiles[side], row);
@@ -55,7 +57,7 @@ static struct member member_for(const struct comparison *c, enum side side, uint
     bool is_executable = matches_executables && strcmp(object->name, c->profiles[side]->objects.items[0].name) == 0;
 
     return (struct member){
-        .name = is_offset ? alloc_string(UNNAMED) : display_original_name(function->symbol),
+        .name = is_offset ? alloc_string(UNNAMED) : shared_names_leader(shared, function->symbol),
         .object = display_text(is_executable ? "" : object->name),
         .side = side,
         .row = row,
@@ -64,25 +66,32 @@ static struct member member_for(const struct comparison *c, enum side side, uint
 
 static void add_function(struct comparison *c, const struct member *first)
 {
-    bool shows_object = first->object[0] && !starts_with(first->name, first->object);
-
     *ARRAY_PUSH(&c->functions) = (struct compared_function){
         .name = alloc_string(first->name),
         .object = alloc_string(first->object),
-        .label = alloc_printf("%s%s%s", first->name, shows_object ? " in " : "", shows_object ? first->object : ""),
         .symbol = c->profiles[first->side]->functions.items[first->row].symbol,
     };
+}
+
+static void set_label(struct compared_function *function)
+{
+    bool shows_object = function->object[0] && !starts_with(function->name, function->object);
+    char *title = aliases_title(function->aliases, function->name);
+
+    function->label = alloc_printf("%s%s%s", title, shows_object ? " in " : "", shows_object ? function->object : "");
+    free(title);
 }
 
 static void match_functions(struct comparison *c)
 {
     ARRAY(struct member) members = { 0 };
     bool matches_executables = executables_match(c);
+    shared_names shared = shared_names_find(c->profiles[OLD], c->profiles[NEW]);
 
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         c->rows[side] = alloc_zeroed(c->profiles[side]->functions.count, sizeof *c->rows[side]);
         for (uint32_t row = 0; row < c->profiles[side]->functions.count; row++)
-            *ARRAY_PUSH(&members) = member_for(c, side, row, matches_executables);
+            *ARRAY_PUSH(&members) = member_for(c, &shared, side, row, matches_executables);
     }
     ARRAY_SORT(&members, compare_members);
     ARRAY_FOR_EACH (member, &members) {
@@ -90,7 +99,12 @@ static void match_functions(struct comparison *c)
             add_function(c, member);
         c->rows[member->side][member->row] = c->functions.count - 1;
         c->functions.items[c->functions.count - 1].has_run[member->side] = true;
+        shared_names_add_member(&c->functions.items[c->functions.count - 1].aliases, member->name,
+                                &c->profiles[member->side]->functions.items[member->row]);
     }
+    ARRAY_FOR_EACH (function, &c->functions)
+        set_label(function);
+    shared_names_free(&shared);
     ARRAY_FOR_EACH (member, &members) {
         free(member->name);
         free(member->object);
@@ -153,6 +167,7 @@ void comparison_init(struct comparison *comparison, const struct profile *old, c
 void comparison_free(struct comparison *comparison)
 {
     ARRAY_FOR_EACH (function, &comparison->functions) {
+        free(function->aliases.symbols);
         free(function->name);
         free(function->object);
         free(function->label);

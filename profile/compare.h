@@ -22,6 +22,7 @@ struct compared_function {
     char *name, *object; /* Safe to show. The object is empty for the executable. */
     char *label;         /* The two together. */
     const char *symbol;  /* That of one of its members. */
+    struct aliases aliases;
     bool has_run[SIDE_COUNT];
     bool has_inexact_inclusive; /* In either profile. */
     uint64_t calls[SIDE_COUNT];

@@ -315,6 +315,20 @@ static void get_timeline(struct profile *profile, struct reader *in)
     require(in, timeline->mhz > 0);
 }
 
+static void get_aliases(struct profile *profile, struct reader *in)
+{
+    for (size_t left = get_row_count(in); left > 0 && !in->failed; left--) {
+        size_t function = get_below(in, profile->functions.count);
+        text_list symbols = { 0 };
+        get_strings(profile, in, &symbols);
+
+        struct aliases aliases = { symbols.items, symbols.count, get_below(in, symbols.count + 1) };
+        if (!in->failed)
+            profile->functions.items[function].aliases = profile_keep_aliases(profile, aliases_copy(aliases));
+        ARRAY_FREE(&symbols);
+    }
+}
+
 /* In the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
@@ -341,6 +355,7 @@ static const struct {
     { "intr", "list of interrupts",     get_interrupts },
     { "stak", "list of stacks",         get_stacks },
     { "time", "timeline",               get_timeline },
+    { "alia", "list of other names",    get_aliases },
     /* clang-format on */
 };
 

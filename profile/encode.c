@@ -282,6 +282,27 @@ static void put_timeline(struct encoder *e)
     put_number(e, timeline->mhz);
 }
 
+static size_t count_functions_with_aliases(const struct profile *profile)
+{
+    size_t count = 0;
+
+    ARRAY_FOR_EACH (function, &profile->functions)
+        count += function->aliases.count > 0;
+    return count;
+}
+
+static void put_aliases(struct encoder *e)
+{
+    put_number(e, count_functions_with_aliases(e->profile));
+    ARRAY_FOR_EACH (function, &e->profile->functions) {
+        if (function->aliases.count == 0)
+            continue;
+        put_number(e, function - e->profile->functions.items);
+        put_strings(e, &(text_list){ .items = function->aliases.symbols, .count = function->aliases.count });
+        put_number(e, function->aliases.shared_count);
+    }
+}
+
 static void put_section(struct encoder *e, const char *tag, void (*put_content)(struct encoder *))
 {
     writer_bytes(&e->bytes, tag, FORMAT_TAG_SIZE);
@@ -330,6 +351,8 @@ void profile_encode(const struct profile *profile, FILE *out)
     }
     if (profile->timeline.spans.count > 0 && profile->threads.count > 0)
         put_section(&e, "time", put_timeline);
+    if (count_functions_with_aliases(profile) > 0)
+        put_section(&e, "alia", put_aliases);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

@@ -51,7 +51,7 @@ static bool is_named(const struct compared_function *function, const char *patte
 {
     char *short_name = display_short_name(function->symbol), *typed = display_original_name(pattern);
     const char *spellings[] = { function->name, function->label, short_name };
-    bool is_found = false;
+    bool is_found = aliases_match(function->aliases, pattern, is_glob);
 
     for (size_t i = 0; i < COUNT(spellings); i++)
         is_found |= (is_glob ? fnmatch(pattern, spellings[i], 0) : strcmp(typed, spellings[i])) == 0;

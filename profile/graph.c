@@ -148,7 +148,9 @@ static void name_functions(struct graph *graph)
     size_t count = graph->profile->functions.count;
 
     for (size_t row = 0; row < count; row++) {
-        graph->functions[row].name = display_name(graph->profile->functions.items[row].symbol);
+        const struct profile_function *function = &graph->profile->functions.items[row];
+        graph->functions[row].own_name = display_name(function->symbol);
+        graph->functions[row].name = aliases_title(function->aliases, graph->functions[row].own_name);
         set_label(graph, row, false);
     }
 
@@ -192,6 +194,7 @@ void graph_init(struct graph *graph, const struct profile *profile)
 void graph_free(struct graph *graph)
 {
     for (size_t row = 0; row < graph->profile->functions.count; row++) {
+        free(graph->functions[row].own_name);
         free(graph->functions[row].name);
         free(graph->functions[row].label);
     }

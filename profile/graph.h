@@ -9,8 +9,9 @@
 #include "profile/profile.h"
 
 struct graph_function {
-    char *name;  /* Demangled, and safe to show. */
-    char *label; /* The name, and whatever it takes to tell the function from all others. */
+    char *own_name; /* Demangled, and safe to show. */
+    char *name;     /* With those of the functions that share its code. */
+    char *label;    /* The name, and whatever it takes to tell the function from all others. */
     uint64_t calls;
     bool has_run; /* It may not have, in a profile that was narrowed. */
 };

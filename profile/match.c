@@ -17,6 +17,7 @@ struct spelling {
     char *text;
     bool *flag;
     bool is_suggested;
+    bool is_only_exact; /* No glob finds it. */
 };
 
 typedef ARRAY(struct spelling) spelling_list;
@@ -24,7 +25,7 @@ typedef ARRAY(struct spelling) spelling_list;
 /* Takes over the text. */
 static void add(spelling_list *spellings, char *text, bool *flag, bool is_suggested)
 {
-    *ARRAY_PUSH(spellings) = (struct spelling){ text, flag, is_suggested };
+    *ARRAY_PUSH(spellings) = (struct spelling){ text, flag, .is_suggested = is_suggested };
 }
 
 static void free_spellings(spelling_list *spellings)
@@ -39,6 +40,8 @@ static bool mark_matches(const spelling_list *spellings, const char *pattern, bo
     bool is_found = false;
 
     ARRAY_FOR_EACH (spelling, spellings) {
+        if (is_glob && spelling->is_only_exact)
+            continue;
         if ((is_glob ? fnmatch(pattern, spelling->text, 0) : strcmp(pattern, spelling->text)) == 0)
             is_found = *spelling->flag = true;
     }
@@ -85,12 +88,21 @@ static void add_symbol(spelling_list *spellings, const char *symbol, bool *flag)
     add(spellings, alloc_string(symbol), flag, false);
 }
 
+static void add_aliases(spelling_list *spellings, struct aliases aliases, bool *flag)
+{
+    for (uint32_t i = 0; i < aliases.shared_count; i++)
+        add_symbol(spellings, aliases.symbols[i], flag);
+    for (uint32_t i = aliases.shared_count; i < aliases.count; i++)
+        *ARRAY_PUSH(spellings) = (struct spelling){ alloc_string(aliases.symbols[i]), flag, .is_only_exact = true };
+}
+
 static void add_functions(spelling_list *spellings, const struct graph *graph, bool *functions)
 {
     for (size_t row = 0; row < graph->profile->functions.count; row++) {
         if (!graph->functions[row].has_run)
             continue;
         add_symbol(spellings, graph->profile->functions.items[row].symbol, &functions[row]);
+        add_aliases(spellings, graph->profile->functions.items[row].aliases, &functions[row]);
         add(spellings, alloc_string(graph->functions[row].label), &functions[row], false);
     }
 }

@@ -153,6 +153,7 @@ static void merge_functions(struct merger *m)
             struct profile_function *function = ARRAY_PUSH(&m->sum->functions);
             *function = row->function;
             function->symbol = keep(m, function->symbol);
+            function->aliases = profile_keep_aliases(m->sum, aliases_copy(function->aliases));
         }
         *row->destination = m->sum->functions.count - 1;
     }

@@ -44,6 +44,13 @@ const char *profile_keep_string(struct profile *profile, const char *text)
     return copy;
 }
 
+struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases)
+{
+    if (aliases.symbols)
+        *ARRAY_PUSH(&profile->strings) = (char *)aliases.symbols;
+    return aliases;
+}
+
 struct cost_table profile_sum_subtrees(const struct profile *profile)
 {
     struct cost_table subtrees = cost_table_create(profile->nodes.count, profile->events.count);

@@ -6,6 +6,7 @@
 
 #include "cpu/calls/arcs.h"
 #include "loader/lines.h"
+#include "profile/aliases.h"
 #include "support/array.h"
 #include "support/bits.h"
 
@@ -67,6 +68,7 @@ struct profile_function {
     uint64_t start, end;
     bool is_local, is_unnamed;
     enum precision precision;
+    struct aliases aliases;
 };
 
 struct profile_pc {
@@ -195,6 +197,8 @@ void profile_free(struct profile *profile);
 
 /* A copy of the text that lasts as long as the profile. */
 const char *profile_keep_string(struct profile *profile, const char *text);
+/* Takes over the aliases, which then last as long. */
+struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases);
 
 /* For each node, its own cost and that of all below it. */
 struct cost_table profile_sum_subtrees(const struct profile *profile);

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "profile/aliases.h"
 #include "profile/names.h"
 #include "support/alloc.h"
 #include "support/suggest.h"
@@ -25,6 +26,18 @@ static bool matches(const char *pattern, const char *symbol)
     return found;
 }
 
+static bool has_alias(const struct catalog *catalog, uint32_t function, const char *pattern)
+{
+    const struct object *object = catalog_object_of(catalog, function);
+    if (!object)
+        return false;
+
+    struct aliases aliases = aliases_find(object->image, catalog_function(catalog, function));
+    bool found = aliases_match(aliases, pattern, true);
+    free(aliases.symbols);
+    return found;
+}
+
 bool selection_includes(void *context, uint32_t function)
 {
     struct selection *selection = context;
@@ -37,7 +50,8 @@ bool selection_includes(void *context, uint32_t function)
         const struct image_function *known = catalog_function(selection->catalog, function);
         *verdict = VERDICT_OUT;
         for (size_t i = 0; known && i < selection->pattern_count; i++) {
-            if (matches(selection->patterns[i], known->name))
+            if (matches(selection->patterns[i], known->name) ||
+                has_alias(selection->catalog, function, selection->patterns[i]))
                 *verdict = VERDICT_IN;
         }
     }
@@ -60,7 +74,7 @@ static bool check_pattern(const struct selection *selection, const char *option,
     for (uint32_t number = FUNCTION_UNKNOWN + 1; !found && number < catalog_function_count(selection->catalog);
          number++) {
         const char *symbol = catalog_function(selection->catalog, number)->name;
-        found = matches(pattern, symbol);
+        found = matches(pattern, symbol) || has_alias(selection->catalog, number, pattern);
         suggestion_offer(&suggestion, *ARRAY_PUSH(&names) = display_short_name(symbol));
     }
     if (!found) {

@@ -51,6 +51,18 @@ static json_t *object_value(const struct profile_object *object)
     return value;
 }
 
+static json_t *shared_names_value(struct aliases aliases)
+{
+    json_t *value = json_array();
+
+    for (uint32_t i = 0; i < aliases.shared_count; i++) {
+        char *name = display_name(aliases.symbols[i]);
+        json_array_append_new(value, json_string(name));
+        free(name);
+    }
+    return value;
+}
+
 static json_t *function_value(const struct graph *graph, uint32_t row)
 {
     const struct profile *profile = graph->profile;
@@ -58,8 +70,10 @@ static json_t *function_value(const struct graph *graph, uint32_t row)
     json_t *value = json_object();
 
     json_object_set_new(value, "id", json_integer(row));
-    json_object_set_new(value, "name", json_string(graph->functions[row].name));
+    json_object_set_new(value, "name", json_string(graph->functions[row].own_name));
     json_object_set_new(value, "symbol", json_text(function->symbol));
+    if (function->aliases.shared_count > 0)
+        json_object_set_new(value, "also", shared_names_value(function->aliases));
     json_object_set_new(value, "object", json_text(profile_object_of(profile, row)->name));
     json_object_set_new(value, "address", address_value(function->start));
     json_object_set_new(value, "calls", json_integer(graph->functions[row].calls));
@@ -74,8 +88,8 @@ static json_t *edge_value(const struct graph *graph, size_t row)
     const struct graph_edge *edge = &graph->edges.items[row];
     json_t *value = json_object();
 
-    json_object_set_new(value, "caller", json_string(graph->functions[edge->caller].name));
-    json_object_set_new(value, "callee", json_string(graph->functions[edge->callee].name));
+    json_object_set_new(value, "caller", json_string(graph->functions[edge->caller].own_name));
+    json_object_set_new(value, "callee", json_string(graph->functions[edge->callee].own_name));
     json_object_set_new(value, "caller_id", json_integer(edge->caller));
     json_object_set_new(value, "callee_id", json_integer(edge->callee));
     json_object_set_new(value, "count", json_integer(edge->calls > 0 ? edge->calls : edge->slides));
@@ -191,7 +205,7 @@ static void write_origin(const struct graph *graph, const struct profile_pc *pc,
     if (unit == BY_LINE || unit == BY_PC || unit == BY_INLINE) {
         const struct lines *lines = &graph->profile->lines;
         char *inlined = origin.symbol != LINES_NONE ? display_name(lines->symbols.items[origin.symbol]) : NULL;
-        write_shown(", \"function\": ", inlined ? inlined : graph->functions[pc->function].name, out);
+        write_shown(", \"function\": ", inlined ? inlined : graph->functions[pc->function].own_name, out);
         fputs_unlocked(inlined ? ", \"inlined\": true" : ", \"inlined\": false", out);
         free(inlined);
     }
@@ -242,7 +256,7 @@ static json_t *part_functions_value(const struct report *report, const struct sp
         const struct split_function *function = &part->functions.items[*row];
         json_t *value = json_object();
         json_object_set_new(value, "id", json_integer(function->function));
-        json_object_set_new(value, "name", json_string(report->graph.functions[function->function].name));
+        json_object_set_new(value, "name", json_string(report->graph.functions[function->function].own_name));
         json_object_set_new(value, "calls", json_integer(function->calls));
         json_object_set_new(value, "self", json_costs(report->profile, &part->self, *row));
         json_object_set_new(value, "inclusive", json_costs(report->profile, &part->inclusive, *row));
@@ -301,7 +315,7 @@ static json_t *interrupt_value(const struct graph *graph, const struct profile_i
 
     json_object_set_new(value, "number", json_integer(interrupt->number));
     json_object_set_new(value, "name", json_text(interrupt->name));
-    json_object_set_new(value, "handler", has_handler ? json_string(graph->functions[handler].name) : json_null());
+    json_object_set_new(value, "handler", has_handler ? json_string(graph->functions[handler].own_name) : json_null());
     json_object_set_new(value, "handler_id", has_handler ? json_integer(handler) : json_null());
     json_object_set_new(value, "calls", json_integer(interrupt->calls));
     json_object_set_new(value, "cycles", json_integer(interrupt->cycles));
