@@ -57,12 +57,12 @@ static pid_t start(struct sweep *sweep, size_t index, int input)
 /* A program may exit with any status, but it has to have come to its own end, or to the one that was asked for. */
 static void finish(struct sweep *sweep, size_t index, int status, const char *input)
 {
-    const int own_error = 125;
+    const unsigned own_error = 125;
     struct point *point = &sweep->points.items[index];
     struct error err;
     struct profile *profile = WIFEXITED(status) ? profile_load(point->directory, &err) : NULL;
     enum profile_ending ending = profile ? profile->run.ending : ENDING_OTHER;
-    bool is_sims_error = WEXITSTATUS(status) == own_error &&
+    bool is_sims_error = (unsigned)WEXITSTATUS(status) == own_error &&
                          !(profile && ending == ENDING_EXIT && profile->run.ending_code == own_error);
 
     if (!is_sims_error && (ending == ENDING_EXIT || ending == ENDING_INSTRUCTION_LIMIT ||
