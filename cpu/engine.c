@@ -231,7 +231,10 @@ struct cost engine_clock(const struct engine *engine)
 {
     struct cost now = engine->tracker.now;
 
-    return engine->timing ? (struct cost){ timing_model_cycles(engine->timing), now.instructions } : now;
+    if (engine->timing)
+        now.cycles = timing_model_cycles(engine->timing);
+    now.cycles += engine->kernel_cycles;
+    return now;
 }
 
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles)

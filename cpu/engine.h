@@ -102,7 +102,10 @@ void engine_follow_move(struct engine *engine, struct engine_thread *thread, str
  */
 struct engine_stop engine_run(struct engine *engine, struct engine_thread *thread, uint64_t cycles);
 
-/* Everything retired so far. */
+/* Between runs: charges the thread's latest system call, at its instruction and call stack, and moves the clock. */
+void engine_charge_kernel(struct engine *engine, const struct engine_thread *thread, const struct kernel_cost *cost);
+
+/* Everything retired so far, and the kernel's cycles. */
 struct cost engine_clock(const struct engine *engine);
 /* How many cycles have passed in all with no guest code running. The guest's counter registers include them. */
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles);
@@ -148,6 +151,7 @@ uint64_t engine_call_site(const struct engine_thread *thread, size_t index);
 struct engine_counts {
     struct cost total;
     bool is_detailed;                /* The cycles are then those of the events, in instructions and nodes alike. */
+    bool has_kernel;                 /* Firmware has none. */
     const struct insn_counts *insns; /* Sorted. */
     const struct call_tree *tree;
     const struct timeline *timeline;

@@ -50,6 +50,7 @@ struct engine_counts engine_counts(struct engine *engine)
     return (struct engine_counts){
         .total = engine_clock(engine),
         .is_detailed = engine->timing != NULL,
+        .has_kernel = engine->guest->model == NULL,
         .insns = gather_insn_counts(engine),
         .tree = &engine->tracker.tree,
         .timeline = &engine->timeline,

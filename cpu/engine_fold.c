@@ -12,8 +12,11 @@ static void visit_stack(struct fold *fold, struct shadow_stack *stack, node_visi
 
 static void visit_open_calls(struct engine *engine, struct fold *fold, node_visitor *visit)
 {
-    ARRAY_FOR_EACH (thread, &engine->threads)
+    ARRAY_FOR_EACH (thread, &engine->threads) {
         visit_stack(fold, &(*thread)->stack, visit);
+        if ((*thread)->kernel_entry.node)
+            visit(fold, &(*thread)->kernel_entry.node);
+    }
     ARRAY_FOR_EACH (space, &engine->spaces) {
         for (struct list_link *link = (*space)->parking.stacks.first; link; link = link->next)
             visit_stack(fold, &CONTAINER_OF(link, struct parked_stack, link)->stack, visit);

@@ -194,6 +194,8 @@ static struct block *follow_exit(struct engine *engine, struct block *block, enu
         return stop_run(engine, exit->event, engine->cpu->event_argument, last);
     if (tracker_is_exception_return(&engine->tracker, engine->cpu->location))
         return stop_run(engine, CPU_EVENT_EXCEPTION_RETURN, engine->cpu->location, last);
+    if (exit->event == CPU_EVENT_SYSCALL)
+        engine_note_kernel_entry(engine, block, block->insn_count - 1);
 
     struct transfer *transfer = tracker_follow(&engine->tracker, &engine->thread->stack, engine->cpu, block, way);
     if (engine->tracker.functions->changes.count > 0)

@@ -20,11 +20,18 @@ struct engine_space {
     ARRAY(uint64_t) device_insns; /* The addresses of those that have reached a device. */
 };
 
+/* Where a thread last entered the kernel. */
+struct kernel_entry {
+    struct insn_count insn; /* With no cost. */
+    struct call_node *node; /* Null without a profile. */
+};
+
 struct engine_thread {
     struct engine_space *space;
     struct cpu *cpu;
     struct shadow_stack stack;
     enum count_bank root_bank; /* While its space is instrumented. */
+    struct kernel_entry kernel_entry;
 };
 
 struct engine {
@@ -39,7 +46,7 @@ struct engine {
     bool attends_to_every_block; /* So the interpreter must come back after each. */
     uint64_t spaces_made;
     uint64_t next_review;
-    uint64_t idle_cycles;
+    uint64_t idle_cycles, kernel_cycles;
     struct timeline timeline; /* It is kept without a profile too, so that every run stops at the same places. */
     ARRAY(struct engine_space *) spaces;
     ARRAY(struct engine_thread *) threads;
@@ -85,6 +92,9 @@ void engine_remedy_stop(struct engine *engine);
 enum count_bank engine_first_bank(const struct engine *engine);
 /* Carries out the running thread's CPU_EVENT_CLIENT_REQUEST. */
 void engine_serve_request(struct engine *engine);
+
+/* engine_kernel.c. Call it while the running thread's top frame is still that of the block. */
+void engine_note_kernel_entry(struct engine *engine, const struct block *block, unsigned insn);
 
 /* engine_fold.c. The tracker's `fold_tree`. */
 void engine_fold_tree(void *owner, struct shadow_frame *top);

@@ -4,6 +4,8 @@
  */
 #include "cpu/insn_counts.h"
 
+#include <string.h>
+
 #include "cpu/timing/detailed/plan.h"
 #include "support/alloc.h"
 #include "support/sort.h"
@@ -75,24 +77,62 @@ static void add_share(struct insn_counts *sorted, struct insn_counts *rest, cons
     append_row(rest, share, events);
 }
 
+struct insn_count insn_count_of(const struct block *block, unsigned index, uint64_t address_mask)
+{
+    const struct block_insn *insn = &block->insns[index];
+
+    return (struct insn_count){
+        .address = (insn->location & address_mask) - block->bias,
+        .function = block->function,
+        .encoding = insn->encoding,
+        .size = insn->size,
+        .mode = (uint8_t)(insn->location & ~address_mask),
+    };
+}
+
+/* The instruction's place among those that have entered the kernel. `*is_new` if it had to be added. */
+static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const struct insn_count *insn, bool *is_new)
+{
+    size_t low = 0, high = counts->kernel.count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_rows(&counts->kernel.items[middle].insn, insn) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *is_new = low == counts->kernel.count || compare_rows(&counts->kernel.items[low].insn, insn) != 0;
+    if (*is_new) {
+        (void)ARRAY_PUSH(&counts->kernel);
+        struct kernel_insn *place = &counts->kernel.items[low];
+        memmove(place + 1, place, (counts->kernel.count - 1 - low) * sizeof *place);
+        *place = (struct kernel_insn){ .insn = *insn };
+    }
+    return &counts->kernel.items[low];
+}
+
+/* It makes sure of a row, since the counts may have been cleared while the call was blocked. */
+void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
+                               const struct kernel_cost *cost)
+{
+    bool is_new;
+
+    kernel_cost_add(&find_kernel_insn(counts, insn, &is_new)->cost, cost);
+    if (is_new)
+        append_row(counts, insn, is_detailed ? &(struct timing_events){ 0 } : NULL);
+}
+
 static void add_block(struct insn_counts *sorted, struct insn_counts *rest, const struct block *block,
                       uint64_t address_mask)
 {
     const struct block_exit *end = &block->exits[BLOCK_END];
 
     for (unsigned i = 0; i < block->insn_count; i++) {
-        const struct block_insn *insn = &block->insns[i];
-        bool is_branch = i + 1 == block->insn_count && end->is_branch;
-        struct insn_count share = {
-            .cost = block_insn_total(block, i),
-            .taken = is_branch ? end->count : 0,
-            .address = (insn->location & address_mask) - block->bias,
-            .function = block->function,
-            .encoding = insn->encoding,
-            .size = insn->size,
-            .mode = (uint8_t)(insn->location & ~address_mask),
-            .is_branch = is_branch,
-        };
+        struct insn_count share = insn_count_of(block, i, address_mask);
+        share.cost = block_insn_total(block, i);
+        share.is_branch = i + 1 == block->insn_count && end->is_branch;
+        share.taken = share.is_branch ? end->count : 0;
         if (block->timed) {
             struct timing_events events = timed_block_events(block->timed, i);
             if (share.cost.instructions > 0 || timing_events_cycles(&events) > 0)
@@ -148,6 +188,10 @@ void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *o
 {
     for (size_t row = 0; row < other->rows.count; row++)
         append_row(counts, &other->rows.items[row], events_of(other, row));
+    ARRAY_FOR_EACH (kernel, &other->kernel) {
+        bool is_new;
+        kernel_cost_add(&find_kernel_insn(counts, &kernel->insn, &is_new)->cost, &kernel->cost);
+    }
     if (counts->rows.count > 2 * counts->sorted_count + MIN_UNSORTED_ROWS)
         insn_counts_sort(counts);
 }
@@ -209,5 +253,6 @@ void insn_counts_free(struct insn_counts *counts)
 {
     ARRAY_FREE(&counts->rows);
     ARRAY_FREE(&counts->events);
+    ARRAY_FREE(&counts->kernel);
     counts->sorted_count = 0;
 }

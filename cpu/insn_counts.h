@@ -3,6 +3,7 @@
 
 #include "cpu/block.h"
 #include "cpu/timing/events.h"
+#include "cpu/timing/kernel_cost.h"
 #include "support/array.h"
 
 struct insn_count {
@@ -16,11 +17,23 @@ struct insn_count {
     bool is_branch;
 };
 
+/* What the kernel has spent for an instruction, which also has a row. That row's cost leaves this out. */
+struct kernel_insn {
+    struct insn_count insn;
+    struct kernel_cost cost;
+};
+
 struct insn_counts {
     ARRAY(struct insn_count) rows;      /* Code that was rewritten has one for each version. */
     ARRAY(struct timing_events) events; /* For each row, if timing is detailed. */
     size_t sorted_count;                /* So many of the first rows are in order, and no two of them are alike. */
+    ARRAY(struct kernel_insn) kernel;   /* In the order of sorted rows. */
 };
+
+/* The row of one of a block's instructions, with no counts. */
+struct insn_count insn_count_of(const struct block *block, unsigned index, uint64_t address_mask);
+void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
+                               const struct kernel_cost *cost);
 
 /* Adds the counts of the blocks' instructions that have run. */
 void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask);

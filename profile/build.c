@@ -41,7 +41,7 @@ static void describe_run(struct builder *b, const struct profile_run *run)
     profile->run.core_parameters = keep(b, run->core_parameters);
     profile->run.timing = keep(b, run->timing);
     profile->guesses = b->counts->guesses;
-    profile_name_events(profile, b->counts->is_detailed);
+    profile_name_events(profile, b->counts->is_detailed, b->counts->has_kernel);
 }
 
 static void mark_what_ran(struct builder *b)
@@ -208,10 +208,17 @@ static void add_pcs(struct builder *b)
     profile->pc_costs = cost_table_create(insns->rows.count, profile->events.count);
     for (size_t row = 0; row < insns->rows.count; row++) {
         const struct insn_count *insn = &insns->rows.items[order[row]];
-        profile_add_costs(profile, cost_row(&profile->pc_costs, add_pc(profile, convert_pc(b, insn))), insn->cost,
+        profile_add_costs(cost_row(&profile->pc_costs, add_pc(profile, convert_pc(b, insn))), insn->cost,
                           b->counts->is_detailed ? &insns->events.items[order[row]] : NULL);
     }
     free(order);
+
+    ARRAY_FOR_EACH (kernel, &insns->kernel) {
+        struct profile_pc wanted = convert_pc(b, &kernel->insn);
+        const struct profile_pc *pc =
+            bsearch(&wanted, profile->pcs.items, profile->pcs.count, sizeof wanted, profile_compare_pcs);
+        profile_add_kernel_cost(profile, cost_row(&profile->pc_costs, pc - profile->pcs.items), &kernel->cost);
+    }
 }
 
 /* An arc, and the engine's number for it. */

@@ -17,6 +17,7 @@ struct collector {
     struct profile *profile;
     const struct call_tree *tree;
     const uint32_t *arc_rows;
+    bool has_kernel;
     struct map children; /* By parent and arc, to the row plus 1. */
     uint32_t *node_rows; /* By id; PROFILE_NONE for a node that was not reached. */
     ARRAY(struct part) parts;
@@ -31,11 +32,16 @@ static struct costs costs_of(const struct collector *c, const uint64_t *vector)
 {
     struct costs costs = { 0 };
     struct timing_events events;
+    struct kernel_cost kernel;
 
     if (c->tree->events)
         memcpy(events.counts, vector + VECTOR_EVENTS, sizeof events);
-    profile_add_costs(c->profile, costs.values, (struct cost){ vector[VECTOR_CYCLES], vector[VECTOR_INSTRUCTIONS] },
-                      c->tree->events ? &events : NULL);
+    memcpy(kernel.counts, vector + VECTOR_KERNEL, sizeof kernel);
+
+    struct cost own = { vector[VECTOR_CYCLES] - kernel.counts[KERNEL_CYCLES], vector[VECTOR_INSTRUCTIONS] };
+    profile_add_costs(costs.values, own, c->tree->events ? &events : NULL);
+    if (c->has_kernel)
+        profile_add_kernel_cost(c->profile, costs.values, &kernel);
     return costs;
 }
 
@@ -252,7 +258,8 @@ static void add_spans(struct collector *c, const struct timeline *timeline, cons
 void profile_add_contexts(struct profile *profile, const struct engine_counts *counts, const uint32_t *arc_rows)
 {
     const struct call_tree *tree = counts->tree;
-    struct collector c = { profile, tree, arc_rows, .node_rows = alloc_zeroed(tree->count, sizeof *c.node_rows) };
+    struct collector c = { profile, tree, arc_rows, counts->has_kernel,
+                           .node_rows = alloc_zeroed(tree->count, sizeof *c.node_rows) };
     size_t most_rows = tree->count + tree->survivors.count + 2 * tree->pool.stacks.count;
 
     profile->node_costs = cost_table_create(most_rows, profile->events.count);

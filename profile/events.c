@@ -17,23 +17,40 @@ static const struct {
     { CAUSE_MISPREDICT, "mispredict_cycles" },
 };
 
-void profile_name_events(struct profile *profile, bool is_detailed)
+/* They come last, so that every other event has the same column with them as without. */
+static const char *const kernel_events[KERNEL_EVENT_COUNT] = {
+    [KERNEL_CYCLES] = "kernel_cycles",
+    [KERNEL_SYSCALLS] = "syscalls",
+    [KERNEL_CONTEXT_SWITCHES] = "context_switches",
+};
+
+void profile_name_events(struct profile *profile, bool is_detailed, bool has_kernel)
 {
     *ARRAY_PUSH(&profile->events) = "instructions";
     *ARRAY_PUSH(&profile->events) = "cycles";
     for (size_t i = 0; is_detailed && i < COUNT(detailed_events); i++)
         *ARRAY_PUSH(&profile->events) = detailed_events[i].name;
+    for (size_t i = 0; has_kernel && i < COUNT(kernel_events); i++)
+        *ARRAY_PUSH(&profile->events) = kernel_events[i];
 }
 
-void profile_add_costs(const struct profile *profile, uint64_t *row, struct cost cost,
-                       const struct timing_events *events)
+void profile_add_costs(uint64_t *row, struct cost cost, const struct timing_events *events)
 {
     row[EVENT_INSTRUCTIONS] += cost.instructions;
-    if (profile->events.count == EVENT_BASIC_COUNT) {
+    if (!events) {
         row[EVENT_CYCLES] += cost.cycles;
-    } else if (events) {
+    } else {
         row[EVENT_CYCLES] += timing_events_cycles(events);
         for (size_t i = 0; i < COUNT(detailed_events); i++)
             row[EVENT_BASIC_COUNT + i] += events->counts[detailed_events[i].event];
     }
+}
+
+void profile_add_kernel_cost(const struct profile *profile, uint64_t *row, const struct kernel_cost *cost)
+{
+    size_t first = profile->events.count - KERNEL_EVENT_COUNT;
+
+    row[EVENT_CYCLES] += cost->counts[KERNEL_CYCLES];
+    for (size_t event = 0; event < KERNEL_EVENT_COUNT; event++)
+        row[first + event] += cost->counts[event];
 }

@@ -128,7 +128,7 @@ uint32_t profile_place_at(const struct profile *profile, uint32_t function, uint
 bool profile_event_is_cause(const struct profile *profile, size_t event)
 {
     const char *last_word = strrchr(profile->events.items[event], '_');
-    return last_word && strcmp(last_word, "_cycles") == 0;
+    return last_word && strcmp(last_word, "_cycles") == 0 && strcmp(profile->run.timing, "fast") != 0;
 }
 
 struct cost_table cost_table_create(size_t rows, size_t event_count)

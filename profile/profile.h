@@ -218,7 +218,10 @@ size_t profile_first_pc(const struct profile *profile, uint32_t function, uint64
 /* The place of an instruction that ran, or LINES_NONE. */
 uint32_t profile_place_at(const struct profile *profile, uint32_t function, uint64_t address);
 
-/* Whether the event is a share of the cycles, such as `data_miss_cycles`. A profile's causes add up to its cycles. */
+/*
+ * Whether the event is a share of the cycles, such as `data_miss_cycles`. A profile's causes add up to its cycles,
+ * so under fast timing there are none.
+ */
 bool profile_event_is_cause(const struct profile *profile, size_t event);
 
 /* A zeroed table. Release its values with free. */

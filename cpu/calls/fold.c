@@ -213,7 +213,7 @@ struct call_node *fold_destination(const struct fold *fold, const struct call_no
 }
 
 /* No node moves up, so none is overwritten before it has moved. */
-static void move_node(struct fold *fold, uint32_t id)
+static void move_node(struct fold *fold, uint32_t id, const struct kernel_nodes *old_kernel)
 {
     struct call_tree *tree = fold->tree;
     uint32_t new_id = fold->destinations[id];
@@ -225,6 +225,10 @@ static void move_node(struct fold *fold, uint32_t id)
     if (tree->events)
         tree->events[new_id] = tree->events[id];
     node->id = new_id;
+    if (node->has_kernel_cost) {
+        node->has_kernel_cost = false;
+        call_tree_charge_kernel(tree, node, kernel_nodes_at(old_kernel, id));
+    }
     node->context = fold->destinations[node->context];
     if (links->parent == NODE_NONE) {
         tree->roots.items[links->root].node = new_id;
@@ -237,12 +241,15 @@ static void move_node(struct fold *fold, uint32_t id)
 static void compact(struct fold *fold)
 {
     struct call_tree *tree = fold->tree;
+    struct kernel_nodes old_kernel = tree->kernel;
 
+    tree->kernel = (struct kernel_nodes){ 0 };
     call_path_shorten(&tree->path, 0);
     for (uint32_t id = 0; id < tree->count; id++) {
         if (is_spared(fold, id))
-            move_node(fold, id);
+            move_node(fold, id, &old_kernel);
     }
+    kernel_nodes_free(&old_kernel);
     free(tree->survivors.debts);
     free(tree->survivors.folded);
     tree->survivors = fold->survivors;

@@ -1,30 +1,37 @@
 /*
  * Sums of the calls that the call tree has folded. A cost here is a vector of `width` numbers: cycles, instructions,
- * and under detailed timing its events.
+ * the kernel's events, and under detailed timing its events too.
  */
 #pragma once
 
 #include "cpu/calls/arcs.h"
 #include "cpu/timing/events.h"
+#include "cpu/timing/kernel_cost.h"
 
 enum {
-    VECTOR_CYCLES,
+    VECTOR_CYCLES, /* With the kernel's. */
     VECTOR_INSTRUCTIONS,
-    VECTOR_EVENTS,
+    VECTOR_KERNEL,
+    VECTOR_EVENTS = VECTOR_KERNEL + KERNEL_EVENT_COUNT,
     VECTOR_MAX_WIDTH = VECTOR_EVENTS + TIMING_EVENT_COUNT,
 };
 
 static inline void cost_vector_add(uint64_t *sum, const uint64_t *more, unsigned width)
 {
-    sum[VECTOR_CYCLES] += more[VECTOR_CYCLES];
-    sum[VECTOR_INSTRUCTIONS] += more[VECTOR_INSTRUCTIONS];
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < VECTOR_EVENTS; i++)
+        sum[i] += more[i];
     for (unsigned i = VECTOR_EVENTS; i < width; i++)
         sum[i] += more[i];
 }
 
 static inline bool cost_vector_is_zero(const uint64_t *vector)
 {
-    return vector[VECTOR_CYCLES] == 0 && vector[VECTOR_INSTRUCTIONS] == 0;
+    for (unsigned i = 0; i < VECTOR_EVENTS; i++) {
+        if (vector[i] != 0)
+            return false;
+    }
+    return true;
 }
 
 struct tally_key {

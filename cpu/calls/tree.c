@@ -46,6 +46,7 @@ void call_tree_free(struct call_tree *tree)
     ARRAY_FREE(&tree->chunks);
     free(tree->links);
     free(tree->events);
+    kernel_nodes_free(&tree->kernel);
     arena_free(&tree->bucket_store);
     call_path_free(&tree->path);
     ARRAY_FREE(&tree->roots);
@@ -56,10 +57,12 @@ void call_tree_free(struct call_tree *tree)
 void call_tree_clear_counts(struct call_tree *tree)
 {
     forget_folding(tree);
+    kernel_nodes_free(&tree->kernel);
     for (uint32_t id = 0; id < tree->count; id++) {
         struct call_node *node = call_tree_node(tree, id);
         node->self = (struct cost){ 0 };
         node->entries = 0;
+        node->has_kernel_cost = false;
         if (tree->events)
             tree->events[id] = (struct timing_events){ 0 };
     }
@@ -71,6 +74,25 @@ struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc)
 
     call_path_admit(&tree->path, added);
     return added;
+}
+
+/* ---- The kernel's costs ---- */
+
+void call_tree_charge_kernel(struct call_tree *tree, struct call_node *node, const struct kernel_cost *cost)
+{
+    if (!node->has_kernel_cost) {
+        node->has_kernel_cost = true;
+        *ARRAY_PUSH(&tree->kernel.costs) = (struct kernel_cost){ 0 };
+        map_put(&tree->kernel.by_id, node->id, tree->kernel.costs.count);
+    }
+    kernel_cost_add(kernel_nodes_at(&tree->kernel, node->id), cost);
+}
+
+void kernel_nodes_free(struct kernel_nodes *nodes)
+{
+    ARRAY_FREE(&nodes->costs);
+    map_free(&nodes->by_id);
+    *nodes = (struct kernel_nodes){ 0 };
 }
 
 /* ---- The buckets ---- */

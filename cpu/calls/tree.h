@@ -60,6 +60,7 @@ struct call_node {
     uint8_t bucket;          /* Of the arc that it is found by. */
     uint8_t nesting : 2;     /* enum nesting */
     bool has_pooled : 1;     /* The pool has been given calls from below it. */
+    bool has_kernel_cost : 1;
 };
 
 /* The rest of a node. Both links are to lower ids, and are NODE_NONE in a root. */
@@ -74,6 +75,12 @@ struct node_links {
 struct call_root {
     uint32_t node, thread;
     const struct call_arc *shared_arc; /* Its arc as thread 0 would have it. */
+};
+
+/* Few nodes enter the kernel, so what they spend there is kept apart. */
+struct kernel_nodes {
+    ARRAY(struct kernel_cost) costs;
+    struct map by_id; /* To the index plus 1. */
 };
 
 /* What folding keeps for each node that it has spared. Those have the lowest ids. */
@@ -100,6 +107,7 @@ struct call_tree {
     ARRAY(struct call_node *) chunks;
     struct node_links *links;     /* By id. */
     struct timing_events *events; /* By id; null without detailed timing. */
+    struct kernel_nodes kernel;
     struct call_node **buckets;
     struct arena node_store, bucket_store;
     struct call_path path;
@@ -132,6 +140,14 @@ struct call_node *call_tree_child(struct call_tree *tree, const struct call_node
 /* The node with the same path below another root. `copies` remembers those found so far, by id. */
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
                                        enum count_bank root_bank, struct map *copies);
+
+void call_tree_charge_kernel(struct call_tree *tree, struct call_node *node, const struct kernel_cost *cost);
+void kernel_nodes_free(struct kernel_nodes *nodes);
+
+static inline struct kernel_cost *kernel_nodes_at(const struct kernel_nodes *nodes, uint32_t id)
+{
+    return &nodes->costs.items[map_get(&nodes->by_id, id) - 1];
+}
 
 /* Fills the buckets afresh, once nodes have moved. */
 void call_tree_rehash(struct call_tree *tree);
@@ -169,6 +185,12 @@ static inline uint64_t call_tree_counted(const struct call_tree *tree, const str
         self[VECTOR_CYCLES] = timing_events_cycles(&tree->events[node->id]);
         memcpy(self + VECTOR_EVENTS, tree->events[node->id].counts, sizeof *tree->events);
     }
+
+    struct kernel_cost kernel = { 0 };
+    if (node->has_kernel_cost)
+        kernel = *kernel_nodes_at(&tree->kernel, node->id);
+    self[VECTOR_CYCLES] += kernel.counts[KERNEL_CYCLES];
+    memcpy(self + VECTOR_KERNEL, kernel.counts, sizeof kernel);
     return node->entries;
 }
 

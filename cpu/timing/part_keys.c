@@ -10,7 +10,7 @@
 #define MIB (1024 * 1024)
 
 const char *const part_section_names[PART_SECTION_COUNT] = {
-    "l1i", "l1d", "l2", "memory", "itlb", "dtlb", "predictor", "rules", "exceptions",
+    "l1i", "l1d", "l2", "memory", "itlb", "dtlb", "predictor", "rules", "exceptions", "kernel",
 };
 
 /* clang-format off */
@@ -19,6 +19,7 @@ const char *const part_section_names[PART_SECTION_COUNT] = {
 
 static const struct quantity
     cycles      = { "a whole number of cycles from 0 to 10000", 0, 10000, .units = CYCLE_UNITS },
+    many_cycles = { "a whole number of cycles from 0 to 100000000", 0, 100000000, .units = CYCLE_UNITS },
     few_cycles  = { "a whole number of cycles from 0 to 16", 0, 16, .units = CYCLE_UNITS },
     cache_bytes = { "0 for no cache, or a size up to 256M, such as 32K, 32 KiB or 1M", 0, 256 * MIB,
                     .units = BYTE_UNITS },
@@ -100,6 +101,22 @@ static const struct part_key {
     { "exceptions", "return",            AT(exception_return),       0,    BOTH,     .quantity = &cycles },
     { "exceptions", "tail_chain",        AT(tail_chain),             0,    BOTH,     .quantity = &cycles },
     { "exceptions", "priority_bits",     AT(priority_bits),          8,    BOTH,     .quantity = &priorities },
+
+    /* Estimates for a core whose file gives none. docs/timing.md has their sources. */
+    { "kernel",     "entry",             AT(kernel[WORK_ENTRY]),      400,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "vdso",              AT(kernel[WORK_VDSO]),       50,     BOTH,   .quantity = &many_cycles },
+    { "kernel",     "descriptor",        AT(kernel[WORK_DESCRIPTOR]), 600,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "transfer",          AT(kernel[WORK_TRANSFER]),   600,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "socket",            AT(kernel[WORK_SOCKET]),     2500,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "path",              AT(kernel[WORK_PATH]),       4000,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "memory",            AT(kernel[WORK_MEMORY]),     3000,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "wait",              AT(kernel[WORK_WAIT]),       800,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "signal",            AT(kernel[WORK_SIGNAL]),     1500,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "thread",            AT(kernel[WORK_THREAD]),     30000,  BOTH,   .quantity = &many_cycles },
+    { "kernel",     "fork",              AT(kernel[WORK_FORK]),       300000, BOTH,   .quantity = &many_cycles },
+    { "kernel",     "exec",              AT(kernel[WORK_EXEC]),       400000, BOTH,   .quantity = &many_cycles },
+    { "kernel",     "switch",            AT(kernel[WORK_SWITCH]),     3500,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "copy_kib",          AT(kernel[WORK_COPY_KIB]),   500,    BOTH,   .quantity = &many_cycles },
 };
 /* clang-format on */
 

@@ -7,7 +7,7 @@
 #include "support/error.h"
 
 enum {
-    PART_SECTION_COUNT = 9,
+    PART_SECTION_COUNT = 10,
 };
 
 extern const char *const part_section_names[PART_SECTION_COUNT];

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+#include "cpu/timing/kernel_cost.h"
+
 enum {
     CORE_MAX_OVERLAP = 32,
     CORE_MAX_WINDOW = 1024,
@@ -53,4 +55,5 @@ struct core_parts {
     unsigned younger_reads;
     unsigned load_overlap, indexed_store, folds_it, wide_thumb, misaligned_target, trivial_divide;
     unsigned exception_entry, exception_return, tail_chain, priority_bits;
+    unsigned kernel[WORK_COUNT]; /* Cycles. */
 };

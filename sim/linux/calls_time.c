@@ -4,6 +4,7 @@
 
 #include "sim/linux/clock.h"
 #include "sim/linux/marshal.h"
+#include "sim/linux/sched/kernel_time.h"
 #include "sim/linux/syscall.h"
 
 static struct timeval timeval_of(struct timespec time)
@@ -42,17 +43,16 @@ static int64_t sys_time(struct thread *thread, const struct argument *arg)
     return seconds;
 }
 
-static uint64_t children_time(const struct thread *thread)
-{
-    return clock_processor_time(kernel_of(thread), &thread->process->children_use);
-}
-
 static int64_t sys_times(struct thread *thread, const struct argument *arg)
 {
     struct tms *times = arg[0].data;
     if (times) {
-        times->tms_utime = (clock_t)(clock_process_time(thread) / NANOSECONDS_PER_TICK);
-        times->tms_cutime = (clock_t)(children_time(thread) / NANOSECONDS_PER_TICK);
+        struct split_time own = kernel_time_split(kernel_of(thread), &thread->process->use);
+        struct split_time children = kernel_time_split(kernel_of(thread), &thread->process->children_use);
+        times->tms_utime = (clock_t)(own.user / NANOSECONDS_PER_TICK);
+        times->tms_stime = (clock_t)(own.system / NANOSECONDS_PER_TICK);
+        times->tms_cutime = (clock_t)(children.user / NANOSECONDS_PER_TICK);
+        times->tms_cstime = (clock_t)(children.system / NANOSECONDS_PER_TICK);
     }
     return (int64_t)(clock_uptime(kernel_of(thread)) / NANOSECONDS_PER_TICK);
 }
@@ -62,16 +62,14 @@ static int64_t sys_getrusage(struct thread *thread, const struct argument *arg)
     int64_t who = arg[0].value;
     struct rusage *usage = arg[1].data;
     if (who == RUSAGE_CHILDREN) {
-        usage->ru_utime = timeval_of(timespec_from_nanoseconds(children_time(thread)));
+        kernel_time_report(kernel_of(thread), &thread->process->children_use, usage);
         return 0;
     }
     if (who != RUSAGE_SELF && who != RUSAGE_THREAD)
         return -EINVAL;
     if (!kernel_of(thread)->repeatable)
         return host_result(getrusage(RUSAGE_SELF, usage));
-    uint64_t time = 0;
-    clock_read(thread, who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &time);
-    usage->ru_utime = timeval_of(timespec_from_nanoseconds(time));
+    kernel_time_report(kernel_of(thread), who == RUSAGE_SELF ? &thread->process->use : &thread->use, usage);
     return 0;
 }
 

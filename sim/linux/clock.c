@@ -90,11 +90,6 @@ uint64_t clock_processor_time(const struct kernel *kernel, const struct processo
     return use->host_nanoseconds + (is_running ? host_clock(CLOCK_PROCESS_CPUTIME_ID) - kernel->host_time_charged : 0);
 }
 
-uint64_t clock_process_time(const struct thread *thread)
-{
-    return clock_processor_time(kernel_of(thread), &thread->process->use);
-}
-
 static int identify_processor_clock(struct thread *thread, clockid_t number, struct clock *clock)
 {
     pid_t id = ~(number >> CPU_CLOCK_ID_SHIFT);

@@ -38,9 +38,8 @@ uint64_t clock_host_uptime(void);
 uint64_t clock_uptime(const struct kernel *kernel);
 /* CLOCK_REALTIME. */
 struct timespec clock_date(const struct kernel *kernel);
-/* In nanoseconds: of a thread or a process, and of the thread's process. */
+/* In nanoseconds: of a thread or a process. */
 uint64_t clock_processor_time(const struct kernel *kernel, const struct processor_use *use);
-uint64_t clock_process_time(const struct thread *thread);
 
 int clock_identify(struct thread *thread, clockid_t number, struct clock *clock);
 /* The clock of a thread or process that is gone reads 0. */

@@ -121,6 +121,7 @@ struct file_context {
 
 struct processor_use {
     uint64_t cycles;
+    uint64_t kernel_cycles;    /* Among those. */
     uint64_t host_nanoseconds; /* Only under `exec`. */
 };
 

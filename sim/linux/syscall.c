@@ -7,6 +7,7 @@
 
 #include "sim/linux/file.h"
 #include "sim/linux/marshal.h"
+#include "sim/linux/sched/kernel_time.h"
 #include "sim/linux/strace.h"
 
 const struct syscall_numbers syscall_numbers[CALL_COUNT] = {
@@ -223,6 +224,7 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop)
     thread->cpu->guest->arch->clear_exclusive(thread->cpu); /* As every return from the kernel does. */
     int error = old_arm_decode(thread, stop, &wanted, &old_arm);
     const struct syscall *row = map_get_pointer(&kernel_of(thread)->syscalls->rows[wanted.abi], wanted.number);
+    kernel_time_begin_call(thread, row);
     if (!row || error < 0) {
         syscall_set_result(thread, row ? error : refuse(thread, wanted));
         return;
@@ -283,11 +285,14 @@ static void finish(struct thread *thread, int64_t result)
 void syscall_attempt(struct thread *thread)
 {
     struct call call;
+    uint64_t progress = thread->call.progress;
     int64_t result = perform_row(thread, thread->call.row, &call);
 
     if (result == -EREDIRECTED)
         result = perform_row(thread, thread->call.row, &call);
     if (result == -EPARKED) {
+        if (!thread->call.is_retry || thread->call.progress != progress) /* Or Linux would not have woken it. */
+            kernel_time_charge(thread, WORK_SWITCH);
         if (!thread->call.is_retry && kernel_of(thread)->strace)
             strace_unfinished(thread, thread->call.row, call.arguments);
         if (!thread->call.is_retry)
@@ -297,6 +302,7 @@ void syscall_attempt(struct thread *thread)
     }
 
     wait_cancel(thread);
+    kernel_time_end_call(thread, thread->call.row, result);
     if (kernel_of(thread)->strace)
         strace_call(thread, thread->call.row, call.arguments, result);
     syscall_abandon(thread);

@@ -4,6 +4,7 @@
 #include "sim/linux/family/groups.h"
 #include "sim/linux/family/host_program.h"
 #include "sim/linux/io/job_control.h"
+#include "sim/linux/sched/kernel_time.h"
 #include "sim/linux/signal/actions.h"
 
 enum {
@@ -14,20 +15,22 @@ struct processor_use children_total_use(const struct process *process)
 {
     return (struct processor_use){
         .cycles = process->use.cycles + process->children_use.cycles,
+        .kernel_cycles = process->use.kernel_cycles + process->children_use.kernel_cycles,
         .host_nanoseconds = process->use.host_nanoseconds + process->children_use.host_nanoseconds,
     };
 }
 
 struct signal_info children_describe(const struct process *child)
 {
-    uint64_t time = clock_processor_time(child->kernel, &child->use);
+    struct split_time time = kernel_time_split(child->kernel, &child->use);
     struct signal_info info = {
         .number = SIGCHLD,
         .code = child->family.job_change == SIGCONT ? CLD_CONTINUED : CLD_STOPPED,
         .status = child->family.job_change,
         .process_id = child->id,
         .user_id = kernel_user_id(child->kernel),
-        .user_time = (int64_t)(time / NANOSECONDS_PER_TICK),
+        .user_time = (int64_t)(time.user / NANOSECONDS_PER_TICK),
+        .system_time = (int64_t)(time.system / NANOSECONDS_PER_TICK),
     };
     if (child->family.is_zombie) {
         info.code = child->end.signal ? CLD_KILLED : CLD_EXITED;

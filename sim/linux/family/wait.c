@@ -6,6 +6,7 @@
 #include "sim/linux/family/children.h"
 #include "sim/linux/family/pidfd.h"
 #include "sim/linux/marshal.h"
+#include "sim/linux/sched/kernel_time.h"
 #include "sim/linux/signal/info.h"
 #include "sim/linux/syscall.h"
 
@@ -40,15 +41,14 @@ static void take_news(struct process *child, uint32_t options, struct signal_inf
 {
     struct processor_use use = children_total_use(child), *total = &child->family.parent->children_use;
     *info = children_describe(child);
-    if (usage) {
-        struct timespec time = timespec_from_nanoseconds(clock_processor_time(child->kernel, &use));
-        TIMESPEC_TO_TIMEVAL(&usage->ru_utime, &time);
-    }
+    if (usage)
+        kernel_time_report(child->kernel, &use, usage);
     if (options & WNOWAIT)
         return;
     child->family.job_change = 0;
     if (child->family.is_zombie) {
         total->cycles += use.cycles;
+        total->kernel_cycles += use.kernel_cycles;
         total->host_nanoseconds += use.host_nanoseconds;
         process_free(child);
     }

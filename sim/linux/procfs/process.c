@@ -5,6 +5,7 @@
 #include "sim/linux/clock.h"
 #include "sim/linux/memory/limits.h"
 #include "sim/linux/procfs/tables.h"
+#include "sim/linux/sched/kernel_time.h"
 
 static void print_memory(FILE *out, const struct address_space *space, uint64_t start, uint64_t end)
 {
@@ -160,6 +161,7 @@ enum stat_field {
     STAT_SESSION,
     STAT_TERMINAL_GROUP = 8,
     STAT_USER_TIME = 14,
+    STAT_SYSTEM_TIME,
     STAT_PRIORITY = 18,
     STAT_NICE,
     STAT_THREADS,
@@ -185,13 +187,15 @@ static void print_stat(FILE *out, const struct subject *subject)
     const struct address_space *space = subject->thread ? process->space : &(struct address_space){ 0 };
     struct memory_use use = memory_of_subject(subject);
     struct signal_sets sets = signals_of(subject);
+    struct split_time time =
+        kernel_time_split(process->kernel, subject->is_task ? &subject->thread->use : &process->use);
     const int64_t fields[STAT_LAST + 1] = {
         [STAT_PARENT] = process->parent_id,
         [STAT_GROUP] = process->group_id,
         [STAT_SESSION] = process->session_id,
         [STAT_TERMINAL_GROUP] = -1,
-        [STAT_USER_TIME] = procfs_ticks(
-            clock_processor_time(process->kernel, subject->is_task ? &subject->thread->use : &process->use)),
+        [STAT_USER_TIME] = procfs_ticks(time.user),
+        [STAT_SYSTEM_TIME] = procfs_ticks(time.system),
         [STAT_PRIORITY] = 20 + process->niceness,
         [STAT_NICE] = process->niceness,
         [STAT_THREADS] = MAX(process->threads.count, 1),

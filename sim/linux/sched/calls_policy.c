@@ -4,11 +4,14 @@
 
 #include "sim/linux/clock.h"
 #include "sim/linux/marshal.h"
+#include "sim/linux/sched/kernel_time.h"
 #include "sim/linux/syscall.h"
 
 static int64_t sys_sched_yield(struct thread *thread, const struct argument *arg)
 {
     (void)arg;
+    if (kernel_of(thread)->scheduler.ready.first)
+        kernel_time_charge(thread, WORK_SWITCH);
     scheduler_yield(kernel_of(thread));
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "sim/linux/family/children.h"
 #include "sim/linux/memory/objects.h"
 #include "sim/linux/sched/futex.h"
+#include "sim/linux/sched/kernel_time.h"
 #include "sim/linux/syscall.h"
 
 static void set_id(struct thread *thread, pid_t id)
@@ -43,11 +44,14 @@ void thread_start(struct thread *thread, const struct thread *parent)
 {
     struct kernel *kernel = kernel_of(thread);
     struct address_space *space = thread->process->space;
+    struct thread *creator = kernel->scheduler.current;
 
     if (!space->code)
         show_to_engine(kernel, space);
     if (thread->state == THREAD_NEW)
         census_add(thread);
+    if (thread->state == THREAD_NEW && creator)
+        kernel_time_charge(creator, creator->process->space == space ? WORK_THREAD : WORK_FORK);
     thread->code =
         engine_fork_thread(kernel->engine, space->code, thread->cpu, thread->number, parent ? parent->code : NULL);
     if (thread->state == THREAD_NEW)
@@ -94,6 +98,7 @@ void thread_leave_program(struct thread *thread)
 {
     struct process *process = thread->process;
 
+    kernel_time_charge(thread, WORK_EXEC);
     for (size_t i = process->threads.count; i-- > 0;)
         if (process->threads.items[i] != thread)
             end_thread(process->threads.items[i]);
