@@ -6,7 +6,7 @@ import zlib
 
 MAGIC = b"\x89sim\r\n\x1a\n"
 FIELDS = {b"PCS ": 7, b"TREE": 3}  # In each row of the tables that have costs.
-EVENTS = 2
+EVENTS = 5
 
 
 def read_sections(path):
@@ -48,7 +48,7 @@ def encode_numbers(numbers):
 
 
 def read_table(sections, tag):
-    """Each row's fields, followed by its instructions and cycles."""
+    """Each row's fields, followed by its instructions, its cycles and the kernel's three events."""
     count, *numbers = decode_numbers(sections[tag])
     width = FIELDS[tag]
     costs = numbers[count * width:]

@@ -17,7 +17,7 @@ EXPECTED = {
     "copies": (10, 0, 10 * (100 + 20 + 2 * 3)),
     "looks_up": (10, 0, 10 * (100 + 1000)),
     "reads_time": (0, 0, 7),
-    "reads_processor_time": (1, 0, 100),
+    "reads_processor_time": (1, 0, 7 + 100),  # The vDSO passes it on.
     "sleeps": (10, 10, 10 * (100 + 50 + 5000)),
     "awaits_answer": (10, 10, 10 * (100 + 20 + 5000 + 3)),
     "descend_left": (10 * 11, 0, 10 * 11 * 100),

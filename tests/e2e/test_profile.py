@@ -80,7 +80,7 @@ class ProfileTest(unittest.TestCase):
         for target, _, directory, profile in self.runs:
             sections = profile_file.read_sections(directory / "sim.profile")
             callees = profile_file.decode_numbers(sections[b"ARCS"])[3::5]
-            for event, column in (("instructions", -2), ("cycles", -1)):
+            for event, column in (("instructions", -5), ("cycles", -4), ("kernel_cycles", -3), ("syscalls", -2)):
                 with self.subTest(target.name, event=event):
                     by_pc, by_stack, function = Counter(), Counter(), 0
                     for row in profile_file.read_table(sections, b"PCS "):
@@ -145,7 +145,7 @@ class ProfileTest(unittest.TestCase):
         _, _, directory, profile = self.runs[0]
         text = run_tool([simulator(), "report", directory])
         leaf = by_name(profile)["leaf"]["self"]
-        self.assertRegex(text, rf"% +{leaf['cycles']:,} +{leaf['instructions']:,} +730  leaf\n")
+        self.assertRegex(text, rf"% +{leaf['cycles']:,} +{leaf['instructions']:,}[ 0]+730  leaf\n")
         self.assertRegex(text, r" 730  leaf\n.* 700 +called by middle\n.* 30 +called by forward \[tail\]\n")
         self.assertRegex(text, r" 50 +calls descend \[recursive\]\n")
 

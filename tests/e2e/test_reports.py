@@ -152,7 +152,8 @@ class Tables(ReportCase):
 class Exports(ReportCase):
     def test_callgrind_annotate_shows_our_totals(self):
         def figures(*options):
-            text = run_tool(["callgrind_annotate", "--auto=no", "--threshold=100", *options, self.export("callgrind")])
+            text = run_tool(["callgrind_annotate", "--auto=no", "--threshold=100", "--show=Cycles,Ir", *options,
+                             self.export("callgrind")])
             rows = re.findall(r"^ *([\d,]+) \(.*?\) +[\d,]+ \(.*?\) +(?:\S*?:)?(.*?)(?: \[\S+\])?$", text, re.M)
             return {name: int(cycles.replace(",", "")) for cycles, name in rows}
 

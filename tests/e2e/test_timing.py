@@ -10,7 +10,8 @@ from sim_case import SimCase, guest
 FILES = Path(__file__).parent / "timing"
 CORE = FILES / "plain.ini"
 MIXED_PROGRAM = ROOT / "examples/sudoku.c"
-CAUSES = [f"{cause}_cycles" for cause in ("issue", "dependency", "mul_div", "fetch_miss", "data_miss", "mispredict")]
+CAUSES = [f"{cause}_cycles"
+          for cause in ("issue", "dependency", "mul_div", "fetch_miss", "data_miss", "mispredict", "kernel")]
 L2, MEMORY, PENALTY = 10, 100, 8  # As in plain.ini.
 
 
