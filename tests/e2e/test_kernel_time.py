@@ -87,5 +87,6 @@ class KernelTime(SimCase):
         self.sim("diff", "buffered", "raw", "--limit", "context_switches=0")
 
     def test_a_core_file_with_no_kernel_section_gets_the_documented_estimates(self):
-        self.sim("run", program(), "--profile", "--core", Path(__file__).parent / "timing/plain.ini")
+        (self.directory / "own.ini").write_text("[core]\nfamily = arm\nfeatures = v8 aarch64 neon vfpv4\n")
+        self.sim("run", program(), "--profile", "--core", "own.ini")
         self.assertEqual(inclusive(self.report())["looks_up"], (10, 0, 10 * (400 + 4000)))

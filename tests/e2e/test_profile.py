@@ -105,7 +105,7 @@ class ProfileTest(unittest.TestCase):
                     self.assertEqual(unit, "cycles")
                     self.assertEqual({name: flat.get(name) for name in expected}, expected)
                     pcs = profile_file.read_table(profile_file.read_sections(directory / "sim.profile"), b"PCS ")
-                    self.assertGreater(max(row[-1] for row in pcs), 5 * 0xffff)
+                    self.assertGreater(max(row[-4] for row in pcs), 5 * 0xffff)
 
     def test_gprof_with_our_symbols_accounts_for_the_whole_executable(self):
         for target, binary, directory, profile in self.runs:

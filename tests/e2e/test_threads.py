@@ -117,13 +117,14 @@ class Scenes(SimCase):
                 self.assertEqual((arcs["busy", "tick"], arcs["fault", "jump_out"]), (50, 10))
                 self.assertEqual(named(report["functions"], "tick")["calls"], ticks)
                 self.assertEqual(report["guesses"], 0)
-                self.assertLess(named(report["functions"], "jump_out")["inclusive"]["cycles"],
-                                named(report["functions"], "afterwards")["self"]["cycles"])
+                self.assertLess(named(report["functions"], "jump_out")["inclusive"]["instructions"],
+                                named(report["functions"], "afterwards")["self"]["instructions"])
 
     def test_a_binary_built_with_pg_leaves_our_gmon_out(self):
         for target in ("armhf", "powerpc"):
             with self.subTest(target):
-                self.sim("run", build("scenes", target, "-pg"), "handlers", "--profile", "--set", "core.mhz=10")
+                self.sim("run", build("scenes", target, "-pg"), "handlers", "--profile", "--set", "core.mhz=10",
+                         "--set", "kernel.entry=0", "--set", "kernel.signal=0")  # Or a tick outlasts its interval.
                 self.sim("report", "--format", "gmon", "-o", "ours")
                 self.assertEqual((self.directory / "gmon.out").read_bytes(), (self.directory / "ours").read_bytes())
                 self.assertEqual(self.calls("write_gmon"), 1)
