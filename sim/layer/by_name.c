@@ -49,7 +49,7 @@ static int checked(int result)
 /* Such a guest has no root, so the layer matters only if the run is isolated. */
 int layer_open_by_name(struct layer *layer, const char *name, int flags, mode_t mode)
 {
-    char host[PATH_MAX];
+    char host[PATH_MAX] = "";
     if (!layer->scope.output)
         return checked(open(name, flags, mode));
 

@@ -74,7 +74,7 @@ static void relock(const struct unlocked_directory *directory)
 static int unlock_parent(const char *upper, struct unlocked_directory *parent)
 {
     if (lstat(name_of_parent(parent->name, upper), &parent->status) != 0) {
-        struct unlocked_directory above;
+        struct unlocked_directory above = { 0 };
         int error = errno == ENOENT ? unlock_parent(parent->name, &above) : -errno;
         if (error != 0)
             return error;
@@ -161,8 +161,8 @@ static int make_copy(struct layer *layer, const char *real, const struct stat *s
 
 int layer_copy_up(struct layer *layer, const char *real, bool with_contents)
 {
-    struct unlocked_directory parent;
-    struct stat status;
+    struct unlocked_directory parent = { 0 };
+    struct stat status = { 0 };
     char upper[PATH_MAX];
 
     if ((name_table_marks(&layer->names, real) & MARK_MERGED) || layer_is_opaque(layer, real))
@@ -187,6 +187,7 @@ int layer_copy_up(struct layer *layer, const char *real, bool with_contents)
 void layer_follow_hard_link(struct layer *layer, const char *real)
 {
     struct stat status;
-    if (layer->linked_files.count > 0 && lstat(real, &status) == 0 && find_linked(layer, &status))
+    if (layer->linked_files.count > 0 && lstat(real, &status) == 0 && find_linked(layer, &status) &&
+        layer_scope_covers(&layer->scope, real, true))
         layer_copy_up(layer, real, false);
 }

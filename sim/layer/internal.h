@@ -42,5 +42,5 @@ void layer_fail(struct layer *layer, char *why);
 int layer_copy_file(const char *from, const struct stat *status, const char *to, bool with_contents);
 /* A directory becomes merged, and anything else opaque. It does nothing to what is on the upper side already. */
 int layer_copy_up(struct layer *layer, const char *real, bool with_contents);
-/* If the name is another link to a file that has been copied up, copies it up too. */
+/* If the name is another link to a file that has been copied up, copies it up too, unless it is the user's. */
 void layer_follow_hard_link(struct layer *layer, const char *real);

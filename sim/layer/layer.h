@@ -21,6 +21,7 @@ struct layer;
 /* Told of each copy, so that whatever has the original open can go over to it. */
 struct layer_watcher {
     void (*on_copy)(void *context, const struct stat *original, const char *copy);
+    bool (*is_in_use)(void *context, const struct stat *original); /* Open, or mapped. */
     void *context;
 };
 

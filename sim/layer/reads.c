@@ -12,8 +12,10 @@
 #include "sim/layer/names.h"
 #include "sim/layer/scope.h"
 #include "support/alloc.h"
+#include "support/text.h"
 
 #define DIRECTORY_STATE "directory"
+#define PIPE_STATE "pipe" /* What was read from it cannot be checked. */
 
 static const char *const kind_names[READ_KIND_COUNT] = { "name", "destination", "status", "contents", "listing" };
 
@@ -76,6 +78,8 @@ static char *describe_state(const char *real, enum read_kind kind, const char *s
     intmax_t seconds = status.st_mtim.tv_sec;
     if (S_ISDIR(status.st_mode))
         return alloc_printf(DIRECTORY_STATE ",%jd.%09ld", seconds, status.st_mtim.tv_nsec);
+    if (S_ISFIFO(status.st_mode) && kind == READ_CONTENTS)
+        return alloc_string(PIPE_STATE);
     if (!S_ISREG(status.st_mode))
         return alloc_printf("%o", status.st_mode); /* The time of a device, such as /dev/null, is noise. */
     return alloc_printf("%jd,%ju,%jd.%09ld,%08lx", (intmax_t)status.st_size, (uintmax_t)status.st_nlink, seconds,
@@ -125,10 +129,12 @@ void reads_write(const void *content, FILE *out)
         fwrite(*entry, 1, strlen(*entry) + 1, out);
 }
 
-static bool still_holds(const char *entry, const char *real, const char *sweep, bool minds_directories)
+static bool still_holds(const char *entry, const char *real, const char *sweep, bool is_strict)
 {
     const char *state = strchrnul(entry, ' ');
-    if (!minds_directories && strncmp(state, " " DIRECTORY_STATE, strlen(" " DIRECTORY_STATE)) == 0)
+    if (starts_with(state, " " PIPE_STATE))
+        return !is_strict;
+    if (!is_strict && starts_with(state, " " DIRECTORY_STATE))
         return true;
 
     for (unsigned kind = 0; kind < READ_KIND_COUNT; kind++) {
@@ -142,7 +148,7 @@ static bool still_holds(const char *entry, const char *real, const char *sweep, 
     return false;
 }
 
-char *reads_find_change(const char *record, const char *sweep, bool minds_directories)
+char *reads_find_change(const char *record, const char *sweep, bool is_strict)
 {
     FILE *in = fopen(record, "re");
     char *entry = NULL, *changed = NULL;
@@ -152,7 +158,7 @@ char *reads_find_change(const char *record, const char *sweep, bool minds_direct
         return alloc_string(record);
     while (!changed && getdelim(&entry, &size, '\0', in) > 0) {
         const char *real = strchr(entry, '/');
-        if (!real || !still_holds(entry, real, sweep, minds_directories))
+        if (!real || !still_holds(entry, real, sweep, is_strict))
             changed = alloc_string(real ? real : record);
     }
     free(entry);

@@ -24,9 +24,9 @@ void reads_write(const void *content, FILE *out);
 
 /*
  * Null if all that a record tells still holds. Otherwise the first path that has changed, or that of the record if it
- * cannot be read. Release it with free. Without `minds_directories`, their times and listings may differ.
+ * cannot be read. Release it with free. Unless `is_strict`, directories and named pipes may differ.
  */
-char *reads_find_change(const char *record, const char *sweep, bool minds_directories);
+char *reads_find_change(const char *record, const char *sweep, bool is_strict);
 
 /* The CRC-32 of a regular file's contents, or 0. */
 unsigned long checksum_of_file(const char *path);

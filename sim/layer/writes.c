@@ -143,6 +143,12 @@ static bool is_occupied(struct layer *layer, const char *host)
     return entries.count > dots;
 }
 
+static bool outlives_its_name(const struct layer *layer, const struct stat *status)
+{
+    return status->st_nlink > 1 ||
+           (layer->watcher.is_in_use && layer->watcher.is_in_use(layer->watcher.context, status));
+}
+
 /* For a name that is to be removed, renamed or replaced. */
 static int prepare_entry(struct layer *layer, const struct target *target)
 {
@@ -166,10 +172,25 @@ static void follow_real_removal(struct layer *layer, const struct target *target
         name_table_unmark(&layer->names, target->real, MARK_MERGED);
 }
 
+/* An empty copy serves for a file that is about to go, provided that it then does. */
+static int prepare_unlink(struct layer *layer, const struct target *target, const struct stat *status)
+{
+    char parent[PATH_MAX];
+    int error = prepare_parent(layer, target->real);
+    if (error < 0)
+        return error;
+
+    name_of_parent(parent, target->real);
+    layer_look_up(layer, parent);
+    if (access(parent, W_OK | X_OK) != 0)
+        return -errno;
+    return layer_copy_up(layer, target->real, outlives_its_name(layer, status));
+}
+
 int layer_remove(struct layer *layer, struct layer_name name, int flags)
 {
     struct target target;
-    struct stat status;
+    struct stat status = { 0 };
 
     find_target(layer, name, &target);
     if (target.is_layered && lstat(name.host, &status) != 0)
@@ -178,7 +199,9 @@ int layer_remove(struct layer *layer, struct layer_name name, int flags)
         return -EISDIR;
     if (target.is_layered && is_occupied(layer, name.host))
         return -ENOTEMPTY;
-    int error = prepare_entry(layer, &target);
+    int error = target.is_layered && !(flags & AT_REMOVEDIR) ? prepare_unlink(layer, &target, &status) : 0;
+    if (error == 0)
+        error = prepare_entry(layer, &target);
     if (error < 0)
         return error;
     if (unlinkat(AT_FDCWD, name.host, flags) != 0)

@@ -31,6 +31,8 @@ SCRIPTS = {
                   "chmod d/x 600; stat d; chmod d/e 500; stat d/e; ls d/e; append d/e/y 1; cat d/e/y",
     "open files": "hold f; read; lock; append f 1; read; stat f; lock f; poke f Z; mapped; hold g; fchmod 600; stat g; "
                   "hold d/x; reopen . 2; cat d/x; hold d/e/y; rm d/e/y; fchmod 600; read",
+    "permissions": "chmod d 555; rm d/x; cat d/x; write d/n 1; mv d/x n; append d/x 1; cat d/x; append d/e/y 1; ls d; "
+                   "chmod f 444; write f 1; cat f; chmod g 0; cat g; rm g; chmod d 0; cat d/x; ls d",
     "current directory": "cd d; write n 1; ls .; cat ../f; mv ../d ../moved; cat x; ls ..; cd ../empty; "
                          "rmdir ../empty; write n 1",
     "other kinds": "mkfifo p; bind s; ls .; install d/tool; run d/tool; mv d/tool f; run f; chmod f 644; run f",
@@ -160,6 +162,11 @@ class RootTest(LayerCase):
         self.assertEqual({path.name: path.read_text() for path in self.directory.glob("[mo]*")},
                          {"mine": "mine", "out": "<f>"})
 
+    def test_a_users_link_to_a_file_of_the_roots_is_written_for_real(self):
+        os.link(self.data / "f", self.directory / "mine")
+        self.run_script("append /usr/data/f 1; write mine 2")
+        self.assertEqual((self.directory / "mine").read_text(), "2")
+
     def test_a_run_that_is_killed_leaves_nothing(self):
         words = [simulator(), "run", "-L", self.root, program(), self.script("mkdir /usr/n; chmod /usr 500; wait")]
         with subprocess.Popen(words, env=self.environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
@@ -280,8 +287,15 @@ class SweepTest(LayerCase):
         self.sweep(stdin=idle)
         self.assertIn("reused 2", self.sweep(stdin=idle).stderr)
 
+    def test_a_point_that_opened_a_named_pipe_is_not_reused(self):
+        os.mkfifo(self.directory / "pipe")
+        self.addCleanup(os.close, os.open(self.directory / "pipe", os.O_RDWR))
+        self.script("hold pipe")
+        self.sweep()
+        self.assertIn("ran 2 of 2 points again", self.sweep().stderr)
+
     def test_a_host_program_needs_in_place(self):
-        self.script(f"run {native()}; append script")
+        self.script(f"run {native()}")
         self.assertIn("--in-place", self.sweep(status=2).stderr)
         self.script(f"run {native()}; write out 1")
         self.sweep("--in-place")

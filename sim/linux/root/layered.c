@@ -23,11 +23,16 @@ static void move_open_file(struct file *file, const char *copy, const struct sta
 }
 
 /* POSIX promises later writes only to a shared mapping. */
+static bool shows_file(const struct memory_region *region, const struct stat *status)
+{
+    return region->is_shared && region->place.device == status->st_dev && region->place.inode == status->st_ino;
+}
+
 static void move_mappings(struct guest_memory *memory, const struct stat *original, const char *copy)
 {
     for (const struct memory_region *next = memory_region_from(memory, 0); next;) {
         struct memory_region region = *next;
-        if (region.is_shared && region.place.device == original->st_dev && region.place.inode == original->st_ino) {
+        if (shows_file(&region, original)) {
             int host_fd = open(copy, (region.access & MEMORY_WRITE ? O_RDWR : O_RDONLY) | O_CLOEXEC);
             if (host_fd >= 0) {
                 memory_map_backed(memory, region.start, region.end - region.start, region.access,
@@ -56,9 +61,26 @@ static void follow_copy(void *context, const struct stat *original, const char *
             move_mappings((*process)->space->memory, original, copy);
 }
 
+static bool is_in_use(void *context, const struct stat *original)
+{
+    const struct kernel *kernel = context;
+
+    for (const struct file *file = kernel->open_files; file; file = file->next)
+        if (file_is_same_on_host(file, original->st_dev, original->st_ino))
+            return true;
+    ARRAY_FOR_EACH (process, &kernel->processes) {
+        if (!(*process)->space)
+            continue;
+        MEMORY_FOR_EACH_REGION (region, (*process)->space->memory)
+            if (shows_file(region, original))
+                return true;
+    }
+    return false;
+}
+
 void layered_start(struct kernel *kernel)
 {
-    layer_watch(kernel->layer, (struct layer_watcher){ follow_copy, kernel });
+    layer_watch(kernel->layer, (struct layer_watcher){ follow_copy, is_in_use, kernel });
 }
 
 static bool is_from_root(const struct mounts *mounts, const char *guest)
