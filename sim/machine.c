@@ -350,6 +350,8 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "exec");
     if (options->process.seed != 0)
         add_option(profile, "--seed %" PRIu64, options->process.seed);
+    if (options->process.date->offset != 0)
+        add_option(profile, "--date %s", start_date_text(options->process.date).text);
     if (options->engine.max_instructions != 0)
         add_option(profile, "--max-instructions %" PRIu64, options->engine.max_instructions);
     if (options->stop_symbol)

@@ -7,10 +7,6 @@
 
 struct platform;
 
-enum {
-    CLOCK_BOOT_DATE = 1704067200, /* 2024-01-01 00:00:00 UTC, when a repeatable run starts. */
-};
-
 struct run_ending {
     enum profile_ending reason;
     unsigned code; /* The exit status, the signal that killed the program, or the one that interrupted the run. */

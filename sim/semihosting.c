@@ -299,7 +299,10 @@ static int64_t sys_clock(struct call *c)
 
 static int64_t sys_time(struct call *c)
 {
-    return c->host->options.repeatable ? (int64_t)(CLOCK_BOOT_DATE + c->cycles / cycles_per_second(c)) : time(NULL);
+    if (!c->host->options.repeatable)
+        return time(NULL);
+    c->host->options.date->was_read = true;
+    return start_date_seconds(c->host->options.date) + (int64_t)(c->cycles / cycles_per_second(c));
 }
 
 static int64_t sys_elapsed(struct call *c)

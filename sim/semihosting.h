@@ -3,6 +3,7 @@
 
 #include "cpu/arch.h"
 #include "sim/console.h"
+#include "sim/start_date.h"
 #include "support/array.h"
 
 /* In the order in which SYS_HEAPINFO gives them. */
@@ -14,6 +15,7 @@ struct semihosting_options {
     const char *path;
     char *const *arguments;
     bool repeatable;
+    struct start_date *date;
     struct console *console;
     struct heap_info heap;
     struct layer *layer;

@@ -196,8 +196,9 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
     f->processor = processor_create(guest, f->map.memory, engine, wiring);
     if (!timers_start(f, err))
         return false;
-    f->semihosting = semihosting_create((struct semihosting_options){
-        options->path, options->arguments, options->repeatable, &f->console, f->map.heap, options->layer });
+    f->semihosting =
+        semihosting_create((struct semihosting_options){ options->path, options->arguments, options->repeatable,
+                                                         options->date, &f->console, f->map.heap, options->layer });
     f->semihosting->prepare_store = bus_prepare_store;
     f->semihosting->store_context = f;
     layout_init(&f->layout, catalog, NULL);

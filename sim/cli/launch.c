@@ -102,6 +102,9 @@ static bool save_profile(struct machine *machine, const struct run_settings *set
         report_write_summary(profile, MESSAGE_PREFIX, stderr);
         if (settings->machine.process.repeatable)
             warn_of_outside_inputs(profile);
+        if (settings->machine.process.repeatable && settings->date.was_read)
+            message("the program read the date, which started at %s; --date sets another",
+                    start_date_text(&settings->date).text);
         if (saved)
             suggest_next_command(settings->directory, gmon_name ? gmon_name : "gmon.out");
     }
@@ -187,6 +190,8 @@ static void complete_machine_options(struct run_settings *settings, char *const 
     if (!settings->directory)
         settings->directory = ".";
     options->process.output_directory = settings->directory;
+    options->process.profiles = options->engine.profile;
+    options->process.date = &settings->date;
 
     options->shows_progress =
         !settings->is_quiet && !options->trace && !options->process.strace && !options->gdb.is_wanted;
@@ -197,6 +202,8 @@ static bool run_program(char *const *words, struct run_settings *settings, int *
 {
     if (!words[0])
         return error_set(err, "name the program to run; --help shows the usage");
+    if (!settings->machine.process.repeatable && settings->date.offset != 0)
+        return error_set(err, "--date needs `sim run`, since `sim exec` uses the host's clock");
 
     char **environment = environment_create(settings->inherits_environment, &settings->variables, &settings->unset);
     complete_machine_options(settings, words, environment);

@@ -42,6 +42,11 @@ static bool parse_directory(const char *value, void *field, struct error *err)
     return option_list(value, field, err);
 }
 
+static bool parse_date(const char *value, void *field, struct error *err)
+{
+    return start_date_parse(value, field, err);
+}
+
 static bool parse_stderr(const char *value, void *field, struct error *err)
 {
     (void)value;
@@ -118,6 +123,8 @@ const struct option run_options[] = {
       "Pass on your whole environment" },
     { "seed",             0,   "N",                 option_number,   FIELD(machine.process.seed),
       "Of the program's randomness (default 0)" },
+    { "date",             0,   "DATE|now",          parse_date,      FIELD(date),
+      "Start the clock then (default 2024-01-01, UTC)" },
     { "max-instructions", 0,   "N",                 option_count,    FIELD(machine.engine.max_instructions),
       "Stop after exactly N, with status 124" },
     { "timeout",          0,   "SECONDS",           option_seconds,  FIELD(machine.timeout),

@@ -10,6 +10,7 @@ struct run_settings {
     const char *directory;          /* For the profile. Null for the current one. */
     bool is_quiet;
     bool shows_stats;
+    struct start_date date;
     struct stats stats;
     bool inherits_environment;
     text_list variables; /* Each is NAME or NAME=VALUE. */

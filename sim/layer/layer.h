@@ -57,6 +57,9 @@ enum layer_intent {
     LAYER_ATTRIBUTES, /* A change of mode, times or number of links. */
 };
 
+/* Whether a write to the name would stay within the run. */
+bool layer_takes(const struct layer *layer, struct layer_name name);
+
 /* After these, the caller has the host do the deed on `name.host`. The second takes the flags of open. */
 int layer_prepare(struct layer *layer, struct layer_name name, enum layer_intent intent);
 int layer_prepare_open(struct layer *layer, struct layer_name name, int flags);

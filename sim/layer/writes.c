@@ -23,6 +23,13 @@ static void find_target(const struct layer *layer, struct layer_name name, struc
                                             layer_scope_covers(&layer->scope, target->real, name.is_from_root));
 }
 
+bool layer_takes(const struct layer *layer, struct layer_name name)
+{
+    struct target target;
+    find_target(layer, name, &target);
+    return target.is_layered;
+}
+
 /* Where the real file is to be changed, a merged directory must not take the change in its place. */
 static int choose_side(const struct layer *layer, const struct target *target)
 {

@@ -36,6 +36,7 @@ static int find_target(struct thread *thread, const struct argument *arg, int64_
     target->host_fd = path->file ? file_host_fd(path->file) : AT_FDCWD;
     if (path->virtual_file || target->host_fd == -1)
         return -EPERM;
+    inodes_prepare_change(kernel_of(thread), path->host);
     return layered_prepare(kernel_of(thread), path, LAYER_ATTRIBUTES);
 }
 
@@ -43,8 +44,7 @@ static int find_target(struct thread *thread, const struct argument *arg, int64_
 static struct inode *note_change(struct thread *thread, const struct target *target)
 {
     struct inode *inode = inodes_find_at(kernel_of(thread), target->host_fd, target->path.host);
-    if (inode)
-        inode->changed = clock_date(kernel_of(thread));
+    inode_note_status_change(kernel_of(thread), inode);
     return inode;
 }
 
@@ -70,9 +70,17 @@ static int64_t sys_fchownat(struct thread *thread, const struct argument *arg)
     if (!kernel_of(thread)->repeatable)
         return host_result(fchownat(target.host_fd, target.path.host, user, group, TARGET_FLAGS));
 
-    /* The virtual user owns every file, and may not give one away. */
-    if ((user != -1 && user != VIRTUAL_USER_ID) || (group != -1 && group != VIRTUAL_USER_ID))
+    /* The virtual user may neither take a file nor give one away, and has one group. */
+    struct stat status;
+    if (fstatat(target.host_fd, target.path.host, &status, TARGET_FLAGS) != 0)
+        return -errno;
+    uid_t owner = inodes_shown_user(status.st_uid);
+    bool changes_group = group != -1 && (gid_t)group != inodes_shown_group(status.st_gid);
+    if (((user != -1 || group != -1) && owner != VIRTUAL_USER_ID) || (user != -1 && user != VIRTUAL_USER_ID) ||
+        (changes_group && group != VIRTUAL_USER_ID))
         return -EPERM;
+    if (changes_group && fchownat(target.host_fd, target.path.host, -1, getegid(), TARGET_FLAGS) != 0)
+        return -errno;
     note_change(thread, &target);
     return 0;
 }
@@ -89,27 +97,12 @@ static int64_t sys_truncate(struct thread *thread, const struct argument *arg)
     return 0;
 }
 
-static void set_time(struct timespec *time, struct timespec wanted, struct timespec now)
-{
-    if (wanted.tv_nsec != UTIME_OMIT)
-        *time = wanted.tv_nsec == UTIME_NOW ? now : wanted;
-}
-
 static int64_t set_times(struct thread *thread, const struct argument *arg, const struct timespec times[2],
                          int64_t flags)
 {
     struct target target;
     int error = find_target(thread, arg, flags, &target);
-    if (error < 0)
-        return error;
-    if (utimensat(target.host_fd, target.path.host, times, TARGET_FLAGS) != 0)
-        return -errno;
-    struct inode *inode = note_change(thread, &target);
-    if (inode) {
-        set_time(&inode->accessed, times[0], inode->changed);
-        set_time(&inode->modified, times[1], inode->changed);
-    }
-    return 0;
+    return error < 0 ? error : inodes_set_times(kernel_of(thread), target.host_fd, target.path.host, times);
 }
 
 /*

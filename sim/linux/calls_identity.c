@@ -17,6 +17,7 @@ static const struct __user_cap_data_struct no_capabilities[_LINUX_CAPABILITY_U32
 static int64_t sys_getpid(struct thread *thread, const struct argument *arg)
 {
     (void)arg;
+    kernel_of(thread)->has_told_id = true;
     return thread->process->id;
 }
 
@@ -29,6 +30,7 @@ static int64_t sys_getppid(struct thread *thread, const struct argument *arg)
 static int64_t sys_gettid(struct thread *thread, const struct argument *arg)
 {
     (void)arg;
+    kernel_of(thread)->has_told_id = true;
     return thread->id;
 }
 

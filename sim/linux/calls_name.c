@@ -2,6 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/path.h"
 #include "sim/linux/root/layered.h"
@@ -28,7 +29,11 @@ static int64_t note_new_file(struct thread *thread, const struct path *path, int
 static int64_t make_node(struct thread *thread, const struct argument *arg, mode_t mode, dev_t device)
 {
     struct path path;
-    int error = resolve_new_name(thread, arg, &path);
+    int error = path_resolve(thread, arg[0].value, arg[1].text, AT_SYMLINK_NOFOLLOW, &path);
+    if (error == 0)
+        error = claims_prepare(thread, &path, O_CREAT | O_EXCL, mode);
+    if (error == 0)
+        error = resolve_new_name(thread, arg, &path); /* It may have come free in the meantime. */
     if (error < 0)
         return error;
     mode_t host_mask = umask(thread->process->context->umask);

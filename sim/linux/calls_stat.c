@@ -4,8 +4,16 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "sim/linux/inodes.h"
 #include "sim/linux/path.h"
 #include "sim/linux/syscall.h"
+
+static int show(struct thread *thread, int result, const struct stat *status)
+{
+    if (result == 0)
+        inodes_note_shown(kernel_of(thread), status);
+    return result;
+}
 
 static int stat_at(struct thread *thread, const struct argument *arg, int64_t flags, struct stat *status)
 {
@@ -13,7 +21,7 @@ static int stat_at(struct thread *thread, const struct argument *arg, int64_t fl
         return -EINVAL;
     struct path path;
     int error = path_resolve(thread, arg[0].value, arg[1].text, flags, &path);
-    return error < 0 ? error : path_stat(thread, &path, status);
+    return error < 0 ? error : show(thread, path_stat(thread, &path, status), status);
 }
 
 static int64_t sys_fstatat(struct thread *thread, const struct argument *arg)
@@ -23,8 +31,7 @@ static int64_t sys_fstatat(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_fstat(struct thread *thread, const struct argument *arg)
 {
-    (void)thread;
-    return arg[0].file->operations->stat(arg[0].file, arg[1].data);
+    return show(thread, arg[0].file->operations->stat(arg[0].file, arg[1].data), arg[1].data);
 }
 
 /* For the calls from before large files. */

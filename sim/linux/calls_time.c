@@ -14,10 +14,13 @@ static struct timeval timeval_of(struct timespec time)
 
 static int64_t sys_clock_gettime(struct thread *thread, const struct argument *arg)
 {
-    uint64_t now = 0;
-    int result = clock_read(thread, arg[0].value, &now);
-    *(struct timespec *)arg[1].data = timespec_from_nanoseconds(now);
-    return result;
+    const struct kernel *kernel = kernel_of(thread);
+    struct clock clock;
+    if (clock_identify(thread, arg[0].value, &clock) < 0)
+        return -EINVAL;
+    *(struct timespec *)arg[1].data =
+        clock.kind == CLOCK_OF_DATE ? clock_tell_date(kernel) : timespec_from_nanoseconds(clock_now(kernel, clock));
+    return 0;
 }
 
 static int64_t sys_clock_getres(struct thread *thread, const struct argument *arg)
@@ -31,13 +34,13 @@ static int64_t sys_clock_getres(struct thread *thread, const struct argument *ar
 static int64_t sys_gettimeofday(struct thread *thread, const struct argument *arg)
 {
     if (arg[0].data)
-        *(struct timeval *)arg[0].data = timeval_of(clock_date(kernel_of(thread)));
+        *(struct timeval *)arg[0].data = timeval_of(clock_tell_date(kernel_of(thread)));
     return 0; /* The time zone stays zeroed. */
 }
 
 static int64_t sys_time(struct thread *thread, const struct argument *arg)
 {
-    int64_t seconds = clock_date(kernel_of(thread)).tv_sec;
+    int64_t seconds = clock_tell_date(kernel_of(thread)).tv_sec;
     if (arg[0].data)
         *(int64_t *)arg[0].data = seconds;
     return seconds;

@@ -1,5 +1,7 @@
 #include "sim/linux/clock.h"
 
+#include "sim/linux/disk/claims.h"
+
 /* A negative clock number is ~ID << 3, with this bit if the ID is a thread's. */
 enum {
     CPU_CLOCK_ID_SHIFT = 3,
@@ -53,7 +55,7 @@ static uint64_t date_in_nanoseconds(const struct kernel *kernel)
 {
     if (!kernel->repeatable)
         return host_clock(CLOCK_REALTIME);
-    return (uint64_t)CLOCK_BOOT_DATE * NANOSECONDS_PER_SECOND + clock_uptime(kernel);
+    return (uint64_t)start_date_seconds(kernel->options->date) * NANOSECONDS_PER_SECOND + clock_uptime(kernel);
 }
 
 struct timespec clock_date(const struct kernel *kernel)
@@ -61,11 +63,23 @@ struct timespec clock_date(const struct kernel *kernel)
     return timespec_from_nanoseconds(date_in_nanoseconds(kernel));
 }
 
+struct timespec clock_tell_date(const struct kernel *kernel)
+{
+    kernel->options->date->was_read = true;
+    return clock_date(kernel);
+}
+
+struct timespec clock_start_date(const struct kernel *kernel)
+{
+    return (struct timespec){ .tv_sec = start_date_seconds(kernel->options->date) };
+}
+
 void clock_charge(struct thread *thread, struct cost cost)
 {
     thread->use.cycles += cost.cycles;
     thread->process->use.cycles += cost.cycles;
     kernel_of(thread)->cycles += cost.cycles;
+    claims_note_work(kernel_of(thread), cost.cycles);
 }
 
 void clock_charge_host_time(struct kernel *kernel)
@@ -167,6 +181,7 @@ uint64_t clock_deadline_at(const struct kernel *kernel, struct clock clock, uint
 
 void clock_idle(struct kernel *kernel, uint64_t nanoseconds)
 {
+    claims_note_sleep(kernel);
     kernel->idle_nanoseconds = time_add(kernel->idle_nanoseconds, nanoseconds);
     engine_set_idle_cycles(kernel->engine, clock_nanoseconds_to_cycles(kernel, kernel->idle_nanoseconds));
 }

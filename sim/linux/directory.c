@@ -1,16 +1,15 @@
 #include "sim/linux/directory.h"
 
 #include <dirent.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "sim/layer/layer.h"
+#include "sim/linux/disk/own_output.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
-#include "sim/linux/path_text.h"
 #include "sim/linux/syscall.h"
 
 struct entry {
@@ -49,40 +48,19 @@ void directory_forget(struct file *file)
     file->listing = NULL;
 }
 
-static bool is_dot_or_dot_dot(const char *name)
+bool directory_is_dot_or_dot_dot(const char *name)
 {
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
-static bool holds_start_directory(const struct mounts *mounts, const char *host_path)
-{
-    char directory[PATH_MAX], start[PATH_MAX];
-    return realpath(host_path, directory) && mounts_to_host(mounts, mounts->start_directory, start) == 0 &&
-           path_after(start, directory);
-}
-
-/* What an earlier run wrote, or this one has prepared, must not change what the guest finds. */
-static bool is_our_output(const struct mounts *mounts, const char *name, const struct stat *status)
-{
-    static const char *const outputs[] = { "gmon.out", "gmon.syms", "sim.profile", "sim.profile.[1-9]*" };
-    for (size_t i = 0; i < COUNT(outputs); i++)
-        if (fnmatch(outputs[i], name, 0) == 0)
-            return true;
-
-    struct stat output;
-    return S_ISDIR(status->st_mode) && !is_dot_or_dot_dot(name) && mounts->output_directory &&
-           stat(mounts->output_directory, &output) == 0 && output.st_dev == status->st_dev &&
-           output.st_ino == status->st_ino && !holds_start_directory(mounts, mounts->output_directory);
-}
-
+/* A directory that may be read but not searched has names, and nothing more. */
 static void add_repeatably(struct file *file, int host_fd, const char *name)
 {
     struct stat status;
-    if (layer_stat_entry(file->kernel->layer, host_fd, name, &status) != 0 ||
-        is_our_output(file->kernel->mounts, name, &status))
-        return;
-    inodes_disguise(file->kernel, &status);
-    directory_add(file, name, status.st_ino, IFTODT(status.st_mode));
+    if (layer_stat_entry(file->kernel->layer, host_fd, name, &status) == 0)
+        directory_add(file, name, inodes_find(file->kernel, &status)->number, IFTODT(status.st_mode));
+    else if (errno != ENOENT)
+        directory_add(file, name, inodes_add(file->kernel)->number, DT_UNKNOWN);
 }
 
 static int compare_names(const struct dirent **a, const struct dirent **b)
@@ -108,6 +86,7 @@ static bool is_hidden_by_sysroot(struct thread *thread, const struct file *file,
 static int add_entries(struct thread *thread, struct file *file, int host_fd, int covering)
 {
     bool repeatable = file->kernel->repeatable;
+    bool may_have_output = own_output_may_lie_in(file->kernel->mounts, host_fd);
     struct dirent **entries;
     int count = layer_scan(file->kernel->layer, host_fd, &entries, repeatable ? compare_names : NULL);
     if (count < 0)
@@ -116,7 +95,8 @@ static int add_entries(struct thread *thread, struct file *file, int host_fd, in
         const char *name = entries[i]->d_name;
         struct stat status;
         bool is_covered = (covering >= 0 && layer_stat_entry(file->kernel->layer, covering, name, &status) == 0) ||
-                          is_hidden_by_sysroot(thread, file, name);
+                          is_hidden_by_sysroot(thread, file, name) ||
+                          (may_have_output && own_output_hides(file->kernel->mounts, host_fd, name));
         if (!is_covered && repeatable)
             add_repeatably(file, host_fd, name);
         else if (!is_covered)

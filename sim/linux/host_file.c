@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "sim/linux/directory.h"
+#include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/io/fifo.h"
 #include "sim/linux/io/job_control.h"
@@ -150,6 +151,12 @@ static int open_on_host(struct thread *thread, const struct path *path, int flag
     struct kernel *kernel = kernel_of(thread);
     /* The path's links have been followed already. O_DIRECT would demand the host's alignment. */
     int host_flags = (flags | O_CLOEXEC | O_NOFOLLOW | O_NOCTTY | (S_ISCHR(path->type) ? O_NONBLOCK : 0)) & ~O_DIRECT;
+    int error = claims_prepare(thread, path, flags, mode);
+    if (error < 0)
+        return error;
+    bool is_new = (flags & O_CREAT) && faccessat(AT_FDCWD, path->host, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
+    if ((flags & O_ACCMODE) != O_RDONLY || (flags & O_CREAT))
+        inodes_prepare_change(kernel, path->host);
     mode_t host_mask = umask(thread->process->context->umask);
     int host_fd = (int)host_result(open(path->host, host_flags, mode));
     umask(host_mask);
@@ -160,9 +167,9 @@ static int open_on_host(struct thread *thread, const struct path *path, int flag
         return -EACCES;
     }
 
-    if (!path->exists)
+    if (is_new)
         inodes_note_entry_change(kernel, path->host);
-    if (!path->exists || (flags & O_TMPFILE) == O_TMPFILE)
+    if (is_new || (flags & O_TMPFILE) == O_TMPFILE)
         inodes_note_creation(kernel, host_fd, "");
     *file = host_file_adopt(kernel, host_fd, flags);
     (*file)->never_blocks = S_ISCHR(path->type) && !(flags & O_PATH);

@@ -1,6 +1,7 @@
 /*
- * What a repeatable guest is told about files in place of the host's inode numbers, owners and times. Files are
- * numbered in the order in which the guest meets them. Under `exec` there are no records, and these do nothing.
+ * What a repeatable guest is told about files. They are numbered in the order in which it meets them. Their times are
+ * the host's until the guest changes them, and then come from disk/file_clock.h. Under `exec` there are no records, and
+ * the host's answers stand.
  */
 #pragma once
 
@@ -8,9 +9,20 @@
 
 #include "sim/linux/kernel.h"
 
+/* A time that takes the place of the host's. */
+struct own_time {
+    bool is_set;
+    struct timespec time;
+};
+
 struct inode {
     uint64_t number;
-    struct timespec accessed, modified, changed;
+    unsigned device; /* 0 for the usual one. */
+    bool has_times;  /* It is a plain file, a directory or a link. The times of devices and pipes are only noise. */
+    bool is_busy;    /* A directory whose time is different in each run. */
+    struct own_time accessed, modified, changed;
+    struct own_time last_shown;    /* Its modification time, when the guest last asked. */
+    struct own_time host_modified; /* The host's at the last look, unless the guest has changed the file since. */
 };
 
 struct inodes *inodes_create(void);
@@ -25,14 +37,32 @@ struct inode *inodes_add(struct kernel *kernel);
 
 /* Turns a host status into the one that the guest sees. */
 void inodes_disguise(struct kernel *kernel, struct stat *status);
+/* The guest has asked for this status, so what it writes from now on must be newer. */
+void inodes_note_shown(struct kernel *kernel, const struct stat *status);
 /* The status of an empty file that is not on the host. */
 void inode_describe(const struct kernel *kernel, const struct inode *inode, mode_t mode, struct stat *status);
 
-/* The guest has changed the file's contents. The inode may be null. */
+/* The user and the user's groups are VIRTUAL_USER_ID. Others keep their numbers. */
+uid_t inodes_shown_user(uid_t host_user);
+gid_t inodes_shown_group(gid_t host_group);
+
+/* The guest is about to change or make the file, which must end up newer than it was. */
+void inodes_prepare_change(struct kernel *kernel, const char *host_path);
+/* The guest has changed the file's contents, or only its status. The inode may be null. */
 void inode_touch(struct kernel *kernel, struct inode *inode);
+void inode_note_status_change(struct kernel *kernel, struct inode *inode);
+/* Does what utimensat does, for a path as inodes_find_at takes it. */
+int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, const struct timespec times[2]);
+/* A host program is about to run. It writes with the host's clock, so from now on all files show the host's times. */
+void inodes_use_host_times(struct kernel *kernel);
 /* The guest has made this file. It gets a new number even if the host has reused an old one. */
 void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_path);
 /* The layer has copied a file, and the guest must take the copy for the same one. */
 void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy);
 /* The guest has added or removed this name, which changes its directory. */
 void inodes_note_entry_change(struct kernel *kernel, const char *host_path);
+
+static inline bool is_same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/io/job_control.h"
 #include "sim/linux/memory/system_v.h"
@@ -45,6 +46,7 @@ struct kernel *kernel_create(const struct process_options *options, struct engin
     kernel->layer = options->layer;
     layered_start(kernel);
     kernel->inodes = inodes_create();
+    kernel->claims = claims_create();
     kernel->engine = engine;
     kernel->first_id = options->repeatable ? VIRTUAL_PARENT_ID + 1 : getpid();
     kernel->first_end_time = TIME_NEVER;
@@ -76,11 +78,14 @@ void kernel_destroy(struct kernel *kernel)
     ARRAY_FOR_EACH (warning, &kernel->warnings)
         free(*warning);
     ARRAY_FREE(&kernel->warnings);
+    ARRAY_FOR_EACH (input, &kernel->outside_inputs)
+        free(*input);
     ARRAY_FREE(&kernel->outside_inputs);
     ARRAY_FREE(&kernel->processes);
     syscall_index_destroy(kernel->syscalls);
     mounts_destroy(kernel->mounts);
     inodes_destroy(kernel->inodes);
+    claims_destroy(kernel->claims);
     free(kernel);
 }
 
@@ -109,7 +114,7 @@ void kernel_note_outside_input(struct kernel *kernel, const char *what)
     ARRAY_FOR_EACH (input, &kernel->outside_inputs)
         if (strcmp(*input, what) == 0)
             return;
-    *ARRAY_PUSH(&kernel->outside_inputs) = what;
+    *ARRAY_PUSH(&kernel->outside_inputs) = alloc_string(what);
 }
 
 /* SplitMix64 (Steele, Lea and Flood), for which every seed is a good one. */

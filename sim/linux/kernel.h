@@ -53,13 +53,14 @@ struct kernel {
     const char *release; /* Null for the usual one. */
     void (*warn)(const char *message);
     ARRAY(char *) warnings;
-    ARRAY(const char *) outside_inputs;
+    ARRAY(char *) outside_inputs;
 
     struct syscall_index *syscalls;
     struct catalog *catalog;
     struct mounts *mounts;
     struct layer *layer;
     struct inodes *inodes;
+    struct claims *claims;
     struct file *open_files; /* The head of a list. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     ARRAY(struct process *) processes;
@@ -75,6 +76,8 @@ struct kernel {
     ARRAY(struct id_entry) ids; /* From first_id up. */
     size_t thread_count, zombie_count, queued_signal_count;
     bool has_signal_handlers, has_signal_senders; /* At any time so far. */
+    bool has_told_id;                             /* A program has asked for its process or thread ID. */
+    bool has_failed;                              /* The run cannot go on, and has said why. */
     struct census census;
     unsigned child_crashes;
     struct semihosting *semihosting; /* Null until a program asks for it. */
@@ -195,7 +198,7 @@ void kernel_destroy(struct kernel *kernel);
 
 /* Says each different thing once. */
 void kernel_warn(struct kernel *kernel, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Records that the run may not repeat. The text must be a literal. */
+/* Records that the run may not repeat. */
 void kernel_note_outside_input(struct kernel *kernel, const char *what);
 void kernel_random(struct kernel *kernel, void *bytes, size_t size);
 /* The next of a sequence that only the seed in `state` decides. */

@@ -64,7 +64,7 @@ struct mounts *mounts_create(const struct process_options *options, struct error
     mounts->start_directory = alloc_string(options->repeatable ? START_DIRECTORY : start);
     if (options->repeatable)
         add_with_ancestors(mounts, mounts->start_directory, start);
-    if (options->repeatable && options->output_directory)
+    if (options->repeatable && options->profiles && options->output_directory)
         mounts->output_directory = alloc_string(options->output_directory); /* It may not exist yet. */
     name_program(mounts, options);
     return mounts;

@@ -23,7 +23,7 @@ struct mounts {
     char *executable;
     char *program_name; /* argv[0] */
 
-    char *output_directory; /* On the host, or null. */
+    char *output_directory; /* On the host. Null unless the run repeats and profiles. */
 };
 
 struct mounts *mounts_create(const struct process_options *options, struct error *err);

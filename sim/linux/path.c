@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/linux/disk/claims.h"
 #include "sim/linux/host_file.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
@@ -119,7 +120,15 @@ static int step(struct thread *thread, struct path *path, const char *name, size
     if (path->final_dots == 2)
         ascend(kernel_of(thread), path);
     int error = path->final_dots ? 0 : descend(path, name, length);
-    return error < 0 ? error : look_up(thread, path);
+    bool parent_is_inside = path->is_in_sysroot;
+    if (error == 0)
+        error = look_up(thread, path);
+    if (error == 0)
+        error = claims_meet(thread, path);
+    if (error <= 0)
+        return error;
+    path->is_in_sysroot = parent_is_inside;
+    return look_up(thread, path);
 }
 
 static int name_open_file(struct file *file, struct path *path)

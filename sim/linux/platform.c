@@ -51,7 +51,12 @@ static bool step(struct platform *platform, struct run_ending *ending)
         from_host_listen(system->kernel);
     system->has_started = true;
 
-    switch (scheduler_step(system->kernel)) {
+    enum scheduler_news news = scheduler_step(system->kernel);
+    if (system->kernel->has_failed) {
+        *ending = (struct run_ending){ ENDING_OTHER, 0 };
+        return false;
+    }
+    switch (news) {
     case SCHEDULER_GOES_ON:
         remark_on_orphans(system->kernel);
         return true;

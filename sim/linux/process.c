@@ -92,7 +92,7 @@ static void inherit(struct process *process)
 
     process->context = NEW(struct file_context);
     process->context->references = 1;
-    process->context->umask = kernel->repeatable ? S_IWGRP | S_IWOTH : host_umask();
+    process->context->umask = host_umask();
     process->context->directory = host_file_start_directory(kernel);
 }
 

@@ -5,6 +5,7 @@
 
 #include "sim/platform.h"
 #include "sim/progress.h"
+#include "sim/start_date.h"
 
 struct kernel;
 struct layer;
@@ -17,10 +18,12 @@ struct process_options {
     char *const *environment; /* The same. */
     bool repeatable;          /* `run`, not `exec`: virtual time, randomness, identities and paths. */
     uint64_t seed;
+    struct start_date *date;
     void (*warn)(const char *message);
     FILE *strace;                 /* Null, or where to print each system call. */
-    const char *output_directory; /* Null, or where the profile goes. A repeatable guest's listings omit it. */
-    const char *sysroot;          /* Null, or as the user gave it. */
+    const char *output_directory; /* Null, or where the profile goes. */
+    bool profiles;
+    const char *sysroot;                     /* Null, or as the user gave it. */
     const struct program_location *location; /* What the machine has made of `path` and `sysroot`. */
     bool writes_root;                        /* Its system folders are written for real. */
     bool is_isolated;                        /* No file is written for real. */

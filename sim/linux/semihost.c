@@ -29,8 +29,8 @@ void semihost_serve(struct thread *thread)
     if (!kernel->semihosting) {
         kernel->console.progress = kernel->progress;
         kernel->semihosting = semihosting_create(
-            (struct semihosting_options){ options->path, options->arguments, options->repeatable, &kernel->console,
-                                          make_heap(thread->process), options->layer });
+            (struct semihosting_options){ options->path, options->arguments, options->repeatable, options->date,
+                                          &kernel->console, make_heap(thread->process), options->layer });
     }
 
     struct semihosting *semihosting = kernel->semihosting;

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "sim/linux/clock.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/path_text.h"
@@ -100,8 +99,7 @@ static uint64_t inode_number(const char *path)
 
 static void describe(const struct kernel *kernel, const char *path, mode_t mode, struct stat *status)
 {
-    struct timespec start = { .tv_sec = CLOCK_BOOT_DATE };
-    struct inode inode = { .number = inode_number(path), .accessed = start, .modified = start, .changed = start };
+    struct inode inode = { .number = inode_number(path) };
     inode_describe(kernel, &inode, mode, status);
 }
 

@@ -176,7 +176,8 @@ class Sysroots(SimCase):
         results = []
         for name in ("root", "another/much/longer/place"):
             root = self.make_root(name)
-            os.utime(root / "etc/data", (len(name), len(name)))
+            os.utime(root / "etc/data", (1, 1))  # The program prints this file's time, which is then its input.
+            os.utime(root / "usr/lib/arm-linux-gnueabihf/libc.so.6", (len(name), len(name)))
             output = self.sim("run", "-L", root, "--profile", "files", "c/proc/self/maps", "s/etc/data", "n").stdout
             results.append((output, (self.directory / "sim.profile").read_bytes()))
         self.assertIn(" /usr/lib/arm-linux-gnueabihf/libc.so.6\n", output)

@@ -110,6 +110,8 @@ class Repeatability(unittest.TestCase):
         for file in files:
             (directory / file).write_text("data")
         shutil.copy(build("probe", "powerpc"), directory / "probe")
+        for path in directory.iterdir():
+            os.utime(path, (1750000000, 1750000000))
         return directory
 
     def command(self, program, output):
@@ -118,16 +120,20 @@ class Repeatability(unittest.TestCase):
     def test_nothing_of_the_host_shows(self):
         first = self.checkout("one", "abc")
         with open(first / "../out", "w+") as output, open(first / "a") as source:
+            os.utime(first.parent, (1750000000, 1750000000))
             result = run(self.command("./probe", "."), first, stdin=source, stdout=output)
             self.assertEqual(result.returncode, 0, result.stderr)
         expected = (first / "../out").read_text()
         self.assertRegex(expected, r"(?s)\nuser:x:1000:.*read 4\n.*\na: .*\nb: .*\nc: .*\nmade: .*\nprobe: ")
 
-        # Another place, order of creation, environment and umask; old outputs; input in pieces; a terminal.
-        second = self.checkout("a/much/longer/path", ["c", "gmon.out", "b", "sim.profile", "a"])
+        # Another place, order of creation and environment; old outputs; input in pieces; a terminal.
+        second = self.checkout("a/much/longer/path", "cba")
+        os.utime(second.parent, (1750000000, 1750000000))
+        for name in ("sim.profile", "gmon.out", "gmon.syms"):
+            shutil.copy(first / name, second)
         master, terminal = pty.openpty()
         tty.setraw(terminal)
-        with subprocess.Popen(self.command(second / "probe", "results"), cwd=second, env={"TZ": "EST5"}, umask=0o77,
+        with subprocess.Popen(self.command(second / "probe", "results"), cwd=second, env={"TZ": "EST5"},
                               stdin=subprocess.PIPE, stdout=terminal, bufsize=0) as process:
             for piece in (b"da", b"ta"):
                 process.stdin.write(piece)

@@ -52,8 +52,9 @@ struct machine_options options_for_guest(const char *path)
 {
     static char *const nothing[] = { NULL };
 
+    static struct start_date date;
     return (struct machine_options){
-        .process = { path, nothing, nothing, .repeatable = true, .warn = ignore_warning },
+        .process = { path, nothing, nothing, .repeatable = true, .date = &date, .warn = ignore_warning },
         .engine = { .profile = true, .max_instructions = MAX_INSTRUCTIONS },
         .timeout = 0.2,
     };

@@ -7,6 +7,7 @@
 #include "sim/linux/exec.h"
 #include "sim/linux/family/children.h"
 #include "sim/linux/family/host_program.h"
+#include "sim/linux/family/root_command.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/program/first_stack.h"
 #include "sim/linux/sched/thread.h"
@@ -108,7 +109,13 @@ static int turn_to_interpreter(struct thread *thread, struct launch *launch, cha
     prepend(&launch->arguments, interpreter);
     launch->script_index = *argument != '\0' ? 2 : 1;
     snprintf(launch->script_on_host, PATH_MAX, "%s", launch->path.is_in_sysroot ? launch->path.host : "");
-    return path_resolve(thread, AT_FDCWD, interpreter, 0, &launch->path);
+    int error = path_resolve(thread, AT_FDCWD, interpreter, 0, &launch->path);
+    char name[PATH_MAX];
+    if (error == 0 && root_command_replace(thread, interpreter, launch->environment.items, &launch->path, name)) {
+        free(launch->arguments.items[0]);
+        launch->arguments.items[0] = alloc_string(name);
+    }
+    return error;
 }
 
 /* The point of no return. The new program, if it is a guest's, is `plan`. */
@@ -157,6 +164,7 @@ static int run_host_program(struct thread *thread, struct launch *launch, const 
         free(launch->arguments.items[launch->script_index]);
         launch->arguments.items[launch->script_index] = alloc_string(launch->script_on_host);
     }
+    host_program_note(kernel_of(thread), launch->path.guest[0] ? launch->path.guest : launch->name);
     int error = host_program_start(thread, host, launch->arguments.items, launch->environment.items);
     if (error < 0)
         return error;
@@ -203,6 +211,9 @@ static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
         prepend(&launch.arguments, "");
     if (error == 0)
         error = read_strings(thread, arg[3].value, &launch.environment);
+    char name_in_root[PATH_MAX];
+    if (error == 0 && root_command_replace(thread, name, launch.environment.items, &launch.path, name_in_root))
+        launch.name = name_in_root;
     if (error == 0)
         error = run(thread, &launch);
 

@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "profile/names.h"
+#include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
 #include "sim/linux/path_text.h"
@@ -161,6 +163,20 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     return error ? -error : id;
 }
 
+void host_program_note(struct kernel *kernel, const char *name)
+{
+    char *shown = display_text(name), *input = alloc_printf("a host program (%s)", shown);
+    kernel_note_outside_input(kernel, input);
+    inodes_use_host_times(kernel);
+
+    /* With no profile there is no summary, and one who has a root expects its commands to run. */
+    const struct sysroot *root = kernel->mounts->root;
+    if (kernel->repeatable && !kernel->options->profiles && root && (kernel->options->sysroot || root->is_whole_system))
+        kernel_warn(kernel, "%s is the host's program, so it runs natively", shown);
+    free(input);
+    free(shown);
+}
+
 int host_program_start(struct thread *thread, const char *host_path, char *const *arguments, char *const *environment)
 {
     struct process *process = thread->process;
@@ -170,7 +186,6 @@ int host_program_start(struct thread *thread, const char *host_path, char *const
     const char *own_descriptor = path_after(host_path, "/proc/self"); /* Which the child closes. */
     if (own_descriptor)
         snprintf(path, sizeof path, "/proc/%d%s", getpid(), own_descriptor);
-    kernel_note_outside_input(process->kernel, "a host program");
 
     struct handover handover = { 0 };
     posix_spawn_file_actions_init(&handover.actions);

@@ -9,6 +9,8 @@
 /* Takes the first bytes of an ELF file. */
 bool host_program_is(const void *header);
 
+/* Tells the user that the program with this guest name runs on the host. */
+void host_program_note(struct kernel *kernel, const char *name);
 /* Starts it with the process's descriptors, directory, umask and signal mask, and changes nothing if that fails. */
 int host_program_start(struct thread *thread, const char *host_path, char *const *arguments, char *const *environment);
 /* What execve returns, once the old program is gone. */

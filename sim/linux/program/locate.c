@@ -42,7 +42,7 @@ static bool find_by_host_name(struct program_location *location, const char *pat
 
 static bool find_command(struct program_location *location, const char *name)
 {
-    static const char *const directories[] = { "/usr/bin", "/bin", "/usr/sbin", "/sbin" };
+    static const char *const directories[] = { COMMAND_DIRECTORIES };
 
     for (size_t i = 0; i < COUNT(directories); i++) {
         char guest[PATH_MAX];

@@ -6,6 +6,9 @@
 #include "loader/image.h"
 #include "sim/linux/root/sysroot.h"
 
+/* Where a root keeps its commands. */
+#define COMMAND_DIRECTORIES "/usr/bin", "/bin", "/usr/sbin", "/sbin"
+
 struct program_location {
     struct sysroot *root; /* Or null. */
     char host[PATH_MAX];
