@@ -38,11 +38,10 @@ uint64_t clock_host_uptime(void);
 uint64_t clock_uptime(const struct kernel *kernel);
 /* CLOCK_REALTIME. */
 struct timespec clock_date(const struct kernel *kernel);
-/* In nanoseconds: of a thread or a process. */
 /* The same, for a program that asks, which the summary then remarks on. */
 struct timespec clock_tell_date(const struct kernel *kernel);
 struct timespec clock_start_date(const struct kernel *kernel);
-/* In nanoseconds: of a thread or a process, and of the thread's process. */
+/* In nanoseconds: of a thread or a process. */
 uint64_t clock_processor_time(const struct kernel *kernel, const struct processor_use *use);
 
 int clock_identify(struct thread *thread, clockid_t number, struct clock *clock);
