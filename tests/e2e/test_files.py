@@ -208,6 +208,11 @@ class SideBySide(FilesCase):
         self.finish(second)
         self.assertEqual(self.profile("old"), self.profile("new"))
 
+    def test_a_name_that_was_only_looked_for_is_free(self):
+        first = self.start_and_hold("by-id scratch.%d seek @ hold -")
+        self.run_steps("by-id scratch.%d write @")
+        self.finish(first)
+
     def test_isolated_runs_need_no_wait(self):
         first = self.start_and_hold("by-id scratch.%d write @ hold -", "--isolate", "-o", "a")
         self.run_steps("by-id scratch.%d write @", "--isolate", "-o", "b")

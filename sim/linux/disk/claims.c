@@ -13,7 +13,10 @@
 #include "sim/stop_request.h"
 
 enum {
-    MAX_CLAIMS = 64,           /* Each takes a descriptor. Runs that choose the same names meet at the first of them. */
+    /* Each claim takes a descriptor. Runs that choose the same random names meet at the first of them. */
+    MAX_RANDOM_CLAIMS = 64,
+    MAX_CLAIMS = 512,
+
     BEAT_BITS = 30,            /* Of a lock's offset. The name's hash lies above them. */
     CYCLES_PER_BEAT = 1 << 20, /* With no sleep among them. */
     BEAT_INTERVAL = NANOSECONDS_PER_SECOND / 4,
@@ -31,10 +34,12 @@ struct claim {
     char *host_path;
     int directory; /* Holds the lock. It is -1 for a name that the run uses with no claim, and never waits for again. */
     off_t base;
+    bool is_in_use; /* The file was there after the call that took the claim. */
 };
 
 struct claims {
     ARRAY(struct claim) held;
+    bool has_new; /* Taken in the last system call. */
     off_t beat;
     uint64_t cycles_awake;
     uint64_t next_beat_time;
@@ -155,7 +160,8 @@ static int give_up(struct kernel *kernel, enum need need, const char *shown)
 static int meet_need(struct kernel *kernel, const struct path *path, enum need need)
 {
     struct claims *claims = kernel->claims;
-    if (find_claim(claims, path->host) || layer_takes(kernel->layer, layered_name(kernel, (struct path *)path)))
+    struct path copy = *path;
+    if (find_claim(claims, path->host) || layer_takes(kernel->layer, layered_name(kernel, &copy)))
         return 0;
 
     const char *name = basename(path->guest);
@@ -178,7 +184,8 @@ static int meet_need(struct kernel *kernel, const struct path *path, enum need n
         free(shown);
     }
 
-    bool is_kept = error == 0 && (need != NEED_FREE || !is_met) && claims->held.count < MAX_CLAIMS;
+    size_t room = scratch_name_has_id(kernel, name) ? MAX_CLAIMS : MAX_RANDOM_CLAIMS;
+    bool is_kept = error == 0 && (need != NEED_FREE || !is_met) && claims->held.count < room;
     if (!is_kept || !is_met) {
         close(claim.directory);
         claim.directory = -1;
@@ -186,6 +193,7 @@ static int meet_need(struct kernel *kernel, const struct path *path, enum need n
     if (is_kept) {
         claim.host_path = alloc_string(path->host);
         *ARRAY_PUSH(&claims->held) = claim;
+        claims->has_new = true;
     }
     return error;
 }
@@ -251,9 +259,24 @@ void claims_note_entry_change(struct kernel *kernel, const char *host_path)
         drop_claim(kernel->claims, host_path);
 }
 
+/* A call that only looked for a name, or failed to make it, must not keep it. */
+static void drop_unused(struct claims *claims)
+{
+    for (size_t i = claims->held.count; i-- > 0;) {
+        struct claim *claim = &claims->held.items[i];
+        if (!claim->is_in_use && !exists(claim->host_path))
+            drop_claim(claims, claim->host_path);
+        else
+            claim->is_in_use = true;
+    }
+    claims->has_new = false;
+}
+
 void claims_note_work(struct kernel *kernel, uint64_t cycles)
 {
     struct claims *claims = kernel->claims;
+    if (claims->has_new)
+        drop_unused(claims);
     claims->cycles_awake += cycles;
     if (claims->held.count == 0 || claims->cycles_awake < CYCLES_PER_BEAT)
         return;

@@ -26,6 +26,6 @@ int claims_prepare(struct thread *thread, const struct path *path, int flags, mo
 /* The name has been added to its directory, or removed. */
 void claims_note_entry_change(struct kernel *kernel, const char *host_path);
 
-/* For the heartbeat: the guest has computed, or has slept. */
+/* Between system calls: the guest has computed, or has slept. */
 void claims_note_work(struct kernel *kernel, uint64_t cycles);
 void claims_note_sleep(struct kernel *kernel);

@@ -169,6 +169,11 @@ static void hold(const char *unused)
     check(read(0, &byte, 1) >= 0, "read");
 }
 
+static void seek_in_vain(const char *name)
+{
+    check(access(name, F_OK) != 0, name);
+}
+
 static void poll_for(const char *name)
 {
     while (access(name, F_OK) != 0)
@@ -213,6 +218,7 @@ static const struct {
     { "map", map_file },
     { "hold", hold },
     { "poll", poll_for },
+    { "seek", seek_in_vain },
     { "run", run },
 };
 
