@@ -242,6 +242,11 @@ void engine_set_idle_cycles(struct engine *engine, uint64_t cycles)
     engine->idle_cycles = cycles;
 }
 
+void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void))
+{
+    engine->counter_clock = nanoseconds;
+}
+
 struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread)
 {
     return thread == engine->thread ? engine->cpu : thread->cpu;

@@ -109,6 +109,8 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
 struct cost engine_clock(const struct engine *engine);
 /* How many cycles have passed in all with no guest code running. The guest's counter registers include them. */
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles);
+/* Makes the counter registers follow another clock than the engine's own. */
+void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void));
 
 /*
  * Compiled code skips the condition flags that the guest overwrites before reading, so they may be stale where it stops

@@ -130,6 +130,15 @@ static void drain_trace(struct engine *engine, unsigned insn_count)
     cpu->trace = timing_model_trace(engine->timing);
 }
 
+static uint64_t counter_cycles(const struct engine *engine)
+{
+    const unsigned nanoseconds_per_microsecond = 1000;
+
+    if (engine->counter_clock)
+        return (uint128)engine->counter_clock() * engine->guest->core->mhz / nanoseconds_per_microsecond;
+    return engine_clock(engine).cycles + engine->idle_cycles;
+}
+
 /* Returns whether the engine could deal with the event by itself. */
 static bool handle_event(struct engine *engine, enum cpu_event event)
 {
@@ -137,7 +146,7 @@ static bool handle_event(struct engine *engine, enum cpu_event event)
 
     drain_trace(engine, TRACE_WHOLE_BLOCK);
     if (event == CPU_EVENT_READ_CLOCK) {
-        engine->guest->arch->read_clock(cpu, cpu->event_argument, engine_clock(engine).cycles + engine->idle_cycles);
+        engine->guest->arch->read_clock(cpu, cpu->event_argument, counter_cycles(engine));
     } else if (event == CPU_EVENT_INVALIDATE_CODE) {
         uint64_t size = engine->guest->core->cache_block_size;
         uint64_t start = align_down(cpu->event_argument, size);

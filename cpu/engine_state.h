@@ -47,7 +47,8 @@ struct engine {
     uint64_t spaces_made;
     uint64_t next_review;
     uint64_t idle_cycles, kernel_cycles;
-    struct timeline timeline; /* It is kept without a profile too, so that every run stops at the same places. */
+    uint64_t (*counter_clock)(void); /* In nanoseconds. Null for the engine's own. */
+    struct timeline timeline;        /* It is kept without a profile too, so that every run stops at the same places. */
     ARRAY(struct engine_space *) spaces;
     ARRAY(struct engine_thread *) threads;
     struct text_cache texts;

@@ -280,7 +280,7 @@ static bool may_go_on(struct machine *machine)
 
     if (limit && engine_clock(machine->engine).instructions >= limit)
         return end_run(machine, ENDING_INSTRUCTION_LIMIT, 0);
-    if (request == SIGALRM)
+    if (request == SIGALRM && machine->options->timeout > 0)
         return end_run(machine, ENDING_TIMEOUT, 0);
     if (request)
         return end_run(machine, ENDING_INTERRUPTED, request);

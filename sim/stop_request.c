@@ -6,10 +6,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "support/array.h"
 #include "support/bits.h"
-
-static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGALRM };
 
 static volatile sig_atomic_t first_signal;
 static volatile sig_atomic_t is_listening;
@@ -23,18 +20,49 @@ void stop_request_make(int number)
     alarm(1); /* The signal may have come just before a call that blocks, so another must follow. */
 }
 
+/* Whether a signal would end us, and does not report a fault. */
+static bool should_catch(int number)
+{
+    struct sigaction old;
+
+    switch (number) {
+    case SIGINT: /* A shell script ignores these two in what it starts with &, but may still send them. */
+    case SIGQUIT:
+    case SIGTERM:
+    case SIGALRM:
+        return true;
+    case SIGHUP:
+    case SIGABRT:
+    case SIGUSR1:
+    case SIGUSR2:
+    case SIGXCPU:
+    case SIGVTALRM:
+    case SIGPROF:
+    case SIGIO:
+    case SIGPWR:
+    case SIGSTKFLT:
+        break;
+    default:
+        if (number < SIGRTMIN)
+            return false;
+    }
+    return sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN; /* As it is under nohup. */
+}
+
 static void catch_signals(int flags)
 {
     struct sigaction action = { .sa_handler = stop_request_make, .sa_flags = flags | SA_ONSTACK };
-    sigfillset(&action.sa_mask);
+    sigset_t caught;
 
-    for (size_t i = 0; i < COUNT(stop_signals); i++) {
-        struct sigaction old;
-        sigaction(stop_signals[i], NULL, &old);
-        bool is_under_nohup = stop_signals[i] == SIGHUP && old.sa_handler == SIG_IGN;
-        if (!is_under_nohup)
-            sigaction(stop_signals[i], &action, NULL);
+    sigfillset(&action.sa_mask);
+    sigemptyset(&caught);
+    for (int number = 1; number < NSIG; number++) {
+        if (should_catch(number)) {
+            sigaction(number, &action, NULL);
+            sigaddset(&caught, number);
+        }
     }
+    sigprocmask(SIG_UNBLOCK, &caught, NULL);
 }
 
 void stop_request_listen(double timeout)
@@ -46,7 +74,8 @@ void stop_request_listen(double timeout)
     first_signal = 0;
     is_listening = true;
     catch_signals(0);
-    setitimer(ITIMER_REAL, &timer, NULL);
+    if (timeout > 0) /* Or an alarm that we were started with stands. */
+        setitimer(ITIMER_REAL, &timer, NULL);
 }
 
 int stop_request_signal(void)

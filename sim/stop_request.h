@@ -1,5 +1,5 @@
 /*
- * Requests from outside to end a run: Ctrl-C, SIGTERM, a hang-up, or the time limit. Once one is made, any host call
+ * Requests from outside to end a run: the time limit, or a signal that would kill us. Once one is made, any host call
  * that blocks soon fails with EINTR, and code that would retry it must look here first.
  */
 #pragma once

@@ -184,7 +184,8 @@ const struct command exec_command = {
     .usage = "[OPTIONS] PROGRAM [ARGS]",
     .summary = "Run a program in your real environment, as qemu-user does",
     .details = "All that follows PROGRAM is the program's. It sees your environment, paths, time\n"
-               "and randomness, so its profile may vary. The exit status is as for `sim run`.\n\n"
+               "and randomness, so its profile may vary. If a signal kills it, sim writes the\n"
+               "profile and dies of that signal. Other exit statuses are as for `sim run`.\n\n"
                "One dash will do for a long option. Further options come from SIM_OPTIONS, and\n"
                "from QEMU_LD_PREFIX and qemu-user's other variables. A link to sim that is named\n"
                "qemu-arm, qemu-ppc64le or the like is `sim exec`.\n",

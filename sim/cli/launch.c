@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "profile/names.h"
@@ -12,6 +13,11 @@
 #include "sim/cli/message.h"
 #include "sim/insight/stats_report.h"
 #include "support/alloc.h"
+
+struct exit_plan {
+    int status;
+    int signal; /* The one that ended the run, or 0. */
+};
 
 static void print_lines(const char *text)
 {
@@ -139,7 +145,8 @@ static bool check_names(const struct machine *machine, enum profile_ending endin
     return true;
 }
 
-static bool run_machine(struct machine *machine, const struct run_settings *settings, int *status, struct error *err)
+static bool run_machine(struct machine *machine, const struct run_settings *settings, struct exit_plan *plan,
+                        struct error *err)
 {
     bool profiles = settings->machine.engine.profile;
     if (profiles && !profile_prepare_directory(settings->directory, err))
@@ -149,7 +156,11 @@ static bool run_machine(struct machine *machine, const struct run_settings *sett
     signal(SIGXFSZ, SIG_IGN);
 
     struct machine_outcome outcome = machine_run(machine);
-    *status = announce_ending(machine, &outcome, settings);
+    enum profile_ending reason = outcome.ending.reason;
+    if (reason != ENDING_EXIT && reason != ENDING_SIGNAL)
+        inheritance_restore_terminal(&settings->machine.process.inherited);
+    plan->status = announce_ending(machine, &outcome, settings);
+    plan->signal = reason == ENDING_SIGNAL || reason == ENDING_INTERRUPTED ? (int)outcome.ending.code : 0;
 
     struct stats *stats = settings->machine.engine.stats;
     stats_enter(stats, PHASE_WRITING_PROFILE);
@@ -198,7 +209,7 @@ static void complete_machine_options(struct run_settings *settings, char *const 
     options->engine.stats = settings->shows_stats ? &settings->stats : NULL;
 }
 
-static bool run_program(char *const *words, struct run_settings *settings, int *status, struct error *err)
+static bool run_program(char *const *words, struct run_settings *settings, struct exit_plan *plan, struct error *err)
 {
     if (!words[0])
         return error_set(err, "name the program to run; --help shows the usage");
@@ -213,20 +224,41 @@ static bool run_program(char *const *words, struct run_settings *settings, int *
     bool ok = false;
     if (machine) {
         warn_of_idle_options(machine, settings);
-        ok = run_machine(machine, settings, status, err);
+        ok = run_machine(machine, settings, plan, err);
         machine_destroy(machine);
     }
     free(environment);
     return ok;
 }
 
+/* A core dump would be of the simulator. A limit of 0 would not stop one that the host pipes to a program. */
+static void die_of(int number)
+{
+    sigset_t only;
+
+    fflush(NULL);
+    prctl(PR_SET_DUMPABLE, 0);
+    signal(number, SIG_DFL);
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    kill(getpid(), number);
+}
+
 int launch(const struct command *command, const struct command_line *line, struct run_settings *settings)
 {
+    struct process_options *process = &settings->machine.process;
+    struct exit_plan plan = { .status = EXIT_SIMULATOR_ERROR };
     struct error err;
-    int status = EXIT_SIMULATOR_ERROR;
 
-    if (!command_line_apply(line, settings, &err) || !run_program(line->operands.items, settings, &status, &err))
-        status = command_fail(command, &err);
+    inheritance_note(&process->inherited);
+    if (!command_line_apply(line, settings, &err) || !run_program(line->operands.items, settings, &plan, &err))
+        plan = (struct exit_plan){ .status = command_fail(command, &err) };
+
+    bool stands_in_for_program = !process->repeatable;
+    inheritance_free(&process->inherited);
     run_settings_free(settings);
-    return status;
+    if (stands_in_for_program && plan.signal != 0)
+        die_of(plan.signal);
+    return plan.status;
 }

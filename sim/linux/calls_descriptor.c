@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "sim/linux/host_file.h"
+#include "sim/linux/io/fifo.h"
 #include "sim/linux/io/locks.h"
 #include "sim/linux/io/pipe.h"
 #include "sim/linux/io/terminal.h"
@@ -17,6 +18,16 @@ static int settle_large_file(const struct thread *thread, int flags)
     return word_size_of(thread) == 8 ? flags | OPEN_LARGE_FILE : flags;
 }
 
+static int open_by_name(struct thread *thread, const struct argument *arg, int flags, struct file **file)
+{
+    bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
+    int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
+    struct path path;
+    int error = path_resolve(thread, arg[0].value, arg[1].text, lookup_flags, &path);
+    return error != 0 ? error : path_open(thread, &path, flags, arg[3].value, file);
+}
+
+/* Only the open of a FIFO can park. */
 static int64_t sys_openat(struct thread *thread, const struct argument *arg)
 {
     /* Asked first, so that a call which is to fail neither makes a file nor empties one. */
@@ -24,13 +35,8 @@ static int64_t sys_openat(struct thread *thread, const struct argument *arg)
         return -EMFILE;
 
     int flags = settle_large_file(thread, (int)arg[2].value);
-    bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
-    int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
-    struct path path;
     struct file *file;
-    int error = path_resolve(thread, arg[0].value, arg[1].text, lookup_flags, &path);
-    if (error == 0)
-        error = path_open(thread, &path, flags, arg[3].value, &file);
+    int error = thread->call.is_retry ? fifo_resume_open(thread, &file) : open_by_name(thread, arg, flags, &file);
     return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
 }
 

@@ -20,6 +20,7 @@ static void close_entry(struct descriptor_table *table, struct descriptor *entry
 {
     struct file *file = entry->file;
     entry->file = NULL;
+    table->all_open_below = MIN(table->all_open_below, (int)(entry - table->entries.items));
     if (!(file->flags & O_PATH))
         locks_drop(file, table);
     file_release(file);
@@ -79,7 +80,7 @@ static bool is_within_limit(const struct process *process, int number)
 
 static int first_free(const struct process *process, int lowest)
 {
-    int number = lowest;
+    int number = MAX(lowest, process->descriptors->all_open_below);
     while (descriptor_find(process, number))
         number++;
     return number;
@@ -102,12 +103,19 @@ int descriptor_set(struct process *process, struct file *file, int number, bool 
         file_release(file);
         return -EBADF;
     }
+    descriptor_put(process, file, number, closes_on_exec);
+    return number;
+}
+
+void descriptor_put(struct process *process, struct file *file, int number, bool closes_on_exec)
+{
     descriptor_close(process, number);
     struct descriptor_table *table = process->descriptors;
     while (table->entries.count <= (size_t)number)
         (void)ARRAY_PUSH(&table->entries);
     table->entries.items[number] = (struct descriptor){ file, closes_on_exec };
-    return number;
+    while (descriptor_find(process, table->all_open_below))
+        table->all_open_below++;
 }
 
 int descriptor_close(struct process *process, int number)

@@ -11,6 +11,7 @@ struct descriptor {
 struct descriptor_table {
     unsigned references;
     ARRAY(struct descriptor) entries;
+    int all_open_below; /* Where the search for a free number can start. */
 };
 
 struct descriptor_table *descriptors_create(void);
@@ -28,6 +29,8 @@ bool descriptor_is_available(const struct process *process);
 /* These take over the caller's reference, even when they fail. The first picks the lowest free number it can. */
 int descriptor_add(struct process *process, struct file *file, int lowest, bool closes_on_exec);
 int descriptor_set(struct process *process, struct file *file, int number, bool closes_on_exec);
+/* The same, even past the limit, as for one that was open before the limit was lowered. */
+void descriptor_put(struct process *process, struct file *file, int number, bool closes_on_exec);
 int descriptor_close(struct process *process, int number);
 /* Adds both or neither, and stores their numbers in the guest's array of two. */
 int descriptor_add_pair(struct thread *thread, struct file *first, struct file *second, bool closes_on_exec,

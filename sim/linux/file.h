@@ -36,7 +36,6 @@ struct file_operations {
     void (*close)(struct file *file);
     const struct socket_operations *socket; /* Null unless it is one. */
     bool is_host_file;                      /* Any other call may be applied to host_fd. */
-    bool fills_buffer;                      /* A read goes on until it has all that it asked for, or meets the end. */
 };
 
 /* An open file description. A kind that needs more state begins its own structure with this one. */

@@ -181,10 +181,11 @@ static int open_on_host(struct thread *thread, const struct path *path, int flag
 int host_file_open(struct thread *thread, const struct path *path, int flags, mode_t mode, struct file **file)
 {
     bool reaches_contents = !(flags & O_PATH) && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
-    int error;
     if (reaches_contents && S_ISFIFO(path->type))
-        error = fifo_open(thread, path, flags, file);
-    else if (reaches_contents && strcmp(path->host, "/dev/tty") == 0)
+        return fifo_open(thread, path, flags, file);
+
+    int error;
+    if (reaches_contents && strcmp(path->host, "/dev/tty") == 0)
         error = job_control_open_terminal(thread, flags, file);
     else
         error = open_on_host(thread, path, flags, mode, file);
@@ -220,17 +221,43 @@ static struct file *disguise_stream(struct kernel *kernel, int number, int host_
     return file;
 }
 
-void host_file_inherit_streams(struct process *process)
+/* Counts must not depend on where output goes. A file that is given as input is input, with its size. */
+static bool needs_disguise(const struct kernel *kernel, int number, int host_fd)
+{
+    struct stat status;
+
+    if (!kernel->repeatable)
+        return false;
+    if (isatty(host_fd))
+        return kernel->options->profiles;
+    return number != STDIN_FILENO || fstat(host_fd, &status) != 0 ||
+           !(S_ISREG(status.st_mode) || S_ISBLK(status.st_mode));
+}
+
+static struct file *adopt_inherited(struct kernel *kernel, int host_fd)
+{
+    return host_file_adopt(kernel, host_fd, fcntl(host_fd, F_GETFL));
+}
+
+void host_file_inherit_descriptors(struct process *process)
 {
     struct kernel *kernel = process->kernel;
     for (int number = 0; number < STREAM_COUNT; number++) {
         /* A descriptor that closes on exec was not inherited: it is one of ours, in the place of a closed stream. */
         int host_fd = fcntl(number, F_GETFD) == 0 ? fcntl(number, F_DUPFD_CLOEXEC, STREAM_COUNT) : -1;
-        if (kernel->repeatable) {
-            descriptor_set(process, disguise_stream(kernel, number, host_fd), number, false);
-        } else if (host_fd >= 0) {
-            descriptor_set(process, host_file_adopt(kernel, host_fd, fcntl(host_fd, F_GETFL)), number, false);
-        }
+        if (needs_disguise(kernel, number, host_fd))
+            descriptor_put(process, disguise_stream(kernel, number, host_fd), number, false);
+        else if (host_fd >= 0)
+            descriptor_put(process, adopt_inherited(kernel, host_fd), number, false);
     }
+
     job_control_inherit(process);
+    if (kernel->options->is_isolated) /* A sweep's points would take each other's input. */
+        return;
+
+    /* We keep no copy of the others, so that a host program at the far end sees the guest close one. */
+    ARRAY_FOR_EACH (number, &kernel->options->inherited.descriptors) {
+        fcntl(*number, F_SETFD, FD_CLOEXEC);
+        descriptor_put(process, adopt_inherited(kernel, *number), *number, false);
+    }
 }

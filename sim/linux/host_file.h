@@ -14,5 +14,5 @@ void host_file_attach(struct file *file, int host_fd, struct stat *status);
 int host_file_stat(struct file *file, struct stat *status);
 
 struct file *host_file_start_directory(struct kernel *kernel);
-/* Gives the process our own standard input, output and error. */
-void host_file_inherit_streams(struct process *process);
+/* Gives the process every descriptor that we were started with. */
+void host_file_inherit_descriptors(struct process *process);

@@ -8,6 +8,7 @@
 #include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/io/job_control.h"
+#include "sim/linux/io/unflushed.h"
 #include "sim/linux/memory/system_v.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/root/layered.h"
@@ -62,6 +63,8 @@ void kernel_destroy(struct kernel *kernel)
 
     /* Threads go first, so that closing a file finds none to wake. */
     ARRAY_FOR_EACH (process, &kernel->processes) {
+        if (!(*process)->has_ended)
+            unflushed_show(*process, true);
         while ((*process)->threads.count > 0)
             thread_free((*process)->threads.items[(*process)->threads.count - 1]);
     }

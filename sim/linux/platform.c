@@ -143,6 +143,8 @@ struct platform *linux_create(const struct process_options *options, const struc
     struct linux_platform *system = NEW(struct linux_platform);
     *system = (struct linux_platform){ { &operations }, .kernel = kernel };
     kernel->catalog = catalog;
+    if (!options->repeatable)
+        engine_set_counter_clock(engine, clock_host_uptime);
     kernel->death_watch = options->death_watch;
     if (process_launch(kernel, guest, program, options, err))
         return &system->platform;

@@ -88,7 +88,7 @@ static void inherit(struct process *process)
     signals_fork(process, NULL, 0);
 
     process->descriptors = descriptors_create();
-    host_file_inherit_streams(process);
+    host_file_inherit_descriptors(process);
 
     process->context = NEW(struct file_context);
     process->context->references = 1;

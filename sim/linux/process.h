@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "sim/inheritance.h"
 #include "sim/platform.h"
 #include "sim/progress.h"
 #include "sim/start_date.h"
@@ -19,6 +20,7 @@ struct process_options {
     bool repeatable;          /* `run`, not `exec`: virtual time, randomness, identities and paths. */
     uint64_t seed;
     struct start_date *date;
+    struct inheritance inherited;
     void (*warn)(const char *message);
     FILE *strace;                 /* Null, or where to print each system call. */
     const char *output_directory; /* Null, or where the profile goes. */

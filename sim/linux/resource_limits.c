@@ -29,6 +29,8 @@ void limits_inherit(struct process *process)
     for (int resource = 0; resource < RLIMIT_NLIMITS; resource++)
         if (process->kernel->repeatable || getrlimit(resource, &process->limits[resource]) != 0)
             process->limits[resource] = repeatable_limits[resource];
+    if (!process->kernel->repeatable) /* We have raised our own. */
+        process->limits[RLIMIT_NOFILE] = process->kernel->options->inherited.descriptor_limit;
 }
 
 static int exchange_limit(struct process *process, uint64_t resource, const struct rlimit *wanted, struct rlimit *old)

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -16,6 +17,17 @@ PATIENCE = 60  # Seconds.
 ENGINES = ("interp", "jit", "auto")
 
 _binaries = tempfile.TemporaryDirectory()
+
+
+def stop_passing_on_signal_settings():
+    """Under nohup or `&` some signals are ignored, as they would be in all that we start. A handler is not inherited."""
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:  # Python sees to those two.
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+
+
+stop_passing_on_signal_settings()
 
 
 @functools.cache

@@ -119,9 +119,9 @@ class Repeatability(unittest.TestCase):
 
     def test_nothing_of_the_host_shows(self):
         first = self.checkout("one", "abc")
-        with open(first / "../out", "w+") as output, open(first / "a") as source:
+        with open(first / "../out", "w+") as output:
             os.utime(first.parent, (1750000000, 1750000000))
-            result = run(self.command("./probe", "."), first, stdin=source, stdout=output)
+            result = run(self.command("./probe", "."), first, stdin=None, input="data", stdout=output)
             self.assertEqual(result.returncode, 0, result.stderr)
         expected = (first / "../out").read_text()
         self.assertRegex(expected, r"(?s)\nuser:x:1000:.*read 4\n.*\na: .*\nb: .*\nc: .*\nmade: .*\nprobe: ")

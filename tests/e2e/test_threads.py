@@ -131,7 +131,7 @@ class Scenes(SimCase):
 
     def test_the_hosts_signals_reach_a_handler_or_end_the_run(self):
         for mode, number, status in (("run", signal.SIGUSR1, 0), ("exec", signal.SIGTERM, 0),
-                                     ("run", signal.SIGTERM, 143), ("exec", signal.SIGINT, 130)):
+                                     ("run", signal.SIGTERM, 143), ("exec", signal.SIGINT, -signal.SIGINT)):
             command = [simulator(), mode, "--profile", "-q", build("scenes", "armhf"), "host"]
             with self.subTest(mode, signal=number.name), subprocess.Popen(
                     command, cwd=self.directory, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE,

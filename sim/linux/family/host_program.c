@@ -152,8 +152,12 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     posix_spawnattr_setsigmask(&attributes, &blocked);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
     mode_t host_mask = umask(process->context->umask);
+    struct rlimit our_files;
+    getrlimit(RLIMIT_NOFILE, &our_files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){ process->limits[RLIMIT_NOFILE].rlim_cur, our_files.rlim_max });
     pid_t id;
     int error = posix_spawn(&id, path, &handover->actions, &attributes, arguments, environment);
+    setrlimit(RLIMIT_NOFILE, &our_files);
     umask(host_mask);
     posix_spawnattr_destroy(&attributes);
 

@@ -25,6 +25,7 @@ struct fifo_end {
     struct fifo *fifo;
     struct list_link link;
     bool has_met_guest; /* A guest has had the opposite end open. */
+    bool awaits_reader; /* It is a writer that is still being opened, and its host descriptor has O_PATH. */
 };
 
 static struct fifo_end *end_of(struct file *file)
@@ -91,17 +92,20 @@ static const struct file_operations fifo_operations = {
     .is_host_file = true,
 };
 
-/*
- * A waiting open looks its name up again. So it must run before this thread can remove that name or close this end,
- * neither of which would disturb it in Linux.
- */
-static void let_openers_go_first(struct kernel *kernel)
+/* The host refuses a writer, with ENXIO, until there is a reader. By then the FIFO's name may have gone. */
+static int open_waiting_writer(struct fifo_end *end)
 {
-    if (kernel->fifo_openings.waiters.first)
-        scheduler_yield(kernel);
-    wait_queue_wake(&kernel->fifo_openings);
+    char name[PATH_OF_OPEN_FILE_SIZE];
+    int host_fd = open(path_of_open_file(&end->file, name), O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    if (host_fd < 0)
+        return errno == ENXIO ? -EAGAIN : -errno;
+    close(end->file.host_fd);
+    end->file.host_fd = host_fd;
+    end->awaits_reader = false;
+    return 0;
 }
 
+/* As in Linux, the opens that wait for this end succeed now, whatever happens before their threads next run. */
 static void join_fifo(struct fifo_end *end)
 {
     struct file *file = &end->file;
@@ -111,19 +115,24 @@ static void join_fifo(struct fifo_end *end)
             !file_is_same_on_host(other, file->host_device, file->host_inode))
             continue;
         end->fifo = end_of(other)->fifo;
-        if (access_of(other) != access_of(file))
-            end->has_met_guest = end_of(other)->has_met_guest = true;
+        if (access_of(other) == access_of(file))
+            continue;
+        end->has_met_guest = end_of(other)->has_met_guest = true;
+        if (end_of(other)->awaits_reader)
+            open_waiting_writer(end_of(other));
     }
     if (!end->fifo)
         end->fifo = NEW(struct fifo);
     list_append(&end->fifo->ends, &end->link);
-    let_openers_go_first(file->kernel);
+    wait_queue_wake(&file->kernel->fifo_openings);
 }
 
-/* The host refuses a writer, with ENXIO, until there is a reader. */
 static int open_end(struct kernel *kernel, const struct path *path, int flags, struct file **file)
 {
     int host_fd = open(path->host, (flags & (O_ACCMODE | O_DIRECTORY)) | O_NONBLOCK | O_CLOEXEC | O_NOFOLLOW);
+    bool awaits_reader = host_fd < 0 && errno == ENXIO && !(flags & O_NONBLOCK);
+    if (awaits_reader)
+        host_fd = open(path->host, O_PATH | O_CLOEXEC | O_NOFOLLOW);
     if (host_fd < 0)
         return -errno;
     struct stat status;
@@ -131,6 +140,8 @@ static int open_end(struct kernel *kernel, const struct path *path, int flags, s
     host_file_attach(*file, host_fd, &status);
     (*file)->inode = inodes_find(kernel, &status);
     (*file)->never_blocks = true;
+    (*file)->path = alloc_string(path->guest);
+    end_of(*file)->awaits_reader = awaits_reader;
     join_fifo(end_of(*file));
     return 0;
 }
@@ -149,16 +160,14 @@ static bool has_met_host_writer(struct thread *thread, struct file *reader)
     return !is_at_end;
 }
 
-/* -EAGAIN while open must wait. A reader has its file by then, so that writers can see it. */
-static int look_for_other_end(struct thread *thread, const struct path *path, int flags, struct file **file)
+/* -EAGAIN while open must wait. */
+static int look_for_other_end(struct thread *thread, struct file *file)
 {
-    int error = *file ? 0 : open_end(kernel_of(thread), path, flags, file);
-    if (flags & O_NONBLOCK)
-        return error;
-    if (!*file)
-        return error == -ENXIO ? -EAGAIN : error;
-    bool must_wait = access_of(*file) == O_RDONLY && !end_of(*file)->has_met_guest;
-    return must_wait && !has_met_host_writer(thread, *file) ? -EAGAIN : 0;
+    if (end_of(file)->awaits_reader)
+        return open_waiting_writer(end_of(file));
+
+    bool must_wait = access_of(file) == O_RDONLY && !(file->flags & O_NONBLOCK) && !end_of(file)->has_met_guest;
+    return must_wait && !has_met_host_writer(thread, file) ? -EAGAIN : 0;
 }
 
 /* If the whole run has stood still for the host program, the FIFO can be as repeatable as a standard stream. */
@@ -181,27 +190,40 @@ static bool needs_other_end(int flags)
     return (flags & O_ACCMODE) != O_RDONLY || !(flags & O_NONBLOCK);
 }
 
-int fifo_open(struct thread *thread, const struct path *path, int flags, struct file **file)
+/* A waiting end stays in the call's last slot, which no row that opens uses, and goes with the call. */
+static struct file **waiting_end(struct thread *thread)
 {
-    /* A waiting reader's file stays in the call's last slot, which no row that opens uses, and goes with the call. */
-    struct file **kept = &thread->call.files[SYSCALL_MAX_PARAMETERS - 1];
-    *file = *kept;
-    *kept = NULL;
+    return &thread->call.files[SYSCALL_MAX_PARAMETERS - 1];
+}
 
-    int result = look_for_other_end(thread, path, flags, file);
+/* Unless it succeeds, the file is no longer the caller's. */
+static int await_other_end(struct thread *thread, struct file *file)
+{
+    int result = look_for_other_end(thread, file);
     while (result == -EAGAIN && outsiders_are_all_that_is_left(kernel_of(thread)) && outsiders_pause())
-        result = look_for_other_end(thread, path, flags, file);
+        result = look_for_other_end(thread, file);
 
     if (result == -EAGAIN) {
         wait_on(thread, &kernel_of(thread)->fifo_openings);
         wait_on_outsider(thread, -1, 0);
         result = wait_park(thread, TIME_NEVER, WAIT_RESTARTS);
-        if (result == -EPARKED)
-            *kept = *file;
-        else
-            file_release(*file);
-    } else if (result == 0 && needs_other_end(flags) && !end_of(*file)->has_met_guest) {
-        meet_host_program(thread, *file);
     }
+    *waiting_end(thread) = result == -EPARKED ? file : NULL;
+    if (result == 0 && needs_other_end(file->flags) && !end_of(file)->has_met_guest)
+        meet_host_program(thread, file);
+    else if (result != 0 && result != -EPARKED)
+        file_release(file);
     return result;
+}
+
+int fifo_open(struct thread *thread, const struct path *path, int flags, struct file **file)
+{
+    int error = open_end(kernel_of(thread), path, flags, file);
+    return error < 0 ? error : await_other_end(thread, *file);
+}
+
+int fifo_resume_open(struct thread *thread, struct file **file)
+{
+    *file = *waiting_end(thread);
+    return await_other_end(thread, *file);
 }

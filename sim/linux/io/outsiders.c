@@ -19,9 +19,8 @@ bool outsiders_are_all_that_is_left(const struct kernel *kernel)
     return kernel_still_repeats(kernel) && time_to_spare(kernel) == TIME_NEVER;
 }
 
-bool outsiders_await(struct kernel *kernel, int host_fd, short event, bool would_block)
+static bool stand_still(struct kernel *kernel, int host_fd, short event, uint64_t patience)
 {
-    uint64_t patience = kernel_still_repeats(kernel) ? MAX(PATIENCE, would_block ? time_to_spare(kernel) : 0) : 0;
     struct timespec timeout = timespec_from_nanoseconds(patience);
     int count = ppoll(&(struct pollfd){ .fd = host_fd, .events = event }, 1, &timeout, NULL);
 
@@ -30,6 +29,19 @@ bool outsiders_await(struct kernel *kernel, int host_fd, short event, bool would
         clock_idle(kernel, count == 0 ? patience : 0);
     }
     return count > 0;
+}
+
+bool outsiders_await(struct kernel *kernel, int host_fd, short event, bool would_block)
+{
+    uint64_t patience = MAX(PATIENCE, would_block ? time_to_spare(kernel) : 0);
+    return stand_still(kernel, host_fd, event, kernel_still_repeats(kernel) ? patience : 0);
+}
+
+/* Even with no patience left there is a last look, so that running out of it is noted. */
+bool outsiders_await_more(struct kernel *kernel, int host_fd, uint64_t since)
+{
+    uint64_t patience = PATIENCE - MIN(clock_host_uptime() - since, PATIENCE - 1);
+    return stand_still(kernel, host_fd, POLLIN, kernel_still_repeats(kernel) ? patience : 0);
 }
 
 bool outsiders_pause(void)

@@ -16,5 +16,7 @@ bool outsiders_are_all_that_is_left(const struct kernel *kernel);
  * Whether poll's event comes, at once or while the run stands still. `would_block`: the caller has nothing else to do.
  */
 bool outsiders_await(struct kernel *kernel, int host_fd, short event, bool would_block);
+/* The same for more input, when the caller has had some since that time on the host's clock. */
+bool outsiders_await_more(struct kernel *kernel, int host_fd, uint64_t since);
 /* Stands still for a moment, between looks for something that cannot be polled. False if the run is being stopped. */
 bool outsiders_pause(void);

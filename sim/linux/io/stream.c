@@ -7,12 +7,14 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "sim/linux/clock.h"
 #include "sim/linux/host_file.h"
 #include "sim/linux/io/epoll.h"
 #include "sim/linux/io/job_control.h"
 #include "sim/linux/io/outsiders.h"
 #include "sim/linux/io/pipe.h"
 #include "sim/linux/io/terminal.h"
+#include "sim/linux/io/unflushed.h"
 
 enum {
     TERMINAL_ROOM = 128, /* Half of a terminal's smallest buffer, since a newline may become two bytes. */
@@ -64,6 +66,7 @@ static int64_t device_read(struct thread *thread, struct file *file, void *bytes
         return stream_read(thread, file, bytes, size, offset);
 
     kernel_note_outside_input(kernel_of(thread), "a terminal's input");
+    unflushed_show_prompt(thread->process);
     int64_t result = job_control_check_read(thread, file);
     if (result == 0)
         result = stream_read(thread, file, bytes, size, offset);
@@ -95,16 +98,29 @@ static bool await(struct file *file, short event)
     return outsiders_await(file->kernel, file->host_fd, event, !(file->flags & O_NONBLOCK));
 }
 
+/*
+ * It fills the buffer, which hides how the writer split its data. But a writer that stops, or only trickles, may be
+ * waiting for an answer to what it has sent, so the read then ends with that.
+ */
 static int64_t repeatable_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
 {
     (void)thread, (void)offset;
-    size_t done = 0;
+    size_t done = 0, next_renewal = 0;
+    uint64_t since = 0;
+
+    if (size > 0 && !await(file, POLLIN))
+        return -EAGAIN;
     while (done < size) {
-        int64_t count =
-            await(file, POLLIN) ? host_result(read(file->host_fd, (char *)bytes + done, size - done)) : -EAGAIN;
+        int64_t count = host_result(read(file->host_fd, (char *)bytes + done, size - done));
         if (count <= 0)
             return done > 0 ? (int64_t)done : count;
         done += count;
+        if (done >= next_renewal) {
+            next_renewal = done + PIPE_BUF;
+            since = clock_host_uptime();
+        }
+        if (done < size && !outsiders_await_more(file->kernel, file->host_fd, since))
+            break;
     }
     return (int64_t)done;
 }
@@ -152,7 +168,6 @@ const struct file_operations repeatable_stream_operations = {
     .stat = pipe_stat,
     .poll = repeatable_poll,
     .watch = repeatable_watch,
-    .fills_buffer = true,
 };
 
 const struct file_operations typed_stream_operations = {

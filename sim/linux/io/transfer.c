@@ -88,10 +88,9 @@ static int64_t attempt_rest(struct thread *thread, struct io_transfer *transfer,
 
 static bool goes_on(const struct io_transfer *transfer, size_t done, bool was_short)
 {
-    const struct file_operations *operations = transfer->file->operations;
-    if (operations->seek)
+    if (transfer->file->operations->seek)
         return !was_short;
-    return transfer->direction == POLLOUT || done < transfer->enough || operations->fills_buffer;
+    return transfer->direction == POLLOUT || done < transfer->enough;
 }
 
 int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer)

@@ -2,6 +2,7 @@
 
 #include "sim/linux/clock.h"
 #include "sim/linux/family/children.h"
+#include "sim/linux/io/unflushed.h"
 #include "sim/linux/memory/objects.h"
 #include "sim/linux/sched/futex.h"
 #include "sim/linux/sched/kernel_time.h"
@@ -99,6 +100,7 @@ void thread_leave_program(struct thread *thread)
     struct process *process = thread->process;
 
     kernel_time_charge(thread, WORK_EXEC);
+    unflushed_show(process, false);
     for (size_t i = process->threads.count; i-- > 0;)
         if (process->threads.items[i] != thread)
             end_thread(process->threads.items[i]);
@@ -126,6 +128,7 @@ void process_finish(struct process *process, struct process_end end)
     if (process->has_ended)
         return;
 
+    unflushed_show(process, end.signal != 0);
     missing_library_explain(process, end.status);
     process->has_ended = true;
     process->end = end;

@@ -7,6 +7,9 @@
 
 #define USER_SIGNALS (signal_bit(SIGUSR1) | signal_bit(SIGUSR2))
 #define ENDING_SIGNALS (signal_bit(SIGHUP) | signal_bit(SIGINT) | signal_bit(SIGQUIT) | signal_bit(SIGTERM))
+#define RARE_ENDING_SIGNALS                                                                                        \
+    (signal_bit(SIGABRT) | signal_bit(SIGXCPU) | signal_bit(SIGVTALRM) | signal_bit(SIGPROF) | signal_bit(SIGIO) | \
+     signal_bit(SIGPWR) | signal_bit(SIGSTKFLT))
 
 static _Atomic uint64_t arrived;
 static volatile struct {
@@ -24,17 +27,14 @@ static void note_arrival(int number, siginfo_t *info, void *context)
 
 void from_host_inherit(struct thread *thread)
 {
-    sigset_t blocked;
+    const struct inheritance *inherited = &kernel_of(thread)->options->inherited;
     if (kernel_of(thread)->repeatable)
         return;
 
-    sigprocmask(SIG_BLOCK, NULL, &blocked);
     for (int number = 1; number <= SIGNAL_COUNT; number++) {
-        struct sigaction action;
-        bool is_ignored = sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-        if (is_ignored && number != SIGPIPE) /* We ignore that one for our own sake. */
+        if (sigismember(&inherited->ignored, number) == 1)
             signal_action_of(thread->process, number)->handler = SIGNAL_IGNORE;
-        if (sigismember(&blocked, number) == 1)
+        if (sigismember(&inherited->blocked, number) == 1)
             thread->signals.blocked |= signal_bit(number);
     }
 }
@@ -42,7 +42,8 @@ void from_host_inherit(struct thread *thread)
 void from_host_listen(const struct kernel *kernel)
 {
     uint64_t real_time = ~low_mask(SIGRTMIN - 1);
-    uint64_t all = USER_SIGNALS | ENDING_SIGNALS | signal_bit(SIGWINCH) | signal_bit(SIGCONT) | real_time;
+    uint64_t all =
+        USER_SIGNALS | ENDING_SIGNALS | RARE_ENDING_SIGNALS | signal_bit(SIGWINCH) | signal_bit(SIGCONT) | real_time;
     sigset_t forwarded;
 
     sigemptyset(&forwarded);
@@ -75,7 +76,7 @@ static bool would_kill(const struct process *process, int number)
 static void forward(struct kernel *kernel, int number)
 {
     struct process *first = first_process(kernel);
-    if (first ? would_kill(first, number) : signal_bit(number) & ENDING_SIGNALS) {
+    if (first ? would_kill(first, number) : signal_bit(number) & (ENDING_SIGNALS | RARE_ENDING_SIGNALS)) {
         stop_request_make(number);
         return;
     }

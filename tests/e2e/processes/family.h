@@ -106,7 +106,8 @@ static void orphans(void)
     });
     CHECK(status_of(id) == 0 && wait(&status) > 0 && status == SIGUSR1);
 
-    /* A stopped group that loses its shell is hung up. */
+    /* A stopped group that loses its shell is hung up. Under nohup it would not care. */
+    signal(SIGHUP, SIG_DFL);
     id = CHILD({
         setsid();
         pid_t job = CHILD(setpgid(0, 0), raise(SIGSTOP), pause());
