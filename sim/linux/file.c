@@ -49,7 +49,7 @@ void file_release(struct file *file)
     wait_queue_wake(&file->changes);
     if (file->operations->close)
         file->operations->close(file);
-    if (file->host_fd >= 0)
+    if (file->host_fd >= 0 && !file->borrows_host_fd)
         close(file->host_fd);
     *file->link = file->next;
     if (file->next)

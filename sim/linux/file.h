@@ -44,7 +44,7 @@ struct file {
     struct kernel *kernel;
     unsigned references;
     int flags;                 /* As F_GETFL gives them, with the host's values. */
-    int host_fd;               /* Owned, or -1. */
+    int host_fd;               /* Owned unless borrowed, or -1. */
     char *path;                /* The guest's absolute name for it, or null. */
     struct listing *listing;   /* Of a directory that is being read. */
     struct file *next, **link; /* In the kernel's list; `link` is the pointer that points here. */
@@ -60,7 +60,8 @@ struct file {
     dev_t host_device;
     ino_t host_inode;
     bool is_terminal;
-    bool never_blocks; /* The host has O_NONBLOCK on it, whatever the guest thinks. */
+    bool borrows_host_fd; /* It is one of our own standard streams, which stay open. */
+    bool never_blocks;    /* The host has O_NONBLOCK on it, whatever the guest thinks. */
 };
 
 /* `size` is that of the kind's structure. The file starts with one reference. */

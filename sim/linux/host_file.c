@@ -244,18 +244,23 @@ void host_file_inherit_descriptors(struct process *process)
     struct kernel *kernel = process->kernel;
     for (int number = 0; number < STREAM_COUNT; number++) {
         /* A descriptor that closes on exec was not inherited: it is one of ours, in the place of a closed stream. */
-        int host_fd = fcntl(number, F_GETFD) == 0 ? fcntl(number, F_DUPFD_CLOEXEC, STREAM_COUNT) : -1;
+        int host_fd = fcntl(number, F_GETFD) == 0 ? number : -1;
+        struct file *file;
         if (needs_disguise(kernel, number, host_fd))
-            descriptor_put(process, disguise_stream(kernel, number, host_fd), number, false);
+            file = disguise_stream(kernel, number, host_fd);
         else if (host_fd >= 0)
-            descriptor_put(process, adopt_inherited(kernel, host_fd), number, false);
+            file = adopt_inherited(kernel, host_fd);
+        else
+            continue;
+        file->borrows_host_fd = host_fd >= 0;
+        descriptor_put(process, file, number, false);
     }
 
     job_control_inherit(process);
     if (kernel->options->is_isolated) /* A sweep's points would take each other's input. */
         return;
 
-    /* We keep no copy of the others, so that a host program at the far end sees the guest close one. */
+    /* The others are the guest's alone, so that a host program at the far end sees the guest close one. */
     ARRAY_FOR_EACH (number, &kernel->options->inherited.descriptors) {
         fcntl(*number, F_SETFD, FD_CLOEXEC);
         descriptor_put(process, adopt_inherited(kernel, *number), *number, false);

@@ -108,7 +108,6 @@ class HostPartners(SimCase):
 
     def test_a_silent_pipe_stalls_no_other_process_and_is_listed(self):
         process = self.start("read")
-        process.stdin.write(b"ab")
         self.assertEqual(process.stdout.readline(), b"child\n")
         output, messages = self.finish(process, b"cdefghij")
         self.assertEqual(output, b"read 8\n")

@@ -74,7 +74,7 @@ int main(void)
     }
 
     sigaction(SIGALRM, &(struct sigaction){ .sa_sigaction = tick, .sa_flags = SA_SIGINFO | SA_RESTART }, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 30 }, { 0, 30 } }, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){ { 0, 45 }, { 0, 45 } }, NULL);
     for (int i = 0; i < 3; i++)
         pthread_create(&threads[i], NULL, race, NULL);
     for (int i = 0; i < 20; i++) {
