@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <limits.h>
 #include <sched.h>
 #include <string.h>
@@ -95,6 +96,8 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
         bool is_own = use->option >= options && use->option < options + COUNT(options);
         if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile") && !is_named(use, "isolate"))
             *ARRAY_PUSH(&settings->sweep.options) = *ARRAY_PUSH(&settings->run.texts) = spell(use);
+        if (is_named(use, "date") && strcasestr(use->value, "now") && !settings->sweep.present_date)
+            settings->sweep.present_date = alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.date));
     }
     /* A study of caches would show no change under fast timing. */
     if (settings->needs_detail && settings->run.machine.timing == LEVEL_DEFAULT)

@@ -70,7 +70,7 @@ static char *describe_state(const char *real, enum read_kind kind, const char *s
     if (kind == READ_DESTINATION)
         return alloc_printf("%08lx", realpath(real, target) ? add_text(0, target) : 0);
     if (kind == READ_NAME)
-        return alloc_printf("%o,%08lx", status.st_mode,
+        return alloc_printf("%o,%u,%u,%08lx", status.st_mode, status.st_uid, status.st_gid,
                             readlink(real, target, sizeof target - 1) > 0 ? add_text(0, target) : 0);
     if (kind == READ_LISTING)
         return alloc_printf(DIRECTORY_STATE ",%08lx", checksum_of_listing(real, sweep));

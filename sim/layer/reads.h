@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 enum read_kind {
-    READ_NAME,        /* Whether it exists, its type and mode, and a link's target. */
+    READ_NAME,        /* Whether it exists, its type, mode and owner, and a link's target. */
     READ_DESTINATION, /* Where the host gets to, if it follows the links itself. */
     READ_STATUS,
     READ_CONTENTS, /* With the status. */

@@ -197,8 +197,8 @@ void inodes_disguise(struct kernel *kernel, struct stat *status)
     inode_describe(kernel, inode, host.st_mode, status);
     if (inode->has_times)
         show_times(kernel, inode, &host, status);
-    status->st_uid = inodes_shown_user(host.st_uid);
-    status->st_gid = inodes_shown_group(host.st_gid);
+    status->st_uid = inodes_shown_user(inode->original.is_set ? inode->original.user : host.st_uid);
+    status->st_gid = inodes_shown_group(inode->original.is_set ? inode->original.group : host.st_gid);
     status->st_rdev = host.st_rdev;
     /* File systems differ on a directory's size and links. One link means "not counted", as on btrfs. */
     status->st_size = S_ISDIR(host.st_mode) ? BLOCK_SIZE : host.st_size;
@@ -295,7 +295,9 @@ void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_p
 
 void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
 {
-    struct inode *inode = inodes_find(kernel, original);
+    struct inode *inode = find_or_add(kernel, original);
+    inode->changed = own(own_or(inode->changed, original->st_ctim));
+    inode->original = (struct original_owner){ true, original->st_uid, original->st_gid };
     map_put_pointer(&find_device(kernel->inodes, copy->st_dev)->inodes, copy->st_ino, inode);
 }
 

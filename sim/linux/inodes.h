@@ -15,6 +15,13 @@ struct own_time {
     struct timespec time;
 };
 
+/* Of a file that the layer has copied. The copy itself is always the user's. */
+struct original_owner {
+    bool is_set;
+    uid_t user;
+    gid_t group;
+};
+
 struct inode {
     uint64_t number;
     unsigned device; /* 0 for the usual one. */
@@ -23,6 +30,7 @@ struct inode {
     struct own_time accessed, modified, changed;
     struct own_time last_shown;    /* Its modification time, when the guest last asked. */
     struct own_time host_modified; /* The host's at the last look, unless the guest has changed the file since. */
+    struct original_owner original;
 };
 
 struct inodes *inodes_create(void);

@@ -107,6 +107,8 @@ word_list sweep_run_words(const struct sweep *sweep, size_t point)
         *ARRAY_PUSH(&words) =
             strcmp(name, CORE_AXIS) == 0 ? alloc_printf("--core=%s", value) : alloc_printf("--set=%s=%s", name, value);
     }
+    if (sweep->present_date)
+        *ARRAY_PUSH(&words) = alloc_string(sweep->present_date);
     if (!sweep->is_in_place)
         *ARRAY_PUSH(&words) = alloc_string("--isolate");
     *ARRAY_PUSH(&words) = alloc_string("--quiet");
@@ -147,7 +149,7 @@ char *sweep_recipe(const struct sweep *sweep, size_t point)
 
     fputs(sweep->inputs, out);
     for (char **word = words.items; *word; word++) {
-        if (!starts_with(*word, "--output="))
+        if (!starts_with(*word, "--output=") && !(sweep->present_date && strcmp(*word, sweep->present_date) == 0))
             fprintf(out, "%s\n", *word);
     }
     if (core_name && core_load(&core, core_name, &ignored)) {
@@ -211,6 +213,7 @@ void sweep_free(struct sweep *sweep)
     ARRAY_FREE(&sweep->points);
     ARRAY_FREE(&sweep->options);
     free(sweep->inputs);
+    free(sweep->present_date);
     free(sweep->why_outdated);
     feed_free(&sweep->feed);
     profile_free(sweep->baseline);

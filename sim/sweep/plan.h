@@ -30,6 +30,7 @@ struct sweep {
     char *inputs;         /* From sweep_describe_inputs. */
     struct feed feed;
     bool is_in_place;         /* The points write the real files, one after another. */
+    char *present_date;       /* Null, or an option that gives all points the same moment for `--date now`. */
     struct profile *baseline; /* That of the first point that is done, or null. */
 
     size_t reused_count, outdated_count; /* Of the points that an earlier command had done. */

@@ -106,6 +106,8 @@ bool sweep_may_reuse(const struct sweep *sweep, size_t index, enum reuse_purpose
         *why_not = NULL;
     else if (strcmp(recipe, done) != 0)
         *why_not = alloc_string("the program, its options or environment, a core or board, or sim has changed");
+    else if (sweep->present_date && purpose == REUSE_IN_PLACE_OF_RUN)
+        *why_not = alloc_string("the date has moved on");
     else if (!has_same_input(sweep, index, purpose))
         *why_not = alloc_string("standard input has changed");
     else

@@ -129,6 +129,10 @@ class RootTest(LayerCase):
             self.run_script("cat /usr/cache; write /usr/cache 1; ls /usr", "--output", self.elsewhere / name)
         self.assertEqual(*((self.elsewhere / name / "sim.profile").read_bytes() for name in ("old", "new")))
 
+    def test_a_file_that_is_only_opened_for_writing_keeps_its_time_of_change(self):
+        self.assertEqual(self.run_script("touch /usr/data/f; ctime /usr/data/f").stdout.split(),
+                         [str((self.data / "f").stat().st_ctime_ns)])
+
     def test_write_root_and_exec_write_for_real(self):
         self.assertEqual(self.run_script("write /usr/a 1", "--write-root").stderr, "")
         self.sim("exec", "-L", self.root, program(), self.script("write /usr/b 2"))
@@ -293,6 +297,12 @@ class SweepTest(LayerCase):
         self.script("hold pipe")
         self.sweep()
         self.assertIn("ran 2 of 2 points again", self.sweep().stderr)
+
+    def test_a_point_at_the_present_date_is_collected_but_not_reused(self):
+        self.script("cat /usr/data/f")
+        self.sweep("--date", "now")
+        self.sweep("--date", "now", "--collect")
+        self.assertIn("the date has moved on", self.sweep("--date", "now").stderr)
 
     def test_a_host_program_needs_in_place(self):
         self.script(f"run {native()}")

@@ -63,6 +63,12 @@ static int describe(void)
     return 0;
 }
 
+static int show_change_time(void)
+{
+    struct stat status;
+    return stat(a, &status) != 0 ? -1 : printf("%ld%09ld", (long)status.st_ctime, status.st_ctim.tv_nsec);
+}
+
 static int hold(void)
 {
     struct stat status;
@@ -126,6 +132,7 @@ static int carry_out(void)
     if (is("getenv"))   return printf("%s", getenv(a) ? getenv(a) : "");
     if (is("ls"))       return list();
     if (is("stat"))     return describe();
+    if (is("ctime"))    return show_change_time();
     if (is("truncate")) return truncate(a, atoi(b));
     if (is("chmod"))    return chmod(a, strtol(b, NULL, 8));
     if (is("date"))     return utimensat(AT_FDCWD, a, dated, AT_SYMLINK_NOFOLLOW);
