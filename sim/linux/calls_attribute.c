@@ -72,16 +72,19 @@ static int64_t sys_fchownat(struct thread *thread, const struct argument *arg)
 
     /* The virtual user may neither take a file nor give one away, and has one group. */
     struct stat status;
-    if (fstatat(target.host_fd, target.path.host, &status, TARGET_FLAGS) != 0)
-        return -errno;
-    uid_t owner = inodes_shown_user(status.st_uid);
-    bool changes_group = group != -1 && (gid_t)group != inodes_shown_group(status.st_gid);
+    error = path_stat(thread, &target.path, &status);
+    if (error < 0)
+        return error;
+    uid_t owner = status.st_uid;
+    bool changes_group = group != -1 && (gid_t)group != status.st_gid;
     if (((user != -1 || group != -1) && owner != VIRTUAL_USER_ID) || (user != -1 && user != VIRTUAL_USER_ID) ||
         (changes_group && group != VIRTUAL_USER_ID))
         return -EPERM;
     if (changes_group && fchownat(target.host_fd, target.path.host, -1, getegid(), TARGET_FLAGS) != 0)
         return -errno;
-    note_change(thread, &target);
+    struct inode *inode = note_change(thread, &target);
+    if (inode && changes_group)
+        inode->original.group = getegid();
     return 0;
 }
 
