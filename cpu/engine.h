@@ -27,6 +27,10 @@ struct engine_debugger {
     bool (*watches)(void *context, const struct block *block);
     /* Called before each instruction of a watched block. `now` is the clock there. */
     void (*before_insn)(void *context, struct cost now);
+    /* Called before each of its loads and stores. True calls `before_insn` again, with the instruction undone. */
+    bool (*stops_at_access)(void *context, uint64_t address, unsigned size, bool is_store);
+    /* True ends the run before the instruction, with no event. */
+    bool (*needs_platform)(void *context);
     void *context;
 };
 

@@ -33,6 +33,8 @@ struct platform_operations {
     struct platform_thread (*running_thread)(const struct platform *platform);
     /* The threads of the program that was started, without its children's. False past the last. */
     bool (*thread_at)(const struct platform *platform, size_t index, struct platform_thread *thread);
+    /* Between steps, to one of those threads. Null on a board, which has no signals. */
+    void (*send_signal)(struct platform *platform, uint32_t thread_id, int signal);
 };
 
 /* Hears that the program is about to be killed, while its threads are still there. */

@@ -94,6 +94,14 @@ static bool perform(const struct walk *w, const struct ir_op *op, struct ir_valu
     }
 }
 
+static bool may_perform(const struct walk *w, const struct ir_op *op)
+{
+    bool is_access = op->opcode == IR_LOAD || op->opcode == IR_STORE;
+
+    return !is_access || !w->hooks->before_access ||
+           w->hooks->before_access(w->hooks->context, w->values[op->a].low, op->access.size, op->opcode == IR_STORE);
+}
+
 /* Runs the operations of one instruction, from `*ref` on. Returns false if the block ends there. */
 static bool walk_insn(const struct walk *w, const struct block *block, unsigned insn, ir_ref *ref,
                       struct block_outcome *outcome)
@@ -102,6 +110,8 @@ static bool walk_insn(const struct walk *w, const struct block *block, unsigned 
         const struct ir_op *op = &w->ops[*ref];
         struct ir_value result = { 0 };
 
+        if (!may_perform(w, op))
+            return false;
         if (op->opcode == IR_IF && !w->values[op->a].low) {
             *ref = op->end_if;
         } else if (op->opcode == IR_LEAVE_UNLESS && !w->values[op->a].low) {

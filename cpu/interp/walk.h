@@ -16,6 +16,8 @@ struct device_access {
 struct walk_hooks {
     /* Null, or false to stop before an instruction. The cpu's location is that instruction's. */
     bool (*before_insn)(void *context, unsigned insn);
+    /* Null, or false to give up an instruction before one of its loads and stores. */
+    bool (*before_access)(void *context, uint64_t address, unsigned size, bool is_store);
     /* Null, or serves what memory refuses. False makes it a fault. */
     bool (*access_device)(void *context, struct device_access *access);
     void *context;

@@ -145,7 +145,9 @@ static bool thread_at(const struct platform *platform, size_t index, struct plat
     return index == 0;
 }
 
-static const struct platform_operations operations = { step, postmortem, describe, destroy, running_thread, thread_at };
+static const struct platform_operations operations = {
+    step, postmortem, describe, destroy, running_thread, thread_at, NULL,
+};
 
 struct platform *firmware_create(const struct process_options *options, const struct board *board,
                                  const struct image *image, const struct guest *guest, const text_list *loads,

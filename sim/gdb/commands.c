@@ -12,11 +12,13 @@
 #define ERROR "E01"
 
 enum {
+    LAST_SIGNAL = 64,
     MAX_CALLS_LISTED = GDB_MAX_PACKET / (2 * sizeof "0x0123456789abcdef\n"), /* A reply takes two digits a byte. */
 };
 
 struct request {
     struct gdb_session *session;
+    const char *packet;
     const char *rest; /* Of the packet, after the command's name. */
     FILE *reply;
     struct platform_thread thread; /* The chosen one. */
@@ -30,11 +32,23 @@ int gdb_signal_number(int signal)
         [SIGBUS] = 10,  [SIGUSR1] = 30, [SIGUSR2] = 31, [SIGCHLD] = 20, [SIGCONT] = 19, [SIGSTOP] = 17,
         [SIGTSTP] = 18, [SIGURG] = 16,  [SIGIO] = 23,   [SIGPWR] = 32,  [SIGSYS] = 12,
     };
-    const int unknown = 143;
+    const int unknown = 143, real_time_32 = 77, real_time_33 = 45, real_time_64 = 78;
 
-    if ((size_t)signal >= COUNT(differing))
+    if (signal == SIGSTKFLT || signal > LAST_SIGNAL)
         return unknown;
-    return differing[signal] ? differing[signal] : signal;
+    if ((size_t)signal < COUNT(differing))
+        return differing[signal] ? differing[signal] : signal;
+    return signal == 32 ? real_time_32 : signal == LAST_SIGNAL ? real_time_64 : real_time_33 + signal - 33;
+}
+
+/* 0 if Linux has no such signal. */
+static int linux_signal_number(uint64_t number)
+{
+    int signal = LAST_SIGNAL;
+
+    while (signal > 0 && (uint64_t)gdb_signal_number(signal) != number)
+        signal--;
+    return signal;
 }
 
 bool gdb_find_thread(const struct gdb_session *session, uint32_t id, struct platform_thread *thread)
@@ -49,8 +63,8 @@ bool gdb_find_thread(const struct gdb_session *session, uint32_t id, struct plat
 void gdb_write_stop_reply(const struct gdb_session *session, FILE *reply)
 {
     fprintf(reply, "T%02xthread:%" PRIx32 ";", gdb_signal_number(session->signal), session->stopped_thread);
-    if (session->changed)
-        fprintf(reply, "watch:%" PRIx64 ";", session->changed->address);
+    if (session->hit.reason)
+        fprintf(reply, "%s:%" PRIx64 ";", session->hit.reason, session->hit.address);
 }
 
 /* Passes the separator after it, too. */
@@ -157,33 +171,31 @@ static void remove_breakpoint(struct request *r)
     answer(r, true);
 }
 
-static void insert_watchpoint(struct request *r)
+static struct watchpoint take_watchpoint(struct request *r)
 {
-    struct watchpoint point;
+    struct watchpoint point = { .kind = r->packet[1] - '0' };
 
     point.address = take_number(r);
     point.size = take_number(r);
-    bool is_readable =
-        point.size <= sizeof point.bytes && memory_read(r->cpu->memory, point.address, point.bytes, point.size);
-    if (is_readable)
-        *ARRAY_PUSH(&r->session->watchpoints) = point;
-    r->session->changed = NULL;
-    answer(r, is_readable);
+    return point;
+}
+
+static void insert_watchpoint(struct request *r)
+{
+    watchpoints_add(&r->session->watchpoints, take_watchpoint(r), r->cpu->memory);
+    answer(r, true);
 }
 
 static void remove_watchpoint(struct request *r)
 {
-    struct gdb_session *session = r->session;
-    uint64_t address = take_number(r);
-
-    ARRAY_FOR_EACH (point, &session->watchpoints) {
-        if (point->address == address) {
-            *point = session->watchpoints.items[--session->watchpoints.count];
-            break;
-        }
-    }
-    session->changed = NULL;
+    watchpoints_remove(&r->session->watchpoints, take_watchpoint(r));
     answer(r, true);
+}
+
+static void plan_signal(struct gdb_session *session, const char *number, uint32_t thread_id)
+{
+    session->signal_to_send = linux_signal_number(strtoull(number, NULL, 16));
+    session->signalled_thread = thread_id;
 }
 
 static void go_on(struct request *r)
@@ -197,15 +209,29 @@ static void step(struct request *r)
     r->wish = GDB_RESUMES;
 }
 
+static void go_on_with_signal(struct request *r)
+{
+    plan_signal(r->session, r->rest, r->thread.id);
+    go_on(r);
+}
+
+static void step_with_signal(struct request *r)
+{
+    plan_signal(r->session, r->rest, r->thread.id);
+    step(r);
+}
+
 /* The other threads keep their turns whatever GDB asks, or debugging would change the counts. */
 static void resume_threads(struct request *r)
 {
-    for (const char *action = r->rest; action; action = strchr(action + 1, ';')) {
-        if (action[0] != ';' || (action[1] != 's' && action[1] != 'S'))
-            continue;
-        const char *colon = action + 1 + strcspn(action + 1, ":;");
+    for (const char *next = strchr(r->rest, ';'); next; next = strchr(next + 1, ';')) {
+        const char *action = next + 1, *colon = action + strcspn(action, ":;");
         long id = *colon == ':' ? strtol(colon + 1, NULL, 16) : 0;
-        r->session->stepping_thread = id > 0 ? (uint32_t)id : r->session->stopped_thread;
+        uint32_t thread_id = id > 0 ? (uint32_t)id : r->session->stopped_thread;
+        if (action[0] == 's' || action[0] == 'S')
+            r->session->stepping_thread = thread_id;
+        if (action[0] == 'C' || action[0] == 'S')
+            plan_signal(r->session, action + 1, thread_id);
     }
     r->wish = GDB_RESUMES;
 }
@@ -358,13 +384,17 @@ static const struct {
     { "Z0,",                             .obey = insert_breakpoint },
     { "Z1,",                             .obey = insert_breakpoint },
     { "Z2,",                             .obey = insert_watchpoint },
+    { "Z3,",                             .obey = insert_watchpoint },
+    { "Z4,",                             .obey = insert_watchpoint },
     { "z0,",                             .obey = remove_breakpoint },
     { "z1,",                             .obey = remove_breakpoint },
     { "z2,",                             .obey = remove_watchpoint },
+    { "z3,",                             .obey = remove_watchpoint },
+    { "z4,",                             .obey = remove_watchpoint },
     { "c",                               .obey = go_on },
-    { "C",                               .obey = go_on },
+    { "C",                               .obey = go_on_with_signal },
     { "s",                               .obey = step },
-    { "S",                               .obey = step },
+    { "S",                               .obey = step_with_signal },
     { "vCont?",                          .reply = "vCont;c;C;s;S" },
     { "vCont",                           .obey = resume_threads },
     { "D",                               .obey = detach },
@@ -392,7 +422,7 @@ _Static_assert(GDB_MAX_PACKET == 0x4000, "qSupported gives it");
 
 enum gdb_wish gdb_obey(struct gdb_session *session, const char *packet, FILE *reply)
 {
-    struct request request = { session, .reply = reply, .wish = GDB_STAYS };
+    struct request request = { session, packet, .reply = reply, .wish = GDB_STAYS };
 
     if (!gdb_find_thread(session, session->chosen_thread, &request.thread))
         return GDB_DETACHES;

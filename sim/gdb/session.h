@@ -2,16 +2,11 @@
 #pragma once
 
 #include "sim/gdb/connection.h"
+#include "sim/gdb/watchpoints.h"
 #include "sim/platform.h"
 
 enum {
-    GDB_MAX_WATCHED_BYTES = 64,
     GDB_NO_THREAD = 0,
-};
-
-struct watchpoint {
-    uint64_t address, size;
-    uint8_t bytes[GDB_MAX_WATCHED_BYTES]; /* As they were last seen. */
 };
 
 enum gdb_wish {
@@ -22,21 +17,23 @@ enum gdb_wish {
 };
 
 struct gdb_session {
-    const struct platform *platform;
+    struct platform *platform;
     struct engine *engine;
     const struct guest *guest;
     bool wants_no_acknowledgements;
 
     ARRAY(uint64_t) breakpoints;
-    ARRAY(struct watchpoint) watchpoints;
+    watchpoint_list watchpoints;
     uint32_t stepping_thread;  /* Or GDB_NO_THREAD. */
     uint64_t stop_instruction; /* Stop once this many have retired; 0 for no such stop. */
+    int signal_to_send;        /* Or 0. */
+    uint32_t signalled_thread;
 
     /* About the present stop. */
     struct cost now;
     int signal;
     uint32_t stopped_thread, chosen_thread;
-    const struct watchpoint *changed; /* Or null. */
+    struct watch_hit hit;
 };
 
 /* Writes the reply, unless the guest is to go on. */

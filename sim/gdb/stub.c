@@ -12,8 +12,14 @@ struct gdb_stub {
     struct gdb_connection connection;
     struct gdb_session session;
     void (*say)(const char *text);
-    bool is_awaited;   /* GDB has let the guest go on, and waits to hear that it has stopped. */
-    int signal_wanted; /* 0, or why to stop at the next instruction. */
+    bool is_awaited;        /* GDB has let the guest go on, and waits to hear that it has stopped. */
+    int signal_wanted;      /* 0, or why to stop at the next instruction. */
+    bool is_passing_access; /* GDB steps over an instruction that hit a watchpoint, with all of them taken out. */
+    int signal_sent;        /* 0, or what GDB has sent since the last stop. */
+
+    /* The run is left for a signal. If no handler takes that, the same instruction comes up again, and is no news. */
+    uint32_t resumed_thread;
+    uint64_t resumed_location;
 };
 
 static bool is_attached(const struct gdb_stub *stub)
@@ -36,27 +42,55 @@ static enum gdb_wish answer_packet(struct gdb_stub *stub, const char *packet)
     return wish;
 }
 
-static void stop(struct gdb_stub *stub, uint32_t thread_id, int signal, struct cost now)
+static enum gdb_wish serve(struct gdb_stub *stub)
 {
-    struct gdb_session *session = &stub->session;
     char packet[GDB_MAX_PACKET + 1];
 
-    session->now = now;
-    session->signal = signal;
-    session->stopped_thread = session->chosen_thread = thread_id;
-    session->stepping_thread = GDB_NO_THREAD;
-    stub->signal_wanted = 0;
+    stub->session.stepping_thread = GDB_NO_THREAD;
+    stub->session.signal_to_send = 0;
 
     enum gdb_wish wish = stub->is_awaited ? answer_packet(stub, "?") : GDB_STAYS;
     while (wish == GDB_STAYS)
         wish = gdb_receive(&stub->connection, packet) ? answer_packet(stub, packet) : GDB_DETACHES;
-
-    session->changed = NULL;
     stub->is_awaited = true;
+    return wish;
+}
+
+static void stop(struct gdb_stub *stub, uint32_t thread_id, int signal, struct cost now)
+{
+    struct gdb_session *session = &stub->session;
+
+    session->now = now;
+    session->signal = signal;
+    session->stopped_thread = session->chosen_thread = thread_id;
+    stub->signal_wanted = stub->signal_sent = 0;
+
+    enum gdb_wish wish = serve(stub);
+    bool steps_over_hit = wish == GDB_RESUMES && session->hit.reason && session->stepping_thread == thread_id;
+    bool is_past = session->hit.is_past;
+    session->hit = (struct watch_hit){ 0 };
+    stub->is_passing_access = steps_over_hit && !is_past;
+    if (steps_over_hit && is_past) /* There is nothing left to step over. */
+        wish = serve(stub);
+
     if (wish == GDB_KILLS)
         stop_request_make(SIGKILL);
     if (wish != GDB_RESUMES)
         gdb_close(&stub->connection);
+}
+
+/* GDB prints it. */
+static void tell_user(struct gdb_stub *stub, const char *text)
+{
+    char *packet;
+    size_t size;
+    FILE *out = alloc_text_stream(&packet, &size);
+
+    fputc('O', out);
+    gdb_write_hex(text, strlen(text), out);
+    fclose(out);
+    gdb_send(&stub->connection, packet, size);
+    free(packet);
 }
 
 static bool has_breakpoint(const struct gdb_session *session, uint64_t first, uint64_t last)
@@ -82,44 +116,84 @@ static bool watches(void *context, const struct block *block)
             has_breakpoint(session, block->location, block->insns[block->insn_count - 1].location));
 }
 
-static const struct watchpoint *find_changed(struct gdb_session *session, const struct guest_memory *memory)
+/* False in a child process. */
+static bool find_running_thread(const struct gdb_stub *stub, struct platform_thread *thread)
 {
-    ARRAY_FOR_EACH (point, &session->watchpoints) {
-        uint8_t bytes[GDB_MAX_WATCHED_BYTES];
-        if (memory_read(memory, point->address, bytes, point->size) && memcmp(bytes, point->bytes, point->size) != 0) {
-            memcpy(point->bytes, bytes, point->size);
-            return point;
-        }
-    }
-    return NULL;
+    const struct platform *platform = stub->session.platform;
+    return is_attached(stub) &&
+           gdb_find_thread(&stub->session, platform->operations->running_thread(platform).id, thread);
+}
+
+/* The signal to stop with, or 0. */
+static int reason_to_stop(struct gdb_stub *stub, uint32_t thread_id, const struct cpu *cpu, struct cost now)
+{
+    struct gdb_session *session = &stub->session;
+    bool is_resumed = thread_id == stub->resumed_thread && cpu->location == stub->resumed_location;
+    bool is_due = session->stop_instruction > 0 && now.instructions >= session->stop_instruction;
+
+    if (thread_id == stub->resumed_thread)
+        stub->resumed_thread = GDB_NO_THREAD;
+    if (is_resumed)
+        return 0;
+    if (is_due)
+        session->stop_instruction = 0;
+    if (!session->hit.reason)
+        session->hit = watchpoints_find_change(&session->watchpoints, cpu->memory);
+    if (is_due || session->hit.reason || session->stepping_thread == thread_id ||
+        has_breakpoint(session, cpu->location, cpu->location))
+        return SIGTRAP;
+    return stub->signal_wanted;
 }
 
 static void before_insn(void *context, struct cost now)
 {
     struct gdb_stub *stub = context;
     struct gdb_session *session = &stub->session;
-    struct platform_thread thread = session->platform->operations->running_thread(session->platform);
+    struct platform_thread thread;
 
-    if (!is_attached(stub) || !gdb_find_thread(session, thread.id, &thread))
+    if (!find_running_thread(stub, &thread))
         return;
+    /* The step ended its thread's turn. GDB must put its watchpoints back before another runs. */
+    if (stub->is_passing_access && session->stepping_thread != thread.id)
+        stop(stub, session->stepping_thread, SIGTRAP, now);
 
     const struct cpu *cpu = engine_thread_cpu(session->engine, thread.code);
-    bool is_due = session->stop_instruction > 0 && now.instructions >= session->stop_instruction;
-    if (is_due)
-        session->stop_instruction = 0;
-    session->changed = find_changed(session, cpu->memory);
-    if (is_due || session->changed || session->stepping_thread == thread.id ||
-        has_breakpoint(session, cpu->location, cpu->location))
-        stop(stub, thread.id, SIGTRAP, now);
-    else if (stub->signal_wanted)
-        stop(stub, thread.id, stub->signal_wanted, now);
+    int signal = is_attached(stub) ? reason_to_stop(stub, thread.id, cpu, now) : 0;
+    if (signal)
+        stop(stub, thread.id, signal, now);
+
+    if (session->signal_to_send && !session->platform->operations->send_signal) {
+        tell_user(stub, "Firmware has no signals, so it goes on without one.\n");
+        session->signal_to_send = 0;
+    } else if (session->signal_to_send) {
+        stub->resumed_thread = thread.id;
+        stub->resumed_location = cpu->location;
+    }
+}
+
+static bool stops_at_access(void *context, uint64_t address, unsigned size, bool is_store)
+{
+    struct gdb_stub *stub = context;
+    struct watch_hit hit = watchpoints_check_access(&stub->session.watchpoints, address, size, is_store);
+    struct platform_thread thread;
+
+    if (!hit.reason || !find_running_thread(stub, &thread))
+        return false;
+    stub->session.hit = hit;
+    return true;
+}
+
+static bool needs_platform(void *context)
+{
+    const struct gdb_stub *stub = context;
+    return stub->session.signal_to_send != 0;
 }
 
 struct gdb_stub *gdb_stub_create(uint16_t port, void (*say)(const char *text), struct error *err)
 {
     struct gdb_stub *stub = NEW(struct gdb_stub);
 
-    stub->hooks = (struct engine_debugger){ watches, before_insn, stub };
+    stub->hooks = (struct engine_debugger){ watches, before_insn, stops_at_access, needs_platform, stub };
     stub->say = say;
     if (gdb_listen(&stub->connection, port, err))
         return stub;
@@ -133,7 +207,7 @@ void gdb_stub_destroy(struct gdb_stub *stub)
         return;
     gdb_close(&stub->connection);
     ARRAY_FREE(&stub->session.breakpoints);
-    ARRAY_FREE(&stub->session.watchpoints);
+    watchpoints_free(&stub->session.watchpoints);
     free(stub);
 }
 
@@ -142,8 +216,7 @@ const struct engine_debugger *gdb_stub_hooks(struct gdb_stub *stub)
     return &stub->hooks;
 }
 
-void gdb_stub_attach(struct gdb_stub *stub, const struct platform *platform, struct engine *engine,
-                     const struct guest *guest)
+void gdb_stub_attach(struct gdb_stub *stub, struct platform *platform, struct engine *engine, const struct guest *guest)
 {
     char *text =
         alloc_printf("waiting for GDB; in gdb-multiarch, type: target remote localhost:%u", stub->connection.port);
@@ -157,6 +230,13 @@ void gdb_stub_attach(struct gdb_stub *stub, const struct platform *platform, str
 
 void gdb_stub_poll(struct gdb_stub *stub)
 {
+    struct gdb_session *session = &stub->session;
+
+    if (session->signal_to_send) {
+        stub->signal_sent = session->signal_to_send;
+        session->signal_to_send = 0;
+        session->platform->operations->send_signal(session->platform, session->signalled_thread, stub->signal_sent);
+    }
     if (is_attached(stub) && !stub->signal_wanted && gdb_has_input(&stub->connection))
         stub->signal_wanted = SIGINT;
 }
@@ -165,8 +245,12 @@ void gdb_stub_report_death(void *context, uint32_t thread_id, int signal)
 {
     struct gdb_stub *stub = context;
 
-    if (is_attached(stub))
-        stop(stub, thread_id, signal, engine_clock(stub->session.engine));
+    if (!is_attached(stub) || signal == stub->signal_sent)
+        return;
+    stop(stub, thread_id, signal, engine_clock(stub->session.engine));
+    if (stub->session.signal_to_send != signal && is_attached(stub) && stub->session.platform->operations->send_signal)
+        tell_user(stub, "The signal has been delivered, and can no longer be held back or replaced.\n");
+    stub->session.signal_to_send = 0;
 }
 
 void gdb_stub_report_ending(struct gdb_stub *stub, struct run_ending ending)

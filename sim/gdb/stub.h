@@ -12,9 +12,9 @@ void gdb_stub_destroy(struct gdb_stub *stub);
 const struct engine_debugger *gdb_stub_hooks(struct gdb_stub *stub);
 
 /* Waits for GDB. The program then stops before its first instruction. */
-void gdb_stub_attach(struct gdb_stub *stub, const struct platform *platform, struct engine *engine,
+void gdb_stub_attach(struct gdb_stub *stub, struct platform *platform, struct engine *engine,
                      const struct guest *guest);
-/* Call it now and then, to notice GDB's Ctrl-C. */
+/* Call it between the platform's steps, to notice GDB's Ctrl-C and to send its signals. */
 void gdb_stub_poll(struct gdb_stub *stub);
 /* For a `struct death_watch`, with the stub as its context. */
 void gdb_stub_report_death(void *context, uint32_t thread_id, int signal);

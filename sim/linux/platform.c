@@ -122,6 +122,18 @@ static bool thread_at(const struct platform *platform, size_t index, struct plat
     return true;
 }
 
+static void send_signal(struct platform *platform, uint32_t thread_id, int signal)
+{
+    struct kernel *kernel = kernel_in(platform);
+
+    ARRAY_FOR_EACH (thread, &kernel_id_entry(kernel, kernel->first_id)->process->threads) {
+        if ((uint32_t)(*thread)->id == thread_id) {
+            signal_send(*thread, signal);
+            return;
+        }
+    }
+}
+
 static const struct platform_operations operations = {
     .step = step,
     .postmortem = postmortem,
@@ -129,6 +141,7 @@ static const struct platform_operations operations = {
     .destroy = destroy,
     .running_thread = running_thread,
     .thread_at = thread_at,
+    .send_signal = send_signal,
 };
 
 struct platform *linux_create(const struct process_options *options, const struct guest *guest, struct engine *engine,

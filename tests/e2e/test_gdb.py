@@ -1,16 +1,19 @@
 """--gdb, driven by the real gdb-multiarch."""
 
+import re
 import signal
 import socket
 import subprocess
 from pathlib import Path
 
+from firmware_case import bare_image, newlib_image
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.debugger import debug
 from scripts.simtools.targets import TARGETS
 from sim_case import PATIENCE, SimCase, guest
 
 SOURCE = Path(__file__).parent / "machine/debugged.c"
+WATCHED = SOURCE.with_name("watched.c")
 
 
 def program(target):
@@ -86,3 +89,62 @@ class Debugging(SimCase):
         with socket.create_server(("127.0.0.1", 0)) as server:
             self.assert_refused(["run", "--gdb", str(server.getsockname()[1]), program("armhf")], 125, "choose another")
         self.assert_refused(["run", "--gdb", "70000", program("armhf")], 125, "not a port")
+
+
+class Watching(SimCase):
+    def programs(self):
+        yield from ((target, guest(target, WATCHED.name, "-g")) for target in TARGETS)
+        yield "cortex-m4", newlib_image("cortex-m4", WATCHED, "-g")
+
+    def test_each_kind_stops_in_the_function_that_made_the_access_and_changes_no_count(self):
+        commands = ["break main", "continue", "watch value", "continue", "frame", "delete", "rwatch value", "continue",
+                    "frame", "delete", "watch buffer", "continue", "frame", "delete", "continue"]
+        for name, binary in self.programs():
+            with self.subTest(name):
+                said, status = debug(binary, commands, self.directory, ["-o", "debugged", "-q"])
+                self.assertEqual(re.findall(r"#0 +(?:0x\w+ in )?(\w+)", said), ["write_first", "read_it", "write_far"])
+                self.assertRegex(said, r"(?s)Old value = 0\nNew value = 1\n.*Hardware read watchpoint.*Value = 2\n")
+                self.assertEqual(status, 0)
+                self.sim("run", binary, "-o", "alone", "-q")
+                self.assertEqual(*((self.directory / run / "sim.profile").read_bytes() for run in ("debugged", "alone")))
+
+                said, _ = debug(binary, ["break main", "continue", "awatch value", *["continue", "frame"] * 3, "kill"],
+                                self.directory)
+                self.assertEqual(re.findall(r"#0 +(?:0x\w+ in )?(\w+)", said),
+                                 ["write_first", "write_second", "read_it"])
+
+    def test_firmware_stops_just_after_the_access(self):
+        for core, prefix, code in (
+                ("750", "powerpc-linux-gnu", "li 3,0x1000; li 4,7; stwu 4,4(3); stored: lwz 5,0(3); loaded: nop; b ."),
+                ("arm926ej-s", "arm-none-eabi",
+                 "mov r3,#0x1000; mov r4,#7; stmia r3!,{r2,r4}; stored: ldr r5,[r3,#-4]; loaded: nop; b .")):
+            with self.subTest(core):
+                image = bare_image(f".global _start\n_start: {code}", prefix=prefix)
+                said, _ = debug(image, ["awatch *(int *)0x1004", *["continue", "info symbol $pc"] * 2, "print/x $r3",
+                                        "signal SIGUSR1"], self.directory, ["--board", "generic", "--core", core])
+                self.assertRegex(said, r"(?s)New value = 7\n.*\nstored in section.*Value = 7\n.*\nloaded in section")
+                self.assertIn("= 0x1004" if core == "750" else "= 0x1008", said)
+                self.assertIn("Firmware has no signals", said)
+
+    def test_a_system_calls_write_stops_just_after_the_call(self):
+        said, _ = debug(guest("arm64", WATCHED.name, "-g"), ["watch buffer[0]", "continue", "x/i $pc - 4", "kill"],
+                        self.directory)
+        self.assertRegex(said, r"(?s)New value = 107 'k'.*\tsvc")
+
+    def test_signals_are_sent(self):
+        start = ["break write_second", "continue"]
+        for target in ("armhf", "arm64", "powerpc", "ppc64el"):
+            binary = guest(target, WATCHED.name, "-g")
+            for commands, expected in ((["delete", "signal SIGUSR1"], signal.SIGUSR1),
+                                       (["delete", "signal SIG40"], 40),
+                                       (["signal SIGWINCH"], 0), (["signal SIGTERM"], 128 + signal.SIGTERM),
+                                       (["set var $pc = write_first", "signal SIGUSR1"], signal.SIGUSR1 - 1)):
+                with self.subTest(target=target, commands=commands):
+                    said, status = debug(binary, start + commands, self.directory)
+                    self.assertRegex(said, "exited|terminated with signal SIGTERM")
+                    self.assertEqual(status, expected % 256)
+
+    def test_a_step_with_a_signal_enters_its_handler(self):
+        said, _ = debug(guest("arm64", WATCHED.name, "-g"), ["tbreak read_it", "continue", "queue-signal SIGUSR1",
+                                                             "stepi", "info symbol $pc", "kill"], self.directory)
+        self.assertIn("\non_signal in section", said)
