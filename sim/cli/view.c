@@ -148,7 +148,7 @@ static int view_main(const struct command *command, const struct command_line *l
 
 static const struct option options[] = {
     /* clang-format off */
-    { "screenshot", 0, "FILE",   option_text,  FIELD(screenshot),         "Draw one frame into a BMP file" },
+    { "screenshot", 0, "FILE",   option_text,  FIELD(screenshot),         "Draw one frame into a .png or .bmp file" },
     { "select",     0, "GLOB",   option_text,  FIELD(function),           "Start with this function selected" },
     { "search",     0, "TEXT",   option_text,  FIELD(search),             "Start with a search for this" },
     { "sort",       0, "EVENT",  option_text,  FIELD(event),              "Weigh in this, and not in cycles" },
@@ -164,7 +164,7 @@ static const struct option options[] = {
 static const struct example examples[] = {
     { "sim view", "Open the profile of the last run here." },
     { "sim view old new", "Colour the new profile by what has changed." },
-    { "sim view --select main --screenshot main.bmp", "Draw a picture, with no display." },
+    { "sim view --select main --screenshot main.png", "Draw a picture, with no display." },
     { NULL },
 };
 

@@ -20,6 +20,6 @@ struct frame_times {
 bool display_in_window(struct view *view, const struct display_options *options, struct frame_times *times,
                        struct error *err);
 
-/* One frame, as a BMP file. */
+/* One frame, as a PNG or BMP file, according to the end of its name. */
 bool display_in_file(struct view *view, const struct display_options *options, const char *path,
                      struct frame_times *times, struct error *err);

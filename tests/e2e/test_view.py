@@ -6,6 +6,7 @@ import json
 import os
 import re
 import struct
+import zlib
 from pathlib import Path
 
 from firmware_case import newlib_image
@@ -44,6 +45,22 @@ class ViewCase(SimCase):
     def picture(self, *words):
         self.sim("view", *words, "--screenshot", "view.bmp", env={**os.environ, "DISPLAY": ""})
         return read_bitmap(self.directory / "view.bmp")
+
+
+class FormatTest(ViewCase):
+    def test_the_format_follows_the_name(self):
+        self.profile()
+        rows = self.picture()
+        self.sim("view", "--screenshot", "view.PNG")
+        data = (self.directory / "view.PNG").read_bytes()
+        self.assertEqual(struct.unpack_from(">8s4x4sIIBB", data),
+                         (b"\x89PNG\r\n\x1a\n", b"IHDR", len(rows[0]) // 3, len(rows), 8, 2))
+        # Whatever a row's filter, the first pixel of all is stored as it is, after the filter's number.
+        first_pixel = zlib.decompressobj().decompress(data[data.index(b"IDAT") + 4:], 4)[1:]
+        self.assertEqual(first_pixel, rows[0][2::-1])
+        for name in ("view.jpg", "view.svg", "view", "a.png/view"):
+            self.assert_refused(["view", "--screenshot", name], 2, ".png or .bmp")
+            self.assertFalse((self.directory / name).exists())
 
 
 class WindowTest(ViewCase):

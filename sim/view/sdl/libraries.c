@@ -7,6 +7,7 @@
 enum library {
     LIBRARY_SDL,
     LIBRARY_TTF,
+    LIBRARY_PNG,
     LIBRARY_FONTCONFIG,
     LIBRARY_COUNT,
 };
@@ -17,6 +18,7 @@ static const struct {
     /* clang-format off */
     [LIBRARY_SDL]        = { "libSDL2-2.0.so.0",     "libsdl2-2.0-0" },
     [LIBRARY_TTF]        = { "libSDL2_ttf-2.0.so.0", "libsdl2-ttf-2.0-0" },
+    [LIBRARY_PNG]        = { "libpng16.so.16",       "libpng16-16" },
     [LIBRARY_FONTCONFIG] = { "libfontconfig.so.1",   "libfontconfig1" },
     /* clang-format on */
 };

@@ -1,9 +1,10 @@
-/* SDL2, SDL2_ttf and Fontconfig. They are loaded when the viewer starts, so that no other command pays for them. */
+/* SDL2, SDL2_ttf, libpng and Fontconfig. They are loaded when the viewer starts, so no other command pays for them. */
 #pragma once
 
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL_ttf.h>
 #include <fontconfig/fontconfig.h>
+#include <png.h>
 
 #include "support/error.h"
 

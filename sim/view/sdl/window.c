@@ -123,7 +123,7 @@ static bool open_window(struct window *window, struct error *err)
     call->SDL_SetHint(SDL_HINT_VIDEODRIVER, getenv("WAYLAND_DISPLAY") ? "x11,wayland" : "x11");
     if (call->SDL_Init(SDL_INIT_VIDEO) != 0 || call->SDL_GetDisplayUsableBounds(0, &screen) != 0)
         return error_set(err, "there is no display to open a window on; set DISPLAY, or draw into a file with "
-                              "--screenshot FILE.bmp");
+                              "--screenshot FILE.png");
     /* The frames are in memory already, and X11 takes them without OpenGL, which is slow to start. */
     if (runs_on(call, "x11"))
         call->SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
@@ -133,7 +133,7 @@ static bool open_window(struct window *window, struct error *err)
         "sim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, MIN((int)(options->width * scale), screen.w),
         MIN((int)(options->height * scale), screen.h), SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!window->handle)
-        return error_set(err, "cannot open a window (%s); --screenshot FILE.bmp needs none", call->SDL_GetError());
+        return error_set(err, "cannot open a window (%s); --screenshot FILE.png needs none", call->SDL_GetError());
     call->SDL_SetWindowMinimumSize(window->handle, MIN((int)(MIN_WINDOW_WIDTH * scale), screen.w),
                                    MIN((int)(MIN_WINDOW_HEIGHT * scale), screen.h));
     return true;
@@ -160,7 +160,7 @@ static bool redraw(struct window *window, struct frame_times *times, struct erro
     int width;
 
     if (!screen)
-        return error_set(err, "cannot draw in the window (%s); --screenshot FILE.bmp needs none", call->SDL_GetError());
+        return error_set(err, "cannot draw in the window (%s); --screenshot FILE.png needs none", call->SDL_GetError());
     call->SDL_GetWindowSize(window->handle, &width, NULL);
     window->density = (double)screen->w / width;
     if (!frame_resize(frame, window->view, (struct point){ screen->w, screen->h },
