@@ -13,12 +13,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 WARNINGS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-missing-field-initializers)
 # The tests set WERROR=yes. Any other build goes on after a warning, since each compiler and level has its own.
 WARNINGS += $(if $(WERROR),-Werror)
-LIBRARIES := -ldw -lelf -linih -ljansson -lz -liberty -pthread
+LIBRARIES := -ldw -lelf -linih -ljansson -lz -llzma -lzstd -liberty -pthread
 TEST_LIBRARIES := -lcmocka -lZydis -lmpfr -lgmp -lm
 
 LAYERS := sim profile loader cpu support
 # The viewer needs only headers to build, and opens the libraries when it starts. WITH_SDL=no leaves it out.
-SDL_HEADERS := -include SDL2/SDL_ttf.h -include fontconfig/fontconfig.h
+SDL_HEADERS := -include SDL2/SDL_ttf.h -include fontconfig/fontconfig.h -include png.h
 WITH_SDL ?= $(shell $(CC) $(CPPFLAGS) $(SDL_HEADERS) -E -x c /dev/null >/dev/null 2>&1 && echo yes)
 LEFT_OUT := $(if $(filter yes,$(WITH_SDL)),sim/view/without_sdl.c,sim/view/sdl/%)
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find $(wildcard $(LAYERS)) -name '*.c')))

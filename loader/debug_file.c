@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "loader/mini_debug.h"
 #include "loader/sections.h"
 #include "support/alloc.h"
 #include "support/reader.h"
@@ -34,7 +35,8 @@ static void offer_dwarf(struct image *image, Elf *elf, const char *path)
 {
     if (image->dwarf.elf || !has_dwarf(elf))
         return;
-    image->dwarf = (struct dwarf_source){ .elf = elf, .path = alloc_string(path) };
+    image->dwarf.elf = elf;
+    image->dwarf.path = alloc_string(path);
     stat(path, &image->dwarf.status);
 }
 
@@ -167,6 +169,18 @@ static void find_directories(struct hunt *hunt, const char *root)
     hunt->own_directory = hunt->directory + (is_inside ? length : 0);
 }
 
+static void try_mini_debug(struct hunt *hunt)
+{
+    struct image *image = hunt->image;
+
+    if (image_unpack_mini_debug(image))
+        offer_dwarf(image, image->mini_elf, image->path);
+    else if (!hunt->complaint)
+        hunt->complaint = alloc_printf("ignoring the section .gnu_debugdata of %s, which " DAMAGED "; for the names of "
+                                       "its functions, install it again or pass --debug-dir DIR",
+                                       image->name);
+}
+
 void image_find_debug_file(struct image *image, const struct debug_search *search)
 {
     const char *root = search->root ? search->root : "";
@@ -175,6 +189,7 @@ void image_find_debug_file(struct image *image, const struct debug_search *searc
 
     if (!image->path)
         return;
+    image->dwarf = (struct dwarf_source){ .object_path = image->path, .search = search };
     offer_dwarf(image, image->elf, image->path);
     if (image->dwarf.elf && section_of_type(image->elf, SHT_SYMTAB, &header))
         return;
@@ -188,6 +203,8 @@ void image_find_debug_file(struct image *image, const struct debug_search *searc
     }
     try_root(&hunt, root);
     try_link_in(&hunt, "", hunt.directory);
+    if (!image->debug_elf && !section_of_type(image->elf, SHT_SYMTAB, &header))
+        try_mini_debug(&hunt);
 
     if (!image->debug_elf && hunt.complaint && search->warn)
         search->warn(hunt.complaint);

@@ -11,5 +11,8 @@ struct debug_search {
     void (*warn)(const char *message); /* May be null. */
 };
 
-/* Fills in `debug_elf` and `dwarf`. Warns once if every file that it finds is damaged or from another build. */
+/*
+ * Fills in `debug_elf`, `mini_elf` and `dwarf`. Warns once if every file that it finds is damaged or from another
+ * build. The search must outlive the image.
+ */
 void image_find_debug_file(struct image *image, const struct debug_search *search);

@@ -97,6 +97,9 @@ void image_close(struct image *image)
     ARRAY_FREE(&image->symbols);
     ARRAY_FREE(&image->segments);
     elf_end(image->debug_elf);
+    elf_end(image->mini_elf);
+    free(image->mini_bytes);
+    free(image->mini_names);
     elf_end(image->elf);
     if (image->bytes)
         munmap((void *)image->bytes, image->size);

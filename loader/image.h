@@ -61,7 +61,9 @@ struct image_symbol {
 struct dwarf_source {
     struct Elf *elf; /* Null if there is no such file. */
     char *path;
-    struct stat status; /* As it was when the file was found. */
+    struct stat status;      /* As it was when the file was found. */
+    const char *object_path; /* These two say where its split files may be. */
+    const struct debug_search *search;
 };
 
 struct image {
@@ -93,14 +95,16 @@ struct image {
     ARRAY(struct image_segment) segments;
     ARRAY(struct image_function) functions; /* Sorted and disjoint, and covering all of the code. */
     struct function_index function_index;
-    ARRAY(struct image_symbol) symbols; /* By address, and the most familiar of several aliases first. */
-    char *symbol_names, *offset_names;  /* Blocks of text, from which symbols and functions borrow. */
-    bool has_all_symbols;               /* It was not stripped, or its debug file was found. */
+    ARRAY(struct image_symbol) symbols;             /* By address, and the most familiar of several aliases first. */
+    char *symbol_names, *mini_names, *offset_names; /* Blocks of text, from which symbols and functions borrow. */
+    bool has_all_symbols;                           /* It was not stripped, or its debug file was found. */
     struct Elf *elf;
 
     /* Entering the catalog fills these in. Each may be null. */
-    struct Elf *debug_elf;     /* Its separate debug file, which has been checked against it. */
-    struct dwarf_source dwarf; /* Its own file, or the debug file. */
+    struct Elf *debug_elf; /* Its separate debug file, which has been checked against it. */
+    struct Elf *mini_elf;  /* Failing that, the one in its .gnu_debugdata, unpacked into `mini_bytes`. */
+    void *mini_bytes;
+    struct dwarf_source dwarf; /* Its own file, or one of those. */
 };
 
 /* Opens a program. Fails with ERROR_NOT_FOUND or ERROR_CANNOT_RUN, and one line that says what the file is. */

@@ -6,22 +6,16 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "loader/image.h"
+#include "loader/line_digests.h"
 #include "loader/lines_index.h"
+#include "loader/split_ranges.h"
 #include "support/alloc.h"
 
 enum {
     MAX_NESTING = 1000, /* Of scopes. Only damage comes near it. */
-};
-
-struct dwarf_file {
-    int fd;
-    Dwarf *dwarf;
 };
 
 /* Some of the addresses, by index. */
@@ -44,18 +38,20 @@ struct search {
     size_t count;
     uint32_t *places;
     struct copy *copies; /* For each address, the innermost found so far. */
-    struct error *err;
+    struct dwarf_file file;
+    struct split_files split_files;
+    range_list ranges; /* Of the latest entry. */
+    struct error *split_fault, *err;
 
     /* Of the current unit. */
+    const struct split_unit *split; /* Null unless its split part is being walked. */
+    digest_list digests;
     const char *directory;
     Dwarf_Files *unit_files;
+    Dwarf_Lines *rows;
+    size_t row_count;
     struct map files; /* From libdw's own string to a row plus 1. */
 };
-
-static bool fail_in_libdw(struct search *s)
-{
-    return error_set(s->err, "%s", dwarf_errmsg(-1));
-}
 
 static size_t first_at_or_after(const struct search *s, uint64_t address)
 {
@@ -71,19 +67,45 @@ static size_t first_at_or_after(const struct search *s, uint64_t address)
     return low;
 }
 
-/* The addresses that lie in an entry's code. The linker leaves the code that it discarded at address 0. */
-static bool find_spans(struct search *s, Dwarf_Die *die, span_list *spans)
+static bool read_ranges(struct search *s, Dwarf_Die *die)
 {
     Dwarf_Addr base, start, end;
     ptrdiff_t next = 0;
 
-    while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
-        struct span span = { first_at_or_after(s, start), first_at_or_after(s, end) };
-        bool is_discarded = start == 0 && (s->addresses[0] != 0 || dwarf_tag(die) != DW_TAG_compile_unit);
+    s->ranges.count = 0;
+    if (s->split)
+        return split_ranges_read(s->split, die, &s->ranges) || error_set(s->err, "a range of addresses is invalid");
+    while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0)
+        *ARRAY_PUSH(&s->ranges) = (struct address_range){ start, end };
+    return next == 0 || fail_in_libdw(s->err);
+}
+
+/* The addresses that lie in an entry's code. The linker leaves the code that it discarded at address 0. */
+static bool find_spans(struct search *s, Dwarf_Die *die, span_list *spans)
+{
+    bool is_unit = dwarf_tag(die) == DW_TAG_compile_unit || dwarf_tag(die) == DW_TAG_skeleton_unit;
+
+    if (!read_ranges(s, die))
+        return false;
+    ARRAY_FOR_EACH (range, &s->ranges) {
+        struct span span = { first_at_or_after(s, range->start), first_at_or_after(s, range->end) };
+        bool is_discarded = range->start == 0 && (s->addresses[0] != 0 || !is_unit);
         if (span.first < span.end && !is_discarded)
             *ARRAY_PUSH(spans) = span;
     }
-    return next == 0 || fail_in_libdw(s);
+    return true;
+}
+
+static uint32_t add_file(struct search *s, const char *path)
+{
+    uint32_t row = lines_index_file(&s->index, s->directory, path);
+
+    for (size_t i = 0; i < s->digests.count; i++) {
+        if (dwarf_filesrc(s->unit_files, i, NULL, NULL) == path)
+            source_file_join(&s->index.lines->files.items[row],
+                             &(struct source_file){ .compiled = s->digests.items[i] });
+    }
+    return row;
 }
 
 static uint32_t add_place(struct search *s, const char *path, uint32_t line, struct copy copy)
@@ -92,7 +114,7 @@ static uint32_t add_place(struct search *s, const char *path, uint32_t line, str
 
     if (path && line > 0) {
         if (map_get(&s->files, (uintptr_t)path) == 0)
-            map_put(&s->files, (uintptr_t)path, lines_index_file(&s->index, s->directory, path) + 1);
+            map_put(&s->files, (uintptr_t)path, add_file(s, path) + 1);
         place.file = map_get(&s->files, (uintptr_t)path) - 1;
         place.line = line;
     }
@@ -129,6 +151,12 @@ static struct copy add_inlined_copy(struct search *s, Dwarf_Die *call, struct co
     return (struct copy){ add_place(s, path, line, caller), lines_index_symbol(&s->index, symbol_of(call)) };
 }
 
+static void assign_copy(struct search *s, const struct span *span, struct copy copy)
+{
+    for (size_t i = span->first; i < span->end; i++)
+        s->copies[i] = copy;
+}
+
 static bool walk_children(struct search *s, Dwarf_Die *parent, struct copy copy, bool has_run, unsigned depth);
 
 static bool walk_code(struct search *s, Dwarf_Die *die, struct copy copy, unsigned depth)
@@ -139,10 +167,8 @@ static bool walk_code(struct search *s, Dwarf_Die *die, struct copy copy, unsign
 
     if (has_run)
         copy = is_inlined ? add_inlined_copy(s, die, copy) : not_inlined;
-    ARRAY_FOR_EACH (span, &spans) {
-        for (size_t i = span->first; i < span->end; i++)
-            s->copies[i] = copy;
-    }
+    ARRAY_FOR_EACH (span, &spans)
+        assign_copy(s, span, copy);
     ARRAY_FREE(&spans);
 
     /* GCC describes a lambda's code, and a nested function's, inside the function around it, which need not run. */
@@ -181,30 +207,86 @@ static bool walk_children(struct search *s, Dwarf_Die *parent, struct copy copy,
         if (!walk_entry(s, &die, copy, has_run, depth))
             return false;
     }
-    return status > 0 || fail_in_libdw(s);
+    return status > 0 || fail_in_libdw(s->err);
 }
 
-static void find_lines(struct search *s, Dwarf_Die *unit, const struct span *span)
+/* The last row of the unit's line table that is not past the address; or null if that ends a sequence. */
+static Dwarf_Line *row_at(const struct search *s, uint64_t address)
+{
+    size_t low = 0, high = s->row_count;
+    bool is_end = true;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        Dwarf_Addr start = 0;
+        dwarf_lineaddr(dwarf_onesrcline(s->rows, middle), &start);
+        if (start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+
+    Dwarf_Line *row = low > 0 ? dwarf_onesrcline(s->rows, low - 1) : NULL;
+    dwarf_lineendsequence(row, &is_end);
+    return is_end ? NULL : row;
+}
+
+static void find_lines(struct search *s, const struct span *span)
 {
     for (size_t i = span->first; i < span->end; i++) {
-        Dwarf_Line *row = dwarf_getsrc_die(unit, s->addresses[i]);
+        Dwarf_Line *row = row_at(s, s->addresses[i]);
         int line;
         if (dwarf_lineno(row, &line) == 0)
             s->places[i] = add_place(s, dwarf_linesrc(row, NULL, NULL), line, s->copies[i]);
     }
 }
 
+/* Without its split file a unit still has its lines, so that is no error. */
+static void walk_split_unit(struct search *s, Dwarf_Die *skeleton, const span_list *spans)
+{
+    struct split_unit unit;
+    struct error fault;
+    bool ok = split_unit_find(&s->split_files, skeleton, &unit, &fault);
+
+    s->split = &unit;
+    if (ok && !walk_children(s, &unit.die, not_inlined, false, 0)) {
+        ok = error_set(&fault, "%s is damaged (%s)", unit.path, s->err->message);
+        ARRAY_FOR_EACH (span, spans)
+            assign_copy(s, span, not_inlined);
+    }
+    s->split = NULL;
+    split_unit_free(&unit);
+    if (!ok && !s->split_fault->message[0])
+        *s->split_fault = fault;
+}
+
+/* LLVM's skeletons may have children. In DWARF 4 libdw takes those for split units, and finds no lines for them. */
+static bool read_line_table(struct search *s, Dwarf_Die *unit)
+{
+    Dwarf_Off offset = dwarf_file_offset(&s->file, unit, DW_AT_stmt_list), next;
+    Dwarf_CU *cu = unit->cu;
+    uint8_t type = DW_UT_compile;
+    size_t count;
+
+    dwarf_cu_info(cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
+    if (type != DW_UT_split_compile)
+        return dwarf_getsrcfiles(unit, &s->unit_files, &count) == 0 &&
+               dwarf_getsrclines(unit, &s->rows, &s->row_count) == 0;
+    return dwarf_next_lines(s->file.dwarf, offset, &next, &cu, &s->unit_files, &count, &s->rows, &s->row_count) == 0;
+}
+
 static bool read_unit(struct search *s, Dwarf_Die *unit, const span_list *spans)
 {
-    size_t file_count;
-
-    if (dwarf_getsrcfiles(unit, &s->unit_files, &file_count) != 0)
-        return fail_in_libdw(s);
+    if (!read_line_table(s, unit))
+        return fail_in_libdw(s->err);
     s->directory = text_of(unit, DW_AT_comp_dir);
-    if (!walk_children(s, unit, not_inlined, false, 0))
+    s->digests = line_digests_read(&s->file, unit);
+    if (is_skeleton(unit))
+        walk_split_unit(s, unit, spans);
+    else if (!walk_children(s, unit, not_inlined, false, 0))
         return false;
     ARRAY_FOR_EACH (span, spans)
-        find_lines(s, unit, span);
+        find_lines(s, span);
     return true;
 }
 
@@ -224,32 +306,18 @@ static bool read_units(struct search *s, Dwarf *dwarf)
         span_list spans = { 0 };
         bool ok = find_spans(s, &unit, &spans) && (spans.count == 0 || read_unit(s, &unit, &spans));
         ARRAY_FREE(&spans);
+        ARRAY_FREE(&s->digests);
         map_free(&s->files);
         if (!ok)
             return false;
     }
-    return status > 0 || fail_in_libdw(s);
-}
-
-static bool dwarf_file_open(struct dwarf_file *file, const char *path)
-{
-    file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    file->dwarf = file->fd >= 0 ? dwarf_begin(file->fd, DWARF_C_READ) : NULL;
-    return file->dwarf != NULL;
-}
-
-static void dwarf_file_close(struct dwarf_file *file)
-{
-    dwarf_end(file->dwarf);
-    if (file->fd >= 0)
-        close(file->fd);
-    *file = (struct dwarf_file){ .fd = -1 };
+    return status > 0 || fail_in_libdw(s->err);
 }
 
 static bool has_build_id(const struct dwarf_file *file, const void *wanted, ssize_t size)
 {
     const void *id;
-    return dwelf_elf_gnu_build_id(dwarf_getelf(file->dwarf), &id) == size && memcmp(id, wanted, size) == 0;
+    return dwelf_elf_gnu_build_id(file->elf, &id) == size && memcmp(id, wanted, size) == 0;
 }
 
 /*
@@ -262,7 +330,7 @@ static bool open_shared_part(struct search *s, Dwarf *dwarf, const char *path, s
     const void *id;
     ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id);
     if (id_size <= 0)
-        return id_size == 0 || fail_in_libdw(s);
+        return id_size == 0 || fail_in_libdw(s->err);
 
     const char *tail = strstr(name, ".dwz/");
     for (int length = (int)strlen(path); length >= 0; length--) {
@@ -270,7 +338,7 @@ static bool open_shared_part(struct search *s, Dwarf *dwarf, const char *path, s
             continue;
 
         char *candidate = alloc_printf("%.*s%s", length, path, tail ? tail : name);
-        bool is_found = dwarf_file_open(shared, candidate) && has_build_id(shared, id, id_size);
+        bool is_found = dwarf_file_open_path(shared, candidate, false, s->err) && has_build_id(shared, id, id_size);
         free(candidate);
         if (is_found) {
             dwarf_setalt(dwarf, shared->dwarf);
@@ -292,10 +360,12 @@ static bool was_overwritten(const struct dwarf_source *source)
 }
 
 bool lines_find(struct lines *lines, const struct dwarf_source *source, const uint64_t *addresses, size_t count,
-                uint32_t *places, struct error *err)
+                uint32_t *places, struct error *split_fault, struct error *err)
 {
-    struct search s = { .addresses = addresses, .count = count, .places = places, .err = err };
-    struct dwarf_file shared = { .fd = -1 };
+    struct search s = {
+        .addresses = addresses, .count = count, .places = places, .split_fault = split_fault, .err = err
+    };
+    struct dwarf_file shared = { 0 };
 
     if (was_overwritten(source))
         return error_set(err, "it was overwritten during the run");
@@ -306,12 +376,15 @@ bool lines_find(struct lines *lines, const struct dwarf_source *source, const ui
         places[i] = LINES_NONE;
     }
 
-    Dwarf *dwarf = dwarf_begin_elf(source->elf, DWARF_C_READ, NULL);
-    bool ok = dwarf ? open_shared_part(&s, dwarf, source->path, &shared) && read_units(&s, dwarf) : fail_in_libdw(&s);
+    s.split_files = (struct split_files){ .source = source, .skeletons = &s.file };
+    bool ok = dwarf_file_open(&s.file, source->elf, err) && open_shared_part(&s, s.file.dwarf, source->path, &shared) &&
+              read_units(&s, s.file.dwarf);
 
-    dwarf_end(dwarf);
+    split_files_close(&s.split_files);
+    dwarf_file_close(&s.file);
     dwarf_file_close(&shared);
     lines_index_close(&s.index, ok);
+    ARRAY_FREE(&s.ranges);
     free(s.copies);
     return ok;
 }

@@ -78,6 +78,25 @@ char *source_file_path(const struct source_file *file)
     return alloc_printf("%s%s", file->directory, file->name);
 }
 
+static void join_digests(struct source_digest *digest, const struct source_digest *other)
+{
+    if (!source_digest_is_known(digest))
+        *digest = *other;
+    else if (source_digest_is_known(other) && !source_digests_match(digest, other))
+        memset(digest, UINT8_MAX, sizeof *digest);
+}
+
+void source_file_join(struct source_file *file, const struct source_file *other)
+{
+    struct source_sighting *seen = &file->seen;
+
+    join_digests(&file->compiled, &other->compiled);
+    join_digests(&seen->digest, &other->seen.digest);
+    seen->was_newer |= other->seen.was_newer;
+    if (seen->profile_time == 0 || (other->seen.profile_time != 0 && other->seen.profile_time < seen->profile_time))
+        seen->profile_time = other->seen.profile_time;
+}
+
 /* Drops `.` and `x/..` by the text alone, so that a header has one name however it was reached. */
 static char *plain_path(const char *path)
 {
@@ -119,7 +138,7 @@ static struct source_file locate_file(const char *directory, const char *path)
 
     /* A relative directory is what a distribution has left of its own, and belongs to the name. */
     size_t length = base[0] == '/' && is_inside(whole, base) ? strlen(base) + 1 : 0;
-    struct source_file file = { alloc_printf("%.*s", (int)length, whole), alloc_string(whole + length) };
+    struct source_file file = { alloc_printf("%.*s", (int)length, whole), .name = alloc_string(whole + length) };
 
     free(joined);
     free(whole);

@@ -74,13 +74,13 @@ static int compare_aliases(const void *left, const void *right)
 }
 
 /* One copy of them all, because the file may be overwritten before the profile is written. Gives its size. */
-static size_t copy_names(struct image *image, Elf_Scn *strings)
+static size_t copy_names(char **names, Elf_Scn *strings)
 {
     Elf_Data *data = elf_getdata(strings, NULL);
     if (!data || !data->d_buf || data->d_size == 0)
         return 0;
-    image->symbol_names = alloc_copy(data->d_buf, data->d_size);
-    image->symbol_names[data->d_size - 1] = '\0';
+    *names = alloc_copy(data->d_buf, data->d_size);
+    (*names)[data->d_size - 1] = '\0';
     return data->d_size;
 }
 
@@ -93,16 +93,16 @@ static void drop_version(char *name)
 }
 
 /* False if the file has no such table. */
-static bool read_table(struct image *image, Elf *elf, unsigned table_type)
+static bool read_table(struct image *image, Elf *elf, unsigned table_type, char **names)
 {
     GElf_Shdr header;
     Elf_Scn *table = section_of_type(elf, table_type, &header);
     if (!table)
         return false;
 
-    size_t names_size = copy_names(image, elf_getscn(elf, header.sh_link));
+    size_t names_size = copy_names(names, elf_getscn(elf, header.sh_link));
     Elf_Data *data = elf_getdata(table, NULL);
-    bool may_have_versions = image->soname && names_size > 0 && memchr(image->symbol_names, '@', names_size);
+    bool may_have_versions = image->soname && names_size > 0 && memchr(*names, '@', names_size);
     uint32_t source_file = 0;
     GElf_Sym symbol;
     for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
@@ -113,7 +113,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type)
         if ((!is_typed && type != STT_NOTYPE) || !find_code(image, elf, &symbol, is_typed, &address))
             continue;
 
-        char *name = symbol.st_name < names_size ? image->symbol_names + symbol.st_name : NULL;
+        char *name = symbol.st_name < names_size ? *names + symbol.st_name : NULL;
         if (!name || symbol.st_name == 0 || (!is_typed && is_marker(name)))
             continue;
         if (binding != STB_LOCAL && may_have_versions)
@@ -162,12 +162,15 @@ static void sort_aliases(struct image_symbol *symbols, size_t count)
 
 void image_read_symbols(struct image *image)
 {
-    image->has_all_symbols =
-        read_table(image, image->debug_elf, SHT_SYMTAB) || read_table(image, image->elf, SHT_SYMTAB);
+    image->has_all_symbols = read_table(image, image->debug_elf, SHT_SYMTAB, &image->symbol_names) ||
+                             read_table(image, image->elf, SHT_SYMTAB, &image->symbol_names);
     if (!image->has_all_symbols) {
-        read_table(image, image->elf, SHT_DYNSYM);
-        go_table_read_symbols(image);
+        read_table(image, image->elf, SHT_DYNSYM, &image->symbol_names);
+        /* It leaves out those that .dynsym has. */
+        image->has_all_symbols = read_table(image, image->mini_elf, SHT_SYMTAB, &image->mini_names);
     }
+    if (!image->has_all_symbols)
+        go_table_read_symbols(image);
     sort_by_address(image);
     sort_aliases(image->symbols.items, image->symbols.count);
 }

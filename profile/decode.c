@@ -329,6 +329,16 @@ static void get_aliases(struct profile *profile, struct reader *in)
     }
 }
 
+static void get_digests(struct profile *profile, struct reader *in)
+{
+    require(in, get_row_count(in) == profile->lines.files.count);
+    ARRAY_FOR_EACH (file, &profile->lines.files) {
+        struct reader digest = reader_take(in, sizeof file->compiled.bytes);
+        if (!in->failed)
+            memcpy(file->compiled.bytes, digest.next, digest.left);
+    }
+}
+
 /* In the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
@@ -356,6 +366,7 @@ static const struct {
     { "stak", "list of stacks",         get_stacks },
     { "time", "timeline",               get_timeline },
     { "alia", "list of other names",    get_aliases },
+    { "md5 ", "list of source digests", get_digests },
     /* clang-format on */
 };
 

@@ -303,6 +303,22 @@ static void put_aliases(struct encoder *e)
     }
 }
 
+static bool has_digests(const struct profile *profile)
+{
+    bool found = false;
+
+    ARRAY_FOR_EACH (file, &profile->lines.files)
+        found |= source_digest_is_known(&file->compiled);
+    return found;
+}
+
+static void put_digests(struct encoder *e)
+{
+    put_number(e, e->profile->lines.files.count);
+    ARRAY_FOR_EACH (file, &e->profile->lines.files)
+        writer_bytes(&e->bytes, file->compiled.bytes, sizeof file->compiled.bytes);
+}
+
 static void put_section(struct encoder *e, const char *tag, void (*put_content)(struct encoder *))
 {
     writer_bytes(&e->bytes, tag, FORMAT_TAG_SIZE);
@@ -353,6 +369,8 @@ void profile_encode(const struct profile *profile, FILE *out)
         put_section(&e, "time", put_timeline);
     if (count_functions_with_aliases(profile) > 0)
         put_section(&e, "alia", put_aliases);
+    if (has_digests(profile))
+        put_section(&e, "md5 ", put_digests);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

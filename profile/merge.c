@@ -88,6 +88,7 @@ static uint32_t add_file(struct lines_index *index, const struct source_file *fi
     char *path = source_file_path(file);
     uint32_t row = lines_index_file(index, file->directory, path);
 
+    source_file_join(&index->lines->files.items[row], file);
     free(path);
     return row;
 }

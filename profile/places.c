@@ -1,5 +1,6 @@
 #include "profile/places.h"
 
+#include "profile/sources.h"
 #include "support/alloc.h"
 
 static int compare_addresses(const void *left, const void *right)
@@ -9,7 +10,7 @@ static int compare_addresses(const void *left, const void *right)
 }
 
 static bool add_places_in_object(struct profile *profile, uint32_t object, const struct dwarf_source *source,
-                                 struct error *err)
+                                 struct error *split_fault, struct error *err)
 {
     ARRAY(struct profile_pc *) pcs = { 0 };
 
@@ -26,9 +27,12 @@ static bool add_places_in_object(struct profile *profile, uint32_t object, const
     for (size_t i = 0; i < pcs.count; i++)
         addresses[i] = pcs.items[i]->address;
 
-    bool is_found = lines_find(&profile->lines, source, addresses, pcs.count, places, err);
+    size_t first_file = profile->lines.files.count;
+    bool is_found = lines_find(&profile->lines, source, addresses, pcs.count, places, split_fault, err);
     for (size_t i = 0; is_found && i < pcs.count; i++)
         pcs.items[i]->place = places[i];
+    for (size_t row = first_file; row < profile->lines.files.count; row++)
+        source_file_observe(&profile->lines.files.items[row], modification_time(&source->status));
 
     free(places);
     free(addresses);
@@ -40,15 +44,19 @@ void profile_add_places(struct profile *profile, const struct catalog *catalog, 
 {
     for (size_t object = 0; object < catalog->objects.count; object++) {
         const struct image *image = catalog->objects.items[object]->image;
-        struct error err;
-        if (!image->dwarf.elf || add_places_in_object(profile, object, &image->dwarf, &err))
-            continue;
+        struct error split_fault = { 0 }, err;
+        char *warning = NULL;
 
-        char *warning =
-            alloc_printf("%s gets no source lines, because the debug information in %s cannot be read (%s); "
-                         "rebuild it or install it again",
-                         image->name, image->dwarf.path, err.message);
-        warn(warning);
+        if (image->dwarf.elf && !add_places_in_object(profile, object, &image->dwarf, &split_fault, &err))
+            warning = alloc_printf("%s gets no source lines, because the debug information in %s cannot be read (%s); "
+                                   "rebuild it or install it again",
+                                   image->name, image->dwarf.path, err.message);
+        else if (split_fault.message[0])
+            warning = alloc_printf("%s lacks inlined functions, because its split debug file %s; rebuild it, or pass "
+                                   "--debug-dir DIR",
+                                   image->name, split_fault.message);
+        if (warning)
+            warn(warning);
         free(warning);
     }
 }

@@ -9,6 +9,7 @@
 
 #include "profile/format.h"
 #include "profile/formats/gmon.h"
+#include "profile/source_record.h"
 #include "support/alloc.h"
 
 #define PROFILE_FILE "sim.profile"
@@ -157,6 +158,7 @@ bool profile_save(const struct profile *profile, const struct profile_place *pla
     saved = saved && save_first_output(profile, place, err);
     for (size_t i = 1; saved && i < COUNT(outputs); i++)
         saved = save_output(profile, place, i, err);
+    saved = saved && source_record_save(profile, place->directory, place->keeps_earlier, err);
     if (turn >= 0)
         close(turn);
     return saved;
@@ -211,6 +213,8 @@ struct profile *profile_load(const char *path, struct error *err)
     FILE *in = fopen(file, "re");
     struct profile *profile = in ? read_profile(in, file, err) : cannot_read(file, err);
 
+    if (profile)
+        source_record_load(profile, file);
     if (in)
         fclose(in);
     free(file);

@@ -3,12 +3,13 @@
 # On Debian 12, installs the packages that this make target needs and the machine lacks. Elsewhere, lists them.
 set -euo pipefail
 
-build=(gcc make libc6-dev libelf-dev libdw-dev libcapstone-dev libinih-dev libjansson-dev zlib1g-dev libiberty-dev)
+build=(gcc make libc6-dev libelf-dev libdw-dev libcapstone-dev libinih-dev libjansson-dev zlib1g-dev libiberty-dev
+    liblzma-dev libzstd-dev)
 unit_tests=(valgrind libcmocka-dev libzydis-dev libmpfr-dev libgmp-dev)
-lint=(clang-format clang-tidy shellcheck flake8 mypy g++ libzstd-dev)
-peers=(csmith libcsmith-dev clang golang-go gdb-multiarch parallel cmake meson ninja-build man-db)
+lint=(clang-format clang-tidy shellcheck flake8 mypy g++)
+peers=(csmith libcsmith-dev clang lld llvm golang-go gdb-multiarch parallel cmake meson ninja-build man-db)
 firmware=(gcc-arm-none-eabi libnewlib-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm)
-viewer=(libsdl2-dev libsdl2-ttf-dev libfontconfig-dev fonts-dejavu-core xvfb xdotool)
+viewer=(libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libpng-dev fonts-dejavu-core xvfb xdotool)
 measuring=("${viewer[@]}" dpkg-dev tcl time m4 valgrind g++)
 gcc_tests=(gcc-12-source xz-utils zstd)
 

@@ -7,6 +7,16 @@
 #include "profile/text/parts.h"
 #include "support/alloc.h"
 
+static const char *const source_remarks[] = {
+    [SOURCE_VOUCHED_FOR] =
+        "is newer than the program or its profile; if it has changed, its lines may be the wrong ones.",
+    [SOURCE_NEWER] = "is newer than the program or its profile, and may have changed, so its text is left out. Build "
+                     "and run again, or show it as it is with --source-dir DIR.",
+    [SOURCE_CHANGED] = "has changed since the program was built, so its text is left out. Build and run again, or name "
+                       "a copy of the old sources with --source-dir DIR.",
+    [SOURCE_MISSING] = "is not there; --source-dir DIR says where it is.",
+};
+
 static void add_row(const struct report *report, struct table *table, const struct listing_row *row,
                     const uint64_t *costs, uint64_t whole)
 {
@@ -97,10 +107,11 @@ static void write_remarks(const struct report *report, const struct sources *sou
 
     for (size_t row = 0; row < lines->files.count; row++) {
         const struct source_file *file = &lines->files.items[row];
-        has_lines |= sources->texts[row].is_read;
-        if (sources->texts[row].is_missing)
-            terminal_paragraph(terminal, "", STYLE_FAINT, out, "%s%s is not there; --source-dir DIR says where it is.",
-                               file->directory, file->name);
+        enum source_state state = sources->texts[row].state;
+        has_lines |= state != SOURCE_UNREAD;
+        if (source_remarks[state])
+            terminal_paragraph(terminal, "", STYLE_FAINT, out, "%s%s %s", file->directory, file->name,
+                               source_remarks[state]);
     }
     if (!has_lines)
         terminal_paragraph(terminal, "", STYLE_FAINT, out, "For source lines, build the program with -g.");

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "profile/format.h"
+#include "profile/source_record.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/inodes.h"
 
@@ -21,10 +22,12 @@ static const struct output {
     const char *mark; /* Among the file's first bytes, or its last. Null if the name is proof enough. */
     bool is_marked_at_end;
 } outputs[] = {
-    { "@(sim.profile|gmon.out|gmon.syms)*.+([0-9])-+([0-9]).tmp", NULL, false }, /* Another run is writing it. */
+    { "@(sim.profile|gmon.out|gmon.syms|sim.sources)*.+([0-9])-+([0-9]).tmp", NULL,
+      false }, /* Another run is writing it. */
     { "sim.profile?(.+([0-9]))", FORMAT_MAGIC, false },
     { "gmon.out?(.+([0-9]))", "cycles", false }, /* The histogram's unit, where a C library writes "seconds". */
     { "gmon.syms", " T _end_of_code\n", true },
+    { SOURCE_RECORD_FILE, SOURCE_RECORD_HEADING, false },
 };
 
 static bool has_mark(int directory, const char *name, const struct output *output)
