@@ -17,6 +17,7 @@
 
 struct hunt {
     struct image *image;
+    const struct debug_search *search;
     const char *link; /* From .gnu_debuglink, as is the CRC; or null. */
     uint32_t crc;
     char *directory;           /* The object's, on the host. */
@@ -126,6 +127,8 @@ static void try_file(struct hunt *hunt, char *path)
     int fd = hunt->image->debug_elf ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
 
+    if (hunt->search->on_try)
+        hunt->search->on_try(hunt->search->try_context, path);
     if (fd >= 0) {
         if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && !is_the_object(hunt, &status))
             examine(hunt, fd, path);
@@ -184,7 +187,7 @@ static void try_mini_debug(struct hunt *hunt)
 void image_find_debug_file(struct image *image, const struct debug_search *search)
 {
     const char *root = search->root ? search->root : "";
-    struct hunt hunt = { .image = image };
+    struct hunt hunt = { .image = image, .search = search };
     GElf_Shdr header;
 
     if (!image->path)

@@ -8,6 +8,8 @@ struct debug_search {
     const char *root;               /* Null, or the sysroot, which takes the host's place. */
     const char *const *directories; /* More places, which are tried first. */
     size_t directory_count;
+    void (*on_try)(void *context, const char *path); /* May be null. It is told of each place, found or not. */
+    void *try_context;
     void (*warn)(const char *message); /* May be null. */
 };
 

@@ -10,6 +10,7 @@
 #include "profile/places.h"
 #include "sim/board/platform.h"
 #include "sim/gdb/stub.h"
+#include "sim/layer/by_name.h"
 #include "sim/layer/outcome.h"
 #include "sim/linux/platform.h"
 #include "sim/linux/program/locate.h"
@@ -210,6 +211,12 @@ static bool start_layer(struct machine *machine, struct error *err)
     return ok;
 }
 
+static void note_debug_file(void *context, const char *path)
+{
+    const struct machine *machine = context;
+    layer_note_read_by_name(machine->layer, path);
+}
+
 static bool launch_program(struct machine *machine, struct error *err)
 {
     const struct process_options *options = &machine->options->process;
@@ -221,6 +228,8 @@ static bool launch_program(struct machine *machine, struct error *err)
         .root = machine->location.root ? machine->location.root->directory : NULL,
         .directories = machine->options->debug_directories,
         .directory_count = machine->options->debug_directory_count,
+        .on_try = note_debug_file,
+        .try_context = machine,
         .warn = options->warn,
     };
     if (!choose_board(machine, program, err) || !choose_processor(machine, program, err) ||

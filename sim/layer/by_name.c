@@ -84,3 +84,10 @@ int layer_rename_by_name(struct layer *layer, const char *from, const char *to)
         return error;
     return layer_rename(layer, (struct layer_name){ .host = source }, (struct layer_name){ .host = destination }, 0);
 }
+
+void layer_note_read_by_name(struct layer *layer, const char *name)
+{
+    char host[PATH_MAX] = "";
+    if (layer->scope.output && find_file(layer, layer_real_name(layer, name), host) == 0)
+        layer_note_read(layer, host, READ_CONTENTS);
+}

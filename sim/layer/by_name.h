@@ -7,3 +7,6 @@
 int layer_open_by_name(struct layer *layer, const char *name, int flags, mode_t mode);
 int layer_remove_by_name(struct layer *layer, const char *name);
 int layer_rename_by_name(struct layer *layer, const char *from, const char *to);
+
+/* For a file that sim itself looks for, and on which the profile depends. */
+void layer_note_read_by_name(struct layer *layer, const char *name);

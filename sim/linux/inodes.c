@@ -164,12 +164,13 @@ static unsigned foreign_id(unsigned id)
     return id == VIRTUAL_USER_ID ? OVERFLOW_ID : id;
 }
 
-uid_t inodes_shown_user(uid_t host_user)
+/* The user and the user's groups are VIRTUAL_USER_ID. Others keep their numbers. */
+static uid_t shown_user(uid_t host_user)
 {
     return host_user == geteuid() ? VIRTUAL_USER_ID : foreign_id(host_user);
 }
 
-gid_t inodes_shown_group(gid_t host_group)
+static gid_t shown_group(gid_t host_group)
 {
     return host_group == getegid() || group_member(host_group) ? VIRTUAL_USER_ID : foreign_id(host_group);
 }
@@ -197,8 +198,8 @@ void inodes_disguise(struct kernel *kernel, struct stat *status)
     inode_describe(kernel, inode, host.st_mode, status);
     if (inode->has_times)
         show_times(kernel, inode, &host, status);
-    status->st_uid = inodes_shown_user(inode->original.is_set ? inode->original.user : host.st_uid);
-    status->st_gid = inodes_shown_group(inode->original.is_set ? inode->original.group : host.st_gid);
+    status->st_uid = shown_user(inode->original.is_set ? inode->original.user : host.st_uid);
+    status->st_gid = shown_group(inode->original.is_set ? inode->original.group : host.st_gid);
     status->st_rdev = host.st_rdev;
     /* File systems differ on a directory's size and links. One link means "not counted", as on btrfs. */
     status->st_size = S_ISDIR(host.st_mode) ? BLOCK_SIZE : host.st_size;

@@ -50,10 +50,6 @@ void inodes_note_shown(struct kernel *kernel, const struct stat *status);
 /* The status of an empty file that is not on the host. */
 void inode_describe(const struct kernel *kernel, const struct inode *inode, mode_t mode, struct stat *status);
 
-/* The user and the user's groups are VIRTUAL_USER_ID. Others keep their numbers. */
-uid_t inodes_shown_user(uid_t host_user);
-gid_t inodes_shown_group(gid_t host_group);
-
 /* The guest is about to change or make the file, which must end up newer than it was. */
 void inodes_prepare_change(struct kernel *kernel, const char *host_path);
 /* The guest has changed the file's contents, or only its status. The inode may be null. */

@@ -1,9 +1,12 @@
 #include "sim/sweep/plan.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 #include <zlib.h>
 
+#include "sim/layer/scope.h"
+#include "sim/linux/path_text.h"
 #include "support/alloc.h"
 #include "support/parse.h"
 #include "support/text.h"
@@ -180,6 +183,34 @@ char *point_read_text(const struct point *point, const char *name)
     return text;
 }
 
+static bool lies_in_point(const char *directory, const char *word)
+{
+    char path[PATH_MAX];
+    const char *equals = word[0] == '-' ? strchr(word, '=') : NULL;
+    const char *rest = realpath(equals ? equals + 1 : word, path) ? path_after(path, directory) : NULL;
+
+    if (!rest || rest[0] == '\0')
+        return false;
+    *strchrnul(rest + 1, '/') = '\0';
+    return sweep_has_written(directory, path);
+}
+
+/* The points would not find such a file, and the one that wrote it would remove it. */
+static bool check_arguments(const struct sweep *sweep, struct error *err)
+{
+    char directory[PATH_MAX];
+
+    if (!realpath(sweep->directory, directory))
+        return true;
+    for (char *const *word = sweep->program; *word; word++)
+        if (lies_in_point(directory, *word))
+            return error_set(err,
+                             "%s is among the results in %s, which this sweep replaces; copy it out, or choose "
+                             "another place with -o",
+                             *word, sweep->directory);
+    return true;
+}
+
 bool sweep_plan(struct sweep *sweep, struct error *err)
 {
     size_t count = 1;
@@ -193,7 +224,7 @@ bool sweep_plan(struct sweep *sweep, struct error *err)
     }
     for (size_t point = 0; point < count; point++)
         *ARRAY_PUSH(&sweep->points) = (struct point){ .directory = name_directory(sweep, point) };
-    return true;
+    return check_arguments(sweep, err);
 }
 
 void sweep_free(struct sweep *sweep)

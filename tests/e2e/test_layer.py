@@ -215,6 +215,12 @@ class SweepTest(LayerCase):
                          [True, False, False])
         self.assertEqual(self.of_points(".sim-layer*"), [])
 
+    def test_what_a_point_wrote_is_not_taken_as_the_input_of_the_sweep_that_replaces_it(self):
+        self.script("write out 1")
+        self.sweep()
+        self.assertIn("copy it out", self.sweep("sim-sweep/latency.mul=3/files/out", status=2).stderr)
+        self.assertEqual(self.of_points("files/out"), ["1", "1"])
+
     def test_a_sweep_among_the_users_files_hides_only_its_own(self):
         self.script("ls .")
         self.sweep("--output", ".")
@@ -276,6 +282,14 @@ class SweepTest(LayerCase):
             with open(self.root / "lib" / name, "ab") as file:
                 file.write(b"\0")
             self.assertIn(f"{name} has changed", self.sim(*words).stderr)
+
+    def test_it_notices_a_debug_file_that_has_appeared(self):
+        run_tool(["aarch64-linux-gnu-objcopy", "--only-keep-debug", program(), self.elsewhere / "app.debug"])
+        run_tool(["aarch64-linux-gnu-objcopy", "--strip-all", f"--add-gnu-debuglink={self.elsewhere}/app.debug",
+                  program(), self.directory / "app"])
+        self.sim("sweep", "./app", *TWO_POINTS)
+        shutil.copy(self.elsewhere / "app.debug", self.directory)
+        self.assertIn("app.debug has changed", self.sim("sweep", "./app", *TWO_POINTS).stderr)
 
     def test_every_point_gets_what_is_piped_in(self):
         self.script("input")
