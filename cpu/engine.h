@@ -91,6 +91,9 @@ struct engine_thread *engine_add_thread(struct engine *engine, struct engine_spa
                                         uint32_t number);
 struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
                                          uint32_t number, const struct engine_thread *parent);
+/* Under --only, a thread or a program that is started inside a selected function is counted from its start. */
+bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread);
+void engine_select_thread(struct engine_thread *thread);
 void engine_end_thread(struct engine *engine, struct engine_thread *thread);
 
 /* Call one of these after setting a thread's registers: for a signal handler, back from one, or to anywhere else. */

@@ -81,11 +81,22 @@ enum count_bank engine_first_bank(const struct engine *engine)
     return engine->options.starts_uncollected ? BANK_IGNORED : BANK_COUNTED;
 }
 
+bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread)
+{
+    const struct call_node *node = thread->stack.top->node;
+    return engine->options.only.includes && node && node->bank == BANK_COUNTED && !node->is_host;
+}
+
+void engine_select_thread(struct engine_thread *thread)
+{
+    thread->root_bank = BANK_COUNTED;
+}
+
 /* Every second toggle undoes the one before. */
 static void toggle(const struct engine *engine, struct engine_thread *thread)
 {
     enum count_bank first = engine_first_bank(engine);
-    bool is_counting = first == BANK_WAITING ? thread->stack.top->node->bank == BANK_COUNTED : first == BANK_COUNTED;
+    bool is_counting = first == BANK_WAITING ? engine_is_in_selection(engine, thread) : first == BANK_COUNTED;
 
     if (thread->root_bank != first)
         thread->root_bank = first;

@@ -18,6 +18,11 @@ static inline enum side other_side(enum side side)
     return side == OLD ? NEW : OLD;
 }
 
+static inline const char *side_name(enum side side)
+{
+    return side == OLD ? "old" : "new";
+}
+
 struct compared_function {
     char *name, *object; /* Safe to show. The object is empty for the executable. */
     char *label;         /* The two together. */

@@ -59,15 +59,19 @@ static void get_costs(struct reader *in, struct cost_table *table, size_t rows, 
         table->values[i] = reader_uleb128(in);
 }
 
+static enum profile_ending get_ending(struct reader *in)
+{
+    uint64_t ending = reader_uleb128(in);
+    return ending < ENDING_COUNT ? (enum profile_ending)ending : ENDING_OTHER;
+}
+
 static void get_run(struct profile *profile, struct reader *in)
 {
     profile->run.core = get_string(profile, in);
     profile->run.model_version = reader_uleb128(in);
     profile->run.core_parameters = get_string(profile, in);
     profile->run.timing = get_string(profile, in);
-
-    uint64_t ending = reader_uleb128(in);
-    profile->run.ending = ending < ENDING_COUNT ? (enum profile_ending)ending : ENDING_OTHER;
+    profile->run.ending = get_ending(in);
     profile->run.ending_code = reader_uleb128(in);
     profile->guesses = reader_uleb128(in);
 }
@@ -339,6 +343,17 @@ static void get_digests(struct profile *profile, struct reader *in)
     }
 }
 
+static void get_added_runs(struct profile *profile, struct reader *in)
+{
+    for (size_t left = get_row_count(in); left > 0; left--) {
+        struct added_run *run = ARRAY_PUSH(&profile->runs);
+        run->program = get_string(profile, in);
+        run->ending = get_ending(in);
+        run->ending_code = reader_uleb128(in);
+        run->fingerprint = reader_uleb128(in);
+    }
+}
+
 /* In the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
@@ -367,6 +382,7 @@ static const struct {
     { "time", "timeline",               get_timeline },
     { "alia", "list of other names",    get_aliases },
     { "md5 ", "list of source digests", get_digests },
+    { "runs", "list of runs",           get_added_runs },
     /* clang-format on */
 };
 
@@ -470,6 +486,8 @@ struct profile *profile_decode(const uint8_t *bytes, size_t size, const char *pa
         profile_free(profile);
         return NULL;
     }
+    profile->fingerprint =
+        (uint64_t)size << 32 | read_uint(bytes + size - FORMAT_CHECKSUM_SIZE, FORMAT_CHECKSUM_SIZE, false);
     profile_mark_truncated(profile);
     return profile;
 }

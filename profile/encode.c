@@ -319,6 +319,17 @@ static void put_digests(struct encoder *e)
         writer_bytes(&e->bytes, file->compiled.bytes, sizeof file->compiled.bytes);
 }
 
+static void put_added_runs(struct encoder *e)
+{
+    put_number(e, e->profile->runs.count);
+    ARRAY_FOR_EACH (run, &e->profile->runs) {
+        put_string(e, run->program);
+        put_number(e, run->ending);
+        put_number(e, run->ending_code);
+        put_number(e, run->fingerprint);
+    }
+}
+
 static void put_section(struct encoder *e, const char *tag, void (*put_content)(struct encoder *))
 {
     writer_bytes(&e->bytes, tag, FORMAT_TAG_SIZE);
@@ -371,6 +382,8 @@ void profile_encode(const struct profile *profile, FILE *out)
         put_section(&e, "alia", put_aliases);
     if (has_digests(profile))
         put_section(&e, "md5 ", put_digests);
+    if (profile->runs.count > 0)
+        put_section(&e, "runs", put_added_runs);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

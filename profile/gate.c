@@ -4,11 +4,13 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "profile/groups.h"
+#include "profile/diff/followed.h"
+#include "profile/match.h"
+#include "profile/merge.h"
 #include "profile/names.h"
 #include "support/alloc.h"
 #include "support/parse.h"
-#include "support/suggest.h"
+#include "support/text.h"
 
 /* What a limit bounds. */
 enum figure {
@@ -22,6 +24,7 @@ struct request {
     const struct comparison *comparison;
     const char *name; /* Of a function, or of a stack; or null. */
     unsigned figure;
+    bool is_forced;
 };
 
 static char *trim(char *text)
@@ -43,103 +46,60 @@ static bool parse_figure(const struct comparison *c, const char *text, unsigned 
     for (size_t event = 0; event < c->event_count; event++)
         *ARRAY_PUSH(&names) = c->profiles[NEW]->events.items[event];
     bool is_known = parse_choice("figure", names.items, names.count, text, figure, err);
+    for (enum side side = 0; !is_known && side < SIDE_COUNT; side++) {
+        struct error ignored;
+        size_t event;
+        if (match_event(c->profiles[side], text, &event, &ignored))
+            error_set(err, "the %s profile does not count %s; make both with the same sim and --timing",
+                      side_name(other_side(side)), text);
+    }
     ARRAY_FREE(&names);
     return is_known;
 }
 
-static bool is_named(const struct compared_function *function, const char *pattern, bool is_glob)
+static const char *event_of(const struct request *r)
 {
-    char *short_name = display_short_name(function->symbol), *typed = display_original_name(pattern);
-    const char *spellings[] = { function->name, function->label, short_name };
-    bool is_found = aliases_match(function->aliases, pattern, is_glob);
-
-    for (size_t i = 0; i < COUNT(spellings); i++)
-        is_found |= (is_glob ? fnmatch(pattern, spellings[i], 0) : strcmp(typed, spellings[i])) == 0;
-    free(typed);
-    free(short_name);
-    return is_found;
+    return r->comparison->profiles[NEW]->events.items[r->figure - FIGURE_EVENTS];
 }
 
-static bool mark_named(const struct request *r, bool is_glob, bool *is_chosen)
+/* The others are counts of what the program did, whatever core it did it on. */
+static bool is_modelled(const struct request *r)
 {
-    bool is_found = false;
+    static const char *const counted[] = { "instructions", "syscalls", "context_switches" };
 
-    for (size_t row = 0; row < r->comparison->functions.count; row++) {
-        is_chosen[row] = is_named(&r->comparison->functions.items[row], r->name, is_glob);
-        is_found |= is_chosen[row];
+    if (r->figure < FIGURE_EVENTS)
+        return r->figure == FIGURE_INTERRUPT;
+    for (size_t i = 0; i < COUNT(counted); i++) {
+        if (strcmp(event_of(r), counted[i]) == 0)
+            return false;
     }
-    return is_found;
+    return true;
 }
 
-/* For each of the comparison's functions, whether it is named. Null if none is. */
-static bool *find_functions(const struct request *r, struct error *err)
+static bool chooses_part_of_run(const char *option)
 {
-    const struct comparison *c = r->comparison;
-    bool *is_chosen = alloc_zeroed(c->functions.count, sizeof *is_chosen);
-    struct suggestion suggestion = { .typed = r->name };
-
-    if (mark_named(r, false, is_chosen) || mark_named(r, true, is_chosen))
-        return is_chosen;
-
-    ARRAY_FOR_EACH (function, &c->functions)
-        suggestion_offer(&suggestion, function->name);
-    error_set(err, "no function named '%.200s' ran in either profile", r->name);
-    if (suggestion.nearest)
-        error_append(err, " (did you mean %s?)", suggestion.nearest);
-    error_append(err, "; one that is always inlined has no name");
-    free(is_chosen);
-    return NULL;
+    return starts_with(option, "--only ") || starts_with(option, "--stop-at ") || strstr(option, "-atstart ");
 }
 
-static bool refuse_inexact(const struct request *r, enum side side, struct error *err)
+/* Whether the figure means the same in both profiles. */
+static bool check_comparable(const struct request *r, struct error *err)
 {
-    const char *which = side == OLD ? "old" : "new";
+    const struct profile *const *profiles = r->comparison->profiles;
+    struct error cause;
 
-    ARRAY_FOR_EACH (function, &r->comparison->profiles[side]->functions) {
-        if (function->precision != EXACT)
-            return error_set(err,
-                             "the cost is inexact in the %s profile, whose call tree was truncated; "
-                             "profile that program again with this sim",
-                             which);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        if (profiles[side]->pcs.count == 0)
+            return error_set(err, "the %s run counted nothing; check its options, and profile it again",
+                             side_name(side));
+        ARRAY_FOR_EACH (option, &profiles[side]->options) {
+            if (!r->is_forced && chooses_part_of_run(*option) &&
+                !profile_has_option(profiles[other_side(side)], *option))
+                return error_set(err, "only the %s run had `%s`; profile both alike, or add --force", side_name(side),
+                                 *option);
+        }
     }
-    return error_set(err,
-                     "the cost is inexact in the %s profile, because these functions may have called each other in "
-                     "stacks that were folded; give each function a limit of its own, or profile with a larger "
-                     "--max-stacks",
-                     which);
-}
-
-/* Time with several of the functions on the stack counts once. */
-static bool measure_inclusive(const struct request *r, enum side side, const bool *is_chosen, uint64_t *value,
-                              struct error *err)
-{
-    const struct profile *profile = r->comparison->profiles[side];
-    uint32_t *groups = alloc_zeroed(profile->functions.count, sizeof *groups);
-
-    for (size_t row = 0; row < profile->functions.count; row++)
-        groups[row] = is_chosen[r->comparison->rows[side][row]] ? 0 : PROFILE_NONE;
-
-    struct group_costs costs = profile_sum_groups(profile, groups, 1);
-    bool is_exact = !costs.is_inexact[0];
-    *value = cost_row(&costs.inclusive, 0)[r->figure - FIGURE_EVENTS];
-    group_costs_free(&costs);
-    free(groups);
-    return is_exact || refuse_inexact(r, side, err);
-}
-
-/* Of calls or an event. `is_chosen` is null for the whole run. */
-static bool measure(const struct request *r, enum side side, const bool *is_chosen, uint64_t *value, struct error *err)
-{
-    const struct comparison *c = r->comparison;
-
-    if (r->figure == FIGURE_CALLS) {
-        for (size_t row = 0; row < c->functions.count; row++)
-            *value += !is_chosen || is_chosen[row] ? c->functions.items[row].calls[side] : 0;
-        return true;
-    }
-    if (is_chosen)
-        return measure_inclusive(r, side, is_chosen, value, err);
-    *value = cost_row(&c->total[side], 0)[r->figure - FIGURE_EVENTS];
+    if (!r->is_forced && is_modelled(r) && !profiles_can_merge(profiles[OLD], profiles[NEW], &cause))
+        return error_set(err, "the profiles %s; profile both alike, limit instructions, or add --force", cause.message);
     return true;
 }
 
@@ -147,6 +107,7 @@ static bool measure(const struct request *r, enum side side, const bool *is_chos
 struct candidate {
     const char *name;
     uint64_t values[SIDE_COUNT];
+    bool is_in[SIDE_COUNT];
 };
 
 typedef ARRAY(struct candidate) candidate_list;
@@ -156,12 +117,14 @@ static void offer(candidate_list *candidates, const char *name, enum side side, 
     ARRAY_FOR_EACH (known, candidates) {
         if (strcmp(known->name, name) == 0) {
             known->values[side] = MAX(known->values[side], value);
+            known->is_in[side] = true;
             return;
         }
     }
     struct candidate *added = ARRAY_PUSH(candidates);
     added->name = name;
     added->values[side] = value;
+    added->is_in[side] = true;
 }
 
 static candidate_list list_candidates(const struct request *r)
@@ -214,8 +177,19 @@ static bool judge_firmware(struct limit *limit, const struct request *r, struct 
         return error_set(err, "neither profile has %s%s%s; `sim report` lists those of firmware",
                          r->figure == FIGURE_STACK ? "a stack" : "an interrupt", r->name ? " named " : "",
                          r->name ? r->name : "");
-    ARRAY_FOR_EACH (candidate, &candidates)
+
+    const struct candidate *vanished = NULL;
+    bool has_survivor = false;
+    ARRAY_FOR_EACH (candidate, &candidates) {
         worst = excess(candidate->values, allowance) > excess(worst->values, allowance) ? candidate : worst;
+        vanished = candidate->is_in[NEW] ? vanished : candidate;
+        has_survivor |= candidate->is_in[NEW];
+    }
+    if (vanished && !(r->is_forced && has_survivor) && (!has_survivor || excess(worst->values, allowance) <= 0)) {
+        error_set(err, "%.200s is only in the old profile; if that is meant, limit the others by name", vanished->name);
+        ARRAY_FREE(&candidates);
+        return false;
+    }
 
     char *name = display_text(worst->name);
     memcpy(limit->values, worst->values, sizeof limit->values);
@@ -226,22 +200,56 @@ static bool judge_firmware(struct limit *limit, const struct request *r, struct 
     return true;
 }
 
-static bool judge_costs(struct limit *limit, const struct request *r, struct error *err)
+static void measure_whole_run(const struct request *r, uint64_t values[SIDE_COUNT])
 {
-    const char *figure =
-        r->figure == FIGURE_CALLS ? "calls" : r->comparison->profiles[NEW]->events.items[r->figure - FIGURE_EVENTS];
-    bool *is_chosen = r->name ? find_functions(r, err) : NULL;
+    const struct comparison *c = r->comparison;
 
-    if (r->name && !is_chosen)
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        if (r->figure != FIGURE_CALLS)
+            values[side] = cost_row(&c->total[side], 0)[r->figure - FIGURE_EVENTS];
+        for (size_t row = 0; r->figure == FIGURE_CALLS && row < c->functions.count; row++)
+            values[side] += c->functions.items[row].calls[side];
+    }
+}
+
+/* A cost that is known only between bounds will do, if the verdict is the same for all that lies between them. */
+static bool measure_functions(const struct request *r, struct allowance allowance, uint64_t values[SIDE_COUNT],
+                              const char **caveat, struct error *err)
+{
+    size_t event = r->figure == FIGURE_CALLS ? FOLLOW_CALLS : r->figure - FIGURE_EVENTS;
+    struct followed_cost cost;
+    const struct cost_bounds *costs = cost.sides;
+
+    if (!follow_functions(r->comparison, r->name, event, r->is_forced, &cost, err))
         return false;
 
-    bool is_measured =
-        measure(r, OLD, is_chosen, &limit->values[OLD], err) && measure(r, NEW, is_chosen, &limit->values[NEW], err);
-    char *subject = alloc_printf("%s of %s", figure, r->name ? r->name : "the whole run");
+    const uint64_t worst[] = { costs[OLD].least, costs[NEW].most }, best[] = { costs[OLD].most, costs[NEW].least };
+    bool passes = excess(worst, allowance) <= 0;
+    memcpy(values, passes ? worst : best, sizeof worst);
+    if (memcmp(worst, best, sizeof worst) != 0)
+        *caveat = passes ? ", at worst" : ", at best";
+    if (passes && cost.includes_others && allowance.is_percent && worst[NEW] > worst[OLD] && !r->is_forced)
+        return error_set(err, "it shares its code with an identical function, and they have grown together by a share "
+                              "that may be all its own; link without --icf, give an amount, or add --force");
+    return passes || excess(best, allowance) > 0 ||
+           error_set(err, "the cost is too inexact to judge, because the function is inlined in recursive or folded "
+                          "calls; mark it noinline, limit its caller, or profile with a larger --max-stacks");
+}
+
+static bool judge_costs(struct limit *limit, const struct request *r, struct allowance allowance, struct error *err)
+{
+    const char *caveat = "";
+
+    if (!r->name)
+        measure_whole_run(r, limit->values);
+    else if (!measure_functions(r, allowance, limit->values, &caveat, err))
+        return false;
+
+    char *subject = alloc_printf("%s of %s%s", r->figure == FIGURE_CALLS ? "calls" : event_of(r),
+                                 r->name ? r->name : "the whole run", caveat);
     limit->subject = display_text(subject);
     free(subject);
-    free(is_chosen);
-    return is_measured;
+    return true;
 }
 
 static bool parse_allowance(const char *text, struct allowance *allowance, struct error *err)
@@ -256,7 +264,7 @@ static bool parse_allowance(const char *text, struct allowance *allowance, struc
            error_set(err, "'%.100s' is not an amount; give the most increase, such as 5000 or 0.5%%", text);
 }
 
-static bool parse_and_judge(struct limit *limit, char *text, const struct comparison *comparison, struct error *err)
+static bool parse_and_judge(struct limit *limit, char *text, struct request request, struct error *err)
 {
     char *equals = strrchr(text, '=');
     if (!equals)
@@ -264,30 +272,32 @@ static bool parse_and_judge(struct limit *limit, char *text, const struct compar
     *equals = '\0';
 
     char *colon = strrchr(text, ':');
-    struct request request = { .comparison = comparison };
     struct allowance allowance;
     if (colon) {
         *colon = '\0';
         request.name = trim(text);
     }
-    if (!parse_figure(comparison, trim(colon ? colon + 1 : text), &request.figure, err) ||
-        !parse_allowance(trim(equals + 1), &allowance, err))
+    if (!parse_figure(request.comparison, trim(colon ? colon + 1 : text), &request.figure, err) ||
+        !parse_allowance(trim(equals + 1), &allowance, err) || !check_comparable(&request, err))
         return false;
 
     bool is_of_firmware = request.figure == FIGURE_STACK || request.figure == FIGURE_INTERRUPT;
-    if (!(is_of_firmware ? judge_firmware(limit, &request, allowance, err) : judge_costs(limit, &request, err)))
+    if (!(is_of_firmware ? judge_firmware(limit, &request, allowance, err)
+                         : judge_costs(limit, &request, allowance, err)))
         return false;
     limit->is_exceeded = excess(limit->values, allowance) > 0;
     return true;
 }
 
-bool limit_judge(struct limit *limit, const char *text, const struct comparison *comparison, struct error *err)
+bool limit_judge(struct limit *limit, const char *text, const struct comparison *comparison, bool is_forced,
+                 struct error *err)
 {
     char *copy = alloc_string(text);
     struct error cause;
 
     *limit = (struct limit){ .text = display_text(text) };
-    bool is_judged = parse_and_judge(limit, copy, comparison, &cause);
+    bool is_judged =
+        parse_and_judge(limit, copy, (struct request){ .comparison = comparison, .is_forced = is_forced }, &cause);
     free(copy);
     return is_judged || error_set(err, "--limit %.200s: %s", text, cause.message);
 }

@@ -11,6 +11,10 @@ struct limit {
     bool is_exceeded;
 };
 
-/* Reads [FUNCTION:]FIGURE=AMOUNT[%], and judges the comparison by it. Release the limit even if this fails. */
-bool limit_judge(struct limit *limit, const char *text, const struct comparison *comparison, struct error *err);
+/*
+ * Reads [FUNCTION:]FIGURE=AMOUNT[%], and judges the comparison by it. It fails if the figure may mean something else in
+ * each profile, unless `is_forced`. Release the limit even then.
+ */
+bool limit_judge(struct limit *limit, const char *text, const struct comparison *comparison, bool is_forced,
+                 struct error *err);
 void limit_free(struct limit *limit);

@@ -5,10 +5,12 @@
 #include <strings.h>
 
 #include "loader/lines_index.h"
+#include "profile/event_order.h"
 #include "profile/inexact.h"
 #include "profile/ledger.h"
 #include "profile/order.h"
 #include "profile/parameters.h"
+#include "profile/runs.h"
 #include "support/alloc.h"
 
 /* Where each row of an input went. */
@@ -41,10 +43,12 @@ bool profiles_can_merge(const struct profile *a, const struct profile *b, struct
 
     if (strcasecmp(a->run.core, b->run.core) != 0)
         return error_set(err, "are for the cores %s and %s", a->run.core, b->run.core);
-    if (strcmp(a->run.timing, b->run.timing) != 0 || a->events.count != b->events.count)
+    if (strcmp(a->run.timing, b->run.timing) != 0)
         return error_set(err, "have %s and %s timing", a->run.timing, b->run.timing);
+    if (a->run.model_version != b->run.model_version)
+        return error_set(err, "have the model versions %u and %u", a->run.model_version, b->run.model_version);
     if (parameters_differ(a->run.core_parameters, b->run.core_parameters, &ignored))
-        return error_set(err, "have different versions or parameters of the core %s", a->run.core);
+        return error_set(err, "have different parameters of the core %s", a->run.core);
     return true;
 }
 
@@ -124,6 +128,11 @@ static void add_input(struct merger *m, struct lines_index *index, const struct 
     add_places(index, input);
     add_once(m, &m->sum->options, &profile->options);
     add_once(m, &m->sum->outside_inputs, &profile->outside_inputs);
+
+    size_t first_run = m->sum->runs.count;
+    profile_list_runs(profile, &m->sum->runs);
+    for (size_t row = first_run; row < m->sum->runs.count; row++)
+        m->sum->runs.items[row].program = keep(m, m->sum->runs.items[row].program);
     m->sum->guesses += profile->guesses;
     m->sum->idle_cycles += profile->idle_cycles;
 }
@@ -316,4 +325,25 @@ struct profile *profiles_merge(struct profile *const *profiles, size_t count)
     }
     ARRAY_FREE(&m.inputs);
     return m.sum;
+}
+
+struct profile *profiles_merge_and_free(struct profile *const *profiles, size_t count)
+{
+    text_list shared = { 0 };
+
+    ARRAY_FOR_EACH (event, &profiles[0]->events) {
+        size_t i = 1;
+        while (i < count && profile_find_event(profiles[i], *event) != PROFILE_NONE)
+            i++;
+        if (i == count)
+            *ARRAY_PUSH(&shared) = *event;
+    }
+    for (size_t i = 0; i < count; i++)
+        profile_keep_events(profiles[i], &shared);
+
+    struct profile *sum = profiles_merge(profiles, count);
+    for (size_t i = 0; i < count; i++)
+        profile_free(profiles[i]);
+    ARRAY_FREE(&shared);
+    return sum;
 }

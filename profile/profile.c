@@ -12,6 +12,7 @@ void profile_free(struct profile *profile)
     ARRAY_FOR_EACH (string, &profile->strings)
         free(*string);
     ARRAY_FREE(&profile->strings);
+    ARRAY_FREE(&profile->runs);
     ARRAY_FREE(&profile->events);
     ARRAY_FREE(&profile->objects);
     ARRAY_FREE(&profile->functions);
@@ -49,6 +50,15 @@ struct aliases profile_keep_aliases(struct profile *profile, struct aliases alia
     if (aliases.symbols)
         *ARRAY_PUSH(&profile->strings) = (char *)aliases.symbols;
     return aliases;
+}
+
+bool profile_has_option(const struct profile *profile, const char *wanted)
+{
+    ARRAY_FOR_EACH (option, &profile->options) {
+        if (strcmp(*option, wanted) == 0)
+            return true;
+    }
+    return false;
 }
 
 struct cost_table profile_sum_subtrees(const struct profile *profile)

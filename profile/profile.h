@@ -47,6 +47,16 @@ struct profile_run {
     unsigned ending_code;
 };
 
+/* One of the runs in a sum. */
+struct added_run {
+    const char *program;
+    enum profile_ending ending;
+    unsigned ending_code;
+    uint64_t fingerprint; /* That of its own profile. */
+};
+
+typedef ARRAY(struct added_run) run_list;
+
 struct profile_object {
     const char *name;
     const char *build_id; /* Empty if it has none. */
@@ -167,7 +177,9 @@ struct profile_ledger {
 
 struct profile {
     struct profile_run run;
-    uint64_t guesses; /* How often the call tracker could not be sure which frames a branch had left. */
+    run_list runs;        /* Empty unless it is a sum. */
+    uint64_t fingerprint; /* The length and checksum of the file that it was read from, or 0. */
+    uint64_t guesses;     /* How often the call tracker could not be sure which frames a branch had left. */
     text_list events;
     ARRAY(struct profile_object) objects;     /* The launched executable comes first. */
     ARRAY(struct profile_function) functions; /* Those that were reached, by object and address. */
@@ -199,6 +211,8 @@ void profile_free(struct profile *profile);
 const char *profile_keep_string(struct profile *profile, const char *text);
 /* Takes over the aliases, which then last as long. */
 struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases);
+
+bool profile_has_option(const struct profile *profile, const char *wanted);
 
 /* For each node, its own cost and that of all below it. */
 struct cost_table profile_sum_subtrees(const struct profile *profile);

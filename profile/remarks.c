@@ -46,15 +46,6 @@ static void remark_on_models(struct comparison *c, const struct profile_run *old
         remark(c, "The two runs ended in different ways; `sim report` says how.");
 }
 
-static bool has_option(const struct profile *profile, const char *wanted)
-{
-    ARRAY_FOR_EACH (option, &profile->options) {
-        if (strcmp(*option, wanted) == 0)
-            return true;
-    }
-    return false;
-}
-
 static const struct profile_object *find_library(const struct profile *profile, const char *name)
 {
     for (size_t row = 1; row < profile->objects.count; row++) {
@@ -76,10 +67,10 @@ static bool has_inexact_inclusive(const struct comparison *c)
 static void remark_on_side(struct comparison *c, enum side side)
 {
     const struct profile *profile = c->profiles[side], *other = c->profiles[other_side(side)];
-    const char *which = side == OLD ? "old" : "new";
+    const char *which = side_name(side);
 
     ARRAY_FOR_EACH (option, &profile->options) {
-        if (!has_option(other, *option))
+        if (!profile_has_option(other, *option))
             remark(c, "The options differ: only the %s run had `%s`.", which, *option);
     }
     for (size_t row = 1; row < profile->objects.count; row++) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -11,8 +12,6 @@
 #include "profile/formats/gmon.h"
 #include "profile/source_record.h"
 #include "support/alloc.h"
-
-#define PROFILE_FILE "sim.profile"
 
 static void write_profile(const void *profile, FILE *out)
 {
@@ -75,10 +74,24 @@ bool profile_prepare_directory(const char *directory, struct error *err)
     return ready;
 }
 
-/* Runs that share a directory take turns at it. Gives a descriptor to close, which is -1 if there is no need. */
+bool profile_spares(const char *directory, const char *input, struct error *err)
+{
+    bool is_spared = true;
+
+    for (size_t i = 0; is_spared && i < COUNT(outputs); i++) {
+        char *path = path_in(directory, outputs[i].name);
+        if (!store_is_stream(path) && store_is_same_file(path, input))
+            is_spared =
+                error_set(err, "the profile would replace %s, which is an input of this run; " STORE_OTHER_PLACE, path);
+        free(path);
+    }
+    return is_spared;
+}
+
+/* Runs that share a directory take turns at it. Gives a descriptor to close, or -1. */
 static int take_turn(const struct profile_place *place)
 {
-    int fd = place->keeps_earlier ? open(place->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    int fd = open(place->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
     if (fd >= 0)
         TEMP_FAILURE_RETRY(flock(fd, LOCK_EX));
@@ -138,15 +151,72 @@ static bool save_output(const struct profile *profile, const struct profile_plac
     return saved;
 }
 
+/* Removes what was made from the sim.profile that is about to be replaced. A symbolic link stays one. */
+static void remove_companions(const char *directory)
+{
+    for (size_t i = 1; i < COUNT(outputs); i++) {
+        char *path = path_in(directory, outputs[i].name), *target = realpath(path, NULL);
+        if (target && !store_is_stream(target))
+            unlink(target);
+        free(target);
+        free(path);
+    }
+}
+
+static bool is_dump_of_a_run(const char *path)
+{
+    struct error ignored;
+    struct profile *profile = profile_load(path, &ignored);
+    bool is_dump = profile && profile->run.ending == ENDING_DUMP && !profile_has_option(profile, "exec");
+
+    profile_free(profile);
+    return is_dump;
+}
+
+/* A directory stands for all its profiles, so the dumps of a run must go when that run is replaced. */
+static void remove_earlier_dumps(const struct profile_place *place)
+{
+    bool is_removed = true;
+
+    for (unsigned number = place->dump_count + 1; is_removed; number++) {
+        char *path = numbered_path(place->directory, PROFILE_FILE, number);
+        is_removed = is_dump_of_a_run(path) && unlink(path) == 0;
+        free(path);
+    }
+}
+
+/* The earlier files go only once the new profile is whole, and before it takes their place. */
+static bool replace_earlier(const struct profile *profile, const struct profile_place *place, const char *path,
+                            struct error *err)
+{
+    struct draft draft;
+    bool saved = store_draft(&draft, profile, write_profile, path, err);
+
+    if (saved && (!place->gmon_name || access(path, F_OK) == 0))
+        remove_companions(place->directory);
+    if (saved && !place->keeps_earlier && profile->run.ending != ENDING_MERGED)
+        remove_earlier_dumps(place);
+    saved = saved && store_commit(&draft, err);
+    store_discard(&draft);
+    return saved;
+}
+
 static bool save_first_output(const struct profile *profile, const struct profile_place *place, struct error *err)
 {
-    if (!place->keeps_earlier)
-        return save_output(profile, place, 0, err);
+    char *path = path_in(place->directory, PROFILE_FILE);
+    bool saved;
 
-    unsigned number = first_free_number(place->directory, 1);
-    bool saved = set_earlier_aside(place->directory, number, err) && save_output(profile, place, 0, err);
-    if (!saved)
-        bring_earlier_back(place->directory, number);
+    if (store_is_stream(path)) {
+        saved = save_output(profile, place, 0, err);
+    } else if (place->keeps_earlier) {
+        unsigned number = first_free_number(place->directory, 1);
+        saved = set_earlier_aside(place->directory, number, err) && replace_earlier(profile, place, path, err);
+        if (!saved)
+            bring_earlier_back(place->directory, number);
+    } else {
+        saved = replace_earlier(profile, place, path, err);
+    }
+    free(path);
     return saved;
 }
 
@@ -180,14 +250,14 @@ bool profile_save_part(const struct profile *profile, const struct profile_place
     return saved;
 }
 
-static struct profile *cannot_read(const char *path, struct error *err)
+bool profile_cannot_read(const char *path, struct error *err)
 {
     if (errno == ENOENT)
         error_set(err, "%s does not exist; check the path, or make it with `sim run PROGRAM --profile`", path);
     else
         error_set(err, "cannot read %s (%s); %s", path, strerror(errno),
                   error_next_step(errno, "check the path and its permissions"));
-    return NULL;
+    return false;
 }
 
 /* Reads to the end, since a pipe has no size, but gives up at once on what does not start as a profile does. */
@@ -202,7 +272,8 @@ static struct profile *read_profile(FILE *in, const char *path, struct error *er
         size += fread(bytes + size, 1, capacity - size, in);
     } while (size == capacity && memcmp(bytes, FORMAT_MAGIC, FORMAT_MAGIC_SIZE) == 0);
 
-    struct profile *profile = ferror(in) ? cannot_read(path, err) : profile_decode(bytes, size, path, err);
+    bool is_read = !ferror(in) || profile_cannot_read(path, err);
+    struct profile *profile = is_read ? profile_decode(bytes, size, path, err) : NULL;
     free(bytes);
     return profile;
 }
@@ -211,22 +282,58 @@ struct profile *profile_load(const char *path, struct error *err)
 {
     char *file = store_is_directory(path) ? path_in(path, PROFILE_FILE) : alloc_string(path);
     FILE *in = fopen(file, "re");
-    struct profile *profile = in ? read_profile(in, file, err) : cannot_read(file, err);
+    struct profile *profile = in ? read_profile(in, file, err) : NULL;
 
     if (profile)
         source_record_load(profile, file);
     if (in)
         fclose(in);
+    else
+        profile_cannot_read(file, err);
     free(file);
     return profile;
 }
 
-bool profile_is_merged(const char *path)
+bool profile_is_usual_name(const char *name)
 {
-    struct error ignored;
-    struct profile *profile = profile_load(path, &ignored);
-    bool is_merged = profile && profile->run.ending == ENDING_MERGED;
+    return fnmatch(PROFILE_FILE "?(.+([0-9]))", name, FNM_EXTMATCH) == 0;
+}
 
-    profile_free(profile);
-    return is_merged;
+static bool starts_as_profile(const char *path)
+{
+    char start[FORMAT_MAGIC_SIZE];
+    FILE *in = store_is_stream(path) ? NULL : fopen(path, "re");
+    bool is_profile = in && fread(start, sizeof start, 1, in) == 1 && memcmp(start, FORMAT_MAGIC, sizeof start) == 0;
+
+    if (in)
+        fclose(in);
+    return is_profile;
+}
+
+static bool goes_with_another(const char *path, const struct profile *source)
+{
+    const char *name = basename(path);
+    bool is_companion = false;
+
+    for (size_t i = 1; i < COUNT(outputs); i++)
+        is_companion |= strcmp(name, outputs[i].name) == 0;
+    if (!is_companion)
+        return false;
+
+    struct error ignored;
+    char *beside = alloc_printf("%.*s" PROFILE_FILE, (int)(name - path), path);
+    struct profile *owner = profile_load(beside, &ignored);
+    bool is_another = owner && (!source || source->fingerprint != owner->fingerprint);
+    profile_free(owner);
+    free(beside);
+    return is_another;
+}
+
+bool profile_check_report_path(const char *path, const struct profile *gmon_source, struct error *err)
+{
+    if (starts_as_profile(path) || profile_is_usual_name(basename(path)))
+        return error_set(err, "%s is the place of a profile, which this would replace; choose another name", path);
+    if (goes_with_another(path, gmon_source))
+        return error_set(err, "%s must come from the " PROFILE_FILE " beside it; choose another name", path);
+    return true;
 }

@@ -14,6 +14,12 @@ bool store_is_directory(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool store_is_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool store_cannot_write(const char *path, struct error *err)
 {
     return error_set(err, "cannot write %s (%s); %s", path, strerror(errno), error_next_step(errno, STORE_OTHER_PLACE));
@@ -38,25 +44,38 @@ static bool write_and_close(const void *content, file_writer *write, FILE *out)
     return fclose(out) == 0 && written;
 }
 
-static bool replace_file(const void *content, file_writer *write, const char *path, struct error *err)
+bool store_draft(struct draft *draft, const void *content, file_writer *write, const char *path, struct error *err)
 {
     char *resolved = realpath(path, NULL); /* A symbolic link stays one. */
-    const char *target = resolved ? resolved : path;
-    char *temporary;
-    FILE *out = create_beside(target, &temporary);
-    bool replaced = out && write_and_close(content, write, out) && rename(temporary, target) == 0;
 
-    if (!replaced) {
-        store_cannot_write(path, err);
-        unlink(temporary);
-    }
-    free(temporary);
-    free(resolved);
+    draft->target = resolved ? resolved : alloc_string(path);
+    FILE *out = create_beside(draft->target, &draft->temporary);
+    return (out && write_and_close(content, write, out)) || store_cannot_write(path, err);
+}
+
+bool store_commit(const struct draft *draft, struct error *err)
+{
+    return rename(draft->temporary, draft->target) == 0 || store_cannot_write(draft->target, err);
+}
+
+void store_discard(struct draft *draft)
+{
+    unlink(draft->temporary);
+    free(draft->temporary);
+    free(draft->target);
+}
+
+static bool replace_file(const void *content, file_writer *write, const char *path, struct error *err)
+{
+    struct draft draft;
+    bool replaced = store_draft(&draft, content, write, path, err) && store_commit(&draft, err);
+
+    store_discard(&draft);
     return replaced;
 }
 
 /* /dev/stdout and /dev/fd/N stand for an open stream even when that leads to a regular file. */
-static bool is_stream(const char *path)
+bool store_is_stream(const char *path)
 {
     struct stat status;
 
@@ -67,7 +86,7 @@ static bool is_stream(const char *path)
 
 bool store_file(const void *content, file_writer *write, const char *path, struct error *err)
 {
-    if (!is_stream(path))
+    if (!store_is_stream(path))
         return replace_file(content, write, path, err);
 
     FILE *out = fopen(path, "ae");

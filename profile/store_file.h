@@ -14,6 +14,19 @@ bool store_file(const void *content, file_writer *write, const char *path, struc
 /* Whether that would be able to replace a file at the path. It changes nothing. */
 bool store_check_writable(const char *path, struct error *err);
 
+/* A file that has been written beside its place, and replaces nothing until it is committed. */
+struct draft {
+    char *temporary, *target;
+};
+
+/* Call store_discard afterwards, whether this fails or the draft is committed. */
+bool store_draft(struct draft *draft, const void *content, file_writer *write, const char *path, struct error *err);
+bool store_commit(const struct draft *draft, struct error *err);
+void store_discard(struct draft *draft);
+
 /* Sets the error from errno, and returns false. */
 bool store_cannot_write(const char *path, struct error *err);
 bool store_is_directory(const char *path);
+bool store_is_stream(const char *path);
+/* Whether both exist and are one file, by whatever links. */
+bool store_is_same_file(const char *path, const char *other);

@@ -14,8 +14,8 @@
 #include "sim/layer/outcome.h"
 #include "sim/linux/platform.h"
 #include "sim/linux/program/locate.h"
+#include "sim/only.h"
 #include "sim/progress.h"
-#include "sim/selection.h"
 #include "sim/stop_request.h"
 #include "sim/trace.h"
 #include "support/alloc.h"
@@ -32,7 +32,7 @@ struct machine {
     struct program_location location;
     struct layer *layer;
     struct trace trace;
-    struct selection selection;
+    struct only only;
     struct code_watch code_watch;
     struct engine *engine;
     struct platform *platform;
@@ -126,9 +126,9 @@ static void choose_what_to_count(struct machine *machine, struct engine_options 
 {
     const struct machine_options *options = machine->options;
 
-    machine->selection = (struct selection){ options->only, options->only_count, .catalog = &machine->catalog };
+    machine->only.selection = (struct selection){ options->only, options->only_count, .catalog = &machine->catalog };
     if (options->only_count > 0)
-        choices->only = (struct function_selection){ selection_includes, &machine->selection };
+        choices->only = only_hooks(&machine->only);
     choices->families = (struct function_families){ family_key_in_catalog, &machine->catalog };
     choices->on_dump = hand_over_part;
     choices->dump_context = machine;
@@ -266,7 +266,7 @@ void machine_destroy(struct machine *machine)
     engine_destroy(machine->engine);
     gdb_stub_destroy(machine->debugger);
     board_free(&machine->board);
-    selection_free(&machine->selection);
+    only_free(&machine->only);
     code_watch_free(&machine->code_watch);
     catalog_free(&machine->catalog);
     layer_destroy(machine->layer);
@@ -327,7 +327,8 @@ bool machine_has_detailed_timing(const struct machine *machine)
 
 bool machine_check_selection(const struct machine *machine, struct error *err)
 {
-    return selection_check(&machine->selection, "--only", err) &&
+    return selection_check(&machine->only.selection, "--only", err) &&
+           (!machine->options->engine.profile || only_check(&machine->only, err)) &&
            selection_check(&machine->code_watch.dumped, "--dump-code", err);
 }
 
@@ -387,6 +388,7 @@ static struct profile *profile_so_far(struct machine *machine)
     struct engine_counts counts = engine_counts(machine->engine);
     struct profile *profile = profile_build(&counts, &machine->catalog, &run);
 
+    only_finish_profile(&machine->only, profile);
     profile->timeline.mhz = machine->core.mhz;
     describe_options(machine->options, profile);
     profile_add_places(profile, &machine->catalog, machine->options->process.warn);

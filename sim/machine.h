@@ -61,7 +61,7 @@ struct machine_outcome machine_run(struct machine *machine);
 /* Fails if no object so far has the stop symbol. For a dynamically linked program, only the end of the run tells. */
 bool machine_check_stop_symbol(const struct machine *machine, struct error *err);
 
-/* After the run: whether each pattern of `only` and `code_watch` has matched a function. */
+/* After the run and its profile: whether each pattern has matched a function, and something was counted. */
 bool machine_check_selection(const struct machine *machine, struct error *err);
 
 /* After the run and its profile: keeps or drops what it did not write for real, and says so. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "profile/aliases.h"
+#include "profile/copies.h"
 #include "profile/names.h"
 #include "support/alloc.h"
 #include "support/suggest.h"
@@ -17,12 +18,13 @@ enum verdict {
 static bool matches(const char *pattern, const char *symbol)
 {
     char *shown = display_name(symbol);
-    char *bare = display_short_name(symbol);
+    char *original = symbol_before_copying(symbol), *bare = display_short_name(original);
     bool found = strcmp(pattern, shown) == 0 || strcmp(pattern, bare) == 0 || fnmatch(pattern, symbol, 0) == 0 ||
                  fnmatch(pattern, shown, 0) == 0 || fnmatch(pattern, bare, 0) == 0;
 
     free(shown);
     free(bare);
+    free(original);
     return found;
 }
 
@@ -38,10 +40,8 @@ static bool has_alias(const struct catalog *catalog, uint32_t function, const ch
     return found;
 }
 
-bool selection_includes(void *context, uint32_t function)
+bool selection_includes(struct selection *selection, uint32_t function)
 {
-    struct selection *selection = context;
-
     while (selection->verdicts.count <= function)
         (void)ARRAY_PUSH(&selection->verdicts);
 
@@ -58,6 +58,33 @@ bool selection_includes(void *context, uint32_t function)
     return *verdict == VERDICT_IN;
 }
 
+static bool matches_inlined(const char *pattern, const char *symbol)
+{
+    return matches(pattern, symbol) || inlined_symbol_stands_for(symbol, pattern);
+}
+
+bool *selection_mark_inlined(struct selection *selection, const struct object *object, const struct lines *lines)
+{
+    bool *is_selected = alloc_zeroed(lines->symbols.count, sizeof *is_selected);
+
+    for (uint32_t i = 0; i < object->image->functions.count; i++) {
+        if (!selection_includes(selection, object->first_function + i))
+            continue;
+
+        char *name = display_short_name(object->image->functions.items[i].name);
+        for (size_t row = 0; row < lines->symbols.count; row++)
+            is_selected[row] |= inlined_symbol_stands_for(lines->symbols.items[row], name);
+        free(name);
+    }
+    for (size_t row = 0; row < lines->symbols.count; row++) {
+        for (size_t i = 0; i < selection->pattern_count; i++)
+            is_selected[row] |= matches_inlined(selection->patterns[i], lines->symbols.items[row]);
+        if (is_selected[row])
+            *ARRAY_PUSH(&selection->inlined) = alloc_string(lines->symbols.items[row]);
+    }
+    return is_selected;
+}
+
 static bool check_pattern(const struct selection *selection, const char *option, const char *pattern, struct error *err)
 {
     struct suggestion suggestion = { .typed = pattern };
@@ -71,6 +98,8 @@ static bool check_pattern(const struct selection *selection, const char *option,
                              "to select it; leave out %s, and pick the function in the report",
                              option, pattern, option);
     }
+    ARRAY_FOR_EACH (symbol, &selection->inlined)
+        found = found || matches_inlined(pattern, *symbol);
     for (uint32_t number = FUNCTION_UNKNOWN + 1; !found && number < catalog_function_count(selection->catalog);
          number++) {
         const char *symbol = catalog_function(selection->catalog, number)->name;
@@ -81,7 +110,7 @@ static bool check_pattern(const struct selection *selection, const char *option,
         error_set(err, "%s: no function matches '%s'", option, pattern);
         if (suggestion.nearest)
             error_append(err, " (did you mean %s?)", suggestion.nearest);
-        error_append(err, "; give a name as `sim report` shows it. A function that was always inlined has none");
+        error_append(err, "; give a name as `sim report` shows it. One that is always inlined needs -g");
     }
     ARRAY_FOR_EACH (name, &names)
         free(*name);
@@ -100,5 +129,8 @@ bool selection_check(const struct selection *selection, const char *option, stru
 
 void selection_free(struct selection *selection)
 {
+    ARRAY_FOR_EACH (symbol, &selection->inlined)
+        free(*symbol);
+    ARRAY_FREE(&selection->inlined);
     ARRAY_FREE(&selection->verdicts);
 }

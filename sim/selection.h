@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loader/catalog.h"
+#include "loader/lines.h"
 #include "support/error.h"
 
 struct selection {
@@ -9,10 +10,13 @@ struct selection {
     size_t pattern_count;
     const struct catalog *catalog;
     ARRAY(uint8_t) verdicts; /* By function number. */
+    ARRAY(char *) inlined;   /* The symbols that selection_mark_inlined has flagged. */
 };
 
-/* For a struct function_selection, whose context is the selection. */
-bool selection_includes(void *context, uint32_t function);
+bool selection_includes(struct selection *selection, uint32_t function);
+
+/* Flags the symbols of the object's inlined functions that are selected. Release the result with free. */
+bool *selection_mark_inlined(struct selection *selection, const struct object *object, const struct lines *lines);
 
 /* Libraries come and go, so only at the end of a run is it known that a pattern matches nothing. */
 bool selection_check(const struct selection *selection, const char *option, struct error *err);

@@ -183,10 +183,25 @@ static inline struct call_node *add_node(struct call_tree *tree, struct call_arc
     return node;
 }
 
-static enum count_bank bank_after(const struct call_tree *tree, enum count_bank bank, uint32_t function)
+/* The bank that a call from the node starts in. */
+static enum count_bank bank_at(const struct call_tree *tree, const struct call_node *caller, const struct call_arc *arc)
 {
     const struct function_selection *selection = &tree->options.selection;
-    return bank == BANK_WAITING && selection->includes(selection->context, function) ? BANK_COUNTED : bank;
+
+    if (caller->is_host && !selection->includes_instruction(selection->context, arc->caller, arc->site))
+        return BANK_WAITING;
+    return caller->bank;
+}
+
+static void set_bank(const struct call_tree *tree, struct call_node *node, enum count_bank inherited)
+{
+    const struct function_selection *selection = &tree->options.selection;
+    uint32_t function = node->arc->callee;
+    bool is_waiting = inherited == BANK_WAITING && !selection->includes(selection->context, function);
+
+    if (selection->enters_host && inherited != BANK_IGNORED)
+        node->is_host = selection->enters_host(selection->context, function, !is_waiting) && is_waiting;
+    node->bank = inherited == BANK_WAITING && (!is_waiting || node->is_host) ? BANK_COUNTED : inherited;
 }
 
 struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_bank bank)
@@ -201,7 +216,7 @@ struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted,
     struct call_node *root =
         add_node(tree, arc, (struct node_links){ NODE_NONE, NODE_NONE, .root = tree->roots.count, .arc = arc->id });
     root->root_bank = bank;
-    root->bank = bank_after(tree, bank, arc->callee);
+    set_bank(tree, root, bank);
 
     wanted.site = 0;
     const struct call_arc *shared_arc = call_tree_add_arc(tree, wanted);
@@ -234,6 +249,11 @@ static void move_path(struct call_tree *tree, uint32_t id)
     }
 }
 
+static bool counts_alike(const struct call_node *a, const struct call_node *b)
+{
+    return a->bank == b->bank && a->is_host == b->is_host;
+}
+
 struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
 {
     uint32_t source = from->context, parent = source, tag = arc->id;
@@ -253,14 +273,14 @@ struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *
     node->tag = tag;
     node->bucket = bucket;
     node->root_bank = from->root_bank;
-    node->bank = bank_after(tree, call_tree_node(tree, parent)->bank, arc->callee);
+    set_bank(tree, node, bank_at(tree, call_tree_node(tree, parent), arc));
     node->nesting = call_path_nesting(&tree->path, arc);
     put_in_bucket(tree, node, source);
 
     /* A stub's node is never collapsed, since it has to know the arc that it came by. */
     const struct path_step *ancestor = call_path_find(&tree->path, arc);
     if (ancestor && ancestor->distinct_functions == call_path_distinct_functions(&tree->path) &&
-        !call_arc_may_be_passed_on(arc)) {
+        !call_arc_may_be_passed_on(arc) && counts_alike(node, call_tree_node(tree, ancestor->node))) {
         node->context = ancestor->node;
         node->row = row_of(tree, ancestor->node);
     }

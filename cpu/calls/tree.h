@@ -44,6 +44,13 @@ enum count_bank {
 struct function_selection {
     bool (*includes)(void *context, uint32_t function); /* Null if there is no selection. */
     void *context;
+
+    /*
+     * A *host* is another function that has one of them inlined. Its own instructions are counted, but of its calls
+     * only those that the inlined code makes. `enters_host` hears of each new node. Both may be null.
+     */
+    bool (*enters_host)(void *context, uint32_t function, bool is_counting);
+    bool (*includes_instruction)(void *context, uint32_t host, uint64_t address);
 };
 
 /* What calls and returns touch, in one cache line. Folding moves nodes and changes their ids. */
@@ -58,6 +65,7 @@ struct call_node {
     uint32_t context;        /* The parent of what is called from here: itself or an ancestor. */
     uint8_t bank, root_bank; /* enum count_bank */
     uint8_t bucket;          /* Of the arc that it is found by. */
+    bool is_host : 1;        /* It is counted only for the sake of code that is inlined in it. */
     uint8_t nesting : 2;     /* enum nesting */
     bool has_pooled : 1;     /* The pool has been given calls from below it. */
     bool has_kernel_cost : 1;

@@ -1,6 +1,7 @@
 /* The ways to show how two profiles differ. */
 #pragma once
 
+#include "profile/diff/endings.h"
 #include "profile/gate.h"
 #include "profile/text/terminal.h"
 
@@ -10,6 +11,7 @@ struct diff {
     row_list changed; /* From comparison_rank. */
     size_t shown;     /* How many of those. */
     ARRAY(struct limit) limits;
+    sentence_list bad_endings; /* Any of these fails the gate. There are none without a limit. */
     struct terminal terminal;
 };
 
@@ -31,6 +33,21 @@ static inline size_t diff_exceeded_count(const struct diff *diff)
     ARRAY_FOR_EACH (limit, &diff->limits)
         count += limit->is_exceeded;
     return count;
+}
+
+static inline bool diff_has_passed(const struct diff *diff)
+{
+    return diff_exceeded_count(diff) == 0 && diff->bad_endings.count == 0;
+}
+
+/* What a headline ends with. */
+static inline const char *diff_verdict(const struct diff *diff)
+{
+    size_t exceeded = diff_exceeded_count(diff);
+
+    if (diff->bad_endings.count > 0)
+        return "; FAILED, as a run did not end as it should";
+    return exceeded == 0 ? "" : exceeded == 1 ? "; a limit is exceeded" : "; limits are exceeded";
 }
 
 static inline const char *diff_event_name(const struct diff *diff, size_t event)

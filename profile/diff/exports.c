@@ -48,10 +48,12 @@ static json_t *function_value(const struct diff *diff, uint32_t row)
 void diff_write_json(const struct diff *diff, FILE *out)
 {
     const struct comparison *c = &diff->comparison;
-    json_t *remarks = json_array(), *limits = json_array(), *functions = json_array();
+    json_t *remarks = json_array(), *endings = json_array(), *limits = json_array(), *functions = json_array();
 
     ARRAY_FOR_EACH (remark, &c->remarks)
         json_array_append_new(remarks, json_string(*remark));
+    ARRAY_FOR_EACH (sentence, &diff->bad_endings)
+        json_array_append_new(endings, json_string(*sentence));
     ARRAY_FOR_EACH (limit, &diff->limits) {
         json_t *value = json_pack("{s:s, s:s, s:b}", "limit", limit->text, "figure", limit->subject, "exceeded",
                                   limit->is_exceeded);
@@ -60,8 +62,8 @@ void diff_write_json(const struct diff *diff, FILE *out)
     }
     for (size_t i = 0; i < diff->shown; i++)
         json_array_append_new(functions, function_value(diff, diff->changed.items[i]));
-    json_write_file(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o}", "format", JSON_FORMAT, "passed",
-                              diff_exceeded_count(diff) == 0, "remarks", remarks, "totals",
+    json_write_file(json_pack("{s:i, s:b, s:o, s:o, s:o, s:o, s:o}", "format", JSON_FORMAT, "passed",
+                              diff_has_passed(diff), "bad_endings", endings, "remarks", remarks, "totals",
                               both_costs(diff, c->total, 0), "limits", limits, "functions", functions),
                     out);
 }
@@ -76,10 +78,20 @@ static void write_failure(const struct limit *limit, const char *details, FILE *
     fputs("</failure>\n", out);
 }
 
-/* A test case for each limit. */
+static void open_test_case(const char *program, const char *name, FILE *out)
+{
+    fputs("  <testcase classname=\"", out);
+    xml_write_text(program, out);
+    fputs("\" name=\"", out);
+    xml_write_text(name, out);
+    fputs("\">\n", out);
+}
+
+/* A test case for each limit, and one more if runs ended badly. */
 void diff_write_junit(const struct diff *diff, FILE *out)
 {
     const char *program = diff->comparison.profiles[NEW]->objects.items[0].name;
+    bool has_bad_endings = diff->bad_endings.count > 0;
     char *details;
     size_t size;
     FILE *text = alloc_text_stream(&details, &size);
@@ -89,13 +101,17 @@ void diff_write_junit(const struct diff *diff, FILE *out)
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n <testsuite name=\"sim diff\" tests=\"%zu\" "
             "failures=\"%zu\">\n",
-            diff->limits.count, diff_exceeded_count(diff));
+            diff->limits.count + has_bad_endings, diff_exceeded_count(diff) + has_bad_endings);
+    if (has_bad_endings) {
+        open_test_case(program, "the runs end as before", out);
+        fputs("    <failure message=\"", out);
+        xml_write_text(diff->bad_endings.items[0], out);
+        fputs("\">", out);
+        xml_write_lines(details, out);
+        fputs("</failure>\n  </testcase>\n", out);
+    }
     ARRAY_FOR_EACH (limit, &diff->limits) {
-        fputs("  <testcase classname=\"", out);
-        xml_write_text(program, out);
-        fputs("\" name=\"", out);
-        xml_write_text(limit->text, out);
-        fputs("\">\n", out);
+        open_test_case(program, limit->text, out);
         if (limit->is_exceeded)
             write_failure(limit, details, out);
         fputs("  </testcase>\n", out);
@@ -128,8 +144,9 @@ void diff_write_svg(const struct diff *diff, FILE *out)
     const struct comparison *c = &diff->comparison;
     uint64_t old = cost_row(&c->total[OLD], 0)[diff->event], new = cost_row(&c->total[NEW], 0)[diff->event];
     char *subtitle =
-        alloc_printf("%s %s (%s). Widths are those of the new run. Red stacks have grown, and blue ones shrunk.",
-                     change_amount(old, new).text, diff_event_name(diff, diff->event), change_percent(old, new).text);
+        alloc_printf("%s %s (%s)%s. Widths are those of the new run. Red stacks have grown, and blue ones shrunk.",
+                     change_amount(old, new).text, diff_event_name(diff, diff->event), change_percent(old, new).text,
+                     diff_verdict(diff));
     struct graph graph;
     struct stacks stacks;
 

@@ -83,7 +83,10 @@ static struct table limits_table(const struct diff *diff)
         table_add_count(&table, limit->values[OLD]);
         table_add_count(&table, limit->values[NEW]);
         add_change(&table, limit->values[OLD], limit->values[NEW], false);
-        table_add(&table, limit->is_exceeded ? STYLE_HOT : STYLE_PLAIN, limit->is_exceeded ? "EXCEEDED" : "ok");
+        if (limit->is_exceeded || diff->bad_endings.count > 0)
+            table_add(&table, STYLE_HOT, limit->is_exceeded ? "EXCEEDED" : "FAILED");
+        else
+            table_add(&table, STYLE_PLAIN, "ok");
         table_add(&table, STYLE_PLAIN, "%s", limit->subject);
     }
     return table;
@@ -167,21 +170,19 @@ static void write_page(const struct page *page)
     }
     if (diff->limits.count > 0)
         write_table(page, limits_table(diff));
+    ARRAY_FOR_EACH (sentence, &diff->bad_endings)
+        write_sentence(page, STYLE_HOT, *sentence);
 }
 
 static char *headline(const struct diff *diff)
 {
     const struct comparison *c = &diff->comparison;
     const struct profile *new = c->profiles[NEW];
-    size_t exceeded = diff_exceeded_count(diff);
     uint64_t before = cost_row(&c->total[OLD], 0)[diff->event], after = cost_row(&c->total[NEW], 0)[diff->event];
 
     return alloc_printf("%s: %s %s (%s) on %s, %s timing%s", new->objects.items[0].name,
                         change_amount(before, after).text, diff_event_name(diff, diff->event),
-                        change_percent(before, after).text, new->run.core, new->run.timing,
-                        exceeded == 0   ? ""
-                        : exceeded == 1 ? "; a limit is exceeded"
-                                        : "; limits are exceeded");
+                        change_percent(before, after).text, new->run.core, new->run.timing, diff_verdict(diff));
 }
 
 void diff_write_text(const struct diff *diff, FILE *out)

@@ -1,10 +1,17 @@
 /*
  * The JSON of the services that chart a benchmark over time. Each gets the totals, and the functions that were chosen.
  */
+#include <zlib.h>
+
 #include "profile/formats/json_values.h"
 #include "profile/names.h"
 #include "profile/report.h"
 #include "support/alloc.h"
+
+enum {
+    BENCHER_NAME_BYTES = 1024,
+    KEPT_TAIL_BYTES = 64,
+};
 
 struct benchmark {
     char *name;
@@ -49,6 +56,23 @@ static void free_benchmarks(benchmark_list *benchmarks)
     ARRAY_FREE(benchmarks);
 }
 
+/* A long name loses its middle to checksums of the whole, which keep it distinct and the same from run to run. */
+static char *bencher_name(const char *name)
+{
+    size_t length = strlen(name);
+
+    if (length <= BENCHER_NAME_BYTES)
+        return alloc_string(name);
+
+    const uint8_t *bytes = (const uint8_t *)name;
+    const char *tail = name + display_prefix_length(name, length - KEPT_TAIL_BYTES);
+    char *ending = alloc_printf("...%08lx%08lx...%s", crc32_z(0, bytes, length), adler32_z(1, bytes, length), tail);
+    int head_length = (int)display_prefix_length(name, BENCHER_NAME_BYTES - strlen(ending));
+    char *shortened = alloc_printf("%.*s%s", head_length, name, ending);
+    free(ending);
+    return shortened;
+}
+
 /* Bencher Metric Format. */
 void report_write_bencher(const struct report *report, FILE *out)
 {
@@ -60,7 +84,10 @@ void report_write_bencher(const struct report *report, FILE *out)
         const char *event;
         json_object_foreach(measures, event, value)
             json_object_set_new(measures, event, json_pack("{s:O}", "value", value));
-        json_object_set_new(file, benchmark->name, measures);
+
+        char *name = bencher_name(benchmark->name);
+        json_object_set_new(file, name, measures);
+        free(name);
     }
     json_write_file(file, out);
     free_benchmarks(&benchmarks);

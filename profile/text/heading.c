@@ -1,29 +1,14 @@
 /* The sentences around the tables. */
+#include "profile/runs.h"
 #include "profile/text/parts.h"
 #include "support/alloc.h"
 
 void text_write_ending(const struct report *report, FILE *out)
 {
-    static const char *const endings[] = {
-        [ENDING_EXIT] = "exited with status",
-        [ENDING_SIGNAL] = "was killed by signal",
-        [ENDING_INSTRUCTION_LIMIT] = "reached the limit on instructions",
-        [ENDING_TIMEOUT] = "reached the limit on time",
-        [ENDING_STOP_SYMBOL] = "reached the symbol to stop at",
-        [ENDING_INTERRUPTED] = "was interrupted",
-        [ENDING_DUMP] = "asked for the counts so far",
-        [ENDING_DEADLOCK] = "ended in a deadlock",
-        [ENDING_OTHER] = "was stopped early",
-        [ENDING_FINAL_LOOP] = "reached its final loop",
-        [ENDING_MERGED] = "is the sum of several runs",
-    };
     const struct profile_run *run = &report->profile->run;
-    char code[sizeof " 4294967295"] = "";
 
-    if (run->ending == ENDING_EXIT || run->ending == ENDING_SIGNAL)
-        snprintf(code, sizeof code, " %u", run->ending_code);
-    terminal_paragraph(&report->options.terminal, "", STYLE_HEADING, out, "Profile of %s, which %s%s",
-                       report->profile->objects.items[0].name, endings[run->ending], code);
+    terminal_paragraph(&report->options.terminal, "", STYLE_HEADING, out, "Profile of %s, which %s",
+                       report->profile->objects.items[0].name, ending_in_words(run->ending, run->ending_code).text);
 }
 
 static void write_lost_stacks(const struct report *report, const char *prefix, FILE *out)

@@ -77,7 +77,7 @@ const struct command annotate_command = {
     .usage = "FUNCTION [PROFILE] [OPTIONS]",
     .summary = "Show a function's source and instructions with their costs",
     .details = "FUNCTION is a name or a glob. An inlined function is shown wherever it ran.\n"
-               "PROFILE is a file, or a directory that holds sim.profile. The default is\n"
+               "PROFILE is a file, or a directory whose profiles are added up. The default is\n"
                "./sim.profile.\n",
     .examples = examples,
     .syntax = { options, OPERANDS_OURS, .max_operands = 2 },

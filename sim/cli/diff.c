@@ -3,16 +3,18 @@
 #include <unistd.h>
 
 #include "profile/diff/diff.h"
+#include "profile/event_order.h"
 #include "profile/match.h"
 #include "profile/store.h"
 #include "sim/cli/command.h"
 #include "sim/cli/message.h"
+#include "sim/cli/profiles.h"
 #include "support/parse.h"
 
 #define NOT_GIVEN UINT64_MAX
 
 enum {
-    EXIT_EXCEEDED = 1,
+    EXIT_FAILED = 1,
     USUAL_ROWS = 20,
 };
 
@@ -29,6 +31,7 @@ struct diff_settings {
     const char *output, *event;
     text_list limits;
     uint64_t top;
+    bool is_forced;
     struct diff diff;
 };
 
@@ -52,6 +55,27 @@ static bool prints_text(const struct diff_settings *settings)
     return !settings->output && formats[settings->format].write == diff_write_text;
 }
 
+/* After a crash, a limit's function may not have run at all. The crash is then the thing to report. */
+static bool judge(struct diff_settings *settings, struct error *err)
+{
+    struct diff *diff = &settings->diff;
+
+    if (!judge_endings(&diff->comparison, settings->is_forced, &diff->bad_endings, err))
+        return false;
+    ARRAY_FOR_EACH (text, &settings->limits) {
+        struct limit limit;
+        if (limit_judge(&limit, *text, &diff->comparison, settings->is_forced, err)) {
+            *ARRAY_PUSH(&diff->limits) = limit;
+            continue;
+        }
+        limit_free(&limit);
+        if (diff->bad_endings.count == 0)
+            return false;
+        message("%s", err->message);
+    }
+    return true;
+}
+
 static bool prepare(struct diff_settings *settings, struct error *err)
 {
     struct diff *diff = &settings->diff;
@@ -62,11 +86,10 @@ static bool prepare(struct diff_settings *settings, struct error *err)
     if (settings->event && !match_event(diff->comparison.profiles[NEW], settings->event, &diff->event, err))
         return false;
     if (diff->event >= diff->comparison.event_count)
-        return error_set(err, "only the new profile counts %s; run both with the same --timing", settings->event);
-    ARRAY_FOR_EACH (text, &settings->limits) {
-        if (!limit_judge(ARRAY_PUSH(&diff->limits), *text, &diff->comparison, err))
-            return false;
-    }
+        return error_set(err, "only the new profile counts %s; make both with the same sim and --timing",
+                         settings->event);
+    if (settings->limits.count > 0 && !judge(settings, err))
+        return false;
     diff->changed = comparison_rank(&diff->comparison, diff->event);
     diff->shown = top == 0 ? diff->changed.count : MIN(top, diff->changed.count);
     if (prints_text(settings))
@@ -77,6 +100,8 @@ static bool prepare(struct diff_settings *settings, struct error *err)
 /* The log of a failed job should say why, also when the report went elsewhere. */
 static void announce_failures(const struct diff *diff)
 {
+    ARRAY_FOR_EACH (sentence, &diff->bad_endings)
+        message("%s", *sentence);
     ARRAY_FOR_EACH (limit, &diff->limits) {
         if (limit->is_exceeded)
             message("--limit %s is exceeded: %s changed by %s (%s)", limit->text, limit->subject,
@@ -85,11 +110,12 @@ static void announce_failures(const struct diff *diff)
     }
 }
 
-static bool compare(struct diff_settings *settings, const struct profile *old, const struct profile *new, int *status,
+static bool compare(struct diff_settings *settings, struct profile *old, struct profile *new, int *status,
                     struct error *err)
 {
     struct diff *diff = &settings->diff;
 
+    profiles_align_events(old, new);
     comparison_init(&diff->comparison, old, new);
     bool ok =
         prepare(settings, err) && (!settings->output || store_file(settings, write_in_format, settings->output, err));
@@ -97,11 +123,14 @@ static bool compare(struct diff_settings *settings, const struct profile *old, c
         write_in_format(settings, stdout);
     if (ok && !prints_text(settings))
         announce_failures(diff);
-    *status = diff_exceeded_count(diff) > 0 ? EXIT_EXCEEDED : EXIT_SUCCESS;
+    *status = diff_has_passed(diff) ? EXIT_SUCCESS : EXIT_FAILED;
 
     ARRAY_FOR_EACH (limit, &diff->limits)
         limit_free(limit);
     ARRAY_FREE(&diff->limits);
+    ARRAY_FOR_EACH (sentence, &diff->bad_endings)
+        free(*sentence);
+    ARRAY_FREE(&diff->bad_endings);
     ARRAY_FREE(&diff->changed);
     comparison_free(&diff->comparison);
     return ok;
@@ -112,9 +141,11 @@ static bool load_and_compare(const struct command_line *line, struct diff_settin
 {
     if (line->operands.count != SIDE_COUNT)
         return error_set(err, "name two profiles, as in: sim diff OLD NEW");
+    if (settings->output && !profile_check_report_path(settings->output, NULL, err))
+        return false;
 
-    struct profile *before = profile_load(line->operands.items[OLD], err);
-    struct profile *after = before ? profile_load(line->operands.items[NEW], err) : NULL;
+    struct profile *before = open_profiles(line->operands.items[OLD], err);
+    struct profile *after = before ? open_profiles(line->operands.items[NEW], err) : NULL;
     bool ok = after && compare(settings, before, after, status, err);
     profile_free(after);
     profile_free(before);
@@ -144,6 +175,7 @@ static void write_formats(FILE *out)
 static const struct option options[] = {
     /* clang-format off */
     { "limit",  0,   "LIMIT",  option_list,   FIELD(limits), "The most that a figure may grow; repeatable" },
+    { "force",  0,   NULL,     option_flag,   FIELD(is_forced), "Judge limits though the runs are not alike" },
     { "format", 0,   "FORMAT", parse_format,  FIELD(format), "One of those below" },
     { "output", 'o', "FILE",   option_text,   FIELD(output), "Write to FILE" },
     { "sort",   0,   "EVENT",  option_text,   FIELD(event),  "Show this, and not cycles" },
@@ -166,7 +198,9 @@ const struct command diff_command = {
     .details = "A LIMIT is [FUNCTION:]FIGURE=AMOUNT, where the amount is a number or a percentage.\n"
                "A FIGURE is an event, such as cycles or instructions; calls; or for firmware,\n"
                "stack (peak bytes) or interrupt (worst cycles).\n\n"
-               "The exit status is 0, 1 if a limit is exceeded, or 2 on an error.\n",
+               "OLD and NEW are files, or directories whose profiles are added up. The exit\n"
+               "status is 1 if a limit is exceeded, or if there is a limit and a new run\n"
+               "crashed, was cut short, has another status or is missing; 2 on an error.\n",
     .write_more_help = write_formats,
     .examples = examples,
     .syntax = { options, OPERANDS_OURS, .max_operands = 2 },

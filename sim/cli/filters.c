@@ -4,8 +4,8 @@
 
 #include "profile/match.h"
 #include "profile/narrow.h"
-#include "profile/store.h"
 #include "sim/cli/options.h"
+#include "sim/cli/profiles.h"
 #include "support/alloc.h"
 
 static bool mark_threads(const struct profile *profile, enum report_unit unit, const char *text, bool *threads,
@@ -119,7 +119,7 @@ static bool keep_files(const struct filters *filters, struct filtered_report *op
 
 bool filters_open(const struct filters *filters, const char *path, struct filtered_report *opened, struct error *err)
 {
-    *opened = (struct filtered_report){ .profile = profile_load(path, err) };
+    *opened = (struct filtered_report){ .profile = open_profiles(path, err) };
     if (!opened->profile)
         return false;
     report_init(&opened->report, opened->profile);

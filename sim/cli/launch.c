@@ -93,7 +93,8 @@ static void warn_of_outside_inputs(const struct profile *profile)
 /* `exec` keeps earlier profiles, since a test suite runs it many times over. */
 static struct profile_place place_for(const struct run_settings *settings, const char *gmon_name)
 {
-    return (struct profile_place){ settings->directory, !settings->machine.process.repeatable, gmon_name };
+    return (struct profile_place){ settings->directory, !settings->machine.process.repeatable, gmon_name,
+                                   settings->parts_written };
 }
 
 static bool save_profile(struct machine *machine, const struct run_settings *settings, struct error *err)
@@ -134,22 +135,38 @@ static void save_part(void *context, const struct profile *part, const char *lab
     free(shown);
 }
 
-/* A name that has matched nothing is an error if the program has exited. Any other ending keeps its own status. */
+/* A name that has matched nothing is an error if the run has come to its end. Any other ending keeps its own status. */
 static bool check_names(const struct machine *machine, enum profile_ending ending, struct error *err)
 {
     if (machine_check_stop_symbol(machine, err) && machine_check_selection(machine, err))
         return true;
-    if (ending == ENDING_EXIT)
+    if (ending == ENDING_EXIT || ending == ENDING_STOP_SYMBOL || ending == ENDING_FINAL_LOOP)
         return false;
     message("%s", err->message);
     return true;
+}
+
+static bool spares_inputs(const struct run_settings *settings, struct error *err)
+{
+    const struct machine_options *options = &settings->machine;
+    const char *files[] = { options->process.path, options->core.name_or_path, options->board, "/dev/stdin" };
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < COUNT(files); i++)
+        ok = !files[i] || profile_spares(settings->directory, files[i], err);
+    for (char *const *word = options->process.arguments; ok && *word; word++) {
+        const char *equals = strchr(*word, '='); /* As in --input=FILE. */
+        ok = profile_spares(settings->directory, *word, err) &&
+             (!equals || profile_spares(settings->directory, equals + 1, err));
+    }
+    return ok;
 }
 
 static bool run_machine(struct machine *machine, const struct run_settings *settings, struct exit_plan *plan,
                         struct error *err)
 {
     bool profiles = settings->machine.engine.profile;
-    if (profiles && !profile_prepare_directory(settings->directory, err))
+    if (profiles && !(profile_prepare_directory(settings->directory, err) && spares_inputs(settings, err)))
         return false;
 
     /* A file that grows past the user's limit must fail the write, and not end the simulator. */

@@ -129,7 +129,10 @@ static bool write_report(const char *path, struct report_settings *settings, str
     bool ok = filters_open(&settings->filters, path, &opened, err);
 
     if (ok && settings->format->needs_timeline && opened.profile->timeline.mhz == 0)
-        ok = error_set(err, "%s has no timeline; a merged profile has none, so name that of one run", path);
+        ok = error_set(err, "%s has no timeline; a sum of profiles has none, so name the file of one run", path);
+    if (ok && settings->output)
+        ok = profile_check_report_path(settings->output, settings->format->is_of_one_object ? opened.profile : NULL,
+                                       err);
     if (ok) {
         apply_settings(settings, &opened.report.options);
         settings->report = &opened.report;
@@ -223,7 +226,7 @@ const struct command report_command = {
     .name = "report",
     .usage = "[PROFILE] [OPTIONS]",
     .summary = "Show a profile as tables, or in another format",
-    .details = "PROFILE is a file, or a directory that holds sim.profile. The default is\n"
+    .details = "PROFILE is a file, or a directory whose profiles are added up. The default is\n"
                "./sim.profile. The program itself is not needed. A UNIT is function, inline,\n"
                "line, pc, file, object, thread or process.\n",
     .write_more_help = write_formats,

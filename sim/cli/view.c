@@ -1,9 +1,11 @@
 #include <string.h>
 
+#include "profile/event_order.h"
 #include "profile/match.h"
 #include "profile/store.h"
 #include "sim/cli/command.h"
 #include "sim/cli/message.h"
+#include "sim/cli/profiles.h"
 #include "sim/view/display.h"
 #include "support/alloc.h"
 
@@ -79,6 +81,13 @@ static bool select_function(struct view *view, const char *pattern, struct error
     return is_found;
 }
 
+static bool check_screenshot(const struct view_settings *settings, struct error *err)
+{
+    if (settings->display.font && store_is_same_file(settings->screenshot, settings->display.font))
+        return error_set(err, "the screenshot would replace the font %s; choose another name", settings->screenshot);
+    return profile_check_report_path(settings->screenshot, NULL, err);
+}
+
 static bool show(struct view *view, const struct view_settings *settings, struct error *err)
 {
     struct frame_times times = { 0 };
@@ -107,6 +116,8 @@ static bool view_profiles(struct profile *const profiles[SIDE_COUNT], const stru
     struct subject subject;
     struct view view;
 
+    if (profiles[OLD])
+        profiles_align_events(profiles[OLD], profiles[NEW]);
     subject_init(&subject, profiles[OLD], profiles[NEW]);
 
     bool ok = !settings->event || weigh(&subject, settings->event, err);
@@ -121,7 +132,7 @@ static bool view_profiles(struct profile *const profiles[SIDE_COUNT], const stru
 
 static bool load(const char *path, struct profile **profile, struct error *err)
 {
-    *profile = profile_load(path, err);
+    *profile = open_profiles(path, err);
     if (*profile && (*profile)->pcs.count == 0)
         return error_set(err, "%s is empty, as nothing ran while counting was on; run the program again", path);
     return *profile != NULL;
@@ -134,6 +145,7 @@ static int view_main(const struct command *command, const struct command_line *l
     size_t count = line->operands.count;
     struct error err;
     bool ok = command_line_apply(line, &settings, &err) &&
+              (!settings.screenshot || check_screenshot(&settings, &err)) &&
               (count < SIDE_COUNT || load(line->operands.items[OLD], &profiles[OLD], &err)) &&
               load(count > 0 ? line->operands.items[count - 1] : "sim.profile", &profiles[NEW], &err) &&
               view_profiles(profiles, &settings, &err);
@@ -172,7 +184,7 @@ const struct command view_command = {
     .name = "view",
     .usage = "[[OLD] PROFILE] [OPTIONS]",
     .summary = "Open a profile in a window",
-    .details = "A profile is a file, or a directory that holds sim.profile. The default is\n"
+    .details = "A profile is a file, or a directory whose profiles are added up. The default is\n"
                "./sim.profile. In the window, ? lists the keys.\n",
     .examples = examples,
     .syntax = { options, OPERANDS_OURS, .max_operands = 2 },

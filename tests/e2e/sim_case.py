@@ -72,8 +72,8 @@ class SimCase(unittest.TestCase):
         for phrase in phrases:
             self.assertIn(phrase, result.stderr)
 
-    def report(self, path="."):
+    def report(self, path="sim.profile"):
         return json.loads(self.sim("report", path, "--format", "json").stdout)
 
-    def calls(self, name, path="."):
+    def calls(self, name, path="sim.profile"):
         return sum(function["calls"] for function in self.report(path)["functions"] if function["name"] == name)

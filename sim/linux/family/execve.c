@@ -122,6 +122,7 @@ static int turn_to_interpreter(struct thread *thread, struct launch *launch, cha
 static void leave_program(struct thread *thread, const struct exec_plan *plan)
 {
     struct process *process = thread->process;
+    bool is_selected = engine_is_in_selection(process->kernel->engine, thread->code);
 
     thread_leave_program(thread);
     if (plan)
@@ -129,6 +130,8 @@ static void leave_program(struct thread *thread, const struct exec_plan *plan)
     descriptors_close_on_exec(process);
     signals_exec(thread);
     thread_start(thread, NULL);
+    if (is_selected)
+        engine_select_thread(thread->code);
     process->family.has_run_execve = true;
     process->family.exit_signal = SIGCHLD;
     children_release_parent(process);

@@ -49,6 +49,8 @@ struct thread *clone_thread(struct thread *parent, struct process *process, cons
     if (flags & CLONE_THREAD)
         signal_expect_handlers(process->kernel);
     thread_start(child, has_own_stack ? NULL : parent);
+    if (has_own_stack && engine_is_in_selection(process->kernel->engine, parent->code))
+        engine_select_thread(child->code);
     return child;
 }
 

@@ -1,0 +1,130 @@
+#include "profile/diff/endings.h"
+
+#include "profile/names.h"
+#include "profile/runs.h"
+#include "support/alloc.h"
+
+struct pairing {
+    run_list runs[SIDE_COUNT];
+    bool *is_paired[SIDE_COUNT];
+    bool ignores_names; /* Each side has one program, so they match whatever they are called. */
+};
+
+static bool is_complete(const struct added_run *run)
+{
+    return run->ending == ENDING_EXIT || run->ending == ENDING_STOP_SYMBOL || run->ending == ENDING_FINAL_LOOP ||
+           run->ending == ENDING_DUMP || run->ending == ENDING_MERGED;
+}
+
+static bool has_ending(const run_list *runs, enum profile_ending ending)
+{
+    ARRAY_FOR_EACH (run, runs) {
+        if (run->ending == ending)
+            return true;
+    }
+    return false;
+}
+
+/* Dumps are only the earlier parts of a run, unless there is nothing else. */
+static run_list list_runs(const struct profile *profile)
+{
+    run_list runs = { 0 };
+    size_t kept = 0;
+
+    profile_list_runs(profile, &runs);
+    ARRAY_FOR_EACH (run, &runs) {
+        if (run->ending != ENDING_DUMP)
+            runs.items[kept++] = *run;
+    }
+    runs.count = kept > 0 ? kept : runs.count;
+    return runs;
+}
+
+static bool is_of_one_program(const run_list *runs)
+{
+    ARRAY_FOR_EACH (run, runs) {
+        if (strcmp(run->program, runs->items[0].program) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Takes an old run of the same program that is still unpaired, or gives null. */
+static const struct added_run *take_partner(struct pairing *p, const struct added_run *new, bool must_end_alike)
+{
+    for (size_t row = 0; row < p->runs[OLD].count; row++) {
+        const struct added_run *old = &p->runs[OLD].items[row];
+        bool ends_alike = old->ending == new->ending && old->ending_code == new->ending_code;
+        if (p->is_paired[OLD][row] || old->ending == ENDING_MERGED || (must_end_alike && !ends_alike))
+            continue;
+        if (p->ignores_names || strcmp(old->program, new->program) == 0) {
+            p->is_paired[OLD][row] = true;
+            return old;
+        }
+    }
+    return NULL;
+}
+
+__attribute__((format(printf, 2, 3))) static void fail(sentence_list *failures, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = alloc_vprintf(format, arguments);
+    va_end(arguments);
+    *ARRAY_PUSH(failures) = display_text(text);
+    free(text);
+}
+
+static void judge_new_run(struct pairing *p, size_t row, bool is_forced, sentence_list *failures)
+{
+    const struct added_run *new = &p->runs[NEW].items[row];
+    struct ending_text words = ending_in_words(new->ending, new->ending_code);
+
+    if (p->is_paired[NEW][row]) {
+        if (!is_complete(new) && !is_forced)
+            fail(failures, "The new run of %s %s. So did the old one; if that is meant, add --force.", new->program,
+                 words.text);
+        return;
+    }
+
+    const struct added_run *old = take_partner(p, new, false);
+    bool may_have_passed_before = has_ending(&p->runs[OLD], ENDING_MERGED) && !is_forced;
+    if (old)
+        fail(failures, "The new run of %s %s, but the old one %s.", new->program, words.text,
+             ending_in_words(old->ending, old->ending_code).text);
+    else if (!is_complete(new) || (new->ending_code != 0 && may_have_passed_before))
+        fail(failures, "The new run of %s %s.", new->program, words.text);
+}
+
+static void pair_runs(struct pairing *p, bool is_forced, sentence_list *failures)
+{
+    for (size_t row = 0; row < p->runs[NEW].count; row++)
+        p->is_paired[NEW][row] = take_partner(p, &p->runs[NEW].items[row], true) != NULL;
+    for (size_t row = 0; row < p->runs[NEW].count; row++)
+        judge_new_run(p, row, is_forced, failures);
+    for (size_t row = 0; row < p->runs[OLD].count && !has_ending(&p->runs[NEW], ENDING_MERGED); row++) {
+        if (!p->is_paired[OLD][row] && p->runs[OLD].items[row].ending != ENDING_MERGED)
+            fail(failures, "A run of %s is missing from the new side.", p->runs[OLD].items[row].program);
+    }
+}
+
+bool judge_endings(const struct comparison *comparison, bool is_forced, sentence_list *failures, struct error *err)
+{
+    struct pairing p = { .ignores_names = true };
+
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        p.runs[side] = list_runs(comparison->profiles[side]);
+        p.is_paired[side] = alloc_zeroed(p.runs[side].count, sizeof(bool));
+        p.ignores_names &= is_of_one_program(&p.runs[side]);
+    }
+    pair_runs(&p, is_forced, failures);
+
+    bool is_known = is_forced || !has_ending(&p.runs[NEW], ENDING_MERGED);
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        ARRAY_FREE(&p.runs[side]);
+        free(p.is_paired[side]);
+    }
+    return is_known || error_set(err, "the new profile is a sum from an earlier sim, which does not say whether a run "
+                                      "crashed; merge its parts again, or add --force");
+}

@@ -1,0 +1,21 @@
+/*
+ * The cost, in both profiles, of the functions that a limit names. A function's cost can leave its name without being
+ * saved: it may be inlined, cloned, renamed, stripped, or folded into an equal one. Inlined code, clones and
+ * shared code are followed. The rest is an error, since it would pass for a gain.
+ */
+#pragma once
+
+#include "profile/compare.h"
+#include "profile/inlined.h"
+#include "support/error.h"
+
+#define FOLLOW_CALLS SIZE_MAX /* In place of an event. */
+
+struct followed_cost {
+    struct cost_bounds sides[SIDE_COUNT];
+    bool includes_others; /* Functions that were not named share the code, in one profile or both. */
+};
+
+/* `is_forced` accepts that a part of the cost may have moved out of sight, but never that all of it has. */
+bool follow_functions(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
+                      struct followed_cost *cost, struct error *err);

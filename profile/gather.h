@@ -1,0 +1,20 @@
+/*
+ * Adds up the profiles that paths stand for. A directory stands for every sim.profile and sim.profile.N in or below it.
+ *
+ * No run is added twice. A file is taken once however often it is named, and a sum lists the fingerprints of its runs,
+ * so that it is known beside its parts wherever they have been moved or copied.
+ */
+#pragma once
+
+#include "profile/profile.h"
+#include "support/error.h"
+
+struct gathered_profiles {
+    struct profile *sum; /* If there was only one, that profile as it is. Release it with profile_free. */
+    size_t added;        /* Files. */
+    size_t passed_over;  /* Files whose runs are in those that were added. */
+};
+
+/* `result` is null, or the file that the sum is to replace. It is an error if that would lose one of the inputs. */
+bool profiles_gather(const char *const *paths, size_t count, const char *result, struct gathered_profiles *gathered,
+                     struct error *err);

@@ -1,0 +1,288 @@
+"""The ways in which a regression could pass a gate: in a folder, behind a crash, or under another name."""
+
+import json
+import shutil
+import subprocess
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+from profile_file import read_sections, write_sections
+from scripts.simtools.common import simulator
+from sim_case import SimCase, guest
+
+SOURCES = Path(__file__).parent / "gate"
+FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "1" / "family.profile"
+SLOWER = "-DTRIPS=200000"
+
+
+class VerdictCase(SimCase):
+    def profile(self, name, source, *flags, options=(), status=0):
+        return self.sim("run", guest("arm64", SOURCES / source, *flags), "-q", "-o", name, *options, status=status)
+
+    def gate(self, limit, *words, status=0):
+        return json.loads(self.sim("diff", "old", "new", "--format=json", "--limit", limit, *words,
+                                   status=status).stdout)
+
+    def refused(self, limit, *phrases):
+        self.assert_refused(["diff", "old", "new", "--limit", limit], 2, *phrases)
+
+
+class FolderTest(VerdictCase):
+    def setUp(self):
+        super().setUp()
+        self.profile("suite/1", "work.c")
+        self.profile("suite/2", "work.c", SLOWER)
+
+    def test_the_first_test_of_a_suite_counts(self):
+        for side, flags in (("old", []), ("new", [SLOWER])):
+            for program in (guest("arm64", SOURCES / "work.c", *flags), guest("arm64", SOURCES / "ending.c")):
+                self.sim("exec", "-q", "-o", side, program)
+        self.assertFalse(self.gate("cycles=1%", status=1)["passed"])
+
+    def test_each_command_says_how_many_it_added(self):
+        for words in (["report", "suite"], ["annotate", "parse", "suite"], ["diff", "suite/1", "suite"],
+                      ["view", "suite", "--screenshot", "picture.bmp"]):
+            self.assertIn("added 2 profiles in suite", self.sim(*words).stderr)
+        self.assertEqual(self.calls("parse", "suite"), 2)
+
+    def test_with_no_argument_it_is_one_file(self):
+        self.profile(".", "work.c")
+        report = json.loads(self.sim("report", "--format=json").stdout)
+        self.assertEqual(report["ending"], {"reason": "exit", "status": 0})
+
+    def test_a_sum_is_never_added_to_its_parts(self):
+        for output in ("suite", "suite", "suite/below/sum", "all.profile"):
+            self.sim("merge", "suite", "-o", output)
+            self.assertEqual((self.calls("parse", output), self.calls("parse", "suite")), (2, 2))
+        self.sim("merge", "suite/1", "-o", "one.profile")
+        shutil.copy(self.directory / "all.profile", self.directory / "copy.profile")
+        for inputs in (["suite", "suite/1/sim.profile", "./suite"], ["suite/2", "all.profile"],
+                       ["one.profile", "all.profile", "copy.profile"], ["one.profile", "suite/1", "suite/2"]):
+            self.sim("merge", *inputs, "-o", "sum")
+            self.assertEqual(self.calls("parse", "sum"), 2, inputs)
+
+    def test_sums_of_different_runs_are_added(self):
+        for shard in "12":
+            self.sim("merge", f"suite/{shard}", "-o", f"shards/{shard}")
+        self.assertEqual(self.calls("parse", "shards"), 2)
+
+    def test_a_sum_that_is_out_of_date_is_refused_or_replaced(self):
+        self.sim("merge", "suite", "-o", "suite")
+        self.profile("suite/2", "work.c", "-DTRIPS=5")
+        self.assert_refused(["report", "suite"], 2, "suite/sim.profile", "out of date")
+        self.sim("merge", "suite", "-o", "suite")
+        self.assertEqual(self.calls("parse", "suite"), 2)
+
+    def test_a_sum_that_lists_no_runs(self):
+        self.sim("merge", "suite", "-o", "suite")
+        sections = read_sections(self.directory / "suite" / "sim.profile")
+        del sections[b"runs"]
+        write_sections(self.directory / "suite" / "sim.profile", sections)
+        self.assertEqual(self.calls("parse", "suite"), 2)
+        self.sim("diff", "suite/sim.profile", "suite", "--limit=cycles=0")
+        self.assert_refused(["diff", "suite/1", "suite/sim.profile", "--limit=cycles=0"], 2, "merge its parts again")
+
+    def test_a_run_takes_the_dumps_of_the_one_before_with_it(self):
+        program = guest("arm64", SOURCES.parent / "counting" / "parts.c", "-I/usr/include/valgrind")
+        for steps, calls in (("1d2d4", 7000), ("1d4", 5000), ("2", 2000)):
+            self.sim("run", program, "-q", "-o", "out", "--", steps)
+            self.assertEqual(self.calls("leaf", "out"), calls)
+
+
+class EndingTest(VerdictCase):
+    def test_a_crash_fails_in_every_format(self):
+        self.profile("old", "ending.c")
+        self.profile("new", "ending.c", options=["crash"], status=134)
+        for format in ("text", "markdown", "svg"):
+            self.assertIn("FAILED", self.sim("diff", "old", "new", "--limit=cycles=1%", "--format", format,
+                                             status=1).stdout)
+        junit = self.sim("diff", "old", "new", "--limit=cycles=1%", "--format=junit", status=1).stdout
+        self.assertIn("signal 6", ElementTree.fromstring(junit).find("testsuite/testcase/failure").get("message"))
+        self.assertFalse(self.gate("work:cycles=1%", "--force", status=1)["passed"])
+        self.sim("diff", "old", "new")
+
+    def test_other_endings(self):
+        cut = (["--max-instructions=9000"], 124)
+        cases = [(([], 0), (["3"], 3), 1), ((["3"], 3), (["0"], 0), 1), ((["3"], 3), (["3"], 3), 0),
+                 (([], 0), cut, 1), (cut, cut, 1)]
+        for old, new, status in cases:
+            for name, (options, code) in (("old", old), ("new", new)):
+                self.profile(name, "ending.c", options=options, status=code)
+            self.assertEqual(len(self.gate("cycles=1%", status=status)["bad_endings"]), status)
+        self.gate("cycles=1%", "--force")
+
+    def test_one_test_of_a_suite_crashes_or_is_missing(self):
+        for side in ("old", "new"):
+            self.profile(f"{side}/1", "ending.c")
+            self.profile(f"{side}/2", "work.c")
+        self.gate("cycles=0")
+        self.profile("new/1", "ending.c", options=["crash"], status=134)
+        for phrase in ("ending was killed by signal 6", "ending is missing"):
+            self.assertIn(phrase, self.gate("cycles=1%", status=1)["bad_endings"][0])
+            self.sim("merge", "new", "-o", "once.profile")
+            self.sim("merge", "once.profile", "-o", "twice.profile")
+            self.assertIn(phrase, self.sim("diff", "old", "twice.profile", "--limit=cycles=1%", status=1).stdout)
+            shutil.rmtree(self.directory / "new" / "1", ignore_errors=True)
+
+
+class ModelTest(VerdictCase):
+    def test_modelled_events_need_one_model(self):
+        self.profile("old", "work.c")
+        for options in (["--core=cortex-a72"], ["--timing=detailed"], ["--set=latency.mul=9"]):
+            self.profile("new", "work.c", options=options)
+            self.refused("parse:cycles=900%", "--force")
+            self.gate("parse:cycles=900%", "--force")
+            self.gate("parse:instructions=0")
+
+    def test_model_versions(self):
+        self.profile("new", "work.c")
+        sections = read_sections(self.directory / "new" / "sim.profile")
+        core, rest = sections[b"RUN "].split(b"\0", 1)
+        write_sections(self.directory / "old", sections | {b"RUN ": core + b"\0\x7f" + rest[1:]})
+        self.refused("cycles=1%", "model versions 127 and")
+
+    def test_an_event_that_one_side_lacks(self):
+        self.profile("old", "work.c")
+        self.profile("new", "work.c", options=["--timing=detailed"])
+        self.assert_refused(["diff", "old", "new", "--force", "--limit=l1d_misses=1%"], 2, "old profile does not count")
+
+    def test_counting_less_is_no_gain(self):
+        self.profile("old", "work.c")
+        self.profile("new", "work.c", options=["--only=parse"])
+        self.refused("instructions=0", "only the new run had `--only parse`")
+
+    def test_profiles_of_the_first_release(self):
+        for name in ("old/1", "old/2", "new/1", "new/2"):
+            (self.directory / name).mkdir(parents=True)
+            shutil.copy(FIRST_RELEASE, self.directory / name / "sim.profile")
+        once = self.report(FIRST_RELEASE)["totals"]["cycles"]
+        self.assertEqual(self.gate("cycles=0")["limits"][0]["new"], 2 * once)
+
+
+WHOLLY = ("-g", "-DEARLY=parse", "-DLATE=parse")
+PARTLY = ("-g", "-DLATE=parse")
+LEAF = 1 + 2 * 500 + 1  # Instructions, with the return.
+INLINED = 1 + 2 * 1000 + 1 + LEAF + 1  # The loop, the call, `leaf` and the nop.
+CALLED = INLINED + 4  # It also saves two registers, sets the frame pointer, restores them, and returns.
+
+
+class InliningTest(VerdictCase):
+    def test_a_limit_follows_inlined_code_and_what_it_calls(self):
+        self.profile("old", "inlining.c", "-g")
+        for flags, expected in ((WHOLLY, 3 * INLINED), (PARTLY, 2 * INLINED + CALLED)):
+            self.profile("new", "inlining.c", *flags)
+            limit = self.gate("parse:instructions=0")["limits"][0]
+            self.assertEqual((limit["old"], limit["new"]), (3 * CALLED, expected))
+            self.profile("new", "inlining.c", *flags, "-DTRIPS=1100")
+            self.gate("pars*:cycles=1%", status=1)
+            self.refused("parse:calls=0", "inlined")
+
+    def test_folded_stacks_change_nothing(self):
+        for name, options in (("old", []), ("new", ["--max-stacks=1"])):
+            self.profile(name, "inlining.c", *PARTLY, options=options)
+        self.assertGreater(self.report("new")["folded"]["cycles"], 0)
+        self.assertEqual(self.gate("parse:instructions=0")["limits"][0]["new"], 2 * INLINED + CALLED)
+
+    def test_without_debug_information_it_is_an_error(self):
+        self.profile("old", "inlining.c")
+        for flags in (WHOLLY, PARTLY):
+            self.profile("new", "inlining.c", *flags[1:], "-DTRIPS=1100")
+            self.refused("parse:cycles=1%", "-g")
+
+    def test_recursion_is_judged_only_when_its_bounds_agree(self):
+        self.profile("old", "recursion.c", "-g", "-DTRIPS=1000")
+        self.profile("new", "recursion.c", "-g", "-DTRIPS=1010")
+        self.refused("parse:instructions=0", "inexact")
+        self.gate("parse:instructions=100%")
+        self.profile("new", "recursion.c", "-g", "-DTRIPS=9000")
+        self.gate("parse:instructions=1%", status=1)
+        self.assertIn("noinline", self.profile(".", "recursion.c", "-g", "-DTRIPS=1000", options=["--only=parse"],
+                                               status=125).stderr)
+
+    def test_a_clone_is_followed(self):
+        self.profile("old", "work.c")
+        for suffix in ("constprop.0", "specialized.1", "__uniq.123", "7"):
+            self.profile("new", "work.c", f'-DPARSE="parse.{suffix}"')
+            self.assertEqual(self.gate("parse:cycles=0")["limits"][0]["change"], 0)
+
+    def test_a_function_that_vanishes_is_no_gain(self):
+        self.profile("old", "work.c", "-DEXTRA=parse_more")
+        self.profile("new", "work.c", "-DEXTRA=more")
+        self.refused("parse*:cycles=1%", "parse_more")
+        self.gate("parse*:cycles=1%", "--force")
+        self.profile("new", "work.c", "-s")
+        self.assert_refused(["diff", "old", "new", "--force", "--limit=parse:cycles=1%"], 2, "stripped")
+
+    def test_only_follows_inlined_code_and_what_it_calls(self):
+        for flags, expected in ((WHOLLY, 3 * INLINED), (PARTLY, 2 * INLINED + CALLED)):
+            self.profile_in_each_engine(guest("arm64", SOURCES / "inlining.c", *flags), "-q", "--only=parse")
+            report = self.report()
+            self.assertEqual((report["totals"]["instructions"], self.calls("leaf")), (expected, 3))
+            self.assertEqual(max(f["inclusive"]["instructions"] for f in report["functions"]), expected)
+
+
+class OnlyTest(VerdictCase):
+    def test_it_counts_the_threads_and_programs_that_the_function_starts(self):
+        self.profile_in_each_engine(guest("arm64", SOURCES / "starting.c", "-pthread"), "-q", "--only=bench")
+        self.assertEqual(self.calls("leaf"), 321)
+
+    def test_a_run_that_counts_nothing_is_an_error(self):
+        for options in (["--only=work", "0"], ["--instr-atstart=no"], ["--only=work", "--stop-at=main"]):
+            self.assertIn("nothing was counted", self.profile("new", "ending.c", options=options, status=125).stderr)
+        self.assert_refused(["diff", "new", "new", "--limit=cycles=1%"], 2, "counted nothing")
+
+
+class OutputTest(VerdictCase):
+    def files(self):
+        return {path: path.read_bytes() for path in self.directory.rglob("*") if path.is_file()}
+
+    def assert_of_one_run(self, folder):
+        for format, name in (("gmon", "gmon.out"), ("gmon-syms", "gmon.syms")):
+            self.sim("report", f"{folder}/sim.profile", "--format", format, "-o", "expected")
+            self.assertEqual((self.directory / folder / name).read_bytes(), (self.directory / "expected").read_bytes())
+
+    def test_no_command_writes_over_its_input(self):
+        self.profile("old", "work.c")
+        self.profile("new", "work.c", SLOWER)
+        self.sim("merge", "old", "-o", "sum.profile")
+        (self.directory / "link.bmp").symlink_to("old/sim.profile")
+        (self.directory / "bin").mkdir()
+        program = shutil.copy(guest("arm64", SOURCES / "work.c"), self.directory / "bin" / "gmon.out")
+        before = self.files()
+        for words in (["report", "old", "-o", "old/sim.profile"], ["diff", "old", "new", "-o", "link.bmp"],
+                      ["view", "old", "--screenshot", "link.bmp"], ["merge", "old", "new", "-o", "new"],
+                      ["merge", "sum.profile", "new", "-o", "sum.profile"],
+                      ["report", "old", "--format=gmon", "-o", "new/gmon.out"],
+                      ["report", "old", "-o", "old/gmon.syms"]):
+            self.assert_refused(words, 2, "choose another")
+        for words in (["bin"], ["old", "--", "old/gmon.out"], ["old", "--", "--input=link.bmp"]):
+            self.assert_refused(["run", program, "-o", *words], 125, "an input of this run")
+        self.assertEqual(self.files(), before)
+
+    def test_a_merge_replaces_all_three_files(self):
+        self.profile("part", "work.c")
+        for output in ("out", "out/sim.profile"):
+            self.profile("out", "ending.c")
+            self.sim("merge", "part", "-o", output)
+            self.assert_of_one_run("out")
+
+    def test_a_failed_write_leaves_no_file_of_the_run_before(self):
+        self.profile("out", "work.c")
+        (self.directory / "out" / "gmon.out").unlink()
+        (self.directory / "out" / "gmon.out").symlink_to("/dev/full")
+        self.profile("out", "ending.c", status=125)
+        self.assertEqual(self.calls("work", "out"), 1)
+        self.assertFalse((self.directory / "out" / "gmon.syms").exists())
+
+    def test_runs_that_share_a_folder(self):
+        programs = [guest("arm64", SOURCES / source) for source in ("work.c", "ending.c", "inlining.c")]
+        runs = [subprocess.Popen([simulator(), "run", program, "-q", "-o", self.directory / "out"])
+                for program in programs * 3]
+        self.assertEqual({run.wait() for run in runs}, {0})
+        self.assert_of_one_run("out")
+
+    def test_names_fit_bencher_and_stay_distinct(self):
+        first, second = (f"{'a' * 1500}{middle}{'z' * 1500}" for middle in "12")
+        self.profile(".", "work.c", f'-DPARSE="{first}"', f"-DEXTRA={second}")
+        names = json.loads(self.sim("report", "--format=bencher", "--function=aaa*").stdout)
+        self.assertEqual(sorted(len(name.encode()) for name in names), [len("work"), 1024, 1024])
