@@ -353,7 +353,8 @@ bool follow_functions(const struct comparison *comparison, const char *pattern, 
 
     bool ok = (find_names(&f, false) || find_names(&f, true) || refuse_unknown(&f, err)) &&
               check_vanished(&f, event, is_forced, err) && (is_forced || check_lost_calls(&f, err)) &&
-              measure(&f, OLD, event, false, &cost->sides[OLD], err) && measure(&f, NEW, event, false, &cost->sides[NEW], err);
+              measure(&f, OLD, event, false, &cost->sides[OLD], err) &&
+              measure(&f, NEW, event, false, &cost->sides[NEW], err);
     cost->includes_others = ok && shares_code_with_others(&f);
 
     ARRAY_FOR_EACH (function, &f.names)
