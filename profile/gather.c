@@ -20,6 +20,7 @@ struct input {
     bool is_passed_over;
 
     bool is_sum;
+    uint64_t level; /* 0 for a single run. A sum's is above those of its parts. */
     run_list runs;
     text_list programs; /* Those that it may have run. */
     uint64_t instructions;
@@ -118,6 +119,7 @@ static bool survey(struct gathering *g, struct input *input, struct error *err)
     if (!profile)
         return false;
     input->is_sum = profile->run.ending == ENDING_MERGED;
+    input->level = input->is_sum ? (uint64_t)profile->run.ending_code + 1 : 0;
     profile_list_runs(profile, &input->runs);
     ARRAY_FOR_EACH (run, &input->runs)
         *ARRAY_PUSH(&input->programs) = run->program = keep(g, run->program);
@@ -151,36 +153,36 @@ static bool is_within(const struct input *input, const struct map *counts)
     return is_within;
 }
 
-static bool may_have_run(const struct input *sum, const struct input *single)
+static bool may_have_run(const struct input *sum, const struct input *part)
 {
     ARRAY_FOR_EACH (program, &sum->programs) {
-        if (strcmp(*program, single->programs.items[0]) == 0)
+        if (strcmp(*program, part->programs.items[0]) == 0)
             return true;
     }
     return false;
 }
 
 /* A sum gives way to its parts if they are all there. The first release listed none, but its total tells. */
-static bool weigh_against_singles(struct gathering *g, struct input *sum, struct error *err)
+static bool weigh_against_parts(struct gathering *g, struct input *sum, struct error *err)
 {
     const struct input *neighbour = NULL;
-    struct map singles = { 0 };
+    struct map parts = { 0 };
     uint64_t instructions = 0;
 
     ARRAY_FOR_EACH (input, &g->inputs) {
-        if (input->is_sum || !may_have_run(sum, input))
+        if (input->level >= sum->level || input->is_passed_over || !may_have_run(sum, input))
             continue;
-        count_runs(&singles, input);
+        count_runs(&parts, input);
         instructions += input->instructions;
         neighbour = input->is_in_company ? input : neighbour;
     }
-    sum->is_passed_over = (has_unknown_parts(sum) ? instructions == sum->instructions : is_within(sum, &singles)) ||
+    sum->is_passed_over = (has_unknown_parts(sum) ? instructions == sum->instructions : is_within(sum, &parts)) ||
                           (sum->is_result && sum->is_in_company);
-    map_free(&singles);
+    map_free(&parts);
     if (sum->is_passed_over || !sum->is_in_company || !neighbour)
         return true;
     return error_set(err,
-                     "%s is a sum, and may hold an earlier run of %s; remove the sum if it is out of date, or name "
+                     "%s is a sum, and may hold an earlier version of %s; remove the sum if it is out of date, or name "
                      "each profile that is to be added",
                      sum->path, neighbour->path);
 }
@@ -207,15 +209,27 @@ static void pass_over_parts(struct gathering *g, const struct input *sum)
     map_free(&left);
 }
 
+/* Gives UINT64_MAX after the highest. */
+static uint64_t next_level(const struct gathering *g, uint64_t level)
+{
+    uint64_t next = UINT64_MAX;
+
+    ARRAY_FOR_EACH (input, &g->inputs)
+        next = input->level > level ? MIN(next, input->level) : next;
+    return next;
+}
+
 static bool choose_inputs(struct gathering *g, struct error *err)
 {
     ARRAY_FOR_EACH (input, &g->inputs) {
         if (!survey(g, input, err))
             return false;
     }
-    ARRAY_FOR_EACH (input, &g->inputs) {
-        if (input->is_sum && !weigh_against_singles(g, input, err))
-            return false;
+    for (uint64_t level = next_level(g, 0); level != UINT64_MAX; level = next_level(g, level)) {
+        ARRAY_FOR_EACH (input, &g->inputs) {
+            if (input->level == level && !weigh_against_parts(g, input, err))
+                return false;
+        }
     }
     ARRAY_FOR_EACH (input, &g->inputs) {
         if (input->is_sum && !input->is_passed_over)
@@ -236,6 +250,7 @@ static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, 
     struct profile *batch[BATCH] = { 0 };
     const char *first_path = NULL;
     size_t count = 0;
+    uint64_t highest_level = 0;
 
     ARRAY_FOR_EACH (input, &g->inputs) {
         struct error cause;
@@ -257,9 +272,14 @@ static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, 
                 profile_free(batch[--count]);
             return false;
         }
+        highest_level = MAX(highest_level, input->level);
         gathered->added++;
     }
-    gathered->sum = count > 1 ? profiles_merge_and_free(batch, count) : batch[0];
+    gathered->sum = batch[0];
+    if (count > 1 || g->result) { /* A stored result must be known as a sum, or it would be added to its one part. */
+        gathered->sum = profiles_merge_and_free(batch, count);
+        gathered->sum->run.ending_code = highest_level;
+    }
     gathered->passed_over = g->inputs.count - gathered->added;
     return true;
 }

@@ -1,7 +1,7 @@
 /*
  * Adds up the profiles that paths stand for. A directory stands for every sim.profile and sim.profile.N in or below it.
  *
- * No run is added twice. A file is taken once however often it is named, and a sum lists the fingerprints of its runs,
+ * A file is taken once however often it is named, and a sum lists the fingerprints of its runs,
  * so that it is known beside its parts wherever they have been moved or copied.
  */
 #pragma once
@@ -10,7 +10,7 @@
 #include "support/error.h"
 
 struct gathered_profiles {
-    struct profile *sum; /* If there was only one, that profile as it is. Release it with profile_free. */
+    struct profile *sum; /* With one input and no `result`, that profile as it is. Release it with profile_free. */
     size_t added;        /* Files. */
     size_t passed_over;  /* Files whose runs are in those that were added. */
 };

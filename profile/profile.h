@@ -34,7 +34,7 @@ enum profile_ending {
     ENDING_DUMP = 7,       /* The program asked for the counts so far, and went on. */
     ENDING_OTHER = 8,      /* The simulator could not go on, or the ending is one that a later release added. */
     ENDING_FINAL_LOOP = 9, /* Firmware reached a loop that nothing can interrupt. */
-    ENDING_MERGED = 10,    /* It is the sum of several runs. */
+    ENDING_MERGED = 10,    /* It is the sum of several runs. `ending_code` is how deeply other sums nest in it. */
     ENDING_COUNT,
 };
 

@@ -42,7 +42,8 @@ static void remark_on_models(struct comparison *c, const struct profile_run *old
         remark_on_parameters(c, old->core_parameters, new->core_parameters);
     if (strcmp(old->timing, new->timing) != 0)
         remark(c, "The timing levels differ: %s, and then %s.", old->timing, new->timing);
-    if (old->ending != new->ending || old->ending_code != new->ending_code)
+    if (old->ending != ENDING_MERGED && new->ending != ENDING_MERGED &&
+        (old->ending != new->ending || old->ending_code != new->ending_code))
         remark(c, "The two runs ended in different ways; `sim report` says how.");
 }
 

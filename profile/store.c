@@ -151,14 +151,14 @@ static bool save_output(const struct profile *profile, const struct profile_plac
     return saved;
 }
 
-/* Removes what was made from the sim.profile that is about to be replaced. A symbolic link stays one. */
+/* Removes what was made from the sim.profile that is about to be replaced. A symbolic link is only emptied. */
 static void remove_companions(const char *directory)
 {
     for (size_t i = 1; i < COUNT(outputs); i++) {
-        char *path = path_in(directory, outputs[i].name), *target = realpath(path, NULL);
-        if (target && !store_is_stream(target))
-            unlink(target);
-        free(target);
+        char *path = path_in(directory, outputs[i].name);
+        struct stat status;
+        if (!store_is_stream(path) && lstat(path, &status) == 0 && (!S_ISLNK(status.st_mode) || truncate(path, 0) != 0))
+            unlink(path);
         free(path);
     }
 }

@@ -263,7 +263,7 @@ static bool shares_code_with_others(const struct following *f)
 struct user {
     uint64_t calls[SIDE_COUNT]; /* Only within its own object, since no others can be inlined. */
     bool had_inlined_copy;
-    bool has_lines; /* In the new profile. */
+    bool is_counted, has_lines; /* In the new profile. */
 };
 
 static void add_use(const struct following *f, enum side side, uint32_t arc_row, uint64_t entries, struct user *users)
@@ -296,16 +296,18 @@ static struct user *find_users(const struct following *f)
         if (pc->place != LINES_NONE && old.places[pc->place] && !old.functions[pc->function])
             users[c->rows[OLD][pc->function]].had_inlined_copy = true;
     }
-    ARRAY_FOR_EACH (pc, &c->profiles[NEW]->pcs)
+    ARRAY_FOR_EACH (pc, &c->profiles[NEW]->pcs) {
+        users[c->rows[NEW][pc->function]].is_counted = true;
         users[c->rows[NEW][pc->function]].has_lines |= pc->place != LINES_NONE;
+    }
     choice_free(&old);
     return users;
 }
 
-/* A function that is gone has most likely been inlined in another of its object. */
+/* A function that is gone, or that --only left out, is judged by the rest of its object. */
 static bool has_lines_now(const struct comparison *c, const struct user *users, size_t row)
 {
-    for (size_t other = 0; !c->functions.items[row].has_run[NEW] && other < c->functions.count; other++) {
+    for (size_t other = 0; !users[row].is_counted && other < c->functions.count; other++) {
         if (users[other].has_lines && strcmp(c->functions.items[other].object, c->functions.items[row].object) == 0)
             return true;
     }

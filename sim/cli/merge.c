@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "profile/format.h"
-#include "profile/merge.h"
 #include "profile/store.h"
 #include "sim/cli/command.h"
 #include "sim/cli/message.h"
@@ -40,8 +39,6 @@ static bool merge(const struct merge_settings *settings, const struct command_li
     struct gathered_profiles gathered;
     bool ok = profiles_gather((const char *const *)line->operands.items, line->operands.count, result, &gathered, err);
 
-    if (ok && gathered.added == 1) /* It must be known as a sum, or it would be added to its one part. */
-        gathered.sum = profiles_merge_and_free(&gathered.sum, 1);
     ok = ok && (directory ? profile_save(gathered.sum, &(struct profile_place){ .directory = directory }, err)
                           : store_file(gathered.sum, write_profile, result, err));
     if (ok && !settings->is_quiet) {

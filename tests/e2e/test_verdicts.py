@@ -64,7 +64,12 @@ class FolderTest(VerdictCase):
     def test_sums_of_different_runs_are_added(self):
         for shard in "12":
             self.sim("merge", f"suite/{shard}", "-o", f"shards/{shard}")
-        self.assertEqual(self.calls("parse", "shards"), 2)
+        for _ in range(2):
+            self.assertEqual(self.calls("parse", "shards"), 2)
+            self.sim("merge", "shards", "-o", "shards/all")
+        self.profile("suite/2", "work.c", "-DTRIPS=5")
+        self.sim("merge", "suite/2", "-o", "shards/2")
+        self.assert_refused(["report", "shards"], 2, "shards/all/sim.profile", "out of date")
 
     def test_a_sum_that_is_out_of_date_is_refused_or_replaced(self):
         self.sim("merge", "suite", "-o", "suite")
@@ -160,6 +165,7 @@ class ModelTest(VerdictCase):
 
 
 WHOLLY = ("-g", "-DEARLY=parse", "-DLATE=parse")
+FOLDING = ("-g", "-ffunction-sections", "-fuse-ld=gold", "-Wl,--icf=all")
 PARTLY = ("-g", "-DLATE=parse")
 LEAF = 1 + 2 * 500 + 1  # Instructions, with the return.
 INLINED = 1 + 2 * 1000 + 1 + LEAF + 1  # The loop, the call, `leaf` and the nop.
@@ -212,6 +218,12 @@ class InliningTest(VerdictCase):
         self.gate("parse*:cycles=1%", "--force")
         self.profile("new", "work.c", "-s")
         self.assert_refused(["diff", "old", "new", "--force", "--limit=parse:cycles=1%"], 2, "stripped")
+
+    def test_shared_code_does_not_dilute_a_percentage(self):
+        for name, calls in (("old", 1), ("new", 2)):
+            self.profile(name, "twins.c", f"-DCALLS={calls}", *FOLDING)
+        self.refused("parse:cycles=1%", "shares its code")
+        self.gate("parse:instructions=100", status=1)
 
     def test_only_follows_inlined_code_and_what_it_calls(self):
         for flags, expected in ((WHOLLY, 3 * INLINED), (PARTLY, 2 * INLINED + CALLED)):
@@ -273,6 +285,14 @@ class OutputTest(VerdictCase):
         self.profile("out", "ending.c", status=125)
         self.assertEqual(self.calls("work", "out"), 1)
         self.assertFalse((self.directory / "out" / "gmon.syms").exists())
+
+    def test_a_link_stays_one(self):
+        self.profile("out", "work.c")
+        link = self.directory / "out" / "gmon.out"
+        link.symlink_to(link.rename(self.directory / "elsewhere"))
+        self.profile("out", "ending.c")
+        self.assertTrue(link.is_symlink())
+        self.assert_of_one_run("out")
 
     def test_runs_that_share_a_folder(self):
         programs = [guest("arm64", SOURCES / source) for source in ("work.c", "ending.c", "inlining.c")]
