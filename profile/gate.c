@@ -186,7 +186,7 @@ static bool judge_firmware(struct limit *limit, const struct request *r, struct 
         has_survivor |= candidate->is_in[NEW];
     }
     if (vanished && !(r->is_forced && has_survivor) && (!has_survivor || excess(worst->values, allowance) <= 0)) {
-        error_set(err, "%.200s is only in the old profile; if that is meant, limit the others by name", vanished->name);
+        error_set(err, "%.200s is only in the old profile; if that is meant, change the limit", vanished->name);
         ARRAY_FREE(&candidates);
         return false;
     }

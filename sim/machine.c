@@ -327,8 +327,10 @@ bool machine_has_detailed_timing(const struct machine *machine)
 
 bool machine_check_selection(const struct machine *machine, struct error *err)
 {
+    bool has_profiled_code = machine->options->engine.profile && engine_clock(machine->engine).instructions > 0;
+
     return selection_check(&machine->only.selection, "--only", err) &&
-           (!machine->options->engine.profile || only_check(&machine->only, err)) &&
+           (!has_profiled_code || only_check(&machine->only, err)) &&
            selection_check(&machine->code_watch.dumped, "--dump-code", err);
 }
 

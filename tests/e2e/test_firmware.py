@@ -144,7 +144,8 @@ class TimeTest(ChipCase):
             self.sim("run", newlib_image("cortex-m4", "chip.c"), "-o", name, "--", action)
         diff = json.loads(self.sim("diff", "old", "new", "--limit=stack=1000", "--format=json", status=1).stdout)
         self.assertAlmostEqual(diff["limits"][0]["new"], 5000, delta=100)
-        self.sim("diff", "old", "new", "--limit=interrupt=0")
+        self.sim("diff", "old", "old", "--limit=interrupt=0")
+        self.assert_refused(["diff", "old", "new", "--limit=interrupt=0"], 2, "SysTick_Handler is only in the old")
         self.sim("diff", "new", "old", "--limit=SysTick_Handler:interrupt=100", status=1)
 
 
@@ -273,7 +274,7 @@ class EndingTest(ChipCase):
                 self.assertLess(self.report()["totals"]["cycles"], 10000)
 
     def test_a_misspelt_function_is_pointed_out_when_there_is_no_exit(self):
-        for action, options, status in (("loop", [], 0), ("tick_busily", ["--max-instructions=1000"], 124)):
+        for action, options, status in (("loop", [], 125), ("tick_busily", ["--max-instructions=1000"], 124)):
             self.assertIn("did you mean work?", self.chip(action, "-q", "--only=wrok", *options, status=status).stderr)
 
     def test_limits_and_stop_at(self):
