@@ -56,10 +56,10 @@ static void search_object(struct only *only, const struct object *object)
     address_list addresses = list_addresses(object->image);
     uint32_t *places = alloc_zeroed(addresses.count, sizeof *places);
     struct lines lines = { 0 };
-    struct error ignored; /* It is reported when the profile gets its lines. */
+    struct error split_fault = { 0 }, fault; /* Both are reported when the profile gets its lines. */
 
     if (addresses.count > 0 &&
-        lines_find(&lines, &object->image->dwarf, addresses.items, addresses.count, places, &ignored)) {
+        lines_find(&lines, &object->image->dwarf, addresses.items, addresses.count, places, &split_fault, &fault)) {
         bool *symbols = selection_mark_inlined(&only->selection, object, &lines);
         bool *is_inlined = lines_find_inlined(&lines, symbols);
         note_hosts(only, object, &addresses, places, is_inlined);
