@@ -20,7 +20,7 @@ _binaries = tempfile.TemporaryDirectory()
 
 
 def stop_passing_on_signal_settings():
-    """Under nohup or `&` some signals are ignored, as they would be in all that we start. A handler is not inherited."""
+    """What nohup or `&` has ignored would stay so in all that we start. A handler is not inherited."""
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:  # Python sees to those two.
         if signal.getsignal(number) == signal.SIG_IGN:
