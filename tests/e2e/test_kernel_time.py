@@ -13,7 +13,7 @@ FIGURES = {"entry": 100, "vdso": 7, "transfer": 20, "copy_kib": 3, "path": 1000,
 OPTIONS = [word for key, cycles in FIGURES.items() for word in ("--set", f"kernel.{key}={cycles}")]
 EXPECTED = {
     "enters": (10, 0, 10 * 100),
-    "makes_unknown_call": (1, 0, 100),
+    "makes_failing_call": (1, 0, 100),
     "copies": (10, 0, 10 * (100 + 20 + 2 * 3)),
     "looks_up": (10, 0, 10 * (100 + 1000)),
     "reads_time": (0, 0, 7),
@@ -71,6 +71,17 @@ class KernelTime(SimCase):
         self.sim("merge", "sim.profile", "whole/sim.profile", "-o", "both")
         self.assert_expected(self.report("both"), times=2)
 
+    def test_the_exports_hold_them(self):
+        self.sim("run", program(), "--profile")
+        totals = self.report()["totals"]
+        header = dict(line.split(": ", 1) for line in self.sim("report", "--format", "callgrind").stdout.splitlines()
+                      if line.startswith(("events:", "summary:")))
+        summary = dict(zip(header["events"].split(), map(int, header["summary"].split())))
+        self.assertEqual(kernel_events(summary), kernel_events(totals))
+        for event in EVENTS:
+            stacks = self.sim("report", "--format", "folded", "--sort", event).stdout.splitlines()
+            self.assertEqual(sum(int(line.split()[-1]) for line in stacks), totals[event])
+
     def test_only_what_is_counted_is_charged(self):
         self.sim("run", program(), "--only", "awaits_answer", *OPTIONS)
         self.assertEqual(kernel_events(self.report()["totals"]), EXPECTED["awaits_answer"])
@@ -82,7 +93,7 @@ class KernelTime(SimCase):
     def test_a_write_for_each_record_fails_the_gate(self):
         for way in ("buffered", "raw"):
             self.sim("run", program(), "-o", way, "--", way, stdout=subprocess.DEVNULL)
-        for limit in ("cycles=100%", "syscalls=100%", "kernel_cycles=100%"):
+        for limit in ("cycles=100%", "syscalls=100%", "kernel_cycles=100%", "main:syscalls=100"):
             self.sim("diff", "buffered", "raw", "--limit", limit, status=1)
         self.sim("diff", "buffered", "raw", "--limit", "context_switches=0")
 

@@ -27,7 +27,7 @@ SEPARATE static void enters(void)
         syscall(SYS_getppid);
 }
 
-SEPARATE static void makes_unknown_call(void)
+SEPARATE static void makes_failing_call(void)
 {
     syscall(SYS_rseq, 0, 0, 0, 0);
 }
@@ -112,7 +112,7 @@ static void make_every_kind(void)
     pthread_t thread;
 
     enters();
-    makes_unknown_call();
+    makes_failing_call();
     copies(open("/dev/null", O_WRONLY));
     looks_up();
     reads_time();
