@@ -127,8 +127,7 @@ static void try_file(struct hunt *hunt, char *path)
     int fd = hunt->image->debug_elf ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
 
-    if (hunt->search->on_try)
-        hunt->search->on_try(hunt->search->try_context, path);
+    debug_search_note(hunt->search, path);
     if (fd >= 0) {
         if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && !is_the_object(hunt, &status))
             examine(hunt, fd, path);

@@ -13,6 +13,12 @@ struct debug_search {
     void (*warn)(const char *message); /* May be null. */
 };
 
+static inline void debug_search_note(const struct debug_search *search, const char *path)
+{
+    if (search->on_try)
+        search->on_try(search->try_context, path);
+}
+
 /*
  * Fills in `debug_elf`, `mini_elf` and `dwarf`. Warns once if every file that it finds is damaged or from another
  * build. The search must outlive the image.

@@ -8,6 +8,7 @@
 #include <elfutils/libdwelf.h>
 #include <string.h>
 
+#include "loader/debug_file.h"
 #include "loader/image.h"
 #include "loader/line_digests.h"
 #include "loader/lines_index.h"
@@ -324,9 +325,10 @@ static bool has_build_id(const struct dwarf_file *file, const void *wanted, ssiz
  * dwz moves what a package's debug files share into one more. Its recorded path is one on the target, so its end is
  * tried in each directory above the debug file, wherever that has been unpacked.
  */
-static bool open_shared_part(struct search *s, Dwarf *dwarf, const char *path, struct dwarf_file *shared)
+static bool open_shared_part(struct search *s, Dwarf *dwarf, const struct dwarf_source *source,
+                             struct dwarf_file *shared)
 {
-    const char *name;
+    const char *name, *path = source->path;
     const void *id;
     ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id);
     if (id_size <= 0)
@@ -338,6 +340,7 @@ static bool open_shared_part(struct search *s, Dwarf *dwarf, const char *path, s
             continue;
 
         char *candidate = alloc_printf("%.*s%s", length, path, tail ? tail : name);
+        debug_search_note(source->search, candidate);
         bool is_found = dwarf_file_open_path(shared, candidate, false, s->err) && has_build_id(shared, id, id_size);
         free(candidate);
         if (is_found) {
@@ -377,7 +380,7 @@ bool lines_find(struct lines *lines, const struct dwarf_source *source, const ui
     }
 
     s.split_files = (struct split_files){ .source = source, .skeletons = &s.file };
-    bool ok = dwarf_file_open(&s.file, source->elf, err) && open_shared_part(&s, s.file.dwarf, source->path, &shared) &&
+    bool ok = dwarf_file_open(&s.file, source->elf, err) && open_shared_part(&s, s.file.dwarf, source, &shared) &&
               read_units(&s, s.file.dwarf);
 
     split_files_close(&s.split_files);

@@ -58,6 +58,7 @@ static void seek_package(struct split_files *files)
     add_usual_places(&paths, files->source, name);
     *ARRAY_PUSH(&paths) = alloc_printf("%s.dwp", files->source->path);
     ARRAY_FOR_EACH (path, &paths) {
+        debug_search_note(files->source->search, *path);
         if (!files->package_path && access(*path, F_OK) == 0)
             files->package_path = alloc_string(*path);
     }
@@ -209,6 +210,7 @@ bool split_unit_find(struct split_files *files, Dwarf_Die *skeleton, struct spli
     if (!has_error)
         error_set(err, "%s is missing", paths.items[0]);
     ARRAY_FOR_EACH (path, &paths) {
+        debug_search_note(files->source->search, *path);
         if (is_found || access(*path, F_OK) != 0)
             continue;
         is_found = find_in_dwo(&files->dwo, *path, unit, has_error ? &later : err);

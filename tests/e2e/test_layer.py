@@ -291,6 +291,13 @@ class SweepTest(LayerCase):
         shutil.copy(self.elsewhere / "app.debug", self.directory)
         self.assertIn("app.debug has changed", self.sim("sweep", "./app", *TWO_POINTS).stderr)
 
+    def test_it_notices_split_dwarf_that_has_gone(self):
+        run_tool(["aarch64-linux-gnu-gcc", "-static", "-g", "-gsplit-dwarf", SOURCES / "files.c", "-o", "app"],
+                 cwd=self.directory)
+        self.sim("sweep", "./app", *TWO_POINTS)
+        (self.directory / "app-files.dwo").unlink()
+        self.assertIn("app-files.dwo has changed", self.sim("sweep", "./app", *TWO_POINTS).stderr)
+
     def test_every_point_gets_what_is_piped_in(self):
         self.script("input")
         for text, remark in (("one", "wrote"), ("one", "reused 2"), ("two", "standard input has changed")):
