@@ -119,10 +119,10 @@ static void spread_along_arcs(struct bounding *b)
         has_changed = false;
         for (size_t row = 0; row < b->profile->arcs.count; row++) {
             const struct profile_arc *arc = &b->profile->arcs.items[row];
-            const struct function_state *caller = arc->kind == ARC_ROOT ? NULL : &b->functions[arc->caller];
+            bool is_root = arc->kind == ARC_ROOT;
             struct function_state *callee = &b->functions[arc->callee];
-            bool is_inside = b->arc_leads_in[row] || (caller && caller->may_be_inside);
-            bool is_outside = !b->arc_leads_in[row] && (!caller || caller->may_be_outside);
+            bool is_inside = b->arc_leads_in[row] || (!is_root && b->functions[arc->caller].may_be_inside);
+            bool is_outside = !b->arc_leads_in[row] && (is_root || b->functions[arc->caller].may_be_outside);
 
             has_changed |= (is_inside && !callee->may_be_inside) || (is_outside && !callee->may_be_outside);
             callee->may_be_inside |= is_inside;
