@@ -271,8 +271,8 @@ static bool read_line_table(struct search *s, Dwarf_Die *unit)
 
     dwarf_cu_info(cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
     if (type != DW_UT_split_compile)
-        return dwarf_getsrcfiles(unit, &s->unit_files, &count) == 0 &&
-               dwarf_getsrclines(unit, &s->rows, &s->row_count) == 0;
+        return dwarf_getsrclines(unit, &s->rows, &s->row_count) == 0 &&
+               dwarf_getsrcfiles(unit, &s->unit_files, &count) == 0;
     return dwarf_next_lines(s->file.dwarf, offset, &next, &cu, &s->unit_files, &count, &s->rows, &s->row_count) == 0;
 }
 

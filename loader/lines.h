@@ -56,7 +56,7 @@ bool lines_find(struct lines *lines, const struct dwarf_source *source, const ui
 void lines_free(struct lines *lines);
 
 /* Release it with free. */
-char *source_file_path(const struct source_file *file);
+char *source_file_path(const struct source_file *file) __attribute__((returns_nonnull));
 
 /* Adds what is known of the same file in another unit or profile. If they had different versions, none will match. */
 void source_file_join(struct source_file *file, const struct source_file *other);

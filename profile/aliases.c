@@ -153,3 +153,15 @@ char *aliases_title(struct aliases aliases, const char *name)
     fclose(out);
     return title;
 }
+
+char *aliases_title_in_catalog(const struct catalog *catalog, uint32_t function)
+{
+    const struct object *object = catalog_object_of(catalog, function);
+    const struct image_function *known = catalog_function(catalog, function);
+    struct aliases aliases = object ? aliases_find(object->image, known) : (struct aliases){ 0 };
+    char *name = display_name(known->name), *title = aliases_title(aliases, name);
+
+    free(name);
+    free(aliases.symbols);
+    return title;
+}

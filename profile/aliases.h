@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "loader/image.h"
+#include "loader/catalog.h"
 
 struct aliases {
     const char **symbols; /* One block with their text, to be released with free. Null if there are none. */
@@ -21,3 +21,5 @@ bool aliases_match(struct aliases aliases, const char *pattern, bool may_be_glob
 
 /* The name, followed by the first few that share its code, as in `figs (also oranges)`. Release it with free. */
 char *aliases_title(struct aliases aliases, const char *name);
+/* The same for a function of a run, which must be a known one. */
+char *aliases_title_in_catalog(const struct catalog *catalog, uint32_t function);

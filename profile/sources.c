@@ -93,11 +93,12 @@ static bool read_content(const char *path, struct content *content)
 
 void source_file_observe(struct source_file *file, int64_t build_time)
 {
+    if (source_digest_is_known(&file->compiled))
+        return;
+
     char *path = source_file_path(file);
     struct content content;
-
-    if (!source_digest_is_known(&file->compiled) &&
-        (read_content(path, &content) || read_content(file->name, &content))) {
+    if (read_content(path, &content) || read_content(file->name, &content)) {
         file->seen = (struct source_sighting){ .digest = content.digest, .was_newer = content.time > build_time };
         ARRAY_FREE(&content.bytes);
     }

@@ -8,7 +8,7 @@
 
 #include "cpu/decode.h"
 #include "cpu/timing/core_choice.h"
-#include "profile/names.h"
+#include "profile/aliases.h"
 
 enum {
     MAX_BACKTRACE_LINES = 40,
@@ -124,7 +124,7 @@ static void write_place(const struct layout *layout, uint64_t address, uint64_t 
         return;
     }
 
-    char *name = display_name(function->name);
+    char *name = aliases_title_in_catalog(layout->catalog, range.function);
     fprintf(out, " in %s+0x%" PRIx64, name, address - range.bias - function->start);
     free(name);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "profile/groups.h"
+#include "profile/names.h"
 #include "profile/text/table.h"
 #include "support/alloc.h"
 
@@ -149,12 +150,29 @@ void view_sort(struct view *view, enum sort_key key)
     fill_table(view);
 }
 
+/* A label has only the first few names of the functions that share their code. */
+static bool has_matching_alias(const struct view *view, uint32_t function)
+{
+    const struct aliases *aliases = &view->subject->profile->functions.items[function].aliases;
+    bool is_found = false;
+
+    for (uint32_t i = 0; !is_found && i < aliases->shared_count; i++) {
+        char *name = display_name(aliases->symbols[i]);
+        is_found = strcasestr(name, view->search) != NULL;
+        free(name);
+    }
+    return is_found;
+}
+
 static void find_matches(struct view *view)
 {
     const struct subject *subject = view->subject;
 
-    for (size_t entry = 0; entry < subject->entries.count; entry++)
-        view->is_match[entry] = strcasestr(subject->entries.items[entry].label, view->search) != NULL;
+    for (size_t entry = 0; entry < subject->entries.count; entry++) {
+        const struct entry *row = &subject->entries.items[entry];
+        view->is_match[entry] = strcasestr(row->label, view->search) ||
+                                (row->function != PROFILE_NONE && has_matching_alias(view, row->function));
+    }
 
     uint32_t *groups = alloc_zeroed(subject->profile->functions.count, sizeof *groups);
     for (uint32_t function = 0; function < subject->profile->functions.count; function++)

@@ -106,7 +106,8 @@ class Watching(SimCase):
                 self.assertRegex(said, r"(?s)Old value = 0\nNew value = 1\n.*Hardware read watchpoint.*Value = 2\n")
                 self.assertEqual(status, 0)
                 self.sim("run", binary, "-o", "alone", "-q")
-                self.assertEqual(*((self.directory / run / "sim.profile").read_bytes() for run in ("debugged", "alone")))
+                self.assertEqual(*((self.directory / run / "sim.profile").read_bytes()
+                                   for run in ("debugged", "alone")))
 
                 said, _ = debug(binary, ["break main", "continue", "awatch value", *["continue", "frame"] * 3, "kill"],
                                 self.directory)

@@ -1,5 +1,7 @@
 """Identical functions that were given one copy of their code keep all their names."""
 
+import signal
+
 from scripts.simtools.common import run_tool
 from sim_case import SimCase
 
@@ -29,12 +31,15 @@ LAST = "add_grasshoppers"
 
 
 class SharedCode(SimCase):
-    def profile(self, output, *options, rounds=1000, icf="all", language="c"):
-        source, binary = self.directory / "insects.c", self.directory / "insects"
-        source.write_text(SOURCE)
+    def link(self, text=SOURCE, rounds=1000, icf="all", language="c"):
+        (self.directory / "insects.c").write_text(text)
         run_tool(["clang", "--target=aarch64-linux-gnu", "-O1", "-g", "-ffunction-sections", "-fuse-ld=lld", "-static",
-                  f"-Wl,--icf={icf}", f"-DROUNDS={rounds}", "-x", language, source, "-o", binary])
-        self.sim("run", binary, "-q", "-o", output, *options)
+                  f"-Wl,--icf={icf}", f"-DROUNDS={rounds}", "-x", language, "insects.c", "-o", "insects"],
+                 self.directory)
+
+    def profile(self, output, **choices):
+        self.link(**choices)
+        self.sim("run", "insects", "-q", "-o", output)
 
     def test_reports_show_the_names_but_no_second_spelling(self):
         self.profile("a")
@@ -63,6 +68,10 @@ class SharedCode(SimCase):
                 self.assertEqual([row["name"] for row in self.report("only")["functions"]
                                   if row["self"]["instructions"]], ["add_ants"])
         self.assert_refused(["annotate", "weakly*", "a"], 2, "no function")
+
+    def test_a_backtrace_has_the_names(self):
+        self.link(SOURCE.replace("total += n", "*(volatile int *)8 = n"))
+        self.assertIn(f"in {TITLE}+0x", self.sim("run", "insects", status=128 + signal.SIGSEGV).stderr)
 
     def test_a_limit_follows_a_function_into_shared_code_and_out(self):
         for old, new in (("none", "all"), ("all", "none"), ("all", "all")):
