@@ -78,11 +78,15 @@ class DebugForms(SimCase):
     def test_clangs_other_ways_to_split(self):
         expected = self.plain(CLANG)
         for flags in (["-gdwarf-5", "-gsplit-dwarf=single"], ["-gdwarf-5", "-gsplit-dwarf", "-fsplit-dwarf-inlining"],
-                      ["-gdwarf-4", "-gsplit-dwarf", "-fsplit-dwarf-inlining", "-ffunction-sections"],
-                      ["-gdwarf-5", "-gsplit-dwarf", "-gdwarf64"]):
+                      ["-gdwarf-4", "-gsplit-dwarf", "-fsplit-dwarf-inlining", "-ffunction-sections"]):
             with self.subTest(flags):
                 self.build(CLANG, *flags)
                 self.assertEqual(self.inlined(), expected)
+
+    def test_offsets_of_64_bits(self):
+        expected = self.plain(COMPILERS[0])
+        self.build(COMPILERS[0], "-g", "-gsplit-dwarf", "-gdwarf64")
+        self.assertEqual(self.inlined(), expected)
 
     def test_split_files_that_have_moved(self):
         expected = self.plain(CLANG)
