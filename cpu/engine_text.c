@@ -219,7 +219,7 @@ struct text *text_at(struct engine *engine, uint64_t address)
     return use->text;
 }
 
-/* What is not stale has to be lifted again. Waiting until that is a quarter keeps the cost for each block constant. */
+/* Freeing a text loses its live blocks too. Waiting until most are stale keeps the cost per block constant. */
 void text_collect_garbage(struct engine *engine, struct engine_space *space)
 {
     struct text *own = space->texts.own;

@@ -24,7 +24,7 @@ static void *checked(void *memory)
     return memory;
 }
 
-/* One that is mapped by itself starts on a multiple of its size only by chance, so this maps more and trims it. */
+/* A huge page must start on a multiple of its size, which mmap does not promise. So this maps more, and trims it. */
 static void *map_huge_pages(size_t count)
 {
     size_t size = count * HUGE_PAGE_SIZE;

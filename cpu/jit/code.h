@@ -22,7 +22,7 @@ struct code_memory {
     struct x86_assembler as;
     enum code_area area;
     const uint8_t *next[AREA_COUNT];    /* That of the current area is in the assembler. */
-    const uint8_t *trimmed[AREA_COUNT]; /* How far the view to write has been. */
+    const uint8_t *trimmed[AREA_COUNT]; /* How far code_trim_view has come. */
     uint8_t *start;
     uint8_t *next_data;
     struct map constants;

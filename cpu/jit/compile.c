@@ -17,7 +17,7 @@ enum {
     RUNS_BEFORE_WAITING = 4096,
 };
 
-/* Leaves `emitted` empty. */
+/* Takes in the links and tables that come with new code, and leaves `emitted` empty. */
 static void accept(struct jit *jit, struct emitted *emitted, enum code_part part)
 {
     ARRAY_FOR_EACH (link, &emitted->links)

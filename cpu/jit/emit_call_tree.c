@@ -5,7 +5,7 @@
 #define NODE(member) x86_mem(RDX, offsetof(struct call_node, member))
 
 enum {
-    /* A power of two. Two busy nodes in one bucket would otherwise change places all the time. */
+    /* How seldom a node moves to the front of its bucket, lest two busy ones keep changing places. A power of two. */
     ENTRIES_PER_MOVE = 64,
 };
 
@@ -91,7 +91,7 @@ static struct call_node *step_in_c(struct tracker *tracker, struct shadow_frame 
     return tracker_step(tracker, top, call_arcs_at(&tracker->tree.arcs, arc));
 }
 
-/* Those that a C function may change, by the System V ABI, and that generated code needs afterwards. */
+/* The registers that a C function may change, by the System V ABI, and that generated code needs afterwards. */
 static bool must_be_saved(enum x86_register reg)
 {
     return reg == RCX || reg == RSI || reg == RDI || reg == R8 || reg == R9 || reg == R10 || reg > XMM0;

@@ -64,7 +64,7 @@ static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t valu
     return x86_fits_immediate(value) ? x86_imm(value) : code_constant(&e->code, value, 0);
 }
 
-/* A tail call, from a frame that lacks only the host's return address. */
+/* Accounts for a tail call from a new frame, which is pushed but for the host's return address. */
 static void emit_step_in_new_frame(struct emitter *e, const struct call_arc *arc)
 {
     x86_push(e->as, x86_reg(RDX));
@@ -73,7 +73,7 @@ static void emit_step_in_new_frame(struct emitter *e, const struct call_arc *arc
     x86_pop(e->as, RAX);
 }
 
-/* From an inlined block, this is the deferred call, and the transfer is the jump or tail call that follows it. */
+/* Pushes a frame and calls. In an inlined block that is the deferred call, and `transfer` is a jump or a tail call. */
 static void emit_call(struct emitter *e, const struct transfer *transfer, struct link link, const uint8_t *on_miss)
 {
     const struct deferred_call *deferred = e->block->deferred;
@@ -148,8 +148,7 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
     *ARRAY_PUSH(&e->emitted->links) = link;
 }
 
-/* The end of is_return in tracker.c, for a stack pointer that is not the frame's. It goes on at `resume` if it holds.
- */
+/* As is_return in tracker.c, for a stack pointer that is not the frame's. A return goes on at `resume`. */
 static void emit_popping_check(struct emitter *e, const uint8_t *resume, const uint8_t *on_mismatch)
 {
     struct x86_operand stack_pointer = x86_reg(guest_stack_pointer(e));

@@ -7,8 +7,8 @@ enum {
     MIN_CALLS = 2000,
     MAX_INSNS_PER_CALL = 48,
     MAX_INSNS_PER_REGION = 8000,
-    RARE_PATH_SHARE = 8, /* A path that less than this share of the calls take is left to a side exit. */
-    MAX_SIDE_EXIT_SHARE = 3,
+    RARE_PATH_SHARE = 8,     /* A path that fewer than one call in this many takes is left to a side exit. */
+    MAX_SIDE_EXIT_SHARE = 3, /* A call is not inlined if more than one in this many would take a side exit. */
 };
 
 /* The copying of one callee. */
@@ -65,7 +65,7 @@ static bool evaluate(const struct attempt *attempt, const struct ir_op *ops, ir_
     return true;
 }
 
-/* A deferred call takes both registers as they are when it is made. */
+/* A deferred call is made late, so the link register and the stack pointer must still be as the caller left them. */
 static bool keeps_linkage(const struct arch *arch, const struct ir_op *op)
 {
     if (op->opcode == IR_CALL)
@@ -106,6 +106,7 @@ static void update_heat(const struct block *block)
         flow_harvest_for_review(block->compiled->newest->region);
 }
 
+/* Adds a copy, and then those of its likely successors, the hotter first. */
 static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 {
     const struct block *block = copy.block;

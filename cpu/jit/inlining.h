@@ -15,9 +15,9 @@
 
 struct inlined_block {
     struct block *block;
-    size_t caller;      /* Its index among the region's blocks, in which the copies follow the function's own. */
-    size_t parent;      /* The same. The parent of a callee's entry is the caller. */
-    enum block_way way; /* Of the parent. */
+    size_t caller;      /* An index into the region's blocks, where the copies follow the function's own. */
+    size_t parent;      /* The index of the block that leads here. For a callee's entry, that is the caller. */
+    enum block_way way; /* By which the parent leads here. */
     uint64_t heat;
     struct cost spent; /* Between the call and the start of this block. */
 };

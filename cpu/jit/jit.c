@@ -179,7 +179,7 @@ void jit_learn_transfer(struct jit *jit, const struct transfer *transfer)
         site_cache_put(site->cache, transfer->target, code);
 }
 
-/* Takes the thread out of a block by no edge. */
+/* Settles the counts and the clock for a thread that leaves a block by none of its edges. */
 static void depart(struct jit *jit, struct region_block *block)
 {
     block->balance--;

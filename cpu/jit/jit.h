@@ -12,9 +12,9 @@ struct jit_options {
     bool checks_every_block; /* So that a deadline can fall anywhere, and not only at a point of preemption. */
     bool may_use_thread;
     enum exact_flags exact_flags;
-    uint64_t max_code_kib;             /* Or 0. */
-    const struct jit_watcher *watcher; /* Or null, as the next may be. */
-    struct stats *stats;
+    uint64_t max_code_kib;             /* 0 for no limit. */
+    const struct jit_watcher *watcher; /* It may be null. */
+    struct stats *stats;               /* It may be null. */
 };
 
 enum jit_ending {
@@ -34,7 +34,7 @@ struct jit_result {
 struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct jit_options options, struct error *err);
 void jit_destroy(struct jit *jit);
 
-/* The next flush makes them exact in these places too. Returns whether one is needed. */
+/* Keeps the guest's flags exact in these places too, from the next flush on. Returns whether a flush is needed. */
 bool jit_keep_flags(struct jit *jit, enum exact_flags where);
 
 /* How often a block with no code must have run for jit_compile to be worth calling. */
@@ -45,13 +45,14 @@ struct jit_thresholds {
 struct jit_thresholds jit_thresholds(const struct jit *jit);
 
 /*
- * Compiles the block, and the others of its function that have been reached from it; or queues them for another thread
- * to. For a block that is queued already, it makes haste.
+ * Compiles the block and the others of its function that have been reached from it, or queues them for the second
+ * thread. A block that is queued already is compiled now if that thread has not begun it, or awaited if it is very hot.
  */
 void jit_compile(struct jit *jit, struct block *block);
 
-/* Gives code to the blocks that the other thread is done with; or to all that are queued. */
+/* Gives code to the blocks that the second thread is done with. */
 void jit_install_finished(struct jit *jit);
+/* Gives code to all queued blocks, and so leaves the second thread idle. */
 void jit_finish_compiling(struct jit *jit);
 
 /* Runs from a block that has code, and keeps the tracker's clock. It never passes either part of the deadline. */
@@ -76,13 +77,13 @@ void jit_review(struct jit *jit);
 bool jit_has_replaced_code(struct jit *jit);
 
 /*
- * Drops the code that depends on the blocks, which are stale, and forgets them. Returns whether there was any, with the
- * same effect on open frames.
+ * Drops the code that depends on the blocks, which are stale, and forgets them. Returns whether there was any. If so,
+ * open frames must be given the tracker's `host_return`.
  */
 bool jit_drop_stale(struct jit *jit, const struct block_list *blocks);
 
 bool jit_is_full(const struct jit *jit);
 /* Harvests, and drops all code. Open frames must then be given the tracker's `host_return`. */
 void jit_flush(struct jit *jit);
-/* It must be done for every block after a flush. */
+/* Clears what a block knows of its code. After a flush, every block needs it. */
 void jit_forget_block(struct block *block);

@@ -14,6 +14,7 @@ void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *
 /* A stub that has the engine follow a transfer, and then replace its code. */
 const uint8_t *link_emit_redo(struct emitter *e, const struct link *link, uint64_t target);
 
-/* Call these when a block's `entry` has changed, and when it has gone stale. */
+/* Aims the links to a block anew, after its `entry` has changed. */
 void links_aim(struct jit *jit, struct block *block);
+/* Has the links to a stale block lead to the engine, which finds what lies there now. */
 void links_cut(struct jit *jit, const struct block *block);

@@ -8,7 +8,7 @@
 #include "support/alloc.h"
 
 enum {
-    INSNS_TO_WAKE_FOR = 256, /* Waking the worker costs the engine about what compiling twenty does. */
+    INSNS_TO_WAKE_FOR = 256, /* Waking the worker costs the engine as much as compiling twenty instructions. */
 };
 
 struct compile_queue {
@@ -83,7 +83,7 @@ static struct compile_job *take_waiting(struct compile_queue *queue, struct list
     return job;
 }
 
-/* Once its memory is full it leaves the jobs to the engine, which will soon flush. */
+/* Once the worker's code memory is full, it leaves the jobs to the engine, which will soon flush. */
 static void *work(void *context)
 {
     struct compile_queue *queue = context;
@@ -129,13 +129,15 @@ bool queue_start_worker(struct compile_queue *queue)
     return queue->has_worker;
 }
 
+/* The engine takes back a job whose blocks it tires of interpreting. One that replaces code has only the worker. */
 void queue_add(struct compile_queue *queue, struct compile_job *job)
 {
     pthread_mutex_lock(&queue->lock);
     list_append(&queue->waiting, &job->link);
     queue->insns_waiting += job->region->insn_count;
 
-    bool wakes = queue->is_asleep && queue->insns_waiting >= INSNS_TO_WAKE_FOR;
+    bool replaces_code = job->region->generation > 0;
+    bool wakes = queue->is_asleep && (replaces_code || queue->insns_waiting >= INSNS_TO_WAKE_FOR);
     queue->is_asleep &= !wakes;
     pthread_mutex_unlock(&queue->lock);
     if (wakes)

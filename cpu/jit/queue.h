@@ -11,7 +11,6 @@ struct compile_job {
     struct region *region;
     struct emitted emitted;
     enum code_part part; /* Of code memory, once it has been emitted. */
-
     struct list_link link;
 };
 
@@ -19,7 +18,7 @@ struct compile_queue;
 
 /* The emitter is for the worker. */
 struct compile_queue *queue_create(struct emitter *emitter);
-/* It must be empty. */
+/* The queue must be empty. */
 void queue_destroy(struct compile_queue *queue);
 
 /* Starts the thread, unless the host has no second processor for it, or refuses. */
@@ -29,7 +28,7 @@ void queue_add(struct compile_queue *queue, struct compile_job *job);
 
 /* Takes out a job that the worker has not begun, and gives true. */
 bool queue_withdraw(struct compile_queue *queue, struct compile_job *job);
-/* The same for any one job; or null. */
+/* Takes out any job that the worker has not begun, or gives null. */
 struct compile_job *queue_withdraw_any(struct compile_queue *queue);
 /* Waits for the job that is under way, if there is one. */
 void queue_wait(struct compile_queue *queue);

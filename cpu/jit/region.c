@@ -4,8 +4,8 @@
 
 enum {
     MAX_REGION_OPS = 80000,
-    HEAT_FLOOR_SHARE = 16, /* A block joins a region if it has run this share as often as the first. */
-    MAX_HEAT_FLOOR = 3,
+    HEAT_FLOOR_SHARE = 16, /* A block joins a region if it has run once for this many runs of the region's first. */
+    MAX_HEAT_FLOOR = 3,    /* This many runs are always enough to join. */
 };
 
 struct jit_block *jit_block_of(struct arena *store, struct block *block)
@@ -121,7 +121,7 @@ static bool plan_direct_exit(const struct region *region, const struct block *bl
     return target || edge->to;
 }
 
-/* Returns whether there are any. */
+/* Marks the blocks of the region that a computed exit has jumped to, and returns whether there are any. */
 static bool mark_jump_targets(const struct region *region, const struct block_exit *exit)
 {
     bool is_found = false;
@@ -188,7 +188,7 @@ static void add_after_call_edge(struct region *region, struct region_block *from
     }
 }
 
-/* For an exit of an inlined block that leads to no other. */
+/* For an exit by which an inlined block returns, or otherwise leaves the copies. */
 static void add_inlined_exit_edges(struct region *region, struct region_block *from, enum block_way way)
 {
     const struct block *caller = from->deferred->caller->block;

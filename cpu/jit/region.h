@@ -43,12 +43,12 @@ struct edge {
 struct block_plan {
     flag_set live_in, live_out[BLOCK_WAY_COUNT];
     uint64_t heat;
-    const struct ir_op *ops; /* The thread that emits the region unpacks them. */
+    const struct ir_op *ops; /* Unpacked by the thread that emits the region. */
     /* Each has a null `block`, or is where an exit from the region leads: always, or if it is computed, usually. */
     struct transfer transfers[BLOCK_WAY_COUNT];
     struct region_block *falls_into; /* Placed next, so that it needs no jump. */
     bool may_jump_inside;            /* By a computed branch. */
-    bool is_jump_target;             /* Of such a branch. */
+    bool is_jump_target;             /* Of a computed branch in the region. */
     bool has_false_returns;          /* Its return has served as a jump that generated code can follow. */
     bool pops_arguments;
 };
@@ -84,7 +84,7 @@ struct region_block {
 
 struct region {
     struct arena *store;  /* That of the thread that is working on it. It lasts until the next flush. */
-    struct arena scratch; /* This lasts until the region is installed. */
+    struct arena scratch; /* It lasts until the region is installed. */
     struct region_block *blocks;
     size_t block_count;
     size_t insn_count;
@@ -95,12 +95,12 @@ struct region {
     struct pinning pinning;
     struct site_cache *jump_targets; /* Shared by its computed jumps. Null until one needs it. */
 
-    uint64_t planned_instructions; /* How many its blocks had run by then. */
-    int64_t instructions;          /* Since then, roughly, as of the last review. */
-    uint64_t strays;
-    size_t replacement_size; /* The instructions of a region to replace it, when one was last considered. */
-    unsigned generation;
-    bool is_harvested; /* In the review that is under way. */
+    uint64_t planned_instructions; /* How many its blocks had run when it was planned. */
+    int64_t instructions;          /* How many it has run itself, roughly, as of the last review. */
+    uint64_t strays;               /* How often its stray edges had been taken at that review. */
+    size_t replacement_size;       /* The instructions of a region to replace it, when one was last considered. */
+    unsigned generation;           /* 0, or one more than that of the region which it replaces. */
+    bool is_harvested;             /* In the review that is under way. */
     bool is_dropped;
     struct compile_job *job; /* Null once it is installed. */
 };

@@ -6,8 +6,8 @@
 enum {
     COST_TO_COMPILE_AN_INSN = 2500,
     COST_OF_A_STRAY = 10,
-    INSNS_PER_CYCLE_GAINED = 8,   /* By a better plan. */
-    EVIDENCE_FOR_A_NEW_PLAN = 32, /* How many times the instructions that the old plan was made from. */
+    INSNS_PER_CYCLE_GAINED = 8,   /* A better plan saves a cycle in this many instructions. */
+    EVIDENCE_FOR_A_NEW_PLAN = 32, /* A plan is doubted after this many times the runs that it was made from. */
 };
 
 /* What the region has lost so far by its plan. We expect it to lose as much again. */

@@ -37,7 +37,7 @@ static const struct unit {
     { "Gcycles", 1000000000 }, { "Tcycles", 1000000000000 },
 };
 
-/* Rows of the profile's instructions that follow each other in memory. */
+/* Rows of the profile's `pcs` whose instructions are of one function, and follow each other in memory. */
 struct sample {
     uint64_t address;
     size_t first_row, row_count;

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from scripts.simtools.common import run_tool
+from scripts.simtools.firmware import FIRMWARE_TARGETS
 from scripts.simtools.targets import TARGETS
 from sim_case import SimCase
 
@@ -46,6 +47,22 @@ class Inlining(TranslationsCase):
         for limit in range(15_000_000, 15_000_060, 11):
             self.profile_in_each_engine(binary, "-q", "--max-instructions", str(limit), status=124,
                                         engines=("interp", "auto"))
+
+    def test_threads_coroutines_and_requests_count_their_own_calls(self):
+        for name in ("armhf", "armel", "powerpc"):
+            with self.subTest(name):
+                flags = ["-Os", "-fno-pie", "-I/usr/include/valgrind"]
+                binary = TARGETS[name].compile([GUESTS / "places.c"], self.directory / "places", flags)
+                self.assertGreaterEqual(self.statistic(r"inlined (\d+) calls", binary, "--timing", "fast"), 1)
+                self.profile_in_each_engine(binary, "-q", "--timing", "fast", engines=("interp", "auto"))
+                self.assertEqual(self.calls("leaf"), 2 * 100 * 800)
+
+    def test_an_interrupt_may_come_anywhere_in_an_inlined_call(self):
+        image = FIRMWARE_TARGETS["m4"].compile([GUESTS / "ticks.c"], self.directory / "ticks.elf")
+        total = sum(n if n % 2 else 3 * n for n in range(TURNS)) % 2**32
+        self.assertGreaterEqual(self.statistic(r"inlined (\d+) calls", image, "--timing", "fast"), 1)
+        self.assertEqual(self.profile_in_each_engine(image, "-q", "--timing", "fast").stdout, f"{total} ticked\n")
+        self.assertEqual(self.calls("leaf"), TURNS)
 
 
 class Sharing(TranslationsCase):
