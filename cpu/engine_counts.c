@@ -1,5 +1,6 @@
 /* Handing over the counts, and the requests by which a guest starts, stops and clears them. */
 #include "cpu/engine_state.h"
+#include "support/alloc.h"
 
 /* Callgrind's, from its callgrind.h. A request is an array of words: its number, then its arguments. */
 enum request {
@@ -40,7 +41,9 @@ void engine_discard_code(struct engine *engine)
         jit_destroy(engine->jit);
         engine->jit = NULL;
     }
+    alloc_return_free_memory();
     text_cache_empty(engine);
+    alloc_return_free_memory();
 }
 
 struct engine_counts engine_counts(struct engine *engine)

@@ -1,5 +1,6 @@
 #include "support/alloc.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -63,6 +64,11 @@ void alloc_prepare_huge_pages(void)
         if (page)
             alloc_free_huge_pages(page, 1);
     }
+}
+
+void alloc_return_free_memory(void)
+{
+    malloc_trim(0);
 }
 
 void alloc_free_huge_pages(void *pages, size_t count)

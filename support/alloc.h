@@ -32,4 +32,7 @@ void *alloc_huge_pages(size_t count) __attribute__((returns_nonnull));
 void alloc_prepare_huge_pages(void);
 void alloc_free_huge_pages(void *pages, size_t count);
 
+/* Gives the host the pages that have been freed in the middle of the heap, which large blocks could not use. */
+void alloc_return_free_memory(void);
+
 #define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))
