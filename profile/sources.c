@@ -151,17 +151,23 @@ static void try_path(struct choice *choice, const char *path, bool is_vouched_fo
     }
 }
 
+static void try_tails(struct choice *choice, const char *directory, const char *path)
+{
+    for (const char *tail = path; tail; tail = strchr(tail + 1, '/')) {
+        char *moved = alloc_printf("%s%s%s", directory, directory[0] ? "/" : "", tail);
+        try_path(choice, moved, true);
+        free(moved);
+    }
+}
+
 static struct choice choose_source(const struct sources *sources, const struct source_file *file)
 {
     struct choice choice = { .file = file, .state = SOURCE_MISSING };
     char *path = source_file_path(file);
 
     ARRAY_FOR_EACH (directory, sources->directories) {
-        for (const char *tail = path; tail && tail[0]; tail = strchr(tail + 1, '/')) {
-            char *moved = alloc_printf("%s%s%s", *directory, **directory ? "/" : "", tail);
-            try_path(&choice, moved, true);
-            free(moved);
-        }
+        if (path[0])
+            try_tails(&choice, *directory, path);
     }
     try_path(&choice, path, false);
     if (choice.state == SOURCE_MISSING || choice.state == SOURCE_CHANGED)
