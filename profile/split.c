@@ -1,6 +1,7 @@
 /* The work for each part is in proportion to its own size, since there may be thousands. */
 #include "profile/split.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "profile/inexact.h"
@@ -119,8 +120,10 @@ static void list_functions(struct splitter *s, const struct hand *hand, struct s
         if (arc)
             list_function(s, hand, arc->callee, part);
     }
-    ARRAY_FOR_EACH (row, &hand->calls)
+    ARRAY_FOR_EACH (row, &hand->calls) {
+        assert(s->profile->arcs.items);
         list_function(s, hand, s->profile->arcs.items[s->ledger->rows.items[*row].arc].callee, part);
+    }
     part->self = cost_table_create(part->functions.count, s->profile->events.count);
     part->inclusive = cost_table_create(part->functions.count, s->profile->events.count);
 }

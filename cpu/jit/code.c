@@ -13,7 +13,6 @@ enum {
     PART_SIZE = CODE_SIZE + AREA_SIZE + CODE_SIZE, /* The code to run, the data, the code to write. */
     RESERVATION_SIZE = CODE_PART_COUNT * PART_SIZE,
     ROOM_FOR_A_REGION = 32 << 20,
-    TRIM_STEP = 256 << 10,
     CONSTANTS_PER_BATCH = 256,
     DATA_IN_SMALL_PAGES = 256 << 10, /* More is a large program's, which reads its counters at random. */
 };
@@ -66,7 +65,7 @@ void code_free(struct code_memory *code)
 void code_clear(struct code_memory *code)
 {
     for (unsigned area = 0; area < AREA_COUNT; area++)
-        code->next[area] = code->trimmed[area] = code->start + area * AREA_SIZE;
+        code->next[area] = code->start + area * AREA_SIZE;
     code->area = AREA_HOT;
     code->as.next = code->start;
     code->next_data = code->start + CODE_SIZE + HUGE_PAGE_SIZE - DATA_IN_SMALL_PAGES;
@@ -83,13 +82,10 @@ bool code_is_full(const struct code_memory *code)
     return most_used > AREA_SIZE - ROOM_FOR_A_REGION;
 }
 
-/* The newest code keeps its pages, since that is what is mostly patched. */
-void code_trim_view(struct code_memory *code)
+void code_trim_views(uint8_t *reservation)
 {
-    for (unsigned area = 0; area < AREA_COUNT; area++) {
-        for (; code_next_in(code, area) - code->trimmed[area] > 2 * TRIM_STEP; code->trimmed[area] += TRIM_STEP)
-            madvise((uint8_t *)code->trimmed[area] + code->as.to_writable, TRIM_STEP, MADV_DONTNEED);
-    }
+    for (size_t part = 0; part < CODE_PART_COUNT; part++)
+        madvise(reservation + part * PART_SIZE + CODE_SIZE + AREA_SIZE, CODE_SIZE, MADV_DONTNEED);
 }
 
 enum code_area code_switch(struct code_memory *code, enum code_area area)

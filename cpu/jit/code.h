@@ -21,8 +21,7 @@ enum code_area {
 struct code_memory {
     struct x86_assembler as;
     enum code_area area;
-    const uint8_t *next[AREA_COUNT];    /* That of the current area is in the assembler. */
-    const uint8_t *trimmed[AREA_COUNT]; /* How far code_trim_view has come. */
+    const uint8_t *next[AREA_COUNT]; /* That of the current area is in the assembler. */
     uint8_t *start;
     uint8_t *next_data;
     struct map constants;
@@ -49,8 +48,8 @@ void code_clear(struct code_memory *code);
 /* Whether the largest region might not fit. */
 bool code_is_full(const struct code_memory *code);
 
-/* Takes the older pages out of the view to write, which would otherwise count them as resident a second time. */
-void code_trim_view(struct code_memory *code);
+/* Empties the views to write, whose pages count as resident a second time. It is safe while another thread writes. */
+void code_trim_views(uint8_t *reservation);
 
 /* Goes on in another area, and gives the one that it left. */
 enum code_area code_switch(struct code_memory *code, enum code_area area);

@@ -6,13 +6,14 @@
 #include "cpu/jit/queue.h"
 
 enum {
+    BYTES_BETWEEN_TRIMS = 512 << 10,
     INSNS_BEFORE_WORKER = 4096, /* A program that compiles fewer is done before a thread would pay. */
 };
 
 /* How often a block has run when it gets each treatment. Interpreting it 64 times costs about what compiling does. */
 enum {
     RUNS_BEFORE_COMPILING = 64,
-    RUNS_BEFORE_QUEUEING = 24,
+    RUNS_BEFORE_QUEUEING = 32,
     RUNS_IN_QUEUE = 160,
     RUNS_BEFORE_WAITING = 4096,
 };
@@ -29,7 +30,10 @@ static void accept(struct jit *jit, struct emitted *emitted, enum code_part part
 
     stats_add(jit->options.stats, COUNTER_MAIN_BYTES, emitted->main_bytes);
     stats_add(jit->options.stats, COUNTER_SIDE_BYTES, emitted->side_bytes);
-    jit->code_size += emitted->main_bytes + emitted->side_bytes;
+    size_t code_size = jit->code_size + emitted->main_bytes + emitted->side_bytes;
+    if (code_size / BYTES_BETWEEN_TRIMS != jit->code_size / BYTES_BETWEEN_TRIMS)
+        code_trim_views(jit->reservation);
+    jit->code_size = code_size;
     jit->is_full |= emitted->has_filled_memory || code_is_full(&jit->emitter->code);
     ARRAY_FREE(&emitted->links);
     *emitted = (struct emitted){ 0 };

@@ -41,7 +41,6 @@ void job_emit(struct compile_job *job, struct emitter *e, enum code_part part)
     pinning_choose_for_region(region, &e->jit->base, e->jit->arch);
     flow_plan(region);
     emit_region(e, region);
-    code_trim_view(&e->code);
     job->emitted.has_filled_memory = code_is_full(&e->code);
     job->part = part;
     e->emitted = before;

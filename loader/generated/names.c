@@ -69,9 +69,13 @@ static function_list find_replaced(const struct generated_code *code, const stru
 static void name_replaced_code(struct generated_code *code, const struct code_name *name)
 {
     function_list candidates = find_replaced(code, name);
-    struct generated_function *named = candidates.count > 0 ? add_function(code, name) : NULL;
-    uint64_t latest = 0;
+    if (candidates.count == 0) {
+        ARRAY_FREE(&candidates);
+        return;
+    }
 
+    struct generated_function *named = add_function(code, name);
+    uint64_t latest = 0;
     ARRAY_FOR_EACH (function, &candidates)
         latest = MAX(latest, (*function)->retirement);
     ARRAY_FOR_EACH (function, &candidates) {
