@@ -63,8 +63,7 @@ struct catalog {
 /* Takes over the image, and closes it if an earlier one has the same name and contents. */
 const struct object *catalog_enter(struct catalog *catalog, struct image *image);
 /* Takes over the name. Without one, the function is named by its address. */
-struct generated_function *catalog_add_generated(struct catalog *catalog, char *name, struct code_range extent)
-    __attribute__((returns_nonnull));
+struct generated_function *catalog_add_generated(struct catalog *catalog, char *name, struct code_range extent);
 void catalog_free(struct catalog *catalog);
 
 /* One more than the highest function number. */

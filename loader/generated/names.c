@@ -1,5 +1,7 @@
 #include "loader/generated/names.h"
 
+#include <assert.h>
+
 #include "loader/generated/likeness.h"
 #include "support/alloc.h"
 
@@ -28,7 +30,11 @@ static bool holds(struct code_range range, uint64_t address)
 
 static struct generated_function *add_function(struct generated_code *code, const struct code_name *name)
 {
-    return catalog_add_generated(code->catalog, alloc_printf("%.*s", (int)name->length, name->text), name->range);
+    char *text = alloc_printf("%.*s", (int)name->length, name->text);
+    struct generated_function *function = catalog_add_generated(code->catalog, text, name->range);
+
+    assert(function);
+    return function;
 }
 
 static void give_name(struct generated_function *function, struct generated_function *named)
