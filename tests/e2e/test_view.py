@@ -167,7 +167,7 @@ class BadInputTest(ViewCase):
         self.assertRegex(self.refusal(), "damaged.*timeline")
         path.write_bytes(path.read_bytes()[:100])
         self.assertRegex(self.refusal(), "cut short|truncated")
-        self.sim("run", guest("armhf", HERE / "gate/work.c", "-g"), "--instr-atstart=no", "--profile", "-q")
+        self.sim("run", guest("armhf", HERE / "gate/work.c", "-g"), "--instr-atstart=no", "--profile", "-q", status=125)
         self.assertIn("is empty", self.refusal())
 
     def test_bad_options(self):
