@@ -152,6 +152,7 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
 
 void engine_end_thread(struct engine *engine, struct engine_thread *thread)
 {
+    engine->waiting_count -= thread->waits_in_selection;
     ARRAY_REMOVE_POINTER(&engine->threads, thread);
     map_remove(&thread->space->parking.running_tasks, thread->stack.task);
     shadow_stack_free(&thread->stack);

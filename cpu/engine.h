@@ -159,6 +159,7 @@ uint64_t engine_call_site(const struct engine_thread *thread, size_t index);
 
 struct engine_counts {
     struct cost total;
+    struct cost uncounted_in_waits;  /* Under --only, other threads' runs while a selected call was in the kernel. */
     bool is_detailed;                /* The cycles are then those of the events, in instructions and nodes alike. */
     bool has_kernel;                 /* Firmware has none. */
     const struct insn_counts *insns; /* Sorted. */

@@ -52,6 +52,7 @@ struct engine_counts engine_counts(struct engine *engine)
         jit_harvest(engine->jit);
     return (struct engine_counts){
         .total = engine_clock(engine),
+        .uncounted_in_waits = engine->uncounted_in_waits,
         .is_detailed = engine->timing != NULL,
         .has_kernel = engine->guest->model == NULL,
         .insns = gather_insn_counts(engine),
@@ -75,6 +76,7 @@ static void clear_counts(struct engine *engine)
     call_tree_clear_counts(&engine->tracker.tree);
     timeline_clear(&engine->timeline);
     engine->tracker.guesses = 0;
+    engine->uncounted_in_waits = (struct cost){ 0 };
 }
 
 enum count_bank engine_first_bank(const struct engine *engine)
@@ -93,6 +95,19 @@ bool engine_is_in_selection(const struct engine *engine, const struct engine_thr
 void engine_select_thread(struct engine_thread *thread)
 {
     thread->root_bank = BANK_COUNTED;
+}
+
+/* A run is taken whole, if it began and ended outside the selection. That will do for a bound on what was missed. */
+void engine_note_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start, bool was_inside)
+{
+    bool is_inside = engine_is_in_selection(engine, thread);
+
+    engine->waiting_count -= thread->waits_in_selection;
+    if (engine->waiting_count > 0 && !was_inside && !is_inside)
+        engine->uncounted_in_waits = cost_add(engine->uncounted_in_waits, cost_subtract(engine_clock(engine), start));
+    thread->waits_in_selection =
+        is_inside && thread->root_bank == BANK_WAITING && engine->stop.event == CPU_EVENT_SYSCALL;
+    engine->waiting_count += thread->waits_in_selection;
 }
 
 /* Every second toggle undoes the one before. */

@@ -461,6 +461,8 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     engine->turn_is_over = false;
     engine_tracker_for(engine, thread);
 
+    bool was_in_selection = engine_is_in_selection(engine, thread);
+    struct cost start = engine_clock(engine);
     memcpy(engine->cpu, thread->cpu, engine->guest->arch->state_size);
     engine->cpu->trace = engine->timing ? timing_model_trace(engine->timing) : NULL;
     engine->catcher = (struct host_fault_catcher){ catch_fault, engine };
@@ -471,6 +473,8 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     host_fault_route_to(NULL);
     memcpy(thread->cpu, engine->cpu, engine->guest->arch->state_size);
     tracker_charge(&engine->tracker, &thread->stack);
+    if (engine->options.only.includes)
+        engine_note_selected_waits(engine, thread, start, was_in_selection);
     engine->thread = NULL;
     return engine->stop;
 }

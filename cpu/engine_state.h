@@ -31,6 +31,7 @@ struct engine_thread {
     struct cpu *cpu;
     struct shadow_stack stack;
     enum count_bank root_bank; /* While its space is instrumented. */
+    bool waits_in_selection;   /* Its last run ended in a system call, below a function of --only. */
     struct kernel_entry kernel_entry;
 };
 
@@ -54,6 +55,8 @@ struct engine {
     struct text_cache texts;
     struct insn_counts retired_counts; /* Of the blocks that have been freed. */
     struct insn_counts all_counts;
+    size_t waiting_count; /* Of the threads that have `waits_in_selection`. */
+    struct cost uncounted_in_waits;
 
     /* The run under way. */
     struct engine_thread *thread; /* Null between runs. */
@@ -91,6 +94,9 @@ void engine_remedy_stop(struct engine *engine);
 
 /* engine_counts.c. The bank that a new thread starts in. */
 enum count_bank engine_first_bank(const struct engine *engine);
+/* Under --only, call it after each run of a thread, with the clock as that began. */
+void engine_note_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start,
+                                bool was_inside);
 /* Carries out the running thread's CPU_EVENT_CLIENT_REQUEST. */
 void engine_serve_request(struct engine *engine);
 

@@ -41,6 +41,8 @@ static void describe_run(struct builder *b, const struct profile_run *run)
     profile->run.core_parameters = keep(b, run->core_parameters);
     profile->run.timing = keep(b, run->timing);
     profile->guesses = b->counts->guesses;
+    profile->uncounted_in_waits[EVENT_INSTRUCTIONS] = b->counts->uncounted_in_waits.instructions;
+    profile->uncounted_in_waits[EVENT_CYCLES] = b->counts->uncounted_in_waits.cycles;
     profile_name_events(profile, b->counts->is_detailed, b->counts->has_kernel);
 }
 

@@ -96,6 +96,7 @@ static void get_objects(struct profile *profile, struct reader *in)
         uint64_t flags = reader_uleb128(in);
         object->big_endian = flags & OBJECT_BIG_ENDIAN;
         object->big_endian_code = flags & OBJECT_BIG_ENDIAN_CODE;
+        object->lacks_inlining = flags & OBJECT_LACKS_INLINING;
     }
     require(in, profile->objects.count > 0);
 }
@@ -354,6 +355,13 @@ static void get_added_runs(struct profile *profile, struct reader *in)
     }
 }
 
+static void get_uncounted(struct profile *profile, struct reader *in)
+{
+    require(in, get_row_count(in) >= EVENT_BASIC_COUNT);
+    for (size_t event = 0; event < EVENT_BASIC_COUNT; event++)
+        profile->uncounted_in_waits[event] = reader_uleb128(in);
+}
+
 /* In the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
@@ -383,6 +391,7 @@ static const struct {
     { "alia", "list of other names",    get_aliases },
     { "md5 ", "list of source digests", get_digests },
     { "runs", "list of runs",           get_added_runs },
+    { "wait", "uncounted cost",         get_uncounted },
     /* clang-format on */
 };
 

@@ -74,7 +74,8 @@ static void put_objects(struct encoder *e)
         put_string(e, object->build_id);
         put_string(e, object->arch);
         put_number(e, object->word_size);
-        put_number(e, object->big_endian * OBJECT_BIG_ENDIAN | object->big_endian_code * OBJECT_BIG_ENDIAN_CODE);
+        put_number(e, object->big_endian * OBJECT_BIG_ENDIAN | object->big_endian_code * OBJECT_BIG_ENDIAN_CODE |
+                          object->lacks_inlining * OBJECT_LACKS_INLINING);
     }
 }
 
@@ -330,6 +331,13 @@ static void put_added_runs(struct encoder *e)
     }
 }
 
+static void put_uncounted(struct encoder *e)
+{
+    put_number(e, EVENT_BASIC_COUNT);
+    for (size_t event = 0; event < EVENT_BASIC_COUNT; event++)
+        put_number(e, e->profile->uncounted_in_waits[event]);
+}
+
 static void put_section(struct encoder *e, const char *tag, void (*put_content)(struct encoder *))
 {
     writer_bytes(&e->bytes, tag, FORMAT_TAG_SIZE);
@@ -384,6 +392,8 @@ void profile_encode(const struct profile *profile, FILE *out)
         put_section(&e, "md5 ", put_digests);
     if (profile->runs.count > 0)
         put_section(&e, "runs", put_added_runs);
+    if (profile->uncounted_in_waits[EVENT_INSTRUCTIONS] > 0)
+        put_section(&e, "wait", put_uncounted);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

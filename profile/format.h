@@ -23,6 +23,7 @@ enum {
 enum {
     OBJECT_BIG_ENDIAN = 1 << 0,
     OBJECT_BIG_ENDIAN_CODE = 1 << 1,
+    OBJECT_LACKS_INLINING = 1 << 2,
 
     FUNCTION_IS_LOCAL = 1 << 0,
     FUNCTION_IS_UNNAMED = 1 << 1,

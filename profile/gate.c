@@ -12,6 +12,9 @@
 #include "support/parse.h"
 #include "support/text.h"
 
+#define ONLY_OPTION "--only "
+#define HOST_PROGRAM_INPUT "a host program" /* How such an outside input starts. */
+
 /* What a limit bounds. */
 enum figure {
     FIGURE_CALLS,
@@ -78,13 +81,27 @@ static bool is_modelled(const struct request *r)
 
 static bool chooses_part_of_run(const char *option)
 {
-    return starts_with(option, "--only ") || starts_with(option, "--stop-at ") || strstr(option, "-atstart ");
+    return starts_with(option, ONLY_OPTION) || starts_with(option, "--stop-at ") || strstr(option, "-atstart ");
+}
+
+/* Null, or one that only the new run started. It ran natively, so work that has moved to it would pass for a gain. */
+static const char *find_new_host_program(const struct comparison *c)
+{
+    ARRAY_FOR_EACH (input, &c->profiles[NEW]->outside_inputs) {
+        bool is_new = starts_with(*input, HOST_PROGRAM_INPUT);
+        ARRAY_FOR_EACH (old, &c->profiles[OLD]->outside_inputs)
+            is_new &= strcmp(*old, *input) != 0;
+        if (is_new)
+            return *input;
+    }
+    return NULL;
 }
 
 /* Whether the figure means the same in both profiles. */
 static bool check_comparable(const struct request *r, struct error *err)
 {
     const struct profile *const *profiles = r->comparison->profiles;
+    const char *host_program = find_new_host_program(r->comparison);
     struct error cause;
 
     for (enum side side = 0; side < SIDE_COUNT; side++) {
@@ -98,6 +115,11 @@ static bool check_comparable(const struct request *r, struct error *err)
                                  *option);
         }
     }
+    if (!r->is_forced && host_program)
+        return error_set(err,
+                         "only the new run started %.200s, whose work is not counted; put it in the sysroot, or "
+                         "add --force",
+                         host_program);
     if (!r->is_forced && is_modelled(r) && !profiles_can_merge(profiles[OLD], profiles[NEW], &cause))
         return error_set(err, "the profiles %s; profile both alike, limit instructions, or add --force", cause.message);
     return true;
@@ -200,16 +222,53 @@ static bool judge_firmware(struct limit *limit, const struct request *r, struct 
     return true;
 }
 
-static void measure_whole_run(const struct request *r, uint64_t values[SIDE_COUNT])
+static bool has_room_for(uint64_t more, const uint64_t values[SIDE_COUNT], struct allowance allowance)
+{
+    return excess((uint64_t[]){ values[OLD], values[NEW] + more }, allowance) <= 0;
+}
+
+/* A limit that is exceeded already needs no more evidence. */
+static bool check_unseen(const struct unseen_growth *unseen, const uint64_t values[SIDE_COUNT],
+                         struct allowance allowance, struct error *err)
+{
+    if (excess(values, allowance) > 0 || has_room_for(unseen->inlined + unseen->in_threads, values, allowance))
+        return true;
+    if (unseen->inlined > unseen->in_threads)
+        return error_set(err,
+                         "it may be inlined in %.200s, which has changed and grown, and the new profile has no debug "
+                         "information to tell; build with -g, or add --force",
+                         unseen->host);
+    return error_set(err, "the code waits for other threads or programs, which may do its work and have grown past the "
+                          "limit; limit the whole run, with their functions in any --only, or add --force");
+}
+
+/* Under --only, the whole run is no more than the chosen functions, so its cost too can move out of sight. */
+static bool check_selection(const struct comparison *c, struct error *err)
+{
+    struct error cause;
+
+    ARRAY_FOR_EACH (option, &c->profiles[NEW]->options) {
+        if (starts_with(*option, ONLY_OPTION) && !follow_selection(c, *option + strlen(ONLY_OPTION), &cause))
+            return error_set(err, "under `%.200s`, %s", *option, cause.message);
+    }
+    return true;
+}
+
+static bool measure_whole_run(const struct request *r, struct allowance allowance, uint64_t values[SIDE_COUNT],
+                              struct error *err)
 {
     const struct comparison *c = r->comparison;
+    size_t event = r->figure == FIGURE_CALLS ? EVENT_INSTRUCTIONS : r->figure - FIGURE_EVENTS;
+    struct unseen_growth unseen = { .in_threads = unseen_while_waiting(c, event) };
 
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (r->figure != FIGURE_CALLS)
-            values[side] = cost_row(&c->total[side], 0)[r->figure - FIGURE_EVENTS];
+            values[side] = cost_row(&c->total[side], 0)[event];
         for (size_t row = 0; r->figure == FIGURE_CALLS && row < c->functions.count; row++)
             values[side] += c->functions.items[row].calls[side];
     }
+    return r->is_forced || excess(values, allowance) > 0 ||
+           (check_selection(c, err) && check_unseen(&unseen, values, allowance, err));
 }
 
 /* A cost that is known only between bounds will do, if the verdict is the same for all that lies between them. */
@@ -231,7 +290,9 @@ static bool measure_functions(const struct request *r, struct allowance allowanc
     if (passes && cost.includes_others && allowance.is_percent && worst[NEW] > worst[OLD] && !r->is_forced)
         return error_set(err, "it shares its code with an identical function, and they have grown together by a share "
                               "that may be all its own; link without --icf, give an amount, or add --force");
-    return passes || excess(best, allowance) > 0 ||
+    if (passes)
+        return check_unseen(&cost.unseen, values, allowance, err);
+    return excess(best, allowance) > 0 ||
            error_set(err, "the cost is too inexact to judge, because the function is inlined in recursive or folded "
                           "calls; mark it noinline, limit its caller, or profile with a larger --max-stacks");
 }
@@ -240,9 +301,8 @@ static bool judge_costs(struct limit *limit, const struct request *r, struct all
 {
     const char *caveat = "";
 
-    if (!r->name)
-        measure_whole_run(r, limit->values);
-    else if (!measure_functions(r, allowance, limit->values, &caveat, err))
+    if (!(r->name ? measure_functions(r, allowance, limit->values, &caveat, err)
+                  : measure_whole_run(r, allowance, limit->values, err)))
         return false;
 
     char *subject = alloc_printf("%s of %s%s", r->figure == FIGURE_CALLS ? "calls" : event_of(r),

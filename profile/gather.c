@@ -245,6 +245,22 @@ static bool choose_inputs(struct gathering *g, struct error *err)
 
 /* ---- Adding them ---- */
 
+static size_t count_repeated_runs(const struct gathering *g)
+{
+    struct map earlier = { 0 };
+    size_t count = 0;
+
+    ARRAY_FOR_EACH (input, &g->inputs) {
+        if (!input->is_sum || input->is_passed_over)
+            continue;
+        ARRAY_FOR_EACH (run, &input->runs)
+            count += map_get(&earlier, run->fingerprint) > 0;
+        count_runs(&earlier, input);
+    }
+    map_free(&earlier);
+    return count;
+}
+
 static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, struct error *err)
 {
     struct profile *batch[BATCH] = { 0 };
@@ -281,6 +297,7 @@ static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, 
         gathered->sum->run.ending_code = highest_level;
     }
     gathered->passed_over = g->inputs.count - gathered->added;
+    gathered->repeated = count_repeated_runs(g);
     return true;
 }
 

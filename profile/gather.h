@@ -13,6 +13,7 @@ struct gathered_profiles {
     struct profile *sum; /* With one input and no `result`, that profile as it is. Release it with profile_free. */
     size_t added;        /* Files. */
     size_t passed_over;  /* Files whose runs are in those that were added. */
+    size_t repeated;     /* Runs of a sum that are equal to those of another. They may be the same ones. */
 };
 
 /* `result` is null, or the file that the sum is to replace. It is an error if that would lose one of the inputs. */

@@ -72,8 +72,10 @@ static uint32_t add_object(struct merger *m, struct profile_object object)
 {
     ARRAY_FOR_EACH (known, &m->sum->objects) {
         if (strcmp(known->name, object.name) == 0 && strcmp(known->build_id, object.build_id) == 0 &&
-            strcmp(known->arch, object.arch) == 0)
+            strcmp(known->arch, object.arch) == 0) {
+            known->lacks_inlining |= object.lacks_inlining;
             return known - m->sum->objects.items;
+        }
     }
     object.name = keep(m, object.name);
     object.build_id = keep(m, object.build_id);
@@ -135,6 +137,8 @@ static void add_input(struct merger *m, struct lines_index *index, const struct 
         m->sum->runs.items[row].program = keep(m, m->sum->runs.items[row].program);
     m->sum->guesses += profile->guesses;
     m->sum->idle_cycles += profile->idle_cycles;
+    for (size_t event = 0; event < EVENT_BASIC_COUNT; event++)
+        m->sum->uncounted_in_waits[event] += profile->uncounted_in_waits[event];
 }
 
 static int compare_functions(const void *left, const void *right)

@@ -55,6 +55,7 @@ void profile_add_places(struct profile *profile, const struct catalog *catalog, 
             warning = alloc_printf("%s lacks inlined functions, because its split debug file %s; rebuild it, or pass "
                                    "--debug-dir DIR",
                                    image->name, split_fault.message);
+        profile->objects.items[object].lacks_inlining = split_fault.message[0] != '\0';
         if (warning)
             warn(warning);
         free(warning);

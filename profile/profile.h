@@ -63,6 +63,7 @@ struct profile_object {
     const char *arch;     /* Empty if it has no file, as the kernel's helpers have none. */
     unsigned word_size;
     bool big_endian, big_endian_code;
+    bool lacks_inlining; /* It has lines, but a split debug file was not found. */
 };
 
 /* Which figures of a function or an arc are inexact, because stacks were lost. Files do not store it. */
@@ -203,6 +204,9 @@ struct profile {
     uint64_t idle_cycles;  /* Spent asleep. They are in no other figure. */
     ARRAY(char *) strings; /* Owns all the text above. */
     struct lines lines;
+    /* Under --only, what threads ran uncounted while a counted call waited in the kernel. It may be that call's work.
+     */
+    uint64_t uncounted_in_waits[EVENT_BASIC_COUNT];
 };
 
 void profile_free(struct profile *profile);
@@ -258,6 +262,12 @@ static inline void cost_row_add(struct cost_table *table, size_t row, const uint
 static inline const struct profile_object *profile_object_of(const struct profile *profile, uint32_t function)
 {
     return &profile->objects.items[profile->functions.items[function].object];
+}
+
+/* Whether it would show if the instruction were part of an inlined function. */
+static inline bool profile_shows_inlining(const struct profile *profile, const struct profile_pc *pc)
+{
+    return pc->place != LINES_NONE && !profile_object_of(profile, pc->function)->lacks_inlining;
 }
 
 /* Gives PROFILE_NONE if the node is PROFILE_NONE, or has no arc. */

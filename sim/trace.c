@@ -3,15 +3,15 @@
 #include <inttypes.h>
 
 #include "cpu/decode.h"
-#include "profile/names.h"
+#include "profile/aliases.h"
 #include "support/alloc.h"
 
-static const char *name_of(struct trace *trace, uint32_t number, const struct image_function *function)
+static const char *name_of(struct trace *trace, const struct catalog *catalog, uint32_t number)
 {
     while (trace->names.count <= number)
         (void)ARRAY_PUSH(&trace->names);
     if (!trace->names.items[number])
-        trace->names.items[number] = display_name(function->name);
+        trace->names.items[number] = aliases_title_in_catalog(catalog, number);
     return trace->names.items[number];
 }
 
@@ -19,7 +19,8 @@ void trace_block(void *context, const struct block *block, unsigned count)
 {
     struct trace *trace = context;
     struct platform_thread thread = trace->platform->operations->running_thread(trace->platform);
-    const struct image_function *function = catalog_function(thread.layout->catalog, block->function);
+    const struct catalog *catalog = thread.layout->catalog;
+    const struct image_function *function = catalog_function(catalog, block->function);
 
     /* One write for each block keeps the lines in order with what the guest writes to the same stream. */
     char *text;
@@ -30,9 +31,9 @@ void trace_block(void *context, const struct block *block, unsigned count)
         fprintf(lines, "sim: [%" PRIu32 "] 0x%08" PRIx64 " %*s%0*" PRIx32 " %-10s ", thread.id, address,
                 8 - 2 * insn->size, "", 2 * insn->size, insn->encoding, insn->row ? insn->row->name : "?");
         if (function && function->is_unnamed) /* Its name already ends in an offset. */
-            fprintf(lines, "%s\n", name_of(trace, block->function, function));
+            fprintf(lines, "%s\n", name_of(trace, catalog, block->function));
         else if (function)
-            fprintf(lines, "%s+0x%" PRIx64 "\n", name_of(trace, block->function, function),
+            fprintf(lines, "%s+0x%" PRIx64 "\n", name_of(trace, catalog, block->function),
                     address - block->bias - function->start);
         else
             fputs("[unknown]\n", lines);

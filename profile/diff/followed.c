@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "profile/copies.h"
+#include "profile/event_order.h"
 #include "profile/groups.h"
 #include "profile/names.h"
 #include "support/alloc.h"
@@ -23,12 +24,6 @@ struct following {
     ARRAY(struct named_function) names;
     uint32_t *functions; /* By the comparison's rows. */
     uint32_t *symbols[SIDE_COUNT];
-};
-
-/* The chosen code in one profile. */
-struct choice {
-    bool *functions, *places;
-    bool is_inlined; /* Somewhere outside the chosen functions. */
 };
 
 /* ---- Names ---- */
@@ -298,7 +293,7 @@ static struct user *find_users(const struct following *f)
     }
     ARRAY_FOR_EACH (pc, &c->profiles[NEW]->pcs) {
         users[c->rows[NEW][pc->function]].is_counted = true;
-        users[c->rows[NEW][pc->function]].has_lines |= pc->place != LINES_NONE;
+        users[c->rows[NEW][pc->function]].has_lines |= profile_shows_inlining(c->profiles[NEW], pc);
     }
     choice_free(&old);
     return users;
@@ -340,31 +335,75 @@ static bool check_lost_calls(const struct following *f, struct error *err)
     return ok;
 }
 
-bool follow_functions(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
-                      struct followed_cost *cost, struct error *err)
+static bool waits(const struct following *f)
 {
-    struct following f = {
+    uint32_t event = profile_find_event(f->comparison->profiles[NEW], "context_switches");
+    struct cost_bounds switches;
+    struct error ignored;
+
+    return event != PROFILE_NONE && (!measure(f, NEW, event, false, &switches, &ignored) || switches.most > 0);
+}
+
+static void find_unseen(const struct following *f, size_t event, struct followed_cost *cost)
+{
+    struct choice choices[SIDE_COUNT] = { choose(f, OLD, false), choose(f, NEW, false) };
+    int64_t seen = (int64_t)(cost->sides[NEW].most - cost->sides[OLD].least);
+
+    unseen_find_inlined(f->comparison, choices, event, seen, &cost->unseen);
+    if (event != FOLLOW_CALLS && waits(f))
+        cost->unseen.in_threads = unseen_in_threads(f->comparison, choices, event);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        choice_free(&choices[side]);
+}
+
+/* Gives whether the pattern matches. Call following_free in either case. */
+static bool following_init(struct following *f, const struct comparison *comparison, const char *pattern)
+{
+    *f = (struct following){
         .comparison = comparison,
         .pattern = pattern,
         .plain_pattern = display_original_name(pattern),
-        .functions = alloc_zeroed(comparison->functions.count, sizeof *f.functions),
+        .functions = alloc_zeroed(comparison->functions.count, sizeof *f->functions),
     };
-
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        f.symbols[side] = alloc_zeroed(comparison->profiles[side]->lines.symbols.count, sizeof(uint32_t));
+        f->symbols[side] = alloc_zeroed(comparison->profiles[side]->lines.symbols.count, sizeof(uint32_t));
+    return find_names(f, false) || find_names(f, true);
+}
 
-    bool ok = (find_names(&f, false) || find_names(&f, true) || refuse_unknown(&f, err)) &&
+static void following_free(struct following *f)
+{
+    ARRAY_FOR_EACH (function, &f->names)
+        free(function->name);
+    ARRAY_FREE(&f->names);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        free(f->symbols[side]);
+    free(f->functions);
+    free(f->plain_pattern);
+}
+
+bool follow_functions(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
+                      struct followed_cost *cost, struct error *err)
+{
+    struct following f;
+
+    *cost = (struct followed_cost){ 0 };
+    bool ok = (following_init(&f, comparison, pattern) || refuse_unknown(&f, err)) &&
               check_vanished(&f, event, is_forced, err) && (is_forced || check_lost_calls(&f, err)) &&
               measure(&f, OLD, event, false, &cost->sides[OLD], err) &&
               measure(&f, NEW, event, false, &cost->sides[NEW], err);
     cost->includes_others = ok && shares_code_with_others(&f);
+    if (ok && !is_forced)
+        find_unseen(&f, event, cost);
+    following_free(&f);
+    return ok;
+}
 
-    ARRAY_FOR_EACH (function, &f.names)
-        free(function->name);
-    ARRAY_FREE(&f.names);
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        free(f.symbols[side]);
-    free(f.functions);
-    free(f.plain_pattern);
+bool follow_selection(const struct comparison *comparison, const char *pattern, struct error *err)
+{
+    struct following f;
+    bool ok = !following_init(&f, comparison, pattern) ||
+              (check_vanished(&f, EVENT_INSTRUCTIONS, false, err) && check_lost_calls(&f, err));
+
+    following_free(&f);
     return ok;
 }

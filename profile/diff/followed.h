@@ -5,17 +5,19 @@
  */
 #pragma once
 
-#include "profile/compare.h"
+#include "profile/diff/unseen.h"
 #include "profile/inlined.h"
 #include "support/error.h"
-
-#define FOLLOW_CALLS SIZE_MAX /* In place of an event. */
 
 struct followed_cost {
     struct cost_bounds sides[SIDE_COUNT];
     bool includes_others; /* Functions that were not named share the code, in one profile or both. */
+    struct unseen_growth unseen;
 };
 
 /* `is_forced` accepts that a part of the cost may have moved out of sight, but never that all of it has. */
 bool follow_functions(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
                       struct followed_cost *cost, struct error *err);
+
+/* Fails if what this pattern of --only counted in the old run may have left the count in the new one. */
+bool follow_selection(const struct comparison *comparison, const char *pattern, struct error *err);

@@ -53,6 +53,11 @@ void text_write_totals(const struct report *report, const char *prefix, FILE *ou
                            "%s threads in %s process%s; `sim report --by thread` or `--by process` tells them apart.",
                            grouped(profile->threads.count).text, grouped(profile->processes.count).text,
                            profile->processes.count == 1 ? "" : "es");
+    if (profile->uncounted_in_waits[EVENT_CYCLES] > 0)
+        terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
+                           "While the counted code waited, other threads ran about %s cycles that are not counted. If "
+                           "they do its work, add their functions to --only.",
+                           grouped(profile->uncounted_in_waits[EVENT_CYCLES]).text);
     if (profile->guesses > 0)
         terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
                            "The call tracker had to guess which calls had ended %s time%s.",

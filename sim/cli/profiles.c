@@ -5,12 +5,18 @@
 
 char *gathered_in_words(const struct gathered_profiles *gathered)
 {
-    const char *plural = gathered->added == 1 ? "" : "s";
+    char *words;
+    size_t size;
+    FILE *out = alloc_text_stream(&words, &size);
 
-    if (gathered->passed_over == 0)
-        return alloc_printf("%zu profile%s", gathered->added, plural);
-    return alloc_printf("%zu profile%s (and not %zu more, which would count runs twice)", gathered->added, plural,
-                        gathered->passed_over);
+    fprintf(out, "%zu profile%s", gathered->added, gathered->added == 1 ? "" : "s");
+    if (gathered->passed_over > 0)
+        fprintf(out, " (and not %zu more, which would count runs twice)", gathered->passed_over);
+    if (gathered->repeated > 0)
+        fprintf(out, " (counting again %zu run%s of one sum that another has too; if they overlap, name their parts)",
+                gathered->repeated, gathered->repeated == 1 ? "" : "s");
+    fclose(out);
+    return words;
 }
 
 struct profile *open_profiles(const char *path, struct error *err)

@@ -19,6 +19,8 @@ struct point {
     char *failure; /* Null unless it has failed; then why. */
     bool is_done;
     struct cost_table total; /* One row, once it is done. */
+    enum profile_ending ending;
+    unsigned ending_code;
 };
 
 struct sweep {

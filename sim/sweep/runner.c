@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "profile/runs.h"
 #include "profile/store.h"
 #include "sim/progress.h"
 #include "sim/stop_request.h"
@@ -215,26 +216,53 @@ static char *find_failure(const struct point *point)
     return failure;
 }
 
+static void read_result(struct point *point)
+{
+    struct error ignored;
+    struct profile *profile = point->is_done ? profile_load(point->directory, &ignored) : NULL;
+
+    if (!profile) {
+        point->failure = point->failure ? point->failure : find_failure(point);
+        return;
+    }
+    point->ending = profile->run.ending;
+    point->ending_code = profile->run.ending_code;
+    point->total = cost_table_create(1, profile->events.count);
+    for (size_t row = 0; row < profile->pcs.count; row++)
+        cost_row_add(&point->total, 0, cost_row(&profile->pc_costs, row));
+    profile_free(profile);
+}
+
+/* A program that gives up on one point would make that the best. So all must end as the first with status 0 does. */
+static void fail_other_endings(struct point *first, struct point *end)
+{
+    const struct point *model = NULL;
+
+    for (const struct point *point = first; point < end; point++) {
+        if (!point->failure && (!model || (model->ending_code != 0 && point->ending_code == 0)))
+            model = point;
+    }
+    for (struct point *point = first; model && point < end; point++) {
+        if (!point->failure && (point->ending != model->ending || point->ending_code != model->ending_code))
+            point->failure = alloc_printf(
+                "it %s, but %s %s; leave out one of them", ending_in_words(point->ending, point->ending_code).text,
+                basename(model->directory), ending_in_words(model->ending, model->ending_code).text);
+    }
+}
+
 size_t sweep_collect(struct sweep *sweep, size_t first, size_t end)
 {
+    struct point *points = sweep->points.items;
     size_t done = 0;
 
-    for (size_t index = first; index < end; index++) {
-        struct point *point = &sweep->points.items[index];
-        struct error ignored;
-        struct profile *profile = point->is_done ? profile_load(point->directory, &ignored) : NULL;
-        if (!profile) {
-            point->failure = point->failure ? point->failure : find_failure(point);
-            continue;
-        }
-
-        point->total = cost_table_create(1, profile->events.count);
-        for (size_t row = 0; row < profile->pcs.count; row++)
-            cost_row_add(&point->total, 0, cost_row(&profile->pc_costs, row));
-        if (done++ == 0)
-            sweep->baseline = profile;
-        else
-            profile_free(profile);
+    for (size_t index = first; index < end; index++)
+        read_result(&points[index]);
+    fail_other_endings(points + first, points + end);
+    for (struct point *point = points + first; point < points + end; point++) {
+        struct error err;
+        if (!point->failure && !sweep->baseline && !(sweep->baseline = profile_load(point->directory, &err)))
+            point->failure = alloc_string(err.message);
+        done += !point->failure;
     }
     return done;
 }

@@ -73,6 +73,10 @@ class SharedCode(SimCase):
         self.link(SOURCE.replace("total += n", "*(volatile int *)8 = n"))
         self.assertIn(f"in {TITLE}+0x", self.sim("run", "insects", status=128 + signal.SIGSEGV).stderr)
 
+    def test_a_trace_has_the_names(self):
+        self.link(rounds=1)
+        self.assertIn(f" {TITLE}+0x0\n", self.sim("run", "insects", "--trace").stderr)
+
     def test_a_limit_follows_a_function_into_shared_code_and_out(self):
         for old, new in (("none", "all"), ("all", "none"), ("all", "all")):
             with self.subTest(old=old, new=new):

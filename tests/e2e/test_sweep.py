@@ -84,6 +84,12 @@ class SweepTest(SimCase):
         self.assertEqual([bool(row["cycles"]) for row in csv.DictReader(io.StringIO(result.stdout))],
                          [True, False, True])
 
+    def test_a_point_at_which_the_program_gives_up_is_not_the_best(self):
+        program = guest("arm64", FILES.parent / "gate" / "needs_atomics.c")
+        result = self.sim("sweep", program, "--core=cortex-a53,neoverse-n1", "--format=json", status=2)
+        self.assertRegex(result.stderr, r"cortex-a53.* failed: it exited with status 1")
+        self.assertEqual(json.loads(result.stdout)["best"], 1)
+
     def test_gnu_parallel_runs_the_jobs(self):
         jobs = self.sweep(*GRID, "-o", "a b", "--print-jobs").stdout
         self.assertEqual(len(jobs.splitlines()), 6)

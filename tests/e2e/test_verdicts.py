@@ -71,6 +71,12 @@ class FolderTest(VerdictCase):
         self.sim("merge", "suite/2", "-o", "shards/2")
         self.assert_refused(["report", "shards"], 2, "shards/all/sim.profile", "out of date")
 
+    def test_sums_that_may_overlap_say_so(self):
+        self.profile("third", "ending.c")
+        self.sim("merge", "suite", "-o", "a.profile")
+        self.sim("merge", "suite/2", "third", "-o", "b.profile")
+        self.assertIn("counting again 1 run ", self.sim("merge", "a.profile", "b.profile", "-o", "sum").stderr)
+
     def test_a_sum_that_is_out_of_date_is_refused_or_replaced(self):
         self.sim("merge", "suite", "-o", "suite")
         self.profile("suite/2", "work.c", "-DTRIPS=5")
@@ -156,6 +162,13 @@ class ModelTest(VerdictCase):
         self.profile("new", "work.c", options=["--only=parse"])
         self.refused("instructions=0", "only the new run had `--only parse`")
 
+    def test_work_that_moves_to_a_host_program_is_no_gain(self):
+        self.profile("old", "script.c", options=[guest("arm64", SOURCES / "work.c")])
+        self.profile("new", "script.c", options=[shutil.which("true")])
+        self.refused("cycles=1%", "a host program", "/true")
+        self.gate("cycles=1%", "--force")
+        self.sim("diff", "new", "new", "--limit=cycles=0")
+
     def test_profiles_of_the_first_release(self):
         for name in ("old/1", "old/2", "new/1", "new/2"):
             (self.directory / name).mkdir(parents=True)
@@ -194,6 +207,34 @@ class InliningTest(VerdictCase):
         for flags in (WHOLLY, PARTLY):
             self.profile("new", "inlining.c", *flags[1:], "-DTRIPS=1100")
             self.refused("parse:cycles=1%", "-g")
+
+    def test_a_new_inlined_call_never_passes(self):
+        self.profile("old", "hidden.c")
+        self.profile("new", "hidden.c", "-DOTHER_TRIPS=50000")
+        self.gate("parse:cycles=0")
+        self.profile("new", "hidden.c", "-DNEW_SITE")
+        for limit in ("parse:cycles=1%", "parse:calls=0"):
+            self.refused(limit, "inlined in main", "-g")
+        self.gate("parse:cycles=150%")
+        self.gate("parse:cycles=1%", "--force")
+        self.profile("new", "hidden.c", "-DNEW_SITE", "-g")
+        self.gate("parse:cycles=1%", status=1)
+
+    def test_a_missing_split_debug_file_hides_no_inlined_call(self):
+        self.profile("old", "hidden.c", "-g")
+        flags = ("-DNEW_SITE", "-g", "-gsplit-dwarf")
+        next(Path(guest("arm64", SOURCES / "hidden.c", *flags)).parent.glob("*.dwo")).unlink()
+        self.profile("new", "hidden.c", *flags)
+        self.refused("parse:cycles=1%", "inlined in main")
+
+    def test_what_only_loses_sight_of_is_no_gain(self):
+        self.profile("old", "inlining.c", options=["--only=parse"])
+        self.profile("new", "inlining.c", *PARTLY[1:], "-DTRIPS=1100", options=["--only=parse"])
+        self.refused("cycles=1%", "--only parse", "-g")
+        self.profile("old", "work.c", "-DEXTRA=parse_more", options=["--only=parse*"])
+        self.profile("new", "work.c", "-DEXTRA=more", options=["--only=parse*"])
+        self.refused("cycles=1%", "parse_more")
+        self.gate("cycles=1%", "--force")
 
     def test_recursion_is_judged_only_when_its_bounds_agree(self):
         self.profile("old", "recursion.c", "-g", "-DTRIPS=1000")
@@ -242,6 +283,32 @@ class OnlyTest(VerdictCase):
         for options in (["--only=work", "0"], ["--instr-atstart=no"], ["--only=work", "--stop-at=main"]):
             self.assertIn("nothing was counted", self.profile("new", "ending.c", options=options, status=125).stderr)
         self.assert_refused(["diff", "new", "new", "--limit=cycles=1%"], 2, "counted nothing")
+
+
+class ThreadTest(VerdictCase):
+    def profile_jobs(self, *options):
+        for name, trips in (("old", "100000"), ("new", "900000")):
+            self.profile(name, "pool.c", "-g", "-pthread", options=[trips, *options])
+
+    def test_a_function_that_waits_answers_for_other_threads(self):
+        self.profile_jobs()
+        self.refused("bench:cycles=50%", "other threads")
+        self.gate("bench:cycles=50%", "--force")
+        self.gate("alone:cycles=0")
+        for side in ("old", "new"):
+            self.sim("merge", side, "-o", f"{side}.profile")
+        self.assert_refused(["diff", "old.profile", "new.profile", "--limit=bench:cycles=50%"], 2, "other threads")
+
+    def test_only_says_what_it_left_out_and_a_limit_minds_it(self):
+        program = guest("arm64", SOURCES / "pool.c", "-g", "-pthread")
+        self.assertIn("other threads ran", self.profile_in_each_engine(program, "100000", "--only=bench").stderr)
+        self.assertNotIn("other threads ran", self.sim("run", program, "100000", "--only=alone").stderr)
+        self.profile_jobs("--only=bench")
+        for limit in ("cycles=50%", "bench:instructions=50%"):
+            self.refused(limit, "other threads")
+        self.sim("diff", "new", "new", "--limit=cycles=0")
+        self.profile_jobs("--only=bench", "--only=job")
+        self.gate("cycles=50%", status=1)
 
 
 class OutputTest(VerdictCase):
