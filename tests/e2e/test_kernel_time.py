@@ -9,12 +9,13 @@ from sim_case import SimCase, guest
 SOURCE = Path(__file__).parent / "kernel/calls.c"
 EVENTS = ("syscalls", "context_switches", "kernel_cycles")
 FIGURES = {"entry": 100, "vdso": 7, "transfer": 20, "copy_kib": 3, "path": 1000, "wait": 50, "switch": 5000,
-           "fork": 70000, "memory": 0}
+           "fork": 70000, "memory": 0, "socket": 300}
 OPTIONS = [word for key, cycles in FIGURES.items() for word in ("--set", f"kernel.{key}={cycles}")]
 EXPECTED = {
     "enters": (10, 0, 10 * 100),
     "makes_failing_call": (1, 0, 100),
     "copies": (10, 0, 10 * (100 + 20 + 2 * 3)),
+    "passes_messages": (2, 0, 2 * (100 + 2 * (300 + 2 * 3))),
     "looks_up": (10, 0, 10 * (100 + 1000)),
     "reads_time": (0, 0, 7),
     "reads_processor_time": (1, 0, 7 + 100),  # The vDSO passes it on.

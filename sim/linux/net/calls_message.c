@@ -6,6 +6,7 @@
 #include "sim/linux/io/transfer.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/net/translate.h"
+#include "sim/linux/sched/kernel_time.h"
 
 /* The words of a struct mmsghdr, whose first seven are a struct msghdr. Those marked are 32-bit, at a word's start. */
 enum header_word {
@@ -196,6 +197,8 @@ static int64_t sys_messages(struct thread *thread, const struct argument *arg)
         if (count > 0 && (flags & MSG_WAITFORONE))
             flags |= MSG_DONTWAIT;
         result = move_message(thread, arg[1].file, arg[0].value, header.address, flags);
+        if (result > 0)
+            kernel_time_charge_bytes(thread, result);
         if (result >= 0)
             result = guest_write_uint(thread, place_of(thread, &header, RESULT_SIZE), sizeof(int), result);
         if (result >= 0) {

@@ -127,6 +127,11 @@ void kernel_time_begin_call(struct thread *thread, const struct syscall *row)
     charge(thread, (struct kernel_cost){ { [KERNEL_CYCLES] = cycles, [KERNEL_SYSCALLS] = 1 } });
 }
 
+void kernel_time_charge_bytes(struct thread *thread, uint64_t count)
+{
+    charge_cycles(thread, count * cycles_for(thread, WORK_COPY_KIB) / BYTES_PER_KIB);
+}
+
 void kernel_time_end_call(struct thread *thread, const struct syscall *row, int64_t result)
 {
     if (thread->call.is_redirected) /* Its kind was not known when it began. */
@@ -134,7 +139,7 @@ void kernel_time_end_call(struct thread *thread, const struct syscall *row, int6
     if (result <= 0)
         return;
     if (calls[row->name].result == RESULT_BYTES)
-        charge_cycles(thread, result * cycles_for(thread, WORK_COPY_KIB) / BYTES_PER_KIB);
+        kernel_time_charge_bytes(thread, result);
     else if (calls[row->name].result == RESULT_MESSAGES)
         charge_cycles(thread, (result - 1) * cycles_for(thread, calls[row->name].work));
 }

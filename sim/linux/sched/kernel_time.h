@@ -14,6 +14,8 @@ void kernel_time_end_call(struct thread *thread, const struct syscall *row, int6
 
 /* For work that a call does only sometimes. WORK_SWITCH also counts a context switch. */
 void kernel_time_charge(struct thread *thread, enum kernel_work work);
+/* For bytes that a call has copied, if its result does not count them. */
+void kernel_time_charge_bytes(struct thread *thread, uint64_t count);
 
 /* Processor time, in nanoseconds. Under `exec`, all of it is the user's. */
 struct split_time {

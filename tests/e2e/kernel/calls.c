@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -36,6 +37,16 @@ SEPARATE static void copies(int fd)
 {
     for (int i = 0; i < TIMES; i++)
         syscall(SYS_write, fd, block, sizeof block);
+}
+
+SEPARATE static void passes_messages(const int ends[2])
+{
+    struct iovec part = { block, sizeof block };
+    struct mmsghdr messages[2] = { { .msg_hdr = { .msg_iov = &part, .msg_iovlen = 1 } } };
+
+    messages[1] = messages[0];
+    syscall(SYS_sendmmsg, ends[0], messages, 2, 0);
+    syscall(SYS_recvmmsg, ends[1], messages, 2, 0, NULL);
 }
 
 SEPARATE static void looks_up(void)
@@ -110,10 +121,14 @@ SEPARATE static void descend_left(int depth)
 static void make_every_kind(void)
 {
     pthread_t thread;
+    int ends[2];
 
     enters();
     makes_failing_call();
     copies(open("/dev/null", O_WRONLY));
+    if (socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) != 0)
+        abort();
+    passes_messages(ends);
     looks_up();
     reads_time();
     reads_processor_time();
