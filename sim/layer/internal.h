@@ -28,8 +28,9 @@ struct layer {
     char *tree; /* The top of the upper side. Null until the first write. */
     struct name_table names;
     ARRAY(struct linked_file) linked_files;
-    struct reads *reads; /* Null unless the run is isolated. */
-    char *failure;       /* Null, or why the run cannot be trusted. */
+    struct reads *reads;       /* Null unless the run is isolated. */
+    char *failure;             /* Null, or why the run cannot be trusted. */
+    bool has_taken_users_file; /* It has moved or removed a real file that it did not make. */
 };
 
 bool layer_is_opaque(const struct layer *layer, const char *real);

@@ -1,6 +1,7 @@
 /* The layer as a reader sees it. */
 #include <errno.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "sim/layer/internal.h"
 #include "sim/linux/path_text.h"
@@ -111,6 +112,15 @@ bool layer_look_up(struct layer *layer, char *host)
     }
     layer_note_read(layer, host, READ_NAME);
     return redirect(layer, host);
+}
+
+int layer_access(const struct layer *layer, const char *host, int wanted, int flags)
+{
+    struct stat status;
+
+    if (layer_real_name(layer, host) != host && stat(host, &status) == 0 && (status.st_mode & S_IXUSR))
+        wanted &= ~X_OK;
+    return faccessat(AT_FDCWD, host, wanted, flags) == 0 ? 0 : -errno;
 }
 
 static int stat_entry(struct layer *layer, const char *real_directory, const char *name, struct stat *status)

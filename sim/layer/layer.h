@@ -38,6 +38,9 @@ bool layer_look_up(struct layer *layer, char *host);
 const char *layer_real_name(const struct layer *layer, const char *host);
 void layer_note_read(struct layer *layer, const char *host, enum read_kind kind);
 
+/* As faccessat. The upper side may be on a file system that forbids execution, which the real name is not. */
+int layer_access(const struct layer *layer, const char *host, int wanted, int flags);
+
 /* As scandirat and fstatat, for a directory that is open on either side. They fail with -1 and errno. */
 int layer_scan(struct layer *layer, int host_fd, struct dirent ***entries,
                int (*compare)(const struct dirent **, const struct dirent **));

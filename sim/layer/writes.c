@@ -172,11 +172,18 @@ static int prepare_entry(struct layer *layer, const struct target *target)
     return error < 0 ? error : choose_side(layer, target);
 }
 
+static bool is_made(const struct layer *layer, const struct target *target)
+{
+    return name_table_marks(&layer->names, target->real) & MARK_MADE;
+}
+
 /* A merged directory goes when the real one does. */
 static void follow_real_removal(struct layer *layer, const struct target *target)
 {
-    if (!target->is_layered)
-        name_table_unmark(&layer->names, target->real, MARK_MERGED);
+    if (target->is_layered)
+        return;
+    name_table_unmark(&layer->names, target->real, MARK_MERGED);
+    layer->has_taken_users_file |= !is_made(layer, target);
 }
 
 /* An empty copy serves for a file that is about to go, provided that it then does. */
@@ -236,10 +243,13 @@ static int move_across(struct layer *layer, const char *from, const char *to, un
     return error == 0 && unlink(from) != 0 ? -errno : error;
 }
 
-/* A file of the user's would be lost with the layer if it moved there, so only a copy of it does. */
+/*
+ * A file of the user's would be lost with the layer if it moved there, so only a copy of it does. Once the run has
+ * moved or removed such a file, whatever it has made may hold all that is left of that, as an archive does.
+ */
 static void spare_users_file(const struct layer *layer, struct target *source, const struct target *destination)
 {
-    if (destination->is_layered && !(name_table_marks(&layer->names, source->real) & MARK_MADE))
+    if (destination->is_layered && (!is_made(layer, source) || layer->has_taken_users_file))
         source->is_layered = source->real[0] == '/';
 }
 
@@ -265,10 +275,8 @@ int layer_rename(struct layer *layer, struct layer_name from, struct layer_name 
         return errno == EXDEV && source.is_layered != destination.is_layered
                    ? move_across(layer, from.host, to.host, flags)
                    : -errno;
-    if (!(name_table_marks(&layer->names, source.real) & MARK_MADE) || (flags & RENAME_EXCHANGE))
-        name_table_unmark(&layer->names, destination.real, MARK_MADE);
     if (flags & RENAME_EXCHANGE)
-        name_table_unmark(&layer->names, source.real, MARK_MADE);
+        follow_real_removal(layer, &destination);
     follow_real_removal(layer, &source);
     return 0;
 }

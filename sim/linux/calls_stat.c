@@ -4,6 +4,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "sim/layer/layer.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/path.h"
 #include "sim/linux/syscall.h"
@@ -21,7 +22,11 @@ static int stat_at(struct thread *thread, const struct argument *arg, int64_t fl
         return -EINVAL;
     struct path path;
     int error = path_resolve(thread, arg[0].value, arg[1].text, flags, &path);
-    return error < 0 ? error : show(thread, path_stat(thread, &path, status), status);
+    if (error == 0)
+        error = path_stat(thread, &path, status);
+    if (error == 0)
+        inodes_note_look(kernel_of(thread), &path, status);
+    return show(thread, error, status);
 }
 
 static int64_t sys_fstatat(struct thread *thread, const struct argument *arg)
@@ -92,7 +97,7 @@ static int64_t sys_faccessat(struct thread *thread, const struct argument *arg)
     if (error < 0)
         return error;
     if (!path.file && !path.virtual_file)
-        return S_ISLNK(path.type) ? 0 : host_result(faccessat(AT_FDCWD, path.host, wanted, flags & AT_EACCESS));
+        return S_ISLNK(path.type) ? 0 : layer_access(kernel_of(thread)->layer, path.host, wanted, flags & AT_EACCESS);
 
     struct stat status;
     error = path_stat(thread, &path, &status);

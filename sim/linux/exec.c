@@ -41,7 +41,7 @@ int exec_open(struct thread *thread, const struct path *path, struct image **ima
     const char *host = path->file ? path_of_open_file(path->file, buffer) : path->host;
 
     *image = NULL;
-    if (!path->exists || !S_ISREG(path->type) || access(host, X_OK) != 0) {
+    if (!path->exists || !S_ISREG(path->type) || layer_access(kernel_of(thread)->layer, host, X_OK, 0) != 0) {
         error_set_kind(err, ERROR_CANNOT_RUN, "%s is not an executable file", path->guest);
         return path->exists ? -EACCES : -ENOENT;
     }

@@ -59,6 +59,7 @@ struct file {
     /* About host_fd. */
     dev_t host_device;
     ino_t host_inode;
+    off_t first_size; /* When it was opened. */
     bool is_terminal;
     bool borrows_host_fd; /* It is one of our own standard streams, which stay open. */
     bool never_blocks;    /* The host has O_NONBLOCK on it, whatever the guest thinks. */

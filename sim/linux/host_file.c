@@ -6,6 +6,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "profile/names.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"
@@ -71,6 +72,41 @@ static const struct file_operations plain_operations = {
     .is_host_file = true,
 };
 
+/* grep and cat pass over their own output. They cannot when it looks like a pipe, and would fill the disk with it. */
+static int64_t read_own_output(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    int64_t result = plain_read(thread, file, bytes, size, offset);
+    if (result <= 0 || lseek(file->host_fd, 0, SEEK_CUR) <= file->first_size)
+        return result;
+
+    char *shown = display_text(file_name(file));
+    kernel_warn(file->kernel,
+                "the program is reading back its own output from %.100s, and might never end; send the output to "
+                "another directory, or run without a profile",
+                shown);
+    free(shown);
+    file->kernel->has_failed = true;
+    return -EIO;
+}
+
+static const struct file_operations own_output_operations = {
+    .read = read_own_output,
+    .write = plain_write,
+    .seek = plain_seek,
+    .stat = host_file_stat,
+    .ioctl = terminal_ioctl,
+    .is_host_file = true,
+};
+
+static bool is_behind_disguise(const struct kernel *kernel, const struct stat *status)
+{
+    for (const struct file *file = kernel->open_files; file && kernel->repeatable; file = file->next)
+        if (file->operations == &repeatable_stream_operations &&
+            file_is_same_on_host(file, status->st_dev, status->st_ino))
+            return true;
+    return false;
+}
+
 static const struct file_operations directory_operations = {
     .read = plain_read,
     .seek = directory_seek,
@@ -108,6 +144,8 @@ static const struct file_operations *operations_for(const struct kernel *kernel,
         if (kernel->repeatable && (minor(status->st_rdev) == RANDOM_MINOR || minor(status->st_rdev) == URANDOM_MINOR))
             return &random_operations;
         return &plain_operations;
+    case S_IFREG:
+        return is_behind_disguise(kernel, status) ? &own_output_operations : &plain_operations;
     default:
         return &plain_operations;
     }
@@ -120,6 +158,7 @@ void host_file_attach(struct file *file, int host_fd, struct stat *status)
     file->host_fd = host_fd;
     file->host_device = status->st_dev;
     file->host_inode = status->st_ino;
+    file->first_size = status->st_size;
     file->is_terminal = S_ISCHR(status->st_mode) && isatty(host_fd);
 }
 
@@ -221,7 +260,7 @@ static struct file *disguise_stream(struct kernel *kernel, int number, int host_
     return file;
 }
 
-/* Counts must not depend on where output goes. A file that is given as input is input, with its size. */
+/* A profile must not depend on where output goes. A file that is given as input is input, with its size. */
 static bool needs_disguise(const struct kernel *kernel, int number, int host_fd)
 {
     struct stat status;
@@ -230,8 +269,9 @@ static bool needs_disguise(const struct kernel *kernel, int number, int host_fd)
         return false;
     if (isatty(host_fd))
         return kernel->options->profiles;
-    return number != STDIN_FILENO || fstat(host_fd, &status) != 0 ||
-           !(S_ISREG(status.st_mode) || S_ISBLK(status.st_mode));
+    if (fstat(host_fd, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISBLK(status.st_mode)))
+        return true;
+    return number != STDIN_FILENO && kernel->options->profiles;
 }
 
 static struct file *adopt_inherited(struct kernel *kernel, int host_fd)
@@ -253,6 +293,8 @@ void host_file_inherit_descriptors(struct process *process)
         else
             continue;
         file->borrows_host_fd = host_fd >= 0;
+        if (number != STDIN_FILENO && file->inode)
+            file->inode->is_busy = true;
         descriptor_put(process, file, number, false);
     }
 

@@ -2,13 +2,14 @@
 
 #include <fcntl.h>
 #include <libgen.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "sim/linux/clock.h"
 #include "sim/linux/disk/claims.h"
 #include "sim/linux/disk/file_clock.h"
 #include "sim/linux/mounts.h"
-#include "sim/linux/path_text.h"
+#include "sim/linux/path.h"
 #include "sim/linux/program/locate.h"
 
 enum {
@@ -32,6 +33,7 @@ struct inodes {
     ARRAY(struct inode *) all;
     struct file_clock clock;
     bool uses_host_times;
+    bool has_looked_at_input; /* By name, at a file of the user's that the run has not written. */
 };
 
 struct inodes *inodes_create(void)
@@ -207,11 +209,16 @@ void inodes_disguise(struct kernel *kernel, struct stat *status)
     status->st_blocks = align_up(status->st_size, BLOCK_SIZE) / SECTOR_SIZE;
 }
 
+static struct inode *find_shown(const struct kernel *kernel, const struct stat *status)
+{
+    size_t index = status->st_ino - 1;
+    return kernel->repeatable && index < kernel->inodes->all.count ? kernel->inodes->all.items[index] : NULL;
+}
+
 void inodes_note_shown(struct kernel *kernel, const struct stat *status)
 {
     struct inodes *inodes = kernel->inodes;
-    size_t index = status->st_ino - 1;
-    struct inode *inode = kernel->repeatable && index < inodes->all.count ? inodes->all.items[index] : NULL;
+    struct inode *inode = find_shown(kernel, status);
     if (!inode || !inode->has_times || !inode->host_modified.is_set)
         return;
 
@@ -219,6 +226,24 @@ void inodes_note_shown(struct kernel *kernel, const struct stat *status)
     file_clock_note_shown(&inodes->clock, status->st_mtim, inode->host_modified.time);
     if (!inode->modified.is_set && !inode->is_busy)
         file_clock_follow(&inodes->clock, status->st_mtim);
+}
+
+void inodes_note_look(struct kernel *kernel, const struct path *path, const struct stat *status)
+{
+    const struct inode *inode = find_shown(kernel, status);
+    if (!inode || !inode->has_times || inode->modified.is_set || !S_ISREG(status->st_mode) || path->file ||
+        sysroot_owns_directory(path->guest) || strcmp(path->guest, kernel->mounts->executable) == 0)
+        return;
+
+    kernel->inodes->has_looked_at_input = true;
+    if (!file_clock_searches(kernel, path->host))
+        file_clock_follow_present(&kernel->inodes->clock);
+}
+
+void inodes_note_new_program(struct kernel *kernel)
+{
+    if (kernel->inodes->has_looked_at_input)
+        file_clock_follow_present(&kernel->inodes->clock);
 }
 
 void inodes_prepare_change(struct kernel *kernel, const char *host_path)
@@ -230,11 +255,11 @@ void inodes_prepare_change(struct kernel *kernel, const char *host_path)
         lstat(host_path, &status) == 0 && S_ISREG(status.st_mode) && !find_or_add(kernel, &status)->modified.is_set;
     file_clock_search(&kernel->inodes->clock, kernel, is_old ? &status : NULL);
 
-    /* A cache must not take this run's version for the last run's. Below the start directory, the search finds the
-     * cache. */
-    char start[PATH_MAX];
-    if (is_old && !(getcwd(start, sizeof start) && path_after(host_path, start)))
+    /* What was made from the old version must not pass for up to date, wherever it is. */
+    if (is_old && (find_or_add(kernel, &status)->last_shown.is_set || !file_clock_searches(kernel, host_path))) {
         file_clock_follow(&kernel->inodes->clock, status.st_mtim);
+        file_clock_follow_present(&kernel->inodes->clock);
+    }
 }
 
 void inode_note_status_change(struct kernel *kernel, struct inode *inode)
@@ -248,7 +273,7 @@ void inode_touch(struct kernel *kernel, struct inode *inode)
     if (!inode || !inode->has_times)
         return;
     inode_note_status_change(kernel, inode);
-    /* Stamps do not follow a busy directory, yet its own time must not go back. */
+    /* Stamps do not follow a busy file, yet its own time must not go back. */
     if (inode->is_busy && inode->last_shown.is_set && !timespec_is_after(inode->changed.time, inode->last_shown.time))
         inode->changed.time.tv_sec = inode->last_shown.time.tv_sec + 1;
     inode->modified = inode->changed;

@@ -9,6 +9,8 @@
 
 #include "sim/linux/kernel.h"
 
+struct path;
+
 /* A time that takes the place of the host's. */
 struct own_time {
     bool is_set;
@@ -26,7 +28,7 @@ struct inode {
     uint64_t number;
     unsigned device; /* 0 for the usual one. */
     bool has_times;  /* It is a plain file, a directory or a link. The times of devices and pipes are only noise. */
-    bool is_busy;    /* A directory whose time is different in each run. */
+    bool is_busy;    /* Its time is different in each run, as with /tmp or the file for standard output. */
     struct own_time accessed, modified, changed;
     struct own_time last_shown;    /* Its modification time, when the guest last asked. */
     struct own_time host_modified; /* The host's at the last look, unless the guest has changed the file since. */
@@ -47,6 +49,10 @@ struct inode *inodes_add(struct kernel *kernel);
 void inodes_disguise(struct kernel *kernel, struct stat *status);
 /* The guest has asked for this status, so what it writes from now on must be newer. */
 void inodes_note_shown(struct kernel *kernel, const struct stat *status);
+/* It has asked by name, as programs do that compare times. */
+void inodes_note_look(struct kernel *kernel, const struct path *path, const struct stat *status);
+/* It starts another program, as `make` does for a file that it has found to be out of date. */
+void inodes_note_new_program(struct kernel *kernel);
 /* The status of an empty file that is not on the host. */
 void inode_describe(const struct kernel *kernel, const struct inode *inode, mode_t mode, struct stat *status);
 

@@ -61,6 +61,18 @@ class Times(FilesCase):
         written, old = self.modified("write new times new times deep/down/old")
         self.assertGreater(written, old)
 
+    def test_a_build_is_newer_than_its_earlier_products_wherever_they_are(self):
+        elsewhere = self.elsewhere()
+        tool = shutil.copy(guest("arm64", "../files/named.c", '-DNAME="0"'), elsewhere / "tool")
+        for start in (f"look {elsewhere}/first", f"write {elsewhere}/first", "look .cache/first", "look header",
+                      f"look source run {tool} remove header"):
+            with self.subTest(start):
+                for name in ("source", "header", ".cache/first", elsewhere / "first"):
+                    self.make(name, MAY_2025)
+                product = self.make(elsewhere / "product")
+                header, stale = self.modified(f"{start} write header times header times {product}")[-2:]
+                self.assertGreater(header, stale)
+
     def test_an_overwritten_file_is_newer_than_it_was(self):
         path = self.make(self.elsewhere() / "out", MAY_2025)
         self.assertGreater(self.modified(f"write {path} times {path}")[0], MAY_2025)
@@ -164,6 +176,21 @@ class Visibility(FilesCase):
         self.assertNotEqual(here, mounted)
 
 
+class OwnOutput(FilesCase):
+    def output_of(self, script, *options, **keywords):
+        self.make("in")
+        with open(self.directory / "out", "w") as output:
+            messages = self.run_steps(script, *options, stdout=output, **keywords).stderr
+        return (self.directory / "out").read_text(), messages
+
+    def test_a_program_can_tell_the_file_that_takes_its_output(self):
+        self.assertEqual(self.output_of("cat in cat out"), ("data", ""))
+
+    def test_a_run_that_profiles_does_not_feed_on_it(self):
+        self.assertIn("its own output from out", self.output_of("cat in cat out", "--profile", status=125)[1])
+        self.assertEqual(self.output_of("cat in print out", "--profile")[0], "datadata\n")
+
+
 class SideBySide(FilesCase):
     def start(self, script, *options):
         process = self.enterContext(subprocess.Popen(
@@ -186,7 +213,9 @@ class SideBySide(FilesCase):
 
     def test_a_run_waits_for_a_name_that_another_has_made_up(self):
         shared_memory = f"/dev/shm/{self.directory.name}.%d"
-        for naming in ("by-id scratch.%d", "by-id t-%x", "by-chance %016llx.dat", f"by-id {shared_memory}"):
+        self.make("spool/other").parent.chmod(0o1777)
+        for naming in ("by-id scratch.%d", "by-id t-%x", "by-chance %016llx.dat", f"by-id {shared_memory}",
+                       "by-chance tmp.%hhu", "by-chance %hhu.TEMP", "by-chance spool/part%hhu"):
             with self.subTest(naming):
                 first = self.start_and_hold(f"{naming} text first write @ hold - print @ remove @")
                 second = self.start(f"{naming} text second write @ print @ remove @")

@@ -166,6 +166,16 @@ class RootTest(LayerCase):
         self.assertEqual({path.name: path.read_text() for path in self.directory.glob("[mo]*")},
                          {"mine": "mine", "out": "<f>"})
 
+    def test_nor_is_one_that_travels_in_something_that_the_run_has_made(self):
+        for script, kept in (("mkdir pack; mkdir pack/in; mv mine/f pack/in/f; mv pack /usr/pack", "pack/in/f"),
+                             ("mkdir d; write d/f 1; rm d/f; rmdir d; mv mine d; mv d/f /usr/f", "d/f"),
+                             ("write archive mine; rm mine/f; mv archive /usr/archive", "archive")):
+            with self.subTest(script):
+                (self.directory / "mine").mkdir(exist_ok=True)
+                (self.directory / "mine/f").write_text("mine")
+                self.assertEqual(self.run_script(script).stdout.split(), [])
+                self.assertEqual((self.directory / kept).read_text(), "mine")
+
     def test_a_users_link_to_a_file_of_the_roots_is_written_for_real(self):
         os.link(self.data / "f", self.directory / "mine")
         self.run_script("append /usr/data/f 1; write mine 2")
@@ -188,6 +198,16 @@ class RootTest(LayerCase):
         self.temporary.rmdir()
         self.assertEqual(self.run_script("cat /usr/data/f; write here 1").stderr, "")
         self.assertIn("TMPDIR", self.run_script("write /usr/n 1", status=125).stderr)
+
+    def test_a_program_runs_from_the_layer_even_if_tmpdir_forbids_that(self):
+        mounted = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+                   'mount -t tmpfs -o noexec none "$TMPDIR" && exec "$@"', "sh"]
+        if subprocess.run([*mounted, "true"], env=self.environment, capture_output=True).returncode != 0:
+            self.skipTest("this host allows no private mount")
+        script = self.script("install /usr/tool; run /usr/tool; chmod /usr/tool 644; run /usr/tool")
+        result = subprocess.run([*mounted, simulator(), "run", "-L", self.root, program(), script], text=True,
+                                env=self.environment, cwd=self.directory, stdin=subprocess.DEVNULL, capture_output=True)
+        self.assertRegex(result.stdout, r"\A\nstatus 42\n\nstatus 13\n")  # EACCES
 
     def test_an_isolated_run_replaces_no_directory(self):
         (self.directory / "files").mkdir()

@@ -2,12 +2,16 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/layer/layer.h"
 #include "sim/linux/clock.h"
 #include "sim/linux/disk/own_output.h"
 #include "sim/linux/inodes.h"
+#include "sim/linux/mounts.h"
+#include "sim/linux/path_text.h"
 
 enum {
     MAX_SEARCHED = 10000, /* Entries below the start directory. It takes some 20 ms. */
@@ -21,6 +25,15 @@ void file_clock_free(struct file_clock *clock)
 void file_clock_follow(struct file_clock *clock, struct timespec time)
 {
     clock->newest = MAX(clock->newest, MIN(time.tv_sec, (time_t)UINT32_MAX));
+}
+
+void file_clock_follow_present(struct file_clock *clock)
+{
+    struct timespec present;
+
+    if (!clock->follows_present && clock_gettime(CLOCK_REALTIME, &present) == 0)
+        file_clock_follow(clock, present);
+    clock->follows_present = true;
 }
 
 struct search {
@@ -81,7 +94,15 @@ void file_clock_search(struct file_clock *clock, const struct kernel *kernel, co
     }
     follow_tree(&search, AT_FDCWD, ".");
     if (search.entries_left == 0)
-        file_clock_follow(clock, (struct timespec){ .tv_sec = time(NULL) });
+        file_clock_follow_present(clock);
+}
+
+bool file_clock_searches(const struct kernel *kernel, const char *host_path)
+{
+    char start[PATH_MAX];
+    mounts_to_host(kernel->mounts, kernel->mounts->start_directory, start);
+    const char *rest = path_after(layer_real_name(kernel->layer, host_path), start);
+    return rest && !strstr(rest, "/.");
 }
 
 struct timespec file_clock_stamp(struct file_clock *clock, const struct kernel *kernel)

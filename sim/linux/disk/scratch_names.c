@@ -3,11 +3,13 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/layer/names.h"
 #include "sim/linux/program/locate.h"
 
 #define DIGITS "0123456789"
@@ -73,6 +75,17 @@ bool scratch_name_looks_random(const char *name)
 bool scratch_name_may_be_random(const char *name)
 {
     return strlen(name) >= RANDOM_LETTERS && !is_meant_for_sharing(name);
+}
+
+bool scratch_name_is_temporary(const char *host_path)
+{
+    char parent[PATH_MAX];
+    struct stat status;
+
+    if (is_meant_for_sharing(basename(host_path)) || stat(name_of_parent(parent, host_path), &status) != 0)
+        return false;
+    return (status.st_mode & S_ISVTX) ||
+           fnmatch("@(*[!a-z]|)@(tmp|temp)@([!a-z]*|)", basename(host_path), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
 static bool file_mentions(const char *path, const char *name)

@@ -8,6 +8,7 @@
 #include "sim/linux/family/children.h"
 #include "sim/linux/family/host_program.h"
 #include "sim/linux/family/root_command.h"
+#include "sim/linux/inodes.h"
 #include "sim/linux/marshal.h"
 #include "sim/linux/program/first_stack.h"
 #include "sim/linux/sched/thread.h"
@@ -68,13 +69,14 @@ static int read_strings(struct thread *thread, uint64_t address, string_list *li
 }
 
 /* `head` gets HEAD_SIZE bytes, which are zeros past the file's end. */
-static int read_head(const struct path *path, const char *host, char *head)
+static int read_head(const struct layer *layer, const struct path *path, const char *host, char *head)
 {
     if (!path->exists)
         return -ENOENT;
     if (S_ISLNK(path->type))
         return -ELOOP;
-    int host_fd = S_ISREG(path->type) && access(host, X_OK) == 0 ? open(host, O_RDONLY | O_CLOEXEC) : -1;
+    bool may_run = S_ISREG(path->type) && layer_access(layer, host, X_OK, 0) == 0;
+    int host_fd = may_run ? open(host, O_RDONLY | O_CLOEXEC) : -1;
     if (host_fd < 0)
         return -EACCES;
     int64_t size = host_result(read(host_fd, memset(head, 0, HEAD_SIZE), HEAD_SIZE));
@@ -124,6 +126,7 @@ static void leave_program(struct thread *thread, const struct exec_plan *plan)
     struct process *process = thread->process;
     bool is_selected = engine_is_in_selection(process->kernel->engine, thread->code);
 
+    inodes_note_new_program(process->kernel);
     thread_leave_program(thread);
     if (plan)
         exec_commit(thread, plan);
@@ -182,7 +185,7 @@ static int run(struct thread *thread, struct launch *launch)
         char head[HEAD_SIZE], buffer[PATH_OF_OPEN_FILE_SIZE];
         const char *host = launch->path.file ? path_of_open_file(launch->path.file, buffer) : launch->path.host;
         layer_note_read(kernel_of(thread)->layer, launch->path.host, READ_CONTENTS);
-        error = read_head(&launch->path, host, head);
+        error = read_head(kernel_of(thread)->layer, &launch->path, host, head);
         if (error != 0)
             break;
         if (memcmp(head, ELFMAG, SELFMAG) == 0)

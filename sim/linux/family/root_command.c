@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/layer/layer.h"
 #include "sim/linux/family/host_program.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/program/locate.h"
@@ -67,7 +68,7 @@ static bool is_hosts_command(const char *name, const struct path *path, const ca
 static bool find_in_root(struct thread *thread, const char *name, struct path *path)
 {
     return path_resolve(thread, AT_FDCWD, name, 0, path) == 0 && path->is_in_sysroot && S_ISREG(path->type) &&
-           access(path->host, X_OK) == 0 && kind_of(path) != COMMAND_FOR_HOST;
+           layer_access(kernel_of(thread)->layer, path->host, X_OK, 0) == 0 && kind_of(path) != COMMAND_FOR_HOST;
 }
 
 bool root_command_replace(struct thread *thread, const char *name, char *const *environment, struct path *path,

@@ -56,6 +56,19 @@ static void print_file(const char *name)
     puts(contents);
 }
 
+/* As cat does, it refuses the file that its output goes to. */
+static void copy_out(const char *name)
+{
+    struct stat output;
+    char byte;
+    int file = open(name, O_RDONLY);
+    check(fstat(file, &status) == 0 && fstat(1, &output) == 0, name);
+    if (S_ISREG(output.st_mode) && output.st_dev == status.st_dev && output.st_ino == status.st_ino)
+        return;
+    for (int i = 0; i < 1000 && read(file, &byte, 1) == 1; i++)
+        check(write(1, &byte, 1) == 1, "write");
+}
+
 static void look(const char *name)
 {
     check(stat(name, &status) == 0, name);
@@ -198,6 +211,7 @@ static const struct {
     { "append", append },
     { "text", set_text },
     { "print", print_file },
+    { "cat", copy_out },
     { "look", look },
     { "times", print_times },
     { "owner", print_owner },
