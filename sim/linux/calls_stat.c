@@ -64,7 +64,7 @@ static int64_t sys_statx(struct thread *thread, const struct argument *arg)
 {
     struct stat status;
     int error = stat_at(thread, arg, arg[2].value, &status);
-    if (error < 0)
+    if (error != 0)
         return error;
     *(struct statx *)arg[4].data = (struct statx){
         .stx_mask = STATX_BASIC_STATS,
