@@ -344,15 +344,25 @@ static void get_digests(struct profile *profile, struct reader *in)
     }
 }
 
-static void get_added_runs(struct profile *profile, struct reader *in)
+static void get_runs(struct profile *profile, struct reader *in, run_list *runs)
 {
     for (size_t left = get_row_count(in); left > 0; left--) {
-        struct added_run *run = ARRAY_PUSH(&profile->runs);
+        struct added_run *run = ARRAY_PUSH(runs);
         run->program = get_string(profile, in);
         run->ending = get_ending(in);
         run->ending_code = reader_uleb128(in);
         run->fingerprint = reader_uleb128(in);
     }
+}
+
+static void get_added_runs(struct profile *profile, struct reader *in)
+{
+    get_runs(profile, in, &profile->runs);
+}
+
+static void get_failed_children(struct profile *profile, struct reader *in)
+{
+    get_runs(profile, in, &profile->failed_children);
 }
 
 static void get_uncounted(struct profile *profile, struct reader *in)
@@ -392,6 +402,7 @@ static const struct {
     { "md5 ", "list of source digests", get_digests },
     { "runs", "list of runs",           get_added_runs },
     { "wait", "uncounted cost",         get_uncounted },
+    { "fail", "list of failed children", get_failed_children },
     /* clang-format on */
 };
 

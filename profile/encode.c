@@ -320,15 +320,25 @@ static void put_digests(struct encoder *e)
         writer_bytes(&e->bytes, file->compiled.bytes, sizeof file->compiled.bytes);
 }
 
-static void put_added_runs(struct encoder *e)
+static void put_runs(struct encoder *e, const run_list *runs)
 {
-    put_number(e, e->profile->runs.count);
-    ARRAY_FOR_EACH (run, &e->profile->runs) {
+    put_number(e, runs->count);
+    ARRAY_FOR_EACH (run, runs) {
         put_string(e, run->program);
         put_number(e, run->ending);
         put_number(e, run->ending_code);
         put_number(e, run->fingerprint);
     }
+}
+
+static void put_added_runs(struct encoder *e)
+{
+    put_runs(e, &e->profile->runs);
+}
+
+static void put_failed_children(struct encoder *e)
+{
+    put_runs(e, &e->profile->failed_children);
 }
 
 static void put_uncounted(struct encoder *e)
@@ -394,6 +404,8 @@ void profile_encode(const struct profile *profile, FILE *out)
         put_section(&e, "runs", put_added_runs);
     if (profile->uncounted_in_waits[EVENT_INSTRUCTIONS] > 0)
         put_section(&e, "wait", put_uncounted);
+    if (profile->failed_children.count > 0)
+        put_section(&e, "fail", put_failed_children);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

@@ -135,6 +135,7 @@ static void add_input(struct merger *m, struct lines_index *index, const struct 
     profile_list_runs(profile, &m->sum->runs);
     for (size_t row = first_run; row < m->sum->runs.count; row++)
         m->sum->runs.items[row].program = keep(m, m->sum->runs.items[row].program);
+    profile_add_failed_children(m->sum, &profile->failed_children);
     m->sum->guesses += profile->guesses;
     m->sum->idle_cycles += profile->idle_cycles;
     for (size_t event = 0; event < EVENT_BASIC_COUNT; event++)

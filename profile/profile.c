@@ -13,6 +13,7 @@ void profile_free(struct profile *profile)
         free(*string);
     ARRAY_FREE(&profile->strings);
     ARRAY_FREE(&profile->runs);
+    ARRAY_FREE(&profile->failed_children);
     ARRAY_FREE(&profile->events);
     ARRAY_FREE(&profile->objects);
     ARRAY_FREE(&profile->functions);

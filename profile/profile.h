@@ -47,7 +47,7 @@ struct profile_run {
     unsigned ending_code;
 };
 
-/* One of the runs in a sum. */
+/* One of the runs in a sum; or a child process, which has no fingerprint. */
 struct added_run {
     const char *program;
     enum profile_ending ending;
@@ -178,9 +178,10 @@ struct profile_ledger {
 
 struct profile {
     struct profile_run run;
-    run_list runs;        /* Empty unless it is a sum. */
-    uint64_t fingerprint; /* The length and checksum of the file that it was read from, or 0. */
-    uint64_t guesses;     /* How often the call tracker could not be sure which frames a branch had left. */
+    run_list failed_children; /* Those that a signal killed, or whose status was not 0, in the order of their ends. */
+    run_list runs;            /* Empty unless it is a sum. */
+    uint64_t fingerprint;     /* The length and checksum of the file that it was read from, or 0. */
+    uint64_t guesses;         /* How often the call tracker could not be sure which frames a branch had left. */
     text_list events;
     ARRAY(struct profile_object) objects;     /* The launched executable comes first. */
     ARRAY(struct profile_function) functions; /* Those that were reached, by object and address. */

@@ -11,6 +11,15 @@ void profile_list_runs(const struct profile *profile, run_list *runs)
                                                 profile->run.ending_code, profile->fingerprint };
 }
 
+void profile_add_failed_children(struct profile *profile, const run_list *children)
+{
+    ARRAY_FOR_EACH (child, children) {
+        struct added_run copy = *child;
+        copy.program = profile_keep_string(profile, child->program);
+        *ARRAY_PUSH(&profile->failed_children) = copy;
+    }
+}
+
 struct ending_text ending_in_words(enum profile_ending ending, unsigned code)
 {
     static const char *const endings[] = {

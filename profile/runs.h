@@ -6,6 +6,8 @@
 /* Appends them. A sum that the first release wrote stands as one run, whose ending is ENDING_MERGED. */
 void profile_list_runs(const struct profile *profile, run_list *runs);
 
+void profile_add_failed_children(struct profile *profile, const run_list *children);
+
 /* Such as "exited with status 1". */
 struct ending_text {
     char text[64];

@@ -109,6 +109,34 @@ static void pair_runs(struct pairing *p, bool is_forced, sentence_list *failures
     }
 }
 
+/* A forked child has the name of the launched program, which may have been renamed. */
+static bool is_same_program(const struct comparison *c, const char *old, const char *new)
+{
+    return strcmp(old, new) == 0 || (strcmp(old, c->profiles[OLD]->objects.items[0].name) == 0 &&
+                                     strcmp(new, c->profiles[NEW]->objects.items[0].name) == 0);
+}
+
+/* Children often fail by design, as `grep -q` or a death test does. So only a failure that is new counts. */
+static void judge_children(const struct comparison *c, sentence_list *failures)
+{
+    const run_list *earlier = &c->profiles[OLD]->failed_children;
+    bool *is_paired = alloc_zeroed(earlier->count, sizeof *is_paired);
+
+    ARRAY_FOR_EACH (new, &c->profiles[NEW]->failed_children) {
+        bool is_known = false;
+        for (size_t row = 0; !is_known && row < earlier->count; row++) {
+            const struct added_run *old = &earlier->items[row];
+            is_known = !is_paired[row] && old->ending == new->ending &&
+                       old->ending_code == new->ending_code &&is_same_program(c, old->program, new->program);
+            is_paired[row] |= is_known;
+        }
+        if (!is_known)
+            fail(failures, "A child process, %s, %s only in the new run; if that is meant, add --force.", new->program,
+                 ending_in_words(new->ending, new->ending_code).text);
+    }
+    free(is_paired);
+}
+
 bool judge_endings(const struct comparison *comparison, bool is_forced, sentence_list *failures, struct error *err)
 {
     struct pairing p = { .ignores_names = true };
@@ -119,6 +147,8 @@ bool judge_endings(const struct comparison *comparison, bool is_forced, sentence
         p.ignores_names &= is_of_one_program(&p.runs[side]);
     }
     pair_runs(&p, is_forced, failures);
+    if (!is_forced)
+        judge_children(comparison, failures);
 
     bool is_known = is_forced || !has_ending(&p.runs[NEW], ENDING_MERGED);
     for (enum side side = 0; side < SIDE_COUNT; side++) {

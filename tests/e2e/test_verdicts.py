@@ -122,6 +122,17 @@ class EndingTest(VerdictCase):
             self.assertEqual(len(self.gate("cycles=1%", status=status)["bad_endings"]), status)
         self.gate("cycles=1%", "--force")
 
+    def test_a_child_that_begins_to_fail(self):
+        child = guest("arm64", SOURCES / "ending.c")
+        self.profile("old", "script.c", options=[child])
+        for word, phrase in (("crash", "ending, was killed by signal 6"), ("3", "ending, exited with status 3")):
+            self.profile("new", "script.c", options=[child, word])
+            self.assertIn(phrase, self.gate("cycles=1%", status=1)["bad_endings"][0])
+            self.gate("cycles=1%", "--force")
+            self.sim("merge", "new", "-o", "sum.profile")
+            self.sim("diff", "old", "sum.profile", "--limit=cycles=1%", status=1)
+            self.sim("diff", "new", "sum.profile", "--limit=cycles=0")
+
     def test_one_test_of_a_suite_crashes_or_is_missing(self):
         for side in ("old", "new"):
             self.profile(f"{side}/1", "ending.c")

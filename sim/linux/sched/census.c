@@ -1,7 +1,9 @@
 #include "sim/linux/sched/census.h"
 
+#include <signal.h>
 #include <string.h>
 
+#include "profile/runs.h"
 #include "sim/linux/kernel.h"
 
 void census_add(struct thread *thread)
@@ -24,12 +26,27 @@ static void set_name(const char **name, const char *text)
     *name = alloc_string(text);
 }
 
+/* SIGPIPE is how a pipeline's writer usually ends. */
+static void note_ending(struct census *census, const struct process *process)
+{
+    const struct process_end *end = &process->end;
+
+    if (process->id != process->kernel->first_id && (end->signal ? end->signal != SIGPIPE : end->status != 0))
+        *ARRAY_PUSH(&census->failed_children) = (struct added_run){
+            .program = alloc_string(basename(process->executable)),
+            .ending = end->signal ? ENDING_SIGNAL : ENDING_EXIT,
+            .ending_code = end->signal ? end->signal : end->status,
+        };
+}
+
 void census_update(const struct thread *thread)
 {
     struct census *census = &kernel_of(thread)->census;
 
     set_name(&census->threads.items[thread->number].name, thread->name);
     set_name(&census->processes.items[thread->process->number].program, basename(thread->process->executable));
+    if (thread->process->has_ended && thread->process->threads.count == 1)
+        note_ending(census, thread->process);
 }
 
 void census_report(const struct kernel *kernel, struct profile *profile)
@@ -44,6 +61,7 @@ void census_report(const struct kernel *kernel, struct profile *profile)
     ARRAY_FOR_EACH (thread, &kernel->census.threads)
         *ARRAY_PUSH(&profile->threads) =
             (struct profile_thread){ thread->id, thread->process, profile_keep_string(profile, thread->name) };
+    profile_add_failed_children(profile, &kernel->census.failed_children);
 
     if (!kernel->repeatable)
         *ARRAY_PUSH(&profile->outside_inputs) = "the host's time, randomness and environment";
@@ -57,6 +75,9 @@ void census_free(struct census *census)
         free((char *)process->program);
     ARRAY_FOR_EACH (thread, &census->threads)
         free((char *)thread->name);
+    ARRAY_FOR_EACH (child, &census->failed_children)
+        free((char *)child->program);
+    ARRAY_FREE(&census->failed_children);
     ARRAY_FREE(&census->processes);
     ARRAY_FREE(&census->threads);
 }
