@@ -116,6 +116,12 @@ static bool is_same_program(const struct comparison *c, const char *old, const c
                                      strcmp(new, c->profiles[NEW]->objects.items[0].name) == 0);
 }
 
+static bool is_same_failure(const struct comparison *c, const struct added_run *before, const struct added_run *after)
+{
+    return before->ending == after->ending && before->ending_code == after->ending_code &&
+           is_same_program(c, before->program, after->program);
+}
+
 /* Children often fail by design, as `grep -q` or a death test does. So only a failure that is new counts. */
 static void judge_children(const struct comparison *c, sentence_list *failures)
 {
@@ -125,9 +131,7 @@ static void judge_children(const struct comparison *c, sentence_list *failures)
     ARRAY_FOR_EACH (new, &c->profiles[NEW]->failed_children) {
         bool is_known = false;
         for (size_t row = 0; !is_known && row < earlier->count; row++) {
-            const struct added_run *old = &earlier->items[row];
-            is_known = !is_paired[row] && old->ending == new->ending &&
-                       old->ending_code == new->ending_code &&is_same_program(c, old->program, new->program);
+            is_known = !is_paired[row] && is_same_failure(c, &earlier->items[row], new);
             is_paired[row] |= is_known;
         }
         if (!is_known)
