@@ -23,7 +23,7 @@ WITH_SDL ?= $(shell $(CC) $(CPPFLAGS) $(SDL_HEADERS) -E -x c /dev/null >/dev/nul
 LEFT_OUT := $(if $(filter yes,$(WITH_SDL)),sim/view/without_sdl.c,sim/view/sdl/%)
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find $(wildcard $(LAYERS)) -name '*.c')))
 BUILTINS := builtin_cores builtin_boards
-MAIN := $(BUILD)/obj/sim/cli/main.o
+MAIN := $(BUILD)/obj/sim/cli/main/main.o
 OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/obj/%.o)) $(BUILTINS:%=$(BUILD)/obj/%.o)
 
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
@@ -82,7 +82,7 @@ unit-tests: $(UNIT_TESTS)
 
 ROOT = $(DESTDIR)$(PREFIX)
 MANUAL := README.md LICENSE $(sort $(shell find docs examples -type f))
-VERSION := $(shell sed -n 's/.*SIM_VERSION "\(.*\)"/\1/p' sim/version.h)
+VERSION := $(shell sed -n 's/.*SIM_VERSION "\(.*\)"/\1/p' sim/machine/version.h)
 
 # sim writes its own man page and completion, from the tables that give --help.
 install: $(BUILD)/sim

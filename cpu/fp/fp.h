@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "support/bits.h"
+#include "support/base/bits.h"
 
 /* An encoding, in the low bits. */
 typedef uint128 fp_bits;

@@ -3,11 +3,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "cpu/block_map.h"
+#include "cpu/guest/memory.h"
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/integer.h"
 #include "cpu/ir/vector_evaluate.h"
-#include "cpu/memory.h"
+#include "cpu/lift/block_map.h"
 
 /* A function that takes a kind of step is inlined into one copy for each, where every test of the kind folds away. */
 #define FOR_EACH_KIND static inline __attribute__((always_inline))

@@ -1,6 +1,6 @@
 #include "cpu/interp/step.h"
 
-#include "support/array.h"
+#include "support/containers/array.h"
 
 struct run_pattern {
     uint16_t kind;

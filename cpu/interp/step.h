@@ -7,7 +7,7 @@
 #pragma once
 
 #include "cpu/ir/usage.h"
-#include "cpu/op_uses.h"
+#include "cpu/lift/op_uses.h"
 
 /* Steps hold addresses in here, so the running thread's state is copied in. */
 struct interp_frame {

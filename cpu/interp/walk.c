@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "cpu/guest/memory.h"
 #include "cpu/ir/evaluate.h"
-#include "cpu/memory.h"
 
 struct walk {
     struct cpu *cpu;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/block.h"
+#include "cpu/lift/block.h"
 
 struct device_access {
     uint64_t address;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cpu/ir/builder.h"
-#include "support/bits.h"
+#include "support/base/bits.h"
 
 enum {
     MAX_OPS_FOR_SELECTS = 48,

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "cpu/ir/ir.h"
-#include "support/arena.h"
+#include "support/base/arena.h"
 
 enum {
     IR_DICTIONARY_SIZE = 1 << 15,

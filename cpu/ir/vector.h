@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "support/bits.h"
+#include "support/base/bits.h"
 
 /* The low two bits are the logarithm of the size in bytes. */
 enum ir_lane {

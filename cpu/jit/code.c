@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* Pages cost nothing until they are used. */
 enum {

@@ -6,8 +6,8 @@
 
 #include "cpu/ir/ir.h"
 #include "cpu/jit/x86.h"
-#include "support/error.h"
-#include "support/map.h"
+#include "support/base/error.h"
+#include "support/containers/map.h"
 
 /* Code that branches off goes one area further out, which keeps the likely path in one piece. */
 enum code_area {

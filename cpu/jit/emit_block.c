@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cpu/jit/emitter.h"
-#include "cpu/timing/detailed/plan.h"
+#include "cpu/timing/pipeline/plan.h"
 
 static void begin_values(struct emitter *e)
 {

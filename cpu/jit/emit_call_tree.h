@@ -1,7 +1,7 @@
 /* The call tree's part in a call or a return. The code may change RAX, RDX, R11, XMM0, XMM1 and EFLAGS. */
 #pragma once
 
-#include "cpu/block.h"
+#include "cpu/lift/block.h"
 
 struct call_arc;
 struct emitter;

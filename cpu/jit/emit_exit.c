@@ -1,6 +1,6 @@
 /*
- * Leaving and entering blocks. This inlines the common outcomes of cpu/calls/tracker.c; for anything else the code
- * stops at a site, and the engine follows the exit as it does after the interpreter.
+ * Leaving and entering blocks. This inlines the common outcomes of cpu/calls/tracker/tracker.c; for anything else the
+ * code stops at a site, and the engine follows the exit as it does after the interpreter.
  *
  * Past a block's last operation no value is alive, so RDX and R11 are free as well as RAX.
  */

@@ -3,8 +3,8 @@
  * address cannot leave its reservation. A 64-bit one has its base register checked, once in a block, and an offset of
  * less than the guard's size can then do no harm.
  */
+#include "cpu/guest/memory.h"
 #include "cpu/jit/emitter.h"
-#include "cpu/memory.h"
 
 struct address {
     ir_ref base, index;

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "support/sort.h"
+#include "support/containers/sort.h"
 
 /* The outside is the node after the last block. */
 static size_t node_of(const struct region *region, const struct region_block *block)

@@ -1,8 +1,8 @@
 /* What the JIT needs from an x86-64 Linux host beyond memory. On other hosts only host_check is ever called. */
 #pragma once
 
-#include "support/bits.h"
-#include "support/error.h"
+#include "support/base/bits.h"
+#include "support/base/error.h"
 
 bool host_check(struct error *err);
 /* AES and carry-less multiplication, which the JIT can do without. */

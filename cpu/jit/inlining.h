@@ -10,8 +10,8 @@
  */
 #pragma once
 
-#include "cpu/arch.h"
-#include "cpu/calls/transfer.h"
+#include "cpu/calls/tracker/transfer.h"
+#include "cpu/lift/arch.h"
 
 struct inlined_block {
     struct block *block;

@@ -5,7 +5,7 @@
 #include "cpu/jit/host.h"
 #include "cpu/jit/links.h"
 #include "cpu/jit/queue.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     MIN_DROPPED_INSNS_TO_FLUSH = 1 << 18,

@@ -1,10 +1,10 @@
 /* The engine that compiles regions of blocks to x86-64. docs/architecture.md gives the reasons for its design. */
 #pragma once
 
-#include "cpu/calls/tracker.h"
+#include "cpu/calls/tracker/tracker.h"
+#include "cpu/guest/memory.h"
 #include "cpu/jit/watcher.h"
-#include "cpu/memory.h"
-#include "cpu/stats.h"
+#include "cpu/lift/stats.h"
 
 struct jit;
 

@@ -1,6 +1,6 @@
 #include "cpu/jit/layout.h"
 
-#include "support/sort.h"
+#include "support/containers/sort.h"
 
 /* A run of blocks that fall into each other. Only the entries of its first and last block are kept up to date. */
 struct chain {

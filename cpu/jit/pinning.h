@@ -12,8 +12,8 @@
  */
 #pragma once
 
-#include "cpu/arch.h"
 #include "cpu/jit/x86.h"
+#include "cpu/lift/arch.h"
 
 struct region;
 

@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     INSNS_TO_WAKE_FOR = 256, /* Waking the worker costs the engine as much as compiling twenty instructions. */

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/jit/emitter.h"
-#include "support/list.h"
+#include "support/containers/list.h"
 
 struct compile_job {
     struct region *region;

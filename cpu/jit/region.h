@@ -7,7 +7,7 @@
 #include "cpu/jit/inlining.h"
 #include "cpu/jit/pinning.h"
 #include "cpu/jit/site_cache.h"
-#include "cpu/op_uses.h"
+#include "cpu/lift/op_uses.h"
 
 /* A region that depends on a block outside it, since it has inlined that or looked at which flags that reads. */
 struct dependent {

@@ -1,7 +1,7 @@
 /* The JIT's own state, and the passage between C and generated code. */
 #pragma once
 
-#include "cpu/calls/tracker.h"
+#include "cpu/calls/tracker/tracker.h"
 #include "cpu/jit/jit.h"
 #include "cpu/jit/output.h"
 

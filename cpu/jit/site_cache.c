@@ -1,6 +1,6 @@
 #include "cpu/jit/site_cache.h"
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* How many homes there may be for each key, before a key away from home is put up with. */
 enum {

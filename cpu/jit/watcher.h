@@ -1,7 +1,7 @@
 /* For those who want to see what the JIT generates. */
 #pragma once
 
-#include "cpu/block.h"
+#include "cpu/lift/block.h"
 
 enum code_role {
     CODE_MAIN, /* A block's likely path. */

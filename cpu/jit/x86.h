@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/jit/x86_opcodes.h"
-#include "support/bits.h"
+#include "support/base/bits.h"
 
 /* clang-format off */
 enum x86_register {

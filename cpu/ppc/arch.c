@@ -3,8 +3,8 @@
 
 #include "cpu/ppc/bare/state.h"
 #include "cpu/ppc/lift.h"
-#include "cpu/timing/core.h"
-#include "support/array.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
 
 static_assert(sizeof(struct ppc_state) <= IR_STATE_SIZE, "the timing model follows all of the state");
 static_assert(sizeof(struct ppc_flags) <= ARCH_MAX_FLAG_BYTES, "compiled code follows all of the flags");

@@ -1,6 +1,6 @@
 /* Logic on the condition register, and moves to and from it. */
 #include "cpu/ppc/lift.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 enum {
     CR_FIELDS = 8,

@@ -1,6 +1,6 @@
 #include "cpu/ppc/features.h"
 
-#include "cpu/arch.h"
+#include "cpu/lift/arch.h"
 
 static const char *const feature_names[PPC_FEATURE_COUNT] = {
     [PPC_BASE] = "base",   [PPC_FPU] = "fpu",       [PPC_GRAPHICS] = "graphics", [PPC_FSQRT] = "fsqrt",

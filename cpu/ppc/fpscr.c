@@ -3,8 +3,8 @@
 #include <assert.h>
 
 #include "cpu/ir/evaluate.h"
-#include "cpu/timing/core.h"
-#include "support/array.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
 
 enum {
     NO_RELATION = FP_UNORDERED + 1, /* Nothing has been compared since the recorded operation. */

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "cpu/ir/vector_builder.h"
-#include "cpu/lifter.h"
+#include "cpu/lift/lifter.h"
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/state.h"
 

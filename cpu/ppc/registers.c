@@ -1,6 +1,6 @@
-#include "cpu/registers.h"
+#include "cpu/lift/registers.h"
 
-#include "cpu/arch.h"
+#include "cpu/lift/arch.h"
 #include "cpu/ppc/bare/state.h"
 
 /* Linux runs a program in problem state, with interrupts, floating point and translation on. */

@@ -1,4 +1,4 @@
-#include "cpu/calls/skim.h"
+#include "cpu/calls/functions/skim.h"
 
 enum {
     OPCODE_BC = 16,

@@ -1,8 +1,8 @@
 /* The special-purpose registers that a Linux program can reach, and the random number generator. */
 #include "cpu/ppc/lift.h"
 #include "cpu/ppc/xer.h"
-#include "cpu/timing/core.h"
-#include "support/array.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
 
 /* For these two, the variant is the register's slot. */
 static void lift_mfspr(struct lifter *l, const struct ppc_fields *f)

@@ -1,9 +1,9 @@
 #include "cpu/ppc/state.h"
 
-#include "cpu/arch.h"
+#include "cpu/lift/arch.h"
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/xer.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 
 uint32_t ppc_get_cr(const struct cpu *cpu)
 {

@@ -3,7 +3,7 @@
  * guest threads, so every instruction is atomic, and a reservation can only be lost when threads are switched.
  */
 #include "cpu/ppc/lift.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 
 enum {
     QUADWORD = 16,

@@ -1,5 +1,5 @@
 /* Loads and stores of many registers: the multiples, and the strings, which fill words from the left. */
-#include "cpu/memory.h"
+#include "cpu/guest/memory.h"
 #include "cpu/ppc/lift.h"
 #include "cpu/ppc/xer.h"
 

@@ -1,7 +1,7 @@
 #include "loader/generated/code.h"
 
 #include "loader/generated/likeness.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_BLOCK_SIZE = 256,

@@ -9,8 +9,8 @@
  */
 #pragma once
 
-#include "cpu/memory.h"
-#include "loader/catalog.h"
+#include "cpu/guest/memory.h"
+#include "loader/catalog/catalog.h"
 #include "loader/generated/flushes.h"
 
 /* Consecutive instructions of one function. An item of a range map. */

@@ -1,9 +1,9 @@
 /* Recognises the code of an object in memory that the guest has copied it to. */
 #pragma once
 
-#include "cpu/memory.h"
-#include "loader/catalog.h"
-#include "loader/placements.h"
+#include "cpu/guest/memory.h"
+#include "loader/catalog/catalog.h"
+#include "loader/catalog/placements.h"
 
 /* Null, or a function that has a whole copy at the address. `copy` then has all that was copied with it. */
 const struct image_function *copy_find(struct catalog *catalog, const struct guest_memory *memory, uint64_t address,

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "cpu/calls/functions.h"
-#include "support/map.h"
+#include "cpu/calls/functions/functions.h"
+#include "support/containers/map.h"
 
 /* A zeroed one has seen none. */
 struct flushes {

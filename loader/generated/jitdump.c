@@ -1,7 +1,7 @@
 #include "loader/generated/jitdump.h"
 
-#include "support/alloc.h"
-#include "support/reader.h"
+#include "support/base/alloc.h"
+#include "support/bytes/reader.h"
 
 enum {
     MAGIC = 0x4a695444,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "support/bits.h"
+#include "support/base/bits.h"
 
 struct likeness {
     size_t words, changed;

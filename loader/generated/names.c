@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "loader/generated/likeness.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_NAMED_SIZE = 1 << 30,

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <errno.h>
 
-#include "support/alloc.h"
-#include "support/text.h"
+#include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 /* Passes a number and the blanks after it. */
 static bool read_number(const char **text, uint64_t *number)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "profile/diff/endings.h"
-#include "profile/gate.h"
+#include "profile/diff/gate.h"
 #include "profile/text/terminal.h"
 
 struct diff {

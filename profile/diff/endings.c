@@ -1,8 +1,8 @@
 #include "profile/diff/endings.h"
 
-#include "profile/names.h"
-#include "profile/runs.h"
-#include "support/alloc.h"
+#include "profile/model/names.h"
+#include "profile/model/runs.h"
+#include "support/base/alloc.h"
 
 struct pairing {
     run_list runs[SIDE_COUNT];

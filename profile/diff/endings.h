@@ -1,8 +1,8 @@
 /* A run that ends early costs less, so a gate first asks whether the new runs did what the old ones did. */
 #pragma once
 
-#include "profile/compare.h"
-#include "support/error.h"
+#include "profile/diff/compare.h"
+#include "support/base/error.h"
 
 typedef ARRAY(char *) sentence_list;
 

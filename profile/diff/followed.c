@@ -2,12 +2,12 @@
 
 #include <fnmatch.h>
 
-#include "profile/copies.h"
-#include "profile/event_order.h"
-#include "profile/groups.h"
-#include "profile/names.h"
-#include "support/alloc.h"
-#include "support/suggest.h"
+#include "profile/analysis/groups.h"
+#include "profile/model/copies.h"
+#include "profile/model/event_order.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
+#include "support/text/suggest.h"
 
 /* A function that the pattern matches, with all its copies. */
 struct named_function {

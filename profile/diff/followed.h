@@ -5,9 +5,9 @@
  */
 #pragma once
 
+#include "profile/analysis/inlined.h"
 #include "profile/diff/unseen.h"
-#include "profile/inlined.h"
-#include "support/error.h"
+#include "support/base/error.h"
 
 struct followed_cost {
     struct cost_bounds sides[SIDE_COUNT];

@@ -1,7 +1,7 @@
 #include "profile/diff/unseen.h"
 
-#include "profile/reach.h"
-#include "support/alloc.h"
+#include "profile/analysis/reach.h"
+#include "support/base/alloc.h"
 
 static uint64_t growth_of(int64_t change)
 {

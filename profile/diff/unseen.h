@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "profile/compare.h"
+#include "profile/diff/compare.h"
 
 #define FOLLOW_CALLS SIZE_MAX /* In place of an event. */
 

@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/breakdown.h"
-#include "profile/events.h"
-#include "profile/names.h"
-#include "support/alloc.h"
+#include "profile/analysis/breakdown.h"
+#include "profile/model/events.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
 
 /* A name is written once with a number, and afterwards as the number alone. */
 enum name_kind {

@@ -1,10 +1,10 @@
 /* One line for each stack that has a cost of its own: `outer;inner COST`. */
 #include <inttypes.h>
 
-#include "profile/report.h"
-#include "profile/stacks.h"
-#include "support/alloc.h"
-#include "support/writer.h"
+#include "profile/analysis/stacks.h"
+#include "profile/formats/report.h"
+#include "support/base/alloc.h"
+#include "support/bytes/writer.h"
 
 /* Rust's array types have semicolons. */
 static void add_name(byte_list *line, const char *name)

@@ -10,9 +10,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/names.h"
-#include "support/alloc.h"
-#include "support/text.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 enum {
     GMON_VERSION = 1,

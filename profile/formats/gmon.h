@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "profile/profile.h"
+#include "profile/model/profile.h"
 
 void gmon_write(const struct profile *profile, uint32_t object, FILE *out);
 /* For gprof's option -S. */

@@ -1,12 +1,12 @@
 /* The report for scripts. Rows are written as they are made, one on each line, so a large one needs little memory. */
-#include "profile/report.h"
+#include "profile/formats/report.h"
 
 #include <inttypes.h>
 
-#include "profile/breakdown.h"
+#include "profile/analysis/breakdown.h"
+#include "profile/analysis/split.h"
 #include "profile/formats/json_values.h"
-#include "profile/names.h"
-#include "profile/split.h"
+#include "profile/model/names.h"
 
 enum {
     JSON_FORMAT = 1,

@@ -1,6 +1,6 @@
 #include "profile/formats/json_values.h"
 
-#include "profile/names.h"
+#include "profile/model/names.h"
 
 json_t *json_text(const char *text)
 {

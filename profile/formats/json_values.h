@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "profile/profile.h"
+#include "profile/model/profile.h"
 
 /* Whatever bytes the text has. */
 json_t *json_text(const char *text);

@@ -1,7 +1,7 @@
 /* Writes the few kinds of Protocol Buffers field that pprof's format has. A zeroed message is empty. */
 #pragma once
 
-#include "support/writer.h"
+#include "support/bytes/writer.h"
 
 typedef byte_list protobuf;
 

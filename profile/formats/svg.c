@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "profile/figures.h"
+#include "profile/formats/report.h"
 #include "profile/formats/xml.h"
-#include "profile/names.h"
-#include "profile/report.h"
-#include "support/alloc.h"
+#include "profile/model/figures.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
 
 /* In pixels. The script repeats the width, the margin and the figures for text. */
 enum {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "profile/flame.h"
+#include "profile/analysis/flame.h"
 
 struct svg_flame {
     const struct stacks *stacks;

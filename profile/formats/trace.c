@@ -1,7 +1,7 @@
 /* The timeline in the Trace Event Format, which Perfetto opens: a track for each thread, with its stacks. */
 #include "profile/formats/json_values.h"
-#include "profile/report.h"
-#include "support/alloc.h"
+#include "profile/formats/report.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_DEPTH = 200, /* Deeper frames are left out. */

@@ -4,9 +4,9 @@
 #include <zlib.h>
 
 #include "profile/formats/json_values.h"
-#include "profile/names.h"
-#include "profile/report.h"
-#include "support/alloc.h"
+#include "profile/formats/report.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
 
 enum {
     BENCHER_NAME_BYTES = 1024,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/names.h"
-#include "support/alloc.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
 
 void xml_write_text(const char *text, FILE *out)
 {

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/listing.h"
+#include "profile/text/listing.h"
 #include "profile/text/parts.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 static const char *const source_remarks[] = {
     [SOURCE_VOUCHED_FOR] =

@@ -1,7 +1,7 @@
 /* Who calls whom: each function with its callers and callees, and the tree of stacks. */
-#include "profile/stacks.h"
+#include "profile/analysis/stacks.h"
 #include "profile/text/parts.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_INDENT = 40, /* Deeper levels are numbered. */

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "profile/text/parts.h"
-#include "support/alloc.h"
-#include "support/text.h"
+#include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 char *text_event_title(const struct profile *profile, size_t event)
 {

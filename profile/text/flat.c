@@ -1,10 +1,10 @@
 /* The tables with one row for each function, line or other unit. */
 #include <inttypes.h>
 
-#include "profile/breakdown.h"
-#include "profile/split.h"
+#include "profile/analysis/breakdown.h"
+#include "profile/analysis/split.h"
 #include "profile/text/parts.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 static void add_function_columns(const struct report *report, struct table *table)
 {

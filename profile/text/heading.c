@@ -1,7 +1,7 @@
 /* The sentences around the tables. */
-#include "profile/runs.h"
+#include "profile/model/runs.h"
 #include "profile/text/parts.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 void text_write_ending(const struct report *report, FILE *out)
 {

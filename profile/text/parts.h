@@ -1,7 +1,7 @@
 /* What the text reports are made of. Names come last on each line, since C++ makes them long. */
 #pragma once
 
-#include "profile/report.h"
+#include "profile/formats/report.h"
 #include "profile/text/table.h"
 
 /* heading.c. Every line starts with the prefix. */

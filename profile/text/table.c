@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "profile/names.h"
-#include "profile/profile.h"
-#include "support/alloc.h"
+#include "profile/model/names.h"
+#include "profile/model/profile.h"
+#include "support/base/alloc.h"
 
 enum {
     GAP = 2,

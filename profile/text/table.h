@@ -1,10 +1,10 @@
 /* Tables that fit a terminal. Add the columns, then the cells row by row, then write it. A zeroed one is empty. */
 #pragma once
 
-#include "profile/figures.h"
+#include "profile/model/figures.h"
 #include "profile/text/terminal.h"
-#include "support/array.h"
-#include "support/bits.h"
+#include "support/base/bits.h"
+#include "support/containers/array.h"
 
 enum column_kind {
     COLUMN_FIGURE,

@@ -5,9 +5,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "profile/names.h"
-#include "support/alloc.h"
-#include "support/bits.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
+#include "support/base/bits.h"
 
 enum {
     USUAL_WIDTH = 80, /* For a terminal that does not say, as a serial line does not. */

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "cpu/memory.h"
+#include "cpu/guest/memory.h"
 #include "sim/board/values.h"
-#include "support/alloc.h"
-#include "support/parse.h"
+#include "support/base/alloc.h"
+#include "support/text/parse.h"
 
 enum section {
     SECTION_BOARD,

@@ -1,8 +1,8 @@
 /* A board, read from a board file. docs/firmware.md describes the format. */
 #pragma once
 
-#include "support/bits.h"
-#include "support/ini_file.h"
+#include "support/base/bits.h"
+#include "support/text/ini_file.h"
 
 enum {
     BOARD_MAX_ALIASES = 8,

@@ -1,9 +1,9 @@
 /* What a profile says of firmware: its tasks and handlers as threads, its interrupts, and its stacks. */
 #include <string.h>
 
-#include "profile/names.h"
+#include "profile/model/names.h"
 #include "sim/board/state.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* Takes over the text. */
 static const char *keep(struct profile *profile, char *text)

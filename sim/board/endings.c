@@ -3,8 +3,8 @@
 #include <signal.h>
 
 #include "sim/board/state.h"
-#include "sim/crash.h"
-#include "support/alloc.h"
+#include "sim/platform/crash.h"
+#include "support/base/alloc.h"
 
 static struct crash crash_at(const struct firmware *f, const struct engine_stop *stop)
 {

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "sim/board/values.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 #define ADDRESS_SPACE_SIZE ((uint64_t)1 << 32)
 #define HIGHEST_AREA 0xf0000000U /* Where devices crowd any memory. */

@@ -1,10 +1,10 @@
 /* A board's memory, with the firmware in it. */
 #pragma once
 
-#include "cpu/processor.h"
-#include "loader/image.h"
+#include "cpu/bare/processor.h"
+#include "loader/elf/image.h"
 #include "sim/board/board.h"
-#include "sim/semihosting.h"
+#include "sim/platform/semihosting.h"
 
 struct memory_map {
     const struct board *board;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "sim/board/state.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 #define HIGH_VECTORS 0xfff00000U
 

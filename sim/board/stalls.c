@@ -2,7 +2,7 @@
 #include <zlib.h>
 
 #include "sim/board/state.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     SPIN_REPEATS = 20000,

@@ -1,7 +1,7 @@
 /* What the files that run firmware on a board share. */
 #pragma once
 
-#include "loader/layout.h"
+#include "loader/layout/layout.h"
 #include "sim/board/memory_map.h"
 #include "sim/board/platform.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "support/alloc.h"
-#include "support/parse.h"
+#include "support/base/alloc.h"
+#include "support/text/parse.h"
 
 bool board_parse_word(const char *text, uint32_t *word, struct error *err)
 {

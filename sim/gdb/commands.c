@@ -5,8 +5,8 @@
 
 #include "sim/gdb/registers.h"
 #include "sim/gdb/session.h"
-#include "support/alloc.h"
-#include "support/text.h"
+#include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 #define OK "OK"
 #define ERROR "E01"

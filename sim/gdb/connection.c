@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/stop_request.h"
-#include "support/alloc.h"
+#include "sim/host/stop_request.h"
+#include "support/base/alloc.h"
 
 static void turn_on(int fd, int level, int option)
 {

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "support/error.h"
+#include "support/base/error.h"
 
 enum {
     GDB_MAX_PACKET = 16384,

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "cpu/processor.h"
+#include "cpu/bare/processor.h"
 
 void gdb_describe_registers(const struct guest *guest, FILE *out);
 

@@ -3,7 +3,7 @@
 
 #include "sim/gdb/connection.h"
 #include "sim/gdb/watchpoints.h"
-#include "sim/platform.h"
+#include "sim/platform/platform.h"
 
 enum {
     GDB_NO_THREAD = 0,

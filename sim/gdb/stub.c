@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "sim/gdb/session.h"
-#include "sim/stop_request.h"
-#include "support/alloc.h"
+#include "sim/host/stop_request.h"
+#include "support/base/alloc.h"
 
 struct gdb_stub {
     struct engine_debugger hooks;

@@ -1,7 +1,7 @@
 /* --gdb: lets GDB stop the program that was started and look at it. Its child processes run on unwatched. */
 #pragma once
 
-#include "sim/platform.h"
+#include "sim/platform/platform.h"
 
 struct gdb_stub;
 

@@ -1,7 +1,7 @@
 #include "sim/gdb/watchpoints.h"
 
-#include "support/alloc.h"
-#include "support/bits.h"
+#include "support/base/alloc.h"
+#include "support/base/bits.h"
 
 static const char *const reasons[] = { [WATCH_WRITES] = "watch", [WATCH_READS] = "rwatch", [WATCH_BOTH] = "awatch" };
 

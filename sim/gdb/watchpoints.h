@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "cpu/memory.h"
-#include "support/array.h"
+#include "cpu/guest/memory.h"
+#include "support/containers/array.h"
 
 /* The numbers are those of the Z packets. */
 enum watch_kind {

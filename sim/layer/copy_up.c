@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "sim/layer/internal.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 static int copy_contents(const char *from, int to_fd)
 {

@@ -5,7 +5,7 @@
 
 #include "sim/layer/internal.h"
 #include "sim/linux/path_text.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 struct layer *layer_create(struct layer_scope scope)
 {

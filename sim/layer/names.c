@@ -4,8 +4,8 @@
 #include <search.h>
 #include <unistd.h>
 
-#include "support/alloc.h"
-#include "support/bits.h"
+#include "support/base/alloc.h"
+#include "support/base/bits.h"
 
 static int compare_names(const void *left, const void *right)
 {

@@ -4,7 +4,7 @@
 #include <dirent.h>
 #include <stdbool.h>
 
-#include "support/array.h"
+#include "support/containers/array.h"
 
 struct marked_name {
     char *name;

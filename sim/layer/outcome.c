@@ -4,10 +4,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "profile/store.h"
+#include "profile/store/store.h"
 #include "sim/layer/internal.h"
 #include "sim/linux/path_text.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_NAMES_SHOWN = 3,

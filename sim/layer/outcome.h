@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/layer/layer.h"
-#include "support/error.h"
+#include "support/base/error.h"
 
 /*
  * An isolated run's files, and the record of its reads, go to its output directory. Any other run's are dropped.

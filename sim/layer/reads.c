@@ -11,8 +11,8 @@
 
 #include "sim/layer/names.h"
 #include "sim/layer/scope.h"
-#include "support/alloc.h"
-#include "support/text.h"
+#include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 #define DIRECTORY_STATE "directory"
 #define PIPE_STATE "pipe" /* What was read from it cannot be checked. */

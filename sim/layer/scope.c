@@ -6,10 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/store.h"
+#include "profile/store/store.h"
 #include "sim/layer/names.h"
 #include "sim/linux/path_text.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* As in core=750 or l1d.size=8K,latency.mul=3. */
 static bool is_name_of_point(const char *name)

@@ -3,7 +3,7 @@
 
 #include "sim/linux/process.h"
 #include "sim/linux/root/sysroot.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 /* Where an isolated run leaves things, in its output directory. */
 #define KEPT_FILES "files"             /* What it wrote in the start directory. */

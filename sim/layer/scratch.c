@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* In a session of its own, it outlives a signal to our whole process group. */
 static int start_remover(struct scratch *scratch, const char *directory)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "sim/layer/internal.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 struct target {
     struct layer_name name;

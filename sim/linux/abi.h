@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "loader/image.h"
+#include "loader/elf/image.h"
 
 /* The order of the columns in every table. */
 enum abi_id {

@@ -6,7 +6,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "profile/names.h"
+#include "profile/model/names.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"

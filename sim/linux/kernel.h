@@ -21,9 +21,9 @@
 #include "sim/linux/sched/futex.h"
 #include "sim/linux/sched/scheduler.h"
 #include "sim/linux/signal/signals.h"
-#include "sim/semihosting.h"
-#include "support/alloc.h"
-#include "support/map.h"
+#include "sim/platform/semihosting.h"
+#include "support/base/alloc.h"
+#include "support/containers/map.h"
 
 #define VIRTUAL_HOST "sim"
 #define VIRTUAL_RELEASE "6.1.0"

@@ -1,7 +1,7 @@
 /* What the text of a path tells, with nothing looked up. */
 #pragma once
 
-#include "support/text.h"
+#include "support/text/strings.h"
 
 /* If the path is the directory or lies inside it, what follows the directory's name. Otherwise null. */
 static inline const char *path_after(const char *path, const char *directory)

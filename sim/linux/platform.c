@@ -1,10 +1,10 @@
 #include "sim/linux/platform.h"
 
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 #include "sim/linux/clock.h"
 #include "sim/linux/sched/postmortem.h"
 #include "sim/linux/signal/from_host.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 struct linux_platform {
     struct platform platform;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/linux/process.h"
-#include "sim/platform.h"
+#include "sim/platform/platform.h"
 
 /* Loads the program, whose image it takes over even if it fails. */
 struct platform *linux_create(const struct process_options *options, const struct guest *guest, struct engine *engine,

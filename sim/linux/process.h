@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 
-#include "sim/inheritance.h"
-#include "sim/platform.h"
-#include "sim/progress.h"
-#include "sim/start_date.h"
+#include "sim/host/inheritance.h"
+#include "sim/host/progress.h"
+#include "sim/host/start_date.h"
+#include "sim/platform/platform.h"
 
 struct kernel;
 struct layer;

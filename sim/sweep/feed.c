@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/host/stop_request.h"
 #include "sim/layer/reads.h"
-#include "sim/stop_request.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 static char *name_of(const struct feed *feed)
 {

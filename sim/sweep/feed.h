@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "support/error.h"
+#include "support/base/error.h"
 
 #define FEED_UNREAD "standard input was not read\n"
 #define FEED_EMPTY "standard input was empty\n"

@@ -7,9 +7,9 @@
 
 #include "sim/layer/scope.h"
 #include "sim/linux/path_text.h"
-#include "support/alloc.h"
-#include "support/parse.h"
-#include "support/text.h"
+#include "support/base/alloc.h"
+#include "support/text/parse.h"
+#include "support/text/strings.h"
 
 #define CORE_AXIS "core"
 

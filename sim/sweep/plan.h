@@ -1,8 +1,8 @@
 /* The design points of a sweep: every combination of the values that were listed. */
 #pragma once
 
-#include "cpu/timing/core_choice.h"
-#include "profile/profile.h"
+#include "cpu/timing/core/choice.h"
+#include "profile/model/profile.h"
 #include "sim/sweep/feed.h"
 
 enum {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "profile/formats/json_values.h"
-#include "profile/names.h"
-#include "profile/store.h"
+#include "profile/model/names.h"
+#include "profile/store/store.h"
 #include "profile/text/table.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* What a sweep found, as a table, CSV, JSON and a plot. */
 #pragma once
 
-#include "profile/compare.h"
+#include "profile/diff/compare.h"
 #include "profile/text/terminal.h"
 #include "sim/sweep/plan.h"
 

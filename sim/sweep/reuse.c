@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "profile/store.h"
+#include "profile/store/store.h"
 #include "sim/layer/reads.h"
 #include "sim/layer/scope.h"
 #include "sim/layer/scratch.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 #define DONE_FILE "done"   /* It holds the recipe, and is written last. */
 #define INPUT_FILE "stdin" /* It describes standard input. */

@@ -8,12 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "profile/runs.h"
-#include "profile/store.h"
-#include "sim/progress.h"
-#include "sim/stop_request.h"
+#include "profile/model/runs.h"
+#include "profile/store/store.h"
+#include "sim/host/progress.h"
+#include "sim/host/stop_request.h"
 #include "sim/sweep/reuse.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 #define ERRORS_FILE "stderr"
 

@@ -1,8 +1,8 @@
 /* Shows a view on a screen or in a file. Only sim/view/sdl, which implements this, touches SDL. */
 #pragma once
 
-#include "sim/view/view.h"
-#include "support/error.h"
+#include "sim/view/state/view.h"
+#include "support/base/error.h"
 
 struct display_options {
     int width, height; /* In points. */

@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 #include "tests/differential/encoding.h"
 
 enum {

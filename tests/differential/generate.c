@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "cpu/arm/features.h"
+#include "cpu/arm/common/features.h"
 #include "tests/differential/encoding.h"
 #include "tests/differential/explained.h"
 #include "tests/differential/inspect.h"

@@ -1,7 +1,7 @@
 #include "tests/differential/inspect.h"
 
 #include "cpu/ir/evaluate.h"
-#include "cpu/translator.h"
+#include "cpu/lift/translator.h"
 
 /* The general register that lives in a slot, or -1. */
 static int register_at(const struct target *target, ir_slot slot)

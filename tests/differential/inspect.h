@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/block.h"
+#include "cpu/lift/block.h"
 #include "tests/differential/fuzzer.h"
 
 struct inspection {

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 #include "tests/differential/explained.h"
 #include "tests/differential/generate.h"
 #include "tests/differential/run.h"

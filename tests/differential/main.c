@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "cpu/translator.h"
-#include "support/alloc.h"
+#include "cpu/lift/translator.h"
+#include "support/base/alloc.h"
 #include "tests/differential/encoding.h"
 #include "tests/differential/explained.h"
 #include "tests/differential/generate.h"

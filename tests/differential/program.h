@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "cpu/decode.h"
-#include "cpu/timing/core.h"
+#include "cpu/lift/decode.h"
+#include "cpu/timing/core/core.h"
 #include "tests/differential/random.h"
 #include "tests/differential/target.h"
 

@@ -1,7 +1,7 @@
 /* A seeded generator (SplitMix64), the same on every host. */
 #pragma once
 
-#include "support/bits.h"
+#include "support/base/bits.h"
 
 struct random {
     uint64_t state;

@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cpu/engine.h"
-#include "support/alloc.h"
+#include "cpu/engine/engine.h"
+#include "support/base/alloc.h"
 #include "tests/differential/run.h"
 
 enum {
@@ -65,7 +65,7 @@ static void run_harness(struct machine *machine, uint64_t location)
 {
     struct engine_stop stop = resume(machine, location);
     if (stop.event != CPU_EVENT_SYSCALL)
-        fatal("%s: the harness itself stops at 0x%lx, with event %d of cpu/cpu.h", machine->fuzzer->target->name,
+        fatal("%s: the harness itself stops at 0x%lx, with event %d of cpu/guest/cpu.h", machine->fuzzer->target->name,
               machine->cpu->location, stop.event);
 }
 

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 #include "tests/differential/explained.h"
 #include "tests/differential/run.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "cpu/ppc/features.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 /* clang-format off */
 #define REGISTERS(label, its_kind, at, bytes, how_many, ...) \

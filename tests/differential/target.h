@@ -1,7 +1,7 @@
 /* What the fuzzer knows about each instruction set, and the machines that it runs them on. */
 #pragma once
 
-#include "cpu/arch.h"
+#include "cpu/lift/arch.h"
 #include "tests/differential/harness/layout.h"
 
 struct record {

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#include "support/alloc.h"
-#include "support/array.h"
+#include "support/base/alloc.h"
+#include "support/containers/array.h"
 
 enum {
     STOCK_SIZE = 1 << 14,

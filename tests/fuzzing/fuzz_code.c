@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/engine.h"
-#include "cpu/memory.h"
-#include "cpu/timing/core.h"
+#include "cpu/engine/engine.h"
+#include "cpu/guest/memory.h"
+#include "cpu/timing/core/core.h"
 #include "sim/gdb/registers.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 #include "tests/fuzzing/fuzzing.h"
 
 enum {

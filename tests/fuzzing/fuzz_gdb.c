@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 #include "tests/fuzzing/fuzzing.h"
 
 static struct {

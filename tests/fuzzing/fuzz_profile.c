@@ -1,12 +1,12 @@
 /* The input is a sim.profile, whose length and checksum are put right. All that reads one must then cope with it. */
 #include <zlib.h>
 
-#include "profile/compare.h"
-#include "profile/format.h"
-#include "profile/merge.h"
-#include "profile/report.h"
-#include "support/alloc.h"
-#include "support/bits.h"
+#include "profile/analysis/merge.h"
+#include "profile/diff/compare.h"
+#include "profile/formats/report.h"
+#include "profile/store/format.h"
+#include "support/base/alloc.h"
+#include "support/base/bits.h"
 #include "tests/fuzzing/fuzzing.h"
 
 static void mend_envelope(uint8_t *bytes, size_t size)

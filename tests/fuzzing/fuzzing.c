@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "profile/format.h"
-#include "support/alloc.h"
+#include "profile/store/format.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_INSTRUCTIONS = 20000,

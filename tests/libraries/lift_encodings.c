@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/decode.h"
-#include "cpu/timing/core.h"
-#include "cpu/translator.h"
+#include "cpu/lift/decode.h"
+#include "cpu/lift/translator.h"
+#include "cpu/timing/core/core.h"
 
 enum {
     CODE_ADDRESS = 0x10000,

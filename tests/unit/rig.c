@@ -1,6 +1,6 @@
 #include "tests/unit/rig.h"
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_CYCLES = 100000000,

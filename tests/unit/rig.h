@@ -11,8 +11,8 @@
 
 #include <cmocka.h>
 
-#include "cpu/engine.h"
-#include "cpu/timing/core.h"
+#include "cpu/engine/engine.h"
+#include "cpu/timing/core/core.h"
 
 enum {
     RIG_CODE = 0x10000, /* Readable and executable. */

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cpu/arm/a64/state.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 /* Written as the manual draws it, with lane 0 on the right. */
 #define V(upper, lower) ((struct a64_vector){ .low = (lower), .high = (upper) })

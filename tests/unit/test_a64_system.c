@@ -2,7 +2,7 @@
 #include "tests/unit/rig.h"
 
 #include "cpu/arm/a64/state.h"
-#include "cpu/arm/features.h"
+#include "cpu/arm/common/features.h"
 
 static void instructions_stop_with_their_events(void **state)
 {

@@ -1,7 +1,7 @@
 /* 32-bit ARM instructions, with results worked out from the manual and encodings from the GNU assembler. */
 #include "cpu/arm/a32/state.h"
-#include "cpu/arm/features.h"
-#include "support/array.h"
+#include "cpu/arm/common/features.h"
+#include "support/containers/array.h"
 #include "tests/unit/rig.h"
 
 #define N 0x80000000u

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cpu/arm/a32/state.h"
-#include "cpu/arm/features.h"
-#include "support/array.h"
+#include "cpu/arm/common/features.h"
+#include "support/containers/array.h"
 #include "tests/unit/rig.h"
 
 enum {

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "loader/attributes.h"
-#include "support/array.h"
+#include "loader/elf/attributes.h"
+#include "support/containers/array.h"
 
 /* clang-format off */
 static const uint8_t section[] = {

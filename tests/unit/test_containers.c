@@ -7,9 +7,9 @@
 #include <cmocka.h>
 
 #include "cpu/ir/packed.h"
-#include "support/alloc.h"
-#include "support/array.h"
-#include "support/sort.h"
+#include "support/base/alloc.h"
+#include "support/containers/array.h"
+#include "support/containers/sort.h"
 
 static uint64_t draw(unsigned *seed)
 {

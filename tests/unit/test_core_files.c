@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cpu/arm/features.h"
+#include "cpu/arm/common/features.h"
 #include "cpu/ppc/features.h"
-#include "cpu/timing/core_choice.h"
-#include "support/array.h"
+#include "cpu/timing/core/choice.h"
+#include "support/containers/array.h"
 
 #include <cmocka.h>
 

@@ -1,7 +1,7 @@
 /* Turns, rewritten code, address spaces, forks and signals, on small PowerPC programs whose counts are known. */
 #include "tests/unit/rig.h"
 
-#include "cpu/engine_state.h"
+#include "cpu/engine/state.h"
 #include "cpu/ppc/state.h"
 
 #define ADDI_R3(value) (0x38630000 | (value))

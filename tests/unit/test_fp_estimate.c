@@ -4,7 +4,7 @@
 #include <stdarg.h>
 
 #include "cpu/fp/estimate.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 #include <cmocka.h>
 

@@ -9,7 +9,7 @@
 #include <mpfr.h>
 
 #include "cpu/fp/fp.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 enum {
     TRIALS = 120000,    /* Of each operation, spread over the formats and rounding modes. */

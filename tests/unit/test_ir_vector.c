@@ -9,7 +9,7 @@
 
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/vector_builder.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 /* Written as a manual draws it, with lane 0 on the right. */
 #define V(upper, lower) ((struct ir_value){ .low = (lower), .high = (upper) })

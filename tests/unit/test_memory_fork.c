@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cpu/memory.h"
+#include "cpu/guest/memory.h"
 
 enum {
     PAGE = MEMORY_PAGE_SIZE,

@@ -1,8 +1,8 @@
 /* PowerPC in supervisor state. Encodings are the GNU assembler's; results follow the 603e's and the 440's manuals. */
 #include <string.h>
 
+#include "cpu/lift/registers.h"
 #include "cpu/ppc/bare/state.h"
-#include "cpu/registers.h"
 #include "tests/unit/rig.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* PowerPC's branches, traps and refusals. Encodings are the GNU assembler's; results follow the Power ISA. */
 #include <inttypes.h>
 
+#include "cpu/lift/translator.h"
 #include "cpu/ppc/state.h"
-#include "cpu/translator.h"
 #include "tests/unit/rig.h"
 
 enum {

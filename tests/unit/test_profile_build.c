@@ -6,10 +6,10 @@
 
 #include <cmocka.h>
 
-#include "profile/build.h"
-#include "profile/format.h"
-#include "profile/graph.h"
-#include "support/alloc.h"
+#include "profile/analysis/graph.h"
+#include "profile/collect/build.h"
+#include "profile/store/format.h"
+#include "support/base/alloc.h"
 
 /* The engine's numbers for the functions. Their rows in a profile that reaches them all are one lower. */
 enum {

@@ -6,9 +6,9 @@
 
 #include <cmocka.h>
 
-#include "profile/format.h"
-#include "profile/names.h"
-#include "profile/report.h"
+#include "profile/formats/report.h"
+#include "profile/model/names.h"
+#include "profile/store/format.h"
 
 #define LENGTH(low_byte) low_byte, 0, 0, 0, 0, 0, 0, 0
 

@@ -7,7 +7,7 @@
 #include <cmocka.h>
 #include <stdlib.h>
 
-#include "support/range_map.h"
+#include "support/containers/range_map.h"
 
 enum {
     ADDRESSES = 600,

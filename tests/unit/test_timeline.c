@@ -4,7 +4,7 @@
 
 #include <cmocka.h>
 
-#include "cpu/timeline.h"
+#include "cpu/engine/timeline.h"
 
 static const struct call_node early, late;
 

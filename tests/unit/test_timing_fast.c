@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cpu/timing/fast.h"
-#include "support/array.h"
+#include "cpu/timing/levels/fast.h"
+#include "support/containers/array.h"
 
 #include <cmocka.h>
 

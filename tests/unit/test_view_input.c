@@ -6,10 +6,10 @@
 
 #include <cmocka.h>
 
-#include "sim/view/hit.h"
-#include "sim/view/input.h"
 #include "sim/view/paint/paint.h"
-#include "support/alloc.h"
+#include "sim/view/state/hit.h"
+#include "sim/view/state/input.h"
+#include "support/base/alloc.h"
 
 enum {
     MAIN,

@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "sim/view/layout.h"
-#include "support/array.h"
+#include "sim/view/state/layout.h"
+#include "support/containers/array.h"
 
 static const struct layout_needs usual = {
     .width = WINDOW_WIDTH,

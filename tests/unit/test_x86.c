@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #include "cpu/jit/x86_lanes.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 struct bench {
     uint8_t bytes[512];

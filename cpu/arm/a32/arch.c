@@ -3,7 +3,7 @@
 #include "cpu/arm/a32/operands.h"
 #include "cpu/arm/classic/model.h"
 #include "cpu/arm/m/model.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 
 static void reset(struct cpu *cpu)
 {

@@ -1,7 +1,7 @@
 /* Bit fields, reversals, extensions, packing and checksums. */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/operands.h"
-#include "cpu/arm/crc.h"
+#include "cpu/arm/common/crc.h"
 
 /* The bits of `chosen` where the mask is set, and those of `other` elsewhere. */
 static ir_ref merge(struct lifter *l, uint32_t mask, ir_ref chosen, ir_ref other)

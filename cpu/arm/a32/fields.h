@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "cpu/arm/features.h"
-#include "cpu/lifter.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/lift/lifter.h"
 
 /* clang-format off */
 #define A32_FIELDS(X)                                                                                                  \

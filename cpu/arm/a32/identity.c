@@ -1,8 +1,8 @@
 #include "cpu/arm/a32/identity.h"
 
-#include "cpu/arm/features.h"
-#include "cpu/timing/core.h"
-#include "support/array.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
 
 /* From Linux's arch/arm/include/uapi/asm/hwcap.h. */
 enum {

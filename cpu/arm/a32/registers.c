@@ -1,5 +1,5 @@
 /* The registers of 32-bit ARM outside the M profile, as GDB knows them. */
-#include "cpu/registers.h"
+#include "cpu/lift/registers.h"
 
 #include "cpu/arm/a32/state.h"
 

@@ -1,5 +1,5 @@
 /* The skimmer for A32 and Thumb. */
-#include "cpu/calls/skim.h"
+#include "cpu/calls/functions/skim.h"
 
 enum {
     ALWAYS = 14,

@@ -1,9 +1,9 @@
 #include "cpu/arm/a32/state.h"
 
-#include "cpu/arch.h"
-#include "cpu/arm/features.h"
-#include "cpu/arm/fp_status.h"
-#include "cpu/timing/core.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/arm/common/fp_status.h"
+#include "cpu/lift/arch.h"
+#include "cpu/timing/core/core.h"
 
 uint32_t arm_fixed_cpsr_bits(const struct guest *guest)
 {

@@ -1,9 +1,9 @@
 /* The registers of a 32-bit ARM thread. The PC, the Thumb bit and the IT state are in the cpu's location. */
 #pragma once
 
-#include "cpu/arm/condition.h"
-#include "cpu/arm/monitor.h"
-#include "cpu/cpu.h"
+#include "cpu/arm/common/condition.h"
+#include "cpu/arm/common/monitor.h"
+#include "cpu/guest/cpu.h"
 
 enum {
     ARM_FP = 11,

@@ -1,7 +1,7 @@
 /* Exceptions, the status register and the system registers, as user mode sees them. */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/operands.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 
 /* The bytes of the status register that MSR's mask selects. User mode cannot write the other two. */
 enum {

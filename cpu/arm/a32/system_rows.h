@@ -3,7 +3,7 @@
 
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/state.h"
-#include "cpu/processor.h"
+#include "cpu/bare/processor.h"
 
 typedef void a32_performer(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop);
 

@@ -1,7 +1,7 @@
 /* Floating-point arithmetic, comparison and conversion. */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/vfp.h"
-#include "cpu/arm/fp_operands.h"
+#include "cpu/arm/common/fp_operands.h"
 
 static struct ir_fp format_of(const struct a32_fields *f, unsigned options)
 {

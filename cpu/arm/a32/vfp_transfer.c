@@ -1,7 +1,7 @@
 /* Moving floating-point registers and the FPSCR. In a move to or from general registers, `op` means to. */
 #include "cpu/arm/a32/lifters.h"
 #include "cpu/arm/a32/vfp.h"
-#include "cpu/arm/fp_operands.h"
+#include "cpu/arm/common/fp_operands.h"
 
 enum {
     FPSCR_LEN = 7 << 16,

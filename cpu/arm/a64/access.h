@@ -4,7 +4,7 @@
 #include <assert.h>
 
 #include "cpu/arm/a64/lift.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 static inline enum ir_memory_type a64_memory_type(unsigned size, bool is_signed)
 {

@@ -1,7 +1,7 @@
 /* Scalar floating-point arithmetic, comparison and selection. */
 #include "cpu/arm/a64/flags.h"
 #include "cpu/arm/a64/fp.h"
-#include "cpu/arm/fp_operands.h"
+#include "cpu/arm/common/fp_operands.h"
 
 static struct ir_fp with_options(const struct a64_fields *f, unsigned options)
 {

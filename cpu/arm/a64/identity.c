@@ -1,8 +1,8 @@
 #include "cpu/arm/a64/identity.h"
 
-#include "cpu/arm/features.h"
-#include "cpu/timing/core.h"
-#include "support/array.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
 
 enum {
     MIDR_EL1 = A64_SYSREG(3, 0, 0, 0, 0),

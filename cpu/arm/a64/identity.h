@@ -1,7 +1,7 @@
 /* What a core tells a program about itself: its identification registers, and Linux's summary of them. */
 #pragma once
 
-#include "cpu/arch.h"
+#include "cpu/lift/arch.h"
 
 /* A system register's number, as MRS and MSR encode it. */
 #define A64_SYSREG(op0, op1, CRn, CRm, op2) (((op0)-2) << 14 | (op1) << 11 | (CRn) << 7 | (CRm) << 3 | (op2))

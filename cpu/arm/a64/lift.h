@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/arm/a64/state.h"
-#include "cpu/arm/features.h"
-#include "cpu/lifter.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/lift/lifter.h"
 
 /* Every field that a pattern may name. The first four lines have the names of the manual's encodings. */
 /* clang-format off */

@@ -1,7 +1,7 @@
 /* Logical operations, wide immediates, bit fields, shifts, bit counts and CRCs. */
 #include "cpu/arm/a64/flags.h"
 #include "cpu/arm/a64/operands.h"
-#include "cpu/arm/crc.h"
+#include "cpu/arm/common/crc.h"
 
 enum {
     OPC_ANDS = 3,

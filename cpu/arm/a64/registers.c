@@ -1,5 +1,5 @@
 /* AArch64's registers, as GDB knows them. */
-#include "cpu/registers.h"
+#include "cpu/lift/registers.h"
 
 #include "cpu/arm/a64/state.h"
 

@@ -1,5 +1,5 @@
 /* The skimmer for A64. */
-#include "cpu/calls/skim.h"
+#include "cpu/calls/functions/skim.h"
 
 #define NOP 0xd503201f
 #define BTI_C 0xd503245f

@@ -1,10 +1,10 @@
 /* The status registers, to and from the unpacked form in which the engines use them. */
 #include "cpu/arm/a64/state.h"
 
-#include "cpu/arch.h"
-#include "cpu/arm/features.h"
-#include "cpu/arm/fp_status.h"
-#include "cpu/timing/core.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/arm/common/fp_status.h"
+#include "cpu/lift/arch.h"
+#include "cpu/timing/core/core.h"
 
 enum {
     FPCR_LEN_AND_STRIDE = 0x37 << 16, /* They have no effect, and are kept for AArch32. */

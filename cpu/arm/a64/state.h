@@ -1,9 +1,9 @@
 /* The registers of an AArch64 thread at EL0. */
 #pragma once
 
-#include "cpu/arm/condition.h"
-#include "cpu/arm/monitor.h"
-#include "cpu/cpu.h"
+#include "cpu/arm/common/condition.h"
+#include "cpu/arm/common/monitor.h"
+#include "cpu/guest/cpu.h"
 
 enum {
     A64_LR = 30,

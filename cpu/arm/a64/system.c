@@ -3,7 +3,7 @@
 
 #include "cpu/arm/a64/identity.h"
 #include "cpu/arm/a64/lift.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 
 enum {
     /* The argument of CPU_EVENT_READ_CLOCK is the destination register, plus this for the cycle counter. */

@@ -2,7 +2,7 @@
 #include "cpu/arm/classic/model.h"
 
 #include "cpu/arm/classic/state.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 #define HIGH_VECTORS 0xffff0000U
 

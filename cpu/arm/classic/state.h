@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/arm/a32/system_rows.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 
 enum {
     MODE_FIQ = 0x11,

@@ -1,6 +1,6 @@
 /* Faults: their status bits, their escalation, and what a person is told of them. */
 #include "cpu/arm/m/state.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     CFSR_BFARVALID = 1 << 15,

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cpu/arm/a32/state.h"
-#include "cpu/arm/features.h"
-#include "cpu/processor.h"
-#include "cpu/timing/core.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/bare/processor.h"
+#include "cpu/timing/core/core.h"
 
 enum m_exception {
     M_THREAD_MODE = 0,

@@ -1,8 +1,8 @@
 /* Interrupts: where their vectors are, and what they save. */
 #include "cpu/ppc/bare/state.h"
 #include "cpu/ppc/features.h"
-#include "cpu/timing/core.h"
-#include "support/alloc.h"
+#include "cpu/timing/core/core.h"
+#include "support/base/alloc.h"
 
 #define HIGH_VECTORS 0xfff00000U
 #define PREFIX_MASK 0xffff0000U

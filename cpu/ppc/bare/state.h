@@ -1,9 +1,9 @@
 /* A 32-bit PowerPC in supervisor state. Addresses are not translated. */
 #pragma once
 
+#include "cpu/bare/processor.h"
 #include "cpu/ppc/msr.h"
 #include "cpu/ppc/state.h"
-#include "cpu/processor.h"
 
 /* Three lines of cores place their vectors and timers differently. */
 enum ppc_kind {

@@ -1,6 +1,6 @@
 /* Bitwise operations, and those that count or gather bits. */
 #include "cpu/ppc/vector/vector.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 enum {
     NOT = FIRST_FLAG,       /* The result is inverted. */

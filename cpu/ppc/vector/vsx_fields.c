@@ -4,7 +4,7 @@
  */
 #include "cpu/ppc/fpscr.h"
 #include "cpu/ppc/vector/vector.h"
-#include "support/array.h"
+#include "support/containers/array.h"
 
 struct layout {
     enum ir_lane lane;

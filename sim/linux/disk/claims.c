@@ -5,12 +5,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "profile/names.h"
+#include "profile/model/names.h"
+#include "sim/host/stop_request.h"
 #include "sim/linux/clock.h"
 #include "sim/linux/disk/scratch_names.h"
 #include "sim/linux/io/outsiders.h"
 #include "sim/linux/root/layered.h"
-#include "sim/stop_request.h"
 
 enum {
     /* Each claim takes a descriptor. Runs that choose the same random names meet at the first of them. */

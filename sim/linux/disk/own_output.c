@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "profile/format.h"
-#include "profile/source_record.h"
+#include "profile/store/format.h"
+#include "profile/store/source_record.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/inodes.h"
 

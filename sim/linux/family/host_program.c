@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "profile/names.h"
+#include "profile/model/names.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
@@ -19,7 +19,7 @@
 #include "sim/linux/sched/thread.h"
 #include "sim/linux/signal/actions.h"
 #include "sim/linux/syscall.h"
-#include "support/text.h"
+#include "support/text/strings.h"
 
 extern const ElfW(Ehdr) __ehdr_start; /* Our own header, from the linker. */
 

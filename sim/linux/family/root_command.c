@@ -8,7 +8,7 @@
 #include "sim/linux/family/host_program.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/program/locate.h"
-#include "support/text.h"
+#include "support/text/strings.h"
 
 enum command_kind {
     COMMAND_SCRIPT,

@@ -2,9 +2,9 @@
 
 #include <poll.h>
 
+#include "sim/host/stop_request.h"
 #include "sim/linux/clock.h"
 #include "sim/linux/sched/outside.h"
-#include "sim/stop_request.h"
 
 #define PATIENCE (2ULL * NANOSECONDS_PER_SECOND)
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "cpu/engine.h"
+#include "cpu/engine/engine.h"
 #include "sim/linux/abi.h"
 
 struct thread;

@@ -1,6 +1,6 @@
 #include "sim/linux/memory/areas.h"
 
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 struct area *areas_from(const struct areas *areas, uint64_t address)
 {

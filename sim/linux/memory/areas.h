@@ -1,8 +1,8 @@
 /* Ranges of an address space that the kernel knows something about, beyond their access. */
 #pragma once
 
-#include "loader/catalog.h"
-#include "support/range_map.h"
+#include "loader/catalog/catalog.h"
+#include "support/containers/range_map.h"
 
 /* In place of the path of a file that has none. */
 #define NAMELESS_FILE "/memfd: (deleted)"

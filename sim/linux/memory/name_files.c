@@ -6,7 +6,7 @@
 #include "loader/generated/perf_map.h"
 #include "sim/linux/memory/objects.h"
 #include "sim/linux/path.h"
-#include "support/text.h"
+#include "support/text/strings.h"
 
 enum {
     MAX_PENDING = 64 << 20, /* No real line or record is as long. */

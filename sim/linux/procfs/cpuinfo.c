@@ -1,7 +1,7 @@
 /* /proc/cpuinfo, as each architecture's kernel prints it. All of it comes from the core model. */
 #include <inttypes.h>
 
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 #include "sim/linux/procfs/tables.h"
 
 #define PPC_HAS_ALTIVEC 0x10000000

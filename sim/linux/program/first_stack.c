@@ -4,7 +4,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 #include "sim/linux/clock.h"
 
 enum {

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "sim/linux/path_text.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* Beside a toolchain's bin directory: Debian's and musl-cross-make's; Arm's and Linaro's; crosstool-NG's; Fedora's. */
 #define TOOLCHAIN_ROOTS "/../*-linux*{,/libc,/sysroot,/sys-root}"

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "loader/image.h"
+#include "loader/elf/image.h"
 #include "sim/linux/root/sysroot.h"
 
 /* Where a root keeps its commands. */

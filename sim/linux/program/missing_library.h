@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "support/array.h"
+#include "support/containers/array.h"
 
 struct address_space;
 struct path;

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "profile/runs.h"
+#include "profile/model/runs.h"
 #include "sim/linux/kernel.h"
 
 void census_add(struct thread *thread)

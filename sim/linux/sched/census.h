@@ -1,7 +1,7 @@
 /* Who each thread and process of a run was, kept after their ends for the profile. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/model/profile.h"
 
 struct kernel;
 struct thread;

@@ -1,8 +1,8 @@
 /* Futexes: threads that wait at a word of guest memory. */
 #pragma once
 
-#include "cpu/memory.h"
-#include "support/list.h"
+#include "cpu/guest/memory.h"
+#include "support/containers/list.h"
 
 struct thread;
 

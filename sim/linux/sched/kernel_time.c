@@ -2,7 +2,7 @@
 
 #include <sys/time.h>
 
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 #include "sim/linux/clock.h"
 
 enum {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/timing/kernel_cost.h"
+#include "cpu/guest/kernel_cost.h"
 #include "sim/linux/syscall.h"
 
 /* Before the call is carried out, since it may end the thread. The row is null for a call that we lack. */

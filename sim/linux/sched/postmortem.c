@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "sim/crash.h"
 #include "sim/linux/sched/thread.h"
 #include "sim/linux/syscall.h"
+#include "sim/platform/crash.h"
 
 enum {
     MAX_CHILD_CRASH_REPORTS = 10,

@@ -1,5 +1,6 @@
 #include "sim/linux/sched/scheduler.h"
 
+#include "sim/host/stop_request.h"
 #include "sim/linux/arm_helpers.h"
 #include "sim/linux/clock.h"
 #include "sim/linux/sched/outside.h"
@@ -7,7 +8,6 @@
 #include "sim/linux/semihost.h"
 #include "sim/linux/signal/interval_timer.h"
 #include "sim/linux/syscall.h"
-#include "sim/stop_request.h"
 
 enum {
     LONGEST_STRETCH = 1 << 21, /* Cycles between looks for a host signal: hundredths of a second in the interpreter. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/engine.h"
+#include "cpu/engine/engine.h"
 #include "sim/linux/sched/wait.h"
 
 enum thread_state {

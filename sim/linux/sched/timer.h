@@ -1,8 +1,8 @@
 /* Things to do at a time on clock_uptime. Those that fall on the same nanosecond keep the order of their starting. */
 #pragma once
 
-#include "support/array.h"
-#include "support/bits.h"
+#include "support/base/bits.h"
+#include "support/containers/array.h"
 
 struct kernel;
 struct timer;

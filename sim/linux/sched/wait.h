@@ -17,7 +17,7 @@
 #pragma once
 
 #include "sim/linux/sched/timer.h"
-#include "support/list.h"
+#include "support/containers/list.h"
 
 struct thread;
 

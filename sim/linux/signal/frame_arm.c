@@ -2,8 +2,8 @@
 #include <signal.h>
 
 #include "cpu/arm/a32/state.h"
-#include "cpu/arm/features.h"
-#include "cpu/timing/core.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/timing/core/core.h"
 #include "sim/linux/signal/frame.h"
 #include "sim/linux/signal/info.h"
 

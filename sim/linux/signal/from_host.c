@@ -2,8 +2,8 @@
 
 #include <stdatomic.h>
 
+#include "sim/host/stop_request.h"
 #include "sim/linux/signal/actions.h"
-#include "sim/stop_request.h"
 
 #define USER_SIGNALS (signal_bit(SIGUSR1) | signal_bit(SIGUSR2))
 #define ENDING_SIGNALS (signal_bit(SIGHUP) | signal_bit(SIGINT) | signal_bit(SIGQUIT) | signal_bit(SIGTERM))

@@ -5,7 +5,7 @@
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/msr.h"
 #include "cpu/ppc/state.h"
-#include "cpu/timing/core.h"
+#include "cpu/timing/core/core.h"
 #include "sim/linux/syscall.h"
 
 enum {

@@ -1,10 +1,10 @@
 /* Making a signal pending, and finding a thread to take it. */
-#include "sim/crash.h"
 #include "sim/linux/family/children.h"
 #include "sim/linux/sched/postmortem.h"
 #include "sim/linux/signal/actions.h"
 #include "sim/linux/signal/interval_timer.h"
 #include "sim/linux/signal/queue.h"
+#include "sim/platform/crash.h"
 
 static bool accepts(const struct thread *thread, uint64_t set)
 {

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-#include "cpu/engine.h"
+#include "cpu/engine/engine.h"
 #include "sim/linux/sched/wait.h"
 
 struct interval_timer;

@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <wchar.h>
 
-#include "profile/names.h"
-#include "support/alloc.h"
-#include "support/bits.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
+#include "support/base/bits.h"
 
 #define ELLIPSIS L'\u2026'
 

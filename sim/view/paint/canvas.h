@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "sim/view/layout.h"
+#include "sim/view/state/layout.h"
 
 enum font {
     FONT_PLAIN,

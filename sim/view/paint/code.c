@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/names.h"
+#include "profile/model/names.h"
 #include "profile/text/parts.h"
 #include "sim/view/paint/parts.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/view/paint/canvas.h"
-#include "sim/view/view.h"
+#include "sim/view/state/view.h"
 
 /* Every pixel of the window. */
 void paint_view(const struct canvas *canvas, const struct view *view);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "profile/text/table.h"
-#include "sim/view/hit.h"
 #include "sim/view/paint/paint.h"
+#include "sim/view/state/hit.h"
 
 enum colour {
     COLOUR_DESK = 0xe6e8ee,

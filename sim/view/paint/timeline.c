@@ -1,6 +1,6 @@
 /* A lane for each thread. A column of pixels is as high as the thread was busy in its time. */
 #include "sim/view/paint/parts.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 /* In points. */
 enum {

@@ -1,7 +1,7 @@
 #include "sim/view/sdl/fonts.h"
 
-#include "support/alloc.h"
-#include "support/bits.h"
+#include "support/base/alloc.h"
+#include "support/base/bits.h"
 
 /* In Fontconfig's syntax. */
 static const char *const patterns[FONT_COUNT] = {

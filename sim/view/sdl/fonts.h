@@ -3,8 +3,8 @@
 
 #include "sim/view/paint/canvas.h"
 #include "sim/view/sdl/libraries.h"
-#include "support/array.h"
-#include "support/map.h"
+#include "support/containers/array.h"
+#include "support/containers/map.h"
 
 struct fonts {
     struct typesetter typesetter;

@@ -1,6 +1,6 @@
 #include "sim/view/sdl/frame.h"
 
-#include "sim/host_time.h"
+#include "sim/host/host_time.h"
 #include "sim/view/paint/paint.h"
 
 bool frame_resize(struct frame *frame, struct view *view, struct point size, double scale, const char *font,

@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "support/array.h"
+#include "support/containers/array.h"
 
 enum library {
     LIBRARY_SDL,

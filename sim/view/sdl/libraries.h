@@ -6,7 +6,7 @@
 #include <fontconfig/fontconfig.h>
 #include <png.h>
 
-#include "support/error.h"
+#include "support/base/error.h"
 
 struct libraries {
 #define FUNCTION(library, name) __typeof__(name) *(name);

@@ -1,6 +1,6 @@
-#include "profile/store.h"
+#include "profile/store/store.h"
 #include "sim/view/sdl/frame.h"
-#include "support/alloc.h"
+#include "support/base/alloc.h"
 
 enum {
     BMP_HEADER_ROOM = 1024,

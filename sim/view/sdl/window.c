@@ -1,7 +1,7 @@
 /* The window, and its events. A frame is drawn only after one. */
-#include "sim/view/input.h"
 #include "sim/view/sdl/frame.h"
-#include "support/alloc.h"
+#include "sim/view/state/input.h"
+#include "support/base/alloc.h"
 
 enum {
     USUAL_DPI = 96,

@@ -1,7 +1,7 @@
 /* Immediates, copies between lanes and general registers, and permutations. */
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
-#include "cpu/arm/fp_operands.h"
+#include "cpu/arm/common/fp_operands.h"
 
 static enum ir_lane lane_of(const struct a32_fields *f)
 {

@@ -1,0 +1,22 @@
+#include "cpu/arm/common/crc.h"
+
+/* `parameters` has the polynomial, bit-reversed, in its low word and the size above it. */
+static uint64_t extend_checksum(struct cpu *cpu, uint64_t checksum, uint64_t data, uint64_t parameters)
+{
+    uint32_t polynomial = parameters;
+    unsigned bit_count = 8 * (parameters >> 32);
+    uint64_t remainder = checksum ^ (data & low_mask(bit_count));
+
+    (void)cpu;
+    for (unsigned i = 0; i < bit_count; i++)
+        remainder = remainder >> 1 ^ (remainder & 1 ? polynomial : 0);
+    return remainder;
+}
+
+ir_ref arm_crc32(struct ir_builder *ir, ir_ref checksum, ir_ref data, unsigned size, bool castagnoli)
+{
+    static const struct ir_helper helper = { "crc32", extend_checksum, IR_HELPER_PURE };
+    uint64_t parameters = (uint64_t)size << 32 | (castagnoli ? 0x82f63b78 : 0xedb88320);
+
+    return ir_call(ir, &helper, IR_I32, checksum, data, ir_const(ir, IR_I64, parameters));
+}

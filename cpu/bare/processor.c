@@ -1,0 +1,177 @@
+#include "cpu/bare/processor.h"
+
+#include "support/base/alloc.h"
+
+enum {
+    MAX_ACTIVATIONS = 4096, /* More are open only if handlers never return. */
+};
+
+struct processor *processor_create(struct guest *guest, struct guest_memory *memory, struct engine *engine,
+                                   struct wiring wiring)
+{
+    struct processor *p = alloc_zeroed(1, guest->model->size);
+
+    p->model = guest->model;
+    p->guest = guest;
+    p->engine = engine;
+    p->wiring = wiring;
+    p->cpu = cpu_create(guest, memory);
+    p->cpu->processor = p;
+    return p;
+}
+
+void processor_start(struct processor *p, struct engine_space *space, struct boot boot)
+{
+    p->cpu->location = boot.entry;
+    cpu_set_word(p->cpu, p->guest->arch->stack_pointer, boot.stack_pointer);
+    p->model->reset(p, boot);
+    p->thread = engine_add_thread(p->engine, space, p->cpu, 0);
+}
+
+void processor_destroy(struct processor *p)
+{
+    if (!p)
+        return;
+    map_free(&p->kept);
+    ARRAY_FREE(&p->stack_use.stacks);
+    ARRAY_FREE(&p->activations);
+    free(p->cpu);
+    free(p);
+}
+
+bool processor_read(struct processor *p, uint32_t address, uint32_t *words, unsigned count)
+{
+    const uint8_t *bytes = memory_host(p->cpu->memory, address, count * sizeof *words, MEMORY_READ);
+
+    for (unsigned i = 0; i < count; i++) {
+        struct device_access access = { (uint32_t)(address + i * sizeof *words), .size = sizeof *words };
+        if (!bytes && !p->wiring.access(p->wiring.context, &access))
+            return false;
+        words[i] = bytes ? read_uint(bytes + i * sizeof *words, sizeof *words, p->guest->big_endian) : access.value;
+    }
+    return true;
+}
+
+bool processor_write(struct processor *p, uint32_t address, const uint32_t *words, unsigned count)
+{
+    uint8_t *bytes = memory_host(p->cpu->memory, address, count * sizeof *words, MEMORY_WRITE);
+
+    for (unsigned i = 0; i < count; i++) {
+        struct device_access access = { (uint32_t)(address + i * sizeof *words), words[i], sizeof *words, true };
+        if (bytes)
+            write_uint(bytes + i * sizeof *words, sizeof *words, p->guest->big_endian, words[i]);
+        else if (!p->wiring.access(p->wiring.context, &access))
+            return false;
+    }
+    return true;
+}
+
+uint32_t processor_recall(const struct processor *p, uint64_t key)
+{
+    return map_get(&p->kept, key);
+}
+
+/* A map holds no zero. */
+void processor_keep(struct processor *p, uint64_t key, uint32_t value)
+{
+    map_put(&p->kept, key, (uint64_t)1 << 32 | value);
+}
+
+struct interruption processor_interruption(const struct processor *p)
+{
+    return (struct interruption){ p->cpu->location,
+                                  .stack_pointer = cpu_get_word(p->cpu, p->guest->arch->stack_pointer) };
+}
+
+static void end_activation(struct processor *p)
+{
+    struct activation ended = p->activations.items[--p->activations.count];
+    struct handler_use *use = &p->handlers[ended.exception];
+
+    use->best_cycles = use->returns++ == 0 ? ended.cycles : MIN(use->best_cycles, ended.cycles);
+    use->worst_cycles = MAX(use->worst_cycles, ended.cycles);
+}
+
+static void charge_activation(struct processor *p)
+{
+    uint64_t now = engine_clock(p->engine).cycles;
+
+    if (p->activations.count > 0) {
+        struct activation *innermost = &p->activations.items[p->activations.count - 1];
+        innermost->cycles += now - p->charged_until;
+        p->handlers[innermost->exception].cycles += now - p->charged_until;
+    }
+    p->charged_until = now;
+}
+
+/* Outside Cortex-M, a handler can also leave by a plain jump. */
+void processor_charge(struct processor *p)
+{
+    charge_activation(p);
+    while (p->activations.count > 0 &&
+           engine_context(p->engine, engine_current_context(p->thread))->kind != ROOT_INTERRUPT)
+        end_activation(p);
+}
+
+void processor_enter_handler(struct processor *p, struct exception_entry entry)
+{
+    struct handler_use *use = &p->handlers[entry.exception];
+
+    if (use->calls++ == 0)
+        use->handler = entry.handler & p->guest->arch->address_mask;
+    if (p->activations.count == MAX_ACTIVATIONS)
+        end_activation(p);
+    *ARRAY_PUSH(&p->activations) = (struct activation){ .exception = entry.exception };
+    p->state = PROCESSOR_RUNNING;
+    p->guest->arch->clear_exclusive(p->cpu);
+    engine_enter_interrupt(p->engine, p->thread, entry.interrupted, entry.exception);
+    engine_spend(p->engine, p->thread, p->cpu->location, entry.cycles);
+    charge_activation(p);
+}
+
+void processor_leave_handler(struct processor *p, const struct engine_stop *stop, unsigned cycles)
+{
+    engine_spend(p->engine, p->thread, stop->insn->location, cycles);
+    charge_activation(p);
+    if (p->activations.count > 0)
+        end_activation(p);
+    p->guest->arch->clear_exclusive(p->cpu);
+    engine_leave_interrupt(p->engine, p->thread, stop->insn->location);
+}
+
+void processor_note_push(struct cpu *cpu, uint32_t before, uint32_t after)
+{
+    struct processor *p = cpu->processor;
+
+    if (after >= before || !p->guest->measures_stacks)
+        return;
+
+    struct used_stack stack = stack_use_note(&p->stack_use, before, after, engine_current_context(p->thread));
+    cpu->stack_low = stack.low;
+    cpu->stack_span = stack.top - stack.low;
+}
+
+bool processor_has_code_at(const struct processor *p, uint64_t address)
+{
+    const void *bytes = memory_host(p->cpu->memory, address, sizeof(uint32_t), MEMORY_EXECUTE);
+    uint32_t word = bytes ? read_uint(bytes, sizeof word, false) : 0;
+
+    return word != 0 && word != UINT32_MAX;
+}
+
+bool processor_can_handle(struct processor *p, const struct engine_stop *stop, unsigned exception, uint64_t vector)
+{
+    bool has_handler = processor_has_code_at(p, vector);
+    if (has_handler && !p->model->is_fault(exception))
+        return true;
+
+    char *name = p->model->name_exception(p, exception);
+    char *description =
+        has_handler ? alloc_string(name) : alloc_printf("%s, with no handler at 0x%08x", name, (unsigned)vector);
+    p->wiring.on_fault(p->wiring.context, stop, description, false);
+    if (!has_handler)
+        p->state = PROCESSOR_LOCKED_UP;
+    free(description);
+    free(name);
+    return has_handler;
+}

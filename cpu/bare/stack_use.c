@@ -1,0 +1,45 @@
+#include "cpu/bare/stack_use.h"
+
+static bool holds(const struct used_stack *stack, uint32_t address)
+{
+    return stack->low <= address && address <= stack->top;
+}
+
+/* One stack may be full down to the top of its neighbour, or overflow into it. The lower one is then meant. */
+static struct used_stack *find(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner)
+{
+    struct used_stack *found = NULL;
+
+    if (use->latest < use->stacks.count) {
+        struct used_stack *latest = &use->stacks.items[use->latest];
+        if (latest->owner == owner && holds(latest, before))
+            return latest;
+    }
+    ARRAY_FOR_EACH (stack, &use->stacks) {
+        if (holds(stack, before) && (!found || stack->top < found->top))
+            found = stack;
+    }
+    /* The first push on a stack need not have been at its very top. */
+    ARRAY_FOR_EACH (stack, &use->stacks) {
+        if (!found && after < stack->top && stack->top < before)
+            found = stack;
+    }
+    return found;
+}
+
+struct used_stack stack_use_note(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner)
+{
+    struct used_stack fresh = { .low = after, .top = before, .owner = owner };
+    struct used_stack *stack = find(use, before, after, owner);
+
+    if (!stack && use->stacks.count == STACK_USE_MAX_STACKS)
+        return fresh;
+    if (!stack) {
+        stack = ARRAY_PUSH(&use->stacks);
+        *stack = fresh;
+    }
+    stack->low = MIN(stack->low, after);
+    stack->top = MAX(stack->top, before);
+    use->latest = stack - use->stacks.items;
+    return *stack;
+}

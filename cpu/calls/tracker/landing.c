@@ -1,0 +1,383 @@
+#include "cpu/calls/tracker/landing.h"
+
+#include "cpu/guest/memory.h"
+
+enum {
+    LARGEST_FRAME = 1 << 20,
+    LINKAGE_AREA_SIZE = 24, /* PowerPC saves a return address this near above the caller's stack pointer. */
+};
+
+struct search {
+    struct tracker *tracker;
+    struct shadow_stack *stack; /* The running one. */
+    struct landing landing;
+    uint32_t function;
+};
+
+static bool is_generated(const struct search *s, uint64_t location)
+{
+    return function_map_find(s->tracker->functions, location & s->tracker->arch->address_mask).is_generated;
+}
+
+/* How far the code at a location may take the stack pointer below that of its call, and be on the same stack. */
+static uint64_t reach_of(const struct search *s, uint64_t location)
+{
+    return is_generated(s, location) ? TRANSFER_HOP_REACH : SHADOW_STACK_NEAR;
+}
+
+static bool returns_there(const struct search *s, const struct shadow_frame *frame)
+{
+    return (frame->return_location & ~FRAME_INTERRUPTED) == s->landing.location;
+}
+
+static bool was_made_there(const struct search *s, const struct shadow_frame *frame)
+{
+    if (returns_there(s, frame))
+        return true;
+    uint64_t site = tracker_call_site(s->tracker->arch, frame);
+    return !s->landing.starts_afresh && function_map_find(s->tracker->functions, site).function == s->function;
+}
+
+/* Functions that use no stack share their caller's stack pointer, so the innermost match is the right one. */
+static struct shadow_frame *find_exactly(const struct search *s, const struct shadow_stack *stack)
+{
+    for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
+        if (frame->stack_pointer == s->landing.stack_pointer && was_made_there(s, frame))
+            return frame;
+    }
+    return NULL;
+}
+
+/* The function may have made room on its stack, as alloca does, since it saved the stack pointer that is back now. */
+static struct shadow_frame *find_roughly(const struct search *s, const struct shadow_stack *stack)
+{
+    uint64_t stack_pointer = s->landing.stack_pointer;
+
+    for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
+        if (frame->stack_pointer <= stack_pointer && stack_pointer <= frame[1].stack_pointer &&
+            was_made_there(s, frame))
+            return frame;
+    }
+    return NULL;
+}
+
+/* The function may have changed stacks just before its call, to start a coroutine. */
+static struct shadow_frame *find_starter(const struct search *s, const struct shadow_stack *stack)
+{
+    for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
+        if (frame[1].stack_pointer - s->landing.stack_pointer <= LARGEST_FRAME && was_made_there(s, frame))
+            return frame;
+    }
+    return NULL;
+}
+
+/* Whether the guest's memory has a frame's return address where the callee would have saved it. */
+static bool is_saved_in_guest(const struct search *s, const struct shadow_frame *frame)
+{
+    const struct cpu *cpu = s->landing.cpu;
+    unsigned word_size = s->tracker->arch->word_size;
+    uint64_t start = frame[-1].stack_pointer, size = frame->stack_pointer - start + LINKAGE_AREA_SIZE;
+    const uint8_t *bytes = size <= LARGEST_FRAME ? memory_host(cpu->memory, start, size, MEMORY_READ) : NULL;
+    uint64_t wanted = frame->return_location & low_mask(8 * word_size);
+
+    for (uint64_t offset = 0; bytes && offset + word_size <= size; offset += word_size) {
+        if (read_uint(bytes + offset, word_size, cpu->guest->big_endian) == wanted)
+            return true;
+    }
+    return false;
+}
+
+/* Of a frame to resume and the calls that would stay open, how many the guest's return addresses do not bear out. */
+static size_t count_unsaved(const struct search *s, const struct shadow_stack *stack)
+{
+    const struct shadow_frame *frame = find_exactly(s, stack);
+    size_t count = !returns_there(s, frame);
+
+    for (frame++; frame < stack->bottom; frame++)
+        count += !is_saved_in_guest(s, frame);
+    return count;
+}
+
+static struct parked_stack *first_that_fits(const struct search *s, struct parked_stack *rival)
+{
+    while (rival && !find_exactly(s, &rival->stack))
+        rival = parking_older_rival(rival, s->landing.stack_pointer);
+    return rival;
+}
+
+static struct parked_stack *next_that_fits(const struct search *s, struct parked_stack *rival)
+{
+    return first_that_fits(s, parking_older_rival(rival, s->landing.stack_pointer));
+}
+
+/* The parked stack that has a frame to resume, or null. Among rivals, the return addresses in memory decide. */
+static struct parked_stack *choose_parked(const struct search *s)
+{
+    struct parked_stack *best = first_that_fits(s, parking_find(s->tracker->parking, s->landing.stack_pointer));
+    struct parked_stack *rival = best ? next_that_fits(s, best) : NULL;
+    size_t fewest = rival ? count_unsaved(s, &best->stack) : 0;
+    bool is_tie = false;
+
+    for (; rival; rival = next_that_fits(s, rival)) {
+        size_t unsaved = count_unsaved(s, &rival->stack);
+        if (unsaved <= fewest)
+            is_tie = unsaved == fewest;
+        if (unsaved < fewest) {
+            best = rival;
+            fewest = unsaved;
+        }
+    }
+    s->tracker->guesses += is_tie;
+    return best;
+}
+
+static void park(struct tracker *tracker, struct shadow_stack stack)
+{
+    if (shadow_stack_depth(&stack) > 0)
+        parking_add(tracker->parking, stack, tracker->code_version);
+    else
+        shadow_stack_free(&stack);
+}
+
+static bool is_among_open_calls(const struct search *s)
+{
+    uint64_t stack_pointer = s->landing.stack_pointer;
+    return s->stack->top->stack_pointer <= stack_pointer && stack_pointer <= s->stack->bottom->stack_pointer;
+}
+
+/* Whether the top frame's function has returned, but on the stack of an outer call, as a switch of greenlets does. */
+static bool returns_to_maker(const struct search *s)
+{
+    const struct shadow_frame *top = s->stack->top;
+
+    return top != s->stack->bottom && returns_there(s, top) && s->landing.stack_pointer > top[1].stack_pointer &&
+           is_among_open_calls(s) && !is_generated(s, s->landing.location);
+}
+
+/* The outermost frame that is left and lies beyond a leap of the stack pointer, or else the top one. */
+static const struct shadow_frame *find_leap(const struct search *s, const struct shadow_frame *resumed)
+{
+    const struct shadow_frame *frame = resumed;
+
+    for (uint64_t outer = s->landing.stack_pointer; frame > s->stack->top; outer = frame->stack_pointer, frame--) {
+        if (outer - frame->stack_pointer > reach_of(s, tracker_call_site(s->tracker->arch, frame)))
+            break;
+    }
+    return frame;
+}
+
+/* A coroutine that began with a plain call has its frames on top of its maker's, and they may yet be resumed. */
+static void resume_frame(const struct search *s, struct shadow_frame *resumed)
+{
+    struct shadow_stack *stack = s->stack;
+    const struct shadow_frame *base = returns_to_maker(s) ? stack->bottom : find_leap(s, resumed);
+
+    if (base > stack->top && !stack->task) {
+        struct shadow_stack part;
+        shadow_stack_init_part(&part, stack, base);
+        park(s->tracker, part);
+    }
+    stack->top = resumed + 1;
+}
+
+static void switch_to(const struct search *s, struct parked_stack *parked)
+{
+    struct tracker *tracker = s->tracker;
+    struct shadow_stack *stack = s->stack;
+    struct shadow_stack left = *stack;
+    bool is_current = parked->code_version == tracker->code_version;
+
+    *stack = parking_take(tracker->parking, parked);
+    if (stack->task != left.task)
+        map_remove(&tracker->parking->running_tasks, left.task);
+
+    uint32_t thread = tracker->has_contexts ? stack->thread : left.thread;
+    if (!is_current || stack->thread != thread || tracker_root_bank(stack) != tracker_root_bank(&left))
+        tracker_change_root(tracker, stack, thread, tracker_root_bank(&left));
+    stack->bottom->host_return = tracker->host_return;
+    park(tracker, left);
+}
+
+static bool resume_parked(const struct search *s, struct parked_stack *parked,
+                          struct shadow_frame *(*find)(const struct search *, const struct shadow_stack *))
+{
+    struct shadow_frame *frame = parked ? find(s, &parked->stack) : NULL;
+
+    if (frame) {
+        size_t index = frame - parked->stack.top;
+
+        /* A frame so far out is likely that of the coroutine's maker, so the coroutine itself stays parked too. */
+        parked->twins += index >= PARKING_INDEXED_FRAMES && !parked->stack.task;
+        switch_to(s, parked);
+        resume_frame(s, s->stack->top + index);
+    }
+    return frame != NULL;
+}
+
+static bool resume_running(const struct search *s, struct shadow_frame *frame)
+{
+    if (frame)
+        resume_frame(s, frame);
+    return frame != NULL;
+}
+
+static bool resume_any_parked(const struct search *s)
+{
+    for (struct list_link *link = s->tracker->parking->stacks.last; link; link = link->previous) {
+        struct parked_stack *parked = CONTAINER_OF(link, struct parked_stack, link);
+        if (resume_parked(s, parked, find_roughly))
+            return true;
+    }
+    return false;
+}
+
+static void start_stack(const struct search *s)
+{
+    struct shadow_stack left = *s->stack;
+
+    tracker_start_stack(s->tracker, s->stack,
+                        (struct stack_start){ ROOT_TASK, left.thread, tracker_root_bank(&left), s->landing.location,
+                                              .stack_pointer = s->landing.stack_pointer });
+    if (s->landing.task) {
+        s->stack->task = s->landing.task;
+    } else {
+        /* The same task goes on, on the new stack. */
+        s->stack->task = left.task;
+        left.task = 0;
+    }
+    park(s->tracker, left);
+}
+
+/* The top frame goes on in another function. */
+static void slide(const struct search *s)
+{
+    struct call_node **node = &s->stack->top->node;
+
+    if (*node && (*node)->arc->callee != s->function)
+        *node = tracker_enter(s->tracker, *node,
+                              transfer_arc_between(s->tracker, ARC_SLIDE, s->landing.from, s->landing.location));
+}
+
+/* No open call fits, so the stack pointer alone says which have ended. */
+static void guess(const struct search *s)
+{
+    struct shadow_stack *stack = s->stack;
+    uint64_t stack_pointer = s->landing.stack_pointer;
+    struct search rest = *s;
+
+    s->tracker->guesses++;
+    if (!is_among_open_calls(s)) {
+        start_stack(s);
+        return;
+    }
+    for (; stack->top->stack_pointer < stack_pointer; stack->top++)
+        rest.landing.from = tracker_call_site(s->tracker->arch, stack->top);
+    slide(&rest);
+}
+
+static bool resume_known_frame(const struct search *s)
+{
+    struct shadow_stack *stack = s->stack;
+    bool may_be_return = stack->top != stack->bottom && returns_there(s, stack->top);
+
+    return (returns_to_maker(s) && resume_parked(s, choose_parked(s), find_exactly)) ||
+           resume_running(s, find_exactly(s, stack)) || resume_parked(s, choose_parked(s), find_exactly) ||
+           resume_running(s, find_roughly(s, stack)) ||
+           resume_running(s, may_be_return ? stack->top : NULL); /* From a function that moves the stack. */
+}
+
+/* A runtime may replace frames of generated code with others, as HotSpot does to deoptimise. That is no new stack. */
+static void follow_by_stack_pointer(const struct search *s)
+{
+    if (resume_known_frame(s))
+        return;
+
+    bool drops_frames = is_generated(s, s->landing.location) && is_among_open_calls(s);
+    if (s->stack->top->stack_pointer - s->landing.stack_pointer <= reach_of(s, s->landing.location))
+        slide(s);
+    else if (s->landing.starts_afresh && !drops_frames)
+        start_stack(s);
+    else if (drops_frames || (!resume_any_parked(s) && !resume_running(s, find_starter(s, s->stack))))
+        guess(s);
+}
+
+/* Go copies a stack that grows or shrinks, so only the return address is sure. It shows how far the stack has moved. */
+static bool resume_moved_frame(const struct search *s)
+{
+    struct shadow_stack *stack = s->stack;
+    struct shadow_frame *frame = stack->top;
+
+    while (frame < stack->bottom && !returns_there(s, frame))
+        frame++;
+    if (frame == stack->bottom)
+        return false;
+
+    uint64_t distance = s->landing.stack_pointer - frame->stack_pointer;
+    stack->top = frame + 1;
+    for (frame++; frame <= stack->bottom && distance != 0; frame++)
+        frame->stack_pointer += distance;
+    return true;
+}
+
+/* A thread that found nothing else to run still has the frames of the task that it gave up. */
+static void take_from_idle_thread(const struct search *s)
+{
+    struct tracker *tracker = s->tracker;
+    struct shadow_stack *holder = map_get_pointer(&tracker->parking->running_tasks, s->landing.task);
+    struct shadow_stack copy;
+
+    if (!holder || holder == s->stack)
+        return;
+    shadow_stack_init_copy(&copy, holder);
+    holder->task = 0;
+    parking_add(tracker->parking, copy, tracker->code_version);
+}
+
+static void follow_by_task(const struct search *s)
+{
+    struct parking *parking = s->tracker->parking;
+
+    take_from_idle_thread(s);
+    map_remove(&parking->running_tasks, s->stack->task);
+    map_put_pointer(&parking->running_tasks, s->landing.task, s->stack);
+
+    struct parked_stack *parked = parking_find_task(parking, s->landing.task);
+    if (parked)
+        switch_to(s, parked);
+    if (s->stack->task != s->landing.task) {
+        start_stack(s);
+    } else if (!resume_moved_frame(s)) {
+        if (s->landing.starts_afresh)
+            start_stack(s);
+        else
+            follow_by_stack_pointer(s);
+    }
+}
+
+static struct search begin_search(struct tracker *tracker, struct shadow_stack *stack, struct landing landing)
+{
+    struct code_arrival arrival = { ARRIVAL_RESUME, .target = landing.location & tracker->arch->address_mask };
+    return (struct search){ tracker, stack, landing, function_map_reach(tracker->functions, arrival).function };
+}
+
+void landing_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, struct landing landing)
+{
+    struct search search = begin_search(tracker, stack, landing);
+
+    stack->top = stack->bottom;
+    if (resume_parked(&search, choose_parked(&search), find_exactly) ||
+        (!landing.starts_afresh && resume_any_parked(&search)))
+        return;
+    tracker->guesses += !landing.starts_afresh;
+    start_stack(&search);
+}
+
+void landing_follow(struct tracker *tracker, struct shadow_stack *stack, struct landing landing)
+{
+    struct search search = begin_search(tracker, stack, landing);
+
+    if (landing.task)
+        follow_by_task(&search);
+    else
+        follow_by_stack_pointer(&search);
+}

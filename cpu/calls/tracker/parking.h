@@ -1,0 +1,44 @@
+/*
+ * The shadow stacks of an address space's coroutines and tasks that are not running. Nothing says when one has ended,
+ * so it stays until it is the oldest and there are too many.
+ *
+ * Coroutines whose stacks are copied in and out take turns on the same addresses. So one stack pointer may have several
+ * parked stacks, which are *rivals*.
+ */
+#pragma once
+
+#include "cpu/calls/tracker/stack.h"
+#include "support/containers/list.h"
+
+enum {
+    PARKING_INDEXED_FRAMES = 4, /* The innermost ones, where nearly every switch resumes. A longjmp is three deep. */
+};
+
+struct parked_stack {
+    struct shadow_stack stack;
+    uint64_t code_version; /* What the host's return addresses in it are good for. */
+    uint64_t twins;        /* How many more have been parked with the very same frames. */
+    struct parked_stack *older_rivals[PARKING_INDEXED_FRAMES];
+    struct list_link link;
+};
+
+/* A zeroed one is empty. */
+struct parking {
+    struct list stacks; /* The oldest first. */
+    struct map by_stack_pointer, by_task;
+    struct map running_tasks; /* To the stack of the thread that resumed each last. */
+    size_t frame_count;
+};
+
+/* Takes over the stack. */
+void parking_add(struct parking *parking, struct shadow_stack stack, uint64_t code_version);
+/* Gives up the stack. `parked` is no longer valid. */
+struct shadow_stack parking_take(struct parking *parking, struct parked_stack *parked);
+void parking_copy(struct parking *copy, const struct parking *original, uint64_t code_version);
+void parking_free(struct parking *parking);
+
+/* The newest stack that has an indexed frame with this stack pointer, and the one before another. Null at the end. */
+struct parked_stack *parking_find(const struct parking *parking, uint64_t stack_pointer);
+struct parked_stack *parking_older_rival(struct parked_stack *parked, uint64_t stack_pointer);
+/* Null if the task is not parked. */
+struct parked_stack *parking_find_task(const struct parking *parking, uint64_t task);

@@ -1,0 +1,317 @@
+#include "cpu/calls/tracker/tracker.h"
+
+#include "cpu/calls/tracker/landing.h"
+
+void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile, struct call_tree_options options)
+{
+    *tracker = (struct tracker){ .arch = arch, .profile = profile };
+    call_tree_init(&tracker->tree, options);
+}
+
+void tracker_free(struct tracker *tracker)
+{
+    call_tree_free(&tracker->tree);
+    ARRAY_FREE(&tracker->contexts);
+}
+
+/* Once there are many, tasks that start in one function share a context. */
+static uint32_t number_context(struct tracker *tracker, struct stack_start start)
+{
+    const size_t many = 1024;
+    bool is_interrupt = start.kind == ROOT_INTERRUPT;
+
+    ARRAY_FOR_EACH (known, &tracker->contexts) {
+        bool is_same_task = known->location == start.location &&
+                            (known->stack_pointer == start.stack_pointer || tracker->contexts.count >= many);
+        if (known->kind == start.kind && (is_interrupt ? known->exception == start.exception : is_same_task))
+            return known - tracker->contexts.items;
+    }
+    *ARRAY_PUSH(&tracker->contexts) =
+        (struct context){ start.kind, start.exception, start.location, start.stack_pointer };
+    return tracker->contexts.count - 1;
+}
+
+void tracker_start_stack(struct tracker *tracker, struct shadow_stack *stack, struct stack_start start)
+{
+    if (tracker->has_contexts)
+        start.thread = number_context(tracker, start);
+
+    uint64_t address = start.location & tracker->arch->address_mask;
+    struct function_range range =
+        function_map_reach(tracker->functions, (struct code_arrival){ ARRIVAL_CALL, .target = address });
+    struct call_arc arc = {
+        .kind = ARC_ROOT,
+        .root_kind = start.kind,
+        .callee = range.function,
+        .site = start.thread,
+        .target = address - range.bias,
+    };
+
+    shadow_stack_init(stack, NULL, start.stack_pointer);
+    stack->thread = start.thread;
+    stack->bottom->host_return = tracker->host_return;
+    if (tracker->profile) {
+        stack->bottom->node = call_tree_root(&tracker->tree, arc, start.bank);
+        stack->bottom->node->entries++;
+    }
+}
+
+void tracker_fork_thread(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread,
+                         const struct shadow_stack *parent)
+{
+    shadow_stack_init_copy(stack, parent);
+    tracker_change_root(tracker, stack, thread, tracker_root_bank(parent));
+}
+
+void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread, enum count_bank bank)
+{
+    bool moves = stack->thread != thread || tracker_root_bank(stack) != bank;
+    struct map copies = { 0 };
+
+    stack->thread = thread;
+    for (struct shadow_frame *frame = stack->bottom; frame >= stack->top; frame--) {
+        frame->host_return = tracker->host_return;
+        if (moves && frame->node)
+            frame->node = call_tree_transplant(&tracker->tree, frame->node, thread, bank, &copies);
+    }
+    map_free(&copies);
+}
+
+void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
+{
+    struct call_node *node = stack->top->node;
+
+    if (node)
+        node->self = cost_add(node->self, cost_subtract(tracker->now, tracker->charged));
+    tracker->charged = tracker->now;
+}
+
+struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc)
+{
+    if (!arc)
+        return NULL;
+    struct call_node *node = call_tree_child(&tracker->tree, from, arc);
+    node->entries++;
+    return node;
+}
+
+struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top, struct call_arc *arc)
+{
+    struct call_node *node = call_tree_find(top->node, arc);
+
+    if (node)
+        return node;
+    if (call_tree_is_full(&tracker->tree))
+        tracker->fold_tree(tracker->owner, top);
+    return call_tree_add(&tracker->tree, top->node, arc);
+}
+
+/* What emit_node_step does in generated code. */
+static struct call_node *enter_from_top(struct tracker *tracker, struct shadow_stack *stack, struct call_arc *arc)
+{
+    if (!arc)
+        return NULL;
+    struct call_node *node = tracker_step(tracker, stack->top, arc);
+    node->entries++;
+    return node;
+}
+
+static void push(struct tracker *tracker, struct shadow_stack *stack, struct call_node *node, uint64_t return_location,
+                 uint64_t stack_pointer)
+{
+    if (stack->top == stack->limit && !shadow_stack_make_room(stack))
+        tracker->guesses++;
+    *--stack->top = (struct shadow_frame){ tracker->host_return, node, return_location, stack_pointer };
+}
+
+static uint64_t stack_pointer_of(const struct tracker *tracker, const struct cpu *cpu)
+{
+    return cpu_get_word(cpu, tracker->arch->stack_pointer);
+}
+
+static bool is_return(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
+{
+    const struct shadow_frame *top = stack->top;
+    uint64_t stack_pointer = stack_pointer_of(tracker, cpu), popped = stack_pointer - top->stack_pointer;
+
+    if (cpu->location != top->return_location || top == stack->bottom)
+        return false;
+    return popped == 0 || (popped <= SHADOW_STACK_NEAR && stack_pointer < top[1].stack_pointer);
+}
+
+static bool is_at_entry(const struct tracker *tracker, const struct cpu *cpu)
+{
+    uint64_t address = cpu->location & tracker->arch->address_mask;
+    struct function_range range = function_map_find(tracker->functions, address);
+    return function_is_entry(&range, address);
+}
+
+static struct landing landing_of(const struct tracker *tracker, const struct cpu *cpu, uint64_t from,
+                                 unsigned task_register)
+{
+    return (struct landing){
+        .from = from,
+        .location = cpu->location,
+        .stack_pointer = stack_pointer_of(tracker, cpu),
+        .task = task_register ? cpu_get_word(cpu, arch_register(tracker->arch, task_register)) : 0,
+        .starts_afresh = is_at_entry(tracker, cpu),
+        .cpu = cpu,
+    };
+}
+
+static void land(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, uint64_t from,
+                 unsigned task_register)
+{
+    landing_follow(tracker, stack, landing_of(tracker, cpu, from, task_register));
+}
+
+/* A stack's first function returns to wherever its maker said, and that is no call. */
+static bool stays_in_frame(const struct block_exit *exit, const struct transfer *transfer,
+                           const struct shadow_stack *stack, uint64_t stack_pointer)
+{
+    if (exit->computed_target == IR_NONE)
+        return true;
+    return stack->top->stack_pointer - stack_pointer <= transfer_reach(transfer) &&
+           !(exit->flags == BRANCH_RETURNS && stack->top == stack->bottom);
+}
+
+void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, struct call_arc *arc,
+                  uint64_t return_location)
+{
+    tracker_charge(tracker, stack);
+    push(tracker, stack, enter_from_top(tracker, stack, arc), return_location, stack_pointer_of(tracker, cpu));
+}
+
+size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
+{
+    const struct arch *arch = tracker->arch;
+    const struct shadow_frame *frame = stack->top;
+
+    while (frame != stack->bottom && stack_pointer_of(tracker, cpu) - frame->stack_pointer <= SHADOW_STACK_NEAR &&
+           (frame->return_location ^ cpu_get_word(cpu, arch->link_register)) & arch->address_mask &&
+           !(frame->return_location & FRAME_INTERRUPTED) && frame->return_location != cpu->location &&
+           function_map_find(tracker->functions, tracker_call_site(arch, frame)).is_generated)
+        frame++;
+    return frame - stack->top;
+}
+
+/* Gives a location in the function that is left, once any abandoned calls have ended. */
+static uint64_t end_abandoned_calls(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
+                                    uint64_t site)
+{
+    size_t count = tracker_abandoned_frames(tracker, stack, cpu);
+
+    stack->top += count;
+    return count > 0 ? tracker_call_site(tracker->arch, stack->top - 1) : site;
+}
+
+struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
+                                struct block *block, enum block_way way)
+{
+    const struct block_exit *exit = &block->exits[way];
+
+    if (tracker_may_return(exit) && is_return(tracker, stack, cpu)) {
+        block->pops_arguments |= stack_pointer_of(tracker, cpu) != stack->top->stack_pointer;
+        tracker_charge(tracker, stack);
+        stack->top++;
+        return NULL;
+    }
+
+    struct transfer *transfer = transfer_classify(tracker, block, way, cpu->location);
+    bool looks_like_return = exit->flags == BRANCH_RETURNS && cpu->location == stack->top->return_location;
+    if (transfer->kind == TRANSFER_JUMP && !looks_like_return)
+        return transfer;
+
+    if (transfer->kind == TRANSFER_CALL) {
+        tracker_call(tracker, stack, cpu, transfer->arc, block->next_location);
+        return transfer;
+    }
+
+    uint64_t site = block->insns[block->insn_count - 1].location;
+    tracker_charge(tracker, stack);
+    if (transfer->may_abandon)
+        site = end_abandoned_calls(tracker, stack, cpu, site);
+    if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, transfer, stack, stack_pointer_of(tracker, cpu)))
+        stack->top->node = enter_from_top(tracker, stack, transfer->arc);
+    else
+        land(tracker, stack, cpu, site, transfer->task_register);
+    return transfer;
+}
+
+/* The handler returns to the restorer, and so leaves on top the frame that its system call ends. */
+void tracker_enter_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
+                           struct interruption interruption)
+{
+    const struct call_node *interrupted = stack->top->node;
+    struct call_arc *to_restorer =
+        transfer_arc_between(tracker, ARC_SLIDE, interruption.location, interruption.restorer);
+    struct call_arc *to_handler = transfer_arc_between(tracker, ARC_CALL, interruption.location, cpu->location);
+
+    push(tracker, stack, tracker_enter(tracker, interrupted, to_restorer), interruption.location | FRAME_INTERRUPTED,
+         interruption.stack_pointer);
+    push(tracker, stack, tracker_enter(tracker, interrupted, to_handler), interruption.restorer,
+         stack_pointer_of(tracker, cpu));
+}
+
+void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu)
+{
+    struct shadow_frame *frame = stack->top;
+
+    while (frame != stack->bottom && !(frame->return_location & FRAME_INTERRUPTED))
+        frame++;
+    if (frame == stack->bottom) {
+        land(tracker, stack, cpu, cpu->location, 0);
+        return;
+    }
+
+    uint64_t location = frame->return_location & ~FRAME_INTERRUPTED, stack_pointer = frame->stack_pointer;
+    bool is_near = shadow_frame_is_near(frame, stack_pointer_of(tracker, cpu));
+    stack->top = frame + 1;
+    if (location != cpu->location && is_near && is_at_entry(tracker, cpu)) {
+        /* The handler has made it look as if the interrupted code had made a call, as Go's does to preempt it. */
+        struct call_arc *arc = transfer_arc_between(tracker, ARC_CALL, location, cpu->location);
+        push(tracker, stack, tracker_enter(tracker, stack->top->node, arc), location, stack_pointer);
+    } else {
+        tracker_follow_move(tracker, stack, cpu, (struct interruption){ location, stack_pointer, 0 });
+    }
+}
+
+/* A frame marks the place that is left, so that the thread can be found to come back to it. */
+void tracker_follow_move(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
+                         struct interruption before)
+{
+    push(tracker, stack, stack->top->node, before.location | FRAME_INTERRUPTED, before.stack_pointer);
+    land(tracker, stack, cpu, before.location, 0);
+
+    /* If the mark is still on top, the thread has slid into another function, in the frame below it. */
+    if (stack->top != stack->bottom && stack->top->return_location == (before.location | FRAME_INTERRUPTED) &&
+        stack->top->stack_pointer == before.stack_pointer) {
+        stack->top[1].node = stack->top->node;
+        stack->top++;
+    }
+}
+
+void tracker_enter_interrupt(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
+                             struct interruption interruption, uint32_t exception)
+{
+    struct stack_start start = {
+        .kind = ROOT_INTERRUPT,
+        .bank = tracker_root_bank(stack),
+        .location = cpu->location,
+        .stack_pointer = stack_pointer_of(tracker, cpu),
+        .exception = exception,
+    };
+
+    push(tracker, stack, stack->top->node, interruption.location | FRAME_INTERRUPTED, interruption.stack_pointer);
+    parking_add(tracker->parking, *stack, tracker->code_version);
+    tracker_start_stack(tracker, stack, start);
+}
+
+/* Start-up code and schedulers use the same instruction with no interrupt to return from. */
+void tracker_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, uint64_t from)
+{
+    if (tracker_is_in_interrupt(tracker, stack))
+        landing_leave_interrupt(tracker, stack, landing_of(tracker, cpu, from, 0));
+    else
+        land(tracker, stack, cpu, from, 0);
+}

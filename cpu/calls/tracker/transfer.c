@@ -1,0 +1,213 @@
+#include "cpu/calls/tracker/transfer.h"
+
+#include "cpu/calls/tracker/tracker.h"
+
+enum {
+    MAX_TRANSFERS_WITHOUT_TABLE = 4,
+};
+
+/* The two ends of a change of flow. */
+struct ends {
+    uint64_t site, target;
+    struct function_range from, to;
+    bool is_hop;
+};
+
+static struct ends find_ends(const struct tracker *tracker, struct code_arrival arrival)
+{
+    struct ends ends = { arrival.site, arrival.target, .to = function_map_reach(tracker->functions, arrival) };
+
+    ends.from = function_map_find(tracker->functions, arrival.site);
+    ends.is_hop = (arrival.kind == ARRIVAL_HOP && (ends.from.is_generated || ends.to.is_generated)) ||
+                  (arrival.kind == ARRIVAL_FALL && ends.from.is_generated && ends.to.is_generated);
+    return ends;
+}
+
+static enum arrival_kind kind_of_arrival(const struct tracker *tracker, const struct block *block,
+                                         const struct block_exit *exit, uint64_t target)
+{
+    const struct shadow_frame *top = tracker->stack->top;
+    uint64_t depth = top->stack_pointer - cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+    bool is_direct = exit->computed_target == IR_NONE;
+    bool is_next = ((target ^ block->next_location) & tracker->arch->address_mask) == 0;
+
+    if (is_direct && is_next)
+        return ARRIVAL_FALL;
+    if (exit->flags & BRANCH_LINKS)
+        return ARRIVAL_CALL;
+    if (!is_direct && target == top->return_location)
+        return ARRIVAL_RESUME;
+    if (depth > 0 && depth <= TRANSFER_HOP_REACH)
+        return ARRIVAL_HOP;
+    return is_direct || (depth == 0 && !(exit->flags & BRANCH_RETURNS)) ? ARRIVAL_JUMP : ARRIVAL_RESUME;
+}
+
+static struct code_arrival arrival_by(const struct tracker *tracker, const struct block *block,
+                                      const struct block_exit *exit, const struct transfer *transfer)
+{
+    uint64_t address_mask = tracker->arch->address_mask;
+
+    return (struct code_arrival){
+        .kind = transfer->arrival,
+        .target = transfer->target & address_mask,
+        .site = block->insns[block->insn_count - 1].location & address_mask,
+        .caller_site = exit->computed_target == IR_NONE ? 0 : tracker_call_site(tracker->arch, tracker->stack->top),
+    };
+}
+
+static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind kind)
+{
+    return (struct call_arc){
+        .kind = kind,
+        .caller = ends->from.function,
+        .callee = ends->to.function,
+        .site = ends->site - ends->from.bias,
+        .target = ends->target - ends->to.bias,
+        .callee_role = ends->to.role == ROLE_STUB ? ROLE_STUB : ROLE_PLAIN,
+        .passes_on = ends->from.is_generated && kind != ARC_CALL,
+    };
+}
+
+/* Linking to the next instruction only reads the PC, even where no label is known. */
+static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends,
+                                  const struct transfer *transfer)
+{
+    enum arrival_kind arrival = transfer->arrival;
+    bool is_direct = exit->computed_target == IR_NONE, is_entry = function_is_entry(&ends->to, ends->target);
+    bool stays_inside = ends->to.function == ends->from.function;
+    bool reaches_label = stays_inside && (arrival == ARRIVAL_FALL || (!is_entry && !ends->to.may_hold_several));
+
+    if (exit->flags & BRANCH_LINKS && !(is_direct && reaches_label))
+        return TRANSFER_CALL;
+    if (transfer->may_abandon)
+        return TRANSFER_UNWIND;
+    if (stays_inside)
+        return TRANSFER_JUMP;
+    if (!is_direct && ends->from.role == ROLE_TASK_SWITCH)
+        return TRANSFER_UNWIND;
+    if (is_direct || is_entry || ends->is_hop || transfer->has_slid || ends->from.role == ROLE_STUB)
+        return TRANSFER_SIDEWAYS;
+    return TRANSFER_UNWIND;
+}
+
+static struct call_arc arc_for(const struct block_exit *exit, const struct ends *ends, enum transfer_kind kind)
+{
+    bool is_computed = exit->computed_target != IR_NONE, leaves_stub = ends->from.role == ROLE_STUB;
+    bool enters = function_is_entry(&ends->to, ends->target) || (leaves_stub && is_computed);
+    enum call_arc_kind sideways = exit->is_branch && enters && kind == TRANSFER_SIDEWAYS ? ARC_TAIL_CALL : ARC_SLIDE;
+    struct call_arc arc = describe_arc(ends, kind == TRANSFER_CALL ? ARC_CALL : sideways);
+
+    arc.passes_on |= leaves_stub || (ends->from.role == ROLE_BINDER && is_computed && kind != TRANSFER_CALL);
+    if (leaves_stub && ends->to.role == ROLE_BINDER)
+        arc.callee_role = ROLE_BINDER;
+
+    /*
+     * An interpreter hops to compiled code, which hops on to more of it and back. Each passes the call on, as the lazy
+     * binder does, so that they all hang from the interpreter and do not make one endless chain.
+     */
+    if (ends->is_hop && ends->to.is_generated && kind != TRANSFER_CALL && !(exit->flags & BRANCH_RETURNS))
+        arc.callee_role = ROLE_BINDER;
+    return arc;
+}
+
+/* Whether an indirect jump that has just been taken can resume no frame. Threaded interpreters make millions. */
+static bool is_slide(const struct tracker *tracker, const struct block_exit *exit, const struct ends *ends)
+{
+    const struct shadow_stack *stack = tracker->stack;
+    uint64_t stack_pointer = cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+    bool may_jump = exit->flags == 0 || (exit->flags == BRANCH_RETURNS && ends->to.is_generated);
+
+    if (exit->computed_target == IR_NONE || !may_jump || ends->from.function == ends->to.function ||
+        stack->top == stack->bottom || !shadow_frame_is_near(stack->top, stack_pointer))
+        return false;
+
+    uint32_t caller = function_map_find(tracker->functions, tracker_call_site(tracker->arch, stack->top)).function;
+    return caller != ends->to.function && stack->top[1].stack_pointer != stack_pointer &&
+           !parking_find(tracker->parking, stack_pointer);
+}
+
+static bool may_abandon(const struct tracker *tracker, const struct block_exit *exit, const struct transfer *newest)
+{
+    if (newest->next)
+        return newest->next->may_abandon;
+    return exit->computed_target != IR_NONE && exit->flags == 0 &&
+           tracker_abandoned_frames(tracker, tracker->stack, tracker->cpu) > 0;
+}
+
+static void classify(struct tracker *tracker, const struct block *block, enum block_way way, struct transfer *transfer)
+{
+    const struct block_exit *exit = &block->exits[way];
+    bool is_first = transfer->arrival == ARRIVAL_NONE;
+
+    if (is_first) {
+        transfer->arrival = kind_of_arrival(tracker, block, exit, transfer->target);
+        transfer->may_abandon = may_abandon(tracker, exit, transfer);
+    }
+
+    struct ends ends = find_ends(tracker, arrival_by(tracker, block, exit, transfer));
+    if (is_first)
+        transfer->has_slid = is_slide(tracker, exit, &ends);
+    transfer->block = NULL;
+    transfer->kind =
+        tracker_is_exception_return(tracker, transfer->target) ? TRANSFER_UNWIND : kind_of(exit, &ends, transfer);
+    transfer->is_to_stub = ends.to.role == ROLE_STUB;
+    transfer->is_hop = ends.is_hop;
+    transfer->task_register = ends.from.task_register;
+    transfer->arc = NULL;
+    if (tracker->profile && transfer->kind != TRANSFER_JUMP)
+        transfer->arc = call_tree_add_arc(&tracker->tree, arc_for(exit, &ends, transfer->kind));
+}
+
+static void make_table(struct block *block)
+{
+    struct map *table = ARENA_NEW(&block->map->store.hot, struct map, 1);
+
+    block->computed_transfers = *ARRAY_PUSH(&block->map->transfer_tables) = table;
+    for (struct transfer *transfer = block->exits[BLOCK_END].transfers; transfer; transfer = transfer->next)
+        map_put_pointer(table, transfer->target, transfer);
+}
+
+static struct transfer *find_or_add(struct block *block, enum block_way way, uint64_t target)
+{
+    struct block_exit *exit = &block->exits[way];
+    struct transfer *transfer = exit->transfers;
+
+    for (unsigned tries = 1; transfer && transfer->target != target; tries++) {
+        if (tries == MAX_TRANSFERS_WITHOUT_TABLE && !block->computed_transfers)
+            make_table(block);
+        if (block->computed_transfers) {
+            transfer = map_get_pointer(block->computed_transfers, target);
+            break;
+        }
+        transfer = transfer->next;
+    }
+    if (transfer)
+        return transfer;
+
+    transfer = ARENA_NEW(&block->map->store.hot, struct transfer, 1);
+    transfer->target = target;
+    transfer->next = exit->transfers;
+    exit->transfers = transfer;
+    if (transfer->next && block->computed_transfers)
+        map_put_pointer(block->computed_transfers, target, transfer);
+    return transfer;
+}
+
+struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target)
+{
+    struct transfer *transfer = find_or_add(block, way, target);
+
+    if (!transfer_block(transfer))
+        classify(tracker, block, way, transfer);
+    transfer->heat++;
+    return transfer;
+}
+
+struct call_arc *transfer_arc_between(struct tracker *tracker, enum call_arc_kind kind, uint64_t from, uint64_t to)
+{
+    uint64_t mask = tracker->arch->address_mask;
+    struct ends ends = find_ends(tracker, (struct code_arrival){ kind == ARC_CALL ? ARRIVAL_CALL : ARRIVAL_RESUME,
+                                                                 .target = to & mask, .site = from & mask });
+
+    return tracker->profile ? call_tree_add_arc(&tracker->tree, describe_arc(&ends, kind)) : NULL;
+}

@@ -1,0 +1,63 @@
+/*
+ * What it means for one exit of a block to reach one target, when it is not a return. Each pair is classified once, and
+ * again only if the code at the target has changed.
+ */
+#pragma once
+
+#include "cpu/calls/tracker/stack.h"
+#include "cpu/lift/block_map.h"
+
+struct tracker;
+
+enum {
+    TRANSFER_HOP_REACH = 1 << 20, /* An interpreter's frames for many methods may lie within one call. */
+};
+
+enum transfer_kind {
+    TRANSFER_JUMP,
+    TRANSFER_CALL,
+    TRANSFER_SIDEWAYS, /* A tail call or a slide; but if it is indirect, only while the stack pointer is near. */
+    TRANSFER_UNWIND,   /* Where it lands depends on the stack pointer. */
+};
+
+struct transfer {
+    uint64_t target;
+    struct block *block;   /* The target's, once the engine has told it. Read it through transfer_block. */
+    const bool *is_mapped; /* That of the block's map. */
+    struct call_arc *arc;  /* Null for a jump, and when there is no profile. */
+    struct transfer *next; /* Of the same exit. */
+    uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
+    uint8_t kind;          /* enum transfer_kind */
+    uint8_t task_register; /* 0, or the register that names the task which this resumes. */
+    bool is_to_stub : 1;
+    bool is_hop : 1; /* It enters or leaves generated code, from a function that keeps its frame. */
+
+    /* What the first pass showed. That is never revised, since engines classify again at different times. */
+    bool has_slid : 1;    /* It jumped into another function's middle, and left every frame open. */
+    bool may_abandon : 1; /* The first pass through its exit, to any target, abandoned frames. */
+    uint8_t arrival;      /* enum arrival_kind */
+};
+
+/* How far the stack pointer may be below the top frame's, for an indirect TRANSFER_SIDEWAYS to stay in that frame. */
+static inline uint64_t transfer_reach(const struct transfer *transfer)
+{
+    return transfer->is_hop ? TRANSFER_HOP_REACH : SHADOW_STACK_NEAR;
+}
+
+/* The running thread must have just taken the exit. The first time, its stack pointer has a say in the result. */
+struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target);
+
+static inline void transfer_set_block(struct transfer *transfer, struct block *block)
+{
+    transfer->block = block;
+    transfer->is_mapped = block ? block->map->is_mapped : NULL;
+}
+
+/* Null if it is not known, or if the running space has other code there now. The rest is then out of date too. */
+static inline struct block *transfer_block(const struct transfer *transfer)
+{
+    return transfer->block && *transfer->is_mapped && !transfer->block->is_stale ? transfer->block : NULL;
+}
+
+/* For a change of flow that no branch accounts for. Null when there is no profile. */
+struct call_arc *transfer_arc_between(struct tracker *tracker, enum call_arc_kind kind, uint64_t from, uint64_t to);

@@ -1,0 +1,35 @@
+/*
+ * Makes room in a full call tree by folding its lightest subtrees, as scores.h chooses them.
+ *
+ *     main                         main                  ledger
+ *       parse     900                parse     900         main -> init    1 call,  self 4, inclusive 10
+ *       init        4      ->        [folded]   10         init -> lookup  3 calls, self 6, inclusive  6
+ *         lookup    6
+ *
+ * The parent that stays keeps the subtree's cost, so its own inclusive cost and its ancestors' do not change. The
+ * ledger gets each lost node's figures, so those of its function and its arc do not either. Only the stacks are
+ * forgotten, and not even those if other threads make them heavy enough for the pool.
+ *
+ * The choice depends on nothing but the counts and the open calls, so every engine makes the same one.
+ */
+#pragma once
+
+#include "cpu/calls/tree/tree.h"
+
+struct fold;
+
+/* Chooses nothing yet. Until fold_end, the only use of the tree is through these functions. */
+struct fold *fold_begin(struct call_tree *tree);
+
+/* Keeps a node that is in use, with its ancestors. */
+void fold_pin(struct fold *fold, const struct call_node *node);
+
+/* Chooses what stays, and accounts for the rest. */
+void fold_choose(struct fold *fold);
+
+/* Whether a node stays; and the address that it will have, or that its nearest ancestor that stays will. */
+bool fold_spares(const struct fold *fold, const struct call_node *node);
+struct call_node *fold_destination(const struct fold *fold, const struct call_node *node);
+
+/* Moves the nodes that stay, and frees the fold. */
+void fold_end(struct fold *fold);

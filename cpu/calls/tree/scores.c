@@ -1,0 +1,33 @@
+#include "cpu/calls/tree/scores.h"
+
+#include "support/base/bits.h"
+
+/* Scores are counted in bins by their leading bits, as if they were floating-point numbers. */
+enum {
+    MANTISSA_BITS = 4,
+    BIN_COUNT = 64 << MANTISSA_BITS,
+};
+
+static unsigned bin_of(uint64_t score)
+{
+    unsigned exponent = 64 - MANTISSA_BITS - __builtin_clzll(score | low_mask(MANTISSA_BITS));
+    return exponent << MANTISSA_BITS | score >> exponent;
+}
+
+static uint64_t highest_in(unsigned bin)
+{
+    unsigned exponent = bin >> MANTISSA_BITS;
+    return (bin & low_mask(MANTISSA_BITS)) << exponent | low_mask(exponent);
+}
+
+uint64_t scores_choose_cut(const uint64_t *scores, size_t count, size_t room)
+{
+    uint32_t bins[BIN_COUNT] = { 0 };
+    unsigned bin = BIN_COUNT - 1;
+
+    for (size_t i = 0; i < count; i++)
+        bins[bin_of(scores[i])] += scores[i] != SCORE_PINNED;
+    for (; bin > 0 && bins[bin] <= room; bin--)
+        room -= bins[bin];
+    return highest_in(bin);
+}

@@ -1,0 +1,92 @@
+/*
+ * Sums of the calls that the call tree has folded. A cost here is a vector of `width` numbers: cycles, instructions,
+ * the kernel's events, and under detailed timing its events too.
+ */
+#pragma once
+
+#include "cpu/calls/tree/arcs.h"
+#include "cpu/guest/events.h"
+#include "cpu/guest/kernel_cost.h"
+
+enum {
+    VECTOR_CYCLES, /* With the kernel's. */
+    VECTOR_INSTRUCTIONS,
+    VECTOR_KERNEL,
+    VECTOR_EVENTS = VECTOR_KERNEL + KERNEL_EVENT_COUNT,
+    VECTOR_MAX_WIDTH = VECTOR_EVENTS + TIMING_EVENT_COUNT,
+};
+
+static inline void cost_vector_add(uint64_t *sum, const uint64_t *more, unsigned width)
+{
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < VECTOR_EVENTS; i++)
+        sum[i] += more[i];
+    for (unsigned i = VECTOR_EVENTS; i < width; i++)
+        sum[i] += more[i];
+}
+
+static inline bool cost_vector_is_zero(const uint64_t *vector)
+{
+    for (unsigned i = 0; i < VECTOR_EVENTS; i++) {
+        if (vector[i] != 0)
+            return false;
+    }
+    return true;
+}
+
+struct tally_key {
+    uint32_t owner; /* What the table divides calls by, beside their arc. */
+    uint32_t arc : 30;
+    uint32_t nesting : 2; /* enum nesting */
+};
+
+struct call_tally {
+    struct tally_key key;
+    uint64_t entries;
+    uint64_t costs[]; /* Two vectors: the callee's own cost, and its inclusive one. */
+};
+
+/* Some calls along one arc. */
+struct call_figures {
+    uint64_t entries;
+    const uint64_t *self, *inclusive;
+};
+
+/* Rows are in the order in which they were added. With only its width set, it is empty. */
+struct tally_table {
+    unsigned width;
+    size_t count, capacity;
+    char *rows;
+    struct map by_key; /* To the row plus 1. */
+};
+
+/* Leaves it empty. */
+void tally_table_clear(struct tally_table *table);
+
+/* The key's row, which is added with no calls if it is new. That may move the others. */
+uint32_t tally_table_find(struct tally_table *table, struct tally_key key);
+
+static inline size_t tally_size(const struct tally_table *table)
+{
+    return sizeof(struct call_tally) + 2 * table->width * sizeof(uint64_t);
+}
+
+static inline struct call_tally *tally_at(const struct tally_table *table, size_t row)
+{
+    return (struct call_tally *)(table->rows + row * tally_size(table));
+}
+
+static inline struct call_figures tally_figures(const struct tally_table *table, size_t row)
+{
+    const struct call_tally *tally = tally_at(table, row);
+    return (struct call_figures){ tally->entries, tally->costs, tally->costs + table->width };
+}
+
+static inline void tally_add(struct tally_table *table, size_t row, struct call_figures figures)
+{
+    struct call_tally *tally = tally_at(table, row);
+
+    tally->entries += figures.entries;
+    cost_vector_add(tally->costs, figures.self, table->width);
+    cost_vector_add(tally->costs + table->width, figures.inclusive, table->width);
+}

@@ -1,0 +1,320 @@
+#include "cpu/calls/tree/tree.h"
+
+#include <assert.h>
+
+#include "support/base/alloc.h"
+
+enum {
+    BUCKETS_PER_NODE = 4,
+};
+
+static_assert(sizeof(struct call_node) == 64, "a node fills one cache line");
+
+/* It ends every chain, so that generated code can compare a tag without testing for null. Nothing writes to it. */
+static struct call_node end_of_chain = { .tag = NODE_NONE };
+
+void call_tree_init(struct call_tree *tree, struct call_tree_options options)
+{
+    unsigned width = options.has_events ? VECTOR_MAX_WIDTH : VECTOR_EVENTS;
+
+    if (options.max_nodes == 0)
+        options.max_nodes = CALL_TREE_DEFAULT_NODES;
+    *tree = (struct call_tree){
+        .options = options,
+        .width = width,
+        .arcs.families = options.families,
+        .limit = options.max_nodes,
+        .ledger.calls.width = width,
+        .pool.stacks.width = width,
+    };
+}
+
+static void forget_folding(struct call_tree *tree)
+{
+    free(tree->survivors.debts);
+    free(tree->survivors.folded);
+    tree->survivors = (struct survivors){ 0 };
+    ledger_clear(&tree->ledger);
+    pool_clear(&tree->pool);
+}
+
+void call_tree_free(struct call_tree *tree)
+{
+    forget_folding(tree);
+    call_arcs_free(&tree->arcs);
+    arena_free(&tree->node_store);
+    ARRAY_FREE(&tree->chunks);
+    free(tree->links);
+    free(tree->events);
+    kernel_nodes_free(&tree->kernel);
+    arena_free(&tree->bucket_store);
+    call_path_free(&tree->path);
+    ARRAY_FREE(&tree->roots);
+    map_free(&tree->roots_by_arc);
+    map_free(&tree->root_counts);
+}
+
+void call_tree_clear_counts(struct call_tree *tree)
+{
+    forget_folding(tree);
+    kernel_nodes_free(&tree->kernel);
+    for (uint32_t id = 0; id < tree->count; id++) {
+        struct call_node *node = call_tree_node(tree, id);
+        node->self = (struct cost){ 0 };
+        node->entries = 0;
+        node->has_kernel_cost = false;
+        if (tree->events)
+            tree->events[id] = (struct timing_events){ 0 };
+    }
+}
+
+struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc)
+{
+    struct call_arc *added = call_arcs_add(&tree->arcs, arc);
+
+    call_path_admit(&tree->path, added);
+    return added;
+}
+
+/* ---- The kernel's costs ---- */
+
+void call_tree_charge_kernel(struct call_tree *tree, struct call_node *node, const struct kernel_cost *cost)
+{
+    if (!node->has_kernel_cost) {
+        node->has_kernel_cost = true;
+        *ARRAY_PUSH(&tree->kernel.costs) = (struct kernel_cost){ 0 };
+        map_put(&tree->kernel.by_id, node->id, tree->kernel.costs.count);
+    }
+    kernel_cost_add(kernel_nodes_at(&tree->kernel, node->id), cost);
+}
+
+void kernel_nodes_free(struct kernel_nodes *nodes)
+{
+    ARRAY_FREE(&nodes->costs);
+    map_free(&nodes->by_id);
+    *nodes = (struct kernel_nodes){ 0 };
+}
+
+/* ---- The buckets ---- */
+
+static size_t bucket_count(const struct call_tree *tree)
+{
+    return tree->capacity * BUCKETS_PER_NODE + MAX_ROW_LENGTH;
+}
+
+static struct call_node **row_of(const struct call_tree *tree, uint32_t id)
+{
+    return &tree->buckets[(size_t)id * BUCKETS_PER_NODE];
+}
+
+static void put_in_bucket(struct call_tree *tree, struct call_node *node, uint32_t source)
+{
+    struct call_node **bucket = &row_of(tree, source)[node->bucket];
+
+    node->next = *bucket;
+    *bucket = node;
+}
+
+/* Older nodes are put in last, and so come first. They have proved their worth. */
+void call_tree_rehash(struct call_tree *tree)
+{
+    struct call_node **buckets = tree->buckets;
+
+    for (size_t i = 0, count = bucket_count(tree); i < count; i++)
+        buckets[i] = &end_of_chain;
+    for (uint32_t id = tree->count; id-- > 0;) {
+        struct call_node *node = call_tree_node(tree, id);
+        node->row = row_of(tree, node->context);
+        if (tree->links[id].source != NODE_NONE)
+            put_in_bucket(tree, node, tree->links[id].source);
+    }
+}
+
+/* What it finds moves to the front of its bucket, where generated code looks first. */
+struct call_node *call_tree_find(const struct call_node *from, const struct call_arc *arc)
+{
+    struct call_node **bucket = &from->row[call_arc_bucket(arc)], **link = bucket;
+
+    for (; (*link)->tag != arc->id; link = &(*link)->next) {
+        if (*link == &end_of_chain)
+            return NULL;
+    }
+
+    struct call_node *node = *link;
+    *link = node->next;
+    node->next = *bucket;
+    *bucket = node;
+    return node;
+}
+
+/* ---- New nodes ---- */
+
+/* Only a few nodes are made past the limit, so the last step is a short one. */
+static void grow(struct call_tree *tree)
+{
+    size_t enough = MAX(tree->limit, tree->count);
+
+    tree->capacity = MAX(4 * tree->capacity, NODES_PER_CHUNK);
+    if (tree->capacity >= enough)
+        tree->capacity = enough + enough / 8 + 1;
+    tree->links = alloc_resize(tree->links, tree->capacity, sizeof *tree->links);
+    if (tree->options.has_events)
+        tree->events = alloc_resize(tree->events, tree->capacity, sizeof *tree->events);
+    arena_free(&tree->bucket_store);
+    tree->buckets = ARENA_NEW(&tree->bucket_store, struct call_node *, bucket_count(tree));
+    call_tree_rehash(tree);
+}
+
+/* It starts as its own context, in no bucket. */
+static inline struct call_node *add_node(struct call_tree *tree, struct call_arc *arc, struct node_links links)
+{
+    if (tree->count == tree->capacity)
+        grow(tree);
+    if (tree->count == tree->chunks.count * NODES_PER_CHUNK)
+        *ARRAY_PUSH(&tree->chunks) = arena_take_aligned(&tree->node_store, alignof(struct call_node),
+                                                        NODES_PER_CHUNK * sizeof(struct call_node));
+
+    uint32_t id = tree->count++;
+    struct call_node *node = call_tree_node(tree, id);
+    *node = (struct call_node){ .row = row_of(tree, id), .arc = arc, .id = id, .context = id };
+    tree->links[id] = links;
+    if (tree->events)
+        tree->events[id] = (struct timing_events){ 0 };
+    return node;
+}
+
+/* The bank that a call from the node starts in. */
+static enum count_bank bank_at(const struct call_tree *tree, const struct call_node *caller, const struct call_arc *arc)
+{
+    const struct function_selection *selection = &tree->options.selection;
+
+    if (caller->is_host && !selection->includes_instruction(selection->context, arc->caller, arc->site))
+        return BANK_WAITING;
+    return caller->bank;
+}
+
+static void set_bank(const struct call_tree *tree, struct call_node *node, enum count_bank inherited)
+{
+    const struct function_selection *selection = &tree->options.selection;
+    uint32_t function = node->arc->callee;
+    bool is_waiting = inherited == BANK_WAITING && !selection->includes(selection->context, function);
+
+    if (selection->enters_host && inherited != BANK_IGNORED)
+        node->is_host = selection->enters_host(selection->context, function, !is_waiting) && is_waiting;
+    node->bank = inherited == BANK_WAITING && (!is_waiting || node->is_host) ? BANK_COUNTED : inherited;
+}
+
+struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_bank bank)
+{
+    struct call_arc *arc = call_tree_add_arc(tree, wanted);
+    uint64_t key = (uint64_t)bank << 32 | arc->id;
+    size_t number = map_get(&tree->roots_by_arc, key);
+
+    if (number)
+        return call_tree_node(tree, tree->roots.items[number - 1].node);
+
+    struct call_node *root =
+        add_node(tree, arc, (struct node_links){ NODE_NONE, NODE_NONE, .root = tree->roots.count, .arc = arc->id });
+    root->root_bank = bank;
+    set_bank(tree, root, bank);
+
+    wanted.site = 0;
+    const struct call_arc *shared_arc = call_tree_add_arc(tree, wanted);
+    *ARRAY_PUSH(&tree->roots) = (struct call_root){ root->id, arc->site, shared_arc };
+    map_put(&tree->roots_by_arc, key, tree->roots.count);
+    map_put(&tree->root_counts, shared_arc->id, map_get(&tree->root_counts, shared_arc->id) + 1);
+    return root;
+}
+
+static bool is_on_path(const struct call_tree *tree, uint32_t id)
+{
+    uint32_t depth = tree->links[id].depth;
+    return depth < tree->path.steps.count && tree->path.steps.items[depth].node == id;
+}
+
+/* Makes the path end at the node. */
+static void move_path(struct call_tree *tree, uint32_t id)
+{
+    struct call_path *path = &tree->path;
+    size_t length = tree->links[id].depth + 1, shared = length;
+
+    while (path->steps.capacity < length)
+        path->steps.items = array_double(path->steps.items, &path->steps.capacity, sizeof *path->steps.items);
+    for (; id != NODE_NONE && !is_on_path(tree, id); id = tree->links[id].parent)
+        path->steps.items[--shared].node = id;
+    call_path_shorten(path, shared);
+    for (size_t depth = shared; depth < length; depth++) {
+        uint32_t node = path->steps.items[depth].node;
+        call_path_extend(path, node, call_tree_node(tree, node)->arc);
+    }
+}
+
+static bool counts_alike(const struct call_node *a, const struct call_node *b)
+{
+    return a->bank == b->bank && a->is_host == b->is_host;
+}
+
+struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
+{
+    uint32_t source = from->context, parent = source, tag = arc->id;
+    uint8_t bucket = call_arc_bucket(arc);
+
+    if (arc->passes_on) {
+        struct call_arc *in = call_tree_node(tree, source)->arc;
+        if (call_arc_may_be_passed_on(in) && in->kind != ARC_ROOT) {
+            parent = tree->links[source].parent;
+            arc = call_arcs_join(&tree->arcs, in, arc);
+        }
+    }
+    move_path(tree, parent);
+
+    struct node_links links = { parent, source, tree->path.steps.count, tree->links[parent].root, arc->id };
+    struct call_node *node = add_node(tree, arc, links);
+    node->tag = tag;
+    node->bucket = bucket;
+    node->root_bank = from->root_bank;
+    set_bank(tree, node, bank_at(tree, call_tree_node(tree, parent), arc));
+    node->nesting = call_path_nesting(&tree->path, arc);
+    put_in_bucket(tree, node, source);
+
+    /* A stub's node is never collapsed, since it has to know the arc that it came by. */
+    const struct path_step *ancestor = call_path_find(&tree->path, arc);
+    if (ancestor && ancestor->distinct_functions == call_path_distinct_functions(&tree->path) &&
+        !call_arc_may_be_passed_on(arc) && counts_alike(node, call_tree_node(tree, ancestor->node))) {
+        node->context = ancestor->node;
+        node->row = row_of(tree, ancestor->node);
+    }
+    return node;
+}
+
+struct call_node *call_tree_child(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
+{
+    struct call_node *child = call_tree_find(from, arc);
+    return child ? child : call_tree_add(tree, from, arc);
+}
+
+struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
+                                       enum count_bank root_bank, struct map *copies)
+{
+    ARRAY(uint32_t) missing = { 0 };
+    struct call_node *copy = NULL;
+
+    for (uint32_t id = node->id; id != NODE_NONE && !copy; id = tree->links[id].source) {
+        copy = map_get_pointer(copies, id);
+        if (!copy)
+            *ARRAY_PUSH(&missing) = id;
+    }
+    while (missing.count > 0) {
+        const struct call_node *original = call_tree_node(tree, missing.items[--missing.count]);
+        if (copy) {
+            copy = call_tree_child(tree, copy, call_arcs_at(&tree->arcs, original->tag));
+        } else {
+            struct call_arc root = *original->arc;
+            root.site = thread;
+            copy = call_tree_root(tree, root, root_bank);
+        }
+        map_put_pointer(copies, original->id, copy);
+    }
+    ARRAY_FREE(&missing);
+    return copy;
+}

@@ -1,0 +1,166 @@
+/* Handing over the counts, and the requests by which a guest starts, stops and clears them. */
+#include "cpu/engine/state.h"
+#include "support/base/alloc.h"
+
+/* Callgrind's, from its callgrind.h. A request is an array of words: its number, then its arguments. */
+enum request {
+    REQUEST_DUMP = 'C' << 24 | 'T' << 16,
+    REQUEST_ZERO,
+    REQUEST_TOGGLE,
+    REQUEST_DUMP_WITH_LABEL,
+    REQUEST_START,
+    REQUEST_STOP,
+};
+
+enum {
+    REQUEST_REGISTER = 4, /* It points to the array, on every architecture. */
+    MAX_LABEL = 200,
+};
+
+static const struct insn_counts *gather_insn_counts(struct engine *engine)
+{
+    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+
+    if (blocks.count == 0) {
+        insn_counts_sort(&engine->retired_counts);
+        return &engine->retired_counts;
+    }
+    insn_counts_free(&engine->all_counts);
+    insn_counts_add_blocks(&engine->all_counts, &blocks, engine->guest->arch->address_mask);
+    insn_counts_add_all(&engine->all_counts, &engine->retired_counts);
+    insn_counts_sort(&engine->all_counts);
+    ARRAY_FREE(&blocks);
+    return &engine->all_counts;
+}
+
+void engine_discard_code(struct engine *engine)
+{
+    if (engine->jit) {
+        jit_finish_compiling(engine->jit);
+        jit_harvest(engine->jit);
+        jit_destroy(engine->jit);
+        engine->jit = NULL;
+    }
+    alloc_return_free_memory();
+    text_cache_empty(engine);
+    alloc_return_free_memory();
+}
+
+struct engine_counts engine_counts(struct engine *engine)
+{
+    if (engine->jit)
+        jit_harvest(engine->jit);
+    return (struct engine_counts){
+        .total = engine_clock(engine),
+        .uncounted_in_waits = engine->uncounted_in_waits,
+        .is_detailed = engine->timing != NULL,
+        .has_kernel = engine->guest->model == NULL,
+        .insns = gather_insn_counts(engine),
+        .tree = &engine->tracker.tree,
+        .timeline = &engine->timeline,
+        .guesses = engine->tracker.guesses,
+    };
+}
+
+static void clear_counts(struct engine *engine)
+{
+    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+
+    if (engine->jit)
+        jit_harvest(engine->jit);
+
+    insn_counts_free(&engine->retired_counts);
+    ARRAY_FOR_EACH (block, &blocks)
+        block_clear_counts(*block);
+    ARRAY_FREE(&blocks);
+    call_tree_clear_counts(&engine->tracker.tree);
+    timeline_clear(&engine->timeline);
+    engine->tracker.guesses = 0;
+    engine->uncounted_in_waits = (struct cost){ 0 };
+}
+
+enum count_bank engine_first_bank(const struct engine *engine)
+{
+    if (engine->options.only.includes)
+        return BANK_WAITING;
+    return engine->options.starts_uncollected ? BANK_IGNORED : BANK_COUNTED;
+}
+
+bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread)
+{
+    const struct call_node *node = thread->stack.top->node;
+    return engine->options.only.includes && node && node->bank == BANK_COUNTED && !node->is_host;
+}
+
+void engine_select_thread(struct engine_thread *thread)
+{
+    thread->root_bank = BANK_COUNTED;
+}
+
+/* A run is taken whole, if it began and ended outside the selection. That will do for a bound on what was missed. */
+void engine_note_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start, bool was_inside)
+{
+    bool is_inside = engine_is_in_selection(engine, thread);
+
+    engine->waiting_count -= thread->waits_in_selection;
+    if (engine->waiting_count > 0 && !was_inside && !is_inside)
+        engine->uncounted_in_waits = cost_add(engine->uncounted_in_waits, cost_subtract(engine_clock(engine), start));
+    thread->waits_in_selection =
+        is_inside && thread->root_bank == BANK_WAITING && engine->stop.event == CPU_EVENT_SYSCALL;
+    engine->waiting_count += thread->waits_in_selection;
+}
+
+/* Every second toggle undoes the one before. */
+static void toggle(const struct engine *engine, struct engine_thread *thread)
+{
+    enum count_bank first = engine_first_bank(engine);
+    bool is_counting = first == BANK_WAITING ? engine_is_in_selection(engine, thread) : first == BANK_COUNTED;
+
+    if (thread->root_bank != first)
+        thread->root_bank = first;
+    else
+        thread->root_bank = is_counting ? BANK_IGNORED : BANK_COUNTED;
+}
+
+/* 0 if the guest cannot read it. */
+static uint64_t request_word(const struct cpu *cpu, unsigned index)
+{
+    const struct arch *arch = cpu->guest->arch;
+    uint64_t address = cpu_get_word(cpu, arch_register(arch, REQUEST_REGISTER)) + index * arch->word_size;
+    const void *bytes = memory_host(cpu->memory, address, arch->word_size, MEMORY_READ);
+
+    return bytes ? read_uint(bytes, arch->word_size, cpu->guest->big_endian) : 0;
+}
+
+static void dump(struct engine *engine, bool has_label)
+{
+    const struct guest_memory *memory = engine->cpu->memory;
+    char label[MAX_LABEL + 1] = "";
+
+    if (has_label) {
+        uint64_t address = request_word(engine->cpu, 1);
+        memory_read(memory, address, label, memory_span(memory, address, MAX_LABEL, MEMORY_READ));
+    }
+    if (engine->options.on_dump)
+        engine->options.on_dump(engine->options.dump_context, label);
+    clear_counts(engine);
+}
+
+/* The answer is always the default that the guest gave, as it is on hardware. */
+void engine_serve_request(struct engine *engine)
+{
+    struct engine_thread *thread = engine->thread;
+    uint64_t request = request_word(engine->cpu, 0);
+
+    if (!engine->options.profile)
+        return;
+    tracker_charge(&engine->tracker, &thread->stack);
+    if (request == REQUEST_DUMP || request == REQUEST_DUMP_WITH_LABEL)
+        dump(engine, request == REQUEST_DUMP_WITH_LABEL);
+    else if (request == REQUEST_ZERO)
+        clear_counts(engine);
+    else if (request == REQUEST_TOGGLE)
+        toggle(engine, thread);
+    else if (request == REQUEST_START || request == REQUEST_STOP)
+        thread->space->is_instrumented = request == REQUEST_START;
+}

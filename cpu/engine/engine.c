@@ -1,0 +1,269 @@
+/* Making and ending an engine, its address spaces and its threads. */
+#include "cpu/engine/state.h"
+
+#include "cpu/bare/processor.h"
+#include "cpu/lift/translator.h"
+#include "support/base/alloc.h"
+
+struct engine *engine_create(const struct guest *guest, const struct engine_options *options)
+{
+    struct engine *engine = NEW(struct engine);
+
+    engine->guest = guest;
+    engine->options = *options;
+    engine->options.kind = options->on_retire || options->debugger ? ENGINE_INTERP : options->kind;
+    engine->translator = translator_create(guest);
+    engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
+    tracker_init(&engine->tracker, guest->arch, options->profile,
+                 (struct call_tree_options){ options->max_stacks, guest->has_detailed_timing, options->only,
+                                             options->families });
+    engine->tracker.fold_tree = engine_fold_tree;
+    engine->tracker.owner = engine;
+    engine->tracker.has_contexts = guest->model != NULL;
+    engine->tracker.first_exception_return = guest->model ? guest->model->first_exception_return : 0;
+    interp_init(&engine->interp, guest->arch);
+    engine->cpu = &engine->interp.frame.cpu;
+    if (guest->has_detailed_timing)
+        engine->timing = timing_model_create(guest->core, options->board, &engine->tracker.tree);
+    host_fault_install();
+
+    bool may_stop_anywhere = options->max_instructions != 0 || engine->timing || guest->model;
+    engine->attends_to_every_block = may_stop_anywhere || options->on_retire || options->debugger;
+
+    struct jit_options choices = {
+        .checks_every_block = may_stop_anywhere,
+        .may_use_thread = options->kind == ENGINE_AUTO && !options->watcher,
+        .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS, /* An exception puts them on the stack. */
+        .max_code_kib = options->max_code_kib,
+        .watcher = options->watcher,
+        .stats = options->stats,
+    };
+    if (engine->options.kind != ENGINE_INTERP)
+        engine->jit = jit_create(guest->arch, &engine->tracker, choices, &engine->why_no_jit);
+    return engine;
+}
+
+static void free_space(struct engine_space *space)
+{
+    engine_clear_stops(space);
+    ARRAY_FREE(&space->device_insns);
+    range_map_free(&space->texts.shared);
+    parking_free(&space->parking);
+    free(space);
+}
+
+void engine_destroy(struct engine *engine)
+{
+    if (!engine)
+        return;
+    jit_destroy(engine->jit);
+    while (engine->threads.count > 0)
+        engine_end_thread(engine, engine->threads.items[engine->threads.count - 1]);
+    ARRAY_FOR_EACH (space, &engine->spaces)
+        free_space(*space);
+    text_cache_free(&engine->texts);
+    ARRAY_FREE(&engine->threads);
+    ARRAY_FREE(&engine->spaces);
+    insn_counts_free(&engine->retired_counts);
+    insn_counts_free(&engine->all_counts);
+    timeline_clear(&engine->timeline);
+    timing_model_destroy(engine->timing);
+    tracker_free(&engine->tracker);
+    translator_destroy(engine->translator);
+    free(engine);
+}
+
+const char *engine_why_no_jit(const struct engine *engine)
+{
+    return engine->jit || engine->options.kind == ENGINE_INTERP ? NULL : engine->why_no_jit.message;
+}
+
+struct engine_space *engine_add_space(struct engine *engine, struct function_map *functions)
+{
+    struct engine_space *space = *ARRAY_PUSH(&engine->spaces) = NEW(struct engine_space);
+    space->number = engine->spaces_made++;
+    space->functions = functions;
+    space->is_instrumented = !engine->options.starts_uninstrumented;
+    text_begin_space(engine, space);
+    return space;
+}
+
+void engine_end_space(struct engine *engine, struct engine_space *space)
+{
+    text_end_space(engine, space);
+    ARRAY_REMOVE_POINTER(&engine->spaces, space);
+    free_space(space);
+}
+
+void engine_stop_at(struct engine *engine, struct engine_space *space, uint64_t address)
+{
+    *ARRAY_PUSH(&space->stops) = address;
+    engine_invalidate(engine, space, address, address + 1);
+}
+
+void engine_clear_stops(struct engine_space *space)
+{
+    ARRAY_FREE(&space->stops);
+}
+
+struct tracker *engine_tracker_for(struct engine *engine, const struct engine_thread *thread)
+{
+    engine->tracker.parking = &thread->space->parking;
+    engine->tracker.functions = thread->space->functions;
+    engine->tracker.cpu = engine->cpu;
+    engine->tracker.stack = &thread->stack;
+    return &engine->tracker;
+}
+
+struct engine_thread *engine_add_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
+                                        uint32_t number)
+{
+    return engine_fork_thread(engine, space, cpu, number, NULL);
+}
+
+struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
+                                         uint32_t number, const struct engine_thread *parent)
+{
+    struct engine_thread *thread = *ARRAY_PUSH(&engine->threads) = NEW(struct engine_thread);
+
+    thread->space = space;
+    thread->cpu = cpu;
+    thread->root_bank = parent ? parent->root_bank : engine_first_bank(engine);
+    if (parent) {
+        space->is_instrumented = parent->space->is_instrumented;
+        if (space != parent->space) {
+            uint64_t outdated = engine->tracker.code_version - 1; /* So that no copy returns into the parent's code. */
+            parking_copy(&space->parking, &parent->space->parking, outdated);
+            text_inherit(engine, space, parent->space, cpu->memory);
+        }
+        tracker_fork_thread(engine_tracker_for(engine, thread), &thread->stack, number, &parent->stack);
+    } else {
+        struct stack_start start = {
+            .kind = ROOT_THREAD,
+            .thread = number,
+            .bank = space->is_instrumented ? thread->root_bank : BANK_IGNORED,
+            .location = cpu->location,
+            .stack_pointer = cpu_get_word(cpu, engine->guest->arch->stack_pointer),
+        };
+        tracker_start_stack(engine_tracker_for(engine, thread), &thread->stack, start);
+    }
+    return thread;
+}
+
+void engine_end_thread(struct engine *engine, struct engine_thread *thread)
+{
+    engine->waiting_count -= thread->waits_in_selection;
+    ARRAY_REMOVE_POINTER(&engine->threads, thread);
+    map_remove(&thread->space->parking.running_tasks, thread->stack.task);
+    shadow_stack_free(&thread->stack);
+    free(thread);
+}
+
+void engine_enter_handler(struct engine *engine, struct engine_thread *thread, struct interruption interruption)
+{
+    tracker_enter_handler(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, interruption);
+}
+
+void engine_leave_handler(struct engine *engine, struct engine_thread *thread)
+{
+    tracker_leave_handler(engine_tracker_for(engine, thread), &thread->stack, thread->cpu);
+}
+
+void engine_follow_move(struct engine *engine, struct engine_thread *thread, struct interruption before)
+{
+    tracker_follow_move(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, before);
+}
+
+static void detach_frames(const struct engine *engine, const struct engine_thread *thread)
+{
+    for (struct shadow_frame *frame = thread->stack.top; frame <= thread->stack.bottom; frame++)
+        frame->host_return = engine->tracker.host_return;
+}
+
+void engine_detach_frames(struct engine *engine)
+{
+    engine->tracker.code_version++;
+    ARRAY_FOR_EACH (thread, &engine->threads)
+        detach_frames(engine, *thread);
+}
+
+void engine_detach_frames_of(struct engine *engine, const struct engine_space *space)
+{
+    engine->tracker.code_version++;
+    ARRAY_FOR_EACH (thread, &engine->threads) {
+        if ((*thread)->space == space)
+            detach_frames(engine, *thread);
+    }
+}
+
+void engine_flush_code(struct engine *engine)
+{
+    jit_flush(engine->jit);
+    for (enum count_bank bank = 0; bank < BANK_COUNT; bank++) {
+        struct block_list blocks = text_cache_blocks(&engine->texts, bank);
+        ARRAY_FOR_EACH (block, &blocks)
+            jit_forget_block(*block);
+        ARRAY_FREE(&blocks);
+    }
+    engine_detach_frames(engine);
+}
+
+void engine_keep_flags(struct engine *engine, enum exact_flags where)
+{
+    if (engine->jit && jit_keep_flags(engine->jit, where))
+        engine_flush_code(engine);
+}
+
+void engine_follow_functions(struct engine *engine, struct engine_space *space)
+{
+    ARRAY_FOR_EACH (change, &space->functions->changes)
+        engine_invalidate(engine, space, change->start, change->end);
+    space->functions->changes.count = 0;
+}
+
+void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
+{
+    engine_invalidate(engine, space, start, end);
+    function_map_note_flush(space->functions, (struct code_range){ start, end });
+    engine_follow_functions(engine, space);
+}
+
+struct cost engine_clock(const struct engine *engine)
+{
+    struct cost now = engine->tracker.now;
+
+    if (engine->timing)
+        now.cycles = timing_model_cycles(engine->timing);
+    now.cycles += engine->kernel_cycles;
+    return now;
+}
+
+void engine_set_idle_cycles(struct engine *engine, uint64_t cycles)
+{
+    engine->idle_cycles = cycles;
+}
+
+void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void))
+{
+    engine->counter_clock = nanoseconds;
+}
+
+struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread)
+{
+    return thread == engine->thread ? engine->cpu : thread->cpu;
+}
+
+struct engine_space *engine_thread_space(const struct engine_thread *thread)
+{
+    return thread->space;
+}
+
+size_t engine_call_depth(const struct engine_thread *thread)
+{
+    return shadow_stack_depth(&thread->stack);
+}
+
+uint64_t engine_call_site(const struct engine_thread *thread, size_t index)
+{
+    return tracker_call_site(thread->cpu->guest->arch, &thread->stack.top[index]);
+}

@@ -1,0 +1,175 @@
+/* Runs the threads of a run, one at a time, by interpreter or JIT, and keeps the counts that a profile is made from. */
+#pragma once
+
+#include "cpu/calls/tracker/tracker.h"
+#include "cpu/engine/insn_counts.h"
+#include "cpu/engine/timeline.h"
+#include "cpu/guest/memory.h"
+#include "cpu/interp/walk.h"
+#include "cpu/jit/watcher.h"
+#include "cpu/lift/arch.h"
+#include "cpu/lift/block.h"
+#include "cpu/lift/stats.h"
+#include "cpu/timing/memory/hierarchy.h"
+
+struct engine;
+struct engine_space;
+struct engine_thread;
+
+enum engine_kind {
+    ENGINE_AUTO,   /* Compiles hot code. */
+    ENGINE_JIT,    /* Compiles all code at its first use. */
+    ENGINE_INTERP, /* Compiles none. */
+};
+
+/* Looks on from inside a run. That changes no block, turn or count, unless it changes the guest's registers. */
+struct engine_debugger {
+    bool (*watches)(void *context, const struct block *block);
+    /* Called before each instruction of a watched block. `now` is the clock there. */
+    void (*before_insn)(void *context, struct cost now);
+    /* Called before each of its loads and stores. True calls `before_insn` again, with the instruction undone. */
+    bool (*stops_at_access)(void *context, uint64_t address, unsigned size, bool is_store);
+    /* True ends the run before the instruction, with no event. */
+    bool (*needs_platform)(void *context);
+    void *context;
+};
+
+struct engine_options {
+    enum engine_kind kind;
+    bool profile;              /* Without it there is no call tree, and blocks' counts are incomplete. */
+    uint64_t max_instructions; /* For all threads together; 0 for no limit. The run stops at exactly this many. */
+    uint64_t max_code_kib;     /* Past this, generated code is flushed. 0 leaves only the JIT's own limit. */
+    /* If set, all code is interpreted, and this hears whenever a block's first `count` instructions have retired. */
+    void (*on_retire)(void *context, const struct block *block, unsigned count);
+    void *retire_context;
+    struct board_memory board;
+    /* On a board, serves the accesses that memory refuses. False makes one a fault. */
+    bool (*access_device)(void *context, struct device_access *access);
+    void *device_context;
+    const struct engine_debugger *debugger; /* If set, all code is interpreted. */
+    const struct jit_watcher *watcher;      /* Or null, as the next may be. */
+    struct stats *stats;
+
+    /* What is counted. The two flags set what Callgrind's client requests change. */
+    struct function_selection only;
+    struct function_families families;
+    uint64_t max_stacks; /* The size of the call tree; 0 for the default. */
+    bool starts_uninstrumented, starts_uncollected;
+    /* Null, or called when the guest asks for the counts so far, which are then cleared. The label may be empty. */
+    void (*on_dump)(void *context, const char *label);
+    void *dump_context;
+};
+
+struct engine_stop {
+    enum cpu_event event;
+    uint64_t argument;
+    const struct block_insn *insn; /* The one that caused the event, or null. Valid until the engine next runs. */
+};
+
+/* The guest must outlive the engine. Destroying the engine ends its spaces and threads. */
+struct engine *engine_create(const struct guest *guest, const struct engine_options *options);
+void engine_destroy(struct engine *engine);
+
+/* Null, or why this host runs the interpreter although the options asked for the JIT. */
+const char *engine_why_no_jit(const struct engine *engine);
+
+/*
+ * The code of one address space. The functions must outlive it, and their numbers must mean the same in every space.
+ * Call engine_follow_functions after changing them. A space must outlive its threads.
+ */
+struct engine_space *engine_add_space(struct engine *engine, struct function_map *functions);
+void engine_end_space(struct engine *engine, struct engine_space *space);
+/* Makes reaching the address a CPU_EVENT_STOP_ADDRESS. A space may have several. */
+void engine_stop_at(struct engine *engine, struct engine_space *space, uint64_t address);
+void engine_clear_stops(struct engine_space *space);
+
+/*
+ * A thread that starts at the cpu's location, with no open calls; and one that has those of its parent, as after a
+ * fork. The call tree knows it by `number`. The engine never frees the cpu.
+ */
+struct engine_thread *engine_add_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
+                                        uint32_t number);
+struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
+                                         uint32_t number, const struct engine_thread *parent);
+/* Under --only, a thread or a program that is started inside a selected function is counted from its start. */
+bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread);
+void engine_select_thread(struct engine_thread *thread);
+void engine_end_thread(struct engine *engine, struct engine_thread *thread);
+
+/* Call one of these after setting a thread's registers: for a signal handler, back from one, or to anywhere else. */
+void engine_enter_handler(struct engine *engine, struct engine_thread *thread, struct interruption interruption);
+void engine_leave_handler(struct engine *engine, struct engine_thread *thread);
+void engine_follow_move(struct engine *engine, struct engine_thread *thread, struct interruption before);
+
+/*
+ * Runs until an event, the instruction limit, or the first point of preemption (see block_exit_may_preempt) once
+ * `cycles` more have passed. Every engine stops at the same place.
+ *
+ * Compiled code does not run on the C stack, so every handler of a host signal must be installed with SA_ONSTACK.
+ */
+struct engine_stop engine_run(struct engine *engine, struct engine_thread *thread, uint64_t cycles);
+
+/* Between runs: charges the thread's latest system call, at its instruction and call stack, and moves the clock. */
+void engine_charge_kernel(struct engine *engine, const struct engine_thread *thread, const struct kernel_cost *cost);
+
+/* Everything retired so far, and the kernel's cycles. */
+struct cost engine_clock(const struct engine *engine);
+/* How many cycles have passed in all with no guest code running. The guest's counter registers include them. */
+void engine_set_idle_cycles(struct engine *engine, uint64_t cycles);
+/* Makes the counter registers follow another clock than the engine's own. */
+void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void));
+
+/*
+ * Compiled code skips the condition flags that the guest overwrites before reading, so they may be stale where it stops
+ * at a fault or a deadline. Call this once a signal's handler can look at them there.
+ */
+void engine_keep_flags(struct engine *engine, enum exact_flags where);
+
+/*
+ * Forgets code lifted from the range, and what the branches into it were taken to be. Call it when the guest unmaps,
+ * reprotects or flushes memory.
+ */
+void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+
+/* Does so where the guest flushes its instruction cache, which is when it may have generated code. */
+void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+/* Does so for the changes that the space's function map lists. */
+void engine_follow_functions(struct engine *engine, struct engine_space *space);
+
+/* Code whose bytes and functions are the same in every space that describes it in the same way. */
+struct shared_code {
+    const void *object; /* Only compared. */
+    uint64_t bias;
+    uint64_t start, end;
+};
+
+/*
+ * Lets the space use what others have lifted and compiled there, until any of it is invalidated. The guest must be
+ * unable to write to it. A forked space shares what its parent does.
+ */
+void engine_share_code(struct engine *engine, struct engine_space *space, struct shared_code code);
+
+/* A thread's registers, wherever they are while it runs; and its address space. */
+struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread);
+struct engine_space *engine_thread_space(const struct engine_thread *thread);
+
+/* How many calls are open, and an address inside the instruction that made each, the innermost being 0. */
+size_t engine_call_depth(const struct engine_thread *thread);
+uint64_t engine_call_site(const struct engine_thread *thread, size_t index);
+
+struct engine_counts {
+    struct cost total;
+    struct cost uncounted_in_waits;  /* Under --only, other threads' runs while a selected call was in the kernel. */
+    bool is_detailed;                /* The cycles are then those of the events, in instructions and nodes alike. */
+    bool has_kernel;                 /* Firmware has none. */
+    const struct insn_counts *insns; /* Sorted. */
+    const struct call_tree *tree;
+    const struct timeline *timeline;
+    uint64_t guesses; /* How often the call tracker could not be sure which frames a branch had left. */
+};
+
+/* Frees all that has been lifted and compiled, and keeps its counts. No thread may run afterwards. */
+void engine_discard_code(struct engine *engine);
+
+/* Brings all counts up to date. They are valid until the engine next runs. */
+struct engine_counts engine_counts(struct engine *engine);

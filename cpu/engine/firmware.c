@@ -1,0 +1,116 @@
+#include "cpu/engine/firmware.h"
+
+#include "cpu/engine/state.h"
+#include "cpu/lift/translator.h"
+#include "support/base/alloc.h"
+
+struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
+{
+    engine->is_punctual = true;
+    struct engine_stop stop = engine_run(engine, thread, cycles);
+    engine->is_punctual = false;
+    return stop;
+}
+
+void engine_end_turn(struct engine *engine)
+{
+    engine->turn_is_over = true;
+    engine->deadline.cycles = 0;
+}
+
+static bool is_known_to_reach_devices(const struct engine_space *space, uint64_t address)
+{
+    ARRAY_FOR_EACH (known, &space->device_insns) {
+        if (*known == address)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * A host fault takes microseconds, and a test on every access would slow all code. So an instruction faults only the
+ * first time that it reaches a device. From then on it is a block of its own, which also gives the device its cycle.
+ */
+void engine_remedy_stop(struct engine *engine)
+{
+    struct engine_space *space = engine->thread->space;
+    uint64_t address = engine->cpu->location & engine->guest->arch->address_mask;
+
+    if (engine->stop.event == CPU_EVENT_DATA_FAULT && engine->options.access_device &&
+        !is_known_to_reach_devices(space, address))
+        *ARRAY_PUSH(&space->device_insns) = address;
+    else if (engine->stop.event != CPU_EVENT_CODE_CHANGED)
+        return;
+    engine_invalidate(engine, space, address, address + 1);
+    engine->stop = (struct engine_stop){ .event = CPU_EVENT_NONE };
+}
+
+static bool give_value(void *context, struct device_access *access)
+{
+    access->value = *(const uint64_t *)context;
+    return true;
+}
+
+/* Walks a copy of the registers. The loop has ended if that comes to new code, or does not come back soon. */
+bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *thread, uint64_t value)
+{
+    const unsigned longest_loop = 64; /* In blocks. */
+    struct cpu *cpu = alloc_copy(thread->cpu, engine->guest->arch->state_size);
+    struct walk_hooks hooks = { .access_device = give_value, .context = &value };
+    uint64_t notes[BLOCK_MAX_INSNS * TRACE_WORDS_PER_INSN];
+    bool has_come_back = false;
+
+    cpu->trace = notes + COUNT(notes);
+    for (unsigned step = 0; step < longest_loop && !has_come_back; step++) {
+        const struct block *block = engine_find_block(engine, cpu->location);
+        if (!block || walk_block(cpu, engine->interp.frame.values, block, UINT64_MAX, &hooks).stopped)
+            break;
+        has_come_back = cpu->location == thread->cpu->location;
+    }
+    free(cpu);
+    return !has_come_back;
+}
+
+void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t location, unsigned cycles)
+{
+    struct tracker *tracker = engine_tracker_for(engine, thread);
+    struct block *block = cycles > 0 ? engine_block_at(engine, thread, location) : NULL;
+
+    if (!block)
+        return;
+
+    struct timeline_span span = engine_begin_span(engine, thread);
+    span.cycles = cycles;
+    timeline_add(&engine->timeline, span);
+    block->added_cycles += cycles;
+    tracker->now.cycles += cycles;
+    tracker_charge(tracker, &thread->stack);
+    if (engine->timing)
+        timing_model_spend(engine->timing, block->timed, thread->stack.top->node, cycles);
+}
+
+void engine_enter_interrupt(struct engine *engine, struct engine_thread *thread, struct interruption interruption,
+                            uint32_t exception)
+{
+    tracker_enter_interrupt(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, interruption, exception);
+}
+
+void engine_leave_interrupt(struct engine *engine, struct engine_thread *thread, uint64_t from)
+{
+    tracker_leave_interrupt(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, from);
+}
+
+uint32_t engine_current_context(const struct engine_thread *thread)
+{
+    return thread->stack.thread;
+}
+
+const struct context *engine_context(const struct engine *engine, uint32_t number)
+{
+    return number < engine->tracker.contexts.count ? &engine->tracker.contexts.items[number] : NULL;
+}
+
+const struct decode_row *engine_decode_system(struct engine *engine, unsigned set, uint32_t word, void *fields)
+{
+    return translator_decode_system(engine->translator, set, word, fields);
+}

@@ -1,0 +1,27 @@
+/* What the engine does only for firmware, which is a guest with a processor model. */
+#pragma once
+
+#include "cpu/engine/engine.h"
+
+/* As engine_run, but it stops at the first instruction that starts once the cycles have passed. */
+struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles);
+
+/* For a device: ends the run after the instruction that is reaching it. */
+void engine_end_turn(struct engine *engine);
+/* For a device: whether the loop that polls it would end if it gave this value. Only a run that is over may ask. */
+bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *thread, uint64_t value);
+
+/* Charges cycles that no instruction accounts for to the one at a location, in the function that the thread is in. */
+void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t location, unsigned cycles);
+
+/* Call these after setting the registers. A handler is a root of its own. `from` is the instruction that returned. */
+void engine_enter_interrupt(struct engine *engine, struct engine_thread *thread, struct interruption interruption,
+                            uint32_t exception);
+void engine_leave_interrupt(struct engine *engine, struct engine_thread *thread, uint64_t from);
+
+/* The number of the context that the thread is in; and the context of a number, or null past the last. */
+uint32_t engine_current_context(const struct engine_thread *thread);
+const struct context *engine_context(const struct engine *engine, uint32_t number);
+
+/* The row of one of the processor model's system sets, with its fields; or null. */
+const struct decode_row *engine_decode_system(struct engine *engine, unsigned set, uint32_t word, void *fields);

@@ -1,0 +1,66 @@
+/* Folds the call tree, and mends everything in the engine that points into it. */
+#include "cpu/calls/tree/fold.h"
+#include "cpu/engine/state.h"
+
+typedef void node_visitor(struct fold *fold, struct call_node **node);
+
+static void visit_stack(struct fold *fold, struct shadow_stack *stack, node_visitor *visit)
+{
+    for (struct shadow_frame *frame = stack->top; frame <= stack->bottom; frame++)
+        visit(fold, &frame->node);
+}
+
+static void visit_open_calls(struct engine *engine, struct fold *fold, node_visitor *visit)
+{
+    ARRAY_FOR_EACH (thread, &engine->threads) {
+        visit_stack(fold, &(*thread)->stack, visit);
+        if ((*thread)->kernel_entry.node)
+            visit(fold, &(*thread)->kernel_entry.node);
+    }
+    ARRAY_FOR_EACH (space, &engine->spaces) {
+        for (struct list_link *link = (*space)->parking.stacks.first; link; link = link->next)
+            visit_stack(fold, &CONTAINER_OF(link, struct parked_stack, link)->stack, visit);
+    }
+}
+
+static void pin(struct fold *fold, struct call_node **node)
+{
+    fold_pin(fold, *node);
+}
+
+static void redirect(struct fold *fold, struct call_node **node)
+{
+    *node = fold_destination(fold, *node);
+}
+
+/* A sample keeps as much of its stack as the tree does. */
+static void redirect_span(const struct fold *fold, struct timeline_span *span)
+{
+    if (!span->node || span->node->bank != BANK_COUNTED) {
+        span->node = NULL;
+        return;
+    }
+    span->is_folded |= !fold_spares(fold, span->node);
+    span->node = fold_destination(fold, span->node);
+}
+
+void engine_fold_tree(void *owner, struct shadow_frame *top)
+{
+    struct engine *engine = owner;
+    uint64_t *record = NULL;
+
+    engine->thread->stack.top = top;
+    if (engine->timing)
+        record = timing_model_catch_up(engine->timing, engine->cpu->trace, engine->thread->space->number);
+
+    struct fold *fold = fold_begin(&engine->tracker.tree);
+    visit_open_calls(engine, fold, pin);
+    fold_choose(fold);
+    visit_open_calls(engine, fold, redirect);
+    if (record)
+        record[RECORD_NODE] = (uintptr_t)fold_destination(fold, (struct call_node *)record[RECORD_NODE]);
+    redirect_span(fold, &engine->span);
+    ARRAY_FOR_EACH (span, &engine->timeline.spans)
+        redirect_span(fold, span);
+    fold_end(fold);
+}

@@ -1,0 +1,258 @@
+/*
+ * A large program has a million rows, so they are never hashed or sorted one by one. Blocks are sorted, which leaves
+ * their rows out of order only where blocks overlap; and what is added later is merged in, in batches.
+ */
+#include "cpu/engine/insn_counts.h"
+
+#include <string.h>
+
+#include "cpu/timing/pipeline/plan.h"
+#include "support/base/alloc.h"
+#include "support/containers/sort.h"
+
+enum {
+    MIN_UNSORTED_ROWS = 4096,
+};
+
+static int compare_rows(const struct insn_count *a, const struct insn_count *b)
+{
+    if (a->function != b->function)
+        return COMPARE(a->function, b->function);
+    if (a->address != b->address)
+        return COMPARE(a->address, b->address);
+    if (a->mode != b->mode)
+        return COMPARE(a->mode, b->mode);
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->encoding, b->encoding);
+}
+
+static const struct timing_events *events_of(const struct insn_counts *counts, size_t row)
+{
+    return counts->events.count > 0 ? &counts->events.items[row] : NULL;
+}
+
+static void append_row(struct insn_counts *counts, const struct insn_count *row, const struct timing_events *events)
+{
+    *ARRAY_PUSH(&counts->rows) = *row;
+    if (events)
+        *ARRAY_PUSH(&counts->events) = *events;
+}
+
+static void add_to_row(struct insn_counts *counts, size_t index, const struct insn_count *share,
+                       const struct timing_events *events)
+{
+    struct insn_count *row = &counts->rows.items[index];
+
+    row->cost = cost_add(row->cost, share->cost);
+    row->taken += share->taken;
+    row->is_branch |= share->is_branch;
+    if (events)
+        timing_events_add(&counts->events.items[index], events);
+}
+
+/* Adds to the last row if that is alike. Gives false, having done nothing, if the share belongs before it. */
+static bool add_at_end(struct insn_counts *counts, const struct insn_count *share, const struct timing_events *events)
+{
+    int order = counts->rows.count > 0 ? compare_rows(&counts->rows.items[counts->rows.count - 1], share) : -1;
+
+    if (order < 0)
+        append_row(counts, share, events);
+    else if (order == 0)
+        add_to_row(counts, counts->rows.count - 1, share, events);
+    counts->sorted_count = counts->rows.count;
+    return order <= 0;
+}
+
+/* `sorted` stays in order. A row that it lacks, and that would have to be inserted, goes to `rest`. */
+static void add_share(struct insn_counts *sorted, struct insn_counts *rest, const struct insn_count *share,
+                      const struct timing_events *events)
+{
+    if (add_at_end(sorted, share, events))
+        return;
+    for (size_t back = 1; back <= MIN(sorted->rows.count, BLOCK_MAX_INSNS); back++) {
+        if (compare_rows(&sorted->rows.items[sorted->rows.count - back], share) == 0) {
+            add_to_row(sorted, sorted->rows.count - back, share, events);
+            return;
+        }
+    }
+    append_row(rest, share, events);
+}
+
+struct insn_count insn_count_of(const struct block *block, unsigned index, uint64_t address_mask)
+{
+    const struct block_insn *insn = &block->insns[index];
+
+    return (struct insn_count){
+        .address = (insn->location & address_mask) - block->bias,
+        .function = block->function,
+        .encoding = insn->encoding,
+        .size = insn->size,
+        .mode = (uint8_t)(insn->location & ~address_mask),
+    };
+}
+
+/* The instruction's place among those that have entered the kernel. `*is_new` if it had to be added. */
+static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const struct insn_count *insn, bool *is_new)
+{
+    size_t low = 0, high = counts->kernel.count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_rows(&counts->kernel.items[middle].insn, insn) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    *is_new = low == counts->kernel.count || compare_rows(&counts->kernel.items[low].insn, insn) != 0;
+    if (*is_new) {
+        (void)ARRAY_PUSH(&counts->kernel);
+        struct kernel_insn *place = &counts->kernel.items[low];
+        memmove(place + 1, place, (counts->kernel.count - 1 - low) * sizeof *place);
+        *place = (struct kernel_insn){ .insn = *insn };
+    }
+    return &counts->kernel.items[low];
+}
+
+/* It makes sure of a row, since the counts may have been cleared while the call was blocked. */
+void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
+                               const struct kernel_cost *cost)
+{
+    bool is_new;
+
+    kernel_cost_add(&find_kernel_insn(counts, insn, &is_new)->cost, cost);
+    if (is_new)
+        append_row(counts, insn, is_detailed ? &(struct timing_events){ 0 } : NULL);
+}
+
+static void add_block(struct insn_counts *sorted, struct insn_counts *rest, const struct block *block,
+                      uint64_t address_mask)
+{
+    const struct block_exit *end = &block->exits[BLOCK_END];
+
+    for (unsigned i = 0; i < block->insn_count; i++) {
+        struct insn_count share = insn_count_of(block, i, address_mask);
+        share.cost = block_insn_total(block, i);
+        share.is_branch = i + 1 == block->insn_count && end->is_branch;
+        share.taken = share.is_branch ? end->count : 0;
+        if (block->timed) {
+            struct timing_events events = timed_block_events(block->timed, i);
+            if (share.cost.instructions > 0 || timing_events_cycles(&events) > 0)
+                add_share(sorted, rest, &share, &events);
+        } else if (share.cost.instructions > 0 || share.cost.cycles > 0) {
+            add_share(sorted, rest, &share, NULL);
+        }
+    }
+}
+
+/* The low half of an address is enough, since a block that is out of order only takes longer to add. */
+static struct sort_item *sort_blocks(const struct block_list *blocks, uint64_t address_mask)
+{
+    struct sort_item *order = alloc_resize(NULL, blocks->count, sizeof *order);
+
+    for (size_t i = 0; i < blocks->count; i++) {
+        struct block *block = blocks->items[i];
+        uint32_t address = (block->location & address_mask) - block->bias;
+        order[i] = (struct sort_item){ (uint64_t)block->function << 32 | address, block };
+    }
+    sort_by_key(order, blocks->count);
+    return order;
+}
+
+void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask)
+{
+    const size_t lookahead = 8;
+    struct sort_item *order = sort_blocks(blocks, address_mask);
+    struct insn_counts sorted = { 0 }, rest = { 0 };
+
+    for (size_t i = 0; i < blocks->count; i++) {
+        if (i + 2 * lookahead < blocks->count) {
+            block_prefetch(order[i + 2 * lookahead].item);
+            __builtin_prefetch(((const struct block *)order[i + lookahead].item)->insns);
+        }
+        add_block(&sorted, &rest, order[i].item, address_mask);
+    }
+    free(order);
+
+    /* The shorter table is the one to copy. */
+    struct insn_counts shorter = sorted;
+    if (counts->rows.count < sorted.rows.count) {
+        shorter = *counts;
+        *counts = sorted;
+    }
+    insn_counts_add_all(counts, &shorter);
+    insn_counts_free(&shorter);
+    insn_counts_add_all(counts, &rest);
+    insn_counts_free(&rest);
+}
+
+void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *other)
+{
+    for (size_t row = 0; row < other->rows.count; row++)
+        append_row(counts, &other->rows.items[row], events_of(other, row));
+    ARRAY_FOR_EACH (kernel, &other->kernel) {
+        bool is_new;
+        kernel_cost_add(&find_kernel_insn(counts, &kernel->insn, &is_new)->cost, &kernel->cost);
+    }
+    if (counts->rows.count > 2 * counts->sorted_count + MIN_UNSORTED_ROWS)
+        insn_counts_sort(counts);
+}
+
+static int compare_indices(const void *left, const void *right, void *rows)
+{
+    const struct insn_count *items = rows;
+    return compare_rows(&items[*(const size_t *)left], &items[*(const size_t *)right]);
+}
+
+static void move_row(struct insn_counts *counts, size_t to, const struct insn_counts *source, size_t from)
+{
+    counts->rows.items[to] = source->rows.items[from];
+    if (source->events.count > 0)
+        counts->events.items[to] = source->events.items[from];
+}
+
+/* A sorted copy of the rows that follow the sorted ones. */
+static struct insn_counts copy_unsorted(const struct insn_counts *counts)
+{
+    size_t count = counts->rows.count - counts->sorted_count;
+    size_t *order = alloc_resize(NULL, count, sizeof *order);
+    struct insn_counts taken = { 0 };
+
+    for (size_t i = 0; i < count; i++)
+        order[i] = counts->sorted_count + i;
+    qsort_r(order, count, sizeof *order, compare_indices, counts->rows.items);
+    for (size_t i = 0; i < count; i++)
+        add_at_end(&taken, &counts->rows.items[order[i]], events_of(counts, order[i]));
+    free(order);
+    return taken;
+}
+
+/* Merges from the back, in place. Each pair of rows that are alike leaves a gap, which is closed at the end. */
+void insn_counts_sort(struct insn_counts *counts)
+{
+    struct insn_counts later = copy_unsorted(counts);
+    size_t unmoved = counts->sorted_count, end = unmoved + later.rows.count, first_merged = end;
+
+    for (size_t row = later.rows.count; row-- > 0;) {
+        int order = -1;
+        while (unmoved > 0 && (order = compare_rows(&counts->rows.items[unmoved - 1], &later.rows.items[row])) > 0)
+            move_row(counts, --first_merged, counts, --unmoved);
+        move_row(counts, --first_merged, &later, row);
+        if (order == 0) {
+            unmoved--;
+            add_to_row(counts, first_merged, &counts->rows.items[unmoved], events_of(counts, unmoved));
+        }
+    }
+    while (first_merged < end)
+        move_row(counts, unmoved++, counts, first_merged++);
+
+    counts->rows.count = counts->sorted_count = unmoved;
+    counts->events.count = MIN(counts->events.count, unmoved);
+    insn_counts_free(&later);
+}
+
+void insn_counts_free(struct insn_counts *counts)
+{
+    ARRAY_FREE(&counts->rows);
+    ARRAY_FREE(&counts->events);
+    ARRAY_FREE(&counts->kernel);
+    counts->sorted_count = 0;
+}

@@ -1,0 +1,43 @@
+/* What a run has spent at each instruction, in a form that outlives its blocks. A zeroed table is empty. */
+#pragma once
+
+#include "cpu/guest/events.h"
+#include "cpu/guest/kernel_cost.h"
+#include "cpu/lift/block.h"
+#include "support/containers/array.h"
+
+struct insn_count {
+    struct cost cost;
+    uint64_t taken;   /* How often it branched. */
+    uint64_t address; /* At link time, so that an object has the same rows wherever it is mapped. */
+    uint32_t function;
+    uint32_t encoding;
+    uint8_t size;
+    uint8_t mode; /* What a pointer to this code adds to its address. */
+    bool is_branch;
+};
+
+/* What the kernel has spent for an instruction, which also has a row. That row's cost leaves this out. */
+struct kernel_insn {
+    struct insn_count insn;
+    struct kernel_cost cost;
+};
+
+struct insn_counts {
+    ARRAY(struct insn_count) rows;      /* Code that was rewritten has one for each version. */
+    ARRAY(struct timing_events) events; /* For each row, if timing is detailed. */
+    size_t sorted_count;                /* So many of the first rows are in order, and no two of them are alike. */
+    ARRAY(struct kernel_insn) kernel;   /* In the order of sorted rows. */
+};
+
+/* The row of one of a block's instructions, with no counts. */
+struct insn_count insn_count_of(const struct block *block, unsigned index, uint64_t address_mask);
+void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
+                               const struct kernel_cost *cost);
+
+/* Adds the counts of the blocks' instructions that have run. */
+void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask);
+void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *other);
+/* Leaves one row for each instruction, by function, address, mode, size and encoding, as a profile has them. */
+void insn_counts_sort(struct insn_counts *counts);
+void insn_counts_free(struct insn_counts *counts);

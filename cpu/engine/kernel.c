@@ -1,0 +1,38 @@
+/*
+ * Charges the kernel's work to the instruction that asked for it, and to that one's call stack. Few instructions and
+ * few stacks ever enter the kernel, so the costs are kept in short tables of their own, and neither blocks nor
+ * generated code know of them.
+ */
+#include "cpu/engine/state.h"
+
+void engine_note_kernel_entry(struct engine *engine, const struct block *block, unsigned insn)
+{
+    engine->thread->kernel_entry = (struct kernel_entry){
+        .insn = insn_count_of(block, insn, engine->guest->arch->address_mask),
+        .node = engine->thread->stack.top->node,
+    };
+}
+
+static void advance_clock(struct engine *engine, const struct engine_thread *thread, uint64_t cycles)
+{
+    while (cycles > 0) {
+        struct timeline_span span = engine_begin_span(engine, thread);
+
+        span.node = thread->kernel_entry.node;
+        span.cycles = MIN(cycles, timeline_left_in_slot(&engine->timeline, span.start));
+        timeline_add(&engine->timeline, span);
+        engine->kernel_cycles += span.cycles;
+        cycles -= span.cycles;
+    }
+}
+
+void engine_charge_kernel(struct engine *engine, const struct engine_thread *thread, const struct kernel_cost *cost)
+{
+    const struct kernel_entry *entry = &thread->kernel_entry;
+
+    advance_clock(engine, thread, cost->counts[KERNEL_CYCLES]);
+    if (!entry->node || entry->node->bank != BANK_COUNTED)
+        return;
+    call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);
+    insn_counts_charge_kernel(&engine->retired_counts, &entry->insn, engine->timing != NULL, cost);
+}

@@ -1,0 +1,480 @@
+/* The loop that runs one thread from block to block, by whichever engine suits each. */
+#include <string.h>
+
+#include "cpu/engine/state.h"
+#include "cpu/lift/translator.h"
+#include "cpu/timing/core/core.h"
+
+enum {
+    /* The cycles between reviews of compiled code: a share of the run so far, within these bounds. */
+    REVIEW_SHARE = 4,
+    MIN_REVIEW_INTERVAL = 1 << 21,
+    MAX_REVIEW_INTERVAL = 1 << 28,
+    REVIEW_MARGIN = 1 << 20, /* Compiled code stops a little early. */
+
+    MIN_TRACE_ROOM = 8192, /* In instructions. */
+};
+
+static bool catch_fault(void *owner, void *address, void *context)
+{
+    struct engine *engine = owner;
+    struct cpu *cpu = engine->cpu;
+
+    cpu->event_argument = (uintptr_t)address - (uintptr_t)cpu->memory->base;
+    cpu->event_argument &= low_mask(8 * engine->guest->arch->word_size);
+    if (engine->interp.access)
+        siglongjmp(engine->on_fault, 1);
+    return engine->jit && jit_catch_fault(engine->jit, context);
+}
+
+/* Returns null, so that a function can end the run with `return stop_run(...)`. */
+static struct block *stop_run(struct engine *engine, enum cpu_event event, uint64_t argument,
+                              const struct block_insn *insn)
+{
+    engine->stop = (struct engine_stop){ event, argument, insn };
+    return NULL;
+}
+
+static struct block *lift_block(struct engine *engine, const struct engine_thread *thread, uint64_t location)
+{
+    const struct engine_space *space = thread->space;
+    uint64_t address_mask = engine->guest->arch->address_mask;
+    uint64_t address = location & address_mask;
+    struct function_range range =
+        function_map_reach(space->functions, (struct code_arrival){ ARRIVAL_RESUME, .target = address });
+    struct text *text = text_at(engine, address);
+    struct block_map *map = &text->maps[engine->bank];
+    uint64_t limit = text->code.object ? MIN(range.end, text->code.end) : range.end;
+
+    /* No block starts at a stop address or runs over it, so reaching it always leads here. */
+    ARRAY_FOR_EACH (stop, &space->stops) {
+        if (*stop == address)
+            return stop_run(engine, CPU_EVENT_STOP_ADDRESS, address, NULL);
+        if (*stop > address)
+            limit = MIN(limit, *stop);
+    }
+
+    bool reaches_devices = false;
+    ARRAY_FOR_EACH (insn, &space->device_insns) {
+        reaches_devices |= *insn == address;
+        if (*insn >= address)
+            limit = MIN(limit, MAX(*insn, address + 1));
+    }
+
+    uint64_t fault;
+    stats_enter(engine->options.stats, PHASE_LIFTING);
+    struct block *block =
+        translator_lift(engine->translator, thread->cpu->memory, location, limit, &map->store, &fault);
+    stats_enter(engine->options.stats, PHASE_INTERPRETING);
+    if (!block)
+        return stop_run(engine, CPU_EVENT_FETCH_FAULT, fault, NULL);
+
+    stats_add(engine->options.stats, COUNTER_INSNS_LIFTED, block->insn_count);
+    block->function = range.function;
+    block->bias = range.bias;
+    block->reaches_devices = reaches_devices;
+    block_map_add(map, block);
+    if (range.is_generated) {
+        const struct block_insn *last = &block->insns[block->insn_count - 1];
+        struct code_range extent = { address, (last->location & address_mask) + MAX(last->size, 1) };
+        function_map_note_block(space->functions, extent, block->exits[BLOCK_END].flags & BRANCH_LINKS);
+    }
+    return block;
+}
+
+/* Generated code stays in one bank, so every change comes through here. */
+static void choose_bank(struct engine *engine, struct engine_thread *thread)
+{
+    struct shadow_stack *stack = &thread->stack;
+    enum count_bank root_bank = thread->space->is_instrumented ? thread->root_bank : BANK_IGNORED;
+
+    if (stack->top->node && stack->top->node->root_bank != root_bank)
+        tracker_change_root(&engine->tracker, stack, stack->thread, root_bank);
+
+    enum count_bank bank = stack->top->node ? stack->top->node->bank : BANK_COUNTED;
+    if (bank != engine->bank)
+        stack->top->host_return = engine->tracker.host_return;
+    engine->bank = bank;
+}
+
+struct block *engine_find_block(struct engine *engine, uint64_t location)
+{
+    return block_map_find(&text_at(engine, location & engine->guest->arch->address_mask)->maps[engine->bank], location);
+}
+
+struct block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location)
+{
+    text_map_space(engine, thread->space);
+    choose_bank(engine, thread);
+    struct block *block = engine_find_block(engine, location);
+    return block ? block : lift_block(engine, thread, location);
+}
+
+/* The block at the thread's location, or null if the run ends there. */
+static struct block *next_block(struct engine *engine)
+{
+    return engine_block_at(engine, engine->thread, engine->cpu->location);
+}
+
+/* Brings the detailed clock up to the cpu's location. */
+static void drain_trace(struct engine *engine, unsigned insn_count)
+{
+    struct cpu *cpu = engine->cpu;
+
+    if (!engine->timing)
+        return;
+    stats_enter(engine->options.stats, PHASE_TIMING);
+    timing_model_drain(engine->timing,
+                       (struct trace_end){ cpu->trace, cpu->location, insn_count, engine->thread->space->number });
+    stats_enter(engine->options.stats, PHASE_INTERPRETING);
+    cpu->trace = timing_model_trace(engine->timing);
+}
+
+static uint64_t counter_cycles(const struct engine *engine)
+{
+    const unsigned nanoseconds_per_microsecond = 1000;
+
+    if (engine->counter_clock)
+        return (uint128)engine->counter_clock() * engine->guest->core->mhz / nanoseconds_per_microsecond;
+    return engine_clock(engine).cycles + engine->idle_cycles;
+}
+
+/* Returns whether the engine could deal with the event by itself. */
+static bool handle_event(struct engine *engine, enum cpu_event event)
+{
+    struct cpu *cpu = engine->cpu;
+
+    drain_trace(engine, TRACE_WHOLE_BLOCK);
+    if (event == CPU_EVENT_READ_CLOCK) {
+        engine->guest->arch->read_clock(cpu, cpu->event_argument, counter_cycles(engine));
+    } else if (event == CPU_EVENT_INVALIDATE_CODE) {
+        uint64_t size = engine->guest->core->cache_block_size;
+        uint64_t start = align_down(cpu->event_argument, size);
+        engine_flush_cache(engine, engine->thread->space, start, start + size);
+    } else if (event == CPU_EVENT_CLIENT_REQUEST) {
+        engine_serve_request(engine);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Whether the run ends now that the thread has left a block. `transfer` is null if it has returned. */
+static bool must_stop_after(struct engine *engine, const struct block *block, enum block_way way,
+                            const struct transfer *transfer)
+{
+    const struct block_exit *exit = &block->exits[way];
+    struct cost now = engine->tracker.now;
+
+    if (exit->event != CPU_EVENT_NONE && !handle_event(engine, exit->event)) {
+        stop_run(engine, exit->event, engine->cpu->event_argument, &block->insns[block->insn_count - 1]);
+        return true;
+    }
+
+    bool is_preempted = now.cycles >= engine->deadline.cycles &&
+                        (block_exit_may_preempt(block, way) || (transfer && exit->computed_target != IR_NONE));
+    if (now.instructions < engine->deadline.instructions && !engine->turn_is_over &&
+        engine->thread->stack.thread == engine->span.thread && !is_preempted)
+        return false;
+    stop_run(engine, CPU_EVENT_NONE, 0, NULL);
+    return true;
+}
+
+/* The block that a transfer leads to in the thread's bank, or null if the run ends there. */
+static struct block *complete_transfer(struct engine *engine, struct transfer *transfer)
+{
+    struct block *target = transfer_block(transfer);
+
+    choose_bank(engine, engine->thread);
+    if (!target || target->map->bank != engine->bank) {
+        target = next_block(engine);
+        transfer_set_block(transfer, target);
+    }
+    return target;
+}
+
+/* Goes on from an exit that has been counted. Gives the next block, or null if the run ends. */
+static struct block *follow_exit(struct engine *engine, struct block *block, enum block_way way, bool was_compiled)
+{
+    struct block_exit *exit = &block->exits[way];
+    const struct block_insn *last = &block->insns[block->insn_count - 1];
+
+    if (exit->event == CPU_EVENT_EXCEPTION_RETURN)
+        return stop_run(engine, exit->event, engine->cpu->event_argument, last);
+    if (tracker_is_exception_return(&engine->tracker, engine->cpu->location))
+        return stop_run(engine, CPU_EVENT_EXCEPTION_RETURN, engine->cpu->location, last);
+    if (exit->event == CPU_EVENT_SYSCALL)
+        engine_note_kernel_entry(engine, block, block->insn_count - 1);
+
+    struct transfer *transfer = tracker_follow(&engine->tracker, &engine->thread->stack, engine->cpu, block, way);
+    if (engine->tracker.functions->changes.count > 0)
+        engine_follow_functions(engine, engine->thread->space);
+    if (must_stop_after(engine, block, way, transfer)) {
+        if (transfer && !transfer->block) /* Or each system call would have it classified again. */
+            transfer_set_block(transfer, engine_find_block(engine, transfer->target));
+        return NULL;
+    }
+    if (!transfer)
+        return next_block(engine);
+
+    struct block *target = complete_transfer(engine, transfer);
+    if (was_compiled)
+        jit_learn_transfer(engine->jit, transfer);
+    if (target && target->map == block->map && transfer->kind == TRANSFER_JUMP && exit->computed_target == IR_NONE &&
+        exit->event == CPU_EVENT_NONE)
+        exit->next = target;
+    return target;
+}
+
+static void report_retired(const struct engine *engine, const struct block *block, unsigned count)
+{
+    if (engine->options.on_retire)
+        engine->options.on_retire(engine->options.retire_context, block, count);
+}
+
+static struct block *stop_in_block(struct engine *engine, struct block *block, unsigned insn, enum cpu_event event)
+{
+    struct cpu *cpu = engine->cpu;
+
+    block_count_stop(&block->map->store, block, insn);
+    drain_trace(engine, insn);
+    report_retired(engine, block, insn);
+    engine->tracker.now = cost_add(engine->tracker.now, block_prefix_cost(block, insn));
+    if (engine->was_redirected)
+        return next_block(engine);
+    cpu->location = block->insns[insn].location;
+    return stop_run(engine, event, cpu->event_argument, event == CPU_EVENT_NONE ? NULL : &block->insns[insn]);
+}
+
+static bool is_watched(const struct engine *engine, const struct block *block)
+{
+    const struct engine_debugger *debugger = engine->options.debugger;
+    return debugger && (engine->was_redirected || debugger->watches(debugger->context, block));
+}
+
+/*
+ * How many of a block's instructions a punctual run has time for. Only as a stretch begins is the detailed clock known,
+ * so a later block that does not fit waits for the next.
+ */
+static uint64_t insns_in_time(const struct engine *engine, const struct block *block)
+{
+    struct cost now = engine->tracker.now;
+    unsigned count = 0;
+
+    if (now.cycles + MAX(block->cycles, 1) <= engine->deadline.cycles)
+        return UINT64_MAX;
+    if (now.instructions != engine->stretch.instructions)
+        return 0;
+    for (uint64_t spent = 0; count < block->insn_count && spent < engine->stretch.cycles; count++)
+        spent += block->insns[count].cycles;
+    return count < block->insn_count ? count : UINT64_MAX;
+}
+
+static struct block *finish_block(struct engine *engine, struct block *block, struct block_outcome outcome)
+{
+    struct cost *now = &engine->tracker.now;
+    struct block_exit *exit = &block->exits[outcome.way];
+
+    if (outcome.stopped)
+        return stop_in_block(engine, block, outcome.insn, outcome.event);
+    exit->count++;
+    report_retired(engine, block, block->insn_count);
+    *now = cost_add(*now, block_exit_cost(block, outcome.way));
+
+    if (exit->next && !exit->next->is_stale && now->cycles < engine->deadline.cycles &&
+        now->instructions < engine->deadline.instructions)
+        return exit->next;
+    return follow_exit(engine, block, outcome.way, false);
+}
+
+static struct block *interpret_one(struct engine *engine, struct block *block)
+{
+    uint64_t max_insns = engine->deadline.instructions - engine->tracker.now.instructions;
+
+    if (engine->is_punctual) {
+        max_insns = MIN(max_insns, insns_in_time(engine, block));
+        engine->cpu->location = block->location;
+        if (max_insns == 0)
+            return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
+    }
+    if (block->timed) {
+        if (engine->options.debugger || block->reaches_devices)
+            drain_trace(engine, TRACE_WHOLE_BLOCK);
+        engine->cpu->trace = trace_begin_record(engine->cpu->trace, block->timed, engine->thread->stack.top->node);
+    }
+
+    bool is_debugged = is_watched(engine, block);
+    struct block_outcome outcome = is_debugged || block->reaches_devices
+                                       ? engine_walk(engine, block, max_insns, is_debugged)
+                                       : interp_run(&engine->interp, block, max_insns);
+    return finish_block(engine, block, outcome);
+}
+
+static struct block *interpret(struct engine *engine, struct block *block)
+{
+    if (engine->attends_to_every_block || !block->steps)
+        return interpret_one(engine, block);
+
+    struct chain_limits limits = { engine->deadline.cycles, engine->thresholds.heat, engine->thresholds.queued_heat };
+    struct block_outcome outcome = interp_run_chain(&engine->interp, block, &engine->tracker.now, limits);
+    return finish_block(engine, engine->interp.block, outcome);
+}
+
+static void review_if_due(struct engine *engine)
+{
+    uint64_t now = engine->tracker.now.cycles;
+
+    if (now + REVIEW_MARGIN < engine->next_review)
+        return;
+    engine->next_review = now + MIN(MAX(now / REVIEW_SHARE, MIN_REVIEW_INTERVAL), MAX_REVIEW_INTERVAL);
+    stats_enter(engine->options.stats, PHASE_COMPILING);
+    jit_review(engine->jit);
+    stats_enter(engine->options.stats, PHASE_INTERPRETING);
+}
+
+static void choose_thresholds(struct engine *engine)
+{
+    if (engine->options.kind == ENGINE_JIT && engine->jit)
+        engine->thresholds = (struct jit_thresholds){ 0, 0 };
+    else
+        engine->thresholds =
+            engine->jit ? jit_thresholds(engine->jit) : (struct jit_thresholds){ UINT64_MAX, UINT64_MAX };
+}
+
+static struct block *run_compiled(struct engine *engine, struct block *block)
+{
+    jit_install_finished(engine->jit);
+    review_if_due(engine);
+    if (jit_is_full(engine->jit))
+        engine_flush_code(engine);
+    if (!block->has_code) {
+        stats_enter(engine->options.stats, PHASE_COMPILING);
+        jit_compile(engine->jit, block);
+        choose_thresholds(engine);
+        stats_enter(engine->options.stats, PHASE_INTERPRETING);
+        if (!block->has_code)
+            return interpret(engine, block);
+    }
+
+    struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
+    if (engine->timing) {
+        uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
+        deadline.instructions = MIN(deadline.instructions, engine->tracker.now.instructions + trace_room);
+    }
+    struct jit_result result = jit_run(engine->jit, engine->cpu, &engine->thread->stack, block, deadline);
+    switch (result.ending) {
+    case JIT_ARRIVED:
+        return result.block ? result.block : next_block(engine);
+    case JIT_TOO_LATE:
+        engine->cpu->location = result.block->location;
+        return interpret_one(engine, result.block);
+    case JIT_EXITED:
+        return follow_exit(engine, result.block, result.outcome.way, true);
+    default:
+        return stop_in_block(engine, result.block, result.outcome.insn, result.outcome.event);
+    }
+}
+
+static bool deserves_jit(const struct engine *engine, const struct block *block)
+{
+    uint64_t threshold = block->is_queued ? engine->thresholds.queued_heat : engine->thresholds.heat;
+
+    return block->has_code || (block_heat(block) >= threshold && !block->reaches_devices);
+}
+
+/* Inlined beside sigsetjmp, its variables could not stay in registers. */
+__attribute__((noinline)) static void run_blocks(struct engine *engine)
+{
+    for (struct block *block = next_block(engine); block;) {
+        if (engine->timing && timing_model_room(engine->timing, engine->cpu->trace) < MIN_TRACE_ROOM)
+            drain_trace(engine, TRACE_WHOLE_BLOCK);
+        block = deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
+    }
+}
+
+static void run_catching_faults(struct engine *engine)
+{
+    if (sigsetjmp(engine->on_fault, 0) == 0) {
+        run_blocks(engine);
+    } else {
+        struct block *block = engine->interp.block;
+        stop_in_block(engine, block, interp_faulting_insn(&engine->interp), CPU_EVENT_DATA_FAULT);
+        engine->interp.access = NULL;
+    }
+}
+
+struct timeline_span engine_begin_span(const struct engine *engine, const struct engine_thread *thread)
+{
+    return (struct timeline_span){
+        .start = engine_clock(engine).cycles + engine->idle_cycles,
+        .thread = thread->stack.thread,
+        .node = thread->stack.top->node,
+    };
+}
+
+static void end_span(struct engine *engine)
+{
+    struct timeline_span next = engine_begin_span(engine, engine->thread);
+
+    engine->span.cycles = next.start - engine->span.start;
+    if (next.thread == engine->span.thread) {
+        engine->span.node = next.node;
+        engine->span.is_folded = false;
+    }
+    timeline_add(&engine->timeline, engine->span);
+}
+
+/*
+ * A stretch ends with the timeline's slot, or when firmware switches task. The engines know only the fast clock, so
+ * they near a deadline on the detailed one in ever shorter stretches.
+ */
+static void run_until(struct engine *engine, uint64_t cycles)
+{
+    uint64_t start = engine_clock(engine).cycles, passed = 0;
+    unsigned slowdown = engine->timing ? timing_model_slowdown(engine->timing) : 1;
+
+    do {
+        engine->span = engine_begin_span(engine, engine->thread);
+
+        uint64_t now = engine->tracker.now.cycles, left = cycles - passed;
+        uint64_t left_in_slot = timeline_left_in_slot(&engine->timeline, engine->span.start);
+        engine->deadline.cycles = now + MIN(left / slowdown, left_in_slot);
+        engine->stretch = (struct cost){ MIN(left, left_in_slot), engine->tracker.now.instructions };
+        run_catching_faults(engine);
+        drain_trace(engine, TRACE_WHOLE_BLOCK);
+        engine_remedy_stop(engine);
+        end_span(engine);
+        passed = engine_clock(engine).cycles - start;
+    } while (engine->stop.event == CPU_EVENT_NONE && passed < cycles && !engine->turn_is_over &&
+             engine->tracker.now.instructions < engine->deadline.instructions);
+}
+
+struct engine_stop engine_run(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
+{
+    if (engine->tracker.now.instructions >= engine->deadline.instructions)
+        return (struct engine_stop){ .event = CPU_EVENT_NONE };
+    text_collect_garbage(engine, thread->space);
+    if (engine->jit && jit_has_replaced_code(engine->jit))
+        engine_detach_frames(engine);
+    choose_thresholds(engine);
+    engine->thread = thread;
+    engine->turn_is_over = false;
+    engine_tracker_for(engine, thread);
+
+    bool was_in_selection = engine_is_in_selection(engine, thread);
+    struct cost start = engine_clock(engine);
+    memcpy(engine->cpu, thread->cpu, engine->guest->arch->state_size);
+    engine->cpu->trace = engine->timing ? timing_model_trace(engine->timing) : NULL;
+    engine->catcher = (struct host_fault_catcher){ catch_fault, engine };
+    host_fault_route_to(&engine->catcher);
+    stats_enter(engine->options.stats, PHASE_INTERPRETING);
+    run_until(engine, cycles);
+    stats_enter(engine->options.stats, PHASE_SYSTEM);
+    host_fault_route_to(NULL);
+    memcpy(thread->cpu, engine->cpu, engine->guest->arch->state_size);
+    tracker_charge(&engine->tracker, &thread->stack);
+    if (engine->options.only.includes)
+        engine_note_selected_waits(engine, thread, start, was_in_selection);
+    engine->thread = NULL;
+    return engine->stop;
+}

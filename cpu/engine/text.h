@@ -1,0 +1,67 @@
+/*
+ * Where the engine keeps its blocks. A *text* holds those of one stretch of guest code, with their counts and links.
+ *
+ * The read-only code of an object is a shared text. Every address space that has the object at the same address runs
+ * the same blocks and the same compiled code, so fork and exec lift and compile nothing again. A space that changes
+ * such code, or its mapping, only stops sharing it. All else that a space runs is in a text of its own.
+ *
+ * A branch from one text to another holds only while the running space has the second. So each text has a flag that
+ * says so, which generated code tests too.
+ */
+#pragma once
+
+#include "cpu/engine/engine.h"
+#include "cpu/lift/block_map.h"
+#include "support/containers/list.h"
+#include "support/containers/range_map.h"
+
+struct text {
+    struct shared_code code;           /* Zeros in a space's own text. */
+    struct block_map maps[BANK_COUNT]; /* Each bank has blocks of its own, so that generated code never tests for it. */
+    bool *is_mapped;
+    unsigned users;
+    size_t idle_size; /* While it has no users. It counts blocks and not bytes, so that every engine frees the same. */
+    struct list_link link;
+};
+
+/* The texts of one address space. */
+struct space_texts {
+    struct text *own;
+    struct range_map shared;
+};
+
+/* The texts of a run. A zeroed one is empty. */
+struct text_cache {
+    struct list in_use;
+    struct list idle; /* Shared ones that the next process may want, the oldest first. */
+    size_t idle_size, largest_size;
+    struct map by_code;
+    struct arena flags;
+
+    struct engine_space *mapped_space; /* The one that the flags describe, or null. */
+    struct text *last_found;           /* Null, or a shared text of that space. */
+};
+
+void text_begin_space(struct engine *engine, struct engine_space *space);
+/* Lets a forked space share what its parent does, as far as its memory has that. */
+void text_inherit(struct engine *engine, struct engine_space *space, const struct engine_space *parent,
+                  const struct guest_memory *memory);
+void text_end_space(struct engine *engine, struct engine_space *space);
+
+/* Sets the flags for the space that is about to run. */
+void text_map_space(struct engine *engine, struct engine_space *space);
+
+/* The text that an address of the mapped space belongs to. */
+struct text *text_at(struct engine *engine, uint64_t address);
+
+/* Frees idle texts if there are too many, and the space's own if most of it is stale. Call it between runs. */
+void text_collect_garbage(struct engine *engine, struct engine_space *space);
+
+/* Frees the blocks of every text, and keeps their counts. None may have compiled code. */
+void text_cache_empty(struct engine *engine);
+
+/* The blocks of one bank in every text, stale ones too. Release the list with ARRAY_FREE. */
+struct block_list text_cache_blocks(const struct text_cache *cache, enum count_bank bank);
+
+/* Keeps no counts, and tells no JIT. */
+void text_cache_free(struct text_cache *cache);

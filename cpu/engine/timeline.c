@@ -1,0 +1,67 @@
+#include "cpu/engine/timeline.h"
+
+#include "support/base/bits.h"
+
+void timeline_clear(struct timeline *timeline)
+{
+    ARRAY_FREE(&timeline->spans);
+    ARRAY_FREE(&timeline->latest);
+    timeline->slot_count = 0;
+}
+
+static bool share_a_slot(const struct timeline *timeline, const struct timeline_span *a, const struct timeline_span *b)
+{
+    return align_down(a->start ^ b->start, timeline_slot_cycles(timeline)) == 0;
+}
+
+static void absorb(struct timeline_span *span, const struct timeline_span *later)
+{
+    if (later->ends_slot || (!span->ends_slot && later->cycles > span->cycles)) {
+        span->node = later->node;
+        span->is_folded = later->is_folded;
+        span->ends_slot = later->ends_slot;
+    }
+    span->cycles += later->cycles;
+}
+
+static void place(struct timeline *timeline, struct timeline_span span)
+{
+    while (!timeline->latest.items || timeline->latest.count <= span.thread)
+        (void)ARRAY_PUSH(&timeline->latest);
+
+    size_t *latest = &timeline->latest.items[span.thread];
+    size_t count = timeline->spans.count;
+    if (*latest > 0 && share_a_slot(timeline, &timeline->spans.items[*latest - 1], &span)) {
+        absorb(&timeline->spans.items[*latest - 1], &span);
+        return;
+    }
+    if (count == 0 || !share_a_slot(timeline, &timeline->spans.items[count - 1], &span))
+        timeline->slot_count++;
+    *ARRAY_PUSH(&timeline->spans) = span;
+    *latest = timeline->spans.count;
+}
+
+/* In place, since no span lands later in the array than it was. */
+static void double_slots(struct timeline *timeline)
+{
+    size_t count = timeline->spans.count;
+
+    timeline->doublings++;
+    timeline->slot_count = 0;
+    timeline->spans.count = 0;
+    ARRAY_FOR_EACH (latest, &timeline->latest)
+        *latest = 0;
+    for (size_t i = 0; i < count; i++)
+        place(timeline, timeline->spans.items[i]);
+}
+
+void timeline_add(struct timeline *timeline, struct timeline_span span)
+{
+    if (span.cycles == 0)
+        return;
+    span.ends_slot = span.cycles >= timeline_left_in_slot(timeline, span.start);
+    place(timeline, span);
+    while (timeline->slot_count > TIMELINE_MAX_SLOTS ||
+           timeline->spans.count > TIMELINE_MAX_SPANS + 2 * timeline->latest.count)
+        double_slots(timeline);
+}

@@ -1,0 +1,337 @@
+#include "cpu/guest/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "cpu/guest/host_fault.h"
+#include "cpu/guest/memory_regions.h"
+#include "cpu/guest/memory_snapshot.h"
+#include "support/base/alloc.h"
+
+enum {
+    RESERVATION_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+    ZERO_DEVICE_MAJOR = 1,
+    ZERO_DEVICE_MINOR = 5,
+};
+
+struct guest_memory *memory_create(uint64_t size, struct error *err)
+{
+    uint8_t *reservation = mmap(NULL, size + 2 * MEMORY_GUARD_SIZE, PROT_NONE, RESERVATION_FLAGS, -1, 0);
+    if (reservation == MAP_FAILED) {
+        error_set(err, "cannot reserve %" PRIu64 " MiB of addresses for the guest: %s; raise the limit with ulimit -v",
+                  size >> 20, strerror(errno));
+        return NULL;
+    }
+    host_fault_install();
+    struct guest_memory *memory = NEW(struct guest_memory);
+    memory->base = reservation + MEMORY_GUARD_SIZE;
+    memory->size = size;
+    return memory;
+}
+
+void memory_destroy(struct guest_memory *memory)
+{
+    if (!memory)
+        return;
+    munmap(memory->base - MEMORY_GUARD_SIZE, memory->size + 2 * MEMORY_GUARD_SIZE);
+    snapshot_leave(memory);
+    range_map_free(&memory->regions);
+    free(memory);
+}
+
+size_t memory_host_mapping_count(const struct guest_memory *memory)
+{
+    size_t gaps = range_map_gap_count(&memory->regions) + 2; /* With those at both ends. Each is a mapping too. */
+    return memory->regions.count + gaps + 2 * memory->snapshot_views.count;
+}
+
+/* Touching a page past the end of its file raises SIGBUS, and the file may shrink at any time. */
+static bool is_past_backing(const struct guest_memory *memory, uint64_t address)
+{
+    return !host_fault_can_read(memory->base + address);
+}
+
+/* The first page that is past the end of its file, given an address of that mapping and a later one that is past it. */
+static uint64_t end_of_backing(const struct guest_memory *memory, uint64_t first_address, uint64_t past_address)
+{
+    uint64_t low = first_address / MEMORY_PAGE_SIZE, high = past_address / MEMORY_PAGE_SIZE;
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (is_past_backing(memory, middle * MEMORY_PAGE_SIZE))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low * MEMORY_PAGE_SIZE;
+}
+
+uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    uint64_t span = 0;
+    while (span < size) {
+        const struct memory_region *region = memory_region_at(memory, address + span);
+        if (!region || (region->access & access) != access)
+            break;
+        uint64_t reach = MIN(size, region->end - address);
+        if (region->is_backed && access != 0 && is_past_backing(memory, address + reach - 1)) {
+            uint64_t end = end_of_backing(memory, address + span, address + reach - 1);
+            return end > address ? end - address : 0;
+        }
+        span = reach;
+    }
+    return span;
+}
+
+bool memory_allows(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    return memory_span(memory, address, size, access) == size;
+}
+
+void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    if (size == 0)
+        return memory->base;
+    return memory_allows(memory, address, size, access) ? memory->base + address : NULL;
+}
+
+bool memory_read(const struct guest_memory *memory, uint64_t address, void *bytes, size_t size)
+{
+    const void *source = memory_host(memory, address, size, MEMORY_READ);
+    if (source && size > 0)
+        memcpy(bytes, source, size);
+    return source != NULL;
+}
+
+bool memory_write(struct guest_memory *memory, uint64_t address, const void *bytes, size_t size)
+{
+    void *target = memory_host(memory, address, size, MEMORY_WRITE);
+    if (target && size > 0)
+        memcpy(target, bytes, size);
+    return target != NULL;
+}
+
+static bool is_inside(const struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    return address <= memory->size && size <= memory->size - address;
+}
+
+bool memory_is_free(const struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    const struct memory_region *next = memory_region_from(memory, address);
+    return is_inside(memory, address, size) && (!next || next->start >= address + size);
+}
+
+static bool fail(int error)
+{
+    errno = error;
+    return false;
+}
+
+/* Every change to the host's mappings passes this, so none can land outside the reservation. */
+static bool check_pages(const struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    if (size == 0 || (address | size) % MEMORY_PAGE_SIZE != 0)
+        return fail(EINVAL);
+    return is_inside(memory, address, size) || fail(ENOMEM);
+}
+
+static bool check_mapped_pages(const struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    return check_pages(memory, address, size) && (memory_allows(memory, address, size, 0) || fail(ENOMEM));
+}
+
+static unsigned effective_access(unsigned access)
+{
+    return access ? access | MEMORY_READ : 0;
+}
+
+int memory_host_protection(unsigned access)
+{
+    return (access ? PROT_READ : PROT_NONE) | (access & MEMORY_WRITE ? PROT_WRITE : 0);
+}
+
+/* Makes the range inaccessible, and keeps the host from giving it to anyone else. */
+static bool reserve(struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    return mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED, -1, 0) != MAP_FAILED;
+}
+
+static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    regions_forget(memory, start, end);
+    snapshot_forget(memory, start, end);
+}
+
+/* A failed host call may already have unmapped its target. Plugs such a hole, and keeps errno. */
+static bool fail_and_mend(struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    int error = errno;
+    if (mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED)
+        forget_range(memory, address, address + size);
+    return fail(error);
+}
+
+/* Shared zeros get a file, so that they have a place as all other shared memory does. */
+static bool map_shared_zeros(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    struct memory_backing backing = { .fd = memfd_create("shared", MFD_CLOEXEC), .is_shared = true };
+    if (backing.fd < 0)
+        return fail(ENOMEM);
+    bool is_mapped = ftruncate(backing.fd, size) == 0 && memory_map_backed(memory, address, size, access, backing);
+    close(backing.fd);
+    return is_mapped || fail(ENOMEM);
+}
+
+static bool map_on_host(struct guest_memory *memory, uint64_t address, uint64_t size, int protection,
+                        struct memory_backing backing)
+{
+    /* Free pages are private zeros already, and opening them up costs the host less than replacing them. */
+    if (backing.fd < 0 && memory_is_free(memory, address, size))
+        return protection == PROT_NONE || mprotect(memory->base + address, size, protection) == 0;
+
+    int flags = MAP_FIXED | MAP_NORESERVE | (backing.is_shared ? MAP_SHARED : MAP_PRIVATE);
+    if (backing.fd < 0)
+        flags |= MAP_ANONYMOUS;
+    return mmap(memory->base + address, size, protection, flags, backing.fd, backing.offset) != MAP_FAILED;
+}
+
+bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access,
+                       struct memory_backing backing)
+{
+    if (!check_pages(memory, address, size))
+        return false;
+    if (backing.is_shared && backing.fd < 0)
+        return map_shared_zeros(memory, address, size, access);
+
+    struct stat file = { 0 };
+    if (backing.fd >= 0 && fstat(backing.fd, &file) != 0)
+        return false;
+    if (S_ISCHR(file.st_mode) && file.st_rdev == makedev(ZERO_DEVICE_MAJOR, ZERO_DEVICE_MINOR))
+        return memory_map_backed(memory, address, size, access,
+                                 (struct memory_backing){ .fd = -1, .is_shared = backing.is_shared });
+
+    if (!map_on_host(memory, address, size, memory_host_protection(access), backing))
+        return fail_and_mend(memory, address, size);
+    struct memory_region region = {
+        .start = address,
+        .end = address + size,
+        .access = effective_access(access),
+        .is_backed = backing.fd >= 0,
+        .is_shared = backing.is_shared,
+        .place = { file.st_dev, file.st_ino, backing.offset },
+    };
+    regions_record(memory, region);
+    snapshot_forget(memory, region.start, region.end);
+    return true;
+}
+
+bool memory_map(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    return memory_map_backed(memory, address, size, access, (struct memory_backing){ .fd = -1 });
+}
+
+bool memory_unmap(struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    if (!check_pages(memory, address, size) || !reserve(memory, address, size))
+        return false;
+    forget_range(memory, address, address + size);
+    return true;
+}
+
+bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    if (!check_mapped_pages(memory, address, size))
+        return false;
+    int protection = memory_host_protection(access);
+
+    /* One region at a time, so that the record stays true if the host refuses a later one. */
+    for (uint64_t start = address; start < address + size;) {
+        const struct memory_region *region = memory_region_at(memory, start);
+        struct memory_region part = regions_part_of(region, start, MIN(region->end, address + size));
+        part.access = effective_access(access);
+        if (protection != memory_host_protection(region->access) &&
+            mprotect(memory->base + start, part.end - start, protection) != 0)
+            return false;
+        regions_record(memory, part);
+        start = part.end;
+    }
+    return true;
+}
+
+/* The host moves only pages of a single mapping, and one region may consist of several. Halving finds their seams. */
+static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory_region target)
+{
+    uint64_t to = target.start, size = target.end - target.start;
+    if (mremap(memory->base + from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, memory->base + to) != MAP_FAILED) {
+        regions_record(memory, target);
+        snapshot_note_move(memory, from, to, size);
+        return memory_unmap(memory, from, size);
+    }
+    fail_and_mend(memory, to, size);
+    if (errno != EFAULT || size == MEMORY_PAGE_SIZE)
+        return false;
+    uint64_t half = align_down(size / 2, MEMORY_PAGE_SIZE);
+    return move_pages(memory, from, regions_part_of(&target, to, to + half)) &&
+           move_pages(memory, from + half, regions_part_of(&target, to + half, target.end));
+}
+
+bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size)
+{
+    if (!check_pages(memory, from, size) || !check_pages(memory, to, size))
+        return false;
+    if (from < to + size && to < from + size)
+        return fail(EINVAL);
+    const struct memory_region *source = memory_region_at(memory, from);
+    if (!source || source->end < from + size)
+        return fail(EFAULT);
+    struct memory_region target = regions_part_of(source, from, from + size);
+    target.start = to;
+    target.end = to + size;
+    return move_pages(memory, from, target);
+}
+
+bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
+{
+    if (!check_pages(memory, end, size))
+        return false;
+    const struct memory_region *last = memory_region_at(memory, end - 1);
+    if (!last || !memory_is_free(memory, end, size))
+        return fail(ENOMEM);
+    if (!last->is_backed)
+        return memory_map(memory, end, size, last->access);
+
+    /* Only the host knows the file and the offset, and it grows a mapping only into a hole. */
+    struct memory_region grown = *last;
+    grown.end = end + size;
+    if (munmap(memory->base + end, size) != 0)
+        return false;
+    if (mremap(memory->base + end - MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
+        return fail_and_mend(memory, end, size);
+    regions_record(memory, grown);
+    return true;
+}
+
+/* The host would take a view's pages back to what the snapshot holds, so they are mapped anew. */
+static bool discard_views(struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    const struct snapshot_view *view;
+
+    while ((view = range_map_from(&memory->snapshot_views, start)) && MAX(start, view->start) < end) {
+        start = MAX(start, view->start);
+        const struct memory_region *region = memory_region_at(memory, start);
+        if (!memory_map(memory, start, MIN(end, MIN(view->end, region->end)) - start, region->access))
+            return false;
+    }
+    return true;
+}
+
+bool memory_discard(struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    return check_mapped_pages(memory, address, size) && discard_views(memory, address, address + size) &&
+           madvise(memory->base + address, size, MADV_DONTNEED) == 0;
+}

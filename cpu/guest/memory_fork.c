@@ -1,0 +1,229 @@
+/*
+ * An address space for a child process. The host copies on write only across a fork of its own, so we first give the
+ * child what the parent's pages were mapped from: zeros, a file or a snapshot. The host's pagemap then says which pages
+ * the parent has stored to since. Large stretches of those move into the snapshot, and the rest are copied.
+ */
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cpu/guest/host_fault.h"
+#include "cpu/guest/memory_regions.h"
+#include "cpu/guest/memory_snapshot.h"
+
+enum {
+    READ_AND_WRITE = PROT_READ | PROT_WRITE,
+    BATCH_PAGES = 2048,
+
+    SMALLEST_STRETCH = 256 << 10, /* Less is quicker to copy than to map again and fault back in. */
+    WIDEST_GAP_IN_STRETCH = 64 << 10,
+    VIEWS_PER_DOUBLING = 32, /* Each view is a host mapping, so the smallest stretch grows with their number. */
+
+    /* The bits of a page's entry, from Documentation/admin-guide/mm/pagemap.rst. */
+    PAGEMAP_IS_FILE_PAGE = 61,
+    PAGEMAP_IS_SWAPPED = 62,
+    PAGEMAP_IS_PRESENT = 63,
+};
+
+/* Consecutive pages, by guest address. */
+struct run {
+    uint64_t start, end;
+};
+
+struct fork {
+    struct guest_memory *parent, *child;
+    int pagemap;
+    ARRAY(struct run) dirty; /* The pages of one region that the child has to get from the parent, in order. */
+};
+
+/* ---- Finding dirty pages ---- */
+
+static bool is_private_page(uint64_t entry)
+{
+    return (bit(entry, PAGEMAP_IS_PRESENT) || bit(entry, PAGEMAP_IS_SWAPPED)) && !bit(entry, PAGEMAP_IS_FILE_PAGE);
+}
+
+/* A chroot may have no /proc. Then every page is a candidate, unless it lies past the end of its file. */
+static void read_entries(const struct fork *f, uint64_t address, size_t count, uint64_t *entries)
+{
+    uint8_t *pages = f->parent->base + address;
+    ssize_t size = (ssize_t)(count * sizeof *entries);
+
+    if (pread(f->pagemap, entries, size, (off_t)((uintptr_t)pages / MEMORY_PAGE_SIZE * sizeof *entries)) == size)
+        return;
+    for (size_t i = 0; i < count; i++)
+        entries[i] = (uint64_t)host_fault_can_read(pages + i * MEMORY_PAGE_SIZE) << PAGEMAP_IS_PRESENT;
+}
+
+/* An anonymous page that has only been read looks private too. */
+static bool is_still_zeros(const struct fork *f, const struct memory_region *region, uint64_t page)
+{
+    static const uint8_t zeros[MEMORY_PAGE_SIZE];
+    return !region->is_backed && !range_map_at(&f->parent->snapshot_views, page) &&
+           memcmp(f->parent->base + page, zeros, MEMORY_PAGE_SIZE) == 0;
+}
+
+static void add_dirty_page(struct fork *f, uint64_t page)
+{
+    if (f->dirty.count == 0 || f->dirty.items[f->dirty.count - 1].end != page)
+        ARRAY_PUSH(&f->dirty)->start = page;
+    f->dirty.items[f->dirty.count - 1].end = page + MEMORY_PAGE_SIZE;
+}
+
+static void find_dirty_pages(struct fork *f, const struct memory_region *region)
+{
+    uint64_t entries[BATCH_PAGES];
+
+    f->dirty.count = 0;
+    for (uint64_t page = region->start; page < region->end;) {
+        size_t count = MIN((region->end - page) / MEMORY_PAGE_SIZE, BATCH_PAGES);
+        read_entries(f, page, count, entries);
+        for (size_t i = 0; i < count; i++, page += MEMORY_PAGE_SIZE)
+            if (is_private_page(entries[i]) && !is_still_zeros(f, region, page))
+                add_dirty_page(f, page);
+    }
+}
+
+/* ---- Sharing them ---- */
+
+/*
+ * The index after the last run of the stretch that starts with `first`. At least half of a stretch is dirty, so sharing
+ * all of it never takes more memory than copying the dirty pages would.
+ */
+static size_t end_of_stretch(const struct fork *f, size_t first)
+{
+    const struct run *runs = f->dirty.items;
+    uint64_t dirty_size = runs[first].end - runs[first].start;
+    size_t next = first + 1;
+
+    for (; next < f->dirty.count && runs[next].start - runs[next - 1].end <= WIDEST_GAP_IN_STRETCH; next++) {
+        dirty_size += runs[next].end - runs[next].start;
+        if (runs[next].end - runs[first].start > 2 * dirty_size)
+            break;
+    }
+    return next;
+}
+
+static bool is_worth_sharing(const struct guest_memory *memory, uint64_t size)
+{
+    size_t doublings = MIN(memory->snapshot_views.count / VIEWS_PER_DOUBLING, 63);
+    return size >> doublings >= SMALLEST_STRETCH;
+}
+
+/* Runs that reach the snapshot are left empty. */
+static void share_large_stretches(struct fork *f, int protection)
+{
+    struct run *runs = f->dirty.items;
+
+    for (size_t first = 0, after; first < f->dirty.count; first = after) {
+        after = end_of_stretch(f, first);
+        uint64_t start = runs[first].start, end = runs[after - 1].end;
+        if (!is_worth_sharing(f->parent, end - start))
+            continue;
+
+        uint64_t shared_end = snapshot_take(f->parent, start, end, protection);
+        for (size_t i = first; i < after; i++)
+            runs[i].start = MIN(MAX(runs[i].start, shared_end), runs[i].end);
+    }
+}
+
+/* ---- Copying them ---- */
+
+static void copy_dirty_pages(const struct fork *f, uint8_t *to, const uint8_t *from)
+{
+    ARRAY_FOR_EACH (run, &f->dirty) {
+        uint64_t size = run->end - run->start;
+        if (size > MEMORY_PAGE_SIZE) /* One call is cheaper than a fault for each page. */
+            madvise(to + run->start, size, MADV_POPULATE_WRITE);
+        memcpy(to + run->start, from + run->start, size);
+    }
+}
+
+static bool protect(struct guest_memory *memory, const struct memory_region *region, int protection)
+{
+    return mprotect(memory->base + region->start, region->end - region->start, protection) == 0;
+}
+
+/* Moves the pages, and leaves a fresh mapping of the same file behind. So no descriptor need be kept for a mapping. */
+static bool move_and_remap(const struct fork *f, const struct memory_region *region)
+{
+    uint64_t size = region->end - region->start;
+    return mremap(f->parent->base + region->start, size, size, MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+                  f->child->base + region->start) != MAP_FAILED;
+}
+
+/* The parent's pages must be writable, and the child's will be. */
+static bool fork_written_file(struct fork *f, const struct memory_region *region)
+{
+    find_dirty_pages(f, region);
+    if (!move_and_remap(f, region))
+        return false;
+    copy_dirty_pages(f, f->parent->base, f->child->base);
+    return true;
+}
+
+/* The parent's pages must be writable, and the child's will be. */
+static bool fork_written_zeros(struct fork *f, const struct memory_region *region)
+{
+    find_dirty_pages(f, region);
+    share_large_stretches(f, READ_AND_WRITE);
+    if (!protect(f->child, region, READ_AND_WRITE) ||
+        !snapshot_inherit(f->child, f->parent, region->start, region->end, READ_AND_WRITE))
+        return false;
+    copy_dirty_pages(f, f->child->base, f->parent->base);
+    return true;
+}
+
+static bool fork_written_region(struct fork *f, const struct memory_region *region)
+{
+    int protection = memory_host_protection(region->access);
+    bool is_writable = protection == READ_AND_WRITE;
+    if (!is_writable && !protect(f->parent, region, READ_AND_WRITE))
+        return false;
+
+    bool is_done = region->is_backed ? fork_written_file(f, region) : fork_written_zeros(f, region);
+    if (is_writable)
+        return is_done;
+    return protect(f->parent, region, protection) && is_done && protect(f->child, region, protection);
+}
+
+static bool fork_region(struct fork *f, const struct memory_region *region)
+{
+    if (region->is_shared) /* An old size of 0 asks for a second mapping of the same pages. */
+        return mremap(f->parent->base + region->start, 0, region->end - region->start, MREMAP_MAYMOVE | MREMAP_FIXED,
+                      f->child->base + region->start) != MAP_FAILED;
+    if (region->was_writable)
+        return fork_written_region(f, region);
+    if (region->is_backed)
+        return move_and_remap(f, region);
+    return protect(f->child, region, memory_host_protection(region->access));
+}
+
+static bool fork_regions(struct fork *f)
+{
+    MEMORY_FOR_EACH_REGION (region, f->parent) {
+        regions_record(f->child, *region);
+        if (!fork_region(f, region))
+            return false;
+    }
+    return true;
+}
+
+struct guest_memory *memory_fork(struct guest_memory *memory)
+{
+    struct error ignored;
+    struct fork f = { .parent = memory, .child = memory_create(memory->size, &ignored) };
+    if (!f.child)
+        return NULL;
+
+    f.pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (!fork_regions(&f)) {
+        memory_destroy(f.child);
+        f.child = NULL;
+    }
+    if (f.pagemap >= 0)
+        close(f.pagemap);
+    ARRAY_FREE(&f.dirty);
+    return f.child;
+}

@@ -1,0 +1,85 @@
+#include "cpu/guest/memory_regions.h"
+
+const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address)
+{
+    return range_map_at(&memory->regions, address);
+}
+
+const struct memory_region *memory_region_from(const struct guest_memory *memory, uint64_t address)
+{
+    return range_map_from(&memory->regions, address);
+}
+
+bool memory_find_free(const struct guest_memory *memory, uint64_t size, uint64_t low, uint64_t high, uint64_t *address)
+{
+    return range_map_find_gap(&memory->regions, size, low, high, address);
+}
+
+struct memory_region regions_part_of(const struct memory_region *region, uint64_t start, uint64_t end)
+{
+    struct memory_region part = *region;
+    part.start = start;
+    part.end = end;
+    if (part.is_backed)
+        part.place.offset += start - region->start;
+    return part;
+}
+
+bool memory_shared_place(const struct guest_memory *memory, uint64_t address, struct memory_place *place)
+{
+    const struct memory_region *region = memory_region_at(memory, address);
+    if (!region || !region->is_shared)
+        return false;
+    *place = regions_part_of(region, address, region->end).place;
+    return true;
+}
+
+static void add_to_totals(struct guest_memory *memory, const struct memory_region *region, int64_t size)
+{
+    memory->mapped_size += size;
+    memory->data_size += memory_region_is_data(region) ? size : 0;
+}
+
+void regions_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    for (struct memory_region *region; (region = range_map_from(&memory->regions, start)) && region->start < end;) {
+        struct memory_region old = *region;
+
+        add_to_totals(memory, &old, -(int64_t)(MIN(old.end, end) - MAX(old.start, start)));
+        if (old.start < start)
+            range_map_set_end(&memory->regions, region, start);
+        else
+            range_map_remove(&memory->regions, region);
+        if (old.end > end) {
+            struct memory_region rest = regions_part_of(&old, end, old.end);
+            range_map_add(&memory->regions, &rest, sizeof rest);
+        }
+    }
+}
+
+/* Backed regions stay apart, since each one's file ends where it will. */
+static bool can_join(const struct memory_region *region, const struct memory_region *neighbour)
+{
+    return neighbour && neighbour->access == region->access && !neighbour->is_backed && !region->is_backed;
+}
+
+void regions_record(struct guest_memory *memory, struct memory_region region)
+{
+    regions_forget(memory, region.start, region.end);
+    add_to_totals(memory, &region, (int64_t)(region.end - region.start));
+    region.was_writable |= (region.access & MEMORY_WRITE) != 0;
+
+    struct memory_region *above = range_map_at(&memory->regions, region.end);
+    if (can_join(&region, above)) {
+        region.end = above->end;
+        region.was_writable |= above->was_writable;
+        range_map_remove(&memory->regions, above);
+    }
+    struct memory_region *below = range_map_at(&memory->regions, region.start - 1);
+    if (can_join(&region, below)) {
+        below->was_writable |= region.was_writable;
+        range_map_set_end(&memory->regions, below, region.end);
+    } else {
+        range_map_add(&memory->regions, &region, sizeof region);
+    }
+}

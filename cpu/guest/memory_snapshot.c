@@ -1,0 +1,169 @@
+#include "cpu/guest/memory_snapshot.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "support/base/alloc.h"
+#include "support/containers/map.h"
+
+enum {
+    GRANULE_SIZE = 256 << 10, /* The unit in which pages go back to the host. */
+    STEP_SIZE = 2 << 20,      /* While pages are being moved, this much is in memory twice. */
+};
+
+/* One serves a process and all that are forked from it, so they take one descriptor between them. It only grows. */
+struct memory_snapshot {
+    unsigned references;
+    int fd;
+    uint64_t size;
+    struct map mapped_bytes; /* For each granule, summed over the views of all spaces. */
+};
+
+/* Adds a view's part to the counts or takes it off them. */
+static void count_use(struct memory_snapshot *snapshot, uint64_t offset, uint64_t size, bool is_added)
+{
+    for (uint64_t end = offset + size, next; offset < end; offset = next) {
+        uint64_t granule = align_down(offset, GRANULE_SIZE);
+        uint64_t bytes = map_get(&snapshot->mapped_bytes, granule);
+
+        next = MIN(end, granule + GRANULE_SIZE);
+        bytes = is_added ? bytes + (next - offset) : bytes - (next - offset);
+        if (bytes > 0) {
+            map_put(&snapshot->mapped_bytes, granule, bytes);
+        } else {
+            map_remove(&snapshot->mapped_bytes, granule);
+            fallocate(snapshot->fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)granule, GRANULE_SIZE);
+        }
+    }
+}
+
+/* The part of a view that lies in a range. */
+static struct snapshot_view clip(const struct snapshot_view *view, uint64_t start, uint64_t end)
+{
+    start = MAX(start, view->start);
+    return (struct snapshot_view){ start, MIN(end, view->end), view->offset + (start - view->start) };
+}
+
+void snapshot_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    struct range_map *views = &memory->snapshot_views;
+
+    for (struct snapshot_view *view; (view = range_map_from(views, start)) && view->start < end;) {
+        struct snapshot_view lost = clip(view, start, end), rest = clip(view, end, UINT64_MAX);
+
+        if (view->start < start)
+            range_map_set_end(views, view, start);
+        else
+            range_map_remove(views, view);
+        if (rest.start < rest.end)
+            range_map_add(views, &rest, sizeof rest);
+        count_use(memory->snapshot, lost.offset, lost.end - lost.start, false);
+    }
+}
+
+static void record_view(struct guest_memory *memory, struct snapshot_view view)
+{
+    count_use(memory->snapshot, view.offset, view.end - view.start, true);
+    snapshot_forget(memory, view.start, view.end);
+
+    struct snapshot_view *below = range_map_at(&memory->snapshot_views, view.start - 1);
+    if (below && below->offset + (below->end - below->start) == view.offset)
+        range_map_set_end(&memory->snapshot_views, below, view.end);
+    else
+        range_map_add(&memory->snapshot_views, &view, sizeof view);
+}
+
+static bool map_view(struct guest_memory *memory, struct snapshot_view view, int protection)
+{
+    if (mmap(memory->base + view.start, view.end - view.start, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+             memory->snapshot->fd, (off_t)view.offset) == MAP_FAILED)
+        return false;
+    record_view(memory, view);
+    return true;
+}
+
+static struct memory_snapshot *create_snapshot(void)
+{
+    int fd = memfd_create("snapshot", MFD_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+
+    struct memory_snapshot *snapshot = NEW(struct memory_snapshot);
+    snapshot->references = 1;
+    snapshot->fd = fd;
+    return snapshot;
+}
+
+/* A file in memory is subject to `ulimit -f` like any other, and passing that would raise SIGXFSZ. */
+static bool may_grow(const struct memory_snapshot *snapshot, uint64_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && snapshot->size + size <= limit.rlim_cur;
+}
+
+uint64_t snapshot_take(struct guest_memory *memory, uint64_t start, uint64_t end, int protection)
+{
+    if (!memory->snapshot)
+        memory->snapshot = create_snapshot();
+    struct memory_snapshot *snapshot = memory->snapshot;
+    if (!snapshot || !may_grow(snapshot, end - start))
+        return start;
+
+    while (start < end) {
+        uint64_t size = MIN(end - start, STEP_SIZE);
+        struct snapshot_view view = { start, start + size, snapshot->size };
+
+        if (pwrite(snapshot->fd, memory->base + start, size, (off_t)view.offset) != (ssize_t)size ||
+            !map_view(memory, view, protection))
+            break;
+        snapshot->size += align_up(size, GRANULE_SIZE);
+        start += size;
+    }
+    return start;
+}
+
+bool snapshot_inherit(struct guest_memory *child, const struct guest_memory *parent, uint64_t start, uint64_t end,
+                      int protection)
+{
+    SNAPSHOT_FOR_EACH_VIEW_IN (view, parent, start, end) {
+        if (!child->snapshot) {
+            child->snapshot = parent->snapshot;
+            child->snapshot->references++;
+        }
+        if (!map_view(child, clip(view, start, end), protection))
+            return false;
+    }
+    return true;
+}
+
+void snapshot_note_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size)
+{
+    snapshot_forget(memory, to, to + size);
+
+    for (uint64_t done = from, end = from + size; done < end;) {
+        const struct snapshot_view *view = range_map_from(&memory->snapshot_views, done);
+        if (!view || view->start >= end)
+            break;
+        struct snapshot_view part = clip(view, done, end);
+        done = part.end;
+        record_view(memory, (struct snapshot_view){ to + (part.start - from), to + (part.end - from), part.offset });
+    }
+}
+
+void snapshot_leave(struct guest_memory *memory)
+{
+    struct memory_snapshot *snapshot = memory->snapshot;
+    if (!snapshot)
+        return;
+
+    if (--snapshot->references > 0) {
+        snapshot_forget(memory, 0, memory->size);
+        return;
+    }
+    range_map_free(&memory->snapshot_views);
+    map_free(&snapshot->mapped_bytes);
+    close(snapshot->fd);
+    free(snapshot);
+}

@@ -1,0 +1,36 @@
+/*
+ * Copy on write between address spaces that all live in one host process. Private pages move once into a file in
+ * memory, the snapshot, which is never written there again. Parent and child both map them MAP_PRIVATE, and the host
+ * copies a page for whichever stores to it.
+ *
+ * None of this shows in a space's regions, which go on saying that the pages are anonymous. So whatever replaces,
+ * discards or moves anonymous pages has to say so here. The snapshot lets go of pages that no space maps any more.
+ */
+#pragma once
+
+#include "cpu/guest/memory.h"
+
+/* A range of a space, inside regions that are not backed, that maps the space's snapshot. */
+struct snapshot_view {
+    uint64_t start, end;
+    uint64_t offset; /* Of `start`. */
+};
+
+#define SNAPSHOT_FOR_EACH_VIEW_IN(view, memory, low, high) \
+    RANGE_MAP_FOR_EACH_IN (const struct snapshot_view, view, &(memory)->snapshot_views, low, high)
+
+/*
+ * Moves readable, anonymous pages into the snapshot, and maps them again with the given host protection. It stops where
+ * the host has no room or no descriptor for them, and returns how far it got. The range keeps its bytes either way.
+ */
+uint64_t snapshot_take(struct guest_memory *memory, uint64_t start, uint64_t end, int protection);
+/* Gives a child the views that its parent has in a range, without what the parent has stored to them since. */
+bool snapshot_inherit(struct guest_memory *child, const struct guest_memory *parent, uint64_t start, uint64_t end,
+                      int protection);
+
+/* Records that the range has been mapped anew. */
+void snapshot_forget(struct guest_memory *memory, uint64_t start, uint64_t end);
+/* Records that the host has moved pages, over whatever was at `to`. Their old place must still be forgotten. */
+void snapshot_note_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size);
+/* For a space that ends. */
+void snapshot_leave(struct guest_memory *memory);

@@ -1,0 +1,119 @@
+/* An instruction set, as everything outside its own directory sees it. */
+#pragma once
+
+#include "cpu/guest/cpu.h"
+#include "cpu/ir/ir.h"
+#include "cpu/lift/registers.h"
+
+struct core;
+struct decode_set;
+struct lifter;
+struct processor_model;
+
+enum {
+    ARCH_MAX_FLAG_BYTES = 128,
+    ARCH_MAX_DECODE_SETS = 4,
+};
+
+/* What the 32-bit and 64-bit forms of an architecture share: core files, and so the names of features. */
+struct arch_family {
+    const char *name;
+    const char *const *feature_names; /* By bit number, up to 64. Feature 0 is the base that every core has. */
+    unsigned feature_count;
+    unsigned feature_64_bit;           /* What a core needs to run 64-bit programs. */
+    uint64_t microcontroller_features; /* A core with one of these runs only firmware, built for its kind. */
+};
+
+/* What Linux tells a program about its processor. */
+struct arch_capabilities {
+    uint64_t hwcap, hwcap2;
+    const char *platform;
+};
+
+enum {
+    CLIENT_REQUEST_INSNS = 5,
+};
+
+/* Instructions that do nothing on hardware, and by which a program built with valgrind.h calls on the tool. */
+struct client_request {
+    uint32_t encodings[CLIENT_REQUEST_INSNS];
+    bool is_in_halfwords; /* Each is stored as two, the upper first. */
+};
+
+struct arch {
+    const char *name;
+    const struct arch_family *family;
+    size_t state_size;
+    unsigned word_size;    /* Of addresses and general registers, in bytes. */
+    uint64_t address_mask; /* The bits of a location that are its address. */
+
+    ir_slot first_register; /* General register n is at first_register + n * register_stride. */
+    unsigned register_stride, register_count;
+    ir_slot stack_pointer;
+    ir_slot link_register;
+    ir_slot thread_pointer;
+
+    /* The integer slots that compiled code uses most, best first, ending with 0. They stay in host registers. */
+    const ir_slot *busiest_slots;
+
+    /* A range of state that is written far more often than read. Compiled code drops writes that nothing reads. */
+    ir_slot first_flag;
+    unsigned flag_bytes;
+
+    /* A range of state that no core has, and that therefore delays nothing. */
+    ir_slot first_untimed;
+    unsigned untimed_bytes;
+
+    /* The encodings, ending with a null pointer. A lifter names a set by its index here. */
+    const struct decode_set *const *decode_sets;
+
+    const struct register_file *registers;
+    const struct client_request *client_requests; /* Ending with one of zeros. */
+
+    /* Sets up zeroed state as a Linux process starts with it. */
+    void (*reset)(struct cpu *cpu);
+    /* Lifts the instruction at the lifter's location. */
+    void (*lift)(struct lifter *l);
+    /* Completes an instruction that ended in CPU_EVENT_READ_CLOCK. */
+    void (*read_clock)(struct cpu *cpu, uint64_t argument, uint64_t cycles);
+    /* Makes the next store-exclusive or conditional store fail, as a thread switch or a signal does. */
+    void (*clear_exclusive)(struct cpu *cpu);
+    /* Null unless system calls report failure in a flag, with a positive error number, as PowerPC's do. */
+    void (*set_syscall_failed)(struct cpu *cpu, bool failed);
+    struct arch_capabilities (*capabilities)(const struct core *core, bool big_endian);
+    /* What a core is like with no operating system on it. Null if the architecture runs only Linux programs. */
+    const struct processor_model *(*bare_model)(const struct core *core);
+};
+
+/* The processor that a program runs on. */
+struct guest {
+    const struct arch *arch;
+    const struct core *core;
+    bool big_endian;      /* Data. */
+    bool big_endian_code; /* Differs in ARM's BE8 images. */
+    bool has_detailed_timing;
+
+    /* The rest is for firmware. All code must be lifted again when one of the flags changes. */
+    const struct processor_model *model; /* Null under Linux. */
+    bool measures_stacks, traps_misalignment, traps_division_by_zero;
+};
+
+extern const struct arch_family arm_family, ppc_family;
+extern const struct arch arm_arch, aarch64_arch, ppc_arch, ppc64_arch;
+
+/* Reset state, to be released with free. */
+struct cpu *cpu_create(const struct guest *guest, struct guest_memory *memory);
+
+/* A slot of the architecture's word size. */
+uint64_t cpu_get_word(const struct cpu *cpu, ir_slot slot);
+void cpu_set_word(struct cpu *cpu, ir_slot slot, uint64_t value);
+
+static inline ir_slot arch_register(const struct arch *arch, unsigned number)
+{
+    return arch->first_register + number * arch->register_stride;
+}
+
+static inline bool arch_is_register(const struct arch *arch, ir_slot slot)
+{
+    return slot >= arch->first_register && slot < arch_register(arch, arch->register_count);
+}

@@ -1,0 +1,126 @@
+/*
+ * Each page of guest code has a table of short lists, in the order of their addresses. Code that runs together then
+ * shares the host's cache lines, which it would not in a hash table, and a range's blocks are found at once.
+ */
+#include "cpu/lift/block_map.h"
+
+#include "cpu/guest/memory.h"
+#include "cpu/timing/pipeline/plan.h"
+#include "support/base/alloc.h"
+
+enum {
+    BUCKET_BYTES = 16,
+    BUCKETS_IN_PAGE = MEMORY_PAGE_SIZE / BUCKET_BYTES,
+};
+
+struct block_page {
+    uint64_t start;
+    struct block *buckets[BUCKETS_IN_PAGE]; /* The blocks that start in each and are not stale. */
+};
+
+void block_map_free(struct block_map *map)
+{
+    /* Either all blocks have a timing plan, or none. */
+    for (size_t i = 0; i < map->blocks.count && map->blocks.items[i]->timed; i++)
+        timed_block_destroy(map->blocks.items[i]->timed);
+    ARRAY_FOR_EACH (table, &map->transfer_tables)
+        map_free(*table);
+    ARRAY_FREE(&map->transfer_tables);
+    ARRAY_FREE(&map->blocks);
+    ARRAY_FREE(&map->pages);
+    map_free(&map->pages_by_number);
+    block_store_free(&map->store);
+    map->stale_count = 0;
+}
+
+static struct block_page *page_at(const struct block_map *map, uint64_t address)
+{
+    return map_get_pointer(&map->pages_by_number, address / MEMORY_PAGE_SIZE);
+}
+
+static struct block **bucket_at(struct block_page *page, uint64_t address)
+{
+    return &page->buckets[address % MEMORY_PAGE_SIZE / BUCKET_BYTES];
+}
+
+void block_map_add(struct block_map *map, struct block *block)
+{
+    uint64_t address = block->location & map->address_mask;
+    struct block_page *page = page_at(map, address);
+
+    if (!page) {
+        page = *ARRAY_PUSH(&map->pages) = ARENA_NEW(&map->store.cold, struct block_page, 1);
+        page->start = align_down(address, MEMORY_PAGE_SIZE);
+        map_put_pointer(&map->pages_by_number, address / MEMORY_PAGE_SIZE, page);
+    }
+    block->map = map;
+    block->next_in_bucket = *bucket_at(page, address);
+    *bucket_at(page, address) = block;
+
+    *ARRAY_PUSH(&map->blocks) = block;
+}
+
+struct block *block_map_find(const struct block_map *map, uint64_t location)
+{
+    struct block_page *page = page_at(map, location & map->address_mask);
+    struct block *block = page ? *bucket_at(page, location) : NULL;
+
+    while (block && block->location != location)
+        block = block->next_in_bucket;
+    return block;
+}
+
+struct invalidation {
+    struct block_map *map;
+    uint64_t start, last; /* The bytes that have changed. */
+    uint64_t earliest;    /* Where a block that overlaps them may start. */
+    struct block_list *compiled;
+};
+
+static bool overlaps(const struct invalidation *change, const struct block *block)
+{
+    const struct block_insn *last = &block->insns[block->insn_count - 1];
+    uint64_t mask = change->map->address_mask;
+
+    return (block->location & mask) <= change->last && (last->location & mask) + MAX(last->size, 1) > change->start;
+}
+
+static void invalidate_in_bucket(const struct invalidation *change, struct block **place)
+{
+    for (struct block *block; (block = *place);) {
+        if (!overlaps(change, block)) {
+            place = &block->next_in_bucket;
+            continue;
+        }
+        *place = block->next_in_bucket;
+        block->is_stale = true;
+        change->map->stale_count++;
+        if (block->compiled)
+            *ARRAY_PUSH(change->compiled) = block;
+    }
+}
+
+static void invalidate_in_page(const struct invalidation *change, struct block_page *page)
+{
+    if (!page)
+        return;
+
+    uint64_t first = MAX(change->earliest, page->start), last = MIN(change->last, page->start + MEMORY_PAGE_SIZE - 1);
+    for (struct block **bucket = bucket_at(page, first); first <= last && bucket <= bucket_at(page, last); bucket++)
+        invalidate_in_bucket(change, bucket);
+}
+
+void block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end, struct block_list *compiled)
+{
+    struct invalidation change = { map, start, end - 1, start - MIN(start, BLOCK_MAX_BYTES), compiled };
+    uint64_t first = change.earliest / MEMORY_PAGE_SIZE, last = change.last / MEMORY_PAGE_SIZE;
+
+    /* A guest may unmap gigabytes at once, so walk whichever is shorter: the range, or the pages that hold code. */
+    if (last - first < map->pages.count) {
+        for (uint64_t number = first; number <= last; number++)
+            invalidate_in_page(&change, page_at(map, number * MEMORY_PAGE_SIZE));
+    } else {
+        ARRAY_FOR_EACH (page, &map->pages)
+            invalidate_in_page(&change, *page);
+    }
+}

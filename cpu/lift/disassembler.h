@@ -1,0 +1,32 @@
+/*
+ * Instructions as text, for people. Capstone does the work, and is loaded only when a disassembler is made: linking it
+ * would add its relocations to every start of the simulator.
+ */
+#pragma once
+
+#include "support/base/bits.h"
+
+struct disassembly {
+    char text[200];
+    unsigned size; /* Of the instruction, in bytes. */
+};
+
+struct disassembler;
+
+/* For the name of a `struct arch`, or "x86-64". With any other, or without Capstone, it still gives what it can. */
+struct disassembler *disassembler_create(const char *arch_name);
+void disassembler_destroy(struct disassembler *disassembler);
+
+/* Null, or why it has no operands to show, with the next step. */
+const char *disassembler_shortcoming(const struct disassembler *disassembler);
+
+/*
+ * A guest instruction, as `struct block_insn` holds it. Give a Thumb IT block in order, to get its conditions. What
+ * Capstone does not know is shown by the name of its row in our decode tables.
+ */
+struct disassembly disassemble_guest(struct disassembler *disassembler, uint64_t address, uint32_t encoding,
+                                     unsigned size, bool is_thumb);
+
+/* The host instruction that the bytes start with. */
+struct disassembly disassemble_host(struct disassembler *disassembler, uint64_t address, const uint8_t *bytes,
+                                    size_t size);

@@ -1,0 +1,57 @@
+/*
+ * What an architecture's `lift` works with. For each instruction it calls lift_fetch, then lift_decode, then builds IR
+ * through `ir`. An instruction that changes the flow calls one of lift_branch, lift_event and lift_trap, after its
+ * other effects. To make that conditional, put it inside one ir_if.
+ */
+#pragma once
+
+#include "cpu/ir/builder.h"
+#include "cpu/lift/arch.h"
+#include "cpu/lift/block.h"
+#include "cpu/lift/decode.h"
+#include "cpu/lift/timing_class.h"
+
+struct lifter {
+    struct ir_builder *ir;
+    const struct guest *guest;
+    uint64_t location; /* Of this instruction. */
+    uint64_t pc;       /* Its address. */
+
+    /* lift_decode sets these two, and the architecture may then change them. */
+    uint64_t next_location; /* This location plus the instruction's size. */
+    enum timing_class timing_class;
+
+    struct translator *translator;
+};
+
+/* Reads 2 or 4 bytes of code. If they cannot be run it returns false, and the lifter must return at once. */
+bool lift_fetch(struct lifter *l, uint64_t address, unsigned size, uint32_t *word);
+/* The same with no trap, for looking at a neighbouring instruction. */
+bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t *word);
+
+/*
+ * Looks the instruction up in one of the architecture's decode sets and fills in its fields. With no matching row it
+ * returns null. It neither traps nor checks the row's feature, since a failed condition may yet skip the instruction.
+ */
+const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t word, void *fields);
+
+bool lift_has_feature(const struct lifter *l, unsigned feature);
+/* Traps and returns false if the core lacks the feature. */
+bool lift_require(struct lifter *l, unsigned feature);
+/* On a board, traps if this is a floating-point instruction and the processor has to see to its unit first. */
+void lift_check_fp(struct lifter *l);
+
+/* Ends the block. `target` is a location of the architecture's word size; `flags` are enum branch_flag. */
+void lift_branch(struct lifter *l, ir_ref target, unsigned flags);
+/* Ends the block with an event that retires the instruction. `argument` may be IR_NONE, here and below. */
+void lift_event(struct lifter *l, enum cpu_event event, ir_ref argument);
+/* Stops before the instruction retires, so it must not have written any register. */
+void lift_trap(struct lifter *l, enum cpu_event event, ir_ref argument);
+/* No earlier ir_ref may be used after either of these. The alignment is a power of two. */
+void lift_trap_if(struct lifter *l, ir_ref condition, enum cpu_event event, ir_ref argument);
+void lift_check_alignment(struct lifter *l, ir_ref address, unsigned alignment);
+
+static inline void lift_undefined(struct lifter *l)
+{
+    lift_trap(l, CPU_EVENT_UNDEFINED, IR_NONE);
+}

@@ -1,0 +1,49 @@
+/* Which of a block's operations an engine can leave out, given the flags that matter after it. */
+#pragma once
+
+#include "cpu/lift/arch.h"
+#include "cpu/lift/block.h"
+
+typedef uint128 flag_set; /* Bit n stands for byte n of the architecture's flag range. */
+
+#define ALL_FLAGS (~(flag_set)0)
+
+struct op_uses {
+    uint16_t counts[IR_MAX_OPS]; /* By the operations that are kept, and by the block's exit. */
+    bool is_dropped[IR_MAX_OPS];
+};
+
+struct op_uses_question {
+    const struct arch *arch;
+    const struct block *block;
+    const struct ir_op *ops;
+    unsigned op_count; /* Fewer than the block's, to stop before an instruction. */
+    flag_set live_out[BLOCK_WAY_COUNT];
+    bool faults_see_flags;
+    bool drops_prefetches;
+};
+
+void op_uses_count(struct op_uses *uses, const struct op_uses_question *question);
+
+/* The size of the slot that an IR_GET or IR_SET reaches. */
+static inline unsigned op_slot_size(const struct ir_op *op)
+{
+    return ir_type_size(op->opcode == IR_GET ? op->type : op->operand_type);
+}
+
+/* The flags among that slot. */
+static inline flag_set op_flags(const struct arch *arch, const struct ir_op *op)
+{
+    unsigned offset = op->slot - arch->first_flag;
+    return offset < arch->flag_bytes ? (flag_set)low_mask(op_slot_size(op)) << offset : 0;
+}
+
+static inline bool op_reads_all_flags(const struct ir_op *op)
+{
+    return op->opcode == IR_TRAP || (op->opcode == IR_CALL && op->helper->effects >= IR_HELPER_FLAGS);
+}
+
+static inline bool op_may_fault(const struct ir_op *op)
+{
+    return op->opcode == IR_LOAD || op->opcode == IR_STORE;
+}

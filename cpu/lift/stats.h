@@ -1,0 +1,61 @@
+/* What the simulator itself spends. The inline functions take a null pointer too, and then do nothing. */
+#pragma once
+
+#include "cpu/lift/decode.h"
+#include "support/containers/array.h"
+#include "support/containers/map.h"
+
+enum stats_phase {
+    PHASE_SYSTEM, /* Loading, system calls, and whatever else is outside the engine. */
+    PHASE_LIFTING,
+    PHASE_INTERPRETING,
+    PHASE_COMPILING,
+    PHASE_GENERATED_CODE,
+    PHASE_HELPERS,
+    PHASE_TIMING,
+    PHASE_WRITING_PROFILE,
+    PHASE_COUNT,
+};
+
+enum stats_counter {
+    COUNTER_INSNS_LIFTED,
+    COUNTER_INSNS_COMPILED,
+    COUNTER_REGIONS,
+    COUNTER_CALLS_INLINED,
+    COUNTER_MAIN_BYTES,
+    COUNTER_SIDE_BYTES,
+    COUNTER_RUNS_OF_GENERATED_CODE,
+    COUNTER_FLUSHES,
+    COUNTER_COUNT,
+};
+
+struct helper_calls {
+    const struct decode_row *row; /* Of the instruction that needed C. */
+    uint64_t count;
+};
+
+/* A zeroed one starts timing at its first change of phase. */
+struct stats {
+    enum stats_phase phase;
+    uint64_t phase_start;
+    uint64_t nanoseconds[PHASE_COUNT];
+    uint64_t counters[COUNTER_COUNT];
+    ARRAY(struct helper_calls) helpers;
+    struct map helper_numbers;
+};
+
+enum stats_phase stats_change_phase(struct stats *stats, enum stats_phase phase);
+void stats_count_helper(struct stats *stats, const struct decode_row *row);
+void stats_free(struct stats *stats);
+
+/* Gives the phase to go back to. */
+static inline enum stats_phase stats_enter(struct stats *stats, enum stats_phase phase)
+{
+    return stats ? stats_change_phase(stats, phase) : phase;
+}
+
+static inline void stats_add(struct stats *stats, enum stats_counter counter, uint64_t amount)
+{
+    if (stats)
+        stats->counters[counter] += amount;
+}

@@ -1,0 +1,385 @@
+#include "cpu/lift/translator.h"
+
+#include <assert.h>
+
+#include "cpu/bare/checks.h"
+#include "cpu/bare/processor.h"
+#include "cpu/lift/lifter.h"
+#include "cpu/timing/levels/fast.h"
+#include "cpu/timing/pipeline/plan.h"
+#include "support/base/alloc.h"
+
+enum {
+    MAX_OPS_FOR_ONE_INSN = 1024,
+};
+
+struct translator {
+    const struct guest *guest;
+    struct decoder *decoders[ARCH_MAX_DECODE_SETS], *system_decoders[ARCH_MAX_DECODE_SETS]; /* Made at first use. */
+    struct ir_dictionary dictionary;
+
+    /* The block being lifted. */
+    const struct guest_memory *memory;
+    uint64_t executable_page; /* The number of one that is known to be. */
+    struct ir_builder ir;
+    unsigned insn_count;
+    struct block_insn insns[BLOCK_MAX_INSNS];
+    struct timing_insn timing[BLOCK_MAX_INSNS];
+    struct timing_planner planner;
+    struct block_exit end;
+    bool always_traps;
+    bool has_checked_fp;
+    bool fetch_failed;
+    uint64_t fetch_fault;
+};
+
+struct translator *translator_create(const struct guest *guest)
+{
+    struct translator *translator = NEW(struct translator);
+    translator->guest = guest;
+    return translator;
+}
+
+void translator_destroy(struct translator *translator)
+{
+    for (unsigned i = 0; i < ARCH_MAX_DECODE_SETS; i++) {
+        decoder_destroy(translator->decoders[i]);
+        decoder_destroy(translator->system_decoders[i]);
+    }
+    free(translator);
+}
+
+/* Asking about a page may take a system call, so one answer serves the rest of the block. */
+static bool can_fetch(struct translator *translator, uint64_t address, unsigned size)
+{
+    uint64_t page = address / MEMORY_PAGE_SIZE, last_page = (address + size - 1) / MEMORY_PAGE_SIZE;
+
+    if (page == translator->executable_page && last_page == page)
+        return true;
+    if (!memory_allows(translator->memory, address, size, MEMORY_EXECUTE))
+        return false;
+    translator->executable_page = last_page;
+    return true;
+}
+
+bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t *word)
+{
+    if (!can_fetch(l->translator, address, size))
+        return false;
+
+    /* The host is little-endian. */
+    uint32_t bytes = 0;
+    if (size == sizeof bytes)
+        memcpy(&bytes, l->translator->memory->base + address, sizeof bytes);
+    else
+        memcpy(&bytes, l->translator->memory->base + address, sizeof(uint16_t));
+    *word = l->guest->big_endian_code ? __builtin_bswap32(bytes) >> 8 * (sizeof bytes - size) : bytes;
+    return true;
+}
+
+bool lift_fetch(struct lifter *l, uint64_t address, unsigned size, uint32_t *word)
+{
+    if (lift_peek(l, address, size, word))
+        return true;
+    l->translator->fetch_failed = true;
+    l->translator->fetch_fault = address;
+    return false;
+}
+
+static const struct decode_row *match(struct decoder **decoder, const struct decode_set *set, uint32_t word,
+                                      void *fields)
+{
+    if (!*decoder)
+        *decoder = decoder_create(set);
+    return decoder_match(*decoder, word, fields);
+}
+
+const struct decode_row *translator_decode_system(struct translator *translator, unsigned set, uint32_t word,
+                                                  void *fields)
+{
+    const struct processor_model *model = translator->guest->model;
+
+    if (!model || !model->system_sets[set])
+        return NULL;
+    return match(&translator->system_decoders[set], model->system_sets[set], word, fields);
+}
+
+const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t word, void *fields)
+{
+    assert(set < ARCH_MAX_DECODE_SETS);
+
+    struct translator *translator = l->translator;
+    const struct decode_set *encodings = l->guest->arch->decode_sets[set];
+    const struct decode_row *row = translator_decode_system(translator, set, word, fields);
+    if (!row)
+        row = match(&translator->decoders[set], encodings, word, fields);
+
+    unsigned size = encodings->width / 8;
+    translator->insns[translator->insn_count] = (struct block_insn){ l->location, row, word, .size = size };
+    uint64_t mask = l->guest->arch->address_mask; /* The PC wraps around, and carries into no mode bit. */
+    l->next_location = (l->location & ~mask) | ((l->location + size) & mask);
+    l->timing_class = row ? row->timing_class : TIMING_NOP;
+    l->ir->notes.wants_operands = l->guest->has_detailed_timing && plan_wants_operands(l->guest->core, l->timing_class);
+    return row;
+}
+
+bool lift_has_feature(const struct lifter *l, unsigned feature)
+{
+    return core_has_feature(l->guest->core, feature);
+}
+
+bool lift_require(struct lifter *l, unsigned feature)
+{
+    if (lift_has_feature(l, feature))
+        return true;
+    lift_trap(l, CPU_EVENT_MISSING_FEATURE, ir_const(l->ir, IR_I64, feature));
+    return false;
+}
+
+void lift_check_fp(struct lifter *l)
+{
+    if (!l->guest->model || l->timing_class < TIMING_FP_LOAD || l->translator->has_checked_fp)
+        return;
+    l->translator->has_checked_fp = l->ir->depth == 0;
+    check_fp_is_ready(l->ir);
+}
+
+static bool returns_from_exception(const struct processor_model *model, uint64_t target)
+{
+    return model && model->first_exception_return != 0 && target >= model->first_exception_return;
+}
+
+void lift_branch(struct lifter *l, ir_ref target, unsigned flags)
+{
+    struct block_exit *end = &l->translator->end;
+
+    *end = (struct block_exit){ .exists = true, .is_branch = true, .flags = flags };
+    if (!ir_is_const(l->ir, target, &end->target) || returns_from_exception(l->guest->model, end->target))
+        end->computed_target = target;
+    l->ir->left = true;
+}
+
+static ir_ref event_argument(struct lifter *l, ir_ref argument)
+{
+    return argument == IR_NONE ? ir_const(l->ir, IR_I64, 0) : ir_resize(l->ir, IR_I64, argument);
+}
+
+void lift_event(struct lifter *l, enum cpu_event event, ir_ref argument)
+{
+    ir_ref value = event_argument(l, argument);
+    ir_append(l->ir, (struct ir_op){ IR_SET, .a = value, .slot = offsetof(struct cpu, event_argument) });
+    l->translator->end.event = event;
+    l->ir->left = true;
+}
+
+void lift_trap(struct lifter *l, enum cpu_event event, ir_ref argument)
+{
+    ir_append(l->ir, (struct ir_op){ IR_TRAP, .a = event_argument(l, argument), .event = event });
+    if (l->ir->depth == 0)
+        l->translator->always_traps = true;
+}
+
+void lift_trap_if(struct lifter *l, ir_ref condition, enum cpu_event event, ir_ref argument)
+{
+    uint64_t holds;
+    if (ir_is_const(l->ir, condition, &holds) && !holds)
+        return;
+
+    ir_if(l->ir, condition);
+    lift_trap(l, event, argument);
+    ir_end_if(l->ir);
+}
+
+void lift_check_alignment(struct lifter *l, ir_ref address, unsigned alignment)
+{
+    if (alignment == 1)
+        return;
+    ir_ref is_misaligned = ir_compare_imm(l->ir, IR_NE, ir_and_imm(l->ir, address, alignment - 1), 0);
+    lift_trap_if(l, is_misaligned, CPU_EVENT_MISALIGNED, address);
+}
+
+static bool has_code(const struct lifter *l, uint64_t address, unsigned size, uint32_t expected)
+{
+    uint32_t found;
+    return lift_peek(l, address, size, &found) && found == expected;
+}
+
+static bool has_insn_of_request(const struct lifter *l, uint64_t address, const struct client_request *request,
+                                unsigned index)
+{
+    uint32_t encoding = request->encodings[index];
+
+    if (request->is_in_halfwords)
+        return has_code(l, address, 2, bits(encoding, 31, 16)) && has_code(l, address + 2, 2, bits(encoding, 15, 0));
+    return has_code(l, address, 4, encoding);
+}
+
+static bool ends_request(const struct lifter *l, const struct client_request *request, uint32_t encoding)
+{
+    const unsigned last = CLIENT_REQUEST_INSNS - 1;
+
+    if (encoding != request->encodings[last])
+        return false;
+    for (unsigned i = 0; i < last; i++) {
+        if (!has_insn_of_request(l, l->pc - 4 * (last - i), request, i))
+            return false;
+    }
+    return true;
+}
+
+static void look_for_request(struct lifter *l, uint32_t encoding)
+{
+    for (const struct client_request *request = l->guest->arch->client_requests; request->encodings[0]; request++) {
+        if (ends_request(l, request, encoding))
+            lift_event(l, CPU_EVENT_CLIENT_REQUEST, IR_NONE);
+    }
+}
+
+static bool must_end(const struct translator *translator)
+{
+    return translator->ir.left || translator->always_traps || translator->insn_count == BLOCK_MAX_INSNS ||
+           translator->ir.count > IR_MAX_OPS - MAX_OPS_FOR_ONE_INSN;
+}
+
+static void add_timing(struct translator *translator, const struct lifter *l)
+{
+    const struct ir_builder *ir = l->ir;
+    struct timing_insn *timing = &translator->timing[translator->insn_count];
+    bool is_thumb = l->location & ~l->guest->arch->address_mask & 1;
+
+    *timing = (struct timing_insn){
+        .timing_class = l->timing_class,
+        .usage = ir->usage,
+        .is_wide_thumb = is_thumb && translator->insns[translator->insn_count].size == 4,
+    };
+    for (unsigned i = 0; i < MIN(ir->read_count, IR_MAX_READS); i++)
+        timing->register_reads += arch_is_register(l->guest->arch, ir->reads[i].slot);
+    if (l->guest->has_detailed_timing)
+        plan_insn(&translator->planner, l->guest, ir, timing);
+}
+
+/* Returns the location after the last instruction. */
+static uint64_t lift_insns(struct translator *translator, uint64_t location, uint64_t limit)
+{
+    const struct arch *arch = translator->guest->arch;
+    struct ir_builder *ir = &translator->ir;
+    struct stack_watch watch = { .arch = arch };
+    uint64_t start = location & arch->address_mask, address;
+
+    do {
+        struct lifter l = { ir, translator->guest, location, location & arch->address_mask, .translator = translator };
+        translator->insns[translator->insn_count] = (struct block_insn){ .location = location };
+        ir_begin_insn(ir, translator->insn_count);
+        if (translator->guest->measures_stacks)
+            stack_watch_before(&watch, ir);
+        arch->lift(&l);
+
+        /* The fault belongs to a block of its own, which is never kept, since the page may be mapped later. */
+        if (translator->fetch_failed) {
+            ir->count = ir->insn_start;
+            break;
+        }
+        look_for_request(&l, translator->insns[translator->insn_count].encoding);
+        add_timing(translator, &l);
+        if (translator->guest->measures_stacks && !translator->always_traps)
+            stack_watch_after(&watch, ir);
+        translator->insn_count++;
+        location = l.next_location;
+        address = location & arch->address_mask;
+    } while (!must_end(translator) && address > start && address < limit);
+    return location;
+}
+
+static void add_exits(const struct translator *translator, struct block *block)
+{
+    struct block_exit *end = &block->exits[BLOCK_END];
+
+    if (translator->always_traps)
+        return;
+    *end = translator->end;
+    end->exists = true;
+    if (!end->is_branch)
+        end->target = block->next_location;
+
+    for (unsigned i = 0; i < translator->ir.count; i++) {
+        if (translator->ir.ops[i].opcode == IR_LEAVE_UNLESS)
+            block->exits[BLOCK_SKIPPED] = (struct block_exit){ .exists = true, .target = block->next_location };
+    }
+}
+
+static void begin_block(struct translator *translator)
+{
+    ir_begin_block(&translator->ir, translator->guest->big_endian);
+    translator->ir.notes = (struct ir_notes){ 0 };
+    plan_begin(&translator->planner);
+    translator->insn_count = 0;
+    translator->end = (struct block_exit){ 0 };
+    translator->always_traps = translator->fetch_failed = translator->has_checked_fp = false;
+}
+
+static uint64_t lift_body(struct translator *translator, uint64_t location, uint64_t limit)
+{
+    translator->ir.notes.wants_addresses = translator->guest->has_detailed_timing;
+    return lift_insns(translator, location, limit);
+}
+
+static bool loops_for_nothing(const struct translator *translator, uint64_t location)
+{
+    const struct block_exit *end = &translator->end;
+
+    return end->is_branch && end->computed_target == IR_NONE && end->target == location &&
+           !has_any_effect(&translator->ir);
+}
+
+/* Only a lifted block shows which checks it needs, and they have to come first. So it is lifted again. */
+static uint64_t lift_firmware(struct translator *translator, uint64_t location, uint64_t limit)
+{
+    uint64_t mask = translator->guest->arch->address_mask, start = location & mask;
+    uint64_t next_location = lift_body(translator, location, limit);
+    uint64_t end = (next_location & mask) < start ? (uint64_t)UINT32_MAX + 1 : next_location & mask; /* If it wraps. */
+    uint64_t size = end - start;
+    bool is_endless = loops_for_nothing(translator, location);
+    bool may_change = size > 0 && (memory_allows(translator->memory, start, 1, MEMORY_WRITE) ||
+                                   memory_allows(translator->memory, start + size - 1, 1, MEMORY_WRITE));
+
+    if (!is_endless && !may_change)
+        return next_location;
+    begin_block(translator);
+    ir_begin_insn(&translator->ir, 0);
+    if (may_change)
+        check_code_is_unchanged(&translator->ir, translator->memory, start, size);
+    if (is_endless)
+        check_loop_can_end(&translator->ir);
+    return lift_body(translator, location, end);
+}
+
+struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,
+                              uint64_t limit, struct block_store *store, uint64_t *fault)
+{
+    struct ir_builder *ir = &translator->ir;
+
+    translator->memory = memory;
+    translator->executable_page = UINT64_MAX;
+    begin_block(translator);
+
+    uint64_t next_location =
+        translator->guest->model ? lift_firmware(translator, location, limit) : lift_body(translator, location, limit);
+    if (translator->insn_count == 0) {
+        *fault = translator->fetch_fault;
+        return NULL;
+    }
+    translator->end.computed_target = ir_end_block(ir, translator->end.computed_target);
+
+    struct block *block = block_create(store, translator->insns, translator->insn_count);
+    block->location = location;
+    block->next_location = next_location;
+    add_exits(translator, block);
+
+    timing_schedule(translator->guest->core, translator->timing, block);
+    block->cycles = block_prefix_cost(block, block->insn_count).cycles;
+    if (translator->guest->has_detailed_timing)
+        block->timed = plan_finish(&translator->planner, translator->guest, block, translator->timing, ir);
+    block->op_count = ir->count;
+    block->packed_ops = ir_pack(&translator->dictionary, ir->ops, ir->count, &store->cold);
+    return block;
+}

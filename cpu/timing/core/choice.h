@@ -1,0 +1,19 @@
+/* Which cores suit a program. */
+#pragma once
+
+#include "cpu/lift/arch.h"
+#include "cpu/timing/core/core.h"
+
+struct core_request {
+    const char *name_or_path;     /* `max` stands for the architecture's own, such as max-arm. */
+    const char *const *overrides; /* Each is SECTION.KEY=VALUE. */
+    size_t override_count;
+    const char *const *board_overrides; /* They are applied first. */
+    size_t board_override_count;
+};
+
+/* Loads the core and overrides its keys. Unless `arch` is null, fails if the result cannot run that architecture. */
+bool core_choose(struct core *core, const struct core_request *request, const struct arch *arch, struct error *err);
+
+/* The name of the plainest built-in core that runs the architecture and has all these features, or null. */
+const char *core_with_features(const struct arch *arch, uint64_t features);

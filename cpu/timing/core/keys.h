@@ -1,0 +1,23 @@
+/* The sections and keys of a core file: what each accepts, where in the core it goes, and how it is written back. */
+#pragma once
+
+#include "cpu/timing/core/core.h"
+
+/* A file's keys take effect in this order, wherever they stand in it, so one may name what a later line defines. */
+enum key_stage {
+    KEY_STAGE_EXTENDS,
+    KEY_STAGE_DEFINITIONS,
+    KEY_STAGE_FIGURES,
+    KEY_STAGE_FEATURES, /* These need the family. */
+};
+
+enum key_stage core_key_stage(const char *section, const char *key);
+
+/* Whether the line adjusts an earlier one with the same key, where any other repeat is a mistake. */
+bool core_key_accumulates(const char *section, const char *key, const char *value);
+
+/* Whether fast timing has no use for it. */
+bool core_key_is_detailed(const char *section, const char *key);
+
+/* Takes any key but `extends`. The error does not say where the key stood. */
+bool core_set_key(struct core *core, const char *section, const char *key, const char *value, struct error *err);

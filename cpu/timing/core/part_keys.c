@@ -1,0 +1,226 @@
+#include "cpu/timing/core/part_keys.h"
+
+#include <stddef.h>
+#include <string.h>
+
+#include "support/containers/array.h"
+#include "support/text/parse.h"
+
+#define KIB 1024
+#define MIB (1024 * 1024)
+
+const char *const part_section_names[PART_SECTION_COUNT] = {
+    "l1i", "l1d", "l2", "memory", "itlb", "dtlb", "predictor", "rules", "exceptions", "kernel",
+};
+
+/* clang-format off */
+#define BYTE_UNITS { { "", 1 }, { "B", 1 }, { "bytes", 1 }, { "K", KIB }, { "KB", KIB }, { "KiB", KIB }, \
+                     { "M", MIB }, { "MB", MIB }, { "MiB", MIB } }
+
+static const struct quantity
+    cycles      = { "a whole number of cycles from 0 to 10000", 0, 10000, .units = CYCLE_UNITS },
+    many_cycles = { "a whole number of cycles from 0 to 100000000", 0, 100000000, .units = CYCLE_UNITS },
+    few_cycles  = { "a whole number of cycles from 0 to 16", 0, 16, .units = CYCLE_UNITS },
+    cache_bytes = { "0 for no cache, or a size up to 256M, such as 32K, 32 KiB or 1M", 0, 256 * MIB,
+                    .units = BYTE_UNITS },
+    line_bytes  = { "a power of two from 4 to 1024 bytes", 4, 1024, .units = BYTE_UNITS, .is_power_of_two = true },
+    page_bytes  = { "a power of two from 1K to 64M", KIB, 64 * MIB, .units = BYTE_UNITS, .is_power_of_two = true },
+    ways        = { "a whole number from 1 to 1024", 1, 1024, .units = { { "", 1 }, { "way", 1 }, { "ways", 1 } } },
+    lines_ahead = { "a number of lines from 0 to 16", 0, 16, .units = { { "", 1 }, { "line", 1 }, { "lines", 1 } } },
+    tlb_entries = { "a whole number from 0 to 65536", 0, 65536, .units = { { "", 1 }, { "K", KIB } } },
+    table_size  = { "0, or a power of two up to 1M", 0, MIB, .units = { { "", 1 }, { "K", KIB }, { "M", MIB } },
+                    .is_power_of_two = true },
+    history     = { "a whole number of bits from 0 to 32", 0, 32, .units = { { "", 1 }, { "bits", 1 } } },
+    returns     = { "a whole number from 0 to 64", 0, CORE_MAX_RETURN_STACK, .units = { { "", 1 } } },
+    misses      = { "a whole number from 0 to 32", 0, CORE_MAX_OVERLAP, .units = { { "", 1 } } },
+    in_flight   = { "a whole number from 1 to 1024", 1, CORE_MAX_WINDOW, .units = { { "", 1 } } },
+    priorities  = { "a whole number of bits from 2 to 8", 2, 8, .units = { { "", 1 }, { "bits", 1 } } },
+    registers   = { "a whole number from 0 to 16", 0, 16, .units = { { "", 1 } } };
+
+static const char *const answers[] = { "no", "yes", NULL };
+static const char *const predictors[] = { "none", "static", "bimodal", "history", NULL };
+
+/* The levels of timing that use a figure. */
+enum timing_levels {
+    DETAILED,
+    BOTH,
+};
+
+#define AT(member) offsetof(struct core_parts, member)
+#define CACHE(level, member) AT(caches[CACHE_##level].member)
+
+/* The keys of a section stand together. */
+static const struct part_key {
+    const char *section, *name;
+    size_t field;
+    unsigned initial;
+    enum timing_levels used_by;
+    const struct quantity *quantity;
+    const char *const *words; /* In place of a quantity. */
+} keys[] = {
+    { "l1i",        "size",              CACHE(L1I, size),           0,    DETAILED, .quantity = &cache_bytes },
+    { "l1i",        "ways",              CACHE(L1I, ways),           2,    DETAILED, .quantity = &ways },
+    { "l1i",        "line",              CACHE(L1I, line),           32,   DETAILED, .quantity = &line_bytes },
+    { "l1i",        "prefetch",          CACHE(L1I, prefetch),       0,    DETAILED, .quantity = &lines_ahead },
+    { "l1d",        "size",              CACHE(L1D, size),           0,    DETAILED, .quantity = &cache_bytes },
+    { "l1d",        "ways",              CACHE(L1D, ways),           4,    DETAILED, .quantity = &ways },
+    { "l1d",        "line",              CACHE(L1D, line),           32,   DETAILED, .quantity = &line_bytes },
+    { "l1d",        "prefetch",          CACHE(L1D, prefetch),       0,    DETAILED, .quantity = &lines_ahead },
+    { "l1d",        "write_allocate",    CACHE(L1D, write_allocate), 1,    DETAILED, .words = answers },
+    { "l2",         "size",              CACHE(L2, size),            0,    DETAILED, .quantity = &cache_bytes },
+    { "l2",         "ways",              CACHE(L2, ways),            8,    DETAILED, .quantity = &ways },
+    { "l2",         "line",              CACHE(L2, line),            64,   DETAILED, .quantity = &line_bytes },
+    { "l2",         "latency",           CACHE(L2, latency),         10,   DETAILED, .quantity = &cycles },
+    { "memory",     "latency",           AT(memory_latency),         0,    DETAILED, .quantity = &cycles },
+    { "memory",     "overlap",           AT(overlap),                0,    DETAILED, .quantity = &misses },
+    { "memory",     "splits_unaligned",  AT(splits_unaligned),       0,    DETAILED, .words = answers },
+    { "itlb",       "entries",           AT(itlb.entries),           0,    DETAILED, .quantity = &tlb_entries },
+    { "itlb",       "ways",              AT(itlb.ways),              4,    DETAILED, .quantity = &ways },
+    { "itlb",       "page",              AT(itlb.page),              4096, DETAILED, .quantity = &page_bytes },
+    { "itlb",       "latency",           AT(itlb.latency),           30,   DETAILED, .quantity = &cycles },
+    { "dtlb",       "entries",           AT(dtlb.entries),           0,    DETAILED, .quantity = &tlb_entries },
+    { "dtlb",       "ways",              AT(dtlb.ways),              4,    DETAILED, .quantity = &ways },
+    { "dtlb",       "page",              AT(dtlb.page),              4096, DETAILED, .quantity = &page_bytes },
+    { "dtlb",       "latency",           AT(dtlb.latency),           30,   DETAILED, .quantity = &cycles },
+    { "predictor",  "kind",              AT(predictor.kind),         0,    DETAILED, .words = predictors },
+    { "predictor",  "entries",           AT(predictor.entries),      512,  DETAILED, .quantity = &table_size },
+    { "predictor",  "history",           AT(predictor.history),      8,    DETAILED, .quantity = &history },
+    { "predictor",  "targets",           AT(predictor.targets),      0,    DETAILED, .quantity = &table_size },
+    { "predictor",  "return_stack",      AT(predictor.return_stack), 0,    DETAILED, .quantity = &returns },
+    { "predictor",  "penalty",           AT(predictor.penalty),      0,    DETAILED, .quantity = &cycles },
+    { "predictor",  "target_miss",       AT(predictor.target_miss),  0,    DETAILED, .quantity = &cycles },
+    { "rules",      "window",            AT(window),                 64,   DETAILED, .quantity = &in_flight },
+    { "rules",      "younger_reads",     AT(younger_reads),          16,   BOTH,     .quantity = &registers },
+    { "rules",      "load_overlap",      AT(load_overlap),           0,    DETAILED, .words = answers },
+    { "rules",      "indexed_store",     AT(indexed_store),          0,    BOTH,     .quantity = &few_cycles },
+    { "rules",      "folds_it",          AT(folds_it),               0,    DETAILED, .words = answers },
+    { "rules",      "wide_thumb",        AT(wide_thumb),             0,    BOTH,     .quantity = &few_cycles },
+    { "rules",      "misaligned_target", AT(misaligned_target),      0,    DETAILED, .quantity = &few_cycles },
+    { "rules",      "trivial_divide",    AT(trivial_divide),         0,    DETAILED, .quantity = &few_cycles },
+    { "exceptions", "entry",             AT(exception_entry),        0,    BOTH,     .quantity = &cycles },
+    { "exceptions", "return",            AT(exception_return),       0,    BOTH,     .quantity = &cycles },
+    { "exceptions", "tail_chain",        AT(tail_chain),             0,    BOTH,     .quantity = &cycles },
+    { "exceptions", "priority_bits",     AT(priority_bits),          8,    BOTH,     .quantity = &priorities },
+
+    /* Estimates for a core whose file gives none. docs/timing.md has their sources. */
+    { "kernel",     "entry",             AT(kernel[WORK_ENTRY]),      400,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "vdso",              AT(kernel[WORK_VDSO]),       50,     BOTH,   .quantity = &many_cycles },
+    { "kernel",     "descriptor",        AT(kernel[WORK_DESCRIPTOR]), 600,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "transfer",          AT(kernel[WORK_TRANSFER]),   600,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "socket",            AT(kernel[WORK_SOCKET]),     2500,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "path",              AT(kernel[WORK_PATH]),       4000,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "memory",            AT(kernel[WORK_MEMORY]),     3000,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "wait",              AT(kernel[WORK_WAIT]),       800,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "signal",            AT(kernel[WORK_SIGNAL]),     1500,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "thread",            AT(kernel[WORK_THREAD]),     30000,  BOTH,   .quantity = &many_cycles },
+    { "kernel",     "fork",              AT(kernel[WORK_FORK]),       300000, BOTH,   .quantity = &many_cycles },
+    { "kernel",     "exec",              AT(kernel[WORK_EXEC]),       400000, BOTH,   .quantity = &many_cycles },
+    { "kernel",     "switch",            AT(kernel[WORK_SWITCH]),     3500,   BOTH,   .quantity = &many_cycles },
+    { "kernel",     "copy_kib",          AT(kernel[WORK_COPY_KIB]),   500,    BOTH,   .quantity = &many_cycles },
+};
+/* clang-format on */
+
+static unsigned *field_of(const struct core_parts *parts, const struct part_key *key)
+{
+    return (unsigned *)((const char *)parts + key->field);
+}
+
+void parts_set_defaults(struct core_parts *parts)
+{
+    for (const struct part_key *key = keys; key < keys + COUNT(keys); key++)
+        *field_of(parts, key) = key->initial;
+}
+
+bool parts_set_key(struct core_parts *parts, const char *section, const char *name, const char *value,
+                   struct error *err)
+{
+    const struct part_key *in_section[COUNT(keys)];
+    const char *names[COUNT(keys)];
+    unsigned count = 0, index;
+
+    for (const struct part_key *key = keys; key < keys + COUNT(keys); key++) {
+        if (strcmp(key->section, section) == 0) {
+            in_section[count] = key;
+            names[count++] = key->name;
+        }
+    }
+    if (!parse_choice("key", names, count, name, &index, err))
+        return false;
+
+    const struct part_key *key = in_section[index];
+    if (key->quantity)
+        return parse_quantity(key->quantity, value, field_of(parts, key), err);
+    if (key->words == answers)
+        return parse_answer(value, field_of(parts, key), err);
+    return parse_choice("predictor", predictors, COUNT(predictors) - 1, value, field_of(parts, key), err);
+}
+
+bool parts_key_is_detailed(const char *section, const char *name)
+{
+    for (const struct part_key *key = keys; key < keys + COUNT(keys); key++) {
+        if (ini_names_match(key->section, section) && ini_names_match(key->name, name))
+            return key->used_by == DETAILED;
+    }
+    return false;
+}
+
+static void append_size(struct error *err, uint64_t size)
+{
+    if (size % KIB == 0)
+        error_append(err, "%uK", (unsigned)(size / KIB));
+    else
+        error_append(err, "%u", (unsigned)size);
+}
+
+/* Part of the address picks the set, so their number is a power of two. The caller has begun the error's sentence. */
+static bool check_sets(unsigned size, uint64_t set_size, const char *key, struct error *err)
+{
+    uint64_t below = set_size;
+
+    if (size == 0 || (size % set_size == 0 && is_power_of_two(size / set_size)))
+        return true;
+    while (2 * below < size)
+        below *= 2;
+    error_append(err, " does not make a power of two of sets; change the ways, or set %s to ", key);
+    append_size(err, below);
+    error_append(err, " or ");
+    append_size(err, 2 * below);
+    return false;
+}
+
+static bool check_tlb(const struct tlb_figures *tlb, struct error *err)
+{
+    error_set(err, "%u entries in %u ways", tlb->entries, tlb->ways);
+    return check_sets(tlb->entries, tlb->ways, "entries", err);
+}
+
+bool parts_check_geometry(const struct core_parts *parts, const char **section, struct error *err)
+{
+    for (enum cache_level level = 0; level < CACHE_LEVEL_COUNT; level++) {
+        const struct cache_figures *cache = &parts->caches[level];
+        *section = part_section_names[level];
+        error_set(err, "a size of ");
+        append_size(err, cache->size);
+        error_append(err, ", in %u ways of %u-byte lines,", cache->ways, cache->line);
+        if (!check_sets(cache->size, (uint64_t)cache->ways * cache->line, "the size", err))
+            return false;
+    }
+    *section = "itlb";
+    if (!check_tlb(&parts->itlb, err))
+        return false;
+    *section = "dtlb";
+    return check_tlb(&parts->dtlb, err);
+}
+
+void parts_write(const struct core_parts *parts, FILE *out)
+{
+    for (const struct part_key *key = keys; key < keys + COUNT(keys); key++) {
+        unsigned value = *field_of(parts, key);
+        if (key == keys || strcmp(key->section, key[-1].section) != 0)
+            fprintf(out, "\n[%s]\n", key->section);
+        if (key->words)
+            fprintf(out, "%s = %s\n", key->name, key->words[value]);
+        else
+            fprintf(out, "%s = %u\n", key->name, value);
+    }
+}

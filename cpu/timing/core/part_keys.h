@@ -1,0 +1,22 @@
+/* The keys of a core file that set `struct core_parts`. */
+#pragma once
+
+#include <stdio.h>
+
+#include "cpu/timing/core/parts.h"
+#include "support/base/error.h"
+
+enum {
+    PART_SECTION_COUNT = 10,
+};
+
+extern const char *const part_section_names[PART_SECTION_COUNT];
+
+void parts_set_defaults(struct core_parts *parts);
+bool parts_set_key(struct core_parts *parts, const char *section, const char *key, const char *value,
+                   struct error *err);
+/* Whether it is one of these keys, and fast timing has no use for it. */
+bool parts_key_is_detailed(const char *section, const char *key);
+/* Whether each cache can be built. If not, `*section` names the one at fault. */
+bool parts_check_geometry(const struct core_parts *parts, const char **section, struct error *err);
+void parts_write(const struct core_parts *parts, FILE *out);

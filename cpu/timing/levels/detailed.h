@@ -1,0 +1,59 @@
+/*
+ * The `detailed` level of timing. Both engines write a trace: for each run of a block, a record with the block, the
+ * calling context and its notes, which are its addresses and some operands. The model takes that in batches, so it
+ * costs generated code only a few stores, and cannot tell which engine ran.
+ */
+#pragma once
+
+#include "cpu/calls/tree/tree.h"
+#include "cpu/timing/memory/hierarchy.h"
+#include "cpu/timing/pipeline/plan.h"
+
+enum {
+    TRACE_WORDS_PER_INSN = RECORD_HEADER_SIZE + IR_MAX_READS, /* At the most. */
+};
+
+struct timing_model;
+
+/* It adds to the events of the tree's nodes. */
+struct timing_model *timing_model_create(const struct core *core, struct board_memory board, struct call_tree *tree);
+void timing_model_destroy(struct timing_model *model);
+
+/* Where the first record goes, and how many more instructions surely fit after `cursor`. */
+uint64_t *timing_model_trace(const struct timing_model *model);
+uint64_t timing_model_room(const struct timing_model *model, const uint64_t *cursor);
+
+/* Gives the new cursor. */
+static inline uint64_t *trace_begin_record(uint64_t *cursor, const struct timed_block *block, struct call_node *node)
+{
+    cursor[RECORD_BLOCK] = (uintptr_t)block;
+    cursor[RECORD_NODE] = (uintptr_t)node;
+    return cursor + block->record_size;
+}
+
+enum {
+    TRACE_WHOLE_BLOCK = BLOCK_MAX_INSNS,
+};
+
+struct trace_end {
+    uint64_t *cursor;
+    uint64_t location;   /* Where the last block went. */
+    unsigned insn_count; /* How many of its instructions retired, or TRACE_WHOLE_BLOCK. */
+    uint64_t space;      /* Its number. Address spaces share no lines. */
+};
+
+/* Times all the records, and empties the trace. */
+void timing_model_drain(struct timing_model *model, struct trace_end end);
+
+/*
+ * Times all the records but the last, whose block has not gone anywhere yet, and leaves them in the trace. Gives that
+ * record, or null if there is none. No other refers to a node any more.
+ */
+uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor, uint64_t space);
+
+/* Charges cycles that no instruction accounts for to the block's first. The trace must be empty. */
+void timing_model_spend(struct timing_model *model, struct timed_block *block, struct call_node *node, unsigned cycles);
+
+uint64_t timing_model_cycles(const struct timing_model *model);
+/* How many times the cycles of fast timing a stretch of code is unlikely to exceed. */
+unsigned timing_model_slowdown(const struct timing_model *model);

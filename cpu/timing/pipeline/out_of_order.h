@@ -1,0 +1,38 @@
+/*
+ * A pipeline that issues out of order. Instructions enter a window in order, start when their operands and a port are
+ * free, and retire in order. Each is charged the cycles by which its retiring moves the clock on, so a miss that
+ * nothing hides lands on its load.
+ */
+#pragma once
+
+#include "cpu/timing/pipeline/run.h"
+
+enum {
+    PORT_CALENDAR_SIZE = 256,
+    STORE_TABLE_SIZE = 256,
+};
+
+struct out_of_order {
+    const struct core *core;
+    uint64_t dispatch_cycle, retire_cycle;
+    unsigned dispatch_slots, retire_slots; /* Left in those cycles. */
+
+    stamp ready[IR_GRANULE_COUNT];
+    stamp misses[CORE_MAX_OVERLAP];
+    unsigned window_next;
+    uint64_t window[CORE_MAX_WINDOW]; /* When each of the last instructions retired. */
+
+    /* For each unit and cycle, the cycle and below it how many copies are taken. */
+    uint64_t calendar[CORE_MAX_UNITS + 1][PORT_CALENDAR_SIZE];
+    stamp long_work[CORE_MAX_UNITS + 1][CORE_MAX_UNIT_COPIES]; /* For what is too long for that, as a division is. */
+
+    struct recent_store {
+        uint64_t address;
+        stamp ready;
+    } stores[STORE_TABLE_SIZE];
+};
+
+void out_of_order_init(struct out_of_order *pipeline, const struct core *core);
+
+/* Counts the cycles in the block, and adds them to `spent` too. */
+void out_of_order_run(struct out_of_order *p, const struct block_run *run, struct timing_events *spent);

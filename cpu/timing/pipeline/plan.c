@@ -1,0 +1,383 @@
+#include "cpu/timing/pipeline/plan.h"
+
+#include <string.h>
+
+#include "support/base/alloc.h"
+#include "support/containers/array.h"
+
+enum {
+    MAX_PLANNED_LATENCY = INT16_MAX / STAMP_CYCLE - 1,
+};
+
+/* The instruction that is being planned. */
+struct subject {
+    const struct guest *guest;
+    const struct ir_builder *ir;
+    const struct ir_usage *usage;
+    struct insn_figures figures;
+};
+
+bool plan_wants_operands(const struct core *core, enum timing_class timing_class)
+{
+    if (!timing_class_multiplies(timing_class) && !timing_class_divides(timing_class))
+        return false;
+
+    for (enum timing_class other = 0; other < TIMING_CLASS_COUNT; other++) {
+        bool is_kin = timing_class_divides(timing_class) ? timing_class_divides(other) : timing_class_multiplies(other);
+        if (is_kin && core->classes[other][FIGURE_QUICKEST].value > 0)
+            return true;
+    }
+    return false;
+}
+
+void plan_begin(struct timing_planner *planner)
+{
+    planner->insn_count = planner->access_count = planner->arithmetic_count = planner->more_count = 0;
+}
+
+/* Within the instruction, and a few operations away: an operand is at most extended, shifted or added to. */
+static bool is_made_from(const struct ir_builder *ir, ir_ref ref, ir_ref value, unsigned reach)
+{
+    const struct ir_op *op = &ir->ops[ref];
+
+    return ref == value || (reach > 0 && ref >= ir->insn_start &&
+                            (is_made_from(ir, op->a, value, reach - 1) || is_made_from(ir, op->b, value, reach - 1)));
+}
+
+static bool is_product(const struct ir_op *op)
+{
+    return (op->opcode >= IR_MUL && op->opcode <= IR_DIV_UNSIGNED) || op->opcode == IR_FMUL ||
+           op->opcode == IR_FMUL_ADD;
+}
+
+static bool has_granule(const struct ir_granules *granules, unsigned granule)
+{
+    return bit(granules->words[granule / 64], granule % 64);
+}
+
+/* Whether it is what the instruction stores or accumulates, and neither part of an address nor a factor. */
+static bool is_needed_late(const struct subject *s, const struct ir_read *read)
+{
+    const unsigned reach = 4;
+    const struct ir_builder *ir = s->ir;
+    bool has_product = false, is_stored = false;
+
+    for (const struct ir_op *op = &ir->ops[ir->insn_start]; op < &ir->ops[ir->count]; op++) {
+        bool accesses = op->opcode == IR_LOAD || op->opcode == IR_STORE;
+        if ((accesses || is_product(op)) && is_made_from(ir, op->a, read->value, reach))
+            return false;
+        if (is_product(op) && is_made_from(ir, op->b, read->value, reach))
+            return false;
+        has_product |= is_product(op);
+        is_stored |= op->opcode == IR_STORE && is_made_from(ir, op->b, read->value, reach);
+    }
+    if (s->usage->loads || s->usage->stores)
+        return is_stored;
+    return has_product || has_granule(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
+}
+
+static int source_delay(const struct subject *s, unsigned granule)
+{
+    const struct core_figure *figures = s->guest->core->classes[s->figures.timing_class];
+    const struct ir_builder *ir = s->ir;
+    bool is_late = ir->read_count > IR_MAX_READS && s->usage->stores; /* Of a long list, all but the first few. */
+
+    for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
+        if (granule < read->slot / IR_GRANULE_SIZE || granule * IR_GRANULE_SIZE >= (unsigned)read->slot + read->size)
+            continue;
+        is_late = is_needed_late(s, read);
+        if (!is_late)
+            break;
+    }
+    if (is_late)
+        return -STAMP_CYCLE * figures[FIGURE_LATE].value;
+    return arch_is_register(s->guest->arch, granule * IR_GRANULE_SIZE) ? STAMP_CYCLE * figures[FIGURE_EARLY].value : 0;
+}
+
+/* An updated base register comes from the address adder, which is as early as the next address needs it. */
+static int result_delay(const struct subject *s, unsigned granule, enum timing_event cause)
+{
+    unsigned latency = s->figures.latency;
+    unsigned early = s->guest->core->classes[s->figures.timing_class][FIGURE_EARLY].value;
+
+    if ((s->usage->loads || s->usage->stores) && !has_granule(&s->usage->loaded, granule))
+        latency = s->figures.update_latency - MIN(early, s->figures.update_latency);
+    return (int)stamp_at(MIN(latency, MAX_PLANNED_LATENCY), cause == CAUSE_ISSUE ? CAUSE_DEPENDENCY : cause);
+}
+
+/* A general register's first granule stands for all of it, and on a 64-bit core so does a vector's. */
+static bool is_timed(const struct arch *arch, const struct ir_granules *granules, unsigned granule)
+{
+    ir_slot slot = granule * IR_GRANULE_SIZE;
+
+    if (slot < sizeof(struct cpu) || (unsigned)(slot - arch->first_untimed) < arch->untimed_bytes)
+        return false;
+    if (arch_is_register(arch, slot))
+        return (slot - arch->first_register) % arch->register_stride == 0;
+    bool is_flag = (unsigned)(slot - arch->first_flag) < arch->flag_bytes;
+    return is_flag || arch->register_stride == 4 || slot % 8 == 0 || !has_granule(granules, granule - 1);
+}
+
+/* Gives how many did not fit. */
+static unsigned list_operands(struct timing_planner *planner, const struct subject *s, struct timed_insn *insn,
+                              bool are_results)
+{
+    const struct ir_granules *granules = are_results ? &s->usage->writes : &s->usage->reads;
+    struct timed_operand *usual = are_results ? insn->results : insn->sources;
+    unsigned room = are_results ? USUAL_RESULTS : USUAL_SOURCES, count = 0;
+
+    for (unsigned word = 0; word < COUNT(granules->words); word++) {
+        for (uint64_t rest = granules->words[word]; rest && count < UINT8_MAX; rest &= rest - 1) {
+            unsigned granule = word * 64 + __builtin_ctzll(rest);
+            if (!is_timed(s->guest->arch, granules, granule))
+                continue;
+            int delay = are_results ? result_delay(s, granule, insn->cause) : source_delay(s, granule);
+            struct timed_operand operand = { granule, (int16_t)delay };
+            if (count < room)
+                usual[count] = operand;
+            else
+                planner->more_operands[planner->more_count++] = operand;
+            count++;
+        }
+    }
+    for (; count < room; count++)
+        usual[count] = (struct timed_operand){ are_results ? GRANULE_NEVER_READ : GRANULE_NEVER_WRITTEN, 0 };
+    return count - room;
+}
+
+static enum timing_event cause_of(enum timing_class timing_class)
+{
+    if (timing_class_multiplies(timing_class) || timing_class_divides(timing_class) ||
+        timing_class_divides_floats(timing_class))
+        return CAUSE_MULTIPLY_DIVIDE;
+    return CAUSE_ISSUE;
+}
+
+static bool has_signed_operands(const struct subject *s)
+{
+    bool is_long = s->figures.timing_class == TIMING_MUL_LONG || s->figures.timing_class == TIMING_MUL_LONG_ADD;
+
+    for (const struct ir_op *op = &s->ir->ops[s->ir->insn_start]; op < &s->ir->ops[s->ir->count]; op++) {
+        if (op->opcode == IR_DIV_UNSIGNED || op->opcode == IR_MUL_HIGH_UNSIGNED)
+            return false;
+        if (op->opcode == IR_SIGN_EXTEND || op->opcode == IR_MUL_HIGH_SIGNED)
+            return true;
+    }
+    return !is_long;
+}
+
+/* Takes the notes of the first two general registers that it reads, if there are two. */
+static bool pick_operands(const struct subject *s, bool skips_accumulator, struct timed_arithmetic *row)
+{
+    const struct ir_builder *ir = s->ir;
+    unsigned count = 0;
+
+    for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
+        if (read->note == IR_NO_NOTE || !arch_is_register(s->guest->arch, read->slot) ||
+            (skips_accumulator && is_needed_late(s, read)))
+            continue;
+        row->may_be_skipped = read->size < sizeof(uint64_t);
+        row->notes[count++] = RECORD_HEADER_SIZE + read->note;
+        if (count == COUNT(row->notes))
+            return true;
+    }
+    return false;
+}
+
+static void plan_arithmetic(struct timing_planner *planner, const struct subject *s)
+{
+    enum timing_class kind = s->figures.timing_class;
+    struct timed_arithmetic row = {
+        .insn = planner->insn_count,
+        .bits = kind == TIMING_MUL_64 || kind == TIMING_MUL_HIGH_64 || kind == TIMING_DIV_64 ? 64 : 32,
+        .divides = timing_class_divides(kind),
+        .is_signed = has_signed_operands(s),
+        .most_saved = s->figures.most_saved,
+    };
+
+    /* Where the builder has folded a constant factor away, no read looks like one, and so the first two are taken. */
+    if (pick_operands(s, true, &row) || pick_operands(s, false, &row))
+        planner->arithmetic[planner->arithmetic_count++] = row;
+}
+
+static void plan_access(struct timing_planner *planner, const struct subject *s)
+{
+    planner->accesses[planner->access_count++] = (struct timed_access){
+        .insn = planner->insn_count,
+        .alignment = MIN(s->usage->bytes_moved / (s->usage->loads + s->usage->stores), sizeof(uint32_t)),
+        .is_store = s->usage->loads == 0,
+        .note = RECORD_HEADER_SIZE + s->ir->notes.address,
+        .size = s->usage->loads && s->usage->stores ? s->usage->bytes_moved / 2 : s->usage->bytes_moved,
+    };
+}
+
+void plan_insn(struct timing_planner *planner, const struct guest *guest, const struct ir_builder *ir,
+               const struct timing_insn *timing)
+{
+    struct subject subject = { guest, ir, &timing->usage, insn_figures_of(guest->core, timing) };
+    struct timed_insn *insn = &planner->insns[planner->insn_count];
+
+    *insn = (struct timed_insn){
+        .first_more = planner->more_count,
+        .busy = subject.figures.busy,
+        .latency = subject.figures.latency,
+        .unit = subject.figures.unit,
+        .rule = subject.figures.rule,
+        .cause = cause_of(timing->timing_class),
+        .is_speculated = guest->core->speculates && timing->timing_class == TIMING_BRANCH,
+        .loads = timing->usage.loads > 0,
+        .stores = timing->usage.stores > 0,
+    };
+    insn->more_sources = list_operands(planner, &subject, insn, false);
+    insn->more_results = list_operands(planner, &subject, insn, true);
+    if (ir->notes.address != IR_NO_NOTE)
+        plan_access(planner, &subject);
+    if (subject.figures.most_saved > 0)
+        plan_arithmetic(planner, &subject);
+    planner->insn_count++;
+}
+
+static bool is_single_load(const struct timing_insn *insn)
+{
+    return insn->timing_class == TIMING_LOAD || insn->timing_class == TIMING_LOAD_NARROW;
+}
+
+static void shorten(struct timed_insn *insn)
+{
+    insn->busy -= insn->busy > 1;
+    for (struct timed_operand *result = insn->results; result < insn->results + USUAL_RESULTS; result++)
+        result->delay -= stamp_cycle(result->delay) >= insn->latency ? STAMP_CYCLE : 0;
+    insn->latency--;
+}
+
+/*
+ * Cortex-M's rules for neighbours. The data phase of a load overlaps the address phase of the next access. If that
+ * needs the loaded value, it waits all the same, since it wants its address early.
+ */
+static void apply_rules(struct timing_planner *planner, const struct core_parts *parts, const struct block *block,
+                        const struct timing_insn *timings)
+{
+    for (unsigned i = 1; i < block->insn_count; i++) {
+        bool is_access = is_single_load(&timings[i]) || timings[i].timing_class == TIMING_STORE;
+        bool branches = i + 1 == block->insn_count && block->exits[BLOCK_END].is_branch;
+        if (parts->load_overlap && is_single_load(&timings[i - 1]) && is_access && !branches)
+            shorten(&planner->insns[i - 1]);
+        if (parts->folds_it && timings[i].timing_class == TIMING_IF_THEN && block->insns[i - 1].size == 2)
+            planner->insns[i].rule = ISSUE_FOLDED;
+    }
+}
+
+static void plan_fetches(struct timed_block *timed, const struct guest *guest, const struct block *block)
+{
+    struct timed_fetch fetches[2 * BLOCK_MAX_INSNS];
+    unsigned line = guest->core->parts.caches[CACHE_L1I].line;
+
+    for (unsigned i = 0; i < block->insn_count; i++) {
+        uint64_t start = block->insns[i].location & guest->arch->address_mask;
+        for (uint64_t address = align_down(start, line); address < start + MAX(block->insns[i].size, 1);
+             address += line) {
+            if (timed->fetch_count == 0 || fetches[timed->fetch_count - 1].address != address)
+                fetches[timed->fetch_count++] = (struct timed_fetch){ address, .insn = i };
+        }
+    }
+    timed->fetches = alloc_copy(fetches, timed->fetch_count * sizeof *fetches);
+}
+
+/* The top bit shows an access that was skipped. */
+static void plan_note_masks(struct timed_block *timed, unsigned note_count)
+{
+    timed->note_masks = alloc_zeroed(MAX(note_count, MASKED_NOTES), sizeof *timed->note_masks);
+    for (const struct timed_access *access = timed->accesses; access < timed->accesses + timed->access_count; access++)
+        timed->note_masks[access->note - RECORD_HEADER_SIZE] = (uint64_t)1 << 63 | (access->alignment - 1);
+}
+
+static struct timed_branch plan_branch(const struct guest *guest, const struct block *block,
+                                       const struct ir_usage *usage)
+{
+    const struct block_exit *end = &block->exits[BLOCK_END];
+    uint64_t mask = guest->arch->address_mask;
+    uint64_t address = block->insns[block->insn_count - 1].location & mask;
+
+    return (struct timed_branch){
+        .exists = end->exists && end->is_branch,
+        .is_conditional = block->exits[BLOCK_SKIPPED].exists,
+        .is_computed = end->computed_target != IR_NONE,
+        .links = end->flags & BRANCH_LINKS,
+        .returns = end->flags == BRANCH_RETURNS,
+        .goes_back = end->computed_target == IR_NONE && (end->target & mask) <= address,
+        .taken_cycles = guest->core->exits[core_exit_of(end, usage)].value,
+        .not_taken_cycles = guest->core->exits[CORE_EXIT_NOT_TAKEN].value,
+        .address = address,
+    };
+}
+
+struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
+                                const struct timing_insn *timings, struct ir_builder *ir)
+{
+    unsigned note_count = ir->notes.count;
+    struct timed_block *timed = NEW(struct timed_block);
+
+    apply_rules(planner, &guest->core->parts, block, timings);
+    *timed = (struct timed_block){
+        .location = block->location,
+        .next_location = block->next_location,
+        .record_size = RECORD_HEADER_SIZE + note_count,
+        .insn_count = block->insn_count,
+        .access_count = planner->access_count,
+        .arithmetic_count = planner->arithmetic_count,
+        .starts_misaligned =
+            guest->core->parts.misaligned_target > 0 && timings[0].is_wide_thumb && bit(block->location, 1),
+        .accesses = alloc_copy(planner->accesses, planner->access_count * sizeof *timed->accesses),
+        .branch = plan_branch(guest, block, &timings[block->insn_count - 1].usage),
+        .arithmetic = alloc_copy(planner->arithmetic, planner->arithmetic_count * sizeof *timed->arithmetic),
+        .insns = alloc_copy(planner->insns, block->insn_count * sizeof *timed->insns),
+        .more_operands = alloc_copy(planner->more_operands, planner->more_count * sizeof *timed->more_operands),
+        .schedules = NEW(struct schedule),
+        .events = alloc_zeroed(block->insn_count, sizeof *timed->events),
+    };
+    plan_fetches(timed, guest, block);
+    plan_note_masks(timed, note_count);
+
+    /* While the block runs, the cpu points to the end of its record. */
+    for (struct ir_op *op = ir->ops; op < ir->ops + ir->count; op++) {
+        if (op->opcode == IR_NOTE)
+            op->note = (int16_t)(op->note - (int)note_count);
+    }
+    return timed;
+}
+
+struct timing_events timed_block_events(const struct timed_block *block, unsigned insn)
+{
+    struct timing_events events = block->events[insn];
+
+    for (unsigned slot = 0; slot <= block->schedule_mask; slot++) {
+        const struct schedule *schedule = &block->schedules[slot];
+        for (unsigned cause = 0; schedule->after && cause < CAUSE_COUNT; cause++)
+            events.counts[cause] += schedule->count * schedule->cycles[insn][cause];
+    }
+    return events;
+}
+
+void timed_block_clear_counts(struct timed_block *block)
+{
+    memset(block->events, 0, block->insn_count * sizeof *block->events);
+    for (unsigned slot = 0; slot <= block->schedule_mask; slot++)
+        block->schedules[slot].count = 0;
+}
+
+void timed_block_destroy(struct timed_block *block)
+{
+    if (!block)
+        return;
+    for (unsigned slot = 0; slot <= block->schedule_mask; slot++)
+        free(block->schedules[slot].cycles);
+    free(block->schedules);
+    free(block->fetches);
+    free(block->note_masks);
+    free(block->accesses);
+    free(block->arithmetic);
+    free(block->insns);
+    free(block->more_operands);
+    free(block->events);
+    free(block);
+}

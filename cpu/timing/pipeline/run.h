@@ -1,0 +1,75 @@
+/* One run of one block, as a pipeline gets it: with what the memory, the operands and the predictor made of it. */
+#pragma once
+
+#include "cpu/timing/pipeline/plan.h"
+
+struct insn_delays {
+    uint16_t fetch, data;
+    int16_t work; /* Added to the time that it is busy for, and to its latency. */
+    bool is_fetched_ahead, is_skipped;
+};
+
+struct block_run {
+    struct timed_block *block;
+    const uint64_t *record;
+    unsigned insn_count;              /* That retired. */
+    const struct insn_delays *delays; /* For each instruction. */
+    uint64_t signature;               /* Of the delays and the exit. */
+
+    bool is_taken, is_mispredicted;
+    unsigned exit_cycles;
+    unsigned late_cycles; /* For a target that was not known, or the penalty of a misprediction. */
+};
+
+/* Two series of values that differ have, for all practical purposes, different signatures. */
+static inline uint64_t signature_with(uint64_t signature, uint64_t value)
+{
+    const uint64_t odd_constant = 0x9e3779b97f4a7c15;
+
+    signature = (signature + value) * odd_constant;
+    signature = (signature ^ signature >> 32) * odd_constant;
+    return signature ^ signature >> 29;
+}
+
+static inline stamp latest_source(const stamp *ready, const struct timed_block *block, const struct timed_insn *insn)
+{
+    stamp latest = 0;
+
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < USUAL_SOURCES; i++)
+        latest = MAX((int64_t)latest, (int64_t)ready[insn->sources[i].granule] + insn->sources[i].delay);
+    for (unsigned i = 0; i < insn->more_sources; i++) {
+        const struct timed_operand *source = &block->more_operands[insn->first_more + i];
+        latest = MAX((int64_t)latest, (int64_t)ready[source->granule] + source->delay);
+    }
+    return latest;
+}
+
+/* Only what is loaded waits for the data, and not an updated base register. */
+static inline stamp result_stamp(uint64_t start, const struct timed_insn *insn, struct timed_operand result,
+                                 const struct insn_delays *delays)
+{
+    uint64_t latency = stamp_cycle(result.delay);
+
+    if (latency < insn->latency)
+        return stamp_at(start, 0) + result.delay;
+    latency = MAX((int)latency + delays->work, 1);
+    if (delays->data > 0 && insn->loads)
+        return stamp_at(start + latency + delays->data, CAUSE_DATA_MISS);
+    return stamp_at(start + latency, stamp_cause(result.delay));
+}
+
+static inline const struct timed_operand *more_results_of(const struct timed_block *block,
+                                                          const struct timed_insn *insn)
+{
+    return &block->more_operands[insn->first_more + insn->more_sources];
+}
+
+static inline stamp *earliest_of(stamp *times, unsigned count)
+{
+    stamp *earliest = times;
+
+    for (stamp *time = times + 1; time < times + count; time++)
+        earliest = *time < *earliest ? time : earliest;
+    return earliest;
+}

@@ -1,0 +1,24 @@
+/* Where objects lie in an address space. Their functions stay in their images, so a placement is small. */
+#pragma once
+
+#include "cpu/calls/functions/functions.h"
+#include "support/containers/range_map.h"
+
+struct object;
+
+/* An item of a range map. */
+struct placement {
+    uint64_t start, end;
+    const struct object *object; /* Null for trampolines. */
+    uint64_t bias;               /* A run-time address less the link-time one. */
+    bool is_copy;                /* The guest put the bytes there itself. */
+};
+
+/* Replaces whatever was in its range. */
+void placements_add(struct range_map *placements, struct placement placement);
+/* A placement that reaches outside the range keeps that part. What is taken goes to `removed`, unless that is null. */
+void placements_remove(struct range_map *placements, struct code_range range, struct range_map *removed);
+struct range_map placements_copy(const struct range_map *placements);
+
+/* The function at an address within the placement. */
+struct function_range placement_find(const struct placement *placement, uint64_t address);

@@ -1,0 +1,10 @@
+/* The MD5 digests of source files that a line table may have (DWARF 5, 6.2.4). libdw reads past them. */
+#pragma once
+
+#include "loader/dwarf/dwarf_file.h"
+#include "loader/dwarf/lines.h"
+
+typedef ARRAY(struct source_digest) digest_list;
+
+/* By the number of the file in the unit. The list ends early if there are no more, or at damage. */
+digest_list line_digests_read(const struct dwarf_file *file, Dwarf_Die *unit);

@@ -1,0 +1,47 @@
+#include "loader/elf/sections.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/base/alloc.h"
+
+Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
+{
+    size_t names = SHN_UNDEF;
+
+    elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *found = gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
+        if (found && strcmp(found, name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
+Elf_Scn *section_of_type(Elf *elf, unsigned type, GElf_Shdr *header)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        if (gelf_getshdr(section, header) && header->sh_type == type)
+            return section;
+    }
+    return NULL;
+}
+
+char *build_id_in_notes(Elf_Data *notes)
+{
+    GElf_Nhdr note;
+    size_t next = 0, name, description;
+
+    while (notes && (next = gelf_getnote(notes, next, &note, &name, &description)) > 0) {
+        const uint8_t *bytes = notes->d_buf;
+        if (note.n_type != NT_GNU_BUILD_ID || note.n_namesz != sizeof ELF_NOTE_GNU ||
+            memcmp(bytes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) != 0)
+            continue;
+
+        char *text = alloc_zeroed((size_t)note.n_descsz + 1, 2);
+        for (size_t i = 0; i < note.n_descsz; i++)
+            snprintf(text + 2 * i, 3, "%02x", bytes[description + i]);
+        return text;
+    }
+    return NULL;
+}

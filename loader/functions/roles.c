@@ -1,0 +1,188 @@
+#include "loader/functions/roles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "loader/elf/sections.h"
+#include "support/base/alloc.h"
+#include "support/text/strings.h"
+
+/* A label inside `_start`, through which glibc calls a static `main` on AArch64. */
+#define START_FILE_STUB "__wrap_main"
+
+enum {
+    PREFETCH_DISTANCE = 8, /* In functions. */
+};
+
+/* An old PowerPC GOT holds one instruction, which hands back its address. */
+bool section_holds_stubs(const char *name)
+{
+    static const char *const names[] = { ".plt", ".iplt", ".glink", ".got" };
+
+    for (size_t i = 0; i < COUNT(names); i++) {
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* As starts_with, but with no calls: every function's name is tried on every form, and nearly all differ at once. */
+static bool begins_alike(const char *name, const char *prefix)
+{
+    for (; *prefix != '\0'; name++, prefix++) {
+        if (*name != *prefix)
+            return false;
+    }
+    return true;
+}
+
+/* What GNU ld, lld and Go's linker call the stubs that they make. Each has the first text, and later the second. */
+bool is_stub_name(const char *name)
+{
+    static const struct {
+        const char *prefix, *part;
+    } forms[] = {
+        { "__", "_veneer" }, { "__", "_from_thumb" }, { "__", "_from_arm" },    { "__", "Thunk_" },
+        { "__glink", "" },   { "__plt_", "" },        { "__long_branch_", "" }, { "__toc_save_", "" },
+        { "__bx_r", "" },    { "_call_via_", "" },    { "e843419", "" },        { "__CortexA53843419_", "" },
+        { "0", ".plt_" },    { "0", ".long_branch" }, { "", "-tramp" },         { START_FILE_STUB, "" },
+    };
+
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        if (begins_alike(name, forms[i].prefix) && strstr(name, forms[i].part))
+            return true;
+    }
+    return false;
+}
+
+/* A linker's --wrap=main gives the start file's name to a function of the user's. */
+static bool is_named_stub(const struct image_function *function)
+{
+    return is_stub_name(function->name) && (function->is_local || !starts_with(function->name, START_FILE_STUB));
+}
+
+/* A stripped loader does not name its binder, but every other function that a stub can lead to is exported. */
+static bool may_be_binder(const struct image *image, const struct image_function *function)
+{
+    bool is_c_library = image->soname && starts_with(image->soname, "libc.");
+    return image->is_dynamic_loader && !is_c_library &&
+           (function->is_unnamed || starts_with(function->name, "_dl_runtime_"));
+}
+
+static bool is_goroutine_switch(const struct image *image, const struct image_function *function)
+{
+    GElf_Shdr header;
+    return (strcmp(function->name, "gogo") == 0 || starts_with(function->name, "runtime.gogo")) &&
+           section_named(image->elf, ".go.buildinfo", &header);
+}
+
+static void assign_role(const struct image *image, const struct elf_machine *machine, struct image_function *function)
+{
+    const struct skimmer *skimmer = machine->skimmer;
+    struct skim code = {
+        .bytes = image_bytes_at(image, function->start, function->end - function->start),
+        .address = function->start,
+        .big_endian = image->guest.big_endian_code,
+    };
+
+    code.left = code.bytes ? function->end - function->start : 0;
+    if (skimmer->second_entry && function->local_entry == 0)
+        function->local_entry = skimmer->second_entry(&code);
+
+    /* Where an ifunc has its address taken, a linker may move its symbol to its stub. */
+    bool is_judged_by_code = function->is_unnamed || function->is_indirect;
+    if (is_judged_by_code ? function->local_entry == 0 && skimmer->is_stub(&code) : is_named_stub(function)) {
+        function->role = ROLE_STUB;
+    } else if (may_be_binder(image, function)) {
+        function->role = ROLE_BINDER;
+    } else if (is_goroutine_switch(image, function)) {
+        function->role = ROLE_TASK_SWITCH;
+        function->task_register = machine->goroutine_register;
+    }
+}
+
+/* The length of NAME in NAME.cold or NAME.cold.1; otherwise 0. */
+static size_t hot_name_length(const char *name)
+{
+    const char *suffix = strstr(name, ".cold");
+    if (!suffix)
+        return 0;
+
+    const char *rest = suffix + strlen(".cold");
+    return rest[strspn(rest, ".0123456789")] == '\0' ? (size_t)(suffix - name) : 0;
+}
+
+static int compare_symbol_names(const void *left, const void *right)
+{
+    return strcmp(((const struct image_symbol *)left)->name, ((const struct image_symbol *)right)->name);
+}
+
+static int compare_with_start(const void *address, const void *function)
+{
+    return COMPARE(*(const uint64_t *)address, ((const struct image_function *)function)->start);
+}
+
+/*
+ * The hot part is the static function of the same source file, or else the global one. Linking may have made that
+ * local, and a name that only one function has needs no such care.
+ */
+static const struct image_symbol *find_hot_symbol(const struct image_symbol *by_name, size_t count, const char *name,
+                                                  uint32_t source_file)
+{
+    const struct image_symbol key = { .name = name }, *global = NULL;
+    const struct image_symbol *first = bsearch(&key, by_name, count, sizeof key, compare_symbol_names);
+    if (!first)
+        return NULL;
+    while (first > by_name && strcmp(first[-1].name, name) == 0)
+        first--;
+
+    const struct image_symbol *symbol = first;
+    for (; symbol < by_name + count && strcmp(symbol->name, name) == 0; symbol++) {
+        if (symbol->source_file == source_file)
+            return symbol;
+        if (symbol->source_file == 0)
+            global = symbol;
+    }
+    return symbol == first + 1 ? first : global;
+}
+
+static void join_cold_parts(struct image *image)
+{
+    struct image_symbol *by_name = NULL;
+
+    ARRAY_FOR_EACH (part, &image->functions) {
+        size_t length = part->is_unnamed || part->is_later_part ? 0 : hot_name_length(part->name);
+        if (length == 0)
+            continue;
+        if (!by_name) {
+            by_name = alloc_copy(image->symbols.items, image->symbols.count * sizeof *by_name);
+            qsort(by_name, image->symbols.count, sizeof *by_name, compare_symbol_names);
+        }
+
+        char *name = alloc_printf("%.*s", (int)length, part->name);
+        const struct image_symbol *symbol = find_hot_symbol(by_name, image->symbols.count, name, part->source_file);
+        const struct image_function *hot = symbol ? bsearch(&symbol->address, image->functions.items,
+                                                            image->functions.count, sizeof *hot, compare_with_start)
+                                                  : NULL;
+        if (hot) {
+            part->is_later_part = true;
+            part->whole = hot - image->functions.items;
+        }
+        free(name);
+    }
+    free(by_name);
+}
+
+void image_assign_roles(struct image *image, const struct elf_machine *machine)
+{
+    ARRAY_FOR_EACH (function, &image->functions) {
+        /* Each function's name and first instructions would otherwise be two waits for memory. */
+        if (image->functions.items + image->functions.count - function > PREFETCH_DISTANCE) {
+            __builtin_prefetch(function[PREFETCH_DISTANCE].name);
+            __builtin_prefetch(image_bytes_at(image, function[PREFETCH_DISTANCE].start, 1));
+        }
+        if (function->role == ROLE_PLAIN && !function->is_later_part)
+            assign_role(image, machine, function);
+    }
+    join_cold_parts(image);
+}

@@ -1,0 +1,189 @@
+#include "loader/functions/symbols.h"
+
+#include <gelf.h>
+#include <string.h>
+
+#include "cpu/guest/memory.h"
+#include "loader/elf/sections.h"
+#include "loader/functions/go_table.h"
+#include "loader/functions/roles.h"
+#include "support/base/alloc.h"
+#include "support/containers/sort.h"
+#include "support/text/strings.h"
+
+/* Mapping symbols, an assembler's own labels, and the bounds that a linker gives a section. */
+static bool is_marker(const char *label)
+{
+    static const char *const prefixes[] = { "$", ".L", "__start_", "__stop_", "__rel_iplt_", "__rela_iplt_" };
+
+    for (size_t i = 0; i < COUNT(prefixes); i++) {
+        if (label[0] == prefixes[i][0] && starts_with(label, prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool lies_in_code(const struct image *image, uint64_t address)
+{
+    ARRAY_FOR_EACH (segment, &image->segments) {
+        if (address - segment->address < segment->memory_size && (segment->access & MEMORY_EXECUTE))
+            return true;
+    }
+    return false;
+}
+
+/* False if the symbol stands for no code. */
+static bool find_code(const struct image *image, Elf *elf, const GElf_Sym *symbol, bool is_typed, uint64_t *address)
+{
+    GElf_Shdr section;
+
+    if (symbol->st_shndx >= SHN_LORESERVE || !gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section))
+        return false;
+    *address = symbol->st_value & image->guest.arch->address_mask;
+    if (*address - section.sh_addr >= section.sh_size)
+        return false;
+    if (section.sh_flags & SHF_EXECINSTR)
+        return true;
+
+    /* In ELFv1 a function's symbol names its descriptor, in .opd, but has the size of its code. */
+    const uint8_t *descriptor = image_bytes_at(image, *address, sizeof(uint64_t));
+    if (image->abi_version != 1 || !is_typed || !descriptor)
+        return false;
+    *address = read_uint(descriptor, sizeof(uint64_t), image->guest.big_endian);
+    return lies_in_code(image, *address);
+}
+
+static int binding_rank(unsigned binding)
+{
+    return binding == STB_GLOBAL ? 0 : binding == STB_LOCAL ? 2 : 1;
+}
+
+/* Of several aliases, the one that a programmer wrote comes first: puts before _IO_puts, and strchr before index. */
+static int compare_aliases(const void *left, const void *right)
+{
+    const struct image_symbol *a = left, *b = right;
+    int order = COMPARE(b->is_typed, a->is_typed);
+
+    if (order == 0)
+        order = COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
+    if (order == 0)
+        order = COMPARE(binding_rank(a->binding), binding_rank(b->binding));
+    if (order == 0)
+        order = COMPARE(strlen(a->name), strlen(b->name));
+    return order != 0 ? order : strcmp(a->name, b->name);
+}
+
+/* One copy of them all, because the file may be overwritten before the profile is written. Gives its size. */
+static size_t copy_names(char **names, Elf_Scn *strings)
+{
+    Elf_Data *data = elf_getdata(strings, NULL);
+    if (!data || !data->d_buf || data->d_size == 0)
+        return 0;
+    *names = alloc_copy(data->d_buf, data->d_size);
+    (*names)[data->d_size - 1] = '\0';
+    return data->d_size;
+}
+
+/* A library's full symbol table may add a version to a name, as in memcpy@@GLIBC_2.4. */
+static void drop_version(char *name)
+{
+    char *version = name[0] != '\0' ? strchr(name + 1, '@') : NULL;
+    if (version)
+        *version = '\0';
+}
+
+/* False if the file has no such table. */
+static bool read_table(struct image *image, Elf *elf, unsigned table_type, char **names)
+{
+    GElf_Shdr header;
+    Elf_Scn *table = section_of_type(elf, table_type, &header);
+    if (!table)
+        return false;
+
+    size_t names_size = copy_names(names, elf_getscn(elf, header.sh_link));
+    Elf_Data *data = elf_getdata(table, NULL);
+    bool may_have_versions = image->soname && names_size > 0 && memchr(*names, '@', names_size);
+    uint32_t source_file = 0;
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
+        unsigned type = GELF_ST_TYPE(symbol.st_info), binding = GELF_ST_BIND(symbol.st_info);
+        bool is_typed = type == STT_FUNC || type == STT_GNU_IFUNC;
+        uint64_t address;
+        source_file += type == STT_FILE;
+        if ((!is_typed && type != STT_NOTYPE) || !find_code(image, elf, &symbol, is_typed, &address))
+            continue;
+
+        char *name = symbol.st_name < names_size ? *names + symbol.st_name : NULL;
+        if (!name || symbol.st_name == 0 || (!is_typed && is_marker(name)))
+            continue;
+        if (binding != STB_LOCAL && may_have_versions)
+            drop_version(name);
+        *ARRAY_PUSH(&image->symbols) = (struct image_symbol){
+            .name = name,
+            .address = address,
+            .size = symbol.st_size,
+            .local_entry = image->abi_version == 2 ? PPC64_LOCAL_ENTRY_OFFSET(symbol.st_other) : 0,
+            .source_file = binding == STB_LOCAL ? source_file : 0,
+            .is_typed = is_typed || is_stub_name(name),
+            .is_indirect = type == STT_GNU_IFUNC,
+            .binding = binding,
+        };
+    }
+    return true;
+}
+
+static void sort_by_address(struct image *image)
+{
+    size_t count = image->symbols.count;
+    struct image_symbol *unsorted = image->symbols.items;
+    struct sort_item *order = alloc_resize(NULL, count, sizeof *order);
+
+    for (size_t i = 0; i < count; i++)
+        order[i] = (struct sort_item){ unsorted[i].address, &unsorted[i] };
+    sort_by_key(order, count);
+
+    image->symbols.items = alloc_resize(NULL, count, sizeof *unsorted);
+    image->symbols.capacity = count;
+    for (size_t i = 0; i < count; i++)
+        image->symbols.items[i] = *(const struct image_symbol *)order[i].item;
+    free(order);
+    free(unsorted);
+}
+
+static void sort_aliases(struct image_symbol *symbols, size_t count)
+{
+    for (size_t first = 0, after = 1; first < count; first = after++) {
+        while (after < count && symbols[after].address == symbols[first].address)
+            after++;
+        if (after - first > 1)
+            qsort(&symbols[first], after - first, sizeof *symbols, compare_aliases);
+    }
+}
+
+void image_read_symbols(struct image *image)
+{
+    image->has_all_symbols = read_table(image, image->debug_elf, SHT_SYMTAB, &image->symbol_names) ||
+                             read_table(image, image->elf, SHT_SYMTAB, &image->symbol_names);
+    if (!image->has_all_symbols) {
+        read_table(image, image->elf, SHT_DYNSYM, &image->symbol_names);
+        /* It leaves out those that .dynsym has. */
+        image->has_all_symbols = read_table(image, image->mini_elf, SHT_SYMTAB, &image->mini_names);
+    }
+    if (!image->has_all_symbols)
+        go_table_read_symbols(image);
+    sort_by_address(image);
+    sort_aliases(image->symbols.items, image->symbols.count);
+}
+
+bool image_find_symbol(const struct image *image, const char *name, uint64_t *address)
+{
+    const struct image_symbol *best = NULL;
+
+    ARRAY_FOR_EACH (symbol, &image->symbols) {
+        if (strcmp(symbol->name, name) == 0 && (!best || binding_rank(symbol->binding) < binding_rank(best->binding)))
+            best = symbol;
+    }
+    if (best)
+        *address = best->address + best->local_entry;
+    return best != NULL;
+}

@@ -1,0 +1,103 @@
+#include "profile/analysis/breakdown.h"
+
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
+
+struct origin origin_of(const struct profile *profile, uint32_t place)
+{
+    if (place == LINES_NONE)
+        return (struct origin){ .symbol = LINES_NONE };
+
+    const struct source_place *row = &profile->lines.places.items[place];
+    const struct source_file *file = row->file == LINES_NONE ? NULL : &profile->lines.files.items[row->file];
+    return (struct origin){ file, row->line, row->symbol };
+}
+
+char *origin_function_name(const struct graph *graph, const struct profile_pc *pc)
+{
+    uint32_t symbol = origin_of(graph->profile, pc->place).symbol;
+
+    if (symbol == LINES_NONE)
+        return alloc_string(graph->functions[pc->function].label);
+    return display_name(graph->profile->lines.symbols.items[symbol]);
+}
+
+/* Code with no line falls back on a coarser unit. The top bit keeps those keys apart from the others. */
+static uint64_t key_of(const struct profile *profile, const struct profile_pc *pc, enum report_unit unit)
+{
+    const uint64_t coarse = (uint64_t)1 << 63;
+    struct origin origin = origin_of(profile, pc->place);
+    uint64_t file = origin.file ? origin.file - profile->lines.files.items : 0;
+    uint32_t object = profile->functions.items[pc->function].object;
+
+    switch (unit) {
+    case BY_PC:
+        return pc - profile->pcs.items;
+    case BY_LINE:
+        return origin.file ? file << 32 | origin.line : coarse | pc->function;
+    case BY_INLINE:
+        return origin.symbol != LINES_NONE ? origin.symbol : coarse | pc->function;
+    case BY_FILE:
+        return origin.file ? file : coarse | object;
+    default:
+        return object;
+    }
+}
+
+static bool passes_filters(const struct report *report, const struct profile_pc *pc)
+{
+    const struct source_file *file = origin_of(report->profile, pc->place).file;
+    const bool *files = report->options.files;
+
+    return report_shows_function(report, pc->function) &&
+           (!files || (file && files[file - report->profile->lines.files.items]));
+}
+
+/* By object: whether it has a function whose own cost is inexact. That may have no instructions left at all. */
+static bool *find_inexact_objects(const struct profile *profile)
+{
+    bool *is_inexact = alloc_zeroed(profile->objects.count, sizeof *is_inexact);
+
+    ARRAY_FOR_EACH (function, &profile->functions)
+        is_inexact[function->object] |= function->precision == INEXACT_ALL;
+    return is_inexact;
+}
+
+void breakdown_init(struct breakdown *breakdown, const struct report *report)
+{
+    const struct profile *profile = report->profile;
+    struct map rows = { 0 }; /* Plus 1, by key. */
+    bool *inexact_objects = find_inexact_objects(profile);
+    bool is_coarse = report->options.unit == BY_OBJECT || report->options.unit == BY_FILE;
+
+    *breakdown = (struct breakdown){
+        .unit = report->options.unit,
+        .costs = cost_table_create(profile->pcs.count, profile->events.count),
+        .is_inexact = alloc_zeroed(profile->pcs.count, sizeof(bool)),
+    };
+    ARRAY_FOR_EACH (pc, &profile->pcs) {
+        if (!passes_filters(report, pc))
+            continue;
+
+        uint64_t key = key_of(profile, pc, breakdown->unit);
+        if (!map_get(&rows, key)) {
+            *ARRAY_PUSH(&breakdown->rows) = pc;
+            map_put(&rows, key, breakdown->rows.count);
+        }
+
+        const struct profile_function *function = &profile->functions.items[pc->function];
+        size_t row = map_get(&rows, key) - 1;
+        cost_row_add(&breakdown->costs, row, cost_row(&profile->pc_costs, pc - profile->pcs.items));
+        breakdown->is_inexact[row] |=
+            is_coarse ? inexact_objects[function->object] : function->precision == INEXACT_ALL;
+    }
+    free(inexact_objects);
+    map_free(&rows);
+}
+
+void breakdown_free(struct breakdown *breakdown)
+{
+    ARRAY_FREE(&breakdown->rows);
+    free(breakdown->costs.values);
+    free(breakdown->is_inexact);
+}

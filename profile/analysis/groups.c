@@ -1,0 +1,214 @@
+#include "profile/analysis/groups.h"
+
+#include "profile/collect/families.h"
+#include "support/base/alloc.h"
+
+void group_finder_init(struct group_finder *finder, const struct profile *profile)
+{
+    *finder = (struct group_finder){ .profile = profile, .families = profile_find_families(profile) };
+    reach_init(&finder->callees, profile, REACH_CALLEES);
+}
+
+void group_finder_free(struct group_finder *finder)
+{
+    reach_free(&finder->callees);
+    free(finder->families);
+}
+
+static uint32_t label_of(const struct group *group, uint32_t member)
+{
+    uint32_t family = group->finder->families[member];
+    return group->has_whole_family[family] ? family : member;
+}
+
+void group_init(struct group *group, const struct group_finder *finder, const bool *members)
+{
+    const struct profile *profile = finder->profile;
+    size_t count = profile->functions.count;
+
+    *group = (struct group){
+        .finder = finder,
+        .members = members,
+        .has_whole_family = alloc_copy(members, count * sizeof *members),
+        .from_members = reach_new_labels(&finder->callees),
+        .from_roots = reach_new_labels(&finder->callees),
+    };
+    for (size_t row = 0; row < count; row++)
+        group->has_whole_family[finder->families[row]] &= members[row];
+    for (size_t row = 0; row < count; row++) {
+        if (members[row])
+            group->from_members[row] = label_of(group, row);
+    }
+    ARRAY_FOR_EACH (arc, &profile->arcs) {
+        if (arc->kind == ARC_ROOT && !members[arc->callee])
+            group->from_roots[arc->callee] = 0;
+    }
+    reach_spread(&finder->callees, group->from_members, NULL);
+    reach_spread(&finder->callees, group->from_roots, members);
+}
+
+void group_free(struct group *group)
+{
+    free(group->has_whole_family);
+    free(group->from_members);
+    free(group->from_roots);
+}
+
+enum whereabouts group_locate(const struct group *group, const struct ledger_row *calls)
+{
+    const struct profile_arc *arc = &group->finder->profile->arcs.items[calls->arc];
+
+    if (arc->kind == ARC_ROOT || group->from_members[arc->caller] == REACH_NONE)
+        return CALLED_OUTSIDE;
+    if (group->from_roots[arc->caller] == REACH_NONE)
+        return CALLED_INSIDE;
+    if (!group->members[arc->callee])
+        return CALLED_EITHER;
+
+    bool has_whole_family = group->has_whole_family[group->finder->families[arc->callee]];
+    if (calls->nesting == NESTING_RECURSIVE || (calls->nesting == NESTING_IN_FAMILY && has_whole_family))
+        return CALLED_INSIDE;
+
+    /* The nesting has ruled out the members with the callee's own label. */
+    return group->from_members[arc->caller] == label_of(group, arc->callee) ? CALLED_OUTSIDE : CALLED_EITHER;
+}
+
+/* ---- Sums for many groups at once ---- */
+
+struct summing {
+    const struct profile *profile;
+    const uint32_t *groups;
+    struct group_costs costs;
+    struct group_finder finder;
+};
+
+struct group_rows {
+    ARRAY(uint32_t) calls; /* The ledger's rows that enter the group from another function, and are not recursive. */
+    uint32_t family;       /* Plus 1: that of its members, if they are one whole family. */
+    bool is_mixed;         /* They are not. */
+};
+
+static void add_tree(struct summing *s, size_t count)
+{
+    const struct profile *profile = s->profile;
+    struct cost_table subtrees = profile_sum_subtrees(profile);
+    bool *is_outermost = profile_find_outermost(profile, s->groups, count);
+
+    for (size_t row = 0; row < profile->nodes.count; row++) {
+        if (is_outermost[row])
+            cost_row_add(&s->costs.inclusive, s->groups[profile_node_function(profile, row)], cost_row(&subtrees, row));
+    }
+    free(is_outermost);
+    free(subtrees.values);
+}
+
+static struct group_rows *deal_rows(const struct summing *s, size_t count)
+{
+    const struct profile *profile = s->profile;
+    struct group_rows *dealt = alloc_zeroed(count, sizeof *dealt);
+
+    for (size_t row = 0; row < profile->functions.count; row++) {
+        uint32_t family = s->finder.families[row], own = s->groups[row], first = s->groups[family];
+        if (own != first && first != PROFILE_NONE)
+            dealt[first].is_mixed = true;
+        if (own == PROFILE_NONE)
+            continue;
+        dealt[own].is_mixed |= own != first || (dealt[own].family != 0 && dealt[own].family != family + 1);
+        dealt[own].family = family + 1;
+    }
+    ARRAY_FOR_EACH (row, &profile->ledger.rows) {
+        const struct profile_arc *arc = &profile->arcs.items[row->arc];
+        uint32_t group = s->groups[arc->callee];
+        bool is_within = arc->kind != ARC_ROOT && s->groups[arc->caller] == group;
+        if (group != PROFILE_NONE && row->nesting != NESTING_RECURSIVE && !is_within)
+            *ARRAY_PUSH(&dealt[group].calls) = row - profile->ledger.rows.items;
+    }
+    return dealt;
+}
+
+/* Nearly every group is one family, and needs no search. */
+static void add_family(struct summing *s, uint32_t index, const struct group_rows *rows)
+{
+    const struct profile_ledger *ledger = &s->profile->ledger;
+
+    ARRAY_FOR_EACH (row, &rows->calls) {
+        if (ledger->rows.items[*row].nesting == NESTING_OUTERMOST)
+            cost_row_add(&s->costs.inclusive, index, cost_row(&ledger->inclusive, *row));
+    }
+}
+
+/* Calls that may have been made inside the group are counted, so an inexact cost is never too low on their account. */
+static void add_mixed_group(struct summing *s, uint32_t index, const struct group_rows *rows)
+{
+    const struct profile *profile = s->profile;
+    bool *members = alloc_zeroed(profile->functions.count, sizeof *members);
+    struct group group;
+
+    for (size_t row = 0; row < profile->functions.count; row++)
+        members[row] = s->groups[row] == index;
+    group_init(&group, &s->finder, members);
+    ARRAY_FOR_EACH (row, &rows->calls) {
+        enum whereabouts whereabouts = group_locate(&group, &profile->ledger.rows.items[*row]);
+        if (whereabouts != CALLED_INSIDE)
+            cost_row_add(&s->costs.inclusive, index, cost_row(&profile->ledger.inclusive, *row));
+        s->costs.is_inexact[index] |= whereabouts == CALLED_EITHER;
+    }
+    group_free(&group);
+    free(members);
+}
+
+static void add_ledger(struct summing *s, size_t count)
+{
+    group_finder_init(&s->finder, s->profile);
+
+    struct group_rows *dealt = deal_rows(s, count);
+    for (uint32_t index = 0; index < count; index++) {
+        if (dealt[index].is_mixed && dealt[index].calls.count > 0)
+            add_mixed_group(s, index, &dealt[index]);
+        else
+            add_family(s, index, &dealt[index]);
+        ARRAY_FREE(&dealt[index].calls);
+    }
+    free(dealt);
+    group_finder_free(&s->finder);
+}
+
+/* Calls that were counted twice may have made an inexact cost more than that of the whole run. */
+static void clamp_to_total(struct summing *s, size_t count)
+{
+    struct cost_table total = cost_table_create(1, s->profile->events.count);
+
+    for (size_t row = 0; row < s->profile->nodes.count; row++)
+        cost_row_add(&total, 0, cost_row(&s->profile->node_costs, row));
+    for (size_t index = 0; index < count; index++) {
+        uint64_t *costs = cost_row(&s->costs.inclusive, index);
+        for (size_t event = 0; s->costs.is_inexact[index] && event < total.event_count; event++)
+            costs[event] = MIN(costs[event], total.values[event]);
+    }
+    free(total.values);
+}
+
+struct group_costs profile_sum_groups(const struct profile *profile, const uint32_t *groups, size_t count)
+{
+    struct summing s = {
+        .profile = profile,
+        .groups = groups,
+        .costs = { cost_table_create(count, profile->events.count), alloc_zeroed(count, sizeof(bool)) },
+    };
+
+    add_tree(&s, count);
+    if (profile->ledger.rows.count > 0)
+        add_ledger(&s, count);
+    clamp_to_total(&s, count);
+    for (size_t row = 0; row < profile->functions.count; row++) {
+        if (groups[row] != PROFILE_NONE)
+            s.costs.is_inexact[groups[row]] |= profile->functions.items[row].precision != EXACT;
+    }
+    return s.costs;
+}
+
+void group_costs_free(struct group_costs *costs)
+{
+    free(costs->inclusive.values);
+    free(costs->is_inexact);
+}

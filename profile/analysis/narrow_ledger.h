@@ -1,0 +1,16 @@
+/* The part of profile/analysis/narrow.h that deals with folded calls. */
+#pragma once
+
+#include "profile/model/profile.h"
+
+/* Makes the whole run's ledger that of these threads. */
+void ledger_keep_threads(struct profile *profile, const bool *threads);
+
+/*
+ * Keeps the folded calls of these functions, and those that were surely made below them. Where such a function's own
+ * call was folded, a new root gets its cost. Call it once the tree has been narrowed.
+ */
+void ledger_keep_callees(struct profile *profile, const bool *functions);
+
+/* Gives a function named [folded] what the folded nodes have and the ledger lacks, so that the totals stay right. */
+void ledger_add_remainder(struct profile *profile);

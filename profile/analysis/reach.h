@@ -1,0 +1,30 @@
+/* Which functions can lead to which, by the arcs that a run took. No stack can have had what this rules out. */
+#pragma once
+
+#include "profile/model/profile.h"
+
+#define REACH_NONE UINT32_MAX
+#define REACH_SEVERAL (UINT32_MAX - 1)
+
+enum reach_direction {
+    REACH_CALLEES,
+    REACH_CALLERS,
+};
+
+struct reach {
+    size_t function_count;
+    uint32_t *starts;     /* By function, and one more: where its neighbours begin. */
+    uint32_t *neighbours; /* One for each arc. */
+};
+
+void reach_init(struct reach *reach, const struct profile *profile, enum reach_direction direction);
+void reach_free(struct reach *reach);
+
+/* A label for each function, all REACH_NONE. Release them with free. */
+uint32_t *reach_new_labels(const struct reach *reach);
+
+/*
+ * Passes each label on to all that its function reaches. One that gets two different labels has REACH_SEVERAL.
+ * `barriers` is null, or flags the functions that take no label.
+ */
+void reach_spread(const struct reach *reach, uint32_t *labels, const bool *barriers);

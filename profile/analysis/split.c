@@ -1,0 +1,238 @@
+/* The work for each part is in proportion to its own size, since there may be thousands. */
+#include "profile/analysis/split.h"
+
+#include <assert.h>
+#include <string.h>
+
+#include "profile/analysis/inexact.h"
+#include "profile/model/ledger.h"
+#include "support/base/alloc.h"
+
+/* What one part has of one node. */
+struct piece {
+    uint32_t node;
+    uint64_t entries;
+    const uint64_t *costs;
+};
+
+/* All that one part is made from. */
+struct hand {
+    ARRAY(struct piece) pieces; /* By node. */
+    ARRAY(uint32_t) calls;      /* Rows of the ledger. */
+    size_t joined_threads;
+};
+
+struct splitter {
+    const struct profile *profile;
+    enum report_unit kind;
+    const struct profile_ledger *ledger;
+    bool *is_outermost; /* By node. */
+
+    /* By function: it has calls that belong to no known thread. */
+    bool *has_joined_calls, *has_truncated_calls;
+    bool is_truncated;
+
+    /* All zeros between parts. */
+    struct cost_table subtrees; /* By node. */
+    uint32_t *rows;             /* By function: its row in the part, plus 1. */
+};
+
+static uint32_t part_of(const struct splitter *s, uint32_t thread)
+{
+    return s->kind == BY_THREAD ? thread : s->profile->threads.items[thread].process;
+}
+
+static void deal_all_to(const struct profile *profile, struct hand *hand)
+{
+    for (size_t row = 0; row < profile->nodes.count; row++)
+        *ARRAY_PUSH(&hand->pieces) =
+            (struct piece){ row, profile->nodes.items[row].entries, cost_row(&profile->node_costs, row) };
+    for (size_t row = 0; row < profile->ledger.rows.count; row++)
+        *ARRAY_PUSH(&hand->calls) = row;
+}
+
+static void deal_shares(const struct splitter *s, struct hand *hands)
+{
+    const struct profile *profile = s->profile;
+
+    for (size_t row = 0; row < profile->shares.count; row++) {
+        const struct profile_share *share = &profile->shares.items[row];
+        *ARRAY_PUSH(&hands[part_of(s, share->thread)].pieces) =
+            (struct piece){ share->node, share->entries, cost_row(&profile->share_costs, row) };
+    }
+}
+
+static void deal_ledger(struct splitter *s, struct hand *hands)
+{
+    const struct profile *profile = s->profile;
+    struct hand *has_all_joined = NULL;
+
+    ARRAY_FOR_EACH (thread, &profile->joined_threads) {
+        struct hand *hand = &hands[part_of(s, *thread)];
+        if (joined_among(profile, ++hand->joined_threads) == JOINED_ALL)
+            has_all_joined = hand;
+    }
+    ARRAY_FOR_EACH (row, &s->ledger->rows) {
+        struct hand *hand = row->thread == PROFILE_NONE ? has_all_joined : &hands[part_of(s, row->thread)];
+        if (hand)
+            *ARRAY_PUSH(&hand->calls) = row - s->ledger->rows.items;
+        else
+            s->has_joined_calls[profile->arcs.items[row->arc].callee] = true;
+    }
+}
+
+static void note_truncated_calls(struct splitter *s)
+{
+    bool *is_truncated = profile_find_truncated(s->profile);
+
+    s->is_truncated = is_truncated != NULL;
+    for (size_t row = 0; is_truncated && row < s->profile->nodes.count; row++) {
+        uint32_t function = profile_node_function(s->profile, row);
+        if (is_truncated[row] && function != PROFILE_NONE)
+            s->has_truncated_calls[function] = true;
+    }
+    free(is_truncated);
+}
+
+/* Null for a folded node, and for the root of truncated contexts. */
+static const struct profile_arc *arc_of(const struct profile *profile, const struct piece *piece)
+{
+    uint32_t arc = profile->nodes.items[piece->node].arc;
+    return arc == PROFILE_NONE ? NULL : &profile->arcs.items[arc];
+}
+
+static void list_function(struct splitter *s, const struct hand *hand, uint32_t function, struct split_part *part)
+{
+    bool lacks_calls = s->has_truncated_calls[function] || (hand->joined_threads > 0 && s->has_joined_calls[function]);
+
+    if (s->rows[function] != 0)
+        return;
+    *ARRAY_PUSH(&part->functions) =
+        (struct split_function){ function,
+                                 .precision = lacks_calls ? INEXACT_ALL : profile_precision_of(s->profile, function) };
+    s->rows[function] = part->functions.count;
+}
+
+static void list_functions(struct splitter *s, const struct hand *hand, struct split_part *part)
+{
+    ARRAY_FOR_EACH (piece, &hand->pieces) {
+        const struct profile_arc *arc = arc_of(s->profile, piece);
+        if (arc)
+            list_function(s, hand, arc->callee, part);
+    }
+    ARRAY_FOR_EACH (row, &hand->calls) {
+        assert(s->profile->arcs.items);
+        list_function(s, hand, s->profile->arcs.items[s->ledger->rows.items[*row].arc].callee, part);
+    }
+    part->self = cost_table_create(part->functions.count, s->profile->events.count);
+    part->inclusive = cost_table_create(part->functions.count, s->profile->events.count);
+}
+
+/* Going backwards, a node is met after all that lies below it. Its sum then moves up to its parent. */
+static void add_piece(struct splitter *s, const struct piece *piece, struct split_part *part)
+{
+    const struct profile_arc *arc = arc_of(s->profile, piece);
+    uint32_t parent = s->profile->nodes.items[piece->node].parent;
+    uint64_t *subtree = cost_row(&s->subtrees, piece->node);
+
+    cost_row_add(&s->subtrees, piece->node, piece->costs);
+    if (arc) {
+        size_t row = s->rows[arc->callee] - 1;
+        part->functions.items[row].calls += arc_enters(arc) ? piece->entries : 0;
+        cost_row_add(&part->self, row, piece->costs);
+        if (s->is_outermost[piece->node])
+            cost_row_add(&part->inclusive, row, subtree);
+    }
+    if (parent != PROFILE_NONE)
+        cost_row_add(&s->subtrees, parent, subtree);
+    memset(subtree, 0, s->subtrees.event_count * sizeof *subtree);
+}
+
+static void add_folded_calls(struct splitter *s, size_t ledger_row, struct split_part *part)
+{
+    const struct ledger_row *calls = &s->ledger->rows.items[ledger_row];
+    const struct profile_arc *arc = &s->profile->arcs.items[calls->arc];
+    size_t row = s->rows[arc->callee] - 1;
+
+    part->functions.items[row].calls += arc_enters(arc) ? calls->entries : 0;
+    cost_row_add(&part->self, row, cost_row(&s->ledger->self, ledger_row));
+    cost_row_add(&part->inclusive, row, cost_row(&s->ledger->inclusive, ledger_row));
+}
+
+static void sum_part(struct splitter *s, struct hand *hand, struct split *split, size_t index)
+{
+    struct split_part *part = &split->parts[index];
+    bool lacks_focus = s->profile->has_unassigned_focus && hand->joined_threads > 0;
+
+    list_functions(s, hand, part);
+    for (size_t i = hand->pieces.count; i-- > 0;) {
+        add_piece(s, &hand->pieces.items[i], part);
+        cost_row_add(&split->totals, index, hand->pieces.items[i].costs);
+    }
+    ARRAY_FOR_EACH (row, &hand->calls)
+        add_folded_calls(s, *row, part);
+    part->has_inexact_totals = s->profile->has_inexact_totals || s->is_truncated || lacks_focus;
+
+    ARRAY_FOR_EACH (function, &part->functions)
+        s->rows[function->function] = 0;
+    ARRAY_FREE(&hand->pieces);
+    ARRAY_FREE(&hand->calls);
+}
+
+void split_init(struct split *split, const struct profile *profile, enum report_unit kind)
+{
+    size_t count = kind == BY_THREAD ? profile->threads.count : profile->processes.count;
+    bool is_divided = profile->shares.count > 0;
+    struct hand *hands = alloc_zeroed(count, sizeof *hands);
+    struct splitter s = {
+        .profile = profile,
+        .kind = kind,
+        .ledger = is_divided ? &profile->thread_ledger : &profile->ledger,
+        .is_outermost = profile_find_outermost(profile, NULL, 0),
+        .has_joined_calls = alloc_zeroed(profile->functions.count, sizeof(bool)),
+        .has_truncated_calls = alloc_zeroed(profile->functions.count, sizeof(bool)),
+        .subtrees = cost_table_create(profile->nodes.count, profile->events.count),
+        .rows = alloc_zeroed(profile->functions.count, sizeof *s.rows),
+    };
+
+    if (is_divided) {
+        deal_shares(&s, hands);
+        deal_ledger(&s, hands);
+        note_truncated_calls(&s);
+    } else if (count > 0) {
+        deal_all_to(profile, &hands[0]);
+    }
+    *split = (struct split){ count, alloc_zeroed(count, sizeof *split->parts),
+                             cost_table_create(count, profile->events.count) };
+    for (size_t index = 0; index < count; index++)
+        sum_part(&s, &hands[index], split, index);
+
+    free(hands);
+    free(s.is_outermost);
+    free(s.has_joined_calls);
+    free(s.has_truncated_calls);
+    free(s.subtrees.values);
+    free(s.rows);
+}
+
+void split_free(struct split *split)
+{
+    for (struct split_part *part = split->parts; part < split->parts + split->count; part++) {
+        ARRAY_FREE(&part->functions);
+        free(part->self.values);
+        free(part->inclusive.values);
+    }
+    free(split->parts);
+    free(split->totals.values);
+}
+
+struct ranking split_rank(const struct report *report, const struct split_part *part)
+{
+    uint32_t *functions = alloc_zeroed(part->functions.count, sizeof *functions);
+
+    for (size_t row = 0; row < part->functions.count; row++)
+        functions[row] = part->functions.items[row].function;
+    struct ranking ranking = report_rank(report, &part->self, part->functions.count, functions);
+    free(functions);
+    return ranking;
+}

@@ -1,0 +1,27 @@
+/* A profile divided among its threads or its processes, with each part summed by function as in graph.h. */
+#pragma once
+
+#include "profile/formats/report.h"
+
+struct split_function {
+    uint32_t function;
+    enum precision precision;
+    uint64_t calls;
+};
+
+struct split_part {
+    ARRAY(struct split_function) functions; /* Those that it reached. The two tables have the same rows. */
+    struct cost_table self, inclusive;
+    bool has_inexact_totals;
+};
+
+struct split {
+    size_t count; /* The parts and the totals have the rows of the profile's threads or processes. */
+    struct split_part *parts;
+    struct cost_table totals;
+};
+
+void split_init(struct split *split, const struct profile *profile, enum report_unit kind);
+void split_free(struct split *split);
+
+struct ranking split_rank(const struct report *report, const struct split_part *part);

@@ -1,0 +1,92 @@
+#include "profile/collect/trim.h"
+
+#include "support/base/alloc.h"
+
+/* By function: the costs that are still to be met, as they were and as they are to be. */
+struct remainders {
+    struct cost_table before, after;
+};
+
+static void drop_instructions(struct profile *profile, const bool *is_dropped, struct remainders *left)
+{
+    size_t kept = 0, row_size = profile->events.count * sizeof(uint64_t);
+
+    for (size_t row = 0; row < profile->pcs.count; row++) {
+        struct profile_pc pc = profile->pcs.items[row];
+        cost_row_add(&left->before, pc.function, cost_row(&profile->pc_costs, row));
+        if (is_dropped[row])
+            continue;
+        cost_row_add(&left->after, pc.function, cost_row(&profile->pc_costs, row));
+        memmove(cost_row(&profile->pc_costs, kept), cost_row(&profile->pc_costs, row), row_size);
+        profile->pcs.items[kept++] = pc;
+    }
+    profile->pcs.count = kept;
+}
+
+/* The last row of a function takes all that is left, so nothing is lost to rounding. Gives whether it took only part.
+ */
+static bool scale_row(struct remainders *left, uint32_t function, uint64_t *costs)
+{
+    uint64_t *before = cost_row(&left->before, function), *after = cost_row(&left->after, function);
+    bool is_shared = after[EVENT_INSTRUCTIONS] > 0 && costs[EVENT_INSTRUCTIONS] < before[EVENT_INSTRUCTIONS];
+
+    for (size_t event = 0; event < left->before.event_count; event++) {
+        uint64_t own = MIN(costs[event], before[event]);
+        costs[event] = own == 0 ? 0 : (uint128)after[event] * own / before[event];
+        before[event] -= own;
+        after[event] -= costs[event];
+    }
+    return is_shared;
+}
+
+/* As for any other caller of the counted code, a host's own calls are not counted. */
+static void scale_stacks(struct profile *profile, const bool *is_host, struct remainders *left)
+{
+    for (uint32_t row = 0; row < profile->nodes.count; row++) {
+        uint32_t function = profile_node_function(profile, row);
+        if (function == PROFILE_NONE || !is_host[function])
+            continue;
+        profile->nodes.items[row].entries = 0;
+        if (profile->shares.count > 0)
+            memset(cost_row(&profile->node_costs, row), 0, profile->events.count * sizeof(uint64_t));
+        else
+            profile->guesses += scale_row(left, function, cost_row(&profile->node_costs, row));
+    }
+    for (size_t row = 0; row < profile->shares.count; row++) {
+        struct profile_share *share = &profile->shares.items[row];
+        uint32_t function = profile_node_function(profile, share->node);
+        if (function == PROFILE_NONE || !is_host[function])
+            continue;
+        share->entries = 0;
+        profile->guesses += scale_row(left, function, cost_row(&profile->share_costs, row));
+        cost_row_add(&profile->node_costs, share->node, cost_row(&profile->share_costs, row));
+    }
+}
+
+static uint32_t find_folded_host(const struct profile *profile, const struct profile_ledger *ledger,
+                                 const bool *is_host)
+{
+    ARRAY_FOR_EACH (row, &ledger->rows) {
+        if (is_host[profile->arcs.items[row->arc].callee])
+            return profile->arcs.items[row->arc].callee;
+    }
+    return PROFILE_NONE;
+}
+
+uint32_t profile_trim_hosts(struct profile *profile, const bool *is_host, const bool *is_dropped)
+{
+    uint32_t folded = MIN(find_folded_host(profile, &profile->ledger, is_host),
+                          find_folded_host(profile, &profile->thread_ledger, is_host));
+    if (folded != PROFILE_NONE)
+        return folded;
+
+    struct remainders left = {
+        cost_table_create(profile->functions.count, profile->events.count),
+        cost_table_create(profile->functions.count, profile->events.count),
+    };
+    drop_instructions(profile, is_dropped, &left);
+    scale_stacks(profile, is_host, &left);
+    free(left.before.values);
+    free(left.after.values);
+    return PROFILE_NONE;
+}

@@ -1,0 +1,71 @@
+/*
+ * Two profiles, function by function. Functions are matched by name and object, so they may move. The copies that a
+ * compiler makes of one count as that one, and so do static functions that share its name.
+ */
+#pragma once
+
+#include "profile/analysis/stacks.h"
+#include "profile/model/figures.h"
+
+enum side {
+    OLD,
+    NEW,
+    SIDE_COUNT,
+};
+
+static inline enum side other_side(enum side side)
+{
+    return side == OLD ? NEW : OLD;
+}
+
+static inline const char *side_name(enum side side)
+{
+    return side == OLD ? "old" : "new";
+}
+
+struct compared_function {
+    char *name, *object; /* Safe to show. The object is empty for the executable. */
+    char *label;         /* The two together. */
+    const char *symbol;  /* That of one of its members. */
+    struct aliases aliases;
+    bool has_run[SIDE_COUNT];
+    bool has_inexact_inclusive; /* In either profile. */
+    uint64_t calls[SIDE_COUNT];
+};
+
+struct comparison {
+    const struct profile *profiles[SIDE_COUNT];
+    ARRAY(struct compared_function) functions; /* By object and name. */
+    uint32_t *rows[SIDE_COUNT];                /* Where each of a profile's functions is among those. */
+
+    /* Of the events that both profiles count, which are the first of each. */
+    size_t event_count;
+    struct cost_table self[SIDE_COUNT], inclusive[SIDE_COUNT], total[SIDE_COUNT];
+
+    ARRAY(char *) remarks; /* Sentences on how the runs differ, apart from the program. */
+};
+
+/* The profiles must outlive it. */
+void comparison_init(struct comparison *comparison, const struct profile *old, const struct profile *new);
+void comparison_free(struct comparison *comparison);
+
+static inline int64_t change_in(const struct cost_table sides[SIDE_COUNT], size_t row, size_t event)
+{
+    return (int64_t)(cost_row(&sides[NEW], row)[event] - cost_row(&sides[OLD], row)[event]);
+}
+
+typedef ARRAY(uint32_t) row_list;
+
+/* The functions that changed at all, with the largest change in their own cost first. */
+row_list comparison_rank(const struct comparison *comparison, size_t event);
+
+/* How one of the new profile's stacks was in the old one. */
+struct old_stack {
+    uint64_t cost; /* Inclusive. */
+    bool is_inexact;
+    uint32_t
+        colour; /* Of the change. If either cost is inexact, it is that of the change in the stack's last function. */
+};
+
+/* One for each node. Release them with free. */
+struct old_stack *comparison_old_stacks(const struct comparison *comparison, const struct stacks *stacks, size_t event);

@@ -1,0 +1,23 @@
+/*
+ * Functions may share their code in one build and not in the other, or share it under another's name. A comparison
+ * counts all that share code in either profile as one function, so that no cost seems to come or go.
+ */
+#pragma once
+
+#include "profile/model/profile.h"
+
+struct shared_name {
+    char *name;
+    size_t leader; /* The row of an earlier name in its group, or its own. */
+};
+
+typedef ARRAY(struct shared_name) shared_names;
+
+shared_names shared_names_find(const struct profile *old, const struct profile *new);
+void shared_names_free(shared_names *names);
+
+/* The name that a function is compared under, without the suffix of a compiler's copy. Release it with free. */
+char *shared_names_leader(const shared_names *names, const char *symbol);
+
+/* Adds a member's names to the aliases of the function that is compared under `name`. */
+void shared_names_add_member(struct aliases *aliases, const char *name, const struct profile_function *member);

@@ -1,0 +1,129 @@
+/* Two profiles, stack by stack, for a flame graph that is coloured by change. */
+#include "profile/diff/compare.h"
+
+#include "support/base/alloc.h"
+#include "support/containers/map.h"
+
+/* Numbers the stacks of matched functions from 1. A step from one copy of a function to another stays on its stack. */
+struct paths {
+    struct map children;
+    ARRAY(uint32_t) functions; /* The last of each. */
+};
+
+static uint32_t extend_path(struct paths *paths, uint32_t path, uint32_t function)
+{
+    uint64_t key = (uint64_t)path << 32 | function;
+
+    if (path > 0 && path <= paths->functions.count && paths->functions.items[path - 1] == function)
+        return path;
+    if (!map_get(&paths->children, key)) {
+        *ARRAY_PUSH(&paths->functions) = function;
+        map_put(&paths->children, key, paths->functions.count);
+    }
+    return map_get(&paths->children, key);
+}
+
+static uint32_t matched(const struct comparison *comparison, enum side side, uint32_t function)
+{
+    return function == PROFILE_NONE ? PROFILE_NONE : comparison->rows[side][function];
+}
+
+/* The old profile, by path. */
+struct old_paths {
+    struct paths paths;
+    uint64_t *costs;
+    bool *may_lack_callees;  /* It has a folded node, or is inexact itself. */
+    struct map folded_edges; /* By edge_key. */
+    bool *is_truncated;      /* By matched function. */
+};
+
+static uint64_t edge_key(uint32_t caller, uint32_t callee)
+{
+    return (uint64_t)caller << 32 | callee;
+}
+
+static void find_old_paths(struct old_paths *found, const struct comparison *comparison, size_t event)
+{
+    const struct profile *old = comparison->profiles[OLD];
+    struct cost_table subtrees = profile_sum_subtrees(old);
+    uint32_t *path_of = alloc_zeroed(old->nodes.count, sizeof *path_of);
+
+    for (size_t row = 0; row < old->nodes.count; row++) {
+        const struct profile_node *node = &old->nodes.items[row];
+        uint32_t parent = node->parent == PROFILE_NONE ? 0 : path_of[node->parent];
+        path_of[row] = extend_path(&found->paths, parent, matched(comparison, OLD, profile_node_function(old, row)));
+        found->costs[path_of[row]] += path_of[row] != parent ? cost_row(&subtrees, row)[event] : 0;
+        if (profile_node_is_folded(old, row) && cost_row(&subtrees, row)[event] > 0)
+            found->may_lack_callees[parent] = true;
+    }
+    ARRAY_FOR_EACH (row, &old->ledger.rows) {
+        const struct profile_arc *arc = &old->arcs.items[row->arc];
+        map_put(&found->folded_edges,
+                edge_key(matched(comparison, OLD, arc->caller), matched(comparison, OLD, arc->callee)), true);
+    }
+    for (size_t row = 0; row < old->functions.count; row++)
+        found->is_truncated[comparison->rows[OLD][row]] |= profile_precision_of(old, row) != EXACT;
+    free(path_of);
+    free(subtrees.values);
+}
+
+/* As for the stacks of one profile. What each run happened to fold is no measure of a change. */
+static bool is_inexact_in_old(const struct old_paths *old, uint32_t parent_path, uint32_t caller, uint32_t callee)
+{
+    return callee == PROFILE_NONE || old->is_truncated[callee] ||
+           (old->may_lack_callees[parent_path] && map_get(&old->folded_edges, edge_key(caller, callee)));
+}
+
+static uint32_t colour_of_function(const struct comparison *comparison, uint32_t row, size_t event)
+{
+    if (row == PROFILE_NONE)
+        return change_colour(0, 0);
+    return change_colour(cost_row(&comparison->inclusive[OLD], row)[event],
+                         cost_row(&comparison->inclusive[NEW], row)[event]);
+}
+
+struct old_stack *comparison_old_stacks(const struct comparison *comparison, const struct stacks *stacks, size_t event)
+{
+    size_t most_paths = comparison->profiles[OLD]->nodes.count + stacks->nodes.count + 1;
+    struct old_paths old = {
+        .costs = alloc_zeroed(most_paths, sizeof *old.costs),
+        .may_lack_callees = alloc_zeroed(most_paths, sizeof(bool)),
+        .is_truncated = alloc_zeroed(comparison->functions.count, sizeof(bool)),
+    };
+    uint32_t *path_of = alloc_zeroed(stacks->nodes.count, sizeof *path_of);
+    struct old_stack *found = alloc_zeroed(stacks->nodes.count, sizeof *found);
+
+    find_old_paths(&old, comparison, event);
+    found[0].cost = cost_row(&comparison->total[OLD], 0)[event];
+    found[0].colour = change_colour(found[0].cost, cost_row(&stacks->inclusive, 0)[event]);
+    for (size_t row = 1; row < stacks->nodes.count; row++) {
+        const struct stack_node *node = &stacks->nodes.items[row];
+        uint32_t function = matched(comparison, NEW, node->function), parent_path = path_of[node->parent];
+        uint32_t caller = matched(comparison, NEW, stacks->nodes.items[node->parent].function);
+        uint64_t cost = cost_row(&stacks->inclusive, row)[event];
+        uint64_t whole = cost_row(&stacks->inclusive, node->parent)[event];
+        struct old_stack *stack = &found[row];
+
+        path_of[row] = extend_path(&old.paths, parent_path, function);
+        stack->cost = old.costs[path_of[row]];
+        stack->is_inexact = is_inexact_in_old(&old, parent_path, caller, function);
+
+        /* A node within its parent's stack is taken to have changed as the whole did. */
+        if (path_of[row] == parent_path && whole > 0) {
+            stack->cost = (uint128)found[node->parent].cost * cost / whole;
+            stack->is_inexact = found[node->parent].is_inexact;
+        }
+        old.may_lack_callees[path_of[row]] |= stack->is_inexact;
+        stack->colour = stack->is_inexact || node->is_inexact ? colour_of_function(comparison, function, event)
+                                                              : change_colour(stack->cost, cost);
+    }
+
+    map_free(&old.paths.children);
+    ARRAY_FREE(&old.paths.functions);
+    map_free(&old.folded_edges);
+    free(old.is_truncated);
+    free(old.may_lack_callees);
+    free(old.costs);
+    free(path_of);
+    return found;
+}

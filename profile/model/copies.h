@@ -1,0 +1,13 @@
+/* The names under which a compiler's copies of a function go, beyond those that profile/collect/families.h knows. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The symbol without the suffix of any copy, such as .isra.0, .specialized.1 or ._omp_fn.0. Release it with free. */
+char *symbol_before_copying(const char *symbol);
+
+/*
+ * Whether DWARF's name for inlined code may stand for the function with this short name. It gives a C++ function that
+ * is local to its file no scope: `parse`, for `(anonymous namespace)::parse`.
+ */
+bool inlined_symbol_stands_for(const char *inlined, const char *short_name);

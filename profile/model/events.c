@@ -1,0 +1,56 @@
+#include "profile/model/events.h"
+
+/* In the order of a profile's columns. */
+static const struct {
+    enum timing_event event;
+    const char *name;
+} detailed_events[TIMING_EVENT_COUNT] = {
+    { COUNT_L1I_MISSES, "l1i_misses" },
+    { COUNT_L1D_MISSES, "l1d_misses" },
+    { COUNT_L2_MISSES, "l2_misses" },
+    { COUNT_MISPREDICTS, "mispredicts" },
+    { CAUSE_ISSUE, "issue_cycles" },
+    { CAUSE_DEPENDENCY, "dependency_cycles" },
+    { CAUSE_MULTIPLY_DIVIDE, "mul_div_cycles" },
+    { CAUSE_FETCH_MISS, "fetch_miss_cycles" },
+    { CAUSE_DATA_MISS, "data_miss_cycles" },
+    { CAUSE_MISPREDICT, "mispredict_cycles" },
+};
+
+/* They come last, so that every other event has the same column with them as without. */
+static const char *const kernel_events[KERNEL_EVENT_COUNT] = {
+    [KERNEL_CYCLES] = "kernel_cycles",
+    [KERNEL_SYSCALLS] = "syscalls",
+    [KERNEL_CONTEXT_SWITCHES] = "context_switches",
+};
+
+void profile_name_events(struct profile *profile, bool is_detailed, bool has_kernel)
+{
+    *ARRAY_PUSH(&profile->events) = "instructions";
+    *ARRAY_PUSH(&profile->events) = "cycles";
+    for (size_t i = 0; is_detailed && i < COUNT(detailed_events); i++)
+        *ARRAY_PUSH(&profile->events) = detailed_events[i].name;
+    for (size_t i = 0; has_kernel && i < COUNT(kernel_events); i++)
+        *ARRAY_PUSH(&profile->events) = kernel_events[i];
+}
+
+void profile_add_costs(uint64_t *row, struct cost cost, const struct timing_events *events)
+{
+    row[EVENT_INSTRUCTIONS] += cost.instructions;
+    if (!events) {
+        row[EVENT_CYCLES] += cost.cycles;
+    } else {
+        row[EVENT_CYCLES] += timing_events_cycles(events);
+        for (size_t i = 0; i < COUNT(detailed_events); i++)
+            row[EVENT_BASIC_COUNT + i] += events->counts[detailed_events[i].event];
+    }
+}
+
+void profile_add_kernel_cost(const struct profile *profile, uint64_t *row, const struct kernel_cost *cost)
+{
+    size_t first = profile->events.count - KERNEL_EVENT_COUNT;
+
+    row[EVENT_CYCLES] += cost->counts[KERNEL_CYCLES];
+    for (size_t event = 0; event < KERNEL_EVENT_COUNT; event++)
+        row[first + event] += cost->counts[event];
+}

@@ -1,0 +1,314 @@
+/*
+ * The result of a run. It refers to nothing outside itself, and every table has a fixed order, so that equal counts
+ * give equal profiles. Rows refer to each other by index. Addresses are link-time ones, within their function's object.
+ */
+#pragma once
+
+#include "cpu/calls/tree/arcs.h"
+#include "loader/dwarf/lines.h"
+#include "profile/model/aliases.h"
+#include "support/base/bits.h"
+#include "support/containers/array.h"
+
+#define PROFILE_NONE UINT32_MAX        /* In place of an index. */
+#define FOLDED_NAME "[folded]"         /* In a stack, in place of light callees that the tree had no room for. */
+#define TRUNCATED_NAME "[truncated]"   /* In place of callers, which is what the first release left out. */
+#define UNCOUNTED_NAME "[not counted]" /* In the timeline, where counting was off. */
+
+/* Every profile starts its list of events with these. */
+enum {
+    EVENT_INSTRUCTIONS,
+    EVENT_CYCLES,
+    EVENT_BASIC_COUNT,
+};
+
+/* The values are stored in files. */
+enum profile_ending {
+    ENDING_EXIT = 0,   /* `ending_code` is the exit status. */
+    ENDING_SIGNAL = 1, /* `ending_code` is the signal that killed the program. */
+    ENDING_INSTRUCTION_LIMIT = 2,
+    ENDING_TIMEOUT = 3,
+    ENDING_STOP_SYMBOL = 4,
+    ENDING_INTERRUPTED = 5, /* The user stopped the simulator. */
+    ENDING_DEADLOCK = 6,
+    ENDING_DUMP = 7,       /* The program asked for the counts so far, and went on. */
+    ENDING_OTHER = 8,      /* The simulator could not go on, or the ending is one that a later release added. */
+    ENDING_FINAL_LOOP = 9, /* Firmware reached a loop that nothing can interrupt. */
+    ENDING_MERGED = 10,    /* It is the sum of several runs. `ending_code` is how deeply other sums nest in it. */
+    ENDING_COUNT,
+};
+
+struct profile_run {
+    const char *core;
+    unsigned model_version;
+    const char *core_parameters; /* As a core file would give them. */
+    const char *timing;          /* "fast" or "detailed" */
+    enum profile_ending ending;
+    unsigned ending_code;
+};
+
+/* One of the runs in a sum; or a child process, which has no fingerprint. */
+struct added_run {
+    const char *program;
+    enum profile_ending ending;
+    unsigned ending_code;
+    uint64_t fingerprint; /* That of its own profile. */
+};
+
+typedef ARRAY(struct added_run) run_list;
+
+struct profile_object {
+    const char *name;
+    const char *build_id; /* Empty if it has none. */
+    const char *arch;     /* Empty if it has no file, as the kernel's helpers have none. */
+    unsigned word_size;
+    bool big_endian, big_endian_code;
+    bool lacks_inlining; /* It has lines, but a split debug file was not found. */
+};
+
+/* Which figures of a function or an arc are inexact, because stacks were lost. Files do not store it. */
+enum precision {
+    EXACT,
+    INEXACT_INCLUSIVE,
+    INEXACT_ALL, /* Its calls and its own cost too. */
+};
+
+struct profile_function {
+    const char *symbol; /* Show it through `display_name`. */
+    uint32_t object;
+    uint64_t start, end;
+    bool is_local, is_unnamed;
+    enum precision precision;
+    struct aliases aliases;
+};
+
+struct profile_pc {
+    uint64_t address;
+    uint64_t taken; /* How often it branched. */
+    uint32_t function;
+    uint32_t encoding; /* As in `struct block_insn`. */
+    uint32_t place;    /* In `lines`, or LINES_NONE. */
+    uint8_t size;      /* 0 in a row that stands for a whole function, as profile/analysis/narrow.h explains. */
+    uint8_t mode;      /* What a pointer to this code adds to its address: 1 in Thumb code. */
+    bool is_branch;
+};
+
+struct profile_arc {
+    enum call_arc_kind kind;
+    uint32_t caller, callee; /* A root's caller is PROFILE_NONE. */
+    enum precision precision;
+    uint64_t site; /* For a root, its enum root_kind. */
+    uint64_t target;
+};
+
+/*
+ * A calling context, as cpu/calls/tree/tree.h describes them. A leaf with no arc is *folded*: it has the cost of calls
+ * that are in the ledger. A root with no arc and with children is [truncated].
+ */
+struct profile_node {
+    uint32_t parent; /* PROFILE_NONE for a root. */
+    uint32_t arc;    /* Or PROFILE_NONE. */
+    uint64_t entries;
+};
+
+struct profile_process {
+    uint32_t id, parent_id;
+    const char *program; /* The last that it ran. */
+};
+
+struct profile_thread {
+    uint32_t id;
+    uint32_t process;
+    const char *name;
+};
+
+/* What one thread has of a node. */
+struct profile_share {
+    uint32_t node, thread;
+    uint64_t entries;
+};
+
+/* These two are firmware's. */
+struct profile_interrupt {
+    uint32_t number;
+    const char *name;  /* Of the exception, such as SysTick or IRQ 3. */
+    uint32_t function; /* Its handler, or PROFILE_NONE if none of it was counted. */
+    uint64_t calls;
+    uint64_t cycles, best_cycles, worst_cycles; /* From entry to return, without the handlers that interrupted it. */
+};
+
+struct profile_stack {
+    const char *name;
+    uint64_t top; /* The highest stack pointer. */
+    uint64_t peak_bytes;
+};
+
+/* A thread's work in one slot of time, as cpu/engine/timeline.h describes it, drawn together into one piece. */
+struct profile_span {
+    uint64_t start, cycles;
+    uint32_t thread;
+    uint32_t node; /* A sample of its stack. PROFILE_NONE where counting was off. */
+};
+
+struct profile_timeline {
+    unsigned mhz;
+    uint64_t slot_cycles;
+    ARRAY(struct profile_span) spans; /* By start, and no two overlap. A merged profile has none. */
+};
+
+/* One value for each event, for each row of some table. */
+struct cost_table {
+    uint64_t *values;
+    size_t event_count;
+};
+
+/* The calls along one arc whose stacks were folded. */
+struct ledger_row {
+    uint32_t thread; /* Or PROFILE_NONE. */
+    uint32_t arc;
+    enum nesting nesting;
+    uint64_t entries;
+};
+
+/* What must be added to the tree's figures to get those of functions and arcs. */
+struct profile_ledger {
+    ARRAY(struct ledger_row) rows;     /* By thread, arc and nesting. */
+    struct cost_table self, inclusive; /* A recursive call has no inclusive cost. */
+};
+
+struct profile {
+    struct profile_run run;
+    run_list failed_children; /* Those that a signal killed, or whose status was not 0, in the order of their ends. */
+    run_list runs;            /* Empty unless it is a sum. */
+    uint64_t fingerprint;     /* The length and checksum of the file that it was read from, or 0. */
+    uint64_t guesses;         /* How often the call tracker could not be sure which frames a branch had left. */
+    text_list events;
+    ARRAY(struct profile_object) objects;     /* The launched executable comes first. */
+    ARRAY(struct profile_function) functions; /* Those that were reached, by object and address. */
+    ARRAY(struct profile_pc) pcs;             /* By function and address. Rewritten code has a row for each version. */
+    ARRAY(struct profile_arc) arcs;           /* By caller and site. */
+    ARRAY(struct profile_node) nodes;         /* Depth first, each before its children. */
+    ARRAY(struct profile_process) processes;  /* These two in the order of their starts. */
+    ARRAY(struct profile_thread) threads;
+    ARRAY(struct profile_share) shares; /* By node and thread. If there are none, the first thread has everything. */
+    struct cost_table pc_costs, node_costs, share_costs;
+    struct profile_ledger ledger;        /* It goes with `node_costs`, and its rows have no thread. */
+    struct profile_ledger thread_ledger; /* It goes with the shares. */
+    ARRAY(uint32_t) joined_threads;      /* Those that the rows with no thread in `thread_ledger` belong to. */
+    bool has_inexact_totals;             /* Narrowing could not tell whether some costs belong. */
+    bool has_unassigned_focus;           /* It has kept costs that are in no share of the joined threads. */
+    text_list outside_inputs;            /* What the run depended on that may differ next time. */
+    text_list options;                   /* Those of sim's, apart from the core's, that change what is counted. */
+    ARRAY(struct profile_interrupt) interrupts;
+    ARRAY(struct profile_stack) stacks;
+    struct profile_timeline timeline;
+    uint64_t idle_cycles;  /* Spent asleep. They are in no other figure. */
+    ARRAY(char *) strings; /* Owns all the text above. */
+    struct lines lines;
+    /* Under --only, what threads ran uncounted while a counted call waited in the kernel. It may be that call's work.
+     */
+    uint64_t uncounted_in_waits[EVENT_BASIC_COUNT];
+};
+
+void profile_free(struct profile *profile);
+
+/* A copy of the text that lasts as long as the profile. */
+const char *profile_keep_string(struct profile *profile, const char *text);
+/* Takes over the aliases, which then last as long. */
+struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases);
+
+bool profile_has_option(const struct profile *profile, const char *wanted);
+
+/* For each node, its own cost and that of all below it. */
+struct cost_table profile_sum_subtrees(const struct profile *profile);
+
+/* One row: the cost of the folded nodes. */
+struct cost_table profile_sum_folded(const struct profile *profile);
+
+/*
+ * For each node, whether its function is on the path only there. Release the result with free. `groups` is null, or
+ * numbers the functions so that several count as one; those with PROFILE_NONE are then never outermost.
+ */
+bool *profile_find_outermost(const struct profile *profile, const uint32_t *groups, size_t group_count);
+
+/* The first of `pcs` that lies at or after the address in the function, or else in a later function. */
+size_t profile_first_pc(const struct profile *profile, uint32_t function, uint64_t address);
+
+/* The place of an instruction that ran, or LINES_NONE. */
+uint32_t profile_place_at(const struct profile *profile, uint32_t function, uint64_t address);
+
+/*
+ * Whether the event is a share of the cycles, such as `data_miss_cycles`. A profile's causes add up to its cycles,
+ * so under fast timing there are none.
+ */
+bool profile_event_is_cause(const struct profile *profile, size_t event);
+
+/* A zeroed table. Release its values with free. */
+struct cost_table cost_table_create(size_t rows, size_t event_count);
+
+/* Makes room after the first `rows`, and puts the costs there. */
+void cost_table_append(struct cost_table *table, size_t rows, const uint64_t *costs);
+
+static inline uint64_t *cost_row(const struct cost_table *table, size_t row)
+{
+    return table->values + row * table->event_count;
+}
+
+static inline void cost_row_add(struct cost_table *table, size_t row, const uint64_t *costs)
+{
+    for (size_t event = 0; event < table->event_count; event++)
+        cost_row(table, row)[event] += costs[event];
+}
+
+static inline const struct profile_object *profile_object_of(const struct profile *profile, uint32_t function)
+{
+    return &profile->objects.items[profile->functions.items[function].object];
+}
+
+/* Whether it would show if the instruction were part of an inlined function. */
+static inline bool profile_shows_inlining(const struct profile *profile, const struct profile_pc *pc)
+{
+    return pc->place != LINES_NONE && !profile_object_of(profile, pc->function)->lacks_inlining;
+}
+
+/* Gives PROFILE_NONE if the node is PROFILE_NONE, or has no arc. */
+static inline uint32_t profile_node_function(const struct profile *profile, uint32_t node)
+{
+    uint32_t arc = node == PROFILE_NONE ? PROFILE_NONE : profile->nodes.items[node].arc;
+    return arc == PROFILE_NONE ? PROFILE_NONE : profile->arcs.items[arc].callee;
+}
+
+static inline enum precision profile_precision_of(const struct profile *profile, uint32_t function)
+{
+    return profile->functions.items[function].precision;
+}
+
+static inline bool profile_node_is_folded(const struct profile *profile, uint32_t node)
+{
+    bool has_children = node + 1 < profile->nodes.count && profile->nodes.items[node + 1].parent == node;
+    return profile->nodes.items[node].arc == PROFILE_NONE && !has_children;
+}
+
+/* What stands in a stack where there is no function. */
+static inline const char *profile_gap_name(const struct profile *profile, uint32_t node)
+{
+    if (node == PROFILE_NONE)
+        return UNCOUNTED_NAME;
+    return profile_node_is_folded(profile, node) ? FOLDED_NAME : TRUNCATED_NAME;
+}
+
+static inline bool arc_is_call(const struct profile_arc *arc)
+{
+    return arc->kind == ARC_CALL || arc->kind == ARC_TAIL_CALL;
+}
+
+/* Whether a node's entries count as calls of its function. Those of a thread's root do not. */
+static inline bool arc_enters(const struct profile_arc *arc)
+{
+    return arc_is_call(arc) || (arc->kind == ARC_ROOT && arc->site != ROOT_THREAD);
+}
+
+static inline double percent_of(uint64_t part, uint64_t whole)
+{
+    return whole == 0 ? 0 : 100.0 * (double)part / (double)whole;
+}

@@ -1,0 +1,45 @@
+#include "profile/model/runs.h"
+
+#include <stdio.h>
+
+void profile_list_runs(const struct profile *profile, run_list *runs)
+{
+    ARRAY_FOR_EACH (run, &profile->runs)
+        *ARRAY_PUSH(runs) = *run;
+    if (profile->runs.count == 0)
+        *ARRAY_PUSH(runs) = (struct added_run){ profile->objects.items[0].name, profile->run.ending,
+                                                profile->run.ending_code, profile->fingerprint };
+}
+
+void profile_add_failed_children(struct profile *profile, const run_list *children)
+{
+    ARRAY_FOR_EACH (child, children) {
+        struct added_run copy = *child;
+        copy.program = profile_keep_string(profile, child->program);
+        *ARRAY_PUSH(&profile->failed_children) = copy;
+    }
+}
+
+struct ending_text ending_in_words(enum profile_ending ending, unsigned code)
+{
+    static const char *const endings[] = {
+        [ENDING_EXIT] = "exited with status",
+        [ENDING_SIGNAL] = "was killed by signal",
+        [ENDING_INSTRUCTION_LIMIT] = "reached the limit on instructions",
+        [ENDING_TIMEOUT] = "reached the limit on time",
+        [ENDING_STOP_SYMBOL] = "reached the symbol to stop at",
+        [ENDING_INTERRUPTED] = "was interrupted",
+        [ENDING_DUMP] = "asked for the counts so far",
+        [ENDING_DEADLOCK] = "ended in a deadlock",
+        [ENDING_OTHER] = "was stopped early",
+        [ENDING_FINAL_LOOP] = "reached its final loop",
+        [ENDING_MERGED] = "is the sum of several runs",
+    };
+    struct ending_text words;
+
+    if (ending == ENDING_EXIT || ending == ENDING_SIGNAL)
+        snprintf(words.text, sizeof words.text, "%s %u", endings[ending], code);
+    else
+        snprintf(words.text, sizeof words.text, "%s", endings[ending]);
+    return words;
+}

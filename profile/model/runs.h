@@ -1,0 +1,16 @@
+/* The runs that a profile is made of: one, or those that were added up. */
+#pragma once
+
+#include "profile/model/profile.h"
+
+/* Appends them. A sum that the first release wrote stands as one run, whose ending is ENDING_MERGED. */
+void profile_list_runs(const struct profile *profile, run_list *runs);
+
+void profile_add_failed_children(struct profile *profile, const run_list *children);
+
+/* Such as "exited with status 1". */
+struct ending_text {
+    char text[64];
+};
+
+struct ending_text ending_in_words(enum profile_ending ending, unsigned code);

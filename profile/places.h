@@ -1,8 +1,0 @@
-/* Gives a new profile's instructions their source lines. */
-#pragma once
-
-#include "loader/catalog.h"
-#include "profile/profile.h"
-
-/* The profile was built from this catalog. An object with damaged debug information gets a warning, and no lines. */
-void profile_add_places(struct profile *profile, const struct catalog *catalog, void (*warn)(const char *text));

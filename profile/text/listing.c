@@ -1,0 +1,160 @@
+#include "profile/text/listing.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "profile/analysis/breakdown.h"
+#include "profile/model/names.h"
+#include "profile/text/parts.h"
+#include "support/base/alloc.h"
+
+enum {
+    MAX_CALLEES_NAMED = 3,
+};
+
+bool listing_is_inlined_from(const struct lines *lines, const struct profile_pc *pc, const bool *symbols)
+{
+    for (uint32_t place = pc->place; place != LINES_NONE; place = lines->places.items[place].inlined_at) {
+        uint32_t symbol = lines->places.items[place].symbol;
+        if (symbol != LINES_NONE && symbols[symbol])
+            return true;
+    }
+    return false;
+}
+
+static size_t add_row(struct code_listing *listing, enum listing_kind kind, const struct profile_pc *pc, char *text,
+                      char *note)
+{
+    *ARRAY_PUSH(&listing->rows) = (struct listing_row){ kind, pc, text, note ? note : alloc_string("") };
+    return listing->rows.count - 1;
+}
+
+static char *describe_line(const struct profile *profile, struct sources *sources, struct origin origin)
+{
+    const char *source = sources_line(sources, origin.file, origin.line);
+    char *name = origin.symbol != LINES_NONE ? display_short_name(profile->lines.symbols.items[origin.symbol]) : NULL;
+    char *text = alloc_printf("%s:%" PRIu32 "%s%s%s  %s", basename(origin.file->name), origin.line, name ? " (" : "",
+                              name ? name : "", name ? ")" : "", source ? source + strspn(source, " ") : "");
+    free(name);
+    return text;
+}
+
+/* The arcs are in order of caller and site. */
+static const struct profile_arc *first_arc_from(const struct profile *profile, const struct profile_pc *pc)
+{
+    size_t low = 0, high = profile->arcs.count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const struct profile_arc *arc = &profile->arcs.items[middle];
+        if (arc->caller < pc->function || (arc->caller == pc->function && arc->site < pc->address))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return profile->arcs.items + low;
+}
+
+static void write_callees(const struct graph *graph, const struct profile_pc *pc, const char *separator, FILE *out)
+{
+    const struct profile *profile = graph->profile;
+    const struct profile_arc *arc = first_arc_from(profile, pc), *end = profile->arcs.items + profile->arcs.count;
+    unsigned count = 0;
+
+    for (; arc < end && arc->caller == pc->function && arc->site == pc->address; arc++) {
+        if (!arc_is_call(arc) || ++count > MAX_CALLEES_NAMED)
+            continue;
+        fprintf(
+            out, "%s%s (%s cycles)", count == 1 ? separator : ", ", graph->functions[arc->callee].label,
+            marked(cost_row(&graph->arc_inclusive, arc - profile->arcs.items)[EVENT_CYCLES], arc->precision != EXACT)
+                .text);
+    }
+    if (count > MAX_CALLEES_NAMED)
+        fprintf(out, " and %u more", count - MAX_CALLEES_NAMED);
+}
+
+/* The causes that an instruction's cycles had, apart from its own issue. */
+static void write_stalls(const struct profile *profile, const uint64_t *costs, FILE *out)
+{
+    bool is_first_cause = true;
+
+    for (size_t event = 0; event < profile->events.count; event++) {
+        if (!profile_event_is_cause(profile, event))
+            continue;
+        if (!is_first_cause && costs[event] * 100 >= costs[EVENT_CYCLES] && costs[event] > 0) {
+            char *title = text_cause_title(profile, event);
+            fprintf(out, "%s%s %.0f%%", ftell(out) > 0 ? "; " : "", title,
+                    percent_of(costs[event], costs[EVENT_CYCLES]));
+            free(title);
+        }
+        is_first_cause = false;
+    }
+}
+
+static char *describe_runs(const struct graph *graph, const struct profile_pc *pc, const uint64_t *costs)
+{
+    char *note = NULL;
+    size_t size;
+    FILE *out = alloc_text_stream(&note, &size);
+
+    if (pc->is_branch)
+        fprintf(out, "taken %s (%.0f%%)", grouped(pc->taken).text, percent_of(pc->taken, costs[EVENT_INSTRUCTIONS]));
+    write_callees(graph, pc, pc->is_branch ? "; calls " : "calls ", out);
+    write_stalls(graph->profile, costs, out);
+    fclose(out);
+    return note;
+}
+
+static char *describe_instruction(struct disassembler *disassembler, const struct profile_pc *pc)
+{
+    if (pc->size == 0)
+        return alloc_string("(the whole function)");
+    return alloc_string(disassemble_guest(disassembler, pc->address, pc->encoding, pc->size, pc->mode).text);
+}
+
+void listing_init(struct code_listing *listing, const struct graph *graph, struct sources *sources, uint32_t function,
+                  const bool *symbols)
+{
+    const struct profile *profile = graph->profile;
+    size_t first = profile_first_pc(profile, function, 0), end = profile_first_pc(profile, function + 1, 0);
+    const char *arch = profile_object_of(profile, function)->arch;
+    struct disassembler *disassembler = disassembler_create(arch[0] ? arch : profile->objects.items[0].arch);
+    const struct profile_pc *previous = NULL;
+    size_t source_row = SIZE_MAX;
+
+    /* An instruction may have a gap and a source line before it. */
+    *listing = (struct code_listing){ .costs = cost_table_create(3 * (end - first), profile->events.count) };
+    for (size_t row = first; row < end; row++) {
+        const struct profile_pc *pc = &profile->pcs.items[row];
+        const uint64_t *costs = cost_row(&profile->pc_costs, row);
+        struct origin origin = origin_of(profile, pc->place);
+        if (symbols && !listing_is_inlined_from(&profile->lines, pc, symbols))
+            continue;
+
+        if (previous && previous->address + previous->size < pc->address)
+            add_row(listing, LISTING_GAP, pc, alloc_string("..."), NULL);
+        if (!origin.file)
+            source_row = SIZE_MAX;
+        else if (!previous || previous->place != pc->place)
+            source_row = add_row(listing, LISTING_SOURCE, pc, describe_line(profile, sources, origin), NULL);
+        if (source_row != SIZE_MAX)
+            cost_row_add(&listing->costs, source_row, costs);
+
+        size_t own_row = add_row(listing, LISTING_INSTRUCTION, pc, describe_instruction(disassembler, pc),
+                                 describe_runs(graph, pc, costs));
+        cost_row_add(&listing->costs, own_row, costs);
+        previous = pc;
+    }
+    listing->shortcoming = disassembler_shortcoming(disassembler);
+    disassembler_destroy(disassembler);
+}
+
+void listing_free(struct code_listing *listing)
+{
+    ARRAY_FOR_EACH (row, &listing->rows) {
+        free(row->text);
+        free(row->note);
+    }
+    ARRAY_FREE(&listing->rows);
+    free(listing->costs.values);
+}

@@ -1,0 +1,91 @@
+#include <strings.h>
+
+#include "cpu/timing/core/choice.h"
+#include "sim/board/board.h"
+#include "sim/cli/commands/command.h"
+
+static bool list_boards(struct error *err)
+{
+    bool ok = true;
+
+    printf("%-12s %-11s %s\n", "NAME", "CORE", "DESCRIPTION");
+    for (const struct builtin_file *builtin = builtin_boards; ok && builtin->name; builtin++) {
+        struct board board;
+        ok = board_load(&board, builtin->name, err);
+        if (ok)
+            printf("%-12s %-11s %s\n", board.name, board.core ? board.core : "the image's", board.description);
+        board_free(&board);
+    }
+    puts("\n`sim boards NAME` prints one as a file to edit.");
+    return ok;
+}
+
+static bool suits_core(const struct board *board, const char *name, struct error *err)
+{
+    struct core_request request = {
+        .name_or_path = name,
+        .board_overrides = (const char *const *)board->overrides.items,
+        .board_override_count = board->overrides.count,
+    };
+    struct core core;
+    struct error cause;
+
+    return core_choose(&core, &request, NULL, &cause) || error_set(err, "%s: %s", board->source, cause.message);
+}
+
+/* A board that leaves the choice of its core to the image has to suit some core. */
+static bool check_core(const struct board *board, struct error *err)
+{
+    if (board->core && strcasecmp(board->core, "max") != 0)
+        return suits_core(board, board->core, err);
+    for (const struct builtin_file *builtin = builtin_cores; builtin->name; builtin++) {
+        if (suits_core(board, builtin->name, err))
+            return true;
+    }
+    return false;
+}
+
+static bool print_board(const char *name, struct error *err)
+{
+    const struct builtin_file *builtin = builtin_file_find(builtin_boards, name);
+    struct board board;
+    bool ok = board_load(&board, name, err) && check_core(&board, err);
+
+    if (ok && builtin)
+        fputs(builtin->text, stdout);
+    else if (ok)
+        printf("; %s is sound. Memories: %zu, UARTs: %zu, interrupts: %zu, stubs: %zu.\n", name, board.regions.count,
+               board.uarts.count, board.timers.count, board.stubs.count);
+    board_free(&board);
+    return ok;
+}
+
+static int boards_main(const struct command *command, const struct command_line *line)
+{
+    const char *name = line->operands.items[0];
+    struct error err;
+
+    return (name ? print_board(name, &err) : list_boards(&err)) ? EXIT_SUCCESS : command_fail(command, &err);
+}
+
+static const struct option options[] = {
+    { NULL },
+};
+
+static const struct example examples[] = {
+    { "sim boards", "List the built-in boards." },
+    { "sim boards stm32f4 > mine.ini", "Start a board of your own, for `sim run --board mine.ini`." },
+    { "sim boards mine.ini", "Check a board file." },
+    { NULL },
+};
+
+const struct command boards_command = {
+    .name = "boards",
+    .usage = "[NAME|FILE]",
+    .summary = "List the boards for firmware, or print one as a file to edit",
+    .details = "A Cortex-M image needs none: it gets the generic one.\n",
+    .examples = examples,
+    .syntax = { options, OPERANDS_OURS, .max_operands = 1 },
+    .error_status = EXIT_ERROR,
+    .main = boards_main,
+};

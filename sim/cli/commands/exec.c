@@ -1,0 +1,196 @@
+/* `sim exec`, which also takes qemu-user's options and variables, so that it can stand in for that. */
+#include <fnmatch.h>
+#include <string.h>
+
+#include "sim/cli/commands/launch.h"
+#include "support/base/alloc.h"
+#include "support/text/parse.h"
+
+#define BLANKS " \t\r\n"
+
+static char *keep(struct run_settings *settings, const char *text)
+{
+    return *ARRAY_PUSH(&settings->texts) = alloc_string(text);
+}
+
+/* Turns QEMU's name into that of the same core here, or of a near relative. Properties after a comma are ignored. */
+static bool parse_cpu(const char *value, void *field, struct error *err)
+{
+    static const struct {
+        const char *pattern, *core;
+    } relatives[] = {
+        /* clang-format off */
+        { "any",                            "max" },
+        { "arm@(926|946|1026)",             "arm926ej-s" },
+        { "pxa2*",                          "xscale" },
+        { "@(arm11*|cortex-a@(5|8|9|15))",  "cortex-a7" },
+        { "cortex-a35",                     "cortex-a53" },
+        { "cortex-a57",                     "cortex-a72" },
+        { "cortex-a@(55|76)",               "neoverse-n1" },
+        { "405?*",                          "405" },
+        { "@(440?*|460*)",                  "440" },
+        { "@(603|e300*)",                   "603e" },
+        { "@(g3|740|750?*)",                "750" },
+        { "@(g4|74[0-9][0-9]*|e600)",       "7450" },
+        { "@(970*|e[56]500|power[578]*)",   "power8" },
+        { "power9?*",                       "power9" },
+        /* clang-format on */
+    };
+    struct run_settings *settings = field;
+    char *name = keep(settings, value);
+
+    (void)err;
+    name[strcspn(name, ",")] = '\0';
+    settings->machine.core.name_or_path = name;
+    for (size_t i = 0; i < COUNT(relatives); i++) {
+        if (fnmatch(relatives[i].pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+            settings->machine.core.name_or_path = relatives[i].core;
+    }
+    return true;
+}
+
+static bool parse_assignments(const char *value, void *field, struct error *err)
+{
+    struct run_settings *settings = field;
+    char *rest;
+
+    for (char *word = strtok_r(keep(settings, value), ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+        if (word[0] == '=' || !strchr(word, '='))
+            return error_set(err, "'%.100s' is not NAME=VALUE; for a value with commas, use --env", word);
+        *ARRAY_PUSH(&settings->variables) = word;
+    }
+    return true;
+}
+
+/* It also takes back an earlier -E. */
+static bool parse_removals(const char *value, void *field, struct error *err)
+{
+    struct run_settings *settings = field;
+    char *rest;
+
+    (void)err;
+    for (char *name = strtok_r(keep(settings, value), ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
+        size_t kept = 0;
+        ARRAY_FOR_EACH (variable, &settings->variables) {
+            if (strcspn(*variable, "=") != strlen(name) || strncmp(*variable, name, strlen(name)) != 0)
+                settings->variables.items[kept++] = *variable;
+        }
+        settings->variables.count = kept;
+        *ARRAY_PUSH(&settings->unset) = name;
+    }
+    return true;
+}
+
+static bool parse_stack_size(const char *value, void *field, struct error *err)
+{
+    static const struct quantity size = {
+        "a size from 4K to 256M",
+        1 << 12,
+        1 << 28,
+        .units = { { "", 1 }, { "K", 1 << 10 }, { "M", 1 << 20 } },
+    };
+    unsigned bytes;
+
+    if (!parse_quantity(&size, value, &bytes, err))
+        return false;
+    *(uint64_t *)field = bytes;
+    return true;
+}
+
+#define FIELD(member) offsetof(struct run_settings, member)
+
+static const struct option options[] = {
+    /* clang-format off */
+    { "cpu",        0,   "NAME",           parse_cpu,         0,
+      "The core, by QEMU's name" },
+    { "set-env",    'E', "NAME=VALUE,...", parse_assignments, 0,
+      "Set variables" },
+    { "unset-env",  'U', "NAME,...",       parse_removals,    0,
+      "Remove variables" },
+    { "argv0",      '0', "NAME",           option_text,       FIELD(machine.process.first_argument),
+      "The program's argv[0]" },
+    { "uname",      'r', "RELEASE",        option_text,       FIELD(machine.process.kernel_release),
+      "The kernel release that it sees" },
+    { "stack-size", 's', "SIZE",           parse_stack_size,  FIELD(machine.process.stack_size),
+      "The limit on its stack" },
+    { NULL },
+    /* clang-format on */
+};
+
+/* Gives the words that the environment stands for. The command line's own are applied later, and so win. */
+static char **words_from_environment(struct run_settings *settings)
+{
+    static const struct {
+        const char *variable, *option;
+    } variables[] = {
+        { "QEMU_LD_PREFIX", "-L" },  { "QEMU_CPU", "--cpu" }, { "QEMU_SET_ENV", "-E" },
+        { "QEMU_UNSET_ENV", "-U" },  { "QEMU_ARGV0", "-0" },  { "QEMU_UNAME", "-r" },
+        { "QEMU_STACK_SIZE", "-s" }, { "QEMU_GDB", "-g" },    { "QEMU_RAND_SEED", "--seed" },
+    };
+    ARRAY(char *) words = { 0 };
+    const char *own = getenv("SIM_OPTIONS");
+    char *rest;
+
+    for (size_t i = 0; i < COUNT(variables); i++) {
+        char *value = getenv(variables[i].variable);
+        if (value && value[0]) {
+            *ARRAY_PUSH(&words) = (char *)variables[i].option;
+            *ARRAY_PUSH(&words) = value;
+        }
+    }
+    if (getenv("QEMU_STRACE"))
+        *ARRAY_PUSH(&words) = (char *)"--strace";
+    for (char *word = strtok_r(keep(settings, own ? own : ""), BLANKS, &rest); word;
+         word = strtok_r(NULL, BLANKS, &rest))
+        *ARRAY_PUSH(&words) = word;
+    *ARRAY_PUSH(&words) = NULL;
+    return words.items;
+}
+
+static bool apply_environment(const struct command *command, struct run_settings *settings, struct error *err)
+{
+    char **words = words_from_environment(settings);
+    struct command_line line;
+    struct error cause;
+    bool ok = command_line_parse(&line, &command->syntax, words, &cause) &&
+              command_line_apply(&line, settings, &cause) &&
+              (line.operands.count == 0 || error_set(&cause, "'%.100s' is not an option", line.operands.items[0]));
+
+    command_line_free(&line);
+    free(words);
+    return ok || error_set(err, "in SIM_OPTIONS or a QEMU_ variable: %s", cause.message);
+}
+
+static int exec_main(const struct command *command, const struct command_line *line)
+{
+    struct run_settings settings = { .inherits_environment = true };
+    struct error err;
+
+    if (apply_environment(command, &settings, &err))
+        return launch(command, line, &settings);
+    run_settings_free(&settings);
+    return command_fail(command, &err);
+}
+
+static const struct example examples[] = {
+    { "sim exec ./tests --verbose", "Run a cross-compiled program; --verbose is its own option." },
+    { "sim exec --profile -q -o out ./tests", "Profile it as well. Earlier profiles in `out` are kept." },
+    { "sim exec -L rootfs -cpu cortex-a53 -E LANG=C ./app", "Use it as you would qemu-user." },
+    { NULL },
+};
+
+const struct command exec_command = {
+    .name = "exec",
+    .usage = "[OPTIONS] PROGRAM [ARGS]",
+    .summary = "Run a program in your real environment, as qemu-user does",
+    .details = "All that follows PROGRAM is the program's. It sees your environment, paths, time\n"
+               "and randomness, so its profile may vary. If a signal kills it, sim writes the\n"
+               "profile and dies of that signal. Other exit statuses are as for `sim run`.\n\n"
+               "One dash will do for a long option. Further options come from SIM_OPTIONS, and\n"
+               "from QEMU_LD_PREFIX and qemu-user's other variables. A link to sim that is named\n"
+               "qemu-arm, qemu-ppc64le or the like is `sim exec`.\n",
+    .examples = examples,
+    .syntax = { options, OPERANDS_ALL_PROGRAMS, .shared = run_options, .takes_one_dash = true },
+    .error_status = EXIT_SIMULATOR_ERROR,
+    .main = exec_main,
+};

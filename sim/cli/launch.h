@@ -1,8 +1,0 @@
-/* What `run` and `exec` share: running a program, saying how it ended, and saving its profile. */
-#pragma once
-
-#include "sim/cli/command.h"
-#include "sim/cli/run_options.h"
-
-/* Applies the options on top of the command's defaults, and returns the exit status. */
-int launch(const struct command *command, const struct command_line *line, struct run_settings *settings);

@@ -1,0 +1,10 @@
+/*
+ * The man page and the completion for bash. They are made from the commands' own tables, and so are never out of date.
+ */
+#pragma once
+
+#include "sim/cli/commands/command.h"
+
+/* Each list ends with a null pointer. */
+void manual_write_page(const struct command *const *commands, FILE *out);
+void manual_write_completion(const struct command *const *commands, FILE *out);

@@ -1,0 +1,39 @@
+#include "sim/cli/options/environment.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "support/base/alloc.h"
+
+/* The place of the variable with the same name, or else of the list's null pointer. */
+static char **find(char **list, const char *variable)
+{
+    size_t length = strcspn(variable, "=");
+
+    while (*list && (strncmp(*list, variable, length) != 0 || (*list)[length] != '='))
+        list++;
+    return list;
+}
+
+char **environment_create(bool inherits, const text_list *variables, const text_list *unset)
+{
+    static const char *const fixed[] = { "PATH=/usr/bin:/bin", NULL };
+    char *const *base = inherits ? environ : (char *const *)fixed;
+    size_t count = 0;
+
+    while (base[count])
+        count++;
+    char **list = alloc_zeroed(count + variables->count + 1, sizeof *list);
+    memcpy(list, base, count * sizeof *list);
+
+    ARRAY_FOR_EACH (name, unset) {
+        for (char **place = find(list, *name); *place; place++)
+            place[0] = place[1];
+    }
+    ARRAY_FOR_EACH (variable, variables) {
+        char *assignment = strchr(*variable, '=') ? (char *)*variable : *find(environ, *variable);
+        if (assignment)
+            *find(list, assignment) = assignment;
+    }
+    return list;
+}

@@ -1,0 +1,10 @@
+/* The environment that a program starts with. */
+#pragma once
+
+#include "sim/cli/options/options.h"
+
+/*
+ * The host's or a fixed one, changed by each NAME=VALUE, and by each NAME to the host's value if it has one. The list
+ * ends with a null pointer and owns none of its text. Release it with free.
+ */
+char **environment_create(bool inherits, const text_list *variables, const text_list *unset);

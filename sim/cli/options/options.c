@@ -1,0 +1,152 @@
+/* Not getopt_long, which takes abbreviations and clusters of letters, and so would claim many of a guest's options. */
+#include "sim/cli/options/options.h"
+
+#include <string.h>
+
+#include "support/base/alloc.h"
+#include "support/text/suggest.h"
+
+static const struct option help_option = { .name = "help", .letter = 'h' };
+
+struct parser {
+    const struct syntax *syntax;
+    struct command_line *line;
+    char *const *unread;
+};
+
+static bool is_hidden(const struct syntax *syntax, const struct option *option)
+{
+    const struct option *own = syntax->options;
+
+    while (own->name && strcmp(own->name, option->name) != 0)
+        own++;
+    return own->name && own != option;
+}
+
+const struct option *syntax_next_option(const struct syntax *syntax, const struct option *previous)
+{
+    const struct option *own_end = syntax->options, *option = previous ? previous + 1 : syntax->options;
+
+    while (own_end->name)
+        own_end++;
+    if (option == own_end && syntax->shared)
+        option = syntax->shared;
+    while (option->name && is_hidden(syntax, option))
+        option++;
+    return option->name ? option : NULL;
+}
+
+/* Takes --NAME, --NAME=VALUE and -L. */
+static bool spells(const struct syntax *syntax, const char *word, const struct option *option)
+{
+    if (word[1] != '-' && (!word[2] || !syntax->takes_one_dash))
+        return word[1] == option->letter && !word[2];
+
+    const char *name = word + 1 + (word[1] == '-');
+    size_t length = strcspn(name, "=");
+    return length == strlen(option->name) && strncmp(name, option->name, length) == 0;
+}
+
+static const struct option *find_option(const struct syntax *syntax, const char *word)
+{
+    for (const struct option *option = NULL; (option = syntax_next_option(syntax, option));) {
+        if (spells(syntax, word, option))
+            return option;
+    }
+    return spells(syntax, word, &help_option) ? &help_option : NULL;
+}
+
+static bool could_be_programs(const struct parser *parser)
+{
+    return parser->syntax->rule == OPERANDS_SHARED && parser->line->operands.count > 0;
+}
+
+static bool fail_unknown(const struct parser *parser, const char *word, struct error *err)
+{
+    const char *name = word + strspn(word, "-");
+    char *typed = alloc_printf("%.*s", (int)strcspn(name, "="), name);
+    struct suggestion suggestion = { .typed = typed };
+
+    for (const struct option *option = NULL; (option = syntax_next_option(parser->syntax, option));)
+        suggestion_offer(&suggestion, option->name);
+    suggestion_offer(&suggestion, help_option.name);
+    free(typed);
+
+    error_set(err, "unknown option %.100s", word);
+    if (suggestion.nearest)
+        error_append(err, " (did you mean --%s?)", suggestion.nearest);
+    if (could_be_programs(parser))
+        return error_append(err, "; if it is the program's, put it after --, as in: %s -- %.100s",
+                            parser->line->operands.items[0], word);
+    return error_append(err, "; --help lists the options");
+}
+
+static bool parse_option(struct parser *parser, const char *word, struct error *err)
+{
+    const struct option *option = find_option(parser->syntax, word);
+    if (!option)
+        return fail_unknown(parser, word, err);
+
+    bool follows_argument = could_be_programs(parser) && parser->line->operands.count > 1;
+    if (follows_argument && word[1] != '-')
+        return error_set(err,
+                         "%s could be the program's or sim's; put the program's arguments after --, "
+                         "or write --%s for sim's",
+                         word, option->name);
+
+    const char *equals = strchr(word, '=');
+    const char *value = equals ? equals + 1 : NULL;
+    if (value && !option->value_name)
+        return error_set(err, "--%s takes no value; leave out =%.100s", option->name, value);
+    if (!value && option->value_name && *parser->unread && strncmp(*parser->unread, "--", 2) != 0)
+        value = *parser->unread++;
+    if (option->value_name && (!value || !value[0]))
+        return error_set(err, "--%s needs a value: --%s %s", option->name, option->name, option->value_name);
+
+    if (option == &help_option)
+        parser->line->wants_help = true;
+    else
+        *ARRAY_PUSH(&parser->line->options) = (struct option_use){ option, value };
+    return true;
+}
+
+bool command_line_parse(struct command_line *line, const struct syntax *syntax, char *const *words, struct error *err)
+{
+    struct parser parser = { syntax, line, words };
+    bool takes_options = true;
+
+    *line = (struct command_line){ 0 };
+    while (*parser.unread) {
+        char *word = *parser.unread++;
+        if (takes_options && strcmp(word, "--") == 0) {
+            takes_options = false;
+        } else if (takes_options && word[0] == '-' && word[1]) {
+            if (!parse_option(&parser, word, err))
+                return false;
+        } else if (syntax->rule == OPERANDS_OURS && line->operands.count == syntax->max_operands) {
+            return error_set(err, "unexpected argument '%.100s'; --help shows the usage", word);
+        } else {
+            *ARRAY_PUSH(&line->operands) = word;
+            takes_options = takes_options && syntax->rule != OPERANDS_ALL_PROGRAMS;
+        }
+    }
+    *ARRAY_PUSH(&line->operands) = NULL;
+    line->operands.count--;
+    return true;
+}
+
+void command_line_free(struct command_line *line)
+{
+    ARRAY_FREE(&line->options);
+    ARRAY_FREE(&line->operands);
+}
+
+bool command_line_apply(const struct command_line *line, void *settings, struct error *err)
+{
+    ARRAY_FOR_EACH (use, &line->options) {
+        struct error cause;
+        if (!use->option->parse(use->value, (char *)settings + use->option->field, &cause))
+            return error_set(err, "--%s: %s", use->option->name, cause.message);
+    }
+    return true;
+}

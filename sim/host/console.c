@@ -1,0 +1,72 @@
+#include "sim/host/console.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/host/stop_request.h"
+
+static void write_all(struct console *console, int fd, const uint8_t *bytes, size_t size)
+{
+    if (size > 0 && isatty(fd))
+        progress_make_way(console->progress, bytes, size);
+    while (size > 0) {
+        ssize_t written = write(fd, bytes, size);
+        if (written < 0 && !stop_request_allows_retry()) {
+            console->is_broken |= errno == EPIPE;
+            return;
+        }
+        bytes += MAX(written, 0);
+        size -= MAX(written, 0);
+    }
+}
+
+void console_flush(struct console *console)
+{
+    write_all(console, STDOUT_FILENO, console->buffer, console->buffered);
+    console->buffered = 0;
+}
+
+void console_write(struct console *console, int fd, const void *bytes, size_t size)
+{
+    if (fd != STDOUT_FILENO || size > sizeof console->buffer - console->buffered) {
+        console_flush(console);
+        write_all(console, fd, bytes, size);
+        return;
+    }
+    memcpy(console->buffer + console->buffered, bytes, size);
+    console->buffered += size;
+    if (memchr(bytes, '\n', size))
+        console_flush(console);
+}
+
+size_t console_read(struct console *console, void *bytes, size_t size)
+{
+    bool is_terminal = isatty(STDIN_FILENO);
+    uint8_t *start = bytes;
+    size_t done = 0;
+
+    console_flush(console);
+    console->has_read_terminal |= is_terminal;
+    if (size > 0 && console->has_next) {
+        start[done++] = console->next;
+        console->has_next = false;
+    }
+    while (done < size && !(is_terminal && done > 0)) {
+        ssize_t count = read(STDIN_FILENO, start + done, size - done);
+        if (count == 0 || (count < 0 && !stop_request_allows_retry()))
+            break;
+        done += MAX(count, 0);
+    }
+    return done;
+}
+
+bool console_has_input(struct console *console)
+{
+    struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+
+    if (!console->has_next && (!isatty(STDIN_FILENO) || poll(&input, 1, 0) > 0))
+        console->has_next = console_read(console, &console->next, 1) == 1;
+    return console->has_next;
+}

@@ -1,0 +1,28 @@
+/* sim's own standard streams, as firmware reaches them through semihosting, a UART or a trace port. */
+#pragma once
+
+#include "sim/host/progress.h"
+#include "support/base/bits.h"
+
+enum {
+    CONSOLE_BUFFER_SIZE = 4096,
+};
+
+/* Set `progress`, and the rest starts as zeros. */
+struct console {
+    struct progress *progress;
+    uint8_t buffer[CONSOLE_BUFFER_SIZE];
+    size_t buffered;
+    bool is_broken; /* Standard output is a pipe that nobody reads. */
+    bool has_read_terminal;
+    bool has_next; /* console_has_input has had to read a byte ahead. */
+    uint8_t next;
+};
+
+void console_write(struct console *console, int fd, const void *bytes, size_t size);
+void console_flush(struct console *console);
+
+/* From anything but a terminal it fills the buffer or reaches the end, so that a pipe's timing cannot show. */
+size_t console_read(struct console *console, void *bytes, size_t size);
+/* The same goes for this: it waits for a pipe, but not for a terminal. */
+bool console_has_input(struct console *console);

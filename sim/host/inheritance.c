@@ -1,0 +1,53 @@
+#include "sim/host/inheritance.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "support/base/alloc.h"
+
+static void note_descriptors(struct inheritance *inheritance)
+{
+    DIR *listing = opendir("/proc/self/fd");
+    if (!listing)
+        return;
+
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        int number = (int)strtol(entry->d_name, NULL, 10);
+        if (number > STDERR_FILENO && number != dirfd(listing))
+            *ARRAY_PUSH(&inheritance->descriptors) = number;
+    }
+    closedir(listing);
+}
+
+void inheritance_note(struct inheritance *inheritance)
+{
+    *inheritance = (struct inheritance){ 0 };
+    sigprocmask(SIG_BLOCK, NULL, &inheritance->blocked);
+    sigemptyset(&inheritance->ignored);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+            sigaddset(&inheritance->ignored, number);
+    }
+    note_descriptors(inheritance);
+    getrlimit(RLIMIT_NOFILE, &inheritance->descriptor_limit);
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+        inheritance->terminal = NEW(struct termios);
+        tcgetattr(STDIN_FILENO, inheritance->terminal);
+    }
+}
+
+void inheritance_free(struct inheritance *inheritance)
+{
+    ARRAY_FREE(&inheritance->descriptors);
+    free(inheritance->terminal);
+}
+
+/* From the background, the terminal is another job's. */
+void inheritance_restore_terminal(const struct inheritance *inheritance)
+{
+    if (inheritance->terminal && tcgetpgrp(STDIN_FILENO) == getpgrp())
+        tcsetattr(STDIN_FILENO, TCSANOW, inheritance->terminal);
+}

@@ -1,0 +1,21 @@
+/* What we were started with, noted before we change any of it for our own sake. It is the program's to inherit. */
+#pragma once
+
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "support/containers/array.h"
+
+struct inheritance {
+    sigset_t ignored, blocked;
+    ARRAY(int) descriptors; /* Those past standard error, in order. */
+    struct rlimit descriptor_limit;
+    struct termios *terminal; /* Null unless standard input and output are one. */
+};
+
+/* Call it before opening any file or catching any signal. */
+void inheritance_note(struct inheritance *inheritance);
+void inheritance_free(struct inheritance *inheritance);
+
+/* For when we have stopped a program that had no chance to do this itself. */
+void inheritance_restore_terminal(const struct inheritance *inheritance);

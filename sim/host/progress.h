@@ -1,0 +1,22 @@
+/* A line on the terminal that says how far a long run has come. It gives way to whatever the program writes there. */
+#pragma once
+
+#include <stddef.h>
+
+#include "cpu/guest/cpu.h"
+
+#define CLEAR_LINE "\r\033[K"
+
+/* A zeroed one shows nothing. */
+struct progress {
+    bool is_wanted, is_shown;
+    bool is_mid_line; /* The program has left the cursor there, so the line is not ours to use. */
+    double start, next_time;
+    uint64_t next_look; /* In instructions. */
+};
+
+/* It does nothing unless standard error is a terminal. */
+void progress_start(struct progress *progress);
+void progress_update(struct progress *progress, struct cost done);
+/* Call it before these bytes go to a terminal. */
+void progress_make_way(struct progress *progress, const void *bytes, size_t size);

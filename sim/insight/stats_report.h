@@ -1,9 +1,0 @@
-/* The text of --stats. */
-#pragma once
-
-#include <stdio.h>
-
-#include "cpu/stats.h"
-
-/* It ends the current phase, and sorts the helpers. */
-void stats_write(struct stats *stats, uint64_t guest_instructions, const char *prefix, FILE *out);

@@ -1,0 +1,187 @@
+#include "sim/machine/only.h"
+
+#include "profile/analysis/inlined.h"
+#include "profile/collect/trim.h"
+#include "profile/model/names.h"
+#include "support/base/alloc.h"
+
+enum host_history {
+    HOST_FOUND = 1 << 0,
+    HOST_RAN_OUTSIDE = 1 << 1, /* Only its inlined code was to be counted. */
+    HOST_RAN_INSIDE = 1 << 2,  /* All of it was. */
+};
+
+typedef ARRAY(uint64_t) address_list;
+
+static uint64_t instruction_key(uint32_t function, uint64_t address)
+{
+    return (uint64_t)function << 32 | (uint32_t)address;
+}
+
+/* Every address at which an instruction may start. */
+static address_list list_addresses(const struct image *image)
+{
+    unsigned step = image->machine == IMAGE_ARM ? 2 : 4;
+    address_list addresses = { 0 };
+
+    ARRAY_FOR_EACH (function, &image->functions) {
+        for (uint64_t address = function->start; address < function->end; address += step)
+            *ARRAY_PUSH(&addresses) = address;
+    }
+    return addresses;
+}
+
+static void note_hosts(struct only *only, const struct object *object, const address_list *addresses,
+                       const uint32_t *places, const bool *is_inlined)
+{
+    const struct image_function *functions = object->image->functions.items;
+    uint32_t index = 0;
+
+    for (size_t i = 0; i < addresses->count; i++) {
+        if (places[i] == LINES_NONE || !is_inlined[places[i]])
+            continue;
+        while (addresses->items[i] >= functions[index].end)
+            index++;
+
+        uint32_t host = object->first_function + (functions[index].is_later_part ? functions[index].whole : index);
+        if (selection_includes(&only->selection, host))
+            continue;
+        map_put(&only->hosts, host, HOST_FOUND);
+        map_put(&only->instructions, instruction_key(host, addresses->items[i]), true);
+    }
+}
+
+static void search_object(struct only *only, const struct object *object)
+{
+    address_list addresses = list_addresses(object->image);
+    uint32_t *places = alloc_zeroed(addresses.count, sizeof *places);
+    struct lines lines = { 0 };
+    struct error split_fault = { 0 }, fault; /* Both are reported when the profile gets its lines. */
+
+    if (addresses.count > 0 &&
+        lines_find(&lines, &object->image->dwarf, addresses.items, addresses.count, places, &split_fault, &fault)) {
+        bool *symbols = selection_mark_inlined(&only->selection, object, &lines);
+        bool *is_inlined = lines_find_inlined(&lines, symbols);
+        note_hosts(only, object, &addresses, places, is_inlined);
+        free(is_inlined);
+        free(symbols);
+    }
+    lines_free(&lines);
+    free(places);
+    ARRAY_FREE(&addresses);
+}
+
+static bool includes(void *context, uint32_t function)
+{
+    struct only *only = context;
+    return selection_includes(&only->selection, function);
+}
+
+static bool enters_host(void *context, uint32_t function, bool is_counting)
+{
+    struct only *only = context;
+    const struct object *object = catalog_object_of(only->selection.catalog, function);
+
+    if (object && object->image->dwarf.elf && !map_get(&only->searched, object->first_function)) {
+        map_put(&only->searched, object->first_function, true);
+        search_object(only, object);
+    }
+
+    uint64_t history = map_get(&only->hosts, function);
+    if (history)
+        map_put(&only->hosts, function, history | (is_counting ? HOST_RAN_INSIDE : HOST_RAN_OUTSIDE));
+    return history != 0;
+}
+
+static bool includes_instruction(void *context, uint32_t host, uint64_t address)
+{
+    struct only *only = context;
+    return map_get(&only->instructions, instruction_key(host, address));
+}
+
+struct function_selection only_hooks(struct only *only)
+{
+    return (struct function_selection){ includes, only, enters_host, includes_instruction };
+}
+
+/* For each of the profile's functions, its number in the catalog. Both list objects and functions in one order. */
+static uint32_t *find_numbers(const struct catalog *catalog, const struct profile *profile)
+{
+    uint32_t *numbers = alloc_zeroed(profile->functions.count, sizeof *numbers);
+    uint32_t index = 0;
+
+    ARRAY_FOR_EACH (function, &profile->functions) {
+        if (function->object >= catalog->objects.count)
+            break;
+
+        const struct object *object = catalog->objects.items[function->object];
+        if (function > profile->functions.items && function[-1].object != function->object)
+            index = 0;
+        while (object->image->functions.items[index].start < function->start)
+            index++;
+        numbers[function - profile->functions.items] = object->first_function + index;
+    }
+    return numbers;
+}
+
+static void fail(struct only *only, struct profile *profile, uint32_t host, const char *reason)
+{
+    char *name = display_short_name(profile->functions.items[host].symbol);
+
+    error_set(&only->failure, "--only: a function is inlined in %.200s, and cannot be counted there: %s", name, reason);
+    only->has_failed = true;
+    profile->run.ending = ENDING_OTHER;
+    free(name);
+}
+
+static void trim_hosts(struct only *only, struct profile *profile)
+{
+    uint32_t *numbers = find_numbers(only->selection.catalog, profile);
+    bool *is_host = alloc_zeroed(profile->functions.count, sizeof *is_host);
+    bool *is_dropped = alloc_zeroed(profile->pcs.count, sizeof *is_dropped);
+
+    for (uint32_t row = 0; row < profile->functions.count; row++) {
+        uint64_t history = map_get(&only->hosts, numbers[row]);
+        is_host[row] = history & HOST_RAN_OUTSIDE;
+        if (is_host[row] && history & HOST_RAN_INSIDE)
+            fail(only, profile, row, "that also runs inside the counted code; mark it noinline, or name both");
+    }
+    for (size_t row = 0; row < profile->pcs.count; row++) {
+        const struct profile_pc *pc = &profile->pcs.items[row];
+        is_dropped[row] = is_host[pc->function] && !includes_instruction(only, numbers[pc->function], pc->address);
+    }
+
+    uint32_t folded = only->has_failed ? PROFILE_NONE : profile_trim_hosts(profile, is_host, is_dropped);
+    if (folded != PROFILE_NONE)
+        fail(only, profile, folded, "its stacks were folded; mark it noinline, or raise --max-stacks");
+    free(is_dropped);
+    free(is_host);
+    free(numbers);
+}
+
+void only_finish_profile(struct only *only, struct profile *profile)
+{
+    if (only->hosts.count > 0)
+        trim_hosts(only, profile);
+    only->has_counted |= profile->pcs.count > 0;
+}
+
+bool only_check(const struct only *only, struct error *err)
+{
+    if (only->has_failed)
+        return error_set(err, "%s", only->failure.message);
+    if (only->has_counted)
+        return true;
+    if (only->selection.pattern_count > 0)
+        return error_set(err, "nothing was counted, as no function of --only ran; if it is inlined, build with -g");
+    return error_set(err, "nothing was counted, as nothing ran while counting was on; check --instr-atstart, "
+                          "--collect-atstart and the program's requests");
+}
+
+void only_free(struct only *only)
+{
+    selection_free(&only->selection);
+    map_free(&only->searched);
+    map_free(&only->instructions);
+    map_free(&only->hosts);
+}

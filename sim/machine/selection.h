@@ -1,0 +1,24 @@
+/* The functions that an option such as --only names. */
+#pragma once
+
+#include "loader/catalog/catalog.h"
+#include "loader/dwarf/lines.h"
+#include "support/base/error.h"
+
+struct selection {
+    const char *const *patterns; /* Shell globs. */
+    size_t pattern_count;
+    const struct catalog *catalog;
+    ARRAY(uint8_t) verdicts; /* By function number. */
+    ARRAY(char *) inlined;   /* The symbols that selection_mark_inlined has flagged. */
+};
+
+bool selection_includes(struct selection *selection, uint32_t function);
+
+/* Flags the symbols of the object's inlined functions that are selected. Release the result with free. */
+bool *selection_mark_inlined(struct selection *selection, const struct object *object, const struct lines *lines);
+
+/* Libraries come and go, so only at the end of a run is it known that a pattern matches nothing. */
+bool selection_check(const struct selection *selection, const char *option, struct error *err);
+
+void selection_free(struct selection *selection);

@@ -1,0 +1,9 @@
+/* The text of --stats. */
+#pragma once
+
+#include <stdio.h>
+
+#include "cpu/lift/stats.h"
+
+/* It ends the current phase, and sorts the helpers. */
+void stats_write(struct stats *stats, uint64_t guest_instructions, const char *prefix, FILE *out);

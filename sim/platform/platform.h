@@ -1,0 +1,48 @@
+/* What a program runs on: Linux, or a bare board. Each one's own state begins with a `struct platform`. */
+#pragma once
+
+#include "cpu/engine/engine.h"
+#include "loader/layout/layout.h"
+#include "profile/model/profile.h"
+
+struct platform;
+
+struct run_ending {
+    enum profile_ending reason;
+    unsigned code; /* The exit status, the signal that killed the program, or the one that interrupted the run. */
+};
+
+struct platform_thread {
+    uint32_t id;
+    const char *name;
+    struct engine_thread *code;
+    const struct layout *layout;
+    const void *auxiliary_vector; /* Null on a board. */
+    size_t auxiliary_vector_size;
+};
+
+struct platform_operations {
+    /* Runs for a short while. Returns false, with the ending, once the run is over. */
+    bool (*step)(struct platform *platform, struct run_ending *ending);
+    /* Null, or lines that say how the program came to grief, with backtraces. */
+    const char *(*postmortem)(const struct platform *platform);
+    /* Adds what only the platform knows, such as the threads. */
+    void (*describe)(struct platform *platform, struct profile *profile);
+    void (*destroy)(struct platform *platform);
+
+    struct platform_thread (*running_thread)(const struct platform *platform);
+    /* The threads of the program that was started, without its children's. False past the last. */
+    bool (*thread_at)(const struct platform *platform, size_t index, struct platform_thread *thread);
+    /* Between steps, to one of those threads. Null on a board, which has no signals. */
+    void (*send_signal)(struct platform *platform, uint32_t thread_id, int signal);
+};
+
+/* Hears that the program is about to be killed, while its threads are still there. */
+struct death_watch {
+    void (*notify)(void *context, uint32_t thread_id, int signal); /* Or null. */
+    void *context;
+};
+
+struct platform {
+    const struct platform_operations *operations;
+};

@@ -1,0 +1,102 @@
+/* The state of the viewer, and the changes to it. Each change leaves all that follows from it up to date. */
+#pragma once
+
+#include "profile/analysis/flame.h"
+#include "profile/text/listing.h"
+#include "sim/view/state/layout.h"
+#include "sim/view/state/subject.h"
+
+enum {
+    SEARCH_SIZE = 128,
+};
+
+struct time_window {
+    double start, length; /* In cycles. */
+};
+
+struct view {
+    struct subject *subject;
+    struct sources sources;
+    struct layout_needs needs;
+    struct layout layout;
+    enum pane focus;
+    size_t first_rows[PANE_COUNT]; /* How far each pane is scrolled. */
+
+    uint32_t selected; /* An entry. */
+    row_list history;  /* Those selected before. */
+    bool *is_inside;   /* For each of the profile's nodes, whether the selected entry is on its stack. */
+    neighbour_list callers, callees;
+    size_t neighbour_cursor; /* In the one of those that has the focus. */
+    struct code_listing listing;
+    uint64_t listing_peak; /* The cost of its costliest instruction. */
+
+    struct flame flame;
+    uint32_t zoom, flame_cursor; /* Nodes of the subject's stacks. */
+
+    row_list table; /* The entries that match the search, in order. */
+    enum sort_key sort_key;
+    bool is_reversed;
+
+    char search[SEARCH_SIZE];
+    bool is_typing;
+    bool *is_match;      /* For each entry. */
+    uint64_t match_cost; /* Spent with any of them on the stack. */
+    bool has_inexact_match_cost;
+
+    struct time_window time;
+
+    struct point pointer;
+    enum {
+        DRAG_NONE,
+        DRAG_TIME,
+        DRAG_THUMB, /* That of the pane with the focus. */
+    } drag;
+    bool shows_help, wants_to_quit;
+};
+
+/* The subject must have an entry. It and the directories must outlive the view. */
+void view_init(struct view *view, struct subject *subject, const text_list *source_directories);
+void view_free(struct view *view);
+
+void view_resize(struct view *view, int width, int height, double scale);
+/* PANE_COUNT shows all again. */
+void view_maximise(struct view *view, enum pane pane);
+void view_weigh(struct view *view, size_t event);
+
+/* Brings the entry into sight in every pane. */
+void view_select(struct view *view, uint32_t entry);
+/* The same for the function of a box, which stays where it is in the flame graph. */
+void view_select_box(struct view *view, uint32_t node);
+void view_go_back(struct view *view);
+
+void view_zoom(struct view *view, uint32_t node);
+/* Sorting by the present key again reverses the order. */
+void view_sort(struct view *view, enum sort_key key);
+void view_search(struct view *view, const char *text);
+/* The window is kept within the run. */
+void view_show_time(struct view *view, struct time_window window);
+void view_show_all_time(struct view *view);
+
+size_t view_row_count(const struct view *view, enum pane pane);
+/* The row is kept within the pane's. */
+void view_scroll(struct view *view, enum pane pane, ptrdiff_t first_row);
+/* Scrolls as little as brings it into sight. */
+void view_reveal(struct view *view, enum pane pane, size_t row);
+
+/* The selected entry's place in the table, or -1 if the search hides it. */
+ptrdiff_t view_table_cursor(const struct view *view);
+
+static inline const neighbour_list *view_neighbours(const struct view *view, enum pane pane)
+{
+    return pane == PANE_CALLERS ? &view->callers : &view->callees;
+}
+
+static inline const struct entry *view_selection(const struct view *view)
+{
+    return &view->subject->entries.items[view->selected];
+}
+
+/* Where a box that is on a visible level lies, and where a time does in the plot. */
+struct rect view_box_rect(const struct view *view, const struct flame_box *box);
+double view_time_to_x(const struct view *view, double cycle);
+double view_x_to_time(const struct view *view, double x);

@@ -1,0 +1,22 @@
+/* Reads untrusted bytes in order. A read past the end gives zero and sets `failed`, so check once, after many reads. */
+#pragma once
+
+#include "support/base/bits.h"
+
+struct reader {
+    const uint8_t *next;
+    size_t left;
+    bool failed;
+};
+
+/* Marks the reader as failed, with nothing left. */
+void reader_fail(struct reader *reader);
+
+/* A reader of the next `size` bytes, which this one skips. */
+struct reader reader_take(struct reader *reader, uint64_t size);
+
+uint64_t reader_uint(struct reader *reader, size_t size, bool big_endian);
+uint64_t reader_uleb128(struct reader *reader);
+
+/* Text that ends with a zero byte. */
+const char *reader_string(struct reader *reader);

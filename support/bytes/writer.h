@@ -1,0 +1,27 @@
+/* Builds bytes in order, as reader.h reads them. */
+#pragma once
+
+#include <stdint.h>
+
+#include "support/containers/array.h"
+
+typedef ARRAY(uint8_t) byte_list;
+
+void writer_bytes(byte_list *list, const void *bytes, size_t size);
+/* Makes room for this many more bytes. */
+void writer_grow(byte_list *list, size_t room);
+
+static inline void writer_uleb128(byte_list *list, uint64_t value)
+{
+    const uint8_t more_follows = 0x80;
+    const size_t longest = 10;
+
+    if (list->capacity - list->count < longest)
+        writer_grow(list, longest);
+
+    uint8_t *next = list->items + list->count;
+    for (; value >= more_follows; value >>= 7)
+        *next++ = value | more_follows;
+    *next++ = value;
+    list->count = next - list->items;
+}

@@ -1,0 +1,29 @@
+#include "support/containers/array.h"
+
+#include <string.h>
+
+#include "support/base/alloc.h"
+
+void *array_double(void *items, size_t *capacity, size_t item_size)
+{
+    *capacity = *capacity ? *capacity * 2 : 4;
+    return alloc_resize(items, *capacity, item_size);
+}
+
+void array_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *))
+{
+    /* qsort must not be given the null pointer of an empty array. */
+    if (count > 1)
+        qsort(items, count, item_size, compare);
+}
+
+void array_remove_pointer(void *items, size_t *count, const void *pointer)
+{
+    char *end = (char *)items + *count * sizeof pointer;
+    char *item = end - sizeof pointer;
+
+    while (memcmp(item, &pointer, sizeof pointer) != 0)
+        item -= sizeof pointer;
+    memmove(item, item + sizeof pointer, end - item - sizeof pointer);
+    --*count;
+}

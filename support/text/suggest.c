@@ -1,0 +1,55 @@
+#include "support/text/suggest.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "support/base/bits.h"
+
+enum {
+    MAX_LENGTH = 64, /* Nobody types a longer name. */
+    MAX_EDITS = 3,
+    MIN_PART_LENGTH = 3,
+};
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* How many letters must be added, dropped, changed or swapped with a neighbour to turn one into the other. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    uint8_t edits[MAX_LENGTH + 1][MAX_LENGTH + 1]; /* Between the first i letters of a and the first j of b. */
+
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = i + j;
+                continue;
+            }
+            int best = MIN(edits[i - 1][j], edits[i][j - 1]) + 1;
+            best = MIN(best, edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]))
+                best = MIN(best, edits[i - 2][j - 2] + 1);
+            edits[i][j] = best;
+        }
+    }
+    return edits[a_length][b_length];
+}
+
+void suggestion_offer(struct suggestion *suggestion, const char *name)
+{
+    size_t typed_length = strlen(suggestion->typed);
+    size_t length = strlen(name);
+    if (typed_length > MAX_LENGTH || length > MAX_LENGTH)
+        return;
+
+    size_t distance = edit_distance(suggestion->typed, typed_length, name, length);
+    bool is_slip = distance <= MIN(typed_length / 3, MAX_EDITS);
+    bool is_part = typed_length >= MIN_PART_LENGTH && strcasestr(name, suggestion->typed); /* a53 for cortex-a53 */
+
+    if ((is_slip || is_part) && (!suggestion->nearest || distance < suggestion->distance)) {
+        suggestion->nearest = name;
+        suggestion->distance = distance;
+    }
+}
