@@ -208,10 +208,10 @@ C_FILES := $(filter %.c %.h %.cpp,$(PROJECT_FILES))
 GUEST_FILES := $(filter $(addsuffix %,$(dir $(wildcard tests/e2e/*/.))),$(C_FILES))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.h $(GUEST_FILES),$(C_FILES)))
 
-.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-includes
+.PHONY: lint lint-format lint-tidy lint-shell lint-python lint-layout
 
 lint:
-	@$(MAKE) $(SUBMAKE_FLAGS) -k -s -O lint-format lint-shell lint-python lint-includes lint-tidy
+	@$(MAKE) $(SUBMAKE_FLAGS) -k -s -O lint-format lint-shell lint-python lint-layout lint-tidy
 	@echo "Lint passed."
 
 lint-format:
@@ -225,8 +225,8 @@ lint-python:
 	$(PYTHON) -m mypy --strict --no-error-summary --explicit-package-bases --cache-dir $(BUILD)/mypy \
 	    $(filter-out tests/e2e/%,$(filter %.py,$(PROJECT_FILES)))
 
-lint-includes:
-	$(PYTHON) -m scripts.check_includes
+lint-layout:
+	$(PYTHON) -m scripts.check_layout
 
 lint-tidy: $(TIDY_STAMPS)
 
