@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/board/board.h"
-#include "sim/linux/process.h"
+#include "sim/platform/options.h"
 
 /* The board's memory has to be known before the engine is made, and the engine before the firmware can start. */
 struct platform *firmware_create(const struct process_options *options, const struct board *board,

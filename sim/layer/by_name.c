@@ -5,8 +5,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "sim/layer/internal.h"
-#include "sim/linux/path_text.h"
 
 /* Follows the links in all but the last name. */
 static int find_entry(struct layer *layer, const char *directory, const char *name, char *host)

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "sim/layer/internal.h"
-#include "sim/linux/path_text.h"
 #include "support/base/alloc.h"
 
 struct layer *layer_create(struct layer_scope scope)

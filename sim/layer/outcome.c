@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "profile/store/store.h"
+#include "sim/host/path_text.h"
 #include "sim/layer/internal.h"
-#include "sim/linux/path_text.h"
 #include "support/base/alloc.h"
 
 enum {

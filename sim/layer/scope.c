@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "profile/store/store.h"
+#include "sim/host/path_text.h"
 #include "sim/layer/names.h"
-#include "sim/linux/path_text.h"
 #include "support/base/alloc.h"
 
 /* As in core=750 or l1d.size=8K,latency.mul=3. */

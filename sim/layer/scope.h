@@ -1,8 +1,8 @@
 /* Which writes a run's layer takes. All names here are the host's: absolute, with no links. */
 #pragma once
 
-#include "sim/linux/process.h"
-#include "sim/linux/root/sysroot.h"
+#include "sim/host/sysroot.h"
+#include "sim/platform/options.h"
 #include "support/containers/array.h"
 
 /* Where an isolated run leaves things, in its output directory. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "profile/model/names.h"
+#include "sim/host/path_text.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/disk/claims.h"
 #include "sim/linux/inodes.h"
@@ -17,7 +18,6 @@
 #include "sim/linux/memory/name_files.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/net/socket.h"
-#include "sim/linux/path_text.h"
 
 enum {
     STREAM_COUNT = 3,

@@ -10,7 +10,7 @@
 #include "sim/linux/disk/file_clock.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
-#include "sim/linux/program/locate.h"
+#include "sim/platform/locate.h"
 
 enum {
     VIRTUAL_DEVICE = 1,

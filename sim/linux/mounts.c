@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/linux/path_text.h"
-#include "sim/linux/program/locate.h"
+#include "sim/host/path_text.h"
+#include "sim/platform/locate.h"
 
 #define START_DIRECTORY "/.start/_/_/work"
 #define PROGRAM_DIRECTORY "/.program/_/_/bin"

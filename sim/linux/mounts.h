@@ -7,8 +7,8 @@
 
 #include <sys/stat.h>
 
+#include "sim/host/sysroot.h"
 #include "sim/linux/kernel.h"
-#include "sim/linux/root/sysroot.h"
 
 struct mount {
     char *guest, *host;

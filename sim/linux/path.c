@@ -3,11 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "sim/linux/disk/claims.h"
 #include "sim/linux/host_file.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
-#include "sim/linux/path_text.h"
 #include "sim/linux/root/layered.h"
 #include "sim/linux/virtual_files.h"
 

@@ -1,7 +1,7 @@
 /* Linux, as the machine sees it. */
 #pragma once
 
-#include "sim/linux/process.h"
+#include "sim/platform/options.h"
 #include "sim/platform/platform.h"
 
 /* Loads the program, whose image it takes over even if it fails. */

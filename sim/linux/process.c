@@ -1,4 +1,4 @@
-#include "sim/linux/process.h"
+#include "sim/platform/options.h"
 
 #include <string.h>
 #include <sys/stat.h>

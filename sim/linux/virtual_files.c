@@ -6,9 +6,9 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "sim/host/path_text.h"
 #include "sim/linux/directory.h"
 #include "sim/linux/inodes.h"
-#include "sim/linux/path_text.h"
 #include "sim/linux/procfs/tables.h"
 
 enum {

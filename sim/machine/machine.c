@@ -15,9 +15,9 @@
 #include "sim/layer/by_name.h"
 #include "sim/layer/outcome.h"
 #include "sim/linux/platform.h"
-#include "sim/linux/program/locate.h"
 #include "sim/machine/only.h"
 #include "sim/machine/trace.h"
+#include "sim/platform/locate.h"
 #include "support/base/alloc.h"
 #include "support/text/suggest.h"
 

@@ -3,8 +3,8 @@
 
 #include "cpu/timing/core/choice.h"
 #include "profile/model/profile.h"
-#include "sim/linux/process.h"
 #include "sim/machine/code_watch.h"
+#include "sim/platform/options.h"
 #include "sim/platform/platform.h"
 
 struct machine;

@@ -7,8 +7,8 @@
 
 #include "sim/board/board.h"
 #include "sim/layer/reads.h"
-#include "sim/linux/program/locate.h"
 #include "sim/machine/version.h"
+#include "sim/platform/locate.h"
 #include "support/base/alloc.h"
 
 /* It passes over all that is not a regular file. The points themselves report one that is missing or bad. */

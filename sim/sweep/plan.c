@@ -5,8 +5,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "sim/host/path_text.h"
 #include "sim/layer/scope.h"
-#include "sim/linux/path_text.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
 #include "support/text/strings.h"

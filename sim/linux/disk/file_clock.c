@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "sim/layer/layer.h"
 #include "sim/linux/clock.h"
 #include "sim/linux/disk/own_output.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
-#include "sim/linux/path_text.h"
 
 enum {
     MAX_SEARCHED = 10000, /* Entries below the start directory. It takes some 20 ms. */

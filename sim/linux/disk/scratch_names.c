@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "sim/layer/names.h"
-#include "sim/linux/program/locate.h"
+#include "sim/platform/locate.h"
 
 #define DIGITS "0123456789"
 

@@ -10,10 +10,10 @@
 #include <unistd.h>
 
 #include "profile/model/names.h"
+#include "sim/host/path_text.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/mounts.h"
 #include "sim/linux/path.h"
-#include "sim/linux/path_text.h"
 #include "sim/linux/root/layered.h"
 #include "sim/linux/sched/postmortem.h"
 #include "sim/linux/sched/thread.h"

@@ -7,7 +7,7 @@
 #include "sim/layer/layer.h"
 #include "sim/linux/family/host_program.h"
 #include "sim/linux/mounts.h"
-#include "sim/linux/program/locate.h"
+#include "sim/platform/locate.h"
 #include "support/text/strings.h"
 
 enum command_kind {

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "sim/host/path_text.h"
 #include "sim/linux/clock.h"
-#include "sim/linux/path_text.h"
 
 void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
 {

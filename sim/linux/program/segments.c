@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "sim/linux/path_text.h"
+#include "sim/host/path_text.h"
 #include "sim/linux/space.h"
 
 static bool segment_error(const struct image *image, uint64_t address, const char *reason, struct error *err)

@@ -1,8 +1,8 @@
 /* Loads the segments of a program, or of its dynamic loader, into a new address space. */
 #pragma once
 
+#include "sim/host/sysroot.h"
 #include "sim/linux/kernel.h"
-#include "sim/linux/root/sysroot.h"
 
 /*
  * The user's own program is copied, so that rebuilding it during a run changes nothing. A program that is installed in

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "sim/layer/names.h"
 #include "sim/linux/inodes.h"
 #include "sim/linux/io/locks.h"
 #include "sim/linux/mounts.h"
-#include "sim/linux/path_text.h"
 
 static void move_open_file(struct file *file, const char *copy, const struct stat *status)
 {

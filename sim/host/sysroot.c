@@ -1,11 +1,11 @@
-#include "sim/linux/root/sysroot.h"
+#include "sim/host/sysroot.h"
 
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "sim/linux/path.h"
-#include "sim/linux/path_text.h"
 
 /* Whether the path, or a directory above it, matches one of the patterns. They end with a null pointer. */
 static bool lies_in(const char *path, const char *const *patterns)

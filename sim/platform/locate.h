@@ -4,7 +4,7 @@
 #include <limits.h>
 
 #include "loader/elf/image.h"
-#include "sim/linux/root/sysroot.h"
+#include "sim/host/sysroot.h"
 
 /* Where a root keeps its commands. */
 #define COMMAND_DIRECTORIES "/usr/bin", "/bin", "/usr/sbin", "/sbin"

@@ -1,4 +1,4 @@
-#include "sim/linux/program/locate.h"
+#include "sim/platform/locate.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/linux/path_text.h"
+#include "sim/host/path_text.h"
 #include "support/base/alloc.h"
 
 /* Beside a toolchain's bin directory: Debian's and musl-cross-make's; Arm's and Linaro's; crosstool-NG's; Fedora's. */
