@@ -149,7 +149,7 @@ static const struct platform_operations operations = {
     step, postmortem, describe, destroy, running_thread, thread_at, NULL,
 };
 
-struct platform *firmware_create(const struct process_options *options, const struct board *board,
+struct platform *firmware_create(const struct program_options *options, const struct board *board,
                                  const struct image *image, const struct guest *guest, const text_list *loads,
                                  struct engine_options *engine_options, struct error *err)
 {
@@ -189,7 +189,7 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
                     struct error *err)
 {
     struct firmware *f = firmware_in(platform);
-    const struct process_options *options = f->options;
+    const struct program_options *options = f->options;
     const struct object *object = catalog->objects.items[0];
     struct wiring wiring = { bus_access, print_byte, endings_warn, endings_note_fault, f, f->board->reference_divider };
 

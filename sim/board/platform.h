@@ -5,7 +5,7 @@
 #include "sim/platform/options.h"
 
 /* The board's memory has to be known before the engine is made, and the engine before the firmware can start. */
-struct platform *firmware_create(const struct process_options *options, const struct board *board,
+struct platform *firmware_create(const struct program_options *options, const struct board *board,
                                  const struct image *image, const struct guest *guest, const text_list *loads,
                                  struct engine_options *engine_options, struct error *err);
 bool firmware_start(struct platform *platform, struct guest *guest, struct engine *engine, struct catalog *catalog,

@@ -3,7 +3,7 @@
 
 #include "loader/layout/layout.h"
 #include "sim/board/memory_map.h"
-#include "sim/board/platform.h"
+#include "sim/platform/options.h"
 
 enum {
     FIRMWARE_THREAD_ID = 1, /* To a debugger, it is all one thread. */
@@ -19,7 +19,7 @@ struct poll_watch {
 
 struct firmware {
     struct platform platform;
-    const struct process_options *options;
+    const struct program_options *options;
     const struct board *board;
     struct memory_map map;
     struct layout layout;

@@ -1,3 +1,4 @@
+/* Buffered output to sim's standard streams, and input whose timing does not show. */
 #include "sim/host/console.h"
 
 #include <errno.h>

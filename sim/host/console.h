@@ -8,7 +8,7 @@ enum {
     CONSOLE_BUFFER_SIZE = 4096,
 };
 
-/* Set `progress`, and the rest starts as zeros. */
+/* To start one, zero it and set `progress`. */
 struct console {
     struct progress *progress;
     uint8_t buffer[CONSOLE_BUFFER_SIZE];
@@ -24,5 +24,5 @@ void console_flush(struct console *console);
 
 /* From anything but a terminal it fills the buffer or reaches the end, so that a pipe's timing cannot show. */
 size_t console_read(struct console *console, void *bytes, size_t size);
-/* The same goes for this: it waits for a pipe, but not for a terminal. */
+/* Waits for a pipe to answer, so that its timing cannot show, but not for a terminal. */
 bool console_has_input(struct console *console);

@@ -1,3 +1,4 @@
+/* Records the signals, descriptors and terminal settings that sim was started with. */
 #include "sim/host/inheritance.h"
 
 #include <dirent.h>
@@ -7,7 +8,7 @@
 
 #include "support/base/alloc.h"
 
-static void note_descriptors(struct inheritance *inheritance)
+static void list_descriptors(struct inheritance *inheritance)
 {
     DIR *listing = opendir("/proc/self/fd");
     if (!listing)
@@ -21,7 +22,7 @@ static void note_descriptors(struct inheritance *inheritance)
     closedir(listing);
 }
 
-void inheritance_note(struct inheritance *inheritance)
+void inheritance_capture(struct inheritance *inheritance)
 {
     *inheritance = (struct inheritance){ 0 };
     sigprocmask(SIG_BLOCK, NULL, &inheritance->blocked);
@@ -31,7 +32,7 @@ void inheritance_note(struct inheritance *inheritance)
         if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
             sigaddset(&inheritance->ignored, number);
     }
-    note_descriptors(inheritance);
+    list_descriptors(inheritance);
     getrlimit(RLIMIT_NOFILE, &inheritance->descriptor_limit);
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
         inheritance->terminal = NEW(struct termios);

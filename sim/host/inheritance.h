@@ -1,4 +1,4 @@
-/* What we were started with, noted before we change any of it for our own sake. It is the program's to inherit. */
+/* What we were started with, recorded before we change any of it for our own sake. It is the program's to inherit. */
 #pragma once
 
 #include <signal.h>
@@ -14,8 +14,8 @@ struct inheritance {
 };
 
 /* Call it before opening any file or catching any signal. */
-void inheritance_note(struct inheritance *inheritance);
+void inheritance_capture(struct inheritance *inheritance);
 void inheritance_free(struct inheritance *inheritance);
 
-/* For when we have stopped a program that had no chance to do this itself. */
+/* Puts back the terminal's settings, after we have stopped a program that had no chance to. */
 void inheritance_restore_terminal(const struct inheritance *inheritance);

@@ -3,6 +3,10 @@
 
 #include "support/text/strings.h"
 
+enum {
+    PATH_MAX_LINKS = 40, /* The most symbolic links that one lookup follows. */
+};
+
 /* If the path is the directory or lies inside it, what follows the directory's name. Otherwise null. */
 static inline const char *path_after(const char *path, const char *directory)
 {
@@ -10,4 +14,9 @@ static inline const char *path_after(const char *path, const char *directory)
         return NULL;
     const char *rest = path + strlen(directory);
     return *rest == '\0' || *rest == '/' ? rest : NULL;
+}
+
+static inline bool is_dot_or_dot_dot(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }

@@ -1,3 +1,4 @@
+/* Draws and clears the line of progress. */
 #include "sim/host/progress.h"
 
 #include <unistd.h>
@@ -9,7 +10,7 @@
 #define SECONDS_BETWEEN_LINES 0.25
 
 enum {
-    INSTRUCTIONS_BETWEEN_LOOKS = 1 << 21,
+    INSTRUCTIONS_BETWEEN_CHECKS = 1 << 21,
 };
 
 void progress_start(struct progress *progress)
@@ -28,9 +29,9 @@ static bool is_in_foreground(void)
 
 void progress_update(struct progress *progress, struct cost done)
 {
-    if (!progress->is_wanted || progress->is_mid_line || done.instructions < progress->next_look)
+    if (!progress->is_wanted || progress->is_mid_line || done.instructions < progress->next_check)
         return;
-    progress->next_look = done.instructions + INSTRUCTIONS_BETWEEN_LOOKS;
+    progress->next_check = done.instructions + INSTRUCTIONS_BETWEEN_CHECKS;
 
     double now = host_seconds(), spent = now - progress->start;
     if (now < progress->next_time || !is_in_foreground())

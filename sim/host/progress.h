@@ -12,7 +12,7 @@ struct progress {
     bool is_wanted, is_shown;
     bool is_mid_line; /* The program has left the cursor there, so the line is not ours to use. */
     double start, next_time;
-    uint64_t next_look; /* In instructions. */
+    uint64_t next_check; /* The count of instructions at which the host's clock is next read. */
 };
 
 /* It does nothing unless standard error is a terminal. */

@@ -1,3 +1,4 @@
+/* Reads and prints the value of --date. */
 #include "sim/host/start_date.h"
 
 #include <ctype.h>

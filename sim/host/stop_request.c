@@ -1,3 +1,4 @@
+/* Catches the host signals that ask for a run to end. */
 #include "sim/host/stop_request.h"
 
 #include <errno.h>

@@ -9,7 +9,7 @@
 /* Starts to catch the signals. `timeout` is in host seconds, or 0 for none. */
 void stop_request_listen(double timeout);
 
-/* As if the host signal had come. */
+/* Requests the end of the run, as if this host signal had come. */
 void stop_request_make(int number);
 
 /* The host signal that made the first request, SIGALRM for the time limit, or 0 if there is none. */

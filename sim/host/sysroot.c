@@ -1,11 +1,14 @@
+/* Maps a guest's paths into its root, and says which of the host's files a root hides. */
 #include "sim/host/sysroot.h"
 
+#include <errno.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "sim/host/path_text.h"
-#include "sim/linux/path.h"
+#include "support/base/alloc.h"
 
 /* Whether the path, or a directory above it, matches one of the patterns. They end with a null pointer. */
 static bool lies_in(const char *path, const char *const *patterns)

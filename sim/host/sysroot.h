@@ -13,7 +13,7 @@ struct sysroot {
 struct sysroot *sysroot_open(const char *directory);
 void sysroot_close(struct sysroot *root);
 
-/* The paths below are absolute, and each buffer holds PATH_MAX bytes. */
+/* ---- Looking into a root. Paths are absolute, and each buffer holds PATH_MAX bytes. ---- */
 
 /* Where the root would have this file. False for /dev, /proc and /sys, which a running system mounts over. */
 bool sysroot_to_host(const struct sysroot *root, const char *guest, char *host);

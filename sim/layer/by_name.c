@@ -1,3 +1,4 @@
+/* Follows a name's links as the host would, so that the layer can take the write. */
 #include "sim/layer/by_name.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@ static int find_entry(struct layer *layer, const char *directory, const char *na
         return -ENOENT;
     if (!(name[0] == '/' ? name_join(absolute, "/", name + 1) : name_join(absolute, directory, name)))
         return -ENAMETOOLONG;
-    layer_note_read(layer, name_of_parent(parent, absolute), READ_DESTINATION);
+    layer_record_read(layer, name_of_parent(parent, absolute), READ_DESTINATION);
     if (!realpath(parent, real_parent))
         return -errno;
     if (!name_join(host, real_parent, basename(absolute)))
@@ -46,7 +47,7 @@ static int checked(int result)
     return result < 0 ? -errno : result;
 }
 
-/* Such a guest has no root, so the layer matters only if the run is isolated. */
+/* A guest that opens files by name has no root, so the layer matters only if the run is isolated. */
 int layer_open_by_name(struct layer *layer, const char *name, int flags, mode_t mode)
 {
     char host[PATH_MAX] = "";
@@ -85,9 +86,9 @@ int layer_rename_by_name(struct layer *layer, const char *from, const char *to)
     return layer_rename(layer, (struct layer_name){ .host = source }, (struct layer_name){ .host = destination }, 0);
 }
 
-void layer_note_read_by_name(struct layer *layer, const char *name)
+void layer_record_read_by_name(struct layer *layer, const char *name)
 {
     char host[PATH_MAX] = "";
     if (layer->scope.output && find_file(layer, layer_real_name(layer, name), host) == 0)
-        layer_note_read(layer, host, READ_CONTENTS);
+        layer_record_read(layer, host, READ_CONTENTS);
 }

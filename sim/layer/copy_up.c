@@ -1,6 +1,7 @@
 /* Brings files to the upper side, so that nothing that the guest can see changes. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <sys/sendfile.h>
 #include <unistd.h>
 
@@ -175,7 +176,7 @@ int layer_copy_up(struct layer *layer, const char *real, bool with_contents)
 
     bool is_directory = S_ISDIR(status.st_mode);
     if (!is_directory && with_contents)
-        layer_note_read(layer, real, READ_CONTENTS);
+        layer_record_read(layer, real, READ_CONTENTS);
     error = make_copy(layer, real, &status, upper, with_contents);
     if (real[1] != '\0') /* The top is its own parent. */
         relock(&parent);

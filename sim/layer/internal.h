@@ -14,7 +14,10 @@ enum {
     MARK_MADE = 4,   /* The run has created this file for real. */
 };
 
-/* The copy of a file with several names has as many. Those that the guest has not come to yet wait aside. */
+/*
+ * A file with several hard links. Its copy gets as many at once, so that the count stays right. The spare ones lie in
+ * the scratch directory until the guest comes to the file's other names.
+ */
 struct linked_file {
     dev_t device;
     ino_t inode;
@@ -36,7 +39,7 @@ struct layer {
 bool layer_is_opaque(const struct layer *layer, const char *real);
 /* `upper` holds PATH_MAX bytes. */
 bool layer_upper_name(const struct layer *layer, const char *real, char *upper);
-/* Keeps the first. It takes over the text. */
+/* Records why the run cannot be trusted, unless there is a reason already. It takes over the text. */
 void layer_fail(struct layer *layer, char *why);
 
 /* Makes one file, link, node or empty directory like another. */

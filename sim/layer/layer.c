@@ -82,11 +82,11 @@ static bool is_hidden(const struct layer *layer, const char *real)
     return (layer->tree && path_after(real, layer->scratch.directory)) || sweep_has_written(layer->scope.sweep, real);
 }
 
-void layer_note_read(struct layer *layer, const char *host, enum read_kind kind)
+void layer_record_read(struct layer *layer, const char *host, enum read_kind kind)
 {
     const char *real = layer_real_name(layer, host);
     if (layer->reads && real[0] == '/' && !layer_is_opaque(layer, real))
-        reads_note(layer->reads, real, kind);
+        reads_record(layer->reads, real, kind);
 }
 
 static bool redirect(struct layer *layer, char *host)
@@ -110,7 +110,7 @@ bool layer_look_up(struct layer *layer, char *host)
         host[0] = '\0';
         return false;
     }
-    layer_note_read(layer, host, READ_NAME);
+    layer_record_read(layer, host, READ_NAME);
     return redirect(layer, host);
 }
 
@@ -181,7 +181,7 @@ int layer_scan(struct layer *layer, int host_fd, struct dirent ***entries,
     const char *real = layer_real_name(layer, directory);
     struct name_table seen = { 0 };
     entry_list merged = { 0 };
-    layer_note_read(layer, real, READ_LISTING);
+    layer_record_read(layer, real, READ_LISTING);
     add_side(layer, real, (struct name_list){ *entries, count }, &seen, &merged);
     if (real != directory)
         add_side(layer, real, name_list_read(real), &seen, &merged);

@@ -5,8 +5,8 @@
  * has its whole real name: /usr/x is SCRATCH/tree/usr/x. A file is copied up before it changes, and the host then
  * carries out the guest's call on the copy, so the results and errors are those of a real file system.
  *
- * A `host` below is a buffer of PATH_MAX bytes. It holds an absolute name on either side, with no link but perhaps the
- * last. Errors are negated errno values.
+ * An argument called `host` is a buffer of PATH_MAX bytes. It holds an absolute name on either side, with no link but
+ * perhaps the last. Errors are negated errno values.
  */
 #pragma once
 
@@ -34,16 +34,17 @@ void layer_watch(struct layer *layer, struct layer_watcher watcher);
 
 /* Turns a real name into the one to use: empty if the file is hidden. Returns whether it is on the upper side. */
 bool layer_look_up(struct layer *layer, char *host);
-/* The reverse. The result points into `host`. */
+/* The real name for a name on either side. The result points into `host`. */
 const char *layer_real_name(const struct layer *layer, const char *host);
-void layer_note_read(struct layer *layer, const char *host, enum read_kind kind);
+void layer_record_read(struct layer *layer, const char *host, enum read_kind kind);
 
 /* As faccessat. The upper side may be on a file system that forbids execution, which the real name is not. */
 int layer_access(const struct layer *layer, const char *host, int wanted, int flags);
 
-/* As scandirat and fstatat, for a directory that is open on either side. They fail with -1 and errno. */
+/* As scandirat, for a directory that is open on either side. It fails with -1 and errno. */
 int layer_scan(struct layer *layer, int host_fd, struct dirent ***entries,
                int (*compare)(const struct dirent **, const struct dirent **));
+/* As fstatat, for an entry that layer_scan has given. It fails with -1 and errno. */
 int layer_stat_entry(struct layer *layer, int host_fd, const char *name, struct stat *status);
 
 /* ---- Writing ---- */
@@ -56,19 +57,21 @@ struct layer_name {
 enum layer_intent {
     LAYER_CREATE,     /* The name is free. */
     LAYER_WRITE,      /* To a file, or to a nameless one in a directory. */
-    LAYER_OVERWRITE,  /* The same, but the contents are not needed. */
+    LAYER_OVERWRITE,  /* A write that discards the old contents, so that they need not be copied. */
     LAYER_ATTRIBUTES, /* A change of mode, times or number of links. */
 };
 
 /* Whether a write to the name would stay within the run. */
 bool layer_takes(const struct layer *layer, struct layer_name name);
 
-/* After these, the caller has the host do the deed on `name.host`. The second takes the flags of open. */
+/* Gets a name ready for a change. The caller then has the host make that change to `name.host`. */
 int layer_prepare(struct layer *layer, struct layer_name name, enum layer_intent intent);
+/* As layer_prepare, for whatever change open would make with these flags. */
 int layer_prepare_open(struct layer *layer, struct layer_name name, int flags);
 
-/* As unlinkat and renameat2. */
+/* As unlinkat. */
 int layer_remove(struct layer *layer, struct layer_name name, int flags);
+/* As renameat2. */
 int layer_rename(struct layer *layer, struct layer_name from, struct layer_name to, unsigned flags);
 
 /* A host program sees only the real files, so an isolated run must not start one. A refusal fails the run. */

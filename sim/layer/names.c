@@ -1,9 +1,11 @@
+/* A search tree of marked paths, and helpers for paths and directory listings. */
 #include "sim/layer/names.h"
 
 #include <limits.h>
 #include <search.h>
 #include <unistd.h>
 
+#include "sim/host/path_text.h"
 #include "support/base/alloc.h"
 #include "support/base/bits.h"
 
@@ -74,7 +76,7 @@ bool name_of_descriptor(char *name, int host_fd)
 
 static int is_proper_entry(const struct dirent *entry)
 {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    return !is_dot_or_dot_dot(entry->d_name);
 }
 
 int name_compare_entries(const struct dirent **a, const struct dirent **b)

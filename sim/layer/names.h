@@ -22,11 +22,14 @@ void name_table_mark(struct name_table *table, const char *name, unsigned marks)
 void name_table_unmark(struct name_table *table, const char *name, unsigned marks);
 void name_table_free(struct name_table *table);
 
-/* These take absolute paths, and fill buffers of PATH_MAX bytes. */
+/* ---- Absolute paths. Each result goes in a buffer of PATH_MAX bytes. ---- */
+
 bool name_join(char *joined, const char *directory, const char *name);
 const char *name_of_parent(char *parent, const char *path);
 /* What the host calls the file that a descriptor has open. */
 bool name_of_descriptor(char *name, int host_fd);
+
+/* ---- Listings ---- */
 
 /* A directory's entries, less "." and "..", by name. One that cannot be read has none. */
 struct name_list {

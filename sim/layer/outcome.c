@@ -1,3 +1,4 @@
+/* Finds what a run has changed in its layer, and either keeps that or reports that it is dropped. */
 #include "sim/layer/outcome.h"
 
 #include <errno.h>

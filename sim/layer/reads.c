@@ -1,4 +1,6 @@
-/* An entry of the record is `KIND STATE PATH` and a zero byte, which no path can hold. */
+/*
+ * Writes and checks the record of reads. An entry is `KIND STATE PATH` and a zero byte, which no path can hold.
+ */
 #include "sim/layer/reads.h"
 
 #include <errno.h>
@@ -21,7 +23,7 @@ static const char *const kind_names[READ_KIND_COUNT] = { "name", "destination", 
 
 struct reads {
     const char *sweep;
-    struct name_table noted; /* With a bit for each kind. */
+    struct name_table recorded; /* With a bit for each kind. */
     ARRAY(char *) entries;
 };
 
@@ -109,16 +111,16 @@ void reads_destroy(struct reads *reads)
     ARRAY_FOR_EACH (entry, &reads->entries)
         free(*entry);
     ARRAY_FREE(&reads->entries);
-    name_table_free(&reads->noted);
+    name_table_free(&reads->recorded);
     free(reads);
 }
 
 /* The state is taken now, so that a file which changes while the run goes on counts as changed. */
-void reads_note(struct reads *reads, const char *real, enum read_kind kind)
+void reads_record(struct reads *reads, const char *real, enum read_kind kind)
 {
-    if (name_table_marks(&reads->noted, real) & 1u << kind)
+    if (name_table_marks(&reads->recorded, real) & 1u << kind)
         return;
-    name_table_mark(&reads->noted, real, 1u << kind);
+    name_table_mark(&reads->recorded, real, 1u << kind);
     *ARRAY_PUSH(&reads->entries) = make_entry(real, kind, reads->sweep);
 }
 

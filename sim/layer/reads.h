@@ -8,7 +8,7 @@ enum read_kind {
     READ_NAME,        /* Whether it exists, its type, mode and owner, and a link's target. */
     READ_DESTINATION, /* Where the host gets to, if it follows the links itself. */
     READ_STATUS,
-    READ_CONTENTS, /* With the status. */
+    READ_CONTENTS, /* Its bytes, and its status too. */
     READ_LISTING,
     READ_KIND_COUNT,
 };
@@ -18,7 +18,7 @@ struct reads;
 /* `sweep` is null, or the directory of a sweep, whose own files do not count. It is borrowed. */
 struct reads *reads_create(const char *sweep);
 void reads_destroy(struct reads *reads);
-void reads_note(struct reads *reads, const char *real, enum read_kind kind);
+void reads_record(struct reads *reads, const char *real, enum read_kind kind);
 /* It takes a struct reads, as a file_writer does. */
 void reads_write(const void *content, FILE *out);
 

@@ -1,3 +1,4 @@
+/* Tells a root's system folders and a sweep's results from the user's own files. */
 #include "sim/layer/scope.h"
 
 #include <errno.h>
@@ -92,23 +93,24 @@ static bool isolate(struct layer_scope *scope, const char *directory, struct err
     return true;
 }
 
-bool layer_scope_choose(struct layer_scope *scope, const struct process_options *options, const struct sysroot *root,
-                        struct error *err)
+bool layer_scope_choose(struct layer_scope *scope, const struct layer_request *request, struct error *err)
 {
+    const struct sysroot *root = request->root;
+
     *scope = (struct layer_scope){ 0 };
-    if (options->is_isolated && (options->writes_root || !options->repeatable))
+    if (request->is_isolated && (request->writes_root || !request->repeatable))
         return error_set(err, "--isolate changes no file, so it cannot go with %s; leave one out",
-                         options->writes_root ? "--write-root" : "sim exec");
-    if (!options->is_isolated && (!root || options->writes_root || !options->repeatable))
+                         request->writes_root ? "--write-root" : "sim exec");
+    if (!request->is_isolated && (!root || request->writes_root || !request->repeatable))
         return true;
 
     scope->start_directory = getcwd(NULL, 0);
     if (!scope->start_directory)
         return error_set(err, "cannot find the current directory: %s; change to one that exists", strerror(errno));
-    if (options->is_isolated)
-        return isolate(scope, options->output_directory, err);
+    if (request->is_isolated)
+        return isolate(scope, request->output_directory, err);
     scope->root = alloc_string(root->directory);
-    for (char *const *word = options->arguments; word && *word; word++)
+    for (char *const *word = request->arguments; word && *word; word++)
         add_argument(scope, root, *word);
     return true;
 }

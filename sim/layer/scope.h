@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/host/sysroot.h"
-#include "sim/platform/options.h"
+#include "support/base/error.h"
 #include "support/containers/array.h"
 
 /* Where an isolated run leaves things, in its output directory. */
@@ -13,19 +13,27 @@
 /* A zeroed one covers nothing. */
 struct layer_scope {
     char *start_directory;
-    char *root;              /* Null, or the root whose system folders are covered, */
-    ARRAY(char *) arguments; /* apart from these paths. */
+    char *root;              /* Null, or the root whose system folders are covered. */
+    ARRAY(char *) arguments; /* Paths in the root that the command line names. They are the user's, and not covered. */
     char *output;            /* Null, or the output directory of an isolated run, where everything is covered. */
     char *sweep;             /* Null, or the directory of the sweep that the run is a point of. */
 };
 
-/* The root may be null. */
-bool layer_scope_choose(struct layer_scope *scope, const struct process_options *options, const struct sysroot *root,
-                        struct error *err);
+/* The options of a run that decide its scope. */
+struct layer_request {
+    bool repeatable;
+    bool writes_root;           /* --write-root */
+    bool is_isolated;           /* --isolate */
+    const struct sysroot *root; /* Or null. */
+    char *const *arguments;     /* The program's, ending with a null pointer. */
+    const char *output_directory;
+};
+
+bool layer_scope_choose(struct layer_scope *scope, const struct layer_request *request, struct error *err);
 void layer_scope_free(struct layer_scope *scope);
 bool layer_scope_covers(const struct layer_scope *scope, const char *real, bool is_from_root);
 
-/* A point must not see what its sweep has written. For these, `sweep` may be null. */
+/* Whether the file is a result of the sweep, which its points must not see. `sweep` may be null. */
 bool sweep_has_written(const char *sweep, const char *real);
-/* Whether this is the sweep's directory, and holds none of the user's files. */
+/* Whether `real` is the sweep's directory, and holds none of the user's files. `sweep` may be null. */
 bool sweep_is_all_in(const char *sweep, const char *real);

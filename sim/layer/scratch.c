@@ -1,3 +1,4 @@
+/* A shell that waits on a pipe removes the directory once that closes, however sim ends. */
 #include "sim/layer/scratch.h"
 
 #include <errno.h>

@@ -81,7 +81,7 @@ static int make_opaque(struct layer *layer, const char *real)
         return error;
 
     struct name_list entries = name_list_read(real);
-    layer_note_read(layer, real, READ_LISTING);
+    layer_record_read(layer, real, READ_LISTING);
     for (int i = 0; i < entries.count && error == 0; i++) {
         char entry[PATH_MAX];
         error = name_join(entry, real, entries.items[i]->d_name) ? make_opaque(layer, entry) : -ENAMETOOLONG;
@@ -122,7 +122,7 @@ int layer_prepare_open(struct layer *layer, struct layer_name name, int flags)
     if (flags & O_PATH)
         return 0;
     if (!writes)
-        layer_note_read(layer, name.host, READ_CONTENTS);
+        layer_record_read(layer, name.host, READ_CONTENTS);
     if (!writes && !(flags & O_CREAT))
         return 0;
     if (lstat(name.host, &status) != 0)

@@ -48,11 +48,6 @@ void directory_forget(struct file *file)
     file->listing = NULL;
 }
 
-bool directory_is_dot_or_dot_dot(const char *name)
-{
-    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
-}
-
 /* A directory that may be read but not searched has names, and nothing more. */
 static void add_repeatably(struct file *file, int host_fd, const char *name)
 {

@@ -10,7 +10,5 @@ void directory_add(struct file *file, const char *name, uint64_t inode_number, u
 int directory_list_host(struct thread *thread, struct file *file);
 int64_t directory_seek(struct file *file, int64_t offset, int whence);
 
-bool directory_is_dot_or_dot_dot(const char *name);
-
 /* Drops the listing and the position in it. */
 void directory_forget(struct file *file);

@@ -77,7 +77,7 @@ static int open_loader(struct thread *thread, const struct image *program, struc
         return -ENOENT;
     }
     loader->path = path->guest;
-    layer_note_read(kernel_of(thread)->layer, path->host, READ_CONTENTS);
+    layer_record_read(kernel_of(thread)->layer, path->host, READ_CONTENTS);
     loader->image = image_open_library(path->host, basename(path->guest), err);
     if (!loader->image)
         return -ELIBBAD;

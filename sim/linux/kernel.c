@@ -27,7 +27,7 @@ static void prepare_host(void)
     signal(SIGCHLD, SIG_DFL); /* If we were started with it ignored, a host program's status would be lost. */
 }
 
-struct kernel *kernel_create(const struct process_options *options, struct engine *engine, unsigned mhz,
+struct kernel *kernel_create(const struct program_options *options, struct engine *engine, unsigned mhz,
                              struct error *err)
 {
     struct mounts *mounts = mounts_create(options, err);

@@ -28,6 +28,8 @@
 #define VIRTUAL_HOST "sim"
 #define VIRTUAL_RELEASE "6.1.0"
 
+struct kernel;
+
 enum {
     VIRTUAL_PARENT_ID = 999, /* Process and thread IDs follow it. */
     VIRTUAL_USER_ID = 1000,  /* Also the group's. */
@@ -38,6 +40,11 @@ enum {
     SYSCALL_MAX_PARAMETERS = 7,
 };
 
+struct process_end {
+    int status;
+    int signal;
+};
+
 /* What has an ID. A process and its first thread have the same one. IDs are never used again. */
 struct id_entry {
     struct process *process;
@@ -46,7 +53,7 @@ struct id_entry {
 
 /* Shared by all processes. */
 struct kernel {
-    const struct process_options *options;
+    const struct program_options *options;
     bool repeatable;
     FILE *strace;
     struct progress *progress;
@@ -191,7 +198,7 @@ struct thread {
 };
 
 /* The engine must outlive it. */
-struct kernel *kernel_create(const struct process_options *options, struct engine *engine, unsigned mhz,
+struct kernel *kernel_create(const struct program_options *options, struct engine *engine, unsigned mhz,
                              struct error *err);
 /* Frees the processes that are left. */
 void kernel_destroy(struct kernel *kernel);
@@ -250,3 +257,6 @@ static inline int64_t host_result(int64_t result)
 {
     return result < 0 ? -errno : result;
 }
+
+bool process_launch(struct kernel *kernel, const struct guest *guest, struct image *image,
+                    const struct program_options *options, struct error *err);

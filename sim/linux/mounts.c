@@ -33,7 +33,7 @@ static void add_with_ancestors(struct mounts *mounts, const char *guest_path, co
     free(host);
 }
 
-static void name_program(struct mounts *mounts, const struct process_options *options)
+static void name_program(struct mounts *mounts, const struct program_options *options)
 {
     const struct program_location *location = options->location;
 
@@ -51,7 +51,7 @@ static void name_program(struct mounts *mounts, const struct process_options *op
     }
 }
 
-struct mounts *mounts_create(const struct process_options *options, struct error *err)
+struct mounts *mounts_create(const struct program_options *options, struct error *err)
 {
     char start[PATH_MAX];
     if (!getcwd(start, sizeof start)) {

@@ -26,7 +26,7 @@ struct mounts {
     char *output_directory; /* On the host. Null unless the run repeats and profiles. */
 };
 
-struct mounts *mounts_create(const struct process_options *options, struct error *err);
+struct mounts *mounts_create(const struct program_options *options, struct error *err);
 void mounts_destroy(struct mounts *mounts);
 
 /* Takes an absolute path with no links, "." or "..". `host` holds PATH_MAX bytes. */

@@ -304,7 +304,7 @@ int path_stat(struct thread *thread, const struct path *path, struct stat *statu
     }
     if (lstat(path->host, status) != 0)
         return -errno;
-    layer_note_read(kernel_of(thread)->layer, path->host, READ_STATUS);
+    layer_record_read(kernel_of(thread)->layer, path->host, READ_STATUS);
     inodes_disguise(kernel_of(thread), status);
     return 0;
 }

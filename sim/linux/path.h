@@ -10,7 +10,7 @@
 #include "sim/linux/file.h"
 
 enum {
-    PATH_MAX_LINKS = 40, /* Followed in one lookup. */
+
     PATH_OF_OPEN_FILE_SIZE = 32,
 };
 

@@ -144,7 +144,7 @@ static const struct platform_operations operations = {
     .send_signal = send_signal,
 };
 
-struct platform *linux_create(const struct process_options *options, const struct guest *guest, struct engine *engine,
+struct platform *linux_create(const struct program_options *options, const struct guest *guest, struct engine *engine,
                               struct catalog *catalog, struct image *program, struct error *err)
 {
     struct kernel *kernel = kernel_create(options, engine, guest->core->mhz, err);

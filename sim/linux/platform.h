@@ -5,5 +5,5 @@
 #include "sim/platform/platform.h"
 
 /* Loads the program, whose image it takes over even if it fails. */
-struct platform *linux_create(const struct process_options *options, const struct guest *guest, struct engine *engine,
+struct platform *linux_create(const struct program_options *options, const struct guest *guest, struct engine *engine,
                               struct catalog *catalog, struct image *program, struct error *err);

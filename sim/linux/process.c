@@ -1,4 +1,4 @@
-#include "sim/platform/options.h"
+#include "sim/linux/kernel.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -97,7 +97,7 @@ static void inherit(struct process *process)
 }
 
 bool process_launch(struct kernel *kernel, const struct guest *guest, struct image *image,
-                    const struct process_options *options, struct error *err)
+                    const struct program_options *options, struct error *err)
 {
     struct process *process = process_allocate(kernel);
     process->guest = guest;

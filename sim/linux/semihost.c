@@ -24,7 +24,7 @@ static struct heap_info make_heap(struct process *process)
 void semihost_serve(struct thread *thread)
 {
     struct kernel *kernel = thread->process->kernel;
-    const struct process_options *options = kernel->options;
+    const struct program_options *options = kernel->options;
 
     if (!kernel->semihosting) {
         kernel->console.progress = kernel->progress;

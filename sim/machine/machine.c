@@ -23,7 +23,7 @@
 
 struct machine {
     const struct machine_options *options;
-    struct process_options process; /* With what only the machine can fill in. */
+    struct program_options process; /* With what only the machine can fill in. */
     bool is_firmware;
     struct board board;
     struct core core;
@@ -204,8 +204,17 @@ static bool start_debugger(struct machine *machine, struct error *err)
 
 static bool start_layer(struct machine *machine, struct error *err)
 {
+    const struct program_options *options = &machine->options->process;
+    struct layer_request request = {
+        .repeatable = options->repeatable,
+        .writes_root = options->writes_root,
+        .is_isolated = options->is_isolated,
+        .root = machine->location.root,
+        .arguments = options->arguments,
+        .output_directory = options->output_directory,
+    };
     struct layer_scope scope;
-    bool ok = layer_scope_choose(&scope, &machine->options->process, machine->location.root, err);
+    bool ok = layer_scope_choose(&scope, &request, err);
 
     machine->layer = layer_create(scope);
     return ok;
@@ -214,12 +223,12 @@ static bool start_layer(struct machine *machine, struct error *err)
 static void note_debug_file(void *context, const char *path)
 {
     const struct machine *machine = context;
-    layer_note_read_by_name(machine->layer, path);
+    layer_record_read_by_name(machine->layer, path);
 }
 
 static bool launch_program(struct machine *machine, struct error *err)
 {
-    const struct process_options *options = &machine->options->process;
+    const struct program_options *options = &machine->options->process;
     struct image *program = program_locate(options->path, options->sysroot, &machine->location, err);
     if (!program)
         return false;

@@ -21,7 +21,7 @@ struct debugger_request {
 };
 
 struct machine_options {
-    struct process_options process;
+    struct program_options process;
     struct engine_options engine;
     struct core_request core; /* With no name, the program's default core. */
     const char *board;        /* Null, or a name or a file. */

@@ -1,4 +1,4 @@
-/* The host's signal numbers serve for the guest: Linux has the same ones on x86, ARM and PowerPC. */
+/* Turns a fault into the host's signal for it, and into words and a backtrace. */
 #include "sim/platform/crash.h"
 
 #include <assert.h>

@@ -1,3 +1,4 @@
+/* Looks for the program in the root and on the host, and for a root that has the program's dynamic loader. */
 #include "sim/platform/locate.h"
 
 #include <errno.h>

@@ -13,8 +13,8 @@ struct program_location {
     struct sysroot *root; /* Or null. */
     char host[PATH_MAX];
 
-    /* For a program inside the root, its names there; otherwise empty. The second has no links. */
-    char guest[PATH_MAX], executable[PATH_MAX];
+    char guest[PATH_MAX];      /* Its name inside the root, or empty if it lies outside. */
+    char executable[PATH_MAX]; /* `guest` with its links followed. */
 };
 
 /* `sysroot` is null unless the user gave one. Release the location even if this fails. */

@@ -1,4 +1,7 @@
-/* What a program runs on: Linux, or a bare board. Each one's own state begins with a `struct platform`. */
+/*
+ * What a program runs on: an operating system, or a bare board. This table of operations is all that the machine knows
+ * of either. Each one's own state begins with a `struct platform`.
+ */
 #pragma once
 
 #include "cpu/engine/engine.h"
@@ -9,7 +12,7 @@ struct platform;
 
 struct run_ending {
     enum profile_ending reason;
-    unsigned code; /* The exit status, the signal that killed the program, or the one that interrupted the run. */
+    unsigned code; /* The exit status, or the host's number for the signal that killed or interrupted the run. */
 };
 
 struct platform_thread {
@@ -24,7 +27,7 @@ struct platform_thread {
 struct platform_operations {
     /* Runs for a short while. Returns false, with the ending, once the run is over. */
     bool (*step)(struct platform *platform, struct run_ending *ending);
-    /* Null, or lines that say how the program came to grief, with backtraces. */
+    /* Null, or lines that say how the program crashed or got stuck, with backtraces. */
     const char *(*postmortem)(const struct platform *platform);
     /* Adds what only the platform knows, such as the threads. */
     void (*describe)(struct platform *platform, struct profile *profile);
@@ -33,7 +36,7 @@ struct platform_operations {
     struct platform_thread (*running_thread)(const struct platform *platform);
     /* The threads of the program that was started, without its children's. False past the last. */
     bool (*thread_at)(const struct platform *platform, size_t index, struct platform_thread *thread);
-    /* Between steps, to one of those threads. Null on a board, which has no signals. */
+    /* Sends a host's signal number to a thread that thread_at gives, between steps. Null on a board. */
     void (*send_signal)(struct platform *platform, uint32_t thread_id, int signal);
 };
 

@@ -1,3 +1,4 @@
+/* The semihosting operations: a handler for each, and their table by number. */
 #include "sim/platform/semihosting.h"
 
 #include <errno.h>
@@ -46,8 +47,8 @@ struct call {
     struct cpu *cpu;
     uint64_t cycles;
     uint64_t parameter;
-    uint64_t words[MAX_ARGUMENTS]; /* That it points to. */
-    struct semihosted_file *file;  /* That the first names, for the operations that take a handle. */
+    uint64_t words[MAX_ARGUMENTS]; /* The block that `parameter` points to. */
+    struct semihosted_file *file;  /* What words[0] names, for an operation that takes a handle. */
 };
 
 static int64_t fail(const struct call *c, int error)
@@ -168,7 +169,7 @@ static int64_t sys_close(struct call *c)
     return is_hosts ? checked(c, close(c->file->fd)) : 0;
 }
 
-/* These two give how many bytes they did not move. */
+/* Gives how many bytes it did not write. */
 static int64_t sys_write(struct call *c)
 {
     uint64_t size = c->words[2];
@@ -184,6 +185,7 @@ static int64_t sys_write(struct call *c)
     return size - MAX(done, 0);
 }
 
+/* Gives how many bytes it did not read. */
 static int64_t sys_read(struct call *c)
 {
     uint64_t size = c->words[2];
@@ -373,7 +375,7 @@ static bool get_words(struct call *c, unsigned count)
     return count == 0 || bytes;
 }
 
-/* Only a 64-bit program can give it a status. */
+/* Only a 64-bit program can give SYS_EXIT a status. */
 static int64_t sys_exit(struct call *c)
 {
     c->words[0] = c->parameter;

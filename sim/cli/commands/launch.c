@@ -264,11 +264,11 @@ static void die_of(int number)
 
 int launch(const struct command *command, const struct command_line *line, struct run_settings *settings)
 {
-    struct process_options *process = &settings->machine.process;
+    struct program_options *process = &settings->machine.process;
     struct exit_plan plan = { .status = EXIT_SIMULATOR_ERROR };
     struct error err;
 
-    inheritance_note(&process->inherited);
+    inheritance_capture(&process->inherited);
     if (!command_line_apply(line, settings, &err) || !run_program(line->operands.items, settings, &plan, &err))
         plan = (struct exit_plan){ .status = command_fail(command, &err) };
 

@@ -1,5 +1,7 @@
 #include "sim/linux/disk/own_output.h"
 
+#include "sim/linux/inodes.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -9,7 +11,7 @@
 
 #include "profile/store/format.h"
 #include "profile/store/source_record.h"
-#include "sim/linux/directory.h"
+#include "sim/host/path_text.h"
 #include "sim/linux/inodes.h"
 
 enum {
@@ -89,7 +91,7 @@ static bool is_output(const struct mounts *mounts, int parent, const char *name,
 
     bool is_empty = true, has_others = is_same_file(host_fd, ".");
     for (const struct dirent *entry; !has_others && (entry = readdir(directory));) {
-        if (!directory_is_dot_or_dot_dot(entry->d_name)) {
+        if (!is_dot_or_dot_dot(entry->d_name)) {
             is_empty = false;
             has_others = !is_output(mounts, host_fd, entry->d_name, depth + 1);
         }
@@ -101,5 +103,5 @@ static bool is_output(const struct mounts *mounts, int parent, const char *name,
 
 bool own_output_hides(const struct mounts *mounts, int directory, const char *name)
 {
-    return !directory_is_dot_or_dot_dot(name) && is_output(mounts, directory, name, 0);
+    return !is_dot_or_dot_dot(name) && is_output(mounts, directory, name, 0);
 }

@@ -105,7 +105,7 @@ static bool file_mentions(const char *path, const char *name)
     return is_found;
 }
 
-bool scratch_name_is_spelt_out(const struct process_options *options, const char *name)
+bool scratch_name_is_spelt_out(const struct program_options *options, const char *name)
 {
     for (char *const *variable = options->environment; variable && *variable; variable++)
         if (strstr(*variable, name))

@@ -18,4 +18,4 @@ bool scratch_name_looks_random(const char *name);
 /* Whether it could be one of mkstemp's, which are now and then all letters. */
 bool scratch_name_may_be_random(const char *name);
 /* Whether it is written in the command line, the environment, the program or a file that is an argument. It is slow. */
-bool scratch_name_is_spelt_out(const struct process_options *options, const char *name);
+bool scratch_name_is_spelt_out(const struct program_options *options, const char *name);

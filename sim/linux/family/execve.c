@@ -184,7 +184,7 @@ static int run(struct thread *thread, struct launch *launch)
     for (unsigned depth = 0; depth <= MAX_SCRIPT_DEPTH && error == 0; depth++) {
         char head[HEAD_SIZE], buffer[PATH_OF_OPEN_FILE_SIZE];
         const char *host = launch->path.file ? path_of_open_file(launch->path.file, buffer) : launch->path.host;
-        layer_note_read(kernel_of(thread)->layer, launch->path.host, READ_CONTENTS);
+        layer_record_read(kernel_of(thread)->layer, launch->path.host, READ_CONTENTS);
         error = read_head(kernel_of(thread)->layer, &launch->path, host, head);
         if (error != 0)
             break;
