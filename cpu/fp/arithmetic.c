@@ -1,4 +1,9 @@
-/* The six arithmetic operations. */
+/*
+ * Addition, subtraction, multiplication, fused multiply-add, division and square root.
+ *
+ * Each common operation is marked `flatten` and tests for doubles and singles first. That gives both formats a copy of
+ * the operation in which the format's layout is a constant.
+ */
 #include "cpu/fp/value.h"
 
 static inline struct fp_value negated_if(bool negate, struct fp_value a)
@@ -52,7 +57,6 @@ static inline fp_bits add(struct fp_env *env, enum fp_format format, fp_bits a, 
     return fp_pack(env, format, add_values(env, fp_unpack(env, format, a), addend));
 }
 
-/* Here and below, `flatten` gives each common format a copy of the operation with its layout folded in. */
 __attribute__((flatten)) static fp_bits add_in_format(struct fp_env *env, enum fp_format format, fp_bits a, fp_bits b,
                                                       bool subtract)
 {

@@ -1,6 +1,8 @@
 /* Comparing, choosing between and classifying values. */
 #include "cpu/fp/value.h"
 
+_Static_assert(FP_KIND_ZERO < FP_KIND_NUMBER && FP_KIND_NUMBER < FP_KIND_INFINITY, "kinds are in order of magnitude");
+
 static bool smaller_in_magnitude(struct fp_value a, struct fp_value b)
 {
     if (a.kind != b.kind)
@@ -10,7 +12,7 @@ static bool smaller_in_magnitude(struct fp_value a, struct fp_value b)
     return a.exponent != b.exponent ? a.exponent < b.exponent : a.significand < b.significand;
 }
 
-/* Neither is a NaN. -0 is below +0. */
+/* Whether a is less than b, where neither is a NaN. -0 is below +0. */
 static bool below(struct fp_value a, struct fp_value b)
 {
     if (a.negative != b.negative)

@@ -1,3 +1,4 @@
+/* ARM's reciprocal estimates and Newton-Raphson steps, after the Arm ARM's pseudocode. */
 #include "cpu/fp/estimate.h"
 
 #include "cpu/fp/value.h"
@@ -126,7 +127,7 @@ static fp_bits fused_step(struct fp_env *env, enum fp_format format, fp_bits a, 
     return fp_pack(env, format, result);
 }
 
-/* The same, but the product is rounded first, and a NaN keeps its sign. */
+/* (minuend - a * b) * 2^scale, with the product rounded first. A NaN keeps its sign. */
 static fp_bits unfused_step(struct fp_env *env, enum fp_format format, fp_bits a, fp_bits b, unsigned minuend,
                             int scale)
 {

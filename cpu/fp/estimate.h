@@ -11,7 +11,10 @@
 fp_bits fp_reciprocal_estimate(struct fp_env *env, enum fp_format format, fp_bits a);
 fp_bits fp_reciprocal_sqrt_estimate(struct fp_env *env, enum fp_format format, fp_bits a);
 
-/* UnsignedRecipEstimate and UnsignedRSqrtEstimate: the same for a / 2^32, with 31 fraction bits in the result. */
+/*
+ * UnsignedRecipEstimate and UnsignedRSqrtEstimate: 1 / x and 1 / sqrt(x) for x = a / 2^32, with 31 fraction bits in the
+ * result.
+ */
 uint32_t fp_unsigned_reciprocal_estimate(uint32_t a);
 uint32_t fp_unsigned_reciprocal_sqrt_estimate(uint32_t a);
 

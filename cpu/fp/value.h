@@ -9,7 +9,7 @@
 
 #define FP_TOP_BIT ((uint128)1 << 127)
 
-/* In order of magnitude, which comparisons rely on. */
+/* What sort of value an encoding stands for. */
 enum fp_kind {
     FP_KIND_ZERO,
     FP_KIND_NUMBER, /* Finite and not zero. */
@@ -158,7 +158,7 @@ struct fp_value fp_propagate_nan(struct fp_env *env, const struct fp_value *oper
 
 /* ---- Unpacking, rounding and packing ---- */
 
-/* The rare halves of fp_unpack and fp_pack: zeros, denormals, overflow, infinities and NaNs. */
+/* The rare cases of fp_unpack and fp_pack: zeros, denormals, overflow, infinities and NaNs. */
 struct fp_value fp_unpack_unusual(struct fp_env *env, enum fp_format format, fp_bits a);
 fp_bits fp_pack_unusual(struct fp_env *env, enum fp_format format, struct fp_value a);
 

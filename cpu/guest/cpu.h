@@ -1,9 +1,10 @@
 /* The part of a guest thread's registers that every architecture has. Each one's own state begins with it. */
 #pragma once
 
-#include <stdalign.h>
+#include "cpu/guest/fp_env.h"
+#include "support/base/bits.h"
 
-#include "cpu/fp/fp.h"
+#include <stdalign.h>
 
 struct guest;
 struct guest_memory;
@@ -11,36 +12,43 @@ struct processor;
 
 /* Why guest code stopped. */
 enum cpu_event {
-    CPU_EVENT_NONE, /* The budget is used up. */
+    CPU_EVENT_NONE, /* The run has reached its deadline. */
 
-    /* The instruction has retired, and the location is the next one's. */
+    /* Events after an instruction that has retired. The cpu's location is the next instruction's. */
     CPU_EVENT_SYSCALL,         /* Argument: the instruction's immediate, if it has one. */
-    CPU_EVENT_INVALIDATE_CODE, /* Argument: an address in the cache line. The engine deals with this one. */
-    CPU_EVENT_READ_CLOCK,      /* Argument: for the architecture's read_clock. The engine deals with this one. */
-    CPU_EVENT_CLIENT_REQUEST,  /* And with this one: see `struct client_request`. */
+    CPU_EVENT_INVALIDATE_CODE, /* Handled in the engine. Argument: an address in the cache line. */
+    CPU_EVENT_READ_CLOCK,      /* Handled in the engine. Argument: for the architecture's read_clock. */
+    CPU_EVENT_CLIENT_REQUEST,  /* Handled in the engine: see `struct client_request`. */
     CPU_EVENT_SEMIHOSTING,
-    CPU_EVENT_SYSTEM,           /* On a board: the processor's model has yet to carry the instruction out. */
-    CPU_EVENT_EXCEPTION_RETURN, /* The same, and no call tracker has followed it. Argument: where to, if known. */
+    CPU_EVENT_SYSTEM, /* On a board: the processor's model has yet to carry the instruction out. */
+    /*
+     * On a board: the processor's model has yet to carry the return out, and the call tracker has not followed it.
+     * Argument: the target, if it is known.
+     */
+    CPU_EVENT_EXCEPTION_RETURN,
 
-    /* The instruction has not retired, and the location is its own. */
+    /* Events before an instruction retires. The cpu's location is that instruction's. */
     CPU_EVENT_UNDEFINED,
     CPU_EVENT_MISSING_FEATURE, /* Argument: the feature that the core lacks. */
     CPU_EVENT_UNIMPLEMENTED,   /* From an extension that we leave out, which the decode row is named after. */
     CPU_EVENT_PRIVILEGED,
-    CPU_EVENT_TRAP,       /* A breakpoint or trap instruction. */
-    CPU_EVENT_DATA_FAULT, /* Argument: the address, as for the next two. */
-    CPU_EVENT_FETCH_FAULT,
-    CPU_EVENT_MISALIGNED,
+    CPU_EVENT_TRAP,        /* A breakpoint or trap instruction. */
+    CPU_EVENT_DATA_FAULT,  /* Argument: the address of the data. */
+    CPU_EVENT_FETCH_FAULT, /* Argument: the address of the code. */
+    CPU_EVENT_MISALIGNED,  /* Argument: the misaligned address. */
     CPU_EVENT_STOP_ADDRESS,
 
-    /* The same, but only on a board. */
+    /* Events before an instruction retires that occur only on a board. */
     CPU_EVENT_FP_NOT_READY,
     CPU_EVENT_DIVIDE_BY_ZERO,
-    CPU_EVENT_FINAL_LOOP,
-    CPU_EVENT_CODE_CHANGED, /* The engine deals with this one. */
+    CPU_EVENT_FINAL_LOOP,   /* An empty loop that no interrupt can end. */
+    CPU_EVENT_CODE_CHANGED, /* Handled in the engine: the block's bytes differ from those that were lifted. */
 };
 
-/* Where the condition flags are right even if the guest would overwrite them unread. Each includes those before it. */
+/*
+ * Where the condition flags must be right even if the guest would overwrite them unread. A higher level includes the
+ * places of every lower one.
+ */
 enum exact_flags {
     EXACT_AT_EVENTS,
     EXACT_AT_PREEMPTION,
@@ -48,7 +56,7 @@ enum exact_flags {
     EXACT_EVERYWHERE,
 };
 
-/* The alignment lets generated code add both at once. */
+/* An amount of simulated work. The alignment lets generated code add both members with one vector instruction. */
 struct cost {
     alignas(16) uint64_t cycles;
     uint64_t instructions;
@@ -74,14 +82,18 @@ struct cpu {
     struct fp_env fp;
     const struct guest *guest;
     struct guest_memory *memory;
-    uint64_t *trace; /* Under detailed timing, the end of the running block's record. */
+    uint64_t *trace; /* Under detailed timing, the end of the running block's trace record. */
 
-    /* Bounds for generated code. Intel's cores fuse a comparison with its jump only if it is not relative to RIP. */
+    /*
+     * Copies of the bounds that generated code tests. They lie here because Intel's cores fuse a comparison with its
+     * jump only if the operand is not relative to RIP.
+     */
     uint64_t memory_size;
     const void *shadow_stack_limit;
 
-    /* The rest is for firmware. */
+    /* For firmware only. */
     struct processor *processor;
-    uint32_t stack_low, stack_span; /* What is known to have been used of the stack that grew last. */
-    bool is_fp_ready, is_uninterruptible;
+    uint32_t stack_low, stack_span; /* The addresses known to have been used, of the stack that grew last. */
+    bool is_fp_ready;               /* A floating-point instruction may run without the processor model's help. */
+    bool is_uninterruptible;        /* No interrupt can come, so an empty loop is the end of the run. */
 };

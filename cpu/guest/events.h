@@ -1,10 +1,13 @@
-/* What detailed timing counts, beside instructions. */
+/* What detailed timing counts for each instruction and call: its cycles by cause, and its misses. */
 #pragma once
 
 #include <stdint.h>
 
 enum timing_event {
-    /* Every cycle has one of these causes. */
+    /*
+     * Causes of cycles. Every cycle has exactly one, so they add up to the total. When two causes hold an instruction
+     * up until the same cycle, the higher number is blamed.
+     */
     CAUSE_ISSUE,
     CAUSE_DEPENDENCY,
     CAUSE_MULTIPLY_DIVIDE,
@@ -13,6 +16,7 @@ enum timing_event {
     CAUSE_MISPREDICT,
     CAUSE_COUNT,
 
+    /* Counts of things that happened, which are not cycles. */
     COUNT_L1I_MISSES = CAUSE_COUNT,
     COUNT_L1D_MISSES,
     COUNT_L2_MISSES,

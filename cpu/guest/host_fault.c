@@ -1,3 +1,4 @@
+/* The host's handlers for SIGSEGV and SIGBUS, which pass on every fault that is not a guest's. */
 #include "cpu/guest/host_fault.h"
 
 #include <setjmp.h>
@@ -24,7 +25,7 @@ static void on_fault(int signal, siginfo_t *info, void *context)
     if (!was_sent && catcher && catcher->catch_fault(catcher->owner, info->si_addr, context))
         return;
 
-    /* The access runs again and meets whatever was there before us. */
+    /* The fault is not ours. Put back the earlier handler, which the access meets when it runs again. */
     sigaction(signal, signal == SIGSEGV ? &earlier_segv : &earlier_bus, NULL);
     if (was_sent)
         raise(signal);
@@ -44,7 +45,7 @@ static void install(void)
     sigaction(SIGSEGV, &action, &earlier_segv);
     sigaction(SIGBUS, &action, &earlier_bus);
 
-    /* If we were started with them blocked, a guest's fault would kill us. */
+    /* If the process was started with these signals blocked, a guest's fault would kill it. */
     sigset_t faults;
     sigemptyset(&faults);
     sigaddset(&faults, SIGSEGV);

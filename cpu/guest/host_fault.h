@@ -5,7 +5,8 @@
 
 struct host_fault_catcher {
     /*
-     * Runs in the signal handler. It returns false, or leaves by siglongjmp, or changes the context and returns true.
+     * Runs in the signal handler. It declines the fault by returning false. It takes the fault by leaving with
+     * siglongjmp, or by changing the signal's context and returning true.
      */
     bool (*catch_fault)(void *owner, void *address, void *context);
     void *owner;
@@ -17,5 +18,5 @@ void host_fault_install(void);
 /* Sets who is asked about faults from now on, or nobody. A fault that nobody claims is a crash of our own. */
 void host_fault_route_to(const struct host_fault_catcher *catcher);
 
-/* Finds out by trying, which takes no system call. The handlers must be installed. */
+/* Whether a host address is readable. It finds out by trying, with no system call. The handlers must be installed. */
 bool host_fault_can_read(const void *address);

@@ -20,9 +20,9 @@ static inline void kernel_cost_add(struct kernel_cost *sum, const struct kernel_
         sum->counts[event] += more->counts[event];
 }
 
-/* What a core file gives cycles for, under [kernel]. */
+/* The kinds of work that a core file gives cycles for, under [kernel]. */
 enum kernel_work {
-    WORK_NONE, /* It has no key, and costs 0. */
+    WORK_NONE, /* Work that has no key in a core file, and costs 0. */
     WORK_ENTRY,
     WORK_VDSO,
     WORK_DESCRIPTOR,

@@ -1,3 +1,6 @@
+/*
+ * Checked access to a guest's address space, and the changes to its mappings, each of which is one to the host's too.
+ */
 #include "cpu/guest/memory.h"
 
 #include <errno.h>
@@ -31,6 +34,7 @@ struct guest_memory *memory_create(uint64_t size, struct error *err)
     struct guest_memory *memory = NEW(struct guest_memory);
     memory->base = reservation + MEMORY_GUARD_SIZE;
     memory->size = size;
+    memory->snapshot.base = memory->base;
     return memory;
 }
 
@@ -39,15 +43,16 @@ void memory_destroy(struct guest_memory *memory)
     if (!memory)
         return;
     munmap(memory->base - MEMORY_GUARD_SIZE, memory->size + 2 * MEMORY_GUARD_SIZE);
-    snapshot_leave(memory);
+    snapshot_leave(&memory->snapshot);
     range_map_free(&memory->regions);
     free(memory);
 }
 
 size_t memory_host_mapping_count(const struct guest_memory *memory)
 {
-    size_t gaps = range_map_gap_count(&memory->regions) + 2; /* With those at both ends. Each is a mapping too. */
-    return memory->regions.count + gaps + 2 * memory->snapshot_views.count;
+    /* Counting the gaps at both ends. Each is a host mapping too. */
+    size_t gaps = range_map_gap_count(&memory->regions) + 2;
+    return memory->regions.count + gaps + 2 * memory->snapshot.views.count;
 }
 
 /* Touching a page past the end of its file raises SIGBUS, and the file may shrink at any time. */
@@ -132,7 +137,7 @@ static bool fail(int error)
     return false;
 }
 
-/* Every change to the host's mappings passes this, so none can land outside the reservation. */
+/* Every change to the host's mappings is checked here first, so that none can land outside the reservation. */
 static bool check_pages(const struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     if (size == 0 || (address | size) % MEMORY_PAGE_SIZE != 0)
@@ -164,7 +169,7 @@ static bool reserve(struct guest_memory *memory, uint64_t address, uint64_t size
 static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
     regions_forget(memory, start, end);
-    snapshot_forget(memory, start, end);
+    snapshot_forget(&memory->snapshot, start, end);
 }
 
 /* A failed host call may already have unmapped its target. Plugs such a hole, and keeps errno. */
@@ -226,7 +231,7 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         .place = { file.st_dev, file.st_ino, backing.offset },
     };
     regions_record(memory, region);
-    snapshot_forget(memory, region.start, region.end);
+    snapshot_forget(&memory->snapshot, region.start, region.end);
     return true;
 }
 
@@ -269,7 +274,7 @@ static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory
     uint64_t to = target.start, size = target.end - target.start;
     if (mremap(memory->base + from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, memory->base + to) != MAP_FAILED) {
         regions_record(memory, target);
-        snapshot_note_move(memory, from, to, size);
+        snapshot_record_move(&memory->snapshot, from, to, size);
         return memory_unmap(memory, from, size);
     }
     fail_and_mend(memory, to, size);
@@ -316,12 +321,15 @@ bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
     return true;
 }
 
-/* The host would take a view's pages back to what the snapshot holds, so they are mapped anew. */
+/*
+ * MADV_DONTNEED would take a view of the snapshot back to the snapshot's bytes and not to zeros, so such pages are
+ * mapped anew.
+ */
 static bool discard_views(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
     const struct snapshot_view *view;
 
-    while ((view = range_map_from(&memory->snapshot_views, start)) && MAX(start, view->start) < end) {
+    while ((view = range_map_from(&memory->snapshot.views, start)) && MAX(start, view->start) < end) {
         start = MAX(start, view->start);
         const struct memory_region *region = memory_region_at(memory, start);
         if (!memory_map(memory, start, MIN(end, MIN(view->end, region->end)) - start, region->access))

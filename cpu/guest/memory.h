@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "cpu/guest/memory_snapshot.h"
 #include "support/base/bits.h"
 #include "support/base/error.h"
 #include "support/containers/array.h"
@@ -11,7 +12,11 @@
 
 enum {
     MEMORY_PAGE_SIZE = 4096,
-    MEMORY_GUARD_SIZE = 1 << 20, /* Never mapped, on both sides, for an address in range plus a small offset. */
+    /*
+     * Bytes on each side of the reservation that are never mapped, so that an address in range plus a small offset
+     * faults.
+     */
+    MEMORY_GUARD_SIZE = 1 << 20,
 };
 
 enum memory_access {
@@ -22,17 +27,18 @@ enum memory_access {
 
 /* A byte of a file or of shared memory, named so that every address space that maps it agrees. */
 struct memory_place {
-    uint64_t device, inode; /* The host's, so only good for comparing. */
+    uint64_t device, inode; /* The host's numbers, which are only good for comparing. */
     uint64_t offset;
 };
 
+/* A range of addresses that is mapped in one way. */
 struct memory_region {
     uint64_t start, end;
     unsigned access; /* Any access includes MEMORY_READ, as it does on ARM and PowerPC hardware. */
     bool is_backed;  /* By a file or by shared memory, which may end before the region does. */
     bool is_shared;
-    bool was_writable;         /* If not, it holds nothing but zeros or its file's bytes. */
-    struct memory_place place; /* Of a backed region's first byte. */
+    bool was_writable;         /* If false, the region holds nothing but zeros or its file's bytes. */
+    struct memory_place place; /* Where a backed region's first byte comes from. */
 };
 
 /* What a mapping holds, when it is not private zeros. */
@@ -46,11 +52,10 @@ struct guest_memory {
     uint8_t *base;
     uint64_t size;            /* A power of two: 4 GiB for a 32-bit guest. */
     struct range_map regions; /* Of struct memory_region. */
-    uint64_t mapped_size;     /* Of all regions. */
-    uint64_t data_size;       /* Of those that are private and writable. */
+    uint64_t mapped_size;     /* The bytes in all regions. */
+    uint64_t data_size;       /* The bytes in regions that are private and writable. */
 
-    struct memory_snapshot *snapshot; /* Null until a fork has shared private pages. */
-    struct range_map snapshot_views;
+    struct snapshot_user snapshot; /* The private pages that a fork has shared. */
 };
 
 /* Visit the regions, or those that overlap a range, from the lowest up. */
@@ -74,7 +79,7 @@ struct guest_memory *memory_fork(struct guest_memory *memory);
 /* About how many of the host's mappings the space takes, of which the host allows us a limited number. */
 size_t memory_host_mapping_count(const struct guest_memory *memory);
 
-/* These copy nothing and return false unless the guest has the access to the whole range. */
+/* memory_read and memory_write copy nothing, and give false, unless the guest has the access to the whole range. */
 bool memory_read(const struct guest_memory *memory, uint64_t address, void *bytes, size_t size);
 bool memory_write(struct guest_memory *memory, uint64_t address, const void *bytes, size_t size);
 
@@ -96,8 +101,10 @@ bool memory_is_free(const struct guest_memory *memory, uint64_t address, uint64_
 bool memory_find_free(const struct guest_memory *memory, uint64_t size, uint64_t low, uint64_t high, uint64_t *address);
 
 /*
- * The rest take whole pages, and set errno when they return false. None tells the engine that code has changed.
- * A new mapping replaces whatever was in its range.
+ * ---- Changing the mappings ----
+ *
+ * Each function takes whole pages, and sets errno when it returns false. None tells the engine that code has changed. A
+ * new mapping replaces whatever was in its range.
  */
 bool memory_map(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
 bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access,

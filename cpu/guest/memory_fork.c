@@ -1,7 +1,7 @@
 /*
  * An address space for a child process. The host copies on write only across a fork of its own, so we first give the
  * child what the parent's pages were mapped from: zeros, a file or a snapshot. The host's pagemap then says which pages
- * the parent has stored to since. Large stretches of those move into the snapshot, and the rest are copied.
+ * the parent has stored to since. Large extents of those move into the snapshot, and the rest are copied.
  */
 #include <fcntl.h>
 #include <string.h>
@@ -16,9 +16,9 @@ enum {
     READ_AND_WRITE = PROT_READ | PROT_WRITE,
     BATCH_PAGES = 2048,
 
-    SMALLEST_STRETCH = 256 << 10, /* Less is quicker to copy than to map again and fault back in. */
-    WIDEST_GAP_IN_STRETCH = 64 << 10,
-    VIEWS_PER_DOUBLING = 32, /* Each view is a host mapping, so the smallest stretch grows with their number. */
+    SMALLEST_EXTENT = 256 << 10, /* Less is quicker to copy than to map again and fault back in. */
+    WIDEST_GAP_IN_EXTENT = 64 << 10,
+    VIEWS_PER_DOUBLING = 32, /* Each view is a host mapping, so the smallest extent grows with their number. */
 
     /* The bits of a page's entry, from Documentation/admin-guide/mm/pagemap.rst. */
     PAGEMAP_IS_FILE_PAGE = 61,
@@ -60,7 +60,7 @@ static void read_entries(const struct fork *f, uint64_t address, size_t count, u
 static bool is_still_zeros(const struct fork *f, const struct memory_region *region, uint64_t page)
 {
     static const uint8_t zeros[MEMORY_PAGE_SIZE];
-    return !region->is_backed && !range_map_at(&f->parent->snapshot_views, page) &&
+    return !region->is_backed && !range_map_at(&f->parent->snapshot.views, page) &&
            memcmp(f->parent->base + page, zeros, MEMORY_PAGE_SIZE) == 0;
 }
 
@@ -88,16 +88,17 @@ static void find_dirty_pages(struct fork *f, const struct memory_region *region)
 /* ---- Sharing them ---- */
 
 /*
- * The index after the last run of the stretch that starts with `first`. At least half of a stretch is dirty, so sharing
- * all of it never takes more memory than copying the dirty pages would.
+ * An extent is a series of dirty runs with small gaps between them. Gives the index after the last run of the extent
+ * that starts with `first`. At least half of an extent is dirty, so sharing all of it never takes more memory than
+ * copying the dirty pages would.
  */
-static size_t end_of_stretch(const struct fork *f, size_t first)
+static size_t end_of_extent(const struct fork *f, size_t first)
 {
     const struct run *runs = f->dirty.items;
     uint64_t dirty_size = runs[first].end - runs[first].start;
     size_t next = first + 1;
 
-    for (; next < f->dirty.count && runs[next].start - runs[next - 1].end <= WIDEST_GAP_IN_STRETCH; next++) {
+    for (; next < f->dirty.count && runs[next].start - runs[next - 1].end <= WIDEST_GAP_IN_EXTENT; next++) {
         dirty_size += runs[next].end - runs[next].start;
         if (runs[next].end - runs[first].start > 2 * dirty_size)
             break;
@@ -107,22 +108,22 @@ static size_t end_of_stretch(const struct fork *f, size_t first)
 
 static bool is_worth_sharing(const struct guest_memory *memory, uint64_t size)
 {
-    size_t doublings = MIN(memory->snapshot_views.count / VIEWS_PER_DOUBLING, 63);
-    return size >> doublings >= SMALLEST_STRETCH;
+    size_t doublings = MIN(memory->snapshot.views.count / VIEWS_PER_DOUBLING, 63);
+    return size >> doublings >= SMALLEST_EXTENT;
 }
 
-/* Runs that reach the snapshot are left empty. */
-static void share_large_stretches(struct fork *f, int protection)
+/* Moves large extents into the snapshot, and empties their runs so that they are not copied too. */
+static void share_large_extents(struct fork *f, int protection)
 {
     struct run *runs = f->dirty.items;
 
     for (size_t first = 0, after; first < f->dirty.count; first = after) {
-        after = end_of_stretch(f, first);
+        after = end_of_extent(f, first);
         uint64_t start = runs[first].start, end = runs[after - 1].end;
         if (!is_worth_sharing(f->parent, end - start))
             continue;
 
-        uint64_t shared_end = snapshot_take(f->parent, start, end, protection);
+        uint64_t shared_end = snapshot_take(&f->parent->snapshot, start, end, protection);
         for (size_t i = first; i < after; i++)
             runs[i].start = MIN(MAX(runs[i].start, shared_end), runs[i].end);
     }
@@ -145,7 +146,10 @@ static bool protect(struct guest_memory *memory, const struct memory_region *reg
     return mprotect(memory->base + region->start, region->end - region->start, protection) == 0;
 }
 
-/* Moves the pages, and leaves a fresh mapping of the same file behind. So no descriptor need be kept for a mapping. */
+/*
+ * Moves the parent's pages to the child, and leaves the parent a fresh mapping of the same file. That way no descriptor
+ * need be kept for a mapping.
+ */
 static bool move_and_remap(const struct fork *f, const struct memory_region *region)
 {
     uint64_t size = region->end - region->start;
@@ -153,7 +157,7 @@ static bool move_and_remap(const struct fork *f, const struct memory_region *reg
                   f->child->base + region->start) != MAP_FAILED;
 }
 
-/* The parent's pages must be writable, and the child's will be. */
+/* Forks a private mapping of a file. The parent's pages must be writable, and the child's will be. */
 static bool fork_written_file(struct fork *f, const struct memory_region *region)
 {
     find_dirty_pages(f, region);
@@ -163,13 +167,13 @@ static bool fork_written_file(struct fork *f, const struct memory_region *region
     return true;
 }
 
-/* The parent's pages must be writable, and the child's will be. */
+/* Forks anonymous memory. The parent's pages must be writable, and the child's will be. */
 static bool fork_written_zeros(struct fork *f, const struct memory_region *region)
 {
     find_dirty_pages(f, region);
-    share_large_stretches(f, READ_AND_WRITE);
+    share_large_extents(f, READ_AND_WRITE);
     if (!protect(f->child, region, READ_AND_WRITE) ||
-        !snapshot_inherit(f->child, f->parent, region->start, region->end, READ_AND_WRITE))
+        !snapshot_inherit(&f->child->snapshot, &f->parent->snapshot, region->start, region->end, READ_AND_WRITE))
         return false;
     copy_dirty_pages(f, f->child->base, f->parent->base);
     return true;

@@ -1,3 +1,4 @@
+/* The sorted record of an address space's regions, and the questions that it answers without the host. */
 #include "cpu/guest/memory_regions.h"
 
 const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address)
@@ -57,7 +58,7 @@ void regions_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
     }
 }
 
-/* Backed regions stay apart, since each one's file ends where it will. */
+/* Backed regions are never joined, since each has a file of its own that may end early. */
 static bool can_join(const struct memory_region *region, const struct memory_region *neighbour)
 {
     return neighbour && neighbour->access == region->access && !neighbour->is_backed && !region->is_backed;

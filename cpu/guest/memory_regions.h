@@ -5,6 +5,6 @@
 
 /* The part of a region between two addresses inside it. */
 struct memory_region regions_part_of(const struct memory_region *region, uint64_t start, uint64_t end);
-/* Replaces whatever was in its range, and joins it to neighbours of the same kind. */
+/* Records a region in place of whatever was in its range, and joins it to neighbours of the same kind. */
 void regions_record(struct guest_memory *memory, struct memory_region region);
 void regions_forget(struct guest_memory *memory, uint64_t start, uint64_t end);

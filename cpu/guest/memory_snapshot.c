@@ -1,3 +1,4 @@
+/* The snapshot's file, and the count of each part's users that says when the host may have that part back. */
 #include "cpu/guest/memory_snapshot.h"
 
 #include <fcntl.h>
@@ -13,12 +14,15 @@ enum {
     STEP_SIZE = 2 << 20,      /* While pages are being moved, this much is in memory twice. */
 };
 
-/* One serves a process and all that are forked from it, so they take one descriptor between them. It only grows. */
+/*
+ * One snapshot serves a process and all that are forked from it, so they take one descriptor between them. Its file
+ * only grows, and unused parts become holes.
+ */
 struct memory_snapshot {
     unsigned references;
     int fd;
     uint64_t size;
-    struct map mapped_bytes; /* For each granule, summed over the views of all spaces. */
+    struct map mapped_bytes; /* For each granule of the file: how many of its bytes the views of all spaces map. */
 };
 
 /* Adds a view's part to the counts or takes it off them. */
@@ -46,9 +50,9 @@ static struct snapshot_view clip(const struct snapshot_view *view, uint64_t star
     return (struct snapshot_view){ start, MIN(end, view->end), view->offset + (start - view->start) };
 }
 
-void snapshot_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
+void snapshot_forget(struct snapshot_user *user, uint64_t start, uint64_t end)
 {
-    struct range_map *views = &memory->snapshot_views;
+    struct range_map *views = &user->views;
 
     for (struct snapshot_view *view; (view = range_map_from(views, start)) && view->start < end;) {
         struct snapshot_view lost = clip(view, start, end), rest = clip(view, end, UINT64_MAX);
@@ -59,28 +63,28 @@ void snapshot_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
             range_map_remove(views, view);
         if (rest.start < rest.end)
             range_map_add(views, &rest, sizeof rest);
-        count_use(memory->snapshot, lost.offset, lost.end - lost.start, false);
+        count_use(user->file, lost.offset, lost.end - lost.start, false);
     }
 }
 
-static void record_view(struct guest_memory *memory, struct snapshot_view view)
+static void record_view(struct snapshot_user *user, struct snapshot_view view)
 {
-    count_use(memory->snapshot, view.offset, view.end - view.start, true);
-    snapshot_forget(memory, view.start, view.end);
+    count_use(user->file, view.offset, view.end - view.start, true);
+    snapshot_forget(user, view.start, view.end);
 
-    struct snapshot_view *below = range_map_at(&memory->snapshot_views, view.start - 1);
+    struct snapshot_view *below = range_map_at(&user->views, view.start - 1);
     if (below && below->offset + (below->end - below->start) == view.offset)
-        range_map_set_end(&memory->snapshot_views, below, view.end);
+        range_map_set_end(&user->views, below, view.end);
     else
-        range_map_add(&memory->snapshot_views, &view, sizeof view);
+        range_map_add(&user->views, &view, sizeof view);
 }
 
-static bool map_view(struct guest_memory *memory, struct snapshot_view view, int protection)
+static bool map_view(struct snapshot_user *user, struct snapshot_view view, int protection)
 {
-    if (mmap(memory->base + view.start, view.end - view.start, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
-             memory->snapshot->fd, (off_t)view.offset) == MAP_FAILED)
+    if (mmap(user->base + view.start, view.end - view.start, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
+             user->file->fd, (off_t)view.offset) == MAP_FAILED)
         return false;
-    record_view(memory, view);
+    record_view(user, view);
     return true;
 }
 
@@ -103,11 +107,11 @@ static bool may_grow(const struct memory_snapshot *snapshot, uint64_t size)
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && snapshot->size + size <= limit.rlim_cur;
 }
 
-uint64_t snapshot_take(struct guest_memory *memory, uint64_t start, uint64_t end, int protection)
+uint64_t snapshot_take(struct snapshot_user *user, uint64_t start, uint64_t end, int protection)
 {
-    if (!memory->snapshot)
-        memory->snapshot = create_snapshot();
-    struct memory_snapshot *snapshot = memory->snapshot;
+    if (!user->file)
+        user->file = create_snapshot();
+    struct memory_snapshot *snapshot = user->file;
     if (!snapshot || !may_grow(snapshot, end - start))
         return start;
 
@@ -115,8 +119,8 @@ uint64_t snapshot_take(struct guest_memory *memory, uint64_t start, uint64_t end
         uint64_t size = MIN(end - start, STEP_SIZE);
         struct snapshot_view view = { start, start + size, snapshot->size };
 
-        if (pwrite(snapshot->fd, memory->base + start, size, (off_t)view.offset) != (ssize_t)size ||
-            !map_view(memory, view, protection))
+        if (pwrite(snapshot->fd, user->base + start, size, (off_t)view.offset) != (ssize_t)size ||
+            !map_view(user, view, protection))
             break;
         snapshot->size += align_up(size, GRANULE_SIZE);
         start += size;
@@ -124,13 +128,13 @@ uint64_t snapshot_take(struct guest_memory *memory, uint64_t start, uint64_t end
     return start;
 }
 
-bool snapshot_inherit(struct guest_memory *child, const struct guest_memory *parent, uint64_t start, uint64_t end,
+bool snapshot_inherit(struct snapshot_user *child, const struct snapshot_user *parent, uint64_t start, uint64_t end,
                       int protection)
 {
-    SNAPSHOT_FOR_EACH_VIEW_IN (view, parent, start, end) {
-        if (!child->snapshot) {
-            child->snapshot = parent->snapshot;
-            child->snapshot->references++;
+    RANGE_MAP_FOR_EACH_IN (const struct snapshot_view, view, &parent->views, start, end) {
+        if (!child->file) {
+            child->file = parent->file;
+            child->file->references++;
         }
         if (!map_view(child, clip(view, start, end), protection))
             return false;
@@ -138,31 +142,31 @@ bool snapshot_inherit(struct guest_memory *child, const struct guest_memory *par
     return true;
 }
 
-void snapshot_note_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size)
+void snapshot_record_move(struct snapshot_user *user, uint64_t from, uint64_t to, uint64_t size)
 {
-    snapshot_forget(memory, to, to + size);
+    snapshot_forget(user, to, to + size);
 
     for (uint64_t done = from, end = from + size; done < end;) {
-        const struct snapshot_view *view = range_map_from(&memory->snapshot_views, done);
+        const struct snapshot_view *view = range_map_from(&user->views, done);
         if (!view || view->start >= end)
             break;
         struct snapshot_view part = clip(view, done, end);
         done = part.end;
-        record_view(memory, (struct snapshot_view){ to + (part.start - from), to + (part.end - from), part.offset });
+        record_view(user, (struct snapshot_view){ to + (part.start - from), to + (part.end - from), part.offset });
     }
 }
 
-void snapshot_leave(struct guest_memory *memory)
+void snapshot_leave(struct snapshot_user *user)
 {
-    struct memory_snapshot *snapshot = memory->snapshot;
+    struct memory_snapshot *snapshot = user->file;
     if (!snapshot)
         return;
 
     if (--snapshot->references > 0) {
-        snapshot_forget(memory, 0, memory->size);
+        snapshot_forget(user, 0, UINT64_MAX);
         return;
     }
-    range_map_free(&memory->snapshot_views);
+    range_map_free(&user->views);
     map_free(&snapshot->mapped_bytes);
     close(snapshot->fd);
     free(snapshot);

@@ -8,29 +8,34 @@
  */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "support/base/bits.h"
+#include "support/containers/range_map.h"
 
 /* A range of a space, inside regions that are not backed, that maps the space's snapshot. */
 struct snapshot_view {
     uint64_t start, end;
-    uint64_t offset; /* Of `start`. */
+    uint64_t offset; /* Where `start` lies in the snapshot. */
 };
 
-#define SNAPSHOT_FOR_EACH_VIEW_IN(view, memory, low, high) \
-    RANGE_MAP_FOR_EACH_IN (const struct snapshot_view, view, &(memory)->snapshot_views, low, high)
+/* What one address space has of a snapshot. With only `base` set, it has nothing. */
+struct snapshot_user {
+    uint8_t *base;                /* Where the space's address 0 lies on the host. */
+    struct memory_snapshot *file; /* Null until a fork has shared private pages. */
+    struct range_map views;       /* Of struct snapshot_view. */
+};
 
 /*
  * Moves readable, anonymous pages into the snapshot, and maps them again with the given host protection. It stops where
  * the host has no room or no descriptor for them, and returns how far it got. The range keeps its bytes either way.
  */
-uint64_t snapshot_take(struct guest_memory *memory, uint64_t start, uint64_t end, int protection);
+uint64_t snapshot_take(struct snapshot_user *user, uint64_t start, uint64_t end, int protection);
 /* Gives a child the views that its parent has in a range, without what the parent has stored to them since. */
-bool snapshot_inherit(struct guest_memory *child, const struct guest_memory *parent, uint64_t start, uint64_t end,
+bool snapshot_inherit(struct snapshot_user *child, const struct snapshot_user *parent, uint64_t start, uint64_t end,
                       int protection);
 
 /* Records that the range has been mapped anew. */
-void snapshot_forget(struct guest_memory *memory, uint64_t start, uint64_t end);
+void snapshot_forget(struct snapshot_user *user, uint64_t start, uint64_t end);
 /* Records that the host has moved pages, over whatever was at `to`. Their old place must still be forgotten. */
-void snapshot_note_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size);
-/* For a space that ends. */
-void snapshot_leave(struct guest_memory *memory);
+void snapshot_record_move(struct snapshot_user *user, uint64_t from, uint64_t to, uint64_t size);
+/* Gives up all views, for a space that ends. */
+void snapshot_leave(struct snapshot_user *user);
