@@ -5,6 +5,7 @@
 
 #include "cpu/guest/memory.h"
 #include "cpu/ir/evaluate.h"
+#include "cpu/ir/floating.h"
 #include "cpu/ir/integer.h"
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/lift/block_map.h"
@@ -178,8 +179,8 @@ static bool run_general(struct interp *interp, const struct block *block, const 
             put_value(run.memory + operands[0].low, IR_V128, vector_in_byte_order(op, operands[1]));
         note_access(&run, NULL);
         break;
-    case IR_NOTE:
-        cpu->trace[op->note] = operands[0].low;
+    case IR_TRACE:
+        cpu->trace[op->trace_index] = operands[0].low;
         return true;
     case IR_TRAP:
         cpu->event_argument = operands[0].low;

@@ -121,7 +121,7 @@ static const struct ir_op *find_early_set(const struct step_planner *p, ir_ref r
     }
     for (const struct ir_op *op = &p->ops[ref + 1]; set && op < set; op++) {
         bool reaches_state = op->opcode == IR_GET || op->opcode == IR_SET;
-        if (reaches_state && overlap(op->slot, op_slot_size(op), set->slot, op_slot_size(set)))
+        if (reaches_state && overlap(op->slot, ir_slot_size(op), set->slot, ir_slot_size(set)))
             return NULL;
     }
     return set;
@@ -133,7 +133,7 @@ static void define(struct step_planner *p, ir_ref ref, struct step step)
     const struct ir_op *set = find_early_set(p, ref);
 
     step.ref = ref;
-    step.to = set && !find_borrower(p, set->slot, op_slot_size(set)) ? set->slot : own_offset(ref);
+    step.to = set && !find_borrower(p, set->slot, ir_slot_size(set)) ? set->slot : own_offset(ref);
     p->steps[p->count++] = step;
     place_at(p, ref, address_of(p, step.to));
 }
@@ -142,7 +142,7 @@ static void plan_set(struct step_planner *p, const struct ir_op *op)
 {
     if (offset_of(p, op->a) == op->slot)
         return;
-    evict_borrowers(p, op->slot, op_slot_size(op));
+    evict_borrowers(p, op->slot, ir_slot_size(op));
     add_copy(p, op->slot, op->a);
 }
 

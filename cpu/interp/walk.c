@@ -78,8 +78,8 @@ static bool perform(const struct walk *w, const struct ir_op *op, struct ir_valu
         return load(w, op, result);
     case IR_STORE:
         return store(w, op);
-    case IR_NOTE:
-        w->cpu->trace[op->note] = operands[0].low;
+    case IR_TRACE:
+        w->cpu->trace[op->trace_index] = operands[0].low;
         return true;
     case IR_TRAP:
         w->cpu->event_argument = operands[0].low;

@@ -1,4 +1,4 @@
-/* Building the operations that have no effect, simplified on the way. */
+/* Builds the operations that have no effect. Each is folded if its operands are constants, or else simplified. */
 #include <assert.h>
 
 #include "cpu/ir/builder.h"
@@ -43,7 +43,7 @@ static ir_ref fold_last(struct ir_builder *ir)
     return ir_const(ir, op->type, ir_evaluate(op, NULL, operands).low);
 }
 
-/* For an operation with one or two operands. */
+/* Appends an operation with one or two operands, or its value if they are constants. */
 __attribute__((always_inline)) static inline ir_ref append_or_fold(struct ir_builder *ir, struct ir_op op)
 {
     bool is_known = is_constant(ir, op.a) && (op.b == IR_NONE || is_constant(ir, op.b));
@@ -60,7 +60,8 @@ ir_ref ir_unary(struct ir_builder *ir, enum ir_opcode opcode, ir_ref a)
         assert(type == (opcode == IR_FWIDEN_BITS ? IR_F32 : IR_F64));
         type = opcode == IR_FWIDEN_BITS ? IR_F64 : IR_F32;
     }
-    assert(opcode >= IR_FNEG ? type == IR_F32 || type == IR_F64 : type == IR_I32 || type == IR_I64);
+    assert(ir_opcode_has(opcode, IR_MOVES_FLOAT_BITS) ? type == IR_F32 || type == IR_F64
+                                                      : type == IR_I32 || type == IR_I64);
     return append_or_fold(ir, (struct ir_op){ opcode, type, .a = a });
 }
 
@@ -98,8 +99,8 @@ static ir_ref combine_conditions(struct ir_builder *ir, enum ir_opcode opcode, i
     }
 
     /* N != V is "less than". */
-    if (opcode == IR_XOR && MIN(x->condition, y->condition) == IR_SUB_NEGATIVE &&
-        MAX(x->condition, y->condition) == IR_SUB_OVERFLOWS)
+    if (opcode == IR_XOR && ((x->condition == IR_SUB_NEGATIVE && y->condition == IR_SUB_OVERFLOWS) ||
+                             (x->condition == IR_SUB_OVERFLOWS && y->condition == IR_SUB_NEGATIVE)))
         return ir_compare(ir, IR_LT, x->a, x->b);
     return IR_NONE;
 }
@@ -117,7 +118,7 @@ static ir_ref opposite_condition(struct ir_builder *ir, ir_ref condition)
     return IR_NONE;
 }
 
-/* Gives IR_NONE if there is no simpler form. */
+/* A simpler form of an operation whose second operand is a constant, or IR_NONE. */
 static ir_ref simplify_with_constant(struct ir_builder *ir, enum ir_opcode opcode, ir_ref a, ir_ref b)
 {
     enum ir_type type = ir_type_of(ir, a);
@@ -164,13 +165,13 @@ static ir_ref simplify_with_constant(struct ir_builder *ir, enum ir_opcode opcod
 ir_ref ir_binary(struct ir_builder *ir, enum ir_opcode opcode, ir_ref a, ir_ref b)
 {
     enum ir_type type = ir_type_of(ir, a);
-    bool is_shift = opcode >= IR_SHL && opcode <= IR_ROR;
-    bool is_logic = opcode >= IR_AND && opcode <= IR_AND_NOT;
+    bool is_shift = ir_opcode_has(opcode, IR_IS_SHIFT);
+    bool is_logic = ir_opcode_has(opcode, IR_IS_LOGIC);
 
     assert(type == IR_I32 || type == IR_I64 || (type == IR_BOOL && is_logic));
     assert(is_shift ? ir_type_is_integer(ir_type_of(ir, b)) : ir_type_of(ir, b) == type);
 
-    if (is_constant(ir, a) && !is_constant(ir, b) && ir_is_commutative(opcode))
+    if (is_constant(ir, a) && !is_constant(ir, b) && ir_opcode_has(opcode, IR_COMMUTES))
         return ir_binary(ir, opcode, b, a);
     if (a == b && (opcode == IR_AND || opcode == IR_OR))
         return a;
@@ -334,7 +335,7 @@ struct ir_sum ir_add_with_carry(struct ir_builder *ir, ir_ref a, ir_ref b, ir_re
     ir_ref first_carries = ir_compare(ir, IR_LTU, partial, a);
     sum.carry = ir_or(ir, first_carries, ir_compare(ir, IR_LTU, sum.result, partial));
 
-    /* Both operands' signs differ from the result's. */
+    /* The sum overflows if the signs of both operands differ from the result's. */
     ir_ref sign_changes = ir_xor(ir, a, sum.result);
     sum.overflow = ir_compare_imm(ir, IR_LT, ir_and(ir, sign_changes, ir_xor(ir, b, sum.result)), 0);
     return sum;

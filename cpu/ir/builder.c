@@ -1,4 +1,4 @@
-/* Appending operations, and those that reach state, memory and helpers. */
+/* Begins and ends blocks, and builds the operations that reach registers, memory, helpers and floating point. */
 #include "cpu/ir/builder.h"
 
 #include <assert.h>
@@ -21,11 +21,15 @@ void ir_begin_insn(struct ir_builder *ir, unsigned index)
     ir->insn_start = ir->checked_for_loads = ir->count;
     ir->usage = (struct ir_usage){ 0 };
     ir->read_count = 0;
-    ir->notes.wants_operands = false;
-    ir->notes.address = IR_NO_NOTE;
+    ir->tracing.wants_operands = false;
+    ir->tracing.address_index = IR_NOT_TRACED;
 }
 
-/* Which operations are kept is hard for the host to predict, so neither pass branches on it. */
+/*
+ * One pass backwards marks the operations that are used, and one forwards moves them together. Which are kept is hard
+ * for the host to predict, so neither pass branches on it: a dropped operation is copied too, and the next overwrites
+ * it.
+ */
 ir_ref ir_end_block(struct ir_builder *ir, ir_ref result)
 {
     bool is_used[IR_MAX_OPS];
@@ -78,6 +82,7 @@ static bool is_loaded(struct ir_builder *ir, ir_ref ref)
     return was_loaded(ir, ref);
 }
 
+/* Sets the bits of a slot's granules, which may straddle two words. */
 static inline void mark_granules(struct ir_granules *granules, ir_slot slot, unsigned size)
 {
     unsigned first = slot / IR_GRANULE_SIZE, last = (slot + size - 1) / IR_GRANULE_SIZE;
@@ -115,10 +120,10 @@ static inline ir_ref known_value(const struct ir_known_slots *known, ir_slot slo
     return value;
 }
 
-static int16_t add_note(struct ir_builder *ir, ir_ref value)
+static int16_t add_trace_value(struct ir_builder *ir, ir_ref value)
 {
-    ir_append(ir, (struct ir_op){ IR_NOTE, .a = ir_resize(ir, IR_I64, value), .note = ir->notes.count });
-    return ir->notes.count++;
+    ir_append(ir, (struct ir_op){ IR_TRACE, .a = ir_resize(ir, IR_I64, value), .trace_index = ir->tracing.count });
+    return ir->tracing.count++;
 }
 
 static ir_ref value_in_slot(struct ir_builder *ir, enum ir_type type, ir_slot slot)
@@ -135,12 +140,12 @@ static ir_ref value_in_slot(struct ir_builder *ir, enum ir_type type, ir_slot sl
 ir_ref ir_get(struct ir_builder *ir, enum ir_type type, ir_slot slot)
 {
     ir_ref value = value_in_slot(ir, type, slot);
-    bool is_noted = ir->notes.wants_operands && (type == IR_I32 || type == IR_I64);
+    bool is_traced = ir->tracing.wants_operands && (type == IR_I32 || type == IR_I64);
 
     mark_granules(&ir->usage.reads, slot, ir_type_size(type));
     if (ir->read_count < IR_MAX_READS)
         ir->reads[ir->read_count] =
-            (struct ir_read){ slot, ir_type_size(type), is_noted ? add_note(ir, value) : IR_NO_NOTE, value };
+            (struct ir_read){ slot, ir_type_size(type), is_traced ? add_trace_value(ir, value) : IR_NOT_TRACED, value };
     ir->read_count++;
     return value;
 }
@@ -161,8 +166,9 @@ void ir_set(struct ir_builder *ir, ir_slot slot, ir_ref value)
     remember(&ir->known, slot, ir_type_size(type), value);
 }
 
-static struct ir_access note_access(struct ir_builder *ir, enum ir_memory_type memory, enum ir_type type,
-                                    ir_ref address)
+/* Describes an access, adds it to the instruction's usage, and traces its address if that is wanted. */
+static struct ir_access record_access(struct ir_builder *ir, enum ir_memory_type memory, enum ir_type type,
+                                      ir_ref address)
 {
     static const struct ir_access accesses[] = {
         [IR_U8] = { 1, false },  [IR_S8] = { 1, true },  [IR_U16] = { 2, false }, [IR_S16] = { 2, true },
@@ -174,14 +180,14 @@ static struct ir_access note_access(struct ir_builder *ir, enum ir_memory_type m
     access.is_signed = access.is_signed && access.size < ir_type_size(type);
     access.big_endian = access.size > 1 && ir->big_endian != ((memory & IR_REVERSED) != 0);
     ir->usage.bytes_moved += access.size;
-    if (ir->notes.wants_addresses && ir->notes.address == IR_NO_NOTE)
-        ir->notes.address = add_note(ir, address);
+    if (ir->tracing.wants_addresses && ir->tracing.address_index == IR_NOT_TRACED)
+        ir->tracing.address_index = add_trace_value(ir, address);
     return access;
 }
 
 ir_ref ir_load(struct ir_builder *ir, enum ir_type type, enum ir_memory_type memory, ir_ref address)
 {
-    struct ir_access access = note_access(ir, memory, type, address);
+    struct ir_access access = record_access(ir, memory, type, address);
 
     ir->usage.loads++;
     return ir_append(ir, (struct ir_op){ IR_LOAD, type, .a = address, .access = access });
@@ -189,7 +195,7 @@ ir_ref ir_load(struct ir_builder *ir, enum ir_type type, enum ir_memory_type mem
 
 void ir_store(struct ir_builder *ir, enum ir_memory_type memory, ir_ref address, ir_ref value)
 {
-    struct ir_access access = note_access(ir, memory, ir_type_of(ir, value), address);
+    struct ir_access access = record_access(ir, memory, ir_type_of(ir, value), address);
     ir->usage.stores++;
     ir_append(ir, (struct ir_op){ IR_STORE, .a = address, .b = value, .access = access });
 }
@@ -201,26 +207,17 @@ void ir_prefetch(struct ir_builder *ir, ir_ref address)
 
 ir_ref ir_call(struct ir_builder *ir, const struct ir_helper *helper, enum ir_type result, ir_ref a, ir_ref b, ir_ref c)
 {
-    if (helper->effects >= IR_HELPER_FLAGS)
+    if (ir_helper_reaches_slots(helper))
         ir->known.count = 0;
     return ir_append(ir, (struct ir_op){ IR_CALL, result, .a = a, .b = b, .c = c, .helper = helper });
-}
-
-static enum ir_type float_type(enum fp_format format)
-{
-    static const enum ir_type types[] = {
-        [FP_HALF] = IR_F32,  [FP_SINGLE] = IR_F32,           [FP_DOUBLE] = IR_F64,
-        [FP_QUAD] = IR_V128, [FP_SINGLE_IN_DOUBLE] = IR_F64,
-    };
-    return types[format];
 }
 
 ir_ref ir_float(struct ir_builder *ir, enum ir_opcode opcode, struct ir_fp fp, ir_ref a, ir_ref b, ir_ref c)
 {
     enum ir_type integer_type = fp.integer.width > 32 ? IR_I64 : IR_I32;
-    enum ir_type type = float_type(fp.format);
+    enum ir_type type = ir_type_of_format(fp.format);
 
-    assert(opcode >= IR_FADD);
+    assert(ir_opcode_has(opcode, IR_USES_FP_ENV));
     assert(opcode == IR_FFROM_INTEGER ? ir_type_is_integer(ir_type_of(ir, a)) : ir_type_of(ir, a) == type);
     assert((b == IR_NONE || ir_type_of(ir, b) == type) && (c == IR_NONE || ir_type_of(ir, c) == type));
 
@@ -231,6 +228,6 @@ ir_ref ir_float(struct ir_builder *ir, enum ir_opcode opcode, struct ir_fp fp, i
     else if (opcode == IR_FCOMPARE)
         type = IR_I32;
     else if (opcode == IR_FCONVERT)
-        type = float_type(fp.to);
+        type = ir_type_of_format(fp.to);
     return ir_append(ir, (struct ir_op){ opcode, type, .a = a, .b = b, .c = c, .fp = fp });
 }

@@ -2,10 +2,13 @@
  * Builds a block's IR. Constants are folded, slots that were read or written earlier in the block are not read again,
  * and conditions made of one comparison's flags become that comparison, so a lifter can follow the manual naively.
  *
- * Two rules for lifters:
+ * Three rules for lifters, which verify.h checks:
  * - A load or store may fault, and the instruction must then be restartable. So touch memory before writing any
  *   register that the instruction reads. (A multiple load may write the others as it goes.)
- * - No ir_ref made before an ir_end_if may be used after it, nor outside the instruction that made it.
+ * - An instruction that traps has not happened, so it must trap before it writes any register.
+ * - No ir_ref made before an ir_end_if may be used after it.
+ *
+ * A lifter keeps no ir_ref from one instruction to the next. Only the builder carries values over, through the slots.
  */
 #pragma once
 
@@ -30,46 +33,51 @@ struct ir_known_slots {
 
 enum {
     IR_MAX_READS = 8,
-    IR_NO_NOTE = -1,
+    IR_NOT_TRACED = -1,
 };
 
 /* One ir_get of the current instruction. */
 struct ir_read {
     ir_slot slot;
     uint8_t size;
-    int16_t note; /* That has its value, or IR_NO_NOTE. */
+    int16_t trace_index; /* Of the trace value that records it, or IR_NOT_TRACED. */
     ir_ref value;
 };
 
-/* What detailed timing wants to hear of at run time. Notes are numbered from 0 in each block. */
-struct ir_notes {
-    bool wants_addresses, wants_operands;
+/*
+ * Detailed timing needs some values that are known only at run time, so the builder adds an IR_TRACE for each. Such
+ * trace values are numbered from 0 in each block.
+ */
+struct ir_tracing {
+    bool wants_addresses; /* Trace the address of each instruction's first access. */
+    bool wants_operands;  /* Trace the integers that the current instruction reads. */
     int16_t count;
-    int16_t address; /* That of the current instruction's first access, or IR_NO_NOTE. */
+    int16_t address_index; /* Of the current instruction's first access, or IR_NOT_TRACED. */
 };
 
 struct ir_builder {
     bool big_endian; /* Of guest data. */
-    bool left;       /* The instruction has chosen how the block ends. */
-    uint8_t insn;
+    bool left;       /* The current instruction has chosen how the block ends. */
+    uint8_t insn;    /* The current instruction's index in the block. */
     ir_ref count;
-    ir_ref oldest_usable;
-    ir_ref insn_start;
+    ir_ref oldest_usable;  /* The first operation after the last IR_END_IF. */
+    ir_ref insn_start;     /* The current instruction's first operation. */
     struct ir_usage usage; /* Of the current instruction. */
-    unsigned read_count;   /* It may be more than are kept. */
+    unsigned read_count;   /* Of the current instruction. `reads` has only the first IR_MAX_READS. */
     struct ir_read reads[IR_MAX_READS];
-    struct ir_notes notes;
+    struct ir_tracing tracing;
     struct ir_known_slots known;
-    unsigned depth;
+    unsigned depth; /* How many ifs are open. */
     struct {
         ir_ref start;
-        struct ir_known_slots known;
+        struct ir_known_slots known; /* As the `if` began. */
     } open_ifs[IR_MAX_NESTING];
     struct ir_op ops[IR_MAX_OPS];
-    ir_ref checked_for_loads;   /* The operations of this instruction before this one have their `is_loaded`. */
+    ir_ref checked_for_loads;   /* `is_loaded` has been worked out from `insn_start` up to this operation. */
     bool is_loaded[IR_MAX_OPS]; /* The value depends on a load in the same instruction. */
 };
 
+/* The size and sign of a value in memory. */
 enum ir_memory_type {
     IR_U8,
     IR_S8,
@@ -112,7 +120,10 @@ static inline bool ir_is_usable(const struct ir_builder *ir, ir_ref ref)
     return ref == IR_NONE || (ref >= ir->oldest_usable && ref < ir->count);
 }
 
-/* Appends an operation as it is, with no folding. In line, its fields need never be packed and unpacked. */
+/*
+ * Appends an operation as it is, with no folding. It is inline so that `op` is never packed into its bit fields only to
+ * be unpacked again.
+ */
 __attribute__((always_inline)) static inline ir_ref ir_append(struct ir_builder *ir, struct ir_op op)
 {
     ir_ref ref = ir->count;
@@ -132,7 +143,7 @@ __attribute__((always_inline)) static inline ir_ref ir_append(struct ir_builder 
     return ref;
 }
 
-/* An IR_V128 constant has a zero high half. */
+/* A constant. One of the type IR_V128 has a zero high half; ir_vconst makes the others. */
 static inline ir_ref ir_const(struct ir_builder *ir, enum ir_type type, uint64_t constant)
 {
     return ir_append(ir, (struct ir_op){ IR_CONST, type, .constant = constant & ir_type_mask(type) });
@@ -149,13 +160,13 @@ void ir_store(struct ir_builder *ir, enum ir_memory_type memory, ir_ref address,
 void ir_prefetch(struct ir_builder *ir, ir_ref address);
 
 /*
- * What is built between these runs only if the IR_BOOL holds. A body that only computes and sets scalars becomes
- * selects, and one that ends the block becomes a conditional exit.
+ * What is built between ir_if and ir_end_if runs only if the IR_BOOL holds. A body that only computes and sets scalars
+ * becomes selects, and one that ends the block becomes a conditional exit.
  */
 void ir_if(struct ir_builder *ir, ir_ref condition);
 void ir_end_if(struct ir_builder *ir);
 
-/* `result` may be IR_VOID, and unused arguments IR_NONE. */
+/* Calls a helper. `result` may be IR_VOID, and unused arguments IR_NONE. */
 ir_ref ir_call(struct ir_builder *ir, const struct ir_helper *helper, enum ir_type result, ir_ref a, ir_ref b,
                ir_ref c);
 
@@ -168,12 +179,13 @@ ir_ref ir_select(struct ir_builder *ir, ir_ref condition, ir_ref if_true, ir_ref
 ir_ref ir_resize(struct ir_builder *ir, enum ir_type type, ir_ref a);
 ir_ref ir_sign_extend(struct ir_builder *ir, enum ir_type type, ir_ref a, unsigned from_bits);
 
-/* Logical for an IR_BOOL, bitwise for the others. */
+/* Logical NOT for an IR_BOOL, and bitwise NOT for the other integers. */
 ir_ref ir_not(struct ir_builder *ir, ir_ref a);
 ir_ref ir_negate(struct ir_builder *ir, ir_ref a);
 
-/* `width` bits from `low` up, zero-extended; and one bit as an IR_BOOL. */
+/* `width` bits from bit `low` up, zero-extended. */
 ir_ref ir_extract(struct ir_builder *ir, ir_ref a, unsigned low, unsigned width);
+/* One bit, as an IR_BOOL. */
 ir_ref ir_test_bit(struct ir_builder *ir, ir_ref a, unsigned position);
 
 /* A result with the flags that ARM calls NZCV. Flags that nothing reads cost nothing in compiled code. */
@@ -189,9 +201,9 @@ struct ir_sum ir_add_with_flags(struct ir_builder *ir, ir_ref a, ir_ref b);
 struct ir_sum ir_sub_with_flags(struct ir_builder *ir, ir_ref a, ir_ref b);
 
 /*
- * Any operation from IR_FADD on, with IR_NONE for the operands that it lacks. Halves travel in an IR_F32 and quads in
- * an IR_V128; integers of up to 32 bits in an IR_I32. IR_FNEG, IR_FABS and the two IR_F*_BITS go through ir_unary;
- * the last two work between an IR_F32 and an IR_F64.
+ * Any opcode that has IR_USES_FP_ENV, with IR_NONE for the operands that it lacks. Halves travel in an IR_F32, quads in
+ * an IR_V128, and integers of up to 32 bits in an IR_I32. The opcodes that have IR_MOVES_FLOAT_BITS go through ir_unary
+ * instead.
  */
 ir_ref ir_float(struct ir_builder *ir, enum ir_opcode opcode, struct ir_fp fp, ir_ref a, ir_ref b, ir_ref c);
 ir_ref ir_in_set(struct ir_builder *ir, enum ir_condition relations, ir_ref relation);

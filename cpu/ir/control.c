@@ -23,6 +23,7 @@ void ir_if(struct ir_builder *ir, ir_ref condition)
     ir->depth++;
 }
 
+/* Whether the body of the `if` at `start` is cheap enough to run always, and has no effect but to set scalars. */
 static bool suits_selects(const struct ir_builder *ir, ir_ref start)
 {
     if (ir->count - start > MAX_OPS_FOR_SELECTS)
@@ -30,8 +31,8 @@ static bool suits_selects(const struct ir_builder *ir, ir_ref start)
 
     for (ir_ref ref = start + 1; ref < ir->count; ref++) {
         const struct ir_op *op = &ir->ops[ref];
-        bool is_slow = op->opcode == IR_CALL || op->opcode == IR_VECTOR_CALL || op->opcode == IR_DIV_SIGNED ||
-                       op->opcode == IR_DIV_UNSIGNED;
+        bool is_slow =
+            op->opcode == IR_CALL || op->opcode == IR_VECTOR_CALL || ir_opcode_has(op->opcode, IR_DIVIDES_INTEGERS);
         if (op->opcode == IR_SET ? op->operand_type == IR_V128 : ir_has_effect(op) || is_slow)
             return false;
     }

@@ -3,16 +3,17 @@
 
 #include "cpu/ir/ir.h"
 
-/* Such an operation needs no floating-point environment. */
+/* Whether the operation computes an integer from its operands alone, with no floating-point environment. */
 static inline bool ir_is_integer_arithmetic(const struct ir_op *op)
 {
-    return op->opcode >= IR_ADD && op->opcode <= IR_SELECT && ir_type_is_integer(op->type);
+    bool passes_value_on = op->opcode == IR_RESIZE || op->opcode == IR_SELECT;
+
+    return ir_opcode_has(op->opcode, IR_IS_INTEGER) || op->opcode == IR_COMPARE ||
+           (passes_value_on && ir_type_is_integer(op->type));
 }
 
-/* Any operation from IR_ADD on. `env` may be null for one that has no effect and is not a silent vector one. */
+/*
+ * The value of any operation but a constant, an IR_CALL, or one that reaches a slot, memory or the flow of control.
+ * `env` may be null unless the operation is floating-point arithmetic, on scalars or on vectors.
+ */
 struct ir_value ir_evaluate(const struct ir_op *op, struct fp_env *env, const struct ir_value operands[]);
-
-/* What scalars and the lanes of vectors share: the environment that `fp` asks for, and an operation from IR_FADD on. */
-struct fp_env ir_float_env(const struct ir_fp *fp, const struct fp_env *shared);
-fp_bits ir_run_float(enum ir_opcode opcode, const struct ir_fp *fp, struct fp_env *env, fp_bits a, fp_bits b,
-                     fp_bits c);

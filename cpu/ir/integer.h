@@ -8,6 +8,8 @@ static inline unsigned ir_integer_width(enum ir_type type)
     return type == IR_I64 ? 64 : 32;
 }
 
+_Static_assert(FP_LESS == 0 && FP_EQUAL == 1 && FP_GREATER == 2, "a relation is (a >= b) + (a > b)");
+
 static inline bool ir_condition_holds(enum ir_condition condition, enum ir_type type, uint64_t a, uint64_t b)
 {
     /* With the operands at the top of 64 bits, signs and carries are the same for both widths. */
@@ -16,21 +18,21 @@ static inline bool ir_condition_holds(enum ir_condition condition, enum ir_type 
     b <<= unused_bits;
 
     if (ir_condition_is_ordering(condition)) {
-        /* Flipping the signs gives signed numbers the unsigned order. Less, equal and greater are 0, 1 and 2. */
+        /* Flipping the sign bits gives signed numbers the unsigned order. */
         uint64_t bias = condition & IR_UNSIGNED ? 0 : (uint64_t)1 << 63;
         enum fp_relation relation = ((a ^ bias) >= (b ^ bias)) + ((a ^ bias) > (b ^ bias));
         return bit(condition, relation);
     }
 
-    bool is_opposite = condition & 1;
-    switch (condition - is_opposite) {
+    bool is_opposite = condition & IR_OPPOSITE_FLAG_TEST;
+    switch (condition & ~IR_OPPOSITE_FLAG_TEST) {
     case IR_SUB_NEGATIVE:
         return bit(a - b, 63) != is_opposite;
     case IR_SUB_OVERFLOWS:
         return bit((a ^ b) & (a ^ (a - b)), 63) != is_opposite;
     case IR_ADD_OVERFLOWS:
         return bit(~(a ^ b) & (a ^ (a + b)), 63) != is_opposite;
-    default:
+    default: /* IR_ADD_CARRIES */
         return (a + b < a) != is_opposite;
     }
 }
@@ -50,7 +52,9 @@ static inline uint64_t ir_reverse_bits(uint64_t value)
     return __builtin_bswap64(value);
 }
 
-/* Any operation from IR_ADD to IR_IN_SET but IR_SELECT. The caller cuts the result down to its type. */
+/*
+ * An opcode that has IR_IS_INTEGER, or IR_RESIZE, IR_COMPARE or IR_IN_SET. The caller cuts the result down to its type.
+ */
 static inline __attribute__((always_inline)) uint64_t ir_integer(enum ir_opcode opcode, const struct ir_op *op,
                                                                  uint64_t a, uint64_t b)
 {

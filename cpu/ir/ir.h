@@ -1,8 +1,16 @@
 /*
- * The intermediate form that every instruction is lifted to, and that both engines run.
+ * The intermediate representation (IR) that every instruction is lifted to, and that both engines run.
  *
- * A block's code is an array of operations. Each yields at most one typed value, named by its index. Guest registers
- * are "slots": byte offsets into the architecture's state, which begins with a struct cpu. Control only skips forward.
+ * A block's code is an array of operations. Each yields at most one typed value, which later operations name by its
+ * index. Guest registers are *slots*: byte offsets into the architecture's state, which begins with a struct cpu.
+ * Control only skips forward. opcodes.def lists the operations. PowerPC's `lwzu r9, 4(r3)` becomes:
+ *
+ *     v1:i32 = GET @r3
+ *     v2:i32 = CONST 0x4
+ *     v3:i32 = ADD v1 v2
+ *     v4:i32 = LOAD u32be v3
+ *     SET @r9 v4
+ *     SET @r3 v3
  */
 #pragma once
 
@@ -13,8 +21,8 @@
 
 struct cpu;
 
-typedef uint16_t ir_ref;
-typedef uint16_t ir_slot;
+typedef uint16_t ir_ref;  /* The index of an operation in its block, which names its value. */
+typedef uint16_t ir_slot; /* An offset into the guest's state. */
 
 enum {
     IR_NONE = 0, /* Operation 0 of every block is an IR_NOP, so no value has this index. */
@@ -29,78 +37,44 @@ enum ir_type {
     IR_BOOL, /* 0 or 1. Its slot is one byte. */
     IR_I32,
     IR_I64,
-    IR_F32, /* These three are bits in a vector register. An operation's own format says how to read them. */
+    /* IR_F32, IR_F64 and IR_V128 are just bits in a vector register. An operation's format says how to read them. */
+    IR_F32,
     IR_F64,
     IR_V128,
 };
 
 enum ir_opcode {
-    IR_NOP,
-    IR_CONST,
-    IR_GET,      /* slot */
-    IR_SET,      /* slot = a */
-    IR_LOAD,     /* [a] */
-    IR_STORE,    /* [a] = b */
-    IR_PREFETCH, /* [a] will soon be used. It changes nothing, and never faults. */
-    IR_NOTE,     /* cpu->trace[note] = a, for detailed timing. */
-
-    IR_IF,           /* Unless a, skip to the operation `end_if`. */
-    IR_END_IF,       /* No earlier value is used after this. */
-    IR_LEAVE_UNLESS, /* Unless a, leave the block for the next instruction. At most one, in the last instruction. */
-    IR_TRAP,         /* Stop with `event` and the argument a. The instruction does not retire. */
-    IR_CALL,         /* helper(cpu, a, b, c) */
-
-    /* Integers. Operands have the result's type, except that a shift count is an I32 or I64, taken modulo the width. */
-    IR_ADD,
-    IR_SUB,
-    IR_MUL,
-    IR_MUL_HIGH_SIGNED,
-    IR_MUL_HIGH_UNSIGNED,
-    IR_DIV_SIGNED,   /* x / 0 is 0, and the most negative value over -1 is itself. */
-    IR_DIV_UNSIGNED, /* x / 0 is 0. */
-    IR_AND,
-    IR_OR,
-    IR_XOR,
-    IR_AND_NOT, /* a & ~b */
-    IR_SHL,
-    IR_SHR,
-    IR_SAR,
-    IR_ROR,
-    IR_LEADING_ZEROS, /* Of 0, the width. */
-    IR_TRAILING_ZEROS,
-    IR_POPCOUNT,
-    IR_BYTE_SWAP,
-    IR_BIT_REVERSE,
-    IR_SIGN_EXTEND, /* The low `from_bits` of a. */
-    IR_RESIZE,      /* The bits of a as another type: cut short, or padded with zeros. */
-    IR_COMPARE,     /* Whether `condition` holds for a and b. */
-    IR_SELECT,      /* a ? b : c, for any type. */
-    IR_IN_SET,      /* Whether `condition` includes the relation a, from IR_FCOMPARE. */
-
-    IR_VECTOR,      /* `vector` names one of the operations in vector.h. */
-    IR_VECTOR_CALL, /* vector_helper(a, b, c) */
-
-    /* Floating point: the functions of cpu/fp/fp.h, in the environment cpu->fp. */
-    IR_FNEG, /* These two change the sign bit of an F32 or F64 and nothing else. */
-    IR_FABS,
-    IR_FWIDEN_BITS,
-    IR_FNARROW_BITS,
-    IR_FADD, /* From here on they may raise flags. */
-    IR_FSUB,
-    IR_FMUL,
-    IR_FDIV,
-    IR_FSQRT,
-    IR_FMUL_ADD, /* a * b + c */
-    IR_FMIN,
-    IR_FMAX,
-    IR_FCOMPARE, /* An I32 that holds an enum fp_relation. */
-    IR_FCONVERT,
-    IR_FROUND,
-    IR_FTO_INTEGER,
-    IR_FFROM_INTEGER,
-
+#define OPCODE(name, result, a, b, c, properties) name,
+#include "cpu/ir/opcodes.def"
+#undef OPCODE
     IR_OPCODE_COUNT,
 };
+
+/* What passes ask about an opcode. Test one, or any of several, with ir_opcode_has. */
+enum ir_property {
+    IR_HAS_EFFECT = 1 << 0,       /* It does more than give a value. ir_has_effect adds the other such operations. */
+    IR_REACHES_SLOT = 1 << 1,     /* It has a `slot`. */
+    IR_ACCESSES_MEMORY = 1 << 2,  /* It has an `access`, and may fault. */
+    IR_IS_INTEGER = 1 << 3,       /* Arithmetic, logic or bit manipulation, from integers to an integer. */
+    IR_IS_LOGIC = 1 << 4,         /* It also works on IR_BOOL. */
+    IR_IS_SHIFT = 1 << 5,         /* Its second operand is a count, of any integer type. */
+    IR_COMMUTES = 1 << 6,         /* Its two operands may change places. */
+    IR_MULTIPLIES = 1 << 7,       /* a and b are factors, be they integers or floats. */
+    IR_DIVIDES_INTEGERS = 1 << 8, /* a is the dividend and b the divisor. */
+    IR_MOVES_FLOAT_BITS = 1 << 9, /* It works on floats, but neither rounds nor raises a flag. */
+    IR_USES_FP_ENV = 1 << 10,     /* It has an `fp`, follows the modes of cpu->fp, and may raise flags there. */
+    IR_CONVERTS = 1 << 11,        /* It takes a float to another format, or to or from a whole number. */
+};
+
+static inline bool ir_opcode_has(enum ir_opcode opcode, enum ir_property any_of)
+{
+    static const uint16_t properties_of[IR_OPCODE_COUNT] = {
+#define OPCODE(name, result, a, b, c, properties) [name] = (properties),
+#include "cpu/ir/opcodes.def"
+#undef OPCODE
+    };
+    return properties_of[opcode] & any_of;
+}
 
 /* An ordering condition is the set of relations for which it holds, so that AND, OR and NOT of two are set algebra. */
 enum ir_condition {
@@ -117,17 +91,20 @@ enum ir_condition {
     IR_GTU = IR_UNSIGNED | IR_GT,
     IR_GEU = IR_UNSIGNED | IR_GE,
 
-    /* The flags of arithmetic that are not orderings. Each is followed by its opposite. */
-    IR_SUB_NEGATIVE = 1 << 5,
-    IR_SUB_NOT_NEGATIVE,
-    IR_SUB_OVERFLOWS,
-    IR_SUB_FITS,
-    IR_ADD_OVERFLOWS,
-    IR_ADD_FITS,
-    IR_ADD_CARRIES,
-    IR_ADD_DOES_NOT_CARRY,
+    /* Tests of the flags of a - b and a + b. Each differs from its opposite in the bit IR_OPPOSITE_FLAG_TEST. */
+    IR_FLAG_TEST = 1 << 5,
+    IR_OPPOSITE_FLAG_TEST = 1,
+    IR_SUB_NEGATIVE = IR_FLAG_TEST | 0 << 1,
+    IR_SUB_NOT_NEGATIVE = IR_SUB_NEGATIVE | IR_OPPOSITE_FLAG_TEST,
+    IR_SUB_OVERFLOWS = IR_FLAG_TEST | 1 << 1,
+    IR_SUB_FITS = IR_SUB_OVERFLOWS | IR_OPPOSITE_FLAG_TEST,
+    IR_ADD_OVERFLOWS = IR_FLAG_TEST | 2 << 1,
+    IR_ADD_FITS = IR_ADD_OVERFLOWS | IR_OPPOSITE_FLAG_TEST,
+    IR_ADD_CARRIES = IR_FLAG_TEST | 3 << 1,
+    IR_ADD_DOES_NOT_CARRY = IR_ADD_CARRIES | IR_OPPOSITE_FLAG_TEST,
 };
 
+/* How a load or store reaches memory. */
 struct ir_access {
     uint8_t size; /* In bytes: up to that of the type. Only an integer may be wider than its access. */
     bool is_signed;
@@ -143,6 +120,7 @@ enum ir_fp_option {
     IR_FP_STANDARD_MODE = 1 << 7,  /* AArch32 SIMD: flush to zero, default NaN, and nearest unless told otherwise. */
 };
 
+/* The details of a floating-point operation. */
 struct ir_fp {
     uint8_t format;  /* enum fp_format of the operands, or of the result where there is no floating-point operand. */
     uint8_t to;      /* enum fp_format of the result of IR_FCONVERT. */
@@ -151,6 +129,7 @@ struct ir_fp {
     struct fp_integer_type integer;
 };
 
+/* The details of an IR_VECTOR. */
 struct ir_vector {
     uint8_t operation : 7; /* enum ir_vector_operation */
     /* AltiVec's floating point: no flags, nearest unless told otherwise, and flushing to zero as `non_java` says. */
@@ -160,7 +139,7 @@ struct ir_vector {
             uint8_t lane; /* enum ir_lane */
             uint8_t immediate;
         };
-        struct ir_fp fp; /* From IR_V_FADD on. */
+        struct ir_fp fp; /* For an operation of IR_GROUP_FLOAT. */
     };
 };
 
@@ -169,11 +148,12 @@ struct ir_value {
     uint64_t low, high;
 };
 
+/* How much of the guest's state a helper may read and write. */
 enum ir_helper_effects {
-    IR_HELPER_PURE,      /* Uses its arguments alone. */
-    IR_HELPER_FP_ENV,    /* Also reads and writes cpu->fp. */
-    IR_HELPER_FLAGS,     /* Also the architecture's flags, and state that no IR_GET or IR_SET reaches. */
-    IR_HELPER_ANY_STATE, /* Reads and writes any slot. It reaches guest memory only through memory.h's checked calls. */
+    IR_HELPER_PURE,      /* None: it uses its arguments alone. */
+    IR_HELPER_FP_ENV,    /* cpu->fp. */
+    IR_HELPER_FLAGS,     /* cpu->fp, the architecture's flags, and state that no IR_GET or IR_SET reaches. */
+    IR_HELPER_ANY_STATE, /* Any slot, and guest memory through memory.h's checked calls. */
 };
 
 /* C code for a rare instruction. Its arguments and result are any type but IR_V128. */
@@ -183,7 +163,7 @@ struct ir_helper {
     enum ir_helper_effects effects;
 };
 
-/* The same for vectors. It uses its arguments alone, and they and its result are IR_V128. */
+/* C code for a rare vector instruction. It uses its arguments alone, and they and its result are IR_V128. */
 struct ir_vector_helper {
     const char *name;
     struct ir_value (*function)(struct ir_value a, struct ir_value b, struct ir_value c);
@@ -200,7 +180,7 @@ struct ir_op {
         uint64_t constant; /* Zero-extended. */
         ir_slot slot;
         ir_ref end_if;
-        int16_t note;
+        int16_t trace_index;
         uint8_t event; /* enum cpu_event */
         uint8_t from_bits;
         uint8_t condition;
@@ -215,8 +195,10 @@ struct ir_op {
 _Static_assert(sizeof(struct ir_op) == 16, "operations are the largest part of the memory that a block takes");
 
 /*
- * All of an operation that comes before its union, as one number. A pass that copies many changes them by arithmetic on
- * this, since a host is slow to read back whole what it has just written in parts.
+ * The *header* of an operation is all that comes before its union, read as one number. A pass that copies many
+ * operations changes them by arithmetic on the header, since a host is slow to read back whole what it has just written
+ * in parts. Adding n times the header of an operation that has only a 1 in some field adds n to that field, as long as
+ * the sum fits there.
  */
 static inline uint64_t ir_header(const struct ir_op *op)
 {
@@ -225,6 +207,9 @@ static inline uint64_t ir_header(const struct ir_op *op)
     return header;
 }
 
+_Static_assert(offsetof(struct ir_op, constant) == sizeof(uint64_t), "an operation is its header and then its union");
+
+/* The header that the operation would have with other operands. */
 static inline uint64_t ir_header_with_operands(const struct ir_op *op, uint64_t a, uint64_t b, uint64_t c)
 {
     return ir_header(op) + (a - op->a) * ir_header(&(struct ir_op){ .a = 1 }) +
@@ -260,20 +245,36 @@ static inline bool ir_type_is_integer(enum ir_type type)
     return type == IR_BOOL || type == IR_I32 || type == IR_I64;
 }
 
-static inline bool ir_is_commutative(enum ir_opcode opcode)
+/* The type that carries a floating-point format. */
+static inline enum ir_type ir_type_of_format(enum fp_format format)
 {
-    return opcode == IR_ADD || (opcode >= IR_MUL && opcode <= IR_MUL_HIGH_UNSIGNED) ||
-           (opcode >= IR_AND && opcode <= IR_XOR);
+    static const enum ir_type types[] = {
+        [FP_HALF] = IR_F32,  [FP_SINGLE] = IR_F32,           [FP_DOUBLE] = IR_F64,
+        [FP_QUAD] = IR_V128, [FP_SINGLE_IN_DOUBLE] = IR_F64,
+    };
+    return types[format];
 }
 
 static inline bool ir_condition_is_ordering(enum ir_condition condition)
 {
-    return condition < IR_SUB_NEGATIVE;
+    return !(condition & IR_FLAG_TEST);
 }
 
 static inline enum ir_condition ir_condition_opposite(enum ir_condition condition)
 {
-    return condition ^ (ir_condition_is_ordering(condition) ? IR_LT | IR_EQ | IR_GT : 1);
+    return condition ^ (ir_condition_is_ordering(condition) ? IR_LT | IR_EQ | IR_GT : IR_OPPOSITE_FLAG_TEST);
+}
+
+/* The size of the slot that an IR_GET or IR_SET reaches. */
+static inline unsigned ir_slot_size(const struct ir_op *op)
+{
+    return ir_type_size(op->opcode == IR_GET ? op->type : op->operand_type);
+}
+
+/* Whether a helper may read or write something that an IR_GET or IR_SET can reach too. */
+static inline bool ir_helper_reaches_slots(const struct ir_helper *helper)
+{
+    return helper->effects == IR_HELPER_FLAGS || helper->effects == IR_HELPER_ANY_STATE;
 }
 
 /* Whether the operation must run even if nothing uses its value, and must not run unless the guest gets there. */
@@ -282,6 +283,6 @@ static inline bool ir_has_effect(const struct ir_op *op)
     if (op->opcode == IR_CALL)
         return op->helper->effects != IR_HELPER_PURE;
     if (op->opcode == IR_VECTOR)
-        return op->vector.operation >= IR_V_FADD && !op->vector.is_silent;
-    return (op->opcode >= IR_SET && op->opcode <= IR_TRAP) | (op->opcode >= IR_FADD); /* With no branch. */
+        return ir_vector_is_float(op->vector.operation) && !op->vector.is_silent;
+    return ir_opcode_has(op->opcode, IR_HAS_EFFECT | IR_USES_FP_ENV);
 }

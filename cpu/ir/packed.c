@@ -1,12 +1,13 @@
+/* Packs operations into numbers in a dictionary, and unpacks them. packed.h shows the form. */
 #include "cpu/ir/packed.h"
 
 #include <string.h>
 
 enum {
-    NOT_IN_DICTIONARY = 0, /* In place of a number. The whole operation follows. */
+    NOT_IN_DICTIONARY = 0, /* Stands for an entry's number once the dictionary is full. The whole operation follows. */
     WORDS_IN_OP = sizeof(struct ir_op) / sizeof(uint16_t),
     WORDS_IN_CONSTANT = sizeof(uint64_t) / sizeof(uint16_t),
-    FIRST_LARGE_CONSTANT = 1 << 8, /* Large ones, which are mostly addresses, follow the number. */
+    FIRST_LARGE_CONSTANT = 1 << 8, /* Larger constants are mostly addresses, which would fill the dictionary. */
 };
 
 struct ir_packed {
@@ -41,6 +42,9 @@ static bool is_same_entry(const struct ir_entry *a, const struct ir_entry *b)
            a->has_large_constant == b->has_large_constant;
 }
 
+_Static_assert(2 * IR_DICTIONARY_SIZE == UINT16_MAX + 1, "a 16-bit index wraps around at the end of the hash table");
+
+/* The entry's number. A new entry is added if there is room, and otherwise gives NOT_IN_DICTIONARY. */
 static uint16_t look_up(struct ir_dictionary *dictionary, struct ir_entry entry)
 {
     const uint64_t odd_factor = 0x9e3779b97f4a7c15;

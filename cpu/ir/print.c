@@ -1,59 +1,46 @@
+/* Prints operations, for `--dump-code` and the verifier's messages. */
 #include "cpu/ir/print.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-#define OP(name) [IR_##name] = #name
-#define VECTOR(name) [IR_V_##name] = #name
-
-/* clang-format off */
 static const char *const opcodes[IR_OPCODE_COUNT] = {
-    OP(NOP), OP(CONST), OP(GET), OP(SET), OP(LOAD), OP(STORE), OP(PREFETCH), OP(NOTE),
-    OP(IF), OP(END_IF), OP(LEAVE_UNLESS), OP(TRAP), OP(CALL),
-    OP(ADD), OP(SUB), OP(MUL), OP(MUL_HIGH_SIGNED), OP(MUL_HIGH_UNSIGNED), OP(DIV_SIGNED), OP(DIV_UNSIGNED),
-    OP(AND), OP(OR), OP(XOR), OP(AND_NOT), OP(SHL), OP(SHR), OP(SAR), OP(ROR), OP(LEADING_ZEROS), OP(TRAILING_ZEROS),
-    OP(POPCOUNT), OP(BYTE_SWAP), OP(BIT_REVERSE), OP(SIGN_EXTEND), OP(RESIZE), OP(COMPARE), OP(SELECT), OP(IN_SET),
-    OP(VECTOR), OP(VECTOR_CALL), OP(FNEG), OP(FABS), OP(FWIDEN_BITS), OP(FNARROW_BITS), OP(FADD), OP(FSUB), OP(FMUL),
-    OP(FDIV), OP(FSQRT), OP(FMUL_ADD), OP(FMIN), OP(FMAX), OP(FCOMPARE), OP(FCONVERT), OP(FROUND), OP(FTO_INTEGER),
-    OP(FFROM_INTEGER),
+#define OPCODE(name, result, a, b, c, properties) [name] = #name,
+#include "cpu/ir/opcodes.def"
+#undef OPCODE
 };
 
 static const char *const vector_operations[IR_V_OPERATION_COUNT] = {
-    VECTOR(AND), VECTOR(OR), VECTOR(XOR), VECTOR(AND_NOT), VECTOR(SELECT), VECTOR(ADD), VECTOR(SUB),
-    VECTOR(ADD_SATURATE), VECTOR(SUB_SATURATE), VECTOR(MUL), VECTOR(MUL_FRACTION), VECTOR(MIN),
-    VECTOR(MAX), VECTOR(ABS), VECTOR(AVERAGE), VECTOR(EQUAL), VECTOR(GREATER), VECTOR(SHL), VECTOR(SHR),
-    VECTOR(SHL_IMM), VECTOR(SHR_IMM), VECTOR(POPCOUNT), VECTOR(LEADING_ZEROS), VECTOR(WIDEN_LOW), VECTOR(WIDEN_HIGH),
-    VECTOR(ADD_PAIRS), VECTOR(MUL_EVEN), VECTOR(MUL_ADD_PAIRS), VECTOR(CARRYLESS_MUL_EVEN), VECTOR(NARROW_SATURATE),
-    VECTOR(NARROW_TO_UNSIGNED), VECTOR(ZIP_LOW), VECTOR(ZIP_HIGH), VECTOR(UNZIP_EVEN), VECTOR(UNZIP_ODD), VECTOR(SLICE),
-    VECTOR(LOOKUP), VECTOR(LOOKUP_PAIR), VECTOR(KEEP_LOW), VECTOR(JOIN), VECTOR(SPLAT), VECTOR(INSERT), VECTOR(EXTRACT),
-    VECTOR(SUM), VECTOR(SIGN_BITS), VECTOR(AES_SUBSTITUTE), VECTOR(AES_UNSUBSTITUTE), VECTOR(AES_MIX_COLUMNS),
-    VECTOR(AES_UNMIX_COLUMNS), VECTOR(FADD), VECTOR(FSUB), VECTOR(FMUL), VECTOR(FDIV), VECTOR(FSQRT), VECTOR(FMUL_ADD),
-    VECTOR(FMIN), VECTOR(FMAX), VECTOR(FROUND), VECTOR(FCONVERT), VECTOR(FTO_INTEGER), VECTOR(FFROM_INTEGER),
-    VECTOR(FEQUAL), VECTOR(FGREATER), VECTOR(FGREATER_OR_EQUAL), VECTOR(FRECIPROCAL_ESTIMATE),
-    VECTOR(FRECIPROCAL_SQRT_ESTIMATE), VECTOR(FRECIPROCAL_EXPONENT), VECTOR(FMUL_EXTENDED), VECTOR(FRECIPROCAL_STEP),
-    VECTOR(FRECIPROCAL_SQRT_STEP), VECTOR(FRECIPROCAL_STEP_FUSED), VECTOR(FRECIPROCAL_SQRT_STEP_FUSED),
+#define VECTOR(name, group, operand_count) [name] = #name,
+#include "cpu/ir/vector.def"
+#undef VECTOR
 };
-/* clang-format on */
 
-static const char *const types[] = { "void", "bool", "i32", "i64", "f32", "f64", "v128" };
+static const char *const types[] = {
+    [IR_VOID] = "void", [IR_BOOL] = "bool", [IR_I32] = "i32",   [IR_I64] = "i64",
+    [IR_F32] = "f32",   [IR_F64] = "f64",   [IR_V128] = "v128",
+};
 
 static void print_condition(enum ir_condition condition, FILE *out)
 {
     static const char *const flags[] = {
-        "sub-negative",  "sub-not-negative", "sub-overflows", "sub-fits",
-        "add-overflows", "add-fits",         "add-carries",   "add-does-not-carry",
+        [IR_SUB_NEGATIVE] = "sub-negative",   [IR_SUB_NOT_NEGATIVE] = "sub-not-negative",
+        [IR_SUB_OVERFLOWS] = "sub-overflows", [IR_SUB_FITS] = "sub-fits",
+        [IR_ADD_OVERFLOWS] = "add-overflows", [IR_ADD_FITS] = "add-fits",
+        [IR_ADD_CARRIES] = "add-carries",     [IR_ADD_DOES_NOT_CARRY] = "add-does-not-carry",
     };
 
     if (ir_condition_is_ordering(condition))
         fprintf(out, " %s%s%s%s%s", condition & IR_LT ? "<" : "", condition & IR_GT ? ">" : "",
                 condition & IR_EQ ? "=" : "", condition & IR_UNORDERED ? "?" : "", condition & IR_UNSIGNED ? "u" : "");
     else
-        fprintf(out, " %s", flags[condition - IR_SUB_NEGATIVE]);
+        fprintf(out, " %s", flags[condition]);
 }
 
 static void print_vector(struct ir_vector vector, FILE *out)
 {
-    fprintf(out, " %s", vector_operations[vector.operation]);
-    if (vector.operation < IR_V_FADD)
+    fprintf(out, " %s", vector_operations[vector.operation] + strlen("IR_V_"));
+    if (!ir_vector_is_float(vector.operation))
         fprintf(out, " %c%u n=%u", ir_lane_is_signed(vector.lane) ? 's' : 'u', ir_lane_bits(vector.lane),
                 vector.immediate);
 }
@@ -101,7 +88,7 @@ void ir_print_op(const struct ir_op *ops, ir_ref ref, FILE *out)
 
     if (op->type != IR_VOID)
         fprintf(out, "v%u:%s = ", ref, types[op->type]);
-    fputs(opcodes[op->opcode], out);
+    fputs(opcodes[op->opcode] + strlen("IR_"), out);
     print_detail(op, out);
     for (unsigned i = 0; i < IR_MAX_ARGUMENTS; i++) {
         if (operands[i] != IR_NONE)

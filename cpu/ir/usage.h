@@ -5,7 +5,8 @@
 
 enum {
     IR_STATE_SIZE = 2048, /* No architecture's state is larger. */
-    IR_GRANULE_SIZE = 4,  /* So ARM's NZCV, or one PowerPC condition field, is one granule. */
+    /* State is followed in granules of this many bytes. ARM's NZCV, or a PowerPC condition field, is one. */
+    IR_GRANULE_SIZE = 4,
     IR_GRANULE_COUNT = IR_STATE_SIZE / IR_GRANULE_SIZE,
 };
 
@@ -13,6 +14,11 @@ enum {
 struct ir_granules {
     uint64_t words[IR_GRANULE_COUNT / 64];
 };
+
+static inline bool ir_granules_have(const struct ir_granules *granules, unsigned granule)
+{
+    return bit(granules->words[granule / 64], granule % 64);
+}
 
 struct ir_usage {
     struct ir_granules reads;

@@ -41,7 +41,7 @@ static const uint8_t inverse_s_box[256] = {
 };
 /* clang-format on */
 
-/* Row r moves left by r * `step` columns. */
+/* ShiftRows and SubBytes, or their inverses. Row r moves left by r * `step` columns. */
 static struct ir_value substitute(union ir_lanes state, const uint8_t box[256], unsigned step)
 {
     union ir_lanes result;
@@ -61,13 +61,13 @@ static uint32_t rows_up(uint32_t column, unsigned rows)
     return column >> (8 * rows) | column << (32 - 8 * rows);
 }
 
-/* The matrix whose first row is 2, 3, 1, 1. */
+/* MixColumns: multiplies a column by the matrix whose first row is 2, 3, 1, 1. */
 static uint32_t mix(uint32_t column)
 {
     return times_x(column ^ rows_up(column, 1)) ^ rows_up(column, 1) ^ rows_up(column, 2) ^ rows_up(column, 3);
 }
 
-/* The inverse matrix, 14, 11, 13, 9, is the product of that one and 5, 0, 4, 0. */
+/* InvMixColumns. Its matrix, 14, 11, 13, 9, is the product of that of MixColumns and 5, 0, 4, 0. */
 static uint32_t unmix(uint32_t column)
 {
     return mix(column ^ times_x(times_x(column ^ rows_up(column, 2))));

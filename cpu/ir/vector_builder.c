@@ -1,27 +1,28 @@
+/* Builds vector operations. Each is folded if its operands are constants, or else simplified. */
 #include "cpu/ir/vector_builder.h"
 
 #include <assert.h>
 
 #include "cpu/ir/vector_evaluate.h"
 
-static bool is_vector_or_none(const struct ir_builder *ir, ir_ref value)
+static bool is_vector_or_none(const struct ir_op ops[], ir_ref value)
 {
-    return value == IR_NONE || ir_type_of(ir, value) == IR_V128;
+    return value == IR_NONE || ops[value].type == IR_V128;
 }
 
-static bool is_well_formed(const struct ir_builder *ir, const struct ir_op *op)
+bool ir_vector_is_well_formed(const struct ir_op ops[], const struct ir_op *op)
 {
     struct ir_vector vector = op->vector;
-    bool takes_vectors = ir_type_of(ir, op->a) == IR_V128 && is_vector_or_none(ir, op->b);
+    bool takes_vectors = ops[op->a].type == IR_V128 && is_vector_or_none(ops, op->b);
 
     switch (vector.operation) {
     case IR_V_JOIN:
-        return ir_type_of(ir, op->a) == IR_I64 && ir_type_of(ir, op->b) == IR_I64;
+        return ops[op->a].type == IR_I64 && ops[op->b].type == IR_I64;
     case IR_V_SPLAT:
         return vector.immediate < (takes_vectors ? ir_lane_count(vector.lane) : 1);
     case IR_V_INSERT:
     case IR_V_EXTRACT:
-        return ir_type_of(ir, op->a) == IR_V128 && vector.immediate < ir_lane_count(vector.lane);
+        return ops[op->a].type == IR_V128 && vector.immediate < ir_lane_count(vector.lane);
     case IR_V_SLICE:
     case IR_V_KEEP_LOW:
         return takes_vectors && vector.immediate <= 16;
@@ -37,7 +38,7 @@ static bool is_well_formed(const struct ir_builder *ir, const struct ir_op *op)
     case IR_V_NARROW_TO_UNSIGNED:
         return takes_vectors && ir_lane_bits(vector.lane) > 8;
     default:
-        return takes_vectors && is_vector_or_none(ir, op->c);
+        return takes_vectors && is_vector_or_none(ops, op->c);
     }
 }
 
@@ -84,7 +85,7 @@ static bool is_zero(const struct ir_builder *ir, ir_ref value)
     return ir_is_const(ir, value, &constant) && constant == 0;
 }
 
-/* Gives IR_NONE if there is no simpler form. */
+/* A simpler form of the operation, or IR_NONE. */
 static ir_ref simplify(struct ir_builder *ir, const struct ir_op *op)
 {
     switch (op->vector.operation) {
@@ -113,7 +114,7 @@ static ir_ref append_or_fold(struct ir_builder *ir, struct ir_op op)
     const ir_ref refs[] = { op.a, op.b, op.c };
     struct ir_value operands[IR_MAX_ARGUMENTS] = { 0 };
 
-    assert(op.vector.operation < IR_V_FADD && is_well_formed(ir, &op));
+    assert(!ir_vector_is_float(op.vector.operation) && ir_vector_is_well_formed(ir->ops, &op));
     ir_ref simpler = simplify(ir, &op);
     if (simpler != IR_NONE)
         return simpler;
@@ -158,7 +159,8 @@ ir_ref ir_vunary_imm(struct ir_builder *ir, enum ir_vector_operation operation, 
 static ir_ref append_float(struct ir_builder *ir, struct ir_vector vector, ir_ref a, ir_ref b, ir_ref c)
 {
     struct ir_op op = { IR_VECTOR, IR_V128, .a = a, .b = b, .c = c, .vector = vector };
-    assert(vector.operation >= IR_V_FADD && vector.fp.format != FP_QUAD && is_well_formed(ir, &op));
+    assert(ir_vector_is_float(vector.operation) && vector.fp.format != FP_QUAD &&
+           ir_vector_is_well_formed(ir->ops, &op));
     return ir_append(ir, op);
 }
 
@@ -176,7 +178,7 @@ ir_ref ir_vfloat_silent(struct ir_builder *ir, enum ir_vector_operation operatio
 
 ir_ref ir_vcall(struct ir_builder *ir, const struct ir_vector_helper *helper, ir_ref a, ir_ref b, ir_ref c)
 {
-    assert(is_vector_or_none(ir, a) && is_vector_or_none(ir, b) && is_vector_or_none(ir, c));
+    assert(is_vector_or_none(ir->ops, a) && is_vector_or_none(ir->ops, b) && is_vector_or_none(ir->ops, c));
     return ir_append(ir, (struct ir_op){ IR_VECTOR_CALL, IR_V128, .a = a, .b = b, .c = c, .vector_helper = helper });
 }
 

@@ -3,7 +3,7 @@
 
 #include "cpu/ir/builder.h"
 
-/* Any operation before IR_V_FADD but IR_V_EXTRACT, with IR_NONE for the operands that it lacks. */
+/* Any operation but IR_V_EXTRACT and those of IR_GROUP_FLOAT, with IR_NONE for the operands that it lacks. */
 ir_ref ir_vector(struct ir_builder *ir, struct ir_vector vector, ir_ref a, ir_ref b, ir_ref c);
 ir_ref ir_vunary(struct ir_builder *ir, enum ir_vector_operation operation, enum ir_lane lane, ir_ref a);
 ir_ref ir_vbinary(struct ir_builder *ir, enum ir_vector_operation operation, enum ir_lane lane, ir_ref a, ir_ref b);
@@ -11,7 +11,7 @@ ir_ref ir_vbinary(struct ir_builder *ir, enum ir_vector_operation operation, enu
 ir_ref ir_vunary_imm(struct ir_builder *ir, enum ir_vector_operation operation, enum ir_lane lane, ir_ref a,
                      unsigned immediate);
 
-/* Any operation from IR_V_FADD on. The second is for AltiVec: see `is_silent`. */
+/* Any operation of IR_GROUP_FLOAT. ir_vfloat_silent is for AltiVec: see `is_silent` in struct ir_vector. */
 ir_ref ir_vfloat(struct ir_builder *ir, enum ir_vector_operation operation, struct ir_fp fp, ir_ref a, ir_ref b,
                  ir_ref c);
 ir_ref ir_vfloat_silent(struct ir_builder *ir, enum ir_vector_operation operation, struct ir_fp fp, ir_ref a, ir_ref b,
@@ -21,8 +21,11 @@ ir_ref ir_vcall(struct ir_builder *ir, const struct ir_vector_helper *helper, ir
 
 ir_ref ir_vconst(struct ir_builder *ir, uint64_t low, uint64_t high);
 ir_ref ir_vconst_bytes(struct ir_builder *ir, const uint8_t bytes[16]);
-/* The same value in every lane. */
+/* A constant that has `value` in every lane. */
 ir_ref ir_vconst_lanes(struct ir_builder *ir, enum ir_lane lane, uint64_t value);
+
+/* Whether an IR_VECTOR among a block's `ops` has operands, a lane and an immediate that suit its operation. */
+bool ir_vector_is_well_formed(const struct ir_op ops[], const struct ir_op *op);
 
 /* Whether a value of any type among a block's `ops` is an IR_CONST, or an IR_V_JOIN of two. */
 bool ir_vector_is_const(const struct ir_op ops[], ir_ref value, struct ir_value *constant);
@@ -33,7 +36,7 @@ ir_ref ir_vslice(struct ir_builder *ir, ir_ref low, ir_ref high, unsigned first_
 ir_ref ir_vlookup_pair(struct ir_builder *ir, ir_ref low, ir_ref high, ir_ref indices);
 ir_ref ir_vselect(struct ir_builder *ir, ir_ref mask, ir_ref if_set, ir_ref if_clear);
 
-/* The rest are shorthands, and compositions that more than one guest needs. */
+/* ---- Shorthands, and compositions that more than one guest needs ---- */
 
 /* Reverses the order of the lanes inside each group of `group_bytes`. */
 ir_ref ir_vreverse(struct ir_builder *ir, enum ir_lane lane, unsigned group_bytes, ir_ref a);

@@ -1,9 +1,12 @@
-/* The integer operations and moves. Lanes are taken as exact 128-bit numbers, so that nothing overflows on the way. */
+/*
+ * Evaluates the vector operations on integers, and the moves. Lanes are taken as exact 128-bit numbers, so that nothing
+ * overflows on the way.
+ */
 #include "cpu/ir/vector_evaluate.h"
 
 #include <string.h>
 
-/* Inlined into one copy for each operation and lane type, where all but the lanes themselves are constants. */
+/* Marks a function that is inlined into one copy for each operation and type of lane, in which both are constants. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
 SPECIALISED int128 number(const union ir_lanes *vector, enum ir_lane lane, unsigned index)
@@ -147,28 +150,29 @@ SPECIALISED uint64_t reduced(enum ir_vector_operation operation, enum ir_lane la
 SPECIALISED struct ir_value by_lanes(const struct ir_op *op, enum ir_vector_operation operation, enum ir_lane lane,
                                      const struct ir_value operands[])
 {
+    enum ir_vector_group group = ir_vector_group_of(operation);
     unsigned immediate = op->vector.immediate;
     const union ir_lanes a = { operands[0] };
     const union ir_lanes b = { operands[1] };
     unsigned count = ir_lane_count(lane);
     union ir_lanes result = { 0 };
 
-    if (operation <= IR_V_LEADING_ZEROS) {
+    if (group == IR_GROUP_LANEWISE) {
         for (unsigned i = 0; i < count; i++)
             ir_lane_set(&result, lane, i,
                         arithmetic(operation, lane, immediate, number(&a, lane, i), number(&b, lane, i)));
-    } else if (operation <= IR_V_CARRYLESS_MUL_EVEN) {
+    } else if (group == IR_GROUP_WIDENING) {
         if (ir_lane_bits(lane) == 64) {
             uint128 product = carryless_multiply(a.value.low, b.value.low);
             return (struct ir_value){ product, product >> 64 };
         }
         for (unsigned i = 0; i < count / 2; i++)
             ir_lane_set(&result, ir_lane_wider(lane), i, widened(operation, lane, &a, &b, i));
-    } else if (operation <= IR_V_NARROW_TO_UNSIGNED && ir_lane_bits(lane) > 8) {
+    } else if (group == IR_GROUP_NARROWING && ir_lane_bits(lane) > 8) {
         enum ir_lane to = ir_lane_narrower(operation == IR_V_NARROW_SATURATE ? lane : ir_lane_unsigned(lane));
         for (unsigned i = 0; i < 2 * count; i++)
             ir_lane_set(&result, to, i, saturate(number(i < count ? &a : &b, lane, i % count), to));
-    } else if (operation <= IR_V_INSERT) {
+    } else if (group == IR_GROUP_LANE_MOVE) {
         for (unsigned i = 0; i < count; i++)
             ir_lane_set(&result, lane, i, moved(operation, lane, immediate, &a, &b, i));
     } else {
@@ -177,39 +181,61 @@ SPECIALISED struct ir_value by_lanes(const struct ir_op *op, enum ir_vector_oper
     return result.value;
 }
 
-/* clang-format off */
-#define CASE(operation) case operation: return by_lanes(op, operation, lane, operands);
-/* clang-format on */
-
+/* Gives each common operation a copy of by_lanes. */
 SPECIALISED struct ir_value by_operation(const struct ir_op *op, enum ir_lane lane, const struct ir_value operands[])
 {
     switch (op->vector.operation) {
-        CASE(IR_V_ADD)
-        CASE(IR_V_SUB)
-        CASE(IR_V_MUL)
-        CASE(IR_V_MIN)
-        CASE(IR_V_MAX)
-        CASE(IR_V_ABS)
-        CASE(IR_V_AVERAGE)
-        CASE(IR_V_EQUAL)
-        CASE(IR_V_GREATER)
-        CASE(IR_V_SHL)
-        CASE(IR_V_SHR)
-        CASE(IR_V_SHL_IMM)
-        CASE(IR_V_SHR_IMM)
-        CASE(IR_V_WIDEN_LOW)
-        CASE(IR_V_WIDEN_HIGH)
-        CASE(IR_V_ADD_PAIRS)
-        CASE(IR_V_MUL_EVEN)
-        CASE(IR_V_MUL_ADD_PAIRS)
-        CASE(IR_V_ZIP_LOW)
-        CASE(IR_V_ZIP_HIGH)
-        CASE(IR_V_UNZIP_EVEN)
-        CASE(IR_V_UNZIP_ODD)
-        CASE(IR_V_SPLAT)
-        CASE(IR_V_INSERT)
-        CASE(IR_V_EXTRACT)
-    default: /* The rarer ones share a copy. */
+    case IR_V_ADD:
+        return by_lanes(op, IR_V_ADD, lane, operands);
+    case IR_V_SUB:
+        return by_lanes(op, IR_V_SUB, lane, operands);
+    case IR_V_MUL:
+        return by_lanes(op, IR_V_MUL, lane, operands);
+    case IR_V_MIN:
+        return by_lanes(op, IR_V_MIN, lane, operands);
+    case IR_V_MAX:
+        return by_lanes(op, IR_V_MAX, lane, operands);
+    case IR_V_ABS:
+        return by_lanes(op, IR_V_ABS, lane, operands);
+    case IR_V_AVERAGE:
+        return by_lanes(op, IR_V_AVERAGE, lane, operands);
+    case IR_V_EQUAL:
+        return by_lanes(op, IR_V_EQUAL, lane, operands);
+    case IR_V_GREATER:
+        return by_lanes(op, IR_V_GREATER, lane, operands);
+    case IR_V_SHL:
+        return by_lanes(op, IR_V_SHL, lane, operands);
+    case IR_V_SHR:
+        return by_lanes(op, IR_V_SHR, lane, operands);
+    case IR_V_SHL_IMM:
+        return by_lanes(op, IR_V_SHL_IMM, lane, operands);
+    case IR_V_SHR_IMM:
+        return by_lanes(op, IR_V_SHR_IMM, lane, operands);
+    case IR_V_WIDEN_LOW:
+        return by_lanes(op, IR_V_WIDEN_LOW, lane, operands);
+    case IR_V_WIDEN_HIGH:
+        return by_lanes(op, IR_V_WIDEN_HIGH, lane, operands);
+    case IR_V_ADD_PAIRS:
+        return by_lanes(op, IR_V_ADD_PAIRS, lane, operands);
+    case IR_V_MUL_EVEN:
+        return by_lanes(op, IR_V_MUL_EVEN, lane, operands);
+    case IR_V_MUL_ADD_PAIRS:
+        return by_lanes(op, IR_V_MUL_ADD_PAIRS, lane, operands);
+    case IR_V_ZIP_LOW:
+        return by_lanes(op, IR_V_ZIP_LOW, lane, operands);
+    case IR_V_ZIP_HIGH:
+        return by_lanes(op, IR_V_ZIP_HIGH, lane, operands);
+    case IR_V_UNZIP_EVEN:
+        return by_lanes(op, IR_V_UNZIP_EVEN, lane, operands);
+    case IR_V_UNZIP_ODD:
+        return by_lanes(op, IR_V_UNZIP_ODD, lane, operands);
+    case IR_V_SPLAT:
+        return by_lanes(op, IR_V_SPLAT, lane, operands);
+    case IR_V_INSERT:
+        return by_lanes(op, IR_V_INSERT, lane, operands);
+    case IR_V_EXTRACT:
+        return by_lanes(op, IR_V_EXTRACT, lane, operands);
+    default: /* The rarer operations share a copy. */
         return by_lanes(op, op->vector.operation, lane, operands);
     }
 }
@@ -256,9 +282,9 @@ struct ir_value ir_evaluate_vector(const struct ir_op *op, struct fp_env *env, c
     struct ir_value b = operands[1];
     struct ir_value c = operands[2];
 
-    if (op->vector.operation >= IR_V_FADD)
+    if (ir_vector_is_float(op->vector.operation))
         return ir_evaluate_float_lanes(&op->vector, env, operands);
-    if (op->vector.operation >= IR_V_AES_SUBSTITUTE)
+    if (ir_vector_group_of(op->vector.operation) == IR_GROUP_AES)
         return ir_evaluate_aes(op->vector.operation, (union ir_lanes){ a });
 
     switch (op->vector.operation) {

@@ -3,7 +3,7 @@
 
 #include "cpu/ir/ir.h"
 
-/* Like the interpreter, this takes the host to be little-endian. */
+/* A vector's lanes. Index 0 is the least significant lane, since the host is little-endian. */
 union ir_lanes {
     struct ir_value value;
     uint8_t u8[16];
@@ -12,7 +12,7 @@ union ir_lanes {
     uint64_t u64[2];
 };
 
-/* Zero-extended, whatever the lane's sign. */
+/* One lane, zero-extended whatever its sign. */
 static inline uint64_t ir_lane_get(const union ir_lanes *vector, enum ir_lane lane, unsigned index)
 {
     switch (ir_lane_unsigned(lane)) {

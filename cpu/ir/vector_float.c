@@ -1,6 +1,6 @@
 /* The floating-point operations of IR_VECTOR: the scalar ones, lane by lane. */
 #include "cpu/fp/estimate.h"
-#include "cpu/ir/evaluate.h"
+#include "cpu/ir/floating.h"
 #include "cpu/ir/vector_evaluate.h"
 
 static const uint8_t scalar_opcodes[IR_V_OPERATION_COUNT] = {
@@ -84,7 +84,7 @@ struct ir_value ir_evaluate_float_lanes(const struct ir_vector *vector, struct f
         env.rounding = fp->options & IR_FP_OWN_ROUNDING ? fp->rounding : FP_ROUND_NEAREST_EVEN;
     }
 
-    for (unsigned i = 0; i < ir_lane_count(MAX(from, to)); i++) {
+    for (unsigned i = 0; i < MIN(ir_lane_count(from), ir_lane_count(to)); i++) {
         uint64_t value =
             run_lane(vector, &env, ir_lane_get(&a, from, i), ir_lane_get(&b, from, i), ir_lane_get(&c, from, i));
         ir_lane_set(&result, to, i, value);

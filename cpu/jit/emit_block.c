@@ -94,7 +94,7 @@ static bool emit_vector_or_float(struct emitter *e, ir_ref ref, enum x86_registe
 
     if (opcode == IR_VECTOR)
         return emit_vector(e, ref, hint);
-    return opcode >= IR_FNEG && emit_float(e, ref, hint);
+    return ir_opcode_has(opcode, IR_MOVES_FLOAT_BITS | IR_USES_FP_ENV) && emit_float(e, ref, hint);
 }
 
 void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
@@ -109,7 +109,7 @@ void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
         emit_condition_value(e, ref, hint);
     else if (opcode == IR_SELECT)
         emit_select(e, ref, hint);
-    else if (opcode >= IR_ADD && opcode <= IR_SIGN_EXTEND)
+    else if (ir_opcode_has(opcode, IR_IS_INTEGER))
         emit_integer(e, ref, hint);
     else if (!emit_vector_or_float(e, ref, hint))
         emit_in_c(e, ref, hint);
@@ -150,7 +150,7 @@ static void emit_trap(struct emitter *e, ir_ref ref)
     emit_leave(e, emit_stop_site(e, ref));
 }
 
-static void emit_note(struct emitter *e, ir_ref ref)
+static void emit_trace_value(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *op = &e->ops[ref];
     const struct ir_op *widening = value_lazy(e, op->a, IR_RESIZE);
@@ -160,7 +160,7 @@ static void emit_note(struct emitter *e, ir_ref ref)
     value_force(e, value);
     enum x86_register reg = value_register(e, value);
     x86_move(e->as, 8, x86_reg(RAX), slot_in_memory(offsetof(struct cpu, trace)));
-    x86_move(e->as, 8, x86_mem(RAX, op->note * (int)sizeof(uint64_t)), x86_reg(reg));
+    x86_move(e->as, 8, x86_mem(RAX, op->trace_index * (int)sizeof(uint64_t)), x86_reg(reg));
     values_unlock(e);
     value_release(e, op->a);
 }
@@ -216,8 +216,8 @@ static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional)
             emit_store(e, ref);
         else if (op->opcode == IR_PREFETCH)
             emit_prefetch(e, ref);
-        else if (op->opcode == IR_NOTE)
-            emit_note(e, ref);
+        else if (op->opcode == IR_TRACE)
+            emit_trace_value(e, ref);
         else if (op->opcode == IR_IF)
             ref = emit_if(e, ref);
         else if (op->opcode == IR_TRAP)

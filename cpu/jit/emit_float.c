@@ -292,7 +292,7 @@ static bool has_host_instruction(const struct ir_op *op)
     bool has_own_rounding = fp->options & IR_FP_OWN_ROUNDING;
     bool has_plain_integer = fp->integer.fraction_bits == 0 && (fp->integer.width == 32 || fp->integer.width == 64);
 
-    if (op->opcode < IR_FADD)
+    if (!ir_opcode_has(op->opcode, IR_USES_FP_ENV))
         return true;
     if (fp->format == FP_HALF || fp->format == FP_QUAD || fp->options & IR_FP_STANDARD_MODE)
         return false;

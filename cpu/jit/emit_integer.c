@@ -64,7 +64,7 @@ static void emit_two_operands(const struct operation *o)
     } else if (!x86_is_reg(b, result) || x86_is_reg(a, result)) {
         move_unless_there(o->as, o->size, result, a);
         apply(o, result, b);
-    } else if (ir_is_commutative(o->op->opcode)) {
+    } else if (ir_opcode_has(o->op->opcode, IR_COMMUTES)) {
         apply(o, result, a);
     } else {
         x86_op(o->as, X86_NEG, o->size, X86_NONE, b);

@@ -13,14 +13,14 @@ static enum x86_register pinned_register(const struct emitter *e, const struct i
     if (reg == X86_NONE)
         return reg;
     const struct pin *pin = &e->region->pinning.pins[reg];
-    return pin->slot == op->slot && pin->size == op_slot_size(op) ? reg : X86_NONE;
+    return pin->slot == op->slot && pin->size == ir_slot_size(op) ? reg : X86_NONE;
 }
 
 /* A bit for each register that holds part of the slot. */
 static uint32_t overlapping_pins(const struct emitter *e, const struct ir_op *op)
 {
     uint32_t registers = 0;
-    for (unsigned i = op->slot / IR_GRANULE_SIZE; i <= (op->slot + op_slot_size(op) - 1) / IR_GRANULE_SIZE; i++)
+    for (unsigned i = op->slot / IR_GRANULE_SIZE; i <= (op->slot + ir_slot_size(op) - 1) / IR_GRANULE_SIZE; i++)
         registers |= e->pinned_in[i] == X86_NONE ? 0 : 1U << e->pinned_in[i];
     return registers;
 }
@@ -60,7 +60,7 @@ void emit_get(struct emitter *e, ir_ref ref)
     } else if (x86_is_vector(reg) == type_is_vector(op->type)) {
         value_bind(e, ref, reg, 0);
     } else {
-        x86_move(e->as, op_slot_size(op), x86_reg(value_define(e, ref, X86_NONE)), x86_reg(reg));
+        x86_move(e->as, ir_slot_size(op), x86_reg(value_define(e, ref, X86_NONE)), x86_reg(reg));
     }
 }
 
@@ -73,7 +73,7 @@ static void set_pinned(struct emitter *e, const struct ir_op *op, enum x86_regis
         if (source.kind == X86_IMMEDIATE && x86_is_vector(reg))
             source = code_constant(&e->code, source.value, 0);
         values_vacate(e, reg);
-        x86_move(e->as, op_slot_size(op), x86_reg(reg), source);
+        x86_move(e->as, ir_slot_size(op), x86_reg(reg), source);
         if (x86_is_vector(reg) == type_is_vector(op->operand_type) && source.kind != X86_IMMEDIATE)
             value_copied_to(e, op->a, reg);
     }
@@ -81,7 +81,7 @@ static void set_pinned(struct emitter *e, const struct ir_op *op, enum x86_regis
 
 static void set_in_memory(struct emitter *e, const struct ir_op *op)
 {
-    unsigned size = op_slot_size(op);
+    unsigned size = ir_slot_size(op);
     uint32_t pins = overlapping_pins(e, op);
 
     if (size == 1 && !pins && condition_needs_no_register(e, op->a)) {

@@ -64,7 +64,7 @@ bool emit_vector(struct emitter *e, ir_ref ref, enum x86_register hint)
 {
     struct ir_vector vector = e->ops[ref].vector;
 
-    if (vector.operation >= IR_V_FADD)
+    if (ir_vector_is_float(vector.operation))
         return emit_vector_float(e, ref, hint);
     if (is_constant(e, ref)) {
         x86_move(e->as, 16, x86_reg(value_define(e, ref, hint)), vector_operand(e, ref));

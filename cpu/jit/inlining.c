@@ -29,7 +29,7 @@ uint64_t inlining_share(const struct block *block, enum block_way way, uint64_t 
 
 static bool reaches_register(const struct arch *arch, const struct ir_op *op, ir_slot slot)
 {
-    return op->slot < slot + arch->word_size && slot < op->slot + op_slot_size(op);
+    return op->slot < slot + arch->word_size && slot < op->slot + ir_slot_size(op);
 }
 
 /* False unless the block's last write to the link register is of a constant. */

@@ -25,22 +25,16 @@ struct op_uses_question {
 
 void op_uses_count(struct op_uses *uses, const struct op_uses_question *question);
 
-/* The size of the slot that an IR_GET or IR_SET reaches. */
-static inline unsigned op_slot_size(const struct ir_op *op)
-{
-    return ir_type_size(op->opcode == IR_GET ? op->type : op->operand_type);
-}
-
 /* The flags among that slot. */
 static inline flag_set op_flags(const struct arch *arch, const struct ir_op *op)
 {
     unsigned offset = op->slot - arch->first_flag;
-    return offset < arch->flag_bytes ? (flag_set)low_mask(op_slot_size(op)) << offset : 0;
+    return offset < arch->flag_bytes ? (flag_set)low_mask(ir_slot_size(op)) << offset : 0;
 }
 
 static inline bool op_reads_all_flags(const struct ir_op *op)
 {
-    return op->opcode == IR_TRAP || (op->opcode == IR_CALL && op->helper->effects >= IR_HELPER_FLAGS);
+    return op->opcode == IR_TRAP || (op->opcode == IR_CALL && ir_helper_reaches_slots(op->helper));
 }
 
 static inline bool op_may_fault(const struct ir_op *op)

@@ -119,7 +119,8 @@ const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t wo
     uint64_t mask = l->guest->arch->address_mask; /* The PC wraps around, and carries into no mode bit. */
     l->next_location = (l->location & ~mask) | ((l->location + size) & mask);
     l->timing_class = row ? row->timing_class : TIMING_NOP;
-    l->ir->notes.wants_operands = l->guest->has_detailed_timing && plan_wants_operands(l->guest->core, l->timing_class);
+    l->ir->tracing.wants_operands =
+        l->guest->has_detailed_timing && plan_wants_operands(l->guest->core, l->timing_class);
     return row;
 }
 
@@ -310,7 +311,7 @@ static void add_exits(const struct translator *translator, struct block *block)
 static void begin_block(struct translator *translator)
 {
     ir_begin_block(&translator->ir, translator->guest->big_endian);
-    translator->ir.notes = (struct ir_notes){ 0 };
+    translator->ir.tracing = (struct ir_tracing){ 0 };
     plan_begin(&translator->planner);
     translator->insn_count = 0;
     translator->end = (struct block_exit){ 0 };
@@ -319,7 +320,7 @@ static void begin_block(struct translator *translator)
 
 static uint64_t lift_body(struct translator *translator, uint64_t location, uint64_t limit)
 {
-    translator->ir.notes.wants_addresses = translator->guest->has_detailed_timing;
+    translator->ir.tracing.wants_addresses = translator->guest->has_detailed_timing;
     return lift_insns(translator, location, limit);
 }
 

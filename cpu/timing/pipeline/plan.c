@@ -46,13 +46,7 @@ static bool is_made_from(const struct ir_builder *ir, ir_ref ref, ir_ref value, 
 
 static bool is_product(const struct ir_op *op)
 {
-    return (op->opcode >= IR_MUL && op->opcode <= IR_DIV_UNSIGNED) || op->opcode == IR_FMUL ||
-           op->opcode == IR_FMUL_ADD;
-}
-
-static bool has_granule(const struct ir_granules *granules, unsigned granule)
-{
-    return bit(granules->words[granule / 64], granule % 64);
+    return ir_opcode_has(op->opcode, IR_MULTIPLIES | IR_DIVIDES_INTEGERS);
 }
 
 /* Whether it is what the instruction stores or accumulates, and neither part of an address nor a factor. */
@@ -73,7 +67,7 @@ static bool is_needed_late(const struct subject *s, const struct ir_read *read)
     }
     if (s->usage->loads || s->usage->stores)
         return is_stored;
-    return has_product || has_granule(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
+    return has_product || ir_granules_have(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
 }
 
 static int source_delay(const struct subject *s, unsigned granule)
@@ -100,7 +94,7 @@ static int result_delay(const struct subject *s, unsigned granule, enum timing_e
     unsigned latency = s->figures.latency;
     unsigned early = s->guest->core->classes[s->figures.timing_class][FIGURE_EARLY].value;
 
-    if ((s->usage->loads || s->usage->stores) && !has_granule(&s->usage->loaded, granule))
+    if ((s->usage->loads || s->usage->stores) && !ir_granules_have(&s->usage->loaded, granule))
         latency = s->figures.update_latency - MIN(early, s->figures.update_latency);
     return (int)stamp_at(MIN(latency, MAX_PLANNED_LATENCY), cause == CAUSE_ISSUE ? CAUSE_DEPENDENCY : cause);
 }
@@ -115,7 +109,7 @@ static bool is_timed(const struct arch *arch, const struct ir_granules *granules
     if (arch_is_register(arch, slot))
         return (slot - arch->first_register) % arch->register_stride == 0;
     bool is_flag = (unsigned)(slot - arch->first_flag) < arch->flag_bytes;
-    return is_flag || arch->register_stride == 4 || slot % 8 == 0 || !has_granule(granules, granule - 1);
+    return is_flag || arch->register_stride == 4 || slot % 8 == 0 || !ir_granules_have(granules, granule - 1);
 }
 
 /* Gives how many did not fit. */
@@ -173,11 +167,11 @@ static bool pick_operands(const struct subject *s, bool skips_accumulator, struc
     unsigned count = 0;
 
     for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
-        if (read->note == IR_NO_NOTE || !arch_is_register(s->guest->arch, read->slot) ||
+        if (read->trace_index == IR_NOT_TRACED || !arch_is_register(s->guest->arch, read->slot) ||
             (skips_accumulator && is_needed_late(s, read)))
             continue;
         row->may_be_skipped = read->size < sizeof(uint64_t);
-        row->notes[count++] = RECORD_HEADER_SIZE + read->note;
+        row->notes[count++] = RECORD_HEADER_SIZE + read->trace_index;
         if (count == COUNT(row->notes))
             return true;
     }
@@ -206,7 +200,7 @@ static void plan_access(struct timing_planner *planner, const struct subject *s)
         .insn = planner->insn_count,
         .alignment = MIN(s->usage->bytes_moved / (s->usage->loads + s->usage->stores), sizeof(uint32_t)),
         .is_store = s->usage->loads == 0,
-        .note = RECORD_HEADER_SIZE + s->ir->notes.address,
+        .note = RECORD_HEADER_SIZE + s->ir->tracing.address_index,
         .size = s->usage->loads && s->usage->stores ? s->usage->bytes_moved / 2 : s->usage->bytes_moved,
     };
 }
@@ -230,7 +224,7 @@ void plan_insn(struct timing_planner *planner, const struct guest *guest, const 
     };
     insn->more_sources = list_operands(planner, &subject, insn, false);
     insn->more_results = list_operands(planner, &subject, insn, true);
-    if (ir->notes.address != IR_NO_NOTE)
+    if (ir->tracing.address_index != IR_NOT_TRACED)
         plan_access(planner, &subject);
     if (subject.figures.most_saved > 0)
         plan_arithmetic(planner, &subject);
@@ -314,7 +308,7 @@ static struct timed_branch plan_branch(const struct guest *guest, const struct b
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
                                 const struct timing_insn *timings, struct ir_builder *ir)
 {
-    unsigned note_count = ir->notes.count;
+    unsigned note_count = ir->tracing.count;
     struct timed_block *timed = NEW(struct timed_block);
 
     apply_rules(planner, &guest->core->parts, block, timings);
@@ -340,8 +334,8 @@ struct timed_block *plan_finish(struct timing_planner *planner, const struct gue
 
     /* While the block runs, the cpu points to the end of its record. */
     for (struct ir_op *op = ir->ops; op < ir->ops + ir->count; op++) {
-        if (op->opcode == IR_NOTE)
-            op->note = (int16_t)(op->note - (int)note_count);
+        if (op->opcode == IR_TRACE)
+            op->trace_index = (int16_t)(op->trace_index - (int)note_count);
     }
     return timed;
 }
