@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "cpu/bare/checks.h"
 #include "cpu/bare/processor.h"
+#include "cpu/lift/firmware_checks.h"
 #include "cpu/lift/lifter.h"
 #include "cpu/timing/levels/fast.h"
 #include "cpu/timing/pipeline/plan.h"

@@ -1,4 +1,4 @@
-#include "cpu/bare/checks.h"
+#include "cpu/lift/firmware_checks.h"
 
 #include "cpu/bare/processor.h"
 
