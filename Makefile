@@ -50,10 +50,20 @@ $(BUILD)/sources.txt: always
 	@mkdir -p $(@D)
 	@echo $(SOURCES) | cmp -s - $@ || echo $(SOURCES) >$@
 
+define COMPILE_OBJECT
+@mkdir -p $(@D)
+@$(if $(WERROR),rm -f,touch) $@.lenient
+$(COMPILE)
+endef
+
 $(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	@$(if $(WERROR),rm -f,touch) $@.lenient
-	$(COMPILE)
+	$(COMPILE_OBJECT)
+
+# A translator that verifies the IR of every block. Linked before libsim.a, it takes the place of the usual one.
+VERIFYING_TRANSLATOR := $(BUILD)/obj/cpu/lift/translator-verifying.o
+$(VERIFYING_TRANSLATOR): COMPILE += -DVERIFY_IR=1
+$(VERIFYING_TRANSLATOR): cpu/lift/translator.c
+	$(COMPILE_OBJECT)
 
 # What was compiled without -Werror is compiled again, so that an earlier `make` hides no warning from the tests.
 ifdef WERROR
@@ -73,7 +83,7 @@ $(BUILD)/libtests.a: $(UNIT_SUPPORT)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/libtests.a $(BUILD)/libsim.a
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(VERIFYING_TRANSLATOR) $(BUILD)/libtests.a $(BUILD)/libsim.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(TEST_LIBRARIES) -o $@
 
@@ -109,7 +119,7 @@ deb: $(BUILD)/sim
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS)) $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.d)
+-include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS) $(VERIFYING_TRANSLATOR)) $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.d)
 include tests/differential/rules.mk
 include tests/fuzzing/rules.mk
 include tests/libraries/rules.mk
@@ -118,7 +128,7 @@ include tests/libraries/rules.mk
 
 PYTHON ?= /usr/bin/python3
 SUBMAKE_FLAGS := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
-SANITIZE_CFLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE_CFLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all -DVERIFY_IR=1
 
 export SIM = $(abspath $(BUILD)/sim)
 # A status of their own, so that no test takes a sanitizer's report for the failure that it expected.

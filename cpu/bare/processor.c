@@ -1,3 +1,4 @@
+/* What all processor models share: reaching memory, entering and leaving handlers, and counting what those cost. */
 #include "cpu/bare/processor.h"
 
 #include "support/base/alloc.h"
@@ -71,7 +72,7 @@ uint32_t processor_recall(const struct processor *p, uint64_t key)
     return map_get(&p->kept, key);
 }
 
-/* A map holds no zero. */
+/* A map cannot hold the value 0, so bit 32 is set beside the register's bits. */
 void processor_keep(struct processor *p, uint64_t key, uint32_t value)
 {
     map_put(&p->kept, key, (uint64_t)1 << 32 | value);
@@ -139,17 +140,26 @@ void processor_leave_handler(struct processor *p, const struct engine_stop *stop
     engine_leave_interrupt(p->engine, p->thread, stop->insn->location);
 }
 
-void processor_note_push(struct cpu *cpu, uint32_t before, uint32_t after)
+void processor_track_push(struct cpu *cpu, uint32_t before, uint32_t after)
 {
     struct processor *p = cpu->processor;
 
     if (after >= before || !p->guest->measures_stacks)
         return;
 
-    struct used_stack stack = stack_use_note(&p->stack_use, before, after, engine_current_context(p->thread));
+    struct used_stack stack = stack_use_add_push(&p->stack_use, before, after, engine_current_context(p->thread));
     cpu->stack_low = stack.low;
     cpu->stack_span = stack.top - stack.low;
 }
+
+static uint64_t track_stack_pointer(struct cpu *cpu, uint64_t before, uint64_t after, uint64_t unused)
+{
+    (void)unused;
+    processor_track_push(cpu, before, after);
+    return 0;
+}
+
+const struct ir_helper processor_stack_helper = { "track_stack_pointer", track_stack_pointer, IR_HELPER_ANY_STATE };
 
 bool processor_has_code_at(const struct processor *p, uint64_t address)
 {

@@ -17,8 +17,8 @@ enum {
 enum processor_state {
     PROCESSOR_RUNNING,
     PROCESSOR_ASLEEP,
-    PROCESSOR_LOCKED_UP, /* By a fault that it has no way to handle. */
-    PROCESSOR_IN_RESET,  /* As the firmware has asked. */
+    PROCESSOR_LOCKED_UP, /* After a fault that it has no way to handle. */
+    PROCESSOR_IN_RESET,  /* The firmware has asked for a reset. */
 };
 
 enum access_result {
@@ -29,17 +29,18 @@ enum access_result {
 
 /* The board, as the processor sees it. */
 struct wiring {
-    bool (*access)(void *context, struct device_access *access); /* To any address. */
+    bool (*access)(void *context, struct device_access *access); /* Reaches any address, be it memory or a device. */
     void (*print)(void *context, uint8_t byte);
     void (*warn)(void *context, const char *text);
     /* Called before the handler is entered. A severe fault is one that firmware does not mean to cause. */
     void (*on_fault)(void *context, const struct engine_stop *stop, const char *description, bool is_severe);
     void *context;
-    unsigned reference_divider; /* From the core's clock to SysTick's other one. */
+    unsigned reference_divider; /* The core's cycles in one tick of SysTick's reference clock. */
 };
 
+/* What the handlers of one exception have cost. */
 struct handler_use {
-    uint64_t handler; /* The address of the first that it had. */
+    uint64_t handler; /* The address of the first handler that the exception had. */
     uint64_t calls, returns;
     uint64_t cycles, best_cycles, worst_cycles;
 };
@@ -59,7 +60,8 @@ struct processor {
     struct wiring wiring;
     enum processor_state state;
     uint64_t idle_cycles;
-    struct map kept; /* The registers that only read back, by keys of the model's choosing. */
+    /* The registers that do nothing but read back what was written, by keys of the model's choosing. */
+    struct map kept;
 
     struct stack_use stack_use;
     struct handler_use handlers[PROCESSOR_MAX_EXCEPTIONS];
@@ -73,24 +75,31 @@ struct boot {
     uint64_t vector_table;
 };
 
+/* One kind of processor. cpu/arm and cpu/ppc have the models. */
 struct processor_model {
-    size_t size;
-    const struct decode_set *system_sets[ARCH_MAX_DECODE_SETS]; /* Each is null, or tried before the architecture's. */
-    const struct register_file *registers;                      /* Null for the architecture's. */
-    uint64_t first_exception_return;                            /* As in the tracker. */
+    size_t size; /* Of the model's own state. */
+    struct system_isa isa;
+    const struct register_file *registers; /* Null for the architecture's. */
     bool boots_from_vector_table;
-    unsigned line_count; /* Of interrupts from the board. */
+    unsigned line_count; /* How many interrupt lines come from the board. */
 
     void (*reset)(struct processor *p, struct boot boot);
     /* Deals with any event that is not the engine's, the debugger's or semihosting. */
     void (*handle)(struct processor *p, const struct engine_stop *stop);
-    /* Null, or serves its own registers. The live registers are then the engine's, so it may not touch the cpu. */
+    /*
+     * Null, or serves an access to the processor's own registers. The engine holds the live registers meanwhile, so
+     * this may not touch `cpu`.
+     */
     enum access_result (*access)(struct processor *p, struct device_access *access);
 
-    /* A line stays pending until its exception is taken. It is heeded if it would now be taken, or end a sleep. */
+    /* Makes an interrupt line pending, until its exception is taken. */
     void (*raise)(struct processor *p, unsigned line);
+    /* Whether raising the line would now take an exception, or end a sleep. */
     bool (*heeds)(const struct processor *p, unsigned line);
-    /* Takes the exceptions that are due. Gives the cycle of the next from its own timers that it would heed. */
+    /*
+     * Takes the exceptions that are due. Gives the cycle at which one of the processor's own timers will next raise one
+     * that it heeds, or CYCLE_NEVER.
+     */
     uint64_t (*advance)(struct processor *p);
 
     /* Release the name with free. */
@@ -100,24 +109,25 @@ struct processor_model {
 
 struct processor *processor_create(struct guest *guest, struct guest_memory *memory, struct engine *engine,
                                    struct wiring wiring);
-/* Resets it, and makes its thread. */
+/* Resets the processor, and makes its thread. */
 void processor_start(struct processor *p, struct engine_space *space, struct boot boot);
 void processor_destroy(struct processor *p);
 
 /* Brings the handlers' cycles up to date. Call it after each run. */
 void processor_charge(struct processor *p);
 
-/* The rest is for the models. */
+/* ---- For the models ---- */
 
 static inline uint64_t processor_now(const struct processor *p)
 {
     return engine_clock(p->engine).cycles + p->idle_cycles;
 }
 
-/* Words in the guest's byte order, at any address. */
+/* Reads and writes words in the guest's byte order, in memory or in a device. False if the board refuses. */
 bool processor_read(struct processor *p, uint32_t address, uint32_t *words, unsigned count);
 bool processor_write(struct processor *p, uint32_t address, const uint32_t *words, unsigned count);
 
+/* Reads and writes a register in `kept`. One that has never been written reads as 0. */
 uint32_t processor_recall(const struct processor *p, uint64_t key);
 void processor_keep(struct processor *p, uint64_t key, uint32_t value);
 
@@ -131,13 +141,15 @@ struct exception_entry {
     unsigned cycles;
 };
 
-/* Call these after setting the registers. */
+/* Account for entering and leaving a handler. Call each after setting the registers. */
 void processor_enter_handler(struct processor *p, struct exception_entry entry);
 void processor_leave_handler(struct processor *p, const struct engine_stop *stop, unsigned cycles);
 
-void processor_note_push(struct cpu *cpu, uint32_t before, uint32_t after);
+/* Tells the measurement of stacks that the stack pointer has moved. processor_stack_helper calls it from the IR. */
+void processor_track_push(struct cpu *cpu, uint32_t before, uint32_t after);
+extern const struct ir_helper processor_stack_helper;
 
-/* Whether memory holds anything there but what it has when it is cleared or erased. */
+/* Whether the address holds code: executable memory that is neither cleared nor erased. */
 bool processor_has_code_at(const struct processor *p, uint64_t address);
-/* Reports the exception if it is a fault, and locks the processor up if its vector has no code. False if so. */
+/* Reports the exception if it is a fault. If its vector has no code, locks the processor up and gives false. */
 bool processor_can_handle(struct processor *p, const struct engine_stop *stop, unsigned exception, uint64_t vector);

@@ -1,3 +1,4 @@
+/* Decides which stack each push belongs to, and widens that one. */
 #include "cpu/bare/stack_use.h"
 
 static bool holds(const struct used_stack *stack, uint32_t address)
@@ -5,7 +6,10 @@ static bool holds(const struct used_stack *stack, uint32_t address)
     return stack->low <= address && address <= stack->top;
 }
 
-/* One stack may be full down to the top of its neighbour, or overflow into it. The lower one is then meant. */
+/*
+ * The stack that a push is on, or null. One stack may be full down to the top of its neighbour, or overflow into it. A
+ * push from an address that both hold is then on the lower one.
+ */
 static struct used_stack *find(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner)
 {
     struct used_stack *found = NULL;
@@ -27,7 +31,7 @@ static struct used_stack *find(struct stack_use *use, uint32_t before, uint32_t 
     return found;
 }
 
-struct used_stack stack_use_note(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner)
+struct used_stack stack_use_add_push(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner)
 {
     struct used_stack fresh = { .low = after, .top = before, .owner = owner };
     struct used_stack *stack = find(use, before, after, owner);

@@ -19,8 +19,8 @@ struct used_stack {
 /* A zeroed one is empty. */
 struct stack_use {
     ARRAY(struct used_stack) stacks; /* In the order of first use. */
-    size_t latest;
+    size_t latest;                   /* The index of the stack that grew last. */
 };
 
-/* Gives the stack that has grown from `before` down to `after`. */
-struct used_stack stack_use_note(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner);
+/* Records that the stack pointer has stepped from `before` down to `after`, and gives the stack that it is on. */
+struct used_stack stack_use_add_push(struct stack_use *use, uint32_t before, uint32_t after, uint32_t owner);

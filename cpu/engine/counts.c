@@ -70,8 +70,11 @@ static void clear_counts(struct engine *engine)
         jit_harvest(engine->jit);
 
     insn_counts_free(&engine->retired_counts);
-    ARRAY_FOR_EACH (block, &blocks)
+    ARRAY_FOR_EACH (block, &blocks) {
         block_clear_counts(*block);
+        if ((*block)->timed)
+            timed_block_clear_counts((*block)->timed);
+    }
     ARRAY_FREE(&blocks);
     call_tree_clear_counts(&engine->tracker.tree);
     timeline_clear(&engine->timeline);

@@ -1,7 +1,6 @@
 /* Making and ending an engine, its address spaces and its threads. */
 #include "cpu/engine/state.h"
 
-#include "cpu/bare/processor.h"
 #include "cpu/lift/translator.h"
 #include "support/base/alloc.h"
 
@@ -13,6 +12,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->options = *options;
     engine->options.kind = options->on_retire || options->debugger ? ENGINE_INTERP : options->kind;
     engine->translator = translator_create(guest);
+    engine->block_timer = block_timer_create(guest, engine->translator);
     engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
     tracker_init(&engine->tracker, guest->arch, options->profile,
                  (struct call_tree_options){ options->max_stacks, guest->has_detailed_timing, options->only,
@@ -20,7 +20,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->tracker.fold_tree = engine_fold_tree;
     engine->tracker.owner = engine;
     engine->tracker.has_contexts = guest->model != NULL;
-    engine->tracker.first_exception_return = guest->model ? guest->model->first_exception_return : 0;
+    engine->tracker.first_exception_return = guest->model ? guest_system_isa(guest)->first_exception_return : 0;
     interp_init(&engine->interp, guest->arch);
     engine->cpu = &engine->interp.frame.cpu;
     if (guest->has_detailed_timing)
@@ -70,6 +70,7 @@ void engine_destroy(struct engine *engine)
     timing_model_destroy(engine->timing);
     tracker_free(&engine->tracker);
     translator_destroy(engine->translator);
+    block_timer_destroy(engine->block_timer);
     free(engine);
 }
 

@@ -70,6 +70,7 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
         return stop_run(engine, CPU_EVENT_FETCH_FAULT, fault, NULL);
 
     stats_add(engine->options.stats, COUNTER_INSNS_LIFTED, block->insn_count);
+    block->timed = block_timer_take_plan(engine->block_timer);
     block->function = range.function;
     block->bias = range.bias;
     block->reaches_devices = reaches_devices;

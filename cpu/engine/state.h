@@ -8,6 +8,7 @@
 #include "cpu/guest/host_fault.h"
 #include "cpu/interp/interp.h"
 #include "cpu/jit/jit.h"
+#include "cpu/timing/levels/block_timer.h"
 #include "cpu/timing/levels/detailed.h"
 
 struct engine_space {
@@ -39,6 +40,7 @@ struct engine {
     const struct guest *guest;
     struct engine_options options;
     struct translator *translator;
+    struct block_timer *block_timer;
     struct tracker tracker;
     struct jit *jit;
     struct jit_thresholds thresholds;

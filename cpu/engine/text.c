@@ -48,8 +48,12 @@ static size_t count_blocks(const struct text *text)
 
 static void free_blocks(struct text *text)
 {
-    for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
+    for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++) {
+        /* Either all blocks have a plan for detailed timing, or none has. */
+        for (size_t i = 0; i < map->blocks.count && map->blocks.items[i]->timed; i++)
+            timed_block_destroy(map->blocks.items[i]->timed);
         block_map_free(map);
+    }
 }
 
 static void free_text(struct text *text)

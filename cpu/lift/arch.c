@@ -1,3 +1,4 @@
+/* Makes a thread's registers, and reaches the ones that every architecture has. */
 #include "cpu/lift/arch.h"
 
 #include <assert.h>
@@ -27,4 +28,15 @@ uint64_t cpu_get_word(const struct cpu *cpu, ir_slot slot)
 void cpu_set_word(struct cpu *cpu, ir_slot slot, uint64_t value)
 {
     memcpy((char *)cpu + slot, &value, cpu->guest->arch->word_size);
+}
+
+uint64_t cpu_get_pc(const struct cpu *cpu)
+{
+    return cpu->location & cpu->guest->arch->address_mask;
+}
+
+void cpu_set_pc(struct cpu *cpu, uint64_t address)
+{
+    uint64_t mask = cpu->guest->arch->address_mask;
+    cpu->location = (cpu->location & ~mask) | (address & mask);
 }

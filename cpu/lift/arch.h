@@ -37,7 +37,17 @@ enum {
 /* Instructions that do nothing on hardware, and by which a program built with valgrind.h calls on the tool. */
 struct client_request {
     uint32_t encodings[CLIENT_REQUEST_INSNS];
-    bool is_in_halfwords; /* Each is stored as two, the upper first. */
+    bool is_in_halfwords; /* Each encoding is stored as two halfwords, the upper first. */
+};
+
+/* What lifting needs to know of a processor that runs firmware, with no operating system on it. */
+struct system_isa {
+    /* The privileged instructions. Each set is null, or is tried before the architecture's set of the same index. */
+    const struct decode_set *decode_sets[ARCH_MAX_DECODE_SETS];
+    /* 0, or the lowest of the addresses that mean a return from an exception, as Cortex-M's EXC_RETURN values do. */
+    uint64_t first_exception_return;
+    /* Called with the old and the new stack pointer when that leaves the cpu's `stack_low` and `stack_span`. */
+    const struct ir_helper *on_stack_growth;
 };
 
 struct arch {
@@ -60,7 +70,7 @@ struct arch {
     ir_slot first_flag;
     unsigned flag_bytes;
 
-    /* A range of state that no core has, and that therefore delays nothing. */
+    /* A range of state that is only our bookkeeping. No real core has it, so no instruction waits for it. */
     ir_slot first_untimed;
     unsigned untimed_bytes;
 
@@ -68,7 +78,7 @@ struct arch {
     const struct decode_set *const *decode_sets;
 
     const struct register_file *registers;
-    const struct client_request *client_requests; /* Ending with one of zeros. */
+    const struct client_request *client_requests; /* Ending with a request that is all zeros. */
 
     /* Sets up zeroed state as a Linux process starts with it. */
     void (*reset)(struct cpu *cpu);
@@ -83,17 +93,19 @@ struct arch {
     struct arch_capabilities (*capabilities)(const struct core *core, bool big_endian);
     /* What a core is like with no operating system on it. Null if the architecture runs only Linux programs. */
     const struct processor_model *(*bare_model)(const struct core *core);
+    /* The instructions of the core's bare model. Null if `bare_model` is. */
+    const struct system_isa *(*system_isa)(const struct core *core);
 };
 
 /* The processor that a program runs on. */
 struct guest {
     const struct arch *arch;
     const struct core *core;
-    bool big_endian;      /* Data. */
-    bool big_endian_code; /* Differs in ARM's BE8 images. */
+    bool big_endian;      /* The byte order of data. */
+    bool big_endian_code; /* The byte order of instructions, which differs in ARM's BE8 images. */
     bool has_detailed_timing;
 
-    /* The rest is for firmware. All code must be lifted again when one of the flags changes. */
+    /* For firmware only. When one of the three flags changes, all code must be lifted again. */
     const struct processor_model *model; /* Null under Linux. */
     bool measures_stacks, traps_misalignment, traps_division_by_zero;
 };
@@ -101,12 +113,22 @@ struct guest {
 extern const struct arch_family arm_family, ppc_family;
 extern const struct arch arm_arch, aarch64_arch, ppc_arch, ppc64_arch;
 
-/* Reset state, to be released with free. */
+/* A thread's registers as a Linux process starts with them. Release them with free. */
 struct cpu *cpu_create(const struct guest *guest, struct guest_memory *memory);
 
 /* A slot of the architecture's word size. */
 uint64_t cpu_get_word(const struct cpu *cpu, ir_slot slot);
 void cpu_set_word(struct cpu *cpu, ir_slot slot, uint64_t value);
+
+/* The address in the cpu's location. Setting it keeps the rest of the location, such as the Thumb bit. */
+uint64_t cpu_get_pc(const struct cpu *cpu);
+void cpu_set_pc(struct cpu *cpu, uint64_t address);
+
+/* Null under an operating system. */
+static inline const struct system_isa *guest_system_isa(const struct guest *guest)
+{
+    return guest->model ? guest->arch->system_isa(guest->core) : NULL;
+}
 
 static inline ir_slot arch_register(const struct arch *arch, unsigned number)
 {

@@ -1,8 +1,7 @@
+/* Makes blocks, and answers questions about their costs and counts. */
 #include "cpu/lift/block.h"
 
 #include <string.h>
-
-#include "cpu/timing/pipeline/plan.h"
 
 struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count)
 {
@@ -67,8 +66,6 @@ void block_count_stop(struct block_store *store, struct block *block, unsigned i
 
 void block_clear_counts(struct block *block)
 {
-    if (block->timed)
-        timed_block_clear_counts(block->timed);
     block->exits[BLOCK_END].count = block->exits[BLOCK_SKIPPED].count = 0;
     block->added_cycles = 0;
     if (block->stops)

@@ -5,7 +5,6 @@
 #include "cpu/lift/block_map.h"
 
 #include "cpu/guest/memory.h"
-#include "cpu/timing/pipeline/plan.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -20,9 +19,6 @@ struct block_page {
 
 void block_map_free(struct block_map *map)
 {
-    /* Either all blocks have a timing plan, or none. */
-    for (size_t i = 0; i < map->blocks.count && map->blocks.items[i]->timed; i++)
-        timed_block_destroy(map->blocks.items[i]->timed);
     ARRAY_FOR_EACH (table, &map->transfer_tables)
         map_free(*table);
     ARRAY_FREE(&map->transfer_tables);

@@ -1,3 +1,9 @@
+/*
+ * Parses the patterns of decode tables, and matches instructions against them.
+ *
+ * The set's index bits choose a short list of the rows that can match, and those are tried in order. A program uses few
+ * of the rows, so each list is made, and each row's fields are parsed, only when it is first needed.
+ */
 #include "cpu/lift/decode.h"
 
 #include <assert.h>
@@ -12,7 +18,7 @@ enum {
     MAX_INDEX_RUNS = 6,
 };
 
-/* A piece with no pointer in it. Lifting finds the host's caches cold, so this is kept small. */
+/* A struct decode_piece in compact form, since the host's caches are usually cold when a block is lifted. */
 struct extraction {
     uint32_t value;
     uint16_t offset; /* Of its field. */
@@ -20,7 +26,8 @@ struct extraction {
     bool is_signed, has_exclusion;
 };
 
-struct recipe {
+/* How to take a row's fields out of an instruction. */
+struct extractor {
     const struct decode_row *row;
     unsigned count;
     struct extraction pieces[];
@@ -29,20 +36,23 @@ struct recipe {
 struct entry {
     const struct decode_row *row;
     uint32_t mask, match;
-    const struct recipe *recipe; /* Most programs use few rows, so fields are parsed when first needed. */
+    const struct extractor *extractor; /* Null until the row is first matched. */
 };
 
-/* A row that an instruction with certain index bits can match. A list of them ends with one that matches all. */
+/*
+ * A row that an instruction with certain index bits can match. A list of candidates ends with one that has no entry and
+ * a mask of 0, so that it matches everything.
+ */
 struct candidate {
     uint32_t mask, match;
-    struct entry *entry; /* Null in the last. */
-    const struct recipe *recipe;
+    struct entry *entry;
+    const struct extractor *extractor;
 };
 
 /* Adjacent index bits. */
 struct index_run {
     uint32_t mask;
-    unsigned shift; /* To their place in the index. */
+    unsigned shift; /* How far right they move to reach their place in the index. */
 };
 
 struct decoder {
@@ -85,7 +95,7 @@ static int32_t parse_number(const char **text)
     return (int32_t)value;
 }
 
-/* What follows a field's name. */
+/* Parses what follows a field's name in a pattern. */
 static struct decode_piece parse_piece(const char **text)
 {
     struct decode_piece piece = { 0 };
@@ -120,7 +130,7 @@ static void parse_pattern(const struct decode_set *set, const struct decode_row 
         if (text[length] == ' ' || text[length] == '\0') {
             for (; length > 0; length--, text++) {
                 if (!strchr("01x", *text) || --bits_left < 0)
-                    malformed(row, "has a stray character or too many bits");
+                    malformed(row, "has an unexpected character or too many bits");
                 encoding->mask |= (uint32_t)(*text != 'x') << bits_left;
                 encoding->match |= (uint32_t)(*text == '1') << bits_left;
             }
@@ -213,7 +223,7 @@ static struct candidate *list_candidates(struct decoder *decoder, uint32_t word)
     struct candidate *list = ARENA_NEW(&decoder->arena, struct candidate, count + 1), *next = list;
     ARRAY_FOR_EACH (entry, &decoder->entries) {
         if (may_match(decoder, entry, word))
-            *next++ = (struct candidate){ entry->mask, entry->match, entry, entry->recipe };
+            *next++ = (struct candidate){ entry->mask, entry->match, entry, entry->extractor };
     }
     return list;
 }
@@ -229,28 +239,29 @@ static struct candidate *find_candidates(struct decoder *decoder, uint32_t word)
     return decoder->buckets[index];
 }
 
-static const struct recipe *make_recipe(struct decoder *decoder, const struct decode_row *row)
+static const struct extractor *make_extractor(struct decoder *decoder, const struct decode_row *row)
 {
     struct decode_encoding encoding;
     decode_parse(decoder->set, row, &encoding);
 
-    struct recipe *recipe = arena_take(&decoder->arena, sizeof *recipe + encoding.piece_count * sizeof *recipe->pieces);
-    recipe->row = row;
-    recipe->count = encoding.piece_count;
-    for (unsigned i = 0; i < recipe->count; i++) {
+    struct extractor *extractor =
+        arena_take(&decoder->arena, sizeof *extractor + encoding.piece_count * sizeof *extractor->pieces);
+    extractor->row = row;
+    extractor->count = encoding.piece_count;
+    for (unsigned i = 0; i < extractor->count; i++) {
         const struct decode_piece *piece = &encoding.pieces[i];
-        recipe->pieces[i] = (struct extraction){
+        extractor->pieces[i] = (struct extraction){
             piece->value, piece->field->offset, piece->low,           piece->width,
             piece->shift, piece->is_signed,     piece->has_exclusion,
         };
     }
-    return recipe;
+    return extractor;
 }
 
-/* False if a field has the value that the row excludes. `fields` may be null. */
-static bool extract_fields(const struct recipe *recipe, uint32_t word, uint8_t *fields)
+/* Fills in `fields`, unless that is null. Gives false if a field has the value that the row excludes. */
+static bool extract_fields(const struct extractor *extractor, uint32_t word, uint8_t *fields)
 {
-    for (const struct extraction *piece = recipe->pieces; piece < recipe->pieces + recipe->count; piece++) {
+    for (const struct extraction *piece = extractor->pieces; piece < extractor->pieces + extractor->count; piece++) {
         uint32_t value = ((uint64_t)word >> piece->low) & (((uint64_t)1 << piece->width) - 1);
         if (piece->has_exclusion && value == piece->value)
             return false;
@@ -277,11 +288,12 @@ const struct decode_row *decoder_match(struct decoder *decoder, uint32_t word, v
         struct entry *entry = candidate->entry;
         if (!entry)
             return NULL;
-        if (!candidate->recipe)
-            candidate->recipe = entry->recipe = entry->recipe ? entry->recipe : make_recipe(decoder, entry->row);
+        if (!candidate->extractor)
+            candidate->extractor = entry->extractor =
+                entry->extractor ? entry->extractor : make_extractor(decoder, entry->row);
         if (fields)
             memset(fields, 0, decoder->set->fields_size);
-        if (extract_fields(candidate->recipe, word, fields))
-            return candidate->recipe->row;
+        if (extract_fields(candidate->extractor, word, fields))
+            return candidate->extractor->row;
     }
 }

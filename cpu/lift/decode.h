@@ -13,7 +13,7 @@
 
 #include "support/base/bits.h"
 
-/* The first member of each architecture's own row, which adds the lifter. */
+/* One encoding in a table. It is the first member of each architecture's own row, which adds the lifter. */
 struct decode_row {
     const char *name;
     const char *pattern;
@@ -59,7 +59,7 @@ struct decode_piece {
     uint8_t shift;
     bool is_signed;
     bool has_exclusion;
-    int32_t value; /* Implied or excluded. */
+    int32_t value; /* The value that the row implies, or that it excludes. */
 };
 
 /* A row with its pattern parsed. */
@@ -73,6 +73,7 @@ struct decode_encoding {
 /* Aborts with the row's name if the pattern is malformed, which is a mistake in the table. */
 void decode_parse(const struct decode_set *set, const struct decode_row *row, struct decode_encoding *encoding);
 
+/* Matches instructions against one decode set. */
 struct decoder;
 
 struct decoder *decoder_create(const struct decode_set *set);

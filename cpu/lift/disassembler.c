@@ -1,3 +1,4 @@
+/* Loads Capstone and asks it for each instruction's text, with the decode tables to fall back on. */
 #include "cpu/lift/disassembler.h"
 
 #include <capstone/capstone.h>

@@ -13,11 +13,14 @@ struct disassembly {
 
 struct disassembler;
 
-/* For the name of a `struct arch`, or "x86-64". With any other, or without Capstone, it still gives what it can. */
+/*
+ * Takes the name of a `struct arch`, or "x86-64". With any other name, or without Capstone, the disassembler still
+ * shows encodings.
+ */
 struct disassembler *disassembler_create(const char *arch_name);
 void disassembler_destroy(struct disassembler *disassembler);
 
-/* Null, or why it has no operands to show, with the next step. */
+/* Null, or why the disassembler cannot show operands, with the next step. */
 const char *disassembler_shortcoming(const struct disassembler *disassembler);
 
 /*

@@ -1,6 +1,7 @@
+/*
+ * Builds the IR of firmware's checks: for changed code, endless loops, the floating-point unit and the stack's depth.
+ */
 #include "cpu/lift/firmware_checks.h"
-
-#include "cpu/bare/processor.h"
 
 #define SLOT(member) ((ir_slot)offsetof(struct cpu, member))
 
@@ -45,32 +46,18 @@ bool has_any_effect(const struct ir_builder *ir)
     return false;
 }
 
-static uint64_t note_stack_pointer(struct cpu *cpu, uint64_t before, uint64_t after, uint64_t unused)
-{
-    (void)unused;
-    processor_note_push(cpu, before, after);
-    return 0;
-}
-
-static const struct ir_helper stack_helper = { "note_stack_pointer", note_stack_pointer, IR_HELPER_ANY_STATE };
-
 void stack_watch_before(struct stack_watch *watch, struct ir_builder *ir)
 {
     watch->before = ir_get(ir, IR_I32, watch->arch->stack_pointer);
-    ir_begin_insn(ir, ir->insn);
-}
-
-static bool has_slot(const struct ir_granules *granules, ir_slot slot)
-{
-    unsigned granule = slot / IR_GRANULE_SIZE;
-    return bit(granules->words[granule / 64], granule % 64);
+    ir_begin_insn(ir, ir->insn); /* So that the read does not count as the instruction's. */
 }
 
 void stack_watch_after(struct stack_watch *watch, struct ir_builder *ir)
 {
     ir_slot slot = watch->arch->stack_pointer;
-    bool writes = has_slot(&ir->usage.writes, slot);
-    bool steps = has_slot(&ir->usage.reads, slot) && !ir->usage.loads; /* From its old value, as a push does. */
+    bool writes = ir_granules_have(&ir->usage.writes, slot / IR_GRANULE_SIZE);
+    /* The stack pointer steps if it is computed from its old value, as in a push. */
+    bool steps = ir_granules_have(&ir->usage.reads, slot / IR_GRANULE_SIZE) && !ir->usage.loads;
     bool may_grow = writes && steps && (ir->usage.stores || !watch->was_just_loaded);
 
     watch->was_just_loaded = writes && !steps;
@@ -80,6 +67,6 @@ void stack_watch_after(struct stack_watch *watch, struct ir_builder *ir)
     ir_ref after = ir_get(ir, IR_I32, slot);
     ir_ref height = ir_binary(ir, IR_SUB, after, ir_get(ir, IR_I32, SLOT(stack_low)));
     ir_if(ir, ir_compare(ir, IR_LTU, ir_get(ir, IR_I32, SLOT(stack_span)), height));
-    ir_call(ir, &stack_helper, IR_VOID, watch->before, after, IR_NONE);
+    ir_call(ir, watch->system_isa->on_stack_growth, IR_VOID, watch->before, after, IR_NONE);
     ir_end_if(ir);
 }

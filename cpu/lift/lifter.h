@@ -15,9 +15,9 @@ struct lifter {
     struct ir_builder *ir;
     const struct guest *guest;
     uint64_t location; /* Of this instruction. */
-    uint64_t pc;       /* Its address. */
+    uint64_t pc;       /* The address in `location`. */
 
-    /* lift_decode sets these two, and the architecture may then change them. */
+    /* lift_decode sets `next_location` and `timing_class`, and the architecture may then change them. */
     uint64_t next_location; /* This location plus the instruction's size. */
     enum timing_class timing_class;
 
@@ -26,7 +26,7 @@ struct lifter {
 
 /* Reads 2 or 4 bytes of code. If they cannot be run it returns false, and the lifter must return at once. */
 bool lift_fetch(struct lifter *l, uint64_t address, unsigned size, uint32_t *word);
-/* The same with no trap, for looking at a neighbouring instruction. */
+/* Reads code as lift_fetch does, but a failure is no fault. It is for looking at a neighbouring instruction. */
 bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t *word);
 
 /*
@@ -35,19 +35,19 @@ bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t
  */
 const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t word, void *fields);
 
-bool lift_has_feature(const struct lifter *l, unsigned feature);
-/* Traps and returns false if the core lacks the feature. */
-bool lift_require(struct lifter *l, unsigned feature);
 /* On a board, traps if this is a floating-point instruction and the processor has to see to its unit first. */
 void lift_check_fp(struct lifter *l);
 
 /* Ends the block. `target` is a location of the architecture's word size; `flags` are enum branch_flag. */
 void lift_branch(struct lifter *l, ir_ref target, unsigned flags);
-/* Ends the block with an event that retires the instruction. `argument` may be IR_NONE, here and below. */
+/* Ends the block with an event that retires the instruction. An event's `argument` may always be IR_NONE. */
 void lift_event(struct lifter *l, enum cpu_event event, ir_ref argument);
 /* Stops before the instruction retires, so it must not have written any register. */
 void lift_trap(struct lifter *l, enum cpu_event event, ir_ref argument);
-/* No earlier ir_ref may be used after either of these. The alignment is a power of two. */
+/*
+ * lift_trap_if and lift_check_alignment end an `if`, so no earlier ir_ref may be used after them. The alignment is a
+ * power of two.
+ */
 void lift_trap_if(struct lifter *l, ir_ref condition, enum cpu_event event, ir_ref argument);
 void lift_check_alignment(struct lifter *l, ir_ref address, unsigned alignment);
 

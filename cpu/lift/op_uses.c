@@ -1,3 +1,4 @@
+/* One pass backwards over a block, which keeps the set of flags that a later operation may read. */
 #include "cpu/lift/op_uses.h"
 
 #include <string.h>
@@ -6,7 +7,7 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
 {
     const struct block *block = question->block;
     flag_set live = question->live_out[BLOCK_END];
-    unsigned conditions = 0;
+    unsigned depth = 0; /* Of ifs. A write inside one may not happen, so it leaves its flags live. */
 
     memset(uses->counts, 0, question->op_count * sizeof uses->counts[0]);
     if (question->op_count == block->op_count)
@@ -28,10 +29,10 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
         uses->counts[op->a]++;
         uses->counts[op->b]++;
         uses->counts[op->c]++;
-        conditions += (op->opcode == IR_END_IF) - (op->opcode == IR_IF);
+        depth += (op->opcode == IR_END_IF) - (op->opcode == IR_IF);
         if (op->opcode == IR_GET)
             live |= flags;
-        else if (op->opcode == IR_SET && conditions == 0)
+        else if (op->opcode == IR_SET && depth == 0)
             live &= ~flags;
         else if (op->opcode == IR_LEAVE_UNLESS)
             live |= question->live_out[BLOCK_SKIPPED];

@@ -1,4 +1,7 @@
-/* Which of a block's operations an engine can leave out, given the flags that matter after it. */
+/*
+ * Dead-code analysis of one block: how often each value is used, and which operations can be left out, given the
+ * condition flags that are read after the block.
+ */
 #pragma once
 
 #include "cpu/lift/arch.h"
@@ -9,7 +12,7 @@ typedef uint128 flag_set; /* Bit n stands for byte n of the architecture's flag 
 #define ALL_FLAGS (~(flag_set)0)
 
 struct op_uses {
-    uint16_t counts[IR_MAX_OPS]; /* By the operations that are kept, and by the block's exit. */
+    uint16_t counts[IR_MAX_OPS]; /* The uses of each value, by the operations that are kept and by the block's exit. */
     bool is_dropped[IR_MAX_OPS];
 };
 
@@ -17,15 +20,15 @@ struct op_uses_question {
     const struct arch *arch;
     const struct block *block;
     const struct ir_op *ops;
-    unsigned op_count; /* Fewer than the block's, to stop before an instruction. */
-    flag_set live_out[BLOCK_WAY_COUNT];
-    bool faults_see_flags;
+    unsigned op_count;                  /* Fewer than the block's, to stop before an instruction. */
+    flag_set live_out[BLOCK_WAY_COUNT]; /* The flags that may be read after each exit. */
+    bool faults_see_flags;              /* The flags must be right at every load and store. */
     bool drops_prefetches;
 };
 
 void op_uses_count(struct op_uses *uses, const struct op_uses_question *question);
 
-/* The flags among that slot. */
+/* The flags in the slot that an IR_GET or IR_SET reaches. */
 static inline flag_set op_flags(const struct arch *arch, const struct ir_op *op)
 {
     unsigned offset = op->slot - arch->first_flag;
@@ -39,5 +42,5 @@ static inline bool op_reads_all_flags(const struct ir_op *op)
 
 static inline bool op_may_fault(const struct ir_op *op)
 {
-    return op->opcode == IR_LOAD || op->opcode == IR_STORE;
+    return ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY);
 }

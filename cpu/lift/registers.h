@@ -4,13 +4,18 @@
 #include "cpu/guest/cpu.h"
 #include "cpu/ir/ir.h"
 
+/* Registers of one name and size, such as r0 to r12. */
 struct register_bank {
-    const char *feature; /* It starts one, which has the banks up to the next. */
-    const char *name;    /* In a bank of several, each one's number goes in place of a `#`. */
+    /* Null, or the GDB feature that begins with this bank and runs up to the next that is named. */
+    const char *feature;
+    const char *name; /* In a bank of several, each register's number goes in place of a `#`. */
     unsigned count, bits;
     const char *type;
 
-    /* Either they lie in the cpu's state, or there is just one, which has these functions. It may have no `set`. */
+    /*
+     * Registers that lie in the cpu's state have a slot and a stride. Any other is a bank of one, with `get`, and with
+     * `set` unless it is read-only.
+     */
     ir_slot slot;
     unsigned stride;
     uint64_t (*get)(const struct cpu *cpu);
@@ -21,9 +26,5 @@ struct register_file {
     const char *architecture;
     const struct register_bank *banks; /* Ending with a null name. */
 };
-
-/* For the PC. */
-uint64_t registers_get_pc(const struct cpu *cpu);
-void registers_set_pc(struct cpu *cpu, uint64_t address);
 
 extern const struct register_file a32_registers, a64_registers, ppc_registers, ppc64_registers;

@@ -1,4 +1,4 @@
-/* What the simulator itself spends. The inline functions take a null pointer too, and then do nothing. */
+/* What the simulator itself spends, for `--stats`. stats_enter and stats_add do nothing when given a null pointer. */
 #pragma once
 
 #include "cpu/lift/decode.h"
@@ -34,21 +34,21 @@ struct helper_calls {
     uint64_t count;
 };
 
-/* A zeroed one starts timing at its first change of phase. */
+/* Zeroed stats start timing at their first change of phase. */
 struct stats {
     enum stats_phase phase;
     uint64_t phase_start;
     uint64_t nanoseconds[PHASE_COUNT];
     uint64_t counters[COUNTER_COUNT];
     ARRAY(struct helper_calls) helpers;
-    struct map helper_numbers;
+    struct map helper_numbers; /* By row: the index in `helpers`, plus 1. */
 };
 
 enum stats_phase stats_change_phase(struct stats *stats, enum stats_phase phase);
 void stats_count_helper(struct stats *stats, const struct decode_row *row);
 void stats_free(struct stats *stats);
 
-/* Gives the phase to go back to. */
+/* Charges the time from now on to a phase, and gives the phase to go back to. */
 static inline enum stats_phase stats_enter(struct stats *stats, enum stats_phase phase)
 {
     return stats ? stats_change_phase(stats, phase) : phase;

@@ -3,23 +3,22 @@
 
 #include <stdbool.h>
 
-/* The functions below rely on the multiplies standing together, and the floating-point divides and roots. */
 enum timing_class {
     TIMING_NOP,
     TIMING_ALU,
     TIMING_ALU_SHIFTED,        /* With an operand shifted by a constant. */
-    TIMING_ALU_REGISTER_SHIFT, /* With one shifted by a register. */
+    TIMING_ALU_REGISTER_SHIFT, /* With an operand shifted by a register. */
     TIMING_SHIFT,              /* Plain shifts and rotates, bit fields, extensions, bit counts. */
-    TIMING_BIT_COUNT,          /* PowerPC's. */
+    TIMING_BIT_COUNT,          /* PowerPC's counts of bits. */
     TIMING_ALU_CARRY,          /* PowerPC's additions that read the carry. */
     TIMING_IF_THEN,
     TIMING_COMPARE,
     TIMING_DSP, /* Saturating and packed arithmetic in general registers. */
     TIMING_MUL_SHORT,
     TIMING_MUL,
-    TIMING_MUL_LONG, /* 32 by 32 bits, for the whole or the high half. */
-    TIMING_MUL_ADD,  /* These two are not in any row. They are the two above, with an accumulator. */
-    TIMING_MUL_LONG_ADD,
+    TIMING_MUL_LONG,     /* 32 by 32 bits, for the whole or the high half. */
+    TIMING_MUL_ADD,      /* TIMING_MUL with an accumulator. No row names it: timing tells it by its operands. */
+    TIMING_MUL_LONG_ADD, /* TIMING_MUL_LONG with an accumulator. No row names it either. */
     TIMING_MUL_TWO_ADDS, /* ARM's UMAAL. */
     TIMING_MUL_64,
     TIMING_MUL_HIGH_64,
@@ -78,26 +77,23 @@ enum timing_class {
     TIMING_CLASS_COUNT,
 };
 
+enum timing_trait {
+    TRAIT_MULTIPLIES = 1 << 0,     /* Integers. */
+    TRAIT_DIVIDES = 1 << 1,        /* Integers. */
+    TRAIT_DIVIDES_FLOATS = 1 << 2, /* Or takes their square root. */
+    TRAIT_NEEDS_FPU = 1 << 3,      /* It uses the floating-point or vector registers. */
+};
+
 struct timing_class_info {
     const char *name; /* In core files. */
     /* The class whose figures it takes where a file gives none. `alu` is the root, and its own parent. */
     enum timing_class parent;
+    unsigned traits; /* enum timing_trait */
 };
 
 extern const struct timing_class_info timing_classes[TIMING_CLASS_COUNT];
 
-static inline bool timing_class_multiplies(enum timing_class timing_class)
+static inline bool timing_class_has(enum timing_class timing_class, enum timing_trait any_of)
 {
-    return timing_class >= TIMING_MUL_SHORT && timing_class <= TIMING_MUL_HIGH_64;
-}
-
-static inline bool timing_class_divides(enum timing_class timing_class)
-{
-    return timing_class == TIMING_DIV || timing_class == TIMING_DIV_64;
-}
-
-static inline bool timing_class_divides_floats(enum timing_class timing_class)
-{
-    return (timing_class >= TIMING_FP_DIV_SINGLE && timing_class <= TIMING_FP_SQRT_DOUBLE) ||
-           timing_class == TIMING_FP_QUAD_DIV;
+    return timing_classes[timing_class].traits & any_of;
 }

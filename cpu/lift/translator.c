@@ -1,13 +1,18 @@
+/* The loop that lifts a block, and the functions of lifter.h that an architecture calls from inside it. */
 #include "cpu/lift/translator.h"
 
 #include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
 
-#include "cpu/bare/processor.h"
+#include "cpu/ir/verify.h"
 #include "cpu/lift/firmware_checks.h"
-#include "cpu/lift/lifter.h"
-#include "cpu/timing/levels/fast.h"
-#include "cpu/timing/pipeline/plan.h"
 #include "support/base/alloc.h"
+
+/* The Makefile sets this to 1 for the unit tests, the differential fuzzer and the sanitized build. */
+#ifndef VERIFY_IR
+#define VERIFY_IR 0
+#endif
 
 enum {
     MAX_OPS_FOR_ONE_INSN = 1024,
@@ -15,17 +20,17 @@ enum {
 
 struct translator {
     const struct guest *guest;
+    const struct system_isa *system_isa;  /* Null under an operating system. */
+    const struct lift_observer *observer; /* It may be null. */
     struct decoder *decoders[ARCH_MAX_DECODE_SETS], *system_decoders[ARCH_MAX_DECODE_SETS]; /* Made at first use. */
     struct ir_dictionary dictionary;
 
     /* The block being lifted. */
     const struct guest_memory *memory;
-    uint64_t executable_page; /* The number of one that is known to be. */
+    uint64_t executable_page; /* The number of a page that is known to be executable. */
     struct ir_builder ir;
     unsigned insn_count;
     struct block_insn insns[BLOCK_MAX_INSNS];
-    struct timing_insn timing[BLOCK_MAX_INSNS];
-    struct timing_planner planner;
     struct block_exit end;
     bool always_traps;
     bool has_checked_fp;
@@ -37,7 +42,13 @@ struct translator *translator_create(const struct guest *guest)
 {
     struct translator *translator = NEW(struct translator);
     translator->guest = guest;
+    translator->system_isa = guest_system_isa(guest);
     return translator;
+}
+
+void translator_set_observer(struct translator *translator, const struct lift_observer *observer)
+{
+    translator->observer = observer;
 }
 
 void translator_destroy(struct translator *translator)
@@ -97,11 +108,11 @@ static const struct decode_row *match(struct decoder **decoder, const struct dec
 const struct decode_row *translator_decode_system(struct translator *translator, unsigned set, uint32_t word,
                                                   void *fields)
 {
-    const struct processor_model *model = translator->guest->model;
+    const struct system_isa *isa = translator->system_isa;
 
-    if (!model || !model->system_sets[set])
+    if (!isa || !isa->decode_sets[set])
         return NULL;
-    return match(&translator->system_decoders[set], model->system_sets[set], word, fields);
+    return match(&translator->system_decoders[set], isa->decode_sets[set], word, fields);
 }
 
 const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t word, void *fields)
@@ -119,35 +130,21 @@ const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t wo
     uint64_t mask = l->guest->arch->address_mask; /* The PC wraps around, and carries into no mode bit. */
     l->next_location = (l->location & ~mask) | ((l->location + size) & mask);
     l->timing_class = row ? row->timing_class : TIMING_NOP;
-    l->ir->tracing.wants_operands =
-        l->guest->has_detailed_timing && plan_wants_operands(l->guest->core, l->timing_class);
+    l->ir->tracing.wants_operands = translator->observer && translator->observer->traces_operands[l->timing_class];
     return row;
-}
-
-bool lift_has_feature(const struct lifter *l, unsigned feature)
-{
-    return core_has_feature(l->guest->core, feature);
-}
-
-bool lift_require(struct lifter *l, unsigned feature)
-{
-    if (lift_has_feature(l, feature))
-        return true;
-    lift_trap(l, CPU_EVENT_MISSING_FEATURE, ir_const(l->ir, IR_I64, feature));
-    return false;
 }
 
 void lift_check_fp(struct lifter *l)
 {
-    if (!l->guest->model || l->timing_class < TIMING_FP_LOAD || l->translator->has_checked_fp)
+    if (!l->guest->model || !timing_class_has(l->timing_class, TRAIT_NEEDS_FPU) || l->translator->has_checked_fp)
         return;
     l->translator->has_checked_fp = l->ir->depth == 0;
     check_fp_is_ready(l->ir);
 }
 
-static bool returns_from_exception(const struct processor_model *model, uint64_t target)
+static bool returns_from_exception(const struct system_isa *isa, uint64_t target)
 {
-    return model && model->first_exception_return != 0 && target >= model->first_exception_return;
+    return isa && isa->first_exception_return != 0 && target >= isa->first_exception_return;
 }
 
 void lift_branch(struct lifter *l, ir_ref target, unsigned flags)
@@ -155,7 +152,7 @@ void lift_branch(struct lifter *l, ir_ref target, unsigned flags)
     struct block_exit *end = &l->translator->end;
 
     *end = (struct block_exit){ .exists = true, .is_branch = true, .flags = flags };
-    if (!ir_is_const(l->ir, target, &end->target) || returns_from_exception(l->guest->model, end->target))
+    if (!ir_is_const(l->ir, target, &end->target) || returns_from_exception(l->translator->system_isa, end->target))
         end->computed_target = target;
     l->ir->left = true;
 }
@@ -228,6 +225,7 @@ static bool ends_request(const struct lifter *l, const struct client_request *re
     return true;
 }
 
+/* Ends the block with an event if this instruction completes a client request of valgrind.h. */
 static void look_for_request(struct lifter *l, uint32_t encoding)
 {
     for (const struct client_request *request = l->guest->arch->client_requests; request->encodings[0]; request++) {
@@ -242,29 +240,48 @@ static bool must_end(const struct translator *translator)
            translator->ir.count > IR_MAX_OPS - MAX_OPS_FOR_ONE_INSN;
 }
 
-static void add_timing(struct translator *translator, const struct lifter *l)
+/* Bad IR is a mistake in a lifter or in the builder, so there is nobody to return the error to. */
+static _Noreturn void reject_ir(const struct block_insn *insns, unsigned count, const struct error *err)
 {
-    const struct ir_builder *ir = l->ir;
-    struct timing_insn *timing = &translator->timing[translator->insn_count];
-    bool is_thumb = l->location & ~l->guest->arch->address_mask & 1;
-
-    *timing = (struct timing_insn){
-        .timing_class = l->timing_class,
-        .usage = ir->usage,
-        .is_wide_thumb = is_thumb && translator->insns[translator->insn_count].size == 4,
-    };
-    for (unsigned i = 0; i < MIN(ir->read_count, IR_MAX_READS); i++)
-        timing->register_reads += arch_is_register(l->guest->arch, ir->reads[i].slot);
-    if (l->guest->has_detailed_timing)
-        plan_insn(&translator->planner, l->guest, ir, timing);
+    fprintf(stderr, "sim: bad IR: %s\n", err->message);
+    for (const struct block_insn *insn = insns; insn < insns + count; insn++)
+        fprintf(stderr, "  lifted from %" PRIx64 ": %08" PRIx32 " %s\n", insn->location, insn->encoding,
+                insn->row ? insn->row->name : "(undecoded)");
+    abort();
 }
 
-/* Returns the location after the last instruction. */
+static void verify_insn(const struct translator *translator)
+{
+    struct error err;
+
+    if (!ir_verify_restartable(&translator->ir, &err))
+        reject_ir(&translator->insns[translator->insn_count], 1, &err);
+}
+
+static void verify_block(const struct translator *translator)
+{
+    const struct arch *arch = translator->guest->arch;
+    struct ir_listing listing = {
+        .ops = translator->ir.ops,
+        .op_count = translator->ir.count,
+        .insn_count = translator->insn_count,
+        .computed_target = translator->end.computed_target,
+        .state_size = arch->state_size,
+        .address_type = arch->word_size == 8 ? IR_I64 : IR_I32,
+    };
+    struct error err;
+
+    if (!ir_verify_block(&listing, &err))
+        reject_ir(translator->insns, translator->insn_count, &err);
+}
+
+/* Lifts instructions until the block has to end, and returns the location after the last. */
 static uint64_t lift_insns(struct translator *translator, uint64_t location, uint64_t limit)
 {
     const struct arch *arch = translator->guest->arch;
     struct ir_builder *ir = &translator->ir;
-    struct stack_watch watch = { .arch = arch };
+    const struct lift_observer *observer = translator->observer;
+    struct stack_watch watch = { .arch = arch, .system_isa = translator->system_isa };
     uint64_t start = location & arch->address_mask, address;
 
     do {
@@ -281,7 +298,10 @@ static uint64_t lift_insns(struct translator *translator, uint64_t location, uin
             break;
         }
         look_for_request(&l, translator->insns[translator->insn_count].encoding);
-        add_timing(translator, &l);
+        if (VERIFY_IR)
+            verify_insn(translator);
+        if (observer)
+            observer->insn_lifted(observer->context, &l, &translator->insns[translator->insn_count]);
         if (translator->guest->measures_stacks && !translator->always_traps)
             stack_watch_after(&watch, ir);
         translator->insn_count++;
@@ -312,7 +332,6 @@ static void begin_block(struct translator *translator)
 {
     ir_begin_block(&translator->ir, translator->guest->big_endian);
     translator->ir.tracing = (struct ir_tracing){ 0 };
-    plan_begin(&translator->planner);
     translator->insn_count = 0;
     translator->end = (struct block_exit){ 0 };
     translator->always_traps = translator->fetch_failed = translator->has_checked_fp = false;
@@ -320,7 +339,7 @@ static void begin_block(struct translator *translator)
 
 static uint64_t lift_body(struct translator *translator, uint64_t location, uint64_t limit)
 {
-    translator->ir.tracing.wants_addresses = translator->guest->has_detailed_timing;
+    translator->ir.tracing.wants_addresses = translator->observer && translator->observer->traces_addresses;
     return lift_insns(translator, location, limit);
 }
 
@@ -332,7 +351,10 @@ static bool loops_for_nothing(const struct translator *translator, uint64_t loca
            !has_any_effect(&translator->ir);
 }
 
-/* Only a lifted block shows which checks it needs, and they have to come first. So it is lifted again. */
+/*
+ * Lifts a block of firmware. Only a lifted block shows which of the checks in firmware_checks.h it needs, and they have
+ * to come first, so a block that needs any is lifted twice.
+ */
 static uint64_t lift_firmware(struct translator *translator, uint64_t location, uint64_t limit)
 {
     uint64_t mask = translator->guest->arch->address_mask, start = location & mask;
@@ -370,16 +392,16 @@ struct block *translator_lift(struct translator *translator, const struct guest_
         return NULL;
     }
     translator->end.computed_target = ir_end_block(ir, translator->end.computed_target);
+    if (VERIFY_IR)
+        verify_block(translator);
 
     struct block *block = block_create(store, translator->insns, translator->insn_count);
     block->location = location;
     block->next_location = next_location;
     add_exits(translator, block);
 
-    timing_schedule(translator->guest->core, translator->timing, block);
-    block->cycles = block_prefix_cost(block, block->insn_count).cycles;
-    if (translator->guest->has_detailed_timing)
-        block->timed = plan_finish(&translator->planner, translator->guest, block, translator->timing, ir);
+    if (translator->observer)
+        translator->observer->block_lifted(translator->observer->context, block, ir);
     block->op_count = ir->count;
     block->packed_ops = ir_pack(&translator->dictionary, ir->ops, ir->count, &store->cold);
     return block;

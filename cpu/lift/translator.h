@@ -5,19 +5,33 @@
 #include "cpu/lift/arch.h"
 #include "cpu/lift/block.h"
 #include "cpu/lift/decode.h"
+#include "cpu/lift/lifter.h"
 
 struct translator;
 
+/* Someone who follows each block as it is lifted. That is how blocks get their cycles. */
+struct lift_observer {
+    /* The values that the IR is to put in the trace: addresses, and the operands of instructions in some classes. */
+    bool traces_addresses, traces_operands[TIMING_CLASS_COUNT];
+    /* Called while the builder still describes the instruction. One with the index 0 begins a block afresh. */
+    void (*insn_lifted)(void *context, const struct lifter *l, const struct block_insn *insn);
+    /* Called before the IR is packed. It fills in the block's cycles, and may change the IR's trace indices. */
+    void (*block_lifted)(void *context, struct block *block, struct ir_builder *ir);
+    void *context;
+};
+
+/* With no observer, a translator's blocks cost no cycles. */
 struct translator *translator_create(const struct guest *guest);
+void translator_set_observer(struct translator *translator, const struct lift_observer *observer);
 void translator_destroy(struct translator *translator);
 
 /*
- * Lifts and schedules the block at a location, ending it before the address `limit` at the latest. If the first
+ * Lifts the block at a location, ending it before the address `limit` at the latest. If the first
  * instruction cannot be fetched, it gives null and the address at fault.
  */
 struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,
                               uint64_t limit, struct block_store *store, uint64_t *fault);
 
-/* The row of one of the processor model's system sets, or null. */
+/* Looks an instruction up among the privileged ones of `struct system_isa`. Gives its row, or null. */
 const struct decode_row *translator_decode_system(struct translator *translator, unsigned set, uint32_t word,
                                                   void *fields);

@@ -83,6 +83,11 @@ static const struct processor_model *bare_model(const struct core *core)
     return &ppc_model;
 }
 
+static const struct system_isa *system_isa(const struct core *core)
+{
+    return &bare_model(core)->isa;
+}
+
 #define R(n) PPC_SLOT(gpr[n])
 
 /* Four rotations of r0 that add up to none, and `or 1, 1, 1`; for 32 bits and for 64. */
@@ -129,6 +134,7 @@ const struct arch ppc_arch = {
     .address_mask = UINT32_MAX,
     .thread_pointer = R(2),
     .bare_model = bare_model,
+    .system_isa = system_isa,
     BOTH_WORD_SIZES,
 };
 

@@ -13,6 +13,7 @@
 #include "cpu/lift/lifter.h"
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/state.h"
+#include "cpu/timing/core/features.h"
 
 /*
  * Every field that a row may name. SH5 and MB5 are the top bits that 64-bit forms keep apart from SH and MB.

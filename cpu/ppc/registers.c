@@ -47,7 +47,7 @@ static void set_vscr(struct cpu *cpu, uint64_t value)
 /* clang-format off */
 #define SHARED_BANKS(word, word_type)                                                                                \
     { "org.gnu.gdb.power.core",    "r#",     32, word, word_type,     .slot = PPC_SLOT(gpr), 8 },                    \
-    { NULL,                        "pc",     1,  word, "code_ptr",    .get = registers_get_pc, registers_set_pc },   \
+    { NULL,                        "pc",     1,  word, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },               \
     { NULL,                        "msr",    1,  word, word_type,     .get = get_msr },                              \
     { NULL,                        "cr",     1,  32,   "uint32",      .get = get_cr, set_cr },                       \
     { NULL,                        "lr",     1,  word, "code_ptr",    .slot = PPC_SLOT(lr) },                        \

@@ -3,6 +3,7 @@
 #include "cpu/arm/a32/operands.h"
 #include "cpu/arm/classic/model.h"
 #include "cpu/arm/m/model.h"
+#include "cpu/bare/processor.h"
 #include "cpu/timing/core/core.h"
 
 static void reset(struct cpu *cpu)
@@ -20,6 +21,11 @@ static void read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles)
 static const struct processor_model *bare_model(const struct core *core)
 {
     return core_has_feature(core, ARM_M) ? &m_model : &classic_model;
+}
+
+static const struct system_isa *system_isa(const struct core *core)
+{
+    return &bare_model(core)->isa;
 }
 
 #define R(n) A32_REGISTER_SLOT(n)
@@ -59,4 +65,5 @@ const struct arch arm_arch = {
     .clear_exclusive = arm_clear_exclusive,
     .capabilities = a32_capabilities,
     .bare_model = bare_model,
+    .system_isa = system_isa,
 };

@@ -6,6 +6,7 @@
 
 #include "cpu/arm/common/features.h"
 #include "cpu/lift/lifter.h"
+#include "cpu/timing/core/features.h"
 
 /* clang-format off */
 #define A32_FIELDS(X)                                                                                                  \

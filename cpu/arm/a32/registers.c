@@ -2,6 +2,7 @@
 #include "cpu/lift/registers.h"
 
 #include "cpu/arm/a32/state.h"
+#include "cpu/lift/arch.h"
 
 static uint64_t get_cpsr(const struct cpu *cpu)
 {
@@ -30,7 +31,7 @@ static const struct register_bank a32_banks[] = {
     { "org.gnu.gdb.arm.core", "r#",    13, 32, "uint32",      .slot = A32(r), 4 },
     { NULL,                   "sp",    1,  32, "data_ptr",    .slot = A32(r[ARM_SP]) },
     { NULL,                   "lr",    1,  32, "uint32",      .slot = A32(r[ARM_LR]) },
-    { NULL,                   "pc",    1,  32, "code_ptr",    .get = registers_get_pc, registers_set_pc },
+    { NULL,                   "pc",    1,  32, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },
     { NULL,                   "cpsr",  1,  32, "uint32",      .get = get_cpsr, set_cpsr },
     { "org.gnu.gdb.arm.vfp",  "d#",    32, 64, "ieee_double", .slot = A32(d), 8 },
     { NULL,                   "fpscr", 1,  32, "uint32",      .get = a32_get_fpscr, a32_set_fpscr },

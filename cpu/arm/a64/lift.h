@@ -4,6 +4,7 @@
 #include "cpu/arm/a64/state.h"
 #include "cpu/arm/common/features.h"
 #include "cpu/lift/lifter.h"
+#include "cpu/timing/core/features.h"
 
 /* Every field that a pattern may name. The first four lines have the names of the manual's encodings. */
 /* clang-format off */

@@ -2,6 +2,7 @@
 #include "cpu/lift/registers.h"
 
 #include "cpu/arm/a64/state.h"
+#include "cpu/lift/arch.h"
 
 static uint64_t get_nzcv(const struct cpu *cpu)
 {
@@ -39,7 +40,7 @@ static const struct register_bank a64_banks[] = {
     /* clang-format off */
     { "org.gnu.gdb.aarch64.core", "x#",    31, 64,  "uint64",   .slot = A64(x), 8 },
     { NULL,                       "sp",    1,  64,  "data_ptr", .slot = A64(x[A64_SP]) },
-    { NULL,                       "pc",    1,  64,  "code_ptr", .get = registers_get_pc, registers_set_pc },
+    { NULL,                       "pc",    1,  64,  "code_ptr", .get = cpu_get_pc, cpu_set_pc },
     { NULL,                       "cpsr",  1,  32,  "uint32",   .get = get_nzcv, set_nzcv },
     { "org.gnu.gdb.aarch64.fpu",  "v#",    32, 128, "uint128",  .slot = A64(vectors), 16 },
     { NULL,                       "fpsr",  1,  32,  "uint32",   .get = get_fpsr, set_fpsr },

@@ -225,7 +225,8 @@ static bool is_fault(unsigned exception)
 
 const struct processor_model classic_model = {
     .size = sizeof(struct classic_processor),
-    .system_sets = { &classic_arm_set, &classic_thumb_16_set, &classic_thumb_32_set },
+    .isa.decode_sets = { &classic_arm_set, &classic_thumb_16_set, &classic_thumb_32_set },
+    .isa.on_stack_growth = &processor_stack_helper,
     .line_count = LINE_COUNT,
     .reset = reset,
     .handle = handle,

@@ -142,7 +142,7 @@ static bool push_frame(struct m_processor *m, unsigned *cycles)
     arm->r[ARM_SP] = frame;
     if (!processor_write(&m->processor, frame, words, BASIC_WORDS))
         return false;
-    processor_note_push(&arm->cpu, top, frame);
+    processor_track_push(&arm->cpu, top, frame);
     if (m->control & CONTROL_SPSEL)
         m_remember_below_frame(m, frame);
     if (!is_extended)

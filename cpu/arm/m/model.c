@@ -104,9 +104,10 @@ static bool is_fault(unsigned exception)
 
 const struct processor_model m_model = {
     .size = sizeof(struct m_processor),
-    .system_sets = { [A32_SET_THUMB_16] = &m_thumb_16_set, [A32_SET_THUMB_32] = &m_thumb_32_set },
+    .isa.decode_sets = { [A32_SET_THUMB_16] = &m_thumb_16_set, [A32_SET_THUMB_32] = &m_thumb_32_set },
+    .isa.first_exception_return = 0xff000000,
+    .isa.on_stack_growth = &processor_stack_helper,
     .registers = &m_registers,
-    .first_exception_return = 0xff000000,
     .boots_from_vector_table = true,
     .line_count = PROCESSOR_MAX_EXCEPTIONS - M_FIRST_IRQ,
     .reset = reset,

@@ -43,5 +43,5 @@ void m_note_saved_registers(struct m_processor *m)
         if (words[BELOW_FRAME_WORDS - depth] != m->below_frame[BELOW_FRAME_WORDS - depth])
             saved = depth;
     }
-    processor_note_push(m->processor.cpu, m->last_frame, m->last_frame - saved * sizeof *words);
+    processor_track_push(m->processor.cpu, m->last_frame, m->last_frame - saved * sizeof *words);
 }

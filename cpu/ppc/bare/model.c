@@ -212,7 +212,8 @@ static bool is_fault(unsigned exception)
 
 const struct processor_model ppc_model = {
     .size = sizeof(struct ppc_processor),
-    .system_sets = { &ppc_system_set },
+    .isa.decode_sets = { &ppc_system_set },
+    .isa.on_stack_growth = &processor_stack_helper,
     .line_count = 1,
     .reset = reset,
     .handle = handle,

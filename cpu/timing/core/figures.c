@@ -25,7 +25,7 @@ struct insn_figures insn_figures_of(const struct core *core, const struct timing
     unsigned added = added_cycles(core, insn, figures[FIGURE_PER_WORD].value);
     unsigned latency = figures[FIGURE_LATENCY].value, quickest = figures[FIGURE_QUICKEST].value;
     bool accesses_memory = insn->usage.loads || insn->usage.stores;
-    bool may_end_early = timing_class_multiplies(timing_class) || timing_class_divides(timing_class);
+    bool may_end_early = timing_class_has(timing_class, TRAIT_MULTIPLIES | TRAIT_DIVIDES);
     enum issue_rule rule = figures[FIGURE_ISSUE].value;
 
     if (rule == ISSUE_ANY && insn->register_reads > core->parts.younger_reads)

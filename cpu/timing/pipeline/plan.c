@@ -19,12 +19,11 @@ struct subject {
 
 bool plan_wants_operands(const struct core *core, enum timing_class timing_class)
 {
-    if (!timing_class_multiplies(timing_class) && !timing_class_divides(timing_class))
-        return false;
+    /* A row's class may yet be refined, so every other multiply or divide counts too. */
+    unsigned kind = timing_classes[timing_class].traits & (TRAIT_MULTIPLIES | TRAIT_DIVIDES);
 
     for (enum timing_class other = 0; other < TIMING_CLASS_COUNT; other++) {
-        bool is_kin = timing_class_divides(timing_class) ? timing_class_divides(other) : timing_class_multiplies(other);
-        if (is_kin && core->classes[other][FIGURE_QUICKEST].value > 0)
+        if (timing_class_has(other, kind) && core->classes[other][FIGURE_QUICKEST].value > 0)
             return true;
     }
     return false;
@@ -141,8 +140,7 @@ static unsigned list_operands(struct timing_planner *planner, const struct subje
 
 static enum timing_event cause_of(enum timing_class timing_class)
 {
-    if (timing_class_multiplies(timing_class) || timing_class_divides(timing_class) ||
-        timing_class_divides_floats(timing_class))
+    if (timing_class_has(timing_class, TRAIT_MULTIPLIES | TRAIT_DIVIDES | TRAIT_DIVIDES_FLOATS))
         return CAUSE_MULTIPLY_DIVIDE;
     return CAUSE_ISSUE;
 }
@@ -184,7 +182,7 @@ static void plan_arithmetic(struct timing_planner *planner, const struct subject
     struct timed_arithmetic row = {
         .insn = planner->insn_count,
         .bits = kind == TIMING_MUL_64 || kind == TIMING_MUL_HIGH_64 || kind == TIMING_DIV_64 ? 64 : 32,
-        .divides = timing_class_divides(kind),
+        .divides = timing_class_has(kind, TRAIT_DIVIDES),
         .is_signed = has_signed_operands(s),
         .most_saved = s->figures.most_saved,
     };
