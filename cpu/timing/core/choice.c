@@ -1,3 +1,4 @@
+/* Loads the core that the user asked for and checks that it can run the program, or finds one that can. */
 #include "cpu/timing/core/choice.h"
 
 #include <stdio.h>
@@ -83,7 +84,7 @@ const char *core_with_features(const struct arch *arch, uint64_t features)
             continue;
 
         bool is_made_up = strncasecmp(builtin->name, "max-", 4) == 0;
-        int count = __builtin_popcountll(core.features) + is_made_up; /* A real core wins a tie. */
+        int count = __builtin_popcountll(core.features) + is_made_up; /* A real core wins a tie against a `max-` one. */
         if (!plainest || count < fewest) {
             plainest = builtin->name;
             fewest = count;

@@ -8,7 +8,7 @@ struct core_request {
     const char *name_or_path;     /* `max` stands for the architecture's own, such as max-arm. */
     const char *const *overrides; /* Each is SECTION.KEY=VALUE. */
     size_t override_count;
-    const char *const *board_overrides; /* They are applied first. */
+    const char *const *board_overrides; /* The board's overrides, which are applied before the user's. */
     size_t board_override_count;
 };
 

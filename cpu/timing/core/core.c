@@ -12,7 +12,7 @@ static const struct ini_kind core_files = { "core", builtin_cores, core_key_accu
 
 static bool load(struct core *core, const char *name_or_path, const struct ini_file *extender, struct error *err);
 
-/* What describes the core that a file extends does not describe the file. */
+/* A file does not inherit the name, description, check or version of the core that it extends. */
 static void start_identity(struct core *core, const struct ini_file *file)
 {
     char *name = ini_file_stem(file);
@@ -51,7 +51,10 @@ static bool apply_entries(struct core *core, const struct ini_file *file, struct
     return apply_stage(core, file, KEY_STAGE_FEATURES, err);
 }
 
-/* What the file extends was sound, so one of its own lines is at fault. The last of that section stands for them. */
+/*
+ * Checks that the caches can be built. The core that the file extends has passed already, so the error names the file's
+ * own last line in the section at fault.
+ */
 static bool check_geometry(const struct core *core, const struct ini_file *file, struct error *err)
 {
     const char *section;
@@ -85,7 +88,9 @@ static uint16_t inherited_figure(const struct core *core, enum timing_class timi
     };
 
     while (!core->classes[timing_class][figure].is_given) {
-        /* A quickest time belongs with its latency, so it is not taken from above a class that has one. */
+        /*
+         * A class that has a latency of its own does not inherit a quickest time, which goes with the parent's latency.
+         */
         if (timing_class == TIMING_ALU ||
             (figure == FIGURE_QUICKEST && core->classes[timing_class][FIGURE_LATENCY].is_given))
             return defaults[figure];

@@ -23,9 +23,9 @@ enum {
 enum issue_rule {
     ISSUE_ANY,
     ISSUE_FIRST,    /* It must be the oldest of its cycle. */
-    ISSUE_LAST,     /* It must be the youngest. */
+    ISSUE_LAST,     /* It must be the youngest of its cycle. */
     ISSUE_ALONE,    /* Nothing else issues for as long as it is busy. */
-    ISSUE_SERIAL,   /* The same, and it first waits for all earlier results. */
+    ISSUE_SERIAL,   /* It waits for all earlier results, and then issues alone. */
     ISSUE_FOLDED,   /* It takes no issue slot. */
     ISSUE_BLOCKING, /* It takes any slot, but holds up what follows until its last busy cycle. */
 };
@@ -34,11 +34,11 @@ enum issue_rule {
 enum class_figure {
     FIGURE_LATENCY,  /* Cycles from its issue to that of an instruction which uses its result. */
     FIGURE_BUSY,     /* Cycles until its unit takes another instruction. */
-    FIGURE_PER_WORD, /* Added to both for each 32-bit word that it moves after the first. */
-    FIGURE_UNIT,
+    FIGURE_PER_WORD, /* Added to the latency and the busy time for each 32-bit word that it moves after the first. */
+    FIGURE_UNIT,     /* The kind of unit that runs it, or CORE_NO_UNIT. */
     FIGURE_ISSUE,    /* enum issue_rule */
-    FIGURE_EARLY,    /* Cycles before its issue that it needs its operands, */
-    FIGURE_LATE,     /* and after it that it needs what it stores or accumulates. */
+    FIGURE_EARLY,    /* How many cycles before its issue it needs its operands. */
+    FIGURE_LATE,     /* How many cycles after its issue it needs what it stores or accumulates. */
     FIGURE_QUICKEST, /* 0, or the latency of a multiply or divide whose operands let it end at once. */
     FIGURE_COUNT,
 };
@@ -53,7 +53,7 @@ enum core_exit {
     CORE_EXIT_COUNT,
 };
 
-/* A figure that no file gives follows a related one. */
+/* One number of a core. If no file gives it, it takes the value of a related one. */
 struct core_figure {
     uint16_t value;
     bool is_given;
@@ -64,7 +64,7 @@ struct core_unit {
     unsigned copies;
 };
 
-/* It holds no allocation, so it can be copied and needs no freeing. */
+/* A core holds no allocation, so it can be copied and needs no freeing. */
 struct core {
     char name[64];
     char description[200];

@@ -1,5 +1,7 @@
+/* Looks an instruction's class up in the core, and adjusts the figures for its operands and size. */
 #include "cpu/timing/core/figures.h"
 
+/* A multiply that reads a third register accumulates into it. */
 static enum timing_class refined_class(const struct timing_insn *insn)
 {
     if (insn->timing_class == TIMING_MUL && insn->register_reads > 2)

@@ -1,14 +1,15 @@
-/* What a core file comes to for one instruction. Both timing levels start from this. */
+/* What a core file comes to for one instruction. Every level of timing starts from this. */
 #pragma once
 
 #include "cpu/ir/usage.h"
 #include "cpu/lift/block.h"
 #include "cpu/timing/core/core.h"
 
+/* What lifting has found out about an instruction. */
 struct timing_insn {
     enum timing_class timing_class;
     struct ir_usage usage;
-    uint8_t register_reads; /* Of general registers. */
+    uint8_t register_reads; /* How many general registers it reads. */
     bool is_wide_thumb;
 };
 
@@ -17,21 +18,15 @@ struct insn_figures {
     unsigned latency;
     unsigned update_latency; /* Of what a load or store writes without loading it: an updated base register. */
     unsigned busy;
-    unsigned most_saved; /* From the latency and the busy time, by small operands. */
+    unsigned most_saved; /* The most that small operands can take off the latency and the busy time. */
     unsigned unit;
     enum issue_rule rule;
 };
 
+/* Whether nothing else issues for as long as such an instruction is busy. */
 static inline bool rule_holds_up_issue(enum issue_rule rule)
 {
     return rule == ISSUE_ALONE || rule == ISSUE_SERIAL;
-}
-
-/* In order: whether it can issue in a cycle that an older instruction has begun. */
-static inline bool rule_can_join_cycle(enum issue_rule rule, unsigned free_slots)
-{
-    return rule == ISSUE_FOLDED ||
-           (free_slots > 0 && (rule == ISSUE_ANY || rule == ISSUE_LAST || rule == ISSUE_BLOCKING));
 }
 
 struct insn_figures insn_figures_of(const struct core *core, const struct timing_insn *insn);

@@ -1,3 +1,4 @@
+/* Parses each key of a core file into the core, and writes a core back out as such a file. */
 #include "cpu/timing/core/keys.h"
 
 #include <stdio.h>

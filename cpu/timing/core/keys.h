@@ -8,7 +8,7 @@ enum key_stage {
     KEY_STAGE_EXTENDS,
     KEY_STAGE_DEFINITIONS,
     KEY_STAGE_FIGURES,
-    KEY_STAGE_FEATURES, /* These need the family. */
+    KEY_STAGE_FEATURES, /* Features come last, since their names depend on the family. */
 };
 
 enum key_stage core_key_stage(const char *section, const char *key);
@@ -16,7 +16,7 @@ enum key_stage core_key_stage(const char *section, const char *key);
 /* Whether the line adjusts an earlier one with the same key, where any other repeat is a mistake. */
 bool core_key_accumulates(const char *section, const char *key, const char *value);
 
-/* Whether fast timing has no use for it. */
+/* Whether only detailed timing uses the key. */
 bool core_key_is_detailed(const char *section, const char *key);
 
 /* Takes any key but `extends`. The error does not say where the key stood. */

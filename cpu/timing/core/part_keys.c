@@ -1,3 +1,4 @@
+/* One table of the keys for caches, TLBs, the predictor, special rules and the kernel, and the code that reads it. */
 #include "cpu/timing/core/part_keys.h"
 
 #include <stddef.h>
@@ -49,14 +50,14 @@ enum timing_levels {
 #define AT(member) offsetof(struct core_parts, member)
 #define CACHE(level, member) AT(caches[CACHE_##level].member)
 
-/* The keys of a section stand together. */
+/* The keys of a section must stand together, so that parts_write gives each section one heading. */
 static const struct part_key {
     const char *section, *name;
     size_t field;
     unsigned initial;
     enum timing_levels used_by;
     const struct quantity *quantity;
-    const char *const *words; /* In place of a quantity. */
+    const char *const *words; /* For a key that takes one of some words, and not a quantity. */
 } keys[] = {
     { "l1i",        "size",              CACHE(L1I, size),           0,    DETAILED, .quantity = &cache_bytes },
     { "l1i",        "ways",              CACHE(L1I, ways),           2,    DETAILED, .quantity = &ways },
@@ -172,7 +173,10 @@ static void append_size(struct error *err, uint64_t size)
         error_append(err, "%u", (unsigned)size);
 }
 
-/* Part of the address picks the set, so their number is a power of two. The caller has begun the error's sentence. */
+/*
+ * Checks that the number of sets is a power of two, since some bits of the address pick the set. On failure it
+ * completes the sentence that the caller has begun in `err`.
+ */
 static bool check_sets(unsigned size, uint64_t set_size, const char *key, struct error *err)
 {
     uint64_t below = set_size;
@@ -196,9 +200,11 @@ static bool check_tlb(const struct tlb_figures *tlb, struct error *err)
 
 bool parts_check_geometry(const struct core_parts *parts, const char **section, struct error *err)
 {
+    static const char *const cache_sections[] = { [CACHE_L1I] = "l1i", [CACHE_L1D] = "l1d", [CACHE_L2] = "l2" };
+
     for (enum cache_level level = 0; level < CACHE_LEVEL_COUNT; level++) {
         const struct cache_figures *cache = &parts->caches[level];
-        *section = part_section_names[level];
+        *section = cache_sections[level];
         error_set(err, "a size of ");
         append_size(err, cache->size);
         error_append(err, ", in %u ways of %u-byte lines,", cache->ways, cache->line);

@@ -21,7 +21,7 @@ enum cache_level {
 struct cache_figures {
     unsigned size; /* 0 if there is none. */
     unsigned ways, line;
-    unsigned latency; /* What a hit in L2 adds to one in L1. */
+    unsigned latency; /* For L2: the cycles that a hit there adds to a hit in L1. */
     unsigned prefetch;
     unsigned write_allocate;
 };
@@ -55,5 +55,5 @@ struct core_parts {
     unsigned younger_reads;
     unsigned load_overlap, indexed_store, folds_it, wide_thumb, misaligned_target, trivial_divide;
     unsigned exception_entry, exception_return, tail_chain, priority_bits;
-    unsigned kernel[WORK_COUNT]; /* Cycles. */
+    unsigned kernel[WORK_COUNT]; /* The cycles for each enum kernel_work. */
 };

@@ -1,3 +1,4 @@
+/* The branch predictor's three tables: counters for directions, a buffer of targets, and a stack of returns. */
 #include "cpu/timing/front/predictor.h"
 
 #include <string.h>
@@ -45,7 +46,7 @@ static bool predicts_direction(struct predictor *p, const struct timed_branch *b
     return is_right;
 }
 
-/* A computed branch is also told apart by the way that led to it. */
+/* Whether the buffer had the target, which it has afterwards. The history of branches helps to index a computed one. */
 static bool knows_target(struct predictor *p, const struct timed_branch *branch, uint64_t target)
 {
     uint64_t index = hash_of(branch->address) ^ (branch->is_computed ? p->history & p->history_mask : 0);
@@ -82,14 +83,13 @@ static enum prediction judge_target(struct predictor *p, const struct timed_bran
     return branch->is_computed ? MISPREDICTED : PREDICTED_LATE;
 }
 
-enum prediction predictor_judge(struct predictor *predictor, const struct timed_block *block, bool is_taken,
-                                uint64_t target)
+enum prediction predictor_judge(struct predictor *predictor, const struct timed_branch *branch, bool is_taken,
+                                uint64_t target, uint64_t return_location)
 {
-    const struct timed_branch *branch = &block->branch;
     bool is_right = !branch->is_conditional || predicts_direction(predictor, branch, is_taken);
     enum prediction prediction = is_taken ? judge_target(predictor, branch, target) : PREDICTED;
 
     if (is_taken && branch->links)
-        push_return(predictor, block->next_location);
+        push_return(predictor, return_location);
     return is_right ? prediction : MISPREDICTED;
 }

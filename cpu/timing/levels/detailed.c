@@ -1,3 +1,7 @@
+/*
+ * Times the trace. For each record it asks the caches, the operands and the predictor what delayed that run of the
+ * block, and then sends the run through the pipeline.
+ */
 #include "cpu/timing/levels/detailed.h"
 
 #include <string.h>
@@ -7,13 +11,16 @@
 #include "cpu/timing/pipeline/out_of_order.h"
 #include "support/base/alloc.h"
 
-#define NOT_NOTED UINT64_MAX /* What an instruction leaves in its notes when its condition fails. */
+/* What a word of the trace holds until it is written, and still holds if its instruction's condition failed. */
+#define NOT_WRITTEN UINT64_MAX
 
 enum {
     TRACE_WORDS = 1 << 17,
     SPACE_SHIFT = 44, /* The number of an address space goes above the bits of an address. */
 
-    /* With the prediction, these are added to the signature of a run's delays. */
+    /*
+     * What a run's exit adds to the signature of its delays. SIGNATURE_PREDICTION is multiplied by an enum prediction.
+     */
     SIGNATURE_TAKEN = 1,
     SIGNATURE_REFILLED = 2,
     SIGNATURE_PREDICTION = 4,
@@ -23,14 +30,14 @@ struct timing_model {
     const struct core *core;
     bool has_ideal_memory;
     bool is_plain;   /* In order, with no predictor, and with most fetches free, as a microcontroller is. */
-    uint64_t cycles; /* Without those in `spent`. */
+    uint64_t cycles; /* The cycles so far, without those in `spent`. */
     uint64_t space;
-    uint64_t last_line; /* That was fetched. */
+    uint64_t last_line; /* The line of code that was fetched last. */
     bool has_branched;
 
     struct call_tree *tree;
     struct call_node *node;
-    struct timing_events spent; /* In that node, since it was last charged. */
+    struct timing_events spent; /* What has been spent in `node` since that was last charged. */
     bool has_delays;
     struct insn_delays delays[BLOCK_MAX_INSNS];
 
@@ -38,8 +45,8 @@ struct timing_model {
     struct predictor predictor;
     struct in_order in_order;
     struct out_of_order out_of_order;
-    const uint64_t *untimed; /* The first such record. */
-    uint64_t trace[TRACE_WORDS + MASKED_NOTES];
+    const uint64_t *untimed; /* The first record that has not been timed. */
+    uint64_t trace[TRACE_WORDS + MASKED_TRACE_VALUES];
 };
 
 /* Whether no access can wait or miss. */
@@ -71,7 +78,7 @@ struct timing_model *timing_model_create(const struct core *core, struct board_m
     predictor_init(&model->predictor, &core->parts.predictor);
     in_order_init(&model->in_order, core);
     out_of_order_init(&model->out_of_order, core);
-    memset(model->trace, UINT8_MAX, sizeof model->trace); /* NOT_NOTED throughout. */
+    memset(model->trace, UINT8_MAX, sizeof model->trace); /* NOT_WRITTEN throughout. */
     return model;
 }
 
@@ -149,7 +156,11 @@ static struct insn_delays *delay(struct timing_model *model, struct block_run *r
 
 static void count_misses(struct timing_model *model, struct timing_events *events, const struct timing_events *misses)
 {
-    for (enum timing_event event = COUNT_L1I_MISSES; event <= COUNT_L2_MISSES; event++) {
+    static const enum timing_event miss_events[] = { COUNT_L1I_MISSES, COUNT_L1D_MISSES, COUNT_L2_MISSES };
+
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COUNT(miss_events); i++) {
+        enum timing_event event = miss_events[i];
         events->counts[event] += misses->counts[event];
         model->spent.counts[event] += misses->counts[event];
     }
@@ -187,7 +198,7 @@ static inline bool fetch_quickly(struct memory_side *code, const struct timed_fe
     return true;
 }
 
-/* With no cache, a branch fetches its line again. */
+/* Fetches the lines that a run lies in. A core with no cache fetches a line again after a branch within it. */
 static inline void fetch_lines(struct timing_model *model, struct block_run *run)
 {
     const struct timed_block *block = run->block;
@@ -224,7 +235,10 @@ static void access_slowly(struct timing_model *model, struct block_run *run, con
         delay(model, run, access->insn, DELAY_DATA, cycles)->data = MIN(cycles, UINT16_MAX);
 }
 
-/* An odd word takes three transfers, and any other unaligned access two. One that a cache serves takes two lines. */
+/*
+ * Where unaligned accesses are split, a word at an odd address takes three transfers and anything else two. Where a
+ * cache serves them, one that crosses a line takes two.
+ */
 static void access_unaligned(struct timing_model *model, struct block_run *run, const struct timed_access *access,
                              uint64_t address)
 {
@@ -241,10 +255,10 @@ static inline void access_data(struct timing_model *model, struct block_run *run
 
     for (const struct timed_access *access = block->accesses; access < block->accesses + block->access_count;
          access++) {
-        uint64_t address = run->record[access->note];
+        uint64_t address = run->record[access->address_word];
         if (access->insn >= run->insn_count)
             break;
-        if (address == NOT_NOTED) {
+        if (address == NOT_WRITTEN) {
             delay(model, run, access->insn, DELAY_SKIPPED, 0)->is_skipped = true;
             continue;
         }
@@ -253,16 +267,16 @@ static inline void access_data(struct timing_model *model, struct block_run *run
         if ((address & (access->alignment - 1)) && (crosses_line || model->core->parts.splits_unaligned))
             access_unaligned(model, run, access, address);
         if (!model->has_ideal_memory &&
-            (crosses_line || !hierarchy_is_at_hand(&model->hierarchy, data, address + model->space)))
+            (crosses_line || !hierarchy_is_quick_hit(&model->hierarchy, data, address + model->space)))
             access_slowly(model, run, access, address);
     }
 }
 
-/* Without its sign, or the zeros on top. */
-static unsigned significant_bits(const struct timed_arithmetic *operation, uint64_t note)
+/* How many bits an operand has, without its sign or the zeros on top. */
+static unsigned significant_bits(const struct timed_arithmetic *operation, uint64_t operand)
 {
     int64_t value =
-        operation->is_signed ? sign_extend(note, operation->bits) : (int64_t)(note & low_mask(operation->bits));
+        operation->is_signed ? sign_extend(operand, operation->bits) : (int64_t)(operand & low_mask(operation->bits));
     uint64_t magnitude = value;
 
     if (operation->is_signed && value < 0)
@@ -274,8 +288,8 @@ static unsigned significant_bits(const struct timed_arithmetic *operation, uint6
 static unsigned cycles_saved(const struct core *core, const struct block_run *run,
                              const struct timed_arithmetic *operation)
 {
-    unsigned first = significant_bits(operation, run->record[operation->notes[0]]);
-    unsigned second = significant_bits(operation, run->record[operation->notes[1]]);
+    unsigned first = significant_bits(operation, run->record[operation->operand_words[0]]);
+    unsigned second = significant_bits(operation, run->record[operation->operand_words[1]]);
     unsigned most = operation->most_saved, latency = run->block->insns[operation->insn].latency;
 
     if (!operation->divides) {
@@ -299,7 +313,7 @@ static void weigh_operands(struct timing_model *model, struct block_run *run)
 
     for (const struct timed_arithmetic *operation = block->arithmetic;
          operation < block->arithmetic + block->arithmetic_count && operation->insn < run->insn_count; operation++) {
-        if (operation->may_be_skipped && run->record[operation->notes[0]] == NOT_NOTED) {
+        if (operation->may_be_skipped && run->record[operation->operand_words[0]] == NOT_WRITTEN) {
             delay(model, run, operation->insn, DELAY_SKIPPED, 0)->is_skipped = true;
         } else {
             unsigned saved = cycles_saved(model->core, run, operation);
@@ -317,9 +331,10 @@ static inline void judge_exit(struct timing_model *model, struct block_run *run,
     run->is_taken = !block->branch.is_conditional || next_location != block->next_location;
     run->exit_cycles = run->is_taken ? block->branch.taken_cycles : block->branch.not_taken_cycles;
 
-    enum prediction prediction = figures->kind == PREDICTOR_NONE
-                                     ? PREDICTED
-                                     : predictor_judge(&model->predictor, block, run->is_taken, next_location);
+    enum prediction prediction =
+        figures->kind == PREDICTOR_NONE
+            ? PREDICTED
+            : predictor_judge(&model->predictor, &block->branch, run->is_taken, next_location, block->next_location);
     if (prediction == MISPREDICTED) {
         run->is_mispredicted = true;
         run->exit_cycles = 0;
@@ -367,15 +382,16 @@ static inline void time_block(struct timing_model *model, const uint64_t *record
     model->has_delays = false;
 }
 
-static inline bool has_delaying_note(const struct timed_block *block, const uint64_t *notes)
+/* Whether a run's trace values may delay it: by a misaligned or skipped access, or by the size of an operand. */
+static inline bool has_delaying_value(const struct timed_block *block, const uint64_t *values)
 {
     uint64_t bits = 0;
 
 #pragma GCC unroll 4
-    for (unsigned i = 0; i < MASKED_NOTES; i++)
-        bits |= notes[i] & block->note_masks[i];
-    for (unsigned i = MASKED_NOTES; i + RECORD_HEADER_SIZE < block->record_size; i++)
-        bits |= notes[i] & block->note_masks[i];
+    for (unsigned i = 0; i < MASKED_TRACE_VALUES; i++)
+        bits |= values[i] & block->delay_masks[i];
+    for (unsigned i = MASKED_TRACE_VALUES; i + RECORD_HEADER_SIZE < block->record_size; i++)
+        bits |= values[i] & block->delay_masks[i];
     return bits | block->arithmetic_count;
 }
 
@@ -387,9 +403,9 @@ static inline bool is_served_at_once(struct timing_model *model, const struct ti
 
     for (const struct timed_access *access = block->accesses; access < block->accesses + block->access_count;
          access++) {
-        uint64_t address = record[access->note];
+        uint64_t address = record[access->address_word];
         if (address < hierarchy->slow_end &&
-            (access->size > access->alignment || !hierarchy_is_at_hand(hierarchy, &hierarchy->data, address)))
+            (access->size > access->alignment || !hierarchy_is_quick_hit(hierarchy, &hierarchy->data, address)))
             return false;
     }
     for (const struct timed_fetch *fetch = block->fetches; fetch < block->fetches + block->fetch_count; fetch++) {
@@ -401,14 +417,14 @@ static inline bool is_served_at_once(struct timing_model *model, const struct ti
 }
 
 /*
- * Only for speed: what time_block does on a plain model, for as long as blocks have no delays and known schedules.
- * Gives the first record that it left.
+ * A fast path with the same result as time_block, for a model that `is_plain`. It goes on for as long as blocks have no
+ * delays and known schedules, and gives the first record that it has not timed.
  */
 static const uint64_t *time_plain_blocks(struct timing_model *model, const uint64_t *record, const uint64_t *end)
 {
     const struct pipeline_state *state = model->in_order.state;
     const struct timed_block *block = (const struct timed_block *)record[RECORD_BLOCK];
-    uint64_t salt = state->salt;
+    uint64_t state_hash = state->hash;
     bool has_branched = model->has_branched;
 
     for (const uint64_t *next; (next = record + block->record_size) != end; record = next) {
@@ -416,16 +432,16 @@ static const uint64_t *time_plain_blocks(struct timing_model *model, const uint6
         bool is_taken =
             block->branch.exists & (!block->branch.is_conditional | (successor->location != block->next_location));
         uint64_t key =
-            salt + SIGNATURE_TAKEN * is_taken + SIGNATURE_REFILLED * (block->starts_misaligned & has_branched);
+            state_hash + SIGNATURE_TAKEN * is_taken + SIGNATURE_REFILLED * (block->starts_misaligned & has_branched);
         struct schedule *known = schedule_slot(block, key);
 
-        if (!known->after || has_delaying_note(block, record + RECORD_HEADER_SIZE) ||
+        if (!known->after || has_delaying_value(block, record + RECORD_HEADER_SIZE) ||
             (!model->has_ideal_memory && !is_served_at_once(model, block, record)))
             break;
         enter_node(model, (struct call_node *)record[RECORD_NODE]);
         schedule_count(known, &model->spent);
         state = known->after;
-        salt = known->next_salt;
+        state_hash = known->next_hash;
         has_branched = is_taken;
         block = successor;
     }

@@ -1,7 +1,10 @@
 /*
- * The `detailed` level of timing. Both engines write a trace: for each run of a block, a record with the block, the
- * calling context and its notes, which are its addresses and some operands. The model takes that in batches, so it
- * costs generated code only a few stores, and cannot tell which engine ran.
+ * The `detailed` level of timing. Both engines write a trace, with a *trace record* for each run of a block:
+ *
+ *     | block's plan | call tree node | value 0 | value 1 | ...
+ *
+ * The values are those of the block's IR_TRACE operations: the addresses of its accesses, and some operands. The model
+ * times the records in batches, so it costs generated code only a few stores, and cannot tell which engine ran.
  */
 #pragma once
 
@@ -15,15 +18,16 @@ enum {
 
 struct timing_model;
 
-/* It adds to the events of the tree's nodes. */
+/* The model adds what it counts to the events of the tree's nodes. */
 struct timing_model *timing_model_create(const struct core *core, struct board_memory board, struct call_tree *tree);
 void timing_model_destroy(struct timing_model *model);
 
-/* Where the first record goes, and how many more instructions surely fit after `cursor`. */
+/* Where the first record goes. */
 uint64_t *timing_model_trace(const struct timing_model *model);
+/* How many more instructions surely fit in the trace after `cursor`. */
 uint64_t timing_model_room(const struct timing_model *model, const uint64_t *cursor);
 
-/* Gives the new cursor. */
+/* Writes a record's header at the cursor, and gives the end of the record. */
 static inline uint64_t *trace_begin_record(uint64_t *cursor, const struct timed_block *block, struct call_node *node)
 {
     cursor[RECORD_BLOCK] = (uintptr_t)block;
@@ -39,7 +43,7 @@ struct trace_end {
     uint64_t *cursor;
     uint64_t location;   /* Where the last block went. */
     unsigned insn_count; /* How many of its instructions retired, or TRACE_WHOLE_BLOCK. */
-    uint64_t space;      /* Its number. Address spaces share no lines. */
+    uint64_t space;      /* The number of the address space. Address spaces share no cache lines. */
 };
 
 /* Times all the records, and empties the trace. */
@@ -47,7 +51,8 @@ void timing_model_drain(struct timing_model *model, struct trace_end end);
 
 /*
  * Times all the records but the last, whose block has not gone anywhere yet, and leaves them in the trace. Gives that
- * record, or null if there is none. No other refers to a node any more.
+ * last record, or null if there is none. The model then refers to no other node of the call tree, so the tree can be
+ * folded.
  */
 uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor, uint64_t space);
 
@@ -55,5 +60,5 @@ uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *curs
 void timing_model_spend(struct timing_model *model, struct timed_block *block, struct call_node *node, unsigned cycles);
 
 uint64_t timing_model_cycles(const struct timing_model *model);
-/* How many times the cycles of fast timing a stretch of code is unlikely to exceed. */
+/* A factor by which detailed cycles are unlikely to exceed those of fast timing, over any piece of a run. */
 unsigned timing_model_slowdown(const struct timing_model *model);

@@ -1,9 +1,11 @@
 /*
- * A block is scheduled without knowing what ran before it, so its cost is a constant. The one predecessor that is known
- * is the block itself, when it loops: then it costs what an iteration does once the loop is under way.
+ * The static schedule of a block. It is made without knowing what ran before, so the block's cost is a constant. The
+ * one predecessor that is known is the block itself, when it loops: then it costs what an iteration does once the loop
+ * is under way.
  */
 #include "cpu/timing/levels/fast.h"
 
+#include "cpu/timing/pipeline/issue.h"
 #include "support/containers/array.h"
 
 enum {
@@ -31,7 +33,7 @@ struct scoreboard {
 
 struct operand {
     unsigned ready;
-    unsigned writer; /* Meaningless if it was ready at cycle 0. */
+    unsigned writer; /* The instruction that made it. It is meaningless if the value was ready at cycle 0. */
 };
 
 static struct demand demand_of(const struct core *core, const struct timing_insn *insn)
@@ -80,57 +82,36 @@ static void record_results(struct scoreboard *board, const struct demand *demand
     }
 }
 
-/* In order: an instruction is charged the cycles by which it moves the clock on, its wait for operands included. */
+/* ---- In order: an instruction is charged the cycles by which it moves the clock on, with its waits. ---- */
 
 struct pipeline {
+    struct issue_stage stage;
     struct scoreboard board;
-    unsigned clock;      /* Cycles so far. The last of them is the one that instructions are issuing in. */
-    unsigned free_slots; /* In that cycle. */
     unsigned all_results_ready;
-    unsigned unit_free[CORE_MAX_UNITS + 1][CORE_MAX_UNIT_COPIES];
+    stamp unit_free[CORE_MAX_UNITS + 1][CORE_MAX_UNIT_COPIES];
     unsigned all_units_free;
-    unsigned last_to_finish; /* The instruction that keeps a unit busy until then. */
+    unsigned last_to_finish; /* The instruction that keeps a unit busy until `all_units_free`. */
 };
-
-static unsigned *first_free_copy(const struct core *core, struct pipeline *pipeline, unsigned unit)
-{
-    unsigned *copies = pipeline->unit_free[unit];
-    unsigned *first = copies;
-
-    for (unsigned i = 1; i < core->units[unit].copies; i++) {
-        if (copies[i] < *first)
-            first = &copies[i];
-    }
-    return first;
-}
 
 static void issue(const struct core *core, struct pipeline *pipeline, const struct demand *demand, unsigned insn)
 {
-    unsigned start = pipeline->clock - (insn > 0 && rule_can_join_cycle(demand->rule, pipeline->free_slots));
+    unsigned operands_ready = latest_operand(&pipeline->board, demand).ready;
+    unsigned first_allowed = insn == 0 ? pipeline->stage.clock : 0; /* A block shares no cycle with the one before. */
+    uint32_t unused_causes[CAUSE_COUNT] = { 0 };
+    struct issue_request request = {
+        .rule = demand->rule,
+        .busy = demand->busy,
+        .inputs_ready = stamp_at(MAX(operands_ready, first_allowed), CAUSE_ISSUE),
+        .all_results_ready = stamp_at(pipeline->all_results_ready, CAUSE_ISSUE),
+        .unit_copies = demand->unit != CORE_NO_UNIT ? pipeline->unit_free[demand->unit] : NULL,
+        .unit_copy_count = core->units[demand->unit].copies,
+    };
+    unsigned start = issue_in_order(&pipeline->stage, core->width, request, unused_causes).cycle;
 
-    start = MAX(start, latest_operand(&pipeline->board, demand).ready);
-    if (demand->rule == ISSUE_SERIAL)
-        start = MAX(start, pipeline->all_results_ready);
-    if (demand->unit != CORE_NO_UNIT) {
-        unsigned *free_at = first_free_copy(core, pipeline, demand->unit);
-        start = MAX(start, *free_at);
-        *free_at = start + demand->busy;
-        if (*free_at > pipeline->all_units_free) {
-            pipeline->all_units_free = *free_at;
-            pipeline->last_to_finish = insn;
-        }
+    if (demand->unit != CORE_NO_UNIT && start + demand->busy > pipeline->all_units_free) {
+        pipeline->all_units_free = start + demand->busy;
+        pipeline->last_to_finish = insn;
     }
-
-    if (start >= pipeline->clock)
-        pipeline->free_slots = core->width;
-    if (rule_holds_up_issue(demand->rule) || demand->rule == ISSUE_LAST)
-        pipeline->free_slots = 0;
-    else if (demand->rule != ISSUE_FOLDED)
-        pipeline->free_slots--;
-    if (demand->rule == ISSUE_BLOCKING && demand->busy > 1)
-        pipeline->free_slots = core->width - 1;
-    pipeline->clock = start + (rule_holds_up_issue(demand->rule) || demand->rule == ISSUE_BLOCKING ? demand->busy : 1);
-
     record_results(&pipeline->board, demand, insn, start);
     pipeline->all_results_ready = MAX(pipeline->all_results_ready, start + demand->latency);
 }
@@ -139,28 +120,28 @@ static void issue_all(const struct core *core, struct pipeline *pipeline, const 
                       unsigned *cycles)
 {
     for (unsigned i = 0; i < count; i++) {
-        unsigned before = pipeline->clock;
+        unsigned before = pipeline->stage.clock;
         issue(core, pipeline, &demands[i], i);
-        cycles[i] = pipeline->clock - before;
+        cycles[i] = pipeline->stage.clock - before;
     }
 }
 
 static void schedule_in_order(const struct core *core, const struct demand *demands, unsigned count, bool loops,
                               unsigned *cycles)
 {
-    struct pipeline pipeline = { 0 };
+    struct pipeline pipeline = { .stage.clock = 1 }; /* Cycle 0 is the last of the block before. */
 
     issue_all(core, &pipeline, demands, count, cycles);
     if (loops) {
-        pipeline.clock += core->exits[CORE_EXIT_TAKEN].value;
+        pipeline.stage.clock += core->exits[CORE_EXIT_TAKEN].value;
         issue_all(core, &pipeline, demands, count, cycles);
-    } else if (pipeline.all_units_free > pipeline.clock) {
+    } else if (pipeline.all_units_free > pipeline.stage.clock) {
         /* The next block starts with idle units, so a division would be free if this one did not wait for it. */
-        cycles[pipeline.last_to_finish] += pipeline.all_units_free - pipeline.clock;
+        cycles[pipeline.last_to_finish] += pipeline.all_units_free - pipeline.stage.clock;
     }
 }
 
-/* Out of order: blocks overlap, so one costs only what it takes from the resource that it needs most. */
+/* ---- Out of order: blocks overlap, so one costs only what it takes from the resource that it needs most. ---- */
 
 struct recurrence {
     unsigned cycles;  /* In each iteration. */
@@ -192,7 +173,10 @@ static struct recurrence find_recurrence(const struct demand *demands, unsigned 
         }
     }
 
-    /* That instruction may only hang off the chain. Going back through enough of its producers ends up on it. */
+    /*
+     * The instruction whose start grows most may only depend on the chain, and not be part of it. Going back through as
+     * many producers as the block has instructions is sure to end up on the chain.
+     */
     for (unsigned step = 0; step < count; step++)
         insn = operands[insn].writer;
     struct recurrence recurrence = { .cycles = howmany(growth, MEASURED_ITERATIONS), .slowest = insn };

@@ -3,5 +3,5 @@
 
 #include "cpu/timing/core/figures.h"
 
-/* Fills in the cycles of each instruction, their sum (at least 1), and the extra cycles of the exits. */
+/* Fills in the block's cycles: those of each instruction, their sum (at least 1), and the extra cycles of the exits. */
 void timing_schedule(const struct core *core, const struct timing_insn *insns, struct block *block);

@@ -1,3 +1,4 @@
+/* Finds, touches and replaces the lines of a cache or TLB. */
 #include "cpu/timing/memory/cache.h"
 
 #include "support/base/alloc.h"

@@ -5,7 +5,10 @@
 
 #define CACHE_PREFETCHED ((uint64_t)1 << 63) /* In the tag of a line that has not been used since it was fetched. */
 
-/* A set's ways form a ring. From the most recent, `older` leads on to the least recent and then round again. */
+/*
+ * One way of a set. A set's ways form a ring: from the most recent, `older` leads on to the least recent and then round
+ * again.
+ */
 struct cache_way {
     uint64_t tag;
     struct cache_way *older, *newer;
@@ -20,7 +23,8 @@ struct cache_set {
 struct cache {
     struct cache_way *ways; /* Null if there is no such cache. */
     struct cache_set *sets;
-    struct cache_way **buckets; /* By a line's low bits, so that no set has to be searched. */
+    /* A hash table of the ways by their line's low bits, so that no set has to be searched. */
+    struct cache_way **buckets;
     uint64_t set_mask, bucket_mask;
     unsigned line_shift;
 };
@@ -49,7 +53,7 @@ static inline struct cache_set *cache_set_of(const struct cache *cache, uint64_t
     return &cache->sets[line & cache->set_mask];
 }
 
-/* If so, touching it would change nothing. */
+/* Whether the line is the most recent of its set, so that touching it would change nothing. */
 static inline bool cache_is_most_recent(const struct cache *cache, uint64_t line)
 {
     return cache_set_of(cache, line)->recent_tag == line;

@@ -1,3 +1,4 @@
+/* Follows a fetch or an access through the TLB, the caches and the prefetcher, and adds up the cycles that it waits. */
 #include "cpu/timing/memory/hierarchy.h"
 
 enum {
@@ -44,7 +45,7 @@ static unsigned translate(struct memory_side *side, uint64_t address)
     return misses ? side->tlb_latency : 0;
 }
 
-/* From beyond L1. A prefetch has no misses to count. */
+/* The cycles that it takes to get a line from beyond L1. `misses` is null for a prefetch, which counts none. */
 static unsigned fill(struct hierarchy *h, uint64_t address, struct timing_events *misses)
 {
     unsigned memory = h->board.is_board ? hierarchy_wait_states(h, address) : h->parts->memory_latency;

@@ -11,7 +11,10 @@ struct slow_memory {
     unsigned wait_states;
 };
 
-/* On a board, these take the place of the core's memory latency. The rest of memory is at once, and is not cached. */
+/*
+ * A board's slow memories, which take the place of the core's memory latency. The rest of a board's memory answers at
+ * once, and is not cached.
+ */
 struct board_memory {
     bool is_board;
     const struct slow_memory *slow;
@@ -23,7 +26,7 @@ enum {
     HIERARCHY_ARRIVALS = 64,
 };
 
-/* The way of instructions, or that of data. */
+/* The first-level cache and the TLB, either for instructions or for data. */
 struct memory_side {
     struct cache cache, tlb;
     unsigned tlb_latency;
@@ -39,16 +42,16 @@ struct hierarchy {
 
     struct stream {
         uint64_t line, stride;
-    } streams[HIERARCHY_STREAMS]; /* By the instruction. */
+    } streams[HIERARCHY_STREAMS]; /* The stride prefetcher's table, indexed by the instruction that makes the access. */
     struct arrival {
         uint64_t line, cycle;
-    } arrivals[HIERARCHY_ARRIVALS]; /* Of the lines that were prefetched last. */
+    } arrivals[HIERARCHY_ARRIVALS]; /* When each of the lines that were prefetched last will arrive. */
 };
 
 struct memory_request {
     uint64_t address; /* With the number of its address space on top. */
     uint64_t size;
-    uint64_t instruction; /* Any number that tells it from others. */
+    uint64_t instruction; /* Any number that tells the instruction from others. */
     uint64_t now;
     bool is_store;
 };
@@ -73,8 +76,8 @@ static inline unsigned hierarchy_wait_states(const struct hierarchy *hierarchy, 
 }
 
 /* Whether an access within one line costs nothing and changes nothing, as most do. */
-static inline bool hierarchy_is_at_hand(const struct hierarchy *hierarchy, const struct memory_side *side,
-                                        uint64_t address)
+static inline bool hierarchy_is_quick_hit(const struct hierarchy *hierarchy, const struct memory_side *side,
+                                          uint64_t address)
 {
     if (hierarchy->board.is_board && (address >= hierarchy->slow_end || hierarchy_wait_states(hierarchy, address) == 0))
         return true;

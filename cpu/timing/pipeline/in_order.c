@@ -1,3 +1,4 @@
+/* Schedules a block from the pipeline's state, and keeps the schedules and states that come again. */
 #include "cpu/timing/pipeline/in_order.h"
 
 #include <string.h>
@@ -11,18 +12,23 @@ enum {
     SLOTS_PER_SCHEDULE = 4, /* A sparse table spares the host a mispredicted branch on a collision. */
 };
 
-static void set_ready(struct in_order *p, const stamp *place, stamp time)
+static void mark_touched(struct in_order *p, const stamp *place)
 {
     size_t index = place - p->ready;
 
-    p->ready[index] = time;
     p->touched[index / 64] |= (uint64_t)1 << index % 64;
+}
+
+static void set_ready(struct in_order *p, stamp *place, stamp time)
+{
+    *place = time;
+    mark_touched(p, place);
 }
 
 static void load_state(struct in_order *p)
 {
-    p->clock = START;
-    p->free_slots = p->state->free_slots;
+    p->stage.clock = START;
+    p->stage.free_slots = p->state->free_slots;
     for (const struct pending *pending = p->state->pending; pending < p->state->pending + p->state->count; pending++)
         set_ready(p, &p->ready[pending->place], pending->time);
 }
@@ -34,12 +40,12 @@ static size_t size_of(const struct pipeline_state *state)
 
 static const struct pipeline_state *keep_state(struct in_order *p, const struct pipeline_state *state)
 {
-    struct pipeline_state *kept = map_get_pointer(&p->states_by_salt, state->salt);
+    struct pipeline_state *kept = map_get_pointer(&p->states_by_hash, state->hash);
 
     if (!kept) {
         kept = alloc_copy(state, size_of(state));
         *ARRAY_PUSH(&p->states) = kept;
-        map_put_pointer(&p->states_by_salt, state->salt, kept);
+        map_put_pointer(&p->states_by_hash, state->hash, kept);
     }
     return kept;
 }
@@ -55,33 +61,33 @@ static unsigned margin_of(const struct in_order *p, unsigned place)
     return place == PLACE_FOLDING ? 1 : 0;
 }
 
-/* Leaves `ready` clear. */
+/* Sums up what is still pending as the pipeline's state, and leaves `ready` clear. */
 static void save_state(struct in_order *p)
 {
-    struct pipeline_state *state = p->unkept;
-    uint64_t first_open = p->clock - (p->free_slots > 0);
+    struct pipeline_state *state = p->scratch_state;
+    uint64_t first_open = p->stage.clock - (p->stage.free_slots > 0);
 
-    state->free_slots = p->free_slots;
+    state->free_slots = p->stage.free_slots;
     state->count = 0;
     for (unsigned word = 0; word < COUNT(p->touched); word++) {
         for (; p->touched[word]; p->touched[word] &= p->touched[word] - 1) {
             unsigned place = word * 64 + __builtin_ctzll(p->touched[word]);
             if (place != GRANULE_NEVER_READ && stamp_cycle(p->ready[place]) + margin_of(p, place) > first_open)
                 state->pending[state->count++] =
-                    (struct pending){ place, p->ready[place] - stamp_at(p->clock - START, 0) };
+                    (struct pending){ place, p->ready[place] - stamp_at(p->stage.clock - START, 0) };
             p->ready[place] = 0;
         }
     }
-    state->salt = signature_with(0, state->free_slots + 1);
+    state->hash = signature_with(0, state->free_slots + 1);
     for (const struct pending *pending = state->pending; pending < state->pending + state->count; pending++)
-        state->salt = signature_with(state->salt, (uint64_t)pending->time << 32 | pending->place);
+        state->hash = signature_with(state->hash, (uint64_t)pending->time << 32 | pending->place);
     p->state = state;
 }
 
 void in_order_init(struct in_order *pipeline, const struct core *core)
 {
-    *pipeline = (struct in_order){ .core = core, .clock = START };
-    pipeline->unkept = alloc_zeroed(1, sizeof *pipeline->unkept + PLACE_COUNT * sizeof(struct pending));
+    *pipeline = (struct in_order){ .core = core, .stage.clock = START };
+    pipeline->scratch_state = alloc_zeroed(1, sizeof *pipeline->scratch_state + PLACE_COUNT * sizeof(struct pending));
     for (enum timing_class timing_class = 0; timing_class < TIMING_CLASS_COUNT; timing_class++)
         pipeline->most_early = MAX(pipeline->most_early, core->classes[timing_class][FIGURE_EARLY].value);
     save_state(pipeline);
@@ -92,113 +98,94 @@ void in_order_free(struct in_order *pipeline)
     ARRAY_FOR_EACH (state, &pipeline->states)
         free(*state);
     ARRAY_FREE(&pipeline->states);
-    map_free(&pipeline->states_by_salt);
-    free(pipeline->unkept);
+    map_free(&pipeline->states_by_hash);
+    free(pipeline->scratch_state);
 }
 
-/* One instruction on its way through. */
-struct passage {
+/* One instruction on its way through the pipeline. */
+struct insn_in_flight {
     const struct timed_block *block;
     const struct timed_insn *insn;
     const struct insn_delays *delays;
-    uint32_t *cycles;   /* By cause. */
-    stamp *unit, *miss; /* What it takes of each, or null. */
+    uint32_t *cycles; /* By cause. */
 };
 
-/* The next line was asked for when the last one arrived, so part of its wait is over. */
+/*
+ * When an instruction that missed in the cache arrives. A line that was fetched ahead was asked for when the one before
+ * it arrived, so part of its wait is over.
+ */
 static stamp await_fetch(struct in_order *p, const struct insn_delays *delays)
 {
     stamp arrival = delays->is_fetched_ahead && p->ready[PLACE_NEXT_LINE] > 0
                         ? p->ready[PLACE_NEXT_LINE]
-                        : stamp_at(p->clock + (delays->is_fetched_ahead ? 0 : delays->fetch), CAUSE_FETCH_MISS);
+                        : stamp_at(p->stage.clock + (delays->is_fetched_ahead ? 0 : delays->fetch), CAUSE_FETCH_MISS);
 
     if (p->core->parts.caches[CACHE_L1I].prefetch > 0)
         set_ready(p, &p->ready[PLACE_NEXT_LINE],
-                  stamp_at(MAX(stamp_cycle(arrival), p->clock) + delays->fetch + 1, CAUSE_FETCH_MISS));
+                  stamp_at(MAX(stamp_cycle(arrival), p->stage.clock) + delays->fetch + 1, CAUSE_FETCH_MISS));
     return arrival;
 }
 
-static stamp earliest_start(struct in_order *p, struct passage *passage)
+/* When the instruction has been fetched, and has its operands. */
+static stamp inputs_ready(struct in_order *p, const struct insn_in_flight *flight)
 {
-    const struct timed_insn *insn = passage->insn;
-    const struct core *core = p->core;
-    stamp start = stamp_at(p->clock - rule_can_join_cycle(insn->rule, p->free_slots), CAUSE_ISSUE);
+    const struct timed_insn *insn = flight->insn;
+    stamp ready = insn->is_speculated ? 0 : latest_source(p->ready, flight->block, insn);
 
-    if (passage->delays->fetch > 0) {
-        stamp arrival = await_fetch(p, passage->delays);
-        start = MAX(start, arrival);
+    if (flight->delays->fetch > 0) {
+        stamp arrival = await_fetch(p, flight->delays);
+        ready = MAX(ready, arrival);
     }
-    if (!insn->is_speculated)
-        start = MAX(start, latest_source(p->ready, passage->block, insn));
-    if (insn->rule == ISSUE_SERIAL)
-        start = MAX(start, p->ready[PLACE_ALL_RESULTS]);
-    if (insn->rule == ISSUE_FOLDED)
-        start = MAX(start, p->ready[PLACE_FOLDING]);
-    if (insn->unit != CORE_NO_UNIT) {
-        passage->unit =
-            earliest_of(&p->ready[PLACE_UNITS + insn->unit * CORE_MAX_UNIT_COPIES], core->units[insn->unit].copies);
-        start = MAX(start, *passage->unit);
-    }
-    if (passage->delays->data > 0 && core->parts.overlap > 0) {
-        passage->miss = earliest_of(&p->ready[PLACE_MISSES], core->parts.overlap);
-        start = MAX(start, *passage->miss);
-    }
-    return start;
+    return insn->rule == ISSUE_FOLDED ? MAX(ready, p->ready[PLACE_FOLDING]) : ready;
 }
 
-static void spend(struct in_order *p, uint32_t *cycles, enum timing_event cause, uint64_t count)
+static void record_results(struct in_order *p, const struct insn_in_flight *flight, uint64_t start)
 {
-    cycles[cause] += count;
-    p->clock += count;
-    if (count > 0)
-        p->free_slots = 0;
-}
-
-static void record_results(struct in_order *p, const struct passage *passage, uint64_t start)
-{
-    const struct timed_insn *insn = passage->insn;
-    const struct timed_operand *more = more_results_of(passage->block, insn);
+    const struct timed_insn *insn = flight->insn;
+    const struct timed_operand *more = more_results_of(flight->block, insn);
 
     for (unsigned i = 0; i < USUAL_RESULTS + (unsigned)insn->more_results; i++) {
         struct timed_operand result = i < USUAL_RESULTS ? insn->results[i] : more[i - USUAL_RESULTS];
-        stamp time = result_stamp(start, insn, result, passage->delays);
+        stamp time = result_stamp(start, insn, result, flight->delays);
         set_ready(p, &p->ready[result.granule], time);
         if (result.granule != GRANULE_NEVER_READ)
             set_ready(p, &p->ready[PLACE_ALL_RESULTS], MAX(p->ready[PLACE_ALL_RESULTS], time));
     }
 }
 
-static void issue(struct in_order *p, struct passage *passage)
+static void issue(struct in_order *p, const struct insn_in_flight *flight)
 {
-    const struct timed_insn *insn = passage->insn;
-    const struct insn_delays *delays = passage->delays;
-    stamp earliest = earliest_start(p, passage);
-    uint64_t start = stamp_cycle(earliest);
-    unsigned busy = delays->is_skipped ? 1 : MAX(insn->busy + delays->work, 1);
-    bool holds_up_issue = rule_holds_up_issue(insn->rule);
+    const struct core *core = p->core;
+    const struct timed_insn *insn = flight->insn;
+    const struct insn_delays *delays = flight->delays;
+    struct issue_request request = {
+        .rule = insn->rule,
+        .busy = delays->is_skipped ? 1 : MAX(insn->busy + delays->work, 1),
+        .busy_cause = insn->cause,
+        .inputs_ready = inputs_ready(p, flight),
+        .all_results_ready = p->ready[PLACE_ALL_RESULTS],
+        .unit_copies = insn->unit != CORE_NO_UNIT ? &p->ready[PLACE_UNITS + insn->unit * CORE_MAX_UNIT_COPIES] : NULL,
+        .unit_copy_count = core->units[insn->unit].copies,
+    };
 
-    if (start >= p->clock) {
-        spend(p, passage->cycles, stamp_cause(earliest), start - p->clock);
-        spend(p, passage->cycles, CAUSE_ISSUE, 1);
-        p->free_slots = p->core->width;
+    /* A core that overlaps misses needs room for one more. Any other waits for the data after issuing. */
+    stamp *miss = NULL;
+    if (delays->data > 0 && core->parts.overlap > 0) {
+        miss = earliest_of(&p->ready[PLACE_MISSES], core->parts.overlap);
+        request.inputs_ready = MAX(request.inputs_ready, *miss);
     }
-    if (insn->rule == ISSUE_FOLDED)
-        set_ready(p, &p->ready[PLACE_FOLDING], stamp_at(start + 1, CAUSE_ISSUE));
-    else
-        p->free_slots = holds_up_issue || insn->rule == ISSUE_LAST ? 0 : p->free_slots - 1;
 
-    if (holds_up_issue || insn->rule == ISSUE_BLOCKING)
-        spend(p, passage->cycles, insn->cause, busy - 1);
-    if (insn->rule == ISSUE_BLOCKING && busy > 1)
-        p->free_slots = p->core->width - 1;
-    if (passage->unit)
-        set_ready(p, passage->unit, stamp_at(start + busy, insn->cause));
-    if (passage->miss)
-        set_ready(p, passage->miss, stamp_at(start + delays->data, CAUSE_DATA_MISS));
+    struct issue_grant grant = issue_in_order(&p->stage, core->width, request, flight->cycles);
+    if (grant.unit_copy)
+        mark_touched(p, grant.unit_copy);
+    if (insn->rule == ISSUE_FOLDED)
+        set_ready(p, &p->ready[PLACE_FOLDING], stamp_at(grant.cycle + 1, CAUSE_ISSUE));
+    if (miss)
+        set_ready(p, miss, stamp_at(grant.cycle + delays->data, CAUSE_DATA_MISS));
     else
-        spend(p, passage->cycles, CAUSE_DATA_MISS, delays->data);
+        issue_stall(&p->stage, flight->cycles, CAUSE_DATA_MISS, delays->data);
     if (!delays->is_skipped)
-        record_results(p, passage, start);
+        record_results(p, flight, grant.cycle);
 }
 
 /* A branch that went ahead of its operands is found to be wrong only when they come. */
@@ -208,12 +195,12 @@ static void leave_block(struct in_order *p, const struct block_run *run, uint32_
 
     if (run->is_mispredicted && branch->is_speculated && branch->results[0].granule == GRANULE_NEVER_READ) {
         uint64_t resolved = stamp_cycle(latest_source(p->ready, run->block, branch)) + 1;
-        spend(p, cycles, CAUSE_MISPREDICT, resolved - MIN(resolved, p->clock));
+        issue_stall(&p->stage, cycles, CAUSE_MISPREDICT, resolved - MIN(resolved, p->stage.clock));
     }
-    spend(p, cycles, CAUSE_ISSUE, run->exit_cycles);
-    spend(p, cycles, CAUSE_MISPREDICT, run->late_cycles);
+    issue_stall(&p->stage, cycles, CAUSE_ISSUE, run->exit_cycles);
+    issue_stall(&p->stage, cycles, CAUSE_MISPREDICT, run->late_cycles);
     if (run->is_taken)
-        p->free_slots = 0;
+        p->stage.free_slots = 0;
 }
 
 static void keep_schedule(struct in_order *p, struct timed_block *block, const struct schedule *made)
@@ -236,14 +223,17 @@ static void keep_schedule(struct in_order *p, struct timed_block *block, const s
     p->schedule_count++;
 }
 
-/* Most schedules that follow a miss never come again, and would crowd out those that do. */
+/*
+ * Whether this schedule was also made a short while ago. Only then is it kept: most that follow a miss never come
+ * again, and would crowd out those that do.
+ */
 static bool has_recurred(struct in_order *p, const struct timed_block *block, uint64_t key)
 {
     uint64_t mark = signature_with(key, block->location);
-    uint64_t *sighting = &p->sightings[mark % COUNT(p->sightings)];
-    bool was_seen = *sighting == mark;
+    uint64_t *recent = &p->recent_keys[mark % COUNT(p->recent_keys)];
+    bool was_seen = *recent == mark;
 
-    *sighting = mark;
+    *recent = mark;
     return was_seen;
 }
 
@@ -251,7 +241,7 @@ static void count_schedule(struct in_order *p, const struct block_run *run, uint
                            uint32_t cycles[][CAUSE_COUNT], struct timing_events *spent)
 {
     struct timed_block *block = run->block;
-    struct schedule made = { .key = key, .next_salt = p->state->salt, .count = 1 };
+    struct schedule made = { .key = key, .next_hash = p->state->hash, .count = 1 };
     bool has_room = block->schedule_count < MAX_SCHEDULES_OF_BLOCK && p->schedule_count < MAX_SCHEDULES;
     bool is_kept = has_room && run->insn_count == block->insn_count && has_recurred(p, block, key);
 
@@ -271,13 +261,14 @@ static void count_schedule(struct in_order *p, const struct block_run *run, uint
 
 void in_order_schedule(struct in_order *pipeline, const struct block_run *run, struct timing_events *spent)
 {
-    uint64_t key = pipeline->state->salt + run->signature;
+    uint64_t key = pipeline->state->hash + run->signature;
     uint32_t cycles[BLOCK_MAX_INSNS][CAUSE_COUNT];
 
     memset(cycles, 0, run->insn_count * sizeof *cycles);
     load_state(pipeline);
     for (unsigned i = 0; i < run->insn_count; i++)
-        issue(pipeline, &(struct passage){ run->block, &run->block->insns[i], &run->delays[i], .cycles = cycles[i] });
+        issue(pipeline,
+              &(struct insn_in_flight){ run->block, &run->block->insns[i], &run->delays[i], .cycles = cycles[i] });
     leave_block(pipeline, run, cycles[run->insn_count - 1]);
     save_state(pipeline);
     count_schedule(pipeline, run, key, cycles, spent);

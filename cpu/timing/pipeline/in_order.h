@@ -1,28 +1,30 @@
 /*
- * A pipeline that issues in order. An instruction is charged the cycles by which it moves the clock on, so a stall
- * lands on the one that waits.
+ * Detailed timing's pipeline for a core that issues in order, by the rules of issue.h. An instruction is charged the
+ * cycles by which it moves the clock on, so a stall lands on the one that waits.
  *
  * Between blocks, all that matters of the past is what is still pending, and a program keeps meeting the same few such
- * states. So each is kept once, and a block remembers what became of it from each state with each set of delays.
+ * states. So each state is kept once, and a block remembers its schedule from each state with each set of delays.
  */
 #pragma once
 
+#include "cpu/timing/pipeline/issue.h"
 #include "cpu/timing/pipeline/run.h"
 #include "support/containers/array.h"
 #include "support/containers/map.h"
 
-/* All that can be waited for. The first places are the granules of the guest's state. */
+/* A *place* is something that an instruction can wait for. The first places are the granules of the guest's state. */
 enum {
-    PLACE_UNITS = IR_GRANULE_COUNT,
-    PLACE_MISSES = PLACE_UNITS + (CORE_MAX_UNITS + 1) * CORE_MAX_UNIT_COPIES,
+    PLACE_UNITS = IR_GRANULE_COUNT,                                           /* Each copy of each unit. */
+    PLACE_MISSES = PLACE_UNITS + (CORE_MAX_UNITS + 1) * CORE_MAX_UNIT_COPIES, /* Each miss that can be outstanding. */
     PLACE_ALL_RESULTS = PLACE_MISSES + CORE_MAX_OVERLAP,
-    PLACE_FOLDING,   /* One instruction is folded in a cycle. */
+    PLACE_FOLDING,   /* When another instruction can be folded, since only one can in each cycle. */
     PLACE_NEXT_LINE, /* The line of code that is being fetched ahead. */
     PLACE_COUNT,
 };
 
+/* What is still pending between two blocks, with times that are relative to the clock. */
 struct pipeline_state {
-    uint64_t salt; /* Its signature. With that of a run's delays, it makes the key of a schedule. */
+    uint64_t hash; /* Of the other members. With a run's signature, it makes the key of a schedule. */
     uint32_t free_slots, count;
     struct pending {
         uint32_t place, time;
@@ -33,28 +35,28 @@ struct in_order {
     const struct core *core;
     unsigned most_early;
     const struct pipeline_state *state;
-    struct pipeline_state *unkept; /* The state after a block that had to be scheduled. */
+    struct pipeline_state *scratch_state; /* The state after a block that had to be scheduled. */
     ARRAY(struct pipeline_state *) states;
-    struct map states_by_salt;
+    struct map states_by_hash;
     size_t schedule_count;
-    uint64_t sightings[1 << 12]; /* Of the schedules that were made last. */
+    uint64_t recent_keys[1 << 12]; /* A hash table of the schedules that were made last. */
 
     /* While a block is scheduled. */
-    uint64_t clock;
-    unsigned free_slots;
+    struct issue_stage stage;
     stamp ready[PLACE_COUNT];
-    uint64_t touched[(PLACE_COUNT + 63) / 64];
+    uint64_t touched[(PLACE_COUNT + 63) / 64]; /* A bit for each place in `ready` that has been set. */
 };
 
 void in_order_init(struct in_order *pipeline, const struct core *core);
 void in_order_free(struct in_order *pipeline);
 
-/* Counts the cycles in the block, and adds them to `spent` too. */
+/* Schedules a run afresh. Counts its cycles in the block, and adds them to `spent` too. */
 void in_order_schedule(struct in_order *pipeline, const struct block_run *run, struct timing_events *spent);
 
+/* Times a run, by a schedule that the block remembers if there is one. */
 static inline void in_order_run(struct in_order *pipeline, const struct block_run *run, struct timing_events *spent)
 {
-    struct schedule *known = schedule_slot(run->block, pipeline->state->salt + run->signature);
+    struct schedule *known = schedule_slot(run->block, pipeline->state->hash + run->signature);
 
     if (!known->after) {
         in_order_schedule(pipeline, run, spent);

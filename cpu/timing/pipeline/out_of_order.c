@@ -1,11 +1,14 @@
+/* Takes each instruction of a block's run through dispatch, execution and retirement. */
 #include "cpu/timing/pipeline/out_of_order.h"
 
 enum {
     COPY_COUNT_BITS = 4,     /* At the low end of an entry in a calendar. */
-    LONGEST_IN_CALENDAR = 4, /* Busy cycles. */
+    LONGEST_IN_CALENDAR = 4, /* The longest busy time, in cycles, that is booked cycle by cycle. */
 };
 
-/* What a block's run keeps in the host's registers. */
+_Static_assert(CORE_MAX_UNIT_COPIES < 1 << COPY_COUNT_BITS, "a calendar's entry can count every copy of a unit");
+
+/* The pipeline's busiest members, copied for the length of a block so that they can stay in the host's registers. */
 struct progress {
     uint64_t dispatch_cycle, retire_cycle;
     unsigned dispatch_slots, retire_slots;
@@ -27,7 +30,10 @@ static inline void advance(struct progress *progress, struct timing_events *even
     progress->retire_cycle += count;
 }
 
-/* Nothing can retire before it has come, so the wait is charged at once, to what is to blame for it. */
+/*
+ * Stops dispatch until a cycle. Nothing can retire before it is dispatched, so the wait is charged at once, to its
+ * cause.
+ */
 static inline void hold_front_end(struct progress *progress, struct timing_events *events, enum timing_event cause,
                                   uint64_t until)
 {
@@ -62,7 +68,7 @@ static inline uint64_t book(uint64_t *calendar, uint64_t cycle, unsigned copies)
     for (;; cycle++) {
         uint64_t *entry = &calendar[cycle % PORT_CALENDAR_SIZE];
         uint64_t taken = *entry - (cycle << COPY_COUNT_BITS);
-        if (taken != copies) { /* It is out of range if the entry is another cycle's. */
+        if (taken != copies) { /* `taken` is above `copies` if the entry belongs to another cycle, and is then free. */
             *entry = (cycle << COPY_COUNT_BITS) + (taken < copies ? taken : 0) + 1;
             return cycle;
         }
@@ -117,7 +123,7 @@ static inline stamp pass_through_memory(struct out_of_order *p, const struct tim
     return !access->is_store && store->address == address ? MAX(ready, store->ready) : ready;
 }
 
-/* Gives the cycles by which it moves the clock on, with the cause that `done` has for its lateness. */
+/* Retires an instruction. Gives the cycles by which that moves the clock on, as a stamp with the cause of `done`. */
 static inline stamp retire(struct out_of_order *p, struct progress *progress, stamp done)
 {
     uint64_t cycle = MAX(stamp_cycle(done), progress->retire_cycle + (progress->retire_slots == 0));
@@ -130,7 +136,10 @@ static inline stamp retire(struct out_of_order *p, struct progress *progress, st
     return stamp_at(wait, stamp_cause(done));
 }
 
-/* One cycle of any wait is what retiring takes in any case. */
+/*
+ * Charges each instruction's wait to retire. The first cycle of a wait is what retiring takes in any case, so it counts
+ * as issue.
+ */
 static inline void charge_waits(const struct block_run *run, const stamp *waits, struct timing_events *spent)
 {
     struct timing_events *events = run->block->events;
@@ -153,7 +162,7 @@ static inline enum timing_event cause_of_lateness(const struct timed_insn *insn,
     return insn->cause != CAUSE_ISSUE ? insn->cause : stamp_cause(ready);
 }
 
-/* Gives when it is done, and why no sooner. */
+/* Executes an instruction. Gives the time at which it is done, with the cause that it was no sooner. */
 static inline stamp execute(struct out_of_order *p, const struct block_run *run, unsigned index, stamp ready)
 {
     const struct timed_insn *insn = &run->block->insns[index];
@@ -177,7 +186,7 @@ static inline bool is_plain(const struct timed_insn *insn, const struct insn_del
     return insn->busy == 1 && insn->more_results == 0 && delays->data == 0 && delays->work == 0;
 }
 
-/* A shorter way to the same, which nearly all instructions take. */
+/* Does what `execute` does, more quickly, for an instruction that is_plain. Nearly all are. */
 static inline stamp execute_plainly(struct out_of_order *p, const struct timed_insn *insn, stamp ready)
 {
     if (insn->unit != CORE_NO_UNIT) {
@@ -218,7 +227,7 @@ void out_of_order_run(struct out_of_order *p, const struct block_run *run, struc
         stamp ready = latest_source(p->ready, block, insn);
         ready = MAX(ready, dispatched);
         if (access < end_of_accesses && access->insn == i) {
-            ready = pass_through_memory(p, access, run->record[access->note], ready);
+            ready = pass_through_memory(p, access, run->record[access->address_word], ready);
             access++;
         }
         done = is_plain(insn, delays) ? execute_plainly(p, insn, ready) : execute(p, run, i, ready);

@@ -15,16 +15,20 @@ enum {
 struct out_of_order {
     const struct core *core;
     uint64_t dispatch_cycle, retire_cycle;
-    unsigned dispatch_slots, retire_slots; /* Left in those cycles. */
+    unsigned dispatch_slots, retire_slots; /* The slots that are left in `dispatch_cycle` and in `retire_cycle`. */
 
     stamp ready[IR_GRANULE_COUNT];
     stamp misses[CORE_MAX_OVERLAP];
     unsigned window_next;
     uint64_t window[CORE_MAX_WINDOW]; /* When each of the last instructions retired. */
 
-    /* For each unit and cycle, the cycle and below it how many copies are taken. */
+    /*
+     * A reservation table for each unit, indexed by the cycle modulo its size. An entry holds its cycle in the high
+     * bits, and in the low bits how many copies of the unit are taken then.
+     */
     uint64_t calendar[CORE_MAX_UNITS + 1][PORT_CALENDAR_SIZE];
-    stamp long_work[CORE_MAX_UNITS + 1][CORE_MAX_UNIT_COPIES]; /* For what is too long for that, as a division is. */
+    /* When each copy is free of work that is too long for the calendar, such as a division. */
+    stamp long_work[CORE_MAX_UNITS + 1][CORE_MAX_UNIT_COPIES];
 
     struct recent_store {
         uint64_t address;

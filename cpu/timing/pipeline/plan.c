@@ -1,3 +1,4 @@
+/* Makes a block's plan for detailed timing, from the core file and from the IR of each instruction. */
 #include "cpu/timing/pipeline/plan.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@ enum {
 };
 
 /* The instruction that is being planned. */
-struct subject {
+struct planned_insn {
     const struct guest *guest;
     const struct ir_builder *ir;
     const struct ir_usage *usage;
@@ -34,7 +35,10 @@ void plan_begin(struct timing_planner *planner)
     planner->insn_count = planner->access_count = planner->arithmetic_count = planner->more_count = 0;
 }
 
-/* Within the instruction, and a few operations away: an operand is at most extended, shifted or added to. */
+/*
+ * Whether `ref` is computed from `value`, within this instruction and by at most `reach` operations. That is enough to
+ * see through an operand's being extended, shifted or added to.
+ */
 static bool is_made_from(const struct ir_builder *ir, ir_ref ref, ir_ref value, unsigned reach)
 {
     const struct ir_op *op = &ir->ops[ref];
@@ -48,8 +52,11 @@ static bool is_product(const struct ir_op *op)
     return ir_opcode_has(op->opcode, IR_MULTIPLIES | IR_DIVIDES_INTEGERS);
 }
 
-/* Whether it is what the instruction stores or accumulates, and neither part of an address nor a factor. */
-static bool is_needed_late(const struct subject *s, const struct ir_read *read)
+/*
+ * Whether a register that is read is what the instruction stores or accumulates, and neither part of an address nor a
+ * factor.
+ */
+static bool is_needed_late(const struct planned_insn *s, const struct ir_read *read)
 {
     const unsigned reach = 4;
     const struct ir_builder *ir = s->ir;
@@ -69,11 +76,12 @@ static bool is_needed_late(const struct subject *s, const struct ir_read *read)
     return has_product || ir_granules_have(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
 }
 
-static int source_delay(const struct subject *s, unsigned granule)
+static int source_delay(const struct planned_insn *s, unsigned granule)
 {
     const struct core_figure *figures = s->guest->core->classes[s->figures.timing_class];
     const struct ir_builder *ir = s->ir;
-    bool is_late = ir->read_count > IR_MAX_READS && s->usage->stores; /* Of a long list, all but the first few. */
+    /* In a store multiple, the registers past those in `reads`. */
+    bool is_late = ir->read_count > IR_MAX_READS && s->usage->stores;
 
     for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
         if (granule < read->slot / IR_GRANULE_SIZE || granule * IR_GRANULE_SIZE >= (unsigned)read->slot + read->size)
@@ -88,7 +96,7 @@ static int source_delay(const struct subject *s, unsigned granule)
 }
 
 /* An updated base register comes from the address adder, which is as early as the next address needs it. */
-static int result_delay(const struct subject *s, unsigned granule, enum timing_event cause)
+static int result_delay(const struct planned_insn *s, unsigned granule, enum timing_event cause)
 {
     unsigned latency = s->figures.latency;
     unsigned early = s->guest->core->classes[s->figures.timing_class][FIGURE_EARLY].value;
@@ -98,7 +106,10 @@ static int result_delay(const struct subject *s, unsigned granule, enum timing_e
     return (int)stamp_at(MIN(latency, MAX_PLANNED_LATENCY), cause == CAUSE_ISSUE ? CAUSE_DEPENDENCY : cause);
 }
 
-/* A general register's first granule stands for all of it, and on a 64-bit core so does a vector's. */
+/*
+ * Whether timing follows a granule. A general register's first granule stands for all of it, and on a 64-bit core so
+ * does the first of each doubleword of a vector.
+ */
 static bool is_timed(const struct arch *arch, const struct ir_granules *granules, unsigned granule)
 {
     ir_slot slot = granule * IR_GRANULE_SIZE;
@@ -111,8 +122,8 @@ static bool is_timed(const struct arch *arch, const struct ir_granules *granules
     return is_flag || arch->register_stride == 4 || slot % 8 == 0 || !ir_granules_have(granules, granule - 1);
 }
 
-/* Gives how many did not fit. */
-static unsigned list_operands(struct timing_planner *planner, const struct subject *s, struct timed_insn *insn,
+/* Lists an instruction's sources or results, and gives how many went to `more_operands`. */
+static unsigned list_operands(struct timing_planner *planner, const struct planned_insn *s, struct timed_insn *insn,
                               bool are_results)
 {
     const struct ir_granules *granules = are_results ? &s->usage->writes : &s->usage->reads;
@@ -145,7 +156,7 @@ static enum timing_event cause_of(enum timing_class timing_class)
     return CAUSE_ISSUE;
 }
 
-static bool has_signed_operands(const struct subject *s)
+static bool has_signed_operands(const struct planned_insn *s)
 {
     bool is_long = s->figures.timing_class == TIMING_MUL_LONG || s->figures.timing_class == TIMING_MUL_LONG_ADD;
 
@@ -158,8 +169,8 @@ static bool has_signed_operands(const struct subject *s)
     return !is_long;
 }
 
-/* Takes the notes of the first two general registers that it reads, if there are two. */
-static bool pick_operands(const struct subject *s, bool skips_accumulator, struct timed_arithmetic *row)
+/* Takes as the operands the first two general registers that the instruction reads. False if there are not two. */
+static bool pick_operands(const struct planned_insn *s, bool skips_accumulator, struct timed_arithmetic *row)
 {
     const struct ir_builder *ir = s->ir;
     unsigned count = 0;
@@ -169,14 +180,14 @@ static bool pick_operands(const struct subject *s, bool skips_accumulator, struc
             (skips_accumulator && is_needed_late(s, read)))
             continue;
         row->may_be_skipped = read->size < sizeof(uint64_t);
-        row->notes[count++] = RECORD_HEADER_SIZE + read->trace_index;
-        if (count == COUNT(row->notes))
+        row->operand_words[count++] = RECORD_HEADER_SIZE + read->trace_index;
+        if (count == COUNT(row->operand_words))
             return true;
     }
     return false;
 }
 
-static void plan_arithmetic(struct timing_planner *planner, const struct subject *s)
+static void plan_arithmetic(struct timing_planner *planner, const struct planned_insn *s)
 {
     enum timing_class kind = s->figures.timing_class;
     struct timed_arithmetic row = {
@@ -187,18 +198,21 @@ static void plan_arithmetic(struct timing_planner *planner, const struct subject
         .most_saved = s->figures.most_saved,
     };
 
-    /* Where the builder has folded a constant factor away, no read looks like one, and so the first two are taken. */
+    /*
+     * Prefer the registers that are factors. Where the builder has folded a constant factor away, no read looks like
+     * one, so the first two are taken.
+     */
     if (pick_operands(s, true, &row) || pick_operands(s, false, &row))
         planner->arithmetic[planner->arithmetic_count++] = row;
 }
 
-static void plan_access(struct timing_planner *planner, const struct subject *s)
+static void plan_access(struct timing_planner *planner, const struct planned_insn *s)
 {
     planner->accesses[planner->access_count++] = (struct timed_access){
         .insn = planner->insn_count,
         .alignment = MIN(s->usage->bytes_moved / (s->usage->loads + s->usage->stores), sizeof(uint32_t)),
         .is_store = s->usage->loads == 0,
-        .note = RECORD_HEADER_SIZE + s->ir->tracing.address_index,
+        .address_word = RECORD_HEADER_SIZE + s->ir->tracing.address_index,
         .size = s->usage->loads && s->usage->stores ? s->usage->bytes_moved / 2 : s->usage->bytes_moved,
     };
 }
@@ -206,26 +220,26 @@ static void plan_access(struct timing_planner *planner, const struct subject *s)
 void plan_insn(struct timing_planner *planner, const struct guest *guest, const struct ir_builder *ir,
                const struct timing_insn *timing)
 {
-    struct subject subject = { guest, ir, &timing->usage, insn_figures_of(guest->core, timing) };
+    struct planned_insn planned_insn = { guest, ir, &timing->usage, insn_figures_of(guest->core, timing) };
     struct timed_insn *insn = &planner->insns[planner->insn_count];
 
     *insn = (struct timed_insn){
         .first_more = planner->more_count,
-        .busy = subject.figures.busy,
-        .latency = subject.figures.latency,
-        .unit = subject.figures.unit,
-        .rule = subject.figures.rule,
+        .busy = planned_insn.figures.busy,
+        .latency = planned_insn.figures.latency,
+        .unit = planned_insn.figures.unit,
+        .rule = planned_insn.figures.rule,
         .cause = cause_of(timing->timing_class),
         .is_speculated = guest->core->speculates && timing->timing_class == TIMING_BRANCH,
         .loads = timing->usage.loads > 0,
         .stores = timing->usage.stores > 0,
     };
-    insn->more_sources = list_operands(planner, &subject, insn, false);
-    insn->more_results = list_operands(planner, &subject, insn, true);
+    insn->more_sources = list_operands(planner, &planned_insn, insn, false);
+    insn->more_results = list_operands(planner, &planned_insn, insn, true);
     if (ir->tracing.address_index != IR_NOT_TRACED)
-        plan_access(planner, &subject);
-    if (subject.figures.most_saved > 0)
-        plan_arithmetic(planner, &subject);
+        plan_access(planner, &planned_insn);
+    if (planned_insn.figures.most_saved > 0)
+        plan_arithmetic(planner, &planned_insn);
     planner->insn_count++;
 }
 
@@ -234,6 +248,7 @@ static bool is_single_load(const struct timing_insn *insn)
     return insn->timing_class == TIMING_LOAD || insn->timing_class == TIMING_LOAD_NARROW;
 }
 
+/* Takes one cycle off a load. */
 static void shorten(struct timed_insn *insn)
 {
     insn->busy -= insn->busy > 1;
@@ -275,12 +290,12 @@ static void plan_fetches(struct timed_block *timed, const struct guest *guest, c
     timed->fetches = alloc_copy(fetches, timed->fetch_count * sizeof *fetches);
 }
 
-/* The top bit shows an access that was skipped. */
-static void plan_note_masks(struct timed_block *timed, unsigned note_count)
+/* An address delays its block if it is misaligned, or if its top bit shows that the access was skipped. */
+static void plan_delay_masks(struct timed_block *timed, unsigned value_count)
 {
-    timed->note_masks = alloc_zeroed(MAX(note_count, MASKED_NOTES), sizeof *timed->note_masks);
+    timed->delay_masks = alloc_zeroed(MAX(value_count, MASKED_TRACE_VALUES), sizeof *timed->delay_masks);
     for (const struct timed_access *access = timed->accesses; access < timed->accesses + timed->access_count; access++)
-        timed->note_masks[access->note - RECORD_HEADER_SIZE] = (uint64_t)1 << 63 | (access->alignment - 1);
+        timed->delay_masks[access->address_word - RECORD_HEADER_SIZE] = (uint64_t)1 << 63 | (access->alignment - 1);
 }
 
 static struct timed_branch plan_branch(const struct guest *guest, const struct block *block,
@@ -306,14 +321,14 @@ static struct timed_branch plan_branch(const struct guest *guest, const struct b
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
                                 const struct timing_insn *timings, struct ir_builder *ir)
 {
-    unsigned note_count = ir->tracing.count;
+    unsigned value_count = ir->tracing.count;
     struct timed_block *timed = NEW(struct timed_block);
 
     apply_rules(planner, &guest->core->parts, block, timings);
     *timed = (struct timed_block){
         .location = block->location,
         .next_location = block->next_location,
-        .record_size = RECORD_HEADER_SIZE + note_count,
+        .record_size = RECORD_HEADER_SIZE + value_count,
         .insn_count = block->insn_count,
         .access_count = planner->access_count,
         .arithmetic_count = planner->arithmetic_count,
@@ -328,12 +343,12 @@ struct timed_block *plan_finish(struct timing_planner *planner, const struct gue
         .events = alloc_zeroed(block->insn_count, sizeof *timed->events),
     };
     plan_fetches(timed, guest, block);
-    plan_note_masks(timed, note_count);
+    plan_delay_masks(timed, value_count);
 
     /* While the block runs, the cpu points to the end of its record. */
     for (struct ir_op *op = ir->ops; op < ir->ops + ir->count; op++) {
         if (op->opcode == IR_TRACE)
-            op->trace_index = (int16_t)(op->trace_index - (int)note_count);
+            op->trace_index = (int16_t)(op->trace_index - (int)value_count);
     }
     return timed;
 }
@@ -365,7 +380,7 @@ void timed_block_destroy(struct timed_block *block)
         free(block->schedules[slot].cycles);
     free(block->schedules);
     free(block->fetches);
-    free(block->note_masks);
+    free(block->delay_masks);
     free(block->accesses);
     free(block->arithmetic);
     free(block->insns);

@@ -5,46 +5,27 @@
 #include "cpu/ir/builder.h"
 #include "cpu/lift/arch.h"
 #include "cpu/timing/core/figures.h"
+#include "cpu/timing/front/predictor.h"
+#include "cpu/timing/pipeline/stamp.h"
 
-/* The words of a block's record in the trace. Its notes follow. */
+/* The first words of a block's trace record. The values of its IR_TRACE operations follow. */
 enum {
     RECORD_BLOCK,
     RECORD_NODE,
     RECORD_HEADER_SIZE,
 };
 
-/* A time, with what it would be to blame for a wait until then. The later of two is their maximum. */
-typedef uint64_t stamp;
-
 enum {
-    STAMP_CAUSE_BITS = 3,
-    STAMP_CYCLE = 1 << STAMP_CAUSE_BITS,
-};
-
-static inline stamp stamp_at(uint64_t cycle, enum timing_event cause)
-{
-    return cycle << STAMP_CAUSE_BITS | cause;
-}
-
-static inline uint64_t stamp_cycle(stamp time)
-{
-    return time >> STAMP_CAUSE_BITS;
-}
-
-static inline enum timing_event stamp_cause(stamp time)
-{
-    return time & (STAMP_CYCLE - 1);
-}
-
-enum {
-    /* Most instructions have no more. Padding them to these counts spares the models a loop. */
+    /* Most instructions have no more sources and results than this. Padding the lists spares the models a loop. */
     USUAL_SOURCES = 3,
     USUAL_RESULTS = 2,
 
-    /* What they are padded with. Both lie in `struct cpu`, which is not timed. */
+    /* What sources and results are padded with. */
     GRANULE_NEVER_WRITTEN = 0,
     GRANULE_NEVER_READ = 1,
 };
+
+_Static_assert(sizeof(struct cpu) / IR_GRANULE_SIZE > GRANULE_NEVER_READ, "padding lies in state that is not timed");
 
 struct timed_operand {
     uint16_t granule;
@@ -53,63 +34,62 @@ struct timed_operand {
 
 struct timed_insn {
     struct timed_operand sources[USUAL_SOURCES], results[USUAL_RESULTS];
-    uint16_t first_more; /* In the block's list: further sources, and then further results. */
+    /* Where its further sources, and then its further results, begin in the block's `more_operands`. */
+    uint16_t first_more;
     uint8_t more_sources, more_results;
     uint16_t busy, latency;
     uint8_t unit;
-    uint8_t rule;  /* enum issue_rule */
-    uint8_t cause; /* Of the cycles that it is busy for. */
-    bool is_speculated;
+    uint8_t rule;       /* enum issue_rule */
+    uint8_t cause;      /* Of the cycles that it is busy for. */
+    bool is_speculated; /* A branch that does not wait for its operands. */
     bool loads, stores;
 };
 
 struct cache_way;
 
-/* These three are what a block's cost depends on from one run to the next. Notes are indices into its record. */
+/* A line of code that the block lies in. */
 struct timed_fetch {
     uint64_t address;
     struct cache_way *way; /* Null, or where the line was last. */
-    uint8_t insn;          /* The first that lies in the line. */
+    uint8_t insn;          /* The first instruction that lies in the line. */
 };
 
+/* An instruction that reaches memory. */
 struct timed_access {
     uint8_t insn;
     uint8_t alignment;
     bool is_store;
-    uint16_t note, size;
+    uint16_t address_word; /* Where the trace record has its address. */
+    uint16_t size;
 };
 
+/* A multiply or divide that small operands let end early. */
 struct timed_arithmetic {
     uint8_t insn;
     uint8_t bits;
     bool divides, is_signed;
-    bool may_be_skipped; /* Its notes are narrow, so one that was left untouched can be told from a value. */
-    uint16_t notes[2];
+    /* Its operands are narrow, so a word of the record that was not written can be told from one. */
+    bool may_be_skipped;
+    uint16_t operand_words[2]; /* Where the trace record has its operands. */
     uint16_t most_saved;
-};
-
-struct timed_branch {
-    bool exists, is_conditional, is_computed, links, returns, goes_back;
-    uint16_t taken_cycles, not_taken_cycles;
-    uint64_t address;
 };
 
 struct schedule;
 
 enum {
-    MASKED_NOTES = 4, /* So many are tested with no loop, whether or not the block has them. */
+    MASKED_TRACE_VALUES = 4, /* So many trace values are tested with no loop, whether or not the block has them. */
 };
 
 struct timed_block {
     uint64_t location, next_location;
-    uint16_t record_size;
+    uint16_t record_size; /* In words. */
     uint8_t insn_count, fetch_count, access_count, arithmetic_count;
-    bool starts_misaligned;
+    bool starts_misaligned; /* With a 32-bit Thumb instruction across two words, which slows a branch to it. */
     uint16_t schedule_count, schedule_mask;
     struct schedule *schedules; /* Those that the in-order model has made, as a hash table that is never full. */
 
-    /* For each note, and for at least MASKED_NOTES: the bits that make a delay even in ideal memory. */
-    uint64_t *note_masks;
+    /* For each trace value, and for at least MASKED_TRACE_VALUES: the bits that mean a delay even in ideal memory. */
+    uint64_t *delay_masks;
     struct timed_fetch *fetches;
     struct timed_access *accesses;
     struct timed_branch branch;
@@ -119,10 +99,13 @@ struct timed_block {
     struct timing_events *events; /* For each instruction, without what is still counted in the schedules. */
 };
 
-/* How one run of a block through an in-order pipeline went. */
+/*
+ * How one run of a block through an in-order pipeline went. It is kept, and counted again whenever the block runs from
+ * the same state with the same delays.
+ */
 struct schedule {
-    uint64_t key;                       /* Of the state before it, and of its delays. */
-    uint64_t next_salt;                 /* That of `after`. */
+    uint64_t key;                       /* The hash of the pipeline's state before the run, plus the run's signature. */
+    uint64_t next_hash;                 /* The hash of `after`. */
     const struct pipeline_state *after; /* Null in an empty slot. */
     uint64_t count;
     uint32_t (*cycles)[CAUSE_COUNT]; /* For each instruction. */
@@ -147,6 +130,7 @@ static inline void schedule_count(struct schedule *restrict schedule, struct tim
         spent->counts[cause] += schedule->total[cause];
 }
 
+/* The plan of the block that is being lifted. */
 struct timing_planner {
     unsigned insn_count, access_count, arithmetic_count, more_count;
     struct timed_insn insns[BLOCK_MAX_INSNS];
@@ -162,7 +146,7 @@ void plan_begin(struct timing_planner *planner);
 /* Call it as each instruction has been lifted. */
 void plan_insn(struct timing_planner *planner, const struct guest *guest, const struct ir_builder *ir,
                const struct timing_insn *timing);
-/* It also gives the block's notes their final places. */
+/* Makes the block's plan. It also makes the IR's trace indices count back from the end of the record. */
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
                                 const struct timing_insn *timings, struct ir_builder *ir);
 

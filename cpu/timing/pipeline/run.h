@@ -4,24 +4,25 @@
 #include "cpu/timing/pipeline/plan.h"
 
 struct insn_delays {
-    uint16_t fetch, data;
-    int16_t work; /* Added to the time that it is busy for, and to its latency. */
-    bool is_fetched_ahead, is_skipped;
+    uint16_t fetch, data;  /* The cycles by which its fetch and its access are slower than a hit. */
+    int16_t work;          /* Added to the time that it is busy for, and to its latency. */
+    bool is_fetched_ahead; /* A prefetch of its line was under way. */
+    bool is_skipped;       /* Its condition failed. */
 };
 
 struct block_run {
     struct timed_block *block;
     const uint64_t *record;
-    unsigned insn_count;              /* That retired. */
+    unsigned insn_count;              /* How many instructions retired. */
     const struct insn_delays *delays; /* For each instruction. */
-    uint64_t signature;               /* Of the delays and the exit. */
+    uint64_t signature;               /* A hash of the delays and the exit. */
 
     bool is_taken, is_mispredicted;
     unsigned exit_cycles;
     unsigned late_cycles; /* For a target that was not known, or the penalty of a misprediction. */
 };
 
-/* Two series of values that differ have, for all practical purposes, different signatures. */
+/* Adds a value to a hash. Two series of values that differ have, for all practical purposes, different hashes. */
 static inline uint64_t signature_with(uint64_t signature, uint64_t value)
 {
     const uint64_t odd_constant = 0x9e3779b97f4a7c15;
@@ -31,6 +32,7 @@ static inline uint64_t signature_with(uint64_t signature, uint64_t value)
     return signature ^ signature >> 29;
 }
 
+/* When the last of an instruction's sources is ready. `ready` has a stamp for each granule. */
 static inline stamp latest_source(const stamp *ready, const struct timed_block *block, const struct timed_insn *insn)
 {
     stamp latest = 0;
@@ -45,7 +47,7 @@ static inline stamp latest_source(const stamp *ready, const struct timed_block *
     return latest;
 }
 
-/* Only what is loaded waits for the data, and not an updated base register. */
+/* When a result is ready. Only what is loaded waits for a slow access; an updated base register does not. */
 static inline stamp result_stamp(uint64_t start, const struct timed_insn *insn, struct timed_operand result,
                                  const struct insn_delays *delays)
 {
@@ -63,13 +65,4 @@ static inline const struct timed_operand *more_results_of(const struct timed_blo
                                                           const struct timed_insn *insn)
 {
     return &block->more_operands[insn->first_more + insn->more_sources];
-}
-
-static inline stamp *earliest_of(stamp *times, unsigned count)
-{
-    stamp *earliest = times;
-
-    for (stamp *time = times + 1; time < times + count; time++)
-        earliest = *time < *earliest ? time : earliest;
-    return earliest;
 }
