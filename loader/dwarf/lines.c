@@ -9,10 +9,10 @@
 #include <string.h>
 
 #include "loader/dwarf/line_digests.h"
-#include "loader/dwarf/lines_index.h"
 #include "loader/dwarf/split_ranges.h"
 #include "loader/elf/debug_file.h"
 #include "loader/elf/image.h"
+#include "loader/source/lines_index.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loader/elf/machine.h"
-#include "loader/functions/unwind_tables.h"
+#include "loader/elf/unwind_tables.h"
 
 typedef ARRAY(uint64_t) address_list;
 

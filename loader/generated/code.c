@@ -1,6 +1,6 @@
 #include "loader/generated/code.h"
 
-#include "loader/generated/likeness.h"
+#include "loader/generated/similarity.h"
 #include "support/base/alloc.h"
 
 enum {

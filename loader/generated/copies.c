@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "loader/generated/likeness.h"
+#include "loader/generated/similarity.h"
 
 enum {
     KEY_SIZE = 16,         /* Shorter functions are too much alike. */

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "loader/generated/likeness.h"
+#include "loader/generated/similarity.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "loader/layout/layout.h"
 
 #include "loader/generated/copies.h"
-#include "loader/generated/division.h"
+#include "loader/generated/discovery.h"
 #include "support/base/alloc.h"
 #include "support/containers/list.h"
 

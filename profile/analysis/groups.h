@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "profile/analysis/reach.h"
+#include "profile/graph/reach.h"
 
 /* What is worked out once for a profile. */
 struct group_finder {

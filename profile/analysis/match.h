@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/analysis/graph.h"
+#include "profile/graph/graph.h"
 #include "support/base/error.h"
 
 /* By name, label, symbol or short name. */

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "loader/dwarf/lines_index.h"
-#include "profile/analysis/inexact.h"
+#include "loader/source/lines_index.h"
+#include "profile/graph/inexact.h"
 #include "profile/model/event_order.h"
 #include "profile/model/ledger.h"
 #include "profile/model/order.h"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "profile/analysis/inexact.h"
 #include "profile/analysis/narrow_ledger.h"
+#include "profile/graph/inexact.h"
 #include "support/base/alloc.h"
 
 static void clear_row(struct cost_table *table, size_t row)

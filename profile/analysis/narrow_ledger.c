@@ -1,7 +1,7 @@
 #include "profile/analysis/narrow_ledger.h"
 
 #include "profile/analysis/groups.h"
-#include "profile/analysis/inexact.h"
+#include "profile/graph/inexact.h"
 #include "profile/model/ledger.h"
 #include "support/base/alloc.h"
 

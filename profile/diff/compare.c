@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "profile/analysis/groups.h"
-#include "profile/diff/compare_shared.h"
 #include "profile/diff/remarks.h"
+#include "profile/diff/shared_names.h"
 #include "profile/model/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "profile/analysis/stacks.h"
+#include "profile/graph/stacks.h"
 #include "profile/model/figures.h"
 
 enum side {

@@ -6,7 +6,7 @@
 
 #include "profile/analysis/match.h"
 #include "profile/analysis/merge.h"
-#include "profile/diff/followed.h"
+#include "profile/diff/function_cost.h"
 #include "profile/model/names.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/analysis/breakdown.h"
 #include "profile/model/events.h"
 #include "profile/model/names.h"
+#include "profile/report/breakdown.h"
 #include "support/base/alloc.h"
 
 /* A name is written once with a number, and afterwards as the number alone. */

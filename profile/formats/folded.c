@@ -1,8 +1,8 @@
 /* One line for each stack that has a cost of its own: `outer;inner COST`. */
 #include <inttypes.h>
 
-#include "profile/analysis/stacks.h"
 #include "profile/formats/report.h"
+#include "profile/graph/stacks.h"
 #include "support/base/alloc.h"
 #include "support/bytes/writer.h"
 

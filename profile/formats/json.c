@@ -3,10 +3,10 @@
 
 #include <inttypes.h>
 
-#include "profile/analysis/breakdown.h"
-#include "profile/analysis/split.h"
 #include "profile/formats/json_values.h"
 #include "profile/model/names.h"
+#include "profile/report/breakdown.h"
+#include "profile/report/split.h"
 
 enum {
     JSON_FORMAT = 1,

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "profile/analysis/breakdown.h"
 #include "profile/formats/protobuf.h"
 #include "profile/model/names.h"
+#include "profile/report/breakdown.h"
 #include "support/base/alloc.h"
 
 #define FOLDED_COMMENT "Light stacks were folded, so cumulative costs may be too low; `sim report` has the exact ones."

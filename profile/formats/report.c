@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "profile/formats/gmon.h"
+#include "profile/store/gmon.h"
 #include "support/base/alloc.h"
 
 const char *const report_unit_names[BY_COUNT] = {

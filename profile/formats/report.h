@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "profile/analysis/graph.h"
+#include "profile/graph/graph.h"
 #include "profile/text/terminal.h"
 #include "support/base/error.h"
 

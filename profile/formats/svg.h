@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "profile/analysis/flame.h"
+#include "profile/graph/flame.h"
 
 struct svg_flame {
     const struct stacks *stacks;

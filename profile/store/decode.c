@@ -5,7 +5,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "profile/analysis/inexact.h"
+#include "profile/graph/inexact.h"
 #include "support/base/alloc.h"
 #include "support/bytes/reader.h"
 

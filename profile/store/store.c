@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "profile/formats/gmon.h"
 #include "profile/store/format.h"
+#include "profile/store/gmon.h"
 #include "profile/store/source_record.h"
 #include "support/base/alloc.h"
 

@@ -1,5 +1,5 @@
 /* Who calls whom: each function with its callers and callees, and the tree of stacks. */
-#include "profile/analysis/stacks.h"
+#include "profile/graph/stacks.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 

@@ -1,8 +1,8 @@
 /* The tables with one row for each function, line or other unit. */
 #include <inttypes.h>
 
-#include "profile/analysis/breakdown.h"
-#include "profile/analysis/split.h"
+#include "profile/report/breakdown.h"
+#include "profile/report/split.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 

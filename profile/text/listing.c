@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/analysis/breakdown.h"
 #include "profile/model/names.h"
+#include "profile/report/breakdown.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 

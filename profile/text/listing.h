@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/lift/disassembler.h"
-#include "profile/analysis/graph.h"
+#include "profile/graph/graph.h"
 #include "profile/store/sources.h"
 
 enum listing_kind {

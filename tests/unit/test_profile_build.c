@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "profile/analysis/graph.h"
 #include "profile/collect/build.h"
+#include "profile/graph/graph.h"
 #include "profile/store/format.h"
 #include "support/base/alloc.h"
 

@@ -4,7 +4,7 @@
 
 #include "profile/model/names.h"
 #include "profile/text/parts.h"
-#include "sim/view/paint/parts.h"
+#include "sim/view/paint/painter.h"
 
 /* In points. */
 enum {

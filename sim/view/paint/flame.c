@@ -1,5 +1,5 @@
 /* The flame graph, with the whole run at the top and callees below their callers. */
-#include "sim/view/paint/parts.h"
+#include "sim/view/paint/painter.h"
 
 enum {
     MIN_WIDTH_WITH_GAP = 3,

@@ -1,5 +1,5 @@
 /* The list of keys and clicks, over the rest of the window. */
-#include "sim/view/paint/parts.h"
+#include "sim/view/paint/painter.h"
 
 /* In points. */
 enum {

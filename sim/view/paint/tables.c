@@ -1,7 +1,7 @@
 /* The table of functions, and those of the selected one's callers and callees. */
 #include <string.h>
 
-#include "sim/view/paint/parts.h"
+#include "sim/view/paint/painter.h"
 
 /* In points. */
 enum {

@@ -1,5 +1,5 @@
 /* A lane for each thread. A column of pixels is as high as the thread was busy in its time. */
-#include "sim/view/paint/parts.h"
+#include "sim/view/paint/painter.h"
 #include "support/base/alloc.h"
 
 /* In points. */

@@ -1,7 +1,7 @@
 /* The state of the viewer, and the changes to it. Each change leaves all that follows from it up to date. */
 #pragma once
 
-#include "profile/analysis/flame.h"
+#include "profile/graph/flame.h"
 #include "profile/text/listing.h"
 #include "sim/view/state/layout.h"
 #include "sim/view/state/subject.h"

@@ -1,4 +1,4 @@
-#include "profile/analysis/reach.h"
+#include "profile/graph/reach.h"
 
 #include "support/base/alloc.h"
 

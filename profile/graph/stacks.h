@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "profile/analysis/graph.h"
+#include "profile/graph/graph.h"
 
 #define STACKS_BY_NAME SIZE_MAX
 

@@ -1,4 +1,4 @@
-#include "profile/analysis/graph.h"
+#include "profile/graph/graph.h"
 
 #include <inttypes.h>
 #include <stdio.h>

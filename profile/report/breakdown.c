@@ -1,4 +1,4 @@
-#include "profile/analysis/breakdown.h"
+#include "profile/report/breakdown.h"
 
 #include "profile/model/names.h"
 #include "support/base/alloc.h"

@@ -1,4 +1,4 @@
-#include "loader/dwarf/lines_index.h"
+#include "loader/source/lines_index.h"
 
 #include <string.h>
 #include <zlib.h>

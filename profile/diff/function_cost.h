@@ -6,7 +6,7 @@
 #pragma once
 
 #include "profile/analysis/inlined.h"
-#include "profile/diff/unseen.h"
+#include "profile/diff/hidden_growth.h"
 #include "support/base/error.h"
 
 struct followed_cost {

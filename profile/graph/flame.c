@@ -1,4 +1,4 @@
-#include "profile/analysis/flame.h"
+#include "profile/graph/flame.h"
 
 #include <string.h>
 #include <zlib.h>

@@ -1,5 +1,5 @@
 /* Nothing here recurses, as trees are deep: a parent's row is always before its children's, and loops rely on that. */
-#include "profile/analysis/stacks.h"
+#include "profile/graph/stacks.h"
 
 #include <string.h>
 

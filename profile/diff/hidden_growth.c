@@ -1,6 +1,6 @@
-#include "profile/diff/unseen.h"
+#include "profile/diff/hidden_growth.h"
 
-#include "profile/analysis/reach.h"
+#include "profile/graph/reach.h"
 #include "support/base/alloc.h"
 
 static uint64_t growth_of(int64_t change)

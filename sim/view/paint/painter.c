@@ -1,4 +1,4 @@
-#include "sim/view/paint/parts.h"
+#include "sim/view/paint/painter.h"
 
 /* In points. */
 enum {

@@ -1,4 +1,4 @@
-#include "profile/diff/compare_shared.h"
+#include "profile/diff/shared_names.h"
 
 #include "profile/model/names.h"
 #include "support/base/alloc.h"

@@ -3,8 +3,8 @@
 #include <gelf.h>
 #include <sys/mman.h>
 
+#include "loader/elf/symbols.h"
 #include "loader/functions/functions.h"
-#include "loader/functions/symbols.h"
 #include "support/base/alloc.h"
 
 struct image *image_create_synthetic(const char *name)

@@ -1,5 +1,5 @@
 /* The formats are in the Linux Standard Base ("Exception Frames") and the Exception Handling ABI for Arm. */
-#include "loader/functions/unwind_tables.h"
+#include "loader/elf/unwind_tables.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Where the boxes of a flame graph go. It draws nothing, and knows no fonts or pixels. */
 #pragma once
 
-#include "profile/analysis/stacks.h"
+#include "profile/graph/stacks.h"
 
 struct flame_view {
     size_t event;     /* Whose inclusive cost is a box's width. */

@@ -1,4 +1,4 @@
-#include "profile/diff/followed.h"
+#include "profile/diff/function_cost.h"
 
 #include <fnmatch.h>
 

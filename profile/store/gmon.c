@@ -5,7 +5,7 @@
  * small cells, and each is repeated as often as its hottest instruction needs. gprof keeps only 32 bits of a bin's
  * sum, though: before that overflows, or the file grows huge, the unit becomes a thousand times larger.
  */
-#include "profile/formats/gmon.h"
+#include "profile/store/gmon.h"
 
 #include <inttypes.h>
 #include <string.h>

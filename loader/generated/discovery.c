@@ -1,4 +1,4 @@
-#include "loader/generated/division.h"
+#include "loader/generated/discovery.h"
 
 bool division_join_named(struct generated_code *code, struct code_arrival arrival)
 {

@@ -1,10 +1,10 @@
 /* The work for each part is in proportion to its own size, since there may be thousands. */
-#include "profile/analysis/split.h"
+#include "profile/report/split.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "profile/analysis/inexact.h"
+#include "profile/graph/inexact.h"
 #include "profile/model/ledger.h"
 #include "support/base/alloc.h"
 

@@ -1,6 +1,6 @@
-#include "profile/analysis/inexact.h"
+#include "profile/graph/inexact.h"
 
-#include "profile/analysis/reach.h"
+#include "profile/graph/reach.h"
 #include "support/base/alloc.h"
 
 void profile_mark_arc(struct profile *profile, uint32_t arc)

@@ -1,4 +1,4 @@
-#include "loader/functions/symbols.h"
+#include "loader/elf/symbols.h"
 
 #include <gelf.h>
 #include <string.h>
