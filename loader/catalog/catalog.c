@@ -4,6 +4,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "loader/elf/debug_file.h"
+#include "loader/functions/symbols.h"
 #include "support/base/alloc.h"
 
 /* The host's inode numbers and times are left out of this, so that every run finds the same objects. */

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "loader/elf/debug_file.h"
+#include "loader/functions/functions.h"
 #include "support/containers/map.h"
 
 #define GENERATED_NAME "[generated]" /* In place of an object's name. */

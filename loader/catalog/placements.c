@@ -38,25 +38,6 @@ struct range_map placements_copy(const struct range_map *placements)
     return copy;
 }
 
-/* The index of the first function that ends after a link-time address. */
-static size_t search(const struct image *image, uint64_t address)
-{
-    const struct function_index *index = &image->function_index;
-    uint64_t bucket = (address - index->start) >> index->shift;
-    bool is_indexed = bucket < index->bucket_count;
-    size_t low = is_indexed ? index->firsts[bucket] : 0;
-    size_t high = is_indexed ? index->firsts[bucket + 1] : image->functions.count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (image->functions.items[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 struct function_range placement_find(const struct placement *placement, uint64_t address)
 {
     if (!placement->object)
@@ -64,7 +45,7 @@ struct function_range placement_find(const struct placement *placement, uint64_t
 
     const struct image *image = placement->object->image;
     uint64_t bias = placement->bias;
-    size_t index = search(image, address - bias);
+    size_t index = image_first_function_from(image, address - bias);
     if (index == image->functions.count)
         return function_gap(address, placement->end);
 

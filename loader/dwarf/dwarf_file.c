@@ -7,6 +7,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "loader/elf/sections.h"
 #include "support/text/strings.h"
 
 enum {
@@ -51,23 +52,13 @@ static const char *name_of(const struct dwarf_file *file, enum dwarf_section kin
     return file->is_split ? section_names[kind].split_name : section_names[kind].name;
 }
 
-static const char *stored_name(Elf *elf, Elf_Scn *section)
-{
-    size_t names = SHN_UNDEF;
-    GElf_Shdr header;
-
-    elf_getshdrstrndx(elf, &names);
-    const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-    return name ? name : "";
-}
-
 /* GNU's older form of compression puts a z before the name. */
 static Elf_Scn *next_section(const struct dwarf_file *file, Elf *elf, enum dwarf_section kind, Elf_Scn *section)
 {
     const char *wanted = name_of(file, kind);
 
     while (wanted && (section = elf_nextscn(elf, section))) {
-        const char *name = stored_name(elf, section);
+        const char *name = section_name(elf, section);
         if (name[0] == '.' && strcmp(name + 1 + (name[1] == 'z'), wanted) == 0)
             return section;
     }
@@ -113,7 +104,7 @@ static bool append_section(byte_list *bytes, Elf *elf, Elf_Scn *section)
         return append_zstd(bytes, reader_from(content_of(section), gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT)));
     if (gelf_getchdr(section, &header) && elf_compress(section, 0, 0) < 0)
         return false;
-    if (starts_with(stored_name(elf, section), ".z"))
+    if (starts_with(section_name(elf, section), ".z"))
         elf_compress_gnu(section, 0, 0); /* It fails if that has been done before. */
 
     struct reader content = content_of(section);

@@ -49,9 +49,3 @@ uint64_t dwarf_file_offset(const struct dwarf_file *file, Dwarf_Die *die, unsign
 
 /* Sets the error to libdw's last, and returns false. */
 bool fail_in_libdw(struct error *err);
-
-static inline struct reader reader_from(struct reader reader, uint64_t offset)
-{
-    reader_take(&reader, offset);
-    return reader;
-}

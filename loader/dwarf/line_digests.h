@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loader/dwarf/dwarf_file.h"
-#include "loader/dwarf/lines.h"
+#include "loader/source/file.h"
 
 typedef ARRAY(struct source_digest) digest_list;
 

@@ -5,15 +5,14 @@
 #include "loader/dwarf/lines.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwelf.h>
 #include <string.h>
 
 #include "loader/dwarf/line_digests.h"
 #include "loader/dwarf/split_ranges.h"
-#include "loader/elf/debug_file.h"
-#include "loader/elf/image.h"
+#include "loader/dwarf/supplementary.h"
 #include "loader/source/lines_index.h"
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 
 enum {
     MAX_NESTING = 1000, /* Of scopes. Only damage comes near it. */
@@ -54,18 +53,14 @@ struct search {
     struct map files; /* From libdw's own string to a row plus 1. */
 };
 
+static int compare_addresses(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
 static size_t first_at_or_after(const struct search *s, uint64_t address)
 {
-    size_t low = 0, high = s->count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (s->addresses[middle] < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return array_lower_bound(&address, s->addresses, sizeof address, 0, s->count, compare_addresses);
 }
 
 static bool read_ranges(struct search *s, Dwarf_Die *die)
@@ -315,50 +310,13 @@ static bool read_units(struct search *s, Dwarf *dwarf)
     return status > 0 || fail_in_libdw(s->err);
 }
 
-static bool has_build_id(const struct dwarf_file *file, const void *wanted, ssize_t size)
-{
-    const void *id;
-    return dwelf_elf_gnu_build_id(file->elf, &id) == size && memcmp(id, wanted, size) == 0;
-}
-
-/*
- * dwz moves what a package's debug files share into one more. Its recorded path is one on the target, so its end is
- * tried in each directory above the debug file, wherever that has been unpacked.
- */
-static bool open_shared_part(struct search *s, Dwarf *dwarf, const struct dwarf_source *source,
-                             struct dwarf_file *shared)
-{
-    const char *name, *path = source->path;
-    const void *id;
-    ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(dwarf, &name, &id);
-    if (id_size <= 0)
-        return id_size == 0 || fail_in_libdw(s->err);
-
-    const char *tail = strstr(name, ".dwz/");
-    for (int length = (int)strlen(path); length >= 0; length--) {
-        if (length > 0 && path[length - 1] != '/')
-            continue;
-
-        char *candidate = alloc_printf("%.*s%s", length, path, tail ? tail : name);
-        debug_search_note(source->search, candidate);
-        bool is_found = dwarf_file_open_path(shared, candidate, false, s->err) && has_build_id(shared, id, id_size);
-        free(candidate);
-        if (is_found) {
-            dwarf_setalt(dwarf, shared->dwarf);
-            return true;
-        }
-        dwarf_file_close(shared);
-    }
-    return error_set(s->err, "part of it is in %s, which is missing or from another build", name);
-}
-
 /* A new file under the name leaves the mapping as it was. Writing to the old one, as cp does, shows through it. */
 static bool was_overwritten(const struct dwarf_source *source)
 {
     const struct stat *before = &source->status;
     struct stat now;
 
-    return stat(source->path, &now) == 0 && now.st_dev == before->st_dev && now.st_ino == before->st_ino &&
+    return stat(source->path, &now) == 0 && is_same_inode(&now, before) &&
            (now.st_size != before->st_size || memcmp(&now.st_mtim, &before->st_mtim, sizeof now.st_mtim) != 0);
 }
 
@@ -368,7 +326,7 @@ bool lines_find(struct lines *lines, const struct dwarf_source *source, const ui
     struct search s = {
         .addresses = addresses, .count = count, .places = places, .split_fault = split_fault, .err = err
     };
-    struct dwarf_file shared = { 0 };
+    struct dwarf_file supplementary = { 0 };
 
     if (was_overwritten(source))
         return error_set(err, "it was overwritten during the run");
@@ -380,12 +338,12 @@ bool lines_find(struct lines *lines, const struct dwarf_source *source, const ui
     }
 
     s.split_files = (struct split_files){ .source = source, .skeletons = &s.file };
-    bool ok = dwarf_file_open(&s.file, source->elf, err) && open_shared_part(&s, s.file.dwarf, source, &shared) &&
-              read_units(&s, s.file.dwarf);
+    bool ok = dwarf_file_open(&s.file, source->elf, err) &&
+              supplementary_open(&supplementary, s.file.dwarf, source, err) && read_units(&s, s.file.dwarf);
 
     split_files_close(&s.split_files);
     dwarf_file_close(&s.file);
-    dwarf_file_close(&shared);
+    dwarf_file_close(&supplementary);
     lines_index_close(&s.index, ok);
     ARRAY_FREE(&s.ranges);
     free(s.copies);

@@ -3,15 +3,12 @@
 #include <dwarf.h>
 #include <unistd.h>
 
-#include "loader/elf/debug_file.h"
 #include "support/base/alloc.h"
 
 enum {
     INDEX_FIELD_SIZE = 4,
     UNIT_ID_SIZE = 8,
 };
-
-typedef ARRAY(char *) path_list;
 
 static const char *text_of(Dwarf_Die *die, unsigned name)
 {
@@ -30,15 +27,8 @@ bool is_skeleton(Dwarf_Die *unit)
     return dwo_name_of(unit) != NULL;
 }
 
-static void free_paths(path_list *paths)
-{
-    ARRAY_FOR_EACH (path, paths)
-        free(*path);
-    ARRAY_FREE(paths);
-}
-
 /* The places that the user named, and then the directories of the object and of its debug file. */
-static void add_usual_places(path_list *paths, const struct dwarf_source *source, const char *name)
+static void add_usual_places(owned_texts *paths, const struct dwarf_source *source, const char *name)
 {
     const char *const neighbours[] = { source->object_path, source->path };
 
@@ -52,20 +42,20 @@ static void add_usual_places(path_list *paths, const struct dwarf_source *source
 static void seek_package(struct split_files *files)
 {
     char *name = alloc_printf("%s.dwp", basename(files->source->object_path));
-    path_list paths = { 0 };
+    owned_texts paths = { 0 };
     struct error ignored;
 
     add_usual_places(&paths, files->source, name);
     *ARRAY_PUSH(&paths) = alloc_printf("%s.dwp", files->source->path);
     ARRAY_FOR_EACH (path, &paths) {
-        debug_search_note(files->source->search, *path);
+        debug_search_announce(files->source->search, *path);
         if (!files->package_path && access(*path, F_OK) == 0)
             files->package_path = alloc_string(*path);
     }
     if (files->package_path && !dwarf_file_open_path(&files->package, files->package_path, true, &ignored))
         dwarf_file_close(&files->package);
     files->has_sought_package = true;
-    free_paths(&paths);
+    owned_texts_free(&paths);
     free(name);
 }
 
@@ -169,12 +159,12 @@ static bool find_in_dwo(struct dwarf_file *dwo, const char *path, struct split_u
 }
 
 /* The first is where the compiler wrote it. The others allow for a build that has been moved. */
-static path_list places_of_dwo(const struct split_files *files, Dwarf_Die *skeleton)
+static owned_texts places_of_dwo(const struct split_files *files, Dwarf_Die *skeleton)
 {
     const char *name = dwo_name_of(skeleton), *directory = text_of(skeleton, DW_AT_comp_dir);
     const char *root = files->source->search->root;
     char *recorded = name[0] == '/' || !directory ? alloc_string(name) : alloc_printf("%s/%s", directory, name);
-    path_list paths = { 0 };
+    owned_texts paths = { 0 };
 
     *ARRAY_PUSH(&paths) = recorded;
     if (root)
@@ -204,19 +194,19 @@ bool split_unit_find(struct split_files *files, Dwarf_Die *skeleton, struct spli
         return true;
 
     /* The error is about the first file that was there, and no good. */
-    path_list paths = places_of_dwo(files, skeleton);
+    owned_texts paths = places_of_dwo(files, skeleton);
     bool has_error = files->package_path != NULL, is_found = false;
     struct error later;
     if (!has_error)
         error_set(err, "%s is missing", paths.items[0]);
     ARRAY_FOR_EACH (path, &paths) {
-        debug_search_note(files->source->search, *path);
+        debug_search_announce(files->source->search, *path);
         if (is_found || access(*path, F_OK) != 0)
             continue;
         is_found = find_in_dwo(&files->dwo, *path, unit, has_error ? &later : err);
         has_error = true;
     }
-    free_paths(&paths);
+    owned_texts_free(&paths);
     return is_found;
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "loader/dwarf/dwarf_file.h"
-#include "loader/elf/image.h"
+#include "loader/image/debug_info.h"
 
 /* An object's split files. It starts zeroed, apart from the first two. */
 struct split_files {

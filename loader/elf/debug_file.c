@@ -9,6 +9,7 @@
 #include "loader/elf/mini_debug.h"
 #include "loader/elf/sections.h"
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 #include "support/bytes/reader.h"
 #include "support/text/strings.h"
 
@@ -100,7 +101,7 @@ static const char *find_fault(const struct hunt *hunt, Elf *elf)
 static bool is_the_object(const struct hunt *hunt, const struct stat *status)
 {
     struct stat own;
-    return stat(hunt->image->path, &own) == 0 && own.st_dev == status->st_dev && own.st_ino == status->st_ino;
+    return stat(hunt->image->path, &own) == 0 && is_same_inode(&own, status);
 }
 
 static void examine(struct hunt *hunt, int fd, const char *path)
@@ -127,7 +128,7 @@ static void try_file(struct hunt *hunt, char *path)
     int fd = hunt->image->debug_elf ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
 
-    debug_search_note(hunt->search, path);
+    debug_search_announce(hunt->search, path);
     if (fd >= 0) {
         if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && !is_the_object(hunt, &status))
             examine(hunt, fd, path);

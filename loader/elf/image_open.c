@@ -18,6 +18,7 @@
 #include "loader/elf/machine.h"
 #include "loader/elf/sections.h"
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 
 #define OLD_ARM_CORE "arm926ej-s" /* Old-ABI files have no build attributes, and may use SWP. */
 
@@ -50,7 +51,7 @@ static char *path_of(int fd, const struct stat *status)
 
     free(link);
     path[MAX(length, 0)] = '\0';
-    bool is_same = stat(path, &named) == 0 && named.st_dev == status->st_dev && named.st_ino == status->st_ino;
+    bool is_same = stat(path, &named) == 0 && is_same_inode(&named, status);
     return is_same ? alloc_string(path) : NULL;
 }
 

@@ -3,7 +3,7 @@
 
 #include <gelf.h>
 
-#include "loader/elf/image.h"
+#include "loader/image/image.h"
 
 /* Fills in `interpreter`. False if the name is damaged. */
 bool linkage_read_interpreter(struct image *image, const GElf_Phdr *header);

@@ -1,10 +1,10 @@
-/* The ELF machines that we run, and what the loader needs to know about each. */
+/* The values of an ELF header's e_machine that we run, and what each implies. */
 #pragma once
 
-#include "cpu/calls/functions/skim.h"
 #include "loader/elf/attributes.h"
-#include "loader/elf/image.h"
+#include "loader/image/image.h"
 
+/* Where a machine's build attributes are, and how they choose a core. */
 struct attribute_scheme {
     unsigned section_type;
     const char *vendor;
@@ -15,19 +15,9 @@ struct elf_machine {
     unsigned e_machine, elf_class;
     enum image_machine machine;
     const struct arch *arch;
-    const char *default_core;                  /* For a file that has no build attributes. */
-    const struct attribute_scheme *attributes; /* Null where they do not say what a binary needs. */
-
-    const struct skimmer *skimmer;
-    unsigned goroutine_register; /* Where Go's runtime keeps `g`. */
-
-    /* What tools align code with, besides zeros. Each list ends with 0. */
-    const uint32_t *padding_halfwords, *padding_words;
+    const char *default_core;                  /* The core for a file that has no build attributes. */
+    const struct attribute_scheme *attributes; /* Null if the machine's attributes do not say what a binary needs. */
 };
 
-/* Null if we do not run it. */
+/* Null if we do not run that machine. */
 const struct elf_machine *elf_machine_find(unsigned e_machine);
-
-/* How many of the bytes, which lie at the address, are alignment padding before anything else comes. */
-size_t elf_machine_padding(const struct elf_machine *machine, const uint8_t *bytes, size_t size, uint64_t address,
-                           bool big_endian);

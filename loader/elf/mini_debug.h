@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "loader/elf/image.h"
+#include "loader/image/image.h"
 
 /* Fills in `mini_elf` if the image has the section. False if that is damaged. */
 bool image_unpack_mini_debug(struct image *image);

@@ -5,14 +5,35 @@
 
 #include "support/base/alloc.h"
 
-Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
+const char *section_name(Elf *elf, Elf_Scn *section)
 {
     size_t names = SHN_UNDEF;
+    GElf_Shdr header;
 
     elf_getshdrstrndx(elf, &names);
+    const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+    return name ? name : "";
+}
+
+void sections_read(struct image *image)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header))
+            continue;
+        *ARRAY_PUSH(&image->sections) = (struct image_section){
+            .name = section_name(image->elf, section),
+            .address = header.sh_addr,
+            .size = header.sh_size,
+            .is_code = (header.sh_flags & SHF_EXECINSTR) && (header.sh_flags & SHF_ALLOC),
+        };
+    }
+}
+
+Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
+{
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        const char *found = gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
-        if (found && strcmp(found, name) == 0)
+        if (strcmp(section_name(elf, section), name) == 0 && gelf_getshdr(section, header))
             return section;
     }
     return NULL;

@@ -3,7 +3,15 @@
 
 #include <gelf.h>
 
-/* The first section with the name or of the type, and its header; or null. */
+#include "loader/image/image.h"
+
+/* Fills in the image's `sections`. */
+void sections_read(struct image *image);
+
+/* A section's name, which is empty if it is damaged. */
+const char *section_name(Elf *elf, Elf_Scn *section);
+
+/* Each finds the first such section and fills in its header, or gives null. */
 Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header);
 Elf_Scn *section_of_type(Elf *elf, unsigned type, GElf_Shdr *header);
 

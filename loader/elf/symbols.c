@@ -5,10 +5,7 @@
 
 #include "cpu/guest/memory.h"
 #include "loader/elf/sections.h"
-#include "loader/functions/go_table.h"
-#include "loader/functions/roles.h"
 #include "support/base/alloc.h"
-#include "support/containers/sort.h"
 #include "support/text/strings.h"
 
 /* Mapping symbols, an assembler's own labels, and the bounds that a linker gives a section. */
@@ -51,26 +48,6 @@ static bool find_code(const struct image *image, Elf *elf, const GElf_Sym *symbo
         return false;
     *address = read_uint(descriptor, sizeof(uint64_t), image->guest.big_endian);
     return lies_in_code(image, *address);
-}
-
-static int binding_rank(unsigned binding)
-{
-    return binding == STB_GLOBAL ? 0 : binding == STB_LOCAL ? 2 : 1;
-}
-
-/* Of several aliases, the one that a programmer wrote comes first: puts before _IO_puts, and strchr before index. */
-static int compare_aliases(const void *left, const void *right)
-{
-    const struct image_symbol *a = left, *b = right;
-    int order = COMPARE(b->is_typed, a->is_typed);
-
-    if (order == 0)
-        order = COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
-    if (order == 0)
-        order = COMPARE(binding_rank(a->binding), binding_rank(b->binding));
-    if (order == 0)
-        order = COMPARE(strlen(a->name), strlen(b->name));
-    return order != 0 ? order : strcmp(a->name, b->name);
 }
 
 /* One copy of them all, because the file may be overwritten before the profile is written. Gives its size. */
@@ -124,7 +101,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type, char 
             .size = symbol.st_size,
             .local_entry = image->abi_version == 2 ? PPC64_LOCAL_ENTRY_OFFSET(symbol.st_other) : 0,
             .source_file = binding == STB_LOCAL ? source_file : 0,
-            .is_typed = is_typed || is_stub_name(name),
+            .is_typed = is_typed,
             .is_indirect = type == STT_GNU_IFUNC,
             .binding = binding,
         };
@@ -132,35 +109,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type, char 
     return true;
 }
 
-static void sort_by_address(struct image *image)
-{
-    size_t count = image->symbols.count;
-    struct image_symbol *unsorted = image->symbols.items;
-    struct sort_item *order = alloc_resize(NULL, count, sizeof *order);
-
-    for (size_t i = 0; i < count; i++)
-        order[i] = (struct sort_item){ unsorted[i].address, &unsorted[i] };
-    sort_by_key(order, count);
-
-    image->symbols.items = alloc_resize(NULL, count, sizeof *unsorted);
-    image->symbols.capacity = count;
-    for (size_t i = 0; i < count; i++)
-        image->symbols.items[i] = *(const struct image_symbol *)order[i].item;
-    free(order);
-    free(unsorted);
-}
-
-static void sort_aliases(struct image_symbol *symbols, size_t count)
-{
-    for (size_t first = 0, after = 1; first < count; first = after++) {
-        while (after < count && symbols[after].address == symbols[first].address)
-            after++;
-        if (after - first > 1)
-            qsort(&symbols[first], after - first, sizeof *symbols, compare_aliases);
-    }
-}
-
-void image_read_symbols(struct image *image)
+void elf_read_symbols(struct image *image)
 {
     image->has_all_symbols = read_table(image, image->debug_elf, SHT_SYMTAB, &image->symbol_names) ||
                              read_table(image, image->elf, SHT_SYMTAB, &image->symbol_names);
@@ -169,21 +118,4 @@ void image_read_symbols(struct image *image)
         /* It leaves out those that .dynsym has. */
         image->has_all_symbols = read_table(image, image->mini_elf, SHT_SYMTAB, &image->mini_names);
     }
-    if (!image->has_all_symbols)
-        go_table_read_symbols(image);
-    sort_by_address(image);
-    sort_aliases(image->symbols.items, image->symbols.count);
-}
-
-bool image_find_symbol(const struct image *image, const char *name, uint64_t *address)
-{
-    const struct image_symbol *best = NULL;
-
-    ARRAY_FOR_EACH (symbol, &image->symbols) {
-        if (strcmp(symbol->name, name) == 0 && (!best || binding_rank(symbol->binding) < binding_rank(best->binding)))
-            best = symbol;
-    }
-    if (best)
-        *address = best->address + best->local_entry;
-    return best != NULL;
 }

@@ -1,7 +1,10 @@
-/* Reads an image's code symbols. */
+/* Reads the symbols for code from an ELF file's symbol tables. */
 #pragma once
 
-#include "loader/elf/image.h"
+#include "loader/image/image.h"
 
-/* Fills in `symbols`. What is damaged is left out. */
-void image_read_symbols(struct image *image);
+/*
+ * Adds to `symbols`, in no order, and sets `has_all_symbols`. It takes the fullest table among the image's own file and
+ * its debug files. What is damaged is left out.
+ */
+void elf_read_symbols(struct image *image);

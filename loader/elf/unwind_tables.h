@@ -1,7 +1,7 @@
 /* The functions that an object's unwind tables describe. Stripping leaves the tables, since exceptions need them. */
 #pragma once
 
-#include "loader/elf/image.h"
+#include "loader/image/image.h"
 
 struct extent {
     uint64_t start, end;

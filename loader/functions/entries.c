@@ -9,6 +9,7 @@
  */
 #include "loader/functions/entries.h"
 
+#include "loader/functions/conventions.h"
 #include "support/base/alloc.h"
 
 enum mark {
@@ -159,11 +160,11 @@ static void choose_entries(const struct survey *survey, const struct sight *sure
     }
 }
 
-void entries_find(const struct image *image, const struct skimmer *skimmer, const struct image_segment *segment,
-                  const extent_list *stretches, address_list *entries)
+void entries_find(const struct image *image, const struct image_segment *segment, const extent_list *stretches,
+                  address_list *entries)
 {
     struct survey survey = {
-        .skimmer = skimmer,
+        .skimmer = conventions_of(image)->skimmer,
         .segment = segment,
         .bytes = image->bytes + segment->file_offset,
         .marks = alloc_zeroed(segment->file_size / 2 + 1, 1),

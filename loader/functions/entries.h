@@ -1,11 +1,10 @@
 /* Finds where functions begin from the code alone. */
 #pragma once
 
-#include "loader/elf/machine.h"
 #include "loader/elf/unwind_tables.h"
 
 typedef ARRAY(uint64_t) address_list;
 
 /* Adds the entries in those of the stretches, which are sorted, that lie in the segment. */
-void entries_find(const struct image *image, const struct skimmer *skimmer, const struct image_segment *segment,
-                  const extent_list *stretches, address_list *entries);
+void entries_find(const struct image *image, const struct image_segment *segment, const extent_list *stretches,
+                  address_list *entries);

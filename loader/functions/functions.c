@@ -9,18 +9,21 @@
  */
 #include "loader/functions/functions.h"
 
-#include <gelf.h>
+#include <elf.h>
 #include <string.h>
 
 #include "cpu/guest/memory.h"
+#include "loader/elf/sections.h"
+#include "loader/functions/conventions.h"
 #include "loader/functions/roles.h"
+#include "loader/functions/symbols.h"
 #include "loader/functions/unnamed.h"
 #include "support/base/alloc.h"
 
 /* An executable section, or an executable segment in a file that has no sections. */
 struct code_area {
     uint64_t start, end;
-    const char *name; /* May be null. */
+    const char *name; /* The section's name. Empty for a segment. */
 };
 
 typedef ARRAY(struct code_area) area_list;
@@ -33,7 +36,6 @@ struct open_function {
 
 struct sweep {
     struct image *image;
-    const struct elf_machine *machine;
     struct code_area area;
     uint64_t position;                /* All code before this has its function. */
     ARRAY(struct open_function) open; /* The innermost is last. */
@@ -48,26 +50,20 @@ static int compare_areas(const void *left, const void *right)
 static area_list find_code_areas(const struct image *image)
 {
     area_list areas = { 0 };
-    size_t names = SHN_UNDEF;
 
-    elf_getshdrstrndx(image->elf, &names);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR) || !(header.sh_flags & SHF_ALLOC))
-            continue;
-        const struct image_segment *segment = image_segment_at(image, header.sh_addr);
+    ARRAY_FOR_EACH (section, &image->sections) {
+        const struct image_segment *segment = section->is_code ? image_segment_at(image, section->address) : NULL;
         if (!segment)
             continue;
-        uint64_t size = MIN(header.sh_size, segment->address + segment->memory_size - header.sh_addr);
-        *ARRAY_PUSH(&areas) =
-            (struct code_area){ header.sh_addr, header.sh_addr + size, elf_strptr(image->elf, names, header.sh_name) };
+        uint64_t size = MIN(section->size, segment->address + segment->memory_size - section->address);
+        *ARRAY_PUSH(&areas) = (struct code_area){ section->address, section->address + size, section->name };
     }
 
     if (areas.count == 0) {
         ARRAY_FOR_EACH (segment, &image->segments) {
             if (segment->access & MEMORY_EXECUTE)
                 *ARRAY_PUSH(&areas) =
-                    (struct code_area){ segment->address, segment->address + segment->memory_size, NULL };
+                    (struct code_area){ segment->address, segment->address + segment->memory_size, "" };
         }
     }
     ARRAY_SORT(&areas, compare_areas);
@@ -79,23 +75,11 @@ static struct image_function *last_function(const struct sweep *sweep)
     return &sweep->image->functions.items[sweep->image->functions.count - 1];
 }
 
-static uint64_t padding_before(const struct sweep *sweep, uint64_t end)
-{
-    const struct image_segment *segment = image_segment_at(sweep->image, sweep->position);
-    uint64_t offset = sweep->position - segment->address;
-
-    if (offset >= segment->file_size)
-        return 0;
-    return elf_machine_padding(sweep->machine, sweep->image->bytes + segment->file_offset + offset,
-                               MIN(end - sweep->position, segment->file_size - offset), sweep->position,
-                               sweep->image->guest.big_endian_code);
-}
-
 /* Null unless the code is the whole of a section that says what it is. */
 static char *name_unnamed_code(const struct sweep *sweep, uint64_t end)
 {
     const struct code_area *area = &sweep->area;
-    bool is_whole_section = sweep->position == area->start && end == area->end && area->name && area->name[0];
+    bool is_whole_section = sweep->position == area->start && end == area->end && area->name[0] != '\0';
 
     return is_whole_section && strcmp(area->name, ".text") != 0 ? alloc_string(area->name) : NULL;
 }
@@ -103,7 +87,7 @@ static char *name_unnamed_code(const struct sweep *sweep, uint64_t end)
 static void cover_gap(struct sweep *sweep, uint64_t end)
 {
     if (sweep->position > sweep->area.start) {
-        sweep->position += padding_before(sweep, end);
+        sweep->position += conventions_padding_at(sweep->image, sweep->position, end - sweep->position);
         last_function(sweep)->end = sweep->position;
     }
     if (sweep->position < end) {
@@ -111,7 +95,7 @@ static void cover_gap(struct sweep *sweep, uint64_t end)
             .name = name_unnamed_code(sweep, end),
             .start = sweep->position,
             .end = end,
-            .role = sweep->area.name && section_holds_stubs(sweep->area.name) ? ROLE_STUB : ROLE_PLAIN,
+            .role = section_holds_stubs(sweep->area.name) ? ROLE_STUB : ROLE_PLAIN,
             .is_local = true,
             .is_unnamed = true,
             .may_hold_several = true,
@@ -200,10 +184,10 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
     advance_to(sweep, sweep->area.end);
 }
 
-void image_find_functions(struct image *image, const struct elf_machine *machine)
+static void divide_by_symbols(struct image *image)
 {
     area_list areas = find_code_areas(image);
-    struct sweep sweep = { .image = image, .machine = machine };
+    struct sweep sweep = { .image = image };
     size_t next = 0;
 
     ARRAY_FOR_EACH (area, &areas) {
@@ -221,6 +205,17 @@ void image_find_functions(struct image *image, const struct elf_machine *machine
     }
     ARRAY_FREE(&sweep.open);
     ARRAY_FREE(&areas);
-    image_divide_unnamed_code(image, machine);
-    image_assign_roles(image, machine);
+}
+
+void image_read_functions(struct image *image)
+{
+    if (!image->elf) /* A synthetic image is given its functions by whoever makes it. */
+        return;
+    sections_read(image);
+    image_read_symbols(image);
+    divide_by_symbols(image);
+    image_divide_unnamed_code(image);
+    image_assign_roles(image);
+    image_index_functions(image);
+    image_release_pages(image);
 }

@@ -1,7 +1,7 @@
-/* Divides an image's code into functions. */
+/* Divides an image's code into functions, by its symbols, its unwind tables and the code itself. */
 #pragma once
 
-#include "loader/elf/machine.h"
+#include "loader/image/image.h"
 
-/* Fills in `functions`, from the segments, sections and symbols. */
-void image_find_functions(struct image *image, const struct elf_machine *machine);
+/* Fills in `sections`, `symbols` and `functions`. Look for the debug file first, since it may have the symbols. */
+void image_read_functions(struct image *image);

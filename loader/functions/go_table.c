@@ -1,7 +1,8 @@
 /* The layouts are those of `pcHeader`, `moduledata`, `functab` and `_func` in Go's runtime package. */
 #include "loader/functions/go_table.h"
 
-#include "loader/elf/sections.h"
+#include <elf.h>
+
 #include "support/bytes/reader.h"
 
 #define MAGIC_1_18 0xfffffff0
@@ -27,18 +28,10 @@ enum {
 /* Empty if the file has no such section. */
 static struct reader section_reader(const struct image *image, const char *name)
 {
-    GElf_Shdr section;
-    if (!section_named(image->elf, name, &section))
-        return (struct reader){ 0 };
+    const struct image_section *section = image_section_named(image, name);
+    const uint8_t *bytes = section ? image_bytes_at(image, section->address, section->size) : NULL;
 
-    const uint8_t *bytes = image_bytes_at(image, section.sh_addr, section.sh_size);
-    return (struct reader){ .next = bytes, .left = bytes ? section.sh_size : 0 };
-}
-
-static struct reader skip(struct reader reader, uint64_t offset)
-{
-    reader_take(&reader, offset);
-    return reader;
+    return (struct reader){ .next = bytes, .left = bytes ? section->size : 0 };
 }
 
 static uint32_t read_uint32(const struct image *image, struct reader *reader)
@@ -55,7 +48,7 @@ static uint64_t read_word(const struct image *image, struct reader *reader)
 static uint64_t text_start_of_module(const struct image *image)
 {
     uint64_t offset = (uint64_t)MODULE_TEXT_WORD * image->guest.arch->word_size;
-    struct reader text = skip(section_reader(image, ".go.module"), offset);
+    struct reader text = reader_from(section_reader(image, ".go.module"), offset);
 
     return read_word(image, &text);
 }
@@ -81,12 +74,13 @@ void go_table_read_symbols(struct image *image)
         return;
 
     /* Each function has its start and the offset of its record, whose second field is the offset of its name. */
-    const struct reader functions = skip(table, header[FUNCTIONS_OFFSET]), names = skip(table, header[NAMES_OFFSET]);
+    const struct reader functions = reader_from(table, header[FUNCTIONS_OFFSET]),
+                        names = reader_from(table, header[NAMES_OFFSET]);
     reader = functions;
     uint32_t start = read_uint32(image, &reader);
     for (uint64_t i = 0; i < header[FUNCTION_COUNT]; i++) {
-        struct reader record = skip(functions, read_uint32(image, &reader) + sizeof(uint32_t));
-        struct reader text = skip(names, read_uint32(image, &record));
+        struct reader record = reader_from(functions, read_uint32(image, &reader) + sizeof(uint32_t));
+        struct reader text = reader_from(names, read_uint32(image, &record));
         const char *name = reader_string(&text);
         uint32_t end = read_uint32(image, &reader);
         if (reader.failed || record.failed || text.failed || name[0] == '\0' || end < start)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "loader/elf/sections.h"
+#include "loader/functions/conventions.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 
@@ -71,14 +71,13 @@ static bool may_be_binder(const struct image *image, const struct image_function
 
 static bool is_goroutine_switch(const struct image *image, const struct image_function *function)
 {
-    GElf_Shdr header;
     return (strcmp(function->name, "gogo") == 0 || starts_with(function->name, "runtime.gogo")) &&
-           section_named(image->elf, ".go.buildinfo", &header);
+           image_section_named(image, ".go.buildinfo");
 }
 
-static void assign_role(const struct image *image, const struct elf_machine *machine, struct image_function *function)
+static void assign_role(const struct image *image, struct image_function *function)
 {
-    const struct skimmer *skimmer = machine->skimmer;
+    const struct skimmer *skimmer = conventions_of(image)->skimmer;
     struct skim code = {
         .bytes = image_bytes_at(image, function->start, function->end - function->start),
         .address = function->start,
@@ -97,7 +96,7 @@ static void assign_role(const struct image *image, const struct elf_machine *mac
         function->role = ROLE_BINDER;
     } else if (is_goroutine_switch(image, function)) {
         function->role = ROLE_TASK_SWITCH;
-        function->task_register = machine->goroutine_register;
+        function->task_register = conventions_of(image)->goroutine_register;
     }
 }
 
@@ -173,7 +172,7 @@ static void join_cold_parts(struct image *image)
     free(by_name);
 }
 
-void image_assign_roles(struct image *image, const struct elf_machine *machine)
+void image_assign_roles(struct image *image)
 {
     ARRAY_FOR_EACH (function, &image->functions) {
         /* Each function's name and first instructions would otherwise be two waits for memory. */
@@ -182,7 +181,7 @@ void image_assign_roles(struct image *image, const struct elf_machine *machine)
             __builtin_prefetch(image_bytes_at(image, function[PREFETCH_DISTANCE].start, 1));
         }
         if (function->role == ROLE_PLAIN && !function->is_later_part)
-            assign_role(image, machine, function);
+            assign_role(image, function);
     }
     join_cold_parts(image);
 }

@@ -61,7 +61,7 @@ static void sort_addresses(address_list *addresses)
     free(order);
 }
 
-static address_list find_entries(const struct image *image, const struct elf_machine *machine)
+static address_list find_entries(const struct image *image)
 {
     address_list entries = { 0 };
     extent_list stretches = { 0 };
@@ -69,7 +69,7 @@ static address_list find_entries(const struct image *image, const struct elf_mac
     consult_unwind_tables(image, &entries, &stretches);
     ARRAY_FOR_EACH (segment, &image->segments) {
         if ((segment->access & MEMORY_EXECUTE) && stretches.count > 0)
-            entries_find(image, machine->skimmer, segment, &stretches, &entries);
+            entries_find(image, segment, &stretches, &entries);
     }
     ARRAY_FREE(&stretches);
     sort_addresses(&entries);
@@ -120,9 +120,9 @@ static void name_by_offset(struct image *image)
     }
 }
 
-void image_divide_unnamed_code(struct image *image, const struct elf_machine *machine)
+void image_divide_unnamed_code(struct image *image)
 {
-    address_list entries = find_entries(image, machine);
+    address_list entries = find_entries(image);
     struct image_function *originals = image->functions.items;
     size_t count = image->functions.count, next = 0;
     uint32_t *new_index = alloc_zeroed(count + 1, sizeof *new_index);

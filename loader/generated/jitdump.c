@@ -76,8 +76,6 @@ size_t jitdump_read(struct jitdump *dump, const uint8_t *bytes, size_t size, cod
 
 void jitdump_free(struct jitdump *dump)
 {
-    ARRAY_FOR_EACH (name, &dump->names)
-        free(*name);
-    ARRAY_FREE(&dump->names);
+    owned_texts_free(&dump->names);
     map_free(&dump->by_index);
 }

@@ -8,7 +8,7 @@ struct jitdump {
     bool has_header, big_endian;
     bool is_damaged;     /* Nothing after the damage can be read. */
     struct map by_index; /* Of the names, for code that moves. */
-    ARRAY(char *) names;
+    owned_texts names;
 };
 
 /* Adds the names in whole records, which may point into the bytes, and gives how many bytes those records take. */

@@ -1,10 +1,9 @@
-#include "loader/elf/image.h"
+/* Questions about an image that has been opened, and its release. */
+#include "loader/image/image.h"
 
-#include <gelf.h>
+#include <libelf.h>
 #include <sys/mman.h>
 
-#include "loader/elf/symbols.h"
-#include "loader/functions/functions.h"
 #include "support/base/alloc.h"
 
 struct image *image_create_synthetic(const char *name)
@@ -20,12 +19,15 @@ void image_release_pages(const struct image *image)
     madvise((void *)image->bytes, image->size, MADV_DONTNEED);
 }
 
-static void index_functions(struct image *image)
+void image_index_functions(struct image *image)
 {
     const struct image_function *functions = image->functions.items;
     size_t count = image->functions.count, next = 0;
-    struct function_index index = { .start = functions[0].start };
+    if (count == 0)
+        return;
 
+    /* There are at most as many buckets as functions. */
+    struct function_index index = { .start = functions[0].start };
     while ((functions[count - 1].end - index.start) >> index.shift > count)
         index.shift++;
     index.bucket_count = (functions[count - 1].end - index.start) >> index.shift;
@@ -38,17 +40,21 @@ static void index_functions(struct image *image)
     image->function_index = index;
 }
 
-void image_read_functions(struct image *image)
+static int compare_with_end(const void *address, const void *function)
 {
-    GElf_Ehdr header;
+    return *(const uint64_t *)address < ((const struct image_function *)function)->end ? -1 : 1;
+}
 
-    if (!gelf_getehdr(image->elf, &header))
-        return;
-    image_read_symbols(image);
-    image_find_functions(image, elf_machine_find(header.e_machine));
-    if (image->functions.count > 0)
-        index_functions(image);
-    image_release_pages(image);
+size_t image_first_function_from(const struct image *image, uint64_t address)
+{
+    const struct function_index *index = &image->function_index;
+    uint64_t bucket = (address - index->start) >> index->shift;
+    bool is_indexed = bucket < index->bucket_count;
+    size_t low = is_indexed ? index->firsts[bucket] : 0;
+    size_t high = is_indexed ? index->firsts[bucket + 1] : image->functions.count;
+
+    return array_lower_bound(&address, image->functions.items, sizeof *image->functions.items, low, high,
+                             compare_with_end);
 }
 
 bool image_suits(const struct image *image, const struct guest *guest)
@@ -84,6 +90,15 @@ const uint8_t *image_bytes_at(const struct image *image, uint64_t address, uint6
     return NULL;
 }
 
+const struct image_section *image_section_named(const struct image *image, const char *name)
+{
+    ARRAY_FOR_EACH (section, &image->sections) {
+        if (strcmp(section->name, name) == 0)
+            return section;
+    }
+    return NULL;
+}
+
 void image_close(struct image *image)
 {
     if (!image)
@@ -95,6 +110,7 @@ void image_close(struct image *image)
     ARRAY_FREE(&image->functions);
     free(image->function_index.firsts);
     ARRAY_FREE(&image->symbols);
+    ARRAY_FREE(&image->sections);
     ARRAY_FREE(&image->segments);
     elf_end(image->debug_elf);
     elf_end(image->mini_elf);
@@ -103,9 +119,7 @@ void image_close(struct image *image)
     elf_end(image->elf);
     if (image->bytes)
         munmap((void *)image->bytes, image->size);
-    ARRAY_FOR_EACH (needed, &image->needed)
-        free(*needed);
-    ARRAY_FREE(&image->needed);
+    owned_texts_free(&image->needed);
     free(image->interpreter);
     free(image->soname);
     free(image->build_id);

@@ -1,7 +1,7 @@
 /* Adds rows to the tables of `struct lines`, each once. */
 #pragma once
 
-#include "loader/dwarf/lines.h"
+#include "loader/source/lines.h"
 #include "support/containers/map.h"
 
 struct lines_index {

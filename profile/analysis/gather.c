@@ -5,7 +5,8 @@
 
 #include "profile/analysis/merge.h"
 #include "profile/model/runs.h"
-#include "profile/store/store.h"
+#include "profile/store/load.h"
+#include "profile/store/store_file.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -31,7 +32,7 @@ struct gathering {
     ARRAY(struct input) inputs;
     struct map seen; /* By a file's identity, to its row plus 1. */
     const char *result;
-    ARRAY(char *) strings;
+    owned_texts strings;
 };
 
 /* ---- Finding the files ---- */
@@ -319,9 +320,7 @@ bool profiles_gather(const char *const *paths, size_t count, const char *result,
         profile_free(input->profile);
     }
     ARRAY_FREE(&g.inputs);
-    ARRAY_FOR_EACH (string, &g.strings)
-        free(*string);
-    ARRAY_FREE(&g.strings);
+    owned_texts_free(&g.strings);
     map_free(&g.seen);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "profile/analysis/groups.h"
 
 #include "profile/collect/families.h"
+#include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 
 void group_finder_init(struct group_finder *finder, const struct profile *profile)

@@ -1,6 +1,7 @@
 #include "profile/analysis/inlined.h"
 
 #include "profile/analysis/groups.h"
+#include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 
 /* What is known of one function. "Inside" is below a call of the chosen code, or below one that it made. */
@@ -180,7 +181,7 @@ static void add_instructions(struct bounding *b, const bool *places)
 
     for (size_t row = 0; row < profile->pcs.count; row++) {
         const struct profile_pc *pc = &profile->pcs.items[row];
-        if (pc->place != LINES_NONE && places[pc->place])
+        if (profile_pc_is_at(pc, places))
             b->functions[pc->function].inlined += cost_row(&profile->pc_costs, row)[b->event];
     }
     for (size_t row = 0; row < profile->functions.count; row++) {

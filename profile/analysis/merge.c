@@ -60,10 +60,7 @@ static const char *keep(struct merger *m, const char *text)
 static void add_once(struct merger *m, text_list *list, const text_list *more)
 {
     ARRAY_FOR_EACH (text, more) {
-        size_t i = 0;
-        while (i < list->count && strcmp(list->items[i], *text) != 0)
-            i++;
-        if (i == list->count)
+        if (!text_list_has(list, *text))
             *ARRAY_PUSH(list) = keep(m, *text);
     }
 }
@@ -252,7 +249,7 @@ static void merge_ledgers(struct merger *m)
         for (size_t row = 0; row < ledger->rows.count; row++)
             profile_ledger_copy(&m->sum->ledger, ledger, row, PROFILE_NONE, input->arcs[ledger->rows.items[row].arc]);
     }
-    profile_ledger_settle(&m->sum->ledger);
+    profile_ledger_normalise(&m->sum->ledger);
 }
 
 static void merge_interrupt(struct merger *m, struct profile_interrupt interrupt)

@@ -4,12 +4,8 @@
 
 #include "profile/analysis/narrow_ledger.h"
 #include "profile/graph/inexact.h"
+#include "profile/graph/tree.h"
 #include "support/base/alloc.h"
-
-static void clear_row(struct cost_table *table, size_t row)
-{
-    memset(cost_row(table, row), 0, table->event_count * sizeof *table->values);
-}
 
 /* Truncated contexts have neither callers nor a thread, so those that are dropped may have belonged to what is kept. */
 static void mark_lost_with_truncated(struct profile *profile, const bool *is_kept)
@@ -38,35 +34,37 @@ static void keep_threads(struct profile *profile, const bool *threads)
     ledger_keep_threads(profile, threads);
     for (size_t row = 0; row < profile->nodes.count; row++) {
         profile->nodes.items[row].entries = 0;
-        clear_row(&profile->node_costs, row);
+        cost_row_clear(&profile->node_costs, row);
     }
     for (size_t row = 0; row < profile->shares.count; row++) {
         struct profile_share *share = &profile->shares.items[row];
         if (!threads[share->thread]) {
             share->entries = 0;
-            clear_row(&profile->share_costs, row);
+            cost_row_clear(&profile->share_costs, row);
         }
         profile->nodes.items[share->node].entries += share->entries;
         cost_row_add(&profile->node_costs, share->node, cost_row(&profile->share_costs, row));
     }
 }
 
-/* Gives a flag for each node that has one of the functions on its stack. */
+/*
+ * Clears the costs of the nodes that have none of the functions on their stacks, and gives a flag for each node that is
+ * kept. If `functions` is null, all are kept.
+ */
 static bool *keep_callees(struct profile *profile, const bool *functions)
 {
-    bool *is_inside = alloc_zeroed(profile->nodes.count, sizeof *is_inside);
+    size_t count = profile->nodes.count;
+    if (!functions)
+        return memset(alloc_zeroed(count, sizeof(bool)), true, count * sizeof(bool));
 
-    for (size_t row = 0; row < profile->nodes.count; row++) {
-        const struct profile_node *node = &profile->nodes.items[row];
-        uint32_t function = profile_node_function(profile, row);
-        is_inside[row] = !functions || (function != PROFILE_NONE && functions[function]) ||
-                         (node->parent != PROFILE_NONE && is_inside[node->parent]);
+    bool *is_inside = profile_find_nodes_within(profile, functions);
+    for (size_t row = 0; row < count; row++) {
         if (!is_inside[row])
-            clear_row(&profile->node_costs, row);
+            cost_row_clear(&profile->node_costs, row);
     }
     for (size_t row = 0; row < profile->shares.count; row++) {
         if (!is_inside[profile->shares.items[row].node])
-            clear_row(&profile->share_costs, row);
+            cost_row_clear(&profile->share_costs, row);
     }
     return is_inside;
 }
@@ -110,11 +108,6 @@ static void narrow_pcs(struct profile *profile)
     free(by_node.values);
 }
 
-static void move_row(struct cost_table *table, size_t to, size_t from)
-{
-    memmove(cost_row(table, to), cost_row(table, from), table->event_count * sizeof *table->values);
-}
-
 static void renumber_shares(struct profile *profile, const uint32_t *new_rows)
 {
     size_t kept = 0;
@@ -124,7 +117,7 @@ static void renumber_shares(struct profile *profile, const uint32_t *new_rows)
         share.node = new_rows[share.node];
         if (share.node == PROFILE_NONE)
             continue;
-        move_row(&profile->share_costs, kept, row);
+        cost_row_move(&profile->share_costs, kept, row);
         profile->shares.items[kept++] = share;
     }
     profile->shares.count = kept;
@@ -164,7 +157,7 @@ static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
             continue;
         if (node.parent != PROFILE_NONE)
             node.parent = new_rows[node.parent];
-        move_row(&profile->node_costs, kept, row);
+        cost_row_move(&profile->node_costs, kept, row);
         profile->nodes.items[kept++] = node;
     }
     profile->nodes.count = kept;

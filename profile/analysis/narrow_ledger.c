@@ -2,6 +2,7 @@
 
 #include "profile/analysis/groups.h"
 #include "profile/graph/inexact.h"
+#include "profile/graph/tree.h"
 #include "profile/model/ledger.h"
 #include "support/base/alloc.h"
 
@@ -9,7 +10,7 @@ static void replace_ledger(struct profile_ledger *ledger, struct profile_ledger 
 {
     profile_ledger_free(ledger);
     *ledger = kept;
-    profile_ledger_settle(ledger);
+    profile_ledger_normalise(ledger);
 }
 
 void ledger_keep_threads(struct profile *profile, const bool *threads)

@@ -178,7 +178,7 @@ static void fill_ledger(struct collector *c, struct profile_ledger *ledger, bool
                            (struct ledger_row){ thread, c->arc_rows[key.arc], key.nesting, figures.entries },
                            costs_of(c, figures.self).values, costs_of(c, figures.inclusive).values);
     }
-    profile_ledger_settle(ledger);
+    profile_ledger_normalise(ledger);
 }
 
 static bool has_later_threads(const struct collector *c)

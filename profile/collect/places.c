@@ -1,7 +1,9 @@
 #include "profile/collect/places.h"
 
+#include "loader/dwarf/lines.h"
 #include "profile/store/sources.h"
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 
 static int compare_addresses(const void *left, const void *right)
 {

@@ -9,7 +9,7 @@ struct remainders {
 
 static void drop_instructions(struct profile *profile, const bool *is_dropped, struct remainders *left)
 {
-    size_t kept = 0, row_size = profile->events.count * sizeof(uint64_t);
+    size_t kept = 0;
 
     for (size_t row = 0; row < profile->pcs.count; row++) {
         struct profile_pc pc = profile->pcs.items[row];
@@ -17,7 +17,7 @@ static void drop_instructions(struct profile *profile, const bool *is_dropped, s
         if (is_dropped[row])
             continue;
         cost_row_add(&left->after, pc.function, cost_row(&profile->pc_costs, row));
-        memmove(cost_row(&profile->pc_costs, kept), cost_row(&profile->pc_costs, row), row_size);
+        cost_row_move(&profile->pc_costs, kept, row);
         profile->pcs.items[kept++] = pc;
     }
     profile->pcs.count = kept;
@@ -48,7 +48,7 @@ static void scale_stacks(struct profile *profile, const bool *is_host, struct re
             continue;
         profile->nodes.items[row].entries = 0;
         if (profile->shares.count > 0)
-            memset(cost_row(&profile->node_costs, row), 0, profile->events.count * sizeof(uint64_t));
+            cost_row_clear(&profile->node_costs, row);
         else
             profile->guesses += scale_row(left, function, cost_row(&profile->node_costs, row));
     }

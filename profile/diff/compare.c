@@ -5,6 +5,7 @@
 #include "profile/analysis/groups.h"
 #include "profile/diff/remarks.h"
 #include "profile/diff/shared_names.h"
+#include "profile/graph/tree.h"
 #include "profile/model/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
@@ -141,13 +142,21 @@ static void sum_side(struct comparison *c, enum side side)
         cost_row_add(&c->inclusive[side], row, cost_row(&groups.inclusive, row));
         c->functions.items[row].has_inexact_inclusive |= groups.is_inexact[row];
     }
-    ARRAY_FOR_EACH (node, &profile->nodes) {
-        if (node->arc != PROFILE_NONE)
-            add_calls(c, side, node->arc, node->entries);
-    }
-    ARRAY_FOR_EACH (row, &profile->ledger.rows)
-        add_calls(c, side, row->arc, row->entries);
+
+    uint64_t *entries = profile_count_arc_entries(profile);
+    for (uint32_t arc = 0; arc < profile->arcs.count; arc++)
+        add_calls(c, side, arc, entries[arc]);
+    free(entries);
     group_costs_free(&groups);
+}
+
+static bool has_inexact_inclusive(const struct comparison *c)
+{
+    ARRAY_FOR_EACH (function, &c->functions) {
+        if (function->has_inexact_inclusive)
+            return true;
+    }
+    return false;
 }
 
 void comparison_init(struct comparison *comparison, const struct profile *old, const struct profile *new)
@@ -161,7 +170,10 @@ void comparison_init(struct comparison *comparison, const struct profile *old, c
     match_functions(comparison);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         sum_side(comparison, side);
-    remark_on_differences(comparison);
+    remark_on_differences(&comparison->remarks, comparison->profiles);
+    if (has_inexact_inclusive(comparison))
+        remarks_add(&comparison->remarks,
+                    "A run had no room for all its stacks, so the inclusive costs that have a ~ are inexact.");
 }
 
 void comparison_free(struct comparison *comparison)
@@ -173,9 +185,7 @@ void comparison_free(struct comparison *comparison)
         free(function->label);
     }
     ARRAY_FREE(&comparison->functions);
-    ARRAY_FOR_EACH (remark, &comparison->remarks)
-        free(*remark);
-    ARRAY_FREE(&comparison->remarks);
+    owned_texts_free(&comparison->remarks);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         free(comparison->rows[side]);
         free(comparison->self[side].values);

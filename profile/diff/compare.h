@@ -4,24 +4,9 @@
  */
 #pragma once
 
+#include "profile/diff/side.h"
 #include "profile/graph/stacks.h"
 #include "profile/model/figures.h"
-
-enum side {
-    OLD,
-    NEW,
-    SIDE_COUNT,
-};
-
-static inline enum side other_side(enum side side)
-{
-    return side == OLD ? NEW : OLD;
-}
-
-static inline const char *side_name(enum side side)
-{
-    return side == OLD ? "old" : "new";
-}
 
 struct compared_function {
     char *name, *object; /* Safe to show. The object is empty for the executable. */
@@ -42,7 +27,7 @@ struct comparison {
     size_t event_count;
     struct cost_table self[SIDE_COUNT], inclusive[SIDE_COUNT], total[SIDE_COUNT];
 
-    ARRAY(char *) remarks; /* Sentences on how the runs differ, apart from the program. */
+    owned_texts remarks; /* Sentences on how the runs differ, apart from the program. */
 };
 
 /* The profiles must outlive it. */
@@ -58,14 +43,3 @@ typedef ARRAY(uint32_t) row_list;
 
 /* The functions that changed at all, with the largest change in their own cost first. */
 row_list comparison_rank(const struct comparison *comparison, size_t event);
-
-/* How one of the new profile's stacks was in the old one. */
-struct old_stack {
-    uint64_t cost; /* Inclusive. */
-    bool is_inexact;
-    uint32_t
-        colour; /* Of the change. If either cost is inexact, it is that of the change in the stack's last function. */
-};
-
-/* One for each node. Release them with free. */
-struct old_stack *comparison_old_stacks(const struct comparison *comparison, const struct stacks *stacks, size_t event);

@@ -1,6 +1,10 @@
-/* Two profiles, stack by stack, for a flame graph that is coloured by change. */
-#include "profile/diff/compare.h"
+/*
+ * Finds each of the new profile's stacks in the old one. A *path* is a stack of matched functions, so it has one number
+ * in both profiles.
+ */
+#include "profile/diff/compare_stacks.h"
 
+#include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 #include "support/containers/map.h"
 

@@ -11,7 +11,7 @@ struct diff {
     row_list changed; /* From comparison_rank. */
     size_t shown;     /* How many of those. */
     ARRAY(struct limit) limits;
-    sentence_list bad_endings; /* Any of these fails the gate. There are none without a limit. */
+    owned_texts bad_endings; /* Any of these fails the gate. There are none without a limit. */
     struct terminal terminal;
 };
 

@@ -1,6 +1,6 @@
 #include "profile/diff/endings.h"
 
-#include "profile/model/names.h"
+#include "profile/diff/remarks.h"
 #include "profile/model/runs.h"
 #include "support/base/alloc.h"
 
@@ -65,39 +65,28 @@ static const struct added_run *take_partner(struct pairing *p, const struct adde
     return NULL;
 }
 
-__attribute__((format(printf, 2, 3))) static void fail(sentence_list *failures, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *text = alloc_vprintf(format, arguments);
-    va_end(arguments);
-    *ARRAY_PUSH(failures) = display_text(text);
-    free(text);
-}
-
-static void judge_new_run(struct pairing *p, size_t row, bool is_forced, sentence_list *failures)
+static void judge_new_run(struct pairing *p, size_t row, bool is_forced, owned_texts *failures)
 {
     const struct added_run *new = &p->runs[NEW].items[row];
     struct ending_text words = ending_in_words(new->ending, new->ending_code);
 
     if (p->is_paired[NEW][row]) {
         if (!is_complete(new) && !is_forced)
-            fail(failures, "The new run of %s %s. So did the old one; if that is meant, add --force.", new->program,
-                 words.text);
+            remarks_add(failures, "The new run of %s %s. So did the old one; if that is meant, add --force.",
+                        new->program, words.text);
         return;
     }
 
     const struct added_run *old = take_partner(p, new, false);
     bool may_have_passed_before = has_ending(&p->runs[OLD], ENDING_MERGED) && !is_forced;
     if (old)
-        fail(failures, "The new run of %s %s, but the old one %s.", new->program, words.text,
-             ending_in_words(old->ending, old->ending_code).text);
+        remarks_add(failures, "The new run of %s %s, but the old one %s.", new->program, words.text,
+                    ending_in_words(old->ending, old->ending_code).text);
     else if (!is_complete(new) || (new->ending_code != 0 && may_have_passed_before))
-        fail(failures, "The new run of %s %s.", new->program, words.text);
+        remarks_add(failures, "The new run of %s %s.", new->program, words.text);
 }
 
-static void pair_runs(struct pairing *p, bool is_forced, sentence_list *failures)
+static void pair_runs(struct pairing *p, bool is_forced, owned_texts *failures)
 {
     for (size_t row = 0; row < p->runs[NEW].count; row++)
         p->is_paired[NEW][row] = take_partner(p, &p->runs[NEW].items[row], true) != NULL;
@@ -105,7 +94,7 @@ static void pair_runs(struct pairing *p, bool is_forced, sentence_list *failures
         judge_new_run(p, row, is_forced, failures);
     for (size_t row = 0; row < p->runs[OLD].count && !has_ending(&p->runs[NEW], ENDING_MERGED); row++) {
         if (!p->is_paired[OLD][row] && p->runs[OLD].items[row].ending != ENDING_MERGED)
-            fail(failures, "A run of %s is missing from the new side.", p->runs[OLD].items[row].program);
+            remarks_add(failures, "A run of %s is missing from the new side.", p->runs[OLD].items[row].program);
     }
 }
 
@@ -123,7 +112,7 @@ static bool is_same_failure(const struct comparison *c, const struct added_run *
 }
 
 /* Children often fail by design, as `grep -q` or a death test does. So only a failure that is new counts. */
-static void judge_children(const struct comparison *c, sentence_list *failures)
+static void judge_children(const struct comparison *c, owned_texts *failures)
 {
     const run_list *earlier = &c->profiles[OLD]->failed_children;
     bool *is_paired = alloc_zeroed(earlier->count, sizeof *is_paired);
@@ -135,13 +124,13 @@ static void judge_children(const struct comparison *c, sentence_list *failures)
             is_paired[row] |= is_known;
         }
         if (!is_known)
-            fail(failures, "A child process, %s, %s only in the new run; if that is meant, add --force.", new->program,
-                 ending_in_words(new->ending, new->ending_code).text);
+            remarks_add(failures, "A child process, %s, %s only in the new run; if that is meant, add --force.",
+                        new->program, ending_in_words(new->ending, new->ending_code).text);
     }
     free(is_paired);
 }
 
-bool judge_endings(const struct comparison *comparison, bool is_forced, sentence_list *failures, struct error *err)
+bool judge_endings(const struct comparison *comparison, bool is_forced, owned_texts *failures, struct error *err)
 {
     struct pairing p = { .ignores_names = true };
 

@@ -4,11 +4,9 @@
 #include "profile/diff/compare.h"
 #include "support/base/error.h"
 
-typedef ARRAY(char *) sentence_list;
-
 /*
  * Adds a sentence for each run that crashed, was cut short, ended in another way than before, or is missing. Runs are
  * paired by program. `is_forced` accepts a crash or a cut that the old run had too, and a child process that has
  * begun to fail. Fails if the endings are not known.
  */
-bool judge_endings(const struct comparison *comparison, bool is_forced, sentence_list *failures, struct error *err);
+bool judge_endings(const struct comparison *comparison, bool is_forced, owned_texts *failures, struct error *err);

@@ -1,4 +1,5 @@
 /* A diff for scripts, for CI servers and for a browser. */
+#include "profile/diff/compare_stacks.h"
 #include "profile/diff/diff.h"
 #include "profile/formats/json_values.h"
 #include "profile/formats/svg.h"

@@ -9,15 +9,15 @@
 #include "profile/diff/hidden_growth.h"
 #include "support/base/error.h"
 
-struct followed_cost {
+struct function_cost {
     struct cost_bounds sides[SIDE_COUNT];
     bool includes_others; /* Functions that were not named share the code, in one profile or both. */
-    struct unseen_growth unseen;
+    struct hidden_growth hidden;
 };
 
 /* `is_forced` accepts that a part of the cost may have moved out of sight, but never that all of it has. */
-bool follow_functions(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
-                      struct followed_cost *cost, struct error *err);
+bool function_cost_measure(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
+                           struct function_cost *cost, struct error *err);
 
 /* Fails if what this pattern of --only counted in the old run may have left the count in the new one. */
-bool follow_selection(const struct comparison *comparison, const char *pattern, struct error *err);
+bool function_cost_check_only(const struct comparison *comparison, const char *pattern, struct error *err);

@@ -88,10 +88,7 @@ static bool chooses_part_of_run(const char *option)
 static const char *find_new_host_program(const struct comparison *c)
 {
     ARRAY_FOR_EACH (input, &c->profiles[NEW]->outside_inputs) {
-        bool is_new = starts_with(*input, HOST_PROGRAM_INPUT);
-        ARRAY_FOR_EACH (old, &c->profiles[OLD]->outside_inputs)
-            is_new &= strcmp(*old, *input) != 0;
-        if (is_new)
+        if (starts_with(*input, HOST_PROGRAM_INPUT) && !text_list_has(&c->profiles[OLD]->outside_inputs, *input))
             return *input;
     }
     return NULL;
@@ -110,7 +107,7 @@ static bool check_comparable(const struct request *r, struct error *err)
                              side_name(side));
         ARRAY_FOR_EACH (option, &profiles[side]->options) {
             if (!r->is_forced && chooses_part_of_run(*option) &&
-                !profile_has_option(profiles[other_side(side)], *option))
+                !text_list_has(&profiles[other_side(side)]->options, *option))
                 return error_set(err, "only the %s run had `%s`; profile both alike, or add --force", side_name(side),
                                  *option);
         }
@@ -228,16 +225,16 @@ static bool has_room_for(uint64_t more, const uint64_t values[SIDE_COUNT], struc
 }
 
 /* A limit that is exceeded already needs no more evidence. */
-static bool check_unseen(const struct unseen_growth *unseen, const uint64_t values[SIDE_COUNT],
-                         struct allowance allowance, struct error *err)
+static bool check_hidden_growth(const struct hidden_growth *hidden, const uint64_t values[SIDE_COUNT],
+                                struct allowance allowance, struct error *err)
 {
-    if (excess(values, allowance) > 0 || has_room_for(unseen->inlined + unseen->in_threads, values, allowance))
+    if (excess(values, allowance) > 0 || has_room_for(hidden->inlined + hidden->in_threads, values, allowance))
         return true;
-    if (unseen->inlined > unseen->in_threads)
+    if (hidden->inlined > hidden->in_threads)
         return error_set(err,
                          "it may be inlined in %.200s, which has changed and grown, and the new profile has no debug "
                          "information to tell; build with -g, or add --force",
-                         unseen->host);
+                         hidden->container);
     return error_set(err, "the code waits for other threads or programs, which may do its work and have grown past the "
                           "limit; limit the whole run, with their functions in any --only, or add --force");
 }
@@ -248,7 +245,7 @@ static bool check_selection(const struct comparison *c, struct error *err)
     struct error cause;
 
     ARRAY_FOR_EACH (option, &c->profiles[NEW]->options) {
-        if (starts_with(*option, ONLY_OPTION) && !follow_selection(c, *option + strlen(ONLY_OPTION), &cause))
+        if (starts_with(*option, ONLY_OPTION) && !function_cost_check_only(c, *option + strlen(ONLY_OPTION), &cause))
             return error_set(err, "under `%.200s`, %s", *option, cause.message);
     }
     return true;
@@ -259,7 +256,7 @@ static bool measure_whole_run(const struct request *r, struct allowance allowanc
 {
     const struct comparison *c = r->comparison;
     size_t event = r->figure == FIGURE_CALLS ? EVENT_INSTRUCTIONS : r->figure - FIGURE_EVENTS;
-    struct unseen_growth unseen = { .in_threads = unseen_while_waiting(c, event) };
+    struct hidden_growth hidden = { .in_threads = hidden_growth_while_waiting(c, event) };
 
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         if (r->figure != FIGURE_CALLS)
@@ -268,18 +265,18 @@ static bool measure_whole_run(const struct request *r, struct allowance allowanc
             values[side] += c->functions.items[row].calls[side];
     }
     return r->is_forced || excess(values, allowance) > 0 ||
-           (check_selection(c, err) && check_unseen(&unseen, values, allowance, err));
+           (check_selection(c, err) && check_hidden_growth(&hidden, values, allowance, err));
 }
 
 /* A cost that is known only between bounds will do, if the verdict is the same for all that lies between them. */
 static bool measure_functions(const struct request *r, struct allowance allowance, uint64_t values[SIDE_COUNT],
                               const char **caveat, struct error *err)
 {
-    size_t event = r->figure == FIGURE_CALLS ? FOLLOW_CALLS : r->figure - FIGURE_EVENTS;
-    struct followed_cost cost;
+    size_t event = r->figure == FIGURE_CALLS ? CALLS_AS_EVENT : r->figure - FIGURE_EVENTS;
+    struct function_cost cost;
     const struct cost_bounds *costs = cost.sides;
 
-    if (!follow_functions(r->comparison, r->name, event, r->is_forced, &cost, err))
+    if (!function_cost_measure(r->comparison, r->name, event, r->is_forced, &cost, err))
         return false;
 
     const uint64_t worst[] = { costs[OLD].least, costs[NEW].most }, best[] = { costs[OLD].most, costs[NEW].least };
@@ -291,7 +288,7 @@ static bool measure_functions(const struct request *r, struct allowance allowanc
         return error_set(err, "it shares its code with an identical function, and they have grown together by a share "
                               "that may be all its own; link without --icf, give an amount, or add --force");
     if (passes)
-        return check_unseen(&cost.unseen, values, allowance, err);
+        return check_hidden_growth(&cost.hidden, values, allowance, err);
     return excess(best, allowance) > 0 ||
            error_set(err, "the cost is too inexact to judge, because the function is inlined in recursive or folded "
                           "calls; mark it noinline, limit its caller, or profile with a larger --max-stacks");

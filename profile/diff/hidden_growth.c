@@ -1,6 +1,7 @@
 #include "profile/diff/hidden_growth.h"
 
 #include "profile/graph/reach.h"
+#include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 
 static uint64_t growth_of(int64_t change)
@@ -27,14 +28,14 @@ static bool is_old_build(const struct comparison *c, const struct profile_object
 }
 
 /* Flags the new profile's objects that hold chosen code, were built again, and do not say what is inlined. */
-static bool *find_blind_objects(const struct comparison *c, const struct choice *choice)
+static bool *find_blind_objects(const struct comparison *c, const struct target_code *code)
 {
     const struct profile *profile = c->profiles[NEW];
     bool *is_blind = alloc_zeroed(profile->objects.count, sizeof *is_blind);
 
     for (uint32_t row = 0; row < profile->functions.count; row++) {
         const struct profile_object *object = profile_object_of(profile, row);
-        if (choice->functions[row] && object->arch[0] && !is_old_build(c, object))
+        if (code->functions[row] && object->arch[0] && !is_old_build(c, object))
             is_blind[profile->functions.items[row].object] = true;
     }
     ARRAY_FOR_EACH (pc, &profile->pcs) {
@@ -44,36 +45,30 @@ static bool *find_blind_objects(const struct comparison *c, const struct choice 
     return is_blind;
 }
 
-static void survey(const struct comparison *c, enum side side, const struct choice *choice, struct suspect *suspects)
+static void survey(const struct comparison *c, enum side side, const struct target_code *code, struct suspect *suspects)
 {
     const struct profile *profile = c->profiles[side];
-    struct reach callees;
+    bool *is_reached = reach_from(profile, code->functions, REACH_CALLEES);
 
-    reach_init(&callees, profile, REACH_CALLEES);
-    uint32_t *labels = reach_new_labels(&callees);
     for (size_t row = 0; row < profile->functions.count; row++)
-        labels[row] = choice->functions[row] ? 0 : REACH_NONE;
-    reach_spread(&callees, labels, NULL);
-    for (size_t row = 0; row < profile->functions.count; row++)
-        suspects[c->rows[side][row]].is_reached |= labels[row] != REACH_NONE;
+        suspects[c->rows[side][row]].is_reached |= is_reached[row];
     ARRAY_FOR_EACH (pc, &profile->pcs)
         suspects[c->rows[side][pc->function]].instructions[side]++;
-    free(labels);
-    reach_free(&callees);
+    free(is_reached);
 }
 
 /* A function that has gained an inlined copy runs other code than before, and more of it. */
-static struct suspect *find_suspects(const struct comparison *c, const struct choice choices[SIDE_COUNT])
+static struct suspect *find_suspects(const struct comparison *c, const struct target_code code[SIDE_COUNT])
 {
     const struct profile *profile = c->profiles[NEW];
     struct suspect *suspects = alloc_zeroed(c->functions.count, sizeof *suspects);
-    bool *is_blind = find_blind_objects(c, &choices[NEW]);
+    bool *is_blind = find_blind_objects(c, &code[NEW]);
 
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        survey(c, side, &choices[side], suspects);
+        survey(c, side, &code[side], suspects);
     for (size_t row = 0; row < profile->functions.count; row++) {
         struct suspect *suspect = &suspects[c->rows[NEW][row]];
-        suspect->may_hide_copy |= is_blind[profile->functions.items[row].object] && !choices[NEW].functions[row] &&
+        suspect->may_hide_copy |= is_blind[profile->functions.items[row].object] && !code[NEW].functions[row] &&
                                   suspect->instructions[NEW] != suspect->instructions[OLD] &&
                                   change_in(c->self, c->rows[NEW][row], EVENT_INSTRUCTIONS) > 0;
     }
@@ -85,10 +80,10 @@ static struct suspect *find_suspects(const struct comparison *c, const struct ch
  * At worst, a hidden copy and what it calls account for all growth. Among the functions that the chosen code reaches,
  * cost may move freely, so only their sum counts. Each hidden call takes at least one instruction of its host.
  */
-void unseen_find_inlined(const struct comparison *c, const struct choice choices[SIDE_COUNT], size_t event,
-                         int64_t seen, struct unseen_growth *growth)
+void hidden_growth_find_inlined(const struct comparison *c, const struct target_code code[SIDE_COUNT], size_t event,
+                                int64_t seen, struct hidden_growth *growth)
 {
-    struct suspect *suspects = find_suspects(c, choices);
+    struct suspect *suspects = find_suspects(c, code);
     uint64_t hidden = 0;
     int64_t reached = 0, largest = 0;
 
@@ -98,9 +93,9 @@ void unseen_find_inlined(const struct comparison *c, const struct choice choices
 
         if (instructions > largest) {
             largest = instructions;
-            growth->host = c->functions.items[row].label;
+            growth->container = c->functions.items[row].label;
         }
-        if (event == FOLLOW_CALLS)
+        if (event == CALLS_AS_EVENT)
             hidden += suspect->is_reached ? 0 : instructions;
         else if (suspect->is_reached)
             reached += change_in(c->self, row, event);
@@ -108,14 +103,14 @@ void unseen_find_inlined(const struct comparison *c, const struct choice choices
             hidden += growth_of(change_in(c->self, row, event));
     }
     if (largest > 0)
-        growth->inlined = hidden + (event == FOLLOW_CALLS ? 0 : growth_of(reached - seen));
+        growth->inlined = hidden + (event == CALLS_AS_EVENT ? 0 : growth_of(reached - seen));
     free(suspects);
 }
 
 /* ---- Handed to other threads ---- */
 
 /* Only instructions and cycles are kept of what was left out. The instructions stand in for any other event. */
-uint64_t unseen_while_waiting(const struct comparison *c, size_t event)
+uint64_t hidden_growth_while_waiting(const struct comparison *c, size_t event)
 {
     size_t kept = event < EVENT_BASIC_COUNT ? event : EVENT_INSTRUCTIONS;
     return growth_of(
@@ -124,11 +119,11 @@ uint64_t unseen_while_waiting(const struct comparison *c, size_t event)
 
 struct thread_survey {
     const struct profile *profile;
-    bool *holds_choice; /* By function: it is chosen, or has chosen code inlined. */
+    bool *holds_target; /* By function: it is chosen, or has chosen code inlined. */
     bool *is_inside;    /* By node: below a chosen function, as a forked child is. */
     struct thread_cost {
         uint64_t outside;
-        bool calls_choice;
+        bool calls_target;
     } * threads;
 };
 
@@ -136,31 +131,28 @@ static void add_to_thread(struct thread_survey *s, struct profile_share share, u
 {
     uint32_t function = profile_node_function(s->profile, share.node);
 
-    s->threads[share.thread].calls_choice |= function != PROFILE_NONE && s->holds_choice[function] && share.entries > 0;
+    s->threads[share.thread].calls_target |= function != PROFILE_NONE && s->holds_target[function] && share.entries > 0;
     s->threads[share.thread].outside += s->is_inside[share.node] ? 0 : cost;
 }
 
 /* A sum has no threads, so there each root of the tree stands for one. */
-static uint64_t cost_of_other_threads(const struct profile *profile, const struct choice *choice, size_t event)
+static uint64_t cost_of_other_threads(const struct profile *profile, const struct target_code *code, size_t event)
 {
     size_t thread_count = profile->shares.count > 0 ? profile->threads.count : profile->nodes.count;
     struct thread_survey s = {
         .profile = profile,
-        .holds_choice = alloc_copy(choice->functions, profile->functions.count * sizeof(bool)),
-        .is_inside = alloc_zeroed(profile->nodes.count, sizeof(bool)),
+        .holds_target = alloc_copy(code->functions, profile->functions.count * sizeof(bool)),
+        .is_inside = profile_find_nodes_within(profile, code->functions),
         .threads = alloc_zeroed(thread_count, sizeof *s.threads),
     };
     uint64_t cost = 0;
 
     ARRAY_FOR_EACH (pc, &profile->pcs)
-        s.holds_choice[pc->function] |= pc->place != LINES_NONE && choice->places[pc->place];
+        s.holds_target[pc->function] |= profile_pc_is_at(pc, code->places);
     for (uint32_t row = 0, root = 0; row < profile->nodes.count; row++) {
         const struct profile_node *node = &profile->nodes.items[row];
-        uint32_t function = profile_node_function(profile, row);
 
         root = node->parent == PROFILE_NONE ? row : root;
-        s.is_inside[row] =
-            (function != PROFILE_NONE && choice->functions[function]) || (row != root && s.is_inside[node->parent]);
         if (profile->shares.count == 0)
             add_to_thread(&s, (struct profile_share){ row, root, node->entries },
                           cost_row(&profile->node_costs, row)[event]);
@@ -168,18 +160,18 @@ static uint64_t cost_of_other_threads(const struct profile *profile, const struc
     for (size_t row = 0; row < profile->shares.count; row++)
         add_to_thread(&s, profile->shares.items[row], cost_row(&profile->share_costs, row)[event]);
     for (size_t thread = 0; thread < thread_count; thread++)
-        cost += s.threads[thread].calls_choice ? 0 : s.threads[thread].outside;
+        cost += s.threads[thread].calls_target ? 0 : s.threads[thread].outside;
 
     free(s.threads);
     free(s.is_inside);
-    free(s.holds_choice);
+    free(s.holds_target);
     return cost;
 }
 
-uint64_t unseen_in_threads(const struct comparison *c, const struct choice choices[SIDE_COUNT], size_t event)
+uint64_t hidden_growth_in_threads(const struct comparison *c, const struct target_code code[SIDE_COUNT], size_t event)
 {
-    uint64_t old = cost_of_other_threads(c->profiles[OLD], &choices[OLD], event);
-    uint64_t new = cost_of_other_threads(c->profiles[NEW], &choices[NEW], event);
+    uint64_t old = cost_of_other_threads(c->profiles[OLD], &code[OLD], event);
+    uint64_t new = cost_of_other_threads(c->profiles[NEW], &code[NEW], event);
 
-    return growth_of((int64_t)(new - old)) + unseen_while_waiting(c, event);
+    return growth_of((int64_t)(new - old)) + hidden_growth_while_waiting(c, event);
 }

@@ -4,28 +4,23 @@
  */
 #pragma once
 
-#include "profile/diff/compare.h"
+#include "profile/diff/target.h"
 
-#define FOLLOW_CALLS SIZE_MAX /* In place of an event. */
+#define CALLS_AS_EVENT SIZE_MAX /* In place of an event, where a limit is on the number of calls. */
 
-/* The code that a limit names, in one profile. */
-struct choice {
-    bool *functions, *places;
-    bool is_inlined; /* Somewhere outside the chosen functions. */
+struct hidden_growth {
+    uint64_t inlined;      /* Growth in changed code that has no debug information to say what is inlined in it. */
+    const char *container; /* The label of the function that grew most in such code. */
+    uint64_t in_threads;   /* Growth in other threads and programs, which may do the target's work while it waits. */
 };
 
-struct unseen_growth {
-    uint64_t inlined;    /* In code that has changed, and that has no debug information to say what is inlined in it. */
-    const char *host;    /* The label of the function there that grew most. */
-    uint64_t in_threads; /* In other threads and programs, if the chosen code waits. */
-};
-
-/* `seen` is the change in the chosen code's figure. Sets `inlined` and `host`. */
-void unseen_find_inlined(const struct comparison *comparison, const struct choice choices[SIDE_COUNT], size_t event,
-                         int64_t seen, struct unseen_growth *growth);
+/* Sets `inlined` and `container`. `seen` is the change that the profiles do show in the target's figure. */
+void hidden_growth_find_inlined(const struct comparison *comparison, const struct target_code code[SIDE_COUNT],
+                                size_t event, int64_t seen, struct hidden_growth *growth);
 
 /* The growth of what --only left out while the counted code waited. */
-uint64_t unseen_while_waiting(const struct comparison *comparison, size_t event);
+uint64_t hidden_growth_while_waiting(const struct comparison *comparison, size_t event);
 
-/* That, and the growth of the threads and programs that never called the chosen code. */
-uint64_t unseen_in_threads(const struct comparison *comparison, const struct choice choices[SIDE_COUNT], size_t event);
+/* The growth of the threads and programs that never called the target, plus hidden_growth_while_waiting. */
+uint64_t hidden_growth_in_threads(const struct comparison *comparison, const struct target_code code[SIDE_COUNT],
+                                  size_t event);

@@ -1,6 +1,11 @@
-/* What makes two runs unlike, apart from a change to the program. */
+/* Sentences that tell the user what makes two runs unlike, apart from a change to the program. */
 #pragma once
 
-#include "profile/diff/compare.h"
+#include "profile/diff/side.h"
+#include "profile/model/profile.h"
 
-void remark_on_differences(struct comparison *comparison);
+/* Formats a sentence, makes it safe to show, and appends it. */
+void remarks_add(owned_texts *remarks, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Appends a sentence for each difference in core, timing, ending, options or libraries, and for each outside input. */
+void remark_on_differences(owned_texts *remarks, const struct profile *const profiles[SIDE_COUNT]);

@@ -80,11 +80,8 @@ char *shared_names_leader(const shared_names *names, const char *symbol)
 
 static void add_once(text_list *list, const char *symbol)
 {
-    ARRAY_FOR_EACH (known, list) {
-        if (strcmp(*known, symbol) == 0)
-            return;
-    }
-    *ARRAY_PUSH(list) = symbol;
+    if (!text_list_has(list, symbol))
+        *ARRAY_PUSH(list) = symbol;
 }
 
 static void add_unless_named(text_list *list, const char *symbol, const char *name)

@@ -2,9 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "profile/formats/report.h"
 #include "profile/model/events.h"
 #include "profile/model/names.h"
-#include "profile/report/breakdown.h"
+#include "profile/report/origin.h"
 #include "support/base/alloc.h"
 
 /* A name is written once with a number, and afterwards as the number alone. */

@@ -6,6 +6,7 @@
 #include "profile/formats/json_values.h"
 #include "profile/model/names.h"
 #include "profile/report/breakdown.h"
+#include "profile/report/origin.h"
 #include "profile/report/split.h"
 
 enum {

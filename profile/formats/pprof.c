@@ -9,8 +9,9 @@
 #include <zlib.h>
 
 #include "profile/formats/protobuf.h"
+#include "profile/formats/report.h"
 #include "profile/model/names.h"
-#include "profile/report/breakdown.h"
+#include "profile/report/origin.h"
 #include "support/base/alloc.h"
 
 #define FOLDED_COMMENT "Light stacks were folded, so cumulative costs may be too low; `sim report` has the exact ones."

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "profile/graph/tree.h"
 #include "profile/model/names.h"
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"

@@ -11,25 +11,18 @@ void profile_mark_arc(struct profile *profile, uint32_t arc)
 
 void profile_mark_callers(struct profile *profile, const bool *functions, enum precision precision)
 {
-    struct reach callers;
-
-    reach_init(&callers, profile, REACH_CALLERS);
-    uint32_t *labels = reach_new_labels(&callers);
-    for (size_t row = 0; row < profile->functions.count; row++)
-        labels[row] = functions[row] ? 0 : REACH_NONE;
-    reach_spread(&callers, labels, NULL);
+    bool *leads_there = reach_from(profile, functions, REACH_CALLERS);
 
     for (size_t row = 0; row < profile->functions.count; row++) {
         struct profile_function *function = &profile->functions.items[row];
-        if (labels[row] != REACH_NONE)
+        if (leads_there[row])
             function->precision = MAX(function->precision, precision);
     }
     ARRAY_FOR_EACH (arc, &profile->arcs) {
-        if (labels[arc->callee] != REACH_NONE)
+        if (leads_there[arc->callee])
             arc->precision = MAX(arc->precision, precision);
     }
-    free(labels);
-    reach_free(&callers);
+    free(leads_there);
 }
 
 bool *profile_find_truncated(const struct profile *profile)

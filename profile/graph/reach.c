@@ -62,3 +62,20 @@ void reach_spread(const struct reach *reach, uint32_t *labels, const bool *barri
     }
     ARRAY_FREE(&changed);
 }
+
+bool *reach_from(const struct profile *profile, const bool *starts, enum reach_direction direction)
+{
+    bool *is_reached = alloc_zeroed(profile->functions.count, sizeof *is_reached);
+    struct reach reach;
+
+    reach_init(&reach, profile, direction);
+    uint32_t *labels = reach_new_labels(&reach);
+    for (size_t row = 0; row < profile->functions.count; row++)
+        labels[row] = starts[row] ? 0 : REACH_NONE;
+    reach_spread(&reach, labels, NULL);
+    for (size_t row = 0; row < profile->functions.count; row++)
+        is_reached[row] = labels[row] != REACH_NONE;
+    free(labels);
+    reach_free(&reach);
+    return is_reached;
+}

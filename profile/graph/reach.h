@@ -28,3 +28,6 @@ uint32_t *reach_new_labels(const struct reach *reach);
  * `barriers` is null, or flags the functions that take no label.
  */
 void reach_spread(const struct reach *reach, uint32_t *labels, const bool *barriers);
+
+/* For each function, whether it is one of those flagged in `starts`, or is reached from one. Release it with free. */
+bool *reach_from(const struct profile *profile, const bool *starts, enum reach_direction direction);

@@ -12,18 +12,14 @@ enum {
     MAX_NAMES_IN_TITLE = 3,
 };
 
+static int compare_with_symbol(const void *address, const void *symbol)
+{
+    return COMPARE(*(const uint64_t *)address, ((const struct image_symbol *)symbol)->address);
+}
+
 static const struct image_symbol *first_symbol_from(const struct image *image, uint64_t address)
 {
-    size_t low = 0, high = image->symbols.count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (image->symbols.items[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return image->symbols.items + low;
+    return image->symbols.items + ARRAY_LOWER_BOUND(&image->symbols, &address, compare_with_symbol);
 }
 
 /* As the C standard keeps them for the library. */

@@ -42,7 +42,7 @@ static bool ends_with_nothing(const struct profile_ledger *ledger)
     return any == 0;
 }
 
-void profile_ledger_settle(struct profile_ledger *ledger)
+void profile_ledger_normalise(struct profile_ledger *ledger)
 {
     size_t count = ledger->rows.count;
     uint64_t *keys = alloc_zeroed(count, sizeof *keys);

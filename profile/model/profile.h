@@ -5,8 +5,9 @@
 #pragma once
 
 #include "cpu/calls/tree/arcs.h"
-#include "loader/dwarf/lines.h"
+#include "loader/source/lines.h"
 #include "profile/model/aliases.h"
+#include "profile/model/ledger.h"
 #include "support/base/bits.h"
 #include "support/containers/array.h"
 
@@ -156,26 +157,6 @@ struct profile_timeline {
     ARRAY(struct profile_span) spans; /* By start, and no two overlap. A merged profile has none. */
 };
 
-/* One value for each event, for each row of some table. */
-struct cost_table {
-    uint64_t *values;
-    size_t event_count;
-};
-
-/* The calls along one arc whose stacks were folded. */
-struct ledger_row {
-    uint32_t thread; /* Or PROFILE_NONE. */
-    uint32_t arc;
-    enum nesting nesting;
-    uint64_t entries;
-};
-
-/* What must be added to the tree's figures to get those of functions and arcs. */
-struct profile_ledger {
-    ARRAY(struct ledger_row) rows;     /* By thread, arc and nesting. */
-    struct cost_table self, inclusive; /* A recursive call has no inclusive cost. */
-};
-
 struct profile {
     struct profile_run run;
     run_list failed_children; /* Those that a signal killed, or whose status was not 0, in the order of their ends. */
@@ -202,8 +183,8 @@ struct profile {
     ARRAY(struct profile_interrupt) interrupts;
     ARRAY(struct profile_stack) stacks;
     struct profile_timeline timeline;
-    uint64_t idle_cycles;  /* Spent asleep. They are in no other figure. */
-    ARRAY(char *) strings; /* Owns all the text above. */
+    uint64_t idle_cycles; /* Spent asleep. They are in no other figure. */
+    owned_texts strings;  /* Owns all the text above. */
     struct lines lines;
     /* Under --only, what threads ran uncounted while a counted call waited in the kernel. It may be that call's work.
      */
@@ -217,20 +198,6 @@ const char *profile_keep_string(struct profile *profile, const char *text);
 /* Takes over the aliases, which then last as long. */
 struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases);
 
-bool profile_has_option(const struct profile *profile, const char *wanted);
-
-/* For each node, its own cost and that of all below it. */
-struct cost_table profile_sum_subtrees(const struct profile *profile);
-
-/* One row: the cost of the folded nodes. */
-struct cost_table profile_sum_folded(const struct profile *profile);
-
-/*
- * For each node, whether its function is on the path only there. Release the result with free. `groups` is null, or
- * numbers the functions so that several count as one; those with PROFILE_NONE are then never outermost.
- */
-bool *profile_find_outermost(const struct profile *profile, const uint32_t *groups, size_t group_count);
-
 /* The first of `pcs` that lies at or after the address in the function, or else in a later function. */
 size_t profile_first_pc(const struct profile *profile, uint32_t function, uint64_t address);
 
@@ -242,30 +209,20 @@ uint32_t profile_place_at(const struct profile *profile, uint32_t function, uint
  * so under fast timing there are none.
  */
 bool profile_event_is_cause(const struct profile *profile, size_t event);
-
-/* A zeroed table. Release its values with free. */
-struct cost_table cost_table_create(size_t rows, size_t event_count);
-
-/* Makes room after the first `rows`, and puts the costs there. */
-void cost_table_append(struct cost_table *table, size_t rows, const uint64_t *costs);
-
-static inline uint64_t *cost_row(const struct cost_table *table, size_t row)
-{
-    return table->values + row * table->event_count;
-}
-
-static inline void cost_row_add(struct cost_table *table, size_t row, const uint64_t *costs)
-{
-    for (size_t event = 0; event < table->event_count; event++)
-        cost_row(table, row)[event] += costs[event];
-}
+size_t profile_count_causes(const struct profile *profile);
 
 static inline const struct profile_object *profile_object_of(const struct profile *profile, uint32_t function)
 {
     return &profile->objects.items[profile->functions.items[function].object];
 }
 
-/* Whether it would show if the instruction were part of an inlined function. */
+/* Whether the instruction has one of the flagged places. */
+static inline bool profile_pc_is_at(const struct profile_pc *pc, const bool *places)
+{
+    return pc->place != LINES_NONE && places[pc->place];
+}
+
+/* Whether the debug information would show it, if the instruction were part of an inlined function. */
 static inline bool profile_shows_inlining(const struct profile *profile, const struct profile_pc *pc)
 {
     return pc->place != LINES_NONE && !profile_object_of(profile, pc->function)->lacks_inlining;
@@ -295,6 +252,20 @@ static inline const char *profile_gap_name(const struct profile *profile, uint32
     if (node == PROFILE_NONE)
         return UNCOUNTED_NAME;
     return profile_node_is_folded(profile, node) ? FOLDED_NAME : TRUNCATED_NAME;
+}
+
+/* How many of the profile's `joined_threads` are in some part of a run, such as one process. */
+enum joined_threads {
+    JOINED_NONE, /* The rows of the part's own threads in `thread_ledger` are all that it has. */
+    JOINED_SOME, /* An unknown share of the rows with no thread belongs to the part. */
+    JOINED_ALL,  /* All the rows with no thread belong to the part. */
+};
+
+static inline enum joined_threads joined_among(const struct profile *profile, size_t joined_count)
+{
+    if (joined_count == 0)
+        return JOINED_NONE;
+    return joined_count == profile->joined_threads.count ? JOINED_ALL : JOINED_SOME;
 }
 
 static inline bool arc_is_call(const struct profile_arc *arc)

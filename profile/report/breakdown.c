@@ -1,26 +1,7 @@
 #include "profile/report/breakdown.h"
 
-#include "profile/model/names.h"
+#include "profile/report/origin.h"
 #include "support/base/alloc.h"
-
-struct origin origin_of(const struct profile *profile, uint32_t place)
-{
-    if (place == LINES_NONE)
-        return (struct origin){ .symbol = LINES_NONE };
-
-    const struct source_place *row = &profile->lines.places.items[place];
-    const struct source_file *file = row->file == LINES_NONE ? NULL : &profile->lines.files.items[row->file];
-    return (struct origin){ file, row->line, row->symbol };
-}
-
-char *origin_function_name(const struct graph *graph, const struct profile_pc *pc)
-{
-    uint32_t symbol = origin_of(graph->profile, pc->place).symbol;
-
-    if (symbol == LINES_NONE)
-        return alloc_string(graph->functions[pc->function].label);
-    return display_name(graph->profile->lines.symbols.items[symbol]);
-}
 
 /* Code with no line falls back on a coarser unit. The top bit keeps those keys apart from the others. */
 static uint64_t key_of(const struct profile *profile, const struct profile_pc *pc, enum report_unit unit)

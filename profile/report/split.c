@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "profile/graph/inexact.h"
-#include "profile/model/ledger.h"
+#include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 
 /* What one part has of one node. */

@@ -1,7 +1,7 @@
 /* A profile divided among its threads or its processes, with each part summed by function as in graph.h. */
 #pragma once
 
-#include "profile/formats/report.h"
+#include "profile/report/report.h"
 
 struct split_function {
     uint32_t function;

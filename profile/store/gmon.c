@@ -10,6 +10,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "profile/graph/tree.h"
 #include "profile/model/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
@@ -223,14 +224,8 @@ static void put_arc(struct gmon *g, const struct profile_arc *arc, uint64_t coun
 static void put_arcs(struct gmon *g)
 {
     const struct profile *profile = g->profile;
-    uint64_t *counts = alloc_zeroed(profile->arcs.count, sizeof *counts);
+    uint64_t *counts = profile_count_arc_entries(profile);
 
-    ARRAY_FOR_EACH (node, &profile->nodes) {
-        if (node->arc != PROFILE_NONE)
-            counts[node->arc] += node->entries;
-    }
-    ARRAY_FOR_EACH (row, &profile->ledger.rows)
-        counts[row->arc] += row->entries;
     ARRAY_FOR_EACH (arc, &profile->arcs) {
         if (arc_is_call(arc) && is_in_object(g, arc->caller) && is_in_object(g, arc->callee))
             put_arc(g, arc, counts[arc - profile->arcs.items]);

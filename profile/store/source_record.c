@@ -6,6 +6,7 @@
 
 #include "profile/store/store_file.h"
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 #include "support/containers/map.h"
 
 #define NEWER "newer"
@@ -13,7 +14,7 @@
 
 struct entry {
     uint64_t key; /* Stands for one file of one build, whatever a profile has been renamed to. */
-    struct source_sighting seen;
+    struct source_observation seen;
 };
 
 /* An entry for each of a profile's files. */
@@ -92,7 +93,7 @@ static bool parse_digest(const char *text, struct source_digest *digest)
 static void parse_line(struct record *record, char *line)
 {
     uint64_t row = map_get(&record->rows, strtoull(line, &line, 16));
-    struct source_sighting seen = { .was_newer = !strstr(line, OLDER) };
+    struct source_observation seen = { .was_newer = !strstr(line, OLDER) };
 
     if (row > 0 && parse_digest(line + strspn(line, " "), &seen.digest))
         record->entries[row - 1].seen = seen;
@@ -121,7 +122,7 @@ static void write_record(const void *content, FILE *out)
     if (ftell(out) <= 0)
         fputs(SOURCE_RECORD_HEADING, out);
     for (size_t row = 0; row < record->count; row++) {
-        const struct source_sighting *seen = &record->entries[row].seen;
+        const struct source_observation *seen = &record->entries[row].seen;
         if (!source_digest_is_known(&seen->digest))
             continue;
         fprintf(out, "%016" PRIx64 " ", record->entries[row].key);
@@ -152,15 +153,15 @@ bool source_record_save(const struct profile *profile, const char *directory, bo
     char *path = alloc_printf("%s/" SOURCE_RECORD_FILE, directory);
     struct record record = read_record(profile, path);
     for (size_t row = 0; row < record.count; row++) {
-        const struct source_sighting *seen = &profile->lines.files.items[row].seen;
-        struct source_sighting *stored = &record.entries[row].seen;
+        const struct source_observation *seen = &profile->lines.files.items[row].seen;
+        struct source_observation *stored = &record.entries[row].seen;
         /* An earlier run of this build may have seen the file before it was touched. */
         bool is_news = seen->was_newer ? !source_digest_is_known(&stored->digest)
                                        : stored->was_newer || !source_digests_match(&seen->digest, &stored->digest);
         if (is_news)
             *stored = *seen;
         else if (keeps_earlier)
-            *stored = (struct source_sighting){ 0 };
+            *stored = (struct source_observation){ 0 };
     }
 
     bool is_saved = keeps_earlier ? append_record(&record, path, err) : store_file(&record, write_record, path, err);

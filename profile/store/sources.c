@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 #include "support/bytes/writer.h"
 #include "support/text/strings.h"
 
@@ -20,11 +21,8 @@ void sources_init(struct sources *sources, const struct lines *lines, const text
 
 void sources_free(struct sources *sources)
 {
-    for (struct source_text *text = sources->texts; text < sources->texts + sources->lines->files.count; text++) {
-        ARRAY_FOR_EACH (line, &text->lines)
-            free(*line);
-        ARRAY_FREE(&text->lines);
-    }
+    for (size_t row = 0; row < sources->lines->files.count; row++)
+        owned_texts_free(&sources->texts[row].lines);
     free(sources->texts);
 }
 
@@ -99,7 +97,7 @@ void source_file_observe(struct source_file *file, int64_t build_time)
     char *path = source_file_path(file);
     struct content content;
     if (read_content(path, &content) || read_content(file->name, &content)) {
-        file->seen = (struct source_sighting){ .digest = content.digest, .was_newer = content.time > build_time };
+        file->seen = (struct source_observation){ .digest = content.digest, .was_newer = content.time > build_time };
         ARRAY_FREE(&content.bytes);
     }
     free(path);
@@ -116,7 +114,7 @@ static bool has_digest(const struct content *content, const struct source_digest
 
 static enum source_state judge(const struct source_file *file, const struct content *content, bool is_vouched_for)
 {
-    const struct source_sighting *seen = &file->seen;
+    const struct source_observation *seen = &file->seen;
     enum source_state if_newer = is_vouched_for ? SOURCE_VOUCHED_FOR : SOURCE_NEWER;
 
     if (source_digest_is_known(&file->compiled))

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "loader/dwarf/lines.h"
+#include "loader/source/lines.h"
 
 /* From the best to the worst. */
 enum source_state {
@@ -20,7 +20,7 @@ enum source_state {
 
 struct source_text {
     enum source_state state;
-    ARRAY(char *) lines;
+    owned_texts lines;
 };
 
 struct sources {

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -38,11 +37,6 @@ static const struct {
     { "gmon.syms", write_gmon_symbols },
 };
 
-static char *path_in(const char *directory, const char *name)
-{
-    return alloc_printf("%s%s%s", directory, *directory && directory[strlen(directory) - 1] == '/' ? "" : "/", name);
-}
-
 static bool make_directories(const char *directory, struct error *err)
 {
     char *path = alloc_string(directory);
@@ -67,7 +61,7 @@ bool profile_prepare_directory(const char *directory, struct error *err)
     bool ready = make_directories(directory, err);
 
     for (size_t i = 0; ready && i < COUNT(outputs); i++) {
-        char *path = path_in(directory, outputs[i].name);
+        char *path = store_path_in(directory, outputs[i].name);
         ready = store_check_writable(path, err);
         free(path);
     }
@@ -79,7 +73,7 @@ bool profile_spares(const char *directory, const char *input, struct error *err)
     bool is_spared = true;
 
     for (size_t i = 0; is_spared && i < COUNT(outputs); i++) {
-        char *path = path_in(directory, outputs[i].name);
+        char *path = store_path_in(directory, outputs[i].name);
         if (!store_is_stream(path) && store_is_same_file(path, input))
             is_spared =
                 error_set(err, "the profile would replace %s, which is an input of this run; " STORE_OTHER_PLACE, path);
@@ -120,7 +114,8 @@ static bool set_earlier_aside(const char *directory, unsigned number, struct err
     bool ok = true, has_earlier_profile = true;
 
     for (size_t i = 0; ok && has_earlier_profile && i < COUNT(outputs); i++) {
-        char *path = path_in(directory, outputs[i].name), *aside = numbered_path(directory, outputs[i].name, number);
+        char *path = store_path_in(directory, outputs[i].name),
+             *aside = numbered_path(directory, outputs[i].name, number);
         bool is_moved = rename(path, aside) == 0;
         ok = is_moved || errno == ENOENT || store_cannot_write(aside, err);
         if (outputs[i].write == write_profile)
@@ -134,7 +129,8 @@ static bool set_earlier_aside(const char *directory, unsigned number, struct err
 static void bring_earlier_back(const char *directory, unsigned number)
 {
     for (size_t i = 0; i < COUNT(outputs); i++) {
-        char *path = path_in(directory, outputs[i].name), *aside = numbered_path(directory, outputs[i].name, number);
+        char *path = store_path_in(directory, outputs[i].name),
+             *aside = numbered_path(directory, outputs[i].name, number);
         rename(aside, path);
         free(aside);
         free(path);
@@ -144,7 +140,7 @@ static void bring_earlier_back(const char *directory, unsigned number)
 static bool save_output(const struct profile *profile, const struct profile_place *place, size_t i, struct error *err)
 {
     const char *name = outputs[i].write == write_gmon && place->gmon_name ? place->gmon_name : outputs[i].name;
-    char *path = name[0] == '/' ? alloc_string(name) : path_in(place->directory, name);
+    char *path = name[0] == '/' ? alloc_string(name) : store_path_in(place->directory, name);
     bool saved = store_file(profile, outputs[i].write, path, err);
 
     free(path);
@@ -155,7 +151,7 @@ static bool save_output(const struct profile *profile, const struct profile_plac
 static void remove_companions(const char *directory)
 {
     for (size_t i = 1; i < COUNT(outputs); i++) {
-        char *path = path_in(directory, outputs[i].name);
+        char *path = store_path_in(directory, outputs[i].name);
         struct stat status;
         if (!store_is_stream(path) && lstat(path, &status) == 0 && (!S_ISLNK(status.st_mode) || truncate(path, 0) != 0))
             unlink(path);
@@ -167,7 +163,7 @@ static bool is_dump_of_a_run(const char *path)
 {
     struct error ignored;
     struct profile *profile = profile_load(path, &ignored);
-    bool is_dump = profile && profile->run.ending == ENDING_DUMP && !profile_has_option(profile, "exec");
+    bool is_dump = profile && profile->run.ending == ENDING_DUMP && !text_list_has(&profile->options, "exec");
 
     profile_free(profile);
     return is_dump;
@@ -203,7 +199,7 @@ static bool replace_earlier(const struct profile *profile, const struct profile_
 
 static bool save_first_output(const struct profile *profile, const struct profile_place *place, struct error *err)
 {
-    char *path = path_in(place->directory, PROFILE_FILE);
+    char *path = store_path_in(place->directory, PROFILE_FILE);
     bool saved;
 
     if (store_is_stream(path)) {
@@ -248,55 +244,6 @@ bool profile_save_part(const struct profile *profile, const struct profile_place
     if (turn >= 0)
         close(turn);
     return saved;
-}
-
-bool profile_cannot_read(const char *path, struct error *err)
-{
-    if (errno == ENOENT)
-        error_set(err, "%s does not exist; check the path, or make it with `sim run PROGRAM --profile`", path);
-    else
-        error_set(err, "cannot read %s (%s); %s", path, strerror(errno),
-                  error_next_step(errno, "check the path and its permissions"));
-    return false;
-}
-
-/* Reads to the end, since a pipe has no size, but gives up at once on what does not start as a profile does. */
-static struct profile *read_profile(FILE *in, const char *path, struct error *err)
-{
-    uint8_t *bytes = NULL;
-    size_t size = 0, capacity = BUFSIZ;
-
-    do {
-        capacity *= 2;
-        bytes = alloc_resize(bytes, capacity, 1);
-        size += fread(bytes + size, 1, capacity - size, in);
-    } while (size == capacity && memcmp(bytes, FORMAT_MAGIC, FORMAT_MAGIC_SIZE) == 0);
-
-    bool is_read = !ferror(in) || profile_cannot_read(path, err);
-    struct profile *profile = is_read ? profile_decode(bytes, size, path, err) : NULL;
-    free(bytes);
-    return profile;
-}
-
-struct profile *profile_load(const char *path, struct error *err)
-{
-    char *file = store_is_directory(path) ? path_in(path, PROFILE_FILE) : alloc_string(path);
-    FILE *in = fopen(file, "re");
-    struct profile *profile = in ? read_profile(in, file, err) : NULL;
-
-    if (profile)
-        source_record_load(profile, file);
-    if (in)
-        fclose(in);
-    else
-        profile_cannot_read(file, err);
-    free(file);
-    return profile;
-}
-
-bool profile_is_usual_name(const char *name)
-{
-    return fnmatch(PROFILE_FILE "?(.+([0-9]))", name, FNM_EXTMATCH) == 0;
 }
 
 static bool starts_as_profile(const char *path)

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "profile/model/profile.h"
+#include "profile/store/load.h"
 #include "profile/store/store_file.h"
-
-#define PROFILE_FILE "sim.profile"
 
 /* Creates the directory if need be, and checks that profile_save will be able to write there. Call it before a run. */
 bool profile_prepare_directory(const char *directory, struct error *err);
@@ -25,13 +24,6 @@ bool profile_save(const struct profile *profile, const struct profile_place *pla
 /* Writes sim.profile.NUMBER alone, for a part of a run. The number goes up if that would replace what is to be kept. */
 bool profile_save_part(const struct profile *profile, const struct profile_place *place, unsigned *number,
                        struct error *err);
-
-/* The path is a profile, or a directory that holds sim.profile. Release the result with profile_free. */
-struct profile *profile_load(const char *path, struct error *err);
-/* Sets the error from errno, and returns false. */
-bool profile_cannot_read(const char *path, struct error *err);
-/* Whether it is sim.profile or sim.profile.N. */
-bool profile_is_usual_name(const char *name);
 
 /*
  * Fails if a report at the path would replace a profile, or the gmon.out or gmon.syms of another. `gmon_source` is null

@@ -6,7 +6,14 @@
 #include <unistd.h>
 
 #include "support/base/alloc.h"
+#include "support/base/file_status.h"
 #include "support/text/strings.h"
+
+char *store_path_in(const char *directory, const char *name)
+{
+    bool ends_with_slash = *directory && directory[strlen(directory) - 1] == '/';
+    return alloc_printf("%s%s%s", directory, ends_with_slash ? "" : "/", name);
+}
 
 bool store_is_directory(const char *path)
 {
@@ -17,7 +24,7 @@ bool store_is_directory(const char *path)
 bool store_is_same_file(const char *path, const char *other)
 {
     struct stat a, b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return stat(path, &a) == 0 && stat(other, &b) == 0 && is_same_inode(&a, &b);
 }
 
 bool store_cannot_write(const char *path, struct error *err)

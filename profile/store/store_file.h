@@ -26,6 +26,8 @@ void store_discard(struct draft *draft);
 
 /* Sets the error from errno, and returns false. */
 bool store_cannot_write(const char *path, struct error *err);
+/* The path of a file in a directory, which may end with a slash. Release it with free. */
+char *store_path_in(const char *directory, const char *name);
 bool store_is_directory(const char *path);
 bool store_is_stream(const char *path);
 /* Whether both exist and are one file, by whatever links. */

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "profile/analysis/inlined.h"
+#include "profile/text/heading.h"
 #include "profile/text/listing.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
@@ -66,7 +68,7 @@ static uint64_t cost_of_listing(const struct code_listing *listing, size_t event
 
 /* Gives the disassembler's shortcoming. */
 static const char *write_function(const struct report *report, struct sources *sources, uint32_t function,
-                                  const bool *symbols, FILE *out)
+                                  const bool *places, FILE *out)
 {
     const struct graph_function *named = &report->graph.functions[function];
     bool is_inexact = profile_precision_of(report->profile, function) == INEXACT_ALL;
@@ -74,9 +76,9 @@ static const char *write_function(const struct report *report, struct sources *s
     struct table table = { 0 };
     struct code_listing listing;
 
-    listing_init(&listing, &report->graph, sources, function, symbols);
+    listing_init(&listing, &report->graph, sources, function, places);
     uint64_t whole = cost_of_listing(&listing, report->options.event);
-    text_write_title(report, out, "%s%s: %s %s (%.2f%% of the run), %s call%s", symbols ? "Inlined in " : "",
+    text_write_title(report, out, "%s%s: %s %s (%.2f%% of the run), %s call%s", places ? "Inlined in " : "",
                      named->label, marked(whole, is_inexact).text, event, percent_of(whole, report_total(report)),
                      marked(named->calls, is_inexact).text, named->calls == 1 ? "" : "s");
     add_columns(report, &table);
@@ -89,12 +91,12 @@ static const char *write_function(const struct report *report, struct sources *s
     return listing.shortcoming;
 }
 
-static bool *find_hosts_of_inlined_code(const struct profile *profile, const bool *symbols)
+static bool *find_hosts_of_inlined_code(const struct profile *profile, const bool *places)
 {
     bool *is_host = alloc_zeroed(profile->functions.count, sizeof *is_host);
 
     ARRAY_FOR_EACH (pc, &profile->pcs)
-        is_host[pc->function] |= listing_is_inlined_from(&profile->lines, pc, symbols);
+        is_host[pc->function] |= profile_pc_is_at(pc, places);
     return is_host;
 }
 
@@ -123,7 +125,8 @@ void annotate_write(const struct report *report, const bool *symbols, const text
 {
     const struct profile *profile = report->profile;
     uint32_t *order = rank_by_event(&report->graph.self, profile->functions.count, report->options.event);
-    bool *is_host = find_hosts_of_inlined_code(profile, symbols);
+    bool *places = lines_find_inlined(&profile->lines, symbols);
+    bool *is_host = find_hosts_of_inlined_code(profile, places);
     const char *shortcoming = NULL;
     struct sources sources;
 
@@ -134,11 +137,12 @@ void annotate_write(const struct report *report, const bool *symbols, const text
         if (report_shows_function(report, *row))
             shortcoming = write_function(report, &sources, *row, NULL, out);
         else if (is_host[*row])
-            shortcoming = write_function(report, &sources, *row, symbols, out);
+            shortcoming = write_function(report, &sources, *row, places, out);
     }
     write_remarks(report, &sources, shortcoming, out);
 
     sources_free(&sources);
     free(is_host);
+    free(places);
     free(order);
 }

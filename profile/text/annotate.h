@@ -1,7 +1,8 @@
 /* Source beside disassembly, with what each instruction cost. */
 #pragma once
 
-#include "profile/formats/report.h"
+#include "profile/report/report.h"
+#include "profile/text/terminal.h"
 
 /* For the report's functions, and for the inlined copies of the flagged symbols in others. */
 void annotate_write(const struct report *report, const bool *symbols, const text_list *source_directories, FILE *out);

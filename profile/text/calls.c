@@ -1,5 +1,8 @@
-/* Who calls whom: each function with its callers and callees, and the tree of stacks. */
+/* Writes the call graph and the call tree. */
+#include "profile/text/calls.h"
+
 #include "profile/graph/stacks.h"
+#include "profile/text/heading.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 

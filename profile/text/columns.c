@@ -1,7 +1,8 @@
-/* The columns of figures that all tables share. */
+/* Adds the shared columns, and their cells, to a table. */
+#include "profile/text/parts.h"
+
 #include <string.h>
 
-#include "profile/text/parts.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 

@@ -1,7 +1,9 @@
-/* The tables that only firmware has. */
+/* Writes the tables of interrupts and stacks. */
+#include "profile/text/firmware.h"
+
 #include <inttypes.h>
 
-#include "profile/text/parts.h"
+#include "profile/text/heading.h"
 
 static void write_interrupts(const struct report *report, FILE *out)
 {

@@ -1,8 +1,12 @@
-/* The tables with one row for each function, line or other unit. */
+/* Writes the flat tables. */
+#include "profile/text/flat.h"
+
 #include <inttypes.h>
 
 #include "profile/report/breakdown.h"
+#include "profile/report/origin.h"
 #include "profile/report/split.h"
+#include "profile/text/heading.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 
@@ -170,7 +174,6 @@ static void write_part(const struct report *report, const struct split_part *par
     text_write_ranked(report, &table, &ranking, out);
 }
 
-/* Percentages are of the whole run. */
 void text_write_split(const struct report *report, FILE *out)
 {
     enum report_unit unit = report->options.unit;

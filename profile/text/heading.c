@@ -1,6 +1,7 @@
-/* The sentences around the tables. */
+/* Writes the heading of a text report, and the titles and footers of its tables. */
+#include "profile/text/heading.h"
+
 #include "profile/model/runs.h"
-#include "profile/text/parts.h"
 #include "support/base/alloc.h"
 
 void text_write_ending(const struct report *report, FILE *out)

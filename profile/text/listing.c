@@ -4,23 +4,13 @@
 #include <string.h>
 
 #include "profile/model/names.h"
-#include "profile/report/breakdown.h"
+#include "profile/report/origin.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 
 enum {
     MAX_CALLEES_NAMED = 3,
 };
-
-bool listing_is_inlined_from(const struct lines *lines, const struct profile_pc *pc, const bool *symbols)
-{
-    for (uint32_t place = pc->place; place != LINES_NONE; place = lines->places.items[place].inlined_at) {
-        uint32_t symbol = lines->places.items[place].symbol;
-        if (symbol != LINES_NONE && symbols[symbol])
-            return true;
-    }
-    return false;
-}
 
 static size_t add_row(struct code_listing *listing, enum listing_kind kind, const struct profile_pc *pc, char *text,
                       char *note)
@@ -39,20 +29,17 @@ static char *describe_line(const struct profile *profile, struct sources *source
     return text;
 }
 
-/* The arcs are in order of caller and site. */
+static int compare_with_call_site(const void *key, const void *item)
+{
+    const struct profile_pc *pc = key;
+    const struct profile_arc *arc = item;
+
+    return pc->function != arc->caller ? COMPARE(pc->function, arc->caller) : COMPARE(pc->address, arc->site);
+}
+
 static const struct profile_arc *first_arc_from(const struct profile *profile, const struct profile_pc *pc)
 {
-    size_t low = 0, high = profile->arcs.count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        const struct profile_arc *arc = &profile->arcs.items[middle];
-        if (arc->caller < pc->function || (arc->caller == pc->function && arc->site < pc->address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return profile->arcs.items + low;
+    return profile->arcs.items + ARRAY_LOWER_BOUND(&profile->arcs, pc, compare_with_call_site);
 }
 
 static void write_callees(const struct graph *graph, const struct profile_pc *pc, const char *separator, FILE *out)
@@ -113,7 +100,7 @@ static char *describe_instruction(struct disassembler *disassembler, const struc
 }
 
 void listing_init(struct code_listing *listing, const struct graph *graph, struct sources *sources, uint32_t function,
-                  const bool *symbols)
+                  const bool *places)
 {
     const struct profile *profile = graph->profile;
     size_t first = profile_first_pc(profile, function, 0), end = profile_first_pc(profile, function + 1, 0);
@@ -128,7 +115,7 @@ void listing_init(struct code_listing *listing, const struct graph *graph, struc
         const struct profile_pc *pc = &profile->pcs.items[row];
         const uint64_t *costs = cost_row(&profile->pc_costs, row);
         struct origin origin = origin_of(profile, pc->place);
-        if (symbols && !listing_is_inlined_from(&profile->lines, pc, symbols))
+        if (places && !profile_pc_is_at(pc, places))
             continue;
 
         if (previous && previous->address + previous->size < pc->address)

@@ -24,10 +24,7 @@ struct code_listing {
     const char *shortcoming; /* As disassembler_shortcoming. */
 };
 
-/* `symbols` is null, or flags the inlined functions whose instructions alone are wanted. */
+/* `places` is null for the whole function, or flags the source places whose instructions alone are wanted. */
 void listing_init(struct code_listing *listing, const struct graph *graph, struct sources *sources, uint32_t function,
-                  const bool *symbols);
+                  const bool *places);
 void listing_free(struct code_listing *listing);
-
-/* Whether the instruction lies in an inlined copy of one of the flagged functions, at any depth. */
-bool listing_is_inlined_from(const struct lines *lines, const struct profile_pc *pc, const bool *symbols);

@@ -1,19 +1,16 @@
-/* The reports for people. */
+/* Puts the text report and the summary together from their sections. */
+#include "profile/text/report.h"
+
+#include "profile/text/calls.h"
+#include "profile/text/firmware.h"
+#include "profile/text/flat.h"
+#include "profile/text/heading.h"
 #include "profile/text/parts.h"
 
 enum {
     SUMMARY_FUNCTIONS = 5,
     SUMMARY_WIDTH = 150,
 };
-
-static bool has_causes(const struct profile *profile)
-{
-    bool found = false;
-
-    for (size_t event = 0; event < profile->events.count; event++)
-        found |= profile_event_is_cause(profile, event);
-    return found;
-}
 
 static struct report_sections chosen_sections(const struct report *report)
 {
@@ -26,7 +23,7 @@ static struct report_sections chosen_sections(const struct report *report)
     }
     return (struct report_sections){
         .flat = true,
-        .causes = is_by_function && has_causes(report->profile),
+        .causes = is_by_function && profile_count_causes(report->profile) > 0,
         .callers = is_by_function,
         .callees = is_by_function,
     };
@@ -60,7 +57,7 @@ void report_write_text(const struct report *report, FILE *out)
     }
     if (sections.inclusive)
         text_write_functions(report, true, out);
-    if (sections.causes && has_causes(report->profile))
+    if (sections.causes && profile_count_causes(report->profile) > 0)
         text_write_causes(report, out);
     else if (sections.causes)
         text_write_title(report, out, "The profile has no causes of cycles; run the program with --timing detailed.");

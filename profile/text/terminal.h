@@ -1,14 +1,9 @@
-/* Where text is going: how wide it may be, and whether it may have colour. */
+/* Writes text to a terminal, in colour and broken to its width; or plainly, to a file. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
-/* A zeroed one is a file or pipe. */
-struct terminal {
-    unsigned width; /* In columns, or 0 for no limit. */
-    bool has_colour, can_move_cursor;
-};
+#include "profile/report/terminal_kind.h"
 
 enum style {
     STYLE_PLAIN,

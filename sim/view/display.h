@@ -1,6 +1,7 @@
 /* Shows a view on a screen or in a file. Only sim/view/sdl, which implements this, touches SDL. */
 #pragma once
 
+#include "sim/view/paint/frame_times.h"
 #include "sim/view/state/view.h"
 #include "support/base/error.h"
 
@@ -8,12 +9,6 @@ struct display_options {
     int width, height; /* In points. */
     double scale;      /* 0 takes the screen's. */
     const char *font;  /* A file, or null for the system's fonts. */
-};
-
-/* A frame's time includes obeying the input that led to it. */
-struct frame_times {
-    size_t count;
-    double total_seconds, worst_seconds;
 };
 
 /* Returns when the user closes the window. */

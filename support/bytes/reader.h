@@ -15,6 +15,13 @@ void reader_fail(struct reader *reader);
 /* A reader of the next `size` bytes, which this one skips. */
 struct reader reader_take(struct reader *reader, uint64_t size);
 
+/* A copy of a reader that starts `offset` bytes further on. It has failed if there are not so many. */
+static inline struct reader reader_from(struct reader reader, uint64_t offset)
+{
+    reader_take(&reader, offset);
+    return reader;
+}
+
 uint64_t reader_uint(struct reader *reader, size_t size, bool big_endian);
 uint64_t reader_uleb128(struct reader *reader);
 

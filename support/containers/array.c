@@ -27,3 +27,19 @@ void array_remove_pointer(void *items, size_t *count, const void *pointer)
     memmove(item, item + sizeof pointer, end - item - sizeof pointer);
     --*count;
 }
+
+bool text_list_has(const text_list *list, const char *text)
+{
+    ARRAY_FOR_EACH (known, list) {
+        if (strcmp(*known, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+void owned_texts_free(owned_texts *texts)
+{
+    ARRAY_FOR_EACH (text, texts)
+        free(*text);
+    ARRAY_FREE(texts);
+}

@@ -1,6 +1,7 @@
 /* Growable arrays. A zeroed one is empty. Pushing may move the items. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,11 @@
         size_t capacity;                               \
     }
 
-typedef ARRAY(const char *) text_list;
+typedef ARRAY(const char *) text_list; /* Strings that belong to something else. */
+typedef ARRAY(char *) owned_texts;     /* Strings that are freed with the array. */
+
+bool text_list_has(const text_list *list, const char *text);
+void owned_texts_free(owned_texts *texts);
 
 /* Appends a zeroed item and gives its address. */
 #define ARRAY_PUSH(array)                                                                                     \
@@ -43,6 +48,25 @@ typedef ARRAY(const char *) text_list;
 /* The result of a qsort comparison between two numbers. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* The index of the first item that is not less than the key. The array is sorted, and `compare` is as for bsearch. */
+#define ARRAY_LOWER_BOUND(array, key, compare) \
+    array_lower_bound(key, (array)->items, sizeof *(array)->items, 0, (array)->count, compare)
+
+/* Searches the indices from `low` up to `high`, and gives `high` if all of those items are less than the key. */
+static inline size_t array_lower_bound(const void *key, const void *items, size_t item_size, size_t low, size_t high,
+                                       int (*compare)(const void *key, const void *item))
+{
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare(key, (const char *)items + middle * item_size) > 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The functions behind the macros. */
 void *array_double(void *items, size_t *capacity, size_t item_size) __attribute__((returns_nonnull));
 void array_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 void array_remove_pointer(void *items, size_t *count, const void *pointer);

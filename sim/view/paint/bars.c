@@ -1,6 +1,7 @@
-/* The header, and the status bar, which describes what is under the pointer. */
+/* Draws the header and the status bar. */
+#include "sim/view/paint/bars.h"
+
 #include "profile/model/names.h"
-#include "sim/view/paint/painter.h"
 #include "support/base/alloc.h"
 
 static void paint_button(const struct painter *p, struct rect rect, enum hit_kind kind, const char *text)

@@ -1,9 +1,10 @@
 /* Rectangles and text, drawn into memory. Colours are 0xRRGGBB. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
-#include "sim/view/state/layout.h"
+#include "sim/view/state/rect.h"
 
 enum font {
     FONT_PLAIN,

@@ -1,10 +1,11 @@
-/* The selected function's source lines and instructions, tinted by cost. */
+/* Draws the code pane: columns of figures, a bar of causes, and then the source line or the instruction. */
+#include "sim/view/paint/code.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "profile/model/names.h"
 #include "profile/text/parts.h"
-#include "sim/view/paint/painter.h"
 
 /* In points. */
 enum {
@@ -31,15 +32,6 @@ static uint32_t colour_of_cause(size_t number)
     return cause_colours[number % COUNT(cause_colours)];
 }
 
-static size_t count_causes(const struct profile *profile)
-{
-    size_t count = 0;
-
-    for (size_t event = 0; event < profile->events.count; event++)
-        count += profile_event_is_cause(profile, event);
-    return count;
-}
-
 static int width_of_digits(const struct painter *p, size_t digits)
 {
     return pixels(p->layout, (double)digits * DIGIT_WIDTH + 1.5 * PADDING);
@@ -63,7 +55,7 @@ static struct code_columns measure_columns(const struct painter *p)
         .share = pixels(p->layout, SHARE_WIDTH),
         .cost = width_of_digits(p, MAX(strlen(grouped(whole).text), title_digits)),
         .runs = width_of_digits(p, MAX(strlen(grouped(runs).text), title_digits)),
-        .causes = count_causes(p->subject->profile) > 0 ? pixels(p->layout, CAUSES_WIDTH) : 0,
+        .causes = profile_count_causes(p->subject->profile) > 0 ? pixels(p->layout, CAUSES_WIDTH) : 0,
         .address = width_of_digits(p, MAX((size_t)snprintf(NULL, 0, "%" PRIx64, address), title_digits + 1)),
         .whole = whole,
     };
@@ -94,7 +86,7 @@ static void paint_cause_legend(const struct painter *p, struct rect *caption)
 {
     const struct profile *profile = p->subject->profile;
     const uint64_t *costs = cost_row(&p->subject->graph.self, view_selection(p->view)->function);
-    size_t number = count_causes(profile);
+    size_t number = profile_count_causes(profile);
 
     for (size_t event = profile->events.count; event-- > 0;) {
         if (!profile_event_is_cause(profile, event))

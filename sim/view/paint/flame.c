@@ -1,5 +1,5 @@
-/* The flame graph, with the whole run at the top and callees below their callers. */
-#include "sim/view/paint/painter.h"
+/* Draws the boxes of the flame graph, which the view has laid out. */
+#include "sim/view/paint/flame.h"
 
 enum {
     MIN_WIDTH_WITH_GAP = 3,

@@ -1,5 +1,5 @@
-/* The list of keys and clicks, over the rest of the window. */
-#include "sim/view/paint/painter.h"
+/* The text of the viewer's help, and its drawing. */
+#include "sim/view/paint/help.h"
 
 /* In points. */
 enum {

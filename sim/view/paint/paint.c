@@ -1,8 +1,16 @@
-#include "sim/view/paint/painter.h"
+#include "sim/view/paint/paint.h"
+
+#include "sim/view/paint/bars.h"
+#include "sim/view/paint/code.h"
+#include "sim/view/paint/flame.h"
+#include "sim/view/paint/help.h"
+#include "sim/view/paint/tables.h"
+#include "sim/view/paint/timeline.h"
 
 static const struct {
     const char *title;
-    pane_painter *paint;
+    /* Draws the pane's heading and body, and in `caption` whatever follows its title. */
+    void (*paint)(const struct painter *p, enum pane pane, struct rect caption);
 } panes[PANE_COUNT] = {
     /* clang-format off */
     [PANE_FLAME]     = { "Flame graph", paint_flame },

@@ -1,8 +1,9 @@
 /* What the painters share. No meaning rests on red against green, and each that has a colour also has words. */
 #pragma once
 
-#include "profile/text/table.h"
-#include "sim/view/paint/paint.h"
+#include <stdio.h>
+
+#include "sim/view/paint/canvas.h"
 #include "sim/view/state/hit.h"
 
 enum colour {
@@ -36,16 +37,6 @@ struct painter {
     const struct layout *layout;
     struct hit hover;
 };
-
-/* Each draws a pane's heading and body, and in `caption` the rest of its title. */
-typedef void pane_painter(const struct painter *p, enum pane pane, struct rect caption);
-pane_painter paint_flame, paint_timeline, paint_functions, paint_neighbours, paint_code;
-
-void paint_header(const struct painter *p);
-void paint_status(const struct painter *p);
-void paint_help(const struct painter *p);
-
-/* parts.c */
 
 static inline struct pen ink(uint32_t colour, enum alignment alignment)
 {

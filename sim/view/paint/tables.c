@@ -1,7 +1,8 @@
-/* The table of functions, and those of the selected one's callers and callees. */
+/* Draws the table of functions, and the tables of the selected one's callers and callees. */
+#include "sim/view/paint/tables.h"
+
 #include <string.h>
 
-#include "sim/view/paint/painter.h"
 
 /* In points. */
 enum {

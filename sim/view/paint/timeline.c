@@ -1,5 +1,6 @@
-/* A lane for each thread. A column of pixels is as high as the thread was busy in its time. */
-#include "sim/view/paint/painter.h"
+/* Draws the timeline. Each column of pixels in a lane is as high as the thread was busy in that column's time. */
+#include "sim/view/paint/timeline.h"
+
 #include "support/base/alloc.h"
 
 /* In points. */

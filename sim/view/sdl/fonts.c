@@ -1,5 +1,6 @@
 #include "sim/view/sdl/fonts.h"
 
+#include "sim/view/state/layout.h"
 #include "support/base/alloc.h"
 #include "support/base/bits.h"
 

@@ -1,8 +1,9 @@
 /* A picture of the view, as an SDL surface. */
 #pragma once
 
-#include "sim/view/display.h"
+#include "sim/view/paint/frame_times.h"
 #include "sim/view/sdl/fonts.h"
+#include "sim/view/state/view.h"
 
 struct frame {
     struct libraries call;

@@ -1,4 +1,5 @@
-#include "profile/store/store.h"
+#include "profile/store/store_file.h"
+#include "sim/view/display.h"
 #include "sim/view/sdl/frame.h"
 #include "support/base/alloc.h"
 

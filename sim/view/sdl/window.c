@@ -1,4 +1,5 @@
 /* The window, and its events. A frame is drawn only after one. */
+#include "sim/view/display.h"
 #include "sim/view/sdl/frame.h"
 #include "sim/view/state/input.h"
 #include "support/base/alloc.h"

@@ -1,8 +1,9 @@
 /* Where the parts of the window lie, in pixels. It knows nothing of what they hold. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
+
+#include "sim/view/state/rect.h"
 
 /* In points, which are pixels at a scale of 1. */
 enum {
@@ -14,14 +15,6 @@ enum {
     DIGIT_WIDTH = 8,
     PADDING = 8,
     SHARE_WIDTH = 62, /* Of a percentage. */
-};
-
-struct rect {
-    int x, y, width, height;
-};
-
-struct point {
-    int x, y;
 };
 
 /* In the order that Tab goes through them. */
@@ -85,17 +78,3 @@ static inline int pixels(const struct layout *layout, double points)
 {
     return (int)(points * layout->scale + 0.5);
 }
-
-static inline bool rect_contains(struct rect rect, struct point point)
-{
-    return point.x >= rect.x && point.x - rect.x < rect.width && point.y >= rect.y && point.y - rect.y < rect.height;
-}
-
-struct rect rect_inset(struct rect rect, int sides, int top_and_bottom);
-struct rect rect_overlap(struct rect a, struct rect b);
-
-/* Each takes a strip off one side of a rectangle, as much as there is, and gives the strip. */
-struct rect cut_left(struct rect *rect, int width);
-struct rect cut_right(struct rect *rect, int width);
-struct rect cut_top(struct rect *rect, int height);
-struct rect cut_bottom(struct rect *rect, int height);

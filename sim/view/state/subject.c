@@ -49,9 +49,7 @@ void subject_free(struct subject *subject)
         comparison_free(&subject->comparison);
     stacks_free(&subject->stacks);
     graph_free(&subject->graph);
-    ARRAY_FOR_EACH (name, &subject->thread_names)
-        free(*name);
-    ARRAY_FREE(&subject->thread_names);
+    owned_texts_free(&subject->thread_names);
     free(subject->program);
 }
 

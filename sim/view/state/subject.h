@@ -1,7 +1,7 @@
 /* What the viewer shows: one profile, or a new one beside an old one, weighed in one event. */
 #pragma once
 
-#include "profile/diff/compare.h"
+#include "profile/diff/compare_stacks.h"
 
 /* A row of the function table. In a comparison it may stand for several functions, or for one that is gone. */
 struct entry {
@@ -23,7 +23,7 @@ typedef ARRAY(struct neighbour) neighbour_list;
 struct subject {
     const struct profile *profile;
     char *program; /* Safe to show, as the threads' names are. */
-    ARRAY(char *) thread_names;
+    owned_texts thread_names;
     struct graph graph;
     struct stacks stacks;
     bool is_comparison;
