@@ -1,5 +1,6 @@
 #include "loader/elf/debug_file.h"
 
+#include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,7 +11,6 @@
 #include "loader/elf/sections.h"
 #include "support/base/alloc.h"
 #include "support/base/file_status.h"
-#include "support/bytes/reader.h"
 #include "support/text/strings.h"
 
 #define DAMAGED "is damaged"
@@ -40,21 +40,6 @@ static void offer_dwarf(struct image *image, Elf *elf, const char *path)
     image->dwarf.elf = elf;
     image->dwarf.path = alloc_string(path);
     stat(path, &image->dwarf.status);
-}
-
-/* The section holds a file name, padding to a multiple of four bytes, and the file's CRC. */
-static void read_link(struct hunt *hunt)
-{
-    GElf_Shdr header;
-    Elf_Data *data = elf_rawdata(section_named(hunt->image->elf, ".gnu_debuglink", &header), NULL);
-    if (!data || !data->d_buf)
-        return;
-
-    struct reader reader = { .next = data->d_buf, .left = data->d_size };
-    const char *name = reader_string(&reader);
-    reader_take(&reader, -(data->d_size - reader.left) % sizeof hunt->crc);
-    hunt->crc = reader_uint(&reader, sizeof hunt->crc, hunt->image->guest.big_endian);
-    hunt->link = reader.failed ? NULL : name;
 }
 
 static bool is_whole(Elf *elf, size_t size)
@@ -197,7 +182,7 @@ void image_find_debug_file(struct image *image, const struct debug_search *searc
     if (image->dwarf.elf && section_of_type(image->elf, SHT_SYMTAB, &header))
         return;
 
-    read_link(&hunt);
+    hunt.link = dwelf_elf_gnu_debuglink(image->elf, &hunt.crc);
     find_directories(&hunt, root);
     for (size_t i = 0; i < search->directory_count; i++) {
         try_store(&hunt, search->directories[i]);

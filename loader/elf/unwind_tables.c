@@ -1,27 +1,36 @@
-/* The formats are in the Linux Standard Base ("Exception Frames") and the Exception Handling ABI for Arm. */
+/*
+ * .eh_frame has a frame description entry (FDE) for each function, which starts with the function's address and size.
+ * How those are encoded is said by a common information entry (CIE), which many FDEs share. libdw finds the entries and
+ * their fields, but leaves encoded pointers to its caller. The Linux Standard Base defines the format, under "Exception
+ * Frames".
+ *
+ * .ARM.exidx is a sorted list of functions' starts. The Exception Handling ABI for the Arm Architecture defines it.
+ */
 #include "loader/elf/unwind_tables.h"
 
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <string.h>
+#include <sys/mman.h>
 
-#include "loader/elf/sections.h"
 #include "support/base/alloc.h"
 #include "support/bytes/reader.h"
 #include "support/containers/sort.h"
 
-/* Parts of a pointer's encoding. */
+/* A pointer's encoding is a sum of DW_EH_PE_ constants. These masks take it apart. */
 enum {
-    POINTER_PLAIN = 0x00, /* An absolute one, of the word size. */
-    POINTER_WIDTH = 0x07,
-    POINTER_SIGNED = 0x08,
-    POINTER_BASE = 0x70,
-    POINTER_FROM_PC = 0x10,
-    POINTER_UNKNOWN = 0xff,
+    ENCODING_SIZE_MASK = 0x07,
+    ENCODING_BASE_MASK = 0x70,
 };
 
 enum {
-    INDEX_ENTRY_SIZE = 8,
-    INDEX_CANNOT_UNWIND = 1,
-    INDEX_INLINE_BIT = 31, /* Set if the entry holds its own instructions, and points to no data. */
+    LONGEST_CIE_FIELD = 9, /* What one letter of an augmentation string can stand for: an encoding and a pointer. */
+};
+
+enum {
+    EXIDX_ENTRY_SIZE = 8,
+    EXIDX_CANTUNWIND = 1,
+    EXIDX_INLINE_BIT = 31, /* Set if the entry holds its own unwinding instructions, and points to no data. */
 };
 
 /* A table, as it lies in the object's memory. */
@@ -37,7 +46,7 @@ static struct table table_at(const struct image *image, uint64_t address, uint64
     return (struct table){ image, { .next = bytes, .left = bytes ? size : 0 }, address };
 }
 
-/* For a file that has lost its section headers too. */
+/* Finds a table by its program header, which even a file without section headers has. */
 static struct table table_in_segment(const struct image *image, unsigned type)
 {
     GElf_Phdr header;
@@ -59,144 +68,188 @@ static uint32_t read_word(const struct table *table, struct reader *reader)
     return reader_uint(reader, sizeof(uint32_t), table->image->guest.big_endian);
 }
 
+/* In bytes; 0 for the encodings that no toolchain uses for our machines. */
+static size_t pointer_size(const struct guest *guest, unsigned encoding)
+{
+    switch (encoding & ENCODING_SIZE_MASK) {
+    case DW_EH_PE_absptr:
+        return guest->arch->word_size;
+    case DW_EH_PE_udata2:
+        return 2;
+    case DW_EH_PE_udata4:
+        return 4;
+    case DW_EH_PE_udata8:
+        return 8;
+    default:
+        return 0;
+    }
+}
+
+/* The reader must lie in the table. It fails unless the pointer is absolute, or relative to its own address. */
 static uint64_t read_pointer(const struct table *table, struct reader *reader, unsigned encoding)
 {
     const struct guest *guest = &table->image->guest;
-    const size_t sizes[POINTER_WIDTH + 1] = { guest->arch->word_size, 0, 2, 4, 8 };
-    size_t size = sizes[encoding & POINTER_WIDTH];
-    unsigned base = encoding & POINTER_BASE;
+    size_t size = pointer_size(guest, encoding);
+    unsigned base = encoding & ENCODING_BASE_MASK;
 
-    if (reader->failed || size == 0 || (base != 0 && base != POINTER_FROM_PC)) {
+    if (reader->failed || size == 0 || (base != DW_EH_PE_absptr && base != DW_EH_PE_pcrel)) {
         reader_fail(reader);
         return 0;
     }
-    uint64_t origin = base == POINTER_FROM_PC ? address_of(table, reader) : 0;
+    uint64_t origin = base == DW_EH_PE_pcrel ? address_of(table, reader) : 0;
     uint64_t value = reader_uint(reader, size, guest->big_endian);
-    return origin + (encoding & POINTER_SIGNED ? (uint64_t)sign_extend(value, 8 * size) : value);
+    return origin + (encoding & DW_EH_PE_signed ? (uint64_t)sign_extend(value, 8 * size) : value);
 }
 
-/* How the entries that share a common one (a CIE) encode their addresses. */
-static unsigned read_address_encoding(const struct table *table, uint64_t offset)
+/* Decodes the CIE or FDE at an offset. `*next` is the offset after it, which may be known even if it is damaged. */
+static bool read_entry(const struct table *table, Dwarf_Off offset, Dwarf_Off *next, Dwarf_CFI_Entry *entry)
 {
-    struct reader rest = table->whole;
-    reader_take(&rest, offset);
+    const struct guest *guest = &table->image->guest;
+    const unsigned char ident[EI_NIDENT] = {
+        [EI_CLASS] = guest->arch->word_size == sizeof(uint64_t) ? ELFCLASS64 : ELFCLASS32,
+        [EI_DATA] = guest->big_endian ? ELFDATA2MSB : ELFDATA2LSB,
+    };
+    Elf_Data data = { .d_buf = (void *)table->whole.next, .d_size = table->whole.left };
 
-    struct reader entry = reader_take(&rest, read_word(table, &rest));
-    read_word(table, &entry); /* The 0 that marks it as a common entry. */
-    unsigned version = reader_uint(&entry, 1, false);
-    const char *augmentation = reader_string(&entry);
-    if (entry.failed || augmentation[0] != 'z')
-        return entry.failed ? POINTER_UNKNOWN : POINTER_PLAIN;
+    *next = table->whole.left;
+    return dwarf_next_cfi(ident, &data, true, offset, next, entry) == 0;
+}
 
-    reader_uleb128(&entry); /* The alignment factors of code and of data. */
-    reader_uleb128(&entry);
-    if (version == 1) /* The column of the return address. */
-        reader_uint(&entry, 1, false);
-    else
-        reader_uleb128(&entry);
-    reader_uleb128(&entry); /* The length of what the letters describe. */
+/* How the FDEs of a CIE encode their addresses; DW_EH_PE_omit, with which no pointer can be read, if it is damaged. */
+static unsigned read_address_encoding(const struct table *table, Dwarf_Off cie_offset)
+{
+    Dwarf_CFI_Entry entry;
+    Dwarf_Off next;
 
-    /* Each letter has an encoding: L of the language's data, P of the personality routine, and R of addresses. */
-    for (const char *letter = augmentation + 1; *letter != '\0' && strchr("LPR", *letter); letter++) {
-        unsigned encoding = reader_uint(&entry, 1, false);
+    if (!read_entry(table, cie_offset, &next, &entry) || !dwarf_cfi_cie_p(&entry))
+        return DW_EH_PE_omit;
+    if (entry.cie.augmentation[0] != 'z') /* Only then is there augmentation data. */
+        return DW_EH_PE_absptr;
+
+    /*
+     * The data has an encoding for each letter: L for the language-specific data, P for the personality routine, whose
+     * pointer follows, and R for the FDEs' addresses.
+     */
+    struct reader data = { .next = entry.cie.augmentation_data, .left = entry.cie.augmentation_data_size };
+    for (const char *letter = entry.cie.augmentation + 1; *letter != '\0' && strchr("LPR", *letter); letter++) {
+        unsigned encoding = reader_uint(&data, 1, false);
         if (*letter == 'R')
-            return entry.failed ? POINTER_UNKNOWN : encoding;
+            return data.failed ? DW_EH_PE_omit : encoding;
         if (*letter == 'P')
-            read_pointer(table, &entry, encoding);
+            read_pointer(table, &data, encoding);
     }
-    return POINTER_PLAIN;
+    return DW_EH_PE_absptr;
 }
 
-static void read_frames(const struct table *table, extent_list *extents)
+static void read_fdes(const struct table *table, code_range_list *ranges)
 {
-    struct reader rest = table->whole;
-    uint64_t known_common = UINT64_MAX;
-    unsigned encoding = POINTER_UNKNOWN;
+    Dwarf_Off latest_cie = DW_CIE_ID_64; /* No FDE has this as its CIE's offset. */
+    unsigned encoding = DW_EH_PE_omit;
 
-    for (uint32_t length; (length = read_word(table, &rest)) != 0;) {
-        uint64_t offset = table->whole.left - rest.left;
-        struct reader entry = reader_take(&rest, length);
-        uint32_t back_to_common = read_word(table, &entry);
-        if (back_to_common == 0)
+    for (Dwarf_Off offset = 0, next; offset < table->whole.left; offset = next) {
+        Dwarf_CFI_Entry entry;
+        if (!read_entry(table, offset, &next, &entry) || dwarf_cfi_cie_p(&entry))
             continue;
-
-        if (offset - back_to_common != known_common) {
-            known_common = offset - back_to_common;
-            encoding = read_address_encoding(table, known_common);
+        if (entry.fde.CIE_pointer != latest_cie) {
+            latest_cie = entry.fde.CIE_pointer;
+            encoding = read_address_encoding(table, latest_cie);
         }
-        uint64_t start = read_pointer(table, &entry, encoding) & table->image->guest.arch->address_mask;
-        uint64_t size = read_pointer(table, &entry, encoding & POINTER_WIDTH);
-        if (!entry.failed && start + size > start)
-            *ARRAY_PUSH(extents) = (struct extent){ start, start + size };
+
+        struct reader fde = { .next = entry.fde.start, .left = entry.fde.end - entry.fde.start };
+        uint64_t start = read_pointer(table, &fde, encoding) & table->image->guest.arch->address_mask;
+        uint64_t size = read_pointer(table, &fde, encoding & ENCODING_SIZE_MASK);
+        if (!fde.failed && start + size > start)
+            *ARRAY_PUSH(ranges) = (struct code_range){ start, start + size };
     }
 }
 
-static struct table find_frames(const struct image *image)
+/*
+ * libdw steps over a field for each letter of a CIE's augmentation string before it checks that they lie in the CIE.
+ * A damaged string could so lead it past the end of the file. It therefore gets a copy of the table, followed by
+ * enough untouched pages for a string as long as the table.
+ */
+static void read_eh_frame(struct table table, code_range_list *ranges)
 {
-    GElf_Shdr section;
-    if (section_named(image->elf, ".eh_frame", &section))
-        return table_at(image, section.sh_addr, section.sh_size);
+    size_t size = table.whole.left, room = size + size * LONGEST_CIE_FIELD;
+    if (size == 0)
+        return;
 
-    /* .eh_frame_hdr has a version, three encodings and the table's address. The table ends with a zero. */
-    struct table header = table_in_segment(image, PT_GNU_EH_FRAME);
-    struct reader reader = header.whole;
-    unsigned encoding = bits(reader_uint(&reader, 4, false), 15, 8);
-    uint64_t address = read_pointer(&header, &reader, encoding);
-    struct table frames = table_at(image, address, 1);
-
-    frames.whole.left = reader.failed || !frames.whole.next ? 0 : image->bytes + image->size - frames.whole.next;
-    return frames;
+    void *copy = memcpy(alloc_pages(room), table.whole.next, size);
+    table.whole.next = copy;
+    read_fdes(&table, ranges);
+    munmap(copy, room);
 }
 
-/* Linkers merge neighbours that unwind alike, so only an entry with data of its own is surely one function. */
-static void read_index(const struct table *table, extent_list *extents)
+static struct table find_eh_frame(const struct image *image)
+{
+    const struct image_section *section = image_section_named(image, ".eh_frame");
+    if (section)
+        return table_at(image, section->address, section->size);
+
+    /* .eh_frame_hdr has a byte of version, three bytes of encodings, and .eh_frame's address in the first of them. */
+    struct table header = table_in_segment(image, PT_GNU_EH_FRAME);
+    struct reader encodings = reader_from(header.whole, 1), pointer = reader_from(header.whole, 4);
+    uint64_t address = read_pointer(&header, &pointer, reader_uint(&encodings, 1, false));
+    const struct image_segment *segment = pointer.failed ? NULL : image_segment_at(image, address);
+    if (!segment)
+        return (struct table){ .image = image };
+
+    /* Nothing gives the table's size, but it ends with an entry of length 0. */
+    return table_at(image, address, segment->address + segment->file_size - address);
+}
+
+/*
+ * An entry has a function's start, as a 31-bit offset from the entry, and a word that says how to unwind it. Linkers
+ * merge neighbours that unwind alike, so only an entry with data of its own is surely one whole function, which ends
+ * where the next entry starts.
+ */
+static void read_exidx(const struct table *table, code_range_list *ranges)
 {
     bool is_one_function = false;
 
-    for (struct reader rest = table->whole; rest.left >= INDEX_ENTRY_SIZE;) {
+    for (struct reader rest = table->whole; rest.left >= EXIDX_ENTRY_SIZE;) {
         uint64_t place = address_of(table, &rest);
         uint64_t start = (place + sign_extend(read_word(table, &rest), 31)) & table->image->guest.arch->address_mask;
-        uint32_t how = read_word(table, &rest);
+        uint32_t unwinding = read_word(table, &rest);
 
-        if (is_one_function && start > extents->items[extents->count - 1].start)
-            extents->items[extents->count - 1].end = start;
-        *ARRAY_PUSH(extents) = (struct extent){ start, start };
-        is_one_function = how != INDEX_CANNOT_UNWIND && !bit(how, INDEX_INLINE_BIT);
+        if (is_one_function && start > ranges->items[ranges->count - 1].start)
+            ranges->items[ranges->count - 1].end = start;
+        *ARRAY_PUSH(ranges) = (struct code_range){ start, start };
+        is_one_function = unwinding != EXIDX_CANTUNWIND && !bit(unwinding, EXIDX_INLINE_BIT);
     }
 }
 
-/* Of several with one start, only the longest is kept. */
-static extent_list sorted(const extent_list *extents)
+/* A copy in order of start. Of several ranges with one start, only the longest is kept. */
+static code_range_list sorted(const code_range_list *ranges)
 {
-    struct sort_item *order = alloc_resize(NULL, extents->count, sizeof *order);
-    extent_list result = { 0 };
-    struct extent *last = NULL;
+    struct sort_item *order = alloc_resize(NULL, ranges->count, sizeof *order);
+    code_range_list result = { 0 };
+    struct code_range *last = NULL;
 
-    for (size_t i = 0; i < extents->count; i++)
-        order[i] = (struct sort_item){ extents->items[i].start, &extents->items[i] };
-    sort_by_key(order, extents->count);
-    for (size_t i = 0; i < extents->count; i++) {
-        const struct extent *extent = order[i].item;
-        if (!last || last->start != extent->start)
+    for (size_t i = 0; i < ranges->count; i++)
+        order[i] = (struct sort_item){ ranges->items[i].start, &ranges->items[i] };
+    sort_by_key(order, ranges->count);
+    for (size_t i = 0; i < ranges->count; i++) {
+        const struct code_range *range = order[i].item;
+        if (!last || last->start != range->start)
             last = ARRAY_PUSH(&result);
-        *last = (struct extent){ extent->start, MAX(last->end, extent->end) };
+        *last = (struct code_range){ range->start, MAX(last->end, range->end) };
     }
     free(order);
     return result;
 }
 
-extent_list unwind_tables_read(const struct image *image)
+code_range_list unwind_tables_read(const struct image *image)
 {
-    extent_list extents = { 0 };
-    struct table frames = find_frames(image);
+    code_range_list ranges = { 0 };
 
-    read_frames(&frames, &extents);
+    read_eh_frame(find_eh_frame(image), &ranges);
     if (image->machine == IMAGE_ARM) {
         struct table index = table_in_segment(image, PT_ARM_EXIDX);
-        read_index(&index, &extents);
+        read_exidx(&index, &ranges);
     }
 
-    extent_list result = sorted(&extents);
-    ARRAY_FREE(&extents);
+    code_range_list result = sorted(&ranges);
+    ARRAY_FREE(&ranges);
     return result;
 }

@@ -3,11 +3,10 @@
 
 #include "loader/image/image.h"
 
-struct extent {
-    uint64_t start, end;
-};
+typedef ARRAY(struct code_range) code_range_list;
 
-typedef ARRAY(struct extent) extent_list;
-
-/* From .eh_frame and .ARM.exidx, sorted. An empty extent gives only a start. What is damaged is left out. */
-extent_list unwind_tables_read(const struct image *image);
+/*
+ * Reads .eh_frame and .ARM.exidx, and gives the range of each function, sorted by start. A range is empty where a table
+ * gives only its start. What is damaged is left out. The image must have its `sections`.
+ */
+code_range_list unwind_tables_read(const struct image *image);

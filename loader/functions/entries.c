@@ -160,7 +160,7 @@ static void choose_entries(const struct survey *survey, const struct sight *sure
     }
 }
 
-void entries_find(const struct image *image, const struct image_segment *segment, const extent_list *stretches,
+void entries_find(const struct image *image, const struct image_segment *segment, const code_range_list *stretches,
                   address_list *entries)
 {
     struct survey survey = {

@@ -14,16 +14,16 @@ static bool is_divisible(const struct image *image, const struct image_function 
            (function->is_unnamed || !image->has_all_symbols);
 }
 
-static void add_stretch(extent_list *stretches, uint64_t start, uint64_t end)
+static void add_stretch(code_range_list *stretches, uint64_t start, uint64_t end)
 {
     if (start < end)
-        *ARRAY_PUSH(stretches) = (struct extent){ start, end };
+        *ARRAY_PUSH(stretches) = (struct code_range){ start, end };
 }
 
 /* Lists the entries that the unwind tables give, and the stretches of code that they leave in doubt. */
-static void consult_unwind_tables(const struct image *image, address_list *entries, extent_list *stretches)
+static void consult_unwind_tables(const struct image *image, address_list *entries, code_range_list *stretches)
 {
-    extent_list known = { 0 };
+    code_range_list known = { 0 };
     bool is_read = false;
     size_t next = 0;
 
@@ -36,7 +36,7 @@ static void consult_unwind_tables(const struct image *image, address_list *entri
 
         uint64_t position = function->start;
         for (; next < known.count && known.items[next].start < function->end; next++) {
-            struct extent extent = known.items[next];
+            struct code_range extent = known.items[next];
             if (extent.start < position)
                 continue;
             add_stretch(stretches, position, extent.start);
@@ -64,7 +64,7 @@ static void sort_addresses(address_list *addresses)
 static address_list find_entries(const struct image *image)
 {
     address_list entries = { 0 };
-    extent_list stretches = { 0 };
+    code_range_list stretches = { 0 };
 
     consult_unwind_tables(image, &entries, &stretches);
     ARRAY_FOR_EACH (segment, &image->segments) {

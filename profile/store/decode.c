@@ -2,7 +2,9 @@
 #include "profile/store/format.h"
 
 #include <ctype.h>
+#include <elf.h>
 #include <string.h>
+#include <sys/gmon_out.h>
 #include <zlib.h>
 
 #include "profile/graph/inexact.h"
@@ -463,9 +465,9 @@ static bool has_magic(const uint8_t *bytes, size_t size, const char *magic)
 
 static bool refuse_other_file(const uint8_t *bytes, size_t size, const char *path, struct error *err)
 {
-    if (has_magic(bytes, size, "gmon"))
+    if (has_magic(bytes, size, GMON_MAGIC))
         return error_set(err, "%s is in gprof's format; name the sim.profile that was written beside it", path);
-    if (has_magic(bytes, size, "\177ELF"))
+    if (has_magic(bytes, size, ELFMAG))
         return error_set(err, "%s is a program, not a profile; profile it with `sim run %s --profile`", path, path);
     if (has_magic(bytes, size, "\x89sim"))
         return error_set(err, "%s is damaged (its line endings were converted); copy it again as a binary file", path);

@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/gmon_out.h>
 
 #include "profile/graph/tree.h"
 #include "profile/model/names.h"
@@ -16,11 +17,10 @@
 #include "support/text/strings.h"
 
 enum {
-    GMON_VERSION = 1,
-    GMON_SPARE_SIZE = 12,
-    GMON_TAG_HISTOGRAM = 0,
-    GMON_TAG_ARC = 1,
-    GMON_DIMENSION_SIZE = 15,
+    /* The records of <sys/gmon_out.h> have the host's addresses, so only the sizes of other fields are taken from them.
+     */
+    GMON_SPARE_SIZE = sizeof((struct gmon_hdr *)NULL)->spare,
+    GMON_DIMENSION_SIZE = sizeof((struct gmon_hist_hdr *)NULL)->dimen,
 
     BIN_SPAN = 2, /* A wider bin could lie across two Thumb functions, and gprof would split it evenly. */
     CELL_SPAN = 64,
@@ -176,7 +176,7 @@ static void put_header(struct gmon *g)
 {
     static const char spare[GMON_SPARE_SIZE];
 
-    fputs("gmon", g->out);
+    fputs(GMON_MAGIC, g->out);
     put_uint(g, sizeof(uint32_t), GMON_VERSION);
     fwrite(spare, 1, sizeof spare, g->out);
 }
@@ -188,7 +188,7 @@ static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
     uint8_t bins[CELL_BINS][sizeof(uint16_t)];
 
     do {
-        fputc(GMON_TAG_HISTOGRAM, g->out);
+        fputc(GMON_TAG_TIME_HIST, g->out);
         put_address(g, cell->address);
         put_address(g, cell->address + CELL_SPAN);
         put_uint(g, sizeof(uint32_t), CELL_BINS);
@@ -213,7 +213,7 @@ static void put_arc(struct gmon *g, const struct profile_arc *arc, uint64_t coun
 {
     while (count > 0) {
         uint64_t part = MIN(count, UINT32_MAX);
-        fputc(GMON_TAG_ARC, g->out);
+        fputc(GMON_TAG_CG_ARC, g->out);
         put_address(g, arc->site | g->mode);
         put_address(g, arc->target | g->mode);
         put_uint(g, sizeof(uint32_t), part);
