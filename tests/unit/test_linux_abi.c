@@ -16,11 +16,11 @@
 #include <sys/mman.h>
 #include <time.h>
 
-#include "sim/linux/io/locks.h"
-#include "sim/linux/io/terminal.h"
+#include "sim/linux/files/ioctl.h"
+#include "sim/linux/frames/info.h"
 #include "sim/linux/net/translate.h"
-#include "sim/linux/signal/info.h"
-#include "sim/linux/syscall.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/posix/io/locks.h"
 
 static const struct toolchain {
     const char *prefix;

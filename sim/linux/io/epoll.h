@@ -1,7 +1,7 @@
 /* What a file tells the epoll instances that watch it. */
 #pragma once
 
-#include "sim/linux/file.h"
+#include "sim/posix/file/file.h"
 
 /* The events may have come, and each counts as a new edge. */
 void epoll_notify(struct file *file, unsigned events);

@@ -2,11 +2,11 @@
 #include <limits.h>
 #include <signal.h>
 
-#include "sim/linux/io/poll.h"
-#include "sim/linux/io/transfer.h"
-#include "sim/linux/marshal.h"
+#include "sim/linux/files/poll.h"
 #include "sim/linux/net/translate.h"
-#include "sim/linux/sched/kernel_time.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/os/time/kernel_time.h"
+#include "sim/posix/file/transfer.h"
 
 /* The words of a struct mmsghdr, whose first seven are a struct msghdr. Those marked are 32-bit, at a word's start. */
 enum header_word {

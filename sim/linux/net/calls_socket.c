@@ -2,10 +2,10 @@
 #include <linux/net.h>
 #include <netinet/tcp.h>
 
-#include "sim/linux/clock.h"
-#include "sim/linux/io/poll.h"
-#include "sim/linux/marshal.h"
+#include "sim/linux/files/poll.h"
 #include "sim/linux/net/translate.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/os/time/clock.h"
 
 enum {
     TYPE_MASK = 0xf,

@@ -5,7 +5,7 @@
 #include <netinet/udp.h>
 #include <string.h>
 
-#include "sim/linux/marshal.h"
+#include "sim/os/abi/marshal.h"
 
 enum {
     INT_SIZE = 4,

@@ -1,7 +1,7 @@
 /* Addresses, options and control messages, between the guest's form and the host's. */
 #pragma once
 
-#include "sim/linux/net/socket.h"
+#include "sim/posix/net/socket.h"
 
 /*
  * What a value is made of: bit N is set if its Nth 32-bit word is an integer. Those are in the guest's byte order, and

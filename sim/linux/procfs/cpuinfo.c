@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "cpu/timing/core/core.h"
-#include "sim/linux/procfs/tables.h"
+#include "sim/linux/procfs/lookup.h"
 
 #define PPC_HAS_ALTIVEC 0x10000000
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <sys/sysmacros.h>
 
-#include "sim/linux/procfs/tables.h"
+#include "sim/linux/procfs/lookup.h"
 
 static const char *name_without_file(const struct process *process, uint64_t start, uint64_t end)
 {

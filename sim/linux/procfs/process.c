@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "sim/linux/clock.h"
-#include "sim/linux/memory/limits.h"
-#include "sim/linux/procfs/tables.h"
-#include "sim/linux/sched/kernel_time.h"
+#include "sim/linux/procfs/lookup.h"
+#include "sim/os/time/clock.h"
+#include "sim/os/time/kernel_time.h"
+#include "sim/posix/memory/limits.h"
 
 static void print_memory(FILE *out, const struct address_space *space, uint64_t start, uint64_t end)
 {

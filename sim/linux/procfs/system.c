@@ -1,10 +1,10 @@
 /* The files that describe the machine, in the formats of proc(5) and Linux 6.1. It has one processor. */
 #include <inttypes.h>
 
-#include "sim/linux/clock.h"
-#include "sim/linux/memory/limits.h"
-#include "sim/linux/procfs/tables.h"
-#include "sim/linux/space.h"
+#include "sim/linux/procfs/lookup.h"
+#include "sim/os/memory/space.h"
+#include "sim/os/time/clock.h"
+#include "sim/posix/memory/limits.h"
 
 #define CPU "/sys/devices/system/cpu"
 

@@ -13,8 +13,8 @@
 #include <sys/wait.h>
 #include <time.h>
 
-#include "sim/linux/marshal.h"
 #include "sim/linux/strace/text.h"
+#include "sim/os/abi/marshal.h"
 
 enum {
     MAX_ITEMS_SHOWN = 32,

@@ -1,7 +1,7 @@
 /* What some arguments mean, where a call's row has only to know that they are numbers or pointers. */
 #pragma once
 
-#include "sim/linux/syscall.h"
+#include "sim/linux/syscall/row.h"
 
 struct shown_argument {
     FILE *out;

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "sim/linux/marshal.h"
+#include "sim/os/abi/marshal.h"
 
 enum {
     MAX_BYTES_SHOWN = 32,

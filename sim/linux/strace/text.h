@@ -1,7 +1,7 @@
 /* Guest memory, in quotes. Both print nothing and return false if it cannot be read. */
 #pragma once
 
-#include "sim/linux/kernel.h"
+#include "sim/os/base/kernel.h"
 
 bool strace_print_string(FILE *out, const struct thread *thread, uint64_t address);
 /* Only the first few are shown. */

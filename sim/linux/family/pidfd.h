@@ -1,9 +1,0 @@
-/* Descriptors that stand for processes. */
-#pragma once
-
-#include "sim/linux/file.h"
-
-/* Returns the new descriptor, which closes on exec. */
-int pidfd_add(struct process *owner, pid_t id, int flags);
-/* The ID that the file stands for, or -EBADF if it is null or of another kind. */
-pid_t pidfd_process_id(const struct file *file);

@@ -1,0 +1,171 @@
+/* System calls that make, copy, control and close descriptors. */
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "sim/linux/files/ioctl.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/fs/open.h"
+#include "sim/posix/io/fifo.h"
+#include "sim/posix/io/locks.h"
+#include "sim/posix/io/pipe.h"
+
+/* A 64-bit kernel adds O_LARGEFILE unasked. With O_PATH, any kernel drops it. */
+static int settle_large_file(const struct thread *thread, int flags)
+{
+    if (flags & O_PATH)
+        return flags & ~OPEN_LARGE_FILE;
+    return word_size_of(thread) == 8 ? flags | OPEN_LARGE_FILE : flags;
+}
+
+static int open_by_name(struct thread *thread, const struct argument *arg, int flags, struct file **file)
+{
+    bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
+    int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
+    struct path path;
+    int error = path_resolve(thread, arg[0].value, arg[1].text, lookup_flags, &path);
+    return error != 0 ? error : path_open(thread, &path, flags, arg[3].value, file);
+}
+
+/* Only the open of a FIFO can park. */
+static int64_t sys_openat(struct thread *thread, const struct argument *arg)
+{
+    /* Asked first, so that a call which is to fail neither makes a file nor empties one. */
+    if (!descriptor_is_available(thread->process))
+        return -EMFILE;
+
+    int flags = settle_large_file(thread, (int)arg[2].value);
+    struct file *file;
+    int error = thread->call.is_retry ? fifo_resume_open(thread, &file) : open_by_name(thread, arg, flags, &file);
+    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
+}
+
+static int64_t sys_memfd_create(struct thread *thread, const struct argument *arg)
+{
+    int host_fd = memfd_create(arg[0].text, arg[1].value | MFD_CLOEXEC);
+    if (host_fd < 0)
+        return -errno;
+    struct file *file = host_file_adopt_new(kernel_of(thread), host_fd, O_RDWR | OPEN_LARGE_FILE);
+    return descriptor_add(thread->process, file, 0, arg[1].value & MFD_CLOEXEC);
+}
+
+static int64_t sys_close(struct thread *thread, const struct argument *arg)
+{
+    return descriptor_close(thread->process, arg[0].value);
+}
+
+static int64_t sys_close_range(struct thread *thread, const struct argument *arg)
+{
+    uint32_t first = arg[0].value, last = arg[1].value, flags = arg[2].value;
+    if (first > last || (flags & ~(CLOSE_RANGE_CLOEXEC | CLOSE_RANGE_UNSHARE)))
+        return -EINVAL;
+    if (flags & CLOSE_RANGE_UNSHARE)
+        descriptors_unshare(thread->process);
+    struct descriptor_table *table = thread->process->descriptors;
+    for (size_t number = first; number <= last && number < table->entries.count; number++) {
+        if (flags & CLOSE_RANGE_CLOEXEC)
+            table->entries.items[number].closes_on_exec = true;
+        else
+            descriptor_close(thread->process, number);
+    }
+    return 0;
+}
+
+static int64_t sys_dup(struct thread *thread, const struct argument *arg)
+{
+    return descriptor_add(thread->process, file_retain(arg[0].file), 0, false);
+}
+
+static int64_t sys_dup2(struct thread *thread, const struct argument *arg)
+{
+    if (arg[0].value == arg[1].value)
+        return arg[1].value;
+    return descriptor_set(thread->process, file_retain(arg[0].file), arg[1].value, false);
+}
+
+static int64_t sys_dup3(struct thread *thread, const struct argument *arg)
+{
+    if (arg[0].value == arg[1].value || (arg[2].value & ~O_CLOEXEC))
+        return -EINVAL;
+    return descriptor_set(thread->process, file_retain(arg[0].file), arg[1].value, arg[2].value != 0);
+}
+
+static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
+{
+    struct process *process = thread->process;
+    struct descriptor *descriptor = descriptor_find(process, arg[0].value);
+    struct file *file = arg[0].file;
+    int command = (int)arg[1].value;
+    uint32_t operand = arg[2].value;
+
+    switch (command) {
+    case F_DUPFD:
+    case F_DUPFD_CLOEXEC:
+        if (operand > INT32_MAX || operand >= process->limits[RLIMIT_NOFILE].rlim_cur)
+            return -EINVAL;
+        return descriptor_add(process, file_retain(file), operand, command == F_DUPFD_CLOEXEC);
+    case F_GETFD:
+        return descriptor->closes_on_exec ? FD_CLOEXEC : 0;
+    case F_SETFD:
+        descriptor->closes_on_exec = operand & FD_CLOEXEC;
+        return 0;
+    case F_GETFL:
+        return flags_to_guest(process->abi, &open_flags, file->flags);
+    case F_SETFL:
+        return file_set_flags(file, flags_to_host(process->abi, &open_flags, operand));
+    case F_GETPIPE_SZ:
+    case F_SETPIPE_SZ:
+        return pipe_control(file, command, operand);
+    case F_ADD_SEALS:
+    case F_GET_SEALS:
+        return file_host_fd(file) < 0 ? -EINVAL : host_result(fcntl(file->host_fd, command, operand));
+    default:
+        return locks_control(thread, file, command, arg[2].value);
+    }
+}
+
+static int64_t sys_flock(struct thread *thread, const struct argument *arg)
+{
+    return locks_whole_file(thread, arg[0].file, arg[1].value);
+}
+
+static int64_t sys_ioctl(struct thread *thread, const struct argument *arg)
+{
+    struct file *file = arg[0].file;
+    uint32_t request = ioctl_to_host(thread->process->abi, arg[1].value);
+    int is_on = 0;
+
+    switch (request) {
+    case FIOCLEX:
+    case FIONCLEX:
+        descriptor_find(thread->process, arg[0].value)->closes_on_exec = request == FIOCLEX;
+        return 0;
+    case FIONBIO:
+        if (guest_read_struct(thread, arg[2].value, &int_layout, &is_on) < 0)
+            return -EFAULT;
+        return file_set_flags(file, is_on ? file->flags | O_NONBLOCK : file->flags & ~O_NONBLOCK);
+    default:
+        return file->operations->ioctl ? file->operations->ioctl(thread, file, arg[1].value, arg[2].value) : -ENOTTY;
+    }
+}
+
+/* clang-format off */
+static const struct syscall rows[] = {
+    SYSCALL(open,         sys_openat,       ARG_PATH, ARG_FLAGS(open_flags), ARG_MODE),
+    SYSCALL(openat,       sys_openat,       ARG_AT_PATH, ARG_FLAGS(open_flags), ARG_MODE),
+    SYSCALL(creat,        sys_openat,       ARG_PATH, IMPLIED(O_WRONLY | O_CREAT | O_TRUNC), ARG_MODE),
+    SYSCALL(openat2,      sys_absent,       ARG_AT_PATH, ARG_POINTER, ARG_SIZE),
+    SYSCALL(memfd_create, sys_memfd_create, ARG_STRING, ARG_HEX),
+    SYSCALL(close,        sys_close,        ARG_INT),
+    SYSCALL(close_range,  sys_close_range,  ARG_INT, ARG_INT, ARG_HEX),
+    SYSCALL(dup,          sys_dup,          ARG_ANY_FILE),
+    SYSCALL(dup2,         sys_dup2,         ARG_ANY_FILE, ARG_INT),
+    SYSCALL(dup3,         sys_dup3,         ARG_ANY_FILE, ARG_INT, ARG_FLAGS(open_flags)),
+    SYSCALL(fcntl,        sys_fcntl,        ARG_ANY_FILE, ARG_INT, ARG_POINTER),
+    SYSCALL(fcntl64,      sys_fcntl,        ARG_ANY_FILE, ARG_INT, ARG_POINTER),
+    SYSCALL(flock,        sys_flock,        ARG_FILE, ARG_INT),
+    SYSCALL(ioctl,        sys_ioctl,        ARG_FILE, ARG_HEX, ARG_POINTER),
+};
+/* clang-format on */
+
+const struct syscall_area descriptor_calls = { rows, COUNT(rows) };

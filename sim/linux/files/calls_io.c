@@ -1,0 +1,204 @@
+/* System calls that move data through an open file. */
+#include <limits.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/file/transfer.h"
+
+static int64_t move_bytes(struct thread *thread, const struct argument *arg, unsigned direction, int64_t offset)
+{
+    struct io_part part = { arg[1].data, arg[2].value };
+    struct io_transfer transfer = {
+        .file = arg[0].file,
+        .direction = direction,
+        .offset = offset,
+        .parts = &part,
+        .total = part.size,
+        .enough = arg[0].file->receive_low_water,
+    };
+    return io_transfer_perform(thread, &transfer);
+}
+
+static int64_t sys_read(struct thread *thread, const struct argument *arg)
+{
+    return move_bytes(thread, arg, POLLIN, FILE_POSITION);
+}
+
+static int64_t sys_write(struct thread *thread, const struct argument *arg)
+{
+    return move_bytes(thread, arg, POLLOUT, FILE_POSITION);
+}
+
+static int64_t sys_pread(struct thread *thread, const struct argument *arg)
+{
+    return arg[3].value < 0 ? -EINVAL : move_bytes(thread, arg, POLLIN, arg[3].value);
+}
+
+static int64_t sys_pwrite(struct thread *thread, const struct argument *arg)
+{
+    return arg[3].value < 0 ? -EINVAL : move_bytes(thread, arg, POLLOUT, arg[3].value);
+}
+
+static int64_t move_vector(struct thread *thread, const struct argument *arg, unsigned direction, int64_t offset,
+                           bool never_waits)
+{
+    struct io_part parts[IOV_MAX];
+    struct io_transfer transfer = {
+        .file = arg[0].file,
+        .direction = direction,
+        .offset = offset,
+        .parts = parts,
+        .enough = arg[0].file->receive_low_water,
+        .never_waits = never_waits,
+    };
+    int error = io_transfer_read_vector(thread, arg[1].value, arg[2].value, &transfer);
+    return error < 0 ? error : io_transfer_perform(thread, &transfer);
+}
+
+static int64_t sys_readv(struct thread *thread, const struct argument *arg)
+{
+    return move_vector(thread, arg, POLLIN, FILE_POSITION, false);
+}
+
+static int64_t sys_writev(struct thread *thread, const struct argument *arg)
+{
+    return move_vector(thread, arg, POLLOUT, FILE_POSITION, false);
+}
+
+/* The bytes are copied, not lent. */
+static int64_t sys_vmsplice(struct thread *thread, const struct argument *arg)
+{
+    unsigned direction = (arg[0].file->flags & O_ACCMODE) == O_RDONLY ? POLLIN : POLLOUT;
+    if (file_type(arg[0].file) != S_IFIFO)
+        return -EBADF;
+    return move_vector(thread, arg, direction, FILE_POSITION, arg[3].value & SPLICE_F_NONBLOCK);
+}
+
+/* These calls pass the low word first in either byte order, and in any pair of registers. */
+static int64_t vector_offset(const struct thread *thread, const struct argument *arg)
+{
+    return word_size_of(thread) == 8 ? arg[3].value : (int64_t)(arg[4].raw << 32 | arg[3].raw);
+}
+
+static int64_t sys_preadv(struct thread *thread, const struct argument *arg)
+{
+    int64_t offset = vector_offset(thread, arg);
+    return offset < 0 ? -EINVAL : move_vector(thread, arg, POLLIN, offset, false);
+}
+
+static int64_t sys_pwritev(struct thread *thread, const struct argument *arg)
+{
+    int64_t offset = vector_offset(thread, arg);
+    return offset < 0 ? -EINVAL : move_vector(thread, arg, POLLOUT, offset, false);
+}
+
+static int64_t move_vector_with_flags(struct thread *thread, const struct argument *arg, unsigned direction)
+{
+    int64_t offset = vector_offset(thread, arg), flags = arg[5].value;
+    if (flags & ~(RWF_HIPRI | RWF_NOWAIT | RWF_DSYNC | RWF_SYNC))
+        return -EOPNOTSUPP;
+    int64_t result = offset < FILE_POSITION ? -EINVAL : move_vector(thread, arg, direction, offset, flags & RWF_NOWAIT);
+    if (result > 0 && (flags & (RWF_DSYNC | RWF_SYNC)) && file_host_fd(arg[0].file) >= 0)
+        fsync(arg[0].file->host_fd);
+    return result;
+}
+
+static int64_t sys_preadv2(struct thread *thread, const struct argument *arg)
+{
+    return move_vector_with_flags(thread, arg, POLLIN);
+}
+
+static int64_t sys_pwritev2(struct thread *thread, const struct argument *arg)
+{
+    return move_vector_with_flags(thread, arg, POLLOUT);
+}
+
+static int64_t seek(struct file *file, int64_t offset, int64_t whence)
+{
+    return file->operations->seek ? file->operations->seek(file, offset, (int)whence) : -ESPIPE;
+}
+
+static int64_t sys_lseek(struct thread *thread, const struct argument *arg)
+{
+    int64_t position = seek(arg[0].file, arg[1].value, arg[2].value);
+    return position == sign_extend(position, 8 * word_size_of(thread)) ? position : -EOVERFLOW;
+}
+
+static int64_t sys_llseek(struct thread *thread, const struct argument *arg)
+{
+    (void)thread;
+    int64_t position = seek(arg[0].file, (int64_t)(arg[1].raw << 32 | arg[2].raw), arg[4].value);
+    *(int64_t *)arg[3].data = position;
+    return MIN(position, 0);
+}
+
+static int64_t note_change(struct thread *thread, int host_fd, int64_t result)
+{
+    if (result == 0)
+        inode_touch(kernel_of(thread), inodes_find_at(kernel_of(thread), host_fd, ""));
+    return result;
+}
+
+static int64_t sys_ftruncate(struct thread *thread, const struct argument *arg)
+{
+    int host_fd = file_host_fd(arg[0].file);
+    return host_fd < 0 ? -EINVAL : note_change(thread, host_fd, host_result(ftruncate(host_fd, arg[1].value)));
+}
+
+static int64_t sys_fallocate(struct thread *thread, const struct argument *arg)
+{
+    int host_fd = file_host_fd(arg[0].file);
+    if (host_fd < 0)
+        return -ESPIPE;
+    return note_change(thread, host_fd, host_result(fallocate(host_fd, arg[1].value, arg[2].value, arg[3].value)));
+}
+
+static int64_t sys_fsync(struct thread *thread, const struct argument *arg)
+{
+    (void)thread;
+    int host_fd = file_host_fd(arg[0].file);
+    return host_fd < 0 ? -EINVAL : host_result(fsync(host_fd));
+}
+
+/* Advice about caching changes nothing that the guest can see. */
+static int64_t sys_advise(struct thread *thread, const struct argument *arg)
+{
+    (void)thread;
+    return arg[0].file->operations->seek ? 0 : -ESPIPE;
+}
+
+/* clang-format off */
+static const struct syscall rows[] = {
+    SYSCALL(read,                 sys_read,            ARG_FILE, ARG_BYTES_OUT),
+    SYSCALL(write,                sys_write,           ARG_FILE, ARG_BYTES_IN),
+    SYSCALL(pread64,              sys_pread,           ARG_FILE, ARG_BYTES_OUT, ARG_INT64),
+    SYSCALL(pwrite64,             sys_pwrite,          ARG_FILE, ARG_BYTES_IN, ARG_INT64),
+    SYSCALL(readv,                sys_readv,           ARG_FILE, ARG_POINTER, ARG_INT),
+    SYSCALL(writev,               sys_writev,          ARG_FILE, ARG_POINTER, ARG_INT),
+    SYSCALL(preadv,               sys_preadv,          ARG_FILE, ARG_POINTER, ARG_INT, ARG_SIZE, ARG_SIZE),
+    SYSCALL(pwritev,              sys_pwritev,         ARG_FILE, ARG_POINTER, ARG_INT, ARG_SIZE, ARG_SIZE),
+    SYSCALL(preadv2,              sys_preadv2,         ARG_FILE, ARG_POINTER, ARG_INT, ARG_SIZE, ARG_SIZE, ARG_HEX),
+    SYSCALL(pwritev2,             sys_pwritev2,        ARG_FILE, ARG_POINTER, ARG_INT, ARG_SIZE, ARG_SIZE, ARG_HEX),
+    SYSCALL(lseek,                sys_lseek,           ARG_FILE, ARG_LONG, ARG_INT),
+    SYSCALL(_llseek,              sys_llseek,          ARG_FILE, ARG_SIZE, ARG_SIZE, ARG_OUT(int64_layout), ARG_INT),
+    SYSCALL(vmsplice,             sys_vmsplice,        ARG_FILE, ARG_POINTER, ARG_SIZE, ARG_HEX),
+    SYSCALL(ftruncate,            sys_ftruncate,       ARG_FILE, ARG_LONG),
+    SYSCALL(ftruncate64,          sys_ftruncate,       ARG_FILE, ARG_INT64),
+    SYSCALL(fallocate,            sys_fallocate,       ARG_FILE, ARG_HEX, ARG_INT64, ARG_INT64),
+    SYSCALL(fsync,                sys_fsync,           ARG_FILE),
+    SYSCALL(fdatasync,            sys_fsync,           ARG_FILE),
+    SYSCALL(syncfs,               sys_fsync,           ARG_FILE),
+    SYSCALL(sync,                 sys_succeed,         ARG_NONE),
+    SYSCALL(sync_file_range,      sys_advise,          ARG_FILE, ARG_INT64, ARG_INT64, ARG_HEX),
+    SYSCALL(sync_file_range2,     sys_advise,          ARG_FILE, ARG_HEX, ARG_INT64, ARG_INT64),
+    SYSCALL(arm_sync_file_range,  sys_advise,          ARG_FILE, ARG_HEX, ARG_INT64, ARG_INT64),
+    SYSCALL(readahead,            sys_advise,          ARG_FILE, ARG_INT64, ARG_SIZE),
+    SYSCALL(fadvise64,            sys_advise,          ARG_FILE, ARG_INT64, ARG_SIZE, ARG_INT),
+    SYSCALL(fadvise64_64,         sys_advise,          ARG_FILE, ARG_INT, ARG_INT64, ARG_INT64),
+    SYSCALL(arm_fadvise64_64,     sys_advise,          ARG_FILE, ARG_INT, ARG_INT64, ARG_INT64),
+};
+/* clang-format on */
+
+const struct syscall_area io_calls = { rows, COUNT(rows) };

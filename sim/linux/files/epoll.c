@@ -1,0 +1,271 @@
+/*
+ * An instance looks only at its candidates, so a wait costs nothing for files that are quiet. A file makes its items
+ * candidates when it changes. One that cannot tell, such as a host's, has them stay so.
+ */
+#include "sim/linux/io/epoll.h"
+
+#include <sys/epoll.h>
+
+#include "sim/linux/files/poll.h"
+#include "sim/os/abi/marshal.h"
+
+enum {
+    MAX_DEPTH = 5,           /* Of instances that watch each other. */
+    EVENT_MASK = UINT16_MAX, /* The rest are modes, such as EPOLLET. */
+};
+
+struct epoll {
+    struct file file;
+    struct list items, candidates;
+};
+
+struct epoll_item {
+    struct epoll *epoll;
+    struct file *file;
+    int number;
+    struct epoll_event interest; /* With no events at all once EPOLLONESHOT has fired. */
+    unsigned reported;           /* For EPOLLET: the events that are no longer news. */
+    struct list_link in_epoll, in_candidates, in_file;
+};
+
+static const struct file_operations epoll_operations;
+
+static struct epoll *as_epoll(struct file *file)
+{
+    return file->operations == &epoll_operations ? (struct epoll *)file : NULL;
+}
+
+static void nominate(struct epoll_item *item)
+{
+    if (!item->in_candidates.list)
+        list_append(&item->epoll->candidates, &item->in_candidates);
+    file_notify(&item->epoll->file, POLLIN);
+}
+
+void epoll_notify(struct file *file, unsigned events)
+{
+    events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
+    for (struct list_link *link = file->epoll_items.first; link; link = link->next) {
+        struct epoll_item *item = CONTAINER_OF(link, struct epoll_item, in_file);
+        item->reported &= ~events;
+        if (item->interest.events & events)
+            nominate(item);
+    }
+}
+
+static void remove_item(struct epoll_item *item)
+{
+    list_remove(&item->in_epoll);
+    list_remove(&item->in_candidates);
+    list_remove(&item->in_file);
+    free(item);
+}
+
+void epoll_forget(struct file *file)
+{
+    for (struct list_link *link = file->epoll_items.first, *next; link; link = next) {
+        next = link->next;
+        remove_item(CONTAINER_OF(link, struct epoll_item, in_file));
+    }
+}
+
+static void epoll_close(struct file *file)
+{
+    for (struct list_link *link = as_epoll(file)->items.first, *next; link; link = next) {
+        next = link->next;
+        remove_item(CONTAINER_OF(link, struct epoll_item, in_epoll));
+    }
+}
+
+/* The events that the item has to report. */
+static unsigned examine(struct thread *thread, struct epoll_item *item)
+{
+    unsigned wanted = item->interest.events & EVENT_MASK;
+    unsigned events = wanted ? file_poll(thread, item->file, wanted) : 0;
+    item->reported &= events;
+    return events & ~item->reported ? events : 0;
+}
+
+static unsigned epoll_poll(struct thread *thread, struct file *file, unsigned wanted)
+{
+    (void)wanted;
+    for (struct list_link *link = as_epoll(file)->candidates.first; link; link = link->next)
+        if (examine(thread, CONTAINER_OF(link, struct epoll_item, in_candidates)))
+            return POLLIN;
+    return 0;
+}
+
+/* The host always reports a hang-up or an error, so after one there is nothing more to wait for. */
+static void epoll_watch(struct thread *thread, struct file *file, unsigned wanted)
+{
+    (void)wanted;
+    for (struct list_link *link = as_epoll(file)->candidates.first; link; link = link->next) {
+        const struct epoll_item *item = CONTAINER_OF(link, struct epoll_item, in_candidates);
+        unsigned events = item->interest.events & EVENT_MASK & ~item->reported;
+        if (item->file->operations->watch && events && !(item->reported & (POLLHUP | POLLERR)))
+            file_watch(thread, item->file, events);
+    }
+}
+
+static const struct file_operations epoll_operations = {
+    .stat = file_stat_anonymous,
+    .poll = epoll_poll,
+    .watch = epoll_watch,
+    .close = epoll_close,
+};
+
+/* The second argument is epoll_create's size, which only has to be positive. */
+static int64_t sys_epoll_create1(struct thread *thread, const struct argument *arg)
+{
+    if ((arg[0].value & ~EPOLL_CLOEXEC) || arg[1].value <= 0)
+        return -EINVAL;
+    struct file *file = file_create_anonymous(kernel_of(thread), &epoll_operations, sizeof(struct epoll), O_RDWR);
+    return descriptor_add(thread->process, file, 0, arg[0].value & EPOLL_CLOEXEC);
+}
+
+/* The longest chain of instances that leads up from this one; too long if `newcomer` is in any. */
+static unsigned chain_above(const struct file *file, const struct file *newcomer)
+{
+    unsigned longest = file == newcomer ? MAX_DEPTH : 0;
+    for (struct list_link *link = file->epoll_items.first; link; link = link->next) {
+        unsigned length = chain_above(&CONTAINER_OF(link, struct epoll_item, in_file)->epoll->file, newcomer);
+        longest = MAX(longest, length);
+    }
+    return longest + 1;
+}
+
+static unsigned chain_below(struct file *file)
+{
+    const struct epoll *epoll = as_epoll(file);
+    unsigned longest = 0;
+    for (struct list_link *link = epoll ? epoll->items.first : NULL; link; link = link->next) {
+        unsigned length = chain_below(CONTAINER_OF(link, struct epoll_item, in_epoll)->file);
+        longest = MAX(longest, length);
+    }
+    return epoll ? longest + 1 : 0;
+}
+
+static struct epoll_item *find_item(const struct epoll *epoll, const struct file *file, int number)
+{
+    for (struct list_link *link = file->epoll_items.first; link; link = link->next) {
+        struct epoll_item *item = CONTAINER_OF(link, struct epoll_item, in_file);
+        if (item->epoll == epoll && item->number == number)
+            return item;
+    }
+    return NULL;
+}
+
+static int set_interest(struct epoll_item *item, const struct epoll_event *interest)
+{
+    item->interest = *interest;
+    item->interest.events |= EPOLLERR | EPOLLHUP;
+    item->reported = 0;
+    nominate(item);
+    return 0;
+}
+
+static int add_item(struct epoll *epoll, struct file *file, int number, const struct epoll_event *interest)
+{
+    if (as_epoll(file) && chain_above(&epoll->file, file) + chain_below(file) > MAX_DEPTH)
+        return -ELOOP;
+    struct epoll_item *item = NEW(struct epoll_item);
+    *item = (struct epoll_item){ .epoll = epoll, .file = file, .number = number };
+    list_append(&epoll->items, &item->in_epoll);
+    list_append(&file->epoll_items, &item->in_file);
+    return set_interest(item, interest);
+}
+
+static int64_t sys_epoll_ctl(struct thread *thread, const struct argument *arg)
+{
+    struct epoll *epoll = as_epoll(arg[0].file);
+    struct file *file = arg[2].file;
+    struct epoll_event interest = { 0 };
+    if (arg[1].value != EPOLL_CTL_DEL && guest_read_struct(thread, arg[3].value, arg[3].layout, &interest) < 0)
+        return -EFAULT;
+    if (!file->operations->poll)
+        return -EPERM;
+    if (!epoll || file == &epoll->file)
+        return -EINVAL;
+
+    struct epoll_item *item = find_item(epoll, file, (int)arg[2].value);
+    switch (arg[1].value) {
+    case EPOLL_CTL_ADD:
+        return item ? -EEXIST : add_item(epoll, file, (int)arg[2].value, &interest);
+    case EPOLL_CTL_MOD:
+        return item ? set_interest(item, &interest) : -ENOENT;
+    case EPOLL_CTL_DEL:
+        if (!item)
+            return -ENOENT;
+        remove_item(item);
+        return 0;
+    default:
+        return -EINVAL;
+    }
+}
+
+/* An item that stays a candidate goes to the back, so that a short array starves no file. */
+static int64_t collect(struct thread *thread, struct epoll *epoll, const struct argument *array, int64_t limit)
+{
+    const struct list_link *last = epoll->candidates.last;
+    int64_t count = 0;
+
+    for (bool is_done = !last; !is_done && count < limit;) {
+        struct epoll_item *item = CONTAINER_OF(epoll->candidates.first, struct epoll_item, in_candidates);
+        struct epoll_event event = { .events = examine(thread, item), .data = item->interest.data };
+        uint64_t address = array->value + count * guest_struct_size(thread, array->layout);
+        if (event.events && guest_write_struct(thread, address, array->layout, &event) < 0)
+            return count > 0 ? count : -EFAULT;
+
+        count += event.events != 0;
+        if (event.events && (item->interest.events & EPOLLET))
+            item->reported = event.events;
+        if (event.events && (item->interest.events & EPOLLONESHOT))
+            item->interest.events = 0;
+        is_done = &item->in_candidates == last;
+        list_remove(&item->in_candidates);
+        if (event.events || item->file->operations->watch)
+            list_append(&epoll->candidates, &item->in_candidates);
+    }
+    return count;
+}
+
+static int64_t sys_epoll_pwait(struct thread *thread, const struct argument *arg)
+{
+    struct epoll *epoll = as_epoll(arg[0].file);
+    uint64_t deadline;
+    if (!epoll || arg[2].value <= 0)
+        return -EINVAL;
+    int64_t result = poll_read_timeout(thread, &arg[3], &deadline);
+    if (result == 0)
+        result = poll_mask_signals(thread, arg[4].value, arg[5].value);
+    if (result == 0)
+        result = collect(thread, epoll, &arg[1], arg[2].value);
+    if (result != 0 || wait_is_over(thread, deadline))
+        return result;
+    file_watch(thread, &epoll->file, POLLIN);
+    return wait_park(thread, deadline, WAIT_INTERRUPTS);
+}
+
+/* clang-format off */
+static const struct guest_field event_fields[] = {
+    FIELD(struct epoll_event, events, AT(0, 4)),
+    FIELD_NAMED("data", struct epoll_event, data.u64, AT(8, 8)),
+};
+static const struct guest_struct event_layout = {
+    "linux/eventpoll.h", { EVERYWHERE("struct epoll_event") }, { EVERYWHERE(16) }, FIELDS(event_fields),
+};
+
+#define ARG_EVENTS ARG_POINTER_TO(event_layout), ARG_INT
+#define ARG_MASK   ARG_POINTER, ARG_SIZE
+
+static const struct syscall rows[] = {
+    SYSCALL(epoll_create,  sys_epoll_create1, IMPLIED(0), ARG_INT),
+    SYSCALL(epoll_create1, sys_epoll_create1, ARG_HEX, IMPLIED(1)),
+    SYSCALL(epoll_ctl,     sys_epoll_ctl,     ARG_FILE, ARG_INT, ARG_FILE, ARG_POINTER_TO(event_layout)),
+    SYSCALL(epoll_wait,    sys_epoll_pwait,   ARG_FILE, ARG_EVENTS, ARG_INT),
+    SYSCALL(epoll_pwait,   sys_epoll_pwait,   ARG_FILE, ARG_EVENTS, ARG_INT, ARG_MASK),
+    SYSCALL(epoll_pwait2,  sys_epoll_pwait,   ARG_FILE, ARG_EVENTS, ARG_POINTER_TO(timespec64_layout), ARG_MASK),
+};
+/* clang-format on */
+
+const struct syscall_area epoll_calls = { rows, COUNT(rows) };

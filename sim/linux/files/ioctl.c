@@ -1,0 +1,262 @@
+#include "sim/linux/files/ioctl.h"
+
+#include <asm/termbits.h>
+
+#include "sim/os/abi/marshal.h"
+#include "sim/os/time/clock.h"
+#include "sim/posix/io/job_control.h"
+
+/* clang-format off */
+#define CHOICE(mask, name, ...) { #name, name, { __VA_ARGS__ }, &(mask) }
+
+static const struct guest_flag input_modes[] = {
+    FLAG(IGNBRK,  EVERYWHERE(0x1)),
+    FLAG(BRKINT,  EVERYWHERE(0x2)),
+    FLAG(IGNPAR,  EVERYWHERE(0x4)),
+    FLAG(PARMRK,  EVERYWHERE(0x8)),
+    FLAG(INPCK,   EVERYWHERE(0x10)),
+    FLAG(ISTRIP,  EVERYWHERE(0x20)),
+    FLAG(INLCR,   EVERYWHERE(0x40)),
+    FLAG(IGNCR,   EVERYWHERE(0x80)),
+    FLAG(ICRNL,   EVERYWHERE(0x100)),
+    FLAG(IUCLC,   BY_FAMILY(0x200, 0x1000)),
+    FLAG(IXON,    BY_FAMILY(0x400, 0x200)),
+    FLAG(IXANY,   EVERYWHERE(0x800)),
+    FLAG(IXOFF,   BY_FAMILY(0x1000, 0x400)),
+    FLAG(IMAXBEL, EVERYWHERE(0x2000)),
+    FLAG(IUTF8,   EVERYWHERE(0x4000)),
+};
+
+static const struct guest_flag output_modes[] = {
+    FLAG(OPOST,   EVERYWHERE(0x1)),
+    FLAG(OLCUC,   BY_FAMILY(0x2, 0x4)),
+    FLAG(ONLCR,   BY_FAMILY(0x4, 0x2)),
+    FLAG(OCRNL,   EVERYWHERE(0x8)),
+    FLAG(ONOCR,   EVERYWHERE(0x10)),
+    FLAG(ONLRET,  EVERYWHERE(0x20)),
+    FLAG(OFILL,   EVERYWHERE(0x40)),
+    FLAG(OFDEL,   EVERYWHERE(0x80)),
+    FLAG(NL1,     EVERYWHERE(0x100)),
+    FLAG(CR1,     BY_FAMILY(0x200, 0x1000)),
+    FLAG(CR2,     BY_FAMILY(0x400, 0x2000)),
+    FLAG(TAB1,    BY_FAMILY(0x800, 0x400)),
+    FLAG(TAB2,    BY_FAMILY(0x1000, 0x800)),
+    FLAG(BS1,     BY_FAMILY(0x2000, 0x8000)),
+    FLAG(VT1,     BY_FAMILY(0x4000, 0x10000)),
+    FLAG(FF1,     BY_FAMILY(0x8000, 0x4000)),
+};
+
+static const struct guest_flag csize_mask = FLAG(CSIZE, BY_FAMILY(0x30, 0x300));
+static const struct guest_flag cbaud_mask = FLAG(CBAUD, BY_FAMILY(0x100f, 0xff));
+static const struct guest_flag control_modes[] = {
+    FLAG(CSTOPB,  BY_FAMILY(0x40, 0x400)),
+    FLAG(CREAD,   BY_FAMILY(0x80, 0x800)),
+    FLAG(PARENB,  BY_FAMILY(0x100, 0x1000)),
+    FLAG(PARODD,  BY_FAMILY(0x200, 0x2000)),
+    FLAG(HUPCL,   BY_FAMILY(0x400, 0x4000)),
+    FLAG(CLOCAL,  BY_FAMILY(0x800, 0x8000)),
+    FLAG(CMSPAR,  EVERYWHERE(0x40000000)),
+    FLAG(CRTSCTS, EVERYWHERE(0x80000000)),
+    CHOICE(csize_mask, CS6,      BY_FAMILY(0x10, 0x100)),
+    CHOICE(csize_mask, CS7,      BY_FAMILY(0x20, 0x200)),
+    CHOICE(csize_mask, CS8,      BY_FAMILY(0x30, 0x300)),
+    CHOICE(cbaud_mask, B50,      EVERYWHERE(0x1)),
+    CHOICE(cbaud_mask, B75,      EVERYWHERE(0x2)),
+    CHOICE(cbaud_mask, B110,     EVERYWHERE(0x3)),
+    CHOICE(cbaud_mask, B134,     EVERYWHERE(0x4)),
+    CHOICE(cbaud_mask, B150,     EVERYWHERE(0x5)),
+    CHOICE(cbaud_mask, B200,     EVERYWHERE(0x6)),
+    CHOICE(cbaud_mask, B300,     EVERYWHERE(0x7)),
+    CHOICE(cbaud_mask, B600,     EVERYWHERE(0x8)),
+    CHOICE(cbaud_mask, B1200,    EVERYWHERE(0x9)),
+    CHOICE(cbaud_mask, B1800,    EVERYWHERE(0xa)),
+    CHOICE(cbaud_mask, B2400,    EVERYWHERE(0xb)),
+    CHOICE(cbaud_mask, B4800,    EVERYWHERE(0xc)),
+    CHOICE(cbaud_mask, B9600,    EVERYWHERE(0xd)),
+    CHOICE(cbaud_mask, B19200,   EVERYWHERE(0xe)),
+    CHOICE(cbaud_mask, B38400,   EVERYWHERE(0xf)),
+    CHOICE(cbaud_mask, B57600,   BY_FAMILY(0x1001, 0x10)),
+    CHOICE(cbaud_mask, B115200,  BY_FAMILY(0x1002, 0x11)),
+    CHOICE(cbaud_mask, B230400,  BY_FAMILY(0x1003, 0x12)),
+    CHOICE(cbaud_mask, B460800,  BY_FAMILY(0x1004, 0x13)),
+    CHOICE(cbaud_mask, B500000,  BY_FAMILY(0x1005, 0x14)),
+    CHOICE(cbaud_mask, B576000,  BY_FAMILY(0x1006, 0x15)),
+    CHOICE(cbaud_mask, B921600,  BY_FAMILY(0x1007, 0x16)),
+    CHOICE(cbaud_mask, B1000000, BY_FAMILY(0x1008, 0x17)),
+    CHOICE(cbaud_mask, B1152000, BY_FAMILY(0x1009, 0x18)),
+    CHOICE(cbaud_mask, B1500000, BY_FAMILY(0x100a, 0x19)),
+    CHOICE(cbaud_mask, B2000000, BY_FAMILY(0x100b, 0x1a)),
+    CHOICE(cbaud_mask, B2500000, BY_FAMILY(0x100c, 0x1b)),
+    CHOICE(cbaud_mask, B3000000, BY_FAMILY(0x100d, 0x1c)),
+    CHOICE(cbaud_mask, B3500000, BY_FAMILY(0x100e, 0x1d)),
+    CHOICE(cbaud_mask, B4000000, BY_FAMILY(0x100f, 0x1e)),
+};
+
+static const struct guest_flag local_modes[] = {
+    FLAG(ISIG,    BY_FAMILY(0x1, 0x80)),
+    FLAG(ICANON,  BY_FAMILY(0x2, 0x100)),
+    FLAG(XCASE,   BY_FAMILY(0x4, 0x4000)),
+    FLAG(ECHO,    EVERYWHERE(0x8)),
+    FLAG(ECHOE,   BY_FAMILY(0x10, 0x2)),
+    FLAG(ECHOK,   BY_FAMILY(0x20, 0x4)),
+    FLAG(ECHONL,  BY_FAMILY(0x40, 0x10)),
+    FLAG(NOFLSH,  BY_FAMILY(0x80, 0x80000000)),
+    FLAG(TOSTOP,  BY_FAMILY(0x100, 0x400000)),
+    FLAG(ECHOCTL, BY_FAMILY(0x200, 0x40)),
+    FLAG(ECHOPRT, BY_FAMILY(0x400, 0x20)),
+    FLAG(ECHOKE,  BY_FAMILY(0x800, 0x1)),
+    FLAG(FLUSHO,  BY_FAMILY(0x1000, 0x800000)),
+    FLAG(PENDIN,  BY_FAMILY(0x4000, 0x20000000)),
+    FLAG(IEXTEN,  BY_FAMILY(0x8000, 0x400)),
+    FLAG(EXTPROC, BY_FAMILY(0x10000, 0x10000000)),
+};
+
+const struct guest_flags terminal_modes[4] = {
+    { "asm/termbits.h", FIELDS(input_modes) },
+    { "asm/termbits.h", FIELDS(output_modes) },
+    { "asm/termbits.h", FIELDS(control_modes) },
+    { "asm/termbits.h", FIELDS(local_modes) },
+};
+
+#define CHARACTER(name, arm, ppc) \
+    FIELD_NAMED("c_cc[" #name "]", struct termios, c_cc[name], {arm, 1}, {arm, 1}, {ppc, 1}, {ppc, 1})
+
+static const struct guest_field termios_fields[] = {
+    FIELD(struct termios, c_iflag, AT(0, 4)),
+    FIELD(struct termios, c_oflag, AT(4, 4)),
+    FIELD(struct termios, c_cflag, AT(8, 4)),
+    FIELD(struct termios, c_lflag, AT(12, 4)),
+    FIELD(struct termios, c_line,  {16, 1}, {16, 1}, {35, 1}, {35, 1}),
+    CHARACTER(VINTR,    17, 16),
+    CHARACTER(VQUIT,    18, 17),
+    CHARACTER(VERASE,   19, 18),
+    CHARACTER(VKILL,    20, 19),
+    CHARACTER(VEOF,     21, 20),
+    CHARACTER(VTIME,    22, 23),
+    CHARACTER(VMIN,     23, 21),
+    CHARACTER(VSWTC,    24, 25),
+    CHARACTER(VSTART,   25, 29),
+    CHARACTER(VSTOP,    26, 30),
+    CHARACTER(VSUSP,    27, 28),
+    CHARACTER(VEOL,     28, 22),
+    CHARACTER(VREPRINT, 29, 27),
+    CHARACTER(VDISCARD, 30, 32),
+    CHARACTER(VWERASE,  31, 26),
+    CHARACTER(VLNEXT,   32, 31),
+    CHARACTER(VEOL2,    33, 24),
+};
+static const struct guest_struct termios_layout = {
+    "asm/termbits.h", { EVERYWHERE("struct termios") }, { BY_FAMILY(36, 44) }, FIELDS(termios_fields),
+};
+
+static const struct guest_field winsize_fields[] = {
+    FIELD(struct winsize, ws_row,    AT(0, 2)),
+    FIELD(struct winsize, ws_col,    AT(2, 2)),
+    FIELD(struct winsize, ws_xpixel, AT(4, 2)),
+    FIELD(struct winsize, ws_ypixel, AT(6, 2)),
+};
+static const struct guest_struct winsize_layout = {
+    "asm/termios.h", { EVERYWHERE("struct winsize") }, { EVERYWHERE(8) }, FIELDS(winsize_fields),
+};
+
+const struct ioctl_request ioctl_requests[] = {
+    { FLAG(TCGETS,     BY_FAMILY(0x5401, 0x402c7413)),     IOCTL_OUT,   &termios_layout },
+    { FLAG(TCSETS,     BY_FAMILY(0x5402, 0x802c7414)),     IOCTL_IN,    &termios_layout },
+    { FLAG(TCSETSW,    BY_FAMILY(0x5403, 0x802c7415)),     IOCTL_IN,    &termios_layout },
+    { FLAG(TCSETSF,    BY_FAMILY(0x5404, 0x802c7416)),     IOCTL_IN,    &termios_layout },
+    { FLAG(TCSBRK,     BY_FAMILY(0x5409, 0x2000741d)),     IOCTL_VALUE, NULL },
+    { FLAG(TCSBRKP,    EVERYWHERE(0x5425)),                IOCTL_VALUE, NULL },
+    { FLAG(TCXONC,     BY_FAMILY(0x540a, 0x2000741e)),     IOCTL_VALUE, NULL },
+    { FLAG(TCFLSH,     BY_FAMILY(0x540b, 0x2000741f)),     IOCTL_VALUE, NULL },
+    { FLAG(TIOCEXCL,   EVERYWHERE(0x540c)),                IOCTL_VALUE, NULL },
+    { FLAG(TIOCNXCL,   EVERYWHERE(0x540d)),                IOCTL_VALUE, NULL },
+    { FLAG(TIOCGWINSZ, BY_FAMILY(0x5413, 0x40087468)),     IOCTL_OUT,   &winsize_layout },
+    { FLAG(TIOCSWINSZ, BY_FAMILY(0x5414, 0x80087467)),     IOCTL_IN,    &winsize_layout },
+    { FLAG(TIOCGPGRP,  BY_FAMILY(0x540f, 0x40047477)),     IOCTL_JOBS,  NULL },
+    { FLAG(TIOCSPGRP,  BY_FAMILY(0x5410, 0x80047476)),     IOCTL_JOBS,  NULL },
+    { FLAG(TIOCGSID,   EVERYWHERE(0x5429)),                IOCTL_JOBS,  NULL },
+    { FLAG(TIOCSCTTY,  EVERYWHERE(0x540e)),                IOCTL_JOBS,  NULL },
+    { FLAG(TIOCNOTTY,  EVERYWHERE(0x5422)),                IOCTL_JOBS,  NULL },
+    { FLAG(TIOCGETD,   EVERYWHERE(0x5424)),                IOCTL_OUT,   &int_layout },
+    { FLAG(TIOCPKT,    EVERYWHERE(0x5420)),                IOCTL_IN,    &int_layout },
+    { FLAG(TIOCOUTQ,   BY_FAMILY(0x5411, 0x40047473)),     IOCTL_OUT,   &int_layout },
+    { FLAG(TIOCMGET,   EVERYWHERE(0x5415)),                IOCTL_OUT,   &int_layout },
+    { FLAG(TIOCMSET,   EVERYWHERE(0x5418)),                IOCTL_IN,    &int_layout },
+    { FLAG(TIOCMBIS,   EVERYWHERE(0x5416)),                IOCTL_IN,    &int_layout },
+    { FLAG(TIOCMBIC,   EVERYWHERE(0x5417)),                IOCTL_IN,    &int_layout },
+    { FLAG(TIOCGPTN,   BY_FAMILY(0x80045430, 0x40045430)), IOCTL_OUT,   &int_layout },
+    { FLAG(TIOCSPTLCK, BY_FAMILY(0x40045431, 0x80045431)), IOCTL_IN,    &int_layout },
+    { FLAG(FIONREAD,   BY_FAMILY(0x541b, 0x4004667f)),     IOCTL_OUT,   &int_layout },
+    { FLAG(FIONBIO,    BY_FAMILY(0x5421, 0x8004667e)),     IOCTL_IN,    &int_layout },
+    { FLAG(FIOCLEX,    BY_FAMILY(0x5451, 0x20006601)),     IOCTL_VALUE, NULL },
+    { FLAG(FIONCLEX,   BY_FAMILY(0x5450, 0x20006602)),     IOCTL_VALUE, NULL },
+    { .layout = NULL },
+};
+/* clang-format on */
+
+static const struct ioctl_request *find_request(const struct abi *abi, uint32_t number)
+{
+    for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++)
+        if (request->number.guest[abi->id] == number)
+            return request;
+    return NULL;
+}
+
+uint32_t ioctl_to_host(const struct abi *abi, uint32_t request)
+{
+    const struct ioctl_request *known = find_request(abi, request);
+    return known ? known->number.host : 0;
+}
+
+static void translate_modes(const struct abi *abi, struct termios *settings,
+                            uint32_t (*translate)(const struct abi *, const struct guest_flags *, uint32_t))
+{
+    tcflag_t *modes[] = { &settings->c_iflag, &settings->c_oflag, &settings->c_cflag, &settings->c_lflag };
+    for (size_t i = 0; i < COUNT(modes); i++)
+        *modes[i] = translate(abi, &terminal_modes[i], *modes[i]);
+}
+
+int64_t terminal_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument)
+{
+    const struct process *process = thread->process;
+    const struct ioctl_request *known = find_request(process->abi, request);
+    if (!known)
+        return -ENOTTY;
+    if (known->operand == IOCTL_JOBS)
+        return job_control_ioctl(thread, file, known->number.host, argument);
+    if (known->operand == IOCTL_VALUE)
+        return host_result(ioctl(file->host_fd, known->number.host, argument));
+
+    union {
+        struct termios settings;
+        struct winsize window;
+        int number;
+    } operand = { 0 };
+    if (known->operand == IOCTL_IN && guest_read_struct(thread, argument, known->layout, &operand) < 0)
+        return -EFAULT;
+    if (known->layout == &termios_layout)
+        translate_modes(process->abi, &operand.settings, flags_to_host);
+    if (known->number.host == TIOCSWINSZ)
+        job_control_note_resize(file, &operand.window);
+    if (ioctl(file->host_fd, known->number.host, &operand) != 0)
+        return -errno;
+    if (known->operand == IOCTL_IN)
+        return 0;
+
+    if (known->layout == &termios_layout)
+        translate_modes(process->abi, &operand.settings, flags_to_guest);
+    return guest_write_struct(thread, argument, known->layout, &operand);
+}
+
+/* Outside canonical mode and with a VMIN of 0, a read gives up after VTIME tenths of a second. */
+int terminal_await_input(struct thread *thread, struct file *file)
+{
+    struct termios settings;
+    if (ioctl(file->host_fd, TCGETS, &settings) != 0 || (settings.c_lflag & ICANON) || settings.c_cc[VMIN] > 0)
+        return -EAGAIN;
+    uint64_t deadline = wait_deadline(thread, (uint64_t)settings.c_cc[VTIME] * (NANOSECONDS_PER_SECOND / 10));
+    if (wait_is_over(thread, deadline))
+        return 0;
+    file_watch(thread, file, POLLIN);
+    return file->flags & O_NONBLOCK ? -EAGAIN : wait_park(thread, deadline, WAIT_RESTARTS);
+}

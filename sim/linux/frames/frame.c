@@ -1,0 +1,100 @@
+#include "sim/linux/frames/frame.h"
+
+#include <signal.h>
+#include <string.h>
+
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/signal/stack.h"
+
+const struct frame_format *frame_format_of(const struct abi *abi)
+{
+    static const struct frame_format *const formats[ABI_COUNT] = {
+        [ABI_ARM] = &arm_frames,
+        [ABI_AARCH64] = &aarch64_frames,
+        [ABI_PPC] = &ppc_frames,
+        [ABI_PPC64] = &ppc64_frames,
+    };
+    return formats[abi->id];
+}
+
+bool frame_open(struct frame *frame, struct thread *thread, enum frame_direction direction, uint64_t address,
+                size_t size)
+{
+    unsigned access = direction == FRAME_SAVE ? MEMORY_WRITE : MEMORY_READ;
+    *frame = (struct frame){ thread, direction, address, memory_host(memory_of(thread), address, size, access) };
+    return frame->bytes != NULL;
+}
+
+bool frame_push(struct frame *frame, struct thread *thread, uint64_t top, size_t size, unsigned alignment)
+{
+    if (!frame_open(frame, thread, FRAME_SAVE, align_down(top - size, alignment), size))
+        return false;
+    memset(frame->bytes, 0, size);
+    return true;
+}
+
+struct frame frame_part(const struct frame *frame, size_t offset)
+{
+    return (struct frame){ frame->thread, frame->direction, frame->address + offset, frame->bytes + offset };
+}
+
+static bool is_big_endian(const struct frame *frame)
+{
+    return frame->thread->process->guest->big_endian;
+}
+
+uint64_t frame_exchange(const struct frame *frame, size_t offset, unsigned size, uint64_t value)
+{
+    if (frame->direction == FRAME_RESTORE)
+        return read_uint(frame->bytes + offset, size, is_big_endian(frame));
+    write_uint(frame->bytes + offset, size, is_big_endian(frame), value);
+    return value;
+}
+
+uint64_t frame_exchange_word(const struct frame *frame, size_t offset, uint64_t value)
+{
+    return frame_exchange(frame, offset, word_size_of(frame->thread), value);
+}
+
+void frame_exchange_vector(const struct frame *frame, size_t offset, uint64_t *low, uint64_t *high)
+{
+    uint64_t *first = is_big_endian(frame) ? high : low;
+    uint64_t *second = is_big_endian(frame) ? low : high;
+
+    *first = frame_exchange(frame, offset, sizeof *first, *first);
+    *second = frame_exchange(frame, offset + sizeof *first, sizeof *second, *second);
+}
+
+uint64_t frame_mask_to_save(const struct thread *thread)
+{
+    return thread->signals.has_saved_mask ? thread->signals.saved_mask : thread->signals.blocked;
+}
+
+void frame_exchange_mask(const struct frame *frame, size_t offset)
+{
+    struct thread *thread = frame->thread;
+    struct signal_words words = { 0 };
+
+    if (frame->direction == FRAME_SAVE) {
+        words = signal_words_split(frame_mask_to_save(thread));
+        guest_write_struct(thread, frame->address + offset, &sigset_layout, &words);
+    } else {
+        guest_read_struct(thread, frame->address + offset, &sigset_layout, &words);
+        signal_set_mask(thread, signal_words_join(&words));
+    }
+}
+
+void frame_exchange_stack(const struct frame *frame, size_t offset)
+{
+    struct thread *thread = frame->thread;
+    struct signal_stack stack = thread->signals.stack;
+
+    if (frame->direction == FRAME_SAVE) {
+        stack.flags = signal_stack_get(thread).flags & ~SS_ONSTACK;
+        guest_write_struct(thread, frame->address + offset, &signal_stack_layout, &stack);
+        signal_stack_disarm(thread);
+    } else {
+        guest_read_struct(thread, frame->address + offset, &signal_stack_layout, &stack);
+        signal_stack_set(thread, stack);
+    }
+}

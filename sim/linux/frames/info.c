@@ -1,0 +1,82 @@
+#include "sim/linux/frames/info.h"
+
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/signal/actions.h"
+
+/* clang-format off */
+#define INFO(name, ...) FIELD_NAMED(name, struct signal_info, __VA_ARGS__)
+#define HEAD INFO("si_signo", number, AT(0, 4)), INFO("si_errno", error, AT(4, 4)), INFO("si_code", code, AT(8, 4))
+/* Members of the union, which starts at a word boundary: an int, and a word, each by its offset on 32-bit ABIs. */
+#define UNION_INT(offset)        { offset, 4 }, { (offset) + 4, 4 }, { offset, 4 }, { (offset) + 4, 4 }
+#define UNION_WORD(narrow, wide) { narrow, 4 }, { wide, 8 }, { narrow, 4 }, { wide, 8 }
+#define SENDER INFO("si_pid", process_id, UNION_INT(12)), INFO("si_uid", user_id, UNION_INT(16))
+
+static const struct guest_field sender_fields[] = { HEAD, SENDER };
+static const struct guest_field queue_fields[] = { HEAD, SENDER, INFO("si_value", value, UNION_WORD(20, 24)) };
+static const struct guest_field timer_fields[] = {
+    HEAD,
+    INFO("si_tid",     timer_id,    UNION_INT(12)),
+    INFO("si_overrun", overrun,     UNION_INT(16)),
+    INFO("si_value",   value,       UNION_WORD(20, 24)),
+};
+static const struct guest_field child_fields[] = {
+    HEAD,
+    SENDER,
+    INFO("si_status",  status,      UNION_INT(20)),
+    INFO("si_utime",   user_time,   UNION_WORD(24, 32)),
+    INFO("si_stime",   system_time, UNION_WORD(28, 40)),
+};
+static const struct guest_field fault_fields[] = { HEAD, INFO("si_addr", address, UNION_WORD(12, 16)) };
+static const struct guest_field poll_fields[] = {
+    HEAD,
+    INFO("si_band",    band,        UNION_WORD(12, 16)),
+    INFO("si_fd",      descriptor,  {16, 4}, {24, 4}, {16, 4}, {24, 4}),
+};
+
+#define LAYOUT(fields) \
+    { "asm/siginfo.h", { EVERYWHERE("siginfo_t") }, { EVERYWHERE(SIGNAL_INFO_SIZE) }, FIELDS(fields) }
+
+const struct guest_struct signal_info_layouts[INFO_KIND_COUNT] = {
+    [INFO_OF_SENDER] = LAYOUT(sender_fields),
+    [INFO_OF_QUEUE]  = LAYOUT(queue_fields),
+    [INFO_OF_TIMER]  = LAYOUT(timer_fields),
+    [INFO_OF_CHILD]  = LAYOUT(child_fields),
+    [INFO_OF_FAULT]  = LAYOUT(fault_fields),
+    [INFO_OF_POLL]   = LAYOUT(poll_fields),
+};
+/* clang-format on */
+
+static enum signal_info_kind kind_of(const struct signal_info *info)
+{
+    if (info->code == SI_USER || info->code >= SI_KERNEL)
+        return INFO_OF_SENDER;
+    if (info->code == SI_TIMER)
+        return INFO_OF_TIMER;
+    if (info->code < 0)
+        return info->code == SI_SIGIO ? INFO_OF_POLL : INFO_OF_QUEUE;
+    if (signal_bit(info->number) & SIGNALS_OF_FAULTS)
+        return INFO_OF_FAULT;
+    return info->number == SIGCHLD ? INFO_OF_CHILD : INFO_OF_POLL;
+}
+
+int signal_info_write(struct thread *thread, uint64_t address, const struct signal_info *info)
+{
+    return guest_write_struct(thread, address, &signal_info_layouts[kind_of(info)], info);
+}
+
+int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
+                     struct signal_info *info)
+{
+    struct signal_info head = { 0 };
+    if (guest_read_struct(thread, address, &signal_info_layouts[INFO_OF_SENDER], &head) < 0)
+        return -EFAULT;
+    /* Only to itself may a thread pose as the kernel or as kill. */
+    if ((head.code >= 0 || head.code == SI_TKILL) && receiver != thread->id)
+        return -EPERM;
+
+    head.number = number;
+    *info = (struct signal_info){ 0 };
+    guest_read_struct(thread, address, &signal_info_layouts[number ? kind_of(&head) : INFO_OF_SENDER], info);
+    info->number = number;
+    return 0;
+}

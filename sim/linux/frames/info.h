@@ -1,0 +1,25 @@
+/* A guest's siginfo_t, which is a union: the signal's number and code say which of these layouts it has. */
+#pragma once
+
+#include "sim/os/base/kernel.h"
+
+enum {
+    SIGNAL_INFO_SIZE = 128,
+};
+
+enum signal_info_kind {
+    INFO_OF_SENDER,
+    INFO_OF_QUEUE,
+    INFO_OF_TIMER,
+    INFO_OF_CHILD,
+    INFO_OF_FAULT,
+    INFO_OF_POLL,
+    INFO_KIND_COUNT,
+};
+
+extern const struct guest_struct signal_info_layouts[INFO_KIND_COUNT];
+
+int signal_info_write(struct thread *thread, uint64_t address, const struct signal_info *info);
+/* One that the thread wants to send. The number given stands in for the guest's. */
+int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
+                     struct signal_info *info);

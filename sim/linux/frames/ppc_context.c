@@ -1,0 +1,209 @@
+#include "sim/linux/frames/ppc_context.h"
+
+#include <signal.h>
+
+#include "cpu/ppc/features.h"
+#include "cpu/ppc/msr.h"
+#include "cpu/ppc/state.h"
+#include "cpu/timing/core/core.h"
+#include "sim/linux/syscall/row.h"
+
+enum {
+    /* The 32-bit struct ucontext and struct mcontext */
+    UC_SIGMASK = 52,
+    UC_MCONTEXT = 192,
+    MC_VREGS = 464,
+
+    /* The 64-bit struct ucontext, and its struct sigcontext */
+    UC64_SIGMASK = 40,
+    SC64_SIGNAL = 32,
+    SC64_OLDMASK = 48,
+    SC64_GP_REGS = 64,
+    SC64_V_REGS = 712,
+    SC64_VMX_RESERVE = 720,
+
+    REGISTER_COUNT = 32,
+    VECTOR_SIZE = 16,
+};
+
+enum {
+    MSR_USER = MSR_EE | MSR_PR | MSR_ME | MSR_IR | MSR_DR | MSR_RI,
+
+    /* The interrupt vectors that led to a signal. */
+    TRAP_DATA_STORAGE = 0x300,
+    TRAP_INSTRUCTION_STORAGE = 0x400,
+    TRAP_ALIGNMENT = 0x600,
+    TRAP_PROGRAM = 0x700,
+    TRAP_DECREMENTER = 0x900,
+};
+
+static bool is_64_bit(const struct frame *frame)
+{
+    return word_size_of(frame->thread) == 8;
+}
+
+static uint64_t present_msr(const struct frame *frame, struct ppc_context_options options)
+{
+    const struct guest *guest = frame->thread->process->guest;
+    uint64_t msr = MSR_USER | (is_64_bit(frame) ? MSR_SF : 0);
+
+    if (!guest->big_endian)
+        msr |= MSR_LE;
+    if (core_has_feature(guest->core, PPC_FPU))
+        msr |= MSR_FP;
+    if (core_has_feature(guest->core, PPC_ALTIVEC))
+        msr |= MSR_VEC;
+    if (core_has_feature(guest->core, PPC_VSX) && options.has_room_for_vsx)
+        msr |= MSR_VSX;
+    return msr;
+}
+
+static uint64_t trap_of(const struct signal_info *cause, uint64_t pc)
+{
+    if (cause->code <= 0)
+        return TRAP_DECREMENTER;
+    if (cause->number == SIGBUS && cause->code == BUS_ADRALN)
+        return TRAP_ALIGNMENT;
+    if (cause->number == SIGSEGV || cause->number == SIGBUS)
+        return cause->address == pc ? TRAP_INSTRUCTION_STORAGE : TRAP_DATA_STORAGE;
+    return cause->number == SIGILL || cause->number == SIGTRAP ? TRAP_PROGRAM : TRAP_DECREMENTER;
+}
+
+static uint64_t exchange_slot(const struct frame *registers, unsigned index, uint64_t value)
+{
+    return frame_exchange_word(registers, index * word_size_of(registers->thread), value);
+}
+
+/* Returns the MSR, which says what else the context holds. */
+static uint64_t exchange_scalars(const struct frame *registers, struct ppc_context_options options)
+{
+    struct cpu *cpu = registers->thread->cpu;
+    struct ppc_state *state = ppc_state(cpu);
+    struct frame floats = frame_part(registers, PT_COUNT * word_size_of(registers->thread));
+
+    for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+        state->gpr[i] = exchange_slot(registers, i, state->gpr[i]);
+        state->vsr[i].high = frame_exchange(&floats, 8 * i, 8, state->vsr[i].high);
+    }
+    cpu->location = align_down(exchange_slot(registers, PT_NIP, cpu->location), 4);
+    state->ctr = exchange_slot(registers, PT_CTR, state->ctr);
+    state->lr = exchange_slot(registers, PT_LNK, state->lr);
+    ppc_set_xer(cpu, exchange_slot(registers, PT_XER, ppc_get_xer(cpu)));
+    ppc_set_cr(cpu, exchange_slot(registers, PT_CCR, ppc_get_cr(cpu)));
+    ppc_set_fpscr(cpu, frame_exchange(&floats, 8 * REGISTER_COUNT, 8, ppc_get_fpscr(cpu)));
+
+    if (options.cause) {
+        exchange_slot(registers, PT_TRAP, trap_of(options.cause, cpu->location));
+        exchange_slot(registers, PT_DAR, options.cause->address);
+    }
+    return exchange_slot(registers, PT_MSR, present_msr(registers, options));
+}
+
+/*
+ * After the 32 vector registers comes one that holds the VSCR. VRSAVE is at the start of that same one for 32 bits,
+ * and of another for 64. Then come the halves of VSX registers 0 to 31 that are not floating-point registers.
+ */
+static bool exchange_vectors(const struct frame *context, uint64_t address, uint64_t msr)
+{
+    struct cpu *cpu = context->thread->cpu;
+    struct ppc_state *state = ppc_state(cpu);
+    size_t vscr = REGISTER_COUNT * VECTOR_SIZE;
+    size_t vrsave = vscr + (is_64_bit(context) ? VECTOR_SIZE : 0);
+    size_t vsx = vrsave + VECTOR_SIZE;
+    struct frame vectors;
+
+    if (!(msr & MSR_VEC) || address == 0)
+        return true;
+    if (!frame_open(&vectors, context->thread, context->direction, address, vsx + (msr & MSR_VSX ? PPC_VSX_SIZE : 0)))
+        return false;
+
+    for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+        struct ppc_vsr *vector = &state->vsr[PPC_FIRST_VR + i];
+        frame_exchange_vector(&vectors, VECTOR_SIZE * i, &vector->low, &vector->high);
+        if (msr & MSR_VSX)
+            state->vsr[i].low = frame_exchange(&vectors, vsx + 8 * i, 8, state->vsr[i].low);
+    }
+    size_t lowest_word = cpu->guest->big_endian ? VECTOR_SIZE - 4 : 0;
+    ppc_set_vscr(cpu, frame_exchange(&vectors, vscr + lowest_word, 4, ppc_get_vscr(cpu)));
+    state->vrsave = frame_exchange(&vectors, vrsave, 4, state->vrsave);
+    return true;
+}
+
+bool ppc_exchange_mcontext(const struct frame *mcontext, struct ppc_context_options options)
+{
+    return exchange_vectors(mcontext, mcontext->address + MC_VREGS, exchange_scalars(mcontext, options));
+}
+
+static bool exchange_ucontext_32(const struct frame *context, struct ppc_context_options options)
+{
+    uint64_t address =
+        frame_exchange_word(context, PPC_UC_REGS, align_down(context->address + UC_MCONTEXT, VECTOR_SIZE));
+    struct frame mcontext;
+
+    frame_exchange_mask(context, UC_SIGMASK);
+    return frame_open(&mcontext, context->thread, context->direction, address, MC_VREGS) &&
+           ppc_exchange_mcontext(&mcontext, options);
+}
+
+static bool exchange_ucontext_64(const struct frame *context, struct ppc_context_options options)
+{
+    struct frame sigcontext = frame_part(context, PPC64_UC_MCONTEXT);
+    struct frame registers = frame_part(&sigcontext, SC64_GP_REGS);
+    uint64_t vectors = align_up(sigcontext.address + SC64_VMX_RESERVE, VECTOR_SIZE);
+
+    frame_exchange_mask(context, UC64_SIGMASK);
+    frame_exchange(&sigcontext, SC64_SIGNAL, 4, options.cause ? options.cause->number : 0);
+    frame_exchange_word(&sigcontext, SC64_OLDMASK, frame_mask_to_save(context->thread));
+    frame_exchange_word(&sigcontext, PPC64_SC_REGS, registers.address);
+    vectors = frame_exchange_word(&sigcontext, SC64_V_REGS, vectors);
+    return exchange_vectors(context, vectors, exchange_scalars(&registers, options));
+}
+
+bool ppc_exchange_ucontext(const struct frame *context, struct ppc_context_options options)
+{
+    return is_64_bit(context) ? exchange_ucontext_64(context, options) : exchange_ucontext_32(context, options);
+}
+
+/* The context may have been saved by another thread, so the thread pointer is not part of it. */
+static int64_t switch_to(const struct frame *context, struct ppc_context_options options)
+{
+    struct thread *thread = context->thread;
+    ir_slot slot = thread->process->guest->arch->thread_pointer;
+    uint64_t thread_pointer = cpu_get_word(thread->cpu, slot);
+    struct interruption before = {
+        .location = thread->cpu->location,
+        .stack_pointer = cpu_get_word(thread->cpu, thread->process->guest->arch->stack_pointer),
+    };
+
+    if (!ppc_exchange_ucontext(context, options))
+        return -EFAULT;
+    cpu_set_word(thread->cpu, slot, thread_pointer);
+    engine_follow_move(kernel_of(thread)->engine, thread->code, before);
+    return -EKEEPREGISTERS;
+}
+
+static int64_t sys_swapcontext(struct thread *thread, const struct argument *arg)
+{
+    int64_t full_size = word_size_of(thread) == 8 ? PPC64_UCONTEXT_SIZE : PPC_UCONTEXT_SIZE;
+    int64_t size = MIN(arg[2].value, full_size);
+    struct ppc_context_options options = { .has_room_for_vsx = size == full_size };
+    struct frame old, new;
+
+    if (size < full_size - PPC_VSX_SIZE)
+        return -EINVAL;
+    if ((arg[0].value && !frame_open(&old, thread, FRAME_SAVE, arg[0].value, size)) ||
+        (arg[1].value && !frame_open(&new, thread, FRAME_RESTORE, arg[1].value, size)))
+        return -EFAULT;
+
+    if (arg[0].value) {
+        syscall_set_result(thread, 0); /* For when the saved context is resumed. */
+        ppc_exchange_ucontext(&old, options);
+    }
+    return arg[1].value ? switch_to(&new, options) : 0;
+}
+
+static const struct syscall rows[] = {
+    SYSCALL(swapcontext, sys_swapcontext, ARG_POINTER, ARG_POINTER, ARG_LONG),
+};
+
+const struct syscall_area context_calls = { rows, COUNT(rows) };

@@ -1,0 +1,44 @@
+/* PowerPC's ucontext, which signal frames and the swapcontext call share. Each size is given for 32 and 64 bits. */
+#pragma once
+
+#include "sim/linux/frames/frame.h"
+
+enum {
+    PPC_VSX_SIZE = 256, /* The last part of each of these. A program older than VSX has no room for it. */
+    PPC_MCONTEXT_SIZE = 1248,
+    PPC_UCONTEXT_SIZE = 1440,
+    PPC64_UCONTEXT_SIZE = 1696,
+
+    /* The way to the saved registers. */
+    PPC_UC_REGS = 48,
+    PPC64_UC_MCONTEXT = 168,
+    PPC64_SC_REGS = 56,
+
+    /* What only signal frames fill in. */
+    PPC_UC_STACK = 8,
+    PPC64_UC_STACK = 16,
+    PPC64_SC_HANDLER = 40,
+};
+
+/* The words of struct pt_regs, after the 32 general registers. */
+enum {
+    PT_NIP = 32,
+    PT_MSR = 33,
+    PT_CTR = 35,
+    PT_LNK = 36,
+    PT_XER = 37,
+    PT_CCR = 38,
+    PT_TRAP = 40,
+    PT_DAR = 41,
+    PT_COUNT = 48, /* The floating-point registers follow, and then the FPSCR. */
+};
+
+struct ppc_context_options {
+    bool has_room_for_vsx;
+    const struct signal_info *cause; /* In saving for a handler; otherwise null. */
+};
+
+/* Both return false if a pointer in what they restore is bad. The first is only for 32 bits. */
+bool ppc_exchange_mcontext(const struct frame *mcontext, struct ppc_context_options options);
+/* The registers and the mask, but not the alternate stack. */
+bool ppc_exchange_ucontext(const struct frame *context, struct ppc_context_options options);

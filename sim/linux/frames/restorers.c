@@ -1,0 +1,89 @@
+#include "sim/linux/frames/restorers.h"
+#include "sim/os/memory/objects.h"
+
+#include <string.h>
+
+#include "sim/linux/frames/frame.h"
+#include "sim/linux/frames/vdso.h"
+
+enum {
+    THUMB_UNIT = 2,
+    TRAILER_OFFSET = 32,
+};
+
+static const struct restorer_set *set_of(const struct abi *abi)
+{
+    return &frame_format_of(abi)->restorers;
+}
+
+static void add_restorer(struct image *image, uint8_t *page, const struct restorer *restorer, unsigned offset)
+{
+    for (unsigned i = 0; restorer->code[i]; i++)
+        write_uint(page + offset + i * restorer->unit, restorer->unit, image->guest.big_endian_code, restorer->code[i]);
+    write_uint(page + offset + TRAILER_OFFSET, sizeof restorer->trailer, image->guest.big_endian, restorer->trailer);
+
+    uint64_t start = align_down(offset, RESTORER_SPACING);
+    *ARRAY_PUSH(&image->functions) = (struct image_function){ .name = alloc_string(restorer->name),
+                                                              .start = start,
+                                                              .end = start + RESTORER_SPACING };
+}
+
+static struct image *create_image(const struct abi *abi, const struct guest *guest)
+{
+    const struct restorer_set *set = set_of(abi);
+    struct image *image = image_create_synthetic(set->vdso_name ? "[vdso]" : "[sigpage]");
+    uint8_t *page = alloc_pages(MEMORY_PAGE_SIZE);
+
+    image->machine = abi->machine;
+    image->guest = *guest;
+    image->guest.core = NULL;
+    image->bytes = page;
+    image->size = MEMORY_PAGE_SIZE;
+    *ARRAY_PUSH(&image->segments) = (struct image_segment){
+        .memory_size = MEMORY_PAGE_SIZE,
+        .file_size = MEMORY_PAGE_SIZE,
+        .access = MEMORY_READ | MEMORY_EXECUTE,
+    };
+
+    for (size_t i = 0; i < set->count; i++)
+        add_restorer(image, page, &set->restorers[i], restorer_offset(set, i));
+    if (set->vdso_name)
+        vdso_describe(page, guest, set);
+    return image;
+}
+
+static bool map_page(struct address_space *space, const struct abi *abi, const struct guest *guest)
+{
+    uint64_t address = space->mapping_top;
+    if (memory_region_at(space->memory, address))
+        return true;
+    if (!memory_map(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_WRITE))
+        return false;
+
+    const struct object *object = catalog_enter(space->layout.catalog, create_image(abi, guest));
+    objects_place_whole(space, object, address);
+    memory_write(space->memory, address, object->image->bytes, MEMORY_PAGE_SIZE);
+    return memory_protect(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_EXECUTE);
+}
+
+uint64_t restorer_location(struct thread *thread, size_t index)
+{
+    struct process *process = thread->process;
+    const struct restorer_set *set = set_of(process->abi);
+
+    if (!map_page(process->space, process->abi, process->guest))
+        return 0;
+    return process->space->mapping_top + restorer_offset(set, index) + (set->restorers[index].unit == THUMB_UNIT);
+}
+
+uint64_t restorers_vdso_address(const struct address_space *space, const struct abi *abi)
+{
+    return set_of(abi)->vdso_name ? space->mapping_top : 0;
+}
+
+bool restorers_map_vdso(struct address_space *space, const struct abi *abi, const struct guest *guest,
+                        struct error *err)
+{
+    return !set_of(abi)->vdso_name || map_page(space, abi, guest) ||
+           error_set(err, "cannot map the kernel's vDSO: %s", strerror(errno));
+}

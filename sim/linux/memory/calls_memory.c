@@ -1,0 +1,398 @@
+/* System calls that change the address space. */
+#include <sys/mman.h>
+#include <sys/personality.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/memory/space.h"
+#include "sim/posix/memory/limits.h"
+
+enum {
+    MMAP2_OFFSET_UNIT = 4096,
+    PROT_SEMAPHORE = 8,
+};
+
+static unsigned access_of(const struct process *process, int64_t protection)
+{
+    if ((protection & PROT_READ) && (process->personality & READ_IMPLIES_EXEC))
+        protection |= PROT_EXEC;
+    return space_access(process->space, (protection & PROT_READ ? MEMORY_READ : 0) |
+                                            (protection & PROT_WRITE ? MEMORY_WRITE : 0) |
+                                            (protection & PROT_EXEC ? MEMORY_EXECUTE : 0));
+}
+
+static bool is_page_aligned(uint64_t address)
+{
+    return address % MEMORY_PAGE_SIZE == 0;
+}
+
+static bool grow_heap(struct process *process, uint64_t address, uint64_t size)
+{
+    struct mapping mapping = { address, size, .access = access_of(process, PROT_READ | PROT_WRITE) };
+    return memory_may_grow(process, size, true) && memory_may_commit(process, size) &&
+           memory_is_free(process->space->memory, address, size) && space_map(process, &mapping) == 0;
+}
+
+/* It reports failure by returning the old end. */
+static int64_t sys_brk(struct thread *thread, const struct argument *arg)
+{
+    struct address_space *space = thread->process->space;
+    uint64_t wanted = arg[0].value;
+    if (wanted < space->heap_start || wanted > space->mapping_top)
+        return space->heap_end;
+
+    uint64_t old_end = whole_pages(space->heap_end), new_end = whole_pages(wanted);
+    if (new_end < old_end && space_unmap(space, new_end, old_end - new_end) < 0)
+        return space->heap_end;
+    if (new_end > old_end && !grow_heap(thread->process, old_end, new_end - old_end))
+        return space->heap_end;
+    space->heap_end = wanted;
+    return wanted;
+}
+
+static int64_t place_mapping(const struct thread *thread, uint64_t address, uint64_t size, int64_t flags)
+{
+    const struct process *process = thread->process;
+    if (!(flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)))
+        return space_find_room(process->space, process->abi, address, size, &address) ? (int64_t)address : -ENOMEM;
+    if (!is_page_aligned(address))
+        return -EINVAL;
+    if (!is_user_range(thread->process, address, size))
+        return -ENOMEM;
+    if (address < SPACE_LOWEST_ADDRESS)
+        return -EPERM;
+    if ((flags & MAP_FIXED_NOREPLACE) && !memory_is_free(memory_of(thread), address, size))
+        return -EEXIST;
+    return address;
+}
+
+static int find_file(struct thread *thread, int64_t number, struct file **file)
+{
+    *file = descriptor_file(thread->process, number);
+    if (!*file || ((*file)->flags & O_PATH))
+        return -EBADF;
+    return file_host_fd(*file) < 0 ? -ENODEV : 0;
+}
+
+static bool limits_allow(const struct process *process, const struct mapping *mapping, int64_t flags, uint64_t address)
+{
+    bool is_data = (mapping->access & MEMORY_WRITE) && !mapping->is_shared;
+    bool needs_memory = (is_data || (mapping->is_shared && !mapping->file)) && !(flags & MAP_NORESERVE);
+    uint64_t replaced = flags & MAP_FIXED ? memory_span(process->space->memory, address, mapping->size, 0) : 0;
+
+    return memory_may_grow(process, mapping->size - replaced, is_data) &&
+           (!needs_memory || memory_may_commit(process, mapping->size));
+}
+
+static int64_t map(struct thread *thread, const struct argument *arg, uint64_t offset)
+{
+    uint64_t length = arg[1].value;
+    int64_t flags = arg[3].value;
+    struct mapping mapping = {
+        .size = whole_pages(length),
+        .access = access_of(thread->process, arg[2].value),
+        .is_shared = flags & MAP_SHARED,
+        .offset = flags & MAP_ANONYMOUS ? 0 : offset,
+    };
+
+    int error = flags & MAP_ANONYMOUS ? 0 : find_file(thread, arg[4].value, &mapping.file);
+    if (error < 0)
+        return error;
+    if (length == 0 || !is_page_aligned(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
+        return -EINVAL;
+    if ((flags & MAP_TYPE) == MAP_SHARED_VALIDATE && (flags & MAP_SYNC))
+        return -EOPNOTSUPP;
+    if ((flags & MAP_HUGETLB) || !is_user_range(thread->process, 0, length) ||
+        !limits_allow(thread->process, &mapping, flags, arg[0].value))
+        return -ENOMEM;
+
+    int64_t address = place_mapping(thread, arg[0].value, mapping.size, flags);
+    if (address < 0)
+        return address;
+    mapping.address = address;
+    error = space_map(thread->process, &mapping);
+    return error < 0 ? error : address;
+}
+
+static int64_t sys_mmap(struct thread *thread, const struct argument *arg)
+{
+    return map(thread, arg, arg[5].value);
+}
+
+static int64_t sys_mmap2(struct thread *thread, const struct argument *arg)
+{
+    return map(thread, arg, (uint64_t)arg[5].value * MMAP2_OFFSET_UNIT);
+}
+
+static int64_t sys_munmap(struct thread *thread, const struct argument *arg)
+{
+    uint64_t address = arg[0].value, length = arg[1].value;
+    if (!is_page_aligned(address) || length == 0 || !is_user_range(thread->process, address, length))
+        return -EINVAL;
+    return space_unmap(thread->process->space, address, whole_pages(length));
+}
+
+/* What the calls that take an address and a length of mapped memory ask of them. */
+static int check_mapped(const struct thread *thread, const struct argument *arg)
+{
+    uint64_t address = arg[0].value, length = arg[1].value;
+    if (!is_page_aligned(address))
+        return -EINVAL;
+    if (!is_user_range(thread->process, address, length) || !memory_allows(memory_of(thread), address, length, 0))
+        return -ENOMEM;
+    return 0;
+}
+
+static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
+{
+    struct address_space *space = thread->process->space;
+    uint64_t start = arg[0].value, end = start + whole_pages(arg[1].value);
+    int64_t protection = arg[2].value;
+    if (protection & ~(PROT_READ | PROT_WRITE | PROT_EXEC | PROT_SEMAPHORE | PROT_GROWSDOWN))
+        return -EINVAL;
+    int error = check_mapped(thread, arg);
+    if (error < 0 || start == end)
+        return error;
+    if (protection & PROT_GROWSDOWN) {
+        if (start < space->stack_bottom)
+            return -EINVAL;
+        start = space->stack_bottom;
+    }
+    if (!memory_may_add_mapping(thread->process))
+        return -ENOMEM;
+    return space_protect(thread, start, end - start, access_of(thread->process, protection));
+}
+
+struct remapping {
+    uint64_t from, old_size, to, new_size;
+    int64_t flags;
+};
+
+static int check_remapping(const struct thread *thread, const struct remapping *r)
+{
+    bool may_move = r->flags & MREMAP_MAYMOVE, keeps_old = r->flags & MREMAP_DONTUNMAP;
+    if (!is_page_aligned(r->from) || r->old_size == 0 || r->new_size == 0 ||
+        (r->flags & ~(MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP)) || (r->flags != 0 && !may_move) ||
+        (keeps_old && r->new_size != r->old_size))
+        return -EINVAL;
+
+    const struct memory_region *region = memory_region_at(memory_of(thread), r->from);
+    if (!region || !is_user_range(thread->process, r->from, r->old_size) ||
+        r->from + MIN(r->old_size, r->new_size) > region->end)
+        return -EFAULT;
+    bool overlaps = r->to < r->from + r->old_size && r->from < r->to + r->new_size;
+    if ((r->flags & MREMAP_FIXED) &&
+        (!is_page_aligned(r->to) || !is_user_range(thread->process, r->to, r->new_size) || overlaps))
+        return -EINVAL;
+    if (keeps_old && region->is_backed)
+        return -EINVAL;
+    if ((r->flags & MREMAP_FIXED) && !memory_may_add_mapping(thread->process))
+        return -ENOMEM;
+
+    uint64_t growth = keeps_old ? r->new_size : r->new_size - MIN(r->old_size, r->new_size);
+    bool is_data = memory_region_is_data(region);
+    bool is_allowed = is_user_range(thread->process, 0, r->new_size) &&
+                      memory_may_grow(thread->process, growth, is_data) &&
+                      (!is_data || memory_may_commit(thread->process, growth));
+    return growth == 0 || is_allowed ? 0 : -ENOMEM;
+}
+
+/* Makes `to` a place where the new pages are free. */
+static int choose_destination(struct thread *thread, struct remapping *r)
+{
+    struct address_space *space = thread->process->space;
+    uint64_t growth = r->new_size - r->old_size;
+
+    if (r->flags & MREMAP_FIXED)
+        return r->to < SPACE_LOWEST_ADDRESS ? -EPERM : space_unmap(space, r->to, r->new_size);
+    r->to = r->from;
+    if (!(r->flags & MREMAP_DONTUNMAP) && is_user_range(thread->process, r->from, r->new_size) &&
+        (growth == 0 || memory_is_free(space->memory, r->from + r->old_size, growth)))
+        return 0;
+    if ((r->flags & MREMAP_MAYMOVE) && space_find_room(space, thread->process->abi, 0, r->new_size, &r->to))
+        return 0;
+    return -ENOMEM;
+}
+
+static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
+{
+    struct address_space *space = thread->process->space;
+    struct remapping r = {
+        .from = arg[0].value,
+        .old_size = whole_pages(arg[1].value),
+        .new_size = whole_pages(arg[2].value),
+        .flags = arg[3].value,
+        .to = arg[4].value,
+    };
+
+    int error = check_remapping(thread, &r);
+    if (error < 0)
+        return error;
+    struct mapping left_behind = { r.from, r.old_size, .access = memory_region_at(space->memory, r.from)->access };
+    if (r.new_size < r.old_size) {
+        error = space_unmap(space, r.from + r.new_size, r.old_size - r.new_size);
+        r.old_size = r.new_size;
+    }
+    if (error == 0)
+        error = choose_destination(thread, &r);
+    if (error == 0)
+        error = space_move(space, r.from, r.old_size, r.to, r.new_size);
+    if (error == 0 && (r.flags & MREMAP_DONTUNMAP))
+        error = space_map(thread->process, &left_behind);
+    return error < 0 ? error : (int64_t)r.to;
+}
+
+static bool is_private_zeros(const struct address_space *space, uint64_t start, uint64_t end)
+{
+    MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end)
+        if (region->is_backed)
+            return false;
+    return true;
+}
+
+static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
+{
+    struct address_space *space = thread->process->space;
+    uint64_t start = arg[0].value, size = whole_pages(arg[1].value), end = start + size;
+    int error = check_mapped(thread, arg);
+    if (error < 0 || size == 0)
+        return error;
+
+    switch (arg[2].value) {
+    case MADV_DONTNEED:
+    case MADV_DONTNEED_LOCKED:
+        return space_discard(space, start, end);
+    case MADV_REMOVE:
+        if (is_private_zeros(space, start, end))
+            return -EINVAL;
+        space_forget_code(space, start, end);
+        return host_result(madvise(memory_host(space->memory, start, size, 0), size, MADV_REMOVE));
+    case MADV_FREE: /* When the host would take the pages back is not repeatable, so it never does. */
+        return is_private_zeros(space, start, end) ? 0 : -EINVAL;
+    case MADV_POPULATE_READ:
+        return memory_allows(space->memory, start, size, MEMORY_READ) ? 0 : -EINVAL;
+    case MADV_POPULATE_WRITE:
+        return memory_allows(space->memory, start, size, MEMORY_WRITE) ? 0 : -EINVAL;
+    case MADV_DONTFORK:
+        areas_add(&space->not_forked, (struct area){ .start = start, .end = end });
+        return 0;
+    case MADV_DOFORK:
+        areas_remove(&space->not_forked, start, end);
+        return 0;
+    case MADV_WIPEONFORK:
+        if (!is_private_zeros(space, start, end))
+            return -EINVAL;
+        areas_add(&space->wiped_on_fork, (struct area){ .start = start, .end = end });
+        return 0;
+    case MADV_KEEPONFORK:
+        areas_remove(&space->wiped_on_fork, start, end);
+        return 0;
+    case MADV_NORMAL:
+    case MADV_RANDOM:
+    case MADV_SEQUENTIAL:
+    case MADV_WILLNEED:
+    case MADV_MERGEABLE:
+    case MADV_UNMERGEABLE:
+    case MADV_HUGEPAGE:
+    case MADV_NOHUGEPAGE:
+    case MADV_DONTDUMP:
+    case MADV_DODUMP:
+    case MADV_COLD:
+    case MADV_PAGEOUT:
+        return 0;
+    default:
+        return -EINVAL;
+    }
+}
+
+static int64_t sys_msync(struct thread *thread, const struct argument *arg)
+{
+    int error = check_mapped(thread, arg);
+    if (error < 0)
+        return error;
+    return host_result(
+        msync(memory_host(memory_of(thread), arg[0].value, arg[1].value, 0), arg[1].value, arg[2].value));
+}
+
+/* Every page is said to be in memory. */
+static int64_t sys_mincore(struct thread *thread, const struct argument *arg)
+{
+    int error = check_mapped(thread, arg);
+    if (error < 0)
+        return error;
+    uint64_t count = whole_pages(arg[1].value) / MEMORY_PAGE_SIZE;
+    uint8_t *vector = memory_host(memory_of(thread), arg[2].value, count, MEMORY_WRITE);
+    if (!vector)
+        return -EFAULT;
+    for (uint64_t page = 0; page < count; page++)
+        vector[page] = 1;
+    return 0;
+}
+
+/* Nothing is ever paged out. */
+static int64_t sys_mlock(struct thread *thread, const struct argument *arg)
+{
+    if (arg[2].value & ~MLOCK_ONFAULT)
+        return -EINVAL;
+    return memory_allows(memory_of(thread), arg[0].value, arg[1].value, 0) ? 0 : -ENOMEM;
+}
+
+/* The processors have no protection keys. */
+static int64_t sys_pkey_mprotect(struct thread *thread, const struct argument *arg)
+{
+    return arg[3].value == -1 ? sys_mprotect(thread, arg) : -EINVAL;
+}
+
+/* clang-format off */
+static const struct guest_flag protection_rows[] = {
+    FLAG(PROT_READ,  EVERYWHERE(1)),
+    FLAG(PROT_WRITE, EVERYWHERE(2)),
+    FLAG(PROT_EXEC,  EVERYWHERE(4)),
+};
+static const struct guest_flags protections = { "linux/mman.h", FIELDS(protection_rows) };
+
+static const struct guest_flag mapping_rows[] = {
+    FLAG(MAP_SHARED,          EVERYWHERE(0x1)),
+    FLAG(MAP_PRIVATE,         EVERYWHERE(0x2)),
+    FLAG(MAP_FIXED,           EVERYWHERE(0x10)),
+    FLAG(MAP_ANONYMOUS,       EVERYWHERE(0x20)),
+    FLAG(MAP_GROWSDOWN,       EVERYWHERE(0x100)),
+    FLAG(MAP_DENYWRITE,       EVERYWHERE(0x800)),
+    FLAG(MAP_LOCKED,          BY_FAMILY(0x2000, 0x80)),
+    FLAG(MAP_NORESERVE,       BY_FAMILY(0x4000, 0x40)),
+    FLAG(MAP_POPULATE,        EVERYWHERE(0x8000)),
+    FLAG(MAP_STACK,           EVERYWHERE(0x20000)),
+    FLAG(MAP_HUGETLB,         EVERYWHERE(0x40000)),
+    FLAG(MAP_SYNC,            EVERYWHERE(0x80000)),
+    FLAG(MAP_FIXED_NOREPLACE, EVERYWHERE(0x100000)),
+};
+static const struct guest_flags mapping_flags = { "linux/mman.h", FIELDS(mapping_rows) };
+
+static const struct syscall rows[] = {
+    SYSCALL(brk,        sys_brk,      ARG_POINTER),
+    SYSCALL(mmap,       sys_mmap,     ARG_POINTER, ARG_SIZE, ARG_FLAGS(protections), ARG_FLAGS(mapping_flags), ARG_INT,
+                                      ARG_SIZE),
+    SYSCALL(mmap2,      sys_mmap2,    ARG_POINTER, ARG_SIZE, ARG_FLAGS(protections), ARG_FLAGS(mapping_flags), ARG_INT,
+                                      ARG_SIZE),
+    SYSCALL(munmap,     sys_munmap,   ARG_POINTER, ARG_SIZE),
+    SYSCALL(mprotect,   sys_mprotect, ARG_POINTER, ARG_SIZE, ARG_HEX),
+    SYSCALL(mremap,     sys_mremap,   ARG_POINTER, ARG_SIZE, ARG_SIZE, ARG_HEX, ARG_POINTER),
+    SYSCALL(madvise,    sys_madvise,  ARG_POINTER, ARG_SIZE, ARG_INT),
+    SYSCALL(msync,      sys_msync,    ARG_POINTER, ARG_SIZE, ARG_HEX),
+    SYSCALL(mincore,    sys_mincore,  ARG_POINTER, ARG_SIZE, ARG_POINTER),
+    SYSCALL(mlock,      sys_mlock,    ARG_POINTER, ARG_SIZE, IMPLIED(0)),
+    SYSCALL(mlock2,     sys_mlock,    ARG_POINTER, ARG_SIZE, ARG_HEX),
+    SYSCALL(munlock,    sys_mlock,    ARG_POINTER, ARG_SIZE, IMPLIED(0)),
+    SYSCALL(mlockall,   sys_succeed,  ARG_HEX),
+    SYSCALL(munlockall, sys_succeed,  ARG_NONE),
+
+    /* As on a machine with no protection keys and no NUMA. */
+    SYSCALL(pkey_mprotect, sys_pkey_mprotect, ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_INT),
+    SYSCALL(pkey_alloc,    sys_absent,        ARG_HEX, ARG_HEX),
+    SYSCALL(pkey_free,     sys_absent,        ARG_INT),
+    SYSCALL(get_mempolicy, sys_absent,        ARG_POINTER, ARG_POINTER, ARG_SIZE, ARG_POINTER, ARG_HEX),
+    SYSCALL(set_mempolicy, sys_absent,        ARG_INT, ARG_POINTER, ARG_SIZE),
+    SYSCALL(mbind,         sys_absent,        ARG_POINTER, ARG_SIZE, ARG_INT, ARG_POINTER, ARG_SIZE, ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_area memory_calls = { rows, COUNT(rows) };

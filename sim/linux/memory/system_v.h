@@ -1,6 +1,0 @@
-/* System V shared memory. Its keys and segments belong to the run, so parallel runs cannot meet through them. */
-#pragma once
-
-#include "sim/linux/kernel.h"
-
-void system_v_free(struct kernel *kernel);

@@ -1,0 +1,155 @@
+/* System calls about how threads are scheduled. What they set is kept and reported, but changes nobody's turn. */
+#include <linux/membarrier.h>
+#include <sched.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/os/time/clock.h"
+#include "sim/os/time/kernel_time.h"
+
+static int64_t sys_sched_yield(struct thread *thread, const struct argument *arg)
+{
+    (void)arg;
+    if (kernel_of(thread)->scheduler.ready.first)
+        kernel_time_charge(thread, WORK_SWITCH);
+    scheduler_yield(kernel_of(thread));
+    return 0;
+}
+
+static uint64_t allowed_processors(const struct thread *thread)
+{
+    return low_mask(PROCESSOR_COUNT) & ~thread->policy.excluded_processors;
+}
+
+static int64_t sys_sched_getaffinity(struct thread *thread, const struct argument *arg)
+{
+    const struct thread *target = kernel_find_thread(thread, arg[0].value);
+    unsigned word_size = word_size_of(thread);
+
+    if (arg[1].value == 0 || arg[1].value % word_size != 0)
+        return -EINVAL;
+    if (!target)
+        return -ESRCH;
+    return guest_write_word(thread, arg[2].value, allowed_processors(target)) < 0 ? -EFAULT : (int64_t)word_size;
+}
+
+static int64_t sys_sched_setaffinity(struct thread *thread, const struct argument *arg)
+{
+    struct thread *target = kernel_find_thread(thread, arg[0].value);
+    unsigned word_size = word_size_of(thread);
+    uint8_t word[sizeof(uint64_t)] = { 0 };
+
+    if (guest_read(thread, arg[2].value, word, MIN((uint64_t)arg[1].value, word_size)) < 0)
+        return -EFAULT;
+    if (!target)
+        return -ESRCH;
+    uint64_t processors = read_uint(word, word_size, thread->process->guest->big_endian);
+    if (!(processors & low_mask(PROCESSOR_COUNT)))
+        return -EINVAL;
+    target->policy.excluded_processors = ~processors;
+    return 0;
+}
+
+/* Threads are spread over the processors by their IDs. */
+static int64_t sys_getcpu(struct thread *thread, const struct argument *arg)
+{
+    unsigned processor = thread->id % PROCESSOR_COUNT;
+
+    while (!bit(allowed_processors(thread), processor))
+        processor = (processor + 1) % PROCESSOR_COUNT;
+    if (arg[0].data)
+        *(int *)arg[0].data = (int)processor;
+    return 0;
+}
+
+static int64_t sys_sched_getscheduler(struct thread *thread, const struct argument *arg)
+{
+    const struct thread *target = kernel_find_thread(thread, arg[0].value);
+    if (arg[0].value < 0)
+        return -EINVAL;
+    return target ? target->policy.kind : -ESRCH;
+}
+
+/* The priority stays zeroed, as it is for every policy that needs no privilege. */
+static int64_t sys_sched_getparam(struct thread *thread, const struct argument *arg)
+{
+    int64_t policy = sys_sched_getscheduler(thread, arg);
+    return MIN(policy, 0);
+}
+
+static int64_t sys_sched_setparam(struct thread *thread, const struct argument *arg)
+{
+    return *(const int *)arg[1].data == 0 ? sys_sched_getparam(thread, arg) : -EINVAL;
+}
+
+static int64_t sys_sched_setscheduler(struct thread *thread, const struct argument *arg)
+{
+    struct thread *target = kernel_find_thread(thread, arg[0].value);
+    int policy = (int)arg[1].value & ~SCHED_RESET_ON_FORK, priority = *(const int *)arg[2].data;
+    bool is_real_time = policy == SCHED_FIFO || policy == SCHED_RR;
+    bool is_ordinary = policy == SCHED_OTHER || policy == SCHED_BATCH || policy == SCHED_IDLE;
+
+    if (arg[0].value < 0 || !(is_real_time || is_ordinary) || priority < sched_get_priority_min(policy) ||
+        priority > sched_get_priority_max(policy))
+        return -EINVAL;
+    if (!target)
+        return -ESRCH;
+    if (is_real_time)
+        return -EPERM;
+    target->policy.kind = (int)arg[1].value;
+    return 0;
+}
+
+static int64_t sys_sched_get_priority_max(struct thread *thread, const struct argument *arg)
+{
+    (void)thread;
+    return host_result(sched_get_priority_max(arg[0].value));
+}
+
+static int64_t sys_sched_get_priority_min(struct thread *thread, const struct argument *arg)
+{
+    (void)thread;
+    return host_result(sched_get_priority_min(arg[0].value));
+}
+
+static int64_t sys_sched_rr_get_interval(struct thread *thread, const struct argument *arg)
+{
+    uint64_t longest_turn = clock_cycles_to_nanoseconds(kernel_of(thread), SCHEDULER_LONGEST_TURN);
+    *(struct timespec *)arg[1].data = timespec_from_nanoseconds(longest_turn);
+    return sys_sched_getparam(thread, arg);
+}
+
+/* Only one thread runs at a time, so all of them see every store already. */
+static int64_t sys_membarrier(struct thread *thread, const struct argument *arg)
+{
+    (void)thread;
+    const int64_t commands = MEMBARRIER_CMD_GLOBAL | MEMBARRIER_CMD_GLOBAL_EXPEDITED |
+                             MEMBARRIER_CMD_REGISTER_GLOBAL_EXPEDITED | MEMBARRIER_CMD_PRIVATE_EXPEDITED |
+                             MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED | MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE |
+                             MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE;
+
+    if (arg[0].value == MEMBARRIER_CMD_QUERY && arg[1].value == 0)
+        return commands;
+    return is_power_of_two(arg[0].value) && (arg[0].value & commands) && arg[1].value == 0 ? 0 : -EINVAL;
+}
+
+/* clang-format off */
+static const struct syscall rows[] = {
+    SYSCALL(sched_yield,                  sys_sched_yield,            ARG_NONE),
+    SYSCALL(getcpu,                       sys_getcpu,                 ARG_OUT_OR_NULL(int_layout),
+                                                                      ARG_OUT_OR_NULL(int_layout)),
+    SYSCALL(sched_getaffinity,            sys_sched_getaffinity,      ARG_INT, ARG_SIZE, ARG_POINTER),
+    SYSCALL(sched_setaffinity,            sys_sched_setaffinity,      ARG_INT, ARG_SIZE, ARG_POINTER),
+    SYSCALL(sched_getscheduler,           sys_sched_getscheduler,     ARG_INT),
+    SYSCALL(sched_setscheduler,           sys_sched_setscheduler,     ARG_INT, ARG_INT, ARG_IN(int_layout)),
+    SYSCALL(sched_getparam,               sys_sched_getparam,         ARG_INT, ARG_OUT(int_layout)),
+    SYSCALL(sched_setparam,               sys_sched_setparam,         ARG_INT, ARG_IN(int_layout)),
+    SYSCALL(sched_get_priority_max,       sys_sched_get_priority_max, ARG_INT),
+    SYSCALL(sched_get_priority_min,       sys_sched_get_priority_min, ARG_INT),
+    SYSCALL(sched_rr_get_interval,        sys_sched_rr_get_interval,  ARG_INT, ARG_OUT(timespec_layout)),
+    SYSCALL(sched_rr_get_interval_time64, sys_sched_rr_get_interval,  ARG_INT, ARG_OUT(timespec64_layout)),
+    SYSCALL(membarrier,                   sys_membarrier,             ARG_INT, ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_area policy_calls = { rows, COUNT(rows) };

@@ -1,0 +1,61 @@
+/* System calls that set small things about a process. */
+#include <string.h>
+#include <sys/prctl.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+
+#define QUERY_PERSONALITY 0xffffffffU
+
+static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
+{
+    struct family *family = &thread->process->family;
+    char name[THREAD_NAME_SIZE] = { 0 };
+    switch (arg[0].value) {
+    case PR_SET_NAME:
+        if (guest_read_string(thread, arg[1].value, name, sizeof name - 1) == -EFAULT)
+            return -EFAULT;
+        memcpy(thread->name, name, sizeof name);
+        return 0;
+    case PR_GET_NAME:
+        return guest_write(thread, arg[1].value, thread->name, sizeof thread->name);
+    case PR_SET_PDEATHSIG:
+        if ((uint64_t)arg[1].value > SIGNAL_COUNT)
+            return -EINVAL;
+        family->parent_death_signal = (int)arg[1].value;
+        return 0;
+    case PR_GET_PDEATHSIG:
+        return guest_write_uint(thread, arg[1].value, sizeof(int), family->parent_death_signal);
+    case PR_SET_CHILD_SUBREAPER:
+        family->adopts_orphans = arg[1].value;
+        return 0;
+    case PR_GET_CHILD_SUBREAPER:
+        return guest_write_uint(thread, arg[1].value, sizeof(int), family->adopts_orphans);
+    case PR_GET_DUMPABLE:
+        return 1;
+    case PR_SET_DUMPABLE:
+    case PR_SET_NO_NEW_PRIVS:
+    case PR_SET_TIMERSLACK:
+        return 0;
+    default:
+        return -EINVAL;
+    }
+}
+
+static int64_t sys_personality(struct thread *thread, const struct argument *arg)
+{
+    uint32_t old = thread->process->personality;
+    if (arg[0].value != QUERY_PERSONALITY)
+        thread->process->personality = arg[0].value;
+    return old;
+}
+
+/* clang-format off */
+static const struct syscall rows[] = {
+    SYSCALL(prctl,       sys_prctl,       ARG_INT, ARG_POINTER),
+    SYSCALL(personality, sys_personality, ARG_HEX),
+    SYSCALL(rseq,        sys_absent,      ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_area process_calls = { rows, COUNT(rows) };

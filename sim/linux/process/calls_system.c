@@ -1,0 +1,124 @@
+/* System calls that describe the machine. */
+#include <string.h>
+#include <sys/random.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/os/time/clock.h"
+#include "sim/posix/memory/limits.h"
+
+enum {
+    MAX_NICENESS = 19,
+};
+
+static int64_t sys_uname(struct thread *thread, const struct argument *arg)
+{
+    const struct process *process = thread->process;
+    const struct guest *guest = process->guest;
+    struct utsname names = {
+        .sysname = "Linux",
+        .nodename = VIRTUAL_HOST,
+        .release = VIRTUAL_RELEASE,
+        .version = "#1",
+        .domainname = "(none)",
+    };
+    if (!process->kernel->repeatable)
+        uname(&names);
+    if (process->kernel->release)
+        strncpy(names.release, process->kernel->release, sizeof names.release - 1);
+
+    const char *machine = process->abi->machine_names[guest->big_endian];
+    const char *platform = guest->arch->capabilities(guest->core, guest->big_endian).platform;
+    memset(names.machine, 0, sizeof names.machine);
+    snprintf(names.machine, sizeof names.machine, "%s%s", machine, process->abi->is_named_by_platform ? platform : "");
+    return guest_write(thread, arg[0].value, &names, sizeof names);
+}
+
+/* Memory is counted in pages, so that it fits a 32-bit word. */
+static int64_t sys_sysinfo(struct thread *thread, const struct argument *arg)
+{
+    struct sysinfo *info = arg[0].data;
+    if (kernel_of(thread)->repeatable) {
+        info->uptime = (long)(clock_uptime(kernel_of(thread)) / NANOSECONDS_PER_SECOND);
+        info->totalram = info->freeram = memory_installed(thread->process) / MEMORY_PAGE_SIZE;
+        info->procs = kernel_of(thread)->processes.count;
+    } else {
+        sysinfo(info);
+        unsigned long *sizes[] = { &info->totalram,  &info->freeram,   &info->sharedram,
+                                   &info->bufferram, &info->totalswap, &info->freeswap };
+        for (size_t i = 0; i < COUNT(sizes); i++)
+            *sizes[i] = *sizes[i] * info->mem_unit / MEMORY_PAGE_SIZE;
+    }
+    info->mem_unit = MEMORY_PAGE_SIZE;
+    return 0;
+}
+
+static int64_t sys_getrandom(struct thread *thread, const struct argument *arg)
+{
+    if (arg[2].value & ~(GRND_NONBLOCK | GRND_RANDOM | GRND_INSECURE))
+        return -EINVAL;
+    kernel_random(kernel_of(thread), arg[0].data, arg[1].value);
+    return arg[1].value;
+}
+
+/* For a group or a user, the caller stands in. */
+static int find_priority_holder(struct thread *thread, const struct argument *arg, struct process **process)
+{
+    int64_t kind = arg[0].value;
+    *process = kernel_find_process(thread, kind == PRIO_PROCESS ? arg[1].value : 0);
+    if (kind != PRIO_PROCESS && kind != PRIO_PGRP && kind != PRIO_USER)
+        return -EINVAL;
+    return *process ? 0 : -ESRCH;
+}
+
+/* The result is 20 less the niceness, so that it is never negative. The C library undoes that. */
+static int64_t sys_getpriority(struct thread *thread, const struct argument *arg)
+{
+    struct process *process;
+    int error = find_priority_holder(thread, arg, &process);
+    return error < 0 ? error : MAX_NICENESS + 1 - process->niceness;
+}
+
+static int64_t sys_setpriority(struct thread *thread, const struct argument *arg)
+{
+    struct process *process;
+    int error = find_priority_holder(thread, arg, &process);
+    if (error < 0)
+        return error;
+    if (arg[2].value < process->niceness)
+        return -EACCES;
+    process->niceness = (int)MIN(arg[2].value, MAX_NICENESS);
+    return 0;
+}
+
+/* clang-format off */
+static const struct guest_field sysinfo_fields[] = {
+    FIELD(struct sysinfo, uptime,    WORD(0)),
+    FIELD(struct sysinfo, loads[0],  WORD(1)),
+    FIELD(struct sysinfo, loads[1],  WORD(2)),
+    FIELD(struct sysinfo, loads[2],  WORD(3)),
+    FIELD(struct sysinfo, totalram,  WORD(4)),
+    FIELD(struct sysinfo, freeram,   WORD(5)),
+    FIELD(struct sysinfo, sharedram, WORD(6)),
+    FIELD(struct sysinfo, bufferram, WORD(7)),
+    FIELD(struct sysinfo, totalswap, WORD(8)),
+    FIELD(struct sysinfo, freeswap,  WORD(9)),
+    FIELD(struct sysinfo, procs,     {40, 2}, {80, 2},  {40, 2}, {80, 2}),
+    FIELD(struct sysinfo, mem_unit,  {52, 4}, {104, 4}, {52, 4}, {104, 4}),
+};
+static const struct guest_struct sysinfo_layout = {
+    "linux/sysinfo.h", { EVERYWHERE("struct sysinfo") }, { BY_WORD_SIZE(64, 112) }, FIELDS(sysinfo_fields),
+};
+
+static const struct syscall rows[] = {
+    SYSCALL(uname,       sys_uname,       ARG_POINTER),
+    SYSCALL(sysinfo,     sys_sysinfo,     ARG_OUT(sysinfo_layout)),
+    SYSCALL(getrandom,   sys_getrandom,   ARG_BYTES_OUT, ARG_HEX),
+    SYSCALL(getpriority, sys_getpriority, ARG_INT, ARG_INT),
+    SYSCALL(setpriority, sys_setpriority, ARG_INT, ARG_INT, ARG_INT),
+};
+/* clang-format on */
+
+const struct syscall_area system_calls = { rows, COUNT(rows) };

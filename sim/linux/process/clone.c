@@ -1,0 +1,159 @@
+#include "sim/linux/process/clone.h"
+
+#include <linux/sched.h>
+#include <signal.h>
+#include <string.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/os/process/lifetime.h"
+#include "sim/posix/process/fork.h"
+
+enum {
+    ID_SIZE = 4,
+    NAMESPACE_FLAGS =
+        CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET,
+};
+
+struct thread *clone_thread(struct thread *parent, struct process *process, const struct clone_request *request)
+{
+    const struct arch *arch = process->guest->arch;
+    uint64_t flags = request->flags;
+    struct thread *child =
+        thread_allocate(process, flags & CLONE_THREAD ? kernel_new_id(process->kernel) : process->id);
+
+    child->cpu = alloc_copy(parent->cpu, arch->state_size);
+    child->cpu->memory = process->space->memory;
+    syscall_set_result(child, 0);
+    if (request->stack)
+        cpu_set_word(child->cpu, arch->stack_pointer, request->stack);
+    if (flags & CLONE_SETTLS)
+        cpu_set_word(child->cpu, arch->thread_pointer, request->thread_pointer);
+
+    memcpy(child->name, parent->name, sizeof child->name);
+    child->policy = parent->policy;
+    child->signals.blocked = parent->signals.blocked;
+    if ((flags & (CLONE_VM | CLONE_VFORK)) != CLONE_VM)
+        child->signals.stack = parent->signals.stack;
+
+    if (flags & CLONE_PARENT_SETTID)
+        guest_write_uint(parent, request->parent_id_address, ID_SIZE, child->id);
+    if (flags & CLONE_CHILD_SETTID)
+        guest_write_uint(child, request->child_id_address, ID_SIZE, child->id);
+    if (flags & CLONE_CHILD_CLEARTID)
+        child->clear_id_address = request->child_id_address;
+
+    /* On a stack of its own, a child cannot return from any of its parent's calls. */
+    bool has_own_stack = request->stack && request->stack != thread_stack_pointer(parent);
+    signal_expect_senders(process->kernel);
+    if (flags & CLONE_THREAD)
+        signal_expect_handlers(process->kernel);
+    thread_start(child, has_own_stack ? NULL : parent);
+    if (has_own_stack && engine_is_in_selection(process->kernel->engine, parent->code))
+        engine_select_thread(child->code);
+    return child;
+}
+
+static bool has_all(uint64_t flags, uint64_t wanted)
+{
+    return (flags & wanted) == wanted;
+}
+
+static int64_t perform_clone(struct thread *thread, const struct clone_request *request)
+{
+    uint64_t flags = request->flags;
+
+    if (flags & NAMESPACE_FLAGS)
+        return -EPERM;
+    if (request->exit_signal > SIGNAL_COUNT || ((flags & CLONE_SIGHAND) && !(flags & CLONE_VM)))
+        return -EINVAL;
+    /* Descriptors and the directory belong to the process here, so a thread cannot have its own. */
+    if ((flags & CLONE_THREAD) &&
+        (!has_all(flags, CLONE_SIGHAND | CLONE_FILES | CLONE_FS) || (flags & (CLONE_VFORK | CLONE_PIDFD))))
+        return -EINVAL;
+    if (!thread->call.is_retry && !thread_has_room(thread->process))
+        return -EAGAIN;
+    return flags & CLONE_THREAD ? clone_thread(thread, thread->process, request)->id : fork_process(thread, request);
+}
+
+static int64_t sys_clone(struct thread *thread, const struct argument *arg)
+{
+    struct clone_request request = {
+        .flags = arg[0].value & ~CSIGNAL,
+        .exit_signal = (int)(arg[0].value & CSIGNAL),
+        .stack = arg[1].value,
+        .parent_id_address = arg[2].value,
+        .descriptor_address = arg[2].value,
+        .thread_pointer = arg[3].value,
+        .child_id_address = arg[4].value,
+    };
+    return perform_clone(thread, &request);
+}
+
+static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
+{
+    const struct clone_args *given = arg[0].data;
+    if (arg[1].value < CLONE_ARGS_SIZE_VER0 || given->exit_signal > SIGNAL_COUNT || !given->stack != !given->stack_size)
+        return -EINVAL;
+    if (given->flags & ~((UINT32_MAX & ~CSIGNAL) | CLONE_CLEAR_SIGHAND) ||
+        has_all(given->flags, CLONE_SIGHAND | CLONE_CLEAR_SIGHAND))
+        return -EINVAL;
+
+    struct clone_request request = {
+        .flags = given->flags,
+        .exit_signal = (int)given->exit_signal,
+        .stack = given->stack + given->stack_size,
+        .parent_id_address = given->parent_tid,
+        .descriptor_address = given->pidfd,
+        .thread_pointer = given->tls,
+        .child_id_address = given->child_tid,
+    };
+    return perform_clone(thread, &request);
+}
+
+static int64_t sys_exit(struct thread *thread, const struct argument *arg)
+{
+    thread_exit(thread, (uint8_t)arg[0].value);
+    return 0;
+}
+
+static int64_t sys_exit_group(struct thread *thread, const struct argument *arg)
+{
+    process_finish(thread->process, (struct process_end){ .status = (uint8_t)arg[0].value });
+    return 0;
+}
+
+static int64_t sys_set_tid_address(struct thread *thread, const struct argument *arg)
+{
+    thread->clear_id_address = arg[0].value;
+    return thread->id;
+}
+
+/* clang-format off */
+static const struct guest_field clone_fields[] = {
+    FIELD(struct clone_args, flags,       AT(0, 8)),
+    FIELD(struct clone_args, pidfd,       AT(8, 8)),
+    FIELD(struct clone_args, child_tid,   AT(16, 8)),
+    FIELD(struct clone_args, parent_tid,  AT(24, 8)),
+    FIELD(struct clone_args, exit_signal, AT(32, 8)),
+    FIELD(struct clone_args, stack,       AT(40, 8)),
+    FIELD(struct clone_args, stack_size,  AT(48, 8)),
+    FIELD(struct clone_args, tls,         AT(56, 8)),
+};
+/* The first version of struct clone_args. What later ones add needs privileges. */
+static const struct guest_struct clone_layout = {
+    NULL, { NULL }, { EVERYWHERE(CLONE_ARGS_SIZE_VER0) }, FIELDS(clone_fields),
+};
+
+static const struct syscall rows[] = {
+    SYSCALL(clone,           sys_clone,           ARG_HEX, ARG_POINTER, ARG_POINTER, ARG_POINTER, ARG_POINTER),
+    SYSCALL(clone3,          sys_clone3,          ARG_IN(clone_layout), ARG_SIZE),
+    SYSCALL(fork,            sys_clone,           IMPLIED(SIGCHLD)),
+    SYSCALL(vfork,           sys_clone,           IMPLIED(CLONE_VM | CLONE_VFORK | SIGCHLD)),
+    SYSCALL(exit,            sys_exit,            ARG_INT),
+    SYSCALL(exit_group,      sys_exit_group,      ARG_INT),
+    SYSCALL(set_tid_address, sys_set_tid_address, ARG_POINTER),
+};
+/* clang-format on */
+
+const struct syscall_area clone_calls = { rows, COUNT(rows) };

@@ -1,0 +1,111 @@
+#include "sim/linux/procfs/lookup.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "sim/host/path_text.h"
+#include "sim/os/time/clock.h"
+
+void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
+{
+    fprintf(out, "%s%8ju kB\n", label, (uintmax_t)(bytes >> 10));
+}
+
+uint64_t procfs_ticks(uint64_t nanoseconds)
+{
+    return nanoseconds / NANOSECONDS_PER_TICK;
+}
+
+/* If the path starts with the directory and then a number, moves past both and gives the number. Otherwise -1. */
+static int take_number(const char **path, const char *directory)
+{
+    const char *name = path_after(*path, directory);
+    if (!name || name[0] != '/' || !isdigit(name[1]) || (name[1] == '0' && isdigit(name[2])))
+        return -1;
+
+    char *end;
+    long number = strtol(name + 1, &end, 10);
+    if ((*end != '\0' && *end != '/') || number > INT32_MAX)
+        return -1;
+    *path = end;
+    return (int)number;
+}
+
+/* Gives the table that the path belongs to, and leaves in `path` the name that it has there. */
+static const struct virtual_file *find_table(struct thread *reader, const char **path, struct subject *subject)
+{
+    *subject = (struct subject){ .reader = reader };
+    int id = take_number(path, "/proc");
+    if (id < 0)
+        return system_files;
+
+    struct process *process = id > 0 ? kernel_find_process(reader, id) : NULL;
+    if (!process)
+        return NULL;
+    subject->process = process;
+    subject->thread = kernel_find_thread(reader, id);
+    if (!subject->thread && process->threads.count > 0)
+        subject->thread = process->threads.items[0];
+
+    int task = take_number(path, "/task");
+    if (task < 0)
+        return process_files;
+    subject->is_task = true;
+    subject->thread = task > 0 ? kernel_find_thread(reader, task) : NULL;
+    return subject->thread && subject->thread->process == process && !path_after(*path, "/task") ? process_files : NULL;
+}
+
+const struct virtual_file *procfs_find(struct thread *reader, const char *path, struct subject *subject)
+{
+    const struct virtual_file *table = find_table(reader, &path, subject);
+    int number = table == process_files ? take_number(&path, "/fd") : -1;
+
+    if (number >= 0) {
+        subject->file = subject->thread && *path == '\0' ? descriptor_file(subject->process, number) : NULL;
+        return subject->file ? &descriptor_link : NULL;
+    }
+    for (const struct virtual_file *row = table; row && row->name; row++)
+        if (strcmp(row->name, path) == 0)
+            return row;
+    return NULL;
+}
+
+struct lister {
+    void (*add)(void *context, const char *name);
+    void *context;
+};
+
+static void add_number(const struct lister *lister, size_t number)
+{
+    char name[24];
+    snprintf(name, sizeof name, "%zu", number);
+    lister->add(lister->context, name);
+}
+
+static void list_numbers(const struct lister *lister, const char *path, const struct subject *subject)
+{
+    if (!subject->process && strcmp(path, "/proc") == 0) {
+        ARRAY_FOR_EACH (process, &kernel_of(subject->reader)->processes)
+            add_number(lister, (*process)->id);
+    } else if (subject->thread && strcmp(path, "/task") == 0) {
+        ARRAY_FOR_EACH (thread, &subject->process->threads)
+            add_number(lister, (*thread)->id);
+    } else if (subject->thread && strcmp(path, "/fd") == 0) {
+        for (size_t number = 0; number < subject->process->descriptors->entries.count; number++)
+            add_number(lister, number);
+    }
+}
+
+void procfs_list(struct thread *reader, const char *path, void (*add)(void *context, const char *name), void *context)
+{
+    struct subject subject;
+    const struct virtual_file *table = find_table(reader, &path, &subject);
+
+    for (const struct virtual_file *row = table; row && row->name; row++) {
+        const char *name = path_after(row->name, path);
+        if (name && name[0] == '/' && !strchr(name + 1, '/'))
+            add(context, name + 1);
+    }
+    if (table)
+        list_numbers(&(struct lister){ add, context }, path, &subject);
+}

@@ -1,0 +1,10 @@
+/* The routines that 32-bit ARM Linux puts at fixed addresses (Documentation/arm/kernel_user_helpers.rst). */
+#pragma once
+
+#include "sim/os/base/kernel.h"
+
+/* Maps their page, and places an image that names them in the layout. */
+bool arm_helpers_map(struct address_space *space, const struct guest *guest, struct error *err);
+
+/* A core with no thread register reads the pointer from that page. Call this whenever another thread is to run. */
+void arm_helpers_publish_thread_pointer(struct thread *thread);

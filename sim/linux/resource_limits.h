@@ -1,7 +1,0 @@
-/* Resource limits. Those on descriptors, data, the stack and the address space are enforced; the rest are only kept. */
-#pragma once
-
-#include "sim/linux/kernel.h"
-
-/* Gives the first process fixed limits in a repeatable run, and otherwise our own. */
-void limits_inherit(struct process *process);

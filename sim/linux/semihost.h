@@ -1,6 +1,0 @@
-/* Semihosting for an A-profile program that runs with no board, as qemu-user offers it. */
-#pragma once
-
-#include "sim/linux/kernel.h"
-
-void semihost_serve(struct thread *thread);

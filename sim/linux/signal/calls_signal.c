@@ -1,0 +1,260 @@
+/* System calls that say what to do with signals, send them, or wait for them. */
+#include "sim/linux/frames/info.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/os/time/clock.h"
+#include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/stack.h"
+
+enum {
+    SIGNAL_SET_SIZE = 8,
+    ANY_PROCESS = 0,
+};
+
+static bool is_signal_or_zero(int64_t number)
+{
+    return number >= 0 && number <= SIGNAL_COUNT;
+}
+
+/* ---- Actions and masks. The calls from before real-time signals have sets of one word, and no size. ---- */
+
+/* The kernel's struct sigaction, which its headers do not export. */
+struct action_record {
+    uint64_t handler, flags, restorer;
+    struct signal_words mask;
+};
+
+static int64_t sys_sigaction(struct thread *thread, const struct argument *arg)
+{
+    int signal = (int)arg[0].value;
+    const struct action_record *wanted = arg[1].data;
+    struct action_record *old = arg[2].data;
+    if (signal < 1 || signal > SIGNAL_COUNT || arg[3].value != SIGNAL_SET_SIZE)
+        return -EINVAL;
+    if (wanted && (signal_bit(signal) & SIGNALS_UNBLOCKABLE))
+        return -EINVAL;
+
+    const struct signal_action *action = signal_action_of(thread->process, signal);
+    if (old)
+        *old = (struct action_record){ action->handler, action->flags, action->restorer,
+                                       signal_words_split(action->mask) };
+    if (wanted)
+        signal_set_action(thread->process, signal,
+                          (struct signal_action){ wanted->handler, wanted->flags, wanted->restorer,
+                                                  signal_words_join(&wanted->mask) });
+    return 0;
+}
+
+static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg)
+{
+    uint64_t blocked = thread->signals.blocked;
+    if (arg[3].value != SIGNAL_SET_SIZE)
+        return -EINVAL;
+    if (arg[2].data)
+        *(struct signal_words *)arg[2].data = signal_words_split(blocked);
+    if (!arg[1].data)
+        return 0;
+
+    uint64_t set = signal_words_join(arg[1].data);
+    uint64_t out_of_reach = blocked & ~low_mask(8 * arg[1].layout->sizes[thread->process->abi->id]);
+    switch (arg[0].value) {
+    case SIG_BLOCK:
+        signal_set_mask(thread, blocked | set);
+        return 0;
+    case SIG_UNBLOCK:
+        signal_set_mask(thread, blocked & ~set);
+        return 0;
+    case SIG_SETMASK:
+        signal_set_mask(thread, out_of_reach | set);
+        return 0;
+    default:
+        return -EINVAL;
+    }
+}
+
+static int64_t sys_sigpending(struct thread *thread, const struct argument *arg)
+{
+    *(struct signal_words *)arg[0].data = signal_words_split(signal_pending(thread) & thread->signals.blocked);
+    return arg[1].value > SIGNAL_SET_SIZE ? -EINVAL : 0;
+}
+
+static int64_t sys_sigaltstack(struct thread *thread, const struct argument *arg)
+{
+    if (arg[1].data)
+        *(struct signal_stack *)arg[1].data = signal_stack_get(thread);
+    return arg[0].data ? signal_stack_set(thread, *(const struct signal_stack *)arg[0].data) : 0;
+}
+
+static int64_t sys_sigreturn(struct thread *thread, const struct argument *arg)
+{
+    signal_return(thread, arg[0].value);
+    return -EKEEPREGISTERS;
+}
+
+/* ---- Sending. A guest's signals never reach the host's other processes. Signal 0 only looks for the receiver. ---- */
+
+static int send_to_process(struct process *process, const struct signal_info *info)
+{
+    if (!process)
+        return -ESRCH;
+    return info->number ? signal_send_to_process(process, info) : 0;
+}
+
+static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id, const struct signal_info *info)
+{
+    if (id <= 0)
+        return -EINVAL;
+    struct thread *target = kernel_find_thread(sender, id);
+    if (!target || (process_id != ANY_PROCESS && process_id != target->process->id))
+        return -ESRCH;
+    return info->number ? signal_send_to_thread(target, info) : 0;
+}
+
+static int64_t sys_kill(struct thread *thread, const struct argument *arg)
+{
+    int64_t id = arg[0].value, group = id == 0 ? thread->process->group_id : -id;
+    struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
+    if (!is_signal_or_zero(info.number))
+        return -EINVAL;
+    if (id > 0)
+        return send_to_process(kernel_find_process(thread, id), &info);
+
+    int result = -ESRCH;
+    ARRAY_FOR_EACH (process, &kernel_of(thread)->processes)
+        if (id == -1 ? *process != thread->process : (*process)->group_id == group)
+            result = send_to_process(*process, &info);
+    return result;
+}
+
+static int kill_thread(struct thread *sender, int64_t process_id, int64_t id, int64_t number)
+{
+    struct signal_info info = signal_info_from(sender, (int)number, SI_TKILL);
+    return is_signal_or_zero(number) ? send_to_thread(sender, process_id, id, &info) : -EINVAL;
+}
+
+static int64_t sys_tkill(struct thread *thread, const struct argument *arg)
+{
+    return kill_thread(thread, ANY_PROCESS, arg[0].value, arg[1].value);
+}
+
+static int64_t sys_tgkill(struct thread *thread, const struct argument *arg)
+{
+    return arg[0].value > 0 ? kill_thread(thread, arg[0].value, arg[1].value, arg[2].value) : -EINVAL;
+}
+
+/* `arg` starts with the receiver's ID. */
+static int read_queued_info(struct thread *thread, const struct argument *arg, struct signal_info *info)
+{
+    if (!is_signal_or_zero(arg[1].value))
+        return -EINVAL;
+    return signal_info_read(thread, arg[2].value, (int)arg[1].value, (pid_t)arg[0].value, info);
+}
+
+static int64_t sys_sigqueueinfo(struct thread *thread, const struct argument *arg)
+{
+    struct signal_info info;
+    int error = read_queued_info(thread, arg, &info);
+    return error ? error : send_to_process(arg[0].value ? kernel_find_process(thread, arg[0].value) : NULL, &info);
+}
+
+static int64_t sys_tgsigqueueinfo(struct thread *thread, const struct argument *arg)
+{
+    struct signal_info info;
+    int error = arg[0].value > 0 ? read_queued_info(thread, arg + 1, &info) : -EINVAL;
+    return error ? error : send_to_thread(thread, arg[0].value, arg[1].value, &info);
+}
+
+/* ---- Waiting ---- */
+
+static int64_t sys_pause(struct thread *thread, const struct argument *arg)
+{
+    (void)arg;
+    return wait_park(thread, TIME_NEVER, WAIT_FOR_SIGNAL);
+}
+
+static int64_t sys_rt_sigsuspend(struct thread *thread, const struct argument *arg)
+{
+    if (arg[1].value != SIGNAL_SET_SIZE)
+        return -EINVAL;
+    signal_mask_during_call(thread, signal_words_join(arg[0].data));
+    return sys_pause(thread, arg);
+}
+
+/* ARM passes the mask third, and PowerPC first. */
+static int64_t sys_sigsuspend(struct thread *thread, const struct argument *arg)
+{
+    signal_mask_during_call(thread, arg[2].value);
+    return sys_pause(thread, arg);
+}
+
+static int64_t sys_sigtimedwait(struct thread *thread, const struct argument *arg)
+{
+    uint64_t set = signal_words_join(arg[0].data) & ~SIGNALS_UNBLOCKABLE;
+    uint64_t duration = TIME_NEVER;
+    struct signal_info info;
+
+    thread->signals.awaited = 0;
+    if (arg[3].value != SIGNAL_SET_SIZE || (arg[2].data && timespec_to_nanoseconds(arg[2].data, &duration) < 0))
+        return -EINVAL;
+    if (signal_take(thread, set, &info))
+        return arg[1].value && signal_info_write(thread, arg[1].value, &info) < 0 ? -EFAULT : info.number;
+
+    uint64_t deadline = wait_deadline(thread, duration);
+    int result = wait_is_over(thread, deadline) ? -EAGAIN : wait_park(thread, deadline, WAIT_FOR_SIGNAL);
+    if (result == -EPARKED)
+        thread->signals.awaited = set;
+    return result;
+}
+
+/* clang-format off */
+static const struct guest_field action_fields[] = {
+    FIELD(struct action_record, handler,    WORD(0)),
+    FIELD(struct action_record, flags,      WORD(1)),
+    FIELD(struct action_record, restorer,   WORD(2)),
+    FIELD(struct action_record, mask.low,   {12, 4}, {0, 0},  {12, 4}, {0, 0}),
+    FIELD(struct action_record, mask.high,  {16, 4}, {0, 0},  {16, 4}, {0, 0}),
+    FIELD(struct action_record, mask.whole, {0, 0},  {24, 8}, {0, 0},  {24, 8}),
+};
+static const struct guest_struct action_layout = { NULL, { NULL }, { BY_WORD_SIZE(20, 32) }, FIELDS(action_fields) };
+
+static const struct guest_field old_action_fields[] = {
+    FIELD(struct action_record, handler,  AT(0, 4)),
+    FIELD(struct action_record, mask.low, AT(4, 4)),
+    FIELD(struct action_record, flags,    AT(8, 4)),
+    FIELD(struct action_record, restorer, AT(12, 4)),
+};
+static const struct guest_struct old_action_layout = { NULL, { NULL }, { EVERYWHERE(16) }, FIELDS(old_action_fields) };
+
+static const struct guest_field old_set_fields[] = { FIELD(struct signal_words, low, AT(0, 4)) };
+static const struct guest_struct old_set_layout = { NULL, { NULL }, { EVERYWHERE(4) }, FIELDS(old_set_fields) };
+
+#define ARG_EXCHANGE(layout) ARG_IN_OR_NULL(layout), ARG_OUT_OR_NULL(layout)
+#define NO_SIZE              IMPLIED(SIGNAL_SET_SIZE)
+
+static const struct syscall rows[] = {
+    SYSCALL(rt_sigaction,           sys_sigaction,      ARG_INT, ARG_EXCHANGE(action_layout), ARG_SIZE),
+    SYSCALL(rt_sigprocmask,         sys_sigprocmask,    ARG_INT, ARG_EXCHANGE(sigset_layout), ARG_SIZE),
+    SYSCALL(rt_sigpending,          sys_sigpending,     ARG_OUT(sigset_layout), ARG_SIZE),
+    SYSCALL(sigaltstack,            sys_sigaltstack,    ARG_EXCHANGE(signal_stack_layout)),
+    SYSCALL(rt_sigreturn,           sys_sigreturn,      IMPLIED(true)),
+    SYSCALL(kill,                   sys_kill,           ARG_INT, ARG_INT),
+    SYSCALL(tkill,                  sys_tkill,          ARG_INT, ARG_INT),
+    SYSCALL(tgkill,                 sys_tgkill,         ARG_INT, ARG_INT, ARG_INT),
+    SYSCALL(rt_sigqueueinfo,        sys_sigqueueinfo,   ARG_INT, ARG_INT, ARG_POINTER),
+    SYSCALL(rt_tgsigqueueinfo,      sys_tgsigqueueinfo, ARG_INT, ARG_INT, ARG_INT, ARG_POINTER),
+    SYSCALL(pause,                  sys_pause,          ARG_NONE),
+    SYSCALL(rt_sigsuspend,          sys_rt_sigsuspend,  ARG_IN(sigset_layout), ARG_SIZE),
+    SYSCALL(rt_sigtimedwait,        sys_sigtimedwait,   ARG_IN(sigset_layout), ARG_POINTER,
+                                                        ARG_IN_OR_NULL(timespec_layout), ARG_SIZE),
+    SYSCALL(rt_sigtimedwait_time64, sys_sigtimedwait,   ARG_IN(sigset_layout), ARG_POINTER,
+                                                        ARG_IN_OR_NULL(timespec64_layout), ARG_SIZE),
+
+    SYSCALL_ON(ON_32_BIT, sigaction,   sys_sigaction,   ARG_INT, ARG_EXCHANGE(old_action_layout), NO_SIZE),
+    SYSCALL_ON(ON_32_BIT, sigprocmask, sys_sigprocmask, ARG_INT, ARG_EXCHANGE(old_set_layout), NO_SIZE),
+    SYSCALL_ON(ON_32_BIT, sigpending,  sys_sigpending,  ARG_OUT(old_set_layout), NO_SIZE),
+    SYSCALL_ON(ON_32_BIT, sigreturn,   sys_sigreturn,   IMPLIED(false)),
+    SYSCALL_ON(ON_ARM,    sigsuspend,  sys_sigsuspend,  ARG_INT, ARG_INT, ARG_HEX),
+    SYSCALL_ON(ON_PPC,    sigsuspend,  sys_sigsuspend,  IMPLIED(0), IMPLIED(0), ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_area signal_calls = { rows, COUNT(rows) };

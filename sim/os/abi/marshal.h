@@ -1,0 +1,34 @@
+/* Copying to and from guest memory, in the guest's byte order and layouts. All fail with -EFAULT. */
+#pragma once
+
+#include "sim/os/base/kernel.h"
+
+enum {
+    HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+};
+
+int guest_read(const struct thread *thread, uint64_t address, void *bytes, size_t size);
+int guest_write(struct thread *thread, uint64_t address, const void *bytes, size_t size);
+
+int guest_read_uint(const struct thread *thread, uint64_t address, unsigned size, uint64_t *value);
+int guest_write_uint(struct thread *thread, uint64_t address, unsigned size, uint64_t value);
+int guest_read_word(const struct thread *thread, uint64_t address, uint64_t *value);
+int guest_write_word(struct thread *thread, uint64_t address, uint64_t value);
+
+/* Returns the length, or -ENAMETOOLONG if the string and its terminator do not fit. */
+int guest_read_string(const struct thread *thread, uint64_t address, char *text, size_t capacity);
+
+/* Reading leaves the host's other members as they were. Writing clears the guest's padding. */
+int guest_read_struct(const struct thread *thread, uint64_t address, const struct guest_struct *layout, void *host);
+int guest_write_struct(struct thread *thread, uint64_t address, const struct guest_struct *layout, const void *host);
+
+/* Takes an offset from a layout's tables, and gives the one that the thread's present call uses. */
+static inline unsigned guest_offset(const struct thread *thread, const struct guest_struct *layout, unsigned offset)
+{
+    return thread->call.old_arm.is_old ? old_arm_offset(layout, offset) : offset;
+}
+
+static inline unsigned guest_struct_size(const struct thread *thread, const struct guest_struct *layout)
+{
+    return guest_offset(thread, layout, layout->sizes[thread->process->abi->id]);
+}

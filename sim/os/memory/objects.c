@@ -1,0 +1,128 @@
+#include "sim/os/memory/objects.h"
+
+#include <string.h>
+
+#include "sim/posix/path/lookup.h"
+
+const struct object *objects_recognise(const struct process *process, const struct file *file)
+{
+    struct error ignored;
+    struct image *image = image_read_library(file_host_fd(file), file_name(file), &ignored);
+
+    if (image && image_suits(image, process->guest))
+        return catalog_enter(process->kernel->catalog, image);
+    image_close(image);
+    return NULL;
+}
+
+const struct object *objects_recognise_area(struct thread *thread, const struct area *area)
+{
+    struct path path;
+    struct stat status;
+    struct file *file;
+
+    if (path_resolve(thread, AT_FDCWD, area->path, 0, &path) < 0 || !S_ISREG(path.type) ||
+        path_stat(thread, &path, &status) < 0 || status.st_dev != area->device || status.st_ino != area->inode ||
+        path_open(thread, &path, O_RDONLY, 0, &file) < 0)
+        return NULL;
+    const struct object *object = objects_recognise(thread->process, file);
+    file_release(file);
+    return object;
+}
+
+static void place_stops(struct address_space *space)
+{
+    engine_clear_stops(space->code);
+    RANGE_MAP_FOR_EACH (const struct placement, placement, &space->layout.placements) {
+        if (!placement->object || !placement->object->has_stop_symbol)
+            continue;
+        uint64_t address = placement->object->stop_address + placement->bias;
+        if (address >= placement->start && address < placement->end)
+            engine_stop_at(space->engine, space->code, address);
+    }
+}
+
+void objects_tell_engine(struct address_space *space)
+{
+    engine_follow_functions(space->engine, space->code);
+    if (space->layout.catalog->stop_symbol)
+        place_stops(space);
+}
+
+static void note_changes(struct address_space *space)
+{
+    if (space->code && space->layout.functions.changes.count > 0)
+        objects_tell_engine(space);
+}
+
+static void place(struct address_space *space, const struct object *object, uint64_t bias, uint64_t start, uint64_t end)
+{
+    layout_place(&space->layout, object, bias, start, end);
+    note_changes(space);
+}
+
+/* The part of an executable segment that an area shows. It is empty if there is none. */
+static struct shared_code code_in(const struct area *area, const struct image_segment *segment)
+{
+    uint64_t file_base = area->start - area->offset; /* Where the file's first byte would be. */
+    uint64_t first = MAX(segment->file_offset, area->offset);
+    uint64_t last = MIN(segment->file_offset + segment->file_size, area->end - file_base);
+
+    if (!(segment->access & MEMORY_EXECUTE) || first >= last)
+        return (struct shared_code){ 0 };
+    return (struct shared_code){ area->object, file_base + segment->file_offset - segment->address, file_base + first,
+                                 file_base + last };
+}
+
+void objects_place(struct address_space *space, const struct area *area)
+{
+    ARRAY_FOR_EACH (segment, &area->object->image->segments) {
+        struct shared_code code = code_in(area, segment);
+        if (code.object)
+            place(space, area->object, code.bias, code.start, code.end);
+    }
+}
+
+static bool is_read_only_code(const struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    const struct memory_region *region = memory_region_at(memory, start);
+
+    return region && region->end >= end && region->access == (MEMORY_READ | MEMORY_EXECUTE) && !region->is_shared;
+}
+
+/* Not so once the guest has named a part of it. */
+static bool is_placed_whole(const struct layout *layout, struct shared_code code)
+{
+    const struct placement *placement = range_map_at(&layout->placements, code.start);
+    return placement && placement->end >= code.end;
+}
+
+void objects_share_code(struct address_space *space, const struct area *area)
+{
+    if (!area->object || !space->code)
+        return;
+    ARRAY_FOR_EACH (segment, &area->object->image->segments) {
+        struct shared_code code = code_in(area, segment);
+        if (code.object && is_placed_whole(&space->layout, code) &&
+            is_read_only_code(space->memory, code.start, code.end))
+            engine_share_code(space->engine, space->code, code);
+    }
+}
+
+void objects_place_whole(struct address_space *space, const struct object *object, uint64_t bias)
+{
+    const struct image *image = object->image;
+    place(space, object, bias, image->segments.items[0].address + bias, image_end(image) + bias);
+}
+
+void objects_remove(struct address_space *space, uint64_t start, uint64_t end)
+{
+    layout_remove(&space->layout, start, end);
+    note_changes(space);
+}
+
+void objects_name_code(struct address_space *space, const code_name_list *names)
+{
+    layout_name_code(&space->layout, names);
+    note_changes(space);
+}

@@ -1,0 +1,14 @@
+/* Loads the segments of a program, or of its dynamic loader, into a new address space. */
+#pragma once
+
+#include "sim/host/sysroot.h"
+#include "sim/os/base/kernel.h"
+
+/*
+ * The user's own program is copied, so that rebuilding it during a run changes nothing. A program that is installed in
+ * the root is mapped as libraries are, so that only the pages that it uses take time and memory. The root may be null.
+ */
+bool segments_load(struct address_space *space, const struct image *image, uint64_t bias, const struct sysroot *root,
+                   struct error *err);
+/* Records them as mappings of a file. The area gives all but the addresses and offset. */
+void segments_describe(struct address_space *space, struct area file, uint64_t bias);

@@ -1,0 +1,245 @@
+#include "sim/os/memory/space.h"
+
+#include <string.h>
+
+#include "sim/os/memory/objects.h"
+
+enum {
+    STACK_GUARD_SIZE = 1 << 20,
+};
+
+struct address_space *space_create(const struct abi *abi, struct catalog *catalog, bool has_executable_stack,
+                                   struct error *err)
+{
+    struct guest_memory *memory = memory_create(abi->space_size, err);
+    if (!memory)
+        return NULL;
+    struct address_space *space = NEW(struct address_space);
+    space->references = 1;
+    space->memory = memory;
+    layout_init(&space->layout, catalog, memory);
+    space->stack_bottom = abi->stack_top - SPACE_STACK_SIZE;
+    space->mapping_top = abi->stack_top - SPACE_MAX_STACK_SIZE - STACK_GUARD_SIZE;
+
+    unsigned access = MEMORY_WRITE | (has_executable_stack ? MEMORY_EXECUTE : 0);
+    if (!memory_map(memory, space->stack_bottom, SPACE_STACK_SIZE, access)) {
+        error_set(err, "cannot map the guest's stack: %s", strerror(errno));
+        space_release(space);
+        return NULL;
+    }
+    if (has_executable_stack)
+        layout_place_trampolines(&space->layout, space->stack_bottom, abi->stack_top);
+    return space;
+}
+
+struct address_space *space_fork(const struct address_space *parent, struct guest_memory *memory)
+{
+    struct address_space *space = NEW(struct address_space);
+    space->references = 1;
+    space->memory = memory;
+    space->is_forked = true;
+    layout_init_copy(&space->layout, &parent->layout, memory);
+    space->heap_start = parent->heap_start;
+    space->heap_end = parent->heap_end;
+    space->stack_bottom = parent->stack_bottom;
+    space->mapping_top = parent->mapping_top;
+    space->reads_imply_execute = parent->reads_imply_execute;
+    space->start = parent->start;
+    space->has_old_arm_abi = parent->has_old_arm_abi;
+    space->files = areas_copy(&parent->files);
+    space->wiped_on_fork = areas_copy(&parent->wiped_on_fork);
+
+    AREAS_FOR_EACH (area, &parent->wiped_on_fork)
+        memory_discard(memory, area->start, area->end - area->start);
+    AREAS_FOR_EACH (area, &parent->not_forked)
+        space_unmap(space, area->start, area->end - area->start);
+    return space;
+}
+
+void space_release(struct address_space *space)
+{
+    if (!space || --space->references > 0)
+        return;
+    if (space->code)
+        engine_end_space(space->engine, space->code);
+    memory_destroy(space->memory);
+    layout_free(&space->layout);
+    areas_free(&space->files);
+    areas_free(&space->not_forked);
+    areas_free(&space->wiped_on_fork);
+    library_searches_free(&space->searches);
+    free(space);
+}
+
+void space_grow_stack(struct address_space *space, const struct abi *abi, uint64_t size)
+{
+    uint64_t bottom = abi->stack_top - whole_pages(MIN(size, SPACE_MAX_STACK_SIZE));
+    const struct memory_region *stack = memory_region_at(space->memory, space->stack_bottom);
+    if (!stack || bottom >= space->stack_bottom)
+        return;
+    uint64_t growth = space->stack_bottom - bottom;
+    if (memory_is_free(space->memory, bottom, growth) && memory_map(space->memory, bottom, growth, stack->access))
+        space->stack_bottom = bottom;
+}
+
+bool space_find_room(const struct address_space *space, const struct abi *abi, uint64_t hint, uint64_t size,
+                     uint64_t *address)
+{
+    *address = whole_pages(hint);
+    if (*address >= SPACE_LOWEST_ADDRESS && memory_is_free(space->memory, *address, size) &&
+        *address + size <= abi->stack_top)
+        return true;
+    return memory_find_free(space->memory, size, SPACE_LOWEST_ADDRESS, space->mapping_top, address);
+}
+
+static void forget_range(struct address_space *space, uint64_t start, uint64_t end)
+{
+    objects_remove(space, start, end);
+    areas_remove(&space->files, start, end);
+    areas_remove(&space->not_forked, start, end);
+    areas_remove(&space->wiped_on_fork, start, end);
+}
+
+static void note_file(struct process *process, const struct mapping *mapping)
+{
+    struct file *file = mapping->file;
+    struct stat status = { 0 };
+    char unnamed[] = NAMELESS_FILE;
+
+    file->operations->stat(file, &status);
+    struct area area = {
+        .start = mapping->address,
+        .end = mapping->address + mapping->size,
+        .path = file->path ? file->path : unnamed,
+        .device = status.st_dev,
+        .inode = status.st_ino,
+        .offset = mapping->offset,
+        .object = mapping->access & MEMORY_EXECUTE ? objects_recognise(process, file) : NULL,
+    };
+    areas_add(&process->space->files, area);
+    if (area.object)
+        objects_place(process->space, &area);
+    objects_share_code(process->space, &area);
+}
+
+int space_map(struct process *process, const struct mapping *mapping)
+{
+    struct address_space *space = process->space;
+    uint64_t start = mapping->address, end = start + mapping->size;
+    struct memory_backing backing = {
+        .fd = mapping->file ? file_host_fd(mapping->file) : -1,
+        .offset = mapping->offset,
+        .is_shared = mapping->is_shared,
+    };
+
+    space_forget_code(space, start, end);
+    if (!memory_map_backed(space->memory, start, mapping->size, mapping->access, backing))
+        return -errno;
+    forget_range(space, start, end);
+    if (mapping->file)
+        note_file(process, mapping);
+    return 0;
+}
+
+int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
+{
+    const struct memory_region *region = memory_region_at(space->memory, address);
+    bool makes_hole = region && region->start < address && address + size < region->end;
+    if (makes_hole && space->memory->regions.count >= SPACE_MAX_MAPPINGS)
+        return -ENOMEM;
+
+    space_forget_code(space, address, address + size);
+    if (!memory_unmap(space->memory, address, size))
+        return -errno;
+    forget_range(space, address, address + size);
+    return 0;
+}
+
+/* A loader may map a library first, and make it executable afterwards. */
+static void recognise_objects(struct thread *thread, uint64_t start, uint64_t end)
+{
+    struct address_space *space = thread->process->space;
+
+    for (struct area *area; (area = areas_from(&space->files, start)) && area->start < end; start = area->end) {
+        if (area->object)
+            continue;
+        area->object = objects_recognise_area(thread, area);
+        if (area->object)
+            objects_place(space, area);
+    }
+}
+
+int space_protect(struct thread *thread, uint64_t address, uint64_t size, unsigned access)
+{
+    struct address_space *space = thread->process->space;
+
+    space_forget_code(space, address, address + size);
+    if (!memory_protect(space->memory, address, size, access))
+        return -errno;
+    if (access & MEMORY_EXECUTE)
+        recognise_objects(thread, address, address + size);
+    return 0;
+}
+
+int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size)
+{
+    space_forget_code(space, from, from + old_size);
+    if (to != from && !memory_move(space->memory, from, to, old_size))
+        return -errno;
+    if (new_size > old_size && !memory_grow(space->memory, to + old_size, new_size - old_size)) {
+        int error = -errno;
+        if (to != from)
+            memory_move(space->memory, to, from, old_size);
+        return error;
+    }
+
+    objects_remove(space, from, from + old_size);
+    areas_move(&space->files, from, old_size, to, new_size);
+    areas_move(&space->not_forked, from, old_size, to, new_size);
+    areas_move(&space->wiped_on_fork, from, old_size, to, new_size);
+    const struct area *area = areas_from(&space->files, to);
+    if (area && area->start == to && area->object)
+        objects_place(space, area);
+    return 0;
+}
+
+/* A program's own segments are copies of its file, for which the host would give zeros. */
+static bool discard_copy(struct guest_memory *memory, const struct area *area, uint64_t start, uint64_t end)
+{
+    const struct image *image = area->object->image;
+    uint64_t offset = MIN(area->offset + (start - area->start), image->size);
+
+    if (!memory_allows(memory, start, end - start, MEMORY_WRITE))
+        return true;
+    return memory_discard(memory, start, end - start) &&
+           memory_write(memory, start, image->bytes + offset, MIN(end - start, image->size - offset));
+}
+
+int space_discard(struct address_space *space, uint64_t start, uint64_t end)
+{
+    space_forget_code(space, start, end);
+    while (start < end) {
+        const struct memory_region *region = memory_region_at(space->memory, start);
+        const struct area *area = areas_from(&space->files, start);
+        bool shows_file = area && area->start <= start;
+        uint64_t stop = MIN(end, region->end);
+        if (area)
+            stop = MIN(stop, shows_file ? area->end : area->start);
+
+        bool is_copy = shows_file && area->object && !region->is_backed;
+        if (is_copy ? !discard_copy(space->memory, area, start, stop)
+                    : !memory_discard(space->memory, start, stop - start))
+            return -errno;
+        start = stop;
+    }
+    return 0;
+}
+
+void space_forget_code(struct address_space *space, uint64_t start, uint64_t end)
+{
+    if (!space->engine)
+        return;
+    MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end)
+        if (region->access & MEMORY_EXECUTE)
+            engine_invalidate(space->engine, space->code, MAX(start, region->start), MIN(end, region->end));
+}

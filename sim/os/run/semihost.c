@@ -1,0 +1,47 @@
+#include "sim/os/run/semihost.h"
+
+#include <signal.h>
+
+#include "sim/os/memory/space.h"
+#include "sim/os/process/lifetime.h"
+
+enum {
+    HEAP_SIZE = 128 << 20,
+};
+
+/* Such a program knows no brk, so it is given its heap at once. */
+static struct heap_info make_heap(struct process *process)
+{
+    const struct address_space *space = process->space;
+    uint64_t start = align_up(space->heap_end, MEMORY_PAGE_SIZE);
+    struct mapping heap = { start, HEAP_SIZE, .access = MEMORY_READ | MEMORY_WRITE };
+    bool is_made = memory_is_free(space->memory, start, HEAP_SIZE) && space_map(process, &heap) == 0;
+
+    return (struct heap_info){ start, is_made ? start + HEAP_SIZE : start, space->start.stack_pointer,
+                               space->stack_bottom };
+}
+
+void semihost_serve(struct thread *thread)
+{
+    struct kernel *kernel = thread->process->kernel;
+    const struct program_options *options = kernel->options;
+
+    if (!kernel->semihosting) {
+        kernel->console.progress = kernel->progress;
+        kernel->semihosting = semihosting_create(
+            (struct semihosting_options){ options->path, options->arguments, options->repeatable, options->date,
+                                          &kernel->console, make_heap(thread->process), options->layer });
+    }
+
+    struct semihosting *semihosting = kernel->semihosting;
+    semihosting_serve(semihosting, thread->cpu, engine_clock(kernel->engine).cycles);
+    console_flush(&kernel->console);
+    if (semihosting->has_run_host_command)
+        kernel_note_outside_input(kernel, "a command on the host");
+    if (kernel->console.has_read_terminal)
+        kernel_note_outside_input(kernel, "input from a terminal");
+    if (semihosting->has_exited || kernel->console.is_broken)
+        process_finish(thread->process,
+                       (struct process_end){ semihosting->status, kernel->console.is_broken ? SIGPIPE : 0 });
+    semihosting->has_exited = false;
+}

@@ -1,0 +1,13 @@
+/* Where the scheduler meets the host: descriptors that parked threads wait on, and time with nothing to run. */
+#pragma once
+
+#include "sim/os/time/clock.h"
+
+enum {
+    OUTSIDE_LOOK_INTERVAL = NANOSECONDS_PER_SECOND / 100, /* For what has no descriptor to poll. */
+};
+
+/* Passes on signals. Now and then, and without waiting, wakes the threads whose host descriptors are ready. */
+void outside_check(struct kernel *kernel);
+/* For when no thread is ready. Lets time pass until one may be, or returns false if none ever can. */
+bool outside_wait(struct kernel *kernel);

@@ -1,0 +1,138 @@
+#include "sim/posix/disk/file_clock.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sim/host/path_text.h"
+#include "sim/layer/layer.h"
+#include "sim/os/time/clock.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/disk/mounts.h"
+#include "sim/posix/disk/own_output.h"
+
+enum {
+    MAX_SEARCHED = 10000, /* Entries below the start directory. It takes some 20 ms. */
+};
+
+void file_clock_free(struct file_clock *clock)
+{
+    map_free(&clock->host_times);
+}
+
+void file_clock_follow(struct file_clock *clock, struct timespec time)
+{
+    clock->newest = MAX(clock->newest, MIN(time.tv_sec, (time_t)UINT32_MAX));
+}
+
+void file_clock_follow_present(struct file_clock *clock)
+{
+    struct timespec present;
+
+    if (!clock->follows_present && clock_gettime(CLOCK_REALTIME, &present) == 0)
+        file_clock_follow(clock, present);
+    clock->follows_present = true;
+}
+
+struct search {
+    struct file_clock *clock;
+    const struct stat *target; /* Or null. */
+    unsigned entries_left;
+    struct stat results; /* For a point of a sweep, the directory where the others are writing. */
+};
+
+/* What the run is about to overwrite, and what the shell has made for its output, have new times in each run. */
+static bool is_output(const struct search *search, const struct stat *file)
+{
+    if (search->target && is_same_inode(search->target, file))
+        return true;
+    struct stat stream;
+    for (int host_fd = STDOUT_FILENO; host_fd <= STDERR_FILENO; host_fd++)
+        if (fstat(host_fd, &stream) == 0 && is_same_inode(&stream, file))
+            return true;
+    return false;
+}
+
+/*
+ * Names that start with a dot, such as .git, change for reasons of their own, and are passed over. A stray file from
+ * the future must not push stamps past what 32 bits hold.
+ */
+static void follow_tree(struct search *search, int parent, const char *name)
+{
+    int host_fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *directory = host_fd >= 0 ? fdopendir(host_fd) : NULL;
+    if (!directory)
+        return;
+
+    for (const struct dirent *entry; search->entries_left > 0 && (entry = readdir(directory));) {
+        struct stat status;
+        search->entries_left--;
+        if (entry->d_name[0] == '.' || fstatat(host_fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && !is_same_inode(&status, &search->results))
+            follow_tree(search, host_fd, entry->d_name);
+        else if (S_ISREG(status.st_mode) && !is_output(search, &status) && !own_output_is_file(host_fd, entry->d_name))
+            file_clock_follow(search->clock, (struct timespec){ .tv_sec = MIN(status.st_mtime, time(NULL)) });
+    }
+    closedir(directory);
+}
+
+/* `cp -u new old` looks at the file that the run wrote before it looks at the other, so that must be known by then. */
+void file_clock_search(struct file_clock *clock, const struct kernel *kernel, const struct stat *target)
+{
+    if (clock->has_searched)
+        return;
+    clock->has_searched = true;
+
+    struct search search = { .clock = clock, .target = target, .entries_left = MAX_SEARCHED };
+    if (kernel->options->is_isolated) {
+        char *results = alloc_printf("%s/..", kernel->options->output_directory);
+        stat(results, &search.results);
+        free(results);
+    }
+    follow_tree(&search, AT_FDCWD, ".");
+    if (search.entries_left == 0)
+        file_clock_follow_present(clock);
+}
+
+bool file_clock_searches(const struct kernel *kernel, const char *host_path)
+{
+    char start[PATH_MAX];
+    mounts_to_host(kernel->mounts, kernel->mounts->start_directory, start);
+    const char *rest = path_after(layer_real_name(kernel->layer, host_path), start);
+    return rest && !strstr(rest, "/.");
+}
+
+struct timespec file_clock_stamp(struct file_clock *clock, const struct kernel *kernel)
+{
+    struct timespec now = clock_date(kernel);
+
+    clock->lead = MAX(clock->lead, clock->newest + 1 - now.tv_sec);
+    now.tv_sec += clock->lead;
+    return now;
+}
+
+void file_clock_note_shown(struct file_clock *clock, struct timespec shown, struct timespec real)
+{
+    uint64_t nanoseconds;
+    if (!timespec_equal(shown, real) && timespec_to_nanoseconds(&real, &nanoseconds) == 0 && nanoseconds != 0)
+        map_put(&clock->host_times, shown.tv_sec, nanoseconds);
+    else
+        map_remove(&clock->host_times, shown.tv_sec);
+}
+
+struct timespec file_clock_to_host(const struct file_clock *clock, const struct kernel *kernel, struct timespec time)
+{
+    if (time.tv_nsec < 0 || time.tv_nsec >= NANOSECONDS_PER_SECOND) /* UTIME_NOW, UTIME_OMIT, or an error. */
+        return time;
+    uint64_t nanoseconds = map_get(&clock->host_times, time.tv_sec); /* Many programs copy only the seconds. */
+    if (nanoseconds != 0)
+        return timespec_from_nanoseconds(nanoseconds);
+
+    const struct start_date *date = kernel->options->date;
+    bool is_from_clock = date->was_read && !timespec_is_after(time, clock_date(kernel)) &&
+                         timespec_is_after(time, clock_start_date(kernel));
+    return is_from_clock ? (struct timespec){ .tv_nsec = UTIME_NOW } : time;
+}

@@ -1,0 +1,78 @@
+/*
+ * What a repeatable guest is told about files. They are numbered in the order in which it meets them. Their times are
+ * the host's until the guest changes them, and then come from disk/file_clock.h. Under `exec` there are no records, and
+ * the host's answers stand.
+ */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "sim/os/base/kernel.h"
+
+struct path;
+
+/* A time that takes the place of the host's. */
+struct own_time {
+    bool is_set;
+    struct timespec time;
+};
+
+/* Of a file that the layer has copied. The copy itself is always the user's. */
+struct original_owner {
+    bool is_set;
+    uid_t user;
+    gid_t group;
+};
+
+struct inode {
+    uint64_t number;
+    unsigned device; /* 0 for the usual one. */
+    bool has_times;  /* It is a plain file, a directory or a link. The times of devices and pipes are only noise. */
+    bool is_busy;    /* Its time is different in each run, as with /tmp or the file for standard output. */
+    struct own_time accessed, modified, changed;
+    struct own_time last_shown;    /* Its modification time, when the guest last asked. */
+    struct own_time host_modified; /* The host's at the last look, unless the guest has changed the file since. */
+    struct original_owner original;
+};
+
+struct inodes *inodes_create(void);
+void inodes_destroy(struct inodes *inodes);
+
+/* The record of the file with this host status, made if need be. Null under `exec`. */
+struct inode *inodes_find(struct kernel *kernel, const struct stat *status);
+/* The same for a path from a host descriptor, as fstatat takes them. A last link is not followed. */
+struct inode *inodes_find_at(struct kernel *kernel, int host_fd, const char *host_path);
+/* A record for something that is not on the host. There is one under `exec` too. */
+struct inode *inodes_add(struct kernel *kernel);
+
+/* Turns a host status into the one that the guest sees. */
+void inodes_disguise(struct kernel *kernel, struct stat *status);
+/* The guest has asked for this status, so what it writes from now on must be newer. */
+void inodes_note_shown(struct kernel *kernel, const struct stat *status);
+/* It has asked by name, as programs do that compare times. */
+void inodes_note_look(struct kernel *kernel, const struct path *path, const struct stat *status);
+/* It starts another program, as `make` does for a file that it has found to be out of date. */
+void inodes_note_new_program(struct kernel *kernel);
+/* The status of an empty file that is not on the host. */
+void inode_describe(const struct kernel *kernel, const struct inode *inode, mode_t mode, struct stat *status);
+
+/* The guest is about to change or make the file, which must end up newer than it was. */
+void inodes_prepare_change(struct kernel *kernel, const char *host_path);
+/* The guest has changed the file's contents, or only its status. The inode may be null. */
+void inode_touch(struct kernel *kernel, struct inode *inode);
+void inode_note_status_change(struct kernel *kernel, struct inode *inode);
+/* Does what utimensat does, for a path as inodes_find_at takes it. */
+int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, const struct timespec times[2]);
+/* A host program is about to run. It writes with the host's clock, so from now on all files show the host's times. */
+void inodes_use_host_times(struct kernel *kernel);
+/* The guest has made this file. It gets a new number even if the host has reused an old one. */
+void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_path);
+/* The layer has copied a file, and the guest must take the copy for the same one. */
+void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy);
+/* The guest has added or removed this name, which changes its directory. */
+void inodes_note_entry_change(struct kernel *kernel, const char *host_path);
+
+static inline bool is_same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}

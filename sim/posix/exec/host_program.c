@@ -1,0 +1,273 @@
+#include "sim/posix/exec/host_program.h"
+
+#include <ctype.h>
+#include <elf.h>
+#include <link.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "profile/model/names.h"
+#include "sim/host/path_text.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/os/process/lifetime.h"
+#include "sim/os/process/postmortem.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/disk/mounts.h"
+#include "sim/posix/path/layered.h"
+#include "sim/posix/path/lookup.h"
+#include "sim/posix/signal/actions.h"
+#include "support/text/strings.h"
+
+extern const ElfW(Ehdr) __ehdr_start; /* Our own header, from the linker. */
+
+bool host_program_is(const void *header)
+{
+    ElfW(Ehdr) given;
+    memcpy(&given, header, sizeof given);
+    return given.e_ident[EI_DATA] == __ehdr_start.e_ident[EI_DATA] && given.e_machine == __ehdr_start.e_machine;
+}
+
+/* In a command, a path may end at a blank, a quote, a colon and much else. These are sure to carry its name on. */
+static bool continues_name(unsigned char character)
+{
+    return isalnum(character) || !isascii(character) || character == '.' || character == '_' || character == '-';
+}
+
+static bool starts_with_whole_name(const char *text, const char *name)
+{
+    return starts_with(text, name) && !continues_name(text[strlen(name)]);
+}
+
+/* The mount with the longest name that the text starts with. */
+static const struct mount *mount_named_by(const struct mounts *mounts, const char *text)
+{
+    const struct mount *longest = NULL;
+    ARRAY_FOR_EACH (mount, &mounts->entries)
+        if (starts_with_whole_name(text, mount->guest) && (!longest || strlen(mount->guest) > strlen(longest->guest)))
+            longest = mount;
+    return longest;
+}
+
+/* A repeatable guest's fixed directories mean nothing to the host, and it may name them anywhere in a command. */
+static char *with_real_directories(const struct mounts *mounts, const char *text)
+{
+    char *real;
+    size_t size;
+    FILE *out = open_memstream(&real, &size);
+    while (*text != '\0') {
+        const struct mount *mount = starts_with(text, "/.") ? mount_named_by(mounts, text) : NULL;
+        if (mount) {
+            fputs(mount->host, out);
+            text += strlen(mount->guest);
+        } else {
+            fputc(*text++, out);
+        }
+    }
+    fclose(out);
+    return real;
+}
+
+static char **translate_strings(const struct mounts *mounts, char *const *strings)
+{
+    ARRAY(char *) translated = { 0 };
+    for (; *strings; strings++)
+        *ARRAY_PUSH(&translated) = with_real_directories(mounts, *strings);
+    *ARRAY_PUSH(&translated) = NULL;
+    return translated.items;
+}
+
+static void free_strings(char **strings)
+{
+    for (char **text = strings; *text; text++)
+        free(*text);
+    free(strings);
+}
+
+/* The child's descriptors, and copies of ours that lie above all their numbers, so that no dup2 destroys another's. */
+struct handover {
+    posix_spawn_file_actions_t actions;
+    int lowest_copy;
+    ARRAY(int) copies;
+};
+
+static int copy_aside(struct handover *handover, int host_fd)
+{
+    int copy = (int)host_result(fcntl(host_fd, F_DUPFD_CLOEXEC, handover->lowest_copy));
+    if (copy >= 0)
+        *ARRAY_PUSH(&handover->copies) = copy;
+    return copy;
+}
+
+static int hand_over_files(struct process *process, struct handover *handover)
+{
+    int count = (int)process->descriptors->entries.count;
+    handover->lowest_copy = count;
+    char real[PATH_MAX];
+    if (layered_find_real_directory(process->context->directory, real))
+        posix_spawn_file_actions_addchdir_np(&handover->actions, real);
+    else if (process->context->directory->host_fd >= 0)
+        posix_spawn_file_actions_addfchdir_np(&handover->actions, process->context->directory->host_fd);
+
+    for (int number = 0; number < count; number++) {
+        const struct descriptor *descriptor = descriptor_find(process, number);
+        int host_fd = descriptor && !descriptor->closes_on_exec ? file_share(descriptor->file) : -EBADF;
+        if (host_fd == -EOPNOTSUPP)
+            kernel_warn(process->kernel, "a host program cannot be given descriptor %d, which only sim knows", number);
+        if (host_fd == -EBADF || host_fd == -EOPNOTSUPP) {
+            posix_spawn_file_actions_addclose(&handover->actions, number);
+            continue;
+        }
+        int copy = host_fd < 0 ? host_fd : copy_aside(handover, host_fd);
+        if (copy < 0)
+            return copy;
+        posix_spawn_file_actions_adddup2(&handover->actions, copy, number);
+    }
+    return -posix_spawn_file_actions_addclosefrom_np(&handover->actions, count);
+}
+
+/* A child can be told to take a signal's default action, but it ignores only what we do at the time. */
+static int spawn(struct thread *thread, const char *path, const struct handover *handover, char **arguments,
+                 char **environment)
+{
+    struct process *process = thread->process;
+    struct sigaction ours[SIGNAL_COUNT + 1];
+    sigset_t blocked, defaults, ignored;
+    sigemptyset(&blocked);
+    sigemptyset(&defaults);
+    sigemptyset(&ignored);
+    for (int signal = 1; signal <= SIGNAL_COUNT; signal++) {
+        if (thread->signals.blocked & signal_bit(signal))
+            sigaddset(&blocked, signal);
+        bool is_ignored = signal_action_of(process, signal)->handler == SIGNAL_IGNORE && signal != SIGCHLD &&
+                          sigaction(signal, &(struct sigaction){ .sa_handler = SIG_IGN }, &ours[signal]) == 0;
+        sigaddset(is_ignored ? &ignored : &defaults, signal);
+    }
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setsigdefault(&attributes, &defaults);
+    mode_t host_mask = umask(process->context->umask);
+    struct rlimit our_files;
+    getrlimit(RLIMIT_NOFILE, &our_files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){ process->limits[RLIMIT_NOFILE].rlim_cur, our_files.rlim_max });
+    pid_t id;
+    int error = posix_spawn(&id, path, &handover->actions, &attributes, arguments, environment);
+    setrlimit(RLIMIT_NOFILE, &our_files);
+    umask(host_mask);
+    posix_spawnattr_destroy(&attributes);
+
+    for (int signal = 1; signal <= SIGNAL_COUNT; signal++)
+        if (sigismember(&ignored, signal) == 1)
+            sigaction(signal, &ours[signal], NULL);
+    return error ? -error : id;
+}
+
+void host_program_note(struct kernel *kernel, const char *name)
+{
+    char *shown = display_text(name), *input = alloc_printf("a host program (%s)", shown);
+    kernel_note_outside_input(kernel, input);
+    inodes_use_host_times(kernel);
+
+    /* With no profile there is no summary, and one who has a root expects its commands to run. */
+    const struct sysroot *root = kernel->mounts->root;
+    if (kernel->repeatable && !kernel->options->profiles && root && (kernel->options->sysroot || root->is_whole_system))
+        kernel_warn(kernel, "%s is the host's program, so it runs natively", shown);
+    free(input);
+    free(shown);
+}
+
+int host_program_start(struct thread *thread, const char *host_path, char *const *arguments, char *const *environment)
+{
+    struct process *process = thread->process;
+    char **host_arguments = translate_strings(process->kernel->mounts, arguments);
+    char **host_environment = translate_strings(process->kernel->mounts, environment);
+    char path[PATH_MAX];
+    const char *own_descriptor = path_after(host_path, "/proc/self"); /* Which the child closes. */
+    if (own_descriptor)
+        snprintf(path, sizeof path, "/proc/%d%s", getpid(), own_descriptor);
+
+    struct handover handover = { 0 };
+    posix_spawn_file_actions_init(&handover.actions);
+    int result = hand_over_files(process, &handover);
+    if (result == 0)
+        result = spawn(thread, own_descriptor ? path : host_path, &handover, host_arguments, host_environment);
+    posix_spawn_file_actions_destroy(&handover.actions);
+    ARRAY_FOR_EACH (copy, &handover.copies)
+        close(*copy);
+    ARRAY_FREE(&handover.copies);
+    free_strings(host_arguments);
+    free_strings(host_environment);
+    if (result < 0)
+        return result;
+
+    process->family.host_id = result;
+    process->family.host_pidfd = (int)syscall(SYS_pidfd_open, result, 0); /* Without one we look at intervals. */
+    return 0;
+}
+
+void host_program_signal(const struct process *process, int signal)
+{
+    if (process->family.host_id)
+        kill(process->family.host_id, signal);
+}
+
+static void forget_program(struct family *family)
+{
+    if (family->host_pidfd >= 0)
+        close(family->host_pidfd);
+    family->host_id = 0;
+}
+
+void host_program_end(struct process *process)
+{
+    if (!process->family.host_id)
+        return;
+    host_program_signal(process, SIGKILL);
+    TEMP_FAILURE_RETRY(waitpid(process->family.host_id, NULL, 0));
+    forget_program(&process->family);
+}
+
+/* Until the program ends, or there is a signal to pass on. */
+static int wait_for_news(struct thread *thread)
+{
+    wait_on(thread, &thread->process->signals.arrivals);
+    wait_on_host(thread, thread->process->family.host_pidfd, POLLIN);
+    return wait_park(thread, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
+}
+
+static int64_t await_program(struct thread *thread, const struct argument *arg)
+{
+    (void)arg;
+    struct process *process = thread->process;
+    struct signal_info info;
+    while (signal_take(thread, ~SIGNALS_UNBLOCKABLE, &info))
+        host_program_signal(process, info.number);
+
+    int status = 0;
+    if (waitpid(process->family.host_id, &status, WNOHANG) == 0)
+        return wait_for_news(thread);
+    forget_program(&process->family);
+    if (WIFSIGNALED(status))
+        postmortem_kill(thread, WTERMSIG(status));
+    else
+        process_finish(process, (struct process_end){ .status = WEXITSTATUS(status) });
+    return 0;
+}
+
+int host_program_stand_in(struct thread *thread)
+{
+    /* Later attempts must not read execve's arguments: after a vfork, that memory is the parent's again. */
+    static const struct syscall standing_in = SYSCALL(execve, await_program, ARG_NONE);
+    struct process *process = thread->process;
+
+    thread->call.row = &standing_in;
+    signal_set_mask(thread, UINT64_MAX);
+    descriptors_release(process->descriptors);
+    process->descriptors = descriptors_create();
+    return wait_for_news(thread);
+}

@@ -1,0 +1,21 @@
+/*
+ * A program of the host's that a guest executes. It runs natively, as our own child. The guest process stays in execve
+ * and stands in for it: it passes signals on, and ends as the program does.
+ */
+#pragma once
+
+#include "sim/os/base/kernel.h"
+
+/* Takes the first bytes of an ELF file. */
+bool host_program_is(const void *header);
+
+/* Tells the user that the program with this guest name runs on the host. */
+void host_program_note(struct kernel *kernel, const char *name);
+/* Starts it with the process's descriptors, directory, umask and signal mask, and changes nothing if that fails. */
+int host_program_start(struct thread *thread, const char *host_path, char *const *arguments, char *const *environment);
+/* What execve returns, once the old program is gone. */
+int host_program_stand_in(struct thread *thread);
+
+/* These do nothing unless the process stands for one. The second kills it. */
+void host_program_signal(const struct process *process, int signal);
+void host_program_end(struct process *process);

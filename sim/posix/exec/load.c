@@ -1,0 +1,213 @@
+#include "sim/posix/exec/load.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/layer/layer.h"
+#include "sim/linux/frames/restorers.h"
+#include "sim/linux/program/arm_helpers.h"
+#include "sim/os/memory/objects.h"
+#include "sim/os/memory/segments.h"
+#include "sim/os/memory/space.h"
+#include "sim/posix/disk/mounts.h"
+#include "sim/posix/exec/first_stack.h"
+
+enum {
+    PPC64_TOC_REGISTER = 2,
+    PPC64_ENTRY_REGISTER = 12,
+};
+
+/* The program or its dynamic loader. */
+struct part {
+    struct image *image; /* Null once the catalog has it. */
+    const char *path;
+    uint64_t bias;
+};
+
+static void enter(struct cpu *cpu, const struct image *image, uint64_t bias)
+{
+    const struct arch *arch = cpu->guest->arch;
+
+    cpu->location = image->entry + bias;
+    if (image->abi_version == 1)
+        cpu_set_word(cpu, arch_register(arch, PPC64_TOC_REGISTER), image->entry_toc + bias);
+    else if (image->abi_version == 2)
+        cpu_set_word(cpu, arch_register(arch, PPC64_ENTRY_REGISTER), image->entry + bias);
+}
+
+int exec_open(struct thread *thread, const struct path *path, struct image **image, struct error *err)
+{
+    char buffer[PATH_OF_OPEN_FILE_SIZE];
+    const char *host = path->file ? path_of_open_file(path->file, buffer) : path->host;
+
+    *image = NULL;
+    if (!path->exists || !S_ISREG(path->type) || layer_access(kernel_of(thread)->layer, host, X_OK, 0) != 0) {
+        error_set_kind(err, ERROR_CANNOT_RUN, "%s is not an executable file", path->guest);
+        return path->exists ? -EACCES : -ENOENT;
+    }
+    *image = image_open(host, path->file ? file_name(path->file) : basename(path->guest), err);
+    if (*image && !image_suits(*image, thread->process->guest)) {
+        error_set_kind(err, ERROR_CANNOT_RUN, "%s is built for another processor or byte order", path->guest);
+        image_close(*image);
+        *image = NULL;
+    }
+    return *image ? 0 : -ENOEXEC;
+}
+
+static void explain_missing_loader(const struct kernel *kernel, const struct image *program, struct error *err)
+{
+    const struct sysroot *root = kernel->mounts->root;
+
+    error_set_kind(err, ERROR_NOT_FOUND, "%s needs the dynamic loader %s, which is not ", program->name,
+                   program->interpreter);
+    if (root)
+        error_append(err, "under %s or on the host", root->directory);
+    else
+        error_append(err, "on the host, above the program, or with a cross toolchain in /usr or on PATH");
+    error_append(err, "; pass --sysroot DIR with a root that has it, or link with -static");
+}
+
+static int open_loader(struct thread *thread, const struct image *program, struct path *path, struct part *loader,
+                       struct error *err)
+{
+    if (path_resolve(thread, AT_FDCWD, program->interpreter, 0, path) < 0 || !path->exists) {
+        explain_missing_loader(kernel_of(thread), program, err);
+        if (thread->process->space) /* The caller of execve can only say that the program itself is missing. */
+            kernel_warn(kernel_of(thread), "%s", err->message);
+        return -ENOENT;
+    }
+    loader->path = path->guest;
+    layer_record_read(kernel_of(thread)->layer, path->host, READ_CONTENTS);
+    loader->image = image_open_library(path->host, basename(path->guest), err);
+    if (!loader->image)
+        return -ELIBBAD;
+    if (image_suits(loader->image, &program->guest))
+        return 0;
+    error_set_kind(err, ERROR_CANNOT_RUN,
+                   "the dynamic loader %s is built for another processor or byte order than %s; "
+                   "pass --sysroot DIR with the program's own root",
+                   path->host, program->name);
+    return -ELIBBAD;
+}
+
+/* A dynamic loader goes among the mappings, out of the way of the program that it is to load. */
+static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struct part *part, bool is_loader,
+                      struct error *err)
+{
+    const struct image *image = part->image;
+    uint64_t start = align_down(image->segments.items[0].address, MEMORY_PAGE_SIZE), address;
+
+    if (image->is_position_independent && is_loader &&
+        space_find_room(plan->space, plan->abi, 0, whole_pages(image_end(image)) - start, &address))
+        part->bias = address - start;
+    else if (image->is_position_independent)
+        part->bias = plan->abi->pie_base;
+    return segments_load(plan->space, image, part->bias, kernel->mounts->root, err);
+}
+
+static void enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
+{
+    struct path path;
+    struct stat status = { 0 };
+
+    if (path_resolve(thread, AT_FDCWD, part->path, 0, &path) == 0)
+        path_stat(thread, &path, &status);
+    struct area file = {
+        .path = (char *)part->path,
+        .device = status.st_dev,
+        .inode = status.st_ino,
+        .object = catalog_enter(space->layout.catalog, part->image),
+    };
+    part->image = NULL;
+    segments_describe(space, file, part->bias);
+    objects_place_whole(space, file.object, part->bias);
+}
+
+static bool load_parts(struct process *process, struct exec_plan *plan, struct part *program, struct part *loader,
+                       struct error *err)
+{
+    const struct image *image = program->image;
+    struct address_space *space = space_create(plan->abi, process->kernel->catalog, image->has_executable_stack, err);
+
+    plan->space = space;
+    if (!space)
+        return false;
+    space->reads_imply_execute = image->predates_stack_header;
+    space->has_old_arm_abi = image->has_old_arm_abi;
+    space_grow_stack(space, plan->abi, process->limits[RLIMIT_STACK].rlim_cur);
+    if (!load_part(process->kernel, plan, program, image->is_dynamic_loader, err))
+        return false;
+    space->heap_start = image->is_dynamic_loader ? plan->abi->pie_base : whole_pages(image_end(image) + program->bias);
+    space->heap_end = space->heap_start;
+    return !loader->image || load_part(process->kernel, plan, loader, true, err);
+}
+
+static int load(struct thread *thread, const struct exec_request *request, struct part *program, struct part *loader,
+                struct exec_plan *plan, struct error *err)
+{
+    struct process *process = thread->process;
+    const struct image *image = program->image;
+
+    if (!first_stack_has_room(process->guest, request)) {
+        error_set(err, "the arguments and environment of %s take more than Linux's %d MiB; pass fewer", image->name,
+                  FIRST_STACK_MAX_ARGUMENT_BYTES >> 20);
+        return -E2BIG;
+    }
+    if (!load_parts(process, plan, program, loader, err))
+        return -ENOMEM;
+
+    struct loaded_program loaded = {
+        .entry = image->header_entry + program->bias,
+        .headers = image->program_headers + program->bias,
+        .header_size = image->program_header_size,
+        .header_count = image->program_header_count,
+        .interpreter_base = loader->bias,
+        .vdso = restorers_vdso_address(plan->space, plan->abi),
+    };
+    const struct part *first = loader->image ? loader : program;
+    plan->cpu = cpu_create(process->guest, plan->space->memory);
+    enter(plan->cpu, first->image, first->bias);
+    first_stack_build(process->kernel, request, &loaded, plan);
+
+    enter_in_catalog(thread, plan->space, program);
+    if (loader->image)
+        enter_in_catalog(thread, plan->space, loader);
+    if (!restorers_map_vdso(plan->space, plan->abi, process->guest, err))
+        return -ENOMEM;
+    return !plan->abi->has_user_helpers || arm_helpers_map(plan->space, process->guest, err) ? 0 : -ENOMEM;
+}
+
+int exec_prepare(struct thread *thread, const struct exec_request *request, struct exec_plan *plan, struct error *err)
+{
+    struct part program = { .image = request->image, .path = request->executable }, loader = { 0 };
+    struct path loader_path;
+
+    *plan = (struct exec_plan){ .abi = abi_of(program.image->machine) };
+    int error = program.image->interpreter ? open_loader(thread, program.image, &loader_path, &loader, err) : 0;
+    if (error == 0)
+        error = load(thread, request, &program, &loader, plan, err);
+    image_close(program.image);
+    image_close(loader.image);
+    if (error < 0) {
+        free(plan->cpu);
+        space_release(plan->space);
+        return error;
+    }
+    plan->executable = alloc_string(request->executable);
+    snprintf(plan->name, sizeof plan->name, "%s", basename(request->path));
+    return 0;
+}
+
+void exec_commit(struct thread *thread, const struct exec_plan *plan)
+{
+    struct process *process = thread->process;
+
+    free(thread->cpu);
+    free(process->executable);
+    space_release(process->space);
+    thread->cpu = plan->cpu;
+    process->executable = plan->executable;
+    process->space = plan->space;
+    process->abi = plan->abi;
+    memcpy(thread->name, plan->name, sizeof thread->name);
+}

@@ -1,0 +1,144 @@
+#include "sim/posix/file/descriptors.h"
+
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/file/file.h"
+#include "sim/posix/io/locks.h"
+
+enum {
+    MAX_DESCRIPTORS = 1 << 20, /* Linux's fs.nr_open. */
+};
+
+struct descriptor_table *descriptors_create(void)
+{
+    struct descriptor_table *table = NEW(struct descriptor_table);
+    table->references = 1;
+    return table;
+}
+
+/* Closing any descriptor for a file drops all of the table's record locks on it. */
+static void close_entry(struct descriptor_table *table, struct descriptor *entry)
+{
+    struct file *file = entry->file;
+    entry->file = NULL;
+    table->all_open_below = MIN(table->all_open_below, (int)(entry - table->entries.items));
+    if (!(file->flags & O_PATH))
+        locks_drop(file, table);
+    file_release(file);
+}
+
+void descriptors_release(struct descriptor_table *table)
+{
+    if (!table || --table->references > 0)
+        return;
+    ARRAY_FOR_EACH (entry, &table->entries)
+        if (entry->file)
+            close_entry(table, entry);
+    ARRAY_FREE(&table->entries);
+    free(table);
+}
+
+void descriptors_unshare(struct process *process)
+{
+    struct descriptor_table *shared = process->descriptors;
+    if (shared->references == 1)
+        return;
+    process->descriptors = descriptors_create();
+    ARRAY_FOR_EACH (entry, &shared->entries) {
+        *ARRAY_PUSH(&process->descriptors->entries) = *entry;
+        if (entry->file)
+            file_retain(entry->file);
+    }
+    descriptors_release(shared);
+}
+
+void descriptors_close_on_exec(struct process *process)
+{
+    descriptors_unshare(process);
+    ARRAY_FOR_EACH (entry, &process->descriptors->entries)
+        if (entry->file && entry->closes_on_exec)
+            close_entry(process->descriptors, entry);
+}
+
+struct descriptor *descriptor_find(const struct process *process, int64_t number)
+{
+    struct descriptor_table *table = process->descriptors;
+    if ((uint64_t)number >= table->entries.count || !table->entries.items[number].file)
+        return NULL;
+    return &table->entries.items[number];
+}
+
+struct file *descriptor_file(const struct process *process, int64_t number)
+{
+    const struct descriptor *descriptor = descriptor_find(process, number);
+    return descriptor ? descriptor->file : NULL;
+}
+
+static bool is_within_limit(const struct process *process, int number)
+{
+    return number >= 0 && (rlim_t)number < MIN(process->limits[RLIMIT_NOFILE].rlim_cur, MAX_DESCRIPTORS);
+}
+
+static int first_free(const struct process *process, int lowest)
+{
+    int number = MAX(lowest, process->descriptors->all_open_below);
+    while (descriptor_find(process, number))
+        number++;
+    return number;
+}
+
+bool descriptor_is_available(const struct process *process)
+{
+    return is_within_limit(process, first_free(process, 0));
+}
+
+int descriptor_add(struct process *process, struct file *file, int lowest, bool closes_on_exec)
+{
+    int number = first_free(process, lowest);
+    return descriptor_set(process, file, number, closes_on_exec) < 0 ? -EMFILE : number;
+}
+
+int descriptor_set(struct process *process, struct file *file, int number, bool closes_on_exec)
+{
+    if (!is_within_limit(process, number)) {
+        file_release(file);
+        return -EBADF;
+    }
+    descriptor_put(process, file, number, closes_on_exec);
+    return number;
+}
+
+void descriptor_put(struct process *process, struct file *file, int number, bool closes_on_exec)
+{
+    descriptor_close(process, number);
+    struct descriptor_table *table = process->descriptors;
+    while (table->entries.count <= (size_t)number)
+        (void)ARRAY_PUSH(&table->entries);
+    table->entries.items[number] = (struct descriptor){ file, closes_on_exec };
+    while (descriptor_find(process, table->all_open_below))
+        table->all_open_below++;
+}
+
+int descriptor_close(struct process *process, int number)
+{
+    struct descriptor *descriptor = descriptor_find(process, number);
+    if (!descriptor)
+        return -EBADF;
+    close_entry(process->descriptors, descriptor);
+    return 0;
+}
+
+int descriptor_add_pair(struct thread *thread, struct file *first, struct file *second, bool closes_on_exec,
+                        uint64_t address)
+{
+    struct process *process = thread->process;
+    int numbers[2];
+    numbers[0] = descriptor_add(process, first, 0, closes_on_exec);
+    numbers[1] = descriptor_add(process, second, 0, closes_on_exec);
+
+    int error = MIN(numbers[1], 0);
+    for (size_t i = 0; i < COUNT(numbers) && error == 0; i++)
+        error = guest_write_uint(thread, address + i * sizeof(int), sizeof(int), numbers[i]);
+    for (size_t i = 0; i < COUNT(numbers) && error < 0; i++)
+        descriptor_close(process, numbers[i]);
+    return error;
+}

@@ -1,0 +1,158 @@
+#include "sim/posix/file/file.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "sim/linux/io/epoll.h"
+#include "sim/os/memory/code_names.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/io/locks.h"
+#include "sim/posix/path/directory.h"
+
+struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags)
+{
+    struct file *file = alloc_zeroed(1, size);
+    file->operations = operations;
+    file->kernel = kernel;
+    file->references = 1;
+    file->flags = flags & ~(O_CREAT | O_EXCL | O_NOCTTY | O_TRUNC | O_CLOEXEC);
+    file->host_fd = -1;
+
+    file->next = kernel->open_files;
+    file->link = &kernel->open_files;
+    if (file->next)
+        file->next->link = &file->next;
+    kernel->open_files = file;
+    return file;
+}
+
+struct file *file_create_anonymous(struct kernel *kernel, const struct file_operations *operations, size_t size,
+                                   int flags)
+{
+    struct file *file = file_create(kernel, operations, size, flags);
+    file->inode = inodes_add(kernel);
+    return file;
+}
+
+struct file *file_retain(struct file *file)
+{
+    file->references++;
+    return file;
+}
+
+void file_release(struct file *file)
+{
+    if (!file || --file->references > 0)
+        return;
+    epoll_forget(file);
+    locks_drop(file, file);
+    wait_queue_wake(&file->changes);
+    if (file->operations->close)
+        file->operations->close(file);
+    if (file->host_fd >= 0 && !file->borrows_host_fd)
+        close(file->host_fd);
+    *file->link = file->next;
+    if (file->next)
+        file->next->link = file->link;
+    directory_forget(file);
+    name_file_close(file->names);
+    free(file->path);
+    free(file);
+}
+
+int file_stat_anonymous(struct file *file, struct stat *status)
+{
+    inode_describe(file->kernel, file->inode, S_IRUSR | S_IWUSR, status);
+    return 0;
+}
+
+int64_t file_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    if (offset != FILE_POSITION && !file->operations->seek)
+        return -ESPIPE;
+    if ((file->flags & O_ACCMODE) == O_WRONLY)
+        return -EBADF;
+    return file->operations->read ? file->operations->read(thread, file, bytes, size, offset) : -EINVAL;
+}
+
+int64_t file_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
+{
+    if (offset != FILE_POSITION && !file->operations->seek)
+        return -ESPIPE;
+    if ((file->flags & O_ACCMODE) == O_RDONLY)
+        return -EBADF;
+    int64_t result = file->operations->write ? file->operations->write(thread, file, bytes, size, offset) : -EINVAL;
+    if (result > 0 && file->names)
+        name_file_write(file->names, bytes, result);
+    if (result == -EPIPE)
+        signal_send(thread, SIGPIPE);
+    return result;
+}
+
+mode_t file_type(struct file *file)
+{
+    struct stat status = { 0 };
+    file->operations->stat(file, &status);
+    return status.st_mode & S_IFMT;
+}
+
+int file_set_flags(struct file *file, int flags)
+{
+    flags = (file->flags & ~FILE_CHANGEABLE_FLAGS) | (flags & FILE_CHANGEABLE_FLAGS);
+    int host_flags = (flags & FILE_CHANGEABLE_FLAGS) | (file->never_blocks ? O_NONBLOCK : 0);
+    if (file_host_fd(file) >= 0 && fcntl(file->host_fd, F_SETFL, host_flags) != 0)
+        return -errno;
+    file->flags = flags;
+    return 0;
+}
+
+/* POLLRDNORM and POLLWRNORM are other names for the two main events. */
+static unsigned main_events(unsigned events)
+{
+    return (events & FILE_ALL_EVENTS) | (events & POLLRDNORM ? POLLIN : 0) | (events & POLLWRNORM ? POLLOUT : 0);
+}
+
+unsigned file_poll(struct thread *thread, struct file *file, unsigned wanted)
+{
+    const struct file_operations *operations = file->operations;
+    unsigned events = operations->poll ? operations->poll(thread, file, main_events(wanted)) : POLLIN | POLLOUT;
+    events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
+    return events & (wanted | POLLHUP | POLLERR);
+}
+
+void file_watch(struct thread *thread, struct file *file, unsigned wanted)
+{
+    wait_on(thread, &file->changes);
+    if (file->operations->watch)
+        file->operations->watch(thread, file, main_events(wanted));
+}
+
+int file_wait(struct thread *thread, struct file *file, unsigned event)
+{
+    uint64_t timeout = event == POLLIN ? file->receive_timeout : file->send_timeout;
+    uint64_t deadline = timeout ? wait_deadline(thread, timeout) : TIME_NEVER;
+    if ((file->flags & O_NONBLOCK) || wait_is_over(thread, deadline))
+        return -EAGAIN;
+    file_watch(thread, file, event);
+    return wait_park(thread, deadline, timeout ? WAIT_INTERRUPTS : WAIT_RESTARTS);
+}
+
+void file_notify(struct file *file, unsigned events)
+{
+    if (!file)
+        return;
+    wait_queue_wake(&file->changes);
+    epoll_notify(file, events);
+}
+
+int file_share(struct file *file)
+{
+    int error = file->operations->share ? file->operations->share(file) : 0;
+    if (error < 0)
+        return error;
+    if (file->never_blocks) {
+        file->never_blocks = false;
+        file_set_flags(file, file->flags);
+    }
+    return file->host_fd >= 0 ? file->host_fd : -EOPNOTSUPP;
+}

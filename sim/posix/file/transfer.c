@@ -1,0 +1,110 @@
+#include "sim/posix/file/transfer.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+
+enum {
+    MAX_GATHERED_SIZE = 1 << 20, /* For one attempt. It is more than any datagram. */
+};
+
+/* With a bad part, Linux writes those before it to a file, but nothing of a message, or of a pipe's page. */
+static bool may_stop_at_bad_part(const struct io_transfer *transfer)
+{
+    return transfer->total > 0 && (transfer->direction == POLLIN || transfer->file->operations->seek);
+}
+
+int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer)
+{
+    if (count > IOV_MAX)
+        return -EINVAL;
+    unsigned word = word_size_of(thread), access = transfer->direction == POLLIN ? MEMORY_WRITE : MEMORY_READ;
+    for (struct io_part *part = transfer->parts; part < transfer->parts + count; part++, address += 2 * word) {
+        uint64_t base, size;
+        if (guest_read_word(thread, address, &base) < 0 || guest_read_word(thread, address + word, &size) < 0)
+            return -EFAULT;
+        if (sign_extend(size, 8 * word) < 0)
+            return -EINVAL;
+        part->size = MIN(size, SYSCALL_MAX_TRANSFER - transfer->total);
+        part->bytes = memory_host(memory_of(thread), base, part->size, access);
+        if (!part->bytes)
+            return may_stop_at_bad_part(transfer) ? 0 : -EFAULT;
+        transfer->total += part->size;
+    }
+    return 0;
+}
+
+static int64_t attempt(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size)
+{
+    if (transfer->attempt)
+        return transfer->attempt(thread, transfer, bytes, size);
+    int64_t offset = transfer->offset;
+    if (offset != FILE_POSITION)
+        offset += (int64_t)thread->call.progress;
+    return transfer->direction == POLLIN ? file_read(thread, transfer->file, bytes, size, offset)
+                                         : file_write(thread, transfer->file, bytes, size, offset);
+}
+
+/* Between one buffer and the parts, starting `skip` bytes into the first. */
+static void copy_parts(const struct io_part *part, size_t skip, uint8_t *buffer, size_t size, unsigned direction)
+{
+    for (size_t done = 0; done < size; part++, skip = 0) {
+        size_t count = MIN(part->size - skip, size - done);
+        if (direction == POLLIN)
+            memcpy(part->bytes + skip, buffer + done, count);
+        else
+            memcpy(buffer + done, part->bytes + skip, count);
+        done += count;
+    }
+}
+
+/* Small parts go through one buffer, so that a file sees a single transfer and needs no operation for vectors. */
+static int64_t attempt_rest(struct thread *thread, struct io_transfer *transfer, size_t *size)
+{
+    size_t skip = thread->call.progress, left = transfer->total - MIN(skip, transfer->total);
+    *size = 0;
+    if (left == 0)
+        return attempt(thread, transfer, memory_of(thread)->base, 0);
+
+    const struct io_part *part = transfer->parts;
+    for (; skip >= part->size; part++)
+        skip -= part->size;
+    *size = part->size - skip;
+    if (*size >= MIN(left, MAX_GATHERED_SIZE))
+        return attempt(thread, transfer, part->bytes + skip, *size);
+
+    *size = MIN(left, MAX_GATHERED_SIZE);
+    uint8_t *buffer = alloc_zeroed(*size, 1);
+    if (transfer->direction == POLLOUT)
+        copy_parts(part, skip, buffer, *size, POLLOUT);
+    int64_t result = attempt(thread, transfer, buffer, *size);
+    if (transfer->direction == POLLIN && result > 0)
+        copy_parts(part, skip, buffer, MIN((size_t)result, *size), POLLIN);
+    free(buffer);
+    return result;
+}
+
+static bool goes_on(const struct io_transfer *transfer, size_t done, bool was_short)
+{
+    if (transfer->file->operations->seek)
+        return !was_short;
+    return transfer->direction == POLLOUT || done < transfer->enough;
+}
+
+int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer)
+{
+    uint64_t *done = &thread->call.progress;
+    size_t size;
+    int64_t result;
+
+    do {
+        result = attempt_rest(thread, transfer, &size);
+        *done += MAX(result, 0);
+    } while (result > 0 && *done < transfer->total && goes_on(transfer, *done, (size_t)result < size));
+
+    if (result == -EAGAIN && !transfer->never_waits)
+        result = file_wait(thread, transfer->file, transfer->direction);
+    return result == -EPARKED || *done == 0 ? result : (int64_t)*done;
+}

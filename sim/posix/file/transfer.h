@@ -1,0 +1,28 @@
+/* A read or a write as the guest sees it: over several buffers, and over as many attempts as blocking takes. */
+#pragma once
+
+#include "sim/posix/file/file.h"
+
+/* Guest memory, at its place on the host. */
+struct io_part {
+    uint8_t *bytes;
+    size_t size;
+};
+
+struct io_transfer {
+    struct file *file;
+    unsigned direction; /* POLLIN or POLLOUT. */
+    int64_t offset;
+    struct io_part *parts;
+    size_t total;
+    size_t enough;    /* A read from a stream waits for this many bytes, if it has room for them. */
+    bool never_waits; /* As MSG_DONTWAIT. */
+
+    /* Null for file_read or file_write. Its result may exceed the size, for a datagram that was cut short. */
+    int64_t (*attempt)(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size);
+};
+
+/* Takes the guest's array of struct iovec. `parts` must have room for IOV_MAX. */
+int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer);
+/* It may park, and keeps its count in thread->call.progress. */
+int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer);

@@ -1,0 +1,233 @@
+#include "sim/posix/io/job_control.h"
+
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/base/groups.h"
+#include "sim/posix/fs/open.h"
+#include "sim/posix/signal/actions.h"
+
+struct terminal {
+    unsigned device; /* From TIOCGDEV, so a master has its slave's. */
+    char host_path[64];
+    pid_t session, foreground;
+    struct list_link link;
+};
+
+static unsigned device_of(int host_fd)
+{
+    unsigned device = 0;
+    ioctl(host_fd, TIOCGDEV, &device);
+    return device;
+}
+
+static bool is_master(const struct file *file)
+{
+    unsigned number;
+    return ioctl(file->host_fd, TIOCGPTN, &number) == 0;
+}
+
+/* Null unless the file is some session's terminal, or its master. */
+static struct terminal *terminal_of_file(const struct file *file)
+{
+    struct list_link *link = file->is_terminal ? file->kernel->terminals.first : NULL;
+    for (unsigned device = link ? device_of(file->host_fd) : 0; link; link = link->next)
+        if (CONTAINER_OF(link, struct terminal, link)->device == device)
+            return CONTAINER_OF(link, struct terminal, link);
+    return NULL;
+}
+
+static struct terminal *terminal_of_process(const struct process *process)
+{
+    for (struct list_link *link = process->kernel->terminals.first; link; link = link->next)
+        if (CONTAINER_OF(link, struct terminal, link)->session == process->session_id)
+            return process->family.has_left_terminal ? NULL : CONTAINER_OF(link, struct terminal, link);
+    return NULL;
+}
+
+static struct terminal *attach(struct process *process, int host_fd)
+{
+    struct terminal *terminal = NEW(struct terminal);
+    terminal->device = device_of(host_fd);
+    terminal->session = process->session_id;
+    terminal->foreground = process->group_id;
+    list_append(&process->kernel->terminals, &terminal->link);
+    return terminal;
+}
+
+static void detach(struct terminal *terminal)
+{
+    list_remove(&terminal->link);
+    free(terminal);
+}
+
+void job_control_inherit(struct process *process)
+{
+    int host_fd = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (host_fd < 0)
+        return;
+    struct terminal *terminal = attach(process, host_fd);
+    snprintf(terminal->host_path, sizeof terminal->host_path, "/dev/tty");
+    close(host_fd);
+}
+
+void job_control_note_exit(struct process *process)
+{
+    struct terminal *terminal = process->session_id == process->id ? terminal_of_process(process) : NULL;
+    if (terminal) {
+        groups_hang_up(process->kernel, terminal->foreground);
+        detach(terminal);
+    }
+}
+
+void job_control_free(struct kernel *kernel)
+{
+    for (struct list_link *link = kernel->terminals.first, *next; link; link = next) {
+        next = link->next;
+        detach(CONTAINER_OF(link, struct terminal, link));
+    }
+}
+
+int job_control_open_terminal(struct thread *thread, int flags, struct file **file)
+{
+    const struct terminal *terminal = terminal_of_process(thread->process);
+    if (!terminal)
+        return -ENXIO;
+    int host_fd = open(terminal->host_path, (flags & O_ACCMODE) | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (host_fd < 0)
+        return -errno;
+    *file = host_file_adopt(kernel_of(thread), host_fd, flags);
+    (*file)->never_blocks = true;
+    return 0;
+}
+
+static int take_terminal(struct process *process, const struct file *file)
+{
+    const struct terminal *taken = terminal_of_file(file), *own = terminal_of_process(process);
+    if (process->session_id != process->id || own != taken)
+        return -EPERM;
+    if (own)
+        return 0;
+
+    struct terminal *terminal = attach(process, file->host_fd);
+    if (is_master(file))
+        ptsname_r(file->host_fd, terminal->host_path, sizeof terminal->host_path);
+    else
+        ttyname_r(file->host_fd, terminal->host_path, sizeof terminal->host_path);
+    return 0;
+}
+
+void job_control_note_open(struct thread *thread, struct file *file, int flags)
+{
+    if (!(flags & O_NOCTTY) && (flags & O_ACCMODE) != O_WRONLY && !is_master(file))
+        take_terminal(thread->process, file);
+}
+
+/* `signal` is SIGTTIN or SIGTTOU. */
+static int check_foreground(struct thread *thread, const struct file *file, int signal)
+{
+    struct process *process = thread->process;
+    const struct terminal *terminal = terminal_of_process(process);
+    if (!terminal || terminal->foreground == process->group_id || terminal != terminal_of_file(file) || is_master(file))
+        return 0;
+    if ((thread->signals.blocked & signal_bit(signal)) || signal_effect(process, signal) == SIGNAL_DOES_NOTHING)
+        return signal == SIGTTIN ? -EIO : 0;
+    if (groups_is_orphaned(process->kernel, process->group_id))
+        return signal == SIGTTIN ? -EIO : -ENOTTY;
+    groups_signal(process->kernel, process->group_id, signal);
+    return -ERESTARTABLE;
+}
+
+int job_control_check_read(struct thread *thread, struct file *file)
+{
+    return check_foreground(thread, file, SIGTTIN);
+}
+
+static int set_foreground(struct thread *thread, const struct file *file, struct terminal *terminal, uint64_t address)
+{
+    int group = 0, error = check_foreground(thread, file, SIGTTOU);
+    if (error == 0)
+        error = guest_read_struct(thread, address, &int_layout, &group);
+    if (error < 0 || group < 0)
+        return error < 0 ? error : -EINVAL;
+    const struct process *member = groups_find_member(file->kernel, group);
+    if (!member || member->session_id != terminal->session)
+        return member ? -EPERM : -ESRCH;
+    terminal->foreground = group;
+    return 0;
+}
+
+int job_control_ioctl(struct thread *thread, struct file *file, uint32_t host_request, uint64_t argument)
+{
+    struct process *process = thread->process;
+    if (!file->is_terminal)
+        return -ENOTTY;
+    if (host_request == TIOCSCTTY)
+        return take_terminal(process, file);
+
+    struct terminal *terminal = terminal_of_file(file);
+    bool is_own = terminal && terminal == terminal_of_process(process);
+    if (host_request == TIOCGPGRP && (is_own || is_master(file)))
+        return guest_write_uint(thread, argument, sizeof(pid_t), terminal ? terminal->foreground : 0);
+    if (host_request == TIOCGSID && terminal && (is_own || is_master(file)))
+        return guest_write_uint(thread, argument, sizeof(pid_t), terminal->session);
+    if (!is_own)
+        return -ENOTTY;
+    if (host_request == TIOCSPGRP)
+        return set_foreground(thread, file, terminal, argument);
+
+    job_control_note_exit(process); /* TIOCNOTTY */
+    process->family.has_left_terminal = process->session_id != process->id;
+    return 0;
+}
+
+void job_control_note_resize(struct file *file, const struct winsize *size)
+{
+    const struct terminal *terminal = terminal_of_file(file);
+    struct winsize old;
+    if (terminal && ioctl(file->host_fd, TIOCGWINSZ, &old) == 0 && memcmp(&old, size, sizeof old) != 0)
+        groups_signal(file->kernel, terminal->foreground, SIGWINCH);
+}
+
+/*
+ * The host acts on typed bytes a little later, and at a key that signals it throws away pending output. That must not
+ * take what the program writes in answer. Polling the slave makes the host catch up.
+ */
+static void await_line_discipline(const struct file *master)
+{
+    int slave = ioctl(master->host_fd, TIOCGPTPEER, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    if (slave >= 0) {
+        poll(&(struct pollfd){ .fd = slave, .events = POLLIN }, 1, 0);
+        close(slave);
+    }
+}
+
+void job_control_note_typing(struct file *file, const uint8_t *bytes, size_t size)
+{
+    static const struct {
+        int character, signal;
+    } keys[] = { { VINTR, SIGINT }, { VQUIT, SIGQUIT }, { VSUSP, SIGTSTP } };
+    const struct terminal *terminal = terminal_of_file(file);
+    struct termios settings;
+    if (!terminal || !is_master(file) || tcgetattr(file->host_fd, &settings) != 0 || !(settings.c_lflag & ISIG))
+        return;
+    for (size_t i = 0; i < COUNT(keys); i++) {
+        cc_t character = settings.c_cc[keys[i].character];
+        if (character != _POSIX_VDISABLE && memchr(bytes, character, size)) {
+            await_line_discipline(file);
+            groups_signal(file->kernel, terminal->foreground, keys[i].signal);
+        }
+    }
+}
+
+void job_control_note_close(struct file *file)
+{
+    struct terminal *terminal = terminal_of_file(file);
+    if (terminal && is_master(file)) {
+        groups_hang_up(file->kernel, terminal->session); /* Its leader's group has that number. */
+        groups_hang_up(file->kernel, terminal->foreground);
+        detach(terminal);
+    }
+}

@@ -1,0 +1,234 @@
+#include "sim/posix/io/pipe.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/linux/files/ioctl.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/io/stream.h"
+
+enum {
+    DEFAULT_CAPACITY = 64 << 10,
+    MAX_CAPACITY = 1 << 20, /* Linux's fs.pipe-max-size. */
+};
+
+struct pipe {
+    struct file *reader, *writer; /* Null once closed. */
+    uint8_t *buffer;
+    size_t start, size, capacity;
+};
+
+struct pipe_end {
+    struct file file;
+    struct pipe *pipe;
+};
+
+static struct pipe *pipe_of(const struct file *file)
+{
+    return ((const struct pipe_end *)file)->pipe;
+}
+
+int64_t pipe_peek(struct file *reader, const uint8_t **bytes, size_t size)
+{
+    const struct pipe *pipe = pipe_of(reader);
+    *bytes = pipe->buffer + pipe->start;
+    return pipe->size == 0 && pipe->writer && size > 0 ? -EAGAIN : (int64_t)MIN(size, pipe->size);
+}
+
+void pipe_skip(struct file *reader, size_t size)
+{
+    struct pipe *pipe = pipe_of(reader);
+    pipe->size -= size;
+    pipe->start = pipe->size > 0 ? pipe->start + size : 0;
+    if (pipe->capacity - pipe->size >= PIPE_BUF)
+        file_notify(pipe->writer, POLLOUT);
+}
+
+size_t pipe_room(struct file *writer)
+{
+    const struct pipe *pipe = pipe_of(writer);
+    return pipe->reader ? pipe->capacity - pipe->size : 0;
+}
+
+static int64_t pipe_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    (void)thread, (void)offset;
+    const uint8_t *source;
+    int64_t count = pipe_peek(file, &source, size);
+    if (count > 0) {
+        memcpy(bytes, source, count);
+        pipe_skip(file, count);
+    }
+    return count;
+}
+
+static void move_to_front(struct pipe *pipe)
+{
+    memmove(pipe->buffer, pipe->buffer + pipe->start, pipe->size);
+    pipe->start = 0;
+}
+
+static int64_t pipe_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
+{
+    (void)thread, (void)offset;
+    struct pipe *pipe = pipe_of(file);
+    if (size == 0)
+        return 0;
+    if (!pipe->reader)
+        return -EPIPE;
+    if (pipe_room(file) < MIN(size, PIPE_BUF)) /* So a write of up to PIPE_BUF bytes is never split. */
+        return -EAGAIN;
+
+    size = MIN(size, pipe_room(file));
+    if (pipe->start + pipe->size + size > pipe->capacity)
+        move_to_front(pipe);
+    memcpy(pipe->buffer + pipe->start + pipe->size, bytes, size);
+    pipe->size += size;
+    file_notify(pipe->reader, POLLIN);
+    return (int64_t)size;
+}
+
+int pipe_stat(struct file *file, struct stat *status)
+{
+    inode_describe(file->kernel, file->inode, S_IFIFO | S_IRUSR | S_IWUSR, status);
+    return 0;
+}
+
+static int64_t pipe_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument)
+{
+    if (ioctl_to_host(thread->process->abi, request) != FIONREAD)
+        return -ENOTTY;
+    return guest_write_uint(thread, argument, sizeof(int), pipe_of(file)->size);
+}
+
+static unsigned pipe_poll(struct thread *thread, struct file *file, unsigned wanted)
+{
+    (void)thread, (void)wanted;
+    const struct pipe *pipe = pipe_of(file);
+    if (file == pipe->reader)
+        return (pipe->size > 0 ? POLLIN : 0) | (pipe->writer ? 0 : POLLHUP);
+    return (pipe->capacity - pipe->size >= PIPE_BUF ? POLLOUT : 0) | (pipe->reader ? 0 : POLLERR);
+}
+
+static void pipe_free(struct pipe *pipe)
+{
+    free(pipe->buffer);
+    free(pipe);
+}
+
+static void move_end_to_host(struct file *end, int host_fd)
+{
+    if (end)
+        stream_convert(end, host_fd, &stream_operations);
+    else
+        close(host_fd);
+}
+
+/* Relaying through a second pipe would take input that the host program never reads, so the whole pipe moves. */
+static int pipe_share(struct file *file)
+{
+    struct pipe *pipe = pipe_of(file);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return -errno;
+    fcntl(ends[1], F_SETPIPE_SZ, (int)pipe->capacity);
+    if (write(ends[1], pipe->buffer + pipe->start, pipe->size) != (ssize_t)pipe->size) {
+        close(ends[0]);
+        close(ends[1]);
+        return -ENOMEM;
+    }
+    move_end_to_host(pipe->reader, ends[0]);
+    move_end_to_host(pipe->writer, ends[1]);
+    pipe_free(pipe);
+    return 0;
+}
+
+static void pipe_close(struct file *file)
+{
+    struct pipe *pipe = pipe_of(file);
+    if (file == pipe->reader)
+        pipe->reader = NULL;
+    else
+        pipe->writer = NULL;
+    file_notify(pipe->reader, POLLHUP);
+    file_notify(pipe->writer, POLLERR);
+    if (!pipe->reader && !pipe->writer)
+        pipe_free(pipe);
+}
+
+static const struct file_operations pipe_operations = {
+    .read = pipe_read,
+    .write = pipe_write,
+    .stat = pipe_stat,
+    .ioctl = pipe_ioctl,
+    .poll = pipe_poll,
+    .share = pipe_share,
+    .close = pipe_close,
+};
+
+bool pipe_is_ours(const struct file *file)
+{
+    return file->operations == &pipe_operations;
+}
+
+static int resize(struct pipe *pipe, uint32_t wanted)
+{
+    if (wanted > MAX_CAPACITY)
+        return wanted > 1U << 31 ? -EINVAL : -EPERM;
+    size_t capacity = MEMORY_PAGE_SIZE;
+    while (capacity < wanted)
+        capacity *= 2;
+    if (capacity < pipe->size)
+        return -EBUSY;
+    move_to_front(pipe);
+    pipe->buffer = alloc_resize(pipe->buffer, capacity, 1);
+    pipe->capacity = capacity;
+    file_notify(pipe->writer, POLLOUT);
+    return (int)capacity;
+}
+
+int pipe_control(struct file *file, int command, uint32_t size)
+{
+    if (pipe_is_ours(file))
+        return command == F_GETPIPE_SZ ? (int)pipe_of(file)->capacity : resize(pipe_of(file), size);
+    if (file_host_fd(file) >= 0)
+        return (int)host_result(fcntl(file->host_fd, command, size));
+    if (file_type(file) != S_IFIFO)
+        return -EBADF;
+    return command == F_GETPIPE_SZ || size <= DEFAULT_CAPACITY ? DEFAULT_CAPACITY : -EPERM;
+}
+
+static struct file *create_end(struct kernel *kernel, struct pipe *pipe, int flags)
+{
+    struct file *file = file_create(kernel, &pipe_operations, sizeof(struct pipe_end), flags);
+    ((struct pipe_end *)file)->pipe = pipe;
+    return file;
+}
+
+static int64_t sys_pipe2(struct thread *thread, const struct argument *arg)
+{
+    struct kernel *kernel = kernel_of(thread);
+    int flags = (int)arg[1].value;
+    if (flags & ~(O_CLOEXEC | O_NONBLOCK))
+        return -EINVAL;
+
+    struct pipe *pipe = NEW(struct pipe);
+    pipe->capacity = DEFAULT_CAPACITY;
+    pipe->buffer = alloc_resize(NULL, pipe->capacity, 1);
+    pipe->reader = create_end(kernel, pipe, flags | O_RDONLY);
+    pipe->writer = create_end(kernel, pipe, flags | O_WRONLY);
+    pipe->reader->inode = pipe->writer->inode = inodes_add(kernel);
+    return descriptor_add_pair(thread, pipe->reader, pipe->writer, flags & O_CLOEXEC, arg[0].value);
+}
+
+/* clang-format off */
+static const struct syscall rows[] = {
+    SYSCALL(pipe,  sys_pipe2, ARG_POINTER, IMPLIED(0)),
+    SYSCALL(pipe2, sys_pipe2, ARG_POINTER, ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_area pipe_calls = { rows, COUNT(rows) };

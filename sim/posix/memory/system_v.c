@@ -1,0 +1,287 @@
+#include "sim/posix/memory/system_v.h"
+
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <unistd.h>
+
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/os/memory/space.h"
+#include "sim/os/time/clock.h"
+#include "sim/posix/fs/open.h"
+#include "sim/posix/memory/limits.h"
+
+enum {
+    MAX_SEGMENTS = 4096, /* Linux's kernel.shmmni. */
+    IPC_64 = 0x100,      /* Asks for the newer structure, which is the only one that we have. */
+
+    /* The first argument of PowerPC's ipc. */
+    IPC_CALL_MASK = 0xffff,
+    IPC_SHMAT = 21,
+    IPC_SHMDT,
+    IPC_SHMGET,
+    IPC_SHMCTL,
+};
+
+struct segment {
+    int id;
+    struct file *file; /* A memfd. */
+    struct shmid_ds status;
+};
+
+static bool shows(const struct memory_region *region, const struct segment *segment)
+{
+    return region->is_shared && file_is_same_on_host(segment->file, region->place.device, region->place.inode);
+}
+
+/* Counting the mappings themselves stays right through fork, execve and munmap. */
+static size_t count_attachments(const struct kernel *kernel, const struct segment *segment)
+{
+    size_t count = 0;
+    ARRAY_FOR_EACH (process, &kernel->processes) {
+        if (!(*process)->space || (*process)->family.holds_parent || (*process)->family.host_id)
+            continue;
+        MEMORY_FOR_EACH_REGION (region, (*process)->space->memory)
+            count += shows(region, segment);
+    }
+    return count;
+}
+
+static void destroy(struct segment *segment)
+{
+    file_release(segment->file);
+    free(segment);
+}
+
+void system_v_free(struct kernel *kernel)
+{
+    ARRAY_FOR_EACH (segment, &kernel->segments)
+        destroy(*segment);
+    ARRAY_FREE(&kernel->segments);
+}
+
+/* A removed segment lasts until it is no longer attached. Returns how many are left. */
+static size_t destroy_unused(struct kernel *kernel)
+{
+    for (size_t i = kernel->segments.count; i-- > 0;) {
+        struct segment *segment = kernel->segments.items[i];
+        if ((segment->status.shm_perm.mode & SHM_DEST) && count_attachments(kernel, segment) == 0) {
+            ARRAY_REMOVE_POINTER(&kernel->segments, segment);
+            destroy(segment);
+        }
+    }
+    return kernel->segments.count;
+}
+
+static struct segment *find(struct kernel *kernel, int64_t id)
+{
+    destroy_unused(kernel);
+    ARRAY_FOR_EACH (segment, &kernel->segments)
+        if ((*segment)->id == id)
+            return *segment;
+    return NULL;
+}
+
+static struct segment *find_by_key(const struct kernel *kernel, key_t key)
+{
+    ARRAY_FOR_EACH (segment, &kernel->segments)
+        if (key != IPC_PRIVATE && (*segment)->status.shm_perm.__key == key)
+            return *segment;
+    return NULL;
+}
+
+static struct segment *find_attached_at(const struct thread *thread, uint64_t address)
+{
+    const struct memory_region *region = memory_region_at(memory_of(thread), address);
+    ARRAY_FOR_EACH (segment, &kernel_of(thread)->segments)
+        if (region && region->start == address && region->place.offset == 0 && shows(region, *segment))
+            return *segment;
+    return NULL;
+}
+
+static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
+{
+    struct kernel *kernel = kernel_of(thread);
+    if (size == 0 || size > INT64_MAX - MEMORY_PAGE_SIZE)
+        return -EINVAL;
+    if (destroy_unused(kernel) >= MAX_SEGMENTS)
+        return -ENOSPC;
+    int host_fd = memfd_create("segment", MFD_CLOEXEC);
+    if (host_fd < 0)
+        return -ENFILE;
+    struct file *file = host_file_adopt_new(kernel, host_fd, O_RDWR);
+    if (ftruncate(host_fd, (off_t)whole_pages(size)) != 0) {
+        file_release(file);
+        return -ENOMEM;
+    }
+
+    struct segment *segment = NEW(struct segment);
+    uid_t user = kernel_user_id(kernel);
+    gid_t group = kernel_group_id(kernel);
+    segment->id = kernel->segments_made++;
+    segment->file = file;
+    segment->status = (struct shmid_ds){
+        .shm_perm = { .__key = key, .uid = user, .gid = group, .cuid = user, .cgid = group, .mode = mode },
+        .shm_segsz = size,
+        .shm_ctime = clock_date(kernel).tv_sec,
+        .shm_cpid = thread->process->id,
+    };
+    *ARRAY_PUSH(&kernel->segments) = segment;
+    return segment->id;
+}
+
+static int64_t sys_shmget(struct thread *thread, const struct argument *arg)
+{
+    key_t key = (key_t)arg[0].value;
+    uint64_t size = arg[1].value, flags = arg[2].value;
+    const struct segment *segment = find_by_key(kernel_of(thread), key);
+
+    if (!segment)
+        return key == IPC_PRIVATE || (flags & IPC_CREAT) ? create(thread, key, size, flags & ACCESSPERMS) : -ENOENT;
+    if ((flags & IPC_CREAT) && (flags & IPC_EXCL))
+        return -EEXIST;
+    return size > segment->status.shm_segsz ? -EINVAL : segment->id;
+}
+
+static int place(const struct process *process, uint64_t address, uint64_t flags, struct mapping *mapping)
+{
+    if (address == 0 && !(flags & SHM_REMAP))
+        return space_find_room(process->space, process->abi, 0, mapping->size, &mapping->address) ? 0 : -ENOMEM;
+    mapping->address = align_down(address, MEMORY_PAGE_SIZE);
+    if ((mapping->address != address && !(flags & SHM_RND)) || mapping->address < SPACE_LOWEST_ADDRESS ||
+        !is_user_range(process, mapping->address, mapping->size))
+        return -EINVAL;
+    return (flags & SHM_REMAP) || memory_is_free(process->space->memory, mapping->address, mapping->size) ? 0 : -EINVAL;
+}
+
+static int64_t sys_shmat(struct thread *thread, const struct argument *arg)
+{
+    struct segment *segment = find(kernel_of(thread), (int32_t)arg[0].value);
+    uint64_t flags = arg[2].value;
+    if (!segment)
+        return -EINVAL;
+    mode_t needed = flags & SHM_RDONLY ? S_IRUSR : S_IRUSR | S_IWUSR;
+    if ((segment->status.shm_perm.mode & needed) != needed && kernel_user_id(kernel_of(thread)) != 0)
+        return -EACCES;
+
+    struct mapping mapping = {
+        .size = whole_pages(segment->status.shm_segsz),
+        .access = MEMORY_READ | (flags & SHM_RDONLY ? 0 : MEMORY_WRITE) | (flags & SHM_EXEC ? MEMORY_EXECUTE : 0),
+        .is_shared = true,
+        .file = segment->file,
+    };
+    int error = place(thread->process, arg[1].value, flags, &mapping);
+    if (error == 0)
+        error = memory_may_grow(thread->process, mapping.size, false) ? space_map(thread->process, &mapping) : -ENOMEM;
+    if (error < 0)
+        return error;
+    segment->status.shm_atime = clock_date(kernel_of(thread)).tv_sec;
+    segment->status.shm_lpid = thread->process->id;
+    return (int64_t)mapping.address;
+}
+
+static int64_t sys_shmdt(struct thread *thread, const struct argument *arg)
+{
+    uint64_t start = arg[0].value;
+    const struct memory_region *region = memory_region_at(memory_of(thread), start);
+    struct segment *segment = find_attached_at(thread, start);
+    if (!segment)
+        return -EINVAL;
+
+    /* mprotect may have split it. */
+    while (region && shows(region, segment) && region->place.offset == region->start - start) {
+        uint64_t end = region->end;
+        if (space_unmap(thread->process->space, region->start, end - region->start) < 0)
+            return -ENOMEM;
+        region = memory_region_at(memory_of(thread), end);
+    }
+    segment->status.shm_dtime = clock_date(kernel_of(thread)).tv_sec;
+    segment->status.shm_lpid = thread->process->id;
+    destroy_unused(kernel_of(thread));
+    return 0;
+}
+
+static int64_t sys_shmctl(struct thread *thread, const struct argument *arg)
+{
+    struct segment *segment = find(kernel_of(thread), (int32_t)arg[0].value);
+    if (!segment)
+        return -EINVAL;
+    struct shmid_ds *status = &segment->status, given = { 0 };
+
+    switch ((int32_t)arg[1].value & ~IPC_64) {
+    case IPC_STAT:
+        status->shm_nattch = count_attachments(kernel_of(thread), segment);
+        return guest_write_struct(thread, arg[2].value, arg[2].layout, status);
+    case IPC_SET:
+        if (guest_read_struct(thread, arg[2].value, arg[2].layout, &given) < 0)
+            return -EFAULT;
+        status->shm_perm.uid = given.shm_perm.uid;
+        status->shm_perm.gid = given.shm_perm.gid;
+        status->shm_perm.mode = (status->shm_perm.mode & ~ACCESSPERMS) | (given.shm_perm.mode & ACCESSPERMS);
+        status->shm_ctime = clock_date(kernel_of(thread)).tv_sec;
+        return 0;
+    case IPC_RMID:
+        status->shm_perm.mode |= SHM_DEST;
+        status->shm_perm.__key = IPC_PRIVATE;
+        destroy_unused(kernel_of(thread));
+        return 0;
+    case SHM_LOCK:
+    case SHM_UNLOCK:
+        return 0;
+    default:
+        return -EINVAL;
+    }
+}
+
+static int64_t sys_ipc(struct thread *thread, const struct argument *arg)
+{
+    struct argument first = arg[1], second = arg[2], third = arg[3], pointer = arg[4];
+    int64_t address;
+
+    switch (arg[0].value & IPC_CALL_MASK) {
+    case IPC_SHMAT:
+        address = sys_shmat(thread, (struct argument[]){ first, pointer, second });
+        return address < 0 ? address : guest_write_word(thread, third.value, address);
+    case IPC_SHMDT:
+        return sys_shmdt(thread, &pointer);
+    case IPC_SHMGET:
+        return sys_shmget(thread, (struct argument[]){ first, second, third });
+    case IPC_SHMCTL:
+        return sys_shmctl(thread, (struct argument[]){ first, second, pointer });
+    default:
+        kernel_warn(kernel_of(thread), "System V semaphores and messages are not implemented; the program gets ENOSYS");
+        return -ENOSYS;
+    }
+}
+
+/* clang-format off */
+static const struct guest_field status_fields[] = {
+    /* {offset, bytes} on                                        arm      aarch64  ppc      ppc64 */
+    FIELD_NAMED("shm_perm.key", struct shmid_ds, shm_perm.__key, AT(0, 4)),
+    FIELD(struct shmid_ds, shm_perm.uid,                         AT(4, 4)),
+    FIELD(struct shmid_ds, shm_perm.gid,                         AT(8, 4)),
+    FIELD(struct shmid_ds, shm_perm.cuid,                        AT(12, 4)),
+    FIELD(struct shmid_ds, shm_perm.cgid,                        AT(16, 4)),
+    FIELD(struct shmid_ds, shm_perm.mode,                        {20, 2}, {20, 4}, {20, 4}, {20, 4}),
+    FIELD(struct shmid_ds, shm_segsz,                            {36, 4}, {48, 8}, {76, 4}, {72, 8}),
+    FIELD(struct shmid_ds, shm_atime,                            {40, 4}, {56, 8}, {52, 4}, {48, 8}),
+    FIELD(struct shmid_ds, shm_dtime,                            {48, 4}, {64, 8}, {60, 4}, {56, 8}),
+    FIELD(struct shmid_ds, shm_ctime,                            {56, 4}, {72, 8}, {68, 4}, {64, 8}),
+    FIELD(struct shmid_ds, shm_cpid,                             {64, 4}, {80, 4}, {80, 4}, {80, 4}),
+    FIELD(struct shmid_ds, shm_lpid,                             {68, 4}, {84, 4}, {84, 4}, {84, 4}),
+    FIELD(struct shmid_ds, shm_nattch,                           {72, 4}, {88, 8}, {88, 4}, {88, 8}),
+};
+static const struct guest_struct status_layout = {
+    "linux/shm.h", { EVERYWHERE("struct shmid64_ds") }, { 84, 112, 104, 112 }, FIELDS(status_fields),
+};
+
+static const struct syscall rows[] = {
+    SYSCALL(shmget, sys_shmget, ARG_INT, ARG_SIZE, ARG_MODE),
+    SYSCALL(shmat,  sys_shmat,  ARG_INT, ARG_POINTER, ARG_MODE),
+    SYSCALL(shmdt,  sys_shmdt,  ARG_POINTER),
+    SYSCALL(shmctl, sys_shmctl, ARG_INT, ARG_INT, ARG_POINTER_TO(status_layout)),
+    SYSCALL(ipc,    sys_ipc,    ARG_HEX, ARG_INT, ARG_SIZE, ARG_POINTER, ARG_POINTER_TO(status_layout)),
+};
+/* clang-format on */
+
+const struct syscall_area system_v_calls = { rows, COUNT(rows) };

@@ -1,0 +1,38 @@
+/* What both kinds of socket use. */
+#include "sim/posix/net/socket.h"
+
+#include <string.h>
+
+void socket_envelope_free(struct socket_envelope *envelope)
+{
+    ARRAY_FOR_EACH (file, &envelope->files)
+        file_release(*file);
+    ARRAY_FREE(&envelope->files);
+    envelope->note_count = 0;
+}
+
+void socket_envelope_add_note(struct socket_envelope *envelope, int level, int type, const void *data, size_t size)
+{
+    if (envelope->note_count == SOCKET_MAX_NOTES || size > SOCKET_MAX_NOTE_SIZE) {
+        envelope->flags |= MSG_CTRUNC;
+        return;
+    }
+    struct socket_note *note = &envelope->notes[envelope->note_count++];
+    *note = (struct socket_note){ .level = level, .type = type, .size = size };
+    memcpy(note->data, data, size);
+}
+
+int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    (void)offset;
+    struct socket_envelope envelope = { 0 };
+    int64_t result = size == 0 ? 0 : file->operations->socket->receive(thread, file, bytes, size, 0, &envelope);
+    socket_envelope_free(&envelope);
+    return result;
+}
+
+int64_t socket_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
+{
+    (void)offset;
+    return file->operations->socket->send(thread, file, bytes, size, 0, &(struct socket_envelope){ 0 });
+}

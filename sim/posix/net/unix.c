@@ -1,0 +1,418 @@
+/* The connections, options and lives of Unix sockets. */
+#include "sim/posix/net/unix.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/linux/files/ioctl.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/io/stream.h"
+
+/* Linux's defaults. */
+enum {
+    DEFAULT_BUFFER_SIZE = 212992, /* Also the most that can be asked for. What is asked for is doubled. */
+    MIN_SEND_BUFFER_SIZE = 4608,
+    MIN_RECEIVE_BUFFER_SIZE = 2304,
+    MAX_BACKLOG = 4096,
+    MAX_PRIORITY = 6, /* Without privileges. */
+};
+
+static const struct file_operations unix_operations;
+
+struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
+{
+    struct file *next = file ? file->next : kernel->open_files;
+    while (next && next->operations != &unix_operations)
+        next = next->next;
+    return as_unix_socket(next);
+}
+
+static bool is_listening(const struct unix_socket *socket)
+{
+    return socket->options[SO_ACCEPTCONN][0];
+}
+
+struct ucred unix_credentials(const struct thread *thread)
+{
+    return (struct ucred){ thread->process->id, kernel_user_id(kernel_of(thread)), kernel_group_id(kernel_of(thread)) };
+}
+
+int unix_need_twin(struct unix_socket *local)
+{
+    if (local->file.host_fd < 0)
+        local->file.host_fd = socket(AF_UNIX, local->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    local->file.never_blocks = true;
+    return local->file.host_fd < 0 ? -errno : 0;
+}
+
+static void notify_sender(struct unix_socket *sender, const struct unix_socket *socket, unsigned events, bool is_gone)
+{
+    file_notify(&sender->file, events);
+    if (is_gone && sender->peer == socket)
+        sender->peer = NULL;
+}
+
+void unix_notify_senders(struct unix_socket *socket, unsigned events, bool is_gone)
+{
+    struct kernel *kernel = socket->file.kernel;
+    if (socket->type != SOCK_DGRAM) {
+        if (socket->peer)
+            notify_sender(socket->peer, socket, events, is_gone);
+        return;
+    }
+    for (struct unix_socket *other = unix_next(kernel, NULL); other; other = unix_next(kernel, &other->file))
+        if (other->type == SOCK_DGRAM && (other->peer == socket || socket->address.size > 0))
+            notify_sender(other, socket, events, is_gone);
+}
+
+static int unix_listen(struct thread *thread, struct file *file, int backlog)
+{
+    struct unix_socket *socket = as_unix_socket(file);
+    if (socket->type == SOCK_DGRAM)
+        return -EOPNOTSUPP;
+    if (socket->address.size == 0 || socket->is_connected)
+        return -EINVAL;
+    socket->options[SO_ACCEPTCONN][0] = true;
+    socket->backlog = MIN((unsigned)backlog, MAX_BACKLOG);
+    socket->credentials = unix_credentials(thread);
+    file_notify(file, POLLOUT);
+    return file->host_fd >= 0 ? host_socket_calls.listen(thread, file, backlog) : 0;
+}
+
+static void point_at(struct unix_socket *socket, struct unix_socket *peer)
+{
+    socket->is_connected = true;
+    socket->peer = peer;
+    socket->peer_address = peer->address;
+    socket->peer_credentials = peer->credentials;
+    file_notify(&socket->file, FILE_ALL_EVENTS);
+}
+
+void unix_socket_join(struct thread *thread, struct file *first, struct file *second)
+{
+    as_unix_socket(first)->credentials = as_unix_socket(second)->credentials = unix_credentials(thread);
+    point_at(as_unix_socket(first), as_unix_socket(second));
+    point_at(as_unix_socket(second), as_unix_socket(first));
+}
+
+static struct unix_socket *create(struct kernel *kernel, int type)
+{
+    struct unix_socket *socket =
+        as_unix_socket(file_create_anonymous(kernel, &unix_operations, sizeof *socket, O_RDWR));
+    socket->type = socket->options[SO_TYPE][0] = type;
+    socket->options[SO_DOMAIN][0] = AF_UNIX;
+    socket->options[SO_SNDBUF][0] = socket->options[SO_RCVBUF][0] = DEFAULT_BUFFER_SIZE;
+    socket->options[SO_SNDLOWAT][0] = socket->options[SO_RCVLOWAT][0] = 1;
+    socket->peer_credentials = (struct ucred){ .uid = (uid_t)-1, .gid = (gid_t)-1 };
+    return socket;
+}
+
+static int call_listener(struct thread *thread, struct unix_socket *socket, struct unix_socket *listener)
+{
+    if (!is_listening(listener) || listener->has_stopped_receiving)
+        return -ECONNREFUSED;
+    if (listener->caller_count > listener->backlog) {
+        wait_on(thread, &listener->file.changes);
+        return file_wait(thread, &socket->file, POLLOUT);
+    }
+
+    struct unix_socket *answerer = create(kernel_of(thread), socket->type);
+    answerer->address = listener->address;
+    answerer->has_borrowed_name = true;
+    answerer->credentials = listener->credentials;
+    answerer->options[SO_PASSCRED][0] = listener->options[SO_PASSCRED][0];
+    socket->credentials = unix_credentials(thread);
+    point_at(socket, answerer);
+    point_at(answerer, socket);
+    list_append(&listener->callers, &answerer->in_callers);
+    listener->caller_count++;
+    file_notify(&listener->file, POLLIN);
+    return 0;
+}
+
+static struct file *take_caller(struct unix_socket *listener)
+{
+    struct unix_socket *answerer = CONTAINER_OF(listener->callers.first, struct unix_socket, in_callers);
+    list_remove(&answerer->in_callers);
+    listener->caller_count--;
+    wait_queue_wake(&listener->file.changes);
+    return &answerer->file;
+}
+
+/* Leaves nothing that refers to the socket, and nothing that it holds. */
+static void unix_close(struct file *file)
+{
+    struct unix_socket *socket = as_unix_socket(file), *peer = socket->peer;
+    if (peer && socket->type != SOCK_DGRAM) {
+        peer->has_stopped_receiving = peer->has_stopped_sending = true;
+        if (socket->packets.first)
+            peer->options[SO_ERROR][0] = ECONNRESET;
+    }
+    unix_notify_senders(socket, FILE_ALL_EVENTS, true);
+    socket->peer = NULL;
+    unix_drain(socket, -1);
+    while (socket->callers.first)
+        file_release(take_caller(socket));
+}
+
+static void become_twin(struct unix_socket *socket)
+{
+    kernel_note_outside_input(socket->file.kernel, UNIX_HOST_INPUT);
+    unix_close(&socket->file);
+    stream_convert(&socket->file, socket->file.host_fd, &host_socket_operations);
+}
+
+static int unix_connect(struct thread *thread, struct file *file, const struct socket_address *address)
+{
+    struct unix_socket *socket = as_unix_socket(file), *target = NULL;
+    if (socket->type == SOCK_DGRAM && address->size >= sizeof(sa_family_t) && address->any.sa_family == AF_UNSPEC) {
+        socket->is_connected = false;
+        socket->peer = NULL;
+        return 0;
+    }
+    int error = unix_find(thread, socket, address, &target);
+    if (error < 0)
+        return error;
+    if (socket->type != SOCK_DGRAM && (socket->is_connected || is_listening(socket)))
+        return socket->is_connected ? -EISCONN : -EINVAL;
+
+    if (target && socket->type != SOCK_DGRAM)
+        return call_listener(thread, socket, target);
+    if (target) {
+        point_at(socket, target);
+        return 0;
+    }
+    error = unix_need_twin(socket);
+    if (error == 0)
+        error = host_socket_calls.connect(thread, file, address);
+    if (error == 0)
+        become_twin(socket);
+    return error;
+}
+
+static int unix_accept(struct thread *thread, struct file *file, struct file **accepted)
+{
+    struct unix_socket *socket = as_unix_socket(file);
+    if (socket->callers.first) {
+        *accepted = take_caller(socket);
+        return 0;
+    }
+    if (!is_listening(socket) || socket->has_stopped_receiving)
+        return socket->type == SOCK_DGRAM ? -EOPNOTSUPP : -EINVAL;
+    int error = file->host_fd >= 0 ? host_socket_calls.accept(thread, file, accepted) : -EAGAIN;
+    if (error == 0)
+        kernel_note_outside_input(file->kernel, UNIX_HOST_INPUT);
+    return error;
+}
+
+static int unix_name(struct file *file, bool is_peer, struct socket_address *address)
+{
+    const struct unix_socket *socket = as_unix_socket(file);
+    if (is_peer && !socket->is_connected)
+        return -ENOTCONN;
+    *address = is_peer ? socket->peer_address : socket->address;
+    if (address->size == 0)
+        *address = (struct socket_address){ .size = sizeof(sa_family_t), .any.sa_family = AF_UNIX };
+    return 0;
+}
+
+static int unix_shutdown(struct file *file, int how)
+{
+    struct unix_socket *socket = as_unix_socket(file), *peer = socket->type == SOCK_DGRAM ? NULL : socket->peer;
+    if (how < SHUT_RD || how > SHUT_RDWR)
+        return -EINVAL;
+    socket->has_stopped_receiving |= how != SHUT_WR;
+    socket->has_stopped_sending |= how != SHUT_RD;
+    file_notify(file, FILE_ALL_EVENTS);
+    if (peer) {
+        peer->has_stopped_sending |= how != SHUT_WR;
+        peer->has_stopped_receiving |= how != SHUT_RD;
+        file_notify(&peer->file, FILE_ALL_EVENTS);
+    }
+    return 0;
+}
+
+static int unix_get_option(struct file *file, int level, int name, void *value, socklen_t *size)
+{
+    struct unix_socket *socket = as_unix_socket(file);
+    if (level != SOL_SOCKET)
+        return -EOPNOTSUPP;
+    if (name == SO_PEERCRED) {
+        *size = MIN(*size, sizeof socket->peer_credentials);
+        memcpy(value, &socket->peer_credentials, *size);
+        return 0;
+    }
+    *size = MIN(*size, name == SO_LINGER ? sizeof(struct linger) : sizeof(int));
+    memcpy(value, socket->options[name], *size);
+    if (name == SO_ERROR)
+        socket->options[SO_ERROR][0] = 0;
+    return 0;
+}
+
+static int unix_set_option(struct file *file, int level, int name, const void *value, socklen_t size)
+{
+    if (level != SOL_SOCKET)
+        return -EOPNOTSUPP;
+    if (size < sizeof(int))
+        return -EINVAL;
+    int given[2] = { 0 }, *option = as_unix_socket(file)->options[name];
+    memcpy(given, value, MIN(size, sizeof given));
+
+    switch (name) {
+    case SO_SNDBUF:
+    case SO_RCVBUF:
+        *option = MAX(2 * (int)MIN((unsigned)given[0], DEFAULT_BUFFER_SIZE),
+                      name == SO_SNDBUF ? MIN_SEND_BUFFER_SIZE : MIN_RECEIVE_BUFFER_SIZE);
+        file_notify(file, POLLOUT);
+        return 0;
+    case SO_RCVLOWAT:
+        *option = given[0] < 0 ? INT_MAX : MAX(given[0], 1);
+        file->receive_low_water = as_unix_socket(file)->type == SOCK_STREAM ? *option : 0;
+        return 0;
+    case SO_PRIORITY:
+        if (given[0] < 0 || given[0] > MAX_PRIORITY)
+            return -EPERM;
+        *option = given[0];
+        return 0;
+    case SO_PASSCRED:
+    case SO_REUSEADDR: /* From here on they do nothing to a Unix socket, but can be read back. */
+    case SO_KEEPALIVE:
+    case SO_BROADCAST:
+    case SO_DONTROUTE:
+    case SO_OOBINLINE:
+    case SO_LINGER:
+        option[0] = given[0] != 0;
+        option[1] = given[1];
+        return 0;
+    default:
+        return -ENOPROTOOPT;
+    }
+}
+
+static int unix_stat(struct file *file, struct stat *status)
+{
+    inode_describe(file->kernel, file->inode, S_IFSOCK | ACCESSPERMS, status);
+    return 0;
+}
+
+static int64_t unix_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument)
+{
+    const struct unix_socket *socket = as_unix_socket(file);
+    uint32_t host_request = ioctl_to_host(thread->process->abi, request);
+    if (host_request == FIONREAD)
+        return guest_write_uint(thread, argument, sizeof(int), unix_readable_size(socket));
+    if (host_request == TIOCOUTQ)
+        return guest_write_uint(thread, argument, sizeof(int), socket->peer ? socket->peer->charge : 0);
+    return -ENOTTY;
+}
+
+static bool hears_from_host(const struct unix_socket *socket)
+{
+    return socket->file.host_fd >= 0 && (is_listening(socket) || socket->type == SOCK_DGRAM);
+}
+
+static unsigned unix_poll(struct thread *thread, struct file *file, unsigned wanted)
+{
+    (void)wanted;
+    const struct unix_socket *socket = as_unix_socket(file);
+    unsigned events = socket->options[SO_ERROR][0] ? POLLERR : 0;
+
+    if (socket->packets.first || socket->callers.first ||
+        (hears_from_host(socket) && stream_poll(thread, file, POLLIN)))
+        events |= POLLIN;
+    if (socket->has_stopped_receiving)
+        events |= POLLIN | POLLRDHUP | (socket->has_stopped_sending ? POLLHUP : 0);
+    if (is_listening(socket))
+        return events;
+    if (socket->type != SOCK_DGRAM && !socket->is_connected)
+        events |= POLLHUP;
+    return events | (!socket->peer || unix_has_room(socket, socket->peer) ? POLLOUT : 0);
+}
+
+static void unix_watch(struct thread *thread, struct file *file, unsigned wanted)
+{
+    if (hears_from_host(as_unix_socket(file)) && (wanted & POLLIN))
+        wait_on_outsider(thread, file->host_fd, POLLIN);
+}
+
+static void move_end_to_host(struct unix_socket *socket, int host_fd)
+{
+    if (socket->file.host_fd >= 0)
+        close(socket->file.host_fd);
+    stream_convert(&socket->file, host_fd, &host_socket_operations);
+}
+
+static int move_pair_to_host(struct unix_socket *socket)
+{
+    struct unix_socket *peer = socket->peer;
+    int ends[2], size = DEFAULT_BUFFER_SIZE;
+    if (socketpair(AF_UNIX, socket->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
+        return -errno;
+    for (size_t i = 0; i < COUNT(ends); i++)
+        setsockopt(ends[i], SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
+
+    move_end_to_host(socket, ends[0]);
+    if (peer) {
+        move_end_to_host(peer, ends[1]);
+        file_retain(&peer->file); /* It may be held only by one of the packets. */
+        unix_drain(peer, ends[0]);
+    }
+    unix_drain(socket, ends[1]);
+    if (socket->has_stopped_sending)
+        shutdown(ends[0], SHUT_WR);
+    if (socket->has_stopped_receiving)
+        shutdown(ends[1], SHUT_WR);
+    if (peer)
+        file_release(&peer->file);
+    else
+        close(ends[1]);
+    return 0;
+}
+
+static int unix_share(struct file *file)
+{
+    struct unix_socket *socket = as_unix_socket(file);
+    bool is_pair = socket->type != SOCK_DGRAM || (socket->address.size == 0 && socket->peer_address.size == 0);
+    if (socket->is_connected && is_pair)
+        return move_pair_to_host(socket);
+    int error = unix_need_twin(socket);
+    if (error == 0)
+        become_twin(socket);
+    return error;
+}
+
+static const struct socket_operations unix_calls = {
+    .bind = unix_bind,
+    .listen = unix_listen,
+    .connect = unix_connect,
+    .accept = unix_accept,
+    .name = unix_name,
+    .shutdown = unix_shutdown,
+    .send = unix_send,
+    .receive = unix_receive,
+    .get_option = unix_get_option,
+    .set_option = unix_set_option,
+};
+
+static const struct file_operations unix_operations = {
+    .read = socket_read,
+    .write = socket_write,
+    .stat = unix_stat,
+    .ioctl = unix_ioctl,
+    .poll = unix_poll,
+    .watch = unix_watch,
+    .share = unix_share,
+    .close = unix_close,
+    .socket = &unix_calls,
+};
+
+int unix_socket_create(struct kernel *kernel, int type, int protocol, struct file **file)
+{
+    if (protocol != 0 && protocol != AF_UNIX)
+        return -EPROTONOSUPPORT;
+    if (type != SOCK_STREAM && type != SOCK_DGRAM && type != SOCK_SEQPACKET && type != SOCK_RAW)
+        return -ESOCKTNOSUPPORT;
+    *file = &create(kernel, type == SOCK_RAW ? SOCK_DGRAM : type)->file;
+    return 0;
+}

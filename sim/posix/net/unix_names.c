@@ -1,0 +1,111 @@
+/* The names of Unix sockets: paths, and abstract ones, which start with a zero byte. */
+#include <string.h>
+
+#include "sim/posix/net/unix.h"
+
+enum {
+    AUTOMATIC_NAME_DIGITS = 5,
+};
+
+/* The rest of the storage is zeros, so even a name that fills sun_path has an end. */
+static const char *path_of(const struct socket_address *address)
+{
+    return (const char *)&address->storage + offsetof(struct sockaddr_un, sun_path);
+}
+
+static bool is_valid(const struct socket_address *address)
+{
+    return address->size >= sizeof(sa_family_t) && address->size <= sizeof address->local &&
+           address->any.sa_family == AF_UNIX;
+}
+
+int unix_address_resolve(struct thread *thread, const struct socket_address *address, int flags, struct path *path)
+{
+    return is_valid(address) ? path_resolve(thread, AT_FDCWD, path_of(address), flags, path) : -EINVAL;
+}
+
+static int stat_name(struct thread *thread, const struct socket_address *address, struct stat *status)
+{
+    struct path path;
+    int error = unix_address_resolve(thread, address, 0, &path);
+    if (error == 0 && !S_ISSOCK(path.type))
+        return path.exists ? -ECONNREFUSED : -ENOENT;
+    return error < 0 ? error : (int)host_result(lstat(path.host, status));
+}
+
+int unix_find(struct thread *thread, const struct unix_socket *socket, const struct socket_address *address,
+              struct unix_socket **found)
+{
+    struct kernel *kernel = kernel_of(thread);
+    struct stat status = { 0 };
+    bool is_path = unix_address_is_path(address);
+    int error = is_path ? stat_name(thread, address, &status) : 0;
+    if (error < 0 || !is_valid(address) || address->size == sizeof(sa_family_t))
+        return error < 0 ? error : -EINVAL;
+
+    for (*found = unix_next(kernel, NULL); *found; *found = unix_next(kernel, &(*found)->file)) {
+        const struct unix_socket *other = *found;
+        if (is_path && other->name_device == status.st_dev && other->name_inode == status.st_ino)
+            return other->type == socket->type ? 0 : -EPROTOTYPE;
+        if (!is_path && other->type == socket->type && !other->has_borrowed_name &&
+            other->address.size == address->size && memcmp(&other->address.local, &address->local, address->size) == 0)
+            break;
+    }
+    return 0;
+}
+
+static int bind_path(struct thread *thread, struct unix_socket *socket, const struct socket_address *address)
+{
+    struct stat status = { 0 };
+    int error = unix_need_twin(socket);
+    if (error == 0)
+        error = host_socket_calls.bind(thread, &socket->file, address);
+    if (error == 0)
+        error = stat_name(thread, address, &status);
+    if (error < 0)
+        return error;
+    socket->name_device = status.st_dev;
+    socket->name_inode = status.st_ino;
+    socket->address = *address;
+    socket->address.size = offsetof(struct sockaddr_un, sun_path) + strlen(path_of(address)) + 1;
+    return 0;
+}
+
+/* A repeatable run keeps abstract names to itself, since a parallel run would choose the same ones. */
+static int bind_abstract(struct thread *thread, struct unix_socket *socket, const struct socket_address *address)
+{
+    struct unix_socket *holder = NULL;
+    unix_find(thread, socket, address, &holder);
+    if (holder)
+        return -EADDRINUSE;
+    int error = 0;
+    if (!kernel_of(thread)->repeatable) {
+        error = unix_need_twin(socket);
+        if (error == 0)
+            error = host_socket_calls.bind(thread, &socket->file, address);
+    }
+    if (error == 0)
+        socket->address = *address;
+    return error;
+}
+
+int unix_bind(struct thread *thread, struct file *file, const struct socket_address *address)
+{
+    struct unix_socket *socket = as_unix_socket(file);
+    if (!is_valid(address) || socket->address.size > 0)
+        return -EINVAL;
+    if (unix_address_is_path(address))
+        return bind_path(thread, socket, address);
+    if (address->size > sizeof(sa_family_t))
+        return bind_abstract(thread, socket, address);
+
+    /* With no name at all, it gets the first free abstract one. */
+    struct socket_address automatic = { .size = address->size + 1 + AUTOMATIC_NAME_DIGITS, .any.sa_family = AF_UNIX };
+    int error = -EADDRINUSE;
+    for (unsigned number = 0; error == -EADDRINUSE; number++) {
+        snprintf(automatic.local.sun_path + 1, sizeof automatic.local.sun_path - 1, "%0*x", AUTOMATIC_NAME_DIGITS,
+                 number);
+        error = bind_abstract(thread, socket, &automatic);
+    }
+    return error;
+}

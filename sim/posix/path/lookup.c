@@ -1,0 +1,346 @@
+#include "sim/posix/path/lookup.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "sim/host/path_text.h"
+#include "sim/posix/disk/claims.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/disk/mounts.h"
+#include "sim/posix/fs/open.h"
+#include "sim/posix/path/layered.h"
+#include "sim/posix/path/virtual_files.h"
+
+static int copy_path(char *to, const char *from)
+{
+    return snprintf(to, PATH_MAX, "%s", from) < PATH_MAX ? 0 : -ENAMETOOLONG;
+}
+
+static int ask_host(struct thread *thread, struct path *path)
+{
+    struct stat status;
+
+    if (virtual_files_claim(thread, path))
+        return 0;
+    layer_look_up(kernel_of(thread)->layer, path->host);
+    if (lstat(path->host, &status) != 0)
+        return errno == ENOENT ? 0 : -errno;
+    path->exists = true;
+    path->type = status.st_mode & S_IFMT;
+    return 0;
+}
+
+/* Where a directory is the user's, such as /tmp, the host's one must be where new files go. */
+static bool is_users_directory(const struct kernel *kernel, const struct path *path)
+{
+    char host[PATH_MAX];
+    struct stat status;
+
+    if (sysroot_owns_directory(path->guest) && strcmp(path->guest, kernel->mounts->start_directory) != 0)
+        return false;
+    copy_path(host, path->host);
+    layer_look_up(kernel->layer, host);
+    return lstat(host, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* `inside` is the root's counterpart of the host name. A name that neither has goes where its directory is. */
+static int ask_root_and_host(struct thread *thread, struct path *path, char *inside, bool parent_is_inside)
+{
+    const struct kernel *kernel = kernel_of(thread);
+    struct stat status;
+    int error = 0;
+    bool is_in_layer = layer_look_up(kernel->layer, inside); /* The host must not fill in for what was removed. */
+    bool is_inside = lstat(inside, &status) == 0;
+
+    if (is_inside && !(S_ISDIR(status.st_mode) && is_users_directory(kernel, path))) {
+        path->exists = true;
+        path->type = status.st_mode & S_IFMT;
+    } else if (is_inside || !is_in_layer) {
+        if (sysroot_hides(kernel->mounts->root, path->guest, kernel->repeatable))
+            path->host[0] = '\0';
+        else
+            error = ask_host(thread, path);
+        if (path->exists || !parent_is_inside)
+            return error;
+    }
+    path->is_in_sysroot = true;
+    return copy_path(path->host, inside);
+}
+
+/* Fills in the rest of the path from its guest name. */
+static int look_up(struct thread *thread, struct path *path)
+{
+    const struct mounts *mounts = kernel_of(thread)->mounts;
+    bool parent_is_inside = path->is_in_sysroot;
+    char inside[PATH_MAX];
+
+    path->exists = path->is_in_sysroot = false;
+    path->type = 0;
+    path->file = NULL;
+    path->virtual_file = NULL;
+    int error = mounts_to_host(mounts, path->guest, path->host);
+    if (error < 0)
+        return error;
+    if (mounts->root && !mounts_cover(mounts, path->guest) && sysroot_to_host(mounts->root, path->guest, inside))
+        return ask_root_and_host(thread, path, inside, parent_is_inside);
+    return ask_host(thread, path);
+}
+
+static int descend(struct path *path, const char *name, size_t length)
+{
+    size_t end = strcmp(path->guest, "/") == 0 ? 0 : strlen(path->guest);
+    if (length > NAME_MAX || end + 1 + length >= PATH_MAX)
+        return -ENAMETOOLONG;
+    snprintf(path->guest + end, PATH_MAX - end, "/%.*s", (int)length, name);
+    return 0;
+}
+
+static void remove_last_name(char *path)
+{
+    char *slash = strrchr(path, '/');
+    slash[slash == path ? 1 : 0] = '\0';
+}
+
+/* Above the outermost of the fixed names, only the host's own names are left. */
+static void ascend(const struct kernel *kernel, struct path *path)
+{
+    bool is_outermost = strrchr(path->guest, '/') == path->guest;
+    if (is_outermost && mounts_is_mount_point(kernel->mounts, path->guest) && path->host[0] == '/')
+        copy_path(path->guest, layer_real_name(kernel->layer, path->host));
+    remove_last_name(path->guest);
+}
+
+static int step(struct thread *thread, struct path *path, const char *name, size_t length)
+{
+    if (!path->exists)
+        return -ENOENT;
+    if (!S_ISDIR(path->type))
+        return -ENOTDIR;
+    path->final_dots = length <= 2 && strspn(name, ".") == length ? length : 0;
+    if (path->final_dots == 2)
+        ascend(kernel_of(thread), path);
+    int error = path->final_dots ? 0 : descend(path, name, length);
+    bool parent_is_inside = path->is_in_sysroot;
+    if (error == 0)
+        error = look_up(thread, path);
+    if (error == 0)
+        error = claims_meet(thread, path);
+    if (error <= 0)
+        return error;
+    path->is_in_sysroot = parent_is_inside;
+    return look_up(thread, path);
+}
+
+static int name_open_file(struct file *file, struct path *path)
+{
+    struct stat status;
+    int error = file->operations->stat(file, &status);
+    if (error < 0)
+        return error;
+    copy_path(path->guest, file->path ? file->path : "");
+    path->host[0] = '\0';
+    path->exists = true;
+    path->is_in_sysroot = false;
+    path->type = status.st_mode & S_IFMT;
+    path->virtual_file = NULL;
+    path->file = file;
+    return 0;
+}
+
+/* Every absolute path starts here. It is always the host's, so there is nothing to ask. */
+static int start_at_top(struct thread *thread, struct path *path)
+{
+    memcpy(path->guest, "/", sizeof "/");
+    memcpy(path->host, "/", sizeof "/");
+    layer_look_up(kernel_of(thread)->layer, path->host);
+    path->exists = true;
+    path->is_in_sysroot = false;
+    path->type = S_IFDIR;
+    path->file = NULL;
+    path->virtual_file = NULL;
+    return 0;
+}
+
+static int start_at(struct thread *thread, const char *guest, struct path *path)
+{
+    int error = copy_path(path->guest, guest);
+    path->is_in_sysroot = false;
+    return error < 0 ? error : look_up(thread, path);
+}
+
+/* Moves to where the link's target starts from, and puts the target in front of what is left to walk. */
+static int follow_link(struct thread *thread, struct path *path, char *pending, const char *rest)
+{
+    char target[PATH_MAX];
+    int length = path_read_link(thread, path, target);
+    if (length < 0)
+        return length;
+    if (snprintf(target + length, PATH_MAX - length, "%s", rest) >= PATH_MAX - length)
+        return -ENAMETOOLONG;
+    copy_path(pending, target);
+    if (target[0] == '/')
+        return start_at_top(thread, path);
+    remove_last_name(path->guest);
+    return look_up(thread, path);
+}
+
+static int walk(struct thread *thread, const char *name, bool follows_last_link, struct path *path)
+{
+    char pending[PATH_MAX];
+    int error = copy_path(pending, name);
+    unsigned links = 0;
+
+    for (const char *rest = pending; error == 0 && rest[strspn(rest, "/")] != '\0';) {
+        const char *next = rest + strspn(rest, "/");
+        rest = strchrnul(next, '/');
+        error = step(thread, path, next, rest - next);
+        if (error < 0 || !S_ISLNK(path->type) || (*rest == '\0' && !follows_last_link))
+            continue;
+        if (++links > PATH_MAX_LINKS)
+            return -ELOOP;
+
+        struct file *file = virtual_files_linked_file(thread, path);
+        if (file && *rest == '\0')
+            return name_open_file(file, path);
+        error = follow_link(thread, path, pending, rest);
+        rest = pending;
+    }
+    if (error < 0 || pending[strlen(pending) - 1] != '/')
+        return error;
+
+    /* A final slash asks for a directory. The host must see it, so as not to create a file there. */
+    if (!path->exists && path->host[0] != '\0' && strlen(path->host) + 1 < PATH_MAX)
+        memcpy(strchr(path->host, '\0'), "/", 2);
+    return !path->exists || S_ISDIR(path->type) ? 0 : -ENOTDIR;
+}
+
+/* If the directory has been removed, its name may now be another's, or lead through a link that the host follows. */
+static int start_at_directory(struct thread *thread, const struct file *directory, struct path *path)
+{
+    struct stat status;
+    int error = directory->path ? start_at(thread, directory->path, path) : -ENOTDIR;
+    if (error < 0 || !S_ISDIR(path->type) || path->virtual_file)
+        return error;
+    if (lstat(path->host, &status) != 0 || !file_is_same_on_host(directory, status.st_dev, status.st_ino))
+        return -ENOENT;
+    return 0;
+}
+
+int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path)
+{
+    path->final_dots = 0;
+    if (name[0] == '\0' && !(flags & AT_EMPTY_PATH))
+        return -ENOENT;
+
+    int error;
+    if (name[0] == '/') {
+        error = start_at_top(thread, path);
+    } else {
+        struct process *process = thread->process;
+        struct file *file = directory == AT_FDCWD ? process->context->directory : descriptor_file(process, directory);
+        if (!file)
+            return -EBADF;
+        if (name[0] == '\0')
+            return name_open_file(file, path);
+        error = start_at_directory(thread, file, path);
+    }
+    return error < 0 ? error : walk(thread, name, !(flags & AT_SYMLINK_NOFOLLOW), path);
+}
+
+/* A plain file or a directory is opened afresh, even if its name has gone. Anything else, such as a pipe, is shared. */
+static int reopen(struct thread *thread, struct file *open_file, int flags, struct file **file)
+{
+    struct stat status;
+    if (fstat(file_host_fd(open_file), &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+        struct path path;
+        if (open_file->path && start_at(thread, open_file->path, &path) == 0 && path.exists)
+            return path_open(thread, &path, flags, 0, file);
+        *file = file_retain(open_file);
+        return 0;
+    }
+
+    int error = (flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC) ? layered_prepare_file(open_file, LAYER_WRITE) : 0;
+    if (error < 0)
+        return error;
+
+    char host[PATH_OF_OPEN_FILE_SIZE];
+    int host_fd = open(path_of_open_file(open_file, host), (flags | O_CLOEXEC) & ~(O_CREAT | O_DIRECT), 0);
+    if (host_fd < 0)
+        return -errno;
+    *file = host_file_adopt(kernel_of(thread), host_fd, flags);
+    (*file)->path = open_file->path ? alloc_string(open_file->path) : NULL;
+    return 0;
+}
+
+const char *path_of_open_file(const struct file *file, char *buffer)
+{
+    snprintf(buffer, PATH_OF_OPEN_FILE_SIZE, "/proc/self/fd/%d", file_host_fd(file));
+    return buffer;
+}
+
+int path_open(struct thread *thread, struct path *path, int flags, mode_t mode, struct file **file)
+{
+    if (thread->process->space)
+        missing_library_note_open(thread->process->space, path);
+    if ((flags & O_DIRECTORY) && path->exists && !S_ISDIR(path->type))
+        return -ENOTDIR;
+    if (path->file)
+        return reopen(thread, path->file, flags, file);
+    if (path->virtual_file)
+        return virtual_files_open(thread, path, flags, file);
+
+    struct kernel *kernel = kernel_of(thread);
+    int error = layer_prepare_open(kernel->layer, layered_name(kernel, path), flags);
+    return error < 0 ? error : host_file_open(thread, path, flags, mode, file);
+}
+
+int path_stat(struct thread *thread, const struct path *path, struct stat *status)
+{
+    if (path->file)
+        return path->file->operations->stat(path->file, status);
+    if (path->virtual_file) {
+        virtual_files_stat(kernel_of(thread), path, status);
+        return 0;
+    }
+    if (lstat(path->host, status) != 0)
+        return -errno;
+    layer_record_read(kernel_of(thread)->layer, path->host, READ_STATUS);
+    inodes_disguise(kernel_of(thread), status);
+    return 0;
+}
+
+int path_read_link(struct thread *thread, const struct path *path, char *target)
+{
+    if (!S_ISLNK(path->type))
+        return path->exists ? -EINVAL : -ENOENT;
+    if (path->virtual_file)
+        return virtual_files_read_link(thread, path, target);
+    ssize_t length = readlinkat(path->file ? path->file->host_fd : AT_FDCWD, path->host, target, PATH_MAX - 1);
+    if (length < 0)
+        return -errno;
+    target[length] = '\0';
+    return (int)length;
+}
+
+const char *file_name(const struct file *file)
+{
+    return file->path ? basename(file->path) : "[unnamed]";
+}
+
+static bool move_name(struct file *file, const char *from, const char *to)
+{
+    const char *rest = path_after(file->path, from);
+    if (!rest)
+        return false;
+    char *moved = alloc_printf("%s%s", to, rest);
+    free(file->path);
+    file->path = moved;
+    return true;
+}
+
+void path_note_rename(struct kernel *kernel, const char *from, const char *to, bool is_exchange)
+{
+    for (struct file *file = kernel->open_files; file; file = file->next)
+        if (file->path && !move_name(file, from, to) && is_exchange)
+            move_name(file, to, from);
+}

@@ -1,0 +1,90 @@
+#include "sim/posix/path/missing_library.h"
+
+#include <string.h>
+
+#include "sim/posix/disk/mounts.h"
+#include "sim/posix/path/lookup.h"
+
+enum {
+    LOADER_FAILURE = 127,
+    MAX_DIRECTORIES_TEXT = 600,
+};
+
+static const struct image *image_that_needs(const struct address_space *space, const char *name)
+{
+    AREAS_FOR_EACH (area, &space->files) {
+        if (!area->object)
+            continue;
+        ARRAY_FOR_EACH (needed, &area->object->image->needed)
+            if (strcmp(basename(*needed), name) == 0)
+                return area->object->image;
+    }
+    return NULL;
+}
+
+static struct library_search *search_for(struct library_searches *searches, const char *name)
+{
+    ARRAY_FOR_EACH (search, &searches->list)
+        if (strcmp(search->name, name) == 0)
+            return search;
+    struct library_search *search = ARRAY_PUSH(&searches->list);
+    search->name = alloc_string(name);
+    return search;
+}
+
+void missing_library_note_open(struct address_space *space, const struct path *path)
+{
+    const char *name = basename(path->guest);
+    if (path->exists || !image_that_needs(space, name))
+        return;
+
+    struct library_search *search = search_for(&space->searches, name);
+    char *old = search->directories;
+    char *added = alloc_printf("%.*s, ", (int)MAX(name - 1 - path->guest, 1), path->guest);
+    if (!old || (!strstr(old, added) && strlen(old) < MAX_DIRECTORIES_TEXT)) {
+        search->directories = alloc_printf("%s%s", old ? old : "", added);
+        free(old);
+    }
+    free(added);
+}
+
+static bool is_loaded(const struct address_space *space, const char *name)
+{
+    AREAS_FOR_EACH (area, &space->files) {
+        const struct image *image = area->object ? area->object->image : NULL;
+        if (image && (strcmp(image->name, name) == 0 || (image->soname && strcmp(image->soname, name) == 0)))
+            return true;
+    }
+    return false;
+}
+
+static void explain(const struct kernel *kernel, const struct image *user, const struct library_search *search)
+{
+    const struct sysroot *root = kernel->mounts->root;
+    char *message = alloc_printf("%s needs the library %s, which is not in %s%s%s; pass --sysroot DIR with a root that "
+                                 "has it, or --env LD_LIBRARY_PATH=DIR",
+                                 user->name, search->name, search->directories, root ? "under " : "on the host",
+                                 root ? root->directory : "");
+    kernel->warn(message);
+    free(message);
+}
+
+void missing_library_explain(const struct process *process, int status)
+{
+    if (status != LOADER_FAILURE || !process->space || !process->kernel->warn)
+        return;
+    ARRAY_FOR_EACH (search, &process->space->searches.list) {
+        const struct image *user = image_that_needs(process->space, search->name);
+        if (user && !is_loaded(process->space, search->name))
+            explain(process->kernel, user, search);
+    }
+}
+
+void library_searches_free(struct library_searches *searches)
+{
+    ARRAY_FOR_EACH (search, &searches->list) {
+        free(search->name);
+        free(search->directories);
+    }
+    ARRAY_FREE(&searches->list);
+}

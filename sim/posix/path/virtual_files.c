@@ -1,0 +1,240 @@
+#include "sim/posix/path/virtual_files.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <libgen.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "sim/host/path_text.h"
+#include "sim/linux/procfs/lookup.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/path/directory.h"
+
+enum {
+    INODE_NUMBER_BASE = 0x40000000, /* Clear of those in inodes.c. */
+};
+
+static bool lies_in_any(const char *path, const char *const *directories)
+{
+    while (*directories && !path_after(path, *directories))
+        directories++;
+    return *directories != NULL;
+}
+
+static bool is_hidden(const struct kernel *kernel, const char *host)
+{
+    /* The host's processes, ours among them, and its processors. */
+    static const char *const always[] = {
+        "/proc/self", "/proc/thread-self",       "/proc/kcore", "/proc/cpuinfo",
+        "/proc/stat", "/sys/devices/system/cpu", NULL,
+    };
+    /* What C libraries read unasked. */
+    static const char *const unrepeatable[] = {
+        "/proc", "/sys", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/run/nscd", NULL,
+    };
+    static const char *const of_release[] = { "/proc/version", "/proc/sys/kernel/osrelease", NULL };
+    const char *name = path_after(host, "/proc");
+
+    return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
+           (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
+           (kernel->release && lies_in_any(host, of_release));
+}
+
+bool virtual_files_claim(struct thread *thread, struct path *path)
+{
+    struct subject subject;
+
+    if (!is_hidden(kernel_of(thread), path->host))
+        return false;
+    path->host[0] = '\0';
+    path->virtual_file = procfs_find(thread, path->guest, &subject);
+    path->exists = path->virtual_file != NULL;
+    path->type = path->virtual_file ? path->virtual_file->mode & S_IFMT : 0;
+    return true;
+}
+
+struct file *virtual_files_linked_file(struct thread *thread, const struct path *path)
+{
+    struct subject subject;
+    return path->virtual_file && procfs_find(thread, path->guest, &subject) ? subject.file : NULL;
+}
+
+/* Release the text with free, even on failure. */
+static int compose(struct thread *thread, const char *path, char **text, size_t *size)
+{
+    struct subject subject;
+    const struct virtual_file *row = procfs_find(thread, path, &subject);
+
+    *text = NULL;
+    *size = 0;
+    if (!row)
+        return -ESRCH;
+    FILE *out = open_memstream(text, size);
+    if (!out)
+        return -ENOMEM;
+    if (row->print)
+        row->print(out, &subject);
+    else
+        fputs(row->text, out);
+    fclose(out);
+    return 0;
+}
+
+int virtual_files_read_link(struct thread *thread, const struct path *path, char *target)
+{
+    char *text;
+    size_t size;
+    int error = compose(thread, path->guest, &text, &size);
+
+    snprintf(target, PATH_MAX, "%s", text ? text : "");
+    free(text);
+    return error < 0 || size == 0 ? -ENOENT : (int)strlen(target);
+}
+
+static uint64_t inode_number(const char *path)
+{
+    return INODE_NUMBER_BASE + crc32_z(0, (const uint8_t *)path, strlen(path)) % INODE_NUMBER_BASE;
+}
+
+static void describe(const struct kernel *kernel, const char *path, mode_t mode, struct stat *status)
+{
+    struct inode inode = { .number = inode_number(path) };
+    inode_describe(kernel, &inode, mode, status);
+}
+
+void virtual_files_stat(const struct kernel *kernel, const struct path *path, struct stat *status)
+{
+    describe(kernel, path->guest, path->virtual_file->mode, status);
+}
+
+struct open_virtual_file {
+    struct file file;
+    const struct virtual_file *row;
+    char *text; /* As it was at the last read from the start. */
+    size_t size;
+    int64_t position;
+};
+
+static struct open_virtual_file *virtual_of(struct file *file)
+{
+    return (struct open_virtual_file *)file;
+}
+
+static int64_t text_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    struct open_virtual_file *open = virtual_of(file);
+    uint64_t start = offset == FILE_POSITION ? open->position : offset;
+
+    if (start == 0 || !open->text) {
+        free(open->text);
+        int error = compose(thread, file->path, &open->text, &open->size);
+        if (error < 0)
+            return error;
+    }
+    if (start >= open->size)
+        return 0;
+    size = MIN(size, open->size - start);
+    memcpy(bytes, open->text + start, size);
+    open->position += offset == FILE_POSITION ? (int64_t)size : 0;
+    return (int64_t)size;
+}
+
+static int64_t text_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
+{
+    struct subject subject;
+    const struct virtual_file *row = procfs_find(thread, file->path, &subject);
+
+    (void)offset;
+    if (!row || !subject.thread)
+        return -ESRCH;
+    row->store(&subject, bytes, size);
+    return (int64_t)size;
+}
+
+static int64_t text_seek(struct file *file, int64_t offset, int whence)
+{
+    if (whence == SEEK_CUR)
+        offset = (int64_t)((uint64_t)offset + virtual_of(file)->position);
+    if (offset < 0 || (whence != SEEK_SET && whence != SEEK_CUR))
+        return -EINVAL;
+    return virtual_of(file)->position = offset;
+}
+
+static int virtual_stat(struct file *file, struct stat *status)
+{
+    describe(file->kernel, file->path, virtual_of(file)->row->mode, status);
+    return 0;
+}
+
+static void text_close(struct file *file)
+{
+    free(virtual_of(file)->text);
+}
+
+static const struct file_operations text_operations = {
+    .read = text_read,
+    .write = text_write,
+    .seek = text_seek,
+    .stat = virtual_stat,
+    .close = text_close,
+};
+
+struct directory_reader {
+    struct thread *thread;
+    struct file *file;
+};
+
+static void add_entry(void *context, const char *name)
+{
+    const struct directory_reader *reader = context;
+    char *path = alloc_printf("%s/%s", reader->file->path, name);
+    struct subject subject;
+    const struct virtual_file *row = procfs_find(reader->thread, path, &subject);
+
+    if (row)
+        directory_add(reader->file, name, inode_number(path), IFTODT(row->mode));
+    free(path);
+}
+
+static int list_directory(struct thread *thread, struct file *file)
+{
+    char *parent = alloc_string(file->path);
+
+    directory_add(file, ".", inode_number(file->path), DT_DIR);
+    directory_add(file, "..", inode_number(dirname(parent)), DT_DIR);
+    procfs_list(thread, file->path, add_entry, &(struct directory_reader){ thread, file });
+    free(parent);
+    return 0;
+}
+
+static int64_t refuse_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    (void)thread, (void)file, (void)bytes, (void)size, (void)offset;
+    return -EISDIR;
+}
+
+static const struct file_operations directory_operations = {
+    .read = refuse_read,
+    .seek = directory_seek,
+    .stat = virtual_stat,
+    .list = list_directory,
+};
+
+int virtual_files_open(struct thread *thread, const struct path *path, int flags, struct file **file)
+{
+    const struct virtual_file *row = path->virtual_file;
+
+    if ((flags & O_CREAT) && (flags & O_EXCL))
+        return -EEXIST;
+    if (S_ISLNK(row->mode) && !(flags & O_PATH))
+        return -ELOOP;
+    if ((flags & O_ACCMODE) != O_RDONLY && !row->store)
+        return S_ISDIR(row->mode) ? -EISDIR : -EACCES;
+
+    const struct file_operations *operations = S_ISDIR(row->mode) ? &directory_operations : &text_operations;
+    *file = file_create(kernel_of(thread), operations, sizeof(struct open_virtual_file), flags);
+    (*file)->path = alloc_string(path->guest);
+    virtual_of(*file)->row = row;
+    return 0;
+}

@@ -1,0 +1,98 @@
+#include "sim/posix/signal/actions.h"
+
+#include <linux/sched.h>
+
+#include "sim/posix/signal/interval_timer.h"
+#include "sim/posix/signal/queue.h"
+
+enum signal_effect signal_effect(const struct process *process, int signal)
+{
+    uint64_t handler = signal_action_of(process, signal)->handler;
+    uint64_t harmless = signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGURG) | signal_bit(SIGWINCH);
+
+    if (handler != SIGNAL_DEFAULT)
+        return handler == SIGNAL_IGNORE ? SIGNAL_DOES_NOTHING : SIGNAL_RUNS_HANDLER;
+    if (signal_bit(signal) & harmless)
+        return SIGNAL_DOES_NOTHING;
+    return signal_bit(signal) & SIGNALS_THAT_STOP ? SIGNAL_STOPS : SIGNAL_KILLS;
+}
+
+void signal_expect_handlers(struct kernel *kernel)
+{
+    kernel->has_signal_handlers = true;
+    if (kernel->has_signal_senders)
+        engine_keep_flags(kernel->engine, EXACT_AT_PREEMPTION);
+}
+
+void signal_expect_senders(struct kernel *kernel)
+{
+    kernel->has_signal_senders = true;
+    if (kernel->has_signal_handlers)
+        engine_keep_flags(kernel->engine, EXACT_AT_PREEMPTION);
+}
+
+void signal_set_action(struct process *process, int signal, struct signal_action action)
+{
+    action.mask &= ~SIGNALS_UNBLOCKABLE;
+    *signal_action_of(process, signal) = action;
+
+    enum signal_effect effect = signal_effect(process, signal);
+    if (effect == SIGNAL_DOES_NOTHING)
+        signal_discard(process, signal_bit(signal));
+    if (effect == SIGNAL_RUNS_HANDLER)
+        signal_expect_handlers(process->kernel);
+    if (effect == SIGNAL_RUNS_HANDLER && (signal_bit(signal) & SIGNALS_OF_FAULTS))
+        engine_keep_flags(process->kernel->engine, EXACT_AT_FAULTS);
+}
+
+static struct signal_actions *copy_actions(const struct signal_actions *original, bool keeps_handlers)
+{
+    struct signal_actions *copy = NEW(struct signal_actions);
+
+    copy->references = 1;
+    for (int signal = 1; original && signal <= SIGNAL_COUNT; signal++) {
+        if (keeps_handlers)
+            copy->of[signal] = original->of[signal];
+        else if (original->of[signal].handler == SIGNAL_IGNORE)
+            copy->of[signal].handler = SIGNAL_IGNORE;
+    }
+    return copy;
+}
+
+static void release_actions(struct signal_actions *actions)
+{
+    if (actions && --actions->references == 0)
+        free(actions);
+}
+
+void signals_fork(struct process *child, const struct process *parent, uint64_t clone_flags)
+{
+    struct signal_actions *inherited = parent ? parent->signals.actions : NULL;
+
+    if (inherited && (clone_flags & CLONE_SIGHAND)) {
+        inherited->references++;
+        child->signals.actions = inherited;
+    } else {
+        child->signals.actions = copy_actions(inherited, !(clone_flags & CLONE_CLEAR_SIGHAND));
+    }
+}
+
+void signals_exec(struct thread *thread)
+{
+    struct signal_actions *old = thread->process->signals.actions;
+
+    thread->process->signals.actions = copy_actions(old, false);
+    release_actions(old);
+    thread->signals.stack = (struct signal_stack){ 0 };
+    interval_timers_delete_all(thread->process, true);
+}
+
+void signals_release(struct process *process)
+{
+    interval_timers_delete_all(process, false);
+    ARRAY_FREE(&process->signals.timers);
+    wait_queue_wake(&process->signals.arrivals);
+    signal_queue_free(process->kernel, &process->signals.pending);
+    release_actions(process->signals.actions);
+    process->signals.actions = NULL;
+}

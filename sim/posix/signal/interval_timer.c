@@ -1,0 +1,168 @@
+#include "sim/posix/signal/interval_timer.h"
+
+#include <limits.h>
+#include <signal.h>
+
+struct interval_timer *interval_timer_create(struct process *process, struct clock clock, struct signal_info signal)
+{
+    struct interval_timer *timer = *ARRAY_PUSH(&process->signals.timers) = NEW(struct interval_timer);
+    timer->process = process;
+    timer->clock = clock;
+    timer->signal = signal;
+    return timer;
+}
+
+struct interval_timer *interval_timer_find(const struct process *process, int id)
+{
+    ARRAY_FOR_EACH (timer, &process->signals.timers)
+        if ((*timer)->signal.timer_id == id)
+            return *timer;
+    return NULL;
+}
+
+static void disarm(struct interval_timer *timer)
+{
+    timer_stop(timer->process->kernel, &timer->alarm);
+    list_remove(&timer->link);
+}
+
+static void let_go_of_signal(struct interval_timer *timer)
+{
+    if (timer->queued)
+        timer->queued->timer = NULL;
+    timer->queued = NULL;
+}
+
+void interval_timer_delete(struct interval_timer *timer)
+{
+    disarm(timer);
+    let_go_of_signal(timer);
+    ARRAY_REMOVE_POINTER(&timer->process->signals.timers, timer);
+    free(timer);
+}
+
+void interval_timers_delete_all(struct process *process, bool keeps_itimers)
+{
+    for (size_t i = process->signals.timers.count; i-- > 0;) {
+        struct interval_timer *timer = process->signals.timers.items[i];
+        if (!keeps_itimers || timer->signal.timer_id >= 0)
+            interval_timer_delete(timer);
+    }
+}
+
+static uint64_t now_of(const struct interval_timer *timer)
+{
+    return clock_now(timer->process->kernel, timer->clock);
+}
+
+/* How many times a repeating timer has expired since it was last armed. */
+static uint64_t periods_passed(const struct interval_timer *timer, uint64_t now)
+{
+    return timer->interval && now >= timer->expiry ? (now - timer->expiry) / timer->interval + 1 : 0;
+}
+
+static uint64_t next_expiry(const struct interval_timer *timer, uint64_t now)
+{
+    return time_add(timer->expiry, periods_passed(timer, now) * timer->interval);
+}
+
+static timer_action ring;
+
+static void arm(struct interval_timer *timer)
+{
+    struct kernel *kernel = timer->process->kernel;
+
+    disarm(timer);
+    if (!timer->is_set || timer->signal.number == 0)
+        return;
+    if (clock_is_of_processor(timer->clock))
+        list_append(&timer->process->signals.processor_timers, &timer->link);
+    else
+        timer_start(kernel, &timer->alarm, clock_deadline_at(kernel, timer->clock, timer->expiry), ring);
+}
+
+/* Returns the overrun. */
+static int repeat(struct interval_timer *timer)
+{
+    uint64_t now = now_of(timer), periods = periods_passed(timer, now);
+
+    timer->expiry = next_expiry(timer, now);
+    arm(timer);
+    return periods > 0 ? (int)MIN(periods - 1, INT_MAX) : 0;
+}
+
+static void expire(struct interval_timer *timer)
+{
+    const struct id_entry *receiver = kernel_id_entry(timer->process->kernel, timer->thread_id);
+
+    disarm(timer);
+    timer->is_set = timer->interval != 0;
+    if (timer->queued || (receiver && !receiver->thread))
+        return;
+    signal_send_for_timer(timer, receiver ? receiver->thread : NULL);
+
+    /* Until the process runs, the signal would only be dropped again, and the ticking would hide a deadlock. */
+    if (!timer->queued)
+        list_append(&timer->process->signals.lapsed_timers, &timer->link);
+}
+
+static void ring(struct kernel *kernel, struct timer *alarm)
+{
+    (void)kernel;
+    expire(CONTAINER_OF(alarm, struct interval_timer, alarm));
+}
+
+void interval_timer_note_taken(struct interval_timer *timer)
+{
+    timer->last_overrun = timer->queued->info.overrun = repeat(timer);
+    let_go_of_signal(timer);
+}
+
+struct timer_setting interval_timer_get(const struct interval_timer *timer)
+{
+    uint64_t now = now_of(timer), expiry = next_expiry(timer, now);
+    if (!timer->is_set || (timer->signal.number == 0 && expiry <= now))
+        return (struct timer_setting){ 0 };
+    return (struct timer_setting){ expiry > now ? expiry - now : 1, timer->interval };
+}
+
+void interval_timer_set(struct interval_timer *timer, struct timer_setting setting, bool is_absolute)
+{
+    timer->is_set = setting.value != 0;
+    timer->expiry = time_add(is_absolute ? 0 : now_of(timer), setting.value);
+    timer->interval = timer->is_set ? setting.interval : 0;
+    timer->last_overrun = 0;
+    arm(timer);
+    if (timer->is_set)
+        signal_expect_senders(timer->process->kernel);
+}
+
+static uint64_t time_left(const struct interval_timer *timer)
+{
+    return timer->expiry - MIN(timer->expiry, now_of(timer));
+}
+
+uint64_t interval_timers_allowance(const struct process *process)
+{
+    uint64_t allowance = TIME_NEVER;
+    for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
+        uint64_t left = time_left(CONTAINER_OF(link, struct interval_timer, link));
+        allowance = MIN(allowance, left);
+    }
+    return allowance;
+}
+
+/* Firing a timer changes the list, so any other that is due waits for the next check. */
+void interval_timers_check(struct process *process)
+{
+    while (process->signals.lapsed_timers.first)
+        repeat(CONTAINER_OF(process->signals.lapsed_timers.first, struct interval_timer, link));
+
+    for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
+        struct interval_timer *timer = CONTAINER_OF(link, struct interval_timer, link);
+        if (time_left(timer) == 0) {
+            expire(timer);
+            return;
+        }
+    }
+}
