@@ -16,11 +16,13 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "sim/linux/abi/old_arm.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/posix/io/locks.h"
+#include "support/base/alloc.h"
 
 static const struct toolchain {
     const char *prefix;

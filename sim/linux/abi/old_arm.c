@@ -1,7 +1,5 @@
 #include "sim/linux/abi/old_arm.h"
 
-#include <string.h>
-
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 
@@ -110,7 +108,8 @@ int old_arm_decode(const struct thread *thread, const struct engine_stop *stop, 
 
     /* Thumb's swi has no room for the number, so it is in r7 in both ABIs, and only the ELF header tells them apart. */
     bool is_thumb = stop->insn->size == THUMB_SVC_SIZE;
-    if (is_thumb ? !thread->process->space->has_old_arm_abi : (stop->argument & ~NUMBER_MASK) != NUMBER_BASE)
+    if (is_thumb ? !posix_process(thread->process)->start.program->has_old_arm_abi
+                 : (stop->argument & ~NUMBER_MASK) != NUMBER_BASE)
         return 0;
 
     unsigned first_register = 0;

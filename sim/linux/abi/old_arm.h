@@ -5,20 +5,8 @@
  */
 #pragma once
 
-#include "cpu/engine/engine.h"
-#include "sim/linux/abi/abi.h"
-
-struct thread;
-
-enum {
-    OLD_ARM_MAX_ARGUMENTS = 7,
-};
-
-/* All zeros for a call in any other ABI. */
-struct old_arm_call {
-    bool is_old;
-    uint32_t arguments[OLD_ARM_MAX_ARGUMENTS];
-};
+#include "sim/linux/abi/state.h"
+#include "sim/os/abi/tables.h"
 
 /* A call's number, and whose numbering that is. */
 struct call_number {

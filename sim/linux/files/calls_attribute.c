@@ -1,13 +1,10 @@
 /* System calls that change a file's mode, owner, times or length. */
 #include <sys/time.h>
-#include <unistd.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/path/layered.h"
-#include "sim/posix/path/lookup.h"
 
 /* A file as the host's *at calls take it, with AT_EMPTY_PATH. */
 struct target {

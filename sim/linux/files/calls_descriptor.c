@@ -1,10 +1,14 @@
 /* System calls that make, copy, control and close descriptors. */
+#include <linux/close_range.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/fifo.h"
 #include "sim/posix/io/locks.h"
@@ -61,7 +65,7 @@ static int64_t sys_close_range(struct thread *thread, const struct argument *arg
         return -EINVAL;
     if (flags & CLOSE_RANGE_UNSHARE)
         descriptors_unshare(thread->process);
-    struct descriptor_table *table = thread->process->descriptors;
+    struct descriptor_table *table = descriptors_of(thread->process);
     for (size_t number = first; number <= last && number < table->entries.count; number++) {
         if (flags & CLOSE_RANGE_CLOEXEC)
             table->entries.items[number].closes_on_exec = true;
@@ -101,7 +105,7 @@ static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
     switch (command) {
     case F_DUPFD:
     case F_DUPFD_CLOEXEC:
-        if (operand > INT32_MAX || operand >= process->limits[RLIMIT_NOFILE].rlim_cur)
+        if (operand > INT32_MAX || operand >= limits_of(process)[RLIMIT_NOFILE].rlim_cur)
             return -EINVAL;
         return descriptor_add(process, file_retain(file), operand, command == F_DUPFD_CLOEXEC);
     case F_GETFD:

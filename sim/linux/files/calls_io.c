@@ -1,10 +1,9 @@
 /* System calls that move data through an open file. */
 #include <limits.h>
 #include <sys/uio.h>
-#include <unistd.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/file/transfer.h"
 
 static int64_t move_bytes(struct thread *thread, const struct argument *arg, unsigned direction, int64_t offset)

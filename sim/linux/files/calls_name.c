@@ -1,12 +1,7 @@
 /* System calls that add, remove and follow names, and that set the directory from which they start. */
-#include <string.h>
-#include <unistd.h>
-
 #include "sim/linux/syscall/row.h"
 #include "sim/posix/disk/claims.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/path/layered.h"
-#include "sim/posix/path/lookup.h"
 
 /* Resolves a directory and a name that must be free: not even a dangling link may have it. */
 static int resolve_new_name(struct thread *thread, const struct argument *arg, struct path *path)
@@ -36,7 +31,7 @@ static int64_t make_node(struct thread *thread, const struct argument *arg, mode
         error = resolve_new_name(thread, arg, &path); /* It may have come free in the meantime. */
     if (error < 0)
         return error;
-    mode_t host_mask = umask(thread->process->context->umask);
+    mode_t host_mask = umask(context_of(thread->process)->umask);
     int64_t result = host_result(S_ISDIR(mode) ? mkdir(path.host, mode) : mknod(path.host, mode, device));
     umask(host_mask);
     return note_new_file(thread, &path, result);
@@ -179,8 +174,8 @@ static int64_t change_directory(struct thread *thread, int directory, const char
         error = path_open(thread, &path, O_PATH | O_DIRECTORY, 0, &file);
     if (error != 0)
         return error;
-    file_release(thread->process->context->directory);
-    thread->process->context->directory = file;
+    file_release(context_of(thread->process)->directory);
+    context_of(thread->process)->directory = file;
     return 0;
 }
 
@@ -196,8 +191,8 @@ static int64_t sys_fchdir(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_umask(struct thread *thread, const struct argument *arg)
 {
-    mode_t old = thread->process->context->umask;
-    thread->process->context->umask = arg[0].value & ACCESSPERMS;
+    mode_t old = context_of(thread->process)->umask;
+    context_of(thread->process)->umask = arg[0].value & ACCESSPERMS;
     return old;
 }
 

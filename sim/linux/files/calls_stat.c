@@ -1,12 +1,10 @@
 /* System calls that describe files and file systems. */
 #include <linux/magic.h>
+#include <sys/statfs.h>
 #include <sys/sysmacros.h>
-#include <sys/vfs.h>
-#include <unistd.h>
 
 #include "sim/layer/layer.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/path/lookup.h"
 
 static int show(struct thread *thread, int result, const struct stat *status)
@@ -179,7 +177,7 @@ static const struct guest_field stat_fields[] = {
     FIELD_NAMED("st_ctime_nsec", struct stat, st_ctim.tv_nsec, {92, 4}, {112, 8}, {92, 4}, {112, 8}),
 };
 static const struct guest_struct stat_layout = {
-    "asm/stat.h", { BY_WORD_SIZE("struct stat64", "struct stat") }, { 104, 128, 104, 144 }, FIELDS(stat_fields),
+    "asm/stat.h", { BY_WORD_SIZE("struct stat64", "struct stat") }, { 104, 128, 104, 144 }, ROWS(stat_fields),
 };
 
 static const struct guest_field narrow_stat_fields[] = {
@@ -202,7 +200,7 @@ static const struct guest_field narrow_stat_fields[] = {
     FIELD_NAMED("st_ctime_nsec", struct stat, st_ctim.tv_nsec, {52, 4}, {0, 0}, {60, 4}),
 };
 static const struct guest_struct narrow_stat_layout = {
-    "asm/stat.h", { BY_WORD_SIZE("struct stat", NULL) }, { 64, 0, 72, 0 }, FIELDS(narrow_stat_fields),
+    "asm/stat.h", { BY_WORD_SIZE("struct stat", NULL) }, { 64, 0, 72, 0 }, ROWS(narrow_stat_fields),
 };
 
 static const struct guest_field statx_fields[] = {
@@ -227,7 +225,7 @@ static const struct guest_field statx_fields[] = {
     FIELD(struct statx, stx_dev_minor,     AT(140, 4)),
 };
 static const struct guest_struct statx_layout = {
-    "linux/stat.h", { EVERYWHERE("struct statx") }, { EVERYWHERE(256) }, FIELDS(statx_fields),
+    "linux/stat.h", { EVERYWHERE("struct statx") }, { EVERYWHERE(256) }, ROWS(statx_fields),
 };
 
 static const struct guest_field statfs_fields[] = {
@@ -243,7 +241,7 @@ static const struct guest_field statfs_fields[] = {
     FIELD(struct statfs, f_flags,   {44, 4}, {80, 8}, {44, 4}, {80, 8}),
 };
 static const struct guest_struct statfs_layout = {
-    "asm/statfs.h", { EVERYWHERE("struct statfs") }, { BY_WORD_SIZE(64, 120) }, FIELDS(statfs_fields),
+    "asm/statfs.h", { EVERYWHERE("struct statfs") }, { BY_WORD_SIZE(64, 120) }, ROWS(statfs_fields),
 };
 
 static const struct guest_field statfs64_fields[] = {
@@ -259,7 +257,7 @@ static const struct guest_field statfs64_fields[] = {
     FIELD(struct statfs, f_flags,   {64, 4}, {80, 8}, {64, 4}, {80, 8}),
 };
 static const struct guest_struct statfs64_layout = {
-    "asm/statfs.h", { EVERYWHERE("struct statfs64") }, { 84, 120, 88, 120 }, FIELDS(statfs64_fields),
+    "asm/statfs.h", { EVERYWHERE("struct statfs64") }, { 84, 120, 88, 120 }, ROWS(statfs64_fields),
 };
 
 static const struct syscall rows[] = {

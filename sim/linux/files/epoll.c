@@ -2,12 +2,15 @@
  * An instance looks only at its candidates, so a wait costs nothing for files that are quiet. A file makes its items
  * candidates when it changes. One that cannot tell, such as a host's, has them stay so.
  */
-#include "sim/linux/io/epoll.h"
+#include "sim/linux/files/epoll.h"
 
 #include <sys/epoll.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/files/poll.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/posix/file/descriptors.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_DEPTH = 5,           /* Of instances that watch each other. */
@@ -252,7 +255,7 @@ static const struct guest_field event_fields[] = {
     FIELD_NAMED("data", struct epoll_event, data.u64, AT(8, 8)),
 };
 static const struct guest_struct event_layout = {
-    "linux/eventpoll.h", { EVERYWHERE("struct epoll_event") }, { EVERYWHERE(16) }, FIELDS(event_fields),
+    "linux/eventpoll.h", { EVERYWHERE("struct epoll_event") }, { EVERYWHERE(16) }, ROWS(event_fields),
 };
 
 #define ARG_EVENTS ARG_POINTER_TO(event_layout), ARG_INT

@@ -1,14 +1,14 @@
 /* Files that turn an event into something to read: eventfd, timerfd and signalfd. */
-#include <signal.h>
-#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/linux/time/clock_ids.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
-#include "sim/posix/file/file.h"
+#include "sim/os/time/timer.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/signal/actions.h"
 
 #define MAX_EVENT_COUNT (UINT64_MAX - 1)
@@ -272,7 +272,7 @@ static unsigned signal_poll(struct thread *thread, struct file *file, unsigned w
 static void signal_watch(struct thread *thread, struct file *file, unsigned wanted)
 {
     (void)file, (void)wanted;
-    wait_on(thread, &thread->process->signals.arrivals);
+    wait_on(thread, &process_signals(thread->process)->arrivals);
 }
 
 static const struct file_operations signal_operations = {

@@ -2,8 +2,9 @@
 
 #include <asm/termbits.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/io/job_control.h"
 
 /* clang-format off */
@@ -112,10 +113,10 @@ static const struct guest_flag local_modes[] = {
 };
 
 const struct guest_flags terminal_modes[4] = {
-    { "asm/termbits.h", FIELDS(input_modes) },
-    { "asm/termbits.h", FIELDS(output_modes) },
-    { "asm/termbits.h", FIELDS(control_modes) },
-    { "asm/termbits.h", FIELDS(local_modes) },
+    { "asm/termbits.h", ROWS(input_modes) },
+    { "asm/termbits.h", ROWS(output_modes) },
+    { "asm/termbits.h", ROWS(control_modes) },
+    { "asm/termbits.h", ROWS(local_modes) },
 };
 
 #define CHARACTER(name, arm, ppc) \
@@ -146,7 +147,7 @@ static const struct guest_field termios_fields[] = {
     CHARACTER(VEOL2,    33, 24),
 };
 static const struct guest_struct termios_layout = {
-    "asm/termbits.h", { EVERYWHERE("struct termios") }, { BY_FAMILY(36, 44) }, FIELDS(termios_fields),
+    "asm/termbits.h", { EVERYWHERE("struct termios") }, { BY_FAMILY(36, 44) }, ROWS(termios_fields),
 };
 
 static const struct guest_field winsize_fields[] = {
@@ -156,7 +157,7 @@ static const struct guest_field winsize_fields[] = {
     FIELD(struct winsize, ws_ypixel, AT(6, 2)),
 };
 static const struct guest_struct winsize_layout = {
-    "asm/termios.h", { EVERYWHERE("struct winsize") }, { EVERYWHERE(8) }, FIELDS(winsize_fields),
+    "asm/termios.h", { EVERYWHERE("struct winsize") }, { EVERYWHERE(8) }, ROWS(winsize_fields),
 };
 
 const struct ioctl_request ioctl_requests[] = {
@@ -194,22 +195,22 @@ const struct ioctl_request ioctl_requests[] = {
 };
 /* clang-format on */
 
-static const struct ioctl_request *find_request(const struct abi *abi, uint32_t number)
+static const struct ioctl_request *find_request(enum abi_id abi, uint32_t number)
 {
     for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++)
-        if (request->number.guest[abi->id] == number)
+        if (request->number.guest[abi] == number)
             return request;
     return NULL;
 }
 
-uint32_t ioctl_to_host(const struct abi *abi, uint32_t request)
+uint32_t ioctl_to_host(enum abi_id abi, uint32_t request)
 {
     const struct ioctl_request *known = find_request(abi, request);
     return known ? known->number.host : 0;
 }
 
-static void translate_modes(const struct abi *abi, struct termios *settings,
-                            uint32_t (*translate)(const struct abi *, const struct guest_flags *, uint32_t))
+static void translate_modes(enum abi_id abi, struct termios *settings,
+                            uint32_t (*translate)(enum abi_id, const struct guest_flags *, uint32_t))
 {
     tcflag_t *modes[] = { &settings->c_iflag, &settings->c_oflag, &settings->c_cflag, &settings->c_lflag };
     for (size_t i = 0; i < COUNT(modes); i++)

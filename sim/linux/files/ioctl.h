@@ -1,8 +1,7 @@
 /* The requests of ioctl, nearly all of which are for terminals. PowerPC has its own numbers and its own termios. */
 #pragma once
 
-#include <sys/ioctl.h>
-
+#include "sim/os/abi/tables.h"
 #include "sim/posix/file/file.h"
 
 enum ioctl_operand {
@@ -24,7 +23,7 @@ extern const struct ioctl_request ioctl_requests[];
 extern const struct guest_flags terminal_modes[4];
 
 /* The host's number for a guest's request, or 0 if we do not know it. */
-uint32_t ioctl_to_host(const struct abi *abi, uint32_t request);
+uint32_t ioctl_to_host(enum abi_id abi, uint32_t request);
 
 /* The `ioctl` operation of a host file. It passes on known requests only, since others may hold pointers. */
 int64_t terminal_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument);

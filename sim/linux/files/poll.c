@@ -2,10 +2,12 @@
 #include "sim/linux/files/poll.h"
 
 #include <sys/select.h>
+#include <sys/time.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
-#include "sim/posix/file/file.h"
+#include "sim/posix/file/descriptors.h"
+#include "support/base/alloc.h"
 
 enum {
     NANOSECONDS_PER_MILLISECOND = 1000000,
@@ -114,7 +116,7 @@ static int64_t poll_entries(struct thread *thread, const struct argument *arg)
 static int64_t sys_ppoll(struct thread *thread, const struct argument *arg)
 {
     uint64_t deadline;
-    if ((rlim_t)arg[1].value > thread->process->limits[RLIMIT_NOFILE].rlim_cur)
+    if ((rlim_t)arg[1].value > limits_of(thread->process)[RLIMIT_NOFILE].rlim_cur)
         return -EINVAL;
     int error = poll_read_timeout(thread, &arg[2], &deadline);
     if (error == 0)
@@ -172,7 +174,7 @@ static int exchange_words(struct thread *thread, const struct argument *sets, si
 static int64_t select_files(struct thread *thread, const struct argument *arg, uint64_t deadline)
 {
     /* Some programs pass their limit on descriptors, and sets of the usual size. */
-    size_t limit = MIN((size_t)arg[0].value, MAX(FD_SETSIZE, thread->process->descriptors->entries.count));
+    size_t limit = MIN((size_t)arg[0].value, MAX(FD_SETSIZE, descriptors_of(thread->process)->entries.count));
     size_t width = 8 * word_size_of(thread), word_count = align_up(limit, width) / width;
     struct set_words *words = alloc_zeroed(word_count + 1, sizeof *words);
     int64_t result = 0;
@@ -211,7 +213,7 @@ static const struct guest_field pollfd_fields[] = {
     FIELD(struct pollfd, revents, AT(POLLFD_REVENTS_OFFSET, 2)),
 };
 static const struct guest_struct pollfd_layout = {
-    "asm/poll.h", { EVERYWHERE("struct pollfd") }, { EVERYWHERE(POLLFD_SIZE) }, FIELDS(pollfd_fields),
+    "asm/poll.h", { EVERYWHERE("struct pollfd") }, { EVERYWHERE(POLLFD_SIZE) }, ROWS(pollfd_fields),
 };
 
 #define ARG_ENTRIES ARG_POINTER_TO(pollfd_layout), ARG_HEX

@@ -1,12 +1,11 @@
 #include "sim/linux/frames/frame.h"
 
-#include <signal.h>
-#include <string.h>
-
+#include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/signal/stack.h"
 
-const struct frame_format *frame_format_of(const struct abi *abi)
+const struct frame_format *frame_format_of(enum abi_id abi)
 {
     static const struct frame_format *const formats[ABI_COUNT] = {
         [ABI_ARM] = &arm_frames,
@@ -14,7 +13,7 @@ const struct frame_format *frame_format_of(const struct abi *abi)
         [ABI_PPC] = &ppc_frames,
         [ABI_PPC64] = &ppc64_frames,
     };
-    return formats[abi->id];
+    return formats[abi];
 }
 
 bool frame_open(struct frame *frame, struct thread *thread, enum frame_direction direction, uint64_t address,
@@ -67,7 +66,8 @@ void frame_exchange_vector(const struct frame *frame, size_t offset, uint64_t *l
 
 uint64_t frame_mask_to_save(const struct thread *thread)
 {
-    return thread->signals.has_saved_mask ? thread->signals.saved_mask : thread->signals.blocked;
+    return thread_signals(thread)->has_saved_mask ? thread_signals(thread)->saved_mask
+                                                  : thread_signals(thread)->blocked;
 }
 
 void frame_exchange_mask(const struct frame *frame, size_t offset)
@@ -87,7 +87,7 @@ void frame_exchange_mask(const struct frame *frame, size_t offset)
 void frame_exchange_stack(const struct frame *frame, size_t offset)
 {
     struct thread *thread = frame->thread;
-    struct signal_stack stack = thread->signals.stack;
+    struct signal_stack stack = thread_signals(thread)->stack;
 
     if (frame->direction == FRAME_SAVE) {
         stack.flags = signal_stack_get(thread).flags & ~SS_ONSTACK;

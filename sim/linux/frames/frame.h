@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/linux/frames/restorers.h"
+#include "sim/posix/base/signal_state.h"
 
 enum frame_direction {
     FRAME_SAVE,
@@ -56,4 +57,4 @@ struct frame_format {
 
 extern const struct frame_format arm_frames, aarch64_frames, ppc_frames, ppc64_frames;
 
-const struct frame_format *frame_format_of(const struct abi *abi);
+const struct frame_format *frame_format_of(enum abi_id abi);

@@ -2,6 +2,7 @@
 #include "cpu/arm/a64/state.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
+#include "sim/os/abi/marshal.h"
 
 enum {
     /* struct ucontext */

@@ -1,11 +1,10 @@
 /* 32-bit ARM's signal frame: a ucontext, with a siginfo before it if the handler has SA_SIGINFO. */
-#include <signal.h>
-
 #include "cpu/arm/a32/state.h"
 #include "cpu/arm/common/features.h"
 #include "cpu/timing/core/core.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
+#include "sim/os/abi/marshal.h"
 
 enum {
     /* struct ucontext */

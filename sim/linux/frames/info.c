@@ -34,7 +34,7 @@ static const struct guest_field poll_fields[] = {
 };
 
 #define LAYOUT(fields) \
-    { "asm/siginfo.h", { EVERYWHERE("siginfo_t") }, { EVERYWHERE(SIGNAL_INFO_SIZE) }, FIELDS(fields) }
+    { "asm/siginfo.h", { EVERYWHERE("siginfo_t") }, { EVERYWHERE(SIGNAL_INFO_SIZE) }, ROWS(fields) }
 
 const struct guest_struct signal_info_layouts[INFO_KIND_COUNT] = {
     [INFO_OF_SENDER] = LAYOUT(sender_fields),

@@ -1,7 +1,8 @@
 /* A guest's siginfo_t, which is a union: the signal's number and code say which of these layouts it has. */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/os/abi/tables.h"
+#include "sim/posix/base/signal_state.h"
 
 enum {
     SIGNAL_INFO_SIZE = 128,

@@ -1,7 +1,5 @@
 #include "sim/linux/frames/ppc_context.h"
 
-#include <signal.h>
-
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/msr.h"
 #include "cpu/ppc/state.h"

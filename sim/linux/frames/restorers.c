@@ -1,17 +1,17 @@
 #include "sim/linux/frames/restorers.h"
-#include "sim/os/memory/objects.h"
 
-#include <string.h>
-
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/vdso.h"
+#include "sim/os/memory/objects.h"
+#include "support/base/alloc.h"
 
 enum {
     THUMB_UNIT = 2,
     TRAILER_OFFSET = 32,
 };
 
-static const struct restorer_set *set_of(const struct abi *abi)
+static const struct restorer_set *set_of(enum abi_id abi)
 {
     return &frame_format_of(abi)->restorers;
 }
@@ -28,13 +28,13 @@ static void add_restorer(struct image *image, uint8_t *page, const struct restor
                                                               .end = start + RESTORER_SPACING };
 }
 
-static struct image *create_image(const struct abi *abi, const struct guest *guest)
+static struct image *create_image(enum abi_id abi, const struct guest *guest)
 {
     const struct restorer_set *set = set_of(abi);
     struct image *image = image_create_synthetic(set->vdso_name ? "[vdso]" : "[sigpage]");
     uint8_t *page = alloc_pages(MEMORY_PAGE_SIZE);
 
-    image->machine = abi->machine;
+    image->machine = linux_abis[abi].machine;
     image->guest = *guest;
     image->guest.core = NULL;
     image->bytes = page;
@@ -52,7 +52,7 @@ static struct image *create_image(const struct abi *abi, const struct guest *gue
     return image;
 }
 
-static bool map_page(struct address_space *space, const struct abi *abi, const struct guest *guest)
+static bool map_page(struct address_space *space, enum abi_id abi, const struct guest *guest)
 {
     uint64_t address = space->mapping_top;
     if (memory_region_at(space->memory, address))
@@ -76,13 +76,12 @@ uint64_t restorer_location(struct thread *thread, size_t index)
     return process->space->mapping_top + restorer_offset(set, index) + (set->restorers[index].unit == THUMB_UNIT);
 }
 
-uint64_t restorers_vdso_address(const struct address_space *space, const struct abi *abi)
+uint64_t restorers_vdso_address(const struct address_space *space, enum abi_id abi)
 {
     return set_of(abi)->vdso_name ? space->mapping_top : 0;
 }
 
-bool restorers_map_vdso(struct address_space *space, const struct abi *abi, const struct guest *guest,
-                        struct error *err)
+bool restorers_map_vdso(struct address_space *space, enum abi_id abi, const struct guest *guest, struct error *err)
 {
     return !set_of(abi)->vdso_name || map_page(space, abi, guest) ||
            error_set(err, "cannot map the kernel's vDSO: %s", strerror(errno));

@@ -36,6 +36,5 @@ static inline unsigned restorer_offset(const struct restorer_set *set, size_t in
 uint64_t restorer_location(struct thread *thread, size_t index);
 
 /* For a new program: AT_SYSINFO_EHDR, or 0 if the ABI has no vDSO; and putting any there. */
-uint64_t restorers_vdso_address(const struct address_space *space, const struct abi *abi);
-bool restorers_map_vdso(struct address_space *space, const struct abi *abi, const struct guest *guest,
-                        struct error *err);
+uint64_t restorers_vdso_address(const struct address_space *space, enum abi_id abi);
+bool restorers_map_vdso(struct address_space *space, enum abi_id abi, const struct guest *guest, struct error *err);

@@ -1,8 +1,9 @@
 #include "sim/linux/frames/vdso.h"
 
 #include <assert.h>
+#include <dirent.h>
+#include <elf.h>
 #include <libelf.h>
-#include <string.h>
 
 #include "sim/linux/frames/ppc_context.h"
 

@@ -2,9 +2,12 @@
 #include <sys/mman.h>
 #include <sys/personality.h>
 
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/memory/space.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/memory/limits.h"
+#include "sim/posix/memory/mapping.h"
 
 enum {
     MMAP2_OFFSET_UNIT = 4096,
@@ -13,7 +16,7 @@ enum {
 
 static unsigned access_of(const struct process *process, int64_t protection)
 {
-    if ((protection & PROT_READ) && (process->personality & READ_IMPLIES_EXEC))
+    if ((protection & PROT_READ) && (linux_process(process)->personality & READ_IMPLIES_EXEC))
         protection |= PROT_EXEC;
     return space_access(process->space, (protection & PROT_READ ? MEMORY_READ : 0) |
                                             (protection & PROT_WRITE ? MEMORY_WRITE : 0) |
@@ -29,7 +32,7 @@ static bool grow_heap(struct process *process, uint64_t address, uint64_t size)
 {
     struct mapping mapping = { address, size, .access = access_of(process, PROT_READ | PROT_WRITE) };
     return memory_may_grow(process, size, true) && memory_may_commit(process, size) &&
-           memory_is_free(process->space->memory, address, size) && space_map(process, &mapping) == 0;
+           memory_is_free(process->space->memory, address, size) && mapping_install(process, &mapping) == 0;
 }
 
 /* It reports failure by returning the old end. */
@@ -53,10 +56,10 @@ static int64_t place_mapping(const struct thread *thread, uint64_t address, uint
 {
     const struct process *process = thread->process;
     if (!(flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)))
-        return space_find_room(process->space, process->abi, address, size, &address) ? (int64_t)address : -ENOMEM;
+        return space_find_room(process->space, address, size, &address) ? (int64_t)address : -ENOMEM;
     if (!is_page_aligned(address))
         return -EINVAL;
-    if (!is_user_range(thread->process, address, size))
+    if (!space_is_user_range(thread->process->space, address, size))
         return -ENOMEM;
     if (address < SPACE_LOWEST_ADDRESS)
         return -EPERM;
@@ -101,7 +104,7 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
         return -EINVAL;
     if ((flags & MAP_TYPE) == MAP_SHARED_VALIDATE && (flags & MAP_SYNC))
         return -EOPNOTSUPP;
-    if ((flags & MAP_HUGETLB) || !is_user_range(thread->process, 0, length) ||
+    if ((flags & MAP_HUGETLB) || !space_is_user_range(thread->process->space, 0, length) ||
         !limits_allow(thread->process, &mapping, flags, arg[0].value))
         return -ENOMEM;
 
@@ -109,7 +112,7 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
     if (address < 0)
         return address;
     mapping.address = address;
-    error = space_map(thread->process, &mapping);
+    error = mapping_install(thread->process, &mapping);
     return error < 0 ? error : address;
 }
 
@@ -126,7 +129,7 @@ static int64_t sys_mmap2(struct thread *thread, const struct argument *arg)
 static int64_t sys_munmap(struct thread *thread, const struct argument *arg)
 {
     uint64_t address = arg[0].value, length = arg[1].value;
-    if (!is_page_aligned(address) || length == 0 || !is_user_range(thread->process, address, length))
+    if (!is_page_aligned(address) || length == 0 || !space_is_user_range(thread->process->space, address, length))
         return -EINVAL;
     return space_unmap(thread->process->space, address, whole_pages(length));
 }
@@ -137,7 +140,8 @@ static int check_mapped(const struct thread *thread, const struct argument *arg)
     uint64_t address = arg[0].value, length = arg[1].value;
     if (!is_page_aligned(address))
         return -EINVAL;
-    if (!is_user_range(thread->process, address, length) || !memory_allows(memory_of(thread), address, length, 0))
+    if (!space_is_user_range(thread->process->space, address, length) ||
+        !memory_allows(memory_of(thread), address, length, 0))
         return -ENOMEM;
     return 0;
 }
@@ -159,7 +163,7 @@ static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
     }
     if (!memory_may_add_mapping(thread->process))
         return -ENOMEM;
-    return space_protect(thread, start, end - start, access_of(thread->process, protection));
+    return mapping_protect(thread, start, end - start, access_of(thread->process, protection));
 }
 
 struct remapping {
@@ -176,12 +180,12 @@ static int check_remapping(const struct thread *thread, const struct remapping *
         return -EINVAL;
 
     const struct memory_region *region = memory_region_at(memory_of(thread), r->from);
-    if (!region || !is_user_range(thread->process, r->from, r->old_size) ||
+    if (!region || !space_is_user_range(thread->process->space, r->from, r->old_size) ||
         r->from + MIN(r->old_size, r->new_size) > region->end)
         return -EFAULT;
     bool overlaps = r->to < r->from + r->old_size && r->from < r->to + r->new_size;
     if ((r->flags & MREMAP_FIXED) &&
-        (!is_page_aligned(r->to) || !is_user_range(thread->process, r->to, r->new_size) || overlaps))
+        (!is_page_aligned(r->to) || !space_is_user_range(thread->process->space, r->to, r->new_size) || overlaps))
         return -EINVAL;
     if (keeps_old && region->is_backed)
         return -EINVAL;
@@ -190,7 +194,7 @@ static int check_remapping(const struct thread *thread, const struct remapping *
 
     uint64_t growth = keeps_old ? r->new_size : r->new_size - MIN(r->old_size, r->new_size);
     bool is_data = memory_region_is_data(region);
-    bool is_allowed = is_user_range(thread->process, 0, r->new_size) &&
+    bool is_allowed = space_is_user_range(thread->process->space, 0, r->new_size) &&
                       memory_may_grow(thread->process, growth, is_data) &&
                       (!is_data || memory_may_commit(thread->process, growth));
     return growth == 0 || is_allowed ? 0 : -ENOMEM;
@@ -205,10 +209,10 @@ static int choose_destination(struct thread *thread, struct remapping *r)
     if (r->flags & MREMAP_FIXED)
         return r->to < SPACE_LOWEST_ADDRESS ? -EPERM : space_unmap(space, r->to, r->new_size);
     r->to = r->from;
-    if (!(r->flags & MREMAP_DONTUNMAP) && is_user_range(thread->process, r->from, r->new_size) &&
+    if (!(r->flags & MREMAP_DONTUNMAP) && space_is_user_range(thread->process->space, r->from, r->new_size) &&
         (growth == 0 || memory_is_free(space->memory, r->from + r->old_size, growth)))
         return 0;
-    if ((r->flags & MREMAP_MAYMOVE) && space_find_room(space, thread->process->abi, 0, r->new_size, &r->to))
+    if ((r->flags & MREMAP_MAYMOVE) && space_find_room(space, 0, r->new_size, &r->to))
         return 0;
     return -ENOMEM;
 }
@@ -237,7 +241,7 @@ static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
     if (error == 0)
         error = space_move(space, r.from, r.old_size, r.to, r.new_size);
     if (error == 0 && (r.flags & MREMAP_DONTUNMAP))
-        error = space_map(thread->process, &left_behind);
+        error = mapping_install(thread->process, &left_behind);
     return error < 0 ? error : (int64_t)r.to;
 }
 
@@ -348,7 +352,7 @@ static const struct guest_flag protection_rows[] = {
     FLAG(PROT_WRITE, EVERYWHERE(2)),
     FLAG(PROT_EXEC,  EVERYWHERE(4)),
 };
-static const struct guest_flags protections = { "linux/mman.h", FIELDS(protection_rows) };
+static const struct guest_flags protections = { "linux/mman.h", ROWS(protection_rows) };
 
 static const struct guest_flag mapping_rows[] = {
     FLAG(MAP_SHARED,          EVERYWHERE(0x1)),
@@ -365,7 +369,7 @@ static const struct guest_flag mapping_rows[] = {
     FLAG(MAP_SYNC,            EVERYWHERE(0x80000)),
     FLAG(MAP_FIXED_NOREPLACE, EVERYWHERE(0x100000)),
 };
-static const struct guest_flags mapping_flags = { "linux/mman.h", FIELDS(mapping_rows) };
+static const struct guest_flags mapping_flags = { "linux/mman.h", ROWS(mapping_rows) };
 
 static const struct syscall rows[] = {
     SYSCALL(brk,        sys_brk,      ARG_POINTER),

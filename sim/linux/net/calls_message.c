@@ -1,7 +1,7 @@
 /* System calls that send and receive. */
 #include <limits.h>
-#include <signal.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/files/poll.h"
 #include "sim/linux/net/translate.h"
 #include "sim/os/abi/marshal.h"

@@ -2,10 +2,12 @@
 #include <linux/net.h>
 #include <netinet/tcp.h>
 
-#include "sim/linux/files/poll.h"
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/net/translate.h"
+#include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/base/messages.h"
+#include "sim/posix/file/descriptors.h"
 
 enum {
     TYPE_MASK = 0xf,
@@ -220,7 +222,7 @@ static int64_t sys_socketcall(struct thread *thread, const struct argument *arg)
         [SYS_SENDMMSG]    = { CALL_sendmmsg,    4 },
     };
     /* clang-format on */
-    uint64_t index = arg[0].value, words[SYSCALL_MAX_PARAMETERS] = { 0 };
+    uint64_t index = arg[0].value, words[CALL_MAX_PARAMETERS] = { 0 };
     if (index == 0 || index >= COUNT(calls))
         return -EINVAL;
     for (unsigned i = 0; i < calls[index].argument_count; i++)

@@ -3,9 +3,10 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
-#include <string.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/posix/file/descriptors.h"
 
 enum {
     INT_SIZE = 4,
@@ -108,10 +109,10 @@ static const struct note_kind {
 };
 /* clang-format on */
 
-const struct socket_option *translate_find_option(const struct abi *abi, int level, uint32_t name)
+const struct socket_option *translate_find_option(enum abi_id abi, int level, uint32_t name)
 {
     for (const struct socket_option *option = socket_options; option->name.name; option++)
-        if (option->level == level && option->name.guest[abi->id] == name)
+        if (option->level == level && option->name.guest[abi] == name)
             return option;
     return NULL;
 }

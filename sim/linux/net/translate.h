@@ -1,6 +1,7 @@
 /* Addresses, options and control messages, between the guest's form and the host's. */
 #pragma once
 
+#include "sim/os/abi/tables.h"
 #include "sim/posix/net/socket.h"
 
 /*
@@ -29,7 +30,7 @@ struct socket_option {
 extern const struct socket_option socket_options[];
 
 /* Null for one that we do not know. It must not reach the host, since it may hold a pointer or a descriptor. */
-const struct socket_option *translate_find_option(const struct abi *abi, int level, uint32_t name);
+const struct socket_option *translate_find_option(enum abi_id abi, int level, uint32_t name);
 /* Serves both directions. */
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size);
 

@@ -1,9 +1,11 @@
 /* The futex system call, and robust lists. */
 #include <linux/futex.h>
 
+#include "sim/linux/abi/abi.h"
+#include "sim/linux/process/futex.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/base/ids.h"
 
 struct futex_call {
     struct thread *thread;
@@ -25,7 +27,7 @@ static int check_value(const struct futex_call *call, uint32_t expected)
 /* A waiter stays in its queue when a signal or the time wakes it, so a wake that comes before its turn still counts. */
 static int64_t go_on_waiting(struct thread *thread)
 {
-    struct futex_waiter *waiter = &thread->futex;
+    struct futex_waiter *waiter = &linux_thread(thread)->futex;
     uint64_t deadline = thread->call.deadline;
     bool is_for_lock = waiter->next_lock.address != 0;
 
@@ -49,8 +51,9 @@ static int64_t wait_for_wake(const struct futex_call *call)
     if (error < 0)
         return error;
 
-    thread->futex = (struct futex_waiter){ .futex = call->first, .bitset = bitset, .next_lock = call->second };
-    list_append(futex_bucket(thread, &call->first), &thread->futex.link);
+    linux_thread(thread)->futex =
+        (struct futex_waiter){ .futex = call->first, .bitset = bitset, .next_lock = call->second };
+    list_append(futex_bucket(thread, &call->first), &linux_thread(thread)->futex.link);
     return go_on_waiting(thread);
 }
 
@@ -62,7 +65,7 @@ static int64_t wake(const struct futex_call *call)
 
 static int move_to_lock(struct thread *waiter, const struct futex *lock)
 {
-    struct futex_waiter *state = &waiter->futex;
+    struct futex_waiter *state = &linux_thread(waiter)->futex;
     if (!state->next_lock.address || !futex_is_same(&state->next_lock, lock))
         return -EINVAL;
 
@@ -79,11 +82,11 @@ static int move_to_lock(struct thread *waiter, const struct futex *lock)
 
 static void move_to_futex(struct thread *waiter, const struct futex *futex)
 {
-    if (futex_is_same(&waiter->futex.futex, futex))
+    if (futex_is_same(&linux_thread(waiter)->futex.futex, futex))
         return;
-    list_remove(&waiter->futex.link);
-    waiter->futex.futex = *futex;
-    list_append(futex_bucket(waiter, futex), &waiter->futex.link);
+    list_remove(&linux_thread(waiter)->futex.link);
+    linux_thread(waiter)->futex.futex = *futex;
+    list_append(futex_bucket(waiter, futex), &linux_thread(waiter)->futex.link);
 }
 
 static int64_t requeue(const struct futex_call *call)
@@ -100,7 +103,7 @@ static int64_t requeue(const struct futex_call *call)
         struct thread *waiter = futex_next_waiter(rest, &call->first);
         if (!waiter)
             break;
-        rest = waiter->futex.link.next;
+        rest = linux_thread(waiter)->futex.link.next;
         if (is_to_lock)
             error = move_to_lock(waiter, &call->second);
         else if (count < to_wake)
@@ -158,7 +161,7 @@ static int64_t lock(const struct futex_call *call)
     if (result != -EAGAIN || call->command == FUTEX_TRYLOCK_PI)
         return result;
 
-    thread->futex = (struct futex_waiter){ .next_lock = call->first };
+    linux_thread(thread)->futex = (struct futex_waiter){ .next_lock = call->first };
     futex_await_lock(thread, &call->first);
     return go_on_waiting(thread);
 }
@@ -247,7 +250,7 @@ static int64_t sys_set_robust_list(struct thread *thread, const struct argument 
 {
     if (arg[1].value != robust_head_size(thread))
         return -EINVAL;
-    thread->robust_list = arg[0].value;
+    linux_thread(thread)->robust_list = arg[0].value;
     return 0;
 }
 
@@ -256,7 +259,7 @@ static int64_t sys_get_robust_list(struct thread *thread, const struct argument 
     const struct thread *owner = kernel_find_thread(thread, arg[0].value);
     if (!owner)
         return -ESRCH;
-    *(int64_t *)arg[1].data = (int64_t)owner->robust_list;
+    *(int64_t *)arg[1].data = (int64_t)linux_thread(owner)->robust_list;
     *(int64_t *)arg[2].data = robust_head_size(thread);
     return 0;
 }

@@ -1,10 +1,12 @@
 /* System calls about who the process is. It cannot become another user, since it acts with our rights. */
 #include <limits.h>
 #include <linux/capability.h>
-#include <unistd.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/ids.h"
+#include "support/base/alloc.h"
 
 enum {
     ID_SIZE = 4,
@@ -17,7 +19,7 @@ static const struct __user_cap_data_struct no_capabilities[_LINUX_CAPABILITY_U32
 static int64_t sys_getpid(struct thread *thread, const struct argument *arg)
 {
     (void)arg;
-    kernel_of(thread)->has_told_id = true;
+    posix_kernel(kernel_of(thread))->has_told_id = true;
     return thread->process->id;
 }
 
@@ -30,7 +32,7 @@ static int64_t sys_getppid(struct thread *thread, const struct argument *arg)
 static int64_t sys_gettid(struct thread *thread, const struct argument *arg)
 {
     (void)arg;
-    kernel_of(thread)->has_told_id = true;
+    posix_kernel(kernel_of(thread))->has_told_id = true;
     return thread->id;
 }
 

@@ -2,9 +2,12 @@
 #include <linux/membarrier.h>
 #include <sched.h>
 
+#include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/base/ids.h"
+#include "sim/os/sched/run_queue.h"
 #include "sim/os/time/kernel_time.h"
 
 static int64_t sys_sched_yield(struct thread *thread, const struct argument *arg)
@@ -12,13 +15,13 @@ static int64_t sys_sched_yield(struct thread *thread, const struct argument *arg
     (void)arg;
     if (kernel_of(thread)->scheduler.ready.first)
         kernel_time_charge(thread, WORK_SWITCH);
-    scheduler_yield(kernel_of(thread));
+    run_queue_end_slice(kernel_of(thread));
     return 0;
 }
 
 static uint64_t allowed_processors(const struct thread *thread)
 {
-    return low_mask(PROCESSOR_COUNT) & ~thread->policy.excluded_processors;
+    return low_mask(PROCESSOR_COUNT) & ~linux_thread(thread)->policy.excluded_processors;
 }
 
 static int64_t sys_sched_getaffinity(struct thread *thread, const struct argument *arg)
@@ -46,7 +49,7 @@ static int64_t sys_sched_setaffinity(struct thread *thread, const struct argumen
     uint64_t processors = read_uint(word, word_size, thread->process->guest->big_endian);
     if (!(processors & low_mask(PROCESSOR_COUNT)))
         return -EINVAL;
-    target->policy.excluded_processors = ~processors;
+    linux_thread(target)->policy.excluded_processors = ~processors;
     return 0;
 }
 
@@ -67,7 +70,7 @@ static int64_t sys_sched_getscheduler(struct thread *thread, const struct argume
     const struct thread *target = kernel_find_thread(thread, arg[0].value);
     if (arg[0].value < 0)
         return -EINVAL;
-    return target ? target->policy.kind : -ESRCH;
+    return target ? linux_thread(target)->policy.kind : -ESRCH;
 }
 
 /* The priority stays zeroed, as it is for every policy that needs no privilege. */
@@ -96,7 +99,7 @@ static int64_t sys_sched_setscheduler(struct thread *thread, const struct argume
         return -ESRCH;
     if (is_real_time)
         return -EPERM;
-    target->policy.kind = (int)arg[1].value;
+    linux_thread(target)->policy.kind = (int)arg[1].value;
     return 0;
 }
 
@@ -114,8 +117,8 @@ static int64_t sys_sched_get_priority_min(struct thread *thread, const struct ar
 
 static int64_t sys_sched_rr_get_interval(struct thread *thread, const struct argument *arg)
 {
-    uint64_t longest_turn = clock_cycles_to_nanoseconds(kernel_of(thread), SCHEDULER_LONGEST_TURN);
-    *(struct timespec *)arg[1].data = timespec_from_nanoseconds(longest_turn);
+    uint64_t longest_slice = clock_cycles_to_nanoseconds(kernel_of(thread), LONGEST_SLICE);
+    *(struct timespec *)arg[1].data = timespec_from_nanoseconds(longest_slice);
     return sys_sched_getparam(thread, arg);
 }
 

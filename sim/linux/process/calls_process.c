@@ -1,7 +1,7 @@
 /* System calls that set small things about a process. */
-#include <string.h>
 #include <sys/prctl.h>
 
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 
@@ -9,7 +9,7 @@
 
 static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
 {
-    struct family *family = &thread->process->family;
+    struct family *family = family_of(thread->process);
     char name[THREAD_NAME_SIZE] = { 0 };
     switch (arg[0].value) {
     case PR_SET_NAME:
@@ -44,9 +44,9 @@ static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_personality(struct thread *thread, const struct argument *arg)
 {
-    uint32_t old = thread->process->personality;
+    uint32_t old = linux_process(thread->process)->personality;
     if (arg[0].value != QUERY_PERSONALITY)
-        thread->process->personality = arg[0].value;
+        linux_process(thread->process)->personality = arg[0].value;
     return old;
 }
 

@@ -1,12 +1,15 @@
 /* System calls that describe the machine. */
-#include <string.h>
+#include <inttypes.h>
 #include <sys/random.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
+#include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/base/ids.h"
+#include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
 
 enum {
@@ -26,13 +29,14 @@ static int64_t sys_uname(struct thread *thread, const struct argument *arg)
     };
     if (!process->kernel->repeatable)
         uname(&names);
-    if (process->kernel->release)
-        strncpy(names.release, process->kernel->release, sizeof names.release - 1);
+    if (process->kernel->options->kernel_release)
+        strncpy(names.release, process->kernel->options->kernel_release, sizeof names.release - 1);
 
-    const char *machine = process->abi->machine_names[guest->big_endian];
+    const char *machine = linux_abi(process)->machine_names[guest->big_endian];
     const char *platform = guest->arch->capabilities(guest->core, guest->big_endian).platform;
     memset(names.machine, 0, sizeof names.machine);
-    snprintf(names.machine, sizeof names.machine, "%s%s", machine, process->abi->is_named_by_platform ? platform : "");
+    snprintf(names.machine, sizeof names.machine, "%s%s", machine,
+             linux_abi(process)->is_named_by_platform ? platform : "");
     return guest_write(thread, arg[0].value, &names, sizeof names);
 }
 
@@ -78,7 +82,7 @@ static int64_t sys_getpriority(struct thread *thread, const struct argument *arg
 {
     struct process *process;
     int error = find_priority_holder(thread, arg, &process);
-    return error < 0 ? error : MAX_NICENESS + 1 - process->niceness;
+    return error < 0 ? error : MAX_NICENESS + 1 - posix_process(process)->niceness;
 }
 
 static int64_t sys_setpriority(struct thread *thread, const struct argument *arg)
@@ -87,9 +91,9 @@ static int64_t sys_setpriority(struct thread *thread, const struct argument *arg
     int error = find_priority_holder(thread, arg, &process);
     if (error < 0)
         return error;
-    if (arg[2].value < process->niceness)
+    if (arg[2].value < posix_process(process)->niceness)
         return -EACCES;
-    process->niceness = (int)MIN(arg[2].value, MAX_NICENESS);
+    posix_process(process)->niceness = (int)MIN(arg[2].value, MAX_NICENESS);
     return 0;
 }
 
@@ -109,7 +113,7 @@ static const struct guest_field sysinfo_fields[] = {
     FIELD(struct sysinfo, mem_unit,  {52, 4}, {104, 4}, {52, 4}, {104, 4}),
 };
 static const struct guest_struct sysinfo_layout = {
-    "linux/sysinfo.h", { EVERYWHERE("struct sysinfo") }, { BY_WORD_SIZE(64, 112) }, FIELDS(sysinfo_fields),
+    "linux/sysinfo.h", { EVERYWHERE("struct sysinfo") }, { BY_WORD_SIZE(64, 112) }, ROWS(sysinfo_fields),
 };
 
 static const struct syscall rows[] = {

@@ -1,12 +1,14 @@
 #include "sim/linux/process/clone.h"
 
 #include <linux/sched.h>
-#include <signal.h>
-#include <string.h>
+#include <sched.h>
 
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/ids.h"
 #include "sim/os/process/lifetime.h"
+#include "sim/posix/process/exit.h"
 #include "sim/posix/process/fork.h"
 
 enum {
@@ -20,28 +22,25 @@ struct thread *clone_thread(struct thread *parent, struct process *process, cons
     const struct arch *arch = process->guest->arch;
     uint64_t flags = request->flags;
     struct thread *child =
-        thread_allocate(process, flags & CLONE_THREAD ? kernel_new_id(process->kernel) : process->id);
+        thread_copy(parent, process, flags & CLONE_THREAD ? kernel_new_id(process->kernel) : process->id);
 
-    child->cpu = alloc_copy(parent->cpu, arch->state_size);
-    child->cpu->memory = process->space->memory;
     syscall_set_result(child, 0);
     if (request->stack)
         cpu_set_word(child->cpu, arch->stack_pointer, request->stack);
     if (flags & CLONE_SETTLS)
         cpu_set_word(child->cpu, arch->thread_pointer, request->thread_pointer);
 
-    memcpy(child->name, parent->name, sizeof child->name);
-    child->policy = parent->policy;
-    child->signals.blocked = parent->signals.blocked;
+    linux_thread(child)->policy = linux_thread(parent)->policy;
+    thread_signals(child)->blocked = thread_signals(parent)->blocked;
     if ((flags & (CLONE_VM | CLONE_VFORK)) != CLONE_VM)
-        child->signals.stack = parent->signals.stack;
+        thread_signals(child)->stack = thread_signals(parent)->stack;
 
     if (flags & CLONE_PARENT_SETTID)
         guest_write_uint(parent, request->parent_id_address, ID_SIZE, child->id);
     if (flags & CLONE_CHILD_SETTID)
         guest_write_uint(child, request->child_id_address, ID_SIZE, child->id);
     if (flags & CLONE_CHILD_CLEARTID)
-        child->clear_id_address = request->child_id_address;
+        linux_thread(child)->clear_id_address = request->child_id_address;
 
     /* On a stack of its own, a child cannot return from any of its parent's calls. */
     bool has_own_stack = request->stack && request->stack != thread_stack_pointer(parent);
@@ -125,7 +124,7 @@ static int64_t sys_exit_group(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_set_tid_address(struct thread *thread, const struct argument *arg)
 {
-    thread->clear_id_address = arg[0].value;
+    linux_thread(thread)->clear_id_address = arg[0].value;
     return thread->id;
 }
 
@@ -142,7 +141,7 @@ static const struct guest_field clone_fields[] = {
 };
 /* The first version of struct clone_args. What later ones add needs privileges. */
 static const struct guest_struct clone_layout = {
-    NULL, { NULL }, { EVERYWHERE(CLONE_ARGS_SIZE_VER0) }, FIELDS(clone_fields),
+    NULL, { NULL }, { EVERYWHERE(CLONE_ARGS_SIZE_VER0) }, ROWS(clone_fields),
 };
 
 static const struct syscall rows[] = {

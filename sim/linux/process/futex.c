@@ -3,6 +3,8 @@
 #include <linux/futex.h>
 
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/ids.h"
+#include "sim/os/sched/wait.h"
 
 int futex_find(const struct thread *thread, uint64_t address, bool is_private, struct futex *futex)
 {
@@ -34,22 +36,32 @@ struct list *futex_bucket(const struct thread *thread, const struct futex *futex
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15; /* Of 2^64. It spreads nearby keys over the top bits. */
     uint64_t hash = (futex->key.inode + futex->key.offset) * golden_ratio;
-    return &kernel_of(thread)->futexes.buckets[hash >> (64 - FUTEX_BUCKET_BITS)];
+    return &linux_kernel(kernel_of(thread))->futexes.buckets[hash >> (64 - FUTEX_BUCKET_BITS)];
+}
+
+static struct thread *waiter_at(struct list_link *link)
+{
+    return &CONTAINER_OF(link, struct linux_thread, futex.link)->posix.thread;
 }
 
 struct thread *futex_next_waiter(struct list_link *link, const struct futex *futex)
 {
     for (; link; link = link->next) {
-        struct thread *waiter = CONTAINER_OF(link, struct thread, futex.link);
-        if (futex_is_same(&waiter->futex.futex, futex))
+        struct thread *waiter = waiter_at(link);
+        if (futex_is_same(&linux_thread(waiter)->futex.futex, futex))
             return waiter;
     }
     return NULL;
 }
 
+void futex_stop_waiting(struct thread *thread)
+{
+    list_remove(&linux_thread(thread)->futex.link);
+}
+
 void futex_wake_waiter(struct thread *waiter)
 {
-    list_remove(&waiter->futex.link);
+    futex_stop_waiting(waiter);
     wait_wake(waiter);
 }
 
@@ -62,8 +74,8 @@ int futex_wake(const struct thread *thread, const struct futex *futex, int limit
         struct thread *waiter = futex_next_waiter(rest, futex);
         if (!waiter)
             break;
-        rest = waiter->futex.link.next;
-        if (waiter->futex.bitset & bitset) {
+        rest = linux_thread(waiter)->futex.link.next;
+        if (linux_thread(waiter)->futex.bitset & bitset) {
             futex_wake_waiter(waiter);
             count++;
         }
@@ -75,7 +87,7 @@ int futex_wake(const struct thread *thread, const struct futex *futex, int limit
 
 static struct list *lock_waiters(const struct thread *thread)
 {
-    return &kernel_of(thread)->futexes.lock_waiters;
+    return &linux_kernel(kernel_of(thread))->futexes.lock_waiters;
 }
 
 int futex_try_lock(struct thread *thread, const struct futex *lock)
@@ -98,15 +110,15 @@ int futex_try_lock(struct thread *thread, const struct futex *lock)
 
 void futex_await_lock(struct thread *thread, const struct futex *lock)
 {
-    list_remove(&thread->futex.link);
-    thread->futex.futex = *lock;
-    list_append(lock_waiters(thread), &thread->futex.link);
+    futex_stop_waiting(thread);
+    linux_thread(thread)->futex.futex = *lock;
+    list_append(lock_waiters(thread), &linux_thread(thread)->futex.link);
 }
 
 static void hand_lock_to(struct thread *waiter, uint32_t flags)
 {
-    futex_write(waiter, &waiter->futex.futex, waiter->id | FUTEX_WAITERS | flags);
-    waiter->futex.has_lock = true;
+    futex_write(waiter, &linux_thread(waiter)->futex.futex, waiter->id | FUTEX_WAITERS | flags);
+    linux_thread(waiter)->futex.has_lock = true;
     futex_wake_waiter(waiter);
 }
 
@@ -147,7 +159,7 @@ static void release_robust_lock(struct thread *thread, uint64_t entry, uint64_t 
 /* The list's head has its first entry, the distance from an entry to its lock, and one that was being changed. */
 static void release_robust_locks(struct thread *thread)
 {
-    uint64_t head = thread->robust_list, entry, offset, pending, next;
+    uint64_t head = linux_thread(thread)->robust_list, entry, offset, pending, next;
     unsigned word_size = word_size_of(thread);
     if (guest_read_word(thread, head, &entry) < 0 || guest_read_word(thread, head + word_size, &offset) < 0 ||
         guest_read_word(thread, head + 2 * word_size, &pending) < 0)
@@ -166,10 +178,10 @@ static void release_robust_locks(struct thread *thread)
 static void hand_on_locks(const struct thread *owner)
 {
     for (struct list_link *link = lock_waiters(owner)->first, *next; link; link = next) {
-        struct thread *waiter = CONTAINER_OF(link, struct thread, futex.link);
+        struct thread *waiter = waiter_at(link);
         uint32_t word;
         next = link->next;
-        if (futex_read(waiter, &waiter->futex.futex, &word) == 0 &&
+        if (futex_read(waiter, &linux_thread(waiter)->futex.futex, &word) == 0 &&
             ((pid_t)(word & FUTEX_TID_MASK) == owner->id || (word & ~FUTEX_WAITERS) == FUTEX_OWNER_DIED))
             hand_lock_to(waiter, FUTEX_OWNER_DIED);
     }
@@ -179,11 +191,12 @@ void futex_release_all(struct thread *thread)
 {
     struct futex id;
 
-    if (thread->robust_list)
+    futex_stop_waiting(thread);
+    if (linux_thread(thread)->robust_list)
         release_robust_locks(thread);
     hand_on_locks(thread);
-    if (thread->clear_id_address && futex_find(thread, thread->clear_id_address, false, &id) == 0 &&
-        futex_write(thread, &id, 0) == 0)
+    if (linux_thread(thread)->clear_id_address &&
+        futex_find(thread, linux_thread(thread)->clear_id_address, false, &id) == 0 && futex_write(thread, &id, 0) == 0)
         futex_wake(thread, &id, 1, FUTEX_BITSET_MATCH_ANY);
-    thread->clear_id_address = thread->robust_list = 0;
+    linux_thread(thread)->clear_id_address = linux_thread(thread)->robust_list = 0;
 }

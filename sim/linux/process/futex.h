@@ -1,33 +1,10 @@
 /* Futexes: threads that wait at a word of guest memory. */
 #pragma once
 
-#include "cpu/guest/memory.h"
-#include "support/containers/list.h"
-
-struct thread;
+#include "sim/linux/abi/state.h"
 
 enum {
     FUTEX_SIZE = 4,
-    FUTEX_BUCKET_BITS = 10,
-};
-
-/* A word, as one thread addresses it and as all that share it can name it. */
-struct futex {
-    uint64_t address;
-    struct memory_place key; /* For private memory: device 0, the address space, and the address. */
-};
-
-struct futex_waiter {
-    struct futex futex;
-    uint32_t bitset;
-    struct futex next_lock; /* The lock that it must have before it goes on. Its address is 0 if there is none. */
-    bool has_lock;
-    struct list_link link; /* In its key's bucket or among the lock_waiters, until it is woken. */
-};
-
-struct futex_table {
-    struct list buckets[1 << FUTEX_BUCKET_BITS];
-    struct list lock_waiters;
 };
 
 /* `is_private` promises that no other process uses the word. */
@@ -49,6 +26,9 @@ int futex_wake(const struct thread *thread, const struct futex *futex, int limit
 int futex_try_lock(struct thread *thread, const struct futex *lock);
 void futex_await_lock(struct thread *thread, const struct futex *lock);
 int futex_unlock(struct thread *thread, const struct futex *lock);
+
+/* Takes the thread off any futex that it waits at, without waking it. */
+void futex_stop_waiting(struct thread *thread);
 
 /* For a thread that ends or leaves its program: gives up its locks, and clears its ID where it asked for that. */
 void futex_release_all(struct thread *thread);

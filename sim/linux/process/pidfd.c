@@ -1,11 +1,12 @@
 #include "sim/linux/process/pidfd.h"
 
-#include <signal.h>
-
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/procfs/lookup.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/ids.h"
+#include "sim/posix/file/descriptors.h"
 
 /* IDs are never used again, so one is as good as a reference. */
 struct process_file {
@@ -22,13 +23,13 @@ static struct process *process_of(const struct file *file)
 static unsigned pidfd_poll(struct thread *thread, struct file *file, unsigned wanted)
 {
     (void)thread, (void)wanted;
-    return !process_of(file) || process_of(file)->family.is_zombie ? POLLIN : 0;
+    return !process_of(file) || family_of(process_of(file))->is_zombie ? POLLIN : 0;
 }
 
 static void pidfd_watch(struct thread *thread, struct file *file, unsigned wanted)
 {
     if (!pidfd_poll(thread, file, wanted))
-        wait_on(thread, &process_of(file)->family.departures);
+        wait_on(thread, &family_of(process_of(file))->departures);
 }
 
 static const struct file_operations pidfd_operations = {

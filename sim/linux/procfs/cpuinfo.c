@@ -77,5 +77,5 @@ void procfs_print_cpuinfo(FILE *out, const struct subject *subject)
     const struct guest *guest = process->guest;
 
     fputs("processor\t: 0\n", out);
-    printers[process->abi->id](out, guest->core, guest->arch->capabilities(guest->core, guest->big_endian));
+    printers[process->abi](out, guest->core, guest->arch->capabilities(guest->core, guest->big_endian));
 }

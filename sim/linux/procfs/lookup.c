@@ -1,14 +1,21 @@
 #include "sim/linux/procfs/lookup.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "sim/host/path_text.h"
-#include "sim/os/time/clock.h"
+#include "sim/linux/abi/abi.h"
+#include "sim/os/base/ids.h"
+#include "sim/posix/base/state.h"
+#include "sim/posix/file/descriptors.h"
 
 void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
 {
     fprintf(out, "%s%8ju kB\n", label, (uintmax_t)(bytes >> 10));
+}
+
+const char *procfs_file_name(const char *path)
+{
+    return path && path[0] ? path : "/memfd: (deleted)";
 }
 
 uint64_t procfs_ticks(uint64_t nanoseconds)
@@ -91,7 +98,7 @@ static void list_numbers(const struct lister *lister, const char *path, const st
         ARRAY_FOR_EACH (thread, &subject->process->threads)
             add_number(lister, (*thread)->id);
     } else if (subject->thread && strcmp(path, "/fd") == 0) {
-        for (size_t number = 0; number < subject->process->descriptors->entries.count; number++)
+        for (size_t number = 0; number < descriptors_of(subject->process)->entries.count; number++)
             add_number(lister, number);
     }
 }

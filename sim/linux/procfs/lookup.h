@@ -48,3 +48,6 @@ uint64_t procfs_ticks(uint64_t nanoseconds);
 const struct virtual_file *procfs_find(struct thread *reader, const char *path, struct subject *subject);
 /* Calls `add` with each name that may be in the directory. */
 void procfs_list(struct thread *reader, const char *path, void (*add)(void *context, const char *name), void *context);
+
+/* What to show for the path of an open or mapped file, which may be null or empty. */
+const char *procfs_file_name(const char *path);

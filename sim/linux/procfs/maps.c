@@ -8,9 +8,9 @@ static const char *name_without_file(const struct process *process, uint64_t sta
 {
     const struct address_space *space = process->space;
 
-    if (start >= process->abi->stack_top)
+    if (start >= space->stack_top)
         return "[vectors]";
-    if (start <= space->start.stack_pointer && space->start.stack_pointer < end)
+    if (start <= space->first_stack_pointer && space->first_stack_pointer < end)
         return "[stack]";
     return start < space->heap_end && end > space->heap_start ? "[heap]" : NULL;
 }
@@ -32,7 +32,7 @@ static uint64_t print_line(FILE *out, const struct process *process, const struc
     bool shows_file = next && next->start <= start;
     uint64_t end = next ? MIN(region->end, shows_file ? next->end : next->start) : region->end;
     struct area file = shows_file ? *next : (struct area){ .start = start };
-    const char *name = shows_file ? file.path : name_without_file(process, start, end);
+    const char *name = shows_file ? procfs_file_name(file.path) : name_without_file(process, start, end);
 
     int length = fprintf(out, "%08" PRIx64 "-%08" PRIx64 " %c%c%c%c %08" PRIx64 " %02x:%02x %" PRIu64 " ", start, end,
                          region->access & MEMORY_READ ? 'r' : '-', region->access & MEMORY_WRITE ? 'w' : '-',

@@ -1,10 +1,9 @@
 /* The files below /proc/PID, in the formats of proc(5). A zombie has no thread, memory or descriptors to show. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "sim/linux/procfs/lookup.h"
-#include "sim/os/time/clock.h"
 #include "sim/os/time/kernel_time.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/memory/limits.h"
 
 static void print_memory(FILE *out, const struct address_space *space, uint64_t start, uint64_t end)
@@ -15,23 +14,23 @@ static void print_memory(FILE *out, const struct address_space *space, uint64_t 
 
 static void print_arguments(FILE *out, const struct subject *subject)
 {
-    const struct address_space *space = subject->process->space;
+    const struct start_record *start = &posix_process(subject->process)->start;
     if (subject->thread)
-        print_memory(out, space, space->start.arguments, space->start.environment);
+        print_memory(out, subject->process->space, start->arguments, start->environment);
 }
 
 static void print_environment(FILE *out, const struct subject *subject)
 {
-    const struct address_space *space = subject->process->space;
+    const struct start_record *start = &posix_process(subject->process)->start;
     if (subject->thread)
-        print_memory(out, space, space->start.environment, space->start.strings_end);
+        print_memory(out, subject->process->space, start->environment, start->strings_end);
 }
 
 static void print_auxiliary_vector(FILE *out, const struct subject *subject)
 {
-    const struct address_space *space = subject->process->space;
+    const struct start_record *start = &posix_process(subject->process)->start;
     if (subject->thread)
-        fwrite(space->start.auxiliary, 1, space->start.auxiliary_size, out);
+        fwrite(start->auxiliary, 1, start->auxiliary_size, out);
 }
 
 static const char *name_of(const struct subject *subject)
@@ -59,7 +58,7 @@ static void print_executable(FILE *out, const struct subject *subject)
 static void print_directory(FILE *out, const struct subject *subject)
 {
     if (subject->thread)
-        fputs(subject->process->context->directory->path, out);
+        fputs(context_of(subject->process)->directory->path, out);
 }
 
 static void print_descriptor(FILE *out, const struct subject *subject)
@@ -70,7 +69,7 @@ static void print_descriptor(FILE *out, const struct subject *subject)
     file->operations->stat(file, &status);
     const char *kind = S_ISFIFO(status.st_mode) ? "pipe" : S_ISSOCK(status.st_mode) ? "socket" : "anon_inode";
     if (file->path || (S_ISREG(status.st_mode) && file_host_fd(file) >= 0))
-        fputs(file->path ? file->path : NAMELESS_FILE, out);
+        fputs(procfs_file_name(file->path), out);
     else
         fprintf(out, "%s:[%ju]", kind, (uintmax_t)status.st_ino);
 }
@@ -103,11 +102,11 @@ static struct signal_sets signals_of(const struct subject *subject)
     if (!subject->thread)
         return (struct signal_sets){ 0 };
 
-    const struct process_signals *shared = &subject->process->signals;
+    const struct process_signals *shared = process_signals(subject->process);
     struct signal_sets sets = {
-        .pending = subject->thread->signals.pending.set,
+        .pending = thread_signals(subject->thread)->pending.set,
         .shared_pending = shared->pending.set,
-        .blocked = subject->thread->signals.blocked,
+        .blocked = thread_signals(subject->thread)->blocked,
     };
     for (int signal = 1; signal <= SIGNAL_COUNT; signal++) {
         uint64_t handler = shared->actions->of[signal].handler;
@@ -141,7 +140,7 @@ static void print_status(FILE *out, const struct subject *subject)
     fputs("Name:\t", out);
     print_name(out, subject);
     if (subject->thread)
-        fprintf(out, "Umask:\t%04o\n", process->context->umask);
+        fprintf(out, "Umask:\t%04o\n", context_of(process)->umask);
     fprintf(out, "State:\t%s\nTgid:\t%d\nPid:\t%d\nPPid:\t%d\nTracerPid:\t0\n", state_of(subject), process->id,
             id_of(subject), process->parent_id);
     fprintf(out, "Uid:\t%u\t%u\t%u\t%u\nGid:\t%u\t%u\t%u\t%u\n", user, user, user, user, group, group, group, group);
@@ -185,33 +184,34 @@ static void print_stat(FILE *out, const struct subject *subject)
 {
     const struct process *process = subject->process;
     const struct address_space *space = subject->thread ? process->space : &(struct address_space){ 0 };
+    const struct start_record *start = subject->thread ? &posix_process(process)->start : &(struct start_record){ 0 };
     struct memory_use use = memory_of_subject(subject);
     struct signal_sets sets = signals_of(subject);
     struct split_time time =
         kernel_time_split(process->kernel, subject->is_task ? &subject->thread->use : &process->use);
     const int64_t fields[STAT_LAST + 1] = {
         [STAT_PARENT] = process->parent_id,
-        [STAT_GROUP] = process->group_id,
-        [STAT_SESSION] = process->session_id,
+        [STAT_GROUP] = family_of(process)->group_id,
+        [STAT_SESSION] = family_of(process)->session_id,
         [STAT_TERMINAL_GROUP] = -1,
         [STAT_USER_TIME] = procfs_ticks(time.user),
         [STAT_SYSTEM_TIME] = procfs_ticks(time.system),
-        [STAT_PRIORITY] = 20 + process->niceness,
-        [STAT_NICE] = process->niceness,
+        [STAT_PRIORITY] = 20 + posix_process(process)->niceness,
+        [STAT_NICE] = posix_process(process)->niceness,
         [STAT_THREADS] = MAX(process->threads.count, 1),
         [STAT_SIZE] = use.total,
         [STAT_RESIDENT_PAGES] = use.resident / MEMORY_PAGE_SIZE,
-        [STAT_RESIDENT_LIMIT] = process->limits[RLIMIT_RSS].rlim_cur & low_mask(8 * process->guest->arch->word_size),
-        [STAT_STACK_START] = space->start.stack_pointer,
+        [STAT_RESIDENT_LIMIT] = limits_of(process)[RLIMIT_RSS].rlim_cur & low_mask(8 * process->guest->arch->word_size),
+        [STAT_STACK_START] = space->first_stack_pointer,
         [STAT_PENDING] = sets.pending & INT32_MAX,
         [STAT_BLOCKED] = sets.blocked & INT32_MAX,
         [STAT_IGNORED] = sets.ignored & INT32_MAX,
         [STAT_CAUGHT] = sets.caught & INT32_MAX,
         [STAT_HEAP_START] = space->heap_start,
-        [STAT_ARGUMENTS_START] = space->start.arguments,
-        [STAT_ARGUMENTS_END] = space->start.environment,
-        [STAT_ENVIRONMENT_START] = space->start.environment,
-        [STAT_ENVIRONMENT_END] = space->start.strings_end,
+        [STAT_ARGUMENTS_START] = start->arguments,
+        [STAT_ARGUMENTS_END] = start->environment,
+        [STAT_ENVIRONMENT_START] = start->environment,
+        [STAT_ENVIRONMENT_END] = start->strings_end,
     };
 
     fprintf(out, "%d (%.*s) %c", id_of(subject), THREAD_NAME_SIZE - 1, name_of(subject), state_of(subject)[0]);
@@ -262,8 +262,8 @@ static void print_limits(FILE *out, const struct subject *subject)
     fprintf(out, "%-25s %-20s %-20s %-10s\n", "Limit", "Soft Limit", "Hard Limit", "Units");
     for (size_t i = 0; i < COUNT(rows); i++) {
         fprintf(out, "Max %-21s ", rows[i].name);
-        print_limit(out, subject->process->limits[i].rlim_cur);
-        print_limit(out, subject->process->limits[i].rlim_max);
+        print_limit(out, limits_of(subject->process)[i].rlim_cur);
+        print_limit(out, limits_of(subject->process)[i].rlim_max);
         fprintf(out, "%-10s\n", rows[i].unit);
     }
 }

@@ -1,9 +1,10 @@
 /* The files that describe the machine, in the formats of proc(5) and Linux 6.1. It has one processor. */
 #include <inttypes.h>
 
+#include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/state.h"
 #include "sim/linux/procfs/lookup.h"
-#include "sim/os/memory/space.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
 
 #define CPU "/sys/devices/system/cpu"
@@ -63,7 +64,7 @@ static void print_load(FILE *out, const struct subject *subject)
 
 static const char *release_of(const struct subject *subject)
 {
-    const char *chosen = kernel_of(subject->reader)->release;
+    const char *chosen = kernel_of(subject->reader)->options->kernel_release;
     return chosen ? chosen : VIRTUAL_RELEASE;
 }
 

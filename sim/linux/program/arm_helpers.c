@@ -4,12 +4,11 @@
  */
 #include "sim/linux/program/arm_helpers.h"
 
-#include <string.h>
-
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/memory/objects.h"
-#include "sim/os/memory/space.h"
+#include "support/base/alloc.h"
 
 #define HELPER_PAGE 0xffff0000U
 #define THREAD_POINTER_ADDRESS 0xffff0ff0U
@@ -117,7 +116,7 @@ bool arm_helpers_map(struct address_space *space, const struct guest *guest, str
 void arm_helpers_publish_thread_pointer(struct thread *thread)
 {
     const struct guest *guest = thread->process->guest;
-    if (!thread->process->abi->has_user_helpers || has_thread_register(guest))
+    if (!linux_abi(thread->process)->has_user_helpers || has_thread_register(guest))
         return;
     uint64_t published, pointer = cpu_get_word(thread->cpu, guest->arch->thread_pointer);
     if (guest_read_word(thread, THREAD_POINTER_ADDRESS, &published) < 0 || published == pointer)

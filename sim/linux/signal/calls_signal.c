@@ -1,7 +1,8 @@
 /* System calls that say what to do with signals, send them, or wait for them. */
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/os/time/clock.h"
+#include "sim/os/base/ids.h"
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/stack.h"
 
@@ -46,7 +47,7 @@ static int64_t sys_sigaction(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg)
 {
-    uint64_t blocked = thread->signals.blocked;
+    uint64_t blocked = thread_signals(thread)->blocked;
     if (arg[3].value != SIGNAL_SET_SIZE)
         return -EINVAL;
     if (arg[2].data)
@@ -55,7 +56,7 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
         return 0;
 
     uint64_t set = signal_words_join(arg[1].data);
-    uint64_t out_of_reach = blocked & ~low_mask(8 * arg[1].layout->sizes[thread->process->abi->id]);
+    uint64_t out_of_reach = blocked & ~low_mask(8 * arg[1].layout->sizes[thread->process->abi]);
     switch (arg[0].value) {
     case SIG_BLOCK:
         signal_set_mask(thread, blocked | set);
@@ -73,7 +74,7 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
 
 static int64_t sys_sigpending(struct thread *thread, const struct argument *arg)
 {
-    *(struct signal_words *)arg[0].data = signal_words_split(signal_pending(thread) & thread->signals.blocked);
+    *(struct signal_words *)arg[0].data = signal_words_split(signal_pending(thread) & thread_signals(thread)->blocked);
     return arg[1].value > SIGNAL_SET_SIZE ? -EINVAL : 0;
 }
 
@@ -111,7 +112,7 @@ static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id,
 
 static int64_t sys_kill(struct thread *thread, const struct argument *arg)
 {
-    int64_t id = arg[0].value, group = id == 0 ? thread->process->group_id : -id;
+    int64_t id = arg[0].value, group = id == 0 ? family_of(thread->process)->group_id : -id;
     struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
     if (!is_signal_or_zero(info.number))
         return -EINVAL;
@@ -120,7 +121,7 @@ static int64_t sys_kill(struct thread *thread, const struct argument *arg)
 
     int result = -ESRCH;
     ARRAY_FOR_EACH (process, &kernel_of(thread)->processes)
-        if (id == -1 ? *process != thread->process : (*process)->group_id == group)
+        if (id == -1 ? *process != thread->process : family_of(*process)->group_id == group)
             result = send_to_process(*process, &info);
     return result;
 }
@@ -192,7 +193,7 @@ static int64_t sys_sigtimedwait(struct thread *thread, const struct argument *ar
     uint64_t duration = TIME_NEVER;
     struct signal_info info;
 
-    thread->signals.awaited = 0;
+    thread_signals(thread)->awaited = 0;
     if (arg[3].value != SIGNAL_SET_SIZE || (arg[2].data && timespec_to_nanoseconds(arg[2].data, &duration) < 0))
         return -EINVAL;
     if (signal_take(thread, set, &info))
@@ -201,7 +202,7 @@ static int64_t sys_sigtimedwait(struct thread *thread, const struct argument *ar
     uint64_t deadline = wait_deadline(thread, duration);
     int result = wait_is_over(thread, deadline) ? -EAGAIN : wait_park(thread, deadline, WAIT_FOR_SIGNAL);
     if (result == -EPARKED)
-        thread->signals.awaited = set;
+        thread_signals(thread)->awaited = set;
     return result;
 }
 
@@ -214,7 +215,7 @@ static const struct guest_field action_fields[] = {
     FIELD(struct action_record, mask.high,  {16, 4}, {0, 0},  {16, 4}, {0, 0}),
     FIELD(struct action_record, mask.whole, {0, 0},  {24, 8}, {0, 0},  {24, 8}),
 };
-static const struct guest_struct action_layout = { NULL, { NULL }, { BY_WORD_SIZE(20, 32) }, FIELDS(action_fields) };
+static const struct guest_struct action_layout = { NULL, { NULL }, { BY_WORD_SIZE(20, 32) }, ROWS(action_fields) };
 
 static const struct guest_field old_action_fields[] = {
     FIELD(struct action_record, handler,  AT(0, 4)),
@@ -222,10 +223,10 @@ static const struct guest_field old_action_fields[] = {
     FIELD(struct action_record, flags,    AT(8, 4)),
     FIELD(struct action_record, restorer, AT(12, 4)),
 };
-static const struct guest_struct old_action_layout = { NULL, { NULL }, { EVERYWHERE(16) }, FIELDS(old_action_fields) };
+static const struct guest_struct old_action_layout = { NULL, { NULL }, { EVERYWHERE(16) }, ROWS(old_action_fields) };
 
 static const struct guest_field old_set_fields[] = { FIELD(struct signal_words, low, AT(0, 4)) };
-static const struct guest_struct old_set_layout = { NULL, { NULL }, { EVERYWHERE(4) }, FIELDS(old_set_fields) };
+static const struct guest_struct old_set_layout = { NULL, { NULL }, { EVERYWHERE(4) }, ROWS(old_set_fields) };
 
 #define ARG_EXCHANGE(layout) ARG_IN_OR_NULL(layout), ARG_OUT_OR_NULL(layout)
 #define NO_SIZE              IMPLIED(SIGNAL_SET_SIZE)

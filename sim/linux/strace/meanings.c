@@ -2,16 +2,14 @@
 #include "sim/linux/strace/meanings.h"
 
 #include <arpa/inet.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <linux/futex.h>
+#include <netinet/in.h>
 #include <sched.h>
-#include <signal.h>
-#include <string.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 
 #include "sim/linux/strace/text.h"
 #include "sim/os/abi/marshal.h"

@@ -1,9 +1,8 @@
 #include "sim/linux/strace/strace.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <string.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/strace/meanings.h"
 #include "sim/linux/strace/text.h"
 #include "sim/os/abi/marshal.h"
@@ -18,7 +17,7 @@ static bool print_struct(FILE *out, const struct thread *thread, uint64_t addres
         return false;
     const char *separator = "{";
     for (const struct guest_field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
-        enum abi_id abi = thread->process->abi->id;
+        enum abi_id abi = thread->process->abi;
         unsigned size = field->places[abi].size;
         if (size == 0)
             continue;
@@ -37,7 +36,7 @@ static bool print_struct(FILE *out, const struct thread *thread, uint64_t addres
     return true;
 }
 
-static void print_flags(FILE *out, const struct abi *abi, const struct guest_flags *table, uint32_t value)
+static void print_flags(FILE *out, enum abi_id abi, const struct guest_flags *table, uint32_t value)
 {
     const char *separator = "";
     uint32_t unnamed = value;
@@ -48,7 +47,7 @@ static void print_flags(FILE *out, const struct abi *abi, const struct guest_fla
     for (const struct guest_flag *flag = table->flags; flag < table->flags + table->count; flag++) {
         if (flag_is_set(abi, flag, value)) {
             fprintf(out, "%s%s", separator, flag->name);
-            unnamed &= ~flag->guest[abi->id];
+            unnamed &= ~flag->guest[abi];
             separator = "|";
         }
     }
@@ -112,7 +111,7 @@ static void print_call(FILE *out, const struct thread *thread, const struct sysc
                        int64_t result)
 {
     fprintf(out, "sim: [%d] %s(", thread->id, syscall_numbers[row->name].name);
-    for (unsigned i = 0, position = 0; i < SYSCALL_MAX_PARAMETERS; i++) {
+    for (unsigned i = 0, position = 0; i < CALL_MAX_PARAMETERS; i++) {
         const struct parameter *parameter = &row->parameters[i];
         if (parameter->kind == PARAMETER_NONE || parameter->kind == PARAMETER_IMPLIED)
             continue;
@@ -142,14 +141,14 @@ void strace_start(const struct thread *thread, const struct syscall *row, const 
 
 void strace_unfinished(const struct thread *thread, const struct syscall *row, const struct argument *arg)
 {
-    FILE *out = kernel_of(thread)->strace;
+    FILE *out = kernel_of(thread)->options->strace;
     print_call(out, thread, row, arg, -EINPROGRESS);
     fputs(" <unfinished>\n", out);
 }
 
 void strace_call(const struct thread *thread, const struct syscall *row, const struct argument *arg, int64_t result)
 {
-    FILE *out = kernel_of(thread)->strace;
+    FILE *out = kernel_of(thread)->options->strace;
     if (replaces_program(row) && (result == 0 || result == -EKEEPREGISTERS)) {
         fprintf(out, "sim: [%d] %s(...) = 0\n", thread->id, syscall_numbers[row->name].name);
         return;
@@ -160,14 +159,14 @@ void strace_call(const struct thread *thread, const struct syscall *row, const s
 
 void strace_unknown(const struct thread *thread, const char *name)
 {
-    FILE *out = kernel_of(thread)->strace;
+    FILE *out = kernel_of(thread)->options->strace;
     fprintf(out, "sim: [%d] %s(...)", thread->id, name);
     print_result(out, thread, -ENOSYS);
 }
 
 void strace_signal(const struct thread *thread, const struct signal_info *info)
 {
-    FILE *out = kernel_of(thread)->strace;
+    FILE *out = kernel_of(thread)->options->strace;
     const char *name = sigabbrev_np(info->number);
 
     if (name)

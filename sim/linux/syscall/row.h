@@ -5,18 +5,25 @@
  */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/os/abi/tables.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
+#include "sim/posix/file/file.h"
 
 enum syscall_name {
-#define NUMBER(name, ...) CALL_##name,
+#define CALL(name, ...) CALL_##name,
 #include "sim/linux/abi/syscall_numbers.def"
-#undef NUMBER
+#undef CALL
     CALL_COUNT,
 };
 
 enum {
     SYSCALL_NO_NUMBER = -1,
     SYSCALL_MAX_TRANSFER = 0x7ffff000, /* Linux's limit on one read or write. */
+};
+
+enum {
+    EREDIRECTED = FIRST_SYSTEM_RESULT, /* See syscall_redirect. */
 };
 
 struct syscall_numbers {
@@ -83,7 +90,7 @@ struct syscall {
     enum syscall_name name;
     enum abi_set abis; /* Of those that have a number for the name. */
     syscall_handler *handler;
-    struct parameter parameters[SYSCALL_MAX_PARAMETERS];
+    struct parameter parameters[CALL_MAX_PARAMETERS];
 };
 
 /* clang-format off */
@@ -137,7 +144,7 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop);
 /* Tries the call again, once the thread has been woken. */
 void syscall_attempt(struct thread *thread);
 /* For socketcall, whose handler returns what this does: turns the call into another, with these arguments. */
-int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64_t words[SYSCALL_MAX_PARAMETERS]);
+int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64_t words[CALL_MAX_PARAMETERS]);
 /* Lets go of what a parked call holds. */
 void syscall_abandon(struct thread *thread);
 void syscall_set_result(struct thread *thread, int64_t result);

@@ -1,20 +1,21 @@
-#include "sim/linux/syscall/row.h"
-
 #include <inttypes.h>
 #include <limits.h>
-#include <signal.h>
-#include <string.h>
 
+#include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/old_arm.h"
 #include "sim/linux/strace/strace.h"
+#include "sim/linux/syscall/cost.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/time/kernel_time.h"
-#include "sim/posix/file/file.h"
+#include "sim/posix/file/descriptors.h"
+#include "support/base/alloc.h"
 
 const struct syscall_numbers syscall_numbers[CALL_COUNT] = {
 #define NONE SYSCALL_NO_NUMBER
-#define NUMBER(name, ...) { #name, { __VA_ARGS__ } },
+#define CALL(name, ...) { #name, { __VA_ARGS__ } },
 #include "sim/linux/abi/syscall_numbers.def"
-#undef NUMBER
+#undef CALL
 #undef NONE
 };
 
@@ -31,12 +32,12 @@ struct syscall_index {
 
 /* One call's arguments, with room for what they point to. */
 struct call {
-    struct argument arguments[SYSCALL_MAX_PARAMETERS];
+    struct argument arguments[CALL_MAX_PARAMETERS];
     union {
         char text[PATH_MAX];
         max_align_t alignment;
         uint8_t structure[GUEST_STRUCT_MAX_SIZE];
-    } copies[SYSCALL_MAX_PARAMETERS];
+    } copies[CALL_MAX_PARAMETERS];
 };
 
 struct syscall_index *syscall_index_create(void)
@@ -81,11 +82,11 @@ int64_t sys_privileged(struct thread *thread, const struct argument *arg)
 
 static uint64_t next_register(const struct thread *thread, unsigned *used)
 {
-    if (thread->call.is_redirected)
-        return thread->call.words[(*used)++];
-    if (thread->call.old_arm.is_old)
-        return thread->call.old_arm.arguments[(*used)++];
-    return thread_register(thread, thread->process->abi->first_argument_register + (*used)++);
+    if (linux_thread(thread)->call.is_redirected)
+        return linux_thread(thread)->call.words[(*used)++];
+    if (linux_thread(thread)->call.old_arm.is_old)
+        return linux_thread(thread)->call.old_arm.arguments[(*used)++];
+    return thread_register(thread, linux_abi(thread->process)->first_argument_register + (*used)++);
 }
 
 static uint64_t fetch_raw(const struct thread *thread, const struct parameter *parameter, unsigned *used)
@@ -95,7 +96,7 @@ static uint64_t fetch_raw(const struct thread *thread, const struct parameter *p
     if (parameter->kind != PARAMETER_INT64 || word_size_of(thread) == 8)
         return next_register(thread, used);
 
-    if (!thread->call.old_arm.is_old)
+    if (!linux_thread(thread)->call.old_arm.is_old)
         *used = align_up(*used, 2);
     uint64_t first = next_register(thread, used);
     uint64_t second = next_register(thread, used);
@@ -140,7 +141,7 @@ static int resolve(struct thread *thread, const struct parameter *parameter, str
     switch (parameter->kind) {
     case PARAMETER_FILE:
     case PARAMETER_ANY_FILE:
-        argument->file = thread->call.files[index];
+        argument->file = posix_thread(thread)->call_files[index];
         if (!argument->file)
             argument->file = descriptor_file(thread->process, argument->value);
         if (!argument->file)
@@ -167,23 +168,23 @@ static int resolve(struct thread *thread, const struct parameter *parameter, str
 static int64_t perform_row(struct thread *thread, const struct syscall *row, struct call *call)
 {
     unsigned used_registers = 0;
-    for (unsigned i = 0; i < SYSCALL_MAX_PARAMETERS; i++) {
+    for (unsigned i = 0; i < CALL_MAX_PARAMETERS; i++) {
         const struct parameter *parameter = &row->parameters[i];
         uint64_t raw = fetch_raw(thread, parameter, &used_registers);
         call->arguments[i] =
             (struct argument){ .raw = raw, .value = value_of(thread, parameter, raw), .layout = parameter->layout };
     }
-    for (unsigned i = 0; i < SYSCALL_MAX_PARAMETERS; i++) {
+    for (unsigned i = 0; i < CALL_MAX_PARAMETERS; i++) {
         int error = resolve(thread, &row->parameters[i], call, i);
         if (error < 0)
             return error;
     }
 
-    if (kernel_of(thread)->strace)
+    if (kernel_of(thread)->options->strace)
         strace_start(thread, row, call->arguments);
     int64_t result = row->handler(thread, call->arguments);
 
-    for (unsigned i = 0; i < SYSCALL_MAX_PARAMETERS && !syscall_failed(result); i++) {
+    for (unsigned i = 0; i < CALL_MAX_PARAMETERS && !syscall_failed(result); i++) {
         const struct argument *argument = &call->arguments[i];
         if (row->parameters[i].kind == PARAMETER_STRUCT_OUT && argument->data &&
             guest_write_struct(thread, argument->value, argument->layout, argument->data) < 0)
@@ -201,7 +202,7 @@ static int64_t refuse(struct thread *thread, struct call_number wanted)
             snprintf(name, sizeof name, "%s", call->name);
 
     kernel_warn(kernel_of(thread), "system call %s is not implemented; the program gets ENOSYS", name);
-    if (kernel_of(thread)->strace)
+    if (kernel_of(thread)->options->strace)
         strace_unknown(thread, name);
     return -ENOSYS;
 }
@@ -213,18 +214,19 @@ void syscall_set_result(struct thread *thread, int64_t result)
         arch->set_syscall_failed(thread->cpu, syscall_failed(result));
         result = syscall_failed(result) ? -result : result;
     }
-    thread_set_register(thread, thread->process->abi->first_argument_register, result);
+    thread_set_register(thread, linux_abi(thread->process)->first_argument_register, result);
 }
 
 void syscall_begin(struct thread *thread, const struct engine_stop *stop)
 {
-    const struct abi *abi = thread->process->abi;
-    struct call_number wanted = { abi->id, thread_register(thread, abi->number_register) };
+    struct call_number wanted = { thread->process->abi,
+                                  thread_register(thread, linux_abi(thread->process)->number_register) };
     struct old_arm_call old_arm = { 0 };
     thread->cpu->guest->arch->clear_exclusive(thread->cpu); /* As every return from the kernel does. */
     int error = old_arm_decode(thread, stop, &wanted, &old_arm);
-    const struct syscall *row = map_get_pointer(&kernel_of(thread)->syscalls->rows[wanted.abi], wanted.number);
-    kernel_time_begin_call(thread, row);
+    const struct syscall *row =
+        map_get_pointer(&linux_kernel(kernel_of(thread))->syscalls->rows[wanted.abi], wanted.number);
+    syscall_charge_begin(thread, row);
     if (!row || error < 0) {
         syscall_set_result(thread, row ? error : refuse(thread, wanted));
         return;
@@ -233,35 +235,40 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop)
     thread->call = (struct call_state){
         .is_under_way = true,
         .location = stop->insn->location,
-        .immediate = stop->argument,
-        .row = row,
-        .old_arm = old_arm,
+        .repack = old_arm.is_old ? old_arm_offset : NULL,
     };
+    linux_thread(thread)->call = (struct linux_call){ .row = row, .old_arm = old_arm };
     syscall_attempt(thread);
 }
 
-int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64_t words[SYSCALL_MAX_PARAMETERS])
+int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64_t words[CALL_MAX_PARAMETERS])
 {
     /* 32-bit PowerPC has a number for every call that can be reached in this way. */
     int32_t number = syscall_numbers[name].numbers[ABI_PPC];
-    thread->call.row = map_get_pointer(&kernel_of(thread)->syscalls->rows[ABI_PPC], number);
-    thread->call.is_redirected = true;
-    memcpy(thread->call.words, words, sizeof thread->call.words);
+    linux_thread(thread)->call.row = map_get_pointer(&linux_kernel(kernel_of(thread))->syscalls->rows[ABI_PPC], number);
+    linux_thread(thread)->call.is_redirected = true;
+    memcpy(linux_thread(thread)->call.words, words, sizeof linux_thread(thread)->call.words);
     return -EREDIRECTED;
 }
 
 /* As in Linux, closing a descriptor does not disturb a call that is blocked on it. */
 static void retain_files(struct thread *thread, const struct call *call)
 {
-    for (unsigned i = 0; i < SYSCALL_MAX_PARAMETERS; i++)
+    for (unsigned i = 0; i < CALL_MAX_PARAMETERS; i++)
         if (call->arguments[i].file)
-            thread->call.files[i] = file_retain(call->arguments[i].file);
+            posix_thread(thread)->call_files[i] = file_retain(call->arguments[i].file);
 }
 
 void syscall_abandon(struct thread *thread)
 {
-    for (unsigned i = 0; i < SYSCALL_MAX_PARAMETERS && thread->call.is_retry; i++)
-        file_release(thread->call.files[i]);
+    struct posix_thread *holder = posix_thread(thread);
+
+    for (unsigned i = 0; i < CALL_MAX_PARAMETERS && thread->call.is_retry; i++) {
+        file_release(holder->call_files[i]);
+        holder->call_files[i] = NULL;
+    }
+    file_release(holder->opening_fifo);
+    holder->opening_fifo = NULL;
     thread->call.is_under_way = thread->call.is_retry = false;
 }
 
@@ -286,15 +293,15 @@ void syscall_attempt(struct thread *thread)
 {
     struct call call;
     uint64_t progress = thread->call.progress;
-    int64_t result = perform_row(thread, thread->call.row, &call);
+    int64_t result = perform_row(thread, linux_thread(thread)->call.row, &call);
 
     if (result == -EREDIRECTED)
-        result = perform_row(thread, thread->call.row, &call);
+        result = perform_row(thread, linux_thread(thread)->call.row, &call);
     if (result == -EPARKED) {
         if (!thread->call.is_retry || thread->call.progress != progress) /* Or Linux would not have woken it. */
             kernel_time_charge(thread, WORK_SWITCH);
-        if (!thread->call.is_retry && kernel_of(thread)->strace)
-            strace_unfinished(thread, thread->call.row, call.arguments);
+        if (!thread->call.is_retry && kernel_of(thread)->options->strace)
+            strace_unfinished(thread, linux_thread(thread)->call.row, call.arguments);
         if (!thread->call.is_retry)
             retain_files(thread, &call);
         thread->call.is_retry = true;
@@ -302,9 +309,9 @@ void syscall_attempt(struct thread *thread)
     }
 
     wait_cancel(thread);
-    kernel_time_end_call(thread, thread->call.row, result);
-    if (kernel_of(thread)->strace)
-        strace_call(thread, thread->call.row, call.arguments, result);
+    syscall_charge_end(thread, linux_thread(thread)->call.row, result);
+    if (kernel_of(thread)->options->strace)
+        strace_call(thread, linux_thread(thread)->call.row, call.arguments, result);
     syscall_abandon(thread);
     if (thread->state != THREAD_ENDED)
         finish(thread, result);

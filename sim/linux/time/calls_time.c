@@ -2,10 +2,12 @@
 #include <sys/time.h>
 #include <sys/times.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/linux/time/clock_ids.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
 #include "sim/os/time/kernel_time.h"
+#include "sim/posix/base/usage.h"
 
 static struct timeval timeval_of(struct timespec time)
 {
@@ -51,7 +53,7 @@ static int64_t sys_times(struct thread *thread, const struct argument *arg)
     struct tms *times = arg[0].data;
     if (times) {
         struct split_time own = kernel_time_split(kernel_of(thread), &thread->process->use);
-        struct split_time children = kernel_time_split(kernel_of(thread), &thread->process->children_use);
+        struct split_time children = kernel_time_split(kernel_of(thread), &family_of(thread->process)->children_use);
         times->tms_utime = (clock_t)(own.user / NANOSECONDS_PER_TICK);
         times->tms_stime = (clock_t)(own.system / NANOSECONDS_PER_TICK);
         times->tms_cutime = (clock_t)(children.user / NANOSECONDS_PER_TICK);
@@ -65,14 +67,14 @@ static int64_t sys_getrusage(struct thread *thread, const struct argument *arg)
     int64_t who = arg[0].value;
     struct rusage *usage = arg[1].data;
     if (who == RUSAGE_CHILDREN) {
-        kernel_time_report(kernel_of(thread), &thread->process->children_use, usage);
+        usage_report(kernel_of(thread), &family_of(thread->process)->children_use, usage);
         return 0;
     }
     if (who != RUSAGE_SELF && who != RUSAGE_THREAD)
         return -EINVAL;
     if (!kernel_of(thread)->repeatable)
         return host_result(getrusage(RUSAGE_SELF, usage));
-    kernel_time_report(kernel_of(thread), who == RUSAGE_SELF ? &thread->process->use : &thread->use, usage);
+    usage_report(kernel_of(thread), who == RUSAGE_SELF ? &thread->process->use : &thread->use, usage);
     return 0;
 }
 
@@ -104,7 +106,7 @@ static const struct guest_field timezone_fields[] = {
     FIELD(struct timezone, tz_dsttime,     AT(4, 4)),
 };
 static const struct guest_struct timezone_layout = {
-    "linux/time.h", { EVERYWHERE("struct timezone") }, { EVERYWHERE(8) }, FIELDS(timezone_fields),
+    "linux/time.h", { EVERYWHERE("struct timezone") }, { EVERYWHERE(8) }, ROWS(timezone_fields),
 };
 
 static const struct guest_field tms_fields[] = {
@@ -114,7 +116,7 @@ static const struct guest_field tms_fields[] = {
     FIELD(struct tms, tms_cstime, WORD(3)),
 };
 static const struct guest_struct tms_layout = {
-    "linux/times.h", { EVERYWHERE("struct tms") }, { BY_WORD_SIZE(16, 32) }, FIELDS(tms_fields),
+    "linux/times.h", { EVERYWHERE("struct tms") }, { BY_WORD_SIZE(16, 32) }, ROWS(tms_fields),
 };
 
 static const struct guest_field rusage_fields[] = {
@@ -131,7 +133,7 @@ static const struct guest_field rusage_fields[] = {
     FIELD(struct rusage, ru_nivcsw,        WORD(17)),
 };
 const struct guest_struct rusage_layout = {
-    "linux/resource.h", { EVERYWHERE("struct rusage") }, { BY_WORD_SIZE(72, 144) }, FIELDS(rusage_fields),
+    "linux/resource.h", { EVERYWHERE("struct rusage") }, { BY_WORD_SIZE(72, 144) }, ROWS(rusage_fields),
 };
 
 static const struct syscall rows[] = {

@@ -1,9 +1,10 @@
 /* System calls for timers that send signals. */
-#include <signal.h>
 #include <sys/time.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/os/time/clock.h"
+#include "sim/linux/time/clock_ids.h"
+#include "sim/os/base/ids.h"
 #include "sim/posix/signal/interval_timer.h"
 
 /* The program takes no system time, so ITIMER_VIRTUAL and ITIMER_PROF keep the same clock. */
@@ -96,7 +97,7 @@ static bool is_valid_event(struct thread *thread, const struct timer_event *even
 static int64_t sys_timer_create(struct thread *thread, const struct argument *arg)
 {
     struct process *process = thread->process;
-    int id = process->signals.timers_created;
+    int id = process_signals(process)->timers_created;
     uint64_t id_as_value = process->guest->big_endian && word_size_of(thread) == 8 ? (uint64_t)id << 32 : (uint64_t)id;
     struct timer_event usual = { .value = id_as_value, .number = SIGALRM, .notify = SIGEV_SIGNAL };
     const struct timer_event *event = arg[1].data ? arg[1].data : &usual;
@@ -104,7 +105,8 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
 
     if (clock_identify(thread, arg[0].value, &clock) < 0 || !is_valid_event(thread, event))
         return -EINVAL;
-    if (process->signals.timers.count >= MIN(process->limits[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS))
+    if (process_signals(process)->timers.count >=
+        MIN(limits_of(process)[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS))
         return -EAGAIN;
 
     struct signal_info signal = {
@@ -114,7 +116,7 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
         .timer_id = id,
     };
     interval_timer_create(process, clock, signal)->thread_id = event->notify == SIGEV_THREAD_ID ? event->thread_id : 0;
-    process->signals.timers_created = (id + 1U) & INT32_MAX;
+    process_signals(process)->timers_created = (id + 1U) & INT32_MAX;
     *(int *)arg[2].data = id;
     return 0;
 }
@@ -181,7 +183,7 @@ static const struct guest_field itimerval_fields[] = {
 };
 static const struct guest_struct itimerval_layout = {
     "linux/time_types.h", { EVERYWHERE("struct __kernel_old_itimerval") }, { BY_WORD_SIZE(16, 32) },
-    FIELDS(itimerval_fields),
+    ROWS(itimerval_fields),
 };
 
 static const struct guest_field event_fields[] = {
@@ -191,7 +193,7 @@ static const struct guest_field event_fields[] = {
     FIELD_NAMED("sigev_notify_thread_id", struct timer_event, thread_id, {12, 4}, {16, 4}, {12, 4}, {16, 4}),
 };
 static const struct guest_struct event_layout = {
-    "asm/siginfo.h", { EVERYWHERE("struct sigevent") }, { EVERYWHERE(64) }, FIELDS(event_fields),
+    "asm/siginfo.h", { EVERYWHERE("struct sigevent") }, { EVERYWHERE(64) }, ROWS(event_fields),
 };
 
 static const struct syscall rows[] = {

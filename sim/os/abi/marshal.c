@@ -1,6 +1,20 @@
+/* Copies values, strings and structures between the guest and the host. */
 #include "sim/os/abi/marshal.h"
 
-#include <string.h>
+uint64_t thread_stack_pointer(const struct thread *thread)
+{
+    return cpu_get_word(thread->cpu, thread->cpu->guest->arch->stack_pointer);
+}
+
+uint64_t thread_register(const struct thread *thread, unsigned number)
+{
+    return cpu_get_word(thread->cpu, arch_register(thread->cpu->guest->arch, number));
+}
+
+void thread_set_register(struct thread *thread, unsigned number, uint64_t value)
+{
+    cpu_set_word(thread->cpu, arch_register(thread->cpu->guest->arch, number), value);
+}
 
 int guest_read(const struct thread *thread, uint64_t address, void *bytes, size_t size)
 {
@@ -66,8 +80,8 @@ int guest_read_struct(const struct thread *thread, uint64_t address, const struc
     if (!guest)
         return -EFAULT;
     for (const struct guest_field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
-        unsigned offset = guest_offset(thread, layout, field->places[process->abi->id].offset);
-        unsigned size = field->places[process->abi->id].size;
+        unsigned offset = guest_offset(thread, layout, field->places[process->abi].offset);
+        unsigned size = field->places[process->abi].size;
         if (size > 0)
             write_uint((uint8_t *)host + field->host_offset, field->host_size, HOST_IS_BIG_ENDIAN,
                        read_field(field, guest + offset, size, process->guest->big_endian));
@@ -83,8 +97,8 @@ int guest_write_struct(struct thread *thread, uint64_t address, const struct gue
         return -EFAULT;
     memset(guest, 0, guest_struct_size(thread, layout));
     for (const struct guest_field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
-        unsigned offset = guest_offset(thread, layout, field->places[process->abi->id].offset);
-        unsigned size = field->places[process->abi->id].size;
+        unsigned offset = guest_offset(thread, layout, field->places[process->abi].offset);
+        unsigned size = field->places[process->abi].size;
         write_uint(guest + offset, size, process->guest->big_endian,
                    read_field(field, (const uint8_t *)host + field->host_offset, field->host_size, HOST_IS_BIG_ENDIAN));
     }

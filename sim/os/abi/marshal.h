@@ -1,11 +1,15 @@
-/* Copying to and from guest memory, in the guest's byte order and layouts. All fail with -EFAULT. */
+/* Reaches a thread's registers and memory, in the guest's byte order and layouts. A bad address gives -EFAULT. */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/os/abi/tables.h"
 
 enum {
     HOST_IS_BIG_ENDIAN = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
 };
+
+uint64_t thread_stack_pointer(const struct thread *thread);
+uint64_t thread_register(const struct thread *thread, unsigned number);
+void thread_set_register(struct thread *thread, unsigned number, uint64_t value);
 
 int guest_read(const struct thread *thread, uint64_t address, void *bytes, size_t size);
 int guest_write(struct thread *thread, uint64_t address, const void *bytes, size_t size);
@@ -25,10 +29,10 @@ int guest_write_struct(struct thread *thread, uint64_t address, const struct gue
 /* Takes an offset from a layout's tables, and gives the one that the thread's present call uses. */
 static inline unsigned guest_offset(const struct thread *thread, const struct guest_struct *layout, unsigned offset)
 {
-    return thread->call.old_arm.is_old ? old_arm_offset(layout, offset) : offset;
+    return thread->call.repack ? thread->call.repack(layout, offset) : offset;
 }
 
 static inline unsigned guest_struct_size(const struct thread *thread, const struct guest_struct *layout)
 {
-    return guest_offset(thread, layout, layout->sizes[thread->process->abi->id]);
+    return guest_offset(thread, layout, layout->sizes[thread->process->abi]);
 }

@@ -1,3 +1,4 @@
+/* Adds, splits and moves areas in a map of ranges. */
 #include "sim/os/base/areas.h"
 
 #include "support/base/alloc.h"

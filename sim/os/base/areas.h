@@ -1,19 +1,16 @@
-/* Ranges of an address space that the kernel knows something about, beyond their access. */
+/* Ranges of an address space about which more is known than their access, such as the files that they show. */
 #pragma once
 
 #include "loader/catalog/catalog.h"
 #include "support/containers/range_map.h"
 
-/* In place of the path of a file that has none. */
-#define NAMELESS_FILE "/memfd: (deleted)"
-
 struct area {
     uint64_t start, end;
 
-    /* If it shows a file. */
-    char *path;                  /* The guest's name for it, when it was mapped. */
-    uint64_t device, inode;      /* As the guest sees them. */
-    uint64_t offset;             /* Of `start`. */
+    /* The rest is set only for an area that shows a file. */
+    char *path;                  /* The guest's name for the file when it was mapped, or empty if it had none. */
+    uint64_t device, inode;      /* The file's, as the guest sees them. */
+    uint64_t offset;             /* In the file, of `start`. */
     const struct object *object; /* Null unless it is an ELF file that has been executable here. */
 };
 

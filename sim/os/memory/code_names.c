@@ -1,18 +1,21 @@
+/* Parses perf maps and jitdump files piece by piece, as they are written. */
 #include "sim/os/memory/code_names.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #include "loader/generated/jitdump.h"
 #include "loader/generated/perf_map.h"
+#include "sim/os/base/ids.h"
 #include "sim/os/memory/objects.h"
-#include "sim/posix/path/lookup.h"
+#include "support/base/alloc.h"
 #include "support/text/strings.h"
 
 enum {
     MAX_PENDING = 64 << 20, /* No real line or record is as long. */
 };
 
-struct name_file {
+struct code_names {
     struct kernel *kernel;
     pid_t process_id;
     bool is_jitdump;
@@ -39,19 +42,19 @@ static struct address_space *space_of(const struct kernel *kernel, pid_t id)
     return entry && entry->process ? entry->process->space : NULL;
 }
 
-struct name_file *name_file_open(const struct file *file)
+struct code_names *code_names_open(struct kernel *kernel, const char *name)
 {
-    pid_t map_id = id_in(file_name(file), "perf-", ".map"), dump_id = id_in(file_name(file), "jit-", ".dump");
-    struct name_file names = { file->kernel, map_id ? map_id : dump_id, .is_jitdump = !map_id };
-    struct address_space *space = names.process_id ? space_of(file->kernel, names.process_id) : NULL;
+    pid_t map_id = id_in(name, "perf-", ".map"), dump_id = id_in(name, "jit-", ".dump");
+    struct code_names names = { kernel, map_id ? map_id : dump_id, .is_jitdump = !map_id };
+    struct address_space *space = names.process_id ? space_of(kernel, names.process_id) : NULL;
 
-    if (!space || (file->flags & O_ACCMODE) == O_RDONLY)
+    if (!space)
         return NULL;
     space->layout.generated.expects_names = true;
     return alloc_copy(&names, sizeof names);
 }
 
-static void take_pending(struct name_file *names, bool is_end_of_file)
+static void take_pending(struct code_names *names, bool is_end_of_file)
 {
     struct address_space *space = space_of(names->kernel, names->process_id);
     code_name_list list = { 0 };
@@ -66,7 +69,7 @@ static void take_pending(struct name_file *names, bool is_end_of_file)
     memmove(names->pending, names->pending + taken, names->pending_size);
 }
 
-void name_file_write(struct name_file *names, const void *bytes, size_t size)
+void code_names_write(struct code_names *names, const void *bytes, size_t size)
 {
     if (names->pending_size > MAX_PENDING)
         return;
@@ -77,7 +80,7 @@ void name_file_write(struct name_file *names, const void *bytes, size_t size)
         take_pending(names, false);
 }
 
-void name_file_close(struct name_file *names)
+void code_names_close(struct code_names *names)
 {
     if (!names)
         return;

@@ -4,10 +4,12 @@
  */
 #pragma once
 
-#include "sim/posix/file/file.h"
+#include "sim/os/base/kernel.h"
 
-/* For a file that has just been opened. Null unless it is one of those. */
-struct name_file *name_file_open(const struct file *file);
-void name_file_write(struct name_file *names, const void *bytes, size_t size);
+struct code_names;
+
+/* For a file that has just been opened for writing. Null unless its last name is that of a perf map or a jitdump. */
+struct code_names *code_names_open(struct kernel *kernel, const char *name);
+void code_names_write(struct code_names *names, const void *bytes, size_t size);
 /* Accepts null. */
-void name_file_close(struct name_file *names);
+void code_names_close(struct code_names *names);

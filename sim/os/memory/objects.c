@@ -1,33 +1,15 @@
+/* Places objects in an address space's layout, and tells the engine. */
 #include "sim/os/memory/objects.h"
 
-#include <string.h>
-
-#include "sim/posix/path/lookup.h"
-
-const struct object *objects_recognise(const struct process *process, const struct file *file)
+const struct object *objects_recognise(const struct process *process, int host_fd, const char *name)
 {
     struct error ignored;
-    struct image *image = image_read_library(file_host_fd(file), file_name(file), &ignored);
+    struct image *image = image_read_library(host_fd, name, &ignored);
 
     if (image && image_suits(image, process->guest))
         return catalog_enter(process->kernel->catalog, image);
     image_close(image);
     return NULL;
-}
-
-const struct object *objects_recognise_area(struct thread *thread, const struct area *area)
-{
-    struct path path;
-    struct stat status;
-    struct file *file;
-
-    if (path_resolve(thread, AT_FDCWD, area->path, 0, &path) < 0 || !S_ISREG(path.type) ||
-        path_stat(thread, &path, &status) < 0 || status.st_dev != area->device || status.st_ino != area->inode ||
-        path_open(thread, &path, O_RDONLY, 0, &file) < 0)
-        return NULL;
-    const struct object *object = objects_recognise(thread->process, file);
-    file_release(file);
-    return object;
 }
 
 static void place_stops(struct address_space *space)
@@ -49,7 +31,7 @@ void objects_tell_engine(struct address_space *space)
         place_stops(space);
 }
 
-static void note_changes(struct address_space *space)
+static void pass_on_changes(struct address_space *space)
 {
     if (space->code && space->layout.functions.changes.count > 0)
         objects_tell_engine(space);
@@ -58,7 +40,7 @@ static void note_changes(struct address_space *space)
 static void place(struct address_space *space, const struct object *object, uint64_t bias, uint64_t start, uint64_t end)
 {
     layout_place(&space->layout, object, bias, start, end);
-    note_changes(space);
+    pass_on_changes(space);
 }
 
 /* The part of an executable segment that an area shows. It is empty if there is none. */
@@ -90,7 +72,7 @@ static bool is_read_only_code(const struct guest_memory *memory, uint64_t start,
     return region && region->end >= end && region->access == (MEMORY_READ | MEMORY_EXECUTE) && !region->is_shared;
 }
 
-/* Not so once the guest has named a part of it. */
+/* Whether one placement covers the code. A name that the guest has given to a part of it splits the placement. */
 static bool is_placed_whole(const struct layout *layout, struct shared_code code)
 {
     const struct placement *placement = range_map_at(&layout->placements, code.start);
@@ -118,11 +100,11 @@ void objects_place_whole(struct address_space *space, const struct object *objec
 void objects_remove(struct address_space *space, uint64_t start, uint64_t end)
 {
     layout_remove(&space->layout, start, end);
-    note_changes(space);
+    pass_on_changes(space);
 }
 
 void objects_name_code(struct address_space *space, const code_name_list *names)
 {
     layout_name_code(&space->layout, names);
-    note_changes(space);
+    pass_on_changes(space);
 }

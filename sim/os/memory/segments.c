@@ -1,5 +1,7 @@
+/* Copies or maps each of an image's segments. */
 #include "sim/os/memory/segments.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -13,8 +15,8 @@ static bool segment_error(const struct image *image, uint64_t address, const cha
 }
 
 /*
- * As with Linux's mmap, the first page also shows what precedes the segment in the file, and a page that two segments
- * share has the later one's access.
+ * As when a kernel maps the file, the first page also shows what precedes the segment in the file, and a page that two
+ * segments share has the later one's access.
  */
 static bool copy_segment(struct address_space *space, const struct image *image, const struct image_segment *segment,
                          uint64_t address)
@@ -61,7 +63,7 @@ static bool load_segments(struct address_space *space, const struct image *image
         if (segment->memory_size == 0)
             continue;
         if (address > space->stack_bottom || segment->memory_size > space->stack_bottom - address)
-            return segment_error(image, address, "lies outside the addresses that Linux gives a program", err);
+            return segment_error(image, address, "lies outside the addresses that the system gives a program", err);
 
         bool is_mapped = fd >= 0 && is_plain_part_of_file(image, segment);
         if (is_mapped ? !map_segment(space, segment, address, fd) : !copy_segment(space, image, segment, address))

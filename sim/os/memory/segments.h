@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/host/sysroot.h"
-#include "sim/os/base/kernel.h"
+#include "sim/os/base/address_space.h"
 
 /*
  * The user's own program is copied, so that rebuilding it during a run changes nothing. A program that is installed in
@@ -10,5 +10,5 @@
  */
 bool segments_load(struct address_space *space, const struct image *image, uint64_t bias, const struct sysroot *root,
                    struct error *err);
-/* Records them as mappings of a file. The area gives all but the addresses and offset. */
+/* Records the segments as mappings of a file. The area gives all but the addresses and offset. */
 void segments_describe(struct address_space *space, struct area file, uint64_t bias);

@@ -1,25 +1,26 @@
+/* Maps, unmaps, protects and moves memory, and keeps the areas and the layout in step. */
 #include "sim/os/memory/space.h"
 
-#include <string.h>
-
 #include "sim/os/memory/objects.h"
+#include "support/base/alloc.h"
 
 enum {
     STACK_GUARD_SIZE = 1 << 20,
 };
 
-struct address_space *space_create(const struct abi *abi, struct catalog *catalog, bool has_executable_stack,
+struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
                                    struct error *err)
 {
-    struct guest_memory *memory = memory_create(abi->space_size, err);
+    struct guest_memory *memory = memory_create(plan->size, err);
     if (!memory)
         return NULL;
     struct address_space *space = NEW(struct address_space);
     space->references = 1;
     space->memory = memory;
     layout_init(&space->layout, catalog, memory);
-    space->stack_bottom = abi->stack_top - SPACE_STACK_SIZE;
-    space->mapping_top = abi->stack_top - SPACE_MAX_STACK_SIZE - STACK_GUARD_SIZE;
+    space->stack_top = plan->stack_top;
+    space->stack_bottom = space->stack_top - SPACE_STACK_SIZE;
+    space->mapping_top = space->stack_top - SPACE_MAX_STACK_SIZE - STACK_GUARD_SIZE;
 
     unsigned access = MEMORY_WRITE | (has_executable_stack ? MEMORY_EXECUTE : 0);
     if (!memory_map(memory, space->stack_bottom, SPACE_STACK_SIZE, access)) {
@@ -28,7 +29,7 @@ struct address_space *space_create(const struct abi *abi, struct catalog *catalo
         return NULL;
     }
     if (has_executable_stack)
-        layout_place_trampolines(&space->layout, space->stack_bottom, abi->stack_top);
+        layout_place_trampolines(&space->layout, space->stack_bottom, space->stack_top);
     return space;
 }
 
@@ -44,8 +45,8 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->stack_bottom = parent->stack_bottom;
     space->mapping_top = parent->mapping_top;
     space->reads_imply_execute = parent->reads_imply_execute;
-    space->start = parent->start;
-    space->has_old_arm_abi = parent->has_old_arm_abi;
+    space->stack_top = parent->stack_top;
+    space->first_stack_pointer = parent->first_stack_pointer;
     space->files = areas_copy(&parent->files);
     space->wiped_on_fork = areas_copy(&parent->wiped_on_fork);
 
@@ -67,13 +68,13 @@ void space_release(struct address_space *space)
     areas_free(&space->files);
     areas_free(&space->not_forked);
     areas_free(&space->wiped_on_fork);
-    library_searches_free(&space->searches);
+
     free(space);
 }
 
-void space_grow_stack(struct address_space *space, const struct abi *abi, uint64_t size)
+void space_grow_stack(struct address_space *space, uint64_t size)
 {
-    uint64_t bottom = abi->stack_top - whole_pages(MIN(size, SPACE_MAX_STACK_SIZE));
+    uint64_t bottom = space->stack_top - whole_pages(MIN(size, SPACE_MAX_STACK_SIZE));
     const struct memory_region *stack = memory_region_at(space->memory, space->stack_bottom);
     if (!stack || bottom >= space->stack_bottom)
         return;
@@ -82,12 +83,11 @@ void space_grow_stack(struct address_space *space, const struct abi *abi, uint64
         space->stack_bottom = bottom;
 }
 
-bool space_find_room(const struct address_space *space, const struct abi *abi, uint64_t hint, uint64_t size,
-                     uint64_t *address)
+bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address)
 {
     *address = whole_pages(hint);
     if (*address >= SPACE_LOWEST_ADDRESS && memory_is_free(space->memory, *address, size) &&
-        *address + size <= abi->stack_top)
+        *address + size <= space->stack_top)
         return true;
     return memory_find_free(space->memory, size, SPACE_LOWEST_ADDRESS, space->mapping_top, address);
 }
@@ -100,45 +100,22 @@ static void forget_range(struct address_space *space, uint64_t start, uint64_t e
     areas_remove(&space->wiped_on_fork, start, end);
 }
 
-static void note_file(struct process *process, const struct mapping *mapping)
+int space_map(struct address_space *space, uint64_t address, uint64_t size, unsigned access,
+              struct memory_backing backing)
 {
-    struct file *file = mapping->file;
-    struct stat status = { 0 };
-    char unnamed[] = NAMELESS_FILE;
-
-    file->operations->stat(file, &status);
-    struct area area = {
-        .start = mapping->address,
-        .end = mapping->address + mapping->size,
-        .path = file->path ? file->path : unnamed,
-        .device = status.st_dev,
-        .inode = status.st_ino,
-        .offset = mapping->offset,
-        .object = mapping->access & MEMORY_EXECUTE ? objects_recognise(process, file) : NULL,
-    };
-    areas_add(&process->space->files, area);
-    if (area.object)
-        objects_place(process->space, &area);
-    objects_share_code(process->space, &area);
+    space_forget_code(space, address, address + size);
+    if (!memory_map_backed(space->memory, address, size, access, backing))
+        return -errno;
+    forget_range(space, address, address + size);
+    return 0;
 }
 
-int space_map(struct process *process, const struct mapping *mapping)
+void space_add_file(struct address_space *space, struct area area)
 {
-    struct address_space *space = process->space;
-    uint64_t start = mapping->address, end = start + mapping->size;
-    struct memory_backing backing = {
-        .fd = mapping->file ? file_host_fd(mapping->file) : -1,
-        .offset = mapping->offset,
-        .is_shared = mapping->is_shared,
-    };
-
-    space_forget_code(space, start, end);
-    if (!memory_map_backed(space->memory, start, mapping->size, mapping->access, backing))
-        return -errno;
-    forget_range(space, start, end);
-    if (mapping->file)
-        note_file(process, mapping);
-    return 0;
+    areas_add(&space->files, area);
+    if (area.object)
+        objects_place(space, &area);
+    objects_share_code(space, &area);
 }
 
 int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
@@ -155,30 +132,10 @@ int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
     return 0;
 }
 
-/* A loader may map a library first, and make it executable afterwards. */
-static void recognise_objects(struct thread *thread, uint64_t start, uint64_t end)
+int space_protect(struct address_space *space, uint64_t address, uint64_t size, unsigned access)
 {
-    struct address_space *space = thread->process->space;
-
-    for (struct area *area; (area = areas_from(&space->files, start)) && area->start < end; start = area->end) {
-        if (area->object)
-            continue;
-        area->object = objects_recognise_area(thread, area);
-        if (area->object)
-            objects_place(space, area);
-    }
-}
-
-int space_protect(struct thread *thread, uint64_t address, uint64_t size, unsigned access)
-{
-    struct address_space *space = thread->process->space;
-
     space_forget_code(space, address, address + size);
-    if (!memory_protect(space->memory, address, size, access))
-        return -errno;
-    if (access & MEMORY_EXECUTE)
-        recognise_objects(thread, address, address + size);
-    return 0;
+    return memory_protect(space->memory, address, size, access) ? 0 : -errno;
 }
 
 int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size)

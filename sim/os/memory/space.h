@@ -1,10 +1,11 @@
 /*
- * An address space as Linux arranges it: program and heap at the bottom, stack at the top, mappings below that. The
- * calls that change one keep its memory, its functions and the engine's code in step. They take whole pages.
+ * Makes and changes address spaces. A space has its program and heap at the bottom, its stack at the top, and mappings
+ * below the stack. The calls that change one keep its memory, its functions and the engine's code in step. They take
+ * whole pages.
  */
 #pragma once
 
-#include "sim/posix/file/file.h"
+#include "sim/os/base/address_space.h"
 
 enum {
     SPACE_LOWEST_ADDRESS = 0x1000,
@@ -13,31 +14,33 @@ enum {
     SPACE_MAX_MAPPINGS = 32000, /* With the gaps between them, they fit the host's usual 65,530. */
 };
 
-struct mapping {
-    uint64_t address, size;
-    unsigned access;
-    bool is_shared;
-    struct file *file; /* Null for zeros. */
-    uint64_t offset;
+/* How a system lays out the address spaces of one ABI. */
+struct address_plan {
+    uint64_t size;
+    uint64_t stack_top;
+    uint64_t program_base; /* Where a position-independent program goes. */
 };
 
 /* Empty, apart from a stack. The catalog must outlive it. */
-struct address_space *space_create(const struct abi *abi, struct catalog *catalog, bool has_executable_stack,
+struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
                                    struct error *err);
 /* The space of a forked child, around a copy of the parent's memory, which it takes over. No engine knows it yet. */
 struct address_space *space_fork(const struct address_space *parent, struct guest_memory *memory);
 void space_release(struct address_space *space);
 
-/* Follows a raised RLIMIT_STACK, as far as there is room. */
-void space_grow_stack(struct address_space *space, const struct abi *abi, uint64_t size);
+/* Makes the stack this large, as far as there is room. It never shrinks. */
+void space_grow_stack(struct address_space *space, uint64_t size);
 /* A free range: at the hint if that is possible, otherwise the highest below the stack. */
-bool space_find_room(const struct address_space *space, const struct abi *abi, uint64_t hint, uint64_t size,
-                     uint64_t *address);
+bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address);
 
-/* Replaces whatever was in its range. */
-int space_map(struct process *process, const struct mapping *mapping);
+/* Replaces whatever was in the range. A backing with a descriptor of -1 gives zeros. */
+int space_map(struct address_space *space, uint64_t address, uint64_t size, unsigned access,
+              struct memory_backing backing);
+
+/* Records which file a range that has just been mapped shows, and names the functions there. */
+void space_add_file(struct address_space *space, struct area area);
 int space_unmap(struct address_space *space, uint64_t address, uint64_t size);
-int space_protect(struct thread *thread, uint64_t address, uint64_t size, unsigned access);
+int space_protect(struct address_space *space, uint64_t address, uint64_t size, unsigned access);
 /* Moves one mapping, or leaves it where it is, and gives it a size that is no smaller. The new pages must be free. */
 int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size);
 /* Takes private pages back to zeros, or to what their file holds. The range must be mapped. */
@@ -51,10 +54,10 @@ static inline unsigned space_access(const struct address_space *space, unsigned 
     return space->reads_imply_execute && (access & MEMORY_READ) ? access | MEMORY_EXECUTE : access;
 }
 
-/* Whether the range lies where a program may map, which leaves out ARM's helper page. */
-static inline bool is_user_range(const struct process *process, uint64_t address, uint64_t size)
+/* Whether the range lies where a program may map, which leaves out any pages of the system's own. */
+static inline bool space_is_user_range(const struct address_space *space, uint64_t address, uint64_t size)
 {
-    uint64_t top = process->abi->stack_top;
+    uint64_t top = space->stack_top;
     return address <= top && size <= top - address;
 }
 

@@ -1,12 +1,15 @@
+/* Enters threads and processes in the engine, the run queue and the table of IDs, and takes them out again. */
 #include "sim/os/process/lifetime.h"
 
-#include "sim/linux/process/futex.h"
-#include "sim/linux/syscall/row.h"
+#include "sim/os/base/ids.h"
 #include "sim/os/memory/objects.h"
+#include "sim/os/memory/space.h"
+#include "sim/os/process/records.h"
+#include "sim/os/sched/run_queue.h"
+#include "sim/os/sched/wait.h"
 #include "sim/os/time/clock.h"
 #include "sim/os/time/kernel_time.h"
-#include "sim/posix/io/unflushed.h"
-#include "sim/posix/process/children.h"
+#include "support/base/alloc.h"
 
 static void set_id(struct thread *thread, pid_t id)
 {
@@ -16,7 +19,7 @@ static void set_id(struct thread *thread, pid_t id)
 
 struct thread *thread_allocate(struct process *process, pid_t id)
 {
-    struct thread *thread = NEW(struct thread);
+    struct thread *thread = alloc_zeroed(1, process->kernel->system->thread_size);
     thread->process = process;
     set_id(thread, id);
     *ARRAY_PUSH(&process->threads) = thread;
@@ -24,10 +27,14 @@ struct thread *thread_allocate(struct process *process, pid_t id)
     return thread;
 }
 
-bool thread_has_room(const struct process *process)
+struct thread *thread_copy(const struct thread *parent, struct process *process, pid_t id)
 {
-    const struct kernel *kernel = process->kernel;
-    return kernel->thread_count + kernel->zombie_count < MIN(process->limits[RLIMIT_NPROC].rlim_cur, MAX_THREADS);
+    struct thread *thread = thread_allocate(process, id);
+
+    thread->cpu = alloc_copy(parent->cpu, process->guest->arch->state_size);
+    thread->cpu->memory = process->space->memory;
+    memcpy(thread->name, parent->name, sizeof thread->name);
+    return thread;
 }
 
 static void show_to_engine(struct kernel *kernel, struct address_space *space)
@@ -50,13 +57,13 @@ void thread_start(struct thread *thread, const struct thread *parent)
     if (!space->code)
         show_to_engine(kernel, space);
     if (thread->state == THREAD_NEW)
-        census_add(thread);
+        records_add_thread(thread);
     if (thread->state == THREAD_NEW && creator)
         kernel_time_charge(creator, creator->process->space == space ? WORK_THREAD : WORK_FORK);
     thread->code =
         engine_fork_thread(kernel->engine, space->code, thread->cpu, thread->number, parent ? parent->code : NULL);
     if (thread->state == THREAD_NEW)
-        scheduler_make_ready(thread);
+        run_queue_add(thread);
 }
 
 static void stop_running_code(struct thread *thread)
@@ -77,7 +84,7 @@ static void withdraw(struct thread *thread)
 
     stop_running_code(thread);
     wait_cancel(thread);
-    list_remove(&thread->futex.link);
+
     list_remove(&thread->link);
     ARRAY_REMOVE_POINTER(&thread->process->threads, thread);
     kernel_id_entry(kernel, thread->id)->thread = NULL;
@@ -85,13 +92,13 @@ static void withdraw(struct thread *thread)
     thread->state = THREAD_ENDED;
 }
 
-static void end_thread(struct thread *thread)
+void thread_end(struct thread *thread)
 {
     clock_charge_host_time(kernel_of(thread));
     if (thread->state != THREAD_NEW)
-        census_update(thread);
+        records_update(thread);
     withdraw(thread);
-    futex_release_all(thread);
+    kernel_of(thread)->system->thread_leaving(thread);
     list_append(&kernel_of(thread)->scheduler.ended_threads, &thread->link);
 }
 
@@ -99,47 +106,13 @@ void thread_leave_program(struct thread *thread)
 {
     struct process *process = thread->process;
 
-    kernel_time_charge(thread, WORK_EXEC);
-    unflushed_show(process, false);
     for (size_t i = process->threads.count; i-- > 0;)
         if (process->threads.items[i] != thread)
-            end_thread(process->threads.items[i]);
-    futex_release_all(thread);
+            thread_end(process->threads.items[i]);
+    process->kernel->system->thread_leaving(thread);
     stop_running_code(thread);
     kernel_id_entry(process->kernel, thread->id)->thread = NULL;
     set_id(thread, process->id);
-}
-
-void thread_exit(struct thread *thread, int status)
-{
-    struct process *process = thread->process;
-
-    if (process->threads.count == 1) {
-        process_finish(process, (struct process_end){ .status = status });
-        return;
-    }
-    end_thread(thread);
-    signal_offer_again(process);
-}
-
-void process_finish(struct process *process, struct process_end end)
-{
-    struct kernel *kernel = process->kernel;
-    if (process->has_ended)
-        return;
-
-    unflushed_show(process, end.signal != 0);
-    missing_library_explain(process, end.status);
-    process->has_ended = true;
-    process->end = end;
-    kernel->zombie_count++;
-    while (process->threads.count > 0)
-        end_thread(process->threads.items[process->threads.count - 1]);
-    list_append(&kernel->scheduler.ended_processes, &process->link);
-    if (process->id == kernel->first_id) {
-        kernel->first_end = end;
-        kernel->first_end_time = clock_uptime(kernel);
-    }
 }
 
 void thread_free(struct thread *thread)
@@ -151,15 +124,60 @@ void thread_free(struct thread *thread)
     if (scheduler->current == thread)
         scheduler->current = NULL;
     list_remove(&thread->link);
-    syscall_abandon(thread);
-    signal_queue_free(kernel_of(thread), &thread->signals.pending);
+    kernel_of(thread)->system->free_thread(thread);
     ARRAY_FREE(&thread->wait.entries);
     free(thread->cpu);
     free(thread);
 }
 
-/* Burying one process may end others, and their threads must go first. */
-void threads_clear_away(struct kernel *kernel)
+struct process *process_allocate(struct kernel *kernel)
+{
+    struct process *process = alloc_zeroed(1, kernel->system->process_size);
+    process->kernel = kernel;
+    process->id = kernel_new_id(kernel);
+    kernel_id_entry(kernel, process->id)->process = process;
+    *ARRAY_PUSH(&kernel->processes) = process;
+    return process;
+}
+
+void process_finish(struct process *process, struct process_end end)
+{
+    struct kernel *kernel = process->kernel;
+    if (process->has_ended)
+        return;
+
+    kernel->system->process_ending(process, &end);
+    process->has_ended = true;
+    process->end = end;
+    kernel->ended_process_count++;
+    while (process->threads.count > 0)
+        thread_end(process->threads.items[process->threads.count - 1]);
+    list_append(&kernel->scheduler.ended_processes, &process->link);
+    if (process->id == kernel->first_id) {
+        kernel->first_end = end;
+        kernel->first_end_time = clock_uptime(kernel);
+    }
+}
+
+void process_free(struct process *process)
+{
+    struct kernel *kernel = process->kernel;
+
+    while (process->threads.count > 0)
+        thread_free(process->threads.items[process->threads.count - 1]);
+    ARRAY_FREE(&process->threads);
+    kernel->system->free_process(process);
+    space_release(process->space);
+    list_remove(&process->link);
+    kernel->ended_process_count -= process->has_ended;
+    kernel_id_entry(kernel, process->id)->process = NULL;
+    ARRAY_REMOVE_POINTER(&kernel->processes, process);
+    free(process->executable);
+    free(process);
+}
+
+/* The system's answer to the end of one process may end others, and their threads must go first. */
+void lifetime_clean_up(struct kernel *kernel)
 {
     struct scheduler *scheduler = &kernel->scheduler;
 
@@ -168,7 +186,7 @@ void threads_clear_away(struct kernel *kernel)
             thread_free(CONTAINER_OF(list_take_first(&scheduler->ended_threads), struct thread, link));
         } else {
             struct process *process = CONTAINER_OF(list_take_first(&scheduler->ended_processes), struct process, link);
-            children_bury(process);
+            kernel->system->process_ended(process);
         }
     }
 }

@@ -1,30 +1,43 @@
 /*
- * The lives of threads, and the ends of processes. A thread or a process may be ended at any moment, even inside its
- * own system call, because nothing of it is freed until that call has returned.
+ * Starts and ends threads and processes. One may be ended at any moment, even inside its own system call, because
+ * nothing of it is freed until that call has returned.
  */
 #pragma once
 
 #include "sim/os/base/kernel.h"
 
+/* ---- Threads ---- */
+
 /* A thread with no cpu yet. Its ID is its process's, or comes from kernel_new_id. */
 struct thread *thread_allocate(struct process *process, pid_t id);
-/* Whether RLIMIT_NPROC and our own limit allow the process another thread or child. If not, a call gives EAGAIN. */
-bool thread_has_room(const struct process *process);
+
+/* A thread in `process` with a copy of the parent's registers and name. It has yet to be started. */
+struct thread *thread_copy(const struct thread *parent, struct process *process, pid_t id);
 
 /*
- * Lets the thread run, once its cpu is set up. It has the open calls of `parent`, or none if that is null. After an
- * execve, call it again.
+ * Lets the thread run, once its cpu is set up. In the profile it is inside the calls that `parent` is in, or in none if
+ * that is null. Call it again for a thread that has been given another program.
  */
 void thread_start(struct thread *thread, const struct thread *parent);
-/* For execve, before the address space goes: ends the other threads, and gives this one the process's ID. */
+
+/* Before the process gets another program: ends its other threads, and gives this one the process's ID. */
 void thread_leave_program(struct thread *thread);
 
-/* The exit system call. The last thread takes its process with it. */
-void thread_exit(struct thread *thread, int status);
-/* Ends all its threads. When no call is under way, the scheduler hands it to children_bury. */
-void process_finish(struct process *process, struct process_end end);
+/* Ends one thread of a process that has others. */
+void thread_end(struct thread *thread);
 
-/* Frees the threads that have ended, and buries the processes. */
-void threads_clear_away(struct kernel *kernel);
 /* For a run that is over, or a thread that never started. It wakes nobody and leaves guest memory alone. */
 void thread_free(struct thread *thread);
+
+/* ---- Processes ---- */
+
+/* A process with an ID and nothing else. */
+struct process *process_allocate(struct kernel *kernel);
+
+/* Ends the process and all its threads. The system hears process_ended when no call is under way. */
+void process_finish(struct process *process, struct process_end end);
+
+void process_free(struct process *process);
+
+/* Between system calls: frees the threads that have ended, and tells the system of the processes that have. */
+void lifetime_clean_up(struct kernel *kernel);

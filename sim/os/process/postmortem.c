@@ -1,10 +1,9 @@
+/* Writes the reports of crashes and deadlocks. */
 #include "sim/os/process/postmortem.h"
 
-#include <string.h>
-
-#include "sim/linux/syscall/row.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/platform/crash.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_CHILD_CRASH_REPORTS = 10,
@@ -47,16 +46,17 @@ static char *describe_crash(const struct thread *thread, const struct crash *cra
 void postmortem_kill(struct thread *thread, int signal)
 {
     struct kernel *kernel = kernel_of(thread);
+    const struct death_watch *watch = &kernel->options->death_watch;
     struct crash crash = scene_of(thread, signal);
     bool is_fault = crash.stop.event != CPU_EVENT_NONE && crash.stop.event != CPU_EVENT_SYSCALL;
 
     if (thread->process->id == kernel->first_id) {
-        kernel->crash_report = describe_crash(thread, &crash);
-        if (kernel->death_watch.notify)
-            kernel->death_watch.notify(kernel->death_watch.context, thread->id, signal);
-    } else if (is_fault && kernel->warn && kernel->child_crashes++ < MAX_CHILD_CRASH_REPORTS) {
+        kernel->postmortem = describe_crash(thread, &crash);
+        if (watch->notify)
+            watch->notify(watch->context, thread->id, signal);
+    } else if (is_fault && kernel->options->warn && kernel->child_crashes++ < MAX_CHILD_CRASH_REPORTS) {
         char *text = describe_crash(thread, &crash);
-        kernel->warn(text);
+        kernel->options->warn(text);
         free(text);
     }
     process_finish(thread->process, (struct process_end){ .signal = signal });
@@ -70,7 +70,7 @@ static void write_waiting_thread(const struct thread *thread, FILE *out)
     if (thread->process->is_stopped)
         fputs("is stopped by a signal:\n", out);
     else
-        fprintf(out, "waits in %s:\n", syscall_numbers[thread->call.row->name].name);
+        fprintf(out, "waits in %s:\n", kernel_of(thread)->system->call_name(thread));
     crash_write_backtrace(&scene, out);
 }
 

@@ -1,11 +1,11 @@
-/* Says where threads were when a signal killed them, or when they could not go on. */
+/* Says where threads were when they were killed, or when they could not go on. */
 #pragma once
 
 #include "sim/os/base/kernel.h"
 
 /*
- * Ends the thread's process by the signal. If that is the first process, kernel->crash_report says how;
- * a fault in any other gets a warning.
+ * Ends the thread's process, for the cause that the host's signal number stands for. If it is the first process,
+ * kernel->postmortem says how. A fault in any other gets a warning.
  */
 void postmortem_kill(struct thread *thread, int signal);
 

@@ -1,21 +1,22 @@
+/* The kernel's life, and the operations of struct platform on it. */
 #include "sim/os/run/platform.h"
 
-#include "cpu/timing/core/core.h"
-#include "sim/os/process/postmortem.h"
-#include "sim/os/time/clock.h"
-#include "sim/posix/signal/from_host.h"
-#include "support/base/alloc.h"
+#include <unistd.h>
 
-struct linux_platform {
-    struct platform platform;
-    struct kernel *kernel;
-    bool has_started;
-    char *deadlock_report;
-};
+#include "cpu/timing/core/core.h"
+#include "sim/os/base/ids.h"
+#include "sim/os/base/messages.h"
+#include "sim/os/process/lifetime.h"
+#include "sim/os/process/postmortem.h"
+#include "sim/os/process/records.h"
+#include "sim/os/run/scheduler.h"
+#include "sim/os/time/clock.h"
+#include "sim/platform/semihosting.h"
+#include "support/base/alloc.h"
 
 static struct kernel *kernel_in(const struct platform *platform)
 {
-    return ((const struct linux_platform *)platform)->kernel;
+    return CONTAINER_OF(platform, struct kernel, platform);
 }
 
 static struct run_ending ending_of_first_process(const struct kernel *kernel)
@@ -25,85 +26,99 @@ static struct run_ending ending_of_first_process(const struct kernel *kernel)
                        : (struct run_ending){ ENDING_EXIT, end->status };
 }
 
-static struct run_ending end_in_deadlock(struct linux_platform *system)
+static struct run_ending end_in_deadlock(struct kernel *kernel)
 {
-    if (system->kernel->first_end_time != TIME_NEVER) {
-        kernel_warn(system->kernel, "the program left child processes that would wait for ever; they are ended");
-        return ending_of_first_process(system->kernel);
+    if (kernel->first_end_time != TIME_NEVER) {
+        kernel_warn(kernel, "the program left child processes that would wait for ever; they are ended");
+        return ending_of_first_process(kernel);
     }
-    system->deadlock_report = postmortem_of_deadlock(system->kernel);
+    kernel->postmortem = postmortem_of_deadlock(kernel);
     return (struct run_ending){ ENDING_DEADLOCK, 0 };
 }
 
-static void remark_on_orphans(struct kernel *kernel)
+static void warn_of_orphans(struct kernel *kernel)
 {
-    const uint64_t patience = 5ULL * NANOSECONDS_PER_SECOND;
+    const uint64_t grace = 5ULL * NANOSECONDS_PER_SECOND;
 
-    if (kernel->first_end_time != TIME_NEVER && clock_uptime(kernel) > time_add(kernel->first_end_time, patience))
+    if (kernel->first_end_time != TIME_NEVER && clock_uptime(kernel) > time_add(kernel->first_end_time, grace))
         kernel_warn(kernel, "the program has ended, but its child processes run on; Ctrl-C or --timeout ends them");
 }
 
 static bool step(struct platform *platform, struct run_ending *ending)
 {
-    struct linux_platform *system = (struct linux_platform *)platform;
+    struct kernel *kernel = kernel_in(platform);
 
-    if (!system->has_started)
-        from_host_listen(system->kernel);
-    system->has_started = true;
+    if (!kernel->has_started)
+        kernel->system->start(kernel);
+    kernel->has_started = true;
 
-    enum scheduler_news news = scheduler_step(system->kernel);
-    if (system->kernel->has_failed) {
+    enum step_outcome outcome = scheduler_step(kernel);
+    if (kernel->has_failed) {
         *ending = (struct run_ending){ ENDING_OTHER, 0 };
         return false;
     }
-    switch (news) {
+    switch (outcome) {
     case SCHEDULER_GOES_ON:
-        remark_on_orphans(system->kernel);
+        warn_of_orphans(kernel);
         return true;
     case SCHEDULER_STOP_ADDRESS:
         *ending = (struct run_ending){ ENDING_STOP_SYMBOL, 0 };
         return false;
     case SCHEDULER_DEADLOCK:
-        *ending = end_in_deadlock(system);
+        *ending = end_in_deadlock(kernel);
         return false;
     default:
-        *ending = ending_of_first_process(system->kernel);
+        *ending = ending_of_first_process(kernel);
         return false;
     }
 }
 
 static const char *postmortem(const struct platform *platform)
 {
-    const struct linux_platform *system = (const struct linux_platform *)platform;
-    return system->deadlock_report ? system->deadlock_report : system->kernel->crash_report;
+    return kernel_in(platform)->postmortem;
 }
 
 static void describe(struct platform *platform, struct profile *profile)
 {
-    census_report(kernel_in(platform), profile);
+    records_report(kernel_in(platform), profile);
 }
 
 static void destroy(struct platform *platform)
 {
-    struct linux_platform *system = (struct linux_platform *)platform;
+    struct kernel *kernel = kernel_in(platform);
 
-    kernel_destroy(system->kernel);
-    free(system->deadlock_report);
-    free(system);
+    semihosting_destroy(kernel->semihosting);
+    /* Threads go first, so that what a process lets go of finds none to wake. */
+    ARRAY_FOR_EACH (process, &kernel->processes) {
+        if (!(*process)->has_ended)
+            kernel->system->process_ending(*process, NULL);
+        while ((*process)->threads.count > 0)
+            thread_free((*process)->threads.items[(*process)->threads.count - 1]);
+    }
+    while (kernel->processes.count > 0)
+        process_free(kernel->processes.items[kernel->processes.count - 1]);
+    kernel->system->free_kernel(kernel);
+
+    ARRAY_FREE(&kernel->processes);
+    ARRAY_FREE(&kernel->ids);
+    ARRAY_FREE(&kernel->scheduler.timers.timers);
+    records_free(&kernel->records);
+    kernel_free_messages(kernel);
+    free(kernel->postmortem);
+    free(kernel);
 }
 
 static struct platform_thread describe_thread(const struct thread *thread)
 {
-    const struct address_space *space = thread->process->space;
-
-    return (struct platform_thread){
+    struct platform_thread description = {
         .id = thread->id,
         .name = thread->name,
         .code = thread->code,
-        .layout = &space->layout,
-        .auxiliary_vector = space->start.auxiliary,
-        .auxiliary_vector_size = space->start.auxiliary_size,
+        .layout = &thread->process->space->layout,
     };
+
+    kernel_of(thread)->system->describe_thread(thread, &description);
+    return description;
 }
 
 static struct platform_thread running_thread(const struct platform *platform)
@@ -128,7 +143,7 @@ static void send_signal(struct platform *platform, uint32_t thread_id, int signa
 
     ARRAY_FOR_EACH (thread, &kernel_id_entry(kernel, kernel->first_id)->process->threads) {
         if ((uint32_t)(*thread)->id == thread_id) {
-            signal_send(*thread, signal);
+            kernel->system->send_signal(*thread, signal);
             return;
         }
     }
@@ -144,23 +159,24 @@ static const struct platform_operations operations = {
     .send_signal = send_signal,
 };
 
-struct platform *linux_create(const struct program_options *options, const struct guest *guest, struct engine *engine,
-                              struct catalog *catalog, struct image *program, struct error *err)
+struct kernel *kernel_create(const struct system_operations *system, const struct program_options *options,
+                             const struct guest *guest, struct engine *engine, struct catalog *catalog)
 {
-    struct kernel *kernel = kernel_create(options, engine, guest->core->mhz, err);
-    if (!kernel) {
-        image_close(program);
-        return NULL;
-    }
+    struct kernel *kernel = alloc_zeroed(1, system->kernel_size);
 
-    struct linux_platform *system = NEW(struct linux_platform);
-    *system = (struct linux_platform){ { &operations }, .kernel = kernel };
+    kernel->platform.operations = &operations;
+    kernel->system = system;
+    kernel->options = options;
+    kernel->repeatable = options->repeatable;
+    kernel->layer = options->layer;
     kernel->catalog = catalog;
+    kernel->engine = engine;
+    kernel->first_id = options->repeatable ? VIRTUAL_PARENT_ID + 1 : getpid();
+    kernel->first_end_time = TIME_NEVER;
+    kernel->mhz = guest->core->mhz;
+    kernel->random_state = options->seed;
+    kernel->scheduler.random_state = ~options->seed;
     if (!options->repeatable)
         engine_set_counter_clock(engine, clock_host_uptime);
-    kernel->death_watch = options->death_watch;
-    if (process_launch(kernel, guest, program, options, err))
-        return &system->platform;
-    destroy(&system->platform);
-    return NULL;
+    return kernel;
 }

@@ -1,9 +1,11 @@
-/* Linux, as the machine sees it. */
+/* An operating system as a platform, which is all that the machine sees of it. */
 #pragma once
 
-#include "sim/platform/options.h"
-#include "sim/platform/platform.h"
+#include "sim/os/base/kernel.h"
 
-/* Loads the program, whose image it takes over even if it fails. */
-struct platform *linux_create(const struct program_options *options, const struct guest *guest, struct engine *engine,
-                              struct catalog *catalog, struct image *program, struct error *err);
+/*
+ * A kernel with no processes. Its `platform` runs it, and destroys it with whatever processes are left. The engine and
+ * the catalog must outlive it.
+ */
+struct kernel *kernel_create(const struct system_operations *system, const struct program_options *options,
+                             const struct guest *guest, struct engine *engine, struct catalog *catalog);

@@ -1,23 +1,25 @@
+/* Gives a semihosted program its heap, and passes its calls to sim/platform/semihosting.h. */
 #include "sim/os/run/semihost.h"
 
-#include <signal.h>
-
+#include "sim/os/base/messages.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/process/lifetime.h"
+#include "sim/platform/semihosting.h"
 
 enum {
     HEAP_SIZE = 128 << 20,
 };
 
-/* Such a program knows no brk, so it is given its heap at once. */
+/* A semihosted program cannot ask for more memory, so it is given its heap at once. */
 static struct heap_info make_heap(struct process *process)
 {
-    const struct address_space *space = process->space;
+    struct address_space *space = process->space;
     uint64_t start = align_up(space->heap_end, MEMORY_PAGE_SIZE);
-    struct mapping heap = { start, HEAP_SIZE, .access = MEMORY_READ | MEMORY_WRITE };
-    bool is_made = memory_is_free(space->memory, start, HEAP_SIZE) && space_map(process, &heap) == 0;
+    struct memory_backing zeros = { .fd = -1 };
+    bool is_made = memory_is_free(space->memory, start, HEAP_SIZE) &&
+                   space_map(space, start, HEAP_SIZE, MEMORY_READ | MEMORY_WRITE, zeros) == 0;
 
-    return (struct heap_info){ start, is_made ? start + HEAP_SIZE : start, space->start.stack_pointer,
+    return (struct heap_info){ start, is_made ? start + HEAP_SIZE : start, space->first_stack_pointer,
                                space->stack_bottom };
 }
 
@@ -27,7 +29,7 @@ void semihost_serve(struct thread *thread)
     const struct program_options *options = kernel->options;
 
     if (!kernel->semihosting) {
-        kernel->console.progress = kernel->progress;
+        kernel->console.progress = kernel->options->progress;
         kernel->semihosting = semihosting_create(
             (struct semihosting_options){ options->path, options->arguments, options->repeatable, options->date,
                                           &kernel->console, make_heap(thread->process), options->layer });
@@ -37,9 +39,9 @@ void semihost_serve(struct thread *thread)
     semihosting_serve(semihosting, thread->cpu, engine_clock(kernel->engine).cycles);
     console_flush(&kernel->console);
     if (semihosting->has_run_host_command)
-        kernel_note_outside_input(kernel, "a command on the host");
+        kernel_add_outside_input(kernel, "a command on the host");
     if (kernel->console.has_read_terminal)
-        kernel_note_outside_input(kernel, "input from a terminal");
+        kernel_add_outside_input(kernel, "input from a terminal");
     if (semihosting->has_exited || kernel->console.is_broken)
         process_finish(thread->process,
                        (struct process_end){ semihosting->status, kernel->console.is_broken ? SIGPIPE : 0 });

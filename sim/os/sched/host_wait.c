@@ -1,15 +1,19 @@
+/* Polls the host's descriptors for parked threads, and lets time pass when none is ready. */
 #include "sim/os/sched/host_wait.h"
 
-#include <poll.h>
-
-#include "sim/os/time/clock.h"
-#include "sim/posix/signal/from_host.h"
+#include "sim/host/signals.h"
+#include "sim/os/base/messages.h"
+#include "sim/os/sched/wait.h"
+#include "sim/os/time/timer.h"
 
 enum {
     HOST_POLL_INTERVAL = 1 << 18, /* In cycles. */
 };
 
-/* Waking a thread for nothing changes the turns, so a run that still repeats does it only if it has to wait anyway. */
+/*
+ * A wait with no descriptor is woken so that it can look again. That changes the order in which threads run, so a run
+ * that still repeats does it only when it has to wait anyway.
+ */
 static void poll_host(struct kernel *kernel, uint64_t timeout)
 {
     bool wakes_blindly = timeout > 0 || !kernel_still_repeats(kernel);
@@ -20,11 +24,11 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
         *ARRAY_PUSH(&descriptors) = (struct pollfd){ .fd = entry->host_fd, .events = entry->host_events };
         *ARRAY_PUSH(&waiters) = entry->thread;
         if (entry->host_fd < 0)
-            timeout = MIN(timeout, OUTSIDE_LOOK_INTERVAL);
+            timeout = MIN(timeout, HOST_RETRY_INTERVAL);
     }
 
     struct timespec time = timespec_from_nanoseconds(timeout);
-    from_host_poll(descriptors.items, descriptors.count, timeout == TIME_NEVER ? NULL : &time);
+    host_signals_poll(descriptors.items, descriptors.count, timeout == TIME_NEVER ? NULL : &time);
     for (size_t i = 0; i < descriptors.count; i++)
         if (descriptors.items[i].revents || (descriptors.items[i].fd < 0 && wakes_blindly))
             wait_wake(waiters.items[i]);
@@ -34,9 +38,9 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
     ARRAY_FREE(&waiters);
 }
 
-void outside_check(struct kernel *kernel)
+void host_wait_check(struct kernel *kernel)
 {
-    from_host_forward(kernel);
+    kernel->system->forward_host_events(kernel);
     if (kernel->scheduler.host_waits.first && kernel->cycles >= kernel->scheduler.next_host_poll)
         poll_host(kernel, 0);
 }
@@ -44,18 +48,18 @@ void outside_check(struct kernel *kernel)
 static bool expects_host(const struct kernel *kernel)
 {
     for (struct list_link *link = kernel->scheduler.host_waits.first; link; link = link->next)
-        if (!CONTAINER_OF(link, struct wait_entry, link)->is_unlikely || !kernel_still_repeats(kernel))
+        if (!CONTAINER_OF(link, struct wait_entry, link)->is_weak || !kernel_still_repeats(kernel))
             return true;
     return false;
 }
 
-bool outside_wait(struct kernel *kernel)
+bool host_wait_idle(struct kernel *kernel)
 {
     uint64_t duration = timers_time_to_next(kernel);
     bool awaits_host = duration == TIME_NEVER ? kernel->scheduler.host_waits.first != NULL : expects_host(kernel);
 
     if (duration == TIME_NEVER && !awaits_host)
-        return from_host_await(kernel);
+        return kernel->system->await_host_event(kernel);
     if (awaits_host || !kernel->repeatable) {
         uint64_t start = clock_host_uptime();
         poll_host(kernel, duration);

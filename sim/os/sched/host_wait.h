@@ -4,10 +4,11 @@
 #include "sim/os/time/clock.h"
 
 enum {
-    OUTSIDE_LOOK_INTERVAL = NANOSECONDS_PER_SECOND / 100, /* For what has no descriptor to poll. */
+    HOST_RETRY_INTERVAL = NANOSECONDS_PER_SECOND / 100, /* For what has no descriptor to poll. */
 };
 
-/* Passes on signals. Now and then, and without waiting, wakes the threads whose host descriptors are ready. */
-void outside_check(struct kernel *kernel);
+/* Passes on the host's events. Now and then, and without waiting, wakes the threads whose host descriptors are ready.
+ */
+void host_wait_check(struct kernel *kernel);
 /* For when no thread is ready. Lets time pass until one may be, or returns false if none ever can. */
-bool outside_wait(struct kernel *kernel);
+bool host_wait_idle(struct kernel *kernel);

@@ -1,6 +1,9 @@
+/* Parks threads on queues, host descriptors and timeouts, and wakes them. */
 #include "sim/os/sched/wait.h"
 
+#include "sim/os/sched/run_queue.h"
 #include "sim/os/time/clock.h"
+#include "sim/os/time/timer.h"
 
 void wait_on(struct thread *thread, struct wait_queue *queue)
 {
@@ -13,10 +16,10 @@ void wait_on_host(struct thread *thread, int host_fd, short events)
         (struct wait_entry){ .thread = thread, .host_fd = host_fd, .host_events = events };
 }
 
-void wait_on_outsider(struct thread *thread, int host_fd, short events)
+void wait_on_host_weakly(struct thread *thread, int host_fd, short events)
 {
     wait_on_host(thread, host_fd, events);
-    thread->wait.entries.items[thread->wait.entries.count - 1].is_unlikely = true;
+    thread->wait.entries.items[thread->wait.entries.count - 1].is_weak = true;
 }
 
 static void time_out(struct kernel *kernel, struct timer *timer)
@@ -25,7 +28,7 @@ static void time_out(struct kernel *kernel, struct timer *timer)
     wait_wake(CONTAINER_OF(timer, struct thread, wait.timeout));
 }
 
-static int error_for_signal(enum wait_kind kind)
+static int error_for_interruption(enum wait_kind kind)
 {
     if (kind == WAIT_RESTARTS)
         return -ERESTARTABLE;
@@ -35,9 +38,9 @@ static int error_for_signal(enum wait_kind kind)
 int wait_park(struct thread *thread, uint64_t deadline, enum wait_kind kind)
 {
     struct kernel *kernel = kernel_of(thread);
-    bool is_interrupted = signal_awaits_handler(thread) && kind != WAIT_UNINTERRUPTIBLE;
+    bool is_interrupted = kernel->system->is_interrupted(thread) && kind != WAIT_UNINTERRUPTIBLE;
     if (is_interrupted || thread->state == THREAD_ENDED)
-        return error_for_signal(kind);
+        return error_for_interruption(kind);
 
     /* The entries are linked only now, because adding one may move the others. */
     ARRAY_FOR_EACH (entry, &thread->wait.entries)
@@ -72,7 +75,7 @@ void wait_wake(struct thread *thread)
 {
     if (thread->state == THREAD_PARKED) {
         wait_cancel(thread);
-        scheduler_make_ready(thread);
+        run_queue_add(thread);
     }
 }
 

@@ -1,12 +1,7 @@
+/* Works out each clock from the count of cycles, or under `exec` from the host's clocks. */
 #include "sim/os/time/clock.h"
 
-#include "sim/posix/disk/claims.h"
-
-/* A negative clock number is ~ID << 3, with this bit if the ID is a thread's. */
-enum {
-    CPU_CLOCK_ID_SHIFT = 3,
-    CPU_CLOCK_PER_THREAD = 4,
-};
+#include "sim/os/base/ids.h"
 
 int timespec_to_nanoseconds(const struct timespec *time, uint64_t *nanoseconds)
 {
@@ -79,7 +74,7 @@ void clock_charge(struct thread *thread, struct cost cost)
     thread->use.cycles += cost.cycles;
     thread->process->use.cycles += cost.cycles;
     kernel_of(thread)->cycles += cost.cycles;
-    claims_note_work(kernel_of(thread), cost.cycles);
+    kernel_of(thread)->system->on_work(kernel_of(thread), cost.cycles);
 }
 
 void clock_charge_host_time(struct kernel *kernel)
@@ -104,47 +99,6 @@ uint64_t clock_processor_time(const struct kernel *kernel, const struct processo
     return use->host_nanoseconds + (is_running ? host_clock(CLOCK_PROCESS_CPUTIME_ID) - kernel->host_time_charged : 0);
 }
 
-static int identify_processor_clock(struct thread *thread, clockid_t number, struct clock *clock)
-{
-    pid_t id = ~(number >> CPU_CLOCK_ID_SHIFT);
-
-    if (number & CPU_CLOCK_PER_THREAD) {
-        const struct thread *owner = kernel_find_thread(thread, id);
-        *clock = (struct clock){ CLOCK_OF_THREAD, owner ? owner->id : 0 };
-        return owner && owner->process == thread->process ? 0 : -EINVAL;
-    }
-    const struct process *owner = kernel_find_process(thread, id);
-    *clock = (struct clock){ CLOCK_OF_PROCESS, owner ? owner->id : 0 };
-    return owner ? 0 : -EINVAL;
-}
-
-int clock_identify(struct thread *thread, clockid_t number, struct clock *clock)
-{
-    switch (number) {
-    case CLOCK_REALTIME:
-    case CLOCK_REALTIME_COARSE:
-    case CLOCK_REALTIME_ALARM:
-    case CLOCK_TAI:
-        *clock = (struct clock){ .kind = CLOCK_OF_DATE };
-        return 0;
-    case CLOCK_MONOTONIC:
-    case CLOCK_MONOTONIC_RAW:
-    case CLOCK_MONOTONIC_COARSE:
-    case CLOCK_BOOTTIME:
-    case CLOCK_BOOTTIME_ALARM:
-        *clock = (struct clock){ .kind = CLOCK_OF_UPTIME };
-        return 0;
-    case CLOCK_PROCESS_CPUTIME_ID:
-        *clock = (struct clock){ CLOCK_OF_PROCESS, thread->process->id };
-        return 0;
-    case CLOCK_THREAD_CPUTIME_ID:
-        *clock = (struct clock){ CLOCK_OF_THREAD, thread->id };
-        return 0;
-    default:
-        return number < 0 ? identify_processor_clock(thread, number, clock) : -EINVAL;
-    }
-}
-
 uint64_t clock_now(const struct kernel *kernel, struct clock clock)
 {
     if (!clock_is_of_processor(clock))
@@ -154,15 +108,6 @@ uint64_t clock_now(const struct kernel *kernel, struct clock clock)
     if (clock.kind == CLOCK_OF_THREAD)
         return entry->thread ? clock_processor_time(kernel, &entry->thread->use) : 0;
     return entry->process ? clock_processor_time(kernel, &entry->process->use) : 0;
-}
-
-int clock_read(struct thread *thread, clockid_t number, uint64_t *nanoseconds)
-{
-    struct clock clock;
-    if (clock_identify(thread, number, &clock) < 0)
-        return -EINVAL;
-    *nanoseconds = clock_now(kernel_of(thread), clock);
-    return 0;
 }
 
 uint64_t clock_time_until(const struct kernel *kernel, struct clock clock, uint64_t time)
@@ -181,7 +126,7 @@ uint64_t clock_deadline_at(const struct kernel *kernel, struct clock clock, uint
 
 void clock_idle(struct kernel *kernel, uint64_t nanoseconds)
 {
-    claims_note_sleep(kernel);
+    kernel->system->on_idle(kernel);
     kernel->idle_nanoseconds = time_add(kernel->idle_nanoseconds, nanoseconds);
     engine_set_idle_cycles(kernel->engine, clock_nanoseconds_to_cycles(kernel, kernel->idle_nanoseconds));
 }

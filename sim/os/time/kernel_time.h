@@ -4,17 +4,16 @@
  */
 #pragma once
 
-#include "cpu/guest/kernel_cost.h"
-#include "sim/linux/syscall/row.h"
+#include "sim/os/base/kernel.h"
 
-/* Before the call is carried out, since it may end the thread. The row is null for a call that we lack. */
-void kernel_time_begin_call(struct thread *thread, const struct syscall *row);
-/* For what only the result tells, such as the bytes copied. */
-void kernel_time_end_call(struct thread *thread, const struct syscall *row, int64_t result);
+/* For entering the kernel, and for one piece of this kind of work. It counts a system call. */
+void kernel_time_charge_call(struct thread *thread, enum kernel_work work);
+/* For so many more pieces of a kind of work, within one call. */
+void kernel_time_charge_many(struct thread *thread, enum kernel_work work, uint64_t count);
 
 /* For work that a call does only sometimes. WORK_SWITCH also counts a context switch. */
 void kernel_time_charge(struct thread *thread, enum kernel_work work);
-/* For bytes that a call has copied, if its result does not count them. */
+/* For bytes that a call has copied. */
 void kernel_time_charge_bytes(struct thread *thread, uint64_t count);
 
 /* Processor time, in nanoseconds. Under `exec`, all of it is the user's. */
@@ -23,5 +22,3 @@ struct split_time {
 };
 
 struct split_time kernel_time_split(const struct kernel *kernel, const struct processor_use *use);
-/* Sets the two times of a `struct rusage`. */
-void kernel_time_report(const struct kernel *kernel, const struct processor_use *use, struct rusage *usage);

@@ -1,3 +1,4 @@
+/* Keeps the running timers in a binary heap. */
 #include "sim/os/time/timer.h"
 
 #include "sim/os/time/clock.h"

@@ -1,13 +1,12 @@
 #include "sim/posix/base/groups.h"
 
-#include <signal.h>
-
 #include "sim/linux/syscall/row.h"
+#include "sim/os/base/ids.h"
 
 struct process *groups_find_member(const struct kernel *kernel, pid_t group)
 {
     ARRAY_FOR_EACH (process, &kernel->processes)
-        if ((*process)->group_id == group)
+        if (family_of(*process)->group_id == group)
             return *process;
     return NULL;
 }
@@ -15,16 +14,17 @@ struct process *groups_find_member(const struct kernel *kernel, pid_t group)
 /* The first process's parent is the user's shell, as far as we know. */
 static bool ties_group_to_session(const struct process *process)
 {
-    const struct process *parent = process->family.parent;
+    const struct process *parent = family_of(process)->parent;
     if (!parent)
-        return process->id == process->kernel->first_id && process->session_id != process->id;
-    return parent->group_id != process->group_id && parent->session_id == process->session_id;
+        return process->id == process->kernel->first_id && family_of(process)->session_id != process->id;
+    return family_of(parent)->group_id != family_of(process)->group_id &&
+           family_of(parent)->session_id == family_of(process)->session_id;
 }
 
 bool groups_is_orphaned(const struct kernel *kernel, pid_t group)
 {
     ARRAY_FOR_EACH (process, &kernel->processes)
-        if ((*process)->group_id == group && !(*process)->has_ended && ties_group_to_session(*process))
+        if (family_of(*process)->group_id == group && !(*process)->has_ended && ties_group_to_session(*process))
             return false;
     return true;
 }
@@ -32,7 +32,7 @@ bool groups_is_orphaned(const struct kernel *kernel, pid_t group)
 void groups_signal(struct kernel *kernel, pid_t group, int signal)
 {
     ARRAY_FOR_EACH (process, &kernel->processes)
-        if ((*process)->group_id == group)
+        if (family_of(*process)->group_id == group)
             signal_send_to_process(*process, &(struct signal_info){ .number = signal, .code = SI_KERNEL });
 }
 
@@ -46,7 +46,8 @@ void groups_hang_up_if_stranded(struct kernel *kernel, pid_t group)
 {
     bool has_stopped_member = false;
     ARRAY_FOR_EACH (process, &kernel->processes)
-        has_stopped_member |= (*process)->group_id == group && (*process)->is_stopped && !(*process)->has_ended;
+        has_stopped_member |=
+            family_of(*process)->group_id == group && (*process)->is_stopped && !(*process)->has_ended;
     if (has_stopped_member && groups_is_orphaned(kernel, group))
         groups_hang_up(kernel, group);
 }
@@ -54,7 +55,7 @@ void groups_hang_up_if_stranded(struct kernel *kernel, pid_t group)
 static int64_t sys_getpgid(struct thread *thread, const struct argument *arg)
 {
     const struct process *process = kernel_find_process(thread, arg[0].value);
-    return process ? process->group_id : -ESRCH;
+    return process ? family_of(process)->group_id : -ESRCH;
 }
 
 static int64_t sys_setpgid(struct thread *thread, const struct argument *arg)
@@ -62,25 +63,26 @@ static int64_t sys_setpgid(struct thread *thread, const struct argument *arg)
     struct process *caller = thread->process, *process = kernel_find_process(thread, arg[0].value);
     if (arg[1].value < 0)
         return -EINVAL;
-    if (!process || (process != caller && process->family.parent != caller))
+    if (!process || (process != caller && family_of(process)->parent != caller))
         return -ESRCH;
-    if (process->session_id != caller->session_id || process->session_id == process->id)
+    if (family_of(process)->session_id != family_of(caller)->session_id ||
+        family_of(process)->session_id == process->id)
         return -EPERM;
-    if (process != caller && process->family.has_run_execve)
+    if (process != caller && family_of(process)->has_run_execve)
         return -EACCES;
 
     pid_t group = arg[1].value == 0 ? process->id : (pid_t)arg[1].value;
     const struct process *member = group == process->id ? process : groups_find_member(process->kernel, group);
-    if (!member || member->session_id != caller->session_id)
+    if (!member || family_of(member)->session_id != family_of(caller)->session_id)
         return -EPERM;
-    process->group_id = group;
+    family_of(process)->group_id = group;
     return 0;
 }
 
 static int64_t sys_getsid(struct thread *thread, const struct argument *arg)
 {
     const struct process *process = kernel_find_process(thread, arg[0].value);
-    return process ? process->session_id : -ESRCH;
+    return process ? family_of(process)->session_id : -ESRCH;
 }
 
 static int64_t sys_setsid(struct thread *thread, const struct argument *arg)
@@ -89,8 +91,8 @@ static int64_t sys_setsid(struct thread *thread, const struct argument *arg)
     struct process *process = thread->process;
     if (groups_find_member(process->kernel, process->id))
         return -EPERM;
-    process->session_id = process->group_id = process->id;
-    process->family.has_left_terminal = false;
+    family_of(process)->session_id = family_of(process)->group_id = process->id;
+    family_of(process)->has_left_terminal = false;
     return process->id;
 }
 

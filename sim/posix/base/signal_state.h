@@ -4,16 +4,14 @@
  */
 #pragma once
 
-#include <sys/types.h>
-
-#include "cpu/engine/engine.h"
-#include "sim/os/sched/wait.h"
+#include "sim/host/signals.h"
+#include "sim/os/base/kernel.h"
 
 struct interval_timer;
 struct process;
 
 enum {
-    SIGNAL_COUNT = 64,
+
     SIGNAL_FIRST_REAL_TIME = 32, /* From here up, signals are queued. Below, a second one merges with the first. */
     SIGNAL_DEFAULT = 0,          /* As a handler. */
     SIGNAL_IGNORE = 1,
@@ -79,17 +77,6 @@ struct process_signals {
     struct list lapsed_timers;    /* Those whose last signal was dropped, as one that is ignored is. */
     int timers_created;
 };
-
-static inline uint64_t signal_bit(int signal)
-{
-    return (uint64_t)1 << (signal - 1);
-}
-
-/* The set must not be empty. */
-static inline int signal_lowest(uint64_t set)
-{
-    return __builtin_ctzll(set) + 1;
-}
 
 /* What a signal that a thread sends says of itself. */
 struct signal_info signal_info_from(const struct thread *sender, int number, int code);

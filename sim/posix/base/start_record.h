@@ -1,16 +1,15 @@
-/* What the kernel remembers of a program's first stack, for /proc. */
+/* What the kernel remembers of how a process's program started, for /proc and the debugger. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "loader/elf/image.h"
 
 enum {
     START_MAX_AUXILIARY_BYTES = 512,
 };
 
 struct start_record {
-    uint64_t stack_pointer;
-    uint64_t arguments, environment, strings_end; /* The strings lie one after another. */
-    uint8_t auxiliary[START_MAX_AUXILIARY_BYTES];
+    const struct image *program;
+    uint64_t arguments, environment, strings_end; /* On the first stack, where the strings lie one after another. */
+    uint8_t auxiliary[START_MAX_AUXILIARY_BYTES]; /* The auxiliary vector. */
     size_t auxiliary_size;
 };

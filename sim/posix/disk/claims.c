@@ -1,16 +1,17 @@
 #include "sim/posix/disk/claims.h"
 
 #include <fnmatch.h>
-#include <string.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "profile/model/names.h"
 #include "sim/host/stop_request.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/sched/host_sync.h"
 #include "sim/os/time/clock.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/scratch_names.h"
 #include "sim/posix/path/layered.h"
+#include "support/base/alloc.h"
 
 enum {
     /* Each claim takes a descriptor. Runs that choose the same random names meet at the first of them. */
@@ -131,10 +132,11 @@ static bool wait_for_turn(struct kernel *kernel, const struct claim *claim, enum
 {
     uint64_t start = clock_host_uptime(), last_beat = start;
 
-    for (off_t rival, before = NO_LOCK; (rival = attempt(kernel->claims, claim, need)) != NO_LOCK; before = rival) {
+    for (off_t rival, before = NO_LOCK; (rival = attempt(posix_kernel(kernel)->claims, claim, need)) != NO_LOCK;
+         before = rival) {
         if (rival != before)
             last_beat = clock_host_uptime();
-        if (seconds_since(last_beat) >= PATIENCE_WITHOUT_BEAT || seconds_since(start) >= PATIENCE || !outsiders_pause())
+        if (seconds_since(last_beat) >= PATIENCE_WITHOUT_BEAT || seconds_since(start) >= PATIENCE || !host_sync_pause())
             return false;
         if (seconds_since(start) >= SILENT_WAIT && isatty(STDERR_FILENO))
             kernel_warn(kernel, "waiting for another run, which is using %.150s", shown);
@@ -145,7 +147,7 @@ static bool wait_for_turn(struct kernel *kernel, const struct claim *claim, enum
 static int give_up(struct kernel *kernel, enum need need, const char *shown)
 {
     if (need == NEED_REPEATING) {
-        kernel_note_outside_input(kernel, "another run's temporary file");
+        kernel_add_outside_input(kernel, "another run's temporary file");
         return 0;
     }
     if (!stop_request_signal()) {
@@ -159,7 +161,7 @@ static int give_up(struct kernel *kernel, enum need need, const char *shown)
 
 static int meet_need(struct kernel *kernel, const struct path *path, enum need need)
 {
-    struct claims *claims = kernel->claims;
+    struct claims *claims = posix_kernel(kernel)->claims;
     struct path copy = *path;
     if (find_claim(claims, path->host) || layer_takes(kernel->layer, layered_name(kernel, &copy)))
         return 0;
@@ -248,17 +250,17 @@ int claims_prepare(struct thread *thread, const struct path *path, int flags, mo
     if (!is_made_up && !((flags & O_TRUNC) && scratch_name_is_temporary(path->host)))
         return 0;
 
-    bool had_claim = find_claim(kernel->claims, path->host) != NULL;
+    bool had_claim = find_claim(posix_kernel(kernel)->claims, path->host) != NULL;
     int error = meet_need(kernel, path, is_like_mkstemp ? NEED_REPEATING : NEED_CLAIM);
     if (!had_claim && is_exclusive && exists(path->host)) /* The call will fail, so the file is not this run's. */
-        drop_claim(kernel->claims, path->host);
+        drop_claim(posix_kernel(kernel)->claims, path->host);
     return error;
 }
 
 void claims_note_entry_change(struct kernel *kernel, const char *host_path)
 {
-    if (find_claim(kernel->claims, host_path) && !exists(host_path))
-        drop_claim(kernel->claims, host_path);
+    if (find_claim(posix_kernel(kernel)->claims, host_path) && !exists(host_path))
+        drop_claim(posix_kernel(kernel)->claims, host_path);
 }
 
 /* A call that only looked for a name, or failed to make it, must not keep it. */
@@ -276,7 +278,7 @@ static void drop_unused(struct claims *claims)
 
 void claims_note_work(struct kernel *kernel, uint64_t cycles)
 {
-    struct claims *claims = kernel->claims;
+    struct claims *claims = posix_kernel(kernel)->claims;
     if (claims->has_new)
         drop_unused(claims);
     claims->cycles_awake += cycles;
@@ -297,5 +299,5 @@ void claims_note_work(struct kernel *kernel, uint64_t cycles)
 
 void claims_note_sleep(struct kernel *kernel)
 {
-    kernel->claims->cycles_awake = 0;
+    posix_kernel(kernel)->claims->cycles_awake = 0;
 }

@@ -1,17 +1,15 @@
 #include "sim/posix/disk/file_clock.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <limits.h>
 
 #include "sim/host/path_text.h"
 #include "sim/layer/layer.h"
 #include "sim/os/time/clock.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/inodes.h"
-#include "sim/posix/disk/mounts.h"
 #include "sim/posix/disk/own_output.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_SEARCHED = 10000, /* Entries below the start directory. It takes some 20 ms. */
@@ -100,7 +98,7 @@ void file_clock_search(struct file_clock *clock, const struct kernel *kernel, co
 bool file_clock_searches(const struct kernel *kernel, const char *host_path)
 {
     char start[PATH_MAX];
-    mounts_to_host(kernel->mounts, kernel->mounts->start_directory, start);
+    mounts_to_host(mounts_of(kernel), mounts_of(kernel)->start_directory, start);
     const char *rest = path_after(layer_real_name(kernel->layer, host_path), start);
     return rest && !strstr(rest, "/.");
 }

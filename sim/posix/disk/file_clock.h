@@ -11,7 +11,6 @@
  */
 #pragma once
 
-#include <sys/stat.h>
 #include <time.h>
 
 #include "sim/os/base/kernel.h"

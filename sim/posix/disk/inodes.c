@@ -1,16 +1,14 @@
 #include "sim/posix/disk/inodes.h"
 
-#include <fcntl.h>
 #include <libgen.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "sim/os/time/clock.h"
 #include "sim/platform/locate.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/disk/file_clock.h"
 #include "sim/posix/disk/mounts.h"
-#include "sim/posix/path/lookup.h"
+#include "support/base/alloc.h"
 
 enum {
     VIRTUAL_DEVICE = 1,
@@ -56,8 +54,8 @@ void inodes_destroy(struct inodes *inodes)
 struct inode *inodes_add(struct kernel *kernel)
 {
     struct inode *inode = NEW(struct inode);
-    *ARRAY_PUSH(&kernel->inodes->all) = inode;
-    inode->number = kernel->inodes->all.count;
+    *ARRAY_PUSH(&posix_kernel(kernel)->inodes->all) = inode;
+    inode->number = posix_kernel(kernel)->inodes->all.count;
     return inode;
 }
 
@@ -74,7 +72,7 @@ static struct device *find_device(struct inodes *inodes, dev_t host_device)
 /* Which of the places that any run uses share a disk is up to the host, so to the guest they all do. */
 static bool is_usual_device(const struct kernel *kernel, dev_t host_device)
 {
-    const struct sysroot *root = kernel->mounts->root;
+    const struct sysroot *root = mounts_of(kernel)->root;
     const char *const places[] = {
         ".", "/", "/usr", "/tmp", kernel->options->location->host, root ? root->directory : "/",
     };
@@ -96,11 +94,11 @@ static bool is_busy_directory(const struct stat *host)
 
 static struct inode *add_for_host_file(struct kernel *kernel, const struct stat *status)
 {
-    struct device *device = find_device(kernel->inodes, status->st_dev);
+    struct device *device = find_device(posix_kernel(kernel)->inodes, status->st_dev);
     /* Only a directory shows that there is a mount: overlayfs gives plain files the devices of its layers. */
     if (S_ISDIR(status->st_mode) && !device->has_directory) {
         device->has_directory = true;
-        device->number = is_usual_device(kernel, status->st_dev) ? 0 : ++kernel->inodes->other_devices;
+        device->number = is_usual_device(kernel, status->st_dev) ? 0 : ++posix_kernel(kernel)->inodes->other_devices;
     }
 
     struct inode *inode = inodes_add(kernel);
@@ -113,7 +111,8 @@ static struct inode *add_for_host_file(struct kernel *kernel, const struct stat 
 
 static struct inode *find_or_add(struct kernel *kernel, const struct stat *status)
 {
-    struct inode *inode = map_get_pointer(&find_device(kernel->inodes, status->st_dev)->inodes, status->st_ino);
+    struct inode *inode =
+        map_get_pointer(&find_device(posix_kernel(kernel)->inodes, status->st_dev)->inodes, status->st_ino);
     return inode ? inode : add_for_host_file(kernel, status);
 }
 
@@ -179,7 +178,7 @@ static gid_t shown_group(gid_t host_group)
 
 static void show_times(struct kernel *kernel, struct inode *inode, const struct stat *host, struct stat *status)
 {
-    if (kernel->inodes->uses_host_times)
+    if (posix_kernel(kernel)->inodes->uses_host_times)
         inode->accessed = inode->modified = inode->changed = (struct own_time){ 0 };
     if (inode->modified.is_set && inode->host_modified.is_set &&
         !timespec_equal(inode->host_modified.time, host->st_mtim))
@@ -212,12 +211,14 @@ void inodes_disguise(struct kernel *kernel, struct stat *status)
 static struct inode *find_shown(const struct kernel *kernel, const struct stat *status)
 {
     size_t index = status->st_ino - 1;
-    return kernel->repeatable && index < kernel->inodes->all.count ? kernel->inodes->all.items[index] : NULL;
+    return kernel->repeatable && index < posix_kernel(kernel)->inodes->all.count
+               ? posix_kernel(kernel)->inodes->all.items[index]
+               : NULL;
 }
 
 void inodes_note_shown(struct kernel *kernel, const struct stat *status)
 {
-    struct inodes *inodes = kernel->inodes;
+    struct inodes *inodes = posix_kernel(kernel)->inodes;
     struct inode *inode = find_shown(kernel, status);
     if (!inode || !inode->has_times || !inode->host_modified.is_set)
         return;
@@ -232,18 +233,18 @@ void inodes_note_look(struct kernel *kernel, const struct path *path, const stru
 {
     const struct inode *inode = find_shown(kernel, status);
     if (!inode || !inode->has_times || inode->modified.is_set || !S_ISREG(status->st_mode) || path->file ||
-        sysroot_owns_directory(path->guest) || strcmp(path->guest, kernel->mounts->executable) == 0)
+        sysroot_owns_directory(path->guest) || strcmp(path->guest, mounts_of(kernel)->executable) == 0)
         return;
 
-    kernel->inodes->has_looked_at_input = true;
+    posix_kernel(kernel)->inodes->has_looked_at_input = true;
     if (!file_clock_searches(kernel, path->host))
-        file_clock_follow_present(&kernel->inodes->clock);
+        file_clock_follow_present(&posix_kernel(kernel)->inodes->clock);
 }
 
 void inodes_note_new_program(struct kernel *kernel)
 {
-    if (kernel->inodes->has_looked_at_input)
-        file_clock_follow_present(&kernel->inodes->clock);
+    if (posix_kernel(kernel)->inodes->has_looked_at_input)
+        file_clock_follow_present(&posix_kernel(kernel)->inodes->clock);
 }
 
 void inodes_prepare_change(struct kernel *kernel, const char *host_path)
@@ -253,19 +254,19 @@ void inodes_prepare_change(struct kernel *kernel, const char *host_path)
     struct stat status;
     bool is_old =
         lstat(host_path, &status) == 0 && S_ISREG(status.st_mode) && !find_or_add(kernel, &status)->modified.is_set;
-    file_clock_search(&kernel->inodes->clock, kernel, is_old ? &status : NULL);
+    file_clock_search(&posix_kernel(kernel)->inodes->clock, kernel, is_old ? &status : NULL);
 
     /* What was made from the old version must not pass for up to date, wherever it is. */
     if (is_old && (find_or_add(kernel, &status)->last_shown.is_set || !file_clock_searches(kernel, host_path))) {
-        file_clock_follow(&kernel->inodes->clock, status.st_mtim);
-        file_clock_follow_present(&kernel->inodes->clock);
+        file_clock_follow(&posix_kernel(kernel)->inodes->clock, status.st_mtim);
+        file_clock_follow_present(&posix_kernel(kernel)->inodes->clock);
     }
 }
 
 void inode_note_status_change(struct kernel *kernel, struct inode *inode)
 {
     if (inode && inode->has_times)
-        inode->changed = own(file_clock_stamp(&kernel->inodes->clock, kernel));
+        inode->changed = own(file_clock_stamp(&posix_kernel(kernel)->inodes->clock, kernel));
 }
 
 void inode_touch(struct kernel *kernel, struct inode *inode)
@@ -288,7 +289,7 @@ static void set_time(struct own_time *time, struct timespec wanted, struct times
 
 int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, const struct timespec times[2])
 {
-    struct file_clock *clock = &kernel->inodes->clock;
+    struct file_clock *clock = &posix_kernel(kernel)->inodes->clock;
     struct timespec on_host[2];
     for (size_t i = 0; i < COUNT(on_host); i++)
         on_host[i] = kernel->repeatable ? file_clock_to_host(clock, kernel, times[i]) : times[i];
@@ -309,7 +310,7 @@ int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, 
 
 void inodes_use_host_times(struct kernel *kernel)
 {
-    kernel->inodes->uses_host_times = true;
+    posix_kernel(kernel)->inodes->uses_host_times = true;
 }
 
 void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_path)
@@ -324,14 +325,14 @@ void inodes_note_copy(struct kernel *kernel, const struct stat *original, const 
     struct inode *inode = find_or_add(kernel, original);
     inode->changed = own(own_or(inode->changed, original->st_ctim));
     inode->original = (struct original_owner){ true, original->st_uid, original->st_gid };
-    map_put_pointer(&find_device(kernel->inodes, copy->st_dev)->inodes, copy->st_ino, inode);
+    map_put_pointer(&find_device(posix_kernel(kernel)->inodes, copy->st_dev)->inodes, copy->st_ino, inode);
 }
 
 void inodes_note_entry_change(struct kernel *kernel, const char *host_path)
 {
     if (!kernel->repeatable)
         return;
-    file_clock_search(&kernel->inodes->clock, kernel, NULL);
+    file_clock_search(&posix_kernel(kernel)->inodes->clock, kernel, NULL);
     claims_note_entry_change(kernel, host_path);
 
     char *copy = alloc_string(host_path);

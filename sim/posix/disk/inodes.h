@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include <sys/stat.h>
+#include <time.h>
 
 #include "sim/os/base/kernel.h"
 

@@ -1,11 +1,11 @@
 #include "sim/posix/disk/mounts.h"
 
-#include <limits.h>
-#include <string.h>
+#include <errno.h>
 #include <unistd.h>
 
 #include "sim/host/path_text.h"
 #include "sim/platform/locate.h"
+#include "support/base/alloc.h"
 
 #define START_DIRECTORY "/.start/_/_/work"
 #define PROGRAM_DIRECTORY "/.program/_/_/bin"

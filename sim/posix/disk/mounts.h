@@ -5,10 +5,8 @@
  */
 #pragma once
 
-#include <sys/stat.h>
-
 #include "sim/host/sysroot.h"
-#include "sim/os/base/kernel.h"
+#include "sim/platform/options.h"
 
 struct mount {
     char *guest, *host;

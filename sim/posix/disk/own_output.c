@@ -1,18 +1,16 @@
 #include "sim/posix/disk/own_output.h"
 
-#include "sim/posix/disk/inodes.h"
-
 #include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <libgen.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "profile/store/format.h"
 #include "profile/store/source_record.h"
 #include "sim/host/path_text.h"
 #include "sim/posix/disk/inodes.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_DEPTH = 4, /* Of folders of folders of profiles. */

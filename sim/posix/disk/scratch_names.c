@@ -3,14 +3,12 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <limits.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "sim/layer/names.h"
+#include "sim/os/base/ids.h"
 #include "sim/platform/locate.h"
+#include "sim/posix/base/state.h"
 
 #define DIGITS "0123456789"
 
@@ -33,14 +31,14 @@ bool scratch_name_has_id(const struct kernel *kernel, const char *name)
     for (const char *number = name; (number = strpbrk(number, DIGITS)); number += strspn(number, DIGITS)) {
         long id = strtol(number, NULL, 10);
         /* A program that never asked for its ID means something else by 1000. */
-        bool is_known = id != kernel->first_id || kernel->has_told_id;
+        bool is_known = id != kernel->first_id || posix_kernel(kernel)->has_told_id;
         if (id <= INT32_MAX && kernel_id_entry(kernel, (pid_t)id) && is_known)
             return true;
     }
 
     char hexadecimal[sizeof "ffffffff"];
     snprintf(hexadecimal, sizeof hexadecimal, "%x", (unsigned)kernel->first_id);
-    for (const char *word = name; kernel->has_told_id && *word; word += MAX(word_length(word), 1))
+    for (const char *word = name; posix_kernel(kernel)->has_told_id && *word; word += MAX(word_length(word), 1))
         if (word_length(word) == strlen(hexadecimal) && strncasecmp(word, hexadecimal, strlen(hexadecimal)) == 0)
             return true;
     return false;

@@ -1,18 +1,19 @@
 /* Replacing a process's program with a guest's, a script's interpreter, or one of the host's. */
 #include <elf.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "sim/layer/layer.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/process/lifetime.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/os/time/kernel_time.h"
 #include "sim/posix/exec/first_stack.h"
 #include "sim/posix/exec/host_program.h"
-#include "sim/posix/exec/load.h"
 #include "sim/posix/exec/root_command.h"
+#include "sim/posix/file/descriptors.h"
+#include "sim/posix/io/unflushed.h"
 #include "sim/posix/process/children.h"
+#include "support/base/alloc.h"
 
 /* As in Linux. */
 enum {
@@ -127,6 +128,8 @@ static void leave_program(struct thread *thread, const struct exec_plan *plan)
     bool is_selected = engine_is_in_selection(process->kernel->engine, thread->code);
 
     inodes_note_new_program(process->kernel);
+    kernel_time_charge(thread, WORK_EXEC);
+    unflushed_show(process, false);
     thread_leave_program(thread);
     if (plan)
         exec_commit(thread, plan);
@@ -135,8 +138,8 @@ static void leave_program(struct thread *thread, const struct exec_plan *plan)
     thread_start(thread, NULL);
     if (is_selected)
         engine_select_thread(thread->code);
-    process->family.has_run_execve = true;
-    process->family.exit_signal = SIGCHLD;
+    family_of(process)->has_run_execve = true;
+    family_of(process)->exit_signal = SIGCHLD;
     children_release_parent(process);
 }
 

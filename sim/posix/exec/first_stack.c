@@ -2,10 +2,11 @@
 
 #include <assert.h>
 #include <elf.h>
-#include <string.h>
 
 #include "cpu/timing/core/core.h"
-#include "sim/os/time/clock.h"
+#include "sim/linux/abi/abi.h"
+#include "sim/os/base/random.h"
+#include "sim/posix/base/state.h"
 
 enum {
     STACK_ALIGNMENT = 16,
@@ -74,7 +75,7 @@ static void add_auxiliary_vector(struct stack_builder *stack, const struct loade
     uint8_t random[RANDOM_BYTES];
     kernel_random(stack->kernel, random, sizeof random);
 
-    if (stack->plan->abi->reports_cache_blocks) {
+    if (linux_abis[stack->plan->abi].reports_cache_blocks) {
         add_auxiliary(stack, AT_DCACHEBSIZE, guest->core->cache_block_size);
         add_auxiliary(stack, AT_ICACHEBSIZE, guest->core->cache_block_size);
         add_auxiliary(stack, AT_UCACHEBSIZE, 0);
@@ -116,8 +117,8 @@ void first_stack_build(struct kernel *kernel, const struct exec_request *request
 {
     const struct guest *guest = plan->cpu->guest;
     unsigned word_size = guest->arch->word_size;
-    struct start_record *start = &plan->space->start;
-    struct stack_builder stack = { .kernel = kernel, .plan = plan, .top = plan->abi->stack_top - word_size };
+    struct start_record *start = &plan->start;
+    struct stack_builder stack = { .kernel = kernel, .plan = plan, .top = plan->space->stack_top - word_size };
 
     uint64_t path = push_string(&stack, request->path);
     stack.top -= size_of_strings(request->arguments) + size_of_strings(request->environment);
@@ -136,7 +137,7 @@ void first_stack_build(struct kernel *kernel, const struct exec_request *request
     cpu_set_word(plan->cpu, guest->arch->stack_pointer, pointer);
     ARRAY_FREE(&stack.words);
 
-    start->stack_pointer = pointer;
+    plan->space->first_stack_pointer = pointer;
     start->auxiliary_size = size - auxiliary_offset;
     assert(start->auxiliary_size <= sizeof start->auxiliary);
     memcpy(start->auxiliary, words + auxiliary_offset, start->auxiliary_size);

@@ -4,22 +4,21 @@
 #include <elf.h>
 #include <link.h>
 #include <spawn.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "profile/model/names.h"
 #include "sim/host/path_text.h"
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/process/postmortem.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/path/layered.h"
-#include "sim/posix/path/lookup.h"
 #include "sim/posix/signal/actions.h"
-#include "support/text/strings.h"
+#include "support/base/alloc.h"
 
 extern const ElfW(Ehdr) __ehdr_start; /* Our own header, from the linker. */
 
@@ -103,13 +102,13 @@ static int copy_aside(struct handover *handover, int host_fd)
 
 static int hand_over_files(struct process *process, struct handover *handover)
 {
-    int count = (int)process->descriptors->entries.count;
+    int count = (int)descriptors_of(process)->entries.count;
     handover->lowest_copy = count;
     char real[PATH_MAX];
-    if (layered_find_real_directory(process->context->directory, real))
+    if (layered_find_real_directory(context_of(process)->directory, real))
         posix_spawn_file_actions_addchdir_np(&handover->actions, real);
-    else if (process->context->directory->host_fd >= 0)
-        posix_spawn_file_actions_addfchdir_np(&handover->actions, process->context->directory->host_fd);
+    else if (context_of(process)->directory->host_fd >= 0)
+        posix_spawn_file_actions_addfchdir_np(&handover->actions, context_of(process)->directory->host_fd);
 
     for (int number = 0; number < count; number++) {
         const struct descriptor *descriptor = descriptor_find(process, number);
@@ -139,7 +138,7 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     sigemptyset(&defaults);
     sigemptyset(&ignored);
     for (int signal = 1; signal <= SIGNAL_COUNT; signal++) {
-        if (thread->signals.blocked & signal_bit(signal))
+        if (thread_signals(thread)->blocked & signal_bit(signal))
             sigaddset(&blocked, signal);
         bool is_ignored = signal_action_of(process, signal)->handler == SIGNAL_IGNORE && signal != SIGCHLD &&
                           sigaction(signal, &(struct sigaction){ .sa_handler = SIG_IGN }, &ours[signal]) == 0;
@@ -151,10 +150,10 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     posix_spawnattr_setsigmask(&attributes, &blocked);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
-    mode_t host_mask = umask(process->context->umask);
+    mode_t host_mask = umask(context_of(process)->umask);
     struct rlimit our_files;
     getrlimit(RLIMIT_NOFILE, &our_files);
-    setrlimit(RLIMIT_NOFILE, &(struct rlimit){ process->limits[RLIMIT_NOFILE].rlim_cur, our_files.rlim_max });
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limits_of(process)[RLIMIT_NOFILE].rlim_cur, our_files.rlim_max });
     pid_t id;
     int error = posix_spawn(&id, path, &handover->actions, &attributes, arguments, environment);
     setrlimit(RLIMIT_NOFILE, &our_files);
@@ -170,11 +169,11 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
 void host_program_note(struct kernel *kernel, const char *name)
 {
     char *shown = display_text(name), *input = alloc_printf("a host program (%s)", shown);
-    kernel_note_outside_input(kernel, input);
+    kernel_add_outside_input(kernel, input);
     inodes_use_host_times(kernel);
 
     /* With no profile there is no summary, and one who has a root expects its commands to run. */
-    const struct sysroot *root = kernel->mounts->root;
+    const struct sysroot *root = mounts_of(kernel)->root;
     if (kernel->repeatable && !kernel->options->profiles && root && (kernel->options->sysroot || root->is_whole_system))
         kernel_warn(kernel, "%s is the host's program, so it runs natively", shown);
     free(input);
@@ -184,8 +183,8 @@ void host_program_note(struct kernel *kernel, const char *name)
 int host_program_start(struct thread *thread, const char *host_path, char *const *arguments, char *const *environment)
 {
     struct process *process = thread->process;
-    char **host_arguments = translate_strings(process->kernel->mounts, arguments);
-    char **host_environment = translate_strings(process->kernel->mounts, environment);
+    char **host_arguments = translate_strings(mounts_of(process->kernel), arguments);
+    char **host_environment = translate_strings(mounts_of(process->kernel), environment);
     char path[PATH_MAX];
     const char *own_descriptor = path_after(host_path, "/proc/self"); /* Which the child closes. */
     if (own_descriptor)
@@ -205,15 +204,15 @@ int host_program_start(struct thread *thread, const char *host_path, char *const
     if (result < 0)
         return result;
 
-    process->family.host_id = result;
-    process->family.host_pidfd = (int)syscall(SYS_pidfd_open, result, 0); /* Without one we look at intervals. */
+    family_of(process)->host_id = result;
+    family_of(process)->host_pidfd = (int)syscall(SYS_pidfd_open, result, 0); /* Without one we look at intervals. */
     return 0;
 }
 
 void host_program_signal(const struct process *process, int signal)
 {
-    if (process->family.host_id)
-        kill(process->family.host_id, signal);
+    if (family_of(process)->host_id)
+        kill(family_of(process)->host_id, signal);
 }
 
 static void forget_program(struct family *family)
@@ -225,18 +224,18 @@ static void forget_program(struct family *family)
 
 void host_program_end(struct process *process)
 {
-    if (!process->family.host_id)
+    if (!family_of(process)->host_id)
         return;
     host_program_signal(process, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(process->family.host_id, NULL, 0));
-    forget_program(&process->family);
+    TEMP_FAILURE_RETRY(waitpid(family_of(process)->host_id, NULL, 0));
+    forget_program(family_of(process));
 }
 
 /* Until the program ends, or there is a signal to pass on. */
 static int wait_for_news(struct thread *thread)
 {
-    wait_on(thread, &thread->process->signals.arrivals);
-    wait_on_host(thread, thread->process->family.host_pidfd, POLLIN);
+    wait_on(thread, &process_signals(thread->process)->arrivals);
+    wait_on_host(thread, family_of(thread->process)->host_pidfd, POLLIN);
     return wait_park(thread, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
 }
 
@@ -249,9 +248,9 @@ static int64_t await_program(struct thread *thread, const struct argument *arg)
         host_program_signal(process, info.number);
 
     int status = 0;
-    if (waitpid(process->family.host_id, &status, WNOHANG) == 0)
+    if (waitpid(family_of(process)->host_id, &status, WNOHANG) == 0)
         return wait_for_news(thread);
-    forget_program(&process->family);
+    forget_program(family_of(process));
     if (WIFSIGNALED(status))
         postmortem_kill(thread, WTERMSIG(status));
     else
@@ -265,9 +264,9 @@ int host_program_stand_in(struct thread *thread)
     static const struct syscall standing_in = SYSCALL(execve, await_program, ARG_NONE);
     struct process *process = thread->process;
 
-    thread->call.row = &standing_in;
+    linux_thread(thread)->call.row = &standing_in;
     signal_set_mask(thread, UINT64_MAX);
-    descriptors_release(process->descriptors);
-    process->descriptors = descriptors_create();
+    descriptors_release(descriptors_of(process));
+    posix_process(process)->descriptors = descriptors_create();
     return wait_for_news(thread);
 }

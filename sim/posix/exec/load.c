@@ -1,16 +1,17 @@
 #include "sim/posix/exec/load.h"
 
-#include <string.h>
-#include <unistd.h>
-
 #include "sim/layer/layer.h"
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/restorers.h"
 #include "sim/linux/program/arm_helpers.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/memory/objects.h"
 #include "sim/os/memory/segments.h"
-#include "sim/os/memory/space.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/first_stack.h"
+#include "sim/posix/path/missing_library.h"
+#include "support/base/alloc.h"
 
 enum {
     PPC64_TOC_REGISTER = 2,
@@ -56,7 +57,7 @@ int exec_open(struct thread *thread, const struct path *path, struct image **ima
 
 static void explain_missing_loader(const struct kernel *kernel, const struct image *program, struct error *err)
 {
-    const struct sysroot *root = kernel->mounts->root;
+    const struct sysroot *root = mounts_of(kernel)->root;
 
     error_set_kind(err, ERROR_NOT_FOUND, "%s needs the dynamic loader %s, which is not ", program->name,
                    program->interpreter);
@@ -98,14 +99,15 @@ static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struc
     uint64_t start = align_down(image->segments.items[0].address, MEMORY_PAGE_SIZE), address;
 
     if (image->is_position_independent && is_loader &&
-        space_find_room(plan->space, plan->abi, 0, whole_pages(image_end(image)) - start, &address))
+        space_find_room(plan->space, 0, whole_pages(image_end(image)) - start, &address))
         part->bias = address - start;
     else if (image->is_position_independent)
-        part->bias = plan->abi->pie_base;
-    return segments_load(plan->space, image, part->bias, kernel->mounts->root, err);
+        part->bias = linux_abis[plan->abi].addresses.program_base;
+    return segments_load(plan->space, image, part->bias, mounts_of(kernel)->root, err);
 }
 
-static void enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
+/* Gives the image as the catalog has it. */
+static const struct image *enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
 {
     struct path path;
     struct stat status = { 0 };
@@ -121,23 +123,26 @@ static void enter_in_catalog(struct thread *thread, struct address_space *space,
     part->image = NULL;
     segments_describe(space, file, part->bias);
     objects_place_whole(space, file.object, part->bias);
+    return file.object->image;
 }
 
 static bool load_parts(struct process *process, struct exec_plan *plan, struct part *program, struct part *loader,
                        struct error *err)
 {
     const struct image *image = program->image;
-    struct address_space *space = space_create(plan->abi, process->kernel->catalog, image->has_executable_stack, err);
+    struct address_space *space =
+        space_create(&linux_abis[plan->abi].addresses, process->kernel->catalog, image->has_executable_stack, err);
 
     plan->space = space;
     if (!space)
         return false;
     space->reads_imply_execute = image->predates_stack_header;
-    space->has_old_arm_abi = image->has_old_arm_abi;
-    space_grow_stack(space, plan->abi, process->limits[RLIMIT_STACK].rlim_cur);
+
+    space_grow_stack(space, limits_of(process)[RLIMIT_STACK].rlim_cur);
     if (!load_part(process->kernel, plan, program, image->is_dynamic_loader, err))
         return false;
-    space->heap_start = image->is_dynamic_loader ? plan->abi->pie_base : whole_pages(image_end(image) + program->bias);
+    space->heap_start = image->is_dynamic_loader ? linux_abis[plan->abi].addresses.program_base
+                                                 : whole_pages(image_end(image) + program->bias);
     space->heap_end = space->heap_start;
     return !loader->image || load_part(process->kernel, plan, loader, true, err);
 }
@@ -169,12 +174,12 @@ static int load(struct thread *thread, const struct exec_request *request, struc
     enter(plan->cpu, first->image, first->bias);
     first_stack_build(process->kernel, request, &loaded, plan);
 
-    enter_in_catalog(thread, plan->space, program);
+    plan->start.program = enter_in_catalog(thread, plan->space, program);
     if (loader->image)
         enter_in_catalog(thread, plan->space, loader);
     if (!restorers_map_vdso(plan->space, plan->abi, process->guest, err))
         return -ENOMEM;
-    return !plan->abi->has_user_helpers || arm_helpers_map(plan->space, process->guest, err) ? 0 : -ENOMEM;
+    return !linux_abis[plan->abi].has_user_helpers || arm_helpers_map(plan->space, process->guest, err) ? 0 : -ENOMEM;
 }
 
 int exec_prepare(struct thread *thread, const struct exec_request *request, struct exec_plan *plan, struct error *err)
@@ -209,5 +214,7 @@ void exec_commit(struct thread *thread, const struct exec_plan *plan)
     process->executable = plan->executable;
     process->space = plan->space;
     process->abi = plan->abi;
+    posix_process(process)->start = plan->start;
+    missing_library_forget(process);
     memcpy(thread->name, plan->name, sizeof thread->name);
 }

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "sim/posix/base/start_record.h"
 #include "sim/posix/path/lookup.h"
 
 struct exec_request {
@@ -18,9 +19,10 @@ struct exec_request {
 
 /* A program that is ready to start. */
 struct exec_plan {
-    const struct abi *abi;
+    enum abi_id abi;
     struct address_space *space;
     struct cpu *cpu;
+    struct start_record start;
     char *executable;
     char name[THREAD_NAME_SIZE];
 };

@@ -1,13 +1,13 @@
 #include "sim/posix/exec/root_command.h"
 
 #include <elf.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "sim/layer/layer.h"
 #include "sim/platform/locate.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/host_program.h"
+#include "support/base/alloc.h"
 #include "support/text/strings.h"
 
 enum command_kind {
@@ -74,7 +74,7 @@ static bool find_in_root(struct thread *thread, const char *name, struct path *p
 bool root_command_replace(struct thread *thread, const char *name, char *const *environment, struct path *path,
                           char *name_in_root)
 {
-    if (!kernel_of(thread)->mounts->root || path->is_in_sysroot || !S_ISREG(path->type) || name[0] != '/')
+    if (!mounts_of(kernel_of(thread))->root || path->is_in_sysroot || !S_ISREG(path->type) || name[0] != '/')
         return false;
 
     candidate_list candidates = list_candidates(basename(name), environment);

@@ -1,8 +1,9 @@
 #include "sim/posix/file/descriptors.h"
 
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/file/file.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/io/locks.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_DESCRIPTORS = 1 << 20, /* Linux's fs.nr_open. */
@@ -39,12 +40,12 @@ void descriptors_release(struct descriptor_table *table)
 
 void descriptors_unshare(struct process *process)
 {
-    struct descriptor_table *shared = process->descriptors;
+    struct descriptor_table *shared = descriptors_of(process);
     if (shared->references == 1)
         return;
-    process->descriptors = descriptors_create();
+    posix_process(process)->descriptors = descriptors_create();
     ARRAY_FOR_EACH (entry, &shared->entries) {
-        *ARRAY_PUSH(&process->descriptors->entries) = *entry;
+        *ARRAY_PUSH(&descriptors_of(process)->entries) = *entry;
         if (entry->file)
             file_retain(entry->file);
     }
@@ -54,14 +55,14 @@ void descriptors_unshare(struct process *process)
 void descriptors_close_on_exec(struct process *process)
 {
     descriptors_unshare(process);
-    ARRAY_FOR_EACH (entry, &process->descriptors->entries)
+    ARRAY_FOR_EACH (entry, &descriptors_of(process)->entries)
         if (entry->file && entry->closes_on_exec)
-            close_entry(process->descriptors, entry);
+            close_entry(descriptors_of(process), entry);
 }
 
 struct descriptor *descriptor_find(const struct process *process, int64_t number)
 {
-    struct descriptor_table *table = process->descriptors;
+    struct descriptor_table *table = descriptors_of(process);
     if ((uint64_t)number >= table->entries.count || !table->entries.items[number].file)
         return NULL;
     return &table->entries.items[number];
@@ -75,12 +76,12 @@ struct file *descriptor_file(const struct process *process, int64_t number)
 
 static bool is_within_limit(const struct process *process, int number)
 {
-    return number >= 0 && (rlim_t)number < MIN(process->limits[RLIMIT_NOFILE].rlim_cur, MAX_DESCRIPTORS);
+    return number >= 0 && (rlim_t)number < MIN(limits_of(process)[RLIMIT_NOFILE].rlim_cur, MAX_DESCRIPTORS);
 }
 
 static int first_free(const struct process *process, int lowest)
 {
-    int number = MAX(lowest, process->descriptors->all_open_below);
+    int number = MAX(lowest, descriptors_of(process)->all_open_below);
     while (descriptor_find(process, number))
         number++;
     return number;
@@ -110,7 +111,7 @@ int descriptor_set(struct process *process, struct file *file, int number, bool 
 void descriptor_put(struct process *process, struct file *file, int number, bool closes_on_exec)
 {
     descriptor_close(process, number);
-    struct descriptor_table *table = process->descriptors;
+    struct descriptor_table *table = descriptors_of(process);
     while (table->entries.count <= (size_t)number)
         (void)ARRAY_PUSH(&table->entries);
     table->entries.items[number] = (struct descriptor){ file, closes_on_exec };
@@ -123,7 +124,7 @@ int descriptor_close(struct process *process, int number)
     struct descriptor *descriptor = descriptor_find(process, number);
     if (!descriptor)
         return -EBADF;
-    close_entry(process->descriptors, descriptor);
+    close_entry(descriptors_of(process), descriptor);
     return 0;
 }
 

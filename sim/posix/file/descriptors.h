@@ -1,7 +1,7 @@
 /* The tables of descriptors that refer to a process's open files. A guest descriptor is never a host descriptor. */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/posix/file/file.h"
 
 struct descriptor {
     struct file *file; /* Null if it is closed. */

@@ -1,13 +1,12 @@
 #include "sim/posix/file/file.h"
 
-#include <signal.h>
-#include <unistd.h>
-
-#include "sim/linux/io/epoll.h"
+#include "sim/linux/files/epoll.h"
 #include "sim/os/memory/code_names.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/io/locks.h"
 #include "sim/posix/path/directory.h"
+#include "support/base/alloc.h"
 
 struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags)
 {
@@ -18,11 +17,11 @@ struct file *file_create(struct kernel *kernel, const struct file_operations *op
     file->flags = flags & ~(O_CREAT | O_EXCL | O_NOCTTY | O_TRUNC | O_CLOEXEC);
     file->host_fd = -1;
 
-    file->next = kernel->open_files;
-    file->link = &kernel->open_files;
+    file->next = posix_kernel(kernel)->open_files;
+    file->link = &posix_kernel(kernel)->open_files;
     if (file->next)
         file->next->link = &file->next;
-    kernel->open_files = file;
+    posix_kernel(kernel)->open_files = file;
     return file;
 }
 
@@ -55,7 +54,7 @@ void file_release(struct file *file)
     if (file->next)
         file->next->link = file->link;
     directory_forget(file);
-    name_file_close(file->names);
+    code_names_close(file->names);
     free(file->path);
     free(file);
 }
@@ -83,7 +82,7 @@ int64_t file_write(struct thread *thread, struct file *file, const void *bytes, 
         return -EBADF;
     int64_t result = file->operations->write ? file->operations->write(thread, file, bytes, size, offset) : -EINVAL;
     if (result > 0 && file->names)
-        name_file_write(file->names, bytes, result);
+        code_names_write(file->names, bytes, result);
     if (result == -EPIPE)
         signal_send(thread, SIGPIPE);
     return result;

@@ -3,10 +3,8 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/stat.h>
 
-#include "sim/os/base/kernel.h"
-#include "sim/posix/file/descriptors.h"
+#include "sim/posix/disk/inodes.h"
 
 enum {
     FILE_POSITION = -1, /* As an offset: use the file's own position, and move it. */
@@ -15,6 +13,7 @@ enum {
 };
 
 struct file;
+struct socket_operations;
 
 /* One for each kind of file. Only `stat` is required; a call that needs another fails as it does in Linux. */
 struct file_operations {
@@ -48,7 +47,7 @@ struct file {
     char *path;                /* The guest's absolute name for it, or null. */
     struct listing *listing;   /* Of a directory that is being read. */
     struct file *next, **link; /* In the kernel's list; `link` is the pointer that points here. */
-    struct name_file *names;   /* Null unless it names generated code. */
+    struct code_names *names;  /* Null unless it names generated code. */
     struct inode *inode;       /* Null for a host file under `exec`. */
 
     struct wait_queue changes;

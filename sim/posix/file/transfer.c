@@ -1,10 +1,10 @@
 #include "sim/posix/file/transfer.h"
 
 #include <limits.h>
-#include <string.h>
 
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_GATHERED_SIZE = 1 << 20, /* For one attempt. It is more than any datagram. */

@@ -1,23 +1,25 @@
 #include "sim/posix/fs/open.h"
 
 #include <linux/magic.h>
-#include <string.h>
+#include <sys/statfs.h>
 #include <sys/sysmacros.h>
-#include <sys/vfs.h>
-#include <unistd.h>
 
 #include "profile/model/names.h"
 #include "sim/host/path_text.h"
 #include "sim/linux/files/ioctl.h"
+#include "sim/os/base/messages.h"
+#include "sim/os/base/random.h"
 #include "sim/os/memory/code_names.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/claims.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/io/fifo.h"
 #include "sim/posix/io/job_control.h"
 #include "sim/posix/io/stream.h"
 #include "sim/posix/net/socket.h"
 #include "sim/posix/path/directory.h"
+#include "support/base/alloc.h"
 
 enum {
     STREAM_COUNT = 3,
@@ -100,7 +102,7 @@ static const struct file_operations own_output_operations = {
 
 static bool is_behind_disguise(const struct kernel *kernel, const struct stat *status)
 {
-    for (const struct file *file = kernel->open_files; file && kernel->repeatable; file = file->next)
+    for (const struct file *file = posix_kernel(kernel)->open_files; file && kernel->repeatable; file = file->next)
         if (file->operations == &repeatable_stream_operations &&
             file_is_same_on_host(file, status->st_dev, status->st_ino))
             return true;
@@ -196,7 +198,7 @@ static int open_on_host(struct thread *thread, const struct path *path, int flag
     bool is_new = (flags & O_CREAT) && faccessat(AT_FDCWD, path->host, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
     if ((flags & O_ACCMODE) != O_RDONLY || (flags & O_CREAT))
         inodes_prepare_change(kernel, path->host);
-    mode_t host_mask = umask(thread->process->context->umask);
+    mode_t host_mask = umask(context_of(thread->process)->umask);
     int host_fd = (int)host_result(open(path->host, host_flags, mode));
     umask(host_mask);
     if (host_fd < 0)
@@ -233,18 +235,19 @@ int host_file_open(struct thread *thread, const struct path *path, int flags, mo
 
     if ((flags & O_TMPFILE) != O_TMPFILE)
         (*file)->path = alloc_string(path->guest);
-    (*file)->names = name_file_open(*file);
+    if ((flags & O_ACCMODE) != O_RDONLY)
+        (*file)->names = code_names_open(kernel_of(thread), file_name(*file));
     if ((*file)->is_terminal)
         job_control_note_open(thread, *file, flags);
     if ((*file)->operations == &stream_operations && reaches_contents)
-        kernel_note_outside_input(kernel_of(thread), (*file)->is_terminal ? "a terminal's input" : "a device");
+        kernel_add_outside_input(kernel_of(thread), (*file)->is_terminal ? "a terminal's input" : "a device");
     return 0;
 }
 
 struct file *host_file_start_directory(struct kernel *kernel)
 {
     struct file *file = host_file_adopt(kernel, open(".", O_PATH | O_CLOEXEC), O_PATH);
-    file->path = alloc_string(kernel->mounts->start_directory);
+    file->path = alloc_string(mounts_of(kernel)->start_directory);
     return file;
 }
 

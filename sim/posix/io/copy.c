@@ -1,4 +1,5 @@
 /* System calls that move data from one file to another. */
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/io/pipe.h"

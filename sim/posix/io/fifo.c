@@ -4,13 +4,14 @@
  */
 #include "sim/posix/io/fifo.h"
 
-#include <unistd.h>
-
 #include "sim/linux/files/ioctl.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/sched/host_sync.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/stream.h"
+#include "support/base/alloc.h"
 
 #define HOST_PROGRAM_INPUT "a FIFO that a host program opened"
 
@@ -52,7 +53,7 @@ static int64_t fifo_read(struct thread *thread, struct file *file, void *bytes, 
         return count;
     fifo->unread -= count;
     if (fifo->unread < 0)
-        kernel_note_outside_input(file->kernel, HOST_PROGRAM_INPUT);
+        kernel_add_outside_input(file->kernel, HOST_PROGRAM_INPUT);
     notify_ends(fifo, POLLOUT);
     return count;
 }
@@ -69,7 +70,7 @@ static int64_t fifo_write(struct thread *thread, struct file *file, const void *
 
 static void fifo_watch(struct thread *thread, struct file *file, unsigned wanted)
 {
-    wait_on_outsider(thread, file->host_fd, (short)wanted);
+    wait_on_host_weakly(thread, file->host_fd, (short)wanted);
 }
 
 static void leave_fifo(struct file *file)
@@ -110,7 +111,7 @@ static void join_fifo(struct fifo_end *end)
 {
     struct file *file = &end->file;
     end->has_met_guest = access_of(file) == O_RDWR;
-    for (struct file *other = file->kernel->open_files; other; other = other->next) {
+    for (struct file *other = posix_kernel(file->kernel)->open_files; other; other = other->next) {
         if (other == file || other->operations != &fifo_operations ||
             !file_is_same_on_host(other, file->host_device, file->host_inode))
             continue;
@@ -124,7 +125,7 @@ static void join_fifo(struct fifo_end *end)
     if (!end->fifo)
         end->fifo = NEW(struct fifo);
     list_append(&end->fifo->ends, &end->link);
-    wait_queue_wake(&file->kernel->fifo_openings);
+    wait_queue_wake(&posix_kernel(file->kernel)->fifo_openings);
 }
 
 static int open_end(struct kernel *kernel, const struct path *path, int flags, struct file **file)
@@ -174,8 +175,8 @@ static int look_for_other_end(struct thread *thread, struct file *file)
 static void meet_host_program(struct thread *thread, struct file *file)
 {
     struct kernel *kernel = file->kernel;
-    if (thread->call.is_retry || (file->flags & O_NONBLOCK) || !outsiders_are_all_that_is_left(kernel))
-        kernel_note_outside_input(kernel, HOST_PROGRAM_INPUT);
+    if (thread->call.is_retry || (file->flags & O_NONBLOCK) || !host_sync_is_all_that_is_left(kernel))
+        kernel_add_outside_input(kernel, HOST_PROGRAM_INPUT);
     if (kernel->repeatable) {
         leave_fifo(file);
         file->operations = &repeatable_stream_operations;
@@ -190,25 +191,19 @@ static bool needs_other_end(int flags)
     return (flags & O_ACCMODE) != O_RDONLY || !(flags & O_NONBLOCK);
 }
 
-/* A waiting end stays in the call's last slot, which no row that opens uses, and goes with the call. */
-static struct file **waiting_end(struct thread *thread)
-{
-    return &thread->call.files[SYSCALL_MAX_PARAMETERS - 1];
-}
-
 /* Unless it succeeds, the file is no longer the caller's. */
 static int await_other_end(struct thread *thread, struct file *file)
 {
     int result = look_for_other_end(thread, file);
-    while (result == -EAGAIN && outsiders_are_all_that_is_left(kernel_of(thread)) && outsiders_pause())
+    while (result == -EAGAIN && host_sync_is_all_that_is_left(kernel_of(thread)) && host_sync_pause())
         result = look_for_other_end(thread, file);
 
     if (result == -EAGAIN) {
-        wait_on(thread, &kernel_of(thread)->fifo_openings);
-        wait_on_outsider(thread, -1, 0);
+        wait_on(thread, &posix_kernel(kernel_of(thread))->fifo_openings);
+        wait_on_host_weakly(thread, -1, 0);
         result = wait_park(thread, TIME_NEVER, WAIT_RESTARTS);
     }
-    *waiting_end(thread) = result == -EPARKED ? file : NULL;
+    posix_thread(thread)->opening_fifo = result == -EPARKED ? file : NULL;
     if (result == 0 && needs_other_end(file->flags) && !end_of(file)->has_met_guest)
         meet_host_program(thread, file);
     else if (result != 0 && result != -EPARKED)
@@ -224,6 +219,6 @@ int fifo_open(struct thread *thread, const struct path *path, int flags, struct 
 
 int fifo_resume_open(struct thread *thread, struct file **file)
 {
-    *file = *waiting_end(thread);
+    *file = posix_thread(thread)->opening_fifo;
     return await_other_end(thread, *file);
 }

@@ -1,13 +1,14 @@
 #include "sim/posix/io/job_control.h"
 
-#include <string.h>
 #include <termios.h>
-#include <unistd.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/base/groups.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/signal/actions.h"
+#include "support/base/alloc.h"
 
 struct terminal {
     unsigned device; /* From TIOCGDEV, so a master has its slave's. */
@@ -32,7 +33,7 @@ static bool is_master(const struct file *file)
 /* Null unless the file is some session's terminal, or its master. */
 static struct terminal *terminal_of_file(const struct file *file)
 {
-    struct list_link *link = file->is_terminal ? file->kernel->terminals.first : NULL;
+    struct list_link *link = file->is_terminal ? posix_kernel(file->kernel)->terminals.first : NULL;
     for (unsigned device = link ? device_of(file->host_fd) : 0; link; link = link->next)
         if (CONTAINER_OF(link, struct terminal, link)->device == device)
             return CONTAINER_OF(link, struct terminal, link);
@@ -41,9 +42,9 @@ static struct terminal *terminal_of_file(const struct file *file)
 
 static struct terminal *terminal_of_process(const struct process *process)
 {
-    for (struct list_link *link = process->kernel->terminals.first; link; link = link->next)
-        if (CONTAINER_OF(link, struct terminal, link)->session == process->session_id)
-            return process->family.has_left_terminal ? NULL : CONTAINER_OF(link, struct terminal, link);
+    for (struct list_link *link = posix_kernel(process->kernel)->terminals.first; link; link = link->next)
+        if (CONTAINER_OF(link, struct terminal, link)->session == family_of(process)->session_id)
+            return family_of(process)->has_left_terminal ? NULL : CONTAINER_OF(link, struct terminal, link);
     return NULL;
 }
 
@@ -51,9 +52,9 @@ static struct terminal *attach(struct process *process, int host_fd)
 {
     struct terminal *terminal = NEW(struct terminal);
     terminal->device = device_of(host_fd);
-    terminal->session = process->session_id;
-    terminal->foreground = process->group_id;
-    list_append(&process->kernel->terminals, &terminal->link);
+    terminal->session = family_of(process)->session_id;
+    terminal->foreground = family_of(process)->group_id;
+    list_append(&posix_kernel(process->kernel)->terminals, &terminal->link);
     return terminal;
 }
 
@@ -75,7 +76,7 @@ void job_control_inherit(struct process *process)
 
 void job_control_note_exit(struct process *process)
 {
-    struct terminal *terminal = process->session_id == process->id ? terminal_of_process(process) : NULL;
+    struct terminal *terminal = family_of(process)->session_id == process->id ? terminal_of_process(process) : NULL;
     if (terminal) {
         groups_hang_up(process->kernel, terminal->foreground);
         detach(terminal);
@@ -84,7 +85,7 @@ void job_control_note_exit(struct process *process)
 
 void job_control_free(struct kernel *kernel)
 {
-    for (struct list_link *link = kernel->terminals.first, *next; link; link = next) {
+    for (struct list_link *link = posix_kernel(kernel)->terminals.first, *next; link; link = next) {
         next = link->next;
         detach(CONTAINER_OF(link, struct terminal, link));
     }
@@ -106,7 +107,7 @@ int job_control_open_terminal(struct thread *thread, int flags, struct file **fi
 static int take_terminal(struct process *process, const struct file *file)
 {
     const struct terminal *taken = terminal_of_file(file), *own = terminal_of_process(process);
-    if (process->session_id != process->id || own != taken)
+    if (family_of(process)->session_id != process->id || own != taken)
         return -EPERM;
     if (own)
         return 0;
@@ -130,13 +131,14 @@ static int check_foreground(struct thread *thread, const struct file *file, int 
 {
     struct process *process = thread->process;
     const struct terminal *terminal = terminal_of_process(process);
-    if (!terminal || terminal->foreground == process->group_id || terminal != terminal_of_file(file) || is_master(file))
+    if (!terminal || terminal->foreground == family_of(process)->group_id || terminal != terminal_of_file(file) ||
+        is_master(file))
         return 0;
-    if ((thread->signals.blocked & signal_bit(signal)) || signal_effect(process, signal) == SIGNAL_DOES_NOTHING)
+    if ((thread_signals(thread)->blocked & signal_bit(signal)) || signal_effect(process, signal) == SIGNAL_DOES_NOTHING)
         return signal == SIGTTIN ? -EIO : 0;
-    if (groups_is_orphaned(process->kernel, process->group_id))
+    if (groups_is_orphaned(process->kernel, family_of(process)->group_id))
         return signal == SIGTTIN ? -EIO : -ENOTTY;
-    groups_signal(process->kernel, process->group_id, signal);
+    groups_signal(process->kernel, family_of(process)->group_id, signal);
     return -ERESTARTABLE;
 }
 
@@ -153,7 +155,7 @@ static int set_foreground(struct thread *thread, const struct file *file, struct
     if (error < 0 || group < 0)
         return error < 0 ? error : -EINVAL;
     const struct process *member = groups_find_member(file->kernel, group);
-    if (!member || member->session_id != terminal->session)
+    if (!member || family_of(member)->session_id != terminal->session)
         return member ? -EPERM : -ESRCH;
     terminal->foreground = group;
     return 0;
@@ -179,7 +181,7 @@ int job_control_ioctl(struct thread *thread, struct file *file, uint32_t host_re
         return set_foreground(thread, file, terminal, argument);
 
     job_control_note_exit(process); /* TIOCNOTTY */
-    process->family.has_left_terminal = process->session_id != process->id;
+    family_of(process)->has_left_terminal = family_of(process)->session_id != process->id;
     return 0;
 }
 

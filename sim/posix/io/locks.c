@@ -5,11 +5,13 @@
 #include "sim/posix/io/locks.h"
 
 #include <sys/file.h>
-#include <unistd.h>
 
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/messages.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/path/layered.h"
-#include "sim/posix/path/lookup.h"
+#include "support/base/alloc.h"
 
 #define HOST_LOCK_INPUT "a lock that a host program holds"
 #define TO_THE_END ((uint64_t)INT64_MAX + 1)
@@ -55,7 +57,7 @@ static const struct guest_field flock_fields[] = {
     FIELD(struct flock, l_pid,    {12, 4}, {24, 4}, {12, 4}, {24, 4}),
 };
 const struct guest_struct flock_layout = {
-    "asm/fcntl.h", { EVERYWHERE("struct flock") }, { BY_WORD_SIZE(16, 32) }, FIELDS(flock_fields),
+    "asm/fcntl.h", { EVERYWHERE("struct flock") }, { BY_WORD_SIZE(16, 32) }, ROWS(flock_fields),
 };
 
 static const struct guest_field flock64_fields[] = {
@@ -66,7 +68,7 @@ static const struct guest_field flock64_fields[] = {
     FIELD(struct flock, l_pid,    AT(24, 4)),
 };
 const struct guest_struct flock64_layout = {
-    "asm/fcntl.h", { EVERYWHERE("struct flock64") }, { EVERYWHERE(32) }, FIELDS(flock64_fields),
+    "asm/fcntl.h", { EVERYWHERE("struct flock64") }, { EVERYWHERE(32) }, ROWS(flock64_fields),
 };
 
 static const struct lock_command {
@@ -89,7 +91,7 @@ static const struct lock_command {
 
 static struct locked_file *find(const struct file *file)
 {
-    ARRAY_FOR_EACH (locked, &file->kernel->locked_files)
+    ARRAY_FOR_EACH (locked, &posix_kernel(file->kernel)->locked_files)
         if (file_is_same_on_host(file, (*locked)->device, (*locked)->inode))
             return *locked;
     return NULL;
@@ -97,7 +99,7 @@ static struct locked_file *find(const struct file *file)
 
 void locks_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
 {
-    ARRAY_FOR_EACH (locked, &kernel->locked_files) {
+    ARRAY_FOR_EACH (locked, &posix_kernel(kernel)->locked_files) {
         if ((*locked)->device != original->st_dev || (*locked)->inode != original->st_ino)
             continue;
         if ((*locked)->holder >= 0)
@@ -114,7 +116,7 @@ static struct locked_file *find_or_add(const struct file *file)
     if (!locked) {
         locked = NEW(struct locked_file);
         *locked = (struct locked_file){ .device = file->host_device, .inode = file->host_inode, .holder = -1 };
-        *ARRAY_PUSH(&file->kernel->locked_files) = locked;
+        *ARRAY_PUSH(&posix_kernel(file->kernel)->locked_files) = locked;
     }
     return locked;
 }
@@ -125,7 +127,7 @@ static void free_if_unused(struct kernel *kernel, struct locked_file *locked)
         return;
     if (locked->holder >= 0)
         close(locked->holder);
-    ARRAY_REMOVE_POINTER(&kernel->locked_files, locked);
+    ARRAY_REMOVE_POINTER(&posix_kernel(kernel)->locked_files, locked);
     ARRAY_FREE(&locked->locks);
     free(locked);
 }
@@ -214,10 +216,10 @@ void locks_drop(const struct file *file, const void *owner)
 /* Whose record lock a thread of this owner waits for, or null. */
 static const void *awaited_owner(const struct kernel *kernel, const void *owner)
 {
-    ARRAY_FOR_EACH (locked, &kernel->locked_files) {
+    ARRAY_FOR_EACH (locked, &posix_kernel(kernel)->locked_files) {
         for (struct list_link *link = (*locked)->changes.waiters.first; link; link = link->next) {
             const struct thread *waiter = CONTAINER_OF(link, struct wait_entry, link)->thread;
-            if (waiter->process->descriptors == owner && waiter->call.progress)
+            if (descriptors_of(waiter->process) == owner && waiter->call.progress)
                 return (const void *)(uintptr_t)waiter->call.progress;
         }
     }
@@ -278,8 +280,8 @@ static int set_lock(struct thread *thread, const struct file *file, const struct
     if (error != -EAGAIN)
         return error;
 
-    kernel_note_outside_input(kernel_of(thread), HOST_LOCK_INPUT);
-    wait_on_outsider(thread, -1, 0);
+    kernel_add_outside_input(kernel_of(thread), HOST_LOCK_INPUT);
+    wait_on_host_weakly(thread, -1, 0);
     return waits ? wait_park(thread, TIME_NEVER, WAIT_RESTARTS) : error;
 }
 
@@ -298,7 +300,7 @@ static void get_lock(const struct file *file, const struct lock *wanted, struct 
     answer->l_type = F_UNLCK;
     if (fcntl(locked && locked->holder >= 0 ? locked->holder : file->host_fd, F_OFD_GETLK, &host) == 0 &&
         host.l_type != F_UNLCK) {
-        kernel_note_outside_input(file->kernel, HOST_LOCK_INPUT);
+        kernel_add_outside_input(file->kernel, HOST_LOCK_INPUT);
         *answer = host;
     }
 }
@@ -334,7 +336,7 @@ static int perform(struct thread *thread, struct file *file, const struct lock_c
         (command->is_of_description && given.l_pid != 0))
         return -EINVAL;
 
-    struct lock wanted = { .owner = thread->process->descriptors, .process_id = thread->process->id };
+    struct lock wanted = { .owner = descriptors_of(thread->process), .process_id = thread->process->id };
     if (command->is_of_description)
         wanted = (struct lock){ .owner = file, .process_id = NO_PROCESS };
     wanted.type = given.l_type;

@@ -1,6 +1,7 @@
 /* Advisory locks on files: fcntl's record locks, those of open file descriptions, and flock's. */
 #pragma once
 
+#include "sim/os/abi/tables.h"
 #include "sim/posix/file/file.h"
 
 /* Both may park. The first carries out a locking command of fcntl; any other is -EINVAL. */

@@ -1,14 +1,14 @@
 #include "sim/posix/io/pipe.h"
 
 #include <limits.h>
-#include <string.h>
-#include <unistd.h>
+#include <sys/ioctl.h>
 
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/io/stream.h"
+#include "support/base/alloc.h"
 
 enum {
     DEFAULT_CAPACITY = 64 << 10,

@@ -4,12 +4,13 @@
  */
 #include "sim/posix/io/stream.h"
 
-#include <limits.h>
 #include <unistd.h>
 
+#include "sim/linux/files/epoll.h"
 #include "sim/linux/files/ioctl.h"
-#include "sim/linux/io/epoll.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/sched/host_sync.h"
+#include "sim/os/sched/wait.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/job_control.h"
@@ -52,7 +53,7 @@ int64_t stream_write(struct thread *thread, struct file *file, const void *bytes
     (void)offset;
     epoll_notify(file, POLLOUT);
     if (file->is_terminal)
-        progress_make_way(file->kernel->progress, bytes, size);
+        progress_make_way(file->kernel->options->progress, bytes, size);
     if (file->never_blocks || size == 0)
         return host_result(write(file->host_fd, bytes, size));
     if (!stream_poll(thread, file, POLLOUT))
@@ -65,7 +66,7 @@ static int64_t device_read(struct thread *thread, struct file *file, void *bytes
     if (!file->is_terminal)
         return stream_read(thread, file, bytes, size, offset);
 
-    kernel_note_outside_input(kernel_of(thread), "a terminal's input");
+    kernel_add_outside_input(kernel_of(thread), "a terminal's input");
     unflushed_show_prompt(thread->process);
     int64_t result = job_control_check_read(thread, file);
     if (result == 0)
@@ -95,7 +96,7 @@ const struct file_operations stream_operations = {
 static bool await(struct file *file, short event)
 {
     epoll_notify(file, event);
-    return outsiders_await(file->kernel, file->host_fd, event, !(file->flags & O_NONBLOCK));
+    return host_sync_await(file->kernel, file->host_fd, event, !(file->flags & O_NONBLOCK));
 }
 
 /*
@@ -119,7 +120,7 @@ static int64_t repeatable_read(struct thread *thread, struct file *file, void *b
             next_renewal = done + PIPE_BUF;
             since = clock_host_uptime();
         }
-        if (done < size && !outsiders_await_more(file->kernel, file->host_fd, since))
+        if (done < size && !host_sync_await_more(file->kernel, file->host_fd, since))
             break;
     }
     return (int64_t)done;
@@ -152,8 +153,8 @@ static unsigned repeatable_poll(struct thread *thread, struct file *file, unsign
 {
     unsigned event = wanted & direction_of(file);
     if (event == POLLIN && file->is_terminal)
-        kernel_note_outside_input(kernel_of(thread), "a terminal's input");
-    return event && outsiders_await(file->kernel, file->host_fd, (short)event, false) ? event : 0;
+        kernel_add_outside_input(kernel_of(thread), "a terminal's input");
+    return event && host_sync_await(file->kernel, file->host_fd, (short)event, false) ? event : 0;
 }
 
 static void repeatable_watch(struct thread *thread, struct file *file, unsigned wanted)

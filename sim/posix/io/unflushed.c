@@ -1,8 +1,7 @@
 #include "sim/posix/io/unflushed.h"
 
-#include <string.h>
-#include <unistd.h>
-
+#include "sim/posix/base/state.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/io/stream.h"
 
 /* glibc's FILE, whose layout is part of its ABI. It is known by its contents, since a program may be stripped. */
@@ -76,7 +75,7 @@ static void show(const struct process *process, enum extent extent)
 /* After a fork, what is in the buffer may be the parent's, which is why a child that means to leave does not flush. */
 void unflushed_show(const struct process *process, bool is_sudden)
 {
-    if (process->space && process->descriptors && (is_sudden || !process->space->is_forked))
+    if (process->space && descriptors_of(process) && (is_sudden || !process->space->is_forked))
         show(process, WHOLE_LINES);
 }
 

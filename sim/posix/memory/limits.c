@@ -3,6 +3,7 @@
 #include <sys/sysinfo.h>
 
 #include "sim/os/memory/space.h"
+#include "sim/posix/base/state.h"
 
 /* Many 32-bit programs multiply the pages by their size in a word. */
 #define NARROW_MACHINE_SIZE (2ULL << 30)
@@ -42,8 +43,8 @@ bool memory_may_add_mapping(const struct process *process)
 
 bool memory_may_grow(const struct process *process, uint64_t size, bool is_data)
 {
-    rlim_t total = process->limits[RLIMIT_AS].rlim_cur;
-    rlim_t data = is_data ? process->limits[RLIMIT_DATA].rlim_cur : RLIM_INFINITY;
+    rlim_t total = limits_of(process)[RLIMIT_AS].rlim_cur;
+    rlim_t data = is_data ? limits_of(process)[RLIMIT_DATA].rlim_cur : RLIM_INFINITY;
 
     return memory_may_add_mapping(process) && process->space->memory->mapped_size + size <= total &&
            data_size(process->space) + size <= data;

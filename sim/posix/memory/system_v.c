@@ -2,14 +2,16 @@
 
 #include <sys/mman.h>
 #include <sys/shm.h>
-#include <unistd.h>
 
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/memory/limits.h"
+#include "sim/posix/memory/mapping.h"
+#include "support/base/alloc.h"
 
 enum {
     MAX_SEGMENTS = 4096, /* Linux's kernel.shmmni. */
@@ -39,7 +41,7 @@ static size_t count_attachments(const struct kernel *kernel, const struct segmen
 {
     size_t count = 0;
     ARRAY_FOR_EACH (process, &kernel->processes) {
-        if (!(*process)->space || (*process)->family.holds_parent || (*process)->family.host_id)
+        if (!(*process)->space || family_of(*process)->holds_parent || family_of(*process)->host_id)
             continue;
         MEMORY_FOR_EACH_REGION (region, (*process)->space->memory)
             count += shows(region, segment);
@@ -55,28 +57,28 @@ static void destroy(struct segment *segment)
 
 void system_v_free(struct kernel *kernel)
 {
-    ARRAY_FOR_EACH (segment, &kernel->segments)
+    ARRAY_FOR_EACH (segment, &posix_kernel(kernel)->segments)
         destroy(*segment);
-    ARRAY_FREE(&kernel->segments);
+    ARRAY_FREE(&posix_kernel(kernel)->segments);
 }
 
 /* A removed segment lasts until it is no longer attached. Returns how many are left. */
 static size_t destroy_unused(struct kernel *kernel)
 {
-    for (size_t i = kernel->segments.count; i-- > 0;) {
-        struct segment *segment = kernel->segments.items[i];
+    for (size_t i = posix_kernel(kernel)->segments.count; i-- > 0;) {
+        struct segment *segment = posix_kernel(kernel)->segments.items[i];
         if ((segment->status.shm_perm.mode & SHM_DEST) && count_attachments(kernel, segment) == 0) {
-            ARRAY_REMOVE_POINTER(&kernel->segments, segment);
+            ARRAY_REMOVE_POINTER(&posix_kernel(kernel)->segments, segment);
             destroy(segment);
         }
     }
-    return kernel->segments.count;
+    return posix_kernel(kernel)->segments.count;
 }
 
 static struct segment *find(struct kernel *kernel, int64_t id)
 {
     destroy_unused(kernel);
-    ARRAY_FOR_EACH (segment, &kernel->segments)
+    ARRAY_FOR_EACH (segment, &posix_kernel(kernel)->segments)
         if ((*segment)->id == id)
             return *segment;
     return NULL;
@@ -84,7 +86,7 @@ static struct segment *find(struct kernel *kernel, int64_t id)
 
 static struct segment *find_by_key(const struct kernel *kernel, key_t key)
 {
-    ARRAY_FOR_EACH (segment, &kernel->segments)
+    ARRAY_FOR_EACH (segment, &posix_kernel(kernel)->segments)
         if (key != IPC_PRIVATE && (*segment)->status.shm_perm.__key == key)
             return *segment;
     return NULL;
@@ -93,7 +95,7 @@ static struct segment *find_by_key(const struct kernel *kernel, key_t key)
 static struct segment *find_attached_at(const struct thread *thread, uint64_t address)
 {
     const struct memory_region *region = memory_region_at(memory_of(thread), address);
-    ARRAY_FOR_EACH (segment, &kernel_of(thread)->segments)
+    ARRAY_FOR_EACH (segment, &posix_kernel(kernel_of(thread))->segments)
         if (region && region->start == address && region->place.offset == 0 && shows(region, *segment))
             return *segment;
     return NULL;
@@ -118,7 +120,7 @@ static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
     struct segment *segment = NEW(struct segment);
     uid_t user = kernel_user_id(kernel);
     gid_t group = kernel_group_id(kernel);
-    segment->id = kernel->segments_made++;
+    segment->id = posix_kernel(kernel)->segments_made++;
     segment->file = file;
     segment->status = (struct shmid_ds){
         .shm_perm = { .__key = key, .uid = user, .gid = group, .cuid = user, .cgid = group, .mode = mode },
@@ -126,7 +128,7 @@ static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
         .shm_ctime = clock_date(kernel).tv_sec,
         .shm_cpid = thread->process->id,
     };
-    *ARRAY_PUSH(&kernel->segments) = segment;
+    *ARRAY_PUSH(&posix_kernel(kernel)->segments) = segment;
     return segment->id;
 }
 
@@ -146,10 +148,10 @@ static int64_t sys_shmget(struct thread *thread, const struct argument *arg)
 static int place(const struct process *process, uint64_t address, uint64_t flags, struct mapping *mapping)
 {
     if (address == 0 && !(flags & SHM_REMAP))
-        return space_find_room(process->space, process->abi, 0, mapping->size, &mapping->address) ? 0 : -ENOMEM;
+        return space_find_room(process->space, 0, mapping->size, &mapping->address) ? 0 : -ENOMEM;
     mapping->address = align_down(address, MEMORY_PAGE_SIZE);
     if ((mapping->address != address && !(flags & SHM_RND)) || mapping->address < SPACE_LOWEST_ADDRESS ||
-        !is_user_range(process, mapping->address, mapping->size))
+        !space_is_user_range(process->space, mapping->address, mapping->size))
         return -EINVAL;
     return (flags & SHM_REMAP) || memory_is_free(process->space->memory, mapping->address, mapping->size) ? 0 : -EINVAL;
 }
@@ -172,7 +174,8 @@ static int64_t sys_shmat(struct thread *thread, const struct argument *arg)
     };
     int error = place(thread->process, arg[1].value, flags, &mapping);
     if (error == 0)
-        error = memory_may_grow(thread->process, mapping.size, false) ? space_map(thread->process, &mapping) : -ENOMEM;
+        error = memory_may_grow(thread->process, mapping.size, false) ? mapping_install(thread->process, &mapping)
+                                                                      : -ENOMEM;
     if (error < 0)
         return error;
     segment->status.shm_atime = clock_date(kernel_of(thread)).tv_sec;
@@ -272,7 +275,7 @@ static const struct guest_field status_fields[] = {
     FIELD(struct shmid_ds, shm_nattch,                           {72, 4}, {88, 8}, {88, 4}, {88, 8}),
 };
 static const struct guest_struct status_layout = {
-    "linux/shm.h", { EVERYWHERE("struct shmid64_ds") }, { 84, 112, 104, 112 }, FIELDS(status_fields),
+    "linux/shm.h", { EVERYWHERE("struct shmid64_ds") }, { 84, 112, 104, 112 }, ROWS(status_fields),
 };
 
 static const struct syscall rows[] = {

@@ -1,10 +1,9 @@
 /* Sockets of the host's: IPv4, IPv6, and Unix ones that have a host program at an end. */
-#include <string.h>
-#include <unistd.h>
-
+#include "sim/linux/files/epoll.h"
 #include "sim/linux/files/ioctl.h"
-#include "sim/linux/io/epoll.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/os/base/messages.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/stream.h"
 #include "sim/posix/net/unix.h"
@@ -59,7 +58,7 @@ static int host_bind(struct thread *thread, struct file *file, const struct sock
 {
     struct host_address host;
     int error = enter_address(thread, address, AT_SYMLINK_NOFOLLOW, &host);
-    mode_t host_mask = umask(thread->process->context->umask);
+    mode_t host_mask = umask(context_of(thread->process)->umask);
     if (error == 0)
         error = (int)host_result(bind(file->host_fd, &host.address.any, host.address.size));
     umask(host_mask);
@@ -256,7 +255,7 @@ const struct file_operations host_socket_operations = {
 
 int host_socket_create(struct kernel *kernel, int domain, int type, int protocol, struct file **file)
 {
-    kernel_note_outside_input(kernel, "the network");
+    kernel_add_outside_input(kernel, "the network");
     int host_fd = socket(domain, type | SOCK_NONBLOCK | SOCK_CLOEXEC, protocol);
     if (host_fd < 0)
         return -errno;

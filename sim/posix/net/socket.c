@@ -1,8 +1,6 @@
 /* What both kinds of socket use. */
 #include "sim/posix/net/socket.h"
 
-#include <string.h>
-
 void socket_envelope_free(struct socket_envelope *envelope)
 {
     ARRAY_FOR_EACH (file, &envelope->files)

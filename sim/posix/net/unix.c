@@ -1,12 +1,13 @@
 /* The connections, options and lives of Unix sockets. */
 #include "sim/posix/net/unix.h"
 
-#include <string.h>
-#include <unistd.h>
+#include <sys/ioctl.h>
 
 #include "sim/linux/files/ioctl.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/os/base/messages.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/io/stream.h"
 
 /* Linux's defaults. */
@@ -22,7 +23,7 @@ static const struct file_operations unix_operations;
 
 struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
 {
-    struct file *next = file ? file->next : kernel->open_files;
+    struct file *next = file ? file->next : posix_kernel(kernel)->open_files;
     while (next && next->operations != &unix_operations)
         next = next->next;
     return as_unix_socket(next);
@@ -158,7 +159,7 @@ static void unix_close(struct file *file)
 
 static void become_twin(struct unix_socket *socket)
 {
-    kernel_note_outside_input(socket->file.kernel, UNIX_HOST_INPUT);
+    kernel_add_outside_input(socket->file.kernel, UNIX_HOST_INPUT);
     unix_close(&socket->file);
     stream_convert(&socket->file, socket->file.host_fd, &host_socket_operations);
 }
@@ -202,7 +203,7 @@ static int unix_accept(struct thread *thread, struct file *file, struct file **a
         return socket->type == SOCK_DGRAM ? -EOPNOTSUPP : -EINVAL;
     int error = file->host_fd >= 0 ? host_socket_calls.accept(thread, file, accepted) : -EAGAIN;
     if (error == 0)
-        kernel_note_outside_input(file->kernel, UNIX_HOST_INPUT);
+        kernel_add_outside_input(file->kernel, UNIX_HOST_INPUT);
     return error;
 }
 
@@ -333,7 +334,7 @@ static unsigned unix_poll(struct thread *thread, struct file *file, unsigned wan
 static void unix_watch(struct thread *thread, struct file *file, unsigned wanted)
 {
     if (hears_from_host(as_unix_socket(file)) && (wanted & POLLIN))
-        wait_on_outsider(thread, file->host_fd, POLLIN);
+        wait_on_host_weakly(thread, file->host_fd, POLLIN);
 }
 
 static void move_end_to_host(struct unix_socket *socket, int host_fd)

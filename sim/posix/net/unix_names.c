@@ -1,6 +1,4 @@
 /* The names of Unix sockets: paths, and abstract ones, which start with a zero byte. */
-#include <string.h>
-
 #include "sim/posix/net/unix.h"
 
 enum {

@@ -1,7 +1,9 @@
 /* The data that waits in a Unix socket. */
-#include <string.h>
-
+#include "sim/os/base/messages.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/net/unix.h"
+#include "support/base/alloc.h"
 
 enum {
     PACKET_OVERHEAD = 512, /* So that empty packets fill a queue too. */
@@ -46,7 +48,7 @@ size_t unix_readable_size(const struct unix_socket *socket)
 
 static void release_files(struct kernel *kernel, struct packet *packet)
 {
-    kernel->files_in_flight -= packet->files.count;
+    posix_kernel(kernel)->files_in_flight -= packet->files.count;
     ARRAY_FOR_EACH (file, &packet->files)
         file_release(*file);
     ARRAY_FREE(&packet->files);
@@ -121,7 +123,7 @@ static int64_t send_to_host(struct thread *thread, struct unix_socket *socket, c
     if (result == 0)
         result = host_socket_calls.send(thread, &socket->file, bytes, size, 0, envelope);
     if (result >= 0 || result == -EAGAIN)
-        kernel_note_outside_input(kernel_of(thread), UNIX_HOST_INPUT);
+        kernel_add_outside_input(kernel_of(thread), UNIX_HOST_INPUT);
     if (result == -EAGAIN)
         wait_on_host(thread, -1, 0);
     return result;
@@ -144,7 +146,7 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
         return -EMSGSIZE;
     if (socket->type == SOCK_STREAM && size == 0)
         return 0;
-    if (file->kernel->files_in_flight + envelope->files.count > MAX_FILES_IN_FLIGHT)
+    if (posix_kernel(file->kernel)->files_in_flight + envelope->files.count > MAX_FILES_IN_FLIGHT)
         return -ETOOMANYREFS;
     if (!unix_has_room(socket, receiver))
         return -EAGAIN;
@@ -156,7 +158,7 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
     memcpy(packet->bytes, bytes, size);
     ARRAY_FOR_EACH (passed, &envelope->files)
         *ARRAY_PUSH(&packet->files) = file_retain(*passed);
-    file->kernel->files_in_flight += packet->files.count;
+    posix_kernel(file->kernel)->files_in_flight += packet->files.count;
     list_append(&receiver->packets, &packet->link);
     receiver->charge += size + PACKET_OVERHEAD;
     file_notify(&receiver->file, POLLIN);
@@ -174,7 +176,7 @@ static int64_t receive_nothing(struct thread *thread, struct unix_socket *socket
         return -EAGAIN;
     int64_t result = host_socket_calls.receive(thread, &socket->file, bytes, size, flags, envelope);
     if (result >= 0)
-        kernel_note_outside_input(kernel_of(thread), UNIX_HOST_INPUT);
+        kernel_add_outside_input(kernel_of(thread), UNIX_HOST_INPUT);
     return result;
 }
 

@@ -1,16 +1,10 @@
 #include "sim/posix/path/directory.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "sim/layer/layer.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/posix/disk/inodes.h"
-#include "sim/posix/disk/mounts.h"
 #include "sim/posix/disk/own_output.h"
 #include "sim/posix/path/lookup.h"
+#include "support/base/alloc.h"
 
 struct entry {
     char *name;
@@ -66,12 +60,13 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
 static bool is_hidden_by_sysroot(struct thread *thread, const struct file *file, const char *name)
 {
     const struct kernel *kernel = file->kernel;
-    if (!kernel->mounts->root || !file->path || sysroot_hides(kernel->mounts->root, file->path, kernel->repeatable))
+    if (!mounts_of(kernel)->root || !file->path ||
+        sysroot_hides(mounts_of(kernel)->root, file->path, kernel->repeatable))
         return false; /* A directory whose host counterpart is hidden can only be the root's. */
 
     struct path path;
     char *guest = alloc_printf("%s/%s", strcmp(file->path, "/") == 0 ? "" : file->path, name);
-    bool is_hidden = sysroot_hides(kernel->mounts->root, guest, kernel->repeatable) &&
+    bool is_hidden = sysroot_hides(mounts_of(kernel)->root, guest, kernel->repeatable) &&
                      path_resolve(thread, AT_FDCWD, guest, AT_SYMLINK_NOFOLLOW, &path) == 0 && !path.exists;
     free(guest);
     return is_hidden;
@@ -81,7 +76,7 @@ static bool is_hidden_by_sysroot(struct thread *thread, const struct file *file,
 static int add_entries(struct thread *thread, struct file *file, int host_fd, int covering)
 {
     bool repeatable = file->kernel->repeatable;
-    bool may_have_output = own_output_may_lie_in(file->kernel->mounts, host_fd);
+    bool may_have_output = own_output_may_lie_in(mounts_of(file->kernel), host_fd);
     struct dirent **entries;
     int count = layer_scan(file->kernel->layer, host_fd, &entries, repeatable ? compare_names : NULL);
     if (count < 0)
@@ -91,7 +86,7 @@ static int add_entries(struct thread *thread, struct file *file, int host_fd, in
         struct stat status;
         bool is_covered = (covering >= 0 && layer_stat_entry(file->kernel->layer, covering, name, &status) == 0) ||
                           is_hidden_by_sysroot(thread, file, name) ||
-                          (may_have_output && own_output_hides(file->kernel->mounts, host_fd, name));
+                          (may_have_output && own_output_hides(mounts_of(file->kernel), host_fd, name));
         if (!is_covered && repeatable)
             add_repeatably(file, host_fd, name);
         else if (!is_covered)
@@ -105,7 +100,7 @@ static int add_entries(struct thread *thread, struct file *file, int host_fd, in
 /* The sysroot's counterpart of one of the host's directories, or -1. */
 static int open_in_sysroot(struct thread *thread, const struct file *file)
 {
-    const struct mounts *mounts = kernel_of(thread)->mounts;
+    const struct mounts *mounts = mounts_of(kernel_of(thread));
     char inside[PATH_MAX];
 
     if (!file->path || !mounts->root || mounts_cover(mounts, file->path) || sysroot_owns_directory(file->path) ||

@@ -1,10 +1,8 @@
 #include "sim/posix/path/layered.h"
 
-#include <unistd.h>
-
 #include "sim/host/path_text.h"
 #include "sim/layer/names.h"
-#include "sim/posix/disk/inodes.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/io/locks.h"
 
@@ -53,7 +51,7 @@ static void follow_copy(void *context, const struct stat *original, const char *
         return;
     inodes_note_copy(kernel, original, &status);
     locks_note_copy(kernel, original, &status);
-    for (struct file *file = kernel->open_files; file; file = file->next)
+    for (struct file *file = posix_kernel(kernel)->open_files; file; file = file->next)
         if (file->path && file_host_fd(file) >= 0 && file_is_same_on_host(file, original->st_dev, original->st_ino))
             move_open_file(file, copy, &status);
     ARRAY_FOR_EACH (process, &kernel->processes)
@@ -65,7 +63,7 @@ static bool is_in_use(void *context, const struct stat *original)
 {
     const struct kernel *kernel = context;
 
-    for (const struct file *file = kernel->open_files; file; file = file->next)
+    for (const struct file *file = posix_kernel(kernel)->open_files; file; file = file->next)
         if (file_is_same_on_host(file, original->st_dev, original->st_ino))
             return true;
     ARRAY_FOR_EACH (process, &kernel->processes) {
@@ -90,7 +88,7 @@ static bool is_from_root(const struct mounts *mounts, const char *guest)
 
 struct layer_name layered_name(const struct kernel *kernel, struct path *path)
 {
-    return (struct layer_name){ path->host, is_from_root(kernel->mounts, path->guest) };
+    return (struct layer_name){ path->host, is_from_root(mounts_of(kernel), path->guest) };
 }
 
 int layered_prepare_file(const struct file *file, enum layer_intent intent)
@@ -103,7 +101,8 @@ int layered_prepare_file(const struct file *file, enum layer_intent intent)
     if (!kernel->repeatable || !file->path || !name_of_descriptor(host, file_host_fd(file)) ||
         lstat(host, &status) != 0)
         return 0;
-    return layer_prepare(kernel->layer, (struct layer_name){ host, is_from_root(kernel->mounts, file->path) }, intent);
+    return layer_prepare(kernel->layer, (struct layer_name){ host, is_from_root(mounts_of(kernel), file->path) },
+                         intent);
 }
 
 int layered_prepare(struct kernel *kernel, struct path *path, enum layer_intent intent)

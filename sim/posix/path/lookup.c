@@ -1,15 +1,15 @@
 #include "sim/posix/path/lookup.h"
 
-#include <string.h>
-#include <unistd.h>
-
 #include "sim/host/path_text.h"
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/claims.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/path/layered.h"
+#include "sim/posix/path/missing_library.h"
 #include "sim/posix/path/virtual_files.h"
+#include "support/base/alloc.h"
 
 static int copy_path(char *to, const char *from)
 {
@@ -36,7 +36,7 @@ static bool is_users_directory(const struct kernel *kernel, const struct path *p
     char host[PATH_MAX];
     struct stat status;
 
-    if (sysroot_owns_directory(path->guest) && strcmp(path->guest, kernel->mounts->start_directory) != 0)
+    if (sysroot_owns_directory(path->guest) && strcmp(path->guest, mounts_of(kernel)->start_directory) != 0)
         return false;
     copy_path(host, path->host);
     layer_look_up(kernel->layer, host);
@@ -56,7 +56,7 @@ static int ask_root_and_host(struct thread *thread, struct path *path, char *ins
         path->exists = true;
         path->type = status.st_mode & S_IFMT;
     } else if (is_inside || !is_in_layer) {
-        if (sysroot_hides(kernel->mounts->root, path->guest, kernel->repeatable))
+        if (sysroot_hides(mounts_of(kernel)->root, path->guest, kernel->repeatable))
             path->host[0] = '\0';
         else
             error = ask_host(thread, path);
@@ -70,7 +70,7 @@ static int ask_root_and_host(struct thread *thread, struct path *path, char *ins
 /* Fills in the rest of the path from its guest name. */
 static int look_up(struct thread *thread, struct path *path)
 {
-    const struct mounts *mounts = kernel_of(thread)->mounts;
+    const struct mounts *mounts = mounts_of(kernel_of(thread));
     bool parent_is_inside = path->is_in_sysroot;
     char inside[PATH_MAX];
 
@@ -105,7 +105,7 @@ static void remove_last_name(char *path)
 static void ascend(const struct kernel *kernel, struct path *path)
 {
     bool is_outermost = strrchr(path->guest, '/') == path->guest;
-    if (is_outermost && mounts_is_mount_point(kernel->mounts, path->guest) && path->host[0] == '/')
+    if (is_outermost && mounts_is_mount_point(mounts_of(kernel), path->guest) && path->host[0] == '/')
         copy_path(path->guest, layer_real_name(kernel->layer, path->host));
     remove_last_name(path->guest);
 }
@@ -237,7 +237,8 @@ int path_resolve(struct thread *thread, int directory, const char *name, int fla
         error = start_at_top(thread, path);
     } else {
         struct process *process = thread->process;
-        struct file *file = directory == AT_FDCWD ? process->context->directory : descriptor_file(process, directory);
+        struct file *file =
+            directory == AT_FDCWD ? context_of(process)->directory : descriptor_file(process, directory);
         if (!file)
             return -EBADF;
         if (name[0] == '\0')
@@ -281,7 +282,7 @@ const char *path_of_open_file(const struct file *file, char *buffer)
 int path_open(struct thread *thread, struct path *path, int flags, mode_t mode, struct file **file)
 {
     if (thread->process->space)
-        missing_library_note_open(thread->process->space, path);
+        missing_library_on_open(thread->process, path);
     if ((flags & O_DIRECTORY) && path->exists && !S_ISDIR(path->type))
         return -ENOTDIR;
     if (path->file)
@@ -340,7 +341,7 @@ static bool move_name(struct file *file, const char *from, const char *to)
 
 void path_note_rename(struct kernel *kernel, const char *from, const char *to, bool is_exchange)
 {
-    for (struct file *file = kernel->open_files; file; file = file->next)
+    for (struct file *file = posix_kernel(kernel)->open_files; file; file = file->next)
         if (file->path && !move_name(file, from, to) && is_exchange)
             move_name(file, to, from);
 }

@@ -7,7 +7,7 @@
 
 #include <limits.h>
 
-#include "sim/posix/file/file.h"
+#include "sim/linux/procfs/lookup.h"
 
 enum {
 

@@ -1,13 +1,17 @@
 #include "sim/posix/path/missing_library.h"
 
-#include <string.h>
-
+#include "sim/posix/base/state.h"
 #include "sim/posix/disk/mounts.h"
-#include "sim/posix/path/lookup.h"
+#include "support/base/alloc.h"
 
 enum {
     LOADER_FAILURE = 127,
     MAX_DIRECTORIES_TEXT = 600,
+};
+
+struct library_search {
+    char *name;
+    char *directories; /* Those that exist, as a list for a message. */
 };
 
 static const struct image *image_that_needs(const struct address_space *space, const char *name)
@@ -22,23 +26,23 @@ static const struct image *image_that_needs(const struct address_space *space, c
     return NULL;
 }
 
-static struct library_search *search_for(struct library_searches *searches, const char *name)
+static struct library_search *search_for(struct process *process, const char *name)
 {
-    ARRAY_FOR_EACH (search, &searches->list)
+    ARRAY_FOR_EACH (search, &posix_process(process)->library_searches)
         if (strcmp(search->name, name) == 0)
             return search;
-    struct library_search *search = ARRAY_PUSH(&searches->list);
+    struct library_search *search = ARRAY_PUSH(&posix_process(process)->library_searches);
     search->name = alloc_string(name);
     return search;
 }
 
-void missing_library_note_open(struct address_space *space, const struct path *path)
+void missing_library_on_open(struct process *process, const struct path *path)
 {
     const char *name = basename(path->guest);
-    if (path->exists || !image_that_needs(space, name))
+    if (path->exists || !image_that_needs(process->space, name))
         return;
 
-    struct library_search *search = search_for(&space->searches, name);
+    struct library_search *search = search_for(process, name);
     char *old = search->directories;
     char *added = alloc_printf("%.*s, ", (int)MAX(name - 1 - path->guest, 1), path->guest);
     if (!old || (!strstr(old, added) && strlen(old) < MAX_DIRECTORIES_TEXT)) {
@@ -60,31 +64,31 @@ static bool is_loaded(const struct address_space *space, const char *name)
 
 static void explain(const struct kernel *kernel, const struct image *user, const struct library_search *search)
 {
-    const struct sysroot *root = kernel->mounts->root;
+    const struct sysroot *root = mounts_of(kernel)->root;
     char *message = alloc_printf("%s needs the library %s, which is not in %s%s%s; pass --sysroot DIR with a root that "
                                  "has it, or --env LD_LIBRARY_PATH=DIR",
                                  user->name, search->name, search->directories, root ? "under " : "on the host",
                                  root ? root->directory : "");
-    kernel->warn(message);
+    kernel->options->warn(message);
     free(message);
 }
 
 void missing_library_explain(const struct process *process, int status)
 {
-    if (status != LOADER_FAILURE || !process->space || !process->kernel->warn)
+    if (status != LOADER_FAILURE || !process->space || !process->kernel->options->warn)
         return;
-    ARRAY_FOR_EACH (search, &process->space->searches.list) {
+    ARRAY_FOR_EACH (search, &posix_process(process)->library_searches) {
         const struct image *user = image_that_needs(process->space, search->name);
         if (user && !is_loaded(process->space, search->name))
             explain(process->kernel, user, search);
     }
 }
 
-void library_searches_free(struct library_searches *searches)
+void missing_library_forget(struct process *process)
 {
-    ARRAY_FOR_EACH (search, &searches->list) {
+    ARRAY_FOR_EACH (search, &posix_process(process)->library_searches) {
         free(search->name);
         free(search->directories);
     }
-    ARRAY_FREE(&searches->list);
+    ARRAY_FREE(&posix_process(process)->library_searches);
 }

@@ -4,23 +4,10 @@
  */
 #pragma once
 
-#include "support/containers/array.h"
+#include "sim/posix/path/lookup.h"
 
-struct address_space;
-struct path;
-struct process;
-
-struct library_search {
-    char *name;
-    char *directories; /* Those that exist, as a list for a message. */
-};
-
-/* The libraries that an address space has looked for and not found. A zeroed one is empty. */
-struct library_searches {
-    ARRAY(struct library_search) list;
-};
-
-void missing_library_note_open(struct address_space *space, const struct path *path);
+void missing_library_on_open(struct process *process, const struct path *path);
 /* Call it when the process exits, while it has its address space. */
 void missing_library_explain(const struct process *process, int status);
-void library_searches_free(struct library_searches *searches);
+/* Drops the record of searches, as the process loses its program. */
+void missing_library_forget(struct process *process);

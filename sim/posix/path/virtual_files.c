@@ -3,13 +3,12 @@
 #include <ctype.h>
 #include <dirent.h>
 #include <libgen.h>
-#include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "sim/host/path_text.h"
-#include "sim/linux/procfs/lookup.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/path/directory.h"
+#include "support/base/alloc.h"
 
 enum {
     INODE_NUMBER_BASE = 0x40000000, /* Clear of those in inodes.c. */
@@ -38,7 +37,7 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
 
     return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
            (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
-           (kernel->release && lies_in_any(host, of_release));
+           (kernel->options->kernel_release && lies_in_any(host, of_release));
 }
 
 bool virtual_files_claim(struct thread *thread, struct path *path)

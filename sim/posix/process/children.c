@@ -1,10 +1,13 @@
 #include "sim/posix/process/children.h"
 
-#include "sim/os/time/clock.h"
+#include "sim/linux/abi/abi.h"
+#include "sim/os/process/lifetime.h"
+#include "sim/os/sched/wait.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/groups.h"
 #include "sim/posix/exec/host_program.h"
 #include "sim/posix/io/job_control.h"
+#include "sim/posix/process/exit.h"
 #include "sim/posix/signal/actions.h"
 
 enum {
@@ -14,9 +17,9 @@ enum {
 struct processor_use children_total_use(const struct process *process)
 {
     return (struct processor_use){
-        .cycles = process->use.cycles + process->children_use.cycles,
-        .kernel_cycles = process->use.kernel_cycles + process->children_use.kernel_cycles,
-        .host_nanoseconds = process->use.host_nanoseconds + process->children_use.host_nanoseconds,
+        .cycles = process->use.cycles + family_of(process)->children_use.cycles,
+        .kernel_cycles = process->use.kernel_cycles + family_of(process)->children_use.kernel_cycles,
+        .host_nanoseconds = process->use.host_nanoseconds + family_of(process)->children_use.host_nanoseconds,
     };
 }
 
@@ -25,14 +28,14 @@ struct signal_info children_describe(const struct process *child)
     struct split_time time = kernel_time_split(child->kernel, &child->use);
     struct signal_info info = {
         .number = SIGCHLD,
-        .code = child->family.job_change == SIGCONT ? CLD_CONTINUED : CLD_STOPPED,
-        .status = child->family.job_change,
+        .code = family_of(child)->job_change == SIGCONT ? CLD_CONTINUED : CLD_STOPPED,
+        .status = family_of(child)->job_change,
         .process_id = child->id,
         .user_id = kernel_user_id(child->kernel),
         .user_time = (int64_t)(time.user / NANOSECONDS_PER_TICK),
         .system_time = (int64_t)(time.system / NANOSECONDS_PER_TICK),
     };
-    if (child->family.is_zombie) {
+    if (family_of(child)->is_zombie) {
         info.code = child->end.signal ? CLD_KILLED : CLD_EXITED;
         info.status = child->end.signal ? child->end.signal : child->end.status;
     }
@@ -41,24 +44,24 @@ struct signal_info children_describe(const struct process *child)
 
 void children_release_parent(struct process *process)
 {
-    process->family.holds_parent = false;
-    wait_queue_wake(&process->family.departures);
+    family_of(process)->holds_parent = false;
+    wait_queue_wake(&family_of(process)->departures);
 }
 
 static void tell_parent(const struct process *child, int signal)
 {
-    struct process *parent = child->family.parent;
+    struct process *parent = family_of(child)->parent;
     struct signal_info info = children_describe(child);
     info.number = signal;
-    wait_queue_wake(&parent->family.child_changes);
+    wait_queue_wake(&family_of(parent)->child_changes);
     if (signal && !(signal == SIGCHLD && signal_action_of(parent, SIGCHLD)->handler == SIGNAL_IGNORE))
         signal_send_to_process(parent, &info);
 }
 
 void children_note_job_change(struct process *process, int signal)
 {
-    const struct process *parent = process->family.parent;
-    process->family.job_change = signal;
+    const struct process *parent = family_of(process)->parent;
+    family_of(process)->job_change = signal;
     host_program_signal(process, signal);
     if (parent)
         tell_parent(process, signal_action_of(parent, SIGCHLD)->flags & SA_NOCLDSTOP ? 0 : SIGCHLD);
@@ -67,13 +70,13 @@ void children_note_job_change(struct process *process, int signal)
 /* It is freed at once unless its parent may want to wait for it. */
 static void report_zombie(struct process *zombie)
 {
-    const struct process *parent = zombie->family.parent;
+    const struct process *parent = family_of(zombie)->parent;
     bool is_wanted = parent;
     if (parent) {
         const struct signal_action *action = signal_action_of(parent, SIGCHLD);
-        is_wanted = zombie->family.exit_signal != SIGCHLD ||
+        is_wanted = family_of(zombie)->exit_signal != SIGCHLD ||
                     (action->handler != SIGNAL_IGNORE && !(action->flags & SA_NOCLDWAIT));
-        tell_parent(zombie, zombie->family.exit_signal);
+        tell_parent(zombie, family_of(zombie)->exit_signal);
     }
     if (!is_wanted)
         process_free(zombie);
@@ -81,40 +84,42 @@ static void report_zombie(struct process *zombie)
 
 static void pass_on(struct process *orphan, const struct process *old_parent)
 {
-    struct process *adopter = old_parent->family.parent;
-    while (adopter && (!adopter->family.adopts_orphans || adopter->has_ended))
-        adopter = adopter->family.parent;
+    struct process *adopter = family_of(old_parent)->parent;
+    while (adopter && (!family_of(adopter)->adopts_orphans || adopter->has_ended))
+        adopter = family_of(adopter)->parent;
 
-    list_remove(&orphan->family.sibling);
-    orphan->family.parent = adopter;
-    orphan->family.exit_signal = SIGCHLD;
+    list_remove(&family_of(orphan)->sibling);
+    family_of(orphan)->parent = adopter;
+    family_of(orphan)->exit_signal = SIGCHLD;
     orphan->parent_id = adopter ? adopter->id : INIT_ID;
     if (adopter)
-        list_append(&adopter->family.children, &orphan->family.sibling);
+        list_append(&family_of(adopter)->children, &family_of(orphan)->sibling);
 
-    if (orphan->family.parent_death_signal) {
-        struct signal_info info = { .number = orphan->family.parent_death_signal, .process_id = old_parent->id };
+    if (family_of(orphan)->parent_death_signal) {
+        struct signal_info info = { .number = family_of(orphan)->parent_death_signal, .process_id = old_parent->id };
         signal_send_to_process(orphan, &info);
     }
-    if (orphan->group_id != old_parent->group_id && orphan->session_id == old_parent->session_id)
-        groups_hang_up_if_stranded(orphan->kernel, orphan->group_id);
-    if (orphan->family.is_zombie)
+    if (family_of(orphan)->group_id != family_of(old_parent)->group_id &&
+        family_of(orphan)->session_id == family_of(old_parent)->session_id)
+        groups_hang_up_if_stranded(orphan->kernel, family_of(orphan)->group_id);
+    if (family_of(orphan)->is_zombie)
         report_zombie(orphan);
 }
 
-void children_bury(struct process *process)
+void children_make_zombie(struct process *process)
 {
-    const struct process *parent = process->family.parent;
+    const struct process *parent = family_of(process)->parent;
 
     host_program_end(process);
     job_control_note_exit(process);
-    while (process->family.children.first)
-        pass_on(CONTAINER_OF(process->family.children.first, struct process, family.sibling), process);
+    while (family_of(process)->children.first)
+        pass_on(sibling_at(family_of(process)->children.first), process);
     process_release(process);
-    if (parent && parent->group_id != process->group_id && parent->session_id == process->session_id)
-        groups_hang_up_if_stranded(process->kernel, process->group_id);
+    if (parent && family_of(parent)->group_id != family_of(process)->group_id &&
+        family_of(parent)->session_id == family_of(process)->session_id)
+        groups_hang_up_if_stranded(process->kernel, family_of(process)->group_id);
 
-    process->family.is_zombie = true;
+    family_of(process)->is_zombie = true;
     children_release_parent(process);
     report_zombie(process);
 }
@@ -122,9 +127,9 @@ void children_bury(struct process *process)
 void children_forget(struct process *process)
 {
     host_program_end(process);
-    list_remove(&process->family.sibling);
-    while (process->family.children.first) {
-        struct family *child = CONTAINER_OF(process->family.children.first, struct family, sibling);
+    list_remove(&family_of(process)->sibling);
+    while (family_of(process)->children.first) {
+        struct family *child = CONTAINER_OF(family_of(process)->children.first, struct family, sibling);
         list_remove(&child->sibling);
         child->parent = NULL;
     }

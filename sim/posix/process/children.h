@@ -1,13 +1,13 @@
 /* What parents and their child processes do to each other. */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/posix/base/signal_state.h"
 
 /* The process has been stopped by the signal, or continued if that is SIGCONT. */
 void children_note_job_change(struct process *process, int signal);
 
 /* The process has ended, and its threads are gone. It stays a zombie until process_free. */
-void children_bury(struct process *process);
+void children_make_zombie(struct process *process);
 /* Takes a process that is being freed out of its family. */
 void children_forget(struct process *process);
 

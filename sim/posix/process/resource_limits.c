@@ -1,6 +1,7 @@
 #include "sim/posix/process/resource_limits.h"
 
 #include "sim/linux/syscall/row.h"
+#include "sim/os/base/ids.h"
 #include "sim/os/memory/space.h"
 
 /* clang-format off */
@@ -27,17 +28,17 @@ static const struct rlimit repeatable_limits[RLIMIT_NLIMITS] = {
 void limits_inherit(struct process *process)
 {
     for (int resource = 0; resource < RLIMIT_NLIMITS; resource++)
-        if (process->kernel->repeatable || getrlimit(resource, &process->limits[resource]) != 0)
-            process->limits[resource] = repeatable_limits[resource];
+        if (process->kernel->repeatable || getrlimit(resource, &limits_of(process)[resource]) != 0)
+            limits_of(process)[resource] = repeatable_limits[resource];
     if (!process->kernel->repeatable) /* We have raised our own. */
-        process->limits[RLIMIT_NOFILE] = process->kernel->options->inherited.descriptor_limit;
+        limits_of(process)[RLIMIT_NOFILE] = process->kernel->options->inherited.descriptor_limit;
 }
 
 static int exchange_limit(struct process *process, uint64_t resource, const struct rlimit *wanted, struct rlimit *old)
 {
     if (resource >= RLIMIT_NLIMITS || (wanted && wanted->rlim_cur > wanted->rlim_max))
         return -EINVAL;
-    struct rlimit *limit = &process->limits[resource];
+    struct rlimit *limit = &limits_of(process)[resource];
     if (wanted && wanted->rlim_max > limit->rlim_max)
         return -EPERM;
     if (old)
@@ -45,7 +46,7 @@ static int exchange_limit(struct process *process, uint64_t resource, const stru
     if (wanted)
         *limit = *wanted;
     if (wanted && resource == RLIMIT_STACK && process->space) /* A zombie has none. */
-        space_grow_stack(process->space, process->abi, limit->rlim_cur);
+        space_grow_stack(process->space, limit->rlim_cur);
     return 0;
 }
 
@@ -86,7 +87,7 @@ static const struct guest_field rlimit_fields[] = {
     FIELD(struct rlimit, rlim_max, WORD(1)),
 };
 static const struct guest_struct rlimit_layout = {
-    "linux/resource.h", { EVERYWHERE("struct rlimit") }, { BY_WORD_SIZE(8, 16) }, FIELDS(rlimit_fields),
+    "linux/resource.h", { EVERYWHERE("struct rlimit") }, { BY_WORD_SIZE(8, 16) }, ROWS(rlimit_fields),
 };
 
 static const struct guest_field rlimit64_fields[] = {
@@ -94,7 +95,7 @@ static const struct guest_field rlimit64_fields[] = {
     FIELD(struct rlimit, rlim_max, AT(8, 8)),
 };
 static const struct guest_struct rlimit64_layout = {
-    "linux/resource.h", { EVERYWHERE("struct rlimit64") }, { EVERYWHERE(16) }, FIELDS(rlimit64_fields),
+    "linux/resource.h", { EVERYWHERE("struct rlimit64") }, { EVERYWHERE(16) }, ROWS(rlimit64_fields),
 };
 
 static const struct syscall rows[] = {

@@ -1,13 +1,14 @@
 /* System calls that wait for a child. */
-#include <sys/time.h>
 #include <sys/wait.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/process/pidfd.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/time/clock.h"
-#include "sim/os/time/kernel_time.h"
+#include "sim/os/process/lifetime.h"
+#include "sim/posix/base/usage.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/process/children.h"
 
 enum {
@@ -23,30 +24,30 @@ struct child_search {
 
 static bool matches(const struct child_search *search, const struct process *child)
 {
-    bool is_clone = child->family.exit_signal != SIGCHLD;
+    bool is_clone = family_of(child)->exit_signal != SIGCHLD;
     if (!(search->options & __WALL) && is_clone != ((search->options & __WCLONE) != 0))
         return false;
-    return search->kind == P_ALL || search->id == (search->kind == P_PID ? child->id : child->group_id);
+    return search->kind == P_ALL || search->id == (search->kind == P_PID ? child->id : family_of(child)->group_id);
 }
 
 static bool has_news(const struct child_search *search, const struct process *child)
 {
     if (child->has_ended)
-        return child->family.is_zombie && (search->options & WEXITED);
-    int change = child->family.job_change;
+        return family_of(child)->is_zombie && (search->options & WEXITED);
+    int change = family_of(child)->job_change;
     return change && (search->options & (change == SIGCONT ? WCONTINUED : WSTOPPED));
 }
 
 static void take_news(struct process *child, uint32_t options, struct signal_info *info, struct rusage *usage)
 {
-    struct processor_use use = children_total_use(child), *total = &child->family.parent->children_use;
+    struct processor_use use = children_total_use(child), *total = &family_of(family_of(child)->parent)->children_use;
     *info = children_describe(child);
     if (usage)
-        kernel_time_report(child->kernel, &use, usage);
+        usage_report(child->kernel, &use, usage);
     if (options & WNOWAIT)
         return;
-    child->family.job_change = 0;
-    if (child->family.is_zombie) {
+    family_of(child)->job_change = 0;
+    if (family_of(child)->is_zombie) {
         total->cycles += use.cycles;
         total->kernel_cycles += use.kernel_cycles;
         total->host_nanoseconds += use.host_nanoseconds;
@@ -58,18 +59,18 @@ static void take_news(struct process *child, uint32_t options, struct signal_inf
 static int await_child(struct thread *thread, const struct child_search *search, struct signal_info *info,
                        struct rusage *usage)
 {
-    struct family *family = &thread->process->family;
+    struct family *family = family_of(thread->process);
     bool has_match = false;
 
     for (struct list_link *link = family->children.first; link; link = link->next) {
-        struct process *child = CONTAINER_OF(link, struct process, family.sibling);
+        struct process *child = sibling_at(link);
         if (!matches(search, child))
             continue;
         if (has_news(search, child)) {
             take_news(child, search->options, info, usage);
             return 0;
         }
-        has_match |= !child->family.is_zombie;
+        has_match |= !family_of(child)->is_zombie;
     }
     if (!has_match || (search->options & WNOHANG))
         return has_match ? 0 : -ECHILD;
@@ -98,7 +99,7 @@ static struct child_search search_by_id(const struct process *caller, pid_t id, 
         return (struct child_search){ P_PID, id, options };
     if (id == -1)
         return (struct child_search){ P_ALL, 0, options };
-    return (struct child_search){ P_PGID, id == 0 ? caller->group_id : -id, options };
+    return (struct child_search){ P_PGID, id == 0 ? family_of(caller)->group_id : -id, options };
 }
 
 static int64_t sys_wait4(struct thread *thread, const struct argument *arg)
@@ -123,7 +124,7 @@ static int64_t sys_waitid(struct thread *thread, const struct argument *arg)
         search.kind > P_PIDFD || (search.kind != P_ALL && search.id < (search.kind == P_PID ? 1 : 0)))
         return -EINVAL;
     if (search.kind == P_PGID && search.id == 0)
-        search.id = thread->process->group_id;
+        search.id = family_of(thread->process)->group_id;
 
     bool never_waits = false;
     if (search.kind == P_PIDFD) {

@@ -1,9 +1,12 @@
 #include "sim/posix/signal/actions.h"
 
 #include <linux/sched.h>
+#include <sched.h>
 
+#include "sim/os/sched/wait.h"
 #include "sim/posix/signal/interval_timer.h"
 #include "sim/posix/signal/queue.h"
+#include "support/base/alloc.h"
 
 enum signal_effect signal_effect(const struct process *process, int signal)
 {
@@ -19,15 +22,15 @@ enum signal_effect signal_effect(const struct process *process, int signal)
 
 void signal_expect_handlers(struct kernel *kernel)
 {
-    kernel->has_signal_handlers = true;
-    if (kernel->has_signal_senders)
+    posix_kernel(kernel)->has_signal_handlers = true;
+    if (posix_kernel(kernel)->has_signal_senders)
         engine_keep_flags(kernel->engine, EXACT_AT_PREEMPTION);
 }
 
 void signal_expect_senders(struct kernel *kernel)
 {
-    kernel->has_signal_senders = true;
-    if (kernel->has_signal_handlers)
+    posix_kernel(kernel)->has_signal_senders = true;
+    if (posix_kernel(kernel)->has_signal_handlers)
         engine_keep_flags(kernel->engine, EXACT_AT_PREEMPTION);
 }
 
@@ -67,32 +70,32 @@ static void release_actions(struct signal_actions *actions)
 
 void signals_fork(struct process *child, const struct process *parent, uint64_t clone_flags)
 {
-    struct signal_actions *inherited = parent ? parent->signals.actions : NULL;
+    struct signal_actions *inherited = parent ? process_signals(parent)->actions : NULL;
 
     if (inherited && (clone_flags & CLONE_SIGHAND)) {
         inherited->references++;
-        child->signals.actions = inherited;
+        process_signals(child)->actions = inherited;
     } else {
-        child->signals.actions = copy_actions(inherited, !(clone_flags & CLONE_CLEAR_SIGHAND));
+        process_signals(child)->actions = copy_actions(inherited, !(clone_flags & CLONE_CLEAR_SIGHAND));
     }
 }
 
 void signals_exec(struct thread *thread)
 {
-    struct signal_actions *old = thread->process->signals.actions;
+    struct signal_actions *old = process_signals(thread->process)->actions;
 
-    thread->process->signals.actions = copy_actions(old, false);
+    process_signals(thread->process)->actions = copy_actions(old, false);
     release_actions(old);
-    thread->signals.stack = (struct signal_stack){ 0 };
+    thread_signals(thread)->stack = (struct signal_stack){ 0 };
     interval_timers_delete_all(thread->process, true);
 }
 
 void signals_release(struct process *process)
 {
     interval_timers_delete_all(process, false);
-    ARRAY_FREE(&process->signals.timers);
-    wait_queue_wake(&process->signals.arrivals);
-    signal_queue_free(process->kernel, &process->signals.pending);
-    release_actions(process->signals.actions);
-    process->signals.actions = NULL;
+    ARRAY_FREE(&process_signals(process)->timers);
+    wait_queue_wake(&process_signals(process)->arrivals);
+    signal_queue_free(process->kernel, &process_signals(process)->pending);
+    release_actions(process_signals(process)->actions);
+    process_signals(process)->actions = NULL;
 }

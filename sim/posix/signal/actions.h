@@ -1,9 +1,7 @@
 /* What each signal does to a process. */
 #pragma once
 
-#include <signal.h>
-
-#include "sim/os/base/kernel.h"
+#include "sim/posix/base/state.h"
 
 #define SIGNALS_OF_FAULTS \
     (signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGILL) | signal_bit(SIGTRAP) | signal_bit(SIGFPE))
@@ -22,5 +20,5 @@ void signal_set_action(struct process *process, int signal, struct signal_action
 
 static inline struct signal_action *signal_action_of(const struct process *process, int signal)
 {
-    return &process->signals.actions->of[signal];
+    return &process_signals(process)->actions->of[signal];
 }

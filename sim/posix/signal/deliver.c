@@ -1,6 +1,7 @@
 /* Acting on pending signals, and the mask that decides when. */
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/strace/strace.h"
+#include "sim/os/abi/marshal.h"
 #include "sim/os/process/postmortem.h"
 #include "sim/posix/base/groups.h"
 #include "sim/posix/process/children.h"
@@ -10,32 +11,32 @@
 
 void signal_set_mask(struct thread *thread, uint64_t mask)
 {
-    uint64_t newly_blocked = mask & ~thread->signals.blocked;
+    uint64_t newly_blocked = mask & ~thread_signals(thread)->blocked;
 
-    thread->signals.blocked = mask & ~SIGNALS_UNBLOCKABLE;
-    if (newly_blocked & thread->process->signals.pending.set)
+    thread_signals(thread)->blocked = mask & ~SIGNALS_UNBLOCKABLE;
+    if (newly_blocked & process_signals(thread->process)->pending.set)
         signal_offer_again(thread->process);
 }
 
 void signal_mask_during_call(struct thread *thread, uint64_t mask)
 {
-    if (!thread->signals.has_saved_mask)
-        thread->signals.saved_mask = thread->signals.blocked;
-    thread->signals.has_saved_mask = true;
+    if (!thread_signals(thread)->has_saved_mask)
+        thread_signals(thread)->saved_mask = thread_signals(thread)->blocked;
+    thread_signals(thread)->has_saved_mask = true;
     signal_set_mask(thread, mask);
 }
 
 void signal_restore_mask(struct thread *thread)
 {
-    if (thread->signals.has_saved_mask)
-        signal_set_mask(thread, thread->signals.saved_mask);
-    thread->signals.has_saved_mask = false;
+    if (thread_signals(thread)->has_saved_mask)
+        signal_set_mask(thread, thread_signals(thread)->saved_mask);
+    thread_signals(thread)->has_saved_mask = false;
 }
 
 /* Only SIGSTOP stops a process whose group has no shell that could continue it. */
 static void stop(struct process *process, int signal)
 {
-    if (signal != SIGSTOP && groups_is_orphaned(process->kernel, process->group_id))
+    if (signal != SIGSTOP && groups_is_orphaned(process->kernel, family_of(process)->group_id))
         return;
     process->is_stopped = true;
     children_note_job_change(process, signal);
@@ -48,12 +49,12 @@ const struct signal_action *signal_awaits_handler(struct thread *thread)
     const struct signal_action *first = NULL;
 
     while (thread->state != THREAD_ENDED && !process->is_stopped) {
-        uint64_t set = signal_pending(thread) & ~thread->signals.blocked & ~handled;
+        uint64_t set = signal_pending(thread) & ~thread_signals(thread)->blocked & ~handled;
         if (!set)
             return first;
 
-        const struct queued_signal *own = signal_queue_first(&thread->signals.pending, set);
-        struct signal_info info = (own ? own : signal_queue_first(&process->signals.pending, set))->info;
+        const struct queued_signal *own = signal_queue_first(&thread_signals(thread)->pending, set);
+        struct signal_info info = (own ? own : signal_queue_first(&process_signals(process)->pending, set))->info;
         enum signal_effect effect = signal_effect(process, info.number);
         if (effect == SIGNAL_RUNS_HANDLER) {
             handled |= signal_bit(info.number);
@@ -89,7 +90,7 @@ static void enter_handler(struct thread *thread, const struct signal_info *info)
     };
     struct interruption interruption = { thread->cpu->location, thread_stack_pointer(thread), 0 };
 
-    if (kernel_of(thread)->strace)
+    if (kernel_of(thread)->options->strace)
         strace_signal(thread, info);
     if (action->flags & SA_RESETHAND)
         action->handler = SIGNAL_DEFAULT;
@@ -101,16 +102,16 @@ static void enter_handler(struct thread *thread, const struct signal_info *info)
 
     thread->cpu->guest->arch->clear_exclusive(thread->cpu);
     engine_enter_handler(kernel_of(thread)->engine, thread->code, interruption);
-    thread->signals.has_saved_mask = false;
+    thread_signals(thread)->has_saved_mask = false;
     uint64_t itself = action->flags & SA_NODEFER ? 0 : signal_bit(info->number);
-    signal_set_mask(thread, thread->signals.blocked | action->mask | itself);
+    signal_set_mask(thread, thread_signals(thread)->blocked | action->mask | itself);
 }
 
 void signal_deliver(struct thread *thread)
 {
     struct signal_info info;
 
-    while (signal_awaits_handler(thread) && signal_take(thread, ~thread->signals.blocked, &info))
+    while (signal_awaits_handler(thread) && signal_take(thread, ~thread_signals(thread)->blocked, &info))
         enter_handler(thread, &info);
     signal_restore_mask(thread);
 }

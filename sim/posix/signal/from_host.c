@@ -1,8 +1,8 @@
 #include "sim/posix/signal/from_host.h"
 
-#include <stdatomic.h>
-
 #include "sim/host/stop_request.h"
+#include "sim/os/base/ids.h"
+#include "sim/os/base/messages.h"
 #include "sim/posix/signal/actions.h"
 
 #define USER_SIGNALS (signal_bit(SIGUSR1) | signal_bit(SIGUSR2))
@@ -10,20 +10,6 @@
 #define RARE_ENDING_SIGNALS                                                                                        \
     (signal_bit(SIGABRT) | signal_bit(SIGXCPU) | signal_bit(SIGVTALRM) | signal_bit(SIGPROF) | signal_bit(SIGIO) | \
      signal_bit(SIGPWR) | signal_bit(SIGSTKFLT))
-
-static _Atomic uint64_t arrived;
-static volatile struct {
-    int code;
-    pid_t sender;
-} origins[SIGNAL_COUNT + 1];
-
-static void note_arrival(int number, siginfo_t *info, void *context)
-{
-    (void)context;
-    origins[number].code = info->si_code;
-    origins[number].sender = info->si_pid;
-    arrived |= signal_bit(number);
-}
 
 void from_host_inherit(struct thread *thread)
 {
@@ -35,27 +21,17 @@ void from_host_inherit(struct thread *thread)
         if (sigismember(&inherited->ignored, number) == 1)
             signal_action_of(thread->process, number)->handler = SIGNAL_IGNORE;
         if (sigismember(&inherited->blocked, number) == 1)
-            thread->signals.blocked |= signal_bit(number);
+            thread_signals(thread)->blocked |= signal_bit(number);
     }
 }
 
-void from_host_listen(const struct kernel *kernel)
+void from_host_listen(struct kernel *kernel)
 {
     uint64_t real_time = ~low_mask(SIGRTMIN - 1);
     uint64_t all =
         USER_SIGNALS | ENDING_SIGNALS | RARE_ENDING_SIGNALS | signal_bit(SIGWINCH) | signal_bit(SIGCONT) | real_time;
-    sigset_t forwarded;
 
-    sigemptyset(&forwarded);
-    for (int number = 1; number <= SIGNAL_COUNT; number++) {
-        if (!(signal_bit(number) & (kernel->repeatable ? USER_SIGNALS : all)))
-            continue;
-        int restart = signal_bit(number) & ENDING_SIGNALS ? 0 : SA_RESTART;
-        struct sigaction action = { .sa_sigaction = note_arrival, .sa_flags = SA_SIGINFO | SA_ONSTACK | restart };
-        sigaction(number, &action, NULL);
-        sigaddset(&forwarded, number);
-    }
-    sigprocmask(SIG_UNBLOCK, &forwarded, NULL);
+    host_signals_catch(kernel->repeatable ? USER_SIGNALS : all, ENDING_SIGNALS);
 }
 
 /* Null once it has ended. */
@@ -68,7 +44,7 @@ static struct process *first_process(const struct kernel *kernel)
 static bool would_kill(const struct process *process, int number)
 {
     ARRAY_FOR_EACH (thread, &process->threads)
-        if (!((*thread)->signals.blocked & signal_bit(number)))
+        if (!(thread_signals(*thread)->blocked & signal_bit(number)))
             return signal_effect(process, number) == SIGNAL_KILLS;
     return false;
 }
@@ -84,36 +60,25 @@ static void forward(struct kernel *kernel, int number)
         return;
 
     /* The terminal and a shell's job control signal a whole group. */
-    bool is_from_terminal = origins[number].code == SI_KERNEL;
+    struct signal_origin origin = host_signals_origin(number);
     struct signal_info info = {
         .number = number,
-        .code = is_from_terminal ? SI_KERNEL : SI_USER,
-        .process_id = origins[number].sender,
+        .code = origin.is_from_terminal ? SI_KERNEL : SI_USER,
+        .process_id = origin.sender,
         .user_id = kernel_user_id(kernel),
     };
-    kernel_note_outside_input(kernel, "a signal from the host");
+    kernel_add_outside_input(kernel, "a signal from the host");
     ARRAY_FOR_EACH (process, &kernel->processes)
-        if (*process == first || ((is_from_terminal || number == SIGCONT) && (*process)->group_id == first->group_id))
+        if (*process == first || ((origin.is_from_terminal || number == SIGCONT) &&
+                                  family_of(*process)->group_id == family_of(first)->group_id))
             signal_send_to_process(*process, &info);
 }
 
 void from_host_forward(struct kernel *kernel)
 {
-    if (arrived == 0)
-        return;
-    for (uint64_t set = atomic_exchange(&arrived, 0); set; set &= set - 1)
+
+    for (uint64_t set = host_signals_take(); set; set &= set - 1)
         forward(kernel, signal_lowest(set));
-}
-
-void from_host_poll(struct pollfd *descriptors, size_t count, const struct timespec *timeout)
-{
-    sigset_t all, usual;
-
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &usual);
-    if (arrived == 0 && !stop_request_signal())
-        ppoll(descriptors, count, timeout, &usual);
-    sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
 static bool expects_signal(const struct process *process)
@@ -136,6 +101,6 @@ bool from_host_await(struct kernel *kernel)
     if (first->is_stopped)
         raise(SIGSTOP); /* So that whoever started us sees it, and may send SIGCONT. */
     else
-        from_host_poll(NULL, 0, NULL);
+        host_signals_poll(NULL, 0, NULL);
     return true;
 }

@@ -4,19 +4,14 @@
  */
 #pragma once
 
-#include <poll.h>
-#include <time.h>
-
 #include "sim/os/base/kernel.h"
 
 /* Under `exec`, gives the first thread the mask and the ignored signals that we were started with. */
 void from_host_inherit(struct thread *thread);
 /* Call it after stop_request_listen, some of whose signals it takes over. */
-void from_host_listen(const struct kernel *kernel);
+void from_host_listen(struct kernel *kernel);
 
 /* Sends on what has come. One that would kill the first process ends the whole run instead. */
 void from_host_forward(struct kernel *kernel);
-/* ppoll, except that it does not wait if a signal has come already. */
-void from_host_poll(struct pollfd *descriptors, size_t count, const struct timespec *timeout);
 /* For when nothing else can wake a thread. Waits for a signal, or returns false if the program seems to expect none. */
 bool from_host_await(struct kernel *kernel);

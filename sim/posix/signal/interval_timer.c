@@ -1,11 +1,15 @@
 #include "sim/posix/signal/interval_timer.h"
 
 #include <limits.h>
-#include <signal.h>
+
+#include "sim/os/base/ids.h"
+#include "sim/os/time/timer.h"
+#include "sim/posix/base/state.h"
+#include "support/base/alloc.h"
 
 struct interval_timer *interval_timer_create(struct process *process, struct clock clock, struct signal_info signal)
 {
-    struct interval_timer *timer = *ARRAY_PUSH(&process->signals.timers) = NEW(struct interval_timer);
+    struct interval_timer *timer = *ARRAY_PUSH(&process_signals(process)->timers) = NEW(struct interval_timer);
     timer->process = process;
     timer->clock = clock;
     timer->signal = signal;
@@ -14,7 +18,7 @@ struct interval_timer *interval_timer_create(struct process *process, struct clo
 
 struct interval_timer *interval_timer_find(const struct process *process, int id)
 {
-    ARRAY_FOR_EACH (timer, &process->signals.timers)
+    ARRAY_FOR_EACH (timer, &process_signals(process)->timers)
         if ((*timer)->signal.timer_id == id)
             return *timer;
     return NULL;
@@ -37,14 +41,14 @@ void interval_timer_delete(struct interval_timer *timer)
 {
     disarm(timer);
     let_go_of_signal(timer);
-    ARRAY_REMOVE_POINTER(&timer->process->signals.timers, timer);
+    ARRAY_REMOVE_POINTER(&process_signals(timer->process)->timers, timer);
     free(timer);
 }
 
 void interval_timers_delete_all(struct process *process, bool keeps_itimers)
 {
-    for (size_t i = process->signals.timers.count; i-- > 0;) {
-        struct interval_timer *timer = process->signals.timers.items[i];
+    for (size_t i = process_signals(process)->timers.count; i-- > 0;) {
+        struct interval_timer *timer = process_signals(process)->timers.items[i];
         if (!keeps_itimers || timer->signal.timer_id >= 0)
             interval_timer_delete(timer);
     }
@@ -76,7 +80,7 @@ static void arm(struct interval_timer *timer)
     if (!timer->is_set || timer->signal.number == 0)
         return;
     if (clock_is_of_processor(timer->clock))
-        list_append(&timer->process->signals.processor_timers, &timer->link);
+        list_append(&process_signals(timer->process)->processor_timers, &timer->link);
     else
         timer_start(kernel, &timer->alarm, clock_deadline_at(kernel, timer->clock, timer->expiry), ring);
 }
@@ -103,7 +107,7 @@ static void expire(struct interval_timer *timer)
 
     /* Until the process runs, the signal would only be dropped again, and the ticking would hide a deadlock. */
     if (!timer->queued)
-        list_append(&timer->process->signals.lapsed_timers, &timer->link);
+        list_append(&process_signals(timer->process)->lapsed_timers, &timer->link);
 }
 
 static void ring(struct kernel *kernel, struct timer *alarm)
@@ -145,7 +149,7 @@ static uint64_t time_left(const struct interval_timer *timer)
 uint64_t interval_timers_allowance(const struct process *process)
 {
     uint64_t allowance = TIME_NEVER;
-    for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
+    for (struct list_link *link = process_signals(process)->processor_timers.first; link; link = link->next) {
         uint64_t left = time_left(CONTAINER_OF(link, struct interval_timer, link));
         allowance = MIN(allowance, left);
     }
@@ -155,10 +159,10 @@ uint64_t interval_timers_allowance(const struct process *process)
 /* Firing a timer changes the list, so any other that is due waits for the next check. */
 void interval_timers_check(struct process *process)
 {
-    while (process->signals.lapsed_timers.first)
-        repeat(CONTAINER_OF(process->signals.lapsed_timers.first, struct interval_timer, link));
+    while (process_signals(process)->lapsed_timers.first)
+        repeat(CONTAINER_OF(process_signals(process)->lapsed_timers.first, struct interval_timer, link));
 
-    for (struct list_link *link = process->signals.processor_timers.first; link; link = link->next) {
+    for (struct list_link *link = process_signals(process)->processor_timers.first; link; link = link->next) {
         struct interval_timer *timer = CONTAINER_OF(link, struct interval_timer, link);
         if (time_left(timer) == 0) {
             expire(timer);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/os/time/clock.h"
+#include "sim/posix/base/signal_state.h"
 
 /* In nanoseconds. A `value` of 0 means that the timer is off. */
 struct timer_setting {

@@ -2,6 +2,7 @@
 
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/interval_timer.h"
+#include "support/base/alloc.h"
 
 static struct queued_signal *find(const struct signal_queue *queue, int number)
 {
@@ -20,7 +21,7 @@ struct queued_signal *signal_queue_add(struct kernel *kernel, struct signal_queu
     signal->info = *info;
     list_append(&queue->signals, &signal->link);
     queue->set |= signal_bit(info->number);
-    kernel->queued_signal_count++;
+    posix_kernel(kernel)->queued_signal_count++;
     return signal;
 }
 
@@ -34,7 +35,7 @@ static struct signal_info take(struct kernel *kernel, struct signal_queue *queue
     if (!find(queue, info.number))
         queue->set &= ~signal_bit(info.number);
     free(signal);
-    kernel->queued_signal_count--;
+    posix_kernel(kernel)->queued_signal_count--;
     return info;
 }
 
@@ -55,9 +56,9 @@ static void discard(struct kernel *kernel, struct signal_queue *queue, uint64_t 
 
 void signal_discard(struct process *process, uint64_t set)
 {
-    discard(process->kernel, &process->signals.pending, set);
+    discard(process->kernel, &process_signals(process)->pending, set);
     ARRAY_FOR_EACH (thread, &process->threads)
-        discard(process->kernel, &(*thread)->signals.pending, set);
+        discard(process->kernel, &thread_signals(*thread)->pending, set);
 }
 
 void signal_queue_free(struct kernel *kernel, struct signal_queue *queue)
@@ -67,13 +68,13 @@ void signal_queue_free(struct kernel *kernel, struct signal_queue *queue)
 
 uint64_t signal_pending(const struct thread *thread)
 {
-    return thread->signals.pending.set | thread->process->signals.pending.set;
+    return thread_signals(thread)->pending.set | process_signals(thread->process)->pending.set;
 }
 
 bool signal_take(struct thread *thread, uint64_t set, struct signal_info *info)
 {
-    struct signal_queue *own = &thread->signals.pending;
-    struct signal_queue *queue = own->set & set ? own : &thread->process->signals.pending;
+    struct signal_queue *own = &thread_signals(thread)->pending;
+    struct signal_queue *queue = own->set & set ? own : &process_signals(thread->process)->pending;
     struct queued_signal *signal = signal_queue_first(queue, set);
     if (!signal)
         return false;

@@ -1,7 +1,7 @@
 /* The signals that are pending for one thread or process. */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/posix/base/signal_state.h"
 
 struct queued_signal *signal_queue_add(struct kernel *kernel, struct signal_queue *queue,
                                        const struct signal_info *info);

@@ -1,5 +1,7 @@
 /* Making a signal pending, and finding a thread to take it. */
 #include "sim/os/process/postmortem.h"
+#include "sim/os/sched/run_queue.h"
+#include "sim/os/sched/wait.h"
 #include "sim/platform/crash.h"
 #include "sim/posix/process/children.h"
 #include "sim/posix/signal/actions.h"
@@ -8,7 +10,7 @@
 
 static bool accepts(const struct thread *thread, uint64_t set)
 {
-    return set & (~thread->signals.blocked | thread->signals.awaited);
+    return set & (~thread_signals(thread)->blocked | thread_signals(thread)->awaited);
 }
 
 /* As in Linux, the first thread is preferred. */
@@ -22,13 +24,13 @@ static struct thread *choose_receiver(const struct process *process, uint64_t se
 
 static void alert(struct thread *thread)
 {
-    if (signal_awaits_handler(thread) || (signal_pending(thread) & thread->signals.awaited))
+    if (signal_awaits_handler(thread) || (signal_pending(thread) & thread_signals(thread)->awaited))
         wait_wake(thread);
 }
 
 void signal_offer_again(struct process *process)
 {
-    for (uint64_t left = process->signals.pending.set; left; left &= left - 1) {
+    for (uint64_t left = process_signals(process)->pending.set; left; left &= left - 1) {
         struct thread *receiver = choose_receiver(process, signal_bit(signal_lowest(left)));
         if (receiver)
             alert(receiver);
@@ -44,16 +46,17 @@ static void resume(struct process *process)
     process->is_stopped = false;
     children_note_job_change(process, SIGCONT);
     ARRAY_FOR_EACH (thread, &process->threads) {
-        if ((*thread)->state == THREAD_HELD)
-            scheduler_make_ready(*thread);
-        else if ((*thread)->state == THREAD_PARKED && (signal_pending(*thread) & ~(*thread)->signals.blocked))
+        if ((*thread)->state == THREAD_SUSPENDED)
+            run_queue_add(*thread);
+        else if ((*thread)->state == THREAD_PARKED && (signal_pending(*thread) & ~thread_signals(*thread)->blocked))
             wait_wake(*thread);
     }
 }
 
 static bool is_queue_full(const struct process *process)
 {
-    return process->kernel->queued_signal_count >= MIN(process->limits[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS);
+    return posix_kernel(process->kernel)->queued_signal_count >=
+           MIN(limits_of(process)[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS);
 }
 
 /* `target` is null for a signal to the whole process, and `timer` for one that none sends. */
@@ -65,7 +68,7 @@ static int send(struct process *process, struct thread *target, const struct sig
         return 0;
 
     struct thread *first = target ? target : process->threads.items[0];
-    struct signal_queue *queue = target ? &target->signals.pending : &process->signals.pending;
+    struct signal_queue *queue = target ? &thread_signals(target)->pending : &process_signals(process)->pending;
     if (number == SIGKILL) {
         postmortem_kill(first, SIGKILL);
         return 0;
@@ -76,7 +79,7 @@ static int send(struct process *process, struct thread *target, const struct sig
         signal_discard(process, signal_bit(SIGCONT));
 
     /* A blocked signal is kept, since its action may change before it is unblocked. */
-    if (signal_effect(process, number) == SIGNAL_DOES_NOTHING && !(first->signals.blocked & signal_bit(number)))
+    if (signal_effect(process, number) == SIGNAL_DOES_NOTHING && !(thread_signals(first)->blocked & signal_bit(number)))
         return 0;
     /* A timer of timer_create's has a place of its own in the queue. */
     bool has_place = timer && info->code == SI_TIMER;
@@ -91,7 +94,7 @@ static int send(struct process *process, struct thread *target, const struct sig
     queued->timer = timer;
     if (timer)
         timer->queued = queued;
-    wait_queue_wake(&process->signals.arrivals);
+    wait_queue_wake(&process_signals(process)->arrivals);
     struct thread *receiver = target ? target : choose_receiver(process, signal_bit(number));
     if (receiver)
         alert(receiver);
@@ -131,7 +134,7 @@ void signal_send(struct thread *thread, int signal)
 
 void signal_force(struct thread *thread, const struct signal_info *info)
 {
-    bool is_blocked = thread->signals.blocked & signal_bit(info->number);
+    bool is_blocked = thread_signals(thread)->blocked & signal_bit(info->number);
 
     if (is_blocked || signal_effect(thread->process, info->number) != SIGNAL_RUNS_HANDLER)
         postmortem_kill(thread, info->number);

@@ -1,7 +1,8 @@
 /* The alternate stack for signal handlers. */
 #pragma once
 
-#include "sim/os/base/kernel.h"
+#include "sim/os/abi/tables.h"
+#include "sim/posix/base/signal_state.h"
 
 extern const struct guest_struct signal_stack_layout; /* A struct signal_stack. */
 

@@ -1,0 +1,96 @@
+/* What Linux adds to the kernel, processes and threads of sim/posix. */
+#pragma once
+
+#include "sim/posix/base/state.h"
+
+#define VIRTUAL_HOST "sim"
+#define VIRTUAL_RELEASE "6.1.0"
+
+enum {
+    PROCESSOR_COUNT = 4, /* In an affinity mask, so that programs start threads as they would on a real board. */
+    FUTEX_BUCKET_BITS = 10,
+    OLD_ARM_MAX_ARGUMENTS = 7,
+};
+
+struct syscall;
+struct syscall_index;
+
+/* ---- Futexes; see process/futex.h ---- */
+
+/* A word, as one thread addresses it and as all that share it can name it. */
+struct futex {
+    uint64_t address;
+    struct memory_place key; /* For private memory: device 0, the address space, and the address. */
+};
+
+struct futex_waiter {
+    struct futex futex;
+    uint32_t bitset;
+    struct futex next_lock; /* The lock that it must have before it goes on. Its address is 0 if there is none. */
+    bool has_lock;
+    struct list_link link; /* In its key's bucket or among the lock_waiters, until it is woken. */
+};
+
+struct futex_table {
+    struct list buckets[1 << FUTEX_BUCKET_BITS];
+    struct list lock_waiters;
+};
+
+/* ---- System calls ---- */
+
+/* For a call in ARM's old ABI, and all zeros for any other; see old_arm.h. */
+struct old_arm_call {
+    bool is_old;
+    uint32_t arguments[OLD_ARM_MAX_ARGUMENTS];
+};
+
+/* The rest of a thread's struct call_state. */
+struct linux_call {
+    const struct syscall *row;
+    struct old_arm_call old_arm;
+    bool is_redirected;                  /* By syscall_redirect. */
+    uint64_t words[CALL_MAX_PARAMETERS]; /* The arguments of a redirected call, in place of the registers. */
+};
+
+/* ---- The kernel, processes and threads ---- */
+
+/* How a thread has asked to be scheduled. It is only recorded. */
+struct thread_policy {
+    int kind;
+    uint64_t excluded_processors;
+};
+
+struct linux_kernel {
+    struct posix_kernel posix;
+    struct syscall_index *syscalls;
+    struct futex_table futexes;
+};
+
+struct linux_process {
+    struct posix_process posix;
+    uint32_t personality;
+};
+
+struct linux_thread {
+    struct posix_thread posix;
+    struct linux_call call;
+    struct thread_policy policy;
+    struct futex_waiter futex;
+    uint64_t clear_id_address; /* From set_tid_address. */
+    uint64_t robust_list;      /* From set_robust_list. */
+};
+
+static inline struct linux_kernel *linux_kernel(const struct kernel *kernel)
+{
+    return (struct linux_kernel *)kernel;
+}
+
+static inline struct linux_process *linux_process(const struct process *process)
+{
+    return (struct linux_process *)process;
+}
+
+static inline struct linux_thread *linux_thread(const struct thread *thread)
+{
+    return (struct linux_thread *)thread;
+}

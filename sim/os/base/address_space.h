@@ -1,0 +1,25 @@
+/* The memory that a process's threads run in, and what is known of the code there. memory/space.h has the functions. */
+#pragma once
+
+#include "loader/layout/layout.h"
+#include "sim/os/base/areas.h"
+
+struct address_space {
+    unsigned references; /* Processes may share one. */
+    struct guest_memory *memory;
+    struct layout layout;
+    struct engine *engine; /* Null until a thread has started in it. */
+    struct engine_space *code;
+
+    uint64_t heap_start, heap_end;
+    uint64_t mapping_top; /* Mappings are placed downwards from here. */
+    uint64_t stack_bottom;
+    uint64_t stack_top; /* Also the end of what a program may map. */
+    uint64_t first_stack_pointer;
+
+    bool is_forked; /* It is a copy of another, so its mappings may not be as their files have them. */
+    bool reads_imply_execute;
+    struct areas files;
+    struct areas not_forked;    /* A copy of the space leaves these out. */
+    struct areas wiped_on_fork; /* A copy of the space has zeros in these. */
+};

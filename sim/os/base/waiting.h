@@ -1,0 +1,67 @@
+/* What timers and blocked threads are made of. time/timer.h and sched/wait.h have the functions. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "support/containers/array.h"
+#include "support/containers/list.h"
+
+struct kernel;
+struct thread;
+struct timer;
+
+/* As a time or a duration in nanoseconds. Anything centuries away is rounded to it, so that sums do not overflow. */
+#define TIME_NEVER ((uint64_t)INT64_MAX)
+
+/* Called between system calls, once the timer has stopped. It may start it again. */
+typedef void timer_action(struct kernel *kernel, struct timer *timer);
+
+/* A zeroed one is stopped. It lies inside its owner, which CONTAINER_OF finds. Stop it before you free it. */
+struct timer {
+    uint64_t deadline;
+    uint64_t order;
+    timer_action *action;
+    size_t place; /* In the heap, counted from 1; or 0 if it is stopped. */
+};
+
+struct timer_heap {
+    ARRAY(struct timer *) timers; /* A binary heap, with the earliest first. */
+    uint64_t starts;              /* How many timers have been started, which gives each its `order`. */
+};
+
+/* What an interruption, such as a signal that has a handler, does to a blocked call. */
+enum wait_kind {
+    WAIT_RESTARTS,        /* It gives -ERESTARTABLE, as read does. */
+    WAIT_GOES_ON,         /* It gives -EREPEAT, as waiting for a lock with priority inheritance does. */
+    WAIT_INTERRUPTS,      /* It gives -EINTR, as poll and nanosleep do. */
+    WAIT_FOR_SIGNAL,      /* It gives -EINTR, which is all that it waits for. Under `exec` that is never a deadlock. */
+    WAIT_UNINTERRUPTIBLE, /* It goes on waiting, as vfork does. */
+};
+
+/* A zeroed one is empty. Wake it before you free it. */
+struct wait_queue {
+    struct list waiters;
+};
+
+/* Something that a thread waits for: a queue, or else events on a host descriptor. */
+struct wait_entry {
+    struct thread *thread;
+    struct wait_queue *queue;
+    int host_fd;
+    short host_events;
+    bool is_weak;          /* From wait_on_host_weakly. */
+    struct list_link link; /* In the queue, or among the scheduler's host_waits. */
+};
+
+struct thread_wait {
+    ARRAY(struct wait_entry) entries;
+    struct timer timeout;
+    enum wait_kind kind;
+};
+
+/* A time plus a duration, or TIME_NEVER if that is later. */
+static inline uint64_t time_add(uint64_t time, uint64_t duration)
+{
+    return duration < TIME_NEVER - time ? time + duration : TIME_NEVER;
+}

@@ -1,0 +1,23 @@
+/*
+ * Shares the one host thread among the threads of all processes, round robin. A time slice is measured in guest cycles
+ * and its length comes from the seed, so nothing about the host can change an interleaving.
+ */
+#pragma once
+
+#include "sim/os/base/kernel.h"
+
+/* A slice lasts from 2^12 to 2^19 cycles, and each doubling is as likely as the next. */
+enum {
+    SHORTEST_SLICE_BITS = 12,
+    SLICE_DOUBLINGS = 7,
+    LONGEST_SLICE = 1 << (SHORTEST_SLICE_BITS + SLICE_DOUBLINGS),
+};
+
+/* Makes a thread ready, at the back of the queue. */
+void run_queue_add(struct thread *thread);
+
+/* Takes what is left of the current thread's slice. */
+void run_queue_end_slice(struct kernel *kernel);
+
+/* The thread to run now, which becomes the current one. Null if none can run. */
+struct thread *run_queue_pick(struct scheduler *scheduler);

@@ -1,0 +1,152 @@
+/*
+ * What a POSIX system adds to the kernel, processes and threads of sim/os. Parts that processes can share are counted
+ * by reference.
+ *
+ * All of sim/posix works with the host's structures and with its values for flags, errors and signals. A system's own
+ * folder translates those of its guests.
+ */
+#pragma once
+
+#include <unistd.h>
+
+#include "sim/posix/base/family.h"
+#include "sim/posix/base/signal_state.h"
+#include "sim/posix/base/start_record.h"
+
+enum {
+    VIRTUAL_USER_ID = 1000, /* The user of a repeatable run, and that user's group. */
+    MAX_QUEUED_SIGNALS = 16384,
+    CALL_MAX_PARAMETERS = 7,
+};
+
+struct claims;
+struct descriptor_table;
+struct file;
+struct inodes;
+struct library_search;
+struct locked_file;
+struct mounts;
+struct posix_operations;
+struct segment;
+
+struct posix_kernel {
+    struct kernel kernel;
+    const struct posix_operations *operations;
+
+    struct mounts *mounts;
+    struct inodes *inodes;
+    struct claims *claims;
+    bool has_told_id; /* A program has asked for its process or thread ID, and may put that in a file's name. */
+
+    struct file *open_files; /* The head of a list. */
+    size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
+    ARRAY(struct locked_file *) locked_files;
+    struct list terminals; /* Those that control a session. */
+    struct wait_queue fifo_openings;
+    /* This is open_adopt, for sockets. It knows every kind of file, and a socket may receive any kind from the host. */
+    struct file *(*adopt_host_fd)(struct kernel *kernel, int host_fd, int flags);
+
+    ARRAY(struct segment *) segments; /* Of System V shared memory. */
+    int segments_made;
+
+    size_t queued_signal_count;
+    bool has_signal_handlers, has_signal_senders; /* At any time so far; see signal_expect_handlers. */
+};
+
+/* The current directory and the umask. */
+struct file_context {
+    unsigned references;
+    struct file *directory;
+    mode_t umask;
+};
+
+struct posix_process {
+    struct process process;
+    struct descriptor_table *descriptors;
+    struct file_context *context;
+    struct family family;
+    struct process_signals signals;
+    struct rlimit limits[RLIMIT_NLIMITS];
+    int niceness;
+    struct start_record start;
+    ARRAY(struct library_search) library_searches; /* For libraries that its program has not found. */
+};
+
+struct posix_thread {
+    struct thread thread;
+    struct thread_signals signals;
+
+    /* What a parked call holds. */
+    struct file *call_files[CALL_MAX_PARAMETERS]; /* Those that its arguments name, by position. */
+    struct file *opening_fifo;                    /* An end of a FIFO that waits for the other end. */
+};
+
+static inline struct posix_kernel *posix_kernel(const struct kernel *kernel)
+{
+    return (struct posix_kernel *)kernel;
+}
+
+static inline struct posix_process *posix_process(const struct process *process)
+{
+    return (struct posix_process *)process;
+}
+
+static inline struct posix_thread *posix_thread(const struct thread *thread)
+{
+    return (struct posix_thread *)thread;
+}
+
+/* ---- Short ways to the parts that are used most ---- */
+
+static inline struct mounts *mounts_of(const struct kernel *kernel)
+{
+    return posix_kernel(kernel)->mounts;
+}
+
+static inline struct descriptor_table *descriptors_of(const struct process *process)
+{
+    return posix_process(process)->descriptors;
+}
+
+static inline struct file_context *context_of(const struct process *process)
+{
+    return posix_process(process)->context;
+}
+
+static inline struct family *family_of(const struct process *process)
+{
+    return &posix_process(process)->family;
+}
+
+static inline struct rlimit *limits_of(const struct process *process)
+{
+    return posix_process(process)->limits;
+}
+
+static inline struct process_signals *process_signals(const struct process *process)
+{
+    return &posix_process(process)->signals;
+}
+
+static inline struct thread_signals *thread_signals(const struct thread *thread)
+{
+    return &posix_thread(thread)->signals;
+}
+
+/* ---- Identity. A process cannot become another user, since it acts with our rights. ---- */
+
+static inline uid_t kernel_user_id(const struct kernel *kernel)
+{
+    return kernel->repeatable ? VIRTUAL_USER_ID : geteuid();
+}
+
+static inline gid_t kernel_group_id(const struct kernel *kernel)
+{
+    return kernel->repeatable ? VIRTUAL_USER_ID : getegid();
+}
+
+/* The process that has this link in its parent's list of children. */
+static inline struct process *sibling_at(struct list_link *link)
+{
+    return &CONTAINER_OF(link, struct posix_process, family.sibling)->process;
+}
