@@ -1,3 +1,4 @@
+/* Enters objects and generated functions in the catalog, and finds them by function number. */
 #include "loader/catalog/catalog.h"
 
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 #include "loader/functions/symbols.h"
 #include "support/base/alloc.h"
 
-/* The host's inode numbers and times are left out of this, so that every run finds the same objects. */
+/* The host's inode numbers and times play no part, so that every run finds the same objects. */
 static bool is_same_file(const struct image *a, const struct image *b)
 {
     return a->size == b->size && a->checksum == b->checksum && strcmp(a->name, b->name) == 0;

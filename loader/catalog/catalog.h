@@ -10,30 +10,36 @@
 
 #define GENERATED_NAME "[generated]" /* In place of an object's name. */
 
+/* An executable or a library that some process of the run has mapped. */
 struct object {
     struct image *image;
-    uint32_t first_function; /* The number of image->functions.items[0]. */
+    uint32_t first_function; /* The number of the image's first function. Those of the others follow. */
     bool has_stop_symbol;
-    uint64_t stop_address; /* At link time. */
-    struct object *next_with_key;
+    uint64_t stop_address;        /* The link-time address of the catalog's `stop_symbol`, if the object has that. */
+    struct object *next_with_key; /* Null, or another object with the same key in the catalog's `by_key`. */
 };
 
 /* A function that no file holds. Its addresses are run-time ones, and `function.start` is its entry. */
 struct generated_function {
     struct image_function function;
     uint32_t number;
-    uint64_t lowest;        /* A part of it may lie below its entry. */
-    uint64_t pieces_before; /* How many pieces of code the guest had flushed when it first ran. */
+    uint64_t lowest; /* The lowest address of its code, which may lie below its entry. */
+    /* How many pieces of code (see generated/flushes.h) the guest had flushed when this first ran. */
+    uint64_t pieces_before;
 
-    /* A function that ran before the guest named it takes the name of the one that came with it. */
-    bool awaits_name;
-    bool came_late;                             /* It is the one that came with such a name. */
-    struct generated_function *named_as;        /* Null, or that function. */
-    struct generated_function *earlier_in_page; /* Null, or another that has awaited a name. */
+    /*
+     * The guest may name code only after that has run. The name then makes a new function, and the one that ran takes
+     * its name from that.
+     */
+    bool awaits_name;                    /* It has run, and no name has come for it yet. */
+    bool came_late;                      /* It was made for a name that came after the code had run. */
+    struct generated_function *named_as; /* Null, or the function whose name it takes. */
+    /* Null, or the previous function that awaited a name and has its entry in the same page. */
+    struct generated_function *earlier_in_page;
 
-    /* Once other code has replaced it. */
-    uint64_t retirement; /* Not 0, and the same for those that were replaced together. */
-    uint8_t *last_bytes; /* What it had at its entry, if it still awaited a name. */
+    /* Set once other code has replaced the function. */
+    uint64_t retirement; /* When, as a count of pieces plus 1. Functions that were replaced together have the same. */
+    uint8_t *last_bytes; /* If it still awaited a name, the code at its entry, by which to recognise that name. */
     size_t last_size;
 };
 
@@ -44,33 +50,38 @@ static inline const char *generated_name(const struct generated_function *genera
 
 /* The objects' functions by their first bytes. generated/copies.c fills it in, once code runs outside all objects. */
 struct copy_index {
-    struct map newest;
-    ARRAY(uint32_t) earlier; /* By function: another with the same key, or FUNCTION_UNKNOWN. */
-    size_t object_count;
+    struct map newest;       /* From a hash of the first bytes to the highest function number that has it. */
+    ARRAY(uint32_t) earlier; /* By function number: the previous function with that hash, or FUNCTION_UNKNOWN. */
+    size_t object_count;     /* How many of the catalog's objects have been indexed. */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed catalog is empty. */
 struct catalog {
     ARRAY(struct object *) objects;               /* The launched executable comes first. */
-    ARRAY(struct generated_function *) generated; /* Both lists are in order of number. */
-    uint32_t last_function;
-    struct map by_key, generated_by_number;
+    ARRAY(struct generated_function *) generated; /* In order of function number, as `objects` is. */
+    uint32_t last_function;                       /* The highest function number so far. */
+    struct map by_key;                            /* From a hash of an object's name and contents to the object. */
+    struct map generated_by_number;
     struct copy_index copy_index;
     const char *stop_symbol; /* Null, or a name to look for in each object as it is entered. */
     struct debug_search debug_search;
 };
 
-/* Takes over the image, and closes it if an earlier one has the same name and contents. */
+/*
+ * Takes over the image, and finds its debug file and functions. If an earlier object has the same name and contents, it
+ * closes the image and gives that object.
+ */
 const struct object *catalog_enter(struct catalog *catalog, struct image *image);
-/* Takes over the name. Without one, the function is named by its address. */
+/* Adds a generated function, and takes over the name. If that is null, the function is named by its address. */
 struct generated_function *catalog_add_generated(struct catalog *catalog, char *name, struct code_range extent);
 void catalog_free(struct catalog *catalog);
 
 /* One more than the highest function number. */
 uint32_t catalog_function_count(const struct catalog *catalog);
 
-/* Each gives null unless the function is of its kind. */
+/* The object that holds a function; null for generated code and for FUNCTION_UNKNOWN. */
 const struct object *catalog_object_of(const struct catalog *catalog, uint32_t function);
+/* Null unless the number is that of a generated function. */
 struct generated_function *catalog_generated(const struct catalog *catalog, uint32_t function);
-/* Null for FUNCTION_UNKNOWN. */
+/* A function of either kind, by its number. Null for FUNCTION_UNKNOWN. */
 const struct image_function *catalog_function(const struct catalog *catalog, uint32_t function);

@@ -1,7 +1,9 @@
+/* Keeps the placements of an address space disjoint, and maps their addresses to functions. */
 #include "loader/catalog/placements.h"
 
 #include "loader/catalog/catalog.h"
 
+/* Adds the part of a placement that lies between two addresses, if there is any. */
 static void add_part(struct range_map *placements, struct placement placement, uint64_t start, uint64_t end)
 {
     placement.start = MAX(placement.start, start);
@@ -53,16 +55,16 @@ struct function_range placement_find(const struct placement *placement, uint64_t
     if (function->start > address - bias)
         return function_gap(address, MIN(function->start + bias, placement->end));
 
-    bool is_cut = address - bias - function->start > address - placement->start;
+    bool starts_before_placement = address - bias - function->start > address - placement->start;
     return (struct function_range){
-        .start = is_cut ? placement->start : function->start + bias,
+        .start = starts_before_placement ? placement->start : function->start + bias,
         .end = MIN(function->end + bias, placement->end),
         .bias = bias,
         .function = placement->object->first_function + (function->is_later_part ? function->whole : index),
         .local_entry = function->local_entry,
         .role = function->role,
         .task_register = function->task_register,
-        .has_no_entry = function->is_later_part || is_cut,
+        .has_no_entry = function->is_later_part || starts_before_placement,
         .may_hold_several = function->may_hold_several,
     };
 }

@@ -1,3 +1,4 @@
+/* Opens DWARF for libdw, directly where it can, and otherwise through an ELF file that is built in memory. */
 #include "loader/dwarf/dwarf_file.h"
 
 #include <errno.h>
@@ -11,12 +12,12 @@
 #include "support/text/strings.h"
 
 enum {
-    COMPRESSED_BY_ZSTD = 2, /* ELFCOMPRESS_ZSTD, which older C libraries do not name. */
-    NAME_ROOM = 32,
-    NAMES_SECTION = DEBUG_SECTION_COUNT + 1,
+    COMPRESSED_BY_ZSTD = 2,                  /* ELFCOMPRESS_ZSTD, which older C libraries do not name. */
+    NAME_ROOM = 32,                          /* The bytes that each section's name has in the string table. */
+    NAMES_SECTION = DEBUG_SECTION_COUNT + 1, /* The string table's index. It follows the null section and ours. */
 };
 
-/* Without the leading dot. */
+/* Each section's name in an ordinary file and in a split one, without the leading dot. Null where it is not read. */
 static const struct {
     const char *name, *split_name;
 } section_names[DEBUG_SECTION_COUNT] = {
@@ -52,7 +53,9 @@ static const char *name_of(const struct dwarf_file *file, enum dwarf_section kin
     return file->is_split ? section_names[kind].split_name : section_names[kind].name;
 }
 
-/* GNU's older form of compression puts a z before the name. */
+/*
+ * The next section of a kind after `section`, or the first. GNU's older form of compression puts a z before the name.
+ */
 static Elf_Scn *next_section(const struct dwarf_file *file, Elf *elf, enum dwarf_section kind, Elf_Scn *section)
 {
     const char *wanted = name_of(file, kind);
@@ -77,7 +80,7 @@ static bool is_zstd(Elf_Scn *section)
     return gelf_getchdr(section, &header) && header.ch_type == COMPRESSED_BY_ZSTD;
 }
 
-/* As a stream, so that no size that the file claims is trusted. */
+/* Decompresses as a stream, so that no size that the file claims is trusted. */
 static bool append_zstd(byte_list *bytes, struct reader packed)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
@@ -105,7 +108,7 @@ static bool append_section(byte_list *bytes, Elf *elf, Elf_Scn *section)
     if (gelf_getchdr(section, &header) && elf_compress(section, 0, 0) < 0)
         return false;
     if (starts_with(section_name(elf, section), ".z"))
-        elf_compress_gnu(section, 0, 0); /* It fails if that has been done before. */
+        elf_compress_gnu(section, 0, 0); /* This fails harmlessly if the section has been decompressed before. */
 
     struct reader content = content_of(section);
     if (content.left > 0)
@@ -174,7 +177,7 @@ static void write_headers(struct dwarf_file *file, const struct reader parts[DEB
     memcpy(file->unpacked.items, &headers, sizeof headers);
 }
 
-bool dwarf_file_show(struct dwarf_file *file, const struct reader parts[DEBUG_SECTION_COUNT], struct error *err)
+bool dwarf_file_select(struct dwarf_file *file, const struct reader parts[DEBUG_SECTION_COUNT], struct error *err)
 {
     dwarf_end(file->dwarf);
     elf_end(file->unpacked_elf);
@@ -203,7 +206,7 @@ bool dwarf_file_open(struct dwarf_file *file, Elf *elf, struct error *err)
     if (file->is_split)
         return unpack(file, elf, err);
     if (has_zstd(elf))
-        return unpack(file, elf, err) && dwarf_file_show(file, file->sections, err);
+        return unpack(file, elf, err) && dwarf_file_select(file, file->sections, err);
 
     file->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL); /* This undoes zlib's compression, in `elf` itself. */
     for (enum dwarf_section kind = 0; kind < DEBUG_SECTION_COUNT; kind++)

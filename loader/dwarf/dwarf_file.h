@@ -1,6 +1,9 @@
 /*
- * A file's DWARF, opened for libdw. Older versions of that read neither zstd-compressed sections nor a package of split
- * units. So such sections are unpacked here, into an ELF file in memory whose headers can show any part of each.
+ * A file's DWARF, opened for libdw.
+ *
+ * Older versions of libdw read neither sections compressed with zstd nor a package of split units. So such sections are
+ * unpacked here, into an ELF file in memory. Its section headers are then written to cover whichever part of each
+ * section libdw is to see, such as one unit of a package.
  */
 #pragma once
 
@@ -10,7 +13,7 @@
 #include "support/bytes/reader.h"
 #include "support/bytes/writer.h"
 
-/* Those that lines and inlined calls need. */
+/* The sections that lines and inlined calls need. */
 enum dwarf_section {
     DEBUG_INFO,
     DEBUG_ABBREV,
@@ -26,25 +29,28 @@ enum dwarf_section {
     DEBUG_SECTION_COUNT,
 };
 
-/* A zeroed one is closed. Close one that failed to open, too. */
+/* A zeroed file is closed. Close a file that failed to open, too. */
 struct dwarf_file {
     Dwarf *dwarf;
-    struct reader sections[DEBUG_SECTION_COUNT]; /* Whole and unpacked. */
+    struct reader sections[DEBUG_SECTION_COUNT]; /* The whole contents of each section, unpacked. */
     bool is_split, big_endian;
-    Elf *elf; /* Null unless it was opened by its path. */
-    byte_list unpacked;
-    Elf *unpacked_elf;
+    Elf *elf;           /* Null unless dwarf_file_open_path opened the file. */
+    byte_list unpacked; /* The ELF file in memory, if one was needed. */
+    Elf *unpacked_elf;  /* libelf's view of `unpacked`. */
 };
 
-/* An error says only what is wrong with the file. A split one, .dwo or .dwp, has no `dwarf` until parts are shown. */
+/*
+ * An error says what is wrong with the file, but does not name it. A split file, .dwo or .dwp, has no `dwarf` until
+ * dwarf_file_select is called.
+ */
 bool dwarf_file_open(struct dwarf_file *file, Elf *elf, struct error *err);
 bool dwarf_file_open_path(struct dwarf_file *file, const char *path, bool is_split, struct error *err);
 void dwarf_file_close(struct dwarf_file *file);
 
 /* Replaces `dwarf` by one that sees only these parts of the sections. */
-bool dwarf_file_show(struct dwarf_file *file, const struct reader parts[DEBUG_SECTION_COUNT], struct error *err);
+bool dwarf_file_select(struct dwarf_file *file, const struct reader parts[DEBUG_SECTION_COUNT], struct error *err);
 
-/* An attribute that is an offset in another section, just as it is stored; or 0 if the entry has none. */
+/* The value of an attribute that is an offset in another section, just as it is stored; or 0 if the entry has none. */
 uint64_t dwarf_file_offset(const struct dwarf_file *file, Dwarf_Die *die, unsigned name);
 
 /* Sets the error to libdw's last, and returns false. */

@@ -1,3 +1,4 @@
+/* Reads the header of a DWARF 5 line table, as far as its table of files. */
 #include "loader/dwarf/line_digests.h"
 
 #include <dwarf.h>
@@ -7,7 +8,10 @@ struct line_header {
     size_t offset_size;
 };
 
-/* Only the forms that a table of directories or files has in a program. */
+/*
+ * Skips one field, and gives its bytes if it has a fixed size. It knows the forms that these tables have in a linked
+ * program.
+ */
 static struct reader take_field(struct line_header *header, uint64_t form)
 {
     struct reader *in = &header->in;
@@ -40,7 +44,7 @@ static struct reader take_field(struct line_header *header, uint64_t form)
     return (struct reader){ 0 };
 }
 
-/* A table starts with the content and the form of each of its columns. */
+/* Reads a table of directories or files. It starts with the content type and the form of each of its columns. */
 static digest_list read_table(struct line_header *header)
 {
     uint64_t column_count = reader_uint(&header->in, 1, false);

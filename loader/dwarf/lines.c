@@ -15,17 +15,17 @@
 #include "support/base/file_status.h"
 
 enum {
-    MAX_NESTING = 1000, /* Of scopes. Only damage comes near it. */
+    MAX_NESTING = 1000, /* The limit on the depth of scopes. Only damage comes near it. */
 };
 
-/* Some of the addresses, by index. */
+/* Consecutive addresses among those that are searched for, by their indices. */
 struct span {
     size_t first, end;
 };
 
 typedef ARRAY(struct span) span_list;
 
-/* One copy of a function, as in `struct source_place`. */
+/* One copy of a function, inlined or not. The members are those of `struct source_place`. */
 struct copy {
     uint32_t inlined_at, symbol;
 };
@@ -37,20 +37,20 @@ struct search {
     const uint64_t *addresses;
     size_t count;
     uint32_t *places;
-    struct copy *copies; /* For each address, the innermost found so far. */
+    struct copy *copies; /* For each address, the innermost copy found so far that holds it. */
     struct dwarf_file file;
     struct split_files split_files;
-    range_list ranges; /* Of the latest entry. */
+    range_list ranges; /* The code of the entry that read_ranges read last. */
     struct error *split_fault, *err;
 
-    /* Of the current unit. */
+    /* The compilation unit that is being read. */
     const struct split_unit *split; /* Null unless its split part is being walked. */
     digest_list digests;
     const char *directory;
     Dwarf_Files *unit_files;
     Dwarf_Lines *rows;
     size_t row_count;
-    struct map files; /* From libdw's own string to a row plus 1. */
+    struct map files; /* From the address of libdw's path for a file to its index in the lines' `files`, plus 1. */
 };
 
 static int compare_addresses(const void *left, const void *right)
@@ -76,7 +76,7 @@ static bool read_ranges(struct search *s, Dwarf_Die *die)
     return next == 0 || fail_in_libdw(s->err);
 }
 
-/* The addresses that lie in an entry's code. The linker leaves the code that it discarded at address 0. */
+/* Lists the addresses that lie in an entry's code. Ranges at address 0 are usually code that the linker discarded. */
 static bool find_spans(struct search *s, Dwarf_Die *die, span_list *spans)
 {
     bool is_unit = dwarf_tag(die) == DW_TAG_compile_unit || dwarf_tag(die) == DW_TAG_skeleton_unit;
@@ -135,6 +135,7 @@ static const char *symbol_of(Dwarf_Die *die)
     return "[unknown]";
 }
 
+/* Adds the place of an inlined call, and gives the copy that it makes. */
 static struct copy add_inlined_copy(struct search *s, Dwarf_Die *call, struct copy caller)
 {
     Dwarf_Attribute attribute;
@@ -155,6 +156,7 @@ static void assign_copy(struct search *s, const struct span *span, struct copy c
 
 static bool walk_children(struct search *s, Dwarf_Die *parent, struct copy copy, bool has_run, unsigned depth);
 
+/* Visits a function or an inlined call, and makes it the innermost copy for the addresses in it. */
 static bool walk_code(struct search *s, Dwarf_Die *die, struct copy copy, unsigned depth)
 {
     span_list spans = { 0 };
@@ -171,6 +173,7 @@ static bool walk_code(struct search *s, Dwarf_Die *die, struct copy copy, unsign
     return ok && ((is_inlined && !has_run) || walk_children(s, die, copy, has_run, depth + 1));
 }
 
+/* `copy` is the one that the entry lies in, and `has_run` says whether that has any of the addresses. */
 static bool walk_entry(struct search *s, Dwarf_Die *die, struct copy copy, bool has_run, unsigned depth)
 {
     switch (dwarf_tag(die)) {
@@ -286,7 +289,7 @@ static bool read_unit(struct search *s, Dwarf_Die *unit, const span_list *spans)
     return true;
 }
 
-/* Not through .debug_aranges, which Clang does not write. */
+/* Visits every unit and asks for its ranges. The index .debug_aranges would be quicker, but Clang does not write it. */
 static bool read_units(struct search *s, Dwarf *dwarf)
 {
     Dwarf_CU *cu = NULL;

@@ -1,3 +1,4 @@
+/* Searches for .dwp and .dwo files, and for one unit in them. */
 #include "loader/dwarf/split_dwarf.h"
 
 #include <dwarf.h>
@@ -27,7 +28,7 @@ bool is_skeleton(Dwarf_Die *unit)
     return dwo_name_of(unit) != NULL;
 }
 
-/* The places that the user named, and then the directories of the object and of its debug file. */
+/* Adds the paths of a file in the directories that the user named, and in those of the object and its debug file. */
 static void add_usual_places(owned_texts *paths, const struct dwarf_source *source, const char *name)
 {
     const char *const neighbours[] = { source->object_path, source->path };
@@ -65,7 +66,9 @@ static uint64_t entry_at(const struct dwarf_file *file, struct reader table, uin
     return reader_uint(&table, size, file->big_endian);
 }
 
-/* The unit's row in the package's tables, from 1; or 0 if it has none. */
+/*
+ * Looks a unit up in the package's hash table (DWARF 5, 7.3.5.3). Gives its row, counted from 1; or 0 if it has none.
+ */
 static uint64_t find_row(const struct dwarf_file *package, struct reader ids, struct reader rows, uint64_t id)
 {
     uint64_t slots = rows.left / INDEX_FIELD_SIZE, step = id >> 32 | 1;
@@ -79,7 +82,10 @@ static uint64_t find_row(const struct dwarf_file *package, struct reader ids, st
     return 0;
 }
 
-/* DEBUG_SECTION_COUNT for one that is not needed. GNU's form has other things under the number of the range lists. */
+/*
+ * The section that a column of a package's index is about, or DEBUG_SECTION_COUNT if we do not need it. GNU's form uses
+ * the number of DW_SECT_RNGLISTS for something else.
+ */
 static enum dwarf_section section_in_column(uint64_t column, const struct split_unit *unit)
 {
     switch (column) {
@@ -96,7 +102,7 @@ static enum dwarf_section section_in_column(uint64_t column, const struct split_
     }
 }
 
-/* Cuts a package's sections down to what one unit gave them. False if it is not there. */
+/* Cuts a package's sections down to one unit's parts of them. False if the unit is not in the package. */
 static bool narrow_to_unit(const struct dwarf_file *package, const struct split_unit *unit, struct reader *parts)
 {
     struct reader index = reader_from(package->sections[DEBUG_CU_INDEX], INDEX_FIELD_SIZE); /* Past the version. */
@@ -133,7 +139,7 @@ static bool find_in_file(struct dwarf_file *file, const char *path, struct split
         return error_set(err, "%s is damaged", path);
     if (parts[DEBUG_CU_INDEX].left > 0 && !narrow_to_unit(file, unit, parts))
         return error_set(err, "%s is from another build", path);
-    if (!dwarf_file_show(file, parts, &cause))
+    if (!dwarf_file_select(file, parts, &cause))
         return error_set(err, "%s is damaged (%s)", path, cause.message);
 
     while (dwarf_get_units(file->dwarf, cu, &cu, NULL, &type, &unit->die, NULL) == 0) {
@@ -158,7 +164,7 @@ static bool find_in_dwo(struct dwarf_file *dwo, const char *path, struct split_u
     return find_in_file(dwo, path, unit, err);
 }
 
-/* The first is where the compiler wrote it. The others allow for a build that has been moved. */
+/* The paths to try for a .dwo file. The first is where the compiler wrote it. The others allow for a moved build. */
 static owned_texts places_of_dwo(const struct split_files *files, Dwarf_Die *skeleton)
 {
     const char *name = dwo_name_of(skeleton), *directory = text_of(skeleton, DW_AT_comp_dir);
@@ -193,7 +199,7 @@ bool split_unit_find(struct split_files *files, Dwarf_Die *skeleton, struct spli
     if (files->package_path && find_in_file(&files->package, files->package_path, unit, err))
         return true;
 
-    /* The error is about the first file that was there, and no good. */
+    /* The error is about the first file that exists and cannot be used. */
     owned_texts paths = places_of_dwo(files, skeleton);
     bool has_error = files->package_path != NULL, is_found = false;
     struct error later;

@@ -1,10 +1,11 @@
+/* Reads DW_AT_low_pc with DW_AT_high_pc, or a range list of DWARF 4 or 5. */
 #include "loader/dwarf/split_ranges.h"
 
 #include <dwarf.h>
 
 struct range_reader {
     const struct split_unit *unit;
-    struct reader list; /* It fails on any damage. */
+    struct reader list; /* The range list. Damage in any other table fails this reader too. */
     range_list *ranges;
 };
 
@@ -33,8 +34,8 @@ static uint64_t take_indexed_address(struct range_reader *r)
     return address_at(r, reader_uleb128(&r->list));
 }
 
-/* DWARF 4, 2.17.3. */
-static void read_pairs(struct range_reader *r)
+/* Reads a list in .debug_ranges (DWARF 4, 2.17.3). */
+static void read_dwarf4_list(struct range_reader *r)
 {
     for (uint64_t base = r->unit->base_address;;) {
         uint64_t start = take_address(r), end = take_address(r);
@@ -47,8 +48,11 @@ static void read_pairs(struct range_reader *r)
     }
 }
 
-/* DWARF 5, 2.17.3. A split unit has no relocations, and so none of the kinds that hold an address. */
-static void read_entries(struct range_reader *r)
+/*
+ * Reads a list in .debug_rnglists (DWARF 5, 2.17.3). A split unit has no relocations, so no entry holds an address
+ * itself.
+ */
+static void read_dwarf5_list(struct range_reader *r)
 {
     for (uint64_t base = r->unit->base_address, start;;) {
         switch (reader_uint(&r->list, 1, false)) {
@@ -117,9 +121,9 @@ bool split_ranges_read(const struct split_unit *unit, Dwarf_Die *die, range_list
                      ? list_at(unit, number_in(&r, &list))
                      : reader_from(unit->ranges, dwarf_file_offset(unit->file, die, DW_AT_ranges));
         if (unit->version >= 5)
-            read_entries(&r);
+            read_dwarf5_list(&r);
         else
-            read_pairs(&r);
+            read_dwarf4_list(&r);
     }
     return !r.list.failed;
 }

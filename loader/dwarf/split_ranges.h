@@ -1,4 +1,6 @@
-/* The code of an entry in a split unit. Its addresses are in the skeleton's file, where libdw cannot be told to look.
+/*
+ * The ranges of addresses that an entry in a split unit covers. libdw cannot give them, because they refer to a table
+ * in the skeleton's file, where it cannot be told to look.
  */
 #pragma once
 
@@ -10,5 +12,5 @@ struct address_range {
 
 typedef ARRAY(struct address_range) range_list;
 
-/* Adds to the list. False if the entry or a table is damaged. */
+/* Adds the entry's ranges to the list. False if the entry or a table is damaged. */
 bool split_ranges_read(const struct split_unit *unit, Dwarf_Die *die, range_list *ranges);

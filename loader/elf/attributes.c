@@ -1,3 +1,4 @@
+/* Parses a section of build attributes, and chooses a core by them. */
 #include "loader/elf/attributes.h"
 
 #include <string.h>
@@ -9,10 +10,10 @@ enum {
     FORMAT_VERSION = 'A',
     LENGTH_SIZE = 4,
     TAG_FILE = 1,
-    TAG_COMPATIBILITY = 32, /* A number and then a string. */
+    TAG_COMPATIBILITY = 32, /* The one tag whose value is a number and then a string. */
 };
 
-/* The vendor "aeabi": tags, and then values. */
+/* The tags of the vendor "aeabi", and the values of theirs that matter here. */
 enum {
     TAG_CPU_RAW_NAME = 4,
     TAG_CPU_NAME = 5,
@@ -34,12 +35,13 @@ enum {
     SIMD_ARCH_V8_1 = 4,
 };
 
-/* The vendor "gnu", on PowerPC. */
+/* A tag of the vendor "gnu" on PowerPC, and one of its values. */
 enum {
     TAG_POWER_ABI_VECTOR = 8,
     VECTOR_ALTIVEC = 2,
 };
 
+/* Odd tags have strings, and even ones numbers. ARM's first 32 tags are older than that rule. */
 static bool has_string_value(const char *vendor, uint64_t tag)
 {
     if (strcmp(vendor, "aeabi") == 0 && tag < TAG_COMPATIBILITY)
@@ -73,7 +75,9 @@ bool attributes_parse(const void *bytes, size_t size, bool big_endian, const cha
     if (reader_uint(&section, 1, big_endian) != FORMAT_VERSION)
         return false;
 
-    /* Each length counts from the start of its part, header included. */
+    /*
+     * The section has a part for each vendor, and that has a list for each scope. Their lengths include their headers.
+     */
     while (section.left > 0) {
         struct reader part = reader_take(&section, reader_uint(&section, LENGTH_SIZE, big_endian) - LENGTH_SIZE);
         if (strcmp(reader_string(&part), vendor) != 0)

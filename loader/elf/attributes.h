@@ -7,13 +7,13 @@
 #include "support/base/bits.h"
 
 enum {
-    ATTRIBUTE_TAG_COUNT = 32, /* The later tags say nothing about the choice of a core. */
+    ATTRIBUTE_TAG_COUNT = 32, /* Higher tags have no bearing on the choice of a core. */
 };
 
 /* The numeric attributes of the whole file, by tag. A missing one has the value 0. */
 struct attributes {
     uint64_t values[ATTRIBUTE_TAG_COUNT];
-    bool names_armv8_extension; /* The GNU tools call ARMv8.1 and later plain ARMv8, except in the CPU's name. */
+    bool names_armv8_extension; /* Tag_CPU_name is ARMv8.1 or later. The GNU tools show that in no other attribute. */
 };
 
 /* False if the section is damaged, or has nothing from this vendor about the whole file. */
@@ -24,5 +24,5 @@ bool attributes_parse(const void *bytes, size_t size, bool big_endian, const cha
 const char *attributes_arm_core(const struct attributes *attributes);
 const char *attributes_ppc_core(const struct attributes *attributes);
 
-/* Of a core that one of those has chosen. */
+/* Whether a core's name, as attributes_arm_core gives it, is that of a microcontroller. */
 bool attributes_is_microcontroller(const char *core);

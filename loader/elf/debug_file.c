@@ -1,3 +1,7 @@
+/*
+ * Looks for a debug file by build ID and by .gnu_debuglink, in the places that GDB's manual gives under "Separate Debug
+ * Files". The first file that belongs to the object is taken.
+ */
 #include "loader/elf/debug_file.h"
 
 #include <elfutils/libdwelf.h>
@@ -16,14 +20,14 @@
 #define DAMAGED "is damaged"
 #define MISMATCHED "is from another build"
 
-struct hunt {
+struct lookup {
     struct image *image;
     const struct debug_search *search;
-    const char *link; /* From .gnu_debuglink, as is the CRC; or null. */
-    uint32_t crc;
-    char *directory;           /* The object's, on the host. */
-    const char *own_directory; /* The same, as its own system knows it. */
-    char *complaint;           /* About the first file that was no good. */
+    const char *link;          /* The file name in .gnu_debuglink, or null. */
+    uint32_t crc;              /* The checksum that .gnu_debuglink expects of that file. */
+    char *directory;           /* The object's directory on the host. */
+    const char *own_directory; /* The object's directory as the guest sees it, without the sysroot. */
+    char *complaint;           /* Null, or a warning about the first file that could not be used. */
 };
 
 static bool has_dwarf(Elf *elf)
@@ -33,6 +37,7 @@ static bool has_dwarf(Elf *elf)
            header.sh_type != SHT_NOBITS;
 }
 
+/* Makes the file the image's source of DWARF, if it has DWARF and no earlier file had. */
 static void offer_dwarf(struct image *image, Elf *elf, const char *path)
 {
     if (image->dwarf.elf || !has_dwarf(elf))
@@ -42,7 +47,7 @@ static void offer_dwarf(struct image *image, Elf *elf, const char *path)
     stat(path, &image->dwarf.status);
 }
 
-static bool is_whole(Elf *elf, size_t size)
+static bool sections_lie_in_file(Elf *elf, size_t size)
 {
     size_t count = 0;
 
@@ -67,39 +72,42 @@ static char *build_id_of(Elf *elf)
     return build_id;
 }
 
-/* Null if the file is the object's. Build IDs save reading it all, and survive tools that compress it. */
-static const char *find_fault(const struct hunt *hunt, Elf *elf)
+/*
+ * Says what is wrong with a debug file, or gives null if it belongs to the object. Build IDs are compared where both
+ * have one: that saves reading the whole file, and survives tools that compress it.
+ */
+static const char *find_fault(const struct lookup *lookup, Elf *elf)
 {
     size_t size = 0;
     const char *bytes = elf_rawfile(elf, &size);
-    if (!bytes || !is_whole(elf, size))
+    if (!bytes || !sections_lie_in_file(elf, size))
         return DAMAGED;
 
-    char *build_id = hunt->image->build_id ? build_id_of(elf) : NULL;
-    bool matches = build_id ? strcmp(build_id, hunt->image->build_id) == 0
-                            : hunt->link && crc32_z(0, (const uint8_t *)bytes, size) == hunt->crc;
+    char *build_id = lookup->image->build_id ? build_id_of(elf) : NULL;
+    bool matches = build_id ? strcmp(build_id, lookup->image->build_id) == 0
+                            : lookup->link && crc32_z(0, (const uint8_t *)bytes, size) == lookup->crc;
     free(build_id);
     return matches ? NULL : MISMATCHED;
 }
 
 /* The link may have the object's own name, so some of the places hold the object itself. */
-static bool is_the_object(const struct hunt *hunt, const struct stat *status)
+static bool is_the_object(const struct lookup *lookup, const struct stat *status)
 {
     struct stat own;
-    return stat(hunt->image->path, &own) == 0 && is_same_inode(&own, status);
+    return stat(lookup->image->path, &own) == 0 && is_same_inode(&own, status);
 }
 
-static void examine(struct hunt *hunt, int fd, const char *path)
+static void examine(struct lookup *lookup, int fd, const char *path)
 {
-    struct image *image = hunt->image;
+    struct image *image = lookup->image;
     Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    const char *fault = elf && elf_cntl(elf, ELF_C_FDREAD) == 0 ? find_fault(hunt, elf) : DAMAGED;
+    const char *fault = elf && elf_cntl(elf, ELF_C_FDREAD) == 0 ? find_fault(lookup, elf) : DAMAGED;
 
     if (fault) {
-        if (!hunt->complaint)
-            hunt->complaint = alloc_printf("ignoring the debug file %s, which %s; for the names and lines of %s, "
-                                           "replace it or pass --debug-dir DIR",
-                                           path, fault, image->name);
+        if (!lookup->complaint)
+            lookup->complaint = alloc_printf("ignoring the debug file %s, which %s; for the names and lines of %s, "
+                                             "replace it or pass --debug-dir DIR",
+                                             path, fault, image->name);
         elf_end(elf);
         return;
     }
@@ -107,72 +115,73 @@ static void examine(struct hunt *hunt, int fd, const char *path)
     offer_dwarf(image, elf, path);
 }
 
-/* Frees the path. */
-static void try_file(struct hunt *hunt, char *path)
+/* Takes the file at the path if it fits and none has been found yet. Frees the path. */
+static void try_file(struct lookup *lookup, char *path)
 {
-    int fd = hunt->image->debug_elf ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = lookup->image->debug_elf ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
 
-    debug_search_announce(hunt->search, path);
+    debug_search_announce(lookup->search, path);
     if (fd >= 0) {
-        if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && !is_the_object(hunt, &status))
-            examine(hunt, fd, path);
+        if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && !is_the_object(lookup, &status))
+            examine(lookup, fd, path);
         close(fd);
     }
     free(path);
 }
 
-static void try_link_in(struct hunt *hunt, const char *prefix, const char *directory)
+static void try_link_in(struct lookup *lookup, const char *prefix, const char *directory)
 {
-    if (!hunt->link)
+    if (!lookup->link)
         return;
-    try_file(hunt, alloc_printf("%s%s/%s", prefix, directory, hunt->link));
-    try_file(hunt, alloc_printf("%s%s/.debug/%s", prefix, directory, hunt->link)); /* Yocto's layout. */
+    try_file(lookup, alloc_printf("%s%s/%s", prefix, directory, lookup->link));
+    try_file(lookup, alloc_printf("%s%s/.debug/%s", prefix, directory, lookup->link)); /* Yocto's layout. */
 }
 
-/* A directory that is laid out like /usr/lib/debug. */
-static void try_store(struct hunt *hunt, const char *store)
+/* Tries a directory that is laid out like /usr/lib/debug. */
+static void try_debug_directory(struct lookup *lookup, const char *debug_directory)
 {
-    const char *build_id = hunt->image->build_id;
+    const char *build_id = lookup->image->build_id;
 
     if (build_id && build_id[0] != '\0')
-        try_file(hunt, alloc_printf("%s/.build-id/%.2s/%s.debug", store, build_id, build_id + 2));
-    try_link_in(hunt, store, hunt->own_directory);
+        try_file(lookup, alloc_printf("%s/.build-id/%.2s/%s.debug", debug_directory, build_id, build_id + 2));
+    try_link_in(lookup, debug_directory, lookup->own_directory);
 }
 
-static void try_root(struct hunt *hunt, const char *root)
+static void try_root(struct lookup *lookup, const char *root)
 {
-    char *store = alloc_printf("%s/usr/lib/debug", root);
-    try_store(hunt, store);
-    free(store);
+    char *debug_directory = alloc_printf("%s/usr/lib/debug", root);
+    try_debug_directory(lookup, debug_directory);
+    free(debug_directory);
 }
 
-static void find_directories(struct hunt *hunt, const char *root)
+static void find_directories(struct lookup *lookup, const char *root)
 {
     size_t length = strlen(root);
-    bool is_inside = starts_with(hunt->image->path, root) && hunt->image->path[length] == '/';
+    bool is_inside = starts_with(lookup->image->path, root) && lookup->image->path[length] == '/';
 
-    hunt->directory = alloc_string(hunt->image->path);
-    *strrchr(hunt->directory, '/') = '\0';
-    hunt->own_directory = hunt->directory + (is_inside ? length : 0);
+    lookup->directory = alloc_string(lookup->image->path);
+    *strrchr(lookup->directory, '/') = '\0';
+    lookup->own_directory = lookup->directory + (is_inside ? length : 0);
 }
 
-static void try_mini_debug(struct hunt *hunt)
+static void try_mini_debug(struct lookup *lookup)
 {
-    struct image *image = hunt->image;
+    struct image *image = lookup->image;
 
     if (image_unpack_mini_debug(image))
         offer_dwarf(image, image->mini_elf, image->path);
-    else if (!hunt->complaint)
-        hunt->complaint = alloc_printf("ignoring the section .gnu_debugdata of %s, which " DAMAGED "; for the names of "
-                                       "its functions, install it again or pass --debug-dir DIR",
-                                       image->name);
+    else if (!lookup->complaint)
+        lookup->complaint =
+            alloc_printf("ignoring the section .gnu_debugdata of %s, which " DAMAGED "; for the names of "
+                         "its functions, install it again or pass --debug-dir DIR",
+                         image->name);
 }
 
 void image_find_debug_file(struct image *image, const struct debug_search *search)
 {
     const char *root = search->root ? search->root : "";
-    struct hunt hunt = { .image = image, .search = search };
+    struct lookup lookup = { .image = image, .search = search };
     GElf_Shdr header;
 
     if (!image->path)
@@ -182,20 +191,20 @@ void image_find_debug_file(struct image *image, const struct debug_search *searc
     if (image->dwarf.elf && section_of_type(image->elf, SHT_SYMTAB, &header))
         return;
 
-    hunt.link = dwelf_elf_gnu_debuglink(image->elf, &hunt.crc);
-    find_directories(&hunt, root);
+    lookup.link = dwelf_elf_gnu_debuglink(image->elf, &lookup.crc);
+    find_directories(&lookup, root);
     for (size_t i = 0; i < search->directory_count; i++) {
-        try_store(&hunt, search->directories[i]);
-        try_root(&hunt, search->directories[i]);
-        try_link_in(&hunt, search->directories[i], "");
+        try_debug_directory(&lookup, search->directories[i]);
+        try_root(&lookup, search->directories[i]);
+        try_link_in(&lookup, search->directories[i], "");
     }
-    try_root(&hunt, root);
-    try_link_in(&hunt, "", hunt.directory);
+    try_root(&lookup, root);
+    try_link_in(&lookup, "", lookup.directory);
     if (!image->debug_elf && !section_of_type(image->elf, SHT_SYMTAB, &header))
-        try_mini_debug(&hunt);
+        try_mini_debug(&lookup);
 
-    if (!image->debug_elf && hunt.complaint && search->warn)
-        search->warn(hunt.complaint);
-    free(hunt.complaint);
-    free(hunt.directory);
+    if (!image->debug_elf && lookup.complaint && search->warn)
+        search->warn(lookup.complaint);
+    free(lookup.complaint);
+    free(lookup.directory);
 }

@@ -4,7 +4,7 @@
 #include "loader/image/image.h"
 
 /*
- * Fills in `debug_elf`, `mini_elf` and `dwarf`. Warns once if every file that it finds is damaged or from another
- * build. The search must outlive the image.
+ * Fills in the image's `debug_elf`, `mini_elf` and `dwarf`. Warns once if every file that it finds is damaged or from
+ * another build. The search must outlive the image.
  */
 void image_find_debug_file(struct image *image, const struct debug_search *search);

@@ -1,3 +1,4 @@
+/* The formats and machines that users mistake for ours, with advice for each. */
 #include "loader/elf/identify.h"
 
 #include <elf.h>

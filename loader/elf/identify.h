@@ -1,4 +1,4 @@
-/* Says what a file is when we cannot run it. All of these set an ERROR_CANNOT_RUN and return false. */
+/* Says what a file is when we cannot run it. Every function here sets an ERROR_CANNOT_RUN and returns false. */
 #pragma once
 
 #include "support/base/bits.h"
@@ -9,6 +9,7 @@ bool refuse(const char *path, const char *what, const char *next_step, struct er
 bool refuse_damaged(const char *path, const char *why, struct error *err);
 bool refuse_truncated(const char *path, size_t size, struct error *err);
 
-/* For a file that does not start as ELF files do, and for an ELF file with an e_machine that we lack. */
+/* For a file that does not start as ELF files do. `bytes` is its content. */
 bool refuse_other_format(const char *path, const uint8_t *bytes, size_t size, struct error *err);
+/* For an ELF file whose e_machine we do not run. */
 bool refuse_other_machine(const char *path, unsigned machine, struct error *err);

@@ -20,16 +20,16 @@
 #include "support/base/alloc.h"
 #include "support/base/file_status.h"
 
-#define OLD_ARM_CORE "arm926ej-s" /* Old-ABI files have no build attributes, and may use SWP. */
+#define OLD_ARM_CORE "arm926ej-s" /* Files of the old ABI have no build attributes, and may use SWP. */
 
-/* What the steps of opening an image share. Each returns false after it has set the error. */
+/* What the steps of opening an image share. A step that fails sets the error and returns false. */
 struct opening {
     const char *path;
     struct image *image;
     struct error *err;
     GElf_Ehdr header;
     const struct elf_machine *machine;
-    GElf_Phdr interpreter, dynamic; /* Each is zeroed if there is none. */
+    GElf_Phdr interpreter, dynamic; /* PT_INTERP and PT_DYNAMIC. Each is zeroed if the file has none. */
     bool is_marked_pie;
 };
 
@@ -41,7 +41,7 @@ static bool cannot_read(const struct opening *o)
                           error_next_step(errno, "check the path and its permissions"));
 }
 
-/* Null if the file has lost its name. Linux's link is already absolute and free of links, so realpath is not needed. */
+/* The path of an open file, or null if it has been deleted. The link in /proc is already absolute and free of links. */
 static char *path_of(int fd, const struct stat *status)
 {
     char *link = alloc_printf("/proc/self/fd/%d", fd);
@@ -140,13 +140,13 @@ static void describe_guest(struct opening *o)
 {
     struct image *image = o->image;
     bool big_endian = o->header.e_ident[EI_DATA] == ELFDATA2MSB;
-    bool is_be8 =
+    bool has_little_endian_code =
         o->header.e_machine == EM_AARCH64 || (o->header.e_machine == EM_ARM && (o->header.e_flags & EF_ARM_BE8));
 
     image->machine = o->machine->machine;
     image->guest.arch = o->machine->arch;
     image->guest.big_endian = big_endian;
-    image->guest.big_endian_code = big_endian && !is_be8;
+    image->guest.big_endian_code = big_endian && !has_little_endian_code;
     image->has_old_arm_abi =
         o->header.e_machine == EM_ARM && EF_ARM_EABI_VERSION(o->header.e_flags) == EF_ARM_EABI_UNKNOWN;
     image->default_core = image->has_old_arm_abi ? OLD_ARM_CORE : o->machine->default_core;
@@ -156,7 +156,7 @@ static void describe_guest(struct opening *o)
         image->abi_version = (o->header.e_flags & EF_PPC64_ABI) == 2 ? 2 : 1;
     image->program_header_size = o->header.e_phentsize;
     image->program_header_count = o->header.e_phnum;
-    /* Linux's choices, if the file makes none. */
+    /* Linux assumes this of a file without PT_GNU_STACK. */
     image->has_executable_stack = image->predates_stack_header = o->machine->elf_class == ELFCLASS32;
 }
 
@@ -250,15 +250,17 @@ static bool read_linkage(struct opening *o)
     return true;
 }
 
+/* A position-independent program and a shared library are both of type ET_DYN, and only newer linkers mark a PIE. */
 static bool check_is_program(struct opening *o)
 {
     const struct image *image = o->image;
-    bool needs_help = image->needed.count > 0 && !image->interpreter;
-    bool is_only_named = image->soname && !image->interpreter && !image->is_dynamic_loader;
+    bool lacks_loader = image->needed.count > 0 && !image->interpreter;
+    bool is_named_as_library = image->soname && !image->interpreter && !image->is_dynamic_loader;
 
-    if (image->is_position_independent && !o->is_marked_pie && (image->entry == 0 || needs_help || is_only_named))
+    if (image->is_position_independent && !o->is_marked_pie &&
+        (image->entry == 0 || lacks_loader || is_named_as_library))
         return refuse(o->path, "a shared library", "name an executable that calls its code", o->err);
-    if (needs_help)
+    if (lacks_loader)
         return refuse(o->path, "dynamically linked, but names no dynamic loader", "link it again with gcc", o->err);
     return true;
 }
@@ -290,7 +292,7 @@ static void choose_core(struct opening *o)
     image->is_for_microcontroller = attributes_is_microcontroller(image->default_core);
 }
 
-/* A build ID saves reading the code. */
+/* A checksum of the build ID if there is one, which saves reading the segments. */
 static uint32_t checksum_of(const struct image *image)
 {
     if (image->build_id)
@@ -318,6 +320,7 @@ static bool find_entry(struct opening *o)
     return o->image->abi_version != 1 || follow_entry_descriptor(o);
 }
 
+/* Gives the image, or closes it and gives null if it could not be read. */
 static struct image *finish(struct opening *o, bool is_read)
 {
     if (is_read)

@@ -1,3 +1,4 @@
+/* Reads the program headers PT_INTERP and PT_DYNAMIC. */
 #include "loader/elf/linkage.h"
 
 #include <limits.h>
@@ -21,6 +22,7 @@ bool linkage_read_interpreter(struct image *image, const GElf_Phdr *header)
     return image->interpreter != NULL;
 }
 
+/* The value of a tag in the dynamic section, or 0. */
 static uint64_t find_tag(Elf_Data *tags, int64_t tag)
 {
     GElf_Dyn entry;

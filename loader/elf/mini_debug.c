@@ -1,3 +1,4 @@
+/* Unpacks .gnu_debugdata with liblzma. */
 #include "loader/elf/mini_debug.h"
 
 #include <lzma.h>
@@ -7,7 +8,7 @@
 
 enum {
     CHUNK_SIZE = 1 << 16,
-    MAX_SIZE = 1 << 30, /* Of the file, and of the decoder's own memory. Only damage comes near it. */
+    MAX_SIZE = 1 << 30, /* The limit on the unpacked file, and on the decoder's memory. Only damage comes near it. */
 };
 
 static bool unpack_xz(const Elf_Data *packed, byte_list *bytes)

@@ -1,3 +1,4 @@
+/* Searches an ELF file's sections and notes with libelf. */
 #include "loader/elf/sections.h"
 
 #include <stdio.h>

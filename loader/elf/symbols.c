@@ -1,3 +1,4 @@
+/* Reads .symtab or .dynsym, and keeps the symbols that stand for code. */
 #include "loader/elf/symbols.h"
 
 #include <gelf.h>
@@ -8,7 +9,7 @@
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 
-/* Mapping symbols, an assembler's own labels, and the bounds that a linker gives a section. */
+/* Whether a label marks something other than a routine: a mapping symbol, a local label, or the bound of a section. */
 static bool is_marker(const char *label)
 {
     static const char *const prefixes[] = { "$", ".L", "__start_", "__stop_", "__rel_iplt_", "__rela_iplt_" };
@@ -29,7 +30,7 @@ static bool lies_in_code(const struct image *image, uint64_t address)
     return false;
 }
 
-/* False if the symbol stands for no code. */
+/* Finds the address of a symbol's code. False if the symbol stands for no code. */
 static bool find_code(const struct image *image, Elf *elf, const GElf_Sym *symbol, bool is_typed, uint64_t *address)
 {
     GElf_Shdr section;
@@ -50,7 +51,7 @@ static bool find_code(const struct image *image, Elf *elf, const GElf_Sym *symbo
     return lies_in_code(image, *address);
 }
 
-/* One copy of them all, because the file may be overwritten before the profile is written. Gives its size. */
+/* Copies a string table, because the file may be overwritten before the profile is written. Gives its size. */
 static size_t copy_names(char **names, Elf_Scn *strings)
 {
     Elf_Data *data = elf_getdata(strings, NULL);
@@ -69,7 +70,9 @@ static void drop_version(char *name)
         *version = '\0';
 }
 
-/* False if the file has no such table. */
+/*
+ * Adds the symbols of the file's table of that type, whose names then lie in `*names`. False if it has no such table.
+ */
 static bool read_table(struct image *image, Elf *elf, unsigned table_type, char **names)
 {
     GElf_Shdr header;
@@ -86,7 +89,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type, char 
         unsigned type = GELF_ST_TYPE(symbol.st_info), binding = GELF_ST_BIND(symbol.st_info);
         bool is_typed = type == STT_FUNC || type == STT_GNU_IFUNC;
         uint64_t address;
-        source_file += type == STT_FILE;
+        source_file += type == STT_FILE; /* An STT_FILE symbol comes before the local symbols of each source file. */
         if ((!is_typed && type != STT_NOTYPE) || !find_code(image, elf, &symbol, is_typed, &address))
             continue;
 
@@ -115,7 +118,7 @@ void elf_read_symbols(struct image *image)
                              read_table(image, image->elf, SHT_SYMTAB, &image->symbol_names);
     if (!image->has_all_symbols) {
         read_table(image, image->elf, SHT_DYNSYM, &image->symbol_names);
-        /* It leaves out those that .dynsym has. */
+        /* The symbol table in .gnu_debugdata has only the symbols that .dynsym lacks. */
         image->has_all_symbols = read_table(image, image->mini_elf, SHT_SYMTAB, &image->mini_names);
     }
 }

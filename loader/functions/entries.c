@@ -1,169 +1,179 @@
 /*
- * A function can begin only where the instruction before does not run on, or is a call that might never return. One
- * pass over the code lists those openings, with the direct branches, and steps over the literals that it sees loaded.
+ * A function can begin only where the instruction before does not fall through, or is a call that might never return.
+ * Such an address is a *candidate*. One linear sweep lists the candidates and the direct branches, and steps over the
+ * literals that it sees loaded.
  *
- * - An opening is surely an entry if something calls it, or if it saves the return address and no conditional branch
+ * - A candidate is surely an entry if something calls it, or if it saves the return address and no conditional branch
  *   leads there.
- * - Between two sure entries, an opening is one too unless a branch reaches or crosses it, or a switch might. That
- *   finds the small functions that are only called through pointers.
+ * - Between two sure entries, a candidate is an entry too, unless it follows a call, or a branch reaches or crosses it,
+ *   or a switch might. That finds the small functions that are only called through pointers.
  */
 #include "loader/functions/entries.h"
 
 #include "loader/functions/conventions.h"
 #include "support/base/alloc.h"
 
+/* What other instructions have shown about an address. */
 enum mark {
-    MARK_LITERAL = 1 << 0,
+    MARK_LITERAL = 1 << 0, /* It is loaded as data. */
     MARK_CALLED = 1 << 1,
-    MARK_FORKED_TO = 1 << 2,
+    MARK_CONDITIONAL_TARGET = 1 << 2,
 };
 
-enum sight_kind {
-    SIGHT_SURE_ENTRY,
-    SIGHT_OPENING,
-    SIGHT_AFTER_CALL,
-    SIGHT_BRANCH,
-    SIGHT_DISPATCH,
-    SIGHT_END_OF_STRETCH,
+enum finding_kind {
+    FOUND_SURE_ENTRY,
+    FOUND_CANDIDATE,
+    FOUND_AFTER_CALL, /* A candidate that follows a call. It is an entry only if it proves to be a sure one. */
+    FOUND_BRANCH,
+    FOUND_SWITCH,
+    FOUND_END_OF_RANGE,
 };
 
-/* Both places are offsets in the segment. An opening's filler lies between them. */
-struct sight {
+/*
+ * Something that the sweep has met. `from` and `to` are offsets in the segment: a branch's site and target, or the
+ * start of the padding before a candidate and its first real instruction.
+ */
+struct finding {
     uint32_t from, to;
-    uint8_t kind; /* enum sight_kind */
+    uint8_t kind; /* enum finding_kind */
     bool has_prologue;
 };
 
-struct survey {
+struct sweep {
     const struct skimmer *skimmer;
     const struct image_segment *segment;
     const uint8_t *bytes;
-    uint8_t *marks; /* For each halfword of the segment. */
+    uint8_t *marks; /* A set of enum mark for each halfword of the segment. */
     struct skim code;
-    ARRAY(struct sight) sights; /* In order of address. */
+    ARRAY(struct finding) findings; /* In order of address. */
 };
 
-static void mark(struct survey *survey, uint64_t offset, enum mark what)
+static void mark(struct sweep *sweep, uint64_t offset, enum mark what)
 {
-    if (offset < survey->segment->file_size)
-        survey->marks[offset / 2] |= what;
+    if (offset < sweep->segment->file_size)
+        sweep->marks[offset / 2] |= what;
 }
 
-static void add_sight(struct survey *survey, enum sight_kind kind, uint64_t from, uint64_t to)
+static void add_finding(struct sweep *sweep, enum finding_kind kind, uint64_t from, uint64_t to)
 {
-    *ARRAY_PUSH(&survey->sights) = (struct sight){ .from = from, .to = to, .kind = kind };
+    *ARRAY_PUSH(&sweep->findings) = (struct finding){ .from = from, .to = to, .kind = kind };
 }
 
-static void note(struct survey *survey, uint64_t offset, struct skimmed insn)
+static void record_instruction(struct sweep *sweep, uint64_t offset, struct skimmed insn)
 {
     uint64_t target = offset + insn.offset;
 
     switch (insn.kind) {
     case SKIM_LITERAL:
         for (unsigned i = 0; i < insn.literal_size; i += 2)
-            mark(survey, target + i, MARK_LITERAL);
+            mark(sweep, target + i, MARK_LITERAL);
         break;
     case SKIM_CALL:
-        if (insn.offset != insn.size) /* Otherwise it only reads the PC. */
-            mark(survey, target, MARK_CALLED);
+        if (insn.offset != insn.size) /* A call of the next instruction only reads the PC. */
+            mark(sweep, target, MARK_CALLED);
         break;
     case SKIM_FORK:
-        mark(survey, target, MARK_FORKED_TO);
-        add_sight(survey, SIGHT_BRANCH, offset, target);
+        mark(sweep, target, MARK_CONDITIONAL_TARGET);
+        add_finding(sweep, FOUND_BRANCH, offset, target);
         break;
     case SKIM_JUMP:
-        add_sight(survey, SIGHT_BRANCH, offset, target);
+        add_finding(sweep, FOUND_BRANCH, offset, target);
         break;
     case SKIM_DISPATCH:
-        add_sight(survey, SIGHT_DISPATCH, offset, offset);
+        add_finding(sweep, FOUND_SWITCH, offset, offset);
         break;
     case SKIM_PROLOGUE:
-        survey->sights.items[survey->sights.count - 1].has_prologue = true;
+        sweep->findings.items[sweep->findings.count - 1].has_prologue = true;
         break;
     default:
         break;
     }
 }
 
-static bool runs_on(enum skim_kind kind)
+static bool falls_through(enum skim_kind kind)
 {
     return kind != SKIM_JUMP && kind != SKIM_DISPATCH && kind != SKIM_END;
 }
 
-static void skim_stretch(struct survey *survey, uint64_t offset, uint64_t end)
+/* `candidate` is the one that the next real instruction will complete, while `may_start_function` is set. */
+static void sweep_range(struct sweep *sweep, uint64_t offset, uint64_t end)
 {
-    struct skim *code = &survey->code;
-    struct sight opening = { .from = offset, .kind = SIGHT_SURE_ENTRY };
+    struct skim *code = &sweep->code;
+    struct finding candidate = { .from = offset, .kind = FOUND_SURE_ENTRY };
 
     code->may_start_function = true;
     while (offset < end) {
-        if (survey->marks[offset / 2] & MARK_LITERAL) {
+        if (sweep->marks[offset / 2] & MARK_LITERAL) {
             offset += 2;
-            if (!code->may_start_function || opening.kind == SIGHT_AFTER_CALL)
-                opening.kind = SIGHT_OPENING;
-            opening.from = offset;
+            if (!code->may_start_function || candidate.kind == FOUND_AFTER_CALL)
+                candidate.kind = FOUND_CANDIDATE;
+            candidate.from = offset;
             code->may_start_function = true;
             continue;
         }
 
-        code->bytes = survey->bytes + offset;
+        code->bytes = sweep->bytes + offset;
         code->left = end - offset;
-        code->address = survey->segment->address + offset;
-        struct skimmed insn = survey->skimmer->look(code);
+        code->address = sweep->segment->address + offset;
+        struct skimmed insn = sweep->skimmer->look(code);
         if (code->may_start_function && insn.kind != SKIM_FILLER) {
-            add_sight(survey, opening.kind, opening.from, offset);
+            add_finding(sweep, candidate.kind, candidate.from, offset);
             code->may_start_function = false;
         }
-        note(survey, offset, insn);
+        record_instruction(sweep, offset, insn);
         offset += insn.size;
-        if (insn.kind == SKIM_CALL || !runs_on(insn.kind)) {
-            opening =
-                (struct sight){ .from = offset, .kind = insn.kind == SKIM_CALL ? SIGHT_AFTER_CALL : SIGHT_OPENING };
+        if (insn.kind == SKIM_CALL || !falls_through(insn.kind)) {
+            candidate =
+                (struct finding){ .from = offset, .kind = insn.kind == SKIM_CALL ? FOUND_AFTER_CALL : FOUND_CANDIDATE };
             code->may_start_function = true;
         }
     }
-    add_sight(survey, SIGHT_END_OF_STRETCH, end, end);
+    add_finding(sweep, FOUND_END_OF_RANGE, end, end);
 }
 
-/* A function may begin with what looks like filler, which only a call to it shows. */
-static void promote_if_sure(const struct survey *survey, struct sight *opening)
+/*
+ * Makes a candidate a sure entry if the marks allow. A function may begin with what looks like padding, which only a
+ * call to it shows.
+ */
+static void promote_if_sure(const struct sweep *sweep, struct finding *candidate)
 {
-    for (uint32_t offset = opening->from; offset <= opening->to; offset += 2) {
-        if (survey->marks[offset / 2] & MARK_CALLED) {
-            opening->to = offset;
-            opening->kind = SIGHT_SURE_ENTRY;
+    for (uint32_t offset = candidate->from; offset <= candidate->to; offset += 2) {
+        if (sweep->marks[offset / 2] & MARK_CALLED) {
+            candidate->to = offset;
+            candidate->kind = FOUND_SURE_ENTRY;
         }
     }
-    if (opening->has_prologue && !(survey->marks[opening->to / 2] & MARK_FORKED_TO))
-        opening->kind = SIGHT_SURE_ENTRY;
+    if (candidate->has_prologue && !(sweep->marks[candidate->to / 2] & MARK_CONDITIONAL_TARGET))
+        candidate->kind = FOUND_SURE_ENTRY;
 }
 
-/* Adds the entries from a sure one up to the next. */
-static void choose_entries(const struct survey *survey, const struct sight *sure, address_list *entries)
+/* Adds a sure entry, and the candidates up to the next sure one that no branch ties to the code before them. */
+static void choose_entries(const struct sweep *sweep, const struct finding *sure, address_list *entries)
 {
-    const struct sight *after = sure + 1;
-    while (after->kind != SIGHT_SURE_ENTRY && after->kind != SIGHT_END_OF_STRETCH)
+    const struct finding *after = sure + 1;
+    while (after->kind != FOUND_SURE_ENTRY && after->kind != FOUND_END_OF_RANGE)
         after++;
 
-    uint64_t base = survey->segment->address, reach = sure->to, end = after->to;
+    uint64_t base = sweep->segment->address, furthest_target = sure->to, end = after->to;
     *ARRAY_PUSH(entries) = base + sure->to;
-    for (const struct sight *sight = sure + 1; sight < after; sight++) {
-        if (sight->kind == SIGHT_OPENING && sight->from > reach) {
-            *ARRAY_PUSH(entries) = base + sight->to;
-        } else if (sight->kind == SIGHT_DISPATCH) {
-            reach = end;
-        } else if (sight->kind == SIGHT_BRANCH && sight->to > sure->to && sight->to < end) {
-            reach = MAX(reach, sight->to);
-            while (entries->items[entries->count - 1] > base + sight->to)
+    for (const struct finding *finding = sure + 1; finding < after; finding++) {
+        if (finding->kind == FOUND_CANDIDATE && finding->from > furthest_target) {
+            *ARRAY_PUSH(entries) = base + finding->to;
+        } else if (finding->kind == FOUND_SWITCH) {
+            furthest_target = end;
+        } else if (finding->kind == FOUND_BRANCH && finding->to > sure->to && finding->to < end) {
+            furthest_target = MAX(furthest_target, finding->to);
+            /* A branch backwards ties together all that it crosses. */
+            while (entries->items[entries->count - 1] > base + finding->to)
                 entries->count--;
         }
     }
 }
 
-void entries_find(const struct image *image, const struct image_segment *segment, const code_range_list *stretches,
+void entries_find(const struct image *image, const struct image_segment *segment, const code_range_list *ranges,
                   address_list *entries)
 {
-    struct survey survey = {
+    struct sweep sweep = {
         .skimmer = conventions_of(image)->skimmer,
         .segment = segment,
         .bytes = image->bytes + segment->file_offset,
@@ -171,20 +181,20 @@ void entries_find(const struct image *image, const struct image_segment *segment
         .code = { .big_endian = image->guest.big_endian_code },
     };
 
-    ARRAY_FOR_EACH (stretch, stretches) {
-        uint64_t offset = stretch->start - segment->address;
-        uint64_t end = MIN(stretch->end - segment->address, MIN(segment->file_size, UINT32_MAX));
+    ARRAY_FOR_EACH (range, ranges) {
+        uint64_t offset = range->start - segment->address;
+        uint64_t end = MIN(range->end - segment->address, MIN(segment->file_size, UINT32_MAX));
         if (offset < end)
-            skim_stretch(&survey, offset, end);
+            sweep_range(&sweep, offset, end);
     }
-    ARRAY_FOR_EACH (sight, &survey.sights) {
-        if (sight->kind == SIGHT_OPENING || sight->kind == SIGHT_AFTER_CALL || sight->kind == SIGHT_SURE_ENTRY)
-            promote_if_sure(&survey, sight);
+    ARRAY_FOR_EACH (finding, &sweep.findings) {
+        if (finding->kind == FOUND_CANDIDATE || finding->kind == FOUND_AFTER_CALL || finding->kind == FOUND_SURE_ENTRY)
+            promote_if_sure(&sweep, finding);
     }
-    ARRAY_FOR_EACH (sight, &survey.sights) {
-        if (sight->kind == SIGHT_SURE_ENTRY)
-            choose_entries(&survey, sight, entries);
+    ARRAY_FOR_EACH (finding, &sweep.findings) {
+        if (finding->kind == FOUND_SURE_ENTRY)
+            choose_entries(&sweep, finding, entries);
     }
-    ARRAY_FREE(&survey.sights);
-    free(survey.marks);
+    ARRAY_FREE(&sweep.findings);
+    free(sweep.marks);
 }

@@ -5,6 +5,6 @@
 
 typedef ARRAY(uint64_t) address_list;
 
-/* Adds the entries in those of the stretches, which are sorted, that lie in the segment. */
-void entries_find(const struct image *image, const struct image_segment *segment, const code_range_list *stretches,
+/* Adds the addresses at which functions begin, in those of the sorted `ranges` that lie in the segment. */
+void entries_find(const struct image *image, const struct image_segment *segment, const code_range_list *ranges,
                   address_list *entries);

@@ -1,6 +1,6 @@
 /*
- * Symbol tables are untidy: sizes are missing or overlap, labels lie inside functions, and some code has no symbol.
- * One sweep over each stretch of code gives every byte to exactly one function:
+ * Symbol tables are untidy: sizes are missing or overlap, labels lie inside functions, and some code has no symbol. One
+ * sweep over each section of code gives every byte to exactly one function:
  *
  * - A typed symbol always starts a function, even inside another, which resumes afterwards if it is the longer.
  * - A label starts one only outside every sized function. A local label also leaves an unsized typed one whole.
@@ -37,7 +37,7 @@ struct open_function {
 struct sweep {
     struct image *image;
     struct code_area area;
-    uint64_t position;                /* All code before this has its function. */
+    uint64_t position;                /* All code before this address has its function. */
     ARRAY(struct open_function) open; /* The innermost is last. */
 };
 
@@ -75,7 +75,7 @@ static struct image_function *last_function(const struct sweep *sweep)
     return &sweep->image->functions.items[sweep->image->functions.count - 1];
 }
 
-/* Null unless the code is the whole of a section that says what it is. */
+/* The section's name, if the code up to `end` is a whole section that says what it is, such as .plt; or else null. */
 static char *name_unnamed_code(const struct sweep *sweep, uint64_t end)
 {
     const struct code_area *area = &sweep->area;
@@ -84,6 +84,7 @@ static char *name_unnamed_code(const struct sweep *sweep, uint64_t end)
     return is_whole_section && strcmp(area->name, ".text") != 0 ? alloc_string(area->name) : NULL;
 }
 
+/* Accounts for code up to `end` that no symbol covers. */
 static void cover_gap(struct sweep *sweep, uint64_t end)
 {
     if (sweep->position > sweep->area.start) {
@@ -104,6 +105,7 @@ static void cover_gap(struct sweep *sweep, uint64_t end)
     sweep->position = end;
 }
 
+/* Gives the code up to `end` to an open function. If another function has come between, that makes a later part. */
 static void extend_function(struct sweep *sweep, uint32_t index, uint64_t end)
 {
     const struct image_function *last = last_function(sweep);
@@ -120,6 +122,7 @@ static void extend_function(struct sweep *sweep, uint32_t index, uint64_t end)
     last_function(sweep)->end = sweep->position = end;
 }
 
+/* Gives all code up to the address to the open functions, innermost first, and closes those that end by then. */
 static void advance_to(struct sweep *sweep, uint64_t address)
 {
     while (sweep->open.count > 0) {
@@ -151,7 +154,7 @@ static void open_function(struct sweep *sweep, const struct image_symbol *symbol
     };
 }
 
-/* Sweeps the area, whose symbols are those from `first` up to `last`. */
+/* Sweeps the current area, whose symbols are those from index `first` up to `last`. */
 static void sweep_area(struct sweep *sweep, size_t first, size_t last)
 {
     const struct image_symbol *symbols = sweep->image->symbols.items;
@@ -171,7 +174,7 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
             continue;
         }
 
-        /* With no size, it ends with the function around it, or else at the next symbol that starts a function. */
+        /* A symbol with no size ends with the function around it, or else at the next symbol that starts a function. */
         bool is_nested = sweep->open.count > 0;
         size_t next = i;
         while (symbol->is_typed && next < last && !symbols[next].is_typed &&

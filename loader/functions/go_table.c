@@ -1,4 +1,7 @@
-/* The layouts are those of `pcHeader`, `moduledata`, `functab` and `_func` in Go's runtime package. */
+/*
+ * Reads Go's table of functions, .gopclntab. The layouts are those of `pcHeader`, `moduledata`, `functab` and `_func`
+ * in Go's runtime package.
+ */
 #include "loader/functions/go_table.h"
 
 #include <elf.h>
@@ -22,10 +25,11 @@ enum {
 };
 
 enum {
-    MODULE_TEXT_WORD = 22, /* After a pointer, six slices and three addresses. */
+    /* The index of `text` among the words of `moduledata`: after a pointer, six slices and three addresses. */
+    MODULE_TEXT_WORD = 22,
 };
 
-/* Empty if the file has no such section. */
+/* A reader of a section's bytes, which is empty if the file has no such section. */
 static struct reader section_reader(const struct image *image, const char *name)
 {
     const struct image_section *section = image_section_named(image, name);

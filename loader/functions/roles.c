@@ -1,3 +1,4 @@
+/* Recognises stubs, the lazy binder, Go's task switch and cold parts, by their names or their code. */
 #include "loader/functions/roles.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #define START_FILE_STUB "__wrap_main"
 
 enum {
-    PREFETCH_DISTANCE = 8, /* In functions. */
+    PREFETCH_DISTANCE = 8, /* How many functions ahead of the current one to prefetch. */
 };
 
 /* An old PowerPC GOT holds one instruction, which hands back its address. */
@@ -27,7 +28,7 @@ bool section_holds_stubs(const char *name)
 }
 
 /* As starts_with, but with no calls: every function's name is tried on every form, and nearly all differ at once. */
-static bool begins_alike(const char *name, const char *prefix)
+static bool has_prefix_inline(const char *name, const char *prefix)
 {
     for (; *prefix != '\0'; name++, prefix++) {
         if (*name != *prefix)
@@ -36,7 +37,7 @@ static bool begins_alike(const char *name, const char *prefix)
     return true;
 }
 
-/* What GNU ld, lld and Go's linker call the stubs that they make. Each has the first text, and later the second. */
+/* The names that GNU ld, lld and Go's linker give their stubs start with `prefix`, and contain `part`. */
 bool is_stub_name(const char *name)
 {
     static const struct {
@@ -49,19 +50,22 @@ bool is_stub_name(const char *name)
     };
 
     for (size_t i = 0; i < COUNT(forms); i++) {
-        if (begins_alike(name, forms[i].prefix) && strstr(name, forms[i].part))
+        if (has_prefix_inline(name, forms[i].prefix) && strstr(name, forms[i].part))
             return true;
     }
     return false;
 }
 
-/* A linker's --wrap=main gives the start file's name to a function of the user's. */
+/* With a linker's --wrap=main, a global __wrap_main is the user's own function, and not the start file's stub. */
 static bool is_named_stub(const struct image_function *function)
 {
     return is_stub_name(function->name) && (function->is_local || !starts_with(function->name, START_FILE_STUB));
 }
 
-/* A stripped loader does not name its binder, but every other function that a stub can lead to is exported. */
+/*
+ * The binder is the part of the dynamic loader that resolves a symbol on its first call. A stripped loader does not
+ * name it, but every other function there that a stub can lead to is exported, and so has a name.
+ */
 static bool may_be_binder(const struct image *image, const struct image_function *function)
 {
     bool is_c_library = image->soname && starts_with(image->soname, "libc.");
@@ -89,8 +93,8 @@ static void assign_role(const struct image *image, struct image_function *functi
         function->local_entry = skimmer->second_entry(&code);
 
     /* Where an ifunc has its address taken, a linker may move its symbol to its stub. */
-    bool is_judged_by_code = function->is_unnamed || function->is_indirect;
-    if (is_judged_by_code ? function->local_entry == 0 && skimmer->is_stub(&code) : is_named_stub(function)) {
+    bool name_tells_nothing = function->is_unnamed || function->is_indirect;
+    if (name_tells_nothing ? function->local_entry == 0 && skimmer->is_stub(&code) : is_named_stub(function)) {
         function->role = ROLE_STUB;
     } else if (may_be_binder(image, function)) {
         function->role = ROLE_BINDER;
@@ -122,8 +126,9 @@ static int compare_with_start(const void *address, const void *function)
 }
 
 /*
- * The hot part is the static function of the same source file, or else the global one. Linking may have made that
- * local, and a name that only one function has needs no such care.
+ * Finds the function that a cold part belongs to, among symbols that are sorted by name. It is the static function of
+ * the same source file, or else the global one. If only one function has the name it is that one, since linking may
+ * have made a global symbol local.
  */
 static const struct image_symbol *find_hot_symbol(const struct image_symbol *by_name, size_t count, const char *name,
                                                   uint32_t source_file)

@@ -3,8 +3,10 @@
 
 #include "loader/image/image.h"
 
+/* Whether a section with this name, such as .plt, has only stubs. */
 bool section_holds_stubs(const char *name);
+/* Whether linkers give such a name to the stubs that they make. */
 bool is_stub_name(const char *name);
 
-/* Call it once the functions have their bounds and names. */
+/* Sets each function's `role`, and joins cold parts to their functions, once all have their bounds and names. */
 void image_assign_roles(struct image *image);

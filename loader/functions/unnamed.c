@@ -1,3 +1,4 @@
+/* Splits the ranges that may hold several functions at the entries found in them, and names the pieces. */
 #include "loader/functions/unnamed.h"
 
 #include <string.h>
@@ -14,14 +15,14 @@ static bool is_divisible(const struct image *image, const struct image_function 
            (function->is_unnamed || !image->has_all_symbols);
 }
 
-static void add_stretch(code_range_list *stretches, uint64_t start, uint64_t end)
+static void add_range(code_range_list *ranges, uint64_t start, uint64_t end)
 {
     if (start < end)
-        *ARRAY_PUSH(stretches) = (struct code_range){ start, end };
+        *ARRAY_PUSH(ranges) = (struct code_range){ start, end };
 }
 
-/* Lists the entries that the unwind tables give, and the stretches of code that they leave in doubt. */
-static void consult_unwind_tables(const struct image *image, address_list *entries, code_range_list *stretches)
+/* Within the divisible functions, lists the entries that the unwind tables give, and the ranges that they leave out. */
+static void consult_unwind_tables(const struct image *image, address_list *entries, code_range_list *undescribed)
 {
     code_range_list known = { 0 };
     bool is_read = false;
@@ -36,15 +37,15 @@ static void consult_unwind_tables(const struct image *image, address_list *entri
 
         uint64_t position = function->start;
         for (; next < known.count && known.items[next].start < function->end; next++) {
-            struct code_range extent = known.items[next];
-            if (extent.start < position)
+            struct code_range described = known.items[next];
+            if (described.start < position)
                 continue;
-            add_stretch(stretches, position, extent.start);
-            if (extent.end > extent.start)
-                *ARRAY_PUSH(entries) = extent.start;
-            position = extent.end;
+            add_range(undescribed, position, described.start);
+            if (described.end > described.start)
+                *ARRAY_PUSH(entries) = described.start;
+            position = described.end;
         }
-        add_stretch(stretches, position, function->end);
+        add_range(undescribed, position, function->end);
     }
     ARRAY_FREE(&known);
 }
@@ -64,14 +65,14 @@ static void sort_addresses(address_list *addresses)
 static address_list find_entries(const struct image *image)
 {
     address_list entries = { 0 };
-    code_range_list stretches = { 0 };
+    code_range_list undescribed = { 0 };
 
-    consult_unwind_tables(image, &entries, &stretches);
+    consult_unwind_tables(image, &entries, &undescribed);
     ARRAY_FOR_EACH (segment, &image->segments) {
-        if ((segment->access & MEMORY_EXECUTE) && stretches.count > 0)
-            entries_find(image, segment, &stretches, &entries);
+        if ((segment->access & MEMORY_EXECUTE) && undescribed.count > 0)
+            entries_find(image, segment, &undescribed, &entries);
     }
-    ARRAY_FREE(&stretches);
+    ARRAY_FREE(&undescribed);
     sort_addresses(&entries);
     return entries;
 }
@@ -94,7 +95,9 @@ static void split_last_function(struct image *image, uint64_t address)
     }
 }
 
-/* Returns the end of the text. A stripped program has thousands of these names, for which printf is too slow. */
+/*
+ * Writes a number and returns the end of the text. A stripped program has thousands of names, and printf is too slow.
+ */
 static char *put_hexadecimal(char *text, uint64_t value)
 {
     for (int shift = (63 - __builtin_clzll(value | 1)) / 4 * 4; shift >= 0; shift -= 4)

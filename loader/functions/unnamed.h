@@ -3,5 +3,5 @@
 
 #include "loader/image/image.h"
 
-/* Afterwards every function has a name: if need be, the object's with an offset. */
+/* Afterwards every function has a name. One without a symbol is named by object and offset, as in libc.so.6+0x1f20. */
 void image_divide_unnamed_code(struct image *image);

@@ -1,3 +1,4 @@
+/* Keeps the chunks of generated functions as code runs, and retires functions as it is overwritten or unmapped. */
 #include "loader/generated/code.h"
 
 #include "loader/generated/similarity.h"
@@ -5,17 +6,17 @@
 
 enum {
     MAX_BLOCK_SIZE = 256,
-    FLUSH_MARGIN = 64, /* Code is flushed a line at a time, and one line is too little to judge it by. */
+    FLUSH_MARGIN = 64, /* Bytes compared on each side of a flush. One cache line is too little to judge by. */
 
-    /* Code with no name that is rewritten more often stays one function, so that its callers stay compiled. */
+    /* Unnamed code that is rewritten more often than this stays one function, so that its callers stay compiled. */
     MAX_REWRITES = 64,
 };
 
 void generated_copy(struct generated_code *code, const struct generated_code *original)
 {
-    RANGE_MAP_FOR_EACH (const struct code_run, run, &original->runs) {
-        struct code_run *copy = range_map_add(&code->runs, run, sizeof *run);
-        copy->bytes = alloc_copy(run->bytes, run->end - run->start);
+    RANGE_MAP_FOR_EACH (const struct code_chunk, chunk, &original->chunks) {
+        struct code_chunk *copy = range_map_add(&code->chunks, chunk, sizeof *chunk);
+        copy->bytes = alloc_copy(chunk->bytes, chunk->end - chunk->start);
     }
     RANGE_MAP_FOR_EACH (const struct named_range, named, &original->named)
         range_map_add(&code->named, named, sizeof *named);
@@ -25,9 +26,9 @@ void generated_copy(struct generated_code *code, const struct generated_code *or
 
 void generated_free(struct generated_code *code)
 {
-    RANGE_MAP_FOR_EACH (struct code_run, run, &code->runs)
-        free(run->bytes);
-    range_map_free(&code->runs);
+    RANGE_MAP_FOR_EACH (struct code_chunk, chunk, &code->chunks)
+        free(chunk->bytes);
+    range_map_free(&code->chunks);
     range_map_free(&code->named);
     flushes_free(&code->flushes);
     map_free(&code->nameless_by_page);
@@ -36,15 +37,15 @@ void generated_free(struct generated_code *code)
 
 struct function_range generated_find(const struct generated_code *code, uint64_t address)
 {
-    const struct code_run *run = range_map_from(&code->runs, address);
+    const struct code_chunk *chunk = range_map_from(&code->chunks, address);
 
-    if (!run || run->start > address)
-        return function_gap(address, run ? run->start : UINT64_MAX);
+    if (!chunk || chunk->start > address)
+        return function_gap(address, chunk ? chunk->start : UINT64_MAX);
     return (struct function_range){
-        .start = run->start,
-        .end = run->end,
-        .function = run->function->number,
-        .has_no_entry = run->start != run->function->function.start || run->function->function.is_later_part,
+        .start = chunk->start,
+        .end = chunk->end,
+        .function = chunk->function->number,
+        .has_no_entry = chunk->start != chunk->function->function.start || chunk->function->function.is_later_part,
         .may_hold_several = true,
         .is_generated = true,
     };
@@ -62,22 +63,22 @@ struct code_range generated_gap_at(const struct generated_code *code, uint64_t a
 {
     struct code_range gap = { 0, UINT64_MAX };
 
-    narrow_gap(&gap, &code->runs, address);
+    narrow_gap(&gap, &code->chunks, address);
     narrow_gap(&gap, &code->named, address);
     return gap;
 }
 
 uint64_t generated_block_limit(const struct generated_code *code, uint64_t address)
 {
-    const struct code_run *own = range_map_at(&code->runs, address);
+    const struct code_chunk *own = range_map_at(&code->chunks, address);
     const struct named_range *named = range_map_from(&code->named, address);
     uint64_t limit = address + MAX_BLOCK_SIZE;
 
     if (named)
         limit = MIN(limit, named->start > address ? named->start : named->end);
-    RANGE_MAP_FOR_EACH_IN (const struct code_run, run, &code->runs, own->end, limit) {
-        if (run->function != own->function)
-            return run->start;
+    RANGE_MAP_FOR_EACH_IN (const struct code_chunk, chunk, &code->chunks, own->end, limit) {
+        if (chunk->function != own->function)
+            return chunk->start;
     }
     return limit;
 }
@@ -94,65 +95,70 @@ struct generated_function *generated_add_nameless(struct generated_code *code, c
     return function;
 }
 
-/* The addresses must be executable, and the run's own or free. */
-static void extend_run(struct generated_code *code, struct code_run *run, uint64_t from, uint64_t end)
+/*
+ * Makes a chunk end at `end`, and saves its bytes from `from` on. The addresses must be executable, and free or its
+ * own.
+ */
+static void extend_chunk(struct generated_code *code, struct code_chunk *chunk, uint64_t from, uint64_t end)
 {
-    struct generated_function *function = run->function;
+    struct generated_function *function = chunk->function;
 
-    run->bytes = alloc_resize(run->bytes, end - run->start, 1);
-    memcpy(run->bytes + (from - run->start), code->memory->base + from, end - from);
-    run->ends_in_call = false;
-    range_map_set_end(&code->runs, run, end);
-    function->lowest = MIN(function->lowest, run->start);
+    chunk->bytes = alloc_resize(chunk->bytes, end - chunk->start, 1);
+    memcpy(chunk->bytes + (from - chunk->start), code->memory->base + from, end - from);
+    chunk->ends_in_call = false;
+    range_map_set_end(&code->chunks, chunk, end);
+    function->lowest = MIN(function->lowest, chunk->start);
     function->function.end = MAX(function->function.end, end);
 }
 
-struct code_run *generated_claim(struct generated_code *code, struct generated_function *function, uint64_t address,
-                                 bool starts_run)
+struct code_chunk *generated_claim(struct generated_code *code, struct generated_function *function, uint64_t address,
+                                   bool starts_chunk)
 {
-    struct code_run *run =
-        starts_run || address == function->function.start ? NULL : range_map_at(&code->runs, address - 1);
+    struct code_chunk *chunk =
+        starts_chunk || address == function->function.start ? NULL : range_map_at(&code->chunks, address - 1);
 
-    if (!run || run->function != function)
-        run = range_map_add(&code->runs, &(struct code_run){ address, address + 1, .function = function }, sizeof *run);
-    extend_run(code, run, address, address + 1);
-    return run;
+    if (!chunk || chunk->function != function)
+        chunk = range_map_add(&code->chunks, &(struct code_chunk){ address, address + 1, .function = function },
+                              sizeof *chunk);
+    extend_chunk(code, chunk, address, address + 1);
+    return chunk;
 }
 
 void generated_add_block(struct generated_code *code, struct code_range block, bool ends_in_call)
 {
-    struct code_run *run = range_map_at(&code->runs, block.start);
+    struct code_chunk *chunk = range_map_at(&code->chunks, block.start);
 
-    while (run->end < block.end) {
-        struct code_run *next = range_map_from(&code->runs, run->end);
+    while (chunk->end < block.end) {
+        struct code_chunk *next = range_map_from(&code->chunks, chunk->end);
         uint64_t end = next ? MIN(next->start, block.end) : block.end;
-        if (end > run->end)
-            extend_run(code, run, run->end, end);
+        if (end > chunk->end)
+            extend_chunk(code, chunk, chunk->end, end);
         else
-            run = next;
+            chunk = next;
     }
-    run->ends_in_call |= ends_in_call && run->end == block.end;
+    chunk->ends_in_call |= ends_in_call && chunk->end == block.end;
 }
 
-static void remove_run(struct generated_code *code, struct code_run *run)
+static void remove_chunk(struct generated_code *code, struct code_chunk *chunk)
 {
-    free(run->bytes);
-    range_map_remove(&code->runs, run);
+    free(chunk->bytes);
+    range_map_remove(&code->chunks, chunk);
 }
 
-void generated_cut_run(struct generated_code *code, struct code_run *run, uint64_t address)
+void generated_cut_chunk(struct generated_code *code, struct code_chunk *chunk, uint64_t address)
 {
-    *ARRAY_PUSH(&code->functions->changes) = (struct code_range){ MAX(run->start, address), run->end };
-    run->ends_in_call = false;
-    if (address > run->start)
-        range_map_set_end(&code->runs, run, address);
+    *ARRAY_PUSH(&code->functions->changes) = (struct code_range){ MAX(chunk->start, address), chunk->end };
+    chunk->ends_in_call = false;
+    if (address > chunk->start)
+        range_map_set_end(&code->chunks, chunk, address);
     else
-        remove_run(code, run);
+        remove_chunk(code, chunk);
 }
 
+/* Saves the code at the entry of a function that awaits its name, since the name may still come. */
 static void keep_last_bytes(struct generated_code *code, struct generated_function *function)
 {
-    const struct code_run *entry = range_map_at(&code->runs, function->function.start);
+    const struct code_chunk *entry = range_map_at(&code->chunks, function->function.start);
 
     if (function->awaits_name && !function->last_bytes && entry && entry->start == function->function.start) {
         function->last_size = entry->end - entry->start;
@@ -171,13 +177,13 @@ void generated_retire(struct generated_code *code, struct generated_function *fu
         range_map_remove(&code->named, named);
 
     for (uint64_t next = function->lowest; next < function->function.end;) {
-        struct code_run *run = range_map_from(&code->runs, next);
-        if (!run)
+        struct code_chunk *chunk = range_map_from(&code->chunks, next);
+        if (!chunk)
             break;
-        next = run->end;
-        if (run->function == function) {
-            removed = (struct code_range){ MIN(removed.start, run->start), run->end };
-            remove_run(code, run);
+        next = chunk->end;
+        if (chunk->function == function) {
+            removed = (struct code_range){ MIN(removed.start, chunk->start), chunk->end };
+            remove_chunk(code, chunk);
         }
     }
     if (removed.start < removed.end)
@@ -186,31 +192,33 @@ void generated_retire(struct generated_code *code, struct generated_function *fu
 
 void generated_remove(struct generated_code *code, struct code_range range)
 {
-    struct code_run *run;
+    struct code_chunk *chunk;
     struct named_range *named;
 
     code->flushes.piece_count++;
-    while ((run = range_map_from(&code->runs, range.start)) && run->start < range.end)
-        generated_retire(code, run->function);
+    while ((chunk = range_map_from(&code->chunks, range.start)) && chunk->start < range.end)
+        generated_retire(code, chunk->function);
     while ((named = range_map_from(&code->named, range.start)) && named->start < range.end)
         range_map_remove(&code->named, named);
 }
 
+/* Whether the function's code in and around a flushed range has changed too much to be the same function. */
 static bool is_rewritten(const struct generated_code *code, const struct generated_function *function,
                          struct code_range flushed)
 {
     uint64_t low = flushed.start - MIN(flushed.start, FLUSH_MARGIN), high = flushed.end + FLUSH_MARGIN;
-    struct likeness likeness = { 0 };
+    struct similarity similarity = { 0 };
 
-    RANGE_MAP_FOR_EACH_IN (const struct code_run, run, &code->runs, low, high) {
-        uint64_t start = MAX(run->start, low), size = MIN(run->end, high) - start;
-        const uint8_t *now = run->function == function ? memory_host(code->memory, start, size, MEMORY_READ) : NULL;
+    RANGE_MAP_FOR_EACH_IN (const struct code_chunk, chunk, &code->chunks, low, high) {
+        uint64_t start = MAX(chunk->start, low), size = MIN(chunk->end, high) - start;
+        const uint8_t *now = chunk->function == function ? memory_host(code->memory, start, size, MEMORY_READ) : NULL;
         if (now)
-            likeness_add(&likeness, run->bytes + (start - run->start), now, size);
+            similarity_add(&similarity, chunk->bytes + (start - chunk->start), now, size);
     }
-    return likeness_is_other_code(likeness);
+    return similarity_is_other_code(similarity);
 }
 
+/* Counts one more rewriting of unnamed code, and says whether MAX_REWRITES still allows a new function there. */
 static bool may_be_replaced(struct generated_code *code, const struct generated_function *function)
 {
     uint64_t entry = function->function.start, rewrites = map_get(&code->rewrites, entry);
@@ -221,16 +229,16 @@ static bool may_be_replaced(struct generated_code *code, const struct generated_
     return rewrites < MAX_REWRITES;
 }
 
-void generated_note_flush(struct generated_code *code, struct code_range flushed)
+void generated_handle_flush(struct generated_code *code, struct code_range flushed)
 {
-    const struct code_run *run;
+    const struct code_chunk *chunk;
 
-    flushes_note(&code->flushes, flushed);
-    for (uint64_t next = flushed.start; next < flushed.end && (run = range_map_from(&code->runs, next));) {
-        struct generated_function *function = run->function;
-        uint64_t start = MAX(run->start, next);
+    flushes_record(&code->flushes, flushed);
+    for (uint64_t next = flushed.start; next < flushed.end && (chunk = range_map_from(&code->chunks, next));) {
+        struct generated_function *function = chunk->function;
+        uint64_t start = MAX(chunk->start, next);
 
-        next = MIN(run->end, start + FLUSH_MARGIN);
+        next = MIN(chunk->end, start + FLUSH_MARGIN);
         if (start < flushed.end && is_rewritten(code, function, (struct code_range){ start, next }) &&
             may_be_replaced(code, function))
             generated_retire(code, function);

@@ -1,3 +1,4 @@
+/* Finds copies through an index of the first bytes of every object's functions, and measures them by comparing. */
 #include "loader/generated/copies.h"
 
 #include <zlib.h>
@@ -5,8 +6,9 @@
 #include "loader/generated/similarity.h"
 
 enum {
-    KEY_SIZE = 16,         /* Shorter functions are too much alike. */
-    MAX_CANDIDATES = 1024, /* Many functions begin alike. */
+    KEY_SIZE = 16,         /* How many bytes are hashed. Shorter functions are too much alike. */
+    MAX_CANDIDATES = 1024, /* How many functions with one hash are tried, since many begin alike. */
+    /* While a file is indexed, its pages are released each time that so many bytes have been read. */
     RELEASE_SIZE = 4 << 20,
 };
 
@@ -95,9 +97,9 @@ bool copy_is_rewritten(const struct guest_memory *memory, const struct placement
     uint64_t start = MAX(part.start, copy->start), size = MIN(part.end, copy->end) - start;
     const uint8_t *original = image_bytes_at(copy->object->image, start - copy->bias, size);
     const uint8_t *now = memory_host(memory, start, size, MEMORY_READ);
-    struct likeness likeness = { 0 };
+    struct similarity similarity = { 0 };
 
     if (original && now)
-        likeness_add(&likeness, original, now, size);
-    return likeness_is_other_code(likeness);
+        similarity_add(&similarity, original, now, size);
+    return similarity_is_other_code(similarity);
 }

@@ -5,10 +5,15 @@
 #include "loader/catalog/catalog.h"
 #include "loader/catalog/placements.h"
 
-/* Null, or a function that has a whole copy at the address. `copy` then has all that was copied with it. */
+/*
+ * Finds a function of some object that has a whole copy at the address, or gives null. `*copy` then covers all that was
+ * copied with it. Of several such functions, the one with the longest copy around it wins.
+ */
 const struct image_function *copy_find(struct catalog *catalog, const struct guest_memory *memory, uint64_t address,
                                        struct placement *copy);
-/* How far memory around the address is the same as the object's code at a bias. It is empty if the address is not. */
+/*
+ * The range around an address in which memory has the object's code, at this bias. Empty if the address itself differs.
+ */
 struct placement copy_measure(const struct guest_memory *memory, const struct object *object, uint64_t bias,
                               uint64_t address);
 /* Whether a part of a copy now holds other code. */

@@ -1,6 +1,7 @@
+/* Applies the rules in discovery.h to one arrival of control. */
 #include "loader/generated/discovery.h"
 
-bool division_join_named(struct generated_code *code, struct code_arrival arrival)
+bool discovery_join_named(struct generated_code *code, struct code_arrival arrival)
 {
     const struct named_range *named = range_map_at(&code->named, arrival.target);
 
@@ -9,25 +10,33 @@ bool division_join_named(struct generated_code *code, struct code_arrival arriva
     return named != NULL;
 }
 
-/* Null unless the run is of a function with no name, since only such a one can grow. */
-static struct generated_function *growing_function(const struct code_run *run)
+/*
+ * The chunk's function if that has no name, since only such a function can grow; otherwise null. The chunk may be null.
+ */
+static struct generated_function *growing_function(const struct code_chunk *chunk)
 {
-    return run && run->function->function.is_unnamed && !run->function->named_as ? run->function : NULL;
+    return chunk && chunk->function->function.is_unnamed && !chunk->function->named_as ? chunk->function : NULL;
 }
 
 static struct generated_function *growing_function_at(const struct generated_code *code, uint64_t address)
 {
-    return growing_function(range_map_at(&code->runs, address));
+    return growing_function(range_map_at(&code->chunks, address));
 }
 
-/* HotSpot leaves a callee for its caller's handler with the stack pointer of the call, as a tail call would. */
+/*
+ * Whether a jump leads into the function that made the current call, and so to an exception's handler there. HotSpot
+ * makes that jump with the stack pointer of the call, as a tail call would.
+ */
 static bool leads_back_to_caller(const struct generated_code *code, struct code_arrival arrival,
                                  const struct generated_function *below)
 {
-    return range_map_at(&code->runs, arrival.site) && growing_function_at(code, arrival.caller_site) == below;
+    return range_map_at(&code->chunks, arrival.site) && growing_function_at(code, arrival.caller_site) == below;
 }
 
-/* HotSpot writes its interpreter in many pieces before it runs any, and its compiled methods only afterwards. */
+/*
+ * Whether an indirect jump is an interpreter's dispatch, by rule 5. HotSpot writes its interpreter in many pieces
+ * before it runs any, and its compiled methods only afterwards.
+ */
 static bool is_dispatch_of(const struct generated_code *code, struct code_arrival arrival,
                            const struct generated_function *source)
 {
@@ -37,29 +46,34 @@ static bool is_dispatch_of(const struct generated_code *code, struct code_arriva
            flushes_last_piece_in_page(&code->flushes, arrival.target) <= source->pieces_before;
 }
 
+/*
+ * The function that the target belongs to, or null if it starts one. `source` is the function that control comes from,
+ * and `below` the one with the nearest chunk under the target.
+ */
 static struct generated_function *choose_neighbour(const struct generated_code *code, struct code_arrival arrival)
 {
-    const struct code_run *run_below = range_map_below(&code->runs, arrival.target);
-    struct generated_function *below = growing_function(run_below);
+    const struct code_chunk *chunk_below = range_map_below(&code->chunks, arrival.target);
+    struct generated_function *below = growing_function(chunk_below);
     struct generated_function *source = growing_function_at(code, arrival.site);
 
     if (arrival.kind == ARRIVAL_FALL)
         return source;
-    if (below && run_below->ends_in_call && run_below->end == arrival.target)
+    if (below && chunk_below->ends_in_call && chunk_below->end == arrival.target)
         return below;
-    if (below && below == growing_function(range_map_from(&code->runs, arrival.target)))
+    if (below && below == growing_function(range_map_from(&code->chunks, arrival.target)))
         return below;
     if (arrival.kind == ARRIVAL_HOP && is_dispatch_of(code, arrival, source))
         return source;
     if (arrival.kind == ARRIVAL_HOP)
         return flushes_are_one_piece(&code->flushes, arrival.site, arrival.target) ? source : NULL;
-    if (!below || !flushes_are_one_piece(&code->flushes, run_below->end - 1, arrival.target))
+    if (!below || !flushes_are_one_piece(&code->flushes, chunk_below->end - 1, arrival.target))
         return NULL;
-    return arrival.kind == ARRIVAL_RESUME || below == source || leads_back_to_caller(code, arrival, below) ? below
-                                                                                                           : NULL;
+    if (arrival.kind == ARRIVAL_RESUME || below == source || leads_back_to_caller(code, arrival, below))
+        return below;
+    return NULL;
 }
 
-bool division_join_neighbour(struct generated_code *code, struct code_arrival arrival)
+bool discovery_join_neighbour(struct generated_code *code, struct code_arrival arrival)
 {
     struct generated_function *function = arrival.kind == ARRIVAL_CALL ? NULL : choose_neighbour(code, arrival);
     bool may_be_entry = arrival.kind == ARRIVAL_JUMP;
@@ -74,7 +88,7 @@ static struct generated_function *add_function(struct generated_code *code, uint
     return generated_add_nameless(code, NULL, (struct code_range){ entry, entry + 1 });
 }
 
-void division_begin_function(struct generated_code *code, struct code_arrival arrival)
+void discovery_begin_function(struct generated_code *code, struct code_arrival arrival)
 {
     struct generated_function *function = add_function(code, arrival.target);
 
@@ -82,20 +96,21 @@ void division_begin_function(struct generated_code *code, struct code_arrival ar
     generated_claim(code, function, arrival.target, true);
 }
 
-void division_revise(struct generated_code *code, struct code_arrival arrival)
+void discovery_revise(struct generated_code *code, struct code_arrival arrival)
 {
-    struct code_run *run = range_map_at(&code->runs, arrival.target);
-    const struct generated_function *whole = growing_function(run);
+    struct code_chunk *chunk = range_map_at(&code->chunks, arrival.target);
+    const struct generated_function *whole = growing_function(chunk);
 
-    if (arrival.kind != ARRIVAL_CALL || !whole || !run->may_be_entry || run->start != arrival.target)
+    if (arrival.kind != ARRIVAL_CALL || !whole || !chunk->may_be_entry || chunk->start != arrival.target)
         return;
 
     struct generated_function *function = add_function(code, arrival.target);
-    run->may_be_entry = false;
-    for (; run && run->function == whole && run->start != whole->function.start;
-         run = range_map_from(&code->runs, run->end)) {
-        run->function = function;
-        function->function.end = run->end;
+    /* The new function takes the chunk, and those of the old function that follow it. */
+    chunk->may_be_entry = false;
+    for (; chunk && chunk->function == whole && chunk->start != whole->function.start;
+         chunk = range_map_from(&code->chunks, chunk->end)) {
+        chunk->function = function;
+        function->function.end = chunk->end;
     }
     *ARRAY_PUSH(&code->functions->changes) = (struct code_range){ arrival.target, function->function.end };
 }

@@ -14,10 +14,13 @@
 
 #include "loader/generated/code.h"
 
-/* Each is for an executable target that has no function. The first two give whether it now has one. */
-bool division_join_named(struct generated_code *code, struct code_arrival arrival);
-bool division_join_neighbour(struct generated_code *code, struct code_arrival arrival);
-void division_begin_function(struct generated_code *code, struct code_arrival arrival);
+/*
+ * The steps for an executable target that has no function yet, to be tried in this order: rule 1, rules 3 to 6, and
+ * rules 2 and 7. A step that returns true has given the target a function.
+ */
+bool discovery_join_named(struct generated_code *code, struct code_arrival arrival);
+bool discovery_join_neighbour(struct generated_code *code, struct code_arrival arrival);
+void discovery_begin_function(struct generated_code *code, struct code_arrival arrival);
 
-/* For a target that has a function already. */
-void division_revise(struct generated_code *code, struct code_arrival arrival);
+/* For a target that has a function already: a call there may show that an earlier jump was a tail call (rule 4). */
+void discovery_revise(struct generated_code *code, struct code_arrival arrival);

@@ -1,3 +1,4 @@
+/* Keeps a bitmap of the cache lines in which pieces start, with one 64-bit word for each page. */
 #include "loader/generated/flushes.h"
 
 enum {
@@ -22,7 +23,7 @@ void flushes_free(struct flushes *flushes)
     map_free(&flushes->last_pieces);
 }
 
-/* Those of a page's lines that lie in a range of lines. */
+/* A bit for each of a page's lines that lies in the range of lines from `first` up to `end`. */
 static uint64_t mask_of(uint64_t page, uint64_t first, uint64_t end)
 {
     uint64_t base = page * LINES_PER_PAGE;
@@ -40,7 +41,7 @@ static void forget_starts(struct flushes *flushes, uint64_t first, uint64_t end)
     }
 }
 
-void flushes_note(struct flushes *flushes, struct code_range flushed)
+void flushes_record(struct flushes *flushes, struct code_range flushed)
 {
     struct code_range *current = &flushes->current;
     uint64_t first = flushed.start / LINE_SIZE, end = (flushed.end - 1) / LINE_SIZE + 1;
@@ -52,7 +53,10 @@ void flushes_note(struct flushes *flushes, struct code_range flushed)
         flushes->piece_count++;
     }
 
-    /* The last line may also hold the start of an older piece, above this one. */
+    /*
+     * Older pieces in these lines have been overwritten. The last line is spared, as one may start after this one's
+     * end.
+     */
     forget_starts(flushes, MAX(current->start + 1, current->end - 1), end - 1);
     current->end = MAX(current->end, end);
     for (uint64_t page = first / LINES_PER_PAGE; page * LINES_PER_PAGE < end; page++)

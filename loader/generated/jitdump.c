@@ -1,3 +1,4 @@
+/* Reads the records JIT_CODE_LOAD and JIT_CODE_MOVE, and skips the others. Variables have the specification's names. */
 #include "loader/generated/jitdump.h"
 
 #include "support/base/alloc.h"
@@ -14,7 +15,8 @@ enum {
 
 static void skip_to_addresses(struct reader *record)
 {
-    reader_take(record, RECORD_HEADER_SIZE + 2 * sizeof(uint32_t) + sizeof(uint64_t)); /* Then pid, tid and vma. */
+    /* The header, pid, tid and vma. */
+    reader_take(record, RECORD_HEADER_SIZE + 2 * sizeof(uint32_t) + sizeof(uint64_t));
 }
 
 static void read_load(struct jitdump *dump, struct reader record, code_name_list *names)
@@ -45,7 +47,9 @@ static void read_move(struct jitdump *dump, struct reader record, code_name_list
         code_names_add(names, new_code_addr, code_size, (struct code_name){ .text = name, .length = strlen(name) });
 }
 
-/* The size of the file's header or of the record that starts here. It is too small for either if that is damaged. */
+/*
+ * The size of the file's header, or of the record, that starts at `prefix`. Damage gives less than RECORD_HEADER_SIZE.
+ */
 static uint64_t next_size(struct jitdump *dump, const uint8_t *prefix)
 {
     if (dump->has_header)

@@ -1,3 +1,4 @@
+/* Decides whether a name is of the code that is now at its addresses, or of code that has been replaced since. */
 #include "loader/generated/names.h"
 
 #include <assert.h>
@@ -8,7 +9,7 @@
 enum {
     MAX_NAMED_SIZE = 1 << 30,
 
-    /* Of the search for replaced functions. */
+    /* Bounds on the search for replaced functions. */
     MAX_PAGES = 256,
     MAX_FUNCTIONS_IN_PAGE = 4096,
 };
@@ -44,16 +45,18 @@ static void give_name(struct generated_function *function, struct generated_func
     named->came_late = true;
 }
 
+/* Whether a replaced function had the code that came with the name. */
 static bool had_these_bytes(const struct generated_function *function, const struct code_name *name)
 {
     uint64_t entry = function->function.start;
-    struct likeness likeness = { 0 };
+    struct similarity similarity = { 0 };
 
-    likeness_add(&likeness, function->last_bytes, name->bytes + (entry - name->range.start),
-                 MIN(function->last_size, name->range.end - entry));
-    return likeness_is_same_code(likeness);
+    similarity_add(&similarity, function->last_bytes, name->bytes + (entry - name->range.start),
+                   MIN(function->last_size, name->range.end - entry));
+    return similarity_is_same_code(similarity);
 }
 
+/* The functions in the name's range that were replaced while they awaited a name, and that the name may fit. */
 static function_list find_replaced(const struct generated_code *code, const struct code_name *name)
 {
     uint64_t first_page = name->range.start / MEMORY_PAGE_SIZE, last_page = (name->range.end - 1) / MEMORY_PAGE_SIZE;
@@ -71,7 +74,7 @@ static function_list find_replaced(const struct generated_code *code, const stru
     return found;
 }
 
-/* The name is of the code that was replaced last, among what it fits. */
+/* Gives the name to the functions that were replaced last, among those that it fits. */
 static void name_replaced_code(struct generated_code *code, const struct code_name *name)
 {
     function_list candidates = find_replaced(code, name);
@@ -91,6 +94,7 @@ static void name_replaced_code(struct generated_code *code, const struct code_na
     ARRAY_FREE(&candidates);
 }
 
+/* Whether the same addresses have this very name already. */
 static bool is_repeated(const struct generated_code *code, const struct code_name *name)
 {
     const struct named_range *known = range_map_at(&code->named, name->range.start);
@@ -107,19 +111,23 @@ static void add_range(struct generated_code *code, struct generated_function *fu
     range_map_add(&code->named, &named, sizeof named);
 }
 
-/* Code that has a name already has been replaced. Code that awaits one has run before its name was written. */
+/*
+ * Names the code that is now in memory. A function there that awaits a name takes this one. One that has another name
+ * has been overwritten, and is retired.
+ */
 static void name_present_code(struct generated_code *code, const struct code_name *name)
 {
     struct code_range range = name->range;
     struct generated_function *named = add_function(code, name);
     struct named_range *older;
-    struct code_run *run;
+    struct code_chunk *chunk;
 
-    for (uint64_t next = range.start; (run = range_map_from(&code->runs, next)) && MAX(run->start, next) < range.end;) {
-        struct generated_function *function = run->function;
-        next = run->end;
+    for (uint64_t next = range.start;
+         (chunk = range_map_from(&code->chunks, next)) && MAX(chunk->start, next) < range.end;) {
+        struct generated_function *function = chunk->function;
+        next = chunk->end;
         if (!holds(range, function->function.start) && (function->awaits_name || function->named_as))
-            generated_cut_run(code, run, range.start);
+            generated_cut_chunk(code, chunk, range.start);
         else if (function->awaits_name)
             give_name(function, named);
         else if (function->named_as != named)
@@ -130,16 +138,17 @@ static void name_present_code(struct generated_code *code, const struct code_nam
     add_range(code, named);
 }
 
+/* Whether memory still has the code that the name is of, as far as the name allows us to tell. */
 static bool is_present(const struct generated_code *code, const struct code_name *name)
 {
     uint64_t size = name->bytes ? name->range.end - name->range.start : 1;
     const uint8_t *now = memory_host(code->memory, name->range.start, size, MEMORY_READ);
-    struct likeness likeness = { 0 };
+    struct similarity similarity = { 0 };
 
     if (!now || !name->bytes)
         return now != NULL;
-    likeness_add(&likeness, name->bytes, now, size);
-    return likeness_is_same_code(likeness);
+    similarity_add(&similarity, name->bytes, now, size);
+    return similarity_is_same_code(similarity);
 }
 
 /* Going backwards pairs the last name for an address with the last code there, and so on. */

@@ -8,9 +8,9 @@
 
 struct code_name {
     struct code_range range; /* Not empty. */
-    const char *text;        /* Need not end with a zero. */
+    const char *text;        /* The name, which need not end with a zero. */
     size_t length;
-    const uint8_t *bytes; /* Null, or the code as it was made. */
+    const uint8_t *bytes; /* Null, or the code as it was when the name was written. */
 };
 
 typedef ARRAY(struct code_name) code_name_list;
@@ -20,5 +20,5 @@ void code_names_add(code_name_list *names, uint64_t start, uint64_t size, struct
 
 /* Takes names that the guest has just written, in their order. No object may lie at their addresses. */
 void names_apply(struct generated_code *code, const code_name_list *names);
-/* Names a copy of an object's function after the original, until the guest names it. */
+/* Gives a copy of an object's function the original's name, which lasts until the guest names the copy. */
 void names_borrow(struct generated_code *code, const struct image_function *original, uint64_t entry);

@@ -1,3 +1,4 @@
+/* Parses the lines of /tmp/perf-PID.map. */
 #include "loader/generated/perf_map.h"
 
 #include <ctype.h>
@@ -6,7 +7,7 @@
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 
-/* Passes a number and the blanks after it. */
+/* Reads a hexadecimal number, and moves `*text` past it and the blanks that must follow. */
 static bool read_number(const char **text, uint64_t *number)
 {
     char *end;

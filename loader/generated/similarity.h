@@ -5,25 +5,28 @@
 
 #include "support/base/bits.h"
 
-struct likeness {
+struct similarity {
     size_t words, changed;
 };
 
-static inline void likeness_add(struct likeness *likeness, const uint8_t *before, const uint8_t *after, size_t size)
+/* Compares more bytes, a word at a time. */
+static inline void similarity_add(struct similarity *similarity, const uint8_t *before, const uint8_t *after,
+                                  size_t size)
 {
     for (size_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
-        likeness->words++;
-        likeness->changed += memcmp(before + offset, after + offset, MIN(size - offset, sizeof(uint32_t))) != 0;
+        similarity->words++;
+        similarity->changed += memcmp(before + offset, after + offset, MIN(size - offset, sizeof(uint32_t))) != 0;
     }
 }
 
-/* Code that has changed somewhat is neither surely other code nor surely the same. */
-static inline bool likeness_is_other_code(struct likeness likeness)
+/* More than half the words have changed. Code that has changed somewhat is neither other code nor the same code. */
+static inline bool similarity_is_other_code(struct similarity similarity)
 {
-    return likeness.changed > 1 && 2 * likeness.changed > likeness.words;
+    return similarity.changed > 1 && 2 * similarity.changed > similarity.words;
 }
 
-static inline bool likeness_is_same_code(struct likeness likeness)
+/* Less than a quarter of the words have changed. */
+static inline bool similarity_is_same_code(struct similarity similarity)
 {
-    return likeness.words > 0 && 4 * likeness.changed < likeness.words;
+    return similarity.words > 0 && 4 * similarity.changed < similarity.words;
 }

@@ -1,3 +1,4 @@
+/* Answers the engine's questions about functions: from the placements of objects, or else from generated code. */
 #include "loader/layout/layout.h"
 
 #include "loader/generated/copies.h"
@@ -6,11 +7,11 @@
 #include "support/containers/list.h"
 
 enum {
-    MIN_PLACED_COPY = 1024, /* A smaller copy is more likely a template than a program's text. */
-    MIN_LIKELY_COPY = 32,
+    MIN_PLACED_COPY = 1024, /* In bytes. A smaller copy is more likely a template than a program's text. */
+    MIN_LIKELY_COPY = 32,   /* The least size of a copy that is found where the same object lay before. */
 };
 
-static void note_change(struct layout *layout, struct code_range range)
+static void record_change(struct layout *layout, struct code_range range)
 {
     *ARRAY_PUSH(&layout->functions.changes) = range;
 }
@@ -18,11 +19,12 @@ static void note_change(struct layout *layout, struct code_range range)
 static void remove_placements(struct layout *layout, struct code_range range, struct range_map *removed)
 {
     RANGE_MAP_FOR_EACH_IN (const struct placement, placement, &layout->placements, range.start, range.end)
-        note_change(layout, (struct code_range){ MAX(placement->start, range.start), MIN(placement->end, range.end) });
+        record_change(layout,
+                      (struct code_range){ MAX(placement->start, range.start), MIN(placement->end, range.end) });
     placements_remove(&layout->placements, range, removed);
 }
 
-/* Ends a range outside all placements before the next one, which may be null. */
+/* Makes a range that lies outside all placements end before the next placement, which may be null. */
 static struct function_range end_before(struct function_range range, const struct placement *next)
 {
     range.end = next ? MIN(range.end, next->start) : range.end;
@@ -66,6 +68,7 @@ static bool recognise_likely_copy(struct layout *layout, uint64_t address)
     return true;
 }
 
+/* Places a large copy of an object's code that has a function at the entry. A small copy only lends its name. */
 static void recognise_copy(struct layout *layout, uint64_t entry)
 {
     struct placement copy;
@@ -82,12 +85,12 @@ static void assign(struct layout *layout, struct code_arrival arrival)
 {
     struct generated_code *code = &layout->generated;
 
-    if (!memory_allows(code->memory, arrival.target, 1, MEMORY_EXECUTE) || division_join_named(code, arrival) ||
-        recognise_likely_copy(layout, arrival.target) || division_join_neighbour(code, arrival))
+    if (!memory_allows(code->memory, arrival.target, 1, MEMORY_EXECUTE) || discovery_join_named(code, arrival) ||
+        recognise_likely_copy(layout, arrival.target) || discovery_join_neighbour(code, arrival))
         return;
     recognise_copy(layout, arrival.target);
-    if (!range_map_at(&layout->placements, arrival.target) && !division_join_named(code, arrival))
-        division_begin_function(code, arrival);
+    if (!range_map_at(&layout->placements, arrival.target) && !discovery_join_named(code, arrival))
+        discovery_begin_function(code, arrival);
 }
 
 static struct function_range reach(struct function_map *map, struct code_arrival arrival)
@@ -97,8 +100,8 @@ static struct function_range reach(struct function_map *map, struct code_arrival
 
     if (placement && placement->start <= arrival.target)
         return placement_find(placement, arrival.target);
-    if (range_map_at(&layout->generated.runs, arrival.target))
-        division_revise(&layout->generated, arrival);
+    if (range_map_at(&layout->generated.chunks, arrival.target))
+        discovery_revise(&layout->generated, arrival);
     else
         assign(layout, arrival);
 
@@ -108,13 +111,13 @@ static struct function_range reach(struct function_map *map, struct code_arrival
     return range.is_generated ? end_before(range, placement) : range;
 }
 
-static void note_block(struct function_map *map, struct code_range block, bool ends_in_call)
+static void on_block(struct function_map *map, struct code_range block, bool ends_in_call)
 {
     struct layout *layout = CONTAINER_OF(map, struct layout, functions);
     generated_add_block(&layout->generated, block, ends_in_call);
 }
 
-static void note_flush(struct function_map *map, struct code_range flushed)
+static void on_flush(struct function_map *map, struct code_range flushed)
 {
     struct layout *layout = CONTAINER_OF(map, struct layout, functions);
 
@@ -126,13 +129,13 @@ static void note_flush(struct function_map *map, struct code_range flushed)
         if (placement->is_copy && copy_is_rewritten(layout->generated.memory, placement, flushed))
             remove_placements(layout, (struct code_range){ placement->start, next }, &layout->likely_copies);
     }
-    generated_note_flush(&layout->generated, flushed);
+    generated_handle_flush(&layout->generated, flushed);
 }
 
 void layout_init(struct layout *layout, struct catalog *catalog, const struct guest_memory *memory)
 {
     static const struct function_map_operations fixed = { .find = find };
-    static const struct function_map_operations growing = { find, reach, note_block, note_flush };
+    static const struct function_map_operations growing = { find, reach, on_block, on_flush };
 
     *layout = (struct layout){
         .functions.operations = memory ? &growing : &fixed,
@@ -163,10 +166,10 @@ static void place(struct layout *layout, struct placement placement)
         return;
     layout_remove(layout, placement.start, placement.end);
     placements_add(&layout->placements, placement);
-    note_change(layout, (struct code_range){ placement.start, placement.end });
+    record_change(layout, (struct code_range){ placement.start, placement.end });
 }
 
-/* At link time. What follows is data, where a program may yet put code that it generates. */
+/* The link-time address after an object's code. What follows is data, where a program may yet put generated code. */
 static uint64_t end_of_code(const struct image *image)
 {
     uint64_t end = image->functions.count > 0 ? image->functions.items[image->functions.count - 1].end : 0;
@@ -196,7 +199,10 @@ void layout_remove(struct layout *layout, uint64_t start, uint64_t end)
     generated_remove(&layout->generated, range);
 }
 
-/* A runtime may name code in its own stripped library, as V8 does its builtins. Such code then counts as generated. */
+/*
+ * Whether generated code may have a name in this range. A runtime may name code in its own stripped library, as V8 does
+ * its builtins. Such code is taken out of its placement, and then counts as generated.
+ */
 static bool make_way_for(struct layout *layout, struct code_range named)
 {
     const struct placement *placement = range_map_from(&layout->placements, named.start);

@@ -4,16 +4,20 @@
 #include "loader/catalog/placements.h"
 #include "loader/generated/names.h"
 
-/* Each call that takes code from its function lists the addresses in `functions.changes`. */
+/*
+ * Whenever code loses its function, its addresses are added to `functions.changes`, so that the engine drops its
+ * blocks.
+ */
 struct layout {
-    struct function_map functions;
+    struct function_map functions; /* The interface through which the engine uses the layout. */
     struct catalog *catalog;
     struct range_map placements;
-    struct range_map likely_copies; /* Placements that hold wherever memory turns out to have the object's bytes. */
+    /* Where objects or copies of them have been, and may be again if memory turns out to have their bytes. */
+    struct range_map likely_copies;
     struct generated_code generated;
 };
 
-/* The layout must stay where it is. Without memory to read, code outside its objects has no functions. */
+/* The layout must not move afterwards. If `memory` is null, code outside the objects gets no functions. */
 void layout_init(struct layout *layout, struct catalog *catalog, const struct guest_memory *memory);
 void layout_init_copy(struct layout *layout, const struct layout *original, const struct guest_memory *memory);
 void layout_free(struct layout *layout);
@@ -23,9 +27,9 @@ void layout_free(struct layout *layout);
  * `bias` is a run-time address less the link-time one.
  */
 void layout_place(struct layout *layout, const struct object *object, uint64_t bias, uint64_t start, uint64_t end);
-/* Code on a stack is there to pass a call on to a nested function. */
+/* Marks a stack, so that code on it counts as stubs. Such code is there to pass a call on to a nested function. */
 void layout_place_trampolines(struct layout *layout, uint64_t start, uint64_t end);
-/* A function of an object that reaches outside the range keeps that part. */
+/* Takes all functions out of a range. A function of an object that reaches outside the range keeps that part. */
 void layout_remove(struct layout *layout, uint64_t start, uint64_t end);
 
 /* Takes names that the guest has just written, in their order. An object's own symbols take precedence. */

@@ -28,7 +28,9 @@ void source_file_join(struct source_file *file, const struct source_file *other)
         seen->profile_time = other->seen.profile_time;
 }
 
-/* Drops `.` and `x/..` by the text alone, so that a header has one name however it was reached. */
+/*
+ * Drops the parts `.` and `x/..` from a path, by its text alone, so that a header has one name however it was reached.
+ */
 static char *plain_path(const char *path)
 {
     char *plain = alloc_zeroed(strlen(path) + sizeof "/", 1);
@@ -67,7 +69,7 @@ struct source_file source_file_locate(const char *directory, const char *path)
     char *joined = is_whole ? alloc_string(path) : alloc_printf("%s/%s", directory, path);
     char *whole = plain_path(joined), *base = plain_path(directory);
 
-    /* A relative directory is what a distribution has left of its own, and belongs to the name. */
+    /* Distributions shorten their build directories to relative paths. Such a directory stays in the name. */
     size_t length = base[0] == '/' && is_inside(whole, base) ? strlen(base) + 1 : 0;
     struct source_file file = { alloc_printf("%.*s", (int)length, whole), .name = alloc_string(whole + length) };
 

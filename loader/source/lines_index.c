@@ -1,3 +1,4 @@
+/* Hashes the rows of the tables of source lines, and finds or adds each. */
 #include "loader/source/lines_index.h"
 
 #include <string.h>

@@ -1,4 +1,6 @@
-/* Adds rows to the tables of `struct lines`, each once. */
+/*
+ * Adds rows to the tables of `struct lines`. Hash tables find the rows that are there already, so each is added once.
+ */
 #pragma once
 
 #include "loader/source/lines.h"
@@ -6,15 +8,16 @@
 
 struct lines_index {
     struct lines *lines;
-    struct map files, symbols, places; /* From a row's hash, or the next free key after it, to its index plus 1. */
-    size_t first_file, first_symbol, first_place; /* Of those added. */
+    /* Each maps a row's hash to its index plus 1. A row whose hash is taken has the next free key after it. */
+    struct map files, symbols, places;
+    size_t first_file, first_symbol, first_place; /* How many rows each table had when the index was made. */
 };
 
 void lines_index_init(struct lines_index *index, struct lines *lines);
-/* Takes the added rows out again unless they are to be kept. */
+/* Frees the index. Unless `keeps_rows`, it also takes the rows that were added out of the tables again. */
 void lines_index_close(struct lines_index *index, bool keeps_rows);
 
-/* `path` is as libdw gives it. The compiler's directory may be null. */
+/* Each gives the index of a row, which it adds if need be. `directory` and `path` are as for source_file_locate. */
 uint32_t lines_index_file(struct lines_index *index, const char *directory, const char *path);
 uint32_t lines_index_symbol(struct lines_index *index, const char *symbol);
 uint32_t lines_index_place(struct lines_index *index, struct source_place place);

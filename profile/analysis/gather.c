@@ -1,3 +1,4 @@
+/* Finds the files, chooses between sums and their parts, and adds up what is chosen, a batch at a time. */
 #include "profile/analysis/gather.h"
 
 #include <fts.h>
@@ -10,27 +11,27 @@
 #include "support/base/alloc.h"
 
 enum {
-    BATCH = 32, /* Profiles that are in memory at one time. */
+    BATCH = 32, /* How many profiles are in memory at one time. */
 };
 
 struct input {
     char *path;
-    bool is_in_company; /* It was found in a directory, among others. */
-    bool is_result;     /* The sum is to replace it. */
-    bool is_stream;     /* It can be read only once. */
+    bool has_neighbours; /* It was found in a directory, among others. */
+    bool is_result;      /* The sum is to replace it. */
+    bool is_stream;      /* It can be read only once. */
     bool is_passed_over;
 
     bool is_sum;
     uint64_t level; /* 0 for a single run. A sum's is above those of its parts. */
     run_list runs;
-    text_list programs; /* Those that it may have run. */
+    text_list programs; /* The programs that it may have run. */
     uint64_t instructions;
     struct profile *profile; /* Null unless it is in memory. */
 };
 
 struct gathering {
     ARRAY(struct input) inputs;
-    struct map seen; /* By a file's identity, to its row plus 1. */
+    struct map seen; /* From a file's device and inode to its index in `inputs`, plus 1. */
     const char *result;
     owned_texts strings;
 };
@@ -77,7 +78,7 @@ static bool add_directory(struct gathering *g, const char *directory, struct err
         found++;
     }
     for (size_t row = first; row < g->inputs.count; row++)
-        g->inputs.items[row].is_in_company = found > 1;
+        g->inputs.items[row].has_neighbours = found > 1;
     if (tree)
         fts_close(tree);
     free(roots[0]);
@@ -108,12 +109,14 @@ static const char *keep(struct gathering *g, const char *text)
     return *ARRAY_PUSH(&g->strings) = alloc_string(text);
 }
 
+/* The first release did not list the runs of a sum. */
 static bool has_unknown_parts(const struct input *input)
 {
     return input->runs.items[0].ending == ENDING_MERGED && input->runs.count == 1;
 }
 
-static bool survey(struct gathering *g, struct input *input, struct error *err)
+/* Loads an input to learn what runs it has. It stays in memory only if it is alone or cannot be read again. */
+static bool inspect(struct gathering *g, struct input *input, struct error *err)
 {
     struct profile *profile = input->profile = profile_load(input->path, err);
 
@@ -142,6 +145,7 @@ static void count_runs(struct map *counts, const struct input *input)
         map_put(counts, run->fingerprint, map_get(counts, run->fingerprint) + 1);
 }
 
+/* Whether `counts` has every run of the input, as often as the input has it. */
 static bool is_within(const struct input *input, const struct map *counts)
 {
     struct map own = { 0 };
@@ -163,8 +167,11 @@ static bool may_have_run(const struct input *sum, const struct input *part)
     return false;
 }
 
-/* A sum gives way to its parts if they are all there. The first release listed none, but its total tells. */
-static bool weigh_against_parts(struct gathering *g, struct input *sum, struct error *err)
+/*
+ * A sum is passed over if its parts are all among the inputs. If it does not list them, equal totals show that. A sum
+ * in a directory beside only some of its parts may be out of date, which is an error.
+ */
+static bool skip_sum_if_parts_are_there(struct gathering *g, struct input *sum, struct error *err)
 {
     const struct input *neighbour = NULL;
     struct map parts = { 0 };
@@ -175,12 +182,12 @@ static bool weigh_against_parts(struct gathering *g, struct input *sum, struct e
             continue;
         count_runs(&parts, input);
         instructions += input->instructions;
-        neighbour = input->is_in_company ? input : neighbour;
+        neighbour = input->has_neighbours ? input : neighbour;
     }
     sum->is_passed_over = (has_unknown_parts(sum) ? instructions == sum->instructions : is_within(sum, &parts)) ||
-                          (sum->is_result && sum->is_in_company);
+                          (sum->is_result && sum->has_neighbours);
     map_free(&parts);
-    if (sum->is_passed_over || !sum->is_in_company || !neighbour)
+    if (sum->is_passed_over || !sum->has_neighbours || !neighbour)
         return true;
     return error_set(err,
                      "%s is a sum, and may hold an earlier version of %s; remove the sum if it is out of date, or name "
@@ -188,7 +195,7 @@ static bool weigh_against_parts(struct gathering *g, struct input *sum, struct e
                      sum->path, neighbour->path);
 }
 
-/* The sum stands for its parts: single runs, smaller sums, and copies of itself. */
+/* Passes over what a sum includes: single runs, smaller sums, and copies of itself. */
 static void pass_over_parts(struct gathering *g, const struct input *sum)
 {
     struct map left = { 0 };
@@ -210,7 +217,7 @@ static void pass_over_parts(struct gathering *g, const struct input *sum)
     map_free(&left);
 }
 
-/* Gives UINT64_MAX after the highest. */
+/* The lowest level of an input above this level, or UINT64_MAX if there is none. */
 static uint64_t next_level(const struct gathering *g, uint64_t level)
 {
     uint64_t next = UINT64_MAX;
@@ -223,12 +230,12 @@ static uint64_t next_level(const struct gathering *g, uint64_t level)
 static bool choose_inputs(struct gathering *g, struct error *err)
 {
     ARRAY_FOR_EACH (input, &g->inputs) {
-        if (!survey(g, input, err))
+        if (!inspect(g, input, err))
             return false;
     }
     for (uint64_t level = next_level(g, 0); level != UINT64_MAX; level = next_level(g, level)) {
         ARRAY_FOR_EACH (input, &g->inputs) {
-            if (input->level == level && !weigh_against_parts(g, input, err))
+            if (input->level == level && !skip_sum_if_parts_are_there(g, input, err))
                 return false;
         }
     }

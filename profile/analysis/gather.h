@@ -1,8 +1,8 @@
 /*
  * Adds up the profiles that paths stand for. A directory stands for every sim.profile and sim.profile.N in or below it.
  *
- * A file is taken once however often it is named, and a sum lists the fingerprints of its runs,
- * so that it is known beside its parts wherever they have been moved or copied.
+ * No run may count twice. A file is taken once however often it is named. A sum lists the fingerprints of its runs, so
+ * that it is recognised beside its parts wherever they have been moved or copied.
  */
 #pragma once
 
@@ -11,9 +11,9 @@
 
 struct gathered_profiles {
     struct profile *sum; /* With one input and no `result`, that profile as it is. Release it with profile_free. */
-    size_t added;        /* Files. */
-    size_t passed_over;  /* Files whose runs are in those that were added. */
-    size_t repeated;     /* Runs of a sum that are equal to those of another. They may be the same ones. */
+    size_t added;        /* How many files were added. */
+    size_t passed_over;  /* How many files were skipped, because those that were added have their runs. */
+    size_t repeated;     /* How many runs of one sum are equal to runs of another. They may be the same ones. */
 };
 
 /* `result` is null, or the file that the sum is to replace. It is an error if that would lose one of the inputs. */

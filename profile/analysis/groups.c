@@ -1,3 +1,4 @@
+/* Adds up the inclusive costs of groups: exactly from the tree, and by deduction from the ledger. */
 #include "profile/analysis/groups.h"
 
 #include "profile/collect/families.h"
@@ -55,7 +56,7 @@ void group_free(struct group *group)
     free(group->from_roots);
 }
 
-enum whereabouts group_locate(const struct group *group, const struct ledger_row *calls)
+enum call_context group_locate(const struct group *group, const struct ledger_row *calls)
 {
     const struct profile_arc *arc = &group->finder->profile->arcs.items[calls->arc];
 
@@ -85,8 +86,8 @@ struct summing {
 
 struct group_rows {
     ARRAY(uint32_t) calls; /* The ledger's rows that enter the group from another function, and are not recursive. */
-    uint32_t family;       /* Plus 1: that of its members, if they are one whole family. */
-    bool is_mixed;         /* They are not. */
+    uint32_t family;       /* The family of the members seen so far, plus 1; or 0. */
+    bool is_mixed;         /* The members are not exactly one whole family. */
 };
 
 static void add_tree(struct summing *s, size_t count)
@@ -103,31 +104,31 @@ static void add_tree(struct summing *s, size_t count)
     free(subtrees.values);
 }
 
-static struct group_rows *deal_rows(const struct summing *s, size_t count)
+static struct group_rows *sort_ledger_into_groups(const struct summing *s, size_t count)
 {
     const struct profile *profile = s->profile;
-    struct group_rows *dealt = alloc_zeroed(count, sizeof *dealt);
+    struct group_rows *by_group = alloc_zeroed(count, sizeof *by_group);
 
     for (size_t row = 0; row < profile->functions.count; row++) {
         uint32_t family = s->finder.families[row], own = s->groups[row], first = s->groups[family];
         if (own != first && first != PROFILE_NONE)
-            dealt[first].is_mixed = true;
+            by_group[first].is_mixed = true;
         if (own == PROFILE_NONE)
             continue;
-        dealt[own].is_mixed |= own != first || (dealt[own].family != 0 && dealt[own].family != family + 1);
-        dealt[own].family = family + 1;
+        by_group[own].is_mixed |= own != first || (by_group[own].family != 0 && by_group[own].family != family + 1);
+        by_group[own].family = family + 1;
     }
     ARRAY_FOR_EACH (row, &profile->ledger.rows) {
         const struct profile_arc *arc = &profile->arcs.items[row->arc];
         uint32_t group = s->groups[arc->callee];
         bool is_within = arc->kind != ARC_ROOT && s->groups[arc->caller] == group;
         if (group != PROFILE_NONE && row->nesting != NESTING_RECURSIVE && !is_within)
-            *ARRAY_PUSH(&dealt[group].calls) = row - profile->ledger.rows.items;
+            *ARRAY_PUSH(&by_group[group].calls) = row - profile->ledger.rows.items;
     }
-    return dealt;
+    return by_group;
 }
 
-/* Nearly every group is one family, and needs no search. */
+/* Nearly every group is one family. The nesting of a call then says whether it was made inside the group. */
 static void add_family(struct summing *s, uint32_t index, const struct group_rows *rows)
 {
     const struct profile_ledger *ledger = &s->profile->ledger;
@@ -149,10 +150,10 @@ static void add_mixed_group(struct summing *s, uint32_t index, const struct grou
         members[row] = s->groups[row] == index;
     group_init(&group, &s->finder, members);
     ARRAY_FOR_EACH (row, &rows->calls) {
-        enum whereabouts whereabouts = group_locate(&group, &profile->ledger.rows.items[*row]);
-        if (whereabouts != CALLED_INSIDE)
+        enum call_context call_context = group_locate(&group, &profile->ledger.rows.items[*row]);
+        if (call_context != CALLED_INSIDE)
             cost_row_add(&s->costs.inclusive, index, cost_row(&profile->ledger.inclusive, *row));
-        s->costs.is_inexact[index] |= whereabouts == CALLED_EITHER;
+        s->costs.is_inexact[index] |= call_context == CALLED_EITHER;
     }
     group_free(&group);
     free(members);
@@ -162,15 +163,15 @@ static void add_ledger(struct summing *s, size_t count)
 {
     group_finder_init(&s->finder, s->profile);
 
-    struct group_rows *dealt = deal_rows(s, count);
+    struct group_rows *by_group = sort_ledger_into_groups(s, count);
     for (uint32_t index = 0; index < count; index++) {
-        if (dealt[index].is_mixed && dealt[index].calls.count > 0)
-            add_mixed_group(s, index, &dealt[index]);
+        if (by_group[index].is_mixed && by_group[index].calls.count > 0)
+            add_mixed_group(s, index, &by_group[index]);
         else
-            add_family(s, index, &dealt[index]);
-        ARRAY_FREE(&dealt[index].calls);
+            add_family(s, index, &by_group[index]);
+        ARRAY_FREE(&by_group[index].calls);
     }
-    free(dealt);
+    free(by_group);
     group_finder_free(&s->finder);
 }
 

@@ -8,36 +8,37 @@
 
 #include "profile/graph/reach.h"
 
-/* What is worked out once for a profile. */
+/* What all the groups of one profile share. */
 struct group_finder {
     const struct profile *profile;
     struct reach callees;
-    uint32_t *families;
+    uint32_t *families; /* As profile_find_families gives them. */
 };
 
 void group_finder_init(struct group_finder *finder, const struct profile *profile);
 void group_finder_free(struct group_finder *finder);
 
-/* Each array has a value for each function. */
+/* One group. Each array has a value for each function. */
 struct group {
     const struct group_finder *finder;
     const bool *members;
-    bool *has_whole_family; /* By a family's first row: all of it is in the group. */
-    uint32_t *from_members; /* Labels by family, or by member where the group has only part of one. */
-    uint32_t *from_roots;   /* Labelled if it can be reached without passing through the group. */
+    bool *has_whole_family; /* For the first function of a family: the whole family is in the group. */
+    /* Which member can lead to the function, as reach_spread says. The members of a whole family share one label. */
+    uint32_t *from_members;
+    uint32_t *from_roots; /* Not REACH_NONE if a root can lead to the function without passing through the group. */
 };
 
 void group_init(struct group *group, const struct group_finder *finder, const bool *members);
 void group_free(struct group *group);
 
-/* Whether a member was on the stack already when calls were made. */
-enum whereabouts {
+/* Whether calls were made with a member of the group on the stack already. */
+enum call_context {
     CALLED_OUTSIDE,
     CALLED_INSIDE,
-    CALLED_EITHER,
+    CALLED_EITHER, /* The profile does not tell. */
 };
 
-enum whereabouts group_locate(const struct group *group, const struct ledger_row *calls);
+enum call_context group_locate(const struct group *group, const struct ledger_row *calls);
 
 struct group_costs {
     struct cost_table inclusive;

@@ -1,21 +1,22 @@
+/* Bounds the cost of chosen code, inlined or not. A call is *inside* if it was made with that code on the stack. */
 #include "profile/analysis/inlined.h"
 
 #include "profile/analysis/groups.h"
 #include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 
-/* What is known of one function. "Inside" is below a call of the chosen code, or below one that it made. */
+/* What is known of one function. */
 struct function_state {
     bool may_be_inside, may_be_outside;
-    uint64_t self[CALLED_EITHER + 1]; /* By enum whereabouts. */
-    uint64_t inlined;                 /* Of its own cost, that at the chosen places. */
+    uint64_t self[CALLED_EITHER + 1]; /* Its self cost, for each enum call_context. */
+    uint64_t inlined;                 /* The part of its self cost that is at the chosen places. */
 };
 
 struct bounding {
     const struct profile *profile;
     const bool *members;
     size_t event;
-    bool *arc_leads_in;
+    bool *arc_leads_in; /* For each arc: it calls a chosen function, or its site is at a chosen place. */
     struct function_state *functions;
     struct cost_bounds cost;
 };
@@ -44,10 +45,10 @@ static void mark_arcs(struct bounding *b, const bool *places)
 /* ---- The tree ---- */
 
 struct node_state {
-    enum whereabouts whereabouts;
-    uint32_t distinct_functions; /* On its path. */
+    enum call_context call_context;
+    uint32_t distinct_functions; /* How many different functions its path has. */
     uint32_t earlier_call;       /* The nearest ancestor in the same function, or PROFILE_NONE. */
-    bool hosts_inside_calls;
+    bool has_mixed_children;     /* The calls of a recursive call that is inside hang from this node too. */
 };
 
 /*
@@ -71,7 +72,7 @@ static void locate_nodes(const struct bounding *b, struct node_state *states)
 
         struct node_state *state = &states[row];
         if (nodes[row].parent != PROFILE_NONE) {
-            state->whereabouts = states[nodes[row].parent].whereabouts;
+            state->call_context = states[nodes[row].parent].call_context;
             state->distinct_functions = states[nodes[row].parent].distinct_functions;
         }
         if (nodes[row].arc == PROFILE_NONE)
@@ -79,11 +80,11 @@ static void locate_nodes(const struct bounding *b, struct node_state *states)
 
         uint32_t function = profile_node_function(profile, row), earlier = innermost[function];
         if (b->arc_leads_in[nodes[row].arc])
-            state->whereabouts = CALLED_INSIDE;
+            state->call_context = CALLED_INSIDE;
         if (earlier == PROFILE_NONE)
             state->distinct_functions++;
         else if (states[earlier].distinct_functions == state->distinct_functions)
-            states[earlier].hosts_inside_calls |= state->whereabouts == CALLED_INSIDE;
+            states[earlier].has_mixed_children |= state->call_context == CALLED_INSIDE;
         state->earlier_call = earlier;
         innermost[function] = row;
     }
@@ -101,19 +102,20 @@ static void add_tree(struct bounding *b)
         uint64_t self = cost_row(&profile->node_costs, row)[b->event];
         struct node_state *state = &states[row];
 
-        if (state->whereabouts == CALLED_OUTSIDE && parent != PROFILE_NONE &&
-            (states[parent].hosts_inside_calls || states[parent].whereabouts == CALLED_EITHER))
-            state->whereabouts = CALLED_EITHER;
-        b->cost.least += state->whereabouts == CALLED_INSIDE ? self : 0;
-        b->cost.most += state->whereabouts != CALLED_OUTSIDE ? self : 0;
+        if (state->call_context == CALLED_OUTSIDE && parent != PROFILE_NONE &&
+            (states[parent].has_mixed_children || states[parent].call_context == CALLED_EITHER))
+            state->call_context = CALLED_EITHER;
+        b->cost.least += state->call_context == CALLED_INSIDE ? self : 0;
+        b->cost.most += state->call_context != CALLED_OUTSIDE ? self : 0;
         if (function != PROFILE_NONE)
-            b->functions[function].self[state->whereabouts] += self;
+            b->functions[function].self[state->call_context] += self;
     }
     free(states);
 }
 
 /* ---- Folded calls, which are placed by what can lead to their callers ---- */
 
+/* Sets each function's `may_be_inside` and `may_be_outside`, by iterating until nothing changes. */
 static void spread_along_arcs(struct bounding *b)
 {
     for (bool has_changed = true; has_changed;) {
@@ -132,7 +134,7 @@ static void spread_along_arcs(struct bounding *b)
     }
 }
 
-static enum whereabouts locate_caller(const struct bounding *b, const struct ledger_row *calls)
+static enum call_context locate_caller(const struct bounding *b, const struct ledger_row *calls)
 {
     const struct profile_arc *arc = &b->profile->arcs.items[calls->arc];
 
@@ -152,7 +154,7 @@ static void add_ledger(struct bounding *b)
     spread_along_arcs(b);
     for (size_t row = 0; row < ledger->rows.count; row++) {
         const struct ledger_row *calls = &ledger->rows.items[row];
-        enum whereabouts caller = locate_caller(b, calls);
+        enum call_context caller = locate_caller(b, calls);
         bool leads_in = b->arc_leads_in[calls->arc];
         uint64_t inclusive = cost_row(&ledger->inclusive, row)[b->event];
 

@@ -16,6 +16,8 @@ struct cost_bounds {
 /* For each place, whether it lies in an inlined copy of one of the flagged symbols. Release the result with free. */
 bool *lines_find_inlined(const struct lines *lines, const bool *symbols);
 
-/* All that was spent in the flagged functions, at the flagged places, and in what either called, counted once. */
+/*
+ * Bounds all that was spent in the flagged functions, at the flagged places, and in what either called, counted once.
+ */
 struct cost_bounds profile_bound_inlined(const struct profile *profile, const bool *functions, const bool *places,
                                          size_t event);

@@ -1,3 +1,4 @@
+/* Lists every way to name each row, and tries a pattern on them all. */
 #include "profile/analysis/match.h"
 
 #include <fnmatch.h>
@@ -15,8 +16,8 @@ enum {
 /* One way to name one row. */
 struct spelling {
     char *text;
-    bool *flag;
-    bool is_suggested;
+    bool *flag;         /* The row's flag, to be set if the text matches. */
+    bool is_suggested;  /* An error may offer the text as what was meant. */
     bool is_only_exact; /* No glob finds it. */
 };
 
@@ -48,7 +49,7 @@ static bool mark_matches(const spelling_list *spellings, const char *pattern, bo
     return is_found;
 }
 
-/* Gives the nearest, and takes it out of the running. */
+/* Gives the name that is nearest to what was typed, or null, and will not give it again. */
 static const char *next_suggestion(spelling_list *spellings, const char *typed)
 {
     struct suggestion suggestion = { .typed = typed };
@@ -64,7 +65,7 @@ static const char *next_suggestion(spelling_list *spellings, const char *typed)
     return suggestion.nearest;
 }
 
-/* Releases the spellings. */
+/* Flags what the pattern names, and releases the spellings. `listing` is the option of `sim report` that lists them. */
 static bool choose(spelling_list *spellings, const char *pattern, const char *kind, const char *listing,
                    struct error *err)
 {

@@ -13,7 +13,7 @@
 #include "profile/model/runs.h"
 #include "support/base/alloc.h"
 
-/* Where each row of an input went. */
+/* One profile to add, and the row in the sum that each of its rows has become. */
 struct input {
     const struct profile *profile;
     uint32_t *objects, *functions, *places, *arcs;
@@ -24,15 +24,17 @@ struct merger {
     ARRAY(struct input) inputs;
 };
 
-/* A row of any table on its way. It starts with the row, so that it can be compared as one. */
+/*
+ * A row of one of the inputs' tables. The row itself comes first, so that the comparisons for such rows can sort these.
+ */
 struct gathered {
     union {
         struct profile_function function;
         struct profile_pc pc;
         struct profile_arc arc;
     };
-    uint32_t *destination;
-    const uint64_t *costs;
+    uint32_t *destination; /* For a function or an arc, where to store its row in the sum. */
+    const uint64_t *costs; /* For an instruction, its costs. */
 };
 
 typedef ARRAY(struct gathered) gathering;

@@ -4,10 +4,10 @@
 #include "profile/model/profile.h"
 #include "support/base/error.h"
 
-/* Whether their cycles mean the same. The error says only how they differ. */
+/* Whether the cycles of two profiles mean the same. The error says how they differ, but does not name them. */
 bool profiles_can_merge(const struct profile *a, const struct profile *b, struct error *err);
 
-/* They must count the same events. The first one's executable comes first in the result too. */
+/* Adds up profiles that count the same events. The first one's executable comes first in the result too. */
 struct profile *profiles_merge(struct profile *const *profiles, size_t count);
-/* The same for any that can be merged. The sum has the events that they all count. */
+/* Adds up any profiles that can be merged, and frees them. The sum has the events that they all count. */
 struct profile *profiles_merge_and_free(struct profile *const *profiles, size_t count);

@@ -1,3 +1,4 @@
+/* Clears the costs of the contexts that are not wanted, and then drops the rows that nothing is left of. */
 #include "profile/analysis/narrow.h"
 
 #include <string.h>
@@ -69,6 +70,10 @@ static bool *keep_callees(struct profile *profile, const bool *functions)
     return is_inside;
 }
 
+/*
+ * A function that has kept all its cost keeps its instructions. Any other gets one row for what is left, if anything
+ * is.
+ */
 static void narrow_pcs(struct profile *profile)
 {
     size_t events = profile->events.count, kept = 0;
@@ -135,6 +140,7 @@ static void narrow_timeline(struct profile *profile, struct narrowing narrowing,
     profile->timeline.spans.count = kept;
 }
 
+/* Drops the nodes that have no cost, no calls and no descendant that stays, and renumbers what refers to the rest. */
 static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
 {
     size_t count = profile->nodes.count, kept = 0;

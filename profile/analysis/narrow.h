@@ -11,7 +11,7 @@
 
 #include "profile/model/profile.h"
 
-/* Each is null, or has a flag for each row of its table. */
+/* What to keep. Each member is null to keep everything, or has a flag for each row of its table. */
 struct narrowing {
     const bool *threads;
     const bool *functions; /* What was spent with none of these on the stack is dropped. */

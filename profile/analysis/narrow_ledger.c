@@ -1,3 +1,4 @@
+/* Narrows a profile's ledgers. A *member* is one of the functions that the narrowing keeps, with what they call. */
 #include "profile/analysis/narrow_ledger.h"
 
 #include "profile/analysis/groups.h"
@@ -42,7 +43,10 @@ struct focus {
     bool *lost_callers; /* By function: it made a folded call of a member, from outside the group. */
 };
 
-/* Gives the cost of the members' calls from outside: a row for each thread, and a last one for no thread. */
+/*
+ * Keeps a ledger's calls of members, and those surely made below a member. Gives the cost of the members' calls from
+ * outside: a row for each thread, and a last one for no thread.
+ */
 static struct cost_table keep_rows(struct focus *f, struct profile_ledger *ledger)
 {
     struct profile *profile = f->profile;
@@ -52,16 +56,16 @@ static struct cost_table keep_rows(struct focus *f, struct profile_ledger *ledge
     for (size_t i = 0; i < ledger->rows.count; i++) {
         const struct ledger_row *row = &ledger->rows.items[i];
         const struct profile_arc *arc = &profile->arcs.items[row->arc];
-        enum whereabouts whereabouts = group_locate(&f->group, row);
+        enum call_context call_context = group_locate(&f->group, row);
         bool is_member = f->group.members[arc->callee];
 
-        if (is_member || whereabouts == CALLED_INSIDE)
+        if (is_member || call_context == CALLED_INSIDE)
             profile_ledger_copy(&kept, ledger, i, row->thread, row->arc);
-        else if (whereabouts == CALLED_EITHER)
+        else if (call_context == CALLED_EITHER)
             profile_mark_arc(profile, row->arc);
-        if (is_member && whereabouts != CALLED_INSIDE) {
+        if (is_member && call_context != CALLED_INSIDE) {
             cost_row_add(&entered, MIN(row->thread, profile->threads.count), cost_row(&ledger->inclusive, i));
-            profile->has_inexact_totals |= whereabouts == CALLED_EITHER;
+            profile->has_inexact_totals |= call_context == CALLED_EITHER;
             if (arc->kind != ARC_ROOT)
                 f->lost_callers[arc->caller] = true;
         }
@@ -85,7 +89,10 @@ static void add_folded_root(struct profile *profile, const uint64_t *costs, cons
     }
 }
 
-/* A member's own figures are whole wherever it was called, though it may be among the callers that were lost. */
+/*
+ * Marks the callers that have lost folded calls as inexact. A function that is reached only through members keeps its
+ * precision, since its own figures are whole wherever it was called.
+ */
 static void mark_lost_callers(struct focus *f)
 {
     struct profile *profile = f->profile;

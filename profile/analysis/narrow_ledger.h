@@ -3,7 +3,7 @@
 
 #include "profile/model/profile.h"
 
-/* Makes the whole run's ledger that of these threads. */
+/* Keeps only the folded calls of the flagged threads, in both ledgers. */
 void ledger_keep_threads(struct profile *profile, const bool *threads);
 
 /*

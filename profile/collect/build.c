@@ -1,6 +1,7 @@
 /*
- * What an engine holds depends on its history: a compiler may prepare arcs that are never taken, and in any order. So
- * rows are ordered by content, and what never ran is left out.
+ * Builds a profile's objects, functions, instructions and arcs. What an engine holds depends on its history: the JIT
+ * may prepare arcs that are never taken, and in any order. So rows are ordered by content, and what never ran is left
+ * out.
  */
 #include "profile/collect/build.h"
 
@@ -13,18 +14,18 @@
 
 #define UNKNOWN_NAME "[unknown]"
 
-/* Where one of the engine's functions went. */
-struct placement {
+/* What becomes of one of the engine's functions. */
+struct function_row {
     bool is_reached, is_in_object;
-    uint32_t index;
+    uint32_t index; /* Its row in the profile's `functions`. */
 };
 
 struct builder {
     struct profile *profile;
     const struct engine_counts *counts;
     const struct catalog *catalog;
-    struct placement *functions; /* By the engine's number. */
-    bool *arc_is_taken;          /* By the arc's id. */
+    struct function_row *functions; /* By the engine's number. */
+    bool *arc_is_taken;             /* By the arc's id. */
 };
 
 static const char *keep(struct builder *b, const char *text)
@@ -68,12 +69,12 @@ static void add_object(struct builder *b, const struct object *object)
 
     for (size_t i = 0; i < image->functions.count; i++) {
         const struct image_function *function = &image->functions.items[i];
-        struct placement *placement = &b->functions[object->first_function + i];
-        if (!placement->is_reached)
+        struct function_row *row = &b->functions[object->first_function + i];
+        if (!row->is_reached)
             continue;
 
-        placement->is_in_object = true;
-        placement->index = profile->functions.count;
+        row->is_in_object = true;
+        row->index = profile->functions.count;
         *ARRAY_PUSH(&profile->functions) = (struct profile_function){
             .symbol = keep(b, function->name),
             .object = profile->objects.count,
@@ -134,7 +135,7 @@ static void add_generated_object(struct builder *b)
     ARRAY_FREE(&reached);
 }
 
-/* Code that has no function keeps its run-time addresses too. */
+/* Adds the function [unknown], for code that has no function. It keeps its run-time addresses. */
 static void add_unknown_object(struct builder *b)
 {
     struct profile *profile = b->profile;
@@ -159,7 +160,7 @@ static struct profile_pc convert_pc(const struct builder *b, const struct insn_c
     };
 }
 
-/* Of two indices into the engine's counts. */
+/* Compares two indices into the engine's counts, by the rows that they will become. */
 static int compare_insns(const void *left, const void *right, void *builder)
 {
     const struct builder *b = builder;
@@ -170,7 +171,7 @@ static int compare_insns(const void *left, const void *right, void *builder)
     return profile_compare_pcs(&first, &second);
 }
 
-/* Gives its row. Generated functions that share a row may have had the same instruction. */
+/* Appends an instruction, and gives its row. Generated functions that share a row may have had the same instruction. */
 static size_t add_pc(struct profile *profile, struct profile_pc pc)
 {
     struct profile_pc *last = profile->pcs.count > 0 ? &profile->pcs.items[profile->pcs.count - 1] : NULL;
@@ -184,7 +185,10 @@ static size_t add_pc(struct profile *profile, struct profile_pc pc)
     return profile->pcs.count - 1;
 }
 
-/* The instructions of objects are in order already. Those of other code follow them. Release the result with free. */
+/*
+ * Gives the engine's rows in the profile's order: those of objects, which are in order already, and then those of other
+ * code. Release the result with free.
+ */
 static uint32_t *order_insns(struct builder *b)
 {
     const struct insn_counts *insns = b->counts->insns;
@@ -231,7 +235,7 @@ struct numbered_arc {
 
 static struct profile_arc convert_arc(const struct builder *b, const struct call_arc *arc)
 {
-    const struct placement *caller = &b->functions[arc->caller], *callee = &b->functions[arc->callee];
+    const struct function_row *caller = &b->functions[arc->caller], *callee = &b->functions[arc->callee];
 
     return (struct profile_arc){
         .kind = arc->callee_role == ROLE_STUB ? ARC_SLIDE : arc->kind,

@@ -1,4 +1,7 @@
-/* Each row is made from all the nodes that are reached by the same arcs from a root, in any thread or in the pool. */
+/*
+ * A node of the profile is made from all of the engine's nodes that the same arcs lead to from a root. They may be in
+ * any thread, or in the pool of stacks that threads have lost (cpu/calls/tree/pool.h).
+ */
 #include "profile/collect/contexts.h"
 
 #include "profile/model/events.h"
@@ -7,7 +10,7 @@
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"
 
-/* One thread's part in a row: one of the engine's nodes, or what was folded into that. */
+/* One thread's part in a node of the profile: one of the engine's nodes, or what was folded into that. */
 struct part {
     uint32_t row, node;
     bool is_folded;
@@ -18,8 +21,8 @@ struct collector {
     const struct call_tree *tree;
     const uint32_t *arc_rows;
     bool has_kernel;
-    struct map children; /* By parent and arc, to the row plus 1. */
-    uint32_t *node_rows; /* By id; PROFILE_NONE for a node that was not reached. */
+    struct map children; /* The profile's nodes so far, for profile_add_to_node. */
+    uint32_t *node_rows; /* For each of the engine's nodes, the profile's; PROFILE_NONE if it was not reached. */
     ARRAY(struct part) parts;
 };
 
@@ -53,7 +56,7 @@ static struct costs negated(struct costs costs)
     return costs;
 }
 
-/* Null if the node has lost nothing. */
+/* The cost of the subtrees that were folded into a node, or null if there were none. */
 static const uint64_t *folded_into(const struct call_tree *tree, uint32_t id)
 {
     const uint64_t *folded = id < tree->survivors.count ? &tree->survivors.folded[(size_t)id * tree->width] : NULL;
@@ -124,7 +127,10 @@ static void add_nodes(struct collector *c)
     free(is_reached);
 }
 
-/* For each of the pool's rows, what it adds to the folded cost below it: its inclusive cost less all that is known. */
+/*
+ * For each of the pool's rows, the cost that stays folded below it: its inclusive cost, less its own and its
+ * children's.
+ */
 static uint64_t *find_pool_remainders(const struct tally_table *stacks)
 {
     uint64_t *remainders = alloc_zeroed(stacks->count, stacks->width * sizeof *remainders);
@@ -181,6 +187,7 @@ static void fill_ledger(struct collector *c, struct profile_ledger *ledger, bool
     profile_ledger_normalise(ledger);
 }
 
+/* Whether any thread but the first has counted anything. */
 static bool has_later_threads(const struct collector *c)
 {
     ARRAY_FOR_EACH (root, &c->tree->roots) {
@@ -190,6 +197,7 @@ static bool has_later_threads(const struct collector *c)
     return false;
 }
 
+/* `positions` gives the row that each node has moved to in depth-first order. */
 static void add_shares(struct collector *c, const uint32_t *positions)
 {
     struct profile *profile = c->profile;
@@ -229,6 +237,7 @@ static void divide_by_thread(struct collector *c, const uint32_t *positions)
     }
 }
 
+/* The node that a span of the timeline points to. If its stack was folded, that is the [folded] below the survivor. */
 static uint32_t sampled_row(const struct collector *c, const struct timeline_span *span)
 {
     uint32_t row = span->node ? c->node_rows[span->node->id] : PROFILE_NONE;

@@ -7,5 +7,5 @@
 /* For each of the engine's arcs, by id, whether anything was counted in or below it. Release the result with free. */
 bool *contexts_find_taken_arcs(const struct call_tree *tree);
 
-/* `arc_rows` gives the profile's row for each of those. */
+/* Fills in the nodes, shares, ledgers and timeline. `arc_rows` gives the profile's row for each taken arc, by id. */
 void profile_add_contexts(struct profile *profile, const struct engine_counts *counts, const uint32_t *arc_rows);

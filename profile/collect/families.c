@@ -1,3 +1,4 @@
+/* Hashes a function's object and original name, in the same way for a run and for a stored profile. */
 #include "profile/collect/families.h"
 
 #include "loader/catalog/catalog.h"
@@ -15,7 +16,7 @@ static size_t without_destructor_variant(const char *symbol, size_t length)
     return is_destructor ? length - ending : length;
 }
 
-/* FNV-1a, of 64 bits. */
+/* A hash that is the same for the whole family: FNV-1a, of 64 bits. */
 static uint64_t family_key(uint32_t object, const char *symbol)
 {
     const uint64_t offset_basis = 0xcbf29ce484222325, prime = 0x100000001b3;
@@ -39,11 +40,12 @@ uint64_t family_key_in_catalog(void *catalog, uint32_t function)
 uint32_t *profile_find_families(const struct profile *profile)
 {
     uint32_t *families = alloc_zeroed(profile->functions.count, sizeof *families);
-    struct map firsts = { 0 }; /* By key, to the row plus 1. */
+    struct map firsts = { 0 }; /* From a family's key to its first row, plus 1. */
 
     for (uint32_t row = 0; row < profile->functions.count; row++) {
         const struct profile_function *function = &profile->functions.items[row];
-        bool stands_alone = strcmp(profile_object_of(profile, row)->name, GENERATED_NAME) == 0; /* As in the catalog. */
+        /* A generated function has no copies. */
+        bool stands_alone = strcmp(profile_object_of(profile, row)->name, GENERATED_NAME) == 0;
         uint64_t key = stands_alone ? row : family_key(function->object, function->symbol);
         if (!map_get(&firsts, key))
             map_put(&firsts, key, row + 1);

@@ -1,3 +1,4 @@
+/* Looks up the instructions of each object in its DWARF, and takes digests of the source files that this names. */
 #include "profile/collect/places.h"
 
 #include "loader/dwarf/lines.h"

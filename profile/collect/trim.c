@@ -1,8 +1,9 @@
+/* Drops instructions from a profile, and scales the costs of their functions' nodes down to match. */
 #include "profile/collect/trim.h"
 
 #include "support/base/alloc.h"
 
-/* By function: the costs that are still to be met, as they were and as they are to be. */
+/* For each function, the cost of its nodes that have not been scaled yet: `before` trimming, and `after` it. */
 struct remainders {
     struct cost_table before, after;
 };
@@ -23,7 +24,9 @@ static void drop_instructions(struct profile *profile, const bool *is_dropped, s
     profile->pcs.count = kept;
 }
 
-/* The last row of a function takes all that is left, so nothing is lost to rounding. Gives whether it took only part.
+/*
+ * Scales the costs of one of a function's nodes or shares. Its last one takes all that is left, so nothing is lost to
+ * rounding. Returns whether this one took only a part, and so was a guess.
  */
 static bool scale_row(struct remainders *left, uint32_t function, uint64_t *costs)
 {
@@ -39,7 +42,7 @@ static bool scale_row(struct remainders *left, uint32_t function, uint64_t *cost
     return is_shared;
 }
 
-/* As for any other caller of the counted code, a host's own calls are not counted. */
+/* Scales each host's nodes. The calls of a host are not counted, just as those of any other caller of counted code. */
 static void scale_stacks(struct profile *profile, const bool *is_host, struct remainders *left)
 {
     for (uint32_t row = 0; row < profile->nodes.count; row++) {

@@ -1,3 +1,4 @@
+/* Matches the functions of two profiles, adds up their costs on each side, and ranks the changes. */
 #include "profile/diff/compare.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ static int compare_members(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 
-/* A name that is made of an offset means the same only in the same build. */
+/* Whether the other profile has the same build of an object. Only then does a name made of an offset mean the same. */
 static bool is_in_both(const struct comparison *c, enum side side, const struct profile_object *object)
 {
     ARRAY_FOR_EACH (other, &c->profiles[other_side(side)]->objects) {
@@ -36,7 +37,10 @@ static bool is_in_both(const struct comparison *c, enum side side, const struct 
     return false;
 }
 
-/* The executables match whatever their names; but the sums of two test suites may merely start with different ones. */
+/*
+ * Whether the two executables are one program, which they are whatever their names. The exception is where one is also
+ * among the other profile's later objects: the sums of two test suites may merely start with different programs.
+ */
 static bool executables_match(const struct comparison *c)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++) {

@@ -8,29 +8,32 @@
 #include "profile/graph/stacks.h"
 #include "profile/model/figures.h"
 
+/* A row of a comparison. Its *members* are the functions of both profiles that have been matched with each other. */
 struct compared_function {
     char *name, *object; /* Safe to show. The object is empty for the executable. */
-    char *label;         /* The two together. */
-    const char *symbol;  /* That of one of its members. */
+    char *label;         /* The name and the object together. */
+    const char *symbol;  /* The symbol of one of its members. */
     struct aliases aliases;
     bool has_run[SIDE_COUNT];
-    bool has_inexact_inclusive; /* In either profile. */
+    bool has_inexact_inclusive; /* Its inclusive cost is inexact in either profile. */
     uint64_t calls[SIDE_COUNT];
 };
 
 struct comparison {
     const struct profile *profiles[SIDE_COUNT];
     ARRAY(struct compared_function) functions; /* By object and name. */
-    uint32_t *rows[SIDE_COUNT];                /* Where each of a profile's functions is among those. */
+    uint32_t *rows[SIDE_COUNT];                /* For each of a profile's functions, its index in `functions`. */
 
-    /* Of the events that both profiles count, which are the first of each. */
+    /*
+     * The costs of each function, and the totals, in the events that both profiles count. Those are each one's first.
+     */
     size_t event_count;
     struct cost_table self[SIDE_COUNT], inclusive[SIDE_COUNT], total[SIDE_COUNT];
 
     owned_texts remarks; /* Sentences on how the runs differ, apart from the program. */
 };
 
-/* The profiles must outlive it. */
+/* The profiles must outlive the comparison. */
 void comparison_init(struct comparison *comparison, const struct profile *old, const struct profile *new);
 void comparison_free(struct comparison *comparison);
 

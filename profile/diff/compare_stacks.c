@@ -8,10 +8,10 @@
 #include "support/base/alloc.h"
 #include "support/containers/map.h"
 
-/* Numbers the stacks of matched functions from 1. A step from one copy of a function to another stays on its stack. */
+/* Numbers the paths from 1. A step from one copy of a function to another stays on its path. */
 struct paths {
     struct map children;
-    ARRAY(uint32_t) functions; /* The last of each. */
+    ARRAY(uint32_t) functions; /* For each path, its last function. */
 };
 
 static uint32_t extend_path(struct paths *paths, uint32_t path, uint32_t function)
@@ -35,10 +35,10 @@ static uint32_t matched(const struct comparison *comparison, enum side side, uin
 /* The old profile, by path. */
 struct old_paths {
     struct paths paths;
-    uint64_t *costs;
-    bool *may_lack_callees;  /* It has a folded node, or is inexact itself. */
-    struct map folded_edges; /* By edge_key. */
-    bool *is_truncated;      /* By matched function. */
+    uint64_t *costs;         /* The inclusive cost of each path. */
+    bool *may_lack_callees;  /* For each path: it has a folded node, or is inexact itself. */
+    struct map folded_edges; /* The pairs of caller and callee that have folded calls, by edge_key. */
+    bool *is_truncated;      /* For each matched function: its figures are inexact. */
 };
 
 static uint64_t edge_key(uint32_t caller, uint32_t callee)
@@ -71,7 +71,10 @@ static void find_old_paths(struct old_paths *found, const struct comparison *com
     free(subtrees.values);
 }
 
-/* As for the stacks of one profile. What each run happened to fold is no measure of a change. */
+/*
+ * Whether the old profile may have folded some calls of a stack, by the rule in profile/graph/stacks.c. What each run
+ * happened to fold is no measure of a change.
+ */
 static bool is_inexact_in_old(const struct old_paths *old, uint32_t parent_path, uint32_t caller, uint32_t callee)
 {
     return callee == PROFILE_NONE || old->is_truncated[callee] ||
@@ -112,7 +115,7 @@ struct old_stack *comparison_old_stacks(const struct comparison *comparison, con
         stack->cost = old.costs[path_of[row]];
         stack->is_inexact = is_inexact_in_old(&old, parent_path, caller, function);
 
-        /* A node within its parent's stack is taken to have changed as the whole did. */
+        /* A copy of its parent's function has no path of its own. It is taken to have changed as that path did. */
         if (path_of[row] == parent_path && whole > 0) {
             stack->cost = (uint128)found[node->parent].cost * cost / whole;
             stack->is_inexact = found[node->parent].is_inexact;

@@ -1,4 +1,4 @@
-/* The ways to show how two profiles differ. */
+/* A comparison with the gate's verdict on it, and the formats that `sim diff` writes it in. */
 #pragma once
 
 #include "profile/diff/endings.h"
@@ -7,11 +7,12 @@
 
 struct diff {
     struct comparison comparison;
-    size_t event;     /* That functions are ranked and shown by. */
-    row_list changed; /* From comparison_rank. */
-    size_t shown;     /* How many of those. */
+    size_t event;     /* The event that functions are ranked and shown by. */
+    row_list changed; /* The functions that changed, as comparison_rank gives them. */
+    size_t shown;     /* How many of `changed` are shown. */
     ARRAY(struct limit) limits;
-    owned_texts bad_endings; /* Any of these fails the gate. There are none without a limit. */
+    /* A sentence for each run that ended badly, which fails the gate. There are none without a limit. */
+    owned_texts bad_endings;
     struct terminal terminal;
 };
 
@@ -55,7 +56,8 @@ static inline const char *diff_event_name(const struct diff *diff, size_t event)
     return diff->comparison.profiles[NEW]->events.items[event];
 }
 
-static inline const char *diff_fate(const struct compared_function *function)
+/* "new" or "vanished" for a function that ran in only one profile; otherwise null. */
+static inline const char *diff_presence(const struct compared_function *function)
 {
     return !function->has_run[OLD] ? "new" : !function->has_run[NEW] ? "vanished" : NULL;
 }

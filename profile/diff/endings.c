@@ -1,3 +1,4 @@
+/* Pairs each new run with an old run of the same program, and judges how it ended. */
 #include "profile/diff/endings.h"
 
 #include "profile/diff/remarks.h"
@@ -25,7 +26,7 @@ static bool has_ending(const run_list *runs, enum profile_ending ending)
     return false;
 }
 
-/* Dumps are only the earlier parts of a run, unless there is nothing else. */
+/* A profile's runs without its dumps, which are only the earlier parts of a run. If it has nothing else, they stay. */
 static run_list list_runs(const struct profile *profile)
 {
     run_list runs = { 0 };

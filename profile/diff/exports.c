@@ -1,4 +1,4 @@
-/* A diff for scripts, for CI servers and for a browser. */
+/* A diff as JSON for scripts, as JUnit's XML for CI servers, and as a flame graph for a browser. */
 #include "profile/diff/compare_stacks.h"
 #include "profile/diff/diff.h"
 #include "profile/formats/json_values.h"
@@ -39,8 +39,8 @@ static json_t *function_value(const struct diff *diff, uint32_t row)
     const char *object = function->object[0] ? function->object : c->profiles[NEW]->objects.items[0].name;
     json_t *value =
         json_pack("{s:s, s:o, s:s, s:o, s:o, s:o}", "name", function->name, "object", json_text(object), "status",
-                  diff_fate(function) ? diff_fate(function) : "changed", "calls", both_values(function->calls), "self",
-                  both_costs(diff, c->self, row), "inclusive", both_costs(diff, c->inclusive, row));
+                  diff_presence(function) ? diff_presence(function) : "changed", "calls", both_values(function->calls),
+                  "self", both_costs(diff, c->self, row), "inclusive", both_costs(diff, c->inclusive, row));
 
     json_mark_inexact(value, function->has_inexact_inclusive ? INEXACT_INCLUSIVE : EXACT);
     return value;

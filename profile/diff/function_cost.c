@@ -1,3 +1,4 @@
+/* Measures a limit's target in each profile, and checks that none of its cost can have moved out of sight. */
 #include "profile/diff/function_cost.h"
 
 #include "profile/analysis/groups.h"
@@ -37,7 +38,7 @@ static bool count_calls(const struct target *target, enum side side, const struc
                      side_name(side));
 }
 
-/* Time with several of the functions on the stack counts once. */
+/* Time with several of the functions on the stack counts once. Returns false if the cost is inexact. */
 static bool sum_cost(const struct profile *profile, const struct target_code *code, size_t event,
                      struct cost_bounds *cost)
 {
@@ -79,7 +80,7 @@ static bool measure(const struct target *target, enum side side, size_t event, b
 /* ---- Costs that may have moved out of sight ---- */
 
 /* A function that ran only below others that are still there has left its work in them, wherever it went. */
-static bool are_survivors_enough(const struct target *target, size_t event)
+static bool survivors_have_whole_cost(const struct target *target, size_t event)
 {
     struct cost_bounds all, survivors;
     struct error ignored;
@@ -98,7 +99,7 @@ static bool check_vanished(const struct target *target, size_t event, bool is_fo
         vanished = vanished || function->has_run[NEW] ? vanished : function->name;
         has_survivor |= function->has_run[NEW];
     }
-    if (!vanished || (has_survivor && (is_forced || are_survivors_enough(target, event))))
+    if (!vanished || (has_survivor && (is_forced || survivors_have_whole_cost(target, event))))
         return true;
     return error_set(err,
                      "%.200s ran in the old profile, and is not to be found in the new one. If it was inlined or "
@@ -106,14 +107,15 @@ static bool check_vanished(const struct target *target, size_t event, bool is_fo
                      vanished, has_survivor ? "change the limit or add --force" : "change the limit");
 }
 
-/* How one of the comparison's functions uses the chosen code. */
-struct user {
-    uint64_t calls[SIDE_COUNT]; /* Only within its own object, since no others can be inlined. */
+/* How one of the comparison's functions uses the target. */
+struct caller {
+    uint64_t calls[SIDE_COUNT]; /* Its calls of the target within its own object, since no others can be inlined. */
     bool had_inlined_copy;
-    bool is_counted, has_lines; /* In the new profile. */
+    bool is_counted, has_lines; /* In the new profile: it has instructions, and debug information for them. */
 };
 
-static void add_use(const struct target *target, enum side side, uint32_t arc_row, uint64_t entries, struct user *users)
+static void add_calls(const struct target *target, enum side side, uint32_t arc_row, uint64_t entries,
+                      struct caller *callers)
 {
     const struct profile *profile = target->comparison->profiles[side];
     const struct profile_arc *arc = &profile->arcs.items[arc_row];
@@ -122,69 +124,73 @@ static void add_use(const struct target *target, enum side side, uint32_t arc_ro
     if (arc_is_call(arc) && target->functions[rows[arc->callee]] != PROFILE_NONE &&
         target->functions[rows[arc->caller]] == PROFILE_NONE &&
         profile_object_of(profile, arc->caller) == profile_object_of(profile, arc->callee))
-        users[rows[arc->caller]].calls[side] += entries;
+        callers[rows[arc->caller]].calls[side] += entries;
 }
 
-static struct user *find_users(const struct target *target)
+static struct caller *find_callers(const struct target *target)
 {
     const struct comparison *c = target->comparison;
-    struct user *users = alloc_zeroed(c->functions.count, sizeof *users);
+    struct caller *callers = alloc_zeroed(c->functions.count, sizeof *callers);
     struct target_code old = target_code_find(target, OLD, false);
 
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         uint64_t *entries = profile_count_arc_entries(c->profiles[side]);
         for (uint32_t arc = 0; arc < c->profiles[side]->arcs.count; arc++)
-            add_use(target, side, arc, entries[arc], users);
+            add_calls(target, side, arc, entries[arc], callers);
         free(entries);
     }
     ARRAY_FOR_EACH (pc, &c->profiles[OLD]->pcs) {
         if (profile_pc_is_at(pc, old.places) && !old.functions[pc->function])
-            users[c->rows[OLD][pc->function]].had_inlined_copy = true;
+            callers[c->rows[OLD][pc->function]].had_inlined_copy = true;
     }
     ARRAY_FOR_EACH (pc, &c->profiles[NEW]->pcs) {
-        users[c->rows[NEW][pc->function]].is_counted = true;
-        users[c->rows[NEW][pc->function]].has_lines |= profile_shows_inlining(c->profiles[NEW], pc);
+        callers[c->rows[NEW][pc->function]].is_counted = true;
+        callers[c->rows[NEW][pc->function]].has_lines |= profile_shows_inlining(c->profiles[NEW], pc);
     }
     target_code_free(&old);
-    return users;
+    return callers;
 }
 
-/* A function that is gone, or that --only left out, is judged by the rest of its object. */
-static bool has_lines_now(const struct comparison *c, const struct user *users, size_t row)
+/*
+ * Whether the new profile would show inlining in a function. One that is gone, or that --only left out, is judged by
+ * the rest of its object.
+ */
+static bool has_lines_now(const struct comparison *c, const struct caller *callers, size_t row)
 {
-    for (size_t other = 0; !users[row].is_counted && other < c->functions.count; other++) {
-        if (users[other].has_lines && strcmp(c->functions.items[other].object, c->functions.items[row].object) == 0)
+    for (size_t other = 0; !callers[row].is_counted && other < c->functions.count; other++) {
+        if (callers[other].has_lines && strcmp(c->functions.items[other].object, c->functions.items[row].object) == 0)
             return true;
     }
-    return users[row].has_lines;
+    return callers[row].has_lines;
 }
 
 /* Without debug information, a call that has been inlined looks like one that has been saved. */
 static bool check_lost_calls(const struct target *target, struct error *err)
 {
     const struct comparison *c = target->comparison;
-    struct user *users = find_users(target);
+    struct caller *callers = find_callers(target);
     uint64_t calls[SIDE_COUNT] = { 0 };
     bool ok = true;
 
     for (size_t row = 0; row < c->functions.count; row++) {
-        calls[OLD] += users[row].calls[OLD];
-        calls[NEW] += users[row].calls[NEW];
+        calls[OLD] += callers[row].calls[OLD];
+        calls[NEW] += callers[row].calls[NEW];
     }
     for (size_t row = 0; ok && row < c->functions.count; row++) {
         const struct compared_function *function = &c->functions.items[row];
         bool has_lost_calls =
-            users[row].calls[NEW] < users[row].calls[OLD] && (function->has_run[NEW] || calls[NEW] < calls[OLD]);
-        if ((has_lost_calls || users[row].had_inlined_copy) && !has_lines_now(c, users, row))
+            callers[row].calls[NEW] < callers[row].calls[OLD] && (function->has_run[NEW] || calls[NEW] < calls[OLD]);
+        if ((has_lost_calls || callers[row].had_inlined_copy) && !has_lines_now(c, callers, row))
             ok = error_set(err,
                            "it may be inlined in %.200s, and the new profile has no debug information to tell; build "
                            "with -g, or add --force",
                            function->label);
     }
-    free(users);
+    free(callers);
     return ok;
 }
 
+/* Whether the target may have waited for another thread in the new run. */
 static bool waits(const struct target *target)
 {
     uint32_t event = profile_find_event(target->comparison->profiles[NEW], "context_switches");

@@ -1,7 +1,7 @@
 /*
  * The cost, in both profiles, of the functions that a limit names. A function's cost can leave its name without being
- * saved: it may be inlined, cloned, renamed, stripped, or folded into an equal one. Inlined code, clones and
- * shared code are followed. The rest is an error, since it would pass for a gain.
+ * saved: it may be inlined, cloned, renamed, stripped, or merged with an identical one. Inlined code, clones and shared
+ * code are followed. The rest is an error, since it would pass for a gain.
  */
 #pragma once
 
@@ -15,7 +15,10 @@ struct function_cost {
     struct hidden_growth hidden;
 };
 
-/* `is_forced` accepts that a part of the cost may have moved out of sight, but never that all of it has. */
+/*
+ * `event` may be CALLS_AS_EVENT. `is_forced` accepts that a part of the cost may have moved out of sight, but never
+ * that all of it has.
+ */
 bool function_cost_measure(const struct comparison *comparison, const char *pattern, size_t event, bool is_forced,
                            struct function_cost *cost, struct error *err);
 

@@ -1,3 +1,4 @@
+/* Parses a limit, measures its figure in both profiles, and refuses it wherever the verdict could be wrong. */
 #include "profile/diff/gate.h"
 
 #include <ctype.h>
@@ -13,20 +14,20 @@
 #include "support/text/strings.h"
 
 #define ONLY_OPTION "--only "
-#define HOST_PROGRAM_INPUT "a host program" /* How such an outside input starts. */
+#define HOST_PROGRAM_INPUT "a host program" /* The start of the outside input that names one. */
 
-/* What a limit bounds. */
+/* What a limit bounds. parse_figure lists the names in this order. */
 enum figure {
     FIGURE_CALLS,
     FIGURE_STACK,
     FIGURE_INTERRUPT,
-    FIGURE_EVENTS, /* The first of the profile's events. */
+    FIGURE_EVENTS, /* The figure of the profile's first event. Those of its other events follow. */
 };
 
 struct request {
     const struct comparison *comparison;
-    const char *name; /* Of a function, or of a stack; or null. */
-    unsigned figure;
+    const char *name; /* A pattern for functions, stacks or interrupts; or null for the whole run. */
+    unsigned figure;  /* enum figure */
     bool is_forced;
 };
 
@@ -65,7 +66,7 @@ static const char *event_of(const struct request *r)
     return r->comparison->profiles[NEW]->events.items[r->figure - FIGURE_EVENTS];
 }
 
-/* The others are counts of what the program did, whatever core it did it on. */
+/* Whether the figure depends on the core's model. The others count what the program did, whatever core it did it on. */
 static bool is_modelled(const struct request *r)
 {
     static const char *const counted[] = { "instructions", "syscalls", "context_switches" };
@@ -84,7 +85,10 @@ static bool chooses_part_of_run(const char *option)
     return starts_with(option, ONLY_OPTION) || starts_with(option, "--stop-at ") || strstr(option, "-atstart ");
 }
 
-/* Null, or one that only the new run started. It ran natively, so work that has moved to it would pass for a gain. */
+/*
+ * A program of the host's that only the new run started, or null. It ran natively and uncounted, so work that has moved
+ * to it would pass for a gain.
+ */
 static const char *find_new_host_program(const struct comparison *c)
 {
     ARRAY_FOR_EACH (input, &c->profiles[NEW]->outside_inputs) {
@@ -168,12 +172,13 @@ static candidate_list list_candidates(const struct request *r)
     return candidates;
 }
 
+/* The greatest increase that a limit allows. */
 struct allowance {
     long double amount;
     bool is_percent;
 };
 
-/* How far the increase goes past what is allowed. */
+/* How far the increase goes past what is allowed. The limit is exceeded if this is positive. */
 static long double excess(const uint64_t values[SIDE_COUNT], struct allowance allowance)
 {
     long double old = values[OLD], increase = values[NEW] - old;
@@ -204,6 +209,9 @@ static bool judge_firmware(struct limit *limit, const struct request *r, struct 
         vanished = candidate->is_in[NEW] ? vanished : candidate;
         has_survivor |= candidate->is_in[NEW];
     }
+    /*
+     * One that has vanished may have been renamed, so the limit must not pass. It may still fail on account of another.
+     */
     if (vanished && !(r->is_forced && has_survivor) && (!has_survivor || excess(worst->values, allowance) <= 0)) {
         error_set(err, "%.200s is only in the old profile; if that is meant, change the limit", vanished->name);
         ARRAY_FREE(&candidates);
@@ -224,7 +232,9 @@ static bool has_room_for(uint64_t more, const uint64_t values[SIDE_COUNT], struc
     return excess((uint64_t[]){ values[OLD], values[NEW] + more }, allowance) <= 0;
 }
 
-/* A limit that is exceeded already needs no more evidence. */
+/*
+ * Fails if hidden growth could break a limit that seems to hold. One that is exceeded already needs no more evidence.
+ */
 static bool check_hidden_growth(const struct hidden_growth *hidden, const uint64_t values[SIDE_COUNT],
                                 struct allowance allowance, struct error *err)
 {

@@ -5,7 +5,7 @@
 #include "support/base/error.h"
 
 struct limit {
-    char *text;    /* As it was given, but safe to show. */
+    char *text;    /* The limit as the user gave it, made safe to show. */
     char *subject; /* What it bounds, in words. */
     uint64_t values[SIDE_COUNT];
     bool is_exceeded;

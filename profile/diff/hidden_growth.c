@@ -1,3 +1,4 @@
+/* Works out the worst case for two ways in which a target's cost can hide: inlined unseen, or done by other threads. */
 #include "profile/diff/hidden_growth.h"
 
 #include "profile/graph/reach.h"
@@ -12,10 +13,10 @@ static uint64_t growth_of(int64_t change)
 /* ---- Inlined where nothing says so ---- */
 
 /* What is known of one of the comparison's functions. */
-struct suspect {
-    size_t instructions[SIDE_COUNT]; /* The different ones that ran. */
-    bool is_reached;                 /* From the chosen code, which includes itself. */
-    bool may_hide_copy;
+struct evidence {
+    size_t instructions[SIDE_COUNT]; /* How many different instructions of it ran. */
+    bool is_reached;                 /* It is part of the target, or the target can lead to it. */
+    bool may_hide_copy;              /* It may have gained an inlined copy of the target, which nothing shows. */
 };
 
 static bool is_old_build(const struct comparison *c, const struct profile_object *object)
@@ -27,84 +28,86 @@ static bool is_old_build(const struct comparison *c, const struct profile_object
     return false;
 }
 
-/* Flags the new profile's objects that hold chosen code, were built again, and do not say what is inlined. */
-static bool *find_blind_objects(const struct comparison *c, const struct target_code *code)
+/* Flags the new profile's objects that hold some of the target, were built again, and do not say what is inlined. */
+static bool *find_opaque_objects(const struct comparison *c, const struct target_code *code)
 {
     const struct profile *profile = c->profiles[NEW];
-    bool *is_blind = alloc_zeroed(profile->objects.count, sizeof *is_blind);
+    bool *is_opaque = alloc_zeroed(profile->objects.count, sizeof *is_opaque);
 
     for (uint32_t row = 0; row < profile->functions.count; row++) {
         const struct profile_object *object = profile_object_of(profile, row);
         if (code->functions[row] && object->arch[0] && !is_old_build(c, object))
-            is_blind[profile->functions.items[row].object] = true;
+            is_opaque[profile->functions.items[row].object] = true;
     }
     ARRAY_FOR_EACH (pc, &profile->pcs) {
         if (profile_shows_inlining(profile, pc))
-            is_blind[profile->functions.items[pc->function].object] = false;
+            is_opaque[profile->functions.items[pc->function].object] = false;
     }
-    return is_blind;
+    return is_opaque;
 }
 
-static void survey(const struct comparison *c, enum side side, const struct target_code *code, struct suspect *suspects)
+static void add_evidence(const struct comparison *c, enum side side, const struct target_code *code,
+                         struct evidence *functions)
 {
     const struct profile *profile = c->profiles[side];
     bool *is_reached = reach_from(profile, code->functions, REACH_CALLEES);
 
     for (size_t row = 0; row < profile->functions.count; row++)
-        suspects[c->rows[side][row]].is_reached |= is_reached[row];
+        functions[c->rows[side][row]].is_reached |= is_reached[row];
     ARRAY_FOR_EACH (pc, &profile->pcs)
-        suspects[c->rows[side][pc->function]].instructions[side]++;
+        functions[c->rows[side][pc->function]].instructions[side]++;
     free(is_reached);
 }
 
 /* A function that has gained an inlined copy runs other code than before, and more of it. */
-static struct suspect *find_suspects(const struct comparison *c, const struct target_code code[SIDE_COUNT])
+static struct evidence *gather_evidence(const struct comparison *c, const struct target_code code[SIDE_COUNT])
 {
     const struct profile *profile = c->profiles[NEW];
-    struct suspect *suspects = alloc_zeroed(c->functions.count, sizeof *suspects);
-    bool *is_blind = find_blind_objects(c, &code[NEW]);
+    struct evidence *functions = alloc_zeroed(c->functions.count, sizeof *functions);
+    bool *is_opaque = find_opaque_objects(c, &code[NEW]);
 
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        survey(c, side, &code[side], suspects);
+        add_evidence(c, side, &code[side], functions);
     for (size_t row = 0; row < profile->functions.count; row++) {
-        struct suspect *suspect = &suspects[c->rows[NEW][row]];
-        suspect->may_hide_copy |= is_blind[profile->functions.items[row].object] && !code[NEW].functions[row] &&
-                                  suspect->instructions[NEW] != suspect->instructions[OLD] &&
-                                  change_in(c->self, c->rows[NEW][row], EVENT_INSTRUCTIONS) > 0;
+        struct evidence *evidence = &functions[c->rows[NEW][row]];
+        evidence->may_hide_copy |= is_opaque[profile->functions.items[row].object] && !code[NEW].functions[row] &&
+                                   evidence->instructions[NEW] != evidence->instructions[OLD] &&
+                                   change_in(c->self, c->rows[NEW][row], EVENT_INSTRUCTIONS) > 0;
     }
-    free(is_blind);
-    return suspects;
+    free(is_opaque);
+    return functions;
 }
 
 /*
- * At worst, a hidden copy and what it calls account for all growth. Among the functions that the chosen code reaches,
- * cost may move freely, so only their sum counts. Each hidden call takes at least one instruction of its host.
+ * At worst, a hidden copy and what it calls account for all growth. Among the functions that the target reaches, cost
+ * may move freely, so only their sum counts. Each hidden call takes at least one instruction of the function that it is
+ * inlined in.
  */
 void hidden_growth_find_inlined(const struct comparison *c, const struct target_code code[SIDE_COUNT], size_t event,
                                 int64_t seen, struct hidden_growth *growth)
 {
-    struct suspect *suspects = find_suspects(c, code);
+    struct evidence *functions = gather_evidence(c, code);
     uint64_t hidden = 0;
     int64_t reached = 0, largest = 0;
 
     for (size_t row = 0; row < c->functions.count; row++) {
-        const struct suspect *suspect = &suspects[row];
-        int64_t instructions = suspect->may_hide_copy ? change_in(c->self, row, EVENT_INSTRUCTIONS) : 0;
+        const struct evidence *evidence = &functions[row];
+        int64_t instructions = evidence->may_hide_copy ? change_in(c->self, row, EVENT_INSTRUCTIONS) : 0;
 
         if (instructions > largest) {
             largest = instructions;
             growth->container = c->functions.items[row].label;
         }
         if (event == CALLS_AS_EVENT)
-            hidden += suspect->is_reached ? 0 : instructions;
-        else if (suspect->is_reached)
+            hidden += evidence->is_reached ? 0 : instructions;
+        else if (evidence->is_reached)
             reached += change_in(c->self, row, event);
         else
             hidden += growth_of(change_in(c->self, row, event));
     }
     if (largest > 0)
         growth->inlined = hidden + (event == CALLS_AS_EVENT ? 0 : growth_of(reached - seen));
-    free(suspects);
+    free(functions);
 }
 
 /* ---- Handed to other threads ---- */
@@ -117,17 +120,17 @@ uint64_t hidden_growth_while_waiting(const struct comparison *c, size_t event)
         (int64_t)(c->profiles[NEW]->uncounted_in_waits[kept] - c->profiles[OLD]->uncounted_in_waits[kept]));
 }
 
-struct thread_survey {
+struct thread_costs {
     const struct profile *profile;
-    bool *holds_target; /* By function: it is chosen, or has chosen code inlined. */
-    bool *is_inside;    /* By node: below a chosen function, as a forked child is. */
+    bool *holds_target; /* For each function: it is in the target, or has some of the target inlined. */
+    bool *is_inside;    /* For each node: it lies below one of the target's functions, as a forked child may. */
     struct thread_cost {
-        uint64_t outside;
+        uint64_t outside; /* The thread's cost in nodes that are not inside the target. */
         bool calls_target;
     } * threads;
 };
 
-static void add_to_thread(struct thread_survey *s, struct profile_share share, uint64_t cost)
+static void add_to_thread(struct thread_costs *s, struct profile_share share, uint64_t cost)
 {
     uint32_t function = profile_node_function(s->profile, share.node);
 
@@ -135,11 +138,11 @@ static void add_to_thread(struct thread_survey *s, struct profile_share share, u
     s->threads[share.thread].outside += s->is_inside[share.node] ? 0 : cost;
 }
 
-/* A sum has no threads, so there each root of the tree stands for one. */
+/* The cost of the threads that never called the target. A sum has no threads, so there each root stands for one. */
 static uint64_t cost_of_other_threads(const struct profile *profile, const struct target_code *code, size_t event)
 {
     size_t thread_count = profile->shares.count > 0 ? profile->threads.count : profile->nodes.count;
-    struct thread_survey s = {
+    struct thread_costs s = {
         .profile = profile,
         .holds_target = alloc_copy(code->functions, profile->functions.count * sizeof(bool)),
         .is_inside = profile_find_nodes_within(profile, code->functions),

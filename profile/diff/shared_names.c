@@ -1,3 +1,4 @@
+/* Groups the names of functions that share code in either profile. */
 #include "profile/diff/shared_names.h"
 
 #include "profile/model/names.h"
@@ -19,7 +20,7 @@ static void gather(shared_names *names, const struct profile *profile)
     }
 }
 
-/* Null if the function shares no code. */
+/* The root of a symbol's group, or null if the function shares no code. */
 static struct shared_name *leader_of(const shared_names *names, const char *symbol)
 {
     if (names->count == 0)

@@ -6,9 +6,10 @@
 
 #include "profile/model/profile.h"
 
+/* A function that shares code. The names form a union-find forest, whose roots name the groups. */
 struct shared_name {
     char *name;
-    size_t leader; /* The row of an earlier name in its group, or its own. */
+    size_t leader; /* The index of an earlier name in its group; for a root, its own index. */
 };
 
 typedef ARRAY(struct shared_name) shared_names;

@@ -24,6 +24,7 @@ static uint32_t add_name(struct target *target, const char *name)
     return target->names.count - 1;
 }
 
+/* Gives the symbol's index in `names`, to which it is added if it matches; or PROFILE_NONE. */
 static uint32_t match_symbol(struct target *target, const char *symbol, bool is_named_otherwise)
 {
     char *original = symbol_before_copying(symbol);
@@ -37,7 +38,7 @@ static uint32_t match_symbol(struct target *target, const char *symbol, bool is_
     return row;
 }
 
-/* Only the first `count` names are those of functions that were called. */
+/* Gives the index in `names` of an inlined symbol. The first `count` names are those of functions that were called. */
 static uint32_t match_inlined(struct target *target, const char *symbol, size_t count)
 {
     for (uint32_t row = 0; row < count; row++) {

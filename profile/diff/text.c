@@ -62,8 +62,8 @@ static struct table functions_table(const struct diff *diff)
                    cost_row(&c->inclusive[NEW], row)[diff->event], function->has_inexact_inclusive);
         table_add_count(&table, function->calls[OLD]);
         table_add_count(&table, function->calls[NEW]);
-        if (diff_fate(function))
-            table_add(&table, STYLE_PLAIN, "%s (%s)", function->label, diff_fate(function));
+        if (diff_presence(function))
+            table_add(&table, STYLE_PLAIN, "%s (%s)", function->label, diff_presence(function));
         else
             table_add(&table, STYLE_PLAIN, "%s", function->label);
     }
@@ -102,7 +102,7 @@ static void write_escaped(const char *text, FILE *out)
     }
 }
 
-/* The row below the titles, which says how each column is aligned. */
+/* Writes the row below the titles, which says how each column is aligned. */
 static void write_markdown_rule(const struct table *table, FILE *out)
 {
     ARRAY_FOR_EACH (column, &table->columns)

@@ -1,4 +1,4 @@
-/* The format is in Valgrind's manual, under "Callgrind Format Specification". */
+/* The report for KCachegrind. The format is in Valgrind's manual, under "Callgrind Format Specification". */
 #include <inttypes.h>
 #include <string.h>
 
@@ -20,13 +20,13 @@ struct callgrind {
     const struct graph *graph;
     const struct profile *profile;
     FILE *out;
-    struct map written[NAME_KIND_COUNT];
-    bool *shares_name;   /* For each function. */
-    uint32_t *home_file; /* For each function, that of its own source. */
-    uint32_t file;       /* Of the costs that are being written. */
+    struct map written[NAME_KIND_COUNT]; /* The rows whose names have been written. */
+    bool *shares_name;                   /* For each function, whether another has its name. */
+    uint32_t *home_file; /* For each function, the file of its own source, as opposed to that of code inlined in it. */
+    uint32_t file;       /* The file that the costs being written belong to. */
 };
 
-/* Returns whether the name has to follow. */
+/* Writes `KEY=(NUMBER)`, and returns whether the name has to follow. The unknown file is 1, and rows count from 2. */
 static bool put_number(struct callgrind *c, const char *key, enum name_kind kind, uint32_t row)
 {
     bool is_new = !map_get(&c->written[kind], row);
@@ -75,7 +75,7 @@ static void put_costs(struct callgrind *c, const uint64_t *costs)
     fputc('\n', c->out);
 }
 
-/* Gives the line, having changed to its file. */
+/* Makes a place's file the current one, and gives its line, or 0. */
 static uint32_t move_to(struct callgrind *c, uint32_t function, uint32_t place)
 {
     struct origin origin = origin_of(c->profile, place);
@@ -87,6 +87,7 @@ static uint32_t move_to(struct callgrind *c, uint32_t function, uint32_t place)
     return origin.file ? origin.line : 0;
 }
 
+/* The line of an address in its function's own file, outside any inlined call; or 0. */
 static uint32_t outermost_line(const struct callgrind *c, uint32_t function, uint64_t address)
 {
     uint32_t place = lines_outermost(&c->profile->lines, profile_place_at(c->profile, function, address));
@@ -97,7 +98,8 @@ static uint32_t outermost_line(const struct callgrind *c, uint32_t function, uin
 }
 
 /*
- * A slide has to be a call too, or its cost would be missing from the caller's. With no calls, it would be self cost.
+ * A slide is written as one call at least. Otherwise readers would miss its cost in the caller's, or take it as self
+ * cost.
  */
 static void put_arc(struct callgrind *c, size_t row)
 {

@@ -1,4 +1,4 @@
-/* One line for each stack that has a cost of its own: `outer;inner COST`. */
+/* The report in the format `folded`: one line for each stack that has a cost of its own, as in `outer;inner COST`. */
 #include <inttypes.h>
 
 #include "profile/formats/report.h"
@@ -6,7 +6,7 @@
 #include "support/base/alloc.h"
 #include "support/bytes/writer.h"
 
-/* Rust's array types have semicolons. */
+/* Escapes semicolons, which would part the name. Rust's array types have them. */
 static void add_name(byte_list *line, const char *name)
 {
     for (const char *semicolon; (semicolon = strchr(name, ';')); name = semicolon + 1) {

@@ -27,7 +27,7 @@ static const char *const ending_names[] = {
     [ENDING_MERGED] = "merged",
 };
 
-/* A string, because many readers hold numbers as doubles. */
+/* An address is a string, because many readers hold numbers as doubles. */
 static json_t *address_value(uint64_t address)
 {
     return json_sprintf("0x%" PRIx64, address);
@@ -145,6 +145,7 @@ static void write_functions(const struct report *report, FILE *out)
     ARRAY_FREE(&ranking.rows);
 }
 
+/* Writes the edges that have calls, or else those that have only slides. */
 static void write_edges(const struct report *report, const char *key, bool with_calls, FILE *out)
 {
     const struct graph *graph = &report->graph;
@@ -212,7 +213,7 @@ static void write_origin(const struct graph *graph, const struct profile_pc *pc,
     }
 }
 
-/* A large program has a million of these, which Jansson would take seconds to build and dump. */
+/* Writes a row by hand. A large program has a million, which Jansson would take seconds to build and dump. */
 static void write_breakdown_row(const struct graph *graph, const struct breakdown *breakdown, size_t row, FILE *out)
 {
     const struct profile *profile = graph->profile;

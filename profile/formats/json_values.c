@@ -1,3 +1,4 @@
+/* Builds the shared JSON values with Jansson. */
 #include "profile/formats/json_values.h"
 
 #include "profile/model/names.h"
@@ -34,7 +35,7 @@ void json_mark_inexact(json_t *object, enum precision precision)
 {
     static const struct {
         const char *key;
-        enum precision from;
+        enum precision from; /* The figure is inexact at this precision or a worse one. */
     } figures[] = {
         { "totals", INEXACT_ALL },
         { "calls", INEXACT_ALL },

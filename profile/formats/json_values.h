@@ -5,7 +5,7 @@
 
 #include "profile/model/profile.h"
 
-/* Whatever bytes the text has. */
+/* A JSON string for text from a binary, whatever bytes that has. */
 json_t *json_text(const char *text);
 
 /* An object with a member for each of the table's events. */
@@ -14,5 +14,5 @@ json_t *json_costs(const struct profile *profile, const struct cost_table *table
 /* Writes a whole file, and releases the value. */
 void json_write_file(json_t *value, FILE *out);
 
-/* Unless all of an object's figures are exact, adds the key `inexact` with those of its keys that are not. */
+/* If some of an object's figures are inexact, adds the member `inexact`, which lists their keys. */
 void json_mark_inexact(json_t *object, enum precision precision);

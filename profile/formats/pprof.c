@@ -1,9 +1,9 @@
 /*
- * pprof's profile.proto, compressed with gzip.
+ * The report for pprof: its profile.proto, compressed with gzip.
  *
- * A sample has both a stack and an instruction, but we count by each alone. So a function's instructions are dealt out
- * to its stacks in order. Sums by stack and sums by line are then both exact; only the two together mean nothing.
- * What is left of the instructions is dealt out to the folded stacks in the same way, below a frame [folded].
+ * A sample has both a stack and an instruction, but we count by each alone. So the costs of a function's instructions
+ * are distributed over its stacks in order. Sums by stack and sums by line are then both exact; only the two together
+ * mean nothing. What is left of the instructions is distributed over the folded stacks, below a frame [folded].
  */
 #include <string.h>
 #include <zlib.h>
@@ -60,7 +60,7 @@ enum {
     CHUNK_SIZE = 1 << 16,
 };
 
-/* These come after the profile's functions. */
+/* Frames that stand for no function. Their numbers follow those of the profile's functions. */
 enum {
     TRUNCATED_FRAME,
     FOLDED_FRAME,
@@ -72,15 +72,17 @@ struct pprof {
     const struct profile *profile;
     FILE *out;
     z_stream gzip;
-    protobuf file, inner, innermost; /* What is not compressed yet, and scratch for the messages inside it. */
+    protobuf file;             /* The part of the file that is not compressed yet. */
+    protobuf inner, innermost; /* Scratch for a message in the file, and for a message in that. */
     uint64_t string_count, location_count;
-    uint64_t *call_sites; /* For each arc, its location. */
-    uint64_t
-        first_function; /* The location of its start. Those of the others follow, and of [truncated] and [folded]. */
-    protobuf callers;   /* The locations of the stack that is being dealt to. */
-    struct cost_table pc_left;
-    struct cost_table
-        next_pc; /* By function and event, the first instruction that has any left. A last row is for all. */
+    uint64_t *call_sites; /* For each arc, the location of its site. */
+    /* The location of the first function's start. Those of the other functions and of the extra frames follow. */
+    uint64_t first_function;
+
+    protobuf callers;          /* The locations of the stack whose samples are being written. */
+    struct cost_table pc_left; /* For each instruction, the cost that is in no sample yet. */
+    /* By function and event, the first instruction that has any cost left. A last row is for all functions. */
+    struct cost_table next_pc;
 };
 
 static void compress_pending(struct pprof *p, int flush)
@@ -121,7 +123,7 @@ static void add_sample_types(struct pprof *p, size_t default_event)
     }
 }
 
-/* Without the four flags, pprof would look for the binary and put its own names in place of ours. */
+/* Adds a mapping for each object. Without its HAS_ flags, pprof would look for the binary and use its own names. */
 static void add_mappings(struct pprof *p)
 {
     ARRAY_FOR_EACH (object, &p->profile->objects) {
@@ -184,7 +186,7 @@ static uint64_t add_location(struct pprof *p, uint32_t function, uint64_t addres
     return p->location_count;
 }
 
-/* Those of the instructions come first, so each one's is its row plus 1. */
+/* The instructions' locations come first, so that the location of each is its row plus 1. */
 static void add_locations(struct pprof *p)
 {
     const struct profile *profile = p->profile;
@@ -234,7 +236,7 @@ static void add_sample(struct pprof *p, size_t pc, const uint64_t *values)
 }
 
 /* The first instruction before `end` that has any of a wanted event left; SIZE_MAX if there is none. */
-static size_t next_pc_to_deal(struct pprof *p, uint64_t *next_pcs, size_t end, const uint64_t *wanted)
+static size_t next_pc_with_cost(struct pprof *p, uint64_t *next_pcs, size_t end, const uint64_t *wanted)
 {
     size_t first = SIZE_MAX;
 
@@ -248,8 +250,11 @@ static size_t next_pc_to_deal(struct pprof *p, uint64_t *next_pcs, size_t end, c
     return first;
 }
 
-/* A folded node takes the instructions of any function. `wanted` and `dealt` are scratch. */
-static void deal_to_node(struct pprof *p, uint32_t node, uint64_t *wanted, uint64_t *dealt)
+/*
+ * Fills a node's cost with samples of its function's instructions, or for a folded node those of any function. `wanted`
+ * and `taken` are scratch, with a value for each event.
+ */
+static void add_samples_of_node(struct pprof *p, uint32_t node, uint64_t *wanted, uint64_t *taken)
 {
     const struct profile *profile = p->profile;
     uint32_t function = profile_node_function(profile, node);
@@ -258,13 +263,13 @@ static void deal_to_node(struct pprof *p, uint32_t node, uint64_t *wanted, uint6
 
     memcpy(wanted, cost_row(&profile->node_costs, node), profile->events.count * sizeof *wanted);
     list_callers(p, &profile->nodes.items[node]);
-    for (size_t pc; (pc = next_pc_to_deal(p, next_pcs, end, wanted)) != SIZE_MAX;) {
+    for (size_t pc; (pc = next_pc_with_cost(p, next_pcs, end, wanted)) != SIZE_MAX;) {
         for (size_t event = 0; event < profile->events.count; event++) {
-            dealt[event] = MIN(wanted[event], cost_row(&p->pc_left, pc)[event]);
-            wanted[event] -= dealt[event];
-            cost_row(&p->pc_left, pc)[event] -= dealt[event];
+            taken[event] = MIN(wanted[event], cost_row(&p->pc_left, pc)[event]);
+            wanted[event] -= taken[event];
+            cost_row(&p->pc_left, pc)[event] -= taken[event];
         }
-        add_sample(p, pc, dealt);
+        add_sample(p, pc, taken);
     }
 }
 
@@ -272,17 +277,17 @@ static void add_samples(struct pprof *p)
 {
     const struct profile *profile = p->profile;
     size_t events = profile->events.count;
-    uint64_t *wanted = alloc_zeroed(events, sizeof *wanted), *dealt = alloc_zeroed(events, sizeof *dealt);
+    uint64_t *wanted = alloc_zeroed(events, sizeof *wanted), *taken = alloc_zeroed(events, sizeof *taken);
 
     for (uint32_t node = 0; node < profile->nodes.count; node++) {
         if (profile->nodes.items[node].arc != PROFILE_NONE)
-            deal_to_node(p, node, wanted, dealt);
+            add_samples_of_node(p, node, wanted, taken);
     }
     for (uint32_t node = 0; node < profile->nodes.count; node++) {
         if (profile_node_is_folded(profile, node))
-            deal_to_node(p, node, wanted, dealt);
+            add_samples_of_node(p, node, wanted, taken);
     }
-    free(dealt);
+    free(taken);
     free(wanted);
 }
 

@@ -1,3 +1,4 @@
+/* The wire format of Protocol Buffers: a field is a varint with its number and type, and then its value. */
 #include "profile/formats/protobuf.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* The table of formats. */
 #include "profile/formats/report.h"
 
 #include <strings.h>

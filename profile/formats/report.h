@@ -12,16 +12,16 @@ struct report_format {
     const char *name;
     const char *description;
     void (*write)(const struct report *report, FILE *out);
-    bool is_binary;  /* Not for a terminal. */
-    bool has_tables; /* It follows the unit and the filters. */
-    bool is_of_one_object;
+    bool is_binary;        /* It must not be written to a terminal. */
+    bool has_tables;       /* It follows the unit and the filters. */
+    bool is_of_one_object; /* It is about the options' `object` alone. */
     bool needs_timeline;
 };
 
-/* Ends with a null name. The first is the default. */
+/* The table of formats. It ends with a null name, and the first is the default. */
 extern const struct report_format report_formats[];
 
-/* The error lists the formats that there are. */
+/* Finds a format by name. Otherwise it gives null, and an error that lists the formats. */
 const struct report_format *report_format_find(const char *name, struct error *err);
 
 /* The writers that the table of formats names. */

@@ -1,3 +1,4 @@
+/* Draws the boxes of a flame graph, and holds the style sheet and the script that go with them. */
 #include "profile/formats/svg.h"
 
 #include <inttypes.h>

@@ -11,7 +11,7 @@ typedef ARRAY(uint32_t) row_path;
 
 struct track {
     row_path open; /* The functions of the slices that have begun, outermost first. */
-    uint64_t end;  /* Of its last span. */
+    uint64_t end;  /* The cycle at which the thread's latest span ends. */
 };
 
 struct trace {
@@ -20,7 +20,7 @@ struct trace {
     bool has_events;
 };
 
-/* A whole trace as one JSON value would take a hundred times the memory of its text. */
+/* Writes and releases one event. A whole trace as one JSON value would take a hundred times the memory of its text. */
 static void write_event(struct trace *trace, json_t *event)
 {
     fputs(trace->has_events ? ",\n" : "\n", trace->out);
@@ -46,7 +46,7 @@ static void write_name(struct trace *trace, uint32_t thread, const char *of_what
 }
 
 /* Begins a slice, or with a null name ends the innermost. */
-static void write_edge(struct trace *trace, uint32_t thread, uint64_t cycle, const char *name)
+static void write_slice_boundary(struct trace *trace, uint32_t thread, uint64_t cycle, const char *name)
 {
     const struct profile *profile = trace->report->profile;
     json_t *event = new_event(profile, thread, name ? "B" : "E", name ? json_string(name) : NULL);
@@ -58,10 +58,10 @@ static void write_edge(struct trace *trace, uint32_t thread, uint64_t cycle, con
 static void end_slices(struct trace *trace, uint32_t thread, struct track *track, size_t depth)
 {
     for (; track->open.count > depth; track->open.count--)
-        write_edge(trace, thread, track->end, NULL);
+        write_slice_boundary(trace, thread, track->end, NULL);
 }
 
-/* Nodes, innermost first. Where nothing was counted it is PROFILE_NONE alone. */
+/* The node and its ancestors, innermost first. Where nothing was counted, the path is PROFILE_NONE alone. */
 static row_path find_path(const struct profile *profile, uint32_t node)
 {
     row_path path = { 0 };
@@ -85,9 +85,9 @@ static void write_span(struct trace *trace, struct track *track, const struct pr
         if (depth < track->open.count && track->open.items[depth] == function)
             continue;
         end_slices(trace, span->thread, track, depth);
-        write_edge(trace, span->thread, span->start,
-                   function != PROFILE_NONE ? trace->report->graph.functions[function].label
-                                            : profile_gap_name(profile, node));
+        write_slice_boundary(trace, span->thread, span->start,
+                             function != PROFILE_NONE ? trace->report->graph.functions[function].label
+                                                      : profile_gap_name(profile, node));
         *ARRAY_PUSH(&track->open) = function;
     }
     end_slices(trace, span->thread, track, path.count);

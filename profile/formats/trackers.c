@@ -73,7 +73,7 @@ static char *bencher_name(const char *name)
     return shortened;
 }
 
-/* Bencher Metric Format. */
+/* Writes the Bencher Metric Format. */
 void report_write_bencher(const struct report *report, FILE *out)
 {
     benchmark_list benchmarks = list_benchmarks(report);
@@ -93,7 +93,7 @@ void report_write_bencher(const struct report *report, FILE *out)
     free_benchmarks(&benchmarks);
 }
 
-/* For the tool `customSmallerIsBetter`. */
+/* For github-action-benchmark's tool `customSmallerIsBetter`. */
 void report_write_github_benchmark(const struct report *report, FILE *out)
 {
     benchmark_list benchmarks = list_benchmarks(report);

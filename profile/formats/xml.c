@@ -1,3 +1,4 @@
+/* Escapes text for XML. */
 #include "profile/formats/xml.h"
 
 #include <stdlib.h>

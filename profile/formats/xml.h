@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-/* Fit for an element's content or a quoted attribute, whatever bytes the text has. */
+/* Writes text so that it is fit for an element's content or a quoted attribute, whatever bytes it has. */
 void xml_write_text(const char *text, FILE *out);
-/* The same, but line breaks stay. */
+/* Writes text as xml_write_text does, but keeps its line breaks. */
 void xml_write_lines(const char *text, FILE *out);

@@ -1,3 +1,4 @@
+/* Lays out a flame graph, and colours its boxes. */
 #include "profile/graph/flame.h"
 
 #include <string.h>
@@ -10,6 +11,7 @@ void flame_lay_out(struct flame *flame, const struct stacks *stacks, const struc
     double scale = whole == 0 ? 0 : view->width / (double)whole;
     ARRAY(uint64_t) starts = { 0 }; /* For each level, the cost that lies left of its next box. */
 
+    /* The node that is zoomed to and its ancestors each take the whole width. */
     *flame = (struct flame){ .level_count = nodes[view->zoom].depth + 1 };
     while (flame->boxes.count < flame->level_count)
         (void)ARRAY_PUSH(&flame->boxes);

@@ -1,3 +1,4 @@
+/* Names a profile's functions, joins its arcs into edges, and adds up the tree and the ledger for both. */
 #include "profile/graph/graph.h"
 
 #include <inttypes.h>
@@ -35,7 +36,7 @@ static void find_edges(struct graph *graph)
     free(keys);
 }
 
-/* `inclusive` is null if the calls are recursive. */
+/* Adds calls along an arc to the arc, its edge and its callee. `inclusive` is null if the calls are recursive. */
 static void add_calls(struct graph *graph, uint32_t arc_row, uint64_t entries, const uint64_t *inclusive)
 {
     const struct profile_arc *arc = &graph->profile->arcs.items[arc_row];
@@ -106,6 +107,7 @@ static int compare_labels(const void *left, const void *right)
     return strcmp((*a)->label, (*b)->label);
 }
 
+/* For each function, whether `compare` finds another equal to it. */
 static bool *find_equals(const struct graph *graph, int (*compare)(const void *, const void *))
 {
     size_t count = graph->profile->functions.count;

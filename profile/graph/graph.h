@@ -10,32 +10,39 @@
 
 struct graph_function {
     char *own_name; /* Demangled, and safe to show. */
-    char *name;     /* With those of the functions that share its code. */
-    char *label;    /* The name, and whatever it takes to tell the function from all others. */
+    char *name;     /* `own_name`, followed by the names of the functions that share its code. */
+    char *label;    /* `name`, with its object or address where that is needed to tell it from all others. */
     uint64_t calls;
-    bool has_run; /* It may not have, in a profile that was narrowed. */
+    bool has_run; /* False if narrowing has left nothing of the function. */
 };
 
+/* All the arcs from one function to another. */
 struct graph_edge {
     uint32_t caller, callee;
     uint64_t calls;
-    uint64_t tail_calls;      /* Of the calls. */
-    uint64_t recursive_calls; /* Of the calls, those that found the callee on the stack already. */
+    uint64_t tail_calls;      /* How many of the calls were tail calls. */
+    uint64_t recursive_calls; /* How many of the calls found the callee on the stack already. */
     uint64_t slides;          /* Arrivals that were no calls. */
     enum precision precision;
-    bool has_folded_calls; /* So the stacks that have it may lack some. */
+    bool has_folded_calls; /* The ledger has some of the calls, so a stack with this edge may lack some. */
 };
 
 struct graph {
     const struct profile *profile;
-    struct graph_function *functions; /* These and the next two have the rows of the profile's functions. */
+
+    /* For each of the profile's functions. */
+    struct graph_function *functions;
     struct cost_table self, inclusive;
-    ARRAY(struct graph_edge) edges; /* By caller and callee. */
-    struct cost_table edge_inclusive;
-    uint32_t *arc_edges; /* This and the next two have the rows of the profile's arcs. A root has no edge. */
-    uint64_t *arc_entries;
+
+    ARRAY(struct graph_edge) edges;   /* By caller and callee. */
+    struct cost_table edge_inclusive; /* For each edge. */
+
+    /* For each of the profile's arcs. */
+    uint32_t *arc_edges;   /* The edge that it is part of; PROFILE_NONE for a root. */
+    uint64_t *arc_entries; /* How often it was taken. */
     struct cost_table arc_inclusive;
-    struct cost_table total;     /* One row. */
+
+    struct cost_table total;     /* One row: the cost of the whole run. */
     struct cost_table folded;    /* One row: what was spent in stacks that were folded. */
     struct cost_table truncated; /* One row: what was spent in contexts whose callers are not known. */
 };

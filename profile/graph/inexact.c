@@ -1,3 +1,4 @@
+/* Sets the `precision` of functions and arcs. */
 #include "profile/graph/inexact.h"
 
 #include "profile/graph/reach.h"

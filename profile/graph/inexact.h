@@ -3,13 +3,13 @@
 
 #include "profile/model/profile.h"
 
-/* Some of the calls along an arc may be missing. */
+/* Marks an arc and its callee, because some of the calls along it may be missing. */
 void profile_mark_arc(struct profile *profile, uint32_t arc);
 
 /* Marks the flagged functions and all that can lead to them, with the arcs into those. */
 void profile_mark_callers(struct profile *profile, const bool *functions, enum precision precision);
 
-/* Null, or for each node whether it hangs from [truncated]. Release the result with free. */
+/* For each node, whether it hangs from [truncated]; or null if none does. Release the result with free. */
 bool *profile_find_truncated(const struct profile *profile);
 
 /* The first release cut new stacks off once its tree was full. This marks the inclusive costs that may lack them. */

@@ -1,3 +1,4 @@
+/* Builds the adjacency lists of the call graph, and spreads labels along them. */
 #include "profile/graph/reach.h"
 
 #include "support/base/alloc.h"

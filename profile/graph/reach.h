@@ -11,10 +11,11 @@ enum reach_direction {
     REACH_CALLERS,
 };
 
+/* The call graph as adjacency lists, in one direction. */
 struct reach {
     size_t function_count;
-    uint32_t *starts;     /* By function, and one more: where its neighbours begin. */
-    uint32_t *neighbours; /* One for each arc. */
+    uint32_t *starts;     /* For each function, and one more: the index at which its `neighbours` begin. */
+    uint32_t *neighbours; /* For each arc, the function at its far end. */
 };
 
 void reach_init(struct reach *reach, const struct profile *profile, enum reach_direction direction);
@@ -24,8 +25,8 @@ void reach_free(struct reach *reach);
 uint32_t *reach_new_labels(const struct reach *reach);
 
 /*
- * Passes each label on to all that its function reaches. One that gets two different labels has REACH_SEVERAL.
- * `barriers` is null, or flags the functions that take no label.
+ * Passes each function's label on to all the functions that it reaches. A function that gets two different labels has
+ * REACH_SEVERAL. `barriers` is null, or flags the functions that take no label, and so pass none on.
  */
 void reach_spread(const struct reach *reach, uint32_t *labels, const bool *barriers);
 

@@ -1,4 +1,7 @@
-/* Nothing here recurses, as trees are deep: a parent's row is always before its children's, and loops rely on that. */
+/*
+ * Merges a profile's contexts by function, and orders the result. Nothing here recurses, as trees are deep: a parent's
+ * row is always before its children's, and loops rely on that.
+ */
 #include "profile/graph/stacks.h"
 
 #include <string.h>
@@ -6,14 +9,17 @@
 #include "support/base/alloc.h"
 #include "support/containers/map.h"
 
-/* The pool may have accounted for all that the threads folded there. */
+/* A folded node has no cost left if the stacks that threads lost there were all kept for the whole run. */
 static bool is_empty_fold(const struct profile *profile, uint32_t node)
 {
     const uint64_t *costs = cost_row(&profile->node_costs, node);
     return profile_node_is_folded(profile, node) && costs[EVENT_INSTRUCTIONS] == 0 && costs[EVENT_CYCLES] == 0;
 }
 
-/* A stack can lack calls only if calls of its last edge were folded, and a node that it hangs from has lost some. */
+/*
+ * A stack can lack calls only if calls along its last edge were folded, and a node that it hangs from has lost some.
+ * `merged` gives the node that each of the profile's nodes has become.
+ */
 static void mark_inexact(struct stacks *stacks, const uint32_t *merged)
 {
     const struct graph *graph = stacks->graph;
@@ -40,7 +46,6 @@ static void mark_inexact(struct stacks *stacks, const uint32_t *merged)
     free(may_lack_callees);
 }
 
-/* Until the nodes are in order, `end` is the size of a node's subtree. */
 static void merge_contexts(struct stacks *stacks)
 {
     const struct profile *profile = stacks->graph->profile;
@@ -79,6 +84,7 @@ static void merge_contexts(struct stacks *stacks)
     free(merged);
 }
 
+/* Sets `inclusive`. It also sets each node's `end` to the size of its subtree, to which stacks_init adds its row. */
 static void sum_subtrees(struct stacks *stacks)
 {
     stacks->inclusive = cost_table_create(stacks->nodes.count, stacks->self.event_count);
@@ -113,7 +119,7 @@ static int compare_by_parent(const void *left, const void *right, void *context)
     return order != 0 ? order : COMPARE(a, b);
 }
 
-/* The row that each node has in depth-first order: right after its parent, or after its elder sibling's subtree. */
+/* Gives each node's row in depth-first order: right after its parent, or after the subtree of the sibling before it. */
 static uint32_t *find_positions(const struct stacks *stacks, size_t order)
 {
     size_t count = stacks->nodes.count;
@@ -125,9 +131,10 @@ static uint32_t *find_positions(const struct stacks *stacks, size_t order)
     qsort_r(sorted + 1, count - 1, sizeof *sorted, compare_by_parent, &ordering);
 
     for (size_t i = 1; i < count; i++) {
-        const struct stack_node *node = &stacks->nodes.items[sorted[i]], *elder = &stacks->nodes.items[sorted[i - 1]];
+        const struct stack_node *node = &stacks->nodes.items[sorted[i]],
+                                *previous = &stacks->nodes.items[sorted[i - 1]];
         positions[sorted[i]] =
-            elder->parent == node->parent ? positions[sorted[i - 1]] + elder->end : positions[node->parent] + 1;
+            previous->parent == node->parent ? positions[sorted[i - 1]] + previous->end : positions[node->parent] + 1;
     }
     free(sorted);
     return positions;

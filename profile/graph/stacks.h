@@ -6,6 +6,7 @@
 
 #include "profile/graph/graph.h"
 
+/* In place of an event: a node's children are ordered by name. */
 #define STACKS_BY_NAME SIZE_MAX
 
 struct stack_node {
@@ -15,7 +16,7 @@ struct stack_node {
     uint32_t end; /* The first row after all that lie below it. */
     uint64_t calls;
     bool has_children;
-    bool is_inexact; /* Some of its calls may be in a [folded] above it, or otherwise lost. */
+    bool is_inexact; /* Some of its calls may be in a [folded] of one of its ancestors, or otherwise lost. */
 };
 
 struct stacks {
@@ -28,6 +29,6 @@ struct stacks {
 void stacks_init(struct stacks *stacks, const struct graph *graph, size_t order);
 void stacks_free(struct stacks *stacks);
 
-/* As in `struct graph_function`. */
+/* The `name` and the `label` of a node's function in the graph, or what stands in for a node that has no function. */
 const char *stacks_name(const struct stacks *stacks, uint32_t row);
 const char *stacks_label(const struct stacks *stacks, uint32_t row);

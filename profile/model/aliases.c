@@ -1,3 +1,4 @@
+/* Finds a function's other names among an image's symbols, and tells shared code from second spellings. */
 #include "profile/model/aliases.h"
 
 #include <ctype.h>
@@ -22,13 +23,13 @@ static const struct image_symbol *first_symbol_from(const struct image *image, u
     return image->symbols.items + ARRAY_LOWER_BOUND(&image->symbols, &address, compare_with_symbol);
 }
 
-/* As the C standard keeps them for the library. */
+/* Whether the C standard reserves the name for the implementation. */
 static bool is_reserved(const char *name)
 {
     return name[0] == '_' && (name[1] == '_' || isupper((unsigned char)name[1]));
 }
 
-/* Such as _exit or fopen64, or a compiler's f.localalias. */
+/* Whether `name` is `other` in a usual disguise, such as _exit, fopen64, or a compiler's f.localalias. */
 static bool is_variant_of(const char *name, const char *other)
 {
     name += strspn(name, "_");
@@ -40,7 +41,7 @@ static bool is_variant_of(const char *name, const char *other)
     return suffix[0] == '\0' || suffix[0] == '.' || strcmp(suffix, "64") == 0 || strcmp(suffix, "_ifunc") == 0;
 }
 
-/* Second names in the C library, which are not weak in every object that has them. */
+/* Whether the name is a second one in the C library, of those that are not weak in every object that has them. */
 static bool is_traditional(const char *name)
 {
     static const char *const names[] = { "_Exit",  "bcmp",    "cfree",  "gsignal", "index",

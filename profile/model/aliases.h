@@ -8,18 +8,19 @@
 #include "loader/catalog/catalog.h"
 
 struct aliases {
-    const char **symbols; /* One block with their text, to be released with free. Null if there are none. */
+    /* The pointers and their text are one block, to be released with free. Null if there are none. */
+    const char **symbols;
     uint32_t count;
-    uint32_t shared_count; /* The first so many name functions that share the code. */
+    uint32_t shared_count; /* How many of the symbols, from the first, name functions that share the code. */
 };
 
 struct aliases aliases_find(const struct image *image, const struct image_function *function);
 struct aliases aliases_copy(struct aliases aliases);
 
-/* Whether the pattern names one of them: as it stands, or as a glob if that is allowed. */
+/* Whether the pattern names one of the aliases. As a glob, it matches only those that share the code. */
 bool aliases_match(struct aliases aliases, const char *pattern, bool may_be_glob);
 
 /* The name, followed by the first few that share its code, as in `figs (also oranges)`. Release it with free. */
 char *aliases_title(struct aliases aliases, const char *name);
-/* The same for a function of a run, which must be a known one. */
+/* aliases_title for a function of a run, by its number in the catalog, which must not be FUNCTION_UNKNOWN. */
 char *aliases_title_in_catalog(const struct catalog *catalog, uint32_t function);

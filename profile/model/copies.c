@@ -1,3 +1,4 @@
+/* Recognises the symbols of a compiler's copies of a function. */
 #include "profile/model/copies.h"
 
 #include <fnmatch.h>

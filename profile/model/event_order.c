@@ -1,3 +1,4 @@
+/* Rebuilds every table of costs in a profile with other columns. */
 #include "profile/model/event_order.h"
 
 #include "support/base/alloc.h"

@@ -1,6 +1,7 @@
+/* The names of events, and the column that each of the engine's counts goes to. */
 #include "profile/model/events.h"
 
-/* In the order of a profile's columns. */
+/* The events of detailed timing, in the order of a profile's columns. */
 static const struct {
     enum timing_event event;
     const char *name;
@@ -17,7 +18,7 @@ static const struct {
     { CAUSE_MISPREDICT, "mispredict_cycles" },
 };
 
-/* They come last, so that every other event has the same column with them as without. */
+/* The kernel's events come last, so that every other event has the same column with them as without. */
 static const char *const kernel_events[KERNEL_EVENT_COUNT] = {
     [KERNEL_CYCLES] = "kernel_cycles",
     [KERNEL_SYSCALLS] = "syscalls",

@@ -1,3 +1,4 @@
+/* Formats counts and changes, and chooses the colours of changes. */
 #include "profile/model/figures.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Adds rows to a ledger, and puts them in order. */
 #include "profile/model/ledger.h"
 
 #include "support/base/alloc.h"
@@ -32,7 +33,7 @@ void profile_ledger_copy(struct profile_ledger *ledger, const struct profile_led
                        cost_row(&other->inclusive, row));
 }
 
-static bool ends_with_nothing(const struct profile_ledger *ledger)
+static bool last_row_is_empty(const struct profile_ledger *ledger)
 {
     size_t last = ledger->rows.count - 1;
     uint64_t any = ledger->rows.items[last].entries;
@@ -50,6 +51,7 @@ void profile_ledger_normalise(struct profile_ledger *ledger)
 
     for (size_t i = 0; i < count; i++) {
         const struct ledger_row *row = &ledger->rows.items[i];
+        /* Rows with no thread come first, because PROFILE_NONE plus 1 wraps to 0. */
         keys[i] = ((uint64_t)(row->thread + 1) << 32) + (uint64_t)row->arc * NESTING_COUNT + row->nesting;
     }
 
@@ -63,7 +65,8 @@ void profile_ledger_normalise(struct profile_ledger *ledger)
             cost_row_add(&sum.self, last, cost_row(&ledger->self, order[i]));
             cost_row_add(&sum.inclusive, last, cost_row(&ledger->inclusive, order[i]));
         }
-        sum.rows.count -= ends_with_nothing(&sum);
+        if (last_row_is_empty(&sum))
+            sum.rows.count--;
     }
     free(order);
     free(keys);

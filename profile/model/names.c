@@ -1,3 +1,4 @@
+/* Escapes, demangles, measures and shortens the names that come from binaries. */
 #include "profile/model/names.h"
 
 #include <ctype.h>
@@ -27,13 +28,13 @@ static bool is_plain_ascii(const char *text)
     return *text == '\0';
 }
 
-/* Unicode counts these as printable, but they make a terminal reorder the rest of the line. */
+/* Unicode counts its bidirectional controls as printable, but they make a terminal reorder the rest of the line. */
 static bool changes_direction(wchar_t character)
 {
     return (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
 }
 
-/* In bytes, or 0 if the text does not start with a printable character. */
+/* The length in bytes of the text's first character, or 0 if that is not a printable one. */
 static size_t printable_length(const char *text, size_t left)
 {
     mbstate_t state = { 0 };
@@ -138,7 +139,7 @@ size_t display_prefix_length(const char *shown, size_t longest)
     return length;
 }
 
-/* Passes as many characters as fit in `width` columns, and gives the columns that they take. */
+/* Moves `*text` past as many characters as fit in `width` columns, and gives the columns that they take. */
 static size_t pass_columns(const char **text, size_t width)
 {
     size_t passed = 0;

@@ -1,3 +1,4 @@
+/* Compares rows, and puts the tree in depth-first order. */
 #include "profile/model/order.h"
 
 #include "support/base/alloc.h"
@@ -45,7 +46,7 @@ uint32_t profile_add_to_node(struct profile *profile, struct map *children, stru
     return number - 1;
 }
 
-/* A node goes right after its parent, or after the subtree of the sibling before it. */
+/* Gives each node's row in depth-first order: right after its parent, or after the subtree of the sibling before it. */
 static uint32_t *find_positions(const struct profile *profile)
 {
     size_t count = profile->nodes.count;

@@ -1,3 +1,4 @@
+/* Compares two texts of core parameters line by line. */
 #include "profile/model/parameters.h"
 
 #include <string.h>

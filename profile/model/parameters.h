@@ -3,10 +3,10 @@
 
 #include <stdbool.h>
 
-/* Each points to the start of a line in the parameters. */
+/* A line that differs, and the heading of its section. Each member points to the start of a line in the parameters. */
 struct parameter_difference {
     const char *section, *old, *new;
 };
 
-/* Finds the first, if there is one. Letter case and the lines that are only prose make none. */
+/* Finds the first difference, if there is one. Letter case, and the keys that hold only prose, make none. */
 bool parameters_differ(const char *old, const char *new, struct parameter_difference *difference);

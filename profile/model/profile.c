@@ -1,3 +1,4 @@
+/* A profile's memory, and searches in its tables. */
 #include "profile/model/profile.h"
 
 #include <string.h>

@@ -1,6 +1,15 @@
 /*
  * The result of a run. It refers to nothing outside itself, and every table has a fixed order, so that equal counts
  * give equal profiles. Rows refer to each other by index. Addresses are link-time ones, within their function's object.
+ *
+ *     objects <- functions <- pcs      what each instruction cost, over the whole run
+ *                    ^
+ *                   arcs <- nodes      what each calling context cost: a tree of the arcs taken from a root
+ *                    ^        ^
+ *                  ledger   shares     what each thread has of each node
+ *
+ * So every cost appears twice: once by instruction, and once by context. The ledger has the calls that the tree had no
+ * room for.
  */
 #pragma once
 
@@ -16,14 +25,14 @@
 #define TRUNCATED_NAME "[truncated]"   /* In place of callers, which is what the first release left out. */
 #define UNCOUNTED_NAME "[not counted]" /* In the timeline, where counting was off. */
 
-/* Every profile starts its list of events with these. */
+/* The events that every profile counts, in its first two columns. */
 enum {
     EVENT_INSTRUCTIONS,
     EVENT_CYCLES,
     EVENT_BASIC_COUNT,
 };
 
-/* The values are stored in files. */
+/* How a run ended. The values are stored in files. */
 enum profile_ending {
     ENDING_EXIT = 0,   /* `ending_code` is the exit status. */
     ENDING_SIGNAL = 1, /* `ending_code` is the signal that killed the program. */
@@ -39,10 +48,11 @@ enum profile_ending {
     ENDING_COUNT,
 };
 
+/* The conditions of a run, and its ending. */
 struct profile_run {
     const char *core;
     unsigned model_version;
-    const char *core_parameters; /* As a core file would give them. */
+    const char *core_parameters; /* The core's parameters, in the form of a core file. */
     const char *timing;          /* "fast" or "detailed" */
     enum profile_ending ending;
     unsigned ending_code;
@@ -53,25 +63,28 @@ struct added_run {
     const char *program;
     enum profile_ending ending;
     unsigned ending_code;
-    uint64_t fingerprint; /* That of its own profile. */
+    uint64_t fingerprint; /* The `fingerprint` of the run's own profile. */
 };
 
 typedef ARRAY(struct added_run) run_list;
 
 struct profile_object {
     const char *name;
-    const char *build_id; /* Empty if it has none. */
-    const char *arch;     /* Empty if it has no file, as the kernel's helpers have none. */
+    const char *build_id; /* Empty if the object has no build ID. */
+    const char *arch;     /* Empty if the object has no file, as the kernel's helpers have none. */
     unsigned word_size;
     bool big_endian, big_endian_code;
     bool lacks_inlining; /* It has lines, but a split debug file was not found. */
 };
 
-/* Which figures of a function or an arc are inexact, because stacks were lost. Files do not store it. */
+/*
+ * Which figures of a function or an arc are inexact, because stacks were lost. The values go from better to worse, so
+ * MAX combines two. Files do not store them.
+ */
 enum precision {
     EXACT,
     INEXACT_INCLUSIVE,
-    INEXACT_ALL, /* Its calls and its own cost too. */
+    INEXACT_ALL, /* The calls and the self cost are inexact too. */
 };
 
 struct profile_function {
@@ -83,23 +96,25 @@ struct profile_function {
     struct aliases aliases;
 };
 
+/* One instruction that ran. */
 struct profile_pc {
     uint64_t address;
     uint64_t taken; /* How often it branched. */
     uint32_t function;
-    uint32_t encoding; /* As in `struct block_insn`. */
-    uint32_t place;    /* In `lines`, or LINES_NONE. */
+    uint32_t encoding; /* The instruction's bits, as in `struct block_insn`. */
+    uint32_t place;    /* An index in the `places` of `lines`, or LINES_NONE. */
     uint8_t size;      /* 0 in a row that stands for a whole function, as profile/analysis/narrow.h explains. */
     uint8_t mode;      /* What a pointer to this code adds to its address: 1 in Thumb code. */
     bool is_branch;
 };
 
+/* A transfer of control from one address to a function: a call, a tail call, a slide, or the start of a root. */
 struct profile_arc {
     enum call_arc_kind kind;
     uint32_t caller, callee; /* A root's caller is PROFILE_NONE. */
     enum precision precision;
-    uint64_t site; /* For a root, its enum root_kind. */
-    uint64_t target;
+    uint64_t site;   /* The address that control left. For a root, its enum root_kind. */
+    uint64_t target; /* The address that control went to. */
 };
 
 /*
@@ -107,14 +122,14 @@ struct profile_arc {
  * that are in the ledger. A root with no arc and with children is [truncated].
  */
 struct profile_node {
-    uint32_t parent; /* PROFILE_NONE for a root. */
-    uint32_t arc;    /* Or PROFILE_NONE. */
-    uint64_t entries;
+    uint32_t parent;  /* PROFILE_NONE for a root. */
+    uint32_t arc;     /* The arc from the parent to this node, or PROFILE_NONE. */
+    uint64_t entries; /* How often the arc was taken in this context. */
 };
 
 struct profile_process {
     uint32_t id, parent_id;
-    const char *program; /* The last that it ran. */
+    const char *program; /* The last program that the process ran. */
 };
 
 struct profile_thread {
@@ -129,15 +144,16 @@ struct profile_share {
     uint64_t entries;
 };
 
-/* These two are firmware's. */
+/* The runs of one interrupt's handler, in firmware. */
 struct profile_interrupt {
     uint32_t number;
-    const char *name;  /* Of the exception, such as SysTick or IRQ 3. */
+    const char *name;  /* The exception's name, such as SysTick or IRQ 3. */
     uint32_t function; /* Its handler, or PROFILE_NONE if none of it was counted. */
     uint64_t calls;
     uint64_t cycles, best_cycles, worst_cycles; /* From entry to return, without the handlers that interrupted it. */
 };
 
+/* One of firmware's stacks, and how deep it grew. */
 struct profile_stack {
     const char *name;
     uint64_t top; /* The highest stack pointer. */
@@ -153,40 +169,47 @@ struct profile_span {
 
 struct profile_timeline {
     unsigned mhz;
-    uint64_t slot_cycles;
+    uint64_t slot_cycles;             /* The length of a slot, and so the time between samples. */
     ARRAY(struct profile_span) spans; /* By start, and no two overlap. A merged profile has none. */
 };
 
 struct profile {
     struct profile_run run;
-    run_list failed_children; /* Those that a signal killed, or whose status was not 0, in the order of their ends. */
-    run_list runs;            /* Empty unless it is a sum. */
-    uint64_t fingerprint;     /* The length and checksum of the file that it was read from, or 0. */
-    uint64_t guesses;         /* How often the call tracker could not be sure which frames a branch had left. */
-    text_list events;
+    /* The child processes that a signal killed or whose status was not 0, in the order of their ends. */
+    run_list failed_children;
+    run_list runs;        /* The runs that were added up, if the profile is a sum. */
+    uint64_t fingerprint; /* The length and checksum of the file that it was read from, or 0. */
+    uint64_t guesses;     /* How often the call tracker could not be sure which frames a branch had left. */
+    text_list events;     /* The name of each column of the tables of costs. */
     ARRAY(struct profile_object) objects;     /* The launched executable comes first. */
-    ARRAY(struct profile_function) functions; /* Those that were reached, by object and address. */
+    ARRAY(struct profile_function) functions; /* The functions that were reached, by object and address. */
     ARRAY(struct profile_pc) pcs;             /* By function and address. Rewritten code has a row for each version. */
     ARRAY(struct profile_arc) arcs;           /* By caller and site. */
     ARRAY(struct profile_node) nodes;         /* Depth first, each before its children. */
-    ARRAY(struct profile_process) processes;  /* These two in the order of their starts. */
-    ARRAY(struct profile_thread) threads;
+    ARRAY(struct profile_process) processes;  /* In the order of their starts. */
+    ARRAY(struct profile_thread) threads;     /* In the order of their starts. */
     ARRAY(struct profile_share) shares; /* By node and thread. If there are none, the first thread has everything. */
-    struct cost_table pc_costs, node_costs, share_costs;
-    struct profile_ledger ledger;        /* It goes with `node_costs`, and its rows have no thread. */
-    struct profile_ledger thread_ledger; /* It goes with the shares. */
-    ARRAY(uint32_t) joined_threads;      /* Those that the rows with no thread in `thread_ledger` belong to. */
-    bool has_inexact_totals;             /* Narrowing could not tell whether some costs belong. */
-    bool has_unassigned_focus;           /* It has kept costs that are in no share of the joined threads. */
-    text_list outside_inputs;            /* What the run depended on that may differ next time. */
-    text_list options;                   /* Those of sim's, apart from the core's, that change what is counted. */
+    struct cost_table pc_costs, node_costs, share_costs; /* The self costs of `pcs`, `nodes` and `shares`. */
+    struct profile_ledger ledger;        /* The folded calls of the whole run. Its rows have no thread. */
+    struct profile_ledger thread_ledger; /* The folded calls by thread, if the profile has shares. */
+    /*
+     * The threads that had too little room for rows of their own in `thread_ledger`. Its rows with no thread are
+     * theirs.
+     */
+    ARRAY(uint32_t) joined_threads;
+    bool has_inexact_totals;   /* Narrowing could not tell whether some costs belong. */
+    bool has_unassigned_focus; /* --focus has kept costs of joined threads, and they are in no thread's shares. */
+    text_list outside_inputs;  /* What the run depended on that may differ next time. */
+    text_list options;         /* The options of sim, apart from the core's, that changed what was counted. */
     ARRAY(struct profile_interrupt) interrupts;
     ARRAY(struct profile_stack) stacks;
     struct profile_timeline timeline;
-    uint64_t idle_cycles; /* Spent asleep. They are in no other figure. */
-    owned_texts strings;  /* Owns all the text above. */
+    uint64_t idle_cycles; /* The cycles that firmware spent asleep. They are in no other figure. */
+    owned_texts strings;  /* Owns the text that every `const char *` in the profile points to. */
     struct lines lines;
-    /* Under --only, what threads ran uncounted while a counted call waited in the kernel. It may be that call's work.
+    /*
+     * Under --only: what other threads ran, uncounted, while a counted call waited in the kernel. They may have been
+     * doing that call's work.
      */
     uint64_t uncounted_in_waits[EVENT_BASIC_COUNT];
 };
@@ -195,7 +218,7 @@ void profile_free(struct profile *profile);
 
 /* A copy of the text that lasts as long as the profile. */
 const char *profile_keep_string(struct profile *profile, const char *text);
-/* Takes over the aliases, which then last as long. */
+/* Takes over the aliases, which then last as long as the profile. */
 struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases);
 
 /* The first of `pcs` that lies at or after the address in the function, or else in a later function. */
@@ -228,7 +251,7 @@ static inline bool profile_shows_inlining(const struct profile *profile, const s
     return pc->place != LINES_NONE && !profile_object_of(profile, pc->function)->lacks_inlining;
 }
 
-/* Gives PROFILE_NONE if the node is PROFILE_NONE, or has no arc. */
+/* The function that a node is in. Gives PROFILE_NONE if the node is PROFILE_NONE, or has no arc. */
 static inline uint32_t profile_node_function(const struct profile *profile, uint32_t node)
 {
     uint32_t arc = node == PROFILE_NONE ? PROFILE_NONE : profile->nodes.items[node].arc;

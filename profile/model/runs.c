@@ -1,3 +1,4 @@
+/* Lists a profile's runs, and puts their endings into words. */
 #include "profile/model/runs.h"
 
 #include <stdio.h>

@@ -3,12 +3,12 @@
 
 #include "profile/model/profile.h"
 
-/* Appends them. A sum that the first release wrote stands as one run, whose ending is ENDING_MERGED. */
+/* Appends a profile's runs to the list. A sum that the first release wrote stands as one run, with ENDING_MERGED. */
 void profile_list_runs(const struct profile *profile, run_list *runs);
 
 void profile_add_failed_children(struct profile *profile, const run_list *children);
 
-/* Such as "exited with status 1". */
+/* How a run ended, to follow the program's name, such as "exited with status 1". */
 struct ending_text {
     char text[64];
 };

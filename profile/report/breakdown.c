@@ -1,9 +1,10 @@
+/* Gives each instruction a key by the unit, and adds up those with equal keys. */
 #include "profile/report/breakdown.h"
 
 #include "profile/report/origin.h"
 #include "support/base/alloc.h"
 
-/* Code with no line falls back on a coarser unit. The top bit keeps those keys apart from the others. */
+/* Code with no line falls back on a coarser unit: its function or its object. The top bit keeps those keys apart. */
 static uint64_t key_of(const struct profile *profile, const struct profile_pc *pc, enum report_unit unit)
 {
     const uint64_t coarse = (uint64_t)1 << 63;
@@ -47,7 +48,7 @@ static bool *find_inexact_objects(const struct profile *profile)
 void breakdown_init(struct breakdown *breakdown, const struct report *report)
 {
     const struct profile *profile = report->profile;
-    struct map rows = { 0 }; /* Plus 1, by key. */
+    struct map rows = { 0 }; /* From a key to its row plus 1. */
     bool *inexact_objects = find_inexact_objects(profile);
     bool is_coarse = report->options.unit == BY_OBJECT || report->options.unit == BY_FILE;
 

@@ -3,14 +3,13 @@
 
 #include "profile/report/report.h"
 
-/* Any instruction of a row can stand for it. */
 struct breakdown {
     enum report_unit unit;
-    ARRAY(const struct profile_pc *) rows;
+    ARRAY(const struct profile_pc *) rows; /* For each row, one of its instructions, which stands for all of them. */
     struct cost_table costs;
     bool *is_inexact;
 };
 
-/* By the report's unit, of the instructions that pass its filters. */
+/* Sums the instructions that pass the report's filters, by the report's unit. */
 void breakdown_init(struct breakdown *breakdown, const struct report *report);
 void breakdown_free(struct breakdown *breakdown);

@@ -28,12 +28,13 @@ struct report_sections {
 struct report_options {
     enum report_unit unit;
     struct report_sections sections;
-    size_t event;                  /* What rows are ranked by, and stacks are weighed in. */
-    uint64_t top;                  /* How many rows a table has at most; 0 for all. */
-    double min_percent;            /* Of the total, for a row or a branch of the tree. */
-    const bool *functions, *files; /* Each is null, or has a flag for those of the profile that are shown. */
-    bool chooses_functions;        /* The user has, by any of the options above. */
-    uint32_t object;               /* The one that gmon.out is about. */
+    size_t event;       /* The event that rows are ranked by, and that stacks are measured in. */
+    uint64_t top;       /* How many rows a table has at most; 0 for all. */
+    double min_percent; /* The least share of the total that a row or a branch of the tree needs. */
+    /* Each is null to show all, or has a flag for each of the profile's rows that is shown. */
+    const bool *functions, *files;
+    bool chooses_functions; /* The user has asked for some functions, by a filter, `top` or `min_percent`. */
+    uint32_t object;        /* The object that gmon.out is about. */
     struct terminal terminal;
 };
 
@@ -43,7 +44,7 @@ struct report {
     struct report_options options;
 };
 
-/* The profile must outlive it. The options start as the defaults. */
+/* The profile must outlive the report. The options start as the defaults. */
 void report_init(struct report *report, const struct profile *profile);
 void report_free(struct report *report);
 
@@ -60,11 +61,14 @@ static inline uint64_t report_total(const struct report *report)
 /* The rows of a table that the options ask for, the costliest first. */
 struct ranking {
     ARRAY(uint32_t) rows;
-    size_t left_out; /* By `top` and `min_percent`. */
+    size_t left_out; /* How many rows `top` and `min_percent` have left out. */
 };
 
-/* `functions` is null, or gives each row's function for the filter, which is PROFILE_NONE to leave the row out. */
+/*
+ * Ranks the rows of a table. `functions` is null, or gives each row's function, for the filter; PROFILE_NONE there
+ * leaves the row out. Release the result's `rows` with ARRAY_FREE.
+ */
 struct ranking report_rank(const struct report *report, const struct cost_table *table, size_t rows,
                            const uint32_t *functions);
-/* For a table with the rows of the profile's functions. */
+/* Ranks a table that has a row for each of the profile's functions. */
 struct ranking report_rank_functions(const struct report *report, const struct cost_table *table);

@@ -1,4 +1,7 @@
-/* The work for each part is in proportion to its own size, since there may be thousands. */
+/*
+ * Sorts a profile's shares and folded calls into parts, and sums each. The work for a part is in proportion to its own
+ * size, since there may be thousands.
+ */
 #include "profile/report/split.h"
 
 #include <assert.h>
@@ -9,17 +12,17 @@
 #include "support/base/alloc.h"
 
 /* What one part has of one node. */
-struct piece {
+struct node_slice {
     uint32_t node;
     uint64_t entries;
     const uint64_t *costs;
 };
 
 /* All that one part is made from. */
-struct hand {
-    ARRAY(struct piece) pieces; /* By node. */
-    ARRAY(uint32_t) calls;      /* Rows of the ledger. */
-    size_t joined_threads;
+struct part_input {
+    ARRAY(struct node_slice) slices; /* By node. */
+    ARRAY(uint32_t) calls;           /* Rows of the ledger. */
+    size_t joined_threads;           /* How many of the part's threads are among the profile's joined ones. */
 };
 
 struct splitter {
@@ -28,11 +31,11 @@ struct splitter {
     const struct profile_ledger *ledger;
     bool *is_outermost; /* By node. */
 
-    /* By function: it has calls that belong to no known thread. */
+    /* For each function: it has calls that belong to no known thread. */
     bool *has_joined_calls, *has_truncated_calls;
     bool is_truncated;
 
-    /* All zeros between parts. */
+    /* Scratch for the part that is being summed. It is all zeros between parts. */
     struct cost_table subtrees; /* By node. */
     uint32_t *rows;             /* By function: its row in the part, plus 1. */
 };
@@ -42,46 +45,46 @@ static uint32_t part_of(const struct splitter *s, uint32_t thread)
     return s->kind == BY_THREAD ? thread : s->profile->threads.items[thread].process;
 }
 
-static void deal_all_to(const struct profile *profile, struct hand *hand)
+static void assign_all_to(const struct profile *profile, struct part_input *input)
 {
     for (size_t row = 0; row < profile->nodes.count; row++)
-        *ARRAY_PUSH(&hand->pieces) =
-            (struct piece){ row, profile->nodes.items[row].entries, cost_row(&profile->node_costs, row) };
+        *ARRAY_PUSH(&input->slices) =
+            (struct node_slice){ row, profile->nodes.items[row].entries, cost_row(&profile->node_costs, row) };
     for (size_t row = 0; row < profile->ledger.rows.count; row++)
-        *ARRAY_PUSH(&hand->calls) = row;
+        *ARRAY_PUSH(&input->calls) = row;
 }
 
-static void deal_shares(const struct splitter *s, struct hand *hands)
+static void assign_shares(const struct splitter *s, struct part_input *inputs)
 {
     const struct profile *profile = s->profile;
 
     for (size_t row = 0; row < profile->shares.count; row++) {
         const struct profile_share *share = &profile->shares.items[row];
-        *ARRAY_PUSH(&hands[part_of(s, share->thread)].pieces) =
-            (struct piece){ share->node, share->entries, cost_row(&profile->share_costs, row) };
+        *ARRAY_PUSH(&inputs[part_of(s, share->thread)].slices) =
+            (struct node_slice){ share->node, share->entries, cost_row(&profile->share_costs, row) };
     }
 }
 
-static void deal_ledger(struct splitter *s, struct hand *hands)
+static void assign_ledger(struct splitter *s, struct part_input *inputs)
 {
     const struct profile *profile = s->profile;
-    struct hand *has_all_joined = NULL;
+    struct part_input *has_all_joined = NULL;
 
     ARRAY_FOR_EACH (thread, &profile->joined_threads) {
-        struct hand *hand = &hands[part_of(s, *thread)];
-        if (joined_among(profile, ++hand->joined_threads) == JOINED_ALL)
-            has_all_joined = hand;
+        struct part_input *input = &inputs[part_of(s, *thread)];
+        if (joined_among(profile, ++input->joined_threads) == JOINED_ALL)
+            has_all_joined = input;
     }
     ARRAY_FOR_EACH (row, &s->ledger->rows) {
-        struct hand *hand = row->thread == PROFILE_NONE ? has_all_joined : &hands[part_of(s, row->thread)];
-        if (hand)
-            *ARRAY_PUSH(&hand->calls) = row - s->ledger->rows.items;
+        struct part_input *input = row->thread == PROFILE_NONE ? has_all_joined : &inputs[part_of(s, row->thread)];
+        if (input)
+            *ARRAY_PUSH(&input->calls) = row - s->ledger->rows.items;
         else
             s->has_joined_calls[profile->arcs.items[row->arc].callee] = true;
     }
 }
 
-static void note_truncated_calls(struct splitter *s)
+static void find_truncated_calls(struct splitter *s)
 {
     bool *is_truncated = profile_find_truncated(s->profile);
 
@@ -95,15 +98,16 @@ static void note_truncated_calls(struct splitter *s)
 }
 
 /* Null for a folded node, and for the root of truncated contexts. */
-static const struct profile_arc *arc_of(const struct profile *profile, const struct piece *piece)
+static const struct profile_arc *arc_of(const struct profile *profile, const struct node_slice *slice)
 {
-    uint32_t arc = profile->nodes.items[piece->node].arc;
+    uint32_t arc = profile->nodes.items[slice->node].arc;
     return arc == PROFILE_NONE ? NULL : &profile->arcs.items[arc];
 }
 
-static void list_function(struct splitter *s, const struct hand *hand, uint32_t function, struct split_part *part)
+static void list_function(struct splitter *s, const struct part_input *input, uint32_t function,
+                          struct split_part *part)
 {
-    bool lacks_calls = s->has_truncated_calls[function] || (hand->joined_threads > 0 && s->has_joined_calls[function]);
+    bool lacks_calls = s->has_truncated_calls[function] || (input->joined_threads > 0 && s->has_joined_calls[function]);
 
     if (s->rows[function] != 0)
         return;
@@ -113,34 +117,34 @@ static void list_function(struct splitter *s, const struct hand *hand, uint32_t 
     s->rows[function] = part->functions.count;
 }
 
-static void list_functions(struct splitter *s, const struct hand *hand, struct split_part *part)
+static void list_functions(struct splitter *s, const struct part_input *input, struct split_part *part)
 {
-    ARRAY_FOR_EACH (piece, &hand->pieces) {
-        const struct profile_arc *arc = arc_of(s->profile, piece);
+    ARRAY_FOR_EACH (slice, &input->slices) {
+        const struct profile_arc *arc = arc_of(s->profile, slice);
         if (arc)
-            list_function(s, hand, arc->callee, part);
+            list_function(s, input, arc->callee, part);
     }
-    ARRAY_FOR_EACH (row, &hand->calls) {
+    ARRAY_FOR_EACH (row, &input->calls) {
         assert(s->profile->arcs.items);
-        list_function(s, hand, s->profile->arcs.items[s->ledger->rows.items[*row].arc].callee, part);
+        list_function(s, input, s->profile->arcs.items[s->ledger->rows.items[*row].arc].callee, part);
     }
     part->self = cost_table_create(part->functions.count, s->profile->events.count);
     part->inclusive = cost_table_create(part->functions.count, s->profile->events.count);
 }
 
 /* Going backwards, a node is met after all that lies below it. Its sum then moves up to its parent. */
-static void add_piece(struct splitter *s, const struct piece *piece, struct split_part *part)
+static void add_slice(struct splitter *s, const struct node_slice *slice, struct split_part *part)
 {
-    const struct profile_arc *arc = arc_of(s->profile, piece);
-    uint32_t parent = s->profile->nodes.items[piece->node].parent;
-    uint64_t *subtree = cost_row(&s->subtrees, piece->node);
+    const struct profile_arc *arc = arc_of(s->profile, slice);
+    uint32_t parent = s->profile->nodes.items[slice->node].parent;
+    uint64_t *subtree = cost_row(&s->subtrees, slice->node);
 
-    cost_row_add(&s->subtrees, piece->node, piece->costs);
+    cost_row_add(&s->subtrees, slice->node, slice->costs);
     if (arc) {
         size_t row = s->rows[arc->callee] - 1;
-        part->functions.items[row].calls += arc_enters(arc) ? piece->entries : 0;
-        cost_row_add(&part->self, row, piece->costs);
-        if (s->is_outermost[piece->node])
+        part->functions.items[row].calls += arc_enters(arc) ? slice->entries : 0;
+        cost_row_add(&part->self, row, slice->costs);
+        if (s->is_outermost[slice->node])
             cost_row_add(&part->inclusive, row, subtree);
     }
     if (parent != PROFILE_NONE)
@@ -159,31 +163,31 @@ static void add_folded_calls(struct splitter *s, size_t ledger_row, struct split
     cost_row_add(&part->inclusive, row, cost_row(&s->ledger->inclusive, ledger_row));
 }
 
-static void sum_part(struct splitter *s, struct hand *hand, struct split *split, size_t index)
+static void sum_part(struct splitter *s, struct part_input *input, struct split *split, size_t index)
 {
     struct split_part *part = &split->parts[index];
-    bool lacks_focus = s->profile->has_unassigned_focus && hand->joined_threads > 0;
+    bool lacks_focus = s->profile->has_unassigned_focus && input->joined_threads > 0;
 
-    list_functions(s, hand, part);
-    for (size_t i = hand->pieces.count; i-- > 0;) {
-        add_piece(s, &hand->pieces.items[i], part);
-        cost_row_add(&split->totals, index, hand->pieces.items[i].costs);
+    list_functions(s, input, part);
+    for (size_t i = input->slices.count; i-- > 0;) {
+        add_slice(s, &input->slices.items[i], part);
+        cost_row_add(&split->totals, index, input->slices.items[i].costs);
     }
-    ARRAY_FOR_EACH (row, &hand->calls)
+    ARRAY_FOR_EACH (row, &input->calls)
         add_folded_calls(s, *row, part);
     part->has_inexact_totals = s->profile->has_inexact_totals || s->is_truncated || lacks_focus;
 
     ARRAY_FOR_EACH (function, &part->functions)
         s->rows[function->function] = 0;
-    ARRAY_FREE(&hand->pieces);
-    ARRAY_FREE(&hand->calls);
+    ARRAY_FREE(&input->slices);
+    ARRAY_FREE(&input->calls);
 }
 
 void split_init(struct split *split, const struct profile *profile, enum report_unit kind)
 {
     size_t count = kind == BY_THREAD ? profile->threads.count : profile->processes.count;
     bool is_divided = profile->shares.count > 0;
-    struct hand *hands = alloc_zeroed(count, sizeof *hands);
+    struct part_input *inputs = alloc_zeroed(count, sizeof *inputs);
     struct splitter s = {
         .profile = profile,
         .kind = kind,
@@ -196,18 +200,18 @@ void split_init(struct split *split, const struct profile *profile, enum report_
     };
 
     if (is_divided) {
-        deal_shares(&s, hands);
-        deal_ledger(&s, hands);
-        note_truncated_calls(&s);
+        assign_shares(&s, inputs);
+        assign_ledger(&s, inputs);
+        find_truncated_calls(&s);
     } else if (count > 0) {
-        deal_all_to(profile, &hands[0]);
+        assign_all_to(profile, &inputs[0]);
     }
     *split = (struct split){ count, alloc_zeroed(count, sizeof *split->parts),
                              cost_table_create(count, profile->events.count) };
     for (size_t index = 0; index < count; index++)
-        sum_part(&s, &hands[index], split, index);
+        sum_part(&s, &inputs[index], split, index);
 
-    free(hands);
+    free(inputs);
     free(s.is_outermost);
     free(s.has_joined_calls);
     free(s.has_truncated_calls);

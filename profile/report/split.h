@@ -10,17 +10,19 @@ struct split_function {
 };
 
 struct split_part {
-    ARRAY(struct split_function) functions; /* Those that it reached. The two tables have the same rows. */
+    /* The functions that the part reached. `self` and `inclusive` have a row for each. */
+    ARRAY(struct split_function) functions;
     struct cost_table self, inclusive;
     bool has_inexact_totals;
 };
 
 struct split {
-    size_t count; /* The parts and the totals have the rows of the profile's threads or processes. */
+    size_t count; /* The number of the profile's threads or processes. `parts` and `totals` have a row for each. */
     struct split_part *parts;
     struct cost_table totals;
 };
 
+/* `kind` is BY_THREAD or BY_PROCESS. */
 void split_init(struct split *split, const struct profile *profile, enum report_unit kind);
 void split_free(struct split *split);
 

@@ -1,4 +1,7 @@
-/* A value out of range fails the reader, as a read past the end does, and the rest of its section is then skipped. */
+/*
+ * Reads the bytes of sim.profile, with a function for each section. The file is not trusted: a value out of range fails
+ * the reader, as a read past the end does, and the rest of its section is then skipped.
+ */
 #include "profile/store/format.h"
 
 #include <ctype.h>
@@ -19,6 +22,7 @@ static void require(struct reader *in, bool condition)
         reader_fail(in);
 }
 
+/* Reads a number that must be less than the limit. Gives 0 if the reader fails. */
 static uint64_t get_below(struct reader *in, uint64_t limit)
 {
     uint64_t value = reader_uleb128(in);
@@ -33,6 +37,7 @@ static size_t get_row_count(struct reader *in)
     return get_below(in, MIN(in->left, PROFILE_NONE));
 }
 
+/* Reads an index below `count`, or PROFILE_NONE. The file has the index plus 1, or 0. */
 static uint32_t get_optional_index(struct reader *in, size_t count)
 {
     uint64_t value = get_below(in, count + 1);
@@ -174,7 +179,7 @@ static void get_thread_ledger(struct profile *profile, struct reader *in)
         *ARRAY_PUSH(&profile->joined_threads) = get_below(in, profile->threads.count);
 }
 
-/* Of the nodes with no arc, only a root may. */
+/* A node with no arc is a folded leaf, unless it is the root [truncated]. */
 static bool may_have_children(const struct profile_node *node)
 {
     return node->arc != PROFILE_NONE || node->parent == PROFILE_NONE;
@@ -374,7 +379,7 @@ static void get_uncounted(struct profile *profile, struct reader *in)
         profile->uncounted_in_waits[event] = reader_uleb128(in);
 }
 
-/* In the order that they must come, since each refers to earlier ones. */
+/* The sections, in the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
     void (*get)(struct profile *profile, struct reader *in);
@@ -422,7 +427,10 @@ static bool is_known_tag(const uint8_t *tag)
     return false;
 }
 
-/* FOLD is in upper case only so that a release which cannot add folded calls refuses the file. */
+/*
+ * A tag in lower case is optional. FOLD is optional too: it is in upper case only so that a release which cannot add
+ * folded calls refuses the file.
+ */
 static bool is_optional(size_t section)
 {
     return section < COUNT(sections) && (islower(sections[section].tag[0]) || sections[section].get == get_ledger);

@@ -1,3 +1,4 @@
+/* Writes the bytes of sim.profile, with a function for each section. docs/profile.md gives the fields of each. */
 #include "profile/store/format.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@ struct encoder {
     byte_list bytes;
 };
 
-/* Gives its offset, so that a length can be filled in later. */
+/* Writes a little-endian integer of a fixed size. Gives its offset, so that a length can be filled in later. */
 static size_t put_fixed(struct encoder *e, size_t size, uint64_t value)
 {
     uint8_t bytes[sizeof value];

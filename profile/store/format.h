@@ -33,5 +33,8 @@ enum {
 
 void profile_encode(const struct profile *profile, FILE *out);
 
-/* The path is for messages. Every index in the result is in range, and its nodes are in depth-first order. */
+/*
+ * Decodes a whole file, whose path is for messages. Every index in the result is in range, and its nodes are in
+ * depth-first order. Release it with profile_free.
+ */
 struct profile *profile_decode(const uint8_t *bytes, size_t size, const char *path, struct error *err);

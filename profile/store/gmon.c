@@ -1,5 +1,5 @@
 /*
- * gmon.out and gmon.syms, for the launched executable at its link-time addresses.
+ * gmon.out and gmon.syms, for one object at its link-time addresses.
  *
  * A histogram bin holds 16 bits and an arc's count 32, but gprof adds up records that repeat. So the code is cut into
  * small cells, and each is repeated as often as its hottest instruction needs. gprof keeps only 32 bits of a bin's
@@ -22,10 +22,11 @@ enum {
     GMON_SPARE_SIZE = sizeof((struct gmon_hdr *)NULL)->spare,
     GMON_DIMENSION_SIZE = sizeof((struct gmon_hist_hdr *)NULL)->dimen,
 
-    BIN_SPAN = 2, /* A wider bin could lie across two Thumb functions, and gprof would split it evenly. */
-    CELL_SPAN = 64,
+    /* The bytes of code in a bin. A wider one could lie across two Thumb functions, and gprof would split it evenly. */
+    BIN_SPAN = 2,
+    CELL_SPAN = 64, /* The bytes of code in a cell. */
     CELL_BINS = CELL_SPAN / BIN_SPAN,
-    MAX_REPEATS = 1 << 19, /* About 50 MB. */
+    MAX_REPEATS = 1 << 19, /* The limit on repeated records, which then take about 50 MB. */
 
     MAX_SYMBOL_LENGTH = 960, /* gprof reads the lines of gmon.syms into 1024 bytes. */
 };
@@ -39,12 +40,13 @@ static const struct unit {
 };
 
 /* Rows of the profile's `pcs` whose instructions are of one function, and follow each other in memory. */
-struct sample {
+struct segment {
     uint64_t address;
     size_t first_row, row_count;
     uint32_t function;
 };
 
+/* The histogram of one aligned block of code, before it is divided into records with 16-bit bins. */
 struct cell {
     uint64_t address;
     uint64_t bins[CELL_BINS];
@@ -54,8 +56,8 @@ struct gmon {
     FILE *out;
     const struct profile *profile;
     uint32_t object;
-    ARRAY(struct sample) samples; /* By address. */
-    uint8_t mode;                 /* 1 if any of the code is Thumb. */
+    ARRAY(struct segment) segments; /* By address. */
+    uint8_t mode;                   /* 1 if any of the code is Thumb. */
     ARRAY(struct cell) cells;
 };
 
@@ -64,37 +66,40 @@ static bool is_in_object(const struct gmon *g, uint32_t function)
     return g->profile->functions.items[function].object == g->object;
 }
 
-static int compare_samples(const void *left, const void *right)
+static int compare_segments(const void *left, const void *right)
 {
-    const struct sample *a = left, *b = right;
+    const struct segment *a = left, *b = right;
     return COMPARE(a->address, b->address);
 }
 
-/* Each function has an empty sample at its start, so that it has a symbol even if its first instruction never ran. */
-static void gather_samples(struct gmon *g)
+/* Each function has an empty segment at its start, so that it has a symbol even if its first instruction never ran. */
+static void gather_segments(struct gmon *g)
 {
     const struct profile *profile = g->profile;
-    struct sample *last = NULL;
+    struct segment *last = NULL;
 
     for (size_t row = 0; row < profile->functions.count; row++) {
         if (is_in_object(g, row))
-            *ARRAY_PUSH(&g->samples) = (struct sample){ profile->functions.items[row].start, .function = row };
+            *ARRAY_PUSH(&g->segments) = (struct segment){ profile->functions.items[row].start, .function = row };
     }
     for (size_t row = 0; row < profile->pcs.count; row++) {
         const struct profile_pc *pc = &profile->pcs.items[row];
         if (!is_in_object(g, pc->function))
             continue;
         if (!last || pc[-1].function != pc->function || pc[-1].address + pc[-1].size != pc->address) {
-            last = ARRAY_PUSH(&g->samples);
-            *last = (struct sample){ pc->address, row, .function = pc->function };
+            last = ARRAY_PUSH(&g->segments);
+            *last = (struct segment){ pc->address, row, .function = pc->function };
         }
         last->row_count++;
         g->mode |= pc->mode;
     }
-    ARRAY_SORT(&g->samples, compare_samples);
+    ARRAY_SORT(&g->segments, compare_segments);
 }
 
-/* Code that has run both as ARM and as Thumb has samples that overlap, so the cell may not be the last. */
+/*
+ * Finds or adds the cell of an address. Code that has run both as ARM and as Thumb has segments that overlap, so the
+ * cell may not be the last.
+ */
 static struct cell *cell_at(struct gmon *g, uint64_t address)
 {
     uint64_t start = align_down(address, CELL_SPAN);
@@ -116,9 +121,9 @@ static void fill_cells(struct gmon *g, const struct unit *unit)
     uint64_t carried = unit->cycles / 2;
 
     g->cells.count = 0;
-    ARRAY_FOR_EACH (sample, &g->samples) {
-        cell_at(g, sample->address);
-        for (size_t row = sample->first_row; row < sample->first_row + sample->row_count; row++) {
+    ARRAY_FOR_EACH (segment, &g->segments) {
+        cell_at(g, segment->address);
+        for (size_t row = segment->first_row; row < segment->first_row + segment->row_count; row++) {
             uint64_t address = g->profile->pcs.items[row].address;
             carried += cost_row(&g->profile->pc_costs, row)[EVENT_CYCLES];
             cell_at(g, address)->bins[address % CELL_SPAN / BIN_SPAN] += carried / unit->cycles;
@@ -181,7 +186,7 @@ static void put_header(struct gmon *g)
     fwrite(spare, 1, sizeof spare, g->out);
 }
 
-/* Empties the cell. */
+/* Writes as many histogram records as the cell's fullest bin needs, which empties the cell. */
 static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
 {
     bool big_endian = g->profile->objects.items[g->object].big_endian;
@@ -192,7 +197,7 @@ static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
         put_address(g, cell->address);
         put_address(g, cell->address + CELL_SPAN);
         put_uint(g, sizeof(uint32_t), CELL_BINS);
-        put_uint(g, sizeof(uint32_t), 1); /* Counts for each unit. */
+        put_uint(g, sizeof(uint32_t), 1); /* The sampling rate: one count for each unit. */
         fwrite(unit->dimension, 1, sizeof unit->dimension, g->out);
         fputc(unit->dimension[0], g->out);
 
@@ -237,7 +242,7 @@ void gmon_write(const struct profile *profile, uint32_t object, FILE *out)
 {
     struct gmon g = { .out = out, .profile = profile, .object = object };
 
-    gather_samples(&g);
+    gather_segments(&g);
     const struct unit *unit = fill_cells_in_finest_unit(&g);
 
     put_header(&g);
@@ -246,7 +251,7 @@ void gmon_write(const struct profile *profile, uint32_t object, FILE *out)
     put_arcs(&g);
 
     ARRAY_FREE(&g.cells);
-    ARRAY_FREE(&g.samples);
+    ARRAY_FREE(&g.segments);
 }
 
 /* gprof demangles the name itself, and would end it at a space. */
@@ -266,16 +271,16 @@ void gmon_write_symbols(const struct profile *profile, uint32_t object, FILE *ou
     uint32_t current = PROFILE_NONE;
     uint64_t end = 0;
 
-    gather_samples(&g);
-    ARRAY_FOR_EACH (sample, &g.samples) {
-        const struct profile_function *function = &profile->functions.items[sample->function];
-        if (sample->function != current)
-            put_symbol(sample->address, function, out);
-        current = sample->function;
-        uint64_t last =
-            sample->row_count ? profile->pcs.items[sample->first_row + sample->row_count - 1].address : sample->address;
+    gather_segments(&g);
+    ARRAY_FOR_EACH (segment, &g.segments) {
+        const struct profile_function *function = &profile->functions.items[segment->function];
+        if (segment->function != current)
+            put_symbol(segment->address, function, out);
+        current = segment->function;
+        uint64_t last = segment->row_count ? profile->pcs.items[segment->first_row + segment->row_count - 1].address
+                                           : segment->address;
         end = MAX(function->end, align_down(last, CELL_SPAN) + CELL_SPAN);
     }
     fprintf(out, "%" PRIx64 " T _end_of_code\n", end); /* gprof gives nothing to the last symbol. */
-    ARRAY_FREE(&g.samples);
+    ARRAY_FREE(&g.segments);
 }

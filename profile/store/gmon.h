@@ -5,6 +5,7 @@
 
 #include "profile/model/profile.h"
 
+/* Writes gmon.out: a histogram of cycles, and the counts of calls. */
 void gmon_write(const struct profile *profile, uint32_t object, FILE *out);
-/* For gprof's option -S. */
+/* Writes gmon.syms, the list of symbols for gprof's option -S. */
 void gmon_write_symbols(const struct profile *profile, uint32_t object, FILE *out);

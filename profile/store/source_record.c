@@ -1,3 +1,4 @@
+/* Reads and writes sim.sources, which has a line for each file: a key, a digest, and whether the file was newer. */
 #include "profile/store/source_record.h"
 
 #include <inttypes.h>
@@ -29,7 +30,7 @@ static uint32_t add_text(uint32_t checksum, const char *text)
     return crc32_z(checksum, (const uint8_t *)text, strlen(text));
 }
 
-/* In place of a build ID. */
+/* Tells one build from another, for an object that has no build ID. */
 static uint32_t checksum_of_code(const struct profile *profile)
 {
     uint32_t checksum = 0;
@@ -156,9 +157,9 @@ bool source_record_save(const struct profile *profile, const char *directory, bo
         const struct source_observation *seen = &profile->lines.files.items[row].seen;
         struct source_observation *stored = &record.entries[row].seen;
         /* An earlier run of this build may have seen the file before it was touched. */
-        bool is_news = seen->was_newer ? !source_digest_is_known(&stored->digest)
-                                       : stored->was_newer || !source_digests_match(&seen->digest, &stored->digest);
-        if (is_news)
+        bool tells_more = seen->was_newer ? !source_digest_is_known(&stored->digest)
+                                          : stored->was_newer || !source_digests_match(&seen->digest, &stored->digest);
+        if (tells_more)
             *stored = *seen;
         else if (keeps_earlier)
             *stored = (struct source_observation){ 0 };

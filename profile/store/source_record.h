@@ -10,7 +10,7 @@
 #define SOURCE_RECORD_FILE "sim.sources"
 #define SOURCE_RECORD_HEADING "# What sim saw of the source files\n"
 
-/* It writes nothing if no source file was seen. */
+/* Writes sim.sources in the directory, unless no source file was seen. `keeps_earlier` appends to the file. */
 bool source_record_save(const struct profile *profile, const char *directory, bool keeps_earlier, struct error *err);
 
 /* Fills in `seen` for each file of a profile that was read from the path. */

@@ -1,3 +1,4 @@
+/* Finds source files, judges whether they fit the profile, and splits them into lines. */
 #include "profile/store/sources.h"
 
 #include <stdio.h>
@@ -28,12 +29,12 @@ void sources_free(struct sources *sources)
 
 /* A file as it is now. */
 struct content {
-    byte_list bytes;                            /* With plain line feeds. */
-    struct source_digest digest, stored_digest; /* Of those, and of the bytes as the file has them. */
+    byte_list bytes;                            /* The file's bytes, with LF for each CRLF. */
+    struct source_digest digest, stored_digest; /* The digests of `bytes`, and of the file as it is stored. */
     int64_t time;
 };
 
-/* libiberty's. Not every system installs its header. */
+/* This function is libiberty's, whose header md5.h not every system installs. */
 void *md5_buffer(const char *buffer, size_t size, void *digest);
 
 static struct source_digest digest_of(const byte_list *bytes)
@@ -70,7 +71,7 @@ static struct source_digest digest_with_carriage_returns(const byte_list *plain)
     return digest;
 }
 
-/* The name comes from a binary, and may be that of a device, a pipe or anything huge. */
+/* The path comes from a binary, so it may be that of a device, a pipe or something huge. Those are not read. */
 static bool read_content(const char *path, struct content *content)
 {
     struct stat status;
@@ -103,6 +104,7 @@ void source_file_observe(struct source_file *file, int64_t build_time)
     free(path);
 }
 
+/* A digest fits the file with either kind of line ending, since a checkout may have converted them. */
 static bool has_digest(const struct content *content, const struct source_digest *wanted)
 {
     if (source_digests_match(wanted, &content->digest) || source_digests_match(wanted, &content->stored_digest))
@@ -112,10 +114,10 @@ static bool has_digest(const struct content *content, const struct source_digest
     return source_digests_match(wanted, &as_on_windows);
 }
 
-static enum source_state judge(const struct source_file *file, const struct content *content, bool is_vouched_for)
+static enum source_state judge(const struct source_file *file, const struct content *content, bool is_trusted)
 {
     const struct source_observation *seen = &file->seen;
-    enum source_state if_newer = is_vouched_for ? SOURCE_VOUCHED_FOR : SOURCE_NEWER;
+    enum source_state if_newer = is_trusted ? SOURCE_TRUSTED : SOURCE_NEWER;
 
     if (source_digest_is_known(&file->compiled))
         return has_digest(content, &file->compiled) ? SOURCE_FITS : SOURCE_CHANGED;
@@ -126,6 +128,11 @@ static enum source_state judge(const struct source_file *file, const struct cont
     return seen->profile_time != 0 && content->time > seen->profile_time ? if_newer : SOURCE_FITS;
 }
 
+static bool may_be_shown(enum source_state state)
+{
+    return state == SOURCE_FITS || state == SOURCE_TRUSTED;
+}
+
 /* The best of the files that have been tried. */
 struct choice {
     const struct source_file *file;
@@ -133,14 +140,14 @@ struct choice {
     byte_list bytes;
 };
 
-static void try_path(struct choice *choice, const char *path, bool is_vouched_for)
+static void try_path(struct choice *choice, const char *path, bool is_trusted)
 {
     struct content content;
 
-    if (choice->state <= SOURCE_VOUCHED_FOR || !read_content(path, &content))
+    if (may_be_shown(choice->state) || !read_content(path, &content))
         return;
 
-    enum source_state state = judge(choice->file, &content, is_vouched_for);
+    enum source_state state = judge(choice->file, &content, is_trusted);
     if (state < choice->state) {
         ARRAY_FREE(&choice->bytes);
         *choice = (struct choice){ choice->file, state, content.bytes };
@@ -149,6 +156,7 @@ static void try_path(struct choice *choice, const char *path, bool is_vouched_fo
     }
 }
 
+/* For the path /a/b/c.c, tries DIRECTORY/a/b/c.c, DIRECTORY/b/c.c and DIRECTORY/c.c. */
 static void try_tails(struct choice *choice, const char *directory, const char *path)
 {
     for (const char *tail = path; tail; tail = strchr(tail + 1, '/')) {
@@ -207,7 +215,7 @@ const char *sources_line(struct sources *sources, const struct source_file *file
     if (text->state == SOURCE_UNREAD) {
         struct choice choice = choose_source(sources, file);
         text->state = choice.state;
-        if (text->state <= SOURCE_VOUCHED_FOR)
+        if (may_be_shown(text->state))
             split_lines(text, &choice.bytes);
         ARRAY_FREE(&choice.bytes);
     }

@@ -1,3 +1,4 @@
+/* Replaces the files of an earlier run with a new one's, so that a failure or a second run never leaves a mixture. */
 #include "profile/store/store.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ static void write_gmon_symbols(const void *profile, FILE *out)
     gmon_write_symbols(profile, 0, out);
 }
 
-/* The one from which the others can be made again comes first. */
+/* A run's files. The first is sim.profile. The others are its *companions*, which can be made again from it. */
 static const struct {
     const char *name;
     file_writer *write;
@@ -82,8 +83,8 @@ bool profile_spares(const char *directory, const char *input, struct error *err)
     return is_spared;
 }
 
-/* Runs that share a directory take turns at it. Gives a descriptor to close, or -1. */
-static int take_turn(const struct profile_place *place)
+/* Waits until no other run is writing to the directory. Gives a descriptor to close afterwards, or -1. */
+static int lock_directory(const struct profile_place *place)
 {
     int fd = open(place->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
@@ -108,7 +109,7 @@ static unsigned first_free_number(const char *directory, unsigned number)
     }
 }
 
-/* With no earlier sim.profile, the other files have nothing to go with, and stay to be replaced. */
+/* Renames the earlier files to NAME.NUMBER. Companions without a sim.profile stay, and will be replaced. */
 static bool set_earlier_aside(const char *directory, unsigned number, struct error *err)
 {
     bool ok = true, has_earlier_profile = true;
@@ -219,14 +220,14 @@ static bool save_first_output(const struct profile *profile, const struct profil
 bool profile_save(const struct profile *profile, const struct profile_place *place, struct error *err)
 {
     bool saved = make_directories(place->directory, err); /* The guest may have removed it. */
-    int turn = take_turn(place);
+    int lock = lock_directory(place);
 
     saved = saved && save_first_output(profile, place, err);
     for (size_t i = 1; saved && i < COUNT(outputs); i++)
         saved = save_output(profile, place, i, err);
     saved = saved && source_record_save(profile, place->directory, place->keeps_earlier, err);
-    if (turn >= 0)
-        close(turn);
+    if (lock >= 0)
+        close(lock);
     return saved;
 }
 
@@ -236,13 +237,13 @@ bool profile_save_part(const struct profile *profile, const struct profile_place
     if (!make_directories(place->directory, err))
         return false;
 
-    int turn = take_turn(place);
+    int lock = lock_directory(place);
     *number = place->keeps_earlier ? first_free_number(place->directory, *number) : *number;
     char *path = numbered_path(place->directory, PROFILE_FILE, *number);
     bool saved = store_file(profile, write_profile, path, err);
     free(path);
-    if (turn >= 0)
-        close(turn);
+    if (lock >= 0)
+        close(lock);
     return saved;
 }
 
@@ -257,6 +258,7 @@ static bool starts_as_profile(const char *path)
     return is_profile;
 }
 
+/* Whether the path is a companion of a sim.profile other than `source`. */
 static bool goes_with_another(const char *path, const struct profile *source)
 {
     const char *name = basename(path);

@@ -1,3 +1,4 @@
+/* Writes a file under a temporary name beside its place, and renames it once it is whole. */
 #include "profile/store/store_file.h"
 
 #include <errno.h>
@@ -53,7 +54,7 @@ static bool write_and_close(const void *content, file_writer *write, FILE *out)
 
 bool store_draft(struct draft *draft, const void *content, file_writer *write, const char *path, struct error *err)
 {
-    char *resolved = realpath(path, NULL); /* A symbolic link stays one. */
+    char *resolved = realpath(path, NULL); /* Replacing the file behind a symbolic link keeps the link. */
 
     draft->target = resolved ? resolved : alloc_string(path);
     FILE *out = create_beside(draft->target, &draft->temporary);

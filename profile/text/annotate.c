@@ -1,3 +1,4 @@
+/* Writes the tables of `sim annotate`, and says which source files could not be shown. */
 #include "profile/text/annotate.h"
 
 #include <inttypes.h>
@@ -10,8 +11,7 @@
 #include "support/base/alloc.h"
 
 static const char *const source_remarks[] = {
-    [SOURCE_VOUCHED_FOR] =
-        "is newer than the program or its profile; if it has changed, its lines may be the wrong ones.",
+    [SOURCE_TRUSTED] = "is newer than the program or its profile; if it has changed, its lines may be the wrong ones.",
     [SOURCE_NEWER] = "is newer than the program or its profile, and may have changed, so its text is left out. Build "
                      "and run again, or show it as it is with --source-dir DIR.",
     [SOURCE_CHANGED] = "has changed since the program was built, so its text is left out. Build and run again, or name "
@@ -39,7 +39,7 @@ static void add_row(const struct report *report, struct table *table, const stru
     }
     table_add(table, STYLE_FAINT, "%" PRIx64, row->pc->address);
     table_add(table, STYLE_PLAIN, "  %s", row->text);
-    table_add(table, STYLE_FAINT, "%s", row->note);
+    table_add(table, STYLE_FAINT, "%s", row->comment);
 }
 
 static void add_columns(const struct report *report, struct table *table)
@@ -66,7 +66,7 @@ static uint64_t cost_of_listing(const struct code_listing *listing, size_t event
     return sum;
 }
 
-/* Gives the disassembler's shortcoming. */
+/* Writes one function, or only its code at the flagged places. Gives the `shortcoming` of its listing. */
 static const char *write_function(const struct report *report, struct sources *sources, uint32_t function,
                                   const bool *places, FILE *out)
 {
@@ -91,13 +91,13 @@ static const char *write_function(const struct report *report, struct sources *s
     return listing.shortcoming;
 }
 
-static bool *find_hosts_of_inlined_code(const struct profile *profile, const bool *places)
+static bool *find_functions_with_places(const struct profile *profile, const bool *places)
 {
-    bool *is_host = alloc_zeroed(profile->functions.count, sizeof *is_host);
+    bool *has_inlined_copy = alloc_zeroed(profile->functions.count, sizeof *has_inlined_copy);
 
     ARRAY_FOR_EACH (pc, &profile->pcs)
-        is_host[pc->function] |= profile_pc_is_at(pc, places);
-    return is_host;
+        has_inlined_copy[pc->function] |= profile_pc_is_at(pc, places);
+    return has_inlined_copy;
 }
 
 static void write_remarks(const struct report *report, const struct sources *sources, const char *shortcoming,
@@ -126,7 +126,7 @@ void annotate_write(const struct report *report, const bool *symbols, const text
     const struct profile *profile = report->profile;
     uint32_t *order = rank_by_event(&report->graph.self, profile->functions.count, report->options.event);
     bool *places = lines_find_inlined(&profile->lines, symbols);
-    bool *is_host = find_hosts_of_inlined_code(profile, places);
+    bool *has_inlined_copy = find_functions_with_places(profile, places);
     const char *shortcoming = NULL;
     struct sources sources;
 
@@ -136,13 +136,13 @@ void annotate_write(const struct report *report, const bool *symbols, const text
     for (const uint32_t *row = order; row < order + profile->functions.count; row++) {
         if (report_shows_function(report, *row))
             shortcoming = write_function(report, &sources, *row, NULL, out);
-        else if (is_host[*row])
+        else if (has_inlined_copy[*row])
             shortcoming = write_function(report, &sources, *row, places, out);
     }
     write_remarks(report, &sources, shortcoming, out);
 
     sources_free(&sources);
-    free(is_host);
+    free(has_inlined_copy);
     free(places);
     free(order);
 }

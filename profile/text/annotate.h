@@ -4,5 +4,5 @@
 #include "profile/report/report.h"
 #include "profile/text/terminal.h"
 
-/* For the report's functions, and for the inlined copies of the flagged symbols in others. */
+/* Lists the report's functions, and the inlined copies of the flagged symbols in other functions. */
 void annotate_write(const struct report *report, const bool *symbols, const text_list *source_directories, FILE *out);

@@ -7,7 +7,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    MAX_INDENT = 40, /* Deeper levels are numbered. */
+    MAX_INDENT = 40, /* A deeper level of the tree shows its number in place of more indent. */
 };
 
 static void add_columns(const struct report *report, struct table *table)
@@ -16,7 +16,7 @@ static void add_columns(const struct report *report, struct table *table)
     table_add_column(table, COLUMN_FIGURE, "calls");
 }
 
-/* Such as " [tail]" or " [3 recursive]". */
+/* Says how many of the calls were of some kind, such as " [tail]" for all or " [3 recursive]". Release it with free. */
 static char *describe_part(const char *what, uint64_t part, uint64_t calls)
 {
     if (part == 0)

@@ -1,3 +1,4 @@
+/* Puts a function's instructions, their source lines and comments on them into rows. */
 #include "profile/text/listing.h"
 
 #include <inttypes.h>
@@ -13,9 +14,9 @@ enum {
 };
 
 static size_t add_row(struct code_listing *listing, enum listing_kind kind, const struct profile_pc *pc, char *text,
-                      char *note)
+                      char *comment)
 {
-    *ARRAY_PUSH(&listing->rows) = (struct listing_row){ kind, pc, text, note ? note : alloc_string("") };
+    *ARRAY_PUSH(&listing->rows) = (struct listing_row){ kind, pc, text, comment ? comment : alloc_string("") };
     return listing->rows.count - 1;
 }
 
@@ -51,16 +52,15 @@ static void write_callees(const struct graph *graph, const struct profile_pc *pc
     for (; arc < end && arc->caller == pc->function && arc->site == pc->address; arc++) {
         if (!arc_is_call(arc) || ++count > MAX_CALLEES_NAMED)
             continue;
-        fprintf(
-            out, "%s%s (%s cycles)", count == 1 ? separator : ", ", graph->functions[arc->callee].label,
-            marked(cost_row(&graph->arc_inclusive, arc - profile->arcs.items)[EVENT_CYCLES], arc->precision != EXACT)
-                .text);
+        uint64_t cycles = cost_row(&graph->arc_inclusive, arc - profile->arcs.items)[EVENT_CYCLES];
+        fprintf(out, "%s%s (%s cycles)", count == 1 ? separator : ", ", graph->functions[arc->callee].label,
+                marked(cycles, arc->precision != EXACT).text);
     }
     if (count > MAX_CALLEES_NAMED)
         fprintf(out, " and %u more", count - MAX_CALLEES_NAMED);
 }
 
-/* The causes that an instruction's cycles had, apart from its own issue. */
+/* Writes the causes that have 1% or more of an instruction's cycles. The first cause is issue, which is no stall. */
 static void write_stalls(const struct profile *profile, const uint64_t *costs, FILE *out)
 {
     bool is_first_cause = true;
@@ -78,18 +78,18 @@ static void write_stalls(const struct profile *profile, const uint64_t *costs, F
     }
 }
 
-static char *describe_runs(const struct graph *graph, const struct profile_pc *pc, const uint64_t *costs)
+static char *comment_on(const struct graph *graph, const struct profile_pc *pc, const uint64_t *costs)
 {
-    char *note = NULL;
+    char *comment = NULL;
     size_t size;
-    FILE *out = alloc_text_stream(&note, &size);
+    FILE *out = alloc_text_stream(&comment, &size);
 
     if (pc->is_branch)
         fprintf(out, "taken %s (%.0f%%)", grouped(pc->taken).text, percent_of(pc->taken, costs[EVENT_INSTRUCTIONS]));
     write_callees(graph, pc, pc->is_branch ? "; calls " : "calls ", out);
     write_stalls(graph->profile, costs, out);
     fclose(out);
-    return note;
+    return comment;
 }
 
 static char *describe_instruction(struct disassembler *disassembler, const struct profile_pc *pc)
@@ -128,7 +128,7 @@ void listing_init(struct code_listing *listing, const struct graph *graph, struc
             cost_row_add(&listing->costs, source_row, costs);
 
         size_t own_row = add_row(listing, LISTING_INSTRUCTION, pc, describe_instruction(disassembler, pc),
-                                 describe_runs(graph, pc, costs));
+                                 comment_on(graph, pc, costs));
         cost_row_add(&listing->costs, own_row, costs);
         previous = pc;
     }
@@ -140,7 +140,7 @@ void listing_free(struct code_listing *listing)
 {
     ARRAY_FOR_EACH (row, &listing->rows) {
         free(row->text);
-        free(row->note);
+        free(row->comment);
     }
     ARRAY_FREE(&listing->rows);
     free(listing->costs.values);

@@ -14,14 +14,14 @@ enum listing_kind {
 struct listing_row {
     enum listing_kind kind;
     const struct profile_pc *pc; /* For a source line, the first of its instructions. */
-    char *text;                  /* Not yet safe to show. */
-    char *note;                  /* What a branch did, and what an instruction waited for. */
+    char *text;                  /* The source line or the instruction. It is not yet safe to show. */
+    char *comment;               /* What a branch did, and what an instruction waited for. */
 };
 
 struct code_listing {
     ARRAY(struct listing_row) rows;
-    struct cost_table costs; /* A source line has the sum of the instructions below it. */
-    const char *shortcoming; /* As disassembler_shortcoming. */
+    struct cost_table costs; /* For each row. A source line has the sum of the instructions below it. */
+    const char *shortcoming; /* Null, or a sentence that says why instructions are not disassembled. */
 };
 
 /* `places` is null for the whole function, or flags the source places whose instructions alone are wanted. */

@@ -1,3 +1,4 @@
+/* Measures a table's columns, fits them to the terminal, and writes the rows. */
 #include "profile/text/table.h"
 
 #include <stdarg.h>
@@ -66,8 +67,8 @@ static bool is_figure(const struct table_column *column)
     return column->kind == COLUMN_FIGURE || column->kind == COLUMN_SPARE_FIGURE;
 }
 
-/* The last cell of a row, if it is text, may run on over the empty ones after it. */
-static bool runs_on(const struct table *table, const struct table_cell *row, size_t column)
+/* Whether a cell is text with only empty cells after it in its row, so that it may take their room. */
+static bool may_overflow(const struct table *table, const struct table_cell *row, size_t column)
 {
     for (size_t later = column + 1; later < table->columns.count; later++) {
         if (row[later].text)
@@ -84,7 +85,7 @@ static void measure(struct table *table)
          row += count) {
         for (size_t i = 0; i < count; i++) {
             struct table_column *column = &table->columns.items[i];
-            if (row[i].text && (i == count - 1 || !runs_on(table, row, i)))
+            if (row[i].text && (i == count - 1 || !may_overflow(table, row, i)))
                 column->width = MAX(column->width, display_width(row[i].text));
         }
     }
@@ -95,6 +96,7 @@ static void measure(struct table *table)
     }
 }
 
+/* The width of a row, if no column of text is wider than `widest_text`. */
 static size_t line_width(const struct table *table, size_t widest_text)
 {
     size_t width = 0;
@@ -106,6 +108,7 @@ static size_t line_width(const struct table *table, size_t widest_text)
     return width - GAP;
 }
 
+/* Leaves out spare figures, and then narrows the columns of text, until a row fits. */
 static void fit(struct table *table, size_t width)
 {
     size_t widest_text = width;
@@ -132,7 +135,7 @@ static void write_row(const struct table *table, const struct table_cell *row, c
             continue;
         if (row[i].text) {
             size_t room = column->width;
-            if (runs_on(table, row, i) && width > start + room)
+            if (may_overflow(table, row, i) && width > start + room)
                 room = width - start;
             if (width == 0 || is_figure(column))
                 room = SIZE_MAX;

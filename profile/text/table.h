@@ -8,7 +8,7 @@
 
 enum column_kind {
     COLUMN_FIGURE,
-    COLUMN_SPARE_FIGURE, /* Left out, the last first, where the text would have too little room. */
+    COLUMN_SPARE_FIGURE, /* A figure that is left out where the text would have too little room, the last first. */
     COLUMN_NAME,         /* Shortened in the middle, as both ends of a name or a path matter. */
     COLUMN_TEXT,         /* Shortened at its end. */
 };
@@ -20,7 +20,7 @@ struct table_column {
 };
 
 struct table_cell {
-    char *text; /* Null if it is empty. */
+    char *text; /* Null if the cell is empty. */
     enum style style;
 };
 
@@ -33,10 +33,11 @@ struct table {
 void table_add_column(struct table *table, enum column_kind kind, const char *title);
 void table_add(struct table *table, enum style style, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void table_add_count(struct table *table, uint64_t count);
-/* With the mark of an inexact figure, if it is one. */
+/* Adds a count, with a ~ if it is inexact. */
 void table_add_marked(struct table *table, uint64_t count, bool is_inexact);
-/* Coloured by its size. */
+/* Adds a percentage, coloured by its size. */
 void table_add_percent(struct table *table, uint64_t part, uint64_t whole);
+/* Adds empty cells. */
 void table_skip(struct table *table, size_t cells);
 
 /* Starts every line with the prefix, and releases the table. */

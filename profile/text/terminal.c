@@ -1,3 +1,4 @@
+/* Asks the terminal for its size, and writes styled text and paragraphs. */
 #include "profile/text/terminal.h"
 
 #include <stdarg.h>
@@ -14,7 +15,7 @@ enum {
     LEAST_WIDTH = 20,
 };
 
-/* The parameters of ECMA-48's "select graphic rendition". Heat differs in weight too, not in hue alone. */
+/* The parameters of ECMA-48's "select graphic rendition". Hot differs from warm in weight too, not in hue alone. */
 static const char *const renditions[] = {
     [STYLE_HEADING] = "1", [STYLE_FAINT] = "2", [STYLE_SOURCE] = "36", [STYLE_WARM] = "33", [STYLE_HOT] = "1;31",
 };
@@ -49,7 +50,7 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
         fputs(shown, out);
 }
 
-/* In bytes, of which a character never has fewer than it takes columns. */
+/* How many bytes go on the first line. It counts bytes for columns, which is safe: no character has fewer bytes. */
 static size_t first_line_length(const char *shown, size_t width)
 {
     if (display_width(shown) <= width)

@@ -14,9 +14,10 @@ enum style {
     STYLE_HOT,
 };
 
-/* Honours COLUMNS, NO_COLOR and TERM=dumb. */
+/* Describes what a descriptor leads to. It honours COLUMNS, NO_COLOR and TERM=dumb. */
 struct terminal terminal_behind(int fd);
 
+/* Writes text that is safe to show, in a style if the terminal has colour. */
 void terminal_write(const struct terminal *terminal, enum style style, const char *shown, FILE *out);
 
 /* Writes a paragraph, broken at spaces to fit, with the prefix on each line. Control characters stay text. */

@@ -6,8 +6,8 @@
 #include "support/base/error.h"
 
 struct display_options {
-    int width, height; /* In points. */
-    double scale;      /* 0 takes the screen's. */
+    int width, height; /* The size in points, which are pixels at a scale of 1. */
+    double scale;      /* Pixels for each point. 0 takes the screen's own scale. */
     const char *font;  /* A file, or null for the system's fonts. */
 };
 
@@ -15,6 +15,6 @@ struct display_options {
 bool display_in_window(struct view *view, const struct display_options *options, struct frame_times *times,
                        struct error *err);
 
-/* One frame, as a PNG or BMP file, according to the end of its name. */
+/* Draws one frame into a PNG or BMP file, according to the end of its name. */
 bool display_in_file(struct view *view, const struct display_options *options, const char *path,
                      struct frame_times *times, struct error *err);

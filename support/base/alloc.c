@@ -1,3 +1,4 @@
+/* Checked allocation, and the huge pages that make large tables quicker to fill and to read. */
 #include "support/base/alloc.h"
 
 #include <malloc.h>
@@ -13,7 +14,7 @@ enum {
     STATUS_OWN_ERROR = 125,
     LARGE_BLOCK_SIZE = 4 << 20,
     SPARE_PAGE_COUNT = 2,
-    PAGES_BEFORE_SPARES = 24, /* A run that needs fewer would feel the spare ones in its peak. */
+    PAGES_BEFORE_SPARES = 24, /* Spare pages are kept only after so many, so that they add little to the peak. */
 };
 
 static void *checked(void *memory)
@@ -38,6 +39,7 @@ static void *map_huge_pages(size_t count)
     return mapped + skipped;
 }
 
+/* What alloc_prepare_huge_pages has made ready, perhaps on another thread. A slot that is null is empty. */
 static _Atomic(void *) spare_pages[SPARE_PAGE_COUNT];
 static atomic_size_t huge_pages_mapped;
 
@@ -76,8 +78,8 @@ void alloc_free_huge_pages(void *pages, size_t count)
     munmap(pages, count * HUGE_PAGE_SIZE);
 }
 
-/* A virtual machine takes several times as long to hand out the same memory in small pages. */
-static void *advised(void *memory, size_t size)
+/* Asks for huge pages for a large block. A virtual machine takes several times as long to supply it in small ones. */
+static void *prefer_huge_pages(void *memory, size_t size)
 {
     if (size >= LARGE_BLOCK_SIZE) {
         size_t offset = (uintptr_t)memory % (size_t)getpagesize();
@@ -88,12 +90,12 @@ static void *advised(void *memory, size_t size)
 
 void *alloc_zeroed(size_t count, size_t size)
 {
-    return advised(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
+    return prefer_huge_pages(checked(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
 void *alloc_resize(void *memory, size_t count, size_t size)
 {
-    return advised(checked(reallocarray(memory, count ? count : 1, size)), count * size);
+    return prefer_huge_pages(checked(reallocarray(memory, count ? count : 1, size)), count * size);
 }
 
 void *alloc_copy(const void *memory, size_t size)

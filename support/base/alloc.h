@@ -1,6 +1,6 @@
 /*
- * Allocation that does not fail: when the host is out of memory these say so and end the process with status 125.
- * Check a size that comes from a file or a guest before it gets here.
+ * Allocation that does not fail: when the host is out of memory, every function here says so and ends the process with
+ * status 125. Check a size that comes from a file or a guest before it gets here.
  */
 #pragma once
 
@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* As calloc, reallocarray, strdup and asprintf. Release each result with free. */
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 void *alloc_copy(const void *memory, size_t size) __attribute__((returns_nonnull));
@@ -28,11 +29,14 @@ enum {
 
 /* Zeroed memory for large tables that are read at random, in huge pages where the host has them. */
 void *alloc_huge_pages(size_t count) __attribute__((returns_nonnull));
-/* Clears the next few ahead of need, which on a virtual machine takes milliseconds. It is for a thread with time. */
+/*
+ * Maps and clears a few huge pages before alloc_huge_pages needs them, which on a virtual machine takes milliseconds.
+ * Call it from a thread that has nothing else to do.
+ */
 void alloc_prepare_huge_pages(void);
 void alloc_free_huge_pages(void *pages, size_t count);
 
-/* Gives the host the pages that have been freed in the middle of the heap, which large blocks could not use. */
+/* Gives back to the host the free pages in the middle of the heap. They are too scattered for large blocks to use. */
 void alloc_return_free_memory(void);
 
 #define NEW(type) ((type *)alloc_zeroed(1, sizeof(type)))

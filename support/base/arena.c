@@ -1,3 +1,4 @@
+/* The chunks of an arena: how they grow, and their release. */
 #include "support/base/arena.h"
 
 #include <stdalign.h>
@@ -6,7 +7,7 @@
 #include "support/base/alloc.h"
 #include "support/base/bits.h"
 
-/* A chunk doubles a small arena, within these bounds. A large arena takes huge pages. */
+/* Each new chunk is as large as the arena so far, within bounds. Once an arena is large, it takes huge pages. */
 enum {
     MIN_CHUNK_SIZE = 1 << 10,
     MAX_CHUNK_SIZE = 64 << 10,
@@ -15,7 +16,7 @@ enum {
 
 struct arena_chunk {
     struct arena_chunk *older;
-    size_t huge_pages; /* Or 0. */
+    size_t huge_pages; /* How many huge pages the chunk is made of; 0 if it came from the heap. */
     alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 };
 

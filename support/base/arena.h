@@ -12,16 +12,16 @@ enum {
 };
 
 struct arena {
-    uint8_t *next;
-    size_t room; /* At `next`. */
-    size_t size; /* Of all its chunks. */
-    struct arena_chunk *chunks;
+    uint8_t *next;              /* Where the next piece will start. */
+    size_t room;                /* How many bytes are free at `next`. */
+    size_t size;                /* The total size of the chunks. */
+    struct arena_chunk *chunks; /* The blocks that pieces are cut from, the newest first. */
 };
 
 /* Makes room for a piece of this size. Only arena_take needs to call it. */
 void arena_grow(struct arena *arena, size_t size);
 
-/* The piece is zeroed. */
+/* Gives a zeroed piece of memory, which lasts until arena_free. */
 __attribute__((returns_nonnull)) static inline void *arena_take(struct arena *arena, size_t size)
 {
     size = (size + ARENA_ALIGNMENT - 1) & -(size_t)ARENA_ALIGNMENT;
@@ -34,7 +34,7 @@ __attribute__((returns_nonnull)) static inline void *arena_take(struct arena *ar
     return piece;
 }
 
-/* For an alignment above ARENA_ALIGNMENT. */
+/* As arena_take, for an alignment greater than ARENA_ALIGNMENT. */
 void *arena_take_aligned(struct arena *arena, size_t alignment, size_t size);
 void *arena_copy(struct arena *arena, const void *memory, size_t size) __attribute__((returns_nonnull));
 

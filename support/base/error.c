@@ -1,3 +1,4 @@
+/* Formats the messages of errors. */
 #include "support/base/error.h"
 
 #include <errno.h>

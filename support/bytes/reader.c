@@ -1,3 +1,4 @@
+/* Reads integers and strings from untrusted bytes, with every bound checked. */
 #include "support/bytes/reader.h"
 
 #include <string.h>
@@ -34,7 +35,7 @@ uint64_t reader_uleb128(struct reader *reader)
     for (unsigned shift = 0; shift < 64 && reader->left > 0; shift += 7) {
         uint8_t byte = *reader->next++;
         reader->left--;
-        if (shift == 63 && byte > 1)
+        if (shift == 63 && byte > 1) /* The number has more than 64 bits. */
             break;
         value |= bits(byte, 6, 0) << shift;
         if (!bit(byte, 7))

@@ -5,14 +5,14 @@
 
 struct reader {
     const uint8_t *next;
-    size_t left;
+    size_t left; /* How many bytes remain at `next`. */
     bool failed;
 };
 
 /* Marks the reader as failed, with nothing left. */
 void reader_fail(struct reader *reader);
 
-/* A reader of the next `size` bytes, which this one skips. */
+/* Skips `size` bytes, and gives a reader of only those. */
 struct reader reader_take(struct reader *reader, uint64_t size);
 
 /* A copy of a reader that starts `offset` bytes further on. It has failed if there are not so many. */
@@ -25,5 +25,5 @@ static inline struct reader reader_from(struct reader reader, uint64_t offset)
 uint64_t reader_uint(struct reader *reader, size_t size, bool big_endian);
 uint64_t reader_uleb128(struct reader *reader);
 
-/* Text that ends with a zero byte. */
+/* Reads text that ends with a zero byte. Gives "" if the reader fails. */
 const char *reader_string(struct reader *reader);

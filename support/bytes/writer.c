@@ -1,3 +1,4 @@
+/* Grows a buffer of bytes. */
 #include "support/bytes/writer.h"
 
 void writer_grow(byte_list *list, size_t room)

@@ -1,4 +1,4 @@
-/* Builds bytes in order, as reader.h reads them. */
+/* Appends bytes and numbers to a growing buffer. reader.h reads them back. */
 #pragma once
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+/* The parts of growable arrays that need not be inline. */
 #include "support/containers/array.h"
 
 #include <string.h>

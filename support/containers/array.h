@@ -30,10 +30,10 @@ void owned_texts_free(owned_texts *texts);
     for (__typeof__(*(array)->items) *item = (array)->items; /* NOLINT(*-macro-parentheses) */ \
          (item) && (item) < (array)->items + (array)->count; (item)++)
 
-/* Takes a pointer out of an array of pointers that holds it, and keeps the order of the rest. */
+/* Removes a pointer from an array of pointers, which must hold it, and keeps the order of the rest. */
 #define ARRAY_REMOVE_POINTER(array, pointer) array_remove_pointer((array)->items, &(array)->count, pointer)
 
-/* Appends the items of another array, and frees that. */
+/* Appends the items of `other` to `array`, and frees `other`. */
 #define ARRAY_MOVE_ALL(array, other)          \
     do {                                      \
         ARRAY_FOR_EACH (moved_item, other)    \

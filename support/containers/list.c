@@ -1,9 +1,13 @@
+/* Linking and unlinking the items of a list. */
 #include "support/containers/list.h"
 
 void list_append(struct list *list, struct list_link *link)
 {
     *link = (struct list_link){ .list = list, .previous = list->last };
-    *(list->last ? &list->last->next : &list->first) = link;
+    if (list->last)
+        list->last->next = link;
+    else
+        list->first = link;
     list->last = link;
 }
 
@@ -12,8 +16,15 @@ void list_remove(struct list_link *link)
     struct list *list = link->list;
     if (!list)
         return;
-    *(link->previous ? &link->previous->next : &list->first) = link->next;
-    *(link->next ? &link->next->previous : &list->last) = link->previous;
+
+    if (link->previous)
+        link->previous->next = link->next;
+    else
+        list->first = link->next;
+    if (link->next)
+        link->next->previous = link->previous;
+    else
+        list->last = link->previous;
     *link = (struct list_link){ 0 };
 }
 

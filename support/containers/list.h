@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 struct list_link {
-    struct list *list; /* Null if it is in none. */
+    struct list *list; /* Null if the link is in no list. */
     struct list_link *previous, *next;
 };
 
@@ -17,7 +17,7 @@ struct list {
 
 /* The link must be in no list. */
 void list_append(struct list *list, struct list_link *link);
-/* Does nothing if it is in none. */
+/* Does nothing if the link is in no list. */
 void list_remove(struct list_link *link);
 /* Removes the first link and returns it, or null if the list is empty. */
 struct list_link *list_take_first(struct list *list);

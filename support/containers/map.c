@@ -1,3 +1,4 @@
+/* Open addressing with linear probing and Fibonacci hashing. The table doubles when it is two thirds full. */
 #include "support/containers/map.h"
 
 #include <assert.h>
@@ -45,7 +46,7 @@ void map_put(struct map *map, uint64_t key, uint64_t nonzero_value)
     *entry = (struct map_entry){ key, nonzero_value };
 }
 
-/* The entries that follow may have been pushed past this one, so they are put in again. */
+/* A search stops at a free entry, so the entries after the removed one, up to the next free one, are put in again. */
 void map_remove(struct map *map, uint64_t key)
 {
     if (map_get(map, key) == 0)

@@ -1,4 +1,7 @@
-/* A hash table from 64-bit keys to 64-bit values. A zeroed one is empty, and a missing key has the value 0. */
+/*
+ * A hash table from 64-bit keys to 64-bit values. A zeroed map is empty. A missing key has the value 0, which cannot be
+ * stored, so a map of indices holds each index plus 1.
+ */
 #pragma once
 
 #include <stddef.h>

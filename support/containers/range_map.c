@@ -12,14 +12,14 @@ enum side {
 };
 
 struct range_node {
-    struct range_node *children[2]; /* By side. */
+    struct range_node *children[2]; /* Indexed by enum side. `!side` is the other side. */
 
-    /* Of the subtree. */
+    /* A summary of the subtree: its bounds, the gaps between its items, and its height. */
     uint64_t lowest, highest;
     uint64_t widest_gap;
     uint32_t gap_count, height;
 
-    uint64_t item[]; /* Its start, its end, and whatever else it has. */
+    uint64_t item[]; /* The caller's item: its start, its end, and whatever else it has. */
 };
 
 static uint64_t start_of(const struct range_node *node)
@@ -46,6 +46,7 @@ static void include_child(struct range_node *node, const struct range_node *chil
     node->height = MAX(node->height, child->height + 1);
 }
 
+/* Brings a node's summary up to date, from those of its children. Returns the node. */
 static struct range_node *sum_up(struct range_node *node)
 {
     const struct range_node *below = node->children[BELOW], *above = node->children[ABOVE];
@@ -61,7 +62,10 @@ static struct range_node *sum_up(struct range_node *node)
     return node;
 }
 
-/* Lifts the child on one side into its parent's place. Like the other changes, it returns the subtree's new root. */
+/*
+ * Lifts the child on one side into its parent's place. Returns the subtree's new root, as does each function that
+ * reshapes a subtree.
+ */
 static struct range_node *rotate(struct range_node *node, enum side side)
 {
     struct range_node *child = node->children[side];
@@ -134,7 +138,7 @@ static void set_end(struct range_node *node, uint64_t start, uint64_t end)
     sum_up(node);
 }
 
-/* No item outside the subtree lies between `low` and `high`. */
+/* Searches a subtree from the top down. No item outside the subtree lies between `low` and `high`. */
 static bool find_gap(const struct range_node *node, uint64_t size, uint64_t low, uint64_t high, uint64_t *start)
 {
     if (high < low || high - low < size)
@@ -176,9 +180,11 @@ void *range_map_below(const struct range_map *map, uint64_t address)
 {
     struct range_node *found = NULL;
 
-    for (struct range_node *node = map->root; node; node = node->children[node == found ? ABOVE : BELOW]) {
-        if (end_of(node) <= address)
+    for (struct range_node *node = map->root; node;) {
+        bool is_below = end_of(node) <= address;
+        if (is_below)
             found = node;
+        node = node->children[is_below ? ABOVE : BELOW];
     }
     return found ? found->item : NULL;
 }

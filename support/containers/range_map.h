@@ -29,7 +29,7 @@ void *range_map_below(const struct range_map *map, uint64_t address);
 /* The item that holds the address, or null. */
 void *range_map_at(const struct range_map *map, uint64_t address);
 
-/* The highest start for `size` free addresses between `low` and `high`. */
+/* Finds the highest `*start` at which `size` addresses between `low` and `high` are free. False if there is none. */
 bool range_map_find_gap(const struct range_map *map, uint64_t size, uint64_t low, uint64_t high, uint64_t *start);
 /* How many items do not start where the one before them ends. The first item is not counted. */
 size_t range_map_gap_count(const struct range_map *map);

@@ -1,3 +1,4 @@
+/* A stable radix sort, and insertion sort for few items. */
 #include "support/containers/sort.h"
 
 #include <string.h>
@@ -21,19 +22,19 @@ static void sort_by_insertion(struct sort_item *items, size_t count)
     }
 }
 
-static void deal_by_digit(const struct sort_item *from, struct sort_item *to, size_t count, unsigned shift)
+static void counting_sort_by_digit(const struct sort_item *from, struct sort_item *to, size_t count, unsigned shift)
 {
-    size_t places[RADIX + 1] = { 0 };
+    size_t starts[RADIX + 1] = { 0 };
 
     for (size_t i = 0; i < count; i++)
-        places[(from[i].key >> shift) % RADIX + 1]++;
+        starts[(from[i].key >> shift) % RADIX + 1]++;
     for (unsigned digit = 1; digit < RADIX; digit++)
-        places[digit] += places[digit - 1];
+        starts[digit] += starts[digit - 1];
     for (size_t i = 0; i < count; i++)
-        to[places[(from[i].key >> shift) % RADIX]++] = from[i];
+        to[starts[(from[i].key >> shift) % RADIX]++] = from[i];
 }
 
-/* The least significant digit first, and only those in which the keys differ. */
+/* Sorts by each digit in turn, from the least significant. It skips the digits in which all keys agree. */
 static void sort_by_radix(struct sort_item *items, size_t count)
 {
     struct sort_item *spare = alloc_resize(NULL, count, sizeof *spare), *from = items, *to = spare;
@@ -44,7 +45,7 @@ static void sort_by_radix(struct sort_item *items, size_t count)
     for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
         if ((differences >> shift) % RADIX == 0)
             continue;
-        deal_by_digit(from, to, count, shift);
+        counting_sort_by_digit(from, to, count, shift);
         from = to;
         to = from == items ? spare : items;
     }

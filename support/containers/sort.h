@@ -9,7 +9,7 @@ struct sort_item {
     void *item;
 };
 
-/* The least key first. Equal keys keep their order. */
+/* Sorts with the least key first. Items with equal keys keep their order. */
 void sort_by_key(struct sort_item *items, size_t count);
 
 /* The indices of the keys, in the order that sort_by_key gives. Release them with free. */

@@ -1,3 +1,4 @@
+/* inih parses the lines. This file feeds it those as people really write them, and turns its faults into advice. */
 #include "support/text/ini_file.h"
 
 #include <ctype.h>
@@ -20,17 +21,17 @@ struct reading {
     struct ini_file *file;
     const char *unread;
     unsigned line;
-    const char *complaint; /* About the line, which ends the reading. */
+    const char *complaint; /* What is wrong with the current line, which ends the reading; or null. */
 };
 
-static int fold(char c)
+static int canonical_character(char c)
 {
     return c == '-' || c == ' ' ? '_' : tolower((unsigned char)c);
 }
 
 bool ini_names_match(const char *a, const char *b)
 {
-    while (*a && fold(*a) == fold(*b)) {
+    while (*a && canonical_character(*a) == canonical_character(*b)) {
         a++;
         b++;
     }
@@ -69,14 +70,17 @@ static const char *past_line_end(const char *end)
     return end + (*end == '\n');
 }
 
-/* inih would drop it. */
+/* inih would silently drop text that follows a section's name on its line. */
 static bool has_text_after_section(const char *line)
 {
     const char *bracket = line[0] == '[' ? strchr(line, ']') : NULL;
     return bracket && !strchr("\n;#", bracket[1 + strspn(bracket + 1, " \t")]);
 }
 
-/* Feeds inih, which would take an indented line to continue the one before, and a long comment for two lines. */
+/*
+ * Gives inih the next line, without its indent and its comment. inih would take an indented line to continue the one
+ * before, and a long comment for two lines.
+ */
 static char *read_line(char *buffer, int size, void *stream)
 {
     struct reading *reading = stream;
@@ -140,15 +144,13 @@ static bool fail_to_open(const char *path, const struct ini_kind *kind, int caus
     if (cause != ENOENT || strchr(path, '/'))
         return error_set(err, "cannot read the %s file %s: %s", kind->name, path, strerror(cause));
 
-    struct suggestion suggestion = { .typed = path };
+    text_list names = { 0 };
     for (const struct builtin_file *builtin = kind->builtins; builtin->name; builtin++)
-        suggestion_offer(&suggestion, builtin->name);
+        *ARRAY_PUSH(&names) = builtin->name;
 
     error_set(err, "'%.100s' is neither a file nor a built-in %s", path, kind->name);
-    if (suggestion.nearest)
-        error_append(err, " (did you mean %s?)", suggestion.nearest);
-    for (const struct builtin_file *builtin = kind->builtins; builtin->name; builtin++)
-        error_append(err, "%s %s", builtin == kind->builtins ? "; choose from" : ",", builtin->name);
+    suggest_choices(err, path, names.items, names.count);
+    ARRAY_FREE(&names);
     return false;
 }
 
@@ -176,7 +178,7 @@ static bool read_from_disk(struct ini_file *file, const struct ini_kind *kind, s
     return ok;
 }
 
-/* A file is looked for beside the one that names it. */
+/* A relative path starts from the directory of the file that names it. */
 static char *path_beside(const struct ini_file *extender, const char *path)
 {
     const char *slash = extender && path[0] != '/' ? strrchr(extender->path, '/') : NULL;
@@ -216,7 +218,7 @@ char *ini_file_stem(const struct ini_file *file)
     return alloc_printf("%.*s", (int)length, name);
 }
 
-/* Of a chain of files that extend each other, only the first and the one at fault are named. */
+/* In a chain of files that extend each other, the message names only the first and the one at fault. */
 bool ini_file_blame(const struct ini_file *file, const struct ini_entry *entry, const struct error *cause,
                     struct error *err)
 {

@@ -1,3 +1,4 @@
+/* Parses quantities, choices and answers, with errors that say what to give instead. */
 #include "support/text/parse.h"
 
 #include <ctype.h>
@@ -9,7 +10,7 @@
 
 bool parse_quantity(const struct quantity *quantity, const char *text, unsigned *value, struct error *err)
 {
-    const double rounding_error = 1e-4; /* As 1.1 GHz has in binary. */
+    const double rounding_error = 1e-4; /* A value such as 1.1 GHz is not quite whole in binary. */
     char *suffix;
     double number = strtod(text, &suffix);
     bool has_number = suffix != text;
@@ -40,21 +41,14 @@ bool parse_choice(const char *kind, const char *const *names, size_t count, cons
         }
     }
 
-    struct suggestion suggestion = { .typed = text };
-    for (size_t i = 0; i < count; i++)
-        suggestion_offer(&suggestion, names[i]);
-
     error_set(err, "unknown %s '%.40s'", kind, text);
-    if (suggestion.nearest)
-        error_append(err, " (did you mean %s?)", suggestion.nearest);
-    for (size_t i = 0; i < count; i++)
-        error_append(err, "%s %s", i == 0 ? "; choose from" : ",", names[i]);
+    suggest_choices(err, text, names, count);
     return false;
 }
 
 bool parse_answer(const char *text, unsigned *value, struct error *err)
 {
-    /* Those at odd places mean yes. */
+    /* Pairs of a no and a yes, so that an index's remainder by 2 is its value. */
     static const char *const answers[] = { "no", "yes", "false", "true", "0", "1", "off", "on" };
 
     if (!parse_choice("answer", answers, COUNT(answers), text, value, err))

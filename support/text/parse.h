@@ -13,11 +13,12 @@ struct value_unit {
 #define CYCLE_UNITS { { "", 1 }, { "cycle", 1 }, { "cycles", 1 } }
 /* clang-format on */
 
+/* What a number with a unit may be. */
 struct quantity {
-    const char *wanted; /* Completes "give ...". */
+    const char *wanted; /* Describes a valid value, for the advice "give ..." in an error. */
     double minimum, maximum;
-    struct value_unit units[10]; /* Ending with a null name. The unit "" allows a bare number. */
-    bool is_power_of_two;        /* Unless it is 0. */
+    struct value_unit units[10]; /* The list ends with a null name. The unit "" allows a bare number. */
+    bool is_power_of_two;        /* The value must be 0 or a power of two. */
 };
 
 /* The value, once scaled by its unit, must be a whole number in the quantity's range. */
@@ -27,5 +28,5 @@ bool parse_quantity(const struct quantity *quantity, const char *text, unsigned 
 bool parse_choice(const char *kind, const char *const *names, size_t count, const char *text, unsigned *index,
                   struct error *err);
 
-/* Yes or no, as 1 or 0. */
+/* Reads yes or no, in any of the usual spellings, as 1 or 0. */
 bool parse_answer(const char *text, unsigned *value, struct error *err);

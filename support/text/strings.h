@@ -1,4 +1,4 @@
-/* Small things to do with strings. */
+/* Small helpers for strings. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,7 +15,7 @@ static inline void replace_every(char *text, char old, char new)
         *found = new;
 }
 
-/* Some editors put one at the start of a file in UTF-8. */
+/* Some editors put a byte order mark at the start of a file in UTF-8. */
 static inline const char *skip_byte_order_mark(const char *text)
 {
     static const char mark[] = "\xef\xbb\xbf";

@@ -1,3 +1,4 @@
+/* A name is near if a few edits lead to it, or if it contains what was typed. */
 #include "support/text/suggest.h"
 
 #include <ctype.h>
@@ -45,11 +46,23 @@ void suggestion_offer(struct suggestion *suggestion, const char *name)
         return;
 
     size_t distance = edit_distance(suggestion->typed, typed_length, name, length);
-    bool is_slip = distance <= MIN(typed_length / 3, MAX_EDITS);
+    bool is_typo = distance <= MIN(typed_length / 3, MAX_EDITS);
     bool is_part = typed_length >= MIN_PART_LENGTH && strcasestr(name, suggestion->typed); /* a53 for cortex-a53 */
 
-    if ((is_slip || is_part) && (!suggestion->nearest || distance < suggestion->distance)) {
+    if ((is_typo || is_part) && (!suggestion->nearest || distance < suggestion->distance)) {
         suggestion->nearest = name;
         suggestion->distance = distance;
     }
+}
+
+void suggest_choices(struct error *err, const char *typed, const char *const *names, size_t count)
+{
+    struct suggestion suggestion = { .typed = typed };
+
+    for (size_t i = 0; i < count; i++)
+        suggestion_offer(&suggestion, names[i]);
+    if (suggestion.nearest)
+        error_append(err, " (did you mean %s?)", suggestion.nearest);
+    for (size_t i = 0; i < count; i++)
+        error_append(err, "%s %s", i == 0 ? "; choose from" : ",", names[i]);
 }

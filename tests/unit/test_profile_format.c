@@ -1,3 +1,4 @@
+/* Reading sim.profile, whole and damaged, and showing the names in it. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* The viewer's layout: the panes fit the window and each other at every size. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -30,7 +31,7 @@ static void assert_within(struct rect inner, struct rect outer)
     assert_int_equal(area(rect_overlap(inner, outer)), area(inner));
 }
 
-static void assert_tidy(const struct layout *layout)
+static void assert_tidy(const struct view_layout *layout)
 {
     for (enum pane pane = 0; pane < PANE_COUNT; pane++) {
         const struct pane_layout *own = &layout->panes[pane];
@@ -52,7 +53,7 @@ static void panes_fit_and_never_overlap_at_any_size_and_scale(void **state)
 {
     const double scales[] = { 0.5, 1, 1.25, 2, 4 };
     struct layout_needs needs = usual;
-    struct layout layout;
+    struct view_layout layout;
 
     (void)state;
     for (size_t i = 0; i < COUNT(scales); i++) {
@@ -71,7 +72,7 @@ static void panes_fit_and_never_overlap_at_any_size_and_scale(void **state)
 static void a_window_below_the_least_size_gives_no_negative_one(void **state)
 {
     struct layout_needs needs = usual;
-    struct layout layout;
+    struct view_layout layout;
 
     (void)state;
     for (needs.width = needs.height = 0; needs.width < MIN_WINDOW_WIDTH; needs.height = needs.width += 7) {
@@ -86,7 +87,7 @@ static void a_window_below_the_least_size_gives_no_negative_one(void **state)
 static void a_maximised_pane_hides_the_others(void **state)
 {
     struct layout_needs needs = usual;
-    struct layout layout;
+    struct view_layout layout;
 
     (void)state;
     needs.maximised = PANE_CODE;
@@ -99,7 +100,7 @@ static void a_maximised_pane_hides_the_others(void **state)
 static void a_profile_without_a_timeline_has_no_pane_for_it(void **state)
 {
     struct layout_needs needs = usual;
-    struct layout layout;
+    struct view_layout layout;
 
     (void)state;
     needs.thread_count = 0;
@@ -111,7 +112,7 @@ static void a_profile_without_a_timeline_has_no_pane_for_it(void **state)
 static void a_narrow_table_drops_figures_before_names(void **state)
 {
     struct layout_needs needs = usual;
-    struct layout layout;
+    struct view_layout layout;
 
     (void)state;
     layout_compute(&layout, &needs);

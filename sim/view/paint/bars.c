@@ -67,7 +67,7 @@ static void paint_description(const struct painter *p, struct rect rect, uint32_
 
 void paint_header(const struct painter *p)
 {
-    const struct layout *layout = p->layout;
+    const struct view_layout *layout = p->layout;
     struct rect rest = layout->header;
     struct pen bold = { COLOUR_PAPER, FONT_BOLD, ALIGN_LEFT };
 
@@ -83,7 +83,7 @@ void paint_header(const struct painter *p)
     paint_button(p, layout->help_button, HIT_HELP_BUTTON, "Help  ?");
 }
 
-/* Names come last in all of these, since C++ makes them long. */
+/* The descriptions for the status bar all end with the name, since C++ makes names long. */
 static void describe_entry(const struct subject *subject, const struct entry *entry, FILE *out)
 {
     fputs("Self ", out);
@@ -136,7 +136,7 @@ static void describe_hover(const struct painter *p, FILE *out)
     else if (p->hover.kind == HIT_ROW && p->hover.pane == PANE_TIMELINE)
         fputs(subject->thread_names.items[p->hover.index], out);
     else if (p->hover.kind == HIT_ROW && p->hover.pane == PANE_CODE)
-        fprintf(out, "%s    %s", listing->rows.items[p->hover.index].text, listing->rows.items[p->hover.index].note);
+        fprintf(out, "%s    %s", listing->rows.items[p->hover.index].text, listing->rows.items[p->hover.index].comment);
     else if (p->hover.pane == PANE_CODE && listing->shortcoming)
         fputs(listing->shortcoming, out);
     else if (p->hover.kind == HIT_EVENT_BUTTON)

@@ -1,3 +1,4 @@
+/* Fills, blends and sets text in an array of pixels. */
 #include "sim/view/paint/canvas.h"
 
 #include <limits.h>
@@ -20,6 +21,7 @@ struct line {
     int width;
 };
 
+/* Red and blue are 16 bits apart, so one multiplication scales both. The weights are out of 256, so a shift divides. */
 uint32_t blend(uint32_t below, uint32_t above, unsigned opacity)
 {
     const uint32_t red_and_blue = 0xff00ff, green = 0x00ff00;
@@ -74,6 +76,7 @@ static void append_glyph(struct line *line, const struct glyph *glyph)
     line->width += glyph->advance;
 }
 
+/* Finds the glyphs of as much text as fits in `room` pixels, ending with an ellipsis if that is not all of it. */
 static void set_line(struct line *line, struct typesetter *typesetter, enum font font, const char *text, int room)
 {
     wchar_t characters[MAX_CHARACTERS];

@@ -13,22 +13,23 @@ enum font {
     FONT_COUNT,
 };
 
-/* The pen is at half the height of the line. */
+/* The image of one character. The pen that it is placed by is at half the height of the line. */
 struct glyph {
-    int left, top; /* From the pen to the image. */
-    int advance;
+    int left, top; /* The offset from the pen to the image's corner. */
+    int advance;   /* How far the pen then moves. */
     int width, height;
-    uint8_t coverage[]; /* From 0 to 255, row by row. */
+    uint8_t coverage[]; /* How much ink each pixel has, from 0 to 255, row by row. */
 };
 
+/* The source of glyphs, which sim/view/sdl/fonts.h implements. */
 struct typesetter {
-    /* Never null. */
+    /* Never gives null. */
     const struct glyph *(*find_glyph)(struct typesetter *typesetter, enum font font, wchar_t character);
 };
 
 struct canvas {
     uint32_t *pixels;
-    int pitch;        /* In pixels. */
+    int pitch;        /* The distance from one row to the next, in pixels. */
     struct rect clip; /* Nothing is drawn outside it. */
     struct typesetter *typesetter;
 };
@@ -45,22 +46,23 @@ struct pen {
     enum alignment alignment;
 };
 
-/* The same pixels, with a smaller clip. */
+/* A canvas on the same pixels, which is also clipped to the rectangle. */
 struct canvas canvas_within(const struct canvas *canvas, struct rect rect);
 
 void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t colour);
-/* The opacity is from 0 to 255. */
+/* Blends a colour over the rectangle, with an opacity from 0 to 255. */
 void canvas_tint(const struct canvas *canvas, struct rect rect, uint32_t colour, unsigned opacity);
-/* Inside the rectangle. */
+/* Draws a border just inside the rectangle. */
 void canvas_outline(const struct canvas *canvas, struct rect rect, int thickness, uint32_t colour);
 
 /*
- * One line of text that is safe to show, in the middle of the rectangle's height. What does not fit gives way to an
- * ellipsis. Returns the width that it took.
+ * Draws one line of text that is safe to show, in the middle of the rectangle's height. What does not fit gives way to
+ * an ellipsis. Returns the width that it took.
  */
 int canvas_text(const struct canvas *canvas, struct rect rect, struct pen pen, const char *text);
 int canvas_print(const struct canvas *canvas, struct rect rect, struct pen pen, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 int canvas_text_width(const struct canvas *canvas, enum font font, const char *text);
 
+/* The colour of `above` laid over `below`, with an opacity from 0 to 255. */
 uint32_t blend(uint32_t below, uint32_t above, unsigned opacity);

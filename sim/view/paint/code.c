@@ -11,8 +11,8 @@
 enum {
     CAUSES_WIDTH = 64,
     CAUSES_MARGIN = 4,
-    INSTRUCTION_WIDTH = 230, /* Notes start no further left. */
-    MIN_CODE_WIDTH = 240,    /* Columns give way to it. */
+    INSTRUCTION_WIDTH = 230, /* The least room for an instruction, before its comment. */
+    MIN_CODE_WIDTH = 240,    /* Columns of figures are dropped until the code has this much room. */
 };
 
 enum {
@@ -23,7 +23,7 @@ enum {
 static const uint32_t cause_colours[] = { 0xaab0bd, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x1c2130 };
 
 struct code_columns {
-    int share, cost, runs, causes, address; /* Their widths. */
+    int share, cost, runs, causes, address; /* The width of each column; 0 if it is dropped. */
     uint64_t whole;                         /* The cost of the function. */
 };
 
@@ -121,7 +121,7 @@ static void paint_causes(const struct painter *p, struct rect cell, const uint64
     }
 }
 
-/* Returns the width that it took. */
+/* Draws text that is not yet safe to show. Returns the width that it took. */
 static int paint_raw_text(const struct painter *p, struct rect rect, struct pen pen, const char *text)
 {
     char *shown = display_text(text);
@@ -145,7 +145,7 @@ static void paint_instruction(const struct painter *p, const struct code_columns
 
     int width = paint_raw_text(p, rest, (struct pen){ COLOUR_INK, FONT_CODE, ALIGN_LEFT }, row->text);
     cut_left(&rest, MAX(width + pixels(p->layout, PADDING), pixels(p->layout, INSTRUCTION_WIDTH)));
-    paint_raw_text(p, rest, ink(COLOUR_FAINT_INK, ALIGN_LEFT), row->note);
+    paint_raw_text(p, rest, ink(COLOUR_FAINT_INK, ALIGN_LEFT), row->comment);
 }
 
 static void paint_row(const struct painter *p, const struct code_columns *columns, size_t index)

@@ -3,7 +3,7 @@
 
 enum {
     MIN_WIDTH_WITH_GAP = 3,
-    ABOVE_ZOOM_OPACITY = 120, /* Of the paper over the boxes that lead to the one that is zoomed to. */
+    ABOVE_ZOOM_OPACITY = 120, /* How much the ancestors of the box that is zoomed to are faded. */
 };
 
 static uint32_t colour_of_box(const struct painter *p, uint32_t node)

@@ -1,3 +1,4 @@
+/* Draws the frame of each pane, and calls the painter of its contents. */
 #include "sim/view/paint/paint.h"
 
 #include "sim/view/paint/bars.h"

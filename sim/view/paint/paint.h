@@ -4,5 +4,5 @@
 #include "sim/view/paint/canvas.h"
 #include "sim/view/state/view.h"
 
-/* Every pixel of the window. */
+/* Draws every pixel of the window. */
 void paint_view(const struct canvas *canvas, const struct view *view);

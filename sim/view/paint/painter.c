@@ -1,3 +1,4 @@
+/* Rows, legends, labels and times, as every pane draws them. */
 #include "sim/view/paint/painter.h"
 
 /* In points. */

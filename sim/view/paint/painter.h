@@ -1,4 +1,7 @@
-/* What the painters share. No meaning rests on red against green, and each that has a colour also has words. */
+/*
+ * What the painters of all panes share: the colours, and ways to draw rows, legends and labels. No meaning rests on red
+ * against green, and whatever a colour says is also said in words.
+ */
 #pragma once
 
 #include <stdio.h>
@@ -27,15 +30,15 @@ enum colour {
 };
 
 enum {
-    FADED_OPACITY = 195, /* Of the paper over what the search does not match. */
+    FADED_OPACITY = 195, /* How much is faded of what the search does not match. */
 };
 
 struct painter {
     struct canvas canvas;
     const struct view *view;
     const struct subject *subject;
-    const struct layout *layout;
-    struct hit hover;
+    const struct view_layout *layout;
+    struct hit hover; /* What is under the pointer. */
 };
 
 static inline struct pen ink(uint32_t colour, enum alignment alignment)
@@ -48,21 +51,21 @@ static inline struct rect padded(const struct painter *p, struct rect rect)
     return rect_inset(rect, pixels(p->layout, PADDING), 0);
 }
 
-/* One after the last that is in sight. */
+/* The index after the pane's last row that is in sight. */
 size_t end_of_rows(const struct painter *p, enum pane pane);
 struct rect rect_of_row(const struct painter *p, enum pane pane, size_t row);
 bool is_hovered(const struct painter *p, enum pane pane, size_t row);
 
-/* In the middle of a pane that has nothing to show. */
+/* Writes a sentence in the middle of a pane that has nothing to show. */
 void paint_notice(const struct painter *p, enum pane pane, const char *text);
 /* Takes room at the right of a title for what a colour means. */
 void paint_legend(const struct painter *p, struct rect *caption, uint32_t colour, const char *meaning);
-/* Those of flame_colour, or of change_colour. */
+/* The legend for boxes that are coloured by flame_colour, or by change_colour. */
 void paint_box_legend(const struct painter *p, struct rect *caption, bool is_by_change);
 
-/* The colour, unless the entry is selected or the search leaves it out. */
+/* The colour to draw an entry in: `colour`, unless the entry is selected or the search leaves it out. */
 uint32_t colour_of_entry(const struct painter *p, uint32_t entry, uint32_t colour);
-/* The name in a box of that colour, if there is room. */
+/* Writes the name in a box that has its colour_of_entry, if there is room. */
 void paint_box_label(const struct painter *p, struct rect box, uint32_t entry, const char *name);
 
 struct time_text {

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-
 /* In points. */
 enum {
     BAR_MARGIN = 3,
@@ -144,7 +143,7 @@ void paint_functions(const struct painter *p, enum pane pane, struct rect captio
     }
 }
 
-/* Of the column of calls, or 0 if it would leave the names too little. */
+/* The width of the column of calls, or 0 if it would leave the names too little room. */
 static int width_of_calls(const struct painter *p, enum pane pane)
 {
     uint64_t most = 0;

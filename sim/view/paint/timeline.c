@@ -10,9 +10,11 @@ enum {
     MIN_BAR_HEIGHT = 3,
 };
 
+/* One column of pixels in a thread's lane. */
 struct column {
-    double busy, selected; /* Shares of its time. */
-    double longest;        /* The share of the span that gives it its colour. */
+    /* The shares of its time for which the thread ran, and had the selected function on its stack. */
+    double busy, selected;
+    double longest; /* The share of the longest span in it, whose `function` gives the column its colour. */
     uint32_t function;
 };
 

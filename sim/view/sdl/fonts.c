@@ -1,17 +1,19 @@
+/* Finds fonts with Fontconfig, and renders their glyphs with SDL2_ttf. */
 #include "sim/view/sdl/fonts.h"
 
 #include "sim/view/state/layout.h"
 #include "support/base/alloc.h"
 #include "support/base/bits.h"
+#include "support/containers/list.h"
 
-/* In Fontconfig's syntax. */
+/* The fonts to ask the system for, in Fontconfig's syntax. */
 static const char *const patterns[FONT_COUNT] = {
     [FONT_PLAIN] = "sans-serif",
     [FONT_BOLD] = "sans-serif:bold",
     [FONT_CODE] = "monospace",
 };
 
-/* Null if the system has no font at all. */
+/* The path of the system's file for a font, or null if it has no font at all. Release it with free. */
 static char *find_file(const struct libraries *call, enum font font)
 {
     FcPattern *wanted = call->FcNameParse((const FcChar8 *)patterns[font]);
@@ -54,7 +56,7 @@ static struct glyph *render(const struct libraries *call, TTF_Font *face, wchar_
 
 static const struct glyph *find_glyph(struct typesetter *typesetter, enum font font, wchar_t character)
 {
-    struct fonts *fonts = (struct fonts *)typesetter;
+    struct fonts *fonts = CONTAINER_OF(typesetter, struct fonts, typesetter);
     uint64_t key = (uint64_t)character * FONT_COUNT + font;
     struct glyph *glyph = map_get_pointer(&fonts->glyphs, key);
 

@@ -14,7 +14,7 @@ struct fonts {
     ARRAY(struct glyph *) rendered;
 };
 
-/* `file` is null for the system's fonts. Close them even if this fails. */
+/* `file` is null for the system's fonts. Call fonts_close even if this fails. */
 bool fonts_open(struct fonts *fonts, const struct libraries *call, const char *file, double scale, struct error *err);
-/* Zeroed ones are closed already. */
+/* Does nothing to fonts that are zeroed. */
 void fonts_close(struct fonts *fonts);

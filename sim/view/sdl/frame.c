@@ -1,3 +1,4 @@
+/* Keeps a surface and fonts that fit the window, and times the painting. */
 #include "sim/view/sdl/frame.h"
 
 #include "sim/host/host_time.h"

@@ -8,9 +8,9 @@
 struct frame {
     struct libraries call;
     struct fonts fonts;
-    double scale; /* Of the fonts. */
+    double scale; /* The scale that the fonts were opened at. */
     SDL_Surface *surface;
-    double start; /* Of the work on the next picture, in seconds. */
+    double start; /* When the work on the next picture began, in seconds. */
 };
 
 /* Fits the frame and the view to a size in pixels. Start with a zeroed frame whose libraries are loaded. */
@@ -18,6 +18,7 @@ bool frame_resize(struct frame *frame, struct view *view, struct point size, dou
                   struct error *err);
 void frame_free(struct frame *frame);
 
+/* Starts the clock for the next picture. */
 void frame_begin(struct frame *frame);
-/* Adds the time since frame_begin. */
+/* Draws the view into the surface, and adds the time since frame_begin to `times`. */
 void frame_paint(struct frame *frame, const struct view *view, struct frame_times *times);

@@ -1,3 +1,4 @@
+/* Opens the viewer's libraries with dlopen, and names the package to install if one is missing. */
 #include "sim/view/sdl/libraries.h"
 
 #include <dlfcn.h>

@@ -8,11 +8,12 @@
 
 #include "support/base/error.h"
 
+/* A pointer to each function in functions.def, under the function's own name. */
 struct libraries {
 #define FUNCTION(library, name) __typeof__(name) *(name);
 #include "sim/view/sdl/functions.def"
 #undef FUNCTION
 };
 
-/* They stay loaded. */
+/* Loads the libraries, which stay loaded until the process ends. */
 bool libraries_load(struct libraries *libraries, struct error *err);

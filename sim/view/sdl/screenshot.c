@@ -1,3 +1,4 @@
+/* Draws one frame without a window, and saves it as PNG or BMP. */
 #include "profile/store/store_file.h"
 #include "sim/view/display.h"
 #include "sim/view/sdl/frame.h"

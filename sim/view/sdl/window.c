@@ -1,4 +1,4 @@
-/* The window, and its events. A frame is drawn only after one. */
+/* The window, and its events. A frame is drawn only after an event. */
 #include "sim/view/display.h"
 #include "sim/view/sdl/frame.h"
 #include "sim/view/state/input.h"
@@ -15,13 +15,14 @@ struct window {
     const struct display_options *options;
     SDL_Window *handle;
     double screen_scale; /* From points to the window system's units. */
-    double density;      /* From those to pixels. Wayland has this one, and X11 the other. */
-    uint32_t titled;     /* The entry that the title names. */
+    /* From the window system's units to pixels. Wayland scales by `density`, and X11 by `screen_scale`. */
+    double density;
+    uint32_t titled; /* The entry that the title names. */
 };
 
 static const struct {
     SDL_Keycode code;
-    unsigned modifiers; /* One of these must be held, unless there are none. */
+    unsigned modifiers; /* One of these modifiers must be held, unless this is 0. */
     enum key key;
 } keys[] = {
     /* clang-format off */
@@ -59,7 +60,7 @@ static void move_pointer(struct window *window, int x, int y)
     input_move(window->view, (struct point){ (int)(x * window->density), (int)(y * window->density) });
 }
 
-static void obey(struct window *window, const SDL_Event *event)
+static void handle_event(struct window *window, const SDL_Event *event)
 {
     struct view *view = window->view;
 
@@ -96,7 +97,7 @@ static void obey(struct window *window, const SDL_Event *event)
     }
 }
 
-static bool runs_on(const struct libraries *call, const char *driver)
+static bool uses_driver(const struct libraries *call, const char *driver)
 {
     return strcmp(call->SDL_GetCurrentVideoDriver(), driver) == 0;
 }
@@ -106,7 +107,7 @@ static double find_screen_scale(const struct libraries *call)
 {
     float dpi;
 
-    if (!runs_on(call, "x11") || call->SDL_GetDisplayDPI(0, NULL, &dpi, NULL) != 0)
+    if (!uses_driver(call, "x11") || call->SDL_GetDisplayDPI(0, NULL, &dpi, NULL) != 0)
         return 1;
     return MIN(MAX((int)(dpi / USUAL_DPI + 0.4), 1), MAX_SCALE);
 }
@@ -126,7 +127,7 @@ static bool open_window(struct window *window, struct error *err)
         return error_set(err, "there is no display to open a window on; set DISPLAY, or draw into a file with "
                               "--screenshot FILE.png");
     /* The frames are in memory already, and X11 takes them without OpenGL, which is slow to start. */
-    if (runs_on(call, "x11"))
+    if (uses_driver(call, "x11"))
         call->SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
 
     double scale = window->screen_scale = options->scale > 0 ? options->scale : find_screen_scale(call);
@@ -177,7 +178,7 @@ static bool redraw(struct window *window, struct frame_times *times, struct erro
     return true;
 }
 
-static bool serve(struct window *window, struct frame_times *times, struct error *err)
+static bool run_event_loop(struct window *window, struct frame_times *times, struct error *err)
 {
     const struct libraries *call = &window->frame.call;
     SDL_Event event;
@@ -189,7 +190,7 @@ static bool serve(struct window *window, struct frame_times *times, struct error
             return error_set(err, "the window has stopped giving events (%s); open it again", call->SDL_GetError());
         frame_begin(&window->frame);
         do
-            obey(window, &event);
+            handle_event(window, &event);
         while (call->SDL_PollEvent(&event));
     }
     return true;
@@ -203,7 +204,7 @@ bool display_in_window(struct view *view, const struct display_options *options,
     if (!libraries_load(&window.frame.call, err))
         return false;
 
-    bool ok = open_window(&window, err) && serve(&window, times, err);
+    bool ok = open_window(&window, err) && run_event_loop(&window, times, err);
     frame_free(&window.frame);
     if (window.handle)
         window.frame.call.SDL_DestroyWindow(window.handle);

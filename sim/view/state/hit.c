@@ -1,7 +1,9 @@
+/* Finds the button, pane, row, box or span at a point. */
 #include "sim/view/state/hit.h"
 
 enum {
-    SPAN_REACH = 4, /* In points. A short interrupt is thinner than anyone can aim. */
+    /* How far from a span a click may land, in points. A short interrupt is thinner than anyone can aim. */
+    SPAN_REACH = 4,
 };
 
 static struct hit find_box(const struct view *view, size_t level, struct point point)
@@ -60,7 +62,7 @@ static struct hit find_in_pane(const struct view *view, enum pane pane, struct p
 
 struct hit hit_test(const struct view *view, struct point point)
 {
-    const struct layout *layout = &view->layout;
+    const struct view_layout *layout = &view->layout;
     struct hit hit = { .pane = PANE_COUNT };
 
     for (enum pane pane = 0; pane < PANE_COUNT; pane++) {

@@ -11,14 +11,14 @@ enum hit_kind {
     HIT_TITLE,
     HIT_SCROLLBAR,
     HIT_COLUMN, /* `index` is an enum sort_key. */
-    HIT_ROW,    /* It is a row of the pane. */
-    HIT_BOX,    /* It is a node of the subject's stacks. */
-    HIT_SPAN,   /* It is a span of the timeline. */
+    HIT_ROW,    /* `index` is a row of the pane. */
+    HIT_BOX,    /* `index` is a node of the subject's stacks. */
+    HIT_SPAN,   /* `index` is a span of the timeline. */
 };
 
 struct hit {
     enum hit_kind kind;
-    enum pane pane; /* PANE_COUNT outside all. */
+    enum pane pane; /* PANE_COUNT if the point is in no pane. */
     size_t index;
 };
 

@@ -3,7 +3,7 @@
 
 #include "sim/view/state/view.h"
 
-/* Those that type no text. The arrows come first. */
+/* The keys that type no text. */
 enum key {
     KEY_UP,
     KEY_DOWN,
@@ -27,18 +27,18 @@ enum button {
     BUTTON_OTHER,
 };
 
-/* mouse.c. A press or a turn of the wheel is where the pointer last moved to. */
+/* The mouse. A press or a turn of the wheel happens where the pointer last moved to. */
 void input_move(struct view *view, struct point pointer);
 void input_press(struct view *view, enum button button, bool is_double);
 void input_release(struct view *view);
-/* Away from the user is positive. */
+/* `notches` is positive for a turn away from the user. */
 void input_wheel(struct view *view, int notches);
 
-/* keyboard.c */
+/* The keyboard. */
 void input_key(struct view *view, enum key key);
 void input_text(struct view *view, const char *text);
 
-/* What both can ask for. */
+/* Actions that both the mouse and the keyboard can ask for. */
 
 static inline void input_next_event(struct view *view)
 {

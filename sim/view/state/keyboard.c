@@ -1,3 +1,4 @@
+/* What each key does, in each pane and while a search is being typed. */
 #include <ctype.h>
 #include <string.h>
 
@@ -5,10 +6,10 @@
 #include "sim/view/state/input.h"
 #include "support/base/alloc.h"
 
-#define TIME_PER_ZOOM 2.0
-#define TIME_PER_STEP 0.2 /* Of the window. */
+#define TIME_PER_ZOOM 2.0 /* The factor by which + and - change the timeline's window. */
+#define TIME_PER_STEP 0.2 /* The share of the timeline's window that an arrow moves it by. */
 
-/* The row that a key leads to from another. Other keys stay. */
+/* The row that a key leads to from another row. A key that does not move leaves it as it is. */
 static ptrdiff_t row_after(const struct view *view, enum key key, ptrdiff_t row)
 {
     ptrdiff_t page = (ptrdiff_t)layout_visible_rows(&view->layout.panes[view->focus]);
@@ -39,7 +40,7 @@ static void press_in_neighbours(struct view *view, enum key key)
         view_select(view, neighbours->items[view->neighbour_cursor].entry);
 }
 
-/* Boxes come depth first, so those of one level come from left to right. */
+/* The node that an arrow leads to in the flame graph. Boxes come depth first, so a level's come from left to right. */
 static uint32_t box_after(const struct view *view, enum key key)
 {
     const struct stack_node *nodes = view->subject->stacks.nodes.items;
@@ -58,6 +59,11 @@ static uint32_t box_after(const struct view *view, enum key key)
     return best ? best->node : cursor;
 }
 
+static bool is_arrow(enum key key)
+{
+    return key == KEY_UP || key == KEY_DOWN || key == KEY_LEFT || key == KEY_RIGHT;
+}
+
 static void press_in_pane(struct view *view, enum key key)
 {
     enum pane pane = view->focus;
@@ -68,7 +74,7 @@ static void press_in_pane(struct view *view, enum key key)
         view_zoom(view, view->flame_cursor);
     } else if (pane == PANE_FUNCTIONS) {
         select_table_row(view, row_after(view, key, view_table_cursor(view)));
-    } else if (pane == PANE_FLAME && key <= KEY_RIGHT) {
+    } else if (pane == PANE_FLAME && is_arrow(key)) {
         view_select_box(view, box_after(view, key));
     } else if (pane == PANE_TIMELINE && (key == KEY_LEFT || key == KEY_RIGHT)) {
         double step = view->time.length * (key == KEY_LEFT ? -TIME_PER_STEP : TIME_PER_STEP);
@@ -146,7 +152,7 @@ void input_key(struct view *view, enum key key)
         press_in_pane(view, key);
 }
 
-static void obey_letter(struct view *view, char letter)
+static void press_letter(struct view *view, char letter)
 {
     switch (letter) {
     case '?':
@@ -189,5 +195,5 @@ void input_text(struct view *view, const char *text)
     else if (view->is_typing)
         edit_search(view, SEARCH_SIZE, text);
     else
-        obey_letter(view, (char)tolower((unsigned char)text[0]));
+        press_letter(view, (char)tolower((unsigned char)text[0]));
 }

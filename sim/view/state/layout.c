@@ -1,3 +1,13 @@
+/*
+ * Cuts the window into its parts.
+ *
+ *     +------------------- header -------------------+
+ *     |                 flame graph                  |
+ *     |                   timeline                   |
+ *     |      functions      |          code          |
+ *     | callers  | callees  |                        |
+ *     +------------------- status -------------------+
+ */
 #include "sim/view/state/layout.h"
 
 #include "support/base/bits.h"
@@ -23,12 +33,11 @@ enum {
     MAX_LANES = 6,
 };
 
-/* The first two are the most of the height that those panes take. The others divide what is left. */
 enum {
-    FLAME_PERCENT = 36,
-    TIMELINE_PERCENT = 22,
-    CODE_PERCENT = 53,
-    NEIGHBOURS_PERCENT = 36,
+    FLAME_PERCENT = 36,      /* The most of the height that the flame graph takes. */
+    TIMELINE_PERCENT = 22,   /* The most of the height that the timeline takes. */
+    CODE_PERCENT = 53,       /* The code's share of the width. */
+    NEIGHBOURS_PERCENT = 36, /* The callers' and callees' share of the height beside the code. */
 };
 
 static const struct {
@@ -45,7 +54,7 @@ static const struct {
     /* clang-format on */
 };
 
-static void place_header(struct layout *layout)
+static void place_header(struct view_layout *layout)
 {
     struct rect rest = rect_inset(layout->header, pixels(layout, GAP), pixels(layout, BUTTON_MARGIN));
 
@@ -57,7 +66,7 @@ static void place_header(struct layout *layout)
 }
 
 /* The cell includes half the gap on each side. */
-static void place_pane(struct layout *layout, enum pane kind, struct rect cell)
+static void place_pane(struct view_layout *layout, enum pane kind, struct rect cell)
 {
     struct pane_layout *pane = &layout->panes[kind];
     int half_gap = pixels(layout, GAP) / 2;
@@ -73,8 +82,8 @@ static void place_pane(struct layout *layout, enum pane kind, struct rect cell)
         cut_left(&pane->body, pixels(layout, SCROLLBAR_WIDTH));
 }
 
-/* Of a cell with that many rows, or with as many as fit in `most` pixels. */
-static int height_for_rows(const struct layout *layout, enum pane kind, size_t rows, int most)
+/* The height of a pane's cell with that many rows, or with as many as fit in `most` pixels. */
+static int height_for_rows(const struct view_layout *layout, enum pane kind, size_t rows, int most)
 {
     int heading = pane_kinds[kind].has_heading ? HEADING_HEIGHT : 0;
     int frame = pixels(layout, 2 * GAP + TITLE_HEIGHT + heading), row = pixels(layout, pane_kinds[kind].row_height);
@@ -82,7 +91,7 @@ static int height_for_rows(const struct layout *layout, enum pane kind, size_t r
     return frame + row * (int)MIN(rows, (size_t)MAX((most - frame) / row, 1));
 }
 
-static void place_all_panes(struct layout *layout, const struct layout_needs *needs, struct rect rest)
+static void place_all_panes(struct view_layout *layout, const struct layout_needs *needs, struct rect rest)
 {
     int flame =
         height_for_rows(layout, PANE_FLAME, MAX(needs->level_count, MIN_LEVELS), rest.height * FLAME_PERCENT / 100);
@@ -100,7 +109,7 @@ static void place_all_panes(struct layout *layout, const struct layout_needs *ne
     place_pane(layout, PANE_CALLEES, neighbours);
 }
 
-static void place_columns(struct layout *layout, const struct layout_needs *needs)
+static void place_columns(struct view_layout *layout, const struct layout_needs *needs)
 {
     const size_t title_digits = 7; /* "Calls", and the mark of the order. */
     struct rect rest = layout->panes[PANE_FUNCTIONS].heading;
@@ -118,11 +127,11 @@ static void place_columns(struct layout *layout, const struct layout_needs *need
     layout->columns[SORT_NAME] = rest;
 }
 
-void layout_compute(struct layout *layout, const struct layout_needs *needs)
+void layout_compute(struct view_layout *layout, const struct layout_needs *needs)
 {
     struct rect rest = { 0, 0, needs->width, needs->height };
 
-    *layout = (struct layout){ .scale = needs->scale, .window = rest };
+    *layout = (struct view_layout){ .scale = needs->scale, .window = rest };
     layout->header = cut_top(&rest, pixels(layout, HEADER_HEIGHT));
     layout->status = cut_bottom(&rest, pixels(layout, STATUS_HEIGHT));
     place_header(layout);

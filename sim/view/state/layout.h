@@ -14,10 +14,10 @@ enum {
     FONT_SIZE = 12,
     DIGIT_WIDTH = 8,
     PADDING = 8,
-    SHARE_WIDTH = 62, /* Of a percentage. */
+    SHARE_WIDTH = 62, /* The width of a column of percentages. */
 };
 
-/* In the order that Tab goes through them. */
+/* The panes, in the order that Tab goes through them. */
 enum pane {
     PANE_FLAME,
     PANE_TIMELINE,
@@ -28,7 +28,7 @@ enum pane {
     PANE_COUNT,
 };
 
-/* Of the function table. */
+/* The columns of the function table, each of which it can be sorted by. */
 enum sort_key {
     SORT_NAME,
     SORT_SELF,
@@ -45,36 +45,37 @@ struct pane_layout {
     int row_height;
 };
 
+/* What a layout depends on. */
 struct layout_needs {
     int width, height;
     double scale;
-    enum pane maximised; /* PANE_COUNT for none. */
-    size_t level_count, thread_count;
-    size_t cost_digits, call_digits; /* Of the longest figures, with their commas. */
-    bool has_long_shares;            /* As changes are. */
+    enum pane maximised;              /* PANE_COUNT for none. */
+    size_t level_count, thread_count; /* The rows of the flame graph and of the timeline. */
+    size_t cost_digits, call_digits;  /* The lengths of the longest figures, with their commas. */
+    bool has_long_shares;             /* The percentages are changes, which need a wider column. */
 };
 
-struct layout {
+struct view_layout {
     double scale;
     struct rect window, header, status;
     struct rect event_button, search, help_button;
     struct pane_layout panes[PANE_COUNT];
-    struct rect columns[SORT_KEY_COUNT]; /* Their titles. */
+    struct rect columns[SORT_KEY_COUNT]; /* The titles of the function table's columns. */
     int share_width;
     bool shows_costs; /* A narrow table has room only for shares. */
     struct rect plot; /* The timeline's body, without the threads' names. */
 };
 
-void layout_compute(struct layout *layout, const struct layout_needs *needs);
+void layout_compute(struct view_layout *layout, const struct layout_needs *needs);
 
 /* How many rows fit whole. It is never 0. */
 size_t layout_visible_rows(const struct pane_layout *pane);
-/* By its place among those that are visible. */
+/* The rectangle of a row, by its place among those that are visible. */
 struct rect layout_row(const struct pane_layout *pane, size_t place);
-/* Empty if all rows are visible. */
+/* The thumb of a pane's scrollbar, which is empty if all rows are visible. */
 struct rect layout_thumb(const struct pane_layout *pane, size_t first_row, size_t row_count);
 
-static inline int pixels(const struct layout *layout, double points)
+static inline int pixels(const struct view_layout *layout, double points)
 {
     return (int)(points * layout->scale + 0.5);
 }

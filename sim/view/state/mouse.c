@@ -1,7 +1,8 @@
+/* What clicking, dragging and the wheel do. */
 #include "sim/view/state/hit.h"
 #include "sim/view/state/input.h"
 
-#define TIME_PER_NOTCH 1.4
+#define TIME_PER_NOTCH 1.4 /* The factor by which a notch changes the timeline's window. */
 
 enum {
     ROWS_PER_NOTCH = 3,
@@ -29,6 +30,7 @@ void input_move(struct view *view, struct point pointer)
         move_thumb_to_pointer(view);
 }
 
+/* What the other button does: it undoes the pane's zoom, or else goes back to the previous selection. */
 static void step_out(struct view *view, enum pane pane)
 {
     if (pane == PANE_FLAME)

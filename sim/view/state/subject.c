@@ -1,3 +1,4 @@
+/* Makes the viewer's entries from a profile's graph or from a comparison. */
 #include "sim/view/state/subject.h"
 
 #include <assert.h>

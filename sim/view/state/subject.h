@@ -1,4 +1,4 @@
-/* What the viewer shows: one profile, or a new one beside an old one, weighed in one event. */
+/* What the viewer shows: one profile, or a new one beside an old one, with costs in one event. */
 #pragma once
 
 #include "profile/diff/compare_stacks.h"
@@ -6,7 +6,7 @@
 /* A row of the function table. In a comparison it may stand for several functions, or for one that is gone. */
 struct entry {
     const char *label;
-    uint32_t function; /* The costliest that it stands for, or PROFILE_NONE. */
+    uint32_t function; /* The costliest function of the new profile that it stands for, or PROFILE_NONE. */
     uint64_t self[SIDE_COUNT], inclusive[SIDE_COUNT], calls[SIDE_COUNT];
     bool has_inexact_inclusive;
 };
@@ -29,7 +29,7 @@ struct subject {
     bool is_comparison;
     struct comparison comparison;
 
-    size_t event, event_count;
+    size_t event, event_count; /* The event that costs are shown in, and how many there are to choose from. */
     char *event_title;
     ARRAY(struct entry) entries;
     uint64_t total[SIDE_COUNT];
@@ -40,12 +40,13 @@ struct subject {
 void subject_init(struct subject *subject, const struct profile *old, const struct profile *profile);
 void subject_free(struct subject *subject);
 
+/* Makes the entries and totals those of an event. */
 void subject_weigh(struct subject *subject, size_t event);
 
-/* PROFILE_NONE gives the same. */
+/* The entry that stands for a function of the new profile. PROFILE_NONE gives PROFILE_NONE. */
 uint32_t subject_entry_of(const struct subject *subject, uint32_t function);
 
-/* The costliest first. */
+/* An entry's callers or its callees, the costliest first. Release the list with ARRAY_FREE. */
 neighbour_list subject_neighbours(const struct subject *subject, uint32_t entry, bool wants_callers);
 
 static inline uint32_t subject_entry_of_box(const struct subject *subject, uint32_t node)

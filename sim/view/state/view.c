@@ -1,3 +1,4 @@
+/* Carries out each change to the view: selecting, searching, sorting, zooming, scrolling and resizing. */
 #include "sim/view/state/view.h"
 
 #include <string.h>
@@ -61,6 +62,7 @@ static void lay_out_flame(struct view *view)
     flame_lay_out(&view->flame, &view->subject->stacks, &shape);
 }
 
+/* Finds how wide the function table's figures are. A change also has a sign. */
 static void measure_figures(struct view *view)
 {
     const struct subject *subject = view->subject;
@@ -74,7 +76,7 @@ static void measure_figures(struct view *view)
     view->needs.call_digits = strlen(grouped(calls).text) + subject->is_comparison;
 }
 
-/* Slivers are no reason to take room from the other panes. */
+/* Counts the levels that have a box wide enough to read. Slivers are no reason to take room from the other panes. */
 static size_t count_legible_levels(const struct view *view)
 {
     size_t count = 0;
@@ -86,6 +88,7 @@ static size_t count_legible_levels(const struct view *view)
     return count;
 }
 
+/* The flame graph's boxes depend on its width, and its height on the boxes. So the window is laid out twice. */
 static void arrange(struct view *view)
 {
     layout_compute(&view->layout, &view->needs);
