@@ -91,11 +91,32 @@ static void packed_operations_come_back_whole_even_when_the_dictionary_is_full(v
     free(dictionary);
 }
 
+static int compare_ints(const void *left, const void *right)
+{
+    return COMPARE(*(const int *)left, *(const int *)right);
+}
+
+static void the_lower_bound_is_the_count_of_lesser_items(void **state)
+{
+    static const int items[] = { 1, 3, 3, 3, 4, 7, 7 };
+
+    (void)state;
+    for (size_t count = 0; count <= COUNT(items); count++) {
+        for (int key = 0; key <= 8; key++) {
+            size_t lesser = 0;
+            for (size_t i = 0; i < count; i++)
+                lesser += items[i] < key;
+            assert_int_equal(array_lower_bound(&key, items, sizeof key, 0, count, compare_ints), lesser);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arena_gives_zeroed_pieces_that_do_not_overlap),
         cmocka_unit_test(sorting_keeps_equal_keys_in_order),
+        cmocka_unit_test(the_lower_bound_is_the_count_of_lesser_items),
         cmocka_unit_test(packed_operations_come_back_whole_even_when_the_dictionary_is_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
