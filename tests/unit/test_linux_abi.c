@@ -16,12 +16,14 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/old_arm.h"
 #include "sim/linux/files/ioctl.h"
+#include "sim/linux/files/record_locks.h"
+#include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/net/translate.h"
-#include "sim/linux/syscall/row.h"
-#include "sim/posix/io/locks.h"
+#include "sim/linux/system/index.h"
 #include "support/base/alloc.h"
 
 static const struct toolchain {
@@ -110,8 +112,8 @@ static void check_numbers(struct check *check)
 
 static void check_rows(struct check *check)
 {
-    for (const struct syscall_area *const *area = syscall_areas; *area; area++) {
-        for (const struct syscall *row = (*area)->rows; row < (*area)->rows + (*area)->count; row++) {
+    for (const struct syscall_table *const *table = syscall_tables; *table; table++) {
+        for (const struct syscall *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++) {
             if (!bit(row->abis, check->abi) || syscall_numbers[row->name].numbers[check->abi] == SYSCALL_NO_NUMBER)
                 continue;
             for (size_t i = 0; i < COUNT(row->parameters); i++) {

@@ -1,6 +1,5 @@
 #include "sim/linux/abi/old_arm.h"
 
-#include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 
 enum {

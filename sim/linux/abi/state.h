@@ -1,6 +1,7 @@
 /* What Linux adds to the kernel, processes and threads of sim/posix. */
 #pragma once
 
+#include "sim/linux/abi/syscall_numbers.h"
 #include "sim/posix/base/state.h"
 
 #define VIRTUAL_HOST "sim"
@@ -49,6 +50,7 @@ struct linux_call {
     const struct syscall *row;
     struct old_arm_call old_arm;
     bool is_redirected;                  /* By syscall_redirect. */
+    enum syscall_name target;            /* What a redirected call has become. */
     uint64_t words[CALL_MAX_PARAMETERS]; /* The arguments of a redirected call, in place of the registers. */
 };
 

@@ -4,105 +4,21 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/path/layered.h"
-
-/* A file as the host's *at calls take it, with AT_EMPTY_PATH. */
-struct target {
-    int host_fd;
-    struct path path;
-};
-
-enum {
-    TARGET_FLAGS = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW,
-};
-
-/* Takes a directory and a name from the arguments. With no name, the first is the file itself. */
-static int find_target(struct thread *thread, const struct argument *arg, int64_t flags, struct target *target)
-{
-    if (flags & ~TARGET_FLAGS)
-        return -EINVAL;
-    if (!arg[1].text && arg[0].value == AT_FDCWD)
-        return -EFAULT;
-    if (!arg[1].text && flags != 0)
-        return -EINVAL;
-    struct path *path = &target->path;
-    int error = arg[1].text ? path_resolve(thread, arg[0].value, arg[1].text, flags, path)
-                            : path_resolve(thread, arg[0].value, "", AT_EMPTY_PATH, path);
-    if (error < 0 || !path->exists)
-        return error < 0 ? error : -ENOENT;
-    target->host_fd = path->file ? file_host_fd(path->file) : AT_FDCWD;
-    if (path->virtual_file || target->host_fd == -1)
-        return -EPERM;
-    inodes_prepare_change(kernel_of(thread), path->host);
-    return layered_prepare(kernel_of(thread), path, LAYER_ATTRIBUTES);
-}
-
-/* Call it when the host has agreed. Gives null under `exec`. */
-static struct inode *note_change(struct thread *thread, const struct target *target)
-{
-    struct inode *inode = inodes_find_at(kernel_of(thread), target->host_fd, target->path.host);
-    inode_note_status_change(kernel_of(thread), inode);
-    return inode;
-}
+#include "sim/posix/fs/attributes.h"
 
 static int64_t sys_fchmodat(struct thread *thread, const struct argument *arg)
 {
-    struct target target;
-    int error = find_target(thread, arg, 0, &target);
-    if (error < 0)
-        return error;
-    if ((target.path.file ? fchmod(target.host_fd, arg[2].value) : chmod(target.path.host, arg[2].value)) != 0)
-        return -errno;
-    note_change(thread, &target);
-    return 0;
+    return attributes_set_mode(thread, path_argument(arg, 0), arg[2].value);
 }
 
 static int64_t sys_fchownat(struct thread *thread, const struct argument *arg)
 {
-    int64_t user = arg[2].value, group = arg[3].value;
-    struct target target;
-    int error = find_target(thread, arg, arg[4].value, &target);
-    if (error < 0)
-        return error;
-    if (!kernel_of(thread)->repeatable)
-        return host_result(fchownat(target.host_fd, target.path.host, user, group, TARGET_FLAGS));
-
-    /* The virtual user may neither take a file nor give one away, and has one group. */
-    struct stat status;
-    error = path_stat(thread, &target.path, &status);
-    if (error < 0)
-        return error;
-    uid_t owner = status.st_uid;
-    bool changes_group = group != -1 && (gid_t)group != status.st_gid;
-    if (((user != -1 || group != -1) && owner != VIRTUAL_USER_ID) || (user != -1 && user != VIRTUAL_USER_ID) ||
-        (changes_group && group != VIRTUAL_USER_ID))
-        return -EPERM;
-    if (changes_group && fchownat(target.host_fd, target.path.host, -1, getegid(), TARGET_FLAGS) != 0)
-        return -errno;
-    struct inode *inode = note_change(thread, &target);
-    if (inode && changes_group)
-        inode->original.group = getegid();
-    return 0;
+    return attributes_set_owner(thread, path_argument(arg, arg[4].value), (int)arg[2].value, (int)arg[3].value);
 }
 
 static int64_t sys_truncate(struct thread *thread, const struct argument *arg)
 {
-    struct target target;
-    int error = find_target(thread, arg, 0, &target);
-    if (error < 0)
-        return error;
-    if ((target.path.file ? ftruncate(target.host_fd, arg[2].value) : truncate(target.path.host, arg[2].value)) != 0)
-        return -errno;
-    inode_touch(kernel_of(thread), note_change(thread, &target));
-    return 0;
-}
-
-static int64_t set_times(struct thread *thread, const struct argument *arg, const struct timespec times[2],
-                         int64_t flags)
-{
-    struct target target;
-    int error = find_target(thread, arg, flags, &target);
-    return error < 0 ? error : inodes_set_times(kernel_of(thread), target.host_fd, target.path.host, times);
+    return attributes_truncate(thread, path_argument(arg, 0), arg[2].value);
 }
 
 /*
@@ -125,7 +41,7 @@ static int64_t sys_utimensat(struct thread *thread, const struct argument *arg)
             __builtin_mul_overflow(time.microseconds.tv_usec, NANOSECONDS_PER_MICROSECOND, &times[i].tv_nsec))
             return -EINVAL;
     }
-    return set_times(thread, arg, times, arg[3].value);
+    return attributes_set_times(thread, path_argument(arg, arg[3].value), times);
 }
 
 /* Extended attributes belong to the host's security set-up more than to the files, so the guest sees none. */
@@ -175,4 +91,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area attribute_calls = { rows, COUNT(rows) };
+const struct syscall_table attribute_calls = { rows, COUNT(rows) };

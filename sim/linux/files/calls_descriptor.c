@@ -6,11 +6,12 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/files/ioctl.h"
+#include "sim/linux/files/record_locks.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/os/abi/marshal.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/fs/adopt.h"
 #include "sim/posix/fs/open.h"
-#include "sim/posix/io/fifo.h"
 #include "sim/posix/io/locks.h"
 #include "sim/posix/io/pipe.h"
 
@@ -22,26 +23,9 @@ static int settle_large_file(const struct thread *thread, int flags)
     return word_size_of(thread) == 8 ? flags | OPEN_LARGE_FILE : flags;
 }
 
-static int open_by_name(struct thread *thread, const struct argument *arg, int flags, struct file **file)
-{
-    bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
-    int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
-    struct path path;
-    int error = path_resolve(thread, arg[0].value, arg[1].text, lookup_flags, &path);
-    return error != 0 ? error : path_open(thread, &path, flags, arg[3].value, file);
-}
-
-/* Only the open of a FIFO can park. */
 static int64_t sys_openat(struct thread *thread, const struct argument *arg)
 {
-    /* Asked first, so that a call which is to fail neither makes a file nor empties one. */
-    if (!descriptor_is_available(thread->process))
-        return -EMFILE;
-
-    int flags = settle_large_file(thread, (int)arg[2].value);
-    struct file *file;
-    int error = thread->call.is_retry ? fifo_resume_open(thread, &file) : open_by_name(thread, arg, flags, &file);
-    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
+    return open_at(thread, (int)arg[0].value, arg[1].text, settle_large_file(thread, (int)arg[2].value), arg[3].value);
 }
 
 static int64_t sys_memfd_create(struct thread *thread, const struct argument *arg)
@@ -65,13 +49,7 @@ static int64_t sys_close_range(struct thread *thread, const struct argument *arg
         return -EINVAL;
     if (flags & CLOSE_RANGE_UNSHARE)
         descriptors_unshare(thread->process);
-    struct descriptor_table *table = descriptors_of(thread->process);
-    for (size_t number = first; number <= last && number < table->entries.count; number++) {
-        if (flags & CLOSE_RANGE_CLOEXEC)
-            table->entries.items[number].closes_on_exec = true;
-        else
-            descriptor_close(thread->process, number);
-    }
+    descriptors_close_range(thread->process, first, last, flags & CLOSE_RANGE_CLOEXEC);
     return 0;
 }
 
@@ -105,9 +83,7 @@ static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
     switch (command) {
     case F_DUPFD:
     case F_DUPFD_CLOEXEC:
-        if (operand > INT32_MAX || operand >= limits_of(process)[RLIMIT_NOFILE].rlim_cur)
-            return -EINVAL;
-        return descriptor_add(process, file_retain(file), operand, command == F_DUPFD_CLOEXEC);
+        return descriptor_duplicate(process, file, operand, command == F_DUPFD_CLOEXEC);
     case F_GETFD:
         return descriptor->closes_on_exec ? FD_CLOEXEC : 0;
     case F_SETFD:
@@ -124,7 +100,7 @@ static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
     case F_GET_SEALS:
         return file_host_fd(file) < 0 ? -EINVAL : host_result(fcntl(file->host_fd, command, operand));
     default:
-        return locks_control(thread, file, command, arg[2].value);
+        return record_locks_control(thread, file, command, arg[2].value);
     }
 }
 
@@ -135,22 +111,7 @@ static int64_t sys_flock(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_ioctl(struct thread *thread, const struct argument *arg)
 {
-    struct file *file = arg[0].file;
-    uint32_t request = ioctl_to_host(thread->process->abi, arg[1].value);
-    int is_on = 0;
-
-    switch (request) {
-    case FIOCLEX:
-    case FIONCLEX:
-        descriptor_find(thread->process, arg[0].value)->closes_on_exec = request == FIOCLEX;
-        return 0;
-    case FIONBIO:
-        if (guest_read_struct(thread, arg[2].value, &int_layout, &is_on) < 0)
-            return -EFAULT;
-        return file_set_flags(file, is_on ? file->flags | O_NONBLOCK : file->flags & ~O_NONBLOCK);
-    default:
-        return file->operations->ioctl ? file->operations->ioctl(thread, file, arg[1].value, arg[2].value) : -ENOTTY;
-    }
+    return ioctl_perform(thread, (int)arg[0].value, arg[0].file, arg[1].value, arg[2].value);
 }
 
 /* clang-format off */
@@ -172,4 +133,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area descriptor_calls = { rows, COUNT(rows) };
+const struct syscall_table descriptor_calls = { rows, COUNT(rows) };

@@ -1,22 +1,18 @@
 /* System calls that move data through an open file. */
-#include <limits.h>
 #include <sys/uio.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/posix/file/transfer.h"
+#include "sim/posix/call/arrays.h"
+#include "sim/posix/fs/attributes.h"
 
 static int64_t move_bytes(struct thread *thread, const struct argument *arg, unsigned direction, int64_t offset)
 {
     struct io_part part = { arg[1].data, arg[2].value };
-    struct io_transfer transfer = {
-        .file = arg[0].file,
-        .direction = direction,
-        .offset = offset,
-        .parts = &part,
-        .total = part.size,
-        .enough = arg[0].file->receive_low_water,
-    };
+    struct io_transfer transfer = io_transfer_plain(arg[0].file, direction, offset, &part);
+
+    transfer.total = part.size;
     return io_transfer_perform(thread, &transfer);
 }
 
@@ -44,14 +40,9 @@ static int64_t move_vector(struct thread *thread, const struct argument *arg, un
                            bool never_waits)
 {
     struct io_part parts[IOV_MAX];
-    struct io_transfer transfer = {
-        .file = arg[0].file,
-        .direction = direction,
-        .offset = offset,
-        .parts = parts,
-        .enough = arg[0].file->receive_low_water,
-        .never_waits = never_waits,
-    };
+    struct io_transfer transfer = io_transfer_plain(arg[0].file, direction, offset, parts);
+
+    transfer.never_waits = never_waits;
     int error = io_transfer_read_vector(thread, arg[1].value, arg[2].value, &transfer);
     return error < 0 ? error : io_transfer_perform(thread, &transfer);
 }
@@ -75,7 +66,7 @@ static int64_t sys_vmsplice(struct thread *thread, const struct argument *arg)
     return move_vector(thread, arg, direction, FILE_POSITION, arg[3].value & SPLICE_F_NONBLOCK);
 }
 
-/* These calls pass the low word first in either byte order, and in any pair of registers. */
+/* preadv and pwritev pass the low word first in either byte order, and in any pair of registers. */
 static int64_t vector_offset(const struct thread *thread, const struct argument *arg)
 {
     return word_size_of(thread) == 8 ? arg[3].value : (int64_t)(arg[4].raw << 32 | arg[3].raw);
@@ -114,44 +105,28 @@ static int64_t sys_pwritev2(struct thread *thread, const struct argument *arg)
     return move_vector_with_flags(thread, arg, POLLOUT);
 }
 
-static int64_t seek(struct file *file, int64_t offset, int64_t whence)
-{
-    return file->operations->seek ? file->operations->seek(file, offset, (int)whence) : -ESPIPE;
-}
-
 static int64_t sys_lseek(struct thread *thread, const struct argument *arg)
 {
-    int64_t position = seek(arg[0].file, arg[1].value, arg[2].value);
+    int64_t position = file_seek(arg[0].file, arg[1].value, arg[2].value);
     return position == sign_extend(position, 8 * word_size_of(thread)) ? position : -EOVERFLOW;
 }
 
 static int64_t sys_llseek(struct thread *thread, const struct argument *arg)
 {
     (void)thread;
-    int64_t position = seek(arg[0].file, (int64_t)(arg[1].raw << 32 | arg[2].raw), arg[4].value);
+    int64_t position = file_seek(arg[0].file, (int64_t)(arg[1].raw << 32 | arg[2].raw), arg[4].value);
     *(int64_t *)arg[3].data = position;
     return MIN(position, 0);
 }
 
-static int64_t note_change(struct thread *thread, int host_fd, int64_t result)
-{
-    if (result == 0)
-        inode_touch(kernel_of(thread), inodes_find_at(kernel_of(thread), host_fd, ""));
-    return result;
-}
-
 static int64_t sys_ftruncate(struct thread *thread, const struct argument *arg)
 {
-    int host_fd = file_host_fd(arg[0].file);
-    return host_fd < 0 ? -EINVAL : note_change(thread, host_fd, host_result(ftruncate(host_fd, arg[1].value)));
+    return attributes_truncate_file(thread, arg[0].file, arg[1].value);
 }
 
 static int64_t sys_fallocate(struct thread *thread, const struct argument *arg)
 {
-    int host_fd = file_host_fd(arg[0].file);
-    if (host_fd < 0)
-        return -ESPIPE;
-    return note_change(thread, host_fd, host_result(fallocate(host_fd, arg[1].value, arg[2].value, arg[3].value)));
+    return attributes_allocate(thread, arg[0].file, (int)arg[1].value, arg[2].value, arg[3].value);
 }
 
 static int64_t sys_fsync(struct thread *thread, const struct argument *arg)
@@ -200,4 +175,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area io_calls = { rows, COUNT(rows) };
+const struct syscall_table io_calls = { rows, COUNT(rows) };

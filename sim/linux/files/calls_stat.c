@@ -1,30 +1,16 @@
 /* System calls that describe files and file systems. */
 #include <linux/magic.h>
-#include <sys/statfs.h>
 #include <sys/sysmacros.h>
+#include <time.h>
 
-#include "sim/layer/layer.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/posix/path/lookup.h"
-
-static int show(struct thread *thread, int result, const struct stat *status)
-{
-    if (result == 0)
-        inodes_note_shown(kernel_of(thread), status);
-    return result;
-}
+#include "sim/posix/fs/status.h"
 
 static int stat_at(struct thread *thread, const struct argument *arg, int64_t flags, struct stat *status)
 {
     if (flags & ~(AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH | AT_NO_AUTOMOUNT | AT_STATX_SYNC_TYPE))
         return -EINVAL;
-    struct path path;
-    int error = path_resolve(thread, arg[0].value, arg[1].text, flags, &path);
-    if (error == 0)
-        error = path_stat(thread, &path, status);
-    if (error == 0)
-        inodes_note_look(kernel_of(thread), &path, status);
-    return show(thread, error, status);
+    return status_by_name(thread, path_argument(arg, flags), status);
 }
 
 static int64_t sys_fstatat(struct thread *thread, const struct argument *arg)
@@ -34,7 +20,7 @@ static int64_t sys_fstatat(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_fstat(struct thread *thread, const struct argument *arg)
 {
-    return show(thread, arg[0].file->operations->stat(arg[0].file, arg[1].data), arg[1].data);
+    return status_of_file(thread, arg[0].file, arg[1].data);
 }
 
 /* For the calls from before large files. */
@@ -87,22 +73,7 @@ static int64_t sys_statx(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_faccessat(struct thread *thread, const struct argument *arg)
 {
-    int64_t wanted = arg[2].value, flags = arg[3].value;
-    if ((wanted & ~(R_OK | W_OK | X_OK)) || (flags & ~(AT_EACCESS | AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH)))
-        return -EINVAL;
-    struct path path;
-    int error = path_resolve(thread, arg[0].value, arg[1].text, flags, &path);
-    if (error < 0)
-        return error;
-    if (!path.file && !path.virtual_file)
-        return S_ISLNK(path.type) ? 0 : layer_access(kernel_of(thread)->layer, path.host, wanted, flags & AT_EACCESS);
-
-    struct stat status;
-    error = path_stat(thread, &path, &status);
-    if (error < 0)
-        return error;
-    int64_t owner_may = (int64_t)bits(status.st_mode, 8, 6); /* As R_OK, W_OK and X_OK. */
-    return wanted & ~owner_may ? -EACCES : 0;
+    return status_check_access(thread, path_argument(arg, arg[3].value), (int)arg[2].value);
 }
 
 /* What a repeatable guest is told of every file system: 64 GiB, half of it free. */
@@ -121,18 +92,14 @@ static const struct statfs virtual_file_system = {
 
 static int64_t describe_by_path(struct thread *thread, const char *name, struct statfs *status)
 {
-    struct path path;
-    int error = path_resolve(thread, AT_FDCWD, name, 0, &path);
-    if (error < 0 || !path.exists)
-        return error < 0 ? error : -ENOENT;
     *status = virtual_file_system;
-    return kernel_of(thread)->repeatable || path.host[0] == '\0' ? 0 : host_result(statfs(path.host, status));
+    return file_system_by_name(thread, name, status);
 }
 
 static int64_t describe_by_file(struct thread *thread, const struct file *file, struct statfs *status)
 {
     *status = virtual_file_system;
-    return kernel_of(thread)->repeatable || file_host_fd(file) < 0 ? 0 : host_result(fstatfs(file->host_fd, status));
+    return file_system_by_file(thread, file, status);
 }
 
 static int64_t sys_statfs(struct thread *thread, const struct argument *arg)
@@ -284,4 +251,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area stat_calls = { rows, COUNT(rows) };
+const struct syscall_table stat_calls = { rows, COUNT(rows) };

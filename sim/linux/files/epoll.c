@@ -1,14 +1,15 @@
 /*
- * An instance looks only at its candidates, so a wait costs nothing for files that are quiet. A file makes its items
- * candidates when it changes. One that cannot tell, such as a host's, has them stay so.
+ * epoll. An instance looks only at its candidates, the items that may be ready, so a wait costs nothing for files that
+ * are quiet. A file makes its items candidates when it changes. One that cannot tell, such as a host's, has them stay
+ * so.
  */
-#include "sim/linux/files/epoll.h"
-
 #include <sys/epoll.h>
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/files/poll.h"
+#include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/file/descriptors.h"
 #include "support/base/alloc.h"
 
@@ -27,8 +28,9 @@ struct epoll_item {
     struct file *file;
     int number;
     struct epoll_event interest; /* With no events at all once EPOLLONESHOT has fired. */
-    unsigned reported;           /* For EPOLLET: the events that are no longer news. */
-    struct list_link in_epoll, in_candidates, in_file;
+    unsigned reported;           /* For EPOLLET: the events that have been reported, and have had no new edge since. */
+    struct list_link in_epoll, in_candidates;
+    struct file_watcher watcher;
 };
 
 static const struct file_operations epoll_operations;
@@ -38,38 +40,41 @@ static struct epoll *as_epoll(struct file *file)
     return file->operations == &epoll_operations ? (struct epoll *)file : NULL;
 }
 
-static void nominate(struct epoll_item *item)
+static void make_candidate(struct epoll_item *item)
 {
     if (!item->in_candidates.list)
         list_append(&item->epoll->candidates, &item->in_candidates);
     file_notify(&item->epoll->file, POLLIN);
 }
 
-void epoll_notify(struct file *file, unsigned events)
+static void on_events(struct file_watcher *watcher, unsigned events)
 {
-    events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
-    for (struct list_link *link = file->epoll_items.first; link; link = link->next) {
-        struct epoll_item *item = CONTAINER_OF(link, struct epoll_item, in_file);
-        item->reported &= ~events;
-        if (item->interest.events & events)
-            nominate(item);
-    }
+    struct epoll_item *item = CONTAINER_OF(watcher, struct epoll_item, watcher);
+
+    item->reported &= ~events;
+    if (item->interest.events & events)
+        make_candidate(item);
+}
+
+/* Takes a link in a file's list of watchers. Null if that watcher is no epoll's. */
+static struct epoll_item *item_at(struct list_link *link)
+{
+    struct file_watcher *watcher = CONTAINER_OF(link, struct file_watcher, link);
+
+    return watcher->on_events == on_events ? CONTAINER_OF(watcher, struct epoll_item, watcher) : NULL;
 }
 
 static void remove_item(struct epoll_item *item)
 {
     list_remove(&item->in_epoll);
     list_remove(&item->in_candidates);
-    list_remove(&item->in_file);
+    list_remove(&item->watcher.link);
     free(item);
 }
 
-void epoll_forget(struct file *file)
+static void on_close(struct file_watcher *watcher)
 {
-    for (struct list_link *link = file->epoll_items.first, *next; link; link = next) {
-        next = link->next;
-        remove_item(CONTAINER_OF(link, struct epoll_item, in_file));
-    }
+    remove_item(CONTAINER_OF(watcher, struct epoll_item, watcher));
 }
 
 static void epoll_close(struct file *file)
@@ -130,8 +135,8 @@ static int64_t sys_epoll_create1(struct thread *thread, const struct argument *a
 static unsigned chain_above(const struct file *file, const struct file *newcomer)
 {
     unsigned longest = file == newcomer ? MAX_DEPTH : 0;
-    for (struct list_link *link = file->epoll_items.first; link; link = link->next) {
-        unsigned length = chain_above(&CONTAINER_OF(link, struct epoll_item, in_file)->epoll->file, newcomer);
+    for (struct list_link *link = file->watchers.first; link; link = link->next) {
+        unsigned length = item_at(link) ? chain_above(&item_at(link)->epoll->file, newcomer) : 0;
         longest = MAX(longest, length);
     }
     return longest + 1;
@@ -150,9 +155,9 @@ static unsigned chain_below(struct file *file)
 
 static struct epoll_item *find_item(const struct epoll *epoll, const struct file *file, int number)
 {
-    for (struct list_link *link = file->epoll_items.first; link; link = link->next) {
-        struct epoll_item *item = CONTAINER_OF(link, struct epoll_item, in_file);
-        if (item->epoll == epoll && item->number == number)
+    for (struct list_link *link = file->watchers.first; link; link = link->next) {
+        struct epoll_item *item = item_at(link);
+        if (item && item->epoll == epoll && item->number == number)
             return item;
     }
     return NULL;
@@ -163,7 +168,7 @@ static int set_interest(struct epoll_item *item, const struct epoll_event *inter
     item->interest = *interest;
     item->interest.events |= EPOLLERR | EPOLLHUP;
     item->reported = 0;
-    nominate(item);
+    make_candidate(item);
     return 0;
 }
 
@@ -172,9 +177,9 @@ static int add_item(struct epoll *epoll, struct file *file, int number, const st
     if (as_epoll(file) && chain_above(&epoll->file, file) + chain_below(file) > MAX_DEPTH)
         return -ELOOP;
     struct epoll_item *item = NEW(struct epoll_item);
-    *item = (struct epoll_item){ .epoll = epoll, .file = file, .number = number };
+    *item = (struct epoll_item){ .epoll = epoll, .file = file, .number = number, .watcher = { on_events, on_close } };
     list_append(&epoll->items, &item->in_epoll);
-    list_append(&file->epoll_items, &item->in_file);
+    list_append(&file->watchers, &item->watcher.link);
     return set_interest(item, interest);
 }
 
@@ -271,4 +276,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area epoll_calls = { rows, COUNT(rows) };
+const struct syscall_table epoll_calls = { rows, COUNT(rows) };

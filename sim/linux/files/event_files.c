@@ -7,9 +7,10 @@
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/time/clock_ids.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "sim/os/time/timer.h"
 #include "sim/posix/file/descriptors.h"
-#include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/queue.h"
 
 #define MAX_EVENT_COUNT (UINT64_MAX - 1)
 
@@ -312,4 +313,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area event_file_calls = { rows, COUNT(rows) };
+const struct syscall_table event_file_calls = { rows, COUNT(rows) };

@@ -1,11 +1,12 @@
+/* Linux's ioctl requests and terminal modes in each ABI, and their translation. */
 #include "sim/linux/files/ioctl.h"
 
 #include <asm/termbits.h>
+#include <sys/ioctl.h>
 
 #include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/sched/wait.h"
-#include "sim/posix/io/job_control.h"
+#include "sim/posix/file/descriptors.h"
 
 /* clang-format off */
 #define CHOICE(mask, name, ...) { #name, name, { __VA_ARGS__ }, &(mask) }
@@ -173,11 +174,11 @@ const struct ioctl_request ioctl_requests[] = {
     { FLAG(TIOCNXCL,   EVERYWHERE(0x540d)),                IOCTL_VALUE, NULL },
     { FLAG(TIOCGWINSZ, BY_FAMILY(0x5413, 0x40087468)),     IOCTL_OUT,   &winsize_layout },
     { FLAG(TIOCSWINSZ, BY_FAMILY(0x5414, 0x80087467)),     IOCTL_IN,    &winsize_layout },
-    { FLAG(TIOCGPGRP,  BY_FAMILY(0x540f, 0x40047477)),     IOCTL_JOBS,  NULL },
-    { FLAG(TIOCSPGRP,  BY_FAMILY(0x5410, 0x80047476)),     IOCTL_JOBS,  NULL },
-    { FLAG(TIOCGSID,   EVERYWHERE(0x5429)),                IOCTL_JOBS,  NULL },
-    { FLAG(TIOCSCTTY,  EVERYWHERE(0x540e)),                IOCTL_JOBS,  NULL },
-    { FLAG(TIOCNOTTY,  EVERYWHERE(0x5422)),                IOCTL_JOBS,  NULL },
+    { FLAG(TIOCGPGRP,  BY_FAMILY(0x540f, 0x40047477)),     IOCTL_OUT,   &int_layout },
+    { FLAG(TIOCSPGRP,  BY_FAMILY(0x5410, 0x80047476)),     IOCTL_IN,    &int_layout },
+    { FLAG(TIOCGSID,   EVERYWHERE(0x5429)),                IOCTL_OUT,   &int_layout },
+    { FLAG(TIOCSCTTY,  EVERYWHERE(0x540e)),                IOCTL_VALUE, NULL },
+    { FLAG(TIOCNOTTY,  EVERYWHERE(0x5422)),                IOCTL_VALUE, NULL },
     { FLAG(TIOCGETD,   EVERYWHERE(0x5424)),                IOCTL_OUT,   &int_layout },
     { FLAG(TIOCPKT,    EVERYWHERE(0x5420)),                IOCTL_IN,    &int_layout },
     { FLAG(TIOCOUTQ,   BY_FAMILY(0x5411, 0x40047473)),     IOCTL_OUT,   &int_layout },
@@ -203,12 +204,6 @@ static const struct ioctl_request *find_request(enum abi_id abi, uint32_t number
     return NULL;
 }
 
-uint32_t ioctl_to_host(enum abi_id abi, uint32_t request)
-{
-    const struct ioctl_request *known = find_request(abi, request);
-    return known ? known->number.host : 0;
-}
-
 static void translate_modes(enum abi_id abi, struct termios *settings,
                             uint32_t (*translate)(enum abi_id, const struct guest_flags *, uint32_t))
 {
@@ -217,47 +212,29 @@ static void translate_modes(enum abi_id abi, struct termios *settings,
         *modes[i] = translate(abi, &terminal_modes[i], *modes[i]);
 }
 
-int64_t terminal_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument)
+int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint32_t request, uint64_t argument)
 {
-    const struct process *process = thread->process;
-    const struct ioctl_request *known = find_request(process->abi, request);
-    if (!known)
-        return -ENOTTY;
-    if (known->operand == IOCTL_JOBS)
-        return job_control_ioctl(thread, file, known->number.host, argument);
-    if (known->operand == IOCTL_VALUE)
-        return host_result(ioctl(file->host_fd, known->number.host, argument));
-
+    enum abi_id abi = thread->process->abi;
+    const struct ioctl_request *known = find_request(abi, request);
     union {
         struct termios settings;
         struct winsize window;
         int number;
     } operand = { 0 };
-    if (known->operand == IOCTL_IN && guest_read_struct(thread, argument, known->layout, &operand) < 0)
-        return -EFAULT;
-    if (known->layout == &termios_layout)
-        translate_modes(process->abi, &operand.settings, flags_to_host);
-    if (known->number.host == TIOCSWINSZ)
-        job_control_note_resize(file, &operand.window);
-    if (ioctl(file->host_fd, known->number.host, &operand) != 0)
-        return -errno;
-    if (known->operand == IOCTL_IN)
-        return 0;
 
+    if (!known)
+        return -ENOTTY;
+
+    struct ioctl_call call = { known->number.host, known->direction, argument, &operand };
+    if (known->direction == IOCTL_IN && guest_read_struct(thread, argument, known->layout, &operand) < 0)
+        call.operand = NULL;
     if (known->layout == &termios_layout)
-        translate_modes(process->abi, &operand.settings, flags_to_guest);
+        translate_modes(abi, &operand.settings, flags_to_host);
+
+    int64_t result = descriptor_ioctl(thread, number, file, &call);
+    if (result < 0 || known->direction != IOCTL_OUT)
+        return result;
+    if (known->layout == &termios_layout)
+        translate_modes(abi, &operand.settings, flags_to_guest);
     return guest_write_struct(thread, argument, known->layout, &operand);
-}
-
-/* Outside canonical mode and with a VMIN of 0, a read gives up after VTIME tenths of a second. */
-int terminal_await_input(struct thread *thread, struct file *file)
-{
-    struct termios settings;
-    if (ioctl(file->host_fd, TCGETS, &settings) != 0 || (settings.c_lflag & ICANON) || settings.c_cc[VMIN] > 0)
-        return -EAGAIN;
-    uint64_t deadline = wait_deadline(thread, (uint64_t)settings.c_cc[VTIME] * (NANOSECONDS_PER_SECOND / 10));
-    if (wait_is_over(thread, deadline))
-        return 0;
-    file_watch(thread, file, POLLIN);
-    return file->flags & O_NONBLOCK ? -EAGAIN : wait_park(thread, deadline, WAIT_RESTARTS);
 }

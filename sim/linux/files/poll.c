@@ -5,8 +5,12 @@
 #include <sys/time.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/file/poll.h"
+#include "sim/posix/signal/deliver.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -14,7 +18,6 @@ enum {
 
     POLLFD_SIZE = 8,
     POLLFD_REVENTS_OFFSET = 6,
-    SET_COUNT = 3,
 };
 
 union timeout {
@@ -71,26 +74,13 @@ int poll_mask_signals(struct thread *thread, uint64_t address, uint64_t size)
     return 0;
 }
 
-/* Takes how many files are ready, each of which has been watched, and parks if that is none. */
+/* As poll_conclude. Linux also tells the guest how much of its timeout is left. */
 static int64_t conclude(struct thread *thread, int64_t count, const struct argument *timeout, uint64_t deadline)
 {
-    bool is_over = wait_is_over(thread, deadline) && !signal_awaits_handler(thread);
-    int64_t result = count != 0 || is_over ? count : wait_park(thread, deadline, WAIT_INTERRUPTS);
+    int64_t result = poll_conclude(thread, count, deadline);
     if (result != -EPARKED)
         store_time_left(thread, timeout, deadline);
     return result;
-}
-
-static struct file *pollable_file(const struct thread *thread, int64_t number)
-{
-    struct file *file = descriptor_file(thread->process, number);
-    return file && !(file->flags & O_PATH) ? file : NULL;
-}
-
-static unsigned poll_and_watch(struct thread *thread, struct file *file, unsigned wanted)
-{
-    file_watch(thread, file, wanted);
-    return file_poll(thread, file, wanted);
 }
 
 static int64_t poll_entries(struct thread *thread, const struct argument *arg)
@@ -100,12 +90,7 @@ static int64_t poll_entries(struct thread *thread, const struct argument *arg)
         struct pollfd entry = { 0 };
         if (guest_read_struct(thread, address, arg[0].layout, &entry) < 0)
             return -EFAULT;
-        struct file *file = pollable_file(thread, entry.fd);
-        unsigned events = 0;
-        if (file)
-            events = poll_and_watch(thread, file, (uint16_t)entry.events);
-        else if (entry.fd >= 0)
-            events = POLLNVAL;
+        unsigned events = poll_descriptor(thread, entry.fd, (uint16_t)entry.events);
         if (guest_write_uint(thread, address + POLLFD_REVENTS_OFFSET, sizeof entry.revents, events) < 0)
             return -EFAULT;
         count += events != 0;
@@ -124,45 +109,12 @@ static int64_t sys_ppoll(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : conclude(thread, poll_entries(thread, arg), &arg[2], deadline);
 }
 
-/* One word of each of select's three sets. */
-struct set_words {
-    uint64_t of[SET_COUNT];
-};
-
-/* Leaves only the bits of the files that are ready, and counts them. */
-static int select_in_words(struct thread *thread, struct set_words *words, int64_t first, unsigned width)
-{
-    static const unsigned asked[SET_COUNT] = { POLLIN, POLLOUT, POLLPRI };
-    static const unsigned answers[SET_COUNT] = { POLLIN | POLLHUP | POLLERR, POLLOUT | POLLERR, POLLPRI };
-    struct set_words given = *words;
-    int count = 0;
-
-    *words = (struct set_words){ 0 };
-    for (unsigned position = 0; position < width; position++) {
-        unsigned wanted = 0;
-        for (unsigned set = 0; set < SET_COUNT; set++)
-            wanted |= bit(given.of[set], position) ? asked[set] : 0;
-        if (!wanted)
-            continue;
-        struct file *file = pollable_file(thread, first + position);
-        if (!file)
-            return -EBADF;
-        unsigned events = poll_and_watch(thread, file, wanted);
-        for (unsigned set = 0; set < SET_COUNT; set++) {
-            bool is_ready = bit(given.of[set], position) && (events & answers[set]);
-            words->of[set] |= (uint64_t)is_ready << position;
-            count += is_ready;
-        }
-    }
-    return count;
-}
-
 /* Reads or writes the word with this index in each set that the guest gave. */
-static int exchange_words(struct thread *thread, const struct argument *sets, size_t index, struct set_words *words,
+static int exchange_words(struct thread *thread, const struct argument *sets, size_t index, struct select_words *words,
                           bool is_answer)
 {
     int error = 0;
-    for (unsigned set = 0; set < SET_COUNT && error == 0; set++) {
+    for (unsigned set = 0; set < SELECT_SET_COUNT && error == 0; set++) {
         uint64_t address = sets[set].value + index * word_size_of(thread);
         if (sets[set].value)
             error = is_answer ? guest_write_word(thread, address, words->of[set])
@@ -176,7 +128,7 @@ static int64_t select_files(struct thread *thread, const struct argument *arg, u
     /* Some programs pass their limit on descriptors, and sets of the usual size. */
     size_t limit = MIN((size_t)arg[0].value, MAX(FD_SETSIZE, descriptors_of(thread->process)->entries.count));
     size_t width = 8 * word_size_of(thread), word_count = align_up(limit, width) / width;
-    struct set_words *words = alloc_zeroed(word_count + 1, sizeof *words);
+    struct select_words *words = alloc_zeroed(word_count + 1, sizeof *words);
     int64_t result = 0;
 
     for (size_t i = 0; i < word_count && result >= 0; i++) {
@@ -230,4 +182,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area poll_calls = { rows, COUNT(rows) };
+const struct syscall_table poll_calls = { rows, COUNT(rows) };

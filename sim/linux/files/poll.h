@@ -1,7 +1,7 @@
 /* What the calls that wait for any of several files have in common. */
 #pragma once
 
-#include "sim/linux/syscall/row.h"
+#include "sim/posix/call/arguments.h"
 
 /* A timeout in milliseconds, or, if its row has a layout, a pointer to one. Gives the call's deadline. */
 int poll_read_timeout(struct thread *thread, const struct argument *timeout, uint64_t *deadline);

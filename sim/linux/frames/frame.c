@@ -1,20 +1,10 @@
 #include "sim/linux/frames/frame.h"
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/frames/stack.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/base/state.h"
+#include "sim/posix/signal/deliver.h"
 #include "sim/posix/signal/stack.h"
-
-const struct frame_format *frame_format_of(enum abi_id abi)
-{
-    static const struct frame_format *const formats[ABI_COUNT] = {
-        [ABI_ARM] = &arm_frames,
-        [ABI_AARCH64] = &aarch64_frames,
-        [ABI_PPC] = &ppc_frames,
-        [ABI_PPC64] = &ppc64_frames,
-    };
-    return formats[abi];
-}
 
 bool frame_open(struct frame *frame, struct thread *thread, enum frame_direction direction, uint64_t address,
                 size_t size)
@@ -64,19 +54,13 @@ void frame_exchange_vector(const struct frame *frame, size_t offset, uint64_t *l
     *second = frame_exchange(frame, offset + sizeof *first, sizeof *second, *second);
 }
 
-uint64_t frame_mask_to_save(const struct thread *thread)
-{
-    return thread_signals(thread)->has_saved_mask ? thread_signals(thread)->saved_mask
-                                                  : thread_signals(thread)->blocked;
-}
-
 void frame_exchange_mask(const struct frame *frame, size_t offset)
 {
     struct thread *thread = frame->thread;
     struct signal_words words = { 0 };
 
     if (frame->direction == FRAME_SAVE) {
-        words = signal_words_split(frame_mask_to_save(thread));
+        words = signal_words_split(signal_mask_to_save(thread));
         guest_write_struct(thread, frame->address + offset, &sigset_layout, &words);
     } else {
         guest_read_struct(thread, frame->address + offset, &sigset_layout, &words);
@@ -87,14 +71,14 @@ void frame_exchange_mask(const struct frame *frame, size_t offset)
 void frame_exchange_stack(const struct frame *frame, size_t offset)
 {
     struct thread *thread = frame->thread;
-    struct signal_stack stack = thread_signals(thread)->stack;
+    struct stack_record stack = stack_record_get(thread);
 
     if (frame->direction == FRAME_SAVE) {
-        stack.flags = signal_stack_get(thread).flags & ~SS_ONSTACK;
-        guest_write_struct(thread, frame->address + offset, &signal_stack_layout, &stack);
+        stack.flags &= ~SS_ONSTACK;
+        guest_write_struct(thread, frame->address + offset, &stack_layout, &stack);
         signal_stack_disarm(thread);
     } else {
-        guest_read_struct(thread, frame->address + offset, &signal_stack_layout, &stack);
-        signal_stack_set(thread, stack);
+        guest_read_struct(thread, frame->address + offset, &stack_layout, &stack);
+        stack_record_set(thread, &stack);
     }
 }

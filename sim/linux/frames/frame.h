@@ -4,8 +4,11 @@
  */
 #pragma once
 
-#include "sim/linux/frames/restorers.h"
-#include "sim/posix/base/signal_state.h"
+#include "sim/os/base/kernel.h"
+
+enum {
+    SIGNAL_HAS_RESTORER = 0x04000000, /* SA_RESTORER, which the C library does not name. */
+};
 
 enum frame_direction {
     FRAME_SAVE,
@@ -35,26 +38,3 @@ void frame_exchange_vector(const struct frame *frame, size_t offset, uint64_t *l
 /* The thread's signal mask, and its alternate stack. Restore the second after the stack pointer. */
 void frame_exchange_mask(const struct frame *frame, size_t offset);
 void frame_exchange_stack(const struct frame *frame, size_t offset);
-
-/* The mask to go back to after a handler. */
-uint64_t frame_mask_to_save(const struct thread *thread);
-
-/* A handler to enter. */
-struct handler_call {
-    struct signal_info info;
-    struct signal_action action;
-    bool wants_info;
-    uint64_t stack_top;
-};
-
-struct frame_format {
-    /* Saves the thread and sets its registers. Gives where the handler returns to, or 0 if that cannot be done. */
-    uint64_t (*enter)(struct thread *thread, const struct handler_call *call);
-    /* For rt_sigreturn, or else sigreturn. False if there is no valid frame at the stack pointer. */
-    bool (*leave)(struct thread *thread, bool has_info);
-    struct restorer_set restorers;
-};
-
-extern const struct frame_format arm_frames, aarch64_frames, ppc_frames, ppc64_frames;
-
-const struct frame_format *frame_format_of(enum abi_id abi);

@@ -1,7 +1,9 @@
 /* AArch64's signal frame: a siginfo, a ucontext, and a frame record that continues the interrupted code's chain. */
 #include "cpu/arm/a64/state.h"
+#include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
+#include "sim/linux/frames/restorers.h"
 #include "sim/os/abi/marshal.h"
 
 enum {
@@ -68,8 +70,9 @@ static bool exchange_context(const struct frame *context)
 static uint64_t enter(struct thread *thread, const struct handler_call *call)
 {
     uint64_t *x = a64_state(thread->cpu)->x;
-    uint64_t return_location =
-        call->action.flags & SIGNAL_HAS_RESTORER ? call->action.restorer : restorer_location(thread, 0);
+    uint64_t return_location = call->action.flags & SIGNAL_HAS_RESTORER
+                                   ? call->action.restorer
+                                   : restorer_location(thread, &aarch64_frames.restorers, 0);
     struct frame frame;
     if (!return_location || !frame_push(&frame, thread, call->stack_top, FRAME_SIZE, STACK_ALIGNMENT))
         return 0;

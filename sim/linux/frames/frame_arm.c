@@ -2,9 +2,12 @@
 #include "cpu/arm/a32/state.h"
 #include "cpu/arm/common/features.h"
 #include "cpu/timing/core/core.h"
+#include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
+#include "sim/linux/frames/restorers.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/posix/signal/deliver.h"
 
 enum {
     /* struct ucontext */
@@ -96,7 +99,7 @@ static uint64_t choose_restorer(struct thread *thread, const struct handler_call
     if (call->action.flags & SIGNAL_HAS_RESTORER)
         return call->action.restorer;
     size_t index = 2 * call->wants_info + (call->action.handler & ARM_LOCATION_THUMB);
-    return restorer_location(thread, index);
+    return restorer_location(thread, &arm_frames.restorers, index);
 }
 
 static uint64_t enter(struct thread *thread, const struct handler_call *call)
@@ -112,7 +115,7 @@ static uint64_t enter(struct thread *thread, const struct handler_call *call)
     struct frame context = frame_part(&frame, info_size);
     exchange_context(&context, call->wants_info);
     describe_cause(&context, &call->info);
-    frame_exchange_word(&context, UC_OLDMASK, frame_mask_to_save(thread));
+    frame_exchange_word(&context, UC_OLDMASK, signal_mask_to_save(thread));
     if (call->wants_info) {
         signal_info_write(thread, frame.address, &call->info);
         arm->r[1] = frame.address;

@@ -3,9 +3,12 @@
  * ends with a gap, since the interrupted code may be using memory below its stack pointer.
  */
 #include "cpu/ppc/state.h"
+#include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/frames/ppc_context.h"
+#include "sim/linux/frames/restorers.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/posix/signal/deliver.h"
 
 enum {
     /* 32 bits, without SA_SIGINFO: a struct sigcontext, then a struct mcontext. */
@@ -86,7 +89,7 @@ static void pass_info(const struct frame *frame, const struct handler_call *call
 static bool exchange_plain(const struct frame *frame, const struct handler_call *call)
 {
     struct thread *thread = frame->thread;
-    uint64_t mask = frame_mask_to_save(thread);
+    uint64_t mask = signal_mask_to_save(thread);
     uint64_t low = (uint32_t)frame_exchange_word(frame, SC_OLDMASK, mask);
     uint64_t high = frame_exchange_word(frame, SC_HIGH_MASK, mask >> 32);
     uint64_t address = frame_exchange_word(frame, SC_REGS, frame->address + PLAIN_MCONTEXT);
@@ -109,7 +112,7 @@ static bool exchange_rt(const struct frame *frame, const struct handler_call *ca
 
 static uint64_t enter_32(struct thread *thread, const struct handler_call *call)
 {
-    uint64_t restorer = restorer_location(thread, call->wants_info);
+    uint64_t restorer = restorer_location(thread, &ppc_frames.restorers, call->wants_info);
     struct frame frame;
     if (!restorer ||
         !frame_push(&frame, thread, call->stack_top, call->wants_info ? RT_SIZE : PLAIN_SIZE, STACK_ALIGNMENT))
@@ -157,7 +160,7 @@ static bool uses_descriptors(const struct layout *layout)
 static uint64_t enter_64(struct thread *thread, const struct handler_call *call)
 {
     uint64_t *gpr = ppc_state(thread->cpu)->gpr;
-    uint64_t restorer = restorer_location(thread, 0);
+    uint64_t restorer = restorer_location(thread, &ppc64_frames.restorers, 0);
     struct frame frame;
     if (!restorer || !frame_push(&frame, thread, call->stack_top, RT64_SIZE, STACK_ALIGNMENT))
         return 0;

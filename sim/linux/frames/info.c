@@ -1,7 +1,6 @@
 #include "sim/linux/frames/info.h"
 
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/signal/actions.h"
 
 /* clang-format off */
 #define INFO(name, ...) FIELD_NAMED(name, struct signal_info, __VA_ARGS__)

@@ -4,7 +4,9 @@
 #include "cpu/ppc/msr.h"
 #include "cpu/ppc/state.h"
 #include "cpu/timing/core/core.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/posix/signal/deliver.h"
 
 enum {
     /* The 32-bit struct ucontext and struct mcontext */
@@ -151,7 +153,7 @@ static bool exchange_ucontext_64(const struct frame *context, struct ppc_context
 
     frame_exchange_mask(context, UC64_SIGMASK);
     frame_exchange(&sigcontext, SC64_SIGNAL, 4, options.cause ? options.cause->number : 0);
-    frame_exchange_word(&sigcontext, SC64_OLDMASK, frame_mask_to_save(context->thread));
+    frame_exchange_word(&sigcontext, SC64_OLDMASK, signal_mask_to_save(context->thread));
     frame_exchange_word(&sigcontext, PPC64_SC_REGS, registers.address);
     vectors = frame_exchange_word(&sigcontext, SC64_V_REGS, vectors);
     return exchange_vectors(context, vectors, exchange_scalars(&registers, options));
@@ -204,4 +206,4 @@ static const struct syscall rows[] = {
     SYSCALL(swapcontext, sys_swapcontext, ARG_POINTER, ARG_POINTER, ARG_LONG),
 };
 
-const struct syscall_area context_calls = { rows, COUNT(rows) };
+const struct syscall_table context_calls = { rows, COUNT(rows) };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/linux/frames/frame.h"
+#include "sim/posix/base/signal_state.h"
 
 enum {
     PPC_VSX_SIZE = 256, /* The last part of each of these. A program older than VSX has no room for it. */

@@ -1,7 +1,7 @@
+/* Builds the page of restorers as an image, and maps it. */
 #include "sim/linux/frames/restorers.h"
 
 #include "sim/linux/abi/abi.h"
-#include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/vdso.h"
 #include "sim/os/memory/objects.h"
 #include "support/base/alloc.h"
@@ -10,11 +10,6 @@ enum {
     THUMB_UNIT = 2,
     TRAILER_OFFSET = 32,
 };
-
-static const struct restorer_set *set_of(enum abi_id abi)
-{
-    return &frame_format_of(abi)->restorers;
-}
 
 static void add_restorer(struct image *image, uint8_t *page, const struct restorer *restorer, unsigned offset)
 {
@@ -28,9 +23,8 @@ static void add_restorer(struct image *image, uint8_t *page, const struct restor
                                                               .end = start + RESTORER_SPACING };
 }
 
-static struct image *create_image(enum abi_id abi, const struct guest *guest)
+static struct image *create_image(const struct restorer_set *set, enum abi_id abi, const struct guest *guest)
 {
-    const struct restorer_set *set = set_of(abi);
     struct image *image = image_create_synthetic(set->vdso_name ? "[vdso]" : "[sigpage]");
     uint8_t *page = alloc_pages(MEMORY_PAGE_SIZE);
 
@@ -52,7 +46,8 @@ static struct image *create_image(enum abi_id abi, const struct guest *guest)
     return image;
 }
 
-static bool map_page(struct address_space *space, enum abi_id abi, const struct guest *guest)
+static bool map_page(struct address_space *space, const struct restorer_set *set, enum abi_id abi,
+                     const struct guest *guest)
 {
     uint64_t address = space->mapping_top;
     if (memory_region_at(space->memory, address))
@@ -60,29 +55,29 @@ static bool map_page(struct address_space *space, enum abi_id abi, const struct 
     if (!memory_map(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_WRITE))
         return false;
 
-    const struct object *object = catalog_enter(space->layout.catalog, create_image(abi, guest));
+    const struct object *object = catalog_enter(space->layout.catalog, create_image(set, abi, guest));
     objects_place_whole(space, object, address);
     memory_write(space->memory, address, object->image->bytes, MEMORY_PAGE_SIZE);
     return memory_protect(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_EXECUTE);
 }
 
-uint64_t restorer_location(struct thread *thread, size_t index)
+uint64_t restorer_location(struct thread *thread, const struct restorer_set *set, size_t index)
 {
     struct process *process = thread->process;
-    const struct restorer_set *set = set_of(process->abi);
 
-    if (!map_page(process->space, process->abi, process->guest))
+    if (!map_page(process->space, set, process->abi, process->guest))
         return 0;
     return process->space->mapping_top + restorer_offset(set, index) + (set->restorers[index].unit == THUMB_UNIT);
 }
 
-uint64_t restorers_vdso_address(const struct address_space *space, enum abi_id abi)
+uint64_t restorers_vdso_address(const struct address_space *space, const struct restorer_set *set)
 {
-    return set_of(abi)->vdso_name ? space->mapping_top : 0;
+    return set->vdso_name ? space->mapping_top : 0;
 }
 
-bool restorers_map_vdso(struct address_space *space, enum abi_id abi, const struct guest *guest, struct error *err)
+bool restorers_map_vdso(struct address_space *space, const struct restorer_set *set, enum abi_id abi,
+                        const struct guest *guest, struct error *err)
 {
-    return !set_of(abi)->vdso_name || map_page(space, abi, guest) ||
+    return !set->vdso_name || map_page(space, set, abi, guest) ||
            error_set(err, "cannot map the kernel's vDSO: %s", strerror(errno));
 }

@@ -3,9 +3,9 @@
 #include <sys/personality.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/memory/space.h"
-#include "sim/posix/file/descriptors.h"
 #include "sim/posix/memory/limits.h"
 #include "sim/posix/memory/mapping.h"
 
@@ -23,67 +23,10 @@ static unsigned access_of(const struct process *process, int64_t protection)
                                             (protection & PROT_EXEC ? MEMORY_EXECUTE : 0));
 }
 
-static bool is_page_aligned(uint64_t address)
-{
-    return address % MEMORY_PAGE_SIZE == 0;
-}
-
-static bool grow_heap(struct process *process, uint64_t address, uint64_t size)
-{
-    struct mapping mapping = { address, size, .access = access_of(process, PROT_READ | PROT_WRITE) };
-    return memory_may_grow(process, size, true) && memory_may_commit(process, size) &&
-           memory_is_free(process->space->memory, address, size) && mapping_install(process, &mapping) == 0;
-}
-
 /* It reports failure by returning the old end. */
 static int64_t sys_brk(struct thread *thread, const struct argument *arg)
 {
-    struct address_space *space = thread->process->space;
-    uint64_t wanted = arg[0].value;
-    if (wanted < space->heap_start || wanted > space->mapping_top)
-        return space->heap_end;
-
-    uint64_t old_end = whole_pages(space->heap_end), new_end = whole_pages(wanted);
-    if (new_end < old_end && space_unmap(space, new_end, old_end - new_end) < 0)
-        return space->heap_end;
-    if (new_end > old_end && !grow_heap(thread->process, old_end, new_end - old_end))
-        return space->heap_end;
-    space->heap_end = wanted;
-    return wanted;
-}
-
-static int64_t place_mapping(const struct thread *thread, uint64_t address, uint64_t size, int64_t flags)
-{
-    const struct process *process = thread->process;
-    if (!(flags & (MAP_FIXED | MAP_FIXED_NOREPLACE)))
-        return space_find_room(process->space, address, size, &address) ? (int64_t)address : -ENOMEM;
-    if (!is_page_aligned(address))
-        return -EINVAL;
-    if (!space_is_user_range(thread->process->space, address, size))
-        return -ENOMEM;
-    if (address < SPACE_LOWEST_ADDRESS)
-        return -EPERM;
-    if ((flags & MAP_FIXED_NOREPLACE) && !memory_is_free(memory_of(thread), address, size))
-        return -EEXIST;
-    return address;
-}
-
-static int find_file(struct thread *thread, int64_t number, struct file **file)
-{
-    *file = descriptor_file(thread->process, number);
-    if (!*file || ((*file)->flags & O_PATH))
-        return -EBADF;
-    return file_host_fd(*file) < 0 ? -ENODEV : 0;
-}
-
-static bool limits_allow(const struct process *process, const struct mapping *mapping, int64_t flags, uint64_t address)
-{
-    bool is_data = (mapping->access & MEMORY_WRITE) && !mapping->is_shared;
-    bool needs_memory = (is_data || (mapping->is_shared && !mapping->file)) && !(flags & MAP_NORESERVE);
-    uint64_t replaced = flags & MAP_FIXED ? memory_span(process->space->memory, address, mapping->size, 0) : 0;
-
-    return memory_may_grow(process, mapping->size - replaced, is_data) &&
-           (!needs_memory || memory_may_commit(process, mapping->size));
+    return mapping_set_break(thread, arg[0].value, access_of(thread->process, PROT_READ | PROT_WRITE));
 }
 
 static int64_t map(struct thread *thread, const struct argument *arg, uint64_t offset)
@@ -91,29 +34,21 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
     uint64_t length = arg[1].value;
     int64_t flags = arg[3].value;
     struct mapping mapping = {
-        .size = whole_pages(length),
+        .address = arg[0].value,
+        .size = length,
         .access = access_of(thread->process, arg[2].value),
         .is_shared = flags & MAP_SHARED,
         .offset = flags & MAP_ANONYMOUS ? 0 : offset,
     };
 
-    int error = flags & MAP_ANONYMOUS ? 0 : find_file(thread, arg[4].value, &mapping.file);
+    int error = flags & MAP_ANONYMOUS ? 0 : mapping_find_file(thread, arg[4].value, &mapping.file);
     if (error < 0)
         return error;
     if (length == 0 || !is_page_aligned(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
         return -EINVAL;
     if ((flags & MAP_TYPE) == MAP_SHARED_VALIDATE && (flags & MAP_SYNC))
         return -EOPNOTSUPP;
-    if ((flags & MAP_HUGETLB) || !space_is_user_range(thread->process->space, 0, length) ||
-        !limits_allow(thread->process, &mapping, flags, arg[0].value))
-        return -ENOMEM;
-
-    int64_t address = place_mapping(thread, arg[0].value, mapping.size, flags);
-    if (address < 0)
-        return address;
-    mapping.address = address;
-    error = mapping_install(thread->process, &mapping);
-    return error < 0 ? error : address;
+    return flags & MAP_HUGETLB ? -ENOMEM : mapping_create(thread, mapping, (int)flags);
 }
 
 static int64_t sys_mmap(struct thread *thread, const struct argument *arg)
@@ -128,22 +63,7 @@ static int64_t sys_mmap2(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_munmap(struct thread *thread, const struct argument *arg)
 {
-    uint64_t address = arg[0].value, length = arg[1].value;
-    if (!is_page_aligned(address) || length == 0 || !space_is_user_range(thread->process->space, address, length))
-        return -EINVAL;
-    return space_unmap(thread->process->space, address, whole_pages(length));
-}
-
-/* What the calls that take an address and a length of mapped memory ask of them. */
-static int check_mapped(const struct thread *thread, const struct argument *arg)
-{
-    uint64_t address = arg[0].value, length = arg[1].value;
-    if (!is_page_aligned(address))
-        return -EINVAL;
-    if (!space_is_user_range(thread->process->space, address, length) ||
-        !memory_allows(memory_of(thread), address, length, 0))
-        return -ENOMEM;
-    return 0;
+    return mapping_remove(thread, arg[0].value, arg[1].value);
 }
 
 static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
@@ -153,7 +73,7 @@ static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
     int64_t protection = arg[2].value;
     if (protection & ~(PROT_READ | PROT_WRITE | PROT_EXEC | PROT_SEMAPHORE | PROT_GROWSDOWN))
         return -EINVAL;
-    int error = check_mapped(thread, arg);
+    int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0 || start == end)
         return error;
     if (protection & PROT_GROWSDOWN) {
@@ -257,7 +177,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
 {
     struct address_space *space = thread->process->space;
     uint64_t start = arg[0].value, size = whole_pages(arg[1].value), end = start + size;
-    int error = check_mapped(thread, arg);
+    int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0 || size == 0)
         return error;
 
@@ -310,7 +230,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_msync(struct thread *thread, const struct argument *arg)
 {
-    int error = check_mapped(thread, arg);
+    int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0)
         return error;
     return host_result(
@@ -320,7 +240,7 @@ static int64_t sys_msync(struct thread *thread, const struct argument *arg)
 /* Every page is said to be in memory. */
 static int64_t sys_mincore(struct thread *thread, const struct argument *arg)
 {
-    int error = check_mapped(thread, arg);
+    int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0)
         return error;
     uint64_t count = whole_pages(arg[1].value) / MEMORY_PAGE_SIZE;
@@ -399,4 +319,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area memory_calls = { rows, COUNT(rows) };
+const struct syscall_table memory_calls = { rows, COUNT(rows) };

@@ -1,12 +1,13 @@
 /* System calls that send and receive. */
-#include <limits.h>
-
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/files/poll.h"
 #include "sim/linux/net/translate.h"
+#include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "sim/os/time/kernel_time.h"
-#include "sim/posix/file/transfer.h"
+#include "sim/posix/call/arrays.h"
+#include "sim/posix/net/message.h"
 
 /* The words of a struct mmsghdr, whose first seven are a struct msghdr. Those marked are 32-bit, at a word's start. */
 enum header_word {
@@ -21,75 +22,12 @@ enum header_word {
     HEADER_WORDS,
 };
 
-enum {
-    FLAGS_THAT_ARE_OURS = MSG_DONTWAIT | MSG_WAITALL | MSG_NOSIGNAL | MSG_CMSG_CLOEXEC | MSG_WAITFORONE,
-};
-
-struct message {
-    struct io_transfer transfer;
-    int flags;
-    struct socket_envelope envelope;
-};
-
-static bool is_stream(struct file *file)
-{
-    int type = 0;
-    file->operations->socket->get_option(file, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){ sizeof type });
-    return type == SOCK_STREAM;
-}
-
-static int64_t attempt_send(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size)
-{
-    struct message *message = CONTAINER_OF(transfer, struct message, transfer);
-    struct file *file = transfer->file;
-    if (thread->call.progress > 0) /* They went with the first bytes. */
-        socket_envelope_free(&message->envelope);
-    int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
-    int64_t result = file->operations->socket->send(thread, file, bytes, size, flags, &message->envelope);
-    if (result == -EPIPE && !(message->flags & MSG_NOSIGNAL) && is_stream(file))
-        signal_send(thread, SIGPIPE);
-    return result;
-}
-
-static int64_t attempt_receive(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size)
-{
-    struct message *message = CONTAINER_OF(transfer, struct message, transfer);
-    struct file *file = transfer->file;
-    int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
-    socket_envelope_free(&message->envelope);
-    int64_t result = file->operations->socket->receive(thread, file, bytes, size, flags, &message->envelope);
-    if (message->envelope.files.count > 0)
-        transfer->enough = 0;
-    return result;
-}
-
-static size_t enough_to_receive(struct file *file, int flags)
-{
-    if (flags & MSG_PEEK)
-        return 0;
-    return (flags & MSG_WAITALL) && is_stream(file) ? SIZE_MAX : file->receive_low_water;
-}
-
-static struct message begin_message(struct file *file, unsigned direction, int flags, struct io_part *parts)
-{
-    struct io_transfer transfer = {
-        .file = file,
-        .direction = direction,
-        .offset = FILE_POSITION,
-        .parts = parts,
-        .never_waits = flags & (direction == POLLIN ? MSG_DONTWAIT | MSG_OOB | MSG_ERRQUEUE : MSG_DONTWAIT),
-        .enough = enough_to_receive(file, flags),
-        .attempt = direction == POLLIN ? attempt_receive : attempt_send,
-    };
-    return (struct message){ .transfer = transfer, .flags = flags };
-}
-
 static int64_t sys_sendto(struct thread *thread, const struct argument *arg)
 {
     if (!arg[0].file->operations->socket)
         return -ENOTSOCK;
     struct io_part part = { arg[1].data, arg[2].value };
-    struct message message = begin_message(arg[0].file, POLLOUT, (int)arg[3].value, &part);
+    struct message message = message_begin(arg[0].file, POLLOUT, (int)arg[3].value, &part);
     message.transfer.total = part.size;
     int error =
         arg[4].value ? translate_read_address(thread, arg[4].value, arg[5].value, &message.envelope.address) : 0;
@@ -101,7 +39,7 @@ static int64_t sys_recvfrom(struct thread *thread, const struct argument *arg)
     if (!arg[0].file->operations->socket)
         return -ENOTSOCK;
     struct io_part part = { arg[1].data, arg[2].value };
-    struct message message = begin_message(arg[0].file, POLLIN, (int)arg[3].value, &part);
+    struct message message = message_begin(arg[0].file, POLLIN, (int)arg[3].value, &part);
     message.transfer.total = part.size;
     int64_t result = io_transfer_perform(thread, &message.transfer);
     socket_envelope_free(&message.envelope);
@@ -161,7 +99,7 @@ static int64_t move_message(struct thread *thread, struct file *file, unsigned d
         return -ENOTSOCK;
     struct io_part parts[IOV_MAX];
     struct header header = { .address = address };
-    struct message message = begin_message(file, direction, flags, parts);
+    struct message message = message_begin(file, direction, flags, parts);
 
     int64_t result = read_header(thread, &header);
     if (result == 0)
@@ -226,4 +164,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area message_calls = { rows, COUNT(rows) };
+const struct syscall_table message_calls = { rows, COUNT(rows) };

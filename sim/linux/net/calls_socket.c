@@ -4,10 +4,13 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/net/translate.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/messages.h"
+#include "sim/posix/call/arrays.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/net/create.h"
 
 enum {
     TYPE_MASK = 0xf,
@@ -20,36 +23,28 @@ static const struct socket_operations *socket_of(const struct argument *arg)
     return arg[0].file->operations->socket;
 }
 
-static int create(struct thread *thread, const struct argument *arg, struct file **file)
-{
-    int domain = (int)arg[0].value, type = (int)arg[1].value & TYPE_MASK, protocol = (int)arg[2].value;
-    if (arg[1].value & ~(TYPE_MASK | CREATION_FLAGS))
-        return -EINVAL;
-    if (domain != AF_UNIX && domain != AF_INET && domain != AF_INET6)
-        return -EAFNOSUPPORT;
-    int error = domain == AF_UNIX ? unix_socket_create(kernel_of(thread), type, protocol, file)
-                                  : host_socket_create(kernel_of(thread), domain, type, protocol, file);
-    if (error == 0)
-        (*file)->flags |= (int)arg[1].value & SOCK_NONBLOCK;
-    return error;
-}
-
 static int64_t sys_socket(struct thread *thread, const struct argument *arg)
 {
+    int type = (int)arg[1].value & TYPE_MASK, flags = (int)arg[1].value & ~TYPE_MASK;
     struct file *file;
-    int error = create(thread, arg, &file);
-    return error != 0 ? error : descriptor_add(thread->process, file, 0, arg[1].value & SOCK_CLOEXEC);
+
+    if (flags & ~CREATION_FLAGS)
+        return -EINVAL;
+
+    int error = socket_create(kernel_of(thread), (int)arg[0].value, type, (int)arg[2].value, flags, &file);
+    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & SOCK_CLOEXEC);
 }
 
 static int64_t sys_socketpair(struct thread *thread, const struct argument *arg)
 {
-    struct file *first = NULL, *second = NULL;
-    int error = arg[0].value == AF_INET || arg[0].value == AF_INET6 ? -EOPNOTSUPP : create(thread, arg, &first);
-    if (error != 0)
-        return error;
-    create(thread, arg, &second);
-    unix_socket_join(thread, first, second);
-    return descriptor_add_pair(thread, first, second, arg[1].value & SOCK_CLOEXEC, arg[3].value);
+    int type = (int)arg[1].value & TYPE_MASK, flags = (int)arg[1].value & ~TYPE_MASK;
+    struct file *files[2];
+
+    if (flags & ~CREATION_FLAGS)
+        return -EINVAL;
+
+    int error = socket_create_pair(thread, (int)arg[0].value, type, (int)arg[2].value, flags, files);
+    return error != 0 ? error : descriptor_add_pair(thread, files[0], files[1], flags & SOCK_CLOEXEC, arg[3].value);
 }
 
 static int64_t sys_bind(struct thread *thread, const struct argument *arg)
@@ -249,4 +244,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area socket_calls = { rows, COUNT(rows) };
+const struct syscall_table socket_calls = { rows, COUNT(rows) };

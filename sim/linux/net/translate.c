@@ -95,10 +95,10 @@ const struct socket_option socket_options[] = {
     { .level = 0 },
 };
 
-static const struct note_kind {
+static const struct control_kind {
     int level, type;
     enum value_form form;
-} note_kinds[] = {
+} control_kinds[] = {
     { SOL_SOCKET,   SCM_CREDENTIALS, FORM_THREE_INTS },
     { IPPROTO_IP,   IP_TOS,          FORM_INT },
     { IPPROTO_IP,   IP_TTL,          FORM_INT },
@@ -158,9 +158,9 @@ int translate_write_address(struct thread *thread, uint64_t address, uint64_t si
     return error < 0 ? error : guest_write_uint(thread, size_address, INT_SIZE, guest.size);
 }
 
-static const struct note_kind *find_note_kind(int level, int type)
+static const struct control_kind *find_control_kind(int level, int type)
 {
-    for (const struct note_kind *kind = note_kinds; kind < note_kinds + COUNT(note_kinds); kind++)
+    for (const struct control_kind *kind = control_kinds; kind < control_kinds + COUNT(control_kinds); kind++)
         if (kind->level == level && kind->type == type)
             return kind;
     return NULL;
@@ -186,14 +186,14 @@ static int read_files(struct thread *thread, const uint8_t *numbers, size_t size
     return 0;
 }
 
-static int read_note(struct thread *thread, int level, int type, const uint8_t *data, size_t size,
-                     struct socket_envelope *envelope)
+static int read_control(struct thread *thread, int level, int type, const uint8_t *data, size_t size,
+                        struct socket_envelope *envelope)
 {
-    const struct note_kind *kind = find_note_kind(level, type);
-    if (!kind || size > SOCKET_MAX_NOTE_SIZE || envelope->note_count == SOCKET_MAX_NOTES)
+    const struct control_kind *kind = find_control_kind(level, type);
+    if (!kind || size > SOCKET_MAX_CONTROL_SIZE || envelope->control_count == SOCKET_MAX_CONTROLS)
         return -EINVAL;
-    socket_envelope_add_note(envelope, level, type, data, size);
-    translate_value(thread, kind->form, envelope->notes[envelope->note_count - 1].data, size);
+    socket_envelope_add_control(envelope, level, type, data, size);
+    translate_value(thread, kind->form, envelope->controls[envelope->control_count - 1].data, size);
     return 0;
 }
 
@@ -213,7 +213,7 @@ int translate_read_control(struct thread *thread, uint64_t address, uint64_t siz
             return -EINVAL;
         error = level == SOL_SOCKET && type == SCM_RIGHTS
                     ? read_files(thread, next + header, length - header, envelope)
-                    : read_note(thread, level, type, next + header, length - header, envelope);
+                    : read_control(thread, level, type, next + header, length - header, envelope);
     }
     return error;
 }
@@ -235,16 +235,16 @@ static void finish_message(struct thread *thread, struct control_buffer *buffer,
 }
 
 /* Both return whether all of it fitted. */
-static bool write_note(struct thread *thread, struct control_buffer *buffer, struct socket_note note)
+static bool write_control(struct thread *thread, struct control_buffer *buffer, struct control_message message)
 {
-    const struct note_kind *kind = find_note_kind(note.level, note.type);
+    const struct control_kind *kind = find_control_kind(message.level, message.type);
     if (!kind || buffer->room < header_size(thread))
         return false;
-    size_t size = MIN(note.size, buffer->room - header_size(thread));
-    translate_value(thread, kind->form, note.data, note.size);
-    guest_write(thread, buffer->address + header_size(thread), note.data, size);
-    finish_message(thread, buffer, note.level, note.type, size);
-    return size == note.size;
+    size_t size = MIN(message.size, buffer->room - header_size(thread));
+    translate_value(thread, kind->form, message.data, message.size);
+    guest_write(thread, buffer->address + header_size(thread), message.data, size);
+    finish_message(thread, buffer, message.level, message.type, size);
+    return size == message.size;
 }
 
 static bool write_files(struct thread *thread, struct control_buffer *buffer, const struct socket_envelope *envelope,
@@ -267,8 +267,8 @@ uint64_t translate_write_control(struct thread *thread, uint64_t address, uint64
 {
     struct control_buffer buffer = { address, memory_span(memory_of(thread), address, room, MEMORY_WRITE) };
     bool is_whole = true;
-    for (size_t i = 0; i < envelope->note_count; i++)
-        is_whole &= write_note(thread, &buffer, envelope->notes[i]);
+    for (size_t i = 0; i < envelope->control_count; i++)
+        is_whole &= write_control(thread, &buffer, envelope->controls[i]);
     is_whole &= write_files(thread, &buffer, envelope, closes_on_exec);
     envelope->flags |= is_whole ? 0 : MSG_CTRUNC;
     return buffer.address - address;

@@ -6,6 +6,7 @@
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
+#include "sim/os/sched/wait.h"
 
 struct futex_call {
     struct thread *thread;
@@ -275,4 +276,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area futex_calls = { rows, COUNT(rows) };
+const struct syscall_table futex_calls = { rows, COUNT(rows) };

@@ -1,8 +1,8 @@
 /* System calls about who the process is. It cannot become another user, since it acts with our rights. */
-#include <limits.h>
 #include <linux/capability.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
@@ -153,4 +153,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area identity_calls = { rows, COUNT(rows) };
+const struct syscall_table identity_calls = { rows, COUNT(rows) };

@@ -155,4 +155,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area policy_calls = { rows, COUNT(rows) };
+const struct syscall_table policy_calls = { rows, COUNT(rows) };

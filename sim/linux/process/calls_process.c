@@ -2,6 +2,7 @@
 #include <sys/prctl.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 
@@ -58,4 +59,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area process_calls = { rows, COUNT(rows) };
+const struct syscall_table process_calls = { rows, COUNT(rows) };

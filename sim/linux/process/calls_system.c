@@ -125,4 +125,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area system_calls = { rows, COUNT(rows) };
+const struct syscall_table system_calls = { rows, COUNT(rows) };

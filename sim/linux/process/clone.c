@@ -1,13 +1,14 @@
-#include "sim/linux/process/clone.h"
-
+/* System calls that start and end threads and processes. */
 #include <linux/sched.h>
 #include <sched.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/process/pidfd.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/base/ids.h"
 #include "sim/os/process/lifetime.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/process/exit.h"
 #include "sim/posix/process/fork.h"
 
@@ -17,23 +18,25 @@ enum {
         CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET,
 };
 
-struct thread *clone_thread(struct thread *parent, struct process *process, const struct clone_request *request)
+struct clone_request {
+    uint64_t flags; /* The host's CLONE_ values, without the signal. */
+    int exit_signal;
+    uint64_t stack; /* The child's stack pointer, or 0 for the parent's. */
+    uint64_t thread_pointer;
+    uint64_t parent_id_address, child_id_address;
+    uint64_t descriptor_address; /* For CLONE_PIDFD. */
+};
+
+/* Starts a copy of the thread in `process`, which is its own or a new one. Returns the copy's ID. */
+static pid_t clone_thread(struct thread *parent, struct process *process, const struct clone_request *request)
 {
-    const struct arch *arch = process->guest->arch;
+    struct thread *child = fork_copy_thread(parent, process, request->stack);
     uint64_t flags = request->flags;
-    struct thread *child =
-        thread_copy(parent, process, flags & CLONE_THREAD ? kernel_new_id(process->kernel) : process->id);
 
     syscall_set_result(child, 0);
-    if (request->stack)
-        cpu_set_word(child->cpu, arch->stack_pointer, request->stack);
     if (flags & CLONE_SETTLS)
-        cpu_set_word(child->cpu, arch->thread_pointer, request->thread_pointer);
-
+        cpu_set_word(child->cpu, process->guest->arch->thread_pointer, request->thread_pointer);
     linux_thread(child)->policy = linux_thread(parent)->policy;
-    thread_signals(child)->blocked = thread_signals(parent)->blocked;
-    if ((flags & (CLONE_VM | CLONE_VFORK)) != CLONE_VM)
-        thread_signals(child)->stack = thread_signals(parent)->stack;
 
     if (flags & CLONE_PARENT_SETTID)
         guest_write_uint(parent, request->parent_id_address, ID_SIZE, child->id);
@@ -41,16 +44,52 @@ struct thread *clone_thread(struct thread *parent, struct process *process, cons
         guest_write_uint(child, request->child_id_address, ID_SIZE, child->id);
     if (flags & CLONE_CHILD_CLEARTID)
         linux_thread(child)->clear_id_address = request->child_id_address;
+    fork_start_thread(parent, child);
+    return child->id;
+}
 
-    /* On a stack of its own, a child cannot return from any of its parent's calls. */
-    bool has_own_stack = request->stack && request->stack != thread_stack_pointer(parent);
-    signal_expect_senders(process->kernel);
-    if (flags & CLONE_THREAD)
-        signal_expect_handlers(process->kernel);
-    thread_start(child, has_own_stack ? NULL : parent);
-    if (has_own_stack && engine_is_in_selection(process->kernel->engine, parent->code))
-        engine_select_thread(child->code);
-    return child;
+static enum action_inheritance actions_for(uint64_t flags)
+{
+    if (flags & CLONE_SIGHAND)
+        return ACTIONS_SHARED;
+    return flags & CLONE_CLEAR_SIGHAND ? ACTIONS_WITHOUT_HANDLERS : ACTIONS_COPIED;
+}
+
+/* For CLONE_PIDFD: gives the parent a descriptor for the child, and stores its number at the address. */
+static int give_pidfd(struct thread *parent, const struct process *child, uint64_t address)
+{
+    int number = pidfd_add(parent->process, child->id, 0);
+
+    if (number < 0 || guest_write_uint(parent, address, sizeof number, number) == 0)
+        return MIN(number, 0);
+    descriptor_close(parent->process, number);
+    return -EFAULT;
+}
+
+/* Returns the child's ID. */
+static int clone_process(struct thread *parent, const struct clone_request *request)
+{
+    uint64_t flags = request->flags;
+    struct fork_request wanted = {
+        .exit_signal = request->exit_signal,
+        .shares_memory = flags & CLONE_VM,
+        .shares_descriptors = flags & CLONE_FILES,
+        .shares_context = flags & CLONE_FS,
+        .actions = actions_for(flags),
+        .is_sibling = flags & CLONE_PARENT,
+        .holds_parent = flags & CLONE_VFORK,
+    };
+    struct process *child = fork_process(parent, &wanted);
+
+    if (!child)
+        return -EAGAIN;
+    linux_process(child)->personality = linux_process(parent->process)->personality;
+
+    int error = flags & CLONE_PIDFD ? give_pidfd(parent, child, request->descriptor_address) : 0;
+    if (error == 0)
+        return clone_thread(parent, child, request);
+    process_free(child);
+    return error;
 }
 
 static bool has_all(uint64_t flags, uint64_t wanted)
@@ -72,7 +111,11 @@ static int64_t perform_clone(struct thread *thread, const struct clone_request *
         return -EINVAL;
     if (!thread->call.is_retry && !thread_has_room(thread->process))
         return -EAGAIN;
-    return flags & CLONE_THREAD ? clone_thread(thread, thread->process, request)->id : fork_process(thread, request);
+    if (flags & CLONE_THREAD)
+        return clone_thread(thread, thread->process, request);
+
+    int id = thread->call.is_retry ? (int)thread->call.progress : clone_process(thread, request);
+    return id < 0 ? id : fork_await_child(thread, id);
 }
 
 static int64_t sys_clone(struct thread *thread, const struct argument *arg)
@@ -155,4 +198,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area clone_calls = { rows, COUNT(rows) };
+const struct syscall_table clone_calls = { rows, COUNT(rows) };

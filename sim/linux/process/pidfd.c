@@ -6,7 +6,10 @@
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/signal/info.h"
+#include "sim/posix/signal/send.h"
 
 /* IDs are never used again, so one is as good as a reference. */
 struct process_file {
@@ -104,4 +107,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area pidfd_calls = { rows, COUNT(rows) };
+const struct syscall_table pidfd_calls = { rows, COUNT(rows) };

@@ -1,8 +1,9 @@
-/* /proc/cpuinfo, as each architecture's kernel prints it. All of it comes from the core model. */
+/* All of the text comes from the core model. */
+#include "sim/linux/procfs/cpuinfo.h"
+
 #include <inttypes.h>
 
 #include "cpu/timing/core/core.h"
-#include "sim/linux/procfs/lookup.h"
 
 #define PPC_HAS_ALTIVEC 0x10000000
 

@@ -1,27 +1,14 @@
+/* Takes the numbers of a process, a thread and a descriptor out of a path, and finds the rest in a table. */
 #include "sim/linux/procfs/lookup.h"
 
 #include <ctype.h>
 
 #include "sim/host/path_text.h"
-#include "sim/linux/abi/abi.h"
+#include "sim/linux/procfs/process.h"
+#include "sim/linux/procfs/system.h"
 #include "sim/os/base/ids.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/file/descriptors.h"
-
-void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
-{
-    fprintf(out, "%s%8ju kB\n", label, (uintmax_t)(bytes >> 10));
-}
-
-const char *procfs_file_name(const char *path)
-{
-    return path && path[0] ? path : "/memfd: (deleted)";
-}
-
-uint64_t procfs_ticks(uint64_t nanoseconds)
-{
-    return nanoseconds / NANOSECONDS_PER_TICK;
-}
 
 /* If the path starts with the directory and then a number, moves past both and gives the number. Otherwise -1. */
 static int take_number(const char **path, const char *directory)

@@ -1,8 +1,10 @@
-/* /proc/PID/maps. C libraries find their main stack in it, and libffi finds its own code. */
+/* Prints a line for each part of a region that has one name. */
+#include "sim/linux/procfs/maps.h"
+
 #include <inttypes.h>
 #include <sys/sysmacros.h>
 
-#include "sim/linux/procfs/lookup.h"
+#include "sim/linux/procfs/format.h"
 
 static const char *name_without_file(const struct process *process, uint64_t start, uint64_t end)
 {

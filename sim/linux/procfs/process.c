@@ -1,7 +1,10 @@
 /* The files below /proc/PID, in the formats of proc(5). A zombie has no thread, memory or descriptors to show. */
+#include "sim/linux/procfs/process.h"
+
 #include <inttypes.h>
 
-#include "sim/linux/procfs/lookup.h"
+#include "sim/linux/procfs/format.h"
+#include "sim/linux/procfs/maps.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/memory/limits.h"

@@ -1,9 +1,12 @@
 /* The files that describe the machine, in the formats of proc(5) and Linux 6.1. It has one processor. */
+#include "sim/linux/procfs/system.h"
+
 #include <inttypes.h>
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/state.h"
-#include "sim/linux/procfs/lookup.h"
+#include "sim/linux/procfs/cpuinfo.h"
+#include "sim/linux/procfs/format.h"
 #include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
 

@@ -158,4 +158,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area arm_calls = { rows, COUNT(rows) };
+const struct syscall_table arm_calls = { rows, COUNT(rows) };

@@ -1,10 +1,17 @@
 /* System calls that say what to do with signals, send them, or wait for them. */
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/info.h"
+#include "sim/linux/frames/stack.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/base/ids.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/signal/actions.h"
-#include "sim/posix/signal/stack.h"
+#include "sim/posix/signal/broadcast.h"
+#include "sim/posix/signal/deliver.h"
+#include "sim/posix/signal/info.h"
+#include "sim/posix/signal/queue.h"
+#include "sim/posix/signal/send.h"
 
 enum {
     SIGNAL_SET_SIZE = 8,
@@ -81,24 +88,18 @@ static int64_t sys_sigpending(struct thread *thread, const struct argument *arg)
 static int64_t sys_sigaltstack(struct thread *thread, const struct argument *arg)
 {
     if (arg[1].data)
-        *(struct signal_stack *)arg[1].data = signal_stack_get(thread);
-    return arg[0].data ? signal_stack_set(thread, *(const struct signal_stack *)arg[0].data) : 0;
+        *(struct stack_record *)arg[1].data = stack_record_get(thread);
+    return arg[0].data ? stack_record_set(thread, arg[0].data) : 0;
 }
 
+/* The argument, implied by the row, says whether the frame has a siginfo. */
 static int64_t sys_sigreturn(struct thread *thread, const struct argument *arg)
 {
-    signal_return(thread, arg[0].value);
+    signal_return(thread, frame_format_of(thread->process->abi)->leave(thread, arg[0].value));
     return -EKEEPREGISTERS;
 }
 
-/* ---- Sending. A guest's signals never reach the host's other processes. Signal 0 only looks for the receiver. ---- */
-
-static int send_to_process(struct process *process, const struct signal_info *info)
-{
-    if (!process)
-        return -ESRCH;
-    return info->number ? signal_send_to_process(process, info) : 0;
-}
+/* ---- Sending. Signal 0 only looks for the receiver. ---- */
 
 static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id, const struct signal_info *info)
 {
@@ -112,18 +113,9 @@ static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id,
 
 static int64_t sys_kill(struct thread *thread, const struct argument *arg)
 {
-    int64_t id = arg[0].value, group = id == 0 ? family_of(thread->process)->group_id : -id;
     struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
-    if (!is_signal_or_zero(info.number))
-        return -EINVAL;
-    if (id > 0)
-        return send_to_process(kernel_find_process(thread, id), &info);
 
-    int result = -ESRCH;
-    ARRAY_FOR_EACH (process, &kernel_of(thread)->processes)
-        if (id == -1 ? *process != thread->process : family_of(*process)->group_id == group)
-            result = send_to_process(*process, &info);
-    return result;
+    return is_signal_or_zero(info.number) ? signal_kill(thread, (pid_t)arg[0].value, &info) : -EINVAL;
 }
 
 static int kill_thread(struct thread *sender, int64_t process_id, int64_t id, int64_t number)
@@ -154,7 +146,7 @@ static int64_t sys_sigqueueinfo(struct thread *thread, const struct argument *ar
 {
     struct signal_info info;
     int error = read_queued_info(thread, arg, &info);
-    return error ? error : send_to_process(arg[0].value ? kernel_find_process(thread, arg[0].value) : NULL, &info);
+    return error ? error : signal_send_or_probe(arg[0].value ? kernel_find_process(thread, arg[0].value) : NULL, &info);
 }
 
 static int64_t sys_tgsigqueueinfo(struct thread *thread, const struct argument *arg)
@@ -189,21 +181,16 @@ static int64_t sys_sigsuspend(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_sigtimedwait(struct thread *thread, const struct argument *arg)
 {
-    uint64_t set = signal_words_join(arg[0].data) & ~SIGNALS_UNBLOCKABLE;
     uint64_t duration = TIME_NEVER;
     struct signal_info info;
 
-    thread_signals(thread)->awaited = 0;
     if (arg[3].value != SIGNAL_SET_SIZE || (arg[2].data && timespec_to_nanoseconds(arg[2].data, &duration) < 0))
         return -EINVAL;
-    if (signal_take(thread, set, &info))
-        return arg[1].value && signal_info_write(thread, arg[1].value, &info) < 0 ? -EFAULT : info.number;
 
-    uint64_t deadline = wait_deadline(thread, duration);
-    int result = wait_is_over(thread, deadline) ? -EAGAIN : wait_park(thread, deadline, WAIT_FOR_SIGNAL);
-    if (result == -EPARKED)
-        thread_signals(thread)->awaited = set;
-    return result;
+    int error = signal_await(thread, signal_words_join(arg[0].data), duration, &info);
+    if (error == 0 && arg[1].value)
+        error = signal_info_write(thread, arg[1].value, &info);
+    return error != 0 ? error : info.number;
 }
 
 /* clang-format off */
@@ -235,7 +222,7 @@ static const struct syscall rows[] = {
     SYSCALL(rt_sigaction,           sys_sigaction,      ARG_INT, ARG_EXCHANGE(action_layout), ARG_SIZE),
     SYSCALL(rt_sigprocmask,         sys_sigprocmask,    ARG_INT, ARG_EXCHANGE(sigset_layout), ARG_SIZE),
     SYSCALL(rt_sigpending,          sys_sigpending,     ARG_OUT(sigset_layout), ARG_SIZE),
-    SYSCALL(sigaltstack,            sys_sigaltstack,    ARG_EXCHANGE(signal_stack_layout)),
+    SYSCALL(sigaltstack,            sys_sigaltstack,    ARG_EXCHANGE(stack_layout)),
     SYSCALL(rt_sigreturn,           sys_sigreturn,      IMPLIED(true)),
     SYSCALL(kill,                   sys_kill,           ARG_INT, ARG_INT),
     SYSCALL(tkill,                  sys_tkill,          ARG_INT, ARG_INT),
@@ -258,4 +245,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area signal_calls = { rows, COUNT(rows) };
+const struct syscall_table signal_calls = { rows, COUNT(rows) };

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "sim/linux/strace/text.h"
 #include "sim/os/abi/marshal.h"

@@ -1,7 +1,8 @@
 /* What some arguments mean, where a call's row has only to know that they are numbers or pointers. */
 #pragma once
 
-#include "sim/linux/syscall/row.h"
+#include "sim/linux/abi/syscall_numbers.h"
+#include "sim/posix/call/arguments.h"
 
 struct shown_argument {
     FILE *out;

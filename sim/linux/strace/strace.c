@@ -6,6 +6,7 @@
 #include "sim/linux/strace/meanings.h"
 #include "sim/linux/strace/text.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 
 enum {
     LARGEST_DECIMAL_RESULT = 0xffff, /* Above it, a result is also shown as an address. */

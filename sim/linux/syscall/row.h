@@ -5,72 +5,8 @@
  */
 #pragma once
 
-#include "sim/os/abi/tables.h"
-#include "sim/os/sched/wait.h"
-#include "sim/posix/base/state.h"
-#include "sim/posix/file/file.h"
-
-enum syscall_name {
-#define CALL(name, ...) CALL_##name,
-#include "sim/linux/abi/syscall_numbers.def"
-#undef CALL
-    CALL_COUNT,
-};
-
-enum {
-    SYSCALL_NO_NUMBER = -1,
-    SYSCALL_MAX_TRANSFER = 0x7ffff000, /* Linux's limit on one read or write. */
-};
-
-enum {
-    EREDIRECTED = FIRST_SYSTEM_RESULT, /* See syscall_redirect. */
-};
-
-struct syscall_numbers {
-    const char *name;
-    int32_t numbers[ABI_COUNT];
-};
-
-extern const struct syscall_numbers syscall_numbers[CALL_COUNT];
-
-/* Each says what the handler finds in its struct argument. */
-enum parameter_kind {
-    PARAMETER_NONE,
-    PARAMETER_IMPLIED,    /* value: a constant from the row. It lets open be a case of openat. */
-    PARAMETER_INT,        /* value: 32 bits, signed */
-    PARAMETER_HEX,        /* value: 32 bits, unsigned */
-    PARAMETER_MODE,       /* The same. */
-    PARAMETER_LONG,       /* value: a word, signed */
-    PARAMETER_SIZE,       /* value: a word, unsigned */
-    PARAMETER_POINTER,    /* The same. */
-    PARAMETER_INT64,      /* value: from an aligned pair of registers on a 32-bit ABI */
-    PARAMETER_FLAGS,      /* value: the host's flags */
-    PARAMETER_DIRECTORY,  /* value: a descriptor or AT_FDCWD */
-    PARAMETER_FILE,       /* file, and value: its descriptor. Not one opened with O_PATH. */
-    PARAMETER_ANY_FILE,   /* The same, O_PATH included. */
-    PARAMETER_STRING,     /* text: shorter than PATH_MAX */
-    PARAMETER_BYTES_IN,   /* data: guest memory. The next argument is its size, cut to what is accessible. */
-    PARAMETER_BYTES_OUT,  /* The same. The call's result is the number of bytes filled. */
-    PARAMETER_STRUCT_IN,  /* data: the host's structure */
-    PARAMETER_STRUCT_OUT, /* data: the host's structure, zeroed, and copied to the guest if the call succeeds */
-};
-
-struct parameter {
-    enum parameter_kind kind;
-    bool is_optional; /* A null pointer gives null text or data, not EFAULT. */
-    int constant;
-    const struct guest_struct *layout;
-    const struct guest_flags *flags;
-};
-
-struct argument {
-    int64_t value; /* For the kinds that point to something, its guest address. */
-    uint64_t raw;  /* As the guest passed it. */
-    struct file *file;
-    const char *text;
-    void *data;
-    const struct guest_struct *layout; /* From the row. */
-};
+#include "sim/linux/abi/syscall_numbers.h"
+#include "sim/posix/call/arguments.h"
 
 /* Returns the call's result, or a negated error number. sched/wait.h says how one blocks. */
 typedef int64_t syscall_handler(struct thread *thread, const struct argument *arg);
@@ -123,37 +59,18 @@ struct syscall {
 #define ARG_PATH              IMPLIED(AT_FDCWD), ARG_STRING
 /* clang-format on */
 
-/* The rows of one file. Add a new one to syscall_areas.def. */
-struct syscall_area {
+/* The rows of one file. Add a new one to syscall_tables.def. */
+struct syscall_table {
     const struct syscall *rows;
     size_t count;
 };
-
-#define AREA(name) extern const struct syscall_area name;
-#include "sim/linux/system/syscall_tables.def"
-#undef AREA
-
-/* Ending with a null pointer. */
-extern const struct syscall_area *const syscall_areas[];
-
-struct syscall_index *syscall_index_create(void);
-void syscall_index_destroy(struct syscall_index *index);
-
-/* Carries out the call that the thread's registers describe, and leaves its result there; or parks the thread. */
-void syscall_begin(struct thread *thread, const struct engine_stop *stop);
-/* Tries the call again, once the thread has been woken. */
-void syscall_attempt(struct thread *thread);
-/* For socketcall, whose handler returns what this does: turns the call into another, with these arguments. */
-int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64_t words[CALL_MAX_PARAMETERS]);
-/* Lets go of what a parked call holds. */
-void syscall_abandon(struct thread *thread);
-void syscall_set_result(struct thread *thread, int64_t result);
-
-syscall_handler sys_succeed;    /* For a call that has nothing to do here. */
-syscall_handler sys_absent;     /* For one that a kernel may lack, so that its callers expect ENOSYS. */
-syscall_handler sys_privileged; /* For one that only root may make. */
 
 static inline bool syscall_failed(int64_t result)
 {
     return result < 0 && result > -4096;
 }
+
+/* The table of each file that has system calls. */
+#define TABLE(name) extern const struct syscall_table name;
+#include "sim/linux/system/syscall_tables.def"
+#undef TABLE

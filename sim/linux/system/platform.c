@@ -2,16 +2,42 @@
 #include "sim/linux/system/platform.h"
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/frames/formats.h"
 #include "sim/linux/process/futex.h"
+#include "sim/linux/procfs/lookup.h"
 #include "sim/linux/program/arm_helpers.h"
-#include "sim/linux/syscall/row.h"
+#include "sim/linux/program/glibc_stdout.h"
+#include "sim/linux/program/start.h"
+#include "sim/linux/strace/strace.h"
+#include "sim/linux/system/dispatch.h"
+#include "sim/linux/system/index.h"
 #include "sim/os/run/platform.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/process/children.h"
 #include "sim/posix/process/launch.h"
+#include "sim/posix/signal/deliver.h"
 #include "sim/posix/signal/from_host.h"
+#include "sim/posix/signal/info.h"
 #include "sim/posix/signal/interval_timer.h"
+#include "sim/posix/signal/send.h"
 #include "sim/posix/system/kernel.h"
+
+static void handle_fault(struct thread *thread, const struct engine_stop *stop)
+{
+    struct signal_info info = signal_info_of_fault(thread, stop);
+
+    /* To Linux on ARM, a privileged instruction is just an undefined one. */
+    if (info.number == SIGILL && thread->cpu->guest->arch->family != &ppc_family)
+        info.code = ILL_ILLOPC;
+    signal_raise(thread, &info);
+}
+
+static uint64_t push_signal_frame(struct thread *thread, const struct handler_call *call)
+{
+    if (kernel_of(thread)->options->strace)
+        strace_signal(thread, &call->info);
+    return frame_format_of(thread->process->abi)->enter(thread, call);
+}
 
 static void free_thread(struct thread *thread)
 {
@@ -41,7 +67,7 @@ static const struct system_operations system_operations = {
     .begin_call = syscall_begin,
     .retry_call = syscall_attempt,
     .is_interrupted = posix_is_interrupted,
-    .handle_fault = signal_raise_fault,
+    .handle_fault = handle_fault,
 
     .process_ending = posix_process_ending,
     .thread_leaving = futex_release_all,
@@ -53,8 +79,8 @@ static const struct system_operations system_operations = {
     .start = from_host_listen,
     .forward_host_events = from_host_forward,
     .await_host_event = from_host_await,
-    .on_work = claims_note_work,
-    .on_idle = claims_note_sleep,
+    .on_work = claims_on_work,
+    .on_idle = claims_on_idle,
 
     .call_name = call_name,
     .describe_thread = posix_describe_thread,
@@ -63,6 +89,13 @@ static const struct system_operations system_operations = {
 
 static const struct posix_operations posix_operations = {
     .clock_ticks_per_second = CLOCK_TICKS_PER_SECOND,
+    .push_signal_frame = push_signal_frame,
+    .find_virtual_file = procfs_find,
+    .list_virtual_files = procfs_list,
+    .address_plan = start_address_plan,
+    .add_auxiliary_vector = start_add_auxiliary_vector,
+    .map_system_code = start_map_system_code,
+    .find_unflushed_output = glibc_stdout_find,
 };
 
 struct platform *linux_create(const struct program_options *options, const struct guest *guest, struct engine *engine,

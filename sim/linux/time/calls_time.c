@@ -3,6 +3,7 @@
 #include <sys/times.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/time/clock_ids.h"
 #include "sim/os/abi/marshal.h"
@@ -156,4 +157,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area time_calls = { rows, COUNT(rows) };
+const struct syscall_table time_calls = { rows, COUNT(rows) };

@@ -7,19 +7,6 @@
 #include "sim/os/base/ids.h"
 #include "sim/posix/signal/interval_timer.h"
 
-/* The program takes no system time, so ITIMER_VIRTUAL and ITIMER_PROF keep the same clock. */
-static struct interval_timer *find_itimer(struct process *process, int64_t which)
-{
-    static const int signals[] = { [ITIMER_REAL] = SIGALRM, [ITIMER_VIRTUAL] = SIGVTALRM, [ITIMER_PROF] = SIGPROF };
-    if ((uint64_t)which >= COUNT(signals))
-        return NULL;
-
-    struct signal_info signal = { signals[which], .code = SI_KERNEL, .timer_id = interval_timer_id_of_itimer(which) };
-    struct clock clock = { which == ITIMER_REAL ? CLOCK_OF_UPTIME : CLOCK_OF_PROCESS, process->id };
-    struct interval_timer *timer = interval_timer_find(process, signal.timer_id);
-    return timer ? timer : interval_timer_create(process, clock, signal);
-}
-
 /* Rounded up, so that a timer that is still running never looks stopped. */
 static struct timeval to_timeval(uint64_t nanoseconds)
 {
@@ -43,7 +30,7 @@ static struct itimerval read_itimer(const struct interval_timer *timer)
 
 static int64_t sys_getitimer(struct thread *thread, const struct argument *arg)
 {
-    const struct interval_timer *timer = find_itimer(thread->process, arg[0].value);
+    const struct interval_timer *timer = interval_timer_of_itimer(thread->process, arg[0].value);
     if (!timer)
         return -EINVAL;
     *(struct itimerval *)arg[1].data = read_itimer(timer);
@@ -52,7 +39,7 @@ static int64_t sys_getitimer(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_setitimer(struct thread *thread, const struct argument *arg)
 {
-    struct interval_timer *timer = find_itimer(thread->process, arg[0].value);
+    struct interval_timer *timer = interval_timer_of_itimer(thread->process, arg[0].value);
     const struct itimerval *wanted = arg[1].data;
     struct timer_setting setting = { 0 };
 
@@ -67,7 +54,7 @@ static int64_t sys_setitimer(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_alarm(struct thread *thread, const struct argument *arg)
 {
-    struct interval_timer *timer = find_itimer(thread->process, ITIMER_REAL);
+    struct interval_timer *timer = interval_timer_of_itimer(thread->process, ITIMER_REAL);
     uint64_t left = interval_timer_get(timer).value;
 
     interval_timer_set(timer, (struct timer_setting){ .value = arg[0].value * NANOSECONDS_PER_SECOND }, false);
@@ -105,20 +92,11 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
 
     if (clock_identify(thread, arg[0].value, &clock) < 0 || !is_valid_event(thread, event))
         return -EINVAL;
-    if (process_signals(process)->timers.count >=
-        MIN(limits_of(process)[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS))
-        return -EAGAIN;
 
-    struct signal_info signal = {
-        .number = event->notify == SIGEV_NONE ? 0 : event->number,
-        .code = SI_TIMER,
-        .value = event->value,
-        .timer_id = id,
-    };
-    interval_timer_create(process, clock, signal)->thread_id = event->notify == SIGEV_THREAD_ID ? event->thread_id : 0;
-    process_signals(process)->timers_created = (id + 1U) & INT32_MAX;
-    *(int *)arg[2].data = id;
-    return 0;
+    struct signal_info signal = { .number = event->notify == SIGEV_NONE ? 0 : event->number, .value = event->value };
+    int result = interval_timer_create(process, clock, signal, event->notify == SIGEV_THREAD_ID ? event->thread_id : 0);
+    *(int *)arg[2].data = result;
+    return MIN(result, 0);
 }
 
 static struct interval_timer *find_timer(const struct thread *thread, int64_t id)
@@ -213,4 +191,4 @@ static const struct syscall rows[] = {
 };
 /* clang-format on */
 
-const struct syscall_area timer_calls = { rows, COUNT(rows) };
+const struct syscall_table timer_calls = { rows, COUNT(rows) };

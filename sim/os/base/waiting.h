@@ -1,7 +1,6 @@
 /* What timers and blocked threads are made of. time/timer.h and sched/wait.h have the functions. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "support/containers/array.h"

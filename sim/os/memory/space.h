@@ -65,3 +65,8 @@ static inline uint64_t whole_pages(uint64_t size)
 {
     return align_up(size, MEMORY_PAGE_SIZE);
 }
+
+static inline bool is_page_aligned(uint64_t address)
+{
+    return address % MEMORY_PAGE_SIZE == 0;
+}

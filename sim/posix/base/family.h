@@ -25,3 +25,10 @@ struct family {
     pid_t host_id;  /* 0, or the host program that it stands in for; see exec/host_program.h. */
     int host_pidfd; /* For that host program, or -1. */
 };
+
+/* Does nothing unless the process stands in for a host program. */
+static inline void family_signal_host_program(const struct family *family, int signal)
+{
+    if (family->host_id)
+        kill(family->host_id, signal);
+}

@@ -1,7 +1,7 @@
 /* What the kernel remembers of how a process's program started, for /proc and the debugger. */
 #pragma once
 
-#include "loader/elf/image.h"
+#include "loader/image/image.h"
 
 enum {
     START_MAX_AUXILIARY_BYTES = 512,

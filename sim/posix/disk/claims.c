@@ -1,5 +1,7 @@
+/* Takes, waits for and renews claims, with locks on the host's directories. */
 #include "sim/posix/disk/claims.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <zlib.h>
 
@@ -9,8 +11,8 @@
 #include "sim/os/sched/host_sync.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/base/state.h"
+#include "sim/posix/disk/mounts.h"
 #include "sim/posix/disk/scratch_names.h"
-#include "sim/posix/path/layered.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -18,15 +20,14 @@ enum {
     MAX_RANDOM_CLAIMS = 64,
     MAX_CLAIMS = 512,
 
-    BEAT_BITS = 30,            /* Of a lock's offset. The name's hash lies above them. */
+    BEAT_BITS = 30,            /* The low bits of a lock's offset count heartbeats. The rest are the hash. */
     CYCLES_PER_BEAT = 1 << 20, /* With no sleep among them. */
     BEAT_INTERVAL = NANOSECONDS_PER_SECOND / 4,
     MAX_BACK_OFF = 1000, /* In microseconds. */
 
-    /* In the host's seconds. */
-    SILENT_WAIT = 2,
-    PATIENCE_WITHOUT_BEAT = 5,
-    PATIENCE = 600,
+    SECONDS_BEFORE_MESSAGE = 2,
+    MAX_SECONDS_WITHOUT_BEAT = 5,
+    MAX_SECONDS_OF_WAITING = 600,
 
     NO_LOCK = -1,
 };
@@ -40,7 +41,7 @@ struct claim {
 
 struct claims {
     ARRAY(struct claim) held;
-    bool has_new; /* Taken in the last system call. */
+    bool has_new; /* The last system call took a claim. */
     off_t beat;
     uint64_t cycles_awake;
     uint64_t next_beat_time;
@@ -49,7 +50,7 @@ struct claims {
 enum need {
     NEED_FREE,      /* No other run may have the name. */
     NEED_CLAIM,     /* This run must have it. */
-    NEED_REPEATING, /* The same, but only so that the run repeats: on EEXIST the program picks another. */
+    NEED_REPEATING, /* This run needs it only so as to repeat: on EEXIST the program picks another. */
 };
 
 struct claims *claims_create(void)
@@ -136,9 +137,10 @@ static bool wait_for_turn(struct kernel *kernel, const struct claim *claim, enum
          before = rival) {
         if (rival != before)
             last_beat = clock_host_uptime();
-        if (seconds_since(last_beat) >= PATIENCE_WITHOUT_BEAT || seconds_since(start) >= PATIENCE || !host_sync_pause())
+        if (seconds_since(last_beat) >= MAX_SECONDS_WITHOUT_BEAT || seconds_since(start) >= MAX_SECONDS_OF_WAITING ||
+            !host_sync_pause())
             return false;
-        if (seconds_since(start) >= SILENT_WAIT && isatty(STDERR_FILENO))
+        if (seconds_since(start) >= SECONDS_BEFORE_MESSAGE && isatty(STDERR_FILENO))
             kernel_warn(kernel, "waiting for another run, which is using %.150s", shown);
     }
     return true;
@@ -163,7 +165,7 @@ static int meet_need(struct kernel *kernel, const struct path *path, enum need n
 {
     struct claims *claims = posix_kernel(kernel)->claims;
     struct path copy = *path;
-    if (find_claim(claims, path->host) || layer_takes(kernel->layer, layered_name(kernel, &copy)))
+    if (find_claim(claims, path->host) || layer_takes(kernel->layer, mounts_name_for_layer(kernel, &copy)))
         return 0;
 
     const char *name = basename(path->guest);
@@ -257,7 +259,7 @@ int claims_prepare(struct thread *thread, const struct path *path, int flags, mo
     return error;
 }
 
-void claims_note_entry_change(struct kernel *kernel, const char *host_path)
+void claims_on_entry_change(struct kernel *kernel, const char *host_path)
 {
     if (find_claim(posix_kernel(kernel)->claims, host_path) && !exists(host_path))
         drop_claim(posix_kernel(kernel)->claims, host_path);
@@ -276,7 +278,7 @@ static void drop_unused(struct claims *claims)
     claims->has_new = false;
 }
 
-void claims_note_work(struct kernel *kernel, uint64_t cycles)
+void claims_on_work(struct kernel *kernel, uint64_t cycles)
 {
     struct claims *claims = posix_kernel(kernel)->claims;
     if (claims->has_new)
@@ -297,7 +299,7 @@ void claims_note_work(struct kernel *kernel, uint64_t cycles)
     }
 }
 
-void claims_note_sleep(struct kernel *kernel)
+void claims_on_idle(struct kernel *kernel)
 {
     posix_kernel(kernel)->claims->cycles_awake = 0;
 }

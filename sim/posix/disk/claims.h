@@ -10,7 +10,8 @@
  */
 #pragma once
 
-#include "sim/posix/path/lookup.h"
+#include "sim/os/base/kernel.h"
+#include "sim/posix/base/path.h"
 
 struct claims *claims_create(void);
 void claims_destroy(struct claims *claims);
@@ -20,12 +21,13 @@ void claims_destroy(struct claims *claims);
  * after which the run may have failed.
  */
 int claims_meet(struct thread *thread, const struct path *path);
-/* Before opening or making the file. `flags` are those of open; mkdir is like O_CREAT | O_EXCL. Returns 0 or an error.
- */
+/* Before opening or making the file, with the flags of open. mkdir is like O_CREAT | O_EXCL. Gives 0 or an error. */
 int claims_prepare(struct thread *thread, const struct path *path, int flags, mode_t mode);
 /* The name has been added to its directory, or removed. */
-void claims_note_entry_change(struct kernel *kernel, const char *host_path);
+void claims_on_entry_change(struct kernel *kernel, const char *host_path);
 
-/* Between system calls: the guest has computed, or has slept. */
-void claims_note_work(struct kernel *kernel, uint64_t cycles);
-void claims_note_sleep(struct kernel *kernel);
+/* Between system calls: the guest has computed, which keeps up the heartbeat. */
+void claims_on_work(struct kernel *kernel, uint64_t cycles);
+
+/* Between system calls: the guest has slept. */
+void claims_on_idle(struct kernel *kernel);

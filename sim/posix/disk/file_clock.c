@@ -1,13 +1,11 @@
+/* Keeps the lead of file times over the guest's clock. */
 #include "sim/posix/disk/file_clock.h"
 
 #include <fcntl.h>
-#include <limits.h>
 
 #include "sim/host/path_text.h"
-#include "sim/layer/layer.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/base/state.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/own_output.h"
 #include "support/base/alloc.h"
 
@@ -54,7 +52,7 @@ static bool is_output(const struct search *search, const struct stat *file)
 }
 
 /*
- * Names that start with a dot, such as .git, change for reasons of their own, and are passed over. A stray file from
+ * Names that start with a dot, such as .git, change for reasons of their own, and are passed over. A file dated in
  * the future must not push stamps past what 32 bits hold.
  */
 static void follow_tree(struct search *search, int parent, const char *name)
@@ -112,7 +110,7 @@ struct timespec file_clock_stamp(struct file_clock *clock, const struct kernel *
     return now;
 }
 
-void file_clock_note_shown(struct file_clock *clock, struct timespec shown, struct timespec real)
+void file_clock_on_shown(struct file_clock *clock, struct timespec shown, struct timespec real)
 {
     uint64_t nanoseconds;
     if (!timespec_equal(shown, real) && timespec_to_nanoseconds(&real, &nanoseconds) == 0 && nanoseconds != 0)

@@ -19,7 +19,7 @@
 struct file_clock {
     time_t newest; /* Of the real times that stamps must follow. */
     time_t lead;
-    bool has_searched; /* The start directory. */
+    bool has_searched; /* file_clock_search has run. */
     bool follows_present;
     /* By the second of a stamp: the host's time, in nanoseconds, for the last file to show it. */
     struct map host_times;
@@ -32,17 +32,17 @@ void file_clock_free(struct file_clock *clock);
  * is null, or the file that it is changing.
  */
 void file_clock_search(struct file_clock *clock, const struct kernel *kernel, const struct stat *target);
-/* Whether that search comes to the file. */
+/* Whether file_clock_search comes to the file. */
 bool file_clock_searches(const struct kernel *kernel, const char *host_path);
 /* The time for a file that the guest changes now. */
 struct timespec file_clock_stamp(struct file_clock *clock, const struct kernel *kernel);
 /* Makes all later stamps newer than this real time. */
 void file_clock_follow(struct file_clock *clock, struct timespec time);
-/* Makes them newer than every file that was written before this run. */
+/* Makes all later stamps newer than every file that was written before this run. */
 void file_clock_follow_present(struct file_clock *clock);
 
 /* The guest is told that a file has the time `shown`, and the host has `real`. */
-void file_clock_note_shown(struct file_clock *clock, struct timespec shown, struct timespec real);
+void file_clock_on_shown(struct file_clock *clock, struct timespec shown, struct timespec real);
 /* What to put on the disk when the guest sets a time, which it may have copied from a stamp or from its clock. */
 struct timespec file_clock_to_host(const struct file_clock *clock, const struct kernel *kernel, struct timespec time);
 

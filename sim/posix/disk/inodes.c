@@ -1,5 +1,7 @@
+/* Keeps a record for each host file that a repeatable guest has met. */
 #include "sim/posix/disk/inodes.h"
 
+#include <fcntl.h>
 #include <libgen.h>
 
 #include "sim/os/time/clock.h"
@@ -190,7 +192,7 @@ static void show_times(struct kernel *kernel, struct inode *inode, const struct 
     inode->host_modified = own(host->st_mtim);
 }
 
-void inodes_disguise(struct kernel *kernel, struct stat *status)
+void inodes_virtualize(struct kernel *kernel, struct stat *status)
 {
     if (!kernel->repeatable)
         return;
@@ -216,7 +218,7 @@ static struct inode *find_shown(const struct kernel *kernel, const struct stat *
                : NULL;
 }
 
-void inodes_note_shown(struct kernel *kernel, const struct stat *status)
+void inodes_on_shown(struct kernel *kernel, const struct stat *status)
 {
     struct inodes *inodes = posix_kernel(kernel)->inodes;
     struct inode *inode = find_shown(kernel, status);
@@ -224,12 +226,12 @@ void inodes_note_shown(struct kernel *kernel, const struct stat *status)
         return;
 
     inode->last_shown = own(status->st_mtim);
-    file_clock_note_shown(&inodes->clock, status->st_mtim, inode->host_modified.time);
+    file_clock_on_shown(&inodes->clock, status->st_mtim, inode->host_modified.time);
     if (!inode->modified.is_set && !inode->is_busy)
         file_clock_follow(&inodes->clock, status->st_mtim);
 }
 
-void inodes_note_look(struct kernel *kernel, const struct path *path, const struct stat *status)
+void inodes_on_stat_by_name(struct kernel *kernel, const struct path *path, const struct stat *status)
 {
     const struct inode *inode = find_shown(kernel, status);
     if (!inode || !inode->has_times || inode->modified.is_set || !S_ISREG(status->st_mode) || path->file ||
@@ -241,7 +243,7 @@ void inodes_note_look(struct kernel *kernel, const struct path *path, const stru
         file_clock_follow_present(&posix_kernel(kernel)->inodes->clock);
 }
 
-void inodes_note_new_program(struct kernel *kernel)
+void inodes_on_new_program(struct kernel *kernel)
 {
     if (posix_kernel(kernel)->inodes->has_looked_at_input)
         file_clock_follow_present(&posix_kernel(kernel)->inodes->clock);
@@ -263,7 +265,7 @@ void inodes_prepare_change(struct kernel *kernel, const char *host_path)
     }
 }
 
-void inode_note_status_change(struct kernel *kernel, struct inode *inode)
+void inode_touch_status(struct kernel *kernel, struct inode *inode)
 {
     if (inode && inode->has_times)
         inode->changed = own(file_clock_stamp(&posix_kernel(kernel)->inodes->clock, kernel));
@@ -273,7 +275,7 @@ void inode_touch(struct kernel *kernel, struct inode *inode)
 {
     if (!inode || !inode->has_times)
         return;
-    inode_note_status_change(kernel, inode);
+    inode_touch_status(kernel, inode);
     /* Stamps do not follow a busy file, yet its own time must not go back. */
     if (inode->is_busy && inode->last_shown.is_set && !timespec_is_after(inode->changed.time, inode->last_shown.time))
         inode->changed.time.tv_sec = inode->last_shown.time.tv_sec + 1;
@@ -313,14 +315,14 @@ void inodes_use_host_times(struct kernel *kernel)
     posix_kernel(kernel)->inodes->uses_host_times = true;
 }
 
-void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_path)
+void inodes_on_creation(struct kernel *kernel, int host_fd, const char *host_path)
 {
     struct stat status;
     if (needs_record(kernel, host_fd, host_path, &status))
         inode_touch(kernel, add_for_host_file(kernel, &status));
 }
 
-void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
+void inodes_on_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
 {
     struct inode *inode = find_or_add(kernel, original);
     inode->changed = own(own_or(inode->changed, original->st_ctim));
@@ -328,12 +330,12 @@ void inodes_note_copy(struct kernel *kernel, const struct stat *original, const 
     map_put_pointer(&find_device(posix_kernel(kernel)->inodes, copy->st_dev)->inodes, copy->st_ino, inode);
 }
 
-void inodes_note_entry_change(struct kernel *kernel, const char *host_path)
+void inodes_on_entry_change(struct kernel *kernel, const char *host_path)
 {
     if (!kernel->repeatable)
         return;
     file_clock_search(&posix_kernel(kernel)->inodes->clock, kernel, NULL);
-    claims_note_entry_change(kernel, host_path);
+    claims_on_entry_change(kernel, host_path);
 
     char *copy = alloc_string(host_path);
     inode_touch(kernel, inodes_find_at(kernel, AT_FDCWD, dirname(copy)));

@@ -1,6 +1,6 @@
 /*
  * What a repeatable guest is told about files. They are numbered in the order in which it meets them. Their times are
- * the host's until the guest changes them, and then come from disk/file_clock.h. Under `exec` there are no records, and
+ * the host's until the guest changes them, and then come from file_clock.h. Under `exec` there are no records, and
  * the host's answers stand.
  */
 #pragma once
@@ -8,8 +8,7 @@
 #include <time.h>
 
 #include "sim/os/base/kernel.h"
-
-struct path;
+#include "sim/posix/base/path.h"
 
 /* A time that takes the place of the host's. */
 struct own_time {
@@ -17,7 +16,7 @@ struct own_time {
     struct timespec time;
 };
 
-/* Of a file that the layer has copied. The copy itself is always the user's. */
+/* The owner of a file that the layer has copied. The copy itself is always the user's. */
 struct original_owner {
     bool is_set;
     uid_t user;
@@ -40,39 +39,36 @@ void inodes_destroy(struct inodes *inodes);
 
 /* The record of the file with this host status, made if need be. Null under `exec`. */
 struct inode *inodes_find(struct kernel *kernel, const struct stat *status);
-/* The same for a path from a host descriptor, as fstatat takes them. A last link is not followed. */
+/* As inodes_find, for a host descriptor and a path as fstatat takes them. A last link is not followed. */
 struct inode *inodes_find_at(struct kernel *kernel, int host_fd, const char *host_path);
 /* A record for something that is not on the host. There is one under `exec` too. */
 struct inode *inodes_add(struct kernel *kernel);
 
 /* Turns a host status into the one that the guest sees. */
-void inodes_disguise(struct kernel *kernel, struct stat *status);
+void inodes_virtualize(struct kernel *kernel, struct stat *status);
 /* The guest has asked for this status, so what it writes from now on must be newer. */
-void inodes_note_shown(struct kernel *kernel, const struct stat *status);
-/* It has asked by name, as programs do that compare times. */
-void inodes_note_look(struct kernel *kernel, const struct path *path, const struct stat *status);
-/* It starts another program, as `make` does for a file that it has found to be out of date. */
-void inodes_note_new_program(struct kernel *kernel);
+void inodes_on_shown(struct kernel *kernel, const struct stat *status);
+/* The guest has asked for a status by name, as programs do that compare times. */
+void inodes_on_stat_by_name(struct kernel *kernel, const struct path *path, const struct stat *status);
+/* The guest starts another program, as `make` does for a file that it has found to be out of date. */
+void inodes_on_new_program(struct kernel *kernel);
 /* The status of an empty file that is not on the host. */
 void inode_describe(const struct kernel *kernel, const struct inode *inode, mode_t mode, struct stat *status);
 
 /* The guest is about to change or make the file, which must end up newer than it was. */
 void inodes_prepare_change(struct kernel *kernel, const char *host_path);
-/* The guest has changed the file's contents, or only its status. The inode may be null. */
+/* The guest has changed the file's contents. The inode may be null. */
 void inode_touch(struct kernel *kernel, struct inode *inode);
-void inode_note_status_change(struct kernel *kernel, struct inode *inode);
+
+/* The guest has changed only the file's mode, owner or links. The inode may be null. */
+void inode_touch_status(struct kernel *kernel, struct inode *inode);
 /* Does what utimensat does, for a path as inodes_find_at takes it. */
 int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, const struct timespec times[2]);
 /* A host program is about to run. It writes with the host's clock, so from now on all files show the host's times. */
 void inodes_use_host_times(struct kernel *kernel);
 /* The guest has made this file. It gets a new number even if the host has reused an old one. */
-void inodes_note_creation(struct kernel *kernel, int host_fd, const char *host_path);
+void inodes_on_creation(struct kernel *kernel, int host_fd, const char *host_path);
 /* The layer has copied a file, and the guest must take the copy for the same one. */
-void inodes_note_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy);
+void inodes_on_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy);
 /* The guest has added or removed this name, which changes its directory. */
-void inodes_note_entry_change(struct kernel *kernel, const char *host_path);
-
-static inline bool is_same_inode(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
+void inodes_on_entry_change(struct kernel *kernel, const char *host_path);

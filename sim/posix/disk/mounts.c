@@ -1,10 +1,9 @@
+/* Builds the table of mounts, and maps a guest's paths through it. */
 #include "sim/posix/disk/mounts.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 #include "sim/host/path_text.h"
 #include "sim/platform/locate.h"
+#include "sim/posix/base/state.h"
 #include "support/base/alloc.h"
 
 #define START_DIRECTORY "/.start/_/_/work"
@@ -113,4 +112,14 @@ bool mounts_is_mount_point(const struct mounts *mounts, const char *guest)
         if (strcmp(mount->guest, guest) == 0)
             return true;
     return false;
+}
+
+bool mounts_is_from_root(const struct mounts *mounts, const char *guest)
+{
+    return mounts->root && !mounts_cover(mounts, guest) && !path_after(guest, mounts->root->directory);
+}
+
+struct layer_name mounts_name_for_layer(const struct kernel *kernel, struct path *path)
+{
+    return (struct layer_name){ path->host, mounts_is_from_root(mounts_of(kernel), path->guest) };
 }

@@ -5,8 +5,9 @@
  */
 #pragma once
 
-#include "sim/host/sysroot.h"
-#include "sim/platform/options.h"
+#include "sim/layer/layer.h"
+#include "sim/os/base/kernel.h"
+#include "sim/posix/base/path.h"
 
 struct mount {
     char *guest, *host;
@@ -14,12 +15,11 @@ struct mount {
 
 struct mounts {
     ARRAY(struct mount) entries; /* The longest match wins. Any other path is the same on both sides. */
-    const struct sysroot *root;  /* Or null. It is tried first for those other paths. */
+    const struct sysroot *root;  /* Or null. It is tried first for a path that no entry covers. */
 
-    /* As the guest names them. */
-    char *start_directory;
-    char *executable;
-    char *program_name; /* argv[0] */
+    char *start_directory; /* As the guest names it. */
+    char *executable;      /* The guest's name for the first program, with no links. */
+    char *program_name;    /* The first program's argv[0]. */
 
     char *output_directory; /* On the host. Null unless the run repeats and profiles. */
 };
@@ -31,3 +31,9 @@ void mounts_destroy(struct mounts *mounts);
 int mounts_to_host(const struct mounts *mounts, const char *guest, char *host);
 bool mounts_cover(const struct mounts *mounts, const char *guest);
 bool mounts_is_mount_point(const struct mounts *mounts, const char *guest);
+
+/* Whether the guest's path goes through the root, and not by the host's name for the root. */
+bool mounts_is_from_root(const struct mounts *mounts, const char *guest);
+
+/* The layer may move `path->host` to its upper side through the result. */
+struct layer_name mounts_name_for_layer(const struct kernel *kernel, struct path *path);

@@ -1,6 +1,6 @@
+/* Recognises profiles by their names and by a mark in their contents. */
 #include "sim/posix/disk/own_output.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <libgen.h>
@@ -9,7 +9,6 @@
 #include "profile/store/format.h"
 #include "profile/store/source_record.h"
 #include "sim/host/path_text.h"
-#include "sim/posix/disk/inodes.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Guesses from a name's text whether a program has made it up. */
 #include "sim/posix/disk/scratch_names.h"
 
 #include <ctype.h>
@@ -44,7 +45,7 @@ bool scratch_name_has_id(const struct kernel *kernel, const char *name)
     return false;
 }
 
-/* These are there to be met by other runs. */
+/* A lock file or a PID file is there for other runs to find. */
 static bool is_meant_for_sharing(const char *name)
 {
     return fnmatch("*@(lock|.lck|.pid)*", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 && !strcasestr(name, "block");

@@ -9,7 +9,7 @@
 /* Whether it is in a directory such as /tmp, or has the word "tmp" or "temp" in its last name. */
 bool scratch_name_is_temporary(const char *host_path);
 
-/* The rest take one name, with no slash in it. */
+/* ---- Tests of one name, with no slash in it ---- */
 
 /* Whether a number in it is the ID of one of the run's processes or threads. */
 bool scratch_name_has_id(const struct kernel *kernel, const char *name);

@@ -1,37 +1,28 @@
-/* Replacing a process's program with a guest's, a script's interpreter, or one of the host's. */
+/* Follows scripts to their interpreters, and takes a process from its old program to its new one. */
+#include "sim/posix/exec/execve.h"
+
 #include <elf.h>
 
 #include "sim/layer/layer.h"
-#include "sim/linux/syscall/row.h"
-#include "sim/os/abi/marshal.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/process/lifetime.h"
+#include "sim/os/sched/wait.h"
 #include "sim/os/time/kernel_time.h"
-#include "sim/posix/exec/first_stack.h"
+#include "sim/posix/disk/inodes.h"
 #include "sim/posix/exec/host_program.h"
+#include "sim/posix/exec/load.h"
 #include "sim/posix/exec/root_command.h"
 #include "sim/posix/file/descriptors.h"
 #include "sim/posix/io/unflushed.h"
+#include "sim/posix/path/lookup.h"
 #include "sim/posix/process/children.h"
+#include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/interval_timer.h"
 #include "support/base/alloc.h"
 
-/* As in Linux. */
 enum {
-    HEAD_SIZE = 256,
-    MAX_SCRIPT_DEPTH = 5,
-    MAX_STRING_SIZE = 128 << 10,
-};
-
-/* Allocated strings, and then a null pointer. */
-typedef ARRAY(char *) string_list;
-
-struct launch {
-    struct path path;
-    const char *name;         /* As the caller gave it. */
-    bool name_closes_on_exec; /* It goes through a descriptor that an interpreter would not have. */
-    string_list arguments, environment;
-    char script_on_host[PATH_MAX]; /* For a host's interpreter, if the last script lies in the sysroot. */
-    size_t script_index;           /* Among the arguments. */
+    HEAD_SIZE = 256,      /* How much of a file is read to tell what it is. It limits a script's first line. */
+    MAX_SCRIPT_DEPTH = 5, /* Of scripts whose interpreters are scripts. */
 };
 
 static void free_strings(string_list *list)
@@ -46,27 +37,6 @@ static void prepend(string_list *list, const char *text)
     (void)ARRAY_PUSH(list);
     memmove(list->items + 1, list->items, (list->count - 1) * sizeof *list->items);
     list->items[0] = alloc_string(text);
-}
-
-static int read_strings(struct thread *thread, uint64_t address, string_list *list)
-{
-    char *text = alloc_resize(NULL, MAX_STRING_SIZE, 1);
-    int length = 0;
-    for (uint64_t total = 0, pointer; address != 0; address += word_size_of(thread)) {
-        length = guest_read_word(thread, address, &pointer);
-        if (length < 0 || pointer == 0)
-            break;
-        length = guest_read_string(thread, pointer, text, MAX_STRING_SIZE);
-        total += length + 1 + word_size_of(thread);
-        if (length == -ENAMETOOLONG || (length >= 0 && total > FIRST_STACK_MAX_ARGUMENT_BYTES))
-            length = -E2BIG;
-        if (length < 0)
-            break;
-        *ARRAY_PUSH(list) = alloc_string(text);
-    }
-    *ARRAY_PUSH(list) = NULL;
-    free(text);
-    return MIN(length, 0);
 }
 
 /* `head` gets HEAD_SIZE bytes, which are zeros past the file's end. */
@@ -127,14 +97,16 @@ static void leave_program(struct thread *thread, const struct exec_plan *plan)
     struct process *process = thread->process;
     bool is_selected = engine_is_in_selection(process->kernel->engine, thread->code);
 
-    inodes_note_new_program(process->kernel);
+    inodes_on_new_program(process->kernel);
     kernel_time_charge(thread, WORK_EXEC);
     unflushed_show(process, false);
     thread_leave_program(thread);
     if (plan)
         exec_commit(thread, plan);
     descriptors_close_on_exec(process);
-    signals_exec(thread);
+    signal_actions_drop_handlers(process);
+    thread_signals(thread)->stack = (struct signal_stack){ 0 };
+    interval_timers_delete_all(process, true);
     thread_start(thread, NULL);
     if (is_selected)
         engine_select_thread(thread->code);
@@ -173,7 +145,7 @@ static int run_host_program(struct thread *thread, struct launch *launch, const 
         free(launch->arguments.items[launch->script_index]);
         launch->arguments.items[launch->script_index] = alloc_string(launch->script_on_host);
     }
-    host_program_note(kernel_of(thread), launch->path.guest[0] ? launch->path.guest : launch->name);
+    host_program_announce(kernel_of(thread), launch->path.guest[0] ? launch->path.guest : launch->name);
     int error = host_program_start(thread, host, launch->arguments.items, launch->environment.items);
     if (error < 0)
         return error;
@@ -200,43 +172,34 @@ static int run(struct thread *thread, struct launch *launch)
     return error != 0 ? error : -ELOOP;
 }
 
-static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
+int execve_find(struct thread *thread, struct path_at at, struct launch *launch)
 {
-    const char *name = arg[1].text;
-    if (arg[4].value & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW))
-        return -EINVAL;
-    struct launch launch = { .name = name };
-    int error = path_resolve(thread, arg[0].value, name, arg[4].value, &launch.path);
-    if (error < 0 || !launch.path.exists)
+    *launch = (struct launch){ .given_name = at.name, .name = at.name };
+
+    int error = path_resolve(thread, at.directory, at.name, at.flags, &launch->path);
+    if (error < 0 || !launch->path.exists)
         return error < 0 ? error : -ENOENT;
-
-    char *descriptor_name = NULL;
-    if (arg[0].value != AT_FDCWD && name[0] != '/') {
-        launch.name = descriptor_name = alloc_printf("/dev/fd/%d%s%s", (int)arg[0].value, name[0] ? "/" : "", name);
-        launch.name_closes_on_exec = descriptor_find(thread->process, arg[0].value)->closes_on_exec;
+    if (at.directory != AT_FDCWD && at.name[0] != '/') {
+        launch->name = launch->descriptor_name =
+            alloc_printf("/dev/fd/%d%s%s", at.directory, at.name[0] ? "/" : "", at.name);
+        launch->name_closes_on_exec = descriptor_find(thread->process, at.directory)->closes_on_exec;
     }
-    error = read_strings(thread, arg[2].value, &launch.arguments);
-    if (launch.arguments.count == 1)
-        prepend(&launch.arguments, "");
-    if (error == 0)
-        error = read_strings(thread, arg[3].value, &launch.environment);
-    char name_in_root[PATH_MAX];
-    if (error == 0 && root_command_replace(thread, name, launch.environment.items, &launch.path, name_in_root))
-        launch.name = name_in_root;
-    if (error == 0)
-        error = run(thread, &launch);
-
-    free_strings(&launch.arguments);
-    free_strings(&launch.environment);
-    free(descriptor_name);
-    return error;
+    return 0;
 }
 
-/* clang-format off */
-static const struct syscall rows[] = {
-    SYSCALL(execve,   sys_execveat, ARG_PATH, ARG_POINTER, ARG_POINTER, IMPLIED(0)),
-    SYSCALL(execveat, sys_execveat, ARG_AT_PATH, ARG_POINTER, ARG_POINTER, ARG_HEX),
-};
-/* clang-format on */
+int execve_run(struct thread *thread, struct launch *launch)
+{
+    if (launch->arguments.count == 1) /* A program may count on having an argv[0]. */
+        prepend(&launch->arguments, "");
+    if (root_command_replace(thread, launch->given_name, launch->environment.items, &launch->path,
+                             launch->name_in_root))
+        launch->name = launch->name_in_root;
+    return run(thread, launch);
+}
 
-const struct syscall_area execve_calls = { rows, COUNT(rows) };
+void execve_free(struct launch *launch)
+{
+    free_strings(&launch->arguments);
+    free_strings(&launch->environment);
+    free(launch->descriptor_name);
+}

@@ -1,3 +1,4 @@
+/* Spawns a host program with a guest's files and signals, and waits for it. */
 #include "sim/posix/exec/host_program.h"
 
 #include <ctype.h>
@@ -9,15 +10,17 @@
 
 #include "profile/model/names.h"
 #include "sim/host/path_text.h"
-#include "sim/linux/abi/state.h"
-#include "sim/linux/syscall/row.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/process/postmortem.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/file/descriptors.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/deliver.h"
+#include "sim/posix/signal/queue.h"
 #include "support/base/alloc.h"
 
 extern const ElfW(Ehdr) __ehdr_start; /* Our own header, from the linker. */
@@ -166,7 +169,7 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     return error ? -error : id;
 }
 
-void host_program_note(struct kernel *kernel, const char *name)
+void host_program_announce(struct kernel *kernel, const char *name)
 {
     char *shown = display_text(name), *input = alloc_printf("a host program (%s)", shown);
     kernel_add_outside_input(kernel, input);
@@ -209,12 +212,6 @@ int host_program_start(struct thread *thread, const char *host_path, char *const
     return 0;
 }
 
-void host_program_signal(const struct process *process, int signal)
-{
-    if (family_of(process)->host_id)
-        kill(family_of(process)->host_id, signal);
-}
-
 static void forget_program(struct family *family)
 {
     if (family->host_pidfd >= 0)
@@ -226,30 +223,29 @@ void host_program_end(struct process *process)
 {
     if (!family_of(process)->host_id)
         return;
-    host_program_signal(process, SIGKILL);
+    family_signal_host_program(family_of(process), SIGKILL);
     TEMP_FAILURE_RETRY(waitpid(family_of(process)->host_id, NULL, 0));
     forget_program(family_of(process));
 }
 
 /* Until the program ends, or there is a signal to pass on. */
-static int wait_for_news(struct thread *thread)
+static int wait_for_change(struct thread *thread)
 {
     wait_on(thread, &process_signals(thread->process)->arrivals);
     wait_on_host(thread, family_of(thread->process)->host_pidfd, POLLIN);
     return wait_park(thread, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
 }
 
-static int64_t await_program(struct thread *thread, const struct argument *arg)
+int host_program_await(struct thread *thread)
 {
-    (void)arg;
     struct process *process = thread->process;
     struct signal_info info;
     while (signal_take(thread, ~SIGNALS_UNBLOCKABLE, &info))
-        host_program_signal(process, info.number);
+        family_signal_host_program(family_of(process), info.number);
 
     int status = 0;
     if (waitpid(family_of(process)->host_id, &status, WNOHANG) == 0)
-        return wait_for_news(thread);
+        return wait_for_change(thread);
     forget_program(family_of(process));
     if (WIFSIGNALED(status))
         postmortem_kill(thread, WTERMSIG(status));
@@ -260,13 +256,10 @@ static int64_t await_program(struct thread *thread, const struct argument *arg)
 
 int host_program_stand_in(struct thread *thread)
 {
-    /* Later attempts must not read execve's arguments: after a vfork, that memory is the parent's again. */
-    static const struct syscall standing_in = SYSCALL(execve, await_program, ARG_NONE);
     struct process *process = thread->process;
 
-    linux_thread(thread)->call.row = &standing_in;
     signal_set_mask(thread, UINT64_MAX);
     descriptors_release(descriptors_of(process));
     posix_process(process)->descriptors = descriptors_create();
-    return wait_for_news(thread);
+    return wait_for_change(thread);
 }

@@ -10,12 +10,16 @@
 bool host_program_is(const void *header);
 
 /* Tells the user that the program with this guest name runs on the host. */
-void host_program_note(struct kernel *kernel, const char *name);
+void host_program_announce(struct kernel *kernel, const char *name);
+
 /* Starts it with the process's descriptors, directory, umask and signal mask, and changes nothing if that fails. */
 int host_program_start(struct thread *thread, const char *host_path, char *const *arguments, char *const *environment);
-/* What execve returns, once the old program is gone. */
+
+/* Parks the thread, once its old program is gone. execve returns what this does. */
 int host_program_stand_in(struct thread *thread);
 
-/* These do nothing unless the process stands for one. The second kills it. */
-void host_program_signal(const struct process *process, int signal);
+/* What execve must do each time that the thread is woken from then on. */
+int host_program_await(struct thread *thread);
+
+/* Kills the host program that the process stands in for, if there is one. */
 void host_program_end(struct process *process);

@@ -1,15 +1,17 @@
+/* Opens a program and its dynamic loader, and lays them out in a new address space. */
 #include "sim/posix/exec/load.h"
 
-#include "sim/layer/layer.h"
-#include "sim/linux/abi/abi.h"
-#include "sim/linux/frames/restorers.h"
-#include "sim/linux/program/arm_helpers.h"
+#include "loader/elf/image.h"
+#include "sim/os/abi/tables.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/memory/objects.h"
 #include "sim/os/memory/segments.h"
-#include "sim/posix/base/state.h"
+#include "sim/os/memory/space.h"
+#include "sim/posix/base/operations.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/first_stack.h"
+#include "sim/posix/file/file.h"
+#include "sim/posix/path/lookup.h"
 #include "sim/posix/path/missing_library.h"
 #include "support/base/alloc.h"
 
@@ -91,6 +93,11 @@ static int open_loader(struct thread *thread, const struct image *program, struc
     return -ELIBBAD;
 }
 
+static const struct address_plan *addresses_for(const struct kernel *kernel, const struct exec_plan *plan)
+{
+    return posix_operations_of(kernel)->address_plan(plan->abi);
+}
+
 /* A dynamic loader goes among the mappings, out of the way of the program that it is to load. */
 static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struct part *part, bool is_loader,
                       struct error *err)
@@ -102,7 +109,7 @@ static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struc
         space_find_room(plan->space, 0, whole_pages(image_end(image)) - start, &address))
         part->bias = address - start;
     else if (image->is_position_independent)
-        part->bias = linux_abis[plan->abi].addresses.program_base;
+        part->bias = addresses_for(kernel, plan)->program_base;
     return segments_load(plan->space, image, part->bias, mounts_of(kernel)->root, err);
 }
 
@@ -131,7 +138,7 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
 {
     const struct image *image = program->image;
     struct address_space *space =
-        space_create(&linux_abis[plan->abi].addresses, process->kernel->catalog, image->has_executable_stack, err);
+        space_create(addresses_for(process->kernel, plan), process->kernel->catalog, image->has_executable_stack, err);
 
     plan->space = space;
     if (!space)
@@ -141,7 +148,7 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
     space_grow_stack(space, limits_of(process)[RLIMIT_STACK].rlim_cur);
     if (!load_part(process->kernel, plan, program, image->is_dynamic_loader, err))
         return false;
-    space->heap_start = image->is_dynamic_loader ? linux_abis[plan->abi].addresses.program_base
+    space->heap_start = image->is_dynamic_loader ? addresses_for(process->kernel, plan)->program_base
                                                  : whole_pages(image_end(image) + program->bias);
     space->heap_end = space->heap_start;
     return !loader->image || load_part(process->kernel, plan, loader, true, err);
@@ -154,7 +161,7 @@ static int load(struct thread *thread, const struct exec_request *request, struc
     const struct image *image = program->image;
 
     if (!first_stack_has_room(process->guest, request)) {
-        error_set(err, "the arguments and environment of %s take more than Linux's %d MiB; pass fewer", image->name,
+        error_set(err, "the arguments and environment of %s take more than %d MiB; pass fewer", image->name,
                   FIRST_STACK_MAX_ARGUMENT_BYTES >> 20);
         return -E2BIG;
     }
@@ -167,7 +174,7 @@ static int load(struct thread *thread, const struct exec_request *request, struc
         .header_size = image->program_header_size,
         .header_count = image->program_header_count,
         .interpreter_base = loader->bias,
-        .vdso = restorers_vdso_address(plan->space, plan->abi),
+
     };
     const struct part *first = loader->image ? loader : program;
     plan->cpu = cpu_create(process->guest, plan->space->memory);
@@ -177,9 +184,7 @@ static int load(struct thread *thread, const struct exec_request *request, struc
     plan->start.program = enter_in_catalog(thread, plan->space, program);
     if (loader->image)
         enter_in_catalog(thread, plan->space, loader);
-    if (!restorers_map_vdso(plan->space, plan->abi, process->guest, err))
-        return -ENOMEM;
-    return !linux_abis[plan->abi].has_user_helpers || arm_helpers_map(plan->space, process->guest, err) ? 0 : -ENOMEM;
+    return posix_operations_of(process->kernel)->map_system_code(plan, err) ? 0 : -ENOMEM;
 }
 
 int exec_prepare(struct thread *thread, const struct exec_request *request, struct exec_plan *plan, struct error *err)

@@ -1,12 +1,14 @@
+/* Searches PATH and the usual directories for the root's command of a name. */
 #include "sim/posix/exec/root_command.h"
 
 #include <elf.h>
+#include <fcntl.h>
 
-#include "sim/layer/layer.h"
 #include "sim/platform/locate.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/host_program.h"
+#include "sim/posix/path/lookup.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 

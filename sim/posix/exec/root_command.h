@@ -5,7 +5,8 @@
  */
 #pragma once
 
-#include "sim/posix/path/lookup.h"
+#include "sim/os/base/kernel.h"
+#include "sim/posix/base/path.h"
 
 /*
  * `path` is what `name` has led to. If that is a command of the host's and the root has one of that name, puts the

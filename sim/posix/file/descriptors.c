@@ -1,12 +1,14 @@
+/* Finds free descriptors, and closes and copies them. */
 #include "sim/posix/file/descriptors.h"
 
-#include "sim/os/abi/marshal.h"
+#include <sys/ioctl.h>
+
 #include "sim/posix/base/state.h"
-#include "sim/posix/io/locks.h"
+#include "sim/posix/file/lock_table.h"
 #include "support/base/alloc.h"
 
 enum {
-    MAX_DESCRIPTORS = 1 << 20, /* Linux's fs.nr_open. */
+    MAX_DESCRIPTORS = 1 << 20, /* Of one process, whatever its limit says. */
 };
 
 struct descriptor_table *descriptors_create(void)
@@ -23,7 +25,7 @@ static void close_entry(struct descriptor_table *table, struct descriptor *entry
     entry->file = NULL;
     table->all_open_below = MIN(table->all_open_below, (int)(entry - table->entries.items));
     if (!(file->flags & O_PATH))
-        locks_drop(file, table);
+        lock_table_drop(file->kernel, file->host_device, file->host_inode, table);
     file_release(file);
 }
 
@@ -128,18 +130,37 @@ int descriptor_close(struct process *process, int number)
     return 0;
 }
 
-int descriptor_add_pair(struct thread *thread, struct file *first, struct file *second, bool closes_on_exec,
-                        uint64_t address)
+int descriptor_duplicate(struct process *process, struct file *file, uint32_t lowest, bool closes_on_exec)
 {
-    struct process *process = thread->process;
-    int numbers[2];
-    numbers[0] = descriptor_add(process, first, 0, closes_on_exec);
-    numbers[1] = descriptor_add(process, second, 0, closes_on_exec);
+    if (lowest > INT32_MAX || lowest >= limits_of(process)[RLIMIT_NOFILE].rlim_cur)
+        return -EINVAL;
+    return descriptor_add(process, file_retain(file), (int)lowest, closes_on_exec);
+}
 
-    int error = MIN(numbers[1], 0);
-    for (size_t i = 0; i < COUNT(numbers) && error == 0; i++)
-        error = guest_write_uint(thread, address + i * sizeof(int), sizeof(int), numbers[i]);
-    for (size_t i = 0; i < COUNT(numbers) && error < 0; i++)
-        descriptor_close(process, numbers[i]);
-    return error;
+void descriptors_close_range(struct process *process, uint32_t first, uint32_t last, bool only_on_exec)
+{
+    struct descriptor_table *table = descriptors_of(process);
+
+    for (size_t number = first; number <= last && number < table->entries.count; number++) {
+        if (only_on_exec)
+            table->entries.items[number].closes_on_exec = true;
+        else
+            descriptor_close(process, (int)number);
+    }
+}
+
+int64_t descriptor_ioctl(struct thread *thread, int number, struct file *file, const struct ioctl_call *call)
+{
+    switch (call->request) {
+    case FIOCLEX:
+    case FIONCLEX:
+        descriptor_find(thread->process, number)->closes_on_exec = call->request == FIOCLEX;
+        return 0;
+    case FIONBIO:
+        if (!call->operand)
+            return -EFAULT;
+        return file_set_flags(file, *(const int *)call->operand ? file->flags | O_NONBLOCK : file->flags & ~O_NONBLOCK);
+    default:
+        return file->operations->ioctl ? file->operations->ioctl(thread, file, call) : -ENOTTY;
+    }
 }

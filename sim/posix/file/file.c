@@ -1,11 +1,12 @@
+/* The life of an open file, and the checks that come before its kind's operations. */
 #include "sim/posix/file/file.h"
 
-#include "sim/linux/files/epoll.h"
 #include "sim/os/memory/code_names.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/state.h"
-#include "sim/posix/io/locks.h"
-#include "sim/posix/path/directory.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/file/lock_table.h"
+#include "sim/posix/signal/send.h"
 #include "support/base/alloc.h"
 
 struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags)
@@ -39,12 +40,20 @@ struct file *file_retain(struct file *file)
     return file;
 }
 
+static void drop_watchers(struct file *file)
+{
+    while (file->watchers.first) {
+        struct file_watcher *watcher = CONTAINER_OF(list_take_first(&file->watchers), struct file_watcher, link);
+        watcher->on_close(watcher);
+    }
+}
+
 void file_release(struct file *file)
 {
     if (!file || --file->references > 0)
         return;
-    epoll_forget(file);
-    locks_drop(file, file);
+    drop_watchers(file);
+    lock_table_drop(file->kernel, file->host_device, file->host_inode, file);
     wait_queue_wake(&file->changes);
     if (file->operations->close)
         file->operations->close(file);
@@ -53,7 +62,7 @@ void file_release(struct file *file)
     *file->link = file->next;
     if (file->next)
         file->next->link = file->link;
-    directory_forget(file);
+    listing_clear(&file->listing);
     code_names_close(file->names);
     free(file->path);
     free(file);
@@ -62,6 +71,12 @@ void file_release(struct file *file)
 int file_stat_anonymous(struct file *file, struct stat *status)
 {
     inode_describe(file->kernel, file->inode, S_IRUSR | S_IWUSR, status);
+    return 0;
+}
+
+int file_stat_pipe(struct file *file, struct stat *status)
+{
+    inode_describe(file->kernel, file->inode, S_IFIFO | S_IRUSR | S_IWUSR, status);
     return 0;
 }
 
@@ -86,6 +101,26 @@ int64_t file_write(struct thread *thread, struct file *file, const void *bytes, 
     if (result == -EPIPE)
         signal_send(thread, SIGPIPE);
     return result;
+}
+
+int64_t file_seek(struct file *file, int64_t offset, int whence)
+{
+    return file->operations->seek ? file->operations->seek(file, offset, whence) : -ESPIPE;
+}
+
+int64_t file_seek_listing(struct file *file, int64_t offset, int whence)
+{
+    return listing_seek(&file->listing, offset, whence);
+}
+
+int file_fill_listing(struct thread *thread, struct file *file)
+{
+    if (!file->operations->list)
+        return -ENOTDIR;
+
+    int error = file->listing.is_filled ? 0 : file->operations->list(thread, file);
+    file->listing.is_filled = error == 0;
+    return error;
 }
 
 mode_t file_type(struct file *file)
@@ -136,12 +171,21 @@ int file_wait(struct thread *thread, struct file *file, unsigned event)
     return wait_park(thread, deadline, timeout ? WAIT_INTERRUPTS : WAIT_RESTARTS);
 }
 
+void file_notify_watchers(struct file *file, unsigned events)
+{
+    events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
+    for (struct list_link *link = file->watchers.first; link; link = link->next) {
+        struct file_watcher *watcher = CONTAINER_OF(link, struct file_watcher, link);
+        watcher->on_events(watcher, events);
+    }
+}
+
 void file_notify(struct file *file, unsigned events)
 {
     if (!file)
         return;
     wait_queue_wake(&file->changes);
-    epoll_notify(file, events);
+    file_notify_watchers(file, events);
 }
 
 int file_share(struct file *file)
@@ -154,4 +198,15 @@ int file_share(struct file *file)
         file_set_flags(file, file->flags);
     }
     return file->host_fd >= 0 ? file->host_fd : -EOPNOTSUPP;
+}
+
+const char *path_of_open_file(const struct file *file, char *buffer)
+{
+    snprintf(buffer, PATH_OF_OPEN_FILE_SIZE, "/proc/self/fd/%d", file_host_fd(file));
+    return buffer;
+}
+
+const char *file_name(const struct file *file)
+{
+    return file->path ? basename(file->path) : "[unnamed]";
 }

@@ -4,26 +4,49 @@
 #include <fcntl.h>
 #include <poll.h>
 
-#include "sim/posix/disk/inodes.h"
+#include "sim/os/base/kernel.h"
+#include "sim/posix/file/listing.h"
 
 enum {
+    PATH_OF_OPEN_FILE_SIZE = 32,
     FILE_POSITION = -1, /* As an offset: use the file's own position, and move it. */
     FILE_CHANGEABLE_FLAGS = O_APPEND | O_NONBLOCK | O_NOATIME,
     FILE_ALL_EVENTS = POLLIN | POLLOUT | POLLPRI | POLLRDHUP | POLLHUP | POLLERR,
 };
 
+struct code_names;
 struct file;
+struct inode;
 struct socket_operations;
 
-/* One for each kind of file. Only `stat` is required; a call that needs another fails as it does in Linux. */
+/* A request of ioctl, with its operand in the host's form. */
+struct ioctl_call {
+    uint32_t request; /* The host's number. */
+    enum ioctl_direction {
+        IOCTL_VALUE, /* The argument is a plain number, or there is none. */
+        IOCTL_IN,
+        IOCTL_OUT,
+    } direction;
+    uint64_t value; /* For IOCTL_VALUE. */
+    void *operand;  /* For IOCTL_IN it is null if the guest's could not be read, and the request then gives -EFAULT. */
+};
+
+/* Something that follows a file's events for longer than one call, as an entry of epoll or kqueue does. */
+struct file_watcher {
+    void (*on_events)(struct file_watcher *watcher, unsigned events); /* They may have come, each as a new edge. */
+    void (*on_close)(struct file_watcher *watcher);                   /* It has been taken off the file's list. */
+    struct list_link link;
+};
+
+/* One for each kind of file. Only `stat` is required; a call that needs another fails as POSIX says. */
 struct file_operations {
-    /* These do what they can at once, and give -EAGAIN if that is nothing. io/transfer.h does the waiting. */
+    /* `read` and `write` do what they can at once, and give -EAGAIN if that is nothing. transfer.h does the waiting. */
     int64_t (*read)(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset);
     int64_t (*write)(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset);
     int64_t (*seek)(struct file *file, int64_t offset, int whence); /* Without it, offsets are always FILE_POSITION. */
     int (*stat)(struct file *file, struct stat *status);
-    int64_t (*ioctl)(struct thread *thread, struct file *file, uint32_t request, uint64_t argument);
-    /* Adds a directory's entries with directory_add. */
+    int64_t (*ioctl)(struct thread *thread, struct file *file, const struct ioctl_call *call);
+    /* Adds a directory's entries to the file's listing. */
     int (*list)(struct thread *thread, struct file *file);
     /* Which of poll's events hold now; at least, which of those wanted. Without it, a file is always ready. */
     unsigned (*poll)(struct thread *thread, struct file *file, unsigned wanted);
@@ -45,17 +68,18 @@ struct file {
     int flags;                 /* As F_GETFL gives them, with the host's values. */
     int host_fd;               /* Owned unless borrowed, or -1. */
     char *path;                /* The guest's absolute name for it, or null. */
-    struct listing *listing;   /* Of a directory that is being read. */
+    struct listing listing;    /* Of a directory that is being read. */
     struct file *next, **link; /* In the kernel's list; `link` is the pointer that points here. */
     struct code_names *names;  /* Null unless it names generated code. */
     struct inode *inode;       /* Null for a host file under `exec`. */
 
-    struct wait_queue changes;
-    struct list epoll_items;                /* That watch it. */
+    struct wait_queue changes; /* Woken by file_notify. */
+    struct list watchers;
     uint64_t receive_timeout, send_timeout; /* In nanoseconds, or 0 for none. */
     size_t receive_low_water;               /* SO_RCVLOWAT, of a Unix stream socket. */
 
-    /* About host_fd. */
+    /* ---- What host_fd leads to ---- */
+
     dev_t host_device;
     ino_t host_inode;
     off_t first_size; /* When it was opened. */
@@ -63,37 +87,6 @@ struct file {
     bool borrows_host_fd; /* It is one of our own standard streams, which stay open. */
     bool never_blocks;    /* The host has O_NONBLOCK on it, whatever the guest thinks. */
 };
-
-/* `size` is that of the kind's structure. The file starts with one reference. */
-struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags);
-/* The same, with an inode of its own: for a file that has no name. */
-struct file *file_create_anonymous(struct kernel *kernel, const struct file_operations *operations, size_t size,
-                                   int flags);
-struct file *file_retain(struct file *file);
-void file_release(struct file *file);
-
-/* A `stat` for the kinds that have only a number, which must be in `inode`. */
-int file_stat_anonymous(struct file *file, struct stat *status);
-
-/* One attempt. These check the access mode, and writing raises SIGPIPE when it should. */
-int64_t file_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset);
-int64_t file_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset);
-
-/* S_IFREG and so on. */
-mode_t file_type(struct file *file);
-int file_set_flags(struct file *file, int flags);
-
-/* Those of the wanted events that hold, with POLLHUP and POLLERR. */
-unsigned file_poll(struct thread *thread, struct file *file, unsigned wanted);
-/* Makes the thread's next wait_park end when the events may have come. */
-void file_watch(struct thread *thread, struct file *file, unsigned wanted);
-/* What a call does about -EAGAIN: it parks until POLLIN or POLLOUT, unless the file has O_NONBLOCK or times out. */
-int file_wait(struct thread *thread, struct file *file, unsigned event);
-/* Says that the events may have come. The file may be null. */
-void file_notify(struct file *file, unsigned events);
-
-/* The host descriptor that a host program may be given for the file, which still owns it. */
-int file_share(struct file *file);
 
 static inline bool file_is_same_on_host(const struct file *file, dev_t device, ino_t inode)
 {
@@ -105,3 +98,74 @@ static inline int file_host_fd(const struct file *file)
 {
     return file->operations->is_host_file ? file->host_fd : -1;
 }
+
+/* ---- Making and sharing ---- */
+
+/* `size` is that of the kind's structure. The file starts with one reference. */
+struct file *file_create(struct kernel *kernel, const struct file_operations *operations, size_t size, int flags);
+
+/* As file_create, for a file that has no name. It gets an inode of its own. */
+struct file *file_create_anonymous(struct kernel *kernel, const struct file_operations *operations, size_t size,
+                                   int flags);
+
+struct file *file_retain(struct file *file);
+
+/* Accepts null. */
+void file_release(struct file *file);
+
+/* The host descriptor that a host program may be given for the file, which still owns it. */
+int file_share(struct file *file);
+
+/* ---- Using ---- */
+
+/* One attempt, which checks the access mode. */
+int64_t file_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset);
+
+/* One attempt, which checks the access mode, and raises SIGPIPE when it should. */
+int64_t file_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset);
+
+int64_t file_seek(struct file *file, int64_t offset, int whence);
+int file_set_flags(struct file *file, int flags);
+
+/* S_IFREG and so on. */
+mode_t file_type(struct file *file);
+
+/* Lists a directory into `listing`, unless that has been done. */
+int file_fill_listing(struct thread *thread, struct file *file);
+
+/* What to call the file in a profile: the last name of its path, if it has one. */
+const char *file_name(const struct file *file);
+
+/*
+ * A name by which the host can reach the file, even if it has no other. `buffer` holds PATH_OF_OPEN_FILE_SIZE bytes,
+ * and is returned.
+ */
+const char *path_of_open_file(const struct file *file, char *buffer);
+
+/* ---- Waiting for poll's events ---- */
+
+/* Those of the wanted events that hold, with POLLHUP and POLLERR. */
+unsigned file_poll(struct thread *thread, struct file *file, unsigned wanted);
+
+/* Makes the thread's next wait_park end when the events may have come. */
+void file_watch(struct thread *thread, struct file *file, unsigned wanted);
+
+/* What a call does about -EAGAIN: it parks until POLLIN or POLLOUT, unless the file has O_NONBLOCK or times out. */
+int file_wait(struct thread *thread, struct file *file, unsigned event);
+
+/* Tells waiting threads and watchers that the events may have come. The file may be null. */
+void file_notify(struct file *file, unsigned events);
+
+/* Tells only the watchers. It is for a host descriptor, whose waiting threads the scheduler wakes. */
+void file_notify_watchers(struct file *file, unsigned events);
+
+/* ---- Operations that several kinds use ---- */
+
+/* The `stat` of a file that has only a number, which must be in `inode`. */
+int file_stat_anonymous(struct file *file, struct stat *status);
+
+/* As file_stat_anonymous, for a pipe. */
+int file_stat_pipe(struct file *file, struct stat *status);
+
+/* The `seek` of a directory. */
+int64_t file_seek_listing(struct file *file, int64_t offset, int whence);

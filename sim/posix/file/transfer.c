@@ -1,40 +1,12 @@
+/* Gathers and scatters buffers, and repeats a file's operation until the call has what it needs. */
 #include "sim/posix/file/transfer.h"
 
-#include <limits.h>
-
-#include "sim/linux/syscall/row.h"
-#include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "support/base/alloc.h"
 
 enum {
     MAX_GATHERED_SIZE = 1 << 20, /* For one attempt. It is more than any datagram. */
 };
-
-/* With a bad part, Linux writes those before it to a file, but nothing of a message, or of a pipe's page. */
-static bool may_stop_at_bad_part(const struct io_transfer *transfer)
-{
-    return transfer->total > 0 && (transfer->direction == POLLIN || transfer->file->operations->seek);
-}
-
-int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer)
-{
-    if (count > IOV_MAX)
-        return -EINVAL;
-    unsigned word = word_size_of(thread), access = transfer->direction == POLLIN ? MEMORY_WRITE : MEMORY_READ;
-    for (struct io_part *part = transfer->parts; part < transfer->parts + count; part++, address += 2 * word) {
-        uint64_t base, size;
-        if (guest_read_word(thread, address, &base) < 0 || guest_read_word(thread, address + word, &size) < 0)
-            return -EFAULT;
-        if (sign_extend(size, 8 * word) < 0)
-            return -EINVAL;
-        part->size = MIN(size, SYSCALL_MAX_TRANSFER - transfer->total);
-        part->bytes = memory_host(memory_of(thread), base, part->size, access);
-        if (!part->bytes)
-            return may_stop_at_bad_part(transfer) ? 0 : -EFAULT;
-        transfer->total += part->size;
-    }
-    return 0;
-}
 
 static int64_t attempt(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size)
 {
@@ -107,4 +79,15 @@ int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer)
     if (result == -EAGAIN && !transfer->never_waits)
         result = file_wait(thread, transfer->file, transfer->direction);
     return result == -EPARKED || *done == 0 ? result : (int64_t)*done;
+}
+
+struct io_transfer io_transfer_plain(struct file *file, unsigned direction, int64_t offset, struct io_part *parts)
+{
+    return (struct io_transfer){
+        .file = file,
+        .direction = direction,
+        .offset = offset,
+        .parts = parts,
+        .enough = file->receive_low_water,
+    };
 }

@@ -3,6 +3,10 @@
 
 #include "sim/posix/file/file.h"
 
+enum {
+    IO_MAX_TRANSFER = 0x7ffff000, /* The most that one call moves, as on the host. */
+};
+
 /* Guest memory, at its place on the host. */
 struct io_part {
     uint8_t *bytes;
@@ -22,7 +26,8 @@ struct io_transfer {
     int64_t (*attempt)(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size);
 };
 
-/* Takes the guest's array of struct iovec. `parts` must have room for IOV_MAX. */
-int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer);
+/* A transfer as read and write make one. The caller fills in the parts and their total. */
+struct io_transfer io_transfer_plain(struct file *file, unsigned direction, int64_t offset, struct io_part *parts);
+
 /* It may park, and keeps its count in thread->call.progress. */
 int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer);

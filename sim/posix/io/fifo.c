@@ -1,16 +1,18 @@
 /*
- * The bytes go through the host's FIFO, so that a host program can join in at any time. Between guests that is still
- * repeatable: one host thread makes every transfer, and it is we who wake the other end.
+ * A FIFO's bytes go through the host's FIFO, so that a host program can join in at any time. Between guests that is
+ * still repeatable: one host thread makes every transfer, and it is we who wake the other end.
  */
 #include "sim/posix/io/fifo.h"
 
-#include "sim/linux/files/ioctl.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/host_sync.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/state.h"
-#include "sim/posix/fs/open.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/io/host_file.h"
+#include "sim/posix/io/repeatable_stream.h"
 #include "sim/posix/io/stream.h"
+#include "sim/posix/io/terminal.h"
 #include "support/base/alloc.h"
 
 #define HOST_PROGRAM_INPUT "a FIFO that a host program opened"
@@ -106,7 +108,7 @@ static int open_waiting_writer(struct fifo_end *end)
     return 0;
 }
 
-/* As in Linux, the opens that wait for this end succeed now, whatever happens before their threads next run. */
+/* The opens that wait for this end succeed now, whatever happens before their threads next run. */
 static void join_fifo(struct fifo_end *end)
 {
     struct file *file = &end->file;

@@ -1,13 +1,12 @@
+/* Keeps each controlling terminal's session and foreground group. */
 #include "sim/posix/io/job_control.h"
 
 #include <termios.h>
 
-#include "sim/linux/abi/abi.h"
-#include "sim/os/abi/marshal.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/groups.h"
-#include "sim/posix/fs/open.h"
 #include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/broadcast.h"
 #include "support/base/alloc.h"
 
 struct terminal {
@@ -74,11 +73,11 @@ void job_control_inherit(struct process *process)
     close(host_fd);
 }
 
-void job_control_note_exit(struct process *process)
+void job_control_on_exit(struct process *process)
 {
     struct terminal *terminal = family_of(process)->session_id == process->id ? terminal_of_process(process) : NULL;
     if (terminal) {
-        groups_hang_up(process->kernel, terminal->foreground);
+        signal_hang_up_group(process->kernel, terminal->foreground);
         detach(terminal);
     }
 }
@@ -91,17 +90,13 @@ void job_control_free(struct kernel *kernel)
     }
 }
 
-int job_control_open_terminal(struct thread *thread, int flags, struct file **file)
+int job_control_open_terminal(const struct process *process, int flags)
 {
-    const struct terminal *terminal = terminal_of_process(thread->process);
+    const struct terminal *terminal = terminal_of_process(process);
+
     if (!terminal)
         return -ENXIO;
-    int host_fd = open(terminal->host_path, (flags & O_ACCMODE) | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (host_fd < 0)
-        return -errno;
-    *file = host_file_adopt(kernel_of(thread), host_fd, flags);
-    (*file)->never_blocks = true;
-    return 0;
+    return (int)host_result(open(terminal->host_path, (flags & O_ACCMODE) | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
 }
 
 static int take_terminal(struct process *process, const struct file *file)
@@ -120,7 +115,7 @@ static int take_terminal(struct process *process, const struct file *file)
     return 0;
 }
 
-void job_control_note_open(struct thread *thread, struct file *file, int flags)
+void job_control_on_open(struct thread *thread, struct file *file, int flags)
 {
     if (!(flags & O_NOCTTY) && (flags & O_ACCMODE) != O_WRONLY && !is_master(file))
         take_terminal(thread->process, file);
@@ -138,7 +133,7 @@ static int check_foreground(struct thread *thread, const struct file *file, int 
         return signal == SIGTTIN ? -EIO : 0;
     if (groups_is_orphaned(process->kernel, family_of(process)->group_id))
         return signal == SIGTTIN ? -EIO : -ENOTTY;
-    groups_signal(process->kernel, family_of(process)->group_id, signal);
+    signal_send_to_group(process->kernel, family_of(process)->group_id, signal);
     return -ERESTARTABLE;
 }
 
@@ -147,50 +142,63 @@ int job_control_check_read(struct thread *thread, struct file *file)
     return check_foreground(thread, file, SIGTTIN);
 }
 
-static int set_foreground(struct thread *thread, const struct file *file, struct terminal *terminal, uint64_t address)
+static int set_foreground(struct thread *thread, const struct file *file, struct terminal *terminal, const int *wanted)
 {
-    int group = 0, error = check_foreground(thread, file, SIGTTOU);
-    if (error == 0)
-        error = guest_read_struct(thread, address, &int_layout, &group);
-    if (error < 0 || group < 0)
-        return error < 0 ? error : -EINVAL;
-    const struct process *member = groups_find_member(file->kernel, group);
+    int error = check_foreground(thread, file, SIGTTOU);
+
+    if (error < 0 || !wanted)
+        return error < 0 ? error : -EFAULT;
+    if (*wanted < 0)
+        return -EINVAL;
+    const struct process *member = groups_find_member(file->kernel, *wanted);
     if (!member || family_of(member)->session_id != terminal->session)
         return member ? -EPERM : -ESRCH;
-    terminal->foreground = group;
+    terminal->foreground = *wanted;
     return 0;
 }
 
-int job_control_ioctl(struct thread *thread, struct file *file, uint32_t host_request, uint64_t argument)
+static int give_id(const struct ioctl_call *call, pid_t id)
+{
+    *(int *)call->operand = id;
+    return 0;
+}
+
+bool job_control_handles(uint32_t request)
+{
+    return request == TIOCGPGRP || request == TIOCSPGRP || request == TIOCGSID || request == TIOCSCTTY ||
+           request == TIOCNOTTY;
+}
+
+int job_control_ioctl(struct thread *thread, struct file *file, const struct ioctl_call *call)
 {
     struct process *process = thread->process;
     if (!file->is_terminal)
         return -ENOTTY;
-    if (host_request == TIOCSCTTY)
+    if (call->request == TIOCSCTTY)
         return take_terminal(process, file);
 
     struct terminal *terminal = terminal_of_file(file);
     bool is_own = terminal && terminal == terminal_of_process(process);
-    if (host_request == TIOCGPGRP && (is_own || is_master(file)))
-        return guest_write_uint(thread, argument, sizeof(pid_t), terminal ? terminal->foreground : 0);
-    if (host_request == TIOCGSID && terminal && (is_own || is_master(file)))
-        return guest_write_uint(thread, argument, sizeof(pid_t), terminal->session);
+    if (call->request == TIOCGPGRP && (is_own || is_master(file)))
+        return give_id(call, terminal ? terminal->foreground : 0);
+    if (call->request == TIOCGSID && terminal && (is_own || is_master(file)))
+        return give_id(call, terminal->session);
     if (!is_own)
         return -ENOTTY;
-    if (host_request == TIOCSPGRP)
-        return set_foreground(thread, file, terminal, argument);
+    if (call->request == TIOCSPGRP)
+        return set_foreground(thread, file, terminal, call->operand);
 
-    job_control_note_exit(process); /* TIOCNOTTY */
+    job_control_on_exit(process); /* TIOCNOTTY */
     family_of(process)->has_left_terminal = family_of(process)->session_id != process->id;
     return 0;
 }
 
-void job_control_note_resize(struct file *file, const struct winsize *size)
+void job_control_on_resize(struct file *file, const struct winsize *size)
 {
     const struct terminal *terminal = terminal_of_file(file);
     struct winsize old;
     if (terminal && ioctl(file->host_fd, TIOCGWINSZ, &old) == 0 && memcmp(&old, size, sizeof old) != 0)
-        groups_signal(file->kernel, terminal->foreground, SIGWINCH);
+        signal_send_to_group(file->kernel, terminal->foreground, SIGWINCH);
 }
 
 /*
@@ -206,7 +214,7 @@ static void await_line_discipline(const struct file *master)
     }
 }
 
-void job_control_note_typing(struct file *file, const uint8_t *bytes, size_t size)
+void job_control_on_typing(struct file *file, const uint8_t *bytes, size_t size)
 {
     static const struct {
         int character, signal;
@@ -219,17 +227,17 @@ void job_control_note_typing(struct file *file, const uint8_t *bytes, size_t siz
         cc_t character = settings.c_cc[keys[i].character];
         if (character != _POSIX_VDISABLE && memchr(bytes, character, size)) {
             await_line_discipline(file);
-            groups_signal(file->kernel, terminal->foreground, keys[i].signal);
+            signal_send_to_group(file->kernel, terminal->foreground, keys[i].signal);
         }
     }
 }
 
-void job_control_note_close(struct file *file)
+void job_control_on_close(struct file *file)
 {
     struct terminal *terminal = terminal_of_file(file);
     if (terminal && is_master(file)) {
-        groups_hang_up(file->kernel, terminal->session); /* Its leader's group has that number. */
-        groups_hang_up(file->kernel, terminal->foreground);
+        signal_hang_up_group(file->kernel, terminal->session); /* Its leader's group has that number. */
+        signal_hang_up_group(file->kernel, terminal->foreground);
         detach(terminal);
     }
 }

@@ -1,18 +1,17 @@
+/* A pipe is one buffer with two ends. */
 #include "sim/posix/io/pipe.h"
 
-#include <limits.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
-#include "sim/linux/files/ioctl.h"
-#include "sim/linux/syscall/row.h"
-#include "sim/os/abi/marshal.h"
-#include "sim/posix/file/descriptors.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/io/device.h"
 #include "sim/posix/io/stream.h"
 #include "support/base/alloc.h"
 
 enum {
     DEFAULT_CAPACITY = 64 << 10,
-    MAX_CAPACITY = 1 << 20, /* Linux's fs.pipe-max-size. */
+    MAX_CAPACITY = 1 << 20, /* The most that a program may ask for. */
 };
 
 struct pipe {
@@ -91,17 +90,13 @@ static int64_t pipe_write(struct thread *thread, struct file *file, const void *
     return (int64_t)size;
 }
 
-int pipe_stat(struct file *file, struct stat *status)
+static int64_t pipe_ioctl(struct thread *thread, struct file *file, const struct ioctl_call *call)
 {
-    inode_describe(file->kernel, file->inode, S_IFIFO | S_IRUSR | S_IWUSR, status);
-    return 0;
-}
-
-static int64_t pipe_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument)
-{
-    if (ioctl_to_host(thread->process->abi, request) != FIONREAD)
+    (void)thread;
+    if (call->request != FIONREAD)
         return -ENOTTY;
-    return guest_write_uint(thread, argument, sizeof(int), pipe_of(file)->size);
+    *(int *)call->operand = (int)pipe_of(file)->size;
+    return 0;
 }
 
 static unsigned pipe_poll(struct thread *thread, struct file *file, unsigned wanted)
@@ -122,7 +117,7 @@ static void pipe_free(struct pipe *pipe)
 static void move_end_to_host(struct file *end, int host_fd)
 {
     if (end)
-        stream_convert(end, host_fd, &stream_operations);
+        stream_convert(end, host_fd, &device_operations);
     else
         close(host_fd);
 }
@@ -162,7 +157,7 @@ static void pipe_close(struct file *file)
 static const struct file_operations pipe_operations = {
     .read = pipe_read,
     .write = pipe_write,
-    .stat = pipe_stat,
+    .stat = file_stat_pipe,
     .ioctl = pipe_ioctl,
     .poll = pipe_poll,
     .share = pipe_share,
@@ -208,27 +203,13 @@ static struct file *create_end(struct kernel *kernel, struct pipe *pipe, int fla
     return file;
 }
 
-static int64_t sys_pipe2(struct thread *thread, const struct argument *arg)
+void pipe_create(struct kernel *kernel, int flags, struct file **reader, struct file **writer)
 {
-    struct kernel *kernel = kernel_of(thread);
-    int flags = (int)arg[1].value;
-    if (flags & ~(O_CLOEXEC | O_NONBLOCK))
-        return -EINVAL;
-
     struct pipe *pipe = NEW(struct pipe);
+
     pipe->capacity = DEFAULT_CAPACITY;
     pipe->buffer = alloc_resize(NULL, pipe->capacity, 1);
-    pipe->reader = create_end(kernel, pipe, flags | O_RDONLY);
-    pipe->writer = create_end(kernel, pipe, flags | O_WRONLY);
+    *reader = pipe->reader = create_end(kernel, pipe, flags | O_RDONLY);
+    *writer = pipe->writer = create_end(kernel, pipe, flags | O_WRONLY);
     pipe->reader->inode = pipe->writer->inode = inodes_add(kernel);
-    return descriptor_add_pair(thread, pipe->reader, pipe->writer, flags & O_CLOEXEC, arg[0].value);
 }
-
-/* clang-format off */
-static const struct syscall rows[] = {
-    SYSCALL(pipe,  sys_pipe2, ARG_POINTER, IMPLIED(0)),
-    SYSCALL(pipe2, sys_pipe2, ARG_POINTER, ARG_HEX),
-};
-/* clang-format on */
-
-const struct syscall_area pipe_calls = { rows, COUNT(rows) };

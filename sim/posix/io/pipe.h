@@ -5,14 +5,19 @@
 
 #include "sim/posix/file/file.h"
 
+/* `flags` are those of open, without the access mode. */
+void pipe_create(struct kernel *kernel, int flags, struct file **reader, struct file **writer);
+
 bool pipe_is_ours(const struct file *file);
 
-/* For splice and tee. The first is a read that takes nothing, and gives the place of the bytes. */
+/* A read that takes nothing, and gives the place of the bytes. */
 int64_t pipe_peek(struct file *reader, const uint8_t **bytes, size_t size);
+
+/* Takes bytes that pipe_peek has shown. */
 void pipe_skip(struct file *reader, size_t size);
+
 /* How much a write is sure to take. */
 size_t pipe_room(struct file *writer);
 
-/* F_GETPIPE_SZ or F_SETPIPE_SZ, on any file. */
+/* As fcntl with F_GETPIPE_SZ or F_SETPIPE_SZ, on any file. */
 int pipe_control(struct file *file, int command, uint32_t size);
-int pipe_stat(struct file *file, struct stat *status);

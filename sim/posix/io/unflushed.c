@@ -1,19 +1,9 @@
+/* Searches the data of a process's objects for stdout, and writes what waits there. */
 #include "sim/posix/io/unflushed.h"
 
-#include "sim/posix/base/state.h"
+#include "sim/posix/base/operations.h"
 #include "sim/posix/file/descriptors.h"
-#include "sim/posix/io/stream.h"
-
-/* glibc's FILE, whose layout is part of its ABI. It is known by its contents, since a program may be stripped. */
-enum {
-    FILE_MAGIC = 0xfbad, /* The upper half of `_flags`. */
-
-    /* In words. */
-    FILE_WRITE_BASE = 4,
-    FILE_WRITE_POINTER = 5,
-    FILE_DESCRIPTOR = 14,
-    FILE_WORDS,
-};
+#include "sim/posix/io/repeatable_stream.h"
 
 enum extent {
     WHOLE_LINES,
@@ -28,30 +18,13 @@ static void write_all(int host_fd, const char *text, size_t size)
 
 static void show_if_standard_output(const struct process *process, uint64_t address, int host_fd, enum extent extent)
 {
-    struct guest_memory *memory = process->space->memory;
-    size_t word = process->guest->arch->word_size;
-    bool big_endian = process->guest->big_endian;
-    uint8_t stream[FILE_WORDS * sizeof(uint64_t)];
+    const char *text = NULL;
+    size_t size =
+        posix_operations_of(process->kernel)->find_unflushed_output(process, address, extent == EVERYTHING, &text);
 
-    if (!memory_read(memory, address, stream, FILE_WORDS * word) ||
-        read_uint(stream, sizeof(int), big_endian) >> 16 != FILE_MAGIC ||
-        read_uint(stream + FILE_DESCRIPTOR * word, sizeof(int), big_endian) != STDOUT_FILENO)
-        return;
-
-    uint64_t start = read_uint(stream + FILE_WRITE_BASE * word, word, big_endian);
-    uint64_t end = read_uint(stream + FILE_WRITE_POINTER * word, word, big_endian);
-    const char *text = start < end ? memory_host(memory, start, end - start, MEMORY_READ) : NULL;
-    if (!text)
-        return;
-    if (extent == EVERYTHING) {
-        write_all(host_fd, text, end - start);
-        memory_write(memory, address + FILE_WRITE_POINTER * word, stream + FILE_WRITE_BASE * word, word);
-        return;
-    }
-
-    const char *last_newline = memrchr(text, '\n', end - start);
-    if (last_newline)
-        write_all(host_fd, text, last_newline + 1 - text);
+    while (extent == WHOLE_LINES && size > 0 && text[size - 1] != '\n')
+        size--;
+    write_all(host_fd, text, size);
 }
 
 static void show(const struct process *process, enum extent extent)

@@ -1,3 +1,4 @@
+/* Measures an address space, and compares it with the process's limits. */
 #include "sim/posix/memory/limits.h"
 
 #include <sys/sysinfo.h>

@@ -17,5 +17,5 @@ uint64_t memory_installed(const struct process *process);
 bool memory_may_add_mapping(const struct process *process);
 /* Whether RLIMIT_AS, RLIMIT_DATA and the count of mappings allow this much more. Data is private and writable. */
 bool memory_may_grow(const struct process *process, uint64_t size, bool is_data);
-/* Linux's default heuristic: it refuses only a single request that is larger than the machine. */
+/* Memory is overcommitted: this refuses only a single request that is larger than the machine. */
 bool memory_may_commit(const struct process *process, uint64_t size);

@@ -1,28 +1,18 @@
+/* Each segment is a file in memory, which attaching maps. */
 #include "sim/posix/memory/system_v.h"
 
 #include <sys/mman.h>
-#include <sys/shm.h>
 
-#include "sim/linux/syscall/row.h"
-#include "sim/os/abi/marshal.h"
-#include "sim/os/base/messages.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/time/clock.h"
-#include "sim/posix/fs/open.h"
+#include "sim/posix/base/state.h"
+#include "sim/posix/fs/adopt.h"
 #include "sim/posix/memory/limits.h"
 #include "sim/posix/memory/mapping.h"
 #include "support/base/alloc.h"
 
 enum {
-    MAX_SEGMENTS = 4096, /* Linux's kernel.shmmni. */
-    IPC_64 = 0x100,      /* Asks for the newer structure, which is the only one that we have. */
-
-    /* The first argument of PowerPC's ipc. */
-    IPC_CALL_MASK = 0xffff,
-    IPC_SHMAT = 21,
-    IPC_SHMDT,
-    IPC_SHMGET,
-    IPC_SHMCTL,
+    MAX_SEGMENTS = 4096, /* SHMMNI */
 };
 
 struct segment {
@@ -132,10 +122,8 @@ static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
     return segment->id;
 }
 
-static int64_t sys_shmget(struct thread *thread, const struct argument *arg)
+int system_v_get(struct thread *thread, key_t key, uint64_t size, int flags)
 {
-    key_t key = (key_t)arg[0].value;
-    uint64_t size = arg[1].value, flags = arg[2].value;
     const struct segment *segment = find_by_key(kernel_of(thread), key);
 
     if (!segment)
@@ -145,7 +133,7 @@ static int64_t sys_shmget(struct thread *thread, const struct argument *arg)
     return size > segment->status.shm_segsz ? -EINVAL : segment->id;
 }
 
-static int place(const struct process *process, uint64_t address, uint64_t flags, struct mapping *mapping)
+static int place(const struct process *process, uint64_t address, int flags, struct mapping *mapping)
 {
     if (address == 0 && !(flags & SHM_REMAP))
         return space_find_room(process->space, 0, mapping->size, &mapping->address) ? 0 : -ENOMEM;
@@ -156,10 +144,10 @@ static int place(const struct process *process, uint64_t address, uint64_t flags
     return (flags & SHM_REMAP) || memory_is_free(process->space->memory, mapping->address, mapping->size) ? 0 : -EINVAL;
 }
 
-static int64_t sys_shmat(struct thread *thread, const struct argument *arg)
+int64_t system_v_attach(struct thread *thread, int id, uint64_t address, int flags)
 {
-    struct segment *segment = find(kernel_of(thread), (int32_t)arg[0].value);
-    uint64_t flags = arg[2].value;
+    struct segment *segment = find(kernel_of(thread), id);
+
     if (!segment)
         return -EINVAL;
     mode_t needed = flags & SHM_RDONLY ? S_IRUSR : S_IRUSR | S_IWUSR;
@@ -172,7 +160,7 @@ static int64_t sys_shmat(struct thread *thread, const struct argument *arg)
         .is_shared = true,
         .file = segment->file,
     };
-    int error = place(thread->process, arg[1].value, flags, &mapping);
+    int error = place(thread->process, address, flags, &mapping);
     if (error == 0)
         error = memory_may_grow(thread->process, mapping.size, false) ? mapping_install(thread->process, &mapping)
                                                                       : -ENOMEM;
@@ -183,9 +171,8 @@ static int64_t sys_shmat(struct thread *thread, const struct argument *arg)
     return (int64_t)mapping.address;
 }
 
-static int64_t sys_shmdt(struct thread *thread, const struct argument *arg)
+int system_v_detach(struct thread *thread, uint64_t start)
 {
-    uint64_t start = arg[0].value;
     const struct memory_region *region = memory_region_at(memory_of(thread), start);
     struct segment *segment = find_attached_at(thread, start);
     if (!segment)
@@ -204,23 +191,24 @@ static int64_t sys_shmdt(struct thread *thread, const struct argument *arg)
     return 0;
 }
 
-static int64_t sys_shmctl(struct thread *thread, const struct argument *arg)
+int system_v_control(struct thread *thread, int id, int command, struct shmid_ds *given)
 {
-    struct segment *segment = find(kernel_of(thread), (int32_t)arg[0].value);
+    struct segment *segment = find(kernel_of(thread), id);
     if (!segment)
         return -EINVAL;
-    struct shmid_ds *status = &segment->status, given = { 0 };
+    struct shmid_ds *status = &segment->status;
 
-    switch ((int32_t)arg[1].value & ~IPC_64) {
+    switch (command) {
     case IPC_STAT:
         status->shm_nattch = count_attachments(kernel_of(thread), segment);
-        return guest_write_struct(thread, arg[2].value, arg[2].layout, status);
+        *given = *status;
+        return 0;
     case IPC_SET:
-        if (guest_read_struct(thread, arg[2].value, arg[2].layout, &given) < 0)
+        if (!given)
             return -EFAULT;
-        status->shm_perm.uid = given.shm_perm.uid;
-        status->shm_perm.gid = given.shm_perm.gid;
-        status->shm_perm.mode = (status->shm_perm.mode & ~ACCESSPERMS) | (given.shm_perm.mode & ACCESSPERMS);
+        status->shm_perm.uid = given->shm_perm.uid;
+        status->shm_perm.gid = given->shm_perm.gid;
+        status->shm_perm.mode = (status->shm_perm.mode & ~ACCESSPERMS) | (given->shm_perm.mode & ACCESSPERMS);
         status->shm_ctime = clock_date(kernel_of(thread)).tv_sec;
         return 0;
     case IPC_RMID:
@@ -235,56 +223,3 @@ static int64_t sys_shmctl(struct thread *thread, const struct argument *arg)
         return -EINVAL;
     }
 }
-
-static int64_t sys_ipc(struct thread *thread, const struct argument *arg)
-{
-    struct argument first = arg[1], second = arg[2], third = arg[3], pointer = arg[4];
-    int64_t address;
-
-    switch (arg[0].value & IPC_CALL_MASK) {
-    case IPC_SHMAT:
-        address = sys_shmat(thread, (struct argument[]){ first, pointer, second });
-        return address < 0 ? address : guest_write_word(thread, third.value, address);
-    case IPC_SHMDT:
-        return sys_shmdt(thread, &pointer);
-    case IPC_SHMGET:
-        return sys_shmget(thread, (struct argument[]){ first, second, third });
-    case IPC_SHMCTL:
-        return sys_shmctl(thread, (struct argument[]){ first, second, pointer });
-    default:
-        kernel_warn(kernel_of(thread), "System V semaphores and messages are not implemented; the program gets ENOSYS");
-        return -ENOSYS;
-    }
-}
-
-/* clang-format off */
-static const struct guest_field status_fields[] = {
-    /* {offset, bytes} on                                        arm      aarch64  ppc      ppc64 */
-    FIELD_NAMED("shm_perm.key", struct shmid_ds, shm_perm.__key, AT(0, 4)),
-    FIELD(struct shmid_ds, shm_perm.uid,                         AT(4, 4)),
-    FIELD(struct shmid_ds, shm_perm.gid,                         AT(8, 4)),
-    FIELD(struct shmid_ds, shm_perm.cuid,                        AT(12, 4)),
-    FIELD(struct shmid_ds, shm_perm.cgid,                        AT(16, 4)),
-    FIELD(struct shmid_ds, shm_perm.mode,                        {20, 2}, {20, 4}, {20, 4}, {20, 4}),
-    FIELD(struct shmid_ds, shm_segsz,                            {36, 4}, {48, 8}, {76, 4}, {72, 8}),
-    FIELD(struct shmid_ds, shm_atime,                            {40, 4}, {56, 8}, {52, 4}, {48, 8}),
-    FIELD(struct shmid_ds, shm_dtime,                            {48, 4}, {64, 8}, {60, 4}, {56, 8}),
-    FIELD(struct shmid_ds, shm_ctime,                            {56, 4}, {72, 8}, {68, 4}, {64, 8}),
-    FIELD(struct shmid_ds, shm_cpid,                             {64, 4}, {80, 4}, {80, 4}, {80, 4}),
-    FIELD(struct shmid_ds, shm_lpid,                             {68, 4}, {84, 4}, {84, 4}, {84, 4}),
-    FIELD(struct shmid_ds, shm_nattch,                           {72, 4}, {88, 8}, {88, 4}, {88, 8}),
-};
-static const struct guest_struct status_layout = {
-    "linux/shm.h", { EVERYWHERE("struct shmid64_ds") }, { 84, 112, 104, 112 }, ROWS(status_fields),
-};
-
-static const struct syscall rows[] = {
-    SYSCALL(shmget, sys_shmget, ARG_INT, ARG_SIZE, ARG_MODE),
-    SYSCALL(shmat,  sys_shmat,  ARG_INT, ARG_POINTER, ARG_MODE),
-    SYSCALL(shmdt,  sys_shmdt,  ARG_POINTER),
-    SYSCALL(shmctl, sys_shmctl, ARG_INT, ARG_INT, ARG_POINTER_TO(status_layout)),
-    SYSCALL(ipc,    sys_ipc,    ARG_HEX, ARG_INT, ARG_SIZE, ARG_POINTER, ARG_POINTER_TO(status_layout)),
-};
-/* clang-format on */
-
-const struct syscall_area system_v_calls = { rows, COUNT(rows) };

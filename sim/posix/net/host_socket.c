@@ -1,12 +1,14 @@
-/* Sockets of the host's: IPv4, IPv6, and Unix ones that have a host program at an end. */
-#include "sim/linux/files/epoll.h"
-#include "sim/linux/files/ioctl.h"
+/* Passes each operation to the host's socket, without ever blocking. */
+#include "sim/posix/net/host_socket.h"
+
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/state.h"
-#include "sim/posix/fs/open.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/io/host_file.h"
 #include "sim/posix/io/stream.h"
-#include "sim/posix/net/unix.h"
+#include "sim/posix/io/terminal.h"
+#include "sim/posix/net/unix_address.h"
 #include "sim/posix/path/layered.h"
 
 /* An address that the host can use. A long path is cut to its last name, and we go to its directory for the while. */
@@ -64,8 +66,8 @@ static int host_bind(struct thread *thread, struct file *file, const struct sock
     umask(host_mask);
     leave_address(&host);
     if (error == 0 && unix_address_is_path(address)) {
-        inodes_note_entry_change(file->kernel, host.path.host);
-        inodes_note_creation(file->kernel, AT_FDCWD, host.path.host);
+        inodes_on_entry_change(file->kernel, host.path.host);
+        inodes_on_creation(file->kernel, AT_FDCWD, host.path.host);
     }
     return error;
 }
@@ -73,7 +75,7 @@ static int host_bind(struct thread *thread, struct file *file, const struct sock
 static int host_listen(struct thread *thread, struct file *file, int backlog)
 {
     (void)thread;
-    epoll_notify(file, FILE_ALL_EVENTS);
+    file_notify_watchers(file, FILE_ALL_EVENTS);
     return (int)host_result(listen(file->host_fd, backlog));
 }
 
@@ -84,7 +86,7 @@ static int host_connect(struct thread *thread, struct file *file, const struct s
     if (error == 0)
         error = (int)host_result(connect(file->host_fd, &host.address.any, host.address.size));
     leave_address(&host);
-    epoll_notify(file, FILE_ALL_EVENTS);
+    file_notify_watchers(file, FILE_ALL_EVENTS);
 
     if (error == -EISCONN && thread->call.is_retry)
         return 0;
@@ -100,14 +102,16 @@ static int host_connect(struct thread *thread, struct file *file, const struct s
 
 static struct file *adopt(struct kernel *kernel, int host_fd)
 {
-    struct file *file = host_file_adopt_new(kernel, host_fd, O_RDWR);
+    inodes_on_creation(kernel, host_fd, "");
+
+    struct file *file = posix_kernel(kernel)->adopt_host_fd(kernel, host_fd, O_RDWR);
     file->never_blocks = true;
     return file;
 }
 
 static int host_accept(struct thread *thread, struct file *file, struct file **accepted)
 {
-    epoll_notify(file, POLLIN);
+    file_notify_watchers(file, POLLIN);
     if (!file->never_blocks && !stream_poll(thread, file, POLLIN))
         return -EAGAIN;
     int host_fd = accept4(file->host_fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
@@ -131,7 +135,8 @@ static int host_shutdown(struct file *file, int how)
 
 union control_buffer {
     struct cmsghdr alignment;
-    uint8_t bytes[CMSG_SPACE(SOCKET_MAX_FILES * sizeof(int)) + SOCKET_MAX_NOTES * CMSG_SPACE(SOCKET_MAX_NOTE_SIZE)];
+    uint8_t
+        bytes[CMSG_SPACE(SOCKET_MAX_FILES * sizeof(int)) + SOCKET_MAX_CONTROLS * CMSG_SPACE(SOCKET_MAX_CONTROL_SIZE)];
 };
 
 static void append_control(struct msghdr *header, int level, int type, const void *data, size_t size)
@@ -153,9 +158,10 @@ static int pack_control(const struct socket_envelope *envelope, struct msghdr *h
     }
     if (envelope->files.count > 0)
         append_control(header, SOL_SOCKET, SCM_RIGHTS, host_fds, envelope->files.count * sizeof(int));
-    for (const struct socket_note *note = envelope->notes; note < envelope->notes + envelope->note_count; note++)
-        if (note->level != SOL_SOCKET)
-            append_control(header, note->level, note->type, note->data, note->size);
+    for (const struct control_message *message = envelope->controls;
+         message < envelope->controls + envelope->control_count; message++)
+        if (message->level != SOL_SOCKET)
+            append_control(header, message->level, message->type, message->data, message->size);
     return 0;
 }
 
@@ -167,7 +173,7 @@ static int64_t host_send(struct thread *thread, struct file *file, const void *b
     struct iovec vector = { (void *)bytes, size };
     struct msghdr header = { .msg_iov = &vector, .msg_iovlen = 1, .msg_control = control.bytes };
 
-    epoll_notify(file, POLLOUT);
+    file_notify_watchers(file, POLLOUT);
     int64_t result = enter_address(thread, &envelope->address, 0, &host);
     header.msg_name = host.address.size ? &host.address.any : NULL;
     header.msg_namelen = host.address.size;
@@ -184,7 +190,7 @@ static void unpack_files(struct kernel *kernel, const uint8_t *data, size_t size
     for (size_t offset = 0; offset < size; offset += sizeof(int)) {
         int host_fd;
         memcpy(&host_fd, data + offset, sizeof host_fd);
-        *ARRAY_PUSH(&envelope->files) = host_file_adopt(kernel, host_fd, fcntl(host_fd, F_GETFL));
+        *ARRAY_PUSH(&envelope->files) = posix_kernel(kernel)->adopt_host_fd(kernel, host_fd, fcntl(host_fd, F_GETFL));
     }
 }
 
@@ -203,18 +209,19 @@ static int64_t host_receive(struct thread *thread, struct file *file, void *byte
         .msg_controllen = sizeof control.bytes,
     };
 
-    epoll_notify(file, POLLIN | POLLPRI);
+    file_notify_watchers(file, POLLIN | POLLPRI);
     ssize_t count = recvmsg(file->host_fd, &header, flags | MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
     if (count < 0)
         return -errno;
     envelope->address.size = header.msg_namelen;
     envelope->flags = header.msg_flags & ~MSG_CMSG_CLOEXEC;
-    for (struct cmsghdr *note = CMSG_FIRSTHDR(&header); note; note = CMSG_NXTHDR(&header, note)) {
-        size_t data_size = note->cmsg_len - CMSG_LEN(0);
-        if (note->cmsg_level == SOL_SOCKET && note->cmsg_type == SCM_RIGHTS)
-            unpack_files(file->kernel, CMSG_DATA(note), data_size, envelope);
+    for (struct cmsghdr *message = CMSG_FIRSTHDR(&header); message; message = CMSG_NXTHDR(&header, message)) {
+        size_t data_size = message->cmsg_len - CMSG_LEN(0);
+        if (message->cmsg_level == SOL_SOCKET && message->cmsg_type == SCM_RIGHTS)
+            unpack_files(file->kernel, CMSG_DATA(message), data_size, envelope);
         else
-            socket_envelope_add_note(envelope, note->cmsg_level, note->cmsg_type, CMSG_DATA(note), data_size);
+            socket_envelope_add_control(envelope, message->cmsg_level, message->cmsg_type, CMSG_DATA(message),
+                                        data_size);
     }
     return count;
 }

@@ -6,18 +6,18 @@ void socket_envelope_free(struct socket_envelope *envelope)
     ARRAY_FOR_EACH (file, &envelope->files)
         file_release(*file);
     ARRAY_FREE(&envelope->files);
-    envelope->note_count = 0;
+    envelope->control_count = 0;
 }
 
-void socket_envelope_add_note(struct socket_envelope *envelope, int level, int type, const void *data, size_t size)
+void socket_envelope_add_control(struct socket_envelope *envelope, int level, int type, const void *data, size_t size)
 {
-    if (envelope->note_count == SOCKET_MAX_NOTES || size > SOCKET_MAX_NOTE_SIZE) {
+    if (envelope->control_count == SOCKET_MAX_CONTROLS || size > SOCKET_MAX_CONTROL_SIZE) {
         envelope->flags |= MSG_CTRUNC;
         return;
     }
-    struct socket_note *note = &envelope->notes[envelope->note_count++];
-    *note = (struct socket_note){ .level = level, .type = type, .size = size };
-    memcpy(note->data, data, size);
+    struct control_message *message = &envelope->controls[envelope->control_count++];
+    *message = (struct control_message){ .level = level, .type = type, .size = size };
+    memcpy(message->data, data, size);
 }
 
 int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)

@@ -10,9 +10,9 @@
 #include "sim/posix/file/file.h"
 
 enum {
-    SOCKET_MAX_FILES = 253, /* In one message, as in Linux. */
-    SOCKET_MAX_NOTES = 8,
-    SOCKET_MAX_NOTE_SIZE = 32,
+    SOCKET_MAX_FILES = 253, /* In one message. */
+    SOCKET_MAX_CONTROLS = 8,
+    SOCKET_MAX_CONTROL_SIZE = 32,
 };
 
 struct socket_address {
@@ -25,22 +25,22 @@ struct socket_address {
 };
 
 /* A control message other than SCM_RIGHTS. */
-struct socket_note {
+struct control_message {
     int level, type;
     size_t size;
-    uint8_t data[SOCKET_MAX_NOTE_SIZE];
+    uint8_t data[SOCKET_MAX_CONTROL_SIZE];
 };
 
-/* What goes with the bytes. */
+/* What goes with the bytes of a message: its address, and its ancillary data. */
 struct socket_envelope {
     struct socket_address address;
     ARRAY(struct file *) files; /* Retained. */
-    struct socket_note notes[SOCKET_MAX_NOTES];
-    size_t note_count;
+    struct control_message controls[SOCKET_MAX_CONTROLS];
+    size_t control_count;
     int flags; /* Of a received message: MSG_TRUNC and so on. */
 };
 
-/* Only `connect` parks. The others give -EAGAIN. */
+/* Only `connect` parks. Any other that would block gives -EAGAIN. */
 struct socket_operations {
     int (*bind)(struct thread *thread, struct file *file, const struct socket_address *address);
     int (*listen)(struct thread *thread, struct file *file, int backlog);
@@ -56,18 +56,13 @@ struct socket_operations {
     int (*set_option)(struct file *file, int level, int name, const void *value, socklen_t size);
 };
 
-extern const struct file_operations host_socket_operations;
-
-/* `type` has no flags in it. */
-int host_socket_create(struct kernel *kernel, int domain, int type, int protocol, struct file **file);
-int unix_socket_create(struct kernel *kernel, int type, int protocol, struct file **file);
-/* Connects two new Unix sockets to each other. */
-void unix_socket_join(struct thread *thread, struct file *first, struct file *second);
-
-/* The `read` and `write` of both kinds. */
+/* The `read` operation of either kind. */
 int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset);
+
+/* The `write` operation of either kind. */
 int64_t socket_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset);
 
 void socket_envelope_free(struct socket_envelope *envelope);
+
 /* Sets MSG_CTRUNC instead if there is no room. */
-void socket_envelope_add_note(struct socket_envelope *envelope, int level, int type, const void *data, size_t size);
+void socket_envelope_add_control(struct socket_envelope *envelope, int level, int type, const void *data, size_t size);

@@ -2,15 +2,17 @@
 #include "sim/posix/net/unix.h"
 
 #include <sys/ioctl.h>
+#include <unistd.h>
 
-#include "sim/linux/files/ioctl.h"
-#include "sim/os/abi/marshal.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/wait.h"
-#include "sim/posix/base/state.h"
+#include "sim/posix/disk/inodes.h"
 #include "sim/posix/io/stream.h"
+#include "sim/posix/net/host_socket.h"
+#include "sim/posix/net/unix_names.h"
+#include "sim/posix/net/unix_queue.h"
 
-/* Linux's defaults. */
+/* The host's usual settings, so that a socket behaves alike before and after it becomes the host's. */
 enum {
     DEFAULT_BUFFER_SIZE = 212992, /* Also the most that can be asked for. What is asked for is doubled. */
     MIN_SEND_BUFFER_SIZE = 4608,
@@ -21,50 +23,9 @@ enum {
 
 static const struct file_operations unix_operations;
 
-struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
-{
-    struct file *next = file ? file->next : posix_kernel(kernel)->open_files;
-    while (next && next->operations != &unix_operations)
-        next = next->next;
-    return as_unix_socket(next);
-}
-
 static bool is_listening(const struct unix_socket *socket)
 {
     return socket->options[SO_ACCEPTCONN][0];
-}
-
-struct ucred unix_credentials(const struct thread *thread)
-{
-    return (struct ucred){ thread->process->id, kernel_user_id(kernel_of(thread)), kernel_group_id(kernel_of(thread)) };
-}
-
-int unix_need_twin(struct unix_socket *local)
-{
-    if (local->file.host_fd < 0)
-        local->file.host_fd = socket(AF_UNIX, local->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    local->file.never_blocks = true;
-    return local->file.host_fd < 0 ? -errno : 0;
-}
-
-static void notify_sender(struct unix_socket *sender, const struct unix_socket *socket, unsigned events, bool is_gone)
-{
-    file_notify(&sender->file, events);
-    if (is_gone && sender->peer == socket)
-        sender->peer = NULL;
-}
-
-void unix_notify_senders(struct unix_socket *socket, unsigned events, bool is_gone)
-{
-    struct kernel *kernel = socket->file.kernel;
-    if (socket->type != SOCK_DGRAM) {
-        if (socket->peer)
-            notify_sender(socket->peer, socket, events, is_gone);
-        return;
-    }
-    for (struct unix_socket *other = unix_next(kernel, NULL); other; other = unix_next(kernel, &other->file))
-        if (other->type == SOCK_DGRAM && (other->peer == socket || socket->address.size > 0))
-            notify_sender(other, socket, events, is_gone);
 }
 
 static int unix_listen(struct thread *thread, struct file *file, int backlog)
@@ -109,36 +70,36 @@ static struct unix_socket *create(struct kernel *kernel, int type)
     return socket;
 }
 
-static int call_listener(struct thread *thread, struct unix_socket *socket, struct unix_socket *listener)
+static int connect_to_listener(struct thread *thread, struct unix_socket *socket, struct unix_socket *listener)
 {
     if (!is_listening(listener) || listener->has_stopped_receiving)
         return -ECONNREFUSED;
-    if (listener->caller_count > listener->backlog) {
+    if (listener->pending_count > listener->backlog) {
         wait_on(thread, &listener->file.changes);
         return file_wait(thread, &socket->file, POLLOUT);
     }
 
-    struct unix_socket *answerer = create(kernel_of(thread), socket->type);
-    answerer->address = listener->address;
-    answerer->has_borrowed_name = true;
-    answerer->credentials = listener->credentials;
-    answerer->options[SO_PASSCRED][0] = listener->options[SO_PASSCRED][0];
+    struct unix_socket *server_end = create(kernel_of(thread), socket->type);
+    server_end->address = listener->address;
+    server_end->has_borrowed_name = true;
+    server_end->credentials = listener->credentials;
+    server_end->options[SO_PASSCRED][0] = listener->options[SO_PASSCRED][0];
     socket->credentials = unix_credentials(thread);
-    point_at(socket, answerer);
-    point_at(answerer, socket);
-    list_append(&listener->callers, &answerer->in_callers);
-    listener->caller_count++;
+    point_at(socket, server_end);
+    point_at(server_end, socket);
+    list_append(&listener->pending, &server_end->in_pending);
+    listener->pending_count++;
     file_notify(&listener->file, POLLIN);
     return 0;
 }
 
-static struct file *take_caller(struct unix_socket *listener)
+static struct file *take_pending(struct unix_socket *listener)
 {
-    struct unix_socket *answerer = CONTAINER_OF(listener->callers.first, struct unix_socket, in_callers);
-    list_remove(&answerer->in_callers);
-    listener->caller_count--;
+    struct unix_socket *server_end = CONTAINER_OF(listener->pending.first, struct unix_socket, in_pending);
+    list_remove(&server_end->in_pending);
+    listener->pending_count--;
     wait_queue_wake(&listener->file.changes);
-    return &answerer->file;
+    return &server_end->file;
 }
 
 /* Leaves nothing that refers to the socket, and nothing that it holds. */
@@ -153,11 +114,11 @@ static void unix_close(struct file *file)
     unix_notify_senders(socket, FILE_ALL_EVENTS, true);
     socket->peer = NULL;
     unix_drain(socket, -1);
-    while (socket->callers.first)
-        file_release(take_caller(socket));
+    while (socket->pending.first)
+        file_release(take_pending(socket));
 }
 
-static void become_twin(struct unix_socket *socket)
+static void become_host_socket(struct unix_socket *socket)
 {
     kernel_add_outside_input(socket->file.kernel, UNIX_HOST_INPUT);
     unix_close(&socket->file);
@@ -179,24 +140,24 @@ static int unix_connect(struct thread *thread, struct file *file, const struct s
         return socket->is_connected ? -EISCONN : -EINVAL;
 
     if (target && socket->type != SOCK_DGRAM)
-        return call_listener(thread, socket, target);
+        return connect_to_listener(thread, socket, target);
     if (target) {
         point_at(socket, target);
         return 0;
     }
-    error = unix_need_twin(socket);
+    error = unix_need_host_socket(socket);
     if (error == 0)
         error = host_socket_calls.connect(thread, file, address);
     if (error == 0)
-        become_twin(socket);
+        become_host_socket(socket);
     return error;
 }
 
 static int unix_accept(struct thread *thread, struct file *file, struct file **accepted)
 {
     struct unix_socket *socket = as_unix_socket(file);
-    if (socket->callers.first) {
-        *accepted = take_caller(socket);
+    if (socket->pending.first) {
+        *accepted = take_pending(socket);
         return 0;
     }
     if (!is_listening(socket) || socket->has_stopped_receiving)
@@ -276,8 +237,8 @@ static int unix_set_option(struct file *file, int level, int name, const void *v
             return -EPERM;
         *option = given[0];
         return 0;
-    case SO_PASSCRED:
-    case SO_REUSEADDR: /* From here on they do nothing to a Unix socket, but can be read back. */
+    case SO_PASSCRED: /* The only option of this group that has an effect here. All can be read back. */
+    case SO_REUSEADDR:
     case SO_KEEPALIVE:
     case SO_BROADCAST:
     case SO_DONTROUTE:
@@ -297,15 +258,18 @@ static int unix_stat(struct file *file, struct stat *status)
     return 0;
 }
 
-static int64_t unix_ioctl(struct thread *thread, struct file *file, uint32_t request, uint64_t argument)
+static int64_t unix_ioctl(struct thread *thread, struct file *file, const struct ioctl_call *call)
 {
+    (void)thread;
     const struct unix_socket *socket = as_unix_socket(file);
-    uint32_t host_request = ioctl_to_host(thread->process->abi, request);
-    if (host_request == FIONREAD)
-        return guest_write_uint(thread, argument, sizeof(int), unix_readable_size(socket));
-    if (host_request == TIOCOUTQ)
-        return guest_write_uint(thread, argument, sizeof(int), socket->peer ? socket->peer->charge : 0);
-    return -ENOTTY;
+
+    if (call->request == FIONREAD)
+        *(int *)call->operand = (int)unix_readable_size(socket);
+    else if (call->request == TIOCOUTQ)
+        *(int *)call->operand = socket->peer ? (int)socket->peer->charge : 0;
+    else
+        return -ENOTTY;
+    return 0;
 }
 
 static bool hears_from_host(const struct unix_socket *socket)
@@ -319,7 +283,7 @@ static unsigned unix_poll(struct thread *thread, struct file *file, unsigned wan
     const struct unix_socket *socket = as_unix_socket(file);
     unsigned events = socket->options[SO_ERROR][0] ? POLLERR : 0;
 
-    if (socket->packets.first || socket->callers.first ||
+    if (socket->packets.first || socket->pending.first ||
         (hears_from_host(socket) && stream_poll(thread, file, POLLIN)))
         events |= POLLIN;
     if (socket->has_stopped_receiving)
@@ -377,9 +341,9 @@ static int unix_share(struct file *file)
     bool is_pair = socket->type != SOCK_DGRAM || (socket->address.size == 0 && socket->peer_address.size == 0);
     if (socket->is_connected && is_pair)
         return move_pair_to_host(socket);
-    int error = unix_need_twin(socket);
+    int error = unix_need_host_socket(socket);
     if (error == 0)
-        become_twin(socket);
+        become_host_socket(socket);
     return error;
 }
 

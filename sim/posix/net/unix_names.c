@@ -1,26 +1,12 @@
-/* The names of Unix sockets: paths, and abstract ones, which start with a zero byte. */
-#include "sim/posix/net/unix.h"
+/* A path is known by its inode on the host, and an abstract name by its bytes. */
+#include "sim/posix/net/unix_names.h"
+
+#include "sim/posix/net/host_socket.h"
+#include "sim/posix/net/unix_address.h"
 
 enum {
     AUTOMATIC_NAME_DIGITS = 5,
 };
-
-/* The rest of the storage is zeros, so even a name that fills sun_path has an end. */
-static const char *path_of(const struct socket_address *address)
-{
-    return (const char *)&address->storage + offsetof(struct sockaddr_un, sun_path);
-}
-
-static bool is_valid(const struct socket_address *address)
-{
-    return address->size >= sizeof(sa_family_t) && address->size <= sizeof address->local &&
-           address->any.sa_family == AF_UNIX;
-}
-
-int unix_address_resolve(struct thread *thread, const struct socket_address *address, int flags, struct path *path)
-{
-    return is_valid(address) ? path_resolve(thread, AT_FDCWD, path_of(address), flags, path) : -EINVAL;
-}
 
 static int stat_name(struct thread *thread, const struct socket_address *address, struct stat *status)
 {
@@ -38,7 +24,7 @@ int unix_find(struct thread *thread, const struct unix_socket *socket, const str
     struct stat status = { 0 };
     bool is_path = unix_address_is_path(address);
     int error = is_path ? stat_name(thread, address, &status) : 0;
-    if (error < 0 || !is_valid(address) || address->size == sizeof(sa_family_t))
+    if (error < 0 || !unix_address_is_valid(address) || address->size == sizeof(sa_family_t))
         return error < 0 ? error : -EINVAL;
 
     for (*found = unix_next(kernel, NULL); *found; *found = unix_next(kernel, &(*found)->file)) {
@@ -55,7 +41,7 @@ int unix_find(struct thread *thread, const struct unix_socket *socket, const str
 static int bind_path(struct thread *thread, struct unix_socket *socket, const struct socket_address *address)
 {
     struct stat status = { 0 };
-    int error = unix_need_twin(socket);
+    int error = unix_need_host_socket(socket);
     if (error == 0)
         error = host_socket_calls.bind(thread, &socket->file, address);
     if (error == 0)
@@ -65,7 +51,7 @@ static int bind_path(struct thread *thread, struct unix_socket *socket, const st
     socket->name_device = status.st_dev;
     socket->name_inode = status.st_ino;
     socket->address = *address;
-    socket->address.size = offsetof(struct sockaddr_un, sun_path) + strlen(path_of(address)) + 1;
+    socket->address.size = offsetof(struct sockaddr_un, sun_path) + strlen(unix_address_path(address)) + 1;
     return 0;
 }
 
@@ -78,7 +64,7 @@ static int bind_abstract(struct thread *thread, struct unix_socket *socket, cons
         return -EADDRINUSE;
     int error = 0;
     if (!kernel_of(thread)->repeatable) {
-        error = unix_need_twin(socket);
+        error = unix_need_host_socket(socket);
         if (error == 0)
             error = host_socket_calls.bind(thread, &socket->file, address);
     }
@@ -90,7 +76,7 @@ static int bind_abstract(struct thread *thread, struct unix_socket *socket, cons
 int unix_bind(struct thread *thread, struct file *file, const struct socket_address *address)
 {
     struct unix_socket *socket = as_unix_socket(file);
-    if (!is_valid(address) || socket->address.size > 0)
+    if (!unix_address_is_valid(address) || socket->address.size > 0)
         return -EINVAL;
     if (unix_address_is_path(address))
         return bind_path(thread, socket, address);

@@ -1,8 +1,11 @@
-/* The data that waits in a Unix socket. */
+/* Each send makes a packet. A stream socket joins and splits them as it is read. */
+#include "sim/posix/net/unix_queue.h"
+
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/state.h"
-#include "sim/posix/net/unix.h"
+#include "sim/posix/net/host_socket.h"
+#include "sim/posix/net/unix_names.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -119,7 +122,7 @@ static int find_receiver(struct thread *thread, struct unix_socket *socket, cons
 static int64_t send_to_host(struct thread *thread, struct unix_socket *socket, const void *bytes, size_t size,
                             const struct socket_envelope *envelope)
 {
-    int64_t result = unix_need_twin(socket);
+    int64_t result = unix_need_host_socket(socket);
     if (result == 0)
         result = host_socket_calls.send(thread, &socket->file, bytes, size, 0, envelope);
     if (result >= 0 || result == -EAGAIN)
@@ -230,7 +233,7 @@ int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size
     if (first && !has_begun)
         socket->last_sender = first->credentials;
     if (socket->options[SO_PASSCRED][0] && (first || has_begun)) {
-        socket_envelope_add_note(envelope, SOL_SOCKET, SCM_CREDENTIALS, &socket->last_sender, sizeof(struct ucred));
+        socket_envelope_add_control(envelope, SOL_SOCKET, SCM_CREDENTIALS, &socket->last_sender, sizeof(struct ucred));
         if (first && first->credentials.pid != socket->last_sender.pid)
             return 0;
     }

@@ -1,10 +1,11 @@
+/* Moves open files, mappings and locks to each copy that the layer makes. */
 #include "sim/posix/path/layered.h"
 
-#include "sim/host/path_text.h"
 #include "sim/layer/names.h"
 #include "sim/posix/base/state.h"
+#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
-#include "sim/posix/io/locks.h"
+#include "sim/posix/file/lock_table.h"
 
 static void move_open_file(struct file *file, const char *copy, const struct stat *status)
 {
@@ -49,8 +50,8 @@ static void follow_copy(void *context, const struct stat *original, const char *
 
     if (lstat(copy, &status) != 0)
         return;
-    inodes_note_copy(kernel, original, &status);
-    locks_note_copy(kernel, original, &status);
+    inodes_on_copy(kernel, original, &status);
+    lock_table_on_copy(kernel, original, &status);
     for (struct file *file = posix_kernel(kernel)->open_files; file; file = file->next)
         if (file->path && file_host_fd(file) >= 0 && file_is_same_on_host(file, original->st_dev, original->st_ino))
             move_open_file(file, copy, &status);
@@ -81,16 +82,6 @@ void layered_start(struct kernel *kernel)
     layer_watch(kernel->layer, (struct layer_watcher){ follow_copy, is_in_use, kernel });
 }
 
-static bool is_from_root(const struct mounts *mounts, const char *guest)
-{
-    return mounts->root && !mounts_cover(mounts, guest) && !path_after(guest, mounts->root->directory);
-}
-
-struct layer_name layered_name(const struct kernel *kernel, struct path *path)
-{
-    return (struct layer_name){ path->host, is_from_root(mounts_of(kernel), path->guest) };
-}
-
 int layered_prepare_file(const struct file *file, enum layer_intent intent)
 {
     const struct kernel *kernel = file->kernel;
@@ -101,7 +92,7 @@ int layered_prepare_file(const struct file *file, enum layer_intent intent)
     if (!kernel->repeatable || !file->path || !name_of_descriptor(host, file_host_fd(file)) ||
         lstat(host, &status) != 0)
         return 0;
-    return layer_prepare(kernel->layer, (struct layer_name){ host, is_from_root(mounts_of(kernel), file->path) },
+    return layer_prepare(kernel->layer, (struct layer_name){ host, mounts_is_from_root(mounts_of(kernel), file->path) },
                          intent);
 }
 
@@ -109,7 +100,7 @@ int layered_prepare(struct kernel *kernel, struct path *path, enum layer_intent 
 {
     if (path->file)
         return layered_prepare_file(path->file, intent);
-    return layer_prepare(kernel->layer, layered_name(kernel, path), intent);
+    return layer_prepare(kernel->layer, mounts_name_for_layer(kernel, path), intent);
 }
 
 bool layered_find_real_directory(const struct file *directory, char *real)

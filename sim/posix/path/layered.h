@@ -2,14 +2,16 @@
 #pragma once
 
 #include "sim/layer/layer.h"
-#include "sim/posix/path/lookup.h"
+#include "sim/posix/base/path.h"
+#include "sim/posix/file/file.h"
 
 /* From now on, what the guest has open or mapped follows each file that is copied up. */
 void layered_start(struct kernel *kernel);
 
-struct layer_name layered_name(const struct kernel *kernel, struct path *path);
 /* Call it before the host is asked to change what the path names, be that an open file. It may change `path->host`. */
 int layered_prepare(struct kernel *kernel, struct path *path, enum layer_intent intent);
+
+/* Call it before the host is asked to change an open file. */
 int layered_prepare_file(const struct file *file, enum layer_intent intent);
 
 /* Whether an open directory is the upper side of a real one, whose name `real` then gets. It holds PATH_MAX bytes. */

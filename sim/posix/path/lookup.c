@@ -1,15 +1,13 @@
+/* Walks a path name by name, through mounts, the root, the layer and virtual files. */
 #include "sim/posix/path/lookup.h"
 
 #include "sim/host/path_text.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/claims.h"
+#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/file/descriptors.h"
-#include "sim/posix/fs/open.h"
-#include "sim/posix/path/layered.h"
-#include "sim/posix/path/missing_library.h"
 #include "sim/posix/path/virtual_files.h"
-#include "support/base/alloc.h"
 
 static int copy_path(char *to, const char *from)
 {
@@ -161,7 +159,7 @@ static int start_at_top(struct thread *thread, struct path *path)
     return 0;
 }
 
-static int start_at(struct thread *thread, const char *guest, struct path *path)
+int path_look_up(struct thread *thread, const char *guest, struct path *path)
 {
     int error = copy_path(path->guest, guest);
     path->is_in_sysroot = false;
@@ -218,7 +216,7 @@ static int walk(struct thread *thread, const char *name, bool follows_last_link,
 static int start_at_directory(struct thread *thread, const struct file *directory, struct path *path)
 {
     struct stat status;
-    int error = directory->path ? start_at(thread, directory->path, path) : -ENOTDIR;
+    int error = directory->path ? path_look_up(thread, directory->path, path) : -ENOTDIR;
     if (error < 0 || !S_ISDIR(path->type) || path->virtual_file)
         return error;
     if (lstat(path->host, &status) != 0 || !file_is_same_on_host(directory, status.st_dev, status.st_ino))
@@ -248,53 +246,6 @@ int path_resolve(struct thread *thread, int directory, const char *name, int fla
     return error < 0 ? error : walk(thread, name, !(flags & AT_SYMLINK_NOFOLLOW), path);
 }
 
-/* A plain file or a directory is opened afresh, even if its name has gone. Anything else, such as a pipe, is shared. */
-static int reopen(struct thread *thread, struct file *open_file, int flags, struct file **file)
-{
-    struct stat status;
-    if (fstat(file_host_fd(open_file), &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
-        struct path path;
-        if (open_file->path && start_at(thread, open_file->path, &path) == 0 && path.exists)
-            return path_open(thread, &path, flags, 0, file);
-        *file = file_retain(open_file);
-        return 0;
-    }
-
-    int error = (flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC) ? layered_prepare_file(open_file, LAYER_WRITE) : 0;
-    if (error < 0)
-        return error;
-
-    char host[PATH_OF_OPEN_FILE_SIZE];
-    int host_fd = open(path_of_open_file(open_file, host), (flags | O_CLOEXEC) & ~(O_CREAT | O_DIRECT), 0);
-    if (host_fd < 0)
-        return -errno;
-    *file = host_file_adopt(kernel_of(thread), host_fd, flags);
-    (*file)->path = open_file->path ? alloc_string(open_file->path) : NULL;
-    return 0;
-}
-
-const char *path_of_open_file(const struct file *file, char *buffer)
-{
-    snprintf(buffer, PATH_OF_OPEN_FILE_SIZE, "/proc/self/fd/%d", file_host_fd(file));
-    return buffer;
-}
-
-int path_open(struct thread *thread, struct path *path, int flags, mode_t mode, struct file **file)
-{
-    if (thread->process->space)
-        missing_library_on_open(thread->process, path);
-    if ((flags & O_DIRECTORY) && path->exists && !S_ISDIR(path->type))
-        return -ENOTDIR;
-    if (path->file)
-        return reopen(thread, path->file, flags, file);
-    if (path->virtual_file)
-        return virtual_files_open(thread, path, flags, file);
-
-    struct kernel *kernel = kernel_of(thread);
-    int error = layer_prepare_open(kernel->layer, layered_name(kernel, path), flags);
-    return error < 0 ? error : host_file_open(thread, path, flags, mode, file);
-}
-
 int path_stat(struct thread *thread, const struct path *path, struct stat *status)
 {
     if (path->file)
@@ -306,7 +257,7 @@ int path_stat(struct thread *thread, const struct path *path, struct stat *statu
     if (lstat(path->host, status) != 0)
         return -errno;
     layer_record_read(kernel_of(thread)->layer, path->host, READ_STATUS);
-    inodes_disguise(kernel_of(thread), status);
+    inodes_virtualize(kernel_of(thread), status);
     return 0;
 }
 
@@ -321,27 +272,4 @@ int path_read_link(struct thread *thread, const struct path *path, char *target)
         return -errno;
     target[length] = '\0';
     return (int)length;
-}
-
-const char *file_name(const struct file *file)
-{
-    return file->path ? basename(file->path) : "[unnamed]";
-}
-
-static bool move_name(struct file *file, const char *from, const char *to)
-{
-    const char *rest = path_after(file->path, from);
-    if (!rest)
-        return false;
-    char *moved = alloc_printf("%s%s", to, rest);
-    free(file->path);
-    file->path = moved;
-    return true;
-}
-
-void path_note_rename(struct kernel *kernel, const char *from, const char *to, bool is_exchange)
-{
-    for (struct file *file = posix_kernel(kernel)->open_files; file; file = file->next)
-        if (file->path && !move_name(file, from, to) && is_exchange)
-            move_name(file, to, from);
 }

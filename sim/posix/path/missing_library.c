@@ -1,3 +1,4 @@
+/* Records where a dynamic loader has looked in vain, and explains its failure. */
 #include "sim/posix/path/missing_library.h"
 
 #include "sim/posix/base/state.h"

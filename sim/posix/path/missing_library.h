@@ -4,8 +4,10 @@
  */
 #pragma once
 
-#include "sim/posix/path/lookup.h"
+#include "sim/os/base/kernel.h"
+#include "sim/posix/base/path.h"
 
+/* The process tries to open the path, which may not exist. */
 void missing_library_on_open(struct process *process, const struct path *path);
 /* Call it when the process exits, while it has its address space. */
 void missing_library_explain(const struct process *process, int status);

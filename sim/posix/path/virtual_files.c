@@ -1,13 +1,14 @@
+/* Hides host paths, and opens, reads and lists virtual files. */
 #include "sim/posix/path/virtual_files.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <libgen.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "sim/host/path_text.h"
-#include "sim/posix/path/directory.h"
+#include "sim/posix/base/operations.h"
+#include "sim/posix/disk/inodes.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -40,6 +41,11 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
            (kernel->options->kernel_release && lies_in_any(host, of_release));
 }
 
+static const struct virtual_file *find(struct thread *reader, const char *path, struct subject *subject)
+{
+    return posix_operations_of(kernel_of(reader))->find_virtual_file(reader, path, subject);
+}
+
 bool virtual_files_claim(struct thread *thread, struct path *path)
 {
     struct subject subject;
@@ -47,7 +53,7 @@ bool virtual_files_claim(struct thread *thread, struct path *path)
     if (!is_hidden(kernel_of(thread), path->host))
         return false;
     path->host[0] = '\0';
-    path->virtual_file = procfs_find(thread, path->guest, &subject);
+    path->virtual_file = find(thread, path->guest, &subject);
     path->exists = path->virtual_file != NULL;
     path->type = path->virtual_file ? path->virtual_file->mode & S_IFMT : 0;
     return true;
@@ -56,14 +62,14 @@ bool virtual_files_claim(struct thread *thread, struct path *path)
 struct file *virtual_files_linked_file(struct thread *thread, const struct path *path)
 {
     struct subject subject;
-    return path->virtual_file && procfs_find(thread, path->guest, &subject) ? subject.file : NULL;
+    return path->virtual_file && find(thread, path->guest, &subject) ? subject.file : NULL;
 }
 
 /* Release the text with free, even on failure. */
 static int compose(struct thread *thread, const char *path, char **text, size_t *size)
 {
     struct subject subject;
-    const struct virtual_file *row = procfs_find(thread, path, &subject);
+    const struct virtual_file *row = find(thread, path, &subject);
 
     *text = NULL;
     *size = 0;
@@ -142,7 +148,7 @@ static int64_t text_read(struct thread *thread, struct file *file, void *bytes, 
 static int64_t text_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
 {
     struct subject subject;
-    const struct virtual_file *row = procfs_find(thread, file->path, &subject);
+    const struct virtual_file *row = find(thread, file->path, &subject);
 
     (void)offset;
     if (!row || !subject.thread)
@@ -189,10 +195,10 @@ static void add_entry(void *context, const char *name)
     const struct directory_reader *reader = context;
     char *path = alloc_printf("%s/%s", reader->file->path, name);
     struct subject subject;
-    const struct virtual_file *row = procfs_find(reader->thread, path, &subject);
+    const struct virtual_file *row = find(reader->thread, path, &subject);
 
     if (row)
-        directory_add(reader->file, name, inode_number(path), IFTODT(row->mode));
+        listing_add(&reader->file->listing, name, inode_number(path), IFTODT(row->mode));
     free(path);
 }
 
@@ -200,9 +206,10 @@ static int list_directory(struct thread *thread, struct file *file)
 {
     char *parent = alloc_string(file->path);
 
-    directory_add(file, ".", inode_number(file->path), DT_DIR);
-    directory_add(file, "..", inode_number(dirname(parent)), DT_DIR);
-    procfs_list(thread, file->path, add_entry, &(struct directory_reader){ thread, file });
+    listing_add(&file->listing, ".", inode_number(file->path), DT_DIR);
+    listing_add(&file->listing, "..", inode_number(dirname(parent)), DT_DIR);
+    posix_operations_of(file->kernel)
+        ->list_virtual_files(thread, file->path, add_entry, &(struct directory_reader){ thread, file });
     free(parent);
     return 0;
 }
@@ -215,7 +222,7 @@ static int64_t refuse_read(struct thread *thread, struct file *file, void *bytes
 
 static const struct file_operations directory_operations = {
     .read = refuse_read,
-    .seek = directory_seek,
+    .seek = file_seek_listing,
     .stat = virtual_stat,
     .list = list_directory,
 };

@@ -1,16 +1,47 @@
-/* The names that we answer for ourselves, and the parts of the host that a guest must not see. */
+/*
+ * The parts of the host that a guest must not see, such as our own entry in /proc, and the files that a system puts in
+ * their place. Their contents come from the guest's kernel alone, so none can lead to the simulator's memory or
+ * descriptors.
+ */
 #pragma once
 
-#include "sim/posix/path/lookup.h"
+#include "sim/posix/base/path.h"
+#include "sim/posix/file/file.h"
+
+enum {
+    VIRTUAL_DIRECTORY = S_IFDIR | 0555,
+    VIRTUAL_LINK = S_IFLNK | 0777,
+    VIRTUAL_TEXT = S_IFREG | 0444,
+    VIRTUAL_SETTING = S_IFREG | 0644,
+};
+
+/* What a virtual file is about. */
+struct subject {
+    struct thread *reader;
+    struct process *process; /* Null for a file about the whole machine. */
+    struct thread *thread;   /* One of the process's. Null for a zombie. */
+    bool is_task;            /* The file is about that thread alone. */
+    struct file *file;       /* For a link that stands for a descriptor. */
+};
+
+struct virtual_file {
+    const char *name;
+    mode_t mode;
+    void (*print)(FILE *out, const struct subject *subject); /* Gives the contents, or a link's target. */
+    const char *text;                                        /* Stands in for a null `print`. */
+    void (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
+};
 
 /* Takes a path with both names filled in. If the host must not be asked about it, completes it and returns true. */
 bool virtual_files_claim(struct thread *thread, struct path *path);
 
-/* The rest take a path that it has completed. */
+/* ---- For a path that virtual_files_claim has completed ---- */
 
-/* The open file that a link in /proc/PID/fd stands for. Null for any other path. */
+/* The open file that a link such as /proc/PID/fd/N stands for. Null for any other path. */
 struct file *virtual_files_linked_file(struct thread *thread, const struct path *path);
+
 /* `target` holds PATH_MAX bytes. Returns the length. */
 int virtual_files_read_link(struct thread *thread, const struct path *path, char *target);
+
 int virtual_files_open(struct thread *thread, const struct path *path, int flags, struct file **file);
 void virtual_files_stat(const struct kernel *kernel, const struct path *path, struct stat *status);

@@ -1,14 +1,14 @@
+/* Makes zombies, and finds new parents for orphans. */
 #include "sim/posix/process/children.h"
 
-#include "sim/linux/abi/abi.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
-#include "sim/os/time/kernel_time.h"
-#include "sim/posix/base/groups.h"
 #include "sim/posix/exec/host_program.h"
 #include "sim/posix/io/job_control.h"
 #include "sim/posix/process/exit.h"
 #include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/broadcast.h"
+#include "sim/posix/signal/send.h"
 
 enum {
     INIT_ID = 1,
@@ -23,48 +23,10 @@ struct processor_use children_total_use(const struct process *process)
     };
 }
 
-struct signal_info children_describe(const struct process *child)
-{
-    struct split_time time = kernel_time_split(child->kernel, &child->use);
-    struct signal_info info = {
-        .number = SIGCHLD,
-        .code = family_of(child)->job_change == SIGCONT ? CLD_CONTINUED : CLD_STOPPED,
-        .status = family_of(child)->job_change,
-        .process_id = child->id,
-        .user_id = kernel_user_id(child->kernel),
-        .user_time = (int64_t)(time.user / NANOSECONDS_PER_TICK),
-        .system_time = (int64_t)(time.system / NANOSECONDS_PER_TICK),
-    };
-    if (family_of(child)->is_zombie) {
-        info.code = child->end.signal ? CLD_KILLED : CLD_EXITED;
-        info.status = child->end.signal ? child->end.signal : child->end.status;
-    }
-    return info;
-}
-
 void children_release_parent(struct process *process)
 {
     family_of(process)->holds_parent = false;
     wait_queue_wake(&family_of(process)->departures);
-}
-
-static void tell_parent(const struct process *child, int signal)
-{
-    struct process *parent = family_of(child)->parent;
-    struct signal_info info = children_describe(child);
-    info.number = signal;
-    wait_queue_wake(&family_of(parent)->child_changes);
-    if (signal && !(signal == SIGCHLD && signal_action_of(parent, SIGCHLD)->handler == SIGNAL_IGNORE))
-        signal_send_to_process(parent, &info);
-}
-
-void children_note_job_change(struct process *process, int signal)
-{
-    const struct process *parent = family_of(process)->parent;
-    family_of(process)->job_change = signal;
-    host_program_signal(process, signal);
-    if (parent)
-        tell_parent(process, signal_action_of(parent, SIGCHLD)->flags & SA_NOCLDSTOP ? 0 : SIGCHLD);
 }
 
 /* It is freed at once unless its parent may want to wait for it. */
@@ -76,7 +38,7 @@ static void report_zombie(struct process *zombie)
         const struct signal_action *action = signal_action_of(parent, SIGCHLD);
         is_wanted = family_of(zombie)->exit_signal != SIGCHLD ||
                     (action->handler != SIGNAL_IGNORE && !(action->flags & SA_NOCLDWAIT));
-        tell_parent(zombie, family_of(zombie)->exit_signal);
+        signal_tell_parent(zombie, family_of(zombie)->exit_signal);
     }
     if (!is_wanted)
         process_free(zombie);
@@ -101,7 +63,7 @@ static void pass_on(struct process *orphan, const struct process *old_parent)
     }
     if (family_of(orphan)->group_id != family_of(old_parent)->group_id &&
         family_of(orphan)->session_id == family_of(old_parent)->session_id)
-        groups_hang_up_if_stranded(orphan->kernel, family_of(orphan)->group_id);
+        signal_hang_up_if_orphaned(orphan->kernel, family_of(orphan)->group_id);
     if (family_of(orphan)->is_zombie)
         report_zombie(orphan);
 }
@@ -111,13 +73,13 @@ void children_make_zombie(struct process *process)
     const struct process *parent = family_of(process)->parent;
 
     host_program_end(process);
-    job_control_note_exit(process);
+    job_control_on_exit(process);
     while (family_of(process)->children.first)
         pass_on(sibling_at(family_of(process)->children.first), process);
     process_release(process);
     if (parent && family_of(parent)->group_id != family_of(process)->group_id &&
         family_of(parent)->session_id == family_of(process)->session_id)
-        groups_hang_up_if_stranded(process->kernel, family_of(process)->group_id);
+        signal_hang_up_if_orphaned(process->kernel, family_of(process)->group_id);
 
     family_of(process)->is_zombie = true;
     children_release_parent(process);

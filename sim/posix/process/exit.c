@@ -1,11 +1,15 @@
-/* Counts and ends threads by POSIX's rules. */
+/* Ends threads, and releases a process's parts in an order that is safe. */
 #include "sim/posix/process/exit.h"
 
 #include "sim/os/memory/space.h"
 #include "sim/os/process/lifetime.h"
-#include "sim/posix/base/state.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/file/descriptors.h"
 #include "sim/posix/path/missing_library.h"
+#include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/interval_timer.h"
+#include "sim/posix/signal/queue.h"
+#include "sim/posix/signal/send.h"
 
 bool thread_has_room(const struct process *process)
 {
@@ -37,6 +41,11 @@ void process_release(struct process *process)
         free(context_of(process));
     }
     posix_process(process)->context = NULL;
-    signals_release(process);
+
+    interval_timers_delete_all(process, false);
+    ARRAY_FREE(&process_signals(process)->timers);
+    wait_queue_wake(&process_signals(process)->arrivals);
+    signal_queue_free(process->kernel, &process_signals(process)->pending);
+    signal_actions_release(process);
     missing_library_forget(process);
 }

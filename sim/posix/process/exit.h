@@ -1,4 +1,4 @@
-/* How many threads there may be, and how one exits. */
+/* How many threads there may be, how one exits, and what a process gives up when it has ended. */
 #pragma once
 
 #include "sim/os/base/kernel.h"

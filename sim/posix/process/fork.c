@@ -1,9 +1,6 @@
+/* Gives a child its copy or its share of each part of its parent. */
 #include "sim/posix/process/fork.h"
 
-#include <sched.h>
-
-#include "sim/linux/abi/state.h"
-#include "sim/linux/process/pidfd.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
 #include "sim/os/base/messages.h"
@@ -38,9 +35,9 @@ static bool has_room(const struct thread *parent)
     return false;
 }
 
-static struct address_space *space_for_child(struct kernel *kernel, struct address_space *space, uint64_t flags)
+static struct address_space *space_for_child(struct kernel *kernel, struct address_space *space, bool is_shared)
 {
-    if (flags & CLONE_VM) {
+    if (is_shared) {
         space->references++;
         return space;
     }
@@ -51,15 +48,15 @@ static struct address_space *space_for_child(struct kernel *kernel, struct addre
     return NULL;
 }
 
-static void inherit_files(struct process *child, const struct process *parent, uint64_t flags)
+static void inherit_files(struct process *child, const struct process *parent, const struct fork_request *request)
 {
     posix_process(child)->descriptors = descriptors_of(parent);
     descriptors_of(child)->references++;
-    if (!(flags & CLONE_FILES))
+    if (!request->shares_descriptors)
         descriptors_unshare(child);
 
     posix_process(child)->context = context_of(parent);
-    if (flags & CLONE_FS) {
+    if (request->shares_context) {
         context_of(child)->references++;
     } else {
         posix_process(child)->context = alloc_copy(context_of(parent), sizeof *context_of(parent));
@@ -68,9 +65,9 @@ static void inherit_files(struct process *child, const struct process *parent, u
     }
 }
 
-static void join_family(struct process *child, struct process *maker, const struct clone_request *request)
+static void join_family(struct process *child, struct process *maker, const struct fork_request *request)
 {
-    bool is_sibling = request->flags & CLONE_PARENT;
+    bool is_sibling = request->is_sibling;
     struct process *parent = is_sibling ? family_of(maker)->parent : maker;
 
     child->parent_id = is_sibling ? maker->parent_id : maker->id;
@@ -78,19 +75,19 @@ static void join_family(struct process *child, struct process *maker, const stru
     family_of(child)->session_id = family_of(maker)->session_id;
     family_of(child)->parent = parent;
     family_of(child)->exit_signal = is_sibling ? family_of(maker)->exit_signal : request->exit_signal;
-    family_of(child)->holds_parent = request->flags & CLONE_VFORK;
+    family_of(child)->holds_parent = request->holds_parent;
     family_of(child)->has_left_terminal = family_of(maker)->has_left_terminal;
     if (parent)
         list_append(&family_of(parent)->children, &family_of(child)->sibling);
 }
 
-static int create_child(struct thread *thread, const struct clone_request *request)
+struct process *fork_process(struct thread *thread, const struct fork_request *request)
 {
     struct process *parent = thread->process;
     struct address_space *space =
-        has_room(thread) ? space_for_child(parent->kernel, parent->space, request->flags) : NULL;
+        has_room(thread) ? space_for_child(parent->kernel, parent->space, request->shares_memory) : NULL;
     if (!space)
-        return -EAGAIN;
+        return NULL;
 
     struct process *child = process_allocate(parent->kernel);
     child->guest = parent->guest;
@@ -99,31 +96,50 @@ static int create_child(struct thread *thread, const struct clone_request *reque
     child->executable = alloc_string(parent->executable);
     posix_process(child)->niceness = posix_process(parent)->niceness;
     posix_process(child)->start = posix_process(parent)->start;
-    linux_process(child)->personality = linux_process(parent)->personality;
+
     memcpy(limits_of(child), limits_of(parent), sizeof posix_process(child)->limits);
-    inherit_files(child, parent, request->flags);
-    signals_fork(child, parent, request->flags);
+    inherit_files(child, parent, request);
+    signal_actions_inherit(child, parent, request->actions);
     join_family(child, parent, request);
 
-    if (request->flags & CLONE_PIDFD) {
-        int number = pidfd_add(parent, child->id, 0);
-        if (number < 0 || guest_write_uint(thread, request->descriptor_address, sizeof number, number) < 0) {
-            descriptor_close(parent, number);
-            process_free(child);
-            return number < 0 ? number : -EFAULT;
-        }
-    }
-    return clone_thread(thread, child, request)->id;
+    return child;
 }
 
-int64_t fork_process(struct thread *parent, const struct clone_request *request)
+int fork_await_child(struct thread *parent, pid_t id)
 {
-    int id = parent->call.is_retry ? (int)parent->call.progress : create_child(parent, request);
-    struct process *child = id > 0 ? kernel_find_process(parent, id) : NULL;
+    struct process *child = kernel_find_process(parent, id);
     if (!child || !family_of(child)->holds_parent)
         return id;
 
     parent->call.progress = id;
     wait_on(parent, &family_of(child)->departures);
     return wait_park(parent, TIME_NEVER, WAIT_UNINTERRUPTIBLE);
+}
+
+struct thread *fork_copy_thread(const struct thread *parent, struct process *process, uint64_t stack)
+{
+    struct thread *child =
+        thread_copy(parent, process, process == parent->process ? kernel_new_id(process->kernel) : process->id);
+
+    if (stack)
+        cpu_set_word(child->cpu, process->guest->arch->stack_pointer, stack);
+    thread_signals(child)->blocked = thread_signals(parent)->blocked;
+    /* Two threads that run at once in one memory cannot use the same alternate stack. */
+    if (process->space != parent->process->space || (process != parent->process && family_of(process)->holds_parent))
+        thread_signals(child)->stack = thread_signals(parent)->stack;
+    return child;
+}
+
+void fork_start_thread(const struct thread *parent, struct thread *child)
+{
+    struct kernel *kernel = kernel_of(child);
+    /* On a stack of its own, a child cannot return from any of its parent's calls. */
+    bool has_own_stack = thread_stack_pointer(child) != thread_stack_pointer(parent);
+
+    signal_expect_senders(kernel);
+    if (child->process == parent->process)
+        signal_expect_handlers(kernel);
+    thread_start(child, has_own_stack ? NULL : parent);
+    if (has_own_stack && engine_is_in_selection(kernel->engine, parent->code))
+        engine_select_thread(child->code);
 }

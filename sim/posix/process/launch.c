@@ -2,12 +2,12 @@
 #include "sim/posix/process/launch.h"
 
 #include "sim/os/process/lifetime.h"
-#include "sim/posix/base/state.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/load.h"
 #include "sim/posix/file/descriptors.h"
-#include "sim/posix/fs/open.h"
+#include "sim/posix/fs/inherit.h"
 #include "sim/posix/process/resource_limits.h"
+#include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/from_host.h"
 #include "support/base/alloc.h"
 
@@ -26,15 +26,15 @@ static void inherit(struct process *process)
     family_of(process)->group_id = kernel->repeatable ? process->id : getpgrp();
     family_of(process)->session_id = kernel->repeatable ? VIRTUAL_PARENT_ID : getsid(0);
     limits_inherit(process);
-    signals_fork(process, NULL, 0);
+    signal_actions_inherit(process, NULL, ACTIONS_COPIED);
 
     posix_process(process)->descriptors = descriptors_create();
-    host_file_inherit_descriptors(process);
+    inherit_descriptors(process);
 
     posix_process(process)->context = NEW(struct file_context);
     context_of(process)->references = 1;
     context_of(process)->umask = host_umask();
-    context_of(process)->directory = host_file_start_directory(kernel);
+    context_of(process)->directory = inherit_start_directory(kernel);
 }
 
 bool process_launch(struct kernel *kernel, const struct guest *guest, struct image *image, struct error *err)

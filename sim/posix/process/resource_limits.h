@@ -5,3 +5,6 @@
 
 /* Gives the first process fixed limits in a repeatable run, and otherwise our own. */
 void limits_inherit(struct process *process);
+
+/* Gives the old limit and sets the new one. Either pointer may be null. */
+int limits_exchange(struct process *process, uint64_t resource, const struct rlimit *wanted, struct rlimit *old);

@@ -1,10 +1,6 @@
+/* The table of actions, and the defaults for a signal that has none. */
 #include "sim/posix/signal/actions.h"
 
-#include <linux/sched.h>
-#include <sched.h>
-
-#include "sim/os/sched/wait.h"
-#include "sim/posix/signal/interval_timer.h"
 #include "sim/posix/signal/queue.h"
 #include "support/base/alloc.h"
 
@@ -68,34 +64,28 @@ static void release_actions(struct signal_actions *actions)
         free(actions);
 }
 
-void signals_fork(struct process *child, const struct process *parent, uint64_t clone_flags)
+void signal_actions_inherit(struct process *child, const struct process *parent, enum action_inheritance how)
 {
     struct signal_actions *inherited = parent ? process_signals(parent)->actions : NULL;
 
-    if (inherited && (clone_flags & CLONE_SIGHAND)) {
+    if (inherited && how == ACTIONS_SHARED) {
         inherited->references++;
         process_signals(child)->actions = inherited;
     } else {
-        process_signals(child)->actions = copy_actions(inherited, !(clone_flags & CLONE_CLEAR_SIGHAND));
+        process_signals(child)->actions = copy_actions(inherited, how != ACTIONS_WITHOUT_HANDLERS);
     }
 }
 
-void signals_exec(struct thread *thread)
+void signal_actions_drop_handlers(struct process *process)
 {
-    struct signal_actions *old = process_signals(thread->process)->actions;
+    struct signal_actions *old = process_signals(process)->actions;
 
-    process_signals(thread->process)->actions = copy_actions(old, false);
+    process_signals(process)->actions = copy_actions(old, false);
     release_actions(old);
-    thread_signals(thread)->stack = (struct signal_stack){ 0 };
-    interval_timers_delete_all(thread->process, true);
 }
 
-void signals_release(struct process *process)
+void signal_actions_release(struct process *process)
 {
-    interval_timers_delete_all(process, false);
-    ARRAY_FREE(&process_signals(process)->timers);
-    wait_queue_wake(&process_signals(process)->arrivals);
-    signal_queue_free(process->kernel, &process_signals(process)->pending);
     release_actions(process_signals(process)->actions);
     process_signals(process)->actions = NULL;
 }

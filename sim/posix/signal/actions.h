@@ -3,11 +3,6 @@
 
 #include "sim/posix/base/state.h"
 
-#define SIGNALS_OF_FAULTS \
-    (signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGILL) | signal_bit(SIGTRAP) | signal_bit(SIGFPE))
-#define SIGNALS_THAT_STOP (signal_bit(SIGSTOP) | signal_bit(SIGTSTP) | signal_bit(SIGTTIN) | signal_bit(SIGTTOU))
-#define SIGNALS_UNBLOCKABLE (signal_bit(SIGKILL) | signal_bit(SIGSTOP))
-
 enum signal_effect {
     SIGNAL_DOES_NOTHING,
     SIGNAL_STOPS,
@@ -15,10 +10,34 @@ enum signal_effect {
     SIGNAL_RUNS_HANDLER,
 };
 
-enum signal_effect signal_effect(const struct process *process, int signal);
-void signal_set_action(struct process *process, int signal, struct signal_action action);
+enum action_inheritance {
+    ACTIONS_COPIED,
+    ACTIONS_SHARED,
+    ACTIONS_WITHOUT_HANDLERS,
+};
 
 static inline struct signal_action *signal_action_of(const struct process *process, int signal)
 {
     return &process_signals(process)->actions->of[signal];
 }
+
+enum signal_effect signal_effect(const struct process *process, int signal);
+void signal_set_action(struct process *process, int signal, struct signal_action action);
+
+/*
+ * A signal frame shows the condition flags, which compiled code keeps exact only at system calls. It must keep them at
+ * preemption too once a handler could be entered there, which takes both a handler and a sender other than the thread
+ * itself. Call this when there may be a handler. A second thread may install one at any time, so it counts.
+ */
+void signal_expect_handlers(struct kernel *kernel);
+
+/* Call it when a timer, or another thread or process, may send a signal; see signal_expect_handlers. */
+void signal_expect_senders(struct kernel *kernel);
+
+/* Gives a new process its actions. With a null parent they are the defaults. */
+void signal_actions_inherit(struct process *child, const struct process *parent, enum action_inheritance how);
+
+/* For execve. Signals that are ignored stay so. */
+void signal_actions_drop_handlers(struct process *process);
+
+void signal_actions_release(struct process *process);

@@ -1,12 +1,13 @@
-/* Acting on pending signals, and the mask that decides when. */
-#include "sim/linux/frames/frame.h"
-#include "sim/linux/strace/strace.h"
+/* Masks, and the steps into and out of a handler. */
+#include "sim/posix/signal/deliver.h"
+
 #include "sim/os/abi/marshal.h"
 #include "sim/os/process/postmortem.h"
-#include "sim/posix/base/groups.h"
-#include "sim/posix/process/children.h"
+#include "sim/os/sched/wait.h"
+#include "sim/posix/base/operations.h"
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/queue.h"
+#include "sim/posix/signal/send.h"
 #include "sim/posix/signal/stack.h"
 
 void signal_set_mask(struct thread *thread, uint64_t mask)
@@ -33,42 +34,10 @@ void signal_restore_mask(struct thread *thread)
     thread_signals(thread)->has_saved_mask = false;
 }
 
-/* Only SIGSTOP stops a process whose group has no shell that could continue it. */
-static void stop(struct process *process, int signal)
+uint64_t signal_mask_to_save(const struct thread *thread)
 {
-    if (signal != SIGSTOP && groups_is_orphaned(process->kernel, family_of(process)->group_id))
-        return;
-    process->is_stopped = true;
-    children_note_job_change(process, signal);
-}
-
-const struct signal_action *signal_awaits_handler(struct thread *thread)
-{
-    struct process *process = thread->process;
-    uint64_t handled = 0;
-    const struct signal_action *first = NULL;
-
-    while (thread->state != THREAD_ENDED && !process->is_stopped) {
-        uint64_t set = signal_pending(thread) & ~thread_signals(thread)->blocked & ~handled;
-        if (!set)
-            return first;
-
-        const struct queued_signal *own = signal_queue_first(&thread_signals(thread)->pending, set);
-        struct signal_info info = (own ? own : signal_queue_first(&process_signals(process)->pending, set))->info;
-        enum signal_effect effect = signal_effect(process, info.number);
-        if (effect == SIGNAL_RUNS_HANDLER) {
-            handled |= signal_bit(info.number);
-            first = first ? first : signal_action_of(process, info.number);
-            continue;
-        }
-
-        signal_take(thread, signal_bit(info.number), &info);
-        if (effect == SIGNAL_KILLS)
-            postmortem_kill(thread, info.number);
-        else if (effect == SIGNAL_STOPS)
-            stop(process, info.number);
-    }
-    return NULL;
+    return thread_signals(thread)->has_saved_mask ? thread_signals(thread)->saved_mask
+                                                  : thread_signals(thread)->blocked;
 }
 
 static void refuse_frame(struct thread *thread, int signal)
@@ -90,11 +59,9 @@ static void enter_handler(struct thread *thread, const struct signal_info *info)
     };
     struct interruption interruption = { thread->cpu->location, thread_stack_pointer(thread), 0 };
 
-    if (kernel_of(thread)->options->strace)
-        strace_signal(thread, info);
     if (action->flags & SA_RESETHAND)
         action->handler = SIGNAL_DEFAULT;
-    interruption.restorer = frame_format_of(thread->process->abi)->enter(thread, &call);
+    interruption.restorer = posix_operations_of(kernel_of(thread))->push_signal_frame(thread, &call);
     if (!interruption.restorer) {
         refuse_frame(thread, info->number);
         return;
@@ -116,13 +83,33 @@ void signal_deliver(struct thread *thread)
     signal_restore_mask(thread);
 }
 
-void signal_return(struct thread *thread, bool has_info)
+void signal_return(struct thread *thread, bool is_frame_valid)
 {
-    if (!frame_format_of(thread->process->abi)->leave(thread, has_info)) {
+    if (!is_frame_valid) {
         refuse_frame(thread, 0);
         return;
     }
     thread->cpu->guest->arch->clear_exclusive(thread->cpu);
     if (thread->state != THREAD_ENDED)
         engine_leave_handler(kernel_of(thread)->engine, thread->code);
+}
+
+void signal_raise(struct thread *thread, const struct signal_info *info)
+{
+    signal_force(thread, info);
+    signal_deliver(thread);
+}
+
+int signal_await(struct thread *thread, uint64_t set, uint64_t duration, struct signal_info *info)
+{
+    set &= ~SIGNALS_UNBLOCKABLE;
+    thread_signals(thread)->awaited = 0;
+    if (signal_take(thread, set, info))
+        return 0;
+
+    uint64_t deadline = wait_deadline(thread, duration);
+    int result = wait_is_over(thread, deadline) ? -EAGAIN : wait_park(thread, deadline, WAIT_FOR_SIGNAL);
+    if (result == -EPARKED)
+        thread_signals(thread)->awaited = set;
+    return result;
 }

@@ -1,9 +1,11 @@
+/* Chooses which host signals to catch, and sends them to the guest or ends the run. */
 #include "sim/posix/signal/from_host.h"
 
 #include "sim/host/stop_request.h"
 #include "sim/os/base/ids.h"
 #include "sim/os/base/messages.h"
 #include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/send.h"
 
 #define USER_SIGNALS (signal_bit(SIGUSR1) | signal_bit(SIGUSR2))
 #define ENDING_SIGNALS (signal_bit(SIGHUP) | signal_bit(SIGINT) | signal_bit(SIGQUIT) | signal_bit(SIGTERM))

@@ -1,20 +1,14 @@
+/* Arms, fires and repeats interval timers. */
 #include "sim/posix/signal/interval_timer.h"
 
 #include <limits.h>
+#include <sys/time.h>
 
 #include "sim/os/base/ids.h"
 #include "sim/os/time/timer.h"
-#include "sim/posix/base/state.h"
+#include "sim/posix/signal/actions.h"
+#include "sim/posix/signal/send.h"
 #include "support/base/alloc.h"
-
-struct interval_timer *interval_timer_create(struct process *process, struct clock clock, struct signal_info signal)
-{
-    struct interval_timer *timer = *ARRAY_PUSH(&process_signals(process)->timers) = NEW(struct interval_timer);
-    timer->process = process;
-    timer->clock = clock;
-    timer->signal = signal;
-    return timer;
-}
 
 struct interval_timer *interval_timer_find(const struct process *process, int id)
 {
@@ -32,9 +26,9 @@ static void disarm(struct interval_timer *timer)
 
 static void let_go_of_signal(struct interval_timer *timer)
 {
-    if (timer->queued)
-        timer->queued->timer = NULL;
-    timer->queued = NULL;
+    if (timer->source.queued)
+        timer->source.queued->source = NULL;
+    timer->source.queued = NULL;
 }
 
 void interval_timer_delete(struct interval_timer *timer)
@@ -70,7 +64,7 @@ static uint64_t next_expiry(const struct interval_timer *timer, uint64_t now)
     return time_add(timer->expiry, periods_passed(timer, now) * timer->interval);
 }
 
-static timer_action ring;
+static timer_action on_alarm;
 
 static void arm(struct interval_timer *timer)
 {
@@ -82,7 +76,7 @@ static void arm(struct interval_timer *timer)
     if (clock_is_of_processor(timer->clock))
         list_append(&process_signals(timer->process)->processor_timers, &timer->link);
     else
-        timer_start(kernel, &timer->alarm, clock_deadline_at(kernel, timer->clock, timer->expiry), ring);
+        timer_start(kernel, &timer->alarm, clock_deadline_at(kernel, timer->clock, timer->expiry), on_alarm);
 }
 
 /* Returns the overrun. */
@@ -101,25 +95,65 @@ static void expire(struct interval_timer *timer)
 
     disarm(timer);
     timer->is_set = timer->interval != 0;
-    if (timer->queued || (receiver && !receiver->thread))
+    if (timer->source.queued || (receiver && !receiver->thread))
         return;
-    signal_send_for_timer(timer, receiver ? receiver->thread : NULL);
+    signal_send_from_source(timer->process, receiver ? receiver->thread : NULL, &timer->signal, &timer->source);
 
     /* Until the process runs, the signal would only be dropped again, and the ticking would hide a deadlock. */
-    if (!timer->queued)
+    if (!timer->source.queued)
         list_append(&process_signals(timer->process)->lapsed_timers, &timer->link);
 }
 
-static void ring(struct kernel *kernel, struct timer *alarm)
+static void on_alarm(struct kernel *kernel, struct timer *alarm)
 {
     (void)kernel;
     expire(CONTAINER_OF(alarm, struct interval_timer, alarm));
 }
 
-void interval_timer_note_taken(struct interval_timer *timer)
+static void on_signal_taken(struct signal_source *source)
 {
-    timer->last_overrun = timer->queued->info.overrun = repeat(timer);
+    struct interval_timer *timer = CONTAINER_OF(source, struct interval_timer, source);
+
+    timer->last_overrun = source->queued->info.overrun = repeat(timer);
     let_go_of_signal(timer);
+}
+
+static struct interval_timer *create(struct process *process, struct clock clock, struct signal_info signal)
+{
+    struct interval_timer *timer = *ARRAY_PUSH(&process_signals(process)->timers) = NEW(struct interval_timer);
+
+    timer->process = process;
+    timer->clock = clock;
+    timer->signal = signal;
+    timer->source.on_taken = on_signal_taken;
+    return timer;
+}
+
+int interval_timer_create(struct process *process, struct clock clock, struct signal_info signal, pid_t thread_id)
+{
+    struct process_signals *signals = process_signals(process);
+
+    if (signals->timers.count >= MIN(limits_of(process)[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS))
+        return -EAGAIN;
+    signal.code = SI_TIMER;
+    signal.timer_id = signals->timers_created;
+    create(process, clock, signal)->thread_id = thread_id;
+    signals->timers_created = (signal.timer_id + 1U) & INT32_MAX;
+    return signal.timer_id;
+}
+
+/* ITIMER_VIRTUAL and ITIMER_PROF both count all of the process's time. Their IDs are negative, unlike timer_create's.
+ */
+struct interval_timer *interval_timer_of_itimer(struct process *process, int64_t which)
+{
+    static const int signals[] = { [ITIMER_REAL] = SIGALRM, [ITIMER_VIRTUAL] = SIGVTALRM, [ITIMER_PROF] = SIGPROF };
+    if ((uint64_t)which >= COUNT(signals))
+        return NULL;
+
+    struct signal_info signal = { signals[which], .code = SI_KERNEL, .timer_id = ~which };
+    struct clock clock = { which == ITIMER_REAL ? CLOCK_OF_UPTIME : CLOCK_OF_PROCESS, process->id };
+    struct interval_timer *timer = interval_timer_find(process, signal.timer_id);
+    return timer ? timer : create(process, clock, signal);
 }
 
 struct timer_setting interval_timer_get(const struct interval_timer *timer)

@@ -1,7 +1,7 @@
+/* Each queue is a list in the order of arrival, with the set of the numbers in it. */
 #include "sim/posix/signal/queue.h"
 
-#include "sim/posix/signal/actions.h"
-#include "sim/posix/signal/interval_timer.h"
+#include "sim/posix/base/state.h"
 #include "support/base/alloc.h"
 
 static struct queued_signal *find(const struct signal_queue *queue, int number)
@@ -27,8 +27,8 @@ struct queued_signal *signal_queue_add(struct kernel *kernel, struct signal_queu
 
 static struct signal_info take(struct kernel *kernel, struct signal_queue *queue, struct queued_signal *signal)
 {
-    if (signal->timer)
-        interval_timer_note_taken(signal->timer);
+    if (signal->source)
+        signal->source->on_taken(signal->source);
 
     struct signal_info info = signal->info;
     list_remove(&signal->link);

@@ -1,19 +1,84 @@
-/* Making a signal pending, and finding a thread to take it. */
+/* Generates signals, and carries out their default actions. */
+#include "sim/posix/signal/send.h"
+
 #include "sim/os/process/postmortem.h"
 #include "sim/os/sched/run_queue.h"
 #include "sim/os/sched/wait.h"
-#include "sim/platform/crash.h"
-#include "sim/posix/process/children.h"
+#include "sim/posix/base/groups.h"
 #include "sim/posix/signal/actions.h"
-#include "sim/posix/signal/interval_timer.h"
+#include "sim/posix/signal/info.h"
 #include "sim/posix/signal/queue.h"
+
+/* ---- Stopping a process, and telling its parent ---- */
+
+void signal_tell_parent(const struct process *child, int signal)
+{
+    struct process *parent = family_of(child)->parent;
+    struct signal_info info = signal_info_of_child(child);
+    info.number = signal;
+    wait_queue_wake(&family_of(parent)->child_changes);
+    if (signal && !(signal == SIGCHLD && signal_action_of(parent, SIGCHLD)->handler == SIGNAL_IGNORE))
+        signal_send_to_process(parent, &info);
+}
+
+/* The process has been stopped by the signal, or continued if that is SIGCONT. */
+static void report_job_change(struct process *process, int signal)
+{
+    const struct process *parent = family_of(process)->parent;
+    family_of(process)->job_change = signal;
+    family_signal_host_program(family_of(process), signal);
+    if (parent)
+        signal_tell_parent(process, signal_action_of(parent, SIGCHLD)->flags & SA_NOCLDSTOP ? 0 : SIGCHLD);
+}
+
+/* Only SIGSTOP stops a process whose group has no shell that could continue it. */
+static void stop(struct process *process, int signal)
+{
+    if (signal != SIGSTOP && groups_is_orphaned(process->kernel, family_of(process)->group_id))
+        return;
+    process->is_stopped = true;
+    report_job_change(process, signal);
+}
+
+/* ---- Acting on a signal that needs no handler ---- */
+
+const struct signal_action *signal_awaits_handler(struct thread *thread)
+{
+    struct process *process = thread->process;
+    uint64_t handled = 0;
+    const struct signal_action *first = NULL;
+
+    while (thread->state != THREAD_ENDED && !process->is_stopped) {
+        uint64_t set = signal_pending(thread) & ~thread_signals(thread)->blocked & ~handled;
+        if (!set)
+            return first;
+
+        const struct queued_signal *own = signal_queue_first(&thread_signals(thread)->pending, set);
+        struct signal_info info = (own ? own : signal_queue_first(&process_signals(process)->pending, set))->info;
+        enum signal_effect effect = signal_effect(process, info.number);
+        if (effect == SIGNAL_RUNS_HANDLER) {
+            handled |= signal_bit(info.number);
+            first = first ? first : signal_action_of(process, info.number);
+            continue;
+        }
+
+        signal_take(thread, signal_bit(info.number), &info);
+        if (effect == SIGNAL_KILLS)
+            postmortem_kill(thread, info.number);
+        else if (effect == SIGNAL_STOPS)
+            stop(process, info.number);
+    }
+    return NULL;
+}
+
+/* ---- Making a signal pending, and finding a thread to take it ---- */
 
 static bool accepts(const struct thread *thread, uint64_t set)
 {
     return set & (~thread_signals(thread)->blocked | thread_signals(thread)->awaited);
 }
 
-/* As in Linux, the first thread is preferred. */
+/* The first thread that accepts the signal is preferred, as programs have come to expect. */
 static struct thread *choose_receiver(const struct process *process, uint64_t set)
 {
     ARRAY_FOR_EACH (thread, &process->threads)
@@ -44,7 +109,7 @@ static void resume(struct process *process)
         return;
 
     process->is_stopped = false;
-    children_note_job_change(process, SIGCONT);
+    report_job_change(process, SIGCONT);
     ARRAY_FOR_EACH (thread, &process->threads) {
         if ((*thread)->state == THREAD_SUSPENDED)
             run_queue_add(*thread);
@@ -59,9 +124,9 @@ static bool is_queue_full(const struct process *process)
            MIN(limits_of(process)[RLIMIT_SIGPENDING].rlim_cur, MAX_QUEUED_SIGNALS);
 }
 
-/* `target` is null for a signal to the whole process, and `timer` for one that none sends. */
+/* `target` is null for a signal to the whole process, and `source` for one that has none. */
 static int send(struct process *process, struct thread *target, const struct signal_info *info,
-                struct interval_timer *timer)
+                struct signal_source *source)
 {
     int number = info->number;
     if (process->threads.count == 0)
@@ -82,7 +147,7 @@ static int send(struct process *process, struct thread *target, const struct sig
     if (signal_effect(process, number) == SIGNAL_DOES_NOTHING && !(thread_signals(first)->blocked & signal_bit(number)))
         return 0;
     /* A timer of timer_create's has a place of its own in the queue. */
-    bool has_place = timer && info->code == SI_TIMER;
+    bool has_place = source && info->code == SI_TIMER;
     bool is_pending = queue->set & signal_bit(number);
     if (!has_place && number < SIGNAL_FIRST_REAL_TIME && is_pending)
         return 0;
@@ -91,9 +156,9 @@ static int send(struct process *process, struct thread *target, const struct sig
         return info->code == SI_USER ? 0 : -EAGAIN;
 
     struct queued_signal *queued = signal_queue_add(process->kernel, queue, info);
-    queued->timer = timer;
-    if (timer)
-        timer->queued = queued;
+    queued->source = source;
+    if (source)
+        source->queued = queued;
     wait_queue_wake(&process_signals(process)->arrivals);
     struct thread *receiver = target ? target : choose_receiver(process, signal_bit(number));
     if (receiver)
@@ -111,19 +176,17 @@ int signal_send_to_thread(struct thread *thread, const struct signal_info *info)
     return send(thread->process, thread, info, NULL);
 }
 
-void signal_send_for_timer(struct interval_timer *timer, struct thread *target)
+void signal_send_from_source(struct process *process, struct thread *target, const struct signal_info *info,
+                             struct signal_source *source)
 {
-    send(timer->process, target, &timer->signal, timer);
+    send(process, target, info, source);
 }
 
-struct signal_info signal_info_from(const struct thread *sender, int number, int code)
+int signal_send_or_probe(struct process *process, const struct signal_info *info)
 {
-    return (struct signal_info){
-        .number = number,
-        .code = code,
-        .process_id = sender->process->id,
-        .user_id = kernel_user_id(kernel_of(sender)),
-    };
+    if (!process)
+        return -ESRCH;
+    return info->number ? signal_send_to_process(process, info) : 0;
 }
 
 void signal_send(struct thread *thread, int signal)
@@ -140,34 +203,4 @@ void signal_force(struct thread *thread, const struct signal_info *info)
         postmortem_kill(thread, info->number);
     else
         signal_send_to_thread(thread, info);
-}
-
-static int code_of_fault(const struct thread *thread, const struct engine_stop *stop, int signal)
-{
-    bool is_powerpc = thread->cpu->guest->arch->family == &ppc_family;
-
-    switch (signal) {
-    case SIGSEGV:
-        return memory_region_at(memory_of(thread), stop->argument) ? SEGV_ACCERR : SEGV_MAPERR;
-    case SIGBUS:
-        return stop->event == CPU_EVENT_MISALIGNED ? BUS_ADRALN : BUS_ADRERR;
-    case SIGTRAP:
-        return TRAP_BRKPT;
-    default:
-        return stop->event == CPU_EVENT_PRIVILEGED && is_powerpc ? ILL_PRVOPC : ILL_ILLOPC;
-    }
-}
-
-void signal_raise_fault(struct thread *thread, const struct engine_stop *stop)
-{
-    int signal = crash_signal(stop, memory_of(thread));
-    uint64_t pc = thread->cpu->location & thread->cpu->guest->arch->address_mask;
-    struct signal_info info = {
-        .number = signal,
-        .code = code_of_fault(thread, stop, signal),
-        .address = signal == SIGSEGV || signal == SIGBUS ? stop->argument : pc,
-    };
-
-    signal_force(thread, &info);
-    signal_deliver(thread);
 }

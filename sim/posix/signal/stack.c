@@ -1,31 +1,14 @@
+/* The rules of sigaltstack. */
 #include "sim/posix/signal/stack.h"
 
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/base/state.h"
 
-#define STACK_DISARMS INT32_MIN /* SS_AUTODISARM, which the C library does not name. */
-
-/* clang-format off */
-static const struct guest_field stack_fields[] = {
-    FIELD_NAMED("ss_sp",    struct signal_stack, base,  WORD(0)),
-    FIELD_NAMED("ss_flags", struct signal_stack, flags, {4, 4}, {8, 4}, {4, 4}, {8, 4}),
-    FIELD_NAMED("ss_size",  struct signal_stack, size,  WORD(2)),
-};
-const struct guest_struct signal_stack_layout = {
-    "asm/signal.h", { EVERYWHERE("stack_t") }, { BY_WORD_SIZE(12, 24) }, ROWS(stack_fields),
-};
-
-/* MINSIGSTKSZ */
-static const unsigned smallest_sizes[ABI_COUNT] = {
-    [ABI_ARM] = 2048, [ABI_AARCH64] = 5120, [ABI_PPC] = 2048, [ABI_PPC64] = 8192,
-};
-/* clang-format on */
-
 static bool is_in_use(const struct thread *thread)
 {
     const struct signal_stack *stack = &thread_signals(thread)->stack;
     uint64_t pointer = thread_stack_pointer(thread);
-    return !(stack->flags & STACK_DISARMS) && pointer > stack->base && pointer - stack->base <= stack->size;
+    return !stack->disarms && pointer > stack->base && pointer - stack->base <= stack->size;
 }
 
 struct signal_stack signal_stack_get(const struct thread *thread)
@@ -38,9 +21,9 @@ struct signal_stack signal_stack_get(const struct thread *thread)
     return stack;
 }
 
-int signal_stack_set(struct thread *thread, struct signal_stack wanted)
+int signal_stack_set(struct thread *thread, struct signal_stack wanted, uint64_t smallest_size)
 {
-    int mode = wanted.flags & ~STACK_DISARMS;
+    int mode = wanted.flags;
 
     if (is_in_use(thread))
         return -EPERM;
@@ -48,9 +31,9 @@ int signal_stack_set(struct thread *thread, struct signal_stack wanted)
         return -EINVAL;
     if (mode == SS_DISABLE)
         wanted.base = wanted.size = 0;
-    else if (wanted.size < smallest_sizes[thread->process->abi])
+    else if (wanted.size < smallest_size)
         return -ENOMEM;
-    wanted.flags &= STACK_DISARMS;
+    wanted.flags = 0;
     thread_signals(thread)->stack = wanted;
     return 0;
 }
@@ -64,6 +47,6 @@ uint64_t signal_stack_top(const struct thread *thread, uint64_t action_flags)
 
 void signal_stack_disarm(struct thread *thread)
 {
-    if (thread_signals(thread)->stack.flags & STACK_DISARMS)
+    if (thread_signals(thread)->stack.disarms)
         thread_signals(thread)->stack = (struct signal_stack){ 0 };
 }

@@ -1,10 +1,11 @@
 /* Joins the parts of sim/posix to the kernel's life and to the scheduler. */
 #include "sim/posix/system/kernel.h"
 
-#include "sim/linux/syscall/row.h"
+#include "sim/posix/call/call.h"
 #include "sim/posix/disk/claims.h"
+#include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
-#include "sim/posix/fs/open.h"
+#include "sim/posix/fs/adopt.h"
 #include "sim/posix/io/job_control.h"
 #include "sim/posix/io/unflushed.h"
 #include "sim/posix/memory/system_v.h"
@@ -12,7 +13,10 @@
 #include "sim/posix/path/missing_library.h"
 #include "sim/posix/process/children.h"
 #include "sim/posix/process/exit.h"
+#include "sim/posix/signal/deliver.h"
 #include "sim/posix/signal/interval_timer.h"
+#include "sim/posix/signal/queue.h"
+#include "sim/posix/signal/send.h"
 
 /* Each guest file takes a host descriptor, and the guest's limit must be the one that it meets. */
 static void prepare_host(void)
@@ -62,7 +66,7 @@ void posix_process_ending(struct process *process, const struct process_end *end
 
 void posix_free_thread(struct thread *thread)
 {
-    syscall_abandon(thread);
+    call_abandon(thread);
     signal_queue_free(kernel_of(thread), &thread_signals(thread)->pending);
 }
 

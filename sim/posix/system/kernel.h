@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "sim/os/base/kernel.h"
 #include "sim/posix/base/operations.h"
 
 /* Sets up the POSIX part of a new kernel. If that fails, the kernel is fit only to be destroyed. */

@@ -1,0 +1,132 @@
+/* System calls that move data from one file to another. */
+#include "sim/linux/abi/abi.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
+#include "sim/posix/io/copy.h"
+#include "sim/posix/io/pipe.h"
+
+enum {
+    SPLICE_FLAGS = SPLICE_F_MOVE | SPLICE_F_NONBLOCK | SPLICE_F_MORE | SPLICE_F_GIFT,
+};
+
+/* A copy, and the arguments that point to the offsets of its ends. An end with none uses its file's own position. */
+struct copy_call {
+    struct copy copy;
+    const struct argument *from_offset, *to_offset;
+};
+
+static int load_offset(const struct thread *thread, const struct argument *pointer, struct copy_end *end)
+{
+    end->offset = FILE_POSITION;
+    if (!pointer || pointer->value == 0)
+        return 0;
+    if (!end->file->operations->seek)
+        return -ESPIPE;
+
+    int error = guest_read_struct(thread, pointer->value, pointer->layout, &end->offset);
+    return error == 0 && end->offset < 0 ? -EINVAL : error;
+}
+
+static void store_offset(struct thread *thread, const struct argument *pointer, const struct copy_end *end)
+{
+    if (end->offset != FILE_POSITION)
+        guest_write_struct(thread, pointer->value, pointer->layout, &end->offset);
+}
+
+static int prepare(struct thread *thread, struct copy_call *call)
+{
+    int error = copy_check(&call->copy);
+
+    if (error == 0)
+        error = load_offset(thread, call->from_offset, &call->copy.from);
+    return error < 0 ? error : load_offset(thread, call->to_offset, &call->copy.to);
+}
+
+static int64_t perform(struct thread *thread, struct copy_call *call)
+{
+    uint64_t done_before = thread->call.progress;
+    int64_t result = prepare(thread, call);
+
+    if (result < 0)
+        return done_before > 0 ? (int64_t)done_before : result;
+    result = copy_perform(thread, &call->copy);
+    if (thread->call.progress != done_before) {
+        store_offset(thread, call->from_offset, &call->copy.from);
+        store_offset(thread, call->to_offset, &call->copy.to);
+    }
+    return result;
+}
+
+static int64_t sys_sendfile(struct thread *thread, const struct argument *arg)
+{
+    struct file *from = arg[1].file, *to = arg[0].file;
+    struct copy_call call = {
+        .copy = { .from.file = from, .to.file = to, .size = arg[3].value, .stops_early = pipe_is_ours(to) },
+        .from_offset = &arg[2],
+    };
+
+    return from->operations->seek ? perform(thread, &call) : -EINVAL;
+}
+
+/* copy_file_range and splice begin with the same five arguments. */
+static struct copy_call call_with_offsets(const struct argument *arg)
+{
+    return (struct copy_call){
+        .copy = { .from.file = arg[0].file, .to.file = arg[2].file, .size = arg[4].value },
+        .from_offset = &arg[1],
+        .to_offset = &arg[3],
+    };
+}
+
+static int64_t sys_copy_file_range(struct thread *thread, const struct argument *arg)
+{
+    struct copy_call call = call_with_offsets(arg);
+    mode_t from_type = file_type(arg[0].file), to_type = file_type(arg[2].file);
+    if (from_type == S_IFDIR || to_type == S_IFDIR)
+        return -EISDIR;
+    if (arg[5].value != 0 || from_type != S_IFREG || to_type != S_IFREG)
+        return -EINVAL;
+    int error = arg[2].file->flags & O_APPEND ? -EBADF : prepare(thread, &call);
+    if (error < 0)
+        return error;
+    return copy_overlaps_itself(&call.copy) ? -EINVAL : perform(thread, &call);
+}
+
+static int64_t sys_splice(struct thread *thread, const struct argument *arg)
+{
+    struct copy_call call = call_with_offsets(arg);
+    call.copy.never_waits = arg[5].value & SPLICE_F_NONBLOCK;
+    call.copy.stops_early = true;
+    bool has_pipe = file_type(arg[0].file) == S_IFIFO || file_type(arg[2].file) == S_IFIFO;
+    if (!has_pipe || (arg[5].value & ~SPLICE_FLAGS) || (arg[2].file->flags & O_APPEND))
+        return -EINVAL;
+    return perform(thread, &call);
+}
+
+static int64_t sys_tee(struct thread *thread, const struct argument *arg)
+{
+    struct copy copy = {
+        .from = { .file = arg[0].file },
+        .to = { .file = arg[1].file },
+        .size = arg[2].value,
+        .never_waits = arg[3].value & SPLICE_F_NONBLOCK,
+        .keeps_source = true,
+    };
+    if (!pipe_is_ours(copy.from.file) || file_type(copy.to.file) != S_IFIFO || (arg[3].value & ~SPLICE_FLAGS))
+        return -EINVAL;
+    return perform(thread, &(struct copy_call){ .copy = copy });
+}
+
+/* clang-format off */
+#define ARG_FILE_AND_OFFSET ARG_FILE, ARG_POINTER_TO(int64_layout)
+
+static const struct syscall rows[] = {
+    SYSCALL(sendfile,        sys_sendfile,        ARG_FILE, ARG_FILE, ARG_POINTER_TO(long_layout), ARG_SIZE),
+    SYSCALL(sendfile64,      sys_sendfile,        ARG_FILE, ARG_FILE_AND_OFFSET, ARG_SIZE),
+    SYSCALL(copy_file_range, sys_copy_file_range, ARG_FILE_AND_OFFSET, ARG_FILE_AND_OFFSET, ARG_SIZE, ARG_HEX),
+    SYSCALL(splice,          sys_splice,          ARG_FILE_AND_OFFSET, ARG_FILE_AND_OFFSET, ARG_SIZE, ARG_HEX),
+    SYSCALL(tee,             sys_tee,             ARG_FILE, ARG_FILE, ARG_SIZE, ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_table copy_calls = { rows, COUNT(rows) };

@@ -1,0 +1,27 @@
+/* How each ABI enters and leaves a signal handler. */
+#pragma once
+
+#include "sim/linux/frames/restorer.h"
+#include "sim/os/base/kernel.h"
+#include "sim/posix/base/signal_state.h"
+
+struct frame_format {
+    /* Saves the thread and sets its registers. Gives where the handler returns to, or 0 if that cannot be done. */
+    uint64_t (*enter)(struct thread *thread, const struct handler_call *call);
+    /* For rt_sigreturn, or else sigreturn. False if there is no valid frame at the stack pointer. */
+    bool (*leave)(struct thread *thread, bool has_info);
+    struct restorer_set restorers;
+};
+
+extern const struct frame_format arm_frames, aarch64_frames, ppc_frames, ppc64_frames;
+
+static inline const struct frame_format *frame_format_of(enum abi_id abi)
+{
+    static const struct frame_format *const formats[ABI_COUNT] = {
+        [ABI_ARM] = &arm_frames,
+        [ABI_AARCH64] = &aarch64_frames,
+        [ABI_PPC] = &ppc_frames,
+        [ABI_PPC64] = &ppc64_frames,
+    };
+    return formats[abi];
+}

@@ -1,0 +1,43 @@
+/* System calls that replace a process's program. */
+#include "sim/linux/abi/state.h"
+#include "sim/linux/syscall/row.h"
+#include "sim/posix/exec/execve.h"
+#include "sim/posix/exec/first_stack.h"
+#include "sim/posix/exec/host_program.h"
+
+static int64_t await_host_program(struct thread *thread, const struct argument *arg)
+{
+    (void)arg;
+    return host_program_await(thread);
+}
+
+static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
+{
+    /* Later attempts must not read execve's arguments: after a vfork, that memory is the parent's again. */
+    static const struct syscall standing_in = SYSCALL(execve, await_host_program, ARG_NONE);
+    struct launch launch;
+
+    if (arg[4].value & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW))
+        return -EINVAL;
+
+    int error = execve_find(thread, path_argument(arg, arg[4].value), &launch);
+    if (error == 0)
+        error = guest_read_strings(thread, arg[2].value, FIRST_STACK_MAX_ARGUMENT_BYTES, &launch.arguments);
+    if (error == 0)
+        error = guest_read_strings(thread, arg[3].value, FIRST_STACK_MAX_ARGUMENT_BYTES, &launch.environment);
+    if (error == 0)
+        error = execve_run(thread, &launch);
+    execve_free(&launch);
+    if (family_of(thread->process)->host_id)
+        linux_thread(thread)->call.row = &standing_in;
+    return error;
+}
+
+/* clang-format off */
+static const struct syscall rows[] = {
+    SYSCALL(execve,   sys_execveat, ARG_PATH, ARG_POINTER, ARG_POINTER, IMPLIED(0)),
+    SYSCALL(execveat, sys_execveat, ARG_AT_PATH, ARG_POINTER, ARG_POINTER, ARG_HEX),
+};
+/* clang-format on */
+
+const struct syscall_table execve_calls = { rows, COUNT(rows) };

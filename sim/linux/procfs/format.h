@@ -1,0 +1,13 @@
+/* The forms of values that several files in /proc have. */
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+
+/* A line such as "MemTotal:  1024 kB". */
+void procfs_print_size(FILE *out, const char *label, uint64_t bytes);
+
+/* What to show for the path of an open or mapped file, which may be null or empty. */
+const char *procfs_file_name(const char *path);
+
+uint64_t procfs_ticks(uint64_t nanoseconds);

@@ -1,0 +1,10 @@
+/* The files that describe one process. */
+#pragma once
+
+#include "sim/posix/path/virtual_files.h"
+
+/* By the name that follows /proc/PID, ending with a zeroed row. */
+extern const struct virtual_file process_files[];
+
+/* For each /proc/PID/fd/N. */
+extern const struct virtual_file descriptor_link;

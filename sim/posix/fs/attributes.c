@@ -1,0 +1,124 @@
+/* Has the host change a file, on the layer's side if need be, and keeps the records of inodes in step. */
+#include "sim/posix/fs/attributes.h"
+
+#include "sim/posix/base/state.h"
+#include "sim/posix/disk/inodes.h"
+#include "sim/posix/path/layered.h"
+#include "sim/posix/path/lookup.h"
+
+/* A file as the host's *at calls take it, with AT_EMPTY_PATH. */
+struct target {
+    int host_fd;
+    struct path path;
+};
+
+enum {
+    TARGET_FLAGS = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW,
+};
+
+static int find_target(struct thread *thread, struct path_at at, struct target *target)
+{
+    if (at.flags & ~TARGET_FLAGS)
+        return -EINVAL;
+    if (!at.name && at.directory == AT_FDCWD)
+        return -EFAULT;
+    if (!at.name && at.flags != 0)
+        return -EINVAL;
+    struct path *path = &target->path;
+    int error = at.name ? path_resolve(thread, at.directory, at.name, at.flags, path)
+                        : path_resolve(thread, at.directory, "", AT_EMPTY_PATH, path);
+    if (error < 0 || !path->exists)
+        return error < 0 ? error : -ENOENT;
+    target->host_fd = path->file ? file_host_fd(path->file) : AT_FDCWD;
+    if (path->virtual_file || target->host_fd == -1)
+        return -EPERM;
+    inodes_prepare_change(kernel_of(thread), path->host);
+    return layered_prepare(kernel_of(thread), path, LAYER_ATTRIBUTES);
+}
+
+/* Call it when the host has agreed. Gives null under `exec`. */
+static struct inode *record_change(struct thread *thread, const struct target *target)
+{
+    struct inode *inode = inodes_find_at(kernel_of(thread), target->host_fd, target->path.host);
+    inode_touch_status(kernel_of(thread), inode);
+    return inode;
+}
+
+int attributes_set_mode(struct thread *thread, struct path_at at, mode_t mode)
+{
+    struct target target;
+    int error = find_target(thread, at, &target);
+    if (error < 0)
+        return error;
+    if ((target.path.file ? fchmod(target.host_fd, mode) : chmod(target.path.host, mode)) != 0)
+        return -errno;
+    record_change(thread, &target);
+    return 0;
+}
+
+int attributes_set_owner(struct thread *thread, struct path_at at, int user, int group)
+{
+    struct target target;
+    int error = find_target(thread, at, &target);
+    if (error < 0)
+        return error;
+    if (!kernel_of(thread)->repeatable)
+        return (int)host_result(fchownat(target.host_fd, target.path.host, user, group, TARGET_FLAGS));
+
+    /* The virtual user may neither take a file nor give one away, and has one group. */
+    struct stat status;
+    error = path_stat(thread, &target.path, &status);
+    if (error < 0)
+        return error;
+    uid_t owner = status.st_uid;
+    bool changes_group = group != -1 && (gid_t)group != status.st_gid;
+    if (((user != -1 || group != -1) && owner != VIRTUAL_USER_ID) || (user != -1 && user != VIRTUAL_USER_ID) ||
+        (changes_group && group != VIRTUAL_USER_ID))
+        return -EPERM;
+    if (changes_group && fchownat(target.host_fd, target.path.host, -1, getegid(), TARGET_FLAGS) != 0)
+        return -errno;
+    struct inode *inode = record_change(thread, &target);
+    if (inode && changes_group)
+        inode->original.group = getegid();
+    return 0;
+}
+
+int attributes_truncate(struct thread *thread, struct path_at at, int64_t length)
+{
+    struct target target;
+    int error = find_target(thread, at, &target);
+    if (error < 0)
+        return error;
+    if ((target.path.file ? ftruncate(target.host_fd, length) : truncate(target.path.host, length)) != 0)
+        return -errno;
+    inode_touch(kernel_of(thread), record_change(thread, &target));
+    return 0;
+}
+
+int attributes_set_times(struct thread *thread, struct path_at at, const struct timespec times[2])
+{
+    struct target target;
+    int error = find_target(thread, at, &target);
+    return error < 0 ? error : inodes_set_times(kernel_of(thread), target.host_fd, target.path.host, times);
+}
+
+static int64_t touch_if_done(struct thread *thread, int host_fd, int64_t result)
+{
+    if (result == 0)
+        inode_touch(kernel_of(thread), inodes_find_at(kernel_of(thread), host_fd, ""));
+    return result;
+}
+
+int64_t attributes_truncate_file(struct thread *thread, const struct file *file, int64_t length)
+{
+    int host_fd = file_host_fd(file);
+    return host_fd < 0 ? -EINVAL : touch_if_done(thread, host_fd, host_result(ftruncate(host_fd, length)));
+}
+
+int64_t attributes_allocate(struct thread *thread, const struct file *file, int mode, int64_t offset, int64_t length)
+{
+    int host_fd = file_host_fd(file);
+    if (host_fd < 0)
+        return -ESPIPE;
+    return touch_if_done(thread, host_fd, host_result(fallocate(host_fd, mode, offset, length)));
+}

@@ -1,0 +1,25 @@
+/* Changes a file's mode, owner, times or length. Where a path has a null name, its descriptor is the file itself. */
+#pragma once
+
+#include <time.h>
+
+#include "sim/posix/base/path.h"
+#include "sim/posix/file/file.h"
+
+/* As fchmodat. */
+int attributes_set_mode(struct thread *thread, struct path_at at, mode_t mode);
+
+/* As fchownat. An ID of -1 is left alone. */
+int attributes_set_owner(struct thread *thread, struct path_at at, int user, int group);
+
+/* As utimensat. */
+int attributes_set_times(struct thread *thread, struct path_at at, const struct timespec times[2]);
+
+/* As truncate. */
+int attributes_truncate(struct thread *thread, struct path_at at, int64_t length);
+
+/* As ftruncate. */
+int64_t attributes_truncate_file(struct thread *thread, const struct file *file, int64_t length);
+
+/* As fallocate. */
+int64_t attributes_allocate(struct thread *thread, const struct file *file, int mode, int64_t offset, int64_t length);

@@ -1,0 +1,51 @@
+/* Finds Unix sockets among the open files, and notifies their peers. */
+#include "sim/posix/net/unix_socket.h"
+
+#include "sim/posix/base/state.h"
+
+/* Every socket that is not the host's is one of ours. */
+static bool is_unix_socket(const struct file *file)
+{
+    return file->operations->socket && !file->operations->is_host_file;
+}
+
+struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
+{
+    struct file *next = file ? file->next : posix_kernel(kernel)->open_files;
+    while (next && !is_unix_socket(next))
+        next = next->next;
+    return as_unix_socket(next);
+}
+
+struct ucred unix_credentials(const struct thread *thread)
+{
+    return (struct ucred){ thread->process->id, kernel_user_id(kernel_of(thread)), kernel_group_id(kernel_of(thread)) };
+}
+
+int unix_need_host_socket(struct unix_socket *local)
+{
+    if (local->file.host_fd < 0)
+        local->file.host_fd = socket(AF_UNIX, local->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    local->file.never_blocks = true;
+    return local->file.host_fd < 0 ? -errno : 0;
+}
+
+static void notify_sender(struct unix_socket *sender, const struct unix_socket *socket, unsigned events, bool is_gone)
+{
+    file_notify(&sender->file, events);
+    if (is_gone && sender->peer == socket)
+        sender->peer = NULL;
+}
+
+void unix_notify_senders(struct unix_socket *socket, unsigned events, bool is_gone)
+{
+    struct kernel *kernel = socket->file.kernel;
+    if (socket->type != SOCK_DGRAM) {
+        if (socket->peer)
+            notify_sender(socket->peer, socket, events, is_gone);
+        return;
+    }
+    for (struct unix_socket *other = unix_next(kernel, NULL); other; other = unix_next(kernel, &other->file))
+        if (other->type == SOCK_DGRAM && (other->peer == socket || socket->address.size > 0))
+            notify_sender(other, socket, events, is_gone);
+}
