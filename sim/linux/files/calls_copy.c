@@ -2,7 +2,7 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/io/copy.h"
+#include "sim/posix/fs/copy.h"
 #include "sim/posix/io/pipe.h"
 
 enum {

@@ -11,8 +11,8 @@
 #include "sim/linux/syscall/row.h"
 #include "sim/posix/file/descriptors.h"
 #include "sim/posix/fs/adopt.h"
+#include "sim/posix/fs/locks.h"
 #include "sim/posix/fs/open.h"
-#include "sim/posix/io/locks.h"
 #include "sim/posix/io/pipe.h"
 
 /* A 64-bit kernel adds O_LARGEFILE unasked. With O_PATH, any kernel drops it. */

@@ -2,7 +2,7 @@
 #include "sim/linux/files/record_locks.h"
 
 #include "sim/os/abi/marshal.h"
-#include "sim/posix/io/locks.h"
+#include "sim/posix/fs/locks.h"
 
 /* Linux's commands for a struct flock and for a struct flock64, which a 64-bit host's headers do not tell apart. */
 enum {

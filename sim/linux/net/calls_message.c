@@ -1,6 +1,6 @@
 /* System calls that send and receive. */
 #include "sim/linux/abi/abi.h"
-#include "sim/linux/files/poll.h"
+#include "sim/linux/events/poll.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"

@@ -1,9 +1,9 @@
 /* System calls that replace a process's program. */
 #include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/posix/exec/execve.h"
 #include "sim/posix/exec/first_stack.h"
 #include "sim/posix/exec/host_program.h"
+#include "sim/posix/process/execve.h"
 
 static int64_t await_host_program(struct thread *thread, const struct argument *arg)
 {

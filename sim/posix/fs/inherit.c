@@ -8,8 +8,8 @@
 #include "sim/posix/fs/adopt.h"
 #include "sim/posix/io/device.h"
 #include "sim/posix/io/host_file.h"
-#include "sim/posix/io/job_control.h"
 #include "sim/posix/io/repeatable_stream.h"
+#include "sim/posix/tty/job_control.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -15,11 +15,11 @@
 #include "sim/posix/fs/adopt.h"
 #include "sim/posix/io/device.h"
 #include "sim/posix/io/fifo.h"
-#include "sim/posix/io/job_control.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/path/lookup.h"
 #include "sim/posix/path/missing_library.h"
 #include "sim/posix/path/virtual_files.h"
+#include "sim/posix/tty/job_control.h"
 #include "support/base/alloc.h"
 
 /* Paths hide our own process only in /proc, but that file system may be mounted again, as in a chroot. */

@@ -3,11 +3,11 @@
 
 #include "sim/os/base/messages.h"
 #include "sim/posix/io/host_file.h"
-#include "sim/posix/io/job_control.h"
 #include "sim/posix/io/repeatable_stream.h"
 #include "sim/posix/io/stream.h"
-#include "sim/posix/io/terminal.h"
 #include "sim/posix/io/unflushed.h"
+#include "sim/posix/tty/job_control.h"
+#include "sim/posix/tty/terminal.h"
 
 static int64_t device_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
 {

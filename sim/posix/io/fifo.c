@@ -12,7 +12,7 @@
 #include "sim/posix/io/host_file.h"
 #include "sim/posix/io/repeatable_stream.h"
 #include "sim/posix/io/stream.h"
-#include "sim/posix/io/terminal.h"
+#include "sim/posix/tty/terminal.h"
 #include "support/base/alloc.h"
 
 #define HOST_PROGRAM_INPUT "a FIFO that a host program opened"

@@ -8,8 +8,8 @@
 #include "sim/os/base/random.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/io/host_file.h"
-#include "sim/posix/io/terminal.h"
 #include "sim/posix/path/directory.h"
+#include "sim/posix/tty/terminal.h"
 
 static int64_t plain_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
 {

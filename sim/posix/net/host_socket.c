@@ -7,9 +7,9 @@
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/io/host_file.h"
 #include "sim/posix/io/stream.h"
-#include "sim/posix/io/terminal.h"
 #include "sim/posix/net/unix_address.h"
 #include "sim/posix/path/layered.h"
+#include "sim/posix/tty/terminal.h"
 
 /* An address that the host can use. A long path is cut to its last name, and we go to its directory for the while. */
 struct host_address {

@@ -4,11 +4,11 @@
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/exec/host_program.h"
-#include "sim/posix/io/job_control.h"
 #include "sim/posix/process/exit.h"
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/broadcast.h"
 #include "sim/posix/signal/send.h"
+#include "sim/posix/tty/job_control.h"
 
 enum {
     INIT_ID = 1,

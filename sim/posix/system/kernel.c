@@ -6,7 +6,6 @@
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/fs/adopt.h"
-#include "sim/posix/io/job_control.h"
 #include "sim/posix/io/unflushed.h"
 #include "sim/posix/memory/system_v.h"
 #include "sim/posix/path/layered.h"
@@ -17,6 +16,7 @@
 #include "sim/posix/signal/interval_timer.h"
 #include "sim/posix/signal/queue.h"
 #include "sim/posix/signal/send.h"
+#include "sim/posix/tty/job_control.h"
 
 /* Each guest file takes a host descriptor, and the guest's limit must be the one that it meets. */
 static void prepare_host(void)

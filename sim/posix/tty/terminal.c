@@ -1,11 +1,11 @@
 /* Passes ioctl requests to the host, and times a terminal's reads. */
-#include "sim/posix/io/terminal.h"
+#include "sim/posix/tty/terminal.h"
 
 #include <termios.h>
 
 #include "sim/os/sched/wait.h"
 #include "sim/os/time/clock.h"
-#include "sim/posix/io/job_control.h"
+#include "sim/posix/tty/job_control.h"
 
 int64_t terminal_ioctl(struct thread *thread, struct file *file, const struct ioctl_call *call)
 {

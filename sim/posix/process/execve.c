@@ -1,5 +1,5 @@
 /* Follows scripts to their interpreters, and takes a process from its old program to its new one. */
-#include "sim/posix/exec/execve.h"
+#include "sim/posix/process/execve.h"
 
 #include <elf.h>
 

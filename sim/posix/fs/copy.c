@@ -1,5 +1,5 @@
 /* Copies out of a pipe, or through a buffer. */
-#include "sim/posix/io/copy.h"
+#include "sim/posix/fs/copy.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 /* poll and select, in all their forms. */
-#include "sim/linux/files/poll.h"
+#include "sim/linux/events/poll.h"
 
 #include <sys/select.h>
 #include <sys/time.h>

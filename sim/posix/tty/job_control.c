@@ -1,5 +1,5 @@
 /* Keeps each controlling terminal's session and foreground group. */
-#include "sim/posix/io/job_control.h"
+#include "sim/posix/tty/job_control.h"
 
 #include <termios.h>
 

@@ -1,5 +1,5 @@
 /* Takes locks among the guests and on the host, waits for them, and finds deadlocks. */
-#include "sim/posix/io/locks.h"
+#include "sim/posix/fs/locks.h"
 
 #include <sys/file.h>
 

@@ -6,7 +6,7 @@
 #include <sys/epoll.h>
 
 #include "sim/linux/abi/abi.h"
-#include "sim/linux/files/poll.h"
+#include "sim/linux/events/poll.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/sched/wait.h"
