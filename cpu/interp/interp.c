@@ -328,13 +328,13 @@ static step_handler *const handlers[STEP_KIND_COUNT];
 
 SINGLE_KINDS(SINGLE_HANDLER)
 #define RUN(name, ...) HANDLER(run_##name, __VA_ARGS__)
-#include "cpu/interp/runs.def"
+#include "cpu/interp/superinstructions.def"
 #undef RUN
 
 static step_handler *const handlers[STEP_KIND_COUNT] = {
     SINGLE_KINDS(SINGLE_ENTRY)
 #define RUN(name, ...) [STEP_RUN_##name] = run_##name,
-#include "cpu/interp/runs.def"
+#include "cpu/interp/superinstructions.def"
 #undef RUN
 };
 /* clang-format on */

@@ -65,7 +65,7 @@ enum step_kind {
 
 /* The first step of a run stands for it all. The others stay as they were, so a skip may land on them. */
 #define RUN(name, ...) STEP_RUN_##name,
-#include "cpu/interp/runs.def"
+#include "cpu/interp/superinstructions.def"
 #undef RUN
     STEP_KIND_COUNT,
 };

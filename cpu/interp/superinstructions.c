@@ -10,7 +10,7 @@ struct run_pattern {
 
 static const struct run_pattern patterns[] = {
 #define RUN(name, ...) { STEP_RUN_##name, COUNT(((int[]){ __VA_ARGS__ })), { __VA_ARGS__ } },
-#include "cpu/interp/runs.def"
+#include "cpu/interp/superinstructions.def"
 #undef RUN
 };
 
