@@ -1,25 +1,27 @@
-/* The engine's side of a block that is walked, one instruction at a time. */
+/*
+ * The engine's side of a checked run (cpu/interp/checked.h): it shows a debugger each instruction and access, and
+ * passes on to the board the accesses that memory refuses.
+ */
 #include <string.h>
 
 #include "cpu/engine/state.h"
-#include "cpu/interp/walk.h"
 
-struct walker {
+struct checked_run {
     struct engine *engine;
-    unsigned insn;
+    unsigned insn;                 /* The index of the instruction that is under way. */
     uint8_t before[IR_STATE_SIZE]; /* The guest's state as that instruction began. */
 };
 
-static void consult_debugger(const struct walker *walker)
+static void consult_debugger(const struct checked_run *run)
 {
-    struct engine *engine = walker->engine;
+    struct engine *engine = run->engine;
     const struct engine_debugger *debugger = engine->options.debugger;
 
     debugger->before_insn(debugger->context,
-                          cost_add(engine_clock(engine), block_prefix_cost(engine->interp.block, walker->insn)));
+                          cost_add(engine_clock(engine), block_prefix_cost(engine->interp.block, run->insn)));
 
-    /* The rest of the block may hold the old values, so it has to be given up. */
-    engine->was_redirected = memcmp(walker->before, engine->cpu, engine->guest->arch->state_size) != 0;
+    /* If the debugger has changed a register, the rest of the block may still hold the old value, so it is given up. */
+    engine->was_redirected = memcmp(run->before, engine->cpu, engine->guest->arch->state_size) != 0;
 }
 
 static bool may_go_on(struct engine *engine)
@@ -33,23 +35,26 @@ static bool may_go_on(struct engine *engine)
 
 static bool before_insn(void *context, unsigned insn)
 {
-    struct walker *walker = context;
-    struct engine *engine = walker->engine;
+    struct checked_run *run = context;
+    struct engine *engine = run->engine;
 
-    walker->insn = insn;
-    memcpy(walker->before, engine->cpu, engine->guest->arch->state_size);
+    run->insn = insn;
+    memcpy(run->before, engine->cpu, engine->guest->arch->state_size);
     if (engine->was_redirected)
         engine->was_redirected = false;
     else
-        consult_debugger(walker);
+        consult_debugger(run);
     return may_go_on(engine);
 }
 
-/* The debugger sees the registers as a fault would leave them. If it only looks, the instruction goes on midway. */
+/*
+ * At a watchpoint the debugger sees the registers as the instruction began, as after a fault. If it changes nothing,
+ * the instruction goes on from where it was.
+ */
 static bool before_access(void *context, uint64_t address, unsigned size, bool is_store)
 {
-    const struct walker *walker = context;
-    struct engine *engine = walker->engine;
+    const struct checked_run *run = context;
+    struct engine *engine = run->engine;
     const struct engine_debugger *debugger = engine->options.debugger;
     size_t state_size = engine->guest->arch->state_size;
     uint8_t midway[IR_STATE_SIZE];
@@ -57,8 +62,8 @@ static bool before_access(void *context, uint64_t address, unsigned size, bool i
     if (!debugger->stops_at_access(debugger->context, address, size, is_store))
         return true;
     memcpy(midway, engine->cpu, state_size);
-    memcpy(engine->cpu, walker->before, state_size);
-    consult_debugger(walker);
+    memcpy(engine->cpu, run->before, state_size);
+    consult_debugger(run);
     if (!may_go_on(engine))
         return false;
     memcpy(engine->cpu, midway, state_size);
@@ -67,21 +72,20 @@ static bool before_access(void *context, uint64_t address, unsigned size, bool i
 
 static bool reach_device(void *context, struct device_access *access)
 {
-    const struct engine *engine = ((const struct walker *)context)->engine;
+    const struct engine *engine = ((const struct checked_run *)context)->engine;
     return engine->options.access_device(engine->options.device_context, access);
 }
 
-struct block_outcome engine_walk(struct engine *engine, struct block *block, uint64_t max_insns, bool is_watched)
+struct block_outcome engine_run_checked(struct engine *engine, struct block *block, uint64_t max_insns, bool is_watched)
 {
-    struct walker walker; /* Not cleared, since every access of a device comes this way. */
-    struct walk_hooks hooks = {
+    struct checked_run run; /* Not cleared, since every access of a device comes this way. */
+    struct checked_hooks hooks = {
         .before_insn = is_watched ? before_insn : NULL,
         .before_access = is_watched ? before_access : NULL,
         .access_device = block->reaches_devices ? reach_device : NULL,
-        .context = &walker,
+        .context = &run,
     };
 
-    walker.engine = engine;
-    engine->interp.block = block;
-    return walk_block(engine->cpu, engine->interp.frame.values, block, max_insns, &hooks);
+    run.engine = engine;
+    return interp_run_checked(&engine->interp, block, max_insns, &hooks);
 }

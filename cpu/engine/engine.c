@@ -14,7 +14,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->translator = translator_create(guest);
     engine->block_timer = block_timer_create(guest, engine->translator);
     engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
-    tracker_init(&engine->tracker, guest->arch, options->profile,
+    tracker_init(&engine->tracker, guest->arch, &engine->clock, options->profile,
                  (struct call_tree_options){ options->max_stacks, guest->has_detailed_timing, options->only,
                                              options->families });
     engine->tracker.fold_tree = engine_fold_tree;
@@ -39,7 +39,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
         .stats = options->stats,
     };
     if (engine->options.kind != ENGINE_INTERP)
-        engine->jit = jit_create(guest->arch, &engine->tracker, choices, &engine->why_no_jit);
+        engine->jit = jit_create(guest->arch, &engine->clock, &engine->tracker, choices, &engine->why_no_jit);
     return engine;
 }
 
@@ -68,6 +68,7 @@ void engine_destroy(struct engine *engine)
     insn_counts_free(&engine->all_counts);
     timeline_clear(&engine->timeline);
     timing_model_destroy(engine->timing);
+    interp_free(&engine->interp);
     tracker_free(&engine->tracker);
     translator_destroy(engine->translator);
     block_timer_destroy(engine->block_timer);
@@ -231,22 +232,22 @@ void engine_flush_cache(struct engine *engine, struct engine_space *space, uint6
 
 struct cost engine_clock(const struct engine *engine)
 {
-    struct cost now = engine->tracker.now;
+    struct cost now = engine->clock.now;
 
     if (engine->timing)
         now.cycles = timing_model_cycles(engine->timing);
-    now.cycles += engine->kernel_cycles;
+    now.cycles += engine->clock.kernel_cycles;
     return now;
 }
 
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles)
 {
-    engine->idle_cycles = cycles;
+    engine->clock.idle_cycles = cycles;
 }
 
 void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void))
 {
-    engine->counter_clock = nanoseconds;
+    engine->clock.counter_source = nanoseconds;
 }
 
 struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread)

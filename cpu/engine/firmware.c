@@ -2,7 +2,6 @@
 
 #include "cpu/engine/state.h"
 #include "cpu/lift/translator.h"
-#include "support/base/alloc.h"
 
 struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
 {
@@ -51,23 +50,26 @@ static bool give_value(void *context, struct device_access *access)
     return true;
 }
 
-/* Walks a copy of the registers. The loop has ended if that comes to new code, or does not come back soon. */
+/*
+ * Runs the loop on a copy of the registers, in the interpreter's frame, which is free between runs. The loop has ended
+ * if that comes to new code, or does not come back soon.
+ */
 bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *thread, uint64_t value)
 {
     const unsigned longest_loop = 64; /* In blocks. */
-    struct cpu *cpu = alloc_copy(thread->cpu, engine->guest->arch->state_size);
-    struct walk_hooks hooks = { .access_device = give_value, .context = &value };
-    uint64_t notes[BLOCK_MAX_INSNS * TRACE_WORDS_PER_INSN];
+    struct cpu *cpu = memcpy(engine->cpu, thread->cpu, engine->guest->arch->state_size);
+    struct checked_hooks hooks = { .access_device = give_value, .context = &value };
+    uint64_t unused_record[BLOCK_MAX_INSNS * TRACE_WORDS_PER_INSN];
     bool has_come_back = false;
 
-    cpu->trace = notes + COUNT(notes);
+    cpu->trace = unused_record + COUNT(unused_record);
     for (unsigned step = 0; step < longest_loop && !has_come_back; step++) {
-        const struct block *block = engine_find_block(engine, cpu->location);
-        if (!block || walk_block(cpu, engine->interp.frame.values, block, UINT64_MAX, &hooks).stopped)
+        struct block *block = engine_find_block(engine, cpu->location);
+        if (!block || interp_run_checked(&engine->interp, block, UINT64_MAX, &hooks).stopped)
             break;
         has_come_back = cpu->location == thread->cpu->location;
     }
-    free(cpu);
+    cpu->trace = NULL;
     return !has_come_back;
 }
 
@@ -83,7 +85,7 @@ void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t 
     span.cycles = cycles;
     timeline_add(&engine->timeline, span);
     block->added_cycles += cycles;
-    tracker->now.cycles += cycles;
+    engine->clock.now.cycles += cycles;
     tracker_charge(tracker, &thread->stack);
     if (engine->timing)
         timing_model_spend(engine->timing, block->timed, thread->stack.top->node, cycles);

@@ -133,11 +133,7 @@ static void drain_trace(struct engine *engine, unsigned insn_count)
 
 static uint64_t counter_cycles(const struct engine *engine)
 {
-    const unsigned nanoseconds_per_microsecond = 1000;
-
-    if (engine->counter_clock)
-        return (uint128)engine->counter_clock() * engine->guest->core->mhz / nanoseconds_per_microsecond;
-    return engine_clock(engine).cycles + engine->idle_cycles;
+    return cycle_clock_counter(&engine->clock, engine_clock(engine).cycles, engine->guest->core->mhz);
 }
 
 /* Returns whether the engine could deal with the event by itself. */
@@ -165,7 +161,7 @@ static bool must_stop_after(struct engine *engine, const struct block *block, en
                             const struct transfer *transfer)
 {
     const struct block_exit *exit = &block->exits[way];
-    struct cost now = engine->tracker.now;
+    struct cost now = engine->clock.now;
 
     if (exit->event != CPU_EVENT_NONE && !handle_event(engine, exit->event)) {
         stop_run(engine, exit->event, engine->cpu->event_argument, &block->insns[block->insn_count - 1]);
@@ -240,7 +236,7 @@ static struct block *stop_in_block(struct engine *engine, struct block *block, u
     block_count_stop(&block->map->store, block, insn);
     drain_trace(engine, insn);
     report_retired(engine, block, insn);
-    engine->tracker.now = cost_add(engine->tracker.now, block_prefix_cost(block, insn));
+    cycle_clock_advance(&engine->clock, block_prefix_cost(block, insn));
     if (engine->was_redirected)
         return next_block(engine);
     cpu->location = block->insns[insn].location;
@@ -259,7 +255,7 @@ static bool is_watched(const struct engine *engine, const struct block *block)
  */
 static uint64_t insns_in_time(const struct engine *engine, const struct block *block)
 {
-    struct cost now = engine->tracker.now;
+    struct cost now = engine->clock.now;
     unsigned count = 0;
 
     if (now.cycles + MAX(block->cycles, 1) <= engine->deadline.cycles)
@@ -273,14 +269,14 @@ static uint64_t insns_in_time(const struct engine *engine, const struct block *b
 
 static struct block *finish_block(struct engine *engine, struct block *block, struct block_outcome outcome)
 {
-    struct cost *now = &engine->tracker.now;
+    const struct cost *now = &engine->clock.now;
     struct block_exit *exit = &block->exits[outcome.way];
 
     if (outcome.stopped)
         return stop_in_block(engine, block, outcome.insn, outcome.event);
     exit->count++;
     report_retired(engine, block, block->insn_count);
-    *now = cost_add(*now, block_exit_cost(block, outcome.way));
+    cycle_clock_advance(&engine->clock, block_exit_cost(block, outcome.way));
 
     if (exit->next && !exit->next->is_stale && now->cycles < engine->deadline.cycles &&
         now->instructions < engine->deadline.instructions)
@@ -290,7 +286,7 @@ static struct block *finish_block(struct engine *engine, struct block *block, st
 
 static struct block *interpret_one(struct engine *engine, struct block *block)
 {
-    uint64_t max_insns = engine->deadline.instructions - engine->tracker.now.instructions;
+    uint64_t max_insns = engine->deadline.instructions - engine->clock.now.instructions;
 
     if (engine->is_punctual) {
         max_insns = MIN(max_insns, insns_in_time(engine, block));
@@ -306,7 +302,7 @@ static struct block *interpret_one(struct engine *engine, struct block *block)
 
     bool is_debugged = is_watched(engine, block);
     struct block_outcome outcome = is_debugged || block->reaches_devices
-                                       ? engine_walk(engine, block, max_insns, is_debugged)
+                                       ? engine_run_checked(engine, block, max_insns, is_debugged)
                                        : interp_run(&engine->interp, block, max_insns);
     return finish_block(engine, block, outcome);
 }
@@ -317,13 +313,13 @@ static struct block *interpret(struct engine *engine, struct block *block)
         return interpret_one(engine, block);
 
     struct chain_limits limits = { engine->deadline.cycles, engine->thresholds.heat, engine->thresholds.queued_heat };
-    struct block_outcome outcome = interp_run_chain(&engine->interp, block, &engine->tracker.now, limits);
+    struct block_outcome outcome = interp_run_chain(&engine->interp, block, &engine->clock, limits);
     return finish_block(engine, engine->interp.block, outcome);
 }
 
 static void review_if_due(struct engine *engine)
 {
-    uint64_t now = engine->tracker.now.cycles;
+    uint64_t now = engine->clock.now.cycles;
 
     if (now + REVIEW_MARGIN < engine->next_review)
         return;
@@ -360,7 +356,7 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
     struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
     if (engine->timing) {
         uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
-        deadline.instructions = MIN(deadline.instructions, engine->tracker.now.instructions + trace_room);
+        deadline.instructions = MIN(deadline.instructions, engine->clock.now.instructions + trace_room);
     }
     struct jit_result result = jit_run(engine->jit, engine->cpu, &engine->thread->stack, block, deadline);
     switch (result.ending) {
@@ -407,7 +403,7 @@ static void run_catching_faults(struct engine *engine)
 struct timeline_span engine_begin_span(const struct engine *engine, const struct engine_thread *thread)
 {
     return (struct timeline_span){
-        .start = engine_clock(engine).cycles + engine->idle_cycles,
+        .start = engine_clock(engine).cycles + engine->clock.idle_cycles,
         .thread = thread->stack.thread,
         .node = thread->stack.top->node,
     };
@@ -437,22 +433,22 @@ static void run_until(struct engine *engine, uint64_t cycles)
     do {
         engine->span = engine_begin_span(engine, engine->thread);
 
-        uint64_t now = engine->tracker.now.cycles, left = cycles - passed;
+        uint64_t now = engine->clock.now.cycles, left = cycles - passed;
         uint64_t left_in_slot = timeline_left_in_slot(&engine->timeline, engine->span.start);
         engine->deadline.cycles = now + MIN(left / slowdown, left_in_slot);
-        engine->stretch = (struct cost){ MIN(left, left_in_slot), engine->tracker.now.instructions };
+        engine->stretch = (struct cost){ MIN(left, left_in_slot), engine->clock.now.instructions };
         run_catching_faults(engine);
         drain_trace(engine, TRACE_WHOLE_BLOCK);
         engine_remedy_stop(engine);
         end_span(engine);
         passed = engine_clock(engine).cycles - start;
     } while (engine->stop.event == CPU_EVENT_NONE && passed < cycles && !engine->turn_is_over &&
-             engine->tracker.now.instructions < engine->deadline.instructions);
+             engine->clock.now.instructions < engine->deadline.instructions);
 }
 
 struct engine_stop engine_run(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
 {
-    if (engine->tracker.now.instructions >= engine->deadline.instructions)
+    if (engine->clock.now.instructions >= engine->deadline.instructions)
         return (struct engine_stop){ .event = CPU_EVENT_NONE };
     text_collect_garbage(engine, thread->space);
     if (engine->jit && jit_has_replaced_code(engine->jit))

@@ -41,6 +41,7 @@ struct engine {
     struct engine_options options;
     struct translator *translator;
     struct block_timer *block_timer;
+    struct cycle_clock clock;
     struct tracker tracker;
     struct jit *jit;
     struct jit_thresholds thresholds;
@@ -49,9 +50,7 @@ struct engine {
     bool attends_to_every_block; /* So the interpreter must come back after each. */
     uint64_t spaces_made;
     uint64_t next_review;
-    uint64_t idle_cycles, kernel_cycles;
-    uint64_t (*counter_clock)(void); /* In nanoseconds. Null for the engine's own. */
-    struct timeline timeline;        /* It is kept without a profile too, so that every run stops at the same places. */
+    struct timeline timeline; /* It is kept without a profile too, so that every run stops at the same places. */
     ARRAY(struct engine_space *) spaces;
     ARRAY(struct engine_thread *) threads;
     struct text_cache texts;
@@ -108,5 +107,7 @@ void engine_note_kernel_entry(struct engine *engine, const struct block *block, 
 /* engine_fold.c. The tracker's `fold_tree`. */
 void engine_fold_tree(void *owner, struct shadow_frame *top);
 
-/* engine_walk.c. Runs a block that reaches devices or is watched. It stops with no event if the debugger interferes. */
-struct block_outcome engine_walk(struct engine *engine, struct block *block, uint64_t max_insns, bool is_watched);
+/* engine_run_checked.c. Runs a block that reaches devices or is watched. It stops with no event if the debugger
+ * interferes. */
+struct block_outcome engine_run_checked(struct engine *engine, struct block *block, uint64_t max_insns,
+                                        bool is_watched);

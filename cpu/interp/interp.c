@@ -1,17 +1,25 @@
+/*
+ * Runs steps by threaded code. Each kind of step has a function, its *handler*, which ends by calling the handler of
+ * the next step. The compiler makes that call a jump, which the host predicts apart from those of other handlers. If it
+ * does not, the stack grows by no more than a block's steps.
+ *
+ * What a step does is written once, in run_step. Every handler is a copy of that for one row of steps.def.
+ */
 #include "cpu/interp/interp.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 #include "cpu/guest/memory.h"
+#include "cpu/interp/superinstructions.h"
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/floating.h"
 #include "cpu/ir/integer.h"
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/lift/block_map.h"
 
-/* A function that takes a kind of step is inlined into one copy for each, where every test of the kind folds away. */
-#define FOR_EACH_KIND static inline __attribute__((always_inline))
+/* Marks a function that is inlined into every handler, where each test of the step's form folds away. */
+#define SPECIALISED static inline __attribute__((always_inline))
 
 /* What the steps of one run work on. */
 struct run {
@@ -24,42 +32,44 @@ struct run {
 
 void interp_init(struct interp *interp, const struct arch *arch)
 {
-    interp->planner.arch = arch;
-    interp->planner.frame = &interp->frame;
-    for (uint64_t value = 0; value < SMALL_CONSTANT_COUNT; value++)
-        interp->planner.small_constants[value] = value;
+    step_planner_init(&interp->planner, arch, &interp->frame);
 }
 
-FOR_EACH_KIND uint64_t get(const void *place, unsigned size)
+void interp_free(struct interp *interp)
+{
+    step_planner_free(&interp->planner);
+}
+
+/* ---- Steps on scalars ---- */
+
+SPECIALISED uint64_t get(const void *place, unsigned size)
 {
     uint64_t value = 0;
     memcpy(&value, place, size);
     return value;
 }
 
-FOR_EACH_KIND void put(void *place, unsigned size, uint64_t value)
+SPECIALISED void put(void *place, unsigned size, uint64_t value)
 {
     memcpy(place, &value, size);
 }
 
-FOR_EACH_KIND unsigned size_in(unsigned kind)
+SPECIALISED uint64_t in_byte_order(struct step_form form, uint64_t value)
 {
-    return 1U << (kind & STEP_SIZE);
+    return form.options & STEP_SWAPS ? __builtin_bswap64(value) >> (64 - 8 * form.size) : value;
 }
 
-FOR_EACH_KIND uint64_t in_byte_order(unsigned kind, uint64_t value)
+SPECIALISED void put_extended(const struct run *run, const struct step *step, struct step_form form, uint64_t value)
 {
-    return kind & STEP_BIG_ENDIAN ? __builtin_bswap64(value) >> (64 - 8 * size_in(kind)) : value;
+    put(run->frame + step->to, form.result_size,
+        form.options & STEP_SIGNED ? (uint64_t)sign_extend(value, 8 * form.size) : value);
 }
 
-FOR_EACH_KIND void put_extended(const struct run *run, const struct step *step, unsigned kind, uint64_t value)
-{
-    put(run->frame + step->to, kind & STEP_WIDE_RESULT ? 8 : 4,
-        kind & STEP_SIGNED ? (uint64_t)sign_extend(value, 8 * size_in(kind)) : value);
-}
-
-/* The fences keep the compiler from moving the access, or a write to guest state, across the note. */
-static inline void note_access(const struct run *run, const struct step *step)
+/*
+ * Tells the fault handler which access is under way, or with null that none is. The fences keep the compiler from
+ * moving the access, or a write to guest state, across this.
+ */
+static inline void mark_access(const struct run *run, const struct step *step)
 {
     atomic_signal_fence(memory_order_seq_cst);
     run->interp->access = step;
@@ -75,45 +85,41 @@ static inline bool check_range(const struct run *run, uint64_t address)
 }
 
 /* Returns false if the address is out of range. */
-FOR_EACH_KIND bool run_access(const struct run *run, const struct step *step, unsigned kind)
+SPECIALISED bool run_access(const struct run *run, const struct step *step, struct step_form form)
 {
-    uint64_t address =
-        kind & STEP_WIDE_ADDRESS ? get(step->a, 8) + get(step->b, 8) : (uint32_t)(get(step->a, 4) + get(step->b, 4));
-    if (kind & STEP_WIDE_ADDRESS && !check_range(run, address))
+    uint64_t address = get(step->a, form.address_size) + get(step->b, form.address_size);
+
+    /* A 32-bit guest has all of its 4 GiB reserved, so its addresses need no check. */
+    if (form.address_size == 4)
+        address = (uint32_t)address;
+    else if (!check_range(run, address))
         return false;
 
-    note_access(run, step);
-    if (kind & STEP_STORE)
-        put(run->memory + address, size_in(kind), in_byte_order(kind, get(run->frame + step->to, size_in(kind))));
+    mark_access(run, step);
+    if (form.action == DO_STORE)
+        put(run->memory + address, form.size, in_byte_order(form, get(run->frame + step->to, form.size)));
     else
-        put_extended(run, step, kind, in_byte_order(kind, get(run->memory + address, size_in(kind))));
-    note_access(run, NULL);
+        put_extended(run, step, form, in_byte_order(form, get(run->memory + address, form.size)));
+    mark_access(run, NULL);
     return true;
 }
 
-FOR_EACH_KIND void run_integer(const struct run *run, const struct step *step, unsigned kind)
+SPECIALISED enum ir_type operand_type(struct step_form form)
 {
-    const struct ir_op op = { .opcode = IR_ADD + (kind - STEP_INTEGER) / 2,
-                              .type = kind & STEP_WIDE ? IR_I64 : IR_I32 };
-    unsigned size = ir_type_size(op.type);
-    bool is_shift = op.opcode >= IR_SHL && op.opcode <= IR_ROR;
-
-    put(run->frame + step->to, size, ir_integer(op.opcode, &op, get(step->a, size), get(step->b, is_shift ? 1 : size)));
+    return form.size == 8 ? IR_I64 : IR_I32;
 }
 
-FOR_EACH_KIND void run_compare(const struct run *run, const struct step *step, unsigned kind)
+SPECIALISED uint64_t compute_integer(const struct step *step, struct step_form form)
 {
-    enum ir_type type = kind & STEP_WIDE ? IR_I64 : IR_I32;
-    unsigned number = (kind - STEP_COMPARE) / 2;
-    unsigned condition = (number & ~STEP_CONDITION_UNSIGNED) | (number & STEP_CONDITION_UNSIGNED ? IR_UNSIGNED : 0);
+    const struct ir_op op = { .opcode = form.operation, .type = operand_type(form) };
+    unsigned b_size = ir_opcode_has(op.opcode, IR_IS_SHIFT) ? 1 : form.size; /* A count may be of any type. */
 
-    if (number >= STEP_FIRST_OTHER_CONDITION)
-        condition = IR_SUB_NEGATIVE + number - STEP_FIRST_OTHER_CONDITION;
-    run->frame[step->to] =
-        ir_condition_holds(condition, type, get(step->a, ir_type_size(type)), get(step->b, ir_type_size(type)));
+    return ir_integer(op.opcode, &op, get(step->a, form.size), get(step->b, b_size));
 }
 
-FOR_EACH_KIND struct ir_value get_value(const void *place, enum ir_type type)
+/* ---- Steps that evaluate an operation of the IR ---- */
+
+SPECIALISED struct ir_value get_value(const void *place, enum ir_type type)
 {
     struct ir_value value = { 0 };
 
@@ -151,11 +157,14 @@ static struct run begin_run(struct interp *interp, const struct block *block)
     return (struct run){ interp, (uint8_t *)&interp->frame, memory->base, memory->size, block };
 }
 
-/* It has a `struct run` of its own, so that the caller's can stay in registers. */
+/*
+ * Gives false if the instruction cannot retire. It makes a `struct run` of its own, so that the caller's can stay in
+ * registers.
+ */
 static bool run_general(struct interp *interp, const struct block *block, const struct step *step)
 {
     const struct run run = begin_run(interp, block);
-    const struct ir_op *op = step[1].b;
+    const struct ir_op *op = step_operation(step);
     struct cpu *cpu = &interp->frame.cpu;
     const struct ir_value operands[] = {
         get_value(step->a, step->detail),
@@ -172,12 +181,12 @@ static bool run_general(struct interp *interp, const struct block *block, const 
     case IR_STORE:
         if (!check_range(&run, operands[0].low))
             return false;
-        note_access(&run, step);
+        mark_access(&run, step);
         if (op->opcode == IR_LOAD)
             result = vector_in_byte_order(op, get_value(run.memory + operands[0].low, IR_V128));
         else
             put_value(run.memory + operands[0].low, IR_V128, vector_in_byte_order(op, operands[1]));
-        note_access(&run, NULL);
+        mark_access(&run, NULL);
         break;
     case IR_TRACE:
         cpu->trace[op->trace_index] = operands[0].low;
@@ -196,21 +205,21 @@ static bool run_general(struct interp *interp, const struct block *block, const 
     return true;
 }
 
-FOR_EACH_KIND void run_vector(const struct run *run, const struct step *step)
+SPECIALISED void run_vector(const struct run *run, const struct step *step)
 {
     const struct ir_value operands[] = {
         get_value(step->a, IR_V128),
         get_value(step->b, IR_V128),
         get_value(step[1].a, IR_V128),
     };
-    struct ir_value result = ir_evaluate_vector(step[1].b, &run->interp->frame.cpu.fp, operands);
+    struct ir_value result = ir_evaluate_vector(step_operation(step), &run->interp->frame.cpu.fp, operands);
 
     put_value(run->frame + step->to, IR_V128, result);
 }
 
-FOR_EACH_KIND void run_float(const struct run *run, const struct step *step)
+SPECIALISED void run_float(const struct run *run, const struct step *step)
 {
-    const struct ir_op *op = step[1].b;
+    const struct ir_op *op = step_operation(step);
     struct fp_env *env = &run->interp->frame.cpu.fp;
     uint64_t result = step->detail == IR_F64
                           ? ir_run_float(op->opcode, &op->fp, env, get(step->a, 8), get(step->b, 8), get(step[1].a, 8))
@@ -222,134 +231,181 @@ FOR_EACH_KIND void run_float(const struct run *run, const struct step *step)
         put(run->frame + step->to, 4, result);
 }
 
+/* ---- Steps of a checked run ---- */
+
+static struct block_outcome stopped_before(unsigned insn, enum cpu_event event)
+{
+    return (struct block_outcome){ .stopped = true, .insn = insn, .event = event };
+}
+
+static bool may_begin_insn(struct interp *interp, const struct block *block, unsigned insn)
+{
+    const struct checked_hooks *hooks = interp->hooks;
+
+    interp->frame.cpu.location = block->insns[insn].location;
+    return insn != interp->max_checked_insns && (!hooks->before_insn || hooks->before_insn(hooks->context, insn));
+}
+
+/* Gives false, with the block's outcome set, if the instruction cannot retire. */
+static bool run_checked_access(struct interp *interp, const struct step *step)
+{
+    const struct ir_op *op = step_operation(step);
+    struct ir_value value = get_value(step->b, step[1].to);
+    uint64_t address = get_value(step->a, step->detail).low;
+    enum checked_result result = checked_access(&interp->frame.cpu, interp->hooks, op, address, &value);
+
+    if (result != CHECKED_DONE)
+        interp->outcome = stopped_before(op->insn, result == CHECKED_FAULT ? CPU_EVENT_DATA_FAULT : CPU_EVENT_NONE);
+    else if (op->opcode == IR_LOAD)
+        put_value((uint8_t *)&interp->frame + step->to, op->type, value);
+    return result == CHECKED_DONE;
+}
+
+/* ---- Handlers ---- */
+
 /* Gives the next step, or null if the block has its outcome. */
-FOR_EACH_KIND const struct step *run_step(const struct run *run, const struct step *step, unsigned kind)
+SPECIALISED const struct step *run_step(const struct run *run, const struct step *step, struct step_form form)
 {
     struct cpu *cpu = &run->interp->frame.cpu;
     struct block_outcome *outcome = &run->interp->outcome;
     uint8_t *to = run->frame + step->to;
 
-    switch (kind) {
-    case STEP_LOAD ... STEP_INTEGER - 1:
-        if (run_access(run, step, kind))
+    switch ((enum step_action)form.action) {
+    case DO_LOAD:
+    case DO_STORE:
+        if (run_access(run, step, form))
             break;
-        *outcome = (struct block_outcome){ .stopped = true, .insn = step->detail, .event = CPU_EVENT_DATA_FAULT };
+        *outcome = stopped_before(step->detail, CPU_EVENT_DATA_FAULT);
         return NULL;
-    case STEP_INTEGER ... STEP_COMPARE - 1:
-        run_integer(run, step, kind);
+    case DO_INTEGER:
+        put(to, form.result_size, compute_integer(step, form));
         break;
-    case STEP_COMPARE ... STEP_EXTEND - 1:
-        run_compare(run, step, kind);
+    case DO_COMPARE:
+        *to = ir_condition_holds(form.operation, operand_type(form), get(step->a, form.size), get(step->b, form.size));
         break;
-    case STEP_EXTEND ... STEP_COPY_BOOL - 1:
-        put_extended(run, step, kind, get(step->a, size_in(kind)));
+    case DO_MOVE:
+        put_extended(run, step, form, get(step->a, form.size));
         break;
-    case STEP_COPY_BOOL:
-        *to = get(step->a, 1);
-        break;
-    case STEP_COPY_VECTOR:
+    case DO_MOVE_VECTOR:
         memmove(to, step->a, sizeof(struct ir_value));
         break;
-    case STEP_AND_BOOL ... STEP_AND_NOT_BOOL:
-        *to = ir_integer(IR_AND + kind - STEP_AND_BOOL, &(struct ir_op){ 0 }, get(step->a, 1), get(step->b, 1));
+    case DO_SELECT:
+        put(to, form.size, get(run->frame[step->detail] ? step->a : step->b, form.size));
         break;
-    case STEP_SELECT_BOOL:
-        *to = get(run->frame[step->detail] ? step->a : step->b, 1);
-        break;
-    case STEP_SELECT_32:
-        put(to, 4, get(run->frame[step->detail] ? step->a : step->b, 4));
-        break;
-    case STEP_SELECT_64:
-        put(to, 8, get(run->frame[step->detail] ? step->a : step->b, 8));
-        break;
-    case STEP_SKIP_UNLESS:
+    case DO_SKIP_UNLESS:
         return step + 1 + (get(step->a, 1) ? 0 : step->detail);
-    case STEP_LEAVE_UNLESS:
+    case DO_LEAVE_UNLESS:
         if (get(step->a, 1))
             break;
         cpu->location = run->block->next_location;
         *outcome = (struct block_outcome){ .way = BLOCK_SKIPPED };
         return NULL;
-    case STEP_END:
+    case DO_END:
         cpu->location = step->detail == 4 ? get(step->a, 4) : get(step->a, 8);
         *outcome = (struct block_outcome){ .way = BLOCK_END };
         return NULL;
-    case STEP_STOP:
-        *outcome = (struct block_outcome){ .stopped = true, .insn = step->detail, .event = CPU_EVENT_NONE };
+    case DO_STOP:
+        *outcome = stopped_before(step->detail, CPU_EVENT_NONE);
         return NULL;
-    case STEP_VECTOR:
-        run_vector(run, step);
-        return step + 2;
-    case STEP_FLOAT:
-        run_float(run, step);
-        return step + 2;
-    default: /* STEP_GENERAL */
+    case DO_GENERAL:
         if (run_general(run->interp, run->block, step))
             return step + 2;
-        *outcome = block_stopped_by(step[1].b);
+        *outcome = block_stopped_by(step_operation(step));
         return NULL;
+    case DO_VECTOR:
+        run_vector(run, step);
+        return step + 2;
+    case DO_FLOAT:
+        run_float(run, step);
+        return step + 2;
+    case DO_BEGIN_INSN:
+        if (may_begin_insn(run->interp, run->block, step->detail))
+            break;
+        *outcome = stopped_before(step->detail, CPU_EVENT_NONE);
+        return NULL;
+    case DO_CHECKED_ACCESS:
+        return run_checked_access(run->interp, step) ? step + 2 : NULL;
     }
     return step + 1;
 }
 
-/* It takes a `struct run` in parts, which then stay in registers. */
+/* A handler takes a `struct run` in parts, which then stay in registers from one handler to the next. */
 typedef void step_handler(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t memory_size,
                           const struct block *block);
 static step_handler *const handlers[STEP_KIND_COUNT];
 
-/* clang-format off */
-/* Every kind before the runs, as an octal number, so that it can be part of a name. */
-#define EIGHT_KINDS(f, n)      f(n##0) f(n##1) f(n##2) f(n##3) f(n##4) f(n##5) f(n##6) f(n##7)
-#define SIXTEEN_KINDS(f, m, n) EIGHT_KINDS(f, m) EIGHT_KINDS(f, n)
-#define SINGLE_KINDS(f)                                                                                        \
-    SIXTEEN_KINDS(f, 000, 001) SIXTEEN_KINDS(f, 002, 003) SIXTEEN_KINDS(f, 004, 005) SIXTEEN_KINDS(f, 006, 007) \
-    SIXTEEN_KINDS(f, 010, 011) SIXTEEN_KINDS(f, 012, 013) SIXTEEN_KINDS(f, 014, 015) SIXTEEN_KINDS(f, 016, 017) \
-    SIXTEEN_KINDS(f, 020, 021) SIXTEEN_KINDS(f, 022, 023) SIXTEEN_KINDS(f, 024, 025) SIXTEEN_KINDS(f, 026, 027) \
-    SIXTEEN_KINDS(f, 030, 031) SIXTEEN_KINDS(f, 032, 033) SIXTEEN_KINDS(f, 034, 035) SIXTEEN_KINDS(f, 036, 037) \
-    SIXTEEN_KINDS(f, 040, 041) SIXTEEN_KINDS(f, 042, 043)
+_Static_assert(MAX_STEPS_IN_SUPERINSTRUCTION == 6, "run_and_dispatch has a line for each step");
 
 /*
- * Each handler ends in its own call of the next, which the compiler makes a jump that the host predicts apart. If it
- * does not, the stack grows by no more than a block's steps.
+ * The body of every handler: runs steps of these kinds in a row, and goes on to the handler of the next step. It has no
+ * loop, since the compiler would unroll that too late to see that run_general has only one caller, and inline it.
  */
-#define HANDLER(name, ...) HANDLER_OF_SIX(name, __VA_ARGS__, NO_STEP, NO_STEP, NO_STEP, NO_STEP, NO_STEP, NO_STEP)
-#define HANDLER_OF_SIX(name, a, b, c, d, e, f, ...)                                                         \
-    static void name(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t memory_size, \
-                     const struct block *block)                                                             \
-    {                                                                                                       \
-        const struct run run = { interp, (uint8_t *)&interp->frame, memory, memory_size, block };           \
-        TAKE(a) TAKE(b) TAKE(c) TAKE(d) TAKE(e) TAKE(f)                                                     \
-        handlers[step->kind](step, interp, memory, memory_size, block);                                     \
-    }
-#define NO_STEP              STEP_KIND_COUNT
-#define TAKE(kind)           if ((int)(kind) != NO_STEP) { step = run_step(&run, step, kind); if (!step) return; }
-#define SINGLE_HANDLER(kind) HANDLER(single_##kind, kind)
-#define SINGLE_ENTRY(kind)   [kind] = single_##kind,
+SPECIALISED void run_and_dispatch(const struct run run, const struct step *step, const enum step_kind *kinds,
+                                  size_t count)
+{
+    step = run_step(&run, step, step_form_of(kinds[0]));
+    step = step && count > 1 ? run_step(&run, step, step_form_of(kinds[1])) : step;
+    step = step && count > 2 ? run_step(&run, step, step_form_of(kinds[2])) : step;
+    step = step && count > 3 ? run_step(&run, step, step_form_of(kinds[3])) : step;
+    step = step && count > 4 ? run_step(&run, step, step_form_of(kinds[4])) : step;
+    step = step && count > 5 ? run_step(&run, step, step_form_of(kinds[5])) : step;
+    if (step)
+        handlers[step->kind](step, run.interp, run.memory, run.memory_size, run.block);
+}
 
-SINGLE_KINDS(SINGLE_HANDLER)
-#define RUN(name, ...) HANDLER(run_##name, __VA_ARGS__)
+#define DEFINE_HANDLER(function, ...)                                                                           \
+    static void function(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t memory_size, \
+                         const struct block *block)                                                             \
+    {                                                                                                           \
+        static const enum step_kind kinds[] = { __VA_ARGS__ };                                                  \
+        const struct run run = { interp, (uint8_t *)&interp->frame, memory, memory_size, block };               \
+        run_and_dispatch(run, step, kinds, COUNT(kinds));                                                       \
+    }
+
+#define STEP(kind, function, ...) DEFINE_HANDLER(function, kind)
+#include "cpu/interp/steps.def"
+#undef STEP
+
+#define SUPERINSTRUCTION(kind, function, ...) DEFINE_HANDLER(function, __VA_ARGS__)
 #include "cpu/interp/superinstructions.def"
-#undef RUN
+#undef SUPERINSTRUCTION
 
 static step_handler *const handlers[STEP_KIND_COUNT] = {
-    SINGLE_KINDS(SINGLE_ENTRY)
-#define RUN(name, ...) [STEP_RUN_##name] = run_##name,
+#define STEP(kind, function, ...) [kind] = (function),
+#include "cpu/interp/steps.def"
+#undef STEP
+#define SUPERINSTRUCTION(kind, function, ...) [kind] = (function),
 #include "cpu/interp/superinstructions.def"
-#undef RUN
+#undef SUPERINSTRUCTION
 };
-/* clang-format on */
+
+/* ---- Blocks ---- */
 
 /* The steps of a whole block are kept, and those of a part are not. */
 static const struct step *plan(struct step_planner *planner, struct block *block, uint64_t max_insns)
 {
     struct arena *arena = max_insns >= block->insn_count ? &block->map->store.hot : NULL;
 
-    steps_plan(planner, block, max_insns, arena);
+    steps_plan(planner, (struct step_request){ block, max_insns, .arena = arena });
     if (arena) {
-        steps_find_runs(planner->steps, planner->count);
+        superinstructions_mark(planner->steps, planner->count);
         block_keep_steps(&block->map->store, block, planner->steps, planner->count * sizeof *block->steps);
     }
     return planner->steps;
+}
+
+/* Few blocks ever have a checked run, so their steps are kept in a table and not in the block. */
+static const struct step *checked_steps_of(struct step_planner *planner, struct block *block)
+{
+    struct arena *arena = &block->map->store.cold;
+    const struct step *steps = map_get_pointer(&block->map->checked_steps, (uintptr_t)block);
+
+    if (!steps) {
+        steps_plan(planner, (struct step_request){ block, UINT64_MAX, .is_checked = true, .arena = arena });
+        steps = arena_copy(arena, planner->steps, planner->count * sizeof *steps);
+        map_put_pointer(&block->map->checked_steps, (uintptr_t)block, steps);
+    }
+    return steps;
 }
 
 static inline struct block_outcome run_steps(struct interp *interp, struct block *block, const struct step *step)
@@ -364,7 +420,7 @@ static inline struct block_outcome run_steps(struct interp *interp, struct block
 unsigned interp_faulting_insn(const struct interp *interp)
 {
     const struct step *step = interp->access;
-    return step->kind == STEP_GENERAL ? ((const struct ir_op *)step[1].b)->insn : step->detail;
+    return step->kind == STEP_GENERAL ? step_operation(step)->insn : step->detail;
 }
 
 struct block_outcome interp_run(struct interp *interp, struct block *block, uint64_t max_insns)
@@ -373,7 +429,15 @@ struct block_outcome interp_run(struct interp *interp, struct block *block, uint
     return run_steps(interp, block, is_ready ? block->steps : plan(&interp->planner, block, max_insns));
 }
 
-struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cost *now,
+struct block_outcome interp_run_checked(struct interp *interp, struct block *block, uint64_t max_insns,
+                                        const struct checked_hooks *hooks)
+{
+    interp->hooks = hooks;
+    interp->max_checked_insns = max_insns;
+    return run_steps(interp, block, checked_steps_of(&interp->planner, block));
+}
+
+struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cycle_clock *clock,
                                       struct chain_limits limits)
 {
     for (;;) {
@@ -385,11 +449,11 @@ struct block_outcome interp_run_chain(struct interp *interp, struct block *block
             block_heat(next) >= (next->is_queued ? limits.queued_heat : limits.heat))
             return outcome;
 
-        struct cost later = cost_add(*now, block_exit_cost(block, outcome.way));
+        struct cost later = cost_add(clock->now, block_exit_cost(block, outcome.way));
         if (later.cycles >= limits.cycles)
             return outcome;
         exit->count++;
-        *now = later;
+        clock->now = later;
         block = next;
     }
 }

@@ -1,33 +1,47 @@
-/* The portable engine: runs one block at a time. */
+/*
+ * The portable engine, which runs one block at a time by the steps of step.h. Everything that runs IR without compiling
+ * it comes here, including the checked runs of a debugger and of devices.
+ */
 #pragma once
 
-#include "cpu/interp/step.h"
+#include "cpu/guest/clock.h"
+#include "cpu/interp/checked.h"
+#include "cpu/interp/plan.h"
 
 struct interp {
     struct interp_frame frame;
     /* The load or store under way, or null. A bad one does not come back: the host's fault handler takes over. */
     const struct step *volatile access;
-    struct block *block; /* The one that is running, or ran last. */
+    struct block *block; /* The block that is running, or ran last. */
     struct block_outcome outcome;
+    const struct checked_hooks *hooks; /* Of the checked run that is under way. */
+    uint64_t max_checked_insns;        /* Where that run has to stop. */
     struct step_planner planner;
 };
 
+/* The interpreter must be zeroed. */
 void interp_init(struct interp *interp, const struct arch *arch);
+void interp_free(struct interp *interp);
 
 /* Runs at most `max_insns` instructions on the frame's cpu. At an exit, it sets the cpu's location. */
 struct block_outcome interp_run(struct interp *interp, struct block *block, uint64_t max_insns);
+
+/* Runs a block as interp_run does, but checked: see checked.h. */
+struct block_outcome interp_run_checked(struct interp *interp, struct block *block, uint64_t max_insns,
+                                        const struct checked_hooks *hooks);
 
 /* Which of the block's instructions makes the access that is under way. */
 unsigned interp_faulting_insn(const struct interp *interp);
 
 struct chain_limits {
-    uint64_t cycles;            /* On the clock. */
-    uint64_t heat, queued_heat; /* Of the next block. The second is for one that waits to be compiled. */
+    uint64_t cycles;      /* The chain stops before the clock reaches this. */
+    uint64_t heat;        /* It stops before a block that has run this often. */
+    uint64_t queued_heat; /* It stops before a block that waits to be compiled and has run this often. */
 };
 
 /*
  * Runs a block that has steps, and goes on along known jumps while it stays below the limits and out of compiled
  * code. It counts every run but the last, whose outcome it gives.
  */
-struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cost *now,
+struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cycle_clock *clock,
                                       struct chain_limits limits);

@@ -1,11 +1,51 @@
-/* From a block's IR to its steps. */
-#include "cpu/interp/step.h"
+/*
+ * Turns a block's IR into steps, in one pass. It gives every value a *place*, which steps point at. A value that is
+ * read from a slot, or that is about to be written to one, has that slot as its place, and moves to a place of its own
+ * in the frame only if the slot is overwritten while the value is still needed.
+ */
+#include "cpu/interp/plan.h"
+
+#include <assert.h>
 
 enum {
-    MAX_LOOKAHEAD = 12,
+    MAX_LOOKAHEAD = 12, /* How many operations to search for the IR_SET of a value. */
 };
 
 static const struct ir_value zero;
+
+static uint64_t key_of(struct step_form form)
+{
+    return (uint64_t)form.action << 40 | (uint64_t)form.operation << 32 | form.size << 24 | form.result_size << 16 |
+           form.address_size << 8 | form.options;
+}
+
+void step_planner_init(struct step_planner *p, const struct arch *arch, struct interp_frame *frame)
+{
+    p->arch = arch;
+    p->frame = frame;
+    for (uint64_t value = 0; value < SMALL_CONSTANT_COUNT; value++)
+        p->small_constants[value] = value;
+    for (enum step_kind kind = 0; kind < STEP_KIND_COUNT; kind++) {
+        if (step_form_of(kind).action)
+            map_put(&p->kinds_by_form, key_of(step_form_of(kind)), kind);
+    }
+}
+
+void step_planner_free(struct step_planner *p)
+{
+    map_free(&p->kinds_by_form);
+}
+
+/* steps.def has every form that good IR can ask for. */
+static inline enum step_kind kind_of(const struct step_planner *p, struct step_form form)
+{
+    uint64_t kind = map_get(&p->kinds_by_form, key_of(form));
+
+    assert(kind != 0);
+    return kind;
+}
+
+/* ---- Places ---- */
 
 static const void *address_of(const struct step_planner *p, uint16_t offset)
 {
@@ -17,7 +57,7 @@ static uint16_t own_offset(ir_ref ref)
     return offsetof(struct interp_frame, values) + ref * sizeof(struct ir_value);
 }
 
-/* Too large for the frame, if the value is a constant. */
+/* The offset of a value's place in the frame. A constant lies elsewhere, so its offset is larger than the frame. */
 static uintptr_t offset_of(const struct step_planner *p, ir_ref ref)
 {
     return (uintptr_t)p->places[ref] - (uintptr_t)p->frame;
@@ -33,23 +73,12 @@ static bool overlap(uintptr_t a, unsigned a_size, uintptr_t b, unsigned b_size)
     return a < b + b_size && b < a + a_size;
 }
 
-static unsigned extension(unsigned from_size, unsigned to_size)
+static enum step_kind copy_kind(unsigned size)
 {
-    return __builtin_ctz(from_size) | (to_size == 8 ? STEP_WIDE_RESULT : 0);
-}
-
-static unsigned copy_kind(unsigned size)
-{
-    if (size == 1)
-        return STEP_COPY_BOOL;
-    return size == 16 ? STEP_COPY_VECTOR : STEP_EXTEND | extension(size, size);
-}
-
-static unsigned select_kind(unsigned size)
-{
-    if (size == 1)
-        return STEP_SELECT_BOOL;
-    return size == 4 ? STEP_SELECT_32 : STEP_SELECT_64;
+    static const uint8_t kinds[] = {
+        [1] = STEP_MOVE_BOOL, [4] = STEP_MOVE_32, [8] = STEP_MOVE_64, [16] = STEP_MOVE_VECTOR
+    };
+    return kinds[size];
 }
 
 static void add_copy(struct step_planner *p, uint16_t to, ir_ref ref)
@@ -61,10 +90,13 @@ static void place_at(struct step_planner *p, ir_ref ref, const void *place)
 {
     p->places[ref] = place;
     if (offset_of(p, ref) < IR_STATE_SIZE)
-        p->borrowers[p->borrower_count++] = ref;
+        p->residents[p->resident_count++] = ref;
 }
 
-/* A slot is shared by borrowing it. A value's own place stays in use to the end. */
+/*
+ * Gives a value the place of another that has the same bytes. If that is the other's own place, it gets one more use so
+ * that it is never taken for free.
+ */
 static void share_place(struct step_planner *p, ir_ref ref, ir_ref owner)
 {
     place_at(p, ref, p->places[owner]);
@@ -78,7 +110,10 @@ static void move_to_own_place(struct step_planner *p, ir_ref ref)
     p->places[ref] = address_of(p, own_offset(ref));
 }
 
-/* For an operand that a step names by its offset. Constants are copied in afresh each time, as a skip may intervene. */
+/*
+ * The offset of an operand that a step names by its offset. A constant is copied into the frame afresh each time, since
+ * an earlier copy may have been skipped.
+ */
 static uint16_t offset_in_frame(struct step_planner *p, ir_ref ref)
 {
     if (offset_of(p, ref) < sizeof *p->frame)
@@ -88,28 +123,28 @@ static uint16_t offset_in_frame(struct step_planner *p, ir_ref ref)
 }
 
 /* The next value that is still needed and would be lost if these bytes of state were written, or IR_NONE. */
-static ir_ref find_borrower(struct step_planner *p, ir_slot slot, unsigned size)
+static ir_ref find_resident(struct step_planner *p, ir_slot slot, unsigned size)
 {
-    for (unsigned i = p->borrower_count; i-- > 0;) {
-        ir_ref ref = p->borrowers[i];
+    for (unsigned i = p->resident_count; i-- > 0;) {
+        ir_ref ref = p->residents[i];
         if (p->uses.counts[ref] == 0 || offset_of(p, ref) >= IR_STATE_SIZE)
-            p->borrowers[i] = p->borrowers[--p->borrower_count];
+            p->residents[i] = p->residents[--p->resident_count];
         else if (overlap(offset_of(p, ref), size_of(p, ref), slot, size))
             return ref;
     }
     return IR_NONE;
 }
 
-static void evict_borrowers(struct step_planner *p, ir_slot slot, unsigned size)
+static void evict_residents(struct step_planner *p, ir_slot slot, unsigned size)
 {
-    for (ir_ref ref; (ref = find_borrower(p, slot, size));)
+    for (ir_ref ref; (ref = find_resident(p, slot, size));)
         move_to_own_place(p, ref);
 }
 
-/* The IR_SET that a value goes to, if nothing could tell that it happened at once; or null. */
+/* The IR_SET that a value goes to, if the value can be made right in that slot without anything noticing; or null. */
 static const struct ir_op *find_early_set(const struct step_planner *p, ir_ref ref)
 {
-    ir_ref end = MIN(ref + MAX_LOOKAHEAD, p->op_count);
+    ir_ref end = p->request.is_checked ? ref : MIN(ref + MAX_LOOKAHEAD, p->op_count);
     const struct ir_op *set = NULL;
 
     for (ir_ref next = ref + 1; next < end && !set; next++) {
@@ -120,7 +155,7 @@ static const struct ir_op *find_early_set(const struct step_planner *p, ir_ref r
             return NULL;
     }
     for (const struct ir_op *op = &p->ops[ref + 1]; set && op < set; op++) {
-        bool reaches_state = op->opcode == IR_GET || op->opcode == IR_SET;
+        bool reaches_state = ir_opcode_has(op->opcode, IR_REACHES_SLOT);
         if (reaches_state && overlap(op->slot, ir_slot_size(op), set->slot, ir_slot_size(set)))
             return NULL;
     }
@@ -133,16 +168,18 @@ static void define(struct step_planner *p, ir_ref ref, struct step step)
     const struct ir_op *set = find_early_set(p, ref);
 
     step.ref = ref;
-    step.to = set && !find_borrower(p, set->slot, ir_slot_size(set)) ? set->slot : own_offset(ref);
+    step.to = set && !find_resident(p, set->slot, ir_slot_size(set)) ? set->slot : own_offset(ref);
     p->steps[p->count++] = step;
     place_at(p, ref, address_of(p, step.to));
 }
+
+/* ---- Operations ---- */
 
 static void plan_set(struct step_planner *p, const struct ir_op *op)
 {
     if (offset_of(p, op->a) == op->slot)
         return;
-    evict_borrowers(p, op->slot, ir_slot_size(op));
+    evict_residents(p, op->slot, ir_slot_size(op));
     add_copy(p, op->slot, op->a);
 }
 
@@ -155,10 +192,12 @@ static enum step_kind general_kind(const struct step_planner *p, const struct ir
 {
     bool is_single_or_double = op->fp.format != FP_HALF && op->fp.format != FP_QUAD;
 
+    if (p->request.is_checked && ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY))
+        return STEP_CHECKED_ACCESS;
     if (op->opcode == IR_VECTOR && op->type == IR_V128 && is_vector_or_none(p, op->a) && is_vector_or_none(p, op->b) &&
         is_vector_or_none(p, op->c))
         return STEP_VECTOR;
-    if (op->opcode >= IR_FADD && op->opcode <= IR_FCOMPARE && is_single_or_double &&
+    if (ir_opcode_has(op->opcode, IR_USES_FP_ENV) && !ir_opcode_has(op->opcode, IR_CONVERTS) && is_single_or_double &&
         !(op->fp.options & (IR_FP_OWN_ROUNDING | IR_FP_STANDARD_MODE)))
         return STEP_FLOAT;
     return STEP_GENERAL;
@@ -166,7 +205,7 @@ static enum step_kind general_kind(const struct step_planner *p, const struct ir
 
 static const struct ir_op *place_op(const struct step_planner *p, const struct ir_op *op)
 {
-    return p->arena ? arena_copy(p->arena, op, sizeof *op) : op;
+    return p->request.arena ? arena_copy(p->request.arena, op, sizeof *op) : op;
 }
 
 static void plan_general(struct step_planner *p, ir_ref ref)
@@ -177,7 +216,7 @@ static void plan_general(struct step_planner *p, ir_ref ref)
                          place_op(p, op) };
 
     if (op->opcode == IR_CALL && op_reads_all_flags(op))
-        evict_borrowers(p, 0, IR_STATE_SIZE);
+        evict_residents(p, 0, IR_STATE_SIZE);
     define(p, ref, step);
     p->steps[p->count++] = rest;
 }
@@ -188,20 +227,24 @@ static void plan_access(struct step_planner *p, ir_ref ref)
     const struct step *last = p->count ? &p->steps[p->count - 1] : NULL;
     struct step step = { .ref = ref, .detail = op->insn, .a = p->places[op->a], .b = &zero };
 
-    /* A sum that was made for this access alone becomes part of it. IR_ADD is the first of STEP_INTEGER. */
-    bool follows_sum = last && last->ref == op->a && (last->kind & ~STEP_WIDE) == STEP_INTEGER;
+    /* A sum that was made for this access alone becomes part of it. */
+    bool follows_sum = last && last->ref == op->a && (last->kind == STEP_ADD_32 || last->kind == STEP_ADD_64);
     if (follows_sum && last->to == own_offset(op->a) && p->uses.counts[op->a] == 0) {
         step.a = last->a;
         step.b = last->b;
         p->count--;
     }
-    step.kind = extension(op->access.size, ir_type_size(op->type)) | (op->access.is_signed ? STEP_SIGNED : 0) |
-                (op->access.big_endian ? STEP_BIG_ENDIAN : 0) | (size_of(p, op->a) == 8 ? STEP_WIDE_ADDRESS : 0);
+    step.kind = kind_of(p, (struct step_form){
+                               .action = op->opcode == IR_LOAD ? DO_LOAD : DO_STORE,
+                               .size = op->access.size,
+                               .result_size = size_of(p, ref),
+                               .address_size = size_of(p, op->a),
+                               .options = (op->access.is_signed && op->opcode == IR_LOAD ? STEP_SIGNED : 0) |
+                                          (op->access.big_endian ? STEP_SWAPS : 0),
+                           });
     if (op->opcode == IR_LOAD) {
-        step.kind |= STEP_LOAD;
         define(p, ref, step);
     } else {
-        step.kind |= STEP_STORE;
         step.to = offset_in_frame(p, op->b);
         p->steps[p->count++] = step;
     }
@@ -219,38 +262,40 @@ static void plan_resize(struct step_planner *p, ir_ref ref)
     else if (to <= from)
         share_place(p, ref, op->a);
     else if (to < 16)
-        define(p, ref, (struct step){ STEP_EXTEND | extension(from, to), .a = p->places[op->a] });
+        define(p, ref,
+               (struct step){ kind_of(p, (struct step_form){ DO_MOVE, .size = from, .result_size = to }),
+                              .a = p->places[op->a] });
     else
         plan_general(p, ref);
 }
 
 /* The step for an operation on integers, or STEP_GENERAL. */
-static unsigned integer_kind(const struct ir_op *op)
+static enum step_kind integer_kind(const struct step_planner *p, const struct ir_op *op)
 {
+    unsigned size = ir_type_size(op->type);
+
     if (op->opcode == IR_COMPARE && op->operand_type != IR_BOOL)
-        return STEP_COMPARING(op->condition) | (op->operand_type == IR_I64);
+        return kind_of(
+            p, (struct step_form){ DO_COMPARE, op->condition, ir_type_size(op->operand_type), .result_size = size });
     if (op->opcode == IR_SIGN_EXTEND)
-        return STEP_EXTEND | STEP_SIGNED | extension(op->from_bits / 8, ir_type_size(op->type));
-    if (op->type == IR_BOOL && op->opcode >= IR_AND && op->opcode <= IR_AND_NOT)
-        return STEP_AND_BOOL + op->opcode - IR_AND;
-    if (op->type != IR_BOOL && op->opcode >= IR_ADD && op->opcode <= IR_BIT_REVERSE)
-        return STEP_INTEGER | (op->opcode - IR_ADD) << 1 | (op->type == IR_I64);
+        return kind_of(p, (struct step_form){ DO_MOVE, .size = op->from_bits / 8, size, .options = STEP_SIGNED });
+    if (ir_opcode_has(op->opcode, IR_IS_INTEGER))
+        return kind_of(p, (struct step_form){ DO_INTEGER, op->opcode, size, .result_size = size });
     return STEP_GENERAL;
 }
 
-/* Most are small, and those all blocks share. */
+/* Most constants are small, and all blocks share one copy of those. */
 static const uint64_t *place_constant(struct step_planner *p, const struct ir_op *op)
 {
     if (op->constant < COUNT(p->small_constants))
         return &p->small_constants[op->constant];
-    return p->arena ? arena_copy(p->arena, &op->constant, sizeof op->constant) : &op->constant;
+    return p->request.arena ? arena_copy(p->request.arena, &op->constant, sizeof op->constant) : &op->constant;
 }
 
 static void plan_value(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];
     unsigned size = size_of(p, ref);
-    unsigned kind = integer_kind(op);
 
     if (op->opcode == IR_GET) {
         place_at(p, ref, address_of(p, op->slot));
@@ -260,28 +305,41 @@ static void plan_value(struct step_planner *p, ir_ref ref)
         plan_resize(p, ref);
     } else if (op->opcode == IR_SELECT && size < 16) {
         uint16_t condition = offset_in_frame(p, op->a);
-        define(p, ref, (struct step){ select_kind(size), .detail = condition, p->places[op->b], p->places[op->c] });
-    } else if (kind != STEP_GENERAL) {
-        define(p, ref, (struct step){ kind, .a = p->places[op->a], .b = p->places[op->b] });
+        enum step_kind kind = kind_of(p, (struct step_form){ DO_SELECT, .size = size, .result_size = size });
+        define(p, ref, (struct step){ kind, .detail = condition, p->places[op->b], p->places[op->c] });
     } else {
-        plan_general(p, ref);
+        enum step_kind kind = integer_kind(p, op);
+        if (kind == STEP_GENERAL)
+            plan_general(p, ref);
+        else
+            define(p, ref, (struct step){ kind, .a = p->places[op->a], .b = p->places[op->b] });
     }
 }
 
-/* Stops at the end or at an IR_END_IF, and gives that index. */
+/* ---- Blocks ---- */
+
+/* In a checked run, marks the start of each instruction up to this one. Some have no operation. */
+static void begin_insns(struct step_planner *p, unsigned last)
+{
+    for (; p->request.is_checked && p->insns_begun <= last; p->insns_begun++)
+        p->steps[p->count++] = (struct step){ STEP_BEGIN_INSN, .detail = p->insns_begun };
+}
+
+/* Plans the operations from `ref` up to the end or to an IR_END_IF, and gives the index where it stopped. */
 static ir_ref plan_ops(struct step_planner *p, ir_ref ref)
 {
     for (; ref < p->op_count && p->ops[ref].opcode != IR_END_IF; ref++) {
         const struct ir_op *op = &p->ops[ref];
         if (p->uses.is_dropped[ref])
             continue;
+        begin_insns(p, op->insn);
         p->uses.counts[op->a]--;
         p->uses.counts[op->b]--;
         p->uses.counts[op->c]--;
 
         if (op->opcode == IR_SET) {
             plan_set(p, op);
-        } else if ((op->opcode == IR_LOAD || op->opcode == IR_STORE) && op->access.size < 16) {
+        } else if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && op->access.size < 16 && !p->request.is_checked) {
             plan_access(p, ref);
         } else if (op->opcode == IR_LEAVE_UNLESS) {
             p->steps[p->count++] = (struct step){ STEP_LEAVE_UNLESS, .a = p->places[op->a] };
@@ -304,8 +362,10 @@ static unsigned ops_before(const struct ir_op *ops, unsigned count, uint64_t ins
     return count;
 }
 
-void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_insns, struct arena *arena)
+void steps_plan(struct step_planner *p, struct step_request request)
 {
+    const struct block *block = request.block;
+    uint64_t max_insns = request.max_insns;
     bool runs_whole = max_insns >= block->insn_count;
     ir_ref target = block->exits[BLOCK_END].computed_target;
     const struct ir_op *ops = block_ops(block, p->ops);
@@ -316,15 +376,17 @@ void steps_plan(struct step_planner *p, const struct block *block, uint64_t max_
         .op_count = ops_before(ops, block->op_count, max_insns),
         .live_out = { ALL_FLAGS, ALL_FLAGS },
         .faults_see_flags = true,
+        .insns_see_flags = request.is_checked,
         .drops_prefetches = true,
     };
 
     op_uses_count(&p->uses, &question);
     p->op_count = question.op_count;
-    p->arena = arena;
+    p->request = request;
     p->places[IR_NONE] = &zero;
-    p->count = p->borrower_count = 0;
-    plan_ops(p, 1);
+    p->count = p->resident_count = p->insns_begun = 0;
+    plan_ops(p, IR_NONE + 1);
+    begin_insns(p, MIN(block->insn_count - 1U, max_insns));
 
     if (!runs_whole)
         p->steps[p->count++] = (struct step){ STEP_STOP, .detail = max_insns };

@@ -1,21 +1,22 @@
-#include "cpu/interp/step.h"
+/* Matches steps against the rows of superinstructions.def. Bit sets for the first two steps pick the rows to try. */
+#include "cpu/interp/superinstructions.h"
 
 #include "support/containers/array.h"
 
-struct run_pattern {
+struct pattern {
     uint16_t kind;
     uint16_t length;
-    uint16_t members[MAX_STEPS_IN_RUN];
+    uint16_t members[MAX_STEPS_IN_SUPERINSTRUCTION];
 };
 
-static const struct run_pattern patterns[] = {
-#define RUN(name, ...) { STEP_RUN_##name, COUNT(((int[]){ __VA_ARGS__ })), { __VA_ARGS__ } },
+static const struct pattern patterns[] = {
+#define SUPERINSTRUCTION(kind, function, ...) { kind, COUNT(((int[]){ __VA_ARGS__ })), { __VA_ARGS__ } },
 #include "cpu/interp/superinstructions.def"
-#undef RUN
+#undef SUPERINSTRUCTION
 };
 
-/* A block's last step ends any run that it is in, so this reads no further. */
-static bool fits(const struct run_pattern *pattern, const struct step *steps)
+/* This never reads past a block's last step, since STEP_END is the last member of any pattern that has it. */
+static bool fits(const struct pattern *pattern, const struct step *steps)
 {
     for (unsigned i = 0; i < pattern->length; i++) {
         if (steps[i].kind != pattern->members[i])
@@ -24,10 +25,10 @@ static bool fits(const struct run_pattern *pattern, const struct step *steps)
     return true;
 }
 
-/* For each kind of step, a bit for each pattern that starts with it, and for each that goes on with it. */
+/* For each kind of step: a bit for each pattern whose first member it is, and for each whose second member it is. */
 static uint32_t starts[STEP_KIND_COUNT], continues[STEP_KIND_COUNT];
 
-_Static_assert(COUNT(patterns) <= 32, "each has a bit");
+_Static_assert(COUNT(patterns) <= 32, "each pattern has a bit");
 
 __attribute__((constructor)) static void index_patterns(void)
 {
@@ -37,11 +38,13 @@ __attribute__((constructor)) static void index_patterns(void)
     }
 }
 
-/* Gives how many steps the first one now stands for. */
-static unsigned mark_run(struct step *steps)
+/*
+ * Marks the superinstruction that starts at the first step, if one does. Gives how many steps that step now stands for.
+ */
+static unsigned mark_one(struct step *steps)
 {
     for (uint32_t rest = starts[steps[0].kind] & continues[steps[1].kind]; rest; rest &= rest - 1) {
-        const struct run_pattern *pattern = &patterns[__builtin_ctz(rest)];
+        const struct pattern *pattern = &patterns[__builtin_ctz(rest)];
         if (fits(pattern, steps)) {
             steps->kind = pattern->kind;
             return pattern->length;
@@ -50,8 +53,8 @@ static unsigned mark_run(struct step *steps)
     return 1;
 }
 
-void steps_find_runs(struct step *steps, unsigned count)
+void superinstructions_mark(struct step *steps, unsigned count)
 {
     for (unsigned i = 0; i + 1 < count;)
-        i += mark_run(&steps[i]);
+        i += mark_one(&steps[i]);
 }

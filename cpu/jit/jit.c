@@ -35,7 +35,8 @@ static void start(struct jit *jit)
     compile_accept_late_code(jit);
 }
 
-struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct jit_options options, struct error *err)
+struct jit *jit_create(const struct arch *arch, struct cycle_clock *clock, struct tracker *tracker,
+                       struct jit_options options, struct error *err)
 {
     uint8_t *reservation = host_check(err) ? code_reserve(err) : NULL;
     if (!reservation)
@@ -43,6 +44,7 @@ struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct 
 
     struct jit *jit = NEW(struct jit);
     jit->arch = arch;
+    jit->clock = clock;
     jit->tracker = tracker;
     jit->options = options;
     jit->reservation = reservation;
@@ -183,7 +185,7 @@ void jit_learn_transfer(struct jit *jit, const struct transfer *transfer)
 static void depart(struct jit *jit, struct region_block *block)
 {
     block->balance--;
-    jit->tracker->now = cost_add(jit->tracker->now, block->owed);
+    cycle_clock_advance(jit->clock, block->owed);
 }
 
 static struct jit_result finish_exit(struct jit *jit, const struct site *site)
@@ -193,7 +195,7 @@ static struct jit_result finish_exit(struct jit *jit, const struct site *site)
     if (!site->is_counted) {
         depart(jit, site->block);
         block->exits[site->way].count++;
-        jit->tracker->now = cost_add(jit->tracker->now, block_exit_cost(block, site->way));
+        cycle_clock_advance(jit->clock, block_exit_cost(block, site->way));
     }
     jit->last_exit = site;
     return (struct jit_result){ JIT_EXITED, block, { .way = site->way } };
@@ -233,12 +235,12 @@ static struct jit_result finish(struct jit *jit, const struct site *site)
 static void make_deferred_call(struct jit *jit, struct shadow_stack *stack, const struct site *site)
 {
     const struct deferred_call *call = site->block->deferred;
-    struct cost now = jit->tracker->now;
+    struct cost now = jit->clock->now;
 
-    jit->tracker->now =
+    jit->clock->now =
         cost_subtract(now, site->kind == SITE_EXIT ? region_spent_at_exit(site->block, site->way) : call->spent);
     tracker_call(jit->tracker, stack, jit->cpu, call->arc, call->caller->block->next_location);
-    jit->tracker->now = now;
+    jit->clock->now = now;
 }
 
 /* The two clock registers hold how far a time is from `origin`, where the budget runs out. */
@@ -259,7 +261,7 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
 {
     const uint64_t longest_budget = (uint64_t)1 << 62;
     struct tracker *tracker = jit->tracker;
-    struct cost first_end = cost_add(tracker->now, block_cost_bound(block));
+    struct cost first_end = cost_add(jit->clock->now, block_cost_bound(block));
 
     if (first_end.cycles > deadline.cycles || first_end.instructions > deadline.instructions)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };
@@ -267,20 +269,20 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     if (!block->entry)
         compile_entry(jit, block);
 
-    struct cost budget = cost_subtract(deadline, tracker->now);
+    struct cost budget = cost_subtract(deadline, jit->clock->now);
     budget = (struct cost){ MIN(budget.cycles, longest_budget), MIN(budget.instructions, longest_budget) };
-    struct cost origin = cost_subtract(cost_add(tracker->now, budget), jit->context->slack);
+    struct cost origin = cost_subtract(cost_add(jit->clock->now, budget), jit->context->slack);
 
     jit->cpu = cpu;
     if (jit->guest_base != cpu->memory->base) {
         jit->guest_base = cpu->memory->base;
         host_set_guest_base(jit->guest_base);
     }
-    set_clock_register(jit, REGISTER_BUDGET, origin, tracker->now);
+    set_clock_register(jit, REGISTER_BUDGET, origin, jit->clock->now);
     set_clock_register(jit, REGISTER_CHARGED, origin, tracker->charged);
 
     const struct site *site = runtime_run(jit, block->entry, stack);
-    tracker->now = get_clock_register(jit, REGISTER_BUDGET, origin);
+    jit->clock->now = get_clock_register(jit, REGISTER_BUDGET, origin);
     tracker->charged = get_clock_register(jit, REGISTER_CHARGED, origin);
 
     struct jit_result result = finish(jit, site);

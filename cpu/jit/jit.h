@@ -31,7 +31,8 @@ struct jit_result {
 };
 
 /* Null if this host cannot run generated code. */
-struct jit *jit_create(const struct arch *arch, struct tracker *tracker, struct jit_options options, struct error *err);
+struct jit *jit_create(const struct arch *arch, struct cycle_clock *clock, struct tracker *tracker,
+                       struct jit_options options, struct error *err);
 void jit_destroy(struct jit *jit);
 
 /* Keeps the guest's flags exact in these places too, from the next flush on. Returns whether a flush is needed. */
@@ -55,7 +56,7 @@ void jit_install_finished(struct jit *jit);
 /* Gives code to all queued blocks, and so leaves the second thread idle. */
 void jit_finish_compiling(struct jit *jit);
 
-/* Runs from a block that has code, and keeps the tracker's clock. It never passes either part of the deadline. */
+/* Runs from a block that has code, and moves the clock on. It never passes either part of the deadline. */
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct block *block,
                           struct cost deadline);
 

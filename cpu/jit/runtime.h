@@ -25,6 +25,7 @@ struct jit_context {
 
 struct jit {
     const struct arch *arch;
+    struct cycle_clock *clock;
     struct tracker *tracker;
     struct jit_options options;
     struct pinning base;

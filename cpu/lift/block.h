@@ -85,7 +85,7 @@ struct block {
     bool is_queued : 1;       /* To be compiled. */
     bool is_stale : 1;        /* Its bytes were invalidated. It is kept for its counts. */
     bool pops_arguments : 1;  /* It has returned with a higher stack pointer than it was called with. */
-    bool reaches_devices : 1; /* It is then one instruction, and is always walked. */
+    bool reaches_devices : 1; /* It is then one instruction, and its runs are always checked. */
 };
 
 struct block_list {

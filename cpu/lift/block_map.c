@@ -25,6 +25,7 @@ void block_map_free(struct block_map *map)
     ARRAY_FREE(&map->blocks);
     ARRAY_FREE(&map->pages);
     map_free(&map->pages_by_number);
+    map_free(&map->checked_steps);
     block_store_free(&map->store);
     map->stale_count = 0;
 }

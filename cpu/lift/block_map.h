@@ -15,6 +15,7 @@ struct block_map {
     size_t stale_count;
     ARRAY(struct block_page *) pages;
     struct map pages_by_number;
+    struct map checked_steps;            /* The interpreter's steps for checked runs, by block. */
     ARRAY(struct map *) transfer_tables; /* Those of its blocks, to be freed with them. */
 };
 

@@ -32,7 +32,7 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
         depth += (op->opcode == IR_END_IF) - (op->opcode == IR_IF);
         if (op->opcode == IR_GET)
             live |= flags;
-        else if (op->opcode == IR_SET && depth == 0)
+        else if (op->opcode == IR_SET && depth == 0 && !question->insns_see_flags)
             live &= ~flags;
         else if (op->opcode == IR_LEAVE_UNLESS)
             live |= question->live_out[BLOCK_SKIPPED];

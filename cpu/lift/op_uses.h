@@ -23,6 +23,7 @@ struct op_uses_question {
     unsigned op_count;                  /* Fewer than the block's, to stop before an instruction. */
     flag_set live_out[BLOCK_WAY_COUNT]; /* The flags that may be read after each exit. */
     bool faults_see_flags;              /* The flags must be right at every load and store. */
+    bool insns_see_flags;               /* The flags must be right between any two instructions, as for a debugger. */
     bool drops_prefetches;
 };
 

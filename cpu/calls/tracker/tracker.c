@@ -2,9 +2,10 @@
 
 #include "cpu/calls/tracker/landing.h"
 
-void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile, struct call_tree_options options)
+void tracker_init(struct tracker *tracker, const struct arch *arch, const struct cycle_clock *clock, bool profile,
+                  struct call_tree_options options)
 {
-    *tracker = (struct tracker){ .arch = arch, .profile = profile };
+    *tracker = (struct tracker){ .arch = arch, .clock = clock, .profile = profile };
     call_tree_init(&tracker->tree, options);
 }
 
@@ -82,8 +83,8 @@ void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
     struct call_node *node = stack->top->node;
 
     if (node)
-        node->self = cost_add(node->self, cost_subtract(tracker->now, tracker->charged));
-    tracker->charged = tracker->now;
+        node->self = cost_add(node->self, cost_subtract(tracker->clock->now, tracker->charged));
+    tracker->charged = tracker->clock->now;
 }
 
 struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc)

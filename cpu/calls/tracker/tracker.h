@@ -13,6 +13,7 @@
 
 #include "cpu/calls/tracker/parking.h"
 #include "cpu/calls/tracker/transfer.h"
+#include "cpu/guest/clock.h"
 #include "cpu/lift/arch.h"
 
 /* Where a thread was when a signal came, and where the handler will return to. */
@@ -40,8 +41,8 @@ struct tracker {
     void *owner;
     const void *host_return; /* For the frames that generated code did not push. */
     uint64_t code_version;   /* It changes when the frames that generated code did push must not return there. */
-    struct cost now;         /* The clock. */
-    struct cost charged;     /* The clock when a node was last charged. */
+    const struct cycle_clock *clock;
+    struct cost charged; /* The clock when a node was last charged. */
     uint64_t guesses;
 
     bool has_contexts;
@@ -49,7 +50,8 @@ struct tracker {
     uint64_t first_exception_return; /* 0, or where the targets begin that are not for us to follow. */
 };
 
-void tracker_init(struct tracker *tracker, const struct arch *arch, bool profile, struct call_tree_options options);
+void tracker_init(struct tracker *tracker, const struct arch *arch, const struct cycle_clock *clock, bool profile,
+                  struct call_tree_options options);
 void tracker_free(struct tracker *tracker);
 
 struct stack_start {

@@ -34,7 +34,7 @@ static void add_insn(void *context, const struct lifter *l, const struct block_i
     plan_insn(&timer->planner, timer->guest, ir, timing);
 }
 
-static void finish_block(void *context, struct block *block, struct ir_builder *ir)
+static void add_block(void *context, struct block *block, struct ir_builder *ir)
 {
     struct block_timer *timer = context;
 
@@ -49,7 +49,7 @@ struct block_timer *block_timer_create(const struct guest *guest, struct transla
     struct lift_observer *observer = &timer->observer;
 
     timer->guest = guest;
-    *observer = (struct lift_observer){ .insn_lifted = add_insn, .block_lifted = finish_block, .context = timer };
+    *observer = (struct lift_observer){ .insn_lifted = add_insn, .block_lifted = add_block, .context = timer };
     if (guest->has_detailed_timing) {
         observer->traces_addresses = true;
         for (enum timing_class timing_class = 0; timing_class < TIMING_CLASS_COUNT; timing_class++)
