@@ -2,7 +2,10 @@
 #include "cpu/engine/state.h"
 #include "support/base/alloc.h"
 
-/* Callgrind's, from its callgrind.h. A request is an array of words: its number, then its arguments. */
+/*
+ * Callgrind's client requests, as its callgrind.h numbers them. A request is an array of words: its number, then its
+ * arguments.
+ */
 enum request {
     REQUEST_DUMP = 'C' << 24 | 'T' << 16,
     REQUEST_ZERO,
@@ -13,7 +16,7 @@ enum request {
 };
 
 enum {
-    REQUEST_REGISTER = 4, /* It points to the array, on every architecture. */
+    REQUEST_REGISTER = 4, /* The general register that points to the array, on every architecture. */
     MAX_LABEL = 200,
 };
 
@@ -82,26 +85,30 @@ static void clear_counts(struct engine *engine)
     engine->uncounted_in_waits = (struct cost){ 0 };
 }
 
-enum count_bank engine_first_bank(const struct engine *engine)
+enum count_mode engine_first_mode(const struct engine *engine)
 {
     if (engine->options.only.includes)
-        return BANK_WAITING;
-    return engine->options.starts_uncollected ? BANK_IGNORED : BANK_COUNTED;
+        return COUNTING_PENDING;
+    return engine->options.starts_uncollected ? COUNTING_OFF : BANK_COUNTED;
 }
 
 bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread)
 {
     const struct call_node *node = thread->stack.top->node;
-    return engine->options.only.includes && node && node->bank == BANK_COUNTED && !node->is_host;
+    return engine->options.only.includes && node && node->count_mode == BANK_COUNTED && !node->is_host;
 }
 
 void engine_select_thread(struct engine_thread *thread)
 {
-    thread->root_bank = BANK_COUNTED;
+    thread->root_mode = BANK_COUNTED;
 }
 
-/* A run is taken whole, if it began and ended outside the selection. That will do for a bound on what was missed. */
-void engine_note_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start, bool was_inside)
+/*
+ * Adds up what other threads run while a selected call waits in the kernel. A run counts whole if it began and ended
+ * outside the selection, which is good enough for a bound on what was missed.
+ */
+void engine_count_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start,
+                                 bool was_inside)
 {
     bool is_inside = engine_is_in_selection(engine, thread);
 
@@ -109,23 +116,23 @@ void engine_note_selected_waits(struct engine *engine, struct engine_thread *thr
     if (engine->waiting_count > 0 && !was_inside && !is_inside)
         engine->uncounted_in_waits = cost_add(engine->uncounted_in_waits, cost_subtract(engine_clock(engine), start));
     thread->waits_in_selection =
-        is_inside && thread->root_bank == BANK_WAITING && engine->stop.event == CPU_EVENT_SYSCALL;
+        is_inside && thread->root_mode == COUNTING_PENDING && engine->stop.event == CPU_EVENT_SYSCALL;
     engine->waiting_count += thread->waits_in_selection;
 }
 
-/* Every second toggle undoes the one before. */
+/* Callgrind's request to toggle collection. Every second toggle undoes the one before. */
 static void toggle(const struct engine *engine, struct engine_thread *thread)
 {
-    enum count_bank first = engine_first_bank(engine);
-    bool is_counting = first == BANK_WAITING ? engine_is_in_selection(engine, thread) : first == BANK_COUNTED;
+    enum count_mode first = engine_first_mode(engine);
+    bool is_counting = first == COUNTING_PENDING ? engine_is_in_selection(engine, thread) : first == BANK_COUNTED;
 
-    if (thread->root_bank != first)
-        thread->root_bank = first;
+    if (thread->root_mode != first)
+        thread->root_mode = first;
     else
-        thread->root_bank = is_counting ? BANK_IGNORED : BANK_COUNTED;
+        thread->root_mode = is_counting ? COUNTING_OFF : BANK_COUNTED;
 }
 
-/* 0 if the guest cannot read it. */
+/* A word of the running thread's request, or 0 if the guest cannot read it. */
 static uint64_t request_word(const struct cpu *cpu, unsigned index)
 {
     const struct arch *arch = cpu->guest->arch;
@@ -149,7 +156,7 @@ static void dump(struct engine *engine, bool has_label)
     clear_counts(engine);
 }
 
-/* The answer is always the default that the guest gave, as it is on hardware. */
+/* The request's result is always the default that the guest gave, as it is on hardware, so nothing is written back. */
 void engine_serve_request(struct engine *engine)
 {
     struct engine_thread *thread = engine->thread;

@@ -33,7 +33,8 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     struct jit_options choices = {
         .checks_every_block = may_stop_anywhere,
         .may_use_thread = options->kind == ENGINE_AUTO && !options->watcher,
-        .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS, /* An exception puts them on the stack. */
+        /* An exception may come anywhere, and saves the flags. */
+        .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS,
         .max_code_kib = options->max_code_kib,
         .watcher = options->watcher,
         .stats = options->stats,
@@ -130,7 +131,7 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
 
     thread->space = space;
     thread->cpu = cpu;
-    thread->root_bank = parent ? parent->root_bank : engine_first_bank(engine);
+    thread->root_mode = parent ? parent->root_mode : engine_first_mode(engine);
     if (parent) {
         space->is_instrumented = parent->space->is_instrumented;
         if (space != parent->space) {
@@ -143,7 +144,7 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
         struct stack_start start = {
             .kind = ROOT_THREAD,
             .thread = number,
-            .bank = space->is_instrumented ? thread->root_bank : BANK_IGNORED,
+            .count_mode = space->is_instrumented ? thread->root_mode : COUNTING_OFF,
             .location = cpu->location,
             .stack_pointer = cpu_get_word(cpu, engine->guest->arch->stack_pointer),
         };
@@ -201,8 +202,8 @@ void engine_detach_frames_of(struct engine *engine, const struct engine_space *s
 void engine_flush_code(struct engine *engine)
 {
     jit_flush(engine->jit);
-    for (enum count_bank bank = 0; bank < BANK_COUNT; bank++) {
-        struct block_list blocks = text_cache_blocks(&engine->texts, bank);
+    for (enum count_mode mode = 0; mode < COUNT_MODES; mode++) {
+        struct block_list blocks = text_cache_blocks(&engine->texts, mode);
         ARRAY_FOR_EACH (block, &blocks)
             jit_forget_block(*block);
         ARRAY_FREE(&blocks);
@@ -226,7 +227,7 @@ void engine_follow_functions(struct engine *engine, struct engine_space *space)
 void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
 {
     engine_invalidate(engine, space, start, end);
-    function_map_note_flush(space->functions, (struct code_range){ start, end });
+    function_map_report_flush(space->functions, (struct code_range){ start, end });
     engine_follow_functions(engine, space);
 }
 

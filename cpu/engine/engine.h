@@ -22,12 +22,18 @@ enum engine_kind {
     ENGINE_INTERP, /* Compiles none. */
 };
 
-/* Looks on from inside a run. That changes no block, turn or count, unless it changes the guest's registers. */
+/*
+ * A debugger, which looks on from inside a run. That changes no block, turn or count, unless it changes the guest's
+ * registers.
+ */
 struct engine_debugger {
     bool (*watches)(void *context, const struct block *block);
     /* Called before each instruction of a watched block. `now` is the clock there. */
     void (*before_insn)(void *context, struct cost now);
-    /* Called before each of its loads and stores. True calls `before_insn` again, with the instruction undone. */
+    /*
+     * Called before each load and store of a watched block. True calls `before_insn` again, with the instruction
+     * undone.
+     */
     bool (*stops_at_access)(void *context, uint64_t address, unsigned size, bool is_store);
     /* True ends the run before the instruction, with no event. */
     bool (*needs_platform)(void *context);
@@ -47,14 +53,14 @@ struct engine_options {
     bool (*access_device)(void *context, struct device_access *access);
     void *device_context;
     const struct engine_debugger *debugger; /* If set, all code is interpreted. */
-    const struct jit_watcher *watcher;      /* Or null, as the next may be. */
-    struct stats *stats;
+    const struct jit_watcher *watcher;      /* It may be null. */
+    struct stats *stats;                    /* It may be null. */
 
-    /* What is counted. The two flags set what Callgrind's client requests change. */
+    /* What is counted. */
     struct function_selection only;
     struct function_families families;
-    uint64_t max_stacks; /* The size of the call tree; 0 for the default. */
-    bool starts_uninstrumented, starts_uncollected;
+    uint64_t max_stacks;                            /* The size of the call tree; 0 for the default. */
+    bool starts_uninstrumented, starts_uncollected; /* Until a client request of Callgrind's says otherwise. */
     /* Null, or called when the guest asks for the counts so far, which are then cleared. The label may be empty. */
     void (*on_dump)(void *context, const char *label);
     void *dump_context;
@@ -63,7 +69,8 @@ struct engine_options {
 struct engine_stop {
     enum cpu_event event;
     uint64_t argument;
-    const struct block_insn *insn; /* The one that caused the event, or null. Valid until the engine next runs. */
+    /* The instruction that caused the event, or null. Valid until the engine next runs. */
+    const struct block_insn *insn;
 };
 
 /* The guest must outlive the engine. Destroying the engine ends its spaces and threads. */
@@ -84,11 +91,12 @@ void engine_stop_at(struct engine *engine, struct engine_space *space, uint64_t 
 void engine_clear_stops(struct engine_space *space);
 
 /*
- * A thread that starts at the cpu's location, with no open calls; and one that has those of its parent, as after a
- * fork. The call tree knows it by `number`. The engine never frees the cpu.
+ * Adds a thread that starts at the cpu's location, with no open calls. The call tree knows it by `number`. The engine
+ * never frees the cpu.
  */
 struct engine_thread *engine_add_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
                                         uint32_t number);
+/* Adds a thread that has the open calls of its parent, as after a fork. */
 struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
                                          uint32_t number, const struct engine_thread *parent);
 /* Under --only, a thread or a program that is started inside a selected function is counted from its start. */
@@ -96,7 +104,9 @@ bool engine_is_in_selection(const struct engine *engine, const struct engine_thr
 void engine_select_thread(struct engine_thread *thread);
 void engine_end_thread(struct engine *engine, struct engine_thread *thread);
 
-/* Call one of these after setting a thread's registers: for a signal handler, back from one, or to anywhere else. */
+/*
+ * Tell the engine that a thread's registers have been set: for a signal's handler, back from one, or to anywhere else.
+ */
 void engine_enter_handler(struct engine *engine, struct engine_thread *thread, struct interruption interruption);
 void engine_leave_handler(struct engine *engine, struct engine_thread *thread);
 void engine_follow_move(struct engine *engine, struct engine_thread *thread, struct interruption before);
@@ -131,9 +141,9 @@ void engine_keep_flags(struct engine *engine, enum exact_flags where);
  */
 void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
 
-/* Does so where the guest flushes its instruction cache, which is when it may have generated code. */
+/* Invalidates a range where the guest flushes its instruction cache, which is when it may have generated code. */
 void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
-/* Does so for the changes that the space's function map lists. */
+/* Invalidates the ranges that the space's function map lists as changed. */
 void engine_follow_functions(struct engine *engine, struct engine_space *space);
 
 /* Code whose bytes and functions are the same in every space that describes it in the same way. */
@@ -144,24 +154,25 @@ struct shared_code {
 };
 
 /*
- * Lets the space use what others have lifted and compiled there, until any of it is invalidated. The guest must be
- * unable to write to it. A forked space shares what its parent does.
+ * Lets the space use what other spaces have lifted and compiled of this code, until any of it is invalidated. The guest
+ * must be unable to write to it. A forked space shares what its parent does.
  */
 void engine_share_code(struct engine *engine, struct engine_space *space, struct shared_code code);
 
-/* A thread's registers, wherever they are while it runs; and its address space. */
+/* A thread's registers, which are in another place while it runs. */
 struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread);
 struct engine_space *engine_thread_space(const struct engine_thread *thread);
 
-/* How many calls are open, and an address inside the instruction that made each, the innermost being 0. */
+/* How many calls a thread has open. */
 size_t engine_call_depth(const struct engine_thread *thread);
+/* An address inside the instruction that made an open call. The innermost has the index 0. */
 uint64_t engine_call_site(const struct engine_thread *thread, size_t index);
 
 struct engine_counts {
     struct cost total;
-    struct cost uncounted_in_waits;  /* Under --only, other threads' runs while a selected call was in the kernel. */
-    bool is_detailed;                /* The cycles are then those of the events, in instructions and nodes alike. */
-    bool has_kernel;                 /* Firmware has none. */
+    struct cost uncounted_in_waits; /* Under --only, other threads' runs while a selected call was in the kernel. */
+    bool is_detailed; /* Timing is detailed, so the cycles of instructions and nodes are the sums of their events. */
+    bool has_kernel;  /* False for firmware. */
     const struct insn_counts *insns; /* Sorted. */
     const struct call_tree *tree;
     const struct timeline *timeline;

@@ -1,3 +1,4 @@
+/* The engine's services to a processor model and a board: exact deadlines, devices, and the cycles of exceptions. */
 #include "cpu/engine/firmware.h"
 
 #include "cpu/engine/state.h"
@@ -5,9 +6,9 @@
 
 struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
 {
-    engine->is_punctual = true;
+    engine->stops_on_time = true;
     struct engine_stop stop = engine_run(engine, thread, cycles);
-    engine->is_punctual = false;
+    engine->stops_on_time = false;
     return stop;
 }
 
@@ -30,7 +31,7 @@ static bool is_known_to_reach_devices(const struct engine_space *space, uint64_t
  * A host fault takes microseconds, and a test on every access would slow all code. So an instruction faults only the
  * first time that it reaches a device. From then on it is a block of its own, which also gives the device its cycle.
  */
-void engine_remedy_stop(struct engine *engine)
+void engine_relift_and_resume(struct engine *engine)
 {
     struct engine_space *space = engine->thread->space;
     uint64_t address = engine->cpu->location & engine->guest->arch->address_mask;

@@ -3,7 +3,7 @@
 
 #include "cpu/engine/engine.h"
 
-/* As engine_run, but it stops at the first instruction that starts once the cycles have passed. */
+/* Runs a thread as engine_run does, but stops before the first instruction that starts once the cycles have passed. */
 struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles);
 
 /* For a device: ends the run after the instruction that is reaching it. */
@@ -14,14 +14,18 @@ bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *
 /* Charges cycles that no instruction accounts for to the one at a location, in the function that the thread is in. */
 void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t location, unsigned cycles);
 
-/* Call these after setting the registers. A handler is a root of its own. `from` is the instruction that returned. */
+/*
+ * Tell the engine that the registers have been set for an exception's handler, or back from one by the instruction at
+ * `from`. A handler is a root of its own in the call tree.
+ */
 void engine_enter_interrupt(struct engine *engine, struct engine_thread *thread, struct interruption interruption,
                             uint32_t exception);
 void engine_leave_interrupt(struct engine *engine, struct engine_thread *thread, uint64_t from);
 
-/* The number of the context that the thread is in; and the context of a number, or null past the last. */
+/* The number of the context that the thread is in. */
 uint32_t engine_current_context(const struct engine_thread *thread);
+/* The context that has a number, or null past the last. */
 const struct context *engine_context(const struct engine *engine, uint32_t number);
 
-/* The row of one of the processor model's system sets, with its fields; or null. */
+/* Looks an instruction up among the privileged ones of `struct system_isa`. Gives its row and fields, or null. */
 const struct decode_row *engine_decode_system(struct engine *engine, unsigned set, uint32_t word, void *fields);

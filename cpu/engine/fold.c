@@ -33,10 +33,10 @@ static void redirect(struct fold *fold, struct call_node **node)
     *node = fold_destination(fold, *node);
 }
 
-/* A sample keeps as much of its stack as the tree does. */
+/* A span of the timeline keeps as much of its stack as the tree does. */
 static void redirect_span(const struct fold *fold, struct timeline_span *span)
 {
-    if (!span->node || span->node->bank != BANK_COUNTED) {
+    if (!span->node || span->node->count_mode != BANK_COUNTED) {
         span->node = NULL;
         return;
     }

@@ -1,6 +1,9 @@
 /*
+ * Spreads the counts of blocks over their instructions, and keeps the table of those sorted.
+ *
  * A large program has a million rows, so they are never hashed or sorted one by one. Blocks are sorted, which leaves
- * their rows out of order only where blocks overlap; and what is added later is merged in, in batches.
+ * their rows out of order only where blocks overlap; and what is added later is merged in, in batches. A *share* is
+ * what one block contributes to an instruction's row.
  */
 #include "cpu/engine/insn_counts.h"
 
@@ -49,7 +52,10 @@ static void add_to_row(struct insn_counts *counts, size_t index, const struct in
         timing_events_add(&counts->events.items[index], events);
 }
 
-/* Adds to the last row if that is alike. Gives false, having done nothing, if the share belongs before it. */
+/*
+ * Adds a share to the last row if that is its instruction's, or else as a new row. Gives false, having done nothing, if
+ * the share belongs before the last row.
+ */
 static bool add_at_end(struct insn_counts *counts, const struct insn_count *share, const struct timing_events *events)
 {
     int order = counts->rows.count > 0 ? compare_rows(&counts->rows.items[counts->rows.count - 1], share) : -1;
@@ -62,7 +68,7 @@ static bool add_at_end(struct insn_counts *counts, const struct insn_count *shar
     return order <= 0;
 }
 
-/* `sorted` stays in order. A row that it lacks, and that would have to be inserted, goes to `rest`. */
+/* Adds a share to `sorted`, which stays in order. One that would need a row inserted goes to `rest`. */
 static void add_share(struct insn_counts *sorted, struct insn_counts *rest, const struct insn_count *share,
                       const struct timing_events *events)
 {
@@ -112,7 +118,10 @@ static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const st
     return &counts->kernel.items[low];
 }
 
-/* It makes sure of a row, since the counts may have been cleared while the call was blocked. */
+/*
+ * This also makes sure that the instruction has a row, since the counts may have been cleared while the call was
+ * blocked.
+ */
 void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
                                const struct kernel_cost *cost)
 {
@@ -143,7 +152,10 @@ static void add_block(struct insn_counts *sorted, struct insn_counts *rest, cons
     }
 }
 
-/* The low half of an address is enough, since a block that is out of order only takes longer to add. */
+/*
+ * Sorts blocks by function and address. The low half of an address is enough, since a block that is out of order only
+ * takes longer to add.
+ */
 static struct sort_item *sort_blocks(const struct block_list *blocks, uint64_t address_mask)
 {
     struct sort_item *order = alloc_resize(NULL, blocks->count, sizeof *order);
@@ -225,7 +237,7 @@ static struct insn_counts copy_unsorted(const struct insn_counts *counts)
     return taken;
 }
 
-/* Merges from the back, in place. Each pair of rows that are alike leaves a gap, which is closed at the end. */
+/* Merges from the back, in place. Each pair of rows for one instruction leaves a gap, which is closed at the end. */
 void insn_counts_sort(struct insn_counts *counts)
 {
     struct insn_counts later = copy_unsorted(counts);

@@ -13,7 +13,7 @@ struct insn_count {
     uint32_t function;
     uint32_t encoding;
     uint8_t size;
-    uint8_t mode; /* What a pointer to this code adds to its address. */
+    uint8_t mode; /* What a pointer to this code adds to its address: 1 for Thumb. */
     bool is_branch;
 };
 
@@ -24,10 +24,10 @@ struct kernel_insn {
 };
 
 struct insn_counts {
-    ARRAY(struct insn_count) rows;      /* Code that was rewritten has one for each version. */
+    ARRAY(struct insn_count) rows;      /* Code that was rewritten has a row for each version. */
     ARRAY(struct timing_events) events; /* For each row, if timing is detailed. */
-    size_t sorted_count;                /* So many of the first rows are in order, and no two of them are alike. */
-    ARRAY(struct kernel_insn) kernel;   /* In the order of sorted rows. */
+    size_t sorted_count; /* How many of the first rows are in order, with no two for the same instruction. */
+    ARRAY(struct kernel_insn) kernel; /* In the order of sorted rows. */
 };
 
 /* The row of one of a block's instructions, with no counts. */

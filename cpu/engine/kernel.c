@@ -5,7 +5,7 @@
  */
 #include "cpu/engine/state.h"
 
-void engine_note_kernel_entry(struct engine *engine, const struct block *block, unsigned insn)
+void engine_record_kernel_entry(struct engine *engine, const struct block *block, unsigned insn)
 {
     engine->thread->kernel_entry = (struct kernel_entry){
         .insn = insn_count_of(block, insn, engine->guest->arch->address_mask),
@@ -31,7 +31,7 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
     const struct kernel_entry *entry = &thread->kernel_entry;
 
     advance_clock(engine, thread, cost->counts[KERNEL_CYCLES]);
-    if (!entry->node || entry->node->bank != BANK_COUNTED)
+    if (!entry->node || entry->node->count_mode != BANK_COUNTED)
         return;
     call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);
     insn_counts_charge_kernel(&engine->retired_counts, &entry->insn, engine->timing != NULL, cost);

@@ -10,9 +10,10 @@ enum {
     REVIEW_SHARE = 4,
     MIN_REVIEW_INTERVAL = 1 << 21,
     MAX_REVIEW_INTERVAL = 1 << 28,
-    REVIEW_MARGIN = 1 << 20, /* Compiled code stops a little early. */
+    /* A review may come this many cycles early, since compiled code stops short of its deadline. */
+    REVIEW_MARGIN = 1 << 20,
 
-    MIN_TRACE_ROOM = 8192, /* In instructions. */
+    MIN_TRACE_ROOM = 8192, /* The trace is drained when it has room for fewer instructions than this. */
 };
 
 static bool catch_fault(void *owner, void *address, void *context)
@@ -43,7 +44,7 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     struct function_range range =
         function_map_reach(space->functions, (struct code_arrival){ ARRIVAL_RESUME, .target = address });
     struct text *text = text_at(engine, address);
-    struct block_map *map = &text->maps[engine->bank];
+    struct block_map *map = &text->maps[engine->count_mode];
     uint64_t limit = text->code.object ? MIN(range.end, text->code.end) : range.end;
 
     /* No block starts at a stop address or runs over it, so reaching it always leads here. */
@@ -78,35 +79,39 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     if (range.is_generated) {
         const struct block_insn *last = &block->insns[block->insn_count - 1];
         struct code_range extent = { address, (last->location & address_mask) + MAX(last->size, 1) };
-        function_map_note_block(space->functions, extent, block->exits[BLOCK_END].flags & BRANCH_LINKS);
+        function_map_report_block(space->functions, extent, block->exits[BLOCK_END].flags & BRANCH_LINKS);
     }
     return block;
 }
 
-/* Generated code stays in one bank, so every change comes through here. */
-static void choose_bank(struct engine *engine, struct engine_thread *thread)
+/*
+ * Makes the engine use the blocks for the count mode of the thread's current node. Generated code stays in one mode, so
+ * every change comes through here.
+ */
+static void choose_count_mode(struct engine *engine, struct engine_thread *thread)
 {
     struct shadow_stack *stack = &thread->stack;
-    enum count_bank root_bank = thread->space->is_instrumented ? thread->root_bank : BANK_IGNORED;
+    enum count_mode root_mode = thread->space->is_instrumented ? thread->root_mode : COUNTING_OFF;
 
-    if (stack->top->node && stack->top->node->root_bank != root_bank)
-        tracker_change_root(&engine->tracker, stack, stack->thread, root_bank);
+    if (stack->top->node && stack->top->node->root_mode != root_mode)
+        tracker_change_root(&engine->tracker, stack, stack->thread, root_mode);
 
-    enum count_bank bank = stack->top->node ? stack->top->node->bank : BANK_COUNTED;
-    if (bank != engine->bank)
+    enum count_mode mode = stack->top->node ? stack->top->node->count_mode : BANK_COUNTED;
+    if (mode != engine->count_mode)
         stack->top->host_return = engine->tracker.host_return;
-    engine->bank = bank;
+    engine->count_mode = mode;
 }
 
 struct block *engine_find_block(struct engine *engine, uint64_t location)
 {
-    return block_map_find(&text_at(engine, location & engine->guest->arch->address_mask)->maps[engine->bank], location);
+    return block_map_find(&text_at(engine, location & engine->guest->arch->address_mask)->maps[engine->count_mode],
+                          location);
 }
 
 struct block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location)
 {
     text_map_space(engine, thread->space);
-    choose_bank(engine, thread);
+    choose_count_mode(engine, thread);
     struct block *block = engine_find_block(engine, location);
     return block ? block : lift_block(engine, thread, location);
 }
@@ -117,7 +122,7 @@ static struct block *next_block(struct engine *engine)
     return engine_block_at(engine, engine->thread, engine->cpu->location);
 }
 
-/* Brings the detailed clock up to the cpu's location. */
+/* Times the trace so far, which brings detailed timing's clock up to the cpu's location. */
 static void drain_trace(struct engine *engine, unsigned insn_count)
 {
     struct cpu *cpu = engine->cpu;
@@ -177,13 +182,13 @@ static bool must_stop_after(struct engine *engine, const struct block *block, en
     return true;
 }
 
-/* The block that a transfer leads to in the thread's bank, or null if the run ends there. */
+/* The block that a transfer leads to in the thread's count mode, or null if the run ends there. */
 static struct block *complete_transfer(struct engine *engine, struct transfer *transfer)
 {
     struct block *target = transfer_block(transfer);
 
-    choose_bank(engine, engine->thread);
-    if (!target || target->map->bank != engine->bank) {
+    choose_count_mode(engine, engine->thread);
+    if (!target || target->map->count_mode != engine->count_mode) {
         target = next_block(engine);
         transfer_set_block(transfer, target);
     }
@@ -201,13 +206,13 @@ static struct block *follow_exit(struct engine *engine, struct block *block, enu
     if (tracker_is_exception_return(&engine->tracker, engine->cpu->location))
         return stop_run(engine, CPU_EVENT_EXCEPTION_RETURN, engine->cpu->location, last);
     if (exit->event == CPU_EVENT_SYSCALL)
-        engine_note_kernel_entry(engine, block, block->insn_count - 1);
+        engine_record_kernel_entry(engine, block, block->insn_count - 1);
 
     struct transfer *transfer = tracker_follow(&engine->tracker, &engine->thread->stack, engine->cpu, block, way);
     if (engine->tracker.functions->changes.count > 0)
         engine_follow_functions(engine, engine->thread->space);
     if (must_stop_after(engine, block, way, transfer)) {
-        if (transfer && !transfer->block) /* Or each system call would have it classified again. */
+        if (transfer && !transfer->block) /* Otherwise every system call would be classified again. */
             transfer_set_block(transfer, engine_find_block(engine, transfer->target));
         return NULL;
     }
@@ -229,6 +234,10 @@ static void report_retired(const struct engine *engine, const struct block *bloc
         engine->options.on_retire(engine->options.retire_context, block, count);
 }
 
+/*
+ * Accounts for a run of a block that stopped before one of its instructions. Gives the next block, or null if the run
+ * ends.
+ */
 static struct block *stop_in_block(struct engine *engine, struct block *block, unsigned insn, enum cpu_event event)
 {
     struct cpu *cpu = engine->cpu;
@@ -250,8 +259,8 @@ static bool is_watched(const struct engine *engine, const struct block *block)
 }
 
 /*
- * How many of a block's instructions a punctual run has time for. Only as a stretch begins is the detailed clock known,
- * so a later block that does not fit waits for the next.
+ * How many of a block's instructions there is time for, in a run that `stops_on_time`. Detailed timing's clock is known
+ * only as a slice begins, so any later block that does not fit waits for the next slice.
  */
 static uint64_t insns_in_time(const struct engine *engine, const struct block *block)
 {
@@ -260,13 +269,14 @@ static uint64_t insns_in_time(const struct engine *engine, const struct block *b
 
     if (now.cycles + MAX(block->cycles, 1) <= engine->deadline.cycles)
         return UINT64_MAX;
-    if (now.instructions != engine->stretch.instructions)
+    if (now.instructions != engine->slice.first_instruction)
         return 0;
-    for (uint64_t spent = 0; count < block->insn_count && spent < engine->stretch.cycles; count++)
+    for (uint64_t spent = 0; count < block->insn_count && spent < engine->slice.cycles; count++)
         spent += block->insns[count].cycles;
     return count < block->insn_count ? count : UINT64_MAX;
 }
 
+/* Accounts for a run of a block in the interpreter. Gives the next block, or null if the run ends. */
 static struct block *finish_block(struct engine *engine, struct block *block, struct block_outcome outcome)
 {
     const struct cost *now = &engine->clock.now;
@@ -288,7 +298,7 @@ static struct block *interpret_one(struct engine *engine, struct block *block)
 {
     uint64_t max_insns = engine->deadline.instructions - engine->clock.now.instructions;
 
-    if (engine->is_punctual) {
+    if (engine->stops_on_time) {
         max_insns = MIN(max_insns, insns_in_time(engine, block));
         engine->cpu->location = block->location;
         if (max_insns == 0)
@@ -338,6 +348,7 @@ static void choose_thresholds(struct engine *engine)
             engine->jit ? jit_thresholds(engine->jit) : (struct jit_thresholds){ UINT64_MAX, UINT64_MAX };
 }
 
+/* Compiles the block if need be, and runs generated code from it. Gives the next block, or null if the run ends. */
 static struct block *run_compiled(struct engine *engine, struct block *block)
 {
     jit_install_finished(engine->jit);
@@ -379,7 +390,7 @@ static bool deserves_jit(const struct engine *engine, const struct block *block)
     return block->has_code || (block_heat(block) >= threshold && !block->reaches_devices);
 }
 
-/* Inlined beside sigsetjmp, its variables could not stay in registers. */
+/* This is not inlined, since the variables of a function that calls sigsetjmp cannot stay in registers. */
 __attribute__((noinline)) static void run_blocks(struct engine *engine)
 {
     for (struct block *block = next_block(engine); block;) {
@@ -422,8 +433,9 @@ static void end_span(struct engine *engine)
 }
 
 /*
- * A stretch ends with the timeline's slot, or when firmware switches task. The engines know only the fast clock, so
- * they near a deadline on the detailed one in ever shorter stretches.
+ * Runs for some cycles, in *slices*. A slice ends with the timeline's slot, or when firmware switches task. The
+ * interpreter and the JIT know only fast timing's clock, so under detailed timing they near the deadline in ever
+ * shorter slices.
  */
 static void run_until(struct engine *engine, uint64_t cycles)
 {
@@ -436,10 +448,11 @@ static void run_until(struct engine *engine, uint64_t cycles)
         uint64_t now = engine->clock.now.cycles, left = cycles - passed;
         uint64_t left_in_slot = timeline_left_in_slot(&engine->timeline, engine->span.start);
         engine->deadline.cycles = now + MIN(left / slowdown, left_in_slot);
-        engine->stretch = (struct cost){ MIN(left, left_in_slot), engine->clock.now.instructions };
+        engine->slice.cycles = MIN(left, left_in_slot);
+        engine->slice.first_instruction = engine->clock.now.instructions;
         run_catching_faults(engine);
         drain_trace(engine, TRACE_WHOLE_BLOCK);
-        engine_remedy_stop(engine);
+        engine_relift_and_resume(engine);
         end_span(engine);
         passed = engine_clock(engine).cycles - start;
     } while (engine->stop.event == CPU_EVENT_NONE && passed < cycles && !engine->turn_is_over &&
@@ -471,7 +484,7 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     memcpy(thread->cpu, engine->cpu, engine->guest->arch->state_size);
     tracker_charge(&engine->tracker, &thread->stack);
     if (engine->options.only.includes)
-        engine_note_selected_waits(engine, thread, start, was_in_selection);
+        engine_count_selected_waits(engine, thread, start, was_in_selection);
     engine->thread = NULL;
     return engine->stop;
 }

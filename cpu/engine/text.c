@@ -1,3 +1,4 @@
+/* Shares texts between address spaces, invalidates their blocks, and frees them when they are idle or mostly stale. */
 #include "cpu/engine/text.h"
 
 #include "cpu/engine/state.h"
@@ -8,7 +9,7 @@ enum {
     MIN_IDLE_ALLOWANCE = 1 << 16, /* The blocks that idle texts may hold, however small each is. */
 };
 
-/* An item of `struct space_texts`. */
+/* A range in which a space uses a shared text. */
 struct text_use {
     uint64_t start, end;
     struct text *text;
@@ -20,8 +21,8 @@ static struct text *create_text(struct engine *engine, struct shared_code code)
 
     text->code = code;
     text->is_mapped = ARENA_NEW(&engine->texts.flags, bool, 1);
-    for (enum count_bank bank = 0; bank < BANK_COUNT; bank++)
-        text->maps[bank] = (struct block_map){ engine->guest->arch->address_mask, text->is_mapped, .bank = bank };
+    for (enum count_mode mode = 0; mode < COUNT_MODES; mode++)
+        text->maps[mode] = (struct block_map){ engine->guest->arch->address_mask, text->is_mapped, .count_mode = mode };
     list_append(&engine->texts.in_use, &text->link);
     return text;
 }
@@ -30,7 +31,7 @@ static void invalidate_text(struct engine *engine, struct text *text, uint64_t s
 {
     struct block_list compiled = { 0 };
 
-    for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
+    for (struct block_map *map = text->maps; map < text->maps + COUNT_MODES; map++)
         block_map_invalidate(map, start, end, &compiled);
     if (compiled.count > 0 && engine->jit && jit_drop_stale(engine->jit, &compiled))
         engine_detach_frames(engine);
@@ -41,14 +42,14 @@ static size_t count_blocks(const struct text *text)
 {
     size_t count = 0;
 
-    for (const struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++)
+    for (const struct block_map *map = text->maps; map < text->maps + COUNT_MODES; map++)
         count += map->blocks.count;
     return count;
 }
 
 static void free_blocks(struct text *text)
 {
-    for (struct block_map *map = text->maps; map < text->maps + BANK_COUNT; map++) {
+    for (struct block_map *map = text->maps; map < text->maps + COUNT_MODES; map++) {
         /* Either all blocks have a plan for detailed timing, or none has. */
         for (size_t i = 0; i < map->blocks.count && map->blocks.items[i]->timed; i++)
             timed_block_destroy(map->blocks.items[i]->timed);
@@ -230,7 +231,7 @@ void text_collect_garbage(struct engine *engine, struct engine_space *space)
     size_t count = 0, stale_count = 0;
 
     retire_oldest_idle_texts(engine);
-    for (const struct block_map *map = own->maps; map < own->maps + BANK_COUNT; map++) {
+    for (const struct block_map *map = own->maps; map < own->maps + COUNT_MODES; map++) {
         count += map->blocks.count;
         stale_count += map->stale_count;
     }
@@ -242,20 +243,20 @@ void text_collect_garbage(struct engine *engine, struct engine_space *space)
 
 /* ---- All texts ---- */
 
-static void append_blocks(const struct list *texts, enum count_bank bank, struct block_list *blocks)
+static void append_blocks(const struct list *texts, enum count_mode mode, struct block_list *blocks)
 {
     for (struct list_link *link = texts->first; link; link = link->next) {
-        ARRAY_FOR_EACH (block, &CONTAINER_OF(link, struct text, link)->maps[bank].blocks)
+        ARRAY_FOR_EACH (block, &CONTAINER_OF(link, struct text, link)->maps[mode].blocks)
             *ARRAY_PUSH(blocks) = *block;
     }
 }
 
-struct block_list text_cache_blocks(const struct text_cache *cache, enum count_bank bank)
+struct block_list text_cache_blocks(const struct text_cache *cache, enum count_mode mode)
 {
     struct block_list blocks = { 0 };
 
-    append_blocks(&cache->in_use, bank, &blocks);
-    append_blocks(&cache->idle, bank, &blocks);
+    append_blocks(&cache->in_use, mode, &blocks);
+    append_blocks(&cache->idle, mode, &blocks);
     return blocks;
 }
 

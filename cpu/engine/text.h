@@ -1,5 +1,5 @@
 /*
- * Where the engine keeps its blocks. A *text* holds those of one stretch of guest code, with their counts and links.
+ * Where the engine keeps its blocks. A *text* holds those of one range of guest code, with their counts and links.
  *
  * The read-only code of an object is a shared text. Every address space that has the object at the same address runs
  * the same blocks and the same compiled code, so fork and exec lift and compile nothing again. A space that changes
@@ -16,11 +16,13 @@
 #include "support/containers/range_map.h"
 
 struct text {
-    struct shared_code code;           /* Zeros in a space's own text. */
-    struct block_map maps[BANK_COUNT]; /* Each bank has blocks of its own, so that generated code never tests for it. */
-    bool *is_mapped;
-    unsigned users;
-    size_t idle_size; /* While it has no users. It counts blocks and not bytes, so that every engine frees the same. */
+    struct shared_code code; /* Zeros in a space's own text. */
+    /* Each count mode has blocks of its own, so that generated code never has to test the mode. */
+    struct block_map maps[COUNT_MODES];
+    bool *is_mapped; /* Whether the running space has this text. The flag outlives the text. */
+    unsigned users;  /* How many spaces share it. */
+    /* Its size while it has no users. That is in blocks and not bytes, so that every engine frees the same texts. */
+    size_t idle_size;
     struct list_link link;
 };
 
@@ -33,12 +35,12 @@ struct space_texts {
 /* The texts of a run. A zeroed one is empty. */
 struct text_cache {
     struct list in_use;
-    struct list idle; /* Shared ones that the next process may want, the oldest first. */
+    struct list idle; /* Shared texts that have no users, but that the next process may want. The oldest comes first. */
     size_t idle_size, largest_size;
     struct map by_code;
-    struct arena flags;
+    struct arena flags; /* Holds each text's `is_mapped`. */
 
-    struct engine_space *mapped_space; /* The one that the flags describe, or null. */
+    struct engine_space *mapped_space; /* The space that the flags describe, or null. */
     struct text *last_found;           /* Null, or a shared text of that space. */
 };
 
@@ -60,8 +62,8 @@ void text_collect_garbage(struct engine *engine, struct engine_space *space);
 /* Frees the blocks of every text, and keeps their counts. None may have compiled code. */
 void text_cache_empty(struct engine *engine);
 
-/* The blocks of one bank in every text, stale ones too. Release the list with ARRAY_FREE. */
-struct block_list text_cache_blocks(const struct text_cache *cache, enum count_bank bank);
+/* The blocks of one count mode in every text, stale ones too. Release the list with ARRAY_FREE. */
+struct block_list text_cache_blocks(const struct text_cache *cache, enum count_mode mode);
 
-/* Keeps no counts, and tells no JIT. */
+/* Frees every text. It keeps no counts, and does not tell the JIT. */
 void text_cache_free(struct text_cache *cache);

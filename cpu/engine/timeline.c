@@ -1,3 +1,4 @@
+/* Adds spans to the timeline, and doubles the length of its slots when it is full. */
 #include "cpu/engine/timeline.h"
 
 #include "support/base/bits.h"
@@ -11,7 +12,7 @@ void timeline_clear(struct timeline *timeline)
 
 static bool share_a_slot(const struct timeline *timeline, const struct timeline_span *a, const struct timeline_span *b)
 {
-    return align_down(a->start ^ b->start, timeline_slot_cycles(timeline)) == 0;
+    return align_down(a->start, timeline_slot_cycles(timeline)) == align_down(b->start, timeline_slot_cycles(timeline));
 }
 
 static void absorb(struct timeline_span *span, const struct timeline_span *later)
@@ -41,7 +42,7 @@ static void place(struct timeline *timeline, struct timeline_span span)
     *latest = timeline->spans.count;
 }
 
-/* In place, since no span lands later in the array than it was. */
+/* Merges the spans of each pair of slots. It works in place, since no span lands later in the array than it was. */
 static void double_slots(struct timeline *timeline)
 {
     size_t count = timeline->spans.count;

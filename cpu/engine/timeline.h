@@ -8,15 +8,16 @@
 
 enum {
     TIMELINE_FIRST_SLOT = 256,  /* In cycles. */
-    TIMELINE_MAX_SLOTS = 2048,  /* Of those in which anything ran. */
-    TIMELINE_MAX_SPANS = 16384, /* Beyond two for each thread. */
+    TIMELINE_MAX_SLOTS = 2048,  /* The most slots in which anything ran. */
+    TIMELINE_MAX_SPANS = 16384, /* The most spans, beyond two for each thread. */
 };
 
 struct timeline_span {
     uint64_t start; /* On the guest's clock, which includes idle time. */
     uint64_t cycles;
     uint32_t thread;
-    bool ends_slot;               /* Its node is then a fair sample, and not where the thread chose to wait. */
+    /* It runs to the end of its slot, so its node is a fair sample and not where the thread chose to wait. */
+    bool ends_slot;
     bool is_folded;               /* It was somewhere below its node, in a stack that has since been folded. */
     const struct call_node *node; /* Where it was at the end. Null if there is no profile. */
 };

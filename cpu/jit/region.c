@@ -30,7 +30,7 @@ void region_depend_on(struct region *region, struct block *block)
 struct block *region_follow(const struct block *from, const struct transfer *transfer)
 {
     struct block *target = transfer && transfer->kind != TRANSFER_UNWIND ? transfer_block(transfer) : NULL;
-    return target && (target->map == from->map || target->map->bank == from->map->bank) ? target : NULL;
+    return target && (target->map == from->map || target->map->count_mode == from->map->count_mode) ? target : NULL;
 }
 
 struct selection {

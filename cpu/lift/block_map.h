@@ -1,4 +1,4 @@
-/* The blocks that have been lifted from some stretch of guest code, by location. They are all freed together. */
+/* The blocks that have been lifted from some range of guest code, by location. They are all freed together. */
 #pragma once
 
 #include "cpu/lift/block.h"
@@ -8,7 +8,7 @@ struct block_page;
 struct block_map {
     uint64_t address_mask;
     const bool *is_mapped; /* Whether the running address space has this code. It outlives the map. */
-    uint8_t bank;          /* enum count_bank */
+    uint8_t count_mode;    /* enum count_mode */
 
     struct block_store store;
     struct block_list blocks; /* Stale ones too. */

@@ -81,7 +81,7 @@ enum timing_trait {
     TRAIT_MULTIPLIES = 1 << 0,     /* Integers. */
     TRAIT_DIVIDES = 1 << 1,        /* Integers. */
     TRAIT_DIVIDES_FLOATS = 1 << 2, /* Or takes their square root. */
-    TRAIT_NEEDS_FPU = 1 << 3,      /* It uses the floating-point or vector registers. */
+    TRAIT_USES_FPU = 1 << 3,       /* It uses the floating-point or vector registers. */
 };
 
 struct timing_class_info {

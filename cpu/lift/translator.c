@@ -136,7 +136,7 @@ const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t wo
 
 void lift_check_fp(struct lifter *l)
 {
-    if (!l->guest->model || !timing_class_has(l->timing_class, TRAIT_NEEDS_FPU) || l->translator->has_checked_fp)
+    if (!l->guest->model || !timing_class_has(l->timing_class, TRAIT_USES_FPU) || l->translator->has_checked_fp)
         return;
     l->translator->has_checked_fp = l->ir->depth == 0;
     check_fp_is_ready(l->ir);

@@ -1,3 +1,4 @@
+/* Calls a function map's operations, with the answers for a map that lacks them. */
 #include "cpu/calls/functions/functions.h"
 
 static bool follows_generated_code(const struct function_map *map)
@@ -26,12 +27,12 @@ struct function_range function_map_reach(struct function_map *map, struct code_a
     return follows_generated_code(map) ? map->operations->reach(map, arrival) : function_map_find(map, arrival.target);
 }
 
-void function_map_note_block(struct function_map *map, struct code_range block, bool ends_in_call)
+void function_map_report_block(struct function_map *map, struct code_range block, bool ends_in_call)
 {
     map->operations->note_block(map, block, ends_in_call);
 }
 
-void function_map_note_flush(struct function_map *map, struct code_range flushed)
+void function_map_report_flush(struct function_map *map, struct code_range flushed)
 {
     if (follows_generated_code(map))
         map->operations->note_flush(map, flushed);

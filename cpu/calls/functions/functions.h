@@ -14,11 +14,13 @@ enum {
 
 enum function_role {
     ROLE_PLAIN,
-    ROLE_STUB,        /* It passes a call on, as a PLT entry or a veneer does. Any address in it is an entry. */
-    ROLE_BINDER,      /* If a stub leads to it, it is the lazy binder, whose last jump passes the call on. */
+    ROLE_STUB, /* It passes a call on, as a PLT entry or a veneer does. Any address in it is an entry. */
+    /* If a stub leads to this function, it is the dynamic loader's lazy binder, whose last jump passes the call on. */
+    ROLE_BINDER,
     ROLE_TASK_SWITCH, /* Its indirect jump resumes the task that `task_register` names, as Go's gogo does. */
 };
 
+/* Some addresses that all belong to one function. */
 struct function_range {
     uint64_t start, end;
     uint64_t bias;        /* Its run-time addresses less its link-time ones. */
@@ -26,15 +28,15 @@ struct function_range {
     uint32_t local_entry; /* The offset of a second entry, such as ELFv2 functions have; otherwise 0. */
     uint8_t role;         /* enum function_role */
     uint8_t task_register;
-    bool has_no_entry;     /* A later part of its function. */
+    bool has_no_entry;     /* The range is a later part of its function. */
     bool may_hold_several; /* Nothing says where its functions end, so a call within it is always a call. */
-    bool is_generated;     /* No file holds it. */
+    bool is_generated;     /* The guest has generated the code, and no file holds it. */
 };
 
 enum arrival_kind {
     ARRIVAL_NONE,
     ARRIVAL_CALL,
-    ARRIVAL_FALL,   /* From the instruction before. */
+    ARRIVAL_FALL,   /* Falling through from the instruction before. */
     ARRIVAL_HOP,    /* A jump while the function still has its frame on the stack, so no ordinary tail call. */
     ARRIVAL_JUMP,   /* A jump with the stack pointer that the function was called with. */
     ARRIVAL_RESUME, /* A return, or a jump that leaves frames behind. */
@@ -44,7 +46,7 @@ enum arrival_kind {
 struct code_arrival {
     enum arrival_kind kind;
     uint64_t target;
-    uint64_t site;        /* Of a fall, a hop or a jump. */
+    uint64_t site;        /* Where a fall, a hop or a jump comes from. */
     uint64_t caller_site; /* Of an indirect jump: where the innermost open call was made. Otherwise 0. */
 };
 
@@ -54,7 +56,7 @@ struct code_range {
 
 struct function_map;
 
-/* Only `find` is required. The others come together, in a map that gives functions to generated code. */
+/* Only `find` is required. A map that gives functions to generated code has all the others too. */
 struct function_map_operations {
     struct function_range (*find)(const struct function_map *map, uint64_t address);
     struct function_range (*reach)(struct function_map *map, struct code_arrival arrival);
@@ -62,7 +64,7 @@ struct function_map_operations {
     void (*note_flush)(struct function_map *map, struct code_range flushed);
 };
 
-/* An implementation has this as a member. In a zeroed one, all code is FUNCTION_UNKNOWN. */
+/* An implementation has this as a member of its own struct. In a zeroed map, all code is FUNCTION_UNKNOWN. */
 struct function_map {
     const struct function_map_operations *operations;
     ARRAY(struct code_range) changes; /* Where code has lost its function, for engine_follow_functions. */
@@ -75,9 +77,9 @@ struct function_range function_map_find(const struct function_map *map, uint64_t
 /* Finds the target's function, and gives it one if need be. The range ends where a block from there has to. */
 struct function_range function_map_reach(struct function_map *map, struct code_arrival arrival);
 /* Reports a block that has been lifted from a generated function. */
-void function_map_note_block(struct function_map *map, struct code_range block, bool ends_in_call);
+void function_map_report_block(struct function_map *map, struct code_range block, bool ends_in_call);
 /* Reports that the guest has flushed these addresses from the instruction cache. */
-void function_map_note_flush(struct function_map *map, struct code_range flushed);
+void function_map_report_flush(struct function_map *map, struct code_range flushed);
 
 static inline bool function_is_entry(const struct function_range *range, uint64_t address)
 {

@@ -1,3 +1,4 @@
+/* The part of skimming that every architecture shares: recognising a stub by its instructions. */
 #include "cpu/calls/functions/skim.h"
 
 bool skim_is_made_of(const struct skim *code, size_t offset, const struct stub_part *parts, size_t count)

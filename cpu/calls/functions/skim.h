@@ -14,7 +14,7 @@ enum skim_kind {
     SKIM_LITERAL,  /* It loads data from among the code. */
     SKIM_CALL,
     SKIM_FORK,     /* A conditional branch. */
-    SKIM_JUMP,     /* An unconditional one. */
+    SKIM_JUMP,     /* An unconditional branch. */
     SKIM_DISPATCH, /* The jump of a switch statement. */
     SKIM_END,      /* A return, an indirect tail call or a trap. */
 };
@@ -33,11 +33,14 @@ struct skim {
     uint64_t address;
     bool big_endian;
     bool may_start_function;
-    bool is_thumb; /* This and the next are the 32-bit ARM skimmer's own. */
-    uint8_t conditional_count;
+
+    /* For the 32-bit ARM skimmer's own use. */
+    bool is_thumb;
+    uint8_t conditional_count; /* The instructions that are left in an IT block. */
 };
 
 struct skimmer {
+    /* Classifies the instruction at the place. */
     struct skimmed (*look)(struct skim *code);
     /* Whether a linker made the code, to pass a call on. */
     bool (*is_stub)(const struct skim *code);
@@ -47,7 +50,7 @@ struct skimmer {
 
 extern const struct skimmer a32_skimmer, a64_skimmer, ppc_skimmer;
 
-/* Each gives 0 past the end. */
+/* skim_halfword and skim_word read code at an offset from the place, and give 0 past its end. */
 static inline uint32_t skim_halfword(const struct skim *code, size_t offset)
 {
     if (offset + 2 > code->left)

@@ -1,5 +1,7 @@
+/* The searches for the frame that a landing resumes, from the surest to a plain guess. landing.h gives the idea. */
 #include "cpu/calls/tracker/landing.h"
 
+#include "cpu/calls/tracker/transfer.h"
 #include "cpu/guest/memory.h"
 
 enum {
@@ -9,9 +11,9 @@ enum {
 
 struct search {
     struct tracker *tracker;
-    struct shadow_stack *stack; /* The running one. */
+    struct shadow_stack *stack; /* The stack that is running. */
     struct landing landing;
-    uint32_t function;
+    uint32_t function; /* The one that the landing is in. */
 };
 
 static bool is_generated(const struct search *s, uint64_t location)
@@ -38,7 +40,10 @@ static bool was_made_there(const struct search *s, const struct shadow_frame *fr
     return !s->landing.starts_afresh && function_map_find(s->tracker->functions, site).function == s->function;
 }
 
-/* Functions that use no stack share their caller's stack pointer, so the innermost match is the right one. */
+/*
+ * Finds a call that the landing's function made with this very stack pointer. Functions that use no stack share their
+ * caller's stack pointer, so the innermost match is the right one.
+ */
 static struct shadow_frame *find_exactly(const struct search *s, const struct shadow_stack *stack)
 {
     for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
@@ -48,7 +53,10 @@ static struct shadow_frame *find_exactly(const struct search *s, const struct sh
     return NULL;
 }
 
-/* The function may have made room on its stack, as alloca does, since it saved the stack pointer that is back now. */
+/*
+ * Finds a call that the landing's function made with a lower stack pointer. The function may have made room on its
+ * stack, as alloca does, since it saved the stack pointer that is back now.
+ */
 static struct shadow_frame *find_roughly(const struct search *s, const struct shadow_stack *stack)
 {
     uint64_t stack_pointer = s->landing.stack_pointer;
@@ -61,7 +69,7 @@ static struct shadow_frame *find_roughly(const struct search *s, const struct sh
     return NULL;
 }
 
-/* The function may have changed stacks just before its call, to start a coroutine. */
+/* Finds a call that the landing's function made just after changing stacks, to start a coroutine. */
 static struct shadow_frame *find_starter(const struct search *s, const struct shadow_stack *stack)
 {
     for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
@@ -87,7 +95,10 @@ static bool is_saved_in_guest(const struct search *s, const struct shadow_frame 
     return false;
 }
 
-/* Of a frame to resume and the calls that would stay open, how many the guest's return addresses do not bear out. */
+/*
+ * How badly a parked stack fits: among the frame to resume and the calls that would stay open, how many return
+ * addresses the guest does not have.
+ */
 static size_t count_unsaved(const struct search *s, const struct shadow_stack *stack)
 {
     const struct shadow_frame *frame = find_exactly(s, stack);
@@ -154,7 +165,10 @@ static bool returns_to_maker(const struct search *s)
            is_among_open_calls(s) && !is_generated(s, s->landing.location);
 }
 
-/* The outermost frame that is left and lies beyond a leap of the stack pointer, or else the top one. */
+/*
+ * Among the frames that are being left: the outermost whose stack pointer is far from its caller's, as at the base of a
+ * coroutine. If there is none, the top frame.
+ */
 static const struct shadow_frame *find_leap(const struct search *s, const struct shadow_frame *resumed)
 {
     const struct shadow_frame *frame = resumed;
@@ -166,7 +180,10 @@ static const struct shadow_frame *find_leap(const struct search *s, const struct
     return frame;
 }
 
-/* A coroutine that began with a plain call has its frames on top of its maker's, and they may yet be resumed. */
+/*
+ * Pops the frames down to the resumed one. A coroutine that began with a plain call has its frames on top of its
+ * maker's, and those are parked, since they may yet be resumed.
+ */
 static void resume_frame(const struct search *s, struct shadow_frame *resumed)
 {
     struct shadow_stack *stack = s->stack;
@@ -192,8 +209,8 @@ static void switch_to(const struct search *s, struct parked_stack *parked)
         map_remove(&tracker->parking->running_tasks, left.task);
 
     uint32_t thread = tracker->has_contexts ? stack->thread : left.thread;
-    if (!is_current || stack->thread != thread || tracker_root_bank(stack) != tracker_root_bank(&left))
-        tracker_change_root(tracker, stack, thread, tracker_root_bank(&left));
+    if (!is_current || stack->thread != thread || tracker_root_mode(stack) != tracker_root_mode(&left))
+        tracker_change_root(tracker, stack, thread, tracker_root_mode(&left));
     stack->bottom->host_return = tracker->host_return;
     park(tracker, left);
 }
@@ -207,7 +224,7 @@ static bool resume_parked(const struct search *s, struct parked_stack *parked,
         size_t index = frame - parked->stack.top;
 
         /* A frame so far out is likely that of the coroutine's maker, so the coroutine itself stays parked too. */
-        parked->twins += index >= PARKING_INDEXED_FRAMES && !parked->stack.task;
+        parked->duplicates += index >= PARKING_INDEXED_FRAMES && !parked->stack.task;
         switch_to(s, parked);
         resume_frame(s, s->stack->top + index);
     }
@@ -236,7 +253,7 @@ static void start_stack(const struct search *s)
     struct shadow_stack left = *s->stack;
 
     tracker_start_stack(s->tracker, s->stack,
-                        (struct stack_start){ ROOT_TASK, left.thread, tracker_root_bank(&left), s->landing.location,
+                        (struct stack_start){ ROOT_TASK, left.thread, tracker_root_mode(&left), s->landing.location,
                                               .stack_pointer = s->landing.stack_pointer });
     if (s->landing.task) {
         s->stack->task = s->landing.task;
@@ -248,7 +265,7 @@ static void start_stack(const struct search *s)
     park(s->tracker, left);
 }
 
-/* The top frame goes on in another function. */
+/* Lets the top frame go on in the landing's function, with no call. */
 static void slide(const struct search *s)
 {
     struct call_node **node = &s->stack->top->node;
@@ -283,10 +300,13 @@ static bool resume_known_frame(const struct search *s)
     return (returns_to_maker(s) && resume_parked(s, choose_parked(s), find_exactly)) ||
            resume_running(s, find_exactly(s, stack)) || resume_parked(s, choose_parked(s), find_exactly) ||
            resume_running(s, find_roughly(s, stack)) ||
-           resume_running(s, may_be_return ? stack->top : NULL); /* From a function that moves the stack. */
+           resume_running(s, may_be_return ? stack->top : NULL); /* A return from a function that moves the stack. */
 }
 
-/* A runtime may replace frames of generated code with others, as HotSpot does to deoptimise. That is no new stack. */
+/*
+ * Follows a landing that names no task. A runtime may replace frames of generated code with others, as HotSpot does to
+ * deoptimise, and that is no new stack.
+ */
 static void follow_by_stack_pointer(const struct search *s)
 {
     if (resume_known_frame(s))
@@ -301,7 +321,10 @@ static void follow_by_stack_pointer(const struct search *s)
         guess(s);
 }
 
-/* Go copies a stack that grows or shrinks, so only the return address is sure. It shows how far the stack has moved. */
+/*
+ * Resumes a frame of a stack that may have moved. Go copies a stack that grows or shrinks, so only the return address
+ * can be trusted. The frame that has it shows how far the stack has moved.
+ */
 static bool resume_moved_frame(const struct search *s)
 {
     struct shadow_stack *stack = s->stack;
@@ -319,7 +342,10 @@ static bool resume_moved_frame(const struct search *s)
     return true;
 }
 
-/* A thread that found nothing else to run still has the frames of the task that it gave up. */
+/*
+ * Parks a copy of the landing's task if another thread holds it. A thread that found nothing else to run still has the
+ * frames of the task that it gave up.
+ */
 static void take_from_idle_thread(const struct search *s)
 {
     struct tracker *tracker = s->tracker;

@@ -7,16 +7,18 @@
  */
 #pragma once
 
-#include "cpu/calls/tracker/tracker.h"
+#include "cpu/calls/tracker/state.h"
 
+/* Where control has arrived. */
 struct landing {
     uint64_t from; /* A location in the function that is left. */
     uint64_t location, stack_pointer;
     uint64_t task;      /* 0 unless the guest names the stack that it resumes. */
-    bool starts_afresh; /* It is a function's entry, so it resumes only a call that would return there. */
+    bool starts_afresh; /* The location is a function's entry, so it resumes only a call that would return there. */
     const struct cpu *cpu;
 };
 
+/* Makes `stack` the one that the thread is now on, with the right frame on top. */
 void landing_follow(struct tracker *tracker, struct shadow_stack *stack, struct landing landing);
 /* Ends the handler whose stack this is, and goes on with what it interrupted, another task, or a new one. */
 void landing_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, struct landing landing);

@@ -1,3 +1,4 @@
+/* Keeps parked stacks in order of age, and finds them by stack pointer or by task. */
 #include "cpu/calls/tracker/parking.h"
 
 #include "support/base/alloc.h"
@@ -7,7 +8,10 @@ enum {
     MAX_RIVALS = 64,
 };
 
-/* Its true capacity would not do, since that depends on the calls that the engine has inlined. */
+/*
+ * How many frames a stack counts as, towards MAX_FRAMES. Its true capacity would not do, since that depends on which
+ * calls the JIT has inlined.
+ */
 static size_t capacity_of(const struct shadow_stack *stack)
 {
     return MAX(shadow_stack_depth(stack), SHADOW_STACK_FIRST_CAPACITY);
@@ -18,7 +22,10 @@ static size_t indexed_count(const struct shadow_stack *stack)
     return stack->task ? 0 : MIN(shadow_stack_depth(stack), PARKING_INDEXED_FRAMES);
 }
 
-/* Several frames may have one stack pointer, and the innermost of them holds the link. */
+/*
+ * The link to the next older rival for a stack pointer. Several frames may have that stack pointer, and the innermost
+ * of them holds the link.
+ */
 static struct parked_stack **rival_link(struct parked_stack *parked, uint64_t stack_pointer)
 {
     size_t index = 0;
@@ -69,17 +76,20 @@ static void discard(struct parking *parking, struct parked_stack *parked)
     shadow_stack_free(&stack);
 }
 
-/* A twin is merged into the new stack, so that a thousand coroutines that wait in one place cost no search. */
+/*
+ * Makes a stack the newest of the rivals for a stack pointer. An equal one is merged into it, so that a thousand
+ * coroutines that wait in one place cost no search.
+ */
 static void join_rivals(struct parking *parking, struct parked_stack *parked, uint64_t stack_pointer)
 {
     struct parked_stack *rival = parking_find(parking, stack_pointer);
 
     for (unsigned count = 1; rival; count++) {
         struct parked_stack *older = parking_older_rival(rival, stack_pointer);
-        bool is_twin = shadow_stacks_are_equal(&rival->stack, &parked->stack);
-        if (is_twin)
-            parked->twins += rival->twins + 1;
-        if (is_twin || count >= MAX_RIVALS)
+        bool is_duplicate = shadow_stacks_are_equal(&rival->stack, &parked->stack);
+        if (is_duplicate)
+            parked->duplicates += rival->duplicates + 1;
+        if (is_duplicate || count >= MAX_RIVALS)
             discard(parking, rival);
         rival = older;
     }
@@ -112,9 +122,9 @@ struct shadow_stack parking_take(struct parking *parking, struct parked_stack *p
 {
     struct shadow_stack copy;
 
-    if (parked->twins == 0)
+    if (parked->duplicates == 0)
         return unpark(parking, parked);
-    parked->twins--;
+    parked->duplicates--;
     shadow_stack_init_copy(&copy, &parked->stack);
     return copy;
 }
@@ -127,7 +137,7 @@ void parking_copy(struct parking *copy, const struct parking *original, uint64_t
 
         shadow_stack_init_copy(&stack, &parked->stack);
         parking_add(copy, stack, code_version);
-        CONTAINER_OF(copy->stacks.last, struct parked_stack, link)->twins += parked->twins;
+        CONTAINER_OF(copy->stacks.last, struct parked_stack, link)->duplicates += parked->duplicates;
     }
 }
 

@@ -11,14 +11,18 @@
 #include "support/containers/list.h"
 
 enum {
-    PARKING_INDEXED_FRAMES = 4, /* The innermost ones, where nearly every switch resumes. A longjmp is three deep. */
+    /*
+     * How many of a stack's innermost frames it can be found by. Nearly every switch resumes one of them, and a longjmp
+     * is three deep.
+     */
+    PARKING_INDEXED_FRAMES = 4,
 };
 
 struct parked_stack {
     struct shadow_stack stack;
-    uint64_t code_version; /* What the host's return addresses in it are good for. */
-    uint64_t twins;        /* How many more have been parked with the very same frames. */
-    struct parked_stack *older_rivals[PARKING_INDEXED_FRAMES];
+    uint64_t code_version; /* The tracker's `code_version` that the host's return addresses in it are good for. */
+    uint64_t duplicates;   /* How many more have been parked with the very same frames. */
+    struct parked_stack *older_rivals[PARKING_INDEXED_FRAMES]; /* A list for each indexed frame's stack pointer. */
     struct list_link link;
 };
 
@@ -26,19 +30,20 @@ struct parked_stack {
 struct parking {
     struct list stacks; /* The oldest first. */
     struct map by_stack_pointer, by_task;
-    struct map running_tasks; /* To the stack of the thread that resumed each last. */
+    struct map running_tasks; /* By task: the stack of the thread that resumed it last. */
     size_t frame_count;
 };
 
-/* Takes over the stack. */
+/* Parks a stack, and takes over its memory. */
 void parking_add(struct parking *parking, struct shadow_stack stack, uint64_t code_version);
-/* Gives up the stack. `parked` is no longer valid. */
+/* Takes a stack out of the parking. `parked` is no longer valid. */
 struct shadow_stack parking_take(struct parking *parking, struct parked_stack *parked);
 void parking_copy(struct parking *copy, const struct parking *original, uint64_t code_version);
 void parking_free(struct parking *parking);
 
-/* The newest stack that has an indexed frame with this stack pointer, and the one before another. Null at the end. */
+/* The newest stack that has an indexed frame with this stack pointer, or null. */
 struct parked_stack *parking_find(const struct parking *parking, uint64_t stack_pointer);
+/* The next older such stack, or null. */
 struct parked_stack *parking_older_rival(struct parked_stack *parked, uint64_t stack_pointer);
 /* Null if the task is not parked. */
 struct parked_stack *parking_find_task(const struct parking *parking, uint64_t task);

@@ -1,3 +1,4 @@
+/* Allocates, copies and grows shadow stacks. */
 #include "cpu/calls/tracker/stack.h"
 
 #include <string.h>

@@ -9,20 +9,23 @@
 #include "cpu/calls/tree/tree.h"
 
 enum {
-    SHADOW_STACK_MAX_DEPTH = 1 << 23, /* Past this, the outer half is forgotten. */
+    SHADOW_STACK_MAX_DEPTH = 1 << 23, /* A stack that gets deeper than this forgets its outer half. */
     SHADOW_STACK_FIRST_CAPACITY = 16,
     SHADOW_STACK_NEAR = 512,   /* A stack pointer this little below a frame's is surely on the same stack. */
     SHADOW_STACK_RED_ZONE = 4, /* Frames below the limit, for generated code to call out with. */
 };
 
-/* In the return location of a frame that a signal made, which no branch returns from. Its other bits are the PC's. */
+/*
+ * A flag in the return location of a frame that a signal or an interrupt made, so that no branch returns to it. The
+ * other bits are the location that was interrupted.
+ */
 #define FRAME_INTERRUPTED ((uint64_t)1 << 63)
 
 struct shadow_frame {
     const void *host_return;
     struct call_node *node; /* Null when there is no profile. */
     uint64_t return_location;
-    uint64_t stack_pointer; /* The guest's, at the call. */
+    uint64_t stack_pointer; /* The guest's stack pointer at the call. */
 };
 
 struct shadow_stack {
@@ -31,7 +34,7 @@ struct shadow_stack {
     struct shadow_frame *bottom; /* The stack's first function, which nothing returns from. */
     struct shadow_frame *memory;
     uint32_t thread; /* The number that its contexts are counted under. */
-    uint64_t task;   /* 0, or what the guest calls it, if it is a stack that may move. */
+    uint64_t task;   /* 0, or the guest's own name for the task, if its stack may move. */
 };
 
 void shadow_stack_init(struct shadow_stack *stack, struct call_node *root, uint64_t stack_pointer);
@@ -41,10 +44,10 @@ void shadow_stack_init_part(struct shadow_stack *stack, const struct shadow_stac
                             const struct shadow_frame *last);
 void shadow_stack_free(struct shadow_stack *stack);
 
-/* Whether they have the same calls open, in the same contexts and at the same addresses. */
+/* Whether two stacks have the same calls open, in the same contexts and at the same addresses. */
 bool shadow_stacks_are_equal(const struct shadow_stack *a, const struct shadow_stack *b);
 
-/* Moves the frames. Returns false if it had to forget some. */
+/* Makes room for more frames, which moves them all. Returns false if it had to forget some. */
 bool shadow_stack_make_room(struct shadow_stack *stack);
 
 static inline size_t shadow_stack_depth(const struct shadow_stack *stack)

@@ -1,99 +1,13 @@
+/* Keeps a thread's shadow stack in step with its branches, signals and interrupts, by the rules in tracker.h. */
 #include "cpu/calls/tracker/tracker.h"
 
 #include "cpu/calls/tracker/landing.h"
-
-void tracker_init(struct tracker *tracker, const struct arch *arch, const struct cycle_clock *clock, bool profile,
-                  struct call_tree_options options)
-{
-    *tracker = (struct tracker){ .arch = arch, .clock = clock, .profile = profile };
-    call_tree_init(&tracker->tree, options);
-}
-
-void tracker_free(struct tracker *tracker)
-{
-    call_tree_free(&tracker->tree);
-    ARRAY_FREE(&tracker->contexts);
-}
-
-/* Once there are many, tasks that start in one function share a context. */
-static uint32_t number_context(struct tracker *tracker, struct stack_start start)
-{
-    const size_t many = 1024;
-    bool is_interrupt = start.kind == ROOT_INTERRUPT;
-
-    ARRAY_FOR_EACH (known, &tracker->contexts) {
-        bool is_same_task = known->location == start.location &&
-                            (known->stack_pointer == start.stack_pointer || tracker->contexts.count >= many);
-        if (known->kind == start.kind && (is_interrupt ? known->exception == start.exception : is_same_task))
-            return known - tracker->contexts.items;
-    }
-    *ARRAY_PUSH(&tracker->contexts) =
-        (struct context){ start.kind, start.exception, start.location, start.stack_pointer };
-    return tracker->contexts.count - 1;
-}
-
-void tracker_start_stack(struct tracker *tracker, struct shadow_stack *stack, struct stack_start start)
-{
-    if (tracker->has_contexts)
-        start.thread = number_context(tracker, start);
-
-    uint64_t address = start.location & tracker->arch->address_mask;
-    struct function_range range =
-        function_map_reach(tracker->functions, (struct code_arrival){ ARRIVAL_CALL, .target = address });
-    struct call_arc arc = {
-        .kind = ARC_ROOT,
-        .root_kind = start.kind,
-        .callee = range.function,
-        .site = start.thread,
-        .target = address - range.bias,
-    };
-
-    shadow_stack_init(stack, NULL, start.stack_pointer);
-    stack->thread = start.thread;
-    stack->bottom->host_return = tracker->host_return;
-    if (tracker->profile) {
-        stack->bottom->node = call_tree_root(&tracker->tree, arc, start.bank);
-        stack->bottom->node->entries++;
-    }
-}
 
 void tracker_fork_thread(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread,
                          const struct shadow_stack *parent)
 {
     shadow_stack_init_copy(stack, parent);
-    tracker_change_root(tracker, stack, thread, tracker_root_bank(parent));
-}
-
-void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread, enum count_bank bank)
-{
-    bool moves = stack->thread != thread || tracker_root_bank(stack) != bank;
-    struct map copies = { 0 };
-
-    stack->thread = thread;
-    for (struct shadow_frame *frame = stack->bottom; frame >= stack->top; frame--) {
-        frame->host_return = tracker->host_return;
-        if (moves && frame->node)
-            frame->node = call_tree_transplant(&tracker->tree, frame->node, thread, bank, &copies);
-    }
-    map_free(&copies);
-}
-
-void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
-{
-    struct call_node *node = stack->top->node;
-
-    if (node)
-        node->self = cost_add(node->self, cost_subtract(tracker->clock->now, tracker->charged));
-    tracker->charged = tracker->clock->now;
-}
-
-struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc)
-{
-    if (!arc)
-        return NULL;
-    struct call_node *node = call_tree_child(&tracker->tree, from, arc);
-    node->entries++;
-    return node;
+    tracker_change_root(tracker, stack, thread, tracker_root_mode(parent));
 }
 
 struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top, struct call_arc *arc)
@@ -107,7 +21,7 @@ struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top
     return call_tree_add(&tracker->tree, top->node, arc);
 }
 
-/* What emit_node_step does in generated code. */
+/* Enters the node that an arc leads to from the top frame. The JIT's emit_node_step generates code to do the same. */
 static struct call_node *enter_from_top(struct tracker *tracker, struct shadow_stack *stack, struct call_arc *arc)
 {
     if (!arc)
@@ -125,15 +39,10 @@ static void push(struct tracker *tracker, struct shadow_stack *stack, struct cal
     *--stack->top = (struct shadow_frame){ tracker->host_return, node, return_location, stack_pointer };
 }
 
-static uint64_t stack_pointer_of(const struct tracker *tracker, const struct cpu *cpu)
-{
-    return cpu_get_word(cpu, tracker->arch->stack_pointer);
-}
-
 static bool is_return(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
 {
     const struct shadow_frame *top = stack->top;
-    uint64_t stack_pointer = stack_pointer_of(tracker, cpu), popped = stack_pointer - top->stack_pointer;
+    uint64_t stack_pointer = tracker_stack_pointer(tracker, cpu), popped = stack_pointer - top->stack_pointer;
 
     if (cpu->location != top->return_location || top == stack->bottom)
         return false;
@@ -153,7 +62,7 @@ static struct landing landing_of(const struct tracker *tracker, const struct cpu
     return (struct landing){
         .from = from,
         .location = cpu->location,
-        .stack_pointer = stack_pointer_of(tracker, cpu),
+        .stack_pointer = tracker_stack_pointer(tracker, cpu),
         .task = task_register ? cpu_get_word(cpu, arch_register(tracker->arch, task_register)) : 0,
         .starts_afresh = is_at_entry(tracker, cpu),
         .cpu = cpu,
@@ -166,7 +75,10 @@ static void land(struct tracker *tracker, struct shadow_stack *stack, const stru
     landing_follow(tracker, stack, landing_of(tracker, cpu, from, task_register));
 }
 
-/* A stack's first function returns to wherever its maker said, and that is no call. */
+/*
+ * Whether a tail call or a slide goes on in the top frame. A stack's first function returns to wherever its maker said,
+ * and that is no tail call.
+ */
 static bool stays_in_frame(const struct block_exit *exit, const struct transfer *transfer,
                            const struct shadow_stack *stack, uint64_t stack_pointer)
 {
@@ -180,23 +92,10 @@ void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const str
                   uint64_t return_location)
 {
     tracker_charge(tracker, stack);
-    push(tracker, stack, enter_from_top(tracker, stack, arc), return_location, stack_pointer_of(tracker, cpu));
+    push(tracker, stack, enter_from_top(tracker, stack, arc), return_location, tracker_stack_pointer(tracker, cpu));
 }
 
-size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
-{
-    const struct arch *arch = tracker->arch;
-    const struct shadow_frame *frame = stack->top;
-
-    while (frame != stack->bottom && stack_pointer_of(tracker, cpu) - frame->stack_pointer <= SHADOW_STACK_NEAR &&
-           (frame->return_location ^ cpu_get_word(cpu, arch->link_register)) & arch->address_mask &&
-           !(frame->return_location & FRAME_INTERRUPTED) && frame->return_location != cpu->location &&
-           function_map_find(tracker->functions, tracker_call_site(arch, frame)).is_generated)
-        frame++;
-    return frame - stack->top;
-}
-
-/* Gives a location in the function that is left, once any abandoned calls have ended. */
+/* Ends any abandoned calls, and gives a location in the function that the jump then leaves. */
 static uint64_t end_abandoned_calls(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                                     uint64_t site)
 {
@@ -212,7 +111,7 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
     const struct block_exit *exit = &block->exits[way];
 
     if (tracker_may_return(exit) && is_return(tracker, stack, cpu)) {
-        block->pops_arguments |= stack_pointer_of(tracker, cpu) != stack->top->stack_pointer;
+        block->pops_arguments |= tracker_stack_pointer(tracker, cpu) != stack->top->stack_pointer;
         tracker_charge(tracker, stack);
         stack->top++;
         return NULL;
@@ -232,14 +131,18 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
     tracker_charge(tracker, stack);
     if (transfer->may_abandon)
         site = end_abandoned_calls(tracker, stack, cpu, site);
-    if (transfer->kind == TRANSFER_SIDEWAYS && stays_in_frame(exit, transfer, stack, stack_pointer_of(tracker, cpu)))
+    if (transfer->kind == TRANSFER_SIDEWAYS &&
+        stays_in_frame(exit, transfer, stack, tracker_stack_pointer(tracker, cpu)))
         stack->top->node = enter_from_top(tracker, stack, transfer->arc);
     else
         land(tracker, stack, cpu, site, transfer->task_register);
     return transfer;
 }
 
-/* The handler returns to the restorer, and so leaves on top the frame that its system call ends. */
+/*
+ * Pushes two frames: one for the restorer, which the handler returns to and whose system call ends the signal, and one
+ * for the handler.
+ */
 void tracker_enter_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                            struct interruption interruption)
 {
@@ -251,7 +154,7 @@ void tracker_enter_handler(struct tracker *tracker, struct shadow_stack *stack, 
     push(tracker, stack, tracker_enter(tracker, interrupted, to_restorer), interruption.location | FRAME_INTERRUPTED,
          interruption.stack_pointer);
     push(tracker, stack, tracker_enter(tracker, interrupted, to_handler), interruption.restorer,
-         stack_pointer_of(tracker, cpu));
+         tracker_stack_pointer(tracker, cpu));
 }
 
 void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu)
@@ -266,7 +169,7 @@ void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, 
     }
 
     uint64_t location = frame->return_location & ~FRAME_INTERRUPTED, stack_pointer = frame->stack_pointer;
-    bool is_near = shadow_frame_is_near(frame, stack_pointer_of(tracker, cpu));
+    bool is_near = shadow_frame_is_near(frame, tracker_stack_pointer(tracker, cpu));
     stack->top = frame + 1;
     if (location != cpu->location && is_near && is_at_entry(tracker, cpu)) {
         /* The handler has made it look as if the interrupted code had made a call, as Go's does to preempt it. */
@@ -277,7 +180,7 @@ void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, 
     }
 }
 
-/* A frame marks the place that is left, so that the thread can be found to come back to it. */
+/* Pushes a frame that marks the place that is left, so that the thread can be recognised if it comes back there. */
 void tracker_follow_move(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                          struct interruption before)
 {
@@ -297,9 +200,9 @@ void tracker_enter_interrupt(struct tracker *tracker, struct shadow_stack *stack
 {
     struct stack_start start = {
         .kind = ROOT_INTERRUPT,
-        .bank = tracker_root_bank(stack),
+        .count_mode = tracker_root_mode(stack),
         .location = cpu->location,
-        .stack_pointer = stack_pointer_of(tracker, cpu),
+        .stack_pointer = tracker_stack_pointer(tracker, cpu),
         .exception = exception,
     };
 
@@ -308,7 +211,7 @@ void tracker_enter_interrupt(struct tracker *tracker, struct shadow_stack *stack
     tracker_start_stack(tracker, stack, start);
 }
 
-/* Start-up code and schedulers use the same instruction with no interrupt to return from. */
+/* Start-up code and schedulers also use the instruction that returns from an exception, with none to return from. */
 void tracker_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, uint64_t from)
 {
     if (tracker_is_in_interrupt(tracker, stack))

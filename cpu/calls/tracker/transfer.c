@@ -1,6 +1,5 @@
+/* Classifies transfers by the functions at their two ends, and keeps each exit's list of them. */
 #include "cpu/calls/tracker/transfer.h"
-
-#include "cpu/calls/tracker/tracker.h"
 
 enum {
     MAX_TRANSFERS_WITHOUT_TABLE = 4,
@@ -27,7 +26,7 @@ static enum arrival_kind kind_of_arrival(const struct tracker *tracker, const st
                                          const struct block_exit *exit, uint64_t target)
 {
     const struct shadow_frame *top = tracker->stack->top;
-    uint64_t depth = top->stack_pointer - cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+    uint64_t depth = top->stack_pointer - tracker_stack_pointer(tracker, tracker->cpu);
     bool is_direct = exit->computed_target == IR_NONE;
     bool is_next = ((target ^ block->next_location) & tracker->arch->address_mask) == 0;
 
@@ -68,7 +67,10 @@ static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind 
     };
 }
 
-/* Linking to the next instruction only reads the PC, even where no label is known. */
+/*
+ * Rules 2 to 5 of tracker.h. A branch that links to the next instruction only reads the PC, so it is no call even where
+ * no label is known.
+ */
 static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends,
                                   const struct transfer *transfer)
 {
@@ -102,19 +104,22 @@ static struct call_arc arc_for(const struct block_exit *exit, const struct ends 
         arc.callee_role = ROLE_BINDER;
 
     /*
-     * An interpreter hops to compiled code, which hops on to more of it and back. Each passes the call on, as the lazy
-     * binder does, so that they all hang from the interpreter and do not make one endless chain.
+     * A guest's interpreter hops to compiled code, which hops on to more of it and back. Each passes the call on, as
+     * the lazy binder does, so that they all hang from the interpreter and do not make one endless chain.
      */
     if (ends->is_hop && ends->to.is_generated && kind != TRANSFER_CALL && !(exit->flags & BRANCH_RETURNS))
         arc.callee_role = ROLE_BINDER;
     return arc;
 }
 
-/* Whether an indirect jump that has just been taken can resume no frame. Threaded interpreters make millions. */
+/*
+ * Whether an indirect jump that has just been taken can resume no frame, so that it need not be searched for. A guest's
+ * threaded interpreter makes millions of such jumps.
+ */
 static bool is_slide(const struct tracker *tracker, const struct block_exit *exit, const struct ends *ends)
 {
     const struct shadow_stack *stack = tracker->stack;
-    uint64_t stack_pointer = cpu_get_word(tracker->cpu, tracker->arch->stack_pointer);
+    uint64_t stack_pointer = tracker_stack_pointer(tracker, tracker->cpu);
     bool may_jump = exit->flags == 0 || (exit->flags == BRANCH_RETURNS && ends->to.is_generated);
 
     if (exit->computed_target == IR_NONE || !may_jump || ends->from.function == ends->to.function ||

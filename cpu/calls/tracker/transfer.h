@@ -1,16 +1,18 @@
 /*
- * What it means for one exit of a block to reach one target, when it is not a return. Each pair is classified once, and
- * again only if the code at the target has changed.
+ * A *transfer* is one exit of a block together with one target, and says what it means to go that way when it is not a
+ * return: a jump, a call, and so on. Each is classified once, and again only if the code at the target has changed.
  */
 #pragma once
 
-#include "cpu/calls/tracker/stack.h"
+#include "cpu/calls/tracker/state.h"
 #include "cpu/lift/block_map.h"
 
-struct tracker;
-
 enum {
-    TRANSFER_HOP_REACH = 1 << 20, /* An interpreter's frames for many methods may lie within one call. */
+    /*
+     * How far below its call's stack pointer a function may be when it hops (see ARRIVAL_HOP). A guest's interpreter
+     * may keep the frames of many methods within one call.
+     */
+    TRANSFER_HOP_REACH = 1 << 20,
 };
 
 enum transfer_kind {
@@ -22,19 +24,19 @@ enum transfer_kind {
 
 struct transfer {
     uint64_t target;
-    struct block *block;   /* The target's, once the engine has told it. Read it through transfer_block. */
-    const bool *is_mapped; /* That of the block's map. */
+    struct block *block;   /* The target's block, once the engine has set it. Read it through transfer_block. */
+    const bool *is_mapped; /* The `is_mapped` of that block's map. */
     struct call_arc *arc;  /* Null for a jump, and when there is no profile. */
-    struct transfer *next; /* Of the same exit. */
+    struct transfer *next; /* The next transfer of the same exit. */
     uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
     uint8_t kind;          /* enum transfer_kind */
     uint8_t task_register; /* 0, or the register that names the task which this resumes. */
     bool is_to_stub : 1;
     bool is_hop : 1; /* It enters or leaves generated code, from a function that keeps its frame. */
 
-    /* What the first pass showed. That is never revised, since engines classify again at different times. */
+    /* What the first time through showed. That is never revised, since engines classify again at different times. */
     bool has_slid : 1;    /* It jumped into another function's middle, and left every frame open. */
-    bool may_abandon : 1; /* The first pass through its exit, to any target, abandoned frames. */
+    bool may_abandon : 1; /* The first time through its exit, to any target, abandoned frames. */
     uint8_t arrival;      /* enum arrival_kind */
 };
 
@@ -44,7 +46,10 @@ static inline uint64_t transfer_reach(const struct transfer *transfer)
     return transfer->is_hop ? TRANSFER_HOP_REACH : SHADOW_STACK_NEAR;
 }
 
-/* The running thread must have just taken the exit. The first time, its stack pointer has a say in the result. */
+/*
+ * The transfer for an exit that the running thread has just taken. The first time, the thread's stack pointer has a say
+ * in its kind.
+ */
 struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target);
 
 static inline void transfer_set_block(struct transfer *transfer, struct block *block)
@@ -53,11 +58,14 @@ static inline void transfer_set_block(struct transfer *transfer, struct block *b
     transfer->is_mapped = block ? block->map->is_mapped : NULL;
 }
 
-/* Null if it is not known, or if the running space has other code there now. The rest is then out of date too. */
+/*
+ * The target's block. Null if that is not known, or if the running space has other code there now, and then the rest of
+ * the transfer is out of date too.
+ */
 static inline struct block *transfer_block(const struct transfer *transfer)
 {
     return transfer->block && *transfer->is_mapped && !transfer->block->is_stale ? transfer->block : NULL;
 }
 
-/* For a change of flow that no branch accounts for. Null when there is no profile. */
+/* The arc for a change of flow that no branch accounts for. Null when there is no profile. */
 struct call_arc *transfer_arc_between(struct tracker *tracker, enum call_arc_kind kind, uint64_t from, uint64_t to);

@@ -1,3 +1,4 @@
+/* Keeps one copy of each arc, and numbers the arcs, their callees and the families of those. */
 #include "cpu/calls/tree/arcs.h"
 
 #include <assert.h>

@@ -27,8 +27,8 @@ enum root_kind {
 /* What a call found on the stack already. The values are stored in files. */
 enum nesting {
     NESTING_OUTERMOST = 0,
-    NESTING_IN_FAMILY = 1, /* Not its callee, but another of that family. */
-    NESTING_RECURSIVE = 2, /* Its callee. */
+    NESTING_IN_FAMILY = 1, /* The stack did not have the callee, but had another function of its family. */
+    NESTING_RECURSIVE = 2, /* The stack had the callee itself. */
     NESTING_COUNT,
 };
 
@@ -38,21 +38,25 @@ struct function_families {
     void *context;
 };
 
-/* `id`, `ordinal` and the indices depend on the order in which an engine met its arcs, so no result may depend on them.
+/*
+ * One way from a place in a caller to a callee. `id`, `ordinal` and the indices depend on the order in which an engine
+ * met its arcs, so no result may depend on them.
  */
 struct call_arc {
     uint32_t id;
-    uint32_t callee_index, family_index; /* Small numbers, both below the count of `callees`. */
-    uint32_t caller, callee;             /* Functions. A root has no caller. */
-    uint8_t kind;                        /* enum call_arc_kind */
-    uint8_t root_kind;                   /* enum root_kind */
-    uint8_t callee_role;                 /* enum function_role */
-    bool passes_on;                      /* It leaves a stub, and so completes the arc that entered that. */
-    uint32_t ordinal;                    /* Among the arcs that leave its caller. */
-    uint64_t site;   /* The link-time address of the instruction that branched; for a root, its thread. */
-    uint64_t target; /* The link-time address that it reached. */
+    /* Dense numbers for the callee and its family, both below the count of `callees`. */
+    uint32_t callee_index, family_index;
+    uint32_t caller, callee; /* Functions. A root has no caller. */
+    uint8_t kind;            /* enum call_arc_kind */
+    uint8_t root_kind;       /* enum root_kind */
+    uint8_t callee_role;     /* enum function_role */
+    bool passes_on;          /* It leaves a stub, and so completes the arc that entered that. */
+    uint32_t ordinal;        /* Its number among the arcs that leave its caller. */
+    uint64_t site;           /* The link-time address of the instruction that branched; for a root, its thread. */
+    uint64_t target;         /* The link-time address that it reached. */
     struct call_arc *next_with_key;
-    uint32_t last_out, last_joined; /* Ids, plus 1: the latest answer of call_arcs_join for this way in. */
+    /* A cache for call_arcs_join with this arc as `in`: the ids of the last `out` and of the result, each plus 1. */
+    uint32_t last_out, last_joined;
 };
 
 /* A zeroed one is empty. */

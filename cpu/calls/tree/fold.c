@@ -1,31 +1,40 @@
-/* Nodes come after their parents, so sums go up in one pass backwards and choices go down in one forwards. */
+/*
+ * Scores the tree's nodes, chooses those that stay, and moves the figures of the rest to the ledger and the pool.
+ *
+ * Nodes come after their parents, so sums go up the tree in one pass backwards, and choices go down in one forwards.
+ */
 #include "cpu/calls/tree/fold.h"
 
 #include "cpu/calls/tree/scores.h"
 #include "support/base/alloc.h"
 
-/* Each is a share of the tree's size, as a divisor. */
+/* Shares of the tree's size, as divisors: for the nodes that stay, and for the pool. */
 enum {
     SURVIVOR_SHARE = 4,
     POOL_SHARE = 2,
 };
 
 enum {
-    PINS_PER_NEW_NODE = 8, /* At most, so that deep stacks are not searched more often than their depth pays for. */
-    LOOKAHEAD = 12,
+    /*
+     * The next fold waits for a new node for every so many pinned frames, so that deep stacks are not searched more
+     * often than their depth pays for.
+     */
+    PINS_PER_NEW_NODE = 8,
+    LOOKAHEAD = 12, /* How many nodes ahead the ledger is prefetched. */
 };
 
 struct fold {
     struct call_tree *tree;
     size_t pin_count;
-    uint64_t cut;
+    uint64_t cut;               /* A node stays if its score is above this. */
     struct survivors survivors; /* By new id. */
 
     /* By id. */
     uint64_t *scores;
     uint64_t *inclusive;    /* Cost vectors. */
     uint32_t *destinations; /* The new id of the node, or of its nearest ancestor that stays. */
-    uint32_t *pool_rows;    /* Plus 1; or 0 if it is not known yet. Null if nothing is pooled. */
+    /* The node's row in the pool plus 1, or 0 if that is not known yet. Null if nothing is pooled. */
+    uint32_t *pool_rows;
 
     uint64_t *least_pooled;    /* By root: the inclusive cycles that a node needs to be pooled. */
     ARRAY(uint32_t) ancestors; /* Scratch. */
@@ -75,7 +84,10 @@ static bool is_spared(const struct fold *fold, uint32_t id)
     return fold->scores[id] > fold->cut;
 }
 
-/* A node scores at least what those in its row do, so it stays if any of them does. */
+/*
+ * Works out inclusive costs and scores. A node scores at least as much as any that is found through it, so it stays if
+ * one of those does.
+ */
 static void score_nodes(struct fold *fold)
 {
     const struct call_tree *tree = fold->tree;
@@ -137,7 +149,10 @@ static uint32_t pool_row_of(struct fold *fold, uint32_t id)
     return row;
 }
 
-/* Once the pool has calls from below a node it must get the node too, or they would have no cost to be a part of. */
+/*
+ * Accounts for a node that goes. Once the pool has calls from below a node it must get the node too, or those would
+ * have no cost to be a part of.
+ */
 static void lose_node(struct fold *fold, uint32_t id)
 {
     struct call_tree *tree = fold->tree;
@@ -156,7 +171,10 @@ static void lose_node(struct fold *fold, uint32_t id)
         tally_add(&tree->pool.stacks, pool_row_of(fold, id), figures);
 }
 
-/* A debt stops at what the node has, so that one which only stayed for another's sake can start again as if new. */
+/*
+ * Accounts for a node that stays. Its debt never exceeds its cycles, so that one which only stayed for another's sake
+ * can start again as if it were new.
+ */
 static void spare_node(struct fold *fold, uint32_t id)
 {
     const struct call_tree *tree = fold->tree;
@@ -212,7 +230,7 @@ struct call_node *fold_destination(const struct fold *fold, const struct call_no
     return call_tree_node(fold->tree, fold->destinations[node->id]);
 }
 
-/* No node moves up, so none is overwritten before it has moved. */
+/* Moves a node to its new id. No id grows, so no node is overwritten before it has moved. */
 static void move_node(struct fold *fold, uint32_t id, const struct kernel_nodes *old_kernel)
 {
     struct call_tree *tree = fold->tree;

@@ -18,7 +18,7 @@
 
 struct fold;
 
-/* Chooses nothing yet. Until fold_end, the only use of the tree is through these functions. */
+/* Starts a fold. Until fold_end, the tree may be used only through the functions of this header. */
 struct fold *fold_begin(struct call_tree *tree);
 
 /* Keeps a node that is in use, with its ancestors. */
@@ -27,8 +27,9 @@ void fold_pin(struct fold *fold, const struct call_node *node);
 /* Chooses what stays, and accounts for the rest. */
 void fold_choose(struct fold *fold);
 
-/* Whether a node stays; and the address that it will have, or that its nearest ancestor that stays will. */
+/* Whether a node stays. */
 bool fold_spares(const struct fold *fold, const struct call_node *node);
+/* The address that a node will have, or if it goes, that its nearest ancestor that stays will have. */
 struct call_node *fold_destination(const struct fold *fold, const struct call_node *node);
 
 /* Moves the nodes that stay, and frees the fold. */

@@ -1,3 +1,4 @@
+/* Keeps the ledger within its bound, by joining the rows of the lightest threads. */
 #include "cpu/calls/tree/ledger.h"
 
 #include "support/base/alloc.h"
@@ -19,6 +20,7 @@ void ledger_prepare(struct ledger *ledger, size_t arc_count, size_t thread_count
         thread->score = 0;
 }
 
+/* A thread's claim to keep rows of its own. */
 struct claim {
     uint32_t thread;
     uint64_t score;

@@ -12,7 +12,7 @@
 #define LEDGER_NO_THREAD UINT32_MAX
 
 struct ledger_thread {
-    uint64_t score; /* The caller's: how much the thread deserves rows of its own. */
+    uint64_t score; /* How much the thread deserves rows of its own. The ledger's user sets it. */
     bool is_joined;
 };
 
@@ -24,7 +24,10 @@ struct ledger {
 
 void ledger_clear(struct ledger *ledger);
 
-/* Call it before adding any of these arcs or threads. It zeroes the threads' scores. */
+/*
+ * Makes room for arcs and threads up to these counts, which must come before any is added. It zeroes the threads'
+ * scores.
+ */
 void ledger_prepare(struct ledger *ledger, size_t arc_count, size_t thread_count);
 
 static inline uint32_t *ledger_guess(const struct ledger *ledger, uint32_t arc, enum nesting nesting)

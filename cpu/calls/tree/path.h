@@ -11,12 +11,12 @@ struct path_step {
     uint32_t node;
     uint32_t callee_index, family_index;
     uint32_t outer;              /* What `innermost` was before this step. */
-    uint32_t distinct_functions; /* From the root to here. */
+    uint32_t distinct_functions; /* How many different functions lie between the root and this step. */
 };
 
 struct path_callee {
     uint32_t innermost;    /* One more than the depth of the function's last step, or 0. */
-    uint32_t family_steps; /* In the row of a family: how many steps are in its members. */
+    uint32_t family_steps; /* In the item at a family's index: how many steps are in the family's members. */
 };
 
 /* A zeroed one is empty. */
@@ -31,7 +31,7 @@ static inline void call_path_free(struct call_path *path)
     ARRAY_FREE(&path->callees);
 }
 
-/* Call it for every arc before the path meets that. */
+/* Makes room for an arc's callee. Call it for every arc before the path meets that arc. */
 static inline void call_path_admit(struct call_path *path, const struct call_arc *arc)
 {
     while (path->callees.count <= arc->callee_index)
@@ -66,7 +66,7 @@ static inline uint32_t call_path_distinct_functions(const struct call_path *path
     return path->steps.count > 0 ? path->steps.items[path->steps.count - 1].distinct_functions : 0;
 }
 
-/* A stub always counts as a new function, so that recursion is never collapsed across one. */
+/* Adds a step. A stub always counts as a new function, so that recursion is never collapsed across one. */
 static inline void call_path_extend(struct call_path *path, uint32_t node, const struct call_arc *arc)
 {
     struct path_callee *callee = &path->callees.items[arc->callee_index];

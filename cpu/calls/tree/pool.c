@@ -1,3 +1,4 @@
+/* Keeps the pool within its bound, by dropping its lightest subtrees. */
 #include "cpu/calls/tree/pool.h"
 
 #include "cpu/calls/tree/scores.h"
@@ -14,7 +15,7 @@ static uint64_t debt_of(const struct pool *pool, size_t row)
     return row < pool->debts.count ? pool->debts.items[row] : 0;
 }
 
-/* No parent has less than its child. */
+/* The score of each row. No parent scores less than its child, so a row that stays keeps its ancestors. */
 static uint64_t *score_rows(const struct pool *pool)
 {
     uint64_t *scores = alloc_zeroed(pool->stacks.count, sizeof *scores);

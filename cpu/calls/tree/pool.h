@@ -1,6 +1,6 @@
 /*
- * Stacks that threads have lost, added up by path. One that is light in each of a thousand threads may be heavy in the
- * run, and here it takes the room of one.
+ * The stacks that folding has taken from threads, added up by path over all threads. One that is light in each of a
+ * thousand threads may be heavy in the run, and here it takes the room of one.
  *
  * The pool only says how some folded costs divide among stacks; the ledger has them too. So any subtree of it can be
  * dropped, and no figure of a function or an arc changes.
@@ -17,7 +17,7 @@ struct pool {
      * path, so it may have none while its children do.
      */
     struct tally_table stacks;
-    ARRAY(uint64_t) debts; /* As in scores.h, for the rows that have met a cut. */
+    ARRAY(uint64_t) debts; /* By row, for the rows that have survived a cut. scores.h explains debts. */
 };
 
 void pool_clear(struct pool *pool);

@@ -1,3 +1,4 @@
+/* Chooses a cut from a histogram of the scores, which needs no sorting. */
 #include "cpu/calls/tree/scores.h"
 
 #include "support/base/bits.h"

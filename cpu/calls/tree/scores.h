@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SCORE_PINNED UINT64_MAX /* It is above every cut, and takes none of the room. */
+#define SCORE_PINNED UINT64_MAX /* The score of what must stay. It is above every cut, and takes none of the room. */
 
 static inline uint64_t score_of(uint64_t cycles, uint64_t debt)
 {

@@ -1,3 +1,4 @@
+/* Finds and adds the rows of a table of tallies. */
 #include "cpu/calls/tree/tally.h"
 
 #include <assert.h>

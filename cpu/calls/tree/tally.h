@@ -9,7 +9,7 @@
 #include "cpu/guest/kernel_cost.h"
 
 enum {
-    VECTOR_CYCLES, /* With the kernel's. */
+    VECTOR_CYCLES, /* Including the kernel's cycles. */
     VECTOR_INSTRUCTIONS,
     VECTOR_KERNEL,
     VECTOR_EVENTS = VECTOR_KERNEL + KERNEL_EVENT_COUNT,
@@ -35,7 +35,8 @@ static inline bool cost_vector_is_zero(const uint64_t *vector)
 }
 
 struct tally_key {
-    uint32_t owner; /* What the table divides calls by, beside their arc. */
+    /* What the table divides calls by, beside their arc: a thread in the ledger, and a parent's row in the pool. */
+    uint32_t owner;
     uint32_t arc : 30;
     uint32_t nesting : 2; /* enum nesting */
 };
@@ -52,15 +53,15 @@ struct call_figures {
     const uint64_t *self, *inclusive;
 };
 
-/* Rows are in the order in which they were added. With only its width set, it is empty. */
+/* A table of tallies, in the order in which they were added. With only its width set, it is empty. */
 struct tally_table {
     unsigned width;
     size_t count, capacity;
     char *rows;
-    struct map by_key; /* To the row plus 1. */
+    struct map by_key; /* By key: the row plus 1. */
 };
 
-/* Leaves it empty. */
+/* Frees the rows, and leaves the table empty. */
 void tally_table_clear(struct tally_table *table);
 
 /* The key's row, which is added with no calls if it is new. That may move the others. */

@@ -1,3 +1,4 @@
+/* Finds and makes the nodes of the calling-context tree. tree.h describes its shape and how children are found. */
 #include "cpu/calls/tree/tree.h"
 
 #include <assert.h>
@@ -10,7 +11,10 @@ enum {
 
 static_assert(sizeof(struct call_node) == 64, "a node fills one cache line");
 
-/* It ends every chain, so that generated code can compare a tag without testing for null. Nothing writes to it. */
+/*
+ * The node that ends every bucket's chain, so that generated code can compare a tag without testing for null. Nothing
+ * writes to it.
+ */
 static struct call_node end_of_chain = { .tag = NODE_NONE };
 
 void call_tree_init(struct call_tree *tree, struct call_tree_options options)
@@ -115,7 +119,10 @@ static void put_in_bucket(struct call_tree *tree, struct call_node *node, uint32
     *bucket = node;
 }
 
-/* Older nodes are put in last, and so come first. They have proved their worth. */
+/*
+ * Older nodes are put in last, and so come first in their buckets. They have survived longest, and are the likeliest to
+ * be wanted.
+ */
 void call_tree_rehash(struct call_tree *tree)
 {
     struct call_node **buckets = tree->buckets;
@@ -130,7 +137,7 @@ void call_tree_rehash(struct call_tree *tree)
     }
 }
 
-/* What it finds moves to the front of its bucket, where generated code looks first. */
+/* The node that is found moves to the front of its bucket, where generated code looks first. */
 struct call_node *call_tree_find(const struct call_node *from, const struct call_arc *arc)
 {
     struct call_node **bucket = &from->row[call_arc_bucket(arc)], **link = bucket;
@@ -149,7 +156,7 @@ struct call_node *call_tree_find(const struct call_node *from, const struct call
 
 /* ---- New nodes ---- */
 
-/* Only a few nodes are made past the limit, so the last step is a short one. */
+/* Makes room for more nodes. Only a few are made past the tree's limit, so the step that passes it is a short one. */
 static void grow(struct call_tree *tree)
 {
     size_t enough = MAX(tree->limit, tree->count);
@@ -165,7 +172,7 @@ static void grow(struct call_tree *tree)
     call_tree_rehash(tree);
 }
 
-/* It starts as its own context, in no bucket. */
+/* Makes a node, which starts as its own context and in no bucket. */
 static inline struct call_node *add_node(struct call_tree *tree, struct call_arc *arc, struct node_links links)
 {
     if (tree->count == tree->capacity)
@@ -183,31 +190,31 @@ static inline struct call_node *add_node(struct call_tree *tree, struct call_arc
     return node;
 }
 
-/* The bank that a call from the node starts in. */
-static enum count_bank bank_at(const struct call_tree *tree, const struct call_node *caller, const struct call_arc *arc)
+/* The count mode that a call from the node starts in. */
+static enum count_mode mode_at(const struct call_tree *tree, const struct call_node *caller, const struct call_arc *arc)
 {
     const struct function_selection *selection = &tree->options.selection;
 
     if (caller->is_host && !selection->includes_instruction(selection->context, arc->caller, arc->site))
-        return BANK_WAITING;
-    return caller->bank;
+        return COUNTING_PENDING;
+    return caller->count_mode;
 }
 
-static void set_bank(const struct call_tree *tree, struct call_node *node, enum count_bank inherited)
+static void set_count_mode(const struct call_tree *tree, struct call_node *node, enum count_mode inherited)
 {
     const struct function_selection *selection = &tree->options.selection;
     uint32_t function = node->arc->callee;
-    bool is_waiting = inherited == BANK_WAITING && !selection->includes(selection->context, function);
+    bool is_waiting = inherited == COUNTING_PENDING && !selection->includes(selection->context, function);
 
-    if (selection->enters_host && inherited != BANK_IGNORED)
+    if (selection->enters_host && inherited != COUNTING_OFF)
         node->is_host = selection->enters_host(selection->context, function, !is_waiting) && is_waiting;
-    node->bank = inherited == BANK_WAITING && (!is_waiting || node->is_host) ? BANK_COUNTED : inherited;
+    node->count_mode = inherited == COUNTING_PENDING && (!is_waiting || node->is_host) ? BANK_COUNTED : inherited;
 }
 
-struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_bank bank)
+struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_mode mode)
 {
     struct call_arc *arc = call_tree_add_arc(tree, wanted);
-    uint64_t key = (uint64_t)bank << 32 | arc->id;
+    uint64_t key = (uint64_t)mode << 32 | arc->id;
     size_t number = map_get(&tree->roots_by_arc, key);
 
     if (number)
@@ -215,8 +222,8 @@ struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted,
 
     struct call_node *root =
         add_node(tree, arc, (struct node_links){ NODE_NONE, NODE_NONE, .root = tree->roots.count, .arc = arc->id });
-    root->root_bank = bank;
-    set_bank(tree, root, bank);
+    root->root_mode = mode;
+    set_count_mode(tree, root, mode);
 
     wanted.site = 0;
     const struct call_arc *shared_arc = call_tree_add_arc(tree, wanted);
@@ -251,7 +258,7 @@ static void move_path(struct call_tree *tree, uint32_t id)
 
 static bool counts_alike(const struct call_node *a, const struct call_node *b)
 {
-    return a->bank == b->bank && a->is_host == b->is_host;
+    return a->count_mode == b->count_mode && a->is_host == b->is_host;
 }
 
 struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)
@@ -272,8 +279,8 @@ struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *
     struct call_node *node = add_node(tree, arc, links);
     node->tag = tag;
     node->bucket = bucket;
-    node->root_bank = from->root_bank;
-    set_bank(tree, node, bank_at(tree, call_tree_node(tree, parent), arc));
+    node->root_mode = from->root_mode;
+    set_count_mode(tree, node, mode_at(tree, call_tree_node(tree, parent), arc));
     node->nesting = call_path_nesting(&tree->path, arc);
     put_in_bucket(tree, node, source);
 
@@ -294,7 +301,7 @@ struct call_node *call_tree_child(struct call_tree *tree, const struct call_node
 }
 
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
-                                       enum count_bank root_bank, struct map *copies)
+                                       enum count_mode root_mode, struct map *copies)
 {
     ARRAY(uint32_t) missing = { 0 };
     struct call_node *copy = NULL;
@@ -311,7 +318,7 @@ struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node 
         } else {
             struct call_arc root = *original->arc;
             root.site = thread;
-            copy = call_tree_root(tree, root, root_bank);
+            copy = call_tree_root(tree, root, root_mode);
         }
         map_put_pointer(copies, original->id, copy);
     }

@@ -32,12 +32,12 @@ enum {
     MAX_ROW_LENGTH = 256,
 };
 
-/* Whether time in a context is counted. A node has its parent's bank, except that a selected function ends the wait. */
-enum count_bank {
+/* Whether what is spent in a node is counted. A node has its parent's mode, unless it ends COUNTING_PENDING. */
+enum count_mode {
     BANK_COUNTED,
-    BANK_WAITING,
-    BANK_IGNORED,
-    BANK_COUNT,
+    COUNTING_PENDING, /* Not until a function of --only is entered. */
+    COUNTING_OFF,
+    COUNT_MODES,
 };
 
 /* The functions of --only. */
@@ -46,8 +46,9 @@ struct function_selection {
     void *context;
 
     /*
-     * A *host* is another function that has one of them inlined. Its own instructions are counted, but of its calls
-     * only those that the inlined code makes. `enters_host` hears of each new node. Both may be null.
+     * A *host* is a function outside the selection that has a selected one inlined. Its own instructions are counted,
+     * but of its calls only those that the inlined code makes. `enters_host` hears of each new node, and says whether
+     * its function is a host. Both functions may be null.
      */
     bool (*enters_host)(void *context, uint32_t function, bool is_counting);
     bool (*includes_instruction)(void *context, uint32_t host, uint64_t address);
@@ -57,17 +58,18 @@ struct function_selection {
 struct call_node {
     alignas(64) struct cost self;
     uint64_t entries;
-    struct call_node **row; /* That of `context`. */
-    struct call_node *next; /* In its bucket. */
+    struct call_node **row; /* The start of the buckets in which the children of `context` are found. */
+    struct call_node *next; /* The next node in its bucket. */
     struct call_arc *arc;
     uint32_t tag; /* The id of the arc that it is found by. After a stub, that is only the second half of `arc`. */
     uint32_t id;
-    uint32_t context;        /* The parent of what is called from here: itself or an ancestor. */
-    uint8_t bank, root_bank; /* enum count_bank */
-    uint8_t bucket;          /* Of the arc that it is found by. */
-    bool is_host : 1;        /* It is counted only for the sake of code that is inlined in it. */
-    uint8_t nesting : 2;     /* enum nesting */
-    bool has_pooled : 1;     /* The pool has been given calls from below it. */
+    /* The id of the parent of what is called from here: this node, or an ancestor if recursion is collapsed. */
+    uint32_t context;
+    uint8_t count_mode, root_mode; /* enum count_mode */
+    uint8_t bucket;                /* The call_arc_bucket of the arc that it is found by. */
+    bool is_host : 1;              /* It is counted only for the sake of code that is inlined in it. */
+    uint8_t nesting : 2;           /* enum nesting */
+    bool has_pooled : 1;           /* The pool has been given calls from below it. */
     bool has_kernel_cost : 1;
 };
 
@@ -76,8 +78,8 @@ struct node_links {
     uint32_t parent;
     uint32_t source; /* The node in whose row it is found: its parent, or the stub that led to it. */
     uint32_t depth;
-    uint32_t root; /* Among the tree's `roots`. */
-    uint32_t arc;  /* Its id. */
+    uint32_t root; /* The index of its root among the tree's `roots`. */
+    uint32_t arc;  /* The id of its arc. */
 };
 
 struct call_root {
@@ -88,19 +90,19 @@ struct call_root {
 /* Few nodes enter the kernel, so what they spend there is kept apart. */
 struct kernel_nodes {
     ARRAY(struct kernel_cost) costs;
-    struct map by_id; /* To the index plus 1. */
+    struct map by_id; /* By a node's id: the index in `costs` plus 1. */
 };
 
 /* What folding keeps for each node that it has spared. Those have the lowest ids. */
 struct survivors {
     size_t count;
-    uint64_t *debts;  /* As in scores.h. */
+    uint64_t *debts;  /* By id. scores.h explains debts. */
     uint64_t *folded; /* A vector for each: the inclusive cost of the children that it has lost. */
 };
 
 struct call_tree_options {
     size_t max_nodes; /* 0 for the default. Open calls and roots come on top. */
-    bool has_events;  /* Of detailed timing. */
+    bool has_events;  /* The nodes have the events of detailed timing. */
     struct function_selection selection;
     struct function_families families;
 };
@@ -121,7 +123,7 @@ struct call_tree {
     struct call_path path;
 
     ARRAY(struct call_root) roots;
-    struct map roots_by_arc; /* By bank and arc, to the index plus 1. */
+    struct map roots_by_arc; /* By count mode and arc: the index in `roots` plus 1. */
     struct map root_counts;  /* By shared arc: how many roots have it. */
 
     struct survivors survivors;
@@ -135,8 +137,8 @@ void call_tree_clear_counts(struct call_tree *tree);
 
 /* The tree's own copy of the arc. Equal arcs share one. */
 struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc);
-/* The root that an arc of the kind ARC_ROOT leads to. It has one for each bank that counting has started in. */
-struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_bank bank);
+/* The root that an arc of the kind ARC_ROOT leads to. There is one for each mode that counting has started in. */
+struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_mode mode);
 
 /* The node that an arc leads to, or null if there is none yet. The caller counts the entry. */
 struct call_node *call_tree_find(const struct call_node *from, const struct call_arc *arc);
@@ -147,7 +149,7 @@ struct call_node *call_tree_child(struct call_tree *tree, const struct call_node
 
 /* The node with the same path below another root. `copies` remembers those found so far, by id. */
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
-                                       enum count_bank root_bank, struct map *copies);
+                                       enum count_mode root_mode, struct map *copies);
 
 void call_tree_charge_kernel(struct call_tree *tree, struct call_node *node, const struct kernel_cost *cost);
 void kernel_nodes_free(struct kernel_nodes *nodes);
@@ -183,7 +185,7 @@ static inline uint8_t call_arc_bucket(const struct call_arc *arc)
 /* Sets a cost vector to what was counted in the node itself, and gives its counted entries. */
 static inline uint64_t call_tree_counted(const struct call_tree *tree, const struct call_node *node, uint64_t *self)
 {
-    if (node->bank != BANK_COUNTED) {
+    if (node->count_mode != BANK_COUNTED) {
         memset(self, 0, tree->width * sizeof *self);
         return 0;
     }
@@ -202,7 +204,10 @@ static inline uint64_t call_tree_counted(const struct call_tree *tree, const str
     return node->entries;
 }
 
-/* A slide that ran nothing did not happen. The restorer of a signal handler that never returns is one. */
+/*
+ * Whether an arc belongs in the profile. A slide in which nothing ran does not: the slide to the restorer of a signal
+ * handler that never returns is one.
+ */
 static inline bool call_arc_was_taken(const struct call_arc *arc, uint64_t entries, const uint64_t *costs)
 {
     return !cost_vector_is_zero(costs) || (entries > 0 && arc->kind != ARC_SLIDE);

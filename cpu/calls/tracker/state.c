@@ -1,0 +1,105 @@
+/* The basic changes to the call tracker's state: new stacks and roots, entering nodes, and charging them. */
+#include "cpu/calls/tracker/state.h"
+
+void tracker_init(struct tracker *tracker, const struct arch *arch, const struct cycle_clock *clock, bool profile,
+                  struct call_tree_options options)
+{
+    *tracker = (struct tracker){ .arch = arch, .clock = clock, .profile = profile };
+    call_tree_init(&tracker->tree, options);
+}
+
+void tracker_free(struct tracker *tracker)
+{
+    call_tree_free(&tracker->tree);
+    ARRAY_FREE(&tracker->contexts);
+}
+
+/*
+ * The number of the context that a stack starts, which is added if it is new. Once there are many contexts, tasks that
+ * start in one function share one.
+ */
+static uint32_t number_context(struct tracker *tracker, struct stack_start start)
+{
+    const size_t many = 1024;
+    bool is_interrupt = start.kind == ROOT_INTERRUPT;
+
+    ARRAY_FOR_EACH (known, &tracker->contexts) {
+        bool is_same_task = known->location == start.location &&
+                            (known->stack_pointer == start.stack_pointer || tracker->contexts.count >= many);
+        if (known->kind == start.kind && (is_interrupt ? known->exception == start.exception : is_same_task))
+            return known - tracker->contexts.items;
+    }
+    *ARRAY_PUSH(&tracker->contexts) =
+        (struct context){ start.kind, start.exception, start.location, start.stack_pointer };
+    return tracker->contexts.count - 1;
+}
+
+void tracker_start_stack(struct tracker *tracker, struct shadow_stack *stack, struct stack_start start)
+{
+    if (tracker->has_contexts)
+        start.thread = number_context(tracker, start);
+
+    uint64_t address = start.location & tracker->arch->address_mask;
+    struct function_range range =
+        function_map_reach(tracker->functions, (struct code_arrival){ ARRIVAL_CALL, .target = address });
+    struct call_arc arc = {
+        .kind = ARC_ROOT,
+        .root_kind = start.kind,
+        .callee = range.function,
+        .site = start.thread,
+        .target = address - range.bias,
+    };
+
+    shadow_stack_init(stack, NULL, start.stack_pointer);
+    stack->thread = start.thread;
+    stack->bottom->host_return = tracker->host_return;
+    if (tracker->profile) {
+        stack->bottom->node = call_tree_root(&tracker->tree, arc, start.count_mode);
+        stack->bottom->node->entries++;
+    }
+}
+
+void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread, enum count_mode mode)
+{
+    bool moves = stack->thread != thread || tracker_root_mode(stack) != mode;
+    struct map copies = { 0 };
+
+    stack->thread = thread;
+    for (struct shadow_frame *frame = stack->bottom; frame >= stack->top; frame--) {
+        frame->host_return = tracker->host_return;
+        if (moves && frame->node)
+            frame->node = call_tree_transplant(&tracker->tree, frame->node, thread, mode, &copies);
+    }
+    map_free(&copies);
+}
+
+void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
+{
+    struct call_node *node = stack->top->node;
+
+    if (node)
+        node->self = cost_add(node->self, cost_subtract(tracker->clock->now, tracker->charged));
+    tracker->charged = tracker->clock->now;
+}
+
+struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc)
+{
+    if (!arc)
+        return NULL;
+    struct call_node *node = call_tree_child(&tracker->tree, from, arc);
+    node->entries++;
+    return node;
+}
+
+size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
+{
+    const struct arch *arch = tracker->arch;
+    const struct shadow_frame *frame = stack->top;
+
+    while (frame != stack->bottom && tracker_stack_pointer(tracker, cpu) - frame->stack_pointer <= SHADOW_STACK_NEAR &&
+           (frame->return_location ^ cpu_get_word(cpu, arch->link_register)) & arch->address_mask &&
+           !(frame->return_location & FRAME_INTERRUPTED) && frame->return_location != cpu->location &&
+           function_map_find(tracker->functions, tracker_call_site(arch, frame)).is_generated)
+        frame++;
+    return frame - stack->top;
+}

@@ -1,0 +1,104 @@
+/*
+ * The call tracker's state, and the basic operations on it. The parts of the tracker all build on this: transfer.h to
+ * classify branches, landing.h to explain the unusual ones, and tracker.h to follow them.
+ */
+#pragma once
+
+#include "cpu/calls/tracker/parking.h"
+#include "cpu/guest/clock.h"
+#include "cpu/lift/arch.h"
+
+/* On a board, each task and each exception is a *context*, and is counted as a thread of its own. */
+struct context {
+    enum root_kind kind;
+    uint32_t exception;               /* For an interrupt: its number. */
+    uint64_t location, stack_pointer; /* For a thread or a task: where it started. */
+};
+
+struct tracker {
+    const struct arch *arch;
+    const struct cycle_clock *clock;
+    bool profile; /* Without it, stacks are followed but have no nodes. */
+    struct call_tree tree;
+    struct cost charged; /* The clock when a node was last charged. */
+    uint64_t guesses;    /* How often it could not be sure which frames a branch had left. */
+
+    /* Of the address space that is running. */
+    struct function_map *functions;
+    struct parking *parking;
+
+    /* Of the thread that is running, for transfer_classify. */
+    const struct cpu *cpu;
+    const struct shadow_stack *stack;
+
+    /* Folds a full tree, which only the owner of all the stacks can do. `top` is the running stack's top frame. */
+    void (*fold_tree)(void *owner, struct shadow_frame *top);
+    void *owner;
+
+    /* For the JIT. */
+    const void *host_return; /* Where the host returns to from a frame that generated code did not push. */
+    uint64_t code_version;   /* It changes when the frames that generated code did push must not return there. */
+
+    /* For firmware only. */
+    bool has_contexts;
+    ARRAY(struct context) contexts;  /* By their thread's number. */
+    uint64_t first_exception_return; /* As in struct system_isa. The processor's model follows those returns. */
+};
+
+void tracker_init(struct tracker *tracker, const struct arch *arch, const struct cycle_clock *clock, bool profile,
+                  struct call_tree_options options);
+void tracker_free(struct tracker *tracker);
+
+struct stack_start {
+    enum root_kind kind;
+    uint32_t thread;
+    enum count_mode count_mode;
+    uint64_t location, stack_pointer;
+    uint32_t exception;
+};
+
+/* Makes a stack with no open calls, at a root of the tree. */
+void tracker_start_stack(struct tracker *tracker, struct shadow_stack *stack, struct stack_start start);
+/* Moves a stack's open calls below the root for another thread or count mode. */
+void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread, enum count_mode mode);
+
+/* Counts an entry to the node that an arc leads to, and gives that node. Null if the arc is null. */
+struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc);
+
+/* Gives the time since the last charge to the stack's current node. */
+void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack);
+
+/*
+ * How many frames an indirect jump has left for good, with the stack pointer at or just above theirs. Such frames are
+ * those of calls that generated code made, as LuaJIT does to leave a trace, when the link register shows that the jump
+ * is no tail call.
+ */
+size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu);
+
+static inline uint64_t tracker_stack_pointer(const struct tracker *tracker, const struct cpu *cpu)
+{
+    return cpu_get_word(cpu, tracker->arch->stack_pointer);
+}
+
+static inline bool tracker_is_in_interrupt(const struct tracker *tracker, const struct shadow_stack *stack)
+{
+    return tracker->has_contexts && tracker->contexts.items[stack->thread].kind == ROOT_INTERRUPT;
+}
+
+static inline bool tracker_is_exception_return(const struct tracker *tracker, uint64_t location)
+{
+    return tracker->first_exception_return != 0 &&
+           (location & tracker->arch->address_mask) >= tracker->first_exception_return;
+}
+
+static inline enum count_mode tracker_root_mode(const struct shadow_stack *stack)
+{
+    return stack->top->node ? stack->top->node->root_mode : BANK_COUNTED;
+}
+
+/* An address inside the instruction that made a frame's call, or that a signal came before. */
+static inline uint64_t tracker_call_site(const struct arch *arch, const struct shadow_frame *frame)
+{
+    uint64_t address = frame->return_location & ~FRAME_INTERRUPTED & arch->address_mask;
+    return frame->return_location & FRAME_INTERRUPTED ? address : address - 1;
+}
