@@ -279,7 +279,6 @@ static uint64_t insns_in_time(const struct engine *engine, const struct block *b
 /* Accounts for a run of a block in the interpreter. Gives the next block, or null if the run ends. */
 static struct block *finish_block(struct engine *engine, struct block *block, struct block_outcome outcome)
 {
-    const struct cost *now = &engine->clock.now;
     struct block_exit *exit = &block->exits[outcome.way];
 
     if (outcome.stopped)
@@ -288,8 +287,9 @@ static struct block *finish_block(struct engine *engine, struct block *block, st
     report_retired(engine, block, block->insn_count);
     cycle_clock_advance(&engine->clock, block_exit_cost(block, outcome.way));
 
-    if (exit->next && !exit->next->is_stale && now->cycles < engine->deadline.cycles &&
-        now->instructions < engine->deadline.instructions)
+    struct cost now = engine->clock.now;
+    if (exit->next && !exit->next->is_stale && now.cycles < engine->deadline.cycles &&
+        now.instructions < engine->deadline.instructions)
         return exit->next;
     return follow_exit(engine, block, outcome.way, false);
 }

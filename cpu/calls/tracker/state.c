@@ -1,4 +1,4 @@
-/* The basic changes to the call tracker's state: new stacks and roots, entering nodes, and charging them. */
+/* The basic changes to the call tracker's state: starting stacks, moving them to other roots, and entering nodes. */
 #include "cpu/calls/tracker/state.h"
 
 void tracker_init(struct tracker *tracker, const struct arch *arch, const struct cycle_clock *clock, bool profile,
@@ -71,15 +71,6 @@ void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, ui
             frame->node = call_tree_transplant(&tracker->tree, frame->node, thread, mode, &copies);
     }
     map_free(&copies);
-}
-
-void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
-{
-    struct call_node *node = stack->top->node;
-
-    if (node)
-        node->self = cost_add(node->self, cost_subtract(tracker->clock->now, tracker->charged));
-    tracker->charged = tracker->clock->now;
 }
 
 struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc)

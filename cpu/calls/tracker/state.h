@@ -66,7 +66,15 @@ void tracker_change_root(struct tracker *tracker, struct shadow_stack *stack, ui
 struct call_node *tracker_enter(struct tracker *tracker, const struct call_node *from, struct call_arc *arc);
 
 /* Gives the time since the last charge to the stack's current node. */
-void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack);
+static inline void tracker_charge(struct tracker *tracker, const struct shadow_stack *stack)
+{
+    struct call_node *node = stack->top->node;
+    struct cost now = tracker->clock->now;
+
+    if (node)
+        node->self = cost_add(node->self, cost_subtract(now, tracker->charged));
+    tracker->charged = now;
+}
 
 /*
  * How many frames an indirect jump has left for good, with the stack pointer at or just above theirs. Such frames are
