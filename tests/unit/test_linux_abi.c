@@ -10,19 +10,25 @@
 #include <cmocka.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/errors.h"
 #include "sim/linux/abi/old_arm.h"
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/files/record_locks.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/net/translate.h"
+#include "sim/linux/strace/meanings.h"
 #include "sim/linux/system/index.h"
 #include "support/base/alloc.h"
 
@@ -148,6 +154,33 @@ static void check_sockets(struct check *check)
             expect(check, option->name.name, option->name.guest[check->abi]);
 }
 
+/* Every error that the host can give must reach the guest as the one of that name. */
+static void check_errors(struct check *check)
+{
+    const int largest_error = 4095;
+
+    include(check, linux_errors.header);
+    for (int error = 1; error <= largest_error; error++)
+        if (strerrorname_np(error))
+            expect(check, strerrorname_np(error), error_to_guest(error));
+}
+
+/* Each of the host's standard signals must be the guest's of that name, alone and in a set, in both directions. */
+static void check_signals(struct check *check)
+{
+    include(check, linux_signals.header);
+    for (int signal = 1; signal < SIGNAL_FIRST_REAL_TIME; signal++) {
+        int guest = signal_to_guest(signal);
+
+        assert_non_null(number_find_by_host(&linux_signals, signal));
+        fprintf(check->source, "EXPECT(SIG%s, %d);\n", sigabbrev_np(signal), guest);
+        assert_int_equal(signal_to_host(guest), signal);
+        assert_int_equal(signal_set_to_guest(signal_bit(signal)), signal_bit(guest));
+        assert_int_equal(signal_set_to_host(signal_bit(guest)), signal_bit(signal));
+    }
+    expect(check, "SIGRTMIN", LINUX_FIRST_REAL_TIME);
+}
+
 /* What the handlers pass between guest and host with no table. */
 static void check_shared_constants(struct check *check)
 {
@@ -167,21 +200,22 @@ static void check_shared_constants(struct check *check)
         SAME(SA_SIGINFO), SAME(SA_ONSTACK), SAME(SA_RESTART), SAME(SA_NODEFER), SAME(SA_RESETHAND), SAME(SI_TIMER),
         SAME(SI_TKILL), SAME(SI_KERNEL), SAME(SI_SIGIO), SAME(SEGV_ACCERR), SAME(BUS_ADRALN), SAME(ILL_PRVOPC),
         SAME(TRAP_BRKPT), SAME(SIGEV_NONE), SAME(SIGEV_THREAD_ID), { "SA_RESTORER", SIGNAL_HAS_RESTORER },
+        SAME(SA_NOCLDSTOP), SAME(SA_NOCLDWAIT), SAME(SS_ONSTACK), SAME(CLD_EXITED), SAME(CLD_KILLED), SAME(CLD_STOPPED),
+        SAME(CLD_CONTINUED), SAME(WNOHANG), SAME(WSTOPPED), SAME(WEXITED), SAME(WCONTINUED), SAME(WNOWAIT),
+        SAME(__WALL), SAME(P_PGID), SAME(POLLIN), SAME(POLLPRI), SAME(POLLOUT), SAME(POLLERR), SAME(POLLHUP),
+        SAME(POLLNVAL), SAME(POLLRDNORM), SAME(POLLWRNORM), SAME(POLLRDHUP), SAME(CLONE_VM), SAME(CLONE_FS),
+        SAME(CLONE_FILES), SAME(CLONE_SIGHAND), SAME(CLONE_VFORK), SAME(CLONE_THREAD), SAME(CLONE_SETTLS),
+        SAME(ITIMER_REAL), SAME(ITIMER_VIRTUAL), SAME(ITIMER_PROF),
     };
     static const char *const headers[] = {
-        "linux/errno.h", "linux/fcntl.h", "linux/futex.h", "linux/mman.h", "linux/resource.h", "linux/time.h",
-        "linux/signal.h",
+         "linux/fcntl.h", "linux/futex.h", "linux/mman.h", "linux/resource.h", "linux/time.h", "linux/signal.h",
+        "linux/poll.h", "linux/sched.h", "linux/wait.h",
     };
     /* clang-format on */
     for (size_t i = 0; i < COUNT(headers); i++)
         include(check, headers[i]);
     for (size_t i = 0; i < COUNT(constants); i++)
         expect(check, constants[i].name, constants[i].value);
-    for (int error = 1; error <= EHWPOISON; error++)
-        if (strerrorname_np(error))
-            expect(check, strerrorname_np(error), error);
-    for (int signal = 1; signal <= SIGSYS; signal++)
-        fprintf(check->source, "EXPECT(SIG%s, %d);\n", sigabbrev_np(signal), signal);
 }
 
 static void tables_agree_with_the_headers(void **state)
@@ -201,6 +235,8 @@ static void tables_agree_with_the_headers(void **state)
     check_rows(&check);
     check_terminals(&check);
     check_sockets(&check);
+    check_errors(&check);
+    check_signals(&check);
     check_shared_constants(&check);
     int status = pclose(check.source);
     map_free(&check.seen);
@@ -208,12 +244,31 @@ static void tables_agree_with_the_headers(void **state)
     assert_int_equal(status, 0);
 }
 
+static bool has_parameter(enum syscall_name name, const char *parameter)
+{
+    for (const struct syscall_table *const *table = syscall_tables; *table; table++)
+        for (const struct syscall *row = (*table)->rows; row < (*table)->rows + (*table)->count; row++)
+            for (size_t i = 0; row->name == name && i < COUNT(row->parameters); i++)
+                if (row->parameters[i].name && strcmp(row->parameters[i].name, parameter) == 0)
+                    return true;
+    return false;
+}
+
+static void strace_names_parameters_that_exist(void **state)
+{
+    (void)state;
+    for (const struct meaning *meaning = strace_meanings; meaning->parameter; meaning++)
+        if (!has_parameter(meaning->name, meaning->parameter))
+            fail_msg("%s has no parameter %s", syscall_numbers[meaning->name].name, meaning->parameter);
+}
+
 int main(void)
 {
-    struct CMUnitTest tests[COUNT(toolchains)];
+    struct CMUnitTest tests[COUNT(toolchains) + 1];
     for (size_t i = 0; i < COUNT(toolchains); i++)
         tests[i] = (struct CMUnitTest){ .name = toolchains[i].is_old_arm ? "old-ABI ARM" : toolchains[i].prefix,
                                         .test_func = tables_agree_with_the_headers,
                                         .initial_state = (void *)&toolchains[i] };
+    tests[COUNT(toolchains)] = (struct CMUnitTest)cmocka_unit_test(strace_names_parameters_that_exist);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,16 +38,6 @@ const struct abi linux_abis[ABI_COUNT] = {
     },
 };
 
-uint64_t signal_words_join(const struct signal_words *words)
-{
-    return words->whole | (uint64_t)words->high << 32 | words->low;
-}
-
-struct signal_words signal_words_split(uint64_t set)
-{
-    return (struct signal_words){ .low = (uint32_t)set, .high = set >> 32, .whole = set };
-}
-
 /* clang-format off */
 static const struct guest_field timespec_fields[] = {
     FIELD(struct timespec, tv_sec,  WORD(0)),
@@ -98,14 +88,6 @@ const struct guest_struct timeval_layout = {
     "linux/time_types.h", { EVERYWHERE("struct __kernel_old_timeval") }, { BY_WORD_SIZE(8, 16) },
     ROWS(timeval_fields),
 };
-
-static const struct guest_field sigset_fields[] = {
-    /* {offset, bytes} on                           arm     aarch64 ppc     ppc64 */
-    FIELD_NAMED("low",  struct signal_words, low,   {0, 4}, {0, 0}, {0, 4}, {0, 0}),
-    FIELD_NAMED("high", struct signal_words, high,  {4, 4}, {0, 0}, {4, 4}, {0, 0}),
-    FIELD_NAMED("set",  struct signal_words, whole, {0, 0}, {0, 8}, {0, 0}, {0, 8}),
-};
-const struct guest_struct sigset_layout = { NULL, { NULL }, { EVERYWHERE(8) }, ROWS(sigset_fields) };
 
 static const struct guest_field int_field[] =   { { NULL, 0, sizeof(int),     true, { AT(0, 4) } } };
 static const struct guest_field long_field[] =  { { NULL, 0, sizeof(int64_t), true, { WORD(0) } } };

@@ -31,22 +31,12 @@ extern const struct guest_struct itimerspec_layout, itimerspec64_layout;
 extern const struct guest_struct long_layout, int64_layout; /* An int64_t on the host. */
 extern const struct guest_struct int_layout;                /* An int. */
 extern const struct guest_struct timeval_layout, rusage_layout;
-extern const struct guest_struct sigset_layout; /* A struct signal_words. */
 extern const struct guest_flags open_flags;
 
 enum {
     /* Stands for O_LARGEFILE, which a 64-bit host defines as 0. The host's open ignores this bit. */
     OPEN_LARGE_FILE = 1 << 30,
 };
-
-/* A signal set is an array of words, so a big-endian 32-bit guest does not store it as one 64-bit number. */
-struct signal_words {
-    uint32_t low, high;
-    uint64_t whole;
-};
-
-uint64_t signal_words_join(const struct signal_words *words);
-struct signal_words signal_words_split(uint64_t set);
 
 extern const struct abi linux_abis[ABI_COUNT];
 

@@ -263,17 +263,17 @@ static const struct guest_struct event_layout = {
     "linux/eventpoll.h", { EVERYWHERE("struct epoll_event") }, { EVERYWHERE(16) }, ROWS(event_fields),
 };
 
-#define ARG_EVENTS ARG_POINTER_TO(event_layout), ARG_INT
-#define ARG_MASK   ARG_POINTER, ARG_SIZE
-
 static const struct syscall rows[] = {
-    SYSCALL(epoll_create,  sys_epoll_create1, IMPLIED(0), ARG_INT),
-    SYSCALL(epoll_create1, sys_epoll_create1, ARG_HEX, IMPLIED(1)),
-    SYSCALL(epoll_ctl,     sys_epoll_ctl,     ARG_FILE, ARG_INT, ARG_FILE, ARG_POINTER_TO(event_layout)),
-    SYSCALL(epoll_wait,    sys_epoll_pwait,   ARG_FILE, ARG_EVENTS, ARG_INT),
-    SYSCALL(epoll_pwait,   sys_epoll_pwait,   ARG_FILE, ARG_EVENTS, ARG_INT, ARG_MASK),
-    SYSCALL(epoll_pwait2,  sys_epoll_pwait,   ARG_FILE, ARG_EVENTS, ARG_POINTER_TO(timespec64_layout), ARG_MASK),
+    SYSCALL(epoll_create,  sys_epoll_create1, IMPLIED(flags, 0), INT(size)),
+    SYSCALL(epoll_create1, sys_epoll_create1, HEX(flags), IMPLIED(size, 1)),
+    SYSCALL(epoll_ctl,     sys_epoll_ctl,     FD(epfd), INT(op), FD(fd), POINTER_TO(event, event_layout)),
+    SYSCALL(epoll_wait,    sys_epoll_pwait,   FD(epfd), POINTER_TO(events, event_layout), INT(maxevents), INT(timeout)),
+    SYSCALL(epoll_pwait,   sys_epoll_pwait,   FD(epfd), POINTER_TO(events, event_layout), INT(maxevents), INT(timeout),
+                                              POINTER(sigmask), SIZE(sigsetsize)),
+    SYSCALL(epoll_pwait2,  sys_epoll_pwait,   FD(epfd), POINTER_TO(events, event_layout), INT(maxevents),
+                                              POINTER_TO(timeout, timespec64_layout), POINTER(sigmask),
+                                              SIZE(sigsetsize)),
 };
 /* clang-format on */
 
-const struct syscall_table epoll_calls = { rows, COUNT(rows) };
+const struct syscall_table epoll_calls = { ROWS(rows) };

@@ -4,6 +4,7 @@
 #include <sys/timerfd.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/frames/info.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/time/clock_ids.h"
 #include "sim/os/abi/marshal.h"
@@ -217,29 +218,29 @@ struct signal_file {
 };
 
 /* struct signalfd_siginfo is the same everywhere, apart from its byte order. */
-static void encode_signal(const struct thread *thread, const struct signal_info *info, uint8_t *record)
+static void encode_signal(const struct thread *thread, struct signal_info info, uint8_t *record)
 {
     bool big_endian = thread->process->guest->big_endian;
     bool is_first_half = big_endian && word_size_of(thread) == 8; /* Where sival_int lies in sival_ptr. */
-    bool names_timer = info->code == SI_TIMER; /* The signals of setitimer do not, though we give them an ID. */
+    bool names_timer = info.code == SI_TIMER; /* The signals of setitimer have no si_tid, though we give them an ID. */
     /* clang-format off */
 #define PLACE(member) offsetof(struct signalfd_siginfo, member), sizeof MEMBER(struct signalfd_siginfo, member)
     const struct { size_t offset, size; uint64_t value; } fields[] = {
-        { PLACE(ssi_signo),   info->number },
-        { PLACE(ssi_errno),   info->error },
-        { PLACE(ssi_code),    info->code },
-        { PLACE(ssi_pid),     info->process_id },
-        { PLACE(ssi_uid),     info->user_id },
-        { PLACE(ssi_fd),      info->descriptor },
-        { PLACE(ssi_tid),     names_timer ? info->timer_id : 0 },
-        { PLACE(ssi_band),    info->band },
-        { PLACE(ssi_overrun), names_timer ? info->overrun : 0 },
-        { PLACE(ssi_status),  info->status },
-        { PLACE(ssi_int),     is_first_half ? info->value >> 32 : info->value },
-        { PLACE(ssi_ptr),     info->value },
-        { PLACE(ssi_utime),   info->user_time },
-        { PLACE(ssi_stime),   info->system_time },
-        { PLACE(ssi_addr),    info->address },
+        { PLACE(ssi_signo),   info.number },
+        { PLACE(ssi_errno),   info.error },
+        { PLACE(ssi_code),    info.code },
+        { PLACE(ssi_pid),     info.process_id },
+        { PLACE(ssi_uid),     info.user_id },
+        { PLACE(ssi_fd),      info.descriptor },
+        { PLACE(ssi_tid),     names_timer ? info.timer_id : 0 },
+        { PLACE(ssi_band),    info.band },
+        { PLACE(ssi_overrun), names_timer ? info.overrun : 0 },
+        { PLACE(ssi_status),  info.status },
+        { PLACE(ssi_int),     is_first_half ? info.value >> 32 : info.value },
+        { PLACE(ssi_ptr),     info.value },
+        { PLACE(ssi_utime),   info.user_time },
+        { PLACE(ssi_stime),   info.system_time },
+        { PLACE(ssi_addr),    info.address },
     };
     /* clang-format on */
     memset(record, 0, sizeof(struct signalfd_siginfo));
@@ -257,7 +258,7 @@ static int64_t signal_read(struct thread *thread, struct file *file, void *bytes
         return -EINVAL;
     for (; done + record_size <= size && signal_take(thread, ((struct signal_file *)file)->set, &info);
          done += record_size)
-        encode_signal(thread, &info, (uint8_t *)bytes + done);
+        encode_signal(thread, signal_info_to_guest(&info), (uint8_t *)bytes + done);
     if (done == 0)
         return -EAGAIN;
     file_notify(file, POLLIN); /* So that the next signal is a new edge. */
@@ -292,25 +293,26 @@ static int64_t sys_signalfd(struct thread *thread, const struct argument *arg)
                                      : descriptor_file(thread->process, number);
     if (!file || file->operations != &signal_operations)
         return file ? -EINVAL : -EBADF;
-    ((struct signal_file *)file)->set = signal_words_join(arg[1].data) & ~SIGNALS_UNBLOCKABLE;
+    ((struct signal_file *)file)->set = signal_words_to_host(arg[1].data) & ~SIGNALS_UNBLOCKABLE;
     file_notify(file, POLLIN);
     return number == -1 ? descriptor_add(thread->process, file, 0, flags & O_CLOEXEC) : number;
 }
 
 /* clang-format off */
-#define ARG_SETTINGS(type) ARG_IN(type), ARG_OUT_OR_NULL(type)
-
 static const struct syscall rows[] = {
-    SYSCALL(eventfd,           sys_eventfd,         ARG_HEX, IMPLIED(0)),
-    SYSCALL(eventfd2,          sys_eventfd,         ARG_HEX, ARG_HEX),
-    SYSCALL(timerfd_create,    sys_timerfd_create,  ARG_INT, ARG_HEX),
-    SYSCALL(timerfd_gettime,   sys_timerfd_gettime, ARG_FILE, ARG_OUT(itimerspec_layout)),
-    SYSCALL(timerfd_gettime64, sys_timerfd_gettime, ARG_FILE, ARG_OUT(itimerspec64_layout)),
-    SYSCALL(timerfd_settime,   sys_timerfd_settime, ARG_FILE, ARG_HEX, ARG_SETTINGS(itimerspec_layout)),
-    SYSCALL(timerfd_settime64, sys_timerfd_settime, ARG_FILE, ARG_HEX, ARG_SETTINGS(itimerspec64_layout)),
-    SYSCALL(signalfd,          sys_signalfd,        ARG_INT, ARG_IN(sigset_layout), ARG_SIZE, IMPLIED(0)),
-    SYSCALL(signalfd4,         sys_signalfd,        ARG_INT, ARG_IN(sigset_layout), ARG_SIZE, ARG_HEX),
+    SYSCALL(eventfd,           sys_eventfd,         HEX(initval), IMPLIED(flags, 0)),
+    SYSCALL(eventfd2,          sys_eventfd,         HEX(initval), HEX(flags)),
+    SYSCALL(timerfd_create,    sys_timerfd_create,  INT(clockid), HEX(flags)),
+    SYSCALL(timerfd_gettime,   sys_timerfd_gettime, FD(fd), OUT(curr_value, itimerspec_layout)),
+    SYSCALL(timerfd_gettime64, sys_timerfd_gettime, FD(fd), OUT(curr_value, itimerspec64_layout)),
+    SYSCALL(timerfd_settime,   sys_timerfd_settime, FD(fd), HEX(flags), IN(new_value, itimerspec_layout),
+                                                    OUT_OR_NULL(old_value, itimerspec_layout)),
+    SYSCALL(timerfd_settime64, sys_timerfd_settime, FD(fd), HEX(flags), IN(new_value, itimerspec64_layout),
+                                                    OUT_OR_NULL(old_value, itimerspec64_layout)),
+    SYSCALL(signalfd,          sys_signalfd,        INT(fd), IN(mask, sigset_layout), SIZE(sizemask),
+                                                    IMPLIED(flags, 0)),
+    SYSCALL(signalfd4,         sys_signalfd,        INT(fd), IN(mask, sigset_layout), SIZE(sizemask), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table event_file_calls = { rows, COUNT(rows) };
+const struct syscall_table event_file_calls = { ROWS(rows) };

@@ -70,7 +70,7 @@ int poll_mask_signals(struct thread *thread, uint64_t address, uint64_t size)
         return -EINVAL;
     if (guest_read_struct(thread, address, &sigset_layout, &words) < 0)
         return -EFAULT;
-    signal_mask_during_call(thread, signal_words_join(&words));
+    signal_mask_during_call(thread, signal_words_to_host(&words));
     return 0;
 }
 
@@ -168,18 +168,21 @@ static const struct guest_struct pollfd_layout = {
     "asm/poll.h", { EVERYWHERE("struct pollfd") }, { EVERYWHERE(POLLFD_SIZE) }, ROWS(pollfd_fields),
 };
 
-#define ARG_ENTRIES ARG_POINTER_TO(pollfd_layout), ARG_HEX
-#define ARG_SETS    ARG_INT, ARG_POINTER, ARG_POINTER, ARG_POINTER
-
 static const struct syscall rows[] = {
-    SYSCALL(poll,            sys_ppoll,   ARG_ENTRIES, ARG_INT),
-    SYSCALL(ppoll,           sys_ppoll,   ARG_ENTRIES, ARG_POINTER_TO(timespec_layout), ARG_POINTER, ARG_SIZE),
-    SYSCALL(ppoll_time64,    sys_ppoll,   ARG_ENTRIES, ARG_POINTER_TO(timespec64_layout), ARG_POINTER, ARG_SIZE),
-    SYSCALL(select,          sys_pselect, ARG_SETS, ARG_POINTER_TO(timeval_layout)),
-    SYSCALL(_newselect,      sys_pselect, ARG_SETS, ARG_POINTER_TO(timeval_layout)),
-    SYSCALL(pselect6,        sys_pselect, ARG_SETS, ARG_POINTER_TO(timespec_layout), ARG_POINTER),
-    SYSCALL(pselect6_time64, sys_pselect, ARG_SETS, ARG_POINTER_TO(timespec64_layout), ARG_POINTER),
+    SYSCALL(poll,            sys_ppoll,   POINTER_TO(fds, pollfd_layout), HEX(nfds), INT(timeout)),
+    SYSCALL(ppoll,           sys_ppoll,   POINTER_TO(fds, pollfd_layout), HEX(nfds),
+                                          POINTER_TO(timeout, timespec_layout), POINTER(sigmask), SIZE(sigsetsize)),
+    SYSCALL(ppoll_time64,    sys_ppoll,   POINTER_TO(fds, pollfd_layout), HEX(nfds),
+                                          POINTER_TO(timeout, timespec64_layout), POINTER(sigmask), SIZE(sigsetsize)),
+    SYSCALL(select,          sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
+                                          POINTER_TO(timeout, timeval_layout)),
+    SYSCALL(_newselect,      sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
+                                          POINTER_TO(timeout, timeval_layout)),
+    SYSCALL(pselect6,        sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
+                                          POINTER_TO(timeout, timespec_layout), POINTER(sigmask)),
+    SYSCALL(pselect6_time64, sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
+                                          POINTER_TO(timeout, timespec64_layout), POINTER(sigmask)),
 };
 /* clang-format on */
 
-const struct syscall_table poll_calls = { rows, COUNT(rows) };
+const struct syscall_table poll_calls = { ROWS(rows) };

@@ -118,15 +118,15 @@ static int64_t sys_tee(struct thread *thread, const struct argument *arg)
 }
 
 /* clang-format off */
-#define ARG_FILE_AND_OFFSET ARG_FILE, ARG_POINTER_TO(int64_layout)
-
 static const struct syscall rows[] = {
-    SYSCALL(sendfile,        sys_sendfile,        ARG_FILE, ARG_FILE, ARG_POINTER_TO(long_layout), ARG_SIZE),
-    SYSCALL(sendfile64,      sys_sendfile,        ARG_FILE, ARG_FILE_AND_OFFSET, ARG_SIZE),
-    SYSCALL(copy_file_range, sys_copy_file_range, ARG_FILE_AND_OFFSET, ARG_FILE_AND_OFFSET, ARG_SIZE, ARG_HEX),
-    SYSCALL(splice,          sys_splice,          ARG_FILE_AND_OFFSET, ARG_FILE_AND_OFFSET, ARG_SIZE, ARG_HEX),
-    SYSCALL(tee,             sys_tee,             ARG_FILE, ARG_FILE, ARG_SIZE, ARG_HEX),
+    SYSCALL(sendfile,        sys_sendfile,        FD(out_fd), FD(in_fd), POINTER_TO(offset, long_layout), SIZE(count)),
+    SYSCALL(sendfile64,      sys_sendfile,        FD(out_fd), FD(in_fd), POINTER_TO(offset, int64_layout), SIZE(count)),
+    SYSCALL(copy_file_range, sys_copy_file_range, FD(fd_in), POINTER_TO(off_in, int64_layout), FD(fd_out),
+                                                  POINTER_TO(off_out, int64_layout), SIZE(len), HEX(flags)),
+    SYSCALL(splice,          sys_splice,          FD(fd_in), POINTER_TO(off_in, int64_layout), FD(fd_out),
+                                                  POINTER_TO(off_out, int64_layout), SIZE(len), HEX(flags)),
+    SYSCALL(tee,             sys_tee,             FD(fd_in), FD(fd_out), SIZE(len), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table copy_calls = { rows, COUNT(rows) };
+const struct syscall_table copy_calls = { ROWS(rows) };

@@ -116,21 +116,23 @@ static int64_t sys_ioctl(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(open,         sys_openat,       ARG_PATH, ARG_FLAGS(open_flags), ARG_MODE),
-    SYSCALL(openat,       sys_openat,       ARG_AT_PATH, ARG_FLAGS(open_flags), ARG_MODE),
-    SYSCALL(creat,        sys_openat,       ARG_PATH, IMPLIED(O_WRONLY | O_CREAT | O_TRUNC), ARG_MODE),
-    SYSCALL(openat2,      sys_absent,       ARG_AT_PATH, ARG_POINTER, ARG_SIZE),
-    SYSCALL(memfd_create, sys_memfd_create, ARG_STRING, ARG_HEX),
-    SYSCALL(close,        sys_close,        ARG_INT),
-    SYSCALL(close_range,  sys_close_range,  ARG_INT, ARG_INT, ARG_HEX),
-    SYSCALL(dup,          sys_dup,          ARG_ANY_FILE),
-    SYSCALL(dup2,         sys_dup2,         ARG_ANY_FILE, ARG_INT),
-    SYSCALL(dup3,         sys_dup3,         ARG_ANY_FILE, ARG_INT, ARG_FLAGS(open_flags)),
-    SYSCALL(fcntl,        sys_fcntl,        ARG_ANY_FILE, ARG_INT, ARG_POINTER),
-    SYSCALL(fcntl64,      sys_fcntl,        ARG_ANY_FILE, ARG_INT, ARG_POINTER),
-    SYSCALL(flock,        sys_flock,        ARG_FILE, ARG_INT),
-    SYSCALL(ioctl,        sys_ioctl,        ARG_FILE, ARG_HEX, ARG_POINTER),
+    SYSCALL(open,         sys_openat,       IMPLIED(dirfd, AT_FDCWD), STRING(pathname), FLAGS(flags, open_flags),
+                                            MODE(mode)),
+    SYSCALL(openat,       sys_openat,       DIRFD(dirfd), STRING(pathname), FLAGS(flags, open_flags), MODE(mode)),
+    SYSCALL(creat,        sys_openat,       IMPLIED(dirfd, AT_FDCWD), STRING(pathname),
+                                            IMPLIED(flags, O_WRONLY | O_CREAT | O_TRUNC), MODE(mode)),
+    SYSCALL(openat2,      sys_absent,       DIRFD(dirfd), STRING(pathname), POINTER(how), SIZE(size)),
+    SYSCALL(memfd_create, sys_memfd_create, STRING(name), HEX(flags)),
+    SYSCALL(close,        sys_close,        INT(fd)),
+    SYSCALL(close_range,  sys_close_range,  INT(first), INT(last), HEX(flags)),
+    SYSCALL(dup,          sys_dup,          ANY_FD(oldfd)),
+    SYSCALL(dup2,         sys_dup2,         ANY_FD(oldfd), INT(newfd)),
+    SYSCALL(dup3,         sys_dup3,         ANY_FD(oldfd), INT(newfd), FLAGS(flags, open_flags)),
+    SYSCALL(fcntl,        sys_fcntl,        ANY_FD(fd), INT(cmd), POINTER(arg)),
+    SYSCALL(fcntl64,      sys_fcntl,        ANY_FD(fd), INT(cmd), POINTER(arg)),
+    SYSCALL(flock,        sys_flock,        FD(fd), INT(operation)),
+    SYSCALL(ioctl,        sys_ioctl,        FD(fd), HEX(request), POINTER(argp)),
 };
 /* clang-format on */
 
-const struct syscall_table descriptor_calls = { rows, COUNT(rows) };
+const struct syscall_table descriptor_calls = { ROWS(rows) };

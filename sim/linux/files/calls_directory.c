@@ -63,9 +63,9 @@ static int64_t sys_getdents64(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(getdents,   sys_getdents,   ARG_FILE, ARG_BYTES_OUT),
-    SYSCALL(getdents64, sys_getdents64, ARG_FILE, ARG_BYTES_OUT),
+    SYSCALL(getdents,   sys_getdents,   FD(fd), BYTES_OUT(dirp), SIZE(count)),
+    SYSCALL(getdents64, sys_getdents64, FD(fd), BYTES_OUT(dirp), SIZE(count)),
 };
 /* clang-format on */
 
-const struct syscall_table directory_calls = { rows, COUNT(rows) };
+const struct syscall_table directory_calls = { ROWS(rows) };

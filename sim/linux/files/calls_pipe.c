@@ -16,9 +16,9 @@ static int64_t sys_pipe2(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(pipe,  sys_pipe2, ARG_POINTER, IMPLIED(0)),
-    SYSCALL(pipe2, sys_pipe2, ARG_POINTER, ARG_HEX),
+    SYSCALL(pipe,  sys_pipe2, POINTER(pipefd), IMPLIED(flags, 0)),
+    SYSCALL(pipe2, sys_pipe2, POINTER(pipefd), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table pipe_calls = { rows, COUNT(rows) };
+const struct syscall_table pipe_calls = { ROWS(rows) };

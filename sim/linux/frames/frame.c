@@ -1,6 +1,6 @@
 #include "sim/linux/frames/frame.h"
 
-#include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/frames/stack.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/signal/deliver.h"
@@ -60,11 +60,11 @@ void frame_exchange_mask(const struct frame *frame, size_t offset)
     struct signal_words words = { 0 };
 
     if (frame->direction == FRAME_SAVE) {
-        words = signal_words_split(signal_mask_to_save(thread));
+        words = signal_words_to_guest(signal_mask_to_save(thread));
         guest_write_struct(thread, frame->address + offset, &sigset_layout, &words);
     } else {
         guest_read_struct(thread, frame->address + offset, &sigset_layout, &words);
-        signal_set_mask(thread, signal_words_join(&words));
+        signal_set_mask(thread, signal_words_to_host(&words));
     }
 }
 

@@ -1,5 +1,6 @@
 /* AArch64's signal frame: a siginfo, a ucontext, and a frame record that continues the interrupted code's chain. */
 #include "cpu/arm/a64/state.h"
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
@@ -88,7 +89,7 @@ static uint64_t enter(struct thread *thread, const struct handler_call *call)
         x[2] = context.address;
     }
 
-    x[0] = call->info.number;
+    x[0] = signal_to_guest(call->info.number);
     x[A64_SP] = frame.address;
     x[FRAME_POINTER] = frame.address + FRAME_RECORD;
     x[A64_LR] = return_location;

@@ -2,6 +2,7 @@
 #include "cpu/arm/a32/state.h"
 #include "cpu/arm/common/features.h"
 #include "cpu/timing/core/core.h"
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
@@ -115,7 +116,7 @@ static uint64_t enter(struct thread *thread, const struct handler_call *call)
     struct frame context = frame_part(&frame, info_size);
     exchange_context(&context, call->wants_info);
     describe_cause(&context, &call->info);
-    frame_exchange_word(&context, UC_OLDMASK, signal_mask_to_save(thread));
+    frame_exchange_word(&context, UC_OLDMASK, signal_set_to_guest(signal_mask_to_save(thread)));
     if (call->wants_info) {
         signal_info_write(thread, frame.address, &call->info);
         arm->r[1] = frame.address;
@@ -124,7 +125,7 @@ static uint64_t enter(struct thread *thread, const struct handler_call *call)
         frame_exchange_word(&context, UC_FLAGS, PLAIN_FRAME_MARK);
     }
 
-    arm->r[0] = call->info.number;
+    arm->r[0] = signal_to_guest(call->info.number);
     arm->r[ARM_SP] = frame.address;
     arm->r[ARM_LR] = restorer;
     arm->flags = arm_unpack_flags(0);

@@ -3,6 +3,7 @@
  * ends with a gap, since the interrupted code may be using memory below its stack pointer.
  */
 #include "cpu/ppc/state.h"
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/frames/ppc_context.h"
@@ -69,7 +70,7 @@ static uint64_t call_handler(const struct frame *frame, const struct handler_cal
 
     frame_exchange_word(frame, 0, state->gpr[1]);
     state->gpr[1] = frame->address;
-    state->gpr[3] = call->info.number;
+    state->gpr[3] = signal_to_guest(call->info.number);
     state->lr = restorer;
     ppc_set_fpscr(cpu, 0);
     cpu->location = align_down(entry, 4);
@@ -89,14 +90,14 @@ static void pass_info(const struct frame *frame, const struct handler_call *call
 static bool exchange_plain(const struct frame *frame, const struct handler_call *call)
 {
     struct thread *thread = frame->thread;
-    uint64_t mask = signal_mask_to_save(thread);
+    uint64_t mask = signal_set_to_guest(signal_mask_to_save(thread));
     uint64_t low = (uint32_t)frame_exchange_word(frame, SC_OLDMASK, mask);
     uint64_t high = frame_exchange_word(frame, SC_HIGH_MASK, mask >> 32);
     uint64_t address = frame_exchange_word(frame, SC_REGS, frame->address + PLAIN_MCONTEXT);
     struct frame mcontext;
 
     if (frame->direction == FRAME_RESTORE)
-        signal_set_mask(thread, high << 32 | low);
+        signal_set_mask(thread, signal_set_to_host(high << 32 | low));
     return frame_open(&mcontext, thread, frame->direction, address, PPC_MCONTEXT_SIZE - PPC_VSX_SIZE) &&
            ppc_exchange_mcontext(&mcontext, options_for(call));
 }
@@ -123,7 +124,7 @@ static uint64_t enter_32(struct thread *thread, const struct handler_call *call)
         pass_info(&frame, call, RT_INFO, RT_UCONTEXT);
     } else {
         exchange_plain(&frame, call);
-        frame_exchange_word(&frame, SC_SIGNAL, call->info.number);
+        frame_exchange_word(&frame, SC_SIGNAL, signal_to_guest(call->info.number));
         frame_exchange_word(&frame, SC_HANDLER, call->action.handler);
         ppc_state(thread->cpu)->gpr[4] = frame.address + SC;
     }

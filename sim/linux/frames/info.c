@@ -1,11 +1,12 @@
 #include "sim/linux/frames/info.h"
 
+#include "sim/linux/abi/signals.h"
 #include "sim/os/abi/marshal.h"
 
 /* clang-format off */
 #define INFO(name, ...) FIELD_NAMED(name, struct signal_info, __VA_ARGS__)
 #define HEAD INFO("si_signo", number, AT(0, 4)), INFO("si_errno", error, AT(4, 4)), INFO("si_code", code, AT(8, 4))
-/* Members of the union, which starts at a word boundary: an int, and a word, each by its offset on 32-bit ABIs. */
+/* A member of the union, which starts at a word boundary. UNION_INT takes an int's offset on 32-bit ABIs. */
 #define UNION_INT(offset)        { offset, 4 }, { (offset) + 4, 4 }, { offset, 4 }, { (offset) + 4, 4 }
 #define UNION_WORD(narrow, wide) { narrow, 4 }, { wide, 8 }, { narrow, 4 }, { wide, 8 }
 #define SENDER INFO("si_pid", process_id, UNION_INT(12)), INFO("si_uid", user_id, UNION_INT(16))
@@ -58,9 +59,27 @@ static enum signal_info_kind kind_of(const struct signal_info *info)
     return info->number == SIGCHLD ? INFO_OF_CHILD : INFO_OF_POLL;
 }
 
+/* A child's status is a signal unless the child has exited. */
+static bool has_signal_as_status(const struct signal_info *info)
+{
+    return kind_of(info) == INFO_OF_CHILD && info->code != CLD_EXITED;
+}
+
+struct signal_info signal_info_to_guest(const struct signal_info *info)
+{
+    struct signal_info guest = *info;
+
+    guest.number = signal_to_guest(info->number);
+    if (has_signal_as_status(info))
+        guest.status = signal_to_guest(info->status);
+    return guest;
+}
+
 int signal_info_write(struct thread *thread, uint64_t address, const struct signal_info *info)
 {
-    return guest_write_struct(thread, address, &signal_info_layouts[kind_of(info)], info);
+    struct signal_info guest = signal_info_to_guest(info);
+
+    return guest_write_struct(thread, address, &signal_info_layouts[kind_of(info)], &guest);
 }
 
 int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
@@ -77,5 +96,7 @@ int signal_info_read(const struct thread *thread, uint64_t address, int number, 
     *info = (struct signal_info){ 0 };
     guest_read_struct(thread, address, &signal_info_layouts[number ? kind_of(&head) : INFO_OF_SENDER], info);
     info->number = number;
+    if (number && has_signal_as_status(info))
+        info->status = signal_to_host(info->status);
     return 0;
 }

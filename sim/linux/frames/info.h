@@ -1,4 +1,4 @@
-/* A guest's siginfo_t, which is a union: the signal's number and code say which of these layouts it has. */
+/* A guest's siginfo_t, which is a union: the signal's number and code say which layout it has. */
 #pragma once
 
 #include "sim/os/abi/tables.h"
@@ -20,7 +20,10 @@ enum signal_info_kind {
 
 extern const struct guest_struct signal_info_layouts[INFO_KIND_COUNT];
 
+/* A copy with Linux's signal numbers in place of the host's. */
+struct signal_info signal_info_to_guest(const struct signal_info *info);
+
 int signal_info_write(struct thread *thread, uint64_t address, const struct signal_info *info);
-/* One that the thread wants to send. The number given stands in for the guest's. */
+/* Reads one that the thread wants to send. `number` is the host's for its signal, and takes the place of si_signo. */
 int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
                      struct signal_info *info);

@@ -152,8 +152,8 @@ static bool exchange_ucontext_64(const struct frame *context, struct ppc_context
     uint64_t vectors = align_up(sigcontext.address + SC64_VMX_RESERVE, VECTOR_SIZE);
 
     frame_exchange_mask(context, UC64_SIGMASK);
-    frame_exchange(&sigcontext, SC64_SIGNAL, 4, options.cause ? options.cause->number : 0);
-    frame_exchange_word(&sigcontext, SC64_OLDMASK, signal_mask_to_save(context->thread));
+    frame_exchange(&sigcontext, SC64_SIGNAL, 4, options.cause ? signal_to_guest(options.cause->number) : 0);
+    frame_exchange_word(&sigcontext, SC64_OLDMASK, signal_set_to_guest(signal_mask_to_save(context->thread)));
     frame_exchange_word(&sigcontext, PPC64_SC_REGS, registers.address);
     vectors = frame_exchange_word(&sigcontext, SC64_V_REGS, vectors);
     return exchange_vectors(context, vectors, exchange_scalars(&registers, options));
@@ -202,8 +202,10 @@ static int64_t sys_swapcontext(struct thread *thread, const struct argument *arg
     return arg[1].value ? switch_to(&new, options) : 0;
 }
 
+/* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(swapcontext, sys_swapcontext, ARG_POINTER, ARG_POINTER, ARG_LONG),
+    SYSCALL(swapcontext, sys_swapcontext, POINTER(old_ctx), POINTER(new_ctx), LONG(ctx_size)),
 };
+/* clang-format on */
 
-const struct syscall_table context_calls = { rows, COUNT(rows) };
+const struct syscall_table context_calls = { ROWS(rows) };

@@ -292,31 +292,34 @@ static const struct guest_flag mapping_rows[] = {
 static const struct guest_flags mapping_flags = { "linux/mman.h", ROWS(mapping_rows) };
 
 static const struct syscall rows[] = {
-    SYSCALL(brk,        sys_brk,      ARG_POINTER),
-    SYSCALL(mmap,       sys_mmap,     ARG_POINTER, ARG_SIZE, ARG_FLAGS(protections), ARG_FLAGS(mapping_flags), ARG_INT,
-                                      ARG_SIZE),
-    SYSCALL(mmap2,      sys_mmap2,    ARG_POINTER, ARG_SIZE, ARG_FLAGS(protections), ARG_FLAGS(mapping_flags), ARG_INT,
-                                      ARG_SIZE),
-    SYSCALL(munmap,     sys_munmap,   ARG_POINTER, ARG_SIZE),
-    SYSCALL(mprotect,   sys_mprotect, ARG_POINTER, ARG_SIZE, ARG_HEX),
-    SYSCALL(mremap,     sys_mremap,   ARG_POINTER, ARG_SIZE, ARG_SIZE, ARG_HEX, ARG_POINTER),
-    SYSCALL(madvise,    sys_madvise,  ARG_POINTER, ARG_SIZE, ARG_INT),
-    SYSCALL(msync,      sys_msync,    ARG_POINTER, ARG_SIZE, ARG_HEX),
-    SYSCALL(mincore,    sys_mincore,  ARG_POINTER, ARG_SIZE, ARG_POINTER),
-    SYSCALL(mlock,      sys_mlock,    ARG_POINTER, ARG_SIZE, IMPLIED(0)),
-    SYSCALL(mlock2,     sys_mlock,    ARG_POINTER, ARG_SIZE, ARG_HEX),
-    SYSCALL(munlock,    sys_mlock,    ARG_POINTER, ARG_SIZE, IMPLIED(0)),
-    SYSCALL(mlockall,   sys_succeed,  ARG_HEX),
-    SYSCALL(munlockall, sys_succeed,  ARG_NONE),
+    SYSCALL(brk,        sys_brk,      POINTER(addr)),
+    SYSCALL(mmap,       sys_mmap,     POINTER(addr), SIZE(length), FLAGS(prot, protections),
+                                      FLAGS(flags, mapping_flags), INT(fd), SIZE(offset)),
+    SYSCALL(mmap2,      sys_mmap2,    POINTER(addr), SIZE(length), FLAGS(prot, protections),
+                                      FLAGS(flags, mapping_flags), INT(fd), SIZE(pgoffset)),
+    SYSCALL(munmap,     sys_munmap,   POINTER(addr), SIZE(length)),
+    SYSCALL(mprotect,   sys_mprotect, POINTER(addr), SIZE(len), HEX(prot)),
+    SYSCALL(mremap,     sys_mremap,   POINTER(old_address), SIZE(old_size), SIZE(new_size), HEX(flags),
+                                      POINTER(new_address)),
+    SYSCALL(madvise,    sys_madvise,  POINTER(addr), SIZE(length), INT(advice)),
+    SYSCALL(msync,      sys_msync,    POINTER(addr), SIZE(length), HEX(flags)),
+    SYSCALL(mincore,    sys_mincore,  POINTER(addr), SIZE(length), POINTER(vec)),
+    SYSCALL(mlock,      sys_mlock,    POINTER(addr), SIZE(len), IMPLIED(flags, 0)),
+    SYSCALL(mlock2,     sys_mlock,    POINTER(addr), SIZE(len), HEX(flags)),
+    SYSCALL(munlock,    sys_mlock,    POINTER(addr), SIZE(len), IMPLIED(flags, 0)),
+    SYSCALL(mlockall,   sys_succeed,  HEX(flags)),
+    SYSCALL(munlockall, sys_succeed,  VOID),
 
     /* As on a machine with no protection keys and no NUMA. */
-    SYSCALL(pkey_mprotect, sys_pkey_mprotect, ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_INT),
-    SYSCALL(pkey_alloc,    sys_absent,        ARG_HEX, ARG_HEX),
-    SYSCALL(pkey_free,     sys_absent,        ARG_INT),
-    SYSCALL(get_mempolicy, sys_absent,        ARG_POINTER, ARG_POINTER, ARG_SIZE, ARG_POINTER, ARG_HEX),
-    SYSCALL(set_mempolicy, sys_absent,        ARG_INT, ARG_POINTER, ARG_SIZE),
-    SYSCALL(mbind,         sys_absent,        ARG_POINTER, ARG_SIZE, ARG_INT, ARG_POINTER, ARG_SIZE, ARG_HEX),
+    SYSCALL(pkey_mprotect, sys_pkey_mprotect, POINTER(addr), SIZE(len), HEX(prot), INT(pkey)),
+    SYSCALL(pkey_alloc,    sys_absent,        HEX(flags), HEX(access_rights)),
+    SYSCALL(pkey_free,     sys_absent,        INT(pkey)),
+    SYSCALL(get_mempolicy, sys_absent,        POINTER(mode), POINTER(nodemask), SIZE(maxnode), POINTER(addr),
+                                              HEX(flags)),
+    SYSCALL(set_mempolicy, sys_absent,        INT(mode), POINTER(nodemask), SIZE(maxnode)),
+    SYSCALL(mbind,         sys_absent,        POINTER(addr), SIZE(len), INT(mode), POINTER(nodemask), SIZE(maxnode),
+                                              HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table memory_calls = { rows, COUNT(rows) };
+const struct syscall_table memory_calls = { ROWS(rows) };

@@ -84,12 +84,12 @@ static const struct guest_struct status_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL(shmget, sys_shmget, ARG_INT, ARG_SIZE, ARG_MODE),
-    SYSCALL(shmat,  sys_shmat,  ARG_INT, ARG_POINTER, ARG_MODE),
-    SYSCALL(shmdt,  sys_shmdt,  ARG_POINTER),
-    SYSCALL(shmctl, sys_shmctl, ARG_INT, ARG_INT, ARG_POINTER_TO(status_layout)),
-    SYSCALL(ipc,    sys_ipc,    ARG_HEX, ARG_INT, ARG_SIZE, ARG_POINTER, ARG_POINTER_TO(status_layout)),
+    SYSCALL(shmget, sys_shmget, INT(key), SIZE(size), MODE(shmflg)),
+    SYSCALL(shmat,  sys_shmat,  INT(shmid), POINTER(shmaddr), MODE(shmflg)),
+    SYSCALL(shmdt,  sys_shmdt,  POINTER(shmaddr)),
+    SYSCALL(shmctl, sys_shmctl, INT(shmid), INT(cmd), POINTER_TO(buf, status_layout)),
+    SYSCALL(ipc,    sys_ipc,    HEX(call), INT(first), SIZE(second), POINTER(third), POINTER_TO(ptr, status_layout)),
 };
 /* clang-format on */
 
-const struct syscall_table system_v_calls = { rows, COUNT(rows) };
+const struct syscall_table system_v_calls = { ROWS(rows) };

@@ -149,19 +149,22 @@ static int64_t sys_messages(struct thread *thread, const struct argument *arg)
 }
 
 /* clang-format off */
-#define ARG_MESSAGES(direction) IMPLIED(direction), ARG_FILE, ARG_POINTER, ARG_HEX, ARG_HEX
-
 static const struct syscall rows[] = {
-    SYSCALL(send,            sys_sendto,   ARG_FILE, ARG_BYTES_IN, ARG_HEX),
-    SYSCALL(sendto,          sys_sendto,   ARG_FILE, ARG_BYTES_IN, ARG_HEX, ARG_POINTER, ARG_INT),
-    SYSCALL(recv,            sys_recvfrom, ARG_FILE, ARG_BYTES_OUT, ARG_HEX),
-    SYSCALL(recvfrom,        sys_recvfrom, ARG_FILE, ARG_BYTES_OUT, ARG_HEX, ARG_POINTER, ARG_POINTER),
-    SYSCALL(sendmsg,         sys_message,  IMPLIED(POLLOUT), ARG_FILE, ARG_POINTER, ARG_HEX),
-    SYSCALL(recvmsg,         sys_message,  IMPLIED(POLLIN), ARG_FILE, ARG_POINTER, ARG_HEX),
-    SYSCALL(sendmmsg,        sys_messages, ARG_MESSAGES(POLLOUT)),
-    SYSCALL(recvmmsg,        sys_messages, ARG_MESSAGES(POLLIN), ARG_POINTER_TO(timespec_layout)),
-    SYSCALL(recvmmsg_time64, sys_messages, ARG_MESSAGES(POLLIN), ARG_POINTER_TO(timespec64_layout)),
+    SYSCALL(send,            sys_sendto,   FD(sockfd), BYTES_IN(buf), SIZE(len), HEX(flags)),
+    SYSCALL(sendto,          sys_sendto,   FD(sockfd), BYTES_IN(buf), SIZE(len), HEX(flags), POINTER(dest_addr),
+                                           INT(addrlen)),
+    SYSCALL(recv,            sys_recvfrom, FD(sockfd), BYTES_OUT(buf), SIZE(len), HEX(flags)),
+    SYSCALL(recvfrom,        sys_recvfrom, FD(sockfd), BYTES_OUT(buf), SIZE(len), HEX(flags), POINTER(src_addr),
+                                           POINTER(addrlen)),
+    SYSCALL(sendmsg,         sys_message,  IMPLIED(direction, POLLOUT), FD(sockfd), POINTER(msg), HEX(flags)),
+    SYSCALL(recvmsg,         sys_message,  IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msg), HEX(flags)),
+    SYSCALL(sendmmsg,        sys_messages, IMPLIED(direction, POLLOUT), FD(sockfd), POINTER(msgvec), HEX(vlen),
+                                           HEX(flags)),
+    SYSCALL(recvmmsg,        sys_messages, IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msgvec), HEX(vlen),
+                                           HEX(flags), POINTER_TO(timeout, timespec_layout)),
+    SYSCALL(recvmmsg_time64, sys_messages, IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msgvec), HEX(vlen),
+                                           HEX(flags), POINTER_TO(timeout, timespec64_layout)),
 };
 /* clang-format on */
 
-const struct syscall_table message_calls = { rows, COUNT(rows) };
+const struct syscall_table message_calls = { ROWS(rows) };

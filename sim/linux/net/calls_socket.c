@@ -3,6 +3,7 @@
 #include <netinet/tcp.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/errors.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
@@ -166,6 +167,16 @@ static int64_t sys_setsockopt(struct thread *thread, const struct argument *arg)
     return socket_of(arg)->set_option(arg[0].file, option->level, (int)option->name.host, value, size);
 }
 
+/* Takes the value of SO_ERROR, in the host's byte order. */
+static void translate_error(uint8_t *value)
+{
+    int error;
+
+    memcpy(&error, value, sizeof error);
+    error = error_to_guest(error);
+    memcpy(value, &error, sizeof error);
+}
+
 static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
 {
     const struct socket_option *option;
@@ -183,6 +194,8 @@ static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
         size = MIN(size, whole);
     } else {
         error = socket_of(arg)->get_option(arg[0].file, option->level, (int)option->name.host, value, &size);
+        if (option->level == SOL_SOCKET && option->name.host == SO_ERROR)
+            translate_error(value);
         translate_value(thread, option->form, value, size);
     }
     if (error == 0)
@@ -228,20 +241,20 @@ static int64_t sys_socketcall(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(socket,      sys_socket,     ARG_INT, ARG_HEX, ARG_INT),
-    SYSCALL(socketpair,  sys_socketpair, ARG_INT, ARG_HEX, ARG_INT, ARG_POINTER),
-    SYSCALL(bind,        sys_bind,       ARG_FILE, ARG_POINTER, ARG_INT),
-    SYSCALL(connect,     sys_connect,    ARG_FILE, ARG_POINTER, ARG_INT),
-    SYSCALL(listen,      sys_listen,     ARG_FILE, ARG_INT),
-    SYSCALL(shutdown,    sys_shutdown,   ARG_FILE, ARG_INT),
-    SYSCALL(accept,      sys_accept,     ARG_FILE, ARG_POINTER, ARG_POINTER, IMPLIED(0)),
-    SYSCALL(accept4,     sys_accept,     ARG_FILE, ARG_POINTER, ARG_POINTER, ARG_HEX),
-    SYSCALL(getsockname, sys_getname,    ARG_FILE, ARG_POINTER, ARG_POINTER, IMPLIED(false)),
-    SYSCALL(getpeername, sys_getname,    ARG_FILE, ARG_POINTER, ARG_POINTER, IMPLIED(true)),
-    SYSCALL(setsockopt,  sys_setsockopt, ARG_FILE, ARG_INT, ARG_INT, ARG_POINTER, ARG_INT),
-    SYSCALL(getsockopt,  sys_getsockopt, ARG_FILE, ARG_INT, ARG_INT, ARG_POINTER, ARG_POINTER),
-    SYSCALL(socketcall,  sys_socketcall, ARG_INT, ARG_POINTER),
+    SYSCALL(socket,      sys_socket,     INT(domain), HEX(type), INT(protocol)),
+    SYSCALL(socketpair,  sys_socketpair, INT(domain), HEX(type), INT(protocol), POINTER(sv)),
+    SYSCALL(bind,        sys_bind,       FD(sockfd), POINTER(addr), INT(addrlen)),
+    SYSCALL(connect,     sys_connect,    FD(sockfd), POINTER(addr), INT(addrlen)),
+    SYSCALL(listen,      sys_listen,     FD(sockfd), INT(backlog)),
+    SYSCALL(shutdown,    sys_shutdown,   FD(sockfd), INT(how)),
+    SYSCALL(accept,      sys_accept,     FD(sockfd), POINTER(addr), POINTER(addrlen), IMPLIED(flags, 0)),
+    SYSCALL(accept4,     sys_accept,     FD(sockfd), POINTER(addr), POINTER(addrlen), HEX(flags)),
+    SYSCALL(getsockname, sys_getname,    FD(sockfd), POINTER(addr), POINTER(addrlen), IMPLIED(is_peer, false)),
+    SYSCALL(getpeername, sys_getname,    FD(sockfd), POINTER(addr), POINTER(addrlen), IMPLIED(is_peer, true)),
+    SYSCALL(setsockopt,  sys_setsockopt, FD(sockfd), INT(level), INT(optname), POINTER(optval), INT(optlen)),
+    SYSCALL(getsockopt,  sys_getsockopt, FD(sockfd), INT(level), INT(optname), POINTER(optval), POINTER(optlen)),
+    SYSCALL(socketcall,  sys_socketcall, INT(call), POINTER(args)),
 };
 /* clang-format on */
 
-const struct syscall_table socket_calls = { rows, COUNT(rows) };
+const struct syscall_table socket_calls = { ROWS(rows) };

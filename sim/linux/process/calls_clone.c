@@ -122,7 +122,7 @@ static int64_t sys_clone(struct thread *thread, const struct argument *arg)
 {
     struct clone_request request = {
         .flags = arg[0].value & ~CSIGNAL,
-        .exit_signal = (int)(arg[0].value & CSIGNAL),
+        .exit_signal = signal_to_host((int)(arg[0].value & CSIGNAL)),
         .stack = arg[1].value,
         .parent_id_address = arg[2].value,
         .descriptor_address = arg[2].value,
@@ -135,7 +135,8 @@ static int64_t sys_clone(struct thread *thread, const struct argument *arg)
 static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
 {
     const struct clone_args *given = arg[0].data;
-    if (arg[1].value < CLONE_ARGS_SIZE_VER0 || given->exit_signal > SIGNAL_COUNT || !given->stack != !given->stack_size)
+    if (arg[1].value < CLONE_ARGS_SIZE_VER0 || given->exit_signal > LINUX_LAST_SIGNAL ||
+        !given->stack != !given->stack_size)
         return -EINVAL;
     if (given->flags & ~((UINT32_MAX & ~CSIGNAL) | CLONE_CLEAR_SIGHAND) ||
         has_all(given->flags, CLONE_SIGHAND | CLONE_CLEAR_SIGHAND))
@@ -143,7 +144,7 @@ static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
 
     struct clone_request request = {
         .flags = given->flags,
-        .exit_signal = (int)given->exit_signal,
+        .exit_signal = signal_to_host((int)given->exit_signal),
         .stack = given->stack + given->stack_size,
         .parent_id_address = given->parent_tid,
         .descriptor_address = given->pidfd,
@@ -188,14 +189,15 @@ static const struct guest_struct clone_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL(clone,           sys_clone,           ARG_HEX, ARG_POINTER, ARG_POINTER, ARG_POINTER, ARG_POINTER),
-    SYSCALL(clone3,          sys_clone3,          ARG_IN(clone_layout), ARG_SIZE),
-    SYSCALL(fork,            sys_clone,           IMPLIED(SIGCHLD)),
-    SYSCALL(vfork,           sys_clone,           IMPLIED(CLONE_VM | CLONE_VFORK | SIGCHLD)),
-    SYSCALL(exit,            sys_exit,            ARG_INT),
-    SYSCALL(exit_group,      sys_exit_group,      ARG_INT),
-    SYSCALL(set_tid_address, sys_set_tid_address, ARG_POINTER),
+    SYSCALL(clone,           sys_clone,           HEX(flags), POINTER(stack), POINTER(parent_tid), POINTER(tls),
+                                                  POINTER(child_tid)),
+    SYSCALL(clone3,          sys_clone3,          IN(cl_args, clone_layout), SIZE(size)),
+    SYSCALL(fork,            sys_clone,           IMPLIED(flags, LINUX_SIGCHLD)),
+    SYSCALL(vfork,           sys_clone,           IMPLIED(flags, CLONE_VM | CLONE_VFORK | LINUX_SIGCHLD)),
+    SYSCALL(exit,            sys_exit,            INT(status)),
+    SYSCALL(exit_group,      sys_exit_group,      INT(status)),
+    SYSCALL(set_tid_address, sys_set_tid_address, POINTER(tidptr)),
 };
 /* clang-format on */
 
-const struct syscall_table clone_calls = { rows, COUNT(rows) };
+const struct syscall_table clone_calls = { ROWS(rows) };

@@ -14,7 +14,7 @@ static int64_t await_host_program(struct thread *thread, const struct argument *
 static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
 {
     /* Later attempts must not read execve's arguments: after a vfork, that memory is the parent's again. */
-    static const struct syscall standing_in = SYSCALL(execve, await_host_program, ARG_NONE);
+    static const struct syscall standing_in = SYSCALL(execve, await_host_program, VOID);
     struct launch launch;
 
     if (arg[4].value & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW))
@@ -35,9 +35,10 @@ static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(execve,   sys_execveat, ARG_PATH, ARG_POINTER, ARG_POINTER, IMPLIED(0)),
-    SYSCALL(execveat, sys_execveat, ARG_AT_PATH, ARG_POINTER, ARG_POINTER, ARG_HEX),
+    SYSCALL(execve,   sys_execveat, IMPLIED(dirfd, AT_FDCWD), STRING(pathname), POINTER(argv), POINTER(envp),
+                                    IMPLIED(flags, 0)),
+    SYSCALL(execveat, sys_execveat, DIRFD(dirfd), STRING(pathname), POINTER(argv), POINTER(envp), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table execve_calls = { rows, COUNT(rows) };
+const struct syscall_table execve_calls = { ROWS(rows) };

@@ -266,14 +266,14 @@ static int64_t sys_get_robust_list(struct thread *thread, const struct argument 
 }
 
 /* clang-format off */
-#define FUTEX_ARGUMENTS(time) ARG_POINTER, ARG_HEX, ARG_HEX, ARG_POINTER_TO(time), ARG_POINTER, ARG_HEX
-
 static const struct syscall rows[] = {
-    SYSCALL(futex,           sys_futex,           FUTEX_ARGUMENTS(timespec_layout)),
-    SYSCALL(futex_time64,    sys_futex,           FUTEX_ARGUMENTS(timespec64_layout)),
-    SYSCALL(set_robust_list, sys_set_robust_list, ARG_POINTER, ARG_SIZE),
-    SYSCALL(get_robust_list, sys_get_robust_list, ARG_INT, ARG_OUT(long_layout), ARG_OUT(long_layout)),
+    SYSCALL(futex,           sys_futex,           POINTER(uaddr), HEX(futex_op), HEX(val),
+                                                  POINTER_TO(timeout, timespec_layout), POINTER(uaddr2), HEX(val3)),
+    SYSCALL(futex_time64,    sys_futex,           POINTER(uaddr), HEX(futex_op), HEX(val),
+                                                  POINTER_TO(timeout, timespec64_layout), POINTER(uaddr2), HEX(val3)),
+    SYSCALL(set_robust_list, sys_set_robust_list, POINTER(head), SIZE(len)),
+    SYSCALL(get_robust_list, sys_get_robust_list, INT(pid), OUT(head_ptr, long_layout), OUT(len_ptr, long_layout)),
 };
 /* clang-format on */
 
-const struct syscall_table futex_calls = { rows, COUNT(rows) };
+const struct syscall_table futex_calls = { ROWS(rows) };

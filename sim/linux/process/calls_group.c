@@ -28,12 +28,12 @@ static int64_t sys_setsid(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(getpgid, sys_getpgid, ARG_INT),
-    SYSCALL(getpgrp, sys_getpgid, IMPLIED(0)),
-    SYSCALL(setpgid, sys_setpgid, ARG_INT, ARG_INT),
-    SYSCALL(getsid,  sys_getsid,  ARG_INT),
-    SYSCALL(setsid,  sys_setsid,  ARG_NONE),
+    SYSCALL(getpgid, sys_getpgid, INT(pid)),
+    SYSCALL(getpgrp, sys_getpgid, IMPLIED(pid, 0)),
+    SYSCALL(setpgid, sys_setpgid, INT(pid), INT(pgid)),
+    SYSCALL(getsid,  sys_getsid,  INT(pid)),
+    SYSCALL(setsid,  sys_setsid,  VOID),
 };
 /* clang-format on */
 
-const struct syscall_table group_calls = { rows, COUNT(rows) };
+const struct syscall_table group_calls = { ROWS(rows) };

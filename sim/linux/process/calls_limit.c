@@ -52,12 +52,12 @@ static const struct guest_struct rlimit64_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL(prlimit64,  sys_prlimit64, ARG_INT, ARG_INT, ARG_IN_OR_NULL(rlimit64_layout),
-                                       ARG_OUT_OR_NULL(rlimit64_layout)),
-    SYSCALL(getrlimit,  sys_getrlimit, ARG_INT, ARG_OUT(rlimit_layout)),
-    SYSCALL(ugetrlimit, sys_getrlimit, ARG_INT, ARG_OUT(rlimit_layout)),
-    SYSCALL(setrlimit,  sys_setrlimit, ARG_INT, ARG_IN(rlimit_layout)),
+    SYSCALL(prlimit64,  sys_prlimit64, INT(pid), INT(resource), IN_OR_NULL(new_limit, rlimit64_layout),
+                                       OUT_OR_NULL(old_limit, rlimit64_layout)),
+    SYSCALL(getrlimit,  sys_getrlimit, INT(resource), OUT(rlim, rlimit_layout)),
+    SYSCALL(ugetrlimit, sys_getrlimit, INT(resource), OUT(rlim, rlimit_layout)),
+    SYSCALL(setrlimit,  sys_setrlimit, INT(resource), IN(rlim, rlimit_layout)),
 };
 /* clang-format on */
 
-const struct syscall_table limit_calls = { rows, COUNT(rows) };
+const struct syscall_table limit_calls = { ROWS(rows) };

@@ -138,21 +138,21 @@ static int64_t sys_membarrier(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(sched_yield,                  sys_sched_yield,            ARG_NONE),
-    SYSCALL(getcpu,                       sys_getcpu,                 ARG_OUT_OR_NULL(int_layout),
-                                                                      ARG_OUT_OR_NULL(int_layout)),
-    SYSCALL(sched_getaffinity,            sys_sched_getaffinity,      ARG_INT, ARG_SIZE, ARG_POINTER),
-    SYSCALL(sched_setaffinity,            sys_sched_setaffinity,      ARG_INT, ARG_SIZE, ARG_POINTER),
-    SYSCALL(sched_getscheduler,           sys_sched_getscheduler,     ARG_INT),
-    SYSCALL(sched_setscheduler,           sys_sched_setscheduler,     ARG_INT, ARG_INT, ARG_IN(int_layout)),
-    SYSCALL(sched_getparam,               sys_sched_getparam,         ARG_INT, ARG_OUT(int_layout)),
-    SYSCALL(sched_setparam,               sys_sched_setparam,         ARG_INT, ARG_IN(int_layout)),
-    SYSCALL(sched_get_priority_max,       sys_sched_get_priority_max, ARG_INT),
-    SYSCALL(sched_get_priority_min,       sys_sched_get_priority_min, ARG_INT),
-    SYSCALL(sched_rr_get_interval,        sys_sched_rr_get_interval,  ARG_INT, ARG_OUT(timespec_layout)),
-    SYSCALL(sched_rr_get_interval_time64, sys_sched_rr_get_interval,  ARG_INT, ARG_OUT(timespec64_layout)),
-    SYSCALL(membarrier,                   sys_membarrier,             ARG_INT, ARG_HEX),
+    SYSCALL(sched_yield,                  sys_sched_yield,            VOID),
+    SYSCALL(getcpu,                       sys_getcpu,                 OUT_OR_NULL(cpu, int_layout),
+                                                                      OUT_OR_NULL(node, int_layout)),
+    SYSCALL(sched_getaffinity,            sys_sched_getaffinity,      INT(pid), SIZE(cpusetsize), POINTER(mask)),
+    SYSCALL(sched_setaffinity,            sys_sched_setaffinity,      INT(pid), SIZE(cpusetsize), POINTER(mask)),
+    SYSCALL(sched_getscheduler,           sys_sched_getscheduler,     INT(pid)),
+    SYSCALL(sched_setscheduler,           sys_sched_setscheduler,     INT(pid), INT(policy), IN(param, int_layout)),
+    SYSCALL(sched_getparam,               sys_sched_getparam,         INT(pid), OUT(param, int_layout)),
+    SYSCALL(sched_setparam,               sys_sched_setparam,         INT(pid), IN(param, int_layout)),
+    SYSCALL(sched_get_priority_max,       sys_sched_get_priority_max, INT(policy)),
+    SYSCALL(sched_get_priority_min,       sys_sched_get_priority_min, INT(policy)),
+    SYSCALL(sched_rr_get_interval,        sys_sched_rr_get_interval,  INT(pid), OUT(tp, timespec_layout)),
+    SYSCALL(sched_rr_get_interval_time64, sys_sched_rr_get_interval,  INT(pid), OUT(tp, timespec64_layout)),
+    SYSCALL(membarrier,                   sys_membarrier,             INT(cmd), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table policy_calls = { rows, COUNT(rows) };
+const struct syscall_table policy_calls = { ROWS(rows) };

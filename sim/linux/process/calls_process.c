@@ -21,12 +21,12 @@ static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
     case PR_GET_NAME:
         return guest_write(thread, arg[1].value, thread->name, sizeof thread->name);
     case PR_SET_PDEATHSIG:
-        if ((uint64_t)arg[1].value > SIGNAL_COUNT)
+        if ((uint64_t)arg[1].value > LINUX_LAST_SIGNAL)
             return -EINVAL;
-        family->parent_death_signal = (int)arg[1].value;
+        family->parent_death_signal = signal_to_host((int)arg[1].value);
         return 0;
     case PR_GET_PDEATHSIG:
-        return guest_write_uint(thread, arg[1].value, sizeof(int), family->parent_death_signal);
+        return guest_write_uint(thread, arg[1].value, sizeof(int), signal_to_guest(family->parent_death_signal));
     case PR_SET_CHILD_SUBREAPER:
         family->adopts_orphans = arg[1].value;
         return 0;
@@ -53,10 +53,10 @@ static int64_t sys_personality(struct thread *thread, const struct argument *arg
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(prctl,       sys_prctl,       ARG_INT, ARG_POINTER),
-    SYSCALL(personality, sys_personality, ARG_HEX),
-    SYSCALL(rseq,        sys_absent,      ARG_POINTER, ARG_SIZE, ARG_HEX, ARG_HEX),
+    SYSCALL(prctl,       sys_prctl,       INT(option), POINTER(arg2)),
+    SYSCALL(personality, sys_personality, HEX(persona)),
+    SYSCALL(rseq,        sys_absent,      POINTER(rseq), SIZE(rseq_len), HEX(flags), HEX(sig)),
 };
 /* clang-format on */
 
-const struct syscall_table process_calls = { rows, COUNT(rows) };
+const struct syscall_table process_calls = { ROWS(rows) };

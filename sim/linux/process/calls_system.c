@@ -117,12 +117,12 @@ static const struct guest_struct sysinfo_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL(uname,       sys_uname,       ARG_POINTER),
-    SYSCALL(sysinfo,     sys_sysinfo,     ARG_OUT(sysinfo_layout)),
-    SYSCALL(getrandom,   sys_getrandom,   ARG_BYTES_OUT, ARG_HEX),
-    SYSCALL(getpriority, sys_getpriority, ARG_INT, ARG_INT),
-    SYSCALL(setpriority, sys_setpriority, ARG_INT, ARG_INT, ARG_INT),
+    SYSCALL(uname,       sys_uname,       POINTER(buf)),
+    SYSCALL(sysinfo,     sys_sysinfo,     OUT(info, sysinfo_layout)),
+    SYSCALL(getrandom,   sys_getrandom,   BYTES_OUT(buf), SIZE(buflen), HEX(flags)),
+    SYSCALL(getpriority, sys_getpriority, INT(which), INT(who)),
+    SYSCALL(setpriority, sys_setpriority, INT(which), INT(who), INT(prio)),
 };
 /* clang-format on */
 
-const struct syscall_table system_calls = { rows, COUNT(rows) };
+const struct syscall_table system_calls = { ROWS(rows) };

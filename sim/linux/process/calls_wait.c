@@ -27,11 +27,11 @@ static int status_word(const struct signal_info *info)
     case CLD_EXITED:
         return W_EXITCODE(info->status, 0);
     case CLD_STOPPED:
-        return W_STOPCODE(info->status);
+        return W_STOPCODE(signal_to_guest(info->status));
     case CLD_CONTINUED:
         return __W_CONTINUED;
     default:
-        return W_EXITCODE(0, info->status);
+        return W_EXITCODE(0, signal_to_guest(info->status));
     }
 }
 
@@ -89,10 +89,11 @@ static int64_t sys_waitid(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(wait4,   sys_wait4,  ARG_INT, ARG_POINTER, ARG_HEX, ARG_OUT_OR_NULL(rusage_layout)),
-    SYSCALL(waitpid, sys_wait4,  ARG_INT, ARG_POINTER, ARG_HEX),
-    SYSCALL(waitid,  sys_waitid, ARG_INT, ARG_INT, ARG_POINTER, ARG_HEX, ARG_OUT_OR_NULL(rusage_layout)),
+    SYSCALL(wait4,   sys_wait4,  INT(pid), POINTER(wstatus), HEX(options), OUT_OR_NULL(rusage, rusage_layout)),
+    SYSCALL(waitpid, sys_wait4,  INT(pid), POINTER(wstatus), HEX(options)),
+    SYSCALL(waitid,  sys_waitid, INT(idtype), INT(id), POINTER(infop), HEX(options),
+                                 OUT_OR_NULL(rusage, rusage_layout)),
 };
 /* clang-format on */
 
-const struct syscall_table wait_calls = { rows, COUNT(rows) };
+const struct syscall_table wait_calls = { ROWS(rows) };

@@ -80,7 +80,8 @@ static int read_info(const struct thread *thread, uint64_t address, pid_t receiv
     int number = 0;
     if (guest_read_struct(thread, address, &int_layout, &number) < 0)
         return -EFAULT;
-    return number == info->number ? signal_info_read(thread, address, number, receiver, info) : -EINVAL;
+    return signal_to_host(number) == info->number ? signal_info_read(thread, address, info->number, receiver, info)
+                                                  : -EINVAL;
 }
 
 static int64_t sys_pidfd_send_signal(struct thread *thread, const struct argument *arg)
@@ -102,9 +103,9 @@ static int64_t sys_pidfd_send_signal(struct thread *thread, const struct argumen
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(pidfd_open,        sys_pidfd_open,        ARG_INT, ARG_HEX),
-    SYSCALL(pidfd_send_signal, sys_pidfd_send_signal, ARG_FILE, ARG_INT, ARG_POINTER, ARG_HEX),
+    SYSCALL(pidfd_open,        sys_pidfd_open,        INT(pid), HEX(flags)),
+    SYSCALL(pidfd_send_signal, sys_pidfd_send_signal, FD(pidfd), SIGNUM(sig), POINTER(info), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table pidfd_calls = { rows, COUNT(rows) };
+const struct syscall_table pidfd_calls = { ROWS(rows) };

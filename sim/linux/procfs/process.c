@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
 #include "sim/os/time/kernel_time.h"
@@ -100,6 +101,7 @@ struct signal_sets {
     uint64_t pending, shared_pending, blocked, ignored, caught;
 };
 
+/* With Linux's numbers. */
 static struct signal_sets signals_of(const struct subject *subject)
 {
     if (!subject->thread)
@@ -116,7 +118,10 @@ static struct signal_sets signals_of(const struct subject *subject)
         sets.ignored |= handler == SIGNAL_IGNORE ? signal_bit(signal) : 0;
         sets.caught |= handler > SIGNAL_IGNORE ? signal_bit(signal) : 0;
     }
-    return sets;
+    return (struct signal_sets){
+        signal_set_to_guest(sets.pending), signal_set_to_guest(sets.shared_pending), signal_set_to_guest(sets.blocked),
+        signal_set_to_guest(sets.ignored), signal_set_to_guest(sets.caught),
+    };
 }
 
 static void print_status_memory(FILE *out, const struct subject *subject)

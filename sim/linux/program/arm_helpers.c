@@ -152,10 +152,10 @@ static int64_t sys_cacheflush(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(set_tls,    sys_set_tls,    ARG_POINTER),
-    SYSCALL(get_tls,    sys_get_tls,    ARG_NONE),
-    SYSCALL(cacheflush, sys_cacheflush, ARG_POINTER, ARG_POINTER, ARG_HEX),
+    SYSCALL(set_tls,    sys_set_tls,    POINTER(pointer)),
+    SYSCALL(get_tls,    sys_get_tls,    VOID),
+    SYSCALL(cacheflush, sys_cacheflush, POINTER(start), POINTER(end), HEX(flags)),
 };
 /* clang-format on */
 
-const struct syscall_table arm_calls = { rows, COUNT(rows) };
+const struct syscall_table arm_calls = { ROWS(rows) };

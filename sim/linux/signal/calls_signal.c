@@ -1,4 +1,4 @@
-/* System calls that say what to do with signals, send them, or wait for them. */
+/* System calls that say what to do with signals, send them, or wait for them. Their rows give the host's numbers. */
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/info.h"
@@ -44,11 +44,11 @@ static int64_t sys_sigaction(struct thread *thread, const struct argument *arg)
     const struct signal_action *action = signal_action_of(thread->process, signal);
     if (old)
         *old = (struct action_record){ action->handler, action->flags, action->restorer,
-                                       signal_words_split(action->mask) };
+                                       signal_words_to_guest(action->mask) };
     if (wanted)
         signal_set_action(thread->process, signal,
                           (struct signal_action){ wanted->handler, wanted->flags, wanted->restorer,
-                                                  signal_words_join(&wanted->mask) });
+                                                  signal_words_to_host(&wanted->mask) });
     return 0;
 }
 
@@ -58,12 +58,12 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
     if (arg[3].value != SIGNAL_SET_SIZE)
         return -EINVAL;
     if (arg[2].data)
-        *(struct signal_words *)arg[2].data = signal_words_split(blocked);
+        *(struct signal_words *)arg[2].data = signal_words_to_guest(blocked);
     if (!arg[1].data)
         return 0;
 
-    uint64_t set = signal_words_join(arg[1].data);
-    uint64_t out_of_reach = blocked & ~low_mask(8 * arg[1].layout->sizes[thread->process->abi]);
+    uint64_t set = signal_words_to_host(arg[1].data);
+    uint64_t out_of_reach = blocked & ~signal_set_to_host(low_mask(8 * arg[1].layout->sizes[thread->process->abi]));
     switch (arg[0].value) {
     case SIG_BLOCK:
         signal_set_mask(thread, blocked | set);
@@ -81,7 +81,8 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
 
 static int64_t sys_sigpending(struct thread *thread, const struct argument *arg)
 {
-    *(struct signal_words *)arg[0].data = signal_words_split(signal_pending(thread) & thread_signals(thread)->blocked);
+    *(struct signal_words *)arg[0].data =
+        signal_words_to_guest(signal_pending(thread) & thread_signals(thread)->blocked);
     return arg[1].value > SIGNAL_SET_SIZE ? -EINVAL : 0;
 }
 
@@ -168,14 +169,14 @@ static int64_t sys_rt_sigsuspend(struct thread *thread, const struct argument *a
 {
     if (arg[1].value != SIGNAL_SET_SIZE)
         return -EINVAL;
-    signal_mask_during_call(thread, signal_words_join(arg[0].data));
+    signal_mask_during_call(thread, signal_words_to_host(arg[0].data));
     return sys_pause(thread, arg);
 }
 
 /* ARM passes the mask third, and PowerPC first. */
 static int64_t sys_sigsuspend(struct thread *thread, const struct argument *arg)
 {
-    signal_mask_during_call(thread, arg[2].value);
+    signal_mask_during_call(thread, signal_set_to_host(arg[2].value));
     return sys_pause(thread, arg);
 }
 
@@ -187,10 +188,10 @@ static int64_t sys_sigtimedwait(struct thread *thread, const struct argument *ar
     if (arg[3].value != SIGNAL_SET_SIZE || (arg[2].data && timespec_to_nanoseconds(arg[2].data, &duration) < 0))
         return -EINVAL;
 
-    int error = signal_await(thread, signal_words_join(arg[0].data), duration, &info);
+    int error = signal_await(thread, signal_words_to_host(arg[0].data), duration, &info);
     if (error == 0 && arg[1].value)
         error = signal_info_write(thread, arg[1].value, &info);
-    return error != 0 ? error : info.number;
+    return error != 0 ? error : signal_to_guest(info.number);
 }
 
 /* clang-format off */
@@ -215,34 +216,38 @@ static const struct guest_struct old_action_layout = { NULL, { NULL }, { EVERYWH
 static const struct guest_field old_set_fields[] = { FIELD(struct signal_words, low, AT(0, 4)) };
 static const struct guest_struct old_set_layout = { NULL, { NULL }, { EVERYWHERE(4) }, ROWS(old_set_fields) };
 
-#define ARG_EXCHANGE(layout) ARG_IN_OR_NULL(layout), ARG_OUT_OR_NULL(layout)
-#define NO_SIZE              IMPLIED(SIGNAL_SET_SIZE)
-
 static const struct syscall rows[] = {
-    SYSCALL(rt_sigaction,           sys_sigaction,      ARG_INT, ARG_EXCHANGE(action_layout), ARG_SIZE),
-    SYSCALL(rt_sigprocmask,         sys_sigprocmask,    ARG_INT, ARG_EXCHANGE(sigset_layout), ARG_SIZE),
-    SYSCALL(rt_sigpending,          sys_sigpending,     ARG_OUT(sigset_layout), ARG_SIZE),
-    SYSCALL(sigaltstack,            sys_sigaltstack,    ARG_EXCHANGE(stack_layout)),
-    SYSCALL(rt_sigreturn,           sys_sigreturn,      IMPLIED(true)),
-    SYSCALL(kill,                   sys_kill,           ARG_INT, ARG_INT),
-    SYSCALL(tkill,                  sys_tkill,          ARG_INT, ARG_INT),
-    SYSCALL(tgkill,                 sys_tgkill,         ARG_INT, ARG_INT, ARG_INT),
-    SYSCALL(rt_sigqueueinfo,        sys_sigqueueinfo,   ARG_INT, ARG_INT, ARG_POINTER),
-    SYSCALL(rt_tgsigqueueinfo,      sys_tgsigqueueinfo, ARG_INT, ARG_INT, ARG_INT, ARG_POINTER),
-    SYSCALL(pause,                  sys_pause,          ARG_NONE),
-    SYSCALL(rt_sigsuspend,          sys_rt_sigsuspend,  ARG_IN(sigset_layout), ARG_SIZE),
-    SYSCALL(rt_sigtimedwait,        sys_sigtimedwait,   ARG_IN(sigset_layout), ARG_POINTER,
-                                                        ARG_IN_OR_NULL(timespec_layout), ARG_SIZE),
-    SYSCALL(rt_sigtimedwait_time64, sys_sigtimedwait,   ARG_IN(sigset_layout), ARG_POINTER,
-                                                        ARG_IN_OR_NULL(timespec64_layout), ARG_SIZE),
+    SYSCALL(rt_sigaction,           sys_sigaction,      SIGNUM(signum), IN_OR_NULL(act, action_layout),
+                                                        OUT_OR_NULL(oldact, action_layout), SIZE(sigsetsize)),
+    SYSCALL(rt_sigprocmask,         sys_sigprocmask,    INT(how), IN_OR_NULL(set, sigset_layout),
+                                                        OUT_OR_NULL(oldset, sigset_layout), SIZE(sigsetsize)),
+    SYSCALL(rt_sigpending,          sys_sigpending,     OUT(set, sigset_layout), SIZE(sigsetsize)),
+    SYSCALL(sigaltstack,            sys_sigaltstack,    IN_OR_NULL(ss, stack_layout),
+                                                        OUT_OR_NULL(old_ss, stack_layout)),
+    SYSCALL(rt_sigreturn,           sys_sigreturn,      IMPLIED(has_info, true)),
+    SYSCALL(kill,                   sys_kill,           INT(pid), SIGNUM(sig)),
+    SYSCALL(tkill,                  sys_tkill,          INT(tid), SIGNUM(sig)),
+    SYSCALL(tgkill,                 sys_tgkill,         INT(tgid), INT(tid), SIGNUM(sig)),
+    SYSCALL(rt_sigqueueinfo,        sys_sigqueueinfo,   INT(tgid), SIGNUM(sig), POINTER(info)),
+    SYSCALL(rt_tgsigqueueinfo,      sys_tgsigqueueinfo, INT(tgid), INT(tid), SIGNUM(sig), POINTER(info)),
+    SYSCALL(pause,                  sys_pause,          VOID),
+    SYSCALL(rt_sigsuspend,          sys_rt_sigsuspend,  IN(mask, sigset_layout), SIZE(sigsetsize)),
+    SYSCALL(rt_sigtimedwait,        sys_sigtimedwait,   IN(set, sigset_layout), POINTER(info),
+                                                        IN_OR_NULL(timeout, timespec_layout), SIZE(sigsetsize)),
+    SYSCALL(rt_sigtimedwait_time64, sys_sigtimedwait,   IN(set, sigset_layout), POINTER(info),
+                                                        IN_OR_NULL(timeout, timespec64_layout), SIZE(sigsetsize)),
 
-    SYSCALL_ON(ON_32_BIT, sigaction,   sys_sigaction,   ARG_INT, ARG_EXCHANGE(old_action_layout), NO_SIZE),
-    SYSCALL_ON(ON_32_BIT, sigprocmask, sys_sigprocmask, ARG_INT, ARG_EXCHANGE(old_set_layout), NO_SIZE),
-    SYSCALL_ON(ON_32_BIT, sigpending,  sys_sigpending,  ARG_OUT(old_set_layout), NO_SIZE),
-    SYSCALL_ON(ON_32_BIT, sigreturn,   sys_sigreturn,   IMPLIED(false)),
-    SYSCALL_ON(ON_ARM,    sigsuspend,  sys_sigsuspend,  ARG_INT, ARG_INT, ARG_HEX),
-    SYSCALL_ON(ON_PPC,    sigsuspend,  sys_sigsuspend,  IMPLIED(0), IMPLIED(0), ARG_HEX),
+    SYSCALL_ON(ON_32_BIT, sigaction,   sys_sigaction,   SIGNUM(signum), IN_OR_NULL(act, old_action_layout),
+                                                        OUT_OR_NULL(oldact, old_action_layout),
+                                                        IMPLIED(sigsetsize, SIGNAL_SET_SIZE)),
+    SYSCALL_ON(ON_32_BIT, sigprocmask, sys_sigprocmask, INT(how), IN_OR_NULL(set, old_set_layout),
+                                                        OUT_OR_NULL(oldset, old_set_layout),
+                                                        IMPLIED(sigsetsize, SIGNAL_SET_SIZE)),
+    SYSCALL_ON(ON_32_BIT, sigpending,  sys_sigpending,  OUT(set, old_set_layout), IMPLIED(sigsetsize, SIGNAL_SET_SIZE)),
+    SYSCALL_ON(ON_32_BIT, sigreturn,   sys_sigreturn,   IMPLIED(has_info, false)),
+    SYSCALL_ON(ON_ARM,    sigsuspend,  sys_sigsuspend,  INT(unused), INT(unused), HEX(mask)),
+    SYSCALL_ON(ON_PPC,    sigsuspend,  sys_sigsuspend,  IMPLIED(unused, 0), IMPLIED(unused, 0), HEX(mask)),
 };
 /* clang-format on */
 
-const struct syscall_table signal_calls = { rows, COUNT(rows) };
+const struct syscall_table signal_calls = { ROWS(rows) };

@@ -1,4 +1,4 @@
-/* The constants here have the host's values in every ABI. */
+/* The names of constants, and the forms of a few structures. The constants have the host's values in every ABI. */
 #include "sim/linux/strace/meanings.h"
 
 #include <arpa/inet.h>
@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/strace/text.h"
 #include "sim/os/abi/marshal.h"
 
@@ -72,7 +73,7 @@ static const struct constant futex_operations[] = {
 static const struct constant clone_flags[] = {
     HAS(CLONE_VM), HAS(CLONE_FS), HAS(CLONE_FILES), HAS(CLONE_SIGHAND), HAS(CLONE_PIDFD), HAS(CLONE_VFORK),
     HAS(CLONE_PARENT), HAS(CLONE_THREAD), HAS(CLONE_SYSVSEM), HAS(CLONE_SETTLS), HAS(CLONE_PARENT_SETTID),
-    HAS(CLONE_CHILD_CLEARTID), HAS(CLONE_CHILD_SETTID), IS_IN(CSIGNAL, SIGCHLD), END,
+    HAS(CLONE_CHILD_CLEARTID), HAS(CLONE_CHILD_SETTID), { "SIGCHLD", LINUX_SIGCHLD, CSIGNAL }, END,
 };
 static const struct constant wait_flags[] = {
     HAS(WNOHANG), HAS(WSTOPPED), HAS(WEXITED), HAS(WCONTINUED), HAS(WNOWAIT), HAS(__WALL), END,
@@ -181,75 +182,71 @@ static bool print_socket_address(const struct shown_argument *shown)
     return family == AF_UNIX && strace_print_string(shown->out, shown->thread, address + sizeof(sa_family_t));
 }
 
-static const struct meaning {
-    enum syscall_name name;
-    unsigned position;
-    const struct constant *constants;
-    bool (*print)(const struct shown_argument *shown);
-} meanings[] = {
+const struct meaning strace_meanings[] = {
     /* clang-format off */
-    { CALL__llseek,                4, .constants = origins },
-    { CALL_access,                 1, .constants = access_modes },
-    { CALL_bind,                   1, .print = print_socket_address },
-    { CALL_clock_gettime,          0, .constants = clocks },
-    { CALL_clock_gettime64,        0, .constants = clocks },
-    { CALL_clock_nanosleep,        0, .constants = clocks },
-    { CALL_clock_nanosleep_time64, 0, .constants = clocks },
-    { CALL_clone,                  0, .constants = clone_flags },
-    { CALL_connect,                1, .print = print_socket_address },
-    { CALL_epoll_ctl,              1, .constants = epoll_changes },
-    { CALL_execve,                 1, .print = print_strings },
-    { CALL_execveat,               2, .print = print_strings },
-    { CALL_faccessat,              2, .constants = access_modes },
-    { CALL_faccessat2,             2, .constants = access_modes },
-    { CALL_fcntl,                  1, .constants = file_commands },
-    { CALL_fcntl64,                1, .constants = file_commands },
-    { CALL_fstatat64,              3, .constants = path_flags },
-    { CALL_futex,                  1, .constants = futex_operations },
-    { CALL_futex_time64,           1, .constants = futex_operations },
-    { CALL_getrlimit,              0, .constants = resources },
-    { CALL_kill,                   1, .print = print_signal },
-    { CALL_linkat,                 4, .constants = path_flags },
-    { CALL_lseek,                  2, .constants = origins },
-    { CALL_madvise,                2, .constants = advice },
-    { CALL_mmap,                   2, .constants = protections },
-    { CALL_mmap2,                  2, .constants = protections },
-    { CALL_mprotect,               2, .constants = protections },
-    { CALL_mremap,                 3, .constants = remap_flags },
-    { CALL_newfstatat,             3, .constants = path_flags },
-    { CALL_pipe,                   0, .print = print_descriptor_pair },
-    { CALL_pipe2,                  0, .print = print_descriptor_pair },
-    { CALL_preadv,                 1, .print = print_vectors },
-    { CALL_prlimit64,              1, .constants = resources },
-    { CALL_pwritev,                1, .print = print_vectors },
-    { CALL_readv,                  1, .print = print_vectors },
-    { CALL_rt_sigaction,           0, .print = print_signal },
-    { CALL_rt_sigprocmask,         0, .constants = mask_changes },
-    { CALL_sendto,                 4, .print = print_socket_address },
-    { CALL_setrlimit,              0, .constants = resources },
-    { CALL_socket,                 0, .constants = families },
-    { CALL_socket,                 1, .constants = socket_types },
-    { CALL_socketpair,             0, .constants = families },
-    { CALL_socketpair,             1, .constants = socket_types },
-    { CALL_socketpair,             3, .print = print_descriptor_pair },
-    { CALL_statx,                  2, .constants = path_flags },
-    { CALL_tgkill,                 2, .print = print_signal },
-    { CALL_timer_create,           0, .constants = clocks },
-    { CALL_timerfd_create,         0, .constants = clocks },
-    { CALL_tkill,                  1, .print = print_signal },
-    { CALL_ugetrlimit,             0, .constants = resources },
-    { CALL_unlinkat,               2, .constants = path_flags },
-    { CALL_wait4,                  1, .print = print_wait_status },
-    { CALL_wait4,                  2, .constants = wait_flags },
-    { CALL_waitid,                 3, .constants = wait_flags },
-    { CALL_writev,                 1, .print = print_vectors },
+    { CALL__llseek,                "whence",    .constants = origins },
+    { CALL_access,                 "mode",      .constants = access_modes },
+    { CALL_bind,                   "addr",      .print = print_socket_address },
+    { CALL_clock_gettime,          "clockid",   .constants = clocks },
+    { CALL_clock_gettime64,        "clockid",   .constants = clocks },
+    { CALL_clock_nanosleep,        "clockid",   .constants = clocks },
+    { CALL_clock_nanosleep_time64, "clockid",   .constants = clocks },
+    { CALL_clone,                  "flags",     .constants = clone_flags },
+    { CALL_connect,                "addr",      .print = print_socket_address },
+    { CALL_epoll_ctl,              "op",        .constants = epoll_changes },
+    { CALL_execve,                 "argv",      .print = print_strings },
+    { CALL_execveat,               "argv",      .print = print_strings },
+    { CALL_faccessat,              "mode",      .constants = access_modes },
+    { CALL_faccessat2,             "mode",      .constants = access_modes },
+    { CALL_fcntl,                  "cmd",       .constants = file_commands },
+    { CALL_fcntl64,                "cmd",       .constants = file_commands },
+    { CALL_fstatat64,              "flags",     .constants = path_flags },
+    { CALL_futex,                  "futex_op",  .constants = futex_operations },
+    { CALL_futex_time64,           "futex_op",  .constants = futex_operations },
+    { CALL_getrlimit,              "resource",  .constants = resources },
+    { CALL_kill,                   "sig",       .print = print_signal },
+    { CALL_linkat,                 "flags",     .constants = path_flags },
+    { CALL_lseek,                  "whence",    .constants = origins },
+    { CALL_madvise,                "advice",    .constants = advice },
+    { CALL_mmap,                   "prot",      .constants = protections },
+    { CALL_mmap2,                  "prot",      .constants = protections },
+    { CALL_mprotect,               "prot",      .constants = protections },
+    { CALL_mremap,                 "flags",     .constants = remap_flags },
+    { CALL_newfstatat,             "flags",     .constants = path_flags },
+    { CALL_pipe,                   "pipefd",    .print = print_descriptor_pair },
+    { CALL_pipe2,                  "pipefd",    .print = print_descriptor_pair },
+    { CALL_preadv,                 "iov",       .print = print_vectors },
+    { CALL_prlimit64,              "resource",  .constants = resources },
+    { CALL_pwritev,                "iov",       .print = print_vectors },
+    { CALL_readv,                  "iov",       .print = print_vectors },
+    { CALL_rt_sigaction,           "signum",    .print = print_signal },
+    { CALL_rt_sigprocmask,         "how",       .constants = mask_changes },
+    { CALL_sendto,                 "dest_addr", .print = print_socket_address },
+    { CALL_setrlimit,              "resource",  .constants = resources },
+    { CALL_socket,                 "domain",    .constants = families },
+    { CALL_socket,                 "type",      .constants = socket_types },
+    { CALL_socketpair,             "domain",    .constants = families },
+    { CALL_socketpair,             "type",      .constants = socket_types },
+    { CALL_socketpair,             "sv",        .print = print_descriptor_pair },
+    { CALL_statx,                  "flags",     .constants = path_flags },
+    { CALL_tgkill,                 "sig",       .print = print_signal },
+    { CALL_timer_create,           "clockid",   .constants = clocks },
+    { CALL_timerfd_create,         "clockid",   .constants = clocks },
+    { CALL_tkill,                  "sig",       .print = print_signal },
+    { CALL_ugetrlimit,             "resource",  .constants = resources },
+    { CALL_unlinkat,               "flags",     .constants = path_flags },
+    { CALL_wait4,                  "wstatus",   .print = print_wait_status },
+    { CALL_wait4,                  "options",   .constants = wait_flags },
+    { CALL_waitid,                 "options",   .constants = wait_flags },
+    { CALL_writev,                 "iov",       .print = print_vectors },
+    { .parameter = NULL },
     /* clang-format on */
 };
 
-bool strace_print_meaning(enum syscall_name name, unsigned position, const struct shown_argument *shown)
+bool strace_print_meaning(enum syscall_name name, const char *parameter, const struct shown_argument *shown)
 {
-    for (const struct meaning *meaning = meanings; meaning < meanings + COUNT(meanings); meaning++)
-        if (meaning->name == name && meaning->position == position)
+    for (const struct meaning *meaning = strace_meanings; meaning->parameter; meaning++)
+        if (meaning->name == name && strcmp(meaning->parameter, parameter) == 0)
             return meaning->print ? meaning->print(shown) : print_constants(shown, meaning->constants);
     return false;
 }

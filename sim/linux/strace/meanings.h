@@ -11,5 +11,18 @@ struct shown_argument {
     int64_t result;
 };
 
-/* `position` counts the arguments that the guest passes, from 0. Returns false if it has printed nothing. */
-bool strace_print_meaning(enum syscall_name name, unsigned position, const struct shown_argument *shown);
+struct constant;
+
+/* How to show one parameter of one call: with the names of constants, or by a function. */
+struct meaning {
+    enum syscall_name name;
+    const char *parameter;
+    const struct constant *constants;
+    bool (*print)(const struct shown_argument *shown); /* Returns false if it has printed nothing. */
+};
+
+/* Ending with one that has no parameter. */
+extern const struct meaning strace_meanings[];
+
+/* Returns false if it has printed nothing. */
+bool strace_print_meaning(enum syscall_name name, const char *parameter, const struct shown_argument *shown);

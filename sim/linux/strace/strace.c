@@ -76,6 +76,9 @@ static bool print_argument(FILE *out, const struct thread *thread, const struct 
     case PARAMETER_FLAGS:
         print_flags(out, thread->process->abi, parameter->flags, argument->raw);
         return true;
+    case PARAMETER_NUMBER:
+        fprintf(out, "%" PRId32, (int32_t)argument->raw);
+        return true;
     case PARAMETER_HEX:
         fprintf(out, "%#" PRIx64, argument->value);
         return true;
@@ -112,12 +115,13 @@ static void print_call(FILE *out, const struct thread *thread, const struct sysc
                        int64_t result)
 {
     fprintf(out, "sim: [%d] %s(", thread->id, syscall_numbers[row->name].name);
-    for (unsigned i = 0, position = 0; i < CALL_MAX_PARAMETERS; i++) {
+    for (unsigned i = 0, shown = 0; i < CALL_MAX_PARAMETERS; i++) {
         const struct parameter *parameter = &row->parameters[i];
         if (parameter->kind == PARAMETER_NONE || parameter->kind == PARAMETER_IMPLIED)
             continue;
-        fputs(position > 0 ? ", " : "", out);
-        if (strace_print_meaning(row->name, position++, &(struct shown_argument){ out, thread, &arg[i], result }) ||
+        fputs(shown++ > 0 ? ", " : "", out);
+        if (strace_print_meaning(row->name, parameter->name,
+                                 &(struct shown_argument){ out, thread, &arg[i], result }) ||
             print_argument(out, thread, parameter, &arg[i], result))
             continue;
         if (arg[i].raw == 0)
@@ -173,5 +177,5 @@ void strace_signal(const struct thread *thread, const struct signal_info *info)
     if (name)
         fprintf(out, "sim: [%d] --- SIG%s, code %d ---\n", thread->id, name, info->code);
     else
-        fprintf(out, "sim: [%d] --- signal %d, code %d ---\n", thread->id, info->number, info->code);
+        fprintf(out, "sim: [%d] --- signal %d, code %d ---\n", thread->id, signal_to_guest(info->number), info->code);
 }

@@ -2,6 +2,7 @@
 #include "sim/linux/syscall/results.h"
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/errors.h"
 #include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
@@ -9,9 +10,14 @@
 void syscall_set_result(struct thread *thread, int64_t result)
 {
     const struct arch *arch = thread->cpu->guest->arch;
+    bool has_failed = syscall_failed(result);
+
+    if (has_failed)
+        result = -error_to_guest((int)-result);
+    /* PowerPC reports an error with a flag and a positive number. */
     if (arch->set_syscall_failed) {
-        arch->set_syscall_failed(thread->cpu, syscall_failed(result));
-        result = syscall_failed(result) ? -result : result;
+        arch->set_syscall_failed(thread->cpu, has_failed);
+        result = has_failed ? -result : result;
     }
     thread_set_register(thread, linux_abi(thread->process)->first_argument_register, result);
 }

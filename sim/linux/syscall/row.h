@@ -1,14 +1,22 @@
 /*
- * A system call is a row: its name, a handler, and what each argument is. From the row the dispatcher fetches and
- * checks the arguments, copies structures in and out, and prints the call. A handler therefore sees host values and
- * serves every ABI. The numbers that go with each name are in syscall_numbers.def.
+ * A system call is a row: its name, a handler, and its parameters as the manual lists them.
+ *
+ *     SYSCALL(openat, sys_openat, DIRFD(dirfd), STRING(pathname), FLAGS(flags, open_flags), MODE(mode)),
+ *     SYSCALL(open,   sys_openat, IMPLIED(dirfd, AT_FDCWD), STRING(pathname), FLAGS(flags, open_flags), MODE(mode)),
+ *
+ * From the row the dispatcher fetches and checks the arguments, copies structures in and out, and traces the call. A
+ * handler therefore sees host values and serves every ABI. The numbers for each name are in abi/syscall_numbers.def.
  */
 #pragma once
 
+#include "sim/linux/abi/signals.h"
 #include "sim/linux/abi/syscall_numbers.h"
 #include "sim/posix/call/arguments.h"
 
-/* Returns the call's result, or a negated error number. sched/wait.h says how one blocks. */
+/*
+ * `arg` has an element for each of the row's parameters, implied ones included, and zeros after those. It returns the
+ * call's result, or one of the host's errors, negated. sim/os/sched/wait.h says how a handler blocks.
+ */
 typedef int64_t syscall_handler(struct thread *thread, const struct argument *arg);
 
 enum abi_set {
@@ -24,7 +32,7 @@ enum abi_set {
 
 struct syscall {
     enum syscall_name name;
-    enum abi_set abis; /* Of those that have a number for the name. */
+    enum abi_set abis; /* It applies to each ABI in the set that has a number for the name. */
     syscall_handler *handler;
     struct parameter parameters[CALL_MAX_PARAMETERS];
 };
@@ -33,30 +41,32 @@ struct syscall {
 #define SYSCALL(name, handler, ...)          { CALL_##name, ON_ALL, handler, { __VA_ARGS__ } }
 #define SYSCALL_ON(abis, name, handler, ...) { CALL_##name, abis, handler, { __VA_ARGS__ } }
 
-#define IMPLIED(value)        { .kind = PARAMETER_IMPLIED, .constant = (value) }
-#define ARG_NONE              { .kind = PARAMETER_NONE }
-#define ARG_INT               { .kind = PARAMETER_INT }
-#define ARG_HEX               { .kind = PARAMETER_HEX }
-#define ARG_MODE              { .kind = PARAMETER_MODE }
-#define ARG_LONG              { .kind = PARAMETER_LONG }
-#define ARG_SIZE              { .kind = PARAMETER_SIZE }
-#define ARG_POINTER           { .kind = PARAMETER_POINTER }
-#define ARG_INT64             { .kind = PARAMETER_INT64 }
-#define ARG_FLAGS(table)      { .kind = PARAMETER_FLAGS, .flags = &(table) }
-#define ARG_DIRECTORY         { .kind = PARAMETER_DIRECTORY }
-#define ARG_FILE              { .kind = PARAMETER_FILE }
-#define ARG_ANY_FILE          { .kind = PARAMETER_ANY_FILE }
-#define ARG_STRING            { .kind = PARAMETER_STRING }
-#define ARG_STRING_OR_NULL    { .kind = PARAMETER_STRING, .is_optional = true }
-#define ARG_BYTES_IN          { .kind = PARAMETER_BYTES_IN }, ARG_SIZE
-#define ARG_BYTES_OUT         { .kind = PARAMETER_BYTES_OUT }, ARG_SIZE
-#define ARG_IN(type)          { .kind = PARAMETER_STRUCT_IN, .layout = &(type) }
-#define ARG_IN_OR_NULL(type)  { .kind = PARAMETER_STRUCT_IN, .layout = &(type), .is_optional = true }
-#define ARG_OUT(type)         { .kind = PARAMETER_STRUCT_OUT, .layout = &(type) }
-#define ARG_OUT_OR_NULL(type) { .kind = PARAMETER_STRUCT_OUT, .layout = &(type), .is_optional = true }
-#define ARG_POINTER_TO(type)  { .kind = PARAMETER_POINTER, .layout = &(type) } /* The handler does the copying. */
-#define ARG_AT_PATH           ARG_DIRECTORY, ARG_STRING
-#define ARG_PATH              IMPLIED(AT_FDCWD), ARG_STRING
+/* Parameters, in the order and with the names of the manual. enum parameter_kind says what a handler finds for each. */
+#define VOID                         { .kind = PARAMETER_NONE }
+#define IMPLIED(name, value)         { #name, .kind = PARAMETER_IMPLIED, .constant = (value) }
+#define INT(name)                    { #name, .kind = PARAMETER_INT }
+#define HEX(name)                    { #name, .kind = PARAMETER_HEX }
+#define MODE(name)                   { #name, .kind = PARAMETER_MODE }
+#define LONG(name)                   { #name, .kind = PARAMETER_LONG }
+#define SIZE(name)                   { #name, .kind = PARAMETER_SIZE }
+#define POINTER(name)                { #name, .kind = PARAMETER_POINTER }
+#define INT64(name)                  { #name, .kind = PARAMETER_INT64 }
+#define FLAGS(name, table)           { #name, .kind = PARAMETER_FLAGS, .flags = &(table) }
+#define SIGNUM(name)                 { #name, .kind = PARAMETER_NUMBER, .to_host = signal_to_host }
+#define DIRFD(name)                  { #name, .kind = PARAMETER_DIRECTORY }
+#define FD(name)                     { #name, .kind = PARAMETER_FILE }
+#define ANY_FD(name)                 { #name, .kind = PARAMETER_ANY_FILE }
+#define STRING(name)                 { #name, .kind = PARAMETER_STRING }
+#define STRING_OR_NULL(name)         { #name, .kind = PARAMETER_STRING, .is_optional = true }
+#define BYTES_IN(name)               { #name, .kind = PARAMETER_BYTES_IN }
+#define BYTES_OUT(name)              { #name, .kind = PARAMETER_BYTES_OUT }
+#define IN(name, type)               { #name, .kind = PARAMETER_STRUCT_IN, .layout = &(type) }
+#define IN_OR_NULL(name, type)       { #name, .kind = PARAMETER_STRUCT_IN, .layout = &(type), .is_optional = true }
+#define OUT(name, type)              { #name, .kind = PARAMETER_STRUCT_OUT, .layout = &(type) }
+#define OUT_OR_NULL(name, type)      { #name, .kind = PARAMETER_STRUCT_OUT, .layout = &(type), .is_optional = true }
+
+/* A structure that the handler copies for itself. */
+#define POINTER_TO(name, type)       { #name, .kind = PARAMETER_POINTER, .layout = &(type) }
 /* clang-format on */
 
 /* The rows of one file. Add a new one to syscall_tables.def. */

@@ -138,23 +138,25 @@ const struct guest_struct rusage_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL(clock_gettime,          sys_clock_gettime,   ARG_INT, ARG_OUT(timespec_layout)),
-    SYSCALL(clock_gettime64,        sys_clock_gettime,   ARG_INT, ARG_OUT(timespec64_layout)),
-    SYSCALL(clock_getres,           sys_clock_getres,    ARG_INT, ARG_OUT_OR_NULL(timespec_layout)),
-    SYSCALL(clock_getres_time64,    sys_clock_getres,    ARG_INT, ARG_OUT_OR_NULL(timespec64_layout)),
-    SYSCALL(gettimeofday,           sys_gettimeofday,    ARG_OUT_OR_NULL(timeval_layout),
-                                                         ARG_OUT_OR_NULL(timezone_layout)),
-    SYSCALL(time,                   sys_time,            ARG_OUT_OR_NULL(long_layout)),
-    SYSCALL(times,                  sys_times,           ARG_OUT_OR_NULL(tms_layout)),
-    SYSCALL(getrusage,              sys_getrusage,       ARG_INT, ARG_OUT(rusage_layout)),
-    SYSCALL(nanosleep,              sys_clock_nanosleep, IMPLIED(CLOCK_MONOTONIC), IMPLIED(0), ARG_IN(timespec_layout),
-                                                         ARG_POINTER),
-    SYSCALL(clock_nanosleep,        sys_clock_nanosleep, ARG_INT, ARG_HEX, ARG_IN(timespec_layout), ARG_POINTER),
-    SYSCALL(clock_nanosleep_time64, sys_clock_nanosleep, ARG_INT, ARG_HEX, ARG_IN(timespec64_layout), ARG_POINTER),
-    SYSCALL(clock_settime,          sys_privileged,      ARG_INT, ARG_IN(timespec_layout)),
-    SYSCALL(clock_settime64,        sys_privileged,      ARG_INT, ARG_IN(timespec64_layout)),
-    SYSCALL(settimeofday,           sys_privileged,      ARG_POINTER, ARG_POINTER),
+    SYSCALL(clock_gettime,          sys_clock_gettime,   INT(clockid), OUT(tp, timespec_layout)),
+    SYSCALL(clock_gettime64,        sys_clock_gettime,   INT(clockid), OUT(tp, timespec64_layout)),
+    SYSCALL(clock_getres,           sys_clock_getres,    INT(clockid), OUT_OR_NULL(res, timespec_layout)),
+    SYSCALL(clock_getres_time64,    sys_clock_getres,    INT(clockid), OUT_OR_NULL(res, timespec64_layout)),
+    SYSCALL(gettimeofday,           sys_gettimeofday,    OUT_OR_NULL(tv, timeval_layout),
+                                                         OUT_OR_NULL(tz, timezone_layout)),
+    SYSCALL(time,                   sys_time,            OUT_OR_NULL(tloc, long_layout)),
+    SYSCALL(times,                  sys_times,           OUT_OR_NULL(buf, tms_layout)),
+    SYSCALL(getrusage,              sys_getrusage,       INT(who), OUT(usage, rusage_layout)),
+    SYSCALL(nanosleep,              sys_clock_nanosleep, IMPLIED(clockid, CLOCK_MONOTONIC), IMPLIED(flags, 0),
+                                                         IN(request, timespec_layout), POINTER(remain)),
+    SYSCALL(clock_nanosleep,        sys_clock_nanosleep, INT(clockid), HEX(flags), IN(request, timespec_layout),
+                                                         POINTER(remain)),
+    SYSCALL(clock_nanosleep_time64, sys_clock_nanosleep, INT(clockid), HEX(flags), IN(request, timespec64_layout),
+                                                         POINTER(remain)),
+    SYSCALL(clock_settime,          sys_privileged,      INT(clockid), IN(tp, timespec_layout)),
+    SYSCALL(clock_settime64,        sys_privileged,      INT(clockid), IN(tp, timespec64_layout)),
+    SYSCALL(settimeofday,           sys_privileged,      POINTER(tv), POINTER(tz)),
 };
 /* clang-format on */
 
-const struct syscall_table time_calls = { rows, COUNT(rows) };
+const struct syscall_table time_calls = { ROWS(rows) };

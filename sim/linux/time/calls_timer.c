@@ -74,7 +74,7 @@ static bool is_valid_event(struct thread *thread, const struct timer_event *even
 
     if (event->notify == SIGEV_NONE)
         return true;
-    if (event->number < 1 || event->number > SIGNAL_COUNT)
+    if (event->number < 1 || event->number > LINUX_LAST_SIGNAL)
         return false;
     if (event->notify == SIGEV_THREAD_ID)
         return receiver && receiver->process == thread->process;
@@ -86,14 +86,15 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
     struct process *process = thread->process;
     int id = process_signals(process)->timers_created;
     uint64_t id_as_value = process->guest->big_endian && word_size_of(thread) == 8 ? (uint64_t)id << 32 : (uint64_t)id;
-    struct timer_event usual = { .value = id_as_value, .number = SIGALRM, .notify = SIGEV_SIGNAL };
+    struct timer_event usual = { .value = id_as_value, .number = signal_to_guest(SIGALRM), .notify = SIGEV_SIGNAL };
     const struct timer_event *event = arg[1].data ? arg[1].data : &usual;
     struct clock clock;
 
     if (clock_identify(thread, arg[0].value, &clock) < 0 || !is_valid_event(thread, event))
         return -EINVAL;
 
-    struct signal_info signal = { .number = event->notify == SIGEV_NONE ? 0 : event->number, .value = event->value };
+    struct signal_info signal = { .number = event->notify == SIGEV_NONE ? 0 : signal_to_host(event->number),
+                                  .value = event->value };
     int result = interval_timer_create(process, clock, signal, event->notify == SIGEV_THREAD_ID ? event->thread_id : 0);
     *(int *)arg[2].data = result;
     return MIN(result, 0);
@@ -175,20 +176,21 @@ static const struct guest_struct event_layout = {
 };
 
 static const struct syscall rows[] = {
-    SYSCALL(alarm,            sys_alarm,            ARG_HEX),
-    SYSCALL(getitimer,        sys_getitimer,        ARG_INT, ARG_OUT(itimerval_layout)),
-    SYSCALL(setitimer,        sys_setitimer,        ARG_INT, ARG_IN_OR_NULL(itimerval_layout),
-                                                    ARG_OUT_OR_NULL(itimerval_layout)),
-    SYSCALL(timer_create,     sys_timer_create,     ARG_INT, ARG_IN_OR_NULL(event_layout), ARG_OUT(int_layout)),
-    SYSCALL(timer_gettime,    sys_timer_gettime,    ARG_INT, ARG_OUT(itimerspec_layout)),
-    SYSCALL(timer_gettime64,  sys_timer_gettime,    ARG_INT, ARG_OUT(itimerspec64_layout)),
-    SYSCALL(timer_settime,    sys_timer_settime,    ARG_INT, ARG_HEX, ARG_IN(itimerspec_layout),
-                                                    ARG_OUT_OR_NULL(itimerspec_layout)),
-    SYSCALL(timer_settime64,  sys_timer_settime,    ARG_INT, ARG_HEX, ARG_IN(itimerspec64_layout),
-                                                    ARG_OUT_OR_NULL(itimerspec64_layout)),
-    SYSCALL(timer_getoverrun, sys_timer_getoverrun, ARG_INT),
-    SYSCALL(timer_delete,     sys_timer_delete,     ARG_INT),
+    SYSCALL(alarm,            sys_alarm,            HEX(seconds)),
+    SYSCALL(getitimer,        sys_getitimer,        INT(which), OUT(curr_value, itimerval_layout)),
+    SYSCALL(setitimer,        sys_setitimer,        INT(which), IN_OR_NULL(new_value, itimerval_layout),
+                                                    OUT_OR_NULL(old_value, itimerval_layout)),
+    SYSCALL(timer_create,     sys_timer_create,     INT(clockid), IN_OR_NULL(sevp, event_layout),
+                                                    OUT(timerid, int_layout)),
+    SYSCALL(timer_gettime,    sys_timer_gettime,    INT(timerid), OUT(curr_value, itimerspec_layout)),
+    SYSCALL(timer_gettime64,  sys_timer_gettime,    INT(timerid), OUT(curr_value, itimerspec64_layout)),
+    SYSCALL(timer_settime,    sys_timer_settime,    INT(timerid), HEX(flags), IN(new_value, itimerspec_layout),
+                                                    OUT_OR_NULL(old_value, itimerspec_layout)),
+    SYSCALL(timer_settime64,  sys_timer_settime,    INT(timerid), HEX(flags), IN(new_value, itimerspec64_layout),
+                                                    OUT_OR_NULL(old_value, itimerspec64_layout)),
+    SYSCALL(timer_getoverrun, sys_timer_getoverrun, INT(timerid)),
+    SYSCALL(timer_delete,     sys_timer_delete,     INT(timerid)),
 };
 /* clang-format on */
 
-const struct syscall_table timer_calls = { rows, COUNT(rows) };
+const struct syscall_table timer_calls = { ROWS(rows) };

@@ -47,7 +47,8 @@ struct signal_stack {
 
 /* A siginfo_t. Its number and code say which other members the guest sees. */
 struct signal_info {
-    int number, error, code;
+    int number, code;
+    int error; /* Whatever a guest that queued the signal has put here. */
     pid_t process_id;
     uid_t user_id;
     int status;                     /* A child's exit status if `code` is CLD_EXITED, or else the signal that it got. */
