@@ -8,7 +8,7 @@
 
 struct inheritance {
     sigset_t ignored, blocked;
-    ARRAY(int) descriptors; /* Those past standard error, in order. */
+    ARRAY(int) descriptors; /* Past standard error, in order. */
     struct rlimit descriptor_limit;
     struct termios *terminal; /* Null unless standard input and output are one. */
 };

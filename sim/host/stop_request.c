@@ -27,7 +27,7 @@ static bool should_catch(int number)
     struct sigaction old;
 
     switch (number) {
-    case SIGINT: /* A shell script ignores these two in what it starts with &, but may still send them. */
+    case SIGINT: /* A shell script ignores SIGINT and SIGQUIT in what it starts with &, but may still send them. */
     case SIGQUIT:
     case SIGTERM:
     case SIGALRM:

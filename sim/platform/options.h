@@ -13,7 +13,7 @@ struct program_location;
 
 struct program_options {
     const char *path;         /* Of the program, as the user gave it. */
-    char *const *arguments;   /* Those after the program's name, ending with a null pointer. */
+    char *const *arguments;   /* After the program's name, ending with a null pointer. */
     char *const *environment; /* Ending with a null pointer. */
     bool repeatable;          /* `run`, not `exec`: time, randomness, identities and paths are virtual. */
     uint64_t seed;

@@ -1,3 +1,4 @@
+/* The four ABIs, and the layouts and flags that several subjects use. */
 #include "sim/linux/abi/abi.h"
 
 #include <fcntl.h>
@@ -87,6 +88,23 @@ static const struct guest_field timeval_fields[] = {
 const struct guest_struct timeval_layout = {
     "linux/time_types.h", { EVERYWHERE("struct __kernel_old_timeval") }, { BY_WORD_SIZE(8, 16) },
     ROWS(timeval_fields),
+};
+
+static const struct guest_field rusage_fields[] = {
+    FIELD(struct rusage, ru_utime.tv_sec,  WORD(0)),
+    FIELD(struct rusage, ru_utime.tv_usec, WORD(1)),
+    FIELD(struct rusage, ru_stime.tv_sec,  WORD(2)),
+    FIELD(struct rusage, ru_stime.tv_usec, WORD(3)),
+    FIELD(struct rusage, ru_maxrss,        WORD(4)),
+    FIELD(struct rusage, ru_minflt,        WORD(8)),
+    FIELD(struct rusage, ru_majflt,        WORD(9)),
+    FIELD(struct rusage, ru_inblock,       WORD(11)),
+    FIELD(struct rusage, ru_oublock,       WORD(12)),
+    FIELD(struct rusage, ru_nvcsw,         WORD(16)),
+    FIELD(struct rusage, ru_nivcsw,        WORD(17)),
+};
+const struct guest_struct rusage_layout = {
+    "linux/resource.h", { EVERYWHERE("struct rusage") }, { BY_WORD_SIZE(72, 144) }, ROWS(rusage_fields),
 };
 
 static const struct guest_field int_field[] =   { { NULL, 0, sizeof(int),     true, { AT(0, 4) } } };

@@ -1,7 +1,7 @@
 /*
- * How the Linux ABIs differ, as data. Handlers work with the host's structures and constants, and these tables
- * translate. tests/unit/test_linux_abi.c checks them against each cross toolchain's kernel headers, and checks that
- * what has no table (error, signal, clock and resource numbers) is the same everywhere.
+ * How Linux's ABIs differ, as data; sim/os/abi/tables.h has the forms. tests/unit/test_linux_abi.c checks every table
+ * against each cross toolchain's kernel headers. A constant with no table, such as a clock's number, is one that has
+ * the host's value in every ABI, and that test has the list of those.
  */
 #pragma once
 
@@ -20,17 +20,19 @@ struct abi {
     unsigned number_register;
     unsigned first_argument_register; /* It also takes the result. */
     struct address_plan addresses;
-    bool has_user_helpers;
+    bool has_user_helpers;     /* ARM's page of routines; see program/arm_helpers.h. */
     bool is_named_by_platform; /* For uname, the platform follows the machine's name, as in armv7l. */
     bool reports_cache_blocks; /* In the auxiliary vector. */
 };
 
-/* What several areas use. The first of each pair has members as wide as a word. */
+/* ---- What several subjects use. A time with 64 in its name has 64-bit members, and one without has words. ---- */
+
 extern const struct guest_struct timespec_layout, timespec64_layout;
 extern const struct guest_struct itimerspec_layout, itimerspec64_layout;
-extern const struct guest_struct long_layout, int64_layout; /* An int64_t on the host. */
-extern const struct guest_struct int_layout;                /* An int. */
 extern const struct guest_struct timeval_layout, rusage_layout;
+extern const struct guest_struct int_layout;   /* An int. */
+extern const struct guest_struct long_layout;  /* A word, which is an int64_t on the host. */
+extern const struct guest_struct int64_layout; /* An int64_t. */
 extern const struct guest_flags open_flags;
 
 enum {

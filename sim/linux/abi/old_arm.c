@@ -1,3 +1,4 @@
+/* Maps the calls and structures of the old ABI to those of EABI. */
 #include "sim/linux/abi/old_arm.h"
 
 #include "sim/os/abi/marshal.h"

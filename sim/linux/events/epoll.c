@@ -15,7 +15,7 @@
 
 enum {
     MAX_DEPTH = 5,           /* Of instances that watch each other. */
-    EVENT_MASK = UINT16_MAX, /* The rest are modes, such as EPOLLET. */
+    EVENT_MASK = UINT16_MAX, /* The higher bits are modes, such as EPOLLET. */
 };
 
 struct epoll {
@@ -127,6 +127,7 @@ static int64_t sys_epoll_create1(struct thread *thread, const struct argument *a
 {
     if ((arg[0].value & ~EPOLL_CLOEXEC) || arg[1].value <= 0)
         return -EINVAL;
+
     struct file *file = file_create_anonymous(kernel_of(thread), &epoll_operations, sizeof(struct epoll), O_RDWR);
     return descriptor_add(thread->process, file, 0, arg[0].value & EPOLL_CLOEXEC);
 }
@@ -176,6 +177,7 @@ static int add_item(struct epoll *epoll, struct file *file, int number, const st
 {
     if (as_epoll(file) && chain_above(&epoll->file, file) + chain_below(file) > MAX_DEPTH)
         return -ELOOP;
+
     struct epoll_item *item = NEW(struct epoll_item);
     *item = (struct epoll_item){ .epoll = epoll, .file = file, .number = number, .watcher = { on_events, on_close } };
     list_append(&epoll->items, &item->in_epoll);
@@ -243,6 +245,7 @@ static int64_t sys_epoll_pwait(struct thread *thread, const struct argument *arg
     uint64_t deadline;
     if (!epoll || arg[2].value <= 0)
         return -EINVAL;
+
     int64_t result = poll_read_timeout(thread, &arg[3], &deadline);
     if (result == 0)
         result = poll_mask_signals(thread, arg[4].value, arg[5].value);

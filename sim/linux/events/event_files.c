@@ -47,6 +47,7 @@ static int64_t event_read(struct thread *thread, struct file *file, void *bytes,
         return -EINVAL;
     if (event->count == 0)
         return -EAGAIN;
+
     uint64_t taken = event->is_semaphore ? 1 : event->count;
     event->count -= taken;
     file_notify(file, POLLOUT);
@@ -59,6 +60,7 @@ static int64_t event_write(struct thread *thread, struct file *file, const void 
     struct event_file *event = (struct event_file *)file;
     if (size != COUNT_SIZE)
         return -EINVAL;
+
     uint64_t added = read_uint(bytes, COUNT_SIZE, thread->process->guest->big_endian);
     if (added > MAX_EVENT_COUNT - event->count)
         return added > MAX_EVENT_COUNT ? -EINVAL : -EAGAIN;
@@ -86,6 +88,7 @@ static int64_t sys_eventfd(struct thread *thread, const struct argument *arg)
     int64_t flags = arg[1].value;
     if (flags & ~(CREATION_FLAGS | EFD_SEMAPHORE))
         return -EINVAL;
+
     struct event_file *event = create(thread, &event_operations, sizeof *event, flags);
     event->count = arg[0].value;
     event->is_semaphore = flags & EFD_SEMAPHORE;
@@ -164,6 +167,7 @@ static int64_t sys_timerfd_create(struct thread *thread, const struct argument *
     int64_t clock = arg[0].value, flags = arg[1].value;
     if ((flags & ~CREATION_FLAGS) || (clock != CLOCK_REALTIME && clock != CLOCK_MONOTONIC && clock != CLOCK_BOOTTIME))
         return -EINVAL;
+
     struct timer_file *timer = create(thread, &timer_operations, sizeof *timer, flags);
     timer->clock = (clockid_t)clock;
     timer->first_unread = TIME_NEVER;
@@ -174,6 +178,7 @@ static int describe_timer(struct file *file, struct itimerspec *setting)
 {
     if (file->operations != &timer_operations)
         return -EINVAL;
+
     const struct timer_file *timer = (struct timer_file *)file;
     uint64_t now = clock_uptime(file->kernel), next = next_expiry(timer, now);
     if (setting) {
@@ -289,6 +294,7 @@ static int64_t sys_signalfd(struct thread *thread, const struct argument *arg)
     int64_t number = arg[0].value, flags = arg[3].value;
     if (arg[2].value != guest_struct_size(thread, &sigset_layout) || (flags & ~CREATION_FLAGS))
         return -EINVAL;
+
     struct file *file = number == -1 ? create(thread, &signal_operations, sizeof(struct signal_file), flags)
                                      : descriptor_file(thread->process, number);
     if (!file || file->operations != &signal_operations)

@@ -103,6 +103,7 @@ static int64_t sys_ppoll(struct thread *thread, const struct argument *arg)
     uint64_t deadline;
     if ((rlim_t)arg[1].value > limits_of(thread->process)[RLIMIT_NOFILE].rlim_cur)
         return -EINVAL;
+
     int error = poll_read_timeout(thread, &arg[2], &deadline);
     if (error == 0)
         error = poll_mask_signals(thread, arg[3].value, arg[4].value);
@@ -152,6 +153,7 @@ static int64_t sys_pselect(struct thread *thread, const struct argument *arg)
     if (arg[5].value && (guest_read_word(thread, arg[5].value, &mask) < 0 ||
                          guest_read_word(thread, arg[5].value + word_size_of(thread), &mask_size) < 0))
         return -EFAULT;
+
     int error = arg[0].value < 0 ? -EINVAL : poll_read_timeout(thread, &arg[4], &deadline);
     if (error == 0)
         error = poll_mask_signals(thread, mask, mask_size);

@@ -86,6 +86,7 @@ static int64_t sys_copy_file_range(struct thread *thread, const struct argument 
         return -EISDIR;
     if (arg[5].value != 0 || from_type != S_IFREG || to_type != S_IFREG)
         return -EINVAL;
+
     int error = arg[2].file->flags & O_APPEND ? -EBADF : prepare(thread, &call);
     if (error < 0)
         return error;

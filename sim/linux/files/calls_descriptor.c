@@ -33,6 +33,7 @@ static int64_t sys_memfd_create(struct thread *thread, const struct argument *ar
     int host_fd = memfd_create(arg[0].text, arg[1].value | MFD_CLOEXEC);
     if (host_fd < 0)
         return -errno;
+
     struct file *file = host_file_adopt_new(kernel_of(thread), host_fd, O_RDWR | OPEN_LARGE_FILE);
     return descriptor_add(thread->process, file, 0, arg[1].value & MFD_CLOEXEC);
 }

@@ -89,6 +89,7 @@ static int64_t move_vector_with_flags(struct thread *thread, const struct argume
     int64_t offset = vector_offset(thread, arg), flags = arg[5].value;
     if (flags & ~(RWF_HIPRI | RWF_NOWAIT | RWF_DSYNC | RWF_SYNC))
         return -EOPNOTSUPP;
+
     int64_t result = offset < FILE_POSITION ? -EINVAL : move_vector(thread, arg, direction, offset, flags & RWF_NOWAIT);
     if (result > 0 && (flags & (RWF_DSYNC | RWF_SYNC)) && file_host_fd(arg[0].file) >= 0)
         fsync(arg[0].file->host_fd);

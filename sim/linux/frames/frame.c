@@ -1,3 +1,4 @@
+/* Opens frames, and exchanges the values that all of their layouts have. */
 #include "sim/linux/frames/frame.h"
 
 #include "sim/linux/abi/signals.h"

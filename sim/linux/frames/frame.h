@@ -31,10 +31,13 @@ bool frame_push(struct frame *frame, struct thread *thread, uint64_t top, size_t
 /* The part of a frame from an offset on. */
 struct frame frame_part(const struct frame *frame, size_t offset);
 
-/* In saving, these store the value and return it. In restoring, they return what is stored. */
+/* ---- Exchanging. In saving, a value is stored and returned. In restoring, what is stored is returned. ---- */
+
 uint64_t frame_exchange(const struct frame *frame, size_t offset, unsigned size, uint64_t value);
 uint64_t frame_exchange_word(const struct frame *frame, size_t offset, uint64_t value);
 void frame_exchange_vector(const struct frame *frame, size_t offset, uint64_t *low, uint64_t *high);
-/* The thread's signal mask, and its alternate stack. Restore the second after the stack pointer. */
+/* The thread's signal mask. */
 void frame_exchange_mask(const struct frame *frame, size_t offset);
+
+/* The thread's alternate stack. Restore it after the stack pointer. */
 void frame_exchange_stack(const struct frame *frame, size_t offset);

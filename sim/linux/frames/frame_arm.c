@@ -99,6 +99,7 @@ static uint64_t choose_restorer(struct thread *thread, const struct handler_call
 {
     if (call->action.flags & SIGNAL_HAS_RESTORER)
         return call->action.restorer;
+
     size_t index = 2 * call->wants_info + (call->action.handler & ARM_LOCATION_THUMB);
     return restorer_location(thread, &arm_frames.restorers, index);
 }

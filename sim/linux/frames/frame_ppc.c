@@ -23,13 +23,13 @@ enum {
     GAP = 224,
     PLAIN_SIZE = PLAIN_MCONTEXT + PPC_MCONTEXT_SIZE + GAP,
 
-    /* 32 bits, with it: a siginfo, then a struct ucontext. */
+    /* 32 bits, with SA_SIGINFO: a siginfo, then a struct ucontext. */
     RT_INFO = 80,
     RT_UCONTEXT = RT_INFO + SIGNAL_INFO_SIZE,
     RT_STACK = RT_UCONTEXT + PPC_UC_STACK,
     RT_SIZE = RT_UCONTEXT + PPC_UCONTEXT_SIZE + GAP,
 
-    /* 64 bits, either way: a struct ucontext, pointers to the siginfo and to it, then the siginfo. */
+    /* 64 bits: a struct ucontext, pointers to the siginfo and to the ucontext, then the siginfo. */
     RT64_UCONTEXT = 128,
     RT64_HANDLER = RT64_UCONTEXT + PPC64_UC_MCONTEXT + PPC64_SC_HANDLER,
     RT64_UNUSED_SIZE = 40, /* Two spare words, and room for the code that a kernel with no vDSO puts there. */
@@ -185,7 +185,7 @@ static uint64_t enter_64(struct thread *thread, const struct handler_call *call)
     return call_handler(&frame, call, entry, restorer);
 }
 
-/* The restorer has popped the first part. */
+/* The restorer has moved the stack pointer up to the ucontext. */
 static bool leave_64(struct thread *thread, bool has_info)
 {
     struct frame context;

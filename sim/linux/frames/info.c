@@ -1,3 +1,4 @@
+/* The layouts of a siginfo_t, and the choice among them. */
 #include "sim/linux/frames/info.h"
 
 #include "sim/linux/abi/signals.h"

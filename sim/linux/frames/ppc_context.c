@@ -1,3 +1,4 @@
+/* Exchanges PowerPC's registers with a ucontext, and carries out swapcontext. */
 #include "sim/linux/frames/ppc_context.h"
 
 #include "cpu/ppc/features.h"

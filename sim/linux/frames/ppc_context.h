@@ -5,17 +5,17 @@
 #include "sim/posix/base/signal_state.h"
 
 enum {
-    PPC_VSX_SIZE = 256, /* The last part of each of these. A program older than VSX has no room for it. */
+    PPC_VSX_SIZE = 256, /* The end of each structure. A program older than VSX has no room for it. */
     PPC_MCONTEXT_SIZE = 1248,
     PPC_UCONTEXT_SIZE = 1440,
     PPC64_UCONTEXT_SIZE = 1696,
 
-    /* The way to the saved registers. */
+    /* The offsets that lead to the saved registers. */
     PPC_UC_REGS = 48,
     PPC64_UC_MCONTEXT = 168,
     PPC64_SC_REGS = 56,
 
-    /* What only signal frames fill in. */
+    /* The offsets of what only signal frames fill in. */
     PPC_UC_STACK = 8,
     PPC64_UC_STACK = 16,
     PPC64_SC_HANDLER = 40,
@@ -39,7 +39,7 @@ struct ppc_context_options {
     const struct signal_info *cause; /* In saving for a handler; otherwise null. */
 };
 
-/* Both return false if a pointer in what they restore is bad. The first is only for 32 bits. */
+/* For 32 bits only. It returns false if a pointer in what it restores is bad. */
 bool ppc_exchange_mcontext(const struct frame *mcontext, struct ppc_context_options options);
-/* The registers and the mask, but not the alternate stack. */
+/* The registers and the mask, but not the alternate stack. It fails as ppc_exchange_mcontext does. */
 bool ppc_exchange_ucontext(const struct frame *context, struct ppc_context_options options);

@@ -1,7 +1,9 @@
+/* Writes the ELF headers, symbols and unwind table of the vDSO, field by field. */
 #include "sim/linux/frames/vdso.h"
 
 #include <assert.h>
 #include <dirent.h>
+#include <dwarf.h>
 #include <elf.h>
 #include <libelf.h>
 
@@ -20,19 +22,7 @@ enum {
     UNWIND_TABLE = 0x2c8,
 
     PROGRAM_HEADER_COUNT = 3,
-    VERSION_INDEX = 2, /* The first that is not reserved. */
-};
-
-/* From DWARF 4, and the Linux Standard Base's description of .eh_frame. */
-enum {
-    DW_CFA_def_cfa_expression = 0x0f,
-    DW_CFA_expression = 0x10,
-    DW_OP_deref = 0x06,
-    DW_OP_plus_uconst = 0x23,
-    DW_OP_breg0 = 0x70,
-    DW_EH_PE_sdata4 = 0x0b,
-    DW_EH_PE_pcrel = 0x10,
-    DW_EH_PE_omit = 0xff,
+    VERSION_INDEX = 2, /* Of the symbol version. 0 and 1 are reserved. */
 };
 
 /* DWARF's numbers for PowerPC's registers, after the 32 general ones. */
@@ -91,10 +81,10 @@ static void put_file_header(struct writer w)
     put(&w, 2, ET_DYN);
     put(&w, 2, is_64_bit(&w) ? EM_PPC64 : EM_PPC);
     put(&w, 4, EV_CURRENT);
-    put_word(&w, 0); /* No entry, */
-    put_word(&w, PROGRAM_HEADERS);
-    put_word(&w, 0); /* no sections, */
-    put(&w, 4, 0);   /* and no flags. */
+    put_word(&w, 0);               /* e_entry */
+    put_word(&w, PROGRAM_HEADERS); /* e_phoff */
+    put_word(&w, 0);               /* e_shoff */
+    put(&w, 4, 0);                 /* e_flags */
     put(&w, 2, is_64_bit(&w) ? sizeof(Elf64_Ehdr) : sizeof(Elf32_Ehdr));
     put(&w, 2, is_64_bit(&w) ? sizeof(Elf64_Phdr) : sizeof(Elf32_Phdr));
     put(&w, 2, PROGRAM_HEADER_COUNT);
@@ -143,10 +133,10 @@ static void put_version(struct writer w, struct writer *strings)
     put(&w, 2, VER_DEF_CURRENT);
     put(&w, 2, 0);
     put(&w, 2, VERSION_INDEX);
-    put(&w, 2, 1); /* It has one name, */
+    put(&w, 2, 1); /* vd_cnt: one name */
     put(&w, 4, elf_hash(name));
-    put(&w, 4, sizeof(Elf32_Verdef)); /* which follows it, */
-    put(&w, 4, 0);                    /* and there are no more. */
+    put(&w, 4, sizeof(Elf32_Verdef)); /* vd_aux: the name follows at once */
+    put(&w, 4, 0);                    /* vd_next: no further version */
     put(&w, 4, strings->offset - STRINGS);
     put_string(strings, name);
 }
@@ -159,8 +149,8 @@ static void put_symbols(const struct writer *w, const struct restorer_set *set)
 
     put_string(&strings, set->vdso_name);
     put_version(at(w, VERSION), &strings);
-    put(&hash, 4, 1);              /* The number of buckets, */
-    put(&hash, 4, set->count + 1); /* and of symbols. */
+    put(&hash, 4, 1);              /* nbucket */
+    put(&hash, 4, set->count + 1); /* nchain */
     put(&hash, 4, set->count);     /* The bucket. The chain follows. */
     put(&hash, 4, STN_UNDEF);
     for (size_t i = 0; i < set->count; i++) {
@@ -208,10 +198,10 @@ static void close_record(struct writer *w, unsigned start)
 
 static void put_common_record(struct writer *w)
 {
-    put(w, 4, 0);         /* Its length, which close_record fills in, */
-    put(w, 4, 0);         /* and the ID that marks it as a CIE. */
+    put(w, 4, 0);         /* The length, which close_record fills in. */
+    put(w, 4, 0);         /* The ID that marks a CIE. */
     put(w, 1, 1);         /* The version. */
-    put_string(w, "zRS"); /* Addresses are encoded as below, and the frames are those of signals. */
+    put_string(w, "zRS"); /* R: the data gives an encoding for addresses. S: signal frames. */
     put(w, 1, 1);         /* The factors for code and data, which nothing here uses. */
     put(w, 1, 1);
     put(w, 1, COLUMN_RETURN_ADDRESS);
@@ -254,7 +244,7 @@ static void put_frame_record(struct writer *w, const struct restorer *restorer, 
 {
     unsigned start = w->offset;
 
-    put(w, 4, 0);                        /* Its length. */
+    put(w, 4, 0);                        /* The length, which close_record fills in. */
     put(w, 4, w->offset - UNWIND_TABLE); /* How far back the common record is. */
     put_relative(w, code);
     put(w, 4, RESTORER_SPACING); /* The size of the code. */

@@ -73,6 +73,7 @@ static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
     int64_t protection = arg[2].value;
     if (protection & ~(PROT_READ | PROT_WRITE | PROT_EXEC | PROT_SEMAPHORE | PROT_GROWSDOWN))
         return -EINVAL;
+
     int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0 || start == end)
         return error;
@@ -103,6 +104,7 @@ static int check_remapping(const struct thread *thread, const struct remapping *
     if (!region || !space_is_user_range(thread->process->space, r->from, r->old_size) ||
         r->from + MIN(r->old_size, r->new_size) > region->end)
         return -EFAULT;
+
     bool overlaps = r->to < r->from + r->old_size && r->from < r->to + r->new_size;
     if ((r->flags & MREMAP_FIXED) &&
         (!is_page_aligned(r->to) || !space_is_user_range(thread->process->space, r->to, r->new_size) || overlaps))
@@ -151,6 +153,7 @@ static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
     int error = check_remapping(thread, &r);
     if (error < 0)
         return error;
+
     struct mapping left_behind = { r.from, r.old_size, .access = memory_region_at(space->memory, r.from)->access };
     if (r.new_size < r.old_size) {
         error = space_unmap(space, r.from + r.new_size, r.old_size - r.new_size);
@@ -243,6 +246,7 @@ static int64_t sys_mincore(struct thread *thread, const struct argument *arg)
     int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0)
         return error;
+
     uint64_t count = whole_pages(arg[1].value) / MEMORY_PAGE_SIZE;
     uint8_t *vector = memory_host(memory_of(thread), arg[2].value, count, MEMORY_WRITE);
     if (!vector)

@@ -9,7 +9,7 @@
 #include "sim/posix/call/arrays.h"
 #include "sim/posix/net/message.h"
 
-/* The words of a struct mmsghdr, whose first seven are a struct msghdr. Those marked are 32-bit, at a word's start. */
+/* The words of a struct mmsghdr, whose first seven are a struct msghdr. A 32-bit one is at its word's start. */
 enum header_word {
     NAME,
     NAME_SIZE, /* 32-bit */
@@ -26,6 +26,7 @@ static int64_t sys_sendto(struct thread *thread, const struct argument *arg)
 {
     if (!arg[0].file->operations->socket)
         return -ENOTSOCK;
+
     struct io_part part = { arg[1].data, arg[2].value };
     struct message message = message_begin(arg[0].file, POLLOUT, (int)arg[3].value, &part);
     message.transfer.total = part.size;
@@ -38,6 +39,7 @@ static int64_t sys_recvfrom(struct thread *thread, const struct argument *arg)
 {
     if (!arg[0].file->operations->socket)
         return -ENOTSOCK;
+
     struct io_part part = { arg[1].data, arg[2].value };
     struct message message = message_begin(arg[0].file, POLLIN, (int)arg[3].value, &part);
     message.transfer.total = part.size;
@@ -45,6 +47,7 @@ static int64_t sys_recvfrom(struct thread *thread, const struct argument *arg)
     socket_envelope_free(&message.envelope);
     if (result < 0 || !arg[4].value)
         return result;
+
     int error = translate_write_address(thread, arg[4].value, arg[5].value, &message.envelope.address);
     return error < 0 ? error : result;
 }
@@ -97,6 +100,7 @@ static int64_t move_message(struct thread *thread, struct file *file, unsigned d
 {
     if (!file->operations->socket)
         return -ENOTSOCK;
+
     struct io_part parts[IOV_MAX];
     struct header header = { .address = address };
     struct message message = message_begin(file, direction, flags, parts);
@@ -113,14 +117,15 @@ static int64_t move_message(struct thread *thread, struct file *file, unsigned d
     return error < 0 ? error : result;
 }
 
-/* In both of these the first argument, implied by the row, is the direction. */
+/* Serves sendmsg and recvmsg. The first argument, implied by the row, is the direction. */
 static int64_t sys_message(struct thread *thread, const struct argument *arg)
 {
     return move_message(thread, arg[1].file, arg[0].value, arg[2].value, (int)arg[3].value);
 }
 
 /*
- * Between attempts, call.progress has the count of messages in its upper half, and the next one's bytes in its lower.
+ * Serves sendmmsg and recvmmsg. Between attempts, call.progress has the count of messages in its upper half, and the
+ * bytes of the next message in its lower half.
  */
 static int64_t sys_messages(struct thread *thread, const struct argument *arg)
 {

@@ -78,6 +78,7 @@ static int64_t sys_accept(struct thread *thread, const struct argument *arg)
     struct file *accepted;
     if (arg[3].value & ~CREATION_FLAGS)
         return -EINVAL;
+
     int error = socket_of(arg) ? socket_of(arg)->accept(thread, arg[0].file, &accepted) : -ENOTSOCK;
     if (error != 0)
         return error == -EAGAIN ? file_wait(thread, arg[0].file, POLLIN) : error;
@@ -94,7 +95,7 @@ static int64_t sys_accept(struct thread *thread, const struct argument *arg)
     return error;
 }
 
-/* The last argument, implied by the row, asks for the peer's. */
+/* Serves getsockname and getpeername. */
 static int64_t sys_getname(struct thread *thread, const struct argument *arg)
 {
     struct socket_address address = { 0 };
@@ -125,6 +126,7 @@ static int set_timeout(const struct thread *thread, const uint8_t *value, size_t
         return -EINVAL;
     if (microseconds >= NANOSECONDS_PER_SECOND / NANOSECONDS_PER_MICROSECOND)
         return -EDOM;
+
     struct timespec time = { seconds, (long)microseconds * NANOSECONDS_PER_MICROSECOND };
     return timespec_to_nanoseconds(seconds < 0 ? &(struct timespec){ .tv_nsec = 1 } : &time, timeout);
 }
@@ -203,7 +205,7 @@ static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : guest_write_uint(thread, arg[4].value, sizeof room, size);
 }
 
-/* The older way of PowerPC and ARM's old ABI to make any of these calls, with their arguments in memory. */
+/* The older way of PowerPC and ARM's old ABI to make any socket call, with their arguments in memory. */
 static int64_t sys_socketcall(struct thread *thread, const struct argument *arg)
 {
     /* clang-format off */

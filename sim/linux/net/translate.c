@@ -1,3 +1,4 @@
+/* The socket options and control messages that we know, and the byte order of each. */
 #include "sim/linux/net/translate.h"
 
 #include <netinet/in.h>
@@ -234,12 +235,13 @@ static void finish_message(struct thread *thread, struct control_buffer *buffer,
     buffer->room -= used;
 }
 
-/* Both return whether all of it fitted. */
+/* Returns whether all of it fitted. */
 static bool write_control(struct thread *thread, struct control_buffer *buffer, struct control_message message)
 {
     const struct control_kind *kind = find_control_kind(message.level, message.type);
     if (!kind || buffer->room < header_size(thread))
         return false;
+
     size_t size = MIN(message.size, buffer->room - header_size(thread));
     translate_value(thread, kind->form, message.data, message.size);
     guest_write(thread, buffer->address + header_size(thread), message.data, size);
@@ -247,6 +249,7 @@ static bool write_control(struct thread *thread, struct control_buffer *buffer, 
     return size == message.size;
 }
 
+/* Returns whether all of them fitted. */
 static bool write_files(struct thread *thread, struct control_buffer *buffer, const struct socket_envelope *envelope,
                         bool closes_on_exec)
 {

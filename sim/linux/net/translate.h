@@ -5,8 +5,9 @@
 #include "sim/posix/net/socket.h"
 
 /*
- * What a value is made of: bit N is set if its Nth 32-bit word is an integer. Those are in the guest's byte order, and
- * the rest, such as addresses, is not. The two timeouts are no masks, and never reach translate_value.
+ * What a value is made of, as a mask: bit N is set if its Nth 32-bit word is an integer, and so in the guest's byte
+ * order. Other words, such as addresses, are bytes. FORM_TIMEOUT and FORM_TIMEOUT64 are no masks: their options are
+ * carried out by the caller, and never reach translate_value.
  */
 enum value_form {
     FORM_BYTES = 0,
@@ -16,8 +17,8 @@ enum value_form {
     FORM_IP_GROUP = 1 << 2, /* Two IPv4 addresses, then an interface. */
     FORM_IPV6_AND_INT = 1 << 4,
     FORM_TCP_INFO = 0x3fffffc, /* Eight bytes, then 24 integers. */
-    FORM_TIMEOUT = 1 << 29,    /* A struct timeval of words, */
-    FORM_TIMEOUT64 = 1 << 30,  /* or of 64-bit numbers. */
+    FORM_TIMEOUT = 1 << 29,    /* A struct timeval of words. */
+    FORM_TIMEOUT64 = 1 << 30,  /* A struct timeval of 64-bit numbers. */
 };
 
 struct socket_option {

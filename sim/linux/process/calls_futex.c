@@ -25,7 +25,7 @@ static int check_value(const struct futex_call *call, uint32_t expected)
     return value == expected ? 0 : -EAGAIN;
 }
 
-/* A waiter stays in its queue when a signal or the time wakes it, so a wake that comes before its turn still counts. */
+/* A waiter stays in its queue when a signal or a timeout wakes it, so a wake that comes before it runs still counts. */
 static int64_t go_on_waiting(struct thread *thread)
 {
     struct futex_waiter *waiter = &linux_thread(thread)->futex;
@@ -97,6 +97,7 @@ static int64_t requeue(const struct futex_call *call)
     if (to_wake < 0 || call->second_count < 0 ||
         (is_to_lock && (to_wake != 1 || futex_is_same(&call->first, &call->second))))
         return -EINVAL;
+
     int error = call->command == FUTEX_REQUEUE ? 0 : check_value(call, call->third_value);
 
     struct list_link *rest = futex_bucket(call->thread, &call->first)->first;
@@ -201,7 +202,7 @@ static const struct futex_command {
 };
 /* clang-format on */
 
-/* Leaves it in thread->call. */
+/* Leaves the deadline in thread->call. */
 static int set_deadline(struct thread *thread, const struct argument *timeout, enum timeout_kind kind, bool is_date)
 {
     struct timespec time = { 0 };

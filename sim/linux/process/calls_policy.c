@@ -1,4 +1,4 @@
-/* System calls about how threads are scheduled. What they set is kept and reported, but changes nobody's turn. */
+/* System calls about how threads are scheduled. What they set is kept and reported, but changes no time slice. */
 #include <linux/membarrier.h>
 #include <sched.h>
 
@@ -46,6 +46,7 @@ static int64_t sys_sched_setaffinity(struct thread *thread, const struct argumen
         return -EFAULT;
     if (!target)
         return -ESRCH;
+
     uint64_t processors = read_uint(word, word_size, thread->process->guest->big_endian);
     if (!(processors & low_mask(PROCESSOR_COUNT)))
         return -EINVAL;

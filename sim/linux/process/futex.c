@@ -1,3 +1,4 @@
+/* Queues of waiters, locks with priority inheritance, and robust lists. */
 #include "sim/linux/process/futex.h"
 
 #include <linux/futex.h>
@@ -149,10 +150,10 @@ static void release_robust_lock(struct thread *thread, uint64_t entry, uint64_t 
         return;
 
     bool is_held = (pid_t)(word & FUTEX_TID_MASK) == thread->id;
-    bool owes_wake = is_held ? word & FUTEX_WAITERS : is_pending && word == 0;
+    bool must_wake = is_held ? word & FUTEX_WAITERS : is_pending && word == 0;
     if (is_held)
         futex_write(thread, &lock, (word & FUTEX_WAITERS) | FUTEX_OWNER_DIED);
-    if (owes_wake && !bit(entry, 0))
+    if (must_wake && !bit(entry, 0))
         futex_wake(thread, &lock, 1, FUTEX_BITSET_MATCH_ANY);
 }
 

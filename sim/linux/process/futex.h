@@ -20,12 +20,18 @@ void futex_wake_waiter(struct thread *waiter);
 int futex_wake(const struct thread *thread, const struct futex *futex, int limit, uint32_t bitset);
 
 /*
- * Locks with priority inheritance, whose word holds the owner's ID. All threads have one priority, so what is left of
- * them is that the kernel hands the lock to the next waiter. The first gives -EAGAIN if another thread has it.
+ * ---- Locks with priority inheritance ----
+ *
+ * The word of such a lock holds its owner's ID. All threads have one priority here, so all that is left to do is to
+ * hand the lock to the next waiter.
  */
+
+/* Gives -EAGAIN if another thread has the lock. */
 int futex_try_lock(struct thread *thread, const struct futex *lock);
 void futex_await_lock(struct thread *thread, const struct futex *lock);
 int futex_unlock(struct thread *thread, const struct futex *lock);
+
+/* ---- The end of a thread ---- */
 
 /* Takes the thread off any futex that it waits at, without waking it. */
 void futex_stop_waiting(struct thread *thread);

@@ -1,3 +1,4 @@
+/* The kind of file that stands for a process, and the calls that use it. */
 #include "sim/linux/process/pidfd.h"
 
 #include "sim/linux/abi/abi.h"
@@ -58,6 +59,7 @@ static int64_t sys_pidfd_open(struct thread *thread, const struct argument *arg)
 {
     if (arg[0].value <= 0 || (arg[1].value & ~O_NONBLOCK))
         return -EINVAL;
+
     const struct process *process = kernel_find_process(thread, arg[0].value);
     if (!process || process->id != arg[0].value)
         return process ? -EINVAL : -ESRCH;
@@ -92,9 +94,11 @@ static int64_t sys_pidfd_send_signal(struct thread *thread, const struct argumen
         return id;
     if (info.number < 0 || info.number > SIGNAL_COUNT || arg[3].value != 0)
         return -EINVAL;
+
     int error = arg[2].value ? read_info(thread, arg[2].value, id, &info) : 0;
     if (error < 0)
         return error;
+
     struct process *process = kernel_id_entry(kernel_of(thread), id)->process;
     if (!process)
         return -ESRCH;

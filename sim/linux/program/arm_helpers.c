@@ -144,6 +144,7 @@ static int64_t sys_cacheflush(struct thread *thread, const struct argument *arg)
     uint64_t start = arg[0].value, end = arg[1].value, flags = arg[2].value;
     if (end < start || flags != 0)
         return -EINVAL;
+
     struct address_space *space = thread->process->space;
     if (end > start)
         engine_flush_cache(space->engine, space->code, start, end);

@@ -106,6 +106,7 @@ static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id,
 {
     if (id <= 0)
         return -EINVAL;
+
     struct thread *target = kernel_find_thread(sender, id);
     if (!target || (process_id != ANY_PROCESS && process_id != target->process->id))
         return -ESRCH;

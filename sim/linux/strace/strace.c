@@ -1,3 +1,4 @@
+/* Prints a call's arguments and result, by the kinds of its row's parameters. */
 #include "sim/linux/strace/strace.h"
 
 #include <inttypes.h>
@@ -16,6 +17,7 @@ static bool print_struct(FILE *out, const struct thread *thread, uint64_t addres
 {
     if (!memory_allows(memory_of(thread), address, guest_struct_size(thread, layout), MEMORY_READ))
         return false;
+
     const char *separator = "{";
     for (const struct guest_field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
         enum abi_id abi = thread->process->abi;
@@ -132,7 +134,7 @@ static void print_call(FILE *out, const struct thread *thread, const struct sysc
     fputc(')', out);
 }
 
-/* The arguments of these are gone by the time that they return. */
+/* Such a call's arguments are gone by the time that it returns. */
 static bool replaces_program(const struct syscall *row)
 {
     return row->name == CALL_execve || row->name == CALL_execveat;

@@ -1,3 +1,4 @@
+/* Quotes strings and bytes as C would. */
 #include "sim/linux/strace/text.h"
 
 #include <limits.h>

@@ -1,8 +1,8 @@
-/* Guest memory, in quotes. Both print nothing and return false if it cannot be read. */
+/* Guest memory, in quotes. If it cannot be read, nothing is printed and the result is false. */
 #pragma once
 
 #include "sim/os/base/kernel.h"
 
 bool strace_print_string(FILE *out, const struct thread *thread, uint64_t address);
-/* Only the first few are shown. */
+/* Only the first few bytes are shown. */
 bool strace_print_bytes(FILE *out, const struct thread *thread, uint64_t address, uint64_t size);

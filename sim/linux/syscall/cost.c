@@ -31,7 +31,7 @@ enum result_unit {
 #define WAIT(name)       [CALL_##name] = { WORK_WAIT,       RESULT_OTHER }
 #define SIGNAL(name)     [CALL_##name] = { WORK_SIGNAL,     RESULT_OTHER }
 
-/* A call that is not here pays only for its entry. Starting a thread, a process or a program is charged if it works. */
+/* A call that is not listed pays only for its entry. Starting a thread, a process or a program is charged if it works. */
 static const struct {
     enum kernel_work work;
     enum result_unit result;
@@ -85,7 +85,6 @@ static const struct {
 /* The vDSO leaves the clocks of processor time to the kernel. Only 64-bit PowerPC's has getcpu. */
 static bool is_served_by_vdso(const struct thread *thread, enum syscall_name name)
 {
-
     if (name == CALL_getcpu)
         return thread->process->abi == ABI_PPC64;
     if (calls[name].work != WORK_VDSO)

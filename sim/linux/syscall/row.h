@@ -69,7 +69,7 @@ struct syscall {
 #define POINTER_TO(name, type)       { #name, .kind = PARAMETER_POINTER, .layout = &(type) }
 /* clang-format on */
 
-/* The rows of one file. Add a new one to syscall_tables.def. */
+/* The rows of one file. Add a new table to system/syscall_tables.def. */
 struct syscall_table {
     const struct syscall *rows;
     size_t count;
@@ -79,8 +79,3 @@ static inline bool syscall_failed(int64_t result)
 {
     return result < 0 && result > -4096;
 }
-
-/* The table of each file that has system calls. */
-#define TABLE(name) extern const struct syscall_table name;
-#include "sim/linux/system/syscall_tables.def"
-#undef TABLE

@@ -3,6 +3,10 @@
 
 #include "support/base/alloc.h"
 
+#define TABLE(name) extern const struct syscall_table name;
+#include "sim/linux/system/syscall_tables.def"
+#undef TABLE
+
 const struct syscall_table *const syscall_tables[] = {
 #define TABLE(name) &(name),
 #include "sim/linux/system/syscall_tables.def"

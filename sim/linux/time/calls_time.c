@@ -92,6 +92,7 @@ static int64_t sys_clock_nanosleep(struct thread *thread, const struct argument 
     uint64_t deadline = wait_deadline(thread, is_absolute ? clock_time_until(kernel, clock, time) : time);
     if (wait_is_over(thread, deadline))
         return 0;
+
     int result = wait_park(thread, deadline, WAIT_INTERRUPTS);
     if (result == -EINTR && !is_absolute && arg[3].value != 0) {
         uint64_t left = clock_time_until(kernel, (struct clock){ .kind = CLOCK_OF_UPTIME }, deadline);
@@ -118,23 +119,6 @@ static const struct guest_field tms_fields[] = {
 };
 static const struct guest_struct tms_layout = {
     "linux/times.h", { EVERYWHERE("struct tms") }, { BY_WORD_SIZE(16, 32) }, ROWS(tms_fields),
-};
-
-static const struct guest_field rusage_fields[] = {
-    FIELD(struct rusage, ru_utime.tv_sec,  WORD(0)),
-    FIELD(struct rusage, ru_utime.tv_usec, WORD(1)),
-    FIELD(struct rusage, ru_stime.tv_sec,  WORD(2)),
-    FIELD(struct rusage, ru_stime.tv_usec, WORD(3)),
-    FIELD(struct rusage, ru_maxrss,        WORD(4)),
-    FIELD(struct rusage, ru_minflt,        WORD(8)),
-    FIELD(struct rusage, ru_majflt,        WORD(9)),
-    FIELD(struct rusage, ru_inblock,       WORD(11)),
-    FIELD(struct rusage, ru_oublock,       WORD(12)),
-    FIELD(struct rusage, ru_nvcsw,         WORD(16)),
-    FIELD(struct rusage, ru_nivcsw,        WORD(17)),
-};
-const struct guest_struct rusage_layout = {
-    "linux/resource.h", { EVERYWHERE("struct rusage") }, { BY_WORD_SIZE(72, 144) }, ROWS(rusage_fields),
 };
 
 static const struct syscall rows[] = {

@@ -18,6 +18,7 @@ static bool from_timeval(struct timeval time, uint64_t *nanoseconds)
 {
     if (time.tv_usec < 0 || time.tv_usec >= MICROSECONDS_PER_SECOND)
         return false;
+
     struct timespec finer = { time.tv_sec, time.tv_usec * NANOSECONDS_PER_MICROSECOND };
     return timespec_to_nanoseconds(&finer, nanoseconds) == 0;
 }

@@ -20,6 +20,6 @@ struct address_space {
     bool is_forked; /* It is a copy of another, so its mappings may not be as their files have them. */
     bool reads_imply_execute;
     struct areas files;
-    struct areas not_forked;    /* A copy of the space leaves these out. */
-    struct areas wiped_on_fork; /* A copy of the space has zeros in these. */
+    struct areas not_forked;    /* Left out of a copy of the space. */
+    struct areas wiped_on_fork; /* Zeros in a copy of the space. */
 };

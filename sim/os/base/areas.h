@@ -7,7 +7,8 @@
 struct area {
     uint64_t start, end;
 
-    /* The rest is set only for an area that shows a file. */
+    /* ---- Only for an area that shows a file ---- */
+
     char *path;                  /* The guest's name for the file when it was mapped, or empty if it had none. */
     uint64_t device, inode;      /* The file's, as the guest sees them. */
     uint64_t offset;             /* In the file, of `start`. */

@@ -145,7 +145,7 @@ struct kernel {
     ARRAY(struct process *) processes;
     ARRAY(struct id_entry) ids; /* From first_id up. */
     size_t thread_count;
-    size_t ended_process_count; /* Those that have ended, and are not yet freed. */
+    size_t ended_process_count; /* Processes that have ended, and are not yet freed. */
     struct scheduler scheduler;
     struct records records;
     uint64_t random_state;

@@ -14,6 +14,7 @@ struct address_space *space_create(const struct address_plan *plan, struct catal
     struct guest_memory *memory = memory_create(plan->size, err);
     if (!memory)
         return NULL;
+
     struct address_space *space = NEW(struct address_space);
     space->references = 1;
     space->memory = memory;

@@ -114,6 +114,7 @@ uint64_t clock_time_until(const struct kernel *kernel, struct clock clock, uint6
 {
     if (time == TIME_NEVER)
         return TIME_NEVER;
+
     uint64_t now = clock_now(kernel, clock);
     return time - MIN(time, now);
 }

@@ -41,7 +41,7 @@ struct posix_kernel {
     struct file *open_files; /* The head of a list. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     ARRAY(struct locked_file *) locked_files;
-    struct list terminals; /* Those that control a session. */
+    struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;
     /* Points to host_file_adopt, for sockets. It knows every kind of file, and a socket may receive any kind from the
      * host. */
@@ -78,7 +78,7 @@ struct posix_thread {
     struct thread_signals signals;
 
     /* What a parked call holds. */
-    struct file *call_files[CALL_MAX_PARAMETERS]; /* Those that its arguments name, by position. */
+    struct file *call_files[CALL_MAX_PARAMETERS]; /* The files that its arguments name, by position. */
     struct file *opening_fifo;                    /* An end of a FIFO that waits for the other end. */
 };
 

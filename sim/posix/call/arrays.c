@@ -37,6 +37,7 @@ int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t co
 {
     if (count > IOV_MAX)
         return -EINVAL;
+
     unsigned word = word_size_of(thread), access = transfer->direction == POLLIN ? MEMORY_WRITE : MEMORY_READ;
     for (struct io_part *part = transfer->parts; part < transfer->parts + count; part++, address += 2 * word) {
         uint64_t base, size;

@@ -248,6 +248,7 @@ int claims_prepare(struct thread *thread, const struct path *path, int flags, mo
     bool is_like_log = !is_exclusive && (flags & O_APPEND);
     if (!(flags & O_CREAT) || is_like_log)
         return 0;
+
     bool is_made_up = is_like_mkstemp ? scratch_name_may_be_random(name) : scratch_name_looks_random(name);
     if (!is_made_up && !((flags & O_TRUNC) && scratch_name_is_temporary(path->host)))
         return 0;

@@ -44,6 +44,7 @@ static bool is_output(const struct search *search, const struct stat *file)
 {
     if (search->target && is_same_inode(search->target, file))
         return true;
+
     struct stat stream;
     for (int host_fd = STDOUT_FILENO; host_fd <= STDERR_FILENO; host_fd++)
         if (fstat(host_fd, &stream) == 0 && is_same_inode(&stream, file))
@@ -123,6 +124,7 @@ struct timespec file_clock_to_host(const struct file_clock *clock, const struct 
 {
     if (time.tv_nsec < 0 || time.tv_nsec >= NANOSECONDS_PER_SECOND) /* UTIME_NOW, UTIME_OMIT, or an error. */
         return time;
+
     uint64_t nanoseconds = map_get(&clock->host_times, time.tv_sec); /* Many programs copy only the seconds. */
     if (nanoseconds != 0)
         return timespec_from_nanoseconds(nanoseconds);

@@ -34,6 +34,7 @@ static bool has_mark(int directory, const char *name, const struct output *outpu
     struct stat status;
     if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
         return false;
+
     int file = openat(directory, name, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
@@ -81,6 +82,7 @@ static bool is_output(const struct mounts *mounts, int parent, const char *name,
 {
     if (own_output_is_file(parent, name))
         return true;
+
     int host_fd = depth < MAX_DEPTH ? openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
     DIR *directory = host_fd >= 0 ? fdopendir(host_fd) : NULL;
     if (!directory)

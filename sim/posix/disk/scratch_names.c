@@ -92,6 +92,7 @@ static bool file_mentions(const char *path, const char *name)
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_SEARCHED_SIZE)
         return false;
+
     int host_fd = open(path, O_RDONLY | O_CLOEXEC);
     if (host_fd < 0)
         return false;
@@ -99,6 +100,7 @@ static bool file_mentions(const char *path, const char *name)
     close(host_fd);
     if (bytes == MAP_FAILED)
         return false;
+
     bool is_found = memmem(bytes, status.st_size, name, strlen(name)) != NULL;
     munmap(bytes, status.st_size);
     return is_found;

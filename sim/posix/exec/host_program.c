@@ -32,7 +32,7 @@ bool host_program_is(const void *header)
     return given.e_ident[EI_DATA] == __ehdr_start.e_ident[EI_DATA] && given.e_machine == __ehdr_start.e_machine;
 }
 
-/* In a command, a path may end at a blank, a quote, a colon and much else. These are sure to carry its name on. */
+/* In a command, a path may end at a blank, a quote, a colon and much else. True if it surely goes on. */
 static bool continues_name(unsigned char character)
 {
     return isalnum(character) || !isascii(character) || character == '.' || character == '_' || character == '-';

@@ -27,6 +27,7 @@ static enum command_kind kind_of(const struct path *path)
     int host_fd = open(path->host, O_RDONLY | O_CLOEXEC);
     if (host_fd < 0)
         return COMMAND_SCRIPT;
+
     bool is_elf = read(host_fd, header, sizeof header) > 0 && memcmp(header, ELFMAG, SELFMAG) == 0;
     close(host_fd);
     if (!is_elf)

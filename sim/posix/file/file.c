@@ -95,6 +95,7 @@ int64_t file_write(struct thread *thread, struct file *file, const void *bytes, 
         return -ESPIPE;
     if ((file->flags & O_ACCMODE) == O_RDONLY)
         return -EBADF;
+
     int64_t result = file->operations->write ? file->operations->write(thread, file, bytes, size, offset) : -EINVAL;
     if (result > 0 && file->names)
         code_names_write(file->names, bytes, result);

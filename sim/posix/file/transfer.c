@@ -12,6 +12,7 @@ static int64_t attempt(struct thread *thread, struct io_transfer *transfer, uint
 {
     if (transfer->attempt)
         return transfer->attempt(thread, transfer, bytes, size);
+
     int64_t offset = transfer->offset;
     if (offset != FILE_POSITION)
         offset += (int64_t)thread->call.progress;

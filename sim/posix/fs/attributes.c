@@ -24,6 +24,7 @@ static int find_target(struct thread *thread, struct path_at at, struct target *
         return -EFAULT;
     if (!at.name && at.flags != 0)
         return -EINVAL;
+
     struct path *path = &target->path;
     int error = at.name ? path_resolve(thread, at.directory, at.name, at.flags, path)
                         : path_resolve(thread, at.directory, "", AT_EMPTY_PATH, path);
@@ -70,6 +71,7 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
     error = path_stat(thread, &target.path, &status);
     if (error < 0)
         return error;
+
     uid_t owner = status.st_uid;
     bool changes_group = group != -1 && (gid_t)group != status.st_gid;
     if (((user != -1 || group != -1) && owner != VIRTUAL_USER_ID) || (user != -1 && user != VIRTUAL_USER_ID) ||
@@ -77,6 +79,7 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
         return -EPERM;
     if (changes_group && fchownat(target.host_fd, target.path.host, -1, getegid(), TARGET_FLAGS) != 0)
         return -errno;
+
     struct inode *inode = record_change(thread, &target);
     if (inode && changes_group)
         inode->original.group = getegid();

@@ -51,6 +51,7 @@ static int64_t copy_through_buffer(struct thread *thread, struct copy *copy, siz
     copy->is_source_stuck = count == -EAGAIN;
     if (count <= 0)
         return count;
+
     int64_t result = file_write(thread, to, buffer, count, copy->to.offset);
     if (result < count && copy->from.offset == FILE_POSITION && from->operations->seek)
         from->operations->seek(from, MAX(result, 0) - count, SEEK_CUR);
@@ -100,6 +101,7 @@ bool copy_overlaps_itself(const struct copy *copy)
     if (!file_is_same_on_host(copy->to.file, from->host_device, from->host_inode) ||
         from->operations->stat(from, &status) < 0)
         return false;
+
     int64_t source = position_of(&copy->from), target = position_of(&copy->to);
     return (uint64_t)llabs(target - source) < MIN(copy->size, (uint64_t)MAX(status.st_size - source, 0));
 }

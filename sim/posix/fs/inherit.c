@@ -77,7 +77,7 @@ void inherit_descriptors(struct process *process)
     if (kernel->options->is_isolated) /* A sweep's points would take each other's input. */
         return;
 
-    /* The others are the guest's alone, so that a host program at the far end sees the guest close one. */
+    /* Descriptors past standard error are the guest's alone, so that the far end sees the guest close one. */
     ARRAY_FOR_EACH (number, &kernel->options->inherited.descriptors) {
         fcntl(*number, F_SETFD, FD_CLOEXEC);
         descriptor_put(process, adopt_inherited(kernel, *number), *number, false);

@@ -39,6 +39,7 @@ int names_make_node(struct thread *thread, struct path_at at, mode_t mode, dev_t
         error = resolve_new_name(thread, at, &path); /* It may have come free in the meantime. */
     if (error < 0)
         return error;
+
     mode_t host_mask = umask(context_of(thread->process)->umask);
     int64_t result = host_result(S_ISDIR(mode) ? mkdir(path.host, mode) : mknod(path.host, mode, device));
     umask(host_mask);
@@ -63,6 +64,7 @@ int names_link(struct thread *thread, struct path_at at, struct path_at new_name
     int flags = at.flags;
     if (flags & ~(AT_SYMLINK_FOLLOW | AT_EMPTY_PATH))
         return -EINVAL;
+
     struct path from, to;
     int error = path_resolve(thread, at.directory, at.name,
                              flags & AT_SYMLINK_FOLLOW ? flags : flags | AT_SYMLINK_NOFOLLOW, &from);
@@ -101,6 +103,7 @@ int names_remove(struct thread *thread, struct path_at at)
         return -EISDIR;
     if (path.final_dots)
         return path.final_dots == 1 ? -EINVAL : -ENOTEMPTY;
+
     struct kernel *kernel = kernel_of(thread);
     error = layer_remove(kernel->layer, mounts_name_for_layer(kernel, &path), flags);
     if (error == 0)
@@ -113,6 +116,7 @@ static bool move_name(struct file *file, const char *from, const char *to)
     const char *rest = path_after(file->path, from);
     if (!rest)
         return false;
+
     char *moved = alloc_printf("%s%s", to, rest);
     free(file->path);
     file->path = moved;
@@ -137,9 +141,11 @@ int names_rename(struct thread *thread, struct path_at old_name, struct path_at 
         return error;
     if (from.final_dots || to.final_dots)
         return -EBUSY;
+
     bool wants_directory = new_name.name[strlen(new_name.name) - 1] == '/' && !(flags & RENAME_EXCHANGE);
     if (wants_directory && from.exists && !S_ISDIR(from.type))
         return -ENOTDIR;
+
     struct kernel *kernel = kernel_of(thread);
     error =
         layer_rename(kernel->layer, mounts_name_for_layer(kernel, &from), mounts_name_for_layer(kernel, &to), flags);
@@ -155,6 +161,7 @@ int names_read_link(struct thread *thread, struct path_at at, char *buffer, size
 {
     if (size == 0)
         return -EINVAL;
+
     struct path path;
     char target[PATH_MAX];
     int flags = AT_SYMLINK_NOFOLLOW | (at.directory == AT_FDCWD ? 0 : AT_EMPTY_PATH);
@@ -172,6 +179,7 @@ int names_current_directory(struct thread *thread, char *buffer, size_t room)
     int error = path_resolve(thread, AT_FDCWD, ".", 0, &path); /* It may have been removed. */
     if (error < 0)
         return error;
+
     size_t size = strlen(path.guest) + 1;
     if (size > room)
         return -ERANGE;

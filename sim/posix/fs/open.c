@@ -37,6 +37,7 @@ static int open_on_host(struct thread *thread, const struct path *path, int flag
     int error = claims_prepare(thread, path, flags, mode);
     if (error < 0)
         return error;
+
     bool is_new = (flags & O_CREAT) && faccessat(AT_FDCWD, path->host, F_OK, AT_SYMLINK_NOFOLLOW) != 0;
     if ((flags & O_ACCMODE) != O_RDONLY || (flags & O_CREAT))
         inodes_prepare_change(kernel, path->host);

@@ -34,6 +34,7 @@ int status_check_access(struct thread *thread, struct path_at at, int wanted)
 {
     if ((wanted & ~(R_OK | W_OK | X_OK)) || (at.flags & ~(AT_EACCESS | AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH)))
         return -EINVAL;
+
     struct path path;
     int error = path_resolve(thread, at.directory, at.name, at.flags, &path);
     if (error < 0)
@@ -46,6 +47,7 @@ int status_check_access(struct thread *thread, struct path_at at, int wanted)
     error = path_stat(thread, &path, &status);
     if (error < 0)
         return error;
+
     int owner_may = (int)bits(status.st_mode, 8, 6); /* As R_OK, W_OK and X_OK. */
     return wanted & ~owner_may ? -EACCES : 0;
 }

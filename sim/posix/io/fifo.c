@@ -138,6 +138,7 @@ static int open_end(struct kernel *kernel, const struct path *path, int flags, s
         host_fd = open(path->host, O_PATH | O_CLOEXEC | O_NOFOLLOW);
     if (host_fd < 0)
         return -errno;
+
     struct stat status;
     *file = file_create(kernel, &fifo_operations, sizeof(struct fifo_end), flags);
     host_file_attach(*file, host_fd, &status);
@@ -157,6 +158,7 @@ static bool has_met_host_writer(struct thread *thread, struct file *reader)
         return true;
     if (pipe2(scratch, O_CLOEXEC) != 0)
         return false;
+
     bool is_at_end = tee(reader->host_fd, scratch[1], 1, SPLICE_F_NONBLOCK) == 0;
     close(scratch[0]);
     close(scratch[1]);

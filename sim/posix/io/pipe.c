@@ -173,6 +173,7 @@ static int resize(struct pipe *pipe, uint32_t wanted)
 {
     if (wanted > MAX_CAPACITY)
         return wanted > 1U << 31 ? -EINVAL : -EPERM;
+
     size_t capacity = MEMORY_PAGE_SIZE;
     while (capacity < wanted)
         capacity *= 2;

@@ -59,6 +59,7 @@ static const struct object *recognise_area(struct thread *thread, const struct a
         path_stat(thread, &path, &status) < 0 || status.st_dev != area->device || status.st_ino != area->inode ||
         path_open(thread, &path, O_RDONLY, 0, &file) < 0)
         return NULL;
+
     const struct object *object = recognise_file(thread->process, file);
     file_release(file);
     return object;

@@ -98,9 +98,11 @@ static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
         return -EINVAL;
     if (destroy_unused(kernel) >= MAX_SEGMENTS)
         return -ENOSPC;
+
     int host_fd = memfd_create("segment", MFD_CLOEXEC);
     if (host_fd < 0)
         return -ENFILE;
+
     struct file *file = host_file_adopt_new(kernel, host_fd, O_RDWR);
     if (ftruncate(host_fd, (off_t)whole_pages(size)) != 0) {
         file_release(file);
@@ -150,6 +152,7 @@ int64_t system_v_attach(struct thread *thread, int id, uint64_t address, int fla
 
     if (!segment)
         return -EINVAL;
+
     mode_t needed = flags & SHM_RDONLY ? S_IRUSR : S_IRUSR | S_IWUSR;
     if ((segment->status.shm_perm.mode & needed) != needed && kernel_user_id(kernel_of(thread)) != 0)
         return -EACCES;
@@ -196,6 +199,7 @@ int system_v_control(struct thread *thread, int id, int command, struct shmid_ds
     struct segment *segment = find(kernel_of(thread), id);
     if (!segment)
         return -EINVAL;
+
     struct shmid_ds *status = &segment->status;
 
     switch (command) {

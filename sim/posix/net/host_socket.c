@@ -25,6 +25,7 @@ static int enter_address(struct thread *thread, const struct socket_address *gue
     host->own_directory = -1;
     if (!unix_address_is_path(guest))
         return 0;
+
     int error = unix_address_resolve(thread, guest, flags, &host->path);
     if (error == 0 && (flags & AT_SYMLINK_NOFOLLOW) && !host->path.exists) /* It is about to be bound. */
         error = layered_prepare(kernel_of(thread), &host->path, LAYER_CREATE);
@@ -114,6 +115,7 @@ static int host_accept(struct thread *thread, struct file *file, struct file **a
     file_notify_watchers(file, POLLIN);
     if (!file->never_blocks && !stream_poll(thread, file, POLLIN))
         return -EAGAIN;
+
     int host_fd = accept4(file->host_fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (host_fd < 0)
         return -errno;

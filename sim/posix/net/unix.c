@@ -162,6 +162,7 @@ static int unix_accept(struct thread *thread, struct file *file, struct file **a
     }
     if (!is_listening(socket) || socket->has_stopped_receiving)
         return socket->type == SOCK_DGRAM ? -EOPNOTSUPP : -EINVAL;
+
     int error = file->host_fd >= 0 ? host_socket_calls.accept(thread, file, accepted) : -EAGAIN;
     if (error == 0)
         kernel_add_outside_input(file->kernel, UNIX_HOST_INPUT);
@@ -218,6 +219,7 @@ static int unix_set_option(struct file *file, int level, int name, const void *v
         return -EOPNOTSUPP;
     if (size < sizeof(int))
         return -EINVAL;
+
     int given[2] = { 0 }, *option = as_unix_socket(file)->options[name];
     memcpy(given, value, MIN(size, sizeof given));
 
@@ -341,6 +343,7 @@ static int unix_share(struct file *file)
     bool is_pair = socket->type != SOCK_DGRAM || (socket->address.size == 0 && socket->peer_address.size == 0);
     if (socket->is_connected && is_pair)
         return move_pair_to_host(socket);
+
     int error = unix_need_host_socket(socket);
     if (error == 0)
         become_host_socket(socket);

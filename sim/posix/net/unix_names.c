@@ -62,6 +62,7 @@ static int bind_abstract(struct thread *thread, struct unix_socket *socket, cons
     unix_find(thread, socket, address, &holder);
     if (holder)
         return -EADDRINUSE;
+
     int error = 0;
     if (!kernel_of(thread)->repeatable) {
         error = unix_need_host_socket(socket);

@@ -114,6 +114,7 @@ static int find_receiver(struct thread *thread, struct unix_socket *socket, cons
         return unix_find(thread, socket, address, receiver);
     if (*receiver)
         return 0;
+
     int error = socket->is_connected ? -ECONNREFUSED : -ENOTCONN;
     socket->is_connected = false;
     return error;
@@ -177,6 +178,7 @@ static int64_t receive_nothing(struct thread *thread, struct unix_socket *socket
         return take_error(socket);
     if (socket->type != SOCK_DGRAM || socket->file.host_fd < 0)
         return -EAGAIN;
+
     int64_t result = host_socket_calls.receive(thread, &socket->file, bytes, size, flags, envelope);
     if (result >= 0)
         kernel_add_outside_input(kernel_of(thread), UNIX_HOST_INPUT);

@@ -267,6 +267,7 @@ int path_read_link(struct thread *thread, const struct path *path, char *target)
         return path->exists ? -EINVAL : -ENOENT;
     if (path->virtual_file)
         return virtual_files_read_link(thread, path, target);
+
     ssize_t length = readlinkat(path->file ? path->file->host_fd : AT_FDCWD, path->host, target, PATH_MAX - 1);
     if (length < 0)
         return -errno;

@@ -12,7 +12,7 @@ enum {
 
 struct library_search {
     char *name;
-    char *directories; /* Those that exist, as a list for a message. */
+    char *directories; /* Where it was looked for, as a list for a message. */
 };
 
 static const struct image *image_that_needs(const struct address_space *space, const char *name)

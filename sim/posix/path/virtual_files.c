@@ -75,6 +75,7 @@ static int compose(struct thread *thread, const char *path, char **text, size_t 
     *size = 0;
     if (!row)
         return -ESRCH;
+
     FILE *out = open_memstream(text, size);
     if (!out)
         return -ENOMEM;

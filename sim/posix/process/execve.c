@@ -46,10 +46,12 @@ static int read_head(const struct layer *layer, const struct path *path, const c
         return -ENOENT;
     if (S_ISLNK(path->type))
         return -ELOOP;
+
     bool may_run = S_ISREG(path->type) && layer_access(layer, host, X_OK, 0) == 0;
     int host_fd = may_run ? open(host, O_RDONLY | O_CLOEXEC) : -1;
     if (host_fd < 0)
         return -EACCES;
+
     int64_t size = host_result(read(host_fd, memset(head, 0, HEAD_SIZE), HEAD_SIZE));
     close(host_fd);
     return (int)MIN(size, 0);

@@ -38,6 +38,7 @@ int limits_exchange(struct process *process, uint64_t resource, const struct rli
 {
     if (resource >= RLIMIT_NLIMITS || (wanted && wanted->rlim_cur > wanted->rlim_max))
         return -EINVAL;
+
     struct rlimit *limit = &limits_of(process)[resource];
     if (wanted && wanted->rlim_max > limit->rlim_max)
         return -EPERM;

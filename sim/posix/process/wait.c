@@ -19,6 +19,7 @@ static bool has_change(const struct child_search *search, const struct process *
 {
     if (child->has_ended)
         return family_of(child)->is_zombie && (search->options & WEXITED);
+
     int change = family_of(child)->job_change;
     return change && (search->options & (change == SIGCONT ? WCONTINUED : WSTOPPED));
 }

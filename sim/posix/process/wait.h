@@ -9,7 +9,7 @@
 struct child_search {
     idtype_t kind; /* P_ALL, P_PID or P_PGID. */
     pid_t id;
-    uint32_t options;    /* Those of waitid. */
+    uint32_t options;    /* As for waitid. */
     bool skips_ordinary; /* Children that send SIGCHLD when they end do not count. */
     bool takes_unusual;  /* Children that send another signal, or none, count. */
 };

@@ -78,7 +78,6 @@ static void forward(struct kernel *kernel, int number)
 
 void from_host_forward(struct kernel *kernel)
 {
-
     for (uint64_t set = host_signals_take(); set; set &= set - 1)
         forward(kernel, signal_lowest(set));
 }

@@ -1,5 +1,5 @@
 /*
- * Signals that are sent to the simulator and meant for the program. Under `exec` these are all the usual ones. Under
+ * Signals that are sent to the simulator and meant for the program. Under `exec` all the usual ones are. Under
  * `run`, Ctrl-C and its like always end the run, and only SIGUSR1 and SIGUSR2 are passed on.
  */
 #pragma once

@@ -150,6 +150,7 @@ static int set_foreground(struct thread *thread, const struct file *file, struct
         return error < 0 ? error : -EFAULT;
     if (*wanted < 0)
         return -EINVAL;
+
     const struct process *member = groups_find_member(file->kernel, *wanted);
     if (!member || family_of(member)->session_id != terminal->session)
         return member ? -EPERM : -ESRCH;

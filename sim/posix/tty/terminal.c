@@ -26,6 +26,7 @@ int terminal_await_input(struct thread *thread, struct file *file)
     struct termios settings;
     if (tcgetattr(file->host_fd, &settings) != 0 || (settings.c_lflag & ICANON) || settings.c_cc[VMIN] > 0)
         return -EAGAIN;
+
     uint64_t deadline = wait_deadline(thread, (uint64_t)settings.c_cc[VTIME] * (NANOSECONDS_PER_SECOND / 10));
     if (wait_is_over(thread, deadline))
         return 0;
