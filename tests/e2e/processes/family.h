@@ -33,6 +33,11 @@ static int share_files(void *fd)
     return close(*(int *)fd) + chdir("..");
 }
 
+static int exit_with_5(void *unused)
+{
+    return 5;
+}
+
 static void cloning(void)
 {
     static volatile int shared;
@@ -51,6 +56,14 @@ static void cloning(void)
     CHECK_FAILS(waitpid(id, &status, 0), ECHILD);
     CHECK(waitpid(id, &status, __WCLONE) == id && status == 0 && rmdir("inner") == 0);
     CHECK_FAILS(close(fd), EBADF);
+
+    /* Whichever signal a child ends with, it says which child that was. */
+    siginfo_t info;
+    sigset_t set = block(SIGUSR1);
+    id = clone(exit_with_5, stack + sizeof stack / 2, SIGUSR1, NULL);
+    CHECK(sigwaitinfo(&set, &info) == SIGUSR1 && info.si_code == CLD_EXITED);
+    CHECK(info.si_pid == id && info.si_status == 5);
+    CHECK(waitpid(id, &status, __WCLONE) == id && sigprocmask(SIG_UNBLOCK, &set, NULL) == 0);
 }
 
 static void waiting(void)
