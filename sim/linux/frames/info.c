@@ -55,9 +55,9 @@ static enum signal_info_kind kind_of(const struct signal_info *info)
         return INFO_OF_TIMER;
     if (info->code < 0)
         return info->code == SI_SIGIO ? INFO_OF_POLL : INFO_OF_QUEUE;
-    if (signal_bit(info->number) & SIGNALS_OF_FAULTS)
-        return INFO_OF_FAULT;
-    return info->number == SIGCHLD ? INFO_OF_CHILD : INFO_OF_POLL;
+    if (info->number == SIGCHLD || info->process_id != 0) /* A child of clone may end with any signal. */
+        return INFO_OF_CHILD;
+    return signal_bit(info->number) & SIGNALS_OF_FAULTS ? INFO_OF_FAULT : INFO_OF_POLL;
 }
 
 /* A child's status is a signal unless the child has exited. */
@@ -94,6 +94,7 @@ int signal_info_read(const struct thread *thread, uint64_t address, int number, 
         return -EPERM;
 
     head.number = number;
+    head.process_id = 0; /* Until the layout is known, its bytes may be those of any member. */
     *info = (struct signal_info){ 0 };
     guest_read_struct(thread, address, &signal_info_layouts[number ? kind_of(&head) : INFO_OF_SENDER], info);
     info->number = number;
