@@ -10,8 +10,8 @@
  */
 #pragma once
 
+#include "cpu/blocks/block_map.h"
 #include "cpu/engine/engine.h"
-#include "cpu/lift/block_map.h"
 #include "support/containers/list.h"
 #include "support/containers/range_map.h"
 

@@ -10,13 +10,13 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "cpu/blocks/block_map.h"
 #include "cpu/guest/memory.h"
 #include "cpu/interp/superinstructions.h"
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/floating.h"
 #include "cpu/ir/integer.h"
 #include "cpu/ir/vector_evaluate.h"
-#include "cpu/lift/block_map.h"
 
 /* Marks a function that is inlined into every handler, where each test of the step's form folds away. */
 #define SPECIALISED static inline __attribute__((always_inline))

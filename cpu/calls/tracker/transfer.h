@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "cpu/blocks/block_map.h"
 #include "cpu/calls/tracker/state.h"
-#include "cpu/lift/block_map.h"
 
 enum {
     /*

@@ -2,7 +2,7 @@
  * Each page of guest code has a table of short lists, in the order of their addresses. Code that runs together then
  * shares the host's cache lines, which it would not in a hash table, and a range's blocks are found at once.
  */
-#include "cpu/lift/block_map.h"
+#include "cpu/blocks/block_map.h"
 
 #include "cpu/guest/memory.h"
 #include "support/base/alloc.h"
