@@ -1,6 +1,7 @@
 /*
- * Each page of guest code has a table of short lists, in the order of their addresses. Code that runs together then
- * shares the host's cache lines, which it would not in a hash table, and a range's blocks are found at once.
+ * Finds blocks by location. Each page of guest code has a table of short lists, in the order of their addresses. Code
+ * that runs together then shares the host's cache lines, which it would not in a hash table, and a range's blocks are
+ * found at once.
  */
 #include "cpu/blocks/block_map.h"
 
@@ -14,19 +15,20 @@ enum {
 
 struct block_page {
     uint64_t start;
-    struct block *buckets[BUCKETS_IN_PAGE]; /* The blocks that start in each and are not stale. */
+    struct cached_block *buckets[BUCKETS_IN_PAGE]; /* The blocks that start in each and are not stale. */
 };
 
 void block_map_free(struct block_map *map)
 {
-    ARRAY_FOR_EACH (table, &map->transfer_tables)
+    ARRAY_FOR_EACH (table, &map->tables)
         map_free(*table);
-    ARRAY_FREE(&map->transfer_tables);
+    ARRAY_FREE(&map->tables);
     ARRAY_FREE(&map->blocks);
     ARRAY_FREE(&map->pages);
     map_free(&map->pages_by_number);
-    map_free(&map->checked_steps);
-    block_store_free(&map->store);
+    arena_free(&map->hot);
+    arena_free(&map->cold);
+    map->step_store = NULL;
     map->stale_count = 0;
 }
 
@@ -35,18 +37,21 @@ static struct block_page *page_at(const struct block_map *map, uint64_t address)
     return map_get_pointer(&map->pages_by_number, address / MEMORY_PAGE_SIZE);
 }
 
-static struct block **bucket_at(struct block_page *page, uint64_t address)
+static struct cached_block **bucket_at(struct block_page *page, uint64_t address)
 {
     return &page->buckets[address % MEMORY_PAGE_SIZE / BUCKET_BYTES];
 }
 
-void block_map_add(struct block_map *map, struct block *block)
+struct cached_block *block_map_add(struct block_map *map, const struct block *code)
 {
-    uint64_t address = block->location & map->address_mask;
+    struct cached_block *block = ARENA_NEW(&map->hot, struct cached_block, 1);
+    memcpy((char *)block + offsetof(struct cached_block, code), code, sizeof *code); /* The only write to it. */
+
+    uint64_t address = block->code.location & map->address_mask;
     struct block_page *page = page_at(map, address);
 
     if (!page) {
-        page = *ARRAY_PUSH(&map->pages) = ARENA_NEW(&map->store.cold, struct block_page, 1);
+        page = *ARRAY_PUSH(&map->pages) = ARENA_NEW(&map->cold, struct block_page, 1);
         page->start = align_down(address, MEMORY_PAGE_SIZE);
         map_put_pointer(&map->pages_by_number, address / MEMORY_PAGE_SIZE, page);
     }
@@ -55,14 +60,20 @@ void block_map_add(struct block_map *map, struct block *block)
     *bucket_at(page, address) = block;
 
     *ARRAY_PUSH(&map->blocks) = block;
+    return block;
 }
 
-struct block *block_map_find(const struct block_map *map, uint64_t location)
+struct map *block_map_new_table(struct block_map *map)
+{
+    return *ARRAY_PUSH(&map->tables) = ARENA_NEW(&map->hot, struct map, 1);
+}
+
+struct cached_block *block_map_find(const struct block_map *map, uint64_t location)
 {
     struct block_page *page = page_at(map, location & map->address_mask);
-    struct block *block = page ? *bucket_at(page, location) : NULL;
+    struct cached_block *block = page ? *bucket_at(page, location) : NULL;
 
-    while (block && block->location != location)
+    while (block && block->code.location != location)
         block = block->next_in_bucket;
     return block;
 }
@@ -74,17 +85,18 @@ struct invalidation {
     struct block_list *compiled;
 };
 
-static bool overlaps(const struct invalidation *change, const struct block *block)
+static bool overlaps(const struct invalidation *change, const struct cached_block *block)
 {
-    const struct block_insn *last = &block->insns[block->insn_count - 1];
+    const struct block_insn *last = block_last_insn(&block->code);
     uint64_t mask = change->map->address_mask;
 
-    return (block->location & mask) <= change->last && (last->location & mask) + MAX(last->size, 1) > change->start;
+    return (block->code.location & mask) <= change->last &&
+           (last->location & mask) + MAX(last->size, 1) > change->start;
 }
 
-static void invalidate_in_bucket(const struct invalidation *change, struct block **place)
+static void invalidate_in_bucket(const struct invalidation *change, struct cached_block **place)
 {
-    for (struct block *block; (block = *place);) {
+    for (struct cached_block *block; (block = *place);) {
         if (!overlaps(change, block)) {
             place = &block->next_in_bucket;
             continue;
@@ -103,7 +115,8 @@ static void invalidate_in_page(const struct invalidation *change, struct block_p
         return;
 
     uint64_t first = MAX(change->earliest, page->start), last = MIN(change->last, page->start + MEMORY_PAGE_SIZE - 1);
-    for (struct block **bucket = bucket_at(page, first); first <= last && bucket <= bucket_at(page, last); bucket++)
+    for (struct cached_block **bucket = bucket_at(page, first); first <= last && bucket <= bucket_at(page, last);
+         bucket++)
         invalidate_in_bucket(change, bucket);
 }
 

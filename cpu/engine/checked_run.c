@@ -18,7 +18,7 @@ static void consult_debugger(const struct checked_run *run)
     const struct engine_debugger *debugger = engine->options.debugger;
 
     debugger->before_insn(debugger->context,
-                          cost_add(engine_clock(engine), block_prefix_cost(engine->interp.block, run->insn)));
+                          cost_add(engine_clock(engine), block_prefix_cost(&engine->interp.block->code, run->insn)));
 
     /* If the debugger has changed a register, the rest of the block may still hold the old value, so it is given up. */
     engine->was_redirected = memcmp(run->before, engine->cpu, engine->guest->arch->state_size) != 0;
@@ -76,7 +76,8 @@ static bool reach_device(void *context, struct device_access *access)
     return engine->options.access_device(engine->options.device_context, access);
 }
 
-struct block_outcome engine_run_checked(struct engine *engine, struct block *block, uint64_t max_insns, bool is_watched)
+struct block_outcome engine_run_checked(struct engine *engine, struct cached_block *block, uint64_t max_insns,
+                                        bool is_watched)
 {
     struct checked_run run; /* Not cleared, since every access of a device comes this way. */
     struct checked_hooks hooks = {

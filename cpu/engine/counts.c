@@ -22,7 +22,7 @@ enum {
 
 static const struct insn_counts *gather_insn_counts(struct engine *engine)
 {
-    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+    struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
 
     if (blocks.count == 0) {
         insn_counts_sort(&engine->retired_counts);
@@ -67,7 +67,7 @@ struct engine_counts engine_counts(struct engine *engine)
 
 static void clear_counts(struct engine *engine)
 {
-    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+    struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
 
     if (engine->jit)
         jit_harvest(engine->jit);
@@ -89,18 +89,18 @@ enum count_mode engine_first_mode(const struct engine *engine)
 {
     if (engine->options.only.includes)
         return COUNTING_PENDING;
-    return engine->options.starts_uncollected ? COUNTING_OFF : BANK_COUNTED;
+    return engine->options.starts_uncollected ? COUNTING_OFF : COUNTING_ON;
 }
 
 bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread)
 {
     const struct call_node *node = thread->stack.top->node;
-    return engine->options.only.includes && node && node->count_mode == BANK_COUNTED && !node->is_host;
+    return engine->options.only.includes && node && node->count_mode == COUNTING_ON && !node->is_host;
 }
 
 void engine_select_thread(struct engine_thread *thread)
 {
-    thread->root_mode = BANK_COUNTED;
+    thread->root_mode = COUNTING_ON;
 }
 
 /*
@@ -124,12 +124,12 @@ void engine_count_selected_waits(struct engine *engine, struct engine_thread *th
 static void toggle(const struct engine *engine, struct engine_thread *thread)
 {
     enum count_mode first = engine_first_mode(engine);
-    bool is_counting = first == COUNTING_PENDING ? engine_is_in_selection(engine, thread) : first == BANK_COUNTED;
+    bool is_counting = first == COUNTING_PENDING ? engine_is_in_selection(engine, thread) : first == COUNTING_ON;
 
     if (thread->root_mode != first)
         thread->root_mode = first;
     else
-        thread->root_mode = is_counting ? COUNTING_OFF : BANK_COUNTED;
+        thread->root_mode = is_counting ? COUNTING_OFF : COUNTING_ON;
 }
 
 /* A word of the running thread's request, or 0 if the guest cannot read it. */

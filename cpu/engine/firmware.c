@@ -65,7 +65,7 @@ bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *
 
     cpu->trace = unused_record + COUNT(unused_record);
     for (unsigned step = 0; step < longest_loop && !has_come_back; step++) {
-        struct block *block = engine_find_block(engine, cpu->location);
+        struct cached_block *block = engine_find_block(engine, cpu->location);
         if (!block || interp_run_checked(&engine->interp, block, UINT64_MAX, &hooks).stopped)
             break;
         has_come_back = cpu->location == thread->cpu->location;
@@ -77,7 +77,7 @@ bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *
 void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t location, unsigned cycles)
 {
     struct tracker *tracker = engine_tracker_for(engine, thread);
-    struct block *block = cycles > 0 ? engine_block_at(engine, thread, location) : NULL;
+    struct cached_block *block = cycles > 0 ? engine_block_at(engine, thread, location) : NULL;
 
     if (!block)
         return;
@@ -85,7 +85,7 @@ void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t 
     struct timeline_span span = engine_begin_span(engine, thread);
     span.cycles = cycles;
     timeline_add(&engine->timeline, span);
-    block->added_cycles += cycles;
+    block_rare_counts(block, &block->map->cold)->added_cycles += cycles;
     engine->clock.now.cycles += cycles;
     tracker_charge(tracker, &thread->stack);
     if (engine->timing)

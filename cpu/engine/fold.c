@@ -36,7 +36,7 @@ static void redirect(struct fold *fold, struct call_node **node)
 /* A span of the timeline keeps as much of its stack as the tree does. */
 static void redirect_span(const struct fold *fold, struct timeline_span *span)
 {
-    if (!span->node || span->node->count_mode != BANK_COUNTED) {
+    if (!span->node || span->node->count_mode != COUNTING_ON) {
         span->node = NULL;
         return;
     }

@@ -132,16 +132,16 @@ void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_cou
         append_row(counts, insn, is_detailed ? &(struct timing_events){ 0 } : NULL);
 }
 
-static void add_block(struct insn_counts *sorted, struct insn_counts *rest, const struct block *block,
+static void add_block(struct insn_counts *sorted, struct insn_counts *rest, const struct cached_block *block,
                       uint64_t address_mask)
 {
-    const struct block_exit *end = &block->exits[BLOCK_END];
+    const struct block_exit *end = &block->code.exits[BLOCK_END];
 
-    for (unsigned i = 0; i < block->insn_count; i++) {
-        struct insn_count share = insn_count_of(block, i, address_mask);
+    for (unsigned i = 0; i < block->code.insn_count; i++) {
+        struct insn_count share = insn_count_of(&block->code, i, address_mask);
         share.cost = block_insn_total(block, i);
-        share.is_branch = i + 1 == block->insn_count && end->is_branch;
-        share.taken = share.is_branch ? end->count : 0;
+        share.is_branch = i + 1 == block->code.insn_count && end->is_branch;
+        share.taken = share.is_branch ? block->counts.exits[BLOCK_END] : 0;
         if (block->timed) {
             struct timing_events events = timed_block_events(block->timed, i);
             if (share.cost.instructions > 0 || timing_events_cycles(&events) > 0)
@@ -161,9 +161,9 @@ static struct sort_item *sort_blocks(const struct block_list *blocks, uint64_t a
     struct sort_item *order = alloc_resize(NULL, blocks->count, sizeof *order);
 
     for (size_t i = 0; i < blocks->count; i++) {
-        struct block *block = blocks->items[i];
-        uint32_t address = (block->location & address_mask) - block->bias;
-        order[i] = (struct sort_item){ (uint64_t)block->function << 32 | address, block };
+        struct cached_block *block = blocks->items[i];
+        uint32_t address = (block->code.location & address_mask) - block->code.bias;
+        order[i] = (struct sort_item){ (uint64_t)block->code.function << 32 | address, block };
     }
     sort_by_key(order, blocks->count);
     return order;
@@ -178,7 +178,7 @@ void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list 
     for (size_t i = 0; i < blocks->count; i++) {
         if (i + 2 * lookahead < blocks->count) {
             block_prefetch(order[i + 2 * lookahead].item);
-            __builtin_prefetch(((const struct block *)order[i + lookahead].item)->insns);
+            __builtin_prefetch(((const struct cached_block *)order[i + lookahead].item)->code.insns);
         }
         add_block(&sorted, &rest, order[i].item, address_mask);
     }

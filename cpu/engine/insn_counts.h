@@ -1,9 +1,9 @@
 /* What a run has spent at each instruction, in a form that outlives its blocks. A zeroed table is empty. */
 #pragma once
 
+#include "cpu/blocks/cached_block.h"
 #include "cpu/guest/events.h"
 #include "cpu/guest/kernel_cost.h"
-#include "cpu/lift/block.h"
 #include "support/containers/array.h"
 
 struct insn_count {

@@ -31,7 +31,7 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
     const struct kernel_entry *entry = &thread->kernel_entry;
 
     advance_clock(engine, thread, cost->counts[KERNEL_CYCLES]);
-    if (!entry->node || entry->node->count_mode != BANK_COUNTED)
+    if (!entry->node || entry->node->count_mode != COUNTING_ON)
         return;
     call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);
     insn_counts_charge_kernel(&engine->retired_counts, &entry->insn, engine->timing != NULL, cost);

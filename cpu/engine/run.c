@@ -29,14 +29,14 @@ static bool catch_fault(void *owner, void *address, void *context)
 }
 
 /* Returns null, so that a function can end the run with `return stop_run(...)`. */
-static struct block *stop_run(struct engine *engine, enum cpu_event event, uint64_t argument,
-                              const struct block_insn *insn)
+static struct cached_block *stop_run(struct engine *engine, enum cpu_event event, uint64_t argument,
+                                     const struct block_insn *insn)
 {
     engine->stop = (struct engine_stop){ event, argument, insn };
     return NULL;
 }
 
-static struct block *lift_block(struct engine *engine, const struct engine_thread *thread, uint64_t location)
+static struct cached_block *lift_block(struct engine *engine, const struct engine_thread *thread, uint64_t location)
 {
     const struct engine_space *space = thread->space;
     uint64_t address_mask = engine->guest->arch->address_mask;
@@ -63,23 +63,25 @@ static struct block *lift_block(struct engine *engine, const struct engine_threa
     }
 
     uint64_t fault;
+    struct block code;
     stats_enter(engine->options.stats, PHASE_LIFTING);
-    struct block *block =
-        translator_lift(engine->translator, thread->cpu->memory, location, limit, &map->store, &fault);
+    bool is_lifted = translator_lift(
+        engine->translator, (struct lift_request){ thread->cpu->memory, location, limit, &map->cold }, &code, &fault);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
-    if (!block)
+    if (!is_lifted)
         return stop_run(engine, CPU_EVENT_FETCH_FAULT, fault, NULL);
 
-    stats_add(engine->options.stats, COUNTER_INSNS_LIFTED, block->insn_count);
+    stats_add(engine->options.stats, COUNTER_INSNS_LIFTED, code.insn_count);
+    code.function = range.function;
+    code.bias = range.bias;
+
+    struct cached_block *block = block_map_add(map, &code);
     block->timed = block_timer_take_plan(engine->block_timer);
-    block->function = range.function;
-    block->bias = range.bias;
     block->reaches_devices = reaches_devices;
-    block_map_add(map, block);
     if (range.is_generated) {
-        const struct block_insn *last = &block->insns[block->insn_count - 1];
+        const struct block_insn *last = block_last_insn(&block->code);
         struct code_range extent = { address, (last->location & address_mask) + MAX(last->size, 1) };
-        function_map_report_block(space->functions, extent, block->exits[BLOCK_END].flags & BRANCH_LINKS);
+        function_map_report_block(space->functions, extent, block->code.exits[BLOCK_END].flags & BRANCH_LINKS);
     }
     return block;
 }
@@ -96,28 +98,28 @@ static void choose_count_mode(struct engine *engine, struct engine_thread *threa
     if (stack->top->node && stack->top->node->root_mode != root_mode)
         tracker_change_root(&engine->tracker, stack, stack->thread, root_mode);
 
-    enum count_mode mode = stack->top->node ? stack->top->node->count_mode : BANK_COUNTED;
+    enum count_mode mode = stack->top->node ? stack->top->node->count_mode : COUNTING_ON;
     if (mode != engine->count_mode)
         stack->top->host_return = engine->tracker.host_return;
     engine->count_mode = mode;
 }
 
-struct block *engine_find_block(struct engine *engine, uint64_t location)
+struct cached_block *engine_find_block(struct engine *engine, uint64_t location)
 {
     return block_map_find(&text_at(engine, location & engine->guest->arch->address_mask)->maps[engine->count_mode],
                           location);
 }
 
-struct block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location)
+struct cached_block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location)
 {
     text_map_space(engine, thread->space);
     choose_count_mode(engine, thread);
-    struct block *block = engine_find_block(engine, location);
+    struct cached_block *block = engine_find_block(engine, location);
     return block ? block : lift_block(engine, thread, location);
 }
 
 /* The block at the thread's location, or null if the run ends there. */
-static struct block *next_block(struct engine *engine)
+static struct cached_block *next_block(struct engine *engine)
 {
     return engine_block_at(engine, engine->thread, engine->cpu->location);
 }
@@ -169,7 +171,7 @@ static bool must_stop_after(struct engine *engine, const struct block *block, en
     struct cost now = engine->clock.now;
 
     if (exit->event != CPU_EVENT_NONE && !handle_event(engine, exit->event)) {
-        stop_run(engine, exit->event, engine->cpu->event_argument, &block->insns[block->insn_count - 1]);
+        stop_run(engine, exit->event, engine->cpu->event_argument, block_last_insn(block));
         return true;
     }
 
@@ -183,9 +185,9 @@ static bool must_stop_after(struct engine *engine, const struct block *block, en
 }
 
 /* The block that a transfer leads to in the thread's count mode, or null if the run ends there. */
-static struct block *complete_transfer(struct engine *engine, struct transfer *transfer)
+static struct cached_block *complete_transfer(struct engine *engine, struct transfer *transfer)
 {
-    struct block *target = transfer_block(transfer);
+    struct cached_block *target = transfer_block(transfer);
 
     choose_count_mode(engine, engine->thread);
     if (!target || target->map->count_mode != engine->count_mode) {
@@ -196,22 +198,23 @@ static struct block *complete_transfer(struct engine *engine, struct transfer *t
 }
 
 /* Goes on from an exit that has been counted. Gives the next block, or null if the run ends. */
-static struct block *follow_exit(struct engine *engine, struct block *block, enum block_way way, bool was_compiled)
+static struct cached_block *follow_exit(struct engine *engine, struct cached_block *block, enum block_way way,
+                                        bool was_compiled)
 {
-    struct block_exit *exit = &block->exits[way];
-    const struct block_insn *last = &block->insns[block->insn_count - 1];
+    const struct block_exit *exit = &block->code.exits[way];
+    const struct block_insn *last = block_last_insn(&block->code);
 
     if (exit->event == CPU_EVENT_EXCEPTION_RETURN)
         return stop_run(engine, exit->event, engine->cpu->event_argument, last);
     if (tracker_is_exception_return(&engine->tracker, engine->cpu->location))
         return stop_run(engine, CPU_EVENT_EXCEPTION_RETURN, engine->cpu->location, last);
     if (exit->event == CPU_EVENT_SYSCALL)
-        engine_record_kernel_entry(engine, block, block->insn_count - 1);
+        engine_record_kernel_entry(engine, &block->code, block->code.insn_count - 1);
 
     struct transfer *transfer = tracker_follow(&engine->tracker, &engine->thread->stack, engine->cpu, block, way);
     if (engine->tracker.functions->changes.count > 0)
         engine_follow_functions(engine, engine->thread->space);
-    if (must_stop_after(engine, block, way, transfer)) {
+    if (must_stop_after(engine, &block->code, way, transfer)) {
         if (transfer && !transfer->block) /* Otherwise every system call would be classified again. */
             transfer_set_block(transfer, engine_find_block(engine, transfer->target));
         return NULL;
@@ -219,12 +222,12 @@ static struct block *follow_exit(struct engine *engine, struct block *block, enu
     if (!transfer)
         return next_block(engine);
 
-    struct block *target = complete_transfer(engine, transfer);
+    struct cached_block *target = complete_transfer(engine, transfer);
     if (was_compiled)
         jit_learn_transfer(engine->jit, transfer);
     if (target && target->map == block->map && transfer->kind == TRANSFER_JUMP && exit->computed_target == IR_NONE &&
         exit->event == CPU_EVENT_NONE)
-        exit->next = target;
+        block->next[way] = target;
     return target;
 }
 
@@ -238,18 +241,19 @@ static void report_retired(const struct engine *engine, const struct block *bloc
  * Accounts for a run of a block that stopped before one of its instructions. Gives the next block, or null if the run
  * ends.
  */
-static struct block *stop_in_block(struct engine *engine, struct block *block, unsigned insn, enum cpu_event event)
+static struct cached_block *stop_in_block(struct engine *engine, struct cached_block *block, unsigned insn,
+                                          enum cpu_event event)
 {
     struct cpu *cpu = engine->cpu;
 
-    block_count_stop(&block->map->store, block, insn);
+    block_rare_counts(block, &block->map->cold)->stops[insn]++;
     drain_trace(engine, insn);
-    report_retired(engine, block, insn);
-    cycle_clock_advance(&engine->clock, block_prefix_cost(block, insn));
+    report_retired(engine, &block->code, insn);
+    cycle_clock_advance(&engine->clock, block_prefix_cost(&block->code, insn));
     if (engine->was_redirected)
         return next_block(engine);
-    cpu->location = block->insns[insn].location;
-    return stop_run(engine, event, cpu->event_argument, event == CPU_EVENT_NONE ? NULL : &block->insns[insn]);
+    cpu->location = block->code.insns[insn].location;
+    return stop_run(engine, event, cpu->event_argument, event == CPU_EVENT_NONE ? NULL : &block->code.insns[insn]);
 }
 
 static bool is_watched(const struct engine *engine, const struct block *block)
@@ -277,30 +281,31 @@ static uint64_t insns_in_time(const struct engine *engine, const struct block *b
 }
 
 /* Accounts for a run of a block in the interpreter. Gives the next block, or null if the run ends. */
-static struct block *finish_block(struct engine *engine, struct block *block, struct block_outcome outcome)
+static struct cached_block *finish_block(struct engine *engine, struct cached_block *block,
+                                         struct block_outcome outcome)
 {
-    struct block_exit *exit = &block->exits[outcome.way];
+    struct cached_block *next = block->next[outcome.way];
 
     if (outcome.stopped)
         return stop_in_block(engine, block, outcome.insn, outcome.event);
-    exit->count++;
-    report_retired(engine, block, block->insn_count);
-    cycle_clock_advance(&engine->clock, block_exit_cost(block, outcome.way));
+    block->counts.exits[outcome.way]++;
+    report_retired(engine, &block->code, block->code.insn_count);
+    cycle_clock_advance(&engine->clock, block_exit_cost(&block->code, outcome.way));
 
     struct cost now = engine->clock.now;
-    if (exit->next && !exit->next->is_stale && now.cycles < engine->deadline.cycles &&
+    if (next && !next->is_stale && now.cycles < engine->deadline.cycles &&
         now.instructions < engine->deadline.instructions)
-        return exit->next;
+        return next;
     return follow_exit(engine, block, outcome.way, false);
 }
 
-static struct block *interpret_one(struct engine *engine, struct block *block)
+static struct cached_block *interpret_one(struct engine *engine, struct cached_block *block)
 {
     uint64_t max_insns = engine->deadline.instructions - engine->clock.now.instructions;
 
     if (engine->stops_on_time) {
-        max_insns = MIN(max_insns, insns_in_time(engine, block));
-        engine->cpu->location = block->location;
+        max_insns = MIN(max_insns, insns_in_time(engine, &block->code));
+        engine->cpu->location = block->code.location;
         if (max_insns == 0)
             return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
     }
@@ -310,14 +315,14 @@ static struct block *interpret_one(struct engine *engine, struct block *block)
         engine->cpu->trace = trace_begin_record(engine->cpu->trace, block->timed, engine->thread->stack.top->node);
     }
 
-    bool is_debugged = is_watched(engine, block);
+    bool is_debugged = is_watched(engine, &block->code);
     struct block_outcome outcome = is_debugged || block->reaches_devices
                                        ? engine_run_checked(engine, block, max_insns, is_debugged)
                                        : interp_run(&engine->interp, block, max_insns);
     return finish_block(engine, block, outcome);
 }
 
-static struct block *interpret(struct engine *engine, struct block *block)
+static struct cached_block *interpret(struct engine *engine, struct cached_block *block)
 {
     if (engine->attends_to_every_block || !block->steps)
         return interpret_one(engine, block);
@@ -349,7 +354,7 @@ static void choose_thresholds(struct engine *engine)
 }
 
 /* Compiles the block if need be, and runs generated code from it. Gives the next block, or null if the run ends. */
-static struct block *run_compiled(struct engine *engine, struct block *block)
+static struct cached_block *run_compiled(struct engine *engine, struct cached_block *block)
 {
     jit_install_finished(engine->jit);
     review_if_due(engine);
@@ -374,7 +379,7 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
     case JIT_ARRIVED:
         return result.block ? result.block : next_block(engine);
     case JIT_TOO_LATE:
-        engine->cpu->location = result.block->location;
+        engine->cpu->location = result.block->code.location;
         return interpret_one(engine, result.block);
     case JIT_EXITED:
         return follow_exit(engine, result.block, result.outcome.way, true);
@@ -383,7 +388,7 @@ static struct block *run_compiled(struct engine *engine, struct block *block)
     }
 }
 
-static bool deserves_jit(const struct engine *engine, const struct block *block)
+static bool deserves_jit(const struct engine *engine, const struct cached_block *block)
 {
     uint64_t threshold = block->is_queued ? engine->thresholds.queued_heat : engine->thresholds.heat;
 
@@ -393,7 +398,7 @@ static bool deserves_jit(const struct engine *engine, const struct block *block)
 /* This is not inlined, since the variables of a function that calls sigsetjmp cannot stay in registers. */
 __attribute__((noinline)) static void run_blocks(struct engine *engine)
 {
-    for (struct block *block = next_block(engine); block;) {
+    for (struct cached_block *block = next_block(engine); block;) {
         if (engine->timing && timing_model_room(engine->timing, engine->cpu->trace) < MIN_TRACE_ROOM)
             drain_trace(engine, TRACE_WHOLE_BLOCK);
         block = deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
@@ -405,7 +410,7 @@ static void run_catching_faults(struct engine *engine)
     if (sigsetjmp(engine->on_fault, 0) == 0) {
         run_blocks(engine);
     } else {
-        struct block *block = engine->interp.block;
+        struct cached_block *block = engine->interp.block;
         stop_in_block(engine, block, interp_faulting_insn(&engine->interp), CPU_EVENT_DATA_FAULT);
         engine->interp.access = NULL;
     }

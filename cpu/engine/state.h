@@ -92,9 +92,9 @@ void engine_flush_code(struct engine *engine);
 /* ---- run.c ---- */
 
 /* The block at a location, lifted if need be; or null, with the engine's stop set. */
-struct block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location);
+struct cached_block *engine_block_at(struct engine *engine, struct engine_thread *thread, uint64_t location);
 /* The block at a location, if the mapped space has it already in the count mode that ran last; or null. */
-struct block *engine_find_block(struct engine *engine, uint64_t location);
+struct cached_block *engine_find_block(struct engine *engine, uint64_t location);
 /* A span of the timeline that begins now. */
 struct timeline_span engine_begin_span(const struct engine *engine, const struct engine_thread *thread);
 
@@ -126,5 +126,5 @@ void engine_fold_tree(void *owner, struct shadow_frame *top);
 /* ---- checked_run.c ---- */
 
 /* Runs a block that reaches devices or is watched. It stops with no event if the debugger interferes. */
-struct block_outcome engine_run_checked(struct engine *engine, struct block *block, uint64_t max_insns,
+struct block_outcome engine_run_checked(struct engine *engine, struct cached_block *block, uint64_t max_insns,
                                         bool is_watched);

@@ -72,7 +72,7 @@ static void retire_text(struct engine *engine, struct text *text)
         jit_finish_compiling(engine->jit);
     invalidate_text(engine, text, 0, UINT64_MAX);
     if (engine->options.profile)
-        insn_counts_add_blocks(&engine->retired_counts, &text->maps[BANK_COUNTED].blocks,
+        insn_counts_add_blocks(&engine->retired_counts, &text->maps[COUNTING_ON].blocks,
                                engine->guest->arch->address_mask);
     free_text(text);
 }
@@ -263,7 +263,7 @@ struct block_list text_cache_blocks(const struct text_cache *cache, enum count_m
 void text_cache_empty(struct engine *engine)
 {
     const struct list *lists[] = { &engine->texts.in_use, &engine->texts.idle };
-    struct block_list blocks = text_cache_blocks(&engine->texts, BANK_COUNTED);
+    struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
 
     insn_counts_add_blocks(&engine->retired_counts, &blocks, engine->guest->arch->address_mask);
     ARRAY_FREE(&blocks);

@@ -10,8 +10,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "cpu/blocks/block_map.h"
 #include "cpu/guest/memory.h"
+#include "cpu/interp/step_store.h"
 #include "cpu/interp/superinstructions.h"
 #include "cpu/ir/evaluate.h"
 #include "cpu/ir/floating.h"
@@ -382,38 +382,35 @@ static step_handler *const handlers[STEP_KIND_COUNT] = {
 /* ---- Blocks ---- */
 
 /* The steps of a whole block are kept, and those of a part are not. */
-static const struct step *plan(struct step_planner *planner, struct block *block, uint64_t max_insns)
+static const struct step *plan(struct step_planner *planner, struct cached_block *block, uint64_t max_insns)
 {
-    struct arena *arena = max_insns >= block->insn_count ? &block->map->store.hot : NULL;
+    struct arena *arena = max_insns >= block->code.insn_count ? &block->map->hot : NULL;
 
-    steps_plan(planner, (struct step_request){ block, max_insns, .arena = arena });
+    steps_plan(planner, (struct step_request){ &block->code, max_insns, .arena = arena });
     if (arena) {
         superinstructions_mark(planner->steps, planner->count);
-        block_keep_steps(&block->map->store, block, planner->steps, planner->count * sizeof *block->steps);
+        steps_keep(block, planner->steps, planner->count);
     }
     return planner->steps;
 }
 
-/* Few blocks ever have a checked run, so their steps are kept in a table and not in the block. */
-static const struct step *checked_steps_of(struct step_planner *planner, struct block *block)
+static const struct step *checked_steps_of(struct step_planner *planner, struct cached_block *block)
 {
-    struct arena *arena = &block->map->store.cold;
-    const struct step *steps = map_get_pointer(&block->map->checked_steps, (uintptr_t)block);
+    const struct step *steps = steps_find_checked(block);
 
-    if (!steps) {
-        steps_plan(planner, (struct step_request){ block, UINT64_MAX, .is_checked = true, .arena = arena });
-        steps = arena_copy(arena, planner->steps, planner->count * sizeof *steps);
-        map_put_pointer(&block->map->checked_steps, (uintptr_t)block, steps);
-    }
-    return steps;
+    if (steps)
+        return steps;
+    steps_plan(planner,
+               (struct step_request){ &block->code, UINT64_MAX, .is_checked = true, .arena = &block->map->cold });
+    return steps_keep_checked(block, planner->steps, planner->count);
 }
 
-static inline struct block_outcome run_steps(struct interp *interp, struct block *block, const struct step *step)
+static inline struct block_outcome run_steps(struct interp *interp, struct cached_block *block, const struct step *step)
 {
-    const struct run run = begin_run(interp, block);
+    const struct run run = begin_run(interp, &block->code);
 
     interp->block = block;
-    handlers[step->kind](step, interp, run.memory, run.memory_size, block);
+    handlers[step->kind](step, interp, run.memory, run.memory_size, &block->code);
     return interp->outcome;
 }
 
@@ -423,13 +420,13 @@ unsigned interp_faulting_insn(const struct interp *interp)
     return step->kind == STEP_GENERAL ? step_operation(step)->insn : step->detail;
 }
 
-struct block_outcome interp_run(struct interp *interp, struct block *block, uint64_t max_insns)
+struct block_outcome interp_run(struct interp *interp, struct cached_block *block, uint64_t max_insns)
 {
-    bool is_ready = block->steps && max_insns >= block->insn_count;
+    bool is_ready = block->steps && max_insns >= block->code.insn_count;
     return run_steps(interp, block, is_ready ? block->steps : plan(&interp->planner, block, max_insns));
 }
 
-struct block_outcome interp_run_checked(struct interp *interp, struct block *block, uint64_t max_insns,
+struct block_outcome interp_run_checked(struct interp *interp, struct cached_block *block, uint64_t max_insns,
                                         const struct checked_hooks *hooks)
 {
     interp->hooks = hooks;
@@ -437,22 +434,21 @@ struct block_outcome interp_run_checked(struct interp *interp, struct block *blo
     return run_steps(interp, block, checked_steps_of(&interp->planner, block));
 }
 
-struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cycle_clock *clock,
+struct block_outcome interp_run_chain(struct interp *interp, struct cached_block *block, struct cycle_clock *clock,
                                       struct chain_limits limits)
 {
     for (;;) {
         struct block_outcome outcome = run_steps(interp, block, block->steps);
-        struct block_exit *exit = &block->exits[outcome.way];
-        struct block *next = exit->next;
+        struct cached_block *next = block->next[outcome.way];
 
         if (outcome.stopped || !next || !next->steps || next->has_code || next->is_stale ||
             block_heat(next) >= (next->is_queued ? limits.queued_heat : limits.heat))
             return outcome;
 
-        struct cost later = cost_add(clock->now, block_exit_cost(block, outcome.way));
+        struct cost later = cost_add(clock->now, block_exit_cost(&block->code, outcome.way));
         if (later.cycles >= limits.cycles)
             return outcome;
-        exit->count++;
+        block->counts.exits[outcome.way]++;
         clock->now = later;
         block = next;
     }

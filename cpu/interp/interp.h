@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "cpu/blocks/cached_block.h"
 #include "cpu/guest/clock.h"
 #include "cpu/interp/checked.h"
 #include "cpu/interp/plan.h"
@@ -12,7 +13,7 @@ struct interp {
     struct interp_frame frame;
     /* The load or store under way, or null. A bad one does not come back: the host's fault handler takes over. */
     const struct step *volatile access;
-    struct block *block; /* The block that is running, or ran last. */
+    struct cached_block *block; /* The block that is running, or ran last. */
     struct block_outcome outcome;
     const struct checked_hooks *hooks; /* Of the checked run that is under way. */
     uint64_t max_checked_insns;        /* Where that run has to stop. */
@@ -24,10 +25,10 @@ void interp_init(struct interp *interp, const struct arch *arch);
 void interp_free(struct interp *interp);
 
 /* Runs at most `max_insns` instructions on the frame's cpu. At an exit, it sets the cpu's location. */
-struct block_outcome interp_run(struct interp *interp, struct block *block, uint64_t max_insns);
+struct block_outcome interp_run(struct interp *interp, struct cached_block *block, uint64_t max_insns);
 
 /* Runs a block as interp_run does, but checked: see checked.h. */
-struct block_outcome interp_run_checked(struct interp *interp, struct block *block, uint64_t max_insns,
+struct block_outcome interp_run_checked(struct interp *interp, struct cached_block *block, uint64_t max_insns,
                                         const struct checked_hooks *hooks);
 
 /* Which of the block's instructions makes the access that is under way. */
@@ -43,5 +44,5 @@ struct chain_limits {
  * Runs a block that has steps, and goes on along known jumps while it stays below the limits and out of compiled
  * code. It counts every run but the last, whose outcome it gives.
  */
-struct block_outcome interp_run_chain(struct interp *interp, struct block *block, struct cycle_clock *clock,
+struct block_outcome interp_run_chain(struct interp *interp, struct cached_block *block, struct cycle_clock *clock,
                                       struct chain_limits limits);

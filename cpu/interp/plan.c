@@ -287,7 +287,7 @@ static enum step_kind integer_kind(const struct step_planner *p, const struct ir
 /* Most constants are small, and all blocks share one copy of those. */
 static const uint64_t *place_constant(struct step_planner *p, const struct ir_op *op)
 {
-    if (op->constant < COUNT(p->small_constants))
+    if (op->constant < SMALL_CONSTANT_COUNT)
         return &p->small_constants[op->constant];
     return p->request.arena ? arena_copy(p->request.arena, &op->constant, sizeof op->constant) : &op->constant;
 }

@@ -1,5 +1,6 @@
 #include "cpu/jit/compile.h"
 
+#include "cpu/interp/step_store.h"
 #include "cpu/jit/host.h"
 #include "cpu/jit/links.h"
 #include "cpu/jit/liveness.h"
@@ -44,7 +45,7 @@ void compile_accept_late_code(struct jit *jit)
     accept(jit, &jit->late_code, ENGINE_PART);
 }
 
-void compile_entry(struct jit *jit, struct block *block)
+void compile_entry(struct jit *jit, struct cached_block *block)
 {
     block->entry = emit_late_entry(jit->emitter, block->compiled->newest);
     links_aim(jit, block);
@@ -53,7 +54,7 @@ void compile_entry(struct jit *jit, struct block *block)
 
 static void widen_slack(struct cost *slack, const struct region_block *block)
 {
-    struct cost needed = cost_add(block->owed, block_cost_bound(block->block));
+    struct cost needed = cost_add(block->owed, block_cost_bound(&block->block->code));
 
     slack->cycles = MAX((int64_t)slack->cycles, (int64_t)needed.cycles);
     slack->instructions = MAX((int64_t)slack->instructions, (int64_t)needed.instructions);
@@ -62,12 +63,12 @@ static void widen_slack(struct cost *slack, const struct region_block *block)
 /* Older code for the block stays valid, but nothing outside its own region leads there any more. */
 static void take_over(struct jit *jit, struct region_block *copy)
 {
-    struct block *block = copy->block;
+    struct cached_block *block = copy->block;
 
     block->compiled->newest = copy;
     block->has_code = true;
     block->is_queued = false;
-    block_drop_steps(&block->map->store, block);
+    steps_drop(block);
     block->entry = block->compiled->links ? emit_late_entry(jit->emitter, copy) : copy->entry_from_outside;
     links_aim(jit, block);
 }
@@ -157,7 +158,7 @@ void compile_region(struct jit *jit, const struct block_list *blocks, unsigned g
 }
 
 /* The worker may be half done with a region that the engine wants, and then interpreting is mostly quicker. */
-void jit_compile(struct jit *jit, struct block *block)
+void jit_compile(struct jit *jit, struct cached_block *block)
 {
     struct block_list blocks = { 0 };
 

@@ -13,4 +13,4 @@ void compile_finish(struct jit *jit, struct region *region);
 void compile_accept_late_code(struct jit *jit);
 
 /* Gives a block that has code an `entry`. */
-void compile_entry(struct jit *jit, struct block *block);
+void compile_entry(struct jit *jit, struct cached_block *block);

@@ -4,7 +4,7 @@
 
 static void drop_copy(struct jit *jit, struct region_block *copy)
 {
-    struct block *block = copy->block;
+    struct cached_block *block = copy->block;
     struct region_block **place = &block->compiled->copies;
 
     if (block->compiled->newest == copy) {
@@ -33,7 +33,7 @@ static void drop_region(struct jit *jit, struct region *region)
     }
 }
 
-void jit_forget_block(struct block *block)
+void jit_forget_block(struct cached_block *block)
 {
     block->compiled = NULL;
     block->entry = NULL;

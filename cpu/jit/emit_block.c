@@ -6,7 +6,7 @@
 
 static void begin_values(struct emitter *e)
 {
-    const struct block *block = e->block->block;
+    const struct block *block = &e->block->block->code;
     const flag_set *live_out = e->block->plan->live_out;
     struct op_uses_question question = {
         .arch = e->jit->arch,
@@ -39,7 +39,7 @@ const struct site *emit_stop_site(struct emitter *e, ir_ref ref)
 static void call_slow_op(struct emitter *e, ir_ref ref)
 {
     if (!e->block->ops)
-        e->block->ops = arena_copy(&e->store, e->ops, e->block->block->op_count * sizeof *e->ops);
+        e->block->ops = arena_copy(&e->store, e->ops, e->block->block->code.op_count * sizeof *e->ops);
     value_record_place(e, e->ops[ref].a);
     value_record_place(e, e->ops[ref].b);
     value_record_place(e, e->ops[ref].c);
@@ -200,7 +200,7 @@ static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional)
 {
     ir_ref ref = first;
 
-    for (; ref < e->block->block->op_count; ref++) {
+    for (; ref < e->block->block->code.op_count; ref++) {
         const struct ir_op *op = &e->ops[ref];
         e->values.newest = ref;
         if (op->opcode == IR_END_IF || op->opcode == IR_LEAVE_UNLESS)
@@ -240,9 +240,9 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
 {
     const struct edge *edge = e->block->exits[way];
 
-    if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->op_count))
+    if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->code.op_count))
         return false;
-    if (e->block->block->exits[way].computed_target != IR_NONE)
+    if (e->block->block->code.exits[way].computed_target != IR_NONE)
         return false;
     for (unsigned i = 0; i < e->values.owed_count; i++) {
         if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->plan->live_out[way])
@@ -287,7 +287,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
     if (needs_only_a_jump(e, ref, other_way)) {
         emit_jump_to_block(e, condition, e->block->exits[other_way]->to);
     } else {
-        size_t size = offsetof(struct values, items) + e->block->block->op_count * sizeof(struct value);
+        size_t size = offsetof(struct values, items) + e->block->block->code.op_count * sizeof(struct value);
         void *saved = arena_copy(&e->region->scratch, &e->values, size);
         unsigned flag_changes = e->as->flag_changes;
 
@@ -308,7 +308,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 static void emit_budget_check(struct emitter *e)
 {
     struct code_memory *code = &e->code;
-    struct cost needed = cost_add(e->block->owed, block_cost_bound(e->block->block));
+    struct cost needed = cost_add(e->block->owed, block_cost_bound(&e->block->block->code));
 
     x86_vex(e->as, X86_VTESTPD, REGISTER_BUDGET, X86_NONE, x86_reg(REGISTER_BUDGET));
     x86_jump(e->as, X86_NE, code_next_in(code, AREA_COLD));
@@ -330,12 +330,12 @@ static void emit_block(struct emitter *e, struct region_block *block)
     block->body = e->as->next;
     begin_values(e);
 
-    if (e->jit->options.checks_every_block || block_exit_may_preempt(block->block, BLOCK_END))
+    if (e->jit->options.checks_every_block || block_exit_may_preempt(&block->block->code, BLOCK_END))
         emit_budget_check(e);
     if (block->block->timed)
         emit_record(e, block->block->timed);
     ir_ref stop = emit_ops(e, 1, false);
-    if (stop < block->block->op_count)
+    if (stop < block->block->code.op_count)
         emit_conditional_exit(e, stop);
     else
         emit_exit(e, BLOCK_END);
@@ -365,7 +365,7 @@ void emit_region(struct emitter *e, struct region *region)
             emit_entries(e, block);
         }
         emit_block(e, block);
-        emit_report_code(e, block->block, marks);
+        emit_report_code(e, &block->block->code, marks);
     }
     ARRAY_FOR_EACH (jump, &e->forward_jumps)
         x86_patch(e->as, jump->end, jump->target->body);

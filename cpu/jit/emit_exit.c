@@ -87,7 +87,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
     else if (arc)
         emit_node_step(e, arc);
     x86_push(e->as, x86_reg(guest_stack_pointer(e)));
-    x86_push(e->as, immediate_or_constant(e, caller->block->next_location));
+    x86_push(e->as, immediate_or_constant(e, caller->block->code.next_location));
     x86_push(e->as, arc ? x86_reg(RDX) : x86_imm(0));
     if (deferred && transfer->arc)
         emit_step_in_new_frame(e, transfer->arc);
@@ -137,7 +137,8 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
         return;
     }
 
-    bool is_indirect = transfer->kind == TRANSFER_SIDEWAYS && e->block->block->exits[way].computed_target != IR_NONE;
+    bool is_indirect =
+        transfer->kind == TRANSFER_SIDEWAYS && e->block->block->code.exits[way].computed_target != IR_NONE;
     if (is_indirect)
         emit_same_stack_check(e, transfer, emit_own_stub(e, miss));
     if (transfer->arc) {
@@ -306,7 +307,7 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
 /* An exit with an event, or one that has never been taken and so is not classified. */
 static void emit_exit_for_later(struct emitter *e, enum block_way way)
 {
-    const struct block_exit *exit = &e->block->block->exits[way];
+    const struct block_exit *exit = &e->block->block->code.exits[way];
     struct site site = {
         .kind = SITE_EXIT,
         .way = way,
@@ -321,7 +322,7 @@ static void emit_exit_for_later(struct emitter *e, enum block_way way)
 
 void emit_exit(struct emitter *e, enum block_way way)
 {
-    const struct block_exit *exit = &e->block->block->exits[way];
+    const struct block_exit *exit = &e->block->block->code.exits[way];
     struct edge *edge = e->block->exits[way];
     ir_ref target = exit->computed_target;
 
@@ -371,7 +372,7 @@ static const uint8_t *begin_late_code(struct emitter *e, struct region_block *bl
 static void end_late_code(struct emitter *e)
 {
     code_switch(&e->code, AREA_HOT);
-    emit_report_code(e, e->block->block, e->late_marks);
+    emit_report_code(e, &e->block->block->code, e->late_marks);
 }
 
 const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block)

@@ -169,7 +169,7 @@ static bool is_same_or_widened(const struct emitter *e, ir_ref candidate, ir_ref
 
 enum x86_register destination_of(const struct emitter *e, ir_ref ref)
 {
-    ir_ref end = MIN(ref + MAX_LOOKAHEAD, e->block->block->op_count);
+    ir_ref end = MIN(ref + MAX_LOOKAHEAD, e->block->block->code.op_count);
     uint32_t touched = 0;
 
     for (const struct ir_op *op = &e->ops[ref + 1]; op < &e->ops[end]; op++) {

@@ -13,7 +13,7 @@ static size_t node_of(const struct region *region, const struct region_block *bl
 /* Code on a conditional jump's edge needs a stub of its own, and so one jump more. */
 static uint64_t weight_of(const struct edge *edge)
 {
-    bool needs_stub = edge->from && edge->to && edge->from->block->exits[BLOCK_SKIPPED].exists &&
+    bool needs_stub = edge->from && edge->to && edge->from->block->code.exits[BLOCK_SKIPPED].exists &&
                       edge->from->plan->falls_into && edge->from->plan->falls_into != edge->to;
     return needs_stub ? 2 * edge->heat + 1 : edge->heat;
 }
@@ -104,7 +104,7 @@ static struct cost settlement(const struct edge *edge)
 {
     struct cost due = { 0 };
     if (edge->from)
-        due = cost_add(edge->from->owed, block_exit_cost(edge->from->block, edge->way));
+        due = cost_add(edge->from->owed, block_exit_cost(&edge->from->block->code, edge->way));
     return edge->to ? cost_subtract(due, edge->to->owed) : due;
 }
 
@@ -150,7 +150,7 @@ static void add_count(const struct edge *edge, uint64_t count)
 {
     if (edge->from) {
         edge->from->balance -= count;
-        edge->from->block->exits[edge->way].count += count;
+        edge->from->block->counts.exits[edge->way] += count;
     }
     if (edge->to)
         edge->to->balance += count;

@@ -14,7 +14,7 @@ enum {
 /* The copying of one callee. */
 struct attempt {
     const struct arch *arch;
-    const struct block *caller;
+    const struct cached_block *caller;
     uint64_t link; /* What the caller puts in the link register. */
     inlined_list *copies;
     size_t first_index; /* That of copies->items[0] in the region. */
@@ -22,9 +22,9 @@ struct attempt {
     size_t insn_count;
 };
 
-uint64_t inlining_share(const struct block *block, enum block_way way, uint64_t heat)
+uint64_t inlining_share(const struct cached_block *block, enum block_way way, uint64_t heat)
 {
-    return (uint128)heat * block->exits[way].count / MAX(block_heat(block), 1);
+    return (uint128)heat * block->counts.exits[way] / MAX(block_heat(block), 1);
 }
 
 static bool reaches_register(const struct arch *arch, const struct ir_op *op, ir_slot slot)
@@ -33,12 +33,12 @@ static bool reaches_register(const struct arch *arch, const struct ir_op *op, ir
 }
 
 /* False unless the block's last write to the link register is of a constant. */
-static bool find_link(const struct arch *arch, const struct block *block, uint64_t *link)
+static bool find_link(const struct arch *arch, const struct cached_block *block, uint64_t *link)
 {
     struct ir_op room[IR_MAX_OPS];
-    const struct ir_op *ops = block_ops(block, room);
+    const struct ir_op *ops = block_ops(&block->code, room);
 
-    for (const struct ir_op *op = ops + block->op_count - 1; op > ops && op->opcode != IR_END_IF; op--) {
+    for (const struct ir_op *op = ops + block->code.op_count - 1; op > ops && op->opcode != IR_END_IF; op--) {
         if (op->opcode == IR_SET && reaches_register(arch, op, arch->link_register)) {
             *link = ops[op->a].constant;
             return ops[op->a].opcode == IR_CONST && op->slot == arch->link_register;
@@ -76,20 +76,20 @@ static bool keeps_linkage(const struct arch *arch, const struct ir_op *op)
 
 static bool is_stub(const struct attempt *attempt)
 {
-    return attempt->caller->exits[BLOCK_END].transfers->is_to_stub;
+    return attempt->caller->transfers[BLOCK_END]->is_to_stub;
 }
 
 /* A copy's return needs no test, so it must be sure to come back to the caller. */
-static bool can_copy(const struct attempt *attempt, const struct block *block)
+static bool can_copy(const struct attempt *attempt, const struct cached_block *block)
 {
-    const struct block_exit *end = &block->exits[BLOCK_END];
+    const struct block_exit *end = &block->code.exits[BLOCK_END];
     struct ir_op room[IR_MAX_OPS];
     struct ir_value target;
 
     if (block->map != attempt->caller->map || block->reaches_devices || end->flags & BRANCH_LINKS ||
-        end->event != CPU_EVENT_NONE || attempt->insn_count + block->insn_count > MAX_INSNS_PER_CALL)
+        end->event != CPU_EVENT_NONE || attempt->insn_count + block->code.insn_count > MAX_INSNS_PER_CALL)
         return false;
-    for (const struct ir_op *op = block_ops(block, room); op < room + block->op_count; op++) {
+    for (const struct ir_op *op = block_ops(&block->code, room); op < room + block->code.op_count; op++) {
         if (!keeps_linkage(attempt->arch, op))
             return false;
     }
@@ -97,10 +97,10 @@ static bool can_copy(const struct attempt *attempt, const struct block *block)
         return true;
     if (end->flags != BRANCH_RETURNS)
         return is_stub(attempt);
-    return evaluate(attempt, room, end->computed_target, &target) && target.low == attempt->caller->next_location;
+    return evaluate(attempt, room, end->computed_target, &target) && target.low == attempt->caller->code.next_location;
 }
 
-static void update_heat(const struct block *block)
+static void update_heat(const struct cached_block *block)
 {
     if (block->has_code)
         flow_harvest_for_review(block->compiled->newest->region);
@@ -109,46 +109,48 @@ static void update_heat(const struct block *block)
 /* Adds a copy, and then those of its likely successors, the hotter first. */
 static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 {
-    const struct block *block = copy.block;
+    const struct cached_block *block = copy.block;
     size_t index = attempt->first_index + attempt->copies->count;
 
     *ARRAY_PUSH(attempt->copies) = copy;
-    attempt->insn_count += block->insn_count;
+    attempt->insn_count += block->code.insn_count;
     if (!is_stub(attempt))
         update_heat(block);
 
-    bool end_is_hotter = block->exits[BLOCK_END].count >= block->exits[BLOCK_SKIPPED].count;
+    bool end_is_hotter = block->counts.exits[BLOCK_END] >= block->counts.exits[BLOCK_SKIPPED];
     const enum block_way ways[] = { end_is_hotter ? BLOCK_END : BLOCK_SKIPPED,
                                     end_is_hotter ? BLOCK_SKIPPED : BLOCK_END };
     for (size_t i = 0; i < COUNT(ways); i++) {
-        const struct block_exit *exit = &block->exits[ways[i]];
+        const struct block_exit *exit = &block->code.exits[ways[i]];
         uint64_t heat = inlining_share(block, ways[i], copy.heat);
-        bool is_jump = exit->transfers && exit->transfers->kind == TRANSFER_JUMP;
-        struct block *next = is_jump ? transfer_block(exit->transfers) : NULL;
+        const struct transfer *transfer = block->transfers[ways[i]];
+        bool is_jump = transfer && transfer->kind == TRANSFER_JUMP;
+        struct cached_block *next = is_jump ? transfer_block(transfer) : NULL;
 
         if (exit->computed_target != IR_NONE || (!is_jump && is_stub(attempt))) {
             attempt->completed_calls += heat;
         } else if (next && heat >= attempt->calls / RARE_PATH_SHARE && can_copy(attempt, next)) {
-            struct cost spent = cost_add(copy.spent, block_exit_cost(block, ways[i]));
+            struct cost spent = cost_add(copy.spent, block_exit_cost(&block->code, ways[i]));
             copy_paths(attempt, (struct inlined_block){ next, copy.caller, index, ways[i], heat, spent });
         }
     }
 }
 
 /* Null unless the block ends in a direct call that is worth a try. */
-static struct block *callee_of(const struct block *block)
+static struct cached_block *callee_of(const struct cached_block *block)
 {
-    const struct block_exit *exit = &block->exits[BLOCK_END];
+    const struct block_exit *exit = &block->code.exits[BLOCK_END];
+    const struct transfer *transfer = block->transfers[BLOCK_END];
 
-    if (block->timed || exit->count < MIN_CALLS || exit->computed_target != IR_NONE || !exit->transfers ||
-        exit->transfers->kind != TRANSFER_CALL)
+    if (block->timed || block->counts.exits[BLOCK_END] < MIN_CALLS || exit->computed_target != IR_NONE || !transfer ||
+        transfer->kind != TRANSFER_CALL)
         return NULL;
-    return transfer_block(exit->transfers);
+    return transfer_block(transfer);
 }
 
-static bool returns_into_region(const struct block *caller)
+static bool returns_into_region(const struct cached_block *caller)
 {
-    const struct block *after = block_map_find(caller->map, caller->next_location);
+    const struct cached_block *after = block_map_find(caller->map, caller->code.next_location);
     return after && after->compiled && after->compiled->is_selected;
 }
 
@@ -160,9 +162,9 @@ inlined_list inlining_choose(const struct arch *arch, const struct block_list *b
     ARRAY_FOR_EACH (block, blocks)
         (*block)->compiled->is_selected = true;
     for (size_t index = 0; index < blocks->count && insn_count < MAX_INSNS_PER_REGION; index++) {
-        const struct block *caller = blocks->items[index];
-        struct attempt attempt = { arch, caller, .copies = &copies, blocks->count, caller->exits[BLOCK_END].count };
-        struct block *callee = callee_of(caller);
+        const struct cached_block *caller = blocks->items[index];
+        struct attempt attempt = { arch, caller, .copies = &copies, blocks->count, caller->counts.exits[BLOCK_END] };
+        struct cached_block *callee = callee_of(caller);
         size_t count_before = copies.count;
 
         if (!callee || !returns_into_region(caller) || !find_link(arch, caller, &attempt.link) ||

@@ -14,7 +14,7 @@
 #include "cpu/lift/arch.h"
 
 struct inlined_block {
-    struct block *block;
+    struct cached_block *block;
     size_t caller;      /* An index into the region's blocks, where the copies follow the function's own. */
     size_t parent;      /* The index of the block that leads here. For a callee's entry, that is the caller. */
     enum block_way way; /* By which the parent leads here. */
@@ -28,4 +28,4 @@ typedef ARRAY(struct inlined_block) inlined_list;
 inlined_list inlining_choose(const struct arch *arch, const struct block_list *blocks);
 
 /* How much of a copy's heat leaves it one way. */
-uint64_t inlining_share(const struct block *block, enum block_way way, uint64_t heat);
+uint64_t inlining_share(const struct cached_block *block, enum block_way way, uint64_t heat);

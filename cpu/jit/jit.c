@@ -190,12 +190,12 @@ static void depart(struct jit *jit, struct region_block *block)
 
 static struct jit_result finish_exit(struct jit *jit, const struct site *site)
 {
-    struct block *block = site->block->block;
+    struct cached_block *block = site->block->block;
 
     if (!site->is_counted) {
         depart(jit, site->block);
-        block->exits[site->way].count++;
-        cycle_clock_advance(jit->clock, block_exit_cost(block, site->way));
+        block->counts.exits[site->way]++;
+        cycle_clock_advance(jit->clock, block_exit_cost(&block->code, site->way));
     }
     jit->last_exit = site;
     return (struct jit_result){ JIT_EXITED, block, { .way = site->way } };
@@ -203,7 +203,7 @@ static struct jit_result finish_exit(struct jit *jit, const struct site *site)
 
 static struct jit_result finish_arrival(struct jit *jit, const struct site *site)
 {
-    struct block *target = site->block ? block_map_find(site->block->block->map, site->target) : NULL;
+    struct cached_block *target = site->block ? block_map_find(site->block->block->map, site->target) : NULL;
 
     if (target)
         link_after_call(jit, site->block, site->jump_end);
@@ -215,8 +215,8 @@ static struct jit_result finish(struct jit *jit, const struct site *site)
     uint64_t computed = jit->context->registers[REGISTER_TARGET].low;
 
     if (site->kind == SITE_NO_CODE) {
-        struct block *target = (struct block *)(uintptr_t)computed;
-        jit->cpu->location = target->location;
+        struct cached_block *target = (struct cached_block *)(uintptr_t)computed;
+        jit->cpu->location = target->code.location;
         return (struct jit_result){ JIT_ARRIVED, .block = target };
     }
     if (site->kind == SITE_ARRIVAL || site->kind == SITE_EXIT) {
@@ -224,7 +224,7 @@ static struct jit_result finish(struct jit *jit, const struct site *site)
         return site->kind == SITE_EXIT ? finish_exit(jit, site) : finish_arrival(jit, site);
     }
 
-    struct block *block = site->block->block;
+    struct cached_block *block = site->block->block;
     depart(jit, site->block);
     if (site->kind == SITE_BUDGET)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };
@@ -239,7 +239,7 @@ static void make_deferred_call(struct jit *jit, struct shadow_stack *stack, cons
 
     jit->clock->now =
         cost_subtract(now, site->kind == SITE_EXIT ? region_spent_at_exit(site->block, site->way) : call->spent);
-    tracker_call(jit->tracker, stack, jit->cpu, call->arc, call->caller->block->next_location);
+    tracker_call(jit->tracker, stack, jit->cpu, call->arc, call->caller->block->code.next_location);
     jit->clock->now = now;
 }
 
@@ -256,12 +256,12 @@ static struct cost get_clock_register(const struct jit *jit, enum x86_register r
     return cost_subtract(origin, (struct cost){ left.low, left.high });
 }
 
-struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct block *block,
+struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct cached_block *block,
                           struct cost deadline)
 {
     const uint64_t longest_budget = (uint64_t)1 << 62;
     struct tracker *tracker = jit->tracker;
-    struct cost first_end = cost_add(jit->clock->now, block_cost_bound(block));
+    struct cost first_end = cost_add(jit->clock->now, block_cost_bound(&block->code));
 
     if (first_end.cycles > deadline.cycles || first_end.instructions > deadline.instructions)
         return (struct jit_result){ .ending = JIT_TOO_LATE, .block = block };

@@ -26,7 +26,7 @@ enum jit_ending {
 
 struct jit_result {
     enum jit_ending ending;
-    struct block *block;
+    struct cached_block *block;
     struct block_outcome outcome;
 };
 
@@ -49,7 +49,7 @@ struct jit_thresholds jit_thresholds(const struct jit *jit);
  * Compiles the block and the others of its function that have been reached from it, or queues them for the second
  * thread. A block that is queued already is compiled now if that thread has not begun it, or awaited if it is very hot.
  */
-void jit_compile(struct jit *jit, struct block *block);
+void jit_compile(struct jit *jit, struct cached_block *block);
 
 /* Gives code to the blocks that the second thread is done with. */
 void jit_install_finished(struct jit *jit);
@@ -57,7 +57,7 @@ void jit_install_finished(struct jit *jit);
 void jit_finish_compiling(struct jit *jit);
 
 /* Runs from a block that has code, and moves the clock on. It never passes either part of the deadline. */
-struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct block *block,
+struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct cached_block *block,
                           struct cost deadline);
 
 /* After JIT_EXITED: tells what the exit led to, so that generated code may follow it by itself next time. */
@@ -87,4 +87,4 @@ bool jit_is_full(const struct jit *jit);
 /* Harvests, and drops all code. Open frames must then be given the tracker's `host_return`. */
 void jit_flush(struct jit *jit);
 /* Clears what a block knows of its code. After a flush, every block needs it. */
-void jit_forget_block(struct block *block);
+void jit_forget_block(struct cached_block *block);

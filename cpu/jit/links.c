@@ -1,6 +1,6 @@
 #include "cpu/jit/links.h"
 
-static const uint8_t *destination(struct jit *jit, struct block *block)
+static const uint8_t *destination(struct jit *jit, struct cached_block *block)
 {
     struct jit_block *known = block->compiled;
 
@@ -16,17 +16,17 @@ static const uint8_t *destination(struct jit *jit, struct block *block)
     return known->arrival;
 }
 
-static void cut(struct jit *jit, const struct link *link, const struct block *target)
+static void cut(struct jit *jit, const struct link *link, const struct cached_block *target)
 {
     if (link->origin)
-        x86_write_jump(jit->emitter->as, link->origin, link_emit_redo(jit->emitter, link, target->location));
+        x86_write_jump(jit->emitter->as, link->origin, link_emit_redo(jit->emitter, link, target->code.location));
     else
         link_after_call(jit, link->from, link->jump_end);
 }
 
 void link_add(struct jit *jit, struct link link)
 {
-    struct block *target = link.target;
+    struct cached_block *target = link.target;
 
     if (!target) {
         link_after_call(jit, link.from, link.jump_end);
@@ -46,8 +46,8 @@ void link_add(struct jit *jit, struct link link)
 
 void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *jump_end)
 {
-    uint64_t location = from->block->next_location;
-    struct block *target = block_map_find(from->block->map, location);
+    uint64_t location = from->block->code.next_location;
+    struct cached_block *target = block_map_find(from->block->map, location);
     struct site arrival = {
         SITE_ARRIVAL, .has_base_pinning = true, .block = from, .target = location, .jump_end = jump_end,
     };
@@ -73,7 +73,7 @@ const uint8_t *link_emit_redo(struct emitter *e, const struct link *link, uint64
 }
 
 /* The links from dropped regions are forgotten on the way. */
-void links_aim(struct jit *jit, struct block *block)
+void links_aim(struct jit *jit, struct cached_block *block)
 {
     for (struct link **place = &block->compiled->links, *link; (link = *place);) {
         if (link->from->region->is_dropped) {
@@ -85,7 +85,7 @@ void links_aim(struct jit *jit, struct block *block)
     }
 }
 
-void links_cut(struct jit *jit, const struct block *block)
+void links_cut(struct jit *jit, const struct cached_block *block)
 {
     for (const struct link *link = block->compiled->links; link; link = link->next) {
         if (!link->from->region->is_dropped)

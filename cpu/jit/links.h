@@ -15,6 +15,6 @@ void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *
 const uint8_t *link_emit_redo(struct emitter *e, const struct link *link, uint64_t target);
 
 /* Aims the links to a block anew, after its `entry` has changed. */
-void links_aim(struct jit *jit, struct block *block);
+void links_aim(struct jit *jit, struct cached_block *block);
 /* Has the links to a stale block lead to the engine, which finds what lies there now. */
-void links_cut(struct jit *jit, const struct block *block);
+void links_cut(struct jit *jit, const struct cached_block *block);

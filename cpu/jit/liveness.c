@@ -11,7 +11,7 @@ struct search {
     unsigned allowance; /* How many more blocks may be looked at. */
 };
 
-static struct jit_block *summarise(const struct search *search, struct block *block)
+static struct jit_block *summarise(const struct search *search, struct cached_block *block)
 {
     const struct arch *arch = search->arch;
     struct jit_block *summary = jit_block_of(search->region->store, block);
@@ -21,7 +21,7 @@ static struct jit_block *summarise(const struct search *search, struct block *bl
         return summary;
 
     struct ir_op ops[IR_MAX_OPS];
-    for (const struct ir_op *op = block_ops(block, ops); op < ops + block->op_count; op++) {
+    for (const struct ir_op *op = block_ops(&block->code, ops); op < ops + block->code.op_count; op++) {
         if (op->opcode == IR_IF || op->opcode == IR_LEAVE_UNLESS)
             conditions++;
         else if (op->opcode == IR_END_IF)
@@ -35,27 +35,30 @@ static struct jit_block *summarise(const struct search *search, struct block *bl
     }
 
     /* A turn ends only after the interpreter has run such a block, and that sets all the flags that the block does. */
-    if (search->exact >= EXACT_AT_PREEMPTION && block_exit_may_preempt(block, BLOCK_END))
+    if (search->exact >= EXACT_AT_PREEMPTION && block_exit_may_preempt(&block->code, BLOCK_END))
         summary->flags_read |= ~summary->flags_overwritten;
     summary->has_flag_summary = true;
     return summary;
 }
 
 /* Null unless it is in the same map, since another space may have other code there. */
-static struct block *successor(const struct block *from, const struct block_exit *exit)
+static struct cached_block *successor(const struct cached_block *from, enum block_way way)
 {
-    return exit->next && !exit->next->is_stale ? exit->next : block_map_find(from->map, exit->target);
+    struct cached_block *next = from->next[way];
+
+    return next && !next->is_stale ? next : block_map_find(from->map, from->code.exits[way].target);
 }
 
 /* Which of the `wanted` flags may be read after an exit. */
-static flag_set search_beyond(struct search *search, const struct block *from, enum block_way way, flag_set wanted)
+static flag_set search_beyond(struct search *search, const struct cached_block *from, enum block_way way,
+                              flag_set wanted)
 {
-    const struct block_exit *exit = &from->exits[way];
+    const struct block_exit *exit = &from->code.exits[way];
     if (!exit->exists || !wanted)
         return 0;
 
     bool is_known = exit->computed_target == IR_NONE && exit->event == CPU_EVENT_NONE && search->allowance > 0;
-    struct block *block = is_known ? successor(from, exit) : NULL;
+    struct cached_block *block = is_known ? successor(from, way) : NULL;
     if (!block)
         return wanted;
 

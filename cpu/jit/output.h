@@ -14,7 +14,7 @@ struct link {
     const uint8_t *origin;
     struct region_block *from;
     union {
-        struct block *target; /* Of a transfer, until the link is added. */
+        struct cached_block *target; /* Of a transfer, until the link is added. */
         struct link *next;
     };
     uint8_t way; /* enum block_way */

@@ -39,7 +39,7 @@ static bool can_pin(const struct arch *arch, ir_slot slot, unsigned size)
 
 static void count_accesses(struct census *census, const struct arch *arch, const struct region_block *copy)
 {
-    const struct block *block = copy->block;
+    const struct block *block = &copy->block->code;
 
     for (const struct ir_op *op = copy->plan->ops; op < copy->plan->ops + block->op_count; op++) {
         enum ir_type type = op->opcode == IR_GET ? op->type : op->operand_type;

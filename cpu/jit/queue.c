@@ -27,7 +27,8 @@ struct compile_queue {
 static void unpack_ops(struct region *region)
 {
     for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++)
-        copy->plan->ops = block_ops(copy->block, ARENA_NEW(&region->scratch, struct ir_op, copy->block->op_count));
+        copy->plan->ops =
+            block_ops(&copy->block->code, ARENA_NEW(&region->scratch, struct ir_op, copy->block->code.op_count));
 }
 
 void job_emit(struct compile_job *job, struct emitter *e, enum code_part part)

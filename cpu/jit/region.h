@@ -62,7 +62,7 @@ struct deferred_call {
 
 struct region_block {
     struct cost owed; /* What the clock lacks when the block starts. It may be negative. */
-    struct block *block;
+    struct cached_block *block;
     struct region *region;
     struct region_block *older;     /* The same block in another region. */
     struct deferred_call *deferred; /* Null unless it is inlined. It is then none of its block's `copies`. */
@@ -106,13 +106,13 @@ struct region {
 };
 
 /* Makes the block's jit_block if it has none. */
-struct jit_block *jit_block_of(struct arena *store, struct block *block);
+struct jit_block *jit_block_of(struct arena *store, struct cached_block *block);
 
 /* Has the region dropped when the block is. */
-void region_depend_on(struct region *region, struct block *block);
+void region_depend_on(struct region *region, struct cached_block *block);
 
 /* The block that generated code may take a transfer to, or null if that is for the engine. */
-struct block *region_follow(const struct block *from, const struct transfer *transfer);
+struct cached_block *region_follow(const struct cached_block *from, const struct transfer *transfer);
 
 /*
  * Adds the blocks of the same function that have been reached from those in the list, up to a region's size. Blocks
@@ -128,8 +128,8 @@ struct edge *region_add_edge(struct region *region, struct edge edge);
 /* What has been spent since the deferred call of an inlined block, once that is left one way. */
 static inline struct cost region_spent_at_exit(const struct region_block *inlined, enum block_way way)
 {
-    return cost_add(inlined->deferred->spent, block_exit_cost(inlined->block, way));
+    return cost_add(inlined->deferred->spent, block_exit_cost(&inlined->block->code, way));
 }
 
 /* The region's copy of a block, or null. The block may be null too. */
-struct region_block *region_find(const struct region *region, const struct block *block);
+struct region_block *region_find(const struct region *region, const struct cached_block *block);

@@ -124,7 +124,7 @@ static void run_slow_op(struct jit *jit)
     jit->ops = site->block->ops;
     if (jit->options.stats) {
         stats_enter(jit->options.stats, PHASE_HELPERS);
-        stats_count_helper(jit->options.stats, site->block->block->insns[op->insn].row);
+        stats_count_helper(jit->options.stats, site->block->block->code.insns[op->insn].row);
     }
     fp_mode_collect_flags(context, &jit->cpu->fp);
     if (needs_state)
@@ -156,7 +156,7 @@ const struct site *runtime_run(struct jit *jit, const uint8_t *entry, struct sha
     stack->top = MIN((struct shadow_frame *)context->registers[RSP].low, stack->bottom);
     fp_mode_collect_flags(context, &jit->cpu->fp);
     if (site->kind == SITE_STOP) {
-        jit->ops = block_ops(site->block->block, jit->room_for_ops);
+        jit->ops = block_ops(&site->block->block->code, jit->room_for_ops);
         write_owed_flags(jit, site);
     }
     if (!site->has_base_pinning)

@@ -1,27 +1,19 @@
 /*
- * A block runs from an entry to the first control transfer, function boundary or a fixed cap. It depends on the guest
- * alone, never on what is hot, and every cost is defined on it: that is why the engines agree to the byte.
+ * A *block* is the translation of guest code from an entry to the first control transfer, function boundary or a fixed
+ * cap. It depends on the guest alone, never on what is hot, and every cost is defined on it: that is why the engines
+ * agree to the byte. Nothing in it changes once it can run. What running it gathers is in cpu/blocks/cached_block.h.
  */
 #pragma once
 
 #include "cpu/guest/cpu.h"
 #include "cpu/ir/packed.h"
 #include "support/base/arena.h"
-#include "support/containers/array.h"
-#include "support/containers/map.h"
 
-struct block_map;
 struct decode_row;
-struct jit_block;
-struct step;
-struct timed_block;
-struct transfer;
 
 enum {
     BLOCK_MAX_INSNS = 64,
     BLOCK_MAX_BYTES = 4 * BLOCK_MAX_INSNS,
-    STEPS_CLASS_COUNT = 48,
-    HOST_LINE_SIZE = 64, /* Only speed depends on it. */
 };
 
 _Static_assert(BLOCK_MAX_INSNS <= 1 << IR_INSN_BITS, "each operation names its instruction");
@@ -31,23 +23,22 @@ enum branch_flag {
     BRANCH_RETURNS = 1 << 1, /* It has the form of a return. The call tracker decides whether it is one. */
 };
 
+/* The two ways out of a block, each of which is an *exit*. */
 enum block_way {
     BLOCK_END,     /* Through the end of the IR: the branch taken, or the next block if there is no branch. */
-    BLOCK_SKIPPED, /* Through IR_LEAVE_UNLESS: the branch not taken. */
+    BLOCK_SKIPPED, /* The side exit, through IR_LEAVE_UNLESS: the branch not taken. */
     BLOCK_WAY_COUNT,
 };
 
 struct block_exit {
-    bool exists; /* The end does not, after an unconditional trap. */
+    /* False for BLOCK_END after an unconditional trap, and for BLOCK_SKIPPED with no conditional branch. */
+    bool exists;
     bool is_branch;
     uint8_t flags;          /* enum branch_flag */
     uint8_t event;          /* enum cpu_event */
     ir_ref computed_target; /* IR_NONE if the target is fixed. */
     uint16_t extra_cycles;  /* Charged to the last instruction. */
     uint64_t target;
-    uint64_t count;
-    struct transfer *transfers; /* A list with one for each target reached so far. */
-    struct block *next;         /* For speed alone: null, or where a plain jump within its map has led before. */
 };
 
 struct block_insn {
@@ -58,70 +49,25 @@ struct block_insn {
     uint8_t size;
 };
 
-/* What every run needs comes last, since the interpreter's steps follow it in memory. */
+/* What every run needs comes last. The cycles are those of the static schedule, from the translator's observer. */
 struct block {
     struct block_insn *insns;
     const struct ir_packed *packed_ops; /* Read them through block_ops. */
-    uint64_t bias;                      /* From the function map, as is the function. */
-    uint32_t function;
+    uint64_t bias;                      /* Its run-time addresses less its link-time ones. */
+    uint32_t function; /* Its number in the function map. Whoever has it lifted sets this and `bias`. */
     uint16_t op_count;
-    uint8_t steps_class;            /* Where its steps go among the store's `free_steps`, or 0. */
-    struct jit_block *compiled;     /* Not null if compiled code depends on this block. */
-    struct map *computed_transfers; /* Null, or those of the end by target. */
-    uint64_t *stops;                /* Null, or for each instruction how many runs stopped just before it. */
-    uint64_t added_cycles;          /* What exceptions have spent at its first instruction. */
-    struct timed_block *timed;      /* Null unless timing is detailed. */
+    uint8_t insn_count;
 
+    uint64_t location;
     uint64_t next_location; /* After the last instruction. */
     struct block_exit exits[BLOCK_WAY_COUNT];
-    struct block_map *map;
-    struct block *next_in_bucket;
-    uint64_t location;
-    const uint8_t *entry; /* Null, or where to enter its compiled code. */
-    struct step *steps;   /* The interpreter's, once that has run it. */
-    uint32_t cycles;      /* The sum over its instructions. */
-    uint8_t insn_count;
-    bool has_code : 1;
-    bool is_queued : 1;       /* To be compiled. */
-    bool is_stale : 1;        /* Its bytes were invalidated. It is kept for its counts. */
-    bool pops_arguments : 1;  /* It has returned with a higher stack pointer than it was called with. */
-    bool reaches_devices : 1; /* It is then one instruction, and its runs are always checked. */
+    uint32_t cycles; /* The sum over its instructions. */
 };
 
-struct block_list {
-    struct block **items;
-    size_t count;
-    size_t capacity;
-};
-
-/* The memory of some blocks. What running them needs is kept apart from the rest. A zeroed one is empty. */
-struct block_store {
-    struct arena hot, cold;
-    void *free_steps[STEPS_CLASS_COUNT]; /* A list for each size, in units of ARENA_ALIGNMENT. */
-};
-
-/* How one run of a block ended. */
-struct block_outcome {
-    bool stopped;
-    uint8_t way;   /* enum block_way, if it ran to an exit. */
-    uint8_t insn;  /* If it stopped: the first instruction that did not retire, */
-    uint8_t event; /* and the enum cpu_event that is why. */
-};
-
-/* The outcome when an operation is a trap, or an access that faults. */
-static inline struct block_outcome block_stopped_by(const struct ir_op *op)
+static inline const struct block_insn *block_last_insn(const struct block *block)
 {
-    enum cpu_event event = op->opcode == IR_TRAP ? op->event : CPU_EVENT_DATA_FAULT;
-    return (struct block_outcome){ .stopped = true, .insn = op->insn, .event = event };
+    return &block->insns[block->insn_count - 1];
 }
-
-/* A block with a copy of the instructions, and zeros for the rest. */
-struct block *block_create(struct block_store *store, const struct block_insn *insns, unsigned insn_count);
-void block_store_free(struct block_store *store);
-
-/* A compiled block seldom needs its steps again, so their memory goes to the next block that has as many. */
-void block_keep_steps(struct block_store *store, struct block *block, const struct step *steps, size_t size);
-void block_drop_steps(struct block_store *store, struct block *block);
 
 /* Unpacks the block's operations into `room`, which holds IR_MAX_OPS, and gives that. */
 static inline const struct ir_op *block_ops(const struct block *block, struct ir_op *room)
@@ -150,22 +96,3 @@ struct cost block_prefix_cost(const struct block *block, unsigned insn);
  * return. The engine adds the ones that only look like returns, so that every endless loop has such a point.
  */
 bool block_exit_may_preempt(const struct block *block, enum block_way way);
-
-/* How many runs have reached an exit. */
-static inline uint64_t block_heat(const struct block *block)
-{
-    return block->exits[BLOCK_END].count + block->exits[BLOCK_SKIPPED].count;
-}
-
-/* Hints that the block will soon be read. */
-static inline void block_prefetch(const struct block *block)
-{
-    for (size_t offset = 0; offset < sizeof *block + HOST_LINE_SIZE; offset += HOST_LINE_SIZE)
-        __builtin_prefetch((const char *)block + offset);
-}
-
-void block_count_stop(struct block_store *store, struct block *block, unsigned insn);
-void block_clear_counts(struct block *block);
-
-/* What all runs so far have spent at one instruction. Over a run's blocks, these add up to its total. */
-struct cost block_insn_total(const struct block *block, unsigned insn);

@@ -376,12 +376,12 @@ static uint64_t lift_firmware(struct translator *translator, uint64_t location, 
     return lift_body(translator, location, end);
 }
 
-struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,
-                              uint64_t limit, struct block_store *store, uint64_t *fault)
+bool translator_lift(struct translator *translator, struct lift_request request, struct block *block, uint64_t *fault)
 {
     struct ir_builder *ir = &translator->ir;
+    uint64_t location = request.location, limit = request.limit;
 
-    translator->memory = memory;
+    translator->memory = request.memory;
     translator->executable_page = UINT64_MAX;
     begin_block(translator);
 
@@ -389,20 +389,23 @@ struct block *translator_lift(struct translator *translator, const struct guest_
         translator->guest->model ? lift_firmware(translator, location, limit) : lift_body(translator, location, limit);
     if (translator->insn_count == 0) {
         *fault = translator->fetch_fault;
-        return NULL;
+        return false;
     }
     translator->end.computed_target = ir_end_block(ir, translator->end.computed_target);
     if (VERIFY_IR)
         verify_block(translator);
 
-    struct block *block = block_create(store, translator->insns, translator->insn_count);
-    block->location = location;
-    block->next_location = next_location;
+    *block = (struct block){
+        .insns = arena_copy(request.arena, translator->insns, translator->insn_count * sizeof *block->insns),
+        .insn_count = translator->insn_count,
+        .location = location,
+        .next_location = next_location,
+    };
     add_exits(translator, block);
 
     if (translator->observer)
         translator->observer->block_lifted(translator->observer->context, block, ir);
     block->op_count = ir->count;
-    block->packed_ops = ir_pack(&translator->dictionary, ir->ops, ir->count, &store->cold);
-    return block;
+    block->packed_ops = ir_pack(&translator->dictionary, ir->ops, ir->count, request.arena);
+    return true;
 }

@@ -25,12 +25,15 @@ struct translator *translator_create(const struct guest *guest);
 void translator_set_observer(struct translator *translator, const struct lift_observer *observer);
 void translator_destroy(struct translator *translator);
 
-/*
- * Lifts the block at a location, ending it before the address `limit` at the latest. If the first
- * instruction cannot be fetched, it gives null and the address at fault.
- */
-struct block *translator_lift(struct translator *translator, const struct guest_memory *memory, uint64_t location,
-                              uint64_t limit, struct block_store *store, uint64_t *fault);
+struct lift_request {
+    const struct guest_memory *memory;
+    uint64_t location;
+    uint64_t limit;      /* The block ends before this address at the latest. */
+    struct arena *arena; /* For the block's instructions and IR. */
+};
+
+/* Fills in the block. If its first instruction cannot be fetched, gives false and the address at fault. */
+bool translator_lift(struct translator *translator, struct lift_request request, struct block *block, uint64_t *fault);
 
 /* Looks an instruction up among the privileged ones of `struct system_isa`. Gives its row, or null. */
 const struct decode_row *translator_decode_system(struct translator *translator, unsigned set, uint32_t word,

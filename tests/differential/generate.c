@@ -56,7 +56,7 @@ static void draft_truncate(struct draft *draft, unsigned count)
 {
     while (draft->program.insn_count > count) {
         unsigned last = --draft->program.insn_count;
-        block_store_free(&draft->inspections[last].store);
+        arena_free(&draft->inspections[last].store);
         draft->next_location = draft->program.insns[last].location;
     }
 }

@@ -86,12 +86,14 @@ static ir_ref find_address(const struct block *block, const struct ir_op *ops)
 struct inspection inspect(struct fuzzer *fuzzer, const struct insn *insn)
 {
     uint64_t fault;
-    struct block_store store = { 0 };
+    struct arena store = { 0 };
 
     code_write_insn(fuzzer->target, fuzzer->code, insn);
-    struct block *block =
-        translator_lift(fuzzer->translator, fuzzer->memory, insn->location, insn_address(insn) + 1, &store, &fault);
-    const struct ir_op *ops = block_ops(block, ARENA_NEW(&store.cold, struct ir_op, block->op_count));
+    struct block *block = ARENA_NEW(&store, struct block, 1);
+    translator_lift(fuzzer->translator,
+                    (struct lift_request){ fuzzer->memory, insn->location, insn_address(insn) + 1, &store }, block,
+                    &fault);
+    const struct ir_op *ops = block_ops(block, ARENA_NEW(&store, struct ir_op, block->op_count));
     struct inspection result = { .store = store, .block = block, .ops = ops, .address = find_address(block, ops) };
 
     result.pointers = inspect_sources(fuzzer->target, ops, result.address);

@@ -8,7 +8,7 @@
 #include "tests/differential/fuzzer.h"
 
 struct inspection {
-    struct block_store store;
+    struct arena store;
     struct block *block; /* Of this one instruction. */
     const struct ir_op *ops;
     enum cpu_event refusal; /* Why it raises SIGILL, or CPU_EVENT_NONE. */

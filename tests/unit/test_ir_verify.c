@@ -188,11 +188,13 @@ static struct guest_memory *memory_for_code(void)
 
 static void lift_one(struct translator *translator, const struct guest_memory *memory, uint64_t location)
 {
-    struct block_store store = { 0 };
+    struct arena store = { 0 };
+    struct block block;
     uint64_t fault;
 
-    assert_non_null(translator_lift(translator, memory, location, CODE + 1, &store, &fault));
-    block_store_free(&store);
+    assert_true(
+        translator_lift(translator, (struct lift_request){ memory, location, CODE + 1, &store }, &block, &fault));
+    arena_free(&store);
 }
 
 static void lift_write_past_state(struct lifter *l)

@@ -63,12 +63,14 @@ static void branches_say_whether_they_call_or_return(void **state)
         RIG_RUN(rig, 4, cases[i].word);
 
         uint64_t fault;
-        struct block_store store = { 0 };
+        struct arena store = { 0 };
         struct translator *translator = translator_create(&rig->guest);
-        struct block *block = translator_lift(translator, rig->memory, RIG_CODE, NEXT, &store, &fault);
-        if (block->exits[BLOCK_END].flags != cases[i].flags)
-            fail_msg("%s: flags %u", cases[i].name, block->exits[BLOCK_END].flags);
-        block_store_free(&store);
+        struct block block;
+        assert_true(
+            translator_lift(translator, (struct lift_request){ rig->memory, RIG_CODE, NEXT, &store }, &block, &fault));
+        if (block.exits[BLOCK_END].flags != cases[i].flags)
+            fail_msg("%s: flags %u", cases[i].name, block.exits[BLOCK_END].flags);
+        arena_free(&store);
         translator_destroy(translator);
     }
 }

@@ -101,7 +101,7 @@ static inline bool tracker_is_exception_return(const struct tracker *tracker, ui
 
 static inline enum count_mode tracker_root_mode(const struct shadow_stack *stack)
 {
-    return stack->top->node ? stack->top->node->root_mode : BANK_COUNTED;
+    return stack->top->node ? stack->top->node->root_mode : COUNTING_ON;
 }
 
 /* An address inside the instruction that made a frame's call, or that a signal came before. */

@@ -106,9 +106,9 @@ static uint64_t end_abandoned_calls(struct tracker *tracker, struct shadow_stack
 }
 
 struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
-                                struct block *block, enum block_way way)
+                                struct cached_block *block, enum block_way way)
 {
-    const struct block_exit *exit = &block->exits[way];
+    const struct block_exit *exit = &block->code.exits[way];
 
     if (tracker_may_return(exit) && is_return(tracker, stack, cpu)) {
         block->pops_arguments |= tracker_stack_pointer(tracker, cpu) != stack->top->stack_pointer;
@@ -123,11 +123,11 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
         return transfer;
 
     if (transfer->kind == TRANSFER_CALL) {
-        tracker_call(tracker, stack, cpu, transfer->arc, block->next_location);
+        tracker_call(tracker, stack, cpu, transfer->arc, block->code.next_location);
         return transfer;
     }
 
-    uint64_t site = block->insns[block->insn_count - 1].location;
+    uint64_t site = block_last_insn(&block->code)->location;
     tracker_charge(tracker, stack);
     if (transfer->may_abandon)
         site = end_abandoned_calls(tracker, stack, cpu, site);

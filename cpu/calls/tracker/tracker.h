@@ -54,4 +54,4 @@ void tracker_call(struct tracker *tracker, struct shadow_stack *stack, const str
 
 /* Accounts for leaving a block for cpu->location. Gives the transfer that was taken, or null for a return. */
 struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
-                                struct block *block, enum block_way way);
+                                struct cached_block *block, enum block_way way);

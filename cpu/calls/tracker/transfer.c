@@ -49,7 +49,7 @@ static struct code_arrival arrival_by(const struct tracker *tracker, const struc
     return (struct code_arrival){
         .kind = transfer->arrival,
         .target = transfer->target & address_mask,
-        .site = block->insns[block->insn_count - 1].location & address_mask,
+        .site = block_last_insn(block)->location & address_mask,
         .caller_site = exit->computed_target == IR_NONE ? 0 : tracker_call_site(tracker->arch, tracker->stack->top),
     };
 }
@@ -163,25 +163,23 @@ static void classify(struct tracker *tracker, const struct block *block, enum bl
         transfer->arc = call_tree_add_arc(&tracker->tree, arc_for(exit, &ends, transfer->kind));
 }
 
-static void make_table(struct block *block)
+static void make_table(struct cached_block *block)
 {
-    struct map *table = ARENA_NEW(&block->map->store.hot, struct map, 1);
+    struct map *table = block->transfers_by_target = block_map_new_table(block->map);
 
-    block->computed_transfers = *ARRAY_PUSH(&block->map->transfer_tables) = table;
-    for (struct transfer *transfer = block->exits[BLOCK_END].transfers; transfer; transfer = transfer->next)
+    for (struct transfer *transfer = block->transfers[BLOCK_END]; transfer; transfer = transfer->next)
         map_put_pointer(table, transfer->target, transfer);
 }
 
-static struct transfer *find_or_add(struct block *block, enum block_way way, uint64_t target)
+static struct transfer *find_or_add(struct cached_block *block, enum block_way way, uint64_t target)
 {
-    struct block_exit *exit = &block->exits[way];
-    struct transfer *transfer = exit->transfers;
+    struct transfer *transfer = block->transfers[way];
 
     for (unsigned tries = 1; transfer && transfer->target != target; tries++) {
-        if (tries == MAX_TRANSFERS_WITHOUT_TABLE && !block->computed_transfers)
+        if (tries == MAX_TRANSFERS_WITHOUT_TABLE && !block->transfers_by_target)
             make_table(block);
-        if (block->computed_transfers) {
-            transfer = map_get_pointer(block->computed_transfers, target);
+        if (block->transfers_by_target) {
+            transfer = map_get_pointer(block->transfers_by_target, target);
             break;
         }
         transfer = transfer->next;
@@ -189,21 +187,22 @@ static struct transfer *find_or_add(struct block *block, enum block_way way, uin
     if (transfer)
         return transfer;
 
-    transfer = ARENA_NEW(&block->map->store.hot, struct transfer, 1);
+    transfer = ARENA_NEW(&block->map->hot, struct transfer, 1);
     transfer->target = target;
-    transfer->next = exit->transfers;
-    exit->transfers = transfer;
-    if (transfer->next && block->computed_transfers)
-        map_put_pointer(block->computed_transfers, target, transfer);
+    transfer->next = block->transfers[way];
+    block->transfers[way] = transfer;
+    if (transfer->next && block->transfers_by_target)
+        map_put_pointer(block->transfers_by_target, target, transfer);
     return transfer;
 }
 
-struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target)
+struct transfer *transfer_classify(struct tracker *tracker, struct cached_block *block, enum block_way way,
+                                   uint64_t target)
 {
     struct transfer *transfer = find_or_add(block, way, target);
 
     if (!transfer_block(transfer))
-        classify(tracker, block, way, transfer);
+        classify(tracker, &block->code, way, transfer);
     transfer->heat++;
     return transfer;
 }

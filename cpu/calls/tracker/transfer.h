@@ -24,13 +24,13 @@ enum transfer_kind {
 
 struct transfer {
     uint64_t target;
-    struct block *block;   /* The target's block, once the engine has set it. Read it through transfer_block. */
-    const bool *is_mapped; /* The `is_mapped` of that block's map. */
-    struct call_arc *arc;  /* Null for a jump, and when there is no profile. */
-    struct transfer *next; /* The next transfer of the same exit. */
-    uint32_t heat;         /* How often the engine has followed it. It may wrap around. */
-    uint8_t kind;          /* enum transfer_kind */
-    uint8_t task_register; /* 0, or the register that names the task which this resumes. */
+    struct cached_block *block; /* The target's block, once the engine has set it. Read it through transfer_block. */
+    const bool *is_mapped;      /* The `is_mapped` of that block's map. */
+    struct call_arc *arc;       /* Null for a jump, and when there is no profile. */
+    struct transfer *next;      /* The next transfer of the same exit. */
+    uint32_t heat;              /* How often the engine has followed it. It may wrap around. */
+    uint8_t kind;               /* enum transfer_kind */
+    uint8_t task_register;      /* 0, or the register that names the task which this resumes. */
     bool is_to_stub : 1;
     bool is_hop : 1; /* It enters or leaves generated code, from a function that keeps its frame. */
 
@@ -50,9 +50,10 @@ static inline uint64_t transfer_reach(const struct transfer *transfer)
  * The transfer for an exit that the running thread has just taken. The first time, the thread's stack pointer has a say
  * in its kind.
  */
-struct transfer *transfer_classify(struct tracker *tracker, struct block *block, enum block_way way, uint64_t target);
+struct transfer *transfer_classify(struct tracker *tracker, struct cached_block *block, enum block_way way,
+                                   uint64_t target);
 
-static inline void transfer_set_block(struct transfer *transfer, struct block *block)
+static inline void transfer_set_block(struct transfer *transfer, struct cached_block *block)
 {
     transfer->block = block;
     transfer->is_mapped = block ? block->map->is_mapped : NULL;
@@ -62,7 +63,7 @@ static inline void transfer_set_block(struct transfer *transfer, struct block *b
  * The target's block. Null if that is not known, or if the running space has other code there now, and then the rest of
  * the transfer is out of date too.
  */
-static inline struct block *transfer_block(const struct transfer *transfer)
+static inline struct cached_block *transfer_block(const struct transfer *transfer)
 {
     return transfer->block && *transfer->is_mapped && !transfer->block->is_stale ? transfer->block : NULL;
 }

@@ -208,7 +208,7 @@ static void set_count_mode(const struct call_tree *tree, struct call_node *node,
 
     if (selection->enters_host && inherited != COUNTING_OFF)
         node->is_host = selection->enters_host(selection->context, function, !is_waiting) && is_waiting;
-    node->count_mode = inherited == COUNTING_PENDING && (!is_waiting || node->is_host) ? BANK_COUNTED : inherited;
+    node->count_mode = inherited == COUNTING_PENDING && (!is_waiting || node->is_host) ? COUNTING_ON : inherited;
 }
 
 struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_mode mode)

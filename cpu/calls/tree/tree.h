@@ -34,7 +34,7 @@ enum {
 
 /* Whether what is spent in a node is counted. A node has its parent's mode, unless it ends COUNTING_PENDING. */
 enum count_mode {
-    BANK_COUNTED,
+    COUNTING_ON,
     COUNTING_PENDING, /* Not until a function of --only is entered. */
     COUNTING_OFF,
     COUNT_MODES,
@@ -185,7 +185,7 @@ static inline uint8_t call_arc_bucket(const struct call_arc *arc)
 /* Sets a cost vector to what was counted in the node itself, and gives its counted entries. */
 static inline uint64_t call_tree_counted(const struct call_tree *tree, const struct call_node *node, uint64_t *self)
 {
-    if (node->count_mode != BANK_COUNTED) {
+    if (node->count_mode != COUNTING_ON) {
         memset(self, 0, tree->width * sizeof *self);
         return 0;
     }

@@ -303,7 +303,7 @@ static struct timed_branch plan_branch(const struct guest *guest, const struct b
 {
     const struct block_exit *end = &block->exits[BLOCK_END];
     uint64_t mask = guest->arch->address_mask;
-    uint64_t address = block->insns[block->insn_count - 1].location & mask;
+    uint64_t address = block_last_insn(block)->location & mask;
 
     return (struct timed_branch){
         .exists = end->exists && end->is_branch,
