@@ -334,39 +334,42 @@ typedef void step_handler(const struct step *step, struct interp *interp, uint8_
                           const struct block *block);
 static step_handler *const handlers[STEP_KIND_COUNT];
 
-_Static_assert(MAX_STEPS_IN_SUPERINSTRUCTION == 6, "run_and_dispatch has a line for each step");
+_Static_assert(MAX_STEPS_IN_SUPERINSTRUCTION == 6, "run_series has a line for each step");
 
 /*
- * The body of every handler: runs steps of these kinds in a row, and goes on to the handler of the next step. It has no
- * loop, since the compiler would unroll that too late to see that run_general has only one caller, and inline it.
+ * Runs steps of these kinds in a row, and gives what the last run_step does. It has no loop, since the compiler would
+ * unroll that too late to see that run_general has only one caller, and inline it.
  */
-SPECIALISED void run_and_dispatch(const struct run run, const struct step *step, const enum step_kind *kinds,
-                                  size_t count)
+SPECIALISED const struct step *run_series(const struct run *run, const struct step *step, const enum step_kind *kinds,
+                                          size_t count)
 {
-    step = run_step(&run, step, step_form_of(kinds[0]));
-    step = step && count > 1 ? run_step(&run, step, step_form_of(kinds[1])) : step;
-    step = step && count > 2 ? run_step(&run, step, step_form_of(kinds[2])) : step;
-    step = step && count > 3 ? run_step(&run, step, step_form_of(kinds[3])) : step;
-    step = step && count > 4 ? run_step(&run, step, step_form_of(kinds[4])) : step;
-    step = step && count > 5 ? run_step(&run, step, step_form_of(kinds[5])) : step;
-    if (step)
-        handlers[step->kind](step, run.interp, run.memory, run.memory_size, run.block);
+    step = run_step(run, step, step_form_of(kinds[0]));
+    step = step && count > 1 ? run_step(run, step, step_form_of(kinds[1])) : step;
+    step = step && count > 2 ? run_step(run, step, step_form_of(kinds[2])) : step;
+    step = step && count > 3 ? run_step(run, step, step_form_of(kinds[3])) : step;
+    step = step && count > 4 ? run_step(run, step, step_form_of(kinds[4])) : step;
+    step = step && count > 5 ? run_step(run, step, step_form_of(kinds[5])) : step;
+    return step;
 }
 
-#define DEFINE_HANDLER(function, ...)                                                                           \
+/* Defines a handler. `work` is an expression in `run` and `step`, which runs some steps and gives the next or null. */
+#define DEFINE_HANDLER(function, work)                                                                          \
     static void function(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t memory_size, \
                          const struct block *block)                                                             \
     {                                                                                                           \
-        static const enum step_kind kinds[] = { __VA_ARGS__ };                                                  \
         const struct run run = { interp, (uint8_t *)&interp->frame, memory, memory_size, block };               \
-        run_and_dispatch(run, step, kinds, COUNT(kinds));                                                       \
+        const struct step *next = (work);                                                                       \
+        if (next)                                                                                               \
+            handlers[next->kind](next, interp, memory, memory_size, block);                                     \
     }
 
-#define STEP(kind, function, ...) DEFINE_HANDLER(function, kind)
+#define STEP(kind, function, ...) DEFINE_HANDLER(function, run_step(&run, step, step_form_of(kind)))
 #include "cpu/interp/steps.def"
 #undef STEP
 
-#define SUPERINSTRUCTION(kind, function, ...) DEFINE_HANDLER(function, __VA_ARGS__)
+#define KINDS(...) ((const enum step_kind[]){ __VA_ARGS__ })
+#define SUPERINSTRUCTION(kind, function, ...) \
+    DEFINE_HANDLER(function, run_series(&run, step, KINDS(__VA_ARGS__), COUNT(KINDS(__VA_ARGS__))))
 #include "cpu/interp/superinstructions.def"
 #undef SUPERINSTRUCTION
 

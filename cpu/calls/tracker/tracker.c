@@ -21,7 +21,7 @@ struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top
     return call_tree_add(&tracker->tree, top->node, arc);
 }
 
-/* Enters the node that an arc leads to from the top frame. The JIT's emit_node_step generates code to do the same. */
+/* Enters the node that an arc leads to from the top frame. In generated code, emit_node_step does this job. */
 static struct call_node *enter_from_top(struct tracker *tracker, struct shadow_stack *stack, struct call_arc *arc)
 {
     if (!arc)
