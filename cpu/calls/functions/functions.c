@@ -29,11 +29,11 @@ struct function_range function_map_reach(struct function_map *map, struct code_a
 
 void function_map_report_block(struct function_map *map, struct code_range block, bool ends_in_call)
 {
-    map->operations->note_block(map, block, ends_in_call);
+    map->operations->report_block(map, block, ends_in_call);
 }
 
 void function_map_report_flush(struct function_map *map, struct code_range flushed)
 {
     if (follows_generated_code(map))
-        map->operations->note_flush(map, flushed);
+        map->operations->report_flush(map, flushed);
 }

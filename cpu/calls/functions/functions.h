@@ -60,8 +60,8 @@ struct function_map;
 struct function_map_operations {
     struct function_range (*find)(const struct function_map *map, uint64_t address);
     struct function_range (*reach)(struct function_map *map, struct code_arrival arrival);
-    void (*note_block)(struct function_map *map, struct code_range block, bool ends_in_call);
-    void (*note_flush)(struct function_map *map, struct code_range flushed);
+    void (*report_block)(struct function_map *map, struct code_range block, bool ends_in_call);
+    void (*report_flush)(struct function_map *map, struct code_range flushed);
 };
 
 /* An implementation has this as a member of its own struct. In a zeroed map, all code is FUNCTION_UNKNOWN. */
