@@ -80,11 +80,12 @@ static bool lift_input(const struct instruction_set *set, struct error *err)
         write_uint(memory->base + CODE_ADDRESS, 4, false, is_pair ? encoding << 16 | encoding >> 16 : encoding);
 
         uint64_t fault;
-        struct block_store store = { 0 };
-        struct block *block =
-            translator_lift(translator, memory, CODE_ADDRESS + set->is_thumb, CODE_ADDRESS + 1, &store, &fault);
-        report(encoding, block);
-        block_store_free(&store);
+        struct arena arena = { 0 };
+        struct lift_request request = { memory, CODE_ADDRESS + set->is_thumb, CODE_ADDRESS + 1, &arena };
+        struct block block;
+        if (translator_lift(translator, request, &block, &fault))
+            report(encoding, &block);
+        arena_free(&arena);
     }
     translator_destroy(translator);
     memory_destroy(memory);

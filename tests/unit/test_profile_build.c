@@ -58,7 +58,7 @@ static void history_init(struct history *h, uint64_t bias)
     catalog_enter(&h->catalog, image);
     call_tree_init(&h->tree, (struct call_tree_options){ 0 });
     struct call_arc start = { .kind = ARC_ROOT, .callee = MAIN, .target = start_of(h, MAIN) - bias };
-    h->root = call_tree_root(&h->tree, start, BANK_COUNTED);
+    h->root = call_tree_root(&h->tree, start, COUNTING_ON);
     h->root->entries = 1;
 }
 
@@ -71,15 +71,19 @@ static void add_block(struct history *h, uint32_t function, unsigned first, unsi
     for (unsigned i = first; i <= last; i++)
         insns[i - first] = (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, 4 };
 
-    struct block_store store = { 0 };
-    struct block *block = block_create(&store, insns, last - first + 1);
-    block->function = function;
-    block->bias = function == FUNCTION_UNKNOWN ? 0 : h->bias;
-    block->exits[BLOCK_END] = (struct block_exit){ .is_branch = true, .count = taken, .extra_cycles = 1 };
-    block->exits[BLOCK_SKIPPED].count = skipped;
-    insn_counts_add_blocks(&h->insns, &(struct block_list){ &block, .count = 1 }, test_arch.address_mask);
+    struct cached_block block = {
+        .code = {
+            .insns = insns,
+            .insn_count = last - first + 1,
+            .function = function,
+            .bias = function == FUNCTION_UNKNOWN ? 0 : h->bias,
+            .exits[BLOCK_END] = { .is_branch = true, .extra_cycles = 1 },
+        },
+        .counts.exits = { [BLOCK_END] = taken, [BLOCK_SKIPPED] = skipped },
+    };
+    struct cached_block *blocks[] = { &block };
+    insn_counts_add_blocks(&h->insns, &(struct block_list){ blocks, .count = 1 }, test_arch.address_mask);
     insn_counts_sort(&h->insns);
-    block_store_free(&store);
 }
 
 /* Adds its arc every time, as each of several blocks that end in one branch does. */
