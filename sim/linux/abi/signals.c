@@ -66,27 +66,32 @@ int signal_to_guest(int host)
     return row ? row->guest : host;
 }
 
-static uint64_t real_time_part(uint64_t set)
+/* Programs change their masks often. Unrolled, the loop leaves no code for a signal that has one number on both sides.
+ */
+static inline uint64_t translate_set(uint64_t set, bool is_to_host)
 {
-    return set & ~low_mask(LINUX_FIRST_REAL_TIME - 1);
+    uint64_t unchanged = set, changed = 0;
+
+#pragma GCC unroll 32
+    for (size_t i = 0; i < COUNT(rows); i++) {
+        uint64_t from = signal_bit(is_to_host ? rows[i].guest : rows[i].host);
+        uint64_t to = signal_bit(is_to_host ? rows[i].host : rows[i].guest);
+        if (from != to) {
+            unchanged &= ~from;
+            changed |= set & from ? to : 0;
+        }
+    }
+    return unchanged | changed;
 }
 
 uint64_t signal_set_to_host(uint64_t guest)
 {
-    uint64_t host = real_time_part(guest);
-
-    for (const struct guest_number *row = rows; row < rows + COUNT(rows); row++)
-        host |= guest & signal_bit(row->guest) ? signal_bit(row->host) : 0;
-    return host;
+    return translate_set(guest, true);
 }
 
 uint64_t signal_set_to_guest(uint64_t host)
 {
-    uint64_t guest = real_time_part(host);
-
-    for (const struct guest_number *row = rows; row < rows + COUNT(rows); row++)
-        guest |= host & signal_bit(row->host) ? signal_bit(row->guest) : 0;
-    return guest;
+    return translate_set(host, false);
 }
 
 uint64_t signal_words_to_host(const struct signal_words *words)
