@@ -66,7 +66,8 @@ int signal_to_guest(int host)
     return row ? row->guest : host;
 }
 
-/* Programs change their masks often. Unrolled, the loop leaves no code for a signal that has one number on both sides.
+/*
+ * Programs change their masks often. Unrolled, the loop leaves no code for a signal that has one number on both sides.
  */
 static inline uint64_t translate_set(uint64_t set, bool is_to_host)
 {

@@ -36,7 +36,8 @@ static int64_t sys_gettid(struct thread *thread, const struct argument *arg)
     return thread->id;
 }
 
-/* One handler serves a call for users and the like one for groups. The first argument, implied by the row, says which.
+/*
+ * One handler serves a call for users and the like one for groups. The first argument, implied by the row, says which.
  */
 enum id_kind {
     USER,

@@ -6,6 +6,7 @@
 /* Maps the page of helpers, and places an image that names them in the layout. */
 bool arm_helpers_map(struct address_space *space, const struct guest *guest, struct error *err);
 
-/* A core with no thread register reads the pointer from the helpers' page. Call this whenever another thread is to run.
+/*
+ * A core with no thread register reads the pointer from the helpers' page. Call this whenever another thread is to run.
  */
 void arm_helpers_publish_thread_pointer(struct thread *thread);

@@ -31,7 +31,7 @@ enum result_unit {
 #define WAIT(name)       [CALL_##name] = { WORK_WAIT,       RESULT_OTHER }
 #define SIGNAL(name)     [CALL_##name] = { WORK_SIGNAL,     RESULT_OTHER }
 
-/* A call that is not listed pays only for its entry. Starting a thread, a process or a program is charged if it works. */
+/* An unlisted call pays only for its entry. Starting a thread, a process or a program is charged if it works. */
 static const struct {
     enum kernel_work work;
     enum result_unit result;

@@ -114,7 +114,8 @@ void syscall_attempt(struct thread *thread)
         result = perform_row(thread, state->row, &call);
     }
     if (result == -EPARKED) {
-        if (!thread->call.is_retry || thread->call.progress != progress) /* Or Linux would not have woken it. */
+        /* A retry that has done nothing costs no switch, since Linux would not have woken the thread for it. */
+        if (!thread->call.is_retry || thread->call.progress != progress)
             kernel_time_charge(thread, WORK_SWITCH);
         if (!thread->call.is_retry && kernel_of(thread)->options->strace)
             strace_unfinished(thread, state->row, call.arguments);

@@ -16,7 +16,8 @@ bool host_sync_is_all_that_is_left(const struct kernel *kernel);
  * Whether poll's event comes, at once or while the run stands still. `would_block`: the caller has nothing else to do.
  */
 bool host_sync_await(struct kernel *kernel, int host_fd, short event, bool would_block);
-/* Whether more input comes while the run stands still. The limit on waiting counts from `since`, on the host's clock.
+/*
+ * Whether more input comes while the run stands still. The limit on waiting counts from `since`, on the host's clock.
  */
 bool host_sync_await_more(struct kernel *kernel, int host_fd, uint64_t since);
 /* Stands still for a moment, between looks for something that cannot be polled. False if the run is being stopped. */

@@ -7,7 +7,8 @@ enum {
     HOST_RETRY_INTERVAL = NANOSECONDS_PER_SECOND / 100, /* For what has no descriptor to poll. */
 };
 
-/* Passes on the host's events. Now and then, and without waiting, wakes the threads whose host descriptors are ready.
+/*
+ * Passes on the host's events. Now and then, and without waiting, wakes the threads whose host descriptors are ready.
  */
 void host_wait_check(struct kernel *kernel);
 /* For when no thread is ready. Lets time pass until one may be, or returns false if none ever can. */

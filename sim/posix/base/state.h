@@ -43,8 +43,10 @@ struct posix_kernel {
     ARRAY(struct locked_file *) locked_files;
     struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;
-    /* Points to host_file_adopt, for sockets. It knows every kind of file, and a socket may receive any kind from the
-     * host. */
+    /*
+     * Points to host_file_adopt, for sockets. It knows every kind of file, and a socket may receive any kind from the
+     * host.
+     */
     struct file *(*adopt_host_fd)(struct kernel *kernel, int host_fd, int flags);
 
     ARRAY(struct segment *) segments; /* Of System V shared memory. */

@@ -11,6 +11,8 @@ bool own_output_is_file(int directory, const char *name);
 
 /* Whether anything is left out of the host's directory. Only those where profiles are expected are searched. */
 bool own_output_may_lie_in(const struct mounts *mounts, int directory);
-/* For a directory that own_output_may_lie_in accepts: whether the name is a profile's file, or a folder that holds
- * nothing but profiles. */
+/*
+ * For a directory that own_output_may_lie_in accepts: whether the name is a profile's file, or a folder that holds
+ * nothing but profiles.
+ */
 bool own_output_hides(const struct mounts *mounts, int directory, const char *name);

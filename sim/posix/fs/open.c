@@ -151,7 +151,7 @@ static int open_by_name(struct thread *thread, int directory, const char *name, 
 
 int open_at(struct thread *thread, int directory, const char *name, int flags, mode_t mode)
 {
-    struct file *file;
+    struct file *file = NULL;
 
     /* Asked first, so that a call which is to fail neither makes a file nor empties one. */
     if (!descriptor_is_available(thread->process))

@@ -142,7 +142,8 @@ int interval_timer_create(struct process *process, struct clock clock, struct si
     return signal.timer_id;
 }
 
-/* ITIMER_VIRTUAL and ITIMER_PROF both count all of the process's time. Their IDs are negative, unlike timer_create's.
+/*
+ * ITIMER_VIRTUAL and ITIMER_PROF both count all of the process's time. Their IDs are negative, unlike timer_create's.
  */
 struct interval_timer *interval_timer_of_itimer(struct process *process, int64_t which)
 {
