@@ -1,7 +1,7 @@
 /* What the files of the classic ARM model share. */
 #pragma once
 
-#include "cpu/arm/a32/system_rows.h"
+#include "cpu/arm/a32/encodings/model_rows.h"
 #include "cpu/timing/core/core.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* The instructions in which the M profile differs from the A profile's Thumb. */
-#include "cpu/arm/a32/operands.h"
-#include "cpu/arm/a32/system_rows.h"
+#include "cpu/arm/a32/encodings/model_rows.h"
+#include "cpu/arm/a32/lift/operands.h"
 #include "cpu/arm/m/model.h"
 #include "cpu/arm/m/state.h"
 

@@ -1,6 +1,6 @@
 #include "cpu/arm/m/model.h"
 
-#include "cpu/arm/a32/system_rows.h"
+#include "cpu/arm/a32/encodings/model_rows.h"
 #include "cpu/arm/m/state.h"
 
 static void reset(struct processor *p, struct boot boot)

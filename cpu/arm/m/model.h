@@ -1,7 +1,7 @@
 /* The M profile: ARMv6-M, ARMv7-M and ARMv8-M without TrustZone. */
 #pragma once
 
-#include "cpu/arm/a32/fields.h"
+#include "cpu/arm/a32/lift/fields.h"
 
 extern const struct processor_model m_model;
 

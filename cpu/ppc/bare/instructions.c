@@ -1,6 +1,6 @@
 /* The supervisor's instructions. A register that the model has no use for reads back what was written. */
 #include "cpu/ppc/bare/state.h"
-#include "cpu/ppc/lift.h"
+#include "cpu/ppc/lift/operands.h"
 #include "cpu/timing/core/core.h"
 
 /* The keys of registers that are not SPRs. */

@@ -1,5 +1,5 @@
 /* Integer addition and its kin, element by element. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     TO_DOUBLEWORD = FIRST_FLAG,

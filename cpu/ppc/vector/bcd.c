@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     PACKED_DIGITS = 31,

@@ -1,5 +1,5 @@
 /* Integer comparisons, which give a mask. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     OR_ZERO = FIRST_FLAG,

@@ -1,5 +1,5 @@
 /* AES, SHA-2 and arithmetic on binary polynomials. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     LAST_ROUND = FIRST_FLAG,

@@ -1,5 +1,5 @@
 /* Loads and stores of vectors. Those of VSX scalars are with the floating-point ones. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     QUADWORD = 16,

@@ -1,5 +1,5 @@
 /* Bitwise operations, and those that count or gather bits. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 #include "support/containers/array.h"
 
 enum {

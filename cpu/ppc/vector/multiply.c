@@ -1,5 +1,5 @@
 /* Integer products, and sums across elements. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     ROUND = FIRST_FLAG,

@@ -1,5 +1,5 @@
 /* Moves of elements that keep their size: merges, splats, permutations, insertions and extractions. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     FROM_RIGHT = FIRST_FLAG,

@@ -1,5 +1,5 @@
 /* Arithmetic on a whole register as one unsigned integer. It is done on doublewords, where hosts have carries. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     SUB = 1 << 0,

@@ -1,5 +1,5 @@
 /* Shifts and rotations, of elements and of whole registers. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     INSERT = FIRST_FLAG,

@@ -1,5 +1,5 @@
 /* Moves between vector registers and the general registers or the VSCR. */
-#include "cpu/ppc/vector/vector.h"
+#include "cpu/ppc/vector/operands.h"
 
 enum {
     FROM_RIGHT = FIRST_FLAG,

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "cpu/arm/a32/fields.h"
+#include "cpu/arm/a32/lift/fields.h"
 #include "cpu/arm/simd/encoding.h"
 
 struct neon_row {

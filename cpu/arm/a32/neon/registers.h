@@ -1,7 +1,7 @@
 /* The NEON registers that an instruction names. */
 #pragma once
 
-#include "cpu/arm/a32/operands.h"
+#include "cpu/arm/a32/lift/operands.h"
 #include "cpu/arm/simd/simd.h"
 
 enum {

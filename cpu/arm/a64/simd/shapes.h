@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "cpu/arm/a64/lift.h"
+#include "cpu/arm/a64/lift/registers.h"
 #include "cpu/arm/simd/encoding.h"
 
 struct a64_simd_row {

@@ -1,0 +1,165 @@
+/* From an instruction's bytes to its lifter: the decode sets, conditional execution and the IT state. */
+#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/lift/operands.h"
+#include "cpu/arm/m/model.h"
+
+const struct decode_field a32_field_names[] = {
+#define X(name) { #name, offsetof(struct a32_fields, name) },
+    A32_FIELDS(X)
+#undef X
+    /* The end. */
+    { NULL, 0 },
+};
+
+#define SHARED_TABLES \
+    &a32_vfp_table, &a32_vfp_half_table, &a32_shared_neon_table, &a32_cp15_table, &a32_shared_unimplemented_table
+
+static const struct decode_table *const arm_tables[] = {
+    &a32_system_table, &a32_table, &a32_dsp_table, &a32_neon_table, SHARED_TABLES, &a32_unimplemented_table, NULL,
+};
+
+static const struct decode_table *const thumb_16_tables[] = {
+    &t16_system_table,
+    &t16_table,
+    NULL,
+};
+
+static const struct decode_table *const thumb_32_tables[] = {
+    &t32_system_table, &t32_dsp_table, &t32_table, &t32_neon_table, SHARED_TABLES, &t32_unimplemented_table, NULL,
+};
+
+static const struct decode_set arm_set = {
+    .name = "a32",
+    .width = 32,
+    .index_bits = 0x0ff00090,
+    .tables = arm_tables,
+    .fields = a32_field_names,
+    .fields_size = sizeof(struct a32_fields),
+};
+
+static const struct decode_set thumb_16_set = {
+    .name = "t16",
+    .width = 16,
+    .index_bits = 0xff00,
+    .tables = thumb_16_tables,
+    .fields = a32_field_names,
+    .fields_size = sizeof(struct a32_fields),
+};
+
+static const struct decode_set thumb_32_set = {
+    .name = "t32",
+    .width = 32,
+    .index_bits = 0x1ff08000,
+    .tables = thumb_32_tables,
+    .fields = a32_field_names,
+    .fields_size = sizeof(struct a32_fields),
+};
+
+const struct decode_set *const a32_decode_sets[] = {
+    [A32_SET_ARM] = &arm_set,
+    [A32_SET_THUMB_16] = &thumb_16_set,
+    [A32_SET_THUMB_32] = &thumb_32_set,
+    NULL,
+};
+
+/* Traps and returns false unless the core has the instruction. */
+static bool admit(struct lifter *l, const struct a32_fields *f)
+{
+    if (!f->row) {
+        lift_undefined(l);
+        return false;
+    }
+    return lift_has_feature(l, ARM_M) ? m_admits(l, f) : lift_require(l, f->row->row.feature);
+}
+
+static void lift_row(struct lifter *l, const struct a32_fields *f, unsigned condition)
+{
+    bool ignores_condition = f->row && f->row->lift == a32_bkpt;
+    bool is_conditional = condition < ARM_CONDITION_ALWAYS && !ignores_condition;
+
+    if (is_conditional)
+        ir_if(l->ir, arm_condition(l->ir, A32_SLOT(flags), condition));
+    if (admit(l, f)) {
+        lift_check_fp(l);
+        f->row->lift(l, f);
+    }
+    if (is_conditional)
+        ir_end_if(l->ir);
+}
+
+static void lift_arm(struct lifter *l)
+{
+    struct a32_fields f;
+    uint32_t word;
+
+    if (!lift_fetch(l, l->pc, 4, &word))
+        return;
+    f.row = (const struct a32_row *)lift_decode(l, A32_SET_ARM, word, &f);
+    if (l->pc % 4 != 0)
+        lift_trap(l, CPU_EVENT_MISALIGNED, a32_const(l, l->pc));
+    else
+        lift_row(l, &f, bits(word, 31, 28));
+}
+
+/* The manual's ITAdvance. The top four bits of the state are the current condition. */
+static uint64_t advance_it(unsigned it)
+{
+    return bits(it, 2, 0) == 0 ? 0 : (it & 0xe0) | ((it << 1) & 0x1f);
+}
+
+/* Before Thumb-2, the only wide instructions were BL and BLX, with both J bits set. */
+static bool needs_thumb_2(uint32_t wide)
+{
+    return (wide & 0xf800e800) != 0xf000e800;
+}
+
+static void lift_thumb(struct lifter *l)
+{
+    enum {
+        FIRST_WIDE_PREFIX = 0xe800
+    };
+    struct a32_fields f = { 0 };
+    uint32_t word, second;
+
+    if (!lift_fetch(l, l->pc, 2, &word))
+        return;
+    bool is_wide = word >= FIRST_WIDE_PREFIX;
+    if (is_wide) {
+        if (!lift_fetch(l, (uint32_t)(l->pc + 2), 2, &second))
+            return;
+        word = word << 16 | second;
+    }
+    f.row = (const struct a32_row *)lift_decode(l, is_wide ? A32_SET_THUMB_32 : A32_SET_THUMB_16, word, &f);
+    if (f.row && is_wide && needs_thumb_2(word) && !lift_has_feature(l, ARM_M) && !lift_require(l, ARM_V6T2))
+        return;
+
+    unsigned it = l->location >> ARM_LOCATION_IT_SHIFT;
+    l->next_location = (uint32_t)l->next_location | advance_it(it) << ARM_LOCATION_IT_SHIFT;
+    f.Rd |= f.Rdn | f.Rdm;
+    f.Rn |= f.Rdn;
+    f.Rm |= f.Rdm;
+    f.S |= f.autoS && it == 0;
+    lift_row(l, &f, it == 0 ? ARM_CONDITION_ALWAYS : it >> 4);
+}
+
+/* The M profile has no other instruction set. */
+static void lift_without_thumb_bit(struct lifter *l)
+{
+    struct a32_fields f;
+    uint32_t halfword;
+
+    if (lift_fetch(l, l->pc, 2, &halfword)) {
+        lift_decode(l, A32_SET_THUMB_16, halfword, &f);
+        lift_undefined(l);
+    }
+}
+
+void a32_lift(struct lifter *l)
+{
+    if (a32_is_thumb(l))
+        lift_thumb(l);
+    else if (lift_has_feature(l, ARM_M))
+        lift_without_thumb_bit(l);
+    else
+        lift_arm(l);
+}

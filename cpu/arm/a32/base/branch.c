@@ -1,0 +1,119 @@
+/* Branches, and IT. */
+#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/lift/operands.h"
+
+/*
+ * Thumb's long branches keep bits 23 and 22 of the offset in J1 and J2, which are 1 where that bit equals the sign. So
+ * ARMv4T's pair of halfwords, with both set, means the same. The row leaves the two bits as zeros.
+ */
+static int32_t offset_of(const struct a32_fields *f)
+{
+    bool is_negative = f->imm < 0;
+
+    if (!f->T)
+        return f->imm;
+    return f->imm | (f->J1 == is_negative) << 23 | (f->J2 == is_negative) << 22;
+}
+
+static void branch_by(struct lifter *l, int32_t offset, unsigned flags)
+{
+    a32_branch_write_pc(l, a32_const(l, a32_pc(l) + offset), flags);
+}
+
+static void set_link(struct lifter *l)
+{
+    a32_set(l, ARM_LR, a32_const(l, l->next_location));
+}
+
+void a32_b(struct lifter *l, const struct a32_fields *f)
+{
+    branch_by(l, offset_of(f), 0);
+}
+
+void a32_bl(struct lifter *l, const struct a32_fields *f)
+{
+    set_link(l);
+    branch_by(l, offset_of(f), BRANCH_LINKS);
+}
+
+/* In A32, `op` is bit 1 of the offset. */
+void a32_blx_immediate(struct lifter *l, const struct a32_fields *f)
+{
+    uint32_t target = align_down(a32_pc(l), 4) + offset_of(f);
+
+    if (!a32_is_thumb(l))
+        target |= f->op << 1 | ARM_LOCATION_THUMB;
+    set_link(l);
+    lift_branch(l, a32_const(l, target), BRANCH_LINKS);
+}
+
+/* ARMv4T's POP cannot change instruction set, so Thumb returns with POP {Rm}, perhaps ADD SP, and BX Rm. */
+static bool follows_pop(const struct lifter *l, unsigned m)
+{
+    enum {
+        POP = 0xbc00,
+        ADD_SP = 0xb000,
+        ADD_SP_MASK = 0xff80
+    };
+    uint32_t previous;
+
+    if (!a32_is_thumb(l) || m > 7 || !lift_peek(l, (uint32_t)(l->pc - 2), 2, &previous))
+        return false;
+    if ((previous & ADD_SP_MASK) == ADD_SP && !lift_peek(l, (uint32_t)(l->pc - 4), 2, &previous))
+        return false;
+    return previous == (POP | 1u << m);
+}
+
+void a32_bx(struct lifter *l, const struct a32_fields *f)
+{
+    a32_bx_write_pc(l, a32_get(l, f->Rm), f->Rm == ARM_LR || follows_pop(l, f->Rm) ? BRANCH_RETURNS : 0);
+}
+
+void a32_blx(struct lifter *l, const struct a32_fields *f)
+{
+    ir_ref target = a32_get(l, f->Rm);
+
+    set_link(l);
+    lift_branch(l, target, BRANCH_LINKS);
+}
+
+/* Thumb's branches with a condition of their own may not be in an IT block. */
+static void branch_if(struct lifter *l, ir_ref condition, int32_t offset)
+{
+    if (a32_in_it_block(l)) {
+        lift_undefined(l);
+        return;
+    }
+    ir_if(l->ir, condition);
+    branch_by(l, offset, 0);
+    ir_end_if(l->ir);
+}
+
+void a32_b_conditional(struct lifter *l, const struct a32_fields *f)
+{
+    branch_if(l, arm_condition(l->ir, A32_SLOT(flags), f->cond), f->imm | f->J2 << 19 | f->J1 << 18);
+}
+
+/* With `op`, CBNZ. */
+void a32_cbz(struct lifter *l, const struct a32_fields *f)
+{
+    branch_if(l, ir_compare_imm(l->ir, f->op ? IR_NE : IR_EQ, a32_get(l, f->Rn), 0), f->imm);
+}
+
+/* TBB and TBH. */
+void a32_table_branch(struct lifter *l, const struct a32_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    ir_ref index = ir_shl_imm(ir, a32_get(l, f->Rm), f->size);
+    ir_ref halfwords = ir_load(ir, IR_I32, f->size ? IR_U16 : IR_U8, ir_add(ir, a32_get(l, f->Rn), index));
+
+    lift_branch(l, ir_add_imm(ir, ir_shl_imm(ir, halfwords, 1), a32_pc(l) | ARM_LOCATION_THUMB), 0);
+}
+
+void a32_it(struct lifter *l, const struct a32_fields *f)
+{
+    if (a32_in_it_block(l))
+        lift_undefined(l);
+    else
+        l->next_location |= (uint64_t)(f->cond << 4 | f->mask) << ARM_LOCATION_IT_SHIFT;
+}

@@ -1,0 +1,312 @@
+/*
+ * Loads and stores of general registers. Outside the M profile, only the synchronising ones check alignment: the others
+ * either take any address, or fault and are then completed by Linux.
+ */
+#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/lift/operands.h"
+
+enum {
+    SIZE_DOUBLEWORD = 3,
+};
+
+struct addressing {
+    ir_ref address;
+    ir_ref indexed; /* The base with the offset applied. */
+};
+
+static struct addressing addressing_of(struct lifter *l, const struct a32_fields *f)
+{
+    ir_ref base = a32_get_base(l, f->Rn);
+    ir_ref offset = f->I ? a32_const(l, f->imm) : a32_shifted(l, f, f->Rm, NULL);
+    ir_ref indexed = ir_binary(l->ir, f->U ? IR_ADD : IR_SUB, base, offset);
+
+    return (struct addressing){ f->P ? indexed : base, indexed };
+}
+
+/* The stack pointer and the PC's literals are aligned, so checking those would only cost time. */
+static bool may_be_misaligned(const struct lifter *l, const struct a32_fields *f)
+{
+    return lift_has_feature(l, ARM_M) && f->Rn != ARM_SP && f->Rn != ARM_PC;
+}
+
+/* For the M profile, where a single access is checked only if the processor says so, and several words always are. */
+static void check_single(struct lifter *l, const struct a32_fields *f, enum ir_memory_type memory)
+{
+    static const uint8_t sizes[] = { [IR_U8] = 1, [IR_S8] = 1, [IR_U16] = 2, [IR_S16] = 2, [IR_U32] = 4 };
+
+    if (!l->guest->traps_misalignment || !may_be_misaligned(l, f))
+        return;
+    lift_check_alignment(l, addressing_of(l, f).address, sizes[memory]);
+    ir_forget_reads(l->ir);
+}
+
+static void check_multiple(struct lifter *l, const struct a32_fields *f)
+{
+    if (!may_be_misaligned(l, f))
+        return;
+    lift_check_alignment(l, a32_get(l, f->Rn), 4);
+    ir_forget_reads(l->ir);
+}
+
+static void write_back(struct lifter *l, const struct a32_fields *f, struct addressing addressing)
+{
+    if (!f->P || f->W)
+        a32_set(l, f->Rn, addressing.indexed);
+}
+
+static void load(struct lifter *l, const struct a32_fields *f, enum ir_memory_type memory)
+{
+    check_single(l, f, memory);
+    struct addressing addressing = addressing_of(l, f);
+    ir_ref value = ir_load(l->ir, IR_I32, memory, addressing.address);
+
+    write_back(l, f, addressing);
+    if (f->Rt == ARM_PC)
+        a32_load_write_pc(l, value, f->Rn == ARM_SP ? BRANCH_RETURNS : 0);
+    else
+        a32_set(l, f->Rt, value);
+}
+
+static void store(struct lifter *l, const struct a32_fields *f, enum ir_memory_type memory)
+{
+    check_single(l, f, memory);
+    struct addressing addressing = addressing_of(l, f);
+
+    ir_store(l->ir, memory, addressing.address, a32_get(l, f->Rt));
+    write_back(l, f, addressing);
+}
+
+void a32_ldr(struct lifter *l, const struct a32_fields *f)
+{
+    load(l, f, IR_U32);
+}
+
+void a32_ldrb(struct lifter *l, const struct a32_fields *f)
+{
+    load(l, f, IR_U8);
+}
+
+void a32_ldrsb(struct lifter *l, const struct a32_fields *f)
+{
+    load(l, f, IR_S8);
+}
+
+void a32_ldrh(struct lifter *l, const struct a32_fields *f)
+{
+    load(l, f, IR_U16);
+}
+
+void a32_ldrsh(struct lifter *l, const struct a32_fields *f)
+{
+    load(l, f, IR_S16);
+}
+
+void a32_str(struct lifter *l, const struct a32_fields *f)
+{
+    store(l, f, IR_U32);
+}
+
+void a32_strb(struct lifter *l, const struct a32_fields *f)
+{
+    store(l, f, IR_U8);
+}
+
+void a32_strh(struct lifter *l, const struct a32_fields *f)
+{
+    store(l, f, IR_U16);
+}
+
+void a32_pld(struct lifter *l, const struct a32_fields *f)
+{
+    ir_prefetch(l->ir, addressing_of(l, f).address);
+}
+
+/* Pairs. */
+
+static unsigned second_register(const struct lifter *l, const struct a32_fields *f)
+{
+    return a32_is_thumb(l) ? f->Rt2 : f->Rt + 1;
+}
+
+static void load_pair(struct lifter *l, const struct a32_fields *f, ir_ref address)
+{
+    ir_ref first = ir_load(l->ir, IR_I32, IR_U32, address);
+    ir_ref second = ir_load(l->ir, IR_I32, IR_U32, ir_add_imm(l->ir, address, 4));
+
+    a32_set(l, f->Rt, first);
+    a32_set(l, second_register(l, f), second);
+}
+
+static void store_pair(struct lifter *l, const struct a32_fields *f, ir_ref address)
+{
+    ir_store(l->ir, IR_U32, address, a32_get(l, f->Rt));
+    ir_ref second = a32_get(l, second_register(l, f));
+    ir_store(l->ir, IR_U32, ir_add_imm(l->ir, address, 4), second);
+}
+
+void a32_ldrd(struct lifter *l, const struct a32_fields *f)
+{
+    check_multiple(l, f);
+    struct addressing addressing = addressing_of(l, f);
+
+    load_pair(l, f, addressing.address);
+    write_back(l, f, addressing);
+}
+
+void a32_strd(struct lifter *l, const struct a32_fields *f)
+{
+    check_multiple(l, f);
+    struct addressing addressing = addressing_of(l, f);
+
+    store_pair(l, f, addressing.address);
+    write_back(l, f, addressing);
+}
+
+/* Multiple registers. The lowest is always at the lowest address. */
+
+static int list_size(const struct a32_fields *f)
+{
+    return 4 * __builtin_popcount(f->list);
+}
+
+static ir_ref address_in_list(struct lifter *l, const struct a32_fields *f, ir_ref base, unsigned n)
+{
+    int lowest = (f->U ? 0 : -list_size(f)) + (f->P == f->U ? 4 : 0);
+    return ir_add_imm(l->ir, base, lowest + 4 * __builtin_popcount(f->list & low_mask(n)));
+}
+
+static void step_base(struct lifter *l, const struct a32_fields *f, ir_ref base)
+{
+    a32_set(l, f->Rn, ir_add_imm(l->ir, base, f->U ? list_size(f) : -list_size(f)));
+}
+
+void a32_ldm(struct lifter *l, const struct a32_fields *f)
+{
+    ir_ref values[ARM_PC + 1] = { IR_NONE };
+
+    if (f->list == 0) {
+        lift_undefined(l);
+        return;
+    }
+    check_multiple(l, f);
+    ir_ref base = a32_get(l, f->Rn);
+    for (int n = 0; n <= ARM_PC; n++) {
+        if (!bit(f->list, n))
+            continue;
+        values[n] = ir_load(l->ir, IR_I32, IR_U32, address_in_list(l, f, base, n));
+        /* A fault must leave the base intact, and the stack pointer too, for the signal's frame. */
+        if (n != f->Rn && n != ARM_SP && n != ARM_PC)
+            a32_set(l, n, values[n]);
+    }
+
+    if (bit(f->list, ARM_SP))
+        a32_set(l, ARM_SP, values[ARM_SP]);
+    if (bit(f->list, f->Rn))
+        a32_set(l, f->Rn, values[f->Rn]);
+    else if (f->W)
+        step_base(l, f, base);
+    if (bit(f->list, ARM_PC) && f->S) /* Only a processor model's row sets S. */
+        lift_event(l, CPU_EVENT_EXCEPTION_RETURN, values[ARM_PC]);
+    else if (bit(f->list, ARM_PC))
+        a32_load_write_pc(l, values[ARM_PC], f->Rn == ARM_SP || f->Rn == ARM_FP ? BRANCH_RETURNS : 0);
+}
+
+void a32_stm(struct lifter *l, const struct a32_fields *f)
+{
+    if (f->list == 0) {
+        lift_undefined(l);
+        return;
+    }
+    check_multiple(l, f);
+    ir_ref base = a32_get(l, f->Rn);
+    for (unsigned n = 0; n <= ARM_PC; n++) {
+        if (!bit(f->list, n))
+            continue;
+        ir_ref address = address_in_list(l, f, base, n);
+        ir_store(l->ir, IR_U32, address, a32_get(l, n));
+    }
+    if (f->W)
+        step_base(l, f, base);
+}
+
+/* Synchronisation. Threads take turns on one host thread, so every access is already atomic and ordered. */
+
+static const enum ir_memory_type sized[] = { IR_U8, IR_U16, IR_U32 };
+
+static ir_ref plain_address(struct lifter *l, const struct a32_fields *f)
+{
+    return ir_add_imm(l->ir, a32_get(l, f->Rn), f->imm);
+}
+
+static void check_sized(struct lifter *l, const struct a32_fields *f)
+{
+    lift_check_alignment(l, plain_address(l, f), 1U << f->size);
+    ir_forget_reads(l->ir);
+}
+
+static void load_sized(struct lifter *l, const struct a32_fields *f, ir_ref address)
+{
+    if (f->size == SIZE_DOUBLEWORD)
+        load_pair(l, f, address);
+    else
+        a32_set(l, f->Rt, ir_load(l->ir, IR_I32, sized[f->size], address));
+}
+
+static void store_sized(struct lifter *l, const struct a32_fields *f, ir_ref address)
+{
+    if (f->size == SIZE_DOUBLEWORD)
+        store_pair(l, f, address);
+    else
+        ir_store(l->ir, sized[f->size], address, a32_get(l, f->Rt));
+}
+
+void a32_lda(struct lifter *l, const struct a32_fields *f)
+{
+    check_sized(l, f);
+    load_sized(l, f, plain_address(l, f));
+}
+
+void a32_stl(struct lifter *l, const struct a32_fields *f)
+{
+    check_sized(l, f);
+    store_sized(l, f, plain_address(l, f));
+}
+
+void a32_ldrex(struct lifter *l, const struct a32_fields *f)
+{
+    check_sized(l, f);
+    ir_ref address = plain_address(l, f);
+    load_sized(l, f, address);
+    arm_monitor_mark(l->ir, A32_SLOT(monitor), address);
+}
+
+static ir_ref monitor_passes(struct lifter *l, const struct a32_fields *f)
+{
+    return arm_monitor_passes(l->ir, A32_SLOT(monitor), plain_address(l, f));
+}
+
+void a32_strex(struct lifter *l, const struct a32_fields *f)
+{
+    check_sized(l, f);
+    ir_if(l->ir, monitor_passes(l, f));
+    store_sized(l, f, plain_address(l, f));
+    ir_end_if(l->ir);
+
+    a32_set(l, f->Rd, ir_resize(l->ir, IR_I32, ir_not(l->ir, monitor_passes(l, f))));
+    a32_clrex(l, f);
+}
+
+void a32_clrex(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    arm_monitor_clear(l->ir, A32_SLOT(monitor));
+}
+
+void a32_swp(struct lifter *l, const struct a32_fields *f)
+{
+    check_sized(l, f);
+    ir_ref address = plain_address(l, f);
+    ir_ref old = ir_load(l->ir, IR_I32, sized[f->size], address);
+    ir_store(l->ir, sized[f->size], address, a32_get(l, f->Rt2));
+    a32_set(l, f->Rt, old);
+}

@@ -1,0 +1,151 @@
+/* Exceptions, the status register and the system registers, as user mode sees them. */
+#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/lift/operands.h"
+#include "cpu/timing/core/core.h"
+
+/* The bytes of the status register that MSR's mask selects. User mode cannot write the other two. */
+enum {
+    MSR_FLAGS = 1 << 3,
+    MSR_STATUS = 1 << 2,
+};
+
+/* The immediates of the SVC that asks for semihosting. */
+enum {
+    SEMIHOSTING = 0x123456,
+    THUMB_SEMIHOSTING = 0xab,
+};
+
+/* Hints, preloads and barriers only take time. */
+void a32_nop(struct lifter *l, const struct a32_fields *f)
+{
+    (void)l;
+    (void)f;
+}
+
+void a32_svc(struct lifter *l, const struct a32_fields *f)
+{
+    bool is_semihosting = !lift_has_feature(l, ARM_M) && f->imm == (a32_is_thumb(l) ? THUMB_SEMIHOSTING : SEMIHOSTING);
+
+    lift_event(l, is_semihosting ? CPU_EVENT_SEMIHOSTING : CPU_EVENT_SYSCALL, a32_const(l, f->imm));
+}
+
+void a32_semihosting(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_event(l, CPU_EVENT_SEMIHOSTING, IR_NONE);
+}
+
+/* These two leave the instruction to the processor's model. */
+void a32_system(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_event(l, CPU_EVENT_SYSTEM, IR_NONE);
+}
+
+void a32_system_return(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_event(l, CPU_EVENT_EXCEPTION_RETURN, IR_NONE);
+}
+
+void a32_bkpt(struct lifter *l, const struct a32_fields *f)
+{
+    lift_trap(l, CPU_EVENT_TRAP, a32_const(l, f->imm));
+}
+
+/* Unlike BKPT, this obeys an IT block. */
+void a32_trap(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_trap(l, CPU_EVENT_TRAP, IR_NONE);
+}
+
+void a32_udf(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_undefined(l);
+}
+
+void a32_privileged(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_trap(l, CPU_EVENT_PRIVILEGED, IR_NONE);
+}
+
+void a32_unimplemented(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    lift_trap(l, CPU_EVENT_UNIMPLEMENTED, IR_NONE);
+}
+
+/* The byte order is fixed for a whole program. */
+void a32_setend(struct lifter *l, const struct a32_fields *f)
+{
+    if (f->E != l->guest->big_endian)
+        a32_unimplemented(l, f);
+}
+
+void a32_mrs(struct lifter *l, const struct a32_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    ir_ref status = ir_or_imm(ir, arm_get_packed_flags(ir, A32_SLOT(flags)), arm_fixed_cpsr_bits(l->guest));
+    ir_ref ge = ir_get(ir, IR_I32, A32_SLOT(ge));
+
+    status = ir_or(ir, status, ir_shl_imm(ir, ir_get(ir, IR_I32, A32_SLOT(q)), ARM_STATUS_Q));
+    for (unsigned i = 0; i < 4; i++)
+        status = ir_or(ir, status, ir_shl_imm(ir, ir_extract(ir, ge, 8 * i, 1), ARM_STATUS_GE + i));
+    a32_set(l, f->Rd, status);
+}
+
+void a32_msr(struct lifter *l, const struct a32_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    ir_ref value = f->I ? ir_binary_imm(ir, IR_ROR, a32_const(l, f->imm), f->rot) : a32_get(l, f->Rn);
+
+    if (f->mask & MSR_FLAGS) {
+        arm_set_packed_flags(ir, A32_SLOT(flags), value);
+        if (lift_has_feature(l, ARM_V5TE))
+            ir_set(ir, A32_SLOT(q), ir_extract(ir, value, ARM_STATUS_Q, 1));
+    }
+    if (f->mask & MSR_STATUS && lift_has_feature(l, ARM_V6)) {
+        ir_ref ones = a32_const(l, 0);
+        for (unsigned i = 0; i < 4; i++)
+            ones = ir_or(ir, ones, ir_shl_imm(ir, ir_extract(ir, value, ARM_STATUS_GE + i, 1), 8 * i));
+        ir_set(ir, A32_SLOT(ge), ir_binary_imm(ir, IR_MUL, ones, 0xff));
+    }
+}
+
+/* MRC with the PC for Rt sets the flags from the top bits. */
+static void finish_mrc(struct lifter *l, const struct a32_fields *f, ir_ref value)
+{
+    if (f->Rt == ARM_PC)
+        arm_set_packed_flags(l->ir, A32_SLOT(flags), value);
+    else
+        a32_set(l, f->Rt, value);
+}
+
+void a32_read_tpidruro(struct lifter *l, const struct a32_fields *f)
+{
+    finish_mrc(l, f, ir_get(l->ir, IR_I32, A32_SLOT(tpidruro)));
+}
+
+void a32_read_tpidrurw(struct lifter *l, const struct a32_fields *f)
+{
+    finish_mrc(l, f, ir_get(l->ir, IR_I32, A32_SLOT(tpidrurw)));
+}
+
+void a32_write_tpidrurw(struct lifter *l, const struct a32_fields *f)
+{
+    ir_set(l->ir, A32_SLOT(tpidrurw), a32_get(l, f->Rt));
+}
+
+/* The generic timer counts cycles. */
+void a32_read_cntfrq(struct lifter *l, const struct a32_fields *f)
+{
+    finish_mrc(l, f, a32_const(l, l->guest->core->mhz * 1000000));
+}
+
+void a32_read_cntvct(struct lifter *l, const struct a32_fields *f)
+{
+    lift_event(l, CPU_EVENT_READ_CLOCK, a32_const(l, f->Rt2 << 4 | f->Rt));
+}

@@ -1,0 +1,65 @@
+/* What the lifters share: registers, flags, shifts and the ways of writing the PC. */
+#pragma once
+
+#include "cpu/arm/a32/lift/fields.h"
+#include "cpu/arm/a32/state.h"
+
+#define A32_SLOT(member) ((ir_slot)offsetof(struct arm_cpu, member))
+#define A32_REGISTER_SLOT(n) ((ir_slot)(A32_SLOT(r) + 4 * (n)))
+
+enum a32_shift_type {
+    A32_LSL,
+    A32_LSR,
+    A32_ASR,
+    A32_ROR,
+};
+
+static inline bool a32_is_thumb(const struct lifter *l)
+{
+    return l->location & ARM_LOCATION_THUMB;
+}
+
+static inline bool a32_in_it_block(const struct lifter *l)
+{
+    return l->location >> ARM_LOCATION_IT_SHIFT != 0;
+}
+
+/* What reading the PC gives. */
+static inline uint32_t a32_pc(const struct lifter *l)
+{
+    return l->pc + (a32_is_thumb(l) ? 4 : 8);
+}
+
+static inline ir_ref a32_const(struct lifter *l, uint32_t value)
+{
+    return ir_const(l->ir, IR_I32, value);
+}
+
+ir_ref a32_get(struct lifter *l, unsigned n);
+/* The same, but the PC is rounded down to a word, as it is for a literal's address. */
+ir_ref a32_get_base(struct lifter *l, unsigned n);
+/* Most instructions are UNPREDICTABLE with the PC as their destination. Here they branch within the instruction set. */
+void a32_set(struct lifter *l, unsigned n, ir_ref value);
+
+/* The manual's BranchWritePC, BXWritePC, LoadWritePC and ALUWritePC. `flags` are enum branch_flag. */
+void a32_branch_write_pc(struct lifter *l, ir_ref address, unsigned flags);
+void a32_bx_write_pc(struct lifter *l, ir_ref address, unsigned flags);
+void a32_load_write_pc(struct lifter *l, ir_ref address, unsigned flags);
+void a32_alu_write_pc(struct lifter *l, ir_ref address, unsigned flags);
+
+ir_ref a32_carry(struct lifter *l);
+void a32_set_nz(struct lifter *l, ir_ref result);
+/* Sets Q if the IR_BOOL holds. */
+void a32_note_saturation(struct lifter *l, ir_ref saturated);
+
+/*
+ * A register shifted as the fields `type` and `shift`, or `Rs`, say. `carry`, unless null, gets the carry out, or
+ * IR_NONE if C stays as it is.
+ */
+ir_ref a32_shifted(struct lifter *l, const struct a32_fields *f, unsigned n, ir_ref *carry);
+
+/* The top or bottom half of a word, sign-extended. */
+ir_ref a32_signed_half(struct lifter *l, ir_ref word, bool top);
+/* Two words as an IR_I64, and the reverse. */
+ir_ref a32_get_pair(struct lifter *l, unsigned low, unsigned high);
+void a32_set_pair(struct lifter *l, unsigned low, unsigned high, ir_ref value);

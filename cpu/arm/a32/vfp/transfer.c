@@ -1,0 +1,210 @@
+/* Moving floating-point registers and the FPSCR. In a move to or from general registers, `op` means to. */
+#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/vfp/registers.h"
+#include "cpu/arm/common/fp_operands.h"
+
+enum {
+    FPSCR_LEN = 7 << 16,
+    FPSID_VFP9 = 0x41011090,
+    FPSID_VFP11 = 0x410120b5,
+    VFP_REGISTER_COUNT = 32,
+    MAX_DOUBLES_IN_LIST = 16,
+};
+
+void a32_vmov(struct lifter *l, const struct a32_fields *f)
+{
+    vfp_set(l, vfp_d(f), vfp_get(l, vfp_m(f)));
+}
+
+void a32_vmov_immediate(struct lifter *l, const struct a32_fields *f)
+{
+    uint64_t value = arm_expand_fp_immediate(vfp_format(f), f->imm);
+    vfp_set(l, vfp_d(f), ir_const(l->ir, vfp_type(vfp_d(f)), value));
+}
+
+void a32_vmovx(struct lifter *l, const struct a32_fields *f)
+{
+    vfp_set(l, vfp_d(f), ir_shr_imm(l->ir, ir_resize(l->ir, IR_I32, vfp_get(l, vfp_m(f))), 16));
+}
+
+void a32_vins(struct lifter *l, const struct a32_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    ir_ref top = ir_shl_imm(ir, ir_resize(ir, IR_I32, vfp_get(l, vfp_m(f))), 16);
+    vfp_set(l, vfp_d(f), ir_or(ir, top, ir_resize(ir, IR_I32, vfp_get(l, vfp_d(f)))));
+}
+
+static void move_single(struct lifter *l, const struct a32_fields *f, struct vfp_register single, unsigned t)
+{
+    if (f->op)
+        a32_set(l, t, ir_resize(l->ir, IR_I32, vfp_get(l, single)));
+    else
+        vfp_set(l, single, ir_extract(l->ir, a32_get(l, t), 0, single.is_half ? 16 : 32));
+}
+
+void a32_vmov_single(struct lifter *l, const struct a32_fields *f)
+{
+    move_single(l, f, vfp_n(f), f->Rt);
+}
+
+/* One half of a double. */
+void a32_vmov_scalar(struct lifter *l, const struct a32_fields *f)
+{
+    ir_slot slot = vfp_slot(l, vfp_register(true, f->Vn, f->N)) + 4 * f->index;
+
+    if (f->op)
+        a32_set(l, f->Rt, ir_resize(l->ir, IR_I32, ir_get(l->ir, IR_F32, slot)));
+    else
+        ir_set(l->ir, slot, ir_resize(l->ir, IR_F32, a32_get(l, f->Rt)));
+}
+
+/* A double, or two singles. */
+void a32_vmov_pair(struct lifter *l, const struct a32_fields *f)
+{
+    struct vfp_register m = vfp_m(f);
+
+    if (m.is_double && f->op) {
+        a32_set_pair(l, f->Rt, f->Rt2, ir_resize(l->ir, IR_I64, vfp_get(l, m)));
+    } else if (m.is_double) {
+        vfp_set(l, m, a32_get_pair(l, f->Rt, f->Rt2));
+    } else if (m.number + 1 == VFP_REGISTER_COUNT) {
+        lift_undefined(l);
+    } else {
+        move_single(l, f, m, f->Rt);
+        m.number++;
+        move_single(l, f, m, f->Rt2);
+    }
+}
+
+/* Memory. */
+
+typedef void transfer(struct lifter *l, struct vfp_register r, ir_ref address);
+
+static void load(struct lifter *l, struct vfp_register r, ir_ref address)
+{
+    if (r.is_half)
+        vfp_set(l, r, ir_load(l->ir, IR_I32, IR_U16, address));
+    else
+        vfp_set(l, r, ir_load(l->ir, vfp_type(r), r.is_double ? IR_U64 : IR_U32, address));
+}
+
+static void store(struct lifter *l, struct vfp_register r, ir_ref address)
+{
+    if (r.is_half)
+        ir_store(l->ir, IR_U16, address, ir_resize(l->ir, IR_I32, vfp_get(l, r)));
+    else
+        ir_store(l->ir, r.is_double ? IR_U64 : IR_U32, address, vfp_get(l, r));
+}
+
+static ir_ref offset_address(struct lifter *l, const struct a32_fields *f)
+{
+    return ir_add_imm(l->ir, a32_get_base(l, f->Rn), f->U ? f->imm : -f->imm);
+}
+
+void a32_vldr(struct lifter *l, const struct a32_fields *f)
+{
+    load(l, vfp_d(f), offset_address(l, f));
+}
+
+void a32_vstr(struct lifter *l, const struct a32_fields *f)
+{
+    store(l, vfp_d(f), offset_address(l, f));
+}
+
+/* The immediate is the list's size in bytes. FLDMX and FSTMX add a word to it, which is skipped. */
+static void transfer_list(struct lifter *l, const struct a32_fields *f, transfer *move)
+{
+    struct vfp_register r = vfp_d(f);
+    unsigned size = ir_type_size(vfp_type(r));
+    unsigned count = f->imm / size;
+
+    if (count == 0 || r.number + count > VFP_REGISTER_COUNT || (r.is_double && count > MAX_DOUBLES_IN_LIST) ||
+        (f->W && f->Rn == ARM_PC)) {
+        lift_undefined(l);
+        return;
+    }
+    if (r.is_double && r.number + count > 16 && !lift_require(l, ARM_D32))
+        return;
+
+    ir_ref lowest = f->U ? a32_get(l, f->Rn) : offset_address(l, f);
+    for (unsigned i = 0; i < count; i++, r.number++)
+        move(l, r, ir_add_imm(l->ir, lowest, i * size));
+    if (f->W)
+        a32_set(l, f->Rn, offset_address(l, f));
+}
+
+void a32_vldm(struct lifter *l, const struct a32_fields *f)
+{
+    transfer_list(l, f, load);
+}
+
+void a32_vstm(struct lifter *l, const struct a32_fields *f)
+{
+    transfer_list(l, f, store);
+}
+
+/* The FPSCR. Its flags and QC are slots, and the rest is the floating-point environment. */
+
+static uint64_t read_environment(struct cpu *cpu, uint64_t a, uint64_t b, uint64_t c)
+{
+    (void)a, (void)b, (void)c;
+    return arm_get_fpscr_environment(cpu);
+}
+
+static uint64_t write_environment(struct cpu *cpu, uint64_t fpscr, uint64_t b, uint64_t c)
+{
+    (void)b, (void)c;
+    arm_set_fpscr_environment(cpu, fpscr);
+    return 0;
+}
+
+void a32_vmrs(struct lifter *l, const struct a32_fields *f)
+{
+    static const struct ir_helper helper = { "read_fpscr", read_environment, IR_HELPER_FP_ENV };
+    struct ir_builder *ir = l->ir;
+    ir_ref fpscr = ir_call(ir, &helper, IR_I32, IR_NONE, IR_NONE, IR_NONE);
+    ir_ref low = ir_resize(ir, IR_I64, ir_get(ir, IR_F64, A32_SLOT(saturation[0])));
+    ir_ref high = ir_resize(ir, IR_I64, ir_get(ir, IR_F64, A32_SLOT(saturation[1])));
+    ir_ref qc = ir_resize(ir, IR_I32, ir_compare_imm(ir, IR_NE, ir_or(ir, low, high), 0));
+
+    fpscr = ir_or(ir, fpscr, arm_get_packed_flags(ir, A32_SLOT(fp_flags)));
+    a32_set(l, f->Rt, ir_or(ir, fpscr, ir_shl_imm(ir, qc, ARM_STATUS_Q)));
+}
+
+void a32_vmrs_flags(struct lifter *l, const struct a32_fields *f)
+{
+    (void)f;
+    for (unsigned i = 0; i < sizeof(struct arm_flags); i++)
+        ir_set(l->ir, A32_SLOT(flags) + i, ir_get(l->ir, IR_BOOL, A32_SLOT(fp_flags) + i));
+}
+
+void a32_vmsr(struct lifter *l, const struct a32_fields *f)
+{
+    static const struct ir_helper helper = { "write_fpscr", write_environment, IR_HELPER_FP_ENV };
+    struct ir_builder *ir = l->ir;
+
+    /*
+     * Short vectors are left out, so stop a program that turns them on before it computes something else. ARMv8 and the
+     * M profile have none, and ignore the field.
+     */
+    if (!lift_has_feature(l, ARM_V8) && !lift_has_feature(l, ARM_M)) {
+        ir_if(ir, ir_compare_imm(ir, IR_NE, ir_and_imm(ir, a32_get(l, f->Rt), FPSCR_LEN), 0));
+        lift_trap(l, CPU_EVENT_UNIMPLEMENTED, IR_NONE);
+        ir_end_if(ir);
+    }
+
+    ir_ref fpscr = a32_get(l, f->Rt);
+    ir_call(ir, &helper, IR_VOID, fpscr, IR_NONE, IR_NONE);
+    arm_set_packed_flags(ir, A32_SLOT(fp_flags), fpscr);
+    if (lift_has_feature(l, ARM_NEON))
+        ir_set(ir, A32_SLOT(saturation), ir_resize(ir, IR_V128, ir_extract(ir, fpscr, ARM_STATUS_Q, 1)));
+}
+
+/* With `op` it reads. VFPv3 made it privileged. Before that there were two coprocessors, and both ignore a write. */
+void a32_fpsid(struct lifter *l, const struct a32_fields *f)
+{
+    if (lift_has_feature(l, ARM_VFPV3))
+        a32_privileged(l, f);
+    else if (f->op)
+        a32_set(l, f->Rt, a32_const(l, lift_has_feature(l, ARM_V6) ? FPSID_VFP11 : FPSID_VFP9));
+}

@@ -1,0 +1,72 @@
+/* AArch64 at EL0, as the rest of the simulator sees it. */
+#include "cpu/arm/a64/base/system.h"
+#include "cpu/arm/a64/lift/registers.h"
+#include "cpu/arm/a64/registers/identity.h"
+
+enum {
+    INSN_SIZE = 4,
+};
+
+static void reset(struct cpu *cpu)
+{
+    cpu->fp.nan_rules = FP_NANS_ARM;
+    a64_set_fpcr(cpu, 0);
+}
+
+static void lift(struct lifter *l)
+{
+    uint32_t word;
+    if (!lift_fetch(l, align_down(l->pc, INSN_SIZE), INSN_SIZE, &word))
+        return;
+
+    struct a64_fields fields;
+    const struct a64_row *row = (const struct a64_row *)lift_decode(l, 0, word, &fields);
+    fields.row = row;
+
+    if (l->pc % INSN_SIZE != 0)
+        lift_trap(l, CPU_EVENT_MISALIGNED, ir_const(l->ir, IR_I64, l->pc));
+    else if (!row)
+        lift_undefined(l);
+    else if (lift_require(l, row->row.feature))
+        row->lift(l, &fields);
+}
+
+/* Four rotations of x12 that add up to none, and `orr x10, x10, x10`. */
+static const struct client_request client_requests[] = {
+    { { 0x93cc0d8c, 0x93cc358c, 0x93cccd8c, 0x93ccf58c, 0xaa0a014a }, false },
+    { { 0 }, false },
+};
+
+/* Compilers take scratch registers from X0 up and saved ones from X19 up. Inner loops lean on the first kind. */
+static const ir_slot busiest_slots[] = {
+    A64_SLOT(x[0]),  A64_SLOT(x[1]),  A64_SLOT(x[2]),  A64_SLOT(x[A64_SP]), A64_SLOT(x[19]),
+    A64_SLOT(x[3]),  A64_SLOT(x[20]), A64_SLOT(x[4]),  A64_SLOT(x[21]),     A64_SLOT(x[5]),
+    A64_SLOT(x[22]), A64_SLOT(x[6]),  A64_SLOT(x[23]), A64_SLOT(x[7]),      0,
+};
+
+static const struct decode_set *const decode_sets[] = { &a64_decode_set, NULL };
+
+const struct arch aarch64_arch = {
+    .name = "aarch64",
+    .family = &arm_family,
+    .state_size = sizeof(struct a64_state),
+    .word_size = sizeof(uint64_t),
+    .address_mask = UINT64_MAX,
+    .first_register = A64_SLOT(x),
+    .register_stride = sizeof(uint64_t),
+    .register_count = 32,
+    .stack_pointer = A64_SLOT(x[A64_SP]),
+    .link_register = A64_SLOT(x[A64_LR]),
+    .thread_pointer = A64_SLOT(tpidr),
+    .busiest_slots = busiest_slots,
+    .registers = &a64_registers,
+    .client_requests = client_requests,
+    .first_flag = A64_SLOT(flags),
+    .flag_bytes = sizeof(struct arm_flags),
+    .decode_sets = decode_sets,
+    .reset = reset,
+    .lift = lift,
+    .read_clock = a64_read_clock,
+    .clear_exclusive = a64_clear_exclusive,
+    .capabilities = a64_capabilities,
+};

@@ -1,0 +1,47 @@
+/* The M profile's registers, as GDB knows them. */
+#include "cpu/arm/a32/lift/operands.h"
+#include "cpu/arm/m/state.h"
+
+#define SPECIAL_GETTER(name, number)                  \
+    static uint64_t get_##name(const struct cpu *cpu) \
+    {                                                 \
+        return m_read_special(cpu, number);           \
+    }
+
+SPECIAL_GETTER(msp, SYSM_MSP)
+SPECIAL_GETTER(psp, SYSM_PSP)
+SPECIAL_GETTER(primask, SYSM_PRIMASK)
+SPECIAL_GETTER(basepri, SYSM_BASEPRI)
+SPECIAL_GETTER(faultmask, SYSM_FAULTMASK)
+SPECIAL_GETTER(control, SYSM_CONTROL)
+
+static uint64_t get_xpsr(const struct cpu *cpu)
+{
+    return m_get_xpsr(cpu);
+}
+
+static void set_xpsr(struct cpu *cpu, uint64_t value)
+{
+    m_set_xpsr(cpu, value);
+}
+
+static const struct register_bank banks[] = {
+    /* clang-format off */
+    { "org.gnu.gdb.arm.m-profile", "r#",        13, 32, "uint32",      .slot = A32_SLOT(r), 4 },
+    { NULL,                        "sp",        1,  32, "data_ptr",    .slot = A32_SLOT(r[ARM_SP]) },
+    { NULL,                        "lr",        1,  32, "uint32",      .slot = A32_SLOT(r[ARM_LR]) },
+    { NULL,                        "pc",        1,  32, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },
+    { NULL,                        "xpsr",      1,  32, "uint32",      .get = get_xpsr, set_xpsr },
+    { "org.gnu.gdb.arm.m-system",  "msp",       1,  32, "data_ptr",    .get = get_msp },
+    { NULL,                        "psp",       1,  32, "data_ptr",    .get = get_psp },
+    { NULL,                        "primask",   1,  32, "uint32",      .get = get_primask },
+    { NULL,                        "basepri",   1,  32, "uint32",      .get = get_basepri },
+    { NULL,                        "faultmask", 1,  32, "uint32",      .get = get_faultmask },
+    { NULL,                        "control",   1,  32, "uint32",      .get = get_control },
+    { "org.gnu.gdb.arm.vfp",       "d#",        16, 64, "ieee_double", .slot = A32_SLOT(d), 8 },
+    { NULL,                        "fpscr",     1,  32, "uint32",      .get = a32_get_fpscr, a32_set_fpscr },
+    { 0 },
+    /* clang-format on */
+};
+
+const struct register_file m_registers = { "arm", banks };

@@ -1,0 +1,148 @@
+/* 32-bit and 64-bit PowerPC, as the rest of the simulator sees them. */
+#include <assert.h>
+
+#include "cpu/ppc/bare/state.h"
+#include "cpu/ppc/lift/operands.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
+
+static_assert(sizeof(struct ppc_state) <= IR_STATE_SIZE, "the timing model follows all of the state");
+static_assert(sizeof(struct ppc_flags) <= ARCH_MAX_FLAG_BYTES, "compiled code follows all of the flags");
+
+#define DEFAULT_PRIORITY ((uint64_t)4 << 50) /* "Medium", in the program priority register. */
+
+static void reset(struct cpu *cpu)
+{
+    cpu->fp.nan_rules = FP_NANS_PPC;
+    ppc_set_fpscr(cpu, 0);
+    ppc_set_vscr(cpu, PPC_VSCR_NJ);
+    ppc_state(cpu)->ppr = DEFAULT_PRIORITY;
+}
+
+static void set_syscall_failed(struct cpu *cpu, bool failed)
+{
+    ppc_state(cpu)->flags.cr[PPC_CR_SO] = failed;
+}
+
+/* From Linux's asm/cputable.h. */
+static const struct {
+    enum ppc_feature feature;
+    uint32_t hwcap, hwcap2;
+} capability_bits[] = {
+    { PPC_BASE, .hwcap = 0x80000000 },    /* PPC_FEATURE_32 */
+    { PPC_BASE, .hwcap = 0x04000000 },    /* PPC_FEATURE_HAS_MMU */
+    { PPC_64, .hwcap = 0x40000000 },      /* PPC_FEATURE_64 */
+    { PPC_FPU, .hwcap = 0x08000000 },     /* PPC_FEATURE_HAS_FPU */
+    { PPC_MAC, .hwcap = 0x02000000 },     /* PPC_FEATURE_HAS_4xxMAC */
+    { PPC_ALTIVEC, .hwcap = 0x10000000 }, /* PPC_FEATURE_HAS_ALTIVEC */
+    { PPC_VSX, .hwcap = 0x00000080 },     /* PPC_FEATURE_HAS_VSX */
+    { PPC_V2_05, .hwcap = 0x00001000 },   /* PPC_FEATURE_ARCH_2_05 */
+    { PPC_V2_06, .hwcap = 0x00000100 },   /* PPC_FEATURE_ARCH_2_06 */
+    { PPC_V2_06, .hwcap = 0x00000002 },   /* PPC_FEATURE_TRUE_LE */
+    { PPC_V2_06, .hwcap2 = 0x20000000 },  /* PPC_FEATURE2_DSCR */
+    { PPC_V2_07, .hwcap2 = 0x80000000 },  /* PPC_FEATURE2_ARCH_2_07 */
+    { PPC_V2_07, .hwcap2 = 0x04000000 },  /* PPC_FEATURE2_TAR */
+    { PPC_ISEL, .hwcap2 = 0x08000000 },   /* PPC_FEATURE2_ISEL */
+    { PPC_V3_0, .hwcap2 = 0x00800000 },   /* PPC_FEATURE2_ARCH_3_00 */
+    { PPC_CRYPTO, .hwcap2 = 0x02000000 }, /* PPC_FEATURE2_VEC_CRYPTO */
+    { PPC_V3_0, .hwcap2 = 0x00400000 },   /* PPC_FEATURE2_HAS_IEEE128 */
+    { PPC_V3_0, .hwcap2 = 0x00200000 },   /* PPC_FEATURE2_DARN */
+};
+
+/* The first feature that the core has names its platform. */
+static const struct {
+    enum ppc_feature feature;
+    const char *name;
+} platforms[] = {
+    { PPC_V3_0, "power9" },   { PPC_V2_07, "power8" }, { PPC_V2_06, "power7" },    { PPC_V2_05, "power6" },
+    { PPC_V2_02, "power5+" }, { PPC_64, "power4" },    { PPC_ALTIVEC, "ppc7450" }, { PPC_ISEL, "ppc440" },
+    { PPC_MAC, "ppc405" },    { PPC_BASE, "ppc750" },
+};
+
+static struct arch_capabilities capabilities(const struct core *core, bool big_endian)
+{
+    struct arch_capabilities result = { 0 };
+
+    (void)big_endian;
+    for (size_t i = 0; i < COUNT(capability_bits); i++) {
+        if (core_has_feature(core, capability_bits[i].feature)) {
+            result.hwcap |= capability_bits[i].hwcap;
+            result.hwcap2 |= capability_bits[i].hwcap2;
+        }
+    }
+    for (size_t i = 0; i < COUNT(platforms) && !result.platform; i++) {
+        if (core_has_feature(core, platforms[i].feature))
+            result.platform = platforms[i].name;
+    }
+    return result;
+}
+
+static const struct processor_model *bare_model(const struct core *core)
+{
+    (void)core;
+    return &ppc_model;
+}
+
+static const struct system_isa *system_isa(const struct core *core)
+{
+    return &bare_model(core)->isa;
+}
+
+#define R(n) PPC_SLOT(gpr[n])
+
+/* Four rotations of r0 that add up to none, and `or 1, 1, 1`; for 32 bits and for 64. */
+static const struct client_request client_requests[] = {
+    { .encodings = { 0x5400183e, 0x5400683e, 0x5400e83e, 0x5400983e, 0x7c210b78 } },
+    { .encodings = { 0x78001800, 0x78006800, 0x7800e802, 0x78009802, 0x7c210b78 } },
+    { .encodings = { 0 } },
+};
+
+/* GCC hands out r9, r10, r8 and down for temporaries, and r31 and down for what must survive a call. */
+static const ir_slot busiest_slots[] = {
+    R(9), R(3), R(1), R(10), R(31), R(4),         R(30),         R(8),  R(29),
+    R(5), R(0), R(7), R(28), R(6),  PPC_SLOT(lr), PPC_SLOT(ctr), R(27), 0,
+};
+
+/* clang-format off */
+#define BOTH_WORD_SIZES                            \
+    .family = &ppc_family,                         \
+    .state_size = sizeof(struct ppc_state),        \
+    .first_register = R(0),                        \
+    .register_stride = sizeof(uint64_t),           \
+    .register_count = 32,                          \
+    .link_register = PPC_SLOT(lr),                 \
+    .stack_pointer = R(1),                         \
+    .busiest_slots = busiest_slots,                \
+    .client_requests = client_requests,            \
+    .first_flag = PPC_SLOT(flags),                 \
+    .flag_bytes = sizeof(struct ppc_flags),        \
+    .first_untimed = PPC_SLOT(flags.fp),           \
+    .untimed_bytes = sizeof(struct ppc_fp_record), \
+    .decode_sets = ppc_decode_sets,                \
+    .reset = reset,                                \
+    .lift = ppc_lift,                              \
+    .read_clock = ppc_read_clock,                  \
+    .set_syscall_failed = set_syscall_failed,      \
+    .clear_exclusive = ppc_clear_reservation,      \
+    .capabilities = capabilities
+/* clang-format on */
+
+const struct arch ppc_arch = {
+    .name = "powerpc",
+    .registers = &ppc_registers,
+    .word_size = 4,
+    .address_mask = UINT32_MAX,
+    .thread_pointer = R(2),
+    .bare_model = bare_model,
+    .system_isa = system_isa,
+    BOTH_WORD_SIZES,
+};
+
+const struct arch ppc64_arch = {
+    .name = "powerpc64",
+    .registers = &ppc64_registers,
+    .word_size = 8,
+    .address_mask = UINT64_MAX,
+    .thread_pointer = R(13),
+    BOTH_WORD_SIZES,
+};

@@ -1,0 +1,116 @@
+/* From an instruction word to its lifter. */
+#include "cpu/ppc/vector/operands.h"
+
+enum {
+    SET_COMMON,
+    SET_MAC, /* The 405 and 440 give opcode 4 their own meanings, where other cores have vector instructions. */
+};
+
+enum {
+    MAC_OPCODE = 4,
+};
+
+#define INDEX_BITS 0xfc00007e /* The primary opcode and the low bits of the extended one. */
+
+#define DESCRIBE_FIELD(name) { #name, offsetof(struct ppc_fields, name) },
+const struct decode_field ppc_field_names[] = { PPC_FIELDS(DESCRIBE_FIELD){ NULL, 0 } };
+
+static const struct decode_table *const common_tables[] = {
+    &ppc_arithmetic_table,
+    &ppc_multiply_table,
+    &ppc_compare_table,
+    &ppc_logical_table,
+    &ppc_rotate_table,
+    &ppc_decimal_table,
+    &ppc_load_store_table,
+    &ppc_string_table,
+    &ppc_storage_table,
+    &ppc_branch_table,
+    &ppc_condition_table,
+    &ppc_special_table,
+    &ppc_float_table,
+    &ppc_float_status_table,
+    &ppc_float_test_table,
+    &ppc_vector_load_store_table,
+    &ppc_vector_transfer_table,
+    &ppc_vector_arithmetic_table,
+    &ppc_vector_multiply_table,
+    &ppc_vector_quadword_table,
+    &ppc_vector_logical_table,
+    &ppc_vector_shift_table,
+    &ppc_vector_compare_table,
+    &ppc_vector_permute_table,
+    &ppc_vector_pack_table,
+    &ppc_vector_bcd_table,
+    &ppc_vector_crypto_table,
+    &ppc_altivec_float_table,
+    &ppc_vsx_float_table,
+    &ppc_vsx_scalar_table,
+    &ppc_vsx_fields_table,
+    &ppc_quad_table,
+    /* These stay last: they only give a name to what the tables above leave over. */
+    &ppc_mac_table,
+    &ppc_refused_table,
+    NULL,
+};
+
+static const struct decode_table *const mac_tables[] = { &ppc_mac_table, NULL };
+
+static const struct decode_set common_set = {
+    .name = "ppc",
+    .width = 32,
+    .index_bits = INDEX_BITS,
+    .tables = common_tables,
+    .fields = ppc_field_names,
+    .fields_size = sizeof(struct ppc_fields),
+};
+
+static const struct decode_set mac_set = {
+    .name = "ppc4xx",
+    .width = 32,
+    .index_bits = INDEX_BITS,
+    .tables = mac_tables,
+    .fields = ppc_field_names,
+    .fields_size = sizeof(struct ppc_fields),
+};
+
+const struct decode_set *const ppc_decode_sets[] = { [SET_COMMON] = &common_set, [SET_MAC] = &mac_set, NULL };
+
+/* The VSX registers extend the floating-point ones, so a scalar instruction can share an older one's lifter. */
+static void join_vsx_numbers(struct ppc_fields *f)
+{
+    f->T += 32 * f->TX;
+    f->S += 32 * f->SX;
+    f->A += 32 * f->AX;
+    f->B += 32 * f->BX;
+    f->C += 32 * f->CX;
+    f->FRT |= f->T;
+    f->FRS |= f->S;
+    f->FRA |= f->A;
+    f->FRB |= f->B;
+}
+
+void ppc_lift(struct lifter *l)
+{
+    uint32_t word;
+    if (!lift_fetch(l, l->pc, sizeof word, &word))
+        return;
+
+    struct ppc_fields f;
+    unsigned set = bits(word, 31, 26) == MAC_OPCODE && lift_has_feature(l, PPC_MAC) ? SET_MAC : SET_COMMON;
+    const struct ppc_row *row = (const struct ppc_row *)lift_decode(l, set, word, &f);
+    if (!row) {
+        lift_undefined(l);
+        return;
+    }
+    if (!lift_require(l, row->row.feature))
+        return;
+    if (row->needs_64_bit_registers && !is_64_bit(l)) {
+        lift_undefined(l);
+        return;
+    }
+    lift_check_fp(l);
+    join_vsx_numbers(&f);
+    f.variant = row->variant;
+    row->lift(l, &f);
+}

@@ -1,0 +1,114 @@
+/* The binary coded decimal assists. A declet is three digits in ten bits, as IEEE 754's densely packed decimal. */
+#include "cpu/ppc/lift/operands.h"
+
+/*
+ * A digit below 8 is small and takes three bits; a large one takes only its lowest. Each layout says where the two
+ * upper bits of each small digit go, and which fixed bits identify it.
+ */
+enum {
+    DIGITS = 3,
+    LARGE = 0,
+};
+
+static const uint8_t lowest_bit_places[DIGITS] = { 7, 4, 0 };
+
+/* Indexed by which digits are large, the first digit on top. */
+static const struct layout {
+    uint16_t mask, match;
+    uint8_t places[DIGITS];
+} layouts[8] = {
+    /* clang-format off */
+    { 0x08, 0x00, { 8,     5,     1 } },
+    { 0x0e, 0x08, { 8,     5,     LARGE } },
+    { 0x0e, 0x0a, { 8,     LARGE, 5 } },
+    { 0x6e, 0x4e, { 8,     LARGE, LARGE } },
+    { 0x0e, 0x0c, { LARGE, 5,     8 } },
+    { 0x6e, 0x2e, { LARGE, 8,     LARGE } },
+    { 0x6e, 0x0e, { LARGE, LARGE, 8 } },
+    { 0x6e, 0x6e, { LARGE, LARGE, LARGE } },
+    /* clang-format on */
+};
+
+static unsigned declet_from_digits(unsigned digits)
+{
+    const struct layout *layout = &layouts[bit(digits, 11) << 2 | bit(digits, 7) << 1 | bit(digits, 3)];
+    unsigned declet = layout->match;
+
+    for (unsigned i = 0; i < DIGITS; i++) {
+        unsigned digit = digits >> 4 * (DIGITS - 1 - i);
+        declet |= bit(digit, 0) << lowest_bit_places[i];
+        if (layout->places[i] != LARGE)
+            declet |= bits(digit, 2, 1) << layout->places[i];
+    }
+    return declet;
+}
+
+static unsigned digits_from_declet(unsigned declet)
+{
+    const struct layout *layout = layouts;
+    while ((declet & layout->mask) != layout->match)
+        layout++;
+
+    unsigned digits = 0;
+    for (unsigned i = 0; i < DIGITS; i++) {
+        unsigned upper = layout->places[i] == LARGE ? 4 : declet >> layout->places[i] & 3;
+        digits = digits << 4 | upper << 1 | bit(declet, lowest_bit_places[i]);
+    }
+    return digits;
+}
+
+enum {
+    TO_DIGITS,
+    TO_DECLETS,
+};
+
+/* Each word holds two groups at its low end. */
+static uint64_t convert_decimal(struct cpu *cpu, uint64_t value, uint64_t direction, uint64_t unused)
+{
+    uint64_t result = 0;
+
+    (void)cpu;
+    (void)unused;
+    for (unsigned word = 0; word < 64; word += 32) {
+        for (unsigned group = 0; group < 2; group++) {
+            unsigned digits_at = word + 12 * group;
+            unsigned declet_at = word + 10 * group;
+            if (direction == TO_DECLETS)
+                result |= (uint64_t)declet_from_digits(value >> digits_at & 0xfff) << declet_at;
+            else
+                result |= (uint64_t)digits_from_declet(value >> declet_at & 0x3ff) << digits_at;
+        }
+    }
+    return result;
+}
+
+static void lift_convert(struct lifter *l, const struct ppc_fields *f)
+{
+    static const struct ir_helper helper = { "convert_decimal", convert_decimal, IR_HELPER_PURE };
+    ir_ref direction = ir_const(l->ir, IR_I32, f->variant);
+    set_gpr(l, f->RA, ir_call(l->ir, &helper, word_type(l), gpr(l, f->RS), direction, IR_NONE));
+}
+
+/* Add and Generate Sixes: 6 in each digit that the sum does not carry out of. */
+static void lift_addg6s(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    ir_ref a = gpr(l, f->RA);
+    ir_ref b = gpr(l, f->RB);
+    ir_ref either = ir_or(ir, a, b);
+    ir_ref passed_on = ir_binary(ir, IR_AND_NOT, either, ir_add(ir, a, b));
+    ir_ref carries_out = ir_or(ir, passed_on, ir_and(ir, a, b));
+    ir_ref uncarried = ir_and_imm(ir, ir_shr_imm(ir, ir_not(ir, carries_out), 3), EACH_BYTE(0x11));
+
+    set_gpr(l, f->RT, ir_binary_imm(ir, IR_MUL, uncarried, 6));
+}
+
+/* clang-format off */
+static const struct ppc_row rows[] = {
+    INSN("cdtbcd", "011111 RS:5 RA:5 00000 0100011010 0", SHIFT, V2_06, lift_convert, TO_DIGITS),
+    INSN("cbcdtd", "011111 RS:5 RA:5 00000 0100111010 0", SHIFT, V2_06, lift_convert, TO_DECLETS),
+    INSN("addg6s", "011111 RT:5 RA:5 RB:5 0 001001010 0", SHIFT, V2_06, lift_addg6s),
+};
+/* clang-format on */
+
+const struct decode_table ppc_decimal_table = DECODE_TABLE(rows);

@@ -1,0 +1,143 @@
+/* Moves to and from the FPSCR. */
+#include "cpu/ppc/registers/fpscr.h"
+
+#define FPSCR_CONTROL (FPSCR_DRN | FPSCR_ENABLES | FPSCR_NI | FPSCR_RN)
+
+static ir_ref doubleword(struct lifter *l, uint64_t value)
+{
+    return ir_const(l->ir, IR_I64, value);
+}
+
+/* ---- Reading. Cores before version 3.0 ignore the bits that tell the other forms from mffs. ---- */
+
+static void lift_mffs(struct lifter *l, const struct ppc_fields *f)
+{
+    set_fpr(l, f->FRT, ppc_read_fpscr(l));
+    ppc_record_fpscr(l, f);
+}
+
+static void lift_mffsce(struct lifter *l, const struct ppc_fields *f)
+{
+    lift_mffs(l, f);
+    if (lift_has_feature(l, PPC_V3_0))
+        ppc_write_fpscr(l, doubleword(l, 0), FPSCR_ENABLES);
+}
+
+static void lift_mffsl(struct lifter *l, const struct ppc_fields *f)
+{
+    uint64_t mask = lift_has_feature(l, PPC_V3_0) ? FPSCR_CONTROL | FPSCR_FR | FPSCR_FI | FPSCR_FPRF : UINT64_MAX;
+    set_fpr(l, f->FRT, ir_and_imm(l->ir, ppc_read_fpscr(l), mask));
+}
+
+/* The C library sets the mode around most of its functions, nearly always to what it already is. */
+static void exchange_mode(struct lifter *l, const struct ppc_fields *f, ir_ref value, uint64_t mask)
+{
+    struct ir_builder *ir = l->ir;
+
+    if (!lift_has_feature(l, PPC_V3_0)) {
+        lift_mffs(l, f);
+        return;
+    }
+    ir_ref old = ir_get(ir, IR_I64, PPC_SLOT(flags.fpscr));
+    set_fpr(l, f->FRT, ir_and_imm(ir, old, FPSCR_CONTROL));
+    ir_if(ir, ir_compare_imm(ir, IR_NE, ir_and_imm(ir, ir_xor(ir, old, value), mask), 0));
+    ppc_write_fpscr(l, value, mask);
+    ir_end_if(ir);
+}
+
+static void lift_mffscrn(struct lifter *l, const struct ppc_fields *f)
+{
+    exchange_mode(l, f, fpr_bits(l, f->FRB), FPSCR_RN);
+}
+
+static void lift_mffscrni(struct lifter *l, const struct ppc_fields *f)
+{
+    exchange_mode(l, f, doubleword(l, f->U), FPSCR_RN);
+}
+
+static void lift_mffscdrn(struct lifter *l, const struct ppc_fields *f)
+{
+    exchange_mode(l, f, fpr_bits(l, f->FRB), FPSCR_DRN);
+}
+
+static void lift_mffscdrni(struct lifter *l, const struct ppc_fields *f)
+{
+    exchange_mode(l, f, doubleword(l, (uint64_t)f->U << 32), FPSCR_DRN);
+}
+
+/* It clears the exception bits that it copies. */
+static void lift_mcrfs(struct lifter *l, const struct ppc_fields *f)
+{
+    unsigned low = fpscr_field_shift(f->BFA);
+
+    ppc_unpack_cr_field(l, f->BF, ppc_read_fpscr(l), low);
+    ppc_write_fpscr(l, doubleword(l, 0), (uint64_t)0xf << low & (FPSCR_FX | FPSCR_EXCEPTIONS));
+}
+
+/* ---- Writing. Cores before version 2.05 ignore L and W. ---- */
+
+static unsigned word_shift(const struct lifter *l, const struct ppc_fields *f)
+{
+    return f->W && lift_has_feature(l, PPC_V2_05) ? 32 : 0;
+}
+
+static void lift_mtfsf(struct lifter *l, const struct ppc_fields *f)
+{
+    uint64_t mask = f->L && lift_has_feature(l, PPC_V2_05) ? UINT64_MAX : 0;
+
+    for (unsigned i = 0; i < 8; i++) {
+        if (bit(f->FLM, i))
+            mask |= (uint64_t)0xf << (4 * i + word_shift(l, f));
+    }
+    ppc_write_fpscr(l, fpr_bits(l, f->FRB), mask);
+    ppc_record_fpscr(l, f);
+}
+
+static void lift_mtfsfi(struct lifter *l, const struct ppc_fields *f)
+{
+    unsigned low = fpscr_field_shift(f->BF) + word_shift(l, f);
+
+    ppc_write_fpscr(l, doubleword(l, (uint64_t)f->U << low), (uint64_t)0xf << low);
+    ppc_record_fpscr(l, f);
+}
+
+static void lift_mtfsb0(struct lifter *l, const struct ppc_fields *f)
+{
+    ppc_write_fpscr(l, doubleword(l, 0), FPSCR_FX >> f->BT);
+    ppc_record_fpscr(l, f);
+}
+
+/* Unlike the moves of whole fields, it sets FX when it raises a new exception. */
+static void lift_mtfsb1(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    uint64_t mask = FPSCR_FX >> f->BT;
+
+    if (mask & FPSCR_EXCEPTIONS) {
+        ir_ref old = ppc_read_fpscr(l);
+        ir_ref is_new = ir_shl_imm(ir, ir_not(ir, old), f->BT); /* In FX's place. */
+        ppc_write_fpscr(l, ir_or_imm(ir, ir_or(ir, old, is_new), mask), FPSCR_FX | mask);
+    } else {
+        ppc_write_fpscr(l, doubleword(l, mask), mask);
+    }
+    ppc_record_fpscr(l, f);
+}
+
+/* clang-format off */
+static const struct ppc_row rows[] = {
+    INSN("mffs",      "111111 FRT:5 00 000 00000 1001000111 Rc:1",     FP_STATUS, FPU, lift_mffs),
+    INSN("mffsce",    "111111 FRT:5 00 001 00000 1001000111 0",        FP_STATUS, FPU, lift_mffsce),
+    INSN("mffscdrn",  "111111 FRT:5 10 100 FRB:5 1001000111 0",        FP_STATUS, FPU, lift_mffscdrn),
+    INSN("mffscdrni", "111111 FRT:5 10 101 00 U:3 1001000111 0",       FP_STATUS, FPU, lift_mffscdrni),
+    INSN("mffscrn",   "111111 FRT:5 10 110 FRB:5 1001000111 0",        FP_STATUS, FPU, lift_mffscrn),
+    INSN("mffscrni",  "111111 FRT:5 10 111 000 U:2 1001000111 0",      FP_STATUS, FPU, lift_mffscrni),
+    INSN("mffsl",     "111111 FRT:5 11 000 00000 1001000111 0",        FP_STATUS, FPU, lift_mffsl),
+    INSN("mcrfs",     "111111 BF:3 00 BFA:3 00 00000 0001000000 0",    FP_STATUS, FPU, lift_mcrfs),
+    INSN("mtfsf",     "111111 L:1 FLM:8 W:1 FRB:5 1011000111 Rc:1",    FP_STATUS, FPU, lift_mtfsf),
+    INSN("mtfsfi",    "111111 BF:3 00 0000 W:1 U:4 0 0010000110 Rc:1", FP_STATUS, FPU, lift_mtfsfi),
+    INSN("mtfsb0",    "111111 BT:5 00000 00000 0001000110 Rc:1",       FP_STATUS, FPU, lift_mtfsb0),
+    INSN("mtfsb1",    "111111 BT:5 00000 00000 0000100110 Rc:1",       FP_STATUS, FPU, lift_mtfsb1),
+};
+/* clang-format on */
+
+const struct decode_table ppc_float_status_table = DECODE_TABLE(rows);

@@ -1,0 +1,208 @@
+/* Loads and stores of one general or floating-point register or VSX scalar, or of a pair. */
+#include "cpu/ppc/lift/operands.h"
+
+/* A variant is an enum ir_memory_type with these. */
+enum {
+    X = 1 << 4, /* Indexed. */
+    U = 1 << 5, /* With update. */
+};
+
+static enum ir_memory_type memory_type(const struct ppc_fields *f)
+{
+    return f->variant & ~(X | U);
+}
+
+static ir_ref address(struct lifter *l, const struct ppc_fields *f)
+{
+    return f->variant & X ? indexed_address(l, f) : displaced_address(l, f);
+}
+
+static void update(struct lifter *l, const struct ppc_fields *f, ir_ref ea)
+{
+    if (f->variant & U)
+        set_gpr(l, f->RA, ea);
+}
+
+static void lift_load(struct lifter *l, const struct ppc_fields *f)
+{
+    if (f->variant & U && f->RA == f->RT) {
+        lift_undefined(l);
+        return;
+    }
+    ir_ref ea = address(l, f);
+    set_gpr(l, f->RT, ir_load(l->ir, word_type(l), memory_type(f), ea));
+    update(l, f, ea);
+}
+
+static void lift_store(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref ea = address(l, f);
+    ir_store(l->ir, memory_type(f), ea, gpr(l, f->RS));
+    update(l, f, ea);
+}
+
+/* ---- Floating point: IR_U32 is a single, and IR_U64 a double ---- */
+
+static void lift_lf(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref ea = address(l, f);
+
+    if (memory_type(f) == IR_U32)
+        set_fpr(l, f->FRT, ir_unary(l->ir, IR_FWIDEN_BITS, ir_load(l->ir, IR_F32, IR_U32, ea)));
+    else
+        set_fpr(l, f->FRT, ir_load(l->ir, IR_F64, IR_U64, ea));
+    update(l, f, ea);
+}
+
+static void lift_stf(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref ea = address(l, f);
+    ir_ref value = fpr(l, f->FRS);
+
+    ir_store(l->ir, memory_type(f), ea, memory_type(f) == IR_U32 ? ir_unary(l->ir, IR_FNARROW_BITS, value) : value);
+    update(l, f, ea);
+}
+
+static void lift_lfiw(struct lifter *l, const struct ppc_fields *f)
+{
+    set_fpr(l, f->FRT, ir_load(l->ir, IR_I64, memory_type(f), address(l, f)));
+}
+
+static void lift_stfiw(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref ea = address(l, f);
+    ir_ref value = ir_resize(l->ir, memory_type(f) == IR_U32 ? IR_F32 : IR_I32, fpr(l, f->FRS));
+    ir_store(l->ir, memory_type(f), ea, value);
+}
+
+/* ---- Pairs ---- */
+
+static void lift_lq(struct lifter *l, const struct ppc_fields *f)
+{
+    if (f->RA == f->RT) {
+        lift_undefined(l);
+        return;
+    }
+    struct ppc_pair pair = ppc_load_pair(l, IR_I64, address(l, f));
+    set_gpr(l, f->RT, pair.even);
+    set_gpr(l, f->RT + 1, pair.odd);
+}
+
+static void lift_stq(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref even = gpr(l, f->RS);
+    ir_ref odd = gpr(l, f->RS + 1);
+    ppc_store_pair(l, address(l, f), (struct ppc_pair){ even, odd });
+}
+
+static void lift_lfdp(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ppc_pair pair = ppc_load_pair(l, IR_F64, address(l, f));
+    set_fpr(l, f->FRT, pair.even);
+    set_fpr(l, f->FRT + 1, pair.odd);
+}
+
+static void lift_stfdp(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref even = fpr(l, f->FRS);
+    ir_ref odd = fpr(l, f->FRS + 1);
+    ppc_store_pair(l, address(l, f), (struct ppc_pair){ even, odd });
+}
+
+/* clang-format off */
+static const struct ppc_row rows[] = {
+    INSN("lbz",   "100010 RT:5 RA:5 D:s16",                LOAD_NARROW, BASE, lift_load, IR_U8),
+    INSN("lbzu",  "100011 RT:5 RA:5!=0 D:s16",             LOAD_NARROW, BASE, lift_load, IR_U8 | U),
+    INSN("lbzx",  "011111 RT:5 RA:5 RB:5 0001010111 0",    LOAD_NARROW, BASE, lift_load, IR_U8 | X),
+    INSN("lbzux", "011111 RT:5 RA:5!=0 RB:5 0001110111 0", LOAD_NARROW, BASE, lift_load, IR_U8 | U | X),
+    INSN("lhz",   "101000 RT:5 RA:5 D:s16",                LOAD_NARROW, BASE, lift_load, IR_U16),
+    INSN("lhzu",  "101001 RT:5 RA:5!=0 D:s16",             LOAD_NARROW, BASE, lift_load, IR_U16 | U),
+    INSN("lhzx",  "011111 RT:5 RA:5 RB:5 0100010111 0",    LOAD_NARROW, BASE, lift_load, IR_U16 | X),
+    INSN("lhzux", "011111 RT:5 RA:5!=0 RB:5 0100110111 0", LOAD_NARROW, BASE, lift_load, IR_U16 | U | X),
+    INSN("lha",   "101010 RT:5 RA:5 D:s16",                LOAD_NARROW, BASE, lift_load, IR_S16),
+    INSN("lhau",  "101011 RT:5 RA:5!=0 D:s16",             LOAD_NARROW, BASE, lift_load, IR_S16 | U),
+    INSN("lhax",  "011111 RT:5 RA:5 RB:5 0101010111 0",    LOAD_NARROW, BASE, lift_load, IR_S16 | X),
+    INSN("lhaux", "011111 RT:5 RA:5!=0 RB:5 0101110111 0", LOAD_NARROW, BASE, lift_load, IR_S16 | U | X),
+    INSN("lwz",   "100000 RT:5 RA:5 D:s16",                LOAD,        BASE, lift_load, IR_U32),
+    INSN("lwzu",  "100001 RT:5 RA:5!=0 D:s16",             LOAD,        BASE, lift_load, IR_U32 | U),
+    INSN("lwzx",  "011111 RT:5 RA:5 RB:5 0000010111 0",    LOAD,        BASE, lift_load, IR_U32 | X),
+    INSN("lwzux", "011111 RT:5 RA:5!=0 RB:5 0000110111 0", LOAD,        BASE, lift_load, IR_U32 | U | X),
+
+    INSN("stb",   "100110 RS:5 RA:5 D:s16",                STORE, BASE, lift_store, IR_U8),
+    INSN("stbu",  "100111 RS:5 RA:5!=0 D:s16",             STORE, BASE, lift_store, IR_U8 | U),
+    INSN("stbx",  "011111 RS:5 RA:5 RB:5 0011010111 0",    STORE, BASE, lift_store, IR_U8 | X),
+    INSN("stbux", "011111 RS:5 RA:5!=0 RB:5 0011110111 0", STORE, BASE, lift_store, IR_U8 | U | X),
+    INSN("sth",   "101100 RS:5 RA:5 D:s16",                STORE, BASE, lift_store, IR_U16),
+    INSN("sthu",  "101101 RS:5 RA:5!=0 D:s16",             STORE, BASE, lift_store, IR_U16 | U),
+    INSN("sthx",  "011111 RS:5 RA:5 RB:5 0110010111 0",    STORE, BASE, lift_store, IR_U16 | X),
+    INSN("sthux", "011111 RS:5 RA:5!=0 RB:5 0110110111 0", STORE, BASE, lift_store, IR_U16 | U | X),
+    INSN("stw",   "100100 RS:5 RA:5 D:s16",                STORE, BASE, lift_store, IR_U32),
+    INSN("stwu",  "100101 RS:5 RA:5!=0 D:s16",             STORE, BASE, lift_store, IR_U32 | U),
+    INSN("stwx",  "011111 RS:5 RA:5 RB:5 0010010111 0",    STORE, BASE, lift_store, IR_U32 | X),
+    INSN("stwux", "011111 RS:5 RA:5!=0 RB:5 0010110111 0", STORE, BASE, lift_store, IR_U32 | U | X),
+
+    INSN64("lwa",   "111010 RT:5 RA:5 D:s14<<2 10",          LOAD,  64, lift_load, IR_S32),
+    INSN64("lwax",  "011111 RT:5 RA:5 RB:5 0101010101 0",    LOAD,  64, lift_load, IR_S32 | X),
+    INSN64("lwaux", "011111 RT:5 RA:5!=0 RB:5 0101110101 0", LOAD,  64, lift_load, IR_S32 | U | X),
+    INSN64("ld",    "111010 RT:5 RA:5 D:s14<<2 00",          LOAD,  64, lift_load, IR_U64),
+    INSN64("ldu",   "111010 RT:5 RA:5!=0 D:s14<<2 01",       LOAD,  64, lift_load, IR_U64 | U),
+    INSN64("ldx",   "011111 RT:5 RA:5 RB:5 0000010101 0",    LOAD,  64, lift_load, IR_U64 | X),
+    INSN64("ldux",  "011111 RT:5 RA:5!=0 RB:5 0000110101 0", LOAD,  64, lift_load, IR_U64 | U | X),
+    INSN64("std",   "111110 RS:5 RA:5 D:s14<<2 00",          STORE, 64, lift_store, IR_U64),
+    INSN64("stdu",  "111110 RS:5 RA:5!=0 D:s14<<2 01",       STORE, 64, lift_store, IR_U64 | U),
+    INSN64("stdx",  "011111 RS:5 RA:5 RB:5 0010010101 0",    STORE, 64, lift_store, IR_U64 | X),
+    INSN64("stdux", "011111 RS:5 RA:5!=0 RB:5 0010110101 0", STORE, 64, lift_store, IR_U64 | U | X),
+
+    INSN("lhbrx",    "011111 RT:5 RA:5 RB:5 1100010110 0", LOAD_NARROW, BASE,  lift_load, IR_REVERSED | IR_U16 | X),
+    INSN("lwbrx",    "011111 RT:5 RA:5 RB:5 1000010110 0", LOAD,        BASE,  lift_load, IR_REVERSED | IR_U32 | X),
+    INSN64("ldbrx",  "011111 RT:5 RA:5 RB:5 1000010100 0", LOAD,        V2_06, lift_load, IR_REVERSED | IR_U64 | X),
+    INSN("sthbrx",   "011111 RS:5 RA:5 RB:5 1110010110 0", STORE,       BASE,  lift_store, IR_REVERSED | IR_U16 | X),
+    INSN("stwbrx",   "011111 RS:5 RA:5 RB:5 1010010110 0", STORE,       BASE,  lift_store, IR_REVERSED | IR_U32 | X),
+    INSN64("stdbrx", "011111 RS:5 RA:5 RB:5 1010010100 0", STORE,       V2_06, lift_store, IR_REVERSED | IR_U64 | X),
+
+    INSN("lfs",    "110000 FRT:5 RA:5 D:s16",                FP_LOAD,  FPU,      lift_lf, IR_U32),
+    INSN("lfsu",   "110001 FRT:5 RA:5!=0 D:s16",             FP_LOAD,  FPU,      lift_lf, IR_U32 | U),
+    INSN("lfsx",   "011111 FRT:5 RA:5 RB:5 1000010111 0",    FP_LOAD,  FPU,      lift_lf, IR_U32 | X),
+    INSN("lfsux",  "011111 FRT:5 RA:5!=0 RB:5 1000110111 0", FP_LOAD,  FPU,      lift_lf, IR_U32 | U | X),
+    INSN("lfd",    "110010 FRT:5 RA:5 D:s16",                FP_LOAD,  FPU,      lift_lf, IR_U64),
+    INSN("lfdu",   "110011 FRT:5 RA:5!=0 D:s16",             FP_LOAD,  FPU,      lift_lf, IR_U64 | U),
+    INSN("lfdx",   "011111 FRT:5 RA:5 RB:5 1001010111 0",    FP_LOAD,  FPU,      lift_lf, IR_U64 | X),
+    INSN("lfdux",  "011111 FRT:5 RA:5!=0 RB:5 1001110111 0", FP_LOAD,  FPU,      lift_lf, IR_U64 | U | X),
+    INSN("stfs",   "110100 FRS:5 RA:5 D:s16",                FP_STORE, FPU,      lift_stf, IR_U32),
+    INSN("stfsu",  "110101 FRS:5 RA:5!=0 D:s16",             FP_STORE, FPU,      lift_stf, IR_U32 | U),
+    INSN("stfsx",  "011111 FRS:5 RA:5 RB:5 1010010111 0",    FP_STORE, FPU,      lift_stf, IR_U32 | X),
+    INSN("stfsux", "011111 FRS:5 RA:5!=0 RB:5 1010110111 0", FP_STORE, FPU,      lift_stf, IR_U32 | U | X),
+    INSN("stfd",   "110110 FRS:5 RA:5 D:s16",                FP_STORE, FPU,      lift_stf, IR_U64),
+    INSN("stfdu",  "110111 FRS:5 RA:5!=0 D:s16",             FP_STORE, FPU,      lift_stf, IR_U64 | U),
+    INSN("stfdx",  "011111 FRS:5 RA:5 RB:5 1011010111 0",    FP_STORE, FPU,      lift_stf, IR_U64 | X),
+    INSN("stfdux", "011111 FRS:5 RA:5!=0 RB:5 1011110111 0", FP_STORE, FPU,      lift_stf, IR_U64 | U | X),
+    INSN("lfiwax", "011111 FRT:5 RA:5 RB:5 1101010111 0",    FP_LOAD,  V2_05,    lift_lfiw, IR_S32 | X),
+    INSN("lfiwzx", "011111 FRT:5 RA:5 RB:5 1101110111 0",    FP_LOAD,  V2_06,    lift_lfiw, IR_U32 | X),
+    INSN("stfiwx", "011111 FRS:5 RA:5 RB:5 1111010111 0",    FP_STORE, GRAPHICS, lift_stfiw, IR_U32 | X),
+
+    INSN("lxssp",   "111001 T:5 RA:5 D:s14<<2 11 TX=1",     FP_LOAD,  V3_0,  lift_lf, IR_U32),
+    INSN("lxsd",    "111001 T:5 RA:5 D:s14<<2 10 TX=1",     FP_LOAD,  V3_0,  lift_lf, IR_U64),
+    INSN("lxsspx",  "011111 T:5 RA:5 RB:5 1000001100 TX:1", FP_LOAD,  V2_07, lift_lf, IR_U32 | X),
+    INSN("lxsdx",   "011111 T:5 RA:5 RB:5 1001001100 TX:1", FP_LOAD,  VSX,   lift_lf, IR_U64 | X),
+    INSN("lxsibzx", "011111 T:5 RA:5 RB:5 1100001101 TX:1", FP_LOAD,  V3_0,  lift_lfiw, IR_U8 | X),
+    INSN("lxsihzx", "011111 T:5 RA:5 RB:5 1100101101 TX:1", FP_LOAD,  V3_0,  lift_lfiw, IR_U16 | X),
+    INSN("lxsiwzx", "011111 T:5 RA:5 RB:5 0000001100 TX:1", FP_LOAD,  V2_07, lift_lfiw, IR_U32 | X),
+    INSN("lxsiwax", "011111 T:5 RA:5 RB:5 0001001100 TX:1", FP_LOAD,  V2_07, lift_lfiw, IR_S32 | X),
+    INSN("stxssp",  "111101 S:5 RA:5 D:s14<<2 11 SX=1",     FP_STORE, V3_0,  lift_stf, IR_U32),
+    INSN("stxsd",   "111101 S:5 RA:5 D:s14<<2 10 SX=1",     FP_STORE, V3_0,  lift_stf, IR_U64),
+    INSN("stxsspx", "011111 S:5 RA:5 RB:5 1010001100 SX:1", FP_STORE, V2_07, lift_stf, IR_U32 | X),
+    INSN("stxsdx",  "011111 S:5 RA:5 RB:5 1011001100 SX:1", FP_STORE, VSX,   lift_stf, IR_U64 | X),
+    INSN("stxsibx", "011111 S:5 RA:5 RB:5 1110001101 SX:1", FP_STORE, V3_0,  lift_stfiw, IR_U8 | X),
+    INSN("stxsihx", "011111 S:5 RA:5 RB:5 1110101101 SX:1", FP_STORE, V3_0,  lift_stfiw, IR_U16 | X),
+    INSN("stxsiwx", "011111 S:5 RA:5 RB:5 0010001100 SX:1", FP_STORE, V2_07, lift_stfiw, IR_U32 | X),
+
+    INSN64("lq",   "111000 RT:4<<1 0 RA:5 D:s12<<4 xxxx",      LOAD_PAIR,         V2_07, lift_lq),
+    INSN64("stq",  "111110 RS:4<<1 0 RA:5 D:s14<<2 10",        STORE_PAIR,        V2_07, lift_stq),
+    INSN("lfdp",   "111001 FRT:4<<1 0 RA:5 D:s14<<2 00",       FP_LOAD_MULTIPLE,  V2_05, lift_lfdp),
+    INSN("lfdpx",  "011111 FRT:4<<1 0 RA:5 RB:5 1100010111 0", FP_LOAD_MULTIPLE,  V2_05, lift_lfdp, X),
+    INSN("stfdp",  "111101 FRS:4<<1 0 RA:5 D:s14<<2 00",       FP_STORE_MULTIPLE, V2_05, lift_stfdp),
+    INSN("stfdpx", "011111 FRS:4<<1 0 RA:5 RB:5 1110010111 0", FP_STORE_MULTIPLE, V2_05, lift_stfdp, X),
+};
+/* clang-format on */
+
+const struct decode_table ppc_load_store_table = DECODE_TABLE(rows);

@@ -1,0 +1,199 @@
+/* Quad precision. Its instructions on signs and exponents are in vsx_fields.c. */
+#include "cpu/ppc/registers/fpscr.h"
+#include "cpu/ppc/vector/operands.h"
+
+/* RO asks for rounding to odd. */
+static struct ir_fp quad(const struct ppc_fields *f)
+{
+    return (struct ir_fp){ .format = FP_QUAD, .options = f->RO ? IR_FP_OWN_ROUNDING : 0, .rounding = FP_ROUND_TO_ODD };
+}
+
+static ir_ref unary(struct lifter *l, const struct ppc_fields *f, enum ir_opcode opcode, struct ir_fp fp)
+{
+    return ppc_float(l, opcode, fp, vr(l, f->VRB), IR_NONE, IR_NONE);
+}
+
+/* ---- Arithmetic and comparisons ---- */
+
+/* The variant is the IR's operation. */
+static void lift_binary(struct lifter *l, const struct ppc_fields *f)
+{
+    ir_ref a = vr(l, f->VRA);
+    set_vr(l, f->VRT, ppc_float(l, f->variant, quad(f), a, vr(l, f->VRB), IR_NONE));
+}
+
+static void lift_xssqrtqp(struct lifter *l, const struct ppc_fields *f)
+{
+    set_vr(l, f->VRT, unary(l, f, IR_FSQRT, quad(f)));
+}
+
+enum {
+    SUB = FP_NEGATE_ADDEND,
+    NEG = FP_NEGATE_RESULT,
+};
+
+static void lift_fma(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_fp fp = quad(f);
+    ir_ref a = vr(l, f->VRA);
+    ir_ref b = vr(l, f->VRB);
+
+    fp.options |= f->variant;
+    set_vr(l, f->VRT, ppc_float(l, IR_FMUL_ADD, fp, a, b, vr(l, f->VRT)));
+}
+
+/* The variant is the IR's options. */
+static void lift_xscmpqp(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_fp fp = { .format = FP_QUAD, .options = f->variant };
+    ir_ref a = vr(l, f->VRA);
+    ppc_set_relation(l, f->BF, ir_float(l->ir, IR_FCOMPARE, fp, a, vr(l, f->VRB), IR_NONE));
+}
+
+/* ---- Conversions ---- */
+
+static void lift_xscvdpqp(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_fp fp = { .format = FP_DOUBLE, .to = FP_QUAD };
+    set_vr(l, f->VRT, ppc_float(l, IR_FCONVERT, fp, fpr(l, PPC_FIRST_VR + f->VRB), IR_NONE, IR_NONE));
+}
+
+static void lift_xscvqpdp(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_fp fp = quad(f);
+
+    fp.to = FP_DOUBLE;
+    set_vr(l, f->VRT, scalar_and_zero(l->ir, unary(l, f, IR_FCONVERT, fp)));
+}
+
+static void lift_from_integer(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_fp fp = { .format = FP_QUAD, .integer = integer_type_of(lane_of(f)) };
+    set_vr(l, f->VRT, ppc_float(l, IR_FFROM_INTEGER, fp, fpr_bits(l, PPC_FIRST_VR + f->VRB), IR_NONE, IR_NONE));
+}
+
+static void lift_to_integer(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_builder *ir = l->ir;
+    struct ir_fp fp = { FP_QUAD, .options = IR_FP_OWN_ROUNDING, .rounding = FP_ROUND_TO_ZERO };
+
+    fp.integer = integer_type_of(lane_of(f));
+    ir_ref value = unary(l, f, IR_FTO_INTEGER, fp);
+    value = lane_of(f) == IR_LANE_S32 ? ir_sign_extend(ir, IR_I64, value, 32) : ir_resize(ir, IR_I64, value);
+    set_vr(l, f->VRT, scalar_and_zero(ir, value));
+}
+
+/* ---- Rounding ---- */
+
+enum {
+    CURRENT_MODE = FP_ROUND_TO_ODD + 1,
+    RESERVED_MODE,
+};
+
+/* An enum fp_rounding, or one of the two above. */
+static unsigned rounding_mode(const struct ppc_fields *f)
+{
+    static const uint8_t modes[2][4] = {
+        { FP_ROUND_NEAREST_AWAY, RESERVED_MODE, RESERVED_MODE, CURRENT_MODE },
+        { FP_ROUND_NEAREST_EVEN, FP_ROUND_TO_ZERO, FP_ROUND_UP, FP_ROUND_DOWN },
+    };
+    return modes[f->R][f->RMC];
+}
+
+static void lift_xsrqpi(struct lifter *l, const struct ppc_fields *f)
+{
+    struct ir_fp fp = { .format = FP_QUAD, .options = f->EX ? IR_FP_REPORT_INEXACT : 0 };
+
+    if (rounding_mode(f) == RESERVED_MODE) {
+        lift_undefined(l);
+        return;
+    }
+    if (rounding_mode(f) != CURRENT_MODE) {
+        fp.options |= IR_FP_OWN_ROUNDING;
+        fp.rounding = rounding_mode(f);
+    }
+    set_vr(l, f->VRT, unary(l, f, IR_FROUND, fp));
+}
+
+/* Double-extended precision has a quad's range and 49 fewer bits, so an encoding can be rounded as an integer. */
+#define EXTENDED_UNIT ((uint128)1 << 49)
+
+static bool rounds_away(enum fp_rounding mode, uint128 value)
+{
+    uint128 rest = value % EXTENDED_UNIT;
+
+    switch (mode) {
+    case FP_ROUND_NEAREST_EVEN:
+        return rest > EXTENDED_UNIT / 2 || (rest == EXTENDED_UNIT / 2 && value & EXTENDED_UNIT);
+    case FP_ROUND_NEAREST_AWAY:
+        return rest >= EXTENDED_UNIT / 2;
+    default:
+        return mode == (fp_is_negative(FP_QUAD, value) ? FP_ROUND_DOWN : FP_ROUND_UP);
+    }
+}
+
+static uint64_t round_to_extended(struct cpu *cpu, uint64_t n, uint64_t mode, uint64_t unused)
+{
+    struct ppc_vsr *vsr = &ppc_state(cpu)->vsr[n];
+    uint128 value = fp_convert(&cpu->fp, FP_QUAD, FP_QUAD, (uint128)vsr->high << 64 | vsr->low); /* For a NaN. */
+    enum fp_class class = fp_classify(FP_QUAD, value);
+    uint32_t status = 0;
+
+    (void)unused;
+    if (class != FP_CLASS_QUIET_NAN && value % EXTENDED_UNIT != 0) {
+        bool grows = rounds_away(mode == CURRENT_MODE ? cpu->fp.rounding : mode, value);
+        value += (grows ? EXTENDED_UNIT : 0) - value % EXTENDED_UNIT;
+        status = FPSCR_FI | (grows ? FPSCR_FR : 0);
+        cpu->fp.flags |= FP_INEXACT | (class == FP_CLASS_DENORMAL ? FP_UNDERFLOW : 0) |
+                         (fp_classify(FP_QUAD, value) == FP_CLASS_INFINITY ? FP_OVERFLOW : 0);
+    }
+    uint64_t others = ppc_get_fpscr(cpu) & ~(uint64_t)(FPSCR_FR | FPSCR_FI | FPSCR_FPRF);
+    ppc_set_fpscr(cpu, others | status | ppc_result_flags(FP_QUAD, value));
+    *vsr = (struct ppc_vsr){ value, value >> 64 };
+    return 0;
+}
+
+/* The helper works in place, so that the timing model sees which registers are used. */
+static void lift_xsrqpxp(struct lifter *l, const struct ppc_fields *f)
+{
+    static const struct ir_helper helper = { "round_to_extended", round_to_extended, IR_HELPER_ANY_STATE };
+
+    if (rounding_mode(f) == RESERVED_MODE) {
+        lift_undefined(l);
+        return;
+    }
+    set_vr(l, f->VRT, vr(l, f->VRB));
+    ir_ref target = ir_const(l->ir, IR_I32, PPC_FIRST_VR + f->VRT);
+    ir_call(l->ir, &helper, IR_VOID, target, ir_const(l->ir, IR_I32, rounding_mode(f)), IR_NONE);
+}
+
+/* clang-format off */
+static const struct ppc_row rows[] = {
+    INSN("xsaddqp",   "111111 VRT:5 VRA:5 VRB:5 0000000100 RO:1", FP_QUAD,     V3_0, lift_binary, IR_FADD),
+    INSN("xssubqp",   "111111 VRT:5 VRA:5 VRB:5 1000000100 RO:1", FP_QUAD,     V3_0, lift_binary, IR_FSUB),
+    INSN("xsmulqp",   "111111 VRT:5 VRA:5 VRB:5 0000100100 RO:1", FP_QUAD,     V3_0, lift_binary, IR_FMUL),
+    INSN("xsdivqp",   "111111 VRT:5 VRA:5 VRB:5 1000100100 RO:1", FP_QUAD_DIV, V3_0, lift_binary, IR_FDIV),
+    INSN("xssqrtqp",  "111111 VRT:5 11011 VRB:5 1100100100 RO:1", FP_QUAD_DIV, V3_0, lift_xssqrtqp),
+    INSN("xsmaddqp",  "111111 VRT:5 VRA:5 VRB:5 0110000100 RO:1", FP_QUAD,     V3_0, lift_fma),
+    INSN("xsmsubqp",  "111111 VRT:5 VRA:5 VRB:5 0110100100 RO:1", FP_QUAD,     V3_0, lift_fma, SUB),
+    INSN("xsnmaddqp", "111111 VRT:5 VRA:5 VRB:5 0111000100 RO:1", FP_QUAD,     V3_0, lift_fma, NEG),
+    INSN("xsnmsubqp", "111111 VRT:5 VRA:5 VRB:5 0111100100 RO:1", FP_QUAD,     V3_0, lift_fma, NEG | SUB),
+
+    INSN("xscmpuqp", "111111 BF:3 00 VRA:5 VRB:5 1010000100 0", FP_QUAD, V3_0, lift_xscmpqp),
+    INSN("xscmpoqp", "111111 BF:3 00 VRA:5 VRB:5 0010000100 0", FP_QUAD, V3_0, lift_xscmpqp, IR_FP_SIGNALLING),
+
+    INSN("xscvqpdp",  "111111 VRT:5 10100 VRB:5 1101000100 RO:1", FP_QUAD, V3_0, lift_xscvqpdp),
+    INSN("xscvdpqp",  "111111 VRT:5 10110 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_xscvdpqp),
+    INSN("xscvsdqp",  "111111 VRT:5 01010 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_from_integer, S64),
+    INSN("xscvudqp",  "111111 VRT:5 00010 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_from_integer, U64),
+    INSN("xscvqpswz", "111111 VRT:5 01001 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_to_integer, S32),
+    INSN("xscvqpuwz", "111111 VRT:5 00001 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_to_integer, U32),
+    INSN("xscvqpsdz", "111111 VRT:5 11001 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_to_integer, S64),
+    INSN("xscvqpudz", "111111 VRT:5 10001 VRB:5 1101000100 0",    FP_QUAD, V3_0, lift_to_integer, U64),
+
+    INSN("xsrqpi",  "111111 VRT:5 0000 R:1 VRB:5 RMC:2 00000101 EX:1", FP_QUAD, V3_0, lift_xsrqpi),
+    INSN("xsrqpxp", "111111 VRT:5 0000 R:1 VRB:5 RMC:2 00100101 0",    FP_QUAD, V3_0, lift_xsrqpxp),
+};
+/* clang-format on */
+
+const struct decode_table ppc_quad_table = DECODE_TABLE(rows);
