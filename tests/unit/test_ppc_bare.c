@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cpu/lift/registers.h"
+#include "cpu/ppc/bare/model.h"
 #include "cpu/ppc/bare/state.h"
 #include "tests/unit/rig.h"
 

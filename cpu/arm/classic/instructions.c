@@ -1,5 +1,8 @@
 /* The instructions that depend on the mode: status registers, banked transfers and the system control coprocessor. */
-#include "cpu/arm/classic/state.h"
+#include "cpu/arm/classic/instructions.h"
+
+#include "cpu/arm/a32/encodings/model_rows.h"
+#include "cpu/arm/classic/modes.h"
 
 #define CPSR_USER_WRITABLE 0xf80f0000U   /* N, Z, C, V, Q and GE. */
 #define CPSR_EXECUTION_STATE 0x0700fc20U /* IT, J and T. */

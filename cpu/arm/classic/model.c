@@ -1,7 +1,9 @@
 /* Modes, banked registers and exceptions. */
 #include "cpu/arm/classic/model.h"
 
-#include "cpu/arm/classic/state.h"
+#include "cpu/arm/a32/encodings/model_rows.h"
+#include "cpu/arm/classic/instructions.h"
+#include "cpu/arm/classic/modes.h"
 #include "support/base/alloc.h"
 
 #define HIGH_VECTORS 0xffff0000U
@@ -37,46 +39,6 @@ static const struct {
     [CLASSIC_FIQ]            = { "FIQ",                   MODE_FIQ,        CPSR_I | CPSR_A | CPSR_F, { 4, 4 } },
     /* clang-format on */
 };
-
-/* For a register from FIRST_BANKED up. FIQ has all of them to itself, and most other modes only SP and LR. */
-static unsigned bank_of(unsigned mode, unsigned n)
-{
-    bool is_own = mode == MODE_FIQ || (n >= ARM_SP && mode != MODE_SYSTEM);
-    return (is_own ? mode : ARM_MODE_USER) % MODE_COUNT;
-}
-
-uint32_t *classic_register(struct classic_processor *c, unsigned mode, unsigned n)
-{
-    if (n < FIRST_BANKED || bank_of(mode, n) == bank_of(classic_mode(c), n))
-        return &arm_cpu_of(c->processor.cpu)->r[n];
-    return &c->banks[bank_of(mode, n)][n - FIRST_BANKED];
-}
-
-uint32_t classic_get_cpsr(const struct classic_processor *c)
-{
-    return (arm_get_cpsr(arm_cpu_of(c->processor.cpu)) & ~CPSR_CONTROL) | c->control;
-}
-
-void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr)
-{
-    struct arm_cpu *arm = arm_cpu_of(c->processor.cpu);
-
-    for (unsigned n = FIRST_BANKED; n < ARM_PC; n++) {
-        c->banks[bank_of(classic_mode(c), n)][n - FIRST_BANKED] = arm->r[n];
-        arm->r[n] = c->banks[bank_of(cpsr & MODE_MASK, n)][n - FIRST_BANKED];
-    }
-    c->control = cpsr & CPSR_CONTROL;
-    arm_set_cpsr(arm, cpsr);
-}
-
-void classic_return(struct classic_processor *c, uint32_t address, uint32_t cpsr, const struct engine_stop *stop)
-{
-    struct processor *p = &c->processor;
-
-    p->cpu->location = align_down(address, bit(cpsr, ARM_STATUS_T) ? 2 : 4);
-    classic_set_cpsr(c, cpsr);
-    processor_leave_handler(p, stop, p->guest->core->parts.exception_return);
-}
 
 /* Where a vector leads, if it is a branch or a load of the PC. */
 static uint32_t follow_vector(struct processor *p, uint32_t vector)

@@ -1,7 +1,9 @@
 /* What the files of the classic ARM model share. */
 #pragma once
 
-#include "cpu/arm/a32/encodings/model_rows.h"
+#include "cpu/arm/a32/state.h"
+#include "cpu/arm/common/features.h"
+#include "cpu/bare/processor.h"
 #include "cpu/timing/core/core.h"
 
 enum {
@@ -65,12 +67,3 @@ static inline uint32_t *classic_spsr(struct classic_processor *c)
 {
     return &c->spsr[classic_mode(c) % MODE_COUNT];
 }
-
-/* model.c. A register as one mode sees it. */
-uint32_t *classic_register(struct classic_processor *c, unsigned mode, unsigned n);
-uint32_t classic_get_cpsr(const struct classic_processor *c);
-void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr);
-void classic_return(struct classic_processor *c, uint32_t address, uint32_t cpsr, const struct engine_stop *stop);
-
-/* instructions.c */
-extern const struct decode_set classic_arm_set, classic_thumb_16_set, classic_thumb_32_set;

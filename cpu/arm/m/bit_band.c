@@ -1,5 +1,5 @@
 /* Bit-banding: each word of an alias stands for one bit of the first megabyte of SRAM, or of the peripherals. */
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/bit_band.h"
 
 enum {
     SRAM_ALIAS = 0x22000000,

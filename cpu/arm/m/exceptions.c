@@ -1,7 +1,12 @@
 /* Entering and leaving exceptions: the two stacks, their frames, and the lazy saving of floating-point registers. */
+#include "cpu/arm/m/exceptions.h"
+
 #include <string.h>
 
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/faults.h"
+#include "cpu/arm/m/priority.h"
+#include "cpu/arm/m/stack_use.h"
+#include "cpu/arm/m/timers.h"
 
 /* The words of a frame. */
 enum {
@@ -249,7 +254,7 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
     if (is_extended)
         m->fpccr &= ~FPCCR_LSPACT;
     if ((value & RETURN_PROCESS_STACK) && frame != m->last_frame)
-        m_note_saved_registers(m);
+        m_measure_saved_registers(m);
 
     m_select_stack(m, value & RETURN_PROCESS_STACK);
     m->control = (m->control & ~CONTROL_FPCA) | (is_extended ? CONTROL_FPCA : 0);

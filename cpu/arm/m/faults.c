@@ -1,5 +1,7 @@
 /* Faults: their status bits, their escalation, and what a person is told of them. */
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/faults.h"
+
+#include "cpu/arm/m/priority.h"
 #include "support/base/alloc.h"
 
 enum {

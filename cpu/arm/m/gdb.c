@@ -1,6 +1,9 @@
 /* The M profile's registers, as GDB knows them. */
+#include "cpu/arm/m/gdb.h"
+
 #include "cpu/arm/a32/lift/operands.h"
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/exceptions.h"
+#include "cpu/arm/m/instructions.h"
 
 #define SPECIAL_GETTER(name, number)                  \
     static uint64_t get_##name(const struct cpu *cpu) \

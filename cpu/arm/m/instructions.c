@@ -1,8 +1,10 @@
 /* The instructions in which the M profile differs from the A profile's Thumb. */
+#include "cpu/arm/m/instructions.h"
+
 #include "cpu/arm/a32/encodings/model_rows.h"
 #include "cpu/arm/a32/lift/operands.h"
-#include "cpu/arm/m/model.h"
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/exceptions.h"
+#include "cpu/arm/m/priority.h"
 
 #define APSR_FLAGS 0xf8000000U
 #define APSR_GE 0x000f0000U
@@ -172,33 +174,3 @@ static const struct a32_system_row wide_rows[] = {
 
 const struct decode_set m_thumb_16_set = A32_SYSTEM_SET("m16", 16, narrow_rows);
 const struct decode_set m_thumb_32_set = A32_SYSTEM_SET("m32", 32, wide_rows);
-
-static bool is_in_table(const struct decode_table *table, const struct a32_row *row)
-{
-    return (uintptr_t)row - (uintptr_t)table->rows < table->count * table->row_size;
-}
-
-/* A single-precision unit can still move doubles between registers and memory. */
-static bool computes_with_doubles(const struct a32_fields *f)
-{
-    enum timing_class kind = f->row->row.timing_class;
-    bool only_moves = kind == TIMING_FP_TRANSFER || (kind >= TIMING_FP_LOAD && kind <= TIMING_FP_STORE_MULTIPLE);
-
-    return (f->sz && !only_moves) || f->row->lift == a32_vcvt_precision;
-}
-
-bool m_admits(struct lifter *l, const struct a32_fields *f)
-{
-    enum arm_feature feature = f->row->row.feature;
-
-    if (is_in_table(&a32_cp15_table, f->row)) {
-        lift_undefined(l);
-        return false;
-    }
-    if (is_in_table(&t32_dsp_table, f->row))
-        return lift_require(l, ARM_DSP);
-    if (!is_in_table(&a32_vfp_table, f->row))
-        return lift_require(l, feature);
-    return lift_require(l, ARM_VFPV2) && lift_require(l, feature == ARM_V8 ? ARM_FPV5 : feature) &&
-           (!computes_with_doubles(f) || lift_require(l, ARM_DOUBLE));
-}

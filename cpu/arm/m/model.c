@@ -1,7 +1,14 @@
 #include "cpu/arm/m/model.h"
 
 #include "cpu/arm/a32/encodings/model_rows.h"
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/bit_band.h"
+#include "cpu/arm/m/exceptions.h"
+#include "cpu/arm/m/faults.h"
+#include "cpu/arm/m/gdb.h"
+#include "cpu/arm/m/instructions.h"
+#include "cpu/arm/m/priority.h"
+#include "cpu/arm/m/system_control.h"
+#include "cpu/arm/m/timers.h"
 
 static void reset(struct processor *p, struct boot boot)
 {

@@ -1,5 +1,5 @@
 /* Which exception comes first. A lower number is a higher priority. */
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/priority.h"
 
 enum {
     PRIORITY_OF_NMI = -2,

@@ -2,9 +2,9 @@
  * A scheduler saves a task's other registers below its exception frame, through a copy of the stack pointer. That uses
  * the task's stack too, and shows only in what memory holds once another task resumes.
  */
-#include <string.h>
+#include "cpu/arm/m/stack_use.h"
 
-#include "cpu/arm/m/state.h"
+#include <string.h>
 
 enum {
     CALLEE_SAVED_SINGLES = 16,
@@ -25,7 +25,7 @@ void m_remember_below_frame(struct m_processor *m, uint32_t frame)
     memcpy(m->unstacked, &m_registers_of(m)->r[4], sizeof m->unstacked);
 }
 
-void m_note_saved_registers(struct m_processor *m)
+void m_measure_saved_registers(struct m_processor *m)
 {
     const uint32_t *words = m->last_frame ? memory_below(m, m->last_frame) : NULL;
     unsigned saved = 0;

@@ -20,40 +20,6 @@ enum m_exception {
     M_FIRST_IRQ = 16,
 };
 
-/* By their bits in the CFSR, and then in the HFSR. */
-enum m_fault {
-    FAULT_IACCVIOL = 0,
-    FAULT_IBUSERR = 8,
-    FAULT_PRECISERR = 9,
-    FAULT_UNSTKERR = 11,
-    FAULT_STKERR = 12,
-    FAULT_LSPERR = 13,
-    FAULT_UNDEFINSTR = 16,
-    FAULT_INVSTATE = 17,
-    FAULT_INVPC = 18,
-    FAULT_NOCP = 19,
-    FAULT_UNALIGNED = 24,
-    FAULT_DIVBYZERO = 25,
-    FAULT_IN_HFSR = 32,
-    FAULT_FORCED = FAULT_IN_HFSR + 30,
-    FAULT_DEBUGEVT = FAULT_IN_HFSR + 31,
-};
-
-/* The numbers by which MRS and MSR name them. Those below MSP are the parts of the xPSR. */
-enum special_register {
-    SYSM_HAS_IPSR = 1 << 0,
-    SYSM_LACKS_APSR = 1 << 2,
-    SYSM_MSP = 8,
-    SYSM_PSP,
-    SYSM_MSPLIM,
-    SYSM_PSPLIM,
-    SYSM_PRIMASK = 16,
-    SYSM_BASEPRI,
-    SYSM_BASEPRI_MAX,
-    SYSM_FAULTMASK,
-    SYSM_CONTROL,
-};
-
 enum {
     CONTROL_NPRIV = 1 << 0,
     CONTROL_SPSEL = 1 << 1,
@@ -155,53 +121,3 @@ static inline void set_put(struct exception_set *set, unsigned exception, bool i
     uint64_t mask = (uint64_t)1 << exception % 64;
     set->words[exception / 64] = (set->words[exception / 64] & ~mask) | (is_in ? mask : 0);
 }
-
-/* priority.c */
-void m_pend(struct m_processor *m, unsigned exception);
-/* The enabled one that would be taken first, or 0. */
-unsigned m_first_pending(const struct m_processor *m);
-bool m_can_preempt(const struct m_processor *m, unsigned exception);
-/* Whether making it pending would have an effect now: on a sleeping processor, also that of waking it. */
-bool m_heeds(const struct m_processor *m, unsigned exception);
-unsigned m_active_count(const struct m_processor *m);
-
-/* exceptions.c */
-void m_take_exception(struct m_processor *m);
-void m_return(struct m_processor *m, const struct engine_stop *stop);
-void m_select_stack(struct m_processor *m, bool is_process_stack);
-uint32_t *m_stack_pointer(const struct cpu *cpu, bool is_process_stack);
-uint32_t m_get_xpsr(const struct cpu *cpu);
-void m_set_xpsr(struct cpu *cpu, uint32_t xpsr); /* All but the exception's number. */
-/* The manual's ExecuteFPCheck, and whether that would do nothing. */
-void m_prepare_fp(struct m_processor *m, const struct engine_stop *stop);
-bool m_is_fp_ready(const struct m_processor *m);
-
-/* faults.c. Each makes an exception pending, or locks up. */
-void m_raise_fault(struct m_processor *m, enum m_fault fault, const struct engine_stop *stop);
-void m_raise_for_event(struct m_processor *m, const struct engine_stop *stop);
-char *m_name_exception(const struct processor *p, unsigned exception);
-
-/* instructions.c */
-extern const struct decode_set m_thumb_16_set, m_thumb_32_set;
-uint32_t m_read_special(const struct cpu *cpu, unsigned number);
-
-/* registers.c */
-extern const struct register_file m_registers;
-
-/* stack_use.c. Call the first after pushing a frame on the process stack, and the second on a return to another. */
-void m_remember_below_frame(struct m_processor *m, uint32_t frame);
-void m_note_saved_registers(struct m_processor *m);
-
-/* system_control.c */
-enum access_result m_access_private_bus(struct m_processor *m, struct device_access *access);
-
-/* bit_band.c */
-enum access_result m_access_bit_band(struct m_processor *m, struct device_access *access);
-
-/* timers.c. The first two bring a counter up to the present. */
-void m_update_systick(struct m_processor *m);
-void m_update_cycle_count(struct m_processor *m);
-/* The cycle of SysTick's next interrupt, or CYCLE_NEVER. */
-uint64_t m_next_tick(const struct m_processor *m);
-uint32_t m_read_systick(struct m_processor *m, uint32_t address);
-void m_write_systick(struct m_processor *m, uint32_t address, uint32_t value);

@@ -1,5 +1,8 @@
 /* The registers of the private peripheral bus. */
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/system_control.h"
+
+#include "cpu/arm/m/priority.h"
+#include "cpu/arm/m/timers.h"
 
 #define PRIVATE_BUS 0xe0000000U
 #define PRIVATE_BUS_SIZE 0x100000U

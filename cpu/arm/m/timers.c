@@ -1,5 +1,7 @@
 /* SysTick and the DWT's cycle counter. Neither ticks: each is worked out from the clock when someone asks. */
-#include "cpu/arm/m/state.h"
+#include "cpu/arm/m/timers.h"
+
+#include "cpu/arm/m/priority.h"
 
 enum {
     SYST_CSR = 0x10,

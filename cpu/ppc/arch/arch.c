@@ -1,10 +1,11 @@
 /* 32-bit and 64-bit PowerPC, as the rest of the simulator sees them. */
 #include <assert.h>
 
-#include "cpu/ppc/bare/state.h"
-#include "cpu/ppc/lift/operands.h"
-#include "cpu/timing/core/core.h"
-#include "support/containers/array.h"
+#include "cpu/ppc/arch/capabilities.h"
+#include "cpu/ppc/arch/decode.h"
+#include "cpu/ppc/bare/model.h"
+#include "cpu/ppc/fixed/special.h"
+#include "cpu/ppc/state.h"
 
 static_assert(sizeof(struct ppc_state) <= IR_STATE_SIZE, "the timing model follows all of the state");
 static_assert(sizeof(struct ppc_flags) <= ARCH_MAX_FLAG_BYTES, "compiled code follows all of the flags");
@@ -22,59 +23,6 @@ static void reset(struct cpu *cpu)
 static void set_syscall_failed(struct cpu *cpu, bool failed)
 {
     ppc_state(cpu)->flags.cr[PPC_CR_SO] = failed;
-}
-
-/* From Linux's asm/cputable.h. */
-static const struct {
-    enum ppc_feature feature;
-    uint32_t hwcap, hwcap2;
-} capability_bits[] = {
-    { PPC_BASE, .hwcap = 0x80000000 },    /* PPC_FEATURE_32 */
-    { PPC_BASE, .hwcap = 0x04000000 },    /* PPC_FEATURE_HAS_MMU */
-    { PPC_64, .hwcap = 0x40000000 },      /* PPC_FEATURE_64 */
-    { PPC_FPU, .hwcap = 0x08000000 },     /* PPC_FEATURE_HAS_FPU */
-    { PPC_MAC, .hwcap = 0x02000000 },     /* PPC_FEATURE_HAS_4xxMAC */
-    { PPC_ALTIVEC, .hwcap = 0x10000000 }, /* PPC_FEATURE_HAS_ALTIVEC */
-    { PPC_VSX, .hwcap = 0x00000080 },     /* PPC_FEATURE_HAS_VSX */
-    { PPC_V2_05, .hwcap = 0x00001000 },   /* PPC_FEATURE_ARCH_2_05 */
-    { PPC_V2_06, .hwcap = 0x00000100 },   /* PPC_FEATURE_ARCH_2_06 */
-    { PPC_V2_06, .hwcap = 0x00000002 },   /* PPC_FEATURE_TRUE_LE */
-    { PPC_V2_06, .hwcap2 = 0x20000000 },  /* PPC_FEATURE2_DSCR */
-    { PPC_V2_07, .hwcap2 = 0x80000000 },  /* PPC_FEATURE2_ARCH_2_07 */
-    { PPC_V2_07, .hwcap2 = 0x04000000 },  /* PPC_FEATURE2_TAR */
-    { PPC_ISEL, .hwcap2 = 0x08000000 },   /* PPC_FEATURE2_ISEL */
-    { PPC_V3_0, .hwcap2 = 0x00800000 },   /* PPC_FEATURE2_ARCH_3_00 */
-    { PPC_CRYPTO, .hwcap2 = 0x02000000 }, /* PPC_FEATURE2_VEC_CRYPTO */
-    { PPC_V3_0, .hwcap2 = 0x00400000 },   /* PPC_FEATURE2_HAS_IEEE128 */
-    { PPC_V3_0, .hwcap2 = 0x00200000 },   /* PPC_FEATURE2_DARN */
-};
-
-/* The first feature that the core has names its platform. */
-static const struct {
-    enum ppc_feature feature;
-    const char *name;
-} platforms[] = {
-    { PPC_V3_0, "power9" },   { PPC_V2_07, "power8" }, { PPC_V2_06, "power7" },    { PPC_V2_05, "power6" },
-    { PPC_V2_02, "power5+" }, { PPC_64, "power4" },    { PPC_ALTIVEC, "ppc7450" }, { PPC_ISEL, "ppc440" },
-    { PPC_MAC, "ppc405" },    { PPC_BASE, "ppc750" },
-};
-
-static struct arch_capabilities capabilities(const struct core *core, bool big_endian)
-{
-    struct arch_capabilities result = { 0 };
-
-    (void)big_endian;
-    for (size_t i = 0; i < COUNT(capability_bits); i++) {
-        if (core_has_feature(core, capability_bits[i].feature)) {
-            result.hwcap |= capability_bits[i].hwcap;
-            result.hwcap2 |= capability_bits[i].hwcap2;
-        }
-    }
-    for (size_t i = 0; i < COUNT(platforms) && !result.platform; i++) {
-        if (core_has_feature(core, platforms[i].feature))
-            result.platform = platforms[i].name;
-    }
-    return result;
 }
 
 static const struct processor_model *bare_model(const struct core *core)
@@ -124,7 +72,7 @@ static const ir_slot busiest_slots[] = {
     .read_clock = ppc_read_clock,                  \
     .set_syscall_failed = set_syscall_failed,      \
     .clear_exclusive = ppc_clear_reservation,      \
-    .capabilities = capabilities
+    .capabilities = ppc_capabilities
 /* clang-format on */
 
 const struct arch ppc_arch = {

@@ -1,5 +1,14 @@
 /* From an instruction word to its lifter. */
-#include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/arch/decode.h"
+
+#include "cpu/ppc/arch/refused.h"
+#include "cpu/ppc/branch/tables.h"
+#include "cpu/ppc/fixed/tables.h"
+#include "cpu/ppc/float/tables.h"
+#include "cpu/ppc/lift/operands.h"
+#include "cpu/ppc/storage/tables.h"
+#include "cpu/ppc/vector/tables.h"
+#include "cpu/ppc/vsx/tables.h"
 
 enum {
     SET_COMMON,
@@ -12,9 +21,6 @@ enum {
 
 #define INDEX_BITS 0xfc00007e /* The primary opcode and the low bits of the extended one. */
 
-#define DESCRIBE_FIELD(name) { #name, offsetof(struct ppc_fields, name) },
-const struct decode_field ppc_field_names[] = { PPC_FIELDS(DESCRIBE_FIELD){ NULL, 0 } };
-
 static const struct decode_table *const common_tables[] = {
     &ppc_arithmetic_table,
     &ppc_multiply_table,
@@ -24,13 +30,13 @@ static const struct decode_table *const common_tables[] = {
     &ppc_decimal_table,
     &ppc_load_store_table,
     &ppc_string_table,
-    &ppc_storage_table,
+    &ppc_storage_control_table,
     &ppc_branch_table,
     &ppc_condition_table,
     &ppc_special_table,
     &ppc_float_table,
-    &ppc_float_status_table,
-    &ppc_float_test_table,
+    &ppc_fpscr_move_table,
+    &ppc_vsx_software_test_table,
     &ppc_vector_load_store_table,
     &ppc_vector_transfer_table,
     &ppc_vector_arithmetic_table,
@@ -43,11 +49,11 @@ static const struct decode_table *const common_tables[] = {
     &ppc_vector_pack_table,
     &ppc_vector_bcd_table,
     &ppc_vector_crypto_table,
-    &ppc_altivec_float_table,
-    &ppc_vsx_float_table,
+    &ppc_vector_float_table,
+    &ppc_vsx_vector_table,
     &ppc_vsx_scalar_table,
-    &ppc_vsx_fields_table,
-    &ppc_quad_table,
+    &ppc_vsx_number_field_table,
+    &ppc_vsx_quad_table,
     /* These stay last: they only give a name to what the tables above leave over. */
     &ppc_mac_table,
     &ppc_refused_table,

@@ -1,5 +1,7 @@
 /* What a program cannot run: the supervisor's instructions, and the extensions that are left out. */
-#include "cpu/ppc/lift/operands.h"
+#include "cpu/ppc/arch/refused.h"
+
+#include "cpu/ppc/lift/fields.h"
 
 enum {
     PRIVILEGED = CPU_EVENT_PRIVILEGED,

@@ -1,5 +1,7 @@
 /* The supervisor's instructions. A register that the model has no use for reads back what was written. */
-#include "cpu/ppc/bare/state.h"
+#include "cpu/ppc/bare/instructions.h"
+
+#include "cpu/ppc/bare/timers.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/timing/core/core.h"
 

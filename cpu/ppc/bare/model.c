@@ -1,5 +1,8 @@
 /* Interrupts: where their vectors are, and what they save. */
-#include "cpu/ppc/bare/state.h"
+#include "cpu/ppc/bare/model.h"
+
+#include "cpu/ppc/bare/instructions.h"
+#include "cpu/ppc/bare/timers.h"
 #include "cpu/ppc/features.h"
 #include "cpu/timing/core/core.h"
 #include "support/base/alloc.h"

@@ -65,19 +65,3 @@ static inline struct ppc_processor *ppc_processor_of(const struct processor *p)
 {
     return (struct ppc_processor *)p;
 }
-
-/* model.c */
-extern const struct processor_model ppc_model;
-
-/* instructions.c */
-extern const struct decode_set ppc_system_set;
-void ppc_perform(struct processor *p, const struct engine_stop *stop);
-
-/* timers.c */
-void ppc_update_decrementer(struct ppc_processor *ppc);
-/* The cycle at which the decrementer next asks for an interrupt. */
-uint64_t ppc_next_decrement(const struct ppc_processor *ppc);
-bool ppc_wants_decrementer_interrupt(const struct ppc_processor *ppc);
-/* These return false for a register that is not a timer's. */
-bool ppc_read_timer(struct ppc_processor *ppc, unsigned spr, uint32_t *value);
-bool ppc_write_timer(struct ppc_processor *ppc, unsigned spr, uint32_t value);

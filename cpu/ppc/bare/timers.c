@@ -1,5 +1,5 @@
 /* The time base and the decrementer, or the 405's interval timer. Both count the core's cycles. */
-#include "cpu/ppc/bare/state.h"
+#include "cpu/ppc/bare/timers.h"
 
 /* The classic one asks as it passes below zero. The others ask as they reach zero, and then reload or stop. */
 static uint64_t cycles_to_request(const struct ppc_processor *ppc)

@@ -1,4 +1,5 @@
 /* Branches and system calls. */
+#include "cpu/ppc/branch/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 enum {

@@ -1,4 +1,5 @@
 /* Logic on the condition register, and moves to and from it. */
+#include "cpu/ppc/branch/tables.h"
 #include "cpu/ppc/lift/operands.h"
 #include "support/containers/array.h"
 

@@ -1,4 +1,5 @@
 /* Fixed-point addition and subtraction. */
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 enum {

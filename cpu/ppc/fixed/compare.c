@@ -1,4 +1,5 @@
 /* Fixed-point comparisons, and the traps that make one. */
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 enum {

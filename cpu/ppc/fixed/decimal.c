@@ -1,4 +1,5 @@
 /* The binary coded decimal assists. A declet is three digits in ten bits, as IEEE 754's densely packed decimal. */
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 /*

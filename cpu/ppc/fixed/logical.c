@@ -1,4 +1,5 @@
 /* Fixed-point logic, extensions and bit counts. */
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 /* The variant is the IR's operation. */

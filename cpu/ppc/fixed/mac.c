@@ -1,4 +1,5 @@
 /* The halfword multiplies and multiply-accumulates of the 405 and 440. */
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 enum {

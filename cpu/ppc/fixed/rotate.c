@@ -1,4 +1,5 @@
 /* Rotates and shifts. Nearly every rotate-and-mask stands for a plain shift or AND, and is lifted as that. */
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 /* Which ends of the mask a doubleword rotate's MB field and shift give. */

@@ -1,4 +1,7 @@
 /* The special-purpose registers that a Linux program can reach, and the random number generator. */
+#include "cpu/ppc/fixed/special.h"
+
+#include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/registers/xer.h"
 #include "cpu/timing/core/core.h"

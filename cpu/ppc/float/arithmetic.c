@@ -1,5 +1,6 @@
 /* Floating-point moves, arithmetic, conversions and comparisons, and the VSX scalar instructions that do the same. */
-#include "cpu/ppc/registers/fpscr.h"
+#include "cpu/ppc/float/status.h"
+#include "cpu/ppc/float/tables.h"
 
 /* These join whatever else a lifter takes as its variant. */
 enum {

@@ -1,5 +1,6 @@
 /* Moves to and from the FPSCR. */
-#include "cpu/ppc/registers/fpscr.h"
+#include "cpu/ppc/float/status.h"
+#include "cpu/ppc/float/tables.h"
 
 #define FPSCR_CONTROL (FPSCR_DRN | FPSCR_ENABLES | FPSCR_NI | FPSCR_RN)
 
@@ -140,4 +141,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_float_status_table = DECODE_TABLE(rows);
+const struct decode_table ppc_fpscr_move_table = DECODE_TABLE(rows);

@@ -10,61 +10,8 @@
 #pragma once
 
 #include "cpu/ir/vector_builder.h"
-#include "cpu/lift/lifter.h"
-#include "cpu/ppc/features.h"
+#include "cpu/ppc/lift/fields.h"
 #include "cpu/ppc/state.h"
-#include "cpu/timing/core/features.h"
-
-/*
- * Every field that a row may name. SH5 and MB5 are the top bits that 64-bit forms keep apart from SH and MB.
- * A lifter finds TX already joined to T, and so for the other VSX registers, and the same number in FRT and its kin.
- */
-/* clang-format off */
-#define PPC_FIELDS(FIELD)                                                                                  \
-    FIELD(RT) FIELD(RS) FIELD(RA) FIELD(RB) FIELD(RC) FIELD(SI) FIELD(UI) FIELD(D) FIELD(OE) FIELD(Rc)     \
-    FIELD(SH) FIELD(SH5) FIELD(MB) FIELD(MB5) FIELD(ME) FIELD(NB) FIELD(L) FIELD(TO) FIELD(FC)             \
-    FIELD(LI) FIELD(BD) FIELD(AA) FIELD(LK) FIELD(BO) FIELD(BI) FIELD(BH) FIELD(d0) FIELD(d1) FIELD(d2)    \
-    FIELD(BT) FIELD(BA) FIELD(BB) FIELD(BC) FIELD(BF) FIELD(BFA) FIELD(FXM)                                \
-    FIELD(FRT) FIELD(FRS) FIELD(FRA) FIELD(FRB) FIELD(FRC) FIELD(FLM) FIELD(W) FIELD(U)                    \
-    FIELD(VRT) FIELD(VRS) FIELD(VRA) FIELD(VRB) FIELD(VRC) FIELD(UIM) FIELD(PS) FIELD(ST) FIELD(SIX)       \
-    FIELD(T) FIELD(TX) FIELD(S) FIELD(SX) FIELD(A) FIELD(AX) FIELD(B) FIELD(BX) FIELD(C) FIELD(CX)         \
-    FIELD(DM) FIELD(DCMX) FIELD(RO) FIELD(R) FIELD(RMC) FIELD(EX)
-/* clang-format on */
-
-struct ppc_fields {
-#define DECLARE_FIELD(name) int32_t name;
-    PPC_FIELDS(DECLARE_FIELD)
-#undef DECLARE_FIELD
-    unsigned variant; /* From the row. */
-};
-
-struct ppc_row {
-    struct decode_row row;
-    void (*lift)(struct lifter *l, const struct ppc_fields *f);
-    unsigned variant; /* Tells apart the rows that share a lifter, which says what it means. */
-    bool needs_64_bit_registers;
-};
-
-/* A row: name, pattern, timing class, feature, lifter and, if the lifter takes one, variant. */
-#define INSN(name, pattern, timing, feature, ...)                                     \
-    {                                                                                 \
-        .row = { name, pattern, TIMING_##timing, PPC_##feature }, .lift = __VA_ARGS__ \
-    }
-/* One that a 32-bit program cannot use, even on a 64-bit core. */
-#define INSN64(name, pattern, timing, feature, ...)                                                                   \
-    {                                                                                                                 \
-        .row = { name, pattern, TIMING_##timing, PPC_##feature }, .needs_64_bit_registers = true, .lift = __VA_ARGS__ \
-    }
-
-extern const struct decode_table ppc_arithmetic_table, ppc_multiply_table, ppc_compare_table, ppc_logical_table,
-    ppc_rotate_table, ppc_decimal_table, ppc_load_store_table, ppc_string_table, ppc_storage_table, ppc_branch_table,
-    ppc_condition_table, ppc_special_table, ppc_float_table, ppc_float_status_table, ppc_float_test_table,
-    ppc_mac_table, ppc_refused_table;
-extern const struct decode_set *const ppc_decode_sets[];
-extern const struct decode_field ppc_field_names[];
-
-void ppc_lift(struct lifter *l);
-void ppc_read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles);
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 

@@ -10,7 +10,9 @@
  */
 #pragma once
 
-#include "cpu/ppc/lift/operands.h"
+#include <assert.h>
+
+#include "cpu/ppc/state.h"
 
 #define FPSCR_DRN (UINT64_C(7) << 32)
 #define FPSCR_FX (UINT64_C(1) << 31)
@@ -50,29 +52,33 @@ enum {
     FPSCR_EXCEPTIONS = FPSCR_OX | FPSCR_UX | FPSCR_ZX | FPSCR_XX | FPSCR_INVALID,
 };
 
+/* What the `relation` of a struct ppc_fp_record may hold in place of an enum fp_relation. */
+enum {
+    FPSCR_NO_RELATION = 4,       /* Nothing has been compared since the recorded operation. */
+    FPSCR_LITERAL_FPCC = 1 << 4, /* The low four bits of `relation` are FPCC itself. */
+};
+
+static_assert((FP_LESS | FP_EQUAL | FP_GREATER | FP_UNORDERED) < FPSCR_NO_RELATION, "no relation has a special value");
+
+/* An IR operation in one word, so that one constant records it. */
+union ppc_fp_operation {
+    struct {
+        unsigned opcode : 8; /* IR_NOP if there has been none since the register was written. */
+        unsigned options : 8;
+        unsigned format : 3;
+        unsigned to : 3;
+        unsigned rounding : 3;
+        unsigned integer_is_wide : 1;
+        unsigned integer_is_signed : 1;
+    };
+    uint32_t word;
+};
+
 /* How far a field of four bits lies from the least significant end. Field 0 holds FX. */
 static inline unsigned fpscr_field_shift(unsigned field)
 {
     return 28 - 4 * field;
 }
-
-/*
- * ir_float for an instruction that sets FPRF, FR and FI, in any format. One that sets only the exception bits, as
- * vector instructions do, calls ir_float itself.
- */
-ir_ref ppc_float(struct lifter *l, enum ir_opcode opcode, struct ir_fp fp, ir_ref a, ir_ref b, ir_ref c);
-
-/* Sets FPCC and a field of the condition register from an enum fp_relation, such as IR_FCOMPARE gives. */
-void ppc_set_relation(struct lifter *l, unsigned field, ir_ref relation);
-/* The same from an IR_I32 that holds any four bits. */
-void ppc_set_condition_code(struct lifter *l, unsigned field, ir_ref code);
-
-/* The whole register as an IR_I64, and a write to the bits in `mask`. Both call C. */
-ir_ref ppc_read_fpscr(struct lifter *l);
-void ppc_write_fpscr(struct lifter *l, ir_ref value, uint64_t mask);
-
-/* In a record form, copies FX, FEX, VX and OX to CR1. */
-void ppc_record_fpscr(struct lifter *l, const struct ppc_fields *f);
 
 /* FPRF for a result. */
 uint32_t ppc_result_flags(enum fp_format format, fp_bits result);

@@ -3,6 +3,7 @@
  * guest threads, so every instruction is atomic, and a reservation can only be lost when threads are switched.
  */
 #include "cpu/ppc/lift/operands.h"
+#include "cpu/ppc/storage/tables.h"
 #include "cpu/timing/core/core.h"
 
 enum {
@@ -246,4 +247,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_storage_table = DECODE_TABLE(rows);
+const struct decode_table ppc_storage_control_table = DECODE_TABLE(rows);

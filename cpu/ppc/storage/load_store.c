@@ -1,5 +1,6 @@
 /* Loads and stores of one general or floating-point register or VSX scalar, or of a pair. */
 #include "cpu/ppc/lift/operands.h"
+#include "cpu/ppc/storage/tables.h"
 
 /* A variant is an enum ir_memory_type with these. */
 enum {

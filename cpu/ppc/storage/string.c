@@ -2,6 +2,7 @@
 #include "cpu/guest/memory.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/registers/xer.h"
+#include "cpu/ppc/storage/tables.h"
 
 #define NO_FAULT UINT64_MAX
 

@@ -1,5 +1,6 @@
 /* Integer addition and its kin, element by element. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     TO_DOUBLEWORD = FIRST_FLAG,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     PACKED_DIGITS = 31,

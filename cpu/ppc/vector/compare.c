@@ -1,5 +1,6 @@
 /* Integer comparisons, which give a mask. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     OR_ZERO = FIRST_FLAG,

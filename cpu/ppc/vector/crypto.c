@@ -1,5 +1,6 @@
 /* AES, SHA-2 and arithmetic on binary polynomials. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     LAST_ROUND = FIRST_FLAG,

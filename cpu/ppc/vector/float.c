@@ -1,6 +1,7 @@
 /* AltiVec's single precision. It ignores the FPSCR, rounds to nearest, and flushes denormals if VSCR.NJ is set. */
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     SINGLE_BIAS = 127,
@@ -234,4 +235,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_altivec_float_table = DECODE_TABLE(rows);
+const struct decode_table ppc_vector_float_table = DECODE_TABLE(rows);

@@ -1,5 +1,6 @@
 /* Loads and stores of vectors. Those of VSX scalars are with the floating-point ones. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     QUADWORD = 16,

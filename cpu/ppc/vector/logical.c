@@ -1,5 +1,6 @@
 /* Bitwise operations, and those that count or gather bits. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 #include "support/containers/array.h"
 
 enum {

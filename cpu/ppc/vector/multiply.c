@@ -1,5 +1,6 @@
 /* Integer products, and sums across elements. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     ROUND = FIRST_FLAG,

@@ -12,12 +12,6 @@
 
 #include "cpu/ppc/lift/operands.h"
 
-extern const struct decode_table ppc_vector_load_store_table, ppc_vector_transfer_table, ppc_vector_arithmetic_table,
-    ppc_vector_multiply_table, ppc_vector_quadword_table, ppc_vector_logical_table, ppc_vector_shift_table,
-    ppc_vector_compare_table, ppc_vector_permute_table, ppc_vector_pack_table, ppc_vector_bcd_table,
-    ppc_vector_crypto_table, ppc_altivec_float_table, ppc_vsx_float_table, ppc_vsx_scalar_table, ppc_vsx_fields_table,
-    ppc_quad_table;
-
 /* ---- Variants. Most are a lane type, perhaps with an operation and with flags from FIRST_FLAG up. ---- */
 
 enum {

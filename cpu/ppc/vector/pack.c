@@ -1,5 +1,6 @@
 /* Packing elements to half their width, and unpacking them to twice. The lane type is the source's. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     CHANNEL_BITS = 5, /* A packed pixel is one bit and three channels. Unpacked, each has a byte. */

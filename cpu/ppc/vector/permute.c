@@ -1,5 +1,6 @@
 /* Moves of elements that keep their size: merges, splats, permutations, insertions and extractions. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     FROM_RIGHT = FIRST_FLAG,

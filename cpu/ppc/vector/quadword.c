@@ -1,5 +1,6 @@
 /* Arithmetic on a whole register as one unsigned integer. It is done on doublewords, where hosts have carries. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     SUB = 1 << 0,

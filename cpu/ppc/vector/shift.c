@@ -1,5 +1,6 @@
 /* Shifts and rotations, of elements and of whole registers. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     INSERT = FIRST_FLAG,

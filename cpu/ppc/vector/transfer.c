@@ -1,5 +1,6 @@
 /* Moves between vector registers and the general registers or the VSCR. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vector/tables.h"
 
 enum {
     FROM_RIGHT = FIRST_FLAG,

@@ -2,8 +2,9 @@
  * Instructions that work on the sign, exponent and significand of a floating-point number as bits, and so raise no
  * exception. A quad's sign and exponent are in its doubleword 0, so one lane of that size serves for it.
  */
-#include "cpu/ppc/registers/fpscr.h"
+#include "cpu/ppc/float/status.h"
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vsx/tables.h"
 #include "support/containers/array.h"
 
 struct layout {
@@ -297,4 +298,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_vsx_fields_table = DECODE_TABLE(rows);
+const struct decode_table ppc_vsx_number_field_table = DECODE_TABLE(rows);

@@ -1,6 +1,7 @@
 /* Quad precision. Its instructions on signs and exponents are in vsx_fields.c. */
-#include "cpu/ppc/registers/fpscr.h"
+#include "cpu/ppc/float/status.h"
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vsx/tables.h"
 
 /* RO asks for rounding to odd. */
 static struct ir_fp quad(const struct ppc_fields *f)
@@ -196,4 +197,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_quad_table = DECODE_TABLE(rows);
+const struct decode_table ppc_vsx_quad_table = DECODE_TABLE(rows);

@@ -1,6 +1,8 @@
-/* The VSX scalar instructions that no floating-point instruction resembles. The others are in cpu/ppc/float/arithmetic.c. */
-#include "cpu/ppc/registers/fpscr.h"
+/* The VSX scalar instructions that no floating-point instruction resembles. The others are in
+ * cpu/ppc/float/arithmetic.c. */
+#include "cpu/ppc/float/status.h"
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vsx/tables.h"
 
 static ir_ref compare(struct lifter *l, const struct ppc_fields *f, unsigned options)
 {

@@ -1,5 +1,6 @@
 /* The tests that tell a division or square root in software whether it needs its slow path. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vsx/tables.h"
 
 /* What they set in a field of the condition register. The last two are the manual's fg_flag and fe_flag. */
 enum {
@@ -99,4 +100,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_float_test_table = DECODE_TABLE(rows);
+const struct decode_table ppc_vsx_software_test_table = DECODE_TABLE(rows);

@@ -1,5 +1,6 @@
 /* VSX floating point on whole vectors. It obeys the FPSCR and raises its exceptions, but leaves FPRF, FR and FI. */
 #include "cpu/ppc/vector/operands.h"
+#include "cpu/ppc/vsx/tables.h"
 
 /* The type of an element. A conversion's variant has two: the source's, and the result's under TO. */
 enum type {
@@ -230,4 +231,4 @@ static const struct ppc_row rows[] = {
 };
 /* clang-format on */
 
-const struct decode_table ppc_vsx_float_table = DECODE_TABLE(rows);
+const struct decode_table ppc_vsx_vector_table = DECODE_TABLE(rows);

@@ -1,5 +1,6 @@
 /* 32-bit ARM, as the rest of the simulator sees it. */
 #include "cpu/arm/a32/arch/capabilities.h"
+#include "cpu/arm/a32/arch/decode.h"
 #include "cpu/arm/a32/lift/operands.h"
 #include "cpu/arm/classic/model.h"
 #include "cpu/arm/m/model.h"

@@ -1,15 +1,12 @@
 /* From an instruction's bytes to its lifter: the decode sets, conditional execution and the IT state. */
-#include "cpu/arm/a32/base/lifters.h"
-#include "cpu/arm/a32/lift/operands.h"
-#include "cpu/arm/m/model.h"
+#include "cpu/arm/a32/arch/decode.h"
 
-const struct decode_field a32_field_names[] = {
-#define X(name) { #name, offsetof(struct a32_fields, name) },
-    A32_FIELDS(X)
-#undef X
-    /* The end. */
-    { NULL, 0 },
-};
+#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/encodings/tables.h"
+#include "cpu/arm/a32/lift/operands.h"
+#include "cpu/arm/a32/neon/tables.h"
+#include "cpu/arm/a32/vfp/tables.h"
+#include "cpu/arm/m/extensions.h"
 
 #define SHARED_TABLES \
     &a32_vfp_table, &a32_vfp_half_table, &a32_shared_neon_table, &a32_cp15_table, &a32_shared_unimplemented_table

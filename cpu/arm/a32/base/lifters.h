@@ -3,7 +3,7 @@
 
 #include "cpu/arm/a32/lift/fields.h"
 
-/* data.c */
+/* data_processing.c */
 a32_lifter a32_and, a32_eor, a32_orr, a32_orn, a32_bic, a32_mov, a32_mvn, a32_tst, a32_teq;
 a32_lifter a32_add, a32_adc, a32_sub, a32_sbc, a32_rsb, a32_rsc, a32_cmp, a32_cmn, a32_adr, a32_movt;
 
@@ -19,7 +19,7 @@ a32_lifter a32_smla_xy, a32_smlaw_y, a32_smlal_xy, a32_smlad, a32_smlald, a32_sm
 a32_lifter a32_add16, a32_sub16, a32_asx, a32_sax, a32_add8, a32_sub8, a32_sel, a32_usada8;
 a32_lifter a32_qadd, a32_qsub, a32_qdadd, a32_qdsub, a32_sat, a32_sat16;
 
-/* memory.c */
+/* load_store.c */
 a32_lifter a32_ldr, a32_ldrb, a32_ldrsb, a32_ldrh, a32_ldrsh, a32_ldrd, a32_ldm, a32_pld;
 a32_lifter a32_str, a32_strb, a32_strh, a32_strd, a32_stm;
 a32_lifter a32_ldrex, a32_strex, a32_clrex, a32_lda, a32_stl, a32_swp;
@@ -32,14 +32,3 @@ a32_lifter a32_nop, a32_svc, a32_bkpt, a32_trap, a32_udf, a32_privileged, a32_un
     a32_setend;
 a32_lifter a32_semihosting, a32_system, a32_system_return;
 a32_lifter a32_read_tpidruro, a32_read_tpidrurw, a32_write_tpidrurw, a32_read_cntfrq, a32_read_cntvct;
-
-/* vfp_arithmetic.c */
-a32_lifter a32_vadd, a32_vsub, a32_vmul, a32_vnmul, a32_vdiv, a32_vsqrt, a32_vabs, a32_vneg, a32_vcmp;
-a32_lifter a32_vmla, a32_vnmla, a32_vfma, a32_vfnma, a32_vsel, a32_vmaxnm, a32_vminnm;
-a32_lifter a32_vrintr, a32_vrintz, a32_vrintx, a32_vrint_directed;
-a32_lifter a32_vcvt_precision, a32_vcvt_from_half, a32_vcvt_to_half, a32_vcvt_from_fixed, a32_vcvt_to_fixed;
-a32_lifter a32_vcvt_from_integer, a32_vcvt_to_integer, a32_vcvtr, a32_vcvt_directed;
-
-/* vfp_transfer.c */
-a32_lifter a32_vmov, a32_vmov_immediate, a32_vmov_single, a32_vmov_scalar, a32_vmov_pair, a32_vmovx, a32_vins;
-a32_lifter a32_vldr, a32_vstr, a32_vldm, a32_vstm, a32_vmrs, a32_vmrs_flags, a32_vmsr, a32_fpsid;

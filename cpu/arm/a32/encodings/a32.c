@@ -1,5 +1,6 @@
 /* The A32 encodings of the integer instructions. */
 #include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/encodings/tables.h"
 
 /* clang-format off */
 static const struct a32_row rows[] = {

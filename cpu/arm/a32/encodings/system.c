@@ -3,6 +3,7 @@
  * instruction set is what Linux takes for a breakpoint.
  */
 #include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/encodings/tables.h"
 
 /* clang-format off */
 static const struct a32_row arm_rows[] = {

@@ -1,5 +1,6 @@
 /* The 32-bit Thumb encodings of the integer instructions, first halfword first. */
 #include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/encodings/tables.h"
 
 /* clang-format off */
 static const struct a32_row rows[] = {

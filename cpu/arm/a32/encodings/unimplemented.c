@@ -1,5 +1,6 @@
 /* Extensions that no modelled core has. Their rows let a message name the extension. */
 #include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/encodings/tables.h"
 
 /* clang-format off */
 #define EXTENSION(name, pattern) { { name, pattern, TIMING_NOP, ARM_BASE }, a32_unimplemented },

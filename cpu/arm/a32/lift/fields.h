@@ -71,16 +71,4 @@ enum a32_set {
     A32_SET_THUMB_32,
 };
 
-extern const struct decode_set *const a32_decode_sets[];
 extern const struct decode_field a32_field_names[];
-
-extern const struct decode_table a32_table, a32_dsp_table, t16_table, t32_table, t32_dsp_table;
-/* The A profile's system instructions. */
-extern const struct decode_table a32_system_table, t16_system_table, t32_system_table;
-/* These serve A32 and Thumb alike: a Thumb encoding is the A32 one with the condition "always". */
-extern const struct decode_table a32_cp15_table, a32_vfp_table, a32_vfp_half_table;
-extern const struct decode_table a32_neon_table, t32_neon_table, a32_shared_neon_table;
-/* These come last, and take what no other row has. */
-extern const struct decode_table a32_unimplemented_table, t32_unimplemented_table, a32_shared_unimplemented_table;
-
-void a32_lift(struct lifter *l);

@@ -2,6 +2,8 @@
  * NEON's decode tables. Most of its encodings differ between A32 and Thumb only in their first byte, so the rows are
  * written once, from the second byte on. A data-processing row also gives the one bit of the first byte that varies.
  */
+#include "cpu/arm/a32/neon/tables.h"
+
 #include "cpu/arm/a32/neon/lifters.h"
 
 /* clang-format off */

@@ -1,5 +1,5 @@
 /* Floating-point arithmetic, comparison and conversion. */
-#include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/vfp/lifters.h"
 #include "cpu/arm/a32/vfp/registers.h"
 #include "cpu/arm/common/fp_operands.h"
 

@@ -1,5 +1,8 @@
 /* The floating-point encodings, for A32 and Thumb alike. */
+#include "cpu/arm/a32/vfp/tables.h"
+
 #include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/vfp/lifters.h"
 
 /* clang-format off */
 static const struct a32_row rows[] = {

@@ -1,5 +1,6 @@
 /* Moving floating-point registers and the FPSCR. In a move to or from general registers, `op` means to. */
 #include "cpu/arm/a32/base/lifters.h"
+#include "cpu/arm/a32/vfp/lifters.h"
 #include "cpu/arm/a32/vfp/registers.h"
 #include "cpu/arm/common/fp_operands.h"
 

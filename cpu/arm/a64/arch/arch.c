@@ -1,34 +1,13 @@
 /* AArch64 at EL0, as the rest of the simulator sees it. */
+#include "cpu/arm/a64/arch/decode.h"
 #include "cpu/arm/a64/base/system.h"
 #include "cpu/arm/a64/lift/registers.h"
 #include "cpu/arm/a64/registers/identity.h"
-
-enum {
-    INSN_SIZE = 4,
-};
 
 static void reset(struct cpu *cpu)
 {
     cpu->fp.nan_rules = FP_NANS_ARM;
     a64_set_fpcr(cpu, 0);
-}
-
-static void lift(struct lifter *l)
-{
-    uint32_t word;
-    if (!lift_fetch(l, align_down(l->pc, INSN_SIZE), INSN_SIZE, &word))
-        return;
-
-    struct a64_fields fields;
-    const struct a64_row *row = (const struct a64_row *)lift_decode(l, 0, word, &fields);
-    fields.row = row;
-
-    if (l->pc % INSN_SIZE != 0)
-        lift_trap(l, CPU_EVENT_MISALIGNED, ir_const(l->ir, IR_I64, l->pc));
-    else if (!row)
-        lift_undefined(l);
-    else if (lift_require(l, row->row.feature))
-        row->lift(l, &fields);
 }
 
 /* Four rotations of x12 that add up to none, and `orr x10, x10, x10`. */
@@ -43,8 +22,6 @@ static const ir_slot busiest_slots[] = {
     A64_SLOT(x[3]),  A64_SLOT(x[20]), A64_SLOT(x[4]),  A64_SLOT(x[21]),     A64_SLOT(x[5]),
     A64_SLOT(x[22]), A64_SLOT(x[6]),  A64_SLOT(x[23]), A64_SLOT(x[7]),      0,
 };
-
-static const struct decode_set *const decode_sets[] = { &a64_decode_set, NULL };
 
 const struct arch aarch64_arch = {
     .name = "aarch64",
@@ -63,9 +40,9 @@ const struct arch aarch64_arch = {
     .client_requests = client_requests,
     .first_flag = A64_SLOT(flags),
     .flag_bytes = sizeof(struct arm_flags),
-    .decode_sets = decode_sets,
+    .decode_sets = a64_decode_sets,
     .reset = reset,
-    .lift = lift,
+    .lift = a64_lift,
     .read_clock = a64_read_clock,
     .clear_exclusive = a64_clear_exclusive,
     .capabilities = a64_capabilities,

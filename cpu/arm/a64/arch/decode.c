@@ -1,5 +1,15 @@
 /* The A64 instruction set, as a list of decode tables. */
-#include "cpu/arm/a64/lift/registers.h"
+#include "cpu/arm/a64/arch/decode.h"
+
+#include "cpu/arm/a64/arch/unimplemented.h"
+#include "cpu/arm/a64/base/tables.h"
+#include "cpu/arm/a64/fp/tables.h"
+#include "cpu/arm/a64/lift/fields.h"
+#include "cpu/arm/a64/simd/tables.h"
+
+enum {
+    INSN_SIZE = 4,
+};
 
 static const struct decode_table *const tables[] = {
     &a64_unimplemented_table, /* First, since some of its rows are cut from the system table's. */
@@ -9,19 +19,31 @@ static const struct decode_table *const tables[] = {
     &a64_simd_move_table,     &a64_simd_structure_table, &a64_simd_crypto_table,   NULL,
 };
 
-static const struct decode_field fields[] = {
-#define X(name) { #name, offsetof(struct a64_fields, name) },
-    A64_FIELDS(X)
-#undef X
-    /* The end. */
-    { NULL, 0 },
-};
-
-const struct decode_set a64_decode_set = {
+static const struct decode_set set = {
     .name = "a64",
     .width = 32,
     .index_bits = 0x3f20c400,
     .tables = tables,
-    .fields = fields,
+    .fields = a64_field_names,
     .fields_size = sizeof(struct a64_fields),
 };
+
+const struct decode_set *const a64_decode_sets[] = { &set, NULL };
+
+void a64_lift(struct lifter *l)
+{
+    uint32_t word;
+    if (!lift_fetch(l, align_down(l->pc, INSN_SIZE), INSN_SIZE, &word))
+        return;
+
+    struct a64_fields fields;
+    const struct a64_row *row = (const struct a64_row *)lift_decode(l, 0, word, &fields);
+    fields.row = row;
+
+    if (l->pc % INSN_SIZE != 0)
+        lift_trap(l, CPU_EVENT_MISALIGNED, ir_const(l->ir, IR_I64, l->pc));
+    else if (!row)
+        lift_undefined(l);
+    else if (lift_require(l, row->row.feature))
+        row->lift(l, &fields);
+}

@@ -1,5 +1,7 @@
 /* Extensions that no modelled core has. Their rows let a message name the extension. */
-#include "cpu/arm/a64/lift/registers.h"
+#include "cpu/arm/a64/arch/unimplemented.h"
+
+#include "cpu/arm/a64/lift/fields.h"
 
 static void lift_unimplemented(struct lifter *l, const struct a64_fields *f)
 {

@@ -1,4 +1,5 @@
 /* Integer addition, comparison, selection, multiplication and division. */
+#include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 #include "cpu/arm/a64/lift/operands.h"
 

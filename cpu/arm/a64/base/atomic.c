@@ -3,6 +3,7 @@
  * plain loads and stores are already ordered and atomic.
  */
 #include "cpu/arm/a64/base/access.h"
+#include "cpu/arm/a64/base/tables.h"
 
 /* Rn, which must be a multiple of 2 to the power of `size`. No earlier ir_ref survives this. */
 static ir_ref aligned_address(struct lifter *l, const struct a64_fields *f, unsigned size)

@@ -1,4 +1,5 @@
 /* Branches. */
+#include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 
 static ir_ref label(struct lifter *l, const struct a64_fields *f)

@@ -1,5 +1,6 @@
 /* Loads and stores of one register or a pair. The field V selects the SIMD and floating-point registers. */
 #include "cpu/arm/a64/base/access.h"
+#include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/operands.h"
 
 /* How a load of a general register extends its value, given to the field `opc`. */

@@ -1,4 +1,5 @@
 /* Logical operations, wide immediates, bit fields, shifts, bit counts and CRCs. */
+#include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 #include "cpu/arm/a64/lift/operands.h"
 #include "cpu/arm/common/crc.h"

@@ -1,6 +1,7 @@
 /* Hints, barriers, exceptions, cache maintenance and system registers, as far as Linux lets a program use them. */
 #include "cpu/arm/a64/base/system.h"
 
+#include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/registers.h"
 #include "cpu/arm/a64/registers/identity.h"
 #include "cpu/timing/core/core.h"

@@ -1,5 +1,6 @@
 /* Scalar floating-point arithmetic, comparison and selection. */
 #include "cpu/arm/a64/fp/operands.h"
+#include "cpu/arm/a64/fp/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 #include "cpu/arm/common/fp_operands.h"
 

@@ -1,5 +1,6 @@
 /* Scalar conversions between precisions and to and from integers, and moves between the two register files. */
 #include "cpu/arm/a64/fp/operands.h"
+#include "cpu/arm/a64/fp/tables.h"
 #include "cpu/ir/vector_builder.h"
 
 static ir_ref converted(struct lifter *l, const struct a64_fields *f, enum ir_opcode opcode, struct ir_fp fp)

@@ -1,5 +1,6 @@
 /* Advanced SIMD arithmetic in half precision. */
 #include "cpu/arm/a64/simd/shapes.h"
+#include "cpu/arm/a64/simd/tables.h"
 
 #define SCALAR(name, pattern, ...) HALF(name, pattern " scalar=1", __VA_ARGS__)
 

@@ -1,5 +1,6 @@
 /* Immediates, copies between lanes and general registers, and table lookups. */
 #include "cpu/arm/a64/simd/shapes.h"
+#include "cpu/arm/a64/simd/tables.h"
 #include "cpu/arm/common/fp_operands.h"
 
 static enum ir_lane lane_of(const struct a64_fields *f)

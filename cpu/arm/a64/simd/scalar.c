@@ -1,5 +1,6 @@
 /* Advanced SIMD on one integer. */
 #include "cpu/arm/a64/simd/shapes.h"
+#include "cpu/arm/a64/simd/tables.h"
 
 #define SCALAR(name, pattern, ...) SIMD(name, pattern " scalar=1", __VA_ARGS__)
 #define SCALAR_RDM(name, pattern, ...) SIMD_IF(RDM, name, pattern " scalar=1", __VA_ARGS__)

@@ -3,6 +3,7 @@
  * Multiple structures repeat that `rpt` times; the others have no `rpt`.
  */
 #include "cpu/arm/a64/simd/shapes.h"
+#include "cpu/arm/a64/simd/tables.h"
 
 /* Traps and returns false for a reserved encoding: Rm without post-indexing, or interleaved vectors of one lane. */
 static bool arrange(struct lifter *l, const struct a64_fields *f, struct simd *s)

@@ -1,5 +1,6 @@
 /* Advanced SIMD on vectors of integers. */
 #include "cpu/arm/a64/simd/shapes.h"
+#include "cpu/arm/a64/simd/tables.h"
 
 /* clang-format off */
 static const struct a64_simd_row rows[] = {

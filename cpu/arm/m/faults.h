@@ -1,0 +1,31 @@
+/* The M profile's faults. */
+#pragma once
+
+#include "cpu/arm/m/state.h"
+
+/* By their bits in the CFSR, and then in the HFSR. */
+enum m_fault {
+    FAULT_IACCVIOL = 0,
+    FAULT_IBUSERR = 8,
+    FAULT_PRECISERR = 9,
+    FAULT_UNSTKERR = 11,
+    FAULT_STKERR = 12,
+    FAULT_LSPERR = 13,
+    FAULT_UNDEFINSTR = 16,
+    FAULT_INVSTATE = 17,
+    FAULT_INVPC = 18,
+    FAULT_NOCP = 19,
+    FAULT_UNALIGNED = 24,
+    FAULT_DIVBYZERO = 25,
+    FAULT_IN_HFSR = 32,
+    FAULT_FORCED = FAULT_IN_HFSR + 30,
+    FAULT_DEBUGEVT = FAULT_IN_HFSR + 31,
+};
+
+/* Records the fault's status and makes its exception pending. If no handler can preempt, the processor locks up. */
+void m_raise_fault(struct m_processor *m, enum m_fault fault, const struct engine_stop *stop);
+/* Raises the fault that stands for the event with which the engine stopped. */
+void m_raise_for_event(struct m_processor *m, const struct engine_stop *stop);
+
+/* The exception's name for a person. The caller frees it. */
+char *m_name_exception(const struct processor *p, unsigned exception);

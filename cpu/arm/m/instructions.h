@@ -1,0 +1,26 @@
+/* The M profile's own instructions, and the special registers that its MRS and MSR reach. */
+#pragma once
+
+#include "cpu/guest/cpu.h"
+#include "cpu/lift/decode.h"
+
+/* The numbers by which MRS and MSR name them. Those below MSP are the parts of the xPSR. */
+enum special_register {
+    SYSM_HAS_IPSR = 1 << 0,
+    SYSM_LACKS_APSR = 1 << 2,
+    SYSM_MSP = 8,
+    SYSM_PSP,
+    SYSM_MSPLIM,
+    SYSM_PSPLIM,
+    SYSM_PRIMASK = 16,
+    SYSM_BASEPRI,
+    SYSM_BASEPRI_MAX,
+    SYSM_FAULTMASK,
+    SYSM_CONTROL,
+};
+
+/* The rows that are tried before the A profile's Thumb. */
+extern const struct decode_set m_thumb_16_set, m_thumb_32_set;
+
+/* Reads a special register from SYSM_MSP up, as a privileged MRS does. */
+uint32_t m_read_special(const struct cpu *cpu, unsigned number);

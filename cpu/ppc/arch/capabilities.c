@@ -1,0 +1,59 @@
+/* Works out AT_HWCAP, AT_HWCAP2 and AT_PLATFORM from a core's features. */
+#include "cpu/ppc/arch/capabilities.h"
+
+#include "cpu/ppc/features.h"
+#include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
+
+/* From Linux's asm/cputable.h. */
+static const struct {
+    enum ppc_feature feature;
+    uint32_t hwcap, hwcap2;
+} capability_bits[] = {
+    { PPC_BASE, .hwcap = 0x80000000 },    /* PPC_FEATURE_32 */
+    { PPC_BASE, .hwcap = 0x04000000 },    /* PPC_FEATURE_HAS_MMU */
+    { PPC_64, .hwcap = 0x40000000 },      /* PPC_FEATURE_64 */
+    { PPC_FPU, .hwcap = 0x08000000 },     /* PPC_FEATURE_HAS_FPU */
+    { PPC_MAC, .hwcap = 0x02000000 },     /* PPC_FEATURE_HAS_4xxMAC */
+    { PPC_ALTIVEC, .hwcap = 0x10000000 }, /* PPC_FEATURE_HAS_ALTIVEC */
+    { PPC_VSX, .hwcap = 0x00000080 },     /* PPC_FEATURE_HAS_VSX */
+    { PPC_V2_05, .hwcap = 0x00001000 },   /* PPC_FEATURE_ARCH_2_05 */
+    { PPC_V2_06, .hwcap = 0x00000100 },   /* PPC_FEATURE_ARCH_2_06 */
+    { PPC_V2_06, .hwcap = 0x00000002 },   /* PPC_FEATURE_TRUE_LE */
+    { PPC_V2_06, .hwcap2 = 0x20000000 },  /* PPC_FEATURE2_DSCR */
+    { PPC_V2_07, .hwcap2 = 0x80000000 },  /* PPC_FEATURE2_ARCH_2_07 */
+    { PPC_V2_07, .hwcap2 = 0x04000000 },  /* PPC_FEATURE2_TAR */
+    { PPC_ISEL, .hwcap2 = 0x08000000 },   /* PPC_FEATURE2_ISEL */
+    { PPC_V3_0, .hwcap2 = 0x00800000 },   /* PPC_FEATURE2_ARCH_3_00 */
+    { PPC_CRYPTO, .hwcap2 = 0x02000000 }, /* PPC_FEATURE2_VEC_CRYPTO */
+    { PPC_V3_0, .hwcap2 = 0x00400000 },   /* PPC_FEATURE2_HAS_IEEE128 */
+    { PPC_V3_0, .hwcap2 = 0x00200000 },   /* PPC_FEATURE2_DARN */
+};
+
+/* The first feature that the core has names its platform. */
+static const struct {
+    enum ppc_feature feature;
+    const char *name;
+} platforms[] = {
+    { PPC_V3_0, "power9" },   { PPC_V2_07, "power8" }, { PPC_V2_06, "power7" },    { PPC_V2_05, "power6" },
+    { PPC_V2_02, "power5+" }, { PPC_64, "power4" },    { PPC_ALTIVEC, "ppc7450" }, { PPC_ISEL, "ppc440" },
+    { PPC_MAC, "ppc405" },    { PPC_BASE, "ppc750" },
+};
+
+struct arch_capabilities ppc_capabilities(const struct core *core, bool big_endian)
+{
+    struct arch_capabilities result = { 0 };
+
+    (void)big_endian;
+    for (size_t i = 0; i < COUNT(capability_bits); i++) {
+        if (core_has_feature(core, capability_bits[i].feature)) {
+            result.hwcap |= capability_bits[i].hwcap;
+            result.hwcap2 |= capability_bits[i].hwcap2;
+        }
+    }
+    for (size_t i = 0; i < COUNT(platforms) && !result.platform; i++) {
+        if (core_has_feature(core, platforms[i].feature))
+            result.platform = platforms[i].name;
+    }
+    return result;
+}

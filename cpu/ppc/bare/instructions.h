@@ -1,0 +1,11 @@
+/* PowerPC's privileged instructions, for the processor model. */
+#pragma once
+
+#include "cpu/lift/decode.h"
+#include "cpu/ppc/bare/state.h"
+
+/* The rows that are tried before those of problem state. */
+extern const struct decode_set ppc_system_set;
+
+/* Carries out the instruction of ppc_system_set that the engine stopped after, or raises a Program interrupt. */
+void ppc_perform(struct processor *p, const struct engine_stop *stop);
