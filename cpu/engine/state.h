@@ -7,7 +7,7 @@
 #include "cpu/engine/text.h"
 #include "cpu/guest/host_fault.h"
 #include "cpu/interp/interp.h"
-#include "cpu/jit/jit.h"
+#include "cpu/jit/driver/jit.h"
 #include "cpu/timing/levels/block_timer.h"
 #include "cpu/timing/levels/detailed.h"
 

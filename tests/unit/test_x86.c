@@ -8,7 +8,7 @@
 #include <cmocka.h>
 #include <stdio.h>
 
-#include "cpu/jit/x86_lanes.h"
+#include "cpu/jit/x86/asm/lanes.h"
 #include "support/containers/array.h"
 
 struct bench {

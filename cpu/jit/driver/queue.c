@@ -1,0 +1,182 @@
+#include "cpu/jit/driver/queue.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "support/base/alloc.h"
+
+enum {
+    INSNS_TO_WAKE_FOR = 256, /* Waking the worker costs the engine as much as compiling twenty instructions. */
+};
+
+struct compile_queue {
+    struct emitter *emitter;
+    pthread_t worker;
+    bool has_worker;
+    atomic_bool has_finished_jobs;
+
+    pthread_mutex_t lock; /* Over all that follows. */
+    pthread_cond_t has_work, has_done_job;
+    struct list waiting, finished;
+    size_t insns_waiting;
+    bool is_asleep, is_emitting, must_end;
+};
+
+static void unpack_ops(struct region *region)
+{
+    for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++)
+        copy->plan->ops =
+            block_ops(&copy->block->code, ARENA_NEW(&region->scratch, struct ir_op, copy->block->code.op_count));
+}
+
+void job_emit(struct compile_job *job, struct emitter *e, enum code_part part)
+{
+    struct region *region = job->region;
+    struct emitted *before = e->emitted;
+
+    region->store = &e->store;
+    e->emitted = &job->emitted;
+    unpack_ops(region);
+    pinning_choose_for_region(region, &e->jit->base, e->jit->arch);
+    flow_plan(region);
+    emit_region(e, region);
+    job->emitted.has_filled_memory = code_is_full(&e->code);
+    job->part = part;
+    e->emitted = before;
+}
+
+struct compile_queue *queue_create(struct emitter *emitter)
+{
+    struct compile_queue *queue = NEW(struct compile_queue);
+
+    queue->emitter = emitter;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_cond_init(&queue->has_work, NULL);
+    pthread_cond_init(&queue->has_done_job, NULL);
+    return queue;
+}
+
+void queue_destroy(struct compile_queue *queue)
+{
+    if (queue->has_worker) {
+        pthread_mutex_lock(&queue->lock);
+        queue->must_end = true;
+        pthread_cond_signal(&queue->has_work);
+        pthread_mutex_unlock(&queue->lock);
+        pthread_join(queue->worker, NULL);
+    }
+    pthread_cond_destroy(&queue->has_done_job);
+    pthread_cond_destroy(&queue->has_work);
+    pthread_mutex_destroy(&queue->lock);
+    free(queue);
+}
+
+/* The lock must be held. */
+static struct compile_job *take_waiting(struct compile_queue *queue, struct list_link *link)
+{
+    struct compile_job *job = CONTAINER_OF(link, struct compile_job, link);
+
+    list_remove(link);
+    queue->insns_waiting -= job->region->insn_count;
+    return job;
+}
+
+/* Once the worker's code memory is full, it leaves the jobs to the engine, which will soon flush. */
+static void *work(void *context)
+{
+    struct compile_queue *queue = context;
+
+    pthread_mutex_lock(&queue->lock);
+    while (!queue->must_end) {
+        if (!queue->waiting.first || code_is_full(&queue->emitter->code)) {
+            queue->is_asleep = true;
+            pthread_cond_wait(&queue->has_work, &queue->lock);
+            continue;
+        }
+
+        struct compile_job *job = take_waiting(queue, queue->waiting.first);
+        queue->is_emitting = true;
+        pthread_mutex_unlock(&queue->lock);
+        job_emit(job, queue->emitter, WORKER_PART);
+        pthread_mutex_lock(&queue->lock);
+        queue->is_emitting = false;
+        list_append(&queue->finished, &job->link);
+        atomic_store(&queue->has_finished_jobs, true);
+        pthread_cond_signal(&queue->has_done_job);
+
+        pthread_mutex_unlock(&queue->lock);
+        alloc_prepare_huge_pages();
+        pthread_mutex_lock(&queue->lock);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return NULL;
+}
+
+/* The worker inherits the mask, so every host signal still goes to the engine's thread. */
+bool queue_start_worker(struct compile_queue *queue)
+{
+    cpu_set_t processors;
+    sigset_t all, before;
+
+    if (sched_getaffinity(0, sizeof processors, &processors) == 0 && CPU_COUNT(&processors) < 2)
+        return false;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    queue->has_worker = pthread_create(&queue->worker, NULL, work, queue) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return queue->has_worker;
+}
+
+/* The engine takes back a job whose blocks it tires of interpreting. One that replaces code has only the worker. */
+void queue_add(struct compile_queue *queue, struct compile_job *job)
+{
+    pthread_mutex_lock(&queue->lock);
+    list_append(&queue->waiting, &job->link);
+    queue->insns_waiting += job->region->insn_count;
+
+    bool replaces_code = job->region->generation > 0;
+    bool wakes = queue->is_asleep && (replaces_code || queue->insns_waiting >= INSNS_TO_WAKE_FOR);
+    queue->is_asleep &= !wakes;
+    pthread_mutex_unlock(&queue->lock);
+    if (wakes)
+        pthread_cond_signal(&queue->has_work);
+}
+
+bool queue_withdraw(struct compile_queue *queue, struct compile_job *job)
+{
+    pthread_mutex_lock(&queue->lock);
+    bool is_waiting = job->link.list == &queue->waiting;
+    if (is_waiting)
+        take_waiting(queue, &job->link);
+    pthread_mutex_unlock(&queue->lock);
+    return is_waiting;
+}
+
+struct compile_job *queue_withdraw_any(struct compile_queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    struct compile_job *job = queue->waiting.last ? take_waiting(queue, queue->waiting.last) : NULL;
+    pthread_mutex_unlock(&queue->lock);
+    return job;
+}
+
+void queue_wait(struct compile_queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    for (const struct list_link *last = queue->finished.last; queue->is_emitting && queue->finished.last == last;)
+        pthread_cond_wait(&queue->has_done_job, &queue->lock);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+void queue_take_finished(struct compile_queue *queue, struct list *jobs)
+{
+    if (!atomic_load_explicit(&queue->has_finished_jobs, memory_order_relaxed))
+        return;
+    pthread_mutex_lock(&queue->lock);
+    for (struct list_link *link; (link = list_take_first(&queue->finished));)
+        list_append(jobs, link);
+    atomic_store(&queue->has_finished_jobs, false);
+    pthread_mutex_unlock(&queue->lock);
+}

@@ -1,0 +1,10 @@
+/*
+ * Which flags may be read after each exit of a region's blocks. Most guest flags are read by the next branch and
+ * then overwritten, and those never reach memory. Whatever code is unknown, as after a return, is taken to read them
+ * all.
+ */
+#pragma once
+
+#include "cpu/jit/plan/region.h"
+
+void liveness_plan(struct region *region, const struct arch *arch, enum exact_flags exact);

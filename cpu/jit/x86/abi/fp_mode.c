@@ -1,0 +1,56 @@
+#include "cpu/jit/x86/abi/fp_mode.h"
+
+enum {
+    MXCSR_DIVIDE_BY_ZERO = 1 << 2,
+    MXCSR_OVERFLOW = 1 << 3,
+    MXCSR_UNDERFLOW = 1 << 4,
+    MXCSR_INEXACT = 1 << 5,
+    MXCSR_FLAGS = 0x3f,
+    MXCSR_DENORMALS_ARE_ZERO = 1 << 6,
+    MXCSR_ALL_MASKED = 0x3f << 7,
+    MXCSR_ROUNDING_SHIFT = 13,
+};
+
+/* With operands above these powers of two, even the last place of an exact result is a normal single. */
+enum {
+    SMALL_TERM_EXPONENT = -103,
+    SMALL_FACTOR_EXPONENT = -39,
+};
+
+/* All ones is a NaN, and also above any other limit. */
+static inline struct ir_value limit(enum ir_lane lane, uint64_t encoding, bool is_always_slow)
+{
+    uint64_t half = is_always_slow ? UINT64_MAX : ir_lane_repeat(lane, encoding);
+    return (struct ir_value){ half, half };
+}
+
+/* The host flushes to zero by other rules than the guest, so in that mode C does all the arithmetic. */
+void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
+{
+    _Static_assert(FP_ROUND_DOWN == 1 && FP_ROUND_UP == 2 && FP_ROUND_TO_ZERO == 3, "as in MXCSR");
+    bool flushes = env->flush_to_zero;
+    uint32_t mode = MXCSR_ALL_MASKED | env->rounding << MXCSR_ROUNDING_SHIFT | (flushes ? MXCSR_DENORMALS_ARE_ZERO : 0);
+    bool is_unchanged = (context->mxcsr & ~MXCSR_FLAGS) == mode;
+
+    context->mxcsr = mode;
+    if (is_unchanged)
+        return;
+    context->zero[0] = context->zero[1] = limit(IR_LANE_U64, 0, flushes);
+    context->least_normal[0] = limit(IR_LANE_U32, float_power_of_two(false, SINGLE_MIN_EXPONENT), flushes);
+    context->least_normal[1] = limit(IR_LANE_U64, float_power_of_two(true, DOUBLE_MIN_EXPONENT), flushes);
+
+    bool has_other_mode = flushes || env->rounding != FP_ROUND_NEAREST_EVEN;
+    context->small_term = limit(IR_LANE_U32, 2 * float_power_of_two(false, SMALL_TERM_EXPONENT), has_other_mode);
+    context->small_factor = limit(IR_LANE_U32, 2 * float_power_of_two(false, SMALL_FACTOR_EXPONENT), has_other_mode);
+}
+
+/* Anything invalid has been redone by C, which knows the cause. */
+void fp_mode_collect_flags(const struct jit_context *context, struct fp_env *env)
+{
+    if (env->flush_to_zero)
+        return;
+    env->flags |= (context->mxcsr & MXCSR_DIVIDE_BY_ZERO ? FP_DIVIDE_BY_ZERO : 0) |
+                  (context->mxcsr & MXCSR_OVERFLOW ? FP_OVERFLOW : 0) |
+                  (context->mxcsr & MXCSR_UNDERFLOW ? FP_UNDERFLOW : 0) |
+                  (context->mxcsr & MXCSR_INEXACT ? FP_INEXACT : 0);
+}

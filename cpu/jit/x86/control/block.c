@@ -1,0 +1,373 @@
+/* Emits a region block by block, and each block's operations in order. values.h describes the method. */
+#include <string.h>
+
+#include "cpu/jit/x86/emit/emitter.h"
+#include "cpu/timing/pipeline/plan.h"
+
+static void begin_values(struct emitter *e)
+{
+    const struct block *block = &e->block->block->code;
+    const flag_set *live_out = e->block->plan->live_out;
+    struct op_uses_question question = {
+        .arch = e->jit->arch,
+        .block = block,
+        .ops = e->ops,
+        .op_count = block->op_count,
+        .live_out = { live_out[BLOCK_END], live_out[BLOCK_SKIPPED] },
+        .faults_see_flags = e->jit->options.exact_flags >= EXACT_AT_FAULTS,
+    };
+
+    op_uses_count(&e->uses, &question);
+    memset(&e->values, 0, offsetof(struct values, items));
+    for (ir_ref ref = 0; ref < block->op_count; ref++) {
+        bool is_lazy = ref && e->ops[ref].opcode != IR_CONST;
+        e->values.items[ref] = (struct value){ .uses = e->uses.counts[ref], .reg = X86_NONE, .is_lazy = is_lazy };
+    }
+}
+
+const struct site *emit_stop_site(struct emitter *e, ir_ref ref)
+{
+    for (unsigned i = 0; i < e->values.owed_count; i++) {
+        const struct ir_op *set = &e->ops[e->values.owed[i]];
+        *ARRAY_PUSH(&e->places) = (struct value_place){ set->a, set->slot, PLACE_OWED_TO_SLOT };
+    }
+    for (unsigned i = 0; i < e->values.owed_count; i++)
+        value_record_place(e, e->ops[e->values.owed[i]].a);
+    return emit_add_site(e, (struct site){ SITE_STOP, .ref = ref, .block = e->block });
+}
+
+static void call_slow_op(struct emitter *e, ir_ref ref)
+{
+    if (!e->block->ops)
+        e->block->ops = arena_copy(&e->store, e->ops, e->block->block->code.op_count * sizeof *e->ops);
+    value_record_place(e, e->ops[ref].a);
+    value_record_place(e, e->ops[ref].b);
+    value_record_place(e, e->ops[ref].c);
+
+    const struct site *site = emit_add_site(e, (struct site){ SITE_SLOW_OP, .ref = ref, .block = e->block });
+    x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)site));
+    x86_call(e->as, e->jit->slow_op);
+}
+
+void emit_slow_path(struct emitter *e, ir_ref ref)
+{
+    const uint8_t *resume = e->as->next;
+    enum code_area area = code_switch(&e->code, AREA_COLD);
+
+    call_slow_op(e, ref);
+    x86_jump(e->as, X86_ALWAYS, resume);
+    code_switch(&e->code, area);
+}
+
+/* Before a helper that may change slots. No flag is ever pinned. */
+static void detach_from_state(struct emitter *e, enum ir_helper_effects effects)
+{
+    emit_owed_flags(e, ALL_FLAGS);
+    for (unsigned reg = 0; reg < X86_REGISTER_COUNT && effects == IR_HELPER_ANY_STATE; reg++) {
+        if (e->region->pinning.pins[reg].size)
+            values_vacate(e, reg);
+    }
+    values_vacate_memory(e, 0, IR_STATE_SIZE);
+}
+
+void emit_in_c(struct emitter *e, ir_ref ref, enum x86_register hint)
+{
+    const struct ir_op *op = &e->ops[ref];
+
+    value_force(e, op->a);
+    value_force(e, op->b);
+    value_force(e, op->c);
+    if (op_reads_all_flags(op))
+        detach_from_state(e, op->helper->effects);
+    call_slow_op(e, ref);
+
+    if (op->type == IR_VOID)
+        value_release_operands(e, ref);
+    else
+        value_define_from(e, ref, hint, type_is_vector(op->type) ? XMM0 : RAX);
+}
+
+/* False for an operation that is left to C. */
+static bool emit_vector_or_float(struct emitter *e, ir_ref ref, enum x86_register hint)
+{
+    enum ir_opcode opcode = e->ops[ref].opcode;
+
+    if (opcode == IR_VECTOR)
+        return emit_vector(e, ref, hint);
+    return ir_opcode_has(opcode, IR_MOVES_FLOAT_BITS | IR_USES_FP_ENV) && emit_float(e, ref, hint);
+}
+
+void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
+{
+    enum ir_opcode opcode = e->ops[ref].opcode;
+
+    if (opcode == IR_LOAD)
+        emit_load(e, ref, hint);
+    else if (opcode == IR_RESIZE)
+        emit_resize(e, ref, hint);
+    else if (opcode == IR_COMPARE || opcode == IR_IN_SET)
+        emit_condition_value(e, ref, hint);
+    else if (opcode == IR_SELECT)
+        emit_select(e, ref, hint);
+    else if (ir_opcode_has(opcode, IR_IS_INTEGER))
+        emit_integer(e, ref, hint);
+    else if (!emit_vector_or_float(e, ref, hint))
+        emit_in_c(e, ref, hint);
+}
+
+/* Lazy comparisons of floats depend on the mode, which a helper may be about to change. */
+static void force_float_comparisons(struct emitter *e, ir_ref before)
+{
+    for (ir_ref ref = 1; ref < before; ref++) {
+        if (e->values.items[ref].uses && value_lazy(e, ref, IR_FCOMPARE))
+            value_force(e, ref);
+    }
+}
+
+static void emit_effect(struct emitter *e, ir_ref ref)
+{
+    const struct ir_op *op = &e->ops[ref];
+
+    if (op->opcode == IR_CALL)
+        force_float_comparisons(e, ref);
+    if (op->opcode != IR_FCOMPARE || !float_comparison_is_inline(op)) {
+        emit_value(e, ref, destination_of(e, ref));
+        return;
+    }
+    emit_float_comparison_flags(e, ref);
+    if (e->values.items[ref].uses == 0)
+        value_release_operands(e, ref);
+}
+
+static void emit_trap(struct emitter *e, ir_ref ref)
+{
+    ir_ref argument = e->ops[ref].a;
+
+    value_force(e, argument);
+    x86_move(e->as, 8, slot_in_memory(offsetof(struct cpu, event_argument)), x86_reg(value_register(e, argument)));
+    values_unlock(e);
+    value_release(e, argument);
+    emit_leave(e, emit_stop_site(e, ref));
+}
+
+static void emit_trace_value(struct emitter *e, ir_ref ref)
+{
+    const struct ir_op *op = &e->ops[ref];
+    const struct ir_op *widening = value_lazy(e, op->a, IR_RESIZE);
+
+    /* A 32-bit value's register has zeros on top already. */
+    ir_ref value = widening && widening->operand_type == IR_I32 ? widening->a : op->a;
+    value_force(e, value);
+    enum x86_register reg = value_register(e, value);
+    x86_move(e->as, 8, x86_reg(RAX), slot_in_memory(offsetof(struct cpu, trace)));
+    x86_move(e->as, 8, x86_mem(RAX, op->trace_index * (int)sizeof(uint64_t)), x86_reg(reg));
+    values_unlock(e);
+    value_release(e, op->a);
+}
+
+/* As trace_begin_record. No value is alive yet. */
+static void emit_record(struct emitter *e, const struct timed_block *timed)
+{
+    struct x86_operand cursor = slot_in_memory(offsetof(struct cpu, trace));
+
+    x86_move(e->as, 8, x86_reg(RAX), cursor);
+    x86_move(e->as, 8, x86_reg(RDX), x86_imm((intptr_t)timed));
+    x86_move(e->as, 8, x86_mem(RAX, RECORD_BLOCK * sizeof(uint64_t)), x86_reg(RDX));
+    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RSP, offsetof(struct shadow_frame, node)));
+    x86_move(e->as, 8, x86_mem(RAX, RECORD_NODE * sizeof(uint64_t)), x86_reg(RDX));
+    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_imm(timed->record_size * sizeof(uint64_t)));
+    x86_move(e->as, 8, cursor, x86_reg(RAX));
+}
+
+static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional);
+
+/* No value outlives an IR_END_IF, so the two paths have nothing to agree on but the flags. */
+static ir_ref emit_if(struct emitter *e, ir_ref ref)
+{
+    const struct ir_op *op = &e->ops[ref];
+
+    emit_owed_flags(e, ALL_FLAGS);
+    const uint8_t *skip = x86_jump(e->as, x86_opposite(emit_condition(e, op->a)), NULL);
+    value_release(e, op->a);
+    emit_ops(e, ref + 1, true);
+    x86_patch(e->as, skip, e->as->next);
+    e->as->flag_changes++; /* The two paths leave different comparisons in EFLAGS. */
+    return op->end_if;
+}
+
+/* Stops at the block's end, its conditional exit or an IR_END_IF, and gives that index. */
+static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional)
+{
+    ir_ref ref = first;
+
+    for (; ref < e->block->block->code.op_count; ref++) {
+        const struct ir_op *op = &e->ops[ref];
+        e->values.newest = ref;
+        if (op->opcode == IR_END_IF || op->opcode == IR_LEAVE_UNLESS)
+            break;
+        if (e->uses.is_dropped[ref])
+            continue;
+
+        if (op->opcode == IR_GET)
+            emit_get(e, ref);
+        else if (op->opcode == IR_SET)
+            emit_set(e, ref, !is_conditional);
+        else if (op->opcode == IR_STORE)
+            emit_store(e, ref);
+        else if (op->opcode == IR_PREFETCH)
+            emit_prefetch(e, ref);
+        else if (op->opcode == IR_TRACE)
+            emit_trace_value(e, ref);
+        else if (op->opcode == IR_IF)
+            ref = emit_if(e, ref);
+        else if (op->opcode == IR_TRAP)
+            emit_trap(e, ref);
+        else if (ir_has_effect(op))
+            emit_effect(e, ref);
+    }
+    return ref;
+}
+
+/* All that follows the conditional exit at `ref` on one of its two ways. */
+static void emit_way(struct emitter *e, ir_ref ref, enum block_way way)
+{
+    if (way == BLOCK_END)
+        emit_ops(e, ref + 1, false);
+    emit_exit(e, way);
+}
+
+static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_way way)
+{
+    const struct edge *edge = e->block->exits[way];
+
+    if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->code.op_count))
+        return false;
+    if (e->block->block->code.exits[way].computed_target != IR_NONE)
+        return false;
+    for (unsigned i = 0; i < e->values.owed_count; i++) {
+        if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->plan->live_out[way])
+            return false;
+    }
+    return true;
+}
+
+static enum block_way opposite_way(enum block_way way)
+{
+    return way == BLOCK_END ? BLOCK_SKIPPED : BLOCK_END;
+}
+
+static uint64_t heat_of(const struct edge *edge)
+{
+    return edge ? edge->heat : 0;
+}
+
+static enum block_way choose_inline_way(const struct emitter *e, ir_ref ref)
+{
+    const struct region_block *block = e->block;
+    enum block_way hotter =
+        heat_of(block->exits[BLOCK_END]) > heat_of(block->exits[BLOCK_SKIPPED]) ? BLOCK_END : BLOCK_SKIPPED;
+
+    if (block->plan->falls_into && block->exits[hotter] && block->exits[hotter]->to == block->plan->falls_into)
+        return hotter;
+    return needs_only_a_jump(e, ref, hotter) ? opposite_way(hotter) : hotter;
+}
+
+static void emit_conditional_exit(struct emitter *e, ir_ref ref)
+{
+    ir_ref condition_ref = e->ops[ref].a;
+
+    emit_owed_flags(e, e->block->plan->live_out[BLOCK_END] & e->block->plan->live_out[BLOCK_SKIPPED]);
+    enum block_way inline_way = choose_inline_way(e, ref);
+    enum block_way other_way = opposite_way(inline_way);
+    enum x86_condition condition = emit_condition(e, condition_ref);
+    if (other_way == BLOCK_SKIPPED)
+        condition = x86_opposite(condition);
+    value_release(e, condition_ref);
+
+    if (needs_only_a_jump(e, ref, other_way)) {
+        emit_jump_to_block(e, condition, e->block->exits[other_way]->to);
+    } else {
+        size_t size = offsetof(struct values, items) + e->block->block->code.op_count * sizeof(struct value);
+        void *saved = arena_copy(&e->region->scratch, &e->values, size);
+        unsigned flag_changes = e->as->flag_changes;
+
+        x86_jump(e->as, condition, code_next_in(&e->code, AREA_SIDE));
+        code_switch(&e->code, AREA_SIDE);
+        emit_way(e, ref, other_way);
+        code_switch(&e->code, AREA_HOT);
+        e->as->flag_changes = flag_changes;
+        memcpy(&e->values, saved, size);
+    }
+    emit_way(e, ref, inline_way);
+}
+
+/*
+ * The budget runs out early by the slack, so that the usual test needs no operand. From then on a second one decides.
+ * The interpreter runs the block that may pass the deadline, so that every engine stops at the same place.
+ */
+static void emit_budget_check(struct emitter *e)
+{
+    struct code_memory *code = &e->code;
+    struct cost needed = cost_add(e->block->owed, block_cost_bound(&e->block->block->code));
+
+    x86_vex(e->as, X86_VTESTPD, REGISTER_BUDGET, X86_NONE, x86_reg(REGISTER_BUDGET));
+    x86_jump(e->as, X86_NE, code_next_in(code, AREA_COLD));
+
+    const uint8_t *in_time = e->as->next;
+    code_switch(code, AREA_COLD);
+    x86_vex(e->as, X86_VPADDQ, XMM0, REGISTER_BUDGET, x86_at(&e->jit->context->slack));
+    x86_vex(e->as, X86_VPSUBQ, XMM0, XMM0, code_constant(code, needed.cycles, needed.instructions));
+    x86_vex(e->as, X86_VTESTPD, XMM0, X86_NONE, x86_reg(XMM0));
+    x86_jump(e->as, X86_E, in_time);
+    emit_leave(e, emit_add_site(e, (struct site){ SITE_BUDGET, .block = e->block }));
+    code_switch(code, AREA_HOT);
+}
+
+static void emit_block(struct emitter *e, struct region_block *block)
+{
+    e->block = block;
+    e->ops = block->plan->ops;
+    block->body = e->as->next;
+    begin_values(e);
+
+    if (e->jit->options.checks_every_block || block_exit_may_preempt(&block->block->code, BLOCK_END))
+        emit_budget_check(e);
+    if (block->block->timed)
+        emit_record(e, block->block->timed);
+    ir_ref stop = emit_ops(e, 1, false);
+    if (stop < block->block->code.op_count)
+        emit_conditional_exit(e, stop);
+    else
+        emit_exit(e, BLOCK_END);
+}
+
+static void find_pinned_granules(struct emitter *e)
+{
+    memset(e->pinned_in, X86_NONE, sizeof e->pinned_in);
+    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+        const struct pin *pin = &e->region->pinning.pins[reg];
+        memset(&e->pinned_in[pin->slot / IR_GRANULE_SIZE], reg, pin->size / IR_GRANULE_SIZE);
+    }
+}
+
+void emit_region(struct emitter *e, struct region *region)
+{
+    e->region = region;
+    find_pinned_granules(e);
+
+    for (size_t i = 0; i < region->block_count; i++) {
+        struct region_block *block = region->layout[i];
+        bool is_fallen_into = i > 0 && region->layout[i - 1]->plan->falls_into == block;
+        struct code_marks marks = emit_mark_code(e);
+
+        if (block->entry && !is_fallen_into) {
+            x86_align(e->as, 16);
+            emit_entries(e, block);
+        }
+        emit_block(e, block);
+        emit_report_code(e, &block->block->code, marks);
+    }
+    ARRAY_FOR_EACH (jump, &e->forward_jumps)
+        x86_patch(e->as, jump->end, jump->target->body);
+    e->forward_jumps.count = 0;
+}

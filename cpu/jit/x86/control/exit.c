@@ -1,0 +1,415 @@
+/*
+ * Leaving and entering blocks. This inlines the common outcomes of cpu/calls/tracker/tracker.c; for anything else the
+ * code stops at a site, and the engine follows the exit as it does after the interpreter.
+ *
+ * Past a block's last operation no value is alive, so RDX and R11 are free as well as RAX.
+ */
+#include "cpu/jit/driver/links.h"
+#include "cpu/jit/x86/control/call_tree.h"
+#include "cpu/jit/x86/emit/emitter.h"
+
+/* A cold stub that stops at a site of the current block. */
+static const uint8_t *emit_own_stub(struct emitter *e, struct site site)
+{
+    site.block = e->block;
+    return emit_stub(e, site);
+}
+
+static void emit_edge(struct emitter *e, struct edge *edge)
+{
+    flow_emit_edge(&e->code, &e->emitted->tallies, e->region, edge);
+}
+
+/* Jumps to the next area out and goes on emitting there. Gives the area to switch back to. */
+static enum code_area branch_off(struct emitter *e, enum x86_condition condition)
+{
+    enum code_area next = e->code.area + 1;
+    x86_jump(e->as, condition, code_next_in(&e->code, next));
+    return code_switch(&e->code, next);
+}
+
+void emit_jump_to_block(struct emitter *e, enum x86_condition condition, const struct region_block *target)
+{
+    if (condition == X86_ALWAYS && e->code.area == AREA_HOT && target == e->block->plan->falls_into)
+        return;
+
+    const uint8_t *end = x86_jump(e->as, condition, target->body);
+    if (!target->body)
+        *ARRAY_PUSH(&e->forward_jumps) = (struct forward_jump){ end, target };
+}
+
+static void emit_inner_edge(struct emitter *e, struct edge *edge)
+{
+    emit_edge(e, edge);
+    emit_jump_to_block(e, X86_ALWAYS, edge->to);
+}
+
+static void change_to_base_pinning(struct emitter *e)
+{
+    pinning_emit_change(e->as, &e->region->pinning, &e->jit->base);
+}
+
+static enum x86_register guest_stack_pointer(struct emitter *e)
+{
+    struct x86_operand operand = pinning_operand(&e->jit->base, e->jit->arch->stack_pointer);
+
+    if (operand.kind == X86_REGISTER)
+        return operand.base;
+    x86_move(e->as, e->jit->arch->word_size, x86_reg(RAX), operand);
+    return RAX;
+}
+
+static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t value)
+{
+    return x86_fits_immediate(value) ? x86_imm(value) : code_constant(&e->code, value, 0);
+}
+
+/* Accounts for a tail call from a new frame, which is pushed but for the host's return address. */
+static void emit_step_in_new_frame(struct emitter *e, const struct call_arc *arc)
+{
+    x86_push(e->as, x86_reg(RDX));
+    emit_next_node_step(e, arc);
+    x86_move(e->as, 8, TOP_FRAME(node), x86_reg(RDX));
+    x86_pop(e->as, RAX);
+}
+
+/* Pushes a frame and calls. In an inlined block that is the deferred call, and `transfer` is a jump or a tail call. */
+static void emit_call(struct emitter *e, const struct transfer *transfer, struct link link, const uint8_t *on_miss)
+{
+    const struct deferred_call *deferred = e->block->deferred;
+    struct region_block *caller = deferred ? deferred->caller : e->block;
+    const struct call_arc *arc = deferred ? deferred->arc : transfer->arc;
+
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RSP), slot_in_memory(offsetof(struct cpu, shadow_stack_limit)));
+    x86_jump(e->as, X86_BE, on_miss);
+    if (arc && deferred)
+        emit_late_node_step(e, arc, region_spent_at_exit(e->block, link.way));
+    else if (arc)
+        emit_node_step(e, arc);
+    x86_push(e->as, x86_reg(guest_stack_pointer(e)));
+    x86_push(e->as, immediate_or_constant(e, caller->block->code.next_location));
+    x86_push(e->as, arc ? x86_reg(RDX) : x86_imm(0));
+    if (deferred && transfer->arc)
+        emit_step_in_new_frame(e, transfer->arc);
+    link.jump_end = x86_call(e->as, NULL);
+    *ARRAY_PUSH(&e->emitted->links) = link;
+
+    /* A return comes here only if it has matched the frame. */
+    if (e->block->after_call) {
+        pinning_emit_change(e->as, &e->jit->base, &e->region->pinning);
+        emit_inner_edge(e, e->block->after_call);
+    } else {
+        emit_edge(e, region_add_edge(e->region, (struct edge){ .is_stray = true }));
+        *ARRAY_PUSH(&e->emitted->links) = (struct link){ x86_jump(e->as, X86_ALWAYS, NULL), .from = caller };
+    }
+}
+
+/* As stays_in_frame in tracker.c. */
+static void emit_same_stack_check(struct emitter *e, const struct transfer *transfer, const uint8_t *on_miss)
+{
+    x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(stack_pointer));
+    x86_arithmetic(e->as, X86_SUB, 8, x86_reg(RDX), x86_reg(guest_stack_pointer(e)));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RDX), x86_imm(transfer_reach(transfer)));
+    x86_jump(e->as, X86_A, on_miss);
+}
+
+/* As transfer_block, for a target in another text. Staleness needs no test, since that cuts the link. */
+static void emit_mapping_check(struct emitter *e, const struct transfer *transfer, const struct link *link)
+{
+    x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)transfer->is_mapped));
+    x86_arithmetic(e->as, X86_CMP, 1, x86_mem(RAX, 0), x86_imm(false));
+    x86_jump(e->as, X86_E, link_emit_redo(e, link, transfer->target));
+}
+
+/* Out of the region, by an exit that has been counted. `origin` is that of the code which this replaces, or null. */
+static void emit_transfer(struct emitter *e, enum block_way way, const struct transfer *transfer, const uint8_t *origin)
+{
+    struct link link = {
+        .origin = origin ? origin : e->as->next, .from = e->block, .target = transfer->block, .way = way
+    };
+    struct site miss = { SITE_EXIT, way, .is_counted = true, .has_base_pinning = true, .target = transfer->target };
+
+    if (transfer->block->map != e->block->block->map)
+        emit_mapping_check(e, transfer, &link);
+    change_to_base_pinning(e);
+    if (transfer->kind == TRANSFER_CALL || e->block->deferred) {
+        emit_call(e, transfer, link, emit_own_stub(e, miss));
+        return;
+    }
+
+    bool is_indirect =
+        transfer->kind == TRANSFER_SIDEWAYS && e->block->block->code.exits[way].computed_target != IR_NONE;
+    if (is_indirect)
+        emit_same_stack_check(e, transfer, emit_own_stub(e, miss));
+    if (transfer->arc) {
+        emit_node_step(e, transfer->arc);
+        x86_move(e->as, 8, TOP_FRAME(node), x86_reg(RDX));
+    }
+    link.jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
+    *ARRAY_PUSH(&e->emitted->links) = link;
+}
+
+/* As is_return in tracker.c, for a stack pointer that is not the frame's. A return goes on at `resume`. */
+static void emit_popping_check(struct emitter *e, const uint8_t *resume, const uint8_t *on_mismatch)
+{
+    struct x86_operand stack_pointer = x86_reg(guest_stack_pointer(e));
+    int32_t in_outer_frame = sizeof(struct shadow_frame) + offsetof(struct shadow_frame, stack_pointer);
+
+    x86_move(e->as, 8, x86_reg(RDX), stack_pointer);
+    x86_arithmetic(e->as, X86_SUB, 8, x86_reg(RDX), TOP_FRAME(stack_pointer));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RDX), x86_imm(SHADOW_STACK_NEAR));
+    x86_jump(e->as, X86_A, on_mismatch);
+    x86_arithmetic(e->as, X86_CMP, 8, stack_pointer, x86_mem(RSP, in_outer_frame));
+    x86_jump(e->as, X86_B, resume);
+    x86_jump(e->as, X86_ALWAYS, on_mismatch);
+}
+
+static void emit_return(struct emitter *e)
+{
+    struct site mismatch = {
+        SITE_EXIT, BLOCK_END, .is_counted = true, .has_base_pinning = true, .target_is_computed = true,
+    };
+    const uint8_t *on_mismatch = emit_own_stub(e, mismatch);
+
+    change_to_base_pinning(e);
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
+    x86_jump(e->as, X86_NE, on_mismatch);
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(guest_stack_pointer(e)), TOP_FRAME(stack_pointer));
+    if (e->block->plan->pops_arguments) {
+        x86_jump(e->as, X86_NE, code_next_in(&e->code, AREA_COLD));
+        const uint8_t *resume = e->as->next;
+        enum code_area area = code_switch(&e->code, AREA_COLD);
+        emit_popping_check(e, resume, on_mismatch);
+        code_switch(&e->code, area);
+    } else {
+        x86_jump(e->as, X86_NE, on_mismatch);
+    }
+    if (e->jit->tracker->profile)
+        emit_charge(e);
+    x86_return(e->as, sizeof(struct shadow_frame) - sizeof(void *));
+}
+
+static struct site_cache *new_cache(struct emitter *e, bool keys_are_near)
+{
+    struct site_cache *cache = code_data(&e->code, sizeof *cache);
+    site_cache_init(cache, keys_are_near);
+    return *ARRAY_PUSH(&e->emitted->caches) = cache;
+}
+
+static void emit_key_comparison(struct emitter *e)
+{
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_mem(RAX, offsetof(struct site_cache_entry, key)));
+}
+
+static void emit_jump_to_cached(struct emitter *e)
+{
+    x86_op(e->as, X86_JMP_RM, 4, X86_NONE, x86_mem(RAX, offsetof(struct site_cache_entry, value)));
+}
+
+/* Jumps to the target's code if the cache has it. Otherwise it goes on in the cold area, where this leaves off. */
+static void emit_cache_search(struct emitter *e, const struct site_cache *cache)
+{
+    if (cache->keys_are_near) {
+        x86_op(e->as, X86_LEA, 4, RAX, x86_indexed(X86_NONE, REGISTER_TARGET, NEAR_HASH_SHIFT, 0));
+    } else {
+        x86_op_imm(e->as, X86_IMUL_IMM, 4, RAX, x86_reg(REGISTER_TARGET), FAR_HASH_FACTOR);
+        x86_op_imm(e->as, X86_SHR_IMM, 4, X86_NONE, x86_reg(RAX), FAR_HASH_SHIFT);
+    }
+    x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_at(&cache->offset_mask));
+    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_at(&cache->entries));
+
+    const uint8_t *test = e->as->next;
+    emit_key_comparison(e);
+    const uint8_t *mismatch = x86_jump(e->as, X86_NE, NULL);
+    emit_jump_to_cached(e);
+
+    code_switch(&e->code, AREA_COLD);
+    x86_patch(e->as, mismatch, e->as->next);
+    x86_arithmetic(e->as, X86_CMP, 8, x86_mem(RAX, offsetof(struct site_cache_entry, key)), x86_imm(SITE_CACHE_NO_KEY));
+    x86_op(e->as, X86_LEA, 8, RAX, x86_mem(RAX, sizeof(struct site_cache_entry)));
+    x86_jump(e->as, X86_NE, test);
+}
+
+/* Jumps inside a function mean the same from every site, so an interpreter's many dispatches can share one cache. */
+static void emit_lookup(struct emitter *e, bool shares_jumps)
+{
+    enum code_area area = e->code.area;
+    struct site miss = {
+        .kind = SITE_EXIT,
+        .remedy = shares_jumps ? REMEDY_SHARE_OR_CACHE_TARGET : REMEDY_CACHE_TARGET,
+        .is_counted = true,
+        .target_is_computed = true,
+        .block = e->block,
+        .cache = new_cache(e, false),
+    };
+
+    if (shares_jumps && !e->region->jump_targets)
+        e->region->jump_targets = new_cache(e, true);
+    if (shares_jumps)
+        emit_cache_search(e, e->region->jump_targets);
+    emit_cache_search(e, miss.cache);
+    emit_leave(e, emit_add_site(e, miss));
+    code_switch(&e->code, area);
+}
+
+/* A target of all ones would match the empty entries of a cache. Only a 64-bit one that is not masked can be that. */
+static void emit_reserved_target_check(struct emitter *e, const struct ir_op *target)
+{
+    struct site miss = { SITE_EXIT, BLOCK_END, .is_counted = true, .target_is_computed = true };
+    uint64_t mask;
+
+    if (target->type != IR_I64 || (target->opcode == IR_AND && value_is_const(e, target->b, &mask) && !bit(mask, 0)))
+        return;
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_imm(-1));
+    x86_jump(e->as, X86_E, emit_own_stub(e, miss));
+}
+
+/* A return that proves to be none is a point of preemption, and in a stack's first function it is for the engine. */
+static void emit_false_return_checks(struct emitter *e)
+{
+    struct site miss = { SITE_EXIT, BLOCK_END, .is_counted = true, .target_is_computed = true };
+    const uint8_t *on_miss = emit_own_stub(e, miss);
+
+    x86_vex(e->as, X86_VTESTPD, REGISTER_BUDGET, X86_NONE, x86_reg(REGISTER_BUDGET));
+    x86_jump(e->as, X86_NE, on_miss);
+    x86_arithmetic(e->as, X86_CMP, 8, TOP_FRAME(return_location), x86_imm(-1));
+    x86_jump(e->as, X86_E, on_miss);
+}
+
+static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
+{
+    if (exit->flags == BRANCH_RETURNS && !e->block->plan->has_false_returns) {
+        emit_return(e);
+        return;
+    }
+    if (tracker_may_return(exit) && !e->block->deferred) {
+        x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
+        enum code_area area = branch_off(e, X86_E);
+        emit_return(e);
+        code_switch(&e->code, area);
+    }
+    if (exit->flags == BRANCH_RETURNS)
+        emit_false_return_checks(e);
+    emit_reserved_target_check(e, &e->ops[exit->computed_target]);
+
+    const struct transfer *usual = &e->block->plan->transfers[BLOCK_END];
+    if (usual->block) {
+        x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), immediate_or_constant(e, usual->target));
+        enum code_area area = branch_off(e, X86_NE);
+        emit_lookup(e, e->block->plan->may_jump_inside);
+        code_switch(&e->code, area);
+        emit_transfer(e, BLOCK_END, usual, NULL);
+    } else {
+        emit_lookup(e, e->block->plan->may_jump_inside);
+    }
+}
+
+/* An exit with an event, or one that has never been taken and so is not classified. */
+static void emit_exit_for_later(struct emitter *e, enum block_way way)
+{
+    const struct block_exit *exit = &e->block->block->code.exits[way];
+    struct site site = {
+        .kind = SITE_EXIT,
+        .way = way,
+        .remedy = exit->event == CPU_EVENT_NONE ? REMEDY_COMPILE_EXIT : REMEDY_NONE,
+        .target = exit->target,
+        .origin = e->as->next,
+    };
+    const uint8_t *jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
+
+    x86_patch(e->as, jump_end, emit_own_stub(e, site));
+}
+
+void emit_exit(struct emitter *e, enum block_way way)
+{
+    const struct block_exit *exit = &e->block->block->code.exits[way];
+    struct edge *edge = e->block->exits[way];
+    ir_ref target = exit->computed_target;
+
+    if (!exit->exists)
+        return;
+    emit_owed_flags(e, e->block->plan->live_out[way]);
+    if (target != IR_NONE && edge && edge->to) { /* The return of an inlined call. */
+        if (e->jit->tracker->profile)
+            emit_whole_call(e, way);
+    } else if (target != IR_NONE) {
+        value_force(e, target);
+        struct x86_operand source = value_source(e, target);
+        if (!x86_is_reg(source, REGISTER_TARGET))
+            x86_move(e->as, ir_type_size(e->ops[target].type), x86_reg(REGISTER_TARGET), source);
+    }
+
+    if (!edge) {
+        emit_exit_for_later(e, way);
+    } else if (edge->to) {
+        emit_inner_edge(e, edge);
+    } else {
+        emit_edge(e, edge);
+        if (target != IR_NONE)
+            emit_computed_exit(e, exit);
+        else
+            emit_transfer(e, way, &e->block->plan->transfers[way], NULL);
+    }
+}
+
+void emit_entries(struct emitter *e, struct region_block *block)
+{
+    block->entry_from_outside = e->as->next;
+    pinning_emit_change(e->as, &e->jit->base, &e->region->pinning);
+    block->entry_from_inside = e->as->next;
+    emit_edge(e, block->entry);
+}
+
+static const uint8_t *begin_late_code(struct emitter *e, struct region_block *block)
+{
+    e->region = block->region;
+    e->block = block;
+    e->late_marks = emit_mark_code(e);
+    code_switch(&e->code, AREA_SIDE);
+    return e->as->next;
+}
+
+static void end_late_code(struct emitter *e)
+{
+    code_switch(&e->code, AREA_HOT);
+    emit_report_code(e, &e->block->block->code, e->late_marks);
+}
+
+const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block)
+{
+    if (block->entry_from_outside)
+        return block->entry_from_outside;
+
+    begin_late_code(e, block);
+    if (!block->entry)
+        block->entry = region_add_edge(block->region, (struct edge){ .to = block });
+    emit_entries(e, block);
+    emit_jump_to_block(e, X86_ALWAYS, block);
+    end_late_code(e);
+    return block->entry_from_outside;
+}
+
+const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const struct transfer *transfer)
+{
+    struct region_block *block = site->block;
+    bool is_jump = transfer->kind == TRANSFER_JUMP;
+    struct region_block *target = is_jump && !block->deferred ? region_find(block->region, transfer->block) : NULL;
+
+    if (site->is_counted && target) {
+        emit_late_entry(e, target);
+        return target->entry_from_inside;
+    }
+
+    const uint8_t *start = begin_late_code(e, block);
+    struct edge edge = { .from = site->is_counted ? NULL : block, .to = target, .way = site->way, .is_stray = true };
+    bool replaces_transfer = site->is_counted && site->remedy == REMEDY_COMPILE_EXIT;
+
+    if (!site->is_counted || (is_jump && !replaces_transfer))
+        emit_edge(e, region_add_edge(block->region, edge));
+    if (target)
+        emit_jump_to_block(e, X86_ALWAYS, target);
+    else
+        emit_transfer(e, site->way, transfer, replaces_transfer ? site->origin : NULL);
+    end_late_code(e);
+    return start;
+}

@@ -1,0 +1,181 @@
+/*
+ * Guest loads and stores: each is one host access through GS, and the host's page protection checks it. A 32-bit
+ * address cannot leave its reservation. A 64-bit one has its base register checked, once in a block, and an offset of
+ * less than the guard's size can then do no harm.
+ */
+#include "cpu/guest/memory.h"
+#include "cpu/jit/x86/emit/emitter.h"
+
+struct address {
+    ir_ref base, index;
+    unsigned scale;
+    int32_t offset;
+    bool is_32_bit;
+};
+
+static void fold_index(struct emitter *e, struct address *address)
+{
+    const struct ir_op *sum = value_lazy(e, address->base, IR_ADD);
+    if (!sum)
+        return;
+
+    value_force(e, sum->a); /* It may be made from the shift. */
+    const struct ir_op *shift = value_lazy(e, sum->b, IR_SHL);
+    uint64_t scale;
+    bool is_scaled = shift && value_is_const(e, shift->b, &scale) && scale <= 3;
+    address->base = sum->a;
+    address->index = is_scaled ? shift->a : sum->b;
+    address->scale = is_scaled ? scale : 0;
+}
+
+/* Computes as little of an address as the host's addressing modes allow. */
+static struct address force_address(struct emitter *e, ir_ref ref)
+{
+    struct address address = { .base = ref, .is_32_bit = e->ops[ref].type == IR_I32 };
+    const struct ir_op *sum = value_lazy(e, ref, IR_ADD);
+    uint64_t constant;
+
+    if (sum && value_is_const(e, sum->b, &constant) &&
+        (address.is_32_bit || constant + MEMORY_GUARD_SIZE / 4 < MEMORY_GUARD_SIZE / 2)) {
+        address.base = sum->a;
+        address.offset = constant;
+    } else if (value_is_const(e, ref, &constant) && (address.is_32_bit || constant <= INT32_MAX)) {
+        address.base = IR_NONE;
+        address.offset = constant;
+    }
+    if (address.is_32_bit)
+        fold_index(e, &address);
+    value_force(e, address.base);
+    value_force(e, address.index);
+    return address;
+}
+
+static struct x86_operand address_operand(struct emitter *e, const struct address *address)
+{
+    enum x86_register base = address->base ? value_register(e, address->base) : X86_NONE;
+    enum x86_register index = address->index ? value_register(e, address->index) : X86_NONE;
+    struct x86_operand operand = x86_indexed(base, index, address->scale, address->offset);
+
+    operand.through_gs = true;
+    operand.wraps_at_32_bits = address->is_32_bit;
+    return operand;
+}
+
+static void emit_range_check(struct emitter *e, struct x86_operand operand, const struct site *site)
+{
+    struct x86_operand limit = slot_in_memory(offsetof(struct cpu, memory_size));
+
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(operand.base), limit);
+    x86_jump(e->as, X86_AE, code_next_in(&e->code, AREA_COLD));
+
+    /* The offset may yet bring it into range. */
+    const uint8_t *in_range = e->as->next;
+    enum code_area area = code_switch(&e->code, AREA_COLD);
+    x86_op(e->as, X86_LEA, 8, RAX, x86_mem(operand.base, operand.value));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RAX), limit);
+    x86_jump(e->as, X86_B, in_range);
+    x86_move(e->as, 8, slot_in_memory(offsetof(struct cpu, event_argument)), x86_reg(RAX));
+    emit_leave(e, site);
+    code_switch(&e->code, area);
+}
+
+/* Call it once no more registers will be allocated. The access is the first after it to touch guest memory. */
+static void prepare_to_fault(struct emitter *e, ir_ref ref, const struct address *address, struct x86_operand operand)
+{
+    const struct site *site = emit_stop_site(e, ref);
+    struct value *base = &e->values.items[address->base];
+
+    if (!address->is_32_bit && address->base && !base->is_checked_address) {
+        emit_range_check(e, operand, site);
+        base->is_checked_address = true;
+    }
+    *ARRAY_PUSH(&e->emitted->accesses[e->code.area]) = (struct access_site){ e->as->next, site };
+}
+
+static struct x86_operand reversed_bytes(struct emitter *e)
+{
+    return code_constant(&e->code, 0x08090a0b0c0d0e0f, 0x0001020304050607);
+}
+
+static void load_integer(struct x86_assembler *as, const struct ir_op *op, enum x86_register to,
+                         struct x86_operand from)
+{
+    static const enum x86_opcode sign_extensions[] = { [1] = X86_MOVSX8, [2] = X86_MOVSX16, [4] = X86_MOVSX32 };
+    unsigned size = op->access.size;
+
+    if (op->access.big_endian && size > 2)
+        x86_op(as, X86_MOVBE_LOAD, size, to, from);
+    else if (op->access.big_endian || !op->access.is_signed)
+        x86_move(as, size, x86_reg(to), from);
+    if (op->access.big_endian && size == 2)
+        x86_op_imm(as, X86_ROL_IMM, 2, X86_NONE, x86_reg(to), 8);
+    if (op->access.is_signed)
+        x86_op(as, sign_extensions[size], register_size(op->type), to, op->access.big_endian ? x86_reg(to) : from);
+}
+
+void emit_load(struct emitter *e, ir_ref ref, enum x86_register hint)
+{
+    const struct ir_op *op = &e->ops[ref];
+    unsigned size = op->access.size;
+    struct address address = force_address(e, op->a);
+    struct x86_operand from = address_operand(e, &address);
+    enum x86_register to = value_define(e, ref, hint);
+
+    prepare_to_fault(e, ref, &address, from);
+    if (!type_is_vector(op->type)) {
+        load_integer(e->as, op, to, from);
+    } else if (op->access.big_endian && size < 16) {
+        x86_op(e->as, X86_MOVBE_LOAD, size, RAX, from);
+        x86_move(e->as, size, x86_reg(to), x86_reg(RAX));
+    } else {
+        x86_move(e->as, size, x86_reg(to), from);
+        if (op->access.big_endian)
+            x86_vex(e->as, X86_VPSHUFB, to, to, reversed_bytes(e));
+    }
+}
+
+static void store_big_endian(struct emitter *e, unsigned size, struct x86_operand to, struct x86_operand from)
+{
+    if (size == 16) {
+        x86_vex(e->as, X86_VPSHUFB, XMM0, from.base, reversed_bytes(e));
+        x86_move(e->as, size, to, x86_reg(XMM0));
+    } else if (x86_is_vector(from.base)) {
+        x86_move(e->as, size, x86_reg(RAX), from);
+        x86_op(e->as, X86_MOVBE_STORE, size, RAX, to);
+    } else {
+        x86_op(e->as, X86_MOVBE_STORE, size, from.base, to);
+    }
+}
+
+void emit_store(struct emitter *e, ir_ref ref)
+{
+    const struct ir_op *op = &e->ops[ref];
+
+    value_force_low(e, op->b);
+    struct address address = force_address(e, op->a);
+    struct x86_operand to = address_operand(e, &address);
+    struct x86_operand from = value_operand(e, op->b);
+    bool must_swap = op->access.big_endian && !(from.kind == X86_IMMEDIATE && from.value == 0);
+
+    if (x86_is_memory(from) || must_swap)
+        from = x86_reg(value_register(e, op->b));
+    prepare_to_fault(e, ref, &address, to);
+    if (must_swap)
+        store_big_endian(e, op->access.size, to, from);
+    else
+        x86_move(e->as, op->access.size, to, from);
+
+    value_release(e, op->a);
+    value_release(e, op->b);
+    values_unlock(e);
+}
+
+/* It cannot fault and gives the guest nothing, so its address needs no check. */
+void emit_prefetch(struct emitter *e, ir_ref ref)
+{
+    struct address address = force_address(e, e->ops[ref].a);
+
+    x86_op(e->as, X86_PREFETCHT0, 4, X86_NONE, address_operand(e, &address));
+    value_release(e, e->ops[ref].a);
+    values_unlock(e);
+}

@@ -1,0 +1,187 @@
+/* Reading and writing slots: pinned ones, those in memory, and flags, whose writes are put off. */
+#include "cpu/jit/x86/emit/emitter.h"
+
+enum {
+    MAX_LOOKAHEAD = 12,
+    MAX_OWED_DEPTH = 4, /* Of lazy operations behind a flag, which every faulting site would have to describe. */
+};
+
+/* The register that holds exactly this slot, or X86_NONE. */
+static enum x86_register pinned_register(const struct emitter *e, const struct ir_op *op)
+{
+    enum x86_register reg = e->pinned_in[op->slot / IR_GRANULE_SIZE];
+    if (reg == X86_NONE)
+        return reg;
+    const struct pin *pin = &e->region->pinning.pins[reg];
+    return pin->slot == op->slot && pin->size == ir_slot_size(op) ? reg : X86_NONE;
+}
+
+/* A bit for each register that holds part of the slot. */
+static uint32_t overlapping_pins(const struct emitter *e, const struct ir_op *op)
+{
+    uint32_t registers = 0;
+    for (unsigned i = op->slot / IR_GRANULE_SIZE; i <= (op->slot + ir_slot_size(op) - 1) / IR_GRANULE_SIZE; i++)
+        registers |= e->pinned_in[i] == X86_NONE ? 0 : 1U << e->pinned_in[i];
+    return registers;
+}
+
+/* An access that matches no pinned slot exactly goes through memory. */
+static void write_back(struct emitter *e, uint32_t registers)
+{
+    for (; registers; registers &= registers - 1) {
+        enum x86_register reg = __builtin_ctz(registers);
+        const struct pin *pin = &e->region->pinning.pins[reg];
+        if (pin->is_written) {
+            values_vacate_memory(e, pin->slot, pin->size);
+            x86_move(e->as, pin->size, slot_in_memory(pin->slot), x86_reg(reg));
+        }
+    }
+}
+
+static void reload(struct emitter *e, uint32_t registers)
+{
+    for (; registers; registers &= registers - 1) {
+        enum x86_register reg = __builtin_ctz(registers);
+        const struct pin *pin = &e->region->pinning.pins[reg];
+        values_vacate(e, reg);
+        x86_move(e->as, pin->size, x86_reg(reg), slot_in_memory(pin->slot));
+    }
+}
+
+void emit_get(struct emitter *e, ir_ref ref)
+{
+    const struct ir_op *op = &e->ops[ref];
+    enum x86_register reg = pinned_register(e, op);
+
+    if (reg == X86_NONE) {
+        emit_owed_flags(e, op_flags(e->jit->arch, op));
+        write_back(e, overlapping_pins(e, op));
+        value_bind(e, ref, X86_NONE, op->slot);
+    } else if (x86_is_vector(reg) == type_is_vector(op->type)) {
+        value_bind(e, ref, reg, 0);
+    } else {
+        x86_move(e->as, ir_slot_size(op), x86_reg(value_define(e, ref, X86_NONE)), x86_reg(reg));
+    }
+}
+
+static void set_pinned(struct emitter *e, const struct ir_op *op, enum x86_register reg)
+{
+    value_force_into(e, op->a, reg);
+
+    struct x86_operand source = value_source(e, op->a);
+    if (!x86_is_reg(source, reg)) {
+        if (source.kind == X86_IMMEDIATE && x86_is_vector(reg))
+            source = code_constant(&e->code, source.value, 0);
+        values_vacate(e, reg);
+        x86_move(e->as, ir_slot_size(op), x86_reg(reg), source);
+        if (x86_is_vector(reg) == type_is_vector(op->operand_type) && source.kind != X86_IMMEDIATE)
+            value_copied_to(e, op->a, reg);
+    }
+}
+
+static void set_in_memory(struct emitter *e, const struct ir_op *op)
+{
+    unsigned size = ir_slot_size(op);
+    uint32_t pins = overlapping_pins(e, op);
+
+    if (size == 1 && !pins && condition_needs_no_register(e, op->a)) {
+        enum x86_condition condition = emit_condition(e, op->a);
+        values_vacate_memory(e, op->slot, size);
+        x86_op(e->as, X86_SETCC + condition, 4, X86_NONE, slot_in_memory(op->slot));
+        return;
+    }
+
+    ir_ref ref = value_uncut(e, op->a);
+    value_force(e, ref);
+    write_back(e, pins);
+    values_vacate_memory(e, op->slot, size);
+
+    struct x86_operand source = value_operand(e, ref);
+    x86_move(e->as, size, slot_in_memory(op->slot), x86_is_memory(source) ? x86_reg(value_register(e, ref)) : source);
+    values_unlock(e);
+    if (ref == op->a && e->ops[ref].opcode != IR_CONST)
+        e->values.items[ref].home = op->slot;
+    reload(e, pins);
+}
+
+static void set_now(struct emitter *e, const struct ir_op *op)
+{
+    enum x86_register reg = pinned_register(e, op);
+
+    if (reg == X86_NONE)
+        set_in_memory(e, op);
+    else
+        set_pinned(e, op, reg);
+    value_release(e, op->a);
+}
+
+/* Writes the owed flags among `to_write`, and forgets those that lie wholly inside `to_forget`. */
+static void settle_flags(struct emitter *e, flag_set to_write, flag_set to_forget)
+{
+    struct values *values = &e->values;
+    unsigned kept = 0;
+
+    for (unsigned i = 0; i < values->owed_count; i++) {
+        const struct ir_op *op = &e->ops[values->owed[i]];
+        flag_set flags = op_flags(e->jit->arch, op);
+        if (!(flags & ~to_forget))
+            value_release(e, op->a);
+        else if (flags & to_write)
+            set_now(e, op);
+        else
+            values->owed[kept++] = values->owed[i];
+    }
+    values->owed_count = kept;
+}
+
+void emit_owed_flags(struct emitter *e, flag_set flags)
+{
+    if (flags)
+        settle_flags(e, flags, 0);
+}
+
+static bool is_shallow(const struct emitter *e, ir_ref ref, unsigned depth)
+{
+    const struct ir_op *op = &e->ops[ref];
+    if (!e->values.items[ref].is_lazy)
+        return true;
+    return depth > 0 && is_shallow(e, op->a, depth - 1) && is_shallow(e, op->b, depth - 1) &&
+           is_shallow(e, op->c, depth - 1);
+}
+
+void emit_set(struct emitter *e, ir_ref ref, bool may_put_off)
+{
+    const struct ir_op *op = &e->ops[ref];
+    flag_set flags = op_flags(e->jit->arch, op);
+
+    if (flags)
+        settle_flags(e, flags, flags);
+    if (flags && may_put_off && is_shallow(e, op->a, MAX_OWED_DEPTH))
+        e->values.owed[e->values.owed_count++] = ref;
+    else
+        set_now(e, op);
+}
+
+static bool is_same_or_widened(const struct emitter *e, ir_ref candidate, ir_ref ref)
+{
+    return candidate == ref || (e->ops[candidate].opcode == IR_RESIZE && e->ops[candidate].a == ref);
+}
+
+enum x86_register destination_of(const struct emitter *e, ir_ref ref)
+{
+    ir_ref end = MIN(ref + MAX_LOOKAHEAD, e->block->block->code.op_count);
+    uint32_t touched = 0;
+
+    for (const struct ir_op *op = &e->ops[ref + 1]; op < &e->ops[end]; op++) {
+        if (op->opcode == IR_SET && is_same_or_widened(e, op->a, ref)) {
+            enum x86_register reg = pinned_register(e, op);
+            if (reg != X86_NONE)
+                return bit(touched, reg) ? X86_NONE : reg;
+        }
+        if (op->opcode == IR_SET || op->opcode == IR_GET)
+            touched |= overlapping_pins(e, op);
+        else if (ir_has_effect(op))
+            break;
+    }
+    return X86_NONE;
+}

@@ -1,0 +1,88 @@
+/* Integer vector operations: by one host instruction if there is one, and otherwise by a recipe. */
+#include "cpu/jit/x86/vector/recipe.h"
+
+#include "cpu/ir/vector_builder.h"
+#include "cpu/jit/x86/abi/host.h"
+
+static bool is_constant(const struct emitter *e, ir_ref ref)
+{
+    struct ir_value constant;
+    return e->ops[ref].type == IR_V128 && ir_vector_is_const(e->ops, ref, &constant);
+}
+
+static void force_unless_constant(struct emitter *e, ir_ref ref)
+{
+    if (!is_constant(e, ref))
+        value_force(e, ref);
+}
+
+struct x86_operand vector_operand(struct emitter *e, ir_ref ref)
+{
+    struct ir_value constant;
+
+    if (ir_vector_is_const(e->ops, ref, &constant))
+        return code_constant(&e->code, constant.low, constant.high);
+    return value_operand(e, ref);
+}
+
+static void emit_one_instruction(struct emitter *e, ir_ref ref, enum x86_register hint, enum x86_opcode opcode)
+{
+    const struct ir_op *op = &e->ops[ref];
+    bool is_reversed = opcode == X86_VPANDN;
+    ir_ref first = is_reversed ? op->b : op->a;
+    ir_ref second = is_reversed ? op->a : op->b;
+
+    value_force(e, first);
+    force_unless_constant(e, second);
+    enum x86_register a = value_register(e, first);
+    struct x86_operand b = second ? vector_operand(e, second) : x86_reg(a);
+    x86_vex(e->as, opcode, value_define(e, ref, hint), second ? a : X86_NONE, b);
+}
+
+static void emit_recipe(struct emitter *e, ir_ref ref, enum x86_register hint, const struct vector_recipe *recipe)
+{
+    const struct ir_op *op = &e->ops[ref];
+    struct vector_operation o = {
+        e, &e->code, e->as, op, op->vector.lane, op->vector.immediate, X86_NONE, X86_NONE, X86_NONE,
+    };
+
+    if (!(recipe->options & RECIPE_LOADS_OPERANDS)) {
+        value_force(e, op->a);
+        value_force(e, op->b);
+        value_force(e, op->c);
+        if (recipe->options & RECIPE_NEEDS_SPARE)
+            values_reserve(e, VECTOR_SPARE);
+        o.a = value_register(e, op->a);
+        o.b = op->b ? value_register(e, op->b) : X86_NONE;
+        o.c = op->c ? value_register(e, op->c) : X86_NONE;
+    }
+    recipe->emit(&o);
+    value_define_from(e, ref, hint, type_is_vector(op->type) ? XMM0 : RAX);
+}
+
+bool emit_vector(struct emitter *e, ir_ref ref, enum x86_register hint)
+{
+    struct ir_vector vector = e->ops[ref].vector;
+
+    if (ir_vector_is_float(vector.operation))
+        return emit_vector_float(e, ref, hint);
+    if (is_constant(e, ref)) {
+        x86_move(e->as, 16, x86_reg(value_define(e, ref, hint)), vector_operand(e, ref));
+        return true;
+    }
+
+    enum x86_opcode opcode =
+        vector.operation == IR_V_AND_NOT ? X86_VPANDN : lanes_opcode(vector.operation, vector.lane);
+    if (opcode) {
+        emit_one_instruction(e, ref, hint, opcode);
+        return true;
+    }
+
+    const struct vector_recipe *recipe = vector.operation <= IR_V_CARRYLESS_MUL_EVEN
+                                             ? &vector_arithmetic_recipes[vector.operation]
+                                             : &vector_move_recipes[vector.operation];
+    if (!bit(recipe->lanes, vector.lane) || (recipe->options & RECIPE_NEEDS_CRYPTO && !host_has_crypto()))
+        return false;
+    emit_recipe(e, ref, hint, recipe);
+    return true;
+}
