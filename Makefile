@@ -21,12 +21,17 @@ LAYERS := sim profile loader cpu support
 SDL_HEADERS := -include SDL2/SDL_ttf.h -include fontconfig/fontconfig.h -include png.h
 WITH_SDL ?= $(shell $(CC) $(CPPFLAGS) $(SDL_HEADERS) -E -x c /dev/null >/dev/null 2>&1 && echo yes)
 LEFT_OUT := $(if $(filter yes,$(WITH_SDL)),sim/view/no_sdl/without_sdl.c,sim/view/sdl/%)
+# The JIT's back end is the folder of cpu/jit that is named after the host's processor. With `none`, sim only interprets.
+HOST_PROCESSOR := $(patsubst x86_64,x86,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine))))
+JIT_BACKEND ?= $(if $(wildcard cpu/jit/$(HOST_PROCESSOR)/.),$(HOST_PROCESSOR),none)
+OTHER_BACKENDS := $(filter-out plan code driver $(JIT_BACKEND),$(patsubst cpu/jit/%/.,%,$(wildcard cpu/jit/*/.)))
+LEFT_OUT += $(foreach name,$(OTHER_BACKENDS),cpu/jit/$(name)/%) $(OTHER_BACKENDS:%=tests/unit/test_%.c)
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find $(wildcard $(LAYERS)) -name '*.c')))
 BUILTINS := builtin_cores builtin_boards
 MAIN := $(BUILD)/obj/sim/cli/main/main.o
 OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/obj/%.o)) $(BUILTINS:%=$(BUILD)/obj/%.o)
 
-UNIT_SOURCES := $(sort $(wildcard tests/unit/*.c))
+UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/unit/*.c)))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(filter tests/unit/test_%,$(UNIT_SOURCES)))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out tests/unit/test_%,$(UNIT_SOURCES)))
 

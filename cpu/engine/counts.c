@@ -40,7 +40,7 @@ void engine_discard_code(struct engine *engine)
 {
     if (engine->jit) {
         jit_finish_compiling(engine->jit);
-        jit_harvest(engine->jit);
+        jit_collect_counts(engine->jit);
         jit_destroy(engine->jit);
         engine->jit = NULL;
     }
@@ -52,7 +52,7 @@ void engine_discard_code(struct engine *engine)
 struct engine_counts engine_counts(struct engine *engine)
 {
     if (engine->jit)
-        jit_harvest(engine->jit);
+        jit_collect_counts(engine->jit);
     return (struct engine_counts){
         .total = engine_clock(engine),
         .uncounted_in_waits = engine->uncounted_in_waits,
@@ -70,7 +70,7 @@ static void clear_counts(struct engine *engine)
     struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
 
     if (engine->jit)
-        jit_harvest(engine->jit);
+        jit_collect_counts(engine->jit);
 
     insn_counts_free(&engine->retired_counts);
     ARRAY_FOR_EACH (block, &blocks) {

@@ -486,6 +486,8 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     run_until(engine, cycles);
     stats_enter(engine->options.stats, PHASE_SYSTEM);
     host_fault_route_to(NULL);
+    if (engine->jit)
+        jit_release_thread(engine->jit);
     memcpy(thread->cpu, engine->cpu, engine->guest->arch->state_size);
     tracker_charge(&engine->tracker, &thread->stack);
     if (engine->options.only.includes)

@@ -1,12 +1,12 @@
-/* For those who want to see what the JIT generates. */
+/* Shows each piece of generated code to someone outside the JIT, as --dump-code and --perf-map need. */
 #pragma once
 
 #include "cpu/lift/block.h"
 
 enum code_role {
-    CODE_MAIN, /* A block's likely path. */
-    CODE_SIDE, /* Its other ways out. */
-    CODE_RUNTIME,
+    CODE_MAIN,    /* The likely path through a block. */
+    CODE_SIDE,    /* A block's other paths, and its stubs. */
+    CODE_RUNTIME, /* The routines that all blocks share. */
 };
 
 struct jit_watcher {

@@ -13,13 +13,15 @@
 
 struct bench {
     uint8_t bytes[512];
+    struct code_memory code;
     struct x86_assembler as;
 };
 
 static int set_up(void **state)
 {
     static struct bench bench;
-    bench.as = (struct x86_assembler){ .next = bench.bytes };
+    bench.code = (struct code_memory){ .next = bench.bytes };
+    bench.as = (struct x86_assembler){ .code = &bench.code };
     *state = &bench;
     return 0;
 }
@@ -28,11 +30,11 @@ static int set_up(void **state)
 static ZydisDisassembledInstruction read_back(struct bench *bench)
 {
     ZydisDisassembledInstruction insn;
-    size_t size = bench->as.next - bench->bytes;
+    size_t size = bench->code.next - bench->bytes;
 
     assert_true(ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, 0, bench->bytes, size, &insn)));
     assert_int_equal(insn.info.length, size);
-    bench->as.next = bench->bytes;
+    bench->code.next = bench->bytes;
     return insn;
 }
 

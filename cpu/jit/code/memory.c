@@ -1,105 +1,126 @@
+/* Maps the memory of generated code, and hands out room in it. */
 #include "cpu/jit/code/memory.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "support/base/alloc.h"
 
-/* Pages cost nothing until they are used. */
 enum {
-    AREA_SIZE = 96 << 20,
-    CODE_SIZE = AREA_COUNT * AREA_SIZE,
-    PART_SIZE = CODE_SIZE + AREA_SIZE + CODE_SIZE, /* The code to run, the data, the code to write. */
-    RESERVATION_SIZE = CODE_PART_COUNT * PART_SIZE,
-    ROOM_FOR_A_REGION = 32 << 20,
     CONSTANTS_PER_BATCH = 256,
-    DATA_IN_SMALL_PAGES = 256 << 10, /* More is a large program's, which reads its counters at random. */
+    /* Data beyond this much lies in huge pages. It is a large program's, which reads its counters at random. */
+    DATA_IN_SMALL_PAGES = 256 << 10,
 };
 
-/* Remapping no bytes of a shared mapping makes a second view of it. perf reads its map only for nameless memory. */
-static bool map_views(uint8_t *start)
+static size_t view_size(const struct code_memory *code)
 {
-    uint8_t *writable = start + CODE_SIZE + AREA_SIZE;
+    return AREA_COUNT * code->sizes.area;
+}
+
+static uint8_t *data_start(const struct code_memory *code)
+{
+    return code->start + view_size(code);
+}
+
+/*
+ * Remapping no bytes of a shared mapping makes a second view of it. A file in memory would do that too, but perf looks
+ * for the names of generated code only if its memory is anonymous.
+ */
+static bool map_views(const struct code_memory *code)
+{
+    uint8_t *writable = code->start + code->to_writable;
+    size_t size = view_size(code);
     int flags = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
 
-    return mmap(start, CODE_SIZE, PROT_READ | PROT_EXEC, flags, -1, 0) != MAP_FAILED &&
-           mremap(start, 0, CODE_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED, writable) != MAP_FAILED &&
-           mprotect(writable, CODE_SIZE, PROT_READ | PROT_WRITE) == 0;
+    return mmap(code->start, size, PROT_READ | PROT_EXEC, flags, -1, 0) != MAP_FAILED &&
+           mremap(code->start, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, writable) != MAP_FAILED &&
+           mprotect(writable, size, PROT_READ | PROT_WRITE) == 0;
 }
 
-uint8_t *code_reserve(struct error *err)
+static bool create_part(struct code_memory *code, uint8_t *start, struct code_sizes sizes)
 {
-    uint8_t *start =
-        mmap(NULL, RESERVATION_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *code = (struct code_memory){ .sizes = sizes };
+    code->start = start;
+    code->to_writable = view_size(code) + sizes.area;
+    code_clear(code);
+    madvise(data_start(code) + HUGE_PAGE_SIZE, sizes.area - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    return map_views(code);
+}
+
+/* Pages cost nothing until they are used. */
+bool code_create(struct code_memory parts[CODE_PART_COUNT], struct code_sizes sizes, struct error *err)
+{
+    size_t part_size = CODE_AREAS_IN_PART * sizes.area, size = CODE_PART_COUNT * part_size;
+    uint8_t *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     bool is_mapped = start != MAP_FAILED;
 
+    assert(sizes.area % HUGE_PAGE_SIZE == 0);
     for (size_t part = 0; part < CODE_PART_COUNT; part++)
-        is_mapped = is_mapped && map_views(start + part * PART_SIZE);
+        is_mapped = is_mapped && create_part(&parts[part], start + part * part_size, sizes);
     if (is_mapped)
-        return start;
+        return true;
     error_set(err, "this host refuses memory for generated code (%s)", strerror(errno));
     if (start != MAP_FAILED)
-        code_release(start);
-    return NULL;
+        munmap(start, size);
+    return false;
 }
 
-void code_release(uint8_t *reservation)
+void code_destroy(struct code_memory parts[CODE_PART_COUNT])
 {
-    munmap(reservation, RESERVATION_SIZE);
-}
-
-void code_init(struct code_memory *code, uint8_t *reservation, enum code_part part)
-{
-    *code = (struct code_memory){ .start = reservation + (size_t)part * PART_SIZE,
-                                  .as.to_writable = CODE_SIZE + AREA_SIZE };
-    code_clear(code);
-    madvise(code->next_data + DATA_IN_SMALL_PAGES, AREA_SIZE - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-}
-
-void code_free(struct code_memory *code)
-{
-    map_free(&code->constants);
+    for (struct code_memory *code = parts; code < parts + CODE_PART_COUNT; code++) {
+        code_clear(code);
+        munmap(code->start, CODE_AREAS_IN_PART * code->sizes.area);
+    }
 }
 
 void code_clear(struct code_memory *code)
 {
     for (unsigned area = 0; area < AREA_COUNT; area++)
-        code->next[area] = code->start + area * AREA_SIZE;
+        code->next_in[area] = code->start + area * code->sizes.area;
     code->area = AREA_HOT;
-    code->as.next = code->start;
-    code->next_data = code->start + CODE_SIZE + HUGE_PAGE_SIZE - DATA_IN_SMALL_PAGES;
+    code->next = code->next_in[AREA_HOT];
+    code->next_data = data_start(code) + HUGE_PAGE_SIZE - DATA_IN_SMALL_PAGES;
     code->free_constants = 0;
     map_free(&code->constants);
+    arena_free(&code->store);
 }
 
 bool code_is_full(const struct code_memory *code)
 {
-    size_t most_used = code->next_data - (code->start + CODE_SIZE);
+    size_t most_used = code->next_data - data_start(code);
 
     for (unsigned area = 0; area < AREA_COUNT; area++)
-        most_used = MAX(most_used, (size_t)(code_next_in(code, area) - (code->start + area * AREA_SIZE)));
-    return most_used > AREA_SIZE - ROOM_FOR_A_REGION;
+        most_used = MAX(most_used, (size_t)(code_next_in(code, area) - (code->start + area * code->sizes.area)));
+    return most_used > code->sizes.area - code->sizes.region;
 }
 
-void code_trim_views(uint8_t *reservation)
+void code_trim_view(const struct code_memory *code)
 {
-    for (size_t part = 0; part < CODE_PART_COUNT; part++)
-        madvise(reservation + part * PART_SIZE + CODE_SIZE + AREA_SIZE, CODE_SIZE, MADV_DONTNEED);
+    madvise(code->start + code->to_writable, view_size(code), MADV_DONTNEED);
 }
 
 enum code_area code_switch(struct code_memory *code, enum code_area area)
 {
     enum code_area left = code->area;
-    code->next[left] = code->as.next;
-    code->as.next = code->next[area];
+    code->next_in[left] = code->next;
+    code->next = code->next_in[area];
     code->area = area;
     return left;
 }
 
 const uint8_t *code_next_in(const struct code_memory *code, enum code_area area)
 {
-    return area == code->area ? code->as.next : code->next[area];
+    return area == code->area ? code->next : code->next_in[area];
+}
+
+enum code_area code_branch_area(const struct code_memory *code)
+{
+    static const uint8_t areas[] = { [AREA_HOT] = AREA_SIDE, [AREA_SIDE] = AREA_FAR, [AREA_FAR] = AREA_COLD };
+
+    assert(code->area != AREA_COLD);
+    return areas[code->area];
 }
 
 void *code_data(struct code_memory *code, size_t size)
@@ -119,7 +140,7 @@ static struct ir_value *new_constant(struct code_memory *code)
     return &code->constant_batch[--code->free_constants];
 }
 
-struct x86_operand code_constant(struct code_memory *code, uint64_t low, uint64_t high)
+const struct ir_value *code_constant(struct code_memory *code, uint64_t low, uint64_t high)
 {
     uint64_t hash = low ^ high * 0x9e3779b97f4a7c15;
     struct ir_value *constant = map_get_pointer(&code->constants, hash);
@@ -129,5 +150,5 @@ struct x86_operand code_constant(struct code_memory *code, uint64_t low, uint64_
         *constant = (struct ir_value){ low, high };
         map_put_pointer(&code->constants, hash, constant);
     }
-    return x86_at(constant);
+    return constant;
 }

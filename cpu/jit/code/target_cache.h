@@ -1,7 +1,10 @@
 /*
- * The code for each target of a computed branch, in a hash table that is simple enough for generated code to search.
- * That tests a key's home entry in line, and the entries after it out of line, up to a free one. Most branches have one
- * or two keys and a few have thousands, so each table starts empty, and grows to keep nearly every key at home.
+ * The code for each target of a computed branch, in a hash table that is simple enough for generated code to search. So
+ * a switch, a virtual call or an interpreter's dispatch stays in generated code, and costs a few host instructions.
+ *
+ * The table has linear probing, and a key's *home* is the entry that its hash names. Generated code tests the home in
+ * line, and the entries after it out of line, up to a free one. Most branches have one or two keys and a few have
+ * thousands, so each table starts empty, and grows to keep nearly every key at home.
  */
 #pragma once
 
@@ -9,28 +12,31 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SITE_CACHE_NO_KEY UINT64_MAX /* Marks a free entry. */
+#define TARGET_CACHE_NO_KEY UINT64_MAX /* Marks a free entry. */
 
-/* The hashes of targets. Those in one function differ in their low bits, so a shift is enough for them. */
+/*
+ * The two hashes, which are of 32 bits. *Near* keys lie in one function and differ in their low bits, so
+ * key << NEAR_HASH_SHIFT is enough for them. Other keys have (key * FAR_HASH_FACTOR) >> FAR_HASH_SHIFT.
+ */
 enum {
     NEAR_HASH_SHIFT = 3,
     FAR_HASH_FACTOR = 0x61c88647,
     FAR_HASH_SHIFT = 12,
 };
 
-struct site_cache_entry {
-    uint64_t key;
-    const void *value;
+struct target_cache_entry {
+    uint64_t key;      /* A location in the guest. */
+    const void *value; /* The code that goes there. */
 };
 
-struct site_cache {
-    const struct site_cache_entry *entries; /* Some more follow the last home. The very last is always free. */
-    uint32_t offset_mask;                   /* The offset in bytes of a key's home is its hash under this mask. */
+struct target_cache {
+    const struct target_cache_entry *entries; /* Spare ones follow the homes. The very last is always free. */
+    uint32_t offset_mask;                     /* The offset in bytes of a key's home is its hash under this mask. */
     uint32_t count : 31;
     bool keys_are_near : 1;
 };
 
-void site_cache_init(struct site_cache *cache, bool keys_are_near);
-void site_cache_free(struct site_cache *cache);
+void target_cache_init(struct target_cache *cache, bool keys_are_near);
+void target_cache_free(struct target_cache *cache);
 /* Replaces the key's value if it has one. */
-void site_cache_put(struct site_cache *cache, uint64_t key, const void *value);
+void target_cache_put(struct target_cache *cache, uint64_t key, const void *value);

@@ -1,22 +1,25 @@
+/* Decides when a block is compiled and by which thread, and installs the code. */
 #include "cpu/jit/driver/compile.h"
 
 #include "cpu/interp/step_store.h"
+#include "cpu/jit/driver/jit.h"
 #include "cpu/jit/driver/links.h"
 #include "cpu/jit/driver/queue.h"
+#include "cpu/jit/plan/graph.h"
 #include "cpu/jit/plan/liveness.h"
-#include "cpu/jit/x86/abi/host.h"
+#include "cpu/jit/plan/selection.h"
 
 enum {
-    BYTES_BETWEEN_TRIMS = 512 << 10,
-    INSNS_BEFORE_WORKER = 4096, /* A program that compiles fewer is done before a thread would pay. */
+    BYTES_BETWEEN_TRIMS = 512 << 10, /* The code that is emitted between two calls of code_trim_view. */
+    INSNS_BEFORE_WORKER = 4096,      /* A program that compiles fewer is done before a thread would pay. */
 };
 
 /* How often a block has run when it gets each treatment. Interpreting it 64 times costs about what compiling does. */
 enum {
-    RUNS_BEFORE_COMPILING = 64,
-    RUNS_BEFORE_QUEUEING = 32,
-    RUNS_IN_QUEUE = 160,
-    RUNS_BEFORE_WAITING = 4096,
+    RUNS_BEFORE_COMPILING = 64, /* With no worker, the engine compiles it. */
+    RUNS_BEFORE_QUEUEING = 32,  /* With a worker, it joins the queue. */
+    RUNS_IN_QUEUE = 160,        /* The engine takes it back and compiles it, unless the worker has begun. */
+    RUNS_BEFORE_WAITING = 4096, /* The engine waits for the worker to finish it. */
 };
 
 /* Takes in the links and tables that come with new code, and leaves `emitted` empty. */
@@ -26,41 +29,44 @@ static void accept(struct jit *jit, struct emitted *emitted, enum code_part part
         link_add(jit, *link);
     for (unsigned area = 0; area < AREA_COUNT; area++)
         ARRAY_MOVE_ALL(&jit->accesses[part][area], &emitted->accesses[area]);
-    ARRAY_MOVE_ALL(&jit->tallies, &emitted->tallies);
+    ARRAY_MOVE_ALL(&jit->counters, &emitted->counters);
     ARRAY_MOVE_ALL(&jit->caches, &emitted->caches);
 
-    stats_add(jit->options.stats, COUNTER_MAIN_BYTES, emitted->main_bytes);
-    stats_add(jit->options.stats, COUNTER_SIDE_BYTES, emitted->side_bytes);
+    stats_add(jit->shared.options.stats, COUNTER_MAIN_BYTES, emitted->main_bytes);
+    stats_add(jit->shared.options.stats, COUNTER_SIDE_BYTES, emitted->side_bytes);
     size_t code_size = jit->code_size + emitted->main_bytes + emitted->side_bytes;
-    if (code_size / BYTES_BETWEEN_TRIMS != jit->code_size / BYTES_BETWEEN_TRIMS)
-        code_trim_views(jit->reservation);
+    if (code_size / BYTES_BETWEEN_TRIMS != jit->code_size / BYTES_BETWEEN_TRIMS) {
+        code_trim_view(&jit->shared.parts[ENGINE_PART]);
+        code_trim_view(&jit->shared.parts[WORKER_PART]);
+    }
     jit->code_size = code_size;
-    jit->is_full |= emitted->has_filled_memory || code_is_full(&jit->emitter->code);
+    jit->is_full |= emitted->has_filled_memory || code_is_full(&jit->shared.parts[ENGINE_PART]);
     ARRAY_FREE(&emitted->links);
     *emitted = (struct emitted){ 0 };
 }
 
 void compile_accept_late_code(struct jit *jit)
 {
-    accept(jit, &jit->late_code, ENGINE_PART);
+    accept(jit, &jit->shared.late_code, ENGINE_PART);
 }
 
 void compile_entry(struct jit *jit, struct cached_block *block)
 {
-    block->entry = emit_late_entry(jit->emitter, block->compiled->newest);
+    block->entry = jit->backend->emit_entry(jit->backend_state, block->compiled->newest);
     links_aim(jit, block);
     compile_accept_late_code(jit);
 }
 
-static void widen_slack(struct cost *slack, const struct region_block *block)
+/* Makes the budget's margin enough for a block. A pending cost may be negative, so the comparisons are signed. */
+static void widen_margin(struct cost *margin, const struct region_block *block)
 {
-    struct cost needed = cost_add(block->owed, block_cost_bound(&block->block->code));
+    struct cost needed = cost_add(block->pending_cost, block_cost_bound(&block->block->code));
 
-    slack->cycles = MAX((int64_t)slack->cycles, (int64_t)needed.cycles);
-    slack->instructions = MAX((int64_t)slack->instructions, (int64_t)needed.instructions);
+    margin->cycles = MAX((int64_t)margin->cycles, (int64_t)needed.cycles);
+    margin->instructions = MAX((int64_t)margin->instructions, (int64_t)needed.instructions);
 }
 
-/* Older code for the block stays valid, but nothing outside its own region leads there any more. */
+/* Makes a copy the one that other regions lead to. Older copies stay valid, for use within their own regions. */
 static void take_over(struct jit *jit, struct region_block *copy)
 {
     struct cached_block *block = copy->block;
@@ -69,7 +75,8 @@ static void take_over(struct jit *jit, struct region_block *copy)
     block->has_code = true;
     block->is_queued = false;
     steps_drop(block);
-    block->entry = block->compiled->links ? emit_late_entry(jit->emitter, copy) : copy->entry_from_outside;
+    block->entry =
+        block->compiled->links ? jit->backend->emit_entry(jit->backend_state, copy) : copy->entry_from_outside;
     links_aim(jit, block);
 }
 
@@ -77,10 +84,10 @@ static void install(struct jit *jit, struct compile_job *job)
 {
     struct region *region = *ARRAY_PUSH(&jit->regions) = job->region;
 
-    region->store = &jit->emitter->store;
+    region->store = jit_store(jit);
     region->job = NULL;
     for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++) {
-        widen_slack(&jit->context->slack, copy);
+        widen_margin(&jit->budget_margin, copy);
         if (!copy->deferred)
             take_over(jit, copy);
         copy->plan = NULL;
@@ -93,7 +100,7 @@ static void install(struct jit *jit, struct compile_job *job)
 
 static void emit_and_install(struct jit *jit, struct compile_job *job)
 {
-    job_emit(job, jit->emitter, ENGINE_PART);
+    job_emit(job, jit, ENGINE_PART);
     install(jit, job);
 }
 
@@ -105,19 +112,22 @@ void jit_install_finished(struct jit *jit)
     if (!jobs.first)
         return;
 
-    enum stats_phase phase = stats_enter(jit->options.stats, PHASE_COMPILING);
-    host_serialize();
+    enum stats_phase phase = stats_enter(jit->shared.options.stats, PHASE_COMPILING);
+    jit->backend->synchronize();
     for (struct list_link *link; (link = list_take_first(&jobs));)
         install(jit, CONTAINER_OF(link, struct compile_job, link));
-    stats_enter(jit->options.stats, phase);
+    stats_enter(jit->shared.options.stats, phase);
 }
 
 void compile_finish(struct jit *jit, struct region *region)
 {
     if (queue_withdraw(jit->queue, region->job))
         emit_and_install(jit, region->job);
-    for (jit_install_finished(jit); region->job; jit_install_finished(jit))
+    jit_install_finished(jit);
+    while (region->job) {
         queue_wait(jit->queue);
+        jit_install_finished(jit);
+    }
 }
 
 void jit_finish_compiling(struct jit *jit)
@@ -128,24 +138,25 @@ void jit_finish_compiling(struct jit *jit)
     jit_install_finished(jit);
 }
 
+/* Only a region that replaces another inlines calls, since only that has proved hot enough to repay the larger code. */
 void compile_region(struct jit *jit, const struct block_list *blocks, unsigned generation)
 {
-    inlined_list inlined = generation > 0 ? inlining_choose(jit->arch, blocks) : (inlined_list){ 0 };
-    struct region *region = region_create(&jit->emitter->store, blocks, &inlined);
+    inlined_list inlined = generation > 0 ? inlining_choose(jit->shared.arch, blocks) : (inlined_list){ 0 };
+    struct region *region = region_create(jit_store(jit), blocks, &inlined);
     struct compile_job *job = region->job = ARENA_NEW(&region->scratch, struct compile_job, 1);
 
     ARRAY_FOR_EACH (copy, &inlined)
-        stats_add(jit->options.stats, COUNTER_CALLS_INLINED, copy->parent == copy->caller);
+        stats_add(jit->shared.options.stats, COUNTER_CALLS_INLINED, copy->parent == copy->caller);
     ARRAY_FREE(&inlined);
-    stats_add(jit->options.stats, COUNTER_REGIONS, 1);
-    stats_add(jit->options.stats, COUNTER_INSNS_COMPILED, region->insn_count);
+    stats_add(jit->shared.options.stats, COUNTER_REGIONS, 1);
+    stats_add(jit->shared.options.stats, COUNTER_INSNS_COMPILED, region->insn_count);
     jit->insn_count += region->insn_count;
     job->region = region;
     region->generation = generation;
-    liveness_plan(region, jit->arch, jit->options.exact_flags);
+    liveness_plan(region, jit->shared.arch, jit->shared.options.exact_flags);
 
-    if (jit->options.may_use_thread && jit->insn_count >= INSNS_BEFORE_WORKER) {
-        jit->options.may_use_thread = false;
+    if (jit->shared.options.may_use_thread && !jit->has_tried_worker && jit->insn_count >= INSNS_BEFORE_WORKER) {
+        jit->has_tried_worker = true;
         jit->has_worker = queue_start_worker(jit->queue);
     }
     if (!jit->has_worker) {
@@ -157,7 +168,7 @@ void compile_region(struct jit *jit, const struct block_list *blocks, unsigned g
     queue_add(jit->queue, job);
 }
 
-/* The worker may be half done with a region that the engine wants, and then interpreting is mostly quicker. */
+/* If the worker has begun the region of a queued block, interpreting a little longer is mostly quicker than waiting. */
 void jit_compile(struct jit *jit, struct cached_block *block)
 {
     struct block_list blocks = { 0 };
@@ -171,7 +182,7 @@ void jit_compile(struct jit *jit, struct cached_block *block)
         return;
     }
     *ARRAY_PUSH(&blocks) = block;
-    region_select(&jit->emitter->store, &blocks, false);
+    region_select(jit_store(jit), &blocks, false);
     compile_region(jit, &blocks, 0);
     ARRAY_FREE(&blocks);
 }

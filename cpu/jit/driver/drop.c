@@ -1,5 +1,9 @@
-/* Dropping the code that depends on stale blocks. */
+/*
+ * Drops the code that depends on stale blocks. Only the regions that hold or have looked at those blocks go, so a guest
+ * that keeps changing a little of its code does not lose all that has been compiled.
+ */
 #include "cpu/jit/driver/compile.h"
+#include "cpu/jit/driver/jit.h"
 #include "cpu/jit/driver/links.h"
 
 static void drop_copy(struct jit *jit, struct region_block *copy)
@@ -19,12 +23,12 @@ static void drop_copy(struct jit *jit, struct region_block *copy)
     *place = copy->older;
 }
 
-/* Its code stays where it is until the next flush, but nothing leads there any more. */
+/* The region's code stays where it is until the next flush, but nothing leads there any more. */
 static void drop_region(struct jit *jit, struct region *region)
 {
     if (region->job)
         compile_finish(jit, region);
-    flow_harvest(region);
+    flow_collect_counts(region);
     region->is_dropped = true;
     jit->dropped_insn_count += region->insn_count;
     for (size_t i = 0; i < region->block_count; i++) {

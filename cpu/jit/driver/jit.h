@@ -1,22 +1,20 @@
-/* The engine that compiles regions of blocks to x86-64. docs/architecture.md gives the reasons for its design. */
+/*
+ * The JIT, as the engine sees it. The interpreter runs a block until it is hot, and the JIT then compiles it with its
+ * neighbours into host code. That code counts exits, keeps the clock and follows calls and returns exactly as the
+ * engine does, so no result depends on what has been compiled. Whatever it cannot do, it stops for, and jit_run says
+ * why.
+ *
+ * cpu/jit/backend.h shows the JIT's parts. Each JIT is independent of any other in the process.
+ */
 #pragma once
 
 #include "cpu/calls/tracker/tracker.h"
 #include "cpu/guest/memory.h"
-#include "cpu/jit/watcher.h"
-#include "cpu/lift/stats.h"
+#include "cpu/jit/code/options.h"
 
 struct jit;
 
-struct jit_options {
-    bool checks_every_block; /* So that a deadline can fall anywhere, and not only at a point of preemption. */
-    bool may_use_thread;
-    enum exact_flags exact_flags;
-    uint64_t max_code_kib;             /* 0 for no limit. */
-    const struct jit_watcher *watcher; /* It may be null. */
-    struct stats *stats;               /* It may be null. */
-};
-
+/* Where generated code has stopped. */
 enum jit_ending {
     JIT_ARRIVED,  /* At the cpu's location, with nothing left to account for. `block` is the one there, or null. */
     JIT_TOO_LATE, /* Before `block`, which the interpreter must run since the deadline is near. */
@@ -30,17 +28,18 @@ struct jit_result {
     struct block_outcome outcome;
 };
 
-/* Null if this host cannot run generated code. */
+/* Null, with the reason in `err`, if this host cannot run generated code. */
 struct jit *jit_create(const struct arch *arch, struct cycle_clock *clock, struct tracker *tracker,
                        struct jit_options options, struct error *err);
 void jit_destroy(struct jit *jit);
 
-/* Keeps the guest's flags exact in these places too, from the next flush on. Returns whether a flush is needed. */
+/* Keeps the guest's flags exact in more places, from the next flush on. Returns whether a flush is needed. */
 bool jit_keep_flags(struct jit *jit, enum exact_flags where);
 
 /* How often a block with no code must have run for jit_compile to be worth calling. */
 struct jit_thresholds {
-    uint64_t heat, queued_heat;
+    uint64_t heat;        /* For a block that is not queued. */
+    uint64_t queued_heat; /* For a block that waits for the second thread. */
 };
 
 struct jit_thresholds jit_thresholds(const struct jit *jit);
@@ -59,6 +58,11 @@ void jit_finish_compiling(struct jit *jit);
 /* Runs from a block that has code, and moves the clock on. It never passes either part of the deadline. */
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct cached_block *block,
                           struct cost deadline);
+/*
+ * Gives the host thread back as jit_run first found it. Call it before returning to the program that embeds the engine,
+ * which may next run another engine on this thread, or this engine on another.
+ */
+void jit_release_thread(struct jit *jit);
 
 /* After JIT_EXITED: tells what the exit led to, so that generated code may follow it by itself next time. */
 void jit_learn_transfer(struct jit *jit, const struct transfer *transfer);
@@ -67,7 +71,7 @@ void jit_learn_transfer(struct jit *jit, const struct transfer *transfer);
 bool jit_catch_fault(struct jit *jit, void *signal_context);
 
 /* Brings the counts of blocks' exits up to date. */
-void jit_harvest(struct jit *jit);
+void jit_collect_counts(struct jit *jit);
 
 /* Compiles again the regions that have proved to be badly planned. */
 void jit_review(struct jit *jit);
@@ -83,8 +87,9 @@ bool jit_has_replaced_code(struct jit *jit);
  */
 bool jit_drop_stale(struct jit *jit, const struct block_list *blocks);
 
+/* Whether a flush is due. */
 bool jit_is_full(const struct jit *jit);
-/* Harvests, and drops all code. Open frames must then be given the tracker's `host_return`. */
+/* Collects the counts, and drops all code. Open frames must then be given the tracker's `host_return`. */
 void jit_flush(struct jit *jit);
 /* Clears what a block knows of its code. After a flush, every block needs it. */
 void jit_forget_block(struct cached_block *block);

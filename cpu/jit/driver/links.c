@@ -1,27 +1,36 @@
+/* Aims and cuts links, by having the back end patch their jumps. */
 #include "cpu/jit/driver/links.h"
 
+/* Where the links to a block should lead now. */
 static const uint8_t *destination(struct jit *jit, struct cached_block *block)
 {
     struct jit_block *known = block->compiled;
 
     if (block->entry)
         return block->entry;
-    if (!known->arrival) {
-        enum code_area area = code_switch(&jit->emitter->code, AREA_COLD);
-        known->arrival = jit->emitter->code.as.next;
-        x86_move(jit->emitter->as, 8, x86_reg(REGISTER_TARGET), x86_imm((intptr_t)block));
-        x86_jump(jit->emitter->as, X86_ALWAYS, jit->no_code);
-        code_switch(&jit->emitter->code, area);
-    }
-    return known->arrival;
+    if (!known->no_code_stub)
+        known->no_code_stub = jit->backend->emit_no_code_stub(jit->backend_state, block);
+    return known->no_code_stub;
+}
+
+static void aim(struct jit *jit, const uint8_t *jump_end, const uint8_t *target)
+{
+    jit->backend->aim_jump(jit->backend_state, jump_end, target);
+}
+
+static const uint8_t *stub_for(struct jit *jit, struct site site)
+{
+    return jit->backend->emit_stub(jit->backend_state, site);
 }
 
 static void cut(struct jit *jit, const struct link *link, const struct cached_block *target)
 {
-    if (link->origin)
-        x86_write_jump(jit->emitter->as, link->origin, link_emit_redo(jit->emitter, link, target->code.location));
-    else
+    if (link->patch_point) {
+        const uint8_t *stub = stub_for(jit, link_replacing_site(link, target->code.location));
+        jit->backend->write_jump(jit->backend_state, link->patch_point, stub);
+    } else {
         link_after_call(jit, link->from, link->jump_end);
+    }
 }
 
 void link_add(struct jit *jit, struct link link)
@@ -37,11 +46,11 @@ void link_add(struct jit *jit, struct link link)
         return;
     }
 
-    struct jit_block *known = jit_block_of(&jit->emitter->store, target);
+    struct jit_block *known = jit_block_of(jit_store(jit), target);
 
     link.next = known->links;
-    known->links = arena_copy(&jit->emitter->store, &link, sizeof link);
-    x86_patch(jit->emitter->as, link.jump_end, destination(jit, target));
+    known->links = arena_copy(jit_store(jit), &link, sizeof link);
+    aim(jit, link.jump_end, destination(jit, target));
 }
 
 void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *jump_end)
@@ -55,21 +64,7 @@ void link_after_call(struct jit *jit, struct region_block *from, const uint8_t *
     if (target)
         link_add(jit, (struct link){ jump_end, .from = from, .target = target });
     else
-        x86_patch(jit->emitter->as, jump_end, emit_stub(jit->emitter, arrival));
-}
-
-const uint8_t *link_emit_redo(struct emitter *e, const struct link *link, uint64_t target)
-{
-    struct site redo = {
-        .kind = SITE_EXIT,
-        .way = link->way,
-        .remedy = REMEDY_COMPILE_EXIT,
-        .is_counted = true,
-        .block = link->from,
-        .target = target,
-        .origin = link->origin,
-    };
-    return emit_stub(e, redo);
+        aim(jit, jump_end, stub_for(jit, arrival));
 }
 
 /* The links from dropped regions are forgotten on the way. */
@@ -79,7 +74,7 @@ void links_aim(struct jit *jit, struct cached_block *block)
         if (link->from->region->is_dropped) {
             *place = link->next;
         } else {
-            x86_patch(jit->emitter->as, link->jump_end, destination(jit, block));
+            aim(jit, link->jump_end, destination(jit, block));
             place = &link->next;
         }
     }

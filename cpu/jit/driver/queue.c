@@ -1,3 +1,4 @@
+/* The worker thread, and the two lists of jobs that it shares with the engine. */
 #include "cpu/jit/driver/queue.h"
 
 #include <pthread.h>
@@ -5,6 +6,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+#include "cpu/jit/plan/pinning.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -12,16 +14,16 @@ enum {
 };
 
 struct compile_queue {
-    struct emitter *emitter;
+    struct jit *jit;
     pthread_t worker;
     bool has_worker;
     atomic_bool has_finished_jobs;
 
-    pthread_mutex_t lock; /* Over all that follows. */
+    pthread_mutex_t lock; /* It guards `waiting`, `finished`, `insns_waiting` and the state of the worker. */
     pthread_cond_t has_work, has_done_job;
     struct list waiting, finished;
     size_t insns_waiting;
-    bool is_asleep, is_emitting, must_end;
+    bool is_asleep, is_emitting, must_end; /* The state of the worker. */
 };
 
 static void unpack_ops(struct region *region)
@@ -31,27 +33,25 @@ static void unpack_ops(struct region *region)
             block_ops(&copy->block->code, ARENA_NEW(&region->scratch, struct ir_op, copy->block->code.op_count));
 }
 
-void job_emit(struct compile_job *job, struct emitter *e, enum code_part part)
+void job_emit(struct compile_job *job, struct jit *jit, enum code_part part)
 {
     struct region *region = job->region;
-    struct emitted *before = e->emitted;
+    struct code_memory *code = &jit->shared.parts[part];
 
-    region->store = &e->store;
-    e->emitted = &job->emitted;
+    region->store = &code->store;
     unpack_ops(region);
-    pinning_choose_for_region(region, &e->jit->base, e->jit->arch);
+    pinning_choose_for_region(region, &jit->shared.base_pinning, &jit->backend->registers, jit->shared.arch);
     flow_plan(region);
-    emit_region(e, region);
-    job->emitted.has_filled_memory = code_is_full(&e->code);
+    jit->backend->emit_region(jit->backend_state, part, region, &job->emitted);
+    job->emitted.has_filled_memory = code_is_full(code);
     job->part = part;
-    e->emitted = before;
 }
 
-struct compile_queue *queue_create(struct emitter *emitter)
+struct compile_queue *queue_create(struct jit *jit)
 {
     struct compile_queue *queue = NEW(struct compile_queue);
 
-    queue->emitter = emitter;
+    queue->jit = jit;
     pthread_mutex_init(&queue->lock, NULL);
     pthread_cond_init(&queue->has_work, NULL);
     pthread_cond_init(&queue->has_done_job, NULL);
@@ -90,7 +90,7 @@ static void *work(void *context)
 
     pthread_mutex_lock(&queue->lock);
     while (!queue->must_end) {
-        if (!queue->waiting.first || code_is_full(&queue->emitter->code)) {
+        if (!queue->waiting.first || code_is_full(&queue->jit->shared.parts[WORKER_PART])) {
             queue->is_asleep = true;
             pthread_cond_wait(&queue->has_work, &queue->lock);
             continue;
@@ -99,7 +99,7 @@ static void *work(void *context)
         struct compile_job *job = take_waiting(queue, queue->waiting.first);
         queue->is_emitting = true;
         pthread_mutex_unlock(&queue->lock);
-        job_emit(job, queue->emitter, WORKER_PART);
+        job_emit(job, queue->jit, WORKER_PART);
         pthread_mutex_lock(&queue->lock);
         queue->is_emitting = false;
         list_append(&queue->finished, &job->link);
@@ -114,7 +114,7 @@ static void *work(void *context)
     return NULL;
 }
 
-/* The worker inherits the mask, so every host signal still goes to the engine's thread. */
+/* The worker starts with all signals blocked, so that it takes none that is meant for another thread. */
 bool queue_start_worker(struct compile_queue *queue)
 {
     cpu_set_t processors;
@@ -129,7 +129,10 @@ bool queue_start_worker(struct compile_queue *queue)
     return queue->has_worker;
 }
 
-/* The engine takes back a job whose blocks it tires of interpreting. One that replaces code has only the worker. */
+/*
+ * Small jobs wait until there are enough to wake the worker for, since the engine takes back any whose blocks it has
+ * interpreted for too long. It never does so with a job that replaces code, so that one wakes the worker at once.
+ */
 void queue_add(struct compile_queue *queue, struct compile_job *job)
 {
     pthread_mutex_lock(&queue->lock);

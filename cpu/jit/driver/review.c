@@ -1,37 +1,45 @@
-/* Finding the regions that have proved to be badly planned, and compiling them again. */
+/*
+ * Finds the regions that have proved to be badly planned, and compiles them again.
+ *
+ * A region is first planned from a few dozen runs, so it may lack paths that turn out to be hot. From time to time the
+ * engine asks for a *review*, which estimates from the edges' counters what each region has lost by that. A region is
+ * replaced once its loss equals the cost of compiling it again, so compiling takes no longer than what it may save.
+ */
 #include "cpu/jit/driver/compile.h"
-#include "cpu/jit/x86/emit/emitter.h"
+#include "cpu/jit/driver/jit.h"
+#include "cpu/jit/plan/selection.h"
 
 /* Rough costs in host cycles, for deciding whether compiling again will pay. */
 enum {
     COST_TO_COMPILE_AN_INSN = 2500,
-    COST_OF_A_STRAY = 10,
+    COST_OF_A_SIDE_EXIT = 10,
     INSNS_PER_CYCLE_GAINED = 8,   /* A better plan saves a cycle in this many instructions. */
     EVIDENCE_FOR_A_NEW_PLAN = 32, /* A plan is doubted after this many times the runs that it was made from. */
 };
 
-/* What the region has lost so far by its plan. We expect it to lose as much again. */
-static uint64_t regret(const struct region *region)
+/* The host cycles that the region has lost so far by its plan. We expect it to lose as much again. */
+static uint64_t estimated_loss(const struct region *region)
 {
     uint64_t instructions = MAX(region->instructions, 0);
     bool knows_better = instructions / EVIDENCE_FOR_A_NEW_PLAN > region->planned_instructions;
-    uint64_t lost = region->strays * COST_OF_A_STRAY + (knows_better ? instructions / INSNS_PER_CYCLE_GAINED : 0);
+    uint64_t lost =
+        region->side_exits_taken * COST_OF_A_SIDE_EXIT + (knows_better ? instructions / INSNS_PER_CYCLE_GAINED : 0);
 
-    /* A function too large for one region always has strays, so each new attempt needs more reason. */
+    /* A function too large for one region always has side exits, so each new attempt needs more reason. */
     return lost >> MIN(region->generation, 63);
 }
 
 static bool replacing_pays(const struct region *region)
 {
-    return regret(region) >= region->replacement_size * COST_TO_COMPILE_AN_INSN;
+    return estimated_loss(region) >= region->replacement_size * COST_TO_COMPILE_AN_INSN;
 }
 
-/* A new plan needs the heat of its blocks up to date. */
-static void harvest_regions_of(const struct block_list *blocks)
+/* A new plan needs its blocks' heat to be up to date. */
+static void collect_counts_of(const struct block_list *blocks)
 {
     ARRAY_FOR_EACH (block, blocks) {
         for (const struct region_block *copy = (*block)->compiled->copies; copy; copy = copy->older)
-            flow_harvest_for_review(copy->region);
+            flow_collect_for_review(copy->region);
     }
 }
 
@@ -47,9 +55,9 @@ static void review_region(struct jit *jit, struct region *region)
     }
 
     /* A region that others have wholly replaced need never be looked at again. */
-    region->replacement_size = blocks.count > 0 ? region_select(&jit->emitter->store, &blocks, true) : UINT32_MAX;
+    region->replacement_size = blocks.count > 0 ? region_select(jit_store(jit), &blocks, true) : UINT32_MAX;
     if (blocks.count > 0 && replacing_pays(region)) {
-        harvest_regions_of(&blocks);
+        collect_counts_of(&blocks);
         compile_region(jit, &blocks, region->generation + 1);
     }
     ARRAY_FREE(&blocks);
@@ -59,10 +67,10 @@ void jit_review(struct jit *jit)
 {
     ARRAY_FOR_EACH (region, &jit->regions) {
         (*region)->instructions = 0;
-        (*region)->strays = 0;
-        (*region)->is_harvested = false;
+        (*region)->side_exits_taken = 0;
+        (*region)->is_collected = false;
     }
-    flow_add_tallies(&jit->tallies);
+    flow_sum_counters(&jit->counters);
     for (size_t i = jit->regions.count; i-- > 0 && !jit_is_full(jit);)
         review_region(jit, jit->regions.items[i]);
 }

@@ -1,3 +1,4 @@
+/* Tries to copy the callee of each hot call, and keeps the copies if they cover most of its runs. */
 #include "cpu/jit/plan/inlining.h"
 
 #include "cpu/ir/evaluate.h"
@@ -17,8 +18,9 @@ struct attempt {
     const struct cached_block *caller;
     uint64_t link; /* What the caller puts in the link register. */
     inlined_list *copies;
-    size_t first_index; /* That of copies->items[0] in the region. */
-    uint64_t calls, completed_calls;
+    size_t first_index; /* The index that copies->items[0] will have in the region. */
+    uint64_t calls;
+    uint64_t completed_calls; /* The calls that would reach their end within the copies. */
     size_t insn_count;
 };
 
@@ -32,7 +34,7 @@ static bool reaches_register(const struct arch *arch, const struct ir_op *op, ir
     return op->slot < slot + arch->word_size && slot < op->slot + ir_slot_size(op);
 }
 
-/* False unless the block's last write to the link register is of a constant. */
+/* Finds the constant that a block leaves in the link register. False if it leaves none, or only on a condition. */
 static bool find_link(const struct arch *arch, const struct cached_block *block, uint64_t *link)
 {
     struct ir_op room[IR_MAX_OPS];
@@ -47,7 +49,7 @@ static bool find_link(const struct arch *arch, const struct cached_block *block,
     return false;
 }
 
-/* False if the value depends on more than the link register. */
+/* Works out a value from the caller's link register. False if the value depends on anything else. */
 static bool evaluate(const struct attempt *attempt, const struct ir_op *ops, ir_ref ref, struct ir_value *value)
 {
     const struct ir_op *op = &ops[ref];
@@ -100,10 +102,11 @@ static bool can_copy(const struct attempt *attempt, const struct cached_block *b
     return evaluate(attempt, room, end->computed_target, &target) && target.low == attempt->caller->code.next_location;
 }
 
+/* The counts of a block that has code lag behind, until they are collected from its region. */
 static void update_heat(const struct cached_block *block)
 {
     if (block->has_code)
-        flow_harvest_for_review(block->compiled->newest->region);
+        flow_collect_for_review(block->compiled->newest->region);
 }
 
 /* Adds a copy, and then those of its likely successors, the hotter first. */
@@ -136,7 +139,7 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
     }
 }
 
-/* Null unless the block ends in a direct call that is worth a try. */
+/* The block that a direct call leads to, if the call is worth trying to inline; or null. */
 static struct cached_block *callee_of(const struct cached_block *block)
 {
     const struct block_exit *exit = &block->code.exits[BLOCK_END];
@@ -163,7 +166,13 @@ inlined_list inlining_choose(const struct arch *arch, const struct block_list *b
         (*block)->compiled->is_selected = true;
     for (size_t index = 0; index < blocks->count && insn_count < MAX_INSNS_PER_REGION; index++) {
         const struct cached_block *caller = blocks->items[index];
-        struct attempt attempt = { arch, caller, .copies = &copies, blocks->count, caller->counts.exits[BLOCK_END] };
+        struct attempt attempt = {
+            .arch = arch,
+            .caller = caller,
+            .copies = &copies,
+            .first_index = blocks->count,
+            .calls = caller->counts.exits[BLOCK_END],
+        };
         struct cached_block *callee = callee_of(caller);
         size_t count_before = copies.count;
 

@@ -1,6 +1,7 @@
 /*
- * Chooses the calls that a region inlines: those of small leaf functions, and of stubs. It copies the callee's likely
- * paths as a tree, so each copy knows what has been spent since the call.
+ * Chooses the calls that a region inlines: those of small leaf functions, and of stubs. Such a call needs no frame on
+ * the shadow stack and no change of pinning. The callee's likely paths are copied as a tree, so that each copy has one
+ * path from the call, and knows what has been spent since.
  *
  *     caller --> entry --> return    the call is counted here, with a constant cost, and never has a frame
  *                     \--> ...       a side exit makes the call after all, and goes on in the callee's own code
@@ -15,9 +16,9 @@
 
 struct inlined_block {
     struct cached_block *block;
-    size_t caller;      /* An index into the region's blocks, where the copies follow the function's own. */
+    size_t caller;      /* The index of the calling block in the region, where the copies follow the function's own. */
     size_t parent;      /* The index of the block that leads here. For a callee's entry, that is the caller. */
-    enum block_way way; /* By which the parent leads here. */
+    enum block_way way; /* The parent's exit that leads here. */
     uint64_t heat;
     struct cost spent; /* Between the call and the start of this block. */
 };
@@ -27,5 +28,5 @@ typedef ARRAY(struct inlined_block) inlined_list;
 /* The copies for a region of these blocks, each after its parent. Release them with ARRAY_FREE. */
 inlined_list inlining_choose(const struct arch *arch, const struct block_list *blocks);
 
-/* How much of a copy's heat leaves it one way. */
+/* How much of a copy's heat leaves by an exit, if the copy divides its runs as the block itself has. */
 uint64_t inlining_share(const struct cached_block *block, enum block_way way, uint64_t heat);

@@ -1,12 +1,16 @@
+/* Joins blocks into chains, edge by edge, and then puts the chains in order. */
 #include "cpu/jit/plan/layout.h"
 
 #include "support/containers/sort.h"
 
-/* A run of blocks that fall into each other. Only the entries of its first and last block are kept up to date. */
+/*
+ * A run of blocks that fall into each other. Each block has an entry in an array of these, but only those of a chain's
+ * first and last block are kept up to date.
+ */
 struct chain {
-    size_t other_end;
+    size_t other_end; /* The index of the last block, for the first; and of the first, for the last. */
     bool has_predecessor;
-    uint64_t heat;
+    uint64_t heat; /* That of its hottest block. */
 };
 
 /* Two blocks that could stand one after the other. */
@@ -16,7 +20,7 @@ struct neighbours {
 };
 
 enum {
-    MAX_ONWARD_EDGES = 3,
+    MAX_ONWARD_EDGES = 3, /* A block's two exits, and the return from its call. */
 };
 
 static void try_to_chain(struct region *region, struct chain *chains, const struct neighbours *pair)
@@ -27,6 +31,8 @@ static void try_to_chain(struct region *region, struct chain *chains, const stru
 
     if (region->blocks[pair->first].plan->falls_into || chains[pair->second].has_predecessor || head == pair->second)
         return;
+
+    /* The code of an entry edge can stand just before its block only if no other block falls in there. */
     if (entry && entry->heat > pair->heat)
         return;
     region->blocks[pair->first].plan->falls_into = &region->blocks[pair->second];

@@ -1,4 +1,7 @@
-/* The order of a region's code. Blocks are chained along the hottest edges first, after Pettis and Hansen. */
+/*
+ * The order of a region's code. Blocks are chained along the hottest edges first, after Pettis and Hansen. So the
+ * likely path runs straight on with no taken jumps, and fills few of the host's cache lines.
+ */
 #pragma once
 
 #include "cpu/jit/plan/region.h"

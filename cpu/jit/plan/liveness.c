@@ -1,3 +1,4 @@
+/* Backward data-flow analysis of the flags, which starts from a short search beyond each exit of the region. */
 #include "cpu/jit/plan/liveness.h"
 
 enum {
@@ -11,11 +12,12 @@ struct search {
     unsigned allowance; /* How many more blocks may be looked at. */
 };
 
+/* Finds, once for each block, the flags that it may read before it writes them, and those that it always writes. */
 static struct jit_block *summarise(const struct search *search, struct cached_block *block)
 {
     const struct arch *arch = search->arch;
     struct jit_block *summary = jit_block_of(search->region->store, block);
-    unsigned conditions = 0;
+    unsigned conditions = 0; /* How many the operation depends on. A write under one may not happen. */
 
     if (summary->has_flag_summary)
         return summary;
@@ -34,14 +36,17 @@ static struct jit_block *summarise(const struct search *search, struct cached_bl
             summary->flags_read |= ~summary->flags_overwritten;
     }
 
-    /* A turn ends only after the interpreter has run such a block, and that sets all the flags that the block does. */
+    /*
+     * A turn can end after this block, and a signal's handler may then read any flag. The interpreter runs the last
+     * block of a turn and leaves out none of its writes, so only the other flags have to be right as the block starts.
+     */
     if (search->exact >= EXACT_AT_PREEMPTION && block_exit_may_preempt(&block->code, BLOCK_END))
         summary->flags_read |= ~summary->flags_overwritten;
     summary->has_flag_summary = true;
     return summary;
 }
 
-/* Null unless it is in the same map, since another space may have other code there. */
+/* The block after a direct exit. Null unless it is in the same map, since another space may have other code there. */
 static struct cached_block *successor(const struct cached_block *from, enum block_way way)
 {
     struct cached_block *next = from->next[way];
@@ -71,6 +76,7 @@ static flag_set search_beyond(struct search *search, const struct cached_block *
     return live;
 }
 
+/* One step of the analysis, for one block. Returns whether the block's `live_in` has grown. */
 static bool update(struct region_block *block)
 {
     const struct jit_block *summary = block->block->compiled;

@@ -7,4 +7,6 @@
 
 #include "cpu/jit/plan/region.h"
 
+/* Fills in each block's `live_in` and `live_out`. `exact` says where flags must be right although nothing reads them.
+ */
 void liveness_plan(struct region *region, const struct arch *arch, enum exact_flags exact);

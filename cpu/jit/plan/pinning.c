@@ -1,12 +1,9 @@
+/* Counts how often a region touches each slot, and gives the host's registers to the slots that gain most. */
 #include "cpu/jit/plan/pinning.h"
 
 #include <assert.h>
 
 #include "cpu/ir/usage.h"
-#include "cpu/jit/plan/region.h"
-
-static const enum x86_register general_pins[] = { RBX, RSI, RDI, R8, R9, R10, R12, R13, R14, R15 };
-static const enum x86_register vector_pins[] = { XMM5, XMM6, XMM7, XMM8, XMM9, XMM10, XMM11, XMM12, XMM13 };
 
 enum {
     PINNABLE_SIZES = 3, /* 4, 8 and 16 bytes. */
@@ -16,28 +13,31 @@ enum {
 struct candidate {
     struct pin pin;
     int64_t as_integer, as_vector;
-    int64_t gain;
+    int64_t gain; /* The accesses to memory that pinning it would save. */
 };
 
-struct census {
+/* All the slots that a region touches. */
+struct slot_usage {
     ARRAY(struct candidate) candidates;
-    uint16_t numbers[IR_GRANULE_COUNT][PINNABLE_SIZES]; /* One more than the candidate's index. */
+    uint16_t numbers[IR_GRANULE_COUNT][PINNABLE_SIZES]; /* One more than each candidate's index, or 0. */
 };
 
-void pinning_choose_base(struct pinning *base, const struct arch *arch)
+void pinning_choose_base(struct pinning *base, const struct host_registers *host, const struct arch *arch)
 {
-    *base = (struct pinning){ 0 };
-    for (size_t i = 0; i < COUNT(general_pins) && arch->busiest_slots[i]; i++)
-        base->pins[general_pins[i]] = (struct pin){ arch->busiest_slots[i], arch->word_size, .is_written = true };
+    *base = (struct pinning){ .register_count = host->count };
+    for (size_t i = 0; i < host->general.count && arch->busiest_slots[i]; i++)
+        base->pins[host->general.numbers[i]] =
+            (struct pin){ arch->busiest_slots[i], arch->word_size, .is_written = true };
 }
 
+/* Condition flags stay in memory, since most writes to them are dropped or put off. */
 static bool can_pin(const struct arch *arch, ir_slot slot, unsigned size)
 {
     bool is_flag = slot + size > arch->first_flag && slot < arch->first_flag + arch->flag_bytes;
     return size >= IR_GRANULE_SIZE && slot % IR_GRANULE_SIZE == 0 && slot >= sizeof(struct cpu) && !is_flag;
 }
 
-static void count_accesses(struct census *census, const struct arch *arch, const struct region_block *copy)
+static void count_accesses(struct slot_usage *usage, const struct arch *arch, const struct region_block *copy)
 {
     const struct block *block = &copy->block->code;
 
@@ -46,13 +46,13 @@ static void count_accesses(struct census *census, const struct arch *arch, const
         if ((op->opcode != IR_GET && op->opcode != IR_SET) || !can_pin(arch, op->slot, ir_type_size(type)))
             continue;
 
-        uint16_t *number = &census->numbers[op->slot / IR_GRANULE_SIZE][ir_type_size(type) / 8];
+        uint16_t *number = &usage->numbers[op->slot / IR_GRANULE_SIZE][ir_type_size(type) / 8];
         if (*number == 0) {
-            ARRAY_PUSH(&census->candidates)->pin = (struct pin){ .slot = op->slot, .size = ir_type_size(type) };
-            *number = census->candidates.count;
+            ARRAY_PUSH(&usage->candidates)->pin = (struct pin){ .slot = op->slot, .size = ir_type_size(type) };
+            *number = usage->candidates.count;
         }
-        assert(census->candidates.items);
-        struct candidate *candidate = &census->candidates.items[*number - 1];
+        assert(usage->candidates.items);
+        struct candidate *candidate = &usage->candidates.items[*number - 1];
         candidate->pin.is_written |= op->opcode == IR_SET;
         if (ir_type_is_integer(type))
             candidate->as_integer += copy->plan->heat;
@@ -66,17 +66,12 @@ static bool overlap(struct pin a, struct pin b)
     return a.slot < b.slot + b.size && b.slot < a.slot + a.size;
 }
 
-static bool same_slot(struct pin a, struct pin b)
+/* Once a slot is pinned, an access that overlaps it at another size costs a store and perhaps a load. */
+static void estimate_gains(struct slot_usage *usage)
 {
-    return a.slot == b.slot && a.size == b.size;
-}
-
-/* An access of another size costs a store and perhaps a load. */
-static void estimate_gains(struct census *census)
-{
-    ARRAY_FOR_EACH (candidate, &census->candidates) {
+    ARRAY_FOR_EACH (candidate, &usage->candidates) {
         candidate->gain = MAX(candidate->as_integer, candidate->as_vector);
-        ARRAY_FOR_EACH (other, &census->candidates) {
+        ARRAY_FOR_EACH (other, &usage->candidates) {
             if (other != candidate && overlap(other->pin, candidate->pin))
                 candidate->gain -= 2 * (other->as_integer + other->as_vector);
         }
@@ -90,7 +85,7 @@ static int compare_gains(const void *a, const void *b)
 
 static bool is_covered(const struct pinning *pinning, struct pin pin)
 {
-    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+    for (unsigned reg = 0; reg < pinning->register_count; reg++) {
         if (overlap(pinning->pins[reg], pin))
             return true;
     }
@@ -98,15 +93,14 @@ static bool is_covered(const struct pinning *pinning, struct pin pin)
 }
 
 /* Gives the candidate the register that is worth least, if that pays for the moves at the region's border. */
-static void try_to_pin(struct pinning *pinning, int64_t worth[], const struct candidate *candidate, uint64_t crossings)
+static void try_to_pin(struct pinning *pinning, int64_t worth[], const struct host_registers *host,
+                       const struct candidate *candidate, uint64_t crossings)
 {
-    bool is_vector = candidate->as_vector > candidate->as_integer;
-    const enum x86_register *choices = is_vector ? vector_pins : general_pins;
-    size_t choice_count = is_vector ? COUNT(vector_pins) : COUNT(general_pins);
-    enum x86_register reg = choices[0];
+    const struct register_list *choices = candidate->as_vector > candidate->as_integer ? &host->vector : &host->general;
+    unsigned reg = choices->numbers[0];
 
-    for (size_t i = 1; i < choice_count; i++)
-        reg = worth[choices[i]] <= worth[reg] ? choices[i] : reg;
+    for (size_t i = 1; i < choices->count; i++)
+        reg = worth[choices->numbers[i]] <= worth[reg] ? choices->numbers[i] : reg;
 
     /* Half of the crossings lead in and half out. */
     unsigned moves_in_and_out = 1 + candidate->pin.is_written + (pinning->pins[reg].size ? 2 : 0);
@@ -116,51 +110,33 @@ static void try_to_pin(struct pinning *pinning, int64_t worth[], const struct ca
     }
 }
 
-void pinning_choose_for_region(struct region *region, const struct pinning *base, const struct arch *arch)
+void pinning_choose_for_region(struct region *region, const struct pinning *base, const struct host_registers *host,
+                               const struct arch *arch)
 {
-    struct census census = { 0 };
-    int64_t worth[X86_REGISTER_COUNT] = { 0 };
+    struct slot_usage usage = { 0 };
+    int64_t worth[HOST_MAX_REGISTERS] = { 0 }; /* The gain of the slot that each register holds. */
 
     for (size_t i = 0; i < region->block_count; i++)
-        count_accesses(&census, arch, &region->blocks[i]);
-    estimate_gains(&census);
-    ARRAY_SORT(&census.candidates, compare_gains);
+        count_accesses(&usage, arch, &region->blocks[i]);
+    estimate_gains(&usage);
+    ARRAY_SORT(&usage.candidates, compare_gains);
 
     region->pinning = *base;
-    ARRAY_FOR_EACH (candidate, &census.candidates) {
-        for (size_t i = 0; i < COUNT(general_pins); i++) {
-            if (same_slot(base->pins[general_pins[i]], candidate->pin))
-                worth[general_pins[i]] = candidate->gain;
+    ARRAY_FOR_EACH (candidate, &usage.candidates) {
+        for (size_t i = 0; i < host->general.count; i++) {
+            unsigned reg = host->general.numbers[i];
+            if (pins_hold_same_slot(base->pins[reg], candidate->pin))
+                worth[reg] = candidate->gain;
         }
     }
 
-    /* A slot that loses its base register must not come back in another, or changing over would need an order. */
-    ARRAY_FOR_EACH (candidate, &census.candidates) {
+    /*
+     * A slot that loses its base register does not come back in another. So no slot ever moves between registers, and
+     * the code at a border can change the registers one by one, in any order.
+     */
+    ARRAY_FOR_EACH (candidate, &usage.candidates) {
         if (!is_covered(base, candidate->pin) && !is_covered(&region->pinning, candidate->pin))
-            try_to_pin(&region->pinning, worth, candidate, region->crossings);
+            try_to_pin(&region->pinning, worth, host, candidate, region->crossings);
     }
-    ARRAY_FREE(&census.candidates);
-}
-
-struct x86_operand pinning_operand(const struct pinning *pinning, ir_slot slot)
-{
-    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
-        if (pinning->pins[reg].size && pinning->pins[reg].slot == slot)
-            return x86_reg(reg);
-    }
-    return slot_in_memory(slot);
-}
-
-void pinning_emit_change(struct x86_assembler *as, const struct pinning *from, const struct pinning *to)
-{
-    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
-        struct pin old = from->pins[reg];
-        struct pin new = to->pins[reg];
-        if (same_slot(old, new))
-            continue;
-        if (old.is_written)
-            x86_move(as, old.size, slot_in_memory(old.slot), x86_reg(reg));
-        if (new.size)
-            x86_move(as, new.size, x86_reg(reg), slot_in_memory(new.slot));
-    }
+    ARRAY_FREE(&usage.candidates);
 }

@@ -1,3 +1,4 @@
+/* Translates between the guest's floating-point environment and MXCSR (Intel's manual, volume 1, 10.2.3). */
 #include "cpu/jit/x86/abi/fp_mode.h"
 
 enum {
@@ -17,7 +18,8 @@ enum {
     SMALL_FACTOR_EXPONENT = -39,
 };
 
-/* All ones is a NaN, and also above any other limit. */
+/* A limit in every lane. All ones fails every test, since it is a NaN as a float and the largest of all as an integer.
+ */
 static inline struct ir_value limit(enum ir_lane lane, uint64_t encoding, bool is_always_slow)
 {
     uint64_t half = is_always_slow ? UINT64_MAX : ir_lane_repeat(lane, encoding);
@@ -27,7 +29,6 @@ static inline struct ir_value limit(enum ir_lane lane, uint64_t encoding, bool i
 /* The host flushes to zero by other rules than the guest, so in that mode C does all the arithmetic. */
 void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
 {
-    _Static_assert(FP_ROUND_DOWN == 1 && FP_ROUND_UP == 2 && FP_ROUND_TO_ZERO == 3, "as in MXCSR");
     bool flushes = env->flush_to_zero;
     uint32_t mode = MXCSR_ALL_MASKED | env->rounding << MXCSR_ROUNDING_SHIFT | (flushes ? MXCSR_DENORMALS_ARE_ZERO : 0);
     bool is_unchanged = (context->mxcsr & ~MXCSR_FLAGS) == mode;
@@ -44,7 +45,7 @@ void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
     context->small_factor = limit(IR_LANE_U32, 2 * float_power_of_two(false, SMALL_FACTOR_EXPONENT), has_other_mode);
 }
 
-/* Anything invalid has been redone by C, which knows the cause. */
+/* The host's flag for an invalid operation is left out. C has redone any such operation, and knows the cause. */
 void fp_mode_collect_flags(const struct jit_context *context, struct fp_env *env)
 {
     if (env->flush_to_zero)

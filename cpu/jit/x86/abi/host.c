@@ -1,8 +1,9 @@
+/* Asks the processor what it has, and reaches the registers that C cannot name. */
 #include "cpu/jit/x86/abi/host.h"
 
-#if defined(__x86_64__)
-
+#include <asm/hwcap2.h>
 #include <asm/prctl.h>
+#include <sys/auxv.h>
 #include <sys/platform/x86.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -21,9 +22,29 @@ bool host_has_crypto(void)
     return CPU_FEATURE_ACTIVE(AES) && CPU_FEATURE_ACTIVE(PCLMULQDQ);
 }
 
-void host_set_guest_base(const void *base)
+/* Linux lets a program use RDGSBASE and WRGSBASE from version 5.9 on. They are far quicker than a system call. */
+static bool has_gs_instructions(void)
 {
-    syscall(SYS_arch_prctl, ARCH_SET_GS, base);
+    return getauxval(AT_HWCAP2) & HWCAP2_FSGSBASE;
+}
+
+uintptr_t host_gs_base(void)
+{
+    uintptr_t base = 0;
+
+    if (has_gs_instructions())
+        __asm__ volatile("rdgsbase %0" : "=r"(base));
+    else
+        syscall(SYS_arch_prctl, ARCH_GET_GS, &base);
+    return base;
+}
+
+void host_set_gs_base(uintptr_t base)
+{
+    if (has_gs_instructions())
+        __asm__ volatile("wrgsbase %0" : : "r"(base) : "memory");
+    else
+        syscall(SYS_arch_prctl, ARCH_SET_GS, base);
 }
 
 const uint8_t *host_faulting_code(const void *context)
@@ -38,7 +59,10 @@ void host_resume_at(void *context, const void *code, const void *rax)
     registers[REG_RAX] = (greg_t)rax;
 }
 
-/* IRETQ serializes as CPUID does, which a hypervisor would intercept. The frame goes below the red zone. */
+/*
+ * Returns from a made-up interrupt to the next instruction. IRETQ serializes as CPUID does, but a hypervisor does not
+ * intercept it. Its frame goes below the 128 bytes under RSP that the compiler may be using.
+ */
 void host_serialize(void)
 {
     __asm__ volatile("mov %%rsp, %%rdx\n"
@@ -57,42 +81,3 @@ void host_serialize(void)
                      :
                      : "rax", "rdx", "cc", "memory");
 }
-
-#else
-
-#include <stdlib.h>
-
-bool host_check(struct error *err)
-{
-    return error_set(err, "the JIT generates x86-64 code only");
-}
-
-bool host_has_crypto(void)
-{
-    return false;
-}
-
-void host_set_guest_base(const void *base)
-{
-    (void)base;
-    abort();
-}
-
-const uint8_t *host_faulting_code(const void *context)
-{
-    (void)context;
-    abort();
-}
-
-void host_resume_at(void *context, const void *code, const void *rax)
-{
-    (void)context, (void)code, (void)rax;
-    abort();
-}
-
-void host_serialize(void)
-{
-    abort();
-}
-
-#endif

@@ -1,3 +1,4 @@
+/* Encodes instructions: prefixes, REX or VEX, opcode, ModRM, SIB, displacement and immediate, in that order. */
 #include "cpu/jit/x86/asm/assembler.h"
 
 #include <assert.h>
@@ -38,15 +39,18 @@ enum {
     OPCODE_CALL_REL32 = 0xe8,
     OPCODE_JMP_REL32 = 0xe9,
     OPCODE_JMP_REL8 = 0xeb,
-    OPCODE_JCC_REL32 = 0x80, /* These two follow ESCAPE. */
-    OPCODE_BSWAP = 0xc8,
+    OPCODE_JCC_REL32 = 0x80, /* After ESCAPE. */
+    OPCODE_BSWAP = 0xc8,     /* After ESCAPE. */
 };
 
+/* Appends the low `size` bytes of a value. It stores a whole word, which is quicker, and there is always room. */
 static void put(struct x86_assembler *as, uint64_t value, unsigned size)
 {
-    /* There is always room after the code, and storing a whole word is quicker than a loop. */
-    memcpy((uint8_t *)as->next + as->to_writable, &value, sizeof value);
-    as->next += size;
+    struct code_memory *code = as->code;
+    uint8_t *place = (uint8_t *)code->next + code->to_writable;
+
+    code->next += size;
+    memcpy(place, &value, sizeof value);
 }
 
 static void put_byte(struct x86_assembler *as, unsigned byte)
@@ -59,6 +63,7 @@ static bool fits_byte(int64_t value)
     return value == (int8_t)value;
 }
 
+/* Whether a register is one of R8 to R15 or XMM8 to XMM15, whose fourth bit goes in the REX or VEX prefix. */
 static bool is_extended(enum x86_register reg)
 {
     return reg != X86_NONE && (reg & 8);
@@ -89,7 +94,7 @@ static void put_memory_operand(struct x86_assembler *as, unsigned reg_field, str
     unsigned mod = offset_size == 1 ? MOD_OFFSET_8 : MOD_OFFSET_32;
 
     if (rm.base == X86_NONE) {
-        mod = MOD_NO_OFFSET; /* With RM_NO_BASE, 32 bits of offset follow all the same. */
+        mod = MOD_NO_OFFSET; /* With RM_NO_BASE, this means no base and 32 bits of offset. */
     } else if (rm.value == 0 && base != RM_NO_BASE) {
         mod = MOD_NO_OFFSET;
         offset_size = 0;
@@ -116,7 +121,7 @@ static void put_tail(struct x86_assembler *as, enum x86_opcode opcode, enum x86_
         put_byte(as, MOD_REGISTER << 6 | reg_field | (rm.base & 7));
     } else if (rm.kind == X86_ABSOLUTE) {
         put_byte(as, reg_field | RM_NO_BASE);
-        put(as, rm.value - (intptr_t)(as->next + 4 + immediate_size), 4);
+        put(as, rm.value - (intptr_t)(x86_here(as) + 4 + immediate_size), 4);
     } else {
         put_memory_operand(as, reg_field, rm);
     }
@@ -124,12 +129,13 @@ static void put_tail(struct x86_assembler *as, enum x86_opcode opcode, enum x86_
     as->flag_changes += (opcode & X86_EFLAGS) != 0;
 }
 
-/* Without a REX prefix, the byte forms of these registers would be AH, CH, DH and BH. */
+/* Without a REX prefix, the byte forms of RSP, RBP, RSI and RDI would be AH, CH, DH and BH. */
 static bool byte_form_needs_rex(enum x86_register reg)
 {
     return reg >= RSP && reg <= RDI;
 }
 
+/* An instruction that has no VEX prefix. */
 static void put_legacy(struct x86_assembler *as, enum x86_opcode opcode, unsigned size, enum x86_register reg,
                        struct x86_operand rm, int32_t immediate, unsigned immediate_size)
 {
@@ -299,13 +305,13 @@ void x86_move(struct x86_assembler *as, unsigned size, struct x86_operand to, st
 
 static const uint8_t *put_displacement(struct x86_assembler *as, const void *target, unsigned size)
 {
-    put(as, target ? (intptr_t)target - (intptr_t)(as->next + size) : 0, size);
-    return as->next;
+    put(as, target ? (intptr_t)target - (intptr_t)(x86_here(as) + size) : 0, size);
+    return x86_here(as);
 }
 
 const uint8_t *x86_jump(struct x86_assembler *as, enum x86_condition condition, const void *target)
 {
-    if (target && fits_byte((intptr_t)target - (intptr_t)(as->next + 2))) {
+    if (target && fits_byte((intptr_t)target - (intptr_t)(x86_here(as) + 2))) {
         put_byte(as, condition == X86_ALWAYS ? OPCODE_JMP_REL8 : OPCODE_JCC_REL8 + condition);
         return put_displacement(as, target, 1);
     }
@@ -325,12 +331,12 @@ const uint8_t *x86_call(struct x86_assembler *as, const void *target)
 void x86_patch(const struct x86_assembler *as, const uint8_t *jump_end, const void *target)
 {
     int32_t displacement = (intptr_t)target - (intptr_t)jump_end;
-    memcpy((uint8_t *)jump_end + as->to_writable - sizeof displacement, &displacement, sizeof displacement);
+    memcpy((uint8_t *)jump_end + as->code->to_writable - sizeof displacement, &displacement, sizeof displacement);
 }
 
 void x86_write_jump(const struct x86_assembler *as, const uint8_t *place, const void *target)
 {
-    *((uint8_t *)place + as->to_writable) = OPCODE_JMP_REL32;
+    *((uint8_t *)place + as->code->to_writable) = OPCODE_JMP_REL32;
     x86_patch(as, place + 1 + sizeof(int32_t), target);
 }
 
@@ -345,8 +351,8 @@ void x86_align(struct x86_assembler *as, unsigned alignment)
     /* The recommended NOP of each length, first byte lowest. */
     static const uint64_t nops[] = { 0, 0x90, 0x9066, 0x1f0f, 0x401f0f, 0x441f0f, 0x441f0f66, 0x801f0f, 0x841f0f };
 
-    while ((uintptr_t)as->next % alignment) {
-        unsigned length = MIN(alignment - (uintptr_t)as->next % alignment, 8);
+    while ((uintptr_t)x86_here(as) % alignment) {
+        unsigned length = MIN(alignment - (uintptr_t)x86_here(as) % alignment, 8);
         put(as, nops[length], length);
     }
 }

@@ -1,6 +1,11 @@
-/* An assembler for the part of x86-64 that the JIT uses. Opcodes are those of the Intel manual, volume 2. */
+/*
+ * An assembler for the part of x86-64 that the JIT uses. It writes each instruction straight into code memory, with no
+ * pass of its own. Registers, conditions and arithmetic operations have the numbers that encode them in the Intel
+ * manual, volume 2, where the vector registers' numbers are taken modulo 16.
+ */
 #pragma once
 
+#include "cpu/jit/code/memory.h"
 #include "cpu/jit/x86/asm/opcodes.h"
 #include "support/base/bits.h"
 
@@ -12,7 +17,7 @@ enum x86_register {
     X86_NONE = X86_REGISTER_COUNT,
 };
 
-/* Each is followed by its opposite. */
+/* The encodings of a condition and its opposite differ in bit 0. X86_ALWAYS is for x86_jump alone. */
 enum x86_condition {
     X86_O, X86_NO, X86_B, X86_AE, X86_E, X86_NE, X86_BE, X86_A,
     X86_S, X86_NS, X86_P, X86_NP, X86_L, X86_GE, X86_LE, X86_G,
@@ -30,19 +35,24 @@ enum x86_operand_kind {
 };
 
 struct x86_operand {
-    uint8_t kind;
+    uint8_t kind; /* enum x86_operand_kind */
     uint8_t base; /* Also the register of an X86_REGISTER. */
     uint8_t index, scale;
-    bool through_gs;
-    bool wraps_at_32_bits;
+    bool through_gs;       /* The base of the GS segment is added to the address. */
+    bool wraps_at_32_bits; /* The address is worked out in 32 bits, before that base is added. */
     int64_t value;
 };
 
 struct x86_assembler {
-    const uint8_t *next;   /* Where the next instruction will run. */
-    ptrdiff_t to_writable; /* From there to the view that can be written. */
+    struct code_memory *code;
     unsigned flag_changes; /* How many instructions so far have changed EFLAGS. */
 };
+
+/* Where the next instruction will run. */
+static inline const uint8_t *x86_here(const struct x86_assembler *as)
+{
+    return as->code->next;
+}
 
 static inline struct x86_operand x86_reg(enum x86_register reg)
 {
@@ -68,6 +78,12 @@ static inline struct x86_operand x86_mem(enum x86_register base, int32_t offset)
 static inline struct x86_operand x86_at(const void *address)
 {
     return (struct x86_operand){ .kind = X86_ABSOLUTE, .value = (intptr_t)address };
+}
+
+/* A 128-bit constant, which lies in the code's data. */
+static inline struct x86_operand x86_constant(struct x86_assembler *as, uint64_t low, uint64_t high)
+{
+    return x86_at(code_constant(as->code, low, high));
 }
 
 static inline bool x86_is_reg(struct x86_operand operand, enum x86_register reg)
@@ -109,7 +125,7 @@ void x86_vex(struct x86_assembler *as, enum x86_opcode opcode, enum x86_register
 void x86_vex_imm(struct x86_assembler *as, enum x86_opcode opcode, enum x86_register reg, enum x86_register source,
                  struct x86_operand rm, uint8_t immediate);
 
-/* These choose the encoding from their operands, of which at most one is in memory. */
+/* Instructions whose encoding depends on their operands, of which at most one is in memory. */
 void x86_arithmetic(struct x86_assembler *as, enum x86_arithmetic operation, unsigned size, struct x86_operand to,
                     struct x86_operand from);
 void x86_test(struct x86_assembler *as, unsigned size, struct x86_operand a, struct x86_operand b);
@@ -125,11 +141,14 @@ void x86_extend_dividend(struct x86_assembler *as, unsigned size);
  */
 void x86_move(struct x86_assembler *as, unsigned size, struct x86_operand to, struct x86_operand from);
 
-/* Jumps and calls give their own end, for x86_patch. Only those with a null target are sure to have room for any. */
+/*
+ * A jump or a call gives the address of its own end, by which x86_patch can change its target. That needs a 32-bit
+ * displacement, which a jump is sure to have only if it was emitted with a null target.
+ */
 const uint8_t *x86_jump(struct x86_assembler *as, enum x86_condition condition, const void *target);
 const uint8_t *x86_call(struct x86_assembler *as, const void *target);
 void x86_patch(const struct x86_assembler *as, const uint8_t *jump_end, const void *target);
-/* Overwrites the five bytes at `place`. */
+/* Overwrites the five bytes at `place` with a jump. */
 void x86_write_jump(const struct x86_assembler *as, const uint8_t *place, const void *target);
 void x86_return(struct x86_assembler *as, uint16_t bytes_to_drop);
 

@@ -1,13 +1,17 @@
+/* The table of AVX2's instructions by operation and lane, and the sequences that fill its commonest gaps. */
 #include "cpu/jit/x86/asm/lanes.h"
 
 #include <assert.h>
 
+/* A row has an entry for each enum ir_lane. These macros fill in the unsigned lanes, the signed ones, or both. */
 /* clang-format off */
-#define UNSIGNED(byte, word, dword, qword)    [IR_LANE_U8] = (byte), word, dword, qword
-#define SIGNED(byte, word, dword, qword)      [IR_LANE_S8] = (byte), word, dword, qword
-#define EITHER_SIGN(byte, word, dword, qword) { byte, word, dword, qword, byte, word, dword, qword }
+#define UNSIGNED(byte, word, dword, qword) \
+    [IR_LANE_U8] = (byte), [IR_LANE_U16] = (word), [IR_LANE_U32] = (dword), [IR_LANE_U64] = (qword)
+#define SIGNED(byte, word, dword, qword) \
+    [IR_LANE_S8] = (byte), [IR_LANE_S16] = (word), [IR_LANE_S32] = (dword), [IR_LANE_S64] = (qword)
+#define EITHER_SIGN(byte, word, dword, qword) { UNSIGNED(byte, word, dword, qword), SIGNED(byte, word, dword, qword) }
 
-static const enum x86_opcode opcodes[IR_V_FADD][2 * IR_LANE_SIGNED] = {
+static const enum x86_opcode opcodes[IR_V_OPERATION_COUNT][2 * IR_LANE_SIGNED] = {
     [IR_V_AND]                = EITHER_SIGN(X86_VPAND,      X86_VPAND,      X86_VPAND,      X86_VPAND),
     [IR_V_OR]                 = EITHER_SIGN(X86_VPOR,       X86_VPOR,       X86_VPOR,       X86_VPOR),
     [IR_V_XOR]                = EITHER_SIGN(X86_VPXOR,      X86_VPXOR,      X86_VPXOR,      X86_VPXOR),
@@ -39,7 +43,7 @@ static const enum x86_opcode opcodes[IR_V_FADD][2 * IR_LANE_SIGNED] = {
     [IR_V_NARROW_SATURATE]    = {    SIGNED(0,              X86_VPACKSSWB,  X86_VPACKSSDW,  0) },
     [IR_V_NARROW_TO_UNSIGNED] = {    SIGNED(0,              X86_VPACKUSWB,  X86_VPACKUSDW,  0) },
 
-    /* These have one operand. */
+    /* Operations with one operand. */
     [IR_V_ABS]                = {    SIGNED(X86_VPABSB,     X86_VPABSW,     X86_VPABSD,     0) },
     [IR_V_WIDEN_LOW]          = {  UNSIGNED(X86_VPMOVZXBW,  X86_VPMOVZXWD,  X86_VPMOVZXDQ,  0),
                                      SIGNED(X86_VPMOVSXBW,  X86_VPMOVSXWD,  X86_VPMOVSXDQ,  0) },
@@ -52,93 +56,94 @@ enum x86_opcode lanes_opcode(enum ir_vector_operation operation, enum ir_lane la
     return opcodes[operation][lane];
 }
 
-void lanes_apply(struct code_memory *code, enum ir_vector_operation operation, enum ir_lane lane, enum x86_register to,
+void lanes_apply(struct x86_assembler *as, enum ir_vector_operation operation, enum ir_lane lane, enum x86_register to,
                  enum x86_register a, struct x86_operand b)
 {
     assert(opcodes[operation][lane]);
-    x86_vex(&code->as, opcodes[operation][lane], to, a, b);
+    x86_vex(as, opcodes[operation][lane], to, a, b);
 }
 
-struct x86_operand lanes_constant(struct code_memory *code, enum ir_lane lane, uint64_t value)
+struct x86_operand lanes_constant(struct x86_assembler *as, enum ir_lane lane, uint64_t value)
 {
     uint64_t half = ir_lane_repeat(lane, value);
-    return code_constant(code, half, half);
+    return x86_constant(as, half, half);
 }
 
 /* The host shifts no bytes, so they are shifted in pairs and then masked. */
-void lanes_shift_left(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register from,
+void lanes_shift_left(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register from,
                       unsigned count)
 {
-    static const enum x86_opcode shifts[] = { X86_VPSLLW_IMM, X86_VPSLLW_IMM, X86_VPSLLD_IMM, X86_VPSLLQ_IMM };
+    static const enum x86_opcode shifts[] = EITHER_SIGN(X86_VPSLLW_IMM, X86_VPSLLW_IMM, X86_VPSLLD_IMM, X86_VPSLLQ_IMM);
 
-    x86_vex_imm(&code->as, shifts[ir_lane_unsigned(lane)], X86_NONE, to, x86_reg(from), count);
+    x86_vex_imm(as, shifts[lane], X86_NONE, to, x86_reg(from), count);
     if (ir_lane_bits(lane) == 8)
-        x86_vex(&code->as, X86_VPAND, to, to, lanes_constant(code, lane, 0xff << MIN(count, 8)));
+        x86_vex(as, X86_VPAND, to, to, lanes_constant(as, lane, 0xff << MIN(count, 8)));
 }
 
-void lanes_shift_right(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register from,
+void lanes_shift_right(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register from,
                        unsigned count)
 {
     static const enum x86_opcode shifts[] = {
-        X86_VPSRLW_IMM, X86_VPSRLW_IMM, X86_VPSRLD_IMM, X86_VPSRLQ_IMM,
-        X86_VPSRLW_IMM, X86_VPSRAW_IMM, X86_VPSRAD_IMM, X86_VPSRLQ_IMM,
+        UNSIGNED(X86_VPSRLW_IMM, X86_VPSRLW_IMM, X86_VPSRLD_IMM, X86_VPSRLQ_IMM),
+        SIGNED(X86_VPSRLW_IMM, X86_VPSRAW_IMM, X86_VPSRAD_IMM, X86_VPSRLQ_IMM),
     };
 
     count = MIN(count, ir_lane_bits(lane) - ir_lane_is_signed(lane));
-    x86_vex_imm(&code->as, shifts[lane], X86_NONE, to, x86_reg(from), count);
+    x86_vex_imm(as, shifts[lane], X86_NONE, to, x86_reg(from), count);
     if (ir_lane_bits(lane) == 8)
-        x86_vex(&code->as, X86_VPAND, to, to, lanes_constant(code, lane, 0xff >> count));
+        x86_vex(as, X86_VPAND, to, to, lanes_constant(as, lane, 0xff >> count));
 
-    /* Where the shift was logical, flipping and then subtracting the old sign bit extends it. */
+    /* The host has no arithmetic shift for these lanes. Flipping the old sign bit and then subtracting it extends it.
+     */
     if (lane == IR_LANE_S8 || lane == IR_LANE_S64) {
-        struct x86_operand sign = lanes_constant(code, lane, lane_sign_bit(lane) >> count);
-        x86_vex(&code->as, X86_VPXOR, to, to, sign);
-        lanes_apply(code, IR_V_SUB, lane, to, to, sign);
+        struct x86_operand sign = lanes_constant(as, lane, lane_sign_bit(lane) >> count);
+        x86_vex(as, X86_VPXOR, to, to, sign);
+        lanes_apply(as, IR_V_SUB, lane, to, to, sign);
     }
 }
 
-void lanes_extend_even(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register from)
+void lanes_extend_even(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register from)
 {
     enum ir_lane wide = ir_lane_wider(lane);
 
     if (ir_lane_is_signed(lane)) {
-        lanes_shift_left(code, wide, to, from, ir_lane_bits(lane));
-        lanes_extend_odd(code, lane, to, to);
+        lanes_shift_left(as, wide, to, from, ir_lane_bits(lane));
+        lanes_extend_odd(as, lane, to, to);
     } else {
-        x86_vex(&code->as, X86_VPAND, to, from, lanes_constant(code, wide, low_mask(ir_lane_bits(lane))));
+        x86_vex(as, X86_VPAND, to, from, lanes_constant(as, wide, low_mask(ir_lane_bits(lane))));
     }
 }
 
-void lanes_extend_odd(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register from)
+void lanes_extend_odd(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register from)
 {
-    lanes_shift_right(code, ir_lane_wider(lane), to, from, ir_lane_bits(lane));
+    lanes_shift_right(as, ir_lane_wider(lane), to, from, ir_lane_bits(lane));
 }
 
 /* The host compares signed lanes only. Flipping the top bits turns one order into the other. */
-void lanes_greater(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register a,
+void lanes_greater(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register a,
                    enum x86_register b, enum x86_register scratch)
 {
     if (!ir_lane_is_signed(lane)) {
-        struct x86_operand sign = lanes_constant(code, lane, lane_sign_bit(lane));
-        x86_vex(&code->as, X86_VPXOR, scratch, b, sign);
-        x86_vex(&code->as, X86_VPXOR, to, a, sign);
+        struct x86_operand sign = lanes_constant(as, lane, lane_sign_bit(lane));
+        x86_vex(as, X86_VPXOR, scratch, b, sign);
+        x86_vex(as, X86_VPXOR, to, a, sign);
         a = to;
         b = scratch;
     }
-    lanes_apply(code, IR_V_GREATER, ir_lane_signed(lane), to, a, x86_reg(b));
+    lanes_apply(as, IR_V_GREATER, ir_lane_signed(lane), to, a, x86_reg(b));
 }
 
-void lanes_add_pairs(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register from,
+void lanes_add_pairs(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register from,
                      enum x86_register scratch)
 {
-    lanes_extend_odd(code, lane, scratch, from);
-    lanes_extend_even(code, lane, to, from);
-    lanes_apply(code, IR_V_ADD, ir_lane_wider(lane), to, to, x86_reg(scratch));
+    lanes_extend_odd(as, lane, scratch, from);
+    lanes_extend_even(as, lane, to, from);
+    lanes_apply(as, IR_V_ADD, ir_lane_wider(lane), to, to, x86_reg(scratch));
 }
 
-void lanes_blend(struct code_memory *code, enum ir_lane lane, enum x86_register to, enum x86_register if_clear,
+void lanes_blend(struct x86_assembler *as, enum ir_lane lane, enum x86_register to, enum x86_register if_clear,
                  struct x86_operand if_set, enum x86_register mask)
 {
     enum x86_opcode opcode = ir_lane_bits(lane) == 64 ? X86_VBLENDVPD : X86_VBLENDVPS;
-    x86_vex_imm(&code->as, opcode, to, if_clear, if_set, (mask - XMM0) << 4);
+    x86_vex_imm(as, opcode, to, if_clear, if_set, (mask - XMM0) << 4); /* The immediate names the mask. */
 }

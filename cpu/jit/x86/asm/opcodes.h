@@ -1,9 +1,12 @@
-/* The x86-64 opcodes that take a ModRM byte, as the Intel manual writes them. */
+/*
+ * The x86-64 opcodes that take a ModRM byte, as the Intel manual writes them. Each is one number, with the opcode byte
+ * at the bottom and all else that the encoder needs above it. So "66 0F 38 00" is X86_66 | X86_0F38 | 0x00.
+ */
 #pragma once
 
-/* The fields of an enum x86_opcode, above its opcode byte. */
+/* The parts of an enum x86_opcode. X86_MAP and X86_PREFIX are masks, whose fields are numbered as VEX numbers them. */
 enum x86_opcode_part {
-    X86_FUSED_SCALAR = 1,
+    X86_FUSED_SCALAR = 1, /* Turns the opcode byte of a packed fused multiply-add into the scalar one. */
     X86_0F = 1 << 8,
     X86_0F38 = 2 << 8,
     X86_0F3A = 3 << 8,
@@ -13,11 +16,11 @@ enum x86_opcode_part {
     X86_F2 = 3 << 10,
     X86_PREFIX = 3 << 10,
     X86_W1 = 1 << 12,     /* VEX.W, which selects 64 bits where there is a choice. */
-    X86_SIZED = 1 << 13,  /* The opcode before it is the same for bytes. */
+    X86_SIZED = 1 << 13,  /* For byte operands, the opcode byte is one less. */
     X86_RM8 = 1 << 14,    /* The r/m operand is a byte, whatever the size. */
     X86_IB = 1 << 15,     /* The immediate is a byte, whatever the size. */
-    X86_EFLAGS = 1 << 16, /* It changes them. */
-    X86_DIGIT_SHIFT = 17, /* The manual's /digit. */
+    X86_EFLAGS = 1 << 16, /* The instruction changes EFLAGS. */
+    X86_DIGIT_SHIFT = 17, /* The manual's /digit, which stands in ModRM in place of a register. */
 };
 
 #define X86_DIGIT(digit) ((digit) << X86_DIGIT_SHIFT)
@@ -62,17 +65,18 @@ enum x86_opcode {
     X86_MOVSX32      = 0x63,
     X86_MOVBE_LOAD   = X86_0F38 | 0xf0,
     X86_MOVBE_STORE  = X86_0F38 | 0xf1,
-    X86_CMOVCC       = X86_0F | 0x40,           /* These two take the condition added to them. */
-    X86_SETCC        = X86_0F | 0x90 | X86_RM8,
+    X86_CMOVCC       = X86_0F | 0x40,           /* Plus the enum x86_condition. */
+    X86_SETCC        = X86_0F | 0x90 | X86_RM8, /* Plus the enum x86_condition. */
 
-    /* From here on they are VEX instructions. First those of BMI1 and BMI2. */
+    /* BMI1 and BMI2, for x86_vex. SHLX, SARX and SHRX take their count as `source`. */
     X86_ANDN         = X86_0F38 | 0xf2 | X86_EFLAGS,
     X86_PEXT         = X86_F3 | X86_0F38 | 0xf5,
-    X86_SHLX         = X86_66 | X86_0F38 | 0xf7, /* The count is the `source` of these three. */
+    X86_SHLX         = X86_66 | X86_0F38 | 0xf7,
     X86_SARX         = X86_F3 | X86_0F38 | 0xf7,
     X86_SHRX         = X86_F2 | X86_0F38 | 0xf7,
     X86_RORX         = X86_F2 | X86_0F3A | 0xf0,
 
+    /* AVX: moves, logic, conversions and tests. Every opcode whose name starts with V is for x86_vex. */
     X86_VLDMXCSR     = X86_0F | 0xae | X86_DIGIT(2),
     X86_VSTMXCSR     = X86_0F | 0xae | X86_DIGIT(3),
     X86_VMOVUPS_LOAD = X86_0F | 0x10,
@@ -104,7 +108,7 @@ enum x86_opcode {
     X86_VROUNDSS     = X86_66 | X86_0F3A | 0x0a,
     X86_VROUNDSD     = X86_66 | X86_0F3A | 0x0b,
 
-    /* A prefix picks the form of these: none for packed singles, 66 for packed doubles, F3 and F2 for one of each. */
+    /* Arithmetic. Add no prefix for packed singles, 66 for packed doubles, F3 for one single and F2 for one double. */
     X86_VCVTSI2      = X86_0F | 0x2a,
     X86_VCVTT2SI     = X86_0F | 0x2c,
     X86_VSQRT        = X86_0F | 0x51,
@@ -117,7 +121,7 @@ enum x86_opcode {
     X86_VMAX         = X86_0F | 0x5f,
     X86_VCMP         = X86_0F | 0xc2,
 
-    /* X86_W1 makes these double, and X86_FUSED_SCALAR makes them work on one lane. */
+    /* Fused multiply-adds. Add X86_W1 for doubles, and X86_FUSED_SCALAR to work on one lane. */
     X86_VFMADD213PS  = X86_66 | X86_0F38 | 0xa8,
     X86_VFMSUB213PS  = X86_66 | X86_0F38 | 0xaa,
     X86_VFNMADD213PS = X86_66 | X86_0F38 | 0xac,

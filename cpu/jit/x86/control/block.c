@@ -1,20 +1,36 @@
-/* Emits a region block by block, and each block's operations in order. values.h describes the method. */
+/* Walks a block's operations, and hands each to the emitter of its kind. */
+#include "cpu/jit/x86/control/block.h"
+
 #include <string.h>
 
-#include "cpu/jit/x86/emit/emitter.h"
-#include "cpu/timing/pipeline/plan.h"
+#include "cpu/jit/x86/control/exit.h"
+#include "cpu/jit/x86/emit/condition.h"
+#include "cpu/jit/x86/emit/floating.h"
+#include "cpu/jit/x86/emit/integer.h"
+#include "cpu/jit/x86/emit/memory.h"
+#include "cpu/jit/x86/emit/slots.h"
+#include "cpu/jit/x86/emit/slow_path.h"
+#include "cpu/jit/x86/emit/stubs.h"
+#include "cpu/jit/x86/emit/timing.h"
+#include "cpu/jit/x86/emit/values.h"
+#include "cpu/jit/x86/vector/vector.h"
 
+enum {
+    ENTRY_ALIGNMENT = 16, /* The host fetches instructions in aligned pieces of this many bytes. */
+};
+
+/* Counts the uses of the block's values, all of which start lazy but the constants. */
 static void begin_values(struct emitter *e)
 {
     const struct block *block = &e->block->block->code;
     const flag_set *live_out = e->block->plan->live_out;
     struct op_uses_question question = {
-        .arch = e->jit->arch,
+        .arch = e->shared->arch,
         .block = block,
         .ops = e->ops,
         .op_count = block->op_count,
         .live_out = { live_out[BLOCK_END], live_out[BLOCK_SKIPPED] },
-        .faults_see_flags = e->jit->options.exact_flags >= EXACT_AT_FAULTS,
+        .faults_see_flags = e->shared->options.exact_flags >= EXACT_AT_FAULTS,
     };
 
     op_uses_count(&e->uses, &question);
@@ -23,68 +39,6 @@ static void begin_values(struct emitter *e)
         bool is_lazy = ref && e->ops[ref].opcode != IR_CONST;
         e->values.items[ref] = (struct value){ .uses = e->uses.counts[ref], .reg = X86_NONE, .is_lazy = is_lazy };
     }
-}
-
-const struct site *emit_stop_site(struct emitter *e, ir_ref ref)
-{
-    for (unsigned i = 0; i < e->values.owed_count; i++) {
-        const struct ir_op *set = &e->ops[e->values.owed[i]];
-        *ARRAY_PUSH(&e->places) = (struct value_place){ set->a, set->slot, PLACE_OWED_TO_SLOT };
-    }
-    for (unsigned i = 0; i < e->values.owed_count; i++)
-        value_record_place(e, e->ops[e->values.owed[i]].a);
-    return emit_add_site(e, (struct site){ SITE_STOP, .ref = ref, .block = e->block });
-}
-
-static void call_slow_op(struct emitter *e, ir_ref ref)
-{
-    if (!e->block->ops)
-        e->block->ops = arena_copy(&e->store, e->ops, e->block->block->code.op_count * sizeof *e->ops);
-    value_record_place(e, e->ops[ref].a);
-    value_record_place(e, e->ops[ref].b);
-    value_record_place(e, e->ops[ref].c);
-
-    const struct site *site = emit_add_site(e, (struct site){ SITE_SLOW_OP, .ref = ref, .block = e->block });
-    x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)site));
-    x86_call(e->as, e->jit->slow_op);
-}
-
-void emit_slow_path(struct emitter *e, ir_ref ref)
-{
-    const uint8_t *resume = e->as->next;
-    enum code_area area = code_switch(&e->code, AREA_COLD);
-
-    call_slow_op(e, ref);
-    x86_jump(e->as, X86_ALWAYS, resume);
-    code_switch(&e->code, area);
-}
-
-/* Before a helper that may change slots. No flag is ever pinned. */
-static void detach_from_state(struct emitter *e, enum ir_helper_effects effects)
-{
-    emit_owed_flags(e, ALL_FLAGS);
-    for (unsigned reg = 0; reg < X86_REGISTER_COUNT && effects == IR_HELPER_ANY_STATE; reg++) {
-        if (e->region->pinning.pins[reg].size)
-            values_vacate(e, reg);
-    }
-    values_vacate_memory(e, 0, IR_STATE_SIZE);
-}
-
-void emit_in_c(struct emitter *e, ir_ref ref, enum x86_register hint)
-{
-    const struct ir_op *op = &e->ops[ref];
-
-    value_force(e, op->a);
-    value_force(e, op->b);
-    value_force(e, op->c);
-    if (op_reads_all_flags(op))
-        detach_from_state(e, op->helper->effects);
-    call_slow_op(e, ref);
-
-    if (op->type == IR_VOID)
-        value_release_operands(e, ref);
-    else
-        value_define_from(e, ref, hint, type_is_vector(op->type) ? XMM0 : RAX);
 }
 
 /* False for an operation that is left to C. */
@@ -97,7 +51,7 @@ static bool emit_vector_or_float(struct emitter *e, ir_ref ref, enum x86_registe
     return ir_opcode_has(opcode, IR_MOVES_FLOAT_BITS | IR_USES_FP_ENV) && emit_float(e, ref, hint);
 }
 
-void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
+static void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
 {
     enum ir_opcode opcode = e->ops[ref].opcode;
 
@@ -150,35 +104,6 @@ static void emit_trap(struct emitter *e, ir_ref ref)
     emit_leave(e, emit_stop_site(e, ref));
 }
 
-static void emit_trace_value(struct emitter *e, ir_ref ref)
-{
-    const struct ir_op *op = &e->ops[ref];
-    const struct ir_op *widening = value_lazy(e, op->a, IR_RESIZE);
-
-    /* A 32-bit value's register has zeros on top already. */
-    ir_ref value = widening && widening->operand_type == IR_I32 ? widening->a : op->a;
-    value_force(e, value);
-    enum x86_register reg = value_register(e, value);
-    x86_move(e->as, 8, x86_reg(RAX), slot_in_memory(offsetof(struct cpu, trace)));
-    x86_move(e->as, 8, x86_mem(RAX, op->trace_index * (int)sizeof(uint64_t)), x86_reg(reg));
-    values_unlock(e);
-    value_release(e, op->a);
-}
-
-/* As trace_begin_record. No value is alive yet. */
-static void emit_record(struct emitter *e, const struct timed_block *timed)
-{
-    struct x86_operand cursor = slot_in_memory(offsetof(struct cpu, trace));
-
-    x86_move(e->as, 8, x86_reg(RAX), cursor);
-    x86_move(e->as, 8, x86_reg(RDX), x86_imm((intptr_t)timed));
-    x86_move(e->as, 8, x86_mem(RAX, RECORD_BLOCK * sizeof(uint64_t)), x86_reg(RDX));
-    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RSP, offsetof(struct shadow_frame, node)));
-    x86_move(e->as, 8, x86_mem(RAX, RECORD_NODE * sizeof(uint64_t)), x86_reg(RDX));
-    x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_imm(timed->record_size * sizeof(uint64_t)));
-    x86_move(e->as, 8, cursor, x86_reg(RAX));
-}
-
 static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional);
 
 /* No value outlives an IR_END_IF, so the two paths have nothing to agree on but the flags. */
@@ -186,16 +111,16 @@ static ir_ref emit_if(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *op = &e->ops[ref];
 
-    emit_owed_flags(e, ALL_FLAGS);
+    emit_pending_flags(e, ALL_FLAGS);
     const uint8_t *skip = x86_jump(e->as, x86_opposite(emit_condition(e, op->a)), NULL);
     value_release(e, op->a);
     emit_ops(e, ref + 1, true);
-    x86_patch(e->as, skip, e->as->next);
+    x86_patch(e->as, skip, x86_here(e->as));
     e->as->flag_changes++; /* The two paths leave different comparisons in EFLAGS. */
     return op->end_if;
 }
 
-/* Stops at the block's end, its conditional exit or an IR_END_IF, and gives that index. */
+/* Emits operations up to the block's end, its conditional exit or an IR_END_IF, and gives the index of that. */
 static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional)
 {
     ir_ref ref = first;
@@ -228,7 +153,7 @@ static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional)
     return ref;
 }
 
-/* All that follows the conditional exit at `ref` on one of its two ways. */
+/* Emits all that follows the conditional exit at `ref`, on one of its two ways. */
 static void emit_way(struct emitter *e, ir_ref ref, enum block_way way)
 {
     if (way == BLOCK_END)
@@ -236,6 +161,10 @@ static void emit_way(struct emitter *e, ir_ref ref, enum block_way way)
     emit_exit(e, way);
 }
 
+/*
+ * Whether one way of the conditional exit at `ref` has no code of its own, so that the conditional jump can go straight
+ * to the next block.
+ */
 static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_way way)
 {
     const struct edge *edge = e->block->exits[way];
@@ -244,8 +173,8 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
         return false;
     if (e->block->block->code.exits[way].computed_target != IR_NONE)
         return false;
-    for (unsigned i = 0; i < e->values.owed_count; i++) {
-        if (op_flags(e->jit->arch, &e->ops[e->values.owed[i]]) & e->block->plan->live_out[way])
+    for (unsigned i = 0; i < e->values.pending_flag_count; i++) {
+        if (op_flags(e->shared->arch, &e->ops[e->values.pending_flags[i]]) & e->block->plan->live_out[way])
             return false;
     }
     return true;
@@ -261,6 +190,7 @@ static uint64_t heat_of(const struct edge *edge)
     return edge ? edge->heat : 0;
 }
 
+/* The way that goes on in the hot area. That is the hotter one, unless the conditional jump alone can serve that. */
 static enum block_way choose_inline_way(const struct emitter *e, ir_ref ref)
 {
     const struct region_block *block = e->block;
@@ -276,7 +206,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 {
     ir_ref condition_ref = e->ops[ref].a;
 
-    emit_owed_flags(e, e->block->plan->live_out[BLOCK_END] & e->block->plan->live_out[BLOCK_SKIPPED]);
+    emit_pending_flags(e, e->block->plan->live_out[BLOCK_END] & e->block->plan->live_out[BLOCK_SKIPPED]);
     enum block_way inline_way = choose_inline_way(e, ref);
     enum block_way other_way = opposite_way(inline_way);
     enum x86_condition condition = emit_condition(e, condition_ref);
@@ -287,14 +217,15 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
     if (needs_only_a_jump(e, ref, other_way)) {
         emit_jump_to_block(e, condition, e->block->exits[other_way]->to);
     } else {
+        /* Both ways start from the values as they are now. */
         size_t size = offsetof(struct values, items) + e->block->block->code.op_count * sizeof(struct value);
         void *saved = arena_copy(&e->region->scratch, &e->values, size);
         unsigned flag_changes = e->as->flag_changes;
 
-        x86_jump(e->as, condition, code_next_in(&e->code, AREA_SIDE));
-        code_switch(&e->code, AREA_SIDE);
+        x86_jump(e->as, condition, code_next_in(e->code, AREA_SIDE));
+        code_switch(e->code, AREA_SIDE);
         emit_way(e, ref, other_way);
-        code_switch(&e->code, AREA_HOT);
+        code_switch(e->code, AREA_HOT);
         e->as->flag_changes = flag_changes;
         memcpy(&e->values, saved, size);
     }
@@ -302,21 +233,21 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 }
 
 /*
- * The budget runs out early by the slack, so that the usual test needs no operand. From then on a second one decides.
+ * Tests the signs of the budget, and only if one is negative makes the exact test (see cpu/jit/code/run.h).
  * The interpreter runs the block that may pass the deadline, so that every engine stops at the same place.
  */
 static void emit_budget_check(struct emitter *e)
 {
-    struct code_memory *code = &e->code;
-    struct cost needed = cost_add(e->block->owed, block_cost_bound(&e->block->block->code));
+    struct code_memory *code = e->code;
+    struct cost needed = cost_add(e->block->pending_cost, block_cost_bound(&e->block->block->code));
 
     x86_vex(e->as, X86_VTESTPD, REGISTER_BUDGET, X86_NONE, x86_reg(REGISTER_BUDGET));
     x86_jump(e->as, X86_NE, code_next_in(code, AREA_COLD));
 
-    const uint8_t *in_time = e->as->next;
+    const uint8_t *in_time = x86_here(e->as);
     code_switch(code, AREA_COLD);
-    x86_vex(e->as, X86_VPADDQ, XMM0, REGISTER_BUDGET, x86_at(&e->jit->context->slack));
-    x86_vex(e->as, X86_VPSUBQ, XMM0, XMM0, code_constant(code, needed.cycles, needed.instructions));
+    x86_vex(e->as, X86_VPADDQ, XMM0, REGISTER_BUDGET, x86_at(&e->runtime->context->budget_margin));
+    x86_vex(e->as, X86_VPSUBQ, XMM0, XMM0, cost_constant(e, needed));
     x86_vex(e->as, X86_VTESTPD, XMM0, X86_NONE, x86_reg(XMM0));
     x86_jump(e->as, X86_E, in_time);
     emit_leave(e, emit_add_site(e, (struct site){ SITE_BUDGET, .block = e->block }));
@@ -327,13 +258,12 @@ static void emit_block(struct emitter *e, struct region_block *block)
 {
     e->block = block;
     e->ops = block->plan->ops;
-    block->body = e->as->next;
+    block->body = x86_here(e->as);
     begin_values(e);
 
-    if (e->jit->options.checks_every_block || block_exit_may_preempt(&block->block->code, BLOCK_END))
+    if (e->shared->options.checks_every_block || block_exit_may_preempt(&block->block->code, BLOCK_END))
         emit_budget_check(e);
-    if (block->block->timed)
-        emit_record(e, block->block->timed);
+    emit_timing_prologue(e);
     ir_ref stop = emit_ops(e, 1, false);
     if (stop < block->block->code.op_count)
         emit_conditional_exit(e, stop);
@@ -353,15 +283,16 @@ static void find_pinned_granules(struct emitter *e)
 void emit_region(struct emitter *e, struct region *region)
 {
     e->region = region;
+    e->emit_value = emit_value;
     find_pinned_granules(e);
 
     for (size_t i = 0; i < region->block_count; i++) {
         struct region_block *block = region->layout[i];
         bool is_fallen_into = i > 0 && region->layout[i - 1]->plan->falls_into == block;
-        struct code_marks marks = emit_mark_code(e);
+        struct code_marks marks = emitted_mark(e->code);
 
         if (block->entry && !is_fallen_into) {
-            x86_align(e->as, 16);
+            x86_align(e->as, ENTRY_ALIGNMENT);
             emit_entries(e, block);
         }
         emit_block(e, block);

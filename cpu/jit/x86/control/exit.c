@@ -1,12 +1,13 @@
 /*
- * Leaving and entering blocks. This inlines the common outcomes of cpu/calls/tracker/tracker.c; for anything else the
- * code stops at a site, and the engine follows the exit as it does after the interpreter.
- *
- * Past a block's last operation no value is alive, so RDX and R11 are free as well as RAX.
+ * Emits edges, calls, returns and the searches for computed targets. Past a block's last operation no value is alive,
+ * so RDX and R11 are free as well as RAX.
  */
-#include "cpu/jit/driver/links.h"
+#include "cpu/jit/x86/control/exit.h"
+
 #include "cpu/jit/x86/control/call_tree.h"
-#include "cpu/jit/x86/emit/emitter.h"
+#include "cpu/jit/x86/emit/slots.h"
+#include "cpu/jit/x86/emit/stubs.h"
+#include "cpu/jit/x86/emit/values.h"
 
 /* A cold stub that stops at a site of the current block. */
 static const uint8_t *emit_own_stub(struct emitter *e, struct site site)
@@ -15,22 +16,29 @@ static const uint8_t *emit_own_stub(struct emitter *e, struct site site)
     return emit_stub(e, site);
 }
 
+/* Counts an edge and takes its cost off the budget, unless it is in the spanning tree (see cpu/jit/plan/flow.h). */
 static void emit_edge(struct emitter *e, struct edge *edge)
 {
-    flow_emit_edge(&e->code, &e->emitted->tallies, e->region, edge);
+    if (edge->is_in_tree)
+        return;
+
+    struct cost due = flow_edge_cost(edge);
+    x86_op(e->as, X86_INC, 8, X86_NONE, x86_at(emitted_counter(e->emitted, e->code, e->region, edge)));
+    if (due.cycles || due.instructions)
+        x86_vex(e->as, X86_VPSUBQ, REGISTER_BUDGET, REGISTER_BUDGET, cost_constant(e, due));
 }
 
-/* Jumps to the next area out and goes on emitting there. Gives the area to switch back to. */
+/* Jumps to another area on a condition, and goes on emitting there. Gives the area to switch back to. */
 static enum code_area branch_off(struct emitter *e, enum x86_condition condition)
 {
-    enum code_area next = e->code.area + 1;
-    x86_jump(e->as, condition, code_next_in(&e->code, next));
-    return code_switch(&e->code, next);
+    enum code_area next = code_branch_area(e->code);
+    x86_jump(e->as, condition, code_next_in(e->code, next));
+    return code_switch(e->code, next);
 }
 
 void emit_jump_to_block(struct emitter *e, enum x86_condition condition, const struct region_block *target)
 {
-    if (condition == X86_ALWAYS && e->code.area == AREA_HOT && target == e->block->plan->falls_into)
+    if (condition == X86_ALWAYS && e->code->area == AREA_HOT && target == e->block->plan->falls_into)
         return;
 
     const uint8_t *end = x86_jump(e->as, condition, target->body);
@@ -46,25 +54,26 @@ static void emit_inner_edge(struct emitter *e, struct edge *edge)
 
 static void change_to_base_pinning(struct emitter *e)
 {
-    pinning_emit_change(e->as, &e->region->pinning, &e->jit->base);
+    emit_pinning_change(e->as, &e->region->pinning, &e->shared->base_pinning);
 }
 
+/* A register that holds the guest's stack pointer, under the base pinning. It may be RAX. */
 static enum x86_register guest_stack_pointer(struct emitter *e)
 {
-    struct x86_operand operand = pinning_operand(&e->jit->base, e->jit->arch->stack_pointer);
+    struct x86_operand operand = slot_operand(&e->shared->base_pinning, e->shared->arch->stack_pointer);
 
     if (operand.kind == X86_REGISTER)
         return operand.base;
-    x86_move(e->as, e->jit->arch->word_size, x86_reg(RAX), operand);
+    x86_move(e->as, e->shared->arch->word_size, x86_reg(RAX), operand);
     return RAX;
 }
 
 static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t value)
 {
-    return x86_fits_immediate(value) ? x86_imm(value) : code_constant(&e->code, value, 0);
+    return x86_fits_immediate(value) ? x86_imm(value) : x86_constant(e->as, value, 0);
 }
 
-/* Accounts for a tail call from a new frame, which is pushed but for the host's return address. */
+/* Accounts for a tail call from a new frame. A spare push stands in for its `host_return`, which is not there yet. */
 static void emit_step_in_new_frame(struct emitter *e, const struct call_arc *arc)
 {
     x86_push(e->as, x86_reg(RDX));
@@ -96,15 +105,15 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
 
     /* A return comes here only if it has matched the frame. */
     if (e->block->after_call) {
-        pinning_emit_change(e->as, &e->jit->base, &e->region->pinning);
+        emit_pinning_change(e->as, &e->shared->base_pinning, &e->region->pinning);
         emit_inner_edge(e, e->block->after_call);
     } else {
-        emit_edge(e, region_add_edge(e->region, (struct edge){ .is_stray = true }));
+        emit_edge(e, region_add_edge(e->region, (struct edge){ .is_side_exit = true }));
         *ARRAY_PUSH(&e->emitted->links) = (struct link){ x86_jump(e->as, X86_ALWAYS, NULL), .from = caller };
     }
 }
 
-/* As stays_in_frame in tracker.c. */
+/* The test of stays_in_frame in tracker.c: an indirect jump is a tail call only while the stack pointer is near. */
 static void emit_same_stack_check(struct emitter *e, const struct transfer *transfer, const uint8_t *on_miss)
 {
     x86_move(e->as, 8, x86_reg(RDX), TOP_FRAME(stack_pointer));
@@ -113,20 +122,28 @@ static void emit_same_stack_check(struct emitter *e, const struct transfer *tran
     x86_jump(e->as, X86_A, on_miss);
 }
 
-/* As transfer_block, for a target in another text. Staleness needs no test, since that cuts the link. */
+/*
+ * The test of transfer_block, for a target in another text: the running address space must have that text. Whether the
+ * target is stale needs no test, since that cuts the link.
+ */
 static void emit_mapping_check(struct emitter *e, const struct transfer *transfer, const struct link *link)
 {
     x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)transfer->is_mapped));
     x86_arithmetic(e->as, X86_CMP, 1, x86_mem(RAX, 0), x86_imm(false));
-    x86_jump(e->as, X86_E, link_emit_redo(e, link, transfer->target));
+    x86_jump(e->as, X86_E, emit_stub(e, link_replacing_site(link, transfer->target)));
 }
 
-/* Out of the region, by an exit that has been counted. `origin` is that of the code which this replaces, or null. */
-static void emit_transfer(struct emitter *e, enum block_way way, const struct transfer *transfer, const uint8_t *origin)
+/*
+ * Leaves the region for a known target, by an exit that has been counted. If this replaces earlier code for the
+ * transfer, `patch_point` is that code's, and otherwise null.
+ */
+static void emit_transfer(struct emitter *e, enum block_way way, const struct transfer *transfer,
+                          const uint8_t *patch_point)
 {
-    struct link link = {
-        .origin = origin ? origin : e->as->next, .from = e->block, .target = transfer->block, .way = way
-    };
+    struct link link = { .patch_point = patch_point ? patch_point : x86_here(e->as),
+                         .from = e->block,
+                         .target = transfer->block,
+                         .way = way };
     struct site miss = { SITE_EXIT, way, .is_counted = true, .has_base_pinning = true, .target = transfer->target };
 
     if (transfer->block->map != e->block->block->map)
@@ -149,7 +166,10 @@ static void emit_transfer(struct emitter *e, enum block_way way, const struct tr
     *ARRAY_PUSH(&e->emitted->links) = link;
 }
 
-/* As is_return in tracker.c, for a stack pointer that is not the frame's. A return goes on at `resume`. */
+/*
+ * The test of is_return in tracker.c for a function that pops its arguments, whose stack pointer is a little above its
+ * frame's. If it is a return, the code goes on at `resume`.
+ */
 static void emit_popping_check(struct emitter *e, const uint8_t *resume, const uint8_t *on_mismatch)
 {
     struct x86_operand stack_pointer = x86_reg(guest_stack_pointer(e));
@@ -164,6 +184,7 @@ static void emit_popping_check(struct emitter *e, const uint8_t *resume, const u
     x86_jump(e->as, X86_ALWAYS, on_mismatch);
 }
 
+/* Pops the top frame by a host return, if the target and the guest's stack pointer are the frame's. */
 static void emit_return(struct emitter *e)
 {
     struct site mismatch = {
@@ -176,38 +197,34 @@ static void emit_return(struct emitter *e)
     x86_jump(e->as, X86_NE, on_mismatch);
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(guest_stack_pointer(e)), TOP_FRAME(stack_pointer));
     if (e->block->plan->pops_arguments) {
-        x86_jump(e->as, X86_NE, code_next_in(&e->code, AREA_COLD));
-        const uint8_t *resume = e->as->next;
-        enum code_area area = code_switch(&e->code, AREA_COLD);
+        x86_jump(e->as, X86_NE, code_next_in(e->code, AREA_COLD));
+        const uint8_t *resume = x86_here(e->as);
+        enum code_area area = code_switch(e->code, AREA_COLD);
         emit_popping_check(e, resume, on_mismatch);
-        code_switch(&e->code, area);
+        code_switch(e->code, area);
     } else {
         x86_jump(e->as, X86_NE, on_mismatch);
     }
-    if (e->jit->tracker->profile)
+    if (e->shared->tracker->profile)
         emit_charge(e);
     x86_return(e->as, sizeof(struct shadow_frame) - sizeof(void *));
 }
 
-static struct site_cache *new_cache(struct emitter *e, bool keys_are_near)
-{
-    struct site_cache *cache = code_data(&e->code, sizeof *cache);
-    site_cache_init(cache, keys_are_near);
-    return *ARRAY_PUSH(&e->emitted->caches) = cache;
-}
-
 static void emit_key_comparison(struct emitter *e)
 {
-    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_mem(RAX, offsetof(struct site_cache_entry, key)));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_mem(RAX, offsetof(struct target_cache_entry, key)));
 }
 
 static void emit_jump_to_cached(struct emitter *e)
 {
-    x86_op(e->as, X86_JMP_RM, 4, X86_NONE, x86_mem(RAX, offsetof(struct site_cache_entry, value)));
+    x86_op(e->as, X86_JMP_RM, 4, X86_NONE, x86_mem(RAX, offsetof(struct target_cache_entry, value)));
 }
 
-/* Jumps to the target's code if the cache has it. Otherwise it goes on in the cold area, where this leaves off. */
-static void emit_cache_search(struct emitter *e, const struct site_cache *cache)
+/*
+ * Jumps to the code for REGISTER_TARGET if the cache has it. Otherwise control runs on in the cold area, which is also
+ * where the emitter is left.
+ */
+static void emit_cache_search(struct emitter *e, const struct target_cache *cache)
 {
     if (cache->keys_are_near) {
         x86_op(e->as, X86_LEA, 4, RAX, x86_indexed(X86_NONE, REGISTER_TARGET, NEAR_HASH_SHIFT, 0));
@@ -218,41 +235,42 @@ static void emit_cache_search(struct emitter *e, const struct site_cache *cache)
     x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_at(&cache->offset_mask));
     x86_arithmetic(e->as, X86_ADD, 8, x86_reg(RAX), x86_at(&cache->entries));
 
-    const uint8_t *test = e->as->next;
+    const uint8_t *test = x86_here(e->as);
     emit_key_comparison(e);
     const uint8_t *mismatch = x86_jump(e->as, X86_NE, NULL);
     emit_jump_to_cached(e);
 
-    code_switch(&e->code, AREA_COLD);
-    x86_patch(e->as, mismatch, e->as->next);
-    x86_arithmetic(e->as, X86_CMP, 8, x86_mem(RAX, offsetof(struct site_cache_entry, key)), x86_imm(SITE_CACHE_NO_KEY));
-    x86_op(e->as, X86_LEA, 8, RAX, x86_mem(RAX, sizeof(struct site_cache_entry)));
+    code_switch(e->code, AREA_COLD);
+    x86_patch(e->as, mismatch, x86_here(e->as));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_mem(RAX, offsetof(struct target_cache_entry, key)),
+                   x86_imm(TARGET_CACHE_NO_KEY));
+    x86_op(e->as, X86_LEA, 8, RAX, x86_mem(RAX, sizeof(struct target_cache_entry)));
     x86_jump(e->as, X86_NE, test);
 }
 
 /* Jumps inside a function mean the same from every site, so an interpreter's many dispatches can share one cache. */
 static void emit_lookup(struct emitter *e, bool shares_jumps)
 {
-    enum code_area area = e->code.area;
+    enum code_area area = e->code->area;
     struct site miss = {
         .kind = SITE_EXIT,
-        .remedy = shares_jumps ? REMEDY_SHARE_OR_CACHE_TARGET : REMEDY_CACHE_TARGET,
+        .linking = shares_jumps ? LINK_BY_SHARED_CACHE : LINK_BY_CACHE,
         .is_counted = true,
         .target_is_computed = true,
         .block = e->block,
-        .cache = new_cache(e, false),
+        .cache = emitted_new_cache(e->emitted, e->code, false),
     };
 
     if (shares_jumps && !e->region->jump_targets)
-        e->region->jump_targets = new_cache(e, true);
+        e->region->jump_targets = emitted_new_cache(e->emitted, e->code, true);
     if (shares_jumps)
         emit_cache_search(e, e->region->jump_targets);
     emit_cache_search(e, miss.cache);
     emit_leave(e, emit_add_site(e, miss));
-    code_switch(&e->code, area);
+    code_switch(e->code, area);
 }
 
-/* A target of all ones would match the empty entries of a cache. Only a 64-bit one that is not masked can be that. */
+/* A target of all ones would match the free entries of a cache. Only a 64-bit one that is not masked can be that. */
 static void emit_reserved_target_check(struct emitter *e, const struct ir_op *target)
 {
     struct site miss = { SITE_EXIT, BLOCK_END, .is_counted = true, .target_is_computed = true };
@@ -260,11 +278,15 @@ static void emit_reserved_target_check(struct emitter *e, const struct ir_op *ta
 
     if (target->type != IR_I64 || (target->opcode == IR_AND && value_is_const(e, target->b, &mask) && !bit(mask, 0)))
         return;
-    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_imm(-1));
+    x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), x86_imm(TARGET_CACHE_NO_KEY));
     x86_jump(e->as, X86_E, emit_own_stub(e, miss));
 }
 
-/* A return that proves to be none is a point of preemption, and in a stack's first function it is for the engine. */
+/*
+ * For a return instruction that does not match the top frame, and so serves as a jump. The engine must follow it if the
+ * budget has run out, since it is a point of preemption; and in a stack's first function, whose frame has all ones as
+ * its return location.
+ */
 static void emit_false_return_checks(struct emitter *e)
 {
     struct site miss = { SITE_EXIT, BLOCK_END, .is_counted = true, .target_is_computed = true };
@@ -276,6 +298,7 @@ static void emit_false_return_checks(struct emitter *e)
     x86_jump(e->as, X86_E, on_miss);
 }
 
+/* Tries a return first, then the exit's usual target, and then the caches. */
 static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
 {
     if (exit->flags == BRANCH_RETURNS && !e->block->plan->has_false_returns) {
@@ -286,7 +309,7 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
         x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), TOP_FRAME(return_location));
         enum code_area area = branch_off(e, X86_E);
         emit_return(e);
-        code_switch(&e->code, area);
+        code_switch(e->code, area);
     }
     if (exit->flags == BRANCH_RETURNS)
         emit_false_return_checks(e);
@@ -297,23 +320,26 @@ static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
         x86_arithmetic(e->as, X86_CMP, 8, x86_reg(REGISTER_TARGET), immediate_or_constant(e, usual->target));
         enum code_area area = branch_off(e, X86_NE);
         emit_lookup(e, e->block->plan->may_jump_inside);
-        code_switch(&e->code, area);
+        code_switch(e->code, area);
         emit_transfer(e, BLOCK_END, usual, NULL);
     } else {
         emit_lookup(e, e->block->plan->may_jump_inside);
     }
 }
 
-/* An exit with an event, or one that has never been taken and so is not classified. */
+/*
+ * Stops at an exit that has an event, or that has never been taken and so is not classified. The jump is always a long
+ * one, which leaves room to patch it.
+ */
 static void emit_exit_for_later(struct emitter *e, enum block_way way)
 {
     const struct block_exit *exit = &e->block->block->code.exits[way];
     struct site site = {
         .kind = SITE_EXIT,
         .way = way,
-        .remedy = exit->event == CPU_EVENT_NONE ? REMEDY_COMPILE_EXIT : REMEDY_NONE,
+        .linking = exit->event == CPU_EVENT_NONE ? LINK_BY_JUMP : LINK_NEVER,
         .target = exit->target,
-        .origin = e->as->next,
+        .patch_point = x86_here(e->as),
     };
     const uint8_t *jump_end = x86_jump(e->as, X86_ALWAYS, NULL);
 
@@ -328,9 +354,9 @@ void emit_exit(struct emitter *e, enum block_way way)
 
     if (!exit->exists)
         return;
-    emit_owed_flags(e, e->block->plan->live_out[way]);
+    emit_pending_flags(e, e->block->plan->live_out[way]);
     if (target != IR_NONE && edge && edge->to) { /* The return of an inlined call. */
-        if (e->jit->tracker->profile)
+        if (e->shared->tracker->profile)
             emit_whole_call(e, way);
     } else if (target != IR_NONE) {
         value_force(e, target);
@@ -354,25 +380,25 @@ void emit_exit(struct emitter *e, enum block_way way)
 
 void emit_entries(struct emitter *e, struct region_block *block)
 {
-    block->entry_from_outside = e->as->next;
-    pinning_emit_change(e->as, &e->jit->base, &e->region->pinning);
-    block->entry_from_inside = e->as->next;
+    block->entry_from_outside = x86_here(e->as);
+    emit_pinning_change(e->as, &e->shared->base_pinning, &e->region->pinning);
+    block->entry_from_inside = x86_here(e->as);
     emit_edge(e, block->entry);
 }
 
-static const uint8_t *begin_late_code(struct emitter *e, struct region_block *block)
+/* Turns the emitter to a block of a region that is installed. Gives the marks for end_late_code. */
+static struct code_marks begin_late_code(struct emitter *e, struct region_block *block)
 {
     e->region = block->region;
     e->block = block;
-    e->late_marks = emit_mark_code(e);
-    code_switch(&e->code, AREA_SIDE);
-    return e->as->next;
+    code_switch(e->code, AREA_SIDE);
+    return emitted_mark(e->code);
 }
 
-static void end_late_code(struct emitter *e)
+static void end_late_code(struct emitter *e, struct code_marks since)
 {
-    code_switch(&e->code, AREA_HOT);
-    emit_report_code(e, &e->block->block->code, e->late_marks);
+    code_switch(e->code, AREA_HOT);
+    emit_report_code(e, &e->block->block->code, since);
 }
 
 const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block)
@@ -380,12 +406,12 @@ const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block)
     if (block->entry_from_outside)
         return block->entry_from_outside;
 
-    begin_late_code(e, block);
+    struct code_marks marks = begin_late_code(e, block);
     if (!block->entry)
         block->entry = region_add_edge(block->region, (struct edge){ .to = block });
     emit_entries(e, block);
     emit_jump_to_block(e, X86_ALWAYS, block);
-    end_late_code(e);
+    end_late_code(e, marks);
     return block->entry_from_outside;
 }
 
@@ -400,16 +426,20 @@ const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const 
         return target->entry_from_inside;
     }
 
-    const uint8_t *start = begin_late_code(e, block);
-    struct edge edge = { .from = site->is_counted ? NULL : block, .to = target, .way = site->way, .is_stray = true };
-    bool replaces_transfer = site->is_counted && site->remedy == REMEDY_COMPILE_EXIT;
+    struct code_marks marks = begin_late_code(e, block);
+    const uint8_t *start = x86_here(e->as);
+    struct edge edge = {
+        .from = site->is_counted ? NULL : block, .to = target, .way = site->way, .is_side_exit = true
+    };
+    bool replaces_transfer = site->is_counted && site->linking == LINK_BY_JUMP;
 
+    /* A computed jump has been counted already. Its new edge has no ends, and only shows reviews a side exit. */
     if (!site->is_counted || (is_jump && !replaces_transfer))
         emit_edge(e, region_add_edge(block->region, edge));
     if (target)
         emit_jump_to_block(e, X86_ALWAYS, target);
     else
-        emit_transfer(e, site->way, transfer, replaces_transfer ? site->origin : NULL);
-    end_late_code(e);
+        emit_transfer(e, site->way, transfer, replaces_transfer ? site->patch_point : NULL);
+    end_late_code(e, marks);
     return start;
 }

@@ -1,12 +1,7 @@
-/* Comparisons. They go to EFLAGS, and from there to a jump, a select or a flag's byte, and rarely to a register. */
-#include "cpu/jit/x86/emit/emitter.h"
+/* Turns the IR's conditions into the host's, and leaves out a comparison whose result EFLAGS still hold. */
+#include "cpu/jit/x86/emit/condition.h"
 
-enum comparison_kind {
-    COMPARED_NOTHING,
-    COMPARED_BY_SUB,
-    COMPARED_BY_ADD,
-    COMPARED_AS_FLOATS,
-};
+#include "cpu/jit/x86/emit/values.h"
 
 static bool is_same(const struct emitter *e, ir_ref a, ir_ref b)
 {
@@ -31,7 +26,7 @@ static void remember(struct emitter *e, struct known_comparison comparison)
 /* A TEST sets the flags just as comparing the AND of its operands with 0 would. */
 static void compare_with_zero(struct emitter *e, unsigned size, ir_ref ref)
 {
-    const struct ir_op *masking = value_lazy(e, value_uncut(e, ref), IR_AND);
+    const struct ir_op *masking = value_lazy(e, value_untruncated(e, ref), IR_AND);
     ir_ref a = masking ? masking->a : ref;
     ir_ref b = masking ? masking->b : ref;
 
@@ -79,20 +74,33 @@ static void compare(struct emitter *e, struct known_comparison comparison)
 static enum x86_condition emit_integer_condition(struct emitter *e, const struct ir_op *op)
 {
     /* clang-format off */
-    static const uint8_t conditions[] = {
-        [IR_EQ] = X86_E,    [IR_NE] = X86_NE,
-        [IR_LT] = X86_L,    [IR_LE] = X86_LE,   [IR_GT] = X86_G,    [IR_GE] = X86_GE,
-        [IR_LTU] = X86_B,   [IR_LEU] = X86_BE,  [IR_GTU] = X86_A,   [IR_GEU] = X86_AE,
-        [IR_SUB_NEGATIVE] = X86_S,   [IR_SUB_NOT_NEGATIVE] = X86_NS,
-        [IR_SUB_OVERFLOWS] = X86_O,  [IR_SUB_FITS] = X86_NO,
-        [IR_ADD_OVERFLOWS] = X86_O,  [IR_ADD_FITS] = X86_NO,
-        [IR_ADD_CARRIES] = X86_B,    [IR_ADD_DOES_NOT_CARRY] = X86_AE,
+    static const struct {
+        uint8_t kind, condition;
+    } tests[] = {
+        [IR_EQ]                 = { COMPARED_BY_SUB, X86_E },
+        [IR_NE]                 = { COMPARED_BY_SUB, X86_NE },
+        [IR_LT]                 = { COMPARED_BY_SUB, X86_L },
+        [IR_LE]                 = { COMPARED_BY_SUB, X86_LE },
+        [IR_GT]                 = { COMPARED_BY_SUB, X86_G },
+        [IR_GE]                 = { COMPARED_BY_SUB, X86_GE },
+        [IR_LTU]                = { COMPARED_BY_SUB, X86_B },
+        [IR_LEU]                = { COMPARED_BY_SUB, X86_BE },
+        [IR_GTU]                = { COMPARED_BY_SUB, X86_A },
+        [IR_GEU]                = { COMPARED_BY_SUB, X86_AE },
+        [IR_SUB_NEGATIVE]       = { COMPARED_BY_SUB, X86_S },
+        [IR_SUB_NOT_NEGATIVE]   = { COMPARED_BY_SUB, X86_NS },
+        [IR_SUB_OVERFLOWS]      = { COMPARED_BY_SUB, X86_O },
+        [IR_SUB_FITS]           = { COMPARED_BY_SUB, X86_NO },
+        [IR_ADD_OVERFLOWS]      = { COMPARED_BY_ADD, X86_O },
+        [IR_ADD_FITS]           = { COMPARED_BY_ADD, X86_NO },
+        [IR_ADD_CARRIES]        = { COMPARED_BY_ADD, X86_B },
+        [IR_ADD_DOES_NOT_CARRY] = { COMPARED_BY_ADD, X86_AE },
     };
     /* clang-format on */
-    enum comparison_kind kind = op->condition >= IR_ADD_OVERFLOWS ? COMPARED_BY_ADD : COMPARED_BY_SUB;
+    enum comparison_kind kind = tests[op->condition].kind;
 
     compare(e, (struct known_comparison){ .kind = kind, register_size(op->operand_type), op->a, op->b });
-    return conditions[op->condition];
+    return tests[op->condition].condition;
 }
 
 static void emit_float_comparison(struct emitter *e, ir_ref a, ir_ref b)
@@ -108,7 +116,10 @@ static void emit_float_comparison(struct emitter *e, ir_ref a, ir_ref b)
     remember(e, comparison);
 }
 
-/* UCOMISD reports "unordered" as less and equal at once, and besides in PF. */
+/*
+ * Tests whether two floats stand in one of a set of relations. UCOMISD reports "unordered" in PF, but also as less and
+ * equal at once. So "less" is tested as "greater" with the operands swapped.
+ */
 static enum x86_condition emit_float_condition(struct emitter *e, const struct ir_op *comparison, unsigned relations)
 {
     static const struct {
@@ -122,10 +133,10 @@ static enum x86_condition emit_float_condition(struct emitter *e, const struct i
     if (relations & IR_UNORDERED)
         return x86_opposite(emit_float_condition(e, comparison, ~relations & (IR_LT | IR_EQ | IR_GT)));
     if (relations == IR_EQ) {
-        /* No one condition means "equal and ordered", so AL is made to. */
+        /* No one condition means "equal and ordered", so AL is set if they are ordered, and cleared if they differ. */
         emit_float_comparison(e, comparison->a, comparison->b);
         x86_op(e->as, X86_SETCC + X86_NP, 4, X86_NONE, x86_reg(RAX));
-        x86_op(e->as, X86_CMOVCC + X86_NE, 4, RAX, code_constant(&e->code, 0, 0));
+        x86_op(e->as, X86_CMOVCC + X86_NE, 4, RAX, x86_constant(e->as, 0, 0));
         x86_test(e->as, 1, x86_reg(RAX), x86_reg(RAX));
         return X86_NE;
     }
@@ -136,6 +147,7 @@ static enum x86_condition emit_float_condition(struct emitter *e, const struct i
     return tests[relations].condition;
 }
 
+/* An IR_IN_SET. If its relation has been computed already, that is the number of the bit to test in the set. */
 static enum x86_condition emit_set_condition(struct emitter *e, const struct ir_op *op)
 {
     const struct ir_op *comparison = value_lazy(e, op->a, IR_FCOMPARE);
@@ -203,7 +215,7 @@ void emit_select(struct emitter *e, ir_ref ref, enum x86_register hint)
     if (type_is_vector(op->type)) {
         const uint8_t *skip = x86_jump(e->as, x86_opposite(condition), NULL);
         x86_move(e->as, size, x86_reg(result), chosen);
-        x86_patch(e->as, skip, e->as->next);
+        x86_patch(e->as, skip, x86_here(e->as));
     } else {
         x86_op(e->as, X86_CMOVCC + condition, size, result, chosen);
     }

@@ -1,18 +1,22 @@
-/*
- * Scalar floating point on the host's instructions, with the sticky flags in MXCSR. The host agrees with the guests
- * except on NaNs, and on underflow where a result rounds up to the least normal number. So each operation leaves its
- * result in scratch, tests it, and has C redo it in those cases. fp_mode.c says how flushing to zero is dealt with.
- */
+/* Emits each scalar floating-point operation, with the tests that send its awkward cases to C. */
+#include "cpu/jit/x86/emit/floating.h"
+
 #include "cpu/jit/x86/abi/fp_mode.h"
-#include "cpu/jit/x86/emit/emitter.h"
+#include "cpu/jit/x86/emit/slow_path.h"
+#include "cpu/jit/x86/emit/values.h"
 
 enum {
-    SINGLE_UNUSED_BITS = (1 << 29) - 1, /* Those of a double that a single has no room for. */
-    SINGLE_HALFWAY = 1 << 28,
-    ROUND_AS_MXCSR = 4,
-    ROUND_QUIETLY = 8,
+    SINGLE_UNUSED_BITS = (1 << 29) - 1, /* The bits of a double that a single has no room for. */
+    SINGLE_HALFWAY = 1 << 28,           /* Those bits, in a double that lies halfway between two singles. */
 };
 
+/* Bits in the immediate of VROUNDSS. */
+enum {
+    ROUND_AS_MXCSR = 4,
+    ROUND_QUIETLY = 8, /* It does not raise the flag for an inexact result. */
+};
+
+/* The operation that is being emitted. */
 struct operation {
     struct emitter *e;
     struct x86_assembler *as;
@@ -30,7 +34,7 @@ static enum x86_opcode scalar(enum x86_opcode opcode, bool is_double)
 
 static struct x86_operand constant(const struct operation *o, uint64_t value)
 {
-    return code_constant(&o->e->code, value, 0);
+    return x86_constant(o->e->as, value, 0);
 }
 
 static uint64_t sign_bit(bool is_double)
@@ -49,6 +53,7 @@ static void redo_if_nan(const struct operation *o, bool is_double, enum x86_regi
     x86_jump(o->as, X86_P, o->slow_path);
 }
 
+/* Tests the result in XMM0. UCOMISD reports a NaN as equal, so one jump serves both cases. */
 static void redo_if_nan_or_least_normal(const struct operation *o, bool is_double)
 {
     x86_vex(o->as, X86_VANDPS, XMM1, XMM0, constant(o, sign_bit(is_double) - 1));
@@ -87,7 +92,7 @@ static void redo_unless_singles(const struct operation *o)
     x86_jump(o->as, X86_NE, o->slow_path);
 }
 
-/* A fused sum is the exception: it may round to a double that lies halfway between two singles. */
+/* Even from singles, a fused sum may round to a double halfway between two singles. Rounding twice is then wrong. */
 static void redo_if_halfway(const struct operation *o)
 {
     x86_move(o->as, 4, x86_reg(RAX), x86_reg(XMM0));
@@ -96,7 +101,7 @@ static void redo_if_halfway(const struct operation *o)
     x86_jump(o->as, X86_E, o->slow_path);
 }
 
-/* Where a single would be denormal, the tests above do not hold, and the first rounding can hide an underflow. */
+/* Where the single would be denormal, rounding twice may be wrong too, and the first rounding can hide an underflow. */
 static void redo_if_tiny_as_single(const struct operation *o)
 {
     const uint64_t least_normal = float_power_of_two(true, SINGLE_MIN_EXPONENT);
@@ -209,14 +214,17 @@ static void round_to_integral(const struct operation *o, enum x86_register from,
         return;
     }
 
-    /* It is trunc(x - (trunc(x) - x)). Both differences are exact and keep a zero's sign. Infinity becomes a NaN. */
+    /*
+     * The host cannot round ties away from zero, but that is trunc(x - (trunc(x) - x)). Both differences are exact and
+     * keep a zero's sign. Infinity becomes a NaN, which C then redoes.
+     */
     x86_vex_imm(o->as, round, XMM0, from, x86_reg(from), FP_ROUND_TO_ZERO | (report_inexact ? 0 : ROUND_QUIETLY));
     x86_vex(o->as, scalar(X86_VSUB, o->is_double), XMM0, XMM0, x86_reg(from));
     x86_vex(o->as, scalar(X86_VSUB, o->is_double), XMM0, from, x86_reg(XMM0));
     x86_vex_imm(o->as, round, XMM0, XMM0, x86_reg(XMM0), FP_ROUND_TO_ZERO | ROUND_QUIETLY);
 }
 
-/* Below this, a magnitude fits the integer however it is rounded. As an encoding, it is also below every NaN. */
+/* The encoding of a magnitude below which any float fits the integer, however it is rounded. Every NaN is above it. */
 static uint64_t conversion_limit(const struct operation *o)
 {
     unsigned magnitude_bits = MIN(o->op->fp.integer.width - o->op->fp.integer.is_signed, 63);
@@ -265,7 +273,7 @@ static void emit_from_integer(const struct operation *o)
         widen_single(o);
 }
 
-/* Unless the single would be denormal, it is some of the double's bits. */
+/* IR_FNARROW_BITS. Unless the single would be denormal, its bits are a selection of the double's. */
 static void emit_narrow_bits(const struct operation *o)
 {
     const uint64_t kept_bits = 0xc7ffffffe0000000; /* Bits 63, 62, and 58 to 29. */
@@ -324,7 +332,7 @@ static struct operation begin(struct emitter *e, ir_ref ref)
     struct operation o = {
         .e = e,
         .as = e->as,
-        .context = e->jit->context,
+        .context = e->runtime->context,
         .op = op,
         .a = op->a,
         .b = op->b,
@@ -337,7 +345,7 @@ static struct operation begin(struct emitter *e, ir_ref ref)
     value_force_low(e, o.a);
     value_force_low(e, o.b);
     value_force_low(e, o.c);
-    o.slow_path = code_next_in(&e->code, AREA_COLD);
+    o.slow_path = code_next_in(e->code, AREA_COLD);
     return o;
 }
 
@@ -365,7 +373,7 @@ bool emit_float(struct emitter *e, ir_ref ref, enum x86_register hint)
         return true;
     }
 
-    /* Each of these gets its operands into registers before its first jump to the slow path. */
+    /* The slow path has one record of where the operands are, so no case may move one after its first jump there. */
     struct operation o = begin(e, ref);
     switch (op->opcode) {
     case IR_FNEG:

@@ -1,7 +1,9 @@
-/* Integer operations. A general register always holds its value zero-extended to 64 bits. */
-#include "cpu/jit/x86/emit/emitter.h"
+/* Chooses the host's instructions for each integer operation, by where its operands are. */
+#include "cpu/jit/x86/emit/integer.h"
 
-/* An operation on its way out, with its operands computed. */
+#include "cpu/jit/x86/emit/values.h"
+
+/* The operation that is being emitted. */
 struct operation {
     struct emitter *e;
     struct x86_assembler *as;
@@ -37,7 +39,7 @@ static void emit_unary(const struct operation *o, enum x86_opcode opcode, unsign
     x86_op(o->as, opcode, size, define(o), a);
 }
 
-/* Multiplication has the same two-operand form as the others. */
+/* Emits the operation in its two-operand form, where `to` is both the first operand and the result. */
 static void apply(const struct operation *o, enum x86_register to, struct x86_operand from)
 {
     static const enum x86_arithmetic operations[] = {
@@ -67,6 +69,7 @@ static void emit_two_operands(const struct operation *o)
     } else if (ir_opcode_has(o->op->opcode, IR_COMMUTES)) {
         apply(o, result, a);
     } else {
+        /* The result is in b's register, so a - b is worked out as -b + a. */
         x86_op(o->as, X86_NEG, o->size, X86_NONE, b);
         x86_arithmetic(o->as, X86_ADD, o->size, b, a);
     }
@@ -133,7 +136,7 @@ static void emit_shift(const struct operation *o)
         return;
     }
 
-    /* a >> n | a << -n, which spares us CL. */
+    /* The host's rotation takes its count in CL alone. a >> n | a << -n works with any register. */
     x86_move(o->as, 4, x86_reg(RAX), x86_reg(count));
     x86_op(o->as, X86_NEG, 4, X86_NONE, x86_reg(RAX));
     x86_vex(o->as, X86_SHLX | width, RAX, RAX, a);
@@ -166,19 +169,19 @@ static void emit_divide(const struct operation *o)
     } else {
         x86_test(as, o->size, divisor, divisor);
     }
-    x86_jump(as, is_signed ? X86_BE : X86_E, code_next_in(&o->e->code, AREA_COLD));
+    x86_jump(as, is_signed ? X86_BE : X86_E, code_next_in(o->e->code, AREA_COLD));
     if (is_signed)
         x86_extend_dividend(as, o->size);
     else
         x86_move(as, 4, x86_reg(RDX), x86_imm(0));
     x86_op(as, is_signed ? X86_IDIV : X86_DIV, o->size, X86_NONE, divisor);
 
-    /* For both of those divisors, the product is the quotient that we want. */
-    const uint8_t *done = as->next;
-    enum code_area area = code_switch(&o->e->code, AREA_COLD);
+    /* The IR defines a / 0 as 0, and a / -1 is -a, so in both cases the quotient is the product. */
+    const uint8_t *done = x86_here(as);
+    enum code_area area = code_switch(o->e->code, AREA_COLD);
     x86_op(as, X86_IMUL, o->size, RAX, divisor);
     x86_jump(as, X86_ALWAYS, done);
-    code_switch(&o->e->code, area);
+    code_switch(o->e->code, area);
     value_define_from(o->e, o->ref, o->hint, RAX);
 }
 
@@ -205,7 +208,7 @@ static void emit_sign_extend(const struct operation *o)
     emit_unary(o, from_bits == 8 ? X86_MOVSX8 : from_bits == 16 ? X86_MOVSX16 : X86_MOVSX32, o->size);
 }
 
-/* a + (b << 1, 2 or 3) is one LEA. */
+/* Emits a + (b << 1, 2 or 3) as one LEA. Returns false if the operation is not such a sum. */
 static bool emit_scaled_sum(struct operation *o)
 {
     const struct ir_op *shift = value_lazy(o->e, o->b, IR_SHL);
@@ -214,7 +217,7 @@ static bool emit_scaled_sum(struct operation *o)
     if (o->op->opcode != IR_ADD || !shift || !value_is_const(o->e, shift->b, &scale) || scale > 3)
         return false;
     value_force_low(o->e, o->a);
-    if (!value_lazy(o->e, o->b, IR_SHL))
+    if (!value_lazy(o->e, o->b, IR_SHL)) /* Forcing a has forced the shift too. */
         return false;
     value_force_low(o->e, shift->a);
 
@@ -228,7 +231,7 @@ static bool emit_scaled_sum(struct operation *o)
 static void force_operands(const struct operation *o)
 {
     uint64_t constant;
-    ir_ref a = value_uncut(o->e, o->a);
+    ir_ref a = value_untruncated(o->e, o->a);
     bool is_chain = o->e->values.items[a].uses == 1 && (!o->b || value_is_const(o->e, o->b, &constant));
 
     value_force_into(o->e, a, is_chain ? o->hint : X86_NONE);
@@ -240,6 +243,7 @@ void emit_integer(struct emitter *e, ir_ref ref, enum x86_register hint)
     const struct ir_op *op = &e->ops[ref];
     struct operation o = { e, e->as, op, ref, op->a, op->b, register_size(op->type), hint };
 
+    /* ARM counts trailing zeros by reversing the bits and counting the leading zeros. */
     const struct ir_op *reversal = op->opcode == IR_LEADING_ZEROS ? value_lazy(e, op->a, IR_BIT_REVERSE) : NULL;
     if (reversal)
         o.a = reversal->a;
@@ -315,13 +319,13 @@ void emit_resize(struct emitter *e, ir_ref ref, enum x86_register hint)
     bool widens = ir_type_size(op->type) > ir_type_size(op->operand_type);
     bool is_to_vector = type_is_vector(op->type);
     unsigned size = MIN(register_size(op->type), register_size(op->operand_type));
-    ir_ref a = value_uncut(e, op->a);
+    ir_ref a = value_untruncated(e, op->a);
 
     value_force_into(e, a, e->values.items[a].uses == 1 ? hint : X86_NONE);
     struct x86_operand source = value_register_or_memory(e, a);
     enum x86_register result = value_define(e, ref, hint);
 
-    /* Even in place, a general register needs the move to clear its upper half after a cut, be it lazy or this one. */
+    /* After a truncation, this one or a lazy one, the move clears a general register's upper half even in place. */
     bool must_clear_top = !is_to_vector && (!widens || a != op->a);
     if (widens && is_to_vector && source.kind == X86_REGISTER && x86_is_vector(source.base))
         widen_in_vector_register(e->as, size, result, source.base);

@@ -1,11 +1,12 @@
-/*
- * Guest loads and stores: each is one host access through GS, and the host's page protection checks it. A 32-bit
- * address cannot leave its reservation. A 64-bit one has its base register checked, once in a block, and an offset of
- * less than the guard's size can then do no harm.
- */
-#include "cpu/guest/memory.h"
-#include "cpu/jit/x86/emit/emitter.h"
+/* Folds the arithmetic of an address into the host's addressing modes, and emits the access in either byte order. */
+#include "cpu/jit/x86/emit/memory.h"
 
+#include "cpu/guest/memory.h"
+#include "cpu/jit/x86/emit/slow_path.h"
+#include "cpu/jit/x86/emit/stubs.h"
+#include "cpu/jit/x86/emit/values.h"
+
+/* base + (index << scale) + offset. A base or an index that is absent is IR_NONE. */
 struct address {
     ir_ref base, index;
     unsigned scale;
@@ -13,19 +14,26 @@ struct address {
     bool is_32_bit;
 };
 
+/* If the base is a lazy sum, its two terms become the base and the index. */
 static void fold_index(struct emitter *e, struct address *address)
 {
     const struct ir_op *sum = value_lazy(e, address->base, IR_ADD);
     if (!sum)
         return;
 
-    value_force(e, sum->a); /* It may be made from the shift. */
+    value_force(e, sum->a); /* This comes first, since it may force the shift too. */
     const struct ir_op *shift = value_lazy(e, sum->b, IR_SHL);
     uint64_t scale;
     bool is_scaled = shift && value_is_const(e, shift->b, &scale) && scale <= 3;
     address->base = sum->a;
     address->index = is_scaled ? shift->a : sum->b;
     address->scale = is_scaled ? scale : 0;
+}
+
+/* Whether an offset, taken as signed, is within a quarter of a guard's size of 0. */
+static bool is_well_within_guards(uint64_t offset)
+{
+    return offset + MEMORY_GUARD_SIZE / 4 < MEMORY_GUARD_SIZE / 2;
 }
 
 /* Computes as little of an address as the host's addressing modes allow. */
@@ -35,8 +43,7 @@ static struct address force_address(struct emitter *e, ir_ref ref)
     const struct ir_op *sum = value_lazy(e, ref, IR_ADD);
     uint64_t constant;
 
-    if (sum && value_is_const(e, sum->b, &constant) &&
-        (address.is_32_bit || constant + MEMORY_GUARD_SIZE / 4 < MEMORY_GUARD_SIZE / 2)) {
+    if (sum && value_is_const(e, sum->b, &constant) && (address.is_32_bit || is_well_within_guards(constant))) {
         address.base = sum->a;
         address.offset = constant;
     } else if (value_is_const(e, ref, &constant) && (address.is_32_bit || constant <= INT32_MAX)) {
@@ -66,20 +73,23 @@ static void emit_range_check(struct emitter *e, struct x86_operand operand, cons
     struct x86_operand limit = slot_in_memory(offsetof(struct cpu, memory_size));
 
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(operand.base), limit);
-    x86_jump(e->as, X86_AE, code_next_in(&e->code, AREA_COLD));
+    x86_jump(e->as, X86_AE, code_next_in(e->code, AREA_COLD));
 
-    /* The offset may yet bring it into range. */
-    const uint8_t *in_range = e->as->next;
-    enum code_area area = code_switch(&e->code, AREA_COLD);
+    /* The base is out of range, but the offset may bring the address back in. */
+    const uint8_t *in_range = x86_here(e->as);
+    enum code_area area = code_switch(e->code, AREA_COLD);
     x86_op(e->as, X86_LEA, 8, RAX, x86_mem(operand.base, operand.value));
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RAX), limit);
     x86_jump(e->as, X86_B, in_range);
     x86_move(e->as, 8, slot_in_memory(offsetof(struct cpu, event_argument)), x86_reg(RAX));
     emit_leave(e, site);
-    code_switch(&e->code, area);
+    code_switch(e->code, area);
 }
 
-/* Call it once no more registers will be allocated. The access is the first after it to touch guest memory. */
+/*
+ * Adds the site at which an access stops if it faults. Call it once no more registers will be allocated, and at most
+ * ACCESS_MAX_LEAD_IN bytes before the instruction that touches the guest's memory.
+ */
 static void prepare_to_fault(struct emitter *e, ir_ref ref, const struct address *address, struct x86_operand operand)
 {
     const struct site *site = emit_stop_site(e, ref);
@@ -89,12 +99,13 @@ static void prepare_to_fault(struct emitter *e, ir_ref ref, const struct address
         emit_range_check(e, operand, site);
         base->is_checked_address = true;
     }
-    *ARRAY_PUSH(&e->emitted->accesses[e->code.area]) = (struct access_site){ e->as->next, site };
+    *ARRAY_PUSH(&e->emitted->accesses[e->code->area]) = (struct access_site){ x86_here(e->as), site };
 }
 
+/* The indices with which VPSHUFB reverses all 16 bytes. */
 static struct x86_operand reversed_bytes(struct emitter *e)
 {
-    return code_constant(&e->code, 0x08090a0b0c0d0e0f, 0x0001020304050607);
+    return x86_constant(e->as, 0x08090a0b0c0d0e0f, 0x0001020304050607);
 }
 
 static void load_integer(struct x86_assembler *as, const struct ir_op *op, enum x86_register to,
@@ -170,7 +181,7 @@ void emit_store(struct emitter *e, ir_ref ref)
     values_unlock(e);
 }
 
-/* It cannot fault and gives the guest nothing, so its address needs no check. */
+/* A prefetch cannot fault and gives the guest nothing, so its address needs no check. */
 void emit_prefetch(struct emitter *e, ir_ref ref)
 {
     struct address address = force_address(e, e->ops[ref].a);

@@ -1,9 +1,13 @@
-/* Reading and writing slots: pinned ones, those in memory, and flags, whose writes are put off. */
-#include "cpu/jit/x86/emit/emitter.h"
+/* Emits IR_GET and IR_SET, for slots that are pinned, partly pinned or in memory, and keeps the pending flags. */
+#include "cpu/jit/x86/emit/slots.h"
+
+#include "cpu/jit/x86/emit/condition.h"
+#include "cpu/jit/x86/emit/values.h"
 
 enum {
-    MAX_LOOKAHEAD = 12,
-    MAX_OWED_DEPTH = 4, /* Of lazy operations behind a flag, which every faulting site would have to describe. */
+    MAX_LOOKAHEAD = 12, /* How many operations destination_of looks at. */
+    MAX_PENDING_DEPTH =
+        4, /* How deep the lazy operations behind a pending flag may go. Each site must describe them. */
 };
 
 /* The register that holds exactly this slot, or X86_NONE. */
@@ -25,7 +29,7 @@ static uint32_t overlapping_pins(const struct emitter *e, const struct ir_op *op
     return registers;
 }
 
-/* An access that matches no pinned slot exactly goes through memory. */
+/* Stores pinned registers, for an access that overlaps their slots but matches none, and so goes through memory. */
 static void write_back(struct emitter *e, uint32_t registers)
 {
     for (; registers; registers &= registers - 1) {
@@ -54,7 +58,7 @@ void emit_get(struct emitter *e, ir_ref ref)
     enum x86_register reg = pinned_register(e, op);
 
     if (reg == X86_NONE) {
-        emit_owed_flags(e, op_flags(e->jit->arch, op));
+        emit_pending_flags(e, op_flags(e->shared->arch, op));
         write_back(e, overlapping_pins(e, op));
         value_bind(e, ref, X86_NONE, op->slot);
     } else if (x86_is_vector(reg) == type_is_vector(op->type)) {
@@ -71,7 +75,7 @@ static void set_pinned(struct emitter *e, const struct ir_op *op, enum x86_regis
     struct x86_operand source = value_source(e, op->a);
     if (!x86_is_reg(source, reg)) {
         if (source.kind == X86_IMMEDIATE && x86_is_vector(reg))
-            source = code_constant(&e->code, source.value, 0);
+            source = x86_constant(e->as, source.value, 0);
         values_vacate(e, reg);
         x86_move(e->as, ir_slot_size(op), x86_reg(reg), source);
         if (x86_is_vector(reg) == type_is_vector(op->operand_type) && source.kind != X86_IMMEDIATE)
@@ -91,7 +95,7 @@ static void set_in_memory(struct emitter *e, const struct ir_op *op)
         return;
     }
 
-    ir_ref ref = value_uncut(e, op->a);
+    ir_ref ref = value_untruncated(e, op->a);
     value_force(e, ref);
     write_back(e, pins);
     values_vacate_memory(e, op->slot, size);
@@ -115,29 +119,29 @@ static void set_now(struct emitter *e, const struct ir_op *op)
     value_release(e, op->a);
 }
 
-/* Writes the owed flags among `to_write`, and forgets those that lie wholly inside `to_forget`. */
-static void settle_flags(struct emitter *e, flag_set to_write, flag_set to_forget)
+/* Writes the pending flags among `to_write`, and forgets those that lie wholly inside `to_forget`. */
+static void resolve_flags(struct emitter *e, flag_set to_write, flag_set to_forget)
 {
     struct values *values = &e->values;
     unsigned kept = 0;
 
-    for (unsigned i = 0; i < values->owed_count; i++) {
-        const struct ir_op *op = &e->ops[values->owed[i]];
-        flag_set flags = op_flags(e->jit->arch, op);
+    for (unsigned i = 0; i < values->pending_flag_count; i++) {
+        const struct ir_op *op = &e->ops[values->pending_flags[i]];
+        flag_set flags = op_flags(e->shared->arch, op);
         if (!(flags & ~to_forget))
             value_release(e, op->a);
         else if (flags & to_write)
             set_now(e, op);
         else
-            values->owed[kept++] = values->owed[i];
+            values->pending_flags[kept++] = values->pending_flags[i];
     }
-    values->owed_count = kept;
+    values->pending_flag_count = kept;
 }
 
-void emit_owed_flags(struct emitter *e, flag_set flags)
+void emit_pending_flags(struct emitter *e, flag_set flags)
 {
     if (flags)
-        settle_flags(e, flags, 0);
+        resolve_flags(e, flags, 0);
 }
 
 static bool is_shallow(const struct emitter *e, ir_ref ref, unsigned depth)
@@ -152,12 +156,12 @@ static bool is_shallow(const struct emitter *e, ir_ref ref, unsigned depth)
 void emit_set(struct emitter *e, ir_ref ref, bool may_put_off)
 {
     const struct ir_op *op = &e->ops[ref];
-    flag_set flags = op_flags(e->jit->arch, op);
+    flag_set flags = op_flags(e->shared->arch, op);
 
     if (flags)
-        settle_flags(e, flags, flags);
-    if (flags && may_put_off && is_shallow(e, op->a, MAX_OWED_DEPTH))
-        e->values.owed[e->values.owed_count++] = ref;
+        resolve_flags(e, flags, flags);
+    if (flags && may_put_off && is_shallow(e, op->a, MAX_PENDING_DEPTH))
+        e->values.pending_flags[e->values.pending_flag_count++] = ref;
     else
         set_now(e, op);
 }

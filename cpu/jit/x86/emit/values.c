@@ -1,13 +1,13 @@
+/* Allocates the temporary registers within a block, and keeps track of where each value is. */
 #include "cpu/jit/x86/emit/values.h"
 
 #include <assert.h>
-
-#include "cpu/jit/x86/emit/emitter.h"
 
 enum {
     TEMPORARY_COUNT = 3,
 };
 
+/* The general ones, and then the vector ones, so that the first index is whether a value is a vector. */
 static const enum x86_register temporaries[2][TEMPORARY_COUNT] = { { RCX, RDX, R11 }, { XMM2, XMM3, XMM4 } };
 
 static struct value *value_of(struct emitter *e, ir_ref ref)
@@ -36,18 +36,18 @@ bool value_is_const(const struct emitter *e, ir_ref ref, uint64_t *constant)
     return is_constant(e, ref);
 }
 
-ir_ref value_uncut(const struct emitter *e, ir_ref ref)
+ir_ref value_untruncated(const struct emitter *e, ir_ref ref)
 {
     const struct ir_op *op = value_lazy(e, ref, IR_RESIZE);
-    bool is_cut = op && op->type != IR_BOOL && ir_type_size(op->type) < ir_type_size(op->operand_type) &&
-                  type_is_vector(op->type) == type_is_vector(op->operand_type);
-    return is_cut ? op->a : ref;
+    bool truncates = op && op->type != IR_BOOL && ir_type_size(op->type) < ir_type_size(op->operand_type) &&
+                     type_is_vector(op->type) == type_is_vector(op->operand_type);
+    return truncates ? op->a : ref;
 }
 
 void value_force_into(struct emitter *e, ir_ref ref, enum x86_register hint)
 {
     if (value_of(e, ref)->is_lazy)
-        emit_value(e, ref, hint);
+        e->emit_value(e, ref, hint);
 }
 
 void value_force(struct emitter *e, ir_ref ref)
@@ -57,7 +57,7 @@ void value_force(struct emitter *e, ir_ref ref)
 
 void value_force_low(struct emitter *e, ir_ref ref)
 {
-    value_force(e, value_uncut(e, ref));
+    value_force(e, value_untruncated(e, ref));
 }
 
 /* The value that would be lost from a register, or IR_NONE. */
@@ -75,7 +75,7 @@ static bool is_locked(const struct emitter *e, enum x86_register reg)
 static void assign(struct emitter *e, ir_ref ref, enum x86_register reg)
 {
     e->values.holders[reg] = ref;
-    e->values.last_used[reg] = ++e->values.clock;
+    e->values.last_used[reg] = ++e->values.use_count;
     value_of(e, ref)->reg = reg;
 }
 
@@ -96,10 +96,11 @@ static bool is_in_memory(struct emitter *e, ir_ref ref)
 
 static void spill(struct emitter *e, ir_ref ref, enum x86_register from)
 {
-    x86_move(e->as, is_vector(e, ref) ? 16 : 8, x86_at(&e->jit->context->spills[ref]), x86_reg(from));
+    x86_move(e->as, is_vector(e, ref) ? 16 : 8, x86_at(&e->runtime->context->values.spills[ref]), x86_reg(from));
     value_of(e, ref)->is_spilled = true;
 }
 
+/* A live value stays wherever else it is, or moves to a free temporary register, or as a last resort is spilled. */
 void values_vacate(struct emitter *e, enum x86_register reg)
 {
     ir_ref ref = occupant(e, reg);
@@ -119,13 +120,13 @@ void values_vacate(struct emitter *e, enum x86_register reg)
 
     uint32_t locked = e->values.locked;
     e->values.locked |= 1U << reg;
-    enum x86_register refuge = free_temporary(e, is_vector(e, ref));
+    enum x86_register spare = free_temporary(e, is_vector(e, ref));
     e->values.locked = locked;
-    if (refuge == X86_NONE) {
+    if (spare == X86_NONE) {
         spill(e, ref, reg);
     } else {
-        x86_move(e->as, 8, x86_reg(refuge), x86_reg(reg));
-        assign(e, ref, refuge);
+        x86_move(e->as, 8, x86_reg(spare), x86_reg(reg));
+        assign(e, ref, spare);
     }
 }
 
@@ -144,11 +145,11 @@ void values_vacate_memory(struct emitter *e, ir_slot slot, unsigned size)
             continue;
 
         if (value->reg == X86_NONE && !value->is_spilled) {
-            enum x86_register refuge = free_temporary(e, is_vector(e, ref));
+            enum x86_register spare = free_temporary(e, is_vector(e, ref));
             enum x86_register scratch = is_vector(e, ref) ? XMM0 : RAX;
-            enum x86_register reg = refuge != X86_NONE ? refuge : scratch;
+            enum x86_register reg = spare != X86_NONE ? spare : scratch;
             x86_move(e->as, value_size, x86_reg(reg), slot_in_memory(value->home));
-            if (refuge == X86_NONE)
+            if (spare == X86_NONE)
                 spill(e, ref, reg);
             else
                 assign(e, ref, reg);
@@ -157,7 +158,7 @@ void values_vacate_memory(struct emitter *e, ir_slot slot, unsigned size)
     }
 }
 
-/* A value that memory also holds goes first, and among equals the one unused for longest. */
+/* A value that memory also holds is evicted first, and among equals the one that has been unused for longest. */
 static bool is_cheaper_to_evict(struct emitter *e, enum x86_register reg, enum x86_register other)
 {
     bool has_copy = is_in_memory(e, occupant(e, reg));
@@ -192,7 +193,7 @@ static enum x86_register take_temporary(struct emitter *e, bool vector)
 
 struct x86_operand value_source(struct emitter *e, ir_ref ref)
 {
-    ref = value_uncut(e, ref);
+    ref = value_untruncated(e, ref);
     const struct value *value = value_of(e, ref);
     const struct ir_op *op = &e->ops[ref];
 
@@ -200,15 +201,15 @@ struct x86_operand value_source(struct emitter *e, ir_ref ref)
     if (value->reg != X86_NONE)
         return x86_reg(value->reg);
     if (is_constant(e, ref) && is_vector(e, ref))
-        return code_constant(&e->code, op->constant, 0);
+        return x86_constant(e->as, op->constant, 0);
     if (is_constant(e, ref))
         return x86_imm(op->type == IR_I32 ? (int32_t)op->constant : (int64_t)op->constant);
-    return value->home ? slot_in_memory(value->home) : x86_at(&e->jit->context->spills[ref]);
+    return value->home ? slot_in_memory(value->home) : x86_at(&e->runtime->context->values.spills[ref]);
 }
 
 enum x86_register value_register(struct emitter *e, ir_ref ref)
 {
-    ref = value_uncut(e, ref);
+    ref = value_untruncated(e, ref);
     struct value *value = value_of(e, ref);
 
     if (value->reg == X86_NONE) {
@@ -226,7 +227,7 @@ struct x86_operand value_operand(struct emitter *e, ir_ref ref)
     struct x86_operand source = value_source(e, ref);
 
     if (source.kind == X86_IMMEDIATE)
-        return x86_fits_immediate(source.value) ? source : code_constant(&e->code, source.value, 0);
+        return x86_fits_immediate(source.value) ? source : x86_constant(e->as, source.value, 0);
     if (source.kind == X86_REGISTER || e->ops[ref].type == IR_BOOL)
         return x86_reg(value_register(e, ref));
     return source;
@@ -307,7 +308,7 @@ void value_copied_to(struct emitter *e, ir_ref ref, enum x86_register reg)
 {
     enum x86_register old = value_of(e, ref)->reg;
 
-    /* A temporary register is better set free. */
+    /* If the value was in a temporary register, that one is free now. */
     if (old != X86_NONE && !e->region->pinning.pins[old].size)
         e->values.holders[old] = IR_NONE;
     assign(e, ref, reg);
@@ -326,7 +327,7 @@ void value_record_place(struct emitter *e, ir_ref ref)
         return;
     }
     ARRAY_FOR_EACH (known, &e->places) {
-        if (known->ref == ref && known->kind != PLACE_OWED_TO_SLOT)
+        if (known->ref == ref && known->kind != PLACE_PENDING_FLAG)
             return;
     }
 

@@ -1,14 +1,14 @@
-/*
- * Vector floating point, by the method of emit_float.c: if any lane is awkward, C redoes them all.
- *
- * NEON and AltiVec have modes of their own, which round to nearest and flush to zero whatever MXCSR says. Their
- * operands are tested first. If none is so small that flushing could matter, the host's arithmetic is theirs.
- */
+/* Emits each vector floating-point operation, with the tests that send its awkward cases to C. */
+#include "cpu/jit/x86/vector/floating.h"
+
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/jit/x86/abi/fp_mode.h"
 #include "cpu/jit/x86/asm/lanes.h"
-#include "cpu/jit/x86/emit/emitter.h"
+#include "cpu/jit/x86/emit/floating.h"
+#include "cpu/jit/x86/emit/slow_path.h"
+#include "cpu/jit/x86/emit/values.h"
 
+/* The predicates of VCMPPS and VCMPPD. */
 enum {
     CMP_EQUAL = 0x00,
     CMP_UNORDERED = 0x03,
@@ -23,9 +23,9 @@ enum {
     WHOLE_DOUBLE_BITS = 51,
 };
 
+/* The operation that is being emitted. */
 struct operation {
     struct emitter *e;
-    struct code_memory *code;
     struct x86_assembler *as;
     struct jit_context *context;
     struct ir_vector vector;
@@ -47,7 +47,7 @@ static enum x86_opcode packed(enum x86_opcode opcode, bool is_double)
 
 static struct x86_operand power_of_two(const struct operation *o, int exponent)
 {
-    return lanes_constant(o->code, o->lane, float_power_of_two(o->is_double, exponent));
+    return lanes_constant(o->as, o->lane, float_power_of_two(o->is_double, exponent));
 }
 
 /* ---- Tests, which change XMM1 ---- */
@@ -74,11 +74,14 @@ static void redo_if_nan_or_least_normal(const struct operation *o, bool is_doubl
 {
     enum ir_lane lane = is_double ? IR_LANE_U64 : IR_LANE_U32;
 
-    x86_vex(o->as, X86_VANDPS, XMM1, XMM0, lanes_constant(o->code, lane, lane_sign_bit(lane) - 1));
+    x86_vex(o->as, X86_VANDPS, XMM1, XMM0, lanes_constant(o->as, lane, lane_sign_bit(lane) - 1));
     redo_if(o, is_double, XMM1, CMP_EQUAL_OR_UNORDERED, x86_at(&o->context->least_normal[is_double]));
 }
 
-/* This one changes XMM0 too. Doubling an encoding drops its sign, and taking 1 off makes zero the largest of all. */
+/*
+ * Redoes the operation if any operand is small but not zero. Doubling an encoding drops its sign, and taking 1 off then
+ * makes zero the largest of all, so one unsigned minimum tests every operand. It changes XMM0 as well as XMM1.
+ */
 static void redo_if_small(const struct operation *o)
 {
     const enum x86_register operands[] = { o->a, o->b, o->c };
@@ -87,7 +90,7 @@ static void redo_if_small(const struct operation *o)
     for (unsigned i = 0; i < COUNT(operands) && operands[i] != X86_NONE; i++) {
         enum x86_register key = i == 0 ? XMM0 : XMM1;
         x86_vex(o->as, X86_VPADDD, key, operands[i], x86_reg(operands[i]));
-        x86_vex(o->as, X86_VPSUBD, key, key, lanes_constant(o->code, IR_LANE_U32, 1));
+        x86_vex(o->as, X86_VPSUBD, key, key, lanes_constant(o->as, IR_LANE_U32, 1));
         if (i > 0)
             x86_vex(o->as, X86_VPMINUD, XMM0, XMM0, x86_reg(XMM1));
     }
@@ -96,7 +99,7 @@ static void redo_if_small(const struct operation *o)
     redo_if_any_sign(o, false, XMM1);
 }
 
-/* AltiVec raises no flags, so what the host raises between these two is forgotten. */
+/* AltiVec raises no flags, so restore_flags_if_silent forgets any that the host raises after this. */
 static void save_flags_if_silent(const struct operation *o)
 {
     if (o->vector.is_silent)
@@ -136,9 +139,10 @@ static void emit_arithmetic(const struct operation *o)
     else
         redo_if_nan(o, o->is_double, XMM0);
     if (operation == IR_V_FMUL_ADD && o->vector.fp.options & FP_NEGATE_RESULT)
-        x86_vex(o->as, X86_VXORPS, XMM0, XMM0, lanes_constant(o->code, o->lane, lane_sign_bit(o->lane)));
+        x86_vex(o->as, X86_VXORPS, XMM0, XMM0, lanes_constant(o->as, o->lane, lane_sign_bit(o->lane)));
 }
 
+/* The host gives the second of two equal operands, so asking both ways round finds the right zero. */
 static void emit_minimum_or_maximum(const struct operation *o)
 {
     bool is_minimum = o->vector.operation == IR_V_FMIN;
@@ -173,7 +177,7 @@ static void emit_convert(const struct operation *o)
         redo_if_nan(o, true, XMM0);
 }
 
-/* Encodings of one sign are ordered as integers are, with the NaNs last. */
+/* The range is tested on the encodings, since those of one sign are ordered as integers are, with the NaNs last. */
 static void emit_to_integer(const struct operation *o)
 {
     struct fp_integer_type integer = o->vector.fp.integer;
@@ -181,8 +185,8 @@ static void emit_to_integer(const struct operation *o)
     enum x86_register from = o->a;
 
     emit_redo_if_flushing(o->e, o->slow_path);
-    x86_vex(o->as, X86_VANDPS, XMM1, from, lanes_constant(o->code, o->lane, lane_sign_bit(o->lane) - 1));
-    lanes_apply(o->code, IR_V_GREATER, o->lane, XMM1, XMM1, power_of_two(o, safe_bits - integer.fraction_bits));
+    x86_vex(o->as, X86_VANDPS, XMM1, from, lanes_constant(o->as, o->lane, lane_sign_bit(o->lane) - 1));
+    lanes_apply(o->as, IR_V_GREATER, o->lane, XMM1, XMM1, power_of_two(o, safe_bits - integer.fraction_bits));
     if (!integer.is_signed)
         x86_vex(o->as, X86_VPOR, XMM1, XMM1, x86_reg(from));
     redo_if_any_sign(o, o->is_double, XMM1);
@@ -195,25 +199,28 @@ static void emit_to_integer(const struct operation *o)
     if (integer.width == 32) {
         x86_vex(o->as, o->is_double ? X86_VCVTTPD2DQ : X86_VCVTTPS2DQ, XMM0, X86_NONE, x86_reg(XMM0));
     } else {
-        struct x86_operand bias = lanes_constant(o->code, o->lane, WHOLE_DOUBLE_BIAS);
+        struct x86_operand bias = lanes_constant(o->as, o->lane, WHOLE_DOUBLE_BIAS);
         x86_vex(o->as, packed(X86_VADD, true), XMM0, XMM0, bias);
         x86_vex(o->as, X86_VPSUBQ, XMM0, XMM0, bias);
     }
 }
 
+/*
+ * AVX2 cannot convert 64-bit integers. Those that fit in WHOLE_DOUBLE_BITS go through the bias, and C does any others.
+ */
 static void convert_64_bit_integers(const struct operation *o)
 {
-    struct x86_operand bias = lanes_constant(o->code, o->lane, WHOLE_DOUBLE_BIAS);
+    struct x86_operand bias = lanes_constant(o->as, o->lane, WHOLE_DOUBLE_BIAS);
     uint64_t offset = o->vector.fp.integer.is_signed ? (uint64_t)1 << (WHOLE_DOUBLE_BITS - 1) : 0;
 
-    x86_vex(o->as, X86_VPADDQ, XMM1, o->a, lanes_constant(o->code, o->lane, offset));
-    x86_vex(o->as, X86_VPTEST, XMM1, X86_NONE, lanes_constant(o->code, o->lane, ~low_mask(WHOLE_DOUBLE_BITS)));
+    x86_vex(o->as, X86_VPADDQ, XMM1, o->a, lanes_constant(o->as, o->lane, offset));
+    x86_vex(o->as, X86_VPTEST, XMM1, X86_NONE, lanes_constant(o->as, o->lane, ~low_mask(WHOLE_DOUBLE_BITS)));
     x86_jump(o->as, X86_NE, o->slow_path);
     x86_vex(o->as, X86_VPADDQ, XMM0, o->a, bias);
     x86_vex(o->as, packed(X86_VSUB, true), XMM0, XMM0, bias);
 
-    /* Rounding down would have made that difference -0. */
-    x86_vex(o->as, X86_VPOR, XMM1, o->a, lanes_constant(o->code, o->lane, INT64_MAX));
+    /* When rounding down, 0 comes out of the subtraction as -0. So the sign is cleared unless the integer has it. */
+    x86_vex(o->as, X86_VPOR, XMM1, o->a, lanes_constant(o->as, o->lane, INT64_MAX));
     x86_vex(o->as, X86_VPAND, XMM0, XMM0, x86_reg(XMM1));
 }
 
@@ -243,7 +250,7 @@ static bool has_host_instruction(struct ir_vector vector)
 
     if (fp->format != FP_SINGLE && (fp->format != FP_DOUBLE || has_own_mode(vector)))
         return false;
-    if (vector.operation > IR_V_FGREATER_OR_EQUAL || (has_own_rounding && fp->rounding > FP_ROUND_TO_ZERO))
+    if (has_own_rounding && !host_has_rounding(fp->rounding))
         return false;
 
     switch (vector.operation) {
@@ -258,8 +265,19 @@ static bool has_host_instruction(struct ir_vector vector)
         return integer_fits;
     case IR_V_FFROM_INTEGER:
         return integer_fits && !has_own_rounding;
-    default:
+    case IR_V_FADD:
+    case IR_V_FSUB:
+    case IR_V_FMUL:
+    case IR_V_FSQRT:
+    case IR_V_FMUL_ADD:
+    case IR_V_FMIN:
+    case IR_V_FMAX:
+    case IR_V_FEQUAL:
+    case IR_V_FGREATER:
+    case IR_V_FGREATER_OR_EQUAL:
         return !has_own_rounding;
+    default:
+        return false;
     }
 }
 
@@ -309,13 +327,12 @@ bool emit_vector_float(struct emitter *e, ir_ref ref, enum x86_register hint)
     value_force(e, op->c);
     struct operation o = {
         .e = e,
-        .code = &e->code,
         .as = e->as,
-        .context = e->jit->context,
+        .context = e->runtime->context,
         .vector = op->vector,
         .lane = ir_lane_signed(ir_float_lane(op->vector.fp.format)),
         .is_double = op->vector.fp.format == FP_DOUBLE,
-        .slow_path = code_next_in(&e->code, AREA_COLD),
+        .slow_path = code_next_in(e->code, AREA_COLD),
     };
     o.a = value_register(e, op->a);
     o.b = op->b ? value_register(e, op->b) : X86_NONE;

@@ -1,36 +1,37 @@
 /* Recipes for the vector operations that move lanes: narrowing, shuffles, to and from scalars, and AES. */
-#include "cpu/jit/x86/vector/recipe.h"
-
 #include "cpu/ir/vector_builder.h"
 #include "cpu/ir/vector_evaluate.h"
+#include "cpu/jit/x86/emit/values.h"
+#include "cpu/jit/x86/vector/recipe.h"
 
 enum {
-    EVEN_WORDS = 0x88, /* For VSHUFPS. */
-    ODD_WORDS = 0xdd,
+    EVEN_WORDS = 0x88,   /* The immediate with which VSHUFPS takes words 0 and 2 of each operand. */
+    ODD_WORDS = 0xdd,    /* The immediate with which VSHUFPS takes words 1 and 3 of each operand. */
     SHUFFLE_ZERO = 0x80, /* An index for which VPSHUFB gives 0. */
 };
 
 static struct x86_operand byte_constant(const struct vector_operation *o, union ir_lanes bytes)
 {
-    return code_constant(o->code, bytes.value.low, bytes.value.high);
+    return x86_constant(o->as, bytes.value.low, bytes.value.high);
 }
 
 /* ---- Narrowing ---- */
 
+/* Limits 64-bit lanes to the values that a 32-bit lane of the type `range` can have. */
 static void clamp_64(const struct vector_operation *o, enum x86_register to, enum x86_register from, enum ir_lane range)
 {
     uint64_t highest = low_mask(32 - ir_lane_is_signed(range));
-    struct x86_operand top = lanes_constant(o->code, o->lane, highest);
+    struct x86_operand top = lanes_constant(o->as, o->lane, highest);
 
     x86_vex(o->as, X86_VPCMPGTQ, VECTOR_SPARE, from, top);
     if (!ir_lane_is_signed(o->lane))
         x86_vex(o->as, X86_VPOR, VECTOR_SPARE, VECTOR_SPARE, x86_reg(from));
-    lanes_blend(o->code, o->lane, to, from, top, VECTOR_SPARE);
+    lanes_blend(o->as, o->lane, to, from, top, VECTOR_SPARE);
 
     if (ir_lane_is_signed(o->lane)) {
-        struct x86_operand bottom = lanes_constant(o->code, o->lane, ir_lane_is_signed(range) ? ~highest : 0);
+        struct x86_operand bottom = lanes_constant(o->as, o->lane, ir_lane_is_signed(range) ? ~highest : 0);
         x86_vex(o->as, X86_VPSUBQ, VECTOR_SPARE, to, bottom);
-        lanes_blend(o->code, o->lane, to, to, bottom, VECTOR_SPARE);
+        lanes_blend(o->as, o->lane, to, to, bottom, VECTOR_SPARE);
     }
 }
 
@@ -46,11 +47,11 @@ static void emit_narrow(const struct vector_operation *o)
         return;
     }
 
-    /* The lanes are unsigned, and the host would take large ones for negative. */
-    struct x86_operand highest = lanes_constant(o->code, o->lane, low_mask(ir_lane_bits(range)));
-    lanes_apply(o->code, IR_V_MIN, o->lane, XMM0, o->a, highest);
-    lanes_apply(o->code, IR_V_MIN, o->lane, XMM1, o->b, highest);
-    lanes_apply(o->code, IR_V_NARROW_TO_UNSIGNED, ir_lane_signed(o->lane), XMM0, XMM0, x86_reg(XMM1));
+    /* Signed lanes have a host instruction. These are unsigned, and that would take large ones for negative. */
+    struct x86_operand highest = lanes_constant(o->as, o->lane, low_mask(ir_lane_bits(range)));
+    lanes_apply(o->as, IR_V_MIN, o->lane, XMM0, o->a, highest);
+    lanes_apply(o->as, IR_V_MIN, o->lane, XMM1, o->b, highest);
+    lanes_apply(o->as, IR_V_NARROW_TO_UNSIGNED, ir_lane_signed(o->lane), XMM0, XMM0, x86_reg(XMM1));
 }
 
 /* ---- Shuffles ---- */
@@ -65,13 +66,13 @@ static void emit_unzip(const struct vector_operation *o)
         return;
     }
     if (odd) {
-        lanes_extend_odd(o->code, lane, XMM0, o->a);
-        lanes_extend_odd(o->code, lane, XMM1, o->b);
+        lanes_extend_odd(o->as, lane, XMM0, o->a);
+        lanes_extend_odd(o->as, lane, XMM1, o->b);
     } else {
-        lanes_extend_even(o->code, lane, XMM0, o->a);
-        lanes_extend_even(o->code, lane, XMM1, o->b);
+        lanes_extend_even(o->as, lane, XMM0, o->a);
+        lanes_extend_even(o->as, lane, XMM1, o->b);
     }
-    lanes_apply(o->code, IR_V_NARROW_TO_UNSIGNED, ir_lane_signed(ir_lane_wider(lane)), XMM0, XMM0, x86_reg(XMM1));
+    lanes_apply(o->as, IR_V_NARROW_TO_UNSIGNED, ir_lane_signed(ir_lane_wider(lane)), XMM0, XMM0, x86_reg(XMM1));
 }
 
 static void emit_slice(const struct vector_operation *o)
@@ -95,10 +96,12 @@ static void look_up(const struct vector_operation *o, enum x86_register to, ir_r
 
     enum x86_register from = value_register(o->e, indices);
     if (first) {
-        x86_vex(o->as, X86_VPSUBB, to, from, lanes_constant(o->code, IR_LANE_U8, first));
+        x86_vex(o->as, X86_VPSUBB, to, from, lanes_constant(o->as, IR_LANE_U8, first));
         from = to;
     }
-    x86_vex(o->as, X86_VPADDUSB, to, from, lanes_constant(o->code, IR_LANE_U8, SHUFFLE_ZERO - 16));
+
+    /* Adding with saturation sets the top bit of every index above 15, and leaves the low four bits of the others. */
+    x86_vex(o->as, X86_VPADDUSB, to, from, lanes_constant(o->as, IR_LANE_U8, SHUFFLE_ZERO - 16));
     x86_vex(o->as, X86_VPSHUFB, to, table_register, x86_reg(to));
 }
 
@@ -141,11 +144,12 @@ static enum x86_register as_vector(const struct vector_operation *o, enum x86_re
     return scratch;
 }
 
-/* A half that was in a vector register a moment ago is taken from there. */
+/* Forces one half of an IR_V_JOIN. If that is only a copy out of a vector register, it gives the original instead. */
 static ir_ref force_half(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *resize = value_lazy(e, ref, IR_RESIZE);
-    bool was_vector = resize && resize->operand_type >= IR_F64 && e->values.items[ref].uses == 1;
+    bool has_wide_source = resize && (resize->operand_type == IR_F64 || resize->operand_type == IR_V128);
+    bool was_vector = has_wide_source && e->values.items[ref].uses == 1;
 
     value_force(e, was_vector ? resize->a : ref);
     return was_vector ? resize->a : ref;
@@ -175,7 +179,12 @@ static void emit_splat(const struct vector_operation *o)
 
 static void emit_insert(const struct vector_operation *o)
 {
-    static const enum x86_opcode inserts[] = { X86_VPINSRB, X86_VPINSRW, X86_VPINSRD, X86_VPINSRQ };
+    static const enum x86_opcode inserts[] = {
+        [IR_LANE_U8] = X86_VPINSRB,
+        [IR_LANE_U16] = X86_VPINSRW,
+        [IR_LANE_U32] = X86_VPINSRD,
+        [IR_LANE_U64] = X86_VPINSRQ,
+    };
     enum ir_lane lane = ir_lane_unsigned(o->lane);
     struct x86_operand b = x86_reg(o->b);
 
@@ -195,8 +204,17 @@ static void emit_insert(const struct vector_operation *o)
 
 static void emit_extract(const struct vector_operation *o)
 {
-    static const enum x86_opcode extracts[] = { X86_VPEXTRB, X86_VPEXTRW, X86_VPEXTRD, X86_VPEXTRQ };
-    static const enum x86_opcode sign_extensions[] = { X86_MOVSX8, X86_MOVSX16, X86_MOVSX32 };
+    static const enum x86_opcode extracts[] = {
+        [IR_LANE_U8] = X86_VPEXTRB,
+        [IR_LANE_U16] = X86_VPEXTRW,
+        [IR_LANE_U32] = X86_VPEXTRD,
+        [IR_LANE_U64] = X86_VPEXTRQ,
+    };
+    static const enum x86_opcode sign_extensions[] = {
+        [IR_LANE_U8] = X86_MOVSX8,
+        [IR_LANE_U16] = X86_MOVSX16,
+        [IR_LANE_U32] = X86_MOVSX32,
+    };
     enum ir_lane lane = ir_lane_unsigned(o->lane);
     unsigned size = ir_type_size(o->op->type);
     bool is_to_vector = type_is_vector(o->op->type);
@@ -215,11 +233,11 @@ static void emit_extract(const struct vector_operation *o)
 static void emit_sum(const struct vector_operation *o)
 {
     if (o->lane == IR_LANE_U8) {
-        x86_vex(o->as, X86_VPSADBW, XMM0, o->a, code_constant(o->code, 0, 0));
+        x86_vex(o->as, X86_VPSADBW, XMM0, o->a, x86_constant(o->as, 0, 0));
     } else {
         x86_move(o->as, 16, x86_reg(XMM0), x86_reg(o->a));
         for (enum ir_lane lane = o->lane; ir_lane_bits(lane) < 64; lane = ir_lane_wider(lane))
-            lanes_add_pairs(o->code, lane, XMM0, XMM0, XMM1);
+            lanes_add_pairs(o->as, lane, XMM0, XMM0, XMM1);
     }
     x86_vex(o->as, X86_VPUNPCKHQDQ, XMM1, XMM0, x86_reg(XMM0));
     x86_vex(o->as, X86_VPADDQ, XMM0, XMM0, x86_reg(XMM1));
@@ -228,15 +246,18 @@ static void emit_sum(const struct vector_operation *o)
 
 static void emit_halfword_sign_bits(const struct vector_operation *o)
 {
-    x86_vex(o->as, X86_VPACKSSWB, XMM0, o->a, code_constant(o->code, 0, 0));
+    x86_vex(o->as, X86_VPACKSSWB, XMM0, o->a, x86_constant(o->as, 0, 0));
     x86_vex(o->as, X86_VPMOVMSKB, RAX, X86_NONE, x86_reg(XMM0));
 }
 
-/* The host does whole rounds. A last round has no MixColumns, and a key of 0 changes nothing. */
+/*
+ * The host does whole rounds of AES, but a last round has no MixColumns, and a key of 0 changes nothing. MixColumns
+ * alone is a last round of decryption and then a round of encryption, whose other steps cancel out.
+ */
 static void emit_aes(const struct vector_operation *o)
 {
     enum ir_vector_operation operation = o->op->vector.operation;
-    struct x86_operand no_key = code_constant(o->code, 0, 0);
+    struct x86_operand no_key = x86_constant(o->as, 0, 0);
 
     if (operation == IR_V_AES_UNMIX_COLUMNS) {
         x86_vex(o->as, X86_VAESIMC, XMM0, X86_NONE, x86_reg(o->a));
@@ -248,7 +269,7 @@ static void emit_aes(const struct vector_operation *o)
 }
 
 /* clang-format off */
-const struct vector_recipe vector_move_recipes[IR_V_FADD] = {
+const struct vector_recipe vector_move_recipes[IR_V_OPERATION_COUNT] = {
     [IR_V_NARROW_SATURATE]    = { emit_narrow,             LANES_ALL, RECIPE_NEEDS_SPARE },
     [IR_V_NARROW_TO_UNSIGNED] = { emit_narrow,             LANES_ALL, RECIPE_NEEDS_SPARE },
     [IR_V_UNZIP_EVEN]         = { emit_unzip,              LANES_ALL, 0 },

@@ -1,8 +1,11 @@
-/* Integer vector operations: by one host instruction if there is one, and otherwise by a recipe. */
-#include "cpu/jit/x86/vector/recipe.h"
+/* Chooses between one host instruction, a recipe and C for each vector operation. */
+#include "cpu/jit/x86/vector/vector.h"
 
 #include "cpu/ir/vector_builder.h"
 #include "cpu/jit/x86/abi/host.h"
+#include "cpu/jit/x86/emit/values.h"
+#include "cpu/jit/x86/vector/floating.h"
+#include "cpu/jit/x86/vector/recipe.h"
 
 static bool is_constant(const struct emitter *e, ir_ref ref)
 {
@@ -16,19 +19,20 @@ static void force_unless_constant(struct emitter *e, ir_ref ref)
         value_force(e, ref);
 }
 
-struct x86_operand vector_operand(struct emitter *e, ir_ref ref)
+/* An operand that may stay in memory. A constant is not loaded. */
+static struct x86_operand vector_operand(struct emitter *e, ir_ref ref)
 {
     struct ir_value constant;
 
     if (ir_vector_is_const(e->ops, ref, &constant))
-        return code_constant(&e->code, constant.low, constant.high);
+        return x86_constant(e->as, constant.low, constant.high);
     return value_operand(e, ref);
 }
 
 static void emit_one_instruction(struct emitter *e, ir_ref ref, enum x86_register hint, enum x86_opcode opcode)
 {
     const struct ir_op *op = &e->ops[ref];
-    bool is_reversed = opcode == X86_VPANDN;
+    bool is_reversed = opcode == X86_VPANDN; /* It complements its first operand, and IR_V_AND_NOT its second. */
     ir_ref first = is_reversed ? op->b : op->a;
     ir_ref second = is_reversed ? op->a : op->b;
 
@@ -43,7 +47,7 @@ static void emit_recipe(struct emitter *e, ir_ref ref, enum x86_register hint, c
 {
     const struct ir_op *op = &e->ops[ref];
     struct vector_operation o = {
-        e, &e->code, e->as, op, op->vector.lane, op->vector.immediate, X86_NONE, X86_NONE, X86_NONE,
+        e, e->as, op, op->vector.lane, op->vector.immediate, X86_NONE, X86_NONE, X86_NONE,
     };
 
     if (!(recipe->options & RECIPE_LOADS_OPERANDS)) {
@@ -58,6 +62,12 @@ static void emit_recipe(struct emitter *e, ir_ref ref, enum x86_register hint, c
     }
     recipe->emit(&o);
     value_define_from(e, ref, hint, type_is_vector(op->type) ? XMM0 : RAX);
+}
+
+static const struct vector_recipe *find_recipe(enum ir_vector_operation operation)
+{
+    const struct vector_recipe *arithmetic = &vector_arithmetic_recipes[operation];
+    return arithmetic->emit ? arithmetic : &vector_move_recipes[operation];
 }
 
 bool emit_vector(struct emitter *e, ir_ref ref, enum x86_register hint)
@@ -78,9 +88,7 @@ bool emit_vector(struct emitter *e, ir_ref ref, enum x86_register hint)
         return true;
     }
 
-    const struct vector_recipe *recipe = vector.operation <= IR_V_CARRYLESS_MUL_EVEN
-                                             ? &vector_arithmetic_recipes[vector.operation]
-                                             : &vector_move_recipes[vector.operation];
+    const struct vector_recipe *recipe = find_recipe(vector.operation);
     if (!bit(recipe->lanes, vector.lane) || (recipe->options & RECIPE_NEEDS_CRYPTO && !host_has_crypto()))
         return false;
     emit_recipe(e, ref, hint, recipe);

@@ -1,0 +1,29 @@
+/*
+ * One run of generated code, from an entry to the site at which it stops.
+ *
+ * Generated code keeps no clock. It has a *budget* of cycles and instructions, which counts down as edges are taken, so
+ * that a block can test for the deadline by looking at two signs. The budget starts short by a *margin*, which is at
+ * least any block's pending cost and its own cost together. While neither part is negative, then, any block can run to
+ * its end. Once one is, the block adds the margin back and makes an exact test.
+ */
+#pragma once
+
+#include "cpu/calls/tracker/state.h"
+#include "cpu/jit/code/recovery.h"
+
+struct code_run {
+    /* The driver sets these. */
+    const uint8_t *entry;
+    struct cpu *cpu;
+    struct shadow_stack *stack;
+    struct cost budget_margin;
+
+    /* The driver sets these, and the run brings them up to date. */
+    struct cost budget;
+    struct cost budget_at_charge; /* What the budget was when a node of the call tree was last charged. */
+
+    /* The run sets these. */
+    const struct site *site;
+    uint64_t target;            /* Valid at a SITE_NO_CODE, and at a site whose target is computed. */
+    struct host_values *values; /* Valid at a site that has its region's pinning. */
+};

@@ -1,0 +1,43 @@
+/* The data and the routines that all of one JIT's generated code shares. They are made anew after each flush. */
+#pragma once
+
+#include "cpu/jit/code/recovery.h"
+#include "cpu/lift/stats.h"
+
+/* It lies in code memory's data, where generated code reaches it with RIP-relative operands. */
+struct jit_context {
+    struct cost budget_margin; /* See cpu/jit/code/run.h. */
+    const void *entry;         /* Where the run starts. */
+    void *host_stack;          /* The C stack's pointer, while RSP is on the shadow stack. */
+    uint32_t mxcsr;            /* The guest's MXCSR, while C runs. */
+    uint32_t host_mxcsr;       /* The caller's MXCSR, while generated code runs. */
+    struct cpu *cpu;
+    struct stats *stats; /* It may be null. */
+
+    /*
+     * The limits that floating-point results are compared with, for singles and then for doubles. They are NaNs when
+     * every operation must take its slow path.
+     */
+    alignas(16) struct ir_value zero[2];
+    struct ir_value least_normal[2];
+
+    /* For NEON and AltiVec: twice the encoding of the largest operand, of a sum or a product, that is left to C. */
+    struct ir_value small_term, small_factor;
+
+    struct host_values values;
+};
+
+struct runtime {
+    struct jit_context *context;
+
+    /* The ways between C and generated code, which cpu/jit/x86/runtime/gateway.c emits. */
+    void (*enter)(void);
+    const uint8_t *leave;                   /* Jump here to stop at the site in RAX. */
+    const uint8_t *leave_with_base_pinning; /* A quicker `leave`, for a site that has the base pinning. */
+    const uint8_t *no_code;                 /* Jump here to stop at a SITE_NO_CODE, for the block in REGISTER_TARGET. */
+    const uint8_t *slow_op;                 /* Call this to have C carry out the SITE_SLOW_OP in RAX. */
+
+    /* The searches of the call tree, which cpu/jit/x86/control/call_tree.c emits and calls. */
+    const uint8_t *find_child;            /* Goes along a bucket from the node in RDX, to the arc numbered EAX. */
+    const uint8_t *charge_and_find_child; /* Charges the top frame's node up to the budget in XMM1, and then finds. */
+};

@@ -1,0 +1,14 @@
+/*
+ * The guest's loads and stores. Each is one host access through GS, whose base is the guest's address 0, and the host's
+ * page protection checks it. If it faults, the driver finds its site in a table, so it needs no code for that case.
+ *
+ * A 32-bit address cannot leave the memory that is reserved for the guest. A 64-bit one has its base register checked,
+ * once in a block, and an offset smaller than the guards around that memory can then do no harm.
+ */
+#pragma once
+
+#include "cpu/jit/x86/emit/emitter.h"
+
+void emit_load(struct emitter *e, ir_ref ref, enum x86_register hint);
+void emit_store(struct emitter *e, ir_ref ref);
+void emit_prefetch(struct emitter *e, ir_ref ref);
