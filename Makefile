@@ -13,8 +13,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 WARNINGS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-missing-field-initializers)
 # The tests set WERROR=yes. Any other build goes on after a warning, since each compiler and level has its own.
 WARNINGS += $(if $(WERROR),-Werror)
-LIBRARIES := -ldw -lelf -linih -ljansson -lz -llzma -lzstd -liberty -pthread
-TEST_LIBRARIES := -lcmocka -lZydis -lmpfr -lgmp -lm
+LIBRARIES := -ldw -lelf -linih -ljansson -lz -llzma -lzstd -liberty -lm -pthread
+TEST_LIBRARIES := -lcmocka -lZydis -lmpfr -lgmp
 
 LAYERS := sim profile loader cpu support
 # The viewer needs only headers to build, and opens the libraries when it starts. WITH_SDL=no leaves it out.

@@ -115,6 +115,7 @@ void engine_follow_move(struct engine *engine, struct engine_thread *thread, str
  * Runs until an event, the instruction limit, or the first point of preemption (see block_exit_may_preempt) once
  * `cycles` more have passed. Every engine stops at the same place.
  *
+ * The host thread's registers and modes are left as they were found, so engines can take turns on one thread.
  * Compiled code does not run on the C stack, so every handler of a host signal must be installed with SA_ONSTACK.
  */
 struct engine_stop engine_run(struct engine *engine, struct engine_thread *thread, uint64_t cycles);

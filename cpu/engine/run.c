@@ -410,6 +410,9 @@ static void run_catching_faults(struct engine *engine)
     if (sigsetjmp(engine->on_fault, 0) == 0) {
         run_blocks(engine);
     } else {
+        /* Linux resets the floating-point environment for a signal's handler, and siglongjmp does not put it back. */
+        fesetenv(&engine->callers_fp_env);
+
         struct cached_block *block = engine->interp.block;
         stop_in_block(engine, block, interp_faulting_insn(&engine->interp), CPU_EVENT_DATA_FAULT);
         engine->interp.access = NULL;
@@ -482,6 +485,7 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     engine->cpu->trace = engine->timing ? timing_model_trace(engine->timing) : NULL;
     engine->catcher = (struct host_fault_catcher){ catch_fault, engine };
     host_fault_route_to(&engine->catcher);
+    fegetenv(&engine->callers_fp_env);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
     run_until(engine, cycles);
     stats_enter(engine->options.stats, PHASE_SYSTEM);

@@ -1,6 +1,7 @@
 /* The engine's state, and the functions that its files call in one another. Nothing outside cpu/engine needs this. */
 #pragma once
 
+#include <fenv.h>
 #include <setjmp.h>
 
 #include "cpu/engine/engine.h"
@@ -76,6 +77,7 @@ struct engine {
     struct engine_stop stop;
     struct host_fault_catcher catcher;
     sigjmp_buf on_fault;
+    fenv_t callers_fp_env; /* The host's floating-point modes and flags, as the run began. */
     struct interp interp;
 };
 

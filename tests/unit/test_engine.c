@@ -1,9 +1,13 @@
-/* Turns, rewritten code, address spaces, forks and signals, on small PowerPC programs whose counts are known. */
+/* Turns, rewritten code, forks, signals and sharing the host, on small PowerPC programs whose counts are known. */
 #include "tests/unit/rig.h"
+
+#include <fenv.h>
+#include <pthread.h>
 
 #include "cpu/engine/state.h"
 #include "cpu/ppc/state.h"
 
+#define ADD_R3_R5 0x7c632a14
 #define ADDI_R3(value) (0x38630000 | (value))
 #define ANDI_R4_R3(value) (0x70640000 | (value))
 #define B(bytes) (0x48000000 | (bytes))
@@ -11,9 +15,13 @@
 #define BDNZ_BACK(bytes) (0x42000000 | (-(bytes)&0xfffc))
 #define BCTR 0x4e800420
 #define BLR 0x4e800020
+#define FDIV_F1_F2_F3 0xfc221824
+#define LFD_FROM_R6(f, offset) (0xc8060000 | (f) << 21 | (offset))
+#define LWZ_R5_FROM_R6 0x80a60000
 #define MR_R1_R1 0x7c210b78
 #define ROTLWI_R0(bits) (0x5400003e | (bits) << 11)
 #define SC 0x44000002
+#define STFD_F1_TO_R6 0xd8260000
 
 enum {
     MAIN = 1,
@@ -318,6 +326,84 @@ static void a_plain_dump_has_no_label_even_with_memory_at_address_0(void **state
     end(&w);
 }
 
+static void *run_a_turn(void *world)
+{
+    const uint64_t cycles = 1000;
+    struct world *w = world;
+
+    engine_run(w->engine, w->thread, cycles);
+    return NULL;
+}
+
+/* The two guests have the same program, which adds up a word that is at the same address but has another value. */
+static void two_engines_run_in_turn_each_on_its_own_memory(void **state)
+{
+    static const uint32_t leaf[] = { LWZ_R5_FROM_R6, ADD_R3_R5, BLR };
+    const uint32_t words[] = { 3, 1000 };
+    struct rig *first = *state;
+    void *rigs[] = { first, NULL };
+    struct world worlds[2];
+
+    rig_set_up_jit(&rigs[1]);
+    for (unsigned i = 0; i < COUNT(worlds); i++) {
+        struct rig *rig = rigs[i];
+        begin(&worlds[i], rig, first->kind);
+        for (unsigned index = 0; index < COUNT(leaf); index++)
+            put(&worlds[i], LEAF, index, leaf[index]);
+        write_uint(rig->data, 4, true, words[i]);
+        rig_set_register(rig, 6, RIG_DATA);
+        ppc_state(rig->cpu)->ctr = UINT32_MAX;
+    }
+
+    for (unsigned turn = 0; turn < 30; turn++) {
+        struct world *w = &worlds[turn % 2];
+        pthread_t host_thread;
+        if (turn % 5 < 4) {
+            run_a_turn(w);
+        } else {
+            assert_int_equal(pthread_create(&host_thread, NULL, run_a_turn, w), 0);
+            assert_int_equal(pthread_join(host_thread, NULL), 0);
+        }
+    }
+
+    for (unsigned i = 0; i < COUNT(worlds); i++) {
+        uint64_t calls = UINT32_MAX - ppc_state(worlds[i].rig->cpu)->ctr;
+        assert_true(calls > 100);
+        assert_int_equal(rig_register(worlds[i].rig, 3), calls * words[i]);
+        assert_int_equal(calls_in_thread(&worlds[i], 0, MAIN, LEAF), calls);
+        end(&worlds[i]);
+    }
+    rig_tear_down(&rigs[1]);
+}
+
+/* The guest divides 1 by 3, which is inexact and rounds down to the nearest double, and then faults. */
+static void the_guest_and_the_host_keep_their_own_rounding_and_flags(void **state)
+{
+    const uint64_t one = 0x3ff0000000000000, three = 0x4008000000000000, nearest_to_a_third = 0x3fd5555555555555;
+    const uint32_t load_from_0 = 0x80a00000; /* lwz r5, 0(0) */
+    struct rig *rig = *state;
+    fenv_t before;
+
+    rig_reset(rig, &ppc_arch, "750", true);
+    write_uint(rig->data, 8, true, one);
+    write_uint(rig->data + 8, 8, true, three);
+    rig_set_register(rig, 6, RIG_DATA);
+
+    fegetenv(&before);
+    fesetround(FE_UPWARD);
+    feclearexcept(FE_ALL_EXCEPT);
+    feraiseexcept(FE_DIVBYZERO);
+    struct engine_stop stop =
+        RIG_RUN(rig, 4, LFD_FROM_R6(2, 0), LFD_FROM_R6(3, 8), FDIV_F1_F2_F3, STFD_F1_TO_R6, load_from_0);
+    int flags = fetestexcept(FE_ALL_EXCEPT), rounding = fegetround();
+    fesetenv(&before);
+
+    assert_int_equal(stop.event, CPU_EVENT_DATA_FAULT);
+    assert_int_equal(read_uint(rig->data, 8, true), nearest_to_a_third);
+    assert_int_equal(rounding, FE_UPWARD);
+    assert_int_equal(flags, FE_DIVBYZERO);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -330,6 +416,8 @@ int main(void)
         RIG_TESTS(a_handler_is_a_call_from_what_it_interrupted),
         RIG_TESTS(a_thread_that_jumps_out_of_a_task_no_longer_holds_it),
         RIG_TESTS(a_plain_dump_has_no_label_even_with_memory_at_address_0),
+        RIG_TESTS(two_engines_run_in_turn_each_on_its_own_memory),
+        RIG_TESTS(the_guest_and_the_host_keep_their_own_rounding_and_flags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

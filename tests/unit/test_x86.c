@@ -1,14 +1,15 @@
-/* The JIT's assembler, read back by Zydis. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+/* The JIT's back end for x86-64: its assembler, read back by Zydis, and what a run leaves in the host's registers. */
+#include "tests/unit/rig.h"
 
 #include <Zydis/Zydis.h>
-#include <cmocka.h>
+#include <asm/prctl.h>
 #include <stdio.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <xmmintrin.h>
 
 #include "cpu/jit/x86/asm/lanes.h"
+#include "cpu/ppc/state.h"
 #include "support/containers/array.h"
 
 struct bench {
@@ -143,6 +144,29 @@ static void lane_operations_are_the_instructions_of_their_width(void **state)
     }
 }
 
+static void a_run_leaves_gs_and_mxcsr_as_it_found_them(void **state)
+{
+    const uintptr_t own_base = 0x12345000;
+    const unsigned usual_mxcsr = _mm_getcsr(), own_mxcsr = _MM_MASK_MASK | _MM_ROUND_TOWARD_ZERO | _MM_FLUSH_ZERO_ON;
+    struct rig *rig = *state;
+    uintptr_t base;
+
+    rig_reset(rig, &ppc_arch, "750", true);
+    write_uint(rig->data, 4, true, 42);
+    rig_set_register(rig, 6, RIG_DATA);
+
+    assert_int_equal(syscall(SYS_arch_prctl, ARCH_SET_GS, own_base), 0);
+    _mm_setcsr(own_mxcsr);
+    rig_step(rig, 0x80a60000); /* lwz r5, 0(r6) */
+    unsigned mxcsr = _mm_getcsr();
+    _mm_setcsr(usual_mxcsr);
+    assert_int_equal(syscall(SYS_arch_prctl, ARCH_GET_GS, &base), 0);
+
+    assert_int_equal(rig_register(rig, 5), 42);
+    assert_int_equal(base, own_base);
+    assert_int_equal(mxcsr, own_mxcsr);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +174,7 @@ int main(void)
         cmocka_unit_test_setup(moves_choose_their_form, set_up),
         cmocka_unit_test_setup(relative_operands_allow_for_what_follows_them, set_up),
         cmocka_unit_test_setup(lane_operations_are_the_instructions_of_their_width, set_up),
+        RIG_TESTS(a_run_leaves_gs_and_mxcsr_as_it_found_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
