@@ -21,11 +21,12 @@ LAYERS := sim profile loader cpu support
 SDL_HEADERS := -include SDL2/SDL_ttf.h -include fontconfig/fontconfig.h -include png.h
 WITH_SDL ?= $(shell $(CC) $(CPPFLAGS) $(SDL_HEADERS) -E -x c /dev/null >/dev/null 2>&1 && echo yes)
 LEFT_OUT := $(if $(filter yes,$(WITH_SDL)),sim/view/no_sdl/without_sdl.c,sim/view/sdl/%)
-# The JIT's back end is the folder of cpu/jit that is named after the host's processor. With `none`, sim only interprets.
+# The JIT's back end is the folder of cpu/jit that is named after the host's processor. `none` only interprets.
 HOST_PROCESSOR := $(patsubst x86_64,x86,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine))))
 JIT_BACKEND ?= $(if $(wildcard cpu/jit/$(HOST_PROCESSOR)/.),$(HOST_PROCESSOR),none)
 OTHER_BACKENDS := $(filter-out plan code driver $(JIT_BACKEND),$(patsubst cpu/jit/%/.,%,$(wildcard cpu/jit/*/.)))
-LEFT_OUT += $(foreach name,$(OTHER_BACKENDS),cpu/jit/$(name)/%) $(OTHER_BACKENDS:%=tests/unit/test_%.c)
+OTHER_BACKEND_FILES := $(foreach name,$(OTHER_BACKENDS),cpu/jit/$(name)/% tests/unit/test_$(name).c)
+LEFT_OUT += $(OTHER_BACKEND_FILES)
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find $(wildcard $(LAYERS)) -name '*.c')))
 BUILTINS := builtin_cores builtin_boards
 MAIN := $(BUILD)/obj/sim/cli/main/main.o
@@ -216,12 +217,14 @@ e2e-tests: $(E2E_GOALS)
 $(E2E_GOALS): e2e-%: $(BUILD)/sim $(FUZZ)
 	$(PYTHON) -m unittest discover -s tests/e2e -p test_$*.py
 
-# Lint installs nothing. clang-tidy skips the guests below tests/e2e, which only a cross compiler can read.
+# Lint installs nothing. clang-tidy skips the guests below tests/e2e, and the back ends for other hosts, which
+# only a cross compiler can read.
 
 PROJECT_FILES := $(sort $(shell find $(wildcard $(LAYERS) tests benches examples scripts) -type f))
 C_FILES := $(filter %.c %.h %.cpp,$(PROJECT_FILES))
 GUEST_FILES := $(filter $(addsuffix %,$(dir $(wildcard tests/e2e/*/.))),$(C_FILES))
-TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.h $(GUEST_FILES),$(C_FILES)))
+FOREIGN_FILES := $(GUEST_FILES) $(filter-out cpu/jit/none/%,$(OTHER_BACKEND_FILES))
+TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.h $(FOREIGN_FILES),$(C_FILES)))
 
 .PHONY: lint lint-format lint-tidy lint-shell lint-python lint-layout
 

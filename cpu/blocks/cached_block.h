@@ -27,7 +27,7 @@ struct rare_counts {
     uint64_t stops[];      /* For each instruction: how many runs stopped just before it. */
 };
 
-/* Whoever runs the block adds to these, and the JIT adds its share in batches. */
+/* Whoever runs the block adds to its counts, and the JIT adds its share in batches. */
 struct block_counts {
     uint64_t exits[BLOCK_WAY_COUNT]; /* How many runs have left by each. */
     struct rare_counts *rare;        /* Null until one is needed. */

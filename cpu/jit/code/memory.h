@@ -34,7 +34,7 @@ enum {
     CODE_AREAS_IN_PART = AREA_COUNT + 1 + AREA_COUNT, /* A part is as large as this many areas. */
 };
 
-/* A back end chooses these, since it knows how far the host's jumps reach and how long its code can be. */
+/* The back end chooses the sizes, since it knows how far the host's jumps reach and how long its code can be. */
 struct code_sizes {
     size_t area;   /* A multiple of HUGE_PAGE_SIZE, and so of the host's page, be that 4, 16 or 64 KiB. */
     size_t region; /* The most that one region can take of an area. */

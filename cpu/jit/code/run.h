@@ -12,17 +12,17 @@
 #include "cpu/jit/code/recovery.h"
 
 struct code_run {
-    /* The driver sets these. */
+    /* The input, from the driver. */
     const uint8_t *entry;
     struct cpu *cpu;
     struct shadow_stack *stack;
     struct cost budget_margin;
 
-    /* The driver sets these, and the run brings them up to date. */
+    /* The budget: input from the driver, which the run brings up to date. */
     struct cost budget;
     struct cost budget_at_charge; /* What the budget was when a node of the call tree was last charged. */
 
-    /* The run sets these. */
+    /* The result, from the back end. */
     const struct site *site;
     uint64_t target;            /* Valid at a SITE_NO_CODE, and at a site whose target is computed. */
     struct host_values *values; /* Valid at a site that has its region's pinning. */

@@ -4,7 +4,7 @@
 #include "support/containers/sort.h"
 
 /*
- * A run of blocks that fall into each other. Each block has an entry in an array of these, but only those of a chain's
+ * A run of blocks that fall into each other. Each block has an entry in an array of chains, but only those of a chain's
  * first and last block are kept up to date.
  */
 struct chain {

@@ -7,6 +7,5 @@
 
 #include "cpu/jit/plan/region.h"
 
-/* Fills in each block's `live_in` and `live_out`. `exact` says where flags must be right although nothing reads them.
- */
+/* Fills in each block's `live_in` and `live_out`. `exact` says where even unread flags must be right. */
 void liveness_plan(struct region *region, const struct arch *arch, enum exact_flags exact);

@@ -12,14 +12,16 @@ enum {
     MXCSR_ROUNDING_SHIFT = 13,
 };
 
-/* With operands above these powers of two, even the last place of an exact result is a normal single. */
+/*
+ * Limits on operands, as powers of two. If both terms of a sum or both factors of a product are above the limit, even
+ * the last place of the exact result is a normal single, so flushing to zero cannot matter.
+ */
 enum {
     SMALL_TERM_EXPONENT = -103,
     SMALL_FACTOR_EXPONENT = -39,
 };
 
-/* A limit in every lane. All ones fails every test, since it is a NaN as a float and the largest of all as an integer.
- */
+/* A limit in every lane. All ones fails every test: it is a NaN as a float, and the largest as an integer. */
 static inline struct ir_value limit(enum ir_lane lane, uint64_t encoding, bool is_always_slow)
 {
     uint64_t half = is_always_slow ? UINT64_MAX : ir_lane_repeat(lane, encoding);

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-/* A row has an entry for each enum ir_lane. These macros fill in the unsigned lanes, the signed ones, or both. */
+/* A row has an entry for each enum ir_lane. UNSIGNED, SIGNED and EITHER_SIGN fill in those of each width. */
 /* clang-format off */
 #define UNSIGNED(byte, word, dword, qword) \
     [IR_LANE_U8] = (byte), [IR_LANE_U16] = (word), [IR_LANE_U32] = (dword), [IR_LANE_U64] = (qword)
@@ -93,8 +93,7 @@ void lanes_shift_right(struct x86_assembler *as, enum ir_lane lane, enum x86_reg
     if (ir_lane_bits(lane) == 8)
         x86_vex(as, X86_VPAND, to, to, lanes_constant(as, lane, 0xff >> count));
 
-    /* The host has no arithmetic shift for these lanes. Flipping the old sign bit and then subtracting it extends it.
-     */
+    /* Signed bytes and quadwords got a logical shift. Flipping the old sign bit, then subtracting it, extends it. */
     if (lane == IR_LANE_S8 || lane == IR_LANE_S64) {
         struct x86_operand sign = lanes_constant(as, lane, lane_sign_bit(lane) >> count);
         x86_vex(as, X86_VPXOR, to, to, sign);

@@ -9,6 +9,11 @@
 #include "cpu/jit/x86/emit/stubs.h"
 #include "cpu/jit/x86/emit/values.h"
 
+_Static_assert(offsetof(struct shadow_frame, host_return) == 0 && offsetof(struct shadow_frame, node) == 8 &&
+                   offsetof(struct shadow_frame, return_location) == 16 &&
+                   offsetof(struct shadow_frame, stack_pointer) == 24 && sizeof(struct shadow_frame) == 32,
+               "emit_call builds a frame from its last member to its first, by three pushes and a call");
+
 /* A cold stub that stops at a site of the current block. */
 static const uint8_t *emit_own_stub(struct emitter *e, struct site site)
 {

@@ -22,6 +22,5 @@ void emit_entries(struct emitter *e, struct region_block *block);
 /* A block's `entry_from_outside`. If the plan had not foreseen one, it is emitted now, in the side area. */
 const uint8_t *emit_late_entry(struct emitter *e, struct region_block *block);
 
-/* Code that follows a transfer from a SITE_EXIT. Unless a block's entry will do, it is emitted now, in the side area.
- */
+/* Code that follows a transfer from a SITE_EXIT. Unless a block's entry will do, it goes in the side area. */
 const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const struct transfer *transfer);

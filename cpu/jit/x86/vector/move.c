@@ -47,7 +47,7 @@ static void emit_narrow(const struct vector_operation *o)
         return;
     }
 
-    /* Signed lanes have a host instruction. These are unsigned, and that would take large ones for negative. */
+    /* Only unsigned lanes come here. The host would take large ones for negative, so they are limited first. */
     struct x86_operand highest = lanes_constant(o->as, o->lane, low_mask(ir_lane_bits(range)));
     lanes_apply(o->as, IR_V_MIN, o->lane, XMM0, o->a, highest);
     lanes_apply(o->as, IR_V_MIN, o->lane, XMM1, o->b, highest);
