@@ -65,15 +65,6 @@ bool encoding_uses_set(const struct target *target, const struct decode_set *set
     return is_thumb == (target->isa->kind == ISA_THUMB);
 }
 
-static bool is_system_call(const struct isa *isa, uint32_t word)
-{
-    for (const struct bit_pattern *call = isa->calls; call < isa->calls + COUNT(isa->calls); call++) {
-        if (call->mask && (word & call->mask) == call->match)
-            return true;
-    }
-    return false;
-}
-
 bool encoding_to_insn(const struct target *target, const struct decode_set *set, uint32_t word, struct insn *insn)
 {
     insn->word = word;
@@ -83,7 +74,7 @@ bool encoding_to_insn(const struct target *target, const struct decode_set *set,
         if (begins_wide_insn != (insn->size == 4))
             return false;
     }
-    return !is_system_call(target->isa, word);
+    return !idioms_match(target->isa->calls, word, NULL);
 }
 
 bool encoding_field(const struct insn *insn, const char *name, uint64_t *value)

@@ -319,15 +319,21 @@ void generate_single(struct fuzzer *fuzzer, struct row *row, unsigned states)
     }
 }
 
+static const struct decode_row thumb_2_rows[] = {
+    /* clang-format off */
+    IDIOM("IT and hints", "1011 1111 xxxx xxxx"),
+    IDIOM("CBZ, CBNZ",    "1011 x 0 x 1 xxxxx xxx"),
+    /* clang-format on */
+};
+static struct idioms thumb_2_additions = { .set = DECODE_SET_OF_ROWS("thumb-2", 16, thumb_2_rows, NULL, 0) };
+
 /* qemu-user runs IT and CBZ on cores that lack them, and may then loop for ever. */
 static bool hangs_qemu(const struct fuzzer *fuzzer, uint32_t word)
 {
     bool is_wide = word > UINT16_MAX;
-    bool is_it = (word & 0xff00) == THUMB_IT;
-    bool is_cbz = (word & 0xf500) == 0xb100;
 
     return fuzzer->target->isa->kind == ISA_THUMB && !core_has_feature(&fuzzer->core, ARM_V6T2) &&
-           (is_wide || is_it || is_cbz);
+           (is_wide || idioms_match(&thumb_2_additions, word, NULL));
 }
 
 void generate_refused(struct fuzzer *fuzzer, struct row *row)

@@ -94,22 +94,46 @@ static const struct alias ppc_aliases[] = {
     { 0 },
 };
 
+static const struct decode_row a32_call_rows[] = {
+    IDIOM("SVC", "xxxx 1111 xxxxxxxxxxxxxxxxxxxxxxxx"),
+    IDIOM("HLT", "xxxx 0001 0000 xxxxxxxxxxxx 0111 xxxx"),
+};
+static struct idioms a32_calls = { .set = DECODE_SET_OF_ROWS("a32 calls", 32, a32_call_rows, NULL, 0) };
+
+/* A 16-bit instruction comes with zeros above it. */
+static const struct decode_row thumb_call_rows[] = {
+    IDIOM("SVC", "0000000000000000 1101 1111 xxxxxxxx"),
+    IDIOM("HLT", "0000000000000000 1011 1010 10 xxxxxx"),
+};
+static struct idioms thumb_calls = { .set = DECODE_SET_OF_ROWS("thumb calls", 32, thumb_call_rows, NULL, 0) };
+
+static const struct decode_row a64_call_rows[] = {
+    IDIOM("SVC", "11010100 000 xxxxxxxxxxxxxxxx xxx xx"),
+    IDIOM("HLT", "11010100 010 xxxxxxxxxxxxxxxx xxx xx"),
+};
+static struct idioms a64_calls = { .set = DECODE_SET_OF_ROWS("a64 calls", 32, a64_call_rows, NULL, 0) };
+
+static const struct decode_row ppc_call_rows[] = {
+    IDIOM("sc", "010001 xxxxx xxxxx xxxxxxxxxxxxxxxx"),
+};
+static struct idioms ppc_calls = { .set = DECODE_SET_OF_ROWS("ppc calls", 32, ppc_call_rows, NULL, 0) };
+
 /* ARM's padding is UDF in A32. In Thumb, one half is UDF and the other branches back to it. */
 static const struct isa a32 = {
     ISA_A32, arm_aliases, .nop = 0xe1a00000, .padding = 0xe7fddefe,
-    .calls = { { 0x0f000000, 0x0f000000 } /* SVC */, { 0x0ff000f0, 0x01000070 } /* HLT */ },
+    .calls = &a32_calls,
 };
 static const struct isa thumb = {
     ISA_THUMB, arm_aliases, .nop = 0x46c0, .padding = 0xe7fddefe,
-    .calls = { { 0xffffff00, 0xdf00 } /* SVC */, { 0xffffffc0, 0xba80 } /* HLT */ },
+    .calls = &thumb_calls,
 };
 static const struct isa a64 = {
     ISA_A64, a64_aliases, .nop = 0xd503201f, .padding = 0,
-    .calls = { { 0xffe00000, 0xd4000000 } /* SVC */, { 0xffe00000, 0xd4400000 } /* HLT */ },
+    .calls = &a64_calls,
 };
 static const struct isa ppc = {
     ISA_POWERPC, ppc_aliases, .nop = 0x60000000, .padding = 0,
-    .calls = { { 0xfc000000, 0x44000000 } /* sc */ },
+    .calls = &ppc_calls,
 };
 
 #define A32_OBJDUMP      "arm-linux-gnueabi-objdump -m arm -M reg-names-raw"

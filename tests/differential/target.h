@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/lift/arch.h"
+#include "cpu/lift/idioms.h"
 #include "tests/differential/harness/layout.h"
 
 struct record {
@@ -33,10 +34,6 @@ struct alias {
     unsigned first, numerator, denominator;
 };
 
-struct bit_pattern {
-    uint32_t mask, match;
-};
-
 enum isa_kind {
     ISA_A32,
     ISA_THUMB,
@@ -50,7 +47,7 @@ struct isa {
     uint32_t nop;
     uint32_t padding; /* Undefined in every state of the processor, and at every halfword. */
     /* System and semihosting calls, with their neighbours. On random registers, qemu-user must never run one. */
-    struct bit_pattern calls[2];
+    struct idioms *calls;
 };
 
 struct target {

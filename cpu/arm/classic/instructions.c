@@ -257,6 +257,6 @@ static const struct a32_system_row wide_rows[] = {
 };
 /* clang-format on */
 
-const struct decode_set classic_arm_set = A32_SYSTEM_SET("system a32", 32, arm_rows);
-const struct decode_set classic_thumb_16_set = A32_SYSTEM_SET("system t16", 16, narrow_rows);
-const struct decode_set classic_thumb_32_set = A32_SYSTEM_SET("system t32", 32, wide_rows);
+const struct decode_set classic_arm_set = A32_SET_OF_ROWS("system a32", 32, arm_rows);
+const struct decode_set classic_thumb_16_set = A32_SET_OF_ROWS("system t16", 16, narrow_rows);
+const struct decode_set classic_thumb_32_set = A32_SET_OF_ROWS("system t32", 32, wide_rows);

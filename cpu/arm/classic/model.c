@@ -4,6 +4,7 @@
 #include "cpu/arm/a32/encodings/model_rows.h"
 #include "cpu/arm/classic/instructions.h"
 #include "cpu/arm/classic/modes.h"
+#include "cpu/lift/idioms.h"
 #include "support/base/alloc.h"
 
 #define HIGH_VECTORS 0xffff0000U
@@ -40,19 +41,33 @@ static const struct {
     /* clang-format on */
 };
 
+static const struct decode_row branch_rows[] = {
+    /* clang-format off */
+    IDIOM("B", "1110 1010 imm:s24<<2"),
+    /* clang-format on */
+};
+static struct idioms branches = { .set = A32_SET_OF_ROWS("branches", 32, branch_rows) };
+
+static const struct decode_row pc_load_rows[] = {
+    /* clang-format off */
+    IDIOM("LDR PC, [PC, #imm]", "1110 010 1 1 0 0 1 1111 1111 imm:12"),
+    /* clang-format on */
+};
+static struct idioms pc_loads = { .set = A32_SET_OF_ROWS("pc loads", 32, pc_load_rows) };
+
 /* Where a vector leads, if it is a branch or a load of the PC. */
 static uint32_t follow_vector(struct processor *p, uint32_t vector)
 {
-    const uint32_t branch = 0xea;     /* b label */
-    const uint32_t load_pc = 0xe59ff; /* ldr pc, [pc, #offset] */
+    struct a32_fields f;
     uint32_t insn = 0;
+    uint32_t pc = vector + 8;
     uint32_t target = vector;
 
     processor_read(p, vector, &insn, 1);
-    if (insn >> 24 == branch)
-        return vector + 8 + 4 * sign_extend(insn, 24);
-    if (insn >> 12 == load_pc)
-        processor_read(p, vector + 8 + bits(insn, 11, 0), &target, 1);
+    if (idioms_match(&branches, insn, &f))
+        return pc + f.imm;
+    if (idioms_match(&pc_loads, insn, &f))
+        processor_read(p, pc + f.imm, &target, 1);
     return target;
 }
 

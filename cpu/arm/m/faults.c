@@ -1,7 +1,9 @@
 /* Faults: their status bits, their escalation, and what a person is told of them. */
 #include "cpu/arm/m/faults.h"
 
+#include "cpu/arm/a32/lift/fields.h"
 #include "cpu/arm/m/priority.h"
+#include "cpu/lift/idioms.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -104,13 +106,22 @@ static bool is_execute_never(uint32_t address)
     return (address >= 0x40000000 && address < 0x60000000) || address >= 0xa0000000;
 }
 
+/* Thumb's coprocessor instructions. The field `index` is the manual's coproc, the number of the coprocessor. */
+static const struct decode_row coprocessor_insn_rows[] = {
+    /* clang-format off */
+    IDIOM("coprocessor", "111x 11 op:2!=3 xxxx xxxx xxxx index:4 xxxx xxxx"),
+    /* clang-format on */
+};
+static struct idioms coprocessor_insns = { .set = A32_SET_OF_ROWS("coprocessor insns", 32, coprocessor_insn_rows) };
+
 /* The only coprocessors that there can be are 10 and 11, which are the floating-point unit. */
 static bool needs_absent_coprocessor(const struct m_processor *m, const struct block_insn *insn)
 {
-    unsigned number = bits(insn->encoding, 11, 8);
-    bool is_for_coprocessor = insn->size == 4 && bits(insn->encoding, 27, 26) == 3 && bits(insn->encoding, 25, 24) != 3;
+    struct a32_fields f;
 
-    return is_for_coprocessor && !((number == 10 || number == 11) && m_has(m, ARM_VFPV2));
+    if (insn->size != 4 || !idioms_match(&coprocessor_insns, insn->encoding, &f))
+        return false;
+    return !((f.index == 10 || f.index == 11) && m_has(m, ARM_VFPV2));
 }
 
 static enum m_fault fault_for(const struct m_processor *m, const struct engine_stop *stop)

@@ -172,5 +172,5 @@ static const struct a32_system_row wide_rows[] = {
 };
 /* clang-format on */
 
-const struct decode_set m_thumb_16_set = A32_SYSTEM_SET("m16", 16, narrow_rows);
-const struct decode_set m_thumb_32_set = A32_SYSTEM_SET("m32", 32, wide_rows);
+const struct decode_set m_thumb_16_set = A32_SET_OF_ROWS("m16", 16, narrow_rows);
+const struct decode_set m_thumb_32_set = A32_SET_OF_ROWS("m32", 32, wide_rows);

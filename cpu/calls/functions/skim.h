@@ -1,9 +1,14 @@
 /*
- * A quick look at code that no symbol or unwind table describes, to see where its functions begin. It tells only the
- * instructions that shape a function from the rest, so it is far faster than decoding, and it may be misled by data.
+ * A quick look at code that no symbol or unwind table describes, to see where its functions begin. A skimmer matches
+ * each instruction against a few idioms (cpu/lift/idioms.h), which tell those that shape a function from the rest. It
+ * follows no branch, so it may be misled by data.
  */
 #pragma once
 
+#include <endian.h>
+#include <string.h>
+
+#include "cpu/lift/idioms.h"
 #include "support/base/bits.h"
 #include "support/containers/array.h"
 
@@ -19,10 +24,11 @@ enum skim_kind {
     SKIM_END,      /* A return, an indirect tail call or a trap. */
 };
 
+/* What a skimmer makes of one instruction. Each member is a whole word, since GCC packs narrower ones slowly. */
 struct skimmed {
-    uint16_t size; /* With any table that follows. */
-    uint8_t kind;  /* enum skim_kind */
-    uint8_t literal_size;
+    int32_t size; /* With any table that follows. */
+    enum skim_kind kind;
+    unsigned literal_size;
     int32_t offset; /* From the instruction to its target or literal. */
 };
 
@@ -53,22 +59,29 @@ extern const struct skimmer a32_skimmer, a64_skimmer, ppc_skimmer;
 /* skim_halfword and skim_word read code at an offset from the place, and give 0 past its end. */
 static inline uint32_t skim_halfword(const struct skim *code, size_t offset)
 {
-    if (offset + 2 > code->left)
+    uint16_t halfword;
+
+    if (offset + sizeof halfword > code->left)
         return 0;
-    return read_uint(code->bytes + offset, 2, code->big_endian);
+    memcpy(&halfword, code->bytes + offset, sizeof halfword);
+    return code->big_endian ? be16toh(halfword) : le16toh(halfword);
 }
 
 static inline uint32_t skim_word(const struct skim *code, size_t offset)
 {
-    uint32_t first = skim_halfword(code, offset), second = skim_halfword(code, offset + 2);
-    return code->big_endian ? first << 16 | second : second << 16 | first;
+    uint32_t word;
+
+    if (offset + sizeof word > code->left)
+        return skim_halfword(code, offset) << (code->big_endian ? 16 : 0);
+    memcpy(&word, code->bytes + offset, sizeof word);
+    return code->big_endian ? be32toh(word) : le32toh(word);
 }
 
-/* One of the instructions that stubs are made of. */
+/* The row of an instruction that stubs are made of. */
 struct stub_part {
-    uint32_t mask, value;
-    bool is_last;
+    struct decode_row row;
+    bool is_last; /* The stub leaves by this instruction. */
 };
 
-/* Whether the words at the offset are all such parts, up to a last one. */
-bool skim_is_made_of(const struct skim *code, size_t offset, const struct stub_part *parts, size_t count);
+/* Whether the words at the place are all among the `parts`, whose rows are struct stub_part, up to a last one. */
+bool skim_is_made_of(const struct skim *code, struct idioms *parts);

@@ -103,7 +103,7 @@ void ppc_lift(struct lifter *l)
         return;
 
     struct ppc_fields f;
-    unsigned set = bits(word, 31, 26) == MAC_OPCODE && lift_has_feature(l, PPC_MAC) ? SET_MAC : SET_COMMON;
+    unsigned set = ppc_primary_opcode(word) == MAC_OPCODE && lift_has_feature(l, PPC_MAC) ? SET_MAC : SET_COMMON;
     const struct ppc_row *row = (const struct ppc_row *)lift_decode(l, set, word, &f);
     if (!row) {
         lift_undefined(l);

@@ -1,100 +1,158 @@
+/*
+ * The skimmer for PowerPC: the idioms by which functions begin, branch and end, and those that linkers make stubs of.
+ * Each pattern is spaced as its instruction's row is, with some operands fixed. The conventions are those of the ELF
+ * ABIs for 32-bit and 64-bit PowerPC.
+ */
 #include "cpu/calls/functions/skim.h"
 
+#include "cpu/ppc/lift/fields.h"
+
 enum {
-    OPCODE_BC = 16,
-    OPCODE_B = 18,
+    INSN_SIZE = 4,
     TRACEBACK_TABLE_SIZE = 12, /* With the zero word that starts it. */
-
-    NOP = 0x60000000,
-    GROUP_ENDING_NOP = 0x60420000, /* ori 2,2,0 */
-    BCTR = 0x4e800420,
-    BLR = 0x4e800020,
-    TRAP = 0x7fe00008,
-    MFLR_R0 = 0x7c0802a6,
-
-    /* Without their immediate halves. */
-    ADDIS_R2_R12 = 0x3c4c,
-    LIS_R2 = 0x3c40,
-    ADDI_R2_R2 = 0x3842,
 };
 
-static struct skimmed of_kind(enum skim_kind kind, int64_t offset)
-{
-    return (struct skimmed){ .size = 4, .kind = kind, .offset = (int32_t)offset };
-}
+/* ---- The two entries of an ELFv2 function ---- */
 
-/* An ELFv2 function's global entry finds the TOC, which local callers have already. */
+static const struct decode_row toc_high_rows[] = {
+    /* clang-format off */
+    IDIOM("addis r2, r12, high", "001111 00010 01100 xxxxxxxxxxxxxxxx"),
+    IDIOM("lis r2, high",        "001111 00010 00000 xxxxxxxxxxxxxxxx"),
+    /* clang-format on */
+};
+static struct idioms toc_high = { .set = PPC_SET_OF_ROWS("toc high", toc_high_rows) };
+
+static const struct decode_row toc_low_rows[] = { IDIOM("addi r2, r2, low", "001110 00010 00010 xxxxxxxxxxxxxxxx") };
+static struct idioms toc_low = { .set = PPC_SET_OF_ROWS("toc low", toc_low_rows) };
+
+/* The global entry finds the TOC in two instructions. Local callers have the TOC already, and skip them. */
 static unsigned second_entry(const struct skim *code)
 {
-    uint32_t first = skim_word(code, 0) >> 16, second = skim_word(code, 4) >> 16;
-    return (first == ADDIS_R2_R12 || first == LIS_R2) && second == ADDI_R2_R2 ? 8 : 0;
+    bool finds_toc =
+        idioms_match(&toc_high, skim_word(code, 0), NULL) && idioms_match(&toc_low, skim_word(code, INSN_SIZE), NULL);
+    return finds_toc ? 2 * INSN_SIZE : 0;
 }
 
-static int64_t distance_to_target(const struct skim *code, uint32_t word, unsigned width)
-{
-    int64_t field = sign_extend(word & ~3u, width);
-    bool is_absolute = bit(word, 1);
+/* ---- Skimming ---- */
 
-    return is_absolute ? (int64_t)(field - code->address) : field;
+struct skim_row {
+    struct decode_row row;
+    enum skim_kind kind;
+    /* Null, or adds what depends on the instruction's fields or its neighbours. It finds the size and the kind set. */
+    struct skimmed (*complete)(const struct skim *code, const struct ppc_fields *f, struct skimmed insn);
+};
+
+/* A row names one of LI and BD, and the other is 0. */
+static struct skimmed branch(const struct skim *code, const struct ppc_fields *f, struct skimmed insn)
+{
+    insn.offset = (int32_t)((f->LI | f->BD) - (f->AA ? code->address : 0));
+    return insn;
+}
+
+/* A traceback table may follow a function. It starts with a zero word, and then one that no instruction could be. */
+static struct skimmed skip_traceback(const struct skim *code, const struct ppc_fields *f, struct skimmed insn)
+{
+    uint32_t next = skim_word(code, INSN_SIZE);
+
+    (void)f;
+    if (next != 0 && ppc_primary_opcode(next) == 0)
+        insn.size = TRACEBACK_TABLE_SIZE;
+    return insn;
+}
+
+static struct skimmed global_entry(const struct skim *code, const struct ppc_fields *f, struct skimmed insn)
+{
+    (void)f;
+    if (second_entry(code))
+        insn.kind = SKIM_PROLOGUE;
+    return insn;
+}
+
+static const struct skim_row rows[] = {
+    /* clang-format off */
+    { IDIOM("zeros",            "000000 00000 00000 0000000000000000"), SKIM_FILLER, skip_traceback },
+    { IDIOM("illegal",          "000000 xxxxx xxxxx xxxxxxxxxxxxxxxx"), SKIM_FILLER, NULL },
+    { IDIOM("nop",              "011000 00000 00000 0000000000000000"), SKIM_FILLER, NULL },
+    { IDIOM("group-ending nop", "011000 00010 00010 0000000000000000"), SKIM_FILLER, NULL },
+
+    { IDIOM("bl", "010010 LI:s24<<2 AA:1 1"),             SKIM_CALL, branch },
+    { IDIOM("b",  "010010 LI:s24<<2 AA:1 0"),             SKIM_JUMP, branch },
+    { IDIOM("bc", "010000 xxxxx xxxxx BD:s14<<2 AA:1 x"), SKIM_FORK, branch },
+
+    { IDIOM("bctr", "010011 10100 00000 000 00 1000010000 0"), SKIM_DISPATCH, NULL },
+    { IDIOM("blr",  "010011 10100 00000 000 00 0000010000 0"), SKIM_END,      NULL },
+    { IDIOM("trap", "011111 11111 00000 00000 0000000100 0"),  SKIM_END,      NULL },
+
+    { IDIOM("mflr r0",  "011111 00000 01000 00000 0101010011 0"), SKIM_PROLOGUE, NULL },
+    { IDIOM("addis r2", "001111 00010 xxxxx xxxxxxxxxxxxxxxx"),   SKIM_PLAIN,    global_entry },
+    /* clang-format on */
+};
+static struct idioms idioms = { .set = PPC_SET_OF_ROWS("skim ppc", rows) };
+
+/* It is out of line, so that the many instructions that match nothing save no registers. */
+__attribute__((noinline)) static struct skimmed match(const struct skim *code, uint32_t word)
+{
+    struct ppc_fields f;
+    struct skimmed insn = { .size = INSN_SIZE, .kind = SKIM_PLAIN };
+    const struct skim_row *row = (const struct skim_row *)idioms_match(&idioms, word, &f);
+
+    if (!row)
+        return insn;
+    insn.kind = row->kind;
+    return row->complete ? row->complete(code, &f, insn) : insn;
 }
 
 static struct skimmed look(struct skim *code)
 {
-    uint32_t word = skim_word(code, 0), next = skim_word(code, 4);
-    unsigned opcode = word >> 26;
-    bool links = bit(word, 0);
+    uint32_t word = skim_word(code, 0);
 
-    if (word == 0 && next != 0 && next >> 26 == 0)
-        return (struct skimmed){ .size = TRACEBACK_TABLE_SIZE, .kind = SKIM_FILLER };
-    if (opcode == 0 || word == NOP || word == GROUP_ENDING_NOP)
-        return of_kind(SKIM_FILLER, 0);
-    if (opcode == OPCODE_B)
-        return of_kind(links ? SKIM_CALL : SKIM_JUMP, distance_to_target(code, word, 26));
-    if (opcode == OPCODE_BC)
-        return of_kind(SKIM_FORK, distance_to_target(code, word, 16));
-    if (word == BCTR)
-        return of_kind(SKIM_DISPATCH, 0);
-    if (word == BLR || word == TRAP)
-        return of_kind(SKIM_END, 0);
-    if (word == MFLR_R0 || second_entry(code))
-        return of_kind(SKIM_PROLOGUE, 0);
-    return of_kind(SKIM_PLAIN, 0);
+    if (idioms_may_match(&idioms, word))
+        return match(code, word);
+    return (struct skimmed){ .size = INSN_SIZE, .kind = SKIM_PLAIN };
 }
 
+/* ---- Stubs ---- */
+
 /* Linkers keep to r0, r2, r11 and r12. A compiler's own indirect tail call starts from r9 or an argument. */
+static const struct stub_part stub_rows[] = {
+    /* clang-format off */
+    { IDIOM("nop",                  "011000 00000 00000 0000000000000000"),      .is_last = false },
+    { IDIOM("std r2, D(r1)",        "111110 00010 00001 xxxxxxxxxxxxxx xx"),     .is_last = false },
+    { IDIOM("addi or addis r11",    "00111x 01011 xxxxx xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("addi or addis r12",    "00111x 01100 xxxxx xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("addi or addis r2, r2", "00111x 00010 00010 xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("addi r0, r12",         "001110 00000 01100 xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("lwz or lwzu r0",       "10000x 00000 xxxxx xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("lwz r11",              "100000 01011 xxxxx xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("lwz r12",              "100000 01100 xxxxx xxxxxxxxxxxxxxxx"),      .is_last = false },
+    { IDIOM("ld r0 or r2",          "111010 000x0 xxxxx xxxxxxxxxxxxxx 00"),     .is_last = false },
+    { IDIOM("ld r11",               "111010 01011 xxxxx xxxxxxxxxxxxxx 00"),     .is_last = false },
+    { IDIOM("ld r12, D(r2)",        "111010 01100 00010 xxxxxxxxxxxxxx 00"),     .is_last = false },
+    { IDIOM("ld r12, D(r11)",       "111010 01100 01011 xxxxxxxxxxxxxx 00"),     .is_last = false },
+    { IDIOM("ld r12, D(r12)",       "111010 01100 01100 xxxxxxxxxxxxxx 00"),     .is_last = false },
+    { IDIOM("ld r12, 8(r3)",        "111010 01100 00011 00000000000010 00"),     .is_last = false },
+    { IDIOM("add r0",               "011111 00000 xxxxx xxxxx 0 100001010 0"),   .is_last = false },
+    { IDIOM("add r11",              "011111 01011 xxxxx xxxxx 0 100001010 0"),   .is_last = false },
+    { IDIOM("subf r8 to r15",       "011111 01xxx xxxxx xxxxx 0 000101000 0"),   .is_last = false },
+    { IDIOM("srdi r0, r0, 2",       "011110 00000 00000 11110 00010 0 000 1 0"), .is_last = false },
+    { IDIOM("xor r2, r12, r12",     "011111 01100 00010 01100 0100111100 0"),    .is_last = false },
+    { IDIOM("mr r0, r3",            "011111 00011 00000 00011 0110111100 0"),    .is_last = false },
+    { IDIOM("cmpi or cmpli with 0", "00101x 000 0 x xxxxx 0000000000000000"),    .is_last = false },
+    { IDIOM("mflr or mtlr",         "011111 xxxxx 01000 00000 01x1010011 0"),    .is_last = false },
+    { IDIOM("mtctr",                "011111 xxxxx 01001 00000 0111010011 0"),    .is_last = false },
+    { IDIOM("bcl 20, 31, .+4",      "010000 10100 11111 00000000000001 0 1"),    .is_last = false },
+    { IDIOM("bcctr",                "010011 xxxxx xxxxx 000 00 1000010000 0"),   .is_last = true },
+
+    /* The shortcut past __tls_get_addr adds the thread pointer, which is r13 in 64 bits and r2 in 32. */
+    { IDIOM("add r3, r12, r13", "011111 00011 01100 01101 0 100001010 0"), .is_last = true },
+    { IDIOM("add r3, r12, r2",  "011111 00011 01100 00010 0 100001010 0"), .is_last = true },
+    /* clang-format on */
+};
+static struct idioms stub_parts = { .set = PPC_SET_OF_ROWS("ppc stubs", stub_rows) };
+
 static bool is_stub(const struct skim *code)
 {
-    static const struct stub_part parts[] = {
-        { 0xffffffff, 0x60000000, false }, /* nop                      */
-        { 0xffff0000, 0xf8410000, false }, /* std   r2, offset(r1)     */
-        { 0xfbe00000, 0x39600000, false }, /* addi, addis to r11       */
-        { 0xfbe00000, 0x39800000, false }, /* addi, addis to r12       */
-        { 0xfbff0000, 0x38420000, false }, /* addi, addis r2, r2       */
-        { 0xffff0000, 0x380c0000, false }, /* addi  r0, r12            */
-        { 0xfbe00000, 0x80000000, false }, /* lwz, lwzu to r0          */
-        { 0xffe00000, 0x81600000, false }, /* lwz   to r11             */
-        { 0xffe00000, 0x81800000, false }, /* lwz   to r12             */
-        { 0xffa00003, 0xe8000000, false }, /* ld    to r0 or r2        */
-        { 0xffe00003, 0xe9600000, false }, /* ld    to r11             */
-        { 0xffff0003, 0xe9820000, false }, /* ld    r12, offset(r2)    */
-        { 0xffff0003, 0xe98b0000, false }, /* ld    r12, offset(r11)   */
-        { 0xffff0003, 0xe98c0000, false }, /* ld    r12, offset(r12)   */
-        { 0xffffffff, 0xe9830008, false }, /* ld    r12, 8(r3)         */
-        { 0xffe007ff, 0x7c000214, false }, /* add   to r0              */
-        { 0xffe007ff, 0x7d600214, false }, /* add   to r11             */
-        { 0xff0007ff, 0x7d000050, false }, /* subf  to r11 or r12      */
-        { 0xffffffff, 0x7800f082, false }, /* srdi  r0, r0, 2          */
-        { 0xffffffff, 0x7d826278, false }, /* xor   r2, r12, r12       */
-        { 0xffffffff, 0x7c601b78, false }, /* mr    r0, r3             */
-        { 0xfbc0ffff, 0x28000000, false }, /* compare with 0           */
-        { 0xfc1ffeff, 0x7c0802a6, false }, /* mflr, mtlr               */
-        { 0xfc1fffff, 0x7c0903a6, false }, /* mtctr                    */
-        { 0xffffffff, 0x429f0005, false }, /* bcl   20, 31, .+4        */
-        { 0xfc00ffff, 0x4c000420, true },  /* bctr, bnectr             */
-        { 0xffffffff, 0x7c6c6a14, true },  /* add   r3, r12, r13       The shortcut past __tls_get_addr, */
-        { 0xffffffff, 0x7c6c1214, true },  /* add   r3, r12, r2        and its 32-bit form. */
-    };
-    return skim_is_made_of(code, 0, parts, COUNT(parts));
+    return skim_is_made_of(code, &stub_parts);
 }
 
 const struct skimmer ppc_skimmer = { look, is_stub, second_entry };

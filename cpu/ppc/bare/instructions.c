@@ -180,16 +180,7 @@ static const struct system_row rows[] = {
 };
 /* clang-format on */
 
-static const struct decode_table table = DECODE_TABLE(rows);
-static const struct decode_table *const tables[] = { &table, NULL };
-
-const struct decode_set ppc_system_set = {
-    .name = "ppc system",
-    .width = 32,
-    .tables = tables,
-    .fields = ppc_field_names,
-    .fields_size = sizeof(struct ppc_fields),
-};
+const struct decode_set ppc_system_set = PPC_SET_OF_ROWS("ppc system", rows);
 
 void ppc_perform(struct processor *p, const struct engine_stop *stop)
 {

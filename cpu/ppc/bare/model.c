@@ -1,9 +1,11 @@
 /* Interrupts: where their vectors are, and what they save. */
 #include "cpu/ppc/bare/model.h"
 
+#include "cpu/lift/idioms.h"
 #include "cpu/ppc/bare/instructions.h"
 #include "cpu/ppc/bare/timers.h"
 #include "cpu/ppc/features.h"
+#include "cpu/ppc/lift/fields.h"
 #include "cpu/timing/core/core.h"
 #include "support/base/alloc.h"
 
@@ -63,16 +65,23 @@ static uint32_t vector_of(const struct ppc_processor *ppc, enum ppc_exception ex
     }
 }
 
+static const struct decode_row branch_rows[] = {
+    /* clang-format off */
+    IDIOM("b", "010010 LI:s24<<2 AA:1 0"),
+    /* clang-format on */
+};
+static struct idioms branches = { .set = PPC_SET_OF_ROWS("branches", branch_rows) };
+
 /* Where a vector leads, if it is a branch. */
 static uint32_t follow_vector(struct processor *p, uint32_t vector)
 {
-    const uint32_t branch = 18, absolute = 2, links = 1;
+    struct ppc_fields f;
     uint32_t insn = 0;
 
     processor_read(p, vector, &insn, 1);
-    if (insn >> 26 != branch || (insn & links))
+    if (!idioms_match(&branches, insn, &f))
         return vector;
-    return (insn & absolute ? 0 : vector) + sign_extend(insn & ~3U, 26);
+    return (f.AA ? 0 : vector) + f.LI;
 }
 
 static void interrupt(struct ppc_processor *ppc, enum ppc_exception exception, const struct engine_stop *stop,

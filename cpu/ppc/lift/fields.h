@@ -53,3 +53,11 @@ struct ppc_row {
     }
 
 extern const struct decode_field ppc_field_names[];
+
+/* The initialiser of a decode set that has one array of rows, as a table of idioms does. */
+#define PPC_SET_OF_ROWS(name, rows) DECODE_SET_OF_ROWS(name, 32, rows, ppc_field_names, sizeof(struct ppc_fields))
+
+static inline unsigned ppc_primary_opcode(uint32_t word)
+{
+    return bits(word, 31, 26);
+}

@@ -7,6 +7,7 @@
 #include "cpu/arm/a32/neon/tables.h"
 #include "cpu/arm/a32/vfp/tables.h"
 #include "cpu/arm/m/extensions.h"
+#include "cpu/lift/idioms.h"
 
 #define SHARED_TABLES \
     &a32_vfp_table, &a32_vfp_half_table, &a32_shared_neon_table, &a32_cp15_table, &a32_shared_unimplemented_table
@@ -104,30 +105,37 @@ static uint64_t advance_it(unsigned it)
     return bits(it, 2, 0) == 0 ? 0 : (it & 0xe0) | ((it << 1) & 0x1f);
 }
 
-/* Before Thumb-2, the only wide instructions were BL and BLX, with both J bits set. */
-static bool needs_thumb_2(uint32_t wide)
+/* Before Thumb-2, the only 32-bit Thumb instructions were BL and BLX, with J1 and J2 both set. */
+static const struct decode_row thumb_1_call_rows[] = {
+    /* clang-format off */
+    IDIOM("BL or BLX", "11110 x xxxxxxxxxx 11 1 x 1 xxxxxxxxxxx"),
+    /* clang-format on */
+};
+static struct idioms thumb_1_calls = { .set = A32_SET_OF_ROWS("thumb 1 calls", 32, thumb_1_call_rows) };
+
+/* Traps and returns false if the 32-bit instruction came with Thumb-2, and the core is older. */
+static bool admit_wide_thumb(struct lifter *l, uint32_t word)
 {
-    return (wide & 0xf800e800) != 0xf000e800;
+    if (lift_has_feature(l, ARM_V6T2) || lift_has_feature(l, ARM_M))
+        return true;
+    return idioms_match(&thumb_1_calls, word, NULL) || lift_require(l, ARM_V6T2);
 }
 
 static void lift_thumb(struct lifter *l)
 {
-    enum {
-        FIRST_WIDE_PREFIX = 0xe800
-    };
     struct a32_fields f = { 0 };
     uint32_t word, second;
 
     if (!lift_fetch(l, l->pc, 2, &word))
         return;
-    bool is_wide = word >= FIRST_WIDE_PREFIX;
+    bool is_wide = a32_starts_wide_thumb(word);
     if (is_wide) {
         if (!lift_fetch(l, (uint32_t)(l->pc + 2), 2, &second))
             return;
         word = word << 16 | second;
     }
     f.row = (const struct a32_row *)lift_decode(l, is_wide ? A32_SET_THUMB_32 : A32_SET_THUMB_16, word, &f);
-    if (f.row && is_wide && needs_thumb_2(word) && !lift_has_feature(l, ARM_M) && !lift_require(l, ARM_V6T2))
+    if (f.row && is_wide && !admit_wide_thumb(l, word))
         return;
 
     unsigned it = l->location >> ARM_LOCATION_IT_SHIFT;

@@ -1,104 +1,133 @@
-/* The skimmer for A32 and Thumb. */
+/*
+ * The skimmer for A32 and Thumb: the idioms by which functions begin, branch and end, and those that linkers make stubs
+ * of. Each pattern is spaced as its instruction's is in cpu/arm/a32/encodings, with some operands fixed.
+ */
 #include "cpu/calls/functions/skim.h"
 
+#include "cpu/arm/a32/lift/fields.h"
+#include "cpu/arm/a32/state.h"
+
 enum {
-    ALWAYS = 14,
-    LR = 14,
-    PC = 15,
-    THUMB_BX_PC = 0x4778,
-    MODE_SAMPLE_WORDS = 6,
-    MAX_TABLE_SIZE = 2048,
+    MODE_SAMPLE_WORDS = 6, /* How many words are read to guess a function's instruction set. */
+    MAX_TABLE_SIZE = 2048, /* Of TBB or TBH, in bytes. */
 };
 
-/* The top five bits of a Thumb halfword. */
-enum {
-    T16_LSL = 0x00,
-    T16_DATA_OR_BX = 0x08,
-    T16_LDR_LITERAL = 0x09,
-    T16_MISCELLANEOUS = 0x16,
-    T16_B_CONDITIONAL = 0x1a,
-    T16_B = 0x1c,
-    T32_FIRST_PREFIX = 0x1d,
+struct skim_row {
+    struct decode_row row;
+    enum skim_kind kind;
+    /* Null, or adds what depends on the instruction's fields or its neighbours. It finds the size and the kind set. */
+    struct skimmed (*complete)(struct skim *code, const struct a32_fields *f, struct skimmed insn);
 };
 
-static struct skimmed narrow(enum skim_kind kind, int64_t offset)
+/* ---- Targets and literals ---- */
+
+/* How far the PC that an instruction reads lies beyond the instruction. */
+static int pc_offset(const struct skim *code)
 {
-    return (struct skimmed){ .size = 2, .kind = kind, .offset = (int32_t)offset };
+    return code->is_thumb ? 4 : 8;
 }
 
-static struct skimmed wide(enum skim_kind kind, int64_t offset)
+/* pc_offset for the manual's Align(PC, 4). */
+static int aligned_pc_offset(const struct skim *code)
 {
-    return (struct skimmed){ .size = 4, .kind = kind, .offset = (int32_t)offset };
+    return pc_offset(code) - (code->is_thumb ? (int)(code->address & 2) : 0);
 }
 
-/* From the instruction to the PC that it reads, aligned to a word. */
-static int literal_base(const struct skim *code)
+static struct skimmed branch(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
-    return code->is_thumb ? 4 - (int)(code->address & 2) : 8;
-}
-
-static struct skimmed narrow_literal(const struct skim *code, int offset)
-{
-    struct skimmed insn = narrow(SKIM_LITERAL, literal_base(code) + offset);
-    insn.literal_size = 4;
+    insn.offset = pc_offset(code) + a32_branch_offset(f);
     return insn;
 }
 
-/* Bit 23 says which way the offset goes, in both instruction sets. */
-static struct skimmed wide_literal(const struct skim *code, uint32_t word, int offset, unsigned size)
+/* In A32, `op` is bit 1 of the offset. */
+static struct skimmed blx(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
-    struct skimmed insn = wide(SKIM_LITERAL, literal_base(code) + (bits(word, 23, 23) ? offset : -offset));
-    insn.literal_size = size;
+    insn.offset = aligned_pc_offset(code) + a32_branch_offset(f) + 2 * f->op;
     return insn;
 }
 
-static bool is_vldr_literal(uint32_t word)
+static struct skimmed literal(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
-    return (word & 0x0f3f0e00) == 0x0d1f0a00;
+    insn.offset = aligned_pc_offset(code) + (f->U ? f->imm : -f->imm);
+    insn.literal_size = f->sz ? 8 : 4;
+    return insn;
 }
 
-static struct skimmed vldr_literal(const struct skim *code, uint32_t word)
+/* ---- A32 ---- */
+
+/* MOV LR, PC makes the branch that follows it a call, so that branch must not be taken for the function's end. */
+static struct skimmed skip_branch(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
-    return wide_literal(code, word, 4 * (int)bits(word, 7, 0), bits(word, 8, 8) ? 8 : 4);
+    (void)code, (void)f;
+    insn.size += 4;
+    return insn;
 }
 
-static struct skimmed look_at_a32(const struct skim *code)
+static const struct skim_row arm_rows[] = {
+    /* clang-format off */
+    { IDIOM("zeros",      "0000 0000 0000 0000 0000 0000 0000 0000"),   SKIM_FILLER, NULL },
+    { IDIOM("MOV R0, R0", "1110 000 1101 0 0000 0000 00000 00 0 0000"), SKIM_FILLER, NULL },
+    { IDIOM("NOP",        "1110 0011 0010 0000 1111 0000 00000000"),    SKIM_FILLER, NULL },
+
+    { IDIOM("BLX",  "1111 101 op:1 imm:s24<<2"), SKIM_CALL, blx },
+    { IDIOM("BL",   "xxxx 1011 imm:s24<<2"),     SKIM_CALL, branch },
+    { IDIOM("B",    "1110 1010 imm:s24<<2"),     SKIM_JUMP, branch },
+    { IDIOM("B<c>", "xxxx 1010 imm:s24<<2"),     SKIM_FORK, branch },
+
+    { IDIOM("LDR",  "xxxx 010 1 U:1 0 0 1 1111 Rt:4!=15 imm:12"),      SKIM_LITERAL, literal },
+    { IDIOM("VLDR", "xxxx 1101 U:1 x 01 1111 xxxx 101 sz:1 imm:8<<2"), SKIM_LITERAL, literal },
+
+    { IDIOM("LDR PC, [PC, Rm, LSL #2]", "xxxx 011 1 1 0 0 1 1111 1111 00010 00 0 xxxx"), SKIM_DISPATCH, NULL },
+    { IDIOM("ADD PC, PC, Rm, LSL #2",   "xxxx 000 0100 0 1111 1111 00010 00 0 xxxx"),    SKIM_DISPATCH, NULL },
+
+    { IDIOM("PUSH {..., LR}",     "1110 100 1 0 0 1 0 1101 x1xxxxxxxxxxxxxx"),  SKIM_PROLOGUE, NULL },
+    { IDIOM("STR LR, [SP, #-4]!", "1110 010 1 0 0 1 0 1101 1110 000000000100"), SKIM_PROLOGUE, NULL },
+    { IDIOM("MOV LR, PC",         "1110 000 1101 0 0000 1110 00000 00 0 1111"), SKIM_PLAIN,    skip_branch },
+
+    /* The row for LDR PC also takes in SDIV, UDIV and SMMUL. In data processing, an `op` of 2 is a comparison. */
+    { IDIOM("LDM {..., PC}",         "1110 100 x x x x 1 xxxx 1xxxxxxxxxxxxxxx"),     SKIM_END, NULL },
+    { IDIOM("LDR PC",                "1110 01x x x x x 1 xxxx 1111 xxxxxxxxxxxx"),    SKIM_END, NULL },
+    { IDIOM("data processing to PC", "1110 00x op:2!=2 xx x xxxx 1111 xxxxxxxxxxxx"), SKIM_END, NULL },
+    { IDIOM("BX",                    "1110 0001 0010 1111 1111 1111 0001 xxxx"),      SKIM_END, NULL },
+    /* clang-format on */
+};
+static struct idioms arm_idioms = { .set = A32_SET_OF_ROWS("skim a32", 32, arm_rows) };
+
+/* ---- Thumb ---- */
+
+static const struct decode_row bx_rows[] = { IDIOM("BX", "010001 110 Rm:4 000") };
+static struct idioms thumb_bx = { .set = A32_SET_OF_ROWS("skim bx", 16, bx_rows) };
+
+/* A switch may add an offset to a register, and then BX to that register. */
+static struct skimmed add_before_bx(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
-    uint32_t word = skim_word(code, 0);
-    uint32_t operation = bits(word, 27, 0);
-    unsigned condition = word >> 28;
-    int64_t branch_offset = 8 + 4 * sign_extend(word, 24);
+    struct a32_fields bx;
 
-    if (word == 0 || word == 0xe1a00000 || word == 0xe320f000) /* mov r0, r0; nop */
-        return wide(SKIM_FILLER, 0);
-    if (bits(word, 27, 25) == 5 && condition > ALWAYS) /* blx */
-        return wide(SKIM_CALL, branch_offset + (bits(word, 24, 24) ? 2 : 0));
-    if (bits(word, 27, 24) == 0xb) /* bl */
-        return wide(SKIM_CALL, branch_offset);
-    if (bits(word, 27, 24) == 0xa) /* b */
-        return wide(condition == ALWAYS ? SKIM_JUMP : SKIM_FORK, branch_offset);
-    if ((word & 0x0f7f0000) == 0x051f0000 && bits(word, 15, 12) != PC) /* ldr */
-        return wide_literal(code, word, (int)bits(word, 11, 0), 4);
-    if (is_vldr_literal(word))
-        return vldr_literal(code, word);
-    if ((operation & ~15u) == 0x79ff100 || (operation & ~15u) == 0x08ff100) /* ldr pc or add pc, by a table */
-        return wide(SKIM_DISPATCH, 0);
-    if (condition != ALWAYS)
-        return wide(SKIM_PLAIN, 0);
-    if ((operation & 0xfff4000) == 0x92d4000 || operation == 0x52de004) /* push with lr */
-        return wide(SKIM_PROLOGUE, 0);
-    if (word == 0xe1a0e00f) /* mov lr, pc, which makes the next instruction a call */
-        return (struct skimmed){ .size = 8, .kind = SKIM_PLAIN };
-
-    bool loads_pc = (word & 0x0e108000) == 0x08108000 || (word & 0x0c10f000) == 0x0410f000; /* ldm, ldr */
-    bool computes_pc = (word & 0x0c00f000) == 0x0000f000 && bits(word, 24, 23) != 2; /* But not tst, teq, cmp, cmn */
-    bool is_bx = (operation & ~15u) == 0x12fff10;
-    return wide(loads_pc || computes_pc || is_bx ? SKIM_END : SKIM_PLAIN, 0);
+    if (idioms_match(&thumb_bx, skim_halfword(code, 2), &bx) && bx.Rm == f->Rdn)
+        return (struct skimmed){ .size = 4, .kind = SKIM_DISPATCH };
+    return insn;
 }
 
-/* The table of TBB or TBH ends where the first of the cases begins. */
-static struct skimmed table_branch(const struct skim *code, bool has_halfwords)
+/* BX PC goes on in A32 at the next word, past a halfword of padding. */
+static struct skimmed enter_a32(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
+    (void)f;
+    code->is_thumb = false;
+    insn.size += 2;
+    return insn;
+}
+
+/* The lowest set bit of IT's mask gives the length of the block. */
+static struct skimmed open_it_block(struct skim *code, const struct a32_fields *f, struct skimmed insn)
+{
+    code->conditional_count = 4 - __builtin_ctz(f->mask);
+    return insn;
+}
+
+/* The table of TBB or TBH follows the instruction, and ends where the first of the cases begins. */
+static struct skimmed skip_table(struct skim *code, const struct a32_fields *f, struct skimmed insn)
+{
+    bool has_halfwords = f->size;
     size_t size = 0;
 
     for (size_t end = MIN(code->left - 4, MAX_TABLE_SIZE); size < end; size += 1 + has_halfwords) {
@@ -106,116 +135,123 @@ static struct skimmed table_branch(const struct skim *code, bool has_halfwords)
         if (target > size)
             end = MIN(end, target);
     }
-    return (struct skimmed){ .size = 4 + size, .kind = SKIM_DISPATCH };
-}
-
-static struct skimmed wide_thumb_branch(const struct skim *code, uint32_t word)
-{
-    uint32_t s = bit(word, 26);
-    uint32_t j1 = bit(word, 13);
-    uint32_t j2 = bit(word, 11);
-    uint32_t low = bits(word, 10, 0) << 1;
-    uint32_t far = s << 24 | (j1 == s) << 23 | (j2 == s) << 22 | bits(word, 25, 16) << 12 | low;
-    uint32_t near = s << 20 | j2 << 19 | j1 << 18 | bits(word, 21, 16) << 12 | low;
-
-    switch (word & 0x5000) {
-    case 0x5000: /* bl */
-        return wide(SKIM_CALL, 4 + sign_extend(far, 25));
-    case 0x4000: /* blx */
-        return wide(SKIM_CALL, literal_base(code) + sign_extend(far, 25));
-    case 0x1000: /* b.w */
-        return wide(SKIM_JUMP, 4 + sign_extend(far, 25));
-    default:
-        if (bits(word, 25, 22) < ALWAYS) /* b<cond>.w */
-            return wide(SKIM_FORK, 4 + sign_extend(near, 21));
-        return wide(word == 0xf3af8000 ? SKIM_FILLER : SKIM_PLAIN, 0); /* nop.w */
-    }
-}
-
-static struct skimmed look_at_wide_thumb(const struct skim *code, uint32_t word)
-{
-    if ((word & 0xf8008000) == 0xf0008000) /* Branches and miscellaneous control */
-        return wide_thumb_branch(code, word);
-    if ((word & 0xffff4000) == 0xe92d4000 || word == 0xf84ded04) /* push with lr */
-        return wide(SKIM_PROLOGUE, 0);
-    if ((word & 0xffff8000) == 0xe8bd8000 || (word & 0xff70f000) == 0xf850f000) /* pop with pc; ldr pc */
-        return wide(SKIM_END, 0);
-    if ((word & 0xff7f0000) == 0xf85f0000) /* ldr */
-        return wide_literal(code, word, (int)bits(word, 11, 0), 4);
-    if (word >> 28 == ALWAYS && is_vldr_literal(word))
-        return vldr_literal(code, word);
-    if ((word & 0xffffffe0) == 0xe8dff000) /* tbb, tbh */
-        return table_branch(code, bits(word, 4, 4));
-    return wide(SKIM_PLAIN, 0);
-}
-
-static struct skimmed look_at_narrow_thumb(struct skim *code, uint32_t half)
-{
-    switch (half >> 11) {
-    case T16_LSL:
-        return narrow(half == 0 ? SKIM_FILLER : SKIM_PLAIN, 0);
-    case T16_DATA_OR_BX:
-        if ((half & 0xfd87) == 0x4487 && bits(half, 6, 3) != LR) /* add pc, mov pc */
-            return narrow(SKIM_DISPATCH, 0);
-        if ((half & 0xff87) == 0x4700 || half == 0x46f7) /* bx; mov pc, lr */
-            return narrow(SKIM_END, 0);
-        return narrow(half == 0x46c0 ? SKIM_FILLER : SKIM_PLAIN, 0); /* mov r8, r8 */
-    case T16_LDR_LITERAL:
-        return narrow_literal(code, 4 * (int)bits(half, 7, 0));
-    case T16_MISCELLANEOUS:
-    case T16_MISCELLANEOUS + 1:
-        if ((half & 0x0500) == 0x0100) /* cbz, cbnz */
-            return narrow(SKIM_FORK, 4 + (bits(half, 9, 9) << 6 | bits(half, 7, 3) << 1));
-        if (half >> 8 == 0xbf && bits(half, 3, 0) != 0) /* it */
-            code->conditional_count = 4 - __builtin_ctz(half);
-        if (half >> 8 == 0xb5 || half >> 8 == 0xbd) /* push with lr, pop with pc */
-            return narrow(half >> 8 == 0xb5 ? SKIM_PROLOGUE : SKIM_END, 0);
-        return narrow(half == 0xbf00 ? SKIM_FILLER : SKIM_PLAIN, 0); /* nop */
-    case T16_B_CONDITIONAL:
-    case T16_B_CONDITIONAL + 1:
-        if (bits(half, 11, 8) < ALWAYS)
-            return narrow(SKIM_FORK, 4 + 2 * sign_extend(half, 8));
-        return narrow(bits(half, 11, 8) == ALWAYS ? SKIM_END : SKIM_PLAIN, 0); /* udf, svc */
-    case T16_B:
-        return narrow(SKIM_JUMP, 4 + 2 * sign_extend(half, 11));
-    default:
-        return narrow(SKIM_PLAIN, 0);
-    }
-}
-
-static struct skimmed look_at_thumb(struct skim *code)
-{
-    uint32_t first = skim_halfword(code, 0), second = skim_halfword(code, 2);
-    bool is_conditional = code->conditional_count > 0;
-
-    code->conditional_count -= is_conditional;
-    if ((first & 0xffc0) == 0x4400 && second == (0x4700 | bits(first, 2, 0) << 3)) /* add r, offset; bx r */
-        return wide(SKIM_DISPATCH, 0);
-
-    bool is_wide = first >> 11 >= T32_FIRST_PREFIX && code->left >= 4;
-    struct skimmed insn = is_wide ? look_at_wide_thumb(code, first << 16 | second) : look_at_narrow_thumb(code, first);
-    if (is_conditional && (insn.kind == SKIM_JUMP || insn.kind == SKIM_END))
-        insn.kind = insn.kind == SKIM_JUMP ? SKIM_FORK : SKIM_PLAIN;
+    insn.size += (int32_t)size;
     return insn;
 }
 
-/* Stripping removes the marks that tell A32 from Thumb. Most A32 words have the condition "always"; few others do. */
-static bool seems_thumb(const struct skim *code)
+/* Thumb is matched two halfwords at a time, and a 16-bit instruction ignores the second. */
+#define NARROW(name, pattern) IDIOM(name, pattern " xxxxxxxxxxxxxxxx")
+
+static const struct skim_row thumb_rows[] = {
+    /* clang-format off */
+    { NARROW("zeros",      "0000 0000 0000 0000"),  SKIM_FILLER, NULL },
+    { NARROW("MOV R8, R8", "010001 10 1 1000 000"), SKIM_FILLER, NULL },
+    { NARROW("NOP",        "1011 1111 0000 0000"),  SKIM_FILLER, NULL },
+
+    { NARROW("B",         "1110 0 imm:s11<<1"),             SKIM_JUMP,    branch },
+    { NARROW("B<c>",      "1101 cond:3!=7 x imm:s8<<1"),    SKIM_FORK,    branch },
+    { NARROW("CBZ, CBNZ", "1011 x 0 imm:1 1 imm:5<<1 xxx"), SKIM_FORK,    branch },
+    { NARROW("LDR",       "0100 1 xxx imm:8<<2 U=1"),       SKIM_LITERAL, literal },
+    { NARROW("IT",        "1011 1111 xxxx mask:4!=0"),      SKIM_PLAIN,   open_it_block },
+    { NARROW("BX PC",     "010001 110 1111 000"),           SKIM_PLAIN,   enter_a32 },
+
+    { NARROW("ADD Rdn, Rm", "010001 00 0 0xxx Rdn:3"),   SKIM_PLAIN,    add_before_bx },
+    { NARROW("ADD PC, Rm",  "010001 00 1 Rm:4!=14 111"), SKIM_DISPATCH, NULL },
+    { NARROW("MOV PC, Rm",  "010001 10 1 Rm:4!=14 111"), SKIM_DISPATCH, NULL },
+
+    { NARROW("PUSH {..., LR}", "1011 010 1 xxxxxxxx"),  SKIM_PROLOGUE, NULL },
+    { NARROW("POP {..., PC}",  "1011 110 1 xxxxxxxx"),  SKIM_END,      NULL },
+    { NARROW("MOV PC, LR",     "010001 10 1 1110 111"), SKIM_END,      NULL },
+    { NARROW("BX",             "010001 110 xxxx 000"),  SKIM_END,      NULL },
+    { NARROW("UDF",            "1101 1110 xxxxxxxx"),   SKIM_END,      NULL },
+
+    { IDIOM("NOP", "11110 0111 010 1111 1000 0000 00000000"), SKIM_FILLER, NULL },
+
+    { IDIOM("BL",   "11110 imm:s1<<2 imm:10 11 J1:1 1 J2:1 imm:11<<1 T=1"),        SKIM_CALL, branch },
+    { IDIOM("BLX",  "11110 imm:s1<<2 imm:10 11 J1:1 0 J2:1 imm:11<<1 T=1"),        SKIM_CALL, blx },
+    { IDIOM("B",    "11110 imm:s1<<2 imm:10 10 J1:1 1 J2:1 imm:11<<1 T=1"),        SKIM_JUMP, branch },
+    { IDIOM("B<c>", "11110 imm:s1<<2 cond:3!=7 x imm:6 10 J1:1 0 J2:1 imm:11<<1"), SKIM_FORK, branch },
+
+    { IDIOM("PUSH {..., LR}",     "1110100 100 1 0 1101 x1xxxxxxxxxxxxxx"),      SKIM_PROLOGUE, NULL },
+    { IDIOM("STR LR, [SP, #-4]!", "11111 000 0 10 0 1101 1110 11 0 1 00000100"), SKIM_PROLOGUE, NULL },
+    { IDIOM("POP {..., PC}",      "1110100 010 1 1 1101 1xxxxxxxxxxxxxxx"),      SKIM_END,      NULL },
+    { IDIOM("LDR PC",             "11111 000 x 10 1 xxxx 1111 xxxxxxxxxxxx"),    SKIM_END,      NULL },
+
+    { IDIOM("LDR",      "11111 000 U:1 10 1 1111 xxxx imm:12"),            SKIM_LITERAL,  literal },
+    { IDIOM("VLDR",     "1110 1101 U:1 x 01 1111 xxxx 101 sz:1 imm:8<<2"), SKIM_LITERAL,  literal },
+    { IDIOM("TBB, TBH", "1110100 01101 1111 1111 0000 000 size:1 xxxx"),   SKIM_DISPATCH, skip_table },
+    /* clang-format on */
+};
+static struct idioms thumb_idioms = { .set = A32_SET_OF_ROWS("skim thumb", 32, thumb_rows) };
+
+/* ---- Skimming. What is rare stays out of line, so that an instruction that matches nothing costs little. ---- */
+
+__attribute__((noinline)) static struct skimmed match(struct skim *code, struct idioms *idioms, uint32_t word,
+                                                      unsigned size)
 {
-    bool starts_like_a32 = skim_word(code, 0) >> 28 == ALWAYS;
-    unsigned always = 0;
+    struct a32_fields f;
+    struct skimmed insn = { .size = size, .kind = SKIM_PLAIN };
+    const struct skim_row *row = (const struct skim_row *)idioms_match(idioms, word, &f);
+
+    if (!row)
+        return insn;
+    insn.kind = row->kind;
+    return row->complete ? row->complete(code, &f, insn) : insn;
+}
+
+static inline struct skimmed classify(struct skim *code, struct idioms *idioms, uint32_t word, int size)
+{
+    if (idioms_may_match(idioms, word))
+        return match(code, idioms, word, size);
+    return (struct skimmed){ .size = size, .kind = SKIM_PLAIN };
+}
+
+static inline struct skimmed look_at_thumb(struct skim *code)
+{
+    uint32_t first = skim_halfword(code, 0);
+    bool is_wide = a32_starts_wide_thumb(first);
+
+    if (code->left < 4 && is_wide)
+        return (struct skimmed){ .size = 2, .kind = SKIM_PLAIN };
+    return classify(code, &thumb_idioms, first << 16 | skim_halfword(code, 2), is_wide ? 4 : 2);
+}
+
+/* An IT block makes a jump conditional, and a return no longer the end of its function. */
+__attribute__((noinline)) static struct skimmed look_in_it_block(struct skim *code)
+{
+    code->conditional_count--;
+
+    struct skimmed insn = look_at_thumb(code);
+    if (insn.kind == SKIM_JUMP)
+        insn.kind = SKIM_FORK;
+    else if (insn.kind == SKIM_END)
+        insn.kind = SKIM_PLAIN;
+    return insn;
+}
+
+/* Whether the word at the offset, read as A32, has the condition "always". */
+static bool is_unconditional_a32(const struct skim *code, size_t offset)
+{
+    return bits(skim_word(code, offset), 31, 28) == ARM_CONDITION_ALWAYS;
+}
+
+/* Stripping removes the marks that tell A32 from Thumb. Most A32 words have the condition "always"; few others do. */
+__attribute__((noinline)) static bool seems_thumb(const struct skim *code)
+{
+    bool starts_like_a32 = is_unconditional_a32(code, 0);
+    unsigned unconditional = 0;
 
     if (code->address % 4 != 0)
         return true;
     if (code->is_thumb && !starts_like_a32)
         return true;
     for (size_t i = 0; i < MODE_SAMPLE_WORDS; i++)
-        always += skim_word(code, 4 * i) >> 28 == ALWAYS;
+        unconditional += is_unconditional_a32(code, 4 * i);
 
-    /* It takes nearly all of the sample to change from the instruction set of the code before. */
+    /* It takes nearly all of the sample to change from the instruction set of the preceding function. */
     if (code->is_thumb)
-        return always < MODE_SAMPLE_WORDS - 1;
-    return always <= 1 && !starts_like_a32;
+        return unconditional < MODE_SAMPLE_WORDS - 1;
+    return unconditional <= 1 && !starts_like_a32;
 }
 
 static struct skimmed look(struct skim *code)
@@ -223,32 +259,46 @@ static struct skimmed look(struct skim *code)
     if (code->may_start_function)
         code->is_thumb = seems_thumb(code);
     if (!code->is_thumb)
-        return look_at_a32(code);
-    if (skim_halfword(code, 0) != THUMB_BX_PC)
-        return look_at_thumb(code);
-    code->is_thumb = false;
-    return wide(SKIM_PLAIN, 0);
+        return classify(code, &arm_idioms, skim_word(code, 0), 4);
+    return code->conditional_count > 0 ? look_in_it_block(code) : look_at_thumb(code);
+}
+
+/* ---- Stubs ---- */
+
+/* A linker's A32 stubs use only IP and the PC. A register given as 11xx may be either, or SP or LR. */
+static const struct stub_part arm_stub_rows[] = {
+    /* clang-format off */
+    { IDIOM("LDR IP, [PC, #imm]",  "1110 010 1 1 0 0 1 1111 1100 00000000xxxx"), .is_last = false },
+    { IDIOM("MOVW or MOVT IP",     "1110 001 10x0 0 xxxx 1100 xxxxxxxxxxxx"),    .is_last = false },
+    { IDIOM("ADD IP, Rn, ...",     "1110 00x 0100 0 11xx 1100 xxxxxxxxxxxx"),    .is_last = false },
+    { IDIOM("ADD PC, Rn, Rm",      "1110 000 0100 0 11xx 1111 00000 00 0 11xx"), .is_last = true },
+    { IDIOM("LDR PC, [IP, #imm]!", "1110 010 1 1 0 1 1 1100 1111 xxxxxxxxxxxx"), .is_last = true },
+    { IDIOM("LDR PC, [PC, #-4]",   "1110 010 1 0 0 0 1 1111 1111 000000000100"), .is_last = true },
+    { IDIOM("BX IP",               "1110 0001 0010 1111 1111 1111 0001 1100"),   .is_last = true },
+    /* clang-format on */
+};
+static struct idioms arm_stub_parts = { .set = A32_SET_OF_ROWS("a32 stubs", 32, arm_stub_rows) };
+
+static const struct decode_row veneer_rows[] = { IDIOM("LDR PC, [PC]", "11111 000 x 10 1 1111 1111 000000000000") };
+static struct idioms thumb_veneer = { .set = A32_SET_OF_ROWS("t32 stubs", 32, veneer_rows) };
+
+/* A Thumb stub may be BX PC, on its way to A32, or BX Rm, by which ARMv4T calls through a register. */
+static bool starts_with_thumb_bx(const struct skim *code)
+{
+    struct a32_fields bx;
+
+    if (!idioms_match(&thumb_bx, skim_halfword(code, 0), &bx) || bx.Rm == ARM_LR)
+        return false;
+    /* Half of an A32 instruction may look like BX. */
+    return bx.Rm == ARM_PC || code->address % 4 != 0 || !is_unconditional_a32(code, 0);
 }
 
 static bool is_stub(const struct skim *code)
 {
-    static const struct stub_part parts[] = {
-        { 0xfffffff0, 0xe59fc000, false }, /* ldr  ip, literal       */
-        { 0xffb0f000, 0xe300c000, false }, /* movw, movt ip          */
-        { 0xfdfcf000, 0xe08cc000, false }, /* add  ip, ip or pc, ... */
-        { 0xfffcfffc, 0xe08cf00c, true },  /* add  pc, pc, ip        */
-        { 0xfffff000, 0xe5bcf000, true },  /* ldr  pc, [ip, #n]!     */
-        { 0xffffffff, 0xe51ff004, true },  /* ldr  pc, [pc, #-4]     */
-        { 0xffffffff, 0xe12fff1c, true },  /* bx   ip                */
-    };
-    uint32_t first = skim_halfword(code, 0), second = skim_halfword(code, 2);
-    bool is_bx = (first & 0xff87) == 0x4700 && bits(first, 6, 3) != LR; /* To A32, or ARMv4T's call by register. */
-    bool loads_pc = (first & 0xff7f) == 0xf85f && second == 0xf000;     /* ldr.w pc, [pc] */
-
-    if (code->address % 4 == 0 && skim_is_made_of(code, 0, parts, COUNT(parts)))
+    if (code->address % 4 == 0 && skim_is_made_of(code, &arm_stub_parts))
         return true;
-    return loads_pc ||
-           (is_bx && (code->address % 4 != 0 || skim_word(code, 0) >> 28 != ALWAYS || first == THUMB_BX_PC));
+    return starts_with_thumb_bx(code) ||
+           idioms_match(&thumb_veneer, skim_halfword(code, 0) << 16 | skim_halfword(code, 2), NULL);
 }
 
 const struct skimmer a32_skimmer = { look, is_stub, NULL };

@@ -1,19 +1,7 @@
 /* Branches, and IT. */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
-
-/*
- * Thumb's long branches keep bits 23 and 22 of the offset in J1 and J2, which are 1 where that bit equals the sign. So
- * ARMv4T's pair of halfwords, with both set, means the same. The row leaves the two bits as zeros.
- */
-static int32_t offset_of(const struct a32_fields *f)
-{
-    bool is_negative = f->imm < 0;
-
-    if (!f->T)
-        return f->imm;
-    return f->imm | (f->J1 == is_negative) << 23 | (f->J2 == is_negative) << 22;
-}
+#include "cpu/lift/idioms.h"
 
 static void branch_by(struct lifter *l, int32_t offset, unsigned flags)
 {
@@ -27,19 +15,19 @@ static void set_link(struct lifter *l)
 
 void a32_b(struct lifter *l, const struct a32_fields *f)
 {
-    branch_by(l, offset_of(f), 0);
+    branch_by(l, a32_branch_offset(f), 0);
 }
 
 void a32_bl(struct lifter *l, const struct a32_fields *f)
 {
     set_link(l);
-    branch_by(l, offset_of(f), BRANCH_LINKS);
+    branch_by(l, a32_branch_offset(f), BRANCH_LINKS);
 }
 
 /* In A32, `op` is bit 1 of the offset. */
 void a32_blx_immediate(struct lifter *l, const struct a32_fields *f)
 {
-    uint32_t target = align_down(a32_pc(l), 4) + offset_of(f);
+    uint32_t target = align_down(a32_pc(l), 4) + a32_branch_offset(f);
 
     if (!a32_is_thumb(l))
         target |= f->op << 1 | ARM_LOCATION_THUMB;
@@ -47,21 +35,31 @@ void a32_blx_immediate(struct lifter *l, const struct a32_fields *f)
     lift_branch(l, a32_const(l, target), BRANCH_LINKS);
 }
 
+static const struct decode_row low_pop_rows[] = {
+    /* clang-format off */
+    IDIOM("POP", "1011 110 0 list:8"),
+    /* clang-format on */
+};
+static struct idioms low_pops = { .set = A32_SET_OF_ROWS("low pops", 16, low_pop_rows) };
+
+static const struct decode_row stack_release_rows[] = {
+    /* clang-format off */
+    IDIOM("ADD SP", "1011 0000 0 imm:7<<2"),
+    /* clang-format on */
+};
+static struct idioms stack_releases = { .set = A32_SET_OF_ROWS("stack releases", 16, stack_release_rows) };
+
 /* ARMv4T's POP cannot change instruction set, so Thumb returns with POP {Rm}, perhaps ADD SP, and BX Rm. */
 static bool follows_pop(const struct lifter *l, unsigned m)
 {
-    enum {
-        POP = 0xbc00,
-        ADD_SP = 0xb000,
-        ADD_SP_MASK = 0xff80
-    };
+    struct a32_fields pop;
     uint32_t previous;
 
-    if (!a32_is_thumb(l) || m > 7 || !lift_peek(l, (uint32_t)(l->pc - 2), 2, &previous))
+    if (!a32_is_thumb(l) || !lift_peek(l, (uint32_t)(l->pc - 2), 2, &previous))
         return false;
-    if ((previous & ADD_SP_MASK) == ADD_SP && !lift_peek(l, (uint32_t)(l->pc - 4), 2, &previous))
+    if (idioms_match(&stack_releases, previous, NULL) && !lift_peek(l, (uint32_t)(l->pc - 4), 2, &previous))
         return false;
-    return previous == (POP | 1u << m);
+    return idioms_match(&low_pops, previous, &pop) && pop.list == 1 << m;
 }
 
 void a32_bx(struct lifter *l, const struct a32_fields *f)
@@ -91,7 +89,7 @@ static void branch_if(struct lifter *l, ir_ref condition, int32_t offset)
 
 void a32_b_conditional(struct lifter *l, const struct a32_fields *f)
 {
-    branch_if(l, arm_condition(l->ir, A32_SLOT(flags), f->cond), f->imm | f->J2 << 19 | f->J1 << 18);
+    branch_if(l, arm_condition(l->ir, A32_SLOT(flags), f->cond), a32_branch_offset(f));
 }
 
 /* With `op`, CBNZ. */

@@ -16,10 +16,6 @@ struct a32_system_row {
 #define PERFORMED(name, pattern, performer, timing, feature) \
     { INSN(name, pattern, a32_system, timing, feature), performer }
 #define LIFTED(name, pattern, lifter, timing, feature) { INSN(name, pattern, lifter, timing, feature), NULL }
-
-#define A32_SYSTEM_SET(name, width, rows)                                                                              \
-    { name, width, 0, (const struct decode_table *const[]){ &(const struct decode_table)DECODE_TABLE(rows), NULL },    \
-      a32_field_names, sizeof(struct a32_fields) }
 /* clang-format on */
 
 /* Carries out the instruction that the engine stopped after. False if it has no performer. */

@@ -72,3 +72,28 @@ enum a32_set {
 };
 
 extern const struct decode_field a32_field_names[];
+
+/* The initialiser of a decode set that has one array of rows, as a table of idioms does. */
+#define A32_SET_OF_ROWS(name, width, rows) \
+    DECODE_SET_OF_ROWS(name, width, rows, a32_field_names, sizeof(struct a32_fields))
+
+/* Whether a Thumb halfword is the first of a 32-bit instruction: its top five bits are 11101, 11110 or 11111. */
+static inline bool a32_starts_wide_thumb(uint32_t halfword)
+{
+    const unsigned lowest_prefix = 0x1d; /* 11101 */
+    return halfword >> 11 >= lowest_prefix;
+}
+
+/*
+ * The offset of a branch from the PC. Thumb's 32-bit branches keep two of its bits in J1 and J2, and their rows leave
+ * those bits of `imm` zero. In a conditional branch they are bits 18 and 19. In a long one (T=1) they stand for bits 23
+ * and 22, and are 1 where that bit equals the sign; so ARMv4T's pair of halfwords, with both set, means the same.
+ */
+static inline int32_t a32_branch_offset(const struct a32_fields *f)
+{
+    bool is_negative = f->imm < 0;
+
+    if (f->T)
+        return f->imm | (f->J1 == is_negative) << 23 | (f->J2 == is_negative) << 22;
+    return f->imm | f->J2 << 19 | f->J1 << 18;
+}

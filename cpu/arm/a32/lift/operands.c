@@ -1,5 +1,7 @@
 #include "cpu/arm/a32/lift/operands.h"
 
+#include "cpu/lift/idioms.h"
+
 ir_ref a32_get(struct lifter *l, unsigned n)
 {
     return n == ARM_PC ? a32_const(l, a32_pc(l)) : ir_get(l->ir, IR_I32, A32_REGISTER_SLOT(n));
@@ -18,21 +20,24 @@ void a32_set(struct lifter *l, unsigned n, ir_ref value)
         ir_set(l->ir, A32_REGISTER_SLOT(n), value);
 }
 
+static const struct decode_row link_rows[] = {
+    /* clang-format off */
+    IDIOM("MOV LR, PC",     "cond:4 000 1101 0 0000 1110 00000 00 0 1111"),
+    IDIOM("ADD LR, PC, #0", "cond:4 001 0100 0 1111 1110 0000 00000000"),
+    /* clang-format on */
+};
+static struct idioms links = { .set = A32_SET_OF_ROWS("links", 32, link_rows) };
+
 /* Before BLX, an indirect call was MOV LR, PC (or ADR LR) and then any branch. */
 static bool follows_link(const struct lifter *l)
 {
-    enum {
-        MOV_LR_PC = 0x1a0e00f,
-        ADD_LR_PC_0 = 0x28fe000
-    };
+    struct a32_fields link;
     uint32_t previous, current;
 
     if (a32_is_thumb(l) || !lift_peek(l, (uint32_t)(l->pc - 4), 4, &previous) || !lift_peek(l, l->pc, 4, &current))
         return false;
-    unsigned condition = bits(previous, 31, 28);
-    unsigned operation = bits(previous, 27, 0);
-    return (operation == MOV_LR_PC || operation == ADD_LR_PC_0) &&
-           (condition == ARM_CONDITION_ALWAYS || condition == bits(current, 31, 28));
+    return idioms_match(&links, previous, &link) &&
+           (link.cond == ARM_CONDITION_ALWAYS || link.cond == (int32_t)bits(current, 31, 28));
 }
 
 void a32_bx_write_pc(struct lifter *l, ir_ref address, unsigned flags)

@@ -1,54 +1,95 @@
-/* The skimmer for A64. */
+/*
+ * The skimmer for A64: the idioms by which functions begin, branch and end, and those that linkers make stubs of. Each
+ * pattern is spaced as its instruction's is in cpu/arm/a64/base, with some operands fixed.
+ */
 #include "cpu/calls/functions/skim.h"
 
-#define NOP 0xd503201f
-#define BTI_C 0xd503245f
+#include "cpu/arm/a64/lift/fields.h"
 
-static struct skimmed of_kind(enum skim_kind kind, int64_t words)
+enum {
+    INSN_SIZE = 4,
+};
+
+/* The field `imm` is a branch's offset. */
+struct skim_row {
+    struct decode_row row;
+    enum skim_kind kind;
+};
+
+static const struct skim_row rows[] = {
+    /* clang-format off */
+    { IDIOM("zeros", "0000000000000000 0000000000000000"),       SKIM_FILLER },
+    { IDIOM("NOP",   "1101010100 0 00 011 0010 0000 000 11111"), SKIM_FILLER },
+
+    { IDIOM("BL",        "1 00101 imm:s26<<2"),                SKIM_CALL },
+    { IDIOM("B",         "0 00101 imm:s26<<2"),                SKIM_JUMP },
+    { IDIOM("B.cond",    "0101010 0 imm:s19<<2 x xxxx"),       SKIM_FORK },
+    { IDIOM("CBZ, CBNZ", "x 011010 x imm:s19<<2 xxxxx"),       SKIM_FORK },
+    { IDIOM("TBZ, TBNZ", "x 011011 x xxxxx imm:s14<<2 xxxxx"), SKIM_FORK },
+
+    /* Compilers make indirect tail calls through X16 or X17, and jump to a switch's case through any other. */
+    { IDIOM("BR X16 or X17",     "1101011 0000 11111 000000 1000x 00000"), SKIM_END },
+    { IDIOM("BR",                "1101011 0000 11111 000000 xxxxx 00000"), SKIM_DISPATCH },
+    { IDIOM("RET, RETAA, RETAB", "1101011 0010 11111 0000xx xxxxx xxxxx"), SKIM_END },
+    { IDIOM("BRK",               "11010100 001 xxxxxxxxxxxxxxxx 000 00"),  SKIM_END },
+
+    { IDIOM("STP X29, X30, [SP, ...]", "10 101 0 0xx 0 xxxxxxx 11110 11111 11101"),  SKIM_PROLOGUE },
+    { IDIOM("STR X30, [SP, #imm]!",    "11 111 0 00 00 0 xxxxxxxxx 11 11111 11110"), SKIM_PROLOGUE },
+    /* clang-format on */
+};
+static struct idioms idioms = { .set = A64_SET_OF_ROWS("skim a64", rows) };
+
+/* It is out of line, so that the many instructions that match nothing save no registers. */
+__attribute__((noinline)) static struct skimmed match(uint32_t word)
 {
-    return (struct skimmed){ .size = 4, .kind = kind, .offset = (int32_t)(4 * words) };
+    struct a64_fields f;
+    const struct skim_row *row = (const struct skim_row *)idioms_match(&idioms, word, &f);
+
+    if (!row)
+        return (struct skimmed){ .size = INSN_SIZE, .kind = SKIM_PLAIN };
+    return (struct skimmed){ .size = INSN_SIZE, .kind = row->kind, .offset = f.imm };
 }
 
 static struct skimmed look(struct skim *code)
 {
     uint32_t word = skim_word(code, 0);
 
-    if (word == 0 || word == NOP)
-        return of_kind(SKIM_FILLER, 0);
-    if ((word & 0x7c000000) == 0x14000000) /* b, bl */
-        return of_kind(word >> 31 ? SKIM_CALL : SKIM_JUMP, sign_extend(word, 26));
-    if ((word & 0xff000000) == 0x54000000 || (word & 0x7e000000) == 0x34000000) /* b.cond, cbz, cbnz */
-        return of_kind(SKIM_FORK, sign_extend(word >> 5, 19));
-    if ((word & 0x7e000000) == 0x36000000) /* tbz, tbnz */
-        return of_kind(SKIM_FORK, sign_extend(word >> 5, 14));
-    if ((word & 0xfffffc1f) == 0xd61f0000) /* br, which is a tail call through x16 or x17 */
-        return of_kind(bits(word, 9, 6) == 8 ? SKIM_END : SKIM_DISPATCH, 0);
-    if ((word & 0xfffff000) == 0xd65f0000 || (word & 0xffe0001f) == 0xd4200000) /* ret, retaa, brk */
-        return of_kind(SKIM_END, 0);
-    if ((word & 0xfe407fff) == 0xa8007bfd || (word & 0xffe00fff) == 0xf8000ffe) /* stp x29, x30 or str x30, on sp */
-        return of_kind(SKIM_PROLOGUE, 0);
-    return of_kind(SKIM_PLAIN, 0);
+    if (idioms_may_match(&idioms, word))
+        return match(word);
+    return (struct skimmed){ .size = INSN_SIZE, .kind = SKIM_PLAIN };
 }
+
+/* The procedure call standard leaves X16 and X17 to the linker's stubs. */
+static const struct stub_part stub_rows[] = {
+    /* clang-format off */
+    { IDIOM("BTI C",                  "1101010100 0 00 011 0010 0100 010 11111"),   .is_last = false },
+    { IDIOM("ADR or ADRP X16 or X17", "x xx 10000 xxxxxxxxxxxxxxxxxxx 1000x"),      .is_last = false },
+    { IDIOM("LDR X16, literal",       "01 011 0 00 xxxxxxxxxxxxxxxxxxx 10000"),     .is_last = false },
+    { IDIOM("LDR X17, [X16, #imm]",   "11 111 0 01 01 xxxxxxxxxxxx 10000 10001"),   .is_last = false },
+    { IDIOM("ADD X16, X16, #imm",     "1 0 0 100010 0 xxxxxxxxxxxx 10000 10000"),   .is_last = false },
+    { IDIOM("ADD X16, X16, X17",      "1 0 0 01011 00 0 10001 000000 10000 10000"), .is_last = false },
+    { IDIOM("BR X16 or X17",          "1101011 0000 11111 000000 1000x 00000"),     .is_last = true },
+    /* clang-format on */
+};
+static struct idioms stub_parts = { .set = A64_SET_OF_ROWS("a64 stubs", stub_rows) };
 
 static bool is_stub(const struct skim *code)
 {
-    static const struct stub_part parts[] = {
-        { 0xffffffff, BTI_C, false },      /* bti  c                   */
-        { 0x1f00001e, 0x10000010, false }, /* adr, adrp x16 or x17     */
-        { 0xff00001f, 0x58000010, false }, /* ldr  x16, literal        */
-        { 0xffc003ff, 0xf9400211, false }, /* ldr  x17, [x16, #offset] */
-        { 0xffc003ff, 0x91000210, false }, /* add  x16, x16, #offset   */
-        { 0xffffffff, 0x8b110210, false }, /* add  x16, x16, x17       */
-        { 0xffffffdf, 0xd61f0200, true },  /* br   x16 or x17          */
-    };
-    return skim_is_made_of(code, 0, parts, COUNT(parts));
+    return skim_is_made_of(code, &stub_parts);
 }
 
-/* A direct branch has no need of the landing pad, and may skip it. */
+/* What may stand first in a function for the sake of indirect branches. A direct branch may skip it. */
+static const struct decode_row landing_pad_rows[] = {
+    /* clang-format off */
+    IDIOM("BTI C", "1101010100 0 00 011 0010 0100 010 11111"),
+    IDIOM("NOP",   "1101010100 0 00 011 0010 0000 000 11111"),
+    /* clang-format on */
+};
+static struct idioms landing_pads = { .set = A64_SET_OF_ROWS("landing pads", landing_pad_rows) };
+
 static unsigned second_entry(const struct skim *code)
 {
-    uint32_t word = skim_word(code, 0);
-    return word == NOP || word == BTI_C ? 4 : 0;
+    return idioms_match(&landing_pads, skim_word(code, 0), NULL) ? INSN_SIZE : 0;
 }
 
 const struct skimmer a64_skimmer = { look, is_stub, second_entry };

@@ -39,3 +39,6 @@ struct a64_row {
 #define INSN_IF(feature, name, pattern, lifter, timing) { { #name, pattern, TIMING_##timing, ARM_##feature }, lifter },
 
 extern const struct decode_field a64_field_names[];
+
+/* The initialiser of a decode set that has one array of rows, as a table of idioms does. */
+#define A64_SET_OF_ROWS(name, rows) DECODE_SET_OF_ROWS(name, 32, rows, a64_field_names, sizeof(struct a64_fields))
