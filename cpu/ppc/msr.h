@@ -1,4 +1,4 @@
-/* The bits of the machine state register. */
+/* The bits of the machine state register. See "Machine State Register" in Book III of the Power ISA. */
 #pragma once
 
 #include <stdint.h>

@@ -6,27 +6,27 @@
 
 /* The bits of one field of the condition register, most significant first. */
 enum ppc_cr_bit {
-    PPC_CR_LT,
-    PPC_CR_GT,
-    PPC_CR_EQ,
-    PPC_CR_SO, /* "Unordered" after a floating-point comparison. */
-    PPC_CR_FIELD_BITS,
+    PPC_CR_LT = 0,
+    PPC_CR_GT = 1,
+    PPC_CR_EQ = 2,
+    PPC_CR_SO = 3, /* "Unordered" after a floating-point comparison. */
+    PPC_CR_FIELD_BITS = 4,
 };
 
 /* A 128-bit integer in the host's byte order, so the manual's doubleword 0 is `high`. */
 struct ppc_vsr {
     alignas(16) uint64_t low;
-    uint64_t high; /* In the first 32, the floating-point register of the same number. */
+    uint64_t high; /* In VSR 0 to 31, the floating-point register of the same number. */
 };
 
-/* What the FPSCR's FPRF, FR and FI are worked out from when they are read. Only fpscr.c looks inside. */
+/* The last floating-point operation and comparison. cpu/ppc/registers/fpscr.h says how the FPSCR comes from them. */
 struct ppc_fp_record {
     uint32_t relation;
     uint32_t operation;
     struct ir_value operands[IR_MAX_ARGUMENTS];
 };
 
-/* Written far more often than read. The timing model follows each group of four bytes as one register. */
+/* The state that is written far more often than read. The timing model follows each four bytes as one register. */
 struct ppc_flags {
     bool cr[32]; /* By the manual's bit numbers. */
     alignas(4) bool ca;
@@ -49,7 +49,7 @@ struct ppc_state {
     uint64_t lr, ctr;
     struct ppc_flags flags;
     bool so;
-    alignas(4) uint32_t byte_count; /* XER's, for lswx and stswx. */
+    alignas(4) uint32_t byte_count; /* The byte count in XER, for lswx and stswx. */
 
     bool is_reserved;
     uint64_t reserved_address;

@@ -11,6 +11,7 @@ enum {
     ARM_LR = 14,
     ARM_PC = 15,
 
+    /* A location is the PC, with the Thumb bit in bit 0 and the IT state above bit 31. */
     ARM_LOCATION_THUMB = 1,
     ARM_LOCATION_IT_SHIFT = 32,
 };
@@ -31,7 +32,7 @@ enum {
 struct arm_cpu {
     struct cpu cpu;
     struct arm_flags flags;
-    struct arm_flags fp_flags; /* The FPSCR's. */
+    struct arm_flags fp_flags; /* The N, Z, C and V of the FPSCR. */
     uint32_t r[15];
     uint32_t ge;       /* GE[n] fills byte n, so that this is the mask that SEL needs. */
     uint32_t q;        /* 0 or 1. */
@@ -47,7 +48,7 @@ static inline struct arm_cpu *arm_cpu_of(struct cpu *cpu)
     return (struct arm_cpu *)cpu;
 }
 
-/* The whole CPSR, with T and IT from the location. Writing it changes those too, but neither the mode nor E. */
+/* The whole CPSR, with T and IT from the location. A write changes T and IT too, but neither the mode nor E. */
 uint32_t arm_get_cpsr(const struct arm_cpu *arm);
 void arm_set_cpsr(struct arm_cpu *arm, uint32_t cpsr);
 
@@ -60,7 +61,7 @@ void arm_set_fpscr_environment(struct cpu *cpu, uint32_t fpscr);
 
 uint32_t arm_get_fpscr(const struct arm_cpu *arm);
 void arm_set_fpscr(struct arm_cpu *arm, uint32_t fpscr);
-/* The same, in the form of a register_bank's functions. */
+/* arm_get_fpscr and arm_set_fpscr, with the types that a debugger's table of registers needs. */
 uint64_t a32_get_fpscr(const struct cpu *cpu);
 void a32_set_fpscr(struct cpu *cpu, uint64_t value);
 

@@ -19,12 +19,12 @@ struct a64_vector {
 struct a64_state {
     struct cpu cpu;
     struct arm_flags flags;
-    uint64_t x[32]; /* The last one is SP. */
+    uint64_t x[32]; /* x[31] is SP. */
     uint64_t tpidr;
     struct arm_monitor monitor;
 
     uint64_t fpcr;                /* Written only by a64_set_fpcr, which keeps cpu.fp in step. */
-    uint32_t fpsr_nzcv;           /* Only AArch32 would use these bits. */
+    uint32_t fpsr_nzcv;           /* The FPSR's N, Z, C and V, which only AArch32 would use. */
     struct a64_vector saturation; /* FPSR.QC is set if any bit of this is. The rest of FPSR is in cpu.fp. */
     struct a64_vector vectors[32];
 };
@@ -34,7 +34,7 @@ static inline struct a64_state *a64_state(struct cpu *cpu)
     return (struct a64_state *)cpu;
 }
 
-/* These three as MRS and MSR see them. */
+/* NZCV, the FPCR and the FPSR, as MRS and MSR see them. */
 uint32_t a64_get_nzcv(const struct cpu *cpu);
 void a64_set_nzcv(struct cpu *cpu, uint32_t nzcv);
 uint32_t a64_get_fpcr(const struct cpu *cpu);

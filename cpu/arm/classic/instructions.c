@@ -1,4 +1,7 @@
-/* The instructions that depend on the mode: status registers, banked transfers and the system control coprocessor. */
+/*
+ * The rows and emulation of the instructions that depend on the mode: status registers, banked transfers and the system
+ * control coprocessor. See "System Instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/classic/instructions.h"
 
 #include "cpu/arm/a32/encodings/model_rows.h"
@@ -62,14 +65,14 @@ static uint32_t rotate_right(uint32_t word, unsigned count)
     return count == 0 ? word : word >> count | word << (32 - count);
 }
 
-/* In these two, `R` chooses the SPSR. */
-static void perform_mrs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+/* In MRS and MSR, `R` chooses the SPSR. */
+static void emulate_mrs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     registers_of(p)[f->Rd] = f->R ? *spsr_of(p) : classic_get_cpsr(classic_of(p)) & ~CPSR_EXECUTION_STATE;
 }
 
-static void perform_msr(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_msr(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t value = f->I ? rotate_right(f->imm, f->rot) : registers_of(p)[f->Rn];
     uint32_t written = 0;
@@ -85,8 +88,8 @@ static void perform_msr(struct processor *p, const struct a32_fields *f, const s
     classic_set_cpsr(classic_of(p), (classic_get_cpsr(classic_of(p)) & ~written) | (value & written));
 }
 
-/* With `M`, it changes to the mode in `imm`. */
-static void perform_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+/* With `M`, CPS also changes to the mode in `imm`. */
+static void emulate_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t cpsr = classic_get_cpsr(classic_of(p));
 
@@ -101,7 +104,7 @@ static void perform_cps(struct processor *p, const struct a32_fields *f, const s
         classic_set_cpsr(classic_of(p), cpsr);
 }
 
-static void perform_wfi(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_wfi(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)f;
     (void)stop;
@@ -124,7 +127,7 @@ static bool transfer(struct processor *p, const struct a32_fields *f, const stru
     return true;
 }
 
-static void perform_user_transfer(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_user_transfer(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     struct classic_processor *c = classic_of(p);
     uint32_t words[ARM_PC + 1];
@@ -142,7 +145,7 @@ static void perform_user_transfer(struct processor *p, const struct a32_fields *
     }
 }
 
-static void perform_srs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_srs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t words[] = { registers_of(p)[ARM_LR], *spsr_of(p) };
 
@@ -150,7 +153,7 @@ static void perform_srs(struct processor *p, const struct a32_fields *f, const s
         transfer(p, f, stop, classic_register(classic_of(p), f->imm, ARM_SP), words, COUNT(words));
 }
 
-static void perform_rfe(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_rfe(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t words[2] = { 0 };
 
@@ -177,7 +180,7 @@ static uint32_t read_cp15(struct processor *p, unsigned key)
 }
 
 /* `Rn`, `op`, `Rm` and `kind` are CRn, opc1, CRm and opc2. */
-static void perform_cp15(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_cp15(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     unsigned key = CP15(f->Rn, f->op, f->Rm, f->kind);
     bool is_open_to_user = key == CP15_TPIDRURW || (key == CP15_TPIDRURO && f->L) || key == CP15_PMCCNTR ||
@@ -195,7 +198,7 @@ static void perform_cp15(struct processor *p, const struct a32_fields *f, const 
         processor_keep(p, key, registers_of(p)[f->Rt]);
 }
 
-static void perform_fpexc(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_fpexc(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     if (!require_privilege(p, stop))
         return;
@@ -206,53 +209,54 @@ static void perform_fpexc(struct processor *p, const struct a32_fields *f, const
 }
 
 /* clang-format off */
-#define RETURNING(name, pattern, performer, timing, feature) \
-    { INSN(name, pattern, a32_system_return, timing, feature), performer }
+/* The row of an emulated instruction that returns from an exception. */
+#define RETURNING(name, pattern, emulator, timing, feature) \
+    { INSN(name, pattern, a32_system_return, timing, feature), emulator }
 
 #define COPROCESSOR_ROWS                                                                                               \
-    PERFORMED(MRC,  "cond:4!=15 1110 op:3 1 Rn:4 Rt:4 1111 kind:3 1 Rm:4 L=1", perform_cp15,  SPECIAL_REGISTER, BASE), \
-    PERFORMED(MCR,  "cond:4!=15 1110 op:3 0 Rn:4 Rt:4 1111 kind:3 1 Rm:4",     perform_cp15,  SPECIAL_REGISTER, BASE), \
-    PERFORMED(VMRS, "cond:4!=15 1110 1111 1000 Rt:4!=15 1010 0001 0000 L=1",   perform_fpexc, SPECIAL_REGISTER, VFPV2),\
-    PERFORMED(VMSR, "cond:4!=15 1110 1110 1000 Rt:4!=15 1010 0001 0000",       perform_fpexc, SPECIAL_REGISTER, VFPV2)
+    EMULATED(MRC,   "cond:4!=15 1110 op:3 1 Rn:4 Rt:4 1111 kind:3 1 Rm:4 L=1", emulate_cp15,  SPECIAL_REGISTER, BASE), \
+    EMULATED(MCR,   "cond:4!=15 1110 op:3 0 Rn:4 Rt:4 1111 kind:3 1 Rm:4",     emulate_cp15,  SPECIAL_REGISTER, BASE), \
+    EMULATED(VMRS,  "cond:4!=15 1110 1111 1000 Rt:4!=15 1010 0001 0000 L=1",   emulate_fpexc, SPECIAL_REGISTER, VFPV2),\
+    EMULATED(VMSR,  "cond:4!=15 1110 1110 1000 Rt:4!=15 1010 0001 0000",       emulate_fpexc, SPECIAL_REGISTER, VFPV2)
 
 static const struct a32_system_row arm_rows[] = {
-    PERFORMED(WFI, "cond:4!=15 0011 0010 0000 1111 0000 0000 0011",             perform_wfi, NOP,              V6K),
+    EMULATED(WFI,  "cond:4!=15 0011 0010 0000 1111 0000 0000 0011",             emulate_wfi, NOP,              V6K),
     LIFTED(HINT,   "cond:4!=15 0011 0010 0000 1111 0000 op:8",                  a32_nop,     NOP,              BASE),
-    PERFORMED(MSR, "cond:4!=15 0011 0 R:1 10 mask:4 1111 rot:4<<1 imm:8 I=1",   perform_msr, SPECIAL_REGISTER, BASE),
-    PERFORMED(MSR, "cond:4!=15 0001 0 R:1 10 mask:4 1111 0000 0000 Rn:4!=15",   perform_msr, SPECIAL_REGISTER, BASE),
-    PERFORMED(MRS, "cond:4!=15 0001 0 R:1 00 1111 Rd:4!=15 0000 0000 0000",     perform_mrs, SPECIAL_REGISTER, BASE),
-    PERFORMED(CPS, "1111 0001 0000 op:2 M:1 0 0000 000 mask:3<<6 0 imm:5",      perform_cps, SPECIAL_REGISTER, V6),
-    PERFORMED(SRS, "1111 100 P:1 U:1 1 W:1 0 1101 0000 0101 000 imm:5",         perform_srs, STORE_PAIR,       V6),
-    RETURNING(RFE, "1111 100 P:1 U:1 0 W:1 1 Rn:4!=15 0000 1010 0000 0000 L=1", perform_rfe, LOAD_PAIR,        V6),
+    EMULATED(MSR,  "cond:4!=15 0011 0 R:1 10 mask:4 1111 rot:4<<1 imm:8 I=1",   emulate_msr, SPECIAL_REGISTER, BASE),
+    EMULATED(MSR,  "cond:4!=15 0001 0 R:1 10 mask:4 1111 0000 0000 Rn:4!=15",   emulate_msr, SPECIAL_REGISTER, BASE),
+    EMULATED(MRS,  "cond:4!=15 0001 0 R:1 00 1111 Rd:4!=15 0000 0000 0000",     emulate_mrs, SPECIAL_REGISTER, BASE),
+    EMULATED(CPS,  "1111 0001 0000 op:2 M:1 0 0000 000 mask:3<<6 0 imm:5",      emulate_cps, SPECIAL_REGISTER, V6),
+    EMULATED(SRS,  "1111 100 P:1 U:1 1 W:1 0 1101 0000 0101 000 imm:5",         emulate_srs, STORE_PAIR,       V6),
+    RETURNING(RFE, "1111 100 P:1 U:1 0 W:1 1 Rn:4!=15 0000 1010 0000 0000 L=1", emulate_rfe, LOAD_PAIR,        V6),
 
-    /* With the PC in its list, it restores the CPSR. */
+    /* With the PC in its list, LDM restores the CPSR. */
     LIFTED(LDM, "cond:4!=15 100 P:1 U:1 1 W:1 1 Rn:4!=15 list:1!=0 list:15 S=1", a32_ldm, LOAD_MULTIPLE, BASE),
 
-    /* These move user mode's registers. */
-    PERFORMED(LDM, "cond:4!=15 100 P:1 U:1 1 W:1 1 Rn:4!=15 list:16 L=1", perform_user_transfer, LOAD_MULTIPLE,  BASE),
-    PERFORMED(STM, "cond:4!=15 100 P:1 U:1 1 W:1 0 Rn:4!=15 list:16",     perform_user_transfer, STORE_MULTIPLE, BASE),
+    /* Any other LDM or STM with bit 22 set moves user mode's registers. */
+    EMULATED(LDM,  "cond:4!=15 100 P:1 U:1 1 W:1 1 Rn:4!=15 list:16 L=1", emulate_user_transfer, LOAD_MULTIPLE,  BASE),
+    EMULATED(STM,  "cond:4!=15 100 P:1 U:1 1 W:1 0 Rn:4!=15 list:16",     emulate_user_transfer, STORE_MULTIPLE, BASE),
     COPROCESSOR_ROWS,
 };
 
 static const struct a32_system_row narrow_rows[] = {
-    PERFORMED(CPS, "1011 0110 0110 0 mask:3<<6 op=2", perform_cps, SPECIAL_REGISTER, V6),
-    PERFORMED(CPS, "1011 0110 0111 0 mask:3<<6 op=3", perform_cps, SPECIAL_REGISTER, V6),
-    PERFORMED(WFI, "1011 1111 0011 0000",             perform_wfi, NOP,              V6T2),
+    EMULATED(CPS,  "1011 0110 0110 0 mask:3<<6 op=2", emulate_cps, SPECIAL_REGISTER, V6),
+    EMULATED(CPS,  "1011 0110 0111 0 mask:3<<6 op=3", emulate_cps, SPECIAL_REGISTER, V6),
+    EMULATED(WFI,  "1011 1111 0011 0000",             emulate_wfi, NOP,              V6T2),
 };
 
 static const struct a32_system_row wide_rows[] = {
-    PERFORMED(MSR, "11110 0111 00 R:1 Rn:4!=15 1000 mask:4 0000 0000",    perform_msr, SPECIAL_REGISTER, V6T2),
-    PERFORMED(MRS, "11110 0111 11 R:1 1111 1000 Rd:4!=15 0000 0000",      perform_mrs, SPECIAL_REGISTER, V6T2),
-    PERFORMED(WFI, "11110 0111 010 1111 1000 0000 0000 0011",             perform_wfi, NOP,              V6T2),
+    EMULATED(MSR,  "11110 0111 00 R:1 Rn:4!=15 1000 mask:4 0000 0000",    emulate_msr, SPECIAL_REGISTER, V6T2),
+    EMULATED(MRS,  "11110 0111 11 R:1 1111 1000 Rd:4!=15 0000 0000",      emulate_mrs, SPECIAL_REGISTER, V6T2),
+    EMULATED(WFI,  "11110 0111 010 1111 1000 0000 0000 0011",             emulate_wfi, NOP,              V6T2),
     LIFTED(HINT,   "11110 0111 010 1111 1000 0000 op:8",                  a32_nop,     NOP,              V6T2),
-    PERFORMED(CPS, "11110 0111 010 1111 1000 0 op:2 M:1 mask:3<<6 imm:5", perform_cps, SPECIAL_REGISTER, V6T2),
+    EMULATED(CPS,  "11110 0111 010 1111 1000 0 op:2 M:1 mask:3<<6 imm:5", emulate_cps, SPECIAL_REGISTER, V6T2),
 
     /* Saving a return state, and returning. */
     LIFTED(SUBS_PC,  "11110 0111 101 1110 1000 1111 imm:8 Rd=15 Rn=14 I=1 S=1", a32_sub,     ALU,        V6T2),
-    PERFORMED(SRSDB, "1110100 000 W:1 0 1101 1100 0000 000 imm:5 P=1",          perform_srs, STORE_PAIR, V6T2),
-    PERFORMED(SRSIA, "1110100 110 W:1 0 1101 1100 0000 000 imm:5 U=1",          perform_srs, STORE_PAIR, V6T2),
-    RETURNING(RFEDB, "1110100 000 W:1 1 Rn:4!=15 1100 0000 0000 0000 P=1 L=1",  perform_rfe, LOAD_PAIR,  V6T2),
-    RETURNING(RFEIA, "1110100 110 W:1 1 Rn:4!=15 1100 0000 0000 0000 U=1 L=1",  perform_rfe, LOAD_PAIR,  V6T2),
+    EMULATED(SRSDB,  "1110100 000 W:1 0 1101 1100 0000 000 imm:5 P=1",          emulate_srs, STORE_PAIR, V6T2),
+    EMULATED(SRSIA,  "1110100 110 W:1 0 1101 1100 0000 000 imm:5 U=1",          emulate_srs, STORE_PAIR, V6T2),
+    RETURNING(RFEDB, "1110100 000 W:1 1 Rn:4!=15 1100 0000 0000 0000 P=1 L=1",  emulate_rfe, LOAD_PAIR,  V6T2),
+    RETURNING(RFEIA, "1110100 110 W:1 1 Rn:4!=15 1100 0000 0000 0000 U=1 L=1",  emulate_rfe, LOAD_PAIR,  V6T2),
     COPROCESSOR_ROWS,
 };
 /* clang-format on */

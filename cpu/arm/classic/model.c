@@ -1,4 +1,7 @@
-/* Modes, banked registers and exceptions. */
+/*
+ * The processor model of ARM cores outside the M profile: reset, exceptions and their vectors, and the two interrupt
+ * lines. See "Exception handling" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/classic/model.h"
 
 #include "cpu/arm/a32/encodings/model_rows.h"
@@ -21,9 +24,9 @@ enum {
 };
 
 enum line {
-    LINE_IRQ,
-    LINE_FIQ,
-    LINE_COUNT,
+    LINE_IRQ = 0,
+    LINE_FIQ = 1,
+    LINE_COUNT = 2,
 };
 
 static const struct {
@@ -136,7 +139,7 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     switch (stop->event) {
     case CPU_EVENT_SYSTEM:
     case CPU_EVENT_EXCEPTION_RETURN:
-        if (!a32_perform(p, stop))
+        if (!a32_emulate(p, stop))
             classic_return(c, stop->argument, has_spsr ? *classic_spsr(c) : classic_get_cpsr(c), stop);
         break;
     case CPU_EVENT_SYSCALL:
@@ -197,7 +200,7 @@ static char *name_exception(const struct processor *p, unsigned exception)
 
 static bool is_fault(unsigned exception)
 {
-    return exception != CLASSIC_SVC && exception < CLASSIC_IRQ;
+    return exception != CLASSIC_SVC && exception != CLASSIC_IRQ && exception != CLASSIC_FIQ;
 }
 
 const struct processor_model classic_model = {

@@ -1,7 +1,10 @@
 /* Modes and banked registers. Follows "ARM processor modes and ARM core registers" in the ARMv7-A manual. */
 #include "cpu/arm/classic/modes.h"
 
-/* For a register from FIRST_BANKED up. FIQ has all of them to itself, and most other modes only SP and LR. */
+/*
+ * The bank that holds a mode's register n, from FIRST_BANKED up. FIQ mode has all of those registers to itself, and
+ * most other modes only SP and LR.
+ */
 static unsigned bank_of(unsigned mode, unsigned n)
 {
     bool is_own = mode == MODE_FIQ || (n >= ARM_SP && mode != MODE_SYSTEM);

@@ -1,4 +1,7 @@
-/* What the files of the classic ARM model share. */
+/*
+ * The state of an ARM processor with modes, beyond the registers that user mode sees. Names follow the ARMv7-A
+ * Architecture Reference Manual.
+ */
 #pragma once
 
 #include "cpu/arm/a32/state.h"
@@ -14,7 +17,7 @@ enum {
     MODE_UNDEFINED = 0x1b,
     MODE_SYSTEM = 0x1f,
     MODE_MASK = 0x1f,
-    MODE_COUNT = 16, /* The low four bits tell them apart. */
+    MODE_COUNT = 16, /* The low four bits of a mode's number tell it from the others. */
 
     CPSR_F = 1 << 6,
     CPSR_I = 1 << 7,
@@ -25,7 +28,7 @@ enum {
     FIRST_BANKED = 8,
 };
 
-/* By their places in the vector table. */
+/* Each exception's number is its place in the vector table. */
 enum classic_exception {
     CLASSIC_UNDEFINED = 1,
     CLASSIC_SVC = 2,
@@ -35,6 +38,7 @@ enum classic_exception {
     CLASSIC_FIQ = 7,
 };
 
+/* The key under which the processor keeps a register of the system control coprocessor. */
 #define CP15(CRn, opc1, CRm, opc2) ((CRn) << 12 | (opc1) << 8 | (CRm) << 4 | (opc2))
 
 enum {
@@ -48,7 +52,7 @@ struct classic_processor {
     struct processor processor;
     uint32_t control; /* The bits of the CPSR that user mode does not have. */
     uint32_t fpexc;
-    uint32_t banks[MODE_COUNT][ARM_PC - FIRST_BANKED]; /* Those that are not in the cpu now. */
+    uint32_t banks[MODE_COUNT][ARM_PC - FIRST_BANKED]; /* The banked registers that are not in the cpu now. */
     uint32_t spsr[MODE_COUNT];
     bool is_irq_pending, is_fiq_pending;
 };

@@ -1,3 +1,4 @@
+/* Packs and unpacks the condition flags, and builds the IR that sets and tests them. */
 #include "cpu/arm/common/condition.h"
 
 #define FLAG(name) (flags + offsetof(struct arm_flags, name))

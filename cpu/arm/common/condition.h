@@ -1,17 +1,22 @@
 /* The condition flags and condition codes, which AArch32 and AArch64 share. */
 #pragma once
 
+#include <assert.h>
 #include <stdalign.h>
 
 #include "cpu/ir/builder.h"
 
-/* In this order, the reverse of their bit numbers in a status register. */
+/* One byte for each flag. Loops over the bytes rely on their order. */
 struct arm_flags {
     alignas(IR_GRANULE_SIZE) bool n;
     bool z, c, v;
 };
 
-/* Each is followed by its opposite, except the last. */
+static_assert(offsetof(struct arm_flags, z) == 1 && offsetof(struct arm_flags, c) == 2 &&
+                  offsetof(struct arm_flags, v) == 3 && sizeof(struct arm_flags) == 4,
+              "byte i of the flags is bit 31 - i of a status register");
+
+/* The condition codes. Setting bit 0 of any but ARM_CONDITION_ALWAYS gives its opposite. */
 enum arm_condition {
     ARM_CONDITION_EQ = 0x0,
     ARM_CONDITION_CS = 0x2,
@@ -27,7 +32,7 @@ enum arm_condition {
 uint32_t arm_pack_flags(struct arm_flags flags);
 struct arm_flags arm_unpack_flags(uint32_t status);
 
-/* The same in lifted code, with an IR_I32. Here and below, `flags` is the slot of a struct arm_flags. */
+/* The flags in lifted code, as bits 31 to 28 of an IR_I32. An ir_slot named `flags` holds a struct arm_flags. */
 ir_ref arm_get_packed_flags(struct ir_builder *ir, ir_slot flags);
 void arm_set_packed_flags(struct ir_builder *ir, ir_slot flags, ir_ref status);
 

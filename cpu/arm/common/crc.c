@@ -1,3 +1,4 @@
+/* Computes CRC32 and CRC32C a bit at a time, in a helper that lifted code calls. */
 #include "cpu/arm/common/crc.h"
 
 /* `parameters` has the polynomial, bit-reversed, in its low word and the size above it. */

@@ -1,3 +1,4 @@
+/* The names by which core files list ARM's features. */
 #include "cpu/arm/common/features.h"
 
 #include "cpu/lift/arch.h"

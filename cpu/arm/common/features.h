@@ -29,7 +29,7 @@ enum arm_feature {
     ARM_DOTPROD,
     ARM_FULLFP16, /* Arithmetic in half precision. */
 
-    /* The M profile. An A-profile core has the next three without naming them. */
+    /* The M profile. An A-profile core has ARM_DSP, ARM_DOUBLE and ARM_FPV5 without naming them. */
     ARM_M,
     ARM_DSP,
     ARM_DOUBLE,

@@ -1,3 +1,4 @@
+/* VFPExpandImm, FPNeg and FPAbs, after the manual's pseudocode. */
 #include "cpu/arm/common/fp_operands.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* Converts between a struct fp_env and the bits of the FPSCR, or of the FPCR and FPSR. */
 #include "cpu/arm/common/fp_status.h"
 
 #include "support/containers/array.h"
@@ -9,6 +10,7 @@ enum {
     RMODE_LOW_BIT = 22,
 };
 
+/* Indexed by the field RMode. */
 static const uint8_t rounding_modes[] = { FP_ROUND_NEAREST_EVEN, FP_ROUND_UP, FP_ROUND_DOWN, FP_ROUND_TO_ZERO };
 
 /* By bit number: IOC, DZC, OFC, UFC, IXC and IDC. */

@@ -1,3 +1,7 @@
+/*
+ * Builds the IR for the local exclusive monitor. See "Synchronization and semaphores" in the ARMv7-A Architecture
+ * Reference Manual.
+ */
 #include "cpu/arm/common/monitor.h"
 
 #define MEMBER(name) (monitor + offsetof(struct arm_monitor, name))

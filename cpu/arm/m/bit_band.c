@@ -1,10 +1,13 @@
-/* Bit-banding: each word of an alias stands for one bit of the first megabyte of SRAM, or of the peripherals. */
+/*
+ * Bit-banding: each word of an alias stands for one bit of the first megabyte of SRAM, or of the peripherals. See
+ * "Bit-banding" in the Cortex-M3 Technical Reference Manual.
+ */
 #include "cpu/arm/m/bit_band.h"
 
 enum {
     SRAM_ALIAS = 0x22000000,
     PERIPHERAL_ALIAS = 0x42000000,
-    ALIAS_SIZE = 32 << 20, /* Each also starts this far above the bits that it stands for. */
+    ALIAS_SIZE = 32 << 20, /* An alias also starts this far above the bits that it stands for. */
 };
 
 enum access_result m_access_bit_band(struct m_processor *m, struct device_access *access)

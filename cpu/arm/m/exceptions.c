@@ -1,4 +1,7 @@
-/* Entering and leaving exceptions: the two stacks, their frames, and the lazy saving of floating-point registers. */
+/*
+ * Entering and leaving exceptions: the two stacks, their frames, and the lazy saving of floating-point registers. See
+ * "Exception entry behavior" and "Exception return behavior" in the ARMv7-M Architecture Reference Manual.
+ */
 #include "cpu/arm/m/exceptions.h"
 
 #include <string.h>
@@ -8,13 +11,13 @@
 #include "cpu/arm/m/stack_use.h"
 #include "cpu/arm/m/timers.h"
 
-/* The words of a frame. */
+/* The words of an exception frame, from its lowest address. It starts with r0 to r3. */
 enum {
     FRAME_R12 = 4,
-    FRAME_LR,
-    FRAME_PC,
-    FRAME_XPSR,
-    BASIC_WORDS,
+    FRAME_LR = 5,
+    FRAME_PC = 6,
+    FRAME_XPSR = 7,
+    BASIC_WORDS = 8,
 
     SAVED_SINGLES = 16,
     FP_WORDS = SAVED_SINGLES + 1, /* With the FPSCR. */
@@ -36,7 +39,7 @@ enum {
 };
 
 #define RETURN_FIXED_BITS 0xffffffe1U
-#define RETURN_V8_SECURITY_BITS 0x41U /* They are clear on an ARMv8-M core with no TrustZone. */
+#define RETURN_V8_SECURITY_BITS 0x41U /* Clear on an ARMv8-M core with no TrustZone. */
 
 uint32_t *m_stack_pointer(const struct cpu *cpu, bool is_process_stack)
 {
@@ -56,7 +59,7 @@ void m_select_stack(struct m_processor *m, bool is_process_stack)
     m->control = (m->control & ~CONTROL_SPSEL) | (is_process_stack ? CONTROL_SPSEL : 0);
 }
 
-/* It is the CPSR, but for where T stands and for the exception's number in place of the mode. */
+/* The xPSR is the CPSR, except that T is bit 24 and that the exception's number takes the place of the mode. */
 uint32_t m_get_xpsr(const struct cpu *cpu)
 {
     uint32_t cpsr = arm_get_cpsr((const struct arm_cpu *)cpu);
@@ -125,7 +128,7 @@ static uint32_t frame_size(bool is_extended)
     return 4 * (is_extended ? EXTENDED_WORDS : BASIC_WORDS);
 }
 
-/* The manual's PushStack. Adds what it takes beyond the usual to the cycles. */
+/* The manual's PushStack. Adds to `cycles` what saving the floating-point registers takes. */
 static bool push_frame(struct m_processor *m, unsigned *cycles)
 {
     struct arm_cpu *arm = m_registers_of(m);
@@ -178,7 +181,7 @@ static uint32_t exception_return_value(const struct m_processor *m)
     return value;
 }
 
-/* With no vector, the firmware has come to grief as surely as if it had faulted on to a lock-up. */
+/* Returns false if no memory holds the vector. For a fault that is a lock-up; otherwise the board is told. */
 static bool fetch_vector(struct m_processor *m, unsigned exception, uint32_t *vector)
 {
     struct processor *p = &m->processor;

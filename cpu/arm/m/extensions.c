@@ -9,6 +9,9 @@
 #include "cpu/arm/a32/vfp/lifters.h"
 #include "cpu/arm/a32/vfp/tables.h"
 
+/*
+ * Whether the row lies in the table's array. For a row at a lower address the difference wraps round, and is too large.
+ */
 static bool is_in_table(const struct decode_table *table, const struct a32_row *row)
 {
     return (uintptr_t)row - (uintptr_t)table->rows < table->count * table->row_size;
@@ -18,7 +21,8 @@ static bool is_in_table(const struct decode_table *table, const struct a32_row *
 static bool computes_with_doubles(const struct a32_fields *f)
 {
     enum timing_class kind = f->row->row.timing_class;
-    bool only_moves = kind == TIMING_FP_TRANSFER || (kind >= TIMING_FP_LOAD && kind <= TIMING_FP_STORE_MULTIPLE);
+    bool only_moves = kind == TIMING_FP_TRANSFER || kind == TIMING_FP_LOAD || kind == TIMING_FP_LOAD_MULTIPLE ||
+                      kind == TIMING_FP_STORE || kind == TIMING_FP_STORE_MULTIPLE;
 
     return (f->sz && !only_moves) || f->row->lift == a32_vcvt_precision;
 }

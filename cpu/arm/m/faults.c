@@ -1,4 +1,7 @@
-/* Faults: their status bits, their escalation, and what a person is told of them. */
+/*
+ * Faults: their status bits, their escalation, and what a person is told of them. See "Fault behavior" in the ARMv7-M
+ * Architecture Reference Manual.
+ */
 #include "cpu/arm/m/faults.h"
 
 #include "cpu/arm/a32/lift/fields.h"
@@ -14,7 +17,7 @@ static const struct fault_row {
     enum m_fault fault;
     enum m_exception exception;
     const char *name;
-    const char *remark; /* Where the event that caused it does not say enough. */
+    const char *remark; /* For a fault that the engine's event does not explain. */
 } faults[] = {
     /* clang-format off */
     { FAULT_IACCVIOL,   M_MEM_MANAGE,  "IACCVIOL",   "a branch to memory that never holds code" },

@@ -3,7 +3,7 @@
 
 #include "cpu/arm/m/state.h"
 
-/* By their bits in the CFSR, and then in the HFSR. */
+/* Each fault's number is its bit in the CFSR, or FAULT_IN_HFSR plus its bit in the HFSR. */
 enum m_fault {
     FAULT_IACCVIOL = 0,
     FAULT_IBUSERR = 8,

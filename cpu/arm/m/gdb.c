@@ -1,22 +1,39 @@
-/* The M profile's registers, as GDB knows them. */
+/* The M profile's registers, as GDB knows them. See "ARM Features" in GDB's manual. */
 #include "cpu/arm/m/gdb.h"
 
 #include "cpu/arm/a32/lift/operands.h"
 #include "cpu/arm/m/exceptions.h"
 #include "cpu/arm/m/instructions.h"
 
-#define SPECIAL_GETTER(name, number)                  \
-    static uint64_t get_##name(const struct cpu *cpu) \
-    {                                                 \
-        return m_read_special(cpu, number);           \
-    }
+static uint64_t get_msp(const struct cpu *cpu)
+{
+    return m_read_special(cpu, SYSM_MSP);
+}
 
-SPECIAL_GETTER(msp, SYSM_MSP)
-SPECIAL_GETTER(psp, SYSM_PSP)
-SPECIAL_GETTER(primask, SYSM_PRIMASK)
-SPECIAL_GETTER(basepri, SYSM_BASEPRI)
-SPECIAL_GETTER(faultmask, SYSM_FAULTMASK)
-SPECIAL_GETTER(control, SYSM_CONTROL)
+static uint64_t get_psp(const struct cpu *cpu)
+{
+    return m_read_special(cpu, SYSM_PSP);
+}
+
+static uint64_t get_primask(const struct cpu *cpu)
+{
+    return m_read_special(cpu, SYSM_PRIMASK);
+}
+
+static uint64_t get_basepri(const struct cpu *cpu)
+{
+    return m_read_special(cpu, SYSM_BASEPRI);
+}
+
+static uint64_t get_faultmask(const struct cpu *cpu)
+{
+    return m_read_special(cpu, SYSM_FAULTMASK);
+}
+
+static uint64_t get_control(const struct cpu *cpu)
+{
+    return m_read_special(cpu, SYSM_CONTROL);
+}
 
 static uint64_t get_xpsr(const struct cpu *cpu)
 {

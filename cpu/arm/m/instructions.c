@@ -1,4 +1,7 @@
-/* The instructions in which the M profile differs from the A profile's Thumb. */
+/*
+ * The rows and emulation of the instructions in which the M profile differs from the A profile's Thumb. See "System
+ * Instruction Details" in the ARMv7-M Architecture Reference Manual.
+ */
 #include "cpu/arm/m/instructions.h"
 
 #include "cpu/arm/a32/encodings/model_rows.h"
@@ -75,7 +78,7 @@ static void write_special(struct m_processor *m, unsigned number, uint32_t value
     }
 }
 
-static void perform_mrs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_mrs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     struct m_processor *m = m_of(p);
     uint32_t value = 0;
@@ -89,7 +92,7 @@ static void perform_mrs(struct processor *p, const struct a32_fields *f, const s
     m_registers_of(m)->r[f->Rd] = value;
 }
 
-static void perform_msr(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_msr(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     struct m_processor *m = m_of(p);
     uint32_t value = m_registers_of(m)->r[f->Rn];
@@ -103,7 +106,7 @@ static void perform_msr(struct processor *p, const struct a32_fields *f, const s
 }
 
 /* `op` is 1 to disable; `I` chooses PRIMASK, and `F` FAULTMASK. */
-static void perform_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     if (f->I && m_is_privileged(m_of(p)))
@@ -112,15 +115,15 @@ static void perform_cps(struct processor *p, const struct a32_fields *f, const s
         write_special(m_of(p), SYSM_FAULTMASK, f->op);
 }
 
-/* With `E`, WFE. */
-static void perform_wait(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+/* WFI, and with `E` WFE. */
+static void emulate_wait(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     m_of(p)->awaits_event = f->E;
     p->state = PROCESSOR_ASLEEP;
 }
 
-static void perform_sev(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
+static void emulate_sev(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     (void)f;
     (void)stop;
@@ -136,10 +139,10 @@ static void lift_test_target(struct lifter *l, const struct a32_fields *f)
 
 /* clang-format off */
 static const struct a32_system_row narrow_rows[] = {
-    PERFORMED(CPS, "1011 0110 011 op:1 00 I:1 F:1", perform_cps,     ALU,    BASE),
-    PERFORMED(WFE, "1011 1111 0010 0000 E=1",       perform_wait,    SYSTEM, BASE),
-    PERFORMED(WFI, "1011 1111 0011 0000",           perform_wait,    SYSTEM, BASE),
-    PERFORMED(SEV, "1011 1111 0100 0000",           perform_sev,     NOP,    BASE),
+    EMULATED(CPS,  "1011 0110 011 op:1 00 I:1 F:1", emulate_cps,     ALU,    BASE),
+    EMULATED(WFE,  "1011 1111 0010 0000 E=1",       emulate_wait,    SYSTEM, BASE),
+    EMULATED(WFI,  "1011 1111 0011 0000",           emulate_wait,    SYSTEM, BASE),
+    EMULATED(SEV,  "1011 1111 0100 0000",           emulate_sev,     NOP,    BASE),
     LIFTED(HINT,   "1011 1111 op:4 0000",           a32_nop,         NOP,    BASE),
     LIFTED(SVC,    "1101 1111 imm:8",               a32_svc,         ALU,    BASE),
     LIFTED(BKPT,   "1011 1110 1010 1011",           a32_semihosting, ALU,    BASE),
@@ -149,11 +152,11 @@ static const struct a32_system_row narrow_rows[] = {
 };
 
 static const struct a32_system_row wide_rows[] = {
-    PERFORMED(MSR, "11110 0111 000 Rn:4!=15 1000 mask:2 00 imm:8", perform_msr,  SPECIAL_REGISTER, BASE),
-    PERFORMED(MRS, "11110 0111 110 1111 1000 Rd:4!=15 imm:8",      perform_mrs,  SPECIAL_REGISTER, BASE),
-    PERFORMED(WFE, "11110 0111 010 1111 1000 0000 0000 0010 E=1",  perform_wait, SYSTEM,           V7),
-    PERFORMED(WFI, "11110 0111 010 1111 1000 0000 0000 0011",      perform_wait, SYSTEM,           V7),
-    PERFORMED(SEV, "11110 0111 010 1111 1000 0000 0000 0100",      perform_sev,  NOP,              V7),
+    EMULATED(MSR,  "11110 0111 000 Rn:4!=15 1000 mask:2 00 imm:8", emulate_msr,  SPECIAL_REGISTER, BASE),
+    EMULATED(MRS,  "11110 0111 110 1111 1000 Rd:4!=15 imm:8",      emulate_mrs,  SPECIAL_REGISTER, BASE),
+    EMULATED(WFE,  "11110 0111 010 1111 1000 0000 0000 0010 E=1",  emulate_wait, SYSTEM,           V7),
+    EMULATED(WFI,  "11110 0111 010 1111 1000 0000 0000 0011",      emulate_wait, SYSTEM,           V7),
+    EMULATED(SEV,  "11110 0111 010 1111 1000 0000 0000 0100",      emulate_sev,  NOP,              V7),
     LIFTED(HINT,   "11110 0111 010 1111 1000 0000 op:8",           a32_nop,      NOP,              V7),
     LIFTED(CLREX,  "11110 0111 011 1111 1000 1111 0010 1111",      a32_clrex,    NOP,              V7),
     LIFTED(DSB,    "11110 0111 011 1111 1000 1111 0100 xxxx",      a32_nop,      BARRIER,          BASE),
@@ -163,7 +166,7 @@ static const struct a32_system_row wide_rows[] = {
     /* ARMv8-M's test of an address. */
     LIFTED(TT,     "1110100 00100 Rn:4!=15 1111 Rd:4!=15 xx00 0000", lift_test_target, ALU,        V8),
 
-    /* The A profile's own: the rest of its system instructions, BLX to A32, doubleword exclusives, SRS and RFE. */
+    /* Only the A profile has its other system instructions, BLX to A32, doubleword exclusives, SRS and RFE. */
     LIFTED(UDF, "11110 x111 xxx xxxx 10x0 xxxx xxxx xxxx", a32_udf, SYSTEM, BASE),
     LIFTED(UDF, "11110 xxxx xxx xxxx 11x0 xxxx xxxx xxxx", a32_udf, SYSTEM, BASE),
     LIFTED(UDF, "1110100 0110x xxxx xxxx xxxx x111 xxxx",  a32_udf, SYSTEM, BASE),

@@ -4,19 +4,19 @@
 #include "cpu/guest/cpu.h"
 #include "cpu/lift/decode.h"
 
-/* The numbers by which MRS and MSR name them. Those below MSP are the parts of the xPSR. */
+/* The field SYSm of MRS and MSR. A number below SYSM_MSP is a set of bits that chooses parts of the xPSR. */
 enum special_register {
     SYSM_HAS_IPSR = 1 << 0,
     SYSM_LACKS_APSR = 1 << 2,
     SYSM_MSP = 8,
-    SYSM_PSP,
-    SYSM_MSPLIM,
-    SYSM_PSPLIM,
+    SYSM_PSP = 9,
+    SYSM_MSPLIM = 10,
+    SYSM_PSPLIM = 11,
     SYSM_PRIMASK = 16,
-    SYSM_BASEPRI,
-    SYSM_BASEPRI_MAX,
-    SYSM_FAULTMASK,
-    SYSM_CONTROL,
+    SYSM_BASEPRI = 17,
+    SYSM_BASEPRI_MAX = 18,
+    SYSM_FAULTMASK = 19,
+    SYSM_CONTROL = 20,
 };
 
 /* The rows that are tried before the A profile's Thumb. */

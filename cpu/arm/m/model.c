@@ -1,3 +1,7 @@
+/*
+ * The processor model of the M profile: reset, and what to do at each stop of the engine and between its runs. See
+ * "System Level Programmers' Model" in the ARMv7-M Architecture Reference Manual.
+ */
 #include "cpu/arm/m/model.h"
 
 #include "cpu/arm/a32/encodings/model_rows.h"
@@ -36,7 +40,7 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     struct m_processor *m = m_of(p);
 
     if (stop->event == CPU_EVENT_SYSTEM)
-        a32_perform(p, stop);
+        a32_emulate(p, stop);
     else if (stop->event == CPU_EVENT_EXCEPTION_RETURN)
         m_return(m, stop);
     else if (stop->event == CPU_EVENT_FP_NOT_READY)
@@ -106,7 +110,8 @@ static uint64_t advance(struct processor *p)
 
 static bool is_fault(unsigned exception)
 {
-    return exception >= M_HARD_FAULT && exception <= M_USAGE_FAULT;
+    return exception == M_HARD_FAULT || exception == M_MEM_MANAGE || exception == M_BUS_FAULT ||
+           exception == M_USAGE_FAULT;
 }
 
 const struct processor_model m_model = {

@@ -1,4 +1,7 @@
-/* Which exception comes first. A lower number is a higher priority. */
+/*
+ * Which exception comes first. A lower number is a higher priority. See "Exception priorities and preemption" in the
+ * ARMv7-M Architecture Reference Manual.
+ */
 #include "cpu/arm/m/priority.h"
 
 enum {
@@ -19,7 +22,7 @@ static int group_of(const struct m_processor *m, int priority)
     return priority < 0 ? priority : (int)align_down(priority, 2U << m->prigroup);
 }
 
-/* Among those in both sets; 0 if there is none. Of equals, the one with the lowest number. */
+/* The most urgent exception that is in both sets, or 0 if there is none. Among equals, the lowest number wins. */
 static unsigned most_urgent(const struct m_processor *m, const struct exception_set *set,
                             const struct exception_set *also)
 {

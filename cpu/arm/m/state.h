@@ -1,4 +1,7 @@
-/* What the files of the M profile share. Names follow the ARMv7-M Architecture Reference Manual. */
+/*
+ * The state of an M-profile processor, beyond the registers of a thread. Names follow the ARMv7-M Architecture
+ * Reference Manual.
+ */
 #pragma once
 
 #include "cpu/arm/a32/state.h"
@@ -6,6 +9,7 @@
 #include "cpu/bare/processor.h"
 #include "cpu/timing/core/core.h"
 
+/* The manual's exception numbers, which are also places in the vector table. */
 enum m_exception {
     M_THREAD_MODE = 0,
     M_NMI = 2,
@@ -52,13 +56,13 @@ struct exception_set {
 
 struct systick {
     uint32_t control, reload, value;
-    uint64_t updated; /* The cycle at which it had that value. */
+    uint64_t updated; /* The cycle at which the counter held `value`. */
 };
 
 struct m_processor {
     struct processor processor;
     unsigned ipsr;
-    uint32_t other_sp; /* The one that is not r13. */
+    uint32_t other_sp; /* The stack pointer that is not in r13 now. */
     uint32_t control, basepri;
     bool primask, faultmask;
     bool has_event, awaits_event;
@@ -72,12 +76,12 @@ struct m_processor {
 
     struct systick systick;
     uint32_t demcr, dwt_control;
-    uint32_t cycle_count; /* As it was at `counted_until`. */
+    uint32_t cycle_count; /* DWT_CYCCNT, as it was at the cycle `counted_until`. */
     uint64_t counted_until;
 
     /* What lay below the last frame on the process stack, to see how much a scheduler saves there. */
     uint32_t last_frame, below_frame[BELOW_FRAME_WORDS];
-    uint32_t unstacked[8]; /* What r4 to r11 held then. */
+    uint32_t unstacked[8]; /* What r4 to r11 held when `last_frame` was pushed. */
 };
 
 static inline struct m_processor *m_of(const struct processor *p)

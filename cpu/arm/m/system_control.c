@@ -1,4 +1,7 @@
-/* The registers of the private peripheral bus. */
+/*
+ * The registers of the private peripheral bus: the ITM, the DWT, SysTick, the NVIC and the system control block. See
+ * "System Control Space (SCS)" in the ARMv7-M Architecture Reference Manual.
+ */
 #include "cpu/arm/m/system_control.h"
 
 #include "cpu/arm/m/priority.h"
@@ -220,7 +223,7 @@ static void write_aircr(struct m_processor *m, const struct word *word)
         m->processor.state = PROCESSOR_IN_RESET;
 }
 
-/* Where the SHCSR shows that each is active, and pending. */
+/* The bits of the SHCSR that show an exception as active and as pending. */
 static const struct {
     enum m_exception exception;
     int active, pending; /* Bit numbers, or -1. */
@@ -286,7 +289,10 @@ static uint32_t read_mvfr0(struct m_processor *m, const struct word *word)
 
 #define AT(member) .field = offsetof(struct m_processor, member)
 
-/* A register has functions, or a field with the bits that can be written, or a fixed value. Any other reads back. */
+/*
+ * A register has functions, or a field with the bits that can be written, or a fixed value. An address with no row
+ * reads back what was written to it.
+ */
 static const struct register_row {
     uint32_t address, word_count;
     uint32_t (*read)(struct m_processor *m, const struct word *word);

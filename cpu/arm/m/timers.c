@@ -1,4 +1,7 @@
-/* SysTick and the DWT's cycle counter. Neither ticks: each is worked out from the clock when someone asks. */
+/*
+ * SysTick and the DWT's cycle counter. Neither ticks: each is worked out from the clock when someone asks. See "The
+ * system timer, SysTick" in the ARMv7-M Architecture Reference Manual.
+ */
 #include "cpu/arm/m/timers.h"
 
 #include "cpu/arm/m/priority.h"
@@ -22,7 +25,7 @@ static unsigned cycles_per_tick(const struct m_processor *m)
     return m->systick.control & CSR_CLKSOURCE ? 1 : m->processor.wiring.reference_divider;
 }
 
-/* It wraps as it goes from 1 to 0, and reloads at the tick after. 0 if it has stopped. */
+/* The ticks until SysTick next goes from 1 to 0, or 0 if it has stopped. It reloads at the tick after that. */
 static uint64_t ticks_to_wrap(const struct systick *timer)
 {
     if (!(timer->control & CSR_ENABLE))

@@ -49,7 +49,7 @@ static union ir_lanes push_word(union ir_lanes words, uint32_t word)
     return (union ir_lanes){ .u32 = { word, words.u32[0], words.u32[1], words.u32[2] } };
 }
 
-/* Each word of `schedule` has had its round constant added, here and in SHA-256. */
+/* Four rounds of SHA-1. Each word of `schedule` has had its round constant added. */
 static struct ir_value sha1_rounds(uint32_t (*function)(uint32_t, uint32_t, uint32_t), struct ir_value abcd, uint32_t e,
                                    struct ir_value schedule)
 {
@@ -132,6 +132,7 @@ static uint32_t three_rotations(uint32_t word, unsigned first, unsigned second, 
     return rotate_right(word, first) ^ rotate_right(word, second) ^ rotate_right(word, third);
 }
 
+/* Four rounds of SHA-256. Each word of `schedule` has had its round constant added. */
 static struct sha256_state sha256_rounds(struct ir_value abcd, struct ir_value efgh, struct ir_value schedule)
 {
     const union ir_lanes w = { schedule };

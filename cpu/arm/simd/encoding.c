@@ -1,3 +1,4 @@
+/* Applies the operation that a row names, and decodes the shifts and immediates of Advanced SIMD. */
 #include "cpu/arm/simd/encoding.h"
 
 bool simd_wants_d(const struct simd_operation *operation, ir_ref b)

@@ -10,7 +10,7 @@ enum simd_size {
     SIMD_SIZE_D = 3,
 };
 
-/* The operation that a decode row names. The other two members are null. */
+/* The operation that a decode row names. Only the member for its number of operands is set. */
 struct simd_operation {
     simd_unary *unary;
     simd_binary *binary;
@@ -18,14 +18,15 @@ struct simd_operation {
 };
 
 /* clang-format off */
+/* SIMD_OPERATION initialises a struct simd_operation, and picks the member by the function's type. */
 #define SIMD_IF_TYPE(type, function) _Generic((function), type *: (function), default: NULL) /* NOLINT: a type */
 #define SIMD_OPERATION(function) \
     { SIMD_IF_TYPE(simd_unary, function), SIMD_IF_TYPE(simd_binary, function), SIMD_IF_TYPE(simd_ternary, function) }
 /* clang-format on */
 
 /*
- * An instruction's sources are a and b, or a and IR_NONE. An operation with one operand more takes d first. Read d only
- * then, so that no other instruction seems to wait for it.
+ * An instruction's sources are a and b, or a and IR_NONE. An operation with one operand more takes d first, and
+ * simd_wants_d says whether it does. Read d only then, or the timing model would make the instruction wait for it.
  */
 bool simd_wants_d(const struct simd_operation *operation, ir_ref b);
 ir_ref simd_apply(const struct simd_operation *operation, struct simd *s, ir_ref d, ir_ref a, ir_ref b);

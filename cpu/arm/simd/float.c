@@ -1,4 +1,4 @@
-/* Floating point, and the two integer estimates that share its tables. */
+/* The operations of Advanced SIMD on floating point, and the two integer estimates that share its tables. */
 #include "cpu/arm/simd/simd.h"
 
 #include "cpu/fp/estimate.h"
@@ -16,7 +16,10 @@ static struct ir_fp with_rounding(const struct simd *s, enum fp_rounding roundin
     return fp;
 }
 
-/* Copies of the lanes that count raise no flags of their own, as whatever else lies above them might. */
+/*
+ * Fills the rest of a vector with copies of the lanes that count. What lay there might raise a flag; copies cannot
+ * raise a new one.
+ */
 static ir_ref fill(const struct simd *s, ir_ref a)
 {
     if (a == IR_NONE || simd_bytes(s) == 16)
@@ -91,7 +94,7 @@ ir_ref simd_fma(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
     return run(s, IR_V_FMUL_ADD, with_options(s, 0), a, b, d);
 }
 
-/* Not FP_NEGATE_PRODUCT, since a NaN in a changes its sign too. */
+/* The factor is negated first, and not by FP_NEGATE_PRODUCT, since a NaN in a must change its sign too. */
 ir_ref simd_fms(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
 {
     return simd_fma(s, d, simd_fneg(s, a), b);

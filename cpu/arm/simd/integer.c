@@ -1,4 +1,4 @@
-/* Logic, addition and comparison. */
+/* The operations of Advanced SIMD for logic, integer addition and comparison. */
 #include "cpu/arm/simd/simd.h"
 
 ir_ref simd_mvn(struct simd *s, ir_ref a)
@@ -98,14 +98,14 @@ ir_ref simd_neg(struct simd *s, ir_ref a)
 ir_ref simd_qadd(struct simd *s, ir_ref a, ir_ref b)
 {
     ir_ref sum = ir_vbinary(s->ir, IR_V_ADD_SATURATE, s->lane, a, b);
-    simd_note_saturation(s, ir_vxor(s->ir, sum, simd_add(s, a, b)));
+    simd_record_saturation(s, ir_vxor(s->ir, sum, simd_add(s, a, b)));
     return sum;
 }
 
 ir_ref simd_qsub(struct simd *s, ir_ref a, ir_ref b)
 {
     ir_ref difference = ir_vbinary(s->ir, IR_V_SUB_SATURATE, s->lane, a, b);
-    simd_note_saturation(s, ir_vxor(s->ir, difference, simd_sub(s, a, b)));
+    simd_record_saturation(s, ir_vxor(s->ir, difference, simd_sub(s, a, b)));
     return difference;
 }
 
@@ -124,7 +124,7 @@ ir_ref simd_qadd_mixed(struct simd *s, ir_ref d, ir_ref a)
 ir_ref simd_qabs(struct simd *s, ir_ref a)
 {
     ir_ref overflows = simd_ceq(s, a, ir_vsign_bit(s->ir, s->lane));
-    simd_note_saturation(s, overflows);
+    simd_record_saturation(s, overflows);
     return ir_vxor(s->ir, simd_abs(s, a), overflows);
 }
 

@@ -1,9 +1,12 @@
-/* Structure loads and stores. Memory is moved in whole vectors, which are then shuffled, never an element at a time. */
+/*
+ * The operations of Advanced SIMD's structure loads and stores. Memory is moved in whole vectors, which are then
+ * shuffled, never an element at a time.
+ */
 #include "cpu/arm/simd/simd.h"
 
 #include <string.h>
 
-/* Vectors are moved in little-endian order, which keeps lane 0 first. This then puts each lane right. */
+/* Vectors are moved in little-endian order, which keeps lane 0 first. A big-endian guest's lanes are then reversed. */
 static ir_ref order_bytes(const struct simd *s, ir_ref a)
 {
     return s->ir->big_endian ? ir_vreverse(s->ir, IR_LANE_U8, ir_lane_bytes(s->lane), a) : a;

@@ -1,4 +1,4 @@
-/* Integer, fixed-point and polynomial multiplication. */
+/* The operations of Advanced SIMD for integer, fixed-point and polynomial multiplication. */
 #include "cpu/arm/simd/simd.h"
 
 /* Hosts have no quick 64-bit multiplication, but ARM's operands are always widened ones. */
@@ -50,7 +50,7 @@ static ir_ref is_minus_one(struct simd *s, ir_ref fraction)
 static ir_ref saturate_product(struct simd *s, ir_ref product)
 {
     ir_ref overflows = is_minus_one(s, product);
-    simd_note_saturation(s, overflows);
+    simd_record_saturation(s, overflows);
     return ir_vxor(s->ir, product, overflows);
 }
 

@@ -1,4 +1,4 @@
-/* Operations that move data between lanes. */
+/* The operations of Advanced SIMD that move data between lanes. */
 #include "cpu/arm/simd/simd.h"
 
 ir_ref simd_rev16(struct simd *s, ir_ref a)

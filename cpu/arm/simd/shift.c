@@ -1,4 +1,4 @@
-/* Shifts that keep the lanes' width. */
+/* The operations of Advanced SIMD that shift lanes and keep their width. */
 #include "cpu/arm/simd/simd.h"
 
 /* Finishes a rounding shift that has gone all but one bit of the way. Adding a half first could overflow. */
@@ -14,7 +14,7 @@ static ir_ref saturate_unless(struct simd *s, ir_ref fits, ir_ref a, ir_ref shif
     unsigned width = ir_lane_bits(s->lane);
     ir_ref overflows = ir_vnot(ir, fits);
 
-    simd_note_saturation(s, overflows);
+    simd_record_saturation(s, overflows);
     if (!ir_lane_is_signed(s->lane))
         return ir_vor(ir, shifted, overflows);
 
@@ -87,7 +87,7 @@ ir_ref simd_qshlu(struct simd *s, ir_ref a)
     ir_ref is_negative = ir_vgreater(s->ir, ir_lane_signed(s->lane), ir_vzero(s->ir), a);
     ir_ref shifted = simd_qshl_imm(&as_unsigned, ir_vand_not(s->ir, a, is_negative));
     s->saturated = as_unsigned.saturated;
-    simd_note_saturation(s, is_negative);
+    simd_record_saturation(s, is_negative);
     return shifted;
 }
 

@@ -42,7 +42,7 @@ static inline enum fp_format simd_format(enum ir_lane lane)
 }
 
 /* For the operations themselves: `mask` is not zero in the lanes that saturated. */
-static inline void simd_note_saturation(struct simd *s, ir_ref mask)
+static inline void simd_record_saturation(struct simd *s, ir_ref mask)
 {
     mask = ir_vkeep_low(s->ir, mask, simd_bytes(s));
     s->saturated = s->saturated == IR_NONE ? mask : ir_vor(s->ir, s->saturated, mask);
@@ -66,15 +66,15 @@ simd_ternary simd_mla, simd_mls, simd_qdmlal, simd_qdmlsl, simd_qrdmlah, simd_qr
 simd_binary simd_pmull64; /* Of the low halves. */
 simd_ternary simd_dot;    /* The lanes are those of d. */
 
-/* shift.c. By the signed low byte of each lane of b: */
+/* shift.c. Shifts of a by the signed low byte of each lane of b. */
 simd_binary simd_shl, simd_rshl, simd_qshl, simd_qrshl;
-/* By `shift`. The binary ones take d and a. */
+/* Shifts by the immediate `shift`. The binary ones take d and a. */
 simd_unary simd_shl_imm, simd_qshl_imm, simd_qshlu, simd_shr, simd_rshr;
 simd_binary simd_sra, simd_rsra, simd_sli, simd_sri;
 
 /* width.c. Extends the low or high half of a to `s`'s lanes. */
 ir_ref simd_widen(const struct simd *s, ir_ref a, bool high);
-/* These give lanes of half the width, in the low half. */
+/* The narrowing operations give lanes of half the width, in the low half of the vector. */
 simd_unary simd_movn, simd_qmovn, simd_qmovun, simd_shrn, simd_rshrn, simd_qshrn, simd_qrshrn, simd_qshrun,
     simd_qrshrun;
 simd_binary simd_addhn, simd_raddhn, simd_subhn, simd_rsubhn;
@@ -85,7 +85,7 @@ simd_binary simd_zip1, simd_zip2, simd_uzp1, simd_uzp2, simd_trn1, simd_trn2;
 simd_binary simd_ext; /* From byte `shift`. */
 /* An operation on neighbouring lanes: those of a, then those of b. */
 ir_ref simd_pairwise(struct simd *s, simd_binary *operation, ir_ref a, ir_ref b);
-/* An operation over all lanes, into lane 0. The second keeps to the manual's order, which NaNs reveal. */
+/* An operation over all lanes, into lane 0. simd_reduce_in_pairs keeps to the manual's order, which NaNs reveal. */
 ir_ref simd_reduce(struct simd *s, simd_binary *operation, ir_ref a);
 ir_ref simd_reduce_in_pairs(struct simd *s, simd_binary *operation, ir_ref a);
 /* A table is `size` bytes, up to 64, padded with zeros to whole vectors. */
@@ -102,10 +102,10 @@ simd_ternary simd_fmla, simd_fmls; /* Not fused, and for standard mode alone. */
 simd_binary simd_fceq, simd_fcgt, simd_fcge, simd_facgt, simd_facge;
 simd_unary simd_frintn, simd_frinta, simd_frintp, simd_frintm, simd_frintz, simd_frintx, simd_frinti;
 simd_unary simd_fcvtn, simd_fcvta, simd_fcvtp, simd_fcvtm, simd_fcvtz; /* To integers. */
-simd_unary simd_cvtf;                                                  /* From them. */
+simd_unary simd_cvtf;                                                  /* From integers. */
 simd_unary simd_fwiden, simd_fnarrow, simd_fnarrow_odd;                /* From and to the low half. */
 
-/* crypto.c. Those that are not unary take d first. */
+/* crypto.c. The binary and ternary operations take d first. */
 simd_unary simd_aesmc, simd_aesimc, simd_sha1h;
 simd_binary simd_aese, simd_aesd, simd_sha1su1, simd_sha256su0;
 simd_ternary simd_sha1c, simd_sha1p, simd_sha1m, simd_sha1su0, simd_sha256h, simd_sha256h2, simd_sha256su1;
@@ -116,6 +116,9 @@ simd_ternary simd_sha1c, simd_sha1p, simd_sha1m, simd_sha1su0, simd_sha256h, sim
  */
 void simd_load_structures(const struct simd *s, ir_ref address, unsigned count, ir_ref vectors[]);
 void simd_store_structures(const struct simd *s, ir_ref address, unsigned count, const ir_ref vectors[]);
-/* One lane's worth, as a scalar for ir_vinsert or ir_vsplat; and the reverse. */
+/*
+ * simd_load_element gives one lane's worth, as a scalar for ir_vinsert or ir_vsplat. simd_store_element stores one lane
+ * of a vector.
+ */
 ir_ref simd_load_element(const struct simd *s, ir_ref address);
 void simd_store_element(const struct simd *s, ir_ref address, ir_ref vector, unsigned index);

@@ -1,4 +1,4 @@
-/* Widening and narrowing integers. */
+/* The operations of Advanced SIMD that widen and narrow integers. */
 #include "cpu/arm/simd/simd.h"
 
 ir_ref simd_widen(const struct simd *s, ir_ref a, bool high)
@@ -14,7 +14,7 @@ ir_ref simd_movn(struct simd *s, ir_ref a)
 ir_ref simd_qmovn(struct simd *s, ir_ref a)
 {
     ir_ref narrow = ir_vbinary(s->ir, IR_V_NARROW_SATURATE, s->lane, a, ir_vzero(s->ir));
-    simd_note_saturation(s, ir_vxor(s->ir, a, simd_widen(s, narrow, false)));
+    simd_record_saturation(s, ir_vxor(s->ir, a, simd_widen(s, narrow, false)));
     return narrow;
 }
 
@@ -25,7 +25,7 @@ static ir_ref high_halves(struct simd *s, ir_ref a)
 
 ir_ref simd_qmovun(struct simd *s, ir_ref a)
 {
-    simd_note_saturation(s, high_halves(s, a));
+    simd_record_saturation(s, high_halves(s, a));
     return ir_vbinary(s->ir, IR_V_NARROW_TO_UNSIGNED, ir_lane_signed(s->lane), a, ir_vzero(s->ir));
 }
 

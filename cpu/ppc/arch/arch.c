@@ -1,4 +1,7 @@
-/* 32-bit and 64-bit PowerPC, as the rest of the simulator sees them. */
+/*
+ * 32-bit and 64-bit PowerPC as the rest of the simulator sees them: the two struct arch that tie their registers,
+ * decoder and model together.
+ */
 #include <assert.h>
 
 #include "cpu/ppc/arch/capabilities.h"
@@ -38,7 +41,7 @@ static const struct system_isa *system_isa(const struct core *core)
 
 #define R(n) PPC_SLOT(gpr[n])
 
-/* Four rotations of r0 that add up to none, and `or 1, 1, 1`; for 32 bits and for 64. */
+/* What valgrind.h emits, for 32 bits and for 64: four rotations of r0 that add up to none, and `or 1, 1, 1`. */
 static const struct client_request client_requests[] = {
     { .encodings = { 0x5400183e, 0x5400683e, 0x5400e83e, 0x5400983e, 0x7c210b78 } },
     { .encodings = { 0x78001800, 0x78006800, 0x7800e802, 0x78009802, 0x7c210b78 } },

@@ -1,4 +1,4 @@
-/* From an instruction word to its lifter. */
+/* From a PowerPC instruction word to its lifter: the decode tables, in the order in which they are tried. */
 #include "cpu/ppc/arch/decode.h"
 
 #include "cpu/ppc/arch/refused.h"
@@ -54,7 +54,7 @@ static const struct decode_table *const common_tables[] = {
     &ppc_vsx_scalar_table,
     &ppc_vsx_number_field_table,
     &ppc_vsx_quad_table,
-    /* These stay last: they only give a name to what the tables above leave over. */
+    /* The MAC and refused tables stay last: they only give a name to what no other table takes. */
     &ppc_mac_table,
     &ppc_refused_table,
     NULL,

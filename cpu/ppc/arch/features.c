@@ -1,3 +1,4 @@
+/* The names by which core files list PowerPC's features. */
 #include "cpu/ppc/features.h"
 
 #include "cpu/lift/arch.h"

@@ -1,3 +1,4 @@
+/* PowerPC's registers, as GDB knows them. See "PowerPC Features" in GDB's manual. */
 #include "cpu/lift/registers.h"
 
 #include "cpu/lift/arch.h"

@@ -1,4 +1,7 @@
-/* What a program cannot run: the supervisor's instructions, and the extensions that are left out. */
+/*
+ * The rows of what a program cannot run: the supervisor's instructions of Book III, and the extensions that are left
+ * out. They let a message name the instruction or the extension.
+ */
 #include "cpu/ppc/arch/refused.h"
 
 #include "cpu/ppc/lift/fields.h"

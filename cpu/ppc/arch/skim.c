@@ -38,7 +38,7 @@ static unsigned second_entry(const struct skim *code)
 struct skim_row {
     struct decode_row row;
     enum skim_kind kind;
-    /* Null, or adds what depends on the instruction's fields or its neighbours. It finds the size and the kind set. */
+    /* Null, or completes `insn`, which has its size and kind, from the instruction's fields or its neighbours. */
     struct skimmed (*complete)(const struct skim *code, const struct ppc_fields *f, struct skimmed insn);
 };
 
@@ -89,7 +89,7 @@ static const struct skim_row rows[] = {
 };
 static struct idioms idioms = { .set = PPC_SET_OF_ROWS("skim ppc", rows) };
 
-/* It is out of line, so that the many instructions that match nothing save no registers. */
+/* Classifies a word that may match a row. It is out of line, so that the many words that cannot are quicker. */
 __attribute__((noinline)) static struct skimmed match(const struct skim *code, uint32_t word)
 {
     struct ppc_fields f;

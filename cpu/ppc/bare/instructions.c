@@ -1,11 +1,14 @@
-/* The supervisor's instructions. A register that the model has no use for reads back what was written. */
+/*
+ * The rows and emulation of the supervisor's instructions, from Book III of the Power ISA and the manuals of the 603e,
+ * 405 and 440. A register that the model has no use for reads back what was written.
+ */
 #include "cpu/ppc/bare/instructions.h"
 
 #include "cpu/ppc/bare/timers.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/timing/core/core.h"
 
-/* The keys of registers that are not SPRs. */
+/* The processor keeps an SPR under its number. The keys of DCRs and of segment registers start higher. */
 enum {
     FIRST_DCR = 1 << 10,
     FIRST_SEGMENT_REGISTER = 1 << 11,
@@ -18,7 +21,7 @@ enum {
 
 struct system_row {
     struct ppc_row row;
-    void (*perform)(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop);
+    void (*emulate)(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop);
     bool is_open_to_users;
 };
 
@@ -27,13 +30,16 @@ static uint64_t *gpr_of(const struct ppc_processor *ppc, unsigned n)
     return &ppc_state(ppc->processor.cpu)->gpr[n];
 }
 
-/* An instruction holds the low five bits of the number, as RA, before the high five. The variant is the first key. */
+/*
+ * The key of the register that an instruction names. RA has the low five bits of its number and RB the high five. The
+ * variant is the key of register 0 of its kind.
+ */
 static unsigned key_of(const struct ppc_fields *f)
 {
     return f->variant + (f->RB << 5 | f->RA);
 }
 
-static void perform_read(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_read(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     unsigned key = key_of(f);
     uint32_t value;
@@ -48,32 +54,32 @@ static void perform_read(struct ppc_processor *ppc, const struct ppc_fields *f, 
     *gpr_of(ppc, f->RT) = value;
 }
 
-static void perform_write(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_write(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     if (!ppc_write_timer(ppc, key_of(f), *gpr_of(ppc, f->RS)))
         processor_keep(&ppc->processor, key_of(f), *gpr_of(ppc, f->RS));
 }
 
-/* The one that would translate the address in RB. */
+/* The key of the segment register that would translate the address in RB. */
 static unsigned segment_key(const struct ppc_processor *ppc, const struct ppc_fields *f)
 {
     return FIRST_SEGMENT_REGISTER + bits(*gpr_of(ppc, f->RB), 31, 28);
 }
 
-static void perform_mfsrin(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_mfsrin(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     *gpr_of(ppc, f->RT) = processor_recall(&ppc->processor, segment_key(ppc, f));
 }
 
-static void perform_mtsrin(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_mtsrin(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     processor_keep(&ppc->processor, segment_key(ppc, f), *gpr_of(ppc, f->RS));
 }
 
-static void perform_mfmsr(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_mfmsr(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     *gpr_of(ppc, f->RT) = ppc->msr;
@@ -86,13 +92,13 @@ static void set_msr(struct ppc_processor *ppc, uint32_t msr)
         ppc->processor.state = PROCESSOR_ASLEEP;
 }
 
-static void perform_mtmsr(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_mtmsr(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)stop;
     set_msr(ppc, *gpr_of(ppc, f->RS));
 }
 
-static void perform_wrtee(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_wrtee(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     uint32_t source = f->variant == IMMEDIATE ? (uint32_t)f->UI : *gpr_of(ppc, f->RS);
 
@@ -100,15 +106,15 @@ static void perform_wrtee(struct ppc_processor *ppc, const struct ppc_fields *f,
     ppc->msr = (ppc->msr & ~MSR_EE) | (source & MSR_EE);
 }
 
-static void perform_wait(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+static void emulate_wait(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     (void)f;
     (void)stop;
     ppc->processor.state = PROCESSOR_ASLEEP;
 }
 
-/* The variant is the first of the two registers that it restores from. */
-static void perform_return(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
+/* rfi, rfci and rfmci. The variant is the SPR that holds the address, and the next SPR holds the MSR. */
+static void emulate_return(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
     const uint32_t classic_restored = MSR_VEC | 0xffff;
     struct processor *p = &ppc->processor;
@@ -132,34 +138,38 @@ static void lift_return(struct lifter *l, const struct ppc_fields *f)
 }
 
 /* clang-format off */
-#define FOR_USERS(name, pattern, performer) \
-    { INSN(name, pattern, SPECIAL_REGISTER, BASE, lift_system), performer, true }
-#define PERFORMED(name, pattern, performer, variant) \
-    { INSN(name, pattern, SPECIAL_REGISTER, BASE, lift_system, variant), performer, false }
-#define RETURNING(name, pattern, first) { INSN(name, pattern, SYSTEM, BASE, lift_return, first), perform_return, false }
+/*
+ * The kinds of row: emulated in any state, emulated for the supervisor alone, a return from an interrupt, and an
+ * instruction that does nothing here.
+ */
+#define FOR_USERS(name, pattern, emulator) \
+    { INSN(name, pattern, SPECIAL_REGISTER, BASE, lift_system), emulator, true }
+#define EMULATED(name, pattern, emulator, variant) \
+    { INSN(name, pattern, SPECIAL_REGISTER, BASE, lift_system, variant), emulator, false }
+#define RETURNING(name, pattern, first) { INSN(name, pattern, SYSTEM, BASE, lift_return, first), emulate_return, false }
 #define IGNORED(name, pattern) { INSN(name, pattern, SYSTEM, BASE, ppc_lift_nothing), NULL, false }
 
 static const struct system_row rows[] = {
-    FOR_USERS("mftb",    "011111 RT:5 01100 01000 0101x10011 0 RA=12 RB=8", perform_read),
-    FOR_USERS("mftbu",   "011111 RT:5 01101 01000 0101x10011 0 RA=13 RB=8", perform_read),
-    FOR_USERS("mfsprg4", "011111 RT:5 00100 01000 0101010011 0 RA=4 RB=8",  perform_read),
-    FOR_USERS("mfsprg5", "011111 RT:5 00101 01000 0101010011 0 RA=5 RB=8",  perform_read),
-    FOR_USERS("mfsprg6", "011111 RT:5 00110 01000 0101010011 0 RA=6 RB=8",  perform_read),
-    FOR_USERS("mfsprg7", "011111 RT:5 00111 01000 0101010011 0 RA=7 RB=8",  perform_read),
-    FOR_USERS("wait",    "011111 00000 00000 00000 0000111110 0",           perform_wait),
+    FOR_USERS("mftb",    "011111 RT:5 01100 01000 0101x10011 0 RA=12 RB=8", emulate_read),
+    FOR_USERS("mftbu",   "011111 RT:5 01101 01000 0101x10011 0 RA=13 RB=8", emulate_read),
+    FOR_USERS("mfsprg4", "011111 RT:5 00100 01000 0101010011 0 RA=4 RB=8",  emulate_read),
+    FOR_USERS("mfsprg5", "011111 RT:5 00101 01000 0101010011 0 RA=5 RB=8",  emulate_read),
+    FOR_USERS("mfsprg6", "011111 RT:5 00110 01000 0101010011 0 RA=6 RB=8",  emulate_read),
+    FOR_USERS("mfsprg7", "011111 RT:5 00111 01000 0101010011 0 RA=7 RB=8",  emulate_read),
+    FOR_USERS("wait",    "011111 00000 00000 00000 0000111110 0",           emulate_wait),
 
-    PERFORMED("mfspr",  "011111 RT:5 RA:1!=0 RA:4 RB:5 0101010011 0",    perform_read,   0),
-    PERFORMED("mtspr",  "011111 RS:5 RA:1!=0 RA:4 RB:5 0111010011 0",    perform_write,  0),
-    PERFORMED("mfdcr",  "011111 RT:5 RA:5 RB:5 0101000011 x",            perform_read,   FIRST_DCR),
-    PERFORMED("mtdcr",  "011111 RS:5 RA:5 RB:5 0111000011 x",            perform_write,  FIRST_DCR),
-    PERFORMED("mfsr",   "011111 RT:5 0 RA:4 00000 1001010011 x",         perform_read,   FIRST_SEGMENT_REGISTER),
-    PERFORMED("mtsr",   "011111 RS:5 0 RA:4 00000 0011010010 x",         perform_write,  FIRST_SEGMENT_REGISTER),
-    PERFORMED("mfsrin", "011111 RT:5 xxxxx RB:5 1010010011 x",           perform_mfsrin, 0),
-    PERFORMED("mtsrin", "011111 RS:5 xxxxx RB:5 0011110010 x",           perform_mtsrin, 0),
-    PERFORMED("mfmsr",  "011111 RT:5 00000 00000 0001010011 x",          perform_mfmsr,  0),
-    PERFORMED("mtmsr",  "011111 RS:5 0000x 00000 0010010010 x",          perform_mtmsr,  0),
-    PERFORMED("wrtee",  "011111 RS:5 00000 00000 0010000011 x",          perform_wrtee,  0),
-    PERFORMED("wrteei", "011111 00000 00000 UI:1<<15 0000 0010100011 x", perform_wrtee,  IMMEDIATE),
+    EMULATED("mfspr",   "011111 RT:5 RA:1!=0 RA:4 RB:5 0101010011 0",    emulate_read,   0),
+    EMULATED("mtspr",   "011111 RS:5 RA:1!=0 RA:4 RB:5 0111010011 0",    emulate_write,  0),
+    EMULATED("mfdcr",   "011111 RT:5 RA:5 RB:5 0101000011 x",            emulate_read,   FIRST_DCR),
+    EMULATED("mtdcr",   "011111 RS:5 RA:5 RB:5 0111000011 x",            emulate_write,  FIRST_DCR),
+    EMULATED("mfsr",    "011111 RT:5 0 RA:4 00000 1001010011 x",         emulate_read,   FIRST_SEGMENT_REGISTER),
+    EMULATED("mtsr",    "011111 RS:5 0 RA:4 00000 0011010010 x",         emulate_write,  FIRST_SEGMENT_REGISTER),
+    EMULATED("mfsrin",  "011111 RT:5 xxxxx RB:5 1010010011 x",           emulate_mfsrin, 0),
+    EMULATED("mtsrin",  "011111 RS:5 xxxxx RB:5 0011110010 x",           emulate_mtsrin, 0),
+    EMULATED("mfmsr",   "011111 RT:5 00000 00000 0001010011 x",          emulate_mfmsr,  0),
+    EMULATED("mtmsr",   "011111 RS:5 0000x 00000 0010010010 x",          emulate_mtmsr,  0),
+    EMULATED("wrtee",   "011111 RS:5 00000 00000 0010000011 x",          emulate_wrtee,  0),
+    EMULATED("wrteei",  "011111 00000 00000 UI:1<<15 0000 0010100011 x", emulate_wrtee,  IMMEDIATE),
 
     RETURNING("rfi",   "010011 00000 00000 00000 0000110010 0", SPR_SRR0),
     RETURNING("rfci",  "010011 00000 00000 00000 0000110011 0", SPR_CSRR0),
@@ -182,7 +192,7 @@ static const struct system_row rows[] = {
 
 const struct decode_set ppc_system_set = PPC_SET_OF_ROWS("ppc system", rows);
 
-void ppc_perform(struct processor *p, const struct engine_stop *stop)
+void ppc_emulate(struct processor *p, const struct engine_stop *stop)
 {
     struct ppc_fields f;
     const struct system_row *row =
@@ -190,7 +200,7 @@ void ppc_perform(struct processor *p, const struct engine_stop *stop)
 
     f.variant = row->row.variant;
     if (row->is_open_to_users || !(ppc_processor_of(p)->msr & MSR_PR)) {
-        row->perform(ppc_processor_of(p), &f, stop);
+        row->emulate(ppc_processor_of(p), &f, stop);
         return;
     }
     p->cpu->location = stop->insn->location;

@@ -8,4 +8,4 @@
 extern const struct decode_set ppc_system_set;
 
 /* Carries out the instruction of ppc_system_set that the engine stopped after, or raises a Program interrupt. */
-void ppc_perform(struct processor *p, const struct engine_stop *stop);
+void ppc_emulate(struct processor *p, const struct engine_stop *stop);

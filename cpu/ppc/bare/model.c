@@ -1,4 +1,7 @@
-/* Interrupts: where their vectors are, and what they save. */
+/*
+ * The processor model of PowerPC: reset, and interrupts, with where their vectors are and what they save. See
+ * "Interrupts" in Book III of the Power ISA.
+ */
 #include "cpu/ppc/bare/model.h"
 
 #include "cpu/lift/idioms.h"
@@ -13,7 +16,7 @@
 #define PREFIX_MASK 0xffff0000U
 #define OFFSET_MASK 0x0000fff0U
 
-/* By the numbers of Book E's vector offset registers. */
+/* Each interrupt's number is that of its vector offset register (IVOR) in Book E. */
 enum ppc_exception {
     PPC_DATA_STORAGE = 2,
     PPC_INSTRUCTION_STORAGE = 3,
@@ -30,7 +33,7 @@ enum {
     SRR1_ILLEGAL = 1 << 19,
     SRR1_PRIVILEGED = 1 << 18,
     SRR1_TRAP = 1 << 17,
-    ESR_SHIFT = 8, /* The embedded cores have the same three causes this much higher, in the ESR. */
+    ESR_SHIFT = 8, /* The embedded cores show the causes of SRR1 in the ESR, this many bits higher. */
 };
 
 static const struct {
@@ -121,7 +124,7 @@ static void reset(struct processor *p, struct boot boot)
 }
 
 /* Compilers use floating-point registers even to copy memory, and a board's boot code would have turned them on. */
-static void deal_with_disabled_fp(struct ppc_processor *ppc, const struct engine_stop *stop)
+static void handle_disabled_fp(struct ppc_processor *ppc, const struct engine_stop *stop)
 {
     struct processor *p = &ppc->processor;
     uint32_t vector = vector_of(ppc, PPC_FP_UNAVAILABLE);
@@ -131,7 +134,7 @@ static void deal_with_disabled_fp(struct ppc_processor *ppc, const struct engine
         interrupt(ppc, PPC_FP_UNAVAILABLE, stop, 0);
         return;
     }
-    ppc->forgives_disabled_fp = true;
+    ppc->ignores_disabled_fp = true;
     p->wiring.warn(p->wiring.context, "the firmware uses floating point with MSR[FP] clear and no handler for that; "
                                       "sim lets it, but a chip would not");
 }
@@ -146,13 +149,13 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     switch (stop->event) {
     case CPU_EVENT_SYSTEM:
     case CPU_EVENT_EXCEPTION_RETURN:
-        ppc_perform(p, stop);
+        ppc_emulate(p, stop);
         break;
     case CPU_EVENT_SYSCALL:
         interrupt(ppc, PPC_SYSTEM_CALL, stop, 0);
         break;
     case CPU_EVENT_FP_NOT_READY:
-        deal_with_disabled_fp(ppc, stop);
+        handle_disabled_fp(ppc, stop);
         break;
     case CPU_EVENT_DATA_FAULT:
     case CPU_EVENT_MISALIGNED:
@@ -207,7 +210,7 @@ static uint64_t advance(struct processor *p)
     ppc_update_decrementer(ppc);
     if ((ppc->msr & MSR_EE) && p->state != PROCESSOR_LOCKED_UP)
         take_interrupt(ppc);
-    p->cpu->is_fp_ready = (ppc->msr & (MSR_FP | MSR_VEC)) || ppc->forgives_disabled_fp;
+    p->cpu->is_fp_ready = (ppc->msr & (MSR_FP | MSR_VEC)) || ppc->ignores_disabled_fp;
     return ppc->msr & MSR_EE ? ppc_next_decrement(ppc) : CYCLE_NEVER;
 }
 
@@ -219,7 +222,7 @@ static char *name_exception(const struct processor *p, unsigned exception)
 
 static bool is_fault(unsigned exception)
 {
-    return exception != PPC_EXTERNAL && exception < PPC_SYSTEM_CALL;
+    return exception != PPC_EXTERNAL && exception != PPC_SYSTEM_CALL && exception != PPC_DECREMENTER;
 }
 
 const struct processor_model ppc_model = {

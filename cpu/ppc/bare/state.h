@@ -1,4 +1,4 @@
-/* A 32-bit PowerPC in supervisor state. Addresses are not translated. */
+/* The state of a 32-bit PowerPC in supervisor state, beyond the registers of a thread. Addresses are not translated. */
 #pragma once
 
 #include "cpu/bare/processor.h"
@@ -54,11 +54,11 @@ struct ppc_processor {
     enum ppc_kind kind;
     uint32_t msr;
     bool is_external_pending;
-    bool forgives_disabled_fp;
+    bool ignores_disabled_fp;
 
     uint64_t time_base_offset;
     uint32_t decrementer, reload, tcr, tsr;
-    uint64_t decremented_until; /* The cycle at which it had that value. */
+    uint64_t decremented_until; /* The cycle at which `decrementer` was last right. */
 };
 
 static inline struct ppc_processor *ppc_processor_of(const struct processor *p)

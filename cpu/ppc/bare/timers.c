@@ -1,7 +1,13 @@
-/* The time base and the decrementer, or the 405's interval timer. Both count the core's cycles. */
+/*
+ * The time base and the decrementer, or the 405's interval timer. Both count the core's cycles. See "Timer Facilities"
+ * in Book III of the Power ISA.
+ */
 #include "cpu/ppc/bare/timers.h"
 
-/* The classic one asks as it passes below zero. The others ask as they reach zero, and then reload or stop. */
+/*
+ * The classic decrementer asks for an interrupt as it passes below zero. The embedded cores' timers ask as they reach
+ * zero, and then reload or stop.
+ */
 static uint64_t cycles_to_request(const struct ppc_processor *ppc)
 {
     return (uint64_t)ppc->decrementer + (ppc->kind == KIND_CLASSIC);

@@ -1,4 +1,4 @@
-/* Branches and system calls. */
+/* The rows and lifters of branches and system calls. See "Branch Facility" in Book I of the Power ISA. */
 #include "cpu/ppc/branch/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
@@ -13,7 +13,7 @@ enum {
     BI_READS_PC = 31, /* "bcl 20,31" is the manual's way to read the PC without upsetting return prediction. */
 };
 
-/* Decrements CTR if BO says so. */
+/* Whether the branch is taken. Decrements CTR first, if BO says so. */
 static ir_ref branch_condition(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

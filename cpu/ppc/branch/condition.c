@@ -1,4 +1,7 @@
-/* Logic on the condition register, and moves to and from it. */
+/*
+ * The rows and lifters of logic on the condition register, and of moves to and from it. See "Condition Register
+ * Instructions" and "Move To/From System Register Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/branch/tables.h"
 #include "cpu/ppc/lift/operands.h"
 #include "support/containers/array.h"
@@ -41,7 +44,10 @@ static void lift_mcrf(struct lifter *l, const struct ppc_fields *f)
         set_cr_bit(l, f->BF * PPC_CR_FIELD_BITS + i, field_bit(l, f->BFA, i));
 }
 
-/* Reads eight bits' bytes at once. The multiplication moves bit 8i to bit 63 - i, and nothing else into that byte. */
+/*
+ * Each bit of the register is kept in a byte, and eight are read at once. The multiplication moves bit 8i to bit 63 -
+ * i, and nothing else into the top byte.
+ */
 static void lift_mfcr(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -55,7 +61,7 @@ static void lift_mfcr(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RT, value);
 }
 
-/* Cores before POWER4 ignore the bit that makes this differ from mfcr. Later ones clear the other fields. */
+/* Cores before POWER4 ignore the bit that tells mfocrf from mfcr. Later ones clear the fields that it leaves out. */
 static void lift_mfocrf(struct lifter *l, const struct ppc_fields *f)
 {
     if (!lift_has_feature(l, PPC_64) || !is_power_of_two(f->FXM)) {
@@ -83,7 +89,7 @@ static void lift_mtcrf(struct lifter *l, const struct ppc_fields *f)
     }
 }
 
-/* Cores since POWER4 lack it, and Linux emulates it for them. */
+/* Cores since POWER4 lack mcrxr, and Linux emulates it for them. */
 static void lift_mcrxr(struct lifter *l, const struct ppc_fields *f)
 {
     static const ir_slot sources[] = { PPC_SLOT(so), PPC_SLOT(flags.ov), PPC_SLOT(flags.ca) };

@@ -1,13 +1,17 @@
-/* Fixed-point addition and subtraction. */
+/*
+ * The rows and lifters of addition and subtraction. See "Fixed-Point Arithmetic Instructions" in Book I of the Power
+ * ISA.
+ */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
+/* The variants. The operand that is combined with RA is RB, unless a variant names another. */
 enum {
-    CARRYING = 1 << 0,  /* It sets CA. */
-    FROM = 1 << 1,      /* It subtracts RA from the other operand. */
-    MINUS_ONE = 1 << 2, /* The other operand is -1, */
-    ZERO = 1 << 3,      /* or 0, */
-    IMMEDIATE = 1 << 4, /* or SI; else it is RB. */
+    CARRYING = 1 << 0,  /* Set CA. */
+    FROM = 1 << 1,      /* Subtract RA from the other operand. */
+    MINUS_ONE = 1 << 2, /* The other operand is -1. */
+    ZERO = 1 << 3,      /* The other operand is 0. */
+    IMMEDIATE = 1 << 4, /* The other operand is SI. */
 };
 
 static void lift_addi(struct lifter *l, const struct ppc_fields *f)
@@ -36,7 +40,7 @@ static ir_ref low_word(struct lifter *l, ir_ref value)
     return ir_resize(l->ir, IR_I32, value);
 }
 
-/* `low` is the same sum of the operands' low 32 bits. */
+/* `low` is the sum of the operands' low 32 bits, for CA32 and OV32. */
 static void finish_sum(struct lifter *l, const struct ppc_fields *f, struct ir_sum sum, struct ir_sum low)
 {
     if (f->variant & CARRYING)
@@ -76,7 +80,7 @@ static void lift_adde(struct lifter *l, const struct ppc_fields *f)
     finish_sum(l, f, sum, is_64_bit(l) ? ir_add_with_carry(l->ir, low_word(l, a), low_word(l, b), carry) : sum);
 }
 
-/* A second chain of carries, through OV. It leaves SO alone. */
+/* addex carries through OV, for a second chain of carries. It leaves SO alone. */
 static void lift_addex(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref a = gpr(l, f->RA);

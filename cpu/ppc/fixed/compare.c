@@ -1,13 +1,18 @@
-/* Fixed-point comparisons, and the traps that make one. */
+/*
+ * The rows and lifters of comparisons, and of the traps that make one. See "Fixed-Point Compare Instructions" and
+ * "Fixed-Point Trap Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
+/* The variants. A logical comparison is an unsigned one. */
 enum {
     LOGICAL = 1 << 0,
     IMMEDIATE = 1 << 1,
     DOUBLEWORD = 1 << 2,
 };
 
+/* The bits of the field TO. */
 enum {
     TO_LT = 1 << 4,
     TO_GT = 1 << 3,

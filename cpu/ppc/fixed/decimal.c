@@ -1,4 +1,7 @@
-/* The binary coded decimal assists. A declet is three digits in ten bits, as IEEE 754's densely packed decimal. */
+/*
+ * The rows and lifters of the decimal assists. A declet is three digits in ten bits, as in IEEE 754's densely packed
+ * decimal. See "Binary Coded Decimal (BCD) Assist Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
@@ -13,7 +16,7 @@ enum {
 
 static const uint8_t lowest_bit_places[DIGITS] = { 7, 4, 0 };
 
-/* Indexed by which digits are large, the first digit on top. */
+/* Indexed by a bit for each digit that is large, with the first digit's bit the most significant. */
 static const struct layout {
     uint16_t mask, match;
     uint8_t places[DIGITS];

@@ -1,4 +1,7 @@
-/* Fixed-point logic, extensions and bit counts. */
+/*
+ * The rows and lifters of logic, extensions and bit counts. See "Fixed-Point Logical Instructions" in Book I of the
+ * Power ISA.
+ */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
@@ -33,7 +36,7 @@ static void lift_exts(struct lifter *l, const struct ppc_fields *f)
     ppc_set_result(l, f->RA, ir_sign_extend(l->ir, word_type(l), gpr(l, f->RS), f->variant), f->Rc);
 }
 
-/* For these two, the variant is the IR's operation. */
+/* For lift_count_word and lift_count, the variant is the IR's operation. */
 static void lift_count_word(struct lifter *l, const struct ppc_fields *f)
 {
     ppc_set_result(l, f->RA, ir_unary(l->ir, f->variant, gpr_as(l, IR_I32, f->RS)), f->Rc);

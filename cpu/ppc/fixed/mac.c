@@ -1,17 +1,20 @@
-/* The halfword multiplies and multiply-accumulates of the 405 and 440. */
+/*
+ * The rows and lifters of the halfword multiplies and multiply-accumulates of the 405 and 440. See "Instruction Set" in
+ * the PPC440 Processor User's Manual.
+ */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
 enum {
-    LOW = 0,        /* The low halves of RA and RB, */
-    CROSS = 1 << 0, /* or RA's low half and RB's high one, */
-    HIGH = 1 << 1,  /* or both high halves. */
+    LOW = 0,        /* Multiply the low halves of RA and RB. */
+    CROSS = 1 << 0, /* Multiply RA's low half by RB's high half. */
+    HIGH = 1 << 1,  /* Multiply the high halves of RA and RB. */
     U = 1 << 2,     /* Unsigned. */
     S = 1 << 3,     /* Saturating. */
     N = 1 << 4,     /* The product is subtracted. */
 };
 
-/* As a 64-bit number, in which no sum overflows. */
+/* Extends the low `width` bits to a 64-bit number, in which no sum overflows. */
 static ir_ref extend(struct lifter *l, const struct ppc_fields *f, ir_ref value, unsigned width)
 {
     if (f->variant & U)

@@ -1,6 +1,7 @@
 /*
- * Fixed-point multiplication and division. Where the manual leaves a result undefined it is what the IR gives: 0 for a
- * division by zero, and zeros above a 32-bit result.
+ * The rows and lifters of multiplication and division. Where the manual leaves a result undefined it is what the IR
+ * gives: 0 for a division by zero, and zeros above a 32-bit result. See "Fixed-Point Arithmetic Instructions" in Book I
+ * of the Power ISA.
  */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"

@@ -1,8 +1,14 @@
-/* Rotates and shifts. Nearly every rotate-and-mask stands for a plain shift or AND, and is lifted as that. */
+/*
+ * The rows and lifters of rotates and shifts. Nearly every rotate-and-mask stands for a plain shift or AND, and is
+ * lifted as that. See "Fixed-Point Rotate and Shift Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
-/* Which ends of the mask a doubleword rotate's MB field and shift give. */
+/*
+ * The variants of a doubleword rotate. The mask runs from MB to bit 63, from bit 0 to MB, or from MB to the last bit
+ * that the shift does not empty.
+ */
 enum {
     CLEAR_LEFT,
     CLEAR_RIGHT,

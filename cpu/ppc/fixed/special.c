@@ -1,4 +1,7 @@
-/* The special-purpose registers that a Linux program can reach, and the random number generator. */
+/*
+ * The rows and lifters of the special-purpose registers that a Linux program can reach, and of the random number
+ * generator. See "Move To/From System Register Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/fixed/special.h"
 
 #include "cpu/ppc/fixed/tables.h"
@@ -7,7 +10,7 @@
 #include "cpu/timing/core/core.h"
 #include "support/containers/array.h"
 
-/* For these two, the variant is the register's slot. */
+/* For lift_mfspr and lift_mtspr, the variant is the register's slot. */
 static void lift_mfspr(struct lifter *l, const struct ppc_fields *f)
 {
     set_gpr(l, f->RT, get_word(l, f->variant));
@@ -39,7 +42,7 @@ static void lift_mtppr(struct lifter *l, const struct ppc_fields *f)
     ir_set(l->ir, PPC_SLOT(ppr), ir_shl_imm(l->ir, gpr_as(l, IR_I64, f->RS), f->variant));
 }
 
-/* A supervisor's register, but Linux emulates the instruction. */
+/* The PVR is a supervisor's register, but Linux emulates the instruction that reads it. */
 static void lift_mfpvr(struct lifter *l, const struct ppc_fields *f)
 {
     set_gpr(l, f->RT, word_const(l, l->guest->core->id_register));
@@ -96,7 +99,7 @@ static void lift_mtxer(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- The time base, which counts cycles ---- */
 
-/* The event's argument is RT with this. */
+/* The argument of CPU_EVENT_READ_CLOCK is RT, with UPPER for the high word of the time base. */
 enum {
     UPPER = 1 << 5,
 };
@@ -117,7 +120,7 @@ enum {
     DARN_32_BITS = 0,
 };
 
-/* Runs must repeat, so it is a counter scrambled as SplitMix64 does it. All ones would mean failure. */
+/* Runs must repeat, so the number is a counter, scrambled as SplitMix64 does it. All ones would mean failure. */
 static void lift_darn(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

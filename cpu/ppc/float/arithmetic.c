@@ -1,8 +1,13 @@
-/* Floating-point moves, arithmetic, conversions and comparisons, and the VSX scalar instructions that do the same. */
+/*
+ * The rows and lifters of floating-point moves, arithmetic, conversions and comparisons, and of the VSX scalar
+ * instructions that match them. See "Floating-Point Facility" in Book I of the Power ISA.
+ */
+#include <assert.h>
+
 #include "cpu/ppc/float/status.h"
 #include "cpu/ppc/float/tables.h"
 
-/* These join whatever else a lifter takes as its variant. */
+/* The flags of a variant. Its low byte is whatever else the lifter takes, such as an IR operation. */
 enum {
     S = 1 << 8, /* Single precision. */
     WIDE = 1 << 9,
@@ -10,6 +15,8 @@ enum {
     Z = 1 << 11, /* Rounds toward zero. */
     M = 1 << 12, /* In a VSX multiply-add the target is a factor, not the addend. */
 };
+
+static_assert(IR_OPCODE_COUNT <= UINT8_MAX + 1, "an IR operation lies below the flags of a variant");
 
 /* The variants of a multiply-add. */
 enum {
@@ -51,7 +58,7 @@ static void lift_fnabs(struct lifter *l, const struct ppc_fields *f)
     finish(l, f, ir_unary(l->ir, IR_FNEG, ir_unary(l->ir, IR_FABS, fpr(l, f->FRB))));
 }
 
-/* Compilers move singles with it. */
+/* Compilers move a single with an fcpsgn whose two sources are one register. */
 static void lift_fcpsgn(struct lifter *l, const struct ppc_fields *f)
 {
     if (f->FRA == f->FRB) {

@@ -1,4 +1,7 @@
-/* Moves to and from the FPSCR. */
+/*
+ * The rows and lifters of moves to and from the FPSCR. See "Floating-Point Status and Control Register Instructions" in
+ * Book I of the Power ISA.
+ */
 #include "cpu/ppc/float/status.h"
 #include "cpu/ppc/float/tables.h"
 
@@ -66,7 +69,7 @@ static void lift_mffscdrni(struct lifter *l, const struct ppc_fields *f)
     exchange_mode(l, f, doubleword(l, (uint64_t)f->U << 32), FPSCR_DRN);
 }
 
-/* It clears the exception bits that it copies. */
+/* mcrfs clears the exception bits that it copies. */
 static void lift_mcrfs(struct lifter *l, const struct ppc_fields *f)
 {
     unsigned low = fpscr_field_shift(f->BFA);
@@ -108,7 +111,7 @@ static void lift_mtfsb0(struct lifter *l, const struct ppc_fields *f)
     ppc_record_fpscr(l, f);
 }
 
-/* Unlike the moves of whole fields, it sets FX when it raises a new exception. */
+/* Unlike the moves of whole fields, mtfsb1 sets FX when it raises a new exception. */
 static void lift_mtfsb1(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -12,10 +12,10 @@ ir_ref ppc_float(struct lifter *l, enum ir_opcode opcode, struct ir_fp fp, ir_re
 
 /* Sets FPCC and a field of the condition register from an enum fp_relation, such as IR_FCOMPARE gives. */
 void ppc_set_relation(struct lifter *l, unsigned field, ir_ref relation);
-/* The same from an IR_I32 that holds any four bits. */
+/* Sets FPCC and a field of the condition register from the low four bits of an IR_I32. */
 void ppc_set_condition_code(struct lifter *l, unsigned field, ir_ref code);
 
-/* The whole register as an IR_I64, and a write to the bits in `mask`. Both call C. */
+/* ppc_read_fpscr gives the whole register as an IR_I64, and ppc_write_fpscr writes the bits in `mask`. Both call C. */
 ir_ref ppc_read_fpscr(struct lifter *l);
 void ppc_write_fpscr(struct lifter *l, ir_ref value, uint64_t mask);
 

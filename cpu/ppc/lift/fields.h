@@ -11,26 +11,43 @@
 #include "cpu/ppc/features.h"
 #include "cpu/timing/core/features.h"
 
-/*
- * Every field that a row may name. SH5 and MB5 are the top bits that 64-bit forms keep apart from SH and MB.
- * A lifter finds TX already joined to T, and so for the other VSX registers, and the same number in FRT and its kin.
- */
+/* Every field that a row may name. */
 /* clang-format off */
-#define PPC_FIELDS(FIELD)                                                                                  \
-    FIELD(RT) FIELD(RS) FIELD(RA) FIELD(RB) FIELD(RC) FIELD(SI) FIELD(UI) FIELD(D) FIELD(OE) FIELD(Rc)     \
-    FIELD(SH) FIELD(SH5) FIELD(MB) FIELD(MB5) FIELD(ME) FIELD(NB) FIELD(L) FIELD(TO) FIELD(FC)             \
-    FIELD(LI) FIELD(BD) FIELD(AA) FIELD(LK) FIELD(BO) FIELD(BI) FIELD(BH) FIELD(d0) FIELD(d1) FIELD(d2)    \
-    FIELD(BT) FIELD(BA) FIELD(BB) FIELD(BC) FIELD(BF) FIELD(BFA) FIELD(FXM)                                \
-    FIELD(FRT) FIELD(FRS) FIELD(FRA) FIELD(FRB) FIELD(FRC) FIELD(FLM) FIELD(W) FIELD(U)                    \
-    FIELD(VRT) FIELD(VRS) FIELD(VRA) FIELD(VRB) FIELD(VRC) FIELD(UIM) FIELD(PS) FIELD(ST) FIELD(SIX)       \
-    FIELD(T) FIELD(TX) FIELD(S) FIELD(SX) FIELD(A) FIELD(AX) FIELD(B) FIELD(BX) FIELD(C) FIELD(CX)         \
-    FIELD(DM) FIELD(DCMX) FIELD(RO) FIELD(R) FIELD(RMC) FIELD(EX)
+#define PPC_FIELDS(X)                                                                                             \
+    X(RT) X(RS) X(RA) X(RB) X(RC)  /* General registers: the target, the source, and operands. */                 \
+    X(SI) X(UI) X(D)               /* A signed immediate, an unsigned one, and a displacement. */                 \
+    X(OE)                          /* Record an overflow in XER. */                                               \
+    X(Rc)                          /* The record form, which sets a field of the condition register. */           \
+    X(SH) X(MB) X(ME)              /* A shift's count, and the beginning and the end of a mask. */                \
+    X(SH5) X(MB5)                  /* The top bits that 64-bit forms keep apart from SH and MB. */                \
+    X(NB)                          /* The number of bytes in a string. */                                         \
+    X(L)                           /* A choice of length or form, which the lifter explains. */                   \
+    X(TO)                          /* The conditions under which to trap. */                                      \
+    X(FC)                          /* The function code of an atomic memory operation. */                         \
+    X(LI) X(BD)                    /* The displacements of b and of bc. */                                        \
+    X(AA) X(LK)                    /* A branch is absolute; it sets the link register. */                         \
+    X(BO) X(BI) X(BH)              /* A branch's options, the bit that it tests, and its hint. */                 \
+    X(d0) X(d1) X(d2)              /* The parts of addpcis's displacement. */                                     \
+    X(BT) X(BA) X(BB) X(BC)        /* Bits of the condition register or the FPSCR. */                             \
+    X(BF) X(BFA) X(FXM)            /* A target field of such a register, a source field, and a mask of fields. */ \
+    X(FRT) X(FRS) X(FRA) X(FRB) X(FRC) /* Floating-point registers. */                                            \
+    X(FLM) X(W) X(U)               /* For moves to the FPSCR: a mask of fields, the word, and an immediate. */    \
+    X(VRT) X(VRS) X(VRA) X(VRB) X(VRC) /* Vector registers. */                                                    \
+    X(UIM)                         /* The number of an element, or a scale. */                                    \
+    X(PS)                          /* The preferred sign of a decimal result. */                                  \
+    X(ST) X(SIX)                   /* Which of SHA-2's sigma functions to apply. */                               \
+    X(T) X(S) X(A) X(B) X(C)       /* VSX registers. A lifter finds all six bits here, and in FRT and its kin. */ \
+    X(TX) X(SX) X(AX) X(BX) X(CX)  /* The top bits of the numbers of VSX registers. */                            \
+    X(DM)                          /* The doublewords that xxpermdi picks. */                                     \
+    X(DCMX)                        /* The classes of number to test for. */                                       \
+    X(RO)                          /* Round to odd. */                                                            \
+    X(R) X(RMC) X(EX)              /* How a quad is rounded to an integer, and whether inexact is reported. */
 /* clang-format on */
 
 struct ppc_fields {
-#define DECLARE_FIELD(name) int32_t name;
-    PPC_FIELDS(DECLARE_FIELD)
-#undef DECLARE_FIELD
+#define X(name) int32_t name;
+    PPC_FIELDS(X)
+#undef X
     unsigned variant; /* From the row. */
 };
 
@@ -41,12 +58,15 @@ struct ppc_row {
     bool needs_64_bit_registers;
 };
 
-/* A row: name, pattern, timing class, feature, lifter and, if the lifter takes one, variant. */
+/*
+ * A row: name, pattern, timing class without its TIMING_, feature without its PPC_, lifter and, if the lifter takes
+ * one, variant.
+ */
 #define INSN(name, pattern, timing, feature, ...)                                     \
     {                                                                                 \
         .row = { name, pattern, TIMING_##timing, PPC_##feature }, .lift = __VA_ARGS__ \
     }
-/* One that a 32-bit program cannot use, even on a 64-bit core. */
+/* The row of an instruction that a 32-bit program cannot use, even on a 64-bit core. */
 #define INSN64(name, pattern, timing, feature, ...)                                                                   \
     {                                                                                                                 \
         .row = { name, pattern, TIMING_##timing, PPC_##feature }, .needs_64_bit_registers = true, .lift = __VA_ARGS__ \

@@ -1,3 +1,6 @@
+/*
+ * Builds the IR that many PowerPC lifters need: for the condition register, XER, record forms and pairs of registers.
+ */
 #include "cpu/ppc/lift/operands.h"
 
 enum ppc_use ppc_last_use(const struct lifter *l, unsigned n)

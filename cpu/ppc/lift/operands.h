@@ -1,13 +1,10 @@
 /*
- * What the PowerPC lifters share. Each is written once for both word sizes: a "word" here is a general register's
- * width, IR_I32 or IR_I64. Names follow Book I of the Power ISA.
- *
- * A row's variant tells a shared lifter which instruction it has. A variant flag of one letter, such as S or U, is that
- * letter of the mnemonic.
- *
- * To add instructions, write a file with lifters and a table of rows, and list the table here and in decode.c.
+ * How PowerPC's lifters read and write registers. Each lifter is written once for both word sizes: a "word" here is a
+ * general register's width, IR_I32 or IR_I64. Other names follow Book I of the Power ISA.
  */
 #pragma once
+
+#include <assert.h>
 
 #include "cpu/ir/vector_builder.h"
 #include "cpu/ppc/lift/fields.h"
@@ -37,7 +34,7 @@ static inline ir_ref get_word(struct lifter *l, ir_slot slot)
     return ir_get(l->ir, word_type(l), slot);
 }
 
-/* Here and in set_gpr, a value of another width is zero-extended or cut short. */
+/* In set_word and set_gpr, a value of another width is zero-extended or cut short. */
 static inline void set_word(struct lifter *l, ir_slot slot, ir_ref value)
 {
     ir_set(l->ir, slot, ir_resize(l->ir, word_type(l), value));
@@ -102,7 +99,10 @@ enum ppc_use {
 /* How the block holds the VSX register so far. Compiled code is faster if it is reached again in the same size. */
 enum ppc_use ppc_last_use(const struct lifter *l, unsigned n);
 
-/* For VSX there are 64. Writing one leaves the rest of its VSX register, which the manual makes undefined. */
+/*
+ * A floating-point register, of which VSX has 64. Writing one leaves the rest of its VSX register as it was, where the
+ * manual makes that undefined.
+ */
 static inline ir_ref fpr(struct lifter *l, unsigned n)
 {
     if (ppc_last_use(l, n) == PPC_USED_AS_VECTOR)
@@ -158,25 +158,27 @@ enum {
 };
 
 void ppc_set_cr_field(struct lifter *l, unsigned field, ir_ref lt, ir_ref gt, ir_ref eq, ir_ref so);
-/* From the four bits of an integer that start at bit `low`. */
+/* Sets a field from the four bits of an integer that start at bit `low`. */
 void ppc_unpack_cr_field(struct lifter *l, unsigned field, ir_ref value, unsigned low);
-/* `signedness` is 0 or IR_UNSIGNED. */
+/* Compares a with b into a field, and copies SO there. `signedness` is 0 or IR_UNSIGNED. */
 void ppc_compare_into(struct lifter *l, unsigned field, unsigned signedness, ir_ref a, ir_ref b);
 /* Writes a general register and, in a record form, compares it with zero into CR0. */
 void ppc_set_result(struct lifter *l, unsigned n, ir_ref value, bool record);
 
-/* The second flag is that of the low 32 bits, which only version 3.0 keeps. An overflow also sets SO. */
+/* ca32 and ov32 are the flags of the low 32 bits, which only version 3.0 keeps. An overflow also sets SO. */
 void ppc_set_carry(struct lifter *l, ir_ref ca, ir_ref ca32);
 void ppc_set_overflow(struct lifter *l, ir_ref ov, ir_ref ov32);
 
-/* The variant of a logical instruction is IR_AND, IR_OR, IR_XOR or IR_AND_NOT, with this if the result is inverted. */
+/* A logical instruction's variant is IR_AND, IR_OR, IR_XOR or IR_AND_NOT, with PPC_NOT if the result is inverted. */
 enum {
     PPC_NOT = 1 << 8,
 };
 
+static_assert((int)IR_OPCODE_COUNT <= PPC_NOT, "an IR operation lies below PPC_NOT");
+
 ir_ref ppc_logic(struct lifter *l, unsigned variant, ir_ref a, ir_ref b);
 
-/* For hints, and for what orders events that a simulator never reorders. */
+/* The lifter of hints, and of barriers, which order accesses that the simulator never reorders. */
 void ppc_lift_nothing(struct lifter *l, const struct ppc_fields *f);
 
 /* Sets the top bit of each byte that is zero, and clears every other bit. */

@@ -1,3 +1,7 @@
+/*
+ * Puts the FPSCR together from the parts in which it is kept, and takes it apart. See "Floating-Point Status and
+ * Control Register" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/registers/fpscr.h"
 
 #include "cpu/ir/evaluate.h"
@@ -51,7 +55,10 @@ static fp_bits evaluate(const struct ir_op *op, struct fp_env *env, const struct
     return (fp_bits)result.high << 64 | result.low;
 }
 
-/* FPRF, FR and FI. The rounding mode is still the operation's own, since writing it ends the record. */
+/*
+ * Runs the recorded operation again, and gives the FPRF, FR and FI that it sets. The rounding mode is still the
+ * operation's own, since writing the register ends the record.
+ */
 static uint32_t replay(const struct ppc_state *state)
 {
     const struct ppc_fp_record *record = &state->flags.fp;

@@ -1,3 +1,4 @@
+/* Converts CR, XER and the VSCR to and from the unpacked form in which the engines use them. */
 #include "cpu/ppc/state.h"
 
 #include "cpu/lift/arch.h"

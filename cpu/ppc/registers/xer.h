@@ -5,7 +5,7 @@ enum {
     XER_SO = 31,
     XER_OV = 30,
     XER_CA = 29,
-    XER_OV32 = 19, /* These two since version 3.0. */
+    XER_OV32 = 19, /* OV32 and CA32 came with version 3.0. */
     XER_CA32 = 18,
     XER_BYTE_COUNT_MASK = 0x7f,
 };

@@ -1,10 +1,12 @@
 /*
- * Book II's storage control: reservations, atomic operations, barriers and cache management. One host thread runs all
- * guest threads, so every instruction is atomic, and a reservation can only be lost when threads are switched.
+ * The rows and lifters of reservations, atomic operations, barriers and cache management. One host thread runs all
+ * guest threads, so every instruction is atomic, and a reservation can only be lost when threads are switched. See
+ * "Storage Control Instructions" in Book II of the Power ISA.
  */
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/storage/tables.h"
 #include "cpu/timing/core/core.h"
+#include "support/containers/array.h"
 
 enum {
     QUADWORD = 16,
@@ -67,16 +69,17 @@ static void lift_stcx(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Atomic memory operations ---- */
 
+/* The values of the field FC. Loads and stores share those up to FC_MINIMUM_SIGNED. */
 enum function_code {
-    FC_ADD,
-    FC_XOR,
-    FC_OR,
-    FC_AND,
-    FC_MAXIMUM_UNSIGNED,
-    FC_MAXIMUM_SIGNED,
-    FC_MINIMUM_UNSIGNED,
-    FC_MINIMUM_SIGNED,
-    FC_SWAP,
+    FC_ADD = 0,
+    FC_XOR = 1,
+    FC_OR = 2,
+    FC_AND = 3,
+    FC_MAXIMUM_UNSIGNED = 4,
+    FC_MAXIMUM_SIGNED = 5,
+    FC_MINIMUM_UNSIGNED = 6,
+    FC_MINIMUM_SIGNED = 7,
+    FC_SWAP = 8,
     FC_SWAP_IF_NOT_EQUAL = 16,
     FC_INCREMENT_BOUNDED = 24,
     FC_INCREMENT_EQUAL = 25,
@@ -99,15 +102,25 @@ static ir_ref atomic_load(struct lifter *l, const struct ppc_fields *f, ir_ref e
     return ir_load(l->ir, atomic_type(f), memory_type(f), ir_add_imm(l->ir, ea, element * (int64_t)f->variant));
 }
 
-/* For the codes up to FC_MINIMUM_SIGNED, which loads and stores share. */
+/* The new value in memory, for a function code that loads and stores share. */
 static ir_ref combine(struct ir_builder *ir, enum function_code code, ir_ref old, ir_ref operand)
 {
-    static const enum ir_opcode opcodes[] = { IR_ADD, IR_XOR, IR_OR, IR_AND };
-    static const enum ir_condition keeps_old[] = { IR_GTU, IR_GT, IR_LTU, IR_LT };
+    static const enum ir_opcode opcodes[] = {
+        [FC_ADD] = IR_ADD,
+        [FC_XOR] = IR_XOR,
+        [FC_OR] = IR_OR,
+        [FC_AND] = IR_AND,
+    };
+    static const enum ir_condition keeps_old[] = {
+        [FC_MAXIMUM_UNSIGNED] = IR_GTU,
+        [FC_MAXIMUM_SIGNED] = IR_GT,
+        [FC_MINIMUM_UNSIGNED] = IR_LTU,
+        [FC_MINIMUM_SIGNED] = IR_LT,
+    };
 
-    if (code <= FC_AND)
+    if (code < COUNT(opcodes))
         return ir_binary(ir, opcodes[code], old, operand);
-    return ir_select(ir, ir_compare(ir, keeps_old[code - FC_MAXIMUM_UNSIGNED], old, operand), old, operand);
+    return ir_select(ir, ir_compare(ir, keeps_old[code], old, operand), old, operand);
 }
 
 /* Steps a counter, depending on how it compares with its neighbour. Failure gives the most negative number. */
@@ -204,7 +217,7 @@ static void lift_dcbt(struct lifter *l, const struct ppc_fields *f)
     ir_prefetch(l->ir, indexed_address(l, f));
 }
 
-/* The ignored bits are hints. */
+/* A bit that a row ignores is a hint. */
 /* clang-format off */
 static const struct ppc_row rows[] = {
     INSN("lbarx",    "011111 RT:5 RA:5 RB:5 0000110100 x",      ATOMIC, V2_06, lift_larx, 1),
@@ -235,11 +248,11 @@ static const struct ppc_row rows[] = {
     INSN("dcbtst", "011111 xxxxx RA:5 RB:5 0011110110 0",  LOAD,  BASE, lift_dcbt),
     INSN("dcba",   "011111 00000 RA:5 RB:5 1011110110 0",  CACHE, BASE, ppc_lift_nothing),
 
-    /* The first came with Book E, as isel did. The second is the 405's. */
+    /* icbt has two encodings: that of Book E, which came with isel, and the 405's. */
     INSN("icbt",   "011111 0 xxxx RA:5 RB:5 0000010110 0", LOAD,  ISEL, ppc_lift_nothing),
     INSN("icbt",   "011111 00000 RA:5 RB:5 0100000110 0",  LOAD,  MAC,  ppc_lift_nothing),
 
-    /* POWER10 guards return addresses with these. It took encodings that were reserved to do nothing. */
+    /* POWER10 guards return addresses with hashes. It took encodings that were reserved to do nothing. */
     INSN("hashst",   "011111 xxxxx RA:5 RB:5 1011010010 x", NOP, V2_07, ppc_lift_nothing),
     INSN("hashchk",  "011111 xxxxx RA:5 RB:5 1011110010 x", NOP, V2_07, ppc_lift_nothing),
     INSN("hashstp",  "011111 xxxxx RA:5 RB:5 1010010010 x", NOP, V2_07, ppc_lift_nothing),

@@ -1,12 +1,20 @@
-/* Loads and stores of one general or floating-point register or VSX scalar, or of a pair. */
+/*
+ * The rows and lifters of loads and stores of one general or floating-point register or VSX scalar, or of a pair. See
+ * "Fixed-Point Storage Access Instructions" and "Floating-Point Storage Access Instructions" in Book I of the Power
+ * ISA.
+ */
+#include <assert.h>
+
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/storage/tables.h"
 
-/* A variant is an enum ir_memory_type with these. */
+/* A variant is an enum ir_memory_type, with X and U for those letters of the mnemonic. */
 enum {
     X = 1 << 4, /* Indexed. */
     U = 1 << 5, /* With update. */
 };
+
+static_assert((IR_REVERSED | IR_U128) < X, "a memory type lies below the flags of a variant");
 
 static enum ir_memory_type memory_type(const struct ppc_fields *f)
 {

@@ -1,4 +1,8 @@
-/* Loads and stores of many registers: the multiples, and the strings, which fill words from the left. */
+/*
+ * The rows and lifters of loads and stores of many registers: the multiples, and the strings, which fill words from the
+ * left. See "Fixed-Point Load and Store Multiple Instructions" and "Fixed-Point Move Assist Instructions" in Book I of
+ * the Power ISA.
+ */
 #include "cpu/guest/memory.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/registers/xer.h"
@@ -6,7 +10,7 @@
 
 #define NO_FAULT UINT64_MAX
 
-/* In little-endian mode all of these cause an alignment interrupt. */
+/* In little-endian mode, every multiple and string instruction causes an alignment interrupt. */
 static bool require_big_endian(struct lifter *l, ir_ref ea)
 {
     if (!l->guest->big_endian)
@@ -95,7 +99,7 @@ static void lift_stswi(struct lifter *l, const struct ppc_fields *f)
     store_string(l, f, gpr_or_zero(l, f->RA), f->NB ? f->NB : 32);
 }
 
-/* ---- Strings whose length is in XER. These return NO_FAULT, or the first address that the guest cannot reach. ---- */
+/* ---- Strings whose length is in XER. The helpers return NO_FAULT, or the first address that faults. ---- */
 
 static uint64_t load_counted(struct cpu *cpu, uint64_t ea, uint64_t first, uint64_t size)
 {

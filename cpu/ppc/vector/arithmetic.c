@@ -1,4 +1,7 @@
-/* Integer addition and its kin, element by element. */
+/*
+ * The rows and lifters of integer addition and its kin, element by element. See "Vector Integer Arithmetic
+ * Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -11,12 +14,12 @@ static void lift_binary(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, vra_with_vrb(l, f, operation_of(f)));
 }
 
-/* The operation is the one that wraps. */
+/* The variant's operation is the one that wraps. An element has saturated where the two results differ. */
 static void lift_saturating(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref result = vra_with_vrb(l, f, operation_of(f) == IR_V_ADD ? IR_V_ADD_SATURATE : IR_V_SUB_SATURATE);
 
-    note_saturation(l, ir_vxor(l->ir, result, vra_with_vrb(l, f, operation_of(f))));
+    set_sat_if_any(l, ir_vxor(l->ir, result, vra_with_vrb(l, f, operation_of(f))));
     set_vr(l, f->VRT, result);
 }
 

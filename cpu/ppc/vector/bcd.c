@@ -1,6 +1,7 @@
 /*
  * Decimal integers. The packed form has 31 digits and a sign code in the last nibble, the zoned form 16 bytes, and the
- * national form 7 UTF-16 digits and a sign. All are read into binary, and every instruction is done in C.
+ * national form 7 UTF-16 digits and a sign. All are read into binary, and every instruction is done in C. See "Decimal
+ * Integer Arithmetic Instructions" in Book I of the Power ISA.
  */
 #include <stdlib.h>
 
@@ -188,7 +189,7 @@ static struct outcome bcdctn(struct operands in)
     return outcome(value, number, number.magnitude >= power_of_ten(NATIONAL_DIGITS));
 }
 
-/* For these two, PS chooses the character set. The last zone holds the sign. */
+/* In the zoned form the last zone holds the sign. For bcdcfz and bcdctz, PS chooses EBCDIC over ASCII. */
 static uint128 with_last_zone(uint128 value, unsigned zone)
 {
     return (value & ~(uint128)0xf0) | zone;

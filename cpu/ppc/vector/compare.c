@@ -1,4 +1,7 @@
-/* Integer comparisons, which give a mask. */
+/*
+ * The rows and lifters of integer comparisons, which give a mask. See "Vector Integer Compare Instructions" in Book I
+ * of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 

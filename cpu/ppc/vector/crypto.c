@@ -1,4 +1,7 @@
-/* AES, SHA-2 and arithmetic on binary polynomials. */
+/*
+ * The rows and lifters of AES, SHA-2 and binary polynomials. See "Vector Exclusive-OR-based Instructions" in Book I of
+ * the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -40,7 +43,7 @@ static void lift_vncipher(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, reverse(ir, state));
 }
 
-/* SubBytes alone, so the rows are shifted back afterwards. */
+/* vsbox is SubBytes alone. The IR's step also shifts the rows, so they are shifted back afterwards. */
 static void lift_vsbox(struct lifter *l, const struct ppc_fields *f)
 {
     static const uint8_t inverse_shift_rows[16] = { 0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3 };

@@ -1,4 +1,7 @@
-/* AltiVec's single precision. It ignores the FPSCR, rounds to nearest, and flushes denormals if VSCR.NJ is set. */
+/*
+ * The rows and lifters of AltiVec's single precision. It ignores the FPSCR, rounds to nearest, and flushes denormals if
+ * VSCR.NJ is set. See "Vector Floating-Point Instruction Set" in Book I of the Power ISA.
+ */
 #include "cpu/ir/vector_evaluate.h"
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
@@ -102,7 +105,7 @@ static void lift_vct(struct lifter *l, const struct ppc_fields *f)
 
     fp.options = IR_FP_OWN_ROUNDING;
     fp.rounding = FP_ROUND_TO_ZERO;
-    note_saturation(l, ir_vor(ir, too_high, too_low));
+    set_sat_if_any(l, ir_vor(ir, too_high, too_low));
     set_vr(l, f->VRT, ir_vfloat_silent(ir, IR_V_FTO_INTEGER, fp, numbers, IR_NONE, IR_NONE));
 }
 
@@ -120,7 +123,7 @@ static void lift_vrsqrtefp(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, apply(l->ir, IR_V_FDIV, power_of_two(l->ir, 0), root));
 }
 
-/* The other two work in fixed point, with as many places as a double, since hosts' libraries differ. */
+/* vexptefp and vlogefp work in fixed point, with as many places as a double, since hosts' libraries differ. */
 enum {
     PLACES = 52,
     DOUBLE_BIAS = 1023,

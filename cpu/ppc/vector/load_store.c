@@ -1,4 +1,7 @@
-/* Loads and stores of vectors. Those of VSX scalars are with the floating-point ones. */
+/*
+ * The rows and lifters of loads and stores of vectors, in AltiVec and VSX. Those of VSX scalars are in
+ * cpu/ppc/storage/load_store.c. See "Vector Storage Access Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -27,7 +30,7 @@ static ir_ref aligned_address(struct lifter *l, const struct ppc_fields *f, unsi
     return ir_and_imm(l->ir, indexed_address(l, f), -(uint64_t)size);
 }
 
-/* It also loads a single element, since the other elements are then undefined. */
+/* lvx, and also the loads of a single element, which leave the other elements undefined. */
 static void lift_lvx(struct lifter *l, const struct ppc_fields *f)
 {
     set_vr(l, f->VRT, ir_load(l->ir, IR_V128, IR_U128, aligned_address(l, f, QUADWORD)));
@@ -52,7 +55,7 @@ static void lift_stvex(struct lifter *l, const struct ppc_fields *f)
     ir_store(ir, sized(size), ea, ir_resize(ir, IR_I32, ppc_shift_bytes(ir, vr(l, f->VRS), offset)));
 }
 
-/* These two make the indices with which vperm mends a misaligned access. */
+/* lvsl and lvsr make the indices with which vperm mends a misaligned access. */
 static void count_from(struct lifter *l, const struct ppc_fields *f, ir_ref first)
 {
     ir_ref element_numbers = ir_vreverse(l->ir, IR_LANE_U8, QUADWORD, lane_numbers(l->ir));
@@ -122,7 +125,7 @@ static ir_ref length(struct lifter *l, const struct ppc_fields *f)
     return ir_select(l->ir, ir_compare_imm(l->ir, IR_LTU, bytes, QUADWORD), bytes, word_const(l, QUADWORD));
 }
 
-/* Between a register and a vector whose lane n is the byte at offset n. */
+/* Converts, in either direction, between a register and a vector whose lane n is the byte at offset n. */
 static ir_ref justify(struct lifter *l, const struct ppc_fields *f, ir_ref value)
 {
     bool starts_at_left = l->guest->big_endian || f->variant & LEFT_JUSTIFIED;

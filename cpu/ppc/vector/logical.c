@@ -1,4 +1,7 @@
-/* Bitwise operations, and those that count or gather bits. */
+/*
+ * The rows and lifters of bitwise operations, and of those that count or gather bits. See "Vector Logical Instructions"
+ * in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 #include "support/containers/array.h"
@@ -16,7 +19,7 @@ static ir_ref logic(struct ir_builder *ir, const struct ppc_fields *f, ir_ref a,
     return f->variant & NOT ? ir_vnot(ir, result) : result;
 }
 
-/* With one register as both operands, several of these move it, or make a constant without waiting for it. */
+/* With one register as both operands, a logical operation may move it, or make a constant without waiting for it. */
 static void combine(struct lifter *l, const struct ppc_fields *f, unsigned target, unsigned a, unsigned b)
 {
     bool is_constant = a == b && (operation_of(f) == IR_V_XOR || operation_of(f) == IR_V_AND_NOT);
@@ -35,7 +38,7 @@ static void lift_xxl(struct lifter *l, const struct ppc_fields *f)
     combine(l, f, f->T, f->A, f->B);
 }
 
-/* Compilers move scalars with it too, and those are best kept in halves. */
+/* Compilers move scalars with xxlor too, and those are best kept as two doublewords. */
 static void lift_xxlor(struct lifter *l, const struct ppc_fields *f)
 {
     if (f->A != f->B || ppc_last_use(l, f->A) != PPC_USED_AS_SCALAR) {
@@ -46,18 +49,22 @@ static void lift_xxlor(struct lifter *l, const struct ppc_fields *f)
     set_fpr(l, f->T, fpr(l, f->A));
 }
 
+/* Takes each bit from b where `mask` has a one, and otherwise from a. All four are numbers of VSX registers. */
+static void select_bits(struct lifter *l, unsigned target, unsigned a, unsigned b, unsigned mask)
+{
+    ir_ref if_clear = ppc_vsr(l, a);
+    ir_ref if_set = ppc_vsr(l, b);
+    set_vsr(l, target, ir_vselect(l->ir, ppc_vsr(l, mask), if_set, if_clear));
+}
+
 static void lift_vsel(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref a = vr(l, f->VRA);
-    ir_ref b = vr(l, f->VRB);
-    set_vr(l, f->VRT, ir_vselect(l->ir, vr(l, f->VRC), b, a));
+    select_bits(l, PPC_FIRST_VR + f->VRT, PPC_FIRST_VR + f->VRA, PPC_FIRST_VR + f->VRB, PPC_FIRST_VR + f->VRC);
 }
 
 static void lift_xxsel(struct lifter *l, const struct ppc_fields *f)
 {
-    ir_ref a = ppc_vsr(l, f->A);
-    ir_ref b = ppc_vsr(l, f->B);
-    set_vsr(l, f->T, ir_vselect(l->ir, ppc_vsr(l, f->C), b, a));
+    select_bits(l, f->T, f->A, f->B, f->C);
 }
 
 /* ---- Counts ---- */
@@ -81,7 +88,7 @@ static void lift_vctz(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, ir_vunary(ir, IR_V_POPCOUNT, lane_of(f), trailing));
 }
 
-/* Of the lowest bit of each byte. */
+/* The parity, in each lane, of the lowest bits of its bytes. */
 static ir_ref parity(struct ir_builder *ir, enum ir_lane lane, ir_ref a)
 {
     for (unsigned distance = ir_lane_bits(lane) / 2; distance >= 8; distance /= 2)

@@ -1,4 +1,7 @@
-/* Integer products, and sums across elements. */
+/*
+ * The rows and lifters of integer products, and of sums across elements. See "Vector Integer Arithmetic Instructions"
+ * in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -6,7 +9,10 @@ enum {
     ROUND = FIRST_FLAG,
 };
 
-/* The manual's odd elements are the IR's even lanes, and these two extend each kind to twice its width. */
+/*
+ * even_elements and odd_elements extend every other element to twice its width. The manual's odd elements are the IR's
+ * even lanes.
+ */
 static ir_ref even_elements(struct ir_builder *ir, enum ir_lane lane, ir_ref a)
 {
     return ir_vshr_imm(ir, ir_lane_wider(lane), a, ir_lane_bits(lane));
@@ -27,7 +33,7 @@ static ir_ref even_products(struct lifter *l, const struct ppc_fields *f)
 static ir_ref add_saturating(struct lifter *l, enum ir_lane lane, ir_ref a, ir_ref b)
 {
     ir_ref sum = ir_vbinary(l->ir, IR_V_ADD_SATURATE, lane, a, b);
-    note_saturation(l, ir_vxor(l->ir, sum, ir_vadd(l->ir, lane, a, b)));
+    set_sat_if_any(l, ir_vxor(l->ir, sum, ir_vadd(l->ir, lane, a, b)));
     return sum;
 }
 
@@ -35,7 +41,7 @@ static ir_ref add_saturating(struct lifter *l, enum ir_lane lane, ir_ref a, ir_r
 static ir_ref add_product_saturating(struct lifter *l, enum ir_lane lane, ir_ref addend, ir_ref product)
 {
     ir_ref sum = ir_vbinary(l->ir, IR_V_SUB_SATURATE, lane, addend, ir_vnegate(l->ir, lane, product));
-    note_saturation(l, ir_vxor(l->ir, sum, ir_vadd(l->ir, lane, addend, product)));
+    set_sat_if_any(l, ir_vxor(l->ir, sum, ir_vadd(l->ir, lane, addend, product)));
     return sum;
 }
 
@@ -122,7 +128,7 @@ static ir_ref sum_to_words(struct lifter *l, ir_ref doublewords, ir_ref addends)
     ir_ref capped = ir_vbinary(ir, IR_V_MIN, IR_LANE_S64, sums, ir_vconst_lanes(ir, IR_LANE_S64, INT32_MAX));
     ir_ref clamped = ir_vbinary(ir, IR_V_MAX, IR_LANE_S64, capped, ir_vconst_lanes(ir, IR_LANE_S64, INT32_MIN));
 
-    note_saturation(l, ir_vxor(ir, clamped, sums));
+    set_sat_if_any(l, ir_vxor(ir, clamped, sums));
     return and_lanes(ir, IR_LANE_U64, clamped, UINT32_MAX);
 }
 

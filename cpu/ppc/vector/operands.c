@@ -1,3 +1,4 @@
+/* Builds the IR that many AltiVec and VSX lifters need: for reading registers, record forms and shifts by bytes. */
 #include "cpu/ppc/vector/operands.h"
 
 /* A host that stores half of a register and then loads all of it stalls, so the halves are joined in a register. */

@@ -10,6 +10,8 @@
  */
 #pragma once
 
+#include <assert.h>
+
 #include "cpu/ppc/lift/operands.h"
 
 /* ---- Variants. Most are a lane type, perhaps with an operation and with flags from FIRST_FLAG up. ---- */
@@ -26,6 +28,9 @@ enum {
     FIRST_FLAG = 1 << 3,
 };
 
+static_assert((int)IR_LANE_S64 < FIRST_FLAG, "a lane type lies below the flags of a variant");
+
+/* A variant's operation: OP(ADD) is IR_V_ADD. */
 #define OP(name) (IR_V_##name << 16)
 #define AT_LEAST OP(FGREATER_OR_EQUAL) /* Short enough for a row. */
 
@@ -42,7 +47,10 @@ static inline enum ir_vector_operation operation_of(const struct ppc_fields *f)
 /* ---- Registers ---- */
 
 ir_ref ppc_vsr(struct lifter *l, unsigned n);
-/* Cheaper after a scalar instruction, for a lifter that wants only one element. The other doubleword is arbitrary. */
+/*
+ * ppc_vsr for a lifter that wants only one element, which is cheaper after a scalar instruction. The doubleword that
+ * does not hold the element is arbitrary.
+ */
 ir_ref ppc_vsr_with_element(struct lifter *l, unsigned n, enum ir_lane lane, unsigned element);
 
 static inline void set_vsr(struct lifter *l, unsigned n, ir_ref value)
@@ -68,7 +76,7 @@ static inline ir_ref vra_with_vrb(struct lifter *l, const struct ppc_fields *f, 
 }
 
 /* Sets VSCR.SAT if any bit is set. */
-static inline void note_saturation(struct lifter *l, ir_ref evidence)
+static inline void set_sat_if_any(struct lifter *l, ir_ref evidence)
 {
     ir_vset_sticky(l->ir, PPC_SLOT(saturated), evidence);
 }
@@ -118,7 +126,7 @@ static inline ir_ref scalar_and_zero(struct ir_builder *ir, ir_ref scalar)
 /* Shifts right by a scalar number of bytes, or left if that is negative. Zeros come in. */
 ir_ref ppc_shift_bytes(struct ir_builder *ir, ir_ref a, ir_ref count);
 
-/* For helpers. */
+/* For helpers in C, which work on a register as one integer. */
 static inline uint128 to_uint128(struct ir_value value)
 {
     return (uint128)value.high << 64 | value.low;

@@ -1,4 +1,7 @@
-/* Packing elements to half their width, and unpacking them to twice. The lane type is the source's. */
+/*
+ * The rows and lifters that pack elements to half their width, and unpack them to twice. The lane type is the source's.
+ * See "Vector Pack and Unpack Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -28,7 +31,7 @@ static void lift_vpks(struct lifter *l, const struct ppc_fields *f)
         a = ir_vadd(ir, lane, a, bias);
         b = ir_vadd(ir, lane, b, bias);
     }
-    note_saturation(l, ir_vshr_imm(ir, ir_lane_unsigned(lane), ir_vor(ir, a, b), half));
+    set_sat_if_any(l, ir_vshr_imm(ir, ir_lane_unsigned(lane), ir_vor(ir, a, b), half));
     set_vr(l, f->VRT, result);
 }
 

@@ -1,4 +1,7 @@
-/* Moves of elements that keep their size: merges, splats, permutations, insertions and extractions. */
+/*
+ * The rows and lifters that move elements and keep their size: merges, splats, permutations, insertions and
+ * extractions. See "Vector Permute and Formatting Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 

@@ -1,4 +1,7 @@
-/* Arithmetic on a whole register as one unsigned integer. It is done on doublewords, where hosts have carries. */
+/*
+ * The rows and lifters of arithmetic on a whole register as one unsigned integer. It is done on doublewords, where
+ * hosts have carries. See "Vector Integer Arithmetic Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -8,7 +11,7 @@ enum {
     CARRY = 1 << 2,    /* The result is the carry out. */
 };
 
-/* IR_I64 values. */
+/* A 128-bit integer and its carry out, each part an IR_I64. */
 struct quadword {
     ir_ref low, high;
     ir_ref carry;
@@ -65,7 +68,7 @@ static void lift_vmsumudm(struct lifter *l, const struct ppc_fields *f)
     finish(l, f, add(ir, sum, multiply(ir, a.high, b.high), no_carry));
 }
 
-/* Here a carry is a decimal digit. */
+/* For vmul10uq and its kin, a carry is a decimal digit. */
 static void lift_vmul10(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -1,4 +1,7 @@
-/* Shifts and rotations, of elements and of whole registers. */
+/*
+ * The rows and lifters of shifts and rotations, of elements and of whole registers. See "Vector Integer Rotate and
+ * Shift Instructions" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 

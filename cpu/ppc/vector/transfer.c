@@ -1,4 +1,8 @@
-/* Moves between vector registers and the general registers or the VSCR. */
+/*
+ * The rows and lifters of moves between vector registers and the general registers or the VSCR. See "Move To/From
+ * Vector-Scalar Register Instructions" and "Vector Status and Control Register Instructions" in Book I of the Power
+ * ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
@@ -50,7 +54,7 @@ static void lift_vextux(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RT, ir_vextract(ir, IR_I32, lane_of(f), ppc_shift_bytes(ir, vr(l, f->VRB), offset), 0));
 }
 
-/* These two count the bytes whose lowest bit is clear, from the left and from the right. */
+/* A bit for each byte of VRB: its lowest. vclzlsbb and vctzlsbb count the clear ones from the left and the right. */
 static ir_ref lowest_bits(struct lifter *l, const struct ppc_fields *f)
 {
     return ir_vunary(l->ir, IR_V_SIGN_BITS, IR_LANE_U8, ir_vshl_imm(l->ir, IR_LANE_U16, vr(l, f->VRB), 7));
@@ -85,7 +89,7 @@ static uint64_t write_vscr(struct cpu *cpu, uint64_t value, uint64_t unused_1, u
     return 0;
 }
 
-/* Through a helper, since compiled code must learn that the floating-point environment has changed. */
+/* mtvscr goes through a helper, since compiled code must learn that the floating-point environment has changed. */
 static void lift_mtvscr(struct lifter *l, const struct ppc_fields *f)
 {
     static const struct ir_helper helper = { "write_vscr", write_vscr, IR_HELPER_ANY_STATE };

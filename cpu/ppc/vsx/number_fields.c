@@ -1,6 +1,7 @@
 /*
  * Instructions that work on the sign, exponent and significand of a floating-point number as bits, and so raise no
- * exception. A quad's sign and exponent are in its doubleword 0, so one lane of that size serves for it.
+ * exception. A quad's sign and exponent are in its doubleword 0, so one lane of that size serves for it. See
+ * "Vector-Scalar Floating-Point Operations" in Book I of the Power ISA.
  */
 #include "cpu/ppc/float/status.h"
 #include "cpu/ppc/vector/operands.h"
@@ -12,7 +13,7 @@ struct layout {
     unsigned fraction_bits;
 };
 
-/* The variant is one of these, except for the operations on signs. */
+/* Except in the operations on signs, the variant is the precision: single, double or quad. */
 enum {
     SP,
     DP,
@@ -246,15 +247,14 @@ static void lift_xscmpexp(struct lifter *l, const struct ppc_fields *f)
     ir_ref larger = ir_select(ir, ir_compare(ir, IR_GTU, a, b), a, b);
     ir_ref a_exponent = ir_and_imm(ir, a, mask);
     ir_ref b_exponent = ir_and_imm(ir, b, mask);
-    const ir_ref holds[] = {
-        [FP_EQUAL] = ir_compare(ir, IR_EQ, a_exponent, b_exponent),
-        [FP_GREATER] = ir_compare(ir, IR_GTU, a_exponent, b_exponent),
-        [FP_UNORDERED] = ir_compare_imm(ir, IR_GTU, larger, mask),
-    };
+    ir_ref is_equal = ir_compare(ir, IR_EQ, a_exponent, b_exponent);
+    ir_ref is_greater = ir_compare(ir, IR_GTU, a_exponent, b_exponent);
+    ir_ref has_nan = ir_compare_imm(ir, IR_GTU, larger, mask);
     ir_ref relation = ir_const(ir, IR_I32, FP_LESS);
 
-    for (enum fp_relation i = FP_EQUAL; i <= FP_UNORDERED; i++)
-        relation = ir_select(ir, holds[i], ir_const(ir, IR_I32, i), relation);
+    relation = ir_select(ir, is_equal, ir_const(ir, IR_I32, FP_EQUAL), relation);
+    relation = ir_select(ir, is_greater, ir_const(ir, IR_I32, FP_GREATER), relation);
+    relation = ir_select(ir, has_nan, ir_const(ir, IR_I32, FP_UNORDERED), relation);
     ppc_set_relation(l, f->BF, relation);
 }
 

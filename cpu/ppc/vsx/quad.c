@@ -1,4 +1,7 @@
-/* Quad precision. Its instructions on signs and exponents are in vsx_fields.c. */
+/*
+ * The rows and lifters of quad precision. Its instructions on signs and exponents are in number_fields.c. See
+ * "Vector-Scalar Floating-Point Operations" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/float/status.h"
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vsx/tables.h"
@@ -86,12 +89,13 @@ static void lift_to_integer(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Rounding ---- */
 
+/* What R and RMC can ask for besides an enum fp_rounding. No enum fp_rounding has the bits of either. */
 enum {
-    CURRENT_MODE = FP_ROUND_TO_ODD + 1,
-    RESERVED_MODE,
+    CURRENT_MODE = 1 << 6,
+    RESERVED_MODE = 1 << 7,
 };
 
-/* An enum fp_rounding, or one of the two above. */
+/* An enum fp_rounding, CURRENT_MODE or RESERVED_MODE. */
 static unsigned rounding_mode(const struct ppc_fields *f)
 {
     static const uint8_t modes[2][4] = {

@@ -1,5 +1,7 @@
-/* The VSX scalar instructions that no floating-point instruction resembles. The others are in
- * cpu/ppc/float/arithmetic.c. */
+/*
+ * The rows and lifters of the VSX scalar instructions that no floating-point instruction resembles. The others are in
+ * cpu/ppc/float/arithmetic.c. See "Vector-Scalar Floating-Point Operations" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/float/status.h"
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vsx/tables.h"
@@ -20,7 +22,7 @@ static void lift_xscmp(struct lifter *l, const struct ppc_fields *f)
     set_vsr(l, f->T, scalar_and_zero(ir, ir_negate(ir, ir_resize(ir, IR_I64, holds))));
 }
 
-/* As IEEE 754 has it. */
+/* The maximum or minimum as IEEE 754 has it. */
 static void lift_extreme(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_fp fp = { .format = FP_DOUBLE, .options = IR_FP_PREFER_NUMBER };
@@ -28,7 +30,7 @@ static void lift_extreme(struct lifter *l, const struct ppc_fields *f)
     set_fpr(l, f->T, ir_float(l->ir, f->variant == IR_GT ? IR_FMAX : IR_FMIN, fp, a, fpr(l, f->B), IR_NONE));
 }
 
-/* As C's conditional operator has it. */
+/* The maximum or minimum as C's conditional operator has it. */
 static void lift_extreme_c(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref a_wins = ir_in_set(l->ir, f->variant, compare(l, f, 0));
@@ -36,7 +38,10 @@ static void lift_extreme_c(struct lifter *l, const struct ppc_fields *f)
     set_fpr(l, f->T, ir_select(l->ir, a_wins, a, fpr(l, f->B)));
 }
 
-/* As Java has it: the first NaN wins, unchanged, and -0 is below +0. Other equal numbers have equal bits. */
+/*
+ * The maximum or minimum as Java has it: the first NaN wins, unchanged, and -0 is below +0. Other equal numbers have
+ * equal bits.
+ */
 static void lift_extreme_j(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -92,7 +97,7 @@ static void lift_xscvspdp(struct lifter *l, const struct ppc_fields *f)
     set_fpr(l, f->T, convert(l, FP_SINGLE, FP_DOUBLE, first_word(l, f->B)));
 }
 
-/* These two convert as stfs and lfs do. */
+/* xscvdpspn and xscvspdpn convert as stfs and lfs do. */
 static void lift_xscvdpspn(struct lifter *l, const struct ppc_fields *f)
 {
     set_both_words(l, f->T, ir_unary(l->ir, IR_FNARROW_BITS, fpr(l, f->B)));

@@ -1,15 +1,18 @@
-/* The tests that tell a division or square root in software whether it needs its slow path. */
+/*
+ * The rows and lifters of the tests that tell a division or square root in software whether it needs its slow path. See
+ * ftdiv and ftsqrt in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vsx/tables.h"
 
-/* What they set in a field of the condition register. The last two are the manual's fg_flag and fe_flag. */
+/* What a test sets in a field of the condition register. FG and FE are the manual's fg_flag and fe_flag. */
 enum {
     ALWAYS = PPC_FIELD_LT,
     FG = PPC_FIELD_GT,
     FE = PPC_FIELD_EQ,
 };
 
-/* A variant is the lane type of the format, with these. */
+/* A variant is the lane type of the format, with SQRT for a square root and VECTOR for all elements. */
 enum {
     SQRT = FIRST_FLAG,
     VECTOR = FIRST_FLAG << 1,

@@ -1,4 +1,7 @@
-/* VSX floating point on whole vectors. It obeys the FPSCR and raises its exceptions, but leaves FPRF, FR and FI. */
+/*
+ * The rows and lifters of VSX floating point on whole vectors. It obeys the FPSCR and raises its exceptions, but leaves
+ * FPRF, FR and FI. See "Vector-Scalar Floating-Point Operations" in Book I of the Power ISA.
+ */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vsx/tables.h"
 
@@ -23,6 +26,7 @@ enum {
     M = 1 << 4, /* The target is a factor, not the addend. */
 };
 
+/* A variant's rounding mode: ROUND(UP) is FP_ROUND_UP. */
 #define ROUND(mode) (FP_ROUND_##mode << 8)
 
 /* What TO, SUB, NEG or ROUND put in the variant. */

@@ -1,4 +1,9 @@
-/* 32-bit ARM, as the rest of the simulator sees it. */
+/*
+ * 32-bit ARM as the rest of the simulator sees it: the struct arch that ties its registers, decoder and models
+ * together.
+ */
+#include <assert.h>
+
 #include "cpu/arm/a32/arch/capabilities.h"
 #include "cpu/arm/a32/arch/decode.h"
 #include "cpu/arm/a32/lift/operands.h"
@@ -7,12 +12,14 @@
 #include "cpu/bare/processor.h"
 #include "cpu/timing/core/core.h"
 
+static_assert(A32_SLOT(fp_flags) == A32_SLOT(flags) + sizeof(struct arm_flags), "the two sets of flags form one range");
+
 static void reset(struct cpu *cpu)
 {
     cpu->fp.nan_rules = FP_NANS_ARM;
 }
 
-/* The argument is Rt2:Rt. */
+/* Completes a read of CNTVCT. The argument holds the number of Rt2 above that of Rt. */
 static void read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles)
 {
     arm_cpu_of(cpu)->r[bits(argument, 3, 0)] = cycles;
@@ -31,13 +38,14 @@ static const struct system_isa *system_isa(const struct core *core)
 
 #define R(n) A32_REGISTER_SLOT(n)
 
-/* Four rotations of r12 that add up to none, and `orr r10, r10, r10`; in A32 and in Thumb. */
+/* What valgrind.h emits, in A32 and in Thumb: four rotations of r12 that add up to none, and `orr r10, r10, r10`. */
 static const struct client_request client_requests[] = {
     { { 0xe1a0c1ec, 0xe1a0c6ec, 0xe1a0ceec, 0xe1a0c9ec, 0xe18aa00a }, false },
     { { 0xea4f0cfc, 0xea4f3c7c, 0xea4f7c7c, 0xea4f4cfc, 0xea4a0a0a }, true },
     { { 0 }, false },
 };
 
+/* Compilers take scratch registers from r3 down, and saved ones from r4 up. */
 static const ir_slot busiest_slots[] = {
     R(3), R(0), R(2), R(4), R(1), R(ARM_SP), R(5), R(6), R(7), R(ARM_LR), R(12), R(8), R(9), R(10), R(11), 0,
 };

@@ -1,3 +1,4 @@
+/* Works out AT_HWCAP, AT_HWCAP2 and AT_PLATFORM from a 32-bit core's features, as Linux does. */
 #include "cpu/arm/a32/arch/capabilities.h"
 
 #include "cpu/arm/common/features.h"
@@ -31,7 +32,7 @@ enum {
     HWCAP2_CRC32 = 1 << 4,
 };
 
-/* Each architecture version stands below the earlier ones, so the last platform that applies is the core's. */
+/* The versions of the architecture come oldest first, since the last row that applies names the core's platform. */
 static const struct {
     enum arm_feature feature;
     uint32_t hwcap, hwcap2;

@@ -1,4 +1,7 @@
-/* From an instruction's bytes to its lifter: the decode sets, conditional execution and the IT state. */
+/*
+ * From an A32 or Thumb instruction's bytes to its lifter: the decode sets, conditional execution and the IT state. See
+ * "Conditional execution" and "IT block state register, ITSTATE" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/arch/decode.h"
 
 #include "cpu/arm/a32/base/lifters.h"
@@ -9,6 +12,10 @@
 #include "cpu/arm/m/extensions.h"
 #include "cpu/lift/idioms.h"
 
+/*
+ * The tables whose Thumb encodings are the A32 ones with the condition "always". In each set, a table of special cases
+ * precedes the table that they are cut from, and the extensions that are left out come last.
+ */
 #define SHARED_TABLES \
     &a32_vfp_table, &a32_vfp_half_table, &a32_shared_neon_table, &a32_cp15_table, &a32_shared_unimplemented_table
 
@@ -147,7 +154,7 @@ static void lift_thumb(struct lifter *l)
     lift_row(l, &f, it == 0 ? ARM_CONDITION_ALWAYS : it >> 4);
 }
 
-/* The M profile has no other instruction set. */
+/* The M profile has no A32, so an instruction that is reached with the Thumb bit clear faults. */
 static void lift_without_thumb_bit(struct lifter *l)
 {
     struct a32_fields f;

@@ -15,7 +15,7 @@ enum {
 struct skim_row {
     struct decode_row row;
     enum skim_kind kind;
-    /* Null, or adds what depends on the instruction's fields or its neighbours. It finds the size and the kind set. */
+    /* Null, or completes `insn`, which has its size and kind, from the instruction's fields or its neighbours. */
     struct skimmed (*complete)(struct skim *code, const struct a32_fields *f, struct skimmed insn);
 };
 
@@ -186,8 +186,7 @@ static struct idioms thumb_idioms = { .set = A32_SET_OF_ROWS("skim thumb", 32, t
 
 /* ---- Skimming. What is rare stays out of line, so that an instruction that matches nothing costs little. ---- */
 
-__attribute__((noinline)) static struct skimmed match(struct skim *code, struct idioms *idioms, uint32_t word,
-                                                      unsigned size)
+__attribute__((noinline)) static struct skimmed match(struct skim *code, struct idioms *idioms, uint32_t word, int size)
 {
     struct a32_fields f;
     struct skimmed insn = { .size = size, .kind = SKIM_PLAIN };
@@ -248,7 +247,7 @@ __attribute__((noinline)) static bool seems_thumb(const struct skim *code)
     for (size_t i = 0; i < MODE_SAMPLE_WORDS; i++)
         unconditional += is_unconditional_a32(code, 4 * i);
 
-    /* It takes nearly all of the sample to change from the instruction set of the preceding function. */
+    /* To change from the instruction set of the preceding function takes nearly all of the sample. */
     if (code->is_thumb)
         return unconditional < MODE_SAMPLE_WORDS - 1;
     return unconditional <= 1 && !starts_like_a32;

@@ -1,4 +1,7 @@
-/* Bit fields, reversals, extensions, packing and checksums. */
+/*
+ * The lifters of bit fields, reversals, extensions, packing and checksums. See "Miscellaneous data-processing
+ * instructions" and "Packing and unpacking instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 #include "cpu/arm/common/crc.h"
@@ -10,7 +13,7 @@ static ir_ref merge(struct lifter *l, uint32_t mask, ir_ref chosen, ir_ref other
     return ir_or(l->ir, kept, ir_and_imm(l->ir, chosen, mask));
 }
 
-/* With the PC for Rn it is BFC. */
+/* BFI, which is BFC when Rn is the PC. */
 void a32_bfi(struct lifter *l, const struct a32_fields *f)
 {
     if (f->msb < f->lsb) {
@@ -76,14 +79,14 @@ void a32_pkh(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, merge(l, f->type == A32_LSL ? 0xffff0000 : 0x0000ffff, shifted, a32_get(l, f->Rn)));
 }
 
-/* With `op`, CRC32C. */
+/* CRC32, and with `op` CRC32C. */
 void a32_crc32(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref data = a32_get(l, f->Rm);
     a32_set(l, f->Rd, arm_crc32(l->ir, a32_get(l, f->Rn), data, 1 << f->size, f->op));
 }
 
-/* Extensions add Rn to their result, unless it is the PC. */
+/* The low `width` bits of the rotated Rm, extended with zeros or with their sign. */
 
 static ir_ref extended(struct lifter *l, const struct a32_fields *f, unsigned further_rotation, unsigned width)
 {
@@ -91,6 +94,7 @@ static ir_ref extended(struct lifter *l, const struct a32_fields *f, unsigned fu
     return f->U ? ir_extract(l->ir, rotated, 0, width) : ir_sign_extend(l->ir, IR_I32, rotated, width);
 }
 
+/* An extension adds Rn to its result, unless Rn is the PC. */
 static ir_ref plus_rn(struct lifter *l, const struct a32_fields *f, ir_ref value)
 {
     return f->Rn == ARM_PC ? value : ir_add(l->ir, a32_get(l, f->Rn), value);

@@ -1,4 +1,4 @@
-/* Branches, and IT. */
+/* The lifters of branches, and of IT. See "Branch instructions" in the ARMv7-A Architecture Reference Manual. */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 #include "cpu/lift/idioms.h"
@@ -92,7 +92,7 @@ void a32_b_conditional(struct lifter *l, const struct a32_fields *f)
     branch_if(l, arm_condition(l->ir, A32_SLOT(flags), f->cond), a32_branch_offset(f));
 }
 
-/* With `op`, CBNZ. */
+/* CBZ, and with `op` CBNZ. */
 void a32_cbz(struct lifter *l, const struct a32_fields *f)
 {
     branch_if(l, ir_compare_imm(l->ir, f->op ? IR_NE : IR_EQ, a32_get(l, f->Rn), 0), f->imm);

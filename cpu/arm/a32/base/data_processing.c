@@ -1,4 +1,7 @@
-/* The data-processing instructions, whose second operand is an immediate or a shifted register. */
+/*
+ * The lifters of logic, addition and comparison, whose second operand is an immediate or a shifted register. See
+ * "Standard data-processing instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 
@@ -7,7 +10,10 @@ static uint32_t plain_immediate(const struct a32_fields *f)
     return f->imm4 << 12 | f->i << 11 | f->imm;
 }
 
-/* The manual's ARMExpandImm_C and ThumbExpandImm_C. A row fills in the fields of one, and the other's are 0. */
+/*
+ * The manual's ARMExpandImm_C and ThumbExpandImm_C in one. An A32 row fills in `imm` and `rot`, and a Thumb row
+ * `modified`; the fields that a row leaves out are 0.
+ */
 static ir_ref immediate(struct lifter *l, const struct a32_fields *f, ir_ref *carry)
 {
     static const uint32_t repeats[] = { 0x00000001, 0x00010001, 0x01000100, 0x01010101 };
@@ -56,7 +62,7 @@ static bool write_result(struct lifter *l, const struct a32_fields *f, ir_ref re
     return true;
 }
 
-/* Logical operations. */
+/* ---- Logical operations ---- */
 
 struct logical {
     ir_ref result;
@@ -119,7 +125,7 @@ void a32_orn(struct lifter *l, const struct a32_fields *f)
     finish_logical(l, f, output);
 }
 
-/* Also LSL, LSR, ASR, ROR and RRX, which are moves of a shifted register. */
+/* MOV, and also LSL, LSR, ASR, ROR and RRX, which are moves of a shifted register. */
 void a32_mov(struct lifter *l, const struct a32_fields *f)
 {
     struct logical output = shifter_output(l, f);
@@ -154,7 +160,7 @@ void a32_movt(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, ir_or_imm(l->ir, bottom, plain_immediate(f) << 16));
 }
 
-/* Arithmetic. The builder drops the flags of a sum that does not set them. */
+/* ---- Arithmetic. The IR's builder drops the flags of a sum that does not set them. ---- */
 
 static void finish_sum(struct lifter *l, const struct a32_fields *f, struct ir_sum sum)
 {

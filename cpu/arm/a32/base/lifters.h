@@ -1,4 +1,4 @@
-/* One lifter for each operation, whichever instruction set encodes it. */
+/* The lifters of the base instructions, by the files that define them. Each serves A32 and Thumb alike. */
 #pragma once
 
 #include "cpu/arm/a32/lift/fields.h"

@@ -1,6 +1,9 @@
 /*
- * Loads and stores of general registers. Outside the M profile, only the synchronising ones check alignment: the others
- * either take any address, or fault and are then completed by Linux.
+ * The lifters of loads and stores of general registers. See "Load/store instructions" and "Load/store multiple
+ * instructions" in the ARMv7-A Architecture Reference Manual.
+ *
+ * Outside the M profile, only the synchronising instructions check alignment. The others either take any address, or
+ * fault and are then completed by Linux.
  */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
@@ -29,7 +32,7 @@ static bool may_be_misaligned(const struct lifter *l, const struct a32_fields *f
     return lift_has_feature(l, ARM_M) && f->Rn != ARM_SP && f->Rn != ARM_PC;
 }
 
-/* For the M profile, where a single access is checked only if the processor says so, and several words always are. */
+/* The M profile checks the alignment of a single access only if the processor is set to trap misalignment. */
 static void check_single(struct lifter *l, const struct a32_fields *f, enum ir_memory_type memory)
 {
     static const uint8_t sizes[] = { [IR_U8] = 1, [IR_S8] = 1, [IR_U16] = 2, [IR_S16] = 2, [IR_U32] = 4 };
@@ -40,6 +43,7 @@ static void check_single(struct lifter *l, const struct a32_fields *f, enum ir_m
     ir_forget_reads(l->ir);
 }
 
+/* The M profile always checks the alignment of an access to several words. */
 static void check_multiple(struct lifter *l, const struct a32_fields *f)
 {
     if (!may_be_misaligned(l, f))
@@ -121,7 +125,7 @@ void a32_pld(struct lifter *l, const struct a32_fields *f)
     ir_prefetch(l->ir, addressing_of(l, f).address);
 }
 
-/* Pairs. */
+/* ---- Pairs ---- */
 
 static unsigned second_register(const struct lifter *l, const struct a32_fields *f)
 {
@@ -162,7 +166,7 @@ void a32_strd(struct lifter *l, const struct a32_fields *f)
     write_back(l, f, addressing);
 }
 
-/* Multiple registers. The lowest is always at the lowest address. */
+/* ---- Multiple registers. The register with the lowest number is always at the lowest address. ---- */
 
 static int list_size(const struct a32_fields *f)
 {
@@ -229,9 +233,9 @@ void a32_stm(struct lifter *l, const struct a32_fields *f)
         step_base(l, f, base);
 }
 
-/* Synchronisation. Threads take turns on one host thread, so every access is already atomic and ordered. */
+/* ---- Synchronisation. Threads take turns on one host thread, so every access is already atomic and ordered. ---- */
 
-static const enum ir_memory_type sized[] = { IR_U8, IR_U16, IR_U32 };
+static const enum ir_memory_type access_types[] = { IR_U8, IR_U16, IR_U32 };
 
 static ir_ref plain_address(struct lifter *l, const struct a32_fields *f)
 {
@@ -249,7 +253,7 @@ static void load_sized(struct lifter *l, const struct a32_fields *f, ir_ref addr
     if (f->size == SIZE_DOUBLEWORD)
         load_pair(l, f, address);
     else
-        a32_set(l, f->Rt, ir_load(l->ir, IR_I32, sized[f->size], address));
+        a32_set(l, f->Rt, ir_load(l->ir, IR_I32, access_types[f->size], address));
 }
 
 static void store_sized(struct lifter *l, const struct a32_fields *f, ir_ref address)
@@ -257,7 +261,7 @@ static void store_sized(struct lifter *l, const struct a32_fields *f, ir_ref add
     if (f->size == SIZE_DOUBLEWORD)
         store_pair(l, f, address);
     else
-        ir_store(l->ir, sized[f->size], address, a32_get(l, f->Rt));
+        ir_store(l->ir, access_types[f->size], address, a32_get(l, f->Rt));
 }
 
 void a32_lda(struct lifter *l, const struct a32_fields *f)
@@ -306,7 +310,7 @@ void a32_swp(struct lifter *l, const struct a32_fields *f)
 {
     check_sized(l, f);
     ir_ref address = plain_address(l, f);
-    ir_ref old = ir_load(l->ir, IR_I32, sized[f->size], address);
-    ir_store(l->ir, sized[f->size], address, a32_get(l, f->Rt2));
+    ir_ref old = ir_load(l->ir, IR_I32, access_types[f->size], address);
+    ir_store(l->ir, access_types[f->size], address, a32_get(l, f->Rt2));
     a32_set(l, f->Rt, old);
 }

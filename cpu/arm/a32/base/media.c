@@ -1,5 +1,6 @@
 /*
- * Packed and saturating arithmetic in general registers.
+ * The lifters of packed and saturating arithmetic in general registers. See "Parallel addition and subtraction
+ * instructions" and "Saturating instructions" in the ARMv7-A Architecture Reference Manual.
  *
  * All lanes of a word are worked on at once, since the C library's string functions run on these instructions. Each
  * lane's top bit is left out of the addition, so that no carry crosses into the next lane, and put back with XOR.
@@ -7,11 +8,11 @@
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 
-/* As Thumb encodes it. A32's number is one higher. */
+/* The values of the field `kind` in Thumb. In A32 each is one higher. */
 enum parallel_kind {
-    PARALLEL_WRAPPING,
-    PARALLEL_SATURATING,
-    PARALLEL_HALVING,
+    PARALLEL_WRAPPING = 0,
+    PARALLEL_SATURATING = 1,
+    PARALLEL_HALVING = 2,
 };
 
 struct lanes {
@@ -19,7 +20,10 @@ struct lanes {
     ir_ref ge; /* A mask of whole lanes. */
 };
 
-/* The exact result of a lane needs one more bit than the lane has. Both flags stand in the lane's top bit. */
+/*
+ * The exact result of a lane needs one more bit than the lane has. `wrapped` lacks that bit. `extra_bit` and
+ * `out_of_range` each hold one flag for each lane, in the lane's top bit.
+ */
 struct lane_sums {
     ir_ref wrapped;
     ir_ref extra_bit;
@@ -31,7 +35,7 @@ static uint32_t top_bits(unsigned width)
     return width == 8 ? 0x80808080 : 0x80008000;
 }
 
-/* Fills each lane whose top bit is set; no other bit may be. For a byte that is 0x100 - 0x01. */
+/* Turns each lane whose top bit is set into all ones; `tops` has no other bits. For a byte that is 0x100 - 0x01. */
 static ir_ref fill_lanes(struct ir_builder *ir, ir_ref tops, unsigned width)
 {
     ir_ref above = ir_shl_imm(ir, tops, 1);
@@ -50,7 +54,7 @@ static struct lane_sums sum_lanes(struct ir_builder *ir, ir_ref a, ir_ref b, uns
         subtract ? ir_sub(ir, ir_or_imm(ir, a, tops), rest_of_b) : ir_add(ir, ir_and_imm(ir, a, ~tops), rest_of_b);
     struct lane_sums sums = { .wrapped = ir_xor(ir, partial, passes) };
 
-    /* Elsewhere the operands alone decide the extra bit. */
+    /* Where no carry passes through, the operands alone decide the extra bit. */
     ir_ref decided = ir_binary(ir, IR_AND_NOT, ir_and_imm(ir, is_unsigned ? b : a, tops), passes);
     ir_ref passed = ir_and(ir, passes, is_unsigned && !subtract ? partial : sums.wrapped);
     sums.extra_bit = ir_or(ir, decided, passed);
@@ -70,7 +74,7 @@ static ir_ref saturate_lanes(struct ir_builder *ir, struct lane_sums sums, unsig
 
     if (is_unsigned)
         return ir_binary(ir, subtract ? IR_AND_NOT : IR_OR, sums.wrapped, saturated);
-    /* 0x7f, or 0x80 if the exact result is negative. */
+    /* A byte saturates to 0x7f, or to 0x80 if its exact result is negative; a halfword to 0x7fff or 0x8000. */
     ir_ref limits = ir_add_imm(ir, ir_shr_imm(ir, sums.extra_bit, width - 1), ~top_bits(width));
     return blend(ir, saturated, limits, sums.wrapped);
 }
@@ -152,7 +156,7 @@ void a32_sel(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, blend(l->ir, ir_get(l->ir, IR_I32, A32_SLOT(ge)), n, m));
 }
 
-/* With the PC for Ra it is USAD8. */
+/* USADA8, which is USAD8 when Ra is the PC. */
 void a32_usada8(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -167,14 +171,14 @@ void a32_usada8(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, total);
 }
 
-/* Saturation of whole words, which sets Q. */
+/* ---- Saturation of whole words, which sets Q ---- */
 
 static ir_ref saturate_sum(struct lifter *l, struct ir_sum sum)
 {
     /* After an overflow the result has the wrong sign. */
     ir_ref limit = ir_binary_imm(l->ir, IR_XOR, ir_sar_imm(l->ir, sum.result, 31), 0x80000000);
 
-    a32_note_saturation(l, sum.overflow);
+    a32_set_q_if(l, sum.overflow);
     return ir_select(l->ir, sum.overflow, limit, sum.result);
 }
 
@@ -223,7 +227,7 @@ static ir_ref clamp(struct lifter *l, const struct a32_fields *f, ir_ref value)
     ir_ref result = ir_select(ir, ir_compare(ir, IR_GT, value, highest), highest, value);
 
     result = ir_select(ir, ir_compare(ir, IR_LT, value, lowest), lowest, result);
-    a32_note_saturation(l, ir_compare(ir, IR_NE, result, value));
+    a32_set_q_if(l, ir_compare(ir, IR_NE, result, value));
     return result;
 }
 

@@ -1,4 +1,7 @@
-/* Multiplication and division. A multiply-accumulate whose Ra is the PC adds nothing: MLA is then MUL, and so on. */
+/*
+ * The lifters of multiplication and division. A multiply-accumulate whose Ra is the PC adds nothing: MLA is then MUL,
+ * and so on. See "Multiply instructions" and "Divide instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 
@@ -90,25 +93,25 @@ void a32_divide(struct lifter *l, const struct a32_fields *f)
 }
 
 /* The sum wraps, but an overflow sets Q. */
-static void accumulate_noting_overflow(struct lifter *l, const struct a32_fields *f, ir_ref value)
+static void accumulate_setting_q(struct lifter *l, const struct a32_fields *f, ir_ref value)
 {
     struct ir_sum sum = ir_add_with_flags(l->ir, value, addend(l, f));
 
     if (f->Ra != ARM_PC)
-        a32_note_saturation(l, sum.overflow);
+        a32_set_q_if(l, sum.overflow);
     a32_set(l, f->Rd, sum.result);
 }
 
 void a32_smla_xy(struct lifter *l, const struct a32_fields *f)
 {
-    accumulate_noting_overflow(l, f, product_of_halves(l, f, f->N, f->M));
+    accumulate_setting_q(l, f, product_of_halves(l, f, f->N, f->M));
 }
 
 void a32_smlaw_y(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref n = widen(l, a32_get(l, f->Rn), false);
     ir_ref whole = ir_mul(l->ir, n, widen(l, a32_signed_half(l, a32_get(l, f->Rm), f->M), false));
-    accumulate_noting_overflow(l, f, ir_resize(l->ir, IR_I32, ir_shr_imm(l->ir, whole, 16)));
+    accumulate_setting_q(l, f, ir_resize(l->ir, IR_I32, ir_shr_imm(l->ir, whole, 16)));
 }
 
 void a32_smlal_xy(struct lifter *l, const struct a32_fields *f)
@@ -124,18 +127,18 @@ static ir_ref dual_product(struct lifter *l, const struct a32_fields *f)
     return ir_binary(l->ir, f->op ? IR_SUB : IR_ADD, bottom, top);
 }
 
-/* Also SMLSD, SMUAD and SMUSD. */
+/* SMLAD, SMLSD, SMUAD and SMUSD. */
 void a32_smlad(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref products = dual_product(l, f);
     ir_ref exact = ir_add(l->ir, products, widen(l, addend(l, f), false));
     ir_ref result = ir_resize(l->ir, IR_I32, exact);
 
-    a32_note_saturation(l, ir_compare(l->ir, IR_NE, exact, widen(l, result, false)));
+    a32_set_q_if(l, ir_compare(l->ir, IR_NE, exact, widen(l, result, false)));
     a32_set(l, f->Rd, result);
 }
 
-/* Also SMLSLD. */
+/* SMLALD and SMLSLD. */
 void a32_smlald(struct lifter *l, const struct a32_fields *f)
 {
     accumulate_long(l, f, dual_product(l, f));

@@ -1,4 +1,7 @@
-/* Exceptions, the status register and the system registers, as user mode sees them. */
+/*
+ * The lifters of exceptions, the status register and the system registers, as user mode sees them. See "Status register
+ * access instructions" and "Coprocessor instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 #include "cpu/timing/core/core.h"
@@ -35,7 +38,7 @@ void a32_semihosting(struct lifter *l, const struct a32_fields *f)
     lift_event(l, CPU_EVENT_SEMIHOSTING, IR_NONE);
 }
 
-/* These two leave the instruction to the processor's model. */
+/* a32_system and a32_system_return stop the engine, so that the processor's model can emulate the instruction. */
 void a32_system(struct lifter *l, const struct a32_fields *f)
 {
     (void)f;
@@ -53,7 +56,7 @@ void a32_bkpt(struct lifter *l, const struct a32_fields *f)
     lift_trap(l, CPU_EVENT_TRAP, a32_const(l, f->imm));
 }
 
-/* Unlike BKPT, this obeys an IT block. */
+/* The UDF that Linux takes for a breakpoint. Unlike BKPT, it obeys an IT block. */
 void a32_trap(struct lifter *l, const struct a32_fields *f)
 {
     (void)f;
@@ -78,7 +81,7 @@ void a32_unimplemented(struct lifter *l, const struct a32_fields *f)
     lift_trap(l, CPU_EVENT_UNIMPLEMENTED, IR_NONE);
 }
 
-/* The byte order is fixed for a whole program. */
+/* The byte order is fixed for a whole program, so only a SETEND that changes nothing can run. */
 void a32_setend(struct lifter *l, const struct a32_fields *f)
 {
     if (f->E != l->guest->big_endian)

@@ -1,4 +1,7 @@
-/* The A32 encodings of the integer instructions. */
+/*
+ * The A32 encodings of the integer instructions. See "ARM Instruction Set Encoding" in the ARMv7-A Architecture
+ * Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/encodings/tables.h"
 

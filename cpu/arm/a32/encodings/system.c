@@ -1,13 +1,14 @@
 /*
- * The A profile's system instructions. In user mode CPS and the hints, WFI among them, do nothing. One UDF of each
- * instruction set is what Linux takes for a breakpoint.
+ * The encodings of the A profile's system instructions, as user mode sees them: CPS and the hints, WFI among them, do
+ * nothing. One UDF of each instruction set is what Linux takes for a breakpoint. See "System Instructions" in the
+ * ARMv7-A Architecture Reference Manual.
  */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/encodings/tables.h"
 
 /* clang-format off */
 static const struct a32_row arm_rows[] = {
-    /* Before there were hints, these encodings were an MSR that writes nothing. */
+    /* Before there were hints, their encodings were an MSR that writes nothing. */
     COND(HINT,   "0011 0010 0000 1111 0000 op:8",               a32_nop,         NOP,              BASE),
     COND(MSR,    "0011 0010 mask:4 1111 rot:4<<1 imm:8 I=1",    a32_msr,         SPECIAL_REGISTER, BASE),
     COND(MSR,    "0001 0010 mask:4 1111 0000 0000 Rn:4",        a32_msr,         SPECIAL_REGISTER, BASE),

@@ -1,4 +1,4 @@
-/* The 16-bit Thumb encodings. */
+/* The 16-bit Thumb encodings. See "16-bit Thumb instruction encoding" in the ARMv7-A Architecture Reference Manual. */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/encodings/tables.h"
 
@@ -33,7 +33,7 @@ static const struct a32_row rows[] = {
     INSN(BIC, "010000 1110 Rm:3 Rdn:3 autoS=1",            a32_bic, ALU,                BASE),
     INSN(MVN, "010000 1111 Rm:3 Rd:3 autoS=1",             a32_mvn, ALU,                BASE),
 
-    /* On any registers. */
+    /* Data processing on high or low registers, and branches to a register. */
     INSN(ADD, "010001 00 Rdn:1 Rm:4 Rdn:3", a32_add, ALU,     BASE),
     INSN(CMP, "010001 01 Rn:1 Rm:4 Rn:3",   a32_cmp, COMPARE, BASE),
     INSN(MOV, "010001 10 Rd:1 Rm:4 Rd:3",   a32_mov, ALU,     BASE),

@@ -1,4 +1,7 @@
-/* The 32-bit Thumb encodings of the integer instructions, first halfword first. */
+/*
+ * The 32-bit Thumb encodings of the integer instructions, first halfword first. See "32-bit Thumb instruction encoding"
+ * in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/encodings/tables.h"
 
@@ -22,7 +25,7 @@ static const struct a32_row rows[] = {
     INSN(SUB, "11110 modified:1 0 1101 S:1 Rn:4 0 modified:3 Rd:4!=15 modified:8 I=1", a32_sub, ALU,     V6T2),
     INSN(RSB, "11110 modified:1 0 1110 S:1 Rn:4 0 modified:3 Rd:4!=15 modified:8 I=1", a32_rsb, ALU,     V6T2),
 
-    /* With a shifted register. */
+    /* Data processing with a shifted register. */
     INSN(TST, "1110101 0000 1 Rn:4 0 shift:3 1111 shift:2 type:2 Rm:4 S=1",   a32_tst, COMPARE,            V6T2),
     INSN(TEQ, "1110101 0100 1 Rn:4 0 shift:3 1111 shift:2 type:2 Rm:4 S=1",   a32_teq, COMPARE,            V6T2),
     INSN(CMN, "1110101 1000 1 Rn:4 0 shift:3 1111 shift:2 type:2 Rm:4",       a32_cmn, COMPARE,            V6T2),
@@ -41,7 +44,7 @@ static const struct a32_row rows[] = {
     INSN(RSB, "1110101 1110 S:1 Rn:4 0 shift:3 Rd:4!=15 shift:2 type:2 Rm:4", a32_rsb, ALU,                V6T2),
     INSN(MOV, "11111 0100 type:2 S:1 Rm:4 1111 Rd:4!=15 0000 Rs:4 R=1",       a32_mov, ALU_REGISTER_SHIFT, V6T2),
 
-    /* With a plain immediate. */
+    /* Data processing with a plain immediate. */
     INSN(ADR,  "11110 imm:1 10000 0 1111 0 imm:3 Rd:4 imm:8 U=1", a32_adr,  ALU, V6T2),
     INSN(ADR,  "11110 imm:1 10101 0 1111 0 imm:3 Rd:4 imm:8",     a32_adr,  ALU, V6T2),
     INSN(ADDW, "11110 imm:1 10000 0 Rn:4 0 imm:3 Rd:4 imm:8 I=1", a32_add,  ALU, V6T2),
@@ -85,7 +88,7 @@ static const struct a32_row rows[] = {
     INSN(STR,  "11111 000 0 10 0 Rn:4!=15 Rt:4 10 U:1 1 imm:8 I=1",          a32_str,  STORE, V6T2),
     INSN(STR,  "11111 000 0 10 0 Rn:4!=15 Rt:4 000000 shift:2 Rm:4 P=1 U=1", a32_str,  STORE, V6T2),
 
-    /* Loads: from a literal, then as the stores. */
+    /* Loads: from a literal, with a 12-bit offset, an 8-bit one before or after the access, and a register. */
     INSN(LDRB,  "11111 000 U:1 00 1 1111 Rt:4!=15 imm:12 Rn=15 I=1 P=1",          a32_ldrb,  LOAD_NARROW, V6T2),
     INSN(LDRB,  "11111 000 1 00 1 Rn:4!=15 Rt:4!=15 imm:12 I=1 P=1 U=1",          a32_ldrb,  LOAD_NARROW, V6T2),
     INSN(LDRB,  "11111 000 0 00 1 Rn:4!=15 Rt:4!=15 11 U:1 W:1 imm:8 I=1 P=1",    a32_ldrb,  LOAD_NARROW, V6T2),
@@ -161,7 +164,7 @@ static const struct a32_row rows[] = {
     INSN(TBH, "1110100 01101 Rn:4 1111 0000 0001 Rm:4 size=1", a32_table_branch, TABLE_BRANCH, V6T2),
 };
 
-/* SAT16 is cut from SAT, so this table comes before the other. */
+/* The DSP extension. SAT16 is a special case of SAT, so t32_dsp_table is tried before t32_table. */
 static const struct a32_row dsp_rows[] = {
     INSN(QADD,   "11111 0101 000 Rn:4 1111 Rd:4 1000 Rm:4",            a32_qadd,   DSP,       V6T2),
     INSN(QDADD,  "11111 0101 000 Rn:4 1111 Rd:4 1001 Rm:4",            a32_qdadd,  DSP,       V6T2),

@@ -1,4 +1,4 @@
-/* Extensions that no modelled core has. Their rows let a message name the extension. */
+/* The encodings of 32-bit ARM's extensions that no modelled core has. Their rows let a message name the extension. */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/encodings/tables.h"
 
@@ -10,7 +10,7 @@ static const struct a32_row shared_rows[] = {
     EXTENSION("FCMA",  "1111 110x 1x0x xxxx xxxx 1000 xxx0 xxxx")        /* VCADD */
     EXTENSION("FCMA",  "1111 1110 xxxx xxxx xxxx 1000 xxx0 xxxx")        /* VCMLA by element */
     EXTENSION("FHM",   "1111 1100 xx10 xxxx xxxx 1000 xxx1 xxxx")        /* VFMAL, VFMSL */
-    EXTENSION("FHM",   "1111 1110 0x0x xxxx xxxx 1000 xxx1 xxxx")        /* The same by element */
+    EXTENSION("FHM",   "1111 1110 0x0x xxxx xxxx 1000 xxx1 xxxx")        /* VFMAL, VFMSL by element */
     EXTENSION("I8MM",  "1111 1100 0x10 xxxx xxxx 1100 x1xx xxxx")        /* VSMMLA, VUMMLA */
     EXTENSION("I8MM",  "1111 1100 1x10 xxxx xxxx 1100 x1x0 xxxx")        /* VUSMMLA */
     EXTENSION("I8MM",  "1111 1100 1x10 xxxx xxxx 1101 xxx0 xxxx")        /* VUSDOT */

@@ -9,36 +9,45 @@
 #include "cpu/timing/core/features.h"
 
 /* clang-format off */
-#define A32_FIELDS(X)                                                                                                  \
-    X(cond)                                                                                                            \
-    X(Rd) X(Rn) X(Rm) X(Ra) X(Rs) X(Rt) X(Rt2) X(RdHi) X(RdLo)                                                         \
-    X(Rdn) X(Rdm)              /* One register in two roles. It is copied to both before the lifter runs. */           \
-    X(S)                       /* Set the flags. */                                                                    \
-    X(autoS)                   /* Set them unless in an IT block. It is folded into S before the lifter runs. */       \
-    X(I)                       /* The last operand is an immediate, not Rm. */                                         \
-    X(imm) X(rot)              /* The immediate, and how far it (or Rm, in an extension) is rotated right. */          \
-    X(modified)                /* Thumb's modified immediate, i:imm3:imm8. */                                          \
-    X(type) X(shift)           /* How Rm is shifted, as the manual's DecodeImmShift takes it. */                       \
-    X(R)                       /* It is shifted by Rs instead. In a multiplication: round. */                          \
-    X(P) X(U) X(W)             /* Index before the access, add the offset, write back. In arithmetic U: unsigned. */   \
-    X(list) X(size)            /* Registers to move; the base-2 logarithm of a size in bytes. */                       \
-    X(lsb) X(msb) X(widthm1)   /* A bit field. */                                                                      \
-    X(sat)                     /* The bits of a saturated result, without its sign. */                                 \
-    X(mask)                    /* Of IT, MSR or CPS. */                                                                \
-    X(kind)                    /* Of parallel arithmetic: wrapping, saturating or halving. */                          \
-    X(op)                      /* A choice between two instructions, which their lifter explains. */                   \
-    X(J1) X(J2) X(i) X(imm4)   /* Parts of an immediate that do not stand in order. */                                 \
-    X(Vd) X(Vn) X(Vm)                                                                                                  \
-    X(D) X(N) X(M)             /* Their fifth bits. In a multiplication N and M choose or swap halves of Rn and Rm. */ \
-    X(sz) X(H)                 /* Double precision; half precision. */                                                 \
-    X(E)                       /* In VCMP, a quiet NaN is invalid too. In SETEND, big-endian. */                       \
-    X(T)                       /* A long Thumb branch; the top half of a single; a list of every other register. */    \
-    X(RM) X(sx)                /* A rounding mode; a fixed-point value has 32 bits, not 16. */                         \
-    X(Q) X(F)                  /* NEON: quadword registers; floating point. */                                         \
-    X(index) X(len)            /* A lane; the registers of a lookup table, less one. */                                \
-    X(L)                       /* The top bit of a NEON shift. In a system instruction: load, or read. */              \
-    X(ones)                    /* A NEON immediate is shifted left with ones. */                                       \
-    X(selem) X(regs) X(align) X(a) /* See neon/structures.c. */
+#define A32_FIELDS(X)                                                                                               \
+    X(cond)                        /* The condition. */                                                             \
+    X(Rd) X(Rn) X(Rm) X(Ra) X(Rs)  /* General registers: result, two operands, addend and amount of a shift. */     \
+    X(Rt) X(Rt2)                   /* The general registers that are loaded, stored or transferred. */              \
+    X(RdHi) X(RdLo)                /* The halves of a long result. */                                               \
+    X(Rdn) X(Rdm)                  /* One register in two roles. It is copied to both before the lifter runs. */    \
+    X(S)                           /* Set the flags. */                                                             \
+    X(autoS)                       /* Set the flags outside an IT block. It is folded into S for the lifter. */     \
+    X(I)                           /* The last operand is an immediate, not Rm. */                                  \
+    X(imm) X(rot)                  /* An immediate, and how far it (or Rm, in an extension) is rotated right. */    \
+    X(modified)                    /* Thumb's modified immediate, i:imm3:imm8. */                                   \
+    X(type) X(shift)               /* How Rm is shifted, as the manual's DecodeImmShift takes it. */                \
+    X(R)                           /* Shift Rm by Rs. In a multiplication: round. */                                \
+    X(P)                           /* Apply the offset before the access. */                                        \
+    X(U)                           /* Add the offset, rather than subtract it. In arithmetic: unsigned. */          \
+    X(W)                           /* Write the address back to Rn. */                                              \
+    X(list)                        /* A bit for each register to move. */                                           \
+    X(size)                        /* The base-2 logarithm of a size in bytes. */                                   \
+    X(lsb) X(msb) X(widthm1)       /* A bit field: its lowest bit, its highest, and its width less one. */          \
+    X(sat)                         /* How many bits a saturated result has, without its sign. */                    \
+    X(mask)                        /* The mask of IT, MSR or CPS. */                                                \
+    X(kind)                        /* Of parallel arithmetic: wrapping, saturating or halving. */                   \
+    X(op)                          /* A choice between two instructions, which their lifter explains. */            \
+    X(J1) X(J2) X(i) X(imm4)       /* Parts of an immediate that do not stand in order. */                          \
+    X(Vd) X(Vn) X(Vm)              /* Four bits of the numbers of floating-point or NEON registers. */              \
+    X(D) X(N) X(M)                 /* The fifth bits of Vd, Vn and Vm. In a multiplication: halves of Rn and Rm. */ \
+    X(sz)                          /* Double precision. */                                                          \
+    X(H)                           /* Half precision. */                                                            \
+    X(E)                           /* In VCMP, a quiet NaN is invalid too. In SETEND, big-endian. */                \
+    X(T)                           /* A long Thumb branch; the top half of a single; every other register. */       \
+    X(RM)                          /* A rounding mode. */                                                           \
+    X(sx)                          /* A fixed-point value has 32 bits, not 16. */                                   \
+    X(Q)                           /* NEON's registers are quadwords. */                                            \
+    X(F)                           /* NEON's lanes are floating point. */                                           \
+    X(index)                       /* The number of a lane. */                                                      \
+    X(len)                         /* How many registers a lookup table has, less one. */                           \
+    X(L)                           /* The top bit of a NEON shift. In a system instruction: load, or read. */       \
+    X(ones)                        /* A NEON immediate is shifted left with ones. */                                \
+    X(selem) X(regs) X(align) X(a) /* See cpu/arm/a32/neon/structures.c. */
 /* clang-format on */
 
 struct a32_fields {
@@ -48,7 +57,7 @@ struct a32_fields {
     const struct a32_row *row; /* Null if none matched. */
 };
 
-/* It runs inside the instruction's condition, on a core that has the row's feature. */
+/* A lifter runs inside the instruction's condition, and only on a core that has the row's feature. */
 typedef void a32_lifter(struct lifter *l, const struct a32_fields *f);
 
 struct a32_row {
@@ -56,6 +65,7 @@ struct a32_row {
     a32_lifter *lift;
 };
 
+/* A row: mnemonic, pattern, lifter, timing class without its TIMING_, and feature without its ARM_. */
 #define INSN(name, pattern, lifter, timing, feature)               \
     {                                                              \
         { #name, pattern, TIMING_##timing, ARM_##feature }, lifter \
@@ -66,9 +76,9 @@ struct a32_row {
 
 /* Indices into arm_arch.decode_sets. */
 enum a32_set {
-    A32_SET_ARM,
-    A32_SET_THUMB_16,
-    A32_SET_THUMB_32,
+    A32_SET_ARM = 0,
+    A32_SET_THUMB_16 = 1,
+    A32_SET_THUMB_32 = 2,
 };
 
 extern const struct decode_field a32_field_names[];

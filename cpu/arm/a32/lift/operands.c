@@ -1,3 +1,7 @@
+/*
+ * Builds the IR for general registers, flags, shifts and writes to the PC, after the pseudocode in "ARM core registers"
+ * and "Shifts applied to a register" of the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/lift/operands.h"
 
 #include "cpu/lift/idioms.h"
@@ -78,7 +82,7 @@ void a32_set_nz(struct lifter *l, ir_ref result)
     ir_set(l->ir, A32_SLOT(flags.z), ir_compare_imm(l->ir, IR_EQ, result, 0));
 }
 
-void a32_note_saturation(struct lifter *l, ir_ref saturated)
+void a32_set_q_if(struct lifter *l, ir_ref saturated)
 {
     struct ir_builder *ir = l->ir;
     ir_set(ir, A32_SLOT(q), ir_or(ir, ir_get(ir, IR_I32, A32_SLOT(q)), ir_resize(ir, IR_I32, saturated)));

@@ -1,4 +1,4 @@
-/* What the lifters share: registers, flags, shifts and the ways of writing the PC. */
+/* What the lifters of A32 and Thumb share: registers, flags, shifts and the ways of writing the PC. */
 #pragma once
 
 #include "cpu/arm/a32/lift/fields.h"
@@ -7,11 +7,12 @@
 #define A32_SLOT(member) ((ir_slot)offsetof(struct arm_cpu, member))
 #define A32_REGISTER_SLOT(n) ((ir_slot)(A32_SLOT(r) + 4 * (n)))
 
+/* The values of the field `type`. */
 enum a32_shift_type {
-    A32_LSL,
-    A32_LSR,
-    A32_ASR,
-    A32_ROR,
+    A32_LSL = 0,
+    A32_LSR = 1,
+    A32_ASR = 2,
+    A32_ROR = 3,
 };
 
 static inline bool a32_is_thumb(const struct lifter *l)
@@ -35,8 +36,9 @@ static inline ir_ref a32_const(struct lifter *l, uint32_t value)
     return ir_const(l->ir, IR_I32, value);
 }
 
+/* The value of a general register. The PC reads as a constant. */
 ir_ref a32_get(struct lifter *l, unsigned n);
-/* The same, but the PC is rounded down to a word, as it is for a literal's address. */
+/* a32_get for the base of an address: the PC is rounded down to a word, as it is for a literal. */
 ir_ref a32_get_base(struct lifter *l, unsigned n);
 /* Most instructions are UNPREDICTABLE with the PC as their destination. Here they branch within the instruction set. */
 void a32_set(struct lifter *l, unsigned n, ir_ref value);
@@ -50,7 +52,7 @@ void a32_alu_write_pc(struct lifter *l, ir_ref address, unsigned flags);
 ir_ref a32_carry(struct lifter *l);
 void a32_set_nz(struct lifter *l, ir_ref result);
 /* Sets Q if the IR_BOOL holds. */
-void a32_note_saturation(struct lifter *l, ir_ref saturated);
+void a32_set_q_if(struct lifter *l, ir_ref saturated);
 
 /*
  * A register shifted as the fields `type` and `shift`, or `Rs`, say. `carry`, unless null, gets the carry out, or
@@ -60,6 +62,6 @@ ir_ref a32_shifted(struct lifter *l, const struct a32_fields *f, unsigned n, ir_
 
 /* The top or bottom half of a word, sign-extended. */
 ir_ref a32_signed_half(struct lifter *l, ir_ref word, bool top);
-/* Two words as an IR_I64, and the reverse. */
+/* a32_get_pair joins two registers into an IR_I64, and a32_set_pair splits one between them. */
 ir_ref a32_get_pair(struct lifter *l, unsigned low, unsigned high);
 void a32_set_pair(struct lifter *l, unsigned low, unsigned high, ir_ref value);

@@ -30,7 +30,7 @@ a32_lifter neon_half, neon_halves;         /* Dm, or Dn and Dm, for the operatio
 a32_lifter neon_narrow, neon_narrow_two;   /* Qm, or Qn and Qm, to Dd */
 a32_lifter neon_scalar, neon_scalar_long;  /* As neon_same and neon_long, with one lane of Dm */
 a32_lifter neon_left, neon_right;          /* Vm and a shift, which also gives the size */
-a32_lifter neon_left_long, neon_shrn;      /* The same with a change of width */
+a32_lifter neon_left_long, neon_shrn;      /* Dm or Qm and a shift, with a change of width */
 a32_lifter neon_shll;                      /* Dm widened, and its size for a shift */
 a32_lifter neon_fixed;                     /* Vm and a number of fraction bits */
 

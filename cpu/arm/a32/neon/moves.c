@@ -1,4 +1,7 @@
-/* Immediates, copies between lanes and general registers, and permutations. */
+/*
+ * The lifters of NEON's immediates, copies between lanes and general registers, and permutations. See "Miscellaneous
+ * Advanced SIMD data-processing instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
 #include "cpu/arm/common/fp_operands.h"
@@ -114,7 +117,7 @@ void neon_vswp(struct lifter *l, const struct a32_fields *f)
     neon_set(l, neon_m(f, f->Q), d);
 }
 
-/* What takes two instructions in AArch64 is one here, with two results. */
+/* VTRN, VUZP and VZIP write both of their registers. AArch64 has an instruction for each of the two results. */
 static void permute_both(struct lifter *l, const struct a32_fields *f, simd_binary *to_d, simd_binary *to_m)
 {
     struct simd s = neon_lanes(l, f, f->size, f->Q);

@@ -1,4 +1,7 @@
-/* Where the operands of an operation come from, and where its result goes. */
+/*
+ * The shapes of NEON's instructions: where the operands of an operation come from, and where its result goes. See
+ * "Advanced SIMD data-processing instructions" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
 
@@ -15,7 +18,10 @@ static bool has_h_or_s_lanes(struct lifter *l, const struct a32_fields *f)
     return has_them;
 }
 
-/* Sets up lanes that are the same in the operands and the result. If there are none it traps, and returns false. */
+/*
+ * Sets up lanes of one width for the operands and the result. If the core has no such lanes it traps, and returns
+ * false.
+ */
 static bool arrange(struct lifter *l, const struct a32_fields *f, struct simd *s)
 {
     *s = neon_lanes(l, f, lane_size(f), f->Q);

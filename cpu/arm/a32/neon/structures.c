@@ -1,6 +1,7 @@
 /*
  * Element and structure loads and stores. A structure has `selem` elements, each of which belongs to a register of its
  * own; with T=1 those are every other register. Multiple structures repeat that `regs` times, one register further on.
+ * See "Element and structure load/store instructions" in the ARMv7-A Architecture Reference Manual.
  */
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
@@ -22,7 +23,7 @@ static unsigned alignment_of(const struct a32_fields *f)
     return f->align ? 4U << f->align : 1;
 }
 
-/* Checks the registers and the address. Returns false if it always traps. */
+/* Checks the registers and the address. Returns false if the instruction always traps. */
 static bool begin(struct lifter *l, const struct a32_fields *f, unsigned repeats)
 {
     unsigned last = list_register(f, repeats - 1, f->selem - 1, false).number;
@@ -49,7 +50,7 @@ static void write_back(struct lifter *l, const struct a32_fields *f, unsigned by
     a32_set(l, f->Rn, ir_add(l->ir, a32_get(l, f->Rn), offset));
 }
 
-/* One repeat, or two at once where their registers make up quadwords, which is how the program will use them. */
+/* Moves one repeat, or two at once where their registers make up quadwords, which is how the program will use them. */
 typedef void transfer(struct lifter *l, const struct a32_fields *f, unsigned repeat, bool is_quad, ir_ref address);
 
 static void load(struct lifter *l, const struct a32_fields *f, unsigned repeat, bool is_quad, ir_ref address)
@@ -95,7 +96,7 @@ void neon_store(struct lifter *l, const struct a32_fields *f)
     transfer_multiple(l, f, store);
 }
 
-/* One element of a single structure. */
+/* Moves one element of a single structure. */
 typedef void element_transfer(struct lifter *l, const struct a32_fields *f, const struct simd *s,
                               struct neon_register r, ir_ref address);
 

@@ -1,12 +1,17 @@
 /*
  * NEON's decode tables. Most of its encodings differ between A32 and Thumb only in their first byte, so the rows are
  * written once, from the second byte on. A data-processing row also gives the one bit of the first byte that varies.
+ * See "Advanced SIMD and Floating-point Instruction Encoding" in the ARMv7-A Architecture Reference Manual.
  */
 #include "cpu/arm/a32/neon/tables.h"
 
 #include "cpu/arm/a32/neon/lifters.h"
 
 /* clang-format off */
+/*
+ * Every kind of row in rows.def comes to a ROW. A NEON row names a shape and an operation, a FLOAT row also implies
+ * F=1, and the forms that end in _IF start with the feature that they need.
+ */
 #define ROW(feature, name, pattern, shape, operation, timing) \
     { INSN(name, pattern, shape, timing, feature), SIMD_OPERATION(operation) },
 
@@ -15,10 +20,11 @@
 #define NEON(...)  NEON_IF(NEON, __VA_ARGS__)
 #define FLOAT(...) FLOAT_IF(NEON, __VA_ARGS__)
 
-/* These have a lifter of their own, and no operation. */
+/* A MOVE or MEMORY row has a lifter of its own, and no operation. */
 #define MOVE(name, bit, pattern, lifter, timing) ROW(NEON, name, DATA(#bit, pattern), lifter, NULL, timing)
 #define MEMORY(name, pattern, lifter, timing)    ROW(NEON, name, ACCESS(pattern), lifter, NULL, timing)
 
+/* The first byte in A32. */
 #define DATA(bit, pattern) "1111 001 " bit " " pattern
 #define ACCESS(pattern)    "1111 0100 " pattern
 static const struct neon_row arm_rows[] = {
@@ -27,13 +33,14 @@ static const struct neon_row arm_rows[] = {
 #undef DATA
 #undef ACCESS
 
+/* The first byte in Thumb. */
 #define DATA(bit, pattern) "111 " bit " 1111 " pattern
 #define ACCESS(pattern)    "1111 1001 " pattern
 static const struct neon_row thumb_rows[] = {
 #include "cpu/arm/a32/neon/rows.def"
 };
 
-/* The rest lie among the coprocessor instructions, where a Thumb encoding is the A32 one. */
+/* Transfers and dot products lie among the coprocessor instructions, where a Thumb encoding is the A32 one. */
 #define GENERAL(name, pattern, lifter) ROW(NEON, name, "cond:4!=15 " pattern, lifter, NULL, FP_TRANSFER)
 
 static const struct neon_row shared_rows[] = {

@@ -1,4 +1,4 @@
-/* The registers of 32-bit ARM outside the M profile, as GDB knows them. */
+/* The registers of 32-bit ARM outside the M profile, as GDB knows them. See "ARM Features" in GDB's manual. */
 #include "cpu/lift/registers.h"
 
 #include "cpu/arm/a32/state.h"

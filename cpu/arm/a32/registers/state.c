@@ -1,3 +1,7 @@
+/*
+ * Converts the CPSR and the FPSCR to and from the unpacked form in which the engines use them. See "Program Status
+ * Registers (PSRs)" in the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/state.h"
 
 #include "cpu/arm/common/features.h"

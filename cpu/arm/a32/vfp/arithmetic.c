@@ -1,4 +1,7 @@
-/* Floating-point arithmetic, comparison and conversion. */
+/*
+ * The lifters of VFP's arithmetic, comparisons and conversions. See "Floating-point data-processing instructions" in
+ * the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/vfp/lifters.h"
 #include "cpu/arm/a32/vfp/registers.h"
 #include "cpu/arm/common/fp_operands.h"
@@ -15,7 +18,7 @@ static struct ir_fp rounded(const struct a32_fields *f, enum fp_rounding roundin
     return fp;
 }
 
-/* The RM field of ARMv8's VRINT and VCVT: A, N, P and M. */
+/* Indexed by the RM field of ARMv8's VRINT and VCVT, which selects the suffix A, N, P or M. */
 static const enum fp_rounding directions[] = {
     FP_ROUND_NEAREST_AWAY,
     FP_ROUND_NEAREST_EVEN,
@@ -94,7 +97,7 @@ void a32_vneg(struct lifter *l, const struct a32_fields *f)
     vfp_set(l, vfp_d(f), negated(l, f, vfp_get(l, vfp_m(f))));
 }
 
-/* In all four multiply-accumulates `op` negates the product. */
+/* VMLA and VNMLA, which round the product before adding it. `op` negates the product. */
 
 static void multiply_then_add(struct lifter *l, const struct a32_fields *f, bool negate_addend)
 {
@@ -103,6 +106,7 @@ static void multiply_then_add(struct lifter *l, const struct a32_fields *f, bool
     vfp_set(l, vfp_d(f), ir_float(l->ir, IR_FADD, format_of(f, 0), addend, product, IR_NONE));
 }
 
+/* VFMA and VFNMA, which round only once. `op` negates the product. */
 static void fused_multiply_add(struct lifter *l, const struct a32_fields *f, bool negate_addend)
 {
     ir_ref addend = negated_if(l, f, negate_addend, vfp_get(l, vfp_d(f)));
@@ -173,7 +177,7 @@ void a32_vrint_directed(struct lifter *l, const struct a32_fields *f)
     round_to_integral(l, f, rounded(f, directions[f->RM]));
 }
 
-/* Between formats. */
+/* ---- Conversions between formats ---- */
 
 static ir_ref convert(struct lifter *l, enum fp_format to, enum fp_format from, ir_ref value)
 {
@@ -205,7 +209,7 @@ void a32_vcvt_to_half(struct lifter *l, const struct a32_fields *f)
     vfp_set(l, d, ir_or(ir, kept, ir_shl_imm(ir, half, 16 * f->T)));
 }
 
-/* To and from integers, which live in single registers. `op` means signed. */
+/* ---- Conversions to and from integers, which live in single registers. `op` means signed. ---- */
 
 void a32_vcvt_from_integer(struct lifter *l, const struct a32_fields *f)
 {
@@ -237,7 +241,7 @@ void a32_vcvt_directed(struct lifter *l, const struct a32_fields *f)
     convert_to_integer(l, f, rounded(f, directions[f->RM]));
 }
 
-/* To and from fixed point, in place. The immediate counts the bits before the point. */
+/* ---- Conversions to and from fixed point, in place. The immediate counts the bits before the point. ---- */
 
 static bool decode_fixed_point(struct lifter *l, const struct a32_fields *f, struct fp_integer_type *type)
 {

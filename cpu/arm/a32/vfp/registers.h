@@ -1,4 +1,7 @@
-/* The floating-point registers that an instruction names. */
+/*
+ * Reads and writes the floating-point registers that an instruction names. See "Advanced SIMD and Floating-point
+ * Extension registers" in the ARMv7-A Architecture Reference Manual.
+ */
 #pragma once
 
 #include "cpu/arm/a32/lift/operands.h"

@@ -1,4 +1,7 @@
-/* The floating-point encodings, for A32 and Thumb alike. */
+/*
+ * The floating-point encodings, for A32 and Thumb alike. See "Advanced SIMD and Floating-point Instruction Encoding" in
+ * the ARMv7-A Architecture Reference Manual.
+ */
 #include "cpu/arm/a32/vfp/tables.h"
 
 #include "cpu/arm/a32/base/lifters.h"
@@ -45,7 +48,7 @@ static const struct a32_row rows[] = {
     COND(VCVT,  "1110 1 D:1 11 101 U:1 Vd:4 101 sz:1 sx:1 1 i:1 0 imm4:4", a32_vcvt_from_fixed,   FP_CONVERT, VFPV3),
     COND(VCVT,  "1110 1 D:1 11 111 U:1 Vd:4 101 sz:1 sx:1 1 i:1 0 imm4:4", a32_vcvt_to_fixed,     FP_CONVERT, VFPV3),
 
-    /* ARMv8. */
+    /* What ARMv8 added. */
     COND(VRINTR, "1110 1 D:1 11 0110 Vd:4 101 sz:1 01 M:1 0 Vm:4",             a32_vrintr,         FP_CONVERT, V8),
     COND(VRINTZ, "1110 1 D:1 11 0110 Vd:4 101 sz:1 11 M:1 0 Vm:4",             a32_vrintz,         FP_CONVERT, V8),
     COND(VRINTX, "1110 1 D:1 11 0111 Vd:4 101 sz:1 01 M:1 0 Vm:4",             a32_vrintx,         FP_CONVERT, V8),
@@ -113,14 +116,14 @@ static const struct a32_row half_rows[] = {
     HALF(VSTR, "1101 U:1 D:1 00 Rn:4 Vd:4 1001 imm:8<<1",       a32_vstr,        FP_STORE),
     HALF(VLDR, "1101 U:1 D:1 01 Rn:4 Vd:4 1001 imm:8<<1",       a32_vldr,        FP_LOAD),
 
-    /* With no condition field. */
+    /* Instructions with no condition field. */
     UNCONDITIONAL(VSEL,   "1111 1110 0 D:1 cond:2 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4", a32_vsel,           FP_MOVE),
     UNCONDITIONAL(VMAXNM, "1111 1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 0 M:1 0 Vm:4",     a32_vmaxnm,         FP_ADD),
     UNCONDITIONAL(VMINNM, "1111 1110 1 D:1 00 Vn:4 Vd:4 1001 N:1 1 M:1 0 Vm:4",     a32_vminnm,         FP_ADD),
     UNCONDITIONAL(VRINT,  "1111 1110 1 D:1 1110 RM:2 Vd:4 1001 01 M:1 0 Vm:4",      a32_vrint_directed, FP_CONVERT),
     UNCONDITIONAL(VCVT,   "1111 1110 1 D:1 1111 RM:2 Vd:4 1001 op:1 1 M:1 0 Vm:4",  a32_vcvt_directed,  FP_CONVERT),
 
-    /* From and to the top half of a single. */
+    /* Moves from and to the top half of a single. */
     INSN(VMOVX, "1111 1110 1 D:1 11 0000 Vd:4 1010 01 M:1 0 Vm:4",     a32_vmovx, FP_MOVE, FULLFP16),
     INSN(VINS,  "1111 1110 1 D:1 11 0000 Vd:4 1010 11 M:1 0 Vm:4 H=1", a32_vins,  FP_MOVE, FULLFP16),
 };

@@ -1,4 +1,8 @@
-/* Moving floating-point registers and the FPSCR. In a move to or from general registers, `op` means to. */
+/*
+ * The lifters that move floating-point registers and the FPSCR. Where a general register takes part, `op` says that it
+ * is the destination. See "Advanced SIMD and Floating-point register transfer instructions" in the ARMv7-A Architecture
+ * Reference Manual.
+ */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/vfp/lifters.h"
 #include "cpu/arm/a32/vfp/registers.h"
@@ -48,7 +52,7 @@ void a32_vmov_single(struct lifter *l, const struct a32_fields *f)
     move_single(l, f, vfp_n(f), f->Rt);
 }
 
-/* One half of a double. */
+/* Moves one half of a double to or from Rt. */
 void a32_vmov_scalar(struct lifter *l, const struct a32_fields *f)
 {
     ir_slot slot = vfp_slot(l, vfp_register(true, f->Vn, f->N)) + 4 * f->index;
@@ -59,7 +63,7 @@ void a32_vmov_scalar(struct lifter *l, const struct a32_fields *f)
         ir_set(l->ir, slot, ir_resize(l->ir, IR_F32, a32_get(l, f->Rt)));
 }
 
-/* A double, or two singles. */
+/* Moves a double, or two singles, to or from Rt and Rt2. */
 void a32_vmov_pair(struct lifter *l, const struct a32_fields *f)
 {
     struct vfp_register m = vfp_m(f);
@@ -77,7 +81,7 @@ void a32_vmov_pair(struct lifter *l, const struct a32_fields *f)
     }
 }
 
-/* Memory. */
+/* ---- Loads and stores ---- */
 
 typedef void transfer(struct lifter *l, struct vfp_register r, ir_ref address);
 
@@ -144,7 +148,7 @@ void a32_vstm(struct lifter *l, const struct a32_fields *f)
     transfer_list(l, f, store);
 }
 
-/* The FPSCR. Its flags and QC are slots, and the rest is the floating-point environment. */
+/* ---- The FPSCR. Its flags and QC are slots, and the rest is the floating-point environment. ---- */
 
 static uint64_t read_environment(struct cpu *cpu, uint64_t a, uint64_t b, uint64_t c)
 {
@@ -201,7 +205,10 @@ void a32_vmsr(struct lifter *l, const struct a32_fields *f)
         ir_set(ir, A32_SLOT(saturation), ir_resize(ir, IR_V128, ir_extract(ir, fpscr, ARM_STATUS_Q, 1)));
 }
 
-/* With `op` it reads. VFPv3 made it privileged. Before that there were two coprocessors, and both ignore a write. */
+/*
+ * VMRS of the FPSID if `op` is set, and otherwise VMSR. VFPv3 made the register privileged. Before that there were two
+ * coprocessors, the VFP9 and the VFP11, and both ignore a write.
+ */
 void a32_fpsid(struct lifter *l, const struct a32_fields *f)
 {
     if (lift_has_feature(l, ARM_VFPV3))

@@ -1,4 +1,4 @@
-/* AArch64 at EL0, as the rest of the simulator sees it. */
+/* AArch64 at EL0 as the rest of the simulator sees it: the struct arch that ties its registers and decoder together. */
 #include "cpu/arm/a64/arch/decode.h"
 #include "cpu/arm/a64/base/system.h"
 #include "cpu/arm/a64/lift/registers.h"
@@ -10,7 +10,7 @@ static void reset(struct cpu *cpu)
     a64_set_fpcr(cpu, 0);
 }
 
-/* Four rotations of x12 that add up to none, and `orr x10, x10, x10`. */
+/* What valgrind.h emits: four rotations of x12 that add up to none, and `orr x10, x10, x10`. */
 static const struct client_request client_requests[] = {
     { { 0x93cc0d8c, 0x93cc358c, 0x93cccd8c, 0x93ccf58c, 0xaa0a014a }, false },
     { { 0 }, false },

@@ -1,4 +1,4 @@
-/* The A64 instruction set, as a list of decode tables. */
+/* From an A64 instruction word to its lifter: the decode tables, in the order in which they are tried. */
 #include "cpu/arm/a64/arch/decode.h"
 
 #include "cpu/arm/a64/arch/unimplemented.h"
@@ -12,7 +12,7 @@ enum {
 };
 
 static const struct decode_table *const tables[] = {
-    &a64_unimplemented_table, /* First, since some of its rows are cut from the system table's. */
+    &a64_unimplemented_table, /* First, since it has special cases of the system table's rows. */
     &a64_arithmetic_table,    &a64_logic_table,          &a64_branch_table,        &a64_load_store_table,
     &a64_atomic_table,        &a64_system_table,         &a64_fp_arithmetic_table, &a64_fp_convert_table,
     &a64_simd_vector_table,   &a64_simd_scalar_table,    &a64_simd_float_table,    &a64_simd_half_table,

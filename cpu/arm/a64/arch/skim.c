@@ -39,7 +39,7 @@ static const struct skim_row rows[] = {
 };
 static struct idioms idioms = { .set = A64_SET_OF_ROWS("skim a64", rows) };
 
-/* It is out of line, so that the many instructions that match nothing save no registers. */
+/* Classifies a word that may match a row. It is out of line, so that the many words that cannot are quicker. */
 __attribute__((noinline)) static struct skimmed match(uint32_t word)
 {
     struct a64_fields f;

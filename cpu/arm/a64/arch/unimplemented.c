@@ -1,4 +1,4 @@
-/* Extensions that no modelled core has. Their rows let a message name the extension. */
+/* The encodings of A64's extensions that no modelled core has. Their rows let a message name the extension. */
 #include "cpu/arm/a64/arch/unimplemented.h"
 
 #include "cpu/arm/a64/lift/fields.h"

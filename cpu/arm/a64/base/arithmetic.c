@@ -1,4 +1,7 @@
-/* Integer addition, comparison, selection, multiplication and division. */
+/*
+ * The rows and lifters of integer addition, comparison, selection, multiplication and division. See "Data processing -
+ * immediate" and "Data processing - register" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 #include "cpu/arm/a64/lift/operands.h"

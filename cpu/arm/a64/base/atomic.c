@@ -1,11 +1,12 @@
 /*
- * Exclusive, ordered and atomic accesses. One host thread runs every guest thread and switches only between blocks, so
- * plain loads and stores are already ordered and atomic.
+ * The rows and lifters of exclusive, ordered and atomic accesses. One host thread runs every guest thread and switches
+ * only between blocks, so plain loads and stores are already ordered and atomic. See "Loads and stores" in the
+ * A-profile Architecture Reference Manual.
  */
 #include "cpu/arm/a64/base/access.h"
 #include "cpu/arm/a64/base/tables.h"
 
-/* Rn, which must be a multiple of 2 to the power of `size`. No earlier ir_ref survives this. */
+/* The address in Rn, checked to be a multiple of 2 to the power of `size`. No earlier ir_ref survives the check. */
 static ir_ref aligned_address(struct lifter *l, const struct a64_fields *f, unsigned size)
 {
     lift_check_alignment(l, a64_x_or_sp(l, IR_I64, f->Rn), 1U << size);
@@ -112,45 +113,53 @@ static void lift_casp(struct lifter *l, const struct a64_fields *f)
         a64_set_x(l, f->Rs + i, old[i]);
 }
 
-/* By the bits o3 and opc. */
+/* The values of the field `opc`: the manual's bit o3, followed by its three bits of opc. */
 enum atomic_operation {
-    ATOMIC_ADD,
-    ATOMIC_CLR,
-    ATOMIC_EOR,
-    ATOMIC_SET,
-    ATOMIC_SMAX,
-    ATOMIC_SMIN,
-    ATOMIC_UMAX,
-    ATOMIC_UMIN,
-    ATOMIC_SWP,
+    ATOMIC_ADD = 0,
+    ATOMIC_CLR = 1,
+    ATOMIC_EOR = 2,
+    ATOMIC_SET = 3,
+    ATOMIC_SMAX = 4,
+    ATOMIC_SMIN = 5,
+    ATOMIC_UMAX = 6,
+    ATOMIC_UMIN = 7,
+    ATOMIC_SWP = 8,
 };
 
-static ir_ref atomic_result(struct lifter *l, const struct a64_fields *f, ir_ref old)
+static ir_ref extreme(struct lifter *l, const struct a64_fields *f, enum ir_condition keeps_old, ir_ref old,
+                      ir_ref operand)
 {
-    static const enum ir_opcode opcodes[] = {
-        [ATOMIC_ADD] = IR_ADD,
-        [ATOMIC_CLR] = IR_AND_NOT,
-        [ATOMIC_EOR] = IR_XOR,
-        [ATOMIC_SET] = IR_OR,
-    };
-    static const enum ir_condition keeps_old[] = {
-        [ATOMIC_SMAX] = IR_GT,
-        [ATOMIC_SMIN] = IR_LT,
-        [ATOMIC_UMAX] = IR_GTU,
-        [ATOMIC_UMIN] = IR_LTU,
-    };
-    ir_ref operand = a64_x(l, IR_I64, f->Rs);
-
-    if (f->opc == ATOMIC_SWP)
-        return operand;
-    if (f->opc < ATOMIC_SMAX)
-        return ir_binary(l->ir, opcodes[f->opc], old, operand);
-
     /* At the top of a register, values of any size compare correctly, with or without a sign. */
     unsigned spare_bits = 64 - (8 << f->size);
     ir_ref raised = ir_shl_imm(l->ir, old, spare_bits);
-    ir_ref keeps = ir_compare(l->ir, keeps_old[f->opc], raised, ir_shl_imm(l->ir, operand, spare_bits));
+    ir_ref keeps = ir_compare(l->ir, keeps_old, raised, ir_shl_imm(l->ir, operand, spare_bits));
     return ir_select(l->ir, keeps, old, operand);
+}
+
+static ir_ref atomic_result(struct lifter *l, const struct a64_fields *f, ir_ref old)
+{
+    ir_ref operand = a64_x(l, IR_I64, f->Rs);
+
+    switch (f->opc) {
+    case ATOMIC_ADD:
+        return ir_binary(l->ir, IR_ADD, old, operand);
+    case ATOMIC_CLR:
+        return ir_binary(l->ir, IR_AND_NOT, old, operand);
+    case ATOMIC_EOR:
+        return ir_binary(l->ir, IR_XOR, old, operand);
+    case ATOMIC_SET:
+        return ir_binary(l->ir, IR_OR, old, operand);
+    case ATOMIC_SMAX:
+        return extreme(l, f, IR_GT, old, operand);
+    case ATOMIC_SMIN:
+        return extreme(l, f, IR_LT, old, operand);
+    case ATOMIC_UMAX:
+        return extreme(l, f, IR_GTU, old, operand);
+    case ATOMIC_UMIN:
+        return extreme(l, f, IR_LTU, old, operand);
+    default: /* ATOMIC_SWP */
+        return operand;
+    }
 }
 
 static void lift_atomic(struct lifter *l, const struct a64_fields *f)
@@ -162,7 +171,7 @@ static void lift_atomic(struct lifter *l, const struct a64_fields *f)
     a64_set_x(l, f->Rt, old);
 }
 
-/* The ignored bits choose acquire and release ordering. */
+/* A bit that a row ignores asks for acquire or release ordering, which every access has anyway. */
 static const struct a64_row rows[] = {
     /* clang-format off */
     INSN(STXR,  "size:2 001000 0 0 0 Rs:5 x 11111 Rn:5 Rt:5",     lift_stxr,  ATOMIC)

@@ -1,4 +1,7 @@
-/* Branches. */
+/*
+ * The rows and lifters of branches. In CBZ and TBZ, `op` makes them CBNZ and TBNZ. See "Branches, Exception generating,
+ * and System instructions" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 

@@ -1,11 +1,14 @@
-/* Loads and stores of one register or a pair. The field V selects the SIMD and floating-point registers. */
+/*
+ * The rows and lifters of loads and stores of one register or a pair. The field V selects the SIMD and floating-point
+ * registers. See "Loads and stores" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/base/access.h"
 #include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/operands.h"
 
-/* How a load of a general register extends its value, given to the field `opc`. */
+/* The values of the field `opc`, which say how a load of a general register extends its value. */
 enum extension {
-    ZERO_EXTEND,
+    ZERO_EXTEND = 0,
     SIGN_EXTEND_TO_64 = 2,
     SIGN_EXTEND_TO_32 = 3,
 };
@@ -33,7 +36,7 @@ static bool find_address(struct lifter *l, const struct a64_fields *f, struct ad
     return true;
 }
 
-/* Where the base is also the register loaded, the manual lets it end up with any value. It gets the new address. */
+/* Where the base is also the register loaded, the manual allows it any value. Here it gets the new address. */
 static void write_back(struct lifter *l, const struct a64_fields *f, struct addressing at)
 {
     if (at.new_base != IR_NONE)
@@ -135,8 +138,9 @@ static void lift_prfm_literal(struct lifter *l, const struct a64_fields *f)
 /* clang-format off */
 
 /*
- * One row for each addressing mode: unsigned offset, register offset, unscaled, post-index and pre-index. In `opc`,
- * "opc=1 1 opc:1" matches a set top bit and gives the field both.
+ * A row for each addressing mode of one register: unsigned offset, register offset, unscaled, post-index and pre-index.
+ * `head` is the pattern of bits 31 to 26, and `opc` that of bits 23 and 22. There, "opc=1 1 opc:1" matches a set top
+ * bit, and gives the field both bits.
  */
 #define SINGLE(name, unscaled_name, head, opc, lifter, timing)                                            \
     INSN(name,          head " 01 " opc " imm:12 Rn:5 Rt:5 scaled=1",                        lifter, timing) \
@@ -145,7 +149,7 @@ static void lift_prfm_literal(struct lifter *l, const struct a64_fields *f)
     INSN(name,          head " 00 " opc " 0 imm:s9 01 Rn:5 Rt:5 wback=1 post=1",             lifter, timing) \
     INSN(name,          head " 00 " opc " 0 imm:s9 11 Rn:5 Rt:5 wback=1",                    lifter, timing)
 
-/* The same for pairs: signed offset, post-index and pre-index. */
+/* A row for each addressing mode of a pair: signed offset, post-index and pre-index. `L` is the pattern of bit 22. */
 #define PAIR(name, head, L, lifter, timing)                                                               \
     INSN(name, head " 010 " L " imm:s7 Rt2:5 Rn:5 Rt:5 scaled=1",                lifter, timing)          \
     INSN(name, head " 001 " L " imm:s7 Rt2:5 Rn:5 Rt:5 scaled=1 wback=1 post=1", lifter, timing)          \

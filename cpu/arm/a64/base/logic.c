@@ -1,4 +1,7 @@
-/* Logical operations, wide immediates, bit fields, shifts, bit counts and CRCs. */
+/*
+ * The rows and lifters of logical operations, wide immediates, bit fields, shifts, bit counts and CRCs. See "Data
+ * processing - immediate" and "Data processing - register" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
 #include "cpu/arm/a64/lift/operands.h"
@@ -27,7 +30,7 @@ static void set_logical_flags(struct lifter *l, ir_ref result)
     a64_set_flags(l, flags);
 }
 
-/* Rn with the operand, as `opc` says. */
+/* Combines Rn with the operand, as `opc` says: 0 for AND, 1 for ORR, 2 for EOR and 3 for ANDS. */
 static ir_ref logical_result(struct lifter *l, const struct a64_fields *f, ir_ref operand2, bool inverts)
 {
     static const enum ir_opcode opcodes[] = { IR_AND, IR_OR, IR_XOR, [OPC_ANDS] = IR_AND };

@@ -1,4 +1,8 @@
-/* Hints, barriers, exceptions, cache maintenance and system registers, as far as Linux lets a program use them. */
+/*
+ * The rows and lifters of hints, barriers, exceptions, cache maintenance and system registers, as far as Linux lets a
+ * program use them. See "Branches, Exception generating, and System instructions" in the A-profile Architecture
+ * Reference Manual.
+ */
 #include "cpu/arm/a64/base/system.h"
 
 #include "cpu/arm/a64/base/tables.h"
@@ -7,7 +11,7 @@
 #include "cpu/timing/core/core.h"
 
 enum {
-    /* The argument of CPU_EVENT_READ_CLOCK is the destination register, plus this for the cycle counter. */
+    /* The argument of CPU_EVENT_READ_CLOCK is the destination register, with CLOCK_IN_CYCLES for the cycle counter. */
     CLOCK_IN_CYCLES = 1 << 5,
 };
 

@@ -1,4 +1,7 @@
-/* Scalar floating-point arithmetic, comparison and selection. */
+/*
+ * The rows and lifters of scalar floating-point arithmetic, comparison and selection. See "Data processing - SIMD and
+ * floating-point" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/fp/operands.h"
 #include "cpu/arm/a64/fp/tables.h"
 #include "cpu/arm/a64/lift/flags.h"
@@ -72,7 +75,10 @@ static void lift_fmax(struct lifter *l, const struct a64_fields *f)
     a64_set_v(l, f->Rd, rn_with_rm(l, f, f->op ? IR_FMIN : IR_FMAX, f->N ? IR_FP_PREFER_NUMBER : 0));
 }
 
-/* `op` negates the first factor and N the addend. That reaches a NaN, unlike the negations of IR_FMUL_ADD. */
+/*
+ * `op` negates the first factor and N the addend. That changes the sign of a NaN too, unlike the negations that
+ * IR_FMUL_ADD offers.
+ */
 static void lift_fmadd(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref addend = operand(l, f, f->Ra);
@@ -110,7 +116,7 @@ static void lift_fcmp_zero(struct lifter *l, const struct a64_fields *f)
     a64_set_flags(l, comparison_flags(l, f, operand1, zero(l, f)));
 }
 
-/* If the condition fails it compares two zeros, which raises no exception. */
+/* If the condition fails, FCCMP is lifted as a comparison of two zeros, which raises no exception. */
 static void lift_fccmp(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref holds = a64_condition(l, f->cond);

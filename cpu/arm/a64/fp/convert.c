@@ -1,4 +1,7 @@
-/* Scalar conversions between precisions and to and from integers, and moves between the two register files. */
+/*
+ * The rows and lifters of scalar conversions between precisions and to and from integers, and of moves between the two
+ * register files. See "Data processing - SIMD and floating-point" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/fp/operands.h"
 #include "cpu/arm/a64/fp/tables.h"
 #include "cpu/ir/vector_builder.h"
@@ -14,6 +17,7 @@ static void lift_fcvt(struct lifter *l, const struct a64_fields *f)
     a64_set_v(l, f->Rd, converted(l, f, IR_FCONVERT, (struct ir_fp){ .to = a64_format(f->opc) }));
 }
 
+/* The field `rmode` is the manual's, for the suffixes N, P, M and Z, or 4 for the suffix A. */
 static struct ir_fp own_rounding(const struct a64_fields *f)
 {
     static const enum fp_rounding roundings[] = {

@@ -9,7 +9,7 @@ enum a64_ftype {
     A64_HALF = 3,
 };
 
-/* A row for each precision. `head` is the pattern above the field ftype, and `tail` that below it. */
+/* A row for each precision. `head` is the pattern of the bits before the field ftype, and `tail` of those after. */
 /* clang-format off */
 #define FP_INSN(name, head, tail, lifter, single_timing, double_timing)             \
     INSN(name,              head " 00 ftype=0 " tail, lifter, single_timing)        \

@@ -5,27 +5,45 @@
 #include "cpu/lift/lifter.h"
 #include "cpu/timing/core/features.h"
 
-/* Every field that a pattern may name. The first four lines have the names of the manual's encodings. */
+/* Every field that a pattern may name. Where the manual's encodings have a name for one, it has that name. */
 /* clang-format off */
-#define A64_FIELDS(X)                                                                                                  \
-    X(Rd) X(Rn) X(Rm) X(Ra) X(Rt) X(Rt2) X(Rs)                                                                         \
-    X(sf) X(op) X(opc) X(S) X(N) X(V) X(size) X(hw) X(shift) X(option) X(cond) X(nzcv) X(ftype) X(rmode) X(scale)      \
-    X(imm) X(immr) X(imms) X(immlo) X(immhi) X(immh) X(immb) X(imm4)                                                   \
-    X(Q) X(U) X(sz) X(opcode) X(len) X(H) X(L) X(M)                                                                    \
-    X(b)                       /* The bit that a branch tests. */                                                      \
-    X(sysreg)                  /* A system register, as A64_SYSREG numbers it. */                                      \
-    X(wback) X(post)           /* Write the address back; add the offset only after the access. */                     \
-    X(indexed)                 /* The offset is Rm. */                                                                 \
-    X(scaled)                  /* The offset counts in the access's size. In a conversion: fixed point. */             \
-    X(scalar) X(index)         /* There is one lane; the number of a lane. */                                          \
-    X(rpt) X(selem)            /* See simd/structures.c. */
+#define A64_FIELDS(X)                                                                                          \
+    X(Rd) X(Rn) X(Rm) X(Ra)        /* Registers: the result, two operands and an addend. */                    \
+    X(Rt) X(Rt2) X(Rs)             /* Registers loaded or stored, and an atomic access's status or operand. */ \
+    X(sf)                          /* The operation is on X registers, not W. */                               \
+    X(op) X(opc) X(opcode) X(N)    /* Choices between instructions, which their lifter explains. */            \
+    X(S)                           /* Set the flags. In a structure load or store: part of a lane's number. */ \
+    X(V)                           /* Load or store a SIMD and floating-point register. */                     \
+    X(size) X(sz)                  /* The base-2 logarithm of a size in bytes; and what is added to it. */     \
+    X(hw)                          /* Which halfword a wide immediate goes to. */                              \
+    X(shift) X(option)             /* How an operand is shifted, and how it is extended. */                    \
+    X(cond) X(nzcv)                /* A condition, and the flags to set if it fails. */                        \
+    X(ftype) X(rmode)              /* A floating-point precision, and a rounding mode. */                      \
+    X(scale)                       /* 64 less the fraction bits of a fixed-point value. */                     \
+    X(imm) X(imm4)                 /* Immediates. */                                                           \
+    X(immr) X(imms)                /* The rotation and the last bit of a bit field or a mask. */               \
+    X(immlo) X(immhi)              /* The parts of the offset of ADR and ADRP. */                              \
+    X(immh) X(immb)                /* The parts of a vector's shift. */                                        \
+    X(Q)                           /* The vectors have 16 bytes, not 8. */                                     \
+    X(U)                           /* The operands are unsigned. */                                            \
+    X(len)                         /* How many registers a lookup table has, less one. */                      \
+    X(H) X(L) X(M)                 /* The bits of an element's index. */                                       \
+    X(b)                           /* The bit that a branch tests. */                                          \
+    X(sysreg)                      /* A system register, as A64_SYSREG numbers it. */                          \
+    X(wback)                       /* Write the address back to Rn. */                                         \
+    X(post)                        /* Add the offset only after the access. */                                 \
+    X(indexed)                     /* The offset is Rm. */                                                     \
+    X(scaled)                      /* The offset counts in the access's size. In a conversion: fixed point. */ \
+    X(scalar)                      /* There is one lane. */                                                    \
+    X(index)                       /* The number of a lane. */                                                 \
+    X(rpt) X(selem)                /* See cpu/arm/a64/simd/structures.c. */
 /* clang-format on */
 
 struct a64_fields {
 #define X(name) int32_t name;
     A64_FIELDS(X)
 #undef X
-    const struct a64_row *row; /* The one that matched, for lifters whose rows carry more. */
+    const struct a64_row *row; /* The row that matched, for lifters whose rows carry more. */
 };
 
 struct a64_row {
@@ -34,7 +52,10 @@ struct a64_row {
     void (*lift)(struct lifter *l, const struct a64_fields *f);
 };
 
-/* INSN(ADD, "...", lift_add, ALU), and INSN_IF(LSE, CAS, "...", lift_cas, ATOMIC) for one that needs a feature. */
+/*
+ * A row: mnemonic, pattern, lifter, and timing class without its TIMING_. INSN_IF starts with the feature that the
+ * instruction needs, without its ARM_.
+ */
 #define INSN(name, pattern, lifter, timing) { { #name, pattern, TIMING_##timing, ARM_BASE }, lifter },
 #define INSN_IF(feature, name, pattern, lifter, timing) { { #name, pattern, TIMING_##timing, ARM_##feature }, lifter },
 

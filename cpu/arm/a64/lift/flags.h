@@ -1,4 +1,7 @@
-/* The condition flags, and the conditions that test them. */
+/*
+ * How A64's lifters set the condition flags, and test them. See "Condition flags and related instructions" in the
+ * A-profile Architecture Reference Manual.
+ */
 #pragma once
 
 #include "cpu/arm/a64/lift/registers.h"

@@ -1,3 +1,4 @@
+/* Builds the IR for shifted and extended registers, after the manual's pseudocode for ShiftReg and ExtendReg. */
 #include "cpu/arm/a64/lift/operands.h"
 
 enum ir_opcode a64_shift_opcode(unsigned shift)

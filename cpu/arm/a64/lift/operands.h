@@ -9,5 +9,5 @@ ir_ref a64_shifted_register(struct lifter *l, const struct a64_fields *f);
 /* The manual's ExtendReg: Rm, extended as `option` says and then shifted left. */
 ir_ref a64_extended_register(struct lifter *l, const struct a64_fields *f, enum ir_type type, unsigned shift);
 
-/* From the two bits that encode LSL, LSR, ASR and ROR. */
+/* The IR's operation for the two bits that encode LSL, LSR, ASR and ROR. */
 enum ir_opcode a64_shift_opcode(unsigned shift);

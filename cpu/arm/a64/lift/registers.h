@@ -1,4 +1,7 @@
-/* What A64 lifters share: decode rows, their fields, and access to registers. */
+/*
+ * How A64's lifters read and write registers. See "Registers in AArch64 Execution state" in the A-profile Architecture
+ * Reference Manual.
+ */
 #pragma once
 
 #include "cpu/arm/a64/lift/fields.h"
@@ -16,7 +19,7 @@ static inline ir_slot a64_v_slot(unsigned n)
     return A64_SLOT(vectors) + n * sizeof(struct a64_vector);
 }
 
-/* That of W or X registers. */
+/* The type of an X register if `sf` is set, and otherwise of a W register. */
 static inline enum ir_type a64_type(bool sf)
 {
     return sf ? IR_I64 : IR_I32;
@@ -27,7 +30,7 @@ static inline enum ir_type a64_type(bool sf)
  * low bits as `type`, and a write of a narrower value zeroes the rest.
  */
 
-/* Register 31 is SP for these two. */
+/* For a64_x_or_sp and a64_set_x_or_sp, register 31 is SP. */
 static inline ir_ref a64_x_or_sp(struct lifter *l, enum ir_type type, unsigned n)
 {
     return ir_resize(l->ir, type, ir_get(l->ir, IR_I64, a64_x_slot(n)));
@@ -38,7 +41,7 @@ static inline void a64_set_x_or_sp(struct lifter *l, unsigned n, ir_ref value)
     ir_set(l->ir, a64_x_slot(n), ir_resize(l->ir, IR_I64, value));
 }
 
-/* And the zero register for these. */
+/* For a64_x and a64_set_x, register 31 is the zero register. */
 static inline ir_ref a64_x(struct lifter *l, enum ir_type type, unsigned n)
 {
     return n == A64_ZR ? ir_const(l->ir, type, 0) : a64_x_or_sp(l, type, n);

@@ -1,4 +1,4 @@
-/* AArch64's registers, as GDB knows them. */
+/* AArch64's registers, as GDB knows them. See "AArch64 Features" in GDB's manual. */
 #include "cpu/lift/registers.h"
 
 #include "cpu/arm/a64/state.h"

@@ -1,3 +1,7 @@
+/*
+ * Works out the identification registers and AT_HWCAP from a core's features. A program sees the registers as Linux
+ * emulates them, which the kernel's document "ARM64 CPU Feature Registers" describes.
+ */
 #include "cpu/arm/a64/registers/identity.h"
 
 #include "cpu/arm/common/features.h"
@@ -45,7 +49,7 @@ static const struct {
     uint32_t hwcap;
     unsigned sysreg;
     uint64_t fields;
-} advertisements[] = {
+} feature_fields[] = {
     /* clang-format off */
     { ARM_BASE,     HWCAP_FP | HWCAP_ASIMD,     ID_AA64PFR0_EL1,  0x11 },       /* EL0 and EL1: AArch64 only */
     { ARM_BASE,     HWCAP_CPUID,                ID_AA64DFR0_EL1,  0x6 },        /* DebugVer: ARMv8 */
@@ -66,14 +70,14 @@ static const struct {
 static uint64_t feature_register(const struct core *core, unsigned sysreg)
 {
     uint64_t value = 0;
-    for (size_t i = 0; i < COUNT(advertisements); i++) {
-        if (advertisements[i].sysreg == sysreg && core_has_feature(core, advertisements[i].feature))
-            value += advertisements[i].fields;
+    for (size_t i = 0; i < COUNT(feature_fields); i++) {
+        if (feature_fields[i].sysreg == sysreg && core_has_feature(core, feature_fields[i].feature))
+            value += feature_fields[i].fields;
     }
     return value;
 }
 
-/* The logarithm of its number of words. */
+/* The size of a cache block as CTR_EL0 and DCZID_EL0 give it: the base-2 logarithm of its number of words. */
 static uint64_t encoded_cache_block(const struct core *core)
 {
     return __builtin_ctz(core->cache_block_size / 4);
@@ -121,9 +125,9 @@ struct arch_capabilities a64_capabilities(const struct core *core, bool big_endi
 {
     struct arch_capabilities capabilities = { .platform = big_endian ? "aarch64_be" : "aarch64" };
 
-    for (size_t i = 0; i < COUNT(advertisements); i++) {
-        if (core_has_feature(core, advertisements[i].feature))
-            capabilities.hwcap |= advertisements[i].hwcap;
+    for (size_t i = 0; i < COUNT(feature_fields); i++) {
+        if (core_has_feature(core, feature_fields[i].feature))
+            capabilities.hwcap |= feature_fields[i].hwcap;
     }
     return capabilities;
 }

@@ -1,4 +1,4 @@
-/* The status registers, to and from the unpacked form in which the engines use them. */
+/* Converts NZCV, the FPCR and the FPSR to and from the unpacked form in which the engines use them. */
 #include "cpu/arm/a64/state.h"
 
 #include "cpu/arm/common/features.h"
@@ -7,7 +7,7 @@
 #include "cpu/timing/core/core.h"
 
 enum {
-    FPCR_LEN_AND_STRIDE = 0x37 << 16, /* They have no effect, and are kept for AArch32. */
+    FPCR_LEN_AND_STRIDE = 0x37 << 16, /* Len and Stride have no effect, and are kept for AArch32. */
     FPSR_QC = 1 << 27,
 };
 

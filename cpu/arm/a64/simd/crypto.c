@@ -1,4 +1,7 @@
-/* The cryptographic extension. */
+/*
+ * The rows of the cryptographic extension. See "The Cryptographic Extension" in the A-profile Architecture Reference
+ * Manual.
+ */
 #include "cpu/arm/a64/simd/shapes.h"
 #include "cpu/arm/a64/simd/tables.h"
 

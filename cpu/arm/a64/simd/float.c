@@ -1,4 +1,4 @@
-/* Advanced SIMD on singles and doubles. */
+/* The rows of Advanced SIMD on singles and doubles, in the groups of the manual's "A64 Instruction Set Encoding". */
 #include "cpu/arm/a64/simd/shapes.h"
 #include "cpu/arm/a64/simd/tables.h"
 

@@ -1,4 +1,7 @@
-/* Immediates, copies between lanes and general registers, and table lookups. */
+/*
+ * The rows and lifters of Advanced SIMD's immediates, copies between lanes and general registers, and table lookups, in
+ * the groups of the manual's "A64 Instruction Set Encoding".
+ */
 #include "cpu/arm/a64/simd/shapes.h"
 #include "cpu/arm/a64/simd/tables.h"
 #include "cpu/arm/common/fp_operands.h"
@@ -137,7 +140,7 @@ static const struct a64_row rows[] = {
     INSN(FMOV, "0 Q:1 0 0111100000 imm:3 1111 0 1 imm:5 Rd:5 size=2",            lift_fmov,       VECTOR_ALU)
     INSN(FMOV, "0 1 1 0111100000 imm:3 1111 0 1 imm:5 Rd:5 size=3 Q=1",          lift_fmov,       VECTOR_ALU)
 
-    /* The same in half precision */
+    /* Modified immediate, in half precision */
     INSN_IF(FULLFP16, FMOV, "0 Q:1 0 0111100000 imm:3 1111 1 1 imm:5 Rd:5 size=1", lift_fmov, VECTOR_ALU)
 
     /* Copy */

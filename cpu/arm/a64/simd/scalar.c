@@ -1,4 +1,4 @@
-/* Advanced SIMD on one integer. */
+/* The rows of Advanced SIMD on one integer, in the groups of the manual's "A64 Instruction Set Encoding". */
 #include "cpu/arm/a64/simd/shapes.h"
 #include "cpu/arm/a64/simd/tables.h"
 

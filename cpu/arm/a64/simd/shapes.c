@@ -1,3 +1,7 @@
+/*
+ * The shapes of Advanced SIMD's instructions: where the operands of an operation come from, and where its result goes.
+ * See "Data processing - SIMD and floating-point" in the A-profile Architecture Reference Manual.
+ */
 #include "cpu/arm/a64/simd/shapes.h"
 
 static unsigned lane_size(const struct a64_fields *f)
@@ -102,7 +106,7 @@ void a64_pairs(struct lifter *l, const struct a64_fields *f)
     a64_set_lanes(l, &s, f->Rd, result, simd_bytes(&s));
 }
 
-/* The scalar pairwise instructions are those that go across two lanes. The others need at least four. */
+/* A scalar pairwise instruction goes across two lanes. Any other that goes across lanes needs at least four. */
 static bool arrange_across(struct lifter *l, const struct a64_fields *f, struct simd *s)
 {
     if (!a64_arrange(l, f, lane_size(f), s))

@@ -16,6 +16,10 @@ struct a64_simd_row {
 };
 
 /* clang-format off */
+/*
+ * A row: feature, mnemonic, pattern, shape, operation and timing class. SIMD, FLOAT and HALF supply the feature. FLOAT
+ * also implies lanes of singles, which sz=1 makes doubles, and HALF implies halves.
+ */
 #define SIMD_IF(feature, name, pattern, shape, operation, timing) \
     { { { #name, pattern, TIMING_##timing, ARM_##feature }, shape }, SIMD_OPERATION(operation) },
 /* clang-format on */
@@ -40,9 +44,9 @@ a64_shape a64_wide;                      /* Vn, and half of Vm widened */
 a64_shape a64_half, a64_halves;          /* Half of Vn, or of Vn and Vm, for the operation to widen */
 a64_shape a64_narrow, a64_narrow_two;    /* Wide Vn, or Vn and Vm, to half of Vd */
 a64_shape a64_element, a64_element_long; /* As a64_same and a64_long, with one lane of Vm */
-a64_shape a64_element_fp;                /* Which may also be a double */
+a64_shape a64_element_fp;                /* As a64_element, but the lane may also be a double */
 a64_shape a64_left, a64_right;           /* Vn and a shift */
-a64_shape a64_sshll, a64_shrn, a64_shll; /* The same with a change of width */
+a64_shape a64_sshll, a64_shrn, a64_shll; /* Vn and a shift, with a change of width */
 
 /* Sets up the lanes of Vd. If they are a reserved arrangement it traps, and returns false. */
 bool a64_arrange(struct lifter *l, const struct a64_fields *f, unsigned size, struct simd *s);

@@ -1,6 +1,8 @@
 /*
- * Structure loads and stores. A structure has `selem` elements, each of which belongs to a register of its own.
- * Multiple structures repeat that `rpt` times; the others have no `rpt`.
+ * The rows and lifters of structure loads and stores. A structure has `selem` elements, each of which belongs to a
+ * register of its own. Multiple structures repeat that `rpt` times; a single structure has no `rpt`. See "Advanced SIMD
+ * load/store multiple structures" and "Advanced SIMD load/store single structure" in the A-profile Architecture
+ * Reference Manual.
  */
 #include "cpu/arm/a64/simd/shapes.h"
 #include "cpu/arm/a64/simd/tables.h"
@@ -74,19 +76,33 @@ static unsigned lane_index(const struct a64_fields *f)
     return f->Q << (3 - f->size) | f->S;
 }
 
-static void load_lane(struct lifter *l, const struct a64_fields *f)
+/* Loads one structure, into one lane of each register or into all of its lanes. */
+static void load_single(struct lifter *l, const struct a64_fields *f, bool replicates)
 {
     struct simd s;
     ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
+
     if (!arrange(l, f, &s))
         return;
-
     for (int i = 0; i < f->selem; i++) {
         ir_ref element = simd_load_element(&s, address_at(l, f, i << f->size));
-        vectors[i] = ir_vinsert(l->ir, s.lane, a64_vector(l, list_register(f, i)), lane_index(f), element);
+        if (replicates)
+            vectors[i] = ir_vkeep_low(l->ir, ir_vsplat(l->ir, s.lane, element, 0), simd_bytes(&s));
+        else
+            vectors[i] = ir_vinsert(l->ir, s.lane, a64_vector(l, list_register(f, i)), lane_index(f), element);
     }
     set_list(l, f, vectors, f->selem);
     write_back(l, f, f->selem << f->size);
+}
+
+static void load_lane(struct lifter *l, const struct a64_fields *f)
+{
+    load_single(l, f, false);
+}
+
+static void load_replicate(struct lifter *l, const struct a64_fields *f)
+{
+    load_single(l, f, true);
 }
 
 static void store_lane(struct lifter *l, const struct a64_fields *f)
@@ -99,21 +115,6 @@ static void store_lane(struct lifter *l, const struct a64_fields *f)
         ir_ref vector = a64_vector(l, list_register(f, i));
         simd_store_element(&s, address_at(l, f, i << f->size), vector, lane_index(f));
     }
-    write_back(l, f, f->selem << f->size);
-}
-
-static void load_replicate(struct lifter *l, const struct a64_fields *f)
-{
-    struct simd s;
-    ir_ref vectors[SIMD_MAX_VECTORS] = { IR_NONE };
-    if (!arrange(l, f, &s))
-        return;
-
-    for (int i = 0; i < f->selem; i++) {
-        ir_ref element = simd_load_element(&s, address_at(l, f, i << f->size));
-        vectors[i] = ir_vkeep_low(l->ir, ir_vsplat(l->ir, s.lane, element, 0), simd_bytes(&s));
-    }
-    set_list(l, f, vectors, f->selem);
     write_back(l, f, f->selem << f->size);
 }
 
