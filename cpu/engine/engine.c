@@ -39,7 +39,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
         .watcher = options->watcher,
         .stats = options->stats,
     };
-    if (engine->options.kind != ENGINE_INTERP)
+    if (engine->options.kind != ENGINE_INTERP && !memory_needs_subpages(&engine->why_no_jit))
         engine->jit = jit_create(guest->arch, &engine->clock, &engine->tracker, choices, &engine->why_no_jit);
     return engine;
 }

@@ -21,7 +21,7 @@ static bool catch_fault(void *owner, void *address, void *context)
     struct engine *engine = owner;
     struct cpu *cpu = engine->cpu;
 
-    cpu->event_argument = (uintptr_t)address - (uintptr_t)cpu->memory->base;
+    cpu->event_argument = memory_address_of(cpu->memory, address);
     cpu->event_argument &= low_mask(8 * engine->guest->arch->word_size);
     if (engine->interp.access)
         siglongjmp(engine->on_fault, 1);
@@ -467,6 +467,18 @@ static void run_until(struct engine *engine, uint64_t cycles)
              engine->clock.now.instructions < engine->deadline.instructions);
 }
 
+/* Runs a turn in a space with subpages. Since its last one, any process's system call may have stored to its files. */
+static void run_with_subpages(struct engine *engine, uint64_t cycles)
+{
+    ARRAY_FOR_EACH (other, &engine->threads) {
+        if ((*other)->space != engine->thread->space)
+            memory_publish_stores((*other)->cpu->memory);
+    }
+    memory_begin_turn(engine->cpu->memory);
+    run_until(engine, cycles);
+    memory_end_turn(engine->cpu->memory);
+}
+
 struct engine_stop engine_run(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
 {
     if (engine->clock.now.instructions >= engine->deadline.instructions)
@@ -487,7 +499,10 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     host_fault_route_to(&engine->catcher);
     fegetenv(&engine->callers_fp_env);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
-    run_until(engine, cycles);
+    if (engine->cpu->memory->subpages)
+        run_with_subpages(engine, cycles);
+    else
+        run_until(engine, cycles);
     stats_enter(engine->options.stats, PHASE_SYSTEM);
     host_fault_route_to(NULL);
     if (engine->jit)

@@ -1,5 +1,6 @@
 /*
  * Checked access to a guest's address space, and the changes to its mappings, each of which is one to the host's too.
+ * In a space with subpages, each function checks its arguments and leaves the host to memory_subpages.c.
  */
 #include "cpu/guest/memory.h"
 
@@ -13,14 +14,28 @@
 
 #include "cpu/guest/host_fault.h"
 #include "cpu/guest/memory_regions.h"
+#include "cpu/guest/memory_reservation.h"
 #include "cpu/guest/memory_snapshot.h"
+#include "cpu/guest/memory_subpages.h"
 #include "support/base/alloc.h"
 
 enum {
-    RESERVATION_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
     ZERO_DEVICE_MAJOR = 1,
     ZERO_DEVICE_MINOR = 5,
 };
+
+static bool host_has_larger_pages(void)
+{
+    return getpagesize() > MEMORY_PAGE_SIZE;
+}
+
+bool memory_needs_subpages(struct error *reason)
+{
+    if (host_has_larger_pages())
+        error_set(reason, "this host has pages of %dK, and compiled code needs the guest's %dK", getpagesize() >> 10,
+                  MEMORY_PAGE_SIZE >> 10);
+    return host_has_larger_pages();
+}
 
 struct guest_memory *memory_create(uint64_t size, struct error *err)
 {
@@ -33,8 +48,10 @@ struct guest_memory *memory_create(uint64_t size, struct error *err)
     host_fault_install();
     struct guest_memory *memory = NEW(struct guest_memory);
     memory->base = reservation + MEMORY_GUARD_SIZE;
-    memory->size = size;
+    memory->size = memory->access_limit = size;
     memory->snapshot.base = memory->base;
+    if (host_has_larger_pages())
+        subpages_create(memory);
     return memory;
 }
 
@@ -42,6 +59,8 @@ void memory_destroy(struct guest_memory *memory)
 {
     if (!memory)
         return;
+    if (memory->subpages)
+        subpages_destroy(memory);
     munmap(memory->base - MEMORY_GUARD_SIZE, memory->size + 2 * MEMORY_GUARD_SIZE);
     snapshot_leave(&memory->snapshot);
     range_map_free(&memory->regions);
@@ -58,7 +77,7 @@ size_t memory_host_mapping_count(const struct guest_memory *memory)
 /* Touching a page past the end of its file raises SIGBUS, and the file may shrink at any time. */
 static bool is_past_backing(const struct guest_memory *memory, uint64_t address)
 {
-    return !host_fault_can_read(memory->base + address);
+    return memory->subpages ? subpages_is_past_file(memory, address) : !host_fault_can_read(memory->base + address);
 }
 
 /* The first page that is past the end of its file, given an address of that mapping and a later one that is past it. */
@@ -75,7 +94,7 @@ static uint64_t end_of_backing(const struct guest_memory *memory, uint64_t first
     return low * MEMORY_PAGE_SIZE;
 }
 
-uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+static uint64_t allowed_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     uint64_t span = 0;
     while (span < size) {
@@ -92,6 +111,15 @@ uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64
     return span;
 }
 
+uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    uint64_t span = allowed_span(memory, address, size, access);
+
+    if (memory->subpages && access == MEMORY_EXECUTE && span > 0)
+        subpages_stage(memory, address, span);
+    return span;
+}
+
 bool memory_allows(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     return memory_span(memory, address, size, access) == size;
@@ -101,7 +129,9 @@ void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t 
 {
     if (size == 0)
         return memory->base;
-    return memory_allows(memory, address, size, access) ? memory->base + address : NULL;
+    if (allowed_span(memory, address, size, access) != size)
+        return NULL;
+    return memory->subpages ? subpages_host(memory, address, size, access & MEMORY_WRITE) : memory->base + address;
 }
 
 bool memory_read(const struct guest_memory *memory, uint64_t address, void *bytes, size_t size)
@@ -118,6 +148,41 @@ bool memory_write(struct guest_memory *memory, uint64_t address, const void *byt
     if (target && size > 0)
         memcpy(target, bytes, size);
     return target != NULL;
+}
+
+uint64_t memory_address_of(const struct guest_memory *memory, const void *host)
+{
+    uint64_t address;
+
+    if (memory->subpages && subpages_find_address(memory, host, &address))
+        return address;
+    return (uintptr_t)host - (uintptr_t)memory->base;
+}
+
+void memory_begin_turn(struct guest_memory *memory)
+{
+    subpages_settle(memory);
+    memory->subpages->is_in_turn = true;
+}
+
+void memory_end_turn(struct guest_memory *memory)
+{
+    subpages_settle(memory);
+    memory->subpages->is_in_turn = false;
+}
+
+void memory_publish_stores(struct guest_memory *memory)
+{
+    subpages_settle(memory);
+}
+
+bool memory_translate(const struct guest_memory *memory, uint64_t address, unsigned size, bool is_store,
+                      uint64_t *offset)
+{
+    uint64_t span = allowed_span(memory, address, size, is_store ? MEMORY_WRITE : MEMORY_READ);
+
+    *offset = span == size ? subpages_translate(memory, address, size, is_store) : address + span;
+    return span == size;
 }
 
 static bool is_inside(const struct guest_memory *memory, uint64_t address, uint64_t size)
@@ -160,12 +225,6 @@ int memory_host_protection(unsigned access)
     return (access ? PROT_READ : PROT_NONE) | (access & MEMORY_WRITE ? PROT_WRITE : 0);
 }
 
-/* Makes the range inaccessible, and keeps the host from giving it to anyone else. */
-static bool reserve(struct guest_memory *memory, uint64_t address, uint64_t size)
-{
-    return mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED, -1, 0) != MAP_FAILED;
-}
-
 static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
     regions_forget(memory, start, end);
@@ -184,7 +243,11 @@ static bool fail_and_mend(struct guest_memory *memory, uint64_t address, uint64_
 /* Shared zeros get a file, so that they have a place as all other shared memory does. */
 static bool map_shared_zeros(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
-    struct memory_backing backing = { .fd = memfd_create("shared", MFD_CLOEXEC), .is_shared = true };
+    struct memory_backing backing = {
+        .fd = memfd_create("shared", MFD_CLOEXEC),
+        .is_shared = true,
+        .has_fixed_size = true,
+    };
     if (backing.fd < 0)
         return fail(ENOMEM);
     bool is_mapped = ftruncate(backing.fd, size) == 0 && memory_map_backed(memory, address, size, access, backing);
@@ -220,8 +283,6 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         return memory_map_backed(memory, address, size, access,
                                  (struct memory_backing){ .fd = -1, .is_shared = backing.is_shared });
 
-    if (!map_on_host(memory, address, size, memory_host_protection(access), backing))
-        return fail_and_mend(memory, address, size);
     struct memory_region region = {
         .start = address,
         .end = address + size,
@@ -230,6 +291,10 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         .is_shared = backing.is_shared,
         .place = { file.st_dev, file.st_ino, backing.offset },
     };
+    if (memory->subpages)
+        return subpages_map(memory, region, backing, &file);
+    if (!map_on_host(memory, address, size, memory_host_protection(access), backing))
+        return fail_and_mend(memory, address, size);
     regions_record(memory, region);
     snapshot_forget(&memory->snapshot, region.start, region.end);
     return true;
@@ -242,25 +307,37 @@ bool memory_map(struct guest_memory *memory, uint64_t address, uint64_t size, un
 
 bool memory_unmap(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
-    if (!check_pages(memory, address, size) || !reserve(memory, address, size))
+    if (!check_pages(memory, address, size))
+        return false;
+    if (memory->subpages)
+        return subpages_unmap(memory, address, address + size);
+    if (!reservation_reset(memory, address, size))
         return false;
     forget_range(memory, address, address + size);
     return true;
+}
+
+static bool protect_on_host(struct guest_memory *memory, const struct memory_region *part, unsigned old_access)
+{
+    int protection = memory_host_protection(part->access);
+
+    if (memory->subpages)
+        return subpages_protect(memory, part);
+    return protection == memory_host_protection(old_access) ||
+           mprotect(memory->base + part->start, part->end - part->start, protection) == 0;
 }
 
 bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     if (!check_mapped_pages(memory, address, size))
         return false;
-    int protection = memory_host_protection(access);
 
     /* One region at a time, so that the record stays true if the host refuses a later one. */
     for (uint64_t start = address; start < address + size;) {
-        const struct memory_region *region = memory_region_at(memory, start);
-        struct memory_region part = regions_part_of(region, start, MIN(region->end, address + size));
+        struct memory_region part = regions_first_part(memory, start, address + size);
+        unsigned old_access = part.access;
         part.access = effective_access(access);
-        if (protection != memory_host_protection(region->access) &&
-            mprotect(memory->base + start, part.end - start, protection) != 0)
+        if (!protect_on_host(memory, &part, old_access))
             return false;
         regions_record(memory, part);
         start = part.end;
@@ -297,7 +374,17 @@ bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64
     struct memory_region target = regions_part_of(source, from, from + size);
     target.start = to;
     target.end = to + size;
-    return move_pages(memory, from, target);
+    return memory->subpages ? subpages_move(memory, from, target) : move_pages(memory, from, target);
+}
+
+/* Only the host knows the file and the offset, and it grows a mapping only into a hole. */
+static bool grow_on_host(struct guest_memory *memory, uint64_t end, uint64_t size)
+{
+    if (munmap(memory->base + end, size) != 0)
+        return false;
+    if (mremap(memory->base + end - MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
+        return fail_and_mend(memory, end, size);
+    return true;
 }
 
 bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
@@ -310,13 +397,10 @@ bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
     if (!last->is_backed)
         return memory_map(memory, end, size, last->access);
 
-    /* Only the host knows the file and the offset, and it grows a mapping only into a hole. */
     struct memory_region grown = *last;
     grown.end = end + size;
-    if (munmap(memory->base + end, size) != 0)
+    if (memory->subpages ? !subpages_grow(memory, &grown, end) : !grow_on_host(memory, end, size))
         return false;
-    if (mremap(memory->base + end - MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
-        return fail_and_mend(memory, end, size);
     regions_record(memory, grown);
     return true;
 }
@@ -340,6 +424,29 @@ static bool discard_views(struct guest_memory *memory, uint64_t start, uint64_t 
 
 bool memory_discard(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
-    return check_mapped_pages(memory, address, size) && discard_views(memory, address, address + size) &&
-           madvise(memory->base + address, size, MADV_DONTNEED) == 0;
+    if (!check_mapped_pages(memory, address, size))
+        return false;
+    if (memory->subpages)
+        return subpages_discard(memory, address, address + size);
+    return discard_views(memory, address, address + size) && madvise(memory->base + address, size, MADV_DONTNEED) == 0;
+}
+
+bool memory_punch_hole(struct guest_memory *memory, uint64_t address, uint64_t size)
+{
+    if (!check_mapped_pages(memory, address, size))
+        return false;
+    if (memory->subpages)
+        return subpages_punch_hole(memory, address, address + size);
+    return madvise(memory->base + address, size, MADV_REMOVE) == 0;
+}
+
+bool memory_sync(struct guest_memory *memory, uint64_t address, uint64_t size, int flags)
+{
+    if (size == 0) /* The host still checks the flags. */
+        return msync(memory->base, 0, flags) == 0;
+    if (!check_mapped_pages(memory, address, size))
+        return false;
+    if (memory->subpages)
+        return memory_sync(memory, address, 0, flags) && subpages_sync(memory, address, address + size, flags);
+    return msync(memory->base + address, size, flags) == 0;
 }

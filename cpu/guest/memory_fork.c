@@ -2,6 +2,8 @@
  * An address space for a child process. The host copies on write only across a fork of its own, so we first give the
  * child what the parent's pages were mapped from: zeros, a file or a snapshot. The host's pagemap then says which pages
  * the parent has stored to since. Large extents of those move into the snapshot, and the rest are copied.
+ *
+ * A space with subpages has all its private pages in anonymous memory, and keeps its own record of the dirty ones.
  */
 #include <fcntl.h>
 #include <string.h>
@@ -9,8 +11,10 @@
 #include <unistd.h>
 
 #include "cpu/guest/host_fault.h"
-#include "cpu/guest/memory_regions.h"
+#include "cpu/guest/memory.h"
+#include "cpu/guest/memory_reservation.h"
 #include "cpu/guest/memory_snapshot.h"
+#include "cpu/guest/memory_subpages.h"
 
 enum {
     READ_AND_WRITE = PROT_READ | PROT_WRITE,
@@ -26,15 +30,11 @@ enum {
     PAGEMAP_IS_PRESENT = 63,
 };
 
-/* Consecutive pages, by guest address. */
-struct run {
-    uint64_t start, end;
-};
-
 struct fork {
     struct guest_memory *parent, *child;
+    uint64_t page_size; /* The host's. */
     int pagemap;
-    ARRAY(struct run) dirty; /* The pages of one region that the child has to get from the parent, in order. */
+    ARRAY(struct memory_range) dirty; /* The pages of one region that the child has to get from the parent, in order. */
 };
 
 /* ---- Finding dirty pages ---- */
@@ -59,23 +59,21 @@ static void read_entries(const struct fork *f, uint64_t address, size_t count, u
 /* An anonymous page that has only been read looks private too. */
 static bool is_still_zeros(const struct fork *f, const struct memory_region *region, uint64_t page)
 {
-    static const uint8_t zeros[MEMORY_PAGE_SIZE];
     return !region->is_backed && !range_map_at(&f->parent->snapshot.views, page) &&
-           memcmp(f->parent->base + page, zeros, MEMORY_PAGE_SIZE) == 0;
+           reservation_holds_zeros(f->parent, page, f->page_size);
 }
 
 static void add_dirty_page(struct fork *f, uint64_t page)
 {
     if (f->dirty.count == 0 || f->dirty.items[f->dirty.count - 1].end != page)
         ARRAY_PUSH(&f->dirty)->start = page;
-    f->dirty.items[f->dirty.count - 1].end = page + MEMORY_PAGE_SIZE;
+    f->dirty.items[f->dirty.count - 1].end = page + f->page_size;
 }
 
-static void find_dirty_pages(struct fork *f, const struct memory_region *region)
+static void find_pages_in_pagemap(struct fork *f, const struct memory_region *region)
 {
     uint64_t entries[BATCH_PAGES];
 
-    f->dirty.count = 0;
     for (uint64_t page = region->start; page < region->end;) {
         size_t count = MIN((region->end - page) / MEMORY_PAGE_SIZE, BATCH_PAGES);
         read_entries(f, page, count, entries);
@@ -83,6 +81,25 @@ static void find_dirty_pages(struct fork *f, const struct memory_region *region)
             if (is_private_page(entries[i]) && !is_still_zeros(f, region, page))
                 add_dirty_page(f, page);
     }
+}
+
+static void find_pages_in_record(struct fork *f, const struct memory_region *region)
+{
+    const struct range_map *record = &f->parent->subpages->dirty.ranges;
+
+    RANGE_MAP_FOR_EACH_IN (const struct memory_range, range, record, region->start, region->end)
+        for (uint64_t page = range->start; page < range->end; page += f->page_size)
+            if (!is_still_zeros(f, region, page))
+                add_dirty_page(f, page);
+}
+
+static void find_dirty_pages(struct fork *f, const struct memory_region *region)
+{
+    f->dirty.count = 0;
+    if (f->parent->subpages)
+        find_pages_in_record(f, region);
+    else
+        find_pages_in_pagemap(f, region);
 }
 
 /* ---- Sharing them ---- */
@@ -94,7 +111,7 @@ static void find_dirty_pages(struct fork *f, const struct memory_region *region)
  */
 static size_t end_of_extent(const struct fork *f, size_t first)
 {
-    const struct run *runs = f->dirty.items;
+    const struct memory_range *runs = f->dirty.items;
     uint64_t dirty_size = runs[first].end - runs[first].start;
     size_t next = first + 1;
 
@@ -115,7 +132,7 @@ static bool is_worth_sharing(const struct guest_memory *memory, uint64_t size)
 /* Moves large extents into the snapshot, and empties their runs so that they are not copied too. */
 static void share_large_extents(struct fork *f, int protection)
 {
-    struct run *runs = f->dirty.items;
+    struct memory_range *runs = f->dirty.items;
 
     for (size_t first = 0, after; first < f->dirty.count; first = after) {
         after = end_of_extent(f, first);
@@ -135,7 +152,7 @@ static void copy_dirty_pages(const struct fork *f, uint8_t *to, const uint8_t *f
 {
     ARRAY_FOR_EACH (run, &f->dirty) {
         uint64_t size = run->end - run->start;
-        if (size > MEMORY_PAGE_SIZE) /* One call is cheaper than a fault for each page. */
+        if (size > f->page_size) /* One call is cheaper than a fault for each page. */
             madvise(to + run->start, size, MADV_POPULATE_WRITE);
         memcpy(to + run->start, from + run->start, size);
     }
@@ -214,15 +231,40 @@ static bool fork_regions(struct fork *f)
     return true;
 }
 
+/* Each range of open host pages is forked as one anonymous region. The regions bring their windows with them. */
+static bool fork_subpages(struct fork *f)
+{
+    struct subpages *parent = f->parent->subpages, *child = f->child->subpages;
+
+    subpages_settle(f->parent);
+    MEMORY_FOR_EACH_REGION (region, f->parent)
+        regions_record(f->child, *region);
+    RANGE_MAP_FOR_EACH (const struct memory_range, open, &parent->open.ranges) {
+        if (!fork_written_zeros(f, &(struct memory_region){ .start = open->start, .end = open->end }))
+            return false;
+        ARRAY_FOR_EACH (run, &f->dirty)
+            if (run->start < run->end)
+                range_set_add(&child->dirty, run->start, run->end);
+    }
+    child->open = range_set_copy(&parent->open);
+    child->copied = range_set_copy(&parent->copied);
+
+    /* What has moved into the snapshot is clean again, until a miss in the TLB says otherwise. */
+    range_set_free(&parent->dirty);
+    parent->dirty = range_set_copy(&child->dirty);
+    subpages_flush_tlb(parent, 0, f->parent->size);
+    return true;
+}
+
 struct guest_memory *memory_fork(struct guest_memory *memory)
 {
     struct error ignored;
-    struct fork f = { .parent = memory, .child = memory_create(memory->size, &ignored) };
+    struct fork f = { .parent = memory, .child = memory_create(memory->size, &ignored), .page_size = getpagesize() };
     if (!f.child)
         return NULL;
 
-    f.pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-    if (!fork_regions(&f)) {
+    f.pagemap = memory->subpages ? -1 : open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (memory->subpages ? !fork_subpages(&f) : !fork_regions(&f)) {
         memory_destroy(f.child);
         f.child = NULL;
     }

@@ -1,6 +1,8 @@
 /* The sorted record of an address space's regions, and the questions that it answers without the host. */
 #include "cpu/guest/memory_regions.h"
 
+#include "cpu/guest/memory_window.h"
+
 const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address)
 {
     return range_map_at(&memory->regions, address);
@@ -16,6 +18,12 @@ bool memory_find_free(const struct guest_memory *memory, uint64_t size, uint64_t
     return range_map_find_gap(&memory->regions, size, low, high, address);
 }
 
+bool regions_overlap(const struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    const struct memory_region *next = memory_region_from(memory, start);
+    return next && MAX(next->start, start) < end;
+}
+
 struct memory_region regions_part_of(const struct memory_region *region, uint64_t start, uint64_t end)
 {
     struct memory_region part = *region;
@@ -24,6 +32,12 @@ struct memory_region regions_part_of(const struct memory_region *region, uint64_
     if (part.is_backed)
         part.place.offset += start - region->start;
     return part;
+}
+
+struct memory_region regions_first_part(const struct guest_memory *memory, uint64_t start, uint64_t end)
+{
+    const struct memory_region *region = memory_region_at(memory, start);
+    return regions_part_of(region, start, MIN(region->end, end));
 }
 
 bool memory_shared_place(const struct guest_memory *memory, uint64_t address, struct memory_place *place)
@@ -39,6 +53,8 @@ static void add_to_totals(struct guest_memory *memory, const struct memory_regio
 {
     memory->mapped_size += size;
     memory->data_size += memory_region_is_data(region) ? size : 0;
+    if (region->window)
+        window_count_use(region->window, size);
 }
 
 void regions_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
@@ -66,8 +82,9 @@ static bool can_join(const struct memory_region *region, const struct memory_reg
 
 void regions_record(struct guest_memory *memory, struct memory_region region)
 {
-    regions_forget(memory, region.start, region.end);
+    /* Adding comes first, so that a window that both the old and the new region use stays open. */
     add_to_totals(memory, &region, (int64_t)(region.end - region.start));
+    regions_forget(memory, region.start, region.end);
     region.was_writable |= (region.access & MEMORY_WRITE) != 0;
 
     struct memory_region *above = range_map_at(&memory->regions, region.end);

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "cpu/guest/memory.h"
+#include "cpu/guest/memory_tlb.h"
 #include "cpu/interp/step_store.h"
 #include "cpu/interp/superinstructions.h"
 #include "cpu/ir/evaluate.h"
@@ -26,7 +27,7 @@ struct run {
     struct interp *interp;
     uint8_t *frame;
     uint8_t *memory;
-    uint64_t memory_size;
+    uint64_t access_limit;
     const struct block *block;
 };
 
@@ -79,9 +80,15 @@ static inline void mark_access(const struct run *run, const struct step *step)
 /* An address that is out of range becomes the argument of the fault. */
 static inline bool check_range(const struct run *run, uint64_t address)
 {
-    if (address >= run->memory_size)
+    if (address >= run->access_limit)
         run->interp->frame.cpu.event_argument = address;
-    return address < run->memory_size;
+    return address < run->access_limit;
+}
+
+/* The offset is signed, since a translated one may lead to a place below the space's base. */
+SPECIALISED uint8_t *host_address(const struct run *run, uint64_t offset)
+{
+    return run->memory + (int64_t)offset;
 }
 
 /* Returns false if the address is out of range. */
@@ -97,10 +104,35 @@ SPECIALISED bool run_access(const struct run *run, const struct step *step, stru
 
     mark_access(run, step);
     if (form.action == DO_STORE)
-        put(run->memory + address, form.size, in_byte_order(form, get(run->frame + step->to, form.size)));
+        put(host_address(run, address), form.size, in_byte_order(form, get(run->frame + step->to, form.size)));
     else
-        put_extended(run, step, form, in_byte_order(form, get(run->memory + address, form.size)));
+        put_extended(run, step, form, in_byte_order(form, get(host_address(run, address), form.size)));
     mark_access(run, NULL);
+    return true;
+}
+
+static __attribute__((cold, noinline)) bool translate_after_miss(struct interp_frame *frame, uint64_t address,
+                                                                 unsigned size, struct step_form form)
+{
+    if (memory_translate(frame->cpu.memory, address, size, form.operation == IR_STORE, &frame->translated))
+        return true;
+    frame->cpu.event_argument = frame->translated & low_mask(8 * form.address_size);
+    return false;
+}
+
+/* Returns false if the guest may not make the access. */
+SPECIALISED bool run_translate(const struct run *run, const struct step *step, struct step_form form)
+{
+    struct interp_frame *frame = &run->interp->frame;
+    uint64_t address = get(step->a, form.address_size) + get(step->b, form.address_size);
+
+    if (form.address_size == 4)
+        address = (uint32_t)address;
+
+    const struct tlb_entry *entry = tlb_find(frame->cpu.memory->tlb, address, step->to, form.operation == IR_STORE);
+    if (!entry)
+        return translate_after_miss(frame, address, step->to, form);
+    frame->translated = address + entry->displacement;
     return true;
 }
 
@@ -154,7 +186,7 @@ static struct ir_value vector_in_byte_order(const struct ir_op *op, struct ir_va
 static struct run begin_run(struct interp *interp, const struct block *block)
 {
     const struct guest_memory *memory = interp->frame.cpu.memory;
-    return (struct run){ interp, (uint8_t *)&interp->frame, memory->base, memory->size, block };
+    return (struct run){ interp, (uint8_t *)&interp->frame, memory->base, memory->access_limit, block };
 }
 
 /*
@@ -183,9 +215,9 @@ static bool run_general(struct interp *interp, const struct block *block, const 
             return false;
         mark_access(&run, step);
         if (op->opcode == IR_LOAD)
-            result = vector_in_byte_order(op, get_value(run.memory + operands[0].low, IR_V128));
+            result = vector_in_byte_order(op, get_value(host_address(&run, operands[0].low), IR_V128));
         else
-            put_value(run.memory + operands[0].low, IR_V128, vector_in_byte_order(op, operands[1]));
+            put_value(host_address(&run, operands[0].low), IR_V128, vector_in_byte_order(op, operands[1]));
         mark_access(&run, NULL);
         break;
     case IR_TRACE:
@@ -273,7 +305,8 @@ SPECIALISED const struct step *run_step(const struct run *run, const struct step
     switch ((enum step_action)form.action) {
     case DO_LOAD:
     case DO_STORE:
-        if (run_access(run, step, form))
+    case DO_TRANSLATE:
+        if (form.action == DO_TRANSLATE ? run_translate(run, step, form) : run_access(run, step, form))
             break;
         *outcome = stopped_before(step->detail, CPU_EVENT_DATA_FAULT);
         return NULL;
@@ -330,7 +363,7 @@ SPECIALISED const struct step *run_step(const struct run *run, const struct step
 }
 
 /* A handler takes a `struct run` in parts, which then stay in registers from one handler to the next. */
-typedef void step_handler(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t memory_size,
+typedef void step_handler(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t access_limit,
                           const struct block *block);
 static step_handler *const handlers[STEP_KIND_COUNT];
 
@@ -353,14 +386,14 @@ SPECIALISED const struct step *run_series(const struct run *run, const struct st
 }
 
 /* Defines a handler. `work` is an expression in `run` and `step`, which runs some steps and gives the next or null. */
-#define DEFINE_HANDLER(function, work)                                                                          \
-    static void function(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t memory_size, \
-                         const struct block *block)                                                             \
-    {                                                                                                           \
-        const struct run run = { interp, (uint8_t *)&interp->frame, memory, memory_size, block };               \
-        const struct step *next = (work);                                                                       \
-        if (next)                                                                                               \
-            handlers[next->kind](next, interp, memory, memory_size, block);                                     \
+#define DEFINE_HANDLER(function, work)                                                                           \
+    static void function(const struct step *step, struct interp *interp, uint8_t *memory, uint64_t access_limit, \
+                         const struct block *block)                                                              \
+    {                                                                                                            \
+        const struct run run = { interp, (uint8_t *)&interp->frame, memory, access_limit, block };               \
+        const struct step *next = (work);                                                                        \
+        if (next)                                                                                                \
+            handlers[next->kind](next, interp, memory, access_limit, block);                                     \
     }
 
 #define STEP(kind, function, ...) DEFINE_HANDLER(function, run_step(&run, step, step_form_of(kind)))
@@ -413,7 +446,7 @@ static inline struct block_outcome run_steps(struct interp *interp, struct cache
     const struct run run = begin_run(interp, &block->code);
 
     interp->block = block;
-    handlers[step->kind](step, interp, run.memory, run.memory_size, &block->code);
+    handlers[step->kind](step, interp, run.memory, run.access_limit, &block->code);
     return interp->outcome;
 }
 

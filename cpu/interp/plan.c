@@ -7,6 +7,8 @@
 
 #include <assert.h>
 
+#include "cpu/guest/memory.h"
+
 enum {
     MAX_LOOKAHEAD = 12, /* How many operations to search for the IR_SET of a value. */
 };
@@ -208,6 +210,21 @@ static const struct ir_op *place_op(const struct step_planner *p, const struct i
     return p->request.arena ? arena_copy(p->request.arena, op, sizeof *op) : op;
 }
 
+static bool needs_translation(const struct step_planner *p)
+{
+    return p->frame->cpu.memory->tlb && !p->request.is_checked;
+}
+
+/* Adds the step that looks up the address of a load or store, which is at `a` + `b`. Gives the place of its result. */
+static const void *plan_translation(struct step_planner *p, ir_ref ref, const void *a, const void *b)
+{
+    const struct ir_op *op = &p->ops[ref];
+    enum step_kind kind = kind_of(p, (struct step_form){ DO_TRANSLATE, op->opcode, .address_size = size_of(p, op->a) });
+
+    p->steps[p->count++] = (struct step){ kind, ref, .to = op->access.size, .detail = op->insn, a, b };
+    return &p->frame->translated;
+}
+
 static void plan_general(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];
@@ -217,6 +234,10 @@ static void plan_general(struct step_planner *p, ir_ref ref)
 
     if (op->opcode == IR_CALL && op_reads_all_flags(op))
         evict_residents(p, 0, IR_STATE_SIZE);
+    if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && needs_translation(p)) {
+        step.a = plan_translation(p, ref, step.a, &zero);
+        step.detail = IR_I64;
+    }
     define(p, ref, step);
     p->steps[p->count++] = rest;
 }
@@ -234,20 +255,27 @@ static void plan_access(struct step_planner *p, ir_ref ref)
         step.b = last->b;
         p->count--;
     }
+    if (op->opcode == IR_STORE)
+        step.to = offset_in_frame(p, op->b);
+
+    unsigned address_size = size_of(p, op->a);
+    if (needs_translation(p)) {
+        step.a = plan_translation(p, ref, step.a, step.b);
+        step.b = &zero;
+        address_size = sizeof p->frame->translated;
+    }
     step.kind = kind_of(p, (struct step_form){
                                .action = op->opcode == IR_LOAD ? DO_LOAD : DO_STORE,
                                .size = op->access.size,
                                .result_size = size_of(p, ref),
-                               .address_size = size_of(p, op->a),
+                               .address_size = address_size,
                                .options = (op->access.is_signed && op->opcode == IR_LOAD ? STEP_SIGNED : 0) |
                                           (op->access.big_endian ? STEP_SWAPS : 0),
                            });
-    if (op->opcode == IR_LOAD) {
+    if (op->opcode == IR_LOAD)
         define(p, ref, step);
-    } else {
-        step.to = offset_in_frame(p, op->b);
+    else
         p->steps[p->count++] = step;
-    }
 }
 
 static void plan_resize(struct step_planner *p, ir_ref ref)

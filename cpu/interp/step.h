@@ -20,6 +20,7 @@ struct interp_frame {
         uint8_t state[IR_STATE_SIZE];
     };
     struct ir_value values[IR_MAX_OPS]; /* A place for each value that needs one of its own. */
+    uint64_t translated;                /* What the last DO_TRANSLATE gave. */
 };
 
 _Static_assert(sizeof(struct interp_frame) <= UINT16_MAX, "an offset in the frame has 16 bits");
@@ -55,6 +56,7 @@ struct step {
 enum step_action {
     DO_LOAD = 1,
     DO_STORE,
+    DO_TRANSLATE,
     DO_INTEGER,
     DO_COMPARE,
     DO_MOVE,
@@ -79,7 +81,7 @@ enum step_option {
 /* All that tells one kind of step from another. Sizes are in bytes, and members that do not apply are 0. */
 struct step_form {
     uint8_t action;    /* enum step_action */
-    uint8_t operation; /* An enum ir_opcode for DO_INTEGER, and an enum ir_condition for DO_COMPARE. */
+    uint8_t operation; /* An enum ir_condition for DO_COMPARE, and otherwise an enum ir_opcode. */
     uint8_t size;      /* Of the operands, or of the value in memory. */
     uint8_t result_size, address_size;
     uint8_t options; /* enum step_option */

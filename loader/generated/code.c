@@ -104,7 +104,7 @@ static void extend_chunk(struct generated_code *code, struct code_chunk *chunk, 
     struct generated_function *function = chunk->function;
 
     chunk->bytes = alloc_resize(chunk->bytes, end - chunk->start, 1);
-    memcpy(chunk->bytes + (from - chunk->start), code->memory->base + from, end - from);
+    memory_read(code->memory, from, chunk->bytes + (from - chunk->start), end - from);
     chunk->ends_in_call = false;
     range_map_set_end(&code->chunks, chunk, end);
     function->lowest = MIN(function->lowest, chunk->start);

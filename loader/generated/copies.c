@@ -53,10 +53,14 @@ struct placement copy_measure(const struct guest_memory *memory, const struct ob
         return copy;
 
     uint64_t offset = address - bias - segment->address;
-    const uint8_t *original = object->image->bytes + segment->file_offset + offset, *now = memory->base + address;
+    const uint8_t *original = object->image->bytes + segment->file_offset + offset;
     uint64_t max_before = MIN(offset, address - region->start), before = 0, after = 0;
     uint64_t max_after = memory_span(memory, address, segment->file_size - offset, MEMORY_READ);
+    if (max_after == 0)
+        return copy;
 
+    const uint8_t *around = memory_host(memory, address - max_before, max_before + max_after, MEMORY_READ);
+    const uint8_t *now = around + max_before;
     while (after + 2 <= max_after && memcmp(original + after, now + after, 2) == 0)
         after += 2;
     while (after > 0 && before + 2 <= max_before && memcmp(original - before - 2, now - before - 2, 2) == 0)

@@ -36,7 +36,11 @@ bool memory_map_fill(struct memory_map *map, uint64_t start, uint64_t end)
 static bool map_aliased(struct memory_map *map, const struct board_region *region)
 {
     uint64_t size = align_up(region->size, MEMORY_PAGE_SIZE);
-    struct memory_backing backing = { .fd = memfd_create("board", MFD_CLOEXEC), .is_shared = true };
+    struct memory_backing backing = {
+        .fd = memfd_create("board", MFD_CLOEXEC),
+        .is_shared = true,
+        .has_fixed_size = true,
+    };
     bool ok = backing.fd >= 0 && ftruncate(backing.fd, size) == 0;
 
     for (unsigned view = 0; ok && view <= region->alias_count; view++)

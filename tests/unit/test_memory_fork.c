@@ -35,6 +35,25 @@ static struct guest_memory *create_memory(void)
     return memory;
 }
 
+static uint8_t load(const struct guest_memory *memory, uint64_t address)
+{
+    uint8_t byte = 0;
+    assert_true(memory_read(memory, address, &byte, 1));
+    return byte;
+}
+
+static void fill(struct guest_memory *memory, uint64_t address, uint64_t size, uint8_t byte)
+{
+    void *bytes = memory_host(memory, address, size, MEMORY_WRITE);
+    assert_non_null(bytes);
+    memset(bytes, byte, size);
+}
+
+static void store(struct guest_memory *memory, uint64_t address, uint8_t byte)
+{
+    fill(memory, address, 1, byte);
+}
+
 static void check_each_kind_of_mapping(bool has_pagemap)
 {
     struct guest_memory *parent = create_memory();
@@ -42,9 +61,12 @@ static void check_each_kind_of_mapping(bool has_pagemap)
     assert_int_equal(pwrite(file, "f", 1, 0) + pwrite(file, "g", 1, PAGE), 2);
     assert_true(memory_map(parent, ZEROS, 2 * PAGE, MEMORY_WRITE));
     assert_true(memory_map_backed(parent, PRIVATE_FILE, 3 * PAGE, MEMORY_WRITE, (struct memory_backing){ .fd = file }));
-    assert_true(memory_map_backed(parent, SHARED, PAGE, MEMORY_WRITE, (struct memory_backing){ -1, 0, true }));
+    assert_true(
+        memory_map_backed(parent, SHARED, PAGE, MEMORY_WRITE, (struct memory_backing){ .fd = -1, .is_shared = true }));
     close(file);
-    parent->base[ZEROS] = parent->base[ZEROS + PAGE] = parent->base[PRIVATE_FILE] = 'p';
+    store(parent, ZEROS, 'p');
+    store(parent, ZEROS + PAGE, 'p');
+    store(parent, PRIVATE_FILE, 'p');
     assert_true(memory_protect(parent, ZEROS + PAGE, PAGE, 0));
 
     struct rlimit files;
@@ -56,19 +78,22 @@ static void check_each_kind_of_mapping(bool has_pagemap)
     assert_non_null(child);
     assert_false(memory_allows(child, ZEROS + PAGE, 1, MEMORY_READ));
     assert_true(memory_protect(child, ZEROS + PAGE, PAGE, MEMORY_READ));
-    assert_int_equal(child->base[ZEROS], 'p');
-    assert_int_equal(child->base[ZEROS + PAGE], 'p');
-    assert_int_equal(child->base[PRIVATE_FILE], 'p');
-    assert_int_equal(child->base[PRIVATE_FILE + PAGE], 'g');
+    assert_int_equal(load(child, ZEROS), 'p');
+    assert_int_equal(load(child, ZEROS + PAGE), 'p');
+    assert_int_equal(load(child, PRIVATE_FILE), 'p');
+    assert_int_equal(load(child, PRIVATE_FILE + PAGE), 'g');
 
-    child->base[ZEROS] = child->base[PRIVATE_FILE] = child->base[PRIVATE_FILE + PAGE] = child->base[SHARED] = 'c';
-    assert_int_equal(parent->base[ZEROS], 'p');
-    assert_int_equal(parent->base[PRIVATE_FILE], 'p');
-    assert_int_equal(parent->base[PRIVATE_FILE + PAGE], 'g');
-    assert_int_equal(parent->base[SHARED], 'c');
+    store(child, ZEROS, 'c');
+    store(child, PRIVATE_FILE, 'c');
+    store(child, PRIVATE_FILE + PAGE, 'c');
+    store(child, SHARED, 'c');
+    assert_int_equal(load(parent, ZEROS), 'p');
+    assert_int_equal(load(parent, PRIVATE_FILE), 'p');
+    assert_int_equal(load(parent, PRIVATE_FILE + PAGE), 'g');
+    assert_int_equal(load(parent, SHARED), 'c');
 
     assert_true(memory_discard(child, PRIVATE_FILE, PAGE));
-    assert_int_equal(child->base[PRIVATE_FILE], 'f');
+    assert_int_equal(load(child, PRIVATE_FILE), 'f');
     memory_destroy(child);
     memory_destroy(parent);
 }
@@ -89,14 +114,14 @@ static void untouched_pages_cost_nothing(void **state)
     (void)state;
     struct guest_memory *parent = create_memory();
     assert_true(memory_map(parent, SPARSE, SPARSE_SIZE, MEMORY_WRITE));
-    parent->base[SPARSE + SPARSE_SIZE - 1] = 'p';
+    store(parent, SPARSE + SPARSE_SIZE - 1, 'p');
     struct guest_memory *child = memory_fork(parent);
 
     static unsigned char is_resident[SPARSE_SIZE / 2 / PAGE];
     assert_int_equal(mincore(child->base + SPARSE, SPARSE_SIZE / 2, is_resident), 0);
     for (size_t page = 0; page < COUNT(is_resident); page++)
         assert_false(is_resident[page] & 1);
-    assert_int_equal(child->base[SPARSE + SPARSE_SIZE - 1], 'p');
+    assert_int_equal(load(child, SPARSE + SPARSE_SIZE - 1), 'p');
     memory_destroy(child);
     memory_destroy(parent);
 }
@@ -105,7 +130,8 @@ static void a_shared_byte_keeps_its_place(void **state)
 {
     (void)state;
     struct guest_memory *parent = create_memory();
-    assert_true(memory_map_backed(parent, SHARED, 2 * PAGE, MEMORY_WRITE, (struct memory_backing){ -1, 0, true }));
+    assert_true(memory_map_backed(parent, SHARED, 2 * PAGE, MEMORY_WRITE,
+                                  (struct memory_backing){ .fd = -1, .is_shared = true }));
     assert_true(memory_map(parent, ZEROS, PAGE, MEMORY_WRITE));
     struct guest_memory *child = memory_fork(parent);
     assert_true(memory_move(child, SHARED + PAGE, MOVED, PAGE));
@@ -157,7 +183,7 @@ static struct guest_memory *create_large_parent(void)
 {
     struct guest_memory *parent = create_memory();
     assert_true(memory_map(parent, LARGE, LARGE_SIZE, MEMORY_WRITE));
-    memset(parent->base + LARGE, 'p', LARGE_SIZE);
+    fill(parent, LARGE, LARGE_SIZE, 'p');
     return parent;
 }
 
@@ -171,12 +197,12 @@ static void large_memory_is_kept_once_and_given_back(void **state)
     assert_true(memory_unmap(parent, LARGE, LARGE_SIZE / 2));
     assert_true(memory_discard(first, LARGE, LARGE_SIZE));
     assert_int_equal(snapshot_bytes(), LARGE_SIZE);
-    assert_int_equal(second->base[LARGE], 'p');
+    assert_int_equal(load(second, LARGE), 'p');
     memory_destroy(second);
     assert_int_equal(snapshot_bytes(), LARGE_SIZE / 2);
 
     /* Pages that the parent has replaced go at the next fork. */
-    memset(parent->base + LARGE + LARGE_SIZE / 2, 'q', LARGE_SIZE / 2);
+    fill(parent, LARGE + LARGE_SIZE / 2, LARGE_SIZE / 2, 'q');
     memory_destroy(memory_fork(parent));
     assert_int_equal(snapshot_bytes(), LARGE_SIZE / 2);
     memory_destroy(parent);
@@ -198,7 +224,7 @@ static void a_host_limit_on_files_only_makes_fork_copy(void **state)
         setrlimit(resources[i], &usual);
 
         assert_int_equal(snapshot_bytes(), 0);
-        assert_int_equal(child->base[LARGE + LARGE_SIZE - 1], 'p');
+        assert_int_equal(load(child, LARGE + LARGE_SIZE - 1), 'p');
         assert_memory_equal(child->base + LARGE, parent->base + LARGE, LARGE_SIZE);
         memory_destroy(child);
         memory_destroy(parent);
@@ -215,7 +241,7 @@ static void check_and_destroy(struct checked_space *space)
 {
     assert_true(memory_protect(space->memory, LARGE, LARGE_SIZE, MEMORY_READ));
     for (size_t page = 0; page < LARGE_PAGES; page++)
-        assert_int_equal(space->memory->base[LARGE + page * PAGE], space->bytes[page]);
+        assert_int_equal(load(space->memory, LARGE + page * PAGE), space->bytes[page]);
     memory_destroy(space->memory);
 }
 
@@ -245,8 +271,10 @@ static void change_pages(struct checked_space *space, unsigned *seed)
         assert_true(memory_protect(memory, address, size, rand_r(seed) % 2 ? MEMORY_READ : 0));
         break;
     default:
-        for (size_t page = 0, step = 1 + rand_r(seed) % 3, value = rand_r(seed) % 8; page < count; page += step)
-            bytes[page] = memory->base[address + page * PAGE] = value;
+        for (size_t page = 0, step = 1 + rand_r(seed) % 3, value = rand_r(seed) % 8; page < count; page += step) {
+            bytes[page] = value;
+            store(memory, address + page * PAGE, value);
+        }
     }
 }
 

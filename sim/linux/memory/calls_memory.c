@@ -192,7 +192,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
         if (is_private_zeros(space, start, end))
             return -EINVAL;
         space_forget_code(space, start, end);
-        return host_result(madvise(memory_host(space->memory, start, size, 0), size, MADV_REMOVE));
+        return memory_punch_hole(space->memory, start, size) ? 0 : -errno;
     case MADV_FREE: /* When the host would take the pages back is not repeatable, so it never does. */
         return is_private_zeros(space, start, end) ? 0 : -EINVAL;
     case MADV_POPULATE_READ:
@@ -236,8 +236,7 @@ static int64_t sys_msync(struct thread *thread, const struct argument *arg)
     int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0)
         return error;
-    return host_result(
-        msync(memory_host(memory_of(thread), arg[0].value, arg[1].value, 0), arg[1].value, arg[2].value));
+    return memory_sync(memory_of(thread), arg[0].value, whole_pages(arg[1].value), (int)arg[2].value) ? 0 : -errno;
 }
 
 /* Every page is said to be in memory. */
