@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "sim/machine/machine.h"
+#include "sim/machine/run/machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

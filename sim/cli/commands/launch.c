@@ -9,9 +9,9 @@
 #include "profile/formats/report.h"
 #include "profile/model/names.h"
 #include "profile/store/store.h"
-#include "sim/cli/options/environment.h"
+#include "sim/cli/commands/stats_report.h"
 #include "sim/cli/options/message.h"
-#include "sim/machine/stats_report.h"
+#include "sim/machine/library/environment.h"
 #include "support/base/alloc.h"
 
 struct exit_plan {

@@ -6,10 +6,10 @@
 
 #include "profile/store/store.h"
 #include "sim/cli/commands/command.h"
-#include "sim/cli/options/environment.h"
 #include "sim/cli/options/message.h"
 #include "sim/cli/options/run_options.h"
 #include "sim/layer/scope.h"
+#include "sim/machine/library/environment.h"
 #include "sim/sweep/inputs.h"
 #include "sim/sweep/results.h"
 #include "sim/sweep/runner.h"

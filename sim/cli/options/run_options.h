@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/cli/options/options.h"
-#include "sim/machine/machine.h"
+#include "sim/machine/run/machine.h"
 
 /* A zeroed one holds the defaults. */
 struct run_settings {

@@ -1,4 +1,4 @@
-#include "sim/machine/only.h"
+#include "sim/machine/watch/only.h"
 
 #include "profile/analysis/inlined.h"
 #include "profile/collect/trim.h"

@@ -6,7 +6,7 @@
 
 #include "cpu/calls/tree/tree.h"
 #include "profile/model/profile.h"
-#include "sim/machine/selection.h"
+#include "sim/machine/watch/selection.h"
 
 struct only {
     struct selection selection;

@@ -1,4 +1,4 @@
-#include "sim/machine/machine.h"
+#include "sim/machine/run/machine.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -15,8 +15,8 @@
 #include "sim/layer/by_name.h"
 #include "sim/layer/outcome.h"
 #include "sim/linux/system/platform.h"
-#include "sim/machine/only.h"
-#include "sim/machine/trace.h"
+#include "sim/machine/watch/only.h"
+#include "sim/machine/watch/trace.h"
 #include "sim/platform/locate.h"
 #include "support/base/alloc.h"
 #include "support/text/suggest.h"

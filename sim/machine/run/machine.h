@@ -3,7 +3,7 @@
 
 #include "cpu/timing/core/choice.h"
 #include "profile/model/profile.h"
-#include "sim/machine/code_watch.h"
+#include "sim/machine/watch/code_watch.h"
 #include "sim/platform/options.h"
 #include "sim/platform/platform.h"
 

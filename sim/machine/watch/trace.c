@@ -1,4 +1,4 @@
-#include "sim/machine/trace.h"
+#include "sim/machine/watch/trace.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "sim/machine/stats_report.h"
+#include "sim/cli/commands/stats_report.h"
 
 #include <inttypes.h>
 #include <sys/resource.h>

@@ -1,4 +1,4 @@
-#include "sim/cli/options/environment.h"
+#include "sim/machine/library/environment.h"
 
 #include <string.h>
 #include <unistd.h>

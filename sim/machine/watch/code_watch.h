@@ -5,7 +5,7 @@
 
 #include "cpu/jit/watcher.h"
 #include "cpu/lift/arch.h"
-#include "sim/machine/selection.h"
+#include "sim/machine/watch/selection.h"
 
 struct code_watch_request {
     bool wants_perf_map;

@@ -1,4 +1,4 @@
-#include "sim/machine/code_watch.h"
+#include "sim/machine/watch/code_watch.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "sim/machine/selection.h"
+#include "sim/machine/watch/selection.h"
 
 #include <fnmatch.h>
 #include <string.h>
