@@ -1,4 +1,4 @@
-# `make` builds build/sim and installs nothing. README.md lists the other targets.
+# `make` builds build/sim and the library in build/lib, and installs nothing. README.md lists the other targets.
 
 PREFIX ?= /usr/local
 # GPROF=yes makes build/gprof/sim, which writes a profile of itself.
@@ -13,6 +13,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 WARNINGS += $(if $(findstring clang,$(shell $(CC) --version)),-Wno-missing-field-initializers)
 # The tests set WERROR=yes. Any other build goes on after a warning, since each compiler and level has its own.
 WARNINGS += $(if $(WERROR),-Werror)
+# One set of objects serves the program and both libraries. Signal handlers read thread-local variables, and this
+# model is the one that never allocates.
+CODE_MODEL := -fPIC -fvisibility=hidden -ftls-model=initial-exec
 LIBRARIES := -ldw -lelf -linih -ljansson -lz -llzma -lzstd -liberty -lm -pthread
 TEST_LIBRARIES := -lcmocka -lZydis -lmpfr -lgmp
 
@@ -32,24 +35,46 @@ BUILTINS := builtin_cores builtin_boards
 MAIN := $(BUILD)/obj/sim/cli/main/main.o
 OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/obj/%.o)) $(BUILTINS:%=$(BUILD)/obj/%.o)
 
+# The library is all but its clients.
+CLIENTS := cli gdb sweep view
+LIBRARY_OBJECTS := $(filter-out $(foreach client,$(CLIENTS),$(BUILD)/obj/sim/$(client)/%),$(OBJECTS))
+VERSION := $(shell sed -n 's/.*SIM_VERSION "\(.*\)"/\1/p' sim/machine/sim.h)
+# The number goes up when a program that was built against the library must be built again.
+SONAME := libsim.so.0
+SHARED_LIBRARY := $(BUILD)/lib/$(SONAME)
+STATIC_LIBRARY := $(BUILD)/lib/libsim.a
+
+FAULT_HANDLERS := $(BUILD)/obj/tests/fault_handlers.o
 UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/unit/*.c)))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(filter tests/unit/test_%,$(UNIT_SOURCES)))
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out tests/unit/test_%,$(UNIT_SOURCES)))
 
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+COMPILE = $(CC) $(LANGUAGE) $(CODE_MODEL) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 .PHONY: all install uninstall dist deb clean unit-tests always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/sim
+all: $(BUILD)/sim $(SHARED_LIBRARY) $(STATIC_LIBRARY)
 
-$(BUILD)/sim: $(MAIN) $(BUILD)/libsim.a
+$(BUILD)/sim: $(MAIN) $(BUILD)/objects.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
-$(BUILD)/libsim.a: $(OBJECTS) $(BUILD)/sources.txt
+$(BUILD)/objects.a: $(OBJECTS) $(BUILD)/sources.txt
 	@rm -f $@
 	@$(AR) qcs $@ $(OBJECTS)
+
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--exclude-libs,ALL $(LIBRARY_OBJECTS) $(LIBRARIES) -o $@
+
+# One object, in which only the names of sim.h stay global, so that none of ours can clash with the user's.
+$(STATIC_LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
+	@mkdir -p $(@D)
+	@$(CC) -r $(LIBRARY_OBJECTS) -o $(BUILD)/obj/libsim.o
+	objcopy --localize-hidden $(BUILD)/obj/libsim.o
+	@rm -f $@
+	@$(AR) qcs $@ $(BUILD)/obj/libsim.o
 
 # The list can change while no file does, as when SDL2 is installed after a build.
 $(BUILD)/sources.txt: always
@@ -62,13 +87,13 @@ define COMPILE_OBJECT
 $(COMPILE)
 endef
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c Makefile
 	$(COMPILE_OBJECT)
 
-# A translator that verifies the IR of every block. Linked before libsim.a, it takes the place of the usual one.
+# A translator that verifies the IR of every block. Linked before objects.a, it takes the place of the usual one.
 VERIFYING_TRANSLATOR := $(BUILD)/obj/cpu/lift/translator-verifying.o
 $(VERIFYING_TRANSLATOR): COMPILE += -DVERIFY_IR=1
-$(VERIFYING_TRANSLATOR): cpu/lift/translator.c
+$(VERIFYING_TRANSLATOR): cpu/lift/translator.c Makefile
 	$(COMPILE_OBJECT)
 
 # What was compiled without -Werror is compiled again, so that an earlier `make` hides no warning from the tests.
@@ -76,7 +101,7 @@ ifdef WERROR
 $(basename $(shell find $(BUILD)/obj -name '*.lenient' 2>/dev/null)): always
 endif
 
-$(BUILTINS:%=$(BUILD)/obj/%.o): $(BUILD)/obj/%.o: $(BUILD)/%.c
+$(BUILTINS:%=$(BUILD)/obj/%.o): $(BUILD)/obj/%.o: $(BUILD)/%.c Makefile
 	$(COMPILE)
 
 $(BUILD)/builtin_cores.c: $(sort $(wildcard cpu/*/cores/*.ini))
@@ -85,11 +110,11 @@ $(BUILTINS:%=$(BUILD)/%.c): $(BUILD)/%.c: scripts/embed-files.sh
 	@mkdir -p $(@D)/obj
 	$< $* $(filter %.ini,$^) >$@
 
-$(BUILD)/libtests.a: $(UNIT_SUPPORT)
+$(BUILD)/libtests.a: $(UNIT_SUPPORT) $(FAULT_HANDLERS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(VERIFYING_TRANSLATOR) $(BUILD)/libtests.a $(BUILD)/libsim.a
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(VERIFYING_TRANSLATOR) $(BUILD)/libtests.a $(BUILD)/objects.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(TEST_LIBRARIES) -o $@
 
@@ -98,26 +123,36 @@ unit-tests: $(UNIT_TESTS)
 
 ROOT = $(DESTDIR)$(PREFIX)
 MANUAL := README.md LICENSE $(sort $(shell find docs examples -type f))
-VERSION := $(shell sed -n 's/.*SIM_VERSION "\(.*\)"/\1/p' sim/machine/version.h)
+LIBDIR ?= $(PREFIX)/lib
+LIBRARY_ROOT = $(DESTDIR)$(LIBDIR)
 
 # sim writes its own man page and completion, from the tables that give --help.
-install: $(BUILD)/sim
-	install -D $< '$(ROOT)/bin/sim'
-	$< --man-page >$(BUILD)/sim.1
-	$< --bash-completion >$(BUILD)/sim.bash
+install: all
+	install -D $(BUILD)/sim '$(ROOT)/bin/sim'
+	install -D -m 644 sim/machine/sim.h '$(ROOT)/include/sim.h'
+	install -D -m 644 -t '$(LIBRARY_ROOT)' $(SHARED_LIBRARY) $(STATIC_LIBRARY)
+	ln -sf $(SONAME) '$(LIBRARY_ROOT)/libsim.so'
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
+	    -e 's|@LIBRARIES@|$(LIBRARIES)|' sim/machine/library/sim.pc.in >$(BUILD)/sim.pc
+	install -D -m 644 $(BUILD)/sim.pc '$(LIBRARY_ROOT)/pkgconfig/sim.pc'
+	$(BUILD)/sim --man-page >$(BUILD)/sim.1
+	$(BUILD)/sim --bash-completion >$(BUILD)/sim.bash
 	install -D -m 644 $(BUILD)/sim.1 '$(ROOT)/share/man/man1/sim.1'
 	install -D -m 644 $(BUILD)/sim.bash '$(ROOT)/share/bash-completion/completions/sim'
 	@set -e; for file in $(MANUAL); do install -D -m 644 $$file '$(ROOT)/share/doc/sim/'$$file; done
+	@# The dynamic loader finds a library in /usr/local only through its cache.
+	@if [ '$(LIBRARY_ROOT)' = /usr/local/lib ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
 uninstall:
 	rm -f '$(ROOT)/bin/sim' '$(ROOT)/share/man/man1/sim.1' '$(ROOT)/share/bash-completion/completions/sim'
+	rm -f '$(ROOT)/include/sim.h' $(patsubst %,'$(LIBRARY_ROOT)/%',$(SONAME) libsim.so libsim.a pkgconfig/sim.pc)
 	rm -rf '$(ROOT)/share/doc/sim'
 
 dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=sim-$(VERSION)/ --output=$(BUILD)/sim-$(VERSION).tar.gz HEAD
 
-deb: $(BUILD)/sim
+deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(BUILD)/deb
 	scripts/make-deb.sh $(BUILD)/deb $(VERSION) $(BUILD)
@@ -125,7 +160,8 @@ deb: $(BUILD)/sim
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS) $(VERIFYING_TRANSLATOR)) $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.d)
+-include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS) $(VERIFYING_TRANSLATOR) $(FAULT_HANDLERS))
+-include $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.d)
 include tests/differential/rules.mk
 include tests/fuzzing/rules.mk
 include tests/libraries/rules.mk
@@ -137,6 +173,7 @@ SUBMAKE_FLAGS := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)
 SANITIZE_CFLAGS := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all -DVERIFY_IR=1
 
 export SIM = $(abspath $(BUILD)/sim)
+export SIM_CFLAGS = $(CFLAGS)
 # A status of their own, so that no test takes a sanitizer's report for the failure that it expected.
 export ASAN_OPTIONS ?= exitcode=99
 export LSAN_OPTIONS ?= suppressions=$(abspath tests/leaks.supp):print_suppressions=0
@@ -214,7 +251,7 @@ E2E_GOALS := $(patsubst tests/e2e/test_%.py,e2e-%,$(sort $(wildcard tests/e2e/te
 
 e2e-tests: $(E2E_GOALS)
 
-$(E2E_GOALS): e2e-%: $(BUILD)/sim $(FUZZ)
+$(E2E_GOALS): e2e-%: all $(FUZZ)
 	$(PYTHON) -m unittest discover -s tests/e2e -p test_$*.py
 
 # Lint installs nothing. clang-tidy skips the guests below tests/e2e, and the back ends for other hosts, which
@@ -254,5 +291,5 @@ ANALYSER_LIMIT := -Xclang -analyzer-config -Xclang max-nodes=50000
 # Even when it finds nothing, clang-tidy prints how many warnings it hid in system headers.
 $(BUILD)/tidy/%.ok: % .clang-tidy $(filter %.h %.inc %.def,$(PROJECT_FILES))
 	@mkdir -p $(@D)
-	clang-tidy --quiet $< -- $(if $(filter %.cpp,$<),-std=c++17,$(LANGUAGE)) $(ANALYSER_LIMIT) >$@ 2>&1 \
+	clang-tidy --quiet $< -- $(if $(filter %.cpp,$<),-std=c++17,$(LANGUAGE) -Isim/machine) $(ANALYSER_LIMIT) >$@ 2>&1 \
 	    || { cat $@; false; }

@@ -8,8 +8,6 @@
 #include "cpu/engine/firmware.h"
 #include "cpu/lift/decode.h"
 
-#define CYCLE_NEVER UINT64_MAX
-
 enum {
     PROCESSOR_MAX_EXCEPTIONS = 256,
 };

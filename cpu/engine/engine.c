@@ -25,7 +25,6 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->cpu = &engine->interp.frame.cpu;
     if (guest->has_detailed_timing)
         engine->timing = timing_model_create(guest->core, options->board, &engine->tracker.tree);
-    host_fault_install();
 
     bool may_stop_anywhere = options->max_instructions != 0 || engine->timing || guest->model;
     engine->attends_to_every_block = may_stop_anywhere || options->on_retire || options->debugger;

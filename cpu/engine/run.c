@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cpu/engine/state.h"
+#include "cpu/guest/foreign_signals.h"
 #include "cpu/lift/translator.h"
 #include "cpu/timing/core/core.h"
 
@@ -374,6 +375,7 @@ static struct cached_block *run_compiled(struct engine *engine, struct cached_bl
         uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
         deadline.instructions = MIN(deadline.instructions, engine->clock.now.instructions + trace_room);
     }
+    foreign_signals_defer();
     struct jit_result result = jit_run(engine->jit, engine->cpu, &engine->thread->stack, block, deadline);
     switch (result.ending) {
     case JIT_ARRIVED:
@@ -505,6 +507,7 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
         run_until(engine, cycles);
     stats_enter(engine->options.stats, PHASE_SYSTEM);
     host_fault_route_to(NULL);
+    foreign_signals_admit();
     if (engine->jit)
         jit_release_thread(engine->jit);
     memcpy(thread->cpu, engine->cpu, engine->guest->arch->state_size);

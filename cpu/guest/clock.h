@@ -6,6 +6,8 @@
 
 #include "cpu/guest/cpu.h"
 
+#define CYCLE_NEVER UINT64_MAX
+
 struct cycle_clock {
     /*
      * The instructions that have retired, and the cycles that fast timing gives them. Deadlines are set on this at

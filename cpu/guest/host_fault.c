@@ -1,21 +1,52 @@
 /* The host's handlers for SIGSEGV and SIGBUS, which pass on every fault that is not a guest's. */
 #include "cpu/guest/host_fault.h"
 
+#include <pthread.h>
 #include <setjmp.h>
-#include <signal.h>
 #include <stddef.h>
 
-#include "support/base/alloc.h"
+#include "support/containers/array.h"
 
-enum {
-    SIGNAL_STACK_SIZE = 256 << 10,
+/* A signal by which the host reports a bad access, and what the process did with it before we took it over. */
+struct fault_signal {
+    int number;
+    struct sigaction earlier;
 };
 
-static const struct host_fault_catcher *volatile current_catcher;
-static _Thread_local sigjmp_buf *volatile failed_probe; /* Null unless host_fault_can_read is at work. */
-static struct sigaction earlier_segv, earlier_bus;
+static struct fault_signal fault_signals[] = { { .number = SIGSEGV }, { .number = SIGBUS } };
+static pthread_mutex_t holders_lock = PTHREAD_MUTEX_INITIALIZER;
+static unsigned holder_count; /* Of all threads. The handlers are in place while it is above 0. */
 
-static void on_fault(int signal, siginfo_t *info, void *context)
+static _Thread_local const struct host_fault_catcher *volatile current_catcher;
+static _Thread_local sigjmp_buf *volatile failed_probe; /* Null unless host_fault_can_read is at work. */
+
+/* Does with a signal what the kernel would have done if our handler were not there. */
+static void pass_on(struct fault_signal *signal, siginfo_t *info, void *context, bool was_sent)
+{
+    struct sigaction action = signal->earlier;
+
+    if (action.sa_handler == SIG_IGN && was_sent)
+        return;
+    if (action.sa_handler == SIG_IGN || action.sa_handler == SIG_DFL) {
+        /* An access faults again when it is retried, and that ends the process. */
+        sigaction(signal->number, &action, NULL);
+        if (was_sent)
+            raise(signal->number);
+        return;
+    }
+
+    if (action.sa_flags & SA_RESETHAND)
+        signal->earlier = (struct sigaction){ .sa_handler = SIG_DFL };
+    if (!(action.sa_flags & SA_NODEFER))
+        sigaddset(&action.sa_mask, signal->number);
+    pthread_sigmask(SIG_BLOCK, &action.sa_mask, NULL); /* The kernel undoes this when our handler returns. */
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(signal->number, info, context);
+    else
+        action.sa_handler(signal->number);
+}
+
+static void on_fault(int number, siginfo_t *info, void *context)
 {
     const struct host_fault_catcher *catcher = current_catcher;
     bool was_sent = info->si_code <= 0;
@@ -24,41 +55,43 @@ static void on_fault(int signal, siginfo_t *info, void *context)
         siglongjmp(*failed_probe, 1);
     if (!was_sent && catcher && catcher->catch_fault(catcher->owner, info->si_addr, context))
         return;
-
-    /* The fault is not ours. Put back the earlier handler, which the access meets when it runs again. */
-    sigaction(signal, signal == SIGSEGV ? &earlier_segv : &earlier_bus, NULL);
-    if (was_sent)
-        raise(signal);
-}
-
-static void install(void)
-{
-    stack_t stack;
-    sigaltstack(NULL, &stack);
-    if (stack.ss_flags & SS_DISABLE) {
-        stack = (stack_t){ .ss_sp = alloc_pages(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE };
-        sigaltstack(&stack, NULL);
+    for (size_t i = 0; i < COUNT(fault_signals); i++) {
+        if (fault_signals[i].number == number)
+            pass_on(&fault_signals[i], info, context, was_sent);
     }
-
-    /* With SA_NODEFER there is no mask to restore, so sigsetjmp needs no system call. */
-    struct sigaction action = { .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER };
-    sigaction(SIGSEGV, &action, &earlier_segv);
-    sigaction(SIGBUS, &action, &earlier_bus);
-
-    /* If the process was started with these signals blocked, a guest's fault would kill it. */
-    sigset_t faults;
-    sigemptyset(&faults);
-    sigaddset(&faults, SIGSEGV);
-    sigaddset(&faults, SIGBUS);
-    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
 }
 
-void host_fault_install(void)
+void host_fault_hold(struct host_fault_hold *hold, void *stack)
 {
-    struct sigaction current;
-    sigaction(SIGSEGV, NULL, &current);
-    if (current.sa_sigaction != on_fault)
-        install();
+    /* With SA_NODEFER there is no mask to restore, so sigsetjmp needs no system call. */
+    const struct sigaction ours = { .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER };
+    sigset_t faults;
+
+    sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = HOST_FAULT_STACK_SIZE }, &hold->earlier_stack);
+    sigemptyset(&faults);
+    pthread_mutex_lock(&holders_lock);
+    for (size_t i = 0; i < COUNT(fault_signals); i++) {
+        sigaddset(&faults, fault_signals[i].number);
+        if (holder_count == 0)
+            sigaction(fault_signals[i].number, &ours, &fault_signals[i].earlier);
+    }
+    holder_count++;
+    pthread_mutex_unlock(&holders_lock);
+
+    /* A fault kills the process if its signal is blocked. */
+    pthread_sigmask(SIG_UNBLOCK, &faults, &hold->earlier_mask);
+}
+
+void host_fault_release(const struct host_fault_hold *hold)
+{
+    current_catcher = NULL; /* A failed allocation leaves a run with no chance to say so. */
+    pthread_sigmask(SIG_SETMASK, &hold->earlier_mask, NULL);
+    pthread_mutex_lock(&holders_lock);
+    holder_count--;
+    for (size_t i = 0; i < COUNT(fault_signals) && holder_count == 0; i++)
+        sigaction(fault_signals[i].number, &fault_signals[i].earlier, NULL);
+    pthread_mutex_unlock(&holders_lock);
+    sigaltstack(&hold->earlier_stack, NULL);
 }
 
 void host_fault_route_to(const struct host_fault_catcher *catcher)

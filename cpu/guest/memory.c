@@ -45,7 +45,6 @@ struct guest_memory *memory_create(uint64_t size, struct error *err)
                   size >> 20, strerror(errno));
         return NULL;
     }
-    host_fault_install();
     struct guest_memory *memory = NEW(struct guest_memory);
     memory->base = reservation + MEMORY_GUARD_SIZE;
     memory->size = memory->access_limit = size;

@@ -1,18 +1,18 @@
-/* A board, read from a board file. docs/firmware.md describes the format. */
+/* A board, as a board file describes it: its core, memories, UARTs, timers and stubbed registers. */
 #pragma once
 
 #include "support/base/bits.h"
-#include "support/text/ini_file.h"
+#include "support/containers/array.h"
 
 enum {
     BOARD_MAX_ALIASES = 8,
     BOARD_MAX_FOLLOWERS = 8,
 };
 
-/* Each named part starts with this. */
+/* What each named section of the file has: a memory, a UART or a timer. */
 struct board_part {
     char *name;
-    unsigned line; /* Its last in the file. A memory that only an extended file describes has 0. */
+    unsigned line; /* The section's last line. It is 0 for a memory that only an extended file describes. */
 };
 
 struct address_range {
@@ -29,7 +29,7 @@ struct board_region {
 
 struct board_uart {
     struct board_part part;
-    uint32_t data, status;   /* Addresses. The second is 0 if it has no such register. */
+    uint32_t data, status;   /* The registers' addresses. `status` is 0 if there is no such register. */
     uint32_t idle, received; /* What the status reads as, and the bits that it adds while there is input. */
 };
 
@@ -37,14 +37,16 @@ struct board_timer {
     struct board_part part;
     unsigned number;
     unsigned period;
-    bool is_in_microseconds; /* And not in cycles. */
+    bool is_in_microseconds; /* Otherwise the period is in cycles. */
 };
 
+/* Registers that do nothing, but give the value that firmware waits for. */
 struct board_stub {
     struct address_range range;
     uint32_t value;
     bool reads_back;
     unsigned follower_count;
+    /* A field that reads as another field of the register, as a ready bit follows its enable bit. */
     struct follower {
         uint8_t low, leader_low, width;
     } followers[BOARD_MAX_FOLLOWERS];
@@ -63,14 +65,8 @@ struct board {
     ARRAY(struct board_region) regions;
     ARRAY(struct board_uart) uarts;
     ARRAY(struct board_timer) timers;
-    ARRAY(struct board_stub) stubs; /* A later one wins. */
+    ARRAY(struct board_stub) stubs; /* Where two overlap, the later one counts. */
 };
-
-extern const struct builtin_file builtin_boards[];
-
-/* Reads a built-in board, named in any letter case, or else a file. Release it even if this fails. */
-bool board_load(struct board *board, const char *name_or_path, struct error *err);
-void board_free(struct board *board);
 
 static inline bool range_holds(struct address_range range, uint64_t address)
 {

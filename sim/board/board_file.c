@@ -1,5 +1,6 @@
 /* The sections and keys of a board file. */
-#include "sim/board/board.h"
+/* The sections and keys of a board file, and the checks of what they say. */
+#include "sim/board/board_file.h"
 
 #include <string.h>
 

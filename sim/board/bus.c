@@ -1,7 +1,13 @@
 /* The accesses that memory refuses: to the core's registers, the board's devices, and write-protected code. */
+#include "sim/board/bus.h"
+
+#include <inttypes.h>
 #include <unistd.h>
 
-#include "sim/board/state.h"
+#include "cpu/guest/foreign_signals.h"
+#include "sim/board/endings.h"
+#include "sim/board/stalls.h"
+#include "sim/board/timers.h"
 
 #define WAS_WRITTEN ((uint64_t)1 << 32) /* Goes with the value of a stub, since a map holds no zero. */
 
@@ -174,14 +180,20 @@ bool bus_access(void *context, struct device_access *access)
     if (access->size > sizeof(uint32_t))
         return access_doubleword(f, access);
 
-    f->has_met_world = true;
+    f->has_done_io = true;
     if (access->is_store)
-        stalls_note_store(f);
+        stalls_record_store(f);
     timers_raise_due(f);
 
     enum access_result result = p->model->access ? p->model->access(p, access) : ACCESS_NOT_OURS;
     if (result != ACCESS_NOT_OURS)
         return result == ACCESS_DONE;
+
+    foreign_signals_admit(); /* A callback or the console may wait for long. */
+    ARRAY_FOR_EACH (device, &f->devices) {
+        if (range_holds(device->range, access->address))
+            return device->access(device->context, access);
+    }
     ARRAY_FOR_EACH (uart, &f->board->uarts) {
         if (access->address == uart->data || (uart->status != 0 && access->address == uart->status)) {
             access_uart(f, uart, access);
@@ -189,4 +201,23 @@ bool bus_access(void *context, struct device_access *access)
         }
     }
     return access_register(f, access);
+}
+
+bool bus_attach(struct firmware *f, struct attached_device device, struct error *err)
+{
+    struct address_range range = device.range;
+    const struct memory_region *region = memory_region_from(f->map.memory, range.first);
+
+    if (region && region->start <= range.last)
+        return error_set(err,
+                         "the board %s has memory at 0x%08" PRIx64 "; put the device elsewhere, or choose a board "
+                         "without that memory",
+                         f->board->name, MAX(region->start, range.first));
+    ARRAY_FOR_EACH (other, &f->devices) {
+        if (other->range.first <= range.last && range.first <= other->range.last)
+            return error_set(err, "a device has 0x%08x to 0x%08x already; choose another range", other->range.first,
+                             other->range.last);
+    }
+    *ARRAY_PUSH(&f->devices) = device;
+    return true;
 }

@@ -1,8 +1,10 @@
 /* What the user is told when firmware faults, or stops getting anywhere. */
+#include "sim/board/endings.h"
+
 #include <inttypes.h>
 #include <signal.h>
 
-#include "sim/board/state.h"
+#include "sim/board/stalls.h"
 #include "sim/platform/crash.h"
 #include "support/base/alloc.h"
 
@@ -22,7 +24,7 @@ void endings_warn(void *context, const char *text)
     f->options->warn(text);
 }
 
-void endings_note_fault(void *context, const struct engine_stop *stop, const char *description, bool is_severe)
+void endings_record_fault(void *context, const struct engine_stop *stop, const char *description, bool is_severe)
 {
     struct firmware *f = context;
     struct crash crash = crash_at(f, stop);
@@ -64,9 +66,20 @@ void endings_warn_of_device(struct firmware *f, const struct device_access *acce
     f->has_warned_of_device = true;
 }
 
+/* The postmortem replaces that of any final loop which an embedding program has let the firmware go on from. */
+static FILE *start_postmortem(struct firmware *f, size_t *size)
+{
+    free(f->postmortem);
+    return alloc_text_stream(&f->postmortem, size);
+}
+
 static struct run_ending end_by_fault(struct firmware *f, const char *outcome)
 {
-    f->postmortem = alloc_printf("%s%s", f->is_fault_shown ? "" : f->fault, outcome);
+    size_t size;
+    FILE *out = start_postmortem(f, &size);
+
+    fprintf(out, "%s%s", f->is_fault_shown ? "" : f->fault, outcome);
+    fclose(out);
     if (f->options->death_watch.notify)
         f->options->death_watch.notify(f->options->death_watch.context, FIRMWARE_THREAD_ID, f->fault_signal);
     return (struct run_ending){ ENDING_SIGNAL, f->fault_signal };
@@ -87,7 +100,7 @@ struct run_ending end_in_final_loop(struct firmware *f)
     if (context->kind == ROOT_INTERRUPT && p->model->is_fault(context->exception) && f->fault)
         return end_by_fault(f, "the fault's handler waits for ever");
 
-    FILE *out = alloc_text_stream(&f->postmortem, &size);
+    FILE *out = start_postmortem(f, &size);
     fprintf(out, "the firmware %s at ", p->state == PROCESSOR_ASLEEP ? "sleeps" : "loops");
     crash_write_pc(&crash, out);
     if (context->kind == ROOT_INTERRUPT) {
@@ -104,7 +117,7 @@ struct run_ending end_in_spin(struct firmware *f, const struct engine_stop *stop
 {
     struct crash crash = crash_at(f, stop);
     size_t size;
-    FILE *out = alloc_text_stream(&f->postmortem, &size);
+    FILE *out = start_postmortem(f, &size);
 
     fprintf(out, "the firmware spins on the register at 0x%08" PRIx64 ", which the board %s does not change\n",
             f->spin.address, f->board->name);

@@ -1,9 +1,14 @@
+/* The loop that runs firmware from one interrupt to the next, and the operations of struct platform on it. */
 #include "sim/board/platform.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-#include "sim/board/state.h"
+#include "sim/board/bus.h"
+#include "sim/board/endings.h"
+#include "sim/board/records.h"
+#include "sim/board/stalls.h"
+#include "sim/board/timers.h"
 #include "support/base/alloc.h"
 
 #define HIGH_VECTORS 0xfff00000U
@@ -12,12 +17,7 @@ enum {
     SLICE = 1 << 20, /* The most cycles between looks at the outside world. */
 };
 
-static struct firmware *firmware_in(const struct platform *platform)
-{
-    return (struct firmware *)platform;
-}
-
-/* Each of these returns false, with the ending, once the run is over. */
+/* Returns false, so that a function which says whether the run goes on can end it with `return end_with(...)`. */
 static bool end_with(struct run_ending *ending, struct run_ending value)
 {
     *ending = value;
@@ -26,8 +26,8 @@ static bool end_with(struct run_ending *ending, struct run_ending value)
 
 static bool serve_semihosting(struct firmware *f, struct run_ending *ending)
 {
-    f->has_met_world = true;
-    stalls_note_store(f);
+    f->has_done_io = true;
+    stalls_record_store(f);
     semihosting_serve(f->semihosting, f->processor->cpu, processor_now(f->processor));
     return !f->semihosting->has_exited || end_with(ending, (struct run_ending){ ENDING_EXIT, f->semihosting->status });
 }
@@ -67,12 +67,14 @@ static bool run_until(struct firmware *f, uint64_t next_interrupt, struct run_en
     return follow_stop(f, &stop, ending);
 }
 
-static bool advance(struct firmware *f, struct run_ending *ending)
+static bool advance(struct firmware *f, uint64_t deadline, struct run_ending *ending)
 {
     struct processor *p = f->processor;
 
     timers_raise_due(f);
-    uint64_t own = p->model->advance(p), of_board = timers_next_heeded(f), next = MIN(own, of_board);
+    uint64_t own = p->model->advance(p), of_board = timers_next_heeded(f);
+    /* An embedding program may raise an interrupt at its deadline, so that counts as one. */
+    uint64_t next = MIN(MIN(own, of_board), deadline);
 
     switch (p->state) {
     case PROCESSOR_LOCKED_UP:
@@ -91,14 +93,19 @@ static bool advance(struct firmware *f, struct run_ending *ending)
     }
 }
 
-static bool step(struct platform *platform, struct run_ending *ending)
+static bool step(struct platform *platform, uint64_t deadline, struct run_ending *ending)
 {
     struct firmware *f = firmware_in(platform);
-    bool goes_on = advance(f, ending);
+    bool goes_on = advance(f, deadline, ending);
 
     if (!goes_on)
         console_flush(&f->console);
     return f->console.is_broken ? end_with(ending, (struct run_ending){ ENDING_SIGNAL, SIGPIPE }) : goes_on;
+}
+
+static uint64_t cycles(const struct platform *platform)
+{
+    return processor_now(firmware_in(platform)->processor);
 }
 
 static const char *postmortem(const struct platform *platform)
@@ -109,7 +116,7 @@ static const char *postmortem(const struct platform *platform)
 static void describe(struct platform *platform, struct profile *profile)
 {
     console_flush(&firmware_in(platform)->console);
-    census_describe_firmware(firmware_in(platform), profile);
+    records_describe_firmware(firmware_in(platform), profile);
 }
 
 static void destroy(struct platform *platform)
@@ -125,6 +132,7 @@ static void destroy(struct platform *platform)
     processor_destroy(f->processor);
     layout_free(&f->layout);
     memory_map_free(&f->map);
+    ARRAY_FREE(&f->devices);
     map_free(&f->stub_values);
     free(f->timers_due);
     free(f->fault);
@@ -135,7 +143,7 @@ static void destroy(struct platform *platform)
 static struct platform_thread running_thread(const struct platform *platform)
 {
     struct firmware *f = firmware_in(platform);
-    return (struct platform_thread){ FIRMWARE_THREAD_ID, f->map.image->name, f->processor->thread,
+    return (struct platform_thread){ FIRMWARE_THREAD_ID, f->map.image->name, .code = f->processor->thread,
                                      .layout = &f->layout };
 }
 
@@ -146,7 +154,13 @@ static bool thread_at(const struct platform *platform, size_t index, struct plat
 }
 
 static const struct platform_operations operations = {
-    step, postmortem, describe, destroy, running_thread, thread_at, NULL,
+    .step = step,
+    .cycles = cycles,
+    .postmortem = postmortem,
+    .describe = describe,
+    .destroy = destroy,
+    .running_thread = running_thread,
+    .thread_at = thread_at,
 };
 
 struct platform *firmware_create(const struct program_options *options, const struct board *board,
@@ -158,7 +172,7 @@ struct platform *firmware_create(const struct program_options *options, const st
     f->platform.operations = &operations;
     f->options = options;
     f->board = board;
-    f->console.progress = options->progress;
+    f->console = (struct console){ .streams = options->inherited.streams, .progress = options->progress };
     if (!memory_map_create(&f->map, board, image, guest->model, loads, err)) {
         destroy(&f->platform);
         return NULL;
@@ -191,9 +205,10 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
     struct firmware *f = firmware_in(platform);
     const struct program_options *options = f->options;
     const struct object *object = catalog->objects.items[0];
-    struct wiring wiring = { bus_access, print_byte, endings_warn, endings_note_fault, f, f->board->reference_divider };
+    struct wiring wiring = {
+        bus_access, print_byte, endings_warn, endings_record_fault, f, f->board->reference_divider
+    };
 
-    signal(SIGPIPE, SIG_IGN); /* A closed pipe ends the firmware; we still have its profile to write. */
     f->engine = engine;
     f->processor = processor_create(guest, f->map.memory, engine, wiring);
     if (!timers_start(f, err))

@@ -1,4 +1,4 @@
-/* Firmware on a board. */
+/* The platform that runs firmware on a board. */
 #pragma once
 
 #include "sim/board/board.h"

@@ -1,8 +1,9 @@
 /* What a profile says of firmware: its tasks and handlers as threads, its interrupts, and its stacks. */
+#include "sim/board/records.h"
+
 #include <string.h>
 
 #include "profile/model/names.h"
-#include "sim/board/state.h"
 #include "support/base/alloc.h"
 
 /* Takes over the text. */
@@ -62,7 +63,7 @@ static void add_interrupts(const struct firmware *f, struct profile *profile)
     }
 }
 
-/* Each is named after the first to use it, with a number if that name is taken. */
+/* A stack is named after the first task or handler to use it, with a number if that name is taken. */
 static void add_stacks(const struct firmware *f, struct profile *profile)
 {
     const struct stack_use *use = &f->processor->stack_use;
@@ -81,7 +82,7 @@ static void add_stacks(const struct firmware *f, struct profile *profile)
         *ARRAY_PUSH(&profile->stacks) = (struct profile_stack){ "main", f->map.boot.stack_pointer, 0 };
 }
 
-void census_describe_firmware(struct firmware *f, struct profile *profile)
+void records_describe_firmware(struct firmware *f, struct profile *profile)
 {
     const struct context *context;
 

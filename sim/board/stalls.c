@@ -1,7 +1,8 @@
 /* Finds the loops that will never end: those that poll a register which cannot change, and those that do nothing. */
+#include "sim/board/stalls.h"
+
 #include <zlib.h>
 
-#include "sim/board/state.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -54,7 +55,7 @@ bool stalls_allow_read(struct firmware *f, const struct device_access *access)
     return !f->is_spinning;
 }
 
-void stalls_note_store(struct firmware *f)
+void stalls_record_store(struct firmware *f)
 {
     watch_of(f)->repeats = 0;
 }
@@ -73,13 +74,13 @@ bool stalls_is_going_nowhere(struct firmware *f)
 {
     const struct cpu *cpu = f->processor->cpu;
     uint32_t registers = crc32_z(cpu->location, (const uint8_t *)(cpu + 1), cpu->guest->arch->state_size - sizeof *cpu);
-    bool may_be_stuck = cpu->is_uninterruptible && !f->has_met_world && registers == f->registers_sum;
+    bool may_be_stuck = cpu->is_uninterruptible && !f->has_done_io && registers == f->registers_sum;
     uint32_t memory = may_be_stuck ? sum_memory(cpu->memory) : 0;
     bool is_stuck = may_be_stuck && memory == f->memory_sum;
 
     f->registers_sum = registers;
     f->memory_sum = memory;
-    f->has_met_world = false;
+    f->has_done_io = false;
     return is_stuck;
 }
 

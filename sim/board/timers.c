@@ -1,6 +1,7 @@
 /* The periodic interrupts of a board file. */
+#include "sim/board/timers.h"
+
 #include "cpu/timing/core/core.h"
-#include "sim/board/state.h"
 #include "support/base/alloc.h"
 
 static uint64_t period_of(const struct firmware *f, const struct board_timer *timer)

@@ -1,3 +1,4 @@
+/* Numbers, ranges, aliases, periods and stubs, as a board file writes them. */
 #include "sim/board/values.h"
 
 #include <ctype.h>
@@ -5,6 +6,7 @@
 #include <strings.h>
 
 #include "support/base/alloc.h"
+#include "support/text/ini_file.h"
 #include "support/text/parse.h"
 
 bool board_parse_word(const char *text, uint32_t *word, struct error *err)

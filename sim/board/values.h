@@ -1,7 +1,8 @@
-/* The values that only a board file has. */
+/* Parses the kinds of value that only a board file has. */
 #pragma once
 
 #include "sim/board/board.h"
+#include "support/base/error.h"
 
 /* In decimal, or in hexadecimal after 0x. Underscores and spaces may divide the digits. */
 bool board_parse_word(const char *text, uint32_t *word, struct error *err);
@@ -9,5 +10,5 @@ bool board_parse_word(const char *text, uint32_t *word, struct error *err);
 bool board_parse_range(const char *text, struct address_range *range, struct error *err);
 bool board_parse_aliases(const char *text, struct board_region *region, struct error *err);
 bool board_parse_period(const char *text, struct board_timer *timer, struct error *err);
-/* All of a stub but its range. */
+/* Fills in all of a stub but its range. */
 bool board_parse_stub(const char *text, struct board_stub *stub, struct error *err);

@@ -1,8 +1,10 @@
+/* GDB's description of the registers, and their values in its packets. */
 #include "sim/gdb/registers.h"
 
 #include <string.h>
 
 #include "sim/gdb/connection.h"
+#include "sim/platform/registers.h"
 
 static void describe_bank(const struct register_bank *bank, FILE *out)
 {
@@ -16,14 +18,9 @@ static void describe_bank(const struct register_bank *bank, FILE *out)
     }
 }
 
-static const struct register_file *registers_of(const struct guest *guest)
-{
-    return guest->model && guest->model->registers ? guest->model->registers : guest->arch->registers;
-}
-
 void gdb_describe_registers(const struct guest *guest, FILE *out)
 {
-    const struct register_file *file = registers_of(guest);
+    const struct register_file *file = register_file_of(guest);
 
     fprintf(out, "<?xml version=\"1.0\"?>\n<target><architecture>%s</architecture>\n", file->architecture);
     for (const struct register_bank *bank = file->banks; bank->name; bank++) {
@@ -32,16 +29,6 @@ void gdb_describe_registers(const struct guest *guest, FILE *out)
         describe_bank(bank, out);
     }
     fputs("</feature></target>\n", out);
-}
-
-/* Leaves the number within the bank. */
-static const struct register_bank *find_bank(const struct cpu *cpu, uint64_t *number)
-{
-    const struct register_bank *bank = registers_of(cpu->guest)->banks;
-
-    for (; bank->name && *number >= bank->count; bank++)
-        *number -= bank->count;
-    return bank->name ? bank : NULL;
 }
 
 static void swap_if_big_endian(const struct cpu *cpu, uint8_t *bytes, size_t size)
@@ -55,31 +42,25 @@ static void swap_if_big_endian(const struct cpu *cpu, uint8_t *bytes, size_t siz
 
 bool gdb_print_register(const struct cpu *cpu, uint64_t number, FILE *out)
 {
-    const struct register_bank *bank = find_bank(cpu, &number);
-    struct ir_value value = { 0 };
+    struct register_ref ref;
 
-    if (!bank)
+    if (!register_numbered(cpu->guest, number, &ref))
         return false;
-    if (bank->get)
-        value.low = bank->get(cpu);
-    else
-        memcpy(&value, (const uint8_t *)cpu + bank->slot + number * bank->stride, bank->bits / 8);
-    swap_if_big_endian(cpu, (uint8_t *)&value, bank->bits / 8);
-    gdb_write_hex(&value, bank->bits / 8, out);
+
+    struct ir_value value = register_read(cpu, ref);
+    swap_if_big_endian(cpu, (uint8_t *)&value, ref.bank->bits / 8);
+    gdb_write_hex(&value, ref.bank->bits / 8, out);
     return true;
 }
 
 const char *gdb_parse_register(struct cpu *cpu, uint64_t number, const char *text)
 {
-    const struct register_bank *bank = find_bank(cpu, &number);
+    struct register_ref ref;
     struct ir_value value = { 0 };
 
-    if (!bank || !gdb_read_hex(text, &value, bank->bits / 8))
+    if (!register_numbered(cpu->guest, number, &ref) || !gdb_read_hex(text, &value, ref.bank->bits / 8))
         return NULL;
-    swap_if_big_endian(cpu, (uint8_t *)&value, bank->bits / 8);
-    if (bank->set)
-        bank->set(cpu, value.low);
-    else if (!bank->get)
-        memcpy((uint8_t *)cpu + bank->slot + number * bank->stride, &value, bank->bits / 8);
-    return text + bank->bits / 4;
+    swap_if_big_endian(cpu, (uint8_t *)&value, ref.bank->bits / 8);
+    register_write(cpu, ref, value);
+    return text + ref.bank->bits / 4;
 }

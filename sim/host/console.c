@@ -1,4 +1,4 @@
-/* Buffered output to sim's standard streams, and input whose timing does not show. */
+/* Buffered output to the run's standard streams, and input whose timing does not show. */
 #include "sim/host/console.h"
 
 #include <errno.h>
@@ -8,8 +8,10 @@
 
 #include "sim/host/stop_request.h"
 
-static void write_all(struct console *console, int fd, const uint8_t *bytes, size_t size)
+static void write_all(struct console *console, int stream, const uint8_t *bytes, size_t size)
 {
+    int fd = console->streams[stream];
+
     if (size > 0 && isatty(fd))
         progress_make_way(console->progress, bytes, size);
     while (size > 0) {
@@ -25,15 +27,16 @@ static void write_all(struct console *console, int fd, const uint8_t *bytes, siz
 
 void console_flush(struct console *console)
 {
-    write_all(console, STDOUT_FILENO, console->buffer, console->buffered);
+    if (console->buffered > 0)
+        write_all(console, STDOUT_FILENO, console->buffer, console->buffered);
     console->buffered = 0;
 }
 
-void console_write(struct console *console, int fd, const void *bytes, size_t size)
+void console_write(struct console *console, int stream, const void *bytes, size_t size)
 {
-    if (fd != STDOUT_FILENO || size > sizeof console->buffer - console->buffered) {
+    if (stream != STDOUT_FILENO || size > sizeof console->buffer - console->buffered) {
         console_flush(console);
-        write_all(console, fd, bytes, size);
+        write_all(console, stream, bytes, size);
         return;
     }
     memcpy(console->buffer + console->buffered, bytes, size);
@@ -44,7 +47,7 @@ void console_write(struct console *console, int fd, const void *bytes, size_t si
 
 size_t console_read(struct console *console, void *bytes, size_t size)
 {
-    bool is_terminal = isatty(STDIN_FILENO);
+    bool is_terminal = isatty(console->streams[STDIN_FILENO]);
     uint8_t *start = bytes;
     size_t done = 0;
 
@@ -55,7 +58,7 @@ size_t console_read(struct console *console, void *bytes, size_t size)
         console->has_next = false;
     }
     while (done < size && !(is_terminal && done > 0)) {
-        ssize_t count = read(STDIN_FILENO, start + done, size - done);
+        ssize_t count = read(console->streams[STDIN_FILENO], start + done, size - done);
         if (count == 0 || (count < 0 && !stop_request_allows_retry()))
             break;
         done += MAX(count, 0);
@@ -65,9 +68,9 @@ size_t console_read(struct console *console, void *bytes, size_t size)
 
 bool console_has_input(struct console *console)
 {
-    struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
+    struct pollfd input = { .fd = console->streams[STDIN_FILENO], .events = POLLIN };
 
-    if (!console->has_next && (!isatty(STDIN_FILENO) || poll(&input, 1, 0) > 0))
+    if (!console->has_next && (!isatty(input.fd) || poll(&input, 1, 0) > 0))
         console->has_next = console_read(console, &console->next, 1) == 1;
     return console->has_next;
 }

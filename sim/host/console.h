@@ -1,4 +1,4 @@
-/* sim's own standard streams, as firmware reaches them through semihosting, a UART or a trace port. */
+/* The run's standard streams, as firmware reaches them through semihosting, a UART or a trace port. */
 #pragma once
 
 #include "sim/host/progress.h"
@@ -8,9 +8,10 @@ enum {
     CONSOLE_BUFFER_SIZE = 4096,
 };
 
-/* To start one, zero it and set `progress`. */
+/* To start one, set `streams` and `progress`, and zero the rest. */
 struct console {
-    struct progress *progress;
+    const int *streams;        /* The host's descriptors, by the standard numbers. */
+    struct progress *progress; /* Or null. */
     uint8_t buffer[CONSOLE_BUFFER_SIZE];
     size_t buffered;
     bool is_broken; /* Standard output is a pipe that nobody reads. */
@@ -19,7 +20,8 @@ struct console {
     uint8_t next;
 };
 
-void console_write(struct console *console, int fd, const void *bytes, size_t size);
+/* `stream` is STDOUT_FILENO or STDERR_FILENO. */
+void console_write(struct console *console, int stream, const void *bytes, size_t size);
 void console_flush(struct console *console);
 
 /* From anything but a terminal it fills the buffer or reaches the end, so that a pipe's timing cannot show. */

@@ -2,6 +2,7 @@
 #include "sim/host/inheritance.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <termios.h>
 #include <unistd.h>
@@ -32,6 +33,8 @@ void inheritance_capture(struct inheritance *inheritance)
         if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
             sigaddset(&inheritance->ignored, number);
     }
+    for (int number = 0; number < STREAM_COUNT; number++)
+        inheritance->streams[number] = fcntl(number, F_GETFD) < 0 ? -1 : number;
     list_descriptors(inheritance);
     getrlimit(RLIMIT_NOFILE, &inheritance->descriptor_limit);
     if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {

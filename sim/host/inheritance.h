@@ -6,7 +6,12 @@
 
 #include "support/containers/array.h"
 
+enum {
+    STREAM_COUNT = 3, /* Standard input, output and error. */
+};
+
 struct inheritance {
+    int streams[STREAM_COUNT]; /* The host's descriptor for each, or -1 if it is closed. */
     sigset_t ignored, blocked;
     ARRAY(int) descriptors; /* Past standard error, in order. */
     struct rlimit descriptor_limit;

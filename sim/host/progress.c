@@ -44,6 +44,8 @@ void progress_update(struct progress *progress, struct cost done)
 
 void progress_make_way(struct progress *progress, const void *bytes, size_t size)
 {
+    if (!progress)
+        return;
     if (progress->is_shown)
         fputs(CLEAR_LINE, stderr);
     progress->is_shown = false;

@@ -18,5 +18,5 @@ struct progress {
 /* It does nothing unless standard error is a terminal. */
 void progress_start(struct progress *progress);
 void progress_update(struct progress *progress, struct cost done);
-/* Call it before these bytes go to a terminal. */
+/* Call it before these bytes go to a terminal. `progress` may be null. */
 void progress_make_way(struct progress *progress, const void *bytes, size_t size);

@@ -19,6 +19,7 @@ struct program_options {
     uint64_t seed;
     struct start_date *date;
     struct inheritance inherited;
+    bool owns_process; /* The host's signals are meant for the program, since we are not a library in another's. */
     void (*warn)(const char *message);
     FILE *strace;                 /* Null, or where to print each system call. */
     const char *output_directory; /* Null, or where the profile goes. */
@@ -31,10 +32,11 @@ struct program_options {
     const char *kernel_release; /* What uname reports, or null for the usual release. */
     uint64_t stack_size;        /* 0 for the usual size. */
 
+    struct death_watch death_watch;
+    struct progress *progress; /* Null, or the line that gives way to the program's output. */
+
     /* ---- Filled in by the machine ---- */
 
     const struct program_location *location; /* Where `path` and `sysroot` have led. */
     struct layer *layer;                     /* Covers what `writes_root` and `is_isolated` say. */
-    struct death_watch death_watch;
-    struct progress *progress;
 };

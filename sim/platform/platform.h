@@ -18,6 +18,7 @@ struct run_ending {
 struct platform_thread {
     uint32_t id;
     const char *name;
+    bool is_waiting; /* In a system call. */
     struct engine_thread *code;
     const struct layout *layout;
     const void *auxiliary_vector; /* Null on a board. */
@@ -25,14 +26,20 @@ struct platform_thread {
 };
 
 struct platform_operations {
-    /* Runs for a short while. Returns false, with the ending, once the run is over. */
-    bool (*step)(struct platform *platform, struct run_ending *ending);
+    /*
+     * Runs for a short while, and not past the cycle `deadline`, which lies ahead or is CYCLE_NEVER. Returns false,
+     * with the ending, if the run has come to one.
+     */
+    bool (*step)(struct platform *platform, uint64_t deadline, struct run_ending *ending);
+    /* The clock that a deadline is on. It counts the cycles that firmware sleeps, too. */
+    uint64_t (*cycles)(const struct platform *platform);
     /* Null, or lines that say how the program crashed or got stuck, with backtraces. */
     const char *(*postmortem)(const struct platform *platform);
     /* Adds what only the platform knows, such as the threads. */
     void (*describe)(struct platform *platform, struct profile *profile);
     void (*destroy)(struct platform *platform);
 
+    /* The thread that runs or last ran. Its `code` is null if there is none, or it has ended. */
     struct platform_thread (*running_thread)(const struct platform *platform);
     /* The threads of the program that was started, without its children's. False past the last. */
     bool (*thread_at)(const struct platform *platform, size_t index, struct platform_thread *thread);

@@ -5,9 +5,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "sim/board/board.h"
+#include "sim/board/board_file.h"
 #include "sim/layer/reads.h"
-#include "sim/machine/version.h"
+#include "sim/machine/sim.h"
 #include "sim/platform/locate.h"
 #include "support/base/alloc.h"
 

@@ -1,7 +1,7 @@
 /* What all the points of a sweep depend on before the program starts. If it changes, they are run again. */
 #pragma once
 
-#include "sim/machine/run/machine.h"
+#include "sim/machine/run/options.h"
 
 /* Lines with the size and the checksum of each file. Release them with free. */
 char *sweep_describe_inputs(const char *program, const struct machine_options *options, char *const *environment);

@@ -11,18 +11,36 @@
 #include <unistd.h>
 
 enum {
-    STATUS_OWN_ERROR = 125,
     LARGE_BLOCK_SIZE = 4 << 20,
     SPARE_PAGE_COUNT = 2,
     PAGES_BEFORE_SPARES = 24, /* Spare pages are kept only after so many, so that they add little to the peak. */
 };
 
+static _Thread_local struct alloc_scope *innermost_scope;
+
+jmp_buf *alloc_scope_begin(struct alloc_scope *scope)
+{
+    scope->outer = innermost_scope;
+    innermost_scope = scope;
+    return &scope->on_failure;
+}
+
+void alloc_scope_end(const struct alloc_scope *scope)
+{
+    innermost_scope = scope->outer;
+}
+
+void alloc_fail(void)
+{
+    if (!innermost_scope)
+        abort();
+    longjmp(innermost_scope->on_failure, 1);
+}
+
 static void *checked(void *memory)
 {
-    if (!memory) {
-        fputs("sim: out of memory; raise the limit (ulimit -v or -d) or close other programs\n", stderr);
-        _Exit(STATUS_OWN_ERROR);
-    }
+    if (!memory)
+        alloc_fail();
     return memory;
 }
 

@@ -1,13 +1,37 @@
 /*
- * Allocation that does not fail: when the host is out of memory, every function here says so and ends the process with
- * status 125. Check a size that comes from a file or a guest before it gets here.
+ * Allocation whose result needs no check. When the host is out of memory, a function here does not return: it jumps to
+ * the thread's innermost `struct alloc_scope`. Check a size that comes from a file or a guest before it gets here.
  */
 #pragma once
 
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define OUT_OF_MEMORY_MESSAGE "out of memory; raise the limit (ulimit -v or -d) or close other programs"
+
+/*
+ * Where a failed allocation leads. Whatever the code in between was changing is left half done, and must not be used
+ * again. With no scope, the process aborts.
+ *
+ *     struct alloc_scope scope;
+ *     if (setjmp(*alloc_scope_begin(&scope)) == 0)
+ *         work();
+ *     else
+ *         give_up();
+ *     alloc_scope_end(&scope);
+ */
+struct alloc_scope {
+    jmp_buf on_failure;
+    struct alloc_scope *outer;
+};
+
+jmp_buf *alloc_scope_begin(struct alloc_scope *scope);
+void alloc_scope_end(const struct alloc_scope *scope);
+/* Jumps as a failed allocation does. It passes on a failure that another thread has met. */
+_Noreturn void alloc_fail(void);
 
 /* As calloc, reallocarray, strdup and asprintf. Release each result with free. */
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

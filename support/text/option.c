@@ -1,7 +1,25 @@
+/* Searches tables of options, and parses the common kinds of value. */
+#include "support/text/option.h"
+
 #include <ctype.h>
 #include <string.h>
 
-#include "sim/cli/options/options.h"
+const struct option *option_named(const struct option *table, const char *name)
+{
+    const struct option *option = table;
+
+    while (option->name && strcmp(option->name, name) != 0)
+        option++;
+    return option->name ? option : NULL;
+}
+
+bool option_apply(const struct option *option, const char *value, void *settings, struct error *err)
+{
+    struct error cause;
+
+    return option->parse(value, (char *)settings + option->field, &cause) ||
+           error_set(err, "--%s: %s", option->name, cause.message);
+}
 
 bool option_flag(const char *value, void *field, struct error *err)
 {

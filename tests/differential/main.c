@@ -15,6 +15,7 @@
 #include "tests/differential/judge.h"
 #include "tests/differential/report.h"
 #include "tests/differential/values.h"
+#include "tests/fault_handlers.h"
 
 enum {
     MAX_PASSES = 8,         /* Later ones make up for the cases that could not be compared. */
@@ -97,6 +98,7 @@ static void open_target(struct fuzzer *fuzzer, const struct target *target)
 
     fuzzer->target = target;
     fuzzer->memory = memory_create((uint64_t)1 << (target->arch->word_size == 4 ? 32 : 36), &err);
+    take_fault_handlers();
     if (!fuzzer->memory || !core_load(&fuzzer->core, target->core, &err))
         fatal("%s", err.message);
     if (!memory_map(fuzzer->memory, CODE_ADDRESS, CODE_SIZE, MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE))

@@ -20,7 +20,7 @@ HARNESSES := $(addprefix $(BUILD)/differential/,arm arm-be8 arm-be32 arm64 power
 differential: $(FUZZ)
 	$(FUZZ) $(ARGS)
 
-$(FUZZ): $(FUZZ_OBJECTS) $(VERIFYING_TRANSLATOR) $(BUILD)/libsim.a | $(HARNESSES)
+$(FUZZ): $(FUZZ_OBJECTS) $(VERIFYING_TRANSLATOR) $(FAULT_HANDLERS) $(BUILD)/objects.a | $(HARNESSES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(HARNESSES): $(wildcard $(HARNESS)/*)

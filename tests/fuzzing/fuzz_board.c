@@ -3,9 +3,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct machine_options options = options_for_guest("/guests/work-m3");
+    struct run_settings settings = settings_for_guest("/guests/work-m3");
 
-    options.board = input_file("./board.ini", data, size);
-    run_guest(&options);
+    settings.machine.board = input_file("./board.ini", data, size);
+    run_guest(&settings);
     return 0;
 }

@@ -10,6 +10,7 @@
 #include "cpu/timing/core/core.h"
 #include "sim/gdb/registers.h"
 #include "support/base/alloc.h"
+#include "tests/fault_handlers.h"
 #include "tests/fuzzing/fuzzing.h"
 
 enum {
@@ -40,6 +41,7 @@ static struct guest_memory *load(const uint8_t *data, size_t size)
 {
     struct error err;
     struct guest_memory *memory = memory_create((uint64_t)1 << 32, &err);
+    take_fault_handlers();
 
     REQUIRE(memory);
     REQUIRE(memory_map(memory, CODE, AREA_SIZE, MEMORY_READ | MEMORY_WRITE) && memory_write(memory, CODE, data, size));

@@ -31,10 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     check_round_trip(&core);
     for (size_t i = 0; i < COUNT(guests); i++) {
-        struct machine_options options = options_for_guest(guests[i]);
-        options.core.name_or_path = path;
-        options.timing = LEVEL_DETAILED;
-        run_guest(&options);
+        struct run_settings settings = settings_for_guest(guests[i]);
+        settings.machine.core = path;
+        settings.machine.timing = LEVEL_DETAILED;
+        run_guest(&settings);
     }
     return 0;
 }

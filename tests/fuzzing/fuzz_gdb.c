@@ -68,14 +68,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size == 0)
         return 0;
 
-    struct machine_options options = options_for_guest(guests[data[0] % COUNT(guests)]);
-    options.gdb.is_wanted = true;
-    options.process.warn = connect_and_send;
+    struct run_settings settings = settings_for_guest(guests[data[0] % COUNT(guests)]);
+    settings.supervision.gdb.is_wanted = true;
+    settings.machine.process.warn = connect_and_send;
     client.next = data + 1;
     client.end = data + size;
     client.socket = -1;
 
-    run_guest(&options);
+    run_guest(&settings);
     REQUIRE(client.socket >= 0);
     pthread_join(client.reader, NULL);
     close(client.socket);

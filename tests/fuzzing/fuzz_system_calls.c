@@ -9,9 +9,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size == 0)
         return 0;
 
-    struct machine_options options = options_for_guest(guests[data[0] % COUNT(guests)]);
-    options.process.strace = discarded_output();
+    struct run_settings settings = settings_for_guest(guests[data[0] % COUNT(guests)]);
+    settings.machine.process.strace = discarded_output();
     input_file("script", data + 1, size - 1);
-    run_guest(&options);
+    run_guest(&settings);
     return 0;
 }

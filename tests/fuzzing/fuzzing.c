@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "profile/store/format.h"
+#include "sim/cli/commands/supervisor.h"
+#include "sim/machine/run/profile.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -48,32 +50,27 @@ static void ignore_warning(const char *message)
     (void)message;
 }
 
-struct machine_options options_for_guest(const char *path)
+struct run_settings settings_for_guest(const char *path)
 {
-    static char *const nothing[] = { NULL };
+    struct run_settings settings = { .machine = machine_default_options(), .supervision.timeout = 0.2 };
 
-    static struct start_date date;
-    return (struct machine_options){
-        .process = { path, nothing, nothing, .repeatable = true, .date = &date, .warn = ignore_warning },
-        .engine = { .profile = true, .max_instructions = MAX_INSTRUCTIONS },
-        .timeout = 0.2,
-    };
+    settings.machine.process.path = path;
+    settings.machine.process.warn = ignore_warning;
+    settings.machine.engine = (struct engine_options){ .profile = true, .max_instructions = MAX_INSTRUCTIONS };
+    return settings;
 }
 
-static void finish_machine(struct machine *machine)
+static void check_profile(struct machine *machine)
 {
     char *bytes;
     size_t size;
     struct error err;
 
-    machine_run(machine);
-
-    struct profile *profile = machine_profile(machine);
+    struct profile *profile = machine_final_profile(machine);
     FILE *out = alloc_text_stream(&bytes, &size);
     profile_encode(profile, out);
     fclose(out);
     profile_free(profile);
-    machine_destroy(machine);
 
     struct profile *read_back = profile_decode((uint8_t *)bytes, size, "sim.profile", &err);
     REQUIRE(read_back);
@@ -81,11 +78,18 @@ static void finish_machine(struct machine *machine)
     free(bytes);
 }
 
-void run_guest(const struct machine_options *options)
+void run_guest(struct run_settings *settings)
 {
-    struct error err;
-    struct machine *machine = machine_create(options, &err);
+    struct supervisor supervisor = { .wanted = settings->supervision };
+    struct sim *sim = sim_create();
 
-    if (machine)
-        finish_machine(machine);
+    sim->options = &settings->machine;
+    REQUIRE(supervisor_prepare(&supervisor, sim->options, &sim->error));
+    if (sim_load(sim, settings->machine.process.path, NULL)) {
+        REQUIRE(supervisor_run(&supervisor, sim));
+        check_profile(sim->machine);
+    }
+    sim_destroy(sim);
+    supervisor_free(&supervisor);
+    run_settings_free(settings);
 }

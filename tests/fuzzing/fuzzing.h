@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "sim/machine/run/machine.h"
+#include "sim/cli/options/run_options.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -17,6 +17,6 @@ const char *input_file(const char *name, const void *data, size_t size);
 FILE *discarded_output(void);
 
 /* For a short, repeatable run with a profile. */
-struct machine_options options_for_guest(const char *path);
-/* Unless the options are refused, runs it, and checks that its profile can be read back. */
-void run_guest(const struct machine_options *options);
+struct run_settings settings_for_guest(const char *path);
+/* Runs the guest unless it is refused, checks that its profile can be read back, and releases the settings. */
+void run_guest(struct run_settings *settings);

@@ -13,7 +13,8 @@ fuzz:
 
 fuzz-targets: $(FUZZ_TARGETS)
 
-$(FUZZ_TARGETS): $(BUILD)/%: $(BUILD)/obj/tests/fuzzing/%.o $(BUILD)/obj/tests/fuzzing/fuzzing.o $(BUILD)/libsim.a
+$(FUZZ_TARGETS): $(BUILD)/%: $(BUILD)/obj/tests/fuzzing/%.o $(BUILD)/obj/tests/fuzzing/fuzzing.o $(FAULT_HANDLERS) \
+    $(BUILD)/objects.a
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 -include $(wildcard $(BUILD)/obj/tests/fuzzing/*.d)

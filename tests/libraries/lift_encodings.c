@@ -13,6 +13,7 @@
 #include "cpu/lift/decode.h"
 #include "cpu/lift/translator.h"
 #include "cpu/timing/core/core.h"
+#include "tests/fault_handlers.h"
 
 enum {
     CODE_ADDRESS = 0x10000,
@@ -63,6 +64,7 @@ static bool lift_input(const struct instruction_set *set, struct error *err)
     if (!core_load(&core, set->core, err))
         return false;
     struct guest_memory *memory = memory_create((uint64_t)1 << 32, err);
+    take_fault_handlers();
     if (!memory)
         return false;
     if (!memory_map(memory, CODE_ADDRESS, MEMORY_PAGE_SIZE, MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE)) {

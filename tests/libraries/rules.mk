@@ -4,7 +4,7 @@ LIFT_ENCODINGS := $(BUILD)/obj/tests/libraries/lift_encodings.o
 
 .PHONY: library-check
 
-$(BUILD)/lift_encodings: $(LIFT_ENCODINGS) $(BUILD)/libsim.a
+$(BUILD)/lift_encodings: $(LIFT_ENCODINGS) $(FAULT_HANDLERS) $(BUILD)/objects.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 library-check:

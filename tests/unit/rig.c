@@ -1,6 +1,7 @@
 #include "tests/unit/rig.h"
 
 #include "support/base/alloc.h"
+#include "tests/fault_handlers.h"
 
 enum {
     MAX_CYCLES = 100000000,
@@ -43,6 +44,7 @@ void rig_reset(struct rig *rig, const struct arch *arch, const char *core, bool 
     release(rig);
     *rig = (struct rig){ .kind = rig->kind, .guest = { arch, &rig->core, big_endian, big_endian } };
     rig->memory = memory_create((uint64_t)1 << 32, &err);
+    take_fault_handlers();
     if (!rig->memory || !core_load(&rig->core, core, &err))
         fail_msg("%s", err.message);
 

@@ -10,6 +10,7 @@
 #include "cpu/ir/verify.h"
 #include "cpu/lift/translator.h"
 #include "cpu/timing/core/core.h"
+#include "tests/fault_handlers.h"
 
 #include <cmocka.h>
 
@@ -180,6 +181,7 @@ static struct guest_memory *memory_for_code(void)
 {
     struct error err;
     struct guest_memory *memory = memory_create((uint64_t)1 << 32, &err);
+    take_fault_handlers();
 
     assert_non_null(memory);
     assert_true(memory_map(memory, CODE, MEMORY_PAGE_SIZE, MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE));

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "cpu/guest/memory.h"
+#include "tests/fault_handlers.h"
 
 enum {
     PAGE = MEMORY_PAGE_SIZE,
@@ -31,6 +32,7 @@ static struct guest_memory *create_memory(void)
 {
     struct error err;
     struct guest_memory *memory = memory_create(1ULL << 32, &err);
+    take_fault_handlers();
     assert_non_null(memory);
     return memory;
 }

@@ -79,6 +79,15 @@ bool jit_keep_flags(struct jit *jit, enum exact_flags where)
     return true;
 }
 
+bool jit_check_every_block(struct jit *jit)
+{
+    if (jit->shared.options.checks_every_block)
+        return false;
+    jit_finish_compiling(jit);
+    jit->shared.options.checks_every_block = true;
+    return true;
+}
+
 bool jit_has_replaced_code(struct jit *jit)
 {
     bool has_replaced = jit->has_replaced_code;

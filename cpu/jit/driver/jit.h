@@ -35,6 +35,8 @@ void jit_destroy(struct jit *jit);
 
 /* Keeps the guest's flags exact in more places, from the next flush on. Returns whether a flush is needed. */
 bool jit_keep_flags(struct jit *jit, enum exact_flags where);
+/* Turns on the option `checks_every_block`. True if that is a change, and all code must then be flushed. */
+bool jit_check_every_block(struct jit *jit);
 
 /* How often a block with no code must have run for jit_compile to be worth calling. */
 struct jit_thresholds {

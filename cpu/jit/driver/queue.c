@@ -18,6 +18,7 @@ struct compile_queue {
     pthread_t worker;
     bool has_worker;
     atomic_bool has_finished_jobs;
+    atomic_bool is_out_of_memory; /* The worker has given up, and the engine is to fail in its place. */
 
     pthread_mutex_t lock; /* It guards `waiting`, `finished`, `insns_waiting` and the state of the worker. */
     pthread_cond_t has_work, has_done_job;
@@ -84,10 +85,8 @@ static struct compile_job *take_waiting(struct compile_queue *queue, struct list
 }
 
 /* Once the worker's code memory is full, it leaves the jobs to the engine, which will soon flush. */
-static void *work(void *context)
+static void emit_jobs(struct compile_queue *queue)
 {
-    struct compile_queue *queue = context;
-
     pthread_mutex_lock(&queue->lock);
     while (!queue->must_end) {
         if (!queue->waiting.first || code_is_full(&queue->jit->shared.parts[WORKER_PART])) {
@@ -111,6 +110,25 @@ static void *work(void *context)
         pthread_mutex_lock(&queue->lock);
     }
     pthread_mutex_unlock(&queue->lock);
+}
+
+/* The worker allocates only while it does not hold the lock. */
+static void *work(void *context)
+{
+    struct compile_queue *queue = context;
+    struct alloc_scope scope;
+
+    if (setjmp(*alloc_scope_begin(&scope)) == 0) {
+        emit_jobs(queue);
+    } else {
+        pthread_mutex_lock(&queue->lock);
+        queue->is_emitting = false;
+        atomic_store(&queue->is_out_of_memory, true);
+        atomic_store(&queue->has_finished_jobs, true);
+        pthread_cond_signal(&queue->has_done_job);
+        pthread_mutex_unlock(&queue->lock);
+    }
+    alloc_scope_end(&scope);
     return NULL;
 }
 
@@ -177,6 +195,8 @@ void queue_take_finished(struct compile_queue *queue, struct list *jobs)
 {
     if (!atomic_load_explicit(&queue->has_finished_jobs, memory_order_relaxed))
         return;
+    if (atomic_load(&queue->is_out_of_memory))
+        alloc_fail();
     pthread_mutex_lock(&queue->lock);
     for (struct list_link *link; (link = list_take_first(&queue->finished));)
         list_append(jobs, link);

@@ -1,7 +1,7 @@
 #include <strings.h>
 
 #include "cpu/timing/core/choice.h"
-#include "sim/board/board.h"
+#include "sim/board/board_file.h"
 #include "sim/cli/commands/command.h"
 
 static bool list_boards(struct error *err)

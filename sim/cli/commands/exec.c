@@ -8,11 +8,6 @@
 
 #define BLANKS " \t\r\n"
 
-static char *keep(struct run_settings *settings, const char *text)
-{
-    return *ARRAY_PUSH(&settings->texts) = alloc_string(text);
-}
-
 /* Turns QEMU's name into that of the same core here, or of a near relative. Properties after a comma are ignored. */
 static bool parse_cpu(const char *value, void *field, struct error *err)
 {
@@ -37,14 +32,14 @@ static bool parse_cpu(const char *value, void *field, struct error *err)
         /* clang-format on */
     };
     struct run_settings *settings = field;
-    char *name = keep(settings, value);
+    char *name = machine_options_keep(&settings->machine, value);
 
     (void)err;
     name[strcspn(name, ",")] = '\0';
-    settings->machine.core.name_or_path = name;
+    settings->machine.core = name;
     for (size_t i = 0; i < COUNT(relatives); i++) {
         if (fnmatch(relatives[i].pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
-            settings->machine.core.name_or_path = relatives[i].core;
+            settings->machine.core = relatives[i].core;
     }
     return true;
 }
@@ -54,10 +49,11 @@ static bool parse_assignments(const char *value, void *field, struct error *err)
     struct run_settings *settings = field;
     char *rest;
 
-    for (char *word = strtok_r(keep(settings, value), ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+    for (char *word = strtok_r(machine_options_keep(&settings->machine, value), ",", &rest); word;
+         word = strtok_r(NULL, ",", &rest)) {
         if (word[0] == '=' || !strchr(word, '='))
             return error_set(err, "'%.100s' is not NAME=VALUE; for a value with commas, use --env", word);
-        *ARRAY_PUSH(&settings->variables) = word;
+        *ARRAY_PUSH(&settings->machine.variables) = word;
     }
     return true;
 }
@@ -69,14 +65,15 @@ static bool parse_removals(const char *value, void *field, struct error *err)
     char *rest;
 
     (void)err;
-    for (char *name = strtok_r(keep(settings, value), ",", &rest); name; name = strtok_r(NULL, ",", &rest)) {
+    for (char *name = strtok_r(machine_options_keep(&settings->machine, value), ",", &rest); name;
+         name = strtok_r(NULL, ",", &rest)) {
         size_t kept = 0;
-        ARRAY_FOR_EACH (variable, &settings->variables) {
+        ARRAY_FOR_EACH (variable, &settings->machine.variables) {
             if (strcspn(*variable, "=") != strlen(name) || strncmp(*variable, name, strlen(name)) != 0)
-                settings->variables.items[kept++] = *variable;
+                settings->machine.variables.items[kept++] = *variable;
         }
-        settings->variables.count = kept;
-        *ARRAY_PUSH(&settings->unset) = name;
+        settings->machine.variables.count = kept;
+        *ARRAY_PUSH(&settings->machine.unset) = name;
     }
     return true;
 }
@@ -140,7 +137,7 @@ static char **words_from_environment(struct run_settings *settings)
     }
     if (getenv("QEMU_STRACE"))
         *ARRAY_PUSH(&words) = (char *)"--strace";
-    for (char *word = strtok_r(keep(settings, own ? own : ""), BLANKS, &rest); word;
+    for (char *word = strtok_r(machine_options_keep(&settings->machine, own ? own : ""), BLANKS, &rest); word;
          word = strtok_r(NULL, BLANKS, &rest))
         *ARRAY_PUSH(&words) = word;
     *ARRAY_PUSH(&words) = NULL;
@@ -163,9 +160,11 @@ static bool apply_environment(const struct command *command, struct run_settings
 
 static int exec_main(const struct command *command, const struct command_line *line)
 {
-    struct run_settings settings = { .inherits_environment = true };
+    struct run_settings settings = { .machine = machine_default_options() };
     struct error err;
 
+    settings.machine.process.repeatable = false;
+    settings.machine.inherits_environment = true;
     if (apply_environment(command, &settings, &err))
         return launch(command, line, &settings);
     run_settings_free(&settings);

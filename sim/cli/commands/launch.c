@@ -1,3 +1,4 @@
+/* What `sim run` and `sim exec` share: running a program through the library, and telling the user how that went. */
 #include "sim/cli/commands/launch.h"
 
 #include <inttypes.h>
@@ -10,8 +11,13 @@
 #include "profile/model/names.h"
 #include "profile/store/store.h"
 #include "sim/cli/commands/stats_report.h"
+#include "sim/cli/commands/supervisor.h"
 #include "sim/cli/options/message.h"
-#include "sim/machine/library/environment.h"
+#include "sim/layer/outcome.h"
+#include "sim/machine/library/entry.h"
+#include "sim/machine/run/machine.h"
+#include "sim/machine/run/profile.h"
+#include "sim/machine/run/running.h"
 #include "support/base/alloc.h"
 
 struct exit_plan {
@@ -29,13 +35,12 @@ static void print_lines(const char *text)
 }
 
 /* Returns the exit status. */
-static int announce_ending(const struct machine *machine, const struct machine_outcome *outcome,
-                           const struct run_settings *settings)
+static int announce_ending(const struct machine *machine, const struct run_settings *settings)
 {
-    uint64_t instructions = outcome->total.instructions;
-    int code = (int)outcome->ending.code;
+    uint64_t instructions = engine_clock(machine->engine).instructions;
+    int code = (int)machine->ending.code;
 
-    switch (outcome->ending.reason) {
+    switch (machine->ending.reason) {
     case ENDING_EXIT:
         return code;
     case ENDING_SIGNAL:
@@ -46,8 +51,8 @@ static int announce_ending(const struct machine *machine, const struct machine_o
         message("stopped at the limit of %" PRIu64 " instructions (--max-instructions)", instructions);
         return EXIT_LIMIT;
     case ENDING_TIMEOUT:
-        message("stopped at the limit of %g s (--timeout), after %" PRIu64 " instructions", settings->machine.timeout,
-                instructions);
+        message("stopped at the limit of %g s (--timeout), after %" PRIu64 " instructions",
+                settings->supervision.timeout, instructions);
         return EXIT_LIMIT;
     case ENDING_STOP_SYMBOL:
         if (!settings->is_quiet)
@@ -99,7 +104,7 @@ static struct profile_place place_for(const struct run_settings *settings, const
 
 static bool save_profile(struct machine *machine, const struct run_settings *settings, struct error *err)
 {
-    struct profile *profile = machine_profile(machine);
+    struct profile *profile = machine_final_profile(machine);
     const char *prefix = getenv("GMON_OUT_PREFIX");
     char *gmon_name = prefix && prefix[0] ? alloc_printf("%s.%d", prefix, getpid()) : NULL;
     struct profile_place place = place_for(settings, gmon_name);
@@ -109,9 +114,9 @@ static bool save_profile(struct machine *machine, const struct run_settings *set
         report_write_summary(profile, MESSAGE_PREFIX, stderr);
         if (settings->machine.process.repeatable)
             warn_of_outside_inputs(profile);
-        if (settings->machine.process.repeatable && settings->date.was_read)
+        if (settings->machine.process.repeatable && machine->date.was_read)
             message("the program read the date, which started at %s; --date sets another",
-                    start_date_text(&settings->date).text);
+                    start_date_text(&machine->date).text);
         if (saved)
             suggest_next_command(settings->directory, gmon_name ? gmon_name : "gmon.out");
     }
@@ -146,105 +151,109 @@ static bool check_names(const struct machine *machine, enum profile_ending endin
     return true;
 }
 
-static bool spares_inputs(const struct run_settings *settings, struct error *err)
+static bool spares_inputs(const struct machine_options *options, const char *directory, struct error *err)
 {
-    const struct machine_options *options = &settings->machine;
-    const char *files[] = { options->process.path, options->core.name_or_path, options->board, "/dev/stdin" };
+    const char *files[] = { options->process.path, options->core, options->board, "/dev/stdin" };
     bool ok = true;
 
     for (size_t i = 0; ok && i < COUNT(files); i++)
-        ok = !files[i] || profile_spares(settings->directory, files[i], err);
+        ok = !files[i] || profile_spares(directory, files[i], err);
     for (char *const *word = options->process.arguments; ok && *word; word++) {
         const char *equals = strchr(*word, '='); /* As in --input=FILE. */
-        ok = profile_spares(settings->directory, *word, err) &&
-             (!equals || profile_spares(settings->directory, equals + 1, err));
+        ok = profile_spares(directory, *word, err) && (!equals || profile_spares(directory, equals + 1, err));
     }
     return ok;
 }
 
-static bool run_machine(struct machine *machine, const struct run_settings *settings, struct exit_plan *plan,
-                        struct error *err)
+/* Reports the run's ending, and writes its files. */
+static bool finish_run(struct machine *machine, const struct run_settings *settings, struct exit_plan *plan,
+                       struct error *err)
 {
-    bool profiles = settings->machine.engine.profile;
-    if (profiles && !(profile_prepare_directory(settings->directory, err) && spares_inputs(settings, err)))
-        return false;
+    const struct machine_options *options = machine->options;
+    struct run_ending ending = machine->ending;
+    struct stats *stats = options->engine.stats;
 
-    /* A file that grows past the user's limit must fail the write, and not end the simulator. */
-    signal(SIGXFSZ, SIG_IGN);
+    if (ending.reason != ENDING_EXIT && ending.reason != ENDING_SIGNAL)
+        inheritance_restore_terminal(&options->process.inherited);
+    plan->status = announce_ending(machine, settings);
+    plan->signal = ending.reason == ENDING_SIGNAL || ending.reason == ENDING_INTERRUPTED ? (int)ending.code : 0;
 
-    struct machine_outcome outcome = machine_run(machine);
-    enum profile_ending reason = outcome.ending.reason;
-    if (reason != ENDING_EXIT && reason != ENDING_SIGNAL)
-        inheritance_restore_terminal(&settings->machine.process.inherited);
-    plan->status = announce_ending(machine, &outcome, settings);
-    plan->signal = reason == ENDING_SIGNAL || reason == ENDING_INTERRUPTED ? (int)outcome.ending.code : 0;
-
-    struct stats *stats = settings->machine.engine.stats;
     stats_enter(stats, PHASE_WRITING_PROFILE);
-    bool ok = !profiles || save_profile(machine, settings, err);
-    ok = machine_finish_files(machine, settings->is_quiet, err) && ok;
+    bool ok = !options->engine.profile || save_profile(machine, settings, err);
+    ok = layer_finish(machine->layer, print_lines, settings->is_quiet, err) && ok;
     if (stats)
-        stats_write(stats, outcome.total.instructions, MESSAGE_PREFIX, stderr);
-    return ok && check_names(machine, outcome.ending.reason, err);
+        stats_write(stats, engine_clock(machine->engine).instructions, MESSAGE_PREFIX, stderr);
+    return ok && check_names(machine, ending.reason, err);
 }
 
-static void warn_of_idle_options(const struct machine *machine, const struct run_settings *settings)
+static void warn_of_idle_options(const struct machine *machine)
 {
-    ARRAY_FOR_EACH (override, &settings->overrides) {
-        if (!machine_has_detailed_timing(machine) && core_override_is_detailed(*override))
+    ARRAY_FOR_EACH (override, &machine->options->overrides) {
+        if (!machine->guest.has_detailed_timing && core_override_is_detailed(*override))
             message("--set %s changes nothing under fast timing; add --timing detailed", *override);
     }
-    if (machine_is_firmware(machine) && settings->machine.process.strace)
+    if (machine->is_firmware && machine->options->process.strace)
         message("--strace shows nothing, since firmware makes no system calls; --trace shows its instructions");
 }
 
-static void complete_machine_options(struct run_settings *settings, char *const *words, char **environment)
+static void complete_settings(struct run_settings *settings)
 {
     struct machine_options *options = &settings->machine;
 
-    options->process.path = words[0];
-    options->process.arguments = words + 1;
-    options->process.environment = environment;
     options->process.warn = print_lines;
-    options->core.overrides = settings->overrides.items;
-    options->core.override_count = settings->overrides.count;
-    options->debug_directories = settings->debug_directories.items;
-    options->debug_directory_count = settings->debug_directories.count;
-    options->only = settings->only.items;
-    options->only_count = settings->only.count;
     options->on_part = save_part;
     options->part_context = settings;
-    options->engine.profile |= settings->directory || settings->only.count > 0;
+    options->code_watch.dump = stderr;
+    options->engine.profile |= settings->directory || options->only.count > 0;
+    options->engine.stats = settings->shows_stats ? &settings->stats : NULL;
     if (!settings->directory)
         settings->directory = ".";
     options->process.output_directory = settings->directory;
-    options->process.profiles = options->engine.profile;
-    options->process.date = &settings->date;
+    settings->supervision.shows_progress =
+        !settings->is_quiet && !options->trace && !options->process.strace && !settings->supervision.gdb.is_wanted;
+}
 
-    options->shows_progress =
-        !settings->is_quiet && !options->trace && !options->process.strace && !options->gdb.is_wanted;
-    options->engine.stats = settings->shows_stats ? &settings->stats : NULL;
+/* Errors go to the machine's own `error`. */
+static bool load_and_run(struct sim *sim, struct supervisor *supervisor, char *const *words,
+                         const struct run_settings *settings, struct exit_plan *plan)
+{
+    struct error *err = &sim->error;
+
+    if (!supervisor_prepare(supervisor, sim->options, err) || !sim_load(sim, words[0], (const char *const *)words + 1))
+        return false;
+    warn_of_idle_options(sim->machine);
+    if (sim->options->engine.profile &&
+        !(profile_prepare_directory(settings->directory, err) && spares_inputs(sim->options, settings->directory, err)))
+        return false;
+    if (!supervisor_run(supervisor, sim))
+        return false;
+
+    struct entry entry;
+    if (setjmp(*entry_begin(&entry, sim)) != 0)
+        return entry_end_out_of_memory(&entry);
+    return entry_end(&entry, finish_run(sim->machine, settings, plan, err));
 }
 
 static bool run_program(char *const *words, struct run_settings *settings, struct exit_plan *plan, struct error *err)
 {
     if (!words[0])
         return error_set(err, "name the program to run; --help shows the usage");
-    if (!settings->machine.process.repeatable && settings->date.offset != 0)
+    if (!settings->machine.process.repeatable && settings->machine.date.offset != 0)
         return error_set(err, "--date needs `sim run`, since `sim exec` uses the host's clock");
 
-    char **environment = environment_create(settings->inherits_environment, &settings->variables, &settings->unset);
-    complete_machine_options(settings, words, environment);
+    complete_settings(settings);
     stats_enter(settings->machine.engine.stats, PHASE_SYSTEM);
 
-    struct machine *machine = machine_create(&settings->machine, err);
-    bool ok = false;
-    if (machine) {
-        warn_of_idle_options(machine, settings);
-        ok = run_machine(machine, settings, plan, err);
-        machine_destroy(machine);
-    }
-    free(environment);
+    struct supervisor supervisor = { .wanted = settings->supervision };
+    struct sim *sim = sim_create();
+    if (!sim)
+        alloc_fail();
+    sim->options = &settings->machine;
+
+    bool ok = load_and_run(sim, &supervisor, words, settings, plan);
+    *err = sim->error;
+    sim_destroy(sim);
+    supervisor_free(&supervisor);
     return ok;
 }
 

@@ -2,8 +2,10 @@
 
 static int run_main(const struct command *command, const struct command_line *line)
 {
-    return launch(command, line, &(struct run_settings){ .machine.process.repeatable = true });
+    return launch(command, line, &(struct run_settings){ .machine = machine_default_options() });
 }
+
+static const struct option no_own_options[] = { { NULL } };
 
 static const struct example examples[] = {
     { "sim run ./app --profile", "Profile a program on the core that it was built for." },
@@ -25,7 +27,7 @@ const struct command run_command = {
                "The exit status is the program's, or 128+N if signal N ended it; 124 at a limit;\n"
                "125 for an error of sim's; 126 if PROGRAM cannot run; 127 if it is not found.\n",
     .examples = examples,
-    .syntax = { run_options, OPERANDS_SHARED },
+    .syntax = { no_own_options, OPERANDS_SHARED, .shared = run_options },
     .error_status = EXIT_SIMULATOR_ERROR,
     .main = run_main,
 };

@@ -9,7 +9,7 @@
 #include "sim/cli/options/message.h"
 #include "sim/cli/options/run_options.h"
 #include "sim/layer/scope.h"
-#include "sim/machine/library/environment.h"
+#include "sim/machine/run/environment.h"
 #include "sim/sweep/inputs.h"
 #include "sim/sweep/results.h"
 #include "sim/sweep/runner.h"
@@ -95,9 +95,10 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
     ARRAY_FOR_EACH (use, &line->options) {
         bool is_own = use->option >= options && use->option < options + COUNT(options);
         if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile") && !is_named(use, "isolate"))
-            *ARRAY_PUSH(&settings->sweep.options) = *ARRAY_PUSH(&settings->run.texts) = spell(use);
+            *ARRAY_PUSH(&settings->sweep.options) = *ARRAY_PUSH(&settings->run.machine.texts) = spell(use);
         if (is_named(use, "date") && strcasestr(use->value, "now") && !settings->sweep.present_date)
-            settings->sweep.present_date = alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.date));
+            settings->sweep.present_date =
+                alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.machine.date));
     }
     /* A study of caches would show no change under fast timing. */
     if (settings->needs_detail && settings->run.machine.timing == LEVEL_DEFAULT)
@@ -236,15 +237,15 @@ static bool run_sweep(struct sweep_settings *settings, const struct command_line
 {
     if (line->operands.count == 0)
         return error_set(err, "name the program to run; --help shows the usage");
-    if (settings->run.machine.gdb.is_wanted)
+    if (settings->run.supervision.gdb.is_wanted)
         return error_set(err, "--gdb is for one run; use it with sim run");
     if (settings->run.machine.process.writes_root && !settings->sweep.is_in_place)
         return error_set(err, "--write-root would let the points see each other's writes; use it once with sim run");
 
-    const struct run_settings *run = &settings->run;
+    const struct machine_options *run = &settings->run.machine;
     char **environment = environment_create(run->inherits_environment, &run->variables, &run->unset);
     settings->sweep.program = line->operands.items;
-    settings->sweep.inputs = sweep_describe_inputs(line->operands.items[0], &run->machine, environment);
+    settings->sweep.inputs = sweep_describe_inputs(line->operands.items[0], run, environment);
     free(environment);
     pass_on_options(settings, line);
     return sweep_plan(&settings->sweep, err) &&
@@ -253,7 +254,7 @@ static bool run_sweep(struct sweep_settings *settings, const struct command_line
 
 static int sweep_main(const struct command *command, const struct command_line *line)
 {
-    struct sweep_settings settings = { .sweep.directory = "sim-sweep" };
+    struct sweep_settings settings = { .run.machine = machine_default_options(), .sweep.directory = "sim-sweep" };
     struct error err;
 
     feed_init(&settings.sweep.feed);

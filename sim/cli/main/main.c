@@ -5,7 +5,8 @@
 #include "sim/cli/main/help.h"
 #include "sim/cli/main/manual.h"
 #include "sim/cli/options/message.h"
-#include "sim/machine/version.h"
+#include "sim/machine/sim.h"
+#include "support/base/alloc.h"
 #include "support/text/strings.h"
 #include "support/text/suggest.h"
 
@@ -103,7 +104,7 @@ static int dispatch(char *const *words)
     return command ? start_command(command, words + 1) : EXIT_ERROR;
 }
 
-int main(int argc, char **argv)
+static int run_command_line(int argc, char **argv)
 {
     bool is_qemu = argc > 0 && starts_with(basename(argv[0]), "qemu-");
 
@@ -118,4 +119,15 @@ int main(int argc, char **argv)
         return EXIT_ERROR;
     }
     return status;
+}
+
+int main(int argc, char **argv)
+{
+    static struct alloc_scope whole_program;
+
+    if (setjmp(*alloc_scope_begin(&whole_program)) != 0) {
+        fputs(MESSAGE_PREFIX OUT_OF_MEMORY_MESSAGE "\n", stderr);
+        _Exit(EXIT_SIMULATOR_ERROR);
+    }
+    return run_command_line(argc, argv);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/machine/version.h"
+#include "sim/machine/sim.h"
 #include "support/base/alloc.h"
 
 /* As lines of roff. */
@@ -39,13 +39,18 @@ static void write_option(const struct option *option, FILE *out)
     free(term);
 }
 
+/* The options that several commands share are shown once, under `sim run`. */
 static void write_command(const struct command *command, FILE *out)
 {
+    struct syntax shown = command->syntax;
+
+    if (command != &run_command)
+        shown.shared = NULL;
     fprintf(out, ".SS sim %s %s\n%s.\n.PP\n", command->name, command->usage, command->summary);
     write_text(command->details, out);
-    for (const struct option *option = command->syntax.options; option->name; option++)
+    for (const struct option *option = NULL; (option = syntax_next_option(&shown, option));)
         write_option(option, out);
-    if (command->syntax.shared)
+    if (command->syntax.shared && !shown.shared)
         fputs(".PP\nIt also has the options of\n.BR \"sim run\" .\n", out);
     if (command->write_more_help) {
         fputs(".nf\n", out);

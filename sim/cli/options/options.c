@@ -14,26 +14,26 @@ struct parser {
     char *const *unread;
 };
 
-static bool is_hidden(const struct syntax *syntax, const struct option *option)
+/* The command's own table, then each shared one, then null. */
+static const struct option *table_at(const struct syntax *syntax, size_t index)
 {
-    const struct option *own = syntax->options;
-
-    while (own->name && strcmp(own->name, option->name) != 0)
-        own++;
-    return own->name && own != option;
+    if (index == 0)
+        return syntax->options;
+    return syntax->shared ? syntax->shared[index - 1] : NULL;
 }
 
 const struct option *syntax_next_option(const struct syntax *syntax, const struct option *previous)
 {
-    const struct option *own_end = syntax->options, *option = previous ? previous + 1 : syntax->options;
+    bool is_past = !previous;
 
-    while (own_end->name)
-        own_end++;
-    if (option == own_end && syntax->shared)
-        option = syntax->shared;
-    while (option->name && is_hidden(syntax, option))
-        option++;
-    return option->name ? option : NULL;
+    for (size_t index = 0; table_at(syntax, index); index++) {
+        for (const struct option *option = table_at(syntax, index); option->name; option++) {
+            if (is_past && (index == 0 || !option_named(syntax->options, option->name)))
+                return option;
+            is_past |= option == previous;
+        }
+    }
+    return NULL;
 }
 
 /* Takes --NAME, --NAME=VALUE and -L. */
@@ -144,9 +144,8 @@ void command_line_free(struct command_line *line)
 bool command_line_apply(const struct command_line *line, void *settings, struct error *err)
 {
     ARRAY_FOR_EACH (use, &line->options) {
-        struct error cause;
-        if (!use->option->parse(use->value, (char *)settings + use->option->field, &cause))
-            return error_set(err, "--%s: %s", use->option->name, cause.message);
+        if (!option_apply(use->option, use->value, settings, err))
+            return false;
     }
     return true;
 }

@@ -1,30 +1,7 @@
 /* Splits a command line into options and operands, by a command's table of options. */
 #pragma once
 
-#include <stdint.h>
-
-#include "support/base/error.h"
-#include "support/containers/array.h"
-
-/* Stores a value in a field of the type that it names. The error need not name the option. */
-typedef bool option_parser(const char *value, void *field, struct error *err);
-
-option_parser option_flag;    /* bool */
-option_parser option_text;    /* const char * */
-option_parser option_list;    /* text_list, for an option that can be repeated */
-option_parser option_number;  /* uint64_t, written as 5000, 0x1f or 2e9 */
-option_parser option_count;   /* The same, but not 0 */
-option_parser option_percent; /* double, from 0 to 100, with or without a percent sign */
-option_parser option_seconds; /* double, above 0, and written in seconds unless it ends in m or h */
-
-struct option {
-    const char *name;       /* Without its dashes. */
-    char letter;            /* Of its short form, or 0. */
-    const char *value_name; /* Null if it takes no value. */
-    option_parser *parse;
-    size_t field; /* Its offset in the command's own settings. */
-    const char *help;
-};
+#include "support/text/option.h"
 
 /* Whose the words after the first operand are. */
 enum operand_rule {
@@ -34,14 +11,15 @@ enum operand_rule {
 };
 
 struct syntax {
-    const struct option *options; /* Ending with a null name. Every command also has --help. */
+    const struct option *options; /* Every command also has --help. */
     enum operand_rule rule;
-    size_t max_operands;         /* Under OPERANDS_OURS. */
-    const struct option *shared; /* Null, or further options, for settings that start with what these apply to. */
-    bool takes_one_dash;         /* Before a long name too. */
+    size_t max_operands; /* Under OPERANDS_OURS. */
+    /* Null, or further tables and then a null pointer. The command's settings start with those that they apply to. */
+    const struct option *const *shared;
+    bool takes_one_dash; /* Before a long name too. */
 };
 
-/* Goes through both tables, passing over a shared option that the command has its own of. Start with null. */
+/* Goes through all the tables, passing over a shared option that the command has its own of. Start with null. */
 const struct option *syntax_next_option(const struct syntax *syntax, const struct option *previous);
 
 struct option_use {

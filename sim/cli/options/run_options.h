@@ -2,27 +2,32 @@
 #pragma once
 
 #include "sim/cli/options/options.h"
-#include "sim/machine/run/machine.h"
+#include "sim/machine/run/options.h"
 
-/* A zeroed one holds the defaults. */
-struct run_settings {
-    struct machine_options machine; /* Less the program, its arguments, its environment and the core's overrides. */
-    const char *directory;          /* For the profile. Null for the current one. */
-    bool is_quiet;
-    bool shows_stats;
-    struct start_date date;
-    struct stats stats;
-    bool inherits_environment;
-    text_list variables; /* Each is NAME or NAME=VALUE. */
-    text_list unset;
-    text_list overrides;
-    text_list only;
-    unsigned parts_written;
-    text_list debug_directories;
-    ARRAY(char *) texts; /* Those of the above that were made, and not given. */
+struct debugger_request {
+    bool is_wanted;
+    uint16_t port; /* 0 for any free one. */
 };
 
-/* These apply to a struct run_settings. */
-extern const struct option run_options[];
+/* What is to look after a run from outside the machine. */
+struct supervision {
+    double timeout; /* In host seconds, or 0. */
+    struct debugger_request gdb;
+    bool shows_progress; /* If standard error is a terminal. */
+};
+
+/* Start with machine_default_options, and zeros for the rest. */
+struct run_settings {
+    struct machine_options machine; /* First, so that machine_option_table applies to the settings too. */
+    struct supervision supervision;
+    const char *directory; /* For the profile. Null for the current one. */
+    bool is_quiet;
+    bool shows_stats;
+    struct stats stats;
+    unsigned parts_written;
+};
+
+/* Tables that apply to a struct run_settings, and then a null pointer. */
+extern const struct option *const run_options[];
 
 void run_settings_free(struct run_settings *settings);

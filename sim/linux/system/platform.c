@@ -76,7 +76,7 @@ static const struct system_operations system_operations = {
     .free_process = posix_free_process,
     .free_kernel = free_kernel,
 
-    .start = from_host_listen,
+    .listen_to_host = from_host_listen,
     .forward_host_events = from_host_forward,
     .await_host_event = from_host_await,
     .on_work = claims_on_work,

@@ -1,45 +1,16 @@
+/* Creates and destroys a machine. */
 #include "sim/machine/run/machine.h"
 
-#include <inttypes.h>
-#include <signal.h>
-#include <string.h>
-
-#include "profile/collect/build.h"
 #include "profile/collect/families.h"
-#include "profile/collect/places.h"
 #include "profile/model/names.h"
+#include "sim/board/board_file.h"
 #include "sim/board/platform.h"
-#include "sim/gdb/stub.h"
-#include "sim/host/progress.h"
-#include "sim/host/stop_request.h"
 #include "sim/layer/by_name.h"
-#include "sim/layer/outcome.h"
 #include "sim/linux/system/platform.h"
-#include "sim/machine/watch/only.h"
-#include "sim/machine/watch/trace.h"
-#include "sim/platform/locate.h"
+#include "sim/machine/run/environment.h"
+#include "sim/machine/run/profile.h"
 #include "support/base/alloc.h"
 #include "support/text/suggest.h"
-
-struct machine {
-    const struct machine_options *options;
-    struct program_options process; /* With what only the machine can fill in. */
-    bool is_firmware;
-    struct board board;
-    struct core core;
-    struct guest guest;
-    struct catalog catalog;
-    struct program_location location;
-    struct layer *layer;
-    struct trace trace;
-    struct only only;
-    struct code_watch code_watch;
-    struct engine *engine;
-    struct platform *platform;
-    struct gdb_stub *debugger; /* Or null. */
-    struct progress progress;
-    struct run_ending ending;
-};
 
 bool machine_check_stop_symbol(const struct machine *machine, struct error *err)
 {
@@ -82,7 +53,7 @@ static bool choose_board(struct machine *machine, const struct image *program, s
 static bool fail_for_core(const struct machine *machine, const struct image *program, struct error *err)
 {
     error_set(err, "%s is %sbuilt for a Cortex-M, but ", program->name, program->is_for_microcontroller ? "" : "not ");
-    if (machine->options->core.name_or_path)
+    if (machine->options->core)
         return error_append(err, "the core is %s; try --core %s", machine->core.name, program->default_core);
     return error_append(err, "the board %s has the core %s; choose another board, or leave out --board",
                         machine->board.name, machine->core.name);
@@ -90,13 +61,17 @@ static bool fail_for_core(const struct machine *machine, const struct image *pro
 
 static bool choose_processor(struct machine *machine, const struct image *program, struct error *err)
 {
-    struct core_request request = machine->options->core;
-    enum timing_level timing = machine->options->timing;
+    const struct machine_options *options = machine->options;
+    const char *usual_core = machine->board.core ? machine->board.core : program->default_core;
+    enum timing_level timing = options->timing;
+    struct core_request request = {
+        .name_or_path = options->core ? options->core : usual_core,
+        .overrides = options->overrides.items,
+        .override_count = options->overrides.count,
+        .board_overrides = (const char *const *)machine->board.overrides.items,
+        .board_override_count = machine->board.overrides.count,
+    };
 
-    if (!request.name_or_path)
-        request.name_or_path = machine->board.core ? machine->board.core : program->default_core;
-    request.board_overrides = (const char *const *)machine->board.overrides.items;
-    request.board_override_count = machine->board.overrides.count;
     if (!core_choose(&machine->core, &request, program->guest.arch, err))
         return false;
     if (core_is_microcontroller(&machine->core) != program->is_for_microcontroller)
@@ -110,14 +85,12 @@ static bool choose_processor(struct machine *machine, const struct image *progra
     return true;
 }
 
-static struct profile *profile_so_far(struct machine *machine);
-
 static void hand_over_part(void *context, const char *label)
 {
     struct machine *machine = context;
 
     machine->ending.reason = ENDING_DUMP;
-    struct profile *part = profile_so_far(machine);
+    struct profile *part = machine_profile_so_far(machine);
     machine->options->on_part(machine->options->part_context, part, label);
     profile_free(part);
 }
@@ -126,11 +99,12 @@ static void choose_what_to_count(struct machine *machine, struct engine_options 
 {
     const struct machine_options *options = machine->options;
 
-    machine->only.selection = (struct selection){ options->only, options->only_count, .catalog = &machine->catalog };
-    if (options->only_count > 0)
+    machine->only.selection =
+        (struct selection){ options->only.items, options->only.count, .catalog = &machine->catalog };
+    if (options->only.count > 0)
         choices->only = only_hooks(&machine->only);
     choices->families = (struct function_families){ family_key_in_catalog, &machine->catalog };
-    choices->on_dump = hand_over_part;
+    choices->on_dump = options->on_part ? hand_over_part : NULL;
     choices->dump_context = machine;
 }
 
@@ -141,7 +115,6 @@ static void start_engine(struct machine *machine, struct engine_options options)
         options.on_retire = trace_block;
         options.retire_context = &machine->trace;
     }
-    options.debugger = machine->debugger ? gdb_stub_hooks(machine->debugger) : NULL;
     options.watcher = code_watch_hooks(&machine->code_watch);
     choose_what_to_count(machine, &options);
     machine->engine = engine_create(&machine->guest, &options);
@@ -155,7 +128,7 @@ static void start_engine(struct machine *machine, struct engine_options options)
     }
 }
 
-/* These two take over the image. */
+/* Takes over the image. */
 static bool start_linux(struct machine *machine, struct image *program, struct error *err)
 {
     start_engine(machine, machine->options->engine);
@@ -164,6 +137,7 @@ static bool start_linux(struct machine *machine, struct image *program, struct e
     return machine->platform != NULL;
 }
 
+/* Takes over the image. */
 static bool start_firmware(struct machine *machine, struct image *program, struct error *err)
 {
     struct engine_options options = machine->options->engine;
@@ -179,27 +153,21 @@ static bool start_firmware(struct machine *machine, struct image *program, struc
 
 static bool start_platform(struct machine *machine, struct image *program, struct error *err)
 {
-    machine->process = machine->options->process;
+    const struct machine_options *options = machine->options;
+
+    machine->environment = environment_create(options->inherits_environment, &options->variables, &options->unset);
+    machine->date = options->date;
+    machine->process = options->process;
+    machine->process.environment = machine->environment;
+    machine->process.date = &machine->date;
     machine->process.location = &machine->location;
-    machine->process.progress = &machine->progress;
     machine->process.layer = machine->layer;
-    if (machine->debugger)
-        machine->process.death_watch = (struct death_watch){ gdb_stub_report_death, machine->debugger };
 
     bool has_started =
         machine->is_firmware ? start_firmware(machine, program, err) : start_linux(machine, program, err);
     machine->trace.platform = machine->platform;
     machine->trace.arch = machine->guest.arch;
     return has_started;
-}
-
-static bool start_debugger(struct machine *machine, struct error *err)
-{
-    const struct machine_options *options = machine->options;
-
-    if (options->gdb.is_wanted)
-        machine->debugger = gdb_stub_create(options->gdb.port, options->process.warn, err);
-    return !options->gdb.is_wanted || machine->debugger;
 }
 
 static bool start_layer(struct machine *machine, struct error *err)
@@ -220,7 +188,7 @@ static bool start_layer(struct machine *machine, struct error *err)
     return ok;
 }
 
-static void note_debug_file(void *context, const char *path)
+static void record_debug_file(void *context, const char *path)
 {
     const struct machine *machine = context;
     layer_record_read_by_name(machine->layer, path);
@@ -235,14 +203,14 @@ static bool launch_program(struct machine *machine, struct error *err)
 
     machine->catalog.debug_search = (struct debug_search){
         .root = machine->location.root ? machine->location.root->directory : NULL,
-        .directories = machine->options->debug_directories,
-        .directory_count = machine->options->debug_directory_count,
-        .on_try = note_debug_file,
+        .directories = machine->options->debug_directories.items,
+        .directory_count = machine->options->debug_directories.count,
+        .on_try = record_debug_file,
         .try_context = machine,
         .warn = options->warn,
     };
     if (!choose_board(machine, program, err) || !choose_processor(machine, program, err) ||
-        !start_layer(machine, err) || !start_debugger(machine, err) ||
+        !start_layer(machine, err) ||
         !code_watch_start(&machine->code_watch, &machine->options->code_watch, machine->guest.arch, &machine->catalog,
                           err)) {
         image_close(program);
@@ -260,6 +228,7 @@ struct machine *machine_create(const struct machine_options *options, struct err
 {
     struct machine *machine = NEW(struct machine);
     machine->options = options;
+    machine->ending.reason = ENDING_DUMP;
     machine->catalog.stop_symbol = options->stop_symbol;
 
     if (launch_program(machine, err) && (has_libraries(machine) || machine_check_stop_symbol(machine, err)))
@@ -273,7 +242,6 @@ void machine_destroy(struct machine *machine)
     if (machine->platform)
         machine->platform->operations->destroy(machine->platform);
     engine_destroy(machine->engine);
-    gdb_stub_destroy(machine->debugger);
     board_free(&machine->board);
     only_free(&machine->only);
     code_watch_free(&machine->code_watch);
@@ -281,57 +249,8 @@ void machine_destroy(struct machine *machine)
     layer_destroy(machine->layer);
     program_location_free(&machine->location);
     trace_free(&machine->trace);
+    free(machine->environment);
     free(machine);
-}
-
-/* Returns false, to say that the run is over. */
-static bool end_run(struct machine *machine, enum profile_ending reason, unsigned code)
-{
-    machine->ending = (struct run_ending){ reason, code };
-    return false;
-}
-
-static bool may_go_on(struct machine *machine)
-{
-    uint64_t limit = machine->options->engine.max_instructions;
-    int request = stop_request_signal();
-
-    if (limit && engine_clock(machine->engine).instructions >= limit)
-        return end_run(machine, ENDING_INSTRUCTION_LIMIT, 0);
-    if (request == SIGALRM && machine->options->timeout > 0)
-        return end_run(machine, ENDING_TIMEOUT, 0);
-    if (request)
-        return end_run(machine, ENDING_INTERRUPTED, request);
-    return true;
-}
-
-struct machine_outcome machine_run(struct machine *machine)
-{
-    stop_request_listen(machine->options->timeout);
-    if (machine->debugger)
-        gdb_stub_attach(machine->debugger, machine->platform, machine->engine, &machine->guest);
-    if (machine->options->shows_progress)
-        progress_start(&machine->progress);
-    while (machine->platform->operations->step(machine->platform, &machine->ending) && may_go_on(machine)) {
-        progress_update(&machine->progress, engine_clock(machine->engine));
-        if (machine->debugger)
-            gdb_stub_poll(machine->debugger);
-    }
-    if (machine->debugger)
-        gdb_stub_report_ending(machine->debugger, machine->ending);
-    progress_make_way(&machine->progress, "\n", 1);
-    stop_request_finish();
-    return (struct machine_outcome){ machine->ending, engine_clock(machine->engine) };
-}
-
-bool machine_is_firmware(const struct machine *machine)
-{
-    return machine->is_firmware;
-}
-
-bool machine_has_detailed_timing(const struct machine *machine)
-{
-    return machine->guest.has_detailed_timing;
 }
 
 bool machine_check_selection(const struct machine *machine, struct error *err)
@@ -341,75 +260,4 @@ bool machine_check_selection(const struct machine *machine, struct error *err)
     return selection_check(&machine->only.selection, "--only", err) &&
            (!has_profiled_code || only_check(&machine->only, err)) &&
            selection_check(&machine->code_watch.dumped, "--dump-code", err);
-}
-
-bool machine_finish_files(struct machine *machine, bool is_quiet, struct error *err)
-{
-    return layer_finish(machine->layer, machine->options->process.warn, is_quiet, err);
-}
-
-const char *machine_postmortem(const struct machine *machine)
-{
-    return machine->platform->operations->postmortem(machine->platform);
-}
-
-__attribute__((format(printf, 2, 3))) static void add_option(struct profile *profile, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *text = alloc_vprintf(format, arguments);
-    va_end(arguments);
-    *ARRAY_PUSH(&profile->options) = profile_keep_string(profile, text);
-    free(text);
-}
-
-/* No path may be among them, since a profile is the same wherever it is made. */
-static void describe_options(const struct machine_options *options, struct profile *profile)
-{
-    if (!options->process.repeatable)
-        add_option(profile, "exec");
-    if (options->process.seed != 0)
-        add_option(profile, "--seed %" PRIu64, options->process.seed);
-    if (options->process.date->offset != 0)
-        add_option(profile, "--date %s", start_date_text(options->process.date).text);
-    if (options->engine.max_instructions != 0)
-        add_option(profile, "--max-instructions %" PRIu64, options->engine.max_instructions);
-    if (options->stop_symbol)
-        add_option(profile, "--stop-at %s", options->stop_symbol);
-    for (size_t i = 0; i < options->only_count; i++)
-        add_option(profile, "--only %s", options->only[i]);
-    if (options->engine.starts_uninstrumented)
-        add_option(profile, "--instr-atstart no");
-    if (options->engine.starts_uncollected)
-        add_option(profile, "--collect-atstart no");
-}
-
-static struct profile *profile_so_far(struct machine *machine)
-{
-    char *parameters = core_text(&machine->core);
-    struct profile_run run = {
-        .core = machine->core.name,
-        .model_version = machine->core.version,
-        .core_parameters = parameters,
-        .timing = machine->guest.has_detailed_timing ? "detailed" : "fast",
-        .ending = machine->ending.reason,
-        .ending_code = machine->ending.code,
-    };
-    struct engine_counts counts = engine_counts(machine->engine);
-    struct profile *profile = profile_build(&counts, &machine->catalog, &run);
-
-    only_finish_profile(&machine->only, profile);
-    profile->timeline.mhz = machine->core.mhz;
-    describe_options(machine->options, profile);
-    profile_add_places(profile, &machine->catalog, machine->options->process.warn);
-    machine->platform->operations->describe(machine->platform, profile);
-    free(parameters);
-    return profile;
-}
-
-struct profile *machine_profile(struct machine *machine)
-{
-    engine_discard_code(machine->engine);
-    return profile_so_far(machine);
 }

@@ -54,12 +54,12 @@ static void on_code(void *owner, enum code_role role, const struct block *block,
     if (watch->perf_map)
         fprintf(watch->perf_map, "%" PRIxPTR " %zx guest:%s\n", (uintptr_t)code, size, name);
     if (watch->host && block && selection_includes(&watch->dumped, block->function)) {
-        fprintf(stderr, "%s, block %" PRIx64 ", %s:\n", name,
+        fprintf(watch->dump, "%s, block %" PRIx64 ", %s:\n", name,
                 (block->location & watch->arch->address_mask) - block->bias,
                 role == CODE_MAIN ? "main path" : "side paths");
         if (role == CODE_MAIN)
-            dump_guest_code(watch, block, stderr);
-        dump_host_code(watch, code, size, stderr);
+            dump_guest_code(watch, block, watch->dump);
+        dump_host_code(watch, code, size, watch->dump);
     }
     free(name);
 }
@@ -85,6 +85,7 @@ bool code_watch_start(struct code_watch *watch, const struct code_watch_request 
     *watch = (struct code_watch){
         .watcher = { on_code, watch },
         .arch = arch,
+        .dump = request->dump,
         .dumped = { &request->dumped_function, request->dumped_function != NULL, .catalog = catalog },
     };
     if (request->dumped_function) {

@@ -10,13 +10,14 @@
 struct code_watch_request {
     bool wants_perf_map;
     const char *dumped_function; /* Null, or a glob. */
+    FILE *dump;                  /* Where that function's code is printed. */
 };
 
 /* A zeroed one watches nothing. */
 struct code_watch {
     struct jit_watcher watcher;
     const struct arch *arch;
-    FILE *perf_map;
+    FILE *perf_map, *dump;
     struct selection dumped;
     struct disassembler *guest, *host;
 };

@@ -53,8 +53,8 @@ struct system_operations {
 
     /* ---- The host ---- */
 
-    /* The run is about to take its first step. */
-    void (*start)(struct kernel *kernel);
+    /* Starts to catch the host's signals for the program. It is not called if sim is a library. */
+    void (*listen_to_host)(struct kernel *kernel);
     /* Passes on what the host has sent to the program. It is called at every step. */
     void (*forward_host_events)(struct kernel *kernel);
     /* Nothing in the run can wake a thread. Waits for the host to, or returns false if this is a deadlock. */

@@ -44,15 +44,15 @@ static void warn_of_orphans(struct kernel *kernel)
         kernel_warn(kernel, "the program has ended, but its child processes run on; Ctrl-C or --timeout ends them");
 }
 
-static bool step(struct platform *platform, struct run_ending *ending)
+static bool step(struct platform *platform, uint64_t deadline, struct run_ending *ending)
 {
     struct kernel *kernel = kernel_in(platform);
 
-    if (!kernel->has_started)
-        kernel->system->start(kernel);
+    if (!kernel->has_started && kernel->options->owns_process)
+        kernel->system->listen_to_host(kernel);
     kernel->has_started = true;
 
-    enum step_outcome outcome = scheduler_step(kernel);
+    enum step_outcome outcome = scheduler_step(kernel, deadline);
     if (kernel->has_failed) {
         *ending = (struct run_ending){ ENDING_OTHER, 0 };
         return false;
@@ -71,6 +71,11 @@ static bool step(struct platform *platform, struct run_ending *ending)
         *ending = ending_of_first_process(kernel);
         return false;
     }
+}
+
+static uint64_t cycles(const struct platform *platform)
+{
+    return engine_clock(kernel_in(platform)->engine).cycles;
 }
 
 static const char *postmortem(const struct platform *platform)
@@ -113,6 +118,7 @@ static struct platform_thread describe_thread(const struct thread *thread)
     struct platform_thread description = {
         .id = thread->id,
         .name = thread->name,
+        .is_waiting = thread->state != THREAD_READY || thread->call.is_under_way,
         .code = thread->code,
         .layout = &thread->process->space->layout,
     };
@@ -123,7 +129,9 @@ static struct platform_thread describe_thread(const struct thread *thread)
 
 static struct platform_thread running_thread(const struct platform *platform)
 {
-    return describe_thread(kernel_in(platform)->scheduler.current);
+    const struct thread *thread = kernel_in(platform)->scheduler.current;
+
+    return thread && thread->code ? describe_thread(thread) : (struct platform_thread){ 0 };
 }
 
 static bool thread_at(const struct platform *platform, size_t index, struct platform_thread *thread)
@@ -151,6 +159,7 @@ static void send_signal(struct platform *platform, uint32_t thread_id, int signa
 
 static const struct platform_operations operations = {
     .step = step,
+    .cycles = cycles,
     .postmortem = postmortem,
     .describe = describe,
     .destroy = destroy,

@@ -24,13 +24,14 @@ static uint64_t cycles_until_needed(const struct thread *thread)
     return nanoseconds == TIME_NEVER ? cycles : MIN(cycles, clock_nanoseconds_to_cycles(kernel, nanoseconds));
 }
 
-static struct engine_stop run_guest_code(struct thread *thread)
+static struct engine_stop run_guest_code(struct thread *thread, uint64_t deadline)
 {
     struct kernel *kernel = kernel_of(thread);
     struct scheduler *scheduler = &kernel->scheduler;
     struct cost before = engine_clock(kernel->engine);
+    uint64_t needed = cycles_until_needed(thread), cycles = MIN(needed, deadline - before.cycles);
 
-    scheduler->last_stop = engine_run(kernel->engine, thread->code, cycles_until_needed(thread));
+    scheduler->last_stop = engine_run(kernel->engine, thread->code, cycles);
 
     struct cost spent = cost_subtract(engine_clock(kernel->engine), before);
     clock_charge(thread, spent);
@@ -39,7 +40,7 @@ static struct engine_stop run_guest_code(struct thread *thread)
     return scheduler->last_stop;
 }
 
-static enum step_outcome run_thread(struct thread *thread)
+static enum step_outcome run_thread(struct thread *thread, uint64_t deadline)
 {
     const struct system_operations *system = kernel_of(thread)->system;
 
@@ -47,7 +48,7 @@ static enum step_outcome run_thread(struct thread *thread)
     if (thread->state != THREAD_READY || thread->process->is_stopped)
         return SCHEDULER_GOES_ON;
 
-    struct engine_stop stop = run_guest_code(thread);
+    struct engine_stop stop = run_guest_code(thread, deadline);
     if (stop.event == CPU_EVENT_STOP_ADDRESS)
         return SCHEDULER_STOP_ADDRESS;
     if (stop.event == CPU_EVENT_SYSCALL)
@@ -59,7 +60,7 @@ static enum step_outcome run_thread(struct thread *thread)
     return SCHEDULER_GOES_ON;
 }
 
-enum step_outcome scheduler_step(struct kernel *kernel)
+enum step_outcome scheduler_step(struct kernel *kernel, uint64_t deadline)
 {
     enum step_outcome outcome = SCHEDULER_GOES_ON;
 
@@ -70,7 +71,7 @@ enum step_outcome scheduler_step(struct kernel *kernel)
     if (thread && thread->call.is_under_way)
         kernel->system->retry_call(thread);
     else if (thread)
-        outcome = run_thread(thread);
+        outcome = run_thread(thread, deadline);
     else if (!kernel->scheduler.ended_processes.first && !stop_request_signal() && !host_wait_idle(kernel))
         outcome = SCHEDULER_DEADLOCK;
 

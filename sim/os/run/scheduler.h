@@ -10,5 +10,8 @@ enum step_outcome {
     SCHEDULER_STOP_ADDRESS,
 };
 
-/* Does a short piece of the run: some guest code and what it asks for, or a wait that a host signal cuts short. */
-enum step_outcome scheduler_step(struct kernel *kernel);
+/*
+ * Does a short piece of the run: some guest code and what it asks for, or a wait that a host signal cuts short. Guest
+ * code stops at the first point of preemption once the engine's clock has reached the deadline.
+ */
+enum step_outcome scheduler_step(struct kernel *kernel, uint64_t deadline);

@@ -29,7 +29,7 @@ void semihost_serve(struct thread *thread)
     const struct program_options *options = kernel->options;
 
     if (!kernel->semihosting) {
-        kernel->console.progress = kernel->options->progress;
+        kernel->console = (struct console){ .streams = options->inherited.streams, .progress = options->progress };
         kernel->semihosting = semihosting_create(
             (struct semihosting_options){ options->path, options->arguments, options->repeatable, options->date,
                                           &kernel->console, make_heap(thread->process), options->layer });

@@ -35,6 +35,7 @@ void file_clock_follow_present(struct file_clock *clock)
 struct search {
     struct file_clock *clock;
     const struct stat *target; /* Or null. */
+    const int *streams;
     unsigned entries_left;
     struct stat results; /* For a point of a sweep, the directory where the others are writing. */
 };
@@ -46,8 +47,8 @@ static bool is_output(const struct search *search, const struct stat *file)
         return true;
 
     struct stat stream;
-    for (int host_fd = STDOUT_FILENO; host_fd <= STDERR_FILENO; host_fd++)
-        if (fstat(host_fd, &stream) == 0 && is_same_inode(&stream, file))
+    for (int number = STDOUT_FILENO; number <= STDERR_FILENO; number++)
+        if (fstat(search->streams[number], &stream) == 0 && is_same_inode(&stream, file))
             return true;
     return false;
 }
@@ -83,7 +84,7 @@ void file_clock_search(struct file_clock *clock, const struct kernel *kernel, co
         return;
     clock->has_searched = true;
 
-    struct search search = { .clock = clock, .target = target, .entries_left = MAX_SEARCHED };
+    struct search search = { clock, target, kernel->options->inherited.streams, .entries_left = MAX_SEARCHED };
     if (kernel->options->is_isolated) {
         char *results = alloc_printf("%s/..", kernel->options->output_directory);
         stat(results, &search.results);

@@ -12,10 +12,6 @@
 #include "sim/posix/tty/job_control.h"
 #include "support/base/alloc.h"
 
-enum {
-    STREAM_COUNT = 3, /* Standard input, output and error. */
-};
-
 struct file *inherit_start_directory(struct kernel *kernel)
 {
     struct file *file = host_file_adopt(kernel, open(".", O_PATH | O_CLOEXEC), O_PATH);
@@ -58,8 +54,7 @@ void inherit_descriptors(struct process *process)
 {
     struct kernel *kernel = process->kernel;
     for (int number = 0; number < STREAM_COUNT; number++) {
-        /* A descriptor that closes on exec was not inherited: it is one of ours, in the place of a closed stream. */
-        int host_fd = fcntl(number, F_GETFD) == 0 ? number : -1;
+        int host_fd = kernel->options->inherited.streams[number];
         struct file *file;
         if (must_look_like_pipe(kernel, number, host_fd))
             file = present_as_pipe(kernel, number, host_fd);

@@ -18,18 +18,6 @@
 #include "sim/posix/signal/send.h"
 #include "sim/posix/tty/job_control.h"
 
-/* Each guest file takes a host descriptor, and the guest's limit must be the one that it meets. */
-static void prepare_host(void)
-{
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-    signal(SIGPIPE, SIG_IGN); /* A closed pipe ends the guest; we still have its profile to write. */
-    signal(SIGCHLD, SIG_DFL); /* If we were started with it ignored, a host program's status would be lost. */
-}
-
 bool posix_init(struct kernel *kernel, const struct posix_operations *operations, struct error *err)
 {
     struct posix_kernel *posix = posix_kernel(kernel);
@@ -41,7 +29,6 @@ bool posix_init(struct kernel *kernel, const struct posix_operations *operations
     posix->mounts = mounts_create(kernel->options, err);
     if (!posix->mounts)
         return false;
-    prepare_host();
     layered_start(kernel);
     return true;
 }

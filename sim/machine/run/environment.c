@@ -1,4 +1,5 @@
-#include "sim/machine/library/environment.h"
+/* Builds a program's environment from a base and the user's changes. */
+#include "sim/machine/run/environment.h"
 
 #include <string.h>
 #include <unistd.h>

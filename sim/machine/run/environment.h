@@ -1,7 +1,7 @@
 /* The environment that a program starts with. */
 #pragma once
 
-#include "sim/cli/options/options.h"
+#include "support/containers/array.h"
 
 /*
  * The host's or a fixed one, changed by each NAME=VALUE, and by each NAME to the host's value if it has one. The list

@@ -1,0 +1,11 @@
+/* Reads board files, whose format docs/firmware.md describes. */
+#pragma once
+
+#include "sim/board/board.h"
+#include "support/text/ini_file.h"
+
+extern const struct builtin_file builtin_boards[];
+
+/* Reads a built-in board, named in any letter case, or else a file. Release it even if this fails. */
+bool board_load(struct board *board, const char *name_or_path, struct error *err);
+void board_free(struct board *board);

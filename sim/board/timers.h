@@ -1,0 +1,9 @@
+/* The periodic interrupts of a board file. No timer ticks: each is compared with the clock when that matters. */
+#pragma once
+
+#include "sim/board/state.h"
+
+bool timers_start(struct firmware *f, struct error *err);
+void timers_raise_due(struct firmware *f);
+/* The cycle of the next interrupt that the processor would heed, or CYCLE_NEVER. */
+uint64_t timers_next_heeded(const struct firmware *f);

@@ -1,0 +1,162 @@
+/* The functions of sim.h that run a machine. */
+#include "sim/machine/library/entry.h"
+#include "sim/machine/library/profiling.h"
+#include "sim/machine/run/call.h"
+#include "sim/machine/run/running.h"
+
+static bool check_can_run(struct sim *sim)
+{
+    if (!entry_check_at_rest(sim))
+        return false;
+    if (entry_is_from_callback())
+        return error_set(&sim->error, "a callback cannot run a machine; do it once the run has returned");
+    return machine_can_go_on(sim->machine) ||
+           error_set(&sim->error, "the program is over; create another machine to run it again");
+}
+
+static void begin_run(struct sim *sim)
+{
+    profiling_forget(sim);
+    sim->is_running = true;
+}
+
+static enum sim_stop explain_stop(struct sim *sim, enum sim_stop stop, const char *usual)
+{
+    const char *postmortem = machine_postmortem(sim->machine);
+
+    error_set(&sim->error, "%s", postmortem ? postmortem : usual);
+    return stop;
+}
+
+static enum sim_stop stop_of(struct sim *sim)
+{
+    struct run_ending ending = sim->machine->ending;
+
+    switch (ending.reason) {
+    case ENDING_STOP_SYMBOL:
+        return SIM_AT_ADDRESS;
+    case ENDING_DUMP:
+        return SIM_AT_COUNT;
+    case ENDING_INTERRUPTED:
+        error_set(&sim->error, "the run was paused");
+        return SIM_PAUSED;
+    case ENDING_FINAL_LOOP:
+        return explain_stop(sim, SIM_IDLE, "the firmware is idle");
+    case ENDING_EXIT:
+        error_set(&sim->error, "the program exited with status %u", ending.code);
+        return SIM_EXITED;
+    case ENDING_SIGNAL:
+        return explain_stop(sim, SIM_CRASHED, "the program was killed by a signal");
+    case ENDING_DEADLOCK:
+        return explain_stop(sim, SIM_STUCK, "the program would wait for ever");
+    case ENDING_INSTRUCTION_LIMIT:
+    case ENDING_TIMEOUT:
+        error_set(&sim->error, "the run reached \"max-instructions\"");
+        return SIM_OVER_LIMIT;
+    default:
+        error_set(&sim->error, "the simulator could not go on; sim_on_warning tells why");
+        return SIM_FAILED;
+    }
+}
+
+static bool is_at(const struct machine *machine, uint64_t address)
+{
+    struct platform_thread thread;
+    struct error ignored;
+
+    return machine_current_thread(machine, &thread, &ignored) &&
+           cpu_get_pc(engine_thread_cpu(machine->engine, thread.code)) == address;
+}
+
+static enum sim_stop run_within(struct sim *sim, struct run_limits limits)
+{
+    struct machine *machine = sim->machine;
+    bool must_step_off = limits.address != NO_LIMIT && is_at(machine, limits.address);
+
+    begin_run(sim);
+    if (must_step_off)
+        machine_run(machine, (struct run_limits){ NO_LIMIT, .instructions = 1, NO_LIMIT });
+    if (!must_step_off || machine->ending.reason == ENDING_DUMP)
+        machine_run(machine, limits);
+    sim->is_running = false;
+    return stop_of(sim);
+}
+
+static enum sim_stop run(struct sim *sim, struct run_limits limits)
+{
+    struct entry entry;
+
+    if (setjmp(*entry_begin(&entry, sim)) != 0) {
+        entry_end_out_of_memory(&entry);
+        return SIM_FAILED;
+    }
+
+    enum sim_stop stop = check_can_run(sim) ? run_within(sim, limits) : SIM_FAILED;
+    entry_end(&entry, true);
+    return stop;
+}
+
+enum sim_stop sim_run(struct sim *sim)
+{
+    return run(sim, RUN_TO_END);
+}
+
+enum sim_stop sim_run_to(struct sim *sim, uint64_t address)
+{
+    if (!entry_check_loaded(sim))
+        return SIM_FAILED;
+    return run(sim, (struct run_limits){ address & sim->machine->guest.arch->address_mask, NO_LIMIT, NO_LIMIT });
+}
+
+enum sim_stop sim_run_instructions(struct sim *sim, uint64_t count)
+{
+    return run(sim, (struct run_limits){ NO_LIMIT, .instructions = count, NO_LIMIT });
+}
+
+enum sim_stop sim_run_cycles(struct sim *sim, uint64_t count)
+{
+    return run(sim, (struct run_limits){ NO_LIMIT, NO_LIMIT, .cycles = count });
+}
+
+void sim_pause(struct sim *sim)
+{
+    if (sim->machine)
+        atomic_store(&sim->machine->must_pause, true);
+}
+
+uint64_t sim_cycles(const struct sim *sim)
+{
+    return sim->machine ? machine_cycles(sim->machine) : 0;
+}
+
+uint64_t sim_instructions(const struct sim *sim)
+{
+    return sim->machine ? engine_clock(sim->machine->engine).instructions : 0;
+}
+
+int sim_exit_status(const struct sim *sim)
+{
+    return sim->machine && sim->machine->ending.reason == ENDING_EXIT ? (int)sim->machine->ending.code : -1;
+}
+
+static bool call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
+                 struct sim_result *result)
+{
+    struct sim_result unwanted;
+
+    begin_run(sim);
+    bool has_returned =
+        machine_call(sim->machine, function, arguments, count, result ? result : &unwanted, &sim->error);
+    sim->is_running = false;
+    return has_returned;
+}
+
+bool sim_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
+              struct sim_result *result)
+{
+    struct entry entry;
+
+    if (setjmp(*entry_begin(&entry, sim)) != 0)
+        return entry_end_out_of_memory(&entry);
+    return entry_end(&entry, check_can_run(sim) && call(sim, function, arguments, count, result));
+}

@@ -1,0 +1,122 @@
+/* Switches a thread between the embedding program's settings and the simulator's. */
+#include "sim/machine/library/entry.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "cpu/guest/foreign_signals.h"
+
+static _Thread_local struct entry *innermost;
+
+/* The host sends these with the error of a write to a closed pipe, or past the limit on a file's size. */
+static sigset_t signals_of_failed_writes(const sigset_t *except)
+{
+    static const int numbers[] = { SIGPIPE, SIGXFSZ };
+    sigset_t set;
+
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT(numbers); i++) {
+        if (!sigismember(except, numbers[i]))
+            sigaddset(&set, numbers[i]);
+    }
+    return set;
+}
+
+static void take_over_thread(struct entry *entry)
+{
+    host_fault_hold(&entry->faults, entry->sim->signal_stack);
+
+    sigset_t blocked = signals_of_failed_writes(&entry->faults.earlier_mask);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    foreign_signals_expect(!entry->sim->options->process.owns_process);
+    entry->locale = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    fegetenv(&entry->floating_point);
+    fesetenv(FE_DFL_ENV);
+}
+
+/* Drops the signals that our own writes have raised. One that another process has sent stays pending. */
+static void drop_signals_of_failed_writes(const struct entry *entry)
+{
+    sigset_t set = signals_of_failed_writes(&entry->faults.earlier_mask);
+    siginfo_t info;
+
+    while (sigtimedwait(&set, &info, &(struct timespec){ 0 }) > 0) {
+        if (info.si_pid != getpid()) {
+            raise(info.si_signo);
+            sigdelset(&set, info.si_signo);
+        }
+    }
+}
+
+static void give_back_thread(struct entry *entry)
+{
+    int error_number = errno;
+
+    fesetenv(&entry->floating_point);
+    freelocale(uselocale(entry->locale));
+    foreign_signals_expect(false);
+    drop_signals_of_failed_writes(entry);
+    host_fault_release(&entry->faults);
+    errno = error_number;
+}
+
+jmp_buf *entry_begin(struct entry *entry, struct sim *sim)
+{
+    entry->sim = sim;
+    entry->outer = innermost;
+    innermost = entry;
+    if (!entry->outer)
+        take_over_thread(entry);
+    return alloc_scope_begin(&entry->scope);
+}
+
+bool entry_end(struct entry *entry, bool ok)
+{
+    alloc_scope_end(&entry->scope);
+    innermost = entry->outer;
+    if (!entry->outer)
+        give_back_thread(entry);
+    return ok;
+}
+
+bool entry_end_out_of_memory(struct entry *entry)
+{
+    entry->sim->is_broken = true;
+    return entry_end(entry, error_set(&entry->sim->error, OUT_OF_MEMORY_MESSAGE));
+}
+
+bool entry_is_from_callback(void)
+{
+    return innermost->outer != NULL;
+}
+
+void entry_warn(const char *text)
+{
+    const struct sim *sim = innermost->sim;
+
+    if (sim->warn)
+        sim->warn(sim->warn_context, text);
+}
+
+static bool check_unbroken(struct sim *sim)
+{
+    return !sim->is_broken || error_set(&sim->error, "this machine ran out of memory; destroy it, and create another");
+}
+
+bool entry_check_unloaded(struct sim *sim)
+{
+    return check_unbroken(sim) &&
+           (!sim->machine || error_set(&sim->error, "a program is loaded already; do this before sim_load"));
+}
+
+bool entry_check_loaded(struct sim *sim)
+{
+    return check_unbroken(sim) && (sim->machine || error_set(&sim->error, "no program is loaded; call sim_load first"));
+}
+
+bool entry_check_at_rest(struct sim *sim)
+{
+    return entry_check_loaded(sim) &&
+           (!sim->is_running ||
+            error_set(&sim->error, "a callback cannot do this; call sim_pause, and do it once the run has returned"));
+}

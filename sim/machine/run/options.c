@@ -1,0 +1,134 @@
+/* The table of a machine's options, and the parsers that only it needs. */
+#include "sim/machine/run/options.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/base/alloc.h"
+#include "support/text/parse.h"
+
+static bool parse_engine(const char *value, void *field, struct error *err)
+{
+    static const char *const names[] = { [ENGINE_AUTO] = "auto", [ENGINE_JIT] = "jit", [ENGINE_INTERP] = "interp" };
+    unsigned kind;
+
+    if (!parse_choice("engine", names, COUNT(names), value, &kind, err))
+        return false;
+    *(enum engine_kind *)field = (enum engine_kind)kind;
+    return true;
+}
+
+static bool parse_timing(const char *value, void *field, struct error *err)
+{
+    static const char *const names[] = { "fast", "detailed" };
+    static const enum timing_level levels[COUNT(names)] = { LEVEL_FAST, LEVEL_DETAILED };
+    unsigned level;
+
+    if (!parse_choice("timing level", names, COUNT(names), value, &level, err))
+        return false;
+    *(enum timing_level *)field = levels[level];
+    return true;
+}
+
+static bool parse_variable(const char *value, void *field, struct error *err)
+{
+    if (value[0] == '=')
+        return error_set(err, "'%.100s' has no name; give NAME=VALUE, or NAME to pass on your own value", value);
+    return option_list(value, field, err);
+}
+
+static bool parse_directory(const char *value, void *field, struct error *err)
+{
+    struct stat status;
+
+    if (stat(value, &status) != 0 || !S_ISDIR(status.st_mode))
+        return error_set(err, "%s is not a directory; name the one that holds the debug files", value);
+    return option_list(value, field, err);
+}
+
+static bool parse_date(const char *value, void *field, struct error *err)
+{
+    return start_date_parse(value, field, err);
+}
+
+/* For a field that holds the opposite of the answer. */
+static bool parse_no(const char *value, void *field, struct error *err)
+{
+    static const char *const names[] = { "yes", "no" };
+    unsigned is_no;
+
+    if (!parse_choice("answer", names, COUNT(names), value, &is_no, err))
+        return false;
+    *(bool *)field = is_no;
+    return true;
+}
+
+#define FIELD(member) offsetof(struct machine_options, member)
+
+/* clang-format off */
+const struct option machine_option_table[] = {
+    { "only",             0,   "FUNCTION",          option_list,     FIELD(only),
+      "Count only in it and what it calls; globs; repeatable" },
+    { "instr-atstart",    0,   "yes|no",            parse_no,        FIELD(engine.starts_uninstrumented),
+      "No: wait for Callgrind's request to start" },
+    { "collect-atstart",  0,   "yes|no",            parse_no,        FIELD(engine.starts_uncollected),
+      "No: wait for Callgrind's request to toggle" },
+    { "max-stacks",       0,   "N",                 option_count,    FIELD(engine.max_stacks),
+      "Fold light call stacks past N (default 131072)" },
+    { "core",             0,   "NAME|FILE",         option_text,     FIELD(core),
+      "The core model; `sim cores` lists them" },
+    { "set",              0,   "SECTION.KEY=VALUE", option_list,     FIELD(overrides),
+      "Change a figure of the core; repeatable" },
+    { "timing",           0,   "fast|detailed",     parse_timing,    FIELD(timing),
+      "Detailed adds caches and branch prediction" },
+    { "board",            0,   "NAME|FILE",         option_text,     FIELD(board),
+      "Run it as firmware; `sim boards` lists them" },
+    { "load",             0,   "FILE@ADDRESS",      option_list,     FIELD(loads),
+      "Put a raw image in the board's memory; repeatable" },
+    { "engine",           0,   "auto|jit|interp",   parse_engine,    FIELD(engine.kind),
+      "What to compile; never changes a result" },
+    { "max-code",         0,   "KIB",               option_count,    FIELD(engine.max_code_kib),
+      "Flush generated code when it grows past this" },
+    { "sysroot",          'L', "DIR",               option_text,     FIELD(process.sysroot),
+      "The program's root file system, tried before yours" },
+    { "write-root",       0,   NULL,                option_flag,     FIELD(process.writes_root),
+      "Keep what it writes in the root's system folders" },
+    { "debug-dir",        0,   "DIR",               parse_directory, FIELD(debug_directories),
+      "Look for separate debug files here; repeatable" },
+    { "env",              0,   "NAME[=VALUE]",      parse_variable,  FIELD(variables),
+      "Set a variable, or pass yours on; repeatable" },
+    { "inherit-env",      0,   NULL,                option_flag,     FIELD(inherits_environment),
+      "Pass on your whole environment" },
+    { "seed",             0,   "N",                 option_number,   FIELD(process.seed),
+      "Of the program's randomness (default 0)" },
+    { "date",             0,   "DATE|now",          parse_date,      FIELD(date),
+      "Start the clock then (default 2024-01-01, UTC)" },
+    { "max-instructions", 0,   "N",                 option_count,    FIELD(engine.max_instructions),
+      "Stop after exactly N, with status 124" },
+    { NULL },
+};
+/* clang-format on */
+
+struct machine_options machine_default_options(void)
+{
+    return (struct machine_options){
+        .process = { .repeatable = true, .inherited.streams = { STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO } },
+    };
+}
+
+char *machine_options_keep(struct machine_options *options, const char *text)
+{
+    return *ARRAY_PUSH(&options->texts) = alloc_string(text);
+}
+
+void machine_options_free(struct machine_options *options)
+{
+    text_list *lists[] = { &options->overrides, &options->loads,     &options->debug_directories,
+                           &options->only,      &options->variables, &options->unset };
+
+    for (size_t i = 0; i < COUNT(lists); i++)
+        ARRAY_FREE(lists[i]);
+    ARRAY_FOR_EACH (text, &options->texts)
+        free(*text);
+    ARRAY_FREE(&options->texts);
+}

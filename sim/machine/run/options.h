@@ -1,0 +1,58 @@
+/* What the user can choose about a machine, and the table that gives each choice its name. */
+#pragma once
+
+#include "cpu/timing/core/choice.h"
+#include "sim/machine/watch/code_watch.h"
+#include "sim/platform/options.h"
+#include "support/text/option.h"
+
+enum timing_level {
+    LEVEL_DEFAULT, /* Detailed for firmware, and otherwise fast. */
+    LEVEL_FAST,
+    LEVEL_DETAILED,
+};
+
+/* Start from machine_default_options. The lists own none of their text, unless it is also in `texts`. */
+struct machine_options {
+    struct program_options process; /* The machine fills in its environment and its date. */
+    struct engine_options engine;
+    const char *core;    /* A name or a file. Null for the program's default core. */
+    text_list overrides; /* Of the core's figures, as SECTION.KEY=VALUE. */
+    enum timing_level timing;
+    const char *board; /* Null, or a name or a file. */
+    text_list loads;   /* Raw images, as FILE@ADDRESS. */
+    text_list debug_directories;
+    text_list only; /* Globs that name the functions to count in. */
+    struct start_date date;
+
+    /* The program's environment; see environment.h. */
+    bool inherits_environment;
+    text_list variables, unset;
+
+    owned_texts texts;
+
+    /* ---- Only the command line sets the rest ---- */
+
+    const char *stop_symbol; /* Or null. */
+    FILE *trace;             /* Null, or where to print each instruction. */
+    struct code_watch_request code_watch;
+
+    /* Null, or called with the counts so far when the guest asks for a dump. The guest's label may be empty. */
+    void (*on_part)(void *context, const struct profile *part, const char *label);
+    void *part_context;
+
+    /* Null, or called between the steps of a run. It returns false, with the ending, to end the run. */
+    bool (*supervise)(void *context, struct cost now, struct run_ending *ending);
+    void *supervisor;
+};
+
+/* The options that `sim run` and sim_set have in common. They apply to a struct machine_options. */
+extern const struct option machine_option_table[];
+
+/* A repeatable run on our own standard streams, with no profile. */
+struct machine_options machine_default_options(void);
+
+/* Gives a copy of the text that lasts as long as the options do. */
+char *machine_options_keep(struct machine_options *options, const char *text);
+
+void machine_options_free(struct machine_options *options);

@@ -1,0 +1,70 @@
+/* Gathers a profile from the engine's counts, the catalog's names and what the platform knows. */
+#include "sim/machine/run/profile.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+#include "profile/collect/build.h"
+#include "profile/collect/places.h"
+#include "support/base/alloc.h"
+
+__attribute__((format(printf, 2, 3))) static void add_option(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = alloc_vprintf(format, arguments);
+    va_end(arguments);
+    *ARRAY_PUSH(&profile->options) = profile_keep_string(profile, text);
+    free(text);
+}
+
+/* No path may be among them, since a profile is the same wherever it is made. */
+static void describe_options(const struct machine_options *options, struct profile *profile)
+{
+    if (!options->process.repeatable)
+        add_option(profile, "exec");
+    if (options->process.seed != 0)
+        add_option(profile, "--seed %" PRIu64, options->process.seed);
+    if (options->date.offset != 0)
+        add_option(profile, "--date %s", start_date_text(&options->date).text);
+    if (options->engine.max_instructions != 0)
+        add_option(profile, "--max-instructions %" PRIu64, options->engine.max_instructions);
+    if (options->stop_symbol)
+        add_option(profile, "--stop-at %s", options->stop_symbol);
+    ARRAY_FOR_EACH (pattern, &options->only)
+        add_option(profile, "--only %s", *pattern);
+    if (options->engine.starts_uninstrumented)
+        add_option(profile, "--instr-atstart no");
+    if (options->engine.starts_uncollected)
+        add_option(profile, "--collect-atstart no");
+}
+
+struct profile *machine_profile_so_far(struct machine *machine)
+{
+    char *parameters = core_text(&machine->core);
+    struct profile_run run = {
+        .core = machine->core.name,
+        .model_version = machine->core.version,
+        .core_parameters = parameters,
+        .timing = machine->guest.has_detailed_timing ? "detailed" : "fast",
+        .ending = machine->ending.reason,
+        .ending_code = machine->ending.code,
+    };
+    struct engine_counts counts = engine_counts(machine->engine);
+    struct profile *profile = profile_build(&counts, &machine->catalog, &run);
+
+    only_finish_profile(&machine->only, profile);
+    profile->timeline.mhz = machine->core.mhz;
+    describe_options(machine->options, profile);
+    profile_add_places(profile, &machine->catalog, machine->options->process.warn);
+    machine->platform->operations->describe(machine->platform, profile);
+    free(parameters);
+    return profile;
+}
+
+struct profile *machine_final_profile(struct machine *machine)
+{
+    engine_discard_code(machine->engine);
+    return machine_profile_so_far(machine);
+}

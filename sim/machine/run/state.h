@@ -1,0 +1,35 @@
+/* The parts that a machine is made of. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "sim/board/board.h"
+#include "sim/machine/run/options.h"
+#include "sim/machine/watch/only.h"
+#include "sim/machine/watch/trace.h"
+#include "sim/platform/locate.h"
+
+struct machine {
+    const struct machine_options *options;
+    struct program_options process; /* The options' own, with what only the machine can fill in. */
+    char **environment;
+    struct start_date date;
+
+    bool is_firmware;
+    struct board board; /* Zeros unless the program is firmware. */
+    struct core core;
+    struct guest guest;
+    struct catalog catalog;
+    struct program_location location;
+    struct layer *layer;
+    struct engine *engine;
+    struct platform *platform;
+
+    /* What looks on as the program runs. */
+    struct trace trace;
+    struct only only;
+    struct code_watch code_watch;
+
+    struct run_ending ending; /* Why the latest run stopped. */
+    atomic_bool must_pause;
+};

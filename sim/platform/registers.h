@@ -1,0 +1,25 @@
+/* Finds a processor's registers by GDB's names or numbers, and reads and writes them. */
+#pragma once
+
+#include "cpu/lift/arch.h"
+
+struct register_ref {
+    const struct register_bank *bank;
+    unsigned index; /* Within the bank. */
+};
+
+const struct register_file *register_file_of(const struct guest *guest);
+
+/* Letter case does not matter. False if there is no such register. */
+bool register_named(const struct guest *guest, const char *name, struct register_ref *ref);
+/* The numbers run through all banks. False if there is no such register. */
+bool register_numbered(const struct guest *guest, uint64_t number, struct register_ref *ref);
+
+static inline bool register_is_read_only(struct register_ref ref)
+{
+    return ref.bank->get && !ref.bank->set;
+}
+
+struct ir_value register_read(const struct cpu *cpu, struct register_ref ref);
+/* It leaves a read-only register as it is. */
+void register_write(struct cpu *cpu, struct register_ref ref, struct ir_value value);
