@@ -1,4 +1,4 @@
-"""Checks the source against the layout in docs/architecture.md. Usage: python3 -m scripts.check_layout [FOLDER...]
+"""Checks the source against the layout in docs/layout.md. Usage: python3 -m scripts.check_layout [FOLDER...]
 
 A module is a header with the files that define its functions. No chain of includes may lead from a module back to it.
 """
@@ -71,13 +71,13 @@ def include_fault(file: str, header: str, layout: list[str]) -> str | None:
 
 
 def order_faults(sources: dict[str, Source]) -> Iterator[str]:
-    layout = LAYOUT_ROW.findall((ROOT / "docs/architecture.md").read_text())
+    layout = LAYOUT_ROW.findall((ROOT / "docs/layout.md").read_text())
     for row in layout:
         if not any(file.startswith(row) for file in sources):
-            yield f"{row}: docs/architecture.md lists this, and there is no such source"
+            yield f"{row}: docs/layout.md lists this, and there is no such source"
     for file, source in sources.items():
         if not row_of(file, layout):
-            yield f"{file}: give its folder a row in docs/architecture.md"
+            yield f"{file}: give its folder a row in docs/layout.md"
         for header in source.includes:
             if header not in sources:
                 yield f"{file}: {header}: write the path from the repository root"
