@@ -26,7 +26,7 @@ static uint32_t fingerprint_of(const struct cpu *cpu)
     uint64_t stack_pointer = cpu_get_word(cpu, cpu->guest->arch->stack_pointer);
     uint64_t size = memory_span(cpu->memory, stack_pointer, LOCALS_SIZE, MEMORY_READ);
 
-    return crc32_z(sum_registers(cpu), cpu->memory->base + stack_pointer, size);
+    return crc32_z(sum_registers(cpu), memory_host(cpu->memory, stack_pointer, size, MEMORY_READ), size);
 }
 
 static struct poll_watch *watch_of(struct firmware *f)
@@ -64,8 +64,10 @@ static uint32_t sum_memory(const struct guest_memory *memory)
 {
     uint32_t sum = 0;
 
-    MEMORY_FOR_EACH_REGION (region, memory)
-        sum = crc32_z(sum, memory->base + region->start, region->end - region->start);
+    MEMORY_FOR_EACH_REGION (region, memory) {
+        uint64_t size = region->end - region->start;
+        sum = crc32_z(sum, memory_host(memory, region->start, size, MEMORY_READ), size);
+    }
     return sum;
 }
 

@@ -261,13 +261,20 @@ static int64_t sys_rename(struct call *c)
 
 /* ---- The console ---- */
 
+/* It asks for one page at a time, since memory_host may have to gather all of a longer range. */
 static int64_t write_text(const struct call *c, uint64_t most, bool ends_at_null)
 {
-    uint64_t size = memory_span(c->cpu->memory, c->parameter, most, MEMORY_READ);
-    const char *text = memory_host(c->cpu->memory, c->parameter, size, MEMORY_READ);
+    for (uint64_t address = c->parameter, size; most > 0; address += size, most -= size) {
+        size = MIN(most, MEMORY_PAGE_SIZE - address % MEMORY_PAGE_SIZE);
+        const char *text = memory_host(c->cpu->memory, address, size, MEMORY_READ);
+        if (!text)
+            break;
 
-    if (size > 0)
-        console_write(c->host->options.console, STDOUT_FILENO, text, ends_at_null ? strnlen(text, size) : size);
+        uint64_t length = ends_at_null ? strnlen(text, size) : size;
+        console_write(c->host->options.console, STDOUT_FILENO, text, length);
+        if (length < size)
+            break;
+    }
     return 0;
 }
 

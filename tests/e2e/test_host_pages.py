@@ -99,6 +99,15 @@ class Firmware(HostPagesCase):
         image = bare_image((SOURCES / "aliases.S").read_text(), "-mcpu=cortex-m3")
         self.same_on_every_host("--board", SOURCES / "board.ini", image)
 
+    def test_a_loop_that_changes_only_aliased_memory_is_not_taken_for_stuck(self):
+        text = """.syntax unified; .thumb; .word 0x20002800, _start
+                  .global _start; .thumb_func; _start: ldr r1, =0x20006000; ldr r2, =1000000
+                  1: ldr r0, [r1]; adds r0, #1; str r0, [r1]; cmp r0, r2; mov r0, #0; bne 1b
+                  movs r0, #4; adr r1, 2f; bkpt 0xab; b .  @ SYS_WRITE0
+                  .balign 4; 2: .asciz "counted" """
+        image = bare_image(text, "-mcpu=cortex-m3")
+        self.assertEqual(self.same_on_every_host("--board", SOURCES / "board.ini", image), "counted")
+
     def test_tasks_and_interrupts(self):
         self.assertIn("ticks", self.same_on_every_host(newlib_image("cortex-m4", EXAMPLES / "tasks.c")))
 
