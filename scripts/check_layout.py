@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 from .simtools.common import ROOT
 
 LAYERS = ("support", "cpu", "loader", "profile", "sim")
-MAX_FILES = 26
+MAX_FILES = 25
 MAX_DOORS = 2
 
 # No folder of a group uses another of that group, whatever their order.

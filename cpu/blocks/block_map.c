@@ -5,7 +5,7 @@
  */
 #include "cpu/blocks/block_map.h"
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -1,15 +1,15 @@
 /* Runs the threads of a run, one at a time, by interpreter or JIT, and keeps the counts that a profile is made from. */
 #pragma once
 
+#include "cpu/blocks/stats.h"
 #include "cpu/calls/tracker/tracker.h"
 #include "cpu/engine/insn_counts.h"
 #include "cpu/engine/timeline.h"
-#include "cpu/guest/device.h"
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
+#include "cpu/guest/state/device.h"
 #include "cpu/jit/watcher.h"
 #include "cpu/lift/arch.h"
 #include "cpu/lift/block.h"
-#include "cpu/lift/stats.h"
 #include "cpu/timing/memory/hierarchy.h"
 
 struct engine;

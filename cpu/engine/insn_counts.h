@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/blocks/cached_block.h"
-#include "cpu/guest/events.h"
-#include "cpu/guest/kernel_cost.h"
+#include "cpu/guest/state/events.h"
+#include "cpu/guest/state/kernel_cost.h"
 #include "support/containers/array.h"
 
 struct insn_count {

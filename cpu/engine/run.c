@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cpu/engine/state.h"
-#include "cpu/guest/foreign_signals.h"
+#include "cpu/guest/signals/foreign_signals.h"
 #include "cpu/lift/translator.h"
 #include "cpu/timing/core/core.h"
 

@@ -6,7 +6,7 @@
 
 #include "cpu/engine/engine.h"
 #include "cpu/engine/text.h"
-#include "cpu/guest/host_fault.h"
+#include "cpu/guest/signals/host_fault.h"
 #include "cpu/interp/interp.h"
 #include "cpu/jit/driver/jit.h"
 #include "cpu/timing/levels/block_timer.h"

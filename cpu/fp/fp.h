@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "cpu/guest/fp_env.h"
+#include "cpu/guest/state/fp_env.h"
 #include "support/base/bits.h"
 
 /* The encoding of a value of any format, in the low bits. */

@@ -1,7 +1,7 @@
 /* The loads and stores of a checked run, which go to memory if that allows them, and otherwise to a device. */
 #include "cpu/interp/checked.h"
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 
 /* Converts between the host's byte order and the access's. */
 static struct ir_value reorder(struct ir_access access, struct ir_value value)

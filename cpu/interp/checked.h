@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "cpu/guest/cpu.h"
-#include "cpu/guest/device.h"
+#include "cpu/guest/state/cpu.h"
+#include "cpu/guest/state/device.h"
 #include "cpu/ir/ir.h"
 
 /* Who looks on at a checked run. Any of the functions may be null. */

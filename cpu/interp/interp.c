@@ -10,8 +10,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "cpu/guest/memory.h"
-#include "cpu/guest/memory_tlb.h"
+#include "cpu/guest/memory/memory.h"
+#include "cpu/guest/memory/tlb.h"
 #include "cpu/interp/step_store.h"
 #include "cpu/interp/superinstructions.h"
 #include "cpu/ir/evaluate.h"

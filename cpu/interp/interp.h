@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/blocks/cached_block.h"
-#include "cpu/guest/clock.h"
+#include "cpu/guest/state/clock.h"
 #include "cpu/interp/checked.h"
 #include "cpu/interp/plan.h"
 

@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 
 enum {
     MAX_LOOKAHEAD = 12, /* How many operations to search for the IR_SET of a value. */

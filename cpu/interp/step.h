@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/ir/usage.h"
 
 /* Steps hold addresses in here, so the running thread's state is copied in. */

@@ -1,7 +1,7 @@
 /* An instruction set, as everything outside its own directory sees it. */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/ir/ir.h"
 #include "cpu/lift/registers.h"
 

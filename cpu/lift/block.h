@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/ir/packed.h"
 #include "support/base/arena.h"
 

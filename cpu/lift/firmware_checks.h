@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/ir/builder.h"
 #include "cpu/lift/arch.h"
 

@@ -1,7 +1,7 @@
 /* An architecture's registers as GDB knows them. Its manual has the names, under "Standard Target Features". */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/ir/ir.h"
 
 /* Registers of one name and size, such as r0 to r12. */

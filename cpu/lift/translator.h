@@ -1,7 +1,7 @@
 /* Turns guest code into blocks, by calling the architecture's lifter for one instruction after another. */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/lift/arch.h"
 #include "cpu/lift/block.h"
 #include "cpu/lift/decode.h"

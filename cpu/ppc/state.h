@@ -1,7 +1,7 @@
 /* The registers of a PowerPC thread. A 32-bit guest uses the low half of each 64-bit register and leaves the rest 0. */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/ir/ir.h"
 
 /* The bits of one field of the condition register, most significant first. */

@@ -1,5 +1,5 @@
 /* Checks an ELF file's headers, and reads them into an image. */
-#include "loader/elf/image.h"
+#include "loader/elf/image_open.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "loader/elf/attributes.h"
 #include "loader/elf/identify.h"
 #include "loader/elf/linkage.h"

@@ -4,7 +4,7 @@
 #include <gelf.h>
 #include <string.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "loader/elf/sections.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"

@@ -12,7 +12,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "loader/elf/sections.h"
 #include "loader/functions/conventions.h"
 #include "loader/functions/roles.h"

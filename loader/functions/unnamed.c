@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "loader/functions/entries.h"
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"

@@ -11,7 +11,7 @@
  */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "loader/catalog/catalog.h"
 #include "loader/generated/flushes.h"
 

@@ -1,7 +1,7 @@
 /* Recognises the code of an object in memory that the guest has copied it to. */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "loader/catalog/catalog.h"
 #include "loader/catalog/placements.h"
 

@@ -2,7 +2,7 @@
  * An executable or a library, whatever the format of its file: what to map, what it runs on, and where its functions
  * are. All addresses are link-time ones.
  *
- * An image is filled in by stages. Opening its file (loader/elf/image.h) gives the segments and the facts that a
+ * An image is filled in by stages. Opening its file (loader/elf/image_open.h) gives the segments and the facts that a
  * process needs to start. Entering it in the catalog (loader/catalog/catalog.h) adds its debug file, symbols and
  * functions.
  */

@@ -2,7 +2,7 @@
 #include "profile/collect/families.h"
 
 #include "loader/catalog/catalog.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 /* The Itanium ABI ends the names of a destructor's variants with D0Ev, D1Ev and D2Ev. */

@@ -7,7 +7,7 @@
 #include "profile/diff/remarks.h"
 #include "profile/diff/shared_names.h"
 #include "profile/graph/tree.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 

@@ -8,7 +8,7 @@
 #include "profile/analysis/match.h"
 #include "profile/analysis/merge.h"
 #include "profile/diff/function_cost.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
 #include "support/text/strings.h"

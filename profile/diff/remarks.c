@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "profile/model/names.h"
 #include "profile/model/parameters.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 void remarks_add(owned_texts *remarks, const char *format, ...)

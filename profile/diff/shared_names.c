@@ -1,7 +1,7 @@
 /* Groups the names of functions that share code in either profile. */
 #include "profile/diff/shared_names.h"
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 static int compare_names(const void *left, const void *right)

@@ -4,8 +4,8 @@
 #include <fnmatch.h>
 
 #include "profile/analysis/inlined.h"
-#include "profile/model/copies.h"
-#include "profile/model/names.h"
+#include "profile/names/copies.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/suggest.h"
 

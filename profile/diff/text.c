@@ -3,7 +3,7 @@
 
 #include "profile/diff/diff.h"
 #include "profile/model/events.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/text/table.h"
 #include "support/base/alloc.h"
 

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 #include "profile/model/events.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/report/origin.h"
 #include "support/base/alloc.h"
 

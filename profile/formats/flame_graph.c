@@ -1,5 +1,5 @@
 /* The report in the format `svg`: a flame graph of one profile. */
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 #include "profile/formats/svg.h"
 #include "profile/formats/xml.h"
 #include "profile/model/figures.h"

@@ -1,7 +1,7 @@
 /* The report in the format `folded`: one line for each stack that has a cost of its own, as in `outer;inner COST`. */
 #include <inttypes.h>
 
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 #include "profile/graph/stacks.h"
 #include "support/base/alloc.h"
 #include "support/bytes/writer.h"

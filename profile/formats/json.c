@@ -1,10 +1,10 @@
 /* The report for scripts. Rows are written as they are made, one on each line, so a large one needs little memory. */
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 
 #include <inttypes.h>
 
 #include "profile/formats/json_values.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/report/breakdown.h"
 #include "profile/report/origin.h"
 #include "profile/report/split.h"

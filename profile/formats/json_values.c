@@ -1,7 +1,7 @@
 /* Builds the shared JSON values with Jansson. */
 #include "profile/formats/json_values.h"
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 
 json_t *json_text(const char *text)
 {

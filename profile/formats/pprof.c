@@ -8,9 +8,9 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "profile/formats/formats.h"
 #include "profile/formats/protobuf.h"
-#include "profile/formats/report.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/report/origin.h"
 #include "support/base/alloc.h"
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "profile/formats/xml.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 /* In pixels. The script repeats the width, the margin and the figures for text. */

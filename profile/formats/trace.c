@@ -1,6 +1,6 @@
 /* The timeline in the Trace Event Format, which Perfetto opens: a track for each thread, with its stacks. */
+#include "profile/formats/formats.h"
 #include "profile/formats/json_values.h"
-#include "profile/formats/report.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -3,9 +3,9 @@
  */
 #include <zlib.h>
 
+#include "profile/formats/formats.h"
 #include "profile/formats/json_values.h"
-#include "profile/formats/report.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "profile/graph/tree.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"
 #include "support/text/strings.h"

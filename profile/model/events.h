@@ -1,9 +1,9 @@
 /* A profile's events, and their values in the engine's counts. */
 #pragma once
 
-#include "cpu/guest/cpu.h"
-#include "cpu/guest/events.h"
-#include "cpu/guest/kernel_cost.h"
+#include "cpu/guest/state/cpu.h"
+#include "cpu/guest/state/events.h"
+#include "cpu/guest/state/kernel_cost.h"
 #include "profile/model/profile.h"
 
 enum {

@@ -15,8 +15,8 @@
 
 #include "cpu/calls/tree/arcs.h"
 #include "loader/source/lines.h"
-#include "profile/model/aliases.h"
 #include "profile/model/ledger.h"
+#include "profile/names/aliases.h"
 #include "support/base/bits.h"
 #include "support/containers/array.h"
 

@@ -1,7 +1,7 @@
 /* Looks up where an instruction came from. */
 #include "profile/report/origin.h"
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 struct origin origin_of(const struct profile *profile, uint32_t place)

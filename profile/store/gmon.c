@@ -12,7 +12,7 @@
 #include <sys/gmon_out.h>
 
 #include "profile/graph/tree.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 

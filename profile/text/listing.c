@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/report/origin.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "profile/model/names.h"
 #include "profile/model/profile.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/base/bits.h"
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "sim/board/values.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"

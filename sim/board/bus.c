@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "cpu/guest/foreign_signals.h"
+#include "cpu/guest/signals/foreign_signals.h"
 #include "sim/board/endings.h"
 #include "sim/board/stalls.h"
 #include "sim/board/timers.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/bare/processor.h"
-#include "loader/elf/image.h"
+#include "loader/elf/image_open.h"
 #include "sim/board/board.h"
 #include "sim/platform/semihosting.h"
 

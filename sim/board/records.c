@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 /* Takes over the text. */

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "support/containers/array.h"
 
 /* The numbers are those of the Z packets. */

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 
 #define CLEAR_LINE "\r\033[K"
 

@@ -8,7 +8,7 @@
 
 #include "cpu/lift/decode.h"
 #include "cpu/timing/core/choice.h"
-#include "profile/model/aliases.h"
+#include "profile/names/aliases.h"
 
 enum {
     MAX_BACKTRACE_LINES = 40,

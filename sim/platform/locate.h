@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "loader/elf/image.h"
+#include "loader/elf/image_open.h"
 #include "sim/host/sysroot.h"
 
 /* Where a root keeps its commands. */

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/timing/core/core.h"
 #include "sim/layer/by_name.h"
 #include "sim/platform/platform.h"

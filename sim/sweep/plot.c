@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "profile/formats/xml.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/text/parts.h"
 #include "sim/sweep/results.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "profile/formats/json_values.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/store/store.h"
 #include "profile/text/table.h"
 

@@ -1,7 +1,7 @@
 /* The state of the fuzzer on one target, and the batch of cases that it is working on. */
 #pragma once
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "tests/differential/program.h"
 
 enum runner {

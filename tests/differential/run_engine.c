@@ -65,7 +65,7 @@ static void run_harness(struct machine *machine, uint64_t location)
 {
     struct engine_stop stop = resume(machine, location);
     if (stop.event != CPU_EVENT_SYSCALL)
-        fatal("%s: the harness itself stops at 0x%lx, with event %d of cpu/guest/cpu.h", machine->fuzzer->target->name,
+        fatal("%s: the harness itself stops at 0x%lx, with event %d of cpu/guest/state/cpu.h", machine->fuzzer->target->name,
               machine->cpu->location, stop.event);
 }
 

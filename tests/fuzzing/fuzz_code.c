@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cpu/engine/engine.h"
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/timing/core/core.h"
 #include "sim/gdb/registers.h"
 #include "support/base/alloc.h"

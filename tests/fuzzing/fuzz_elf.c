@@ -1,5 +1,5 @@
 /* The input is a program: it is loaded, searched for functions and lines, and started. */
-#include "loader/elf/image.h"
+#include "loader/elf/image_open.h"
 #include "tests/fuzzing/fuzzing.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -3,7 +3,7 @@
 
 #include "profile/analysis/merge.h"
 #include "profile/diff/compare.h"
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 #include "profile/store/format.h"
 #include "support/base/alloc.h"
 #include "support/base/bits.h"

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "tests/fault_handlers.h"
 
 enum {

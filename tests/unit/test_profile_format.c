@@ -7,8 +7,8 @@
 
 #include <cmocka.h>
 
-#include "profile/formats/report.h"
-#include "profile/model/names.h"
+#include "profile/formats/formats.h"
+#include "profile/names/names.h"
 #include "profile/store/format.h"
 
 #define LENGTH(low_byte) low_byte, 0, 0, 0, 0, 0, 0, 0

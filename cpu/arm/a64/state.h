@@ -3,7 +3,7 @@
 
 #include "cpu/arm/common/condition.h"
 #include "cpu/arm/common/monitor.h"
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 
 enum {
     A64_LR = 30,

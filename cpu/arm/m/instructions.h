@@ -1,7 +1,7 @@
 /* The M profile's own instructions, and the special registers that its MRS and MSR reach. */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/lift/decode.h"
 
 /* The field SYSm of MRS and MSR. A number below SYSM_MSP is a set of bits that chooses parts of the xPSR. */

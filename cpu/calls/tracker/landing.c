@@ -2,7 +2,7 @@
 #include "cpu/calls/tracker/landing.h"
 
 #include "cpu/calls/tracker/transfer.h"
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 
 enum {
     LARGEST_FRAME = 1 << 20,

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/calls/tracker/parking.h"
-#include "cpu/guest/clock.h"
+#include "cpu/guest/state/clock.h"
 #include "cpu/lift/arch.h"
 
 /* On a board, each task and each exception is a *context*, and is counted as a thread of its own. */

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "cpu/calls/tree/arcs.h"
-#include "cpu/guest/events.h"
-#include "cpu/guest/kernel_cost.h"
+#include "cpu/guest/state/events.h"
+#include "cpu/guest/state/kernel_cost.h"
 
 enum {
     VECTOR_CYCLES, /* Including the kernel's cycles. */

@@ -22,7 +22,7 @@
 #include "cpu/calls/tree/ledger.h"
 #include "cpu/calls/tree/path.h"
 #include "cpu/calls/tree/pool.h"
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 
 #define NODE_NONE UINT32_MAX /* In place of an id. */
 

@@ -1,9 +1,9 @@
 /* What the engine asks of the JIT. */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/blocks/stats.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/jit/watcher.h"
-#include "cpu/lift/stats.h"
 
 struct jit_options {
     bool checks_every_block;           /* A deadline may fall anywhere, and not only at a point of preemption. */

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "cpu/calls/tracker/tracker.h"
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/jit/code/options.h"
 
 struct jit;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/bare/processor.h"
-#include "cpu/ppc/msr.h"
+#include "cpu/ppc/registers/msr.h"
 #include "cpu/ppc/state.h"
 
 /* Three lines of cores place their vectors and timers differently. */

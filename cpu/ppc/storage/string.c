@@ -3,7 +3,7 @@
  * left. See "Fixed-Point Load and Store Multiple Instructions" and "Fixed-Point Move Assist Instructions" in Book I of
  * the Power ISA.
  */
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/registers/xer.h"
 #include "cpu/ppc/storage/tables.h"

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "cpu/guest/kernel_cost.h"
+#include "cpu/guest/state/kernel_cost.h"
 
 enum {
     CORE_MAX_OVERLAP = 32,

@@ -1,7 +1,7 @@
 /* The caches, TLBs and prefetchers between a core and its memory. */
 #pragma once
 
-#include "cpu/guest/events.h"
+#include "cpu/guest/state/events.h"
 #include "cpu/timing/core/parts.h"
 #include "cpu/timing/memory/cache.h"
 

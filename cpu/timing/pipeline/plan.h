@@ -1,7 +1,7 @@
 /* A block as detailed timing sees it: what each instruction needs and gives, worked out once when it is lifted. */
 #pragma once
 
-#include "cpu/guest/events.h"
+#include "cpu/guest/state/events.h"
 #include "cpu/ir/builder.h"
 #include "cpu/lift/arch.h"
 #include "cpu/timing/core/figures.h"

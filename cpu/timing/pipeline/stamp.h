@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "cpu/guest/events.h"
+#include "cpu/guest/state/events.h"
 
 typedef uint64_t stamp;
 

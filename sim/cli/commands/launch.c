@@ -7,8 +7,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "profile/formats/report.h"
-#include "profile/model/names.h"
+#include "profile/formats/formats.h"
+#include "profile/names/names.h"
 #include "profile/store/store.h"
 #include "sim/cli/commands/stats_report.h"
 #include "sim/cli/commands/supervisor.h"

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "cpu/lift/stats.h"
+#include "cpu/blocks/stats.h"
 
 /* It ends the current phase, and sorts the helpers. */
 void stats_write(struct stats *stats, uint64_t guest_instructions, const char *prefix, FILE *out);

@@ -1,7 +1,7 @@
 /* The options by which `report` and `annotate` choose a part of a profile. */
 #pragma once
 
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 
 struct filters {
     text_list threads, processes, focus; /* These narrow the profile. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 void message(const char *format, ...)

@@ -2,7 +2,7 @@
 #include "sim/linux/frames/ppc_context.h"
 
 #include "cpu/ppc/features.h"
-#include "cpu/ppc/msr.h"
+#include "cpu/ppc/registers/msr.h"
 #include "cpu/ppc/state.h"
 #include "cpu/timing/core/core.h"
 #include "sim/linux/syscall/results.h"

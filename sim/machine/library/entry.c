@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "cpu/guest/foreign_signals.h"
+#include "cpu/guest/signals/foreign_signals.h"
 
 static _Thread_local struct entry *innermost;
 

@@ -14,7 +14,7 @@
 #include <fenv.h>
 #include <locale.h>
 
-#include "cpu/guest/host_fault.h"
+#include "cpu/guest/signals/host_fault.h"
 #include "sim/machine/library/handle.h"
 #include "support/base/alloc.h"
 

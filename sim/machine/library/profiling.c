@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "profile/analysis/match.h"
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 #include "profile/store/store.h"
 #include "sim/machine/library/entry.h"
 #include "sim/machine/run/machine.h"

@@ -2,7 +2,7 @@
 #include "sim/machine/run/machine.h"
 
 #include "profile/collect/families.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "sim/board/board_file.h"
 #include "sim/board/platform.h"
 #include "sim/layer/by_name.h"

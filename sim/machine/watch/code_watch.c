@@ -7,7 +7,7 @@
 
 #include "cpu/ir/print.h"
 #include "cpu/lift/disassembler.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 static char *name_of(const struct code_watch *watch, const struct block *block)

@@ -2,7 +2,7 @@
 
 #include "profile/analysis/inlined.h"
 #include "profile/collect/trim.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 enum host_history {

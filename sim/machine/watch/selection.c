@@ -3,9 +3,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "profile/model/aliases.h"
-#include "profile/model/copies.h"
-#include "profile/model/names.h"
+#include "profile/names/aliases.h"
+#include "profile/names/copies.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/suggest.h"
 

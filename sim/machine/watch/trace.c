@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "cpu/lift/decode.h"
-#include "profile/model/aliases.h"
+#include "profile/names/aliases.h"
 #include "support/base/alloc.h"
 
 static const char *name_of(struct trace *trace, const struct catalog *catalog, uint32_t number)

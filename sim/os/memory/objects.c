@@ -1,7 +1,7 @@
 /* Places objects in an address space's layout, and tells the engine. */
 #include "sim/os/memory/objects.h"
 
-#include "loader/elf/image.h"
+#include "loader/elf/image_open.h"
 
 const struct object *objects_recognise(const struct process *process, int host_fd, const char *name)
 {

@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 #include <zlib.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "sim/host/stop_request.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/host_sync.h"

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "sim/host/path_text.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/process/lifetime.h"

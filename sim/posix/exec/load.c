@@ -1,7 +1,7 @@
 /* Opens a program and its dynamic loader, and lays them out in a new address space. */
 #include "sim/posix/exec/load.h"
 
-#include "loader/elf/image.h"
+#include "loader/elf/image_open.h"
 #include "sim/os/abi/tables.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/memory/objects.h"

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/base/random.h"
 #include "sim/posix/disk/inodes.h"

@@ -1,7 +1,7 @@
 /* Draws the header and the status bar. */
 #include "sim/view/paint/bars.h"
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 
 static void paint_button(const struct painter *p, struct rect rect, enum hit_kind kind, const char *text)

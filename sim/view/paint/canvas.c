@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <wchar.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/base/bits.h"
 

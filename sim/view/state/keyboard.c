@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "sim/view/state/input.h"
 #include "support/base/alloc.h"
 

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/text/parts.h"
 #include "support/base/alloc.h"
 

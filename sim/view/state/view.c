@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "profile/analysis/groups.h"
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "profile/text/table.h"
 #include "support/base/alloc.h"
 

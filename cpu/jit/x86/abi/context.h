@@ -1,8 +1,8 @@
 /* The data and the routines that all of one JIT's generated code shares. They are made anew after each flush. */
 #pragma once
 
+#include "cpu/blocks/stats.h"
 #include "cpu/jit/code/recovery.h"
-#include "cpu/lift/stats.h"
 
 /* It lies in code memory's data, where generated code reaches it with RIP-relative operands. */
 struct jit_context {

@@ -13,7 +13,7 @@
  */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 #include "cpu/jit/plan/registers.h"
 #include "cpu/jit/x86/asm/assembler.h"
 

@@ -1,7 +1,7 @@
 /* Folds the arithmetic of an address into the host's addressing modes, and emits the access in either byte order. */
 #include "cpu/jit/x86/emit/memory.h"
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/jit/x86/emit/slow_path.h"
 #include "cpu/jit/x86/emit/stubs.h"
 #include "cpu/jit/x86/emit/values.h"

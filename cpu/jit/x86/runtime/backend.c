@@ -1,7 +1,7 @@
 /* The back end for x86-64: the operations of backend.h, and the state that one JIT has in it. */
 #include "cpu/jit/backend.h"
 
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 #include "cpu/jit/x86/abi/host.h"
 #include "cpu/jit/x86/control/block.h"
 #include "cpu/jit/x86/control/exit.h"

@@ -2,7 +2,7 @@
  * Checked access to a guest's address space, and the changes to its mappings, each of which is one to the host's too.
  * In a space with subpages, each function checks its arguments and leaves the host to memory_subpages.c.
  */
-#include "cpu/guest/memory.h"
+#include "cpu/guest/memory/memory.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,11 +12,11 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "cpu/guest/host_fault.h"
-#include "cpu/guest/memory_regions.h"
-#include "cpu/guest/memory_reservation.h"
-#include "cpu/guest/memory_snapshot.h"
-#include "cpu/guest/memory_subpages.h"
+#include "cpu/guest/memory/regions.h"
+#include "cpu/guest/memory/reservation.h"
+#include "cpu/guest/memory/snapshot.h"
+#include "cpu/guest/memory/subpages.h"
+#include "cpu/guest/signals/host_fault.h"
 #include "support/base/alloc.h"
 
 enum {

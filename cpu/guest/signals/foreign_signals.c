@@ -1,5 +1,5 @@
 /* Blocks and unblocks an embedding program's signals, with a system call only when the state changes. */
-#include "cpu/guest/foreign_signals.h"
+#include "cpu/guest/signals/foreign_signals.h"
 
 #include <signal.h>
 

@@ -1,5 +1,5 @@
 /* Times the simulator's phases on the host's clock, and counts the instructions that generated code leaves to C. */
-#include "cpu/lift/stats.h"
+#include "cpu/blocks/stats.h"
 
 #include <time.h>
 

@@ -1,5 +1,5 @@
 /* Sets of addresses on top of a range map: adding joins ranges, and removing splits them. */
-#include "cpu/guest/memory_ranges.h"
+#include "cpu/guest/memory/ranges.h"
 
 #include "support/base/bits.h"
 

@@ -1,7 +1,7 @@
 /* What a guest's address space consists of. memory.h is the door to it. */
 #pragma once
 
-#include "cpu/guest/memory_snapshot.h"
+#include "cpu/guest/memory/snapshot.h"
 #include "support/base/bits.h"
 #include "support/containers/range_map.h"
 

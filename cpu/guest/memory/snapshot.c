@@ -1,5 +1,5 @@
 /* The snapshot's file, and the count of each part's users that says when the host may have that part back. */
-#include "cpu/guest/memory_snapshot.h"
+#include "cpu/guest/memory/snapshot.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -10,11 +10,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cpu/guest/host_fault.h"
-#include "cpu/guest/memory.h"
-#include "cpu/guest/memory_reservation.h"
-#include "cpu/guest/memory_snapshot.h"
-#include "cpu/guest/memory_subpages.h"
+#include "cpu/guest/memory/memory.h"
+#include "cpu/guest/memory/reservation.h"
+#include "cpu/guest/memory/snapshot.h"
+#include "cpu/guest/memory/subpages.h"
+#include "cpu/guest/signals/host_fault.h"
 
 enum {
     READ_AND_WRITE = PROT_READ | PROT_WRITE,

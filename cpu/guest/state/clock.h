@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "cpu/guest/cpu.h"
+#include "cpu/guest/state/cpu.h"
 
 #define CYCLE_NEVER UINT64_MAX
 

@@ -1,11 +1,11 @@
 /* Finds a function's other names among an image's symbols, and tells shared code from second spellings. */
-#include "profile/model/aliases.h"
+#include "profile/names/aliases.h"
 
 #include <ctype.h>
 #include <elf.h>
 #include <fnmatch.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "cpu/guest/memory_types.h"
+#include "cpu/guest/memory/types.h"
 
 enum {
     RESERVATION_FLAGS = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,

@@ -1,5 +1,5 @@
 /* The host's handlers for SIGSEGV and SIGBUS, which pass on every fault that is not a guest's. */
-#include "cpu/guest/host_fault.h"
+#include "cpu/guest/signals/host_fault.h"
 
 #include <pthread.h>
 #include <setjmp.h>

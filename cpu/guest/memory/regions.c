@@ -1,7 +1,7 @@
 /* The sorted record of an address space's regions, and the questions that it answers without the host. */
-#include "cpu/guest/memory_regions.h"
+#include "cpu/guest/memory/regions.h"
 
-#include "cpu/guest/memory_window.h"
+#include "cpu/guest/memory/window.h"
 
 const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address)
 {

@@ -18,9 +18,9 @@
 
 #include <sys/stat.h>
 
-#include "cpu/guest/memory_ranges.h"
-#include "cpu/guest/memory_tlb.h"
-#include "cpu/guest/memory_types.h"
+#include "cpu/guest/memory/ranges.h"
+#include "cpu/guest/memory/tlb.h"
+#include "cpu/guest/memory/types.h"
 #include "support/containers/array.h"
 #include "support/containers/map.h"
 

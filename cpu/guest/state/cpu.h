@@ -1,7 +1,7 @@
 /* The part of a guest thread's registers that every architecture has. Each one's own state begins with it. */
 #pragma once
 
-#include "cpu/guest/fp_env.h"
+#include "cpu/guest/state/fp_env.h"
 #include "support/base/bits.h"
 
 #include <stdalign.h>

@@ -1,14 +1,14 @@
 /* Finds the bytes of subpages, and changes their mappings, by the rules in memory_subpages.h. */
-#include "cpu/guest/memory_subpages.h"
+#include "cpu/guest/memory/subpages.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cpu/guest/memory_regions.h"
-#include "cpu/guest/memory_reservation.h"
-#include "cpu/guest/memory_window.h"
+#include "cpu/guest/memory/regions.h"
+#include "cpu/guest/memory/reservation.h"
+#include "cpu/guest/memory/window.h"
 #include "support/base/alloc.h"
 
 _Static_assert(MEMORY_PAGE_SIZE % TLB_PAGE_SIZE == 0,

@@ -1,9 +1,9 @@
 /* Recognises the symbols of a compiler's copies of a function. */
-#include "profile/model/copies.h"
+#include "profile/names/copies.h"
 
 #include <fnmatch.h>
 
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 

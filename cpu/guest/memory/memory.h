@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "cpu/guest/memory_regions.h"
+#include "cpu/guest/memory/regions.h"
 #include "support/base/bits.h"
 #include "support/base/error.h"
 #include "support/containers/array.h"

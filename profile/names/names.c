@@ -1,5 +1,5 @@
 /* Escapes, demangles, measures and shortens the names that come from binaries. */
-#include "profile/model/names.h"
+#include "profile/names/names.h"
 
 #include <ctype.h>
 #include <libiberty/demangle.h>

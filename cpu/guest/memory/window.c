@@ -1,5 +1,5 @@
 /* Windows on files, and the descriptors that tell where those files end. */
-#include "cpu/guest/memory_window.h"
+#include "cpu/guest/memory/window.h"
 
 #include <errno.h>
 #include <fcntl.h>

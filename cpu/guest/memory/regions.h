@@ -1,7 +1,7 @@
 /* The record of what an address space maps. It is only a record: memory.c changes the host's mappings to match. */
 #pragma once
 
-#include "cpu/guest/memory_types.h"
+#include "cpu/guest/memory/types.h"
 
 /* Visit the regions, or those that overlap a range, from the lowest up. */
 #define MEMORY_FOR_EACH_REGION(region, memory) \

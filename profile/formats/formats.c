@@ -1,5 +1,5 @@
 /* The table of formats. */
-#include "profile/formats/report.h"
+#include "profile/formats/formats.h"
 
 #include <strings.h>
 
