@@ -95,7 +95,7 @@ enum count_mode engine_first_mode(const struct engine *engine)
 bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread)
 {
     const struct call_node *node = thread->stack.top->node;
-    return engine->options.only.includes && node && node->count_mode == COUNTING_ON && !node->is_host;
+    return engine->options.only.includes && node && node->count_mode == COUNTING_ON && !node->is_container;
 }
 
 void engine_select_thread(struct engine_thread *thread)

@@ -4,7 +4,7 @@
 #include "cpu/engine/state.h"
 #include "cpu/lift/translator.h"
 
-struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
+struct engine_stop engine_run_exactly(struct engine *engine, struct engine_thread *thread, uint64_t cycles)
 {
     engine->stops_on_time = true;
     struct engine_stop stop = engine_run(engine, thread, cycles);

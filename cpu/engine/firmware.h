@@ -4,7 +4,7 @@
 #include "cpu/engine/engine.h"
 
 /* Runs a thread as engine_run does, but stops before the first instruction that starts once the cycles have passed. */
-struct engine_stop engine_run_punctually(struct engine *engine, struct engine_thread *thread, uint64_t cycles);
+struct engine_stop engine_run_exactly(struct engine *engine, struct engine_thread *thread, uint64_t cycles);
 
 /* For a device: ends the run after the instruction that is reaching it. */
 void engine_end_turn(struct engine *engine);

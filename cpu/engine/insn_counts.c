@@ -17,17 +17,6 @@ enum {
     MIN_UNSORTED_ROWS = 4096,
 };
 
-static int compare_rows(const struct insn_count *a, const struct insn_count *b)
-{
-    if (a->function != b->function)
-        return COMPARE(a->function, b->function);
-    if (a->address != b->address)
-        return COMPARE(a->address, b->address);
-    if (a->mode != b->mode)
-        return COMPARE(a->mode, b->mode);
-    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->encoding, b->encoding);
-}
-
 static const struct timing_events *events_of(const struct insn_counts *counts, size_t row)
 {
     return counts->events.count > 0 ? &counts->events.items[row] : NULL;
@@ -58,7 +47,7 @@ static void add_to_row(struct insn_counts *counts, size_t index, const struct in
  */
 static bool add_at_end(struct insn_counts *counts, const struct insn_count *share, const struct timing_events *events)
 {
-    int order = counts->rows.count > 0 ? compare_rows(&counts->rows.items[counts->rows.count - 1], share) : -1;
+    int order = counts->rows.count > 0 ? insn_count_compare(&counts->rows.items[counts->rows.count - 1], share) : -1;
 
     if (order < 0)
         append_row(counts, share, events);
@@ -75,7 +64,7 @@ static void add_share(struct insn_counts *sorted, struct insn_counts *rest, cons
     if (add_at_end(sorted, share, events))
         return;
     for (size_t back = 1; back <= MIN(sorted->rows.count, BLOCK_MAX_INSNS); back++) {
-        if (compare_rows(&sorted->rows.items[sorted->rows.count - back], share) == 0) {
+        if (insn_count_compare(&sorted->rows.items[sorted->rows.count - back], share) == 0) {
             add_to_row(sorted, sorted->rows.count - back, share, events);
             return;
         }
@@ -103,12 +92,12 @@ static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const st
 
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (compare_rows(&counts->kernel.items[middle].insn, insn) < 0)
+        if (insn_count_compare(&counts->kernel.items[middle].insn, insn) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    *is_new = low == counts->kernel.count || compare_rows(&counts->kernel.items[low].insn, insn) != 0;
+    *is_new = low == counts->kernel.count || insn_count_compare(&counts->kernel.items[low].insn, insn) != 0;
     if (*is_new) {
         (void)ARRAY_PUSH(&counts->kernel);
         struct kernel_insn *place = &counts->kernel.items[low];
@@ -211,7 +200,7 @@ void insn_counts_add_all(struct insn_counts *counts, const struct insn_counts *o
 static int compare_indices(const void *left, const void *right, void *rows)
 {
     const struct insn_count *items = rows;
-    return compare_rows(&items[*(const size_t *)left], &items[*(const size_t *)right]);
+    return insn_count_compare(&items[*(const size_t *)left], &items[*(const size_t *)right]);
 }
 
 static void move_row(struct insn_counts *counts, size_t to, const struct insn_counts *source, size_t from)
@@ -245,7 +234,8 @@ void insn_counts_sort(struct insn_counts *counts)
 
     for (size_t row = later.rows.count; row-- > 0;) {
         int order = -1;
-        while (unmoved > 0 && (order = compare_rows(&counts->rows.items[unmoved - 1], &later.rows.items[row])) > 0)
+        while (unmoved > 0 &&
+               (order = insn_count_compare(&counts->rows.items[unmoved - 1], &later.rows.items[row])) > 0)
             move_row(counts, --first_merged, counts, --unmoved);
         move_row(counts, --first_merged, &later, row);
         if (order == 0) {

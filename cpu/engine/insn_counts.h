@@ -17,6 +17,18 @@ struct insn_count {
     bool is_branch;
 };
 
+/* The order of rows, here and in a profile. */
+static inline int insn_count_compare(const struct insn_count *a, const struct insn_count *b)
+{
+    if (a->function != b->function)
+        return COMPARE(a->function, b->function);
+    if (a->address != b->address)
+        return COMPARE(a->address, b->address);
+    if (a->mode != b->mode)
+        return COMPARE(a->mode, b->mode);
+    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->encoding, b->encoding);
+}
+
 /* What the kernel has spent for an instruction, which also has a row. That row's cost leaves this out. */
 struct kernel_insn {
     struct insn_count insn;

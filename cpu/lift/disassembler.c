@@ -35,7 +35,9 @@ static const struct instruction_set {
     { "aarch64",   false, 4, CS_ARCH_ARM64, CS_MODE_ARM,                &aarch64_arch, 0 },
     { "powerpc",   false, 4, CS_ARCH_PPC,   CS_MODE_32,                 &ppc_arch,     0 },
     { "powerpc64", false, 4, CS_ARCH_PPC,   CS_MODE_64,                 &ppc64_arch,   0 },
-    { "x86-64",    false, 0, CS_ARCH_X86,   CS_MODE_64,                 NULL,          0 },
+#ifdef __x86_64__
+    { "host",      false, 0, CS_ARCH_X86,   CS_MODE_64,                 NULL,          0 },
+#endif
     /* clang-format on */
 };
 

@@ -14,7 +14,7 @@ struct disassembly {
 struct disassembler;
 
 /*
- * Takes the name of a `struct arch`, or "x86-64". With any other name, or without Capstone, the disassembler still
+ * Takes the name of a `struct arch`, or "host". With any other name, or without Capstone, the disassembler still
  * shows encodings.
  */
 struct disassembler *disassembler_create(const char *arch_name);

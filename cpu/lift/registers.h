@@ -5,15 +5,15 @@
 #include "cpu/ir/ir.h"
 
 /* Registers of one name and size, such as r0 to r12. */
-struct register_bank {
-    /* Null, or the GDB feature that begins with this bank and runs up to the next that is named. */
+struct register_group {
+    /* Null, or the GDB feature that begins with this group and runs up to the next that is named. */
     const char *feature;
-    const char *name; /* In a bank of several, each register's number goes in place of a `#`. */
+    const char *name; /* In a group of several, each register's number goes in place of a `#`. */
     unsigned count, bits;
     const char *type;
 
     /*
-     * Registers that lie in the cpu's state have a slot and a stride. Any other is a bank of one, with `get`, and with
+     * Registers that lie in the cpu's state have a slot and a stride. Any other is a group of one, with `get`, and with
      * `set` unless it is read-only.
      */
     ir_slot slot;
@@ -24,7 +24,7 @@ struct register_bank {
 
 struct register_file {
     const char *architecture;
-    const struct register_bank *banks; /* Ending with a null name. */
+    const struct register_group *groups; /* Ending with a null name. */
 };
 
 extern const struct register_file a32_registers, a64_registers, ppc_registers, ppc64_registers;

@@ -32,7 +32,7 @@ struct generated_function {
      * its name from that.
      */
     bool awaits_name;                    /* It has run, and no name has come for it yet. */
-    bool came_late;                      /* It was made for a name that came after the code had run. */
+    bool has_late_name;                  /* It was made for a name that came after the code had run. */
     struct generated_function *named_as; /* Null, or the function whose name it takes. */
     /* Null, or the previous function that awaited a name and has its entry in the same page. */
     struct generated_function *earlier_in_page;

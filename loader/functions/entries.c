@@ -72,7 +72,7 @@ static void record_instruction(struct sweep *sweep, uint64_t offset, struct skim
         if (insn.offset != insn.size) /* A call of the next instruction only reads the PC. */
             mark(sweep, target, MARK_CALLED);
         break;
-    case SKIM_FORK:
+    case SKIM_CONDITIONAL_JUMP:
         mark(sweep, target, MARK_CONDITIONAL_TARGET);
         add_finding(sweep, FOUND_BRANCH, offset, target);
         break;

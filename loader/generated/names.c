@@ -42,7 +42,7 @@ static void give_name(struct generated_function *function, struct generated_func
 {
     function->awaits_name = false;
     function->named_as = named;
-    named->came_late = true;
+    named->has_late_name = true;
 }
 
 /* Whether a replaced function had the code that came with the name. */

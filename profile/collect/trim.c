@@ -42,12 +42,13 @@ static bool scale_row(struct remainders *left, uint32_t function, uint64_t *cost
     return is_shared;
 }
 
-/* Scales each host's nodes. The calls of a host are not counted, just as those of any other caller of counted code. */
-static void scale_stacks(struct profile *profile, const bool *is_host, struct remainders *left)
+/* Scales each container's nodes. The calls of a container are not counted, just as those of any other caller of counted
+ * code. */
+static void scale_stacks(struct profile *profile, const bool *is_container, struct remainders *left)
 {
     for (uint32_t row = 0; row < profile->nodes.count; row++) {
         uint32_t function = profile_node_function(profile, row);
-        if (function == PROFILE_NONE || !is_host[function])
+        if (function == PROFILE_NONE || !is_container[function])
             continue;
         profile->nodes.items[row].entries = 0;
         if (profile->shares.count > 0)
@@ -58,7 +59,7 @@ static void scale_stacks(struct profile *profile, const bool *is_host, struct re
     for (size_t row = 0; row < profile->shares.count; row++) {
         struct profile_share *share = &profile->shares.items[row];
         uint32_t function = profile_node_function(profile, share->node);
-        if (function == PROFILE_NONE || !is_host[function])
+        if (function == PROFILE_NONE || !is_container[function])
             continue;
         share->entries = 0;
         profile->guesses += scale_row(left, function, cost_row(&profile->share_costs, row));
@@ -66,20 +67,20 @@ static void scale_stacks(struct profile *profile, const bool *is_host, struct re
     }
 }
 
-static uint32_t find_folded_host(const struct profile *profile, const struct profile_ledger *ledger,
-                                 const bool *is_host)
+static uint32_t find_folded_container(const struct profile *profile, const struct profile_ledger *ledger,
+                                      const bool *is_container)
 {
     ARRAY_FOR_EACH (row, &ledger->rows) {
-        if (is_host[profile->arcs.items[row->arc].callee])
+        if (is_container[profile->arcs.items[row->arc].callee])
             return profile->arcs.items[row->arc].callee;
     }
     return PROFILE_NONE;
 }
 
-uint32_t profile_trim_hosts(struct profile *profile, const bool *is_host, const bool *is_dropped)
+uint32_t profile_trim_containers(struct profile *profile, const bool *is_container, const bool *is_dropped)
 {
-    uint32_t folded = MIN(find_folded_host(profile, &profile->ledger, is_host),
-                          find_folded_host(profile, &profile->thread_ledger, is_host));
+    uint32_t folded = MIN(find_folded_container(profile, &profile->ledger, is_container),
+                          find_folded_container(profile, &profile->thread_ledger, is_container));
     if (folded != PROFILE_NONE)
         return folded;
 
@@ -88,7 +89,7 @@ uint32_t profile_trim_hosts(struct profile *profile, const bool *is_host, const 
         cost_table_create(profile->functions.count, profile->events.count),
     };
     drop_instructions(profile, is_dropped, &left);
-    scale_stacks(profile, is_host, &left);
+    scale_stacks(profile, is_container, &left);
     free(left.before.values);
     free(left.after.values);
     return PROFILE_NONE;

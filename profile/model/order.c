@@ -1,20 +1,22 @@
 /* Compares rows, and puts the tree in depth-first order. */
 #include "profile/model/order.h"
 
+#include "cpu/engine/insn_counts.h"
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"
 
+static struct insn_count key_of(const struct profile_pc *pc)
+{
+    return (struct insn_count){
+        .function = pc->function, .address = pc->address, .mode = pc->mode, .size = pc->size, .encoding = pc->encoding
+    };
+}
+
 int profile_compare_pcs(const void *left, const void *right)
 {
-    const struct profile_pc *a = left, *b = right;
+    struct insn_count a = key_of(left), b = key_of(right);
 
-    if (a->function != b->function)
-        return COMPARE(a->function, b->function);
-    if (a->address != b->address)
-        return COMPARE(a->address, b->address);
-    if (a->mode != b->mode)
-        return COMPARE(a->mode, b->mode);
-    return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->encoding, b->encoding);
+    return insn_count_compare(&a, &b);
 }
 
 int profile_compare_arcs(const void *left, const void *right)

@@ -84,7 +84,7 @@ bool profile_spares(const char *directory, const char *input, struct error *err)
 }
 
 /* Waits until no other run is writing to the directory. Gives a descriptor to close afterwards, or -1. */
-static int lock_directory(const struct profile_place *place)
+static int lock_directory(const struct profile_destination *place)
 {
     int fd = open(place->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
@@ -138,7 +138,8 @@ static void bring_earlier_back(const char *directory, unsigned number)
     }
 }
 
-static bool save_output(const struct profile *profile, const struct profile_place *place, size_t i, struct error *err)
+static bool save_output(const struct profile *profile, const struct profile_destination *place, size_t i,
+                        struct error *err)
 {
     const char *name = outputs[i].write == write_gmon && place->gmon_name ? place->gmon_name : outputs[i].name;
     char *path = name[0] == '/' ? alloc_string(name) : store_path_in(place->directory, name);
@@ -171,7 +172,7 @@ static bool is_dump_of_a_run(const char *path)
 }
 
 /* A directory stands for all its profiles, so the dumps of a run must go when that run is replaced. */
-static void remove_earlier_dumps(const struct profile_place *place)
+static void remove_earlier_dumps(const struct profile_destination *place)
 {
     bool is_removed = true;
 
@@ -183,7 +184,7 @@ static void remove_earlier_dumps(const struct profile_place *place)
 }
 
 /* The earlier files go only once the new profile is whole, and before it takes their place. */
-static bool replace_earlier(const struct profile *profile, const struct profile_place *place, const char *path,
+static bool replace_earlier(const struct profile *profile, const struct profile_destination *place, const char *path,
                             struct error *err)
 {
     struct draft draft;
@@ -198,7 +199,7 @@ static bool replace_earlier(const struct profile *profile, const struct profile_
     return saved;
 }
 
-static bool save_first_output(const struct profile *profile, const struct profile_place *place, struct error *err)
+static bool save_first_output(const struct profile *profile, const struct profile_destination *place, struct error *err)
 {
     char *path = store_path_in(place->directory, PROFILE_FILE);
     bool saved;
@@ -217,7 +218,7 @@ static bool save_first_output(const struct profile *profile, const struct profil
     return saved;
 }
 
-bool profile_save(const struct profile *profile, const struct profile_place *place, struct error *err)
+bool profile_save(const struct profile *profile, const struct profile_destination *place, struct error *err)
 {
     bool saved = make_directories(place->directory, err); /* The guest may have removed it. */
     int lock = lock_directory(place);
@@ -231,7 +232,7 @@ bool profile_save(const struct profile *profile, const struct profile_place *pla
     return saved;
 }
 
-bool profile_save_part(const struct profile *profile, const struct profile_place *place, unsigned *number,
+bool profile_save_part(const struct profile *profile, const struct profile_destination *place, unsigned *number,
                        struct error *err)
 {
     if (!make_directories(place->directory, err))

@@ -15,7 +15,7 @@ bool profile_prepare_directory(const char *directory, struct error *err);
 bool profile_spares(const char *directory, const char *input, struct error *err);
 
 /* Where a run's files go. */
-struct profile_place {
+struct profile_destination {
     const char *directory;
     bool keeps_earlier;    /* What is there already gets a number after its name, and is not replaced. */
     const char *gmon_name; /* Null, or a name in place of gmon.out. It may be a whole path. */
@@ -23,10 +23,10 @@ struct profile_place {
 };
 
 /* Writes sim.profile, gmon.out and gmon.syms. Whatever fails, those of the three that are left are all from one run. */
-bool profile_save(const struct profile *profile, const struct profile_place *place, struct error *err);
+bool profile_save(const struct profile *profile, const struct profile_destination *place, struct error *err);
 
 /* Writes sim.profile.NUMBER alone, for a part of a run. Under `keeps_earlier`, the number goes up until it is free. */
-bool profile_save_part(const struct profile *profile, const struct profile_place *place, unsigned *number,
+bool profile_save_part(const struct profile *profile, const struct profile_destination *place, unsigned *number,
                        struct error *err);
 
 /*

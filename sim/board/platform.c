@@ -58,7 +58,7 @@ static bool run_until(struct firmware *f, uint64_t next_interrupt, struct run_en
 
     p->cpu->is_uninterruptible = next_interrupt == CYCLE_NEVER;
     struct engine_stop stop =
-        left <= 2 * SLICE ? engine_run_punctually(f->engine, p->thread, left) : engine_run(f->engine, p->thread, SLICE);
+        left <= 2 * SLICE ? engine_run_exactly(f->engine, p->thread, left) : engine_run(f->engine, p->thread, SLICE);
     processor_charge(p);
     if (processor_now(p) / SLICE != start / SLICE)
         console_flush(&f->console);

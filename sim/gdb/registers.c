@@ -6,15 +6,15 @@
 #include "sim/gdb/connection.h"
 #include "sim/platform/registers.h"
 
-static void describe_bank(const struct register_bank *bank, FILE *out)
+static void describe_group(const struct register_group *group, FILE *out)
 {
-    int prefix = (int)strcspn(bank->name, "#");
+    int prefix = (int)strcspn(group->name, "#");
 
-    for (unsigned i = 0; i < bank->count; i++) {
-        fprintf(out, "<reg name=\"%.*s", prefix, bank->name);
-        if (bank->name[prefix] == '#')
-            fprintf(out, "%u%s", i, bank->name + prefix + 1);
-        fprintf(out, "\" bitsize=\"%u\" type=\"%s\"/>\n", bank->bits, bank->type);
+    for (unsigned i = 0; i < group->count; i++) {
+        fprintf(out, "<reg name=\"%.*s", prefix, group->name);
+        if (group->name[prefix] == '#')
+            fprintf(out, "%u%s", i, group->name + prefix + 1);
+        fprintf(out, "\" bitsize=\"%u\" type=\"%s\"/>\n", group->bits, group->type);
     }
 }
 
@@ -23,10 +23,10 @@ void gdb_describe_registers(const struct guest *guest, FILE *out)
     const struct register_file *file = register_file_of(guest);
 
     fprintf(out, "<?xml version=\"1.0\"?>\n<target><architecture>%s</architecture>\n", file->architecture);
-    for (const struct register_bank *bank = file->banks; bank->name; bank++) {
-        if (bank->feature)
-            fprintf(out, "%s<feature name=\"%s\">\n", bank == file->banks ? "" : "</feature>", bank->feature);
-        describe_bank(bank, out);
+    for (const struct register_group *group = file->groups; group->name; group++) {
+        if (group->feature)
+            fprintf(out, "%s<feature name=\"%s\">\n", group == file->groups ? "" : "</feature>", group->feature);
+        describe_group(group, out);
     }
     fputs("</feature></target>\n", out);
 }
@@ -48,8 +48,8 @@ bool gdb_print_register(const struct cpu *cpu, uint64_t number, FILE *out)
         return false;
 
     struct ir_value value = register_read(cpu, ref);
-    swap_if_big_endian(cpu, (uint8_t *)&value, ref.bank->bits / 8);
-    gdb_write_hex(&value, ref.bank->bits / 8, out);
+    swap_if_big_endian(cpu, (uint8_t *)&value, ref.group->bits / 8);
+    gdb_write_hex(&value, ref.group->bits / 8, out);
     return true;
 }
 
@@ -58,9 +58,9 @@ const char *gdb_parse_register(struct cpu *cpu, uint64_t number, const char *tex
     struct register_ref ref;
     struct ir_value value = { 0 };
 
-    if (!register_numbered(cpu->guest, number, &ref) || !gdb_read_hex(text, &value, ref.bank->bits / 8))
+    if (!register_numbered(cpu->guest, number, &ref) || !gdb_read_hex(text, &value, ref.group->bits / 8))
         return NULL;
-    swap_if_big_endian(cpu, (uint8_t *)&value, ref.bank->bits / 8);
+    swap_if_big_endian(cpu, (uint8_t *)&value, ref.group->bits / 8);
     register_write(cpu, ref, value);
-    return text + ref.bank->bits / 4;
+    return text + ref.group->bits / 4;
 }

@@ -1,5 +1,5 @@
 /*
- * Registers in the protocol's terms: numbered through all banks, and written in hexadecimal in the guest's byte order.
+ * Registers in the protocol's terms: numbered through all groups, and written in hexadecimal in the guest's byte order.
  */
 #pragma once
 

@@ -13,27 +13,27 @@ const struct register_file *register_file_of(const struct guest *guest)
     return guest->model && guest->model->registers ? guest->model->registers : guest->arch->registers;
 }
 
-/* The register's index in the bank, or one past the bank's last if the name is not of this bank. */
-static unsigned long index_in_bank(const struct register_bank *bank, const char *name)
+/* The register's index in the group, or one past the group's last if the name is not of this group. */
+static unsigned long index_in_group(const struct register_group *group, const char *name)
 {
-    size_t prefix = strcspn(bank->name, "#");
+    size_t prefix = strcspn(group->name, "#");
     char *suffix;
 
-    if (bank->name[prefix] != '#')
-        return strcasecmp(name, bank->name) == 0 ? 0 : bank->count;
-    if (strncasecmp(name, bank->name, prefix) != 0 || !isdigit((unsigned char)name[prefix]))
-        return bank->count;
+    if (group->name[prefix] != '#')
+        return strcasecmp(name, group->name) == 0 ? 0 : group->count;
+    if (strncasecmp(name, group->name, prefix) != 0 || !isdigit((unsigned char)name[prefix]))
+        return group->count;
 
     unsigned long index = strtoul(name + prefix, &suffix, 10);
-    return strcasecmp(suffix, bank->name + prefix + 1) == 0 ? index : bank->count;
+    return strcasecmp(suffix, group->name + prefix + 1) == 0 ? index : group->count;
 }
 
 bool register_named(const struct guest *guest, const char *name, struct register_ref *ref)
 {
-    for (const struct register_bank *bank = register_file_of(guest)->banks; bank->name; bank++) {
-        unsigned long index = index_in_bank(bank, name);
-        if (index < bank->count) {
-            *ref = (struct register_ref){ bank, index };
+    for (const struct register_group *group = register_file_of(guest)->groups; group->name; group++) {
+        unsigned long index = index_in_group(group, name);
+        if (index < group->count) {
+            *ref = (struct register_ref){ group, index };
             return true;
         }
     }
@@ -42,34 +42,34 @@ bool register_named(const struct guest *guest, const char *name, struct register
 
 bool register_numbered(const struct guest *guest, uint64_t number, struct register_ref *ref)
 {
-    const struct register_bank *bank = register_file_of(guest)->banks;
+    const struct register_group *group = register_file_of(guest)->groups;
 
-    for (; bank->name && number >= bank->count; bank++)
-        number -= bank->count;
-    *ref = (struct register_ref){ bank, number };
-    return bank->name != NULL;
+    for (; group->name && number >= group->count; group++)
+        number -= group->count;
+    *ref = (struct register_ref){ group, number };
+    return group->name != NULL;
 }
 
 static size_t offset_of(struct register_ref ref)
 {
-    return ref.bank->slot + (size_t)ref.index * ref.bank->stride;
+    return ref.group->slot + (size_t)ref.index * ref.group->stride;
 }
 
 struct ir_value register_read(const struct cpu *cpu, struct register_ref ref)
 {
     struct ir_value value = { 0 };
 
-    if (ref.bank->get)
-        value.low = ref.bank->get(cpu);
+    if (ref.group->get)
+        value.low = ref.group->get(cpu);
     else
-        memcpy(&value, (const uint8_t *)cpu + offset_of(ref), ref.bank->bits / 8);
+        memcpy(&value, (const uint8_t *)cpu + offset_of(ref), ref.group->bits / 8);
     return value;
 }
 
 void register_write(struct cpu *cpu, struct register_ref ref, struct ir_value value)
 {
-    if (ref.bank->set)
-        ref.bank->set(cpu, value.low & low_mask(ref.bank->bits));
-    else if (!ref.bank->get)
-        memcpy((uint8_t *)cpu + offset_of(ref), &value, ref.bank->bits / 8);
+    if (ref.group->set)
+        ref.group->set(cpu, value.low & low_mask(ref.group->bits));
+    else if (!ref.group->get)
+        memcpy((uint8_t *)cpu + offset_of(ref), &value, ref.group->bits / 8);
 }

@@ -4,20 +4,20 @@
 #include "cpu/lift/arch.h"
 
 struct register_ref {
-    const struct register_bank *bank;
-    unsigned index; /* Within the bank. */
+    const struct register_group *group;
+    unsigned index; /* Within the group. */
 };
 
 const struct register_file *register_file_of(const struct guest *guest);
 
 /* Letter case does not matter. False if there is no such register. */
 bool register_named(const struct guest *guest, const char *name, struct register_ref *ref);
-/* The numbers run through all banks. False if there is no such register. */
+/* The numbers run through all groups. False if there is no such register. */
 bool register_numbered(const struct guest *guest, uint64_t number, struct register_ref *ref);
 
 static inline bool register_is_read_only(struct register_ref ref)
 {
-    return ref.bank->get && !ref.bank->set;
+    return ref.group->get && !ref.group->set;
 }
 
 struct ir_value register_read(const struct cpu *cpu, struct register_ref ref);

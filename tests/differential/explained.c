@@ -301,8 +301,8 @@ const char *explained_skip(const struct fuzzer *fuzzer, const struct insn *insn)
 static bool names_flags(const struct fuzzer *fuzzer, const char *effect)
 {
     size_t length = strcspn(effect, "&");
-    for (const struct bank *bank = fuzzer->target->banks; bank->name; bank++) {
-        if (bank->kind == BANK_FLAGS && strlen(bank->name) == length && strncmp(bank->name, effect, length) == 0)
+    for (const struct group *group = fuzzer->target->groups; group->name; group++) {
+        if (group->kind == GROUP_FLAGS && strlen(group->name) == length && strncmp(group->name, effect, length) == 0)
             return true;
     }
     return false;

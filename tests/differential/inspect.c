@@ -7,7 +7,7 @@
 static int register_at(const struct target *target, ir_slot slot)
 {
     const struct arch *arch = target->arch;
-    unsigned count = target->banks[0].count;
+    unsigned count = target->groups[0].count;
     unsigned offset = slot - arch->first_register;
 
     if (offset % arch->register_stride == 0 && offset / arch->register_stride < count)

@@ -62,10 +62,10 @@ static struct text *disassemble(const struct target *target, const struct insn i
 
 static void format_value(const struct place *place, uint128 value, char text[40])
 {
-    if (place->size > 8 || !place->bank)
+    if (place->size > 8 || !place->group)
         sprintf(text, "%016lx_%016lx", (uint64_t)(value >> 64), (uint64_t)value);
     else
-        sprintf(text, "%0*lx", place->bank->kind == BANK_FLAGS ? 8 : 2 * (int)place->size, (uint64_t)value);
+        sprintf(text, "%0*lx", place->group->kind == GROUP_FLAGS ? 8 : 2 * (int)place->size, (uint64_t)value);
 }
 
 static bool is_named_by(const struct isa *isa, const struct place *place, const char *word, size_t length)
@@ -77,7 +77,7 @@ static bool is_named_by(const struct isa *isa, const struct place *place, const 
     for (const struct alias *alias = isa->aliases; alias->prefix; alias++) {
         char name[sizeof place->name];
         unsigned number = alias->first + strtoul(word + letters, NULL, 10) * alias->numerator / alias->denominator;
-        snprintf(name, sizeof name, "%s%u", alias->bank, number);
+        snprintf(name, sizeof name, "%s%u", alias->group, number);
         if (strlen(alias->prefix) == letters && strncmp(alias->prefix, word, letters) == 0 &&
             strcmp(name, place->name) == 0)
             return true;
@@ -106,11 +106,11 @@ static void print_inputs(const struct fuzzer *fuzzer, const struct difference *d
 
     for (size_t i = 0; i < fuzzer->place_count; i++) {
         const struct place *place = &fuzzer->places[i];
-        bool is_special = place->bank && place->bank->count == 1;
+        bool is_special = place->group && place->group->count == 1;
         char value[40];
 
         if (!is_special && !(difference->differs[i] && differing++ < MAX_PLACES_SHOWN) &&
-            !(place->bank && is_mentioned(fuzzer->target->isa, place, texts)))
+            !(place->group && is_mentioned(fuzzer->target->isa, place, texts)))
             continue;
         format_value(place, place_get(fuzzer->target, place, &difference->input), value);
         if (column + strlen(place->name) + strlen(value) > LINE_WIDTH)

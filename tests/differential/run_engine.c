@@ -65,8 +65,8 @@ static void run_harness(struct machine *machine, uint64_t location)
 {
     struct engine_stop stop = resume(machine, location);
     if (stop.event != CPU_EVENT_SYSCALL)
-        fatal("%s: the harness itself stops at 0x%lx, with event %d of cpu/guest/state/cpu.h", machine->fuzzer->target->name,
-              machine->cpu->location, stop.event);
+        fatal("%s: the harness itself stops at 0x%lx, with event %d of cpu/guest/state/cpu.h",
+              machine->fuzzer->target->name, machine->cpu->location, stop.event);
 }
 
 static int signal_for(enum cpu_event event)

@@ -8,10 +8,10 @@
 
 /* clang-format off */
 #define REGISTERS(label, its_kind, at, bytes, how_many, ...) \
-    { .name = (label), .kind = BANK_##its_kind, .offset = (at), .size = (bytes), .count = (how_many), __VA_ARGS__ }
+    { .name = (label), .kind = GROUP_##its_kind, .offset = (at), .size = (bytes), .count = (how_many), __VA_ARGS__ }
 #define FLAGS(label, at, bytes, ...) REGISTERS(label, FLAGS, at, bytes, 1, __VA_ARGS__)
 
-static const struct bank arm_banks[] = {
+static const struct group arm_groups[] = {
     REGISTERS("r", INTEGER, RECORD_GENERAL, 4, 15),
     REGISTERS("d", VECTOR,  RECORD_FP,      8, 32),
     FLAGS("apsr",  RECORD_FLAGS,     4, .compared = 0xf80f0000, .set = 0xf00f0000, .seldom_set = 0x08000000),
@@ -19,7 +19,7 @@ static const struct bank arm_banks[] = {
     { 0 },
 };
 
-static const struct bank arm_v5_banks[] = {
+static const struct group arm_v5_groups[] = {
     REGISTERS("r", INTEGER, RECORD_GENERAL, 4, 15),
     REGISTERS("d", VECTOR,  RECORD_FP,      8, 16),
     FLAGS("apsr",  RECORD_FLAGS,     4, .compared = 0xf8000000, .set = 0xf0000000, .seldom_set = 0x08000000),
@@ -27,7 +27,7 @@ static const struct bank arm_v5_banks[] = {
     { 0 },
 };
 
-static const struct bank a64_banks[] = {
+static const struct group a64_groups[] = {
     REGISTERS("x",  INTEGER, RECORD_GENERAL,          8,  31),
     REGISTERS("sp", INTEGER, RECORD_GENERAL + 8 * 31, 8,  1),
     REGISTERS("v",  VECTOR,  RECORD_FP,               16, 32),
@@ -55,13 +55,13 @@ static const struct bank a64_banks[] = {
     REGISTERS("v", VECTOR, RECORD_VECTOR, 16, 32, .high_half_first = true),                                   \
     FLAGS("vscr", RECORD_VSCR + 8, 8, .compared = 0x00010001, .set = 0x00010000, .seldom_set = 1)
 
-static const struct bank ppc_440_banks[] = {
+static const struct group ppc_440_groups[] = {
     POWERPC_BANKS(4, 0xe000007f, 0xffffffff),
     REGISTERS("f", VECTOR, RECORD_FP, 8, 32),
     { 0 },
 };
 
-static const struct bank ppc_banks[] = {
+static const struct group ppc_groups[] = {
     POWERPC_BANKS(4, 0xe000007f, 0xffffffff),
     REGISTERS("f", VECTOR, RECORD_FP, 8, 32),
     ALTIVEC_BANKS,
@@ -69,7 +69,7 @@ static const struct bank ppc_banks[] = {
 };
 
 /* Here "f" is the whole of each of the first 32 VSX registers. */
-static const struct bank ppc64_banks[] = {
+static const struct group ppc64_groups[] = {
     POWERPC_BANKS(8, 0xe00c007f, 0x7ffffffff),
     REGISTERS("f", VECTOR, RECORD_FP, 16, 32, .high_half_first = true),
     REGISTERS("tar", INTEGER, RECORD_TAR, 8, 1),
@@ -150,27 +150,27 @@ const struct target targets[] = {
     /* name          set     architecture   our core       qemu-user       its core       harness
            disassembler           registers      byte order */
     { "a32",         &a32,   &arm_arch,     "max-arm",     "qemu-arm",     "max",         "arm",
-           A32_OBJDUMP,           arm_banks,     ALL_LITTLE_ENDIAN },
+           A32_OBJDUMP,           arm_groups,     ALL_LITTLE_ENDIAN },
     { "thumb",       &thumb, &arm_arch,     "max-arm",     "qemu-arm",     "max",         "arm",
-           THUMB_OBJDUMP,         arm_banks,     ALL_LITTLE_ENDIAN },
+           THUMB_OBJDUMP,         arm_groups,     ALL_LITTLE_ENDIAN },
     { "a32-be8",     &a32,   &arm_arch,     "max-arm",     "qemu-armeb",   "max",         "arm-be8",
-           A32_OBJDUMP,           arm_banks,     BIG_ENDIAN_DATA },
+           A32_OBJDUMP,           arm_groups,     BIG_ENDIAN_DATA },
     { "thumb-be8",   &thumb, &arm_arch,     "max-arm",     "qemu-armeb",   "max",         "arm-be8",
-           THUMB_OBJDUMP,         arm_banks,     BIG_ENDIAN_DATA },
+           THUMB_OBJDUMP,         arm_groups,     BIG_ENDIAN_DATA },
     { "a32-be32",    &a32,   &arm_arch,     "arm926ej-s",  "qemu-armeb",   "arm926",      "arm-be32",
-           A32_OBJDUMP,           arm_v5_banks,  ALL_BIG_ENDIAN },
+           A32_OBJDUMP,           arm_v5_groups,  ALL_BIG_ENDIAN },
     { "thumb-be32",  &thumb, &arm_arch,     "arm926ej-s",  "qemu-armeb",   "arm926",      "arm-be32",
-           THUMB_OBJDUMP,         arm_v5_banks,  ALL_BIG_ENDIAN },
+           THUMB_OBJDUMP,         arm_v5_groups,  ALL_BIG_ENDIAN },
     { "arm64",       &a64,   &aarch64_arch, "neoverse-n1", "qemu-aarch64", "neoverse-n1", "arm64",
-           A64_OBJDUMP,           a64_banks,     ALL_LITTLE_ENDIAN },
+           A64_OBJDUMP,           a64_groups,     ALL_LITTLE_ENDIAN },
     { "powerpc",     &ppc,   &ppc_arch,     "7450",        "qemu-ppc",     "7450",        "powerpc",
-           PPC_OBJDUMP("7450"),   ppc_banks,     ALL_BIG_ENDIAN },
+           PPC_OBJDUMP("7450"),   ppc_groups,     ALL_BIG_ENDIAN },
     { "powerpc-440", &ppc,   &ppc_arch,     "750",         "qemu-ppc",     "440epx",      "powerpc-440",
-           PPC_OBJDUMP("440"),    ppc_440_banks, ALL_BIG_ENDIAN, .added_features = PPC_440_FEATURES },
+           PPC_OBJDUMP("440"),    ppc_440_groups, ALL_BIG_ENDIAN, .added_features = PPC_440_FEATURES },
     { "ppc64",       &ppc,   &ppc64_arch,   "power9",      "qemu-ppc64",   "power9",      "ppc64",
-           PPC_OBJDUMP("power9"), ppc64_banks,   ALL_BIG_ENDIAN },
+           PPC_OBJDUMP("power9"), ppc64_groups,   ALL_BIG_ENDIAN },
     { "ppc64el",     &ppc,   &ppc64_arch,   "power9",      "qemu-ppc64le", "power9",      "ppc64el",
-           PPC_OBJDUMP("power9"), ppc64_banks,   ALL_LITTLE_ENDIAN },
+           PPC_OBJDUMP("power9"), ppc64_groups,   ALL_LITTLE_ENDIAN },
 };
 /* clang-format on */
 
@@ -180,13 +180,13 @@ size_t target_places(const struct target *target, struct place places[MAX_PLACES
 {
     struct place *place = places;
 
-    for (const struct bank *bank = target->banks; bank->name; bank++) {
-        for (unsigned i = 0; i < bank->count; i++, place++) {
-            *place = (struct place){ .bank = bank, .offset = bank->offset + i * bank->size, .size = bank->size };
-            if (bank->count == 1)
-                snprintf(place->name, sizeof place->name, "%s", bank->name);
+    for (const struct group *group = target->groups; group->name; group++) {
+        for (unsigned i = 0; i < group->count; i++, place++) {
+            *place = (struct place){ .group = group, .offset = group->offset + i * group->size, .size = group->size };
+            if (group->count == 1)
+                snprintf(place->name, sizeof place->name, "%s", group->name);
             else
-                snprintf(place->name, sizeof place->name, "%s%u", bank->name, i);
+                snprintf(place->name, sizeof place->name, "%s%u", group->name, i);
         }
     }
     for (unsigned offset = RECORD_SCRATCH; offset < RECORD_SIZE; offset += sizeof(uint128), place++) {
@@ -199,16 +199,16 @@ size_t target_places(const struct target *target, struct place places[MAX_PLACES
 
 uint128 place_get(const struct target *target, const struct place *place, const struct record *record)
 {
-    const struct bank *bank = place->bank;
+    const struct group *group = place->group;
     const uint8_t *bytes = record->bytes + place->offset;
-    bool big_endian = !bank || target->big_endian;
+    bool big_endian = !group || target->big_endian;
 
     if (place->size <= 8)
-        return read_uint(bytes, place->size, big_endian) & (bank && bank->compared ? bank->compared : UINT64_MAX);
+        return read_uint(bytes, place->size, big_endian) & (group && group->compared ? group->compared : UINT64_MAX);
 
     uint128 first = read_uint(bytes, 8, big_endian);
     uint128 second = read_uint(bytes + 8, 8, big_endian);
-    return !bank || bank->high_half_first ? first << 64 | second : second << 64 | first;
+    return !group || group->high_half_first ? first << 64 | second : second << 64 | first;
 }
 
 uint64_t record_get(const struct target *target, const struct record *record, unsigned offset)

@@ -10,13 +10,13 @@ struct record {
 };
 
 enum bank_kind {
-    BANK_INTEGER,
-    BANK_VECTOR,
-    BANK_FLAGS,
+    GROUP_INTEGER,
+    GROUP_VECTOR,
+    GROUP_FLAGS,
 };
 
-/* Registers that lie in a row in a record. Those of a bank with more than one are named by number. */
-struct bank {
+/* Registers that lie in a row in a record. Those of a group with more than one are named by number. */
+struct group {
     const char *name;
     enum bank_kind kind;
     unsigned offset, size, count;
@@ -27,10 +27,10 @@ struct bank {
     bool high_half_first; /* Of a 16-byte register. */
 };
 
-/* Register n of the disassembler's is register `first + n * numerator / denominator` of a bank. */
+/* Register n of the disassembler's is register `first + n * numerator / denominator` of a group. */
 struct alias {
     const char *prefix;
-    const char *bank;
+    const char *group;
     unsigned first, numerator, denominator;
 };
 
@@ -57,8 +57,8 @@ struct target {
     const char *core;
     const char *qemu, *qemu_cpu;
     const char *harness;
-    const char *objdump;      /* A command that takes raw little-endian code. */
-    const struct bank *banks; /* The general registers first; ending with a null name. */
+    const char *objdump;        /* A command that takes raw little-endian code. */
+    const struct group *groups; /* The general registers first; ending with a null name. */
     bool big_endian, big_endian_code;
     uint64_t added_features;
 };
@@ -69,7 +69,7 @@ extern const size_t target_count;
 /* One register, or one line of the scratch area. */
 struct place {
     char name[16];
-    const struct bank *bank; /* Null in the scratch area, whose bytes are taken in order of address. */
+    const struct group *group; /* Null in the scratch area, whose bytes are taken in order of address. */
     unsigned offset, size;
 };
 

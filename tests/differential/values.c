@@ -274,14 +274,14 @@ static uint64_t pick_integer(const struct source *source, unsigned size)
     return draw(source, narrow[random_below(source->random, COUNT(narrow))]);
 }
 
-static uint64_t pick_flags(struct random *random, const struct bank *bank)
+static uint64_t pick_flags(struct random *random, const struct group *group)
 {
     /* Programs mostly run with the default modes, and so do the JIT's fast paths. */
     if (random_one_in(random, 4))
         return 0;
     if (random_one_in(random, 4))
-        return (random_bits(random) & (bank->set | bank->seldom_set)) | bank->summary;
-    return random_bits(random) & bank->set;
+        return (random_bits(random) & (group->set | group->seldom_set)) | group->summary;
+    return random_bits(random) & group->set;
 }
 
 void values_fill(const struct values *values, struct random *random, const struct target *target,
@@ -295,16 +295,17 @@ void values_fill(const struct values *values, struct random *random, const struc
 
     memset(record, 0, RECORD_SCRATCH);
     fill_lanes(&source, flavour, record->bytes + RECORD_SCRATCH, RECORD_SIZE - RECORD_SCRATCH, target->big_endian);
-    for (const struct bank *bank = target->banks; bank->name; bank++) {
-        uint8_t *bytes = record->bytes + bank->offset;
+    for (const struct group *group = target->groups; group->name; group++) {
+        uint8_t *bytes = record->bytes + group->offset;
 
-        if (bank->kind == BANK_VECTOR) {
-            fill_lanes(&source, flavour, bytes, bank->count * bank->size, target->big_endian);
+        if (group->kind == GROUP_VECTOR) {
+            fill_lanes(&source, flavour, bytes, group->count * group->size, target->big_endian);
             continue;
         }
-        for (unsigned i = 0; i < bank->count; i++) {
-            uint64_t value = bank->kind == BANK_FLAGS ? pick_flags(random, bank) : pick_integer(&source, bank->size);
-            write_uint(bytes + i * bank->size, bank->size, target->big_endian, value);
+        for (unsigned i = 0; i < group->count; i++) {
+            uint64_t value =
+                group->kind == GROUP_FLAGS ? pick_flags(random, group) : pick_integer(&source, group->size);
+            write_uint(bytes + i * group->size, group->size, target->big_endian, value);
         }
     }
 }

@@ -6,6 +6,7 @@
 #include "profile/store/format.h"
 #include "sim/cli/commands/supervisor.h"
 #include "sim/machine/run/profile.h"
+#include "sim/machine/sim.h"
 #include "support/base/alloc.h"
 
 enum {

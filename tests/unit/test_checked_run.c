@@ -35,11 +35,11 @@ struct onlooker {
 
 static uint32_t nzcv_of(const struct cpu *cpu)
 {
-    const struct register_bank *bank = arm_arch.registers->banks;
+    const struct register_group *group = arm_arch.registers->groups;
 
-    while (strcmp(bank->name, "cpsr") != 0)
-        bank++;
-    return bank->get(cpu) >> NZCV_SHIFT;
+    while (strcmp(group->name, "cpsr") != 0)
+        group++;
+    return group->get(cpu) >> NZCV_SHIFT;
 }
 
 static bool watches(void *context, const struct block *block)

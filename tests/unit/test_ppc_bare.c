@@ -18,11 +18,11 @@ struct outcome {
 
 static uint64_t read_as_debugger(const struct cpu *cpu, const char *name)
 {
-    const struct register_bank *bank = ppc_registers.banks;
+    const struct register_group *group = ppc_registers.groups;
 
-    while (strcmp(bank->name, name) != 0)
-        bank++;
-    return bank->get(cpu);
+    while (strcmp(group->name, name) != 0)
+        group++;
+    return group->get(cpu);
 }
 
 /* The words must run to their end with no interrupt. */

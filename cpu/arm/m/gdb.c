@@ -45,7 +45,7 @@ static void set_xpsr(struct cpu *cpu, uint64_t value)
     m_set_xpsr(cpu, value);
 }
 
-static const struct register_bank banks[] = {
+static const struct register_group groups[] = {
     /* clang-format off */
     { "org.gnu.gdb.arm.m-profile", "r#",        13, 32, "uint32",      .slot = A32_SLOT(r), 4 },
     { NULL,                        "sp",        1,  32, "data_ptr",    .slot = A32_SLOT(r[ARM_SP]) },
@@ -64,4 +64,4 @@ static const struct register_bank banks[] = {
     /* clang-format on */
 };
 
-const struct register_file m_registers = { "arm", banks };
+const struct register_file m_registers = { "arm", groups };

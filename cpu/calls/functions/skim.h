@@ -18,10 +18,10 @@ enum skim_kind {
     SKIM_PROLOGUE, /* It saves the return address. */
     SKIM_LITERAL,  /* It loads data from among the code. */
     SKIM_CALL,
-    SKIM_FORK,     /* A conditional branch. */
-    SKIM_JUMP,     /* An unconditional branch. */
-    SKIM_DISPATCH, /* The jump of a switch statement. */
-    SKIM_END,      /* A return, an indirect tail call or a trap. */
+    SKIM_CONDITIONAL_JUMP, /* A conditional branch. */
+    SKIM_JUMP,             /* An unconditional branch. */
+    SKIM_DISPATCH,         /* The jump of a switch statement. */
+    SKIM_END,              /* A return, an indirect tail call or a trap. */
 };
 
 /* What a skimmer makes of one instruction. Each member is a whole word, since GCC packs narrower ones slowly. */

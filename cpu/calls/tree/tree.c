@@ -195,7 +195,7 @@ static enum count_mode mode_at(const struct call_tree *tree, const struct call_n
 {
     const struct function_selection *selection = &tree->options.selection;
 
-    if (caller->is_host && !selection->includes_instruction(selection->context, arc->caller, arc->site))
+    if (caller->is_container && !selection->includes_instruction(selection->context, arc->caller, arc->site))
         return COUNTING_PENDING;
     return caller->count_mode;
 }
@@ -206,9 +206,9 @@ static void set_count_mode(const struct call_tree *tree, struct call_node *node,
     uint32_t function = node->arc->callee;
     bool is_waiting = inherited == COUNTING_PENDING && !selection->includes(selection->context, function);
 
-    if (selection->enters_host && inherited != COUNTING_OFF)
-        node->is_host = selection->enters_host(selection->context, function, !is_waiting) && is_waiting;
-    node->count_mode = inherited == COUNTING_PENDING && (!is_waiting || node->is_host) ? COUNTING_ON : inherited;
+    if (selection->enters_container && inherited != COUNTING_OFF)
+        node->is_container = selection->enters_container(selection->context, function, !is_waiting) && is_waiting;
+    node->count_mode = inherited == COUNTING_PENDING && (!is_waiting || node->is_container) ? COUNTING_ON : inherited;
 }
 
 struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted, enum count_mode mode)
@@ -258,7 +258,7 @@ static void move_path(struct call_tree *tree, uint32_t id)
 
 static bool counts_alike(const struct call_node *a, const struct call_node *b)
 {
-    return a->count_mode == b->count_mode && a->is_host == b->is_host;
+    return a->count_mode == b->count_mode && a->is_container == b->is_container;
 }
 
 struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *from, struct call_arc *arc)

@@ -46,12 +46,12 @@ struct function_selection {
     void *context;
 
     /*
-     * A *host* is a function outside the selection that has a selected one inlined. Its own instructions are counted,
-     * but of its calls only those that the inlined code makes. `enters_host` hears of each new node, and says whether
-     * its function is a host. Both functions may be null.
+     * A *container* is a function outside the selection that has a selected one inlined. Its own instructions are
+     * counted, but of its calls only those that the inlined code makes. `enters_container` hears of each new node, and
+     * says whether its function is a container. Both functions may be null.
      */
-    bool (*enters_host)(void *context, uint32_t function, bool is_counting);
-    bool (*includes_instruction)(void *context, uint32_t host, uint64_t address);
+    bool (*enters_container)(void *context, uint32_t function, bool is_counting);
+    bool (*includes_instruction)(void *context, uint32_t container, uint64_t address);
 };
 
 /* What calls and returns touch, in one cache line. Folding moves nodes and changes their ids. */
@@ -67,7 +67,7 @@ struct call_node {
     uint32_t context;
     uint8_t count_mode, root_mode; /* enum count_mode */
     uint8_t bucket;                /* The call_arc_bucket of the arc that it is found by. */
-    bool is_host : 1;              /* It is counted only for the sake of code that is inlined in it. */
+    bool is_container : 1;         /* It is counted only for the sake of code that is inlined in it. */
     uint8_t nesting : 2;           /* enum nesting */
     bool has_pooled : 1;           /* The pool has been given calls from below it. */
     bool has_kernel_cost : 1;

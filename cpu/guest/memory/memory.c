@@ -1,6 +1,6 @@
 /*
  * Checked access to a guest's address space, and the changes to its mappings, each of which is one to the host's too.
- * In a space with subpages, each function checks its arguments and leaves the host to memory_subpages.c.
+ * In a space with subpages, each function checks its arguments and leaves the host to subpages.c.
  */
 #include "cpu/guest/memory/memory.h"
 

@@ -2,7 +2,7 @@
  * A guest address space: one flat reservation on the host, where guest address A is at base + A and the host's own
  * page protection catches bad accesses. The engines use `base` directly; everyone else uses the checked calls.
  *
- * A host with larger pages than the guest's cannot catch them, and gets *subpages* (memory_subpages.h). There the
+ * A host with larger pages than the guest's cannot catch them, and gets *subpages* (subpages.h). There the
  * interpreter translates each address, and base + A is good only for reading code that memory_span has just allowed.
  */
 #pragma once

@@ -1,4 +1,4 @@
-/* Finds the bytes of subpages, and changes their mappings, by the rules in memory_subpages.h. */
+/* Finds the bytes of subpages, and changes their mappings, by the rules in subpages.h. */
 #include "cpu/guest/memory/subpages.h"
 
 #include <errno.h>

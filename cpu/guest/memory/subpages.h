@@ -1,13 +1,13 @@
 /*
  * Guest memory on a host whose pages are larger than the guest's, such as 16K or 64K beside 4K. Each guest page is then
  * a *subpage* of a host page, which the host can neither protect nor map by itself. So the regions alone say what the
- * guest may do, and the interpreter asks a TLB (memory_tlb.h) before each access. The bytes are kept by these rules:
+ * guest may do, and the interpreter asks a TLB (tlb.h) before each access. The bytes are kept by these rules:
  *
  * 1. A page's *home* is at base + address, as on any host. Anonymous pages live there. A host page is opened for
  * reading and writing when any subpage of it is accessible, and is closed when it has been wholly unmapped or
  * discarded.
  * 2. The home of a free page holds zeros.
- * 3. The pages of a file live in a window (memory_window.h), so a shared mapping is the file itself at any offset.
+ * 3. The pages of a file live in a window (window.h), so a shared mapping is the file itself at any offset.
  * 4. A page of a private mapping moves home at the first store to it, which is copy on write at the guest's page size.
  * 5. A caller that needs contiguous bytes, of a range whose pages live apart, gets copies *staged* in their homes. What
  *    it stores to a staged page of a shared mapping is written back before anything else can look at that page.

@@ -1,6 +1,6 @@
 /*
  * A *window* is a host mapping of part of a file, rounded out to the host's pages and placed wherever the host likes. A
- * space with subpages (memory_subpages.h) reaches files through windows, so its addresses need not line up with the
+ * space with subpages (subpages.h) reaches files through windows, so its addresses need not line up with the
  * file's offsets. The window of a private mapping is never written. So parent and child can have any window in common.
  */
 #pragma once

@@ -46,7 +46,7 @@ static void set_vscr(struct cpu *cpu, uint64_t value)
 }
 
 /* clang-format off */
-#define SHARED_BANKS(word, word_type)                                                                                \
+#define SHARED_GROUPS(word, word_type)                                                                                \
     { "org.gnu.gdb.power.core",    "r#",     32, word, word_type,     .slot = PPC_SLOT(gpr), 8 },                    \
     { NULL,                        "pc",     1,  word, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },               \
     { NULL,                        "msr",    1,  word, word_type,     .get = get_msr },                              \
@@ -60,14 +60,14 @@ static void set_vscr(struct cpu *cpu, uint64_t value)
     { NULL,                        "vscr",   1,  32,   "uint32",      .get = get_vscr, set_vscr },                   \
     { NULL,                        "vrsave", 1,  32,   "uint32",      .slot = PPC_SLOT(vrsave) }
 
-static const struct register_bank banks_32[] = { SHARED_BANKS(32, "uint32"), { 0 } };
+static const struct register_group groups_32[] = { SHARED_GROUPS(32, "uint32"), { 0 } };
 
-static const struct register_bank banks_64[] = {
-    SHARED_BANKS(64, "uint64"),
+static const struct register_group groups_64[] = {
+    SHARED_GROUPS(64, "uint64"),
     { "org.gnu.gdb.power.vsx",     "vs#h",   32, 64,   "uint64",      .slot = PPC_SLOT(vsr[0].low), 16 },
     { 0 },
 };
 /* clang-format on */
 
-const struct register_file ppc_registers = { "powerpc:common", banks_32 };
-const struct register_file ppc64_registers = { "powerpc:common64", banks_64 };
+const struct register_file ppc_registers = { "powerpc:common", groups_32 };
+const struct register_file ppc64_registers = { "powerpc:common64", groups_64 };

@@ -77,7 +77,7 @@ static const struct skim_row rows[] = {
 
     { IDIOM("bl", "010010 LI:s24<<2 AA:1 1"),             SKIM_CALL, branch },
     { IDIOM("b",  "010010 LI:s24<<2 AA:1 0"),             SKIM_JUMP, branch },
-    { IDIOM("bc", "010000 xxxxx xxxxx BD:s14<<2 AA:1 x"), SKIM_FORK, branch },
+    { IDIOM("bc", "010000 xxxxx xxxxx BD:s14<<2 AA:1 x"), SKIM_CONDITIONAL_JUMP, branch },
 
     { IDIOM("bctr", "010011 10100 00000 000 00 1000010000 0"), SKIM_DISPATCH, NULL },
     { IDIOM("blr",  "010011 10100 00000 000 00 0000010000 0"), SKIM_END,      NULL },

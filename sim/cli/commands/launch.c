@@ -18,6 +18,7 @@
 #include "sim/machine/run/machine.h"
 #include "sim/machine/run/profile.h"
 #include "sim/machine/run/running.h"
+#include "sim/machine/sim.h"
 #include "support/base/alloc.h"
 
 struct exit_plan {
@@ -96,10 +97,10 @@ static void warn_of_outside_inputs(const struct profile *profile)
 }
 
 /* `exec` keeps earlier profiles, since a test suite runs it many times over. */
-static struct profile_place place_for(const struct run_settings *settings, const char *gmon_name)
+static struct profile_destination place_for(const struct run_settings *settings, const char *gmon_name)
 {
-    return (struct profile_place){ settings->directory, !settings->machine.process.repeatable, gmon_name,
-                                   settings->parts_written };
+    return (struct profile_destination){ settings->directory, !settings->machine.process.repeatable, gmon_name,
+                                         settings->parts_written };
 }
 
 static bool save_profile(struct machine *machine, const struct run_settings *settings, struct error *err)
@@ -107,7 +108,7 @@ static bool save_profile(struct machine *machine, const struct run_settings *set
     struct profile *profile = machine_final_profile(machine);
     const char *prefix = getenv("GMON_OUT_PREFIX");
     char *gmon_name = prefix && prefix[0] ? alloc_printf("%s.%d", prefix, getpid()) : NULL;
-    struct profile_place place = place_for(settings, gmon_name);
+    struct profile_destination place = place_for(settings, gmon_name);
     bool saved = profile_save(profile, &place, err);
 
     if (!settings->is_quiet) {
@@ -129,7 +130,7 @@ static void save_part(void *context, const struct profile *part, const char *lab
 {
     struct run_settings *settings = context;
     char *shown = display_text(label);
-    struct profile_place place = place_for(settings, NULL);
+    struct profile_destination place = place_for(settings, NULL);
     struct error err;
 
     settings->parts_written++;

@@ -39,7 +39,7 @@ static bool merge(const struct merge_settings *settings, const struct command_li
     struct gathered_profiles gathered;
     bool ok = profiles_gather((const char *const *)line->operands.items, line->operands.count, result, &gathered, err);
 
-    ok = ok && (directory ? profile_save(gathered.sum, &(struct profile_place){ .directory = directory }, err)
+    ok = ok && (directory ? profile_save(gathered.sum, &(struct profile_destination){ .directory = directory }, err)
                           : store_file(gathered.sum, write_profile, result, err));
     if (ok && !settings->is_quiet) {
         char *words = gathered_in_words(&gathered);

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "sim/host/stop_request.h"
+#include "sim/machine/sim.h"
 
 /* The library leaves these alone, since they are the whole process's. */
 static void prepare_process(void)

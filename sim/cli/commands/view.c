@@ -57,7 +57,7 @@ static bool weigh(struct subject *subject, const char *name, struct error *err)
         return false;
     if (event >= subject->event_count)
         return error_set(err, "the old profile does not count %s; sort by cycles or instructions", name);
-    subject_weigh(subject, event);
+    subject_set_event(subject, event);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "sim/machine/library/profiling.h"
 #include "sim/machine/run/call.h"
 #include "sim/machine/run/running.h"
+#include "sim/machine/sim.h"
 
 static bool check_can_run(struct sim *sim)
 {
@@ -139,15 +140,45 @@ int sim_exit_status(const struct sim *sim)
     return sim->machine && sim->machine->ending.reason == ENDING_EXIT ? (int)sim->machine->ending.code : -1;
 }
 
+static struct call_argument argument_for(const struct machine *machine, struct sim_argument argument)
+{
+    switch (argument.type) {
+    case SIM_TYPE_FLOAT:
+        return (struct call_argument){ .is_real = true, .size = sizeof(float), .real = argument.real };
+    case SIM_TYPE_DOUBLE:
+        return (struct call_argument){ .is_real = true, .size = sizeof(double), .real = argument.real };
+    case SIM_TYPE_INT64:
+        return (struct call_argument){ .size = sizeof(uint64_t), .integer = argument.integer };
+    default:
+        return (struct call_argument){ .size = machine->guest.arch->word_size, .integer = argument.integer };
+    }
+}
+
 static bool call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
                  struct sim_result *result)
 {
-    struct sim_result unwanted;
+    struct call_argument passed[CONVENTION_MAX_ARGUMENTS];
+    struct call_result returned;
+
+    if (count > COUNT(passed))
+        return error_set(&sim->error, "a call has at most %zu arguments; pass the rest in memory", COUNT(passed));
+    for (size_t i = 0; i < count; i++)
+        passed[i] = argument_for(sim->machine, arguments[i]);
 
     begin_run(sim);
-    bool has_returned =
-        machine_call(sim->machine, function, arguments, count, result ? result : &unwanted, &sim->error);
+    bool has_returned = machine_call(sim->machine, function, passed, count, &returned, &sim->error);
     sim->is_running = false;
+
+    if (has_returned && result) {
+        *result = (struct sim_result){
+            .word = returned.value.word,
+            .int64 = returned.value.int64,
+            .as_float = returned.value.as_float,
+            .as_double = returned.value.as_double,
+            .cycles = returned.cost.cycles,
+            .instructions = returned.cost.instructions,
+        };
+    }
     return has_returned;
 }
 

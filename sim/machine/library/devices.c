@@ -3,6 +3,15 @@
 
 #include "sim/board/bus.h"
 #include "sim/machine/library/entry.h"
+#include "sim/machine/sim.h"
+
+/* A device of the embedding program's, as the context of the board's callback. */
+struct embedded_device {
+    struct sim *sim;
+    uint64_t address;
+    sim_device_callback *serve;
+    void *context;
+};
 
 static bool check_firmware(struct sim *sim)
 {

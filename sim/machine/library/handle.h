@@ -3,15 +3,8 @@
 
 #include "profile/report/report.h"
 #include "sim/machine/run/state.h"
-#include "sim/machine/sim.h"
 
-/* A device of the embedding program's, as the context of the board's callback. */
-struct embedded_device {
-    struct sim *sim;
-    uint64_t address;
-    sim_device_callback *serve;
-    void *context;
-};
+struct embedded_device;
 
 struct sim {
     struct machine_options *options; /* `own_options`, or those that the command line has parsed. */

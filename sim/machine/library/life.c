@@ -5,6 +5,7 @@
 #include "sim/machine/library/entry.h"
 #include "sim/machine/library/profiling.h"
 #include "sim/machine/run/machine.h"
+#include "sim/machine/sim.h"
 #include "support/text/suggest.h"
 
 struct sim *sim_create(void)

@@ -10,6 +10,7 @@
 #include "sim/machine/library/entry.h"
 #include "sim/machine/run/machine.h"
 #include "sim/machine/run/profile.h"
+#include "sim/machine/sim.h"
 
 void profiling_forget(struct sim *sim)
 {
@@ -99,7 +100,7 @@ static bool save(struct sim *sim, const char *directory)
 {
     return profile_prepare_directory(directory, &sim->error) &&
            profile_spares(directory, sim->options->process.path, &sim->error) &&
-           profile_save(sim->profile, &(struct profile_place){ .directory = directory }, &sim->error);
+           profile_save(sim->profile, &(struct profile_destination){ .directory = directory }, &sim->error);
 }
 
 bool sim_save_profile(struct sim *sim, const char *directory)

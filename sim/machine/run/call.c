@@ -9,7 +9,6 @@
 
 #include "cpu/engine/pauses.h"
 #include "sim/board/state.h"
-#include "sim/machine/run/convention.h"
 #include "sim/machine/run/inspect.h"
 #include "sim/machine/run/running.h"
 #include "support/base/alloc.h"
@@ -83,11 +82,9 @@ static bool fail_for_stop(const struct machine *machine, struct error *err)
     }
 }
 
-static bool check_call(const struct platform_thread *thread, const struct cpu *cpu, uint64_t function, size_t count,
+static bool check_call(const struct platform_thread *thread, const struct cpu *cpu, uint64_t function,
                        struct error *err)
 {
-    if (count > CONVENTION_MAX_ARGUMENTS)
-        return error_set(err, "a call has at most %d arguments; pass the rest in memory", CONVENTION_MAX_ARGUMENTS);
     if (thread->is_waiting)
         return error_set(err, "the program waits in a system call; first run it to an address");
     if (!memory_allows(cpu->memory, function, 1, MEMORY_EXECUTE))
@@ -118,7 +115,7 @@ static bool begin_call(struct machine *machine, const struct platform_thread *th
 }
 
 static bool finish_call(struct machine *machine, const struct cpu *cpu, uint64_t return_address,
-                        struct sim_result *result, struct error *err)
+                        struct call_result *result, struct error *err)
 {
     uint64_t first_cycle = machine_cycles(machine), first_instruction = engine_clock(machine->engine).instructions;
 
@@ -126,21 +123,21 @@ static bool finish_call(struct machine *machine, const struct cpu *cpu, uint64_t
     if (machine->ending.reason != ENDING_STOP_SYMBOL)
         return fail_for_stop(machine, err);
 
-    convention_collect(machine->catalog.objects.items[0]->image, cpu, result);
-    result->cycles = machine_cycles(machine) - first_cycle;
-    result->instructions = engine_clock(machine->engine).instructions - first_instruction;
+    result->value = convention_collect(machine->catalog.objects.items[0]->image, cpu);
+    result->cost.cycles = machine_cycles(machine) - first_cycle;
+    result->cost.instructions = engine_clock(machine->engine).instructions - first_instruction;
     return true;
 }
 
-bool machine_call(struct machine *machine, uint64_t function, const struct sim_argument *arguments, size_t count,
-                  struct sim_result *result, struct error *err)
+bool machine_call(struct machine *machine, uint64_t function, const struct call_argument *arguments, size_t count,
+                  struct call_result *result, struct error *err)
 {
     struct platform_thread thread;
     if (!machine_current_thread(machine, &thread, err))
         return false;
 
     struct cpu *cpu = engine_thread_cpu(machine->engine, thread.code);
-    if (!check_call(&thread, cpu, function, count, err))
+    if (!check_call(&thread, cpu, function, err))
         return false;
 
     size_t state_size = cpu->guest->arch->state_size;

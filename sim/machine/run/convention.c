@@ -50,13 +50,12 @@ static const struct convention *convention_of(const struct image *program)
     }
 }
 
-/* A value's bits in memory, which only a union may reinterpret. */
-union scalar {
+union double_bits {
     uint64_t bits;
     double as_double;
 };
 
-union single {
+union float_bits {
     uint32_t bits;
     float as_float;
 };
@@ -118,7 +117,7 @@ static bool put_in_floats(struct passing *p, double value, uint64_t bits, unsign
     unsigned halves = size == sizeof(float) && convention->float_form == FLOAT_IN_HALF ? 1 : 2;
 
     if (convention->float_form == FLOAT_AS_DOUBLE)
-        bits = (union scalar){ .as_double = size == sizeof(float) ? (float)value : value }.bits;
+        bits = (union double_bits){ .as_double = size == sizeof(float) ? (float)value : value }.bits;
     for (unsigned half = 0; half < 2 * convention->float_count; half += halves) {
         uint32_t wanted = low_mask(halves) << half;
         if (p->float_halves_used & wanted)
@@ -136,20 +135,17 @@ static bool put_in_floats(struct passing *p, double value, uint64_t bits, unsign
     return false;
 }
 
-static void pass_argument(struct passing *p, const struct sim_argument *argument, bool is_hard_float)
+static void pass_argument(struct passing *p, const struct call_argument *argument, bool is_hard_float)
 {
-    bool is_real = argument->type == SIM_TYPE_FLOAT || argument->type == SIM_TYPE_DOUBLE;
-    unsigned size = argument->type == SIM_TYPE_WORD ? p->word_size : sizeof(uint64_t);
+    bool goes_in_floats = argument->is_real && is_hard_float;
+    unsigned size = argument->size;
     uint64_t bits = argument->integer;
 
-    if (argument->type == SIM_TYPE_DOUBLE)
-        bits = (union scalar){ .as_double = argument->real }.bits;
-    if (argument->type == SIM_TYPE_FLOAT) {
-        bits = (union single){ .as_float = (float)argument->real }.bits;
-        size = sizeof(float);
-    }
+    if (argument->is_real && size == sizeof(float))
+        bits = (union float_bits){ .as_float = (float)argument->real }.bits;
+    else if (argument->is_real)
+        bits = (union double_bits){ .as_double = argument->real }.bits;
 
-    bool goes_in_floats = is_real && is_hard_float;
     bool is_in_register =
         goes_in_floats ? put_in_floats(p, argument->real, bits, size) : put_in_integers(p, bits, size);
     if (goes_in_floats && p->convention->has_save_area)
@@ -158,7 +154,7 @@ static void pass_argument(struct passing *p, const struct sim_argument *argument
         put_on_stack(p, bits, size);
 }
 
-void convention_pass(const struct image *program, struct cpu *cpu, const struct sim_argument *arguments, size_t count,
+void convention_pass(const struct image *program, struct cpu *cpu, const struct call_argument *arguments, size_t count,
                      struct call_frame *frame)
 {
     const struct convention *convention = convention_of(program);
@@ -181,22 +177,21 @@ void convention_pass(const struct image *program, struct cpu *cpu, const struct 
 
 /* ---- The result ---- */
 
-void convention_collect(const struct image *program, const struct cpu *cpu, struct sim_result *result)
+struct return_value convention_collect(const struct image *program, const struct cpu *cpu)
 {
     const struct convention *convention = convention_of(program);
     const struct arch *arch = cpu->guest->arch;
     uint64_t first = cpu_get_word(cpu, arch_register(arch, convention->first_integer));
     uint64_t second = cpu_get_word(cpu, arch_register(arch, convention->first_integer + 1));
     uint64_t pair = cpu->guest->big_endian ? first << 32 | second : second << 32 | first;
-
-    result->word = first;
-    result->int64 = arch->word_size == sizeof(uint64_t) ? first : pair;
+    struct return_value result = { first, .int64 = arch->word_size == sizeof(uint64_t) ? first : pair };
 
     bool is_hard_float = elf_has_hard_float_calls(program);
-    uint64_t real = is_hard_float ? register_read(cpu, float_register(convention, cpu, 0)).low : result->int64;
-    result->as_double = (union scalar){ .bits = real }.as_double;
+    uint64_t real = is_hard_float ? register_read(cpu, float_register(convention, cpu, 0)).low : result.int64;
+    result.as_double = (union double_bits){ .bits = real }.as_double;
     if (is_hard_float && convention->float_form == FLOAT_AS_DOUBLE)
-        result->as_float = (float)result->as_double;
+        result.as_float = (float)result.as_double;
     else
-        result->as_float = (union single){ .bits = is_hard_float ? real : first }.as_float;
+        result.as_float = (union float_bits){ .bits = is_hard_float ? real : first }.as_float;
+    return result;
 }

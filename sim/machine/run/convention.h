@@ -5,10 +5,23 @@
 #pragma once
 
 #include "loader/image/image.h"
-#include "sim/machine/sim.h"
 
 enum {
     CONVENTION_MAX_ARGUMENTS = 32,
+};
+
+struct call_argument {
+    bool is_real;
+    unsigned size;    /* In bytes: 4 or 8. */
+    uint64_t integer; /* Unless `is_real`. */
+    double real;
+};
+
+/* What a function has returned, read as each type that it may have. */
+struct return_value {
+    uint64_t word, int64;
+    float as_float;
+    double as_double;
 };
 
 /* The bytes that a call puts at the callee's stack pointer: the ABI's frame header, then any arguments. */
@@ -19,8 +32,7 @@ struct call_frame {
 };
 
 /* Sets the argument registers, and lowers the stack pointer to the frame, which the caller is to copy there. */
-void convention_pass(const struct image *program, struct cpu *cpu, const struct sim_argument *arguments, size_t count,
+void convention_pass(const struct image *program, struct cpu *cpu, const struct call_argument *arguments, size_t count,
                      struct call_frame *frame);
 
-/* Reads the result in each of its possible types, once the function has returned. */
-void convention_collect(const struct image *program, const struct cpu *cpu, struct sim_result *result);
+struct return_value convention_collect(const struct image *program, const struct cpu *cpu);

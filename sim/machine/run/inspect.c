@@ -72,9 +72,9 @@ static bool find_register(const struct machine *machine, const char *name, struc
     if (register_named(&machine->guest, name, ref))
         return true;
     error_set(err, "there is no register '%.100s'; this processor has", name);
-    for (const struct register_bank *bank = register_file_of(&machine->guest)->banks; bank->name; bank++) {
-        if (bank->count > 0)
-            error_append(err, " %s", bank->name);
+    for (const struct register_group *group = register_file_of(&machine->guest)->groups; group->name; group++) {
+        if (group->count > 0)
+            error_append(err, " %s", group->name);
     }
     return error_append(err, ", with a number for each #");
 }

@@ -90,7 +90,7 @@ bool code_watch_start(struct code_watch *watch, const struct code_watch_request 
     };
     if (request->dumped_function) {
         watch->guest = disassembler_create(arch->name);
-        watch->host = disassembler_create("x86-64");
+        watch->host = disassembler_create("host");
     }
     return !request->wants_perf_map || open_perf_map(watch, err);
 }

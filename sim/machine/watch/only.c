@@ -6,9 +6,9 @@
 #include "support/base/alloc.h"
 
 enum host_history {
-    HOST_FOUND = 1 << 0,
-    HOST_RAN_OUTSIDE = 1 << 1, /* Only its inlined code was to be counted. */
-    HOST_RAN_INSIDE = 1 << 2,  /* All of it was. */
+    CONTAINER_FOUND = 1 << 0,
+    CONTAINER_RAN_OUTSIDE = 1 << 1, /* Only its inlined code was to be counted. */
+    CONTAINER_RAN_INSIDE = 1 << 2,  /* All of it was. */
 };
 
 typedef ARRAY(uint64_t) address_list;
@@ -31,8 +31,8 @@ static address_list list_addresses(const struct image *image)
     return addresses;
 }
 
-static void note_hosts(struct only *only, const struct object *object, const address_list *addresses,
-                       const uint32_t *places, const bool *is_inlined)
+static void record_containers(struct only *only, const struct object *object, const address_list *addresses,
+                              const uint32_t *places, const bool *is_inlined)
 {
     const struct image_function *functions = object->image->functions.items;
     uint32_t index = 0;
@@ -43,11 +43,11 @@ static void note_hosts(struct only *only, const struct object *object, const add
         while (addresses->items[i] >= functions[index].end)
             index++;
 
-        uint32_t host = object->first_function + (functions[index].is_later_part ? functions[index].whole : index);
-        if (selection_includes(&only->selection, host))
+        uint32_t container = object->first_function + (functions[index].is_later_part ? functions[index].whole : index);
+        if (selection_includes(&only->selection, container))
             continue;
-        map_put(&only->hosts, host, HOST_FOUND);
-        map_put(&only->instructions, instruction_key(host, addresses->items[i]), true);
+        map_put(&only->containers, container, CONTAINER_FOUND);
+        map_put(&only->instructions, instruction_key(container, addresses->items[i]), true);
     }
 }
 
@@ -62,7 +62,7 @@ static void search_object(struct only *only, const struct object *object)
         lines_find(&lines, &object->image->dwarf, addresses.items, addresses.count, places, &split_fault, &fault)) {
         bool *symbols = selection_mark_inlined(&only->selection, object, &lines);
         bool *is_inlined = lines_find_inlined(&lines, symbols);
-        note_hosts(only, object, &addresses, places, is_inlined);
+        record_containers(only, object, &addresses, places, is_inlined);
         free(is_inlined);
         free(symbols);
     }
@@ -77,7 +77,7 @@ static bool includes(void *context, uint32_t function)
     return selection_includes(&only->selection, function);
 }
 
-static bool enters_host(void *context, uint32_t function, bool is_counting)
+static bool enters_container(void *context, uint32_t function, bool is_counting)
 {
     struct only *only = context;
     const struct object *object = catalog_object_of(only->selection.catalog, function);
@@ -87,21 +87,21 @@ static bool enters_host(void *context, uint32_t function, bool is_counting)
         search_object(only, object);
     }
 
-    uint64_t history = map_get(&only->hosts, function);
+    uint64_t history = map_get(&only->containers, function);
     if (history)
-        map_put(&only->hosts, function, history | (is_counting ? HOST_RAN_INSIDE : HOST_RAN_OUTSIDE));
+        map_put(&only->containers, function, history | (is_counting ? CONTAINER_RAN_INSIDE : CONTAINER_RAN_OUTSIDE));
     return history != 0;
 }
 
-static bool includes_instruction(void *context, uint32_t host, uint64_t address)
+static bool includes_instruction(void *context, uint32_t container, uint64_t address)
 {
     struct only *only = context;
-    return map_get(&only->instructions, instruction_key(host, address));
+    return map_get(&only->instructions, instruction_key(container, address));
 }
 
 struct function_selection only_hooks(struct only *only)
 {
-    return (struct function_selection){ includes, only, enters_host, includes_instruction };
+    return (struct function_selection){ includes, only, enters_container, includes_instruction };
 }
 
 /* For each of the profile's functions, its number in the catalog. Both list objects and functions in one order. */
@@ -124,9 +124,9 @@ static uint32_t *find_numbers(const struct catalog *catalog, const struct profil
     return numbers;
 }
 
-static void fail(struct only *only, struct profile *profile, uint32_t host, const char *reason)
+static void fail(struct only *only, struct profile *profile, uint32_t container, const char *reason)
 {
-    char *name = display_short_name(profile->functions.items[host].symbol);
+    char *name = display_short_name(profile->functions.items[container].symbol);
 
     error_set(&only->failure, "--only: a function is inlined in %.200s, and cannot be counted there: %s", name, reason);
     only->has_failed = true;
@@ -134,35 +134,35 @@ static void fail(struct only *only, struct profile *profile, uint32_t host, cons
     free(name);
 }
 
-static void trim_hosts(struct only *only, struct profile *profile)
+static void trim_containers(struct only *only, struct profile *profile)
 {
     uint32_t *numbers = find_numbers(only->selection.catalog, profile);
-    bool *is_host = alloc_zeroed(profile->functions.count, sizeof *is_host);
+    bool *is_container = alloc_zeroed(profile->functions.count, sizeof *is_container);
     bool *is_dropped = alloc_zeroed(profile->pcs.count, sizeof *is_dropped);
 
     for (uint32_t row = 0; row < profile->functions.count; row++) {
-        uint64_t history = map_get(&only->hosts, numbers[row]);
-        is_host[row] = history & HOST_RAN_OUTSIDE;
-        if (is_host[row] && history & HOST_RAN_INSIDE)
+        uint64_t history = map_get(&only->containers, numbers[row]);
+        is_container[row] = history & CONTAINER_RAN_OUTSIDE;
+        if (is_container[row] && history & CONTAINER_RAN_INSIDE)
             fail(only, profile, row, "that also runs inside the counted code; mark it noinline, or name both");
     }
     for (size_t row = 0; row < profile->pcs.count; row++) {
         const struct profile_pc *pc = &profile->pcs.items[row];
-        is_dropped[row] = is_host[pc->function] && !includes_instruction(only, numbers[pc->function], pc->address);
+        is_dropped[row] = is_container[pc->function] && !includes_instruction(only, numbers[pc->function], pc->address);
     }
 
-    uint32_t folded = only->has_failed ? PROFILE_NONE : profile_trim_hosts(profile, is_host, is_dropped);
+    uint32_t folded = only->has_failed ? PROFILE_NONE : profile_trim_containers(profile, is_container, is_dropped);
     if (folded != PROFILE_NONE)
         fail(only, profile, folded, "its stacks were folded; mark it noinline, or raise --max-stacks");
     free(is_dropped);
-    free(is_host);
+    free(is_container);
     free(numbers);
 }
 
 void only_finish_profile(struct only *only, struct profile *profile)
 {
-    if (only->hosts.count > 0)
-        trim_hosts(only, profile);
+    if (only->containers.count > 0)
+        trim_containers(only, profile);
     only->has_counted |= profile->pcs.count > 0;
 }
 
@@ -183,5 +183,5 @@ void only_free(struct only *only)
     selection_free(&only->selection);
     map_free(&only->searched);
     map_free(&only->instructions);
-    map_free(&only->hosts);
+    map_free(&only->containers);
 }

@@ -11,8 +11,8 @@
 struct only {
     struct selection selection;
     struct map searched;     /* By an object's first function. */
-    struct map instructions; /* The inlined ones, by host and address. */
-    struct map hosts;        /* By function, to how it has run. */
+    struct map instructions; /* The inlined ones, by container and address. */
+    struct map containers;   /* By function, to how it has run. */
     bool has_counted;        /* In some profile or dump of this run. */
     bool has_failed;
     struct error failure;

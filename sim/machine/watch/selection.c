@@ -92,7 +92,7 @@ static bool check_pattern(const struct selection *selection, const char *option,
     bool found = false;
 
     ARRAY_FOR_EACH (generated, &selection->catalog->generated) {
-        if ((*generated)->came_late && matches(pattern, (*generated)->function.name))
+        if ((*generated)->has_late_name && matches(pattern, (*generated)->function.name))
             return error_set(err,
                              "%s: '%s' matches generated code that the program named only after running it, too late "
                              "to select it; leave out %s, and pick the function in the report",

@@ -42,7 +42,7 @@ void input_text(struct view *view, const char *text);
 
 static inline void input_next_event(struct view *view)
 {
-    view_weigh(view, (view->subject->event + 1) % view->subject->event_count);
+    view_set_event(view, (view->subject->event + 1) % view->subject->event_count);
 }
 
 static inline void input_toggle_maximised(struct view *view)

@@ -33,7 +33,7 @@ void subject_init(struct subject *subject, const struct profile *old, const stru
         comparison_init(&subject->comparison, old, profile);
         subject->event_count = subject->comparison.event_count;
     }
-    subject_weigh(subject, EVENT_CYCLES);
+    subject_set_event(subject, EVENT_CYCLES);
 }
 
 static void forget_weights(struct subject *subject)
@@ -100,7 +100,7 @@ static void weigh_comparison(struct subject *subject)
     subject->old_stacks = comparison_old_stacks(comparison, &subject->stacks, event);
 }
 
-void subject_weigh(struct subject *subject, size_t event)
+void subject_set_event(struct subject *subject, size_t event)
 {
     char *title = text_event_title(subject->profile, event);
 

@@ -41,7 +41,7 @@ void subject_init(struct subject *subject, const struct profile *old, const stru
 void subject_free(struct subject *subject);
 
 /* Makes the entries and totals those of an event. */
-void subject_weigh(struct subject *subject, size_t event);
+void subject_set_event(struct subject *subject, size_t event);
 
 /* The entry that stands for a function of the new profile. PROFILE_NONE gives PROFILE_NONE. */
 uint32_t subject_entry_of(const struct subject *subject, uint32_t function);

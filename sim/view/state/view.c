@@ -333,9 +333,9 @@ void view_show_all_time(struct view *view)
     view_show_time(view, (struct time_window){ 0, (double)subject_duration(view->subject) });
 }
 
-void view_weigh(struct view *view, size_t event)
+void view_set_event(struct view *view, size_t event)
 {
-    subject_weigh(view->subject, event);
+    subject_set_event(view->subject, event);
     measure_figures(view);
     find_matches(view);
     arrange(view);

@@ -62,7 +62,7 @@ void view_resize(struct view *view, int width, int height, double scale);
 /* Fills the window with one pane. PANE_COUNT shows all panes again. */
 void view_maximise(struct view *view, enum pane pane);
 /* Shows all costs in another event. */
-void view_weigh(struct view *view, size_t event);
+void view_set_event(struct view *view, size_t event);
 
 /* Selects an entry, and brings it into sight in every pane. */
 void view_select(struct view *view, uint32_t entry);

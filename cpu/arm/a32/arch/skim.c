@@ -72,7 +72,7 @@ static const struct skim_row arm_rows[] = {
     { IDIOM("BLX",  "1111 101 op:1 imm:s24<<2"), SKIM_CALL, blx },
     { IDIOM("BL",   "xxxx 1011 imm:s24<<2"),     SKIM_CALL, branch },
     { IDIOM("B",    "1110 1010 imm:s24<<2"),     SKIM_JUMP, branch },
-    { IDIOM("B<c>", "xxxx 1010 imm:s24<<2"),     SKIM_FORK, branch },
+    { IDIOM("B<c>", "xxxx 1010 imm:s24<<2"),     SKIM_CONDITIONAL_JUMP, branch },
 
     { IDIOM("LDR",  "xxxx 010 1 U:1 0 0 1 1111 Rt:4!=15 imm:12"),      SKIM_LITERAL, literal },
     { IDIOM("VLDR", "xxxx 1101 U:1 x 01 1111 xxxx 101 sz:1 imm:8<<2"), SKIM_LITERAL, literal },
@@ -84,7 +84,10 @@ static const struct skim_row arm_rows[] = {
     { IDIOM("STR LR, [SP, #-4]!", "1110 010 1 0 0 1 0 1101 1110 000000000100"), SKIM_PROLOGUE, NULL },
     { IDIOM("MOV LR, PC",         "1110 000 1101 0 0000 1110 00000 00 0 1111"), SKIM_PLAIN,    skip_branch },
 
-    /* The row for LDR PC also takes in SDIV, UDIV and SMMUL. In data processing, an `op` of 2 is a comparison. */
+    /* SDIV, UDIV and SMMUL have 1111 where LDR has its Rt, so they are ruled out first. */
+    { IDIOM("media", "1110 011 xxxxx xxxx xxxx xxxx xxx1 xxxx"), SKIM_PLAIN, NULL },
+
+    /* In data processing, an `op` of 2 is a comparison. */
     { IDIOM("LDM {..., PC}",         "1110 100 x x x x 1 xxxx 1xxxxxxxxxxxxxxx"),     SKIM_END, NULL },
     { IDIOM("LDR PC",                "1110 01x x x x x 1 xxxx 1111 xxxxxxxxxxxx"),    SKIM_END, NULL },
     { IDIOM("data processing to PC", "1110 00x op:2!=2 xx x xxxx 1111 xxxxxxxxxxxx"), SKIM_END, NULL },
@@ -149,8 +152,8 @@ static const struct skim_row thumb_rows[] = {
     { NARROW("NOP",        "1011 1111 0000 0000"),  SKIM_FILLER, NULL },
 
     { NARROW("B",         "1110 0 imm:s11<<1"),             SKIM_JUMP,    branch },
-    { NARROW("B<c>",      "1101 cond:3!=7 x imm:s8<<1"),    SKIM_FORK,    branch },
-    { NARROW("CBZ, CBNZ", "1011 x 0 imm:1 1 imm:5<<1 xxx"), SKIM_FORK,    branch },
+    { NARROW("B<c>",      "1101 cond:3!=7 x imm:s8<<1"),    SKIM_CONDITIONAL_JUMP,    branch },
+    { NARROW("CBZ, CBNZ", "1011 x 0 imm:1 1 imm:5<<1 xxx"), SKIM_CONDITIONAL_JUMP,    branch },
     { NARROW("LDR",       "0100 1 xxx imm:8<<2 U=1"),       SKIM_LITERAL, literal },
     { NARROW("IT",        "1011 1111 xxxx mask:4!=0"),      SKIM_PLAIN,   open_it_block },
     { NARROW("BX PC",     "010001 110 1111 000"),           SKIM_PLAIN,   enter_a32 },
@@ -170,7 +173,7 @@ static const struct skim_row thumb_rows[] = {
     { IDIOM("BL",   "11110 imm:s1<<2 imm:10 11 J1:1 1 J2:1 imm:11<<1 T=1"),        SKIM_CALL, branch },
     { IDIOM("BLX",  "11110 imm:s1<<2 imm:10 11 J1:1 0 J2:1 imm:11<<1 T=1"),        SKIM_CALL, blx },
     { IDIOM("B",    "11110 imm:s1<<2 imm:10 10 J1:1 1 J2:1 imm:11<<1 T=1"),        SKIM_JUMP, branch },
-    { IDIOM("B<c>", "11110 imm:s1<<2 cond:3!=7 x imm:6 10 J1:1 0 J2:1 imm:11<<1"), SKIM_FORK, branch },
+    { IDIOM("B<c>", "11110 imm:s1<<2 cond:3!=7 x imm:6 10 J1:1 0 J2:1 imm:11<<1"), SKIM_CONDITIONAL_JUMP, branch },
 
     { IDIOM("PUSH {..., LR}",     "1110100 100 1 0 1101 x1xxxxxxxxxxxxxx"),      SKIM_PROLOGUE, NULL },
     { IDIOM("STR LR, [SP, #-4]!", "11111 000 0 10 0 1101 1110 11 0 1 00000100"), SKIM_PROLOGUE, NULL },
@@ -222,7 +225,7 @@ __attribute__((noinline)) static struct skimmed look_in_it_block(struct skim *co
 
     struct skimmed insn = look_at_thumb(code);
     if (insn.kind == SKIM_JUMP)
-        insn.kind = SKIM_FORK;
+        insn.kind = SKIM_CONDITIONAL_JUMP;
     else if (insn.kind == SKIM_END)
         insn.kind = SKIM_PLAIN;
     return insn;

@@ -26,7 +26,7 @@ void a32_set_fpscr(struct cpu *cpu, uint64_t value)
 
 #define A32(member) offsetof(struct arm_cpu, member)
 
-static const struct register_bank a32_banks[] = {
+static const struct register_group a32_groups[] = {
     /* clang-format off */
     { "org.gnu.gdb.arm.core", "r#",    13, 32, "uint32",      .slot = A32(r), 4 },
     { NULL,                   "sp",    1,  32, "data_ptr",    .slot = A32(r[ARM_SP]) },
@@ -40,4 +40,4 @@ static const struct register_bank a32_banks[] = {
     /* clang-format on */
 };
 
-const struct register_file a32_registers = { "arm", a32_banks };
+const struct register_file a32_registers = { "arm", a32_groups };

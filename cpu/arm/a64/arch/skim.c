@@ -23,9 +23,9 @@ static const struct skim_row rows[] = {
 
     { IDIOM("BL",        "1 00101 imm:s26<<2"),                SKIM_CALL },
     { IDIOM("B",         "0 00101 imm:s26<<2"),                SKIM_JUMP },
-    { IDIOM("B.cond",    "0101010 0 imm:s19<<2 x xxxx"),       SKIM_FORK },
-    { IDIOM("CBZ, CBNZ", "x 011010 x imm:s19<<2 xxxxx"),       SKIM_FORK },
-    { IDIOM("TBZ, TBNZ", "x 011011 x xxxxx imm:s14<<2 xxxxx"), SKIM_FORK },
+    { IDIOM("B.cond",    "0101010 0 imm:s19<<2 x xxxx"),       SKIM_CONDITIONAL_JUMP },
+    { IDIOM("CBZ, CBNZ", "x 011010 x imm:s19<<2 xxxxx"),       SKIM_CONDITIONAL_JUMP },
+    { IDIOM("TBZ, TBNZ", "x 011011 x xxxxx imm:s14<<2 xxxxx"), SKIM_CONDITIONAL_JUMP },
 
     /* Compilers make indirect tail calls through X16 or X17, and jump to a switch's case through any other. */
     { IDIOM("BR X16 or X17",     "1101011 0000 11111 000000 1000x 00000"), SKIM_END },

@@ -36,7 +36,7 @@ static void set_fpcr(struct cpu *cpu, uint64_t value)
 
 #define A64(member) offsetof(struct a64_state, member)
 
-static const struct register_bank a64_banks[] = {
+static const struct register_group a64_groups[] = {
     /* clang-format off */
     { "org.gnu.gdb.aarch64.core", "x#",    31, 64,  "uint64",   .slot = A64(x), 8 },
     { NULL,                       "sp",    1,  64,  "data_ptr", .slot = A64(x[A64_SP]) },
@@ -50,4 +50,4 @@ static const struct register_bank a64_banks[] = {
     /* clang-format on */
 };
 
-const struct register_file a64_registers = { "aarch64", a64_banks };
+const struct register_file a64_registers = { "aarch64", a64_groups };
