@@ -185,17 +185,20 @@ bool bus_access(void *context, struct device_access *access)
         stalls_record_store(f);
     timers_raise_due(f);
 
+    ARRAY_FOR_EACH (device, &f->devices) {
+        if (range_holds(device->range, access->address)) {
+            foreign_signals_admit(); /* The callback may take long. */
+            return device->access(device->context, access);
+        }
+    }
+
     enum access_result result = p->model->access ? p->model->access(p, access) : ACCESS_NOT_OURS;
     if (result != ACCESS_NOT_OURS)
         return result == ACCESS_DONE;
 
-    foreign_signals_admit(); /* A callback or the console may wait for long. */
-    ARRAY_FOR_EACH (device, &f->devices) {
-        if (range_holds(device->range, access->address))
-            return device->access(device->context, access);
-    }
     ARRAY_FOR_EACH (uart, &f->board->uarts) {
         if (access->address == uart->data || (uart->status != 0 && access->address == uart->status)) {
+            foreign_signals_admit(); /* The console may wait for input. */
             access_uart(f, uart, access);
             return true;
         }

@@ -3,11 +3,12 @@
  *
  *     struct sim *sim = sim_create();
  *     uint64_t start, crc;
+ *     struct sim_argument word = SIM_WORD(42);
  *     struct sim_result result;
  *
  *     if (sim_set(sim, "core", "cortex-m4") && sim_load(sim, "firmware.elf", NULL) &&
  *         sim_find_symbol(sim, "main", &start) && sim_run_to(sim, start) == SIM_AT_ADDRESS &&
- *         sim_find_symbol(sim, "crc_of_word", &crc) && sim_call(sim, crc, &SIM_WORD(42), 1, &result))
+ *         sim_find_symbol(sim, "crc_of_word", &crc) && sim_call(sim, crc, &word, 1, &result))
  *         printf("%" PRIu64 " in %" PRIu64 " cycles\n", result.word, result.cycles);
  *     else
  *         puts(sim_error(sim));
@@ -51,7 +52,7 @@ const char *sim_error(const struct sim *sim);
  */
 bool sim_set(struct sim *sim, const char *option, const char *value);
 
-/* Before sim_load: gives the guest these descriptors in place of 0, 1 and 2. They stay yours to close. */
+/* Before sim_load: gives the guest copies of these descriptors as its 0, 1 and 2. sim_destroy closes the copies. */
 bool sim_set_streams(struct sim *sim, int input, int output, int error);
 
 /* Chooses who hears warnings, such as of a fault in firmware. A warning may have several lines. By default none does.
@@ -79,6 +80,7 @@ enum sim_stop {
     /* The machine can run on. */
     SIM_AT_ADDRESS, /* The next instruction is the one that sim_run_to asked for. */
     SIM_AT_COUNT,   /* The instructions or cycles that were asked for have passed. */
+    SIM_RETURNED,   /* A function that you have called has returned; see sim_get_result. */
     SIM_PAUSED,     /* By sim_pause. */
     SIM_IDLE,       /* Firmware sleeps or loops, and only an interrupt or a change from you can end that. */
 
@@ -89,7 +91,7 @@ enum sim_stop {
     SIM_OVER_LIMIT, /* At the option "max-instructions". */
 };
 
-/* Runs until the program is over or idle. */
+/* Runs until the program is over or idle. Like every way to run, it also stops at a pause or a call's return. */
 enum sim_stop sim_run(struct sim *sim);
 /* Runs at least one instruction, and then until the program is about to run the one at the address. */
 enum sim_stop sim_run_to(struct sim *sim, uint64_t address);
@@ -103,7 +105,8 @@ enum sim_stop sim_run_cycles(struct sim *sim, uint64_t count);
 
 /*
  * Makes the run that is under way return soon, or else the next one. From a device's callback, the run stops after
- * that instruction. This is also safe in a signal's handler and on any thread.
+ * that instruction. A guest that waits for one of your descriptors stops only when that wait ends. This is also safe
+ * in a signal's handler and on any thread.
  */
 void sim_pause(struct sim *sim);
 
@@ -151,9 +154,17 @@ struct sim_result {
 };
 
 /*
- * Calls the function at an address that sim_find_symbol gave, by the program's calling convention and on its stack.
- * Afterwards the registers are as they were. If the run stops before the function has returned, the call fails and the
- * machine stays where it stopped. `result` may be null.
+ * Sets up a call of the function at an address that sim_find_symbol gave, by the program's calling convention and on
+ * its stack. Run the machine in any way and in any number of pieces, until it stops with SIM_RETURNED. The general,
+ * floating-point and flag registers are then as they were; system registers, such as PRIMASK, keep what it did to them.
+ */
+bool sim_begin_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count);
+/* After a run that has stopped with SIM_RETURNED. */
+bool sim_get_result(struct sim *sim, struct sim_result *result);
+
+/*
+ * Does sim_begin_call, sim_run and sim_get_result; `result` may be null. It fails if the run stops for another reason.
+ * After a pause, or if the firmware is idle, the call stays open and a later run can finish it.
  */
 bool sim_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
               struct sim_result *result);
@@ -162,7 +173,8 @@ bool sim_call(struct sim *sim, uint64_t function, const struct sim_argument *arg
 
 /*
  * Registers have GDB's names, such as r0, x0, sp, pc, xpsr, d0 and f1, and a value is their bits. For one of 128 bits,
- * it is the low 64. Under Linux they are those of the thread that ran last.
+ * it is the low 64. Under Linux they are those of the first process's thread that ran last. On ARM, an odd value for pc
+ * selects Thumb, and an even one leaves the instruction set as it is.
  */
 bool sim_get_register(struct sim *sim, const char *name, uint64_t *value);
 bool sim_set_register(struct sim *sim, const char *name, uint64_t value);
@@ -186,7 +198,7 @@ struct sim_access {
  */
 typedef bool sim_device_callback(struct sim *sim, void *context, struct sim_access *access);
 
-/* After sim_load: serves a range that has no memory. It takes the place of whatever the board has there. */
+/* After sim_load: serves a range that has no memory. It takes the place of whatever the board or the core has there. */
 bool sim_add_device(struct sim *sim, uint64_t address, uint64_t size, sim_device_callback *serve, void *context);
 
 /*

@@ -5,6 +5,7 @@
 #include "cpu/arm/classic/model.h"
 
 #include "cpu/arm/a32/encodings/model_rows.h"
+#include "cpu/arm/a32/registers/gdb.h"
 #include "cpu/arm/classic/instructions.h"
 #include "cpu/arm/classic/modes.h"
 #include "cpu/lift/idioms.h"
@@ -203,10 +204,18 @@ static bool is_fault(unsigned exception)
     return exception != CLASSIC_SVC && exception != CLASSIC_IRQ && exception != CLASSIC_FIQ;
 }
 
+static const struct register_group register_groups[] = {
+    A32_REGISTER_GROUPS(classic_get_cpsr_of, classic_set_cpsr_of),
+    { 0 },
+};
+
+static const struct register_file registers = { "arm", register_groups };
+
 const struct processor_model classic_model = {
     .size = sizeof(struct classic_processor),
     .isa.decode_sets = { &classic_arm_set, &classic_thumb_16_set, &classic_thumb_32_set },
     .isa.on_stack_growth = &processor_stack_helper,
+    .registers = &registers,
     .line_count = LINE_COUNT,
     .reset = reset,
     .handle = handle,

@@ -18,14 +18,20 @@ uint32_t *classic_register(struct classic_processor *c, unsigned mode, unsigned 
     return &c->banks[bank_of(mode, n)][n - FIRST_BANKED];
 }
 
-uint32_t classic_get_cpsr(const struct classic_processor *c)
+uint64_t classic_get_cpsr_of(const struct cpu *cpu)
 {
-    return (arm_get_cpsr(arm_cpu_of(c->processor.cpu)) & ~CPSR_CONTROL) | c->control;
+    return (arm_get_cpsr((const struct arm_cpu *)cpu) & ~CPSR_CONTROL) | classic_of(cpu->processor)->control;
 }
 
-void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr)
+uint32_t classic_get_cpsr(const struct classic_processor *c)
 {
-    struct arm_cpu *arm = arm_cpu_of(c->processor.cpu);
+    return classic_get_cpsr_of(c->processor.cpu);
+}
+
+void classic_set_cpsr_of(struct cpu *cpu, uint64_t cpsr)
+{
+    struct classic_processor *c = classic_of(cpu->processor);
+    struct arm_cpu *arm = arm_cpu_of(cpu);
 
     for (unsigned n = FIRST_BANKED; n < ARM_PC; n++) {
         c->banks[bank_of(classic_mode(c), n)][n - FIRST_BANKED] = arm->r[n];
@@ -33,6 +39,11 @@ void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr)
     }
     c->control = cpsr & CPSR_CONTROL;
     arm_set_cpsr(arm, cpsr);
+}
+
+void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr)
+{
+    classic_set_cpsr_of(c->processor.cpu, cpsr);
 }
 
 void classic_return(struct classic_processor *c, uint32_t address, uint32_t cpsr, const struct engine_stop *stop)

@@ -10,5 +10,9 @@ uint32_t classic_get_cpsr(const struct classic_processor *c);
 /* Writes the whole CPSR, and brings in the registers of its mode. */
 void classic_set_cpsr(struct classic_processor *c, uint32_t cpsr);
 
+/* The CPSR for a debugger, whose `cpu` may be the engine's working copy of the processor's. */
+uint64_t classic_get_cpsr_of(const struct cpu *cpu);
+void classic_set_cpsr_of(struct cpu *cpu, uint64_t cpsr);
+
 /* Returns from an exception to the address, with that CPSR. */
 void classic_return(struct classic_processor *c, uint32_t address, uint32_t cpsr, const struct engine_stop *stop);

@@ -82,6 +82,16 @@ void host_fault_hold(struct host_fault_hold *hold, void *stack)
     pthread_sigmask(SIG_UNBLOCK, &faults, &hold->earlier_mask);
 }
 
+/* A handler that someone has installed in place of ours stays. */
+static void give_back(const struct fault_signal *signal)
+{
+    struct sigaction latest;
+
+    sigaction(signal->number, &signal->earlier, &latest);
+    if (latest.sa_sigaction != on_fault)
+        sigaction(signal->number, &latest, NULL);
+}
+
 void host_fault_release(const struct host_fault_hold *hold)
 {
     current_catcher = NULL; /* A failed allocation leaves a run with no chance to say so. */
@@ -89,7 +99,7 @@ void host_fault_release(const struct host_fault_hold *hold)
     pthread_mutex_lock(&holders_lock);
     holder_count--;
     for (size_t i = 0; i < COUNT(fault_signals) && holder_count == 0; i++)
-        sigaction(fault_signals[i].number, &fault_signals[i].earlier, NULL);
+        give_back(&fault_signals[i]);
     pthread_mutex_unlock(&holders_lock);
     sigaltstack(&hold->earlier_stack, NULL);
 }

@@ -1,4 +1,6 @@
 /* The functions of sim.h that run a machine. */
+#include <inttypes.h>
+
 #include "sim/machine/library/entry.h"
 #include "sim/machine/library/profiling.h"
 #include "sim/machine/run/call.h"
@@ -10,15 +12,10 @@ static bool check_can_run(struct sim *sim)
     if (!entry_check_at_rest(sim))
         return false;
     if (entry_is_from_callback())
-        return error_set(&sim->error, "a callback cannot run a machine; do it once the run has returned");
+        return error_set(&sim->error, "a callback cannot run a machine; do it once the run has returned, or if a "
+                                      "callback was left by longjmp, destroy its machine first");
     return machine_can_go_on(sim->machine) ||
            error_set(&sim->error, "the program is over; create another machine to run it again");
-}
-
-static void begin_run(struct sim *sim)
-{
-    profiling_forget(sim);
-    sim->is_running = true;
 }
 
 static enum sim_stop explain_stop(struct sim *sim, enum sim_stop stop, const char *usual)
@@ -74,13 +71,16 @@ static enum sim_stop run_within(struct sim *sim, struct run_limits limits)
     struct machine *machine = sim->machine;
     bool must_step_off = limits.address != NO_LIMIT && is_at(machine, limits.address);
 
-    begin_run(sim);
+    profiling_forget(sim);
+    sim->is_running = true;
     if (must_step_off)
         machine_run(machine, (struct run_limits){ NO_LIMIT, .instructions = 1, NO_LIMIT });
     if (!must_step_off || machine->ending.reason == ENDING_DUMP)
         machine_run(machine, limits);
     sim->is_running = false;
-    return stop_of(sim);
+    sim->error.message[0] = '\0';
+    sim->has_result = machine_end_call(machine, &sim->result);
+    return sim->has_result ? SIM_RETURNED : stop_of(sim);
 }
 
 static enum sim_stop run(struct sim *sim, struct run_limits limits)
@@ -106,6 +106,10 @@ enum sim_stop sim_run_to(struct sim *sim, uint64_t address)
 {
     if (!entry_check_loaded(sim))
         return SIM_FAILED;
+    if (address > low_mask(8 * sim->machine->guest.arch->word_size)) {
+        error_set(&sim->error, "0x%" PRIx64 " is no address of a 32-bit program; use sim_find_symbol", address);
+        return SIM_FAILED;
+    }
     return run(sim, (struct run_limits){ address & sim->machine->guest.arch->address_mask, NO_LIMIT, NO_LIMIT });
 }
 
@@ -154,40 +158,58 @@ static struct call_argument argument_for(const struct machine *machine, struct s
     }
 }
 
-static bool call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
-                 struct sim_result *result)
+static bool begin_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count)
 {
     struct call_argument passed[CONVENTION_MAX_ARGUMENTS];
-    struct call_result returned;
 
     if (count > COUNT(passed))
         return error_set(&sim->error, "a call has at most %zu arguments; pass the rest in memory", COUNT(passed));
     for (size_t i = 0; i < count; i++)
         passed[i] = argument_for(sim->machine, arguments[i]);
-
-    begin_run(sim);
-    bool has_returned = machine_call(sim->machine, function, passed, count, &returned, &sim->error);
-    sim->is_running = false;
-
-    if (has_returned && result) {
-        *result = (struct sim_result){
-            .word = returned.value.word,
-            .int64 = returned.value.int64,
-            .as_float = returned.value.as_float,
-            .as_double = returned.value.as_double,
-            .cycles = returned.cost.cycles,
-            .instructions = returned.cost.instructions,
-        };
-    }
-    return has_returned;
+    profiling_forget(sim);
+    return machine_begin_call(sim->machine, function, passed, count, &sim->error);
 }
 
-bool sim_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
-              struct sim_result *result)
+bool sim_begin_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count)
 {
     struct entry entry;
 
     if (setjmp(*entry_begin(&entry, sim)) != 0)
         return entry_end_out_of_memory(&entry);
-    return entry_end(&entry, check_can_run(sim) && call(sim, function, arguments, count, result));
+    return entry_end(&entry, check_can_run(sim) && begin_call(sim, function, arguments, count));
+}
+
+bool sim_get_result(struct sim *sim, struct sim_result *result)
+{
+    const struct call_result *returned = &sim->result;
+
+    if (!sim->has_result)
+        return error_set(&sim->error, "no call has just returned; ask after a run that gives SIM_RETURNED");
+    *result = (struct sim_result){
+        .word = returned->value.word,
+        .int64 = returned->value.int64,
+        .as_float = returned->value.as_float,
+        .as_double = returned->value.as_double,
+        .cycles = returned->cost.cycles,
+        .instructions = returned->cost.instructions,
+    };
+    return true;
+}
+
+bool sim_call(struct sim *sim, uint64_t function, const struct sim_argument *arguments, size_t count,
+              struct sim_result *result)
+{
+    if (!sim_begin_call(sim, function, arguments, count))
+        return false;
+
+    /* An earlier call, in another task or thread, may return first. */
+    const struct machine *machine = sim->machine;
+    uint64_t return_address = machine->open_calls.items[machine->open_calls.count - 1].return_address;
+    while (machine_is_call_open(machine, return_address)) {
+        if (sim_run(sim) != SIM_RETURNED) {
+            struct error cause = sim->error;
+            return error_set(&sim->error, "the function did not return: %s", cause.message);
+        }
+    }
+    return !result || sim_get_result(sim, result);
 }

@@ -47,6 +47,8 @@ static bool add_device(struct embedded_device device, uint64_t size)
     const uint64_t address_space = (uint64_t)UINT32_MAX + 1;
     struct sim *sim = device.sim;
 
+    if (!device.serve)
+        return error_set(&sim->error, "the callback is null; give the function that serves the device");
     if (size == 0 || device.address >= address_space || size > address_space - device.address)
         return error_set(&sim->error,
                          "%" PRIu64 " bytes at 0x%" PRIx64 " are no range for a device; give 1 or more, below 4 GiB",

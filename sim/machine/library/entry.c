@@ -6,7 +6,9 @@
 
 #include "cpu/guest/signals/foreign_signals.h"
 
-static _Thread_local struct entry *innermost;
+/* The machines that this thread has entered first and last, and how many entries are open. */
+static _Thread_local struct sim *outermost, *innermost;
+static _Thread_local unsigned depth;
 
 /* The host sends these with the error of a write to a closed pipe, or past the limit on a file's size. */
 static sigset_t signals_of_failed_writes(const sigset_t *except)
@@ -22,22 +24,22 @@ static sigset_t signals_of_failed_writes(const sigset_t *except)
     return set;
 }
 
-static void take_over_thread(struct entry *entry)
+static void take_over_thread(struct sim *sim)
 {
-    host_fault_hold(&entry->faults, entry->sim->signal_stack);
+    host_fault_hold(&sim->outside.faults, sim->signal_stack);
 
-    sigset_t blocked = signals_of_failed_writes(&entry->faults.earlier_mask);
+    sigset_t blocked = signals_of_failed_writes(&sim->outside.faults.earlier_mask);
     pthread_sigmask(SIG_BLOCK, &blocked, NULL);
-    foreign_signals_expect(!entry->sim->options->process.owns_process);
-    entry->locale = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
-    fegetenv(&entry->floating_point);
+    foreign_signals_expect(!sim->options->process.owns_process);
+    sim->outside.locale = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    fegetenv(&sim->outside.floating_point);
     fesetenv(FE_DFL_ENV);
 }
 
 /* Drops the signals that our own writes have raised. One that another process has sent stays pending. */
-static void drop_signals_of_failed_writes(const struct entry *entry)
+static void drop_signals_of_failed_writes(const struct sim *sim)
 {
-    sigset_t set = signals_of_failed_writes(&entry->faults.earlier_mask);
+    sigset_t set = signals_of_failed_writes(&sim->outside.faults.earlier_mask);
     siginfo_t info;
 
     while (sigtimedwait(&set, &info, &(struct timespec){ 0 }) > 0) {
@@ -48,35 +50,48 @@ static void drop_signals_of_failed_writes(const struct entry *entry)
     }
 }
 
-static void give_back_thread(struct entry *entry)
+static void give_back_thread(struct sim *sim)
 {
     int error_number = errno;
 
-    fesetenv(&entry->floating_point);
-    freelocale(uselocale(entry->locale));
+    fesetenv(&sim->outside.floating_point);
+    freelocale(uselocale(sim->outside.locale));
     foreign_signals_expect(false);
-    drop_signals_of_failed_writes(entry);
-    host_fault_release(&entry->faults);
+    drop_signals_of_failed_writes(sim);
+    host_fault_release(&sim->outside.faults);
     errno = error_number;
 }
 
 jmp_buf *entry_begin(struct entry *entry, struct sim *sim)
 {
+    jmp_buf *on_failure = alloc_scope_begin(&entry->scope);
+
     entry->sim = sim;
     entry->outer = innermost;
-    innermost = entry;
-    if (!entry->outer)
-        take_over_thread(entry);
-    return alloc_scope_begin(&entry->scope);
+    innermost = sim;
+    if (depth++ == 0) {
+        outermost = sim;
+        sim->outside.alloc_scope = entry->scope.outer;
+        take_over_thread(sim);
+    }
+    return on_failure;
 }
 
 bool entry_end(struct entry *entry, bool ok)
 {
     alloc_scope_end(&entry->scope);
     innermost = entry->outer;
-    if (!entry->outer)
-        give_back_thread(entry);
+    if (--depth == 0)
+        give_back_thread(outermost);
     return ok;
+}
+
+void entry_abandon(struct sim *sim)
+{
+    if (depth == 0 || outermost != sim)
+        return;
+    depth = 1;
+    entry_end(&(struct entry){ sim, .scope.outer = sim->outside.alloc_scope }, true);
 }
 
 bool entry_end_out_of_memory(struct entry *entry)
@@ -87,15 +102,13 @@ bool entry_end_out_of_memory(struct entry *entry)
 
 bool entry_is_from_callback(void)
 {
-    return innermost->outer != NULL;
+    return depth > 1;
 }
 
 void entry_warn(const char *text)
 {
-    const struct sim *sim = innermost->sim;
-
-    if (sim->warn)
-        sim->warn(sim->warn_context, text);
+    if (innermost->warn)
+        innermost->warn(innermost->warn_context, text);
 }
 
 static bool check_unbroken(struct sim *sim)

@@ -11,22 +11,12 @@
  */
 #pragma once
 
-#include <fenv.h>
-#include <locale.h>
-
-#include "cpu/guest/signals/host_fault.h"
 #include "sim/machine/library/handle.h"
-#include "support/base/alloc.h"
 
 struct entry {
     struct sim *sim;
-    struct entry *outer; /* Null, unless a callback has come back in. */
+    struct sim *outer; /* Null, or the machine whose callback has come back in. */
     struct alloc_scope scope;
-
-    /* What the thread had outside. Only the outermost entry uses these. */
-    struct host_fault_hold faults;
-    locale_t locale;
-    fenv_t floating_point;
 };
 
 jmp_buf *entry_begin(struct entry *entry, struct sim *sim);
@@ -34,6 +24,9 @@ jmp_buf *entry_begin(struct entry *entry, struct sim *sim);
 bool entry_end(struct entry *entry, bool ok);
 /* Gives up the machine for good, and returns false. */
 bool entry_end_out_of_memory(struct entry *entry);
+
+/* Leaves the machine if this thread is still inside it, because a callback has left by longjmp. */
+void entry_abandon(struct sim *sim);
 
 /* Whether the thread is inside a callback of some machine's. Call it between entry_begin and entry_end. */
 bool entry_is_from_callback(void);

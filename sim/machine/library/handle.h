@@ -1,10 +1,23 @@
 /* What lies behind the opaque `struct sim` of sim.h. */
 #pragma once
 
+#include <fenv.h>
+#include <locale.h>
+
+#include "cpu/guest/signals/host_fault.h"
 #include "profile/report/report.h"
-#include "sim/machine/run/state.h"
+#include "sim/machine/run/call.h"
+#include "support/base/alloc.h"
 
 struct embedded_device;
+
+/* What a thread had before it entered the library. */
+struct thread_settings {
+    struct host_fault_hold faults;
+    locale_t locale;
+    fenv_t floating_point;
+    struct alloc_scope *alloc_scope;
+};
 
 struct sim {
     struct machine_options *options; /* `own_options`, or those that the command line has parsed. */
@@ -20,6 +33,12 @@ struct sim {
     struct profile *profile;
     struct report report;
 
+    struct call_result result; /* If `has_result`: of the call whose return ended the latest run. */
+    bool has_result;
+
+    ARRAY(int) descriptors; /* Our copies of the streams that the guest was given. */
+    /* Not on the stack, so that sim_destroy can put them back after a callback has left by longjmp. */
+    struct thread_settings outside;
     struct error error;
     void *signal_stack; /* Of HOST_FAULT_STACK_SIZE bytes. */
     bool is_running;

@@ -1,6 +1,8 @@
 /* The functions of sim.h that make a machine, set it up and end it. */
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "sim/machine/library/entry.h"
 #include "sim/machine/library/profiling.h"
@@ -41,6 +43,7 @@ void sim_destroy(struct sim *sim)
 
     if (!sim)
         return;
+    entry_abandon(sim);
     if (setjmp(*entry_begin(&entry, sim)) == 0)
         unload(sim);
     entry_end(&entry, true);
@@ -48,6 +51,9 @@ void sim_destroy(struct sim *sim)
     ARRAY_FOR_EACH (device, &sim->devices)
         free(*device);
     ARRAY_FREE(&sim->devices);
+    ARRAY_FOR_EACH (descriptor, &sim->descriptors)
+        close(*descriptor);
+    ARRAY_FREE(&sim->descriptors);
     ARRAY_FREE(&sim->arguments);
     machine_options_free(&sim->own_options);
     free(sim->signal_stack);
@@ -96,18 +102,29 @@ bool sim_set(struct sim *sim, const char *option, const char *value)
     return entry_end(&entry, entry_check_unloaded(sim) && set_option(sim, option, value));
 }
 
+/* The caller may close its descriptors, and their numbers may then come to mean other files. So we keep copies. */
+static bool set_streams(struct sim *sim, const int streams[STREAM_COUNT])
+{
+    int copies[STREAM_COUNT];
+
+    for (size_t i = 0; i < STREAM_COUNT; i++) {
+        copies[i] = fcntl(streams[i], F_DUPFD_CLOEXEC, STREAM_COUNT);
+        if (copies[i] < 0)
+            return error_set(&sim->error, "cannot use the descriptor %d: %s; %s", streams[i], strerror(errno),
+                             error_next_step(errno, "for no stream, open /dev/null"));
+        *ARRAY_PUSH(&sim->descriptors) = copies[i];
+    }
+    memcpy(sim->options->process.inherited.streams, copies, sizeof copies);
+    return true;
+}
+
 bool sim_set_streams(struct sim *sim, int input, int output, int error)
 {
-    const int streams[STREAM_COUNT] = { input, output, error };
+    struct entry entry;
 
-    if (!entry_check_unloaded(sim))
-        return false;
-    for (size_t i = 0; i < STREAM_COUNT; i++) {
-        if (fcntl(streams[i], F_GETFD) < 0)
-            return error_set(&sim->error, "the descriptor %d is not open; for no stream, open /dev/null", streams[i]);
-    }
-    memcpy(sim->options->process.inherited.streams, streams, sizeof streams);
-    return true;
+    if (setjmp(*entry_begin(&entry, sim)) != 0)
+        return entry_end_out_of_memory(&entry);
+    return entry_end(&entry, entry_check_unloaded(sim) && set_streams(sim, (const int[]){ input, output, error }));
 }
 
 void sim_on_warning(struct sim *sim, void (*warn)(void *context, const char *text), void *context)
@@ -120,6 +137,8 @@ static bool load(struct sim *sim, const char *path, const char *const *arguments
 {
     struct machine_options *options = sim->options;
 
+    if (!path)
+        return error_set(&sim->error, "the path is null; name an ELF file");
     sim->arguments.count = 0;
     for (const char *const *word = arguments; word && *word; word++)
         *ARRAY_PUSH(&sim->arguments) = machine_options_keep(options, *word);

@@ -1,6 +1,6 @@
 /*
  * A call borrows the current thread. It saves the registers, sets the arguments and a return address where no code is,
- * and runs until that address is reached. The profile shows it as a call by the function that the thread was in.
+ * at which every run stops. The profile shows it as a call by the function that the thread was in.
  */
 #include "sim/machine/run/call.h"
 
@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "cpu/engine/pauses.h"
-#include "sim/board/state.h"
 #include "sim/machine/run/inspect.h"
 #include "sim/machine/run/running.h"
 #include "support/base/alloc.h"
@@ -17,6 +16,7 @@
 
 enum {
     THUMB_BIT = 1,
+    INSTRUCTION_ALIGNMENT = 4,
     PPC64_TOC_REGISTER = 2,
     PPC64_ENTRY_REGISTER = 12,
 };
@@ -65,23 +65,6 @@ static void enter_function(struct cpu *cpu, const struct layout *layout, uint64_
         use_global_entry(cpu, placement);
 }
 
-static bool fail_for_stop(const struct machine *machine, struct error *err)
-{
-    const char *postmortem = machine_postmortem(machine);
-
-    error_set(err, "the function did not return, because ");
-    switch (machine->ending.reason) {
-    case ENDING_EXIT:
-        return error_append(err, "the program exited with status %u", machine->ending.code);
-    case ENDING_INSTRUCTION_LIMIT:
-        return error_append(err, "the run reached \"max-instructions\"");
-    case ENDING_INTERRUPTED:
-        return error_append(err, "the run was paused");
-    default:
-        return error_append(err, "%s", postmortem ? postmortem : "the simulator could not go on");
-    }
-}
-
 static bool check_call(const struct platform_thread *thread, const struct cpu *cpu, uint64_t function,
                        struct error *err)
 {
@@ -92,64 +75,99 @@ static bool check_call(const struct platform_thread *thread, const struct cpu *c
     return true;
 }
 
-/* Sets the registers and the stack for the call. Gives the address at which it will have returned. */
-static bool begin_call(struct machine *machine, const struct platform_thread *thread, uint64_t function,
-                       const struct call_frame *frame, uint64_t *return_address, struct error *err)
+/* The index of the open call that returns to the address, or the count of them if none does. */
+static size_t find_open_call(const struct machine *machine, uint64_t return_address)
 {
-    struct cpu *cpu = engine_thread_cpu(machine->engine, thread->code);
-    bool is_thumb_only = core_is_microcontroller(&machine->core);
-    uint64_t from = cpu->location;
+    size_t index = 0;
 
-    if (!memory_find_free(cpu->memory, MEMORY_PAGE_SIZE, 0, HIGHEST_RETURN_ADDRESS, return_address))
+    while (index < machine->open_calls.count && machine->open_calls.items[index].return_address != return_address)
+        index++;
+    return index;
+}
+
+bool machine_is_call_open(const struct machine *machine, uint64_t return_address)
+{
+    return find_open_call(machine, return_address) < machine->open_calls.count;
+}
+
+static bool choose_return_address(const struct machine *machine, const struct guest_memory *memory, uint64_t *address,
+                                  struct error *err)
+{
+    if (machine->open_calls.count == MEMORY_PAGE_SIZE / INSTRUCTION_ALIGNMENT)
+        return error_set(err, "%zu earlier calls have not returned; run on until they do", machine->open_calls.count);
+    if (!memory_find_free(memory, MEMORY_PAGE_SIZE, 0, HIGHEST_RETURN_ADDRESS, address))
         return error_set(err, "the program has left no address free for a function to return to; map less memory");
-    if (!machine_write_memory(machine, frame->address, frame->bytes, frame->size, err))
-        return error_set(err, "the program has no stack yet; first run it to main");
-
-    uint64_t return_location = *return_address | (is_thumb_only ? THUMB_BIT : 0);
-    cpu_set_word(cpu, cpu->guest->arch->link_register, return_location);
-    enter_function(cpu, thread->layout, function | (is_thumb_only ? THUMB_BIT : 0));
-    engine_enter_call(machine->engine, thread->code, from, return_location);
-    if (machine->is_firmware) /* The architectures let a sleep end at any time. */
-        firmware_in(machine->platform)->processor->state = PROCESSOR_RUNNING;
+    while (machine_is_call_open(machine, *address))
+        *address += INSTRUCTION_ALIGNMENT;
     return true;
 }
 
-static bool finish_call(struct machine *machine, const struct cpu *cpu, uint64_t return_address,
-                        struct call_result *result, struct error *err)
+static struct cost machine_clock(const struct machine *machine)
 {
-    uint64_t first_cycle = machine_cycles(machine), first_instruction = engine_clock(machine->engine).instructions;
-
-    machine_run(machine, (struct run_limits){ return_address, NO_LIMIT, NO_LIMIT });
-    if (machine->ending.reason != ENDING_STOP_SYMBOL)
-        return fail_for_stop(machine, err);
-
-    result->value = convention_collect(machine->catalog.objects.items[0]->image, cpu);
-    result->cost.cycles = machine_cycles(machine) - first_cycle;
-    result->cost.instructions = engine_clock(machine->engine).instructions - first_instruction;
-    return true;
+    return (struct cost){ machine_cycles(machine), engine_clock(machine->engine).instructions };
 }
 
-bool machine_call(struct machine *machine, uint64_t function, const struct call_argument *arguments, size_t count,
-                  struct call_result *result, struct error *err)
+bool machine_begin_call(struct machine *machine, uint64_t function, const struct call_argument *arguments, size_t count,
+                        struct error *err)
 {
     struct platform_thread thread;
     if (!machine_current_thread(machine, &thread, err))
         return false;
 
     struct cpu *cpu = engine_thread_cpu(machine->engine, thread.code);
-    if (!check_call(&thread, cpu, function, err))
+    const struct arch *arch = cpu->guest->arch;
+    struct open_call call = { .start = machine_clock(machine) };
+    if (!check_call(&thread, cpu, function, err) ||
+        !choose_return_address(machine, cpu->memory, &call.return_address, err))
         return false;
 
-    size_t state_size = cpu->guest->arch->state_size;
-    void *saved = alloc_copy(cpu, state_size);
     struct call_frame frame;
-    uint64_t return_address;
-
+    call.saved = alloc_copy(cpu, arch->state_size);
     convention_pass(machine->catalog.objects.items[0]->image, cpu, arguments, count, &frame);
-    bool has_begun = begin_call(machine, &thread, function, &frame, &return_address, err);
-    bool has_returned = has_begun && finish_call(machine, cpu, return_address, result, err);
-    if (has_returned || !has_begun)
-        memcpy(cpu, saved, state_size);
-    free(saved);
-    return has_returned;
+    call.frame_address = frame.address;
+    if (!machine_write_memory(machine, frame.address, frame.bytes, frame.size, err)) {
+        memcpy(cpu, call.saved, arch->state_size);
+        free(call.saved);
+        return error_set(err, "the program has no stack yet; first run it to main");
+    }
+
+    uint64_t mode = core_is_microcontroller(&machine->core) ? THUMB_BIT : 0;
+    cpu_set_word(cpu, arch->link_register, call.return_address | mode);
+    enter_function(cpu, thread.layout, function | mode);
+    engine_enter_call(machine->engine, thread.code, call.saved->location, call.return_address | mode);
+    machine_wake(machine);
+    *ARRAY_PUSH(&machine->open_calls) = call;
+    return true;
+}
+
+/* A function that has switched to another stack, as an RTOS's start does, leaves the thread on that. */
+static void restore_registers(struct cpu *cpu, const struct open_call *call)
+{
+    const struct arch *arch = cpu->guest->arch;
+    uint64_t stack_pointer = cpu_get_word(cpu, arch->stack_pointer);
+
+    memcpy(cpu, call->saved, arch->state_size);
+    if (stack_pointer != call->frame_address)
+        cpu_set_word(cpu, arch->stack_pointer, stack_pointer);
+}
+
+bool machine_end_call(struct machine *machine, struct call_result *result)
+{
+    struct platform_thread thread;
+    struct error ignored;
+    if (machine->ending.reason != ENDING_STOP_SYMBOL || !machine_current_thread(machine, &thread, &ignored))
+        return false;
+
+    struct cpu *cpu = engine_thread_cpu(machine->engine, thread.code);
+    size_t index = find_open_call(machine, cpu_get_pc(cpu));
+    if (index == machine->open_calls.count)
+        return false;
+
+    struct open_call *call = &machine->open_calls.items[index];
+    result->value = convention_collect(machine->catalog.objects.items[0]->image, cpu);
+    result->cost = cost_subtract(machine_clock(machine), call->start);
+    restore_registers(cpu, call);
+    free(call->saved);
+    *call = machine->open_calls.items[--machine->open_calls.count];
+    return true;
 }

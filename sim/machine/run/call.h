@@ -10,8 +10,13 @@ struct call_result {
 };
 
 /*
- * `function` is as machine_find_symbol gives it, and `count` is at most CONVENTION_MAX_ARGUMENTS. If the function does
- * not return, the machine's `ending` says why.
+ * Makes the current thread call a function when the machine next runs. `function` is as machine_find_symbol gives it,
+ * and `count` is at most CONVENTION_MAX_ARGUMENTS.
  */
-bool machine_call(struct machine *machine, uint64_t function, const struct call_argument *arguments, size_t count,
-                  struct call_result *result, struct error *err);
+bool machine_begin_call(struct machine *machine, uint64_t function, const struct call_argument *arguments, size_t count,
+                        struct error *err);
+
+bool machine_is_call_open(const struct machine *machine, uint64_t return_address);
+
+/* After a run: if it has stopped because a call returned, gives the result and puts the registers back. */
+bool machine_end_call(struct machine *machine, struct call_result *result);

@@ -106,8 +106,12 @@ bool machine_set_register(struct machine *machine, const char *name, uint64_t va
 
     whole.low = value;
     register_write(cpu, ref, whole);
-    if (cpu->location != before.location)
+    if (ref.group->set == cpu_set_pc) /* As in a function pointer, bit 0 selects Thumb. */
+        cpu->location |= value & ~cpu->guest->arch->address_mask & 1;
+    if (cpu->location != before.location) {
         engine_follow_move(machine->engine, thread.code, before);
+        machine_wake(machine);
+    }
     return true;
 }
 

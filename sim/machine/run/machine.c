@@ -249,6 +249,9 @@ void machine_destroy(struct machine *machine)
     layer_destroy(machine->layer);
     program_location_free(&machine->location);
     trace_free(&machine->trace);
+    ARRAY_FOR_EACH (call, &machine->open_calls)
+        free(call->saved);
+    ARRAY_FREE(&machine->open_calls);
     free(machine->environment);
     free(machine);
 }

@@ -60,6 +60,14 @@ static struct engine_space *first_space(const struct machine *machine)
     return has_thread ? engine_thread_space(thread.code) : NULL;
 }
 
+static void place_stops(struct machine *machine, struct engine_space *space, uint64_t address)
+{
+    if (address != NO_LIMIT)
+        engine_stop_at(machine->engine, space, address);
+    ARRAY_FOR_EACH (call, &machine->open_calls)
+        engine_stop_at(machine->engine, space, call->return_address);
+}
+
 void machine_run(struct machine *machine, struct run_limits limits)
 {
     struct engine *engine = machine->engine;
@@ -67,13 +75,13 @@ void machine_run(struct machine *machine, struct run_limits limits)
         add_up_to_no_limit(engine_clock(engine).instructions, limits.instructions),
         add_up_to_no_limit(machine_cycles(machine), limits.cycles),
     };
-    bool has_address = limits.address != NO_LIMIT;
+    bool has_address = limits.address != NO_LIMIT || machine->open_calls.count > 0;
 
     if (has_address || limits.instructions != NO_LIMIT || limits.cycles != NO_LIMIT)
         engine_prepare_to_pause(engine);
     engine_pause_at_instruction(engine, deadline.instructions);
     if (has_address && first_space(machine))
-        engine_stop_at(engine, first_space(machine), limits.address);
+        place_stops(machine, first_space(machine), limits.address);
 
     take_steps(machine, deadline);
 
@@ -81,6 +89,12 @@ void machine_run(struct machine *machine, struct run_limits limits)
         engine_clear_stops(first_space(machine));
     if (machine->is_firmware)
         console_flush(&firmware_in(machine->platform)->console);
+}
+
+void machine_wake(struct machine *machine)
+{
+    if (machine->is_firmware && firmware_in(machine->platform)->processor->state == PROCESSOR_ASLEEP)
+        firmware_in(machine->platform)->processor->state = PROCESSOR_RUNNING;
 }
 
 bool machine_can_go_on(const struct machine *machine)

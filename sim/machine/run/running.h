@@ -14,10 +14,13 @@ struct run_limits {
 #define RUN_TO_END ((struct run_limits){ NO_LIMIT, NO_LIMIT, NO_LIMIT })
 
 /*
- * Leaves the reason for stopping in the machine's `ending`. It is ENDING_STOP_SYMBOL at the address, ENDING_DUMP at a
- * count, and ENDING_INTERRUPTED if `must_pause` was set.
+ * Leaves the reason for stopping in the machine's `ending`. It is ENDING_STOP_SYMBOL at the address or where an open
+ * call returns, ENDING_DUMP at a count, and ENDING_INTERRUPTED if `must_pause` was set.
  */
 void machine_run(struct machine *machine, struct run_limits limits);
+
+/* Ends any sleep of firmware, which the architectures allow at any time. */
+void machine_wake(struct machine *machine);
 
 /* Whether the latest run has left the machine able to go on. */
 bool machine_can_go_on(const struct machine *machine);

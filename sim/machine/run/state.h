@@ -9,6 +9,14 @@
 #include "sim/machine/watch/trace.h"
 #include "sim/platform/locate.h"
 
+/* A call from outside that has not returned yet. */
+struct open_call {
+    uint64_t return_address; /* No code is there, and no other open call has it. */
+    uint64_t frame_address;  /* The stack pointer that the function got. */
+    struct cpu *saved;       /* The thread's registers from before the call. */
+    struct cost start;
+};
+
 struct machine {
     const struct machine_options *options;
     struct program_options process; /* The options' own, with what only the machine can fill in. */
@@ -31,5 +39,6 @@ struct machine {
     struct code_watch code_watch;
 
     struct run_ending ending; /* Why the latest run stopped. */
+    ARRAY(struct open_call) open_calls;
     atomic_bool must_pause;
 };

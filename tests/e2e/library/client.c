@@ -219,7 +219,7 @@ static void mistakes(void)
     FAILS_WITH(sim_set(sim, "--core", "750"), "did you mean core?");
     FAILS_WITH(sim_set(sim, "timing", "exact"), "detailed");
     FAILS_WITH(sim_set(sim, "core", NULL), "needs a value");
-    FAILS_WITH(sim_set_streams(sim, 0, 1, 999), "999 is not open");
+    FAILS_WITH(sim_set_streams(sim, 0, 1, 999), "descriptor 999");
     FAILS_WITH(sim_load(sim, "absent.elf", NULL), "absent.elf");
     CHECK(sim_load(sim, guest, NULL));
     FAILS_WITH(sim_load(sim, guest, NULL), "loaded already");

@@ -1,8 +1,5 @@
-/* The registers of 32-bit ARM outside the M profile, as GDB knows them. See "ARM Features" in GDB's manual. */
-#include "cpu/lift/registers.h"
-
-#include "cpu/arm/a32/state.h"
-#include "cpu/lift/arch.h"
+/* The registers of a Linux program on 32-bit ARM, for GDB. */
+#include "cpu/arm/a32/registers/gdb.h"
 
 static uint64_t get_cpsr(const struct cpu *cpu)
 {
@@ -24,20 +21,6 @@ void a32_set_fpscr(struct cpu *cpu, uint64_t value)
     arm_set_fpscr(arm_cpu_of(cpu), value);
 }
 
-#define A32(member) offsetof(struct arm_cpu, member)
-
-static const struct register_group a32_groups[] = {
-    /* clang-format off */
-    { "org.gnu.gdb.arm.core", "r#",    13, 32, "uint32",      .slot = A32(r), 4 },
-    { NULL,                   "sp",    1,  32, "data_ptr",    .slot = A32(r[ARM_SP]) },
-    { NULL,                   "lr",    1,  32, "uint32",      .slot = A32(r[ARM_LR]) },
-    { NULL,                   "pc",    1,  32, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },
-    { NULL,                   "cpsr",  1,  32, "uint32",      .get = get_cpsr, set_cpsr },
-    { "org.gnu.gdb.arm.vfp",  "d#",    32, 64, "ieee_double", .slot = A32(d), 8 },
-    { NULL,                   "fpscr", 1,  32, "uint32",      .get = a32_get_fpscr, a32_set_fpscr },
-    { "org.gnu.gdb.arm.neon", "",      .count = 0 },
-    { 0 },
-    /* clang-format on */
-};
+static const struct register_group a32_groups[] = { A32_REGISTER_GROUPS(get_cpsr, set_cpsr), { 0 } };
 
 const struct register_file a32_registers = { "arm", a32_groups };
