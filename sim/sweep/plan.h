@@ -3,7 +3,7 @@
 
 #include "cpu/timing/core/choice.h"
 #include "profile/model/profile.h"
-#include "sim/sweep/feed.h"
+#include "sim/sweep/shared_stdin.h"
 
 enum {
     SWEEP_MAX_POINTS = 100000,

@@ -1,4 +1,4 @@
-#include "sim/sweep/feed.h"
+#include "sim/sweep/shared_stdin.h"
 
 #include <errno.h>
 #include <fcntl.h>
