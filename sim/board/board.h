@@ -12,13 +12,14 @@ enum {
 /* What each named section of the file has: a memory, a UART or a timer. */
 struct board_part {
     char *name;
-    unsigned line; /* The section's last line. It is 0 for a memory that only an extended file describes. */
+    unsigned line; /* The section's last line. It is 0 for a memory that is inherited through `extends`. */
 };
 
 struct address_range {
     uint32_t first, last;
 };
 
+/* A [memory] section. Each alias is another address at which the same bytes appear. */
 struct board_region {
     struct board_part part;
     uint32_t start;
@@ -33,9 +34,10 @@ struct board_uart {
     uint32_t idle, received; /* What the status reads as, and the bits that it adds while there is input. */
 };
 
+/* An [interrupt] section, which raises an interrupt periodically. */
 struct board_timer {
     struct board_part part;
-    unsigned number;
+    unsigned number; /* The interrupt line. */
     unsigned period;
     bool is_in_microseconds; /* Otherwise the period is in cycles. */
 };
@@ -44,7 +46,7 @@ struct board_timer {
 struct board_stub {
     struct address_range range;
     uint32_t value;
-    bool reads_back;
+    bool reads_back; /* A read gives what was last written. */
     unsigned follower_count;
     /* A field that reads as another field of the register, as a ready bit follows its enable bit. */
     struct follower {
@@ -54,11 +56,11 @@ struct board_stub {
 
 struct board {
     const char *source;  /* Its name or path, as it was given. */
-    ARRAY(char *) files; /* The path, or the built-in name, of it and of each that it extends. */
+    ARRAY(char *) files; /* The path or built-in name of this file and of each that it extends. */
     char *name, *description;
-    char *core;              /* Null for the image's own. */
-    ARRAY(char *) overrides; /* Of the core, as SECTION.KEY=VALUE. */
-    unsigned infers_memory;
+    char *core;              /* Null to use the core that the image was built for. */
+    ARRAY(char *) overrides; /* Changes to the core, as SECTION.KEY=VALUE. */
+    unsigned infers_memory;  /* Nonzero to add memory wherever the image needs it. */
     unsigned reference_divider;
     bool has_devices;
     struct address_range devices; /* Where an address that nothing models is no fault. */

@@ -1,10 +1,9 @@
-/* The sections and keys of a board file. */
-/* The sections and keys of a board file, and the checks of what they say. */
+/* Applies the sections and keys of a board file to a board, after those of any file that it extends. */
 #include "sim/board/board_file.h"
 
 #include <string.h>
 
-#include "cpu/guest/memory/memory.h"
+#include "sim/board/board_check.h"
 #include "sim/board/values.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
@@ -18,7 +17,10 @@ enum section {
     SECTION_REGISTERS,
 };
 
-static const char *const section_names[] = { "board", "core", "memory", "uart", "interrupt", "registers" };
+static const char *const section_names[] = {
+    [SECTION_BOARD] = "board", [SECTION_CORE] = "core",           [SECTION_MEMORY] = "memory",
+    [SECTION_UART] = "uart",   [SECTION_INTERRUPT] = "interrupt", [SECTION_REGISTERS] = "registers",
+};
 static const struct ini_kind board_files = { "board", builtin_boards, NULL };
 
 /* clang-format off */
@@ -58,7 +60,13 @@ static bool set_board_key(struct board *board, const struct ini_entry *entry, st
         DIVIDER,
     };
     static const char *const names[] = {
-        "extends", "description", "core", "mhz", "infer_memory", "devices", "reference_divider",
+        [EXTENDS] = "extends",
+        [DESCRIPTION] = "description",
+        [CORE] = "core",
+        [MHZ] = "mhz",
+        [INFER] = "infer_memory",
+        [DEVICES] = "devices",
+        [DIVIDER] = "reference_divider",
     };
     unsigned key;
 
@@ -78,7 +86,7 @@ static bool set_board_key(struct board *board, const struct ini_entry *entry, st
         return board_parse_range(entry->value, &board->devices, err);
     case DIVIDER:
         return parse_quantity(&dividers, entry->value, &board->reference_divider, err);
-    default:
+    default: /* EXTENDS, which apply_entries has already followed. */
         return true;
     }
 }
@@ -91,7 +99,12 @@ static bool set_memory_key(struct board_region *region, const struct ini_entry *
         WAIT_STATES,
         ALIASES,
     };
-    static const char *const names[] = { "start", "size", "wait_states", "aliases" };
+    static const char *const names[] = {
+        [START] = "start",
+        [SIZE] = "size",
+        [WAIT_STATES] = "wait_states",
+        [ALIASES] = "aliases",
+    };
     unsigned key;
 
     if (!parse_choice("key", names, COUNT(names), entry->key, &key, err))
@@ -103,7 +116,7 @@ static bool set_memory_key(struct board_region *region, const struct ini_entry *
         return parse_quantity(&sizes, entry->value, &region->size, err);
     case WAIT_STATES:
         return parse_quantity(&waits, entry->value, &region->wait_states, err);
-    default:
+    default: /* ALIASES */
         return board_parse_aliases(entry->value, region, err);
     }
 }
@@ -124,7 +137,10 @@ static bool set_interrupt_key(struct board_timer *timer, const struct ini_entry 
         NUMBER,
         PERIOD,
     };
-    static const char *const names[] = { "number", "period" };
+    static const char *const names[] = {
+        [NUMBER] = "number",
+        [PERIOD] = "period",
+    };
     unsigned key;
 
     if (!parse_choice("key", names, COUNT(names), entry->key, &key, err))
@@ -139,29 +155,40 @@ static bool add_stub(struct board *board, const struct ini_entry *entry, struct 
     return board_parse_range(entry->key, &stub->range, err) && board_parse_stub(entry->value, stub, err);
 }
 
-/* A section with the name of one that the file extends changes that one. A new part goes in the spare last item. */
-static void *choose_part(void *items, size_t *count, size_t item_size, struct board_part wanted)
+/*
+ * Finds the part with the wanted name, or makes it. So a section changes the part of the same name in a file that it
+ * extends. Each item must start with a struct board_part. The last item must be a zeroed spare, which either becomes
+ * the new part or is taken off `count` again.
+ */
+static void *find_or_add_part(void *items, size_t *count, size_t item_size, struct board_part wanted)
 {
-    for (size_t i = 0;; i++) {
+    for (size_t i = 0; i + 1 < *count; i++) {
         struct board_part *part = (struct board_part *)((char *)items + i * item_size);
-        if (part->name && !ini_names_match(part->name, wanted.name))
-            continue;
-        if (part->name)
+        if (ini_names_match(part->name, wanted.name)) {
+            part->line = wanted.line;
             --*count;
-        else
-            part->name = alloc_string(wanted.name);
-        part->line = wanted.line;
-        return part;
+            return part;
+        }
     }
+
+    struct board_part *spare = (struct board_part *)((char *)items + (*count - 1) * item_size);
+    *spare = (struct board_part){ alloc_string(wanted.name), wanted.line };
+    return spare;
 }
 
-#define PART(array, wanted) \
-    ((void)ARRAY_PUSH(array), choose_part((array)->items, &(array)->count, sizeof *(array)->items, wanted))
+_Static_assert(offsetof(struct board_region, part) == 0 && offsetof(struct board_uart, part) == 0 &&
+                   offsetof(struct board_timer, part) == 0,
+               "find_or_add_part takes each item as its part");
 
+#define FIND_OR_ADD_PART(array, wanted) \
+    ((void)ARRAY_PUSH(array), find_or_add_part((array)->items, &(array)->count, sizeof *(array)->items, wanted))
+
+/* Applies one line. Its section's heading is a kind and perhaps a name, as in [memory flash]. */
 static bool set_key(struct board *board, const struct ini_entry *entry, struct error *err)
 {
     size_t length = strcspn(entry->section, " \t");
-    struct board_part part = { entry->section + length + strspn(entry->section + length, " \t"), entry->line };
+    char *name = entry->section + length + strspn(entry->section + length, " \t");
+    struct board_part part = { name, entry->line };
     char *kind = ini_copy_trimmed(entry->section, length);
     unsigned section;
     bool is_known = parse_choice("section", section_names, COUNT(section_names), kind, &section, err);
@@ -175,79 +202,14 @@ static bool set_key(struct board *board, const struct ini_entry *entry, struct e
     case SECTION_CORE:
         return add_override(board, entry->key, entry->value);
     case SECTION_MEMORY:
-        return set_memory_key(PART(&board->regions, part), entry, err);
+        return set_memory_key(FIND_OR_ADD_PART(&board->regions, part), entry, err);
     case SECTION_UART:
-        return set_uart_key(PART(&board->uarts, part), entry, err);
+        return set_uart_key(FIND_OR_ADD_PART(&board->uarts, part), entry, err);
     case SECTION_INTERRUPT:
-        return set_interrupt_key(PART(&board->timers, part), entry, err);
-    default:
+        return set_interrupt_key(FIND_OR_ADD_PART(&board->timers, part), entry, err);
+    default: /* SECTION_REGISTERS */
         return add_stub(board, entry, err);
     }
-}
-
-/* Whether one view of a region overlaps an earlier view, of it or of a region that was described before it. */
-static const struct board_region *find_overlap(const struct board *board, const struct board_region *region,
-                                               unsigned view)
-{
-    uint64_t start = board_view_start(region, view);
-
-    ARRAY_FOR_EACH (other, &board->regions) {
-        if (other != region && other->part.line >= region->part.line)
-            continue;
-        for (unsigned i = 0; i < (other == region ? view : other->alias_count + 1); i++) {
-            if (start < (uint64_t)board_view_start(other, i) + other->size &&
-                board_view_start(other, i) < start + region->size)
-                return other;
-        }
-    }
-    return NULL;
-}
-
-static bool check_region(const struct board *board, const struct board_region *region, struct error *err)
-{
-    if (region->size == 0)
-        return error_set(err, "it has no size; add a line such as size = 128K");
-    for (unsigned view = 0; view <= region->alias_count; view++) {
-        uint64_t start = board_view_start(region, view);
-        const struct board_region *other = find_overlap(board, region, view);
-        if (start + region->size > (uint64_t)UINT32_MAX + 1)
-            return error_set(err, "it runs past 4 GiB; lower its start or its size");
-        if (region->alias_count > 0 && start % MEMORY_PAGE_SIZE != 0)
-            return error_set(err, "with aliases, each address must be a multiple of 4K");
-        if (other == region)
-            return error_set(err, "it overlaps its own alias; lower its size, or change its aliases");
-        if (other)
-            return error_set(err, "it overlaps [memory %s]; move one, or give both sections one name",
-                             other->part.name);
-    }
-    return true;
-}
-
-static bool blame_part(const struct ini_file *file, enum section section, const struct board_part *part,
-                       const char *problem, struct error *err)
-{
-    return error_set(err, "%s:%u: [%s%s%s]: %s", file->path, part->line, section_names[section],
-                     part->name[0] ? " " : "", part->name, problem);
-}
-
-static bool check_parts(const struct board *board, const struct ini_file *file, struct error *err)
-{
-    struct error cause;
-
-    ARRAY_FOR_EACH (region, &board->regions) {
-        if (!check_region(board, region, &cause))
-            return blame_part(file, SECTION_MEMORY, &region->part, cause.message, err);
-    }
-    ARRAY_FOR_EACH (uart, &board->uarts) {
-        if (uart->data == 0)
-            return blame_part(file, SECTION_UART, &uart->part, "it has no data register; add data = ADDRESS", err);
-    }
-    ARRAY_FOR_EACH (timer, &board->timers) {
-        if (timer->period == 0)
-            return blame_part(file, SECTION_INTERRUPT, &timer->part, "it has no period; add one such as period = 1 ms",
-                              err);
-    }
-    return true;
 }
 
 static bool apply_entries(struct board *board, const struct ini_file *file, struct error *err)
@@ -269,7 +231,7 @@ static bool apply_entries(struct board *board, const struct ini_file *file, stru
         if (!set_key(board, entry, &cause))
             return ini_file_blame(file, entry, &cause, err);
     }
-    return check_parts(board, file, err);
+    return board_check(board, file, err);
 }
 
 static bool load(struct board *board, const char *name_or_path, const struct ini_file *extender, struct error *err)

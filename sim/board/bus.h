@@ -1,4 +1,4 @@
-/* Serves the loads and stores that plain memory refuses. */
+/* The board's bus, which serves the loads and stores that plain memory refuses, such as those to devices. */
 #pragma once
 
 #include "sim/board/state.h"

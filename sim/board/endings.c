@@ -41,9 +41,10 @@ void endings_record_fault(void *context, const struct engine_stop *stop, const c
     crash_write_place(&crash, out);
     fclose(out);
 
-    /* A handler may blink a light for ever, so the first severe fault does not wait for the run's end. */
+    /* A handler may blink a light for ever, so the first severe fault is shown at once. */
     f->is_fault_shown = is_severe && !f->has_had_severe_fault;
-    if (!f->has_had_severe_fault || f->processor->state != PROCESSOR_LOCKED_UP) /* A lock-up only follows from that. */
+    /* A lock-up after a severe fault is only its consequence, and so keeps that fault's signal. */
+    if (!f->has_had_severe_fault || f->processor->state != PROCESSOR_LOCKED_UP)
         f->fault_signal = crash.signal;
     if (f->is_fault_shown)
         endings_warn(f, f->fault);
@@ -66,7 +67,10 @@ void endings_warn_of_device(struct firmware *f, const struct device_access *acce
     f->has_warned_of_device = true;
 }
 
-/* The postmortem replaces that of any final loop which an embedding program has let the firmware go on from. */
+/*
+ * Opens the report of how the run ended. It replaces any earlier report, which exists if a program that embeds sim has
+ * resumed the firmware after a final loop.
+ */
 static FILE *start_postmortem(struct firmware *f, size_t *size)
 {
     free(f->postmortem);

@@ -3,13 +3,17 @@
 
 #include "sim/board/state.h"
 
-/* For a `struct wiring`, with the firmware as the context. */
+/* A callback for `struct wiring`, with the firmware as the context. Prints a warning after any pending output. */
 void endings_warn(void *context, const char *text);
+/* A callback for `struct wiring`. Keeps the fault's description and backtrace, for the end of the run. */
 void endings_record_fault(void *context, const struct engine_stop *stop, const char *description, bool is_severe);
 
+/* Warns of an access to a register that the board does not model. */
 void endings_warn_of_device(struct firmware *f, const struct device_access *access);
 
-/* Each end_in_ function writes the firmware's postmortem. */
+/*
+ * Each end_in_ function returns the run's ending, and writes the report for the user into the firmware's `postmortem`.
+ */
 struct run_ending end_in_lock_up(struct firmware *f);
 struct run_ending end_in_final_loop(struct firmware *f);
 struct run_ending end_in_spin(struct firmware *f, const struct engine_stop *stop);

@@ -1,3 +1,8 @@
+/*
+ * Builds a board's memory in four steps. It maps the memories that the board file lists, copies in the image and the
+ * files of --load, finds where the processor and its stack start, and write-protects pages of code. If the board infers
+ * its memory, RAM is added along the way wherever the image needs it.
+ */
 #include "sim/board/memory_map.h"
 
 #include <errno.h>
@@ -7,16 +12,16 @@
 #include <unistd.h>
 
 #include "sim/board/values.h"
+#include "sim/board/vector_table.h"
 #include "support/base/alloc.h"
 
 #define ADDRESS_SPACE_SIZE ((uint64_t)1 << 32)
-#define HIGHEST_AREA 0xf0000000U /* Where devices crowd any memory. */
+#define TOP_DEVICE_AREA 0xf0000000U /* From here up, devices lie close to any memory, so no RAM is guessed. */
 
 enum {
     ANY_ACCESS = MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE,
-    BANK_SIZE = 16 << 20,     /* Chips seldom put two kinds of memory within one of these. */
-    LOW_RAM_SIZE = 256 << 20, /* For an image that does not say where its stack is. */
-    SMALLEST_VECTOR_ALIGNMENT = 128,
+    MEMORY_AREA_SIZE = 16 << 20, /* Chips seldom put two kinds of memory in one aligned area of this size. */
+    LOW_RAM_SIZE = 256 << 20,    /* For an image that does not say where its stack is. */
 };
 
 bool memory_map_fill(struct memory_map *map, uint64_t start, uint64_t end)
@@ -33,6 +38,7 @@ bool memory_map_fill(struct memory_map *map, uint64_t start, uint64_t end)
     return true;
 }
 
+/* Maps one shared file at each view of the region, so that a store through one view shows in all. */
 static bool map_aliased(struct memory_map *map, const struct board_region *region)
 {
     uint64_t size = align_up(region->size, MEMORY_PAGE_SIZE);
@@ -53,8 +59,9 @@ static bool map_aliased(struct memory_map *map, const struct board_region *regio
 static bool map_regions(struct memory_map *map)
 {
     ARRAY_FOR_EACH (region, &map->board->regions) {
-        if (!(region->alias_count > 0 ? map_aliased(map, region)
-                                      : memory_map_fill(map, region->start, (uint64_t)region->start + region->size)))
+        uint64_t end = (uint64_t)region->start + region->size;
+        bool is_mapped = region->alias_count > 0 ? map_aliased(map, region) : memory_map_fill(map, region->start, end);
+        if (!is_mapped)
             return false;
         for (unsigned view = 0; region->wait_states > 0 && view <= region->alias_count; view++) {
             uint64_t start = board_view_start(region, view);
@@ -86,8 +93,8 @@ static bool fail_for_room(struct error *err)
 }
 
 /* Makes sure that the board has the range, or at least its end: a segment may begin with the file's headers. */
-static bool make_room(struct memory_map *map, const char *what, uint64_t start, uint64_t size, const char *advice,
-                      struct error *err)
+static bool require_memory(struct memory_map *map, const char *what, uint64_t start, uint64_t size, const char *advice,
+                           struct error *err)
 {
     if (map->board->infers_memory && !memory_map_fill(map, start, start + size))
         return fail_for_room(err);
@@ -116,7 +123,8 @@ static void put_bytes(struct memory_map *map, uint64_t address, const uint8_t *b
 static bool load_segments(struct memory_map *map, struct error *err)
 {
     ARRAY_FOR_EACH (segment, &map->image->segments) {
-        if (!make_room(map, map->image->name, segment->load_address, segment->file_size, "link it for this board", err))
+        if (!require_memory(map, map->image->name, segment->load_address, segment->file_size, "link it for this board",
+                            err))
             return false;
         if (map->board->infers_memory &&
             !memory_map_fill(map, segment->address, segment->address + segment->memory_size))
@@ -132,7 +140,8 @@ static bool load_stream(struct memory_map *map, const char *path, FILE *in, uint
     uint8_t bytes[MEMORY_PAGE_SIZE];
 
     for (size_t size; (size = fread(bytes, 1, sizeof bytes, in)) > 0; address += size) {
-        if (!make_room(map, path, address, size, advice, err) || !make_room(map, path, address, 1, advice, err))
+        if (!require_memory(map, path, address, size, advice, err) ||
+            !require_memory(map, path, address, 1, advice, err))
             return false;
         put_bytes(map, address, bytes, size);
     }
@@ -157,45 +166,6 @@ static bool load_file(struct memory_map *map, const char *request, struct error 
     return ok;
 }
 
-static uint32_t word_at(const struct memory_map *map, uint64_t address)
-{
-    const void *bytes = memory_host(map->memory, address, sizeof(uint32_t), MEMORY_READ);
-    return bytes ? read_uint(bytes, sizeof(uint32_t), map->image->guest.big_endian) : 0;
-}
-
-static bool is_thumb_pointer(const struct memory_map *map, uint32_t word)
-{
-    return word % 2 == 1 && memory_allows(map->memory, word, 1, MEMORY_EXECUTE);
-}
-
-/* A table starts with a stack pointer and a reset handler. Inside a segment, those could be any two constants. */
-static bool looks_like_vectors(const struct memory_map *map, uint64_t address, bool is_likely_place)
-{
-    uint32_t stack = word_at(map, address), reset = word_at(map, address + 4);
-    uint32_t nmi = word_at(map, address + 8), hard_fault = word_at(map, address + 12);
-    bool has_handlers = is_thumb_pointer(map, nmi) && is_thumb_pointer(map, hard_fault);
-
-    return stack != 0 && stack % 4 == 0 && is_thumb_pointer(map, reset) &&
-           (is_likely_place || has_handlers || reset == (map->image->entry | 1));
-}
-
-/* An image that is linked to follow a boot loader has its table where that would look. */
-static bool find_vectors(const struct memory_map *map, uint64_t *table)
-{
-    *table = 0;
-    if (looks_like_vectors(map, 0, true))
-        return true;
-    ARRAY_FOR_EACH (segment, &map->image->segments) {
-        for (uint64_t offset = 0; offset < segment->file_size; offset += SMALLEST_VECTOR_ALIGNMENT) {
-            *table = segment->load_address + offset;
-            if (looks_like_vectors(map, *table, offset == 0))
-                return true;
-        }
-    }
-    *table = 0;
-    return false;
-}
-
 static uint64_t end_of_data_below(const struct image *image, uint64_t limit)
 {
     uint64_t end = 0;
@@ -207,44 +177,56 @@ static uint64_t end_of_data_below(const struct image *image, uint64_t limit)
     return end;
 }
 
+/* Adds RAM up to the initial stack pointer, from the start of its area or from writable data a little below that. */
 static bool infer_ram_below_stack(struct memory_map *map, uint64_t top)
 {
-    uint64_t start = align_down(top - 1, BANK_SIZE);
+    uint64_t start = align_down(top - 1, MEMORY_AREA_SIZE);
 
     ARRAY_FOR_EACH (segment, &map->image->segments) {
-        if ((segment->access & MEMORY_WRITE) && top - segment->address < 4 * BANK_SIZE)
+        if ((segment->access & MEMORY_WRITE) && top - segment->address < 4 * MEMORY_AREA_SIZE)
             start = MIN(start, segment->address);
     }
     return memory_map_fill(map, start, top);
 }
 
+/* For an image with no vector table: adds RAM at address 0, and in each area that holds a segment. */
 static bool infer_ram_around_image(struct memory_map *map)
 {
     bool ok = memory_map_fill(map, 0, LOW_RAM_SIZE);
 
     ARRAY_FOR_EACH (segment, &map->image->segments) {
         uint64_t end = segment->address + segment->memory_size;
-        if (segment->address < HIGHEST_AREA)
-            ok = ok && memory_map_fill(map, align_down(segment->address, BANK_SIZE), align_up(end + 1, BANK_SIZE));
+        if (segment->address < TOP_DEVICE_AREA)
+            ok = ok && memory_map_fill(map, align_down(segment->address, MEMORY_AREA_SIZE),
+                                       align_up(end + 1, MEMORY_AREA_SIZE));
     }
     return ok;
 }
 
-/* The heap and the stack share what lies between the data and the initial stack pointer, or the end of that memory. */
-static bool plan_start(struct memory_map *map, const struct processor_model *model)
+/*
+ * Finds the entry point, the initial stack pointer and the heap. With no vector table, the stack starts at the end of
+ * the memory that holds the data. The heap and the stack share what lies between the data and that start.
+ */
+static bool plan_boot(struct memory_map *map, const struct processor_model *model)
 {
     struct boot *boot = &map->boot;
 
     boot->entry = map->image->entry;
-    boot->has_vector_table = model->boots_from_vector_table && find_vectors(map, &boot->vector_table);
-    boot->stack_pointer = boot->has_vector_table ? word_at(map, boot->vector_table) : 0;
-    if (map->board->infers_memory &&
-        !(boot->has_vector_table ? infer_ram_below_stack(map, boot->stack_pointer) : infer_ram_around_image(map)))
-        return false;
+    boot->has_vector_table =
+        model->boots_from_vector_table && vector_table_find(map->memory, map->image, &boot->vector_table);
+    boot->stack_pointer =
+        boot->has_vector_table ? vector_table_stack_pointer(map->memory, map->image, boot->vector_table) : 0;
+    if (map->board->infers_memory) {
+        bool ok =
+            boot->has_vector_table ? infer_ram_below_stack(map, boot->stack_pointer) : infer_ram_around_image(map);
+        if (!ok)
+            return false;
+    }
 
-    uint64_t data_end = end_of_data_below(map->image, boot->has_vector_table ? boot->stack_pointer : HIGHEST_AREA);
+    uint64_t data_end = end_of_data_below(map->image, boot->has_vector_table ? boot->stack_pointer : TOP_DEVICE_AREA);
     if (!boot->has_vector_table)
         boot->stack_pointer = data_end + memory_span(map->memory, data_end, ADDRESS_SPACE_SIZE - data_end, 0);
+    /* If a hole lies between the data and the stack, the heap starts in the memory that holds the stack. */
     if (memory_span(map->memory, data_end, boot->stack_pointer - data_end, 0) < boot->stack_pointer - data_end) {
         const struct memory_region *ram = memory_region_at(map->memory, boot->stack_pointer - 1);
         data_end = ram ? ram->start : boot->stack_pointer;
@@ -273,9 +255,9 @@ static void protect_code(struct memory_map *map)
         for (uint64_t page = align_down(segment->address, MEMORY_PAGE_SIZE);
              page < segment->address + segment->file_size; page += MEMORY_PAGE_SIZE) {
             uint32_t views[BOARD_MAX_ALIASES + 1];
-            bool is_pure = memory_region_at(map->memory, page) && !holds_data(map->image, page) &&
-                           page != align_down(map->boot.stack_pointer - 1, MEMORY_PAGE_SIZE);
-            if (!is_pure)
+            bool is_only_code = memory_region_at(map->memory, page) && !holds_data(map->image, page) &&
+                                page != align_down(map->boot.stack_pointer - 1, MEMORY_PAGE_SIZE);
+            if (!is_only_code)
                 continue;
             for (unsigned view = memory_map_views(map, page, views); view-- > 0;)
                 memory_protect(map->memory, views[view], MEMORY_PAGE_SIZE, MEMORY_READ | MEMORY_EXECUTE);
@@ -297,7 +279,7 @@ bool memory_map_create(struct memory_map *map, const struct board *board, const 
         if (!load_file(map, *request, err))
             return false;
     }
-    if (!plan_start(map, model))
+    if (!plan_boot(map, model))
         return fail_for_room(err);
     protect_code(map);
     return true;

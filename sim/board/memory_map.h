@@ -10,12 +10,12 @@ struct memory_map {
     const struct board *board;
     const struct image *image;
     struct guest_memory *memory;
-    ARRAY(struct slow_memory) slow;
+    ARRAY(struct slow_memory) slow; /* The ranges that have wait states. */
     struct boot boot;
     struct heap_info heap;
 };
 
-/* `loads` are FILE@ADDRESS. Release the map even if this fails. */
+/* Each of `loads` is the FILE@ADDRESS of a --load. Release the map even if this fails. */
 bool memory_map_create(struct memory_map *map, const struct board *board, const struct image *image,
                        const struct processor_model *model, const text_list *loads, struct error *err);
 void memory_map_free(struct memory_map *map);

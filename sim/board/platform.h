@@ -4,7 +4,10 @@
 #include "sim/board/board.h"
 #include "sim/platform/options.h"
 
-/* The board's memory has to be known before the engine is made, and the engine before the firmware can start. */
+/*
+ * Firmware is set up in two calls, because the engine needs the board's memory and the firmware needs the engine. Call
+ * firmware_create, make the engine with `engine_options`, and then call firmware_start.
+ */
 struct platform *firmware_create(const struct program_options *options, const struct board *board,
                                  const struct image *image, const struct guest *guest, const text_list *loads,
                                  struct engine_options *engine_options, struct error *err);

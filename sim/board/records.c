@@ -6,8 +6,8 @@
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
 
-/* Takes over the text. */
-static const char *keep(struct profile *profile, char *text)
+/* Returns a copy of the text that the profile owns, and frees the text. */
+static const char *keep_string(struct profile *profile, char *text)
 {
     const char *kept = profile_keep_string(profile, text);
 
@@ -32,6 +32,7 @@ static char *name_context(const struct firmware *f, const struct context *contex
     return function ? display_short_name(function->name) : alloc_string("task");
 }
 
+/* The profile's row for the function at this address, or PROFILE_NONE. */
 static uint32_t find_handler(const struct firmware *f, const struct profile *profile, uint64_t address)
 {
     const struct image_function *function = function_at(f, address);
@@ -53,7 +54,7 @@ static void add_interrupts(const struct firmware *f, struct profile *profile)
             continue;
         *ARRAY_PUSH(&profile->interrupts) = (struct profile_interrupt){
             .number = exception,
-            .name = keep(profile, p->model->name_exception(p, exception)),
+            .name = keep_string(profile, p->model->name_exception(p, exception)),
             .function = find_handler(f, profile, use->handler),
             .calls = use->calls,
             .cycles = use->cycles,
@@ -75,7 +76,7 @@ static void add_stacks(const struct firmware *f, struct profile *profile)
         for (const struct used_stack *earlier = use->stacks.items; earlier < stack; earlier++)
             namesakes += strcmp(profile->threads.items[earlier->owner].name, name) == 0;
         if (namesakes > 0)
-            name = keep(profile, alloc_printf("%s %u", name, namesakes + 1));
+            name = keep_string(profile, alloc_printf("%s %u", name, namesakes + 1));
         *ARRAY_PUSH(&profile->stacks) = (struct profile_stack){ name, stack->top, stack->top - stack->low };
     }
     if (use->stacks.count == 0)
@@ -87,14 +88,14 @@ void records_describe_firmware(struct firmware *f, struct profile *profile)
     const struct context *context;
 
     *ARRAY_PUSH(&profile->processes) =
-        (struct profile_process){ 1, 0, keep(profile, alloc_string(f->map.image->name)) };
+        (struct profile_process){ 1, 0, keep_string(profile, alloc_string(f->map.image->name)) };
     for (uint32_t number = 0; (context = engine_context(f->engine, number)); number++)
         *ARRAY_PUSH(&profile->threads) =
-            (struct profile_thread){ number + 1, 0, keep(profile, name_context(f, context)) };
+            (struct profile_thread){ number + 1, 0, keep_string(profile, name_context(f, context)) };
     add_interrupts(f, profile);
     add_stacks(f, profile);
     profile->idle_cycles = f->processor->idle_cycles;
-    *ARRAY_PUSH(&profile->options) = keep(profile, alloc_printf("--board %s", f->board->name));
+    *ARRAY_PUSH(&profile->options) = keep_string(profile, alloc_printf("--board %s", f->board->name));
 
     if (f->semihosting->has_run_host_command)
         *ARRAY_PUSH(&profile->outside_inputs) = "a command on the host";

@@ -1,4 +1,12 @@
-/* Finds the loops that will never end: those that poll a register which cannot change, and those that do nothing. */
+/*
+ * Finds two kinds of loop that will never end.
+ *
+ * A *spin* polls a register that cannot change. It shows as one instruction that reads the register many times in quick
+ * succession, with the same values in the processor's registers and on top of the stack.
+ *
+ * A *final loop* cannot be interrupted and changes nothing. It shows as the same registers and memory at the ends of
+ * successive slices, which are the periods for which the board runs the engine.
+ */
 #include "sim/board/stalls.h"
 
 #include <zlib.h>
@@ -6,16 +14,16 @@
 #include "support/base/alloc.h"
 
 enum {
-    SPIN_REPEATS = 20000,
-    LONGEST_POLL = 256,    /* In instructions. */
-    COST_OF_A_BREAK = 100, /* In repeats. An interrupt now and then must not hide a spin. */
-    LOCALS_SIZE = 64,
+    SPIN_REPEATS = 20000,   /* This many identical reads make a spin. */
+    LONGEST_POLL = 256,     /* The most instructions between two reads by one polling loop. */
+    MISMATCH_PENALTY = 100, /* A read that differs takes off this many repeats, so rare interrupts hide no spin. */
+    LOCALS_SIZE = 64,       /* The bytes at the top of the stack that are compared. */
 };
 
-static uint32_t sum_registers(const struct cpu *cpu)
+static uint32_t checksum_registers(const struct cpu *cpu)
 {
     const struct arch *arch = cpu->guest->arch;
-    unsigned count = arch->register_count + 2; /* PowerPC's count register follows, after its link register. */
+    unsigned count = arch->register_count + 2; /* On PowerPC, the link and count registers come next. */
 
     return crc32_z(cpu->location, (const uint8_t *)cpu + arch->first_register, (size_t)count * arch->register_stride);
 }
@@ -26,7 +34,7 @@ static uint32_t fingerprint_of(const struct cpu *cpu)
     uint64_t stack_pointer = cpu_get_word(cpu, cpu->guest->arch->stack_pointer);
     uint64_t size = memory_span(cpu->memory, stack_pointer, LOCALS_SIZE, MEMORY_READ);
 
-    return crc32_z(sum_registers(cpu), memory_host(cpu->memory, stack_pointer, size, MEMORY_READ), size);
+    return crc32_z(checksum_registers(cpu), memory_host(cpu->memory, stack_pointer, size, MEMORY_READ), size);
 }
 
 static struct poll_watch *watch_of(struct firmware *f)
@@ -41,6 +49,7 @@ bool stalls_allow_read(struct firmware *f, const struct device_access *access)
     uint64_t count = engine_clock(f->engine).instructions;
     bool is_soon = count - watch->last_instruction_count <= LONGEST_POLL;
 
+    /* A loop may read several registers, and only one of its reads is followed. */
     if (cpu->location != watch->location && is_soon)
         return true;
 
@@ -48,7 +57,7 @@ bool stalls_allow_read(struct firmware *f, const struct device_access *access)
     if (fingerprint == watch->fingerprint && is_soon)
         watch->repeats++;
     else
-        watch->repeats -= MIN(watch->repeats, COST_OF_A_BREAK);
+        watch->repeats -= MIN(watch->repeats, MISMATCH_PENALTY);
     *watch = (struct poll_watch){ cpu->location, count, fingerprint, watch->repeats };
     f->is_spinning = watch->repeats >= SPIN_REPEATS;
     f->spin = *access;
@@ -60,7 +69,7 @@ void stalls_record_store(struct firmware *f)
     watch_of(f)->repeats = 0;
 }
 
-static uint32_t sum_memory(const struct guest_memory *memory)
+static uint32_t checksum_memory(const struct guest_memory *memory)
 {
     uint32_t sum = 0;
 
@@ -71,13 +80,14 @@ static uint32_t sum_memory(const struct guest_memory *memory)
     return sum;
 }
 
-/* Memory is summed only once the registers have repeated. */
+/* The checksum of memory is slow, and so is taken only once the registers have repeated. */
 bool stalls_is_going_nowhere(struct firmware *f)
 {
     const struct cpu *cpu = f->processor->cpu;
-    uint32_t registers = crc32_z(cpu->location, (const uint8_t *)(cpu + 1), cpu->guest->arch->state_size - sizeof *cpu);
+    const uint8_t *guest_state = (const uint8_t *)(cpu + 1); /* An architecture's registers follow its struct cpu. */
+    uint32_t registers = crc32_z(cpu->location, guest_state, cpu->guest->arch->state_size - sizeof *cpu);
     bool may_be_stuck = cpu->is_uninterruptible && !f->has_done_io && registers == f->registers_sum;
-    uint32_t memory = may_be_stuck ? sum_memory(cpu->memory) : 0;
+    uint32_t memory = may_be_stuck ? checksum_memory(cpu->memory) : 0;
     bool is_stuck = may_be_stuck && memory == f->memory_sum;
 
     f->registers_sum = registers;
@@ -86,19 +96,22 @@ bool stalls_is_going_nowhere(struct firmware *f)
     return is_stuck;
 }
 
-/* What a loop is likeliest to wait for comes first: a change of one bit or of two, a small number, or all. */
+/*
+ * Finds a value of the register that would end the spin. It tries the likeliest first: one bit flipped, two adjacent
+ * bits flipped, and a small number. If none would do, it returns all ones.
+ */
 static uint32_t find_awaited_value(struct firmware *f)
 {
     const struct engine_thread *thread = f->processor->thread;
-    uint32_t all = low_mask(8 * f->spin.size), now = f->spin.value;
+    uint32_t all = low_mask(8 * f->spin.size), current = f->spin.value;
 
     for (uint32_t bit = 1; bit & all; bit <<= 1) {
-        if (engine_would_leave_loop(f->engine, thread, now ^ bit))
-            return now ^ bit;
+        if (engine_would_leave_loop(f->engine, thread, current ^ bit))
+            return current ^ bit;
     }
     for (uint32_t pair = 3; pair & all; pair <<= 1) {
-        if (engine_would_leave_loop(f->engine, thread, now ^ (pair & all)))
-            return now ^ (pair & all);
+        if (engine_would_leave_loop(f->engine, thread, current ^ (pair & all)))
+            return current ^ (pair & all);
     }
     for (uint32_t number = 0; number <= UINT8_MAX; number++) {
         if (engine_would_leave_loop(f->engine, thread, number))
@@ -113,6 +126,7 @@ char *stalls_suggest_stub(struct firmware *f)
     bool was_just_enabled =
         f->last_store.address == address && is_power_of_two(added) && (f->last_store.value & added >> 1);
 
+    /* If the firmware has just set the bit below the awaited one, that is probably an enable bit with a ready bit. */
     if (was_just_enabled)
         return alloc_printf("0x%08x = %d follows %d", address, __builtin_ctz(added), __builtin_ctz(added) - 1);
     return alloc_printf("0x%08x = 0x%08x", address, value);

@@ -1,10 +1,10 @@
-/* The periodic interrupts of a board file. */
+/* Works out from the clock when each periodic interrupt of a board is due. */
 #include "sim/board/timers.h"
 
 #include "cpu/timing/core/core.h"
 #include "support/base/alloc.h"
 
-static uint64_t period_of(const struct firmware *f, const struct board_timer *timer)
+static uint64_t period_in_cycles(const struct firmware *f, const struct board_timer *timer)
 {
     return (uint64_t)timer->period * (timer->is_in_microseconds ? f->processor->guest->core->mhz : 1);
 }
@@ -21,7 +21,7 @@ bool timers_start(struct firmware *f, struct error *err)
                              "the board %s has an interrupt with the number %u, but the core %s has none above %u; "
                              "lower it in the board file",
                              f->board->name, timer->number, f->processor->guest->core->name, line_count - 1);
-        f->timers_due[i] = period_of(f, timer);
+        f->timers_due[i] = period_in_cycles(f, timer);
     }
     return true;
 }
@@ -30,7 +30,7 @@ void timers_raise_due(struct firmware *f)
 {
     for (size_t i = 0; i < f->board->timers.count; i++) {
         const struct board_timer *timer = &f->board->timers.items[i];
-        uint64_t now = processor_now(f->processor), period = period_of(f, timer);
+        uint64_t now = processor_now(f->processor), period = period_in_cycles(f, timer);
         if (now < f->timers_due[i])
             continue;
         f->timers_due[i] = (now / period + 1) * period;

@@ -46,6 +46,7 @@ static bool parse_pieces(const char *text, const char *separator, void *result, 
     }
 }
 
+/* One end of a range. The first piece sets both ends, so that a single address is a range too. */
 static bool parse_bound(const char *piece, unsigned index, void *result, struct error *err)
 {
     struct address_range *range = result;
@@ -102,13 +103,16 @@ static bool parse_bits(const char *text, uint8_t *low, uint8_t *width)
         text += strlen("bit");
 
     unsigned long high = strtoul(text, &rest, 10), last = high;
-    if (rest != text && *rest == ':')
-        last = strtoul(text = rest + 1, &rest, 10);
+    if (rest != text && *rest == ':') {
+        text = rest + 1;
+        last = strtoul(text, &rest, 10);
+    }
     *low = last;
     *width = high - last + 1;
     return rest != text && rest[strspn(rest, " \t")] == '\0' && last <= high && high < 32;
 }
 
+/* Parses `BITS follows BITS`. `verb` points to the word `follows` in the piece. */
 static bool parse_follower(const char *piece, const char *verb, struct board_stub *stub, struct error *err)
 {
     if (stub->follower_count == BOARD_MAX_FOLLOWERS)
@@ -129,6 +133,7 @@ static bool parse_follower(const char *piece, const char *verb, struct board_stu
                            piece);
 }
 
+/* One piece of a stub's description: a value, `read-back`, or `BITS follows BITS`. */
 static bool parse_behaviour(const char *piece, unsigned index, void *result, struct error *err)
 {
     struct board_stub *stub = result;

@@ -8,7 +8,9 @@
 bool board_parse_word(const char *text, uint32_t *word, struct error *err);
 /* One address, or FIRST..LAST. */
 bool board_parse_range(const char *text, struct address_range *range, struct error *err);
+/* Addresses separated by commas, or `none`. */
 bool board_parse_aliases(const char *text, struct board_region *region, struct error *err);
+/* A number of cycles, or a time such as `250 us`. */
 bool board_parse_period(const char *text, struct board_timer *timer, struct error *err);
 /* Fills in all of a stub but its range. */
 bool board_parse_stub(const char *text, struct board_stub *stub, struct error *err);

@@ -1,73 +1,33 @@
-/* The packets are in GDB's manual, under "Remote Protocol". An empty reply says that one is not supported. */
+/*
+ * A handler for each packet that GDB may send, and the table that picks one. The packets are in GDB's manual, under
+ * "Remote Protocol". An empty reply says that a packet is not supported.
+ */
+#include "sim/gdb/commands.h"
+
 #include <inttypes.h>
-#include <signal.h>
 #include <string.h>
 
+#include "sim/gdb/hex.h"
+#include "sim/gdb/monitor.h"
 #include "sim/gdb/registers.h"
-#include "sim/gdb/session.h"
+#include "sim/gdb/signals.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 
 #define OK "OK"
 #define ERROR "E01"
 
-enum {
-    LAST_SIGNAL = 64,
-    MAX_CALLS_LISTED = GDB_MAX_PACKET / (2 * sizeof "0x0123456789abcdef\n"), /* A reply takes two digits a byte. */
-};
-
 struct request {
     struct gdb_session *session;
     const char *packet;
-    const char *rest; /* Of the packet, after the command's name. */
+    const char *rest; /* The part of the packet that has not been parsed yet. */
     FILE *reply;
-    struct platform_thread thread; /* The chosen one. */
+    struct platform_thread thread; /* The session's selected thread. */
     struct cpu *cpu;
-    enum gdb_wish wish;
+    enum gdb_action action;
 };
 
-int gdb_signal_number(int signal)
-{
-    static const uint8_t differing[] = {
-        [SIGBUS] = 10,  [SIGUSR1] = 30, [SIGUSR2] = 31, [SIGCHLD] = 20, [SIGCONT] = 19, [SIGSTOP] = 17,
-        [SIGTSTP] = 18, [SIGURG] = 16,  [SIGIO] = 23,   [SIGPWR] = 32,  [SIGSYS] = 12,
-    };
-    const int unknown = 143, real_time_32 = 77, real_time_33 = 45, real_time_64 = 78;
-
-    if (signal == SIGSTKFLT || signal > LAST_SIGNAL)
-        return unknown;
-    if ((size_t)signal < COUNT(differing))
-        return differing[signal] ? differing[signal] : signal;
-    return signal == 32 ? real_time_32 : signal == LAST_SIGNAL ? real_time_64 : real_time_33 + signal - 33;
-}
-
-/* 0 if Linux has no such signal. */
-static int linux_signal_number(uint64_t number)
-{
-    int signal = LAST_SIGNAL;
-
-    while (signal > 0 && (uint64_t)gdb_signal_number(signal) != number)
-        signal--;
-    return signal;
-}
-
-bool gdb_find_thread(const struct gdb_session *session, uint32_t id, struct platform_thread *thread)
-{
-    for (size_t i = 0; session->platform->operations->thread_at(session->platform, i, thread); i++) {
-        if (thread->id == id)
-            return true;
-    }
-    return false;
-}
-
-void gdb_write_stop_reply(const struct gdb_session *session, FILE *reply)
-{
-    fprintf(reply, "T%02xthread:%" PRIx32 ";", gdb_signal_number(session->signal), session->stopped_thread);
-    if (session->hit.reason)
-        fprintf(reply, "%s:%" PRIx64 ";", session->hit.reason, session->hit.address);
-}
-
-/* Passes the separator after it, too. */
+/* Parses a hexadecimal number, and skips the separator after it. */
 static uint64_t take_number(struct request *r)
 {
     char *end;
@@ -77,19 +37,25 @@ static uint64_t take_number(struct request *r)
     return number;
 }
 
-static void answer(struct request *r, bool is_done)
+static void reply_with_status(struct request *r, bool ok)
 {
-    fputs(is_done ? OK : ERROR, r->reply);
+    fputs(ok ? OK : ERROR, r->reply);
 }
 
 static void report_stop(struct request *r)
 {
-    gdb_write_stop_reply(r->session, r->reply);
+    const struct gdb_session *session = r->session;
+
+    fprintf(r->reply, "T%02xthread:%" PRIx32 ";", gdb_signal_from_linux(session->signal), session->stopped_thread);
+    if (session->hit.reason)
+        fprintf(r->reply, "%s:%" PRIx64 ";", session->hit.reason, session->hit.address);
 }
 
 static void read_registers(struct request *r)
 {
-    for (uint64_t number = 0; gdb_print_register(r->cpu, number, r->reply);)
+    uint64_t number = 0;
+
+    while (gdb_print_register(r->cpu, number, r->reply))
         number++;
 }
 
@@ -97,19 +63,19 @@ static void write_registers(struct request *r)
 {
     for (uint64_t number = 0; r->rest && *r->rest; number++)
         r->rest = gdb_parse_register(r->cpu, number, r->rest);
-    answer(r, r->rest);
+    reply_with_status(r, r->rest != NULL);
 }
 
 static void read_register(struct request *r)
 {
     if (!gdb_print_register(r->cpu, take_number(r), r->reply))
-        answer(r, false);
+        reply_with_status(r, false);
 }
 
 static void write_register(struct request *r)
 {
     uint64_t number = take_number(r);
-    answer(r, gdb_parse_register(r->cpu, number, r->rest));
+    reply_with_status(r, gdb_parse_register(r->cpu, number, r->rest) != NULL);
 }
 
 static void read_memory(struct request *r)
@@ -121,7 +87,7 @@ static void read_memory(struct request *r)
     if (size > 0 && memory_read(r->cpu->memory, address, bytes, size))
         gdb_write_hex(bytes, size, r->reply);
     else
-        answer(r, false);
+        reply_with_status(r, false);
 }
 
 /* As with ptrace, a private page may be written although the guest could not. */
@@ -142,19 +108,19 @@ static void write_memory(struct request *r)
 {
     uint8_t bytes[GDB_MAX_PACKET / 2];
     uint64_t address = take_number(r), size = take_number(r);
-    bool is_done = size <= sizeof bytes && gdb_read_hex(r->rest, bytes, size);
+    bool ok = size <= sizeof bytes && gdb_read_hex(r->rest, bytes, size);
 
-    for (uint64_t i = 0; is_done && i < size; i++)
-        is_done = force_byte(r->cpu->memory, address + i, bytes[i]);
-    if (is_done && size > 0)
+    for (uint64_t i = 0; ok && i < size; i++)
+        ok = force_byte(r->cpu->memory, address + i, bytes[i]);
+    if (ok && size > 0)
         engine_invalidate(r->session->engine, engine_thread_space(r->thread.code), address, address + size);
-    answer(r, is_done);
+    reply_with_status(r, ok);
 }
 
 static void insert_breakpoint(struct request *r)
 {
     *ARRAY_PUSH(&r->session->breakpoints) = take_number(r) & r->session->guest->arch->address_mask;
-    answer(r, true);
+    reply_with_status(r, true);
 }
 
 static void remove_breakpoint(struct request *r)
@@ -168,9 +134,10 @@ static void remove_breakpoint(struct request *r)
             break;
         }
     }
-    answer(r, true);
+    reply_with_status(r, true);
 }
 
+/* Parses `ZKIND,ADDRESS,SIZE` or `zKIND,ADDRESS,SIZE`. KIND is one digit, a value of enum watch_kind. */
 static struct watchpoint take_watchpoint(struct request *r)
 {
     struct watchpoint point = { .kind = r->packet[1] - '0' };
@@ -183,45 +150,48 @@ static struct watchpoint take_watchpoint(struct request *r)
 static void insert_watchpoint(struct request *r)
 {
     watchpoints_add(&r->session->watchpoints, take_watchpoint(r), r->cpu->memory);
-    answer(r, true);
+    reply_with_status(r, true);
 }
 
 static void remove_watchpoint(struct request *r)
 {
     watchpoints_remove(&r->session->watchpoints, take_watchpoint(r));
-    answer(r, true);
+    reply_with_status(r, true);
 }
 
-static void plan_signal(struct gdb_session *session, const char *number, uint32_t thread_id)
+static void queue_signal(struct gdb_session *session, const char *number, uint32_t thread_id)
 {
-    session->signal_to_send = linux_signal_number(strtoull(number, NULL, 16));
+    session->signal_to_send = gdb_signal_to_linux(strtoull(number, NULL, 16));
     session->signalled_thread = thread_id;
 }
 
-static void go_on(struct request *r)
+static void resume(struct request *r)
 {
-    r->wish = GDB_RESUMES;
+    r->action = GDB_RESUME;
 }
 
 static void step(struct request *r)
 {
     r->session->stepping_thread = r->thread.id;
-    r->wish = GDB_RESUMES;
+    r->action = GDB_RESUME;
 }
 
-static void go_on_with_signal(struct request *r)
+static void resume_with_signal(struct request *r)
 {
-    plan_signal(r->session, r->rest, r->thread.id);
-    go_on(r);
+    queue_signal(r->session, r->rest, r->thread.id);
+    resume(r);
 }
 
 static void step_with_signal(struct request *r)
 {
-    plan_signal(r->session, r->rest, r->thread.id);
+    queue_signal(r->session, r->rest, r->thread.id);
     step(r);
 }
 
-/* The other threads keep their turns whatever GDB asks, or debugging would change the counts. */
+/*
+ * `vCont;ACTION[:THREAD]...`. The threads that GDB does not name run too, whatever it asks. Holding them back would
+ * change the schedule, and so the counts.
+ */
 static void resume_threads(struct request *r)
 {
     for (const char *next = strchr(r->rest, ';'); next; next = strchr(next + 1, ';')) {
@@ -231,36 +201,36 @@ static void resume_threads(struct request *r)
         if (action[0] == 's' || action[0] == 'S')
             r->session->stepping_thread = thread_id;
         if (action[0] == 'C' || action[0] == 'S')
-            plan_signal(r->session, action + 1, thread_id);
+            queue_signal(r->session, action + 1, thread_id);
     }
-    r->wish = GDB_RESUMES;
+    r->action = GDB_RESUME;
 }
 
 static void detach(struct request *r)
 {
-    answer(r, true);
-    r->wish = GDB_DETACHES;
+    reply_with_status(r, true);
+    r->action = GDB_DETACH;
 }
 
 static void kill_program(struct request *r)
 {
-    answer(r, true);
-    r->wish = GDB_KILLS;
+    reply_with_status(r, true);
+    r->action = GDB_KILL;
 }
 
-static void choose_thread(struct request *r)
+static void select_thread(struct request *r)
 {
     struct platform_thread thread;
     uint32_t id = take_number(r);
 
-    r->session->chosen_thread = gdb_find_thread(r->session, id, &thread) ? id : r->session->stopped_thread;
-    answer(r, true);
+    r->session->selected_thread = gdb_find_thread(r->session, id, &thread) ? id : r->session->stopped_thread;
+    reply_with_status(r, true);
 }
 
 static void check_thread(struct request *r)
 {
     struct platform_thread thread;
-    answer(r, gdb_find_thread(r->session, take_number(r), &thread));
+    reply_with_status(r, gdb_find_thread(r->session, take_number(r), &thread));
 }
 
 static void name_stopped_thread(struct request *r)
@@ -285,7 +255,10 @@ static void list_threads(struct request *r)
         fprintf(r->reply, "%c%" PRIx32, i == 0 ? 'm' : ',', thread.id);
 }
 
-static void send_part(struct request *r, const void *bytes, size_t size)
+/*
+ * Answers the `OFFSET,LENGTH` of a qXfer packet. The reply starts with `m` if more follows, or `l` for the last chunk.
+ */
+static void send_transfer_chunk(struct request *r, const void *bytes, size_t size)
 {
     uint64_t offset = take_number(r), length = take_number(r);
 
@@ -304,54 +277,19 @@ static void send_description(struct request *r)
 
     gdb_describe_registers(r->session->guest, out);
     fclose(out);
-    send_part(r, text, size);
+    send_transfer_chunk(r, text, size);
     free(text);
 }
 
 static void send_auxiliary_vector(struct request *r)
 {
-    send_part(r, r->thread.auxiliary_vector, r->thread.auxiliary_vector_size);
+    send_transfer_chunk(r, r->thread.auxiliary_vector, r->thread.auxiliary_vector_size);
 }
 
 static void stop_acknowledging(struct request *r)
 {
     r->session->wants_no_acknowledgements = true;
-    answer(r, true);
-}
-
-/* N is written as for --max-instructions. A long double holds every 64-bit number. */
-static void plan_stop(struct gdb_session *session, const char *text, FILE *out)
-{
-    char *end;
-    long double count = strtold(text, &end);
-
-    if (*end || !(count >= 1 && count <= UINT64_MAX) || (uint64_t)count != count) {
-        fputs("Give a whole number of instructions from 1 up, as in: monitor stop-at 2e9\n", out);
-        return;
-    }
-    session->stop_instruction = (uint64_t)count;
-    fprintf(out, "It will stop once %" PRIu64 " instructions have run.\n", session->stop_instruction);
-}
-
-static void run_monitor_command(struct request *r, const char *command, FILE *out)
-{
-    struct gdb_session *session = r->session;
-    const char *stop_at = "stop-at ";
-
-    if (strcmp(command, "clock") == 0) {
-        fprintf(out, "%" PRIu64 " cycles, %" PRIu64 " instructions\n", session->now.cycles, session->now.instructions);
-    } else if (strcmp(command, "calls") == 0) {
-        fprintf(out, "%zu open calls\n", engine_call_depth(r->thread.code));
-        for (size_t i = 0; i < MIN(engine_call_depth(r->thread.code), MAX_CALLS_LISTED); i++)
-            fprintf(out, "0x%" PRIx64 "\n", align_up(engine_call_site(r->thread.code, i), 2));
-    } else if (starts_with(command, stop_at)) {
-        plan_stop(session, command + strlen(stop_at), out);
-    } else {
-        fputs("monitor clock      The cycles and instructions so far\n"
-              "monitor calls      The return addresses of the open calls, as sim saw them made\n"
-              "monitor stop-at N  Stop once N instructions have run\n",
-              out);
-    }
+    reply_with_status(r, true);
 }
 
 static void monitor(struct request *r)
@@ -361,82 +299,82 @@ static void monitor(struct request *r)
     FILE *out = alloc_text_stream(&text, &size);
 
     gdb_read_hex(r->rest, command, strlen(r->rest) / 2);
-    run_monitor_command(r, command, out);
+    gdb_run_monitor_command(r->session, &r->thread, command, out);
     fclose(out);
     gdb_write_hex(text, size, r->reply);
     free(text);
 }
 
-/* The first whose name starts the packet has it. */
+/* A packet goes to the first row whose name starts it. So `vCont?` must precede `vCont`, and `qCRC` precede `qC`. */
 static const struct {
     const char *name;
-    void (*obey)(struct request *r);
-    const char *reply; /* If there is nothing to do. */
+    void (*handle)(struct request *r);
+    const char *reply; /* The fixed reply of a row that has no handler. */
 } commands[] = {
     /* clang-format off */
-    { "?",                               .obey = report_stop },
-    { "g",                               .obey = read_registers },
-    { "G",                               .obey = write_registers },
-    { "p",                               .obey = read_register },
-    { "P",                               .obey = write_register },
-    { "m",                               .obey = read_memory },
-    { "M",                               .obey = write_memory },
-    { "Z0,",                             .obey = insert_breakpoint },
-    { "Z1,",                             .obey = insert_breakpoint },
-    { "Z2,",                             .obey = insert_watchpoint },
-    { "Z3,",                             .obey = insert_watchpoint },
-    { "Z4,",                             .obey = insert_watchpoint },
-    { "z0,",                             .obey = remove_breakpoint },
-    { "z1,",                             .obey = remove_breakpoint },
-    { "z2,",                             .obey = remove_watchpoint },
-    { "z3,",                             .obey = remove_watchpoint },
-    { "z4,",                             .obey = remove_watchpoint },
-    { "c",                               .obey = go_on },
-    { "C",                               .obey = go_on_with_signal },
-    { "s",                               .obey = step },
-    { "S",                               .obey = step_with_signal },
+    { "?",                               .handle = report_stop },
+    { "g",                               .handle = read_registers },
+    { "G",                               .handle = write_registers },
+    { "p",                               .handle = read_register },
+    { "P",                               .handle = write_register },
+    { "m",                               .handle = read_memory },
+    { "M",                               .handle = write_memory },
+    { "Z0,",                             .handle = insert_breakpoint },
+    { "Z1,",                             .handle = insert_breakpoint },
+    { "Z2,",                             .handle = insert_watchpoint },
+    { "Z3,",                             .handle = insert_watchpoint },
+    { "Z4,",                             .handle = insert_watchpoint },
+    { "z0,",                             .handle = remove_breakpoint },
+    { "z1,",                             .handle = remove_breakpoint },
+    { "z2,",                             .handle = remove_watchpoint },
+    { "z3,",                             .handle = remove_watchpoint },
+    { "z4,",                             .handle = remove_watchpoint },
+    { "c",                               .handle = resume },
+    { "C",                               .handle = resume_with_signal },
+    { "s",                               .handle = step },
+    { "S",                               .handle = step_with_signal },
     { "vCont?",                          .reply = "vCont;c;C;s;S" },
-    { "vCont",                           .obey = resume_threads },
-    { "D",                               .obey = detach },
-    { "k",                               .obey = kill_program },
-    { "vKill",                           .obey = kill_program },
-    { "Hg",                              .obey = choose_thread },
+    { "vCont",                           .handle = resume_threads },
+    { "D",                               .handle = detach },
+    { "k",                               .handle = kill_program },
+    { "vKill",                           .handle = kill_program },
+    { "Hg",                              .handle = select_thread },
     { "Hc",                              .reply = OK },
-    { "T",                               .obey = check_thread },
+    { "T",                               .handle = check_thread },
     { "qCRC",                            .reply = "" },
-    { "qC",                              .obey = name_stopped_thread },
-    { "qThreadExtraInfo,",               .obey = describe_thread },
-    { "qfThreadInfo",                    .obey = list_threads },
+    { "qC",                              .handle = name_stopped_thread },
+    { "qThreadExtraInfo,",               .handle = describe_thread },
+    { "qfThreadInfo",                    .handle = list_threads },
     { "qsThreadInfo",                    .reply = "l" },
     { "qAttached",                       .reply = "0" },
     { "qSupported",                      .reply = "PacketSize=4000;QStartNoAckMode+;qXfer:features:read+;"
                                                   "qXfer:auxv:read+;vContSupported+" },
-    { "qXfer:features:read:target.xml:", .obey = send_description },
-    { "qXfer:auxv:read::",               .obey = send_auxiliary_vector },
-    { "qRcmd,",                          .obey = monitor },
-    { "QStartNoAckMode",                 .obey = stop_acknowledging },
+    { "qXfer:features:read:target.xml:", .handle = send_description },
+    { "qXfer:auxv:read::",               .handle = send_auxiliary_vector },
+    { "qRcmd,",                          .handle = monitor },
+    { "QStartNoAckMode",                 .handle = stop_acknowledging },
     /* clang-format on */
 };
 
-_Static_assert(GDB_MAX_PACKET == 0x4000, "qSupported gives it");
+_Static_assert(GDB_MAX_PACKET == 0x4000, "the reply to qSupported states this size");
 
-enum gdb_wish gdb_obey(struct gdb_session *session, const char *packet, FILE *reply)
+enum gdb_action gdb_handle_packet(struct gdb_session *session, const char *packet, FILE *reply)
 {
-    struct request request = { session, packet, .reply = reply, .wish = GDB_STAYS };
+    struct request request = { session, packet, .reply = reply, .action = GDB_STAY_STOPPED };
 
-    if (!gdb_find_thread(session, session->chosen_thread, &request.thread))
-        return GDB_DETACHES;
+    if (!gdb_find_thread(session, session->selected_thread, &request.thread))
+        return GDB_DETACH;
     request.cpu = engine_thread_cpu(session->engine, request.thread.code);
 
     for (size_t i = 0; i < COUNT(commands); i++) {
         if (!starts_with(packet, commands[i].name))
             continue;
         request.rest = packet + strlen(commands[i].name);
-        if (commands[i].obey)
-            commands[i].obey(&request);
+        if (commands[i].handle)
+            commands[i].handle(&request);
         else
             fputs(commands[i].reply, reply);
         break;
     }
-    return request.wish;
+    return request.action;
 }

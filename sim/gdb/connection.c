@@ -1,6 +1,6 @@
+/* The socket to GDB, and the framing of packets: `$`, the data, `#`, and a checksum of two digits. */
 #include "sim/gdb/connection.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -11,7 +11,7 @@
 #include "sim/host/stop_request.h"
 #include "support/base/alloc.h"
 
-static void turn_on(int fd, int level, int option)
+static void enable_socket_option(int fd, int level, int option)
 {
     int yes = 1;
     setsockopt(fd, level, option, &yes, sizeof yes);
@@ -23,8 +23,8 @@ bool gdb_listen(struct gdb_connection *connection, uint16_t port, struct error *
     socklen_t size = sizeof address;
     int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    *connection = (struct gdb_connection){ listener, .socket = -1, .is_acknowledged = true };
-    turn_on(listener, SOL_SOCKET, SO_REUSEADDR);
+    *connection = (struct gdb_connection){ listener, .socket = -1, .sends_acknowledgements = true };
+    enable_socket_option(listener, SOL_SOCKET, SO_REUSEADDR);
     if (bind(listener, (struct sockaddr *)&address, size) != 0 || listen(listener, 1) != 0 ||
         getsockname(listener, (struct sockaddr *)&address, &size) != 0)
         return error_set(err, "--gdb: cannot listen on port %u (%s); choose another, or 0 for any free one", port,
@@ -41,10 +41,11 @@ bool gdb_accept(struct gdb_connection *connection)
 
     close(connection->listener);
     connection->listener = -1;
-    turn_on(connection->socket, IPPROTO_TCP, TCP_NODELAY);
+    enable_socket_option(connection->socket, IPPROTO_TCP, TCP_NODELAY);
     return connection->socket >= 0;
 }
 
+/* Waits for a byte. Returns EOF if GDB has gone, or the run is asked to stop. */
 static int next_byte(struct gdb_connection *connection)
 {
     while (connection->next == connection->count) {
@@ -63,12 +64,14 @@ static void send_all(const struct gdb_connection *connection, const char *bytes,
         ssize_t sent = send(connection->socket, bytes, size, MSG_NOSIGNAL);
         if (sent < 0 && !stop_request_allows_retry())
             return;
-        bytes += sent < 0 ? 0 : sent;
-        size -= sent < 0 ? 0 : sent;
+        if (sent > 0) {
+            bytes += sent;
+            size -= sent;
+        }
     }
 }
 
-/* TCP has checked the bytes, so the checksum is only passed over. A packet that is too long is left empty. */
+/* TCP has checked the bytes, so the checksum is skipped. A packet that is too long is left empty. */
 bool gdb_receive(struct gdb_connection *connection, char packet[GDB_MAX_PACKET + 1])
 {
     size_t length = 0;
@@ -83,7 +86,7 @@ bool gdb_receive(struct gdb_connection *connection, char packet[GDB_MAX_PACKET +
     packet[length <= GDB_MAX_PACKET ? length : 0] = '\0';
     for (unsigned digit = 0; digit < 2 && byte != EOF; digit++)
         byte = next_byte(connection);
-    if (byte != EOF && connection->is_acknowledged)
+    if (byte != EOF && connection->sends_acknowledgements)
         send_all(connection, "+", 1);
     return byte != EOF;
 }
@@ -121,20 +124,4 @@ void gdb_close(struct gdb_connection *connection)
     if (connection->socket >= 0)
         close(connection->socket);
     connection->listener = connection->socket = -1;
-}
-
-void gdb_write_hex(const void *bytes, size_t size, FILE *out)
-{
-    for (size_t i = 0; i < size; i++)
-        fprintf(out, "%02x", ((const uint8_t *)bytes)[i]);
-}
-
-bool gdb_read_hex(const char *text, void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++, text += 2) {
-        if (!isxdigit((unsigned char)text[0]) || !isxdigit((unsigned char)text[1]))
-            return false;
-        ((uint8_t *)bytes)[i] = strtoul((const char[]){ text[0], text[1], '\0' }, NULL, 16);
-    }
-    return true;
 }

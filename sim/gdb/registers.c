@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-#include "sim/gdb/connection.h"
+#include "sim/gdb/hex.h"
 #include "sim/platform/registers.h"
 
+/* Writes a <reg> element for each register of the group. A `#` in the group's name stands for the register's index. */
 static void describe_group(const struct register_group *group, FILE *out)
 {
     int prefix = (int)strcspn(group->name, "#");

@@ -1,4 +1,6 @@
-/* What the stub's two halves share: stub.c decides when the guest stops, and commands.c answers GDB while it has. */
+/*
+ * The state of a debugging session. stub.c decides from it when the guest stops, and commands.c changes it as GDB asks.
+ */
 #pragma once
 
 #include "sim/gdb/connection.h"
@@ -9,13 +11,6 @@ enum {
     GDB_NO_THREAD = 0,
 };
 
-enum gdb_wish {
-    GDB_STAYS, /* The guest stays stopped. */
-    GDB_RESUMES,
-    GDB_DETACHES,
-    GDB_KILLS,
-};
-
 struct gdb_session {
     struct platform *platform;
     struct engine *engine;
@@ -24,22 +19,18 @@ struct gdb_session {
 
     ARRAY(uint64_t) breakpoints;
     watchpoint_list watchpoints;
-    uint32_t stepping_thread;  /* Or GDB_NO_THREAD. */
+    uint32_t stepping_thread;  /* The thread to stop after one instruction, or GDB_NO_THREAD. */
     uint64_t stop_instruction; /* Stop once this many have retired; 0 for no such stop. */
-    int signal_to_send;        /* Or 0. */
-    uint32_t signalled_thread;
+    int signal_to_send;        /* The signal that GDB wants delivered on resuming, or 0. */
+    uint32_t signalled_thread; /* The thread that gets `signal_to_send`. */
 
     /* About the present stop. */
     struct cost now;
     int signal;
-    uint32_t stopped_thread, chosen_thread;
+    uint32_t stopped_thread;
+    uint32_t selected_thread; /* The thread whose registers and memory GDB reads and writes. */
     struct watch_hit hit;
 };
 
-/* Writes the reply, unless the guest is to go on. */
-enum gdb_wish gdb_obey(struct gdb_session *session, const char *packet, FILE *reply);
-void gdb_write_stop_reply(const struct gdb_session *session, FILE *reply);
-
-/* GDB has numbers of its own. */
-int gdb_signal_number(int signal);
+/* Returns false if the debugged process has no thread with this ID. */
 bool gdb_find_thread(const struct gdb_session *session, uint32_t id, struct platform_thread *thread);

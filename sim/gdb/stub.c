@@ -1,9 +1,16 @@
+/*
+ * Decides when the guest stops for GDB. The engine calls the stub before each instruction of a block that may hold a
+ * reason to stop. To stop, the stub simply does not return from that call: it answers packets until GDB resumes the
+ * guest. So the run's blocks, schedule and counts stay as they would be without a debugger.
+ */
 #include "sim/gdb/stub.h"
 
 #include <signal.h>
 #include <string.h>
 
-#include "sim/gdb/session.h"
+#include "sim/gdb/commands.h"
+#include "sim/gdb/hex.h"
+#include "sim/gdb/signals.h"
 #include "sim/host/stop_request.h"
 #include "support/base/alloc.h"
 
@@ -12,12 +19,15 @@ struct gdb_stub {
     struct gdb_connection connection;
     struct gdb_session session;
     void (*say)(const char *text);
-    bool is_awaited;        /* GDB has let the guest go on, and waits to hear that it has stopped. */
-    int signal_wanted;      /* 0, or why to stop at the next instruction. */
-    bool is_passing_access; /* GDB steps over an instruction that hit a watchpoint, with all of them taken out. */
-    int signal_sent;        /* 0, or what GDB has sent since the last stop. */
+    bool owes_stop_reply;         /* GDB has let the guest go on, and waits to hear that it has stopped. */
+    int pending_stop_signal;      /* The signal to report in a stop at the next instruction, or 0. */
+    bool is_stepping_over_access; /* GDB steps over an instruction that hit a watchpoint, with all of them taken out. */
+    int signal_sent;              /* The signal that GDB has had delivered since the last stop, or 0. */
 
-    /* The run is left for a signal. If no handler takes that, the same instruction comes up again, and is no news. */
+    /*
+     * Where the guest was when GDB resumed it with a signal. The engine returns so that the platform can deliver the
+     * signal. If no handler runs, the engine comes back to this instruction, which must not stop a second time.
+     */
     uint32_t resumed_thread;
     uint64_t resumed_location;
 };
@@ -27,59 +37,61 @@ static bool is_attached(const struct gdb_stub *stub)
     return stub->connection.socket >= 0;
 }
 
-static enum gdb_wish answer_packet(struct gdb_stub *stub, const char *packet)
+static enum gdb_action answer_packet(struct gdb_stub *stub, const char *packet)
 {
     char *reply;
     size_t size;
     FILE *out = alloc_text_stream(&reply, &size);
-    enum gdb_wish wish = gdb_obey(&stub->session, packet, out);
+    enum gdb_action action = gdb_handle_packet(&stub->session, packet, out);
 
     fclose(out);
-    if (wish != GDB_RESUMES)
+    if (action != GDB_RESUME)
         gdb_send(&stub->connection, reply, size);
-    stub->connection.is_acknowledged = !stub->session.wants_no_acknowledgements;
+    stub->connection.sends_acknowledgements = !stub->session.wants_no_acknowledgements;
     free(reply);
-    return wish;
+    return action;
 }
 
-static enum gdb_wish serve(struct gdb_stub *stub)
+/* Reports the stop if GDB waits for that, and answers packets until one resumes, detaches or kills. */
+static enum gdb_action serve_until_resumed(struct gdb_stub *stub)
 {
     char packet[GDB_MAX_PACKET + 1];
 
     stub->session.stepping_thread = GDB_NO_THREAD;
     stub->session.signal_to_send = 0;
 
-    enum gdb_wish wish = stub->is_awaited ? answer_packet(stub, "?") : GDB_STAYS;
-    while (wish == GDB_STAYS)
-        wish = gdb_receive(&stub->connection, packet) ? answer_packet(stub, packet) : GDB_DETACHES;
-    stub->is_awaited = true;
-    return wish;
+    enum gdb_action action = stub->owes_stop_reply ? answer_packet(stub, "?") : GDB_STAY_STOPPED;
+    while (action == GDB_STAY_STOPPED)
+        action = gdb_receive(&stub->connection, packet) ? answer_packet(stub, packet) : GDB_DETACH;
+    stub->owes_stop_reply = true;
+    return action;
 }
 
-static void stop(struct gdb_stub *stub, uint32_t thread_id, int signal, struct cost now)
+/* Holds the guest, as stopped by `signal`, for as long as GDB wants. */
+static void stop_guest(struct gdb_stub *stub, uint32_t thread_id, int signal, struct cost now)
 {
     struct gdb_session *session = &stub->session;
 
     session->now = now;
     session->signal = signal;
-    session->stopped_thread = session->chosen_thread = thread_id;
-    stub->signal_wanted = stub->signal_sent = 0;
+    session->stopped_thread = session->selected_thread = thread_id;
+    stub->pending_stop_signal = stub->signal_sent = 0;
 
-    enum gdb_wish wish = serve(stub);
-    bool steps_over_hit = wish == GDB_RESUMES && session->hit.reason && session->stepping_thread == thread_id;
-    bool is_past = session->hit.is_past;
+    enum gdb_action action = serve_until_resumed(stub);
+    bool steps_over_hit = action == GDB_RESUME && session->hit.reason && session->stepping_thread == thread_id;
+    bool is_after_write = session->hit.is_after_write;
     session->hit = (struct watch_hit){ 0 };
-    stub->is_passing_access = steps_over_hit && !is_past;
-    if (steps_over_hit && is_past) /* There is nothing left to step over. */
-        wish = serve(stub);
+    stub->is_stepping_over_access = steps_over_hit && !is_after_write;
+    if (steps_over_hit && is_after_write) /* There is nothing left to step over. */
+        action = serve_until_resumed(stub);
 
-    if (wish == GDB_KILLS)
+    if (action == GDB_KILL)
         stop_request_make(SIGKILL);
-    if (wish != GDB_RESUMES)
+    if (action != GDB_RESUME)
         gdb_close(&stub->connection);
 }
 
-/* GDB prints it. */
+/* Sends an `O` packet, whose text GDB prints on its console. */
 static void tell_user(struct gdb_stub *stub, const char *text)
 {
     char *packet;
@@ -93,6 +105,7 @@ static void tell_user(struct gdb_stub *stub, const char *text)
     free(packet);
 }
 
+/* Whether there is a breakpoint at any location from `first` to `last`, inclusive. */
 static bool has_breakpoint(const struct gdb_session *session, uint64_t first, uint64_t last)
 {
     uint64_t mask = session->guest->arch->address_mask;
@@ -104,19 +117,20 @@ static bool has_breakpoint(const struct gdb_session *session, uint64_t first, ui
     return false;
 }
 
-static bool watches(void *context, const struct block *block)
+/* Whether the guest may have to stop somewhere in the block. */
+static bool watches_block(void *context, const struct block *block)
 {
     const struct gdb_stub *stub = context;
     const struct gdb_session *session = &stub->session;
     uint64_t end = engine_clock(session->engine).instructions + block->insn_count;
 
     return is_attached(stub) &&
-           (stub->signal_wanted || session->stepping_thread != GDB_NO_THREAD || session->watchpoints.count > 0 ||
+           (stub->pending_stop_signal || session->stepping_thread != GDB_NO_THREAD || session->watchpoints.count > 0 ||
             (session->stop_instruction > 0 && end > session->stop_instruction) ||
             has_breakpoint(session, block->location, block->insns[block->insn_count - 1].location));
 }
 
-/* False in a child process. */
+/* Returns false if GDB has gone, or if the running thread belongs to a child process, which is not debugged. */
 static bool find_running_thread(const struct gdb_stub *stub, struct platform_thread *thread)
 {
     const struct platform *platform = stub->session.platform;
@@ -124,25 +138,25 @@ static bool find_running_thread(const struct gdb_stub *stub, struct platform_thr
            gdb_find_thread(&stub->session, platform->operations->running_thread(platform).id, thread);
 }
 
-/* The signal to stop with, or 0. */
+/* Returns the signal to report if the thread must stop before its next instruction, or else 0. */
 static int reason_to_stop(struct gdb_stub *stub, uint32_t thread_id, const struct cpu *cpu, struct cost now)
 {
     struct gdb_session *session = &stub->session;
     bool is_resumed = thread_id == stub->resumed_thread && cpu->location == stub->resumed_location;
-    bool is_due = session->stop_instruction > 0 && now.instructions >= session->stop_instruction;
+    bool is_at_stop_instruction = session->stop_instruction > 0 && now.instructions >= session->stop_instruction;
 
     if (thread_id == stub->resumed_thread)
         stub->resumed_thread = GDB_NO_THREAD;
     if (is_resumed)
         return 0;
-    if (is_due)
+    if (is_at_stop_instruction)
         session->stop_instruction = 0;
     if (!session->hit.reason)
         session->hit = watchpoints_find_change(&session->watchpoints, cpu->memory);
-    if (is_due || session->hit.reason || session->stepping_thread == thread_id ||
+    if (is_at_stop_instruction || session->hit.reason || session->stepping_thread == thread_id ||
         has_breakpoint(session, cpu->location, cpu->location))
         return SIGTRAP;
-    return stub->signal_wanted;
+    return stub->pending_stop_signal;
 }
 
 static void before_insn(void *context, struct cost now)
@@ -153,14 +167,14 @@ static void before_insn(void *context, struct cost now)
 
     if (!find_running_thread(stub, &thread))
         return;
-    /* The step ended its thread's turn. GDB must put its watchpoints back before another runs. */
-    if (stub->is_passing_access && session->stepping_thread != thread.id)
-        stop(stub, session->stepping_thread, SIGTRAP, now);
+    /* The scheduler switched threads after the step. GDB must put its watchpoints back before the new thread runs. */
+    if (stub->is_stepping_over_access && session->stepping_thread != thread.id)
+        stop_guest(stub, session->stepping_thread, SIGTRAP, now);
 
     const struct cpu *cpu = engine_thread_cpu(session->engine, thread.code);
     int signal = is_attached(stub) ? reason_to_stop(stub, thread.id, cpu, now) : 0;
     if (signal)
-        stop(stub, thread.id, signal, now);
+        stop_guest(stub, thread.id, signal, now);
 
     if (session->signal_to_send && !session->platform->operations->send_signal) {
         tell_user(stub, "Firmware has no signals, so it goes on without one.\n");
@@ -183,6 +197,7 @@ static bool stops_at_access(void *context, uint64_t address, unsigned size, bool
     return true;
 }
 
+/* The engine must return when there is a signal to send, since only the platform can deliver it. */
 static bool needs_platform(void *context)
 {
     const struct gdb_stub *stub = context;
@@ -193,7 +208,7 @@ struct gdb_stub *gdb_stub_create(uint16_t port, void (*say)(const char *text), s
 {
     struct gdb_stub *stub = NEW(struct gdb_stub);
 
-    stub->hooks = (struct engine_debugger){ watches, before_insn, stops_at_access, needs_platform, stub };
+    stub->hooks = (struct engine_debugger){ watches_block, before_insn, stops_at_access, needs_platform, stub };
     stub->say = say;
     if (gdb_listen(&stub->connection, port, err))
         return stub;
@@ -225,7 +240,7 @@ void gdb_stub_attach(struct gdb_stub *stub, struct platform *platform, struct en
     stub->say(text);
     free(text);
     gdb_accept(&stub->connection);
-    stub->signal_wanted = SIGTRAP;
+    stub->pending_stop_signal = SIGTRAP;
 }
 
 void gdb_stub_poll(struct gdb_stub *stub)
@@ -237,8 +252,8 @@ void gdb_stub_poll(struct gdb_stub *stub)
         session->signal_to_send = 0;
         session->platform->operations->send_signal(session->platform, session->signalled_thread, stub->signal_sent);
     }
-    if (is_attached(stub) && !stub->signal_wanted && gdb_has_input(&stub->connection))
-        stub->signal_wanted = SIGINT;
+    if (is_attached(stub) && !stub->pending_stop_signal && gdb_has_input(&stub->connection))
+        stub->pending_stop_signal = SIGINT;
 }
 
 void gdb_stub_report_death(void *context, uint32_t thread_id, int signal)
@@ -247,7 +262,7 @@ void gdb_stub_report_death(void *context, uint32_t thread_id, int signal)
 
     if (!is_attached(stub) || signal == stub->signal_sent)
         return;
-    stop(stub, thread_id, signal, engine_clock(stub->session.engine));
+    stop_guest(stub, thread_id, signal, engine_clock(stub->session.engine));
     if (stub->session.signal_to_send != signal && is_attached(stub) && stub->session.platform->operations->send_signal)
         tell_user(stub, "The signal has been delivered, and can no longer be held back or replaced.\n");
     stub->session.signal_to_send = 0;
@@ -257,11 +272,12 @@ void gdb_stub_report_ending(struct gdb_stub *stub, struct run_ending ending)
 {
     char packet[sizeof "W00"];
 
+    /* `W` reports an exit status, and `X` a fatal signal. */
     if (ending.reason == ENDING_EXIT || ending.reason == ENDING_STOP_SYMBOL)
         snprintf(packet, sizeof packet, "W%02x", (uint8_t)ending.code);
     else
         snprintf(packet, sizeof packet, "X%02x",
-                 (uint8_t)gdb_signal_number(ending.reason == ENDING_SIGNAL ? (int)ending.code : SIGKILL));
+                 (uint8_t)gdb_signal_from_linux(ending.reason == ENDING_SIGNAL ? (int)ending.code : SIGKILL));
     if (is_attached(stub))
         gdb_send(&stub->connection, packet, strlen(packet));
 }

@@ -1,6 +1,6 @@
 /*
- * On ARM and PowerPC, GDB expects a watchpoint to stop the program before the access. It then takes its watchpoints
- * out, and steps over the instruction itself.
+ * GDB's watchpoints. On ARM and PowerPC, GDB expects one to stop the program before the access. It then takes its
+ * watchpoints out, and steps over the instruction itself.
  */
 #pragma once
 
@@ -17,22 +17,23 @@ enum watch_kind {
 struct watchpoint {
     enum watch_kind kind;
     uint64_t address, size;
-    uint8_t *bytes; /* As they were last seen, or null if they are not compared. */
+    uint8_t *bytes; /* A copy of the watched memory as last seen. Null if only reads are watched, or it is unmapped. */
 };
 
 typedef ARRAY(struct watchpoint) watchpoint_list;
 
-/* A zeroed one is none. */
+/* A watchpoint that has triggered. A null `reason` means that none has. */
 struct watch_hit {
-    const char *reason; /* As a stop reply has it. */
+    const char *reason; /* The word for the stop reply: `watch`, `rwatch` or `awatch`. */
     uint64_t address;
-    bool is_past; /* The memory has changed already. */
+    bool is_after_write; /* The memory has changed already. */
 };
 
 void watchpoints_add(watchpoint_list *points, struct watchpoint point, const struct guest_memory *memory);
 void watchpoints_remove(watchpoint_list *points, struct watchpoint point);
 void watchpoints_free(watchpoint_list *points);
 
+/* Finds a watchpoint that a load or store is about to trigger. */
 struct watch_hit watchpoints_check_access(const watchpoint_list *points, uint64_t address, unsigned size,
                                           bool is_store);
 /* Finds a write that no store made, such as that of a system call. */

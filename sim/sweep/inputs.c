@@ -1,3 +1,4 @@
+/* Describes the simulator, program, environment and board of a sweep as text, so that a change in any shows. */
 #include "sim/sweep/inputs.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@
 #include "sim/platform/locate.h"
 #include "support/base/alloc.h"
 
-/* It passes over all that is not a regular file. The points themselves report one that is missing or bad. */
+/* Anything but a regular file is skipped. The points themselves report a file that is missing or bad. */
 static void describe_file(const char *name, const char *path, FILE *out)
 {
     struct stat status;
@@ -47,7 +48,7 @@ static void describe_board(const char *name_or_path, FILE *out)
     board_free(&board);
 }
 
-/* The request is FILE@ADDRESS. */
+/* `request` is the FILE@ADDRESS of --load. */
 static void describe_raw_image(const char *request, FILE *out)
 {
     const char *at = strrchr(request, '@');

@@ -1,3 +1,4 @@
+/* Turns the listed values into points, and gives each point its label and its directory. */
 #include "sim/sweep/plan.h"
 
 #include <ctype.h>
@@ -9,15 +10,13 @@
 #include "sim/layer/scope.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
-#include "support/text/strings.h"
-
-#define CORE_AXIS "core"
 
 enum {
     MAX_DIRECTORY_NAME = 120,
     MAX_TEXT = 1 << 20,
 };
 
+/* Finds or adds the axis with this name. It takes ownership of `name`. */
 static struct axis *axis_named(struct sweep *sweep, char *name)
 {
     ARRAY_FOR_EACH (axis, &sweep->axes) {
@@ -51,6 +50,7 @@ bool sweep_add_values(struct sweep *sweep, const char *name, size_t name_length,
     }
 }
 
+/* A point's number has one digit for each axis, whose base is that axis's count of values. The last axis is lowest. */
 const char *sweep_value(const struct sweep *sweep, size_t point, size_t axis)
 {
     for (size_t later = axis + 1; later < sweep->axes.count; later++)
@@ -73,7 +73,10 @@ char *sweep_label(const struct sweep *sweep, size_t point)
     return label;
 }
 
-/* The name follows from the values alone, so a sweep that is widened finds the points that it has done. */
+/*
+ * The name follows from the values alone, so a sweep that is widened finds the points that it has done. A name that had
+ * to be shortened or cleaned gets a checksum, to keep it unique.
+ */
 static char *name_directory(const struct sweep *sweep, size_t point)
 {
     char *name;
@@ -97,74 +100,6 @@ static char *name_directory(const struct sweep *sweep, size_t point)
     return directory;
 }
 
-word_list sweep_run_words(const struct sweep *sweep, size_t point)
-{
-    word_list words = { 0 };
-
-    *ARRAY_PUSH(&words) = alloc_string("sim");
-    *ARRAY_PUSH(&words) = alloc_string("run");
-    ARRAY_FOR_EACH (option, &sweep->options)
-        *ARRAY_PUSH(&words) = alloc_string(*option);
-    for (size_t axis = 0; axis < sweep->axes.count; axis++) {
-        const char *name = sweep->axes.items[axis].name, *value = sweep_value(sweep, point, axis);
-        *ARRAY_PUSH(&words) =
-            strcmp(name, CORE_AXIS) == 0 ? alloc_printf("--core=%s", value) : alloc_printf("--set=%s=%s", name, value);
-    }
-    if (sweep->present_date)
-        *ARRAY_PUSH(&words) = alloc_string(sweep->present_date);
-    if (!sweep->is_in_place)
-        *ARRAY_PUSH(&words) = alloc_string("--isolate");
-    *ARRAY_PUSH(&words) = alloc_string("--quiet");
-    *ARRAY_PUSH(&words) = alloc_printf("--output=%s", sweep->points.items[point].directory);
-    *ARRAY_PUSH(&words) = alloc_string("--");
-    for (char *const *word = sweep->program; *word; word++)
-        *ARRAY_PUSH(&words) = alloc_string(*word);
-    *ARRAY_PUSH(&words) = NULL;
-    return words;
-}
-
-void word_list_free(word_list *words)
-{
-    ARRAY_FOR_EACH (word, words)
-        free(*word);
-    ARRAY_FREE(words);
-}
-
-/* Null, unless the point names its core. */
-static const char *core_of(const struct sweep *sweep, size_t point)
-{
-    for (size_t axis = 0; axis < sweep->axes.count; axis++) {
-        if (strcmp(sweep->axes.items[axis].name, CORE_AXIS) == 0)
-            return sweep_value(sweep, point, axis);
-    }
-    return NULL;
-}
-
-char *sweep_recipe(const struct sweep *sweep, size_t point)
-{
-    word_list words = sweep_run_words(sweep, point);
-    const char *core_name = core_of(sweep, point);
-    struct error ignored;
-    struct core core;
-    char *text;
-    size_t size;
-    FILE *out = alloc_text_stream(&text, &size);
-
-    fputs(sweep->inputs, out);
-    for (char **word = words.items; *word; word++) {
-        if (!starts_with(*word, "--output=") && !(sweep->present_date && strcmp(*word, sweep->present_date) == 0))
-            fprintf(out, "%s\n", *word);
-    }
-    if (core_name && core_load(&core, core_name, &ignored)) {
-        char *parameters = core_text(&core);
-        fprintf(out, "its core has the CRC %08lx\n", crc32_z(0, (const uint8_t *)parameters, strlen(parameters)));
-        free(parameters);
-    }
-    fclose(out);
-    word_list_free(&words);
-    return text;
-}
-
 char *point_path(const struct point *point, const char *name)
 {
     return alloc_printf("%s/%s", point->directory, name);
@@ -183,7 +118,8 @@ char *point_read_text(const struct point *point, const char *name)
     return text;
 }
 
-static bool lies_in_point(const char *directory, const char *word)
+/* Whether an argument, or the value in `-OPTION=VALUE`, names a file that an earlier sweep wrote in `directory`. */
+static bool names_earlier_result(const char *directory, const char *word)
 {
     char path[PATH_MAX];
     const char *equals = word[0] == '-' ? strchr(word, '=') : NULL;
@@ -191,11 +127,14 @@ static bool lies_in_point(const char *directory, const char *word)
 
     if (!rest || rest[0] == '\0')
         return false;
-    *strchrnul(rest + 1, '/') = '\0';
+    *strchrnul(rest + 1, '/') = '\0'; /* Cuts `path` down to the entry of `directory` that it lies in. */
     return sweep_has_written(directory, path);
 }
 
-/* The points would not find such a file, and the one that wrote it would remove it. */
+/*
+ * Refuses an argument that names a result of an earlier sweep here. The points would not see that file, and running its
+ * point again would remove it.
+ */
 static bool check_arguments(const struct sweep *sweep, struct error *err)
 {
     char directory[PATH_MAX];
@@ -203,7 +142,7 @@ static bool check_arguments(const struct sweep *sweep, struct error *err)
     if (!realpath(sweep->directory, directory))
         return true;
     for (char *const *word = sweep->program; *word; word++)
-        if (lies_in_point(directory, *word))
+        if (names_earlier_result(directory, *word))
             return error_set(err,
                              "%s is among the results in %s, which this sweep replaces; copy it out, or choose "
                              "another place with -o",
@@ -244,8 +183,8 @@ void sweep_free(struct sweep *sweep)
     ARRAY_FREE(&sweep->points);
     ARRAY_FREE(&sweep->options);
     free(sweep->inputs);
-    free(sweep->present_date);
+    free(sweep->date_option);
     free(sweep->why_outdated);
-    feed_free(&sweep->feed);
+    shared_stdin_free(&sweep->input);
     profile_free(sweep->baseline);
 }

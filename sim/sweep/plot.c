@@ -1,29 +1,30 @@
-/* A bar for each point, divided by the causes of its cycles. */
+/* Draws a bar for each point of a sweep, divided by the causes of its cycles. */
+#include "sim/sweep/plot.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "profile/formats/xml.h"
 #include "profile/names/names.h"
 #include "profile/text/parts.h"
-#include "sim/sweep/results.h"
 
-/* In pixels. */
+/* The layout, in pixels. */
 enum {
     MARGIN = 12,
     HEADER_HEIGHT = 64,
     ROW_HEIGHT = 24,
     BAR_HEIGHT = 17,
-    BAR_ROOM = 640,
-    FIGURE_ROOM = 220,
+    MAX_BAR_WIDTH = 640,
+    FIGURES_WIDTH = 220,
     CHARACTER_WIDTH = 8,
-    KEY_WIDTH = 110,
+    LEGEND_ENTRY_WIDTH = 110,
 };
 
-/* Okabe and Ito's, which colour-blind readers can tell apart. */
+/* The palette of Okabe and Ito, whose colours colour-blind readers can tell apart. */
 static const uint32_t colours[] = { 0x999999, 0x56b4e9, 0x009e73, 0xf0e442, 0xd55e00, 0xcc79a7, 0x0072b2, 0xe69f00 };
 
 enum {
-    COLOUR_WITHOUT_CAUSES = 1, /* It shows only under fast timing, which has none to cover it. */
+    COLOUR_WITHOUT_CAUSES = 1, /* The whole bar, under its causes. It shows under fast timing, which has none. */
 };
 
 static void write_label(unsigned x, size_t y, const char *attributes, const char *text, FILE *out)
@@ -39,7 +40,7 @@ static void write_box(double x, size_t y, double width, size_t colour, FILE *out
             BAR_HEIGHT, colours[colour % COUNT(colours)]);
 }
 
-static void write_key(const struct profile *baseline, unsigned left, FILE *out)
+static void write_legend(const struct profile *baseline, unsigned left, FILE *out)
 {
     size_t cause = 0;
 
@@ -47,7 +48,7 @@ static void write_key(const struct profile *baseline, unsigned left, FILE *out)
         if (!profile_event_is_cause(baseline, event))
             continue;
         char *title = text_cause_title(baseline, event);
-        unsigned x = left + cause * KEY_WIDTH;
+        unsigned x = left + cause * LEGEND_ENTRY_WIDTH;
         write_box(x, HEADER_HEIGHT - ROW_HEIGHT - 4, BAR_HEIGHT, cause++, out);
         write_label(x + BAR_HEIGHT + 4, HEADER_HEIGHT - 15, "", title, out);
         free(title);
@@ -59,7 +60,7 @@ static void write_bar(const struct sweep_results *results, size_t index, unsigne
     const struct sweep *sweep = results->sweep;
     const struct cost_table *total = &sweep->points.items[index].total;
     uint64_t cycles = sweep_cycles(sweep, index);
-    double scale = (double)BAR_ROOM / (double)MAX(sweep_cycles(sweep, results->worst), 1), x = left;
+    double scale = (double)MAX_BAR_WIDTH / (double)MAX(sweep_cycles(sweep, results->worst), 1), x = left;
     size_t cause = 0;
 
     write_box(left, y, (double)cycles * scale, COLOUR_WITHOUT_CAUSES, out);
@@ -92,10 +93,10 @@ void sweep_write_svg(const void *content, FILE *out)
             "font-size=\"13\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
             "<text x=\"%d\" y=\"24\" font-size=\"16\" font-weight=\"bold\">Cycles of ",
-            left + BAR_ROOM + FIGURE_ROOM, height, MARGIN);
+            left + MAX_BAR_WIDTH + FIGURES_WIDTH, height, MARGIN);
     xml_write_text(sweep->baseline->objects.items[0].name, out);
     fputs("</text>\n", out);
-    write_key(sweep->baseline, left, out);
+    write_legend(sweep->baseline, left, out);
     for (size_t point = 0; point < sweep->points.count; point++) {
         char *label = sweep_label(sweep, point);
         size_t y = HEADER_HEIGHT + point * ROW_HEIGHT;

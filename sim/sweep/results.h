@@ -1,4 +1,4 @@
-/* What a sweep found, as a table, CSV, JSON and a plot. */
+/* What a sweep found. formats.h and plot.h write it out. */
 #pragma once
 
 #include "profile/diff/compare.h"
@@ -8,10 +8,10 @@
 /* At least one point must be done. The first of those is the baseline. */
 struct sweep_results {
     const struct sweep *sweep;
-    size_t first, best, worst;
-    struct profile *profiles[SIDE_COUNT];
-    struct comparison comparison; /* Of the worst point with the best. */
-    row_list gains;               /* Its functions that gain most. */
+    size_t first, best, worst;            /* Points: the baseline, and those with the fewest and the most cycles. */
+    struct profile *profiles[SIDE_COUNT]; /* OLD is the worst point's, and NEW the best point's. */
+    struct comparison comparison;         /* Of the worst point with the best. */
+    row_list gains;                       /* The comparison's rows for the functions that gain most. */
     struct terminal terminal;
 };
 
@@ -22,9 +22,3 @@ static inline uint64_t sweep_cycles(const struct sweep *sweep, size_t point)
 {
     return sweep->points.items[point].total.values[EVENT_CYCLES];
 }
-
-/* Each takes a struct sweep_results, as a file_writer does. */
-void sweep_write_text(const void *content, FILE *out);
-void sweep_write_csv(const void *content, FILE *out);
-void sweep_write_json(const void *content, FILE *out);
-void sweep_write_svg(const void *content, FILE *out);

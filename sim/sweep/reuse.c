@@ -1,3 +1,4 @@
+/* Marks a point as done, and later compares what it depended on with what is there now. */
 #include "sim/sweep/reuse.h"
 
 #include <errno.h>
@@ -7,10 +8,11 @@
 #include "sim/layer/reads.h"
 #include "sim/layer/scope.h"
 #include "sim/layer/scratch.h"
+#include "sim/sweep/invocation.h"
 #include "support/base/alloc.h"
 
-#define DONE_FILE "done"   /* It holds the recipe, and is written last. */
-#define INPUT_FILE "stdin" /* It describes standard input. */
+#define DONE_FILE "done"   /* Holds the point's cache key, and is written last. */
+#define INPUT_FILE "stdin" /* Describes the standard input that the point had. */
 
 static void write_text(const void *text, FILE *out)
 {
@@ -28,11 +30,11 @@ static bool store_text(const struct point *point, const char *name, const char *
 
 bool sweep_mark_done(const struct sweep *sweep, size_t point, const char *input, struct error *err)
 {
-    char *recipe = sweep_recipe(sweep, point);
+    char *cache_key = sweep_cache_key(sweep, point);
     bool ok = store_text(&sweep->points.items[point], INPUT_FILE, input, err) &&
-              store_text(&sweep->points.items[point], DONE_FILE, recipe, err);
+              store_text(&sweep->points.items[point], DONE_FILE, cache_key, err);
 
-    free(recipe);
+    free(cache_key);
     return ok;
 }
 
@@ -44,10 +46,12 @@ void sweep_clear_point(const struct sweep *sweep, size_t point)
 
     for (size_t i = 0; i < COUNT(names); i++) {
         char *path = point_path(&sweep->points.items[point], names[i]);
-        struct scratch bin = { 0 };
-        if (remove(path) != 0 && errno == ENOTEMPTY && scratch_create(&bin, sweep->points.items[point].directory) == 0)
-            rename(path, bin.directory);
-        scratch_remove(&bin);
+        struct scratch trash = { 0 };
+        /* A directory with files in it is moved into a scratch directory, and removed with that. */
+        if (remove(path) != 0 && errno == ENOTEMPTY &&
+            scratch_create(&trash, sweep->points.items[point].directory) == 0)
+            rename(path, trash.directory);
+        scratch_remove(&trash);
         free(path);
     }
 }
@@ -55,7 +59,7 @@ void sweep_clear_point(const struct sweep *sweep, size_t point)
 bool sweep_point_had_input(const struct sweep *sweep, size_t point)
 {
     char *input = point_read_text(&sweep->points.items[point], INPUT_FILE);
-    bool had_input = input[0] != '\0' && strcmp(input, FEED_UNREAD) != 0 && strcmp(input, FEED_EMPTY) != 0;
+    bool had_input = input[0] != '\0' && strcmp(input, STDIN_UNREAD) != 0 && strcmp(input, STDIN_EMPTY) != 0;
 
     free(input);
     return had_input;
@@ -64,19 +68,20 @@ bool sweep_point_had_input(const struct sweep *sweep, size_t point)
 static bool has_same_input(const struct sweep *sweep, size_t point, enum reuse_purpose purpose)
 {
     char *input = point_read_text(&sweep->points.items[point], INPUT_FILE);
-    bool is_same = strcmp(input, FEED_UNREAD) == 0 || strcmp(input, sweep->feed.description) == 0;
+    bool is_same = strcmp(input, STDIN_UNREAD) == 0 || strcmp(input, sweep->input.description) == 0;
 
     free(input);
-    return is_same || (purpose == REUSE_TO_COLLECT && sweep->feed.fd < 0);
+    return is_same || (purpose == REUSE_TO_COLLECT && sweep->input.fd < 0);
 }
 
+/* Returns why the files that the point read forbid its reuse, or null if they allow it. */
 static char *find_changed_file(const struct sweep *sweep, const struct point *point, enum reuse_purpose purpose)
 {
     if (sweep->is_in_place)
         return purpose == REUSE_TO_COLLECT ? NULL : alloc_string("--in-place keeps no record of what they read");
 
     char *record = point_path(point, KEPT_READS), *directory = realpath(sweep->directory, NULL);
-    char *changed = reads_find_change(record, directory, purpose == REUSE_IN_PLACE_OF_RUN);
+    char *changed = reads_find_change(record, directory, purpose == REUSE_TO_SKIP_RUN);
     char *why = changed ? alloc_printf("%s has changed", changed) : NULL;
     free(changed);
     free(directory);
@@ -84,13 +89,14 @@ static char *find_changed_file(const struct sweep *sweep, const struct point *po
     return why;
 }
 
+/* Returns why the point's profile forbids its reuse, or null if it allows it. */
 static char *find_fault_in_profile(const struct point *point, enum reuse_purpose purpose)
 {
     struct error ignored;
     struct profile *profile = profile_load(point->directory, &ignored);
     char *why = profile ? NULL : alloc_string("a profile cannot be read");
 
-    if (profile && profile->outside_inputs.count > 0 && purpose == REUSE_IN_PLACE_OF_RUN)
+    if (profile && profile->outside_inputs.count > 0 && purpose == REUSE_TO_SKIP_RUN)
         why = alloc_printf("they depend on %s", profile->outside_inputs.items[0]);
     profile_free(profile);
     return why;
@@ -99,14 +105,14 @@ static char *find_fault_in_profile(const struct point *point, enum reuse_purpose
 bool sweep_may_reuse(const struct sweep *sweep, size_t index, enum reuse_purpose purpose, char **why_not)
 {
     const struct point *point = &sweep->points.items[index];
-    char *recipe = sweep_recipe(sweep, index), *done = point_read_text(point, DONE_FILE);
+    char *cache_key = sweep_cache_key(sweep, index), *done = point_read_text(point, DONE_FILE);
     bool is_done = done[0] != '\0';
 
     if (!is_done)
         *why_not = NULL;
-    else if (strcmp(recipe, done) != 0)
+    else if (strcmp(cache_key, done) != 0)
         *why_not = alloc_string("the program, its options or environment, a core or board, or sim has changed");
-    else if (sweep->present_date && purpose == REUSE_IN_PLACE_OF_RUN)
+    else if (sweep->date_option && purpose == REUSE_TO_SKIP_RUN)
         *why_not = alloc_string("the date has moved on");
     else if (!has_same_input(sweep, index, purpose))
         *why_not = alloc_string("standard input has changed");
@@ -115,6 +121,6 @@ bool sweep_may_reuse(const struct sweep *sweep, size_t index, enum reuse_purpose
     if (is_done && !*why_not)
         *why_not = find_fault_in_profile(point, purpose);
     free(done);
-    free(recipe);
+    free(cache_key);
     return is_done && !*why_not;
 }

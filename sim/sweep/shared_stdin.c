@@ -1,3 +1,4 @@
+/* Reopens, copies and describes the standard input that the points of a sweep share. */
 #include "sim/sweep/shared_stdin.h"
 
 #include <errno.h>
@@ -13,65 +14,71 @@
 #include "sim/layer/reads.h"
 #include "support/base/alloc.h"
 
-static char *name_of(const struct feed *feed)
+/* Opening this path gives a descriptor with a file offset of its own, which `dup` would not. */
+static char *path_of(const struct shared_stdin *input)
 {
-    return feed->fd < 0 ? alloc_string("/dev/null") : alloc_printf("/proc/self/fd/%d", feed->fd);
+    return input->fd < 0 ? alloc_string("/dev/null") : alloc_printf("/proc/self/fd/%d", input->fd);
 }
 
-static void describe(struct feed *feed)
+static void update_description(struct shared_stdin *input)
 {
     struct stat status = { 0 };
-    char *name = name_of(feed);
+    char *name = path_of(input);
 
     stat(name, &status);
-    free(feed->description);
-    if (status.st_size <= feed->start)
-        feed->description = alloc_string(feed->is_pending ? FEED_UNREAD : FEED_EMPTY);
+    free(input->description);
+    if (status.st_size <= input->start)
+        input->description = alloc_string(input->is_unread_pipe ? STDIN_UNREAD : STDIN_EMPTY);
     else
-        feed->description = alloc_printf("standard input has %jd bytes and the CRC %08lx, and starts at %jd\n",
-                                         (intmax_t)status.st_size, checksum_of_file(name), (intmax_t)feed->start);
+        input->description = alloc_printf("standard input has %jd bytes and the CRC %08lx, and starts at %jd\n",
+                                          (intmax_t)status.st_size, checksum_of_file(name), (intmax_t)input->start);
     free(name);
 }
 
-void feed_init(struct feed *feed)
+void shared_stdin_init(struct shared_stdin *input)
 {
     struct stat status = { 0 };
 
     fstat(STDIN_FILENO, &status);
-    *feed = (struct feed){ .fd = -1, .is_pending = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) };
+    *input = (struct shared_stdin){ .fd = -1, .is_unread_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) };
     if (S_ISREG(status.st_mode)) {
-        feed->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-        feed->start = lseek(STDIN_FILENO, 0, SEEK_CUR);
+        input->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+        input->start = lseek(STDIN_FILENO, 0, SEEK_CUR);
     }
-    describe(feed);
+    update_description(input);
 }
 
-void feed_free(struct feed *feed)
+void shared_stdin_free(struct shared_stdin *input)
 {
-    if (feed->fd >= 0)
-        close(feed->fd);
-    free(feed->description);
+    if (input->fd >= 0)
+        close(input->fd);
+    free(input->description);
 }
 
 static bool copy_input(int to_fd)
 {
     char bytes[1 << 16];
 
-    for (ssize_t count; (count = read(STDIN_FILENO, bytes, sizeof bytes)) != 0;)
-        if (count < 0 ? !stop_request_allows_retry() : write(to_fd, bytes, count) != count)
+    for (;;) {
+        ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+        if (count == 0)
+            return true;
+        if (count < 0 && !stop_request_allows_retry())
             return false;
-    return true;
+        if (count > 0 && write(to_fd, bytes, count) != count)
+            return false;
+    }
 }
 
-bool feed_fill(struct feed *feed, struct error *err)
+bool shared_stdin_drain(struct shared_stdin *input, struct error *err)
 {
-    if (!feed->is_pending)
+    if (!input->is_unread_pipe)
         return true;
-    feed->is_pending = false;
-    feed->fd = memfd_create("standard input", MFD_CLOEXEC);
-    if (feed->fd < 0 || !copy_input(feed->fd))
+    input->is_unread_pipe = false;
+    input->fd = memfd_create("standard input", MFD_CLOEXEC);
+    if (input->fd < 0 || !copy_input(input->fd))
         return error_set(err, "cannot keep standard input for the points: %s; give it as a file", strerror(errno));
-    describe(feed);
+    update_description(input);
     return true;
 }
 
@@ -88,20 +95,20 @@ static int open_probe(void)
     return is_written ? ends[0] : -1;
 }
 
-int feed_open(const struct feed *feed)
+int shared_stdin_open(const struct shared_stdin *input)
 {
-    if (feed->is_pending)
+    if (input->is_unread_pipe)
         return open_probe();
 
-    char *name = name_of(feed);
+    char *name = path_of(input);
     int fd = open(name, O_RDONLY | O_CLOEXEC);
     if (fd >= 0)
-        lseek(fd, feed->start, SEEK_SET);
+        lseek(fd, input->start, SEEK_SET);
     free(name);
     return fd;
 }
 
-bool feed_probe_was_read(int probe)
+bool shared_stdin_probe_was_read(int probe)
 {
     int left = 0;
     return ioctl(probe, FIONREAD, &left) != 0 || left == 0;

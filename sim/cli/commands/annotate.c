@@ -1,3 +1,4 @@
+/* `sim annotate`, which shows a function's source and instructions with their costs. */
 #include <string.h>
 #include <unistd.h>
 
@@ -80,7 +81,7 @@ const struct command annotate_command = {
                "PROFILE is a file, or a directory whose profiles are added up. The default is\n"
                "./sim.profile.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = 2 },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 2 },
     .error_status = EXIT_ERROR,
     .main = annotate_main,
 };

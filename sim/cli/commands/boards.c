@@ -1,3 +1,4 @@
+/* `sim boards`, which lists the built-in boards, prints one, or checks a board file. */
 #include <strings.h>
 
 #include "cpu/timing/core/choice.h"
@@ -85,7 +86,7 @@ const struct command boards_command = {
     .summary = "List the boards for firmware, or print one as a file to edit",
     .details = "A Cortex-M image needs none: it gets the generic one.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = 1 },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 1 },
     .error_status = EXIT_ERROR,
     .main = boards_main,
 };

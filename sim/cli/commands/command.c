@@ -1,3 +1,4 @@
+/* Turns a command's error into a message and an exit status. */
 #include "sim/cli/commands/command.h"
 
 #include "sim/cli/options/message.h"

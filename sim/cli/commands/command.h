@@ -6,7 +6,9 @@
 #include "sim/cli/options/options.h"
 
 enum exit_status {
-    EXIT_ERROR = 2, /* Of the commands that run no program. The others keep clear of the program's own statuses. */
+    EXIT_ERROR = 2, /* Any failure of a command other than `run` and `exec`. */
+
+    /* `run` and `exec` pass on the program's status, so their own are high, as those of `timeout` and the shell are. */
     EXIT_LIMIT = 124,
     EXIT_SIMULATOR_ERROR = 125,
     EXIT_CANNOT_RUN = 126,
@@ -24,7 +26,7 @@ struct command {
     const char *usage;                  /* What follows the name. */
     const char *summary;                /* One line, for the list of commands. */
     const char *details;                /* Whole lines, for its own help. */
-    void (*write_more_help)(FILE *out); /* Null, or what follows its options there. */
+    void (*write_more_help)(FILE *out); /* Null, or writes what follows the options in the help. */
     const struct example *examples;     /* Ending with a null command line. */
     struct syntax syntax;
     enum exit_status error_status;

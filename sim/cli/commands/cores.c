@@ -1,3 +1,4 @@
+/* `sim cores`, which lists the built-in cores, or prints one with any changes applied. */
 #include "cpu/timing/core/choice.h"
 #include "sim/cli/commands/command.h"
 
@@ -32,7 +33,7 @@ static bool print_core(const char *name, const text_list *overrides, struct erro
 
     const struct builtin_file *builtin = builtin_file_find(builtin_cores, name);
     if (builtin && overrides->count == 0) {
-        fputs(builtin->text, stdout); /* It has the comments. */
+        fputs(builtin->text, stdout); /* The file's own text has comments that name its sources. */
         return true;
     }
 
@@ -80,7 +81,7 @@ const struct command cores_command = {
     .summary = "List the core models, or print one as a file to edit",
     .details = "Cores are named as GCC's -mcpu names them.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = 1 },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 1 },
     .error_status = EXIT_ERROR,
     .main = cores_main,
 };

@@ -1,3 +1,4 @@
+/* `sim diff`, which compares two profiles, and fails if the new one exceeds a limit. */
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@
 
 enum {
     EXIT_FAILED = 1,
-    USUAL_ROWS = 20,
+    DEFAULT_ROWS = 20,
 };
 
 static const struct diff_format formats[] = {
@@ -56,7 +57,7 @@ static bool prints_text(const struct diff_settings *settings)
 }
 
 /* After a crash, a limit's function may not have run at all. The crash is then the thing to report. */
-static bool judge(struct diff_settings *settings, struct error *err)
+static bool judge_limits(struct diff_settings *settings, struct error *err)
 {
     struct diff *diff = &settings->diff;
 
@@ -76,11 +77,11 @@ static bool judge(struct diff_settings *settings, struct error *err)
     return true;
 }
 
-static bool prepare(struct diff_settings *settings, struct error *err)
+static bool prepare_diff(struct diff_settings *settings, struct error *err)
 {
     struct diff *diff = &settings->diff;
-    uint64_t usual_top = formats[settings->format].write == diff_write_json ? 0 : USUAL_ROWS;
-    uint64_t top = settings->top == NOT_GIVEN ? usual_top : settings->top;
+    uint64_t default_top = formats[settings->format].write == diff_write_json ? 0 : DEFAULT_ROWS;
+    uint64_t top = settings->top == NOT_GIVEN ? default_top : settings->top;
 
     diff->event = EVENT_CYCLES;
     if (settings->event && !match_event(diff->comparison.profiles[NEW], settings->event, &diff->event, err))
@@ -88,7 +89,7 @@ static bool prepare(struct diff_settings *settings, struct error *err)
     if (diff->event >= diff->comparison.event_count)
         return error_set(err, "only the new profile counts %s; make both with the same sim and --timing",
                          settings->event);
-    if (settings->limits.count > 0 && !judge(settings, err))
+    if (settings->limits.count > 0 && !judge_limits(settings, err))
         return false;
     diff->changed = comparison_rank(&diff->comparison, diff->event);
     diff->shown = top == 0 ? diff->changed.count : MIN(top, diff->changed.count);
@@ -117,8 +118,8 @@ static bool compare(struct diff_settings *settings, struct profile *old, struct 
 
     profiles_align_events(old, new);
     comparison_init(&diff->comparison, old, new);
-    bool ok =
-        prepare(settings, err) && (!settings->output || store_file(settings, write_in_format, settings->output, err));
+    bool ok = prepare_diff(settings, err) &&
+              (!settings->output || store_file(settings, write_in_format, settings->output, err));
     if (ok && !settings->output)
         write_in_format(settings, stdout);
     if (ok && !prints_text(settings))
@@ -203,7 +204,7 @@ const struct command diff_command = {
                "crashed, was cut short, has another status or is missing; 2 on an error.\n",
     .write_more_help = write_formats,
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = 2 },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 2 },
     .error_status = EXIT_ERROR,
     .main = diff_main,
 };

@@ -1,4 +1,4 @@
-/* `sim exec`, which also takes qemu-user's options and variables, so that it can stand in for that. */
+/* `sim exec`, which also takes qemu-user's options and variables, so that it can replace qemu-user. */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -44,6 +44,7 @@ static bool parse_cpu(const char *value, void *field, struct error *err)
     return true;
 }
 
+/* -E, which sets variables. */
 static bool parse_assignments(const char *value, void *field, struct error *err)
 {
     struct run_settings *settings = field;
@@ -58,7 +59,7 @@ static bool parse_assignments(const char *value, void *field, struct error *err)
     return true;
 }
 
-/* It also takes back an earlier -E. */
+/* -U, which removes variables, including any that an earlier -E has set. */
 static bool parse_removals(const char *value, void *field, struct error *err)
 {
     struct run_settings *settings = field;
@@ -96,6 +97,7 @@ static bool parse_stack_size(const char *value, void *field, struct error *err)
 
 #define FIELD(member) offsetof(struct run_settings, member)
 
+/* An option whose offset is 0 gets the whole settings as its field. */
 static const struct option options[] = {
     /* clang-format off */
     { "cpu",        0,   "NAME",           parse_cpu,         0,
@@ -189,7 +191,7 @@ const struct command exec_command = {
                "from QEMU_LD_PREFIX and qemu-user's other variables. A link to sim that is named\n"
                "qemu-arm, qemu-ppc64le or the like is `sim exec`.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_ALL_PROGRAMS, .shared = run_options, .takes_one_dash = true },
+    .syntax = { options, OPERANDS_FOR_GUEST_ONLY, .shared = run_options, .takes_one_dash = true },
     .error_status = EXIT_SIMULATOR_ERROR,
     .main = exec_main,
 };

@@ -7,16 +7,14 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "profile/formats/formats.h"
-#include "profile/names/names.h"
 #include "profile/store/store.h"
+#include "sim/cli/commands/saving.h"
 #include "sim/cli/commands/stats_report.h"
 #include "sim/cli/commands/supervisor.h"
 #include "sim/cli/options/message.h"
 #include "sim/layer/outcome.h"
 #include "sim/machine/library/entry.h"
 #include "sim/machine/run/machine.h"
-#include "sim/machine/run/profile.h"
 #include "sim/machine/run/running.h"
 #include "sim/machine/sim.h"
 #include "support/base/alloc.h"
@@ -35,7 +33,7 @@ static void print_lines(const char *text)
     }
 }
 
-/* Returns the exit status. */
+/* Tells the user how the run ended, unless the program simply exited. Returns the exit status. */
 static int announce_ending(const struct machine *machine, const struct run_settings *settings)
 {
     uint64_t instructions = engine_clock(machine->engine).instructions;
@@ -78,70 +76,10 @@ static int announce_ending(const struct machine *machine, const struct run_setti
     return EXIT_SIMULATOR_ERROR;
 }
 
-static void suggest_next_command(const char *directory, const char *gmon)
-{
-    if (strcmp(directory, ".") == 0) {
-        message("wrote sim.profile, %s and gmon.syms; for the call graph, try: sim report", gmon);
-        return;
-    }
-
-    char *word = shell_word(directory);
-    message("wrote sim.profile, %s and gmon.syms to %s; for the call graph, try: sim report %s", gmon, directory, word);
-    free(word);
-}
-
-static void warn_of_outside_inputs(const struct profile *profile)
-{
-    ARRAY_FOR_EACH (input, &profile->outside_inputs)
-        message("the next run may differ, because this one depended on %s", *input);
-}
-
-/* `exec` keeps earlier profiles, since a test suite runs it many times over. */
-static struct profile_destination place_for(const struct run_settings *settings, const char *gmon_name)
-{
-    return (struct profile_destination){ settings->directory, !settings->machine.process.repeatable, gmon_name,
-                                         settings->parts_written };
-}
-
-static bool save_profile(struct machine *machine, const struct run_settings *settings, struct error *err)
-{
-    struct profile *profile = machine_final_profile(machine);
-    const char *prefix = getenv("GMON_OUT_PREFIX");
-    char *gmon_name = prefix && prefix[0] ? alloc_printf("%s.%d", prefix, getpid()) : NULL;
-    struct profile_destination place = place_for(settings, gmon_name);
-    bool saved = profile_save(profile, &place, err);
-
-    if (!settings->is_quiet) {
-        report_write_summary(profile, MESSAGE_PREFIX, stderr);
-        if (settings->machine.process.repeatable)
-            warn_of_outside_inputs(profile);
-        if (settings->machine.process.repeatable && machine->date.was_read)
-            message("the program read the date, which started at %s; --date sets another",
-                    start_date_text(&machine->date).text);
-        if (saved)
-            suggest_next_command(settings->directory, gmon_name ? gmon_name : "gmon.out");
-    }
-    free(gmon_name);
-    profile_free(profile);
-    return saved;
-}
-
-static void save_part(void *context, const struct profile *part, const char *label)
-{
-    struct run_settings *settings = context;
-    char *shown = display_text(label);
-    struct profile_destination place = place_for(settings, NULL);
-    struct error err;
-
-    settings->parts_written++;
-    if (!profile_save_part(part, &place, &settings->parts_written, &err))
-        message("%s", err.message);
-    else if (!settings->is_quiet)
-        message(label[0] ? "wrote sim.profile.%u (%s)" : "wrote sim.profile.%u%s", settings->parts_written, shown);
-    free(shown);
-}
-
-/* A name that has matched nothing is an error if the run has come to its end. Any other ending keeps its own status. */
+/*
+ * Checks that the names of --stop-at and --only have matched something. If not, a run that came to its end fails. A run
+ * that was cut short only gets a message, and keeps its own status.
+ */
 static bool check_names(const struct machine *machine, enum profile_ending ending, struct error *err)
 {
     if (machine_check_stop_symbol(machine, err) && machine_check_selection(machine, err))
@@ -150,20 +88,6 @@ static bool check_names(const struct machine *machine, enum profile_ending endin
         return false;
     message("%s", err->message);
     return true;
-}
-
-static bool spares_inputs(const struct machine_options *options, const char *directory, struct error *err)
-{
-    const char *files[] = { options->process.path, options->core, options->board, "/dev/stdin" };
-    bool ok = true;
-
-    for (size_t i = 0; ok && i < COUNT(files); i++)
-        ok = !files[i] || profile_spares(directory, files[i], err);
-    for (char *const *word = options->process.arguments; ok && *word; word++) {
-        const char *equals = strchr(*word, '='); /* As in --input=FILE. */
-        ok = profile_spares(directory, *word, err) && (!equals || profile_spares(directory, equals + 1, err));
-    }
-    return ok;
 }
 
 /* Reports the run's ending, and writes its files. */
@@ -180,14 +104,14 @@ static bool finish_run(struct machine *machine, const struct run_settings *setti
     plan->signal = ending.reason == ENDING_SIGNAL || ending.reason == ENDING_INTERRUPTED ? (int)ending.code : 0;
 
     stats_enter(stats, PHASE_WRITING_PROFILE);
-    bool ok = !options->engine.profile || save_profile(machine, settings, err);
+    bool ok = !options->engine.profile || save_final_profile(machine, settings, err);
     ok = layer_finish(machine->layer, print_lines, settings->is_quiet, err) && ok;
     if (stats)
         stats_write(stats, engine_clock(machine->engine).instructions, MESSAGE_PREFIX, stderr);
     return ok && check_names(machine, ending.reason, err);
 }
 
-static void warn_of_idle_options(const struct machine *machine)
+static void warn_of_ineffective_options(const struct machine *machine)
 {
     ARRAY_FOR_EACH (override, &machine->options->overrides) {
         if (!machine->guest.has_detailed_timing && core_override_is_detailed(*override))
@@ -202,7 +126,7 @@ static void complete_settings(struct run_settings *settings)
     struct machine_options *options = &settings->machine;
 
     options->process.warn = print_lines;
-    options->on_part = save_part;
+    options->on_part = save_profile_part;
     options->part_context = settings;
     options->code_watch.dump = stderr;
     options->engine.profile |= settings->directory || options->only.count > 0;
@@ -214,7 +138,7 @@ static void complete_settings(struct run_settings *settings)
         !settings->is_quiet && !options->trace && !options->process.strace && !settings->supervision.gdb.is_wanted;
 }
 
-/* Errors go to the machine's own `error`. */
+/* A failure is described in `sim->error`. */
 static bool load_and_run(struct sim *sim, struct supervisor *supervisor, char *const *words,
                          const struct run_settings *settings, struct exit_plan *plan)
 {
@@ -222,9 +146,9 @@ static bool load_and_run(struct sim *sim, struct supervisor *supervisor, char *c
 
     if (!supervisor_prepare(supervisor, sim->options, err) || !sim_load(sim, words[0], (const char *const *)words + 1))
         return false;
-    warn_of_idle_options(sim->machine);
-    if (sim->options->engine.profile &&
-        !(profile_prepare_directory(settings->directory, err) && spares_inputs(sim->options, settings->directory, err)))
+    warn_of_ineffective_options(sim->machine);
+    if (sim->options->engine.profile && !(profile_prepare_directory(settings->directory, err) &&
+                                          check_profile_spares_inputs(sim->options, settings->directory, err)))
         return false;
     if (!supervisor_run(supervisor, sim))
         return false;
@@ -258,8 +182,11 @@ static bool run_program(char *const *words, struct run_settings *settings, struc
     return ok;
 }
 
-/* A core dump would be of the simulator. A limit of 0 would not stop one that the host pipes to a program. */
-static void die_of(int number)
+/*
+ * Ends sim by the signal that ended the program, with no core dump, which would be of the simulator. It uses prctl,
+ * since RLIMIT_CORE does not stop a dump that the host pipes to a program.
+ */
+static void die_of_signal(int number)
 {
     sigset_t only;
 
@@ -286,6 +213,6 @@ int launch(const struct command *command, const struct command_line *line, struc
     inheritance_free(&process->inherited);
     run_settings_free(settings);
     if (stands_in_for_program && plan.signal != 0)
-        die_of(plan.signal);
+        die_of_signal(plan.signal);
     return plan.status;
 }

@@ -1,3 +1,4 @@
+/* `sim merge`, which adds up profiles and saves the sum. */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -18,7 +19,10 @@ static void write_profile(const void *profile, FILE *out)
     profile_encode(profile, out);
 }
 
-/* Null if the output is a file on its own. A sim.profile never is: gmon.out and gmon.syms go with it. */
+/*
+ * The directory in which to save the sum with its gmon.out and gmon.syms. Null if the output is a lone FILE.profile,
+ * which a file named sim.profile never is.
+ */
 static char *directory_of(const char *output)
 {
     const char *name = basename(output);
@@ -42,7 +46,7 @@ static bool merge(const struct merge_settings *settings, const struct command_li
     ok = ok && (directory ? profile_save(gathered.sum, &(struct profile_destination){ .directory = directory }, err)
                           : store_file(gathered.sum, write_profile, result, err));
     if (ok && !settings->is_quiet) {
-        char *words = gathered_in_words(&gathered);
+        char *words = describe_gathered_profiles(&gathered);
         message("merged %s into %s", words, result);
         free(words);
     }
@@ -81,7 +85,7 @@ const struct command merge_command = {
     .details = "A directory stands for every sim.profile and sim.profile.N in or below it. The\n"
                "programs may differ, but the core and the timing level may not.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = SIZE_MAX },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = SIZE_MAX },
     .error_status = EXIT_ERROR,
     .main = merge_main,
 };

@@ -1,3 +1,4 @@
+/* `sim report`, which shows a profile as tables, or converts it to another format. */
 #include <unistd.h>
 
 #include "profile/store/store.h"
@@ -6,6 +7,7 @@
 #include "support/text/parse.h"
 
 #define NOT_GIVEN UINT64_MAX
+#define TEXT_FORMAT (&report_formats[0]) /* The table of formats starts with the default. */
 
 enum {
     TERMINAL_ROWS = 20,
@@ -44,12 +46,13 @@ static bool parse_graph(const char *value, void *field, struct error *err)
 {
     struct report_sections *sections = field;
 
-    (void)value, (void)err;
+    (void)value;
+    (void)err;
     sections->callers = sections->callees = true;
     return true;
 }
 
-/* These two take all the settings as their field. */
+/* --callers sets both a section and a filter, so its field is the whole settings. */
 static bool parse_callers(const char *value, void *field, struct error *err)
 {
     struct report_settings *settings = field;
@@ -58,6 +61,7 @@ static bool parse_callers(const char *value, void *field, struct error *err)
     return option_list(value, &settings->filters.functions, err);
 }
 
+/* --callees sets both a section and a filter, so its field is the whole settings. */
 static bool parse_callees(const char *value, void *field, struct error *err)
 {
     struct report_settings *settings = field;
@@ -98,7 +102,7 @@ static void apply_settings(const struct report_settings *settings, struct report
     options->sections = settings->sections;
     options->min_percent = settings->min_percent;
     options->chooses_functions = chooses_functions(settings);
-    if (!settings->output && settings->format == &report_formats[0])
+    if (!settings->output && settings->format == TEXT_FORMAT)
         options->terminal = terminal_behind(STDOUT_FILENO);
     if (settings->top != NOT_GIVEN)
         options->top = settings->top;
@@ -150,7 +154,7 @@ static bool write_report(const char *path, struct report_settings *settings, str
 
 static int report_main(const struct command *command, const struct command_line *line)
 {
-    struct report_settings settings = { .format = &report_formats[0], .top = NOT_GIVEN };
+    struct report_settings settings = { .format = TEXT_FORMAT, .top = NOT_GIVEN };
     const char *path = line->operands.count > 0 ? line->operands.items[0] : "sim.profile";
     struct error err;
     bool ok = command_line_apply(line, &settings, &err) && check_format(&settings, &err) &&
@@ -231,7 +235,7 @@ const struct command report_command = {
                "line, pc, file, object, thread or process.\n",
     .write_more_help = write_formats,
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = 1 },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 1 },
     .error_status = EXIT_ERROR,
     .main = report_main,
 };

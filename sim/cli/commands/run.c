@@ -1,3 +1,4 @@
+/* `sim run`, which runs a program repeatably. launch.c does the work, and run_options.c has the options. */
 #include "sim/cli/commands/launch.h"
 
 static int run_main(const struct command *command, const struct command_line *line)
@@ -27,7 +28,7 @@ const struct command run_command = {
                "The exit status is the program's, or 128+N if signal N ended it; 124 at a limit;\n"
                "125 for an error of sim's; 126 if PROGRAM cannot run; 127 if it is not found.\n",
     .examples = examples,
-    .syntax = { no_own_options, OPERANDS_SHARED, .shared = run_options },
+    .syntax = { no_own_options, OPERANDS_FOR_GUEST_AMONG_OPTIONS, .shared = run_options },
     .error_status = EXIT_SIMULATOR_ERROR,
     .main = run_main,
 };

@@ -1,3 +1,4 @@
+/* Prints where the simulator's own time went, how much code it generated, and which helpers it called most. */
 #include "sim/cli/commands/stats_report.h"
 
 #include <inttypes.h>

@@ -6,7 +6,10 @@
 #include "sim/host/stop_request.h"
 #include "sim/machine/sim.h"
 
-/* The library leaves these alone, since they are the whole process's. */
+/*
+ * Sets the limits and signal actions that a run needs. The library leaves them alone, since they affect the whole
+ * process.
+ */
 static void prepare_process(void)
 {
     struct rlimit files;
@@ -21,6 +24,7 @@ static void prepare_process(void)
     signal(SIGCHLD, SIG_DFL); /* If we were started with it ignored, a host program's status would be lost. */
 }
 
+/* The machine calls this between steps. It returns false, and sets `ending`, to stop the run. */
 static bool supervise(void *context, struct cost now, struct run_ending *ending)
 {
     struct supervisor *supervisor = context;

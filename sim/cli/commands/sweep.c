@@ -1,3 +1,4 @@
+/* `sim sweep`: its options and its messages. sim/sweep plans the points, runs them and formats the results. */
 #include <inttypes.h>
 #include <limits.h>
 #include <sched.h>
@@ -8,9 +9,13 @@
 #include "sim/cli/commands/command.h"
 #include "sim/cli/options/message.h"
 #include "sim/cli/options/run_options.h"
+#include "sim/cli/options/shell_word.h"
 #include "sim/layer/scope.h"
 #include "sim/machine/run/environment.h"
+#include "sim/sweep/collect.h"
+#include "sim/sweep/formats.h"
 #include "sim/sweep/inputs.h"
+#include "sim/sweep/plot.h"
 #include "sim/sweep/results.h"
 #include "sim/sweep/runner.h"
 #include "support/base/alloc.h"
@@ -20,14 +25,31 @@ enum {
     MAX_FAILURES_SHOWN = 20,
 };
 
-/* All but the first are also kept in the sweep's directory. */
-static const char *const format_names[] = { "text", "csv", "json", "svg" };
-static file_writer *const format_writers[] = { sweep_write_text, sweep_write_csv, sweep_write_json, sweep_write_svg };
+enum sweep_format {
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_SVG,
+};
+
+static const char *const format_names[] = {
+    [FORMAT_TEXT] = "text",
+    [FORMAT_CSV] = "csv",
+    [FORMAT_JSON] = "json",
+    [FORMAT_SVG] = "svg",
+};
+
+static file_writer *const format_writers[] = {
+    [FORMAT_TEXT] = sweep_write_text,
+    [FORMAT_CSV] = sweep_write_csv,
+    [FORMAT_JSON] = sweep_write_json,
+    [FORMAT_SVG] = sweep_write_svg,
+};
 
 struct sweep_settings {
-    struct run_settings run; /* Only to check them. Each point gets the options as they were given. */
+    struct run_settings run; /* The shared options, parsed to check them. Each point gets them as they were typed. */
     struct sweep sweep;
-    bool needs_detail;
+    bool needs_detailed_timing;
     unsigned format;
     uint64_t jobs, point;
     bool prints_jobs, only_collects;
@@ -35,7 +57,7 @@ struct sweep_settings {
 
 static bool parse_cores(const char *value, void *field, struct error *err)
 {
-    return sweep_add_values(field, "core", strlen("core"), value, err);
+    return sweep_add_values(field, CORE_AXIS, strlen(CORE_AXIS), value, err);
 }
 
 static bool parse_values(const char *value, void *field, struct error *err)
@@ -45,7 +67,7 @@ static bool parse_values(const char *value, void *field, struct error *err)
 
     if (!equals || !memchr(value, '.', equals - value))
         return error_set(err, "expected SECTION.KEY=VALUE,VALUE, such as l1d.size=8K,16K");
-    settings->needs_detail |= core_override_is_detailed(value);
+    settings->needs_detailed_timing |= core_override_is_detailed(value);
     return sweep_add_values(&settings->sweep, value, equals - value, equals + 1, err);
 }
 
@@ -80,9 +102,11 @@ static const struct option options[] = {
     /* clang-format on */
 };
 
-static char *spell(const struct option_use *use)
+static char *option_as_word(const struct option_use *use)
 {
-    return alloc_printf(use->value ? "--%s=%s" : "--%s%s", use->option->name, use->value ? use->value : "");
+    if (use->value)
+        return alloc_printf("--%s=%s", use->option->name, use->value);
+    return alloc_printf("--%s", use->option->name);
 }
 
 static bool is_named(const struct option_use *use, const char *name)
@@ -90,20 +114,24 @@ static bool is_named(const struct option_use *use, const char *name)
     return strcmp(use->option->name, name) == 0;
 }
 
+/* Collects the options for each point's `sim run`: all but the sweep's own, and those that the sweep sets itself. */
 static void pass_on_options(struct sweep_settings *settings, const struct command_line *line)
 {
     ARRAY_FOR_EACH (use, &line->options) {
         bool is_own = use->option >= options && use->option < options + COUNT(options);
-        if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile") && !is_named(use, "isolate"))
-            *ARRAY_PUSH(&settings->sweep.options) = *ARRAY_PUSH(&settings->run.machine.texts) = spell(use);
-        if (is_named(use, "date") && strcasestr(use->value, "now") && !settings->sweep.present_date)
-            settings->sweep.present_date =
+        if (!is_own && !is_named(use, "quiet") && !is_named(use, "profile") && !is_named(use, "isolate")) {
+            char *word = option_as_word(use);
+            *ARRAY_PUSH(&settings->run.machine.texts) = word; /* That list owns the word, and frees it. */
+            *ARRAY_PUSH(&settings->sweep.options) = word;
+        }
+        if (is_named(use, "date") && strcasestr(use->value, "now") && !settings->sweep.date_option)
+            settings->sweep.date_option =
                 alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.machine.date));
     }
     /* A study of caches would show no change under fast timing. */
-    if (settings->needs_detail && settings->run.machine.timing == LEVEL_DEFAULT)
+    if (settings->needs_detailed_timing && settings->run.machine.timing == LEVEL_DEFAULT)
         *ARRAY_PUSH(&settings->sweep.options) = "--timing=detailed";
-    if (settings->needs_detail && settings->run.machine.timing == LEVEL_FAST)
+    if (settings->needs_detailed_timing && settings->run.machine.timing == LEVEL_FAST)
         message("some of the figures of --set change nothing under fast timing; leave out --timing fast");
 }
 
@@ -128,7 +156,7 @@ static bool print_jobs(const struct sweep *sweep, const struct command_line *lin
         print_word(self);
         printf(" sweep --point=%zu", point + 1);
         ARRAY_FOR_EACH (use, &line->options) {
-            char *option = spell(use);
+            char *option = option_as_word(use);
             if (!is_named(use, "print-jobs") && !is_named(use, "point"))
                 print_word(option);
             free(option);
@@ -141,12 +169,16 @@ static bool print_jobs(const struct sweep *sweep, const struct command_line *lin
     return true;
 }
 
+/* Saves every format but text in the sweep's directory, and prints the one that was asked for. */
 static bool write_results(const struct sweep_settings *settings, struct error *err)
 {
     struct sweep_results results;
     bool ok = sweep_results_init(&results, &settings->sweep, err);
 
-    for (size_t format = 1; ok && format < COUNT(format_names); format++) {
+    for (size_t format = 0; ok && format < COUNT(format_names); format++) {
+        if (format == FORMAT_TEXT)
+            continue;
+
         char *path = alloc_printf("%s/sweep.%s", settings->sweep.directory, format_names[format]);
         ok = store_file(&results, format_writers[format], path, err);
         free(path);
@@ -204,13 +236,13 @@ static unsigned count_processors(void)
     return sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) : 1;
 }
 
-static bool carry_out(struct sweep_settings *settings, struct error *err)
+static bool run_and_report(struct sweep_settings *settings, struct error *err)
 {
     struct sweep *sweep = &settings->sweep;
     size_t first = settings->point ? settings->point - 1 : 0;
     size_t end = settings->point ? settings->point : sweep->points.count;
-    unsigned usual_jobs = sweep->is_in_place ? 1 : count_processors();
-    unsigned jobs = MIN(settings->jobs ? settings->jobs : usual_jobs, end - first);
+    unsigned default_jobs = sweep->is_in_place ? 1 : count_processors();
+    unsigned jobs = MIN(settings->jobs ? settings->jobs : default_jobs, end - first);
     bool shows_progress = !settings->run.is_quiet && !settings->point && terminal_behind(STDERR_FILENO).can_move_cursor;
 
     if (end > sweep->points.count)
@@ -249,15 +281,19 @@ static bool run_sweep(struct sweep_settings *settings, const struct command_line
     free(environment);
     pass_on_options(settings, line);
     return sweep_plan(&settings->sweep, err) &&
-           (settings->prints_jobs ? print_jobs(&settings->sweep, line, err) : carry_out(settings, err));
+           (settings->prints_jobs ? print_jobs(&settings->sweep, line, err) : run_and_report(settings, err));
 }
 
 static int sweep_main(const struct command *command, const struct command_line *line)
 {
-    struct sweep_settings settings = { .run.machine = machine_default_options(), .sweep.directory = "sim-sweep" };
+    struct sweep_settings settings = {
+        .run.machine = machine_default_options(),
+        .sweep.directory = "sim-sweep",
+        .format = FORMAT_TEXT,
+    };
     struct error err;
 
-    feed_init(&settings.sweep.feed);
+    shared_stdin_init(&settings.sweep.input);
     bool ok = command_line_apply(line, &settings, &err) && run_sweep(&settings, line, &err);
 
     sweep_free(&settings.sweep);
@@ -282,7 +318,7 @@ const struct command sweep_command = {
                "Points that are done are not run again, unless something that they read has\n"
                "changed. If a point fails, the others are kept, and the exit status is 2.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_SHARED, .shared = run_options },
+    .syntax = { options, OPERANDS_FOR_GUEST_AMONG_OPTIONS, .shared = run_options },
     .error_status = EXIT_ERROR,
     .main = sweep_main,
 };

@@ -1,3 +1,4 @@
+/* `sim view`, which loads one or two profiles and hands them to the viewer in sim/view. */
 #include <string.h>
 
 #include "profile/analysis/match.h"
@@ -49,7 +50,7 @@ static bool parse_scale(const char *value, void *field, struct error *err)
     return true;
 }
 
-static bool weigh(struct subject *subject, const char *name, struct error *err)
+static bool choose_event(struct subject *subject, const char *name, struct error *err)
 {
     size_t event;
 
@@ -61,7 +62,7 @@ static bool weigh(struct subject *subject, const char *name, struct error *err)
     return true;
 }
 
-/* The costliest that matches. */
+/* Selects the costliest function that matches the pattern. */
 static bool select_function(struct view *view, const char *pattern, struct error *err)
 {
     const struct subject *subject = view->subject;
@@ -120,7 +121,7 @@ static bool view_profiles(struct profile *const profiles[SIDE_COUNT], const stru
         profiles_align_events(profiles[OLD], profiles[NEW]);
     subject_init(&subject, profiles[OLD], profiles[NEW]);
 
-    bool ok = !settings->event || weigh(&subject, settings->event, err);
+    bool ok = !settings->event || choose_event(&subject, settings->event, err);
     if (ok) {
         view_init(&view, &subject, &settings->source_directories);
         ok = show(&view, settings, err);
@@ -187,7 +188,7 @@ const struct command view_command = {
     .details = "A profile is a file, or a directory whose profiles are added up. The default is\n"
                "./sim.profile. In the window, ? lists the keys.\n",
     .examples = examples,
-    .syntax = { options, OPERANDS_OURS, .max_operands = 2 },
+    .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 2 },
     .error_status = EXIT_ERROR,
     .main = view_main,
 };

@@ -1,3 +1,4 @@
+/* Writes `sim --help` and `sim COMMAND --help`. */
 #include "sim/cli/main/help.h"
 
 enum {

@@ -1,3 +1,4 @@
+/* The entry point. It picks the command from the first argument, or `sim exec` if sim is called as qemu-ARCH. */
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ static const struct command *const commands[] = {
     &merge_command, &sweep_command, &cores_command,  &boards_command,   NULL,
 };
 
-/* Says why if there is none. */
+/* If there is no such command, this prints a message and returns null. */
 static const struct command *find_command(const char *name)
 {
     struct suggestion suggestion = { .typed = name };

@@ -1,3 +1,4 @@
+/* Writes the man page in roff, and the script that completes command lines in bash. */
 #include "sim/cli/main/manual.h"
 
 #include <string.h>
@@ -5,7 +6,7 @@
 #include "sim/machine/sim.h"
 #include "support/base/alloc.h"
 
-/* As lines of roff. */
+/* Writes plain text as lines of roff. An empty line starts a paragraph, and what roff would interpret is escaped. */
 static void write_text(const char *text, FILE *out)
 {
     for (const char *next = text; *next; next++) {

@@ -5,6 +5,6 @@
 
 #include "sim/cli/commands/command.h"
 
-/* Each list ends with a null pointer. */
+/* `commands` ends with a null pointer. */
 void manual_write_page(const struct command *const *commands, FILE *out);
 void manual_write_completion(const struct command *const *commands, FILE *out);

@@ -1,3 +1,4 @@
+/* Opens a profile for a report, and applies the options that choose threads, functions, objects and files. */
 #include "sim/cli/options/filters.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "sim/cli/options/profiles.h"
 #include "support/base/alloc.h"
 
+/* Flags the thread, or all threads of the process, whose ID is in `text`. `unit` says which kind of ID it is. */
 static bool mark_threads(const struct profile *profile, enum report_unit unit, const char *text, bool *threads,
                          struct error *err)
 {
@@ -18,8 +20,10 @@ static bool mark_threads(const struct profile *profile, enum report_unit unit, c
         return error_set(err, "--%s: '%.100s' is not an ID; `sim report --by %s` lists them", report_unit_names[unit],
                          text, report_unit_names[unit]);
     ARRAY_FOR_EACH (thread, &profile->threads) {
-        if (id == (unit == BY_THREAD ? thread->id : profile->processes.items[thread->process].id))
-            is_found = threads[thread - profile->threads.items] = true;
+        if (id == (unit == BY_THREAD ? thread->id : profile->processes.items[thread->process].id)) {
+            threads[thread - profile->threads.items] = true;
+            is_found = true;
+        }
     }
     return is_found || error_set(err, "there is no %s %s; `sim report --by %s` lists them", report_unit_names[unit],
                                  text, report_unit_names[unit]);
@@ -34,7 +38,7 @@ static bool mark_functions(const struct graph *graph, const text_list *patterns,
     return true;
 }
 
-/* The object of the program that the first of the threads ran last. */
+/* The row in `objects` of the last program that the first flagged thread's process ran. */
 static uint32_t program_of(const struct profile *profile, const bool *threads)
 {
     size_t thread = 0;
@@ -49,6 +53,7 @@ static uint32_t program_of(const struct profile *profile, const bool *threads)
     return 0;
 }
 
+/* Applies --thread, --process and --focus, which take costs out of the profile itself. */
 static bool narrow(const struct filters *filters, struct filtered_report *opened, struct error *err)
 {
     struct profile *profile = opened->profile;
@@ -85,9 +90,12 @@ static bool keep_objects(const struct filters *filters, struct filtered_report *
         ok = ok && match_objects(profile, *pattern, objects, err);
     for (size_t row = 0; ok && filters->objects.count > 0 && row < profile->functions.count; row++)
         opened->functions[row] &= objects[profile->functions.items[row].object];
-    for (size_t row = profile->objects.count; row-- > 0;) {
-        if (objects[row])
+    /* A format that covers one object gets the first that matches. */
+    for (size_t row = 0; row < profile->objects.count; row++) {
+        if (objects[row]) {
             opened->report.options.object = row;
+            break;
+        }
     }
     free(objects);
     return ok;

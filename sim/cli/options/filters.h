@@ -4,16 +4,16 @@
 #include "profile/formats/formats.h"
 
 struct filters {
-    text_list threads, processes, focus; /* These narrow the profile. */
-    text_list functions, objects, files; /* These only hide rows. */
-    const char *event;
+    text_list threads, processes, focus; /* Costs outside these are removed, so totals change. */
+    text_list functions, objects, files; /* Rows outside these are hidden, and totals stay. */
+    const char *event;                   /* The event of --sort, or null. */
 };
 
 /* A profile, and a report on the chosen part of it. */
 struct filtered_report {
     struct profile *profile;
     struct report report;
-    bool *functions, *files;
+    bool *functions, *files; /* For each of the profile's functions and files, whether it is shown. */
 };
 
 /* Release the result even if this fails. */

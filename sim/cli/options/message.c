@@ -1,8 +1,8 @@
+/* Prints sim's own messages on standard error. */
 #include "sim/cli/options/message.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
@@ -19,23 +19,4 @@ void message(const char *format, ...)
     char *shown = display_text(line);
     fprintf(stderr, MESSAGE_PREFIX "%s\n", shown);
     free(shown);
-}
-
-char *shell_word(const char *text)
-{
-    static const char quote_inside_quotes[] = "'\\''";
-
-    if (text[0] && !strpbrk(text, " \t\n!\"#$&'()*;<>?[\\]`{|}~"))
-        return alloc_string(text);
-
-    char *word = alloc_zeroed(strlen(text) + 1, strlen(quote_inside_quotes));
-    char *end = stpcpy(word, "'");
-    for (const char *c = text; *c; c++) {
-        if (*c == '\'')
-            end = stpcpy(end, quote_inside_quotes);
-        else
-            *end++ = *c;
-    }
-    *end = '\'';
-    return word;
 }

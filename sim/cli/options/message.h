@@ -5,6 +5,3 @@
 
 /* One line. Control characters in it are shown as text. */
 void message(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* The text as one word for a shell, quoted if need be. Release it with free. */
-char *shell_word(const char *text);

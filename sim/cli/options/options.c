@@ -1,4 +1,7 @@
-/* Not getopt_long, which takes abbreviations and clusters of letters, and so would claim many of a guest's options. */
+/*
+ * The parser of command lines. getopt_long will not do: it accepts abbreviations and clusters of letters, and so would
+ * claim many of a guest's options.
+ */
 #include "sim/cli/options/options.h"
 
 #include <string.h>
@@ -24,20 +27,20 @@ static const struct option *table_at(const struct syntax *syntax, size_t index)
 
 const struct option *syntax_next_option(const struct syntax *syntax, const struct option *previous)
 {
-    bool is_past = !previous;
+    bool has_passed_previous = !previous;
 
     for (size_t index = 0; table_at(syntax, index); index++) {
         for (const struct option *option = table_at(syntax, index); option->name; option++) {
-            if (is_past && (index == 0 || !option_named(syntax->options, option->name)))
+            if (has_passed_previous && (index == 0 || !option_named(syntax->options, option->name)))
                 return option;
-            is_past |= option == previous;
+            has_passed_previous |= option == previous;
         }
     }
     return NULL;
 }
 
-/* Takes --NAME, --NAME=VALUE and -L. */
-static bool spells(const struct syntax *syntax, const char *word, const struct option *option)
+/* Accepts --NAME, --NAME=VALUE and a dash with the letter; also -NAME if the syntax takes one dash. */
+static bool word_names_option(const struct syntax *syntax, const char *word, const struct option *option)
 {
     if (word[1] != '-' && (!word[2] || !syntax->takes_one_dash))
         return word[1] == option->letter && !word[2];
@@ -50,15 +53,16 @@ static bool spells(const struct syntax *syntax, const char *word, const struct o
 static const struct option *find_option(const struct syntax *syntax, const char *word)
 {
     for (const struct option *option = NULL; (option = syntax_next_option(syntax, option));) {
-        if (spells(syntax, word, option))
+        if (word_names_option(syntax, word, option))
             return option;
     }
-    return spells(syntax, word, &help_option) ? &help_option : NULL;
+    return word_names_option(syntax, word, &help_option) ? &help_option : NULL;
 }
 
-static bool could_be_programs(const struct parser *parser)
+/* Whether the program has been named, so that an option here might be meant for it. */
+static bool may_belong_to_guest(const struct parser *parser)
 {
-    return parser->syntax->rule == OPERANDS_SHARED && parser->line->operands.count > 0;
+    return parser->syntax->rule == OPERANDS_FOR_GUEST_AMONG_OPTIONS && parser->line->operands.count > 0;
 }
 
 static bool fail_unknown(const struct parser *parser, const char *word, struct error *err)
@@ -75,7 +79,7 @@ static bool fail_unknown(const struct parser *parser, const char *word, struct e
     error_set(err, "unknown option %.100s", word);
     if (suggestion.nearest)
         error_append(err, " (did you mean --%s?)", suggestion.nearest);
-    if (could_be_programs(parser))
+    if (may_belong_to_guest(parser))
         return error_append(err, "; if it is the program's, put it after --, as in: %s -- %.100s",
                             parser->line->operands.items[0], word);
     return error_append(err, "; --help lists the options");
@@ -87,7 +91,7 @@ static bool parse_option(struct parser *parser, const char *word, struct error *
     if (!option)
         return fail_unknown(parser, word, err);
 
-    bool follows_argument = could_be_programs(parser) && parser->line->operands.count > 1;
+    bool follows_argument = may_belong_to_guest(parser) && parser->line->operands.count > 1;
     if (follows_argument && word[1] != '-')
         return error_set(err,
                          "%s could be the program's or sim's; put the program's arguments after --, "
@@ -123,13 +127,14 @@ bool command_line_parse(struct command_line *line, const struct syntax *syntax, 
         } else if (takes_options && word[0] == '-' && word[1]) {
             if (!parse_option(&parser, word, err))
                 return false;
-        } else if (syntax->rule == OPERANDS_OURS && line->operands.count == syntax->max_operands) {
+        } else if (syntax->rule == OPERANDS_FOR_SIM && line->operands.count == syntax->max_operands) {
             return error_set(err, "unexpected argument '%.100s'; --help shows the usage", word);
         } else {
             *ARRAY_PUSH(&line->operands) = word;
-            takes_options = takes_options && syntax->rule != OPERANDS_ALL_PROGRAMS;
+            takes_options = takes_options && syntax->rule != OPERANDS_FOR_GUEST_ONLY;
         }
     }
+    /* The operands end with a null pointer, as an argv does, which is not counted. */
     *ARRAY_PUSH(&line->operands) = NULL;
     line->operands.count--;
     return true;

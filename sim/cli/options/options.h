@@ -3,23 +3,32 @@
 
 #include "support/text/option.h"
 
-/* Whose the words after the first operand are. */
+/* What the words after the first operand are for. */
 enum operand_rule {
-    OPERANDS_OURS,
-    OPERANDS_SHARED,       /* A program's, with our options among them. Any that could be the program's is an error. */
-    OPERANDS_ALL_PROGRAMS, /* A program's alone. */
+    /* They are the command's own operands and options. */
+    OPERANDS_FOR_SIM,
+    /* They are the guest's arguments, with sim's options among them. An option that could be either's is an error. */
+    OPERANDS_FOR_GUEST_AMONG_OPTIONS,
+    /* They all go to the guest. */
+    OPERANDS_FOR_GUEST_ONLY,
 };
 
 struct syntax {
     const struct option *options; /* Every command also has --help. */
     enum operand_rule rule;
-    size_t max_operands; /* Under OPERANDS_OURS. */
-    /* Null, or further tables and then a null pointer. The command's settings start with those that they apply to. */
+    size_t max_operands; /* Under OPERANDS_FOR_SIM. */
+    /*
+     * Tables of options that other commands have too, ending with a null pointer; or null. The struct that their
+     * offsets refer to must be the first member of the command's settings.
+     */
     const struct option *const *shared;
-    bool takes_one_dash; /* Before a long name too. */
+    bool takes_one_dash; /* A long option may also be written as -NAME. */
 };
 
-/* Goes through all the tables, passing over a shared option that the command has its own of. Start with null. */
+/*
+ * Iterates over a command's options, starting from null. A shared option is skipped if the command has its own of the
+ * same name.
+ */
 const struct option *syntax_next_option(const struct syntax *syntax, const struct option *previous);
 
 struct option_use {

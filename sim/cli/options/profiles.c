@@ -1,9 +1,10 @@
+/* Opens the profiles that a command line names, and tells the user what was added up. */
 #include "sim/cli/options/profiles.h"
 
 #include "sim/cli/options/message.h"
 #include "support/base/alloc.h"
 
-char *gathered_in_words(const struct gathered_profiles *gathered)
+char *describe_gathered_profiles(const struct gathered_profiles *gathered)
 {
     char *words;
     size_t size;
@@ -24,7 +25,7 @@ struct profile *open_profiles(const char *path, struct error *err)
     struct gathered_profiles gathered;
 
     if (profiles_gather(&path, 1, NULL, &gathered, err) && gathered.added + gathered.passed_over > 1) {
-        char *words = gathered_in_words(&gathered);
+        char *words = describe_gathered_profiles(&gathered);
         message("added %s in %s", words, path);
         free(words);
     }

@@ -7,4 +7,4 @@
 struct profile *open_profiles(const char *path, struct error *err);
 
 /* Such as "3 profiles", and what was passed over. Release it with free. */
-char *gathered_in_words(const struct gathered_profiles *gathered);
+char *describe_gathered_profiles(const struct gathered_profiles *gathered);

@@ -1,6 +1,7 @@
 /* The options that the commands which run a program have beyond the machine's own. */
 #include "sim/cli/options/run_options.h"
 
+/* For a flag whose field is the stream to print on. */
 static bool parse_stderr(const char *value, void *field, struct error *err)
 {
     (void)value;
@@ -18,6 +19,8 @@ static bool parse_port(const char *value, void *field, struct error *err)
     *(struct debugger_request *)field = (struct debugger_request){ true, port };
     return true;
 }
+
+_Static_assert(offsetof(struct run_settings, machine) == 0, "machine_option_table is applied to the whole settings");
 
 #define FIELD(member) offsetof(struct run_settings, member)
 

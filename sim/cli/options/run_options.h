@@ -9,7 +9,7 @@ struct debugger_request {
     uint16_t port; /* 0 for any free one. */
 };
 
-/* What is to look after a run from outside the machine. */
+/* What the run's supervisor is asked to do. */
 struct supervision {
     double timeout; /* In host seconds, or 0. */
     struct debugger_request gdb;
@@ -24,7 +24,7 @@ struct run_settings {
     bool is_quiet;
     bool shows_stats;
     struct stats stats;
-    unsigned parts_written;
+    unsigned parts_written; /* The number of the last sim.profile.N that the run has dumped. */
 };
 
 /* Tables that apply to a struct run_settings, and then a null pointer. */

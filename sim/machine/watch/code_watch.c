@@ -1,3 +1,6 @@
+/*
+ * Hears of each piece of host code that the JIT emits. It names the code for perf, and prints it if it was asked for.
+ */
 #include "sim/machine/watch/code_watch.h"
 
 #include <errno.h>
@@ -10,25 +13,27 @@
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
 
+/* The name of the block's function. Code with no block is the JIT's own runtime. Release the name with free. */
 static char *name_of(const struct code_watch *watch, const struct block *block)
 {
     const struct image_function *function = block ? catalog_function(watch->dumped.catalog, block->function) : NULL;
     return function ? display_name(function->name) : alloc_string(block ? "[unknown]" : "[runtime]");
 }
 
+/* Prints each guest instruction, followed by the IR that was lifted from it. */
 static void dump_guest_code(const struct code_watch *watch, const struct block *block, FILE *out)
 {
     ir_ref ref = IR_NONE + 1;
-    struct ir_op room[IR_MAX_OPS];
-    const struct ir_op *ops = block_ops(block, room);
+    struct ir_op unpacked[IR_MAX_OPS];
+    const struct ir_op *ops = block_ops(block, unpacked);
 
     for (unsigned index = 0; index < block->insn_count; index++) {
         const struct block_insn *insn = &block->insns[index];
-        uint64_t address = insn->location & watch->arch->address_mask;
+        uint64_t address = (insn->location & watch->arch->address_mask) - block->bias;
+        bool is_thumb = insn->location & 1;
+        struct disassembly line = disassemble_guest(watch->guest, address, insn->encoding, insn->size, is_thumb);
 
-        fprintf(out, "  guest %" PRIx64 "  %s\n", address - block->bias,
-                disassemble_guest(watch->guest, address - block->bias, insn->encoding, insn->size, insn->location & 1)
-                    .text);
+        fprintf(out, "  guest %" PRIx64 "  %s\n", address, line.text);
         for (; ref < block->op_count && ops[ref].insn <= index; ref++) {
             fputs("    ir    ", out);
             ir_print_op(ops, ref, out);
@@ -64,7 +69,7 @@ static void on_code(void *owner, enum code_role role, const struct block *block,
     free(name);
 }
 
-/* perf looks nowhere else. Anyone may write to that directory, so the file must be a new one. */
+/* perf looks for the map only in /tmp. Anyone may write there, so the file must be a new one. */
 static bool open_perf_map(struct code_watch *watch, struct error *err)
 {
     char *path = alloc_printf("/tmp/perf-%d.map", getpid());
@@ -86,7 +91,9 @@ bool code_watch_start(struct code_watch *watch, const struct code_watch_request 
         .watcher = { on_code, watch },
         .arch = arch,
         .dump = request->dump,
-        .dumped = { &request->dumped_function, request->dumped_function != NULL, .catalog = catalog },
+        .dumped = { .patterns = &request->dumped_function,
+                    .pattern_count = request->dumped_function ? 1 : 0,
+                    .catalog = catalog },
     };
     if (request->dumped_function) {
         watch->guest = disassembler_create(arch->name);

@@ -1,4 +1,4 @@
-/* --perf-map and --dump-code: generated code, as the JIT emits it. */
+/* --perf-map and --dump-code, which show the host code that the JIT emits. */
 #pragma once
 
 #include <stdio.h>
@@ -9,8 +9,8 @@
 
 struct code_watch_request {
     bool wants_perf_map;
-    const char *dumped_function; /* Null, or a glob. */
-    FILE *dump;                  /* Where that function's code is printed. */
+    const char *dumped_function; /* A glob for the functions of --dump-code, or null. */
+    FILE *dump;                  /* Where --dump-code prints. */
 };
 
 /* A zeroed one watches nothing. */

@@ -1,3 +1,7 @@
+/*
+ * Finds where the functions of --only are inlined, and takes the code around those copies out of the profile. A
+ * *container* is a function that is not selected, but has a selected function inlined in it.
+ */
 #include "sim/machine/watch/only.h"
 
 #include "profile/analysis/inlined.h"
@@ -5,14 +9,16 @@
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
 
-enum host_history {
+/* Flags that say how a container has run. One that ran in both ways cannot be trimmed. */
+enum container_history {
     CONTAINER_FOUND = 1 << 0,
-    CONTAINER_RAN_OUTSIDE = 1 << 1, /* Only its inlined code was to be counted. */
-    CONTAINER_RAN_INSIDE = 1 << 2,  /* All of it was. */
+    CONTAINER_RAN_OUTSIDE = 1 << 1, /* Called from uncounted code, so only its inlined code counts. */
+    CONTAINER_RAN_INSIDE = 1 << 2,  /* Called from counted code, so all of it counts. */
 };
 
 typedef ARRAY(uint64_t) address_list;
 
+/* The key for `instructions` in struct only. The low half of an address is unique within one function. */
 static uint64_t instruction_key(uint32_t function, uint64_t address)
 {
     return (uint64_t)function << 32 | (uint32_t)address;
@@ -31,6 +37,9 @@ static address_list list_addresses(const struct image *image)
     return addresses;
 }
 
+/*
+ * `places` has the source place of each address, and `is_inlined` flags the places inside a selected inlined function.
+ */
 static void record_containers(struct only *only, const struct object *object, const address_list *addresses,
                               const uint32_t *places, const bool *is_inlined)
 {
@@ -51,6 +60,7 @@ static void record_containers(struct only *only, const struct object *object, co
     }
 }
 
+/* Searches an object's debug information for inlined copies of the selected functions. */
 static void search_object(struct only *only, const struct object *object)
 {
     address_list addresses = list_addresses(object->image);
@@ -77,6 +87,7 @@ static bool includes(void *context, uint32_t function)
     return selection_includes(&only->selection, function);
 }
 
+/* Says whether the function is a container, and records how it ran. It searches each object on first meeting it. */
 static bool enters_container(void *context, uint32_t function, bool is_counting)
 {
     struct only *only = context;
@@ -105,7 +116,7 @@ struct function_selection only_hooks(struct only *only)
 }
 
 /* For each of the profile's functions, its number in the catalog. Both list objects and functions in one order. */
-static uint32_t *find_numbers(const struct catalog *catalog, const struct profile *profile)
+static uint32_t *find_catalog_numbers(const struct catalog *catalog, const struct profile *profile)
 {
     uint32_t *numbers = alloc_zeroed(profile->functions.count, sizeof *numbers);
     uint32_t index = 0;
@@ -124,7 +135,7 @@ static uint32_t *find_numbers(const struct catalog *catalog, const struct profil
     return numbers;
 }
 
-static void fail(struct only *only, struct profile *profile, uint32_t container, const char *reason)
+static void fail_in_container(struct only *only, struct profile *profile, uint32_t container, const char *reason)
 {
     char *name = display_short_name(profile->functions.items[container].symbol);
 
@@ -134,9 +145,10 @@ static void fail(struct only *only, struct profile *profile, uint32_t container,
     free(name);
 }
 
+/* Drops the instructions of each container that lie outside its selected inlined code. */
 static void trim_containers(struct only *only, struct profile *profile)
 {
-    uint32_t *numbers = find_numbers(only->selection.catalog, profile);
+    uint32_t *numbers = find_catalog_numbers(only->selection.catalog, profile);
     bool *is_container = alloc_zeroed(profile->functions.count, sizeof *is_container);
     bool *is_dropped = alloc_zeroed(profile->pcs.count, sizeof *is_dropped);
 
@@ -144,7 +156,8 @@ static void trim_containers(struct only *only, struct profile *profile)
         uint64_t history = map_get(&only->containers, numbers[row]);
         is_container[row] = history & CONTAINER_RAN_OUTSIDE;
         if (is_container[row] && history & CONTAINER_RAN_INSIDE)
-            fail(only, profile, row, "that also runs inside the counted code; mark it noinline, or name both");
+            fail_in_container(only, profile, row,
+                              "that also runs inside the counted code; mark it noinline, or name both");
     }
     for (size_t row = 0; row < profile->pcs.count; row++) {
         const struct profile_pc *pc = &profile->pcs.items[row];
@@ -153,7 +166,7 @@ static void trim_containers(struct only *only, struct profile *profile)
 
     uint32_t folded = only->has_failed ? PROFILE_NONE : profile_trim_containers(profile, is_container, is_dropped);
     if (folded != PROFILE_NONE)
-        fail(only, profile, folded, "its stacks were folded; mark it noinline, or raise --max-stacks");
+        fail_in_container(only, profile, folded, "its stacks were folded; mark it noinline, or raise --max-stacks");
     free(is_dropped);
     free(is_container);
     free(numbers);

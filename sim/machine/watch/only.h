@@ -10,14 +10,15 @@
 
 struct only {
     struct selection selection;
-    struct map searched;     /* By an object's first function. */
-    struct map instructions; /* The inlined ones, by container and address. */
-    struct map containers;   /* By function, to how it has run. */
-    bool has_counted;        /* In some profile or dump of this run. */
+    struct map searched;     /* The objects that have been searched, keyed by their first function. */
+    struct map instructions; /* The selected inlined instructions, keyed by container and address. */
+    struct map containers;   /* From a container's function number to flags that say how it has run. */
+    bool has_counted;        /* Some profile or dump of this run has counted an instruction. */
     bool has_failed;
     struct error failure;
 };
 
+/* The callbacks by which the call tree asks what is selected. */
 struct function_selection only_hooks(struct only *only);
 
 /* Call it for each profile that is built, with or without --only. One that cannot be made right gets ENDING_OTHER. */

@@ -1,3 +1,4 @@
+/* Matches an option's patterns against the names and aliases of functions, and remembers each function's result. */
 #include "sim/machine/watch/selection.h"
 
 #include <fnmatch.h>
@@ -10,11 +11,15 @@
 #include "support/text/suggest.h"
 
 enum verdict {
-    VERDICT_UNKNOWN,
+    VERDICT_UNKNOWN = 0, /* A new item of `verdicts` is zeroed, and so starts as this. */
     VERDICT_OUT,
     VERDICT_IN,
 };
 
+/*
+ * A pattern may match the symbol, its demangled name, or the short name of the function that the compiler cloned it
+ * from. Names are also compared literally, since one such as `operator[]` is not a glob for itself.
+ */
 static bool matches(const char *pattern, const char *symbol)
 {
     char *shown = display_name(symbol);
@@ -85,6 +90,7 @@ bool *selection_mark_inlined(struct selection *selection, const struct object *o
     return is_selected;
 }
 
+/* Fails if the pattern matches no function, and then suggests the nearest name. */
 static bool check_pattern(const struct selection *selection, const char *option, const char *pattern, struct error *err)
 {
     struct suggestion suggestion = { .typed = pattern };
@@ -104,7 +110,10 @@ static bool check_pattern(const struct selection *selection, const char *option,
          number++) {
         const char *symbol = catalog_function(selection->catalog, number)->name;
         found = matches(pattern, symbol) || has_alias(selection->catalog, number, pattern);
-        suggestion_offer(&suggestion, *ARRAY_PUSH(&names) = display_short_name(symbol));
+
+        char *name = display_short_name(symbol);
+        *ARRAY_PUSH(&names) = name; /* The suggestion may point to it until the error is written. */
+        suggestion_offer(&suggestion, name);
     }
     if (!found) {
         error_set(err, "%s: no function matches '%s'", option, pattern);

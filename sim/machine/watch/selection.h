@@ -9,7 +9,7 @@ struct selection {
     const char *const *patterns; /* Shell globs. */
     size_t pattern_count;
     const struct catalog *catalog;
-    ARRAY(uint8_t) verdicts; /* By function number. */
+    ARRAY(uint8_t) verdicts; /* By function number, whether it matches, once that has been asked. */
     ARRAY(char *) inlined;   /* The symbols that selection_mark_inlined has flagged. */
 };
 
@@ -18,7 +18,7 @@ bool selection_includes(struct selection *selection, uint32_t function);
 /* Flags the symbols of the object's inlined functions that are selected. Release the result with free. */
 bool *selection_mark_inlined(struct selection *selection, const struct object *object, const struct lines *lines);
 
-/* Libraries come and go, so only at the end of a run is it known that a pattern matches nothing. */
+/* Fails if a pattern has matched nothing. Call it at the end of a run, since a library may be loaded at any time. */
 bool selection_check(const struct selection *selection, const char *option, struct error *err);
 
 void selection_free(struct selection *selection);

@@ -1,3 +1,4 @@
+/* Writes the lines of --trace: the thread, address, encoding, mnemonic and function of each instruction. */
 #include "sim/machine/watch/trace.h"
 
 #include <inttypes.h>

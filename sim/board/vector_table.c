@@ -1,0 +1,57 @@
+/* Recognises a vector table by its first four words. */
+#include "sim/board/vector_table.h"
+
+#include "support/base/bits.h"
+
+enum {
+    SMALLEST_VECTOR_ALIGNMENT = 128,
+};
+
+static uint32_t word_at(const struct guest_memory *memory, const struct image *image, uint64_t address)
+{
+    const void *bytes = memory_host(memory, address, sizeof(uint32_t), MEMORY_READ);
+    return bytes ? read_uint(bytes, sizeof(uint32_t), image->guest.big_endian) : 0;
+}
+
+/* Whether the word could be the address of a handler: it has the Thumb bit, and points into memory. */
+static bool is_thumb_pointer(const struct guest_memory *memory, uint32_t word)
+{
+    return word % 2 == 1 && memory_allows(memory, word, 1, MEMORY_EXECUTE);
+}
+
+/*
+ * A vector table starts with a stack pointer and a reset handler. In an unlikely place those could be any two
+ * constants, so there it also needs handlers for NMI and HardFault, or the entry point as its reset handler.
+ */
+static bool looks_like_vectors(const struct guest_memory *memory, const struct image *image, uint64_t address,
+                               bool is_likely_place)
+{
+    uint32_t stack = word_at(memory, image, address), reset = word_at(memory, image, address + 4);
+    uint32_t nmi = word_at(memory, image, address + 8), hard_fault = word_at(memory, image, address + 12);
+    bool has_handlers = is_thumb_pointer(memory, nmi) && is_thumb_pointer(memory, hard_fault);
+
+    return stack != 0 && stack % 4 == 0 && is_thumb_pointer(memory, reset) &&
+           (is_likely_place || has_handlers || reset == (image->entry | 1));
+}
+
+/* Tries address 0, and then each aligned address in the image, which may have been linked to follow a boot loader. */
+bool vector_table_find(const struct guest_memory *memory, const struct image *image, uint64_t *table)
+{
+    *table = 0;
+    if (looks_like_vectors(memory, image, 0, true))
+        return true;
+    ARRAY_FOR_EACH (segment, &image->segments) {
+        for (uint64_t offset = 0; offset < segment->file_size; offset += SMALLEST_VECTOR_ALIGNMENT) {
+            *table = segment->load_address + offset;
+            if (looks_like_vectors(memory, image, *table, offset == 0))
+                return true;
+        }
+    }
+    *table = 0;
+    return false;
+}
+
+uint32_t vector_table_stack_pointer(const struct guest_memory *memory, const struct image *image, uint64_t table)
+{
+    return word_at(memory, image, table);
+}
