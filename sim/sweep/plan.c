@@ -185,6 +185,6 @@ void sweep_free(struct sweep *sweep)
     free(sweep->inputs);
     free(sweep->date_option);
     free(sweep->why_outdated);
-    shared_stdin_free(&sweep->input);
+    shared_stdin_free(&sweep->standard_input);
     profile_free(sweep->baseline);
 }

@@ -35,7 +35,7 @@ struct sweep {
     text_list options;    /* For each `sim run`, apart from the point's own. */
     char *const *program; /* The program and its arguments, and then a null pointer. */
     char *inputs;         /* From sweep_describe_inputs. */
-    struct shared_stdin input;
+    struct shared_stdin standard_input;
     bool is_in_place;         /* The points write the real files, one after another. */
     char *date_option;        /* Null, or an option that gives all points the same moment for `--date now`. */
     struct profile *baseline; /* The profile of the first point that is done, or null. */

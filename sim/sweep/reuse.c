@@ -68,10 +68,10 @@ bool sweep_point_had_input(const struct sweep *sweep, size_t point)
 static bool has_same_input(const struct sweep *sweep, size_t point, enum reuse_purpose purpose)
 {
     char *input = point_read_text(&sweep->points.items[point], INPUT_FILE);
-    bool is_same = strcmp(input, STDIN_UNREAD) == 0 || strcmp(input, sweep->input.description) == 0;
+    bool is_same = strcmp(input, STDIN_UNREAD) == 0 || strcmp(input, sweep->standard_input.description) == 0;
 
     free(input);
-    return is_same || (purpose == REUSE_TO_COLLECT && sweep->input.fd < 0);
+    return is_same || (purpose == REUSE_TO_COLLECT && sweep->standard_input.fd < 0);
 }
 
 /* Returns why the files that the point read forbid its reuse, or null if they allow it. */

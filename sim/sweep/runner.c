@@ -99,7 +99,7 @@ static void end_job(struct runner *runner, struct job *job, int status)
         *ARRAY_PUSH(&runner->points_to_rerun) = job->point;
     } else {
         record_outcome(runner->sweep, job->point, status,
-                       job->has_probe ? STDIN_UNREAD : runner->sweep->input.description);
+                       job->has_probe ? STDIN_UNREAD : runner->sweep->standard_input.description);
         runner->ended_count++;
     }
     close(job->input);
@@ -133,8 +133,8 @@ static void start_job(struct runner *runner, size_t point)
     while (job->process != 0)
         job++;
     *job = (struct job){ .point = point,
-                         .input = shared_stdin_open(&sweep->input),
-                         .has_probe = sweep->input.is_unread_pipe };
+                         .input = shared_stdin_open(&sweep->standard_input),
+                         .has_probe = sweep->standard_input.is_unread_pipe };
     if (job->input < 0) {
         sweep->points.items[point].failure = alloc_printf("cannot give it standard input: %s", strerror(errno));
         return;
@@ -150,7 +150,8 @@ static bool start_unless_done(struct runner *runner, size_t point, struct error 
     struct sweep *sweep = runner->sweep;
     char *why_not;
 
-    if (sweep->input.is_unread_pipe && sweep_point_had_input(sweep, point) && !shared_stdin_drain(&sweep->input, err))
+    if (sweep->standard_input.is_unread_pipe && sweep_point_had_input(sweep, point) &&
+        !shared_stdin_drain(&sweep->standard_input, err))
         return false;
     if (sweep_may_reuse(sweep, point, REUSE_TO_SKIP_RUN, &why_not)) {
         sweep->points.items[point].is_done = true;
@@ -168,7 +169,7 @@ static bool start_unless_done(struct runner *runner, size_t point, struct error 
 
 static bool start_again(struct runner *runner, struct error *err)
 {
-    if (!shared_stdin_drain(&runner->sweep->input, err))
+    if (!shared_stdin_drain(&runner->sweep->standard_input, err))
         return false;
     start_job(runner, runner->points_to_rerun.items[--runner->points_to_rerun.count]);
     return true;
@@ -178,7 +179,7 @@ bool sweep_run(struct sweep *sweep, size_t first, size_t end, unsigned jobs, boo
 {
     struct runner runner = { sweep, alloc_zeroed(jobs, sizeof *runner.jobs), .job_count = jobs };
     /* With --in-place, a discarded run would already have changed the user's files, so no point may get a probe. */
-    bool ok = !sweep->is_in_place || shared_stdin_drain(&sweep->input, err);
+    bool ok = !sweep->is_in_place || shared_stdin_drain(&sweep->standard_input, err);
 
     signal(SIGCHLD, SIG_DFL);
     stop_request_listen(0);

@@ -114,7 +114,7 @@ static bool is_named(const struct option_use *use, const char *name)
     return strcmp(use->option->name, name) == 0;
 }
 
-/* Collects the options for each point's `sim run`: all but the sweep's own, and those that the sweep sets itself. */
+/* Collects the options for each point's `sim run`: all except the sweep's own and those that it sets itself. */
 static void pass_on_options(struct sweep_settings *settings, const struct command_line *line)
 {
     ARRAY_FOR_EACH (use, &line->options) {
@@ -293,7 +293,7 @@ static int sweep_main(const struct command *command, const struct command_line *
     };
     struct error err;
 
-    shared_stdin_init(&settings.sweep.input);
+    shared_stdin_init(&settings.sweep.standard_input);
     bool ok = command_line_apply(line, &settings, &err) && run_sweep(&settings, line, &err);
 
     sweep_free(&settings.sweep);
