@@ -28,7 +28,7 @@ LEFT_OUT := $(if $(filter yes,$(WITH_SDL)),sim/view/no_sdl/without_sdl.c,sim/vie
 HOST_PROCESSOR := $(patsubst x86_64,x86,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine))))
 JIT_BACKEND ?= $(if $(wildcard cpu/jit/$(HOST_PROCESSOR)/.),$(HOST_PROCESSOR),none)
 OTHER_BACKENDS := $(filter-out plan code driver $(JIT_BACKEND),$(patsubst cpu/jit/%/.,%,$(wildcard cpu/jit/*/.)))
-OTHER_BACKEND_FILES := $(foreach name,$(OTHER_BACKENDS),cpu/jit/$(name)/% tests/unit/test_$(name).c)
+OTHER_BACKEND_FILES := $(foreach name,$(OTHER_BACKENDS),cpu/jit/$(name)/% tests/unit/cpu/test_$(name).c)
 LEFT_OUT += $(OTHER_BACKEND_FILES)
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find $(wildcard $(LAYERS)) -name '*.c')))
 BUILTINS := builtin_cores builtin_boards
@@ -45,9 +45,10 @@ SHARED_LIBRARY := $(BUILD)/lib/$(SONAME)
 STATIC_LIBRARY := $(BUILD)/lib/libsim.a
 
 FAULT_HANDLERS := $(BUILD)/obj/tests/fault_handlers.o
-UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/unit/*.c)))
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(filter tests/unit/test_%,$(UNIT_SOURCES)))
-UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out tests/unit/test_%,$(UNIT_SOURCES)))
+UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find tests/unit -name '*.c')))
+UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.o)
+UNIT_SUPPORT := $(filter $(BUILD)/obj/tests/unit/rig/%,$(UNIT_OBJECTS))
+UNIT_TESTS := $(patsubst %.o,$(BUILD)/tests/%,$(notdir $(filter-out $(UNIT_SUPPORT),$(UNIT_OBJECTS))))
 
 COMPILE = $(CC) $(LANGUAGE) $(CODE_MODEL) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
@@ -114,7 +115,10 @@ $(BUILD)/libtests.a: $(UNIT_SUPPORT) $(FAULT_HANDLERS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(VERIFYING_TRANSLATOR) $(BUILD)/libtests.a $(BUILD)/objects.a
+# A unit test's program is named after its file, whichever folder of tests/unit holds that.
+unit_object = $(filter %/$(1).o,$(UNIT_OBJECTS))
+.SECONDEXPANSION:
+$(UNIT_TESTS): $$(call unit_object,$$(@F)) $(VERIFYING_TRANSLATOR) $(BUILD)/libtests.a $(BUILD)/objects.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) $(TEST_LIBRARIES) -o $@
 
@@ -161,7 +165,7 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS) $(VERIFYING_TRANSLATOR) $(FAULT_HANDLERS))
--include $(UNIT_SOURCES:%.c=$(BUILD)/obj/%.d)
+-include $(UNIT_OBJECTS:.o=.d)
 include tests/differential/rules.mk
 include tests/fuzzing/rules.mk
 include tests/libraries/rules.mk
@@ -246,20 +250,21 @@ coverage:
 	    $(BUILD)/coverage
 
 # A goal for each module, so that they run side by side.
-E2E_GOALS := $(patsubst tests/e2e/test_%.py,e2e-%,$(sort $(wildcard tests/e2e/test_*.py)))
+E2E_MODULES := $(shell find tests/e2e -name 'test_*.py')
+E2E_GOALS := $(patsubst test_%.py,e2e-%,$(sort $(notdir $(E2E_MODULES))))
 .PHONY: $(E2E_GOALS)
 
 e2e-tests: $(E2E_GOALS)
 
 $(E2E_GOALS): e2e-%: all $(FUZZ)
-	$(PYTHON) -m unittest discover -s tests/e2e -p test_$*.py
+	$(PYTHON) -m unittest $(filter %/test_$*.py,$(E2E_MODULES))
 
 # Lint installs nothing. clang-tidy skips the guests below tests/e2e, and the back ends for other hosts, which
 # only a cross compiler can read.
 
 PROJECT_FILES := $(sort $(shell find $(wildcard $(LAYERS) tests benches examples scripts) -type f))
 C_FILES := $(filter %.c %.h %.cpp,$(PROJECT_FILES))
-GUEST_FILES := $(filter $(addsuffix %,$(dir $(wildcard tests/e2e/*/.))),$(C_FILES))
+GUEST_FILES := $(filter tests/e2e/%,$(C_FILES))
 FOREIGN_FILES := $(GUEST_FILES) $(filter-out cpu/jit/none/%,$(OTHER_BACKEND_FILES))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out %.h $(FOREIGN_FILES),$(C_FILES)))
 

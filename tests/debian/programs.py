@@ -39,7 +39,8 @@ def _build_with_musl(target: str, directory: Path, is_static: bool) -> None:
                         [f"-Wl,--dynamic-linker=/lib/{loader.name}", libraries / "Scrt1.o"])
     run_tool([*compiler, *linkage, libraries / "crti.o", SCRIPTS / "musl.c", "-Wl,--start-group", "-lc", "-lgcc",
               "-Wl,--end-group", libraries / "crtn.o", "-o", directory / "musl"])
-    run_tool([*compiler, "-shared", "-fPIC", ROOT / "tests/e2e/dynamic/library.c", "-o", directory / "libplugin.so"])
+    plugin = ROOT / "tests/e2e/linux/dynamic/library.c"
+    run_tool([*compiler, "-shared", "-fPIC", plugin, "-o", directory / "libplugin.so"])
 
 
 PROGRAMS = {

@@ -9,12 +9,12 @@
 
 #include "cpu/lift/translator.h"
 #include "support/base/alloc.h"
-#include "tests/differential/encoding.h"
-#include "tests/differential/explained.h"
-#include "tests/differential/generate.h"
-#include "tests/differential/judge.h"
-#include "tests/differential/report.h"
-#include "tests/differential/values.h"
+#include "tests/differential/cases/encoding.h"
+#include "tests/differential/cases/explained.h"
+#include "tests/differential/cases/generate.h"
+#include "tests/differential/cases/values.h"
+#include "tests/differential/compare/judge.h"
+#include "tests/differential/compare/report.h"
 #include "tests/fault_handlers.h"
 
 enum {

@@ -1,7 +1,7 @@
 # The differential fuzzer, and the guest harnesses that it finds beside itself.
 
 FUZZ := $(BUILD)/differential/fuzz
-FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard tests/differential/*.c)))
+FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(shell find tests/differential -name '*.c')))
 HARNESS := tests/differential/harness
 
 ARM_HARNESS := arm-linux-gnueabi-gcc $(HARNESS)/arm.S -mfloat-abi=softfp

@@ -1,7 +1,7 @@
 /*
- * How Linux's ABIs differ, as data; sim/os/abi/tables.h has the forms. tests/unit/test_linux_abi.c checks every table
- * against each cross toolchain's kernel headers. A constant with no table, such as a clock's number, is one that has
- * the host's value in every ABI, and that test has the list of those.
+ * How Linux's ABIs differ, as data; sim/os/abi/tables.h has the forms. tests/unit/sim/test_linux_abi.c checks every
+ * table against each cross toolchain's kernel headers. A constant with no table, such as a clock's number, is one that
+ * has the host's value in every ABI, and that test has the list of those.
  */
 #pragma once
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/guest/memory/memory.h"
-#include "tests/differential/program.h"
+#include "tests/differential/batch/program.h"
 
 enum runner {
     RUNNER_INTERP,

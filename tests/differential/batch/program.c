@@ -1,4 +1,4 @@
-#include "tests/differential/program.h"
+#include "tests/differential/batch/program.h"
 
 static unsigned prologue_size(const struct target *target)
 {

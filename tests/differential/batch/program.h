@@ -6,8 +6,8 @@
 
 #include "cpu/lift/decode.h"
 #include "cpu/timing/core/core.h"
-#include "tests/differential/random.h"
-#include "tests/differential/target.h"
+#include "tests/differential/batch/random.h"
+#include "tests/differential/batch/target.h"
 
 enum {
     MAX_SEQUENCE = 12,

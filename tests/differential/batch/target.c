@@ -1,4 +1,4 @@
-#include "tests/differential/target.h"
+#include "tests/differential/batch/target.h"
 
 #include <assert.h>
 #include <stdio.h>

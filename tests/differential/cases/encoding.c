@@ -1,8 +1,8 @@
-#include "tests/differential/encoding.h"
+#include "tests/differential/cases/encoding.h"
 
 #include <string.h>
 
-#include "tests/differential/values.h"
+#include "tests/differential/cases/values.h"
 
 enum {
     ARM_ALWAYS = 14,

@@ -1,7 +1,7 @@
 /* Random encodings of a decode row. */
 #pragma once
 
-#include "tests/differential/fuzzer.h"
+#include "tests/differential/batch/fuzzer.h"
 
 enum {
     FAVOURITE_COUNT = 3,

@@ -1,4 +1,4 @@
-#include "tests/differential/explained.h"
+#include "tests/differential/cases/explained.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "support/base/alloc.h"
-#include "tests/differential/encoding.h"
+#include "tests/differential/cases/encoding.h"
 
 enum {
     MAX_WORD = 64,

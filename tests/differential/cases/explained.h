@@ -1,7 +1,7 @@
 /* The differences from qemu-user that have a reason. explained.txt lists them, and describes its own format. */
 #pragma once
 
-#include "tests/differential/fuzzer.h"
+#include "tests/differential/batch/fuzzer.h"
 
 struct case_records {
     const struct record *input, *from_sim, *from_qemu;

@@ -1,12 +1,12 @@
-#include "tests/differential/generate.h"
+#include "tests/differential/cases/generate.h"
 
 #include <fnmatch.h>
 
 #include "cpu/arm/common/features.h"
-#include "tests/differential/encoding.h"
-#include "tests/differential/explained.h"
-#include "tests/differential/inspect.h"
-#include "tests/differential/values.h"
+#include "tests/differential/cases/encoding.h"
+#include "tests/differential/cases/explained.h"
+#include "tests/differential/cases/inspect.h"
+#include "tests/differential/cases/values.h"
 
 enum {
     ATTEMPTS = 200,

@@ -1,7 +1,7 @@
 /* Adds programs and their cases to the fuzzer's batch, which must have room. */
 #pragma once
 
-#include "tests/differential/fuzzer.h"
+#include "tests/differential/batch/fuzzer.h"
 
 /* Sets the row's `why_not_run`, unless it has encodings that can run in isolation. */
 void generate_survey(struct fuzzer *fuzzer, struct row *row);

@@ -1,4 +1,4 @@
-#include "tests/differential/inspect.h"
+#include "tests/differential/cases/inspect.h"
 
 #include "cpu/ir/evaluate.h"
 #include "cpu/lift/translator.h"

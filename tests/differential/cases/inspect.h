@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/lift/block.h"
-#include "tests/differential/fuzzer.h"
+#include "tests/differential/batch/fuzzer.h"
 
 struct inspection {
     struct arena store;

@@ -3,7 +3,7 @@
  * kind of lane. Neighbours in a stock are often related, and some cases draw from a few neighbours only: that gives
  * equal operands, and sums that cancel.
  */
-#include "tests/differential/values.h"
+#include "tests/differential/cases/values.h"
 
 #include <string.h>
 

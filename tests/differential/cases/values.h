@@ -1,8 +1,8 @@
 /* Register contents that crowd the edges where implementations go wrong. */
 #pragma once
 
-#include "tests/differential/random.h"
-#include "tests/differential/target.h"
+#include "tests/differential/batch/random.h"
+#include "tests/differential/batch/target.h"
 
 struct values;
 

@@ -1,12 +1,12 @@
-#include "tests/differential/judge.h"
+#include "tests/differential/compare/judge.h"
 
 #include <signal.h>
 #include <string.h>
 
 #include "support/base/alloc.h"
-#include "tests/differential/explained.h"
-#include "tests/differential/generate.h"
-#include "tests/differential/run.h"
+#include "tests/differential/cases/explained.h"
+#include "tests/differential/cases/generate.h"
+#include "tests/differential/compare/run.h"
 
 enum {
     MAX_SEQUENCES_SHOWN = 4,

@@ -1,7 +1,7 @@
 /* Runs a batch and compares the results. */
 #pragma once
 
-#include "tests/differential/fuzzer.h"
+#include "tests/differential/batch/fuzzer.h"
 
 /* Adds the verdicts to the rows and the fuzzer's totals, and empties the batch. */
 void judge_batch(struct fuzzer *fuzzer);

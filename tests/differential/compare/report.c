@@ -1,4 +1,4 @@
-#include "tests/differential/report.h"
+#include "tests/differential/compare/report.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "support/base/alloc.h"
-#include "tests/differential/explained.h"
-#include "tests/differential/judge.h"
+#include "tests/differential/cases/explained.h"
+#include "tests/differential/compare/judge.h"
 
 enum {
     MAX_PLACES_SHOWN = 6,

@@ -1,7 +1,7 @@
 /* Runs the fuzzer's batch. Each runner is a child process, so that a crash costs one program and is reported. */
 #pragma once
 
-#include "tests/differential/fuzzer.h"
+#include "tests/differential/batch/fuzzer.h"
 
 enum {
     RUNNER_CPU_SECONDS = 30, /* For one batch. After that it counts as hung. */

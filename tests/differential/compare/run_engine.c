@@ -10,7 +10,7 @@
 
 #include "cpu/engine/engine.h"
 #include "support/base/alloc.h"
-#include "tests/differential/run.h"
+#include "tests/differential/compare/run.h"
 
 enum {
     CASE_CYCLES = 20000, /* For the interpreter. A case that needs more is taken to loop for ever. */

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "support/base/alloc.h"
-#include "tests/differential/explained.h"
-#include "tests/differential/run.h"
+#include "tests/differential/cases/explained.h"
+#include "tests/differential/compare/run.h"
 
 enum {
     EXIT_NOT_FOUND = 113, /* Not 127, which qemu-user gives when it aborts. */

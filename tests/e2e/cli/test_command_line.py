@@ -5,7 +5,7 @@ import pty
 import re
 import sys
 
-from sim_case import SimCase, guest
+from tests.e2e.common.sim_case import SimCase, guest
 
 COMMANDS = ("run", "exec", "report", "annotate", "view", "diff", "merge", "sweep", "cores", "boards")
 

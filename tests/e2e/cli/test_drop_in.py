@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scripts.simtools.cache import CACHE
 from scripts.simtools.common import simulator
-from sim_case import SimCase, guest
+from tests.e2e.common.sim_case import SimCase, guest
 
 SOURCE = Path(__file__).parent / "drop_in" / "show.c"
 ROOT = "/usr/aarch64-linux-gnu"

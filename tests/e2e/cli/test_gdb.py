@@ -4,16 +4,15 @@ import re
 import signal
 import socket
 import subprocess
-from pathlib import Path
 
-from firmware_case import bare_image, newlib_image
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.debugger import debug
 from scripts.simtools.targets import TARGETS
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.firmware_case import bare_image, newlib_image
+from tests.e2e.common.sim_case import GUESTS, PATIENCE, SimCase, guest
 
-SOURCE = Path(__file__).parent / "machine/debugged.c"
-WATCHED = SOURCE.with_name("watched.c")
+SOURCE = GUESTS / "debugged.c"
+WATCHED = GUESTS / "watched.c"
 
 
 def program(target):

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 from scripts.simtools.common import ROOT, simulator
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
 
 class GuideTest(SimCase):
@@ -39,7 +39,8 @@ class GuideTest(SimCase):
         for base, change, status in (("-DTRIPS=200000", "-DTRIPS=100", 0), ("-DTRIPS=100", "-DTRIPS=200000", 1)):
             for name, flag in (("base/app", base), ("app", change)):
                 (self.directory / name).unlink(missing_ok=True)
-                (self.directory / name).write_bytes(guest("arm64", ROOT / "tests/e2e/gate/work.c", flag).read_bytes())
+                binary = guest("arm64", ROOT / "tests/e2e/profiles/gate/work.c", flag)
+                (self.directory / name).write_bytes(binary.read_bytes())
             for example in ("github-actions.yml", "gitlab-ci.yml"):
                 lines = re.findall(r"^[ -]*(sim .*)", (ROOT / "examples/ci" / example).read_text(), re.M)
                 self.assertEqual(len(lines), 3)

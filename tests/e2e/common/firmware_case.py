@@ -7,9 +7,9 @@ from pathlib import Path
 
 from scripts.simtools.common import run_tool
 from scripts.simtools.firmware import firmware_target
-from sim_case import PATIENCE, SimCase
+from tests.e2e.common.sim_case import PATIENCE, SimCase
 
-SOURCES = Path(__file__).parent / "firmware"
+SOURCES = Path(__file__).parents[1] / "firmware"
 
 _images = tempfile.TemporaryDirectory()
 

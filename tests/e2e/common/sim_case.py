@@ -1,4 +1,4 @@
-"""What the tests of the command line and the machine share."""
+"""What the end-to-end tests share: building a guest, and running sim on it."""
 
 import functools
 import json

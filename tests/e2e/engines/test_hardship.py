@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 from scripts.simtools.common import ROOT, run_tool, simulator
-from sim_case import GUESTS, PATIENCE, SimCase, coverage_diverted_to, guest
+from tests.e2e.common.sim_case import GUESTS, PATIENCE, SimCase, coverage_diverted_to, guest
 
 SUDOKU = ROOT / "examples/sudoku.c"
 

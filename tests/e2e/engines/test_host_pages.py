@@ -7,11 +7,11 @@ import resource
 import tempfile
 from pathlib import Path
 
-from firmware_case import bare_image, newlib_image
 from scripts.simtools.common import run_tool
 from scripts.simtools.firmware import EXAMPLES
 from scripts.simtools.targets import TARGETS
-from sim_case import ENGINES, SimCase
+from tests.e2e.common.firmware_case import bare_image, newlib_image
+from tests.e2e.common.sim_case import ENGINES, SimCase
 
 SOURCES = Path(__file__).parent / "host_pages"
 PAGE_SIZES = (16, 64)  # In K.

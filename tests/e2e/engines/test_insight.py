@@ -4,12 +4,12 @@ import re
 import subprocess
 from pathlib import Path
 
-from scripts.simtools.common import run_tool, simulator
+from scripts.simtools.common import ROOT, run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
-WORK = Path(__file__).parent / "gate/work.c"
-VIDEO = Path(__file__).parents[2] / "benches/programs/video.c"
+WORK = ROOT / "tests/e2e/profiles/gate/work.c"
+VIDEO = ROOT / "benches/programs/video.c"
 
 
 class InsightTest(SimCase):

@@ -7,7 +7,7 @@ import subprocess
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.qemu_count import count_instructions
 from scripts.simtools.targets import TARGETS
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
 # What `undefined` in actions.c holds.
 UNDEFINED_ENCODINGS = {"armel": "0xe7f123f4", "armel-thumb": "0xde42", "armhf": "0xde42", "arm64": "0x0000dead",

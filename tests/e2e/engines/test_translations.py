@@ -6,7 +6,7 @@ from pathlib import Path
 from scripts.simtools.common import run_tool
 from scripts.simtools.firmware import FIRMWARE_TARGETS
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 GUESTS = Path(__file__).parent / "translations"
 TARGET_NAMES = ("armhf", "arm64", "powerpc", "ppc64el")

@@ -4,11 +4,11 @@ import dataclasses
 import signal
 import unittest
 
-from firmware_case import FirmwareCase, bare_image
 from scripts.simtools.common import run_tool
 from scripts.simtools.firmware import FIRMWARE_TARGETS
 from scripts.simtools.targets import TARGETS
-from sim_case import GUESTS, SimCase
+from tests.e2e.common.firmware_case import FirmwareCase, bare_image
+from tests.e2e.common.sim_case import GUESTS, SimCase
 
 
 class BigEndianTest(SimCase):

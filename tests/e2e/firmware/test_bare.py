@@ -1,8 +1,8 @@
 """Classic ARM and PowerPC firmware."""
 
-from firmware_case import SOURCES, FirmwareCase, bare_image
 from scripts.simtools.firmware import EXAMPLES
 from scripts.simtools.targets import TARGETS
+from tests.e2e.common.firmware_case import SOURCES, FirmwareCase, bare_image
 
 POWERPC = "powerpc-linux-gnu"
 

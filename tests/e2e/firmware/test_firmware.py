@@ -3,10 +3,10 @@
 import json
 import re
 
-from firmware_case import SOURCES, FirmwareCase, bare_image, newlib_image
 from scripts.simtools.common import run_tool
 from scripts.simtools.debugger import debug
 from scripts.simtools.firmware import EXAMPLES, FIRMWARE_TARGETS
+from tests.e2e.common.firmware_case import SOURCES, FirmwareCase, bare_image, newlib_image
 
 IN_STM32 = "-Wl,--defsym=flash_start=0x08000000,--defsym=ram_size=64K"
 

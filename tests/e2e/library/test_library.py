@@ -1,4 +1,4 @@
-"""libsim, as it is installed: the examples, and the scenes of library/client.c."""
+"""libsim, as it is installed: the examples, and the scenes of client.c."""
 
 import os
 import re
@@ -9,12 +9,12 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from firmware_case import newlib_image
 from scripts.simtools.common import ROOT, run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import ENGINES, PATIENCE, SimCase, guest
+from tests.e2e.common.firmware_case import newlib_image
+from tests.e2e.common.sim_case import ENGINES, PATIENCE, SimCase, guest
 
-SOURCES = Path(__file__).parent / "library"
+SOURCES = Path(__file__).parent
 FLAGS = shlex.split(os.environ.get("SIM_CFLAGS", "-O2"))  # Those of the build, which may need a sanitizer's runtime.
 IS_SANITIZED = any(flag.startswith("-fsanitize") for flag in FLAGS)
 

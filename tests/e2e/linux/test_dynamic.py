@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scripts.simtools.common import run_tool
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 GUESTS = Path(__file__).parent / "dynamic"
 SIX_TARGETS = ("armel", "armhf", "arm64", "powerpc", "ppc64", "ppc64el")

@@ -9,14 +9,16 @@ import time
 from pathlib import Path
 
 from scripts.simtools.common import simulator
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
+
+GUESTS = Path(__file__).parent / "files"
 
 SECOND = 10**9
 MAY_2025 = 1746403200 * SECOND + 123456789
 
 
 def steps(target="arm64"):
-    return guest(target, "../files/steps.c")
+    return guest(target, GUESTS / "steps.c")
 
 
 class FilesCase(SimCase):
@@ -63,7 +65,7 @@ class Times(FilesCase):
 
     def test_a_build_is_newer_than_its_earlier_products_wherever_they_are(self):
         elsewhere = self.elsewhere()
-        tool = shutil.copy(guest("arm64", "../files/named.c", '-DNAME="0"'), elsewhere / "tool")
+        tool = shutil.copy(guest("arm64", GUESTS / "named.c", '-DNAME="0"'), elsewhere / "tool")
         for start in (f"look {elsewhere}/first", f"write {elsewhere}/first", "look .cache/first", "look header",
                       f"look source run {tool} remove header"):
             with self.subTest(start):
@@ -281,7 +283,7 @@ class Commands(FilesCase):
     def install(self, path, name):
         path = self.directory / path
         path.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(guest("arm64", "../files/named.c", f'-DNAME="{name}"'), path)
+        shutil.copy(guest("arm64", GUESTS / "named.c", f'-DNAME="{name}"'), path)
         return path
 
     def test_the_roots_command_wins_whatever_the_order(self):

@@ -10,7 +10,7 @@ import tty
 from pathlib import Path
 
 from scripts.simtools.common import simulator
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
 MODES = ("run", "exec")
 ENDING_SIGNALS = (signal.SIGQUIT, signal.SIGXCPU, signal.SIGALRM, signal.SIGVTALRM, signal.SIGPROF, signal.SIGIO,

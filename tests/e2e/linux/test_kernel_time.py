@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from sim_case import SimCase, guest
+from tests.e2e.common.sim_case import SimCase, guest
 
 SOURCE = Path(__file__).parent / "kernel/calls.c"
 EVENTS = ("syscalls", "context_switches", "kernel_cycles")

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from scripts.simtools.common import run_tool, simulator
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
 SOURCES = Path(__file__).parent / "layer"
 TWO_POINTS = ["--set", "latency.mul=3,4"]

@@ -15,7 +15,7 @@ from pathlib import Path
 from scripts.simtools.common import simulator
 from scripts.simtools.targets import TARGETS
 
-GUESTS = Path(__file__).parent / "linux"
+GUESTS = Path(__file__).parent / "system_calls"
 MACHINES = {"armel": "armv5.*l", "armhf": "armv7l", "powerpc": "ppc", "arm64": "aarch64", "ppc64": "ppc64",
             "ppc64el": "ppc64le"}
 

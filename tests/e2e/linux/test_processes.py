@@ -11,7 +11,7 @@ from pathlib import Path
 
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import PATIENCE, SimCase
+from tests.e2e.common.sim_case import PATIENCE, SimCase
 
 SOURCE = Path(__file__).parent / "processes/main.c"
 ALL_TARGETS = ("armel", "armhf", "arm64", "powerpc", "ppc64", "ppc64el")

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from scripts.simtools.common import simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import PATIENCE, SimCase
+from tests.e2e.common.sim_case import PATIENCE, SimCase
 
 GUESTS = Path(__file__).parent / "threads"
 SIX_TARGETS = ("armel", "armhf", "arm64", "powerpc", "ppc64", "ppc64el")

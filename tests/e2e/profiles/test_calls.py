@@ -8,7 +8,7 @@ from pathlib import Path
 
 from scripts.simtools.common import run_tool
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 GUESTS = Path(__file__).parent / "calls"
 FAR = "-Wl,--section-start=.far=0x30000000"

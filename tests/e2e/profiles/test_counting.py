@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase, guest
+from tests.e2e.common.sim_case import SimCase, guest
 
 SOURCE = Path(__file__).parent / "counting" / "parts.c"
 

@@ -5,7 +5,7 @@ import subprocess
 
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
 SOURCE = """
 static __attribute__((noinline)) int hidden(int x) { return x * FACTOR; }

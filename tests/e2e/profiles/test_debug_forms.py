@@ -7,7 +7,7 @@ import shutil
 from collections import Counter
 
 from scripts.simtools.common import run_tool
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 HEADER = """
 extern volatile int total;

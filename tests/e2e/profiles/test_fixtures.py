@@ -5,11 +5,11 @@ import json
 import re
 from pathlib import Path
 
-from firmware_case import bare_image
-from sim_case import SimCase
+from tests.e2e.common.firmware_case import bare_image
+from tests.e2e.common.sim_case import SimCase
 
-FIRST = Path(__file__).parents[1] / "fixtures/1"
-SECOND = Path(__file__).parents[1] / "fixtures/2"
+FIRST = Path(__file__).parents[2] / "fixtures/1"
+SECOND = Path(__file__).parents[2] / "fixtures/2"
 
 
 class FirstFormatTest(SimCase):

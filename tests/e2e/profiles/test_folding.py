@@ -5,8 +5,8 @@ import json
 import re
 from pathlib import Path
 
-from firmware_case import newlib_image
-from sim_case import SimCase, guest
+from tests.e2e.common.firmware_case import newlib_image
+from tests.e2e.common.sim_case import SimCase, guest
 
 SOURCE = Path(__file__).parent / "folding/stacks.c"
 TINY, HUGE = "40", "4e6"

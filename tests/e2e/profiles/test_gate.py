@@ -4,9 +4,9 @@ import json
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-from profile_file import read_sections, write_sections
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase, guest
+from tests.e2e.common.profile_file import read_sections, write_sections
+from tests.e2e.common.sim_case import SimCase, guest
 
 SOURCE = Path(__file__).parent / "gate" / "work.c"
 SLOWER = "-DTRIPS=100100"  # 100 more trips, of two instructions each.

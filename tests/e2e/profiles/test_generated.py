@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from sim_case import SimCase, guest
+from tests.e2e.common.sim_case import SimCase, guest
 
 GUESTS = Path(__file__).parent / "generated"
 TARGET_NAMES = ("armhf", "arm64", "powerpc", "ppc64el")

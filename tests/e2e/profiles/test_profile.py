@@ -11,10 +11,10 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-import profile_file
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import coverage_diverted_to
+from tests.e2e.common import profile_file
+from tests.e2e.common.sim_case import coverage_diverted_to
 
 SOURCE = Path(__file__).parent / "profile/calls.c"
 

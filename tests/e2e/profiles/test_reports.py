@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 GUESTS = Path(__file__).parent / "profile"
 HOSTILE = "a;b<c>&'\\x1bd"

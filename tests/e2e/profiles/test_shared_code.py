@@ -3,7 +3,7 @@
 import signal
 
 from scripts.simtools.common import run_tool
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 SOURCE = """
 volatile int total, never;

@@ -5,7 +5,7 @@ import shutil
 import time
 
 from scripts.simtools.common import run_tool
-from sim_case import SimCase
+from tests.e2e.common.sim_case import SimCase
 
 LOOP = "for (int i = 0; i < 999; i++) total += i;"
 SOURCE = f"volatile int total;\nint main(void) {{\n{LOOP}\nreturn 0; }}\n"

@@ -6,12 +6,12 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-from profile_file import read_sections, write_sections
 from scripts.simtools.common import simulator
-from sim_case import SimCase, guest
+from tests.e2e.common.profile_file import read_sections, write_sections
+from tests.e2e.common.sim_case import SimCase, guest
 
 SOURCES = Path(__file__).parent / "gate"
-FIRST_RELEASE = Path(__file__).parents[1] / "fixtures" / "1" / "family.profile"
+FIRST_RELEASE = Path(__file__).parents[2] / "fixtures" / "1" / "family.profile"
 SLOWER = "-DTRIPS=200000"
 
 

@@ -9,11 +9,11 @@ import struct
 import zlib
 from pathlib import Path
 
-from firmware_case import newlib_image
-from profile_file import decode_numbers, encode_numbers, read_sections, write_sections
 from scripts.simtools.common import ROOT
 from scripts.simtools.screen import open_window
-from sim_case import SimCase, guest
+from tests.e2e.common.firmware_case import newlib_image
+from tests.e2e.common.profile_file import decode_numbers, encode_numbers, read_sections, write_sections
+from tests.e2e.common.sim_case import SimCase, guest
 
 HERE = Path(__file__).parent
 SELECTED = bytes.fromhex("963a4b")  # Blue, green and red, as a BMP file has them.

@@ -1,6 +1,6 @@
 """The manuals' cycle tables, row by row. Each row is a function of its own, which the one before falls into."""
 
-from firmware_case import FirmwareCase, bare_image
+from tests.e2e.common.firmware_case import FirmwareCase, bare_image
 
 # Each row starts with r0 and r4 at RAM, r1 = 4, r2 = 3, r7 and the word at r0 pointing past the row, and Z clear.
 # A row may have a third item, with more to set up.

@@ -8,10 +8,10 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
-from firmware_case import bare_image
-from sim_case import PATIENCE, SimCase, guest
+from tests.e2e.common.firmware_case import bare_image
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest
 
-FILES = Path(__file__).parent / "timing"
+FILES = Path(__file__).parent
 GRID = ["--set", "l1d.size=4K,8K", "--set", "latency.mul=5,6,7"]
 
 
@@ -85,7 +85,7 @@ class SweepTest(SimCase):
                          [True, False, True])
 
     def test_a_point_at_which_the_program_gives_up_is_not_the_best(self):
-        program = guest("arm64", FILES.parent / "gate" / "needs_atomics.c")
+        program = guest("arm64", FILES / "needs_atomics.c")
         result = self.sim("sweep", program, "--core=cortex-a53,neoverse-n1", "--format=json", status=2)
         self.assertRegex(result.stderr, r"cortex-a53.* failed: it exited with status 1")
         self.assertEqual(json.loads(result.stdout)["best"], 1)

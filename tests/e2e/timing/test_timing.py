@@ -5,9 +5,9 @@ from pathlib import Path
 
 from scripts.simtools.common import ROOT
 from scripts.simtools.targets import TARGETS
-from sim_case import SimCase, guest
+from tests.e2e.common.sim_case import SimCase, guest
 
-FILES = Path(__file__).parent / "timing"
+FILES = Path(__file__).parent
 CORE = FILES / "plain.ini"
 MIXED_PROGRAM = ROOT / "examples/sudoku.c"
 CAUSES = [f"{cause}_cycles"

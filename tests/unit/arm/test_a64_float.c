@@ -1,5 +1,5 @@
 /* AArch64 scalar floating point. Results are worked out from the manual's pseudocode. */
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #include "cpu/arm/a64/state.h"
 

@@ -1,5 +1,5 @@
 /* AArch64 Advanced SIMD, against the Arm ARM's pseudocode and the examples of FIPS 197 and FIPS 180. */
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #include <inttypes.h>
 #include <string.h>

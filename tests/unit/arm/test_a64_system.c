@@ -1,5 +1,5 @@
 /* What an AArch64 core says about itself, and what it refuses to run. */
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #include "cpu/arm/a64/state.h"
 #include "cpu/arm/common/features.h"

@@ -2,7 +2,7 @@
 #include "cpu/arm/a32/state.h"
 #include "cpu/arm/common/features.h"
 #include "support/containers/array.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #define N 0x80000000u
 #define Z 0x40000000u

@@ -4,7 +4,7 @@
 #include "cpu/arm/a32/state.h"
 #include "cpu/arm/common/features.h"
 #include "support/containers/array.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 enum {
     ARM,

@@ -1,7 +1,7 @@
 /* Checked runs of the interpreter: what a debugger sees between instructions, and what a device is offered. */
 #include <string.h>
 
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 enum {
     DEVICE = 0x80000,

@@ -1,5 +1,5 @@
 /* Turns, rewritten code, forks, signals and sharing the host, on small PowerPC programs whose counts are known. */
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #include <fenv.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* The JIT's back end for x86-64: its assembler, read back by Zydis, and what a run leaves in the host's registers. */
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #include <Zydis/Zydis.h>
 #include <asm/prctl.h>

@@ -4,7 +4,7 @@
 #include "cpu/lift/registers.h"
 #include "cpu/ppc/bare/model.h"
 #include "cpu/ppc/bare/state.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 enum {
     MAX_CYCLES = 1000,

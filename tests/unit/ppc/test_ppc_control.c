@@ -3,7 +3,7 @@
 
 #include "cpu/lift/translator.h"
 #include "cpu/ppc/state.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 enum {
     NEXT = RIG_CODE + 4,

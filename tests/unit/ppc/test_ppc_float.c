@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "cpu/ppc/state.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #define ONE 0x3ff0000000000000
 #define TWO 0x4000000000000000

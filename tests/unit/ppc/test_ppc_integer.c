@@ -3,7 +3,7 @@
 
 #include "cpu/ppc/features.h"
 #include "cpu/ppc/state.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #define SO 0x80000000
 #define OV 0x40000000

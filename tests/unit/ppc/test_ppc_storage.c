@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cpu/ppc/state.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 enum {
     CR0_EQ = 0x20000000,

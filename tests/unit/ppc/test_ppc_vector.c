@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cpu/ppc/state.h"
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 /* The more significant doubleword first. */
 #define Q(first, second) ((uint128)(first) << 64 | (second))

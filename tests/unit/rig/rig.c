@@ -1,4 +1,4 @@
-#include "tests/unit/rig.h"
+#include "tests/unit/rig/rig.h"
 
 #include "support/base/alloc.h"
 #include "tests/fault_handlers.h"

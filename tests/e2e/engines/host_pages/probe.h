@@ -1,7 +1,7 @@
 /* Tries loads and stores, and says which signal each raised and at what address. */
 #pragma once
 
-#include "../linux/check.h"
+#include "../../common/check.h"
 
 #include <fcntl.h>
 #include <setjmp.h>

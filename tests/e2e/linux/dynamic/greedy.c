@@ -1,5 +1,5 @@
 /* Asks for memory until it is refused, and prints how much it got. */
-#include "../linux/check.h"
+#include "../../common/check.h"
 
 #include <sys/mman.h>
 

@@ -1,5 +1,5 @@
 /* Memory, /proc and code that is written at run time. It also runs on the host's own Linux, to check the checks. */
-#include "../linux/check.h"
+#include "../../common/check.h"
 
 #include <dirent.h>
 #include <elf.h>

@@ -1,5 +1,5 @@
 /* Maps libraries with no help from the dynamic loader. Takes two of them, and the offset of a function in both. */
-#include "../linux/check.h"
+#include "../../common/check.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

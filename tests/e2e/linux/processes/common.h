@@ -1,7 +1,7 @@
 /* main.c includes each group of checks. They follow the manual pages, and pass in a native build. */
 #pragma once
 
-#include "../linux/check.h"
+#include "../../common/check.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 /* System calls as Linux defines them. It passes under qemu-user too. Run it in an empty directory. */
-#include "check.h"
+#include "../../common/check.h"
 
 #include <dirent.h>
 #include <elf.h>

@@ -1,5 +1,5 @@
 /* Corners of the system calls. It also runs on the host's own Linux, to check the checks. Use an empty directory. */
-#include "check.h"
+#include "../../common/check.h"
 
 #include <fcntl.h>
 #include <linux/capability.h>

@@ -1,5 +1,5 @@
 /* Does one thing, named by its first argument, whose effect the test looks at from outside. */
-#include "check.h"
+#include "../../common/check.h"
 
 #include <dirent.h>
 #include <fcntl.h>

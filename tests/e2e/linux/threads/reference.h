@@ -1,7 +1,7 @@
 /* qemu-user runs these guests too. Where it departs from the manual pages, or lacks a feature, they ask less of it. */
 #pragma once
 
-#include "../linux/check.h"
+#include "../../common/check.h"
 
 #include <stdlib.h>
 
