@@ -14,6 +14,8 @@ from pathlib import PurePosixPath
 from .simtools.common import ROOT
 
 LAYERS = ("support", "cpu", "loader", "profile", "sim")
+# Only the limit on a folder's files applies to these trees.
+OTHER_TREES = ("tests", "benches", "scripts", "docs", "examples")
 MAX_FILES = 25
 MAX_DOORS = 2
 
@@ -85,13 +87,19 @@ def order_faults(sources: dict[str, Source]) -> Iterator[str]:
                 yield f"{file}: {header}: {fault}"
 
 
-def folder_faults(sources: dict[str, Source]) -> Iterator[str]:
-    paths = [PurePosixPath(file) for file in sources]
-    with_folders = {folder for path in paths for folder in path.parent.parents}
+def size_faults() -> Iterator[str]:
+    paths = sorted(path.relative_to(ROOT) for tree in (*LAYERS, *OTHER_TREES) for path in (ROOT / tree).rglob("*")
+                   if path.is_file() and path.parent.name != "__pycache__")
     for folder, count in Counter(path.parent for path in paths).items():
         if count > MAX_FILES:
             yield f"{folder}/: has {count} files; divide it by subject"
-        elif folder in with_folders and (count > MAX_DOORS or any((ROOT / folder).glob("*.c"))):
+
+
+def door_faults(sources: dict[str, Source]) -> Iterator[str]:
+    paths = [PurePosixPath(file) for file in sources]
+    with_folders = {folder for path in paths for folder in path.parent.parents}
+    for folder, count in Counter(path.parent for path in paths).items():
+        if folder in with_folders and (count > MAX_DOORS or any((ROOT / folder).glob("*.c"))):
             yield f"{folder}/: has folders, so its only files may be the {MAX_DOORS} headers that are its door"
 
 
@@ -136,7 +144,7 @@ def cycle_faults(sources: dict[str, Source]) -> Iterator[str]:
 
 def main() -> int:
     sources = read_sources()
-    faults = [*order_faults(sources), *folder_faults(sources), *cycle_faults(sources)]
+    faults = [*order_faults(sources), *size_faults(), *door_faults(sources), *cycle_faults(sources)]
     faults = [fault for fault in faults if fault.startswith(tuple(sys.argv[1:]) or "")]
     for fault in faults:
         print(fault, file=sys.stderr)
