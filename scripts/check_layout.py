@@ -55,7 +55,8 @@ def read_sources() -> dict[str, Source]:
 
 
 def row_of(file: str, layout: list[str]) -> str | None:
-    return max((row for row in layout if file.startswith(row)), key=len, default=None)
+    rows = [row for row in layout if file.startswith(row)]
+    return max(rows, key=len) if rows else None
 
 
 def include_fault(file: str, header: str, layout: list[str]) -> str | None:
@@ -128,7 +129,7 @@ def cycle_faults(sources: dict[str, Source]) -> Iterator[str]:
             elif header in sources:
                 yield from modules_used(header)
 
-    uses = defaultdict(set)
+    uses: dict[str, set[str]] = defaultdict(set)
     for file, module in module_of.items():
         if module in has_code:
             uses[module] |= set(modules_used(file)) - {module}
