@@ -5,6 +5,8 @@ PREFIX ?= /usr/local
 BUILD ?= build$(if $(GPROF),/gprof)
 CFLAGS ?= -O2 -g$(if $(GPROF), -pg)
 JOBS ?= $(shell nproc)
+# The host's objcopy cannot read what a cross compiler makes.
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I.
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Wundef \
@@ -73,7 +75,7 @@ $(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
 	@mkdir -p $(@D)
 	@$(CC) -r $(LIBRARY_OBJECTS) -o $(BUILD)/obj/libsim.o
-	objcopy --localize-hidden $(BUILD)/obj/libsim.o
+	$(OBJCOPY) --localize-hidden $(BUILD)/obj/libsim.o
 	@rm -f $@
 	@$(AR) qcs $@ $(BUILD)/obj/libsim.o
 
