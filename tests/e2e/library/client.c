@@ -4,6 +4,7 @@
 #include <fenv.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <sim.h>
 #include <stdlib.h>
@@ -301,6 +302,51 @@ static void devices(void)
     sim_destroy(sim);
 }
 
+static bool pause_at_access(struct sim *sim, void *context, struct sim_access *access)
+{
+    access->value = *(const uint32_t *)context;
+    sim_pause(sim);
+    return true;
+}
+
+static void open_calls(void)
+{
+    struct sim *sim = create();
+    struct sim_result result;
+    uint32_t value = 77;
+
+    CHECK(sim_load(sim, guest, NULL) && sim_add_device(sim, DEVICE, 4, pause_at_access, &value));
+    CHECK(sim_run(sim) == SIM_IDLE);
+    FAILS_WITH(sim_get_result(sim, &result), "no call");
+
+    uint64_t pc = get(sim, "pc"), sp = get(sim, "sp");
+    FAILS_WITH(sim_call(sim, symbol(sim, "read_device"), &SIM_WORD(0), 1, NULL), "paused");
+    CHECK(sim_run(sim) == SIM_RETURNED && sim_get_result(sim, &result) && result.word == 77);
+
+    /* A driver that sleeps until its interrupt, and a second call in the middle of it. */
+    CHECK(sim_begin_call(sim, symbol(sim, "await_interrupt"), NULL, 0) && sim_run(sim) == SIM_IDLE);
+    CHECK(sim_begin_call(sim, symbol(sim, "read_device"), &SIM_WORD(0), 1) && sim_run(sim) == SIM_PAUSED);
+    CHECK(sim_run(sim) == SIM_RETURNED && sim_run_cycles(sim, 5000) == SIM_AT_COUNT);
+    CHECK(sim_raise_interrupt(sim, 1) && sim_run_cycles(sim, 5000) == SIM_RETURNED);
+    CHECK(sim_get_result(sim, &result) && result.word == 1 && result.cycles > 5000 && result.cycles < 5200);
+    CHECK(get(sim, "pc") == pc && get(sim, "sp") == sp && sim_run(sim) == SIM_IDLE);
+    sim_destroy(sim);
+}
+
+/* An ARM core leaves reset in Supervisor mode with IRQ and FIQ masked, and IRQ mode has a stack pointer of its own. */
+static void classic(void)
+{
+    struct sim *sim = create();
+
+    CHECK(sim_load(sim, guest, NULL) && (get(sim, "cpsr") & 0xff) == 0xd3);
+    CHECK(sim_set_register(sim, "sp", 0x1000) && sim_set_register(sim, "cpsr", 0xd2));
+    CHECK(sim_set_register(sim, "sp", 0x2000) && sim_set_register(sim, "cpsr", 0xd3) && get(sim, "sp") == 0x1000);
+    CHECK(sim_set_register(sim, "pc", symbol(sim, "in_thumb")) && sim_run_instructions(sim, 1) == SIM_AT_COUNT);
+    CHECK(get(sim, "r0") == 42);
+    FAILS_WITH(sim_run_to(sim, UINT64_C(1) << 32), "32-bit");
+    sim_destroy(sim);
+}
+
 /* ---- Living in another's process ---- */
 
 static void in_turn(void)
@@ -407,6 +453,40 @@ static void own_fault(void)
     CALL(sim, "read_device", SIM_WORD(0));
 }
 
+static jmp_buf failed_assertion;
+
+static bool jump_out(struct sim *sim, void *context, struct sim_access *access)
+{
+    (void)sim, (void)context, (void)access;
+    longjmp(failed_assertion, 1);
+}
+
+static void jumping_out(void)
+{
+    struct sim *sim = at_main();
+    struct sigaction before, after;
+
+    sigaction(SIGSEGV, NULL, &before);
+    CHECK(sim_add_device(sim, DEVICE, 4, jump_out, NULL));
+    if (setjmp(failed_assertion) == 0) {
+        CALL(sim, "read_device", SIM_WORD(0));
+        CHECK(false);
+    }
+    sim_destroy(latest);
+    CHECK(sigaction(SIGSEGV, NULL, &after) == 0 && after.sa_handler == before.sa_handler);
+    sim_destroy(at_main());
+}
+
+static void closed_stream(void)
+{
+    struct sim *sim = create();
+    int output = creat("output", 0600);
+
+    CHECK(sim_set_streams(sim, 0, output, 2) && sim_load(sim, guest, NULL));
+    CHECK(close(output) == 0 && creat("other", 0600) == output);
+    finish(sim);
+}
+
 static void untouched(void)
 {
     struct sigaction before[NSIG] = { 0 }, after;
@@ -461,11 +541,24 @@ int main(int argc, char **argv)
         const char *name;
         void (*play)(void);
     } scenes[] = {
-        { "whole", whole },           { "calls", calls },           { "pieces", pieces },
-        { "registers", registers },   { "in_library", in_library }, { "endings", endings },
-        { "mistakes", mistakes },     { "devices", devices },       { "in_turn", in_turn },
-        { "on_threads", on_threads }, { "ticking", ticking },       { "own_fault", own_fault },
-        { "untouched", untouched },   { "starved", starved },
+        { "whole", whole },
+        { "calls", calls },
+        { "pieces", pieces },
+        { "registers", registers },
+        { "in_library", in_library },
+        { "endings", endings },
+        { "mistakes", mistakes },
+        { "devices", devices },
+        { "in_turn", in_turn },
+        { "on_threads", on_threads },
+        { "ticking", ticking },
+        { "own_fault", own_fault },
+        { "untouched", untouched },
+        { "starved", starved },
+        { "open_calls", open_calls },
+        { "classic", classic },
+        { "jumping_out", jumping_out },
+        { "closed_stream", closed_stream },
     };
 
     for (size_t i = 0; argc >= 3 && i < COUNT(scenes); i++) {

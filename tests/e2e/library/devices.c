@@ -38,6 +38,13 @@ FUNCTION uint32_t ring_device(void)
     return interrupts;
 }
 
+FUNCTION uint32_t await_interrupt(void)
+{
+    while (interrupts == 0)
+        __asm__ volatile("wfi");
+    return interrupts;
+}
+
 int main(void)
 {
     NVIC_ISER = 1 << 1;
