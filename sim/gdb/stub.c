@@ -273,7 +273,7 @@ void gdb_stub_report_ending(struct gdb_stub *stub, struct run_ending ending)
     char packet[sizeof "W00"];
 
     /* `W` reports an exit status, and `X` a fatal signal. */
-    if (ending.reason == ENDING_EXIT || ending.reason == ENDING_STOP_SYMBOL)
+    if (ending.reason == ENDING_EXIT || ending.reason == ENDING_STOP_SYMBOL || ending.reason == ENDING_FINAL_LOOP)
         snprintf(packet, sizeof packet, "W%02x", (uint8_t)ending.code);
     else
         snprintf(packet, sizeof packet, "X%02x",

@@ -126,6 +126,12 @@ class Watching(SimCase):
                 self.assertIn("= 0x1004" if core == "750" else "= 0x1008", said)
                 self.assertIn("Firmware has no signals", said)
 
+    def test_firmware_that_ends_in_a_loop_has_exited_normally(self):
+        said, status = debug(bare_image(".global _start\n_start: nop; b ."), ["continue"], self.directory,
+                             ["--board", "generic", "--core", "arm926ej-s"])
+        self.assertIn("exited normally", said)
+        self.assertEqual(status, 0)
+
     def test_a_system_calls_write_stops_just_after_the_call(self):
         said, _ = debug(guest("arm64", WATCHED.name, "-g"), ["watch buffer[0]", "continue", "x/i $pc - 4", "kill"],
                         self.directory)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from scripts.simtools.common import ROOT, run_tool, simulator
 from scripts.simtools.targets import TARGETS
-from tests.e2e.common.firmware_case import newlib_image
+from tests.e2e.common.firmware_case import bare_image, newlib_image
 from tests.e2e.common.sim_case import ENGINES, PATIENCE, SimCase, guest
 
 SOURCES = Path(__file__).parent
@@ -146,6 +146,23 @@ class LibraryTest(SimCase):
     def test_devices_and_interrupts(self):
         for engine in ENGINES:
             self.play("devices", firmware("cortex-m4", "devices.c"), f"engine={engine}")
+
+    def test_a_call_that_stops_early_can_be_finished(self):
+        for engine in ENGINES:
+            self.play("open_calls", firmware("cortex-m4", "devices.c"), f"engine={engine}")
+
+    def test_a_classic_arm_cores_modes_and_instruction_sets(self):
+        image = bare_image(".global _start\n_start: b .\n.thumb\n.thumb_func\nin_thumb: mov r0, #42; b .")
+        self.play("classic", image, "core=arm926ej-s")
+
+    def test_a_machine_whose_callback_jumped_out_can_be_destroyed(self):
+        self.play("jumping_out", firmware("cortex-m4", "devices.c"))
+
+    def test_closing_a_stream_does_not_send_the_output_elsewhere(self):
+        for binary in self.one_of_each_kind():
+            self.play("closed_stream", binary)
+            self.assertEqual((self.directory / "output").read_text(), f"before 1000 {churned(20000)} -\n")
+            self.assertEqual((self.directory / "other").read_text(), "")
 
     def test_two_machines_take_turns(self):
         for binary in self.one_of_each_kind():
