@@ -87,6 +87,7 @@ uint32_t catalog_function_count(const struct catalog *catalog)
     return catalog->last_function + 1;
 }
 
+/* For bsearch: whether a function number lies below an object's numbers, among them, or above them. */
 static int compare_with_object(const void *key, const void *item)
 {
     uint32_t function = *(const uint32_t *)key;

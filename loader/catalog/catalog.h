@@ -37,8 +37,8 @@ struct generated_function {
     /* Null, or the previous function that awaited a name and has its entry in the same page. */
     struct generated_function *earlier_in_page;
 
-    /* Set once other code has replaced the function. */
-    uint64_t retirement; /* When, as a count of pieces plus 1. Functions that were replaced together have the same. */
+    /* Set once other code has replaced the function. Those that were replaced together have equal retirements. */
+    uint64_t retirement; /* 0 until then; afterwards the `piece_count` of that moment, plus 1. */
     uint8_t *last_bytes; /* If it still awaited a name, the code at its entry, by which to recognise that name. */
     size_t last_size;
 };

@@ -55,6 +55,7 @@ struct function_range placement_find(const struct placement *placement, uint64_t
     if (function->start > address - bias)
         return function_gap(address, MIN(function->start + bias, placement->end));
 
+    /* Compares how far the address lies into the function with how far it lies into the placement. */
     bool starts_before_placement = address - bias - function->start > address - placement->start;
     return (struct function_range){
         .start = starts_before_placement ? placement->start : function->start + bias,

@@ -203,6 +203,7 @@ bool dwarf_file_open(struct dwarf_file *file, Elf *elf, struct error *err)
     if (!gelf_getehdr(elf, &header))
         return error_set(err, "it is no ELF file");
     file->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+    /* A split file is always unpacked, since libdw is to see only the parts that dwarf_file_select chooses. */
     if (file->is_split)
         return unpack(file, elf, err);
     if (has_zstd(elf))
@@ -222,6 +223,7 @@ bool dwarf_file_open_path(struct dwarf_file *file, const char *path, bool is_spl
 
     file->is_split = is_split;
     file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    /* ELF_C_FDREAD has libelf take in the whole file now, so that the descriptor can be closed. */
     elf_cntl(file->elf, ELF_C_FDREAD);
     close(fd);
     return dwarf_file_open(file, file->elf, err);
@@ -236,6 +238,7 @@ void dwarf_file_close(struct dwarf_file *file)
     *file = (struct dwarf_file){ 0 };
 }
 
+/* Reads the attribute's own bytes in .debug_info, to which `valp` points, so that libdw adds no base to the value. */
 uint64_t dwarf_file_offset(const struct dwarf_file *file, Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;

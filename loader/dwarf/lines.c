@@ -25,13 +25,14 @@ struct span {
 
 typedef ARRAY(struct span) span_list;
 
-/* One copy of a function, inlined or not. The members are those of `struct source_place`. */
+/* One copy of a function, inlined or not. Its fields mean what they do in `struct source_place`. */
 struct copy {
     uint32_t inlined_at, symbol;
 };
 
 static const struct copy not_inlined = { LINES_NONE, LINES_NONE };
 
+/* The state of one call of lines_find. An *entry* is a debugging information entry (DIE). */
 struct search {
     struct lines_index index;
     const uint64_t *addresses;
@@ -76,7 +77,10 @@ static bool read_ranges(struct search *s, Dwarf_Die *die)
     return next == 0 || fail_in_libdw(s->err);
 }
 
-/* Lists the addresses that lie in an entry's code. Ranges at address 0 are usually code that the linker discarded. */
+/*
+ * Lists the addresses that lie in an entry's code. A linker leaves the ranges of code that it discarded at address 0.
+ * So a range that starts there is ignored, unless it is a whole unit's and the instruction at address 0 really ran.
+ */
 static bool find_spans(struct search *s, Dwarf_Die *die, span_list *spans)
 {
     bool is_unit = dwarf_tag(die) == DW_TAG_compile_unit || dwarf_tag(die) == DW_TAG_skeleton_unit;
@@ -92,6 +96,7 @@ static bool find_spans(struct search *s, Dwarf_Die *die, span_list *spans)
     return true;
 }
 
+/* Adds a file with its digest. libdw keeps one string for each file number, so equal pointers show the number. */
 static uint32_t add_file(struct search *s, const char *path)
 {
     uint32_t row = lines_index_file(&s->index, s->directory, path);
@@ -106,7 +111,7 @@ static uint32_t add_file(struct search *s, const char *path)
 
 static uint32_t add_place(struct search *s, const char *path, uint32_t line, struct copy copy)
 {
-    struct source_place place = { LINES_NONE, 0, copy.inlined_at, copy.symbol };
+    struct source_place place = { .file = LINES_NONE, .inlined_at = copy.inlined_at, .symbol = copy.symbol };
 
     if (path && line > 0) {
         if (map_get(&s->files, (uintptr_t)path) == 0)
@@ -169,7 +174,10 @@ static bool walk_code(struct search *s, Dwarf_Die *die, struct copy copy, unsign
         assign_copy(s, span, copy);
     ARRAY_FREE(&spans);
 
-    /* GCC describes a lambda's code, and a nested function's, inside the function around it, which need not run. */
+    /*
+     * An inlined call that never ran is skipped. A function is entered even then, because GCC describes a lambda's
+     * code, and a nested function's, inside the function around it.
+     */
     return ok && ((is_inlined && !has_run) || walk_children(s, die, copy, has_run, depth + 1));
 }
 
@@ -259,7 +267,10 @@ static void walk_split_unit(struct search *s, Dwarf_Die *skeleton, const span_li
         *s->split_fault = fault;
 }
 
-/* LLVM's skeletons may have children. In DWARF 4 libdw takes those for split units, and finds no lines for them. */
+/*
+ * Sets `rows` and `unit_files`. In DWARF 4, libdw mistakes a skeleton that has children, as LLVM's may, for a split
+ * unit, and finds no lines for it. The table of such a unit is therefore read by its offset in .debug_line.
+ */
 static bool read_line_table(struct search *s, Dwarf_Die *unit)
 {
     Dwarf_Off offset = dwarf_file_offset(&s->file, unit, DW_AT_stmt_list), next;
@@ -313,7 +324,10 @@ static bool read_units(struct search *s, Dwarf *dwarf)
     return status > 0 || fail_in_libdw(s->err);
 }
 
-/* A new file under the name leaves the mapping as it was. Writing to the old one, as cp does, shows through it. */
+/*
+ * Whether the mapped file has been written to since it was found, as cp does, which changes the bytes that we see. A
+ * new file under the same name has another inode, and leaves our mapping as it was.
+ */
 static bool was_overwritten(const struct dwarf_source *source)
 {
     const struct stat *before = &source->status;

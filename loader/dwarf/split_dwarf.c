@@ -40,6 +40,7 @@ static void add_usual_places(owned_texts *paths, const struct dwarf_source *sour
             alloc_printf("%.*s%s", (int)(basename(neighbours[i]) - neighbours[i]), neighbours[i], name);
 }
 
+/* Opens the first .dwp that exists. A damaged one is left closed but keeps its path, for find_in_file to report. */
 static void seek_package(struct split_files *files)
 {
     char *name = alloc_printf("%s.dwp", basename(files->source->object_path));
@@ -60,6 +61,7 @@ static void seek_package(struct split_files *files)
     free(name);
 }
 
+/* The number at an index in a table whose numbers each take `size` bytes. */
 static uint64_t entry_at(const struct dwarf_file *file, struct reader table, uint64_t index, size_t size)
 {
     table = reader_from(table, index * size);
@@ -126,6 +128,7 @@ static bool narrow_to_unit(const struct dwarf_file *package, const struct split_
     return row > 0;
 }
 
+/* Finds the unit with the skeleton's ID in an open .dwo or .dwp file. */
 static bool find_in_file(struct dwarf_file *file, const char *path, struct split_unit *unit, struct error *err)
 {
     struct reader parts[DEBUG_SECTION_COUNT];
@@ -180,6 +183,7 @@ static owned_texts places_of_dwo(const struct split_files *files, Dwarf_Die *ske
     return paths;
 }
 
+/* Starts a split unit from its skeleton. In DWARF 5, find_in_file replaces `ranges` by the split file's own. */
 static void read_skeleton(const struct dwarf_file *file, Dwarf_Die *skeleton, struct split_unit *unit)
 {
     *unit = (struct split_unit){ 0 };

@@ -3,6 +3,12 @@
 
 #include <dwarf.h>
 
+enum {
+    /* The size of the header of .debug_rnglists, in 32-bit and in 64-bit DWARF (DWARF 5, 7.28). */
+    RNGLISTS_HEADER_SIZE_32 = 12,
+    RNGLISTS_HEADER_SIZE_64 = 20,
+};
+
 struct range_reader {
     const struct split_unit *unit;
     struct reader list; /* The range list. Damage in any other table fails this reader too. */
@@ -14,6 +20,7 @@ static void add_range(struct range_reader *r, uint64_t start, uint64_t end)
     *ARRAY_PUSH(r->ranges) = (struct address_range){ start, end };
 }
 
+/* The address at an index in the unit's part of .debug_addr. */
 static uint64_t address_at(struct range_reader *r, uint64_t index)
 {
     struct reader entry = reader_from(r->unit->addresses, index * r->unit->address_size);
@@ -41,7 +48,7 @@ static void read_dwarf4_list(struct range_reader *r)
         uint64_t start = take_address(r), end = take_address(r);
         if (start == 0 && end == 0)
             return;
-        if (start == low_mask(8 * r->unit->address_size))
+        if (start == low_mask(8 * r->unit->address_size)) /* All ones mark a base address selection entry. */
             base = end;
         else
             add_range(r, base + start, base + end);
@@ -83,7 +90,7 @@ static void read_dwarf5_list(struct range_reader *r)
 /* The offsets of the lists follow a header, and count from its end (DWARF 5, 7.28). */
 static struct reader list_at(const struct split_unit *unit, uint64_t index)
 {
-    const size_t header_size = unit->offset_size == 4 ? 12 : 20;
+    const size_t header_size = unit->offset_size == 4 ? RNGLISTS_HEADER_SIZE_32 : RNGLISTS_HEADER_SIZE_64;
     struct reader offsets = reader_from(unit->ranges, header_size);
     struct reader entry = reader_from(offsets, index * unit->offset_size);
     uint64_t offset = reader_uint(&entry, unit->offset_size, unit->file->big_endian);
@@ -115,6 +122,7 @@ bool split_ranges_read(const struct split_unit *unit, Dwarf_Die *die, range_list
         return false;
     if (dwarf_attr(die, DW_AT_low_pc, &low) && dwarf_attr(die, DW_AT_high_pc, &high)) {
         uint64_t start = address_at(&r, number_in(&r, &low)), end = number_in(&r, &high);
+        /* DW_AT_high_pc is either an address or a length, according to its form. */
         add_range(&r, start, is_address_index(&high) ? address_at(&r, end) : start + end);
     } else if (dwarf_attr(die, DW_AT_ranges, &list)) {
         r.list = list.form == DW_FORM_rnglistx

@@ -23,6 +23,7 @@ bool supplementary_open(struct dwarf_file *supplementary, Dwarf *dwarf, const st
     if (id_size <= 0)
         return id_size == 0 || fail_in_libdw(err);
 
+    /* Distributions keep these files in /usr/lib/debug/.dwz. Any other path is tried whole. */
     const char *tail = strstr(name, ".dwz/");
     for (int length = (int)strlen(path); length >= 0; length--) {
         if (length > 0 && path[length - 1] != '/')

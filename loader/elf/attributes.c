@@ -92,6 +92,7 @@ bool attributes_parse(const void *bytes, size_t size, bool big_endian, const cha
     return false;
 }
 
+/* The M profile's values of Tag_CPU_arch rise in the order ARMv7, ARMv6-M, ARMv7E-M, and then the kinds of ARMv8-M. */
 static const char *microcontroller_for(uint64_t cpu, uint64_t fp)
 {
     if (cpu == CPU_ARCH_V6_M || cpu == CPU_ARCH_V6S_M)
@@ -99,7 +100,7 @@ static const char *microcontroller_for(uint64_t cpu, uint64_t fp)
     if (cpu > CPU_ARCH_V7E_M)
         return "cortex-m33";
     if (cpu == CPU_ARCH_V7E_M)
-        return fp >= FP_ARCH_V8 ? "cortex-m7" : "cortex-m4";
+        return fp >= FP_ARCH_V8 ? "cortex-m7" : "cortex-m4"; /* Only the M7 has FPv5, which is tagged as ARMv8's. */
     return "cortex-m3";
 }
 

@@ -90,13 +90,14 @@ static const char *find_fault(const struct lookup *lookup, Elf *elf)
     return matches ? NULL : MISMATCHED;
 }
 
-/* The link may have the object's own name, so some of the places hold the object itself. */
+/* Whether a file is the object itself, which a search finds if .gnu_debuglink has the object's own name. */
 static bool is_the_object(const struct lookup *lookup, const struct stat *status)
 {
     struct stat own;
     return stat(lookup->image->path, &own) == 0 && is_same_inode(&own, status);
 }
 
+/* Makes an open file the image's debug file, or else records why it cannot be used. */
 static void examine(struct lookup *lookup, int fd, const char *path)
 {
     struct image *image = lookup->image;
@@ -188,6 +189,7 @@ void image_find_debug_file(struct image *image, const struct debug_search *searc
         return;
     image->dwarf = (struct dwarf_source){ .object_path = image->path, .search = search };
     offer_dwarf(image, image->elf, image->path);
+    /* An object with its own DWARF and symbols needs no debug file. */
     if (image->dwarf.elf && section_of_type(image->elf, SHT_SYMTAB, &header))
         return;
 

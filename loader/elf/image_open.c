@@ -152,11 +152,12 @@ static void describe_guest(struct opening *o)
     image->default_core = image->has_old_arm_abi ? OLD_ARM_CORE : o->machine->default_core;
     image->is_position_independent = o->header.e_type == ET_DYN;
     image->entry = image->header_entry = o->header.e_entry;
+    /* A file whose flags give no version of the ABI is taken as ELFv1. */
     if (o->header.e_machine == EM_PPC64)
         image->abi_version = (o->header.e_flags & EF_PPC64_ABI) == 2 ? 2 : 1;
     image->program_header_size = o->header.e_phentsize;
     image->program_header_count = o->header.e_phnum;
-    /* Linux assumes this of a file without PT_GNU_STACK. */
+    /* Linux gives a 32-bit file without PT_GNU_STACK an executable stack. read_stack_header overrides both fields. */
     image->has_executable_stack = image->predates_stack_header = o->machine->elf_class == ELFCLASS32;
 }
 
@@ -183,6 +184,7 @@ static bool add_segment(struct opening *o, const GElf_Phdr *header)
         .access = (header->p_flags & PF_R ? MEMORY_READ : 0) | (header->p_flags & PF_W ? MEMORY_WRITE : 0) |
                   (header->p_flags & PF_X ? MEMORY_EXECUTE : 0),
     };
+    /* The program headers get their address from the segment whose bytes include them. */
     if (o->header.e_phoff - header->p_offset < header->p_filesz)
         image->program_headers = header->p_vaddr + (o->header.e_phoff - header->p_offset);
     return true;
@@ -250,7 +252,11 @@ static bool read_linkage(struct opening *o)
     return true;
 }
 
-/* A position-independent program and a shared library are both of type ET_DYN, and only newer linkers mark a PIE. */
+/*
+ * Refuses a shared library. Both that and a position-independent program (PIE) are of type ET_DYN, and only newer
+ * linkers mark a PIE. So an unmarked file counts as a library if it has no entry point, or if it names no dynamic
+ * loader but needs libraries or has a soname. The dynamic loader itself has a soname, and may be run.
+ */
 static bool check_is_program(struct opening *o)
 {
     const struct image *image = o->image;

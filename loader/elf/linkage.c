@@ -34,7 +34,7 @@ static uint64_t find_tag(Elf_Data *tags, int64_t tag)
     return 0;
 }
 
-/* In musl, the C library is also the loader. */
+/* Whether a soname may be a dynamic loader's, such as ld-linux.so.3. In musl, the C library is also the loader. */
 static bool is_loader_name(const char *soname)
 {
     return soname && (starts_with(soname, "ld") || starts_with(soname, "libc."));

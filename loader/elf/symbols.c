@@ -102,6 +102,7 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type, char 
             .name = name,
             .address = address,
             .size = symbol.st_size,
+            /* ELFv2 keeps the offset of a function's local entry in st_other. */
             .local_entry = image->abi_version == 2 ? PPC64_LOCAL_ENTRY_OFFSET(symbol.st_other) : 0,
             .source_file = binding == STB_LOCAL ? source_file : 0,
             .is_typed = is_typed,

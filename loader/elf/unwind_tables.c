@@ -29,6 +29,7 @@ enum {
 
 enum {
     EXIDX_ENTRY_SIZE = 8,
+    EXIDX_OFFSET_BITS = 31, /* The width of the signed offset from an entry to its function. */
     EXIDX_CANTUNWIND = 1,
     EXIDX_INLINE_BIT = 31, /* Set if the entry holds its own unwinding instructions, and points to no data. */
 };
@@ -186,7 +187,10 @@ static struct table find_eh_frame(const struct image *image)
     if (section)
         return table_at(image, section->address, section->size);
 
-    /* .eh_frame_hdr has a byte of version, three bytes of encodings, and .eh_frame's address in the first of them. */
+    /*
+     * Without section headers, .eh_frame_hdr gives the address. Byte 0 is its version, byte 1 is the encoding of that
+     * address, and the address starts at byte 4.
+     */
     struct table header = table_in_segment(image, PT_GNU_EH_FRAME);
     struct reader encodings = reader_from(header.whole, 1), pointer = reader_from(header.whole, 4);
     uint64_t address = read_pointer(&header, &pointer, reader_uint(&encodings, 1, false));
@@ -209,7 +213,8 @@ static void read_exidx(const struct table *table, code_range_list *ranges)
 
     for (struct reader rest = table->whole; rest.left >= EXIDX_ENTRY_SIZE;) {
         uint64_t place = address_of(table, &rest);
-        uint64_t start = (place + sign_extend(read_word(table, &rest), 31)) & table->image->guest.arch->address_mask;
+        uint64_t start =
+            (place + sign_extend(read_word(table, &rest), EXIDX_OFFSET_BITS)) & table->image->guest.arch->address_mask;
         uint32_t unwinding = read_word(table, &rest);
 
         if (is_one_function && start > ranges->items[ranges->count - 1].start)

@@ -26,10 +26,11 @@ static const uint32_t aarch64_nops[] = {
 
 static const uint32_t ppc_nops[] = {
     0x60000000, /* nop */
-    0x60420000, /* ori 2,2,0 */
+    0x60420000, /* ori 2,2,0, the no-op that ends a dispatch group */
     0,
 };
 
+/* The column g is `goroutine_register`. Go has no port to 32-bit PowerPC, so that row's value is never used. */
 static const struct code_conventions conventions[] = {
     /* clang-format off */
     /*                  skimmer       g   padding halfwords  padding words */

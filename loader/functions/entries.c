@@ -83,6 +83,7 @@ static void record_instruction(struct sweep *sweep, uint64_t offset, struct skim
         add_finding(sweep, FOUND_SWITCH, offset, offset);
         break;
     case SKIM_PROLOGUE:
+        /* A range starts with a candidate, so there is a latest finding. The flag matters only on a candidate. */
         sweep->findings.items[sweep->findings.count - 1].has_prologue = true;
         break;
     default:
@@ -95,7 +96,11 @@ static bool falls_through(enum skim_kind kind)
     return kind != SKIM_JUMP && kind != SKIM_DISPATCH && kind != SKIM_END;
 }
 
-/* `candidate` is the one that the next real instruction will complete, while `may_start_function` is set. */
+/*
+ * Sweeps the code between two offsets in the segment. While `may_start_function` is set, `candidate` waits for the
+ * first instruction that is neither padding nor a literal, and is then added as a finding. A range's start is a sure
+ * entry.
+ */
 static void sweep_range(struct sweep *sweep, uint64_t offset, uint64_t end)
 {
     struct skim *code = &sweep->code;
@@ -105,6 +110,7 @@ static void sweep_range(struct sweep *sweep, uint64_t offset, uint64_t end)
     while (offset < end) {
         if (sweep->marks[offset / 2] & MARK_LITERAL) {
             offset += 2;
+            /* Control cannot fall through data, so what follows a literal is a candidate, even after a call. */
             if (!code->may_start_function || candidate.kind == FOUND_AFTER_CALL)
                 candidate.kind = FOUND_CANDIDATE;
             candidate.from = offset;
@@ -160,7 +166,7 @@ static void choose_entries(const struct sweep *sweep, const struct finding *sure
         if (finding->kind == FOUND_CANDIDATE && finding->from > furthest_target) {
             *ARRAY_PUSH(entries) = base + finding->to;
         } else if (finding->kind == FOUND_SWITCH) {
-            furthest_target = end;
+            furthest_target = end; /* Its targets are unknown, so it may reach anything up to the next sure entry. */
         } else if (finding->kind == FOUND_BRANCH && finding->to > sure->to && finding->to < end) {
             furthest_target = MAX(furthest_target, finding->to);
             /* A branch backwards ties together all that it crosses. */

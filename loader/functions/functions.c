@@ -163,6 +163,7 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
     for (size_t i = first; i < last;) {
         const struct image_symbol *symbol = &symbols[i];
         uint64_t size = 0;
+        /* Aliases make one function, with the name of the first and the largest of their sizes. */
         for (; i < last && symbols[i].address == symbol->address; i++)
             size = MAX(size, symbols[i].size);
 
@@ -174,7 +175,10 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
             continue;
         }
 
-        /* A symbol with no size ends with the function around it, or else at the next symbol that starts a function. */
+        /*
+         * A symbol with no size ends at the next symbol that starts a function, or with the function around it if that
+         * is sooner. A typed one passes over local labels, and over all labels if it lies inside another function.
+         */
         bool is_nested = sweep->open.count > 0;
         size_t next = i;
         while (symbol->is_typed && next < last && !symbols[next].is_typed &&

@@ -11,7 +11,7 @@
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
 
-/* The words that follow the header's first eight bytes. */
+/* The indices of the pointer-sized words that follow the first eight bytes of `pcHeader`. */
 enum {
     FUNCTION_COUNT,
     FILE_COUNT,
@@ -60,6 +60,7 @@ static uint64_t text_start_of_module(const struct image *image)
 void go_table_read_symbols(struct image *image)
 {
     struct reader table = section_reader(image, ".gopclntab");
+    /* In a position-independent program the section may have a longer name. */
     if (table.left == 0)
         table = section_reader(image, ".data.rel.ro.gopclntab");
 
@@ -77,7 +78,10 @@ void go_table_read_symbols(struct image *image)
     if (text_start == 0)
         return;
 
-    /* Each function has its start and the offset of its record, whose second field is the offset of its name. */
+    /*
+     * `functab` has two 32-bit numbers for each function: its start, and the offset of its `_func`. The second field of
+     * that is the offset of the name. A function ends where the next starts, and one more start closes the table.
+     */
     const struct reader functions = reader_from(table, header[FUNCTIONS_OFFSET]),
                         names = reader_from(table, header[NAMES_OFFSET]);
     reader = functions;

@@ -15,7 +15,7 @@ enum {
     PREFETCH_DISTANCE = 8, /* How many functions ahead of the current one to prefetch. */
 };
 
-/* An old PowerPC GOT holds one instruction, which hands back its address. */
+/* .got is among them because old PowerPC code calls a `blrl` instruction in the GOT to learn the GOT's address. */
 bool section_holds_stubs(const char *name)
 {
     static const char *const names[] = { ".plt", ".iplt", ".glink", ".got" };
@@ -27,7 +27,10 @@ bool section_holds_stubs(const char *name)
     return false;
 }
 
-/* As starts_with, but with no calls: every function's name is tried on every form, and nearly all differ at once. */
+/*
+ * A starts_with that makes no library calls. is_stub_name compares every symbol with every prefix, and nearly all
+ * differ in the first character.
+ */
 static bool has_prefix_inline(const char *name, const char *prefix)
 {
     for (; *prefix != '\0'; name++, prefix++) {
@@ -43,10 +46,24 @@ bool is_stub_name(const char *name)
     static const struct {
         const char *prefix, *part;
     } forms[] = {
-        { "__", "_veneer" }, { "__", "_from_thumb" }, { "__", "_from_arm" },    { "__", "Thunk_" },
-        { "__glink", "" },   { "__plt_", "" },        { "__long_branch_", "" }, { "__toc_save_", "" },
-        { "__bx_r", "" },    { "_call_via_", "" },    { "e843419", "" },        { "__CortexA53843419_", "" },
-        { "0", ".plt_" },    { "0", ".long_branch" }, { "", "-tramp" },         { START_FILE_STUB, "" },
+        /* clang-format off */
+        { "__",                 "_veneer" },      /* GNU ld: a long branch on ARM. */
+        { "__",                 "_from_thumb" },  /* GNU ld: from Thumb to ARM code. */
+        { "__",                 "_from_arm" },    /* GNU ld: from ARM to Thumb code. */
+        { "__",                 "Thunk_" },       /* lld: a long branch. */
+        { "__glink",            "" },             /* PowerPC: the way from the PLT to the lazy binder. */
+        { "__plt_",             "" },             /* lld: a PLT call on 64-bit PowerPC. */
+        { "__long_branch_",     "" },             /* lld: a long branch on 64-bit PowerPC. */
+        { "__toc_save_",        "" },             /* lld: saves r2 for a call on 64-bit PowerPC. */
+        { "__bx_r",             "" },             /* GNU ld: stands in for BX on ARMv4. */
+        { "_call_via_",         "" },             /* libgcc: an indirect call from Thumb code without BLX. */
+        { "e843419",            "" },             /* GNU ld: avoids erratum 843419 of the Cortex-A53. */
+        { "__CortexA53843419_", "" },             /* lld: avoids erratum 843419 of the Cortex-A53. */
+        { "0",                  ".plt_" },        /* GNU ld on PowerPC, as in 00000017.plt_call.puts. */
+        { "0",                  ".long_branch" }, /* GNU ld: a long branch on PowerPC. */
+        { "",                   "-tramp" },       /* Go: a long branch. */
+        { START_FILE_STUB,      "" },
+        /* clang-format on */
     };
 
     for (size_t i = 0; i < COUNT(forms); i++) {
@@ -64,7 +81,8 @@ static bool is_named_stub(const struct image_function *function)
 
 /*
  * The binder is the part of the dynamic loader that resolves a symbol on its first call. A stripped loader does not
- * name it, but every other function there that a stub can lead to is exported, and so has a name.
+ * name it, but every other function there that a stub can lead to is exported, and so has a name. That does not hold
+ * for musl, whose loader is the whole C library; it never binds lazily.
  */
 static bool may_be_binder(const struct image *image, const struct image_function *function)
 {
@@ -92,7 +110,10 @@ static void assign_role(const struct image *image, struct image_function *functi
     if (skimmer->second_entry && function->local_entry == 0)
         function->local_entry = skimmer->second_entry(&code);
 
-    /* Where an ifunc has its address taken, a linker may move its symbol to its stub. */
+    /*
+     * A stub is known by its name, or else by its code. An ifunc's name tells nothing, because a linker may move that
+     * symbol to a stub if the function's address is taken.
+     */
     bool name_tells_nothing = function->is_unnamed || function->is_indirect;
     if (name_tells_nothing ? function->local_entry == 0 && skimmer->is_stub(&code) : is_named_stub(function)) {
         function->role = ROLE_STUB;

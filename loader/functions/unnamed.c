@@ -8,7 +8,10 @@
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"
 
-/* In a stripped object, a symbol with no size may be followed by any number of functions. */
+/*
+ * Whether to look for entries inside a range: in code with no symbol, and in a stripped object also after a symbol with
+ * no size, which any number of functions may follow.
+ */
 static bool is_divisible(const struct image *image, const struct image_function *function)
 {
     return function->may_hold_several && function->role == ROLE_PLAIN && !function->is_later_part &&
@@ -41,6 +44,7 @@ static void consult_unwind_tables(const struct image *image, address_list *entri
             if (described.start < position)
                 continue;
             add_range(undescribed, position, described.start);
+            /* An empty range is no entry itself. It only starts a new undescribed range. */
             if (described.end > described.start)
                 *ARRAY_PUSH(entries) = described.start;
             position = described.end;
@@ -100,6 +104,7 @@ static void split_last_function(struct image *image, uint64_t address)
  */
 static char *put_hexadecimal(char *text, uint64_t value)
 {
+    /* Starts at the highest digit that is not 0. The `| 1` gives the value 0 one digit. */
     for (int shift = (63 - __builtin_clzll(value | 1)) / 4 * 4; shift >= 0; shift -= 4)
         *text++ = "0123456789abcdef"[(value >> shift) % 16];
     *text = '\0';
@@ -134,6 +139,7 @@ void image_divide_unnamed_code(struct image *image)
     ARRAY_FREE(&image->functions);
     for (size_t i = 0; i < count; i++) {
         new_index[i] = image->functions.count;
+        /* Cold parts are not joined yet, so a part's `whole` is an earlier function, whose new index is known. */
         originals[i].whole = new_index[originals[i].whole];
         *ARRAY_PUSH(&image->functions) = originals[i];
         for (; next < entries.count && entries.items[next] < originals[i].end; next++)

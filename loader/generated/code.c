@@ -5,8 +5,8 @@
 #include "support/base/alloc.h"
 
 enum {
-    MAX_BLOCK_SIZE = 256,
-    FLUSH_MARGIN = 64, /* Bytes compared on each side of a flush. One cache line is too little to judge by. */
+    MAX_BLOCK_SIZE = 256, /* In bytes: how far a block of generated code may reach from its start. */
+    FLUSH_MARGIN = 64,    /* Bytes compared on each side of a flush. One cache line is too little to judge by. */
 
     /* Unnamed code that is rewritten more often than this stays one function, so that its callers stay compiled. */
     MAX_REWRITES = 64,
@@ -96,8 +96,8 @@ struct generated_function *generated_add_nameless(struct generated_code *code, c
 }
 
 /*
- * Makes a chunk end at `end`, and saves its bytes from `from` on. The addresses must be executable, and free or its
- * own.
+ * Makes a chunk end at `end`, and saves its bytes from `from` on. The new addresses must be executable, and in no other
+ * chunk.
  */
 static void extend_chunk(struct generated_code *code, struct code_chunk *chunk, uint64_t from, uint64_t end)
 {
@@ -195,6 +195,7 @@ void generated_remove(struct generated_code *code, struct code_range range)
     struct code_chunk *chunk;
     struct named_range *named;
 
+    /* An unmapping counts as a piece, so that its functions get a later `retirement` than any replaced before. */
     code->flushes.piece_count++;
     while ((chunk = range_map_from(&code->chunks, range.start)) && chunk->start < range.end)
         generated_retire(code, chunk->function);
@@ -238,6 +239,7 @@ void generated_handle_flush(struct generated_code *code, struct code_range flush
         struct generated_function *function = chunk->function;
         uint64_t start = MAX(chunk->start, next);
 
+        /* A long flush is judged a little at a time, and a function is retired if any part of it was rewritten. */
         next = MIN(chunk->end, start + FLUSH_MARGIN);
         if (start < flushed.end && is_rewritten(code, function, (struct code_range){ start, next }) &&
             may_be_replaced(code, function))

@@ -55,7 +55,7 @@ struct code_range generated_gap_at(const struct generated_code *code, uint64_t a
 /* The address by which a block must end, if it starts at this one, which lies in a chunk. */
 uint64_t generated_block_limit(const struct generated_code *code, uint64_t address);
 
-/* Adds a function that the guest may yet name. This takes over the name that it has until then, which may be null. */
+/* Adds a function that the guest may yet name. `name` is null, or a provisional name, which the function takes over. */
 struct generated_function *generated_add_nameless(struct generated_code *code, char *name, struct code_range extent);
 /*
  * Gives a function one executable byte that has no function. Unless `starts_chunk`, the byte may extend the chunk

@@ -42,11 +42,11 @@ static void add_object(struct copy_index *index, const struct object *object)
     }
 }
 
-/* Instructions are compared two bytes at a time, as the shortest has no more. */
+/* Compares two bytes at a time, which is the size of the shortest instruction. */
 struct placement copy_measure(const struct guest_memory *memory, const struct object *object, uint64_t bias,
                               uint64_t address)
 {
-    struct placement copy = { address, address, object, bias, .is_copy = true };
+    struct placement copy = { .start = address, .end = address, .object = object, .bias = bias, .is_copy = true };
     const struct image_segment *segment = image_segment_at(object->image, address - bias);
     const struct memory_region *region = memory_region_at(memory, address);
     if (!segment || !region || address - bias - segment->address >= segment->file_size)

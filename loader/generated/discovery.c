@@ -40,6 +40,7 @@ static bool leads_back_to_caller(const struct generated_code *code, struct code_
 static bool is_dispatch_of(const struct generated_code *code, struct code_arrival arrival,
                            const struct generated_function *source)
 {
+    /* An arrival has a `caller_site` only if it is an indirect jump. */
     bool is_indirect = arrival.caller_site != 0;
 
     return source && is_indirect && flushes_are_near(arrival.site, arrival.target) &&
@@ -56,16 +57,20 @@ static struct generated_function *choose_neighbour(const struct generated_code *
     struct generated_function *below = growing_function(chunk_below);
     struct generated_function *source = growing_function_at(code, arrival.site);
 
+    /* Code that control falls into stays in its function. */
     if (arrival.kind == ARRIVAL_FALL)
         return source;
+    /* Rule 3: the code after a call, and code between two parts of one function. */
     if (below && chunk_below->ends_in_call && chunk_below->end == arrival.target)
         return below;
     if (below && below == growing_function(range_map_from(&code->chunks, arrival.target)))
         return below;
+    /* Rules 5 and 4, for a jump that keeps the frame. */
     if (arrival.kind == ARRIVAL_HOP && is_dispatch_of(code, arrival, source))
         return source;
     if (arrival.kind == ARRIVAL_HOP)
         return flushes_are_one_piece(&code->flushes, arrival.site, arrival.target) ? source : NULL;
+    /* Rule 6, and rule 4 for a jump that may be a tail call. Both need the function below to be in the same piece. */
     if (!below || !flushes_are_one_piece(&code->flushes, chunk_below->end - 1, arrival.target))
         return NULL;
     if (arrival.kind == ARRIVAL_RESUME || below == source || leads_back_to_caller(code, arrival, below))
@@ -92,6 +97,7 @@ void discovery_begin_function(struct generated_code *code, struct code_arrival a
 {
     struct generated_function *function = add_function(code, arrival.target);
 
+    /* A return lands in the middle of a function, so its target is no entry. */
     function->function.is_later_part = arrival.kind == ARRIVAL_RESUME;
     generated_claim(code, function, arrival.target, true);
 }

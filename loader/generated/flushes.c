@@ -5,7 +5,7 @@ enum {
     LINE_SIZE = 64,
     LINES_PER_PAGE = 64,
     MAX_GAP_IN_PIECE = 1, /* In lines. HotSpot flushes its interpreter in parts, with a small header before each. */
-    MAX_FUNCTION_SIZE = 256 << 10,
+    MAX_FUNCTION_SIZE = 256 << 10, /* In bytes. Addresses further apart are taken to be in different functions. */
 };
 
 struct flushes flushes_copy(const struct flushes *original)
@@ -46,6 +46,7 @@ void flushes_record(struct flushes *flushes, struct code_range flushed)
     struct code_range *current = &flushes->current;
     uint64_t first = flushed.start / LINE_SIZE, end = (flushed.end - 1) / LINE_SIZE + 1;
 
+    /* A flush continues the current piece if it starts in that piece's last line, or just after it. */
     if (first + 1 < current->end || first > current->end + MAX_GAP_IN_PIECE) {
         uint64_t page = first / LINES_PER_PAGE;
         map_put(&flushes->starts, page, map_get(&flushes->starts, page) | mask_of(page, first, first + 1));
@@ -54,8 +55,8 @@ void flushes_record(struct flushes *flushes, struct code_range flushed)
     }
 
     /*
-     * Older pieces in these lines have been overwritten. The last line is spared, as one may start after this one's
-     * end.
+     * Older pieces in these lines have been overwritten. The last flushed line keeps its mark, since another piece may
+     * start there, just after the end of the current one.
      */
     forget_starts(flushes, MAX(current->start + 1, current->end - 1), end - 1);
     current->end = MAX(current->end, end);

@@ -5,10 +5,12 @@
 #include "support/bytes/reader.h"
 
 enum {
-    MAGIC = 0x4a695444,
-    PREFIX_SIZE = 12, /* Enough of the file's header, or of a record, to know its size. */
+    MAGIC = 0x4a695444, /* "JiTD", in the byte order of the file. */
+    PREFIX_SIZE = 12,   /* Enough of the file's header, or of a record, to know its size. */
     RECORD_HEADER_SIZE = 16,
 
+    RECORD_TOTAL_SIZE_OFFSET = 4, /* Where `total_size` lies in a record's header, after `id`. */
+    FILE_TOTAL_SIZE_OFFSET = 8,   /* Where `total_size` lies in the file's header, after `magic` and `version`. */
     JIT_CODE_LOAD = 0,
     JIT_CODE_MOVE = 1,
 };
@@ -53,9 +55,11 @@ static void read_move(struct jitdump *dump, struct reader record, code_name_list
 static uint64_t next_size(struct jitdump *dump, const uint8_t *prefix)
 {
     if (dump->has_header)
-        return read_uint(prefix + 4, 4, dump->big_endian);
+        return read_uint(prefix + RECORD_TOTAL_SIZE_OFFSET, 4, dump->big_endian);
     dump->big_endian = read_uint(prefix, 4, true) == MAGIC;
-    return read_uint(prefix, 4, dump->big_endian) == MAGIC ? read_uint(prefix + 8, 4, dump->big_endian) : 0;
+    return read_uint(prefix, 4, dump->big_endian) == MAGIC
+               ? read_uint(prefix + FILE_TOTAL_SIZE_OFFSET, 4, dump->big_endian)
+               : 0;
 }
 
 size_t jitdump_read(struct jitdump *dump, const uint8_t *bytes, size_t size, code_name_list *names)

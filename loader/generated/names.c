@@ -7,7 +7,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    MAX_NAMED_SIZE = 1 << 30,
+    MAX_NAMED_SIZE = 1 << 30, /* In bytes. A name for a larger range is ignored. */
 
     /* Bounds on the search for replaced functions. */
     MAX_PAGES = 256,
@@ -126,6 +126,7 @@ static void name_present_code(struct generated_code *code, const struct code_nam
          (chunk = range_map_from(&code->chunks, next)) && MAX(chunk->start, next) < range.end;) {
         struct generated_function *function = chunk->function;
         next = chunk->end;
+        /* A function that discovery grew into the range from an entry outside it loses only that part. */
         if (!holds(range, function->function.start) && (function->awaits_name || function->named_as))
             generated_cut_chunk(code, chunk, range.start);
         else if (function->awaits_name)
@@ -151,7 +152,10 @@ static bool is_present(const struct generated_code *code, const struct code_name
     return similarity_is_same_code(similarity);
 }
 
-/* Going backwards pairs the last name for an address with the last code there, and so on. */
+/*
+ * Takes the names from last to first. The last name for an address is of the code that is there now, and each earlier
+ * name is of code that was replaced earlier.
+ */
 void names_apply(struct generated_code *code, const code_name_list *names)
 {
     struct range_map present = { 0 };

@@ -19,7 +19,10 @@ static inline void similarity_add(struct similarity *similarity, const uint8_t *
     }
 }
 
-/* More than half the words have changed. Code that has changed somewhat is neither other code nor the same code. */
+/*
+ * Whether more than half the words have changed. One changed word is always a patch. Code that has changed by a quarter
+ * to a half is neither other code nor the same code.
+ */
 static inline bool similarity_is_other_code(struct similarity similarity)
 {
     return similarity.changed > 1 && 2 * similarity.changed > similarity.words;

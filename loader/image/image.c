@@ -40,6 +40,7 @@ void image_index_functions(struct image *image)
     image->function_index = index;
 }
 
+/* Never gives 0, so that a search finds the first function that ends after the address. */
 static int compare_with_end(const void *address, const void *function)
 {
     return *(const uint64_t *)address < ((const struct image_function *)function)->end ? -1 : 1;

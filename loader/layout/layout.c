@@ -54,7 +54,10 @@ static void place_copy(struct layout *layout, struct placement copy, uint64_t ad
     placements_add(&layout->placements, copy);
 }
 
-/* A program that moves its text to huge pages puts the same bytes back, and may return into the middle of them. */
+/*
+ * Places an object again where it lay before, if memory has its bytes there. A program that moves its text to huge
+ * pages puts the same bytes back, and may return into the middle of a function, where copy_find would see nothing.
+ */
 static bool recognise_likely_copy(struct layout *layout, uint64_t address)
 {
     const struct placement *likely = range_map_at(&layout->likely_copies, address);
@@ -88,6 +91,7 @@ static void assign(struct layout *layout, struct code_arrival arrival)
     if (!memory_allows(code->memory, arrival.target, 1, MEMORY_EXECUTE) || discovery_join_named(code, arrival) ||
         recognise_likely_copy(layout, arrival.target) || discovery_join_neighbour(code, arrival))
         return;
+    /* A copy gives the target a placement or a borrowed name, so both are looked for again afterwards. */
     recognise_copy(layout, arrival.target);
     if (!range_map_at(&layout->placements, arrival.target) && !discovery_join_named(code, arrival))
         discovery_begin_function(code, arrival);
@@ -135,7 +139,12 @@ static void on_flush(struct function_map *map, struct code_range flushed)
 void layout_init(struct layout *layout, struct catalog *catalog, const struct guest_memory *memory)
 {
     static const struct function_map_operations fixed = { .find = find };
-    static const struct function_map_operations growing = { find, reach, on_block, on_flush };
+    static const struct function_map_operations growing = {
+        .find = find,
+        .reach = reach,
+        .report_block = on_block,
+        .report_flush = on_flush,
+    };
 
     *layout = (struct layout){
         .functions.operations = memory ? &growing : &fixed,

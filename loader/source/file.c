@@ -14,7 +14,7 @@ static void join_digests(struct source_digest *digest, const struct source_diges
     if (!source_digest_is_known(digest))
         *digest = *other;
     else if (source_digest_is_known(other) && !source_digests_match(digest, other))
-        memset(digest, UINT8_MAX, sizeof *digest);
+        memset(digest, UINT8_MAX, sizeof *digest); /* All ones: a known digest that no version matches. */
 }
 
 void source_file_join(struct source_file *file, const struct source_file *other)
@@ -62,7 +62,7 @@ static bool is_inside(const char *path, const char *directory)
     return length > 0 && starts_with(path, directory) && path[length] == '/';
 }
 
-/* libdw puts the compiler's directory before the files that lie right in it, but not before other relative ones. */
+/* Joins the directory to a relative path, unless libdw has done so, as it does for files that lie right in it. */
 struct source_file source_file_locate(const char *directory, const char *path)
 {
     bool is_whole = path[0] == '/' || !directory[0] || is_inside(path, directory);
