@@ -15,7 +15,7 @@ struct inheritance {
     sigset_t ignored, blocked;
     ARRAY(int) descriptors; /* Past standard error, in order. */
     struct rlimit descriptor_limit;
-    struct termios *terminal; /* Null unless standard input and output are one. */
+    struct termios *terminal; /* The terminal's settings. Null unless standard input and output are both terminals. */
 };
 
 /* Call it before opening any file or catching any signal. */

@@ -10,9 +10,9 @@
 /* A zeroed one shows nothing. */
 struct progress {
     bool is_wanted, is_shown;
-    bool is_mid_line; /* The program has left the cursor there, so the line is not ours to use. */
-    double start, next_time;
-    uint64_t next_check; /* The count of instructions at which the host's clock is next read. */
+    bool is_mid_line;        /* The program has left the cursor in the middle of a line, so we must not draw there. */
+    double start, next_time; /* In host_seconds: when the run began, and when the line is next drawn. */
+    uint64_t next_check;     /* The count of instructions at which the host's clock is next read. */
 };
 
 /* It does nothing unless standard error is a terminal. */

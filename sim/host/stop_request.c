@@ -21,7 +21,7 @@ void stop_request_make(int number)
     alarm(1); /* The signal may have come just before a call that blocks, so another must follow. */
 }
 
-/* Whether a signal would end us, and does not report a fault. */
+/* Whether to take the signal as a request to stop: it would end us, and it does not report a fault. */
 static bool should_catch(int number)
 {
     struct sigaction old;
@@ -47,7 +47,8 @@ static bool should_catch(int number)
         if (number < SIGRTMIN)
             return false;
     }
-    return sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN; /* As it is under nohup. */
+    /* A signal that we were started ignoring, as under nohup, stays ignored. */
+    return sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN;
 }
 
 static void catch_signals(int flags)
@@ -75,7 +76,7 @@ void stop_request_listen(double timeout)
     first_signal = 0;
     is_listening = true;
     catch_signals(0);
-    if (timeout > 0) /* Or an alarm that we were started with stands. */
+    if (timeout > 0) /* With no time limit, an alarm that we were started with is left running. */
         setitimer(ITIMER_REAL, &timer, NULL);
 }
 

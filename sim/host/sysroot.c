@@ -82,7 +82,7 @@ static bool resolve_names(const struct sysroot *root, const char *names, char *r
         size_t end = strlen(resolved);
 
         length = strcspn(names, "/");
-        if (length <= 2 && strspn(names, ".") == length) {
+        if (length <= 2 && strspn(names, ".") == length) { /* "." or ".." */
             if (length == 2 && end > 0)
                 *strrchr(resolved, '/') = '\0';
             continue;
@@ -94,7 +94,7 @@ static bool resolve_names(const struct sysroot *root, const char *names, char *r
             return false;
 
         ssize_t size = readlink(host, target, sizeof target - 1);
-        if (size < 0 && errno == EINVAL)
+        if (size < 0 && errno == EINVAL) /* The name exists, and is no link. */
             continue;
         if (size < 0 || (*links_left)-- == 0)
             return false;

@@ -6,7 +6,7 @@
 struct sysroot {
     char *directory;      /* On the host: absolute, with no links. */
     char *multiarch;      /* Null, or a guest directory that shows the root's /lib again. */
-    bool is_whole_system; /* Rather than a toolchain's few libraries. */
+    bool is_whole_system; /* It is a whole system, with /usr/lib, rather than a toolchain's few libraries. */
 };
 
 /* Null, with errno set, unless it is a directory. */

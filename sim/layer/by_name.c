@@ -27,7 +27,7 @@ static int find_entry(struct layer *layer, const char *directory, const char *na
     return 0;
 }
 
-/* Only the host can follow a link in /proc, such as the one behind /dev/stdout. */
+/* Follows all the links in a name. It stops at /proc, where only the host can follow a link such as /dev/stdout's. */
 static int find_file(struct layer *layer, const char *name, char *host)
 {
     int error = find_entry(layer, layer->scope.start_directory, name, host);
@@ -47,7 +47,10 @@ static int checked(int result)
     return result < 0 ? -errno : result;
 }
 
-/* A guest that opens files by name has no root, so the layer matters only if the run is isolated. */
+/*
+ * Only firmware opens files by name, and it has no sysroot. So the layer matters only in an isolated run, which is one
+ * whose scope has an `output`.
+ */
 int layer_open_by_name(struct layer *layer, const char *name, int flags, mode_t mode)
 {
     char host[PATH_MAX] = "";

@@ -1,4 +1,4 @@
-/* Brings files to the upper side, so that nothing that the guest can see changes. */
+/* Copies files to the upper side, in such a way that the guest sees no change in them. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -71,7 +71,7 @@ static void relock(const struct unlocked_directory *directory)
     set_mode_and_times(directory->name, &directory->status);
 }
 
-/* Makes the directory if need be, and those that lead to it. */
+/* Makes the parent of `upper` writable, until relock. It makes that directory if need be, and those that lead to it. */
 static int unlock_parent(const char *upper, struct unlocked_directory *parent)
 {
     if (lstat(name_of_parent(parent->name, upper), &parent->status) != 0) {
@@ -95,7 +95,9 @@ static const char *scratch_parent(const struct layer *layer)
     return temporary && temporary[0] ? temporary : P_tmpdir;
 }
 
-/* The guest would not have met this error on the real files. */
+/*
+ * Fails the run because the upper side cannot be written, an error that the guest would not have met on the real files.
+ */
 static int fail_for_room(struct layer *layer, int error)
 {
     layer_fail(layer,
@@ -131,6 +133,7 @@ static const char *name_spare(const struct layer *layer, const struct linked_fil
     return name;
 }
 
+/* Gives the copy one spare hard link for each other name that the original has; see struct linked_file. */
 static void make_spares(struct layer *layer, const struct stat *status, const char *upper)
 {
     struct linked_file *file = ARRAY_PUSH(&layer->linked_files);
@@ -178,7 +181,7 @@ int layer_copy_up(struct layer *layer, const char *real, bool with_contents)
     if (!is_directory && with_contents)
         layer_record_read(layer, real, READ_CONTENTS);
     error = make_copy(layer, real, &status, upper, with_contents);
-    if (real[1] != '\0') /* The top is its own parent. */
+    if (real[1] != '\0') /* "/" is its own parent, and relock would undo the status that it has just been given. */
         relock(&parent);
     if (error == 0)
         name_table_mark(&layer->names, real, is_directory ? MARK_MERGED : MARK_OPAQUE);

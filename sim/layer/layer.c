@@ -77,6 +77,7 @@ bool layer_is_opaque(const struct layer *layer, const char *real)
     return false;
 }
 
+/* The guest sees neither the layer's scratch directory nor the results of its own sweep. */
 static bool is_hidden(const struct layer *layer, const char *real)
 {
     return (layer->tree && path_after(real, layer->scratch.directory)) || sweep_has_written(layer->scope.sweep, real);
@@ -89,6 +90,7 @@ void layer_record_read(struct layer *layer, const char *host, enum read_kind kin
         reads_record(layer->reads, real, kind);
 }
 
+/* If the upper side answers for this real name, rewrites it to the upper name and returns true. */
 static bool redirect(struct layer *layer, char *host)
 {
     char upper[PATH_MAX];
@@ -132,8 +134,8 @@ static int stat_entry(struct layer *layer, const char *real_directory, const cha
     else if (strcmp(name, "..") == 0)
         name_of_parent(host, real_directory);
     else if (!name_join(host, real_directory, name) || is_hidden(layer, host) ||
-             sweep_is_all_in(layer->scope.sweep, host))
-        return lstat("", status);
+             sweep_fills_directory(layer->scope.sweep, host))
+        return lstat("", status); /* It fails with ENOENT. */
     redirect(layer, host);
     return lstat(host, status);
 }
@@ -183,6 +185,7 @@ int layer_scan(struct layer *layer, int host_fd, struct dirent ***entries,
     entry_list merged = { 0 };
     layer_record_read(layer, real, READ_LISTING);
     add_side(layer, real, (struct name_list){ *entries, count }, &seen, &merged);
+    /* Add the side that the descriptor is not on. layer_real_name gives back the same pointer for a real name. */
     if (real != directory)
         add_side(layer, real, name_list_read(real), &seen, &merged);
     else if (layer->tree && layer_upper_name(layer, real, upper))

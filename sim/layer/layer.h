@@ -38,7 +38,7 @@ bool layer_look_up(struct layer *layer, char *host);
 const char *layer_real_name(const struct layer *layer, const char *host);
 void layer_record_read(struct layer *layer, const char *host, enum read_kind kind);
 
-/* As faccessat. The upper side may be on a file system that forbids execution, which the real name is not. */
+/* As faccessat. A copy that has its execute bit may be run, even if the upper side's file system is mounted noexec. */
 int layer_access(const struct layer *layer, const char *host, int wanted, int flags);
 
 /* As scandirat, for a directory that is open on either side. It fails with -1 and errno. */
@@ -51,7 +51,7 @@ int layer_stat_entry(struct layer *layer, int host_fd, const char *name, struct 
 
 struct layer_name {
     char *host;        /* Moved to the upper side, if that is where the write belongs. */
-    bool is_from_root; /* The guest came to it by its name in the root, and not by the host's name for it. */
+    bool is_from_root; /* The guest named it as the sysroot's own (/usr/x), and not by its host name (SYSROOT/usr/x). */
 };
 
 enum layer_intent {
@@ -61,7 +61,7 @@ enum layer_intent {
     LAYER_ATTRIBUTES, /* A change of mode, times or number of links. */
 };
 
-/* Whether a write to the name would stay within the run. */
+/* Whether a write to the name would go to the upper side. */
 bool layer_takes(const struct layer *layer, struct layer_name name);
 
 /* Gets a name ready for a change. The caller then has the host make that change to `name.host`. */

@@ -13,7 +13,7 @@ struct marked_name {
 
 /* A zeroed one is empty. */
 struct name_table {
-    void *tree;
+    void *tree;                      /* Of tsearch, by name. */
     ARRAY(struct marked_name *) all; /* In the order in which they came. */
 };
 

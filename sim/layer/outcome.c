@@ -16,8 +16,8 @@ enum {
 
 struct change {
     char *real;
-    mode_t type; /* 0 if it has been removed. */
-    bool is_cache;
+    mode_t type;   /* 0 if it has been removed. */
+    bool is_cache; /* It is in Python's __pycache__. */
 };
 
 typedef ARRAY(struct change) change_list;
@@ -69,6 +69,7 @@ static change_list find_changes(const struct layer *layer)
         return changes;
 
     find_changes_in(layer, "/", &changes);
+    /* A real file has been removed if its name is opaque and the upper side has nothing there. */
     ARRAY_FOR_EACH (entry, &layer->names.all) {
         char upper[PATH_MAX];
         struct stat status;
@@ -102,7 +103,7 @@ static char *describe_dropped(const struct layer *layer, const change_list *chan
     return text;
 }
 
-static char *drop(const struct layer *layer, const change_list *changes, bool is_quiet)
+static char *message_for_dropped(const struct layer *layer, const change_list *changes, bool is_quiet)
 {
     size_t cache_count = 0;
     ARRAY_FOR_EACH (change, changes)
@@ -110,7 +111,7 @@ static char *drop(const struct layer *layer, const change_list *changes, bool is
     return changes->count > (is_quiet ? cache_count : 0) ? describe_dropped(layer, changes, cache_count) : NULL;
 }
 
-/* `top` is for the user alone if it is to hold files from other directories, which may have been private. */
+/* Makes `top`, with `top_mode`, and then the directories below it that lead to `path`. */
 static bool make_directories(char *path, const char *top, mode_t top_mode)
 {
     mkdir(top, top_mode);
@@ -131,6 +132,7 @@ static bool keep_file(const struct layer *layer, const struct change *change, st
     char *kept = alloc_printf("%s%s%s", top, inside ? inside : change->real, S_ISDIR(change->type) ? "/" : "");
     char upper[PATH_MAX];
 
+    /* Files from outside the start directory may have been private, so their folder is for the user alone. */
     bool ok = make_directories(kept, top, inside ? ACCESSPERMS : S_IRWXU) &&
               (S_ISDIR(change->type) || (layer_upper_name(layer, change->real, upper) && rename(upper, kept) == 0));
     if (!ok)
@@ -161,7 +163,7 @@ bool layer_finish(struct layer *layer, void (*say)(const char *message), bool is
     change_list changes = find_changes(layer);
     size_t kept_count = 0;
     bool ok = !layer->scope.output || keep(layer, &changes, &kept_count, err);
-    char *line = layer->scope.output ? NULL : drop(layer, &changes, is_quiet);
+    char *line = layer->scope.output ? NULL : message_for_dropped(layer, &changes, is_quiet);
 
     if (kept_count > 0 && !is_quiet)
         line = alloc_printf("what the program wrote is in %s, under " KEPT_FILES " or " KEPT_OTHER_FILES,

@@ -19,7 +19,10 @@
 #define DIRECTORY_STATE "directory"
 #define PIPE_STATE "pipe" /* What was read from it cannot be checked. */
 
-static const char *const kind_names[READ_KIND_COUNT] = { "name", "destination", "status", "contents", "listing" };
+static const char *const kind_names[READ_KIND_COUNT] = {
+    [READ_NAME] = "name",         [READ_DESTINATION] = "destination", [READ_STATUS] = "status",
+    [READ_CONTENTS] = "contents", [READ_LISTING] = "listing",
+};
 
 struct reads {
     const char *sweep;
@@ -55,13 +58,14 @@ static unsigned long checksum_of_listing(const char *directory, const char *swee
     for (int i = 0; i < entries.count; i++) {
         char entry[PATH_MAX];
         if (name_join(entry, directory, entries.items[i]->d_name) && !sweep_has_written(sweep, entry) &&
-            !sweep_is_all_in(sweep, entry))
+            !sweep_fills_directory(sweep, entry))
             checksum = crc32_z(add_text(checksum, entry), &entries.items[i]->d_type, 1);
     }
     name_list_free(&entries);
     return checksum;
 }
 
+/* The STATE of an entry: a word with no blanks, which changes if this kind of read would give another answer. */
 static char *describe_state(const char *real, enum read_kind kind, const char *sweep)
 {
     char target[PATH_MAX] = "";

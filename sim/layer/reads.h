@@ -7,9 +7,9 @@
 enum read_kind {
     READ_NAME,        /* Whether it exists, its type, mode and owner, and a link's target. */
     READ_DESTINATION, /* Where the host gets to, if it follows the links itself. */
-    READ_STATUS,
-    READ_CONTENTS, /* Its bytes, and its status too. */
-    READ_LISTING,
+    READ_STATUS,      /* Its size, count of links and modification time. */
+    READ_CONTENTS,    /* Its bytes, and its status too. */
+    READ_LISTING,     /* The names and types of a directory's entries. */
     READ_KIND_COUNT,
 };
 

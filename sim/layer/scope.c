@@ -12,7 +12,7 @@
 #include "sim/layer/names.h"
 #include "support/base/alloc.h"
 
-/* As in core=750 or l1d.size=8K,latency.mul=3. */
+/* Whether it is named as a sweep names the directory of a point: core=750, or l1d.size=8K,latency.mul=3. */
 static bool is_name_of_point(const char *name)
 {
     return starts_with(name, "core=") || fnmatch("[a-zA-Z]*.*=*", name, 0) == 0;
@@ -30,7 +30,7 @@ bool sweep_has_written(const char *sweep, const char *real)
     return is_name_of_point(rest + 1) && lstat(real, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-bool sweep_is_all_in(const char *sweep, const char *real)
+bool sweep_fills_directory(const char *sweep, const char *real)
 {
     if (!sweep || strcmp(sweep, real) != 0)
         return false;
@@ -45,7 +45,10 @@ bool sweep_is_all_in(const char *sweep, const char *real)
     return is_all;
 }
 
-/* Follows the links in the first `length` characters, or in as many of them as exist. */
+/*
+ * Adds a guest's path to the scope's arguments, by its host name. It follows the links in the first `length`
+ * characters, or in as many of their names as exist.
+ */
 static void add_path(struct layer_scope *scope, const struct sysroot *root, const char *guest, size_t length)
 {
     char known[PATH_MAX], resolved[PATH_MAX], host[PATH_MAX];
@@ -71,7 +74,8 @@ static void add_argument(struct layer_scope *scope, const struct sysroot *root, 
     bool follows_name = path > word && path[-1] == '=' && !memchr(word, ' ', path - word);
     if (path == word || follows_name || (word[0] == '-' && path == word + 2)) {
         add_path(scope, root, path, strlen(path));
-        add_path(scope, root, path, strrchr(path, '/') - path); /* If it is a link, that too may be meant. */
+        /* If the last name is a link, the link itself may be meant. */
+        add_path(scope, root, path, strrchr(path, '/') - path);
     }
 }
 
@@ -133,7 +137,10 @@ static bool is_system_folder(const struct layer_scope *scope, const char *real)
                      (path_after(guest, "/var") && !path_after(guest, "/var/tmp")));
 }
 
-/* As x.gz is beside x, and x.db-wal beside x.db. If gzip's output were dropped, its input would be lost. */
+/*
+ * Whether the file lies beside the argument and has the same stem, as x.gz does with x, and x.db-wal with x.db. Such a
+ * file is the user's too: if gzip's output were dropped, its input would be lost.
+ */
 static bool is_named_after(const char *real, const char *argument)
 {
     const char *name = basename(argument);
@@ -143,6 +150,10 @@ static bool is_named_after(const char *real, const char *argument)
            (real[length] == '\0' || strchr(".-_~", real[length]));
 }
 
+/*
+ * Whether a file in a system folder is the user's all the same: it is below a start directory that is in such a folder,
+ * or an argument names it, or it is a missing directory on the way to an argument.
+ */
 static bool is_users(const struct layer_scope *scope, const char *real)
 {
     if (is_system_folder(scope, scope->start_directory) && path_after(real, scope->start_directory))

@@ -36,4 +36,4 @@ bool layer_scope_covers(const struct layer_scope *scope, const char *real, bool 
 /* Whether the file is a result of the sweep, which its points must not see. `sweep` may be null. */
 bool sweep_has_written(const char *sweep, const char *real);
 /* Whether `real` is the sweep's directory, and holds none of the user's files. `sweep` may be null. */
-bool sweep_is_all_in(const char *sweep, const char *real);
+bool sweep_fills_directory(const char *sweep, const char *real);

@@ -7,8 +7,8 @@
 
 struct scratch {
     char *directory; /* Absolute, with no links. Null until it is made. */
-    pid_t remover;
-    int lifeline; /* The remover goes to work when this is closed. */
+    pid_t remover;   /* The host's shell that removes the directory. */
+    int lifeline;    /* The writing end of the remover's input. It goes to work when this is closed. */
 };
 
 /* Returns 0 or a negated errno. */

@@ -6,10 +6,11 @@
 #include "sim/layer/internal.h"
 #include "support/base/alloc.h"
 
+/* A name that is to be written. */
 struct target {
     struct layer_name name;
     char real[PATH_MAX]; /* With no final slash. */
-    bool is_layered;
+    bool is_layered;     /* The write goes to the upper side. */
 };
 
 static void find_target(const struct layer *layer, struct layer_name name, struct target *target)
@@ -30,7 +31,10 @@ bool layer_takes(const struct layer *layer, struct layer_name name)
     return target.is_layered;
 }
 
-/* Where the real file is to be changed, a merged directory must not take the change in its place. */
+/*
+ * Rewrites the target's host name to the side where the write belongs. That may be back to the real name: a lookup
+ * gives the upper name of a merged directory even if the scope does not cover it.
+ */
 static int choose_side(const struct layer *layer, const struct target *target)
 {
     const char *real = layer_real_name(layer, target->name.host);
@@ -44,7 +48,10 @@ static int choose_side(const struct layer *layer, const struct target *target)
     return 0;
 }
 
-/* Every copy is ours, so the host cannot tell from it what the real file's owner, or its file system, forbids. */
+/*
+ * Gives `refusal` if the real file is another user's and may not be written, or its file system's error, such as
+ * -EROFS. The host could not tell either from the copy, which is ours. For a file of our own, the copy's mode decides.
+ */
 static int check_real_file(const struct layer *layer, const char *real, int refusal)
 {
     struct stat status;
@@ -96,7 +103,7 @@ static int prepare_upper_side(struct layer *layer, const struct target *target, 
 {
     if (intent == LAYER_CREATE)
         return prepare_free_name(layer, target->real);
-    /* Once the contents have been left out, the write must not be refused. */
+    /* The copy will be empty, so a write that the host would refuse must be refused before the copy is made. */
     if (intent == LAYER_OVERWRITE && access(target->name.host, W_OK) != 0)
         return -errno;
     int error = check_real_file(layer, target->real, intent == LAYER_ATTRIBUTES ? -EPERM : -EACCES);
@@ -138,7 +145,7 @@ int layer_prepare_open(struct layer *layer, struct layer_name name, int flags)
 /* Whether it is a directory with something in it on either side. */
 static bool is_occupied(struct layer *layer, const char *host)
 {
-    const int dots = 2;
+    const int dots = 2; /* The entries "." and "..". */
     struct name_list entries = { 0 };
     int host_fd = open(host, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (host_fd < 0)
@@ -150,6 +157,7 @@ static bool is_occupied(struct layer *layer, const char *host)
     return entries.count > dots;
 }
 
+/* Whether the file's contents can still be reached after it is unlinked. */
 static bool outlives_its_name(const struct layer *layer, const struct stat *status)
 {
     return status->st_nlink > 1 ||
@@ -186,7 +194,10 @@ static void follow_real_removal(struct layer *layer, const struct target *target
     layer->has_taken_users_file |= !is_made(layer, target);
 }
 
-/* An empty copy serves for a file that is about to go, provided that it then does. */
+/*
+ * Copies up a file that is to be unlinked, without its contents unless they outlive the name. The unlink must then not
+ * fail, so the parent's permissions are checked first.
+ */
 static int prepare_unlink(struct layer *layer, const struct target *target, const struct stat *status)
 {
     char parent[PATH_MAX];
@@ -224,7 +235,7 @@ int layer_remove(struct layer *layer, struct layer_name name, int flags)
     return 0;
 }
 
-/* The two sides may be on different file systems where the real names are not. */
+/* Renames by copying, since the two sides may be on different file systems where the real names are not. */
 static int move_across(struct layer *layer, const char *from, const char *to, unsigned flags)
 {
     struct stat status;
@@ -244,8 +255,9 @@ static int move_across(struct layer *layer, const char *from, const char *to, un
 }
 
 /*
- * A file of the user's would be lost with the layer if it moved there, so only a copy of it does. Once the run has
- * moved or removed such a file, whatever it has made may hold all that is left of that, as an archive does.
+ * A real file that is renamed into the layer would be lost with the layer. So the source is treated as layered too, and
+ * only a copy of it moves. A file that the run itself has made needs no such care, until the run has moved or removed a
+ * file of the user's: from then on it may hold all that is left of that file, as an archive does.
  */
 static void spare_users_file(const struct layer *layer, struct target *source, const struct target *destination)
 {

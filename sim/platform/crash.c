@@ -15,7 +15,7 @@ enum {
     STACK_REACH = 1 << 16, /* A fault this near the stack pointer is taken to be an access to the stack. */
 };
 
-/* Nothing else can fault in a mapping that allows both reading and writing. */
+/* Whether a fault in the region must lie past the end of its file. Nothing else can fault in a writable mapping. */
 static bool is_past_end_of_file(const struct memory_region *region)
 {
     return region && region->is_backed && (region->access & MEMORY_WRITE);
@@ -148,7 +148,11 @@ static void write_callers(const struct crash *crash, FILE *out)
             repeats++;
 
         fprintf(out, "  #%-2zu ", index + 1);
-        write_place(crash->layout, align_up(site, 2), site, out); /* The address to go on from. */
+        /*
+         * A call's site is its return address less 1, and instructions are at even addresses, so rounding up undoes
+         * that.
+         */
+        write_place(crash->layout, align_up(site, 2), site, out);
         if (repeats > 1)
             fprintf(out, " (%zu times)", repeats);
         fputc('\n', out);

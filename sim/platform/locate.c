@@ -11,7 +11,10 @@
 #include "sim/host/path_text.h"
 #include "support/base/alloc.h"
 
-/* Beside a toolchain's bin directory: Debian's and musl-cross-make's; Arm's and Linaro's; crosstool-NG's; Fedora's. */
+/*
+ * Where toolchains keep their roots, from their bin directory. The four endings are, in order, those of Debian and
+ * musl-cross-make; of Arm and Linaro; of crosstool-NG; and of Fedora.
+ */
 #define TOOLCHAIN_ROOTS "/../*-linux*{,/libc,/sysroot,/sys-root}"
 
 static bool find_in_root(struct program_location *location, const char *guest)
@@ -23,7 +26,10 @@ static bool find_in_root(struct program_location *location, const char *guest)
     return false;
 }
 
-/* The host follows the path only until it enters the root, where an absolute link means something else. */
+/*
+ * Finds a program that the user named by a host path into the root. The host may follow the path only until it enters
+ * the root, since an absolute link there is relative to the root.
+ */
 static bool find_by_host_name(struct program_location *location, const char *path)
 {
     char *absolute = path[0] == '/' ? alloc_string(path) : alloc_printf("./%s", path);
@@ -122,7 +128,7 @@ static bool open_given_root(const char *directory, struct program_location *loca
         return error_set(err, "--sysroot: cannot use %s (%s); name the directory that holds the program's lib and usr",
                          directory, strerror(errno));
     if (strcmp(location->root->directory, "/") == 0)
-        program_location_free(location); /* The host's own files. */
+        program_location_free(location); /* A root of "/" is the same as none. */
     return true;
 }
 
@@ -147,6 +153,7 @@ struct image *program_locate(const char *path, const char *sysroot, struct progr
     if (!image && err->kind == ERROR_NOT_FOUND && location->root)
         error_set_kind(err, ERROR_NOT_FOUND, "%s does not exist, under %s or on the host; check the path", path,
                        location->root->directory);
+    /* Only a dynamic program for which the user gave no root needs one found. */
     if (!image || sysroot || !image->interpreter || location->host[0] != '/')
         return image;
 

@@ -11,7 +11,7 @@
 
 struct program_location {
     struct sysroot *root; /* Or null. */
-    char host[PATH_MAX];
+    char host[PATH_MAX];  /* The program's name on the host. */
 
     char guest[PATH_MAX];      /* Its name inside the root, or empty if it lies outside. */
     char executable[PATH_MAX]; /* `guest` with its links followed. */

@@ -19,14 +19,15 @@ struct program_options {
     uint64_t seed;
     struct start_date *date;
     struct inheritance inherited;
-    bool owns_process; /* The host's signals are meant for the program, since we are not a library in another's. */
+    /* sim has the host process to itself, and is not a library in another's, so may take its signals. */
+    bool owns_process;
     void (*warn)(const char *message);
     FILE *strace;                 /* Null, or where to print each system call. */
     const char *output_directory; /* Null, or where the profile goes. */
-    bool profiles;
-    const char *sysroot; /* Null, or the root's directory as the user gave it. */
-    bool writes_root;    /* The root's system folders are written for real. */
-    bool is_isolated;    /* No file is written for real. */
+    bool profiles;                /* The run collects a profile. */
+    const char *sysroot;          /* Null, or the root's directory as the user gave it. */
+    bool writes_root;             /* The root's system folders are written for real. */
+    bool is_isolated;             /* No file is written for real. */
 
     const char *first_argument; /* argv[0], or null for the program's name. */
     const char *kernel_release; /* What uname reports, or null for the usual release. */

@@ -13,7 +13,10 @@ const struct register_file *register_file_of(const struct guest *guest)
     return guest->model && guest->model->registers ? guest->model->registers : guest->arch->registers;
 }
 
-/* The register's index in the group, or one past the group's last if the name is not of this group. */
+/*
+ * The register's index in the group, or at least the group's count if the name is not of this group. A "#" in the
+ * group's name stands for the index, as in "r#".
+ */
 static unsigned long index_in_group(const struct register_group *group, const char *name)
 {
     size_t prefix = strcspn(group->name, "#");

@@ -18,15 +18,19 @@
 enum {
     MAX_ARGUMENTS = 4,
     MAX_FILES = 256,
-    STOPPED_APPLICATION_EXIT = 0x20026,
+    STOPPED_APPLICATION_EXIT = 0x20026, /* ADP_Stopped_ApplicationExit: the reason for a normal exit. */
+    CLOCK_TICKS_PER_SECOND = 100,       /* SYS_CLOCK counts centiseconds. */
 
-    /* The modes of SYS_OPEN are those of fopen: r, w and a, each as it is, with b, with +, and with both. */
-    MODE_UPDATES = 2,
-    MODES_OF_A_KIND = 4,
+    /* The modes of SYS_OPEN are those of fopen, numbered from 0: r rb r+ r+b, w wb w+ w+b, a ab a+ a+b. */
+    MODE_UPDATES = 2,    /* The bit for "+". */
+    MODES_OF_A_KIND = 4, /* Dividing by it gives 0 for r, 1 for w and 2 for a. */
     MODE_COUNT = 12,
 };
 
-/* The magic, and the bits for SYS_EXIT_EXTENDED and for a separate standard error. */
+/*
+ * The contents of the file ":semihosting-features": its magic, and the bits for SYS_EXIT_EXTENDED and for a separate
+ * standard error.
+ */
 static const uint8_t features[] = { 'S', 'H', 'F', 'B', 3 };
 
 enum file_kind {
@@ -38,15 +42,15 @@ enum file_kind {
 
 struct semihosted_file {
     enum file_kind kind;
-    int fd;
-    uint64_t position; /* In the features. */
+    int fd;            /* The host's descriptor, or for the console the number of a standard stream. */
+    uint64_t position; /* For FILE_FEATURES, the next byte to read. */
 };
 
 struct call {
     struct semihosting *host;
     struct cpu *cpu;
     uint64_t cycles;
-    uint64_t parameter;
+    uint64_t parameter;            /* From r1 or x1. */
     uint64_t words[MAX_ARGUMENTS]; /* The block that `parameter` points to. */
     struct semihosted_file *file;  /* What words[0] names, for an operation that takes a handle. */
 };
@@ -146,7 +150,7 @@ static int64_t sys_open(struct call *c)
         return fail(c, EINVAL);
 
     if (strcmp(name, ":tt") == 0) /* Reading, writing and appending stand for standard input, output and error. */
-        file = (struct semihosted_file){ FILE_CONSOLE, .fd = mode / MODES_OF_A_KIND };
+        file = (struct semihosted_file){ .kind = FILE_CONSOLE, .fd = mode / MODES_OF_A_KIND };
     else if (strcmp(name, ":semihosting-features") == 0)
         file.kind = FILE_FEATURES;
     else
@@ -206,7 +210,10 @@ static int64_t sys_read(struct call *c)
     return size - MAX(done, 0);
 }
 
-/* The console is always a terminal, or the C library would buffer, and so spend, by where the output goes. */
+/*
+ * The console always counts as a terminal. Otherwise the C library's buffering, and so the cycles that it spends, would
+ * depend on where the output goes.
+ */
 static int64_t sys_istty(struct call *c)
 {
     if (c->file->kind != FILE_CONSOLE)
@@ -303,7 +310,7 @@ static uint64_t cycles_per_second(const struct call *c)
 
 static int64_t sys_clock(struct call *c)
 {
-    return c->cycles / (cycles_per_second(c) / 100);
+    return c->cycles / (cycles_per_second(c) / CLOCK_TICKS_PER_SECOND);
 }
 
 static int64_t sys_time(struct call *c)
@@ -316,6 +323,7 @@ static int64_t sys_time(struct call *c)
 
 static int64_t sys_elapsed(struct call *c)
 {
+    /* The count takes two 32-bit words, the low one first, or one 64-bit word. */
     const uint64_t halves[] = { c->cycles, c->cycles >> 32 };
     return put_words(c, c->parameter, halves, sizeof c->cycles / word_size(c)) ? 0 : fail(c, EFAULT);
 }
@@ -445,7 +453,12 @@ static int64_t serve(struct call *c, uint64_t number)
 void semihosting_serve(struct semihosting *semihosting, struct cpu *cpu, uint64_t cycles)
 {
     const struct arch *arch = cpu->guest->arch;
-    struct call call = { semihosting, cpu, cycles, .parameter = cpu_get_word(cpu, arch_register(arch, 1)) };
+    struct call call = {
+        .host = semihosting,
+        .cpu = cpu,
+        .cycles = cycles,
+        .parameter = cpu_get_word(cpu, arch_register(arch, 1)),
+    };
     uint32_t number = cpu_get_word(cpu, arch_register(arch, 0));
 
     cpu_set_word(cpu, arch_register(arch, 0), serve(&call, number));

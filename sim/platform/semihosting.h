@@ -28,10 +28,10 @@ struct semihosting {
     void *store_context;
     char *command_line;
     ARRAY(struct semihosted_file) files; /* By handle less 1. */
-    int error;
+    int error;                           /* The last errno, for SYS_ERRNO. */
     bool has_run_host_command;
     bool has_exited;
-    int status;
+    int status; /* The exit status, once `has_exited`. */
 };
 
 struct semihosting *semihosting_create(struct semihosting_options options);

@@ -1,4 +1,4 @@
-/* A process's place among the others. */
+/* A process's relations with other processes: its parent, its children, its group and its session. */
 #pragma once
 
 #include "sim/os/base/kernel.h"

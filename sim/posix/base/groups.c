@@ -11,7 +11,10 @@ struct process *groups_find_member(const struct kernel *kernel, pid_t group)
     return NULL;
 }
 
-/* The first process's parent is the user's shell, as far as we know. */
+/*
+ * Whether the process keeps its group from being orphaned, by having a parent in the same session but another group.
+ * The first process's parent is outside the run; we take it for the user's shell, unless the process leads a session.
+ */
 static bool ties_group_to_session(const struct process *process)
 {
     const struct process *parent = family_of(process)->parent;

@@ -3,7 +3,7 @@
 
 #include "sim/os/base/kernel.h"
 
-/* Any one, or null. */
+/* Any process in the group, or null if it has none. */
 struct process *groups_find_member(const struct kernel *kernel, pid_t group);
 
 /* Whether no member has a parent that could act as its shell: one in the same session, but in another group. */

@@ -10,7 +10,7 @@
 struct file;
 struct virtual_file;
 
-/* As the calls whose names end in "at" take one. */
+/* A path as openat and the other *at calls take it. */
 struct path_at {
     int directory; /* A guest descriptor, or AT_FDCWD. */
     const char *name;
@@ -19,7 +19,7 @@ struct path_at {
 
 struct path {
     char guest[PATH_MAX]; /* Absolute, with no "." or "..", and no link but perhaps the last name. */
-    char host[PATH_MAX];  /* Empty, which the host refuses with ENOENT, unless it names something of the host's. */
+    char host[PATH_MAX];  /* The host's name. If there is none it is empty, which the host refuses with ENOENT. */
     bool exists;
     bool is_in_sysroot;
     size_t final_dots; /* 1 or 2 if its last name was "." or "..", which cannot be removed or renamed. */

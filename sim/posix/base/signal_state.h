@@ -15,10 +15,11 @@
 #define SIGNALS_UNBLOCKABLE (signal_bit(SIGKILL) | signal_bit(SIGSTOP))
 
 enum {
-    SIGNAL_FIRST_REAL_TIME = __SIGRTMIN, /* From here up, signals are queued. Below, a second merges with the first. */
+    /* Real-time signals are queued. A lower signal merges with one of its number that is already pending. */
+    SIGNAL_FIRST_REAL_TIME = __SIGRTMIN,
 };
 
-/* The handlers that are no address. */
+/* The values of signal_action.handler that are not addresses: the guest's SIG_DFL and SIG_IGN. */
 enum {
     SIGNAL_DEFAULT,
     SIGNAL_IGNORE,
@@ -32,7 +33,7 @@ struct signal_action {
     uint64_t mask;
 };
 
-/* Processes may share one. */
+/* The action for each signal, by its number. Processes may share the table. */
 struct signal_actions {
     unsigned references;
     struct signal_action of[SIGNAL_COUNT + 1];
@@ -42,7 +43,8 @@ struct signal_actions {
 struct signal_stack {
     uint64_t base, size;
     int flags;
-    bool disarms; /* It is given up while a handler runs on it, so that the handler may switch contexts. */
+    /* SS_AUTODISARM: the stack is given up while a handler runs on it, so that the handler may switch contexts. */
+    bool disarms;
 };
 
 /* A siginfo_t. Its number and code say which other members the guest sees. */
@@ -79,7 +81,7 @@ struct signal_queue {
 
 struct thread_signals {
     uint64_t blocked;
-    uint64_t awaited; /* In sigtimedwait. */
+    uint64_t awaited; /* The set that the thread waits for in sigtimedwait. */
     bool has_saved_mask;
     uint64_t saved_mask; /* To be put back after the present call. */
     struct signal_queue pending;
@@ -101,5 +103,5 @@ struct handler_call {
     struct signal_info info;
     struct signal_action action;
     bool wants_info;    /* It has SA_SIGINFO. */
-    uint64_t stack_top; /* The frame goes below this. */
+    uint64_t stack_top; /* The frame goes below this address. */
 };

@@ -9,7 +9,8 @@ enum {
 
 struct start_record {
     const struct image *program;
-    uint64_t arguments, environment, strings_end; /* On the first stack, where the strings lie one after another. */
+    /* On the first stack: where the strings of argv start, where those of envp start, and where both end. */
+    uint64_t arguments, environment, strings_end;
     uint8_t auxiliary[START_MAX_AUXILIARY_BYTES]; /* The auxiliary vector. */
     size_t auxiliary_size;
 };

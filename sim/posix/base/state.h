@@ -38,14 +38,15 @@ struct posix_kernel {
     struct claims *claims;
     bool has_told_id; /* A program has asked for its process or thread ID, and may put that in a file's name. */
 
-    struct file *open_files; /* The head of a list. */
+    struct file *open_files; /* The head of the list of all open files. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     ARRAY(struct locked_file *) locked_files;
     struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;
     /*
-     * Points to host_file_adopt, for sockets. It knows every kind of file, and a socket may receive any kind from the
-     * host.
+     * Points to host_file_adopt, which makes an open file of a descriptor that a socket has got from the host. The
+     * socket code calls it through this pointer because fs/adopt.c knows every kind of file, and so depends on that
+     * code.
      */
     struct file *(*adopt_host_fd)(struct kernel *kernel, int host_fd, int flags);
 
@@ -84,6 +85,7 @@ struct posix_thread {
     struct file *opening_fifo;                    /* An end of a FIFO that waits for the other end. */
 };
 
+/* Each of posix_kernel, posix_process and posix_thread begins with its part from sim/os, so a cast finds it. */
 static inline struct posix_kernel *posix_kernel(const struct kernel *kernel)
 {
     return (struct posix_kernel *)kernel;

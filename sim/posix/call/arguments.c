@@ -46,6 +46,7 @@ static int resolve(struct thread *thread, const struct parameter *parameter, str
     switch (parameter->kind) {
     case PARAMETER_FILE:
     case PARAMETER_ANY_FILE:
+        /* A call that has parked keeps its first file, even if the descriptor has been closed since. */
         argument->file = posix_thread(thread)->call_files[index];
         if (!argument->file)
             argument->file = descriptor_file(thread->process, argument->value);

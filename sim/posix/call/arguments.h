@@ -67,7 +67,10 @@ static inline struct path_at path_argument(const struct argument *arg, int64_t f
     return (struct path_at){ (int)arg[0].value, arg[1].text, (int)flags };
 }
 
-/* There are CALL_MAX_PARAMETERS parameters, and a word for each: what the guest has passed, or the constant. */
+/*
+ * Fills in `call`, or gives an error such as -EFAULT. `parameters` and `words` each have CALL_MAX_PARAMETERS entries. A
+ * word is what the guest has passed, or the constant of a PARAMETER_IMPLIED.
+ */
 int arguments_decode(struct thread *thread, const struct parameter *parameters, const uint64_t *words,
                      struct call_arguments *call);
 

@@ -19,7 +19,7 @@ int descriptor_add_pair(struct thread *thread, struct file *first, struct file *
     numbers[0] = descriptor_add(process, first, 0, closes_on_exec);
     numbers[1] = descriptor_add(process, second, 0, closes_on_exec);
 
-    int error = MIN(numbers[1], 0);
+    int error = MIN(numbers[1], 0); /* If the first found no free number, neither did the second. */
     for (size_t i = 0; i < COUNT(numbers) && error == 0; i++)
         error = guest_write_uint(thread, address + i * sizeof(int), sizeof(int), numbers[i]);
     for (size_t i = 0; i < COUNT(numbers) && error < 0; i++)
@@ -27,7 +27,10 @@ int descriptor_add_pair(struct thread *thread, struct file *first, struct file *
     return error;
 }
 
-/* With a bad part, those before it are still written to a file, but nothing of a message, or of a pipe's page. */
+/*
+ * Whether the transfer goes ahead with the buffers that come before an inaccessible one. A read does, and so does a
+ * write to a file that can seek. A write to a socket or a pipe fails as a whole.
+ */
 static bool may_stop_at_bad_part(const struct io_transfer *transfer)
 {
     return transfer->total > 0 && (transfer->direction == POLLIN || transfer->file->operations->seek);

@@ -14,14 +14,14 @@ void call_retain_files(struct thread *thread, const struct call_arguments *call)
 
 void call_abandon(struct thread *thread)
 {
-    struct posix_thread *holder = posix_thread(thread);
+    struct posix_thread *state = posix_thread(thread);
 
     for (unsigned i = 0; i < CALL_MAX_PARAMETERS && thread->call.is_retry; i++) {
-        file_release(holder->call_files[i]);
-        holder->call_files[i] = NULL;
+        file_release(state->call_files[i]);
+        state->call_files[i] = NULL;
     }
-    file_release(holder->opening_fifo);
-    holder->opening_fifo = NULL;
+    file_release(state->opening_fifo);
+    state->opening_fifo = NULL;
     thread->call.is_under_way = thread->call.is_retry = false;
 }
 
@@ -31,7 +31,7 @@ void call_finish(struct thread *thread, int64_t result, void (*set_result)(struc
     const struct signal_action *action = is_interrupted ? signal_awaits_handler(thread) : NULL;
 
     if (result == -EREPEAT || (result == -ERESTARTABLE && (!action || (action->flags & SA_RESTART))))
-        thread->cpu->location = thread->call.location;
+        thread->cpu->location = thread->call.location; /* Back to the instruction that made the call. */
     else if (result != -EKEEPREGISTERS)
         set_result(thread, result == -ERESTARTABLE ? -EINTR : result);
 

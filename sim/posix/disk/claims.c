@@ -21,9 +21,9 @@ enum {
     MAX_CLAIMS = 512,
 
     BEAT_BITS = 30,            /* The low bits of a lock's offset count heartbeats. The rest are the hash. */
-    CYCLES_PER_BEAT = 1 << 20, /* With no sleep among them. */
-    BEAT_INTERVAL = NANOSECONDS_PER_SECOND / 4,
-    MAX_BACK_OFF = 1000, /* In microseconds. */
+    CYCLES_PER_BEAT = 1 << 20, /* What the guest must compute, with no sleep between, to earn a heartbeat. */
+    BEAT_INTERVAL = NANOSECONDS_PER_SECOND / 4, /* The least host time between heartbeats. */
+    MAX_BACK_OFF = 1000,                        /* In microseconds. */
 
     SECONDS_BEFORE_MESSAGE = 2,
     MAX_SECONDS_WITHOUT_BEAT = 5,
@@ -35,7 +35,7 @@ enum {
 struct claim {
     char *host_path;
     int directory; /* Holds the lock. It is -1 for a name that the run uses with no claim, and never waits for again. */
-    off_t base;
+    off_t base;    /* The name's hash, shifted up by BEAT_BITS. The lock is at base + beat. */
     bool is_in_use; /* The file was there after the call that took the claim. */
 };
 
@@ -50,7 +50,7 @@ struct claims {
 enum need {
     NEED_FREE,      /* No other run may have the name. */
     NEED_CLAIM,     /* This run must have it. */
-    NEED_REPEATING, /* This run needs it only so as to repeat: on EEXIST the program picks another. */
+    NEED_REPEATING, /* This run wants the name only to stay repeatable: on EEXIST the program picks another. */
 };
 
 struct claims *claims_create(void)
@@ -95,7 +95,10 @@ static bool exists(const char *host_path)
     return faccessat(AT_FDCWD, host_path, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-/* A directory cannot be opened for writing, so these are shared locks, and it is up to us to look for others. */
+/*
+ * An exclusive lock needs a descriptor that is open for writing, which a directory cannot have. So claims are shared
+ * locks, which never conflict, and find_rival has to look for other runs' locks.
+ */
 static void set_lock(const struct claim *claim, short type, off_t beat)
 {
     fcntl(claim->directory, F_OFD_SETLK, &(struct flock){ .l_type = type, .l_start = claim->base + beat, .l_len = 1 });
@@ -129,6 +132,9 @@ static uint64_t seconds_since(uint64_t start)
     return (clock_host_uptime() - start) / NANOSECONDS_PER_SECOND;
 }
 
+/*
+ * Stands still until the need is met. False if the rival's heartbeat stops, it takes too long, or the run is stopped.
+ */
 static bool wait_for_turn(struct kernel *kernel, const struct claim *claim, enum need need, const char *shown)
 {
     uint64_t start = clock_host_uptime(), last_beat = start;
@@ -161,6 +167,11 @@ static int give_up(struct kernel *kernel, enum need need, const char *shown)
     return -EBUSY;
 }
 
+/*
+ * Waits if another run has the path's name, and records a claim if the need calls for one. A name that the layer keeps
+ * within this run needs none. A name that the user or the program has spelt out is meant to be shared, so is not waited
+ * for.
+ */
 static int meet_need(struct kernel *kernel, const struct path *path, enum need need)
 {
     struct claims *claims = posix_kernel(kernel)->claims;
@@ -189,6 +200,7 @@ static int meet_need(struct kernel *kernel, const struct path *path, enum need n
     }
 
     size_t room = scratch_name_has_id(kernel, name) ? MAX_CLAIMS : MAX_RANDOM_CLAIMS;
+    /* A name that the run goes on to use without its lock is recorded too, so that it is never waited for again. */
     bool is_kept = error == 0 && (need != NEED_FREE || !is_met) && claims->held.count < room;
     if (!is_kept || !is_met) {
         close(claim.directory);
@@ -203,8 +215,9 @@ static int meet_need(struct kernel *kernel, const struct path *path, enum need n
 }
 
 /*
- * A Java machine keeps counters in /tmp/hsperfdata_USER/PID all its life, and tidies away the others that it finds.
- * Two could never run at once. Refused the directory, it keeps them in memory.
+ * A Java machine keeps counters in /tmp/hsperfdata_USER/PID all its life, and removes the other such files that it
+ * finds. With a claim on that name, two Java runs could never overlap. So we refuse the directory, and Java then keeps
+ * its counters in memory.
  */
 static bool is_for_java_counters(const struct thread *thread, const struct path *path)
 {
@@ -226,7 +239,10 @@ int claims_meet(struct thread *thread, const struct path *path)
     if (!scratch_name_has_id(kernel, basename(path->guest)))
         return 0;
 
-    /* A file that is there, and is no run's, may be an input that many read. */
+    /*
+     * A file that exists and is unclaimed may be an input that many runs read, so it is not claimed. If it has gone
+     * after the wait, it was the other run's scratch file, and the name is now ours to claim.
+     */
     int error = meet_need(kernel, path, path->exists ? NEED_FREE : NEED_CLAIM);
     if (error == 0 && path->exists && !exists(path->host))
         error = meet_need(kernel, path, NEED_CLAIM);
@@ -294,6 +310,7 @@ void claims_on_work(struct kernel *kernel, uint64_t cycles)
 
     claims->next_beat_time = now + BEAT_INTERVAL;
     claims->beat++;
+    /* The new byte is locked before the old one is released, so the name is never free. */
     ARRAY_FOR_EACH (claim, &claims->held) {
         set_lock(claim, F_RDLCK, claims->beat);
         set_lock(claim, F_UNLCK, claims->beat - 1);

@@ -4,9 +4,9 @@
  * wait changes nothing in its profile.
  *
  * A claim is a lock on a byte of the directory, at an offset that is a hash of the name. So it needs no file, holds
- * between containers that share the directory, and goes when its process does. The holder moves the lock along as it
- * computes, which is its heartbeat. One that only sleeps or blocks may be waiting for the other run, which therefore
- * gives up and says why.
+ * between containers that share the directory, and goes when its process does. While the holder's guest computes, the
+ * holder keeps moving the lock to the next byte, as a heartbeat. A holder whose guest only sleeps or blocks may itself
+ * be waiting for the other run. So when the heartbeat stops, the waiting run gives up and says why.
  */
 #pragma once
 
@@ -17,8 +17,9 @@ struct claims *claims_create(void);
 void claims_destroy(struct claims *claims);
 
 /*
- * For each name on the way along a path. Returns 1 if the host must be asked about it again, 0 if not, or an error,
- * after which the run may have failed.
+ * Call it for each name on the way along a path. If the name holds one of the run's process IDs, it waits until no
+ * other run has that name. Returns 1 if it may have waited, so that the name must be looked up again; 0 if not; or an
+ * error, after which the run may have failed.
  */
 int claims_meet(struct thread *thread, const struct path *path);
 /* Before opening or making the file, with the flags of open. mkdir is like O_CREAT | O_EXCL. Gives 0 or an error. */

@@ -10,7 +10,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    MAX_SEARCHED = 10000, /* Entries below the start directory. It takes some 20 ms. */
+    MAX_SEARCHED = 10000, /* The most entries that are searched below the start directory. That many take some 20 ms. */
 };
 
 void file_clock_free(struct file_clock *clock)
@@ -35,7 +35,7 @@ void file_clock_follow_present(struct file_clock *clock)
 struct search {
     struct file_clock *clock;
     const struct stat *target; /* Or null. */
-    const int *streams;
+    const int *streams;        /* The host's descriptors for the standard streams. */
     unsigned entries_left;
     struct stat results; /* For a point of a sweep, the directory where the others are writing. */
 };
@@ -54,8 +54,9 @@ static bool is_output(const struct search *search, const struct stat *file)
 }
 
 /*
- * Names that start with a dot, such as .git, change for reasons of their own, and are passed over. A file dated in
- * the future must not push stamps past what 32 bits hold.
+ * Makes stamps follow each regular file in the tree. Names that start with a dot, such as .git, change for reasons of
+ * their own, and are passed over. A file dated in the future counts as dated now, so that it cannot push stamps past
+ * what 32 bits hold.
  */
 static void follow_tree(struct search *search, int parent, const char *name)
 {
@@ -77,21 +78,29 @@ static void follow_tree(struct search *search, int parent, const char *name)
     closedir(directory);
 }
 
-/* `cp -u new old` looks at the file that the run wrote before it looks at the other, so that must be known by then. */
+/*
+ * The search cannot wait until the guest looks at a file. `cp -u new old` reads the stamp of `new`, which the run
+ * wrote, before it looks at `old`, and that stamp must be the later one already.
+ */
 void file_clock_search(struct file_clock *clock, const struct kernel *kernel, const struct stat *target)
 {
     if (clock->has_searched)
         return;
     clock->has_searched = true;
 
-    struct search search = { clock, target, kernel->options->inherited.streams, .entries_left = MAX_SEARCHED };
+    struct search search = {
+        .clock = clock,
+        .target = target,
+        .streams = kernel->options->inherited.streams,
+        .entries_left = MAX_SEARCHED,
+    };
     if (kernel->options->is_isolated) {
         char *results = alloc_printf("%s/..", kernel->options->output_directory);
         stat(results, &search.results);
         free(results);
     }
     follow_tree(&search, AT_FDCWD, ".");
-    if (search.entries_left == 0)
+    if (search.entries_left == 0) /* The files that were not reached may be of any age. */
         file_clock_follow_present(clock);
 }
 
@@ -130,6 +139,7 @@ struct timespec file_clock_to_host(const struct file_clock *clock, const struct 
     if (nanoseconds != 0)
         return timespec_from_nanoseconds(nanoseconds);
 
+    /* A time within the run so far was probably read from the guest's clock, and so means "now". */
     const struct start_date *date = kernel->options->date;
     bool is_from_clock = date->was_read && !timespec_is_after(time, clock_date(kernel)) &&
                          timespec_is_after(time, clock_start_date(kernel));

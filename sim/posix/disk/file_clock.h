@@ -1,8 +1,9 @@
 /*
- * The time that a repeatable guest sees on what it writes. The guest's clock will not do, since it starts before most
- * real files were made, and the host's would not repeat. So files are stamped with the guest's clock plus a lead, which
- * grows until a stamp is later than every file that the guest has seen, and every file below the start directory. The
- * lead is in whole seconds, so the nanoseconds of a stamp depend on the run alone.
+ * The times, or *stamps*, that a repeatable guest sees on the files that it writes. Programs such as make need a new
+ * file to be newer than the old ones. The guest's clock will not do, since it starts before most real files were made,
+ * and the host's would not repeat. So a stamp is the guest's clock plus a *lead*. To *follow* a file is to grow the
+ * lead until stamps are later than that file's time. Stamps follow every file that the guest has seen, and every file
+ * below the start directory. The lead is in whole seconds, so the nanoseconds of a stamp depend on the run alone.
  *
  * That leaves files elsewhere, which the guest may look at only afterwards. No repeatable time is sure to be later than
  * those, so once a run shows that it may compare them with its own, stamps follow the host's present.
@@ -17,11 +18,14 @@
 
 /* A zeroed one is ready for use. */
 struct file_clock {
-    time_t newest; /* Of the real times that stamps must follow. */
+    time_t newest; /* The latest of the real times that stamps must follow. */
     time_t lead;
     bool has_searched; /* file_clock_search has run. */
     bool follows_present;
-    /* By the second of a stamp: the host's time, in nanoseconds, for the last file to show it. */
+    /*
+     * Turns a stamp back into a real time. The key is the stamp's whole seconds, and the value is the host's time, in
+     * nanoseconds, of the last file that was shown with that stamp.
+     */
     struct map host_times;
 };
 

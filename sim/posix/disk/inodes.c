@@ -16,15 +16,15 @@ enum {
     VIRTUAL_DEVICE = 1,
     BLOCK_SIZE = 4096,
     SECTOR_SIZE = 512,
-    OVERFLOW_ID = 65534, /* As in a user namespace, for an owner whose own number is taken. */
+    OVERFLOW_ID = 65534, /* Shown for another user whose real ID is VIRTUAL_USER_ID, as a user namespace does. */
     AT_FLAGS = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW,
 };
 
 struct device {
     dev_t host_device;
-    bool has_directory;
-    unsigned number;   /* 0 for the usual one. */
-    struct map inodes; /* By the host's number. */
+    bool has_directory; /* A directory on it has been met, so `number` is settled. */
+    unsigned number;    /* As inode.device. */
+    struct map inodes;  /* By the host's number. */
 };
 
 struct inodes {
@@ -33,7 +33,7 @@ struct inodes {
     ARRAY(struct inode *) all;
     struct file_clock clock;
     bool uses_host_times;
-    bool has_looked_at_input; /* By name, at a file of the user's that the run has not written. */
+    bool has_looked_at_input; /* The guest has called stat on a file of the user's that the run has not written. */
 };
 
 struct inodes *inodes_create(void)
@@ -71,7 +71,10 @@ static struct device *find_device(struct inodes *inodes, dev_t host_device)
     return added;
 }
 
-/* Which of the places that any run uses share a disk is up to the host, so to the guest they all do. */
+/*
+ * Whether the device holds one of the places that every run uses. Hosts differ in which of those share a disk, so the
+ * guest sees them all on one device.
+ */
 static bool is_usual_device(const struct kernel *kernel, dev_t host_device)
 {
     const struct sysroot *root = mounts_of(kernel)->root;
@@ -86,7 +89,10 @@ static bool is_usual_device(const struct kernel *kernel, dev_t host_device)
     return false;
 }
 
-/* Each run changes the start directory, and all sorts of programs change one like /tmp. Stamps would never repeat. */
+/*
+ * Whether it is the start directory, which each run changes, or a sticky one like /tmp, which all sorts of programs
+ * change. If stamps followed the time of such a directory, they would never repeat.
+ */
 static bool is_busy_directory(const struct stat *host)
 {
     struct stat start;
@@ -134,12 +140,12 @@ struct inode *inodes_find_at(struct kernel *kernel, int host_fd, const char *hos
     return needs_record(kernel, host_fd, host_path, &status) ? find_or_add(kernel, &status) : NULL;
 }
 
-static struct own_time own(struct timespec time)
+static struct virtual_time time_of(struct timespec time)
 {
-    return (struct own_time){ true, time };
+    return (struct virtual_time){ .is_set = true, .time = time };
 }
 
-static struct timespec own_or(struct own_time time, struct timespec otherwise)
+static struct timespec time_or(struct virtual_time time, struct timespec otherwise)
 {
     return time.is_set ? time.time : otherwise;
 }
@@ -156,9 +162,9 @@ void inode_describe(const struct kernel *kernel, const struct inode *inode, mode
         .st_uid = kernel_user_id(kernel),
         .st_gid = kernel_group_id(kernel),
         .st_blksize = BLOCK_SIZE,
-        .st_atim = own_or(inode->accessed, start),
-        .st_mtim = own_or(inode->modified, start),
-        .st_ctim = own_or(inode->changed, start),
+        .st_atim = time_or(inode->accessed, start),
+        .st_mtim = time_or(inode->modified, start),
+        .st_ctim = time_or(inode->changed, start),
     };
 }
 
@@ -181,15 +187,16 @@ static gid_t shown_group(gid_t host_group)
 static void show_times(struct kernel *kernel, struct inode *inode, const struct stat *host, struct stat *status)
 {
     if (posix_kernel(kernel)->inodes->uses_host_times)
-        inode->accessed = inode->modified = inode->changed = (struct own_time){ 0 };
+        inode->accessed = inode->modified = inode->changed = (struct virtual_time){ 0 };
     if (inode->modified.is_set && inode->host_modified.is_set &&
         !timespec_equal(inode->host_modified.time, host->st_mtim))
         inode_touch(kernel, inode); /* By another program, or by a store to a mapping. */
 
-    status->st_mtim = own_or(inode->modified, host->st_mtim);
-    status->st_ctim = own_or(inode->changed, host->st_ctim);
-    status->st_atim = own_or(inode->accessed, status->st_mtim); /* The host's would show that an earlier run read it. */
-    inode->host_modified = own(host->st_mtim);
+    status->st_mtim = time_or(inode->modified, host->st_mtim);
+    status->st_ctim = time_or(inode->changed, host->st_ctim);
+    /* The host's access time would show that an earlier run has read the file. */
+    status->st_atim = time_or(inode->accessed, status->st_mtim);
+    inode->host_modified = time_of(host->st_mtim);
 }
 
 void inodes_virtualize(struct kernel *kernel, struct stat *status)
@@ -210,6 +217,7 @@ void inodes_virtualize(struct kernel *kernel, struct stat *status)
     status->st_blocks = align_up(status->st_size, BLOCK_SIZE) / SECTOR_SIZE;
 }
 
+/* The record behind a status that the guest is given, or null. An inode's number is 1 more than its index in `all`. */
 static struct inode *find_shown(const struct kernel *kernel, const struct stat *status)
 {
     size_t index = status->st_ino - 1;
@@ -225,7 +233,7 @@ void inodes_on_shown(struct kernel *kernel, const struct stat *status)
     if (!inode || !inode->has_times || !inode->host_modified.is_set)
         return;
 
-    inode->last_shown = own(status->st_mtim);
+    inode->last_shown = time_of(status->st_mtim);
     file_clock_on_shown(&inodes->clock, status->st_mtim, inode->host_modified.time);
     if (!inode->modified.is_set && !inode->is_busy)
         file_clock_follow(&inodes->clock, status->st_mtim);
@@ -233,6 +241,10 @@ void inodes_on_shown(struct kernel *kernel, const struct stat *status)
 
 void inodes_on_stat_by_name(struct kernel *kernel, const struct path *path, const struct stat *status)
 {
+    /*
+     * Only an input counts: a plain file that the run has not written, and that is neither the system's nor the
+     * program.
+     */
     const struct inode *inode = find_shown(kernel, status);
     if (!inode || !inode->has_times || inode->modified.is_set || !S_ISREG(status->st_mode) || path->file ||
         sysroot_owns_directory(path->guest) || strcmp(path->guest, mounts_of(kernel)->executable) == 0)
@@ -258,7 +270,10 @@ void inodes_prepare_change(struct kernel *kernel, const char *host_path)
         lstat(host_path, &status) == 0 && S_ISREG(status.st_mode) && !find_or_add(kernel, &status)->modified.is_set;
     file_clock_search(&posix_kernel(kernel)->inodes->clock, kernel, is_old ? &status : NULL);
 
-    /* What was made from the old version must not pass for up to date, wherever it is. */
+    /*
+     * Files that were made from this file's old version must not pass for up to date. They may lie anywhere, so stamps
+     * must follow the present.
+     */
     if (is_old && (find_or_add(kernel, &status)->last_shown.is_set || !file_clock_searches(kernel, host_path))) {
         file_clock_follow(&posix_kernel(kernel)->inodes->clock, status.st_mtim);
         file_clock_follow_present(&posix_kernel(kernel)->inodes->clock);
@@ -268,7 +283,7 @@ void inodes_prepare_change(struct kernel *kernel, const char *host_path)
 void inode_touch_status(struct kernel *kernel, struct inode *inode)
 {
     if (inode && inode->has_times)
-        inode->changed = own(file_clock_stamp(&posix_kernel(kernel)->inodes->clock, kernel));
+        inode->changed = time_of(file_clock_stamp(&posix_kernel(kernel)->inodes->clock, kernel));
 }
 
 void inode_touch(struct kernel *kernel, struct inode *inode)
@@ -276,17 +291,17 @@ void inode_touch(struct kernel *kernel, struct inode *inode)
     if (!inode || !inode->has_times)
         return;
     inode_touch_status(kernel, inode);
-    /* Stamps do not follow a busy file, yet its own time must not go back. */
+    /* A stamp may be earlier than the real time that a busy file has shown, yet the file's time must not go back. */
     if (inode->is_busy && inode->last_shown.is_set && !timespec_is_after(inode->changed.time, inode->last_shown.time))
         inode->changed.time.tv_sec = inode->last_shown.time.tv_sec + 1;
     inode->modified = inode->changed;
     inode->host_modified.is_set = false;
 }
 
-static void set_time(struct own_time *time, struct timespec wanted, struct timespec now)
+static void set_time(struct virtual_time *time, struct timespec wanted, struct timespec now)
 {
     if (wanted.tv_nsec != UTIME_OMIT)
-        *time = own(wanted.tv_nsec == UTIME_NOW ? now : wanted);
+        *time = time_of(wanted.tv_nsec == UTIME_NOW ? now : wanted);
 }
 
 int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, const struct timespec times[2])
@@ -301,7 +316,7 @@ int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, 
     struct inode *inode = inodes_find_at(kernel, host_fd, host_path);
     if (!inode)
         return 0;
-    inode->changed = own(file_clock_stamp(clock, kernel));
+    inode->changed = time_of(file_clock_stamp(clock, kernel));
     set_time(&inode->accessed, times[0], inode->changed.time);
     set_time(&inode->modified, times[1], inode->changed.time);
     inode->host_modified.is_set = false;
@@ -325,7 +340,7 @@ void inodes_on_creation(struct kernel *kernel, int host_fd, const char *host_pat
 void inodes_on_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
 {
     struct inode *inode = find_or_add(kernel, original);
-    inode->changed = own(own_or(inode->changed, original->st_ctim));
+    inode->changed = time_of(time_or(inode->changed, original->st_ctim));
     inode->original = (struct original_owner){ true, original->st_uid, original->st_gid };
     map_put_pointer(&find_device(posix_kernel(kernel)->inodes, copy->st_dev)->inodes, copy->st_ino, inode);
 }

@@ -10,8 +10,8 @@
 #include "sim/os/base/kernel.h"
 #include "sim/posix/base/path.h"
 
-/* A time that takes the place of the host's. */
-struct own_time {
+/* A time that may be unset. Where the guest is shown one that is set, it takes the place of the host's. */
+struct virtual_time {
     bool is_set;
     struct timespec time;
 };
@@ -25,12 +25,13 @@ struct original_owner {
 
 struct inode {
     uint64_t number;
-    unsigned device; /* 0 for the usual one. */
+    unsigned device; /* 0 for the disks that every run uses. Other mounts count up from 1. */
     bool has_times;  /* It is a plain file, a directory or a link. The times of devices and pipes are only noise. */
-    bool is_busy;    /* Its time is different in each run, as with /tmp or the file for standard output. */
-    struct own_time accessed, modified, changed;
-    struct own_time last_shown;    /* Its modification time, when the guest last asked. */
-    struct own_time host_modified; /* The host's at the last look, unless the guest has changed the file since. */
+    bool is_busy; /* Its real time differs in each run, as with /tmp or standard output, so stamps do not follow it. */
+    struct virtual_time accessed, modified, changed;
+    struct virtual_time last_shown; /* Its modification time, when the guest last asked. */
+    /* The host's modification time at the last look. Unset if the guest has changed the file since. */
+    struct virtual_time host_modified;
     struct original_owner original;
 };
 

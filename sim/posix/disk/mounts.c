@@ -6,6 +6,7 @@
 #include "sim/posix/base/state.h"
 #include "support/base/alloc.h"
 
+/* The first three names stand for the real directory's three nearest ancestors, so that ".." finds a fixed name too. */
 #define START_DIRECTORY "/.start/_/_/work"
 #define PROGRAM_DIRECTORY "/.program/_/_/bin"
 
@@ -14,7 +15,7 @@ static void add_mount(struct mounts *mounts, const char *guest, const char *host
     *ARRAY_PUSH(&mounts->entries) = (struct mount){ alloc_string(guest), alloc_string(host) };
 }
 
-/* The root becomes the empty string, and stays so. */
+/* "/" is written as the empty string, which is left as it is. */
 static void remove_last_name(char *path)
 {
     char *slash = strrchr(path, '/');

@@ -32,8 +32,8 @@ int mounts_to_host(const struct mounts *mounts, const char *guest, char *host);
 bool mounts_cover(const struct mounts *mounts, const char *guest);
 bool mounts_is_mount_point(const struct mounts *mounts, const char *guest);
 
-/* Whether the guest's path goes through the root, and not by the host's name for the root. */
+/* Whether the guest names a file as the sysroot's own (/usr/x), rather than by its host name (SYSROOT/usr/x). */
 bool mounts_is_from_root(const struct mounts *mounts, const char *guest);
 
-/* The layer may move `path->host` to its upper side through the result. */
+/* The path as the layer's functions take it. The result points to `path->host`, which they may then rewrite. */
 struct layer_name mounts_name_for_layer(const struct kernel *kernel, struct path *path);

@@ -17,16 +17,17 @@ enum {
 };
 
 static const struct output {
-    const char *pattern;
-    const char *mark; /* Among the file's first bytes, or its last. Null if the name is proof enough. */
+    const char *pattern; /* For fnmatch, with FNM_EXTMATCH. */
+    const char *mark;    /* Among the file's first bytes, or its last. Null if the name is proof enough. */
     bool is_marked_at_end;
 } outputs[] = {
-    { "@(sim.profile|gmon.out|gmon.syms|sim.sources)*.+([0-9])-+([0-9]).tmp", NULL,
-      false }, /* Another run is writing it. */
-    { "sim.profile?(.+([0-9]))", FORMAT_MAGIC, false },
-    { "gmon.out?(.+([0-9]))", "cycles", false }, /* The histogram's unit, where a C library writes "seconds". */
-    { "gmon.syms", " T _end_of_code\n", true },
-    { SOURCE_RECORD_FILE, SOURCE_RECORD_HEADING, false },
+    /* A file that another run is still writing. */
+    { .pattern = "@(sim.profile|gmon.out|gmon.syms|sim.sources)*.+([0-9])-+([0-9]).tmp" },
+    { .pattern = "sim.profile?(.+([0-9]))", .mark = FORMAT_MAGIC },
+    /* The mark is the histogram's unit, where a C library writes "seconds". */
+    { .pattern = "gmon.out?(.+([0-9]))", .mark = "cycles" },
+    { .pattern = "gmon.syms", .mark = " T _end_of_code\n", .is_marked_at_end = true },
+    { .pattern = SOURCE_RECORD_FILE, .mark = SOURCE_RECORD_HEADING },
 };
 
 static bool has_mark(int directory, const char *name, const struct output *output)
@@ -60,7 +61,7 @@ static bool is_same_file(int host_fd, const char *path)
     return fstat(host_fd, &open) == 0 && stat(path, &named) == 0 && is_same_inode(&open, &named);
 }
 
-/* Whether it is the output directory, or one that the name of that leads through. */
+/* Whether the directory is the output directory, or one of the ancestors that its path names. */
 static bool leads_to_output(const struct mounts *mounts, int directory)
 {
     char *copy = alloc_string(mounts->output_directory), *path = copy;
@@ -78,6 +79,10 @@ bool own_output_may_lie_in(const struct mounts *mounts, int directory)
     return mounts->output_directory && (is_same_file(directory, ".") || leads_to_output(mounts, directory));
 }
 
+/*
+ * Whether the entry is a profile's file, or a folder of nothing else. The start directory never is such a folder, and
+ * an empty folder is one only if it is this run's output directory.
+ */
 static bool is_output(const struct mounts *mounts, int parent, const char *name, unsigned depth)
 {
     if (own_output_is_file(parent, name))

@@ -37,6 +37,7 @@ bool scratch_name_has_id(const struct kernel *kernel, const char *name)
             return true;
     }
 
+    /* Some programs write their ID in hexadecimal. */
     char hexadecimal[sizeof "ffffffff"];
     snprintf(hexadecimal, sizeof hexadecimal, "%x", (unsigned)kernel->first_id);
     for (const char *word = name; posix_kernel(kernel)->has_told_id && *word; word += MAX(word_length(word), 1))
@@ -45,12 +46,13 @@ bool scratch_name_has_id(const struct kernel *kernel, const char *name)
     return false;
 }
 
-/* A lock file or a PID file is there for other runs to find. */
+/* A lock file or a PID file is there for other runs to find. The "lock" in "block" does not count. */
 static bool is_meant_for_sharing(const char *name)
 {
     return fnmatch("*@(lock|.lck|.pid)*", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 && !strcasestr(name, "block");
 }
 
+/* Whether the word has a long run of digits, or switches at least twice between digits and letters or to a capital. */
 static bool is_jumble(const char *word, size_t length)
 {
     unsigned switches = 0, digits_in_a_row = isdigit((unsigned char)word[0]) ? 1 : 0;

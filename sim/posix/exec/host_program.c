@@ -32,7 +32,10 @@ bool host_program_is(const void *header)
     return given.e_ident[EI_DATA] == __ehdr_start.e_ident[EI_DATA] && given.e_machine == __ehdr_start.e_machine;
 }
 
-/* In a command, a path may end at a blank, a quote, a colon and much else. True if it surely goes on. */
+/*
+ * Whether the character is surely part of a file's name. In a command, a path may end at a blank, a quote, a colon and
+ * much else.
+ */
 static bool continues_name(unsigned char character)
 {
     return isalnum(character) || !isascii(character) || character == '.' || character == '_' || character == '-';
@@ -53,7 +56,10 @@ static const struct mount *mount_named_by(const struct mounts *mounts, const cha
     return longest;
 }
 
-/* A repeatable guest's fixed directories mean nothing to the host, and it may name them anywhere in a command. */
+/*
+ * A copy of the text with the host's names in place of a repeatable guest's fixed directories, which all start with
+ * "/." (disk/mounts.c). They mean nothing to a host program, and may stand anywhere in a command.
+ */
 static char *with_real_directories(const struct mounts *mounts, const char *text)
 {
     char *real;
@@ -88,7 +94,10 @@ static void free_strings(char **strings)
     free(strings);
 }
 
-/* The child's descriptors, and copies of ours that lie above all their numbers, so that no dup2 destroys another's. */
+/*
+ * How the child gets its descriptors. Each of ours is first copied to a number above all of the child's, so that no
+ * dup2 overwrites a descriptor that a later one needs.
+ */
 struct handover {
     posix_spawn_file_actions_t actions;
     int lowest_copy;
@@ -130,7 +139,12 @@ static int hand_over_files(struct process *process, struct handover *handover)
     return -posix_spawn_file_actions_addclosefrom_np(&handover->actions, count);
 }
 
-/* A child can be told to take a signal's default action, but it ignores only what we do at the time. */
+/*
+ * Starts the program, and gives its host process ID. posix_spawn can reset a signal to its default action, but cannot
+ * make the child ignore one: the child only inherits that. So for the moment sim itself ignores what the guest does,
+ * and takes on its umask and its limit on descriptors. SIGCHLD is left out, since ignoring it would lose the child's
+ * status.
+ */
 static int spawn(struct thread *thread, const char *path, const struct handover *handover, char **arguments,
                  char **environment)
 {
@@ -189,7 +203,8 @@ int host_program_start(struct thread *thread, const char *host_path, char *const
     char **host_arguments = translate_strings(mounts_of(process->kernel), arguments);
     char **host_environment = translate_strings(mounts_of(process->kernel), environment);
     char path[PATH_MAX];
-    const char *own_descriptor = path_after(host_path, "/proc/self"); /* Which the child closes. */
+    /* The child closes the descriptor that /proc/self/fd/N names, so it must go through our entry in /proc. */
+    const char *own_descriptor = path_after(host_path, "/proc/self");
     if (own_descriptor)
         snprintf(path, sizeof path, "/proc/%d%s", getpid(), own_descriptor);
 
@@ -208,7 +223,8 @@ int host_program_start(struct thread *thread, const char *host_path, char *const
         return result;
 
     family_of(process)->host_id = result;
-    family_of(process)->host_pidfd = (int)syscall(SYS_pidfd_open, result, 0); /* Without one we look at intervals. */
+    /* If the host has no pidfds this is -1, and we look at intervals. */
+    family_of(process)->host_pidfd = (int)syscall(SYS_pidfd_open, result, 0);
     return 0;
 }
 
@@ -258,6 +274,7 @@ int host_program_stand_in(struct thread *thread)
 {
     struct process *process = thread->process;
 
+    /* Blocked signals stay queued for host_program_await to pass on. The files are now the host program's alone. */
     signal_set_mask(thread, UINT64_MAX);
     descriptors_release(descriptors_of(process));
     posix_process(process)->descriptors = descriptors_create();

@@ -6,7 +6,7 @@
 
 #include "sim/os/base/kernel.h"
 
-/* Takes the first bytes of an ELF file. */
+/* Whether an ELF file is for the host's processor. It takes the file's first bytes. */
 bool host_program_is(const void *header);
 
 /* Tells the user that the program with this guest name runs on the host. */

@@ -24,9 +24,12 @@ enum {
 struct part {
     struct image *image; /* Null once the catalog has it. */
     const char *path;
-    uint64_t bias;
+    uint64_t bias; /* Added to the file's addresses to give those at run time. */
 };
 
+/*
+ * Points the cpu at the image's entry. On 64-bit PowerPC, ELFv1 also wants the TOC in r2, and ELFv2 the entry in r12.
+ */
 static void enter(struct cpu *cpu, const struct image *image, uint64_t bias)
 {
     const struct arch *arch = cpu->guest->arch;
@@ -113,7 +116,7 @@ static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struc
     return segments_load(plan->space, image, part->bias, mounts_of(kernel)->root, err);
 }
 
-/* Gives the image as the catalog has it. */
+/* Hands the image to the run's catalog, and records where it is loaded. Gives the image as the catalog has it. */
 static const struct image *enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
 {
     struct path path;
@@ -174,7 +177,6 @@ static int load(struct thread *thread, const struct exec_request *request, struc
         .header_size = image->program_header_size,
         .header_count = image->program_header_count,
         .interpreter_base = loader->bias,
-
     };
     const struct part *first = loader->image ? loader : program;
     plan->cpu = cpu_create(process->guest, plan->space->memory);

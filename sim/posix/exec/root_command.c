@@ -67,7 +67,10 @@ static bool is_hosts_command(const char *name, const struct path *path, const ca
     return kind == COMMAND_FOR_HOST || (kind == COMMAND_SCRIPT && sysroot_owns_directory(path->guest));
 }
 
-/* A cross toolchain's directory has the host's `as` and `ld` in its bin. */
+/*
+ * Whether the sysroot has the name, as a command that the guest can run. A program for the host does not count: a cross
+ * toolchain's directory has the host's `as` and `ld` in its bin.
+ */
 static bool find_in_root(struct thread *thread, const char *name, struct path *path)
 {
     return path_resolve(thread, AT_FDCWD, name, 0, path) == 0 && path->is_in_sysroot && S_ISREG(path->type) &&

@@ -1,7 +1,7 @@
 /*
- * The guest sees the host's files wherever the root has none. So a search of PATH can come to the host's /usr/bin/uname
- * before the root's /bin/uname. A shell has made its choice by the time that it calls execve, so to refuse the host's
- * would not do: the root's command takes its place.
+ * The guest sees the host's files wherever the sysroot has none. So a search of PATH can come to the host's
+ * /usr/bin/uname before the sysroot's /bin/uname. A shell has ended its search by the time that it calls execve, and
+ * would not try again if we refused. So execve runs the sysroot's command in place of the host's.
  */
 #pragma once
 

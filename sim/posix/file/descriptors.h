@@ -23,7 +23,7 @@ void descriptors_unshare(struct process *process);
 
 void descriptors_close_on_exec(struct process *process);
 
-/* Closes those from `first` to `last`, now or at the next execve. */
+/* Closes the descriptors from `first` to `last`, now or at the next execve. */
 void descriptors_close_range(struct process *process, uint32_t first, uint32_t last, bool only_on_exec);
 
 /* ---- One descriptor ---- */
@@ -37,13 +37,13 @@ struct file *descriptor_file(const struct process *process, int64_t number);
 /* Whether descriptor_add would find a number. */
 bool descriptor_is_available(const struct process *process);
 
-/* Picks the lowest free number that it can. It takes over the caller's reference, even when it fails. */
+/* Gives the file the first free number from `lowest` up. It takes over the caller's reference, even when it fails. */
 int descriptor_add(struct process *process, struct file *file, int lowest, bool closes_on_exec);
 
 /* As dup2. It takes over the caller's reference, even when it fails. */
 int descriptor_set(struct process *process, struct file *file, int number, bool closes_on_exec);
 
-/* As descriptor_set, even past the limit, as for one that was open before the limit was lowered. */
+/* As descriptor_set, but it ignores RLIMIT_NOFILE: an inherited descriptor may lie past the limit. */
 void descriptor_put(struct process *process, struct file *file, int number, bool closes_on_exec);
 
 /* As fcntl with F_DUPFD. */
@@ -51,5 +51,5 @@ int descriptor_duplicate(struct process *process, struct file *file, uint32_t lo
 
 int descriptor_close(struct process *process, int number);
 
-/* `file` is what the descriptor refers to. */
+/* As ioctl. `file` is what the descriptor `number` refers to. */
 int64_t descriptor_ioctl(struct thread *thread, int number, struct file *file, const struct ioctl_call *call);

@@ -169,6 +169,7 @@ int file_wait(struct thread *thread, struct file *file, unsigned event)
     if ((file->flags & O_NONBLOCK) || wait_is_over(thread, deadline))
         return -EAGAIN;
     file_watch(thread, file, event);
+    /* As on Linux, a call on a socket that has a timeout is not restarted after a signal's handler. */
     return wait_park(thread, deadline, timeout ? WAIT_INTERRUPTS : WAIT_RESTARTS);
 }
 
@@ -194,6 +195,9 @@ int file_share(struct file *file)
     int error = file->operations->share ? file->operations->share(file) : 0;
     if (error < 0)
         return error;
+    /*
+     * O_NONBLOCK is common to all who hold the description, so the host program must get only what the guest has set.
+     */
     if (file->never_blocks) {
         file->never_blocks = false;
         file_set_flags(file, file->flags);

@@ -33,8 +33,9 @@ struct ioctl_call {
 
 /* Something that follows a file's events for longer than one call, as an entry of epoll or kqueue does. */
 struct file_watcher {
-    void (*on_events)(struct file_watcher *watcher, unsigned events); /* They may have come, each as a new edge. */
-    void (*on_close)(struct file_watcher *watcher);                   /* It has been taken off the file's list. */
+    /* The events may have come. They count as new for an edge-triggered watcher. */
+    void (*on_events)(struct file_watcher *watcher, unsigned events);
+    void (*on_close)(struct file_watcher *watcher); /* The file is closing, and has dropped the watcher. */
     struct list_link link;
 };
 
@@ -56,8 +57,8 @@ struct file_operations {
     int (*share)(struct file *file);
     /* Frees what the kind has added to struct file. */
     void (*close)(struct file *file);
-    const struct socket_operations *socket; /* Null unless it is one. */
-    bool is_host_file;                      /* Any other call may be applied to host_fd. */
+    const struct socket_operations *socket; /* Null unless the file is a socket. */
+    bool is_host_file;                      /* Calls with no operation here, such as fchmod, may be made on host_fd. */
 };
 
 /* An open file description. A kind that needs more state begins its own structure with this one. */
@@ -70,8 +71,9 @@ struct file {
     char *path;                /* The guest's absolute name for it, or null. */
     struct listing listing;    /* Of a directory that is being read. */
     struct file *next, **link; /* In the kernel's list; `link` is the pointer that points here. */
-    struct code_names *names;  /* Null unless it names generated code. */
-    struct inode *inode;       /* Null for a host file under `exec`. */
+    /* Null unless the guest writes names for its generated code to this file, as to a perf map. */
+    struct code_names *names;
+    struct inode *inode; /* Null for a host file under `sim exec`. */
 
     struct wait_queue changes; /* Woken by file_notify. */
     struct list watchers;
@@ -82,7 +84,7 @@ struct file {
 
     dev_t host_device;
     ino_t host_inode;
-    off_t first_size; /* When it was opened. */
+    off_t first_size; /* The file's size when it was opened. */
     bool is_terminal;
     bool borrows_host_fd; /* It is one of our own standard streams, which stay open. */
     bool never_blocks;    /* The host has O_NONBLOCK on it, whatever the guest thinks. */
@@ -144,7 +146,7 @@ const char *path_of_open_file(const struct file *file, char *buffer);
 
 /* ---- Waiting for poll's events ---- */
 
-/* Those of the wanted events that hold, with POLLHUP and POLLERR. */
+/* The wanted events that hold now. POLLHUP and POLLERR are reported even if they are not wanted. */
 unsigned file_poll(struct thread *thread, struct file *file, unsigned wanted);
 
 /* Makes the thread's next wait_park end when the events may have come. */
@@ -161,7 +163,7 @@ void file_notify_watchers(struct file *file, unsigned events);
 
 /* ---- Operations that several kinds use ---- */
 
-/* The `stat` of a file that has only a number, which must be in `inode`. */
+/* The `stat` of a file that is not on the host, such as an eventfd. The file must have its `inode`. */
 int file_stat_anonymous(struct file *file, struct stat *status);
 
 /* As file_stat_anonymous, for a pipe. */

@@ -93,6 +93,10 @@ void lock_table_record(struct locked_file *locked, struct lock wanted)
     struct lock joined = wanted;
     locked->locks = (__typeof__(old)){ 0 };
 
+    /*
+     * An old lock is kept if the new one does not touch it, joined to the new one if their types agree, and otherwise
+     * cut down to its parts below and above the new one.
+     */
     ARRAY_FOR_EACH (lock, &old) {
         struct lock below = *lock, above = *lock;
         below.end = wanted.start;

@@ -10,23 +10,24 @@
 
 #include "sim/os/base/kernel.h"
 
+/* The `end` of a lock that reaches to the end of the file, however far that grows. */
 #define TO_THE_END ((uint64_t)INT64_MAX + 1)
 
 struct lock {
-    const void *owner; /* A descriptor table, or an open file. */
-    pid_t process_id;  /* -1 if the owner is an open file. */
-    short type;
-    bool is_flock; /* Locks from flock and record locks ignore each other. */
-    uint64_t start, end;
+    const void *owner;   /* A descriptor table, or an open file. */
+    pid_t process_id;    /* -1 if the owner is an open file. */
+    short type;          /* F_RDLCK, F_WRLCK or F_UNLCK. */
+    bool is_flock;       /* Locks from flock and record locks ignore each other. */
+    uint64_t start, end; /* `end` is one past the last byte. */
 };
 
-/* It exists while it has locks. */
+/* The locks on one host file. The record exists only while there are any. */
 struct locked_file {
     dev_t device;
     ino_t inode;
-    int holder; /* The host descriptor for record locks, or -1 before the first. */
+    int holder; /* Our host descriptor that holds the union of the record locks, or -1 before the first. */
     ARRAY(struct lock) locks;
-    struct wait_queue changes; /* A waiter for a record lock has the owner that is in its way in call.progress. */
+    struct wait_queue changes; /* Woken whenever the locks change. */
 };
 
 /* By the file's numbers on the host. Null if it has no locks. */
@@ -41,7 +42,7 @@ const struct lock *lock_table_find_conflict(const struct locked_file *locked, co
 /* Replaces what the owner has in the range, and joins it to neighbours of the same type. */
 void lock_table_record(struct locked_file *locked, struct lock wanted);
 
-/* Through the file's `holder`. It does not wait. */
+/* Sets a lock on the host, through the file's `holder`. It gives -EAGAIN if a host program's lock is in the way. */
 int lock_table_set_on_host(const struct locked_file *locked, short type, uint64_t start, uint64_t end);
 
 /* Drops all that the owner holds on the file. */

@@ -55,6 +55,7 @@ int select_in_words(struct thread *thread, struct select_words *words, int64_t f
 
 int64_t poll_conclude(struct thread *thread, int64_t count, uint64_t deadline)
 {
+    /* A signal that is due gives EINTR even when the time is up, and wait_park sees to that. */
     bool is_over = wait_is_over(thread, deadline) && !signal_awaits_handler(thread);
 
     return count != 0 || is_over ? count : wait_park(thread, deadline, WAIT_INTERRUPTS);

@@ -15,8 +15,8 @@ struct select_words {
 /* The `revents` for one entry of poll. */
 unsigned poll_descriptor(struct thread *thread, int number, unsigned wanted);
 
-/* For `width` descriptors from `first` on: leaves only the bits of those that are ready, and counts them. */
+/* As select, for `width` descriptors from `first` on: leaves only the bits of the ready ones, and counts them. */
 int select_in_words(struct thread *thread, struct select_words *words, int64_t first, unsigned width);
 
-/* Takes how many descriptors are ready, or an error. It parks if there is nothing to report yet. */
+/* Ends an attempt at poll or select. `count` is how many are ready, or an error. It parks while that is 0. */
 int64_t poll_conclude(struct thread *thread, int64_t count, uint64_t deadline);

@@ -20,7 +20,7 @@ static int64_t attempt(struct thread *thread, struct io_transfer *transfer, uint
                                          : file_write(thread, transfer->file, bytes, size, offset);
 }
 
-/* Between one buffer and the parts, starting `skip` bytes into the first. */
+/* Scatters the buffer over the parts (POLLIN) or gathers it from them, starting `skip` bytes into the first part. */
 static void copy_parts(const struct io_part *part, size_t skip, uint8_t *buffer, size_t size, unsigned direction)
 {
     for (size_t done = 0; done < size; part++, skip = 0) {
@@ -33,12 +33,15 @@ static void copy_parts(const struct io_part *part, size_t skip, uint8_t *buffer,
     }
 }
 
-/* Small parts go through one buffer, so that a file sees a single transfer and needs no operation for vectors. */
+/*
+ * Makes one attempt at what is left of the transfer, and sets `size` to the bytes that it tried to move. Small parts go
+ * through one buffer, so that a file sees a single transfer and needs no operation for vectors.
+ */
 static int64_t attempt_rest(struct thread *thread, struct io_transfer *transfer, size_t *size)
 {
     size_t skip = thread->call.progress, left = transfer->total - MIN(skip, transfer->total);
     *size = 0;
-    if (left == 0)
+    if (left == 0) /* An empty transfer still reaches the file, as for an empty datagram. Any address will do. */
         return attempt(thread, transfer, memory_of(thread)->base, 0);
 
     const struct io_part *part = transfer->parts;
@@ -59,6 +62,10 @@ static int64_t attempt_rest(struct thread *thread, struct io_transfer *transfer,
     return result;
 }
 
+/*
+ * Whether to try for more. A file that can seek stops at a short count, which means its end or a full disk. A stream
+ * goes on until all is written, or enough is read.
+ */
 static bool goes_on(const struct io_transfer *transfer, size_t done, bool was_short)
 {
     if (transfer->file->operations->seek)

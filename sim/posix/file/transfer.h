@@ -7,7 +7,7 @@ enum {
     IO_MAX_TRANSFER = 0x7ffff000, /* The most that one call moves, as on the host. */
 };
 
-/* Guest memory, at its place on the host. */
+/* One buffer of a transfer, as a struct iovec is. `bytes` is the host's address for the guest's memory. */
 struct io_part {
     uint8_t *bytes;
     size_t size;
@@ -22,7 +22,10 @@ struct io_transfer {
     size_t enough;    /* A read from a stream waits for this many bytes, if it has room for them. */
     bool never_waits; /* As MSG_DONTWAIT. */
 
-    /* Null for file_read or file_write. Its result may exceed the size, for a datagram that was cut short. */
+    /*
+     * Makes one attempt, or is null to use file_read or file_write. For a datagram that was cut short, its result may
+     * exceed the size.
+     */
     int64_t (*attempt)(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size);
 };
 

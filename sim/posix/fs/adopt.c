@@ -13,7 +13,6 @@
 
 /* The host's numbers for /dev/null, /dev/random and their kin. */
 enum {
-
     MEMORY_DEVICE_MAJOR = 1,
     RANDOM_MINOR = 8,
     URANDOM_MINOR = 9,

@@ -37,7 +37,7 @@ static int find_target(struct thread *thread, struct path_at at, struct target *
     return layered_prepare(kernel_of(thread), path, LAYER_ATTRIBUTES);
 }
 
-/* Call it when the host has agreed. Gives null under `exec`. */
+/* Call it once the host has made the change. Gives the file's record, or null under `sim exec`. */
 static struct inode *record_change(struct thread *thread, const struct target *target)
 {
     struct inode *inode = inodes_find_at(kernel_of(thread), target->host_fd, target->path.host);

@@ -29,7 +29,10 @@ static int64_t copy_from_pipe(struct thread *thread, struct copy *copy, size_t s
     return count;
 }
 
-/* What is read but not written goes back to a source that can seek. From any other we read only what will fit. */
+/*
+ * Copies one chunk, and must lose nothing if the write is short. A source that can seek is moved back over what was not
+ * written. From any other source we read only what the destination is sure to take, or else refuse.
+ */
 static int64_t copy_through_buffer(struct thread *thread, struct copy *copy, size_t size)
 {
     struct file *from = copy->from.file, *to = copy->to.file;

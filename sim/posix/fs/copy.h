@@ -3,6 +3,7 @@
 
 #include "sim/posix/file/file.h"
 
+/* The source or the destination of a copy. */
 struct copy_end {
     struct file *file;
     int64_t offset; /* Or FILE_POSITION. */
@@ -12,9 +13,9 @@ struct copy {
     struct copy_end from, to;
     uint64_t size;
     bool never_waits;
-    bool keeps_source;    /* It takes nothing from the source, which is a pipe. */
+    bool keeps_source;    /* As tee: it takes nothing from the source, which is a pipe. */
     bool stops_early;     /* Once it has moved anything, it does not wait. */
-    bool is_source_stuck; /* Which end gave the last -EAGAIN. */
+    bool is_source_stuck; /* The last -EAGAIN came from the source, not from the destination. */
 };
 
 /* Whether the files' access modes allow the copy, and they are not the two ends of one pipe. */

@@ -31,7 +31,10 @@ static struct file *present_as_pipe(struct kernel *kernel, int number, int host_
     return file;
 }
 
-/* A profile must not depend on where output goes. A file that is given as input is input, with its size. */
+/*
+ * A profile must not depend on where output goes, so such streams look like pipes. A regular file on standard input
+ * stays a file: it is part of the run's input, size and all.
+ */
 static bool must_look_like_pipe(const struct kernel *kernel, int number, int host_fd)
 {
     struct stat status;
@@ -72,7 +75,10 @@ void inherit_descriptors(struct process *process)
     if (kernel->options->is_isolated) /* A sweep's points would take each other's input. */
         return;
 
-    /* Descriptors past standard error are the guest's alone, so that the far end sees the guest close one. */
+    /*
+     * The guest owns the descriptors past standard error, rather than borrowing them. So when it closes one, the
+     * program at the far end sees that.
+     */
     ARRAY_FOR_EACH (number, &kernel->options->inherited.descriptors) {
         fcntl(*number, F_SETFD, FD_CLOEXEC);
         descriptor_put(process, adopt_inherited(kernel, *number), *number, false);

@@ -16,7 +16,7 @@ enum {
     MAX_DEADLOCK_LENGTH = 10, /* The longest chain of waiters that is searched for a cycle. */
 };
 
-/* Whose record lock a thread of this owner waits for, or null. */
+/* The owner whose record lock a thread of `owner` waits for, or null. It reads what wait_for_guest has stored. */
 static const void *awaited_owner(const struct kernel *kernel, const void *owner)
 {
     ARRAY_FOR_EACH (locked, &posix_kernel(kernel)->locked_files) {
@@ -29,10 +29,17 @@ static const void *awaited_owner(const struct kernel *kernel, const void *owner)
     return NULL;
 }
 
+/*
+ * Parks until the file's locks change, or gives -EDEADLK. `blocker` owns the lock that is in the way.
+ *
+ * As on Linux, only a process's record locks are checked for deadlock. The other kinds belong to an open file, which
+ * any thread or process may release, so a chain of waiters proves nothing.
+ */
 static int wait_for_guest(struct thread *thread, struct locked_file *locked, const struct lock *wanted,
                           const void *blocker)
 {
     if (wanted->process_id != NO_PROCESS) {
+        /* call.progress outlasts parking, so it keeps the blocker's address for awaited_owner to find. */
         thread->call.progress = (uintptr_t)blocker;
         for (unsigned i = 0; i < MAX_DEADLOCK_LENGTH && blocker; i++) {
             blocker = awaited_owner(kernel_of(thread), blocker);
@@ -45,8 +52,9 @@ static int wait_for_guest(struct thread *thread, struct locked_file *locked, con
 }
 
 /*
- * One description must be able to hold both types of lock, whatever access the guests asked for. Sharing the file's own
- * is the last resort, because that keeps its flock alive after the guest has closed it.
+ * Opens the host descriptor that will hold all guests' record locks on the file. It must take both read and write
+ * locks, whatever access this guest asked for, so O_RDWR is tried first. The last resort is to duplicate the guest's
+ * descriptor, which has a drawback: the duplicate keeps that file's flock alive after the guest has closed it.
  */
 static int open_holder(const struct file *file)
 {
@@ -59,6 +67,7 @@ static int open_holder(const struct file *file)
     return holder >= 0 ? holder : fcntl(file->host_fd, F_DUPFD_CLOEXEC, 0);
 }
 
+/* Takes the lock on the host, without waiting. No guest is in the way, so -EAGAIN means that a host program is. */
 static int acquire_on_host(struct locked_file *locked, const struct file *file, const struct lock *wanted)
 {
     if (wanted->is_flock)
@@ -83,6 +92,9 @@ static int set_lock(struct thread *thread, const struct file *file, const struct
     if (error != -EAGAIN)
         return error;
 
+    /*
+     * A host program holds the lock. Its release cannot be polled, so wait on no descriptor, which wakes at intervals.
+     */
     kernel_add_outside_input(kernel_of(thread), HOST_LOCK_INPUT);
     wait_on_host_weakly(thread, -1, 0);
     return waits ? wait_park(thread, TIME_NEVER, WAIT_RESTARTS) : error;
@@ -108,6 +120,7 @@ static void get_lock(const struct file *file, const struct lock *wanted, struct 
     }
 }
 
+/* Sets the lock's start and end. An l_len of 0 reaches to the file's end, and a negative one reaches backwards. */
 static int find_range(struct file *file, const struct flock *given, struct lock *lock)
 {
     struct stat status = { 0 };
@@ -165,8 +178,15 @@ static bool holds_flock(const struct file *file, short type)
 
 int locks_whole_file(struct thread *thread, struct file *file, int operation)
 {
+    /*
+     * An exclusive lock on the real file would stop a sweep's other points, so the file is first copied to the layer.
+     * LAYER_ATTRIBUTES asks for a copy with its contents. Shared locks stop no other point, and an exclusive record
+     * lock needs a file that is open for writing, which has been copied already. If the copy is refused, as for
+     * another user's file, the real file is locked.
+     */
     if ((operation & LOCK_EX) && file->kernel->options->is_isolated)
-        layered_prepare_file(file, LAYER_ATTRIBUTES); /* A lock on the real file would stop a sweep's other points. */
+        layered_prepare_file(file, LAYER_ATTRIBUTES);
+
     int action = operation & ~LOCK_NB;
     if ((action != LOCK_SH && action != LOCK_EX && action != LOCK_UN) || file_host_fd(file) < 0)
         return -EINVAL;

@@ -36,7 +36,8 @@ int names_make_node(struct thread *thread, struct path_at at, mode_t mode, dev_t
     if (error == 0)
         error = claims_prepare(thread, &path, O_CREAT | O_EXCL, mode);
     if (error == 0)
-        error = resolve_new_name(thread, at, &path); /* It may have come free in the meantime. */
+        /* Again, since claims_prepare may have waited for another run to free the name. */
+        error = resolve_new_name(thread, at, &path);
     if (error < 0)
         return error;
 
@@ -79,7 +80,10 @@ int names_link(struct thread *thread, struct path_at at, struct path_at new_name
     return error;
 }
 
-/* To look up "link/" is to follow the link, but nothing may be removed or renamed through it. */
+/*
+ * Resolves a name that is to be removed or renamed. Final slashes are taken off first, since "link/" would follow the
+ * link. They still demand a directory.
+ */
 static int resolve_entry(struct thread *thread, struct path_at at, struct path *path)
 {
     char name[PATH_MAX];
@@ -111,6 +115,7 @@ int names_remove(struct thread *thread, struct path_at at)
     return error;
 }
 
+/* If the open file's path is `from` or lies below it, rewrites it to start with `to`. Returns whether it did. */
 static bool move_name(struct file *file, const char *from, const char *to)
 {
     const char *rest = path_after(file->path, from);

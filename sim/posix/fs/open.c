@@ -22,7 +22,10 @@
 #include "sim/posix/tty/job_control.h"
 #include "support/base/alloc.h"
 
-/* Paths hide our own process only in /proc, but that file system may be mounted again, as in a chroot. */
+/*
+ * Whether the file is in a second mount of procfs, as in a chroot. path/virtual_files.c hides the simulator's own
+ * process only under /proc, so such a file must be refused.
+ */
 static bool is_in_another_proc(int host_fd, const struct path *path)
 {
     struct statfs system;

@@ -7,7 +7,7 @@
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/path/lookup.h"
 
-static int show(struct thread *thread, int result, const struct stat *status)
+static int record_shown(struct thread *thread, int result, const struct stat *status)
 {
     if (result == 0)
         inodes_on_shown(kernel_of(thread), status);
@@ -22,12 +22,12 @@ int status_by_name(struct thread *thread, struct path_at at, struct stat *status
         error = path_stat(thread, &path, status);
     if (error == 0)
         inodes_on_stat_by_name(kernel_of(thread), &path, status);
-    return show(thread, error, status);
+    return record_shown(thread, error, status);
 }
 
 int status_of_file(struct thread *thread, struct file *file, struct stat *status)
 {
-    return show(thread, file->operations->stat(file, status), status);
+    return record_shown(thread, file->operations->stat(file, status), status);
 }
 
 int status_check_access(struct thread *thread, struct path_at at, int wanted)
@@ -48,7 +48,8 @@ int status_check_access(struct thread *thread, struct path_at at, int wanted)
     if (error < 0)
         return error;
 
-    int owner_may = (int)bits(status.st_mode, 8, 6); /* As R_OK, W_OK and X_OK. */
+    /* The owner's rwx bits, which have the values of R_OK, W_OK and X_OK. */
+    int owner_may = (int)bits(status.st_mode, 8, 6);
     return wanted & ~owner_may ? -EACCES : 0;
 }
 

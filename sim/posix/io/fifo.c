@@ -20,7 +20,7 @@
 /* What the guests' ends of one FIFO have in common. */
 struct fifo {
     struct list ends;
-    int64_t unread; /* Written by guests, less read by them. */
+    int64_t unread; /* Bytes that guests have written, less those they have read. Below 0, a host program wrote some. */
 };
 
 struct fifo_end {
@@ -95,7 +95,10 @@ static const struct file_operations fifo_operations = {
     .is_host_file = true,
 };
 
-/* The host refuses a writer, with ENXIO, until there is a reader. By then the FIFO's name may have gone. */
+/*
+ * Opens the real writing end for a writer that was waiting. The host refuses, with ENXIO, until there is a reader. By
+ * then the FIFO's name may have gone, so it is opened through the O_PATH descriptor.
+ */
 static int open_waiting_writer(struct fifo_end *end)
 {
     char name[PATH_OF_OPEN_FILE_SIZE];
@@ -108,7 +111,10 @@ static int open_waiting_writer(struct fifo_end *end)
     return 0;
 }
 
-/* The opens that wait for this end succeed now, whatever happens before their threads next run. */
+/*
+ * Links a new end to the guests' other ends of its FIFO. The opens that were waiting for it succeed now, whatever
+ * happens before their threads next run.
+ */
 static void join_fifo(struct fifo_end *end)
 {
     struct file *file = &end->file;
@@ -150,7 +156,11 @@ static int open_end(struct kernel *kernel, const struct path *path, int flags, s
     return 0;
 }
 
-/* poll shows data, or a writer that has left. Only a read shows a silent one, and tee is a read that takes nothing. */
+/*
+ * Whether a host program has opened the FIFO for writing. poll shows one that has written or has left, but not one that
+ * is silent. A read would: it gives EAGAIN with a writer, and 0 with none. tee answers as a read does, but takes
+ * nothing.
+ */
 static bool has_met_host_writer(struct thread *thread, struct file *reader)
 {
     int scratch[2];
@@ -175,7 +185,10 @@ static int look_for_other_end(struct thread *thread, struct file *file)
     return must_wait && !has_met_host_writer(thread, file) ? -EAGAIN : 0;
 }
 
-/* If the whole run has stood still for the host program, the FIFO can be as repeatable as a standard stream. */
+/*
+ * The other end has turned out to be a host program's. If the whole run has stood still for that program, its timing
+ * has not shown, and the FIFO can be as repeatable as a standard stream.
+ */
 static void meet_host_program(struct thread *thread, struct file *file)
 {
     struct kernel *kernel = file->kernel;
@@ -195,7 +208,9 @@ static bool needs_other_end(int flags)
     return (flags & O_ACCMODE) != O_RDONLY || !(flags & O_NONBLOCK);
 }
 
-/* Unless it succeeds, the file is no longer the caller's. */
+/*
+ * Waits or parks until the FIFO has another end. On an error it releases the file, and on parking the thread keeps it.
+ */
 static int await_other_end(struct thread *thread, struct file *file)
 {
     int result = look_for_other_end(thread, file);
@@ -204,7 +219,7 @@ static int await_other_end(struct thread *thread, struct file *file)
 
     if (result == -EAGAIN) {
         wait_on(thread, &posix_kernel(kernel_of(thread))->fifo_openings);
-        wait_on_host_weakly(thread, -1, 0);
+        wait_on_host_weakly(thread, -1, 0); /* A host program's open cannot be polled, so look at intervals. */
         result = wait_park(thread, TIME_NEVER, WAIT_RESTARTS);
     }
     posix_thread(thread)->opening_fifo = result == -EPARKED ? file : NULL;

@@ -11,13 +11,16 @@
 
 enum {
     DEFAULT_CAPACITY = 64 << 10,
-    MAX_CAPACITY = 1 << 20, /* The most that a program may ask for. */
+    MAX_CAPACITY = 1 << 20, /* The most that a program may ask for: the default of Linux's pipe-max-size. */
 };
+
+/* Linux rounds a size up to a power of two in 32 bits. It calls a size past this one invalid, not just forbidden. */
+#define MAX_VALID_CAPACITY (1U << 31)
 
 struct pipe {
     struct file *reader, *writer; /* Null once closed. */
     uint8_t *buffer;
-    size_t start, size, capacity;
+    size_t start, size, capacity; /* The unread bytes are the `size` from `start` on. They never wrap round. */
 };
 
 struct pipe_end {
@@ -122,7 +125,10 @@ static void move_end_to_host(struct file *end, int host_fd)
         close(host_fd);
 }
 
-/* Relaying through a second pipe would take input that the host program never reads, so the whole pipe moves. */
+/*
+ * Replaces the pipe with one of the host's, which takes over both ends and the unread bytes. If we kept our pipe and
+ * relayed its data to the host program, we would take input that the program might never read.
+ */
 static int pipe_share(struct file *file)
 {
     struct pipe *pipe = pipe_of(file);
@@ -172,7 +178,7 @@ bool pipe_is_ours(const struct file *file)
 static int resize(struct pipe *pipe, uint32_t wanted)
 {
     if (wanted > MAX_CAPACITY)
-        return wanted > 1U << 31 ? -EINVAL : -EPERM;
+        return wanted > MAX_VALID_CAPACITY ? -EINVAL : -EPERM;
 
     size_t capacity = MEMORY_PAGE_SIZE;
     while (capacity < wanted)
@@ -194,6 +200,7 @@ int pipe_control(struct file *file, int command, uint32_t size)
         return (int)host_result(fcntl(file->host_fd, command, size));
     if (file_type(file) != S_IFIFO)
         return -EBADF;
+    /* What is left is a host stream that only looks like a pipe (repeatable_stream.h). It reports a fixed size. */
     return command == F_GETPIPE_SZ || size <= DEFAULT_CAPACITY ? DEFAULT_CAPACITY : -EPERM;
 }
 

@@ -49,7 +49,11 @@ const struct file_operations plain_operations = {
     .is_host_file = true,
 };
 
-/* grep and cat pass over their own output. They cannot when it looks like a pipe, and would fill the disk with it. */
+/*
+ * Reads a file that is also the run's standard output, and fails the run if that reaches what the run has written. grep
+ * and cat skip an input that is their own output, but they cannot tell when output looks like a pipe, and would fill
+ * the disk.
+ */
 static int64_t read_own_output(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
 {
     int64_t result = plain_read(thread, file, bytes, size, offset);

@@ -9,6 +9,10 @@
 #include "sim/os/time/clock.h"
 #include "sim/posix/io/stream.h"
 
+/*
+ * Whether the event comes, at once or while the run stands still. The host does not tell us of new data or room, so
+ * edge-triggered watchers are told to look afresh.
+ */
 static bool await(struct file *file, short event)
 {
     file_notify_watchers(file, event);
@@ -16,8 +20,8 @@ static bool await(struct file *file, short event)
 }
 
 /*
- * It fills the buffer, which hides how the writer split its data. But a writer that stops, or only trickles, may be
- * waiting for an answer to what it has sent, so the read then ends with that.
+ * Reads until the buffer is full, which hides how the writer split its data. But a writer that stops, or only trickles,
+ * may be waiting for an answer to what it has sent, so the read then returns what it has.
  */
 static int64_t repeatable_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
 {
@@ -32,7 +36,7 @@ static int64_t repeatable_read(struct thread *thread, struct file *file, void *b
         if (count <= 0)
             return done > 0 ? (int64_t)done : count;
         done += count;
-        if (done >= next_renewal) {
+        if (done >= next_renewal) { /* Each PIPE_BUF bytes restart the limit on waiting. */
             next_renewal = done + PIPE_BUF;
             since = clock_host_uptime();
         }
@@ -46,6 +50,7 @@ static int64_t repeatable_write(struct thread *thread, struct file *file, const 
                                 int64_t offset)
 {
     (void)thread, (void)offset;
+    /* A file that can seek never blocks, so it takes all at once. Any other gets only as much as poll promises. */
     bool is_disk_file = size > PIPE_BUF && lseek(file->host_fd, 0, SEEK_CUR) >= 0;
     size_t done = 0, piece = is_disk_file ? size : stream_promised_room(file);
     while (done < size) {

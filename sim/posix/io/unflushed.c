@@ -27,6 +27,10 @@ static void show_if_standard_output(const struct process *process, uint64_t addr
     write_all(host_fd, text, size);
 }
 
+/*
+ * Acts only if standard output is a terminal that looks like a pipe, and no other process shares the memory. It tries
+ * each word of the writable data of each mapped file as the address of stdout.
+ */
 static void show(const struct process *process, enum extent extent)
 {
     const struct address_space *space = process->space;
@@ -45,7 +49,10 @@ static void show(const struct process *process, enum extent extent)
     }
 }
 
-/* After a fork, what is in the buffer may be the parent's, which is why a child that means to leave does not flush. */
+/*
+ * After a fork the buffer may hold the parent's text. A child that leaves of its own accord without flushing means to
+ * drop that, so nothing is shown for it.
+ */
 void unflushed_show(const struct process *process, bool is_sudden)
 {
     if (process->space && descriptors_of(process) && (is_sudden || !process->space->is_forked))

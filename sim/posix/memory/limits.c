@@ -6,7 +6,10 @@
 #include "sim/os/memory/space.h"
 #include "sim/posix/base/state.h"
 
-/* Many 32-bit programs multiply the pages by their size in a word. */
+/*
+ * The memory that a 32-bit and a 64-bit guest are told of. Many 32-bit programs multiply the count of pages by the page
+ * size in a 32-bit word, which a larger size would overflow.
+ */
 #define NARROW_MACHINE_SIZE (2ULL << 30)
 #define WIDE_MACHINE_SIZE (16ULL << 30)
 

@@ -92,7 +92,7 @@ int mapping_protect(struct thread *thread, uint64_t address, uint64_t size, unsi
 
 static bool grow_heap(struct process *process, uint64_t address, uint64_t size, unsigned access)
 {
-    struct mapping mapping = { address, size, .access = access };
+    struct mapping mapping = { .address = address, .size = size, .access = access };
     return memory_may_grow(process, size, true) && memory_may_commit(process, size) &&
            memory_is_free(process->space->memory, address, size) && mapping_install(process, &mapping) == 0;
 }

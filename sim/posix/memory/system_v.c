@@ -21,7 +21,7 @@ struct segment {
     struct shmid_ds status;
 };
 
-static bool shows(const struct memory_region *region, const struct segment *segment)
+static bool maps_segment(const struct memory_region *region, const struct segment *segment)
 {
     return region->is_shared && file_is_same_on_host(segment->file, region->place.device, region->place.inode);
 }
@@ -31,10 +31,11 @@ static size_t count_attachments(const struct kernel *kernel, const struct segmen
 {
     size_t count = 0;
     ARRAY_FOR_EACH (process, &kernel->processes) {
+        /* A child in vfork only borrows its parent's memory, and a host program's stand-in has left its own. */
         if (!(*process)->space || family_of(*process)->holds_parent || family_of(*process)->host_id)
             continue;
         MEMORY_FOR_EACH_REGION (region, (*process)->space->memory)
-            count += shows(region, segment);
+            count += maps_segment(region, segment);
     }
     return count;
 }
@@ -86,7 +87,7 @@ static struct segment *find_attached_at(const struct thread *thread, uint64_t ad
 {
     const struct memory_region *region = memory_region_at(memory_of(thread), address);
     ARRAY_FOR_EACH (segment, &posix_kernel(kernel_of(thread))->segments)
-        if (region && region->start == address && region->place.offset == 0 && shows(region, *segment))
+        if (region && region->start == address && region->place.offset == 0 && maps_segment(region, *segment))
             return *segment;
     return NULL;
 }
@@ -182,7 +183,7 @@ int system_v_detach(struct thread *thread, uint64_t start)
         return -EINVAL;
 
     /* mprotect may have split it. */
-    while (region && shows(region, segment) && region->place.offset == region->start - start) {
+    while (region && maps_segment(region, segment) && region->place.offset == region->start - start) {
         uint64_t end = region->end;
         if (space_unmap(thread->process->space, region->start, end - region->start) < 0)
             return -ENOMEM;

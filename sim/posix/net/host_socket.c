@@ -11,13 +11,17 @@
 #include "sim/posix/path/layered.h"
 #include "sim/posix/tty/terminal.h"
 
-/* An address that the host can use. A long path is cut to its last name, and we go to its directory for the while. */
+/*
+ * An address that the host can use. A path too long for sun_path is cut to its last name, and sim changes to that
+ * name's directory until leave_address.
+ */
 struct host_address {
     struct socket_address address;
     struct path path;  /* If it has one. */
     int own_directory; /* To go back to, or -1. */
 };
 
+/* Translates a guest's address. `flags` are path_resolve's. Call leave_address afterwards, even if this fails. */
 static int enter_address(struct thread *thread, const struct socket_address *guest, int flags,
                          struct host_address *host)
 {
@@ -89,12 +93,12 @@ static int host_connect(struct thread *thread, struct file *file, const struct s
     leave_address(&host);
     file_notify_watchers(file, FILE_ALL_EVENTS);
 
-    if (error == -EISCONN && thread->call.is_retry)
+    if (error == -EISCONN && thread->call.is_retry) /* The first attempt's connection has gone through. */
         return 0;
     if ((error != -EINPROGRESS && error != -EALREADY && error != -EAGAIN) || (file->flags & O_NONBLOCK))
         return error;
-    if (error == -EAGAIN) { /* A Unix listener's queue is full, and poll cannot tell when that ends. */
-        wait_on_host(thread, -1, 0);
+    if (error == -EAGAIN) {          /* A Unix listener's queue is full, and poll cannot tell when that ends. */
+        wait_on_host(thread, -1, 0); /* With no descriptor, it wakes at intervals. */
         return wait_park(thread, TIME_NEVER, WAIT_RESTARTS);
     }
     error = file_wait(thread, file, POLLOUT);
@@ -149,7 +153,10 @@ static void append_control(struct msghdr *header, int level, int type, const voi
     header->msg_controllen += CMSG_SPACE(size);
 }
 
-/* The guest's own credentials would be false on the host, which adds the true ones. */
+/*
+ * Adds the envelope's files and control messages to the header. Those of SOL_SOCKET are left out: the guest's
+ * credentials would be false on the host, which adds the true ones.
+ */
 static int pack_control(const struct socket_envelope *envelope, struct msghdr *header)
 {
     int host_fds[SOCKET_MAX_FILES];

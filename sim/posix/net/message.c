@@ -19,7 +19,7 @@ static int64_t attempt_send(struct thread *thread, struct io_transfer *transfer,
 {
     struct message *message = CONTAINER_OF(transfer, struct message, transfer);
     struct file *file = transfer->file;
-    if (thread->call.progress > 0) /* They went with the first bytes. */
+    if (thread->call.progress > 0) /* The files and control messages went with the first bytes. */
         socket_envelope_free(&message->envelope);
     int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
     int64_t result = file->operations->socket->send(thread, file, bytes, size, flags, &message->envelope);
@@ -35,7 +35,7 @@ static int64_t attempt_receive(struct thread *thread, struct io_transfer *transf
     int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
     socket_envelope_free(&message->envelope);
     int64_t result = file->operations->socket->receive(thread, file, bytes, size, flags, &message->envelope);
-    if (message->envelope.files.count > 0)
+    if (message->envelope.files.count > 0) /* A receive ends with the bytes that carry files. */
         transfer->enough = 0;
     return result;
 }

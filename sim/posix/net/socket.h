@@ -10,7 +10,7 @@
 #include "sim/posix/file/file.h"
 
 enum {
-    SOCKET_MAX_FILES = 253, /* In one message. */
+    SOCKET_MAX_FILES = 253, /* In one message, as Linux's SCM_MAX_FD. */
     SOCKET_MAX_CONTROLS = 8,
     SOCKET_MAX_CONTROL_SIZE = 32,
 };
@@ -62,7 +62,8 @@ int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_
 /* The `write` operation of either kind. */
 int64_t socket_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset);
 
+/* Drops the envelope's files and control messages. It keeps its address, and may be used again. */
 void socket_envelope_free(struct socket_envelope *envelope);
 
-/* Sets MSG_CTRUNC instead if there is no room. */
+/* Adds a control message, or sets MSG_CTRUNC if there is no room for it. */
 void socket_envelope_add_control(struct socket_envelope *envelope, int level, int type, const void *data, size_t size);

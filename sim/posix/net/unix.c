@@ -14,7 +14,8 @@
 
 /* The host's usual settings, so that a socket behaves alike before and after it becomes the host's. */
 enum {
-    DEFAULT_BUFFER_SIZE = 212992, /* Also the most that can be asked for. What is asked for is doubled. */
+    DEFAULT_BUFFER_SIZE = 212992, /* Linux's net.core.wmem_default and rmem_default. */
+    MAX_BUFFER_REQUEST = 212992,  /* Linux's net.core.wmem_max and rmem_max. */
     MIN_SEND_BUFFER_SIZE = 4608,
     MIN_RECEIVE_BUFFER_SIZE = 2304,
     MAX_BACKLOG = 4096,
@@ -74,7 +75,7 @@ static int connect_to_listener(struct thread *thread, struct unix_socket *socket
 {
     if (!is_listening(listener) || listener->has_stopped_receiving)
         return -ECONNREFUSED;
-    if (listener->pending_count > listener->backlog) {
+    if (listener->pending_count > listener->backlog) { /* Linux too holds one more than the backlog. */
         wait_on(thread, &listener->file.changes);
         return file_wait(thread, &socket->file, POLLOUT);
     }
@@ -102,13 +103,16 @@ static struct file *take_pending(struct unix_socket *listener)
     return &server_end->file;
 }
 
-/* Leaves nothing that refers to the socket, and nothing that it holds. */
-static void unix_close(struct file *file)
+/*
+ * Cuts the socket off from all other guest sockets, and drops its packets and pending connections. It is for a socket
+ * that is closing, or that is becoming the host's.
+ */
+static void disconnect(struct file *file)
 {
     struct unix_socket *socket = as_unix_socket(file), *peer = socket->peer;
     if (peer && socket->type != SOCK_DGRAM) {
         peer->has_stopped_receiving = peer->has_stopped_sending = true;
-        if (socket->packets.first)
+        if (socket->packets.first) /* Unread data is lost. */
             peer->options[SO_ERROR][0] = ECONNRESET;
     }
     unix_notify_senders(socket, FILE_ALL_EVENTS, true);
@@ -121,13 +125,14 @@ static void unix_close(struct file *file)
 static void become_host_socket(struct unix_socket *socket)
 {
     kernel_add_outside_input(socket->file.kernel, UNIX_HOST_INPUT);
-    unix_close(&socket->file);
+    disconnect(&socket->file);
     stream_convert(&socket->file, socket->file.host_fd, &host_socket_operations);
 }
 
 static int unix_connect(struct thread *thread, struct file *file, const struct socket_address *address)
 {
     struct unix_socket *socket = as_unix_socket(file), *target = NULL;
+    /* Connecting a datagram socket to AF_UNSPEC undoes its connection. */
     if (socket->type == SOCK_DGRAM && address->size >= sizeof(sa_family_t) && address->any.sa_family == AF_UNSPEC) {
         socket->is_connected = false;
         socket->peer = NULL;
@@ -226,7 +231,8 @@ static int unix_set_option(struct file *file, int level, int name, const void *v
     switch (name) {
     case SO_SNDBUF:
     case SO_RCVBUF:
-        *option = MAX(2 * (int)MIN((unsigned)given[0], DEFAULT_BUFFER_SIZE),
+        /* Linux doubles what is asked for, to allow for its own overhead. */
+        *option = MAX(2 * (int)MIN((unsigned)given[0], MAX_BUFFER_REQUEST),
                       name == SO_SNDBUF ? MIN_SEND_BUFFER_SIZE : MIN_RECEIVE_BUFFER_SIZE);
         file_notify(file, POLLOUT);
         return 0;
@@ -239,7 +245,8 @@ static int unix_set_option(struct file *file, int level, int name, const void *v
             return -EPERM;
         *option = given[0];
         return 0;
-    case SO_PASSCRED: /* The only option of this group that has an effect here. All can be read back. */
+    /* SO_PASSCRED has an effect. The other flags, and SO_LINGER, are only kept so that they can be read back. */
+    case SO_PASSCRED:
     case SO_REUSEADDR:
     case SO_KEEPALIVE:
     case SO_BROADCAST:
@@ -274,6 +281,7 @@ static int64_t unix_ioctl(struct thread *thread, struct file *file, const struct
     return 0;
 }
 
+/* Whether a host program could connect or send to the socket, through the host socket that holds its name. */
 static bool hears_from_host(const struct unix_socket *socket)
 {
     return socket->file.host_fd >= 0 && (is_listening(socket) || socket->type == SOCK_DGRAM);
@@ -310,12 +318,17 @@ static void move_end_to_host(struct unix_socket *socket, int host_fd)
     stream_convert(&socket->file, host_fd, &host_socket_operations);
 }
 
+/*
+ * Replaces a connected socket and its peer with a pair of the host's: ends[0] for the socket, and ends[1] for the peer.
+ * What is queued for one socket must arrive at its end, so it is sent into the opposite end.
+ */
 static int move_pair_to_host(struct unix_socket *socket)
 {
     struct unix_socket *peer = socket->peer;
-    int ends[2], size = DEFAULT_BUFFER_SIZE;
+    int ends[2], size = MAX_BUFFER_REQUEST;
     if (socketpair(AF_UNIX, socket->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
         return -errno;
+    /* Ask for the largest buffers, so that the packets that are queued will fit. */
     for (size_t i = 0; i < COUNT(ends); i++)
         setsockopt(ends[i], SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
 
@@ -340,6 +353,9 @@ static int move_pair_to_host(struct unix_socket *socket)
 static int unix_share(struct file *file)
 {
     struct unix_socket *socket = as_unix_socket(file);
+    /*
+     * A connection moves as a pair, unless it is between datagram sockets and one has a name, which others may send to.
+     */
     bool is_pair = socket->type != SOCK_DGRAM || (socket->address.size == 0 && socket->peer_address.size == 0);
     if (socket->is_connected && is_pair)
         return move_pair_to_host(socket);
@@ -371,12 +387,13 @@ static const struct file_operations unix_operations = {
     .poll = unix_poll,
     .watch = unix_watch,
     .share = unix_share,
-    .close = unix_close,
+    .close = disconnect,
     .socket = &unix_calls,
 };
 
 int unix_socket_create(struct kernel *kernel, int type, int protocol, struct file **file)
 {
+    /* Linux accepts the family's own number as a protocol, and takes SOCK_RAW to mean SOCK_DGRAM. */
     if (protocol != 0 && protocol != AF_UNIX)
         return -EPROTONOSUPPORT;
     if (type != SOCK_STREAM && type != SOCK_DGRAM && type != SOCK_SEQPACKET && type != SOCK_RAW)

@@ -84,7 +84,7 @@ int unix_bind(struct thread *thread, struct file *file, const struct socket_addr
     if (address->size > sizeof(sa_family_t))
         return bind_abstract(thread, socket, address);
 
-    /* With no name at all, it gets the first free abstract one. */
+    /* With no name at all, it gets the first free abstract one: a zero byte and hexadecimal digits, as on Linux. */
     struct socket_address automatic = { .size = address->size + 1 + AUTOMATIC_NAME_DIGITS, .any.sa_family = AF_UNIX };
     int error = -EADDRINUSE;
     for (unsigned number = 0; error == -EADDRINUSE; number++) {

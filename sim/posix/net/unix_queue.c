@@ -19,7 +19,8 @@ struct packet {
     struct socket_address sender;
     struct ucred credentials;
     ARRAY(struct file *) files;
-    size_t size, taken;
+    size_t size;
+    size_t taken; /* How many of its bytes a stream socket has read. */
     uint8_t bytes[];
 };
 
@@ -71,7 +72,10 @@ static void copy_files(const struct packet *packet, struct socket_envelope *enve
         *ARRAY_PUSH(&envelope->files) = file_retain(*file);
 }
 
-/* With no address to look up, the host's `send` needs no thread, and nothing of a file but its descriptor. */
+/*
+ * Sends the unread part of a packet through a host socket. The thread can be null and the file a mere descriptor,
+ * because the host's `send` uses no more than that when there is no address to look up.
+ */
 static bool send_again(const struct packet *packet, int host_sender)
 {
     struct file sender = { .host_fd = host_sender };
@@ -115,6 +119,7 @@ static int find_receiver(struct thread *thread, struct unix_socket *socket, cons
     if (*receiver)
         return 0;
 
+    /* If the peer has closed, only the first send says so. */
     int error = socket->is_connected ? -ECONNREFUSED : -ENOTCONN;
     socket->is_connected = false;
     return error;
@@ -129,7 +134,7 @@ static int64_t send_to_host(struct thread *thread, struct unix_socket *socket, c
     if (result >= 0 || result == -EAGAIN)
         kernel_add_outside_input(kernel_of(thread), UNIX_HOST_INPUT);
     if (result == -EAGAIN)
-        wait_on_host(thread, -1, 0);
+        wait_on_host(thread, -1, 0); /* poll cannot tell when the receiver has room, so look at intervals. */
     return result;
 }
 
@@ -144,6 +149,7 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
         return send_to_host(thread, socket, bytes, size, envelope);
     if (receiver->has_stopped_receiving)
         return -EPIPE;
+    /* A datagram socket that is connected hears only from its peer. */
     if (socket->type == SOCK_DGRAM && receiver->peer && receiver->peer != socket)
         return -EPERM;
     if (socket->type != SOCK_STREAM && size > send_buffer_size(socket))
@@ -169,8 +175,9 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
     return (int64_t)size;
 }
 
-static int64_t receive_nothing(struct thread *thread, struct unix_socket *socket, void *bytes, size_t size, int flags,
-                               struct socket_envelope *envelope)
+/* Gives an error, the end of the stream, or -EAGAIN. A datagram socket with a name also tries its host socket. */
+static int64_t receive_on_empty_queue(struct thread *thread, struct unix_socket *socket, void *bytes, size_t size,
+                                      int flags, struct socket_envelope *envelope)
 {
     if (socket->type != SOCK_DGRAM && !socket->is_connected)
         return socket->type == SOCK_STREAM ? -EINVAL : -ENOTCONN;
@@ -240,7 +247,7 @@ int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size
             return 0;
     }
     if (!first)
-        return receive_nothing(thread, socket, bytes, size, flags, envelope);
+        return receive_on_empty_queue(thread, socket, bytes, size, flags, envelope);
 
     envelope->address = first->sender;
     size_t count = socket->type == SOCK_STREAM ? receive_stream(socket, bytes, size, flags, envelope)

@@ -25,11 +25,11 @@ struct unix_socket {
 
     struct list packets;
     struct ucred last_sender; /* Of the bytes with which the latest read began. */
-    size_t charge;            /* What the packets count for, against their senders' SO_SNDBUF. */
+    size_t charge; /* The bytes and overhead of the queued packets, which count against a sender's SO_SNDBUF. */
 
     struct list pending; /* A listener's connections that have not been accepted. It owns them. */
     size_t pending_count, backlog;
-    struct list_link in_pending;
+    struct list_link in_pending; /* The socket's place in its listener's `pending`. */
 };
 
 static inline struct unix_socket *as_unix_socket(struct file *file)
@@ -37,7 +37,7 @@ static inline struct unix_socket *as_unix_socket(struct file *file)
     return (struct unix_socket *)file;
 }
 
-/* The one after `file` in the kernel's list, or the first if that is null. */
+/* The next Unix socket after `file` in the kernel's list of open files, or the first if `file` is null. */
 struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file);
 
 struct ucred unix_credentials(const struct thread *thread);

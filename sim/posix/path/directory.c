@@ -1,4 +1,4 @@
-/* Merges the host's entries with the root's. */
+/* Merges a directory's entries on the host with those in the sysroot. */
 #include "sim/posix/path/directory.h"
 
 #include "sim/posix/base/state.h"
@@ -7,7 +7,10 @@
 #include "sim/posix/path/lookup.h"
 #include "support/base/alloc.h"
 
-/* A directory that may be read but not searched has names, and nothing more. */
+/*
+ * Adds an entry with its virtual inode number. In a directory that may be read but not searched, stat fails, so the
+ * entry gets a fresh number and no type.
+ */
 static void add_repeatably(struct file *file, int host_fd, const char *name)
 {
     struct stat status;
@@ -27,7 +30,7 @@ static bool is_hidden_by_sysroot(struct thread *thread, const struct file *file,
     const struct kernel *kernel = file->kernel;
     if (!mounts_of(kernel)->root || !file->path ||
         sysroot_hides(mounts_of(kernel)->root, file->path, kernel->repeatable))
-        return false; /* A directory whose host counterpart is hidden can only be the root's. */
+        return false; /* If the host's directory is hidden, the one being listed is the sysroot's own. */
 
     struct path path;
     char *guest = alloc_printf("%s/%s", strcmp(file->path, "/") == 0 ? "" : file->path, name);
@@ -49,12 +52,12 @@ static int add_entries(struct thread *thread, struct file *file, int host_fd, in
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         struct stat status;
-        bool is_covered = (covering >= 0 && layer_stat_entry(file->kernel->layer, covering, name, &status) == 0) ||
-                          is_hidden_by_sysroot(thread, file, name) ||
-                          (may_have_output && own_output_hides(mounts_of(file->kernel), host_fd, name));
-        if (!is_covered && repeatable)
+        bool is_left_out = (covering >= 0 && layer_stat_entry(file->kernel->layer, covering, name, &status) == 0) ||
+                           is_hidden_by_sysroot(thread, file, name) ||
+                           (may_have_output && own_output_hides(mounts_of(file->kernel), host_fd, name));
+        if (!is_left_out && repeatable)
             add_repeatably(file, host_fd, name);
-        else if (!is_covered)
+        else if (!is_left_out)
             listing_add(&file->listing, name, entries[i]->d_ino, entries[i]->d_type);
         free(entries[i]);
     }

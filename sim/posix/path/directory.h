@@ -1,4 +1,4 @@
-/* Lists a host directory as the guest sees it: with the root's entries, and without those that are hidden. */
+/* Lists a host directory as the guest sees it: with the sysroot's entries added, and hidden ones left out. */
 #pragma once
 
 #include "sim/posix/file/file.h"

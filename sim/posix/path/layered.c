@@ -7,6 +7,7 @@
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/file/lock_table.h"
 
+/* Puts the copy behind the file's host descriptor, with the same flags and position. */
 static void move_open_file(struct file *file, const char *copy, const struct stat *status)
 {
     int flags = fcntl(file->host_fd, F_GETFL) & ~O_TMPFILE;
@@ -21,7 +22,7 @@ static void move_open_file(struct file *file, const char *copy, const struct sta
     file->host_inode = status->st_ino;
 }
 
-/* POSIX promises later writes only to a shared mapping. */
+/* Whether the region must follow the file to its copy. POSIX promises later writes only to a shared mapping. */
 static bool shows_file(const struct memory_region *region, const struct stat *status)
 {
     return region->is_shared && region->place.device == status->st_dev && region->place.inode == status->st_ino;
@@ -34,8 +35,9 @@ static void move_mappings(struct guest_memory *memory, const struct stat *origin
         if (shows_file(&region, original)) {
             int host_fd = open(copy, (region.access & MEMORY_WRITE ? O_RDWR : O_RDONLY) | O_CLOEXEC);
             if (host_fd >= 0) {
-                memory_map_backed(memory, region.start, region.end - region.start, region.access,
-                                  (struct memory_backing){ host_fd, region.place.offset, .is_shared = true });
+                memory_map_backed(
+                    memory, region.start, region.end - region.start, region.access,
+                    (struct memory_backing){ .fd = host_fd, .offset = region.place.offset, .is_shared = true });
                 close(host_fd);
             }
         }
@@ -88,7 +90,7 @@ int layered_prepare_file(const struct file *file, enum layer_intent intent)
     char host[PATH_MAX];
     struct stat status;
 
-    /* What has no name, or was inherited, is not the layer's. */
+    /* The layer does not cover a file that has no name, or that was inherited. */
     if (!kernel->repeatable || !file->path || !name_of_descriptor(host, file_host_fd(file)) ||
         lstat(host, &status) != 0)
         return 0;
@@ -111,5 +113,6 @@ bool layered_find_real_directory(const struct file *directory, char *real)
 
     const char *name = layer_real_name(directory->kernel->layer, host);
     snprintf(real, PATH_MAX, "%s", name);
+    /* layer_real_name gives back the same pointer unless the name is on the upper side. */
     return name != host && access(real, X_OK) == 0;
 }

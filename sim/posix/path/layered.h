@@ -8,7 +8,10 @@
 /* From now on, what the guest has open or mapped follows each file that is copied up. */
 void layered_start(struct kernel *kernel);
 
-/* Call it before the host is asked to change what the path names, be that an open file. It may change `path->host`. */
+/*
+ * Call it before the host is asked to change the file that the path names, even an open one. It may change
+ * `path->host`.
+ */
 int layered_prepare(struct kernel *kernel, struct path *path, enum layer_intent intent);
 
 /* Call it before the host is asked to change an open file. */

@@ -1,4 +1,4 @@
-/* Walks a path name by name, through mounts, the root, the layer and virtual files. */
+/* Walks a path name by name, through mounts, the sysroot, the layer and virtual files. */
 #include "sim/posix/path/lookup.h"
 
 #include "sim/host/path_text.h"
@@ -14,6 +14,7 @@ static int copy_path(char *to, const char *from)
     return snprintf(to, PATH_MAX, "%s", from) < PATH_MAX ? 0 : -ENAMETOOLONG;
 }
 
+/* Finds whether the path's host name exists, and its type. A missing file is no error. */
 static int ask_host(struct thread *thread, struct path *path)
 {
     struct stat status;
@@ -28,7 +29,10 @@ static int ask_host(struct thread *thread, struct path *path)
     return 0;
 }
 
-/* Where a directory is the user's, such as /tmp, the host's one must be where new files go. */
+/*
+ * Whether the host has this directory and it is the user's, such as /tmp, rather than a system folder. The host's then
+ * wins over the sysroot's, so that new files go there.
+ */
 static bool is_users_directory(const struct kernel *kernel, const struct path *path)
 {
     char host[PATH_MAX];
@@ -41,13 +45,17 @@ static bool is_users_directory(const struct kernel *kernel, const struct path *p
     return lstat(host, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-/* `inside` is the root's counterpart of the host name. A name that neither has goes where its directory is. */
+/*
+ * Chooses between the sysroot's file, whose host name is `inside`, and the host's own. The sysroot's wins, except for a
+ * directory of the user's. A name that neither has belongs on the side where its parent directory is.
+ */
 static int ask_root_and_host(struct thread *thread, struct path *path, char *inside, bool parent_is_inside)
 {
     const struct kernel *kernel = kernel_of(thread);
     struct stat status;
     int error = 0;
-    bool is_in_layer = layer_look_up(kernel->layer, inside); /* The host must not fill in for what was removed. */
+    /* If the layer has the name but no file, the guest has removed it, and the host's file must not show through. */
+    bool is_in_layer = layer_look_up(kernel->layer, inside);
     bool is_inside = lstat(inside, &status) == 0;
 
     if (is_inside && !(S_ISDIR(status.st_mode) && is_users_directory(kernel, path))) {
@@ -99,7 +107,10 @@ static void remove_last_name(char *path)
     slash[slash == path ? 1 : 0] = '\0';
 }
 
-/* Above the outermost of the fixed names, only the host's own names are left. */
+/*
+ * Steps to the parent directory, for "..". The parent of an outermost mount point, such as /.start, is not "/" but the
+ * parent of the host directory that is mounted there; see disk/mounts.h.
+ */
 static void ascend(const struct kernel *kernel, struct path *path)
 {
     bool is_outermost = strrchr(path->guest, '/') == path->guest;
@@ -108,6 +119,7 @@ static void ascend(const struct kernel *kernel, struct path *path)
     remove_last_name(path->guest);
 }
 
+/* Moves the path on by one name, which is `length` characters long. It does not follow a link. */
 static int step(struct thread *thread, struct path *path, const char *name, size_t length)
 {
     if (!path->exists)
@@ -125,10 +137,13 @@ static int step(struct thread *thread, struct path *path, const char *name, size
         error = claims_meet(thread, path);
     if (error <= 0)
         return error;
+
+    /* claims_meet may have waited for another run, which may have made or removed the file meanwhile. */
     path->is_in_sysroot = parent_is_inside;
     return look_up(thread, path);
 }
 
+/* Makes the path stand for an open file, as /dev/stdin does, or an empty name with AT_EMPTY_PATH. */
 static int name_open_file(struct file *file, struct path *path)
 {
     struct stat status;
@@ -145,7 +160,7 @@ static int name_open_file(struct file *file, struct path *path)
     return 0;
 }
 
-/* Every absolute path starts here. It is always the host's, so there is nothing to ask. */
+/* Sets the path to "/". That is always the host's directory, and exists. */
 static int start_at_top(struct thread *thread, struct path *path)
 {
     memcpy(path->guest, "/", sizeof "/");
@@ -212,7 +227,10 @@ static int walk(struct thread *thread, const char *name, bool follows_last_link,
     return !path->exists || S_ISDIR(path->type) ? 0 : -ENOTDIR;
 }
 
-/* If the directory has been removed, its name may now be another's, or lead through a link that the host follows. */
+/*
+ * Sets the path to an open directory, and checks that its name still leads to it. If it has been removed, the name may
+ * now be another file's, or lead through a link that the host would follow.
+ */
 static int start_at_directory(struct thread *thread, const struct file *directory, struct path *path)
 {
     struct stat status;

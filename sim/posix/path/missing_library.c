@@ -6,13 +6,13 @@
 #include "support/base/alloc.h"
 
 enum {
-    LOADER_FAILURE = 127,
+    LOADER_FAILURE = 127, /* A dynamic loader's exit status when it gives up. */
     MAX_DIRECTORIES_TEXT = 600,
 };
 
 struct library_search {
     char *name;
-    char *directories; /* Where it was looked for, as a list for a message. */
+    char *directories; /* Where it was looked for, ready for a message: each directory is followed by ", ". */
 };
 
 static const struct image *image_that_needs(const struct address_space *space, const char *name)
@@ -45,6 +45,7 @@ void missing_library_on_open(struct process *process, const struct path *path)
 
     struct library_search *search = search_for(process, name);
     char *old = search->directories;
+    /* The path's directory, without its last slash unless it is "/". */
     char *added = alloc_printf("%.*s, ", (int)MAX(name - 1 - path->guest, 1), path->guest);
     if (!old || (!strstr(old, added) && strlen(old) < MAX_DIRECTORIES_TEXT)) {
         search->directories = alloc_printf("%s%s", old ? old : "", added);

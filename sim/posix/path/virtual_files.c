@@ -12,7 +12,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    INODE_NUMBER_BASE = 0x40000000, /* Clear of those in inodes.c. */
+    INODE_NUMBER_BASE = 0x40000000, /* Far above the numbers that disk/inodes.c counts up from 1. */
 };
 
 static bool lies_in_any(const char *path, const char *const *directories)
@@ -29,13 +29,15 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
         "/proc/self", "/proc/thread-self",       "/proc/kcore", "/proc/cpuinfo",
         "/proc/stat", "/sys/devices/system/cpu", NULL,
     };
-    /* What C libraries read unasked. */
+    /* Files that differ from host to host, and that C libraries read unasked. */
     static const char *const unrepeatable[] = {
         "/proc", "/sys", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/run/nscd", NULL,
     };
+    /* Files that would contradict a kernel release that the user has chosen. */
     static const char *const of_release[] = { "/proc/version", "/proc/sys/kernel/osrelease", NULL };
     const char *name = path_after(host, "/proc");
 
+    /* /proc itself and each /proc/PID are hidden too. */
     return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
            (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
            (kernel->options->kernel_release && lies_in_any(host, of_release));
@@ -65,7 +67,7 @@ struct file *virtual_files_linked_file(struct thread *thread, const struct path 
     return path->virtual_file && find(thread, path->guest, &subject) ? subject.file : NULL;
 }
 
-/* Release the text with free, even on failure. */
+/* Makes a virtual file's contents, or a link's target. Release the text with free, even on failure. */
 static int compose(struct thread *thread, const char *path, char **text, size_t *size)
 {
     struct subject subject;

@@ -32,7 +32,10 @@ struct virtual_file {
     void (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
 };
 
-/* Takes a path with both names filled in. If the host must not be asked about it, completes it and returns true. */
+/*
+ * Takes a path whose `guest` and `host` are filled in. If the host's file is hidden, it fills in the rest, from the
+ * virtual file if there is one, and returns true.
+ */
 bool virtual_files_claim(struct thread *thread, struct path *path);
 
 /* ---- For a path that virtual_files_claim has completed ---- */

@@ -11,7 +11,7 @@
 #include "sim/posix/tty/job_control.h"
 
 enum {
-    INIT_ID = 1,
+    INIT_ID = 1, /* What getppid gives an orphan that no guest process has adopted. */
 };
 
 struct processor_use children_total_use(const struct process *process)
@@ -44,7 +44,8 @@ static void report_zombie(struct process *zombie)
         process_free(zombie);
 }
 
-static void pass_on(struct process *orphan, const struct process *old_parent)
+/* Gives the orphan to the nearest living ancestor that is a subreaper, or leaves it with no parent. */
+static void reparent(struct process *orphan, const struct process *old_parent)
 {
     struct process *adopter = family_of(old_parent)->parent;
     while (adopter && (!family_of(adopter)->adopts_orphans || adopter->has_ended))
@@ -75,7 +76,7 @@ void children_make_zombie(struct process *process)
     host_program_end(process);
     job_control_on_exit(process);
     while (family_of(process)->children.first)
-        pass_on(sibling_at(family_of(process)->children.first), process);
+        reparent(sibling_at(family_of(process)->children.first), process);
     process_release(process);
     if (parent && family_of(parent)->group_id != family_of(process)->group_id &&
         family_of(parent)->session_id == family_of(process)->session_id)

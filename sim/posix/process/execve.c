@@ -57,7 +57,10 @@ static int read_head(const struct layer *layer, const struct path *path, const c
     return (int)MIN(size, 0);
 }
 
-/* The first line is "#!", the interpreter, and perhaps one argument, which may hold blanks. */
+/*
+ * Turns the launch of a script into that of its interpreter, with the script's name as an argument. The first line is
+ * "#!", the interpreter, and perhaps one argument, which may hold blanks.
+ */
 static int turn_to_interpreter(struct thread *thread, struct launch *launch, char *head, const char *script)
 {
     static const char blanks[] = " \t";
@@ -68,6 +71,7 @@ static int turn_to_interpreter(struct thread *thread, struct launch *launch, cha
     *end = '\0';
 
     char *argument = interpreter + strcspn(interpreter, blanks);
+    /* The interpreter's name is missing, or may have been cut short. */
     if (argument == interpreter || argument == head + HEAD_SIZE - 1)
         return -ENOEXEC;
     if (launch->name_closes_on_exec)
@@ -191,7 +195,7 @@ int execve_find(struct thread *thread, struct path_at at, struct launch *launch)
 
 int execve_run(struct thread *thread, struct launch *launch)
 {
-    if (launch->arguments.count == 1) /* A program may count on having an argv[0]. */
+    if (launch->arguments.count == 1) /* The list has only its final null, but a program may count on an argv[0]. */
         prepend(&launch->arguments, "");
     if (root_command_replace(thread, launch->given_name, launch->environment.items, &launch->path,
                              launch->name_in_root))

@@ -4,16 +4,18 @@
 #include "sim/posix/base/path.h"
 #include "sim/posix/call/arrays.h"
 
+/* One call of execve, on its way from a name to a program. It changes as each script leads to its interpreter. */
 struct launch {
     struct path path;
-    const char *given_name;
+    const char *given_name;      /* As the caller gave it. */
     const char *name;            /* What the program is told that it was started as. */
     char *descriptor_name;       /* Null, or a name through /dev/fd for a path that starts from a descriptor. */
-    bool name_closes_on_exec;    /* It goes through a descriptor that an interpreter would not have. */
+    bool name_closes_on_exec;    /* `name` goes through a descriptor that an interpreter would not have. */
     char name_in_root[PATH_MAX]; /* For a command of the root's that takes the place of the host's. */
     string_list arguments, environment;
-    char script_on_host[PATH_MAX]; /* For a host's interpreter, if the last script lies in the sysroot. */
-    size_t script_index;           /* The last script's place among the arguments. */
+    /* The last script's host name if it lies in the sysroot, for an interpreter of the host's. */
+    char script_on_host[PATH_MAX];
+    size_t script_index; /* The last script's place among the arguments. */
 };
 
 /* Starts a launch by finding the file. The caller then fills in the arguments and the environment. */

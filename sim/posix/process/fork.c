@@ -11,7 +11,10 @@
 #include "support/base/alloc.h"
 
 enum {
-    /* The host has 2^47 bytes of addresses for their reservations, and by default 65,530 mappings. */
+    /*
+     * Each process reserves its address space on the host, which has 2^47 bytes of addresses and by default allows
+     * 65,530 mappings.
+     */
     MAX_PROCESSES_64_BIT = 1008,
     MAX_PROCESSES_32_BIT = 4096,
     MAX_HOST_MAPPINGS = 60000,
@@ -65,18 +68,18 @@ static void inherit_files(struct process *child, const struct process *parent, c
     }
 }
 
-static void join_family(struct process *child, struct process *maker, const struct fork_request *request)
+static void join_family(struct process *child, struct process *caller, const struct fork_request *request)
 {
     bool is_sibling = request->is_sibling;
-    struct process *parent = is_sibling ? family_of(maker)->parent : maker;
+    struct process *parent = is_sibling ? family_of(caller)->parent : caller;
 
-    child->parent_id = is_sibling ? maker->parent_id : maker->id;
-    family_of(child)->group_id = family_of(maker)->group_id;
-    family_of(child)->session_id = family_of(maker)->session_id;
+    child->parent_id = is_sibling ? caller->parent_id : caller->id;
+    family_of(child)->group_id = family_of(caller)->group_id;
+    family_of(child)->session_id = family_of(caller)->session_id;
     family_of(child)->parent = parent;
-    family_of(child)->exit_signal = is_sibling ? family_of(maker)->exit_signal : request->exit_signal;
+    family_of(child)->exit_signal = is_sibling ? family_of(caller)->exit_signal : request->exit_signal;
     family_of(child)->holds_parent = request->holds_parent;
-    family_of(child)->has_left_terminal = family_of(maker)->has_left_terminal;
+    family_of(child)->has_left_terminal = family_of(caller)->has_left_terminal;
     if (parent)
         list_append(&family_of(parent)->children, &family_of(child)->sibling);
 }

@@ -12,8 +12,8 @@ struct fork_request {
     bool shares_memory, shares_descriptors;
     bool shares_context; /* The current directory and the umask. */
     enum action_inheritance actions;
-    bool is_sibling;   /* The child has its maker's parent. */
-    bool holds_parent; /* The maker waits until the child ends or runs another program, as for vfork. */
+    bool is_sibling;   /* The child's parent is the caller's parent, as for CLONE_PARENT. */
+    bool holds_parent; /* The caller waits until the child ends or runs another program, as for vfork. */
 };
 
 /* A child that is complete but for threads. Null if there is no room, which is EAGAIN to the guest. */

@@ -6,6 +6,7 @@
 
 /* clang-format off */
 static const struct rlimit repeatable_limits[RLIMIT_NLIMITS] = {
+    /*                      soft                hard */
     [RLIMIT_CPU]        = { RLIM_INFINITY,      RLIM_INFINITY },
     [RLIMIT_FSIZE]      = { RLIM_INFINITY,      RLIM_INFINITY },
     [RLIMIT_DATA]       = { RLIM_INFINITY,      RLIM_INFINITY },
@@ -30,7 +31,8 @@ void limits_inherit(struct process *process)
     for (int resource = 0; resource < RLIMIT_NLIMITS; resource++)
         if (process->kernel->repeatable || getrlimit(resource, &limits_of(process)[resource]) != 0)
             limits_of(process)[resource] = repeatable_limits[resource];
-    if (!process->kernel->repeatable) /* We have raised our own. */
+    /* sim has raised its own limit on descriptors, so the guest gets the earlier one. */
+    if (!process->kernel->repeatable)
         limits_of(process)[RLIMIT_NOFILE] = process->kernel->options->inherited.descriptor_limit;
 }
 

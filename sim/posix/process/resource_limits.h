@@ -1,4 +1,7 @@
-/* Resource limits. Those on descriptors, data, the stack and the address space are enforced; the rest are only kept. */
+/*
+ * Resource limits. Those on descriptors, data, the stack, the address space, threads and queued signals are enforced.
+ * The rest are only kept.
+ */
 #pragma once
 
 #include "sim/os/base/kernel.h"

@@ -25,9 +25,12 @@ enum signal_effect signal_effect(const struct process *process, int signal);
 void signal_set_action(struct process *process, int signal, struct signal_action action);
 
 /*
- * A signal frame shows the condition flags, which compiled code keeps exact only at system calls. It must keep them at
- * preemption too once a handler could be entered there, which takes both a handler and a sender other than the thread
- * itself. Call this when there may be a handler. A second thread may install one at any time, so it counts.
+ * Call it when the guest may have a signal handler. A second thread counts as one, since it may install one at any
+ * time.
+ *
+ * A signal frame shows the condition flags, which compiled code keeps exact only at system calls. Once a handler could
+ * be entered where a thread is preempted, the code must keep them exact there too. That takes both a handler and a
+ * sender other than the thread itself.
  */
 void signal_expect_handlers(struct kernel *kernel);
 

@@ -10,11 +10,14 @@
  */
 int signal_kill(struct thread *sender, pid_t id, const struct signal_info *info);
 
-/* From the kernel. */
+/* Signals each member of the group, with the kernel as the sender. */
 void signal_send_to_group(struct kernel *kernel, pid_t group, int signal);
 
 /* Sends SIGHUP and then SIGCONT. */
 void signal_hang_up_group(struct kernel *kernel, pid_t group);
 
-/* For a group that has lost a tie to its session. If that was the last, nobody could continue its stopped members. */
+/*
+ * Call it when a group may have become orphaned. If it has, no shell could continue its stopped members, so POSIX has
+ * the group sent SIGHUP and SIGCONT.
+ */
 void signal_hang_up_if_orphaned(struct kernel *kernel, pid_t group);

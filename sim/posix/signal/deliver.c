@@ -40,6 +40,10 @@ uint64_t signal_mask_to_save(const struct thread *thread)
                                                   : thread_signals(thread)->blocked;
 }
 
+/*
+ * A frame could not be written for `signal`, or read back if that is 0. The thread gets SIGSEGV, or dies if it was
+ * SIGSEGV's own frame that failed.
+ */
 static void refuse_frame(struct thread *thread, int signal)
 {
     if (signal == SIGSEGV)
@@ -57,7 +61,10 @@ static void enter_handler(struct thread *thread, const struct signal_info *info)
         .wants_info = action->flags & SA_SIGINFO,
         .stack_top = signal_stack_top(thread, action->flags),
     };
-    struct interruption interruption = { thread->cpu->location, thread_stack_pointer(thread), 0 };
+    struct interruption interruption = {
+        .location = thread->cpu->location,
+        .stack_pointer = thread_stack_pointer(thread),
+    };
 
     if (action->flags & SA_RESETHAND)
         action->handler = SIGNAL_DEFAULT;

@@ -29,7 +29,7 @@ void from_host_inherit(struct thread *thread)
 
 void from_host_listen(struct kernel *kernel)
 {
-    uint64_t real_time = ~low_mask(SIGRTMIN - 1);
+    uint64_t real_time = ~low_mask(SIGRTMIN - 1); /* The set of all signals from SIGRTMIN up. */
     uint64_t all =
         USER_SIGNALS | ENDING_SIGNALS | RARE_ENDING_SIGNALS | signal_bit(SIGWINCH) | signal_bit(SIGCONT) | real_time;
 

@@ -95,11 +95,15 @@ static void expire(struct interval_timer *timer)
 
     disarm(timer);
     timer->is_set = timer->interval != 0;
+    /* It sends nothing while its last signal is pending, or if its thread has ended. */
     if (timer->source.queued || (receiver && !receiver->thread))
         return;
     signal_send_from_source(timer->process, receiver ? receiver->thread : NULL, &timer->signal, &timer->source);
 
-    /* Until the process runs, the signal would only be dropped again, and the ticking would hide a deadlock. */
+    /*
+     * The signal was dropped, as an ignored one is. The timer is not set again until the process next runs: the signal
+     * would only be dropped again, and a ticking timer would hide a deadlock.
+     */
     if (!timer->source.queued)
         list_append(&process_signals(timer->process)->lapsed_timers, &timer->link);
 }
@@ -151,7 +155,7 @@ struct interval_timer *interval_timer_of_itimer(struct process *process, int64_t
     if ((uint64_t)which >= COUNT(signals))
         return NULL;
 
-    struct signal_info signal = { signals[which], .code = SI_KERNEL, .timer_id = ~which };
+    struct signal_info signal = { .number = signals[which], .code = SI_KERNEL, .timer_id = ~which };
     struct clock clock = { which == ITIMER_REAL ? CLOCK_OF_UPTIME : CLOCK_OF_PROCESS, process->id };
     struct interval_timer *timer = interval_timer_find(process, signal.timer_id);
     return timer ? timer : create(process, clock, signal);
@@ -162,6 +166,7 @@ struct timer_setting interval_timer_get(const struct interval_timer *timer)
     uint64_t now = now_of(timer), expiry = next_expiry(timer, now);
     if (!timer->is_set || (timer->signal.number == 0 && expiry <= now))
         return (struct timer_setting){ 0 };
+    /* A timer that is due but has not fired shows 1 ns, since 0 would mean that it is off. */
     return (struct timer_setting){ expiry > now ? expiry - now : 1, timer->interval };
 }
 

@@ -37,7 +37,7 @@ struct interval_timer *interval_timer_find(const struct process *process, int id
 
 void interval_timer_delete(struct interval_timer *timer);
 
-/* execve keeps setitimer's. */
+/* With `keeps_itimers`, as for execve, the timers of setitimer stay. */
 void interval_timers_delete_all(struct process *process, bool keeps_itimers);
 
 struct timer_setting interval_timer_get(const struct interval_timer *timer);

@@ -146,12 +146,13 @@ static int send(struct process *process, struct thread *target, const struct sig
     /* A blocked signal is kept, since its action may change before it is unblocked. */
     if (signal_effect(process, number) == SIGNAL_DOES_NOTHING && !(thread_signals(first)->blocked & signal_bit(number)))
         return 0;
-    /* A timer of timer_create's has a place of its own in the queue. */
-    bool has_place = source && info->code == SI_TIMER;
+    /* A signal from a timer of timer_create is always queued: it is neither merged nor held to the limit. */
+    bool is_always_queued = source && info->code == SI_TIMER;
     bool is_pending = queue->set & signal_bit(number);
-    if (!has_place && number < SIGNAL_FIRST_REAL_TIME && is_pending)
+    if (!is_always_queued && number < SIGNAL_FIRST_REAL_TIME && is_pending)
         return 0;
-    if (!has_place && number >= SIGNAL_FIRST_REAL_TIME && is_queue_full(process) &&
+    /* On a full queue sigqueue fails. kill may not, so its signal is queued once, and merged after that. */
+    if (!is_always_queued && number >= SIGNAL_FIRST_REAL_TIME && is_queue_full(process) &&
         (info->code != SI_USER || is_pending))
         return info->code == SI_USER ? 0 : -EAGAIN;
 

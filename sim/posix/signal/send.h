@@ -29,7 +29,7 @@ void signal_force(struct thread *thread, const struct signal_info *info);
 /* Wakes a parent that waits for the child, and sends it the signal unless that is 0. */
 void signal_tell_parent(const struct process *child, int signal);
 
-/* Finds other threads for the process's pending signals, after the one that was to take them has not. */
+/* Finds threads to take the process's pending signals, after the chosen thread has blocked them or ended. */
 void signal_offer_again(struct process *process);
 
 /* Acts on the unblocked signals that have no handler. Returns the action of the first that has one, or null. */

@@ -99,6 +99,7 @@ int job_control_open_terminal(const struct process *process, int flags)
     return (int)host_result(open(terminal->host_path, (flags & O_ACCMODE) | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
 }
 
+/* As TIOCSCTTY. Only the leader of a session that has no terminal may take one, and only one that no session has. */
 static int take_terminal(struct process *process, const struct file *file)
 {
     const struct terminal *taken = terminal_of_file(file), *own = terminal_of_process(process);
@@ -121,7 +122,10 @@ void job_control_on_open(struct thread *thread, struct file *file, int flags)
         take_terminal(thread->process, file);
 }
 
-/* `signal` is SIGTTIN or SIGTTOU. */
+/*
+ * Gives 0 if the thread may use the terminal. Otherwise it is in the background of its controlling terminal, and its
+ * group gets `signal`, which is SIGTTIN or SIGTTOU, or the call fails, as POSIX says.
+ */
 static int check_foreground(struct thread *thread, const struct file *file, int signal)
 {
     struct process *process = thread->process;
@@ -189,7 +193,10 @@ int job_control_ioctl(struct thread *thread, struct file *file, const struct ioc
     if (call->request == TIOCSPGRP)
         return set_foreground(thread, file, terminal, call->operand);
 
-    job_control_on_exit(process); /* TIOCNOTTY */
+    /*
+     * What is left is TIOCNOTTY. A session's leader loses the terminal as at its exit, and any other only for itself.
+     */
+    job_control_on_exit(process);
     family_of(process)->has_left_terminal = family_of(process)->session_id != process->id;
     return 0;
 }
@@ -203,8 +210,9 @@ void job_control_on_resize(struct file *file, const struct winsize *size)
 }
 
 /*
- * The host acts on typed bytes a little later, and at a key that signals it throws away pending output. That must not
- * take what the program writes in answer. Polling the slave makes the host catch up.
+ * Waits until the host has acted on what was typed. It does so a little after the write, and at a key such as Ctrl-C it
+ * throws away pending output, which must not include the program's answer to the signal. Polling the slave makes the
+ * host catch up.
  */
 static void await_line_discipline(const struct file *master)
 {
@@ -237,7 +245,7 @@ void job_control_on_close(struct file *file)
 {
     struct terminal *terminal = terminal_of_file(file);
     if (terminal && is_master(file)) {
-        signal_hang_up_group(file->kernel, terminal->session); /* Its leader's group has that number. */
+        signal_hang_up_group(file->kernel, terminal->session); /* The leader's group has the session's ID. */
         signal_hang_up_group(file->kernel, terminal->foreground);
         detach(terminal);
     }
