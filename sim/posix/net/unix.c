@@ -206,6 +206,8 @@ static int unix_get_option(struct file *file, int level, int name, void *value, 
     struct unix_socket *socket = as_unix_socket(file);
     if (level != SOL_SOCKET)
         return -EOPNOTSUPP;
+    if ((size_t)name >= COUNT(socket->options))
+        return -ENOPROTOOPT;
     if (name == SO_PEERCRED) {
         *size = MIN(*size, sizeof socket->peer_credentials);
         memcpy(value, &socket->peer_credentials, *size);
@@ -224,6 +226,8 @@ static int unix_set_option(struct file *file, int level, int name, const void *v
         return -EOPNOTSUPP;
     if (size < sizeof(int))
         return -EINVAL;
+    if ((size_t)name >= COUNT(as_unix_socket(file)->options))
+        return -ENOPROTOOPT;
 
     int given[2] = { 0 }, *option = as_unix_socket(file)->options[name];
     memcpy(given, value, MIN(size, sizeof given));
