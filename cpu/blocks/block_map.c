@@ -1,7 +1,7 @@
 /*
- * Finds blocks by location. Each page of guest code has a table of short lists, in the order of their addresses. Code
- * that runs together then shares the host's cache lines, which it would not in a hash table, and a range's blocks are
- * found at once.
+ * Finds blocks by location. Each page of guest code has a table of short lists, one for every BUCKET_BYTES of the page.
+ * Code that runs together then shares the host's cache lines, which it would not in a hash table, and a range's blocks
+ * are found at once.
  */
 #include "cpu/blocks/block_map.h"
 
@@ -15,7 +15,8 @@ enum {
 
 struct block_page {
     uint64_t start;
-    struct cached_block *buckets[BUCKETS_IN_PAGE]; /* The blocks that start in each and are not stale. */
+    /* For each BUCKET_BYTES of the page, a list of the blocks that start there and are not stale. */
+    struct cached_block *buckets[BUCKETS_IN_PAGE];
 };
 
 void block_map_free(struct block_map *map)
@@ -45,7 +46,8 @@ static struct cached_block **bucket_at(struct block_page *page, uint64_t address
 struct cached_block *block_map_add(struct block_map *map, const struct block *code)
 {
     struct cached_block *block = ARENA_NEW(&map->hot, struct cached_block, 1);
-    memcpy((char *)block + offsetof(struct cached_block, code), code, sizeof *code); /* The only write to it. */
+    /* `code` is const, so that this copy is the only write to it. */
+    memcpy((char *)block + offsetof(struct cached_block, code), code, sizeof *code);
 
     uint64_t address = block->code.location & map->address_mask;
     struct block_page *page = page_at(map, address);
@@ -85,6 +87,7 @@ struct invalidation {
     struct block_list *compiled;
 };
 
+/* An instruction with a size of 0 counts as one byte, so that its block can still be invalidated. */
 static bool overlaps(const struct invalidation *change, const struct cached_block *block)
 {
     const struct block_insn *last = block_last_insn(&block->code);
@@ -122,7 +125,13 @@ static void invalidate_in_page(const struct invalidation *change, struct block_p
 
 void block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end, struct block_list *compiled)
 {
-    struct invalidation change = { map, start, end - 1, start - MIN(start, BLOCK_MAX_BYTES), compiled };
+    struct invalidation change = {
+        .map = map,
+        .start = start,
+        .last = end - 1,
+        .earliest = start - MIN(start, BLOCK_MAX_BYTES),
+        .compiled = compiled,
+    };
     uint64_t first = change.earliest / MEMORY_PAGE_SIZE, last = change.last / MEMORY_PAGE_SIZE;
 
     /* A guest may unmap gigabytes at once, so walk whichever is shorter: the range, or the pages that hold code. */

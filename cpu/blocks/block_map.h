@@ -8,17 +8,18 @@ struct block_page;
 struct step_store;
 
 struct block_map {
-    uint64_t address_mask;
-    const bool *is_mapped; /* Whether the running address space has this code. It outlives the map. */
-    uint8_t count_mode;    /* enum count_mode */
+    uint64_t address_mask; /* The bits of a location that are its address. */
+    /* Points to a flag that outlives the map: whether the running address space has this code. */
+    const bool *is_mapped;
+    uint8_t count_mode; /* enum count_mode */
 
     struct arena hot, cold;   /* The memory of its blocks: what running them needs, and the rest. */
-    struct block_list blocks; /* Stale ones too. */
+    struct block_list blocks; /* All its blocks, stale ones too. */
     size_t stale_count;
     ARRAY(struct block_page *) pages;
     struct map pages_by_number;
-    ARRAY(struct map *) tables;    /* Those of block_map_new_table. */
-    struct step_store *step_store; /* The interpreter's. Null until that needs it. */
+    ARRAY(struct map *) tables;    /* The hash tables that block_map_new_table has made. */
+    struct step_store *step_store; /* Where the interpreter keeps its steps. Null until it needs that. */
 };
 
 /* Frees the blocks, and leaves the map empty. No compiled code may depend on them. */

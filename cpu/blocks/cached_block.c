@@ -28,6 +28,7 @@ struct cost block_insn_total(const struct cached_block *block, unsigned insn)
     const struct rare_counts *rare = block->counts.rare;
     struct cost total = { .cycles = rare && insn == 0 ? rare->added_cycles : 0 };
 
+    /* A run that stopped before a later instruction has retired this one. */
     for (unsigned later = insn + 1; rare && later < code->insn_count; later++)
         total.instructions += rare->stops[later];
     for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {

@@ -21,52 +21,53 @@ enum {
     HOST_LINE_SIZE = 64, /* Only speed depends on it. */
 };
 
-/* What few blocks ever need to count. */
+/* The counts that most blocks never need, and that are therefore allocated apart. */
 struct rare_counts {
-    uint64_t added_cycles; /* What exceptions have spent at the first instruction. */
+    uint64_t added_cycles; /* The cycles of exceptions, charged to the first instruction by engine_spend. */
     uint64_t stops[];      /* For each instruction: how many runs stopped just before it. */
 };
 
 /* Whoever runs the block adds to its counts, and the JIT adds its share in batches. */
 struct block_counts {
-    uint64_t exits[BLOCK_WAY_COUNT]; /* How many runs have left by each. */
+    uint64_t exits[BLOCK_WAY_COUNT]; /* How many runs have left by each exit. */
     struct rare_counts *rare;        /* Null until one is needed. */
 };
 
 struct cached_block {
-    /* Detailed timing's. Null at any other level. */
+    /* Owned by detailed timing. Null at any other level. */
     struct timed_block *timed;
 
-    /* The call tracker's. */
-    struct map *transfers_by_target;             /* Null, or an index of the list for BLOCK_END, once that is long. */
-    struct transfer *transfers[BLOCK_WAY_COUNT]; /* For each exit, a list with one for each target reached so far. */
+    /* Owned by the call tracker. */
+    struct map *transfers_by_target;             /* Null, or an index of transfers[BLOCK_END], once that is long. */
+    struct transfer *transfers[BLOCK_WAY_COUNT]; /* For each exit, a list with a transfer for each target so far. */
 
-    /* The JIT's. */
+    /* Owned by the JIT. */
     struct jit_block *compiled; /* Not null if compiled code depends on this block. */
     const uint8_t *entry;       /* Null, or where to enter its compiled code. */
 
     const struct block code;
     struct block_counts counts;
 
-    /* The engine's, for speed alone: null, or where each exit has led by a plain jump within the map. */
+    /* Owned by the engine, as a cache: null, or the block of this map that each exit has led to by a plain jump. */
     struct cached_block *next[BLOCK_WAY_COUNT];
 
-    /* The block map's. */
+    /* Owned by the block map. */
     struct block_map *map;
     struct cached_block *next_in_bucket;
 
-    /* The interpreter's. */
-    struct step *steps;  /* Null until it has run the block, and again once that is compiled. */
-    uint8_t steps_class; /* The free list that the steps will go to, or 0 for none. */
+    /* Owned by the interpreter. */
+    struct step *steps;  /* Null until the block is interpreted. Compiling it may free them: see steps_drop. */
+    uint8_t steps_class; /* The size class of `steps` (see step_store.c), or 0 if their memory is never reused. */
 
-    bool is_stale;        /* The block map's: its bytes were invalidated, and it is kept only for its counts. */
-    bool reaches_devices; /* The engine's: it is one instruction, and its runs are always checked. */
-    bool pops_arguments;  /* The call tracker's: it has returned with a higher stack pointer than its call had. */
-    bool has_code;        /* The JIT's: it has been compiled. */
-    bool is_queued;       /* The JIT's: it waits to be compiled. */
+    bool is_stale;        /* Set by the block map: its bytes were invalidated, and it is kept only for its counts. */
+    bool reaches_devices; /* Set by the engine: it is one instruction that accesses a device, in a checked run. */
+    bool pops_arguments;  /* Set by the call tracker: it has returned with a higher stack pointer than its call had. */
+    bool has_code;        /* Set by the JIT: it has been compiled. */
+    bool is_queued;       /* Set by the JIT: it waits to be compiled. */
 };
 
-_Static_assert(sizeof(struct cached_block) <= 13 * ARENA_ALIGNMENT, "every block that a program runs takes this much");
+_Static_assert(sizeof(struct cached_block) <= 13 * ARENA_ALIGNMENT,
+               "a cached block should not grow, since a large program has very many");
 
 struct block_list {
     struct cached_block **items;
@@ -76,7 +77,7 @@ struct block_list {
 
 /* How one run of a block ended. */
 struct block_outcome {
-    bool stopped;  /* Before an instruction, and not at an exit. */
+    bool stopped;  /* The run ended before one of the instructions, and not at an exit. */
     uint8_t way;   /* If it ran to an exit: the enum block_way. */
     uint8_t insn;  /* If it stopped: the first instruction that did not retire. */
     uint8_t event; /* If it stopped: the enum cpu_event that stopped it. */
@@ -98,6 +99,7 @@ static inline uint64_t block_heat(const struct cached_block *block)
 /* Hints that the block will soon be read. */
 static inline void block_prefetch(const struct cached_block *block)
 {
+    /* The block need not start at a line's boundary, so it may reach into one line more. */
     for (size_t offset = 0; offset < sizeof *block + HOST_LINE_SIZE; offset += HOST_LINE_SIZE)
         __builtin_prefetch((const char *)block + offset);
 }
@@ -106,5 +108,5 @@ static inline void block_prefetch(const struct cached_block *block)
 struct rare_counts *block_rare_counts(struct cached_block *block, struct arena *arena);
 void block_clear_counts(struct cached_block *block);
 
-/* What all runs so far have spent at one instruction. Over a run's blocks, these add up to its total. */
+/* What all runs of the block have spent at one instruction. Over all blocks, these add up to the program's total. */
 struct cost block_insn_total(const struct cached_block *block, unsigned insn);

@@ -11,7 +11,7 @@ enum stats_phase {
     PHASE_INTERPRETING,
     PHASE_COMPILING,
     PHASE_GENERATED_CODE,
-    PHASE_HELPERS,
+    PHASE_HELPERS, /* C that carries out an operation for generated code. */
     PHASE_TIMING,
     PHASE_WRITING_PROFILE,
     PHASE_COUNT,
@@ -22,22 +22,22 @@ enum stats_counter {
     COUNTER_INSNS_COMPILED,
     COUNTER_REGIONS,
     COUNTER_CALLS_INLINED,
-    COUNTER_MAIN_BYTES,
-    COUNTER_SIDE_BYTES,
+    COUNTER_MAIN_BYTES, /* The generated code on the likely paths. */
+    COUNTER_SIDE_BYTES, /* All other generated code. */
     COUNTER_RUNS_OF_GENERATED_CODE,
-    COUNTER_FLUSHES,
+    COUNTER_FLUSHES, /* How often all generated code was dropped. */
     COUNTER_COUNT,
 };
 
 struct helper_calls {
-    const struct decode_row *row; /* Of the instruction that needed C. */
+    const struct decode_row *row; /* The decode row of the instruction that needed C. */
     uint64_t count;
 };
 
 /* Zeroed stats start timing at their first change of phase. */
 struct stats {
     enum stats_phase phase;
-    uint64_t phase_start;
+    uint64_t phase_start; /* In nanoseconds on the host's clock, or 0 before the first change of phase. */
     uint64_t nanoseconds[PHASE_COUNT];
     uint64_t counters[COUNTER_COUNT];
     ARRAY(struct helper_calls) helpers;

@@ -12,6 +12,7 @@ struct checked_run {
     uint8_t before[IR_STATE_SIZE]; /* The guest's state as that instruction began. */
 };
 
+/* Shows the debugger the instruction that is under way, and records whether it changed the registers. */
 static void consult_debugger(const struct checked_run *run)
 {
     struct engine *engine = run->engine;
@@ -40,6 +41,7 @@ static bool before_insn(void *context, unsigned insn)
 
     run->insn = insn;
     memcpy(run->before, engine->cpu, engine->guest->arch->state_size);
+    /* After a redirection the debugger has seen this instruction already, and must not stop at it twice. */
     if (engine->was_redirected)
         engine->was_redirected = false;
     else

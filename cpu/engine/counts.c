@@ -1,4 +1,7 @@
-/* Handing over the counts, and the requests by which a guest starts, stops and clears them. */
+/*
+ * Gathers the counts that a profile is made from, and serves the requests by which a guest starts, stops and clears
+ * them.
+ */
 #include "cpu/engine/state.h"
 #include "support/base/alloc.h"
 
@@ -17,20 +20,21 @@ enum request {
 
 enum {
     REQUEST_REGISTER = 4, /* The general register that points to the array, on every architecture. */
-    MAX_LABEL = 200,
+    MAX_LABEL = 200,      /* A dump's label is cut to this many bytes. */
 };
 
+/* The counts of live and of freed blocks together, sorted. With no live blocks, nothing has to be copied. */
 static const struct insn_counts *gather_insn_counts(struct engine *engine)
 {
     struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
 
     if (blocks.count == 0) {
-        insn_counts_sort(&engine->retired_counts);
-        return &engine->retired_counts;
+        insn_counts_sort(&engine->freed_counts);
+        return &engine->freed_counts;
     }
     insn_counts_free(&engine->all_counts);
     insn_counts_add_blocks(&engine->all_counts, &blocks, engine->guest->arch->address_mask);
-    insn_counts_add_all(&engine->all_counts, &engine->retired_counts);
+    insn_counts_add_all(&engine->all_counts, &engine->freed_counts);
     insn_counts_sort(&engine->all_counts);
     ARRAY_FREE(&blocks);
     return &engine->all_counts;
@@ -72,7 +76,7 @@ static void clear_counts(struct engine *engine)
     if (engine->jit)
         jit_collect_counts(engine->jit);
 
-    insn_counts_free(&engine->retired_counts);
+    insn_counts_free(&engine->freed_counts);
     ARRAY_FOR_EACH (block, &blocks) {
         block_clear_counts(*block);
         if ((*block)->timed)
@@ -104,8 +108,9 @@ void engine_select_thread(struct engine_thread *thread)
 }
 
 /*
- * Adds up what other threads run while a selected call waits in the kernel. A run counts whole if it began and ended
- * outside the selection, which is good enough for a bound on what was missed.
+ * Under --only, adds up what other threads run while a selected call waits in the kernel, since the profile leaves that
+ * work out. A thread's run is added whole if it began and ended outside the selected functions, which is good enough
+ * for a bound on what was missed.
  */
 void engine_count_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start,
                                  bool was_inside)

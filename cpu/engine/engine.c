@@ -1,4 +1,4 @@
-/* Making and ending an engine, its address spaces and its threads. */
+/* Makes and ends an engine, its address spaces and its threads, and passes on what the platform tells it about them. */
 #include "cpu/engine/state.h"
 
 #include "cpu/lift/translator.h"
@@ -15,8 +15,12 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->block_timer = block_timer_create(guest, engine->translator);
     engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
     tracker_init(&engine->tracker, guest->arch, &engine->clock, options->profile,
-                 (struct call_tree_options){ options->max_stacks, guest->has_detailed_timing, options->only,
-                                             options->families });
+                 (struct call_tree_options){
+                     .max_nodes = options->max_stacks,
+                     .has_events = guest->has_detailed_timing,
+                     .selection = options->only,
+                     .families = options->families,
+                 });
     engine->tracker.fold_tree = engine_fold_tree;
     engine->tracker.owner = engine;
     engine->tracker.has_contexts = guest->model != NULL;
@@ -26,13 +30,17 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     if (guest->has_detailed_timing)
         engine->timing = timing_model_create(guest->core, options->board, &engine->tracker.tree);
 
+    /*
+     * A run may have to stop at any block, and not only at a point of preemption: for the limit on instructions, to
+     * drain detailed timing's trace, or for firmware's interrupts.
+     */
     bool may_stop_anywhere = options->max_instructions != 0 || engine->timing || guest->model;
     engine->attends_to_every_block = may_stop_anywhere || options->on_retire || options->debugger;
 
     struct jit_options choices = {
         .checks_every_block = may_stop_anywhere,
         .may_use_thread = options->kind == ENGINE_AUTO && !options->watcher,
-        /* An exception may come anywhere, and saves the flags. */
+        /* In firmware an exception may come anywhere, and saves the condition flags. */
         .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS,
         .max_code_kib = options->max_code_kib,
         .watcher = options->watcher,
@@ -64,7 +72,7 @@ void engine_destroy(struct engine *engine)
     text_cache_free(&engine->texts);
     ARRAY_FREE(&engine->threads);
     ARRAY_FREE(&engine->spaces);
-    insn_counts_free(&engine->retired_counts);
+    insn_counts_free(&engine->freed_counts);
     insn_counts_free(&engine->all_counts);
     timeline_clear(&engine->timeline);
     timing_model_destroy(engine->timing);
@@ -134,7 +142,8 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
     if (parent) {
         space->is_instrumented = parent->space->is_instrumented;
         if (space != parent->space) {
-            uint64_t outdated = engine->tracker.code_version - 1; /* So that no copy returns into the parent's code. */
+            /* The copies get an old version, so that none of them returns into code generated for the parent. */
+            uint64_t outdated = engine->tracker.code_version - 1;
             parking_copy(&space->parking, &parent->space->parking, outdated);
             text_inherit(engine, space, parent->space, cpu->memory);
         }
@@ -176,6 +185,7 @@ void engine_follow_move(struct engine *engine, struct engine_thread *thread, str
     tracker_follow_move(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, before);
 }
 
+/* Makes each of the thread's open calls return to the engine, and not to the generated code that made it. */
 static void detach_frames(const struct engine *engine, const struct engine_thread *thread)
 {
     for (struct shadow_frame *frame = thread->stack.top; frame <= thread->stack.bottom; frame++)

@@ -23,29 +23,30 @@ enum engine_kind {
 };
 
 /*
- * A debugger, which looks on from inside a run. That changes no block, turn or count, unless it changes the guest's
- * registers.
+ * A debugger, which looks on from inside a run. Its presence changes no block, no count and no point where threads
+ * switch, unless it changes the guest's registers.
  */
 struct engine_debugger {
+    /* Whether the debugger wants to see each instruction and access of a block. */
     bool (*watches)(void *context, const struct block *block);
     /* Called before each instruction of a watched block. `now` is the clock there. */
     void (*before_insn)(void *context, struct cost now);
     /*
-     * Called before each load and store of a watched block. True calls `before_insn` again, with the instruction
-     * undone.
+     * Called before each load and store of a watched block. If it gives true, `before_insn` is called again, with the
+     * registers as the instruction began.
      */
     bool (*stops_at_access)(void *context, uint64_t address, unsigned size, bool is_store);
-    /* True ends the run before the instruction, with no event. */
+    /* Whether the platform must take over. If so the run ends before the instruction, with no event. */
     bool (*needs_platform)(void *context);
     void *context;
 };
 
 struct engine_options {
     enum engine_kind kind;
-    bool profile;              /* Without it there is no call tree, and blocks' counts are incomplete. */
+    bool profile;              /* If this is false there is no call tree, and blocks' counts are incomplete. */
     uint64_t max_instructions; /* For all threads together; 0 for no limit. The run stops at exactly this many. */
     uint64_t max_code_kib;     /* Past this, generated code is flushed. 0 leaves only the JIT's own limit. */
-    /* If set, all code is interpreted, and this hears whenever a block's first `count` instructions have retired. */
+    /* If set, all code is interpreted, and this is called after a block's first `count` instructions retire. */
     void (*on_retire)(void *context, const struct block *block, unsigned count);
     void *retire_context;
     struct board_memory board;
@@ -59,8 +60,9 @@ struct engine_options {
     /* What is counted. */
     struct function_selection only;
     struct function_families families;
-    uint64_t max_stacks;                            /* The size of the call tree; 0 for the default. */
-    bool starts_uninstrumented, starts_uncollected; /* Until a client request of Callgrind's says otherwise. */
+    uint64_t max_stacks; /* The size of the call tree; 0 for the default. */
+    /* Counting is off until the guest makes Callgrind's request to start instrumentation, or to toggle collection. */
+    bool starts_uninstrumented, starts_uncollected;
     /* Null, or called when the guest asks for the counts so far, which are then cleared. The label may be empty. */
     void (*on_dump)(void *context, const char *label);
     void *dump_context;
@@ -68,7 +70,7 @@ struct engine_options {
 
 struct engine_stop {
     enum cpu_event event;
-    uint64_t argument;
+    uint64_t argument; /* The event's argument, such as the address of a fault. */
     /* The instruction that caused the event, or null. Valid until the engine next runs. */
     const struct block_insn *insn;
 };
@@ -99,16 +101,17 @@ struct engine_thread *engine_add_thread(struct engine *engine, struct engine_spa
 /* Adds a thread that has the open calls of its parent, as after a fork. */
 struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_space *space, struct cpu *cpu,
                                          uint32_t number, const struct engine_thread *parent);
-/* Under --only, a thread or a program that is started inside a selected function is counted from its start. */
+/* Whether the thread is inside a function of --only. A thread or a program that it starts there is to be counted. */
 bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread);
+/* Makes a new thread count from its start, although it is in no function of --only. */
 void engine_select_thread(struct engine_thread *thread);
 void engine_end_thread(struct engine *engine, struct engine_thread *thread);
 
-/*
- * Tell the engine that a thread's registers have been set: for a signal's handler, back from one, or to anywhere else.
- */
+/* Tells the engine that a thread's registers have been set to enter a signal's handler. */
 void engine_enter_handler(struct engine *engine, struct engine_thread *thread, struct interruption interruption);
+/* Tells the engine that a thread's registers have been set to return from a signal's handler. */
 void engine_leave_handler(struct engine *engine, struct engine_thread *thread);
+/* Tells the engine that a thread's registers have been set to any other place. `before` is where it was. */
 void engine_follow_move(struct engine *engine, struct engine_thread *thread, struct interruption before);
 
 /*
@@ -125,7 +128,7 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
 
 /* Everything retired so far, and the kernel's cycles. */
 struct cost engine_clock(const struct engine *engine);
-/* How many cycles have passed in all with no guest code running. The guest's counter registers include them. */
+/* Sets how many cycles have passed in all with no guest code running. The guest's counter registers include them. */
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles);
 /* Makes the counter registers follow another clock than the engine's own. */
 void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void));
@@ -137,7 +140,7 @@ void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(voi
 void engine_keep_flags(struct engine *engine, enum exact_flags where);
 
 /*
- * Forgets code lifted from the range, and what the branches into it were taken to be. Call it when the guest unmaps,
+ * Forgets code lifted from the range, and how the branches into it were classified. Call it when the guest unmaps,
  * reprotects or flushes memory.
  */
 void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
@@ -149,8 +152,8 @@ void engine_follow_functions(struct engine *engine, struct engine_space *space);
 
 /* Code whose bytes and functions are the same in every space that describes it in the same way. */
 struct shared_code {
-    const void *object; /* Only compared. */
-    uint64_t bias;
+    const void *object; /* Identifies the executable or library. The engine only compares it. */
+    uint64_t bias;      /* The code's address in the space, less its address at link time. */
     uint64_t start, end;
 };
 
@@ -160,7 +163,7 @@ struct shared_code {
  */
 void engine_share_code(struct engine *engine, struct engine_space *space, struct shared_code code);
 
-/* A thread's registers, which are in another place while it runs. */
+/* A thread's registers. While the thread runs they are the engine's copy, and not the cpu that it was added with. */
 struct cpu *engine_thread_cpu(struct engine *engine, const struct engine_thread *thread);
 struct engine_space *engine_thread_space(const struct engine_thread *thread);
 

@@ -29,7 +29,8 @@ static bool is_known_to_reach_devices(const struct engine_space *space, uint64_t
 
 /*
  * A host fault takes microseconds, and a test on every access would slow all code. So an instruction faults only the
- * first time that it reaches a device. From then on it is a block of its own, which also gives the device its cycle.
+ * first time that it reaches a device. From then on it is a block of its own, so the clock is exact when the device
+ * sees the access.
  */
 void engine_relift_and_resume(struct engine *engine)
 {
@@ -45,6 +46,7 @@ void engine_relift_and_resume(struct engine *engine)
     engine->stop = (struct engine_stop){ .event = CPU_EVENT_NONE };
 }
 
+/* Stands in for every device: a load gets the value at `context`, and a store does nothing. */
 static bool give_value(void *context, struct device_access *access)
 {
     access->value = *(const uint64_t *)context;

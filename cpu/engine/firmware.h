@@ -8,21 +8,19 @@ struct engine_stop engine_run_exactly(struct engine *engine, struct engine_threa
 
 /* For a device: ends the run after the instruction that is reaching it. */
 void engine_end_turn(struct engine *engine);
-/* For a device: whether the loop that polls it would end if it gave this value. Only a run that is over may ask. */
+/* For a device: whether the loop that polls it would end if it gave this value. Call it only between runs. */
 bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *thread, uint64_t value);
 
 /* Charges cycles that no instruction accounts for to the one at a location, in the function that the thread is in. */
 void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t location, unsigned cycles);
 
-/*
- * Tell the engine that the registers have been set for an exception's handler, or back from one by the instruction at
- * `from`. A handler is a root of its own in the call tree.
- */
+/* Tells the engine that the registers have been set for an exception's handler, which is a root of the call tree. */
 void engine_enter_interrupt(struct engine *engine, struct engine_thread *thread, struct interruption interruption,
                             uint32_t exception);
+/* Tells the engine that the instruction at `from` has returned from an exception's handler. */
 void engine_leave_interrupt(struct engine *engine, struct engine_thread *thread, uint64_t from);
 
-/* The number of the context that the thread is in. */
+/* The number of the context that the thread is in. A context is one of the firmware's tasks or exception handlers. */
 uint32_t engine_current_context(const struct engine_thread *thread);
 /* The context that has a number, or null past the last. */
 const struct context *engine_context(const struct engine *engine, uint32_t number);

@@ -1,4 +1,7 @@
-/* Folds the call tree, and mends everything in the engine that points into it. */
+/*
+ * Folds a full call tree (see cpu/calls/tree/fold.h). That removes and moves nodes, so each pointer to a node that the
+ * engine holds is redirected afterwards. The nodes of open calls are pinned, which keeps them in the tree.
+ */
 #include "cpu/calls/tree/fold.h"
 #include "cpu/engine/state.h"
 
@@ -33,7 +36,7 @@ static void redirect(struct fold *fold, struct call_node **node)
     *node = fold_destination(fold, *node);
 }
 
-/* A span of the timeline keeps as much of its stack as the tree does. */
+/* Points a span of the timeline at its node, or at the nearest ancestor that survives the fold. */
 static void redirect_span(const struct fold *fold, struct timeline_span *span)
 {
     if (!span->node || span->node->count_mode != COUNTING_ON) {
@@ -49,6 +52,7 @@ void engine_fold_tree(void *owner, struct shadow_frame *top)
     struct engine *engine = owner;
     uint64_t *record = NULL;
 
+    /* Generated code keeps the top of the shadow stack in a host register, so the stored one may be out of date. */
     engine->thread->stack.top = top;
     if (engine->timing)
         record = timing_model_catch_up(engine->timing, engine->cpu->trace, engine->thread->space->number);

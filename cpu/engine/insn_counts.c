@@ -14,7 +14,7 @@
 #include "support/containers/sort.h"
 
 enum {
-    MIN_UNSORTED_ROWS = 4096,
+    MIN_UNSORTED_ROWS = 4096, /* A table is sorted again once its unsorted rows outnumber the sorted by this many. */
 };
 
 static const struct timing_events *events_of(const struct insn_counts *counts, size_t row)
@@ -63,6 +63,7 @@ static void add_share(struct insn_counts *sorted, struct insn_counts *rest, cons
 {
     if (add_at_end(sorted, share, events))
         return;
+    /* Blocks that overlap have the same instructions, whose rows are then within one block's length of the end. */
     for (size_t back = 1; back <= MIN(sorted->rows.count, BLOCK_MAX_INSNS); back++) {
         if (insn_count_compare(&sorted->rows.items[sorted->rows.count - back], share) == 0) {
             add_to_row(sorted, sorted->rows.count - back, share, events);
@@ -85,7 +86,7 @@ struct insn_count insn_count_of(const struct block *block, unsigned index, uint6
     };
 }
 
-/* The instruction's place among those that have entered the kernel. `*is_new` if it had to be added. */
+/* Finds or adds the instruction's entry among those that have entered the kernel. Sets `*is_new` if it was added. */
 static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const struct insn_count *insn, bool *is_new)
 {
     size_t low = 0, high = counts->kernel.count;
@@ -108,7 +109,7 @@ static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const st
 }
 
 /*
- * This also makes sure that the instruction has a row, since the counts may have been cleared while the call was
+ * This also makes sure that the instruction has a row, since the counts may have been cleared while the system call was
  * blocked.
  */
 void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
@@ -160,7 +161,7 @@ static struct sort_item *sort_blocks(const struct block_list *blocks, uint64_t a
 
 void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list *blocks, uint64_t address_mask)
 {
-    const size_t lookahead = 8;
+    const size_t lookahead = 8; /* In blocks. A block is prefetched first, and its instructions this much later. */
     struct sort_item *order = sort_blocks(blocks, address_mask);
     struct insn_counts sorted = { 0 }, rest = { 0 };
 
@@ -229,6 +230,7 @@ static struct insn_counts copy_unsorted(const struct insn_counts *counts)
 /* Merges from the back, in place. Each pair of rows for one instruction leaves a gap, which is closed at the end. */
 void insn_counts_sort(struct insn_counts *counts)
 {
+    /* The first `unmoved` rows are still where they were, and those from `first_merged` up to `end` are merged. */
     struct insn_counts later = copy_unsorted(counts);
     size_t unmoved = counts->sorted_count, end = unmoved + later.rows.count, first_merged = end;
 

@@ -17,7 +17,7 @@ struct insn_count {
     bool is_branch;
 };
 
-/* The order of rows, here and in a profile. */
+/* The order of rows, in `struct insn_counts` and in a profile. */
 static inline int insn_count_compare(const struct insn_count *a, const struct insn_count *b)
 {
     if (a->function != b->function)
@@ -39,7 +39,7 @@ struct insn_counts {
     ARRAY(struct insn_count) rows;      /* Code that was rewritten has a row for each version. */
     ARRAY(struct timing_events) events; /* For each row, if timing is detailed. */
     size_t sorted_count; /* How many of the first rows are in order, with no two for the same instruction. */
-    ARRAY(struct kernel_insn) kernel; /* In the order of sorted rows. */
+    ARRAY(struct kernel_insn) kernel; /* Always in the order of insn_count_compare. */
 };
 
 /* The row of one of a block's instructions, with no counts. */

@@ -13,6 +13,7 @@ void engine_record_kernel_entry(struct engine *engine, const struct block *block
     };
 }
 
+/* Moves the clock on by the kernel's cycles, and adds a span to the timeline for each time slot that they reach. */
 static void advance_clock(struct engine *engine, const struct engine_thread *thread, uint64_t cycles)
 {
     while (cycles > 0) {
@@ -34,5 +35,5 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
     if (!entry->node || entry->node->count_mode != COUNTING_ON)
         return;
     call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);
-    insn_counts_charge_kernel(&engine->retired_counts, &entry->insn, engine->timing != NULL, cost);
+    insn_counts_charge_kernel(&engine->freed_counts, &entry->insn, engine->timing != NULL, cost);
 }

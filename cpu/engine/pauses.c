@@ -13,6 +13,7 @@ void engine_pause_at_instruction(struct engine *engine, uint64_t count)
     uint64_t limit = engine->options.max_instructions;
 
     engine->deadline.instructions = limit != 0 ? MIN(count, limit) : count;
+    /* UINT64_MAX asks for no pause, so it needs no checks. */
     if (count == UINT64_MAX)
         return;
     engine->attends_to_every_block = true;

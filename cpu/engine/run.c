@@ -1,4 +1,4 @@
-/* The loop that runs one thread from block to block, by whichever engine suits each. */
+/* The loop that runs one thread from block to block, each by the interpreter or as compiled code. */
 #include <string.h>
 
 #include "cpu/engine/state.h"
@@ -7,7 +7,10 @@
 #include "cpu/timing/core/core.h"
 
 enum {
-    /* The cycles between reviews of compiled code: a share of the run so far, within these bounds. */
+    /*
+     * The cycles between reviews of compiled code (see cpu/jit/driver/review.c) are those of the run so far, divided by
+     * REVIEW_SHARE and kept between MIN_REVIEW_INTERVAL and MAX_REVIEW_INTERVAL.
+     */
     REVIEW_SHARE = 4,
     MIN_REVIEW_INTERVAL = 1 << 21,
     MAX_REVIEW_INTERVAL = 1 << 28,
@@ -17,6 +20,10 @@ enum {
     MIN_TRACE_ROOM = 8192, /* The trace is drained when it has room for fewer instructions than this. */
 };
 
+/*
+ * Called by the host's fault handler. Gives whether an access of the guest's was at fault. For one in the interpreter
+ * it does not return, but jumps to run_catching_faults.
+ */
 static bool catch_fault(void *owner, void *address, void *context)
 {
     struct engine *engine = owner;
@@ -56,6 +63,7 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
             limit = MIN(limit, *stop);
     }
 
+    /* An instruction that has reached a device is a block of its own, so a block ends before it or right after it. */
     bool reaches_devices = false;
     ARRAY_FOR_EACH (insn, &space->device_insns) {
         reaches_devices |= *insn == address;
@@ -65,9 +73,11 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
 
     uint64_t fault;
     struct block code;
+    struct lift_request request = {
+        .memory = thread->cpu->memory, .location = location, .limit = limit, .arena = &map->cold
+    };
     stats_enter(engine->options.stats, PHASE_LIFTING);
-    bool is_lifted = translator_lift(
-        engine->translator, (struct lift_request){ thread->cpu->memory, location, limit, &map->cold }, &code, &fault);
+    bool is_lifted = translator_lift(engine->translator, request, &code, &fault);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
     if (!is_lifted)
         return stop_run(engine, CPU_EVENT_FETCH_FAULT, fault, NULL);
@@ -100,6 +110,7 @@ static void choose_count_mode(struct engine *engine, struct engine_thread *threa
         tracker_change_root(&engine->tracker, stack, stack->thread, root_mode);
 
     enum count_mode mode = stack->top->node ? stack->top->node->count_mode : COUNTING_ON;
+    /* The top frame must return through the engine, since its caller's generated code is for the old mode. */
     if (mode != engine->count_mode)
         stack->top->host_return = engine->tracker.host_return;
     engine->count_mode = mode;
@@ -176,10 +187,14 @@ static bool must_stop_after(struct engine *engine, const struct block *block, en
         return true;
     }
 
+    /*
+     * A computed exit that has a transfer did not return. It is a point of preemption even if it looks like a return.
+     */
     bool is_preempted = now.cycles >= engine->deadline.cycles &&
                         (block_exit_may_preempt(block, way) || (transfer && exit->computed_target != IR_NONE));
-    if (now.instructions < engine->deadline.instructions && !engine->turn_is_over &&
-        engine->thread->stack.thread == engine->span.thread && !is_preempted)
+    bool has_switched_task = engine->thread->stack.thread != engine->span.thread;
+    if (now.instructions < engine->deadline.instructions && !engine->turn_is_over && !has_switched_task &&
+        !is_preempted)
         return false;
     stop_run(engine, CPU_EVENT_NONE, 0, NULL);
     return true;
@@ -216,7 +231,8 @@ static struct cached_block *follow_exit(struct engine *engine, struct cached_blo
     if (engine->tracker.functions->changes.count > 0)
         engine_follow_functions(engine, engine->thread->space);
     if (must_stop_after(engine, &block->code, way, transfer)) {
-        if (transfer && !transfer->block) /* Otherwise every system call would be classified again. */
+        /* A transfer with no block is classified afresh each time, which would happen at every system call. */
+        if (transfer && !transfer->block)
             transfer_set_block(transfer, engine_find_block(engine, transfer->target));
         return NULL;
     }
@@ -226,6 +242,7 @@ static struct cached_block *follow_exit(struct engine *engine, struct cached_blo
     struct cached_block *target = complete_transfer(engine, transfer);
     if (was_compiled)
         jit_learn_transfer(engine->jit, transfer);
+    /* A plain jump needs no tracking, so the interpreter may follow it by itself from now on. */
     if (target && target->map == block->map && transfer->kind == TRANSFER_JUMP && exit->computed_target == IR_NONE &&
         exit->event == CPU_EVENT_NONE)
         block->next[way] = target;
@@ -264,8 +281,9 @@ static bool is_watched(const struct engine *engine, const struct block *block)
 }
 
 /*
- * How many of a block's instructions there is time for, in a run that `stops_on_time`. Detailed timing's clock is known
- * only as a slice begins, so any later block that does not fit waits for the next slice.
+ * How many of a block's instructions there is time for, in a run that `stops_on_time`; or UINT64_MAX for all. Only the
+ * first block of a slice (see run_until) is cut short, since detailed timing's clock is known only as a slice begins. A
+ * later block that does not fit gets 0, and so becomes the first of the next slice.
  */
 static uint64_t insns_in_time(const struct engine *engine, const struct block *block)
 {
@@ -311,6 +329,7 @@ static struct cached_block *interpret_one(struct engine *engine, struct cached_b
             return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
     }
     if (block->timed) {
+        /* A debugger or a device may read the clock, which is up to date only once the trace is drained. */
         if (engine->options.debugger || block->reaches_devices)
             drain_trace(engine, TRACE_WHOLE_BLOCK);
         engine->cpu->trace = trace_begin_record(engine->cpu->trace, block->timed, engine->thread->stack.top->node);
@@ -328,7 +347,11 @@ static struct cached_block *interpret(struct engine *engine, struct cached_block
     if (engine->attends_to_every_block || !block->steps)
         return interpret_one(engine, block);
 
-    struct chain_limits limits = { engine->deadline.cycles, engine->thresholds.heat, engine->thresholds.queued_heat };
+    struct chain_limits limits = {
+        .cycles = engine->deadline.cycles,
+        .heat = engine->thresholds.heat,
+        .queued_heat = engine->thresholds.queued_heat,
+    };
     struct block_outcome outcome = interp_run_chain(&engine->interp, block, &engine->clock, limits);
     return finish_block(engine, engine->interp.block, outcome);
 }
@@ -345,6 +368,7 @@ static void review_if_due(struct engine *engine)
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
 }
 
+/* Sets how hot a block must be to be compiled: not at all under ENGINE_JIT, and beyond reach if there is no JIT. */
 static void choose_thresholds(struct engine *engine)
 {
     if (engine->options.kind == ENGINE_JIT && engine->jit)
@@ -372,6 +396,7 @@ static struct cached_block *run_compiled(struct engine *engine, struct cached_bl
 
     struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
     if (engine->timing) {
+        /* Generated code does not test for the end of the trace, so its deadline stops it while there is still room. */
         uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
         deadline.instructions = MIN(deadline.instructions, engine->clock.now.instructions + trace_room);
     }
@@ -430,6 +455,7 @@ struct timeline_span engine_begin_span(const struct engine *engine, const struct
     };
 }
 
+/* Adds the slice to the timeline. Its node is where the thread is now, unless firmware has switched to another task. */
 static void end_span(struct engine *engine)
 {
     struct timeline_span next = engine_begin_span(engine, engine->thread);
@@ -443,9 +469,9 @@ static void end_span(struct engine *engine)
 }
 
 /*
- * Runs for some cycles, in *slices*. A slice ends with the timeline's slot, or when firmware switches task. The
- * interpreter and the JIT know only fast timing's clock, so under detailed timing they near the deadline in ever
- * shorter slices.
+ * Runs for some cycles, in *slices*. A slice ends with the timeline's current time slot, or when firmware switches
+ * task. The interpreter and the JIT know only fast timing's clock. So under detailed timing a slice gets only a
+ * fraction of the cycles that are left, and the run nears its deadline in ever shorter slices.
  */
 static void run_until(struct engine *engine, uint64_t cycles)
 {
@@ -469,7 +495,11 @@ static void run_until(struct engine *engine, uint64_t cycles)
              engine->clock.now.instructions < engine->deadline.instructions);
 }
 
-/* Runs a turn in a space with subpages. Since its last one, any process's system call may have stored to its files. */
+/*
+ * Runs a thread on a host whose pages are larger than the guest's (see cpu/guest/memory/subpages.h). Since the thread
+ * last ran, a system call of any process may have stored to a file that it has mapped, so the other spaces publish
+ * their stores first.
+ */
 static void run_with_subpages(struct engine *engine, uint64_t cycles)
 {
     ARRAY_FOR_EACH (other, &engine->threads) {

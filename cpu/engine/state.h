@@ -15,16 +15,16 @@
 struct engine_space {
     struct function_map *functions;
     struct space_texts texts;
-    uint64_t number;
-    struct parking parking;
-    bool is_instrumented;         /* Callgrind's requests to start and stop set this. */
-    ARRAY(uint64_t) stops;        /* The addresses of engine_stop_at. */
+    uint64_t number;        /* No other space of the run has had it. Detailed timing tells cache lines apart by it. */
+    struct parking parking; /* The shadow stacks that no thread is running on, such as those of coroutines. */
+    bool is_instrumented;   /* Callgrind's requests to start and stop set this. */
+    ARRAY(uint64_t) stops;  /* The addresses of engine_stop_at. */
     ARRAY(uint64_t) device_insns; /* The addresses of the instructions that have reached a device. */
 };
 
 /* Where a thread last entered the kernel. */
 struct kernel_entry {
-    struct insn_count insn; /* With no cost. */
+    struct insn_count insn; /* The row of the instruction that made the system call, with no counts. */
     struct call_node *node; /* Null without a profile. */
 };
 
@@ -32,7 +32,7 @@ struct engine_thread {
     struct engine_space *space;
     struct cpu *cpu;
     struct shadow_stack stack;
-    enum count_mode root_mode; /* The count mode of its root, while its space is instrumented. */
+    enum count_mode root_mode; /* The count mode of its root in the call tree, while its space is instrumented. */
     bool waits_in_selection;   /* Its last run ended in a system call, below a function of --only. */
     struct kernel_entry kernel_entry;
 };
@@ -56,10 +56,10 @@ struct engine {
     ARRAY(struct engine_space *) spaces;
     ARRAY(struct engine_thread *) threads;
     struct text_cache texts;
-    struct insn_counts retired_counts; /* The counts of the blocks that have been freed. */
-    struct insn_counts all_counts;     /* Room for the result of engine_counts. */
-    size_t waiting_count;              /* Of the threads that have `waits_in_selection`. */
-    struct cost uncounted_in_waits;
+    struct insn_counts freed_counts; /* The counts of the blocks that have been freed. */
+    struct insn_counts all_counts;   /* Room for the result of engine_counts. */
+    size_t waiting_count;            /* How many threads have `waits_in_selection`. */
+    struct cost uncounted_in_waits;  /* See engine_count_selected_waits. */
 
     /* The run under way. */
     struct engine_thread *thread; /* Null between runs. */
@@ -69,10 +69,10 @@ struct engine {
     bool stops_on_time; /* The run may end before any instruction, and not only at a point of preemption. */
     bool turn_is_over;  /* A device or the debugger wants the run to end now. */
     struct {
-        uint64_t cycles;            /* The most that it may last, at the run's level of timing. */
-        uint64_t first_instruction; /* How many had retired as it began. */
+        uint64_t cycles;            /* The most that the slice may last, at the run's level of timing. */
+        uint64_t first_instruction; /* How many instructions had retired as the slice began. */
     } slice;                        /* See run_until. */
-    struct timeline_span span;      /* As the slice began. */
+    struct timeline_span span;      /* The timeline's span for the slice that is under way. */
     bool was_redirected; /* The debugger has changed the registers, and has seen the instruction that is next. */
     struct engine_stop stop;
     struct host_fault_catcher catcher;
@@ -85,8 +85,9 @@ struct engine {
 
 /* The tracker, made ready for a thread. */
 struct tracker *engine_tracker_for(struct engine *engine, const struct engine_thread *thread);
-/* Make every open call, or those of one space, return to the engine and not to the generated code that made it. */
+/* Makes every open call return to the engine, and not to the generated code that made it. */
 void engine_detach_frames(struct engine *engine);
+/* Does what engine_detach_frames does, for the threads of one space. */
 void engine_detach_frames_of(struct engine *engine, const struct engine_space *space);
 /* Drops all generated code. */
 void engine_flush_code(struct engine *engine);
@@ -102,7 +103,10 @@ struct timeline_span engine_begin_span(const struct engine *engine, const struct
 
 /* ---- firmware.c ---- */
 
-/* Takes back the stop if the run can go on once its block is lifted again: for changed code, or to reach a device. */
+/*
+ * If the run has stopped for changed code, or at an instruction's first access to a device: invalidates that
+ * instruction's block, and clears the stop so that the run goes on.
+ */
 void engine_relift_and_resume(struct engine *engine);
 
 /* ---- counts.c ---- */
@@ -122,7 +126,7 @@ void engine_record_kernel_entry(struct engine *engine, const struct block *block
 
 /* ---- fold.c ---- */
 
-/* The tracker's `fold_tree`. */
+/* Folds the call tree. The tracker calls it as its `fold_tree` when the tree is full. */
 void engine_fold_tree(void *owner, struct shadow_frame *top);
 
 /* ---- checked_run.c ---- */

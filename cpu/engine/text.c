@@ -65,20 +65,21 @@ static void free_text(struct text *text)
 }
 
 /* Frees a text, and keeps its counts. */
-static void retire_text(struct engine *engine, struct text *text)
+static void evict_text(struct engine *engine, struct text *text)
 {
     *text->is_mapped = false;
     if (engine->jit && count_blocks(text) > 0) /* A queued region may lead to its blocks. */
         jit_finish_compiling(engine->jit);
     invalidate_text(engine, text, 0, UINT64_MAX);
     if (engine->options.profile)
-        insn_counts_add_blocks(&engine->retired_counts, &text->maps[COUNTING_ON].blocks,
+        insn_counts_add_blocks(&engine->freed_counts, &text->maps[COUNTING_ON].blocks,
                                engine->guest->arch->address_mask);
     free_text(text);
 }
 
 /* ---- Sharing ---- */
 
+/* A hash of the object and the address. The factor is 2^64 over the golden ratio, which spreads pointers well. */
 static uint64_t key_of(const struct shared_code *code)
 {
     const uint64_t odd_factor = 0x9e3779b97f4a7c15;
@@ -90,8 +91,11 @@ static bool is_same_code(const struct shared_code *a, const struct shared_code *
     return a->object == b->object && a->bias == b->bias && a->start == b->start && a->end == b->end;
 }
 
-/* The allowance has room for the largest program so far and its libraries, so that running it again is quick. */
-static void retire_oldest_idle_texts(struct engine *engine)
+/*
+ * Idle texts may hold as many blocks as the largest so far, and MIN_IDLE_ALLOWANCE more. That leaves room for the
+ * largest program and its libraries, so that running it again is quick.
+ */
+static void evict_oldest_idle_texts(struct engine *engine)
 {
     struct text_cache *cache = &engine->texts;
 
@@ -99,7 +103,7 @@ static void retire_oldest_idle_texts(struct engine *engine)
         struct text *oldest = CONTAINER_OF(list_take_first(&cache->idle), struct text, link);
         cache->idle_size -= oldest->idle_size;
         map_remove(&cache->by_code, key_of(&oldest->code));
-        retire_text(engine, oldest);
+        evict_text(engine, oldest);
     }
 }
 
@@ -117,6 +121,7 @@ static void stop_sharing(struct engine *engine, struct engine_space *space, stru
         return;
     list_remove(&text->link);
     list_append(&cache->idle, &text->link);
+    /* The 1 makes empty texts count too, so that they cannot pile up. */
     text->idle_size = 1 + count_blocks(text);
     cache->idle_size += text->idle_size;
     cache->largest_size = MAX(cache->largest_size, text->idle_size);
@@ -138,6 +143,7 @@ void engine_share_code(struct engine *engine, struct engine_space *space, struct
 
     engine_invalidate(engine, space, code.start, code.end);
     struct text *text = map_get_pointer(&cache->by_code, key_of(&code));
+    /* If other code has the same key, the space does not share, and lifts this code into its own text. */
     if (holds_a_stop(space, &code) || (text && !is_same_code(&text->code, &code)))
         return;
 
@@ -175,6 +181,7 @@ void text_inherit(struct engine *engine, struct engine_space *space, const struc
                   const struct guest_memory *memory)
 {
     RANGE_MAP_FOR_EACH (struct text_use, use, &parent->texts.shared) {
+        /* With no kind of access, memory_allows asks only whether the range is mapped. */
         if (memory_allows(memory, use->start, use->end - use->start, 0))
             engine_share_code(engine, space, use->text->code);
     }
@@ -184,12 +191,12 @@ void text_end_space(struct engine *engine, struct engine_space *space)
 {
     for (struct text_use *use; (use = range_map_from(&space->texts.shared, 0));)
         stop_sharing(engine, space, use);
-    retire_text(engine, space->texts.own);
+    evict_text(engine, space->texts.own);
     if (engine->texts.mapped_space == space)
         engine->texts.mapped_space = NULL;
 }
 
-static void set_flags(const struct engine_space *space, bool is_mapped)
+static void set_mapped_flags(const struct engine_space *space, bool is_mapped)
 {
     *space->texts.own->is_mapped = is_mapped;
     RANGE_MAP_FOR_EACH (struct text_use, use, &space->texts.shared)
@@ -203,8 +210,8 @@ void text_map_space(struct engine *engine, struct engine_space *space)
     if (cache->mapped_space == space)
         return;
     if (cache->mapped_space)
-        set_flags(cache->mapped_space, false);
-    set_flags(space, true);
+        set_mapped_flags(cache->mapped_space, false);
+    set_mapped_flags(space, true);
     cache->mapped_space = space;
     cache->last_found = NULL;
 }
@@ -224,19 +231,21 @@ struct text *text_at(struct engine *engine, uint64_t address)
     return use->text;
 }
 
-/* Freeing a text loses its live blocks too. Waiting until most are stale keeps the cost per block constant. */
+/*
+ * Freeing a text loses its live blocks too. Waiting until three quarters are stale keeps the cost per block constant.
+ */
 void text_collect_garbage(struct engine *engine, struct engine_space *space)
 {
     struct text *own = space->texts.own;
     size_t count = 0, stale_count = 0;
 
-    retire_oldest_idle_texts(engine);
+    evict_oldest_idle_texts(engine);
     for (const struct block_map *map = own->maps; map < own->maps + COUNT_MODES; map++) {
         count += map->blocks.count;
         stale_count += map->stale_count;
     }
     if (stale_count >= MAX(MIN_STALE_BLOCKS_TO_FREE, count - count / 4)) {
-        retire_text(engine, own);
+        evict_text(engine, own);
         text_begin_space(engine, space);
     }
 }
@@ -265,7 +274,7 @@ void text_cache_empty(struct engine *engine)
     const struct list *lists[] = { &engine->texts.in_use, &engine->texts.idle };
     struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
 
-    insn_counts_add_blocks(&engine->retired_counts, &blocks, engine->guest->arch->address_mask);
+    insn_counts_add_blocks(&engine->freed_counts, &blocks, engine->guest->arch->address_mask);
     ARRAY_FREE(&blocks);
     for (size_t i = 0; i < COUNT(lists); i++) {
         for (struct list_link *link = lists[i]->first; link; link = link->next)

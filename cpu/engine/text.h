@@ -21,7 +21,10 @@ struct text {
     struct block_map maps[COUNT_MODES];
     bool *is_mapped; /* Whether the running space has this text. The flag outlives the text. */
     unsigned users;  /* How many spaces share it. */
-    /* Its size while it has no users. That is in blocks and not bytes, so that every engine frees the same texts. */
+    /*
+     * While it has no users: its size, in blocks. A size in bytes would depend on what has been compiled, and then the
+     * interpreter and the JIT would free different texts.
+     */
     size_t idle_size;
     struct list_link link;
 };
@@ -29,28 +32,28 @@ struct text {
 /* The texts of one address space. */
 struct space_texts {
     struct text *own;
-    struct range_map shared;
+    struct range_map shared; /* The ranges in which it uses a shared text. */
 };
 
 /* The texts of a run. A zeroed one is empty. */
 struct text_cache {
     struct list in_use;
     struct list idle; /* Shared texts that have no users, but that the next process may want. The oldest comes first. */
-    size_t idle_size, largest_size;
-    struct map by_code;
-    struct arena flags; /* Holds each text's `is_mapped`. */
+    size_t idle_size, largest_size; /* The sum of the idle texts' sizes, and the largest that any has had. */
+    struct map by_code;             /* The shared texts, by a hash of their `code`. */
+    struct arena flags;             /* Holds each text's `is_mapped`. */
 
     struct engine_space *mapped_space; /* The space that the flags describe, or null. */
-    struct text *last_found;           /* Null, or a shared text of that space. */
+    struct text *last_found;           /* Null, or the shared text of `mapped_space` that text_at found last. */
 };
 
 void text_begin_space(struct engine *engine, struct engine_space *space);
-/* Lets a forked space share what its parent does, as far as its memory has that. */
+/* Lets a forked space share what its parent does, wherever that code is mapped in its own memory too. */
 void text_inherit(struct engine *engine, struct engine_space *space, const struct engine_space *parent,
                   const struct guest_memory *memory);
 void text_end_space(struct engine *engine, struct engine_space *space);
 
-/* Sets the flags for the space that is about to run. */
+/* Sets each text's `is_mapped` for the space that is about to run. */
 void text_map_space(struct engine *engine, struct engine_space *space);
 
 /* The text that an address of the mapped space belongs to. */

@@ -15,6 +15,10 @@ static bool share_a_slot(const struct timeline *timeline, const struct timeline_
     return align_down(a->start, timeline_slot_cycles(timeline)) == align_down(b->start, timeline_slot_cycles(timeline));
 }
 
+/*
+ * Merges a later span into one of the same thread and slot. The node that is kept is that of a span which ends its
+ * slot, the later if both do, or else that of the longer span.
+ */
 static void absorb(struct timeline_span *span, const struct timeline_span *later)
 {
     if (later->ends_slot || (!span->ends_slot && later->cycles > span->cycles)) {
@@ -25,6 +29,7 @@ static void absorb(struct timeline_span *span, const struct timeline_span *later
     span->cycles += later->cycles;
 }
 
+/* Adds a span, or merges it into the one that its thread has in that slot. */
 static void place(struct timeline *timeline, struct timeline_span span)
 {
     while (!timeline->latest.items || timeline->latest.count <= span.thread)

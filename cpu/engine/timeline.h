@@ -26,11 +26,11 @@ struct timeline_span {
 struct timeline {
     ARRAY(struct timeline_span) spans; /* By start. */
     ARRAY(size_t) latest;              /* For each thread, one more than the index of its last span; or 0. */
-    size_t slot_count;
-    unsigned doublings;
+    size_t slot_count;                 /* How many slots have a span. */
+    unsigned doublings;                /* How often the slots have doubled in length. */
 };
 
-/* Forgets the spans, and leaves the slots where they are. */
+/* Forgets the spans, and keeps the length of the slots. */
 void timeline_clear(struct timeline *timeline);
 
 /* Spans must come in the order of their starts. This sets `ends_slot`. */

@@ -35,7 +35,12 @@ static bool reach_device(const struct checked_hooks *hooks, const struct ir_op *
                          struct ir_value *value)
 {
     uint64_t mask = low_mask(8 * op->access.size);
-    struct device_access access = { address, value->low & mask, op->access.size, op->opcode == IR_STORE };
+    struct device_access access = {
+        .address = address,
+        .value = value->low & mask,
+        .size = op->access.size,
+        .is_store = op->opcode == IR_STORE,
+    };
 
     if (!hooks->access_device || access.size > sizeof access.value || !hooks->access_device(hooks->context, &access))
         return false;

@@ -9,7 +9,7 @@
 #include "cpu/guest/state/device.h"
 #include "cpu/ir/ir.h"
 
-/* Who looks on at a checked run. Any of the functions may be null. */
+/* The functions that a checked run calls, for a debugger or a board. Any of them may be null. */
 struct checked_hooks {
     /* Called with the cpu's location at an instruction. False stops the run before it. */
     bool (*before_insn)(void *context, unsigned insn);
@@ -22,8 +22,8 @@ struct checked_hooks {
 
 enum checked_result {
     CHECKED_DONE,
-    CHECKED_GIVEN_UP,
-    CHECKED_FAULT, /* The address is in the cpu's `event_argument`. */
+    CHECKED_GIVEN_UP, /* `before_access` gave false. */
+    CHECKED_FAULT,    /* The address is in the cpu's `event_argument`. */
 };
 
 /* Carries out an IR_LOAD into `value`, or an IR_STORE of it. */

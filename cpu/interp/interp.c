@@ -25,9 +25,9 @@
 /* What the steps of one run work on. */
 struct run {
     struct interp *interp;
-    uint8_t *frame;
-    uint8_t *memory;
-    uint64_t access_limit;
+    uint8_t *frame;        /* The interp_frame, as bytes. */
+    uint8_t *memory;       /* The host's address for the guest's address 0. */
+    uint64_t access_limit; /* An address at or above this is out of range. */
     const struct block *block;
 };
 
@@ -144,7 +144,8 @@ SPECIALISED enum ir_type operand_type(struct step_form form)
 SPECIALISED uint64_t compute_integer(const struct step *step, struct step_form form)
 {
     const struct ir_op op = { .opcode = form.operation, .type = operand_type(form) };
-    unsigned b_size = ir_opcode_has(op.opcode, IR_IS_SHIFT) ? 1 : form.size; /* A count may be of any type. */
+    /* A shift's count may be of any type, so only its low byte is read. */
+    unsigned b_size = ir_opcode_has(op.opcode, IR_IS_SHIFT) ? 1 : form.size;
 
     return ir_integer(op.opcode, &op, get(step->a, form.size), get(step->b, b_size));
 }
@@ -190,8 +191,8 @@ static struct run begin_run(struct interp *interp, const struct block *block)
 }
 
 /*
- * Gives false if the instruction cannot retire. It makes a `struct run` of its own, so that the caller's can stay in
- * registers.
+ * Runs a STEP_GENERAL, and gives false if the instruction cannot retire. It makes a `struct run` of its own, so that
+ * the caller's can stay in registers. STEP_OPERANDS in step.h says where the operands and their types are.
  */
 static bool run_general(struct interp *interp, const struct block *block, const struct step *step)
 {
@@ -211,6 +212,7 @@ static bool run_general(struct interp *interp, const struct block *block, const 
         break;
     case IR_LOAD:
     case IR_STORE:
+        /* Only whole vectors come here. Smaller accesses have steps of their own. */
         if (!check_range(&run, operands[0].low))
             return false;
         mark_access(&run, step);
@@ -370,8 +372,9 @@ static step_handler *const handlers[STEP_KIND_COUNT];
 _Static_assert(MAX_STEPS_IN_SUPERINSTRUCTION == 6, "run_series has a line for each step");
 
 /*
- * Runs steps of these kinds in a row, and gives what the last run_step does. It has no loop, since the compiler would
- * unroll that too late to see that run_general has only one caller, and inline it.
+ * Runs steps of these kinds in a row, and gives what the last run_step does. The calls are written out one by one. The
+ * compiler would unroll a loop only after it has decided what to inline, too late to see that run_general has only one
+ * caller and can be inlined there.
  */
 SPECIALISED const struct step *run_series(const struct run *run, const struct step *step, const enum step_kind *kinds,
                                           size_t count)
@@ -417,7 +420,9 @@ static step_handler *const handlers[STEP_KIND_COUNT] = {
 
 /* ---- Blocks ---- */
 
-/* The steps of a whole block are kept, and those of a part are not. */
+/*
+ * Plans the steps for a block's first `max_insns` instructions. They are kept in the block only if that is all of it.
+ */
 static const struct step *plan(struct step_planner *planner, struct cached_block *block, uint64_t max_insns)
 {
     struct arena *arena = max_insns >= block->code.insn_count ? &block->map->hot : NULL;

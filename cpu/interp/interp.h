@@ -15,8 +15,8 @@ struct interp {
     const struct step *volatile access;
     struct cached_block *block; /* The block that is running, or ran last. */
     struct block_outcome outcome;
-    const struct checked_hooks *hooks; /* Of the checked run that is under way. */
-    uint64_t max_checked_insns;        /* Where that run has to stop. */
+    const struct checked_hooks *hooks; /* The hooks of the checked run that is under way. */
+    uint64_t max_checked_insns;        /* How many instructions that checked run may retire. */
     struct step_planner planner;
 };
 
@@ -34,6 +34,7 @@ struct block_outcome interp_run_checked(struct interp *interp, struct cached_blo
 /* Which of the block's instructions makes the access that is under way. */
 unsigned interp_faulting_insn(const struct interp *interp);
 
+/* A *chain* is a series of blocks that the interpreter runs without going back to the engine. */
 struct chain_limits {
     uint64_t cycles;      /* The chain stops before the clock reaches this. */
     uint64_t heat;        /* It stops before a block that has run this often. */

@@ -15,6 +15,7 @@ enum {
 
 static const struct ir_value zero;
 
+/* Packs a form into a number, a byte for each member. */
 static uint64_t key_of(struct step_form form)
 {
     return (uint64_t)form.action << 40 | (uint64_t)form.operation << 32 | form.size << 24 | form.result_size << 16 |
@@ -28,6 +29,7 @@ void step_planner_init(struct step_planner *p, const struct arch *arch, struct i
     for (uint64_t value = 0; value < SMALL_CONSTANT_COUNT; value++)
         p->small_constants[value] = value;
     for (enum step_kind kind = 0; kind < STEP_KIND_COUNT; kind++) {
+        /* STEP_OPERANDS and the superinstructions have no form, and so an action of 0. */
         if (step_form_of(kind).action)
             map_put(&p->kinds_by_form, key_of(step_form_of(kind)), kind);
     }
@@ -38,7 +40,7 @@ void step_planner_free(struct step_planner *p)
     map_free(&p->kinds_by_form);
 }
 
-/* steps.def has every form that good IR can ask for. */
+/* The kind of step that has a form. steps.def has every form that valid IR can ask for. */
 static inline enum step_kind kind_of(const struct step_planner *p, struct step_form form)
 {
     uint64_t kind = map_get(&p->kinds_by_form, key_of(form));
@@ -54,6 +56,7 @@ static const void *address_of(const struct step_planner *p, uint16_t offset)
     return (const uint8_t *)p->frame + offset;
 }
 
+/* The offset in the frame of the place that is set aside for a value. */
 static uint16_t own_offset(ir_ref ref)
 {
     return offsetof(struct interp_frame, values) + ref * sizeof(struct ir_value);
@@ -85,7 +88,8 @@ static enum step_kind copy_kind(unsigned size)
 
 static void add_copy(struct step_planner *p, uint16_t to, ir_ref ref)
 {
-    p->steps[p->count++] = (struct step){ copy_kind(size_of(p, ref)), ref, to, .a = p->places[ref] };
+    p->steps[p->count++] =
+        (struct step){ .kind = copy_kind(size_of(p, ref)), .ref = ref, .to = to, .a = p->places[ref] };
 }
 
 static void place_at(struct step_planner *p, ir_ref ref, const void *place)
@@ -96,8 +100,8 @@ static void place_at(struct step_planner *p, ir_ref ref, const void *place)
 }
 
 /*
- * Gives a value the place of another that has the same bytes. If that is the other's own place, it gets one more use so
- * that it is never taken for free.
+ * Gives a value the place of another that has the same bytes. If that is the owner's own place, the owner gets one more
+ * use, so that plan_access does not take it for dead and remove the step that makes it.
  */
 static void share_place(struct step_planner *p, ir_ref ref, ir_ref owner)
 {
@@ -137,6 +141,7 @@ static ir_ref find_resident(struct step_planner *p, ir_slot slot, unsigned size)
     return IR_NONE;
 }
 
+/* Moves the values that are still needed out of these bytes of state, which are about to be written. */
 static void evict_residents(struct step_planner *p, ir_slot slot, unsigned size)
 {
     for (ir_ref ref; (ref = find_resident(p, slot, size));)
@@ -146,6 +151,7 @@ static void evict_residents(struct step_planner *p, ir_slot slot, unsigned size)
 /* The IR_SET that a value goes to, if the value can be made right in that slot without anything noticing; or null. */
 static const struct ir_op *find_early_set(const struct step_planner *p, ir_ref ref)
 {
+    /* A checked run never writes a slot early, since its state must be exact before each instruction and access. */
     ir_ref end = p->request.is_checked ? ref : MIN(ref + MAX_LOOKAHEAD, p->op_count);
     const struct ir_op *set = NULL;
 
@@ -205,6 +211,7 @@ static enum step_kind general_kind(const struct step_planner *p, const struct ir
     return STEP_GENERAL;
 }
 
+/* A pointer to the operation that stays valid for as long as the steps do. */
 static const struct ir_op *place_op(const struct step_planner *p, const struct ir_op *op)
 {
     return p->request.arena ? arena_copy(p->request.arena, op, sizeof *op) : op;
@@ -221,17 +228,29 @@ static const void *plan_translation(struct step_planner *p, ir_ref ref, const vo
     const struct ir_op *op = &p->ops[ref];
     enum step_kind kind = kind_of(p, (struct step_form){ DO_TRANSLATE, op->opcode, .address_size = size_of(p, op->a) });
 
-    p->steps[p->count++] = (struct step){ kind, ref, .to = op->access.size, .detail = op->insn, a, b };
+    p->steps[p->count++] = (struct step){ kind, .ref = ref, .to = op->access.size, .detail = op->insn, .a = a, .b = b };
     return &p->frame->translated;
 }
 
+/* Adds a step that evaluates the IR's operation, and the STEP_OPERANDS that goes with it (see step.h). */
 static void plan_general(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];
-    struct step step = { general_kind(p, op), .detail = p->ops[op->a].type, p->places[op->a], p->places[op->b] };
-    struct step rest = { STEP_OPERANDS, .to = p->ops[op->b].type, p->ops[op->c].type, p->places[op->c],
-                         place_op(p, op) };
+    struct step step = {
+        .kind = general_kind(p, op),
+        .detail = p->ops[op->a].type,
+        .a = p->places[op->a],
+        .b = p->places[op->b],
+    };
+    struct step rest = {
+        .kind = STEP_OPERANDS,
+        .to = p->ops[op->b].type,
+        .detail = p->ops[op->c].type,
+        .a = p->places[op->c],
+        .b = place_op(p, op),
+    };
 
+    /* A helper that reaches the guest's state may also overwrite it. */
     if (op->opcode == IR_CALL && op_reads_all_flags(op))
         evict_residents(p, 0, IR_STATE_SIZE);
     if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && needs_translation(p)) {
@@ -289,7 +308,7 @@ static void plan_resize(struct step_planner *p, ir_ref ref)
         define(p, ref, (struct step){ STEP_AND_BOOL, .a = p->places[op->a], .b = &low_bit });
     else if (to <= from)
         share_place(p, ref, op->a);
-    else if (to < 16)
+    else if (to < sizeof(struct ir_value))
         define(p, ref,
                (struct step){ kind_of(p, (struct step_form){ DO_MOVE, .size = from, .result_size = to }),
                               .a = p->places[op->a] });
@@ -306,7 +325,8 @@ static enum step_kind integer_kind(const struct step_planner *p, const struct ir
         return kind_of(
             p, (struct step_form){ DO_COMPARE, op->condition, ir_type_size(op->operand_type), .result_size = size });
     if (op->opcode == IR_SIGN_EXTEND)
-        return kind_of(p, (struct step_form){ DO_MOVE, .size = op->from_bits / 8, size, .options = STEP_SIGNED });
+        return kind_of(
+            p, (struct step_form){ DO_MOVE, .size = op->from_bits / 8, .result_size = size, .options = STEP_SIGNED });
     if (ir_opcode_has(op->opcode, IR_IS_INTEGER))
         return kind_of(p, (struct step_form){ DO_INTEGER, op->opcode, size, .result_size = size });
     return STEP_GENERAL;
@@ -327,14 +347,14 @@ static void plan_value(struct step_planner *p, ir_ref ref)
 
     if (op->opcode == IR_GET) {
         place_at(p, ref, address_of(p, op->slot));
-    } else if (op->opcode == IR_CONST && size < 16) {
+    } else if (op->opcode == IR_CONST && size < sizeof(struct ir_value)) {
         p->places[ref] = place_constant(p, op);
     } else if (op->opcode == IR_RESIZE) {
         plan_resize(p, ref);
-    } else if (op->opcode == IR_SELECT && size < 16) {
+    } else if (op->opcode == IR_SELECT && size < sizeof(struct ir_value)) {
         uint16_t condition = offset_in_frame(p, op->a);
         enum step_kind kind = kind_of(p, (struct step_form){ DO_SELECT, .size = size, .result_size = size });
-        define(p, ref, (struct step){ kind, .detail = condition, p->places[op->b], p->places[op->c] });
+        define(p, ref, (struct step){ kind, .detail = condition, .a = p->places[op->b], .b = p->places[op->c] });
     } else {
         enum step_kind kind = integer_kind(p, op);
         if (kind == STEP_GENERAL)
@@ -346,7 +366,7 @@ static void plan_value(struct step_planner *p, ir_ref ref)
 
 /* ---- Blocks ---- */
 
-/* In a checked run, marks the start of each instruction up to this one. Some have no operation. */
+/* In a checked run, marks the start of each instruction up to `last`, including any that have no operation. */
 static void begin_insns(struct step_planner *p, unsigned last)
 {
     for (; p->request.is_checked && p->insns_begun <= last; p->insns_begun++)
@@ -367,7 +387,8 @@ static ir_ref plan_ops(struct step_planner *p, ir_ref ref)
 
         if (op->opcode == IR_SET) {
             plan_set(p, op);
-        } else if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && op->access.size < 16 && !p->request.is_checked) {
+        } else if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && op->access.size < sizeof(struct ir_value) &&
+                   !p->request.is_checked) {
             plan_access(p, ref);
         } else if (op->opcode == IR_LEAVE_UNLESS) {
             p->steps[p->count++] = (struct step){ STEP_LEAVE_UNLESS, .a = p->places[op->a] };
@@ -383,6 +404,7 @@ static ir_ref plan_ops(struct step_planner *p, ir_ref ref)
     return ref;
 }
 
+/* How many of the operations come before the instruction with the index `insn`. Index 0, IR_NONE, always counts. */
 static unsigned ops_before(const struct ir_op *ops, unsigned count, uint64_t insn)
 {
     while (count > 1 && ops[count - 1].insn >= insn)
@@ -421,5 +443,6 @@ void steps_plan(struct step_planner *p, struct step_request request)
     else if (target)
         p->steps[p->count++] = (struct step){ STEP_END, .detail = size_of(p, target), .a = p->places[target] };
     else
-        p->steps[p->count++] = (struct step){ STEP_END, .detail = 8, .a = &block->exits[BLOCK_END].target };
+        p->steps[p->count++] =
+            (struct step){ STEP_END, .detail = sizeof(uint64_t), .a = &block->exits[BLOCK_END].target };
 }

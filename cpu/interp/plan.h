@@ -12,9 +12,13 @@ enum {
 
 struct step_request {
     const struct block *block;
-    uint64_t max_insns;  /* The steps stop before the instruction with this index, if the block has one. */
-    bool is_checked;     /* For a checked run: see checked.h. */
-    struct arena *arena; /* For what the steps need of the IR. If it is null, they last only until the next plan. */
+    uint64_t max_insns; /* The steps stop before the instruction with this index, if the block has one. */
+    bool is_checked;    /* For a checked run: see checked.h. */
+    /*
+     * Gets copies of the constants and operations that the steps point at. If it is null, the steps last only until the
+     * next plan.
+     */
+    struct arena *arena;
 };
 
 struct step_planner {

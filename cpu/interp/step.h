@@ -13,7 +13,10 @@
 #include "cpu/guest/state/cpu.h"
 #include "cpu/ir/usage.h"
 
-/* Steps hold addresses in here, so the running thread's state is copied in. */
+/*
+ * The *frame*: all the memory that steps work on, apart from the guest's. Steps point straight into it, so the running
+ * thread's state is copied here.
+ */
 struct interp_frame {
     union {
         struct cpu cpu;
@@ -52,7 +55,7 @@ struct step {
     const void *a, *b;
 };
 
-/* What a step does. steps.def describes each action, above the kinds that have it. */
+/* What a step does. steps.def describes each action, beside the kinds that have it. 0 means that a kind has no form. */
 enum step_action {
     DO_LOAD = 1,
     DO_STORE,

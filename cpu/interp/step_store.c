@@ -13,7 +13,8 @@ struct free_steps {
 
 struct step_store {
     struct free_steps *free_lists[SIZE_CLASS_COUNT]; /* By class. That of class 0 stays empty. */
-    struct map *checked; /* Null, or by block. Few blocks ever have a checked run, so they have no member for it. */
+    /* Null, or the steps of checked runs by block. Few blocks have any, so a block has no member for them. */
+    struct map *checked;
 };
 
 static struct step_store *store_of(struct block_map *map)
@@ -42,6 +43,7 @@ void steps_drop(struct cached_block *block)
         return;
 
     struct free_steps **list = &store_of(block->map)->free_lists[block->steps_class];
+    /* The first bytes of the old steps become the link of the free list. */
     *list = memcpy(block->steps, &(struct free_steps){ *list }, sizeof(struct free_steps));
     block->steps = NULL;
 }

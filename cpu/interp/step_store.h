@@ -6,7 +6,10 @@
 
 /* Gives the block a copy of its steps. */
 void steps_keep(struct cached_block *block, const struct step *steps, unsigned count);
-/* Takes them away. A compiled block seldom needs its steps again, so they go to the next block that has as many. */
+/*
+ * Frees a block's steps, for the next block that has as many, since a compiled block seldom needs them again. Steps too
+ * large for any free list stay with their block.
+ */
 void steps_drop(struct cached_block *block);
 
 /* Keeps a copy of the steps for the block's checked runs, and gives that. */

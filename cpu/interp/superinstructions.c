@@ -3,6 +3,7 @@
 
 #include "support/containers/array.h"
 
+/* A row of superinstructions.def: the superinstruction's kind, and the kinds of the steps that it stands for. */
 struct pattern {
     uint16_t kind;
     uint16_t length;

@@ -7,5 +7,5 @@ enum {
     MAX_STEPS_IN_SUPERINSTRUCTION = 6,
 };
 
-/* Changes the kind of the first step of each. */
+/* Wherever the steps match a superinstruction, gives the first of them its kind. */
 void superinstructions_mark(struct step *steps, unsigned count);
