@@ -25,7 +25,7 @@ struct backend {
     struct backend_state *(*create)(struct jit_shared *shared);
     void (*destroy)(struct backend_state *state);
 
-    /* ---- Emitting. All but a region is late code (see shared.h). ---- */
+    /* ---- Emitting. All code but a region's is late code (see cpu/jit/code/shared.h). ---- */
 
     /* Emits the routines that all blocks share into empty code memory, and sets the tracker's `host_return`. */
     void (*emit_routines)(struct backend_state *state);
@@ -52,13 +52,19 @@ struct backend {
 
     /* ---- Running ---- */
 
-    /* Runs generated code until it stops. With the base pinning, it stores the pinned slots before it returns. */
+    /*
+     * Runs generated code until it stops. If the site has the base pinning, this stores the pinned slots before it
+     * returns.
+     */
     void (*run)(struct backend_state *state, struct code_run *run);
-    /* Puts back whatever `run` has left changed in the calling thread, to be quicker the next time. */
+    /*
+     * Restores whatever state of the calling thread `run` has left changed in order to start more quickly the next
+     * time.
+     */
     void (*release_thread)(struct backend_state *state);
     /* The instruction that has faulted, from the context that a signal's handler gets. */
     const uint8_t *(*faulting_code)(const void *signal_context);
-    /* Changes that context, so that the run stops at the site once the handler returns. */
+    /* Changes a signal's context, so that the run stops at the site once the handler returns. */
     void (*stop_after_fault)(struct backend_state *state, void *signal_context, const struct site *site);
 };
 

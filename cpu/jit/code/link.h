@@ -15,8 +15,8 @@ struct link {
     const uint8_t *patch_point;
     struct region_block *from;
     union {
-        struct cached_block *target; /* Until the driver has the link. Null for the jump after a call. */
-        struct link *next;           /* From then on: the next link to the same block. */
+        struct cached_block *target; /* The block that it leads to, until link_add. Null for the jump after a call. */
+        struct link *next;           /* After link_add: the next link to the same block. */
     };
     uint8_t way; /* The enum block_way by which it leaves `from`. */
 };

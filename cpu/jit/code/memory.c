@@ -10,10 +10,11 @@
 
 enum {
     CONSTANTS_PER_BATCH = 256,
-    /* Data beyond this much lies in huge pages. It is a large program's, which reads its counters at random. */
+    /* Data beyond this much lies in huge pages. Only a large program has more, and it reads its counters at random. */
     DATA_IN_SMALL_PAGES = 256 << 10,
 };
 
+/* A *view* is one of the two mappings of a part's areas: the one to run, or the one to write. */
 static size_t view_size(const struct code_memory *code)
 {
     return AREA_COUNT * code->sizes.area;
@@ -49,7 +50,7 @@ static bool create_part(struct code_memory *code, uint8_t *start, struct code_si
     return map_views(code);
 }
 
-/* Pages cost nothing until they are used. */
+/* Reserves the full size of every part at once, since pages cost nothing until they are used. */
 bool code_create(struct code_memory parts[CODE_PART_COUNT], struct code_sizes sizes, struct error *err)
 {
     size_t part_size = CODE_AREAS_IN_PART * sizes.area, size = CODE_PART_COUNT * part_size;
@@ -81,6 +82,10 @@ void code_clear(struct code_memory *code)
         code->next_in[area] = code->start + area * code->sizes.area;
     code->area = AREA_HOT;
     code->next = code->next_in[AREA_HOT];
+    /*
+     * Only the first HUGE_PAGE_SIZE of the data has small pages, so the data starts DATA_IN_SMALL_PAGES before their
+     * end.
+     */
     code->next_data = data_start(code) + HUGE_PAGE_SIZE - DATA_IN_SMALL_PAGES;
     code->free_constants = 0;
     map_free(&code->constants);
@@ -142,6 +147,9 @@ static struct ir_value *new_constant(struct code_memory *code)
 
 const struct ir_value *code_constant(struct code_memory *code, uint64_t low, uint64_t high)
 {
+    /*
+     * The factor is 2^64 over the golden ratio. If two values collide, the later gets a new copy and takes the entry.
+     */
     uint64_t hash = low ^ high * 0x9e3779b97f4a7c15;
     struct ir_value *constant = map_get_pointer(&code->constants, hash);
 

@@ -52,7 +52,7 @@ struct code_memory {
     uint8_t *next_data;
     struct map constants; /* By a hash of their values. */
     struct ir_value *constant_batch;
-    unsigned free_constants; /* In that batch. */
+    unsigned free_constants; /* How many entries of `constant_batch` are unused. */
     struct arena store;      /* For what C must know about the code. It lasts as long as the code does. */
 
     uint8_t padding[HOST_LINE_SIZE]; /* Keeps the two threads' parts out of each other's cache lines. */
@@ -68,7 +68,10 @@ void code_clear(struct code_memory *code);
 /* Whether the largest region might not fit. */
 bool code_is_full(const struct code_memory *code);
 
-/* Empties the view to write, whose pages count as resident a second time. It is safe while another thread writes. */
+/*
+ * Drops the pages of the writable mapping, which would count as resident a second time. The code stays, and another
+ * thread may write meanwhile.
+ */
 void code_trim_view(const struct code_memory *code);
 
 /* Goes on in another area, and gives the one that it left. */

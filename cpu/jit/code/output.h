@@ -20,7 +20,7 @@ struct emitted {
     edge_counter_list counters;
     ARRAY(struct target_cache *) caches;
     size_t main_bytes, side_bytes; /* The size of the code in the hot area, and in the others. */
-    bool has_filled_memory;
+    bool is_code_memory_full;      /* The part that the code went into may have no room for another region. */
 };
 
 /* The counter of an edge outside the spanning tree. It is made the first time that code needs it. */

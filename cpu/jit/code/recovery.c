@@ -71,6 +71,7 @@ static struct ir_value evaluate_at(const struct stopped_code *stop, const struct
     return (struct ir_value){ .low = result & ir_type_mask(op->type) };
 }
 
+/* A value at the site: from its place if it has one, and otherwise worked out from its operands. */
 static struct ir_value value_at(const struct stopped_code *stop, ir_ref ref)
 {
     const struct site *site = stop->site;

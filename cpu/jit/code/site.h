@@ -28,7 +28,7 @@ enum place_kind {
     PLACE_REGISTER,     /* In the host register `where`. */
     PLACE_SLOT,         /* In the memory of the slot `where`. */
     PLACE_SPILL,        /* In its own entry of the spill area. */
-    PLACE_PENDING_FLAG, /* Not where the value is: the value has yet to be written to the flag in the slot `where`. */
+    PLACE_PENDING_FLAG, /* Not a place: the value has yet to be written to the flag in the slot `where`. */
 };
 
 /* Where a value is at a site. One that has no place is worked out from its operands. */
@@ -52,7 +52,7 @@ struct site {
         uint64_t target;                  /* For a SITE_EXIT or a SITE_ARRIVAL: where the guest goes on. */
     };
     union {
-        size_t place_count;
+        size_t place_count;         /* The length of `places`. */
         const uint8_t *jump_end;    /* For a SITE_ARRIVAL: the end of the jump that leads to it. */
         const uint8_t *patch_point; /* For LINK_BY_JUMP. */
         struct target_cache *cache; /* For LINK_BY_CACHE and LINK_BY_SHARED_CACHE. */

@@ -3,7 +3,7 @@
 
 #include "support/base/alloc.h"
 
-/* A table grows to give a new key its home, until it has this many homes for each key. */
+/* If a new key's home is taken, the table grows, but only while it has fewer than this many homes for each key. */
 enum {
     MAX_NEAR_HOMES = 32, /* A guest interpreter's handlers are often aligned, and then hash to few homes. */
     MAX_FAR_HOMES = 4,

@@ -20,7 +20,7 @@
  */
 enum {
     NEAR_HASH_SHIFT = 3,
-    FAR_HASH_FACTOR = 0x61c88647,
+    FAR_HASH_FACTOR = 0x61c88647, /* 2^32 over the square of the golden ratio, as in Fibonacci hashing. */
     FAR_HASH_SHIFT = 12,
 };
 

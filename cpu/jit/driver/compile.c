@@ -11,7 +11,7 @@
 
 enum {
     BYTES_BETWEEN_TRIMS = 512 << 10, /* The code that is emitted between two calls of code_trim_view. */
-    INSNS_BEFORE_WORKER = 4096,      /* A program that compiles fewer is done before a thread would pay. */
+    INSNS_BEFORE_WORKER = 4096,      /* A program that compiles fewer instructions ends before a worker would pay. */
 };
 
 /* How often a block has run when it gets each treatment. Interpreting it 64 times costs about what compiling does. */
@@ -23,7 +23,7 @@ enum {
 };
 
 /* Takes in the links and tables that come with new code, and leaves `emitted` empty. */
-static void accept(struct jit *jit, struct emitted *emitted, enum code_part part)
+static void accept_emitted(struct jit *jit, struct emitted *emitted, enum code_part part)
 {
     ARRAY_FOR_EACH (link, &emitted->links)
         link_add(jit, *link);
@@ -40,14 +40,14 @@ static void accept(struct jit *jit, struct emitted *emitted, enum code_part part
         code_trim_view(&jit->shared.parts[WORKER_PART]);
     }
     jit->code_size = code_size;
-    jit->is_full |= emitted->has_filled_memory || code_is_full(&jit->shared.parts[ENGINE_PART]);
+    jit->is_full |= emitted->is_code_memory_full || code_is_full(&jit->shared.parts[ENGINE_PART]);
     ARRAY_FREE(&emitted->links);
     *emitted = (struct emitted){ 0 };
 }
 
 void compile_accept_late_code(struct jit *jit)
 {
-    accept(jit, &jit->shared.late_code, ENGINE_PART);
+    accept_emitted(jit, &jit->shared.late_code, ENGINE_PART);
 }
 
 void compile_entry(struct jit *jit, struct cached_block *block)
@@ -75,6 +75,7 @@ static void take_over(struct jit *jit, struct region_block *copy)
     block->has_code = true;
     block->is_queued = false;
     steps_drop(block);
+    /* Links need an entry at once. Without them, a copy that has no entry gets one when the engine first enters it. */
     block->entry =
         block->compiled->links ? jit->backend->emit_entry(jit->backend_state, copy) : copy->entry_from_outside;
     links_aim(jit, block);
@@ -92,7 +93,7 @@ static void install(struct jit *jit, struct compile_job *job)
             take_over(jit, copy);
         copy->plan = NULL;
     }
-    accept(jit, &job->emitted, job->part);
+    accept_emitted(jit, &job->emitted, job->part);
     compile_accept_late_code(jit);
     jit->has_replaced_code |= region->generation > 0;
     arena_free(&region->scratch);

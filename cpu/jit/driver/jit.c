@@ -7,7 +7,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    MIN_DROPPED_INSNS_TO_FLUSH = 1 << 18,
+    MIN_DROPPED_INSNS_TO_FLUSH = 1 << 18, /* Dropped regions with fewer instructions in all never cause a flush. */
 };
 
 static void emit_routines(struct jit *jit)
@@ -110,7 +110,7 @@ bool jit_is_full(const struct jit *jit)
     size_t live_count = jit->insn_count - jit->dropped_insn_count;
 
     return jit->is_full || jit->dropped_insn_count > MAX(MIN_DROPPED_INSNS_TO_FLUSH, 2 * live_count) ||
-           (jit->shared.options.max_code_kib != 0 && jit->code_size >> 10 > jit->shared.options.max_code_kib);
+           (jit->shared.options.max_code_kib != 0 && jit->code_size / 1024 > jit->shared.options.max_code_kib);
 }
 
 void jit_flush(struct jit *jit)

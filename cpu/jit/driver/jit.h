@@ -61,8 +61,8 @@ void jit_finish_compiling(struct jit *jit);
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct cached_block *block,
                           struct cost deadline);
 /*
- * Gives the host thread back as jit_run first found it. Call it before returning to the program that embeds the engine,
- * which may next run another engine on this thread, or this engine on another.
+ * Restores the host thread's registers to what jit_run first found. Call it before returning to the program that embeds
+ * the engine, which may next run another engine on this thread, or this engine on another.
  */
 void jit_release_thread(struct jit *jit);
 

@@ -23,6 +23,7 @@ static const uint8_t *stub_for(struct jit *jit, struct site site)
     return jit->backend->emit_stub(jit->backend_state, site);
 }
 
+/* Makes a link stop leading to its target, which is stale. The jump after a call is linked afresh at once. */
 static void cut(struct jit *jit, const struct link *link, const struct cached_block *target)
 {
     if (link->patch_point) {

@@ -44,7 +44,7 @@ void job_emit(struct compile_job *job, struct jit *jit, enum code_part part)
     pinning_choose_for_region(region, &jit->shared.base_pinning, &jit->backend->registers, jit->shared.arch);
     flow_plan(region);
     jit->backend->emit_region(jit->backend_state, part, region, &job->emitted);
-    job->emitted.has_filled_memory = code_is_full(code);
+    job->emitted.is_code_memory_full = code_is_full(code);
     job->part = part;
 }
 
@@ -112,7 +112,10 @@ static void emit_jobs(struct compile_queue *queue)
     pthread_mutex_unlock(&queue->lock);
 }
 
-/* The worker allocates only while it does not hold the lock. */
+/*
+ * The worker's thread. A failed allocation jumps back here, and the lock is free then, since the worker never allocates
+ * while it holds it.
+ */
 static void *work(void *context)
 {
     struct compile_queue *queue = context;
@@ -148,8 +151,9 @@ bool queue_start_worker(struct compile_queue *queue)
 }
 
 /*
- * Small jobs wait until there are enough to wake the worker for, since the engine takes back any whose blocks it has
- * interpreted for too long. It never does so with a job that replaces code, so that one wakes the worker at once.
+ * The worker sleeps until enough instructions are waiting to be worth waking it for. No job is forgotten meanwhile,
+ * since the engine takes back any whose blocks it has interpreted for too long. It does not interpret the blocks of a
+ * job that replaces code, so such a job wakes the worker at once.
  */
 void queue_add(struct compile_queue *queue, struct compile_job *job)
 {
@@ -186,6 +190,7 @@ struct compile_job *queue_withdraw_any(struct compile_queue *queue)
 void queue_wait(struct compile_queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
+    /* The worker may begin its next job at once, so a new finished job ends the wait too. */
     for (const struct list_link *last = queue->finished.last; queue->is_emitting && queue->finished.last == last;)
         pthread_cond_wait(&queue->has_done_job, &queue->lock);
     pthread_mutex_unlock(&queue->lock);

@@ -13,19 +13,20 @@
 enum {
     COST_TO_COMPILE_AN_INSN = 2500,
     COST_OF_A_SIDE_EXIT = 10,
-    INSNS_PER_CYCLE_GAINED = 8,   /* A better plan saves a cycle in this many instructions. */
-    EVIDENCE_FOR_A_NEW_PLAN = 32, /* A plan is doubted after this many times the runs that it was made from. */
+    INSNS_PER_CYCLE_GAINED = 8, /* A better plan saves a cycle in this many instructions. */
+    /* A plan counts as outdated once the region has run this many times the instructions that it was planned from. */
+    EVIDENCE_FOR_A_NEW_PLAN = 32,
 };
 
 /* The host cycles that the region has lost so far by its plan. We expect it to lose as much again. */
 static uint64_t estimated_loss(const struct region *region)
 {
     uint64_t instructions = MAX(region->instructions, 0);
-    bool knows_better = instructions / EVIDENCE_FOR_A_NEW_PLAN > region->planned_instructions;
+    bool is_plan_outdated = instructions / EVIDENCE_FOR_A_NEW_PLAN > region->planned_instructions;
     uint64_t lost =
-        region->side_exits_taken * COST_OF_A_SIDE_EXIT + (knows_better ? instructions / INSNS_PER_CYCLE_GAINED : 0);
+        region->side_exits_taken * COST_OF_A_SIDE_EXIT + (is_plan_outdated ? instructions / INSNS_PER_CYCLE_GAINED : 0);
 
-    /* A function too large for one region always has side exits, so each new attempt needs more reason. */
+    /* A function too large for one region always has side exits, so each generation needs twice the loss. */
     return lost >> MIN(region->generation, 63);
 }
 
@@ -54,8 +55,9 @@ static void review_region(struct jit *jit, struct region *region)
             *ARRAY_PUSH(&blocks) = copy->block;
     }
 
-    /* A region that others have wholly replaced need never be looked at again. */
+    /* A region that others have wholly replaced gets a size so large that replacing it never pays. */
     region->replacement_size = blocks.count > 0 ? region_select(jit_store(jit), &blocks, true) : UINT32_MAX;
+    /* The new region may be larger than the last estimate, so the question is asked again with its true size. */
     if (blocks.count > 0 && replacing_pays(region)) {
         collect_counts_of(&blocks);
         compile_region(jit, &blocks, region->generation + 1);

@@ -58,6 +58,7 @@ static void depart(struct jit *jit, struct region_block *block)
     cycle_clock_advance(jit->clock, block->pending_cost);
 }
 
+/* Counts the exit at which a run has stopped, unless generated code has, and leaves it to the engine to follow. */
 static struct jit_result finish_exit(struct jit *jit, const struct site *site)
 {
     struct cached_block *block = site->block->block;
@@ -110,8 +111,8 @@ static struct jit_result finish(struct jit *jit, const struct code_run *run)
 }
 
 /*
- * Makes the call of an inlined block in which a run has stopped (see cpu/jit/plan/inlining.h). The clock is at that
- * block's start or at its exit, so it is put back to the call meanwhile.
+ * Makes the call of an inlined block in which a run has stopped (see cpu/jit/plan/inlining.h). The tracker must see the
+ * clock as it was at the call, so what has been spent since is taken off for that moment.
  */
 static void make_deferred_call(struct jit *jit, const struct code_run *run)
 {
@@ -130,6 +131,7 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
 {
     const uint64_t longest_budget = (uint64_t)1 << 62; /* Generated code takes a budget as signed. */
     struct tracker *tracker = jit->shared.tracker;
+    /* Generated code need not test the budget before its first block, so that test is made here. */
     struct cost first_end = cost_add(jit->clock->now, block_cost_bound(&block->code));
 
     if (first_end.cycles > deadline.cycles || first_end.instructions > deadline.instructions)

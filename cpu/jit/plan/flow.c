@@ -5,15 +5,17 @@
 
 #include "support/containers/sort.h"
 
-/* A block's node is its index. The outside, which is a null block, has the node after the last. */
+/*
+ * A block's node is its index. A null block stands for all that is outside the region, and has the node after the last.
+ */
 static size_t node_of(const struct region *region, const struct region_block *block)
 {
     return block ? (size_t)(block - region->blocks) : region->block_count;
 }
 
 /*
- * What it would cost to leave an edge out of the tree. Code on the edge of a conditional jump needs a stub of its own,
- * and so one jump more.
+ * What it would cost to leave an edge out of the tree. Code on the edge of a conditional jump has to go out of line,
+ * which takes one more jump, so such an edge weighs a little over twice its heat.
  */
 static uint64_t weight_of(const struct edge *edge)
 {

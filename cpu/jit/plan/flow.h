@@ -20,7 +20,7 @@ struct cost flow_edge_cost(const struct edge *edge);
 struct edge_counter {
     const uint64_t *count;
     struct region *region;
-    int32_t instructions; /* Those of the edge's flow_edge_cost. */
+    int32_t instructions; /* The instructions in the edge's flow_edge_cost. */
     bool is_side_exit;
 };
 

@@ -67,8 +67,10 @@ static void plan_transfer(const struct region_block *from, enum block_way way)
     bool is_computed = exit->computed_target != IR_NONE;
 
     from->plan->may_jump_inside |= is_computed && may_jump_inside(exit, transfers);
+    /* A true return records no transfer. So a return instruction that has one has served as a jump. */
     from->plan->has_false_returns |=
         exit->flags == BRANCH_RETURNS && region_follow(from->block, usual ? usual : transfers);
+    /* A computed jump gets no usual target, since it goes through the region's `jump_targets`. */
     if (region_follow(from->block, usual) && !(is_computed && usual->kind == TRANSFER_JUMP))
         from->plan->transfers[way] = *usual;
 }
@@ -79,6 +81,7 @@ static struct region_block *find_return_block(const struct region *region, const
     return region_find(region, block_map_find(caller->map, caller->code.next_location));
 }
 
+/* Adds the edge by which the caller's call comes back into the region, if the block that it returns to is there. */
 static void add_after_call_edge(struct region *region, struct region_block *from, const struct cached_block *caller,
                                 uint64_t calls)
 {
@@ -106,7 +109,10 @@ static void add_inlined_exit_edges(struct region *region, struct region_block *f
         plan_transfer(from, way);
         from->plan->may_jump_inside = false;
         if (exit->computed_target != IR_NONE && from->plan->transfers[way].target == caller->code.next_location)
-            from->plan->transfers[way].block = NULL; /* From this copy, that would be a return. */
+            /*
+             * From this copy, a jump to the caller's next instruction would be a return, so the engine must follow it.
+             */
+            from->plan->transfers[way].block = NULL;
         region->crossings += edge.heat;
         add_after_call_edge(region, from, caller, edge.heat);
     }
@@ -125,6 +131,7 @@ static void add_exit_edges(struct region *region, struct region_block *from, enu
     from->exits[way] = region_add_edge(region, edge);
     if (!edge.to)
         plan_transfer(from, way);
+    /* An edge that leaves the region changes the pinning, unless it is a computed jump that comes back in. */
     if (!edge.to && !(is_computed && mark_jump_targets(region, transfers)))
         region->crossings += edge.heat;
     if (transfers && transfers->kind == TRANSFER_CALL)
@@ -141,6 +148,7 @@ static void add_entry_edges(struct region *region)
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++) {
         int64_t heat = block->deferred ? 0 : block->plan->heat - block->balance;
         block->balance = 0;
+        /* The first block always gets an entry, even if it has never run. */
         if (heat > 0 || block == region->blocks) {
             block->entry = region_add_edge(region, (struct edge){ .to = block, .heat = MAX(heat, 0) });
             region->crossings += block->plan->is_jump_target ? 0 : block->entry->heat;
@@ -166,7 +174,11 @@ static void add_inlined_block(struct region *region, const struct inlined_block 
 {
     struct region_block *copy = add_block(region, inlined->block, inlined->heat);
     struct region_block *caller = &region->blocks[inlined->caller], *parent = &region->blocks[inlined->parent];
-    struct deferred_call call = { inlined->spent, caller, caller->block->transfers[BLOCK_END]->arc };
+    struct deferred_call call = {
+        .spent = inlined->spent,
+        .caller = caller,
+        .arc = caller->block->transfers[BLOCK_END]->arc,
+    };
 
     copy->deferred = arena_copy(region->store, &call, sizeof call);
     parent->exits[inlined->way] = region_add_edge(

@@ -5,7 +5,7 @@
 #include "cpu/jit/plan/flow.h"
 
 enum {
-    MIN_CALLS = 2000,
+    MIN_CALLS = 2000, /* A call that has been made less often is not inlined. */
     MAX_INSNS_PER_CALL = 48,
     MAX_INSNS_PER_REGION = 8000,
     RARE_PATH_SHARE = 8,     /* A path that fewer than one call in this many takes is left to a side exit. */
@@ -35,7 +35,7 @@ static bool reaches_register(const struct arch *arch, const struct ir_op *op, ir
 }
 
 /* Finds the constant that a block leaves in the link register. False if it leaves none, or only on a condition. */
-static bool find_link(const struct arch *arch, const struct cached_block *block, uint64_t *link)
+static bool find_link_value(const struct arch *arch, const struct cached_block *block, uint64_t *link)
 {
     struct ir_op room[IR_MAX_OPS];
     const struct ir_op *ops = block_ops(&block->code, room);
@@ -76,12 +76,17 @@ static bool keeps_linkage(const struct arch *arch, const struct ir_op *op)
            (!reaches_register(arch, op, arch->link_register) && !reaches_register(arch, op, arch->stack_pointer));
 }
 
-static bool is_stub(const struct attempt *attempt)
+/* Whether the callee is a stub of the guest's, such as a PLT entry or a veneer, which only passes the call on. */
+static bool calls_guest_stub(const struct attempt *attempt)
 {
     return attempt->caller->transfers[BLOCK_END]->is_to_stub;
 }
 
-/* A copy's return needs no test, so it must be sure to come back to the caller. */
+/*
+ * Whether a block of the callee can be inlined. A copy's return is emitted with no test of its target, so it must be
+ * sure to come back to the caller. Any other computed branch is allowed only in a guest's stub, where it leaves the
+ * copies and makes the deferred call.
+ */
 static bool can_copy(const struct attempt *attempt, const struct cached_block *block)
 {
     const struct block_exit *end = &block->code.exits[BLOCK_END];
@@ -98,7 +103,7 @@ static bool can_copy(const struct attempt *attempt, const struct cached_block *b
     if (end->computed_target == IR_NONE)
         return true;
     if (end->flags != BRANCH_RETURNS)
-        return is_stub(attempt);
+        return calls_guest_stub(attempt);
     return evaluate(attempt, room, end->computed_target, &target) && target.low == attempt->caller->code.next_location;
 }
 
@@ -117,7 +122,8 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 
     *ARRAY_PUSH(attempt->copies) = copy;
     attempt->insn_count += block->code.insn_count;
-    if (!is_stub(attempt))
+    /* A guest's stub runs straight through as a rule, so fresh counts would not change which paths are copied. */
+    if (!calls_guest_stub(attempt))
         update_heat(block);
 
     bool end_is_hotter = block->counts.exits[BLOCK_END] >= block->counts.exits[BLOCK_SKIPPED];
@@ -130,16 +136,29 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
         bool is_jump = transfer && transfer->kind == TRANSFER_JUMP;
         struct cached_block *next = is_jump ? transfer_block(transfer) : NULL;
 
-        if (exit->computed_target != IR_NONE || (!is_jump && is_stub(attempt))) {
+        /* The callee's work ends at a computed exit, such as its return, or where a guest's stub passes the call on. */
+        bool ends_callee = exit->computed_target != IR_NONE || (!is_jump && calls_guest_stub(attempt));
+        if (ends_callee) {
             attempt->completed_calls += heat;
         } else if (next && heat >= attempt->calls / RARE_PATH_SHARE && can_copy(attempt, next)) {
             struct cost spent = cost_add(copy.spent, block_exit_cost(&block->code, ways[i]));
-            copy_paths(attempt, (struct inlined_block){ next, copy.caller, index, ways[i], heat, spent });
+            copy_paths(attempt, (struct inlined_block){
+                                    .block = next,
+                                    .caller = copy.caller,
+                                    .parent = index,
+                                    .way = ways[i],
+                                    .heat = heat,
+                                    .spent = spent,
+                                });
         }
     }
 }
 
-/* The block that a direct call leads to, if the call is worth trying to inline; or null. */
+/*
+ * The block that a direct call leads to, if the call is worth trying to inline; or null. Nothing is inlined under
+ * detailed timing, where blocks are `timed`: each block's trace record names the top frame's node, and an inlined
+ * callee has no frame.
+ */
 static struct cached_block *callee_of(const struct cached_block *block)
 {
     const struct block_exit *exit = &block->code.exits[BLOCK_END];
@@ -176,11 +195,18 @@ inlined_list inlining_choose(const struct arch *arch, const struct block_list *b
         struct cached_block *callee = callee_of(caller);
         size_t count_before = copies.count;
 
-        if (!callee || !returns_into_region(caller) || !find_link(arch, caller, &attempt.link) ||
+        if (!callee || !returns_into_region(caller) || !find_link_value(arch, caller, &attempt.link) ||
             !can_copy(&attempt, callee))
             continue;
-        copy_paths(&attempt, (struct inlined_block){ callee, index, index, BLOCK_END, .heat = attempt.calls });
-        if (attempt.calls - attempt.completed_calls > attempt.calls / MAX_SIDE_EXIT_SHARE)
+        copy_paths(&attempt, (struct inlined_block){
+                                 .block = callee,
+                                 .caller = index,
+                                 .parent = index,
+                                 .way = BLOCK_END,
+                                 .heat = attempt.calls,
+                             });
+        uint64_t side_exits = attempt.calls - attempt.completed_calls;
+        if (side_exits > attempt.calls / MAX_SIDE_EXIT_SHARE)
             copies.count = count_before;
         else
             insn_count += attempt.insn_count;

@@ -1,7 +1,7 @@
 /*
- * Chooses the calls that a region inlines: those of small leaf functions, and of stubs. Such a call needs no frame on
- * the shadow stack and no change of pinning. The callee's likely paths are copied as a tree, so that each copy has one
- * path from the call, and knows what has been spent since.
+ * Chooses the calls that a region inlines: those of small leaf functions, and of the guest's stubs, such as PLT
+ * entries. Such a call needs no frame on the shadow stack and no change of pinning. The callee's likely paths are
+ * copied as a tree, so that each copy has one path from the call, and knows what has been spent since.
  *
  *     caller --> entry --> return    the call is counted here, with a constant cost, and never has a frame
  *                     \--> ...       a side exit makes the call after all, and goes on in the callee's own code
@@ -16,7 +16,7 @@
 
 struct inlined_block {
     struct cached_block *block;
-    size_t caller;      /* The index of the calling block in the region, where the copies follow the function's own. */
+    size_t caller;      /* The calling block's index in the region, whose own blocks come before all copies. */
     size_t parent;      /* The index of the block that leads here. For a callee's entry, that is the caller. */
     enum block_way way; /* The parent's exit that leads here. */
     uint64_t heat;

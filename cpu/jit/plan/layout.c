@@ -29,6 +29,7 @@ static void try_to_chain(struct region *region, struct chain *chains, const stru
     size_t tail = chains[pair->second].other_end;
     const struct edge *entry = region->blocks[pair->second].entry;
 
+    /* The first block must end its chain, the second must start one, and joining them must not close a loop. */
     if (region->blocks[pair->first].plan->falls_into || chains[pair->second].has_predecessor || head == pair->second)
         return;
 

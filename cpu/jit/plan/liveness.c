@@ -17,7 +17,7 @@ static struct jit_block *summarise(const struct search *search, struct cached_bl
 {
     const struct arch *arch = search->arch;
     struct jit_block *summary = jit_block_of(search->region->store, block);
-    unsigned conditions = 0; /* How many the operation depends on. A write under one may not happen. */
+    unsigned conditions = 0; /* How many conditions the operation is under. A write under one may not happen. */
 
     if (summary->has_flag_summary)
         return summary;
@@ -37,8 +37,9 @@ static struct jit_block *summarise(const struct search *search, struct cached_bl
     }
 
     /*
-     * A turn can end after this block, and a signal's handler may then read any flag. The interpreter runs the last
-     * block of a turn and leaves out none of its writes, so only the other flags have to be right as the block starts.
+     * A thread's turn can end after this block, and a signal's handler may then read any flag. The interpreter runs the
+     * last block of a turn and leaves out none of its writes, so only the other flags have to be right as the block
+     * starts.
      */
     if (search->exact >= EXACT_AT_PREEMPTION && block_exit_may_preempt(&block->code, BLOCK_END))
         summary->flags_read |= ~summary->flags_overwritten;
@@ -90,6 +91,7 @@ static bool update(struct region_block *block)
     return block->plan->live_in != before;
 }
 
+/* Makes every flag live everywhere. */
 static void keep_all(struct region *region)
 {
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++)
@@ -98,7 +100,7 @@ static void keep_all(struct region *region)
 
 void liveness_plan(struct region *region, const struct arch *arch, enum exact_flags exact)
 {
-    struct search search = { region, arch, exact, 0 };
+    struct search search = { .region = region, .arch = arch, .exact = exact };
     flag_set written = 0;
 
     if (exact == EXACT_EVERYWHERE) {
@@ -111,6 +113,7 @@ void liveness_plan(struct region *region, const struct arch *arch, enum exact_fl
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++) {
         for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
             search.allowance = MAX_BLOCKS_OUTSIDE;
+            /* Only the flags that the region overwrites are worth a search. The others are taken to be live. */
             if (!block->exits[way] || !block->exits[way]->to)
                 block->plan->live_out[way] = ~written | search_beyond(&search, block->block, way, written);
         }

@@ -12,14 +12,15 @@ enum {
 /* How often a region touches one slot at one size. */
 struct candidate {
     struct pin pin;
-    int64_t as_integer, as_vector;
-    int64_t gain; /* The accesses to memory that pinning it would save. */
+    int64_t as_integer, as_vector; /* The accesses by the kind of their value, weighted by heat. */
+    int64_t gain;                  /* The accesses to memory that pinning it would save. */
 };
 
 /* All the slots that a region touches. */
 struct slot_usage {
     ARRAY(struct candidate) candidates;
-    uint16_t numbers[IR_GRANULE_COUNT][PINNABLE_SIZES]; /* One more than each candidate's index, or 0. */
+    /* By first granule, and by size / 8: one more than the candidate's index, or 0 if there is none. */
+    uint16_t numbers[IR_GRANULE_COUNT][PINNABLE_SIZES];
 };
 
 void pinning_choose_base(struct pinning *base, const struct host_registers *host, const struct arch *arch)
@@ -102,7 +103,10 @@ static void try_to_pin(struct pinning *pinning, int64_t worth[], const struct ho
     for (size_t i = 1; i < choices->count; i++)
         reg = worth[choices->numbers[i]] <= worth[reg] ? choices->numbers[i] : reg;
 
-    /* Half of the crossings lead in and half out. */
+    /*
+     * On the way in the slot is loaded, and on the way out it is stored if it is written. A slot that it displaces is
+     * stored and loaded too. Half of the crossings lead in and half out.
+     */
     unsigned moves_in_and_out = 1 + candidate->pin.is_written + (pinning->pins[reg].size ? 2 : 0);
     if (candidate->gain > worth[reg] + (int64_t)(crossings * moves_in_and_out / 2)) {
         pinning->pins[reg] = candidate->pin;

@@ -56,7 +56,7 @@ struct edge {
     bool is_side_exit;
 };
 
-/* What emitting a block needs to know of how it has run. It is a copy, since the guest may run on meanwhile. */
+/* What emitting a block needs to know of how it has run. It is a snapshot, since the guest may run on meanwhile. */
 struct block_plan {
     flag_set live_in, live_out[BLOCK_WAY_COUNT]; /* The flags that may be read from its start, and after each exit. */
     uint64_t heat;
@@ -88,10 +88,10 @@ struct region_block {
     struct edge *after_call;             /* Where a call from here returns to, if that is in the region. */
     struct edge *entry;                  /* Null, or the edge that leads here from outside. */
 
-    int64_t balance;           /* Arrivals less departures that no edge has counted. */
+    int64_t balance;           /* The runs that entered it less those that left, by the edges counted so far. */
     struct edge *towards_root; /* Its edge to its parent in the spanning tree. Null for a root. */
 
-    const struct ir_op *ops;           /* Null unless its code leaves some operations to C. */
+    const struct ir_op *ops;           /* A lasting copy of its IR, if its code leaves some operations to C; or null. */
     const uint8_t *body;               /* Its code, which inner edges jump to. */
     const uint8_t *entry_from_inside;  /* Null, or code that takes the `entry` edge with the region's pinning. */
     const uint8_t *entry_from_outside; /* Null, or code that takes the `entry` edge with the base pinning. */
@@ -110,10 +110,10 @@ struct region {
     uint64_t crossings;                /* The heat of the edges where the pinning changes. */
     struct target_cache *jump_targets; /* Shared by its computed jumps. Null until one needs it. */
 
-    uint64_t planned_instructions; /* How many its blocks had run when it was planned. */
-    int64_t instructions;          /* How many it has run itself, roughly, as of the last review. */
+    uint64_t planned_instructions; /* How many instructions its blocks had run when it was planned. */
+    int64_t instructions;          /* How many instructions it has run itself, roughly, as of the last review. */
     uint64_t side_exits_taken;     /* As of the last review. */
-    size_t replacement_size;       /* The instructions of a region to replace it, when one was last considered. */
+    size_t replacement_size;       /* How many instructions its replacement would have, as last worked out. */
     unsigned generation;           /* 0, or one more than that of the region which it replaces. */
     bool is_collected;             /* The review that is under way has collected its counts. */
     bool is_dropped;               /* One of its blocks went stale, and nothing leads to its code any more. */
@@ -128,7 +128,10 @@ struct jit_block *jit_block_of(struct arena *store, struct cached_block *block);
 /* Has the region dropped when the block goes stale. */
 void region_depend_on(struct region *region, struct cached_block *block);
 
-/* The block that generated code may take a transfer to, or null if the engine must follow the transfer. */
+/*
+ * The block that generated code may take a transfer to, or null if the engine must follow the transfer. That is so for
+ * an unwind, for a target that is stale or not mapped, and for a change of count mode.
+ */
 struct cached_block *region_follow(const struct cached_block *from, const struct transfer *transfer);
 
 /* The region's copy of a block, or null. The block may be null too. */

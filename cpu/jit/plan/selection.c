@@ -2,19 +2,20 @@
 #include "cpu/jit/plan/selection.h"
 
 enum {
-    MAX_REGION_OPS = 80000,
-    HEAT_FLOOR_SHARE = 16, /* A block joins a region if it has run once for this many runs of the region's first. */
-    MAX_HEAT_FLOOR = 3,    /* This many runs are always enough to join. */
+    MAX_REGION_OPS = 80000, /* The most operations of IR in the blocks of one region. */
+    HEAT_FLOOR_SHARE = 16,  /* A block joins a region if it has run once for this many runs of the region's first. */
+    MAX_HEAT_FLOOR = 3,     /* This many runs are always enough to join. */
 };
 
 struct selection {
     struct arena *store;
     struct block_list *blocks;
     bool takes_compiled;
-    uint64_t heat_floor;
+    uint64_t heat_floor; /* How often a block with no code must have run to join. */
     size_t op_count;
 };
 
+/* Adds a successor of `from` to the list, if it belongs in the region and is not there yet. It may be null. */
 static void consider(struct selection *selection, const struct cached_block *from, struct cached_block *block)
 {
     if (!block || block->reaches_devices || block->code.function != from->code.function || block->map != from->map ||

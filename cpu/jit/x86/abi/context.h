@@ -4,7 +4,7 @@
 #include "cpu/blocks/stats.h"
 #include "cpu/jit/code/recovery.h"
 
-/* It lies in code memory's data, where generated code reaches it with RIP-relative operands. */
+/* The variables of generated code. They lie in code memory's data, where RIP-relative operands reach them. */
 struct jit_context {
     struct cost budget_margin; /* See cpu/jit/code/run.h. */
     const void *entry;         /* Where the run starts. */
@@ -21,12 +21,16 @@ struct jit_context {
     alignas(16) struct ir_value zero[2];
     struct ir_value least_normal[2];
 
-    /* For NEON and AltiVec: twice the encoding of the largest operand, of a sum or a product, that is left to C. */
+    /*
+     * For NEON and AltiVec: a sum is left to C if a term is at most `small_term`, and a product if a factor is at most
+     * `small_factor`. Each lane holds a single's encoding, doubled to drop the sign.
+     */
     struct ir_value small_term, small_factor;
 
     struct host_values values;
 };
 
+/* The addresses of the context and of the shared routines. */
 struct runtime {
     struct jit_context *context;
 
@@ -38,6 +42,7 @@ struct runtime {
     const uint8_t *slow_op;                 /* Call this to have C carry out the SITE_SLOW_OP in RAX. */
 
     /* The searches of the call tree, which cpu/jit/x86/control/call_tree.c emits and calls. */
-    const uint8_t *find_child;            /* Goes along a bucket from the node in RDX, to the arc numbered EAX. */
-    const uint8_t *charge_and_find_child; /* Charges the top frame's node up to the budget in XMM1, and then finds. */
+    const uint8_t *find_child; /* Goes along a bucket from the node in RDX, to the arc numbered EAX. */
+    /* Charges the top frame's node up to the budget in XMM1, and runs on into `find_child`. */
+    const uint8_t *charge_and_find_child;
 };

@@ -28,7 +28,10 @@ static inline struct ir_value limit(enum ir_lane lane, uint64_t encoding, bool i
     return (struct ir_value){ half, half };
 }
 
-/* The host flushes to zero by other rules than the guest, so in that mode C does all the arithmetic. */
+/*
+ * The host flushes to zero by other rules than the guest. So in that mode the limits become NaNs, which sends every
+ * operation to C.
+ */
 void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
 {
     bool flushes = env->flush_to_zero;
@@ -50,6 +53,7 @@ void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
 /* The host's flag for an invalid operation is left out. C has redone any such operation, and knows the cause. */
 void fp_mode_collect_flags(const struct jit_context *context, struct fp_env *env)
 {
+    /* When the guest flushes to zero, C has redone every operation and raised the right flags itself. */
     if (env->flush_to_zero)
         return;
     env->flags |= (context->mxcsr & MXCSR_DIVIDE_BY_ZERO ? FP_DIVIDE_BY_ZERO : 0) |

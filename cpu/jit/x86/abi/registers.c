@@ -10,7 +10,7 @@ struct x86_operand slot_operand(const struct pinning *pinning, ir_slot slot)
     return slot_in_memory(slot);
 }
 
-/* No slot is in one register under one pinning and in another under the other, so the order does not matter. */
+/* A slot that both pinnings hold is in the same register in both (see pinning.c), so the order of the moves is free. */
 void emit_pinning_change(struct x86_assembler *as, const struct pinning *from, const struct pinning *to)
 {
     for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {

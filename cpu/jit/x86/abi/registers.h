@@ -6,7 +6,7 @@
  *     RAX            scratch                    XMM0, XMM1      scratch
  *     RCX, RDX, R11  temporary values           XMM2 to XMM4    temporary values
  *     the other ten  pinned slots               the other nine  pinned slots
- *     GS's base      the guest's memory         MXCSR           the guest's rounding mode, and its new flags
+ *     GS's base      the guest's memory         MXCSR           the guest's rounding mode and floating-point flags
  *
  * A scratch register holds nothing from one operation to the next, and a temporary one nothing from block to block.
  * Cycles and instructions share one vector register, so one subtraction advances both and no general register is spent.
@@ -27,7 +27,11 @@
 _Static_assert((int)X86_REGISTER_COUNT <= HOST_MAX_REGISTERS, "a pinning has an entry for each register");
 
 enum {
-    STATE_BIAS = sizeof(struct cpu) + 128, /* RBP points this far in, so that the first slots take one-byte offsets. */
+    /*
+     * RBP points this far into the guest's state. A one-byte displacement reaches from -128 to 127, so it then covers
+     * the first 256 bytes of slots, which follow the struct cpu.
+     */
+    STATE_BIAS = sizeof(struct cpu) + 128,
 };
 
 /* A member of the shadow stack's top frame. */

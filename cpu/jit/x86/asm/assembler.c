@@ -87,6 +87,10 @@ static void put_address_prefixes(struct x86_assembler *as, struct x86_operand rm
         put_byte(as, PREFIX_ADDRESS_SIZE);
 }
 
+/*
+ * ModRM, SIB and displacement. The encodings of RSP and R12 as a base mean RM_HAS_SIB, so those need a SIB byte. Those
+ * of RBP and R13 mean RM_NO_BASE if there is no displacement, so those need one even if it is 0.
+ */
 static void put_memory_operand(struct x86_assembler *as, unsigned reg_field, struct x86_operand rm)
 {
     unsigned base = rm.base == X86_NONE ? RM_NO_BASE : rm.base & 7;
@@ -109,7 +113,7 @@ static void put_memory_operand(struct x86_assembler *as, unsigned reg_field, str
     put(as, rm.value, offset_size);
 }
 
-/* The opcode byte and all that follows it. */
+/* Appends the opcode byte and all that follows it. */
 static void put_tail(struct x86_assembler *as, enum x86_opcode opcode, enum x86_register reg, struct x86_operand rm,
                      int32_t immediate, unsigned immediate_size)
 {
@@ -121,6 +125,7 @@ static void put_tail(struct x86_assembler *as, enum x86_opcode opcode, enum x86_
         put_byte(as, MOD_REGISTER << 6 | reg_field | (rm.base & 7));
     } else if (rm.kind == X86_ABSOLUTE) {
         put_byte(as, reg_field | RM_NO_BASE);
+        /* A RIP-relative displacement counts from the instruction's end, which is past it and the immediate. */
         put(as, rm.value - (intptr_t)(x86_here(as) + 4 + immediate_size), 4);
     } else {
         put_memory_operand(as, reg_field, rm);
@@ -139,7 +144,7 @@ static bool byte_form_needs_rex(enum x86_register reg)
 static void put_legacy(struct x86_assembler *as, enum x86_opcode opcode, unsigned size, enum x86_register reg,
                        struct x86_operand rm, int32_t immediate, unsigned immediate_size)
 {
-    static const uint8_t prefixes[] = { 0, 0x66, 0xf3, 0xf2 };
+    static const uint8_t prefixes[] = { 0, 0x66, 0xf3, 0xf2 }; /* By the opcode's X86_PREFIX field. */
     unsigned rex = extension_bits(reg, rm) | (size == 8 ? REX_W : 0);
     bool has_byte_rm = rm.kind == X86_REGISTER && (size == 1 || opcode & X86_RM8);
 
@@ -169,6 +174,7 @@ void x86_op_imm(struct x86_assembler *as, enum x86_opcode opcode, unsigned size,
     put_legacy(as, opcode, size, reg, rm, immediate, opcode & X86_IB ? 1 : MIN(size, 4));
 }
 
+/* See the Intel manual, volume 2, 2.3.5. The two-byte form has no X, B or W bit, and implies the opcode map 0F. */
 static void put_vex_prefix(struct x86_assembler *as, enum x86_opcode opcode, enum x86_register reg,
                            enum x86_register source, struct x86_operand rm)
 {
@@ -177,7 +183,7 @@ static void put_vex_prefix(struct x86_assembler *as, enum x86_opcode opcode, enu
     unsigned last = inverted_source << 3 | (opcode & X86_PREFIX) / X86_66;
 
     put_address_prefixes(as, rm);
-    if ((inverted_rxb & 3) == 3 && (opcode & (X86_MAP | X86_W1)) == X86_0F) {
+    if ((inverted_rxb & (REX_X | REX_B)) == (REX_X | REX_B) && (opcode & (X86_MAP | X86_W1)) == X86_0F) {
         put_byte(as, VEX_2_BYTES);
         put_byte(as, (inverted_rxb & REX_R) << 5 | last);
     } else {
@@ -265,6 +271,7 @@ void x86_extend_dividend(struct x86_assembler *as, unsigned size)
     put_byte(as, OPCODE_CDQ);
 }
 
+/* A register gets the shortest form: 32 bits that are zero-extended, 32 that are sign-extended, or all 64. */
 static void move_immediate(struct x86_assembler *as, unsigned size, struct x86_operand to, int64_t value)
 {
     if (to.kind != X86_REGISTER || (size == 8 && value < 0 && x86_fits_immediate(value))) {
@@ -311,6 +318,7 @@ static const uint8_t *put_displacement(struct x86_assembler *as, const void *tar
 
 const uint8_t *x86_jump(struct x86_assembler *as, enum x86_condition condition, const void *target)
 {
+    /* A short jump has 2 bytes, and its displacement counts from their end. */
     if (target && fits_byte((intptr_t)target - (intptr_t)(x86_here(as) + 2))) {
         put_byte(as, condition == X86_ALWAYS ? OPCODE_JMP_REL8 : OPCODE_JCC_REL8 + condition);
         return put_displacement(as, target, 1);

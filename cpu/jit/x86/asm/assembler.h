@@ -35,9 +35,9 @@ enum x86_operand_kind {
 };
 
 struct x86_operand {
-    uint8_t kind; /* enum x86_operand_kind */
-    uint8_t base; /* Also the register of an X86_REGISTER. */
-    uint8_t index, scale;
+    uint8_t kind;          /* enum x86_operand_kind */
+    uint8_t base;          /* Also the register of an X86_REGISTER. */
+    uint8_t index, scale;  /* The scale is a shift, from 0 to 3. */
     bool through_gs;       /* The base of the GS segment is added to the address. */
     bool wraps_at_32_bits; /* The address is worked out in 32 bits, before that base is added. */
     int64_t value;
@@ -112,7 +112,8 @@ static inline enum x86_condition x86_opposite(enum x86_condition condition)
 }
 
 /*
- * An instruction with a ModRM byte. `size` is the operands' in bytes; `reg` is X86_NONE if the opcode takes its place.
+ * An instruction with a ModRM byte. `size` is the operands' in bytes; `reg` is X86_NONE if the opcode has a /digit in
+ * that field.
  */
 void x86_op(struct x86_assembler *as, enum x86_opcode opcode, unsigned size, enum x86_register reg,
             struct x86_operand rm);

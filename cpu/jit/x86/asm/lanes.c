@@ -3,7 +3,10 @@
 
 #include <assert.h>
 
-/* A row has an entry for each enum ir_lane. UNSIGNED, SIGNED and EITHER_SIGN fill in those of each width. */
+/*
+ * A row has an entry for each enum ir_lane. UNSIGNED, SIGNED and EITHER_SIGN fill in those of each width, with 0 where
+ * AVX2 has no instruction.
+ */
 /* clang-format off */
 #define UNSIGNED(byte, word, dword, qword) \
     [IR_LANE_U8] = (byte), [IR_LANE_U16] = (word), [IR_LANE_U32] = (dword), [IR_LANE_U64] = (qword)
@@ -88,6 +91,7 @@ void lanes_shift_right(struct x86_assembler *as, enum ir_lane lane, enum x86_reg
         SIGNED(X86_VPSRLW_IMM, X86_VPSRAW_IMM, X86_VPSRAD_IMM, X86_VPSRLQ_IMM),
     };
 
+    /* A larger count gives the same result: zeros in an unsigned lane, and copies of the sign in a signed one. */
     count = MIN(count, ir_lane_bits(lane) - ir_lane_is_signed(lane));
     x86_vex_imm(as, shifts[lane], X86_NONE, to, x86_reg(from), count);
     if (ir_lane_bits(lane) == 8)

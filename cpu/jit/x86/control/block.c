@@ -19,7 +19,7 @@ enum {
     ENTRY_ALIGNMENT = 16, /* The host fetches instructions in aligned pieces of this many bytes. */
 };
 
-/* Counts the uses of the block's values, all of which start lazy but the constants. */
+/* Counts the uses of the block's values. Every value but a constant starts lazy (see cpu/jit/x86/emit/values.h). */
 static void begin_values(struct emitter *e)
 {
     const struct block *block = &e->block->block->code;
@@ -69,7 +69,7 @@ static void emit_value(struct emitter *e, ir_ref ref, enum x86_register hint)
         emit_in_c(e, ref, hint);
 }
 
-/* Lazy comparisons of floats depend on the mode, which a helper may be about to change. */
+/* Lazy comparisons of floats depend on the floating-point mode, which a helper may be about to change. */
 static void force_float_comparisons(struct emitter *e, ir_ref before)
 {
     for (ir_ref ref = 1; ref < before; ref++) {
@@ -78,6 +78,10 @@ static void force_float_comparisons(struct emitter *e, ir_ref before)
     }
 }
 
+/*
+ * Emits an operation that has both an effect and a value. A comparison of floats only raises its exception flags here,
+ * and its value stays lazy.
+ */
 static void emit_effect(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *op = &e->ops[ref];
@@ -106,7 +110,10 @@ static void emit_trap(struct emitter *e, ir_ref ref)
 
 static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional);
 
-/* No value outlives an IR_END_IF, so the two paths have nothing to agree on but the flags. */
+/*
+ * No value outlives an IR_END_IF, so the two paths have nothing to agree on but the pending flags, which are written
+ * first.
+ */
 static ir_ref emit_if(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *op = &e->ops[ref];
@@ -190,7 +197,10 @@ static uint64_t heat_of(const struct edge *edge)
     return edge ? edge->heat : 0;
 }
 
-/* The way that goes on in the hot area. That is the hotter one, unless the conditional jump alone can serve that. */
+/*
+ * Chooses the way whose code follows the conditional jump, in the hot area. That is the hotter way. But if that one
+ * needs only a jump, and not to the block that comes next, the conditional jump takes it and the colder way follows.
+ */
 static enum block_way choose_inline_way(const struct emitter *e, ir_ref ref)
 {
     const struct region_block *block = e->block;
@@ -271,6 +281,7 @@ static void emit_block(struct emitter *e, struct region_block *block)
         emit_exit(e, BLOCK_END);
 }
 
+/* Fills in the emitter's `pinned_in` from the region's pinning. */
 static void find_pinned_granules(struct emitter *e)
 {
     memset(e->pinned_in, X86_NONE, sizeof e->pinned_in);

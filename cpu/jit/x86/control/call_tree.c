@@ -31,8 +31,9 @@ void emit_charge(struct emitter *e)
 
 /*
  * Steps from the node in RDX to its child for an arc, and counts the entry. Only the first node of the bucket is tried
- * in line. `lead` is null if the parent has been charged. Otherwise it is how far the moment of the call is ahead of
- * the budget, and the slow path charges the parent up to then.
+ * in line. The slow path may fold the tree, so the parent must be charged by then. `lead` is null if it has been.
+ * Otherwise the budget at the moment of the call is REGISTER_BUDGET less `lead`, and the slow path charges the parent
+ * up to that moment.
  */
 static void emit_find_child(struct emitter *e, const struct call_arc *arc, const struct cost *lead)
 {
@@ -103,6 +104,7 @@ static bool must_be_saved(enum x86_register reg)
            (x86_is_vector(reg) && reg != XMM0);
 }
 
+/* Saves or restores the registers that must_be_saved, and RSP, since C runs on another stack. */
 static void emit_save_or_restore(struct emitter *e, bool saves)
 {
     for (enum x86_register reg = 0; reg < X86_REGISTER_COUNT; reg++) {
@@ -145,6 +147,7 @@ void emit_call_tree_routines(struct emitter *e, struct runtime *runtime)
     x86_jump(as, X86_E, in_c);
     x86_arithmetic(as, X86_CMP, 4, NODE(tag), x86_reg(RAX));
     x86_jump(as, X86_NE, runtime->find_child);
+    /* The node is found. Once in ENTRIES_PER_MOVE entries, C is left to move it to the front. */
     x86_test(as, 4, NODE(entries), x86_imm(ENTRIES_PER_MOVE - 1));
     x86_jump(as, X86_E, in_c);
     x86_return(as, 0);

@@ -78,7 +78,10 @@ static struct x86_operand immediate_or_constant(struct emitter *e, uint64_t valu
     return x86_fits_immediate(value) ? x86_imm(value) : x86_constant(e->as, value, 0);
 }
 
-/* Accounts for a tail call from a new frame. A spare push stands in for its `host_return`, which is not there yet. */
+/*
+ * Accounts for a tail call from a frame that is still being built. Its `host_return` has not been pushed yet, so a
+ * spare word is pushed in its place meanwhile, for TOP_FRAME to work.
+ */
 static void emit_step_in_new_frame(struct emitter *e, const struct call_arc *arc)
 {
     x86_push(e->as, x86_reg(RDX));
@@ -94,6 +97,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
     struct region_block *caller = deferred ? deferred->caller : e->block;
     const struct call_arc *arc = deferred ? deferred->arc : transfer->arc;
 
+    /* If the shadow stack is full, the engine makes the call. */
     x86_arithmetic(e->as, X86_CMP, 8, x86_reg(RSP), slot_in_memory(offsetof(struct cpu, shadow_stack_limit)));
     x86_jump(e->as, X86_BE, on_miss);
     if (arc && deferred)
@@ -113,6 +117,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
         emit_pinning_change(e->as, &e->shared->base_pinning, &e->region->pinning);
         emit_inner_edge(e, e->block->after_call);
     } else {
+        /* The return leaves the region. An edge with no ends only counts that, as a side exit for reviews to see. */
         emit_edge(e, region_add_edge(e->region, (struct edge){ .is_side_exit = true }));
         *ARRAY_PUSH(&e->emitted->links) = (struct link){ x86_jump(e->as, X86_ALWAYS, NULL), .from = caller };
     }
@@ -249,11 +254,15 @@ static void emit_cache_search(struct emitter *e, const struct target_cache *cach
     x86_patch(e->as, mismatch, x86_here(e->as));
     x86_arithmetic(e->as, X86_CMP, 8, x86_mem(RAX, offsetof(struct target_cache_entry, key)),
                    x86_imm(TARGET_CACHE_NO_KEY));
+    /* LEA steps to the next entry and keeps EFLAGS, so the search goes on unless this entry was free. */
     x86_op(e->as, X86_LEA, 8, RAX, x86_mem(RAX, sizeof(struct target_cache_entry)));
     x86_jump(e->as, X86_NE, test);
 }
 
-/* Jumps inside a function mean the same from every site, so an interpreter's many dispatches can share one cache. */
+/*
+ * Searches the caches for REGISTER_TARGET, and stops at a site if they lack it. Jumps inside a function mean the same
+ * from every site, so with `shares_jumps` the many dispatches of a guest's interpreter use one cache for those.
+ */
 static void emit_lookup(struct emitter *e, bool shares_jumps)
 {
     enum code_area area = e->code->area;
@@ -275,7 +284,10 @@ static void emit_lookup(struct emitter *e, bool shares_jumps)
     code_switch(e->code, area);
 }
 
-/* A target of all ones would match the free entries of a cache. Only a 64-bit one that is not masked can be that. */
+/*
+ * A target of all ones would match the free entries of a cache. The engine follows such a target. A narrower one than
+ * 64 bits, or one whose bit 0 is masked off, needs no test.
+ */
 static void emit_reserved_target_check(struct emitter *e, const struct ir_op *target)
 {
     struct site miss = { SITE_EXIT, BLOCK_END, .is_counted = true, .target_is_computed = true };
@@ -426,6 +438,7 @@ const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const 
     bool is_jump = transfer->kind == TRANSFER_JUMP;
     struct region_block *target = is_jump && !block->deferred ? region_find(block->region, transfer->block) : NULL;
 
+    /* The way out has been counted already, so the jump comes back into the region by its target's entry edge. */
     if (site->is_counted && target) {
         emit_late_entry(e, target);
         return target->entry_from_inside;

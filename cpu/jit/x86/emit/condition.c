@@ -9,7 +9,7 @@ static bool is_same(const struct emitter *e, ir_ref a, ir_ref b)
     return a == b || (value_is_const(e, a, &first) && value_is_const(e, b, &second) && first == second);
 }
 
-static bool flags_hold(const struct emitter *e, struct known_comparison wanted)
+static bool eflags_hold(const struct emitter *e, struct known_comparison wanted)
 {
     const struct known_comparison *known = &e->values.comparison;
     return known->flag_changes == e->as->flag_changes && known->kind == wanted.kind && known->size == wanted.size &&
@@ -49,7 +49,7 @@ static void compare(struct emitter *e, struct known_comparison comparison)
     ir_ref b = comparison.b;
     uint64_t constant;
 
-    if (flags_hold(e, comparison))
+    if (eflags_hold(e, comparison))
         return;
     if (value_is_const(e, b, &constant) && constant == 0) {
         compare_with_zero(e, comparison.size, a);
@@ -71,6 +71,7 @@ static void compare(struct emitter *e, struct known_comparison comparison)
     remember(e, comparison);
 }
 
+/* The table gives, for each condition, the instruction that sets EFLAGS and the host's condition to test then. */
 static enum x86_condition emit_integer_condition(struct emitter *e, const struct ir_op *op)
 {
     /* clang-format off */
@@ -99,15 +100,18 @@ static enum x86_condition emit_integer_condition(struct emitter *e, const struct
     /* clang-format on */
     enum comparison_kind kind = tests[op->condition].kind;
 
-    compare(e, (struct known_comparison){ .kind = kind, register_size(op->operand_type), op->a, op->b });
+    compare(e,
+            (struct known_comparison){ .kind = kind, .size = register_size(op->operand_type), .a = op->a, .b = op->b });
     return tests[op->condition].condition;
 }
 
 static void emit_float_comparison(struct emitter *e, ir_ref a, ir_ref b)
 {
-    struct known_comparison comparison = { .kind = COMPARED_AS_FLOATS, ir_type_size(e->ops[a].type), a, b };
+    struct known_comparison comparison = {
+        .kind = COMPARED_AS_FLOATS, .size = ir_type_size(e->ops[a].type), .a = a, .b = b
+    };
 
-    if (flags_hold(e, comparison))
+    if (eflags_hold(e, comparison))
         return;
     value_force_low(e, a);
     value_force_low(e, b);
@@ -205,6 +209,7 @@ void emit_select(struct emitter *e, ir_ref ref, enum x86_register hint)
     struct x86_operand otherwise = value_register_or_memory(e, op->c);
     enum x86_register result = value_define(e, ref, hint);
 
+    /* The result starts as one operand, and the other is moved in on the condition. No move changes EFLAGS. */
     if (x86_is_reg(chosen, result)) {
         chosen = otherwise;
         condition = x86_opposite(condition);

@@ -11,11 +11,11 @@
 
 /* Where one of a block's values is. values.h explains the method. */
 struct value {
-    uint16_t uses; /* How many are still to come. */
-    ir_slot home;  /* A slot whose memory holds it, or 0. */
-    uint8_t reg;   /* The register that holds it, or X86_NONE. */
-    bool is_lazy;
-    bool is_spilled;
+    uint16_t uses;           /* How many uses are still to come. */
+    ir_slot home;            /* A slot whose memory holds it, or 0. */
+    uint8_t reg;             /* The register that holds it, or X86_NONE. */
+    bool is_lazy;            /* Its operation has not been emitted yet. */
+    bool is_spilled;         /* The spill area holds it. */
     bool is_checked_address; /* It has been tested against the size of the guest's memory. */
 };
 
@@ -37,9 +37,9 @@ struct known_comparison {
 /* All that depends on the path through a block. It is saved at a conditional exit, for emitting the other way. */
 struct values {
     ir_ref holders[X86_REGISTER_COUNT];     /* The value that was last put in each register. It may be dead. */
-    uint32_t locked;                        /* A bit for each register. */
+    uint32_t locked;                        /* A bit for each register that the current operation needs. */
     unsigned use_count;                     /* How often any register has been given a value, or read. */
-    unsigned last_used[X86_REGISTER_COUNT]; /* That count at each register's latest use. */
+    unsigned last_used[X86_REGISTER_COUNT]; /* `use_count` at each register's latest use. */
     struct known_comparison comparison;
     unsigned pending_flag_count;
     ir_ref pending_flags[ARCH_MAX_FLAG_BYTES]; /* The IR_SET operations that are put off (see slots.h). */
@@ -47,7 +47,7 @@ struct values {
     struct value items[IR_MAX_OPS];            /* It comes last, so that a copy can stop at the block's end. */
 };
 
-/* A jump to a block that has not been emitted yet. It is aimed at the end of the region. */
+/* A jump to a block that has not been emitted yet. It is aimed once the whole region has been. */
 struct forward_jump {
     const uint8_t *end;
     const struct region_block *target;
@@ -71,7 +71,7 @@ struct emitter {
     const struct ir_op *ops;
     /* Emits the operation that makes a lazy value. Emitting is recursive, and this is how values.c calls back up. */
     void (*emit_value)(struct emitter *e, ir_ref ref, enum x86_register hint);
-    ARRAY(struct value_place) places; /* Those recorded for the next site. */
+    ARRAY(struct value_place) places; /* The places that have been recorded for the next site. */
     struct op_uses uses;
     struct values values;
 };

@@ -24,9 +24,10 @@ struct operation {
     const struct ir_op *op;
     ir_ref a, b, c;
     bool is_double;
-    const uint8_t *slow_path;
+    const uint8_t *slow_path; /* Where C redoes the operation. Each redo_ function jumps there on its condition. */
 };
 
+/* The form of an opcode that works on one single or one double. For X86_VCVT, `is_double` is about the operand. */
 static enum x86_opcode scalar(enum x86_opcode opcode, bool is_double)
 {
     return opcode | (is_double ? X86_F2 : X86_F3);
@@ -166,7 +167,10 @@ static void emit_arithmetic(const struct operation *o)
         x86_vex(o->as, X86_VXORPS, XMM0, XMM0, constant(o, sign_bit(o->is_double)));
 }
 
-/* The host gives the second of two equal operands, so asking both ways round finds the right zero. */
+/*
+ * The host gives the second of two equal operands, so asking both ways round gives both zeros of +0 and -0. Their OR is
+ * the minimum, and their AND the maximum.
+ */
 static void emit_minimum_or_maximum(const struct operation *o)
 {
     bool is_minimum = o->op->opcode == IR_FMIN;
@@ -231,6 +235,7 @@ static uint64_t conversion_limit(const struct operation *o)
     unsigned fraction_bits = float_fraction_bits(o->is_double);
     uint64_t power_of_two = float_power_of_two(o->is_double, magnitude_bits);
 
+    /* If floats just below the power of two have fractions they may round up to it, so the limit is then 1 less. */
     return magnitude_bits > fraction_bits ? power_of_two
                                           : power_of_two - ((uint64_t)1 << (fraction_bits + 1 - magnitude_bits));
 }
@@ -263,6 +268,7 @@ static void emit_from_integer(const struct operation *o)
     unsigned width = integer.width == 32 && integer.is_signed ? 0 : X86_W1;
 
     emit_redo_if_flushing(o->e, o->slow_path);
+    /* The host converts only signed integers, so C does an unsigned one whose top bit is set. */
     if (integer.width == 64 && !integer.is_signed) {
         x86_test(o->as, 8, x86_reg(a), x86_reg(a));
         x86_jump(o->as, X86_S, o->slow_path);
@@ -340,6 +346,7 @@ static struct operation begin(struct emitter *e, ir_ref ref)
         .is_double = op->operand_type == IR_F64,
     };
 
+    /* A 32-bit integer may be converted as one of 64 bits, so its register's upper half has to be zero. */
     if (op->opcode == IR_FFROM_INTEGER)
         value_force(e, o.a);
     value_force_low(e, o.a);
@@ -356,6 +363,7 @@ static void emit_relation(struct emitter *e, ir_ref ref, enum x86_register hint)
     enum x86_register a = value_register(e, o.a);
 
     compare(&o, o.is_double, a, value_operand(e, o.b));
+    /* An unordered result also sets the flags for equal and for less, so it is tested last. */
     x86_move(o.as, 4, x86_reg(RAX), x86_imm(FP_GREATER));
     x86_op(o.as, X86_CMOVCC + X86_E, 4, RAX, constant(&o, FP_EQUAL));
     x86_op(o.as, X86_CMOVCC + X86_B, 4, RAX, constant(&o, FP_LESS));

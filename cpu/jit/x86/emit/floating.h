@@ -13,10 +13,15 @@ bool emit_float(struct emitter *e, ir_ref ref, enum x86_register hint);
 
 /* Whether the host can carry out an IR_FCOMPARE. */
 bool float_comparison_is_inline(const struct ir_op *op);
-/* Raises the exception flags of such a comparison. Its value stays lazy, so that it can fuse with a branch. */
+/*
+ * Raises the exception flags of an IR_FCOMPARE that is inline. Its value stays lazy, so that it can fuse with a branch.
+ */
 void emit_float_comparison_flags(struct emitter *e, ir_ref ref);
 
-/* Jumps to the slow path if the guest flushes denormals to zero. It is for operations that test no limit. */
+/*
+ * Jumps to the slow path if the guest flushes denormals to zero. It is for operations that do not compare their result
+ * with a limit of fp_mode.h.
+ */
 void emit_redo_if_flushing(struct emitter *e, const uint8_t *slow_path);
 
 /* The packed form of the fused multiply-add that has the operation's negations. */

@@ -75,6 +75,7 @@ static void emit_two_operands(const struct operation *o)
     }
 }
 
+/* A mask of 8, 16 or 32 ones is a zero-extending move. Any other that fits in 32 bits needs only a 32-bit AND. */
 static void emit_and(struct operation *o)
 {
     uint64_t mask;
@@ -164,6 +165,7 @@ static void emit_divide(const struct operation *o)
     struct x86_operand divisor = x86_reg(value_register(o->e, o->b));
     x86_move(as, o->size, x86_reg(RAX), value_source(o->e, o->a));
     if (is_signed) {
+        /* As an unsigned number, divisor + 1 is at most 1 only for the divisors 0 and -1. */
         x86_op(as, X86_LEA, o->size, RDX, x86_mem(divisor.base, 1));
         x86_arithmetic(as, X86_CMP, o->size, x86_reg(RDX), x86_imm(1));
     } else {
@@ -185,7 +187,7 @@ static void emit_divide(const struct operation *o)
     value_define_from(o->e, o->ref, o->hint, RAX);
 }
 
-/* Reverses the bytes, then swaps nibbles, pairs and single bits. */
+/* Reverses the bytes, then within each byte swaps single bits, pairs and nibbles. */
 static void emit_bit_reverse(const struct operation *o)
 {
     static const uint64_t low_halves[] = { 0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f };
@@ -241,7 +243,16 @@ static void force_operands(const struct operation *o)
 void emit_integer(struct emitter *e, ir_ref ref, enum x86_register hint)
 {
     const struct ir_op *op = &e->ops[ref];
-    struct operation o = { e, e->as, op, ref, op->a, op->b, register_size(op->type), hint };
+    struct operation o = {
+        .e = e,
+        .as = e->as,
+        .op = op,
+        .ref = ref,
+        .a = op->a,
+        .b = op->b,
+        .size = register_size(op->type),
+        .hint = hint,
+    };
 
     /* ARM counts trailing zeros by reversing the bits and counting the leading zeros. */
     const struct ir_op *reversal = op->opcode == IR_LEADING_ZEROS ? value_lazy(e, op->a, IR_BIT_REVERSE) : NULL;
@@ -304,7 +315,7 @@ static void widen_in_vector_register(struct x86_assembler *as, unsigned size, en
                                      enum x86_register from)
 {
     enum {
-        KEEP_ONLY_LANE_0 = 0x0e
+        KEEP_ONLY_LANE_0 = 0x0e /* The immediate with which VINSERTPS clears lanes 1 to 3. */
     };
 
     if (size == 8)
@@ -325,7 +336,10 @@ void emit_resize(struct emitter *e, ir_ref ref, enum x86_register hint)
     struct x86_operand source = value_register_or_memory(e, a);
     enum x86_register result = value_define(e, ref, hint);
 
-    /* After a truncation, this one or a lazy one, the move clears a general register's upper half even in place. */
+    /*
+     * If this operation truncates, or has looked through a lazy truncation, the source has bits to lose. The move that
+     * clears them is then needed even from a register to itself.
+     */
     bool must_clear_top = !is_to_vector && (!widens || a != op->a);
     if (widens && is_to_vector && source.kind == X86_REGISTER && x86_is_vector(source.base))
         widen_in_vector_register(e->as, size, result, source.base);

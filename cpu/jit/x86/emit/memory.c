@@ -30,7 +30,10 @@ static void fold_index(struct emitter *e, struct address *address)
     address->scale = is_scaled ? scale : 0;
 }
 
-/* Whether an offset, taken as signed, is within a quarter of a guard's size of 0. */
+/*
+ * Whether an offset, taken as signed, is within a quarter of a guard's size of 0. A base is checked once with one
+ * offset, and may then be used with another, so their difference too must stay inside the guards.
+ */
 static bool is_well_within_guards(uint64_t offset)
 {
     return offset + MEMORY_GUARD_SIZE / 4 < MEMORY_GUARD_SIZE / 2;
@@ -50,6 +53,7 @@ static struct address force_address(struct emitter *e, ir_ref ref)
         address.base = IR_NONE;
         address.offset = constant;
     }
+    /* A 64-bit address gets no index, since its range check looks only at the base and the offset. */
     if (address.is_32_bit)
         fold_index(e, &address);
     value_force(e, address.base);
@@ -68,6 +72,7 @@ static struct x86_operand address_operand(struct emitter *e, const struct addres
     return operand;
 }
 
+/* Stops at the site, as for a fault, if a 64-bit address lies beyond the guest's memory. */
 static void emit_range_check(struct emitter *e, struct x86_operand operand, const struct site *site)
 {
     struct x86_operand limit = slot_in_memory(offsetof(struct cpu, memory_size));
@@ -114,6 +119,7 @@ static void load_integer(struct x86_assembler *as, const struct ir_op *op, enum 
     static const enum x86_opcode sign_extensions[] = { [1] = X86_MOVSX8, [2] = X86_MOVSX16, [4] = X86_MOVSX32 };
     unsigned size = op->access.size;
 
+    /* A 16-bit MOVBE would leave the register's upper bits as they were, so 2 bytes are loaded and then rotated. */
     if (op->access.big_endian && size > 2)
         x86_op(as, X86_MOVBE_LOAD, size, to, from);
     else if (op->access.big_endian || !op->access.is_signed)
@@ -166,6 +172,7 @@ void emit_store(struct emitter *e, ir_ref ref)
     struct address address = force_address(e, op->a);
     struct x86_operand to = address_operand(e, &address);
     struct x86_operand from = value_operand(e, op->b);
+    /* Zero is the same in either byte order. */
     bool must_swap = op->access.big_endian && !(from.kind == X86_IMMEDIATE && from.value == 0);
 
     if (x86_is_memory(from) || must_swap)

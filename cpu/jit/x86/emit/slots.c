@@ -6,8 +6,8 @@
 
 enum {
     MAX_LOOKAHEAD = 12, /* How many operations destination_of looks at. */
-    MAX_PENDING_DEPTH =
-        4, /* How deep the lazy operations behind a pending flag may go. Each site must describe them. */
+    /* How deep the lazy operations behind a pending flag may go. Each site must describe them. */
+    MAX_PENDING_DEPTH = 4,
 };
 
 /* The register that holds exactly this slot, or X86_NONE. */
@@ -42,6 +42,7 @@ static void write_back(struct emitter *e, uint32_t registers)
     }
 }
 
+/* Loads pinned registers again, after a write to memory that overlaps their slots. */
 static void reload(struct emitter *e, uint32_t registers)
 {
     for (; registers; registers &= registers - 1) {
@@ -144,6 +145,7 @@ void emit_pending_flags(struct emitter *e, flag_set flags)
         resolve_flags(e, flags, 0);
 }
 
+/* Whether the lazy operations behind a value go no deeper than `depth`. */
 static bool is_shallow(const struct emitter *e, ir_ref ref, unsigned depth)
 {
     const struct ir_op *op = &e->ops[ref];
@@ -158,6 +160,7 @@ void emit_set(struct emitter *e, ir_ref ref, bool may_put_off)
     const struct ir_op *op = &e->ops[ref];
     flag_set flags = op_flags(e->shared->arch, op);
 
+    /* A pending write that this one covers wholly is forgotten, and one that it covers in part is made first. */
     if (flags)
         resolve_flags(e, flags, flags);
     if (flags && may_put_off && is_shallow(e, op->a, MAX_PENDING_DEPTH))

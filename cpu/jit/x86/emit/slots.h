@@ -12,7 +12,7 @@
 void emit_get(struct emitter *e, ir_ref ref);
 void emit_set(struct emitter *e, ir_ref ref, bool may_put_off);
 
-/* Writes those of the flags that are pending. */
+/* Emits the pending writes to any of these flags. */
 void emit_pending_flags(struct emitter *e, flag_set flags);
 
 /* The hint for a value: the pinned register that it goes to next, if that may be overwritten now; or X86_NONE. */

@@ -1,6 +1,6 @@
 /*
  * The code by which a run stops at a site (see cpu/jit/code/site.h): it puts the address of the record in RAX, and
- * jumps to the way out.
+ * jumps to the runtime's `leave`. A *stub* is such code that stands by itself in the cold area.
  */
 #pragma once
 

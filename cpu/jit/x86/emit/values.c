@@ -7,7 +7,7 @@ enum {
     TEMPORARY_COUNT = 3,
 };
 
-/* The general ones, and then the vector ones, so that the first index is whether a value is a vector. */
+/* The temporary registers. The first index is whether the value is a vector. */
 static const enum x86_register temporaries[2][TEMPORARY_COUNT] = { { RCX, RDX, R11 }, { XMM2, XMM3, XMM4 } };
 
 static struct value *value_of(struct emitter *e, ir_ref ref)
@@ -79,7 +79,7 @@ static void assign(struct emitter *e, ir_ref ref, enum x86_register reg)
     value_of(e, ref)->reg = reg;
 }
 
-static enum x86_register free_temporary(struct emitter *e, bool vector)
+static enum x86_register find_free_temporary(struct emitter *e, bool vector)
 {
     for (unsigned i = 0; i < TEMPORARY_COUNT; i++) {
         enum x86_register reg = temporaries[vector][i];
@@ -120,11 +120,12 @@ void values_vacate(struct emitter *e, enum x86_register reg)
 
     uint32_t locked = e->values.locked;
     e->values.locked |= 1U << reg;
-    enum x86_register spare = free_temporary(e, is_vector(e, ref));
+    enum x86_register spare = find_free_temporary(e, is_vector(e, ref));
     e->values.locked = locked;
     if (spare == X86_NONE) {
         spill(e, ref, reg);
     } else {
+        /* Between vector registers, x86_move copies all 16 bytes whatever the size. */
         x86_move(e->as, 8, x86_reg(spare), x86_reg(reg));
         assign(e, ref, spare);
     }
@@ -145,7 +146,7 @@ void values_vacate_memory(struct emitter *e, ir_slot slot, unsigned size)
             continue;
 
         if (value->reg == X86_NONE && !value->is_spilled) {
-            enum x86_register spare = free_temporary(e, is_vector(e, ref));
+            enum x86_register spare = find_free_temporary(e, is_vector(e, ref));
             enum x86_register scratch = is_vector(e, ref) ? XMM0 : RAX;
             enum x86_register reg = spare != X86_NONE ? spare : scratch;
             x86_move(e->as, value_size, x86_reg(reg), slot_in_memory(value->home));
@@ -183,7 +184,7 @@ static enum x86_register temporary_to_evict(struct emitter *e, bool vector)
 
 static enum x86_register take_temporary(struct emitter *e, bool vector)
 {
-    enum x86_register reg = free_temporary(e, vector);
+    enum x86_register reg = find_free_temporary(e, vector);
 
     if (reg == X86_NONE)
         reg = temporary_to_evict(e, vector);
@@ -262,7 +263,10 @@ void values_unlock(struct emitter *e)
     e->values.locked = 0;
 }
 
-/* An operand's own register is the best choice, since most instructions then need no move first. */
+/*
+ * An operand's own register is the best choice, since most instructions then need no move first. A register that is
+ * locked but has no occupant is that of an operand whose last use this is.
+ */
 static enum x86_register choose_result_register(struct emitter *e, bool vector)
 {
     for (unsigned i = 0; i < TEMPORARY_COUNT; i++) {

@@ -23,6 +23,7 @@
 
 /* Computes the value if it is lazy and not a constant. */
 void value_force(struct emitter *e, ir_ref ref);
+/* Does what value_force does, with a hint for the value's register. */
 void value_force_into(struct emitter *e, ir_ref ref, enum x86_register hint);
 /*
  * Forces a value for a user that reads only as many bytes as its type has. A truncation then stays lazy, and the wider
@@ -39,7 +40,7 @@ bool value_is_const(const struct emitter *e, ir_ref ref, uint64_t *constant);
  */
 ir_ref value_untruncated(const struct emitter *e, ir_ref ref);
 
-/* A register, memory, or for an integer an immediate. An IR_BOOL is never given in memory. */
+/* A value as an operand: a register, memory, or for an integer an immediate. An IR_BOOL is never given in memory. */
 struct x86_operand value_operand(struct emitter *e, ir_ref ref);
 struct x86_operand value_register_or_memory(struct emitter *e, ir_ref ref);
 enum x86_register value_register(struct emitter *e, ir_ref ref);

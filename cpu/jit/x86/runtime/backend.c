@@ -21,9 +21,12 @@ struct backend_state {
     struct runtime runtime;
     struct emitter *emitters[CODE_PART_COUNT];
 
-    /* GS is the thread's, and any other JIT or the embedding program may use it too. So it is only borrowed. */
+    /*
+     * The GS segment belongs to the host thread, and any other JIT or the embedding program may use it too. So its base
+     * is put back by release_thread.
+     */
     bool has_borrowed_gs;
-    uintptr_t callers_gs_base, gs_base; /* As it was found, and as it is now. */
+    uintptr_t callers_gs_base, gs_base; /* GS's base as it was found, and as it is now. */
 };
 
 static struct emitter *create_emitter(struct jit_shared *shared, const struct runtime *runtime, enum code_part part)
@@ -69,6 +72,7 @@ static void make_region(struct backend_state *state, enum code_part part, struct
                         struct emitted *emitted)
 {
     struct emitter *e = state->emitters[part];
+    /* What comes with a region goes to its job. At all other times the engine's emitter adds to `late_code`. */
     struct emitted *late_code = e->emitted;
 
     e->emitted = emitted;

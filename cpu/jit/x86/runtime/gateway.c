@@ -7,6 +7,7 @@
 
 /* ---- The C side ---- */
 
+/* The site at which generated code has handed over to C. The code leaves its address in RAX. */
 static const struct site *current_site(const struct jit_context *context)
 {
     return (const struct site *)(uintptr_t)context->values.registers[RAX].low;
@@ -46,6 +47,7 @@ void gateway_run(const struct runtime *runtime, struct code_run *run)
     runtime->enter();
 
     fp_mode_collect_flags(context, &run->cpu->fp);
+    /* The bottom frame's return location is all ones, so a guest that returns there pops it. That frame must stay. */
     run->stack->top = MIN((struct shadow_frame *)registers[RSP].low, run->stack->bottom);
     run->budget = (struct cost){ registers[REGISTER_BUDGET].low, registers[REGISTER_BUDGET].high };
     run->budget_at_charge = (struct cost){ registers[REGISTER_CHARGED].low, registers[REGISTER_CHARGED].high };
@@ -103,8 +105,9 @@ static const uint8_t *emit_way_in(struct emitter *e)
 }
 
 /*
- * Returns from the way in. With the base pinning, the code stores the guest's registers itself, which is the usual case
- * and far quicker. Otherwise it saves all the host's registers, and C sorts them out by the site.
+ * Emits the code that returns to the C caller of emit_way_in's function. With the base pinning it stores the guest's
+ * registers itself, which is the usual case and far quicker. Otherwise it saves all the host's registers, and C finds
+ * the guest's values among them from the site's record.
  */
 static const uint8_t *emit_way_out(struct emitter *e, bool has_base_pinning)
 {

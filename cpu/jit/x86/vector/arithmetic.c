@@ -17,7 +17,7 @@ static void apply_constant(const struct vector_operation *o, enum ir_vector_oper
     lanes_apply(o->as, operation, o->lane, to, a, lanes_constant(o->as, o->lane, b));
 }
 
-/* ((b ^ c) & a) ^ c */
+/* Takes the bits of b where a has ones and those of c elsewhere, as ((b ^ c) & a) ^ c. */
 static void emit_bit_select(const struct vector_operation *o)
 {
     apply(o, IR_V_XOR, XMM0, o->b, o->c);
@@ -25,7 +25,10 @@ static void emit_bit_select(const struct vector_operation *o)
     apply(o, IR_V_XOR, XMM0, XMM0, o->c);
 }
 
-/* An overflow gives the result the wrong sign, so the limit that it passed is the one of the other sign. */
+/*
+ * XMM0 gets the wrapped result, XMM1 a sign bit in each lane that has overflowed, and the spare register the limit. An
+ * overflow gives the result the wrong sign, so the limit that it passed is the one of the other sign.
+ */
 static void saturate_signed(const struct vector_operation *o, bool subtracts)
 {
     apply(o, subtracts ? IR_V_SUB : IR_V_ADD, XMM0, o->a, o->b);
@@ -64,6 +67,7 @@ static void emit_sub_saturate(const struct vector_operation *o)
 /* The whole products of the even lanes, or of the odd ones. It changes the spare register. */
 static void multiply_alternate(const struct vector_operation *o, enum x86_register to, bool odd)
 {
+    /* The host has a widening multiplication only for even 32-bit lanes. Narrower lanes are extended first. */
     bool is_native = ir_lane_bits(o->lane) == 32;
     void (*extend)(struct x86_assembler *, enum ir_lane, enum x86_register, enum x86_register) =
         odd ? lanes_extend_odd : lanes_extend_even;
@@ -124,6 +128,7 @@ static void emit_mul(const struct vector_operation *o)
         take_from_products(o, 0, 0);
 }
 
+/* The immediate is 1 if the product is rounded, which for 16-bit lanes is just what VPMULHRSW does. */
 static void emit_mul_fraction(const struct vector_operation *o)
 {
     unsigned width = ir_lane_bits(o->lane);
@@ -158,6 +163,7 @@ static void emit_greater(const struct vector_operation *o)
     lanes_greater(o->as, o->lane, XMM0, o->a, o->b, XMM1);
 }
 
+/* Only 64-bit lanes come to emit_min, emit_max and emit_abs, since the host has instructions for the others. */
 static void emit_min(const struct vector_operation *o)
 {
     emit_greater(o);
@@ -177,7 +183,7 @@ static void emit_abs(const struct vector_operation *o)
     lanes_blend(o->as, o->lane, XMM0, o->a, x86_reg(XMM0), o->a);
 }
 
-/* (a | b) - ((a ^ b) >> 1) */
+/* The average, rounded up, is (a | b) - ((a ^ b) >> 1), which cannot overflow. */
 static void emit_average(const struct vector_operation *o)
 {
     apply(o, IR_V_XOR, XMM1, o->a, o->b);
@@ -285,6 +291,7 @@ static void emit_add_pairs(const struct vector_operation *o)
 }
 
 /* clang-format off */
+/* Each row has the function, the lanes that it serves, and its options. */
 const struct vector_recipe vector_arithmetic_recipes[IR_V_OPERATION_COUNT] = {
     [IR_V_SELECT]             = { emit_bit_select,    LANES_ALL,             0 },
     [IR_V_ADD_SATURATE]       = { emit_add_saturate,  LANES_ALL,             RECIPE_NEEDS_SPARE },

@@ -32,9 +32,10 @@ struct operation {
     enum ir_lane lane; /* Signed, and of the format's width. */
     bool is_double;
     enum x86_register a, b, c;
-    const uint8_t *slow_path;
+    const uint8_t *slow_path; /* Where C redoes the operation. Each redo_ function jumps there on its condition. */
 };
 
+/* Whether the operation is AltiVec's or 32-bit NEON's, which do not follow the guest's rounding and flushing modes. */
 static bool has_own_mode(struct ir_vector vector)
 {
     return vector.is_silent || vector.fp.options & IR_FP_STANDARD_MODE;
@@ -142,7 +143,10 @@ static void emit_arithmetic(const struct operation *o)
         x86_vex(o->as, X86_VXORPS, XMM0, XMM0, lanes_constant(o->as, o->lane, lane_sign_bit(o->lane)));
 }
 
-/* The host gives the second of two equal operands, so asking both ways round finds the right zero. */
+/*
+ * The host gives the second of two equal operands, so asking both ways round gives both zeros of +0 and -0. Their OR is
+ * the minimum, and their AND the maximum.
+ */
 static void emit_minimum_or_maximum(const struct operation *o)
 {
     bool is_minimum = o->vector.operation == IR_V_FMIN;
@@ -181,6 +185,7 @@ static void emit_convert(const struct operation *o)
 static void emit_to_integer(const struct operation *o)
 {
     struct fp_integer_type integer = o->vector.fp.integer;
+    /* C converts any lane above 2 to this power, which is one bit short of what the conversion can take. */
     int safe_bits = (integer.width == 64 ? WHOLE_DOUBLE_BITS : 31) - 1;
     enum x86_register from = o->a;
 
@@ -206,7 +211,8 @@ static void emit_to_integer(const struct operation *o)
 }
 
 /*
- * AVX2 cannot convert 64-bit integers. Those that fit in WHOLE_DOUBLE_BITS go through the bias, and C does any others.
+ * AVX2 cannot convert 64-bit integers. Those that fit in WHOLE_DOUBLE_BITS are converted by way of WHOLE_DOUBLE_BIAS,
+ * and C does any others.
  */
 static void convert_64_bit_integers(const struct operation *o)
 {
@@ -232,6 +238,7 @@ static void emit_from_integer(const struct operation *o)
     if (integer.width == 64) {
         convert_64_bit_integers(o);
     } else {
+        /* The host converts only signed integers, so C does unsigned ones if any has its top bit set. */
         if (!integer.is_signed)
             redo_if_any_sign(o, false, o->a);
         save_flags_if_silent(o);
@@ -338,6 +345,10 @@ bool emit_vector_float(struct emitter *e, ir_ref ref, enum x86_register hint)
     o.b = op->b ? value_register(e, op->b) : X86_NONE;
     o.c = op->c ? value_register(e, op->c) : X86_NONE;
 
+    /*
+     * An operation with its own mode rounds to nearest, so the host can do it only while MXCSR does too. redo_if_small
+     * sees to that through its limits, but integer operands need a test of the mode itself.
+     */
     if (has_own_mode(o.vector) && o.vector.operation == IR_V_FFROM_INTEGER) {
         x86_arithmetic(o.as, X86_CMP, 1, slot_in_memory(offsetof(struct cpu, fp.rounding)),
                        x86_imm(FP_ROUND_NEAREST_EVEN));

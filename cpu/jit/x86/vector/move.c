@@ -24,6 +24,7 @@ static void clamp_64(const struct vector_operation *o, enum x86_register to, enu
     struct x86_operand top = lanes_constant(o->as, o->lane, highest);
 
     x86_vex(o->as, X86_VPCMPGTQ, VECTOR_SPARE, from, top);
+    /* The comparison is signed, so it misses an unsigned lane whose top bit is set. That bit marks the lane. */
     if (!ir_lane_is_signed(o->lane))
         x86_vex(o->as, X86_VPOR, VECTOR_SPARE, VECTOR_SPARE, x86_reg(from));
     lanes_blend(o->as, o->lane, to, from, top, VECTOR_SPARE);
@@ -105,6 +106,7 @@ static void look_up(const struct vector_operation *o, enum x86_register to, ir_r
     x86_vex(o->as, X86_VPSHUFB, to, table_register, x86_reg(to));
 }
 
+/* IR_V_LOOKUP has a table and indices, and IR_V_LOOKUP_PAIR two tables and indices. Constant indices are not loaded. */
 static void emit_lookup(const struct vector_operation *o)
 {
     const struct ir_op *op = o->op;
@@ -193,6 +195,7 @@ static void emit_insert(const struct vector_operation *o)
     } else if (lane == IR_LANE_U64) {
         x86_vex(o->as, o->immediate ? X86_VPUNPCKLQDQ : X86_VMOVSD, XMM0, o->a, b);
     } else if (lane == IR_LANE_U32) {
+        /* Bits 4 and 5 of the immediate name the lane to write. */
         x86_vex_imm(o->as, X86_VINSERTPS, XMM0, o->a, b, o->immediate << 4);
     } else {
         x86_move(o->as, 4, x86_reg(RAX), b);
@@ -269,6 +272,7 @@ static void emit_aes(const struct vector_operation *o)
 }
 
 /* clang-format off */
+/* Each row has the function, the lanes that it serves, and its options. */
 const struct vector_recipe vector_move_recipes[IR_V_OPERATION_COUNT] = {
     [IR_V_NARROW_SATURATE]    = { emit_narrow,             LANES_ALL, RECIPE_NEEDS_SPARE },
     [IR_V_NARROW_TO_UNSIGNED] = { emit_narrow,             LANES_ALL, RECIPE_NEEDS_SPARE },

@@ -47,7 +47,14 @@ static void emit_recipe(struct emitter *e, ir_ref ref, enum x86_register hint, c
 {
     const struct ir_op *op = &e->ops[ref];
     struct vector_operation o = {
-        e, e->as, op, op->vector.lane, op->vector.immediate, X86_NONE, X86_NONE, X86_NONE,
+        .e = e,
+        .as = e->as,
+        .op = op,
+        .lane = op->vector.lane,
+        .immediate = op->vector.immediate,
+        .a = X86_NONE,
+        .b = X86_NONE,
+        .c = X86_NONE,
     };
 
     if (!(recipe->options & RECIPE_LOADS_OPERANDS)) {
