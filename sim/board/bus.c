@@ -9,15 +9,17 @@
 #include "sim/board/stalls.h"
 #include "sim/board/timers.h"
 
-#define WAS_WRITTEN ((uint64_t)1 << 32) /* Goes with the value of a stub, since a map holds no zero. */
+/* Set in each entry of stub_values, above its 32 bits, because a map gives 0 for a missing key. */
+#define WAS_WRITTEN ((uint64_t)1 << 32)
 
 enum {
     /* A UART has input only after this many polls in a row. Firmware that just sends thus never waits for any. */
     POLLS_BEFORE_INPUT = 16,
-    STACK_REACH = 1024,
-    STACK_GROWTH = 1 << 20,
+    STACK_REACH = 1024,     /* A store this close below the stack pointer is taken for a push. */
+    STACK_GROWTH = 1 << 20, /* How much memory such a push adds below the stack pointer. */
 };
 
+/* Makes a write-protected page of code writable at all its aliases, and drops its translations. */
 static void unprotect_code(struct firmware *f, uint32_t address)
 {
     uint32_t views[BOARD_MAX_ALIASES + 1];
@@ -55,7 +57,10 @@ static bool access_memory(struct firmware *f, struct device_access *access)
     return bytes != NULL;
 }
 
-/* With no vector table, only a push shows where start-up code has put the stack. */
+/*
+ * On a board that infers its memory, adds memory round the stack pointer if the access is a push. With no vector table,
+ * only a push shows where start-up code has put the stack.
+ */
 static bool grow_stack(struct firmware *f, const struct device_access *access)
 {
     const struct cpu *cpu = engine_thread_cpu(f->engine, f->processor->thread);
@@ -90,7 +95,10 @@ static void access_uart(struct firmware *f, const struct board_uart *uart, struc
     access->value = byte;
 }
 
-/* A stub is at the access's own address, or is the word that holds it. */
+/*
+ * Finds the stub for an address; a later stub wins. `start` gets the register's address: the address itself if the stub
+ * names just that one, and otherwise that of the aligned word which holds it.
+ */
 static const struct board_stub *find_stub(const struct board *board, uint32_t address, uint32_t *start)
 {
     for (size_t i = board->stubs.count; i-- > 0;) {
@@ -102,6 +110,7 @@ static const struct board_stub *find_stub(const struct board *board, uint32_t ad
     return NULL;
 }
 
+/* What a stub reads as: what was last written or else its own value, with each follower a copy of its leader. */
 static uint32_t value_of(const struct firmware *f, const struct board_stub *stub, uint32_t start)
 {
     uint64_t stored = map_get(&f->stub_values, start);
@@ -117,6 +126,10 @@ static uint32_t value_of(const struct firmware *f, const struct board_stub *stub
 static void access_stub(struct firmware *f, const struct board_stub *stub, uint32_t start, struct device_access *access)
 {
     unsigned offset = access->address - start;
+    /*
+     * On a big-endian core, later bytes of the word are less significant. An access at the register's own address gets
+     * its low bits in either byte order, so that a stub can stand for a narrow register.
+     */
     bool counts_down = f->processor->guest->big_endian && offset > 0;
     unsigned shift = 8 * (counts_down ? 4 - MIN(offset + access->size, 4) : offset);
     uint32_t value = value_of(f, stub, start), mask = low_mask(8 * access->size) << shift;
@@ -127,6 +140,10 @@ static void access_stub(struct firmware *f, const struct board_stub *stub, uint3
         map_put(&f->stub_values, start, WAS_WRITTEN | (value & ~mask) | (access->value << shift & mask));
 }
 
+/*
+ * Whether an address that nothing models reads as 0 and ignores writes, rather than faults. Unless the board gives a
+ * range, that is the Peripheral region on Cortex-M, and all but the lowest 256 MiB on other cores.
+ */
 static bool is_among_devices(const struct firmware *f, uint64_t address)
 {
     static const struct address_range of_cortex_m = { 0x40000000, 0x5fffffff }, of_others = { 0x10000000, UINT32_MAX };
@@ -136,7 +153,7 @@ static bool is_among_devices(const struct firmware *f, uint64_t address)
     return range_holds(f->processor->model->boots_from_vector_table ? of_cortex_m : of_others, address);
 }
 
-/* One register with a stub of its own is as the user wants it, so only a hopeless wait for it is stopped. */
+/* Serves a stub, or an address among the devices that nothing models. False if the access faults or spins. */
 static bool access_register(struct firmware *f, struct device_access *access)
 {
     uint32_t start;
@@ -154,16 +171,30 @@ static bool access_register(struct firmware *f, struct device_access *access)
         f->last_store = *access;
         return true;
     }
+    /*
+     * Polling a stub for a single register is taken to be what the user wants, as long as an interrupt can still come.
+     * Any other read is watched for a spin.
+     */
     bool is_intended = stub && stub->range.first == stub->range.last && !f->processor->cpu->is_uninterruptible;
     return is_intended || stalls_allow_read(f, access);
 }
 
+/* Registers have at most 32 bits, so a doubleword is two accesses, the lower address first. */
 static bool access_doubleword(struct firmware *f, struct device_access *access)
 {
     unsigned first_shift = f->processor->guest->big_endian ? 32 : 0;
-    struct device_access first = { access->address, (uint32_t)(access->value >> first_shift), 4, access->is_store };
-    struct device_access second = { access->address + 4, (uint32_t)(access->value >> (32 - first_shift)), 4,
-                                    access->is_store };
+    struct device_access first = {
+        .address = access->address,
+        .value = (uint32_t)(access->value >> first_shift),
+        .size = sizeof(uint32_t),
+        .is_store = access->is_store,
+    };
+    struct device_access second = {
+        .address = access->address + sizeof(uint32_t),
+        .value = (uint32_t)(access->value >> (32 - first_shift)),
+        .size = sizeof(uint32_t),
+        .is_store = access->is_store,
+    };
     bool ok = bus_access(f, &first) && bus_access(f, &second);
 
     access->value = (first.value & UINT32_MAX) << first_shift | (second.value & UINT32_MAX) << (32 - first_shift);

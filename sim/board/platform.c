@@ -11,10 +11,11 @@
 #include "sim/board/timers.h"
 #include "support/base/alloc.h"
 
+/* PowerPC's vectors lie from here up after a reset. No Linux program starts so high. */
 #define HIGH_VECTORS 0xfff00000U
 
 enum {
-    SLICE = 1 << 20, /* The most cycles between looks at the outside world. */
+    SLICE = 1 << 20, /* The cycles in a slice of the run. Output is flushed and stalls are sought between slices. */
 };
 
 /* Returns false, so that a function which says whether the run goes on can end it with `return end_with(...)`. */
@@ -57,6 +58,10 @@ static bool run_until(struct firmware *f, uint64_t next_interrupt, struct run_en
     uint64_t start = processor_now(p), left = next_interrupt - start;
 
     p->cpu->is_uninterruptible = next_interrupt == CYCLE_NEVER;
+    /*
+     * Runs one slice, or exactly up to the interrupt if that is near. engine_run may overshoot its cycles, so it is
+     * used only with a whole slice to spare.
+     */
     struct engine_stop stop =
         left <= 2 * SLICE ? engine_run_exactly(f->engine, p->thread, left) : engine_run(f->engine, p->thread, SLICE);
     processor_charge(p);
@@ -72,9 +77,9 @@ static bool advance(struct firmware *f, uint64_t deadline, struct run_ending *en
     struct processor *p = f->processor;
 
     timers_raise_due(f);
-    uint64_t own = p->model->advance(p), of_board = timers_next_heeded(f);
-    /* An embedding program may raise an interrupt at its deadline, so that counts as one. */
-    uint64_t next = MIN(MIN(own, of_board), deadline);
+    uint64_t core_interrupt = p->model->advance(p), board_interrupt = timers_next_heeded(f);
+    /* An embedding program may raise an interrupt at its deadline, so the deadline counts as an interrupt. */
+    uint64_t next = MIN(MIN(core_interrupt, board_interrupt), deadline);
 
     switch (p->state) {
     case PROCESSOR_LOCKED_UP:
@@ -143,8 +148,9 @@ static void destroy(struct platform *platform)
 static struct platform_thread running_thread(const struct platform *platform)
 {
     struct firmware *f = firmware_in(platform);
-    return (struct platform_thread){ FIRMWARE_THREAD_ID, f->map.image->name, .code = f->processor->thread,
-                                     .layout = &f->layout };
+    return (struct platform_thread){
+        .id = FIRMWARE_THREAD_ID, .name = f->map.image->name, .code = f->processor->thread, .layout = &f->layout
+    };
 }
 
 static bool thread_at(const struct platform *platform, size_t index, struct platform_thread *thread)
@@ -177,7 +183,8 @@ struct platform *firmware_create(const struct program_options *options, const st
         destroy(&f->platform);
         return NULL;
     }
-    engine_options->board = (struct board_memory){ true, f->map.slow.items, f->map.slow.count };
+    engine_options->board =
+        (struct board_memory){ .is_board = true, .slow = f->map.slow.items, .slow_count = f->map.slow.count };
     engine_options->access_device = bus_access;
     engine_options->device_context = f;
     return &f->platform;
@@ -206,16 +213,27 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
     const struct program_options *options = f->options;
     const struct object *object = catalog->objects.items[0];
     struct wiring wiring = {
-        bus_access, print_byte, endings_warn, endings_record_fault, f, f->board->reference_divider
+        .access = bus_access,
+        .print = print_byte,
+        .warn = endings_warn,
+        .on_fault = endings_record_fault,
+        .context = f,
+        .reference_divider = f->board->reference_divider,
     };
 
     f->engine = engine;
     f->processor = processor_create(guest, f->map.memory, engine, wiring);
     if (!timers_start(f, err))
         return false;
-    f->semihosting =
-        semihosting_create((struct semihosting_options){ options->path, options->arguments, options->repeatable,
-                                                         options->date, &f->console, f->map.heap, options->layer });
+    f->semihosting = semihosting_create((struct semihosting_options){
+        .path = options->path,
+        .arguments = options->arguments,
+        .repeatable = options->repeatable,
+        .date = options->date,
+        .console = &f->console,
+        .heap = f->map.heap,
+        .layer = options->layer,
+    });
     f->semihosting->prepare_store = bus_prepare_store;
     f->semihosting->store_context = f;
     layout_init(&f->layout, catalog, NULL);
@@ -234,5 +252,6 @@ bool firmware_is_evident(const struct image *image)
         return true;
     if (image->is_position_independent || !image->guest.arch->bare_model)
         return false;
+    /* Linux maps nothing in the first page, which is where a board has its low vectors. */
     return image->segments.items[0].address < MEMORY_PAGE_SIZE || image->entry >= HIGH_VECTORS;
 }

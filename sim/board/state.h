@@ -37,25 +37,25 @@ struct firmware {
     struct semihosting *semihosting;
     uint64_t *timers_due; /* For each of the board's timers, the cycle of its next interrupt. */
 
-    /* The bus. */
+    /* The bus. A stub is a register that a board file gives a value; see struct board_stub. */
     ARRAY(struct attached_device) devices;
     struct map stub_values; /* By address, what has been written to the stubs that read back. */
-    unsigned uart_polls;
+    unsigned uart_polls;    /* Reads of a UART's status since data last moved. */
     bool has_warned_of_device;
     struct device_access last_store;
 
-    /* Loops that get nowhere. */
+    /* Loops that get nowhere; see stalls.h. */
     struct poll_watch polls[WATCHED_CONTEXTS];
-    bool is_spinning;
-    struct device_access spin;          /* The read that was refused. */
-    bool has_done_io;                   /* Through a device or semihosting, in this slice. */
+    bool is_spinning;                   /* The firmware waits for a register that cannot change. */
+    struct device_access spin;          /* The read that it spins on. */
+    bool has_done_io;                   /* Through a device or semihosting, in this slice of the run. */
     uint32_t registers_sum, memory_sum; /* Checksums from the end of the previous slice. */
 
     /* The last fault. */
     char *fault; /* Its description, with a backtrace. */
     int fault_signal;
     bool is_fault_shown;
-    bool has_had_severe_fault;
+    bool has_had_severe_fault; /* One that firmware does not mean to cause. */
     char *postmortem;
 };
 

@@ -49,7 +49,10 @@ const struct guest_struct timespec_layout = {
     ROWS(timespec_fields),
 };
 
-/* For the 64-bit times of 32-bit ABIs. Half of tv_nsec is padding, which the C library need not clear. */
+/*
+ * The tv_nsec of a 64-bit time on a 32-bit ABI. Its upper half is padding, which the C library need not clear, so only
+ * 32 bits are copied to the host's member.
+ */
 #define NANOSECONDS_64(type, member, offset) \
     { #member, offsetof(type, member), sizeof(int32_t), true, { AT(offset, 8) } }
 
@@ -107,12 +110,13 @@ const struct guest_struct rusage_layout = {
     "linux/resource.h", { EVERYWHERE("struct rusage") }, { BY_WORD_SIZE(72, 144) }, ROWS(rusage_fields),
 };
 
+/* A lone integer is a structure with one nameless member. Columns: name, host offset, host size, is signed, places. */
 static const struct guest_field int_field[] =   { { NULL, 0, sizeof(int),     true, { AT(0, 4) } } };
 static const struct guest_field long_field[] =  { { NULL, 0, sizeof(int64_t), true, { WORD(0) } } };
 static const struct guest_field int64_field[] = { { NULL, 0, sizeof(int64_t), true, { AT(0, 8) } } };
-const struct guest_struct int_layout =   { NULL, { NULL }, { EVERYWHERE(4) },      ROWS(int_field) };
-const struct guest_struct long_layout =  { NULL, { NULL }, { BY_WORD_SIZE(4, 8) }, ROWS(long_field) };
-const struct guest_struct int64_layout = { NULL, { NULL }, { EVERYWHERE(8) },      ROWS(int64_field) };
+const struct guest_struct int_layout =   { .sizes = { EVERYWHERE(4) },      ROWS(int_field) };
+const struct guest_struct long_layout =  { .sizes = { BY_WORD_SIZE(4, 8) }, ROWS(long_field) };
+const struct guest_struct int64_layout = { .sizes = { EVERYWHERE(8) },      ROWS(int64_field) };
 
 static const struct guest_flag open_flag_rows[] = {
     FLAG(O_WRONLY,    EVERYWHERE(01)),

@@ -9,7 +9,7 @@ enum {
     INDIRECT_CALL = 113, /* syscall(number, ...) */
     THUMB_SVC_SIZE = 2,
     WORD_SIZE = 4,
-    NO_SHORT_ID = 0xffff,
+    NO_SHORT_ID = 0xffff, /* A 16-bit ID of -1, which means "leave it unchanged". */
 };
 
 /* A call that a later one has replaced, or that only another ABI still has. */
@@ -53,7 +53,7 @@ static const struct old_call old_calls[] = {
     { 182,    CALL_chown32,     0,           ID(1) | ID(2) },
 };
 
-/* Where EABI has a word of padding that the old ABI lacks. No structure starts with one. */
+/* The offsets at which EABI has a word of padding that the old ABI lacks. An offset of 0 is an unused entry. */
 static const struct {
     const char *type;
     unsigned padding[2];
@@ -81,7 +81,7 @@ unsigned old_arm_offset(const struct guest_struct *layout, unsigned offset)
 static int translate(const struct thread *thread, const struct old_call *old, struct call_number *number,
                      uint32_t *arguments)
 {
-    /* 32-bit PowerPC has kept the calls that EABI dropped. */
+    /* A call that EABI has dropped is looked up by its number on 32-bit PowerPC, which still has it. */
     const int32_t *numbers = syscall_numbers[old->name].numbers;
     number->abi = numbers[ABI_ARM] == SYSCALL_NO_NUMBER ? ABI_PPC : ABI_ARM;
     number->number = numbers[number->abi];

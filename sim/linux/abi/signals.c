@@ -47,7 +47,7 @@ static const struct guest_field sigset_fields[] = {
     FIELD_NAMED("high", struct signal_words, high,  {4, 4}, {0, 0}, {4, 4}, {0, 0}),
     FIELD_NAMED("set",  struct signal_words, whole, {0, 0}, {0, 8}, {0, 0}, {0, 8}),
 };
-const struct guest_struct sigset_layout = { NULL, { NULL }, { EVERYWHERE(8) }, ROWS(sigset_fields) };
+const struct guest_struct sigset_layout = { .sizes = { EVERYWHERE(8) }, ROWS(sigset_fields) };
 /* clang-format on */
 
 const struct guest_numbers linux_signals = { "asm/signal.h", ROWS(rows) };
@@ -67,7 +67,8 @@ int signal_to_guest(int host)
 }
 
 /*
- * Programs change their masks often. Unrolled, the loop leaves no code for a signal that has one number on both sides.
+ * Moves each signal's bit to its place on the other side. Programs change their masks often, so the loop is unrolled:
+ * the compiler then emits nothing for a signal that has the same number on the host and in the guest.
  */
 static inline uint64_t translate_set(uint64_t set, bool is_to_host)
 {

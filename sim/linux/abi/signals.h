@@ -7,12 +7,15 @@
 #include "sim/os/abi/tables.h"
 
 enum {
-    LINUX_SIGCHLD = 17, /* For rows that imply it. */
+    LINUX_SIGCHLD = 17, /* Named because the rows of fork and vfork pass it. */
     LINUX_FIRST_REAL_TIME = 32,
     LINUX_LAST_SIGNAL = 64,
 };
 
-/* A signal set is an array of words, so a big-endian 32-bit guest does not store it as one 64-bit number. */
+/*
+ * A guest's signal set is an array of words. A 32-bit ABI uses `low` and `high`, and a 64-bit one uses `whole`. They
+ * are kept apart because on a big-endian guest two 32-bit words are not laid out as one 64-bit number.
+ */
 struct signal_words {
     uint32_t low, high;
     uint64_t whole;

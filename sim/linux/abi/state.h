@@ -21,13 +21,13 @@ struct syscall_index;
 /* A word, as one thread addresses it and as all that share it can name it. */
 struct futex {
     uint64_t address;
-    struct memory_place key; /* For private memory: device 0, the address space, and the address. */
+    struct memory_place key; /* For private memory: device 0, the address space as inode, and the address as offset. */
 };
 
 struct futex_waiter {
     struct futex futex;
     uint32_t bitset;
-    struct futex next_lock; /* The lock that it must have before it goes on. Its address is 0 if there is none. */
+    struct futex next_lock; /* The priority-inheriting lock that it must have before it goes on, or address 0. */
     bool has_lock;
     struct list_link link; /* In its key's bucket or among the lock_waiters, until it is woken. */
 };
@@ -45,7 +45,7 @@ struct old_arm_call {
     uint32_t arguments[OLD_ARM_MAX_ARGUMENTS];
 };
 
-/* The rest of a thread's struct call_state. */
+/* What Linux adds to a thread's struct call_state. */
 struct linux_call {
     const struct syscall *row;
     struct old_arm_call old_arm;
@@ -58,7 +58,7 @@ struct linux_call {
 
 /* How a thread has asked to be scheduled. It is only recorded. */
 struct thread_policy {
-    int kind;
+    int kind; /* SCHED_OTHER or another policy. */
     uint64_t excluded_processors;
 };
 

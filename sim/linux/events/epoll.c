@@ -1,7 +1,7 @@
 /*
  * epoll. An instance looks only at its candidates, the items that may be ready, so a wait costs nothing for files that
- * are quiet. A file makes its items candidates when it changes. One that cannot tell, such as a host's, has them stay
- * so.
+ * are quiet. A file makes its items candidates when it changes. A file that cannot report its changes, such as a
+ * host's, has a `watch` operation, and its items are always candidates.
  */
 #include <sys/epoll.h>
 
@@ -26,7 +26,7 @@ struct epoll {
 struct epoll_item {
     struct epoll *epoll;
     struct file *file;
-    int number;
+    int number;                  /* The descriptor by which the file was added. */
     struct epoll_event interest; /* With no events at all once EPOLLONESHOT has fired. */
     unsigned reported;           /* For EPOLLET: the events that have been reported, and have had no new edge since. */
     struct list_link in_epoll, in_candidates;
@@ -103,7 +103,10 @@ static unsigned epoll_poll(struct thread *thread, struct file *file, unsigned wa
     return 0;
 }
 
-/* The host always reports a hang-up or an error, so after one there is nothing more to wait for. */
+/*
+ * Waits on the candidates whose files cannot report their changes. One that has reported a hang-up or an error is left
+ * out, since the host would report that again at once.
+ */
 static void epoll_watch(struct thread *thread, struct file *file, unsigned wanted)
 {
     (void)wanted;
@@ -132,7 +135,10 @@ static int64_t sys_epoll_create1(struct thread *thread, const struct argument *a
     return descriptor_add(thread->process, file, 0, arg[0].value & EPOLL_CLOEXEC);
 }
 
-/* The longest chain of instances that leads up from this one; too long if `newcomer` is in any. */
+/*
+ * The length of the longest chain of instances that watch `file`, itself included. If `newcomer` is in a chain, adding
+ * it would make a loop, and the result is above MAX_DEPTH.
+ */
 static unsigned chain_above(const struct file *file, const struct file *newcomer)
 {
     unsigned longest = file == newcomer ? MAX_DEPTH : 0;
@@ -143,6 +149,7 @@ static unsigned chain_above(const struct file *file, const struct file *newcomer
     return longest + 1;
 }
 
+/* The length of the longest chain of instances that `file` watches, itself included. 0 if it is no instance. */
 static unsigned chain_below(struct file *file)
 {
     const struct epoll *epoll = as_epoll(file);
@@ -213,7 +220,10 @@ static int64_t sys_epoll_ctl(struct thread *thread, const struct argument *arg)
     }
 }
 
-/* An item that stays a candidate goes to the back, so that a short array starves no file. */
+/*
+ * Writes up to `limit` events to the guest's array, and returns how many. An item that stays a candidate goes to the
+ * back, so that a short array starves no file.
+ */
 static int64_t collect(struct thread *thread, struct epoll *epoll, const struct argument *array, int64_t limit)
 {
     const struct list_link *last = epoll->candidates.last;

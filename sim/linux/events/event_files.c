@@ -101,7 +101,7 @@ static int64_t sys_eventfd(struct thread *thread, const struct argument *arg)
 struct timer_file {
     struct file file;
     clockid_t clock;
-    uint64_t first_unread; /* On clock_uptime, or TIME_NEVER. */
+    uint64_t first_unread; /* The time of the first expiry not yet read: on clock_uptime, or TIME_NEVER. */
     uint64_t interval;
     struct timer timer;
 };
@@ -208,6 +208,10 @@ static int64_t sys_timerfd_settime(struct thread *thread, const struct argument 
         clock_read(thread, timer->clock, &origin);
     uint64_t now = clock_uptime(kernel_of(thread));
     timer->interval = interval;
+    /*
+     * `origin` is the timer's clock now, or 0 for a relative time. A time in the past keeps its distance from now, so
+     * that the intervals since then count as expirations.
+     */
     if (value == 0 || value == TIME_NEVER)
         arm(timer, TIME_NEVER);
     else
@@ -226,7 +230,7 @@ struct signal_file {
 static void encode_signal(const struct thread *thread, struct signal_info info, uint8_t *record)
 {
     bool big_endian = thread->process->guest->big_endian;
-    bool is_first_half = big_endian && word_size_of(thread) == 8; /* Where sival_int lies in sival_ptr. */
+    bool int_is_upper_half = big_endian && word_size_of(thread) == 8; /* sival_int shares sival_ptr's first bytes. */
     bool names_timer = info.code == SI_TIMER; /* The signals of setitimer have no si_tid, though we give them an ID. */
     /* clang-format off */
 #define PLACE(member) offsetof(struct signalfd_siginfo, member), sizeof MEMBER(struct signalfd_siginfo, member)
@@ -241,7 +245,7 @@ static void encode_signal(const struct thread *thread, struct signal_info info, 
         { PLACE(ssi_band),    info.band },
         { PLACE(ssi_overrun), names_timer ? info.overrun : 0 },
         { PLACE(ssi_status),  info.status },
-        { PLACE(ssi_int),     is_first_half ? info.value >> 32 : info.value },
+        { PLACE(ssi_int),     int_is_upper_half ? info.value >> 32 : info.value },
         { PLACE(ssi_ptr),     info.value },
         { PLACE(ssi_utime),   info.user_time },
         { PLACE(ssi_stime),   info.system_time },

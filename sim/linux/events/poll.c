@@ -33,6 +33,7 @@ static int read_duration(struct thread *thread, const struct argument *timeout, 
     if (timeout->layout != &timeval_layout)
         return timespec_to_nanoseconds(&given.nanoseconds, duration);
 
+    /* select accepts a million microseconds or more, and carries them into the seconds. */
     struct timeval time = given.microseconds;
     struct timespec normal = { .tv_nsec = time.tv_usec % MICROSECONDS_PER_SECOND * NANOSECONDS_PER_MICROSECOND };
     if (__builtin_add_overflow(time.tv_sec, time.tv_usec / MICROSECONDS_PER_SECOND, &normal.tv_sec))
@@ -126,7 +127,10 @@ static int exchange_words(struct thread *thread, const struct argument *sets, si
 
 static int64_t select_files(struct thread *thread, const struct argument *arg, uint64_t deadline)
 {
-    /* Some programs pass their limit on descriptors, and sets of the usual size. */
+    /*
+     * Some programs pass their limit on descriptors as nfds, with sets of only FD_SETSIZE bits. So no more is read than
+     * that, or than the table of descriptors needs.
+     */
     size_t limit = MIN((size_t)arg[0].value, MAX(FD_SETSIZE, descriptors_of(thread->process)->entries.count));
     size_t width = 8 * word_size_of(thread), word_count = align_up(limit, width) / width;
     struct select_words *words = alloc_zeroed(word_count + 1, sizeof *words);

@@ -3,7 +3,10 @@
 
 #include "sim/posix/call/arguments.h"
 
-/* A timeout in milliseconds, or, if its row has a layout, a pointer to one. Gives the call's deadline. */
+/*
+ * Gives the call's deadline. The argument is a count of milliseconds, or, if its parameter has a layout, the address of
+ * a time. A negative count or a null address means no timeout.
+ */
 int poll_read_timeout(struct thread *thread, const struct argument *timeout, uint64_t *deadline);
-/* Takes a pointer to a signal set, which may be null, and the set's size. */
+/* Replaces the signal mask for the length of the call with the set at `address`, unless that is null. */
 int poll_mask_signals(struct thread *thread, uint64_t address, uint64_t size);

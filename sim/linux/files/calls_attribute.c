@@ -45,7 +45,7 @@ static int64_t sys_utimensat(struct thread *thread, const struct argument *arg)
 }
 
 /* Extended attributes belong to the host's security set-up more than to the files, so the guest sees none. */
-static int64_t sys_no_attributes(struct thread *thread, const struct argument *arg)
+static int64_t sys_without_xattr(struct thread *thread, const struct argument *arg)
 {
     (void)thread, (void)arg;
     return -EOPNOTSUPP;
@@ -75,18 +75,18 @@ static const struct syscall rows[] = {
                                                  POINTER_TO(times, timespec_layout), HEX(flags)),
     SYSCALL(utimensat_time64, sys_utimensat,     DIRFD(dirfd), STRING_OR_NULL(pathname),
                                                  POINTER_TO(times, timespec64_layout), HEX(flags)),
-    SYSCALL(getxattr,         sys_no_attributes, STRING(path), STRING(name), POINTER(value), SIZE(size)),
-    SYSCALL(lgetxattr,        sys_no_attributes, STRING(path), STRING(name), POINTER(value), SIZE(size)),
-    SYSCALL(fgetxattr,        sys_no_attributes, FD(fd), STRING(name), POINTER(value), SIZE(size)),
-    SYSCALL(setxattr,         sys_no_attributes, STRING(path), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
-    SYSCALL(lsetxattr,        sys_no_attributes, STRING(path), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
-    SYSCALL(fsetxattr,        sys_no_attributes, FD(fd), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
-    SYSCALL(listxattr,        sys_no_attributes, STRING(path), POINTER(list), SIZE(size)),
-    SYSCALL(llistxattr,       sys_no_attributes, STRING(path), POINTER(list), SIZE(size)),
-    SYSCALL(flistxattr,       sys_no_attributes, FD(fd), POINTER(list), SIZE(size)),
-    SYSCALL(removexattr,      sys_no_attributes, STRING(path), STRING(name)),
-    SYSCALL(lremovexattr,     sys_no_attributes, STRING(path), STRING(name)),
-    SYSCALL(fremovexattr,     sys_no_attributes, FD(fd), STRING(name)),
+    SYSCALL(getxattr,         sys_without_xattr, STRING(path), STRING(name), POINTER(value), SIZE(size)),
+    SYSCALL(lgetxattr,        sys_without_xattr, STRING(path), STRING(name), POINTER(value), SIZE(size)),
+    SYSCALL(fgetxattr,        sys_without_xattr, FD(fd), STRING(name), POINTER(value), SIZE(size)),
+    SYSCALL(setxattr,         sys_without_xattr, STRING(path), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
+    SYSCALL(lsetxattr,        sys_without_xattr, STRING(path), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
+    SYSCALL(fsetxattr,        sys_without_xattr, FD(fd), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
+    SYSCALL(listxattr,        sys_without_xattr, STRING(path), POINTER(list), SIZE(size)),
+    SYSCALL(llistxattr,       sys_without_xattr, STRING(path), POINTER(list), SIZE(size)),
+    SYSCALL(flistxattr,       sys_without_xattr, FD(fd), POINTER(list), SIZE(size)),
+    SYSCALL(removexattr,      sys_without_xattr, STRING(path), STRING(name)),
+    SYSCALL(lremovexattr,     sys_without_xattr, STRING(path), STRING(name)),
+    SYSCALL(fremovexattr,     sys_without_xattr, FD(fd), STRING(name)),
 
     SYSCALL_ON(ON_WIDE_IDS, chown,  sys_fchownat, IMPLIED(dirfd, AT_FDCWD), STRING(pathname), INT(owner), INT(group),
                                                   IMPLIED(flags, 0)),

@@ -42,6 +42,10 @@ static int prepare(struct thread *thread, struct copy_call *call)
     return error < 0 ? error : load_offset(thread, call->to_offset, &call->copy.to);
 }
 
+/*
+ * call.progress counts the bytes copied, and outlasts a wait. If earlier attempts have copied some, an error gives that
+ * count instead.
+ */
 static int64_t perform(struct thread *thread, struct copy_call *call)
 {
     uint64_t done_before = thread->call.progress;

@@ -3,8 +3,8 @@
 
 /* Where the parts of a record go. The inode number and the next position come first, and then the record's size. */
 struct record_format {
-    unsigned number_size;
-    bool has_type_last; /* As getdents has it. In getdents64 it comes before the name. */
+    unsigned number_size; /* The bytes in the inode number, and in the position. */
+    bool has_type_last;   /* The type is the last byte, as in getdents. In getdents64 it comes before the name. */
     bool big_endian;
 };
 

@@ -7,6 +7,7 @@
 #include "sim/posix/call/arrays.h"
 #include "sim/posix/fs/attributes.h"
 
+/* `direction` is POLLIN to read, or POLLOUT to write. */
 static int64_t move_bytes(struct thread *thread, const struct argument *arg, unsigned direction, int64_t offset)
 {
     struct io_part part = { arg[1].data, arg[2].value };
@@ -57,7 +58,7 @@ static int64_t sys_writev(struct thread *thread, const struct argument *arg)
     return move_vector(thread, arg, POLLOUT, FILE_POSITION, false);
 }
 
-/* The bytes are copied, not lent. */
+/* Linux may give the pipe the caller's own pages. Here the bytes are copied, as by readv or writev. */
 static int64_t sys_vmsplice(struct thread *thread, const struct argument *arg)
 {
     unsigned direction = (arg[0].file->flags & O_ACCMODE) == O_RDONLY ? POLLIN : POLLOUT;
@@ -90,6 +91,7 @@ static int64_t move_vector_with_flags(struct thread *thread, const struct argume
     if (flags & ~(RWF_HIPRI | RWF_NOWAIT | RWF_DSYNC | RWF_SYNC))
         return -EOPNOTSUPP;
 
+    /* An offset of -1, which is FILE_POSITION, asks for the file's own position. Any lower one is invalid. */
     int64_t result = offset < FILE_POSITION ? -EINVAL : move_vector(thread, arg, direction, offset, flags & RWF_NOWAIT);
     if (result > 0 && (flags & (RWF_DSYNC | RWF_SYNC)) && file_host_fd(arg[0].file) >= 0)
         fsync(arg[0].file->host_fd);
@@ -109,6 +111,7 @@ static int64_t sys_pwritev2(struct thread *thread, const struct argument *arg)
 static int64_t sys_lseek(struct thread *thread, const struct argument *arg)
 {
     int64_t position = file_seek(arg[0].file, arg[1].value, arg[2].value);
+    /* The position must fit the guest's word. */
     return position == sign_extend(position, 8 * word_size_of(thread)) ? position : -EOVERFLOW;
 }
 

@@ -23,7 +23,7 @@ static int64_t sys_fstat(struct thread *thread, const struct argument *arg)
     return status_of_file(thread, arg[0].file, arg[1].data);
 }
 
-/* For the calls from before large files. */
+/* The narrow calls are those from before large files. They fail if the size or the inode number needs over 32 bits. */
 static int64_t check_narrow(int64_t result, const struct stat *status)
 {
     return result == 0 && (status->st_size > INT32_MAX || status->st_ino > UINT32_MAX) ? -EOVERFLOW : result;
@@ -90,6 +90,7 @@ static const struct statfs virtual_file_system = {
     .f_flags = 0x20, /* ST_VALID: there are no other flags. */
 };
 
+/* `status` starts as virtual_file_system, for sim/posix to leave or to replace with the host's figures. */
 static int64_t describe_by_path(struct thread *thread, const char *name, struct statfs *status)
 {
     *status = virtual_file_system;
@@ -148,7 +149,7 @@ static const struct guest_struct stat_layout = {
 };
 
 static const struct guest_field narrow_stat_fields[] = {
-    /* {offset, bytes} on                                      arm              ppc */
+    /* {offset, bytes} on                                      arm      aarch64 ppc */
     FIELD(struct stat, st_dev,                                 {0, 4},  {0, 0}, {0, 4}),
     FIELD(struct stat, st_ino,                                 {4, 4},  {0, 0}, {4, 4}),
     FIELD(struct stat, st_mode,                                {8, 2},  {0, 0}, {8, 4}),
@@ -196,6 +197,7 @@ static const struct guest_struct statx_layout = {
 };
 
 static const struct guest_field statfs_fields[] = {
+    /* {offset, bytes} on           arm      aarch64  ppc      ppc64 */
     FIELD(struct statfs, f_type,    WORD(0)),
     FIELD(struct statfs, f_bsize,   WORD(1)),
     FIELD(struct statfs, f_blocks,  WORD(2)),
@@ -212,6 +214,7 @@ static const struct guest_struct statfs_layout = {
 };
 
 static const struct guest_field statfs64_fields[] = {
+    /* {offset, bytes} on           arm      aarch64  ppc      ppc64 */
     FIELD(struct statfs, f_type,    WORD(0)),
     FIELD(struct statfs, f_bsize,   WORD(1)),
     FIELD(struct statfs, f_blocks,  {8, 8},  {16, 8}, {8, 8},  {16, 8}),

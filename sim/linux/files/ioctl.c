@@ -9,6 +9,7 @@
 #include "sim/posix/file/descriptors.h"
 
 /* clang-format off */
+/* A row for one value of the field of several bits that `mask` covers. */
 #define CHOICE(mask, name, ...) { #name, name, { __VA_ARGS__ }, &(mask) }
 
 static const struct guest_flag input_modes[] = {
@@ -120,10 +121,12 @@ const struct guest_flags terminal_modes[4] = {
     { "asm/termbits.h", ROWS(local_modes) },
 };
 
+/* A control character, with its offset in struct termios on ARM and on PowerPC. */
 #define CHARACTER(name, arm, ppc) \
     FIELD_NAMED("c_cc[" #name "]", struct termios, c_cc[name], {arm, 1}, {arm, 1}, {ppc, 1}, {ppc, 1})
 
 static const struct guest_field termios_fields[] = {
+    /* {offset, bytes} on          arm      aarch64  ppc      ppc64 */
     FIELD(struct termios, c_iflag, AT(0, 4)),
     FIELD(struct termios, c_oflag, AT(4, 4)),
     FIELD(struct termios, c_cflag, AT(8, 4)),
@@ -225,7 +228,12 @@ int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint
     if (!known)
         return -ENOTTY;
 
-    struct ioctl_call call = { known->number.host, known->direction, argument, &operand };
+    struct ioctl_call call = {
+        .request = known->number.host,
+        .direction = known->direction,
+        .value = argument,
+        .operand = &operand,
+    };
     if (known->direction == IOCTL_IN && guest_read_struct(thread, argument, known->layout, &operand) < 0)
         call.operand = NULL;
     if (known->layout == &termios_layout)

@@ -10,14 +10,14 @@ struct ioctl_request {
     const struct guest_struct *layout; /* Of its operand, or null. */
 };
 
-/* Ending with one that has no name. */
+/* The requests that we know, ending with one that has no name. */
 extern const struct ioctl_request ioctl_requests[];
 
-/* Of c_iflag, c_oflag, c_cflag and c_lflag. */
+/* The flags of c_iflag, c_oflag, c_cflag and c_lflag. */
 extern const struct guest_flags terminal_modes[4];
 
 /*
- * For descriptor `number`, which refers to the file. A request that is not in the table may hold pointers, so it gives
- * -ENOTTY.
+ * Carries out a request on descriptor `number`, which refers to the file. A request that is not in the table gives
+ * -ENOTTY: its operand may hold guest pointers, so it cannot be passed to the host.
  */
 int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint32_t request, uint64_t argument);

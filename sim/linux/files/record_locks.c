@@ -16,6 +16,7 @@ enum {
 
 /* clang-format off */
 static const struct guest_field flock_fields[] = {
+    /* {offset, bytes} on         arm      aarch64  ppc      ppc64 */
     FIELD(struct flock, l_type,   AT(0, 2)),
     FIELD(struct flock, l_whence, AT(2, 2)),
     FIELD(struct flock, l_start,  WORD(1)),
@@ -40,7 +41,7 @@ const struct guest_struct flock64_layout = {
 static const struct lock_command {
     int guest;
     int action; /* F_GETLK, F_SETLK or F_SETLKW. */
-    bool is_of_description;
+    bool is_of_description; /* The lock belongs to the open file description, and not to the process. */
     const struct guest_struct *layout;
 } commands[] = {
     { GUEST_F_GETLK,    F_GETLK,  false, &flock_layout },
@@ -70,6 +71,7 @@ int record_locks_control(struct thread *thread, struct file *file, int command, 
 {
     if (file->flags & O_PATH)
         return -EBADF;
+    /* Only a file that has a host descriptor can be locked. */
     for (size_t i = 0; i < COUNT(commands) && file_host_fd(file) >= 0; i++)
         if (commands[i].guest == command)
             return perform(thread, file, &commands[i], address);

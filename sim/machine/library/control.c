@@ -18,6 +18,7 @@ static bool check_can_run(struct sim *sim)
            error_set(&sim->error, "the program is over; create another machine to run it again");
 }
 
+/* Returns `stop`, and leaves as the error the machine's own report, or else the `usual` text. */
 static enum sim_stop explain_stop(struct sim *sim, enum sim_stop stop, const char *usual)
 {
     const char *postmortem = machine_postmortem(sim->machine);
@@ -69,13 +70,14 @@ static bool is_at(const struct machine *machine, uint64_t address)
 static enum sim_stop run_within(struct sim *sim, struct run_limits limits)
 {
     struct machine *machine = sim->machine;
+    /* A run to where the program already is means its next visit, so one instruction runs first with no stop. */
     bool must_step_off = limits.address != NO_LIMIT && is_at(machine, limits.address);
 
     profiling_forget(sim);
     sim->is_running = true;
     if (must_step_off)
-        machine_run(machine, (struct run_limits){ NO_LIMIT, .instructions = 1, NO_LIMIT });
-    if (!must_step_off || machine->ending.reason == ENDING_DUMP)
+        machine_run(machine, (struct run_limits){ .address = NO_LIMIT, .instructions = 1, .cycles = NO_LIMIT });
+    if (!must_step_off || machine->ending.reason == ENDING_DUMP) /* The step has ended only at its count. */
         machine_run(machine, limits);
     sim->is_running = false;
     sim->error.message[0] = '\0';
@@ -110,17 +112,19 @@ enum sim_stop sim_run_to(struct sim *sim, uint64_t address)
         error_set(&sim->error, "0x%" PRIx64 " is no address of a 32-bit program; use sim_find_symbol", address);
         return SIM_FAILED;
     }
-    return run(sim, (struct run_limits){ address & sim->machine->guest.arch->address_mask, NO_LIMIT, NO_LIMIT });
+    return run(sim, (struct run_limits){ .address = address & sim->machine->guest.arch->address_mask,
+                                         .instructions = NO_LIMIT,
+                                         .cycles = NO_LIMIT });
 }
 
 enum sim_stop sim_run_instructions(struct sim *sim, uint64_t count)
 {
-    return run(sim, (struct run_limits){ NO_LIMIT, .instructions = count, NO_LIMIT });
+    return run(sim, (struct run_limits){ .address = NO_LIMIT, .instructions = count, .cycles = NO_LIMIT });
 }
 
 enum sim_stop sim_run_cycles(struct sim *sim, uint64_t count)
 {
-    return run(sim, (struct run_limits){ NO_LIMIT, NO_LIMIT, .cycles = count });
+    return run(sim, (struct run_limits){ .address = NO_LIMIT, .instructions = NO_LIMIT, .cycles = count });
 }
 
 void sim_pause(struct sim *sim)

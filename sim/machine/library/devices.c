@@ -5,7 +5,7 @@
 #include "sim/machine/library/entry.h"
 #include "sim/machine/sim.h"
 
-/* A device of the embedding program's, as the context of the board's callback. */
+/* A device that the embedding program serves. The board passes it to access_device as the context. */
 struct embedded_device {
     struct sim *sim;
     uint64_t address;
@@ -34,6 +34,7 @@ static bool access_device(void *context, struct device_access *access)
     };
     bool is_served = device->serve(sim, device->context, &request);
 
+    /* The callback has called the library, which has run out of memory. The run must fail too. */
     if (sim->is_broken)
         alloc_fail();
     if (atomic_load(&sim->machine->must_pause))
@@ -79,6 +80,6 @@ bool sim_raise_interrupt(struct sim *sim, unsigned line)
         return error_set(&sim->error, "the core %s has no interrupt line %u; give one up to %u",
                          sim->machine->core.name, line, processor->model->line_count - 1);
     processor->model->raise(processor, line);
-    engine_end_turn(processor->engine); /* So that one which a callback raises is taken after this instruction. */
+    engine_end_turn(processor->engine); /* If a callback has raised it, it is taken after the current instruction. */
     return true;
 }

@@ -10,7 +10,10 @@
 static _Thread_local struct sim *outermost, *innermost;
 static _Thread_local unsigned depth;
 
-/* The host sends these with the error of a write to a closed pipe, or past the limit on a file's size. */
+/*
+ * The signals that the host sends for a write to a closed pipe, or past the limit on a file's size, without those in
+ * `except`.
+ */
 static sigset_t signals_of_failed_writes(const sigset_t *except)
 {
     static const int numbers[] = { SIGPIPE, SIGXFSZ };
@@ -90,6 +93,7 @@ void entry_abandon(struct sim *sim)
 {
     if (depth == 0 || outermost != sim)
         return;
+    /* The open entries were in stack frames that longjmp has left, so one made-up entry ends them all. */
     depth = 1;
     entry_end(&(struct entry){ sim, .scope.outer = sim->outside.alloc_scope }, true);
 }

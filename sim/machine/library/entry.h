@@ -15,7 +15,7 @@
 
 struct entry {
     struct sim *sim;
-    struct sim *outer; /* Null, or the machine whose callback has come back in. */
+    struct sim *outer; /* Null, or the machine whose callback has made this call. */
     struct alloc_scope scope;
 };
 
@@ -37,5 +37,5 @@ void entry_warn(const char *text);
 /* Each check sets the machine's error if it fails. */
 bool entry_check_unloaded(struct sim *sim);
 bool entry_check_loaded(struct sim *sim);
-/* Loaded, and not in the middle of a run. */
+/* Checks that a program is loaded, and not in the middle of a run. */
 bool entry_check_at_rest(struct sim *sim);

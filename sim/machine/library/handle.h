@@ -37,7 +37,7 @@ struct sim {
     bool has_result;
 
     ARRAY(int) descriptors; /* Our copies of the streams that the guest was given. */
-    /* Not on the stack, so that sim_destroy can put them back after a callback has left by longjmp. */
+    /* The caller's settings. They are not on the stack, so that sim_destroy can restore them after a longjmp. */
     struct thread_settings outside;
     struct error error;
     void *signal_stack; /* Of HOST_FAULT_STACK_SIZE bytes. */

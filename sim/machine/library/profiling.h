@@ -3,5 +3,5 @@
 
 #include "sim/machine/library/handle.h"
 
-/* Call it before the machine runs on or is destroyed. */
+/* Frees the profile and its report. Call it before the machine runs on or is destroyed. */
 void profiling_forget(struct sim *sim);

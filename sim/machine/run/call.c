@@ -1,6 +1,7 @@
 /*
- * A call borrows the current thread. It saves the registers, sets the arguments and a return address where no code is,
- * at which every run stops. The profile shows it as a call by the function that the thread was in.
+ * Calls a guest's function on the current thread. It saves the registers, sets the arguments, and gives the function a
+ * return address in unmapped memory. Every run stops at that address, which is how the return is noticed. The profile
+ * shows it as a call by the function that the thread was in.
  */
 #include "sim/machine/run/call.h"
 
@@ -21,7 +22,7 @@ enum {
     PPC64_ENTRY_REGISTER = 12,
 };
 
-/* In ELFv1, the descriptor in .opd that starts with the function's address goes on with its TOC pointer. */
+/* For ELFv1. The function's descriptor in .opd is its address followed by its TOC pointer, so this searches for it. */
 static void load_toc_pointer(struct cpu *cpu, const struct placement *placement)
 {
     const struct image_section *descriptors = image_section_named(placement->object->image, ".opd");
@@ -37,7 +38,7 @@ static void load_toc_pointer(struct cpu *cpu, const struct placement *placement)
     }
 }
 
-/* In ELFv2, a function's global entry works out its TOC pointer from its own address. */
+/* For ELFv2. Moves from a function's local entry to its global one, which works out the TOC pointer from r12. */
 static void use_global_entry(struct cpu *cpu, const struct placement *placement)
 {
     const struct image *image = placement->object->image;
@@ -90,6 +91,7 @@ bool machine_is_call_open(const struct machine *machine, uint64_t return_address
     return find_open_call(machine, return_address) < machine->open_calls.count;
 }
 
+/* Each open call gets an address of its own in one unmapped page, so that its return can be told from the others'. */
 static bool choose_return_address(const struct machine *machine, const struct guest_memory *memory, uint64_t *address,
                                   struct error *err)
 {
@@ -140,7 +142,10 @@ bool machine_begin_call(struct machine *machine, uint64_t function, const struct
     return true;
 }
 
-/* A function that has switched to another stack, as an RTOS's start does, leaves the thread on that. */
+/*
+ * Puts back the registers from before the call. If the function has switched to another stack, as the start of an RTOS
+ * does, the thread keeps the new stack pointer.
+ */
 static void restore_registers(struct cpu *cpu, const struct open_call *call)
 {
     const struct arch *arch = cpu->guest->arch;

@@ -19,7 +19,7 @@ enum float_form {
 
 struct convention {
     unsigned first_integer, integer_count; /* The general registers for arguments. The first also has the result. */
-    const char *first_float;               /* The name of the first floating-point register for either. */
+    const char *first_float;               /* The first floating-point register for arguments and the result. */
     unsigned float_count;
     enum float_form float_form;
     unsigned header_size; /* The bytes between the callee's stack pointer and its arguments on the stack. */
@@ -30,7 +30,8 @@ struct convention {
 static const struct convention *convention_of(const struct image *program)
 {
     /* clang-format off */
-    /*                                          integers  floats                     header  red zone */
+    /*                                         integers  floats                     header  red  save */
+    /*                                         first, n  first, n, form             size    zone area */
     static const struct convention aapcs   = { 0, 4,     "d0", 8,  FLOAT_IN_HALF,   0,      0,   false };
     static const struct convention aapcs64 = { 0, 8,     "v0", 8,  FLOAT_IN_LOW,    0,      0,   false };
     static const struct convention sysv    = { 3, 8,     "f1", 8,  FLOAT_AS_DOUBLE, 8,      0,   false };
@@ -159,7 +160,13 @@ void convention_pass(const struct image *program, struct cpu *cpu, const struct 
 {
     const struct convention *convention = convention_of(program);
     const struct arch *arch = cpu->guest->arch;
-    struct passing passing = { convention, cpu, frame, arch->word_size, .aligns_pairs = !program->has_old_arm_abi };
+    struct passing passing = {
+        .convention = convention,
+        .cpu = cpu,
+        .frame = frame,
+        .word_size = arch->word_size,
+        .aligns_pairs = !program->has_old_arm_abi,
+    };
     uint64_t stack_pointer = cpu_get_word(cpu, arch->stack_pointer);
     bool is_hard_float = elf_has_hard_float_calls(program);
 
@@ -184,7 +191,7 @@ struct return_value convention_collect(const struct image *program, const struct
     uint64_t first = cpu_get_word(cpu, arch_register(arch, convention->first_integer));
     uint64_t second = cpu_get_word(cpu, arch_register(arch, convention->first_integer + 1));
     uint64_t pair = cpu->guest->big_endian ? first << 32 | second : second << 32 | first;
-    struct return_value result = { first, .int64 = arch->word_size == sizeof(uint64_t) ? first : pair };
+    struct return_value result = { .word = first, .int64 = arch->word_size == sizeof(uint64_t) ? first : pair };
 
     bool is_hard_float = elf_has_hard_float_calls(program);
     uint64_t real = is_hard_float ? register_read(cpu, float_register(convention, cpu, 0)).low : result.int64;

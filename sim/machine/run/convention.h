@@ -8,10 +8,11 @@
 
 enum {
     CONVENTION_MAX_ARGUMENTS = 32,
+    CONVENTION_HEADER_ROOM = 64, /* At least the largest frame header, which is ELFv1's 48 bytes. */
 };
 
 struct call_argument {
-    bool is_real;
+    bool is_real;     /* It is a float or a double. */
     unsigned size;    /* In bytes: 4 or 8. */
     uint64_t integer; /* Unless `is_real`. */
     double real;
@@ -28,7 +29,7 @@ struct return_value {
 struct call_frame {
     uint64_t address;
     size_t size;
-    uint8_t bytes[64 + CONVENTION_MAX_ARGUMENTS * 2 * sizeof(uint64_t)];
+    uint8_t bytes[CONVENTION_HEADER_ROOM + CONVENTION_MAX_ARGUMENTS * 2 * sizeof(uint64_t)]; /* With padding. */
 };
 
 /* Sets the argument registers, and lowers the stack pointer to the frame, which the caller is to copy there. */

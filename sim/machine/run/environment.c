@@ -6,7 +6,7 @@
 
 #include "support/base/alloc.h"
 
-/* The place of the variable with the same name, or else of the list's null pointer. */
+/* Where the list has the name of `variable`, which is NAME or NAME=VALUE; or else where its null pointer is. */
 static char **find(char **list, const char *variable)
 {
     size_t length = strcspn(variable, "=");

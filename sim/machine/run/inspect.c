@@ -11,7 +11,10 @@
 
 /* ---- Symbols ---- */
 
-/* False if the object is not in the address space. A board has firmware where it was linked, whatever its aliases. */
+/*
+ * Finds how far the object lies from its link-time addresses. False if it is not in the address space. Firmware is
+ * taken to be where it was linked, even if the board also shows it at aliases.
+ */
 static bool find_bias(const struct machine *machine, const struct layout *layout, const struct object *object,
                       uint64_t *bias)
 {
@@ -27,7 +30,10 @@ static bool find_bias(const struct machine *machine, const struct layout *layout
     return false;
 }
 
-/* The link-time address. Go's programs name functions that the ELF symbol table may lack. */
+/*
+ * Finds a symbol's link-time address. For code, the image's own lookup is preferred: it gives the address that every
+ * call reaches, and knows the functions of a Go program, which the ELF symbol table may lack.
+ */
 static bool find_in_image(const struct image *image, const char *name, struct link_symbol *symbol)
 {
     bool is_in_table = elf_find_symbol(image, name, symbol);
@@ -101,7 +107,8 @@ bool machine_set_register(struct machine *machine, const char *name, uint64_t va
         return error_set(err, "the register %s is read-only here; call a function that sets it", name);
 
     struct cpu *cpu = engine_thread_cpu(machine->engine, thread.code);
-    struct interruption before = { cpu->location, .stack_pointer = cpu_get_word(cpu, cpu->guest->arch->stack_pointer) };
+    struct interruption before = { .location = cpu->location,
+                                   .stack_pointer = cpu_get_word(cpu, cpu->guest->arch->stack_pointer) };
     struct ir_value whole = register_read(cpu, ref);
 
     whole.low = value;
@@ -149,7 +156,7 @@ bool machine_write_memory(struct machine *machine, uint64_t address, const void 
     if (!memory_write(memory, address, bytes, size))
         return fail_for_range(memory, address, size, MEMORY_WRITE, err);
 
-    /* Firmware's writable code checks its own bytes. A Linux program would flush its instruction cache. */
+    /* Flush, as a Linux program would after writing code. Firmware's blocks notice changed bytes by themselves. */
     if (!machine->is_firmware && size > 0 && memory_allows(memory, address, 1, MEMORY_EXECUTE))
         engine_flush_cache(machine->engine, engine_thread_space(thread.code), address, address + size);
     return true;

@@ -1,4 +1,4 @@
-/* Looks into a machine, and changes it, by the names that a debugger would use. All of it is of the current thread. */
+/* Looks into a machine, and changes it, by the names that a debugger would use. It acts on the current thread. */
 #pragma once
 
 #include "sim/machine/run/state.h"

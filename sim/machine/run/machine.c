@@ -85,6 +85,7 @@ static bool choose_processor(struct machine *machine, const struct image *progra
     return true;
 }
 
+/* The guest has asked for a dump. Passes the profile so far, which is called a part, to the options' on_part. */
 static void hand_over_part(void *context, const char *label)
 {
     struct machine *machine = context;
@@ -228,7 +229,7 @@ struct machine *machine_create(const struct machine_options *options, struct err
 {
     struct machine *machine = NEW(struct machine);
     machine->options = options;
-    machine->ending.reason = ENDING_DUMP;
+    machine->ending.reason = ENDING_DUMP; /* As if paused at a count of 0, so that it can run. */
     machine->catalog.stop_symbol = options->stop_symbol;
 
     if (launch_program(machine, err) && (has_libraries(machine) || machine_check_stop_symbol(machine, err)))

@@ -51,7 +51,7 @@ static bool parse_date(const char *value, void *field, struct error *err)
     return start_date_parse(value, field, err);
 }
 
-/* For a field that holds the opposite of the answer. */
+/* Parses yes or no, for a field that is true if the answer is no. */
 static bool parse_no(const char *value, void *field, struct error *err)
 {
     static const char *const names[] = { "yes", "no" };
@@ -67,6 +67,7 @@ static bool parse_no(const char *value, void *field, struct error *err)
 
 /* clang-format off */
 const struct option machine_option_table[] = {
+    /* name             letter  value               parser           field, and then the help */
     { "only",             0,   "FUNCTION",          option_list,     FIELD(only),
       "Count only in it and what it calls; globs; repeatable" },
     { "instr-atstart",    0,   "yes|no",            parse_no,        FIELD(engine.starts_uninstrumented),

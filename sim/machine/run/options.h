@@ -29,7 +29,7 @@ struct machine_options {
     bool inherits_environment;
     text_list variables, unset;
 
-    owned_texts texts;
+    owned_texts texts; /* The copies that machine_options_keep has made. */
 
     /* ---- Only the command line sets the rest ---- */
 

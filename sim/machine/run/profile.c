@@ -19,7 +19,7 @@ __attribute__((format(printf, 2, 3))) static void add_option(struct profile *pro
     free(text);
 }
 
-/* No path may be among them, since a profile is the same wherever it is made. */
+/* Records the options that change the counts. None has a path, since a profile is the same wherever it is made. */
 static void describe_options(const struct machine_options *options, struct profile *profile)
 {
     if (!options->process.repeatable)

@@ -9,7 +9,7 @@ struct deadline {
     uint64_t instructions, cycles;
 };
 
-static uint64_t add_up_to_no_limit(uint64_t now, uint64_t more)
+static uint64_t add_saturating(uint64_t now, uint64_t more)
 {
     return more < NO_LIMIT - now ? now + more : NO_LIMIT;
 }
@@ -21,7 +21,8 @@ static bool stop_run(struct machine *machine, enum profile_ending reason)
     return false;
 }
 
-static bool is_short_of(struct machine *machine, struct deadline deadline)
+/* Whether the run may take another step. If not, it sets the machine's ending. */
+static bool may_step(struct machine *machine, struct deadline deadline)
 {
     uint64_t instructions = engine_clock(machine->engine).instructions;
     uint64_t limit = machine->options->engine.max_instructions;
@@ -41,11 +42,11 @@ static void take_steps(struct machine *machine, struct deadline deadline)
 {
     const struct machine_options *options = machine->options;
     struct platform *platform = machine->platform;
-    bool goes_on = is_short_of(machine, deadline);
+    bool goes_on = may_step(machine, deadline);
 
     while (goes_on) {
         goes_on = platform->operations->step(platform, deadline.cycles, &machine->ending) &&
-                  is_short_of(machine, deadline) &&
+                  may_step(machine, deadline) &&
                   (!options->supervise ||
                    options->supervise(options->supervisor, engine_clock(machine->engine), &machine->ending));
     }
@@ -72,8 +73,8 @@ void machine_run(struct machine *machine, struct run_limits limits)
 {
     struct engine *engine = machine->engine;
     struct deadline deadline = {
-        add_up_to_no_limit(engine_clock(engine).instructions, limits.instructions),
-        add_up_to_no_limit(machine_cycles(machine), limits.cycles),
+        add_saturating(engine_clock(engine).instructions, limits.instructions),
+        add_saturating(machine_cycles(machine), limits.cycles),
     };
     bool has_address = limits.address != NO_LIMIT || machine->open_calls.count > 0;
 

@@ -19,7 +19,7 @@ struct open_call {
 
 struct machine {
     const struct machine_options *options;
-    struct program_options process; /* The options' own, with what only the machine can fill in. */
+    struct program_options process; /* A copy of options->process, with what only the machine can fill in. */
     char **environment;
     struct start_date date;
 
@@ -33,12 +33,12 @@ struct machine {
     struct engine *engine;
     struct platform *platform;
 
-    /* What looks on as the program runs. */
+    /* The observers of a run, for options such as --only and --dump-code. */
     struct trace trace;
     struct only only;
     struct code_watch code_watch;
 
     struct run_ending ending; /* Why the latest run stopped. */
     ARRAY(struct open_call) open_calls;
-    atomic_bool must_pause;
+    atomic_bool must_pause; /* Set by sim_pause, perhaps on another thread. */
 };

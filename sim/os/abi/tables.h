@@ -18,9 +18,10 @@ struct guest_field {
     } places[ABI_COUNT];
 };
 
+/* A structure's layout in each ABI. Tests use `header` and `types` to check it against the kernel's headers. */
 struct guest_struct {
-    const char *header;           /* Of the kernel's, which declares the types. Null if none does. */
-    const char *types[ABI_COUNT]; /* Null where no call of the ABI uses it. */
+    const char *header;           /* The kernel header that declares the types, or null if none does. */
+    const char *types[ABI_COUNT]; /* Its C type in that header. Null where no call of the ABI uses it. */
     uint16_t sizes[ABI_COUNT];
     const struct guest_field *fields;
     size_t field_count;
@@ -31,7 +32,7 @@ struct guest_flag {
     const char *name;
     uint32_t host;
     uint32_t guest[ABI_COUNT];
-    const struct guest_flag *field; /* The mask of the field, or null for a flag. */
+    const struct guest_flag *field; /* The row that has the field's mask, or null for a flag. */
 };
 
 struct guest_flags {
@@ -60,6 +61,10 @@ enum {
 /* ---- Rows ---- */
 
 #define MEMBER(type, member) (((type *)0)->member)
+/*
+ * A guest_field from the guest's name, the host's type and member, and an {offset, bytes} for each ABI. The comparison
+ * finds out whether the member is signed: -1 in an unsigned type is not below 1.
+ */
 #define FIELD_NAMED(name, type, member, ...) \
     { name, offsetof(type, member), sizeof MEMBER(type, member), (__typeof__(MEMBER(type, member)))-1 < 1, \
       { __VA_ARGS__ } }
@@ -70,12 +75,14 @@ enum {
 /* An array of rows and its length. */
 #define ROWS(array) array, COUNT(array)
 
-/* ---- Shorthands for the four columns ---- */
+/* ---- Shorthands for the four columns: arm, aarch64, ppc and ppc64 ---- */
 
 #define EVERYWHERE(value) value, value, value, value
 #define BY_WORD_SIZE(narrow, wide) narrow, wide, narrow, wide
 #define BY_FAMILY(arm, ppc) arm, arm, ppc, ppc
+/* A member that has one offset and size in every ABI. */
 #define AT(offset, size) { offset, size }, { offset, size }, { offset, size }, { offset, size }
+/* A member that is the structure's word with this index, where a word is 4 or 8 bytes. */
 #define WORD(index) { 4 * (index), 4 }, { 8 * (index), 8 }, { 4 * (index), 4 }, { 8 * (index), 8 }
 /* clang-format on */
 

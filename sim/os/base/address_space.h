@@ -8,18 +8,18 @@ struct address_space {
     unsigned references; /* Processes may share one. */
     struct guest_memory *memory;
     struct layout layout;
-    struct engine *engine; /* Null until a thread has started in it. */
-    struct engine_space *code;
+    struct engine *engine;     /* Null until a thread has started in it. */
+    struct engine_space *code; /* The engine's translations of this space's code. */
 
     uint64_t heap_start, heap_end;
     uint64_t mapping_top; /* Mappings are placed downwards from here. */
     uint64_t stack_bottom;
-    uint64_t stack_top; /* Also the end of what a program may map. */
-    uint64_t first_stack_pointer;
+    uint64_t stack_top;           /* Also the end of what a program may map. */
+    uint64_t first_stack_pointer; /* The stack pointer that the program started with. */
 
-    bool is_forked; /* It is a copy of another, so its mappings may not be as their files have them. */
-    bool reads_imply_execute;
-    struct areas files;
+    bool is_forked;             /* It is a copy of another, so its mappings may not be as their files have them. */
+    bool reads_imply_execute;   /* Whatever is mapped readable is executable too. */
+    struct areas files;         /* The ranges that show files. */
     struct areas not_forked;    /* Left out of a copy of the space. */
     struct areas wiped_on_fork; /* Zeros in a copy of the space. */
 };

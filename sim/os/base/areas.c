@@ -8,7 +8,7 @@ struct area *areas_from(const struct areas *areas, uint64_t address)
     return range_map_from(&areas->map, address);
 }
 
-/* The part from the address on, with a path of its own. */
+/* The part of the area from the address on, with its own copy of the path. */
 static struct area copy_from(struct area area, uint64_t address)
 {
     area.path = area.path ? alloc_string(area.path) : NULL;

@@ -15,7 +15,7 @@ struct area {
     const struct object *object; /* Null unless it is an ELF file that has been executable here. */
 };
 
-/* A zeroed one is empty. */
+/* A set of areas that do not overlap. A zeroed set is empty. */
 struct areas {
     struct range_map map;
 };
@@ -27,7 +27,7 @@ void areas_add(struct areas *areas, struct area area);
 void areas_remove(struct areas *areas, uint64_t start, uint64_t end);
 /* Follows one mapping to its new place and size, which may be the old place. */
 void areas_move(struct areas *areas, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size);
-/* The first that ends above the address, or null. Valid until the areas next change. */
+/* The first area that ends above the address, or null. Valid until the areas next change. */
 struct area *areas_from(const struct areas *areas, uint64_t address);
 
 struct areas areas_copy(const struct areas *areas);

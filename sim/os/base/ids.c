@@ -1,4 +1,4 @@
-/* The table of IDs, which is an array that starts at the first process's. */
+/* The table of IDs: an array whose element 0 is for the first process's ID. */
 #include "sim/os/base/ids.h"
 
 pid_t kernel_new_id(struct kernel *kernel)

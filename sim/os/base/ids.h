@@ -11,5 +11,5 @@ struct id_entry *kernel_id_entry(const struct kernel *kernel, pid_t id);
 /* The process with this ID, or with a thread that has it. 0 is the caller's own. Null if there is none. */
 struct process *kernel_find_process(struct thread *thread, pid_t id);
 
-/* 0 is the caller. Null if there is none. */
+/* The thread with this ID. 0 is the caller. Null if there is none. */
 struct thread *kernel_find_thread(struct thread *thread, pid_t id);

@@ -5,6 +5,9 @@
  *
  * Here and in the systems, a function that can fail as a system call does returns one of the host's error numbers,
  * negated. A system gives its guest its own numbers.
+ *
+ * A run is repeatable if the guest's time, randomness and IDs are simulated. Under the command `sim exec`, or `exec`
+ * for short, they come from the host.
  */
 #pragma once
 
@@ -18,7 +21,7 @@
 #include "sim/platform/options.h"
 
 enum {
-    VIRTUAL_PARENT_ID = 999, /* Of what started a repeatable run. Process and thread IDs follow it. */
+    VIRTUAL_PARENT_ID = 999, /* The first process's parent in a repeatable run. Other IDs count up from it. */
     THREAD_NAME_SIZE = 16,
     MAX_THREADS = 16384, /* Of all processes at one time. */
 };
@@ -37,10 +40,11 @@ struct semihosting;
 
 /* ---- Threads ---- */
 
+/* The processor time of a thread or a process. */
 struct processor_use {
     uint64_t cycles;
     uint64_t kernel_cycles;    /* The part of `cycles` that system calls took. */
-    uint64_t host_nanoseconds; /* Only under `exec`. */
+    uint64_t host_nanoseconds; /* The host's processor time, which is counted only under `exec`. */
 };
 
 enum thread_state {
@@ -67,9 +71,9 @@ struct call_state {
 struct thread {
     struct process *process;
     struct cpu *cpu;
-    struct engine_thread *code;
+    struct engine_thread *code; /* The engine's record of the thread. Null while it has no program to run. */
     pid_t id;
-    uint32_t number; /* In the profile. */
+    uint32_t number; /* Its index in the profile. */
     char name[THREAD_NAME_SIZE];
     struct processor_use use;
 
@@ -94,7 +98,7 @@ struct process {
     ARRAY(struct thread *) threads;
 
     pid_t id, parent_id;
-    uint32_t number;  /* In the profile. */
+    uint32_t number;  /* Its index in the profile. */
     char *executable; /* As the guest names it. */
     struct processor_use use;
 
@@ -119,10 +123,10 @@ struct scheduler {
     struct list ready;            /* The run queue. */
     struct timer_heap timers;
     struct list host_waits;  /* Each wait_entry that has a host descriptor. */
-    uint64_t next_host_poll; /* On the kernel's count of cycles. */
+    uint64_t next_host_poll; /* The value of kernel->cycles at which host_waits are next polled. */
     uint64_t random_state;
 
-    /* To be cleaned up when no system call is under way. */
+    /* Threads and processes that are to be freed when no system call is under way. */
     struct list ended_threads, ended_processes;
 };
 
@@ -166,8 +170,8 @@ struct kernel {
     bool has_failed; /* It cannot go on, and has said why. */
     ARRAY(char *) warnings;
     ARRAY(char *) outside_inputs;
-    char *postmortem; /* Null, or the report of a deadlock or of the first process's crash. */
-    unsigned child_crashes;
+    char *postmortem;       /* Null, or the report of a deadlock or of the first process's crash. */
+    unsigned child_crashes; /* How many other processes have died of a fault, to limit the reports. */
 
     struct semihosting *semihosting; /* Null until a program asks for it. */
     struct console console;          /* For semihosting. */

@@ -3,7 +3,7 @@
 
 #include "sim/os/base/kernel.h"
 
-/* Says each different thing once. */
+/* Warns the user, unless the same warning has been given before. */
 void kernel_warn(struct kernel *kernel, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Records something that the run has depended on, and that may differ in another run. */
@@ -11,7 +11,7 @@ void kernel_add_outside_input(struct kernel *kernel, const char *what);
 
 void kernel_free_messages(struct kernel *kernel);
 
-/* Whether the host's timing still has to be kept from the guest. */
+/* Whether the run is repeatable and has had no outside input yet. Only then must the host's timing be hidden. */
 static inline bool kernel_still_repeats(const struct kernel *kernel)
 {
     return kernel->repeatable && kernel->outside_inputs.count == 0;

@@ -6,5 +6,5 @@
 /* In a repeatable run the bytes come from the seed, and otherwise from the host. */
 void kernel_random(struct kernel *kernel, void *bytes, size_t size);
 
-/* The next of a sequence that only the seed in `state` decides. */
+/* The next pseudo-random number. `state` starts as the seed, which alone decides the sequence. */
 uint64_t random_next(uint64_t *state);

@@ -61,7 +61,7 @@ struct system_operations {
     bool (*await_host_event)(struct kernel *kernel);
     /* The clock has moved, because a thread has computed for so many cycles. */
     void (*on_work)(struct kernel *kernel, uint64_t cycles);
-    /* The clock has moved, while no thread could run. */
+    /* The clock is about to move on, because no thread can run. */
     void (*on_idle)(struct kernel *kernel);
 
     /* ---- Reports and the debugger ---- */

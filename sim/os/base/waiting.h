@@ -10,16 +10,16 @@ struct kernel;
 struct thread;
 struct timer;
 
-/* As a time or a duration in nanoseconds. Anything centuries away is rounded to it, so that sums do not overflow. */
+/* The time or duration, in nanoseconds, that never ends. Longer ones are cut to it, so that sums do not overflow. */
 #define TIME_NEVER ((uint64_t)INT64_MAX)
 
 /* Called between system calls, once the timer has stopped. It may start it again. */
 typedef void timer_action(struct kernel *kernel, struct timer *timer);
 
-/* A zeroed one is stopped. It lies inside its owner, which CONTAINER_OF finds. Stop it before you free it. */
+/* A zeroed timer is stopped. It lies inside its owner, which CONTAINER_OF finds. Stop it before you free it. */
 struct timer {
     uint64_t deadline;
-    uint64_t order;
+    uint64_t order; /* Of two timers with one deadline, that with the lower order fires first. */
     timer_action *action;
     size_t place; /* In the heap, counted from 1; or 0 if it is stopped. */
 };
@@ -32,13 +32,13 @@ struct timer_heap {
 /* What an interruption, such as a signal that has a handler, does to a blocked call. */
 enum wait_kind {
     WAIT_RESTARTS,        /* It gives -ERESTARTABLE, as read does. */
-    WAIT_GOES_ON,         /* It gives -EREPEAT, as waiting for a lock with priority inheritance does. */
+    WAIT_GOES_ON,         /* It gives -EREPEAT and always restarts, as a wait for a priority-inheriting lock does. */
     WAIT_INTERRUPTS,      /* It gives -EINTR, as poll and nanosleep do. */
     WAIT_FOR_SIGNAL,      /* It gives -EINTR, which is all that it waits for. Under `exec` that is never a deadlock. */
     WAIT_UNINTERRUPTIBLE, /* It goes on waiting, as vfork does. */
 };
 
-/* A zeroed one is empty. Wake it before you free it. */
+/* The threads that wait for one thing. A zeroed queue is empty. Wake it before you free it. */
 struct wait_queue {
     struct list waiters;
 };

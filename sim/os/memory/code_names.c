@@ -12,7 +12,7 @@
 #include "support/text/strings.h"
 
 enum {
-    MAX_PENDING = 64 << 20, /* No real line or record is as long. */
+    MAX_PENDING = 64 << 20, /* No real line or record is this long, so the rest of such a file is ignored. */
 };
 
 struct code_names {
@@ -20,11 +20,11 @@ struct code_names {
     pid_t process_id;
     bool is_jitdump;
     struct jitdump jitdump;
-    uint8_t *pending; /* The start of a line or record. */
+    uint8_t *pending; /* The bytes of a line or record that is not complete yet. */
     size_t pending_size;
 };
 
-/* 0 unless the name is a number between the prefix and the suffix. */
+/* The process ID in a name of the form PREFIX ID SUFFIX, or 0 if the name has another form. */
 static pid_t id_in(const char *name, const char *prefix, const char *suffix)
 {
     char *end;
@@ -45,7 +45,7 @@ static struct address_space *space_of(const struct kernel *kernel, pid_t id)
 struct code_names *code_names_open(struct kernel *kernel, const char *name)
 {
     pid_t map_id = id_in(name, "perf-", ".map"), dump_id = id_in(name, "jit-", ".dump");
-    struct code_names names = { kernel, map_id ? map_id : dump_id, .is_jitdump = !map_id };
+    struct code_names names = { .kernel = kernel, .process_id = map_id ? map_id : dump_id, .is_jitdump = !map_id };
     struct address_space *space = names.process_id ? space_of(kernel, names.process_id) : NULL;
 
     if (!space)

@@ -8,7 +8,8 @@
 
 struct code_names;
 
-/* For a file that has just been opened for writing. Null unless its last name is that of a perf map or a jitdump. */
+/* For a file that has just been opened for writing. Null unless its name, without directories, is that of a perf map or
+ * a jitdump. */
 struct code_names *code_names_open(struct kernel *kernel, const char *name);
 void code_names_write(struct code_names *names, const void *bytes, size_t size);
 /* Accepts null. */

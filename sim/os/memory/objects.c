@@ -14,6 +14,7 @@ const struct object *objects_recognise(const struct process *process, int host_f
     return NULL;
 }
 
+/* Has the engine stop at the symbol of --stop-at, in each mapped object that defines it. */
 static void place_stops(struct address_space *space)
 {
     engine_clear_stops(space->code);
@@ -54,8 +55,12 @@ static struct shared_code code_in(const struct area *area, const struct image_se
 
     if (!(segment->access & MEMORY_EXECUTE) || first >= last)
         return (struct shared_code){ 0 };
-    return (struct shared_code){ area->object, file_base + segment->file_offset - segment->address, file_base + first,
-                                 file_base + last };
+    return (struct shared_code){
+        .object = area->object,
+        .bias = file_base + segment->file_offset - segment->address,
+        .start = file_base + first,
+        .end = file_base + last,
+    };
 }
 
 void objects_place(struct address_space *space, const struct area *area)

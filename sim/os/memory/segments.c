@@ -23,14 +23,15 @@ static bool copy_segment(struct address_space *space, const struct image *image,
 {
     struct guest_memory *memory = space->memory;
     uint64_t start = align_down(address, MEMORY_PAGE_SIZE), end = whole_pages(address + segment->memory_size);
-    uint64_t shared = memory_span(memory, start, end - start, 0);
+    uint64_t shared = memory_span(memory, start, end - start, 0); /* The bytes that an earlier segment has mapped. */
     if (start + shared < end && !memory_map(memory, start + shared, end - start - shared, MEMORY_WRITE))
         return false;
     if (shared > 0 && !memory_protect(memory, start, shared, MEMORY_WRITE))
         return false;
 
-    uint64_t lead = shared > 0 || segment->file_size == 0 ? 0 : MIN(address - start, segment->file_offset);
-    memory_write(memory, address - lead, image->bytes + segment->file_offset - lead, lead + segment->file_size);
+    uint64_t preceding = shared > 0 || segment->file_size == 0 ? 0 : MIN(address - start, segment->file_offset);
+    memory_write(memory, address - preceding, image->bytes + segment->file_offset - preceding,
+                 preceding + segment->file_size);
     return memory_protect(memory, start, end - start, space_access(space, segment->access));
 }
 
@@ -65,13 +66,14 @@ static bool load_segments(struct address_space *space, const struct image *image
         if (address > space->stack_bottom || segment->memory_size > space->stack_bottom - address)
             return segment_error(image, address, "lies outside the addresses that the system gives a program", err);
 
-        bool is_mapped = fd >= 0 && is_plain_part_of_file(image, segment);
-        if (is_mapped ? !map_segment(space, segment, address, fd) : !copy_segment(space, image, segment, address))
+        bool maps_file = fd >= 0 && is_plain_part_of_file(image, segment);
+        if (maps_file ? !map_segment(space, segment, address, fd) : !copy_segment(space, image, segment, address))
             return segment_error(image, address, "needs more memory than the host allows; see ulimit -v and -d", err);
     }
     return true;
 }
 
+/* Whether the image is installed in one of the root's system folders. */
 static bool is_part_of_system(const struct image *image, const struct sysroot *root)
 {
     static const char *const directories[] = { "/usr", "/bin", "/sbin", "/lib", "/lib64" };

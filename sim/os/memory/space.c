@@ -123,6 +123,7 @@ int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
 {
     const struct memory_region *region = memory_region_at(space->memory, address);
     bool makes_hole = region && region->start < address && address + size < region->end;
+    /* A hole turns one mapping into two. */
     if (makes_hole && space->memory->regions.count >= SPACE_MAX_MAPPINGS)
         return -ENOMEM;
 
@@ -161,7 +162,10 @@ int space_move(struct address_space *space, uint64_t from, uint64_t old_size, ui
     return 0;
 }
 
-/* A program's own segments are copies of its file, for which the host would give zeros. */
+/*
+ * Takes pages of a segment that segments_load has copied back to what the file holds, since discarding alone would
+ * leave zeros. Pages that are not writable are left as they are.
+ */
 static bool discard_copy(struct guest_memory *memory, const struct area *area, uint64_t start, uint64_t end)
 {
     const struct image *image = area->object->image;

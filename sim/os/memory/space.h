@@ -11,7 +11,7 @@ enum {
     SPACE_LOWEST_ADDRESS = 0x1000,
     SPACE_STACK_SIZE = 8 << 20,
     SPACE_MAX_STACK_SIZE = 256 << 20,
-    SPACE_MAX_MAPPINGS = 32000, /* With the gaps between them, they fit the host's usual 65,530. */
+    SPACE_MAX_MAPPINGS = 32000, /* Each may cost the host two, with its gap, and Linux usually allows 65,530. */
 };
 
 /* How a system lays out the address spaces of one ABI. */
@@ -21,7 +21,7 @@ struct address_plan {
     uint64_t program_base; /* Where a position-independent program goes. */
 };
 
-/* Empty, apart from a stack. The catalog must outlive it. */
+/* A space that is empty, apart from a stack. The catalog must outlive it. */
 struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
                                    struct error *err);
 /* The space of a forked child, around a copy of the parent's memory, which it takes over. No engine knows it yet. */
@@ -45,10 +45,10 @@ int space_protect(struct address_space *space, uint64_t address, uint64_t size, 
 int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size);
 /* Takes private pages back to zeros, or to what their file holds. The range must be mapped. */
 int space_discard(struct address_space *space, uint64_t start, uint64_t end);
-/* Call it before the range's contents or access change by any other means. */
+/* Drops the engine's translations of the range. Call it before changing its contents or access by other means. */
 void space_forget_code(struct address_space *space, uint64_t start, uint64_t end);
 
-/* What a request for this access gets. */
+/* The access that a mapping gets if it asks for `access`. */
 static inline unsigned space_access(const struct address_space *space, unsigned access)
 {
     return space->reads_imply_execute && (access & MEMORY_READ) ? access | MEMORY_EXECUTE : access;

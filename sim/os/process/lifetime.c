@@ -42,6 +42,7 @@ static void show_to_engine(struct kernel *kernel, struct address_space *space)
     space->engine = kernel->engine;
     space->code = engine_add_space(kernel->engine, &space->layout.functions);
     objects_tell_engine(space);
+    /* A forked space's code may differ from its files, so it cannot be offered for sharing. */
     if (space->is_forked)
         return;
     AREAS_FOR_EACH (area, &space->files)
@@ -58,6 +59,7 @@ void thread_start(struct thread *thread, const struct thread *parent)
         show_to_engine(kernel, space);
     if (thread->state == THREAD_NEW)
         records_add_thread(thread);
+    /* The creator pays for starting a thread or a process. Nobody pays for the run's first thread. */
     if (thread->state == THREAD_NEW && creator)
         kernel_time_charge(creator, creator->process->space == space ? WORK_THREAD : WORK_FORK);
     thread->code =
@@ -176,7 +178,7 @@ void process_free(struct process *process)
     free(process);
 }
 
-/* The system's answer to the end of one process may end others, and their threads must go first. */
+/* process_ended may end more processes, and needs their threads freed, so threads come first on every turn. */
 void lifetime_clean_up(struct kernel *kernel)
 {
     struct scheduler *scheduler = &kernel->scheduler;

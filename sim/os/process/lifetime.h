@@ -34,7 +34,7 @@ void thread_free(struct thread *thread);
 /* A process with an ID and nothing else. */
 struct process *process_allocate(struct kernel *kernel);
 
-/* Ends the process and all its threads. The system hears process_ended when no call is under way. */
+/* Ends the process and all its threads. The system's process_ended is called later, between system calls. */
 void process_finish(struct process *process, struct process_end end);
 
 void process_free(struct process *process);

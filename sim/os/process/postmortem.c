@@ -9,7 +9,8 @@ enum {
     MAX_CHILD_CRASH_REPORTS = 10,
 };
 
-static struct crash scene_of(const struct thread *thread, int signal)
+/* Where the thread is and why it stopped, in the form that a crash report or a backtrace is written from. */
+static struct crash crash_of(const struct thread *thread, int signal)
 {
     const struct scheduler *scheduler = &kernel_of(thread)->scheduler;
     struct crash crash = {
@@ -47,7 +48,7 @@ void postmortem_kill(struct thread *thread, int signal)
 {
     struct kernel *kernel = kernel_of(thread);
     const struct death_watch *watch = &kernel->options->death_watch;
-    struct crash crash = scene_of(thread, signal);
+    struct crash crash = crash_of(thread, signal);
     bool is_fault = crash.stop.event != CPU_EVENT_NONE && crash.stop.event != CPU_EVENT_SYSCALL;
 
     if (thread->process->id == kernel->first_id) {
@@ -64,14 +65,14 @@ void postmortem_kill(struct thread *thread, int signal)
 
 static void write_waiting_thread(const struct thread *thread, FILE *out)
 {
-    struct crash scene = scene_of(thread, 0);
+    struct crash crash = crash_of(thread, 0);
 
     fprintf(out, "thread %d (%s) of process %d ", thread->id, thread->name, thread->process->id);
     if (thread->process->is_stopped)
         fputs("is stopped by a signal:\n", out);
     else
         fprintf(out, "waits in %s:\n", kernel_of(thread)->system->call_name(thread));
-    crash_write_backtrace(&scene, out);
+    crash_write_backtrace(&crash, out);
 }
 
 char *postmortem_of_deadlock(const struct kernel *kernel)

@@ -43,6 +43,7 @@ void records_update(const struct thread *thread)
 
     set_name(&records->threads.items[thread->number].name, thread->name);
     set_name(&records->processes.items[thread->process->number].program, basename(thread->process->executable));
+    /* process_finish ends the threads one by one. The process's failure is recorded once, with the last. */
     if (thread->process->has_ended && thread->process->threads.count == 1)
         record_failure(records, thread->process);
 }
@@ -55,10 +56,13 @@ void records_report(const struct kernel *kernel, struct profile *profile)
 
     ARRAY_FOR_EACH (process, &kernel->records.processes)
         *ARRAY_PUSH(&profile->processes) =
-            (struct profile_process){ process->id, process->parent_id, profile_keep_string(profile, process->program) };
+            (struct profile_process){ .id = process->id,
+                                      .parent_id = process->parent_id,
+                                      .program = profile_keep_string(profile, process->program) };
     ARRAY_FOR_EACH (thread, &kernel->records.threads)
-        *ARRAY_PUSH(&profile->threads) =
-            (struct profile_thread){ thread->id, thread->process, profile_keep_string(profile, thread->name) };
+        *ARRAY_PUSH(&profile->threads) = (struct profile_thread){ .id = thread->id,
+                                                                  .process = thread->process,
+                                                                  .name = profile_keep_string(profile, thread->name) };
     profile_add_failed_children(profile, &kernel->records.failed_children);
 
     if (!kernel->repeatable)

@@ -93,7 +93,7 @@ static void destroy(struct platform *platform)
     struct kernel *kernel = kernel_in(platform);
 
     semihosting_destroy(kernel->semihosting);
-    /* Threads go first, so that what a process lets go of finds none to wake. */
+    /* All threads are freed first, so that none is woken when a process closes its files or drops its locks. */
     ARRAY_FOR_EACH (process, &kernel->processes) {
         if (!(*process)->has_ended)
             kernel->system->process_ending(*process, NULL);
@@ -184,7 +184,7 @@ struct kernel *kernel_create(const struct system_operations *system, const struc
     kernel->first_end_time = TIME_NEVER;
     kernel->mhz = guest->core->mhz;
     kernel->random_state = options->seed;
-    kernel->scheduler.random_state = ~options->seed;
+    kernel->scheduler.random_state = ~options->seed; /* So that its sequence is not the guest's. */
     if (!options->repeatable)
         engine_set_counter_clock(engine, clock_host_uptime);
     return kernel;

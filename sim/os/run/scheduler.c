@@ -9,7 +9,7 @@
 #include "sim/os/time/timer.h"
 
 enum {
-    LONGEST_RUN = 1 << 21, /* Cycles between checks for host events: hundredths of a second in the interpreter. */
+    LONGEST_RUN = 1 << 21, /* The most cycles between checks for host events: hundredths of a second, interpreted. */
 };
 
 /* How long the thread may run before the scheduler has something to do. */
@@ -67,6 +67,10 @@ enum step_outcome scheduler_step(struct kernel *kernel, uint64_t deadline)
     host_wait_check(kernel);
     timers_fire_due(kernel);
 
+    /*
+     * With no thread to run, time passes, unless a stop has been requested or a process has just ended: cleaning up
+     * after that may wake its parent.
+     */
     struct thread *thread = run_queue_pick(&kernel->scheduler);
     if (thread && thread->call.is_under_way)
         kernel->system->retry_call(thread);

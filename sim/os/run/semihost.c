@@ -19,8 +19,12 @@ static struct heap_info make_heap(struct process *process)
     bool is_made = memory_is_free(space->memory, start, HEAP_SIZE) &&
                    space_map(space, start, HEAP_SIZE, MEMORY_READ | MEMORY_WRITE, zeros) == 0;
 
-    return (struct heap_info){ start, is_made ? start + HEAP_SIZE : start, space->first_stack_pointer,
-                               space->stack_bottom };
+    return (struct heap_info){
+        .heap_base = start,
+        .heap_limit = is_made ? start + HEAP_SIZE : start,
+        .stack_base = space->first_stack_pointer,
+        .stack_limit = space->stack_bottom,
+    };
 }
 
 void semihost_serve(struct thread *thread)
@@ -30,9 +34,15 @@ void semihost_serve(struct thread *thread)
 
     if (!kernel->semihosting) {
         kernel->console = (struct console){ .streams = options->inherited.streams, .progress = options->progress };
-        kernel->semihosting = semihosting_create(
-            (struct semihosting_options){ options->path, options->arguments, options->repeatable, options->date,
-                                          &kernel->console, make_heap(thread->process), options->layer });
+        kernel->semihosting = semihosting_create((struct semihosting_options){
+            .path = options->path,
+            .arguments = options->arguments,
+            .repeatable = options->repeatable,
+            .date = options->date,
+            .console = &kernel->console,
+            .heap = make_heap(thread->process),
+            .layer = options->layer,
+        });
     }
 
     struct semihosting *semihosting = kernel->semihosting;
@@ -43,7 +53,7 @@ void semihost_serve(struct thread *thread)
     if (kernel->console.has_read_terminal)
         kernel_add_outside_input(kernel, "input from a terminal");
     if (semihosting->has_exited || kernel->console.is_broken)
-        process_finish(thread->process,
-                       (struct process_end){ semihosting->status, kernel->console.is_broken ? SIGPIPE : 0 });
-    semihosting->has_exited = false;
+        process_finish(thread->process, (struct process_end){ .status = semihosting->status,
+                                                              .signal = kernel->console.is_broken ? SIGPIPE : 0 });
+    semihosting->has_exited = false; /* All processes share this state, and only the caller has exited. */
 }

@@ -8,6 +8,7 @@
 #include "sim/os/sched/host_wait.h"
 #include "sim/os/time/timer.h"
 
+/* How long the run stands still for a host program, when the guest has something else to do. */
 #define LONGEST_SYNC (2ULL * NANOSECONDS_PER_SECOND)
 
 /* How long it is until the guest has something to do, if the current thread waits. */
@@ -21,6 +22,10 @@ bool host_sync_is_all_that_is_left(const struct kernel *kernel)
     return kernel_still_repeats(kernel) && time_to_spare(kernel) == TIME_NEVER;
 }
 
+/*
+ * Blocks every thread until the event comes, for at most `limit` nanoseconds, and returns whether it came. If a wait
+ * ends without it, the host's timing has reached the guest, and that is recorded.
+ */
 static bool stand_still(struct kernel *kernel, int host_fd, short event, uint64_t limit)
 {
     struct timespec timeout = timespec_from_nanoseconds(limit);
@@ -39,7 +44,7 @@ bool host_sync_await(struct kernel *kernel, int host_fd, short event, bool would
     return stand_still(kernel, host_fd, event, kernel_still_repeats(kernel) ? limit : 0);
 }
 
-/* Even when the time is up there is a last poll, so that the timeout is recorded as an outside input. */
+/* The limit stays above 0 even when the time is up, so that stand_still records the timeout as an outside input. */
 bool host_sync_await_more(struct kernel *kernel, int host_fd, uint64_t since)
 {
     uint64_t limit = LONGEST_SYNC - MIN(clock_host_uptime() - since, LONGEST_SYNC - 1);

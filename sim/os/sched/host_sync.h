@@ -13,7 +13,8 @@
 bool host_sync_is_all_that_is_left(const struct kernel *kernel);
 
 /*
- * Whether poll's event comes, at once or while the run stands still. `would_block`: the caller has nothing else to do.
+ * Returns whether poll's event comes, at once or while the run stands still. `would_block` says that the thread would
+ * otherwise park, so the run may stand still for as long as the guest has nothing else to do.
  */
 bool host_sync_await(struct kernel *kernel, int host_fd, short event, bool would_block);
 /*

@@ -11,12 +11,13 @@ enum {
 };
 
 /*
- * A wait with no descriptor is woken so that it can look again. That changes the order in which threads run, so a run
- * that still repeats does it only when it has to wait anyway.
+ * Waits up to `timeout` nanoseconds for the host's descriptors, and wakes the threads whose descriptors are ready. A
+ * thread that waits with no descriptor is woken so that it can look again. That changes the order in which threads run,
+ * so a run that still repeats does it only when it has to wait anyway.
  */
 static void poll_host(struct kernel *kernel, uint64_t timeout)
 {
-    bool wakes_blindly = timeout > 0 || !kernel_still_repeats(kernel);
+    bool wakes_without_descriptor = timeout > 0 || !kernel_still_repeats(kernel);
     ARRAY(struct pollfd) descriptors = { 0 };
     ARRAY(struct thread *) waiters = { 0 };
     for (struct list_link *link = kernel->scheduler.host_waits.first; link; link = link->next) {
@@ -30,7 +31,7 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
     struct timespec time = timespec_from_nanoseconds(timeout);
     host_signals_poll(descriptors.items, descriptors.count, timeout == TIME_NEVER ? NULL : &time);
     for (size_t i = 0; i < descriptors.count; i++)
-        if (descriptors.items[i].revents || (descriptors.items[i].fd < 0 && wakes_blindly))
+        if (descriptors.items[i].revents || (descriptors.items[i].fd < 0 && wakes_without_descriptor))
             wait_wake(waiters.items[i]);
 
     kernel->scheduler.next_host_poll = kernel->cycles + HOST_POLL_INTERVAL;
@@ -45,6 +46,7 @@ void host_wait_check(struct kernel *kernel)
         poll_host(kernel, 0);
 }
 
+/* Whether idle time must pass in real time, because a thread waits for the host; see wait_on_host_weakly. */
 static bool expects_host(const struct kernel *kernel)
 {
     for (struct list_link *link = kernel->scheduler.host_waits.first; link; link = link->next)
@@ -56,6 +58,7 @@ static bool expects_host(const struct kernel *kernel)
 bool host_wait_idle(struct kernel *kernel)
 {
     uint64_t duration = timers_time_to_next(kernel);
+    /* With no timer to skip ahead to, even a weak wait is worth waiting for. */
     bool awaits_host = duration == TIME_NEVER ? kernel->scheduler.host_waits.first != NULL : expects_host(kernel);
 
     if (duration == TIME_NEVER && !awaits_host)

@@ -4,6 +4,7 @@
 #include "sim/os/base/random.h"
 #include "sim/os/time/clock.h"
 
+/* A slice's length in cycles. The random number's upper half chooses a power of two, and its lower half adds to it. */
 static uint64_t draw_slice(struct scheduler *scheduler)
 {
     uint64_t random = random_next(&scheduler->random_state);
@@ -39,6 +40,7 @@ struct thread *run_queue_pick(struct scheduler *scheduler)
 {
     struct thread *thread = scheduler->current;
 
+    /* The current thread is in no list while it has the processor. If it has parked and been woken, it is queued. */
     if (thread && thread->state == THREAD_READY && !thread->link.list) {
         if (scheduler->slice_left > 0 && !thread->process->is_stopped)
             return thread;

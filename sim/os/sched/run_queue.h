@@ -6,7 +6,7 @@
 
 #include "sim/os/base/kernel.h"
 
-/* A slice lasts from 2^12 to 2^19 cycles, and each doubling is as likely as the next. */
+/* A slice lasts from 2^12 to 2^19 cycles, and is as likely to lie between any two neighbouring powers of two. */
 enum {
     SHORTEST_SLICE_BITS = 12,
     SLICE_DOUBLINGS = 7,
@@ -16,7 +16,7 @@ enum {
 /* Makes a thread ready, at the back of the queue. */
 void run_queue_add(struct thread *thread);
 
-/* Takes what is left of the current thread's slice. */
+/* Ends the current thread's slice early, so that the next thread in the queue runs. */
 void run_queue_end_slice(struct kernel *kernel);
 
 /* The thread to run now, which becomes the current one. Null if none can run. */

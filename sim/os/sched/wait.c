@@ -38,6 +38,7 @@ static int error_for_interruption(enum wait_kind kind)
 int wait_park(struct thread *thread, uint64_t deadline, enum wait_kind kind)
 {
     struct kernel *kernel = kernel_of(thread);
+    /* The system is asked even for an uninterruptible wait, since asking is what lets a fatal signal end the thread. */
     bool is_interrupted = kernel->system->is_interrupted(thread) && kind != WAIT_UNINTERRUPTIBLE;
     if (is_interrupted || thread->state == THREAD_ENDED)
         return error_for_interruption(kind);

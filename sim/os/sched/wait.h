@@ -21,8 +21,8 @@
 /* Negated, these pass through a call's functions like the host's errors. They never reach the guest. */
 enum {
     EPARKED = 512,       /* The call is not over. */
-    ERESTARTABLE,        /* A handler must run. The call then starts again or gives EINTR, as the handler has asked. */
-    EREPEAT,             /* A handler must run. The call then starts again. */
+    ERESTARTABLE,        /* A signal's handler must run. The call then restarts or gives EINTR, by SA_RESTART. */
+    EREPEAT,             /* A signal's handler must run. The call then always restarts. */
     EKEEPREGISTERS,      /* The call has set all of the thread's registers, and has no result. */
     FIRST_SYSTEM_RESULT, /* From here up, a system may define more. */
 };
@@ -35,18 +35,22 @@ void wait_on(struct thread *thread, struct wait_queue *queue);
  */
 void wait_on_host(struct thread *thread, int host_fd, short events);
 /*
- * As wait_on_host, for what a guest is likelier to bring than a host program, such as a connection to a Unix socket. A
- * run that still repeats goes on skipping idle time.
+ * As wait_on_host, for an event that is likelier to come from a guest than from a host program, such as a connection to
+ * a Unix socket. While the run still repeats, such a wait does not make the clock follow real time.
  */
 void wait_on_host_weakly(struct thread *thread, int host_fd, short events);
 
 /*
- * The handler must return what this does: -EPARKED, or the error for an interruption. After an interruption it
- * may first store the time that is left, or return a partial count. The deadline is on clock_uptime, or is TIME_NEVER.
+ * Parks the thread until something that it waits for happens, or the deadline comes. The handler must return the
+ * result: -EPARKED, or the error for an interruption. After an interruption it may first store the time that is left,
+ * or return a partial count. The deadline is on clock_uptime, or is TIME_NEVER.
  */
 int wait_park(struct thread *thread, uint64_t deadline, enum wait_kind kind);
 
-/* The time that lies `duration` nanoseconds after the call's first attempt asked. TIME_NEVER stays so. */
+/*
+ * The call's deadline: `duration` nanoseconds after its first attempt, however often it is retried. A duration of
+ * TIME_NEVER gives TIME_NEVER.
+ */
 uint64_t wait_deadline(struct thread *thread, uint64_t duration);
 bool wait_is_over(const struct thread *thread, uint64_t deadline);
 

@@ -33,22 +33,22 @@ uint64_t clock_cycles_to_nanoseconds(const struct kernel *kernel, uint64_t cycle
 uint64_t clock_nanoseconds_to_cycles(const struct kernel *kernel, uint64_t nanoseconds);
 
 uint64_t clock_host_uptime(void);
-/* In nanoseconds. It never goes back. */
+/* The guest's monotonic clock, in nanoseconds. */
 uint64_t clock_uptime(const struct kernel *kernel);
 /* The time since 1970. */
 struct timespec clock_date(const struct kernel *kernel);
 /* As clock_date, for a program that asks. The summary then says that the date is virtual. */
 struct timespec clock_tell_date(const struct kernel *kernel);
 struct timespec clock_start_date(const struct kernel *kernel);
-/* A thread's or a process's, in nanoseconds. */
+/* The processor time of a thread or a process, in nanoseconds. */
 uint64_t clock_processor_time(const struct kernel *kernel, const struct processor_use *use);
 
 /* The clock of a thread or process that is gone reads 0. */
 uint64_t clock_now(const struct kernel *kernel, struct clock clock);
-/* How long it is until the clock shows this time. TIME_NEVER stays so. */
+/* How long it is until the clock shows this time. TIME_NEVER gives TIME_NEVER. */
 uint64_t clock_time_until(const struct kernel *kernel, struct clock clock, uint64_t time);
 
-/* What clock_uptime will say when the clock shows this time. TIME_NEVER stays so. */
+/* What clock_uptime will say when the clock shows this time. TIME_NEVER gives TIME_NEVER. */
 uint64_t clock_deadline_at(const struct kernel *kernel, struct clock clock, uint64_t time);
 
 /* Moves the clocks on for work that the thread has done. */

@@ -15,7 +15,7 @@ static uint64_t cycles_for(const struct thread *thread, enum kernel_work work)
 
 static void charge(struct thread *thread, struct kernel_cost cost)
 {
-    if (!thread->code) /* The call has ended it. */
+    if (!thread->code) /* The system call has ended the thread. */
         return;
     engine_charge_kernel(kernel_of(thread)->engine, thread->code, &cost);
     clock_charge(thread, (struct cost){ .cycles = cost.counts[KERNEL_CYCLES] });

@@ -6,14 +6,14 @@
 
 #include "sim/os/base/kernel.h"
 
-/* For entering the kernel, and for one piece of this kind of work. It counts a system call. */
+/* Charges for entering the kernel and for one piece of this kind of work, and counts a system call. */
 void kernel_time_charge_call(struct thread *thread, enum kernel_work work);
-/* For so many more pieces of a kind of work, within one call. */
+/* Charges for `count` more pieces of a kind of work, within one call. */
 void kernel_time_charge_many(struct thread *thread, enum kernel_work work, uint64_t count);
 
-/* For work that a call does only sometimes. WORK_SWITCH also counts a context switch. */
+/* Charges for work that a call does only sometimes. WORK_SWITCH also counts a context switch. */
 void kernel_time_charge(struct thread *thread, enum kernel_work work);
-/* For bytes that a call has copied. */
+/* Charges for bytes that a call has copied. */
 void kernel_time_charge_bytes(struct thread *thread, uint64_t count);
 
 /* Processor time, in nanoseconds. Under `exec`, all of it is the user's. */

@@ -7,6 +7,6 @@
 void timer_start(struct kernel *kernel, struct timer *timer, uint64_t deadline, timer_action *action);
 void timer_stop(struct kernel *kernel, struct timer *timer);
 
-/* TIME_NEVER if none is running. */
+/* The nanoseconds until the earliest timer fires, or TIME_NEVER if none is running. */
 uint64_t timers_time_to_next(const struct kernel *kernel);
 void timers_fire_due(struct kernel *kernel);
