@@ -15,7 +15,7 @@
 #define HIGH_VECTORS 0xfff00000U
 
 enum {
-    SLICE = 1 << 20, /* The cycles in a slice of the run. Output is flushed and stalls are sought between slices. */
+    SLICE = 1 << 20, /* In cycles. Between slices of the run, output is flushed and stalls are looked for. */
 };
 
 /* Returns false, so that a function which says whether the run goes on can end it with `return end_with(...)`. */

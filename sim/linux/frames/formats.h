@@ -8,7 +8,7 @@
 struct frame_format {
     /* Saves the thread and sets its registers. Gives where the handler returns to, or 0 if that cannot be done. */
     uint64_t (*enter)(struct thread *thread, const struct handler_call *call);
-    /* For rt_sigreturn, or else sigreturn. False if there is no valid frame at the stack pointer. */
+    /* Restores the thread, for rt_sigreturn if `has_info` and else for sigreturn. False if the frame is not valid. */
     bool (*leave)(struct thread *thread, bool has_info);
     struct restorer_set restorers;
 };

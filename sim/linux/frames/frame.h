@@ -23,7 +23,7 @@ struct frame {
     uint8_t *bytes;
 };
 
-/* False if the guest lacks the access. */
+/* Checks a range for writing or for reading, as the direction needs. False if the guest lacks that access. */
 bool frame_open(struct frame *frame, struct thread *thread, enum frame_direction direction, uint64_t address,
                 size_t size);
 /* A zeroed frame to save in, just below `top`. */

@@ -32,12 +32,12 @@ enum {
 };
 
 enum {
-    FPSIMD_MARK = 0x46508001,
+    FPSIMD_MARK = 0x46508001, /* The kernel's FPSIMD_MAGIC, which goes at FPSIMD_TAG. */
     FRAME_POINTER = 29,
 };
 
 /* mov x8, #139; svc 0 */
-static const struct restorer restorer = { "__kernel_rt_sigreturn", 4, .code = { 0xd2801168, 0xd4000001 } };
+static const struct restorer restorer = { "__kernel_rt_sigreturn", .insn_size = 4, .code = { 0xd2801168, 0xd4000001 } };
 
 static bool exchange_vectors(const struct frame *record, struct cpu *cpu)
 {
@@ -106,4 +106,4 @@ static bool leave(struct thread *thread, bool has_info)
            exchange_context(&context);
 }
 
-const struct frame_format aarch64_frames = { enter, leave, { &restorer, 1, NULL } };
+const struct frame_format aarch64_frames = { enter, leave, { .restorers = &restorer, .count = 1 } };

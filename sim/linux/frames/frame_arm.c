@@ -46,6 +46,7 @@ enum {
 
 /* clang-format off */
 static const struct restorer restorers[] = {
+    /* name, size of an instruction, code. choose_restorer relies on the order of the rows. */
     { "__kernel_sigreturn",          4, .code = { 0xe3a07077, 0xef900077 } }, /* mov r7, #119;  svc 0x900077 */
     { "__kernel_sigreturn_thumb",    2, .code = { 0x2777,     0xdf00 } },     /* movs r7, #119; svc 0        */
     { "__kernel_rt_sigreturn",       4, .code = { 0xe3a070ad, 0xef9000ad } }, /* mov r7, #173;  svc 0x9000ad */
@@ -83,6 +84,7 @@ static bool exchange_context(const struct frame *context, bool has_info)
     return !core_has_feature(arm->cpu.guest->core, ARM_VFPV2) || exchange_vfp(&vfp, arm);
 }
 
+/* Fills in the trap number and the address of a fault. A code of 0 or less means that the signal was sent instead. */
 static void describe_cause(const struct frame *context, const struct signal_info *info)
 {
     if (info->code <= 0)
@@ -100,6 +102,7 @@ static uint64_t choose_restorer(struct thread *thread, const struct handler_call
     if (call->action.flags & SIGNAL_HAS_RESTORER)
         return call->action.restorer;
 
+    /* The table has a pair of rows for sigreturn and a pair for rt_sigreturn, each with ARM code before Thumb. */
     size_t index = 2 * call->wants_info + (call->action.handler & ARM_LOCATION_THUMB);
     return restorer_location(thread, &arm_frames.restorers, index);
 }
@@ -143,4 +146,4 @@ static bool leave(struct thread *thread, bool has_info)
            exchange_context(&context, has_info);
 }
 
-const struct frame_format arm_frames = { enter, leave, { restorers, COUNT(restorers), NULL } };
+const struct frame_format arm_frames = { enter, leave, { .restorers = restorers, .count = COUNT(restorers) } };

@@ -45,18 +45,27 @@ enum {
 };
 
 /* clang-format off */
+/* For 32 bits, indexed by whether the handler has SA_SIGINFO. */
 static const struct restorer restorers[] = {
+    /* name          insn_size  code                          registers_pointer    trailer */
     { "__kernel_sigtramp32",    4, { 0x38000077, 0x44000002 }, SC_REGS,                   0 }, /* li r0, 119; sc */
     { "__kernel_sigtramp_rt32", 4, { 0x380000ac, 0x44000002 }, RT_UCONTEXT + PPC_UC_REGS, 0 }, /* li r0, 172; sc */
 };
 
-/* addi r1, r1, 128; li r0, 172; sc. The trailer tells older unwinders that this code is not on the stack. */
+/*
+ * addi r1, r1, 128; li r0, 172; sc. GCC's unwinder looks for a trailer of -21 * 8, which tells it that the code is in a
+ * vDSO and not in the frame on the stack.
+ */
 static const struct restorer restorer_64 = {
-    "__kernel_sigtramp_rt64", 4, { 0x38210080, 0x380000ac, 0x44000002 },
-    RT64_UCONTEXT + PPC64_UC_MCONTEXT + PPC64_SC_REGS, -168,
+    .name = "__kernel_sigtramp_rt64",
+    .insn_size = 4,
+    .code = { 0x38210080, 0x380000ac, 0x44000002 },
+    .registers_pointer = RT64_UCONTEXT + PPC64_UC_MCONTEXT + PPC64_SC_REGS,
+    .trailer = -21 * 8,
 };
 /* clang-format on */
 
+/* `call` is null when a frame is restored, as it is for each exchange function in this file. */
 static struct ppc_context_options options_for(const struct handler_call *call)
 {
     return (struct ppc_context_options){ .has_room_for_vsx = true, .cause = call ? &call->info : NULL };
@@ -68,7 +77,7 @@ static uint64_t call_handler(const struct frame *frame, const struct handler_cal
     struct cpu *cpu = frame->thread->cpu;
     struct ppc_state *state = ppc_state(cpu);
 
-    frame_exchange_word(frame, 0, state->gpr[1]);
+    frame_exchange_word(frame, 0, state->gpr[1]); /* The back chain. */
     state->gpr[1] = frame->address;
     state->gpr[3] = signal_to_guest(call->info.number);
     state->lr = restorer;
@@ -77,6 +86,10 @@ static uint64_t call_handler(const struct frame *frame, const struct handler_cal
     return restorer;
 }
 
+/*
+ * Passes the siginfo in r4 and the ucontext in r5. r6 gets the kernel's struct rt_sigframe, which starts with whichever
+ * of the two comes first.
+ */
 static void pass_info(const struct frame *frame, const struct handler_call *call, size_t info, size_t context)
 {
     uint64_t *gpr = ppc_state(frame->thread->cpu)->gpr;
@@ -147,7 +160,7 @@ static bool exchange_64(const struct frame *context, const struct handler_call *
     return is_valid;
 }
 
-/* In ELFv1 a function pointer leads to a descriptor. All the objects of a process have the same version. */
+/* In ELFv1 a function pointer leads to a descriptor. All the objects of a process have one ABI version. */
 static bool uses_descriptors(const struct layout *layout)
 {
     RANGE_MAP_FOR_EACH (const struct placement, placement, &layout->placements) {

@@ -7,7 +7,10 @@
 /* clang-format off */
 #define INFO(name, ...) FIELD_NAMED(name, struct signal_info, __VA_ARGS__)
 #define HEAD INFO("si_signo", number, AT(0, 4)), INFO("si_errno", error, AT(4, 4)), INFO("si_code", code, AT(8, 4))
-/* A member of the union, which starts at a word boundary. UNION_INT takes an int's offset on 32-bit ABIs. */
+/*
+ * Members of the union, which starts at byte 12 on 32-bit ABIs and at byte 16 on 64-bit ones. UNION_INT takes an int's
+ * offset on 32-bit ABIs, and UNION_WORD a word's offset on each.
+ */
 #define UNION_INT(offset)        { offset, 4 }, { (offset) + 4, 4 }, { offset, 4 }, { (offset) + 4, 4 }
 #define UNION_WORD(narrow, wide) { narrow, 4 }, { wide, 8 }, { narrow, 4 }, { wide, 8 }
 #define SENDER INFO("si_pid", process_id, UNION_INT(12)), INFO("si_uid", user_id, UNION_INT(16))
@@ -29,6 +32,7 @@ static const struct guest_field child_fields[] = {
 };
 static const struct guest_field fault_fields[] = { HEAD, INFO("si_addr", address, UNION_WORD(12, 16)) };
 static const struct guest_field poll_fields[] = {
+    /* {offset, bytes} on           arm      aarch64  ppc      ppc64 */
     HEAD,
     INFO("si_band",    band,        UNION_WORD(12, 16)),
     INFO("si_fd",      descriptor,  {16, 4}, {24, 4}, {16, 4}, {24, 4}),

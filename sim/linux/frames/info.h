@@ -24,6 +24,6 @@ extern const struct guest_struct signal_info_layouts[INFO_KIND_COUNT];
 struct signal_info signal_info_to_guest(const struct signal_info *info);
 
 int signal_info_write(struct thread *thread, uint64_t address, const struct signal_info *info);
-/* Reads one that the thread wants to send. `number` is the host's for its signal, and takes the place of si_signo. */
+/* Reads a siginfo that the thread wants to send. `number`, the host's number for the signal, replaces si_signo. */
 int signal_info_read(const struct thread *thread, uint64_t address, int number, pid_t receiver,
                      struct signal_info *info);

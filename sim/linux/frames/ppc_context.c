@@ -59,6 +59,7 @@ static uint64_t present_msr(const struct frame *frame, struct ppc_context_option
     return msr;
 }
 
+/* The interrupt that would have led to the signal. One that no fault has caused is put down to a timer tick. */
 static uint64_t trap_of(const struct signal_info *cause, uint64_t pc)
 {
     if (cause->code <= 0)
@@ -101,8 +102,9 @@ static uint64_t exchange_scalars(const struct frame *registers, struct ppc_conte
 }
 
 /*
- * After the 32 vector registers comes one that holds the VSCR. VRSAVE is at the start of that same one for 32 bits,
- * and of another for 64. Then come the halves of VSX registers 0 to 31 that are not floating-point registers.
+ * The 32 vector registers are followed by a 16-byte slot for the VSCR. VRSAVE is at the start of that slot on 32-bit
+ * ABIs, and has the next slot on 64-bit ones. Then come the halves of VSX registers 0 to 31 that are not floating-point
+ * registers.
  */
 static bool exchange_vectors(const struct frame *context, uint64_t address, uint64_t msr)
 {

@@ -1,4 +1,4 @@
-/* PowerPC's ucontext, which signal frames and the swapcontext call share. Each size is given for 32 and 64 bits. */
+/* PowerPC's ucontext, which signal frames and swapcontext share. PPC_ names are for 32 bits, and PPC64_ for 64. */
 #pragma once
 
 #include "sim/linux/frames/frame.h"

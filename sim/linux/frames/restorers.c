@@ -7,14 +7,15 @@
 #include "support/base/alloc.h"
 
 enum {
-    THUMB_UNIT = 2,
+    THUMB_INSN_SIZE = 2,
     TRAILER_OFFSET = 32,
 };
 
 static void add_restorer(struct image *image, uint8_t *page, const struct restorer *restorer, unsigned offset)
 {
     for (unsigned i = 0; restorer->code[i]; i++)
-        write_uint(page + offset + i * restorer->unit, restorer->unit, image->guest.big_endian_code, restorer->code[i]);
+        write_uint(page + offset + i * restorer->insn_size, restorer->insn_size, image->guest.big_endian_code,
+                   restorer->code[i]);
     write_uint(page + offset + TRAILER_OFFSET, sizeof restorer->trailer, image->guest.big_endian, restorer->trailer);
 
     uint64_t start = align_down(offset, RESTORER_SPACING);
@@ -46,6 +47,7 @@ static struct image *create_image(const struct restorer_set *set, enum abi_id ab
     return image;
 }
 
+/* Maps the page, unless it is there already. */
 static bool map_page(struct address_space *space, const struct restorer_set *set, enum abi_id abi,
                      const struct guest *guest)
 {
@@ -67,7 +69,8 @@ uint64_t restorer_location(struct thread *thread, const struct restorer_set *set
 
     if (!map_page(process->space, set, process->abi, process->guest))
         return 0;
-    return process->space->mapping_top + restorer_offset(set, index) + (set->restorers[index].unit == THUMB_UNIT);
+    unsigned thumb_bit = set->restorers[index].insn_size == THUMB_INSN_SIZE;
+    return process->space->mapping_top + restorer_offset(set, index) + thumb_bit;
 }
 
 uint64_t restorers_vdso_address(const struct address_space *space, const struct restorer_set *set)

@@ -5,6 +5,7 @@
 
 /* clang-format off */
 static const struct guest_field stack_fields[] = {
+    /* {offset, bytes} on                               arm     aarch64 ppc     ppc64 */
     FIELD_NAMED("ss_sp",    struct stack_record, base,  WORD(0)),
     FIELD_NAMED("ss_flags", struct stack_record, flags, {4, 4}, {8, 4}, {4, 4}, {8, 4}),
     FIELD_NAMED("ss_size",  struct stack_record, size,  WORD(2)),

@@ -25,8 +25,9 @@ enum {
     VERSION_INDEX = 2, /* Of the symbol version. 0 and 1 are reserved. */
 };
 
-/* DWARF's numbers for PowerPC's registers, after the 32 general ones. */
+/* DWARF's numbers for PowerPC's registers. A general register has its own number. */
 enum {
+    GENERAL_REGISTER_COUNT = 32,
     COLUMN_STACK_POINTER = 1,
     COLUMN_LR = 65,
     COLUMN_CTR = 66,
@@ -131,17 +132,20 @@ static void put_version(struct writer w, struct writer *strings)
     static const char name[] = "LINUX_2.6.15";
 
     put(&w, 2, VER_DEF_CURRENT);
-    put(&w, 2, 0);
+    put(&w, 2, 0); /* vd_flags */
     put(&w, 2, VERSION_INDEX);
     put(&w, 2, 1); /* vd_cnt: one name */
     put(&w, 4, elf_hash(name));
-    put(&w, 4, sizeof(Elf32_Verdef)); /* vd_aux: the name follows at once */
-    put(&w, 4, 0);                    /* vd_next: no further version */
-    put(&w, 4, strings->offset - STRINGS);
+    put(&w, 4, sizeof(Elf32_Verdef));      /* vd_aux: the name follows at once */
+    put(&w, 4, 0);                         /* vd_next: no further version */
+    put(&w, 4, strings->offset - STRINGS); /* vda_name */
     put_string(strings, name);
 }
 
-/* The library's own name is the first string. The hash table has one bucket, whose chain runs from the last symbol. */
+/*
+ * Symbol 0, its version and string 0 are null entries, which stay zero. The library's own name is the first real
+ * string. The hash table has one bucket, whose chain runs from the last symbol to the first.
+ */
 static void put_symbols(const struct writer *w, const struct restorer_set *set)
 {
     struct writer hash = at(w, HASH), symbols = at(w, SYMBOLS + symbol_size(w)), strings = at(w, STRINGS + 1);
@@ -164,7 +168,7 @@ static void put_symbols(const struct writer *w, const struct restorer_set *set)
 static void put_dynamic_section(struct writer w)
 {
     const unsigned entries[][2] = {
-        { DT_SONAME, 1 },
+        { DT_SONAME, 1 }, /* An offset among the strings. */
         { DT_HASH, HASH },
         { DT_SYMTAB, SYMBOLS },
         { DT_SYMENT, symbol_size(&w) },
@@ -196,6 +200,7 @@ static void close_record(struct writer *w, unsigned start)
     put(&length, 4, w->offset - start - 4);
 }
 
+/* The common information entry (CIE), which the records of all restorers share. */
 static void put_common_record(struct writer *w)
 {
     put(w, 4, 0);         /* The length, which close_record fills in. */
@@ -239,7 +244,11 @@ static void put_rule(struct writer *w, const struct restorer *restorer, unsigned
     put_expression(w, restorer, slot, false);
 }
 
-/* The other registers need no rule: a handler starts with the interrupted code's values, and preserves what counts. */
+/*
+ * A restorer's frame description entry (FDE). It has rules for the general registers, LR, CTR and the return address.
+ * The other registers need none: a handler starts with the interrupted code's values, and preserves those that a callee
+ * must.
+ */
 static void put_frame_record(struct writer *w, const struct restorer *restorer, unsigned code)
 {
     unsigned start = w->offset;
@@ -252,7 +261,7 @@ static void put_frame_record(struct writer *w, const struct restorer *restorer, 
 
     put(w, 1, DW_CFA_def_cfa_expression);
     put_expression(w, restorer, COLUMN_STACK_POINTER, true);
-    for (unsigned number = 0; number < PT_NIP; number++)
+    for (unsigned number = 0; number < GENERAL_REGISTER_COUNT; number++)
         if (number != COLUMN_STACK_POINTER)
             put_rule(w, restorer, number, number);
     put_rule(w, restorer, COLUMN_LR, PT_LNK);

@@ -11,7 +11,7 @@
 
 enum {
     MMAP2_OFFSET_UNIT = 4096,
-    PROT_SEMAPHORE = 8,
+    PROT_SEMAPHORE = 8, /* Linux's PROT_SEM, which mprotect accepts and ignores. */
 };
 
 static unsigned access_of(const struct process *process, int64_t protection)
@@ -23,7 +23,7 @@ static unsigned access_of(const struct process *process, int64_t protection)
                                             (protection & PROT_EXEC ? MEMORY_EXECUTE : 0));
 }
 
-/* It reports failure by returning the old end. */
+/* brk reports failure by returning the old end. */
 static int64_t sys_brk(struct thread *thread, const struct argument *arg)
 {
     return mapping_set_break(thread, arg[0].value, access_of(thread->process, PROT_READ | PROT_WRITE));
@@ -92,6 +92,7 @@ struct remapping {
     int64_t flags;
 };
 
+/* Makes mremap's checks: of the arguments, of the old range, of the destination, and then of the limits on memory. */
 static int check_remapping(const struct thread *thread, const struct remapping *r)
 {
     bool may_move = r->flags & MREMAP_MAYMOVE, keeps_old = r->flags & MREMAP_DONTUNMAP;
@@ -122,7 +123,7 @@ static int check_remapping(const struct thread *thread, const struct remapping *
     return growth == 0 || is_allowed ? 0 : -ENOMEM;
 }
 
-/* Makes `to` a place where the new pages are free. */
+/* Sets r->to and frees the range there: the fixed address, or the old one if there is room to grow, or else any. */
 static int choose_destination(struct thread *thread, struct remapping *r)
 {
     struct address_space *space = thread->process->space;
@@ -154,7 +155,10 @@ static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
     if (error < 0)
         return error;
 
-    struct mapping left_behind = { r.from, r.old_size, .access = memory_region_at(space->memory, r.from)->access };
+    /* With MREMAP_DONTUNMAP, the old range stays mapped, with fresh zeros. */
+    struct mapping left_behind = { .address = r.from,
+                                   .size = r.old_size,
+                                   .access = memory_region_at(space->memory, r.from)->access };
     if (r.new_size < r.old_size) {
         error = space_unmap(space, r.from + r.new_size, r.old_size - r.new_size);
         r.old_size = r.new_size;
@@ -168,7 +172,8 @@ static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : (int64_t)r.to;
 }
 
-static bool is_private_zeros(const struct address_space *space, uint64_t start, uint64_t end)
+/* Whether the range is all private anonymous memory. */
+static bool is_private_anonymous(const struct address_space *space, uint64_t start, uint64_t end)
 {
     MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end)
         if (region->is_backed)
@@ -189,12 +194,12 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
     case MADV_DONTNEED_LOCKED:
         return space_discard(space, start, end);
     case MADV_REMOVE:
-        if (is_private_zeros(space, start, end))
+        if (is_private_anonymous(space, start, end))
             return -EINVAL;
         space_forget_code(space, start, end);
         return memory_punch_hole(space->memory, start, size) ? 0 : -errno;
-    case MADV_FREE: /* When the host would take the pages back is not repeatable, so it never does. */
-        return is_private_zeros(space, start, end) ? 0 : -EINVAL;
+    case MADV_FREE: /* The pages keep their contents, since the host would drop them at unrepeatable times. */
+        return is_private_anonymous(space, start, end) ? 0 : -EINVAL;
     case MADV_POPULATE_READ:
         return memory_allows(space->memory, start, size, MEMORY_READ) ? 0 : -EINVAL;
     case MADV_POPULATE_WRITE:
@@ -206,7 +211,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
         areas_remove(&space->not_forked, start, end);
         return 0;
     case MADV_WIPEONFORK:
-        if (!is_private_zeros(space, start, end))
+        if (!is_private_anonymous(space, start, end))
             return -EINVAL;
         areas_add(&space->wiped_on_fork, (struct area){ .start = start, .end = end });
         return 0;
@@ -263,7 +268,7 @@ static int64_t sys_mlock(struct thread *thread, const struct argument *arg)
     return memory_allows(memory_of(thread), arg[0].value, arg[1].value, 0) ? 0 : -ENOMEM;
 }
 
-/* The processors have no protection keys. */
+/* The processors have no protection keys, so only a key of -1, which means none, is valid. */
 static int64_t sys_pkey_mprotect(struct thread *thread, const struct argument *arg)
 {
     return arg[3].value == -1 ? sys_mprotect(thread, arg) : -EINVAL;

@@ -9,17 +9,21 @@
 #include "sim/posix/call/arrays.h"
 #include "sim/posix/net/message.h"
 
-/* The words of a struct mmsghdr, whose first seven are a struct msghdr. A 32-bit one is at its word's start. */
+/*
+ * The members of a struct mmsghdr, which begins with a struct msghdr. Each takes one word of the guest's. An int is in
+ * the first four bytes of its word, and on a 64-bit ABI padding follows it.
+ */
 enum header_word {
-    NAME,
-    NAME_SIZE, /* 32-bit */
-    VECTOR,
-    VECTOR_COUNT,
-    CONTROL,
-    CONTROL_SIZE,
-    RESULT_FLAGS, /* 32-bit */
-    RESULT_SIZE,  /* 32-bit */
+    NAME,         /* msg_name */
+    NAME_SIZE,    /* msg_namelen, an int */
+    VECTOR,       /* msg_iov */
+    VECTOR_COUNT, /* msg_iovlen */
+    CONTROL,      /* msg_control */
+    CONTROL_SIZE, /* msg_controllen */
+    RESULT_FLAGS, /* msg_flags, an int */
+    RESULT_SIZE,  /* msg_len, an int, which only a struct mmsghdr has */
     HEADER_WORDS,
+    INPUT_WORDS = CONTROL_SIZE + 1, /* The count of leading members that a call reads. */
 };
 
 static int64_t sys_sendto(struct thread *thread, const struct argument *arg)
@@ -55,7 +59,7 @@ static int64_t sys_recvfrom(struct thread *thread, const struct argument *arg)
 /* A struct msghdr in guest memory. */
 struct header {
     uint64_t address;
-    uint64_t words[RESULT_FLAGS];
+    uint64_t words[INPUT_WORDS];
 };
 
 static uint64_t place_of(const struct thread *thread, const struct header *header, enum header_word word)
@@ -66,7 +70,7 @@ static uint64_t place_of(const struct thread *thread, const struct header *heade
 static int read_header(struct thread *thread, struct header *header)
 {
     int error = 0;
-    for (enum header_word word = NAME; word < RESULT_FLAGS && error == 0; word++)
+    for (enum header_word word = NAME; word < INPUT_WORDS && error == 0; word++)
         error = guest_read_uint(thread, place_of(thread, header, word),
                                 word == NAME_SIZE ? sizeof(int) : word_size_of(thread), &header->words[word]);
     return error == 0 && header->words[VECTOR_COUNT] > IOV_MAX ? -EMSGSIZE : error;
@@ -108,6 +112,10 @@ static int64_t move_message(struct thread *thread, struct file *file, unsigned d
     int64_t result = read_header(thread, &header);
     if (result == 0)
         result = io_transfer_read_vector(thread, header.words[VECTOR], header.words[VECTOR_COUNT], &message.transfer);
+    /*
+     * call.progress counts the bytes that earlier attempts have sent. The address and the control messages go only with
+     * the first bytes, so that descriptors are not passed twice.
+     */
     if (result == 0 && direction == POLLOUT && thread->call.progress == 0)
         result = read_envelope(thread, &header, &message.envelope);
     if (result == 0)
@@ -118,7 +126,7 @@ static int64_t move_message(struct thread *thread, struct file *file, unsigned d
 }
 
 /* Serves sendmsg and recvmsg. The first argument, implied by the row, is the direction. */
-static int64_t sys_message(struct thread *thread, const struct argument *arg)
+static int64_t sys_one_message(struct thread *thread, const struct argument *arg)
 {
     return move_message(thread, arg[1].file, arg[0].value, arg[2].value, (int)arg[3].value);
 }
@@ -127,7 +135,7 @@ static int64_t sys_message(struct thread *thread, const struct argument *arg)
  * Serves sendmmsg and recvmmsg. Between attempts, call.progress has the count of messages in its upper half, and the
  * bytes of the next message in its lower half.
  */
-static int64_t sys_messages(struct thread *thread, const struct argument *arg)
+static int64_t sys_many_messages(struct thread *thread, const struct argument *arg)
 {
     uint64_t count = thread->call.progress >> 32, deadline = TIME_NEVER;
     int64_t result = arg[5].value ? poll_read_timeout(thread, &arg[5], &deadline) : 0;
@@ -155,20 +163,20 @@ static int64_t sys_messages(struct thread *thread, const struct argument *arg)
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(send,            sys_sendto,   FD(sockfd), BYTES_IN(buf), SIZE(len), HEX(flags)),
-    SYSCALL(sendto,          sys_sendto,   FD(sockfd), BYTES_IN(buf), SIZE(len), HEX(flags), POINTER(dest_addr),
-                                           INT(addrlen)),
-    SYSCALL(recv,            sys_recvfrom, FD(sockfd), BYTES_OUT(buf), SIZE(len), HEX(flags)),
-    SYSCALL(recvfrom,        sys_recvfrom, FD(sockfd), BYTES_OUT(buf), SIZE(len), HEX(flags), POINTER(src_addr),
-                                           POINTER(addrlen)),
-    SYSCALL(sendmsg,         sys_message,  IMPLIED(direction, POLLOUT), FD(sockfd), POINTER(msg), HEX(flags)),
-    SYSCALL(recvmsg,         sys_message,  IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msg), HEX(flags)),
-    SYSCALL(sendmmsg,        sys_messages, IMPLIED(direction, POLLOUT), FD(sockfd), POINTER(msgvec), HEX(vlen),
-                                           HEX(flags)),
-    SYSCALL(recvmmsg,        sys_messages, IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msgvec), HEX(vlen),
-                                           HEX(flags), POINTER_TO(timeout, timespec_layout)),
-    SYSCALL(recvmmsg_time64, sys_messages, IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msgvec), HEX(vlen),
-                                           HEX(flags), POINTER_TO(timeout, timespec64_layout)),
+    SYSCALL(send,            sys_sendto,        FD(sockfd), BYTES_IN(buf), SIZE(len), HEX(flags)),
+    SYSCALL(sendto,          sys_sendto,        FD(sockfd), BYTES_IN(buf), SIZE(len), HEX(flags), POINTER(dest_addr),
+                                                INT(addrlen)),
+    SYSCALL(recv,            sys_recvfrom,      FD(sockfd), BYTES_OUT(buf), SIZE(len), HEX(flags)),
+    SYSCALL(recvfrom,        sys_recvfrom,      FD(sockfd), BYTES_OUT(buf), SIZE(len), HEX(flags), POINTER(src_addr),
+                                                POINTER(addrlen)),
+    SYSCALL(sendmsg,         sys_one_message,   IMPLIED(direction, POLLOUT), FD(sockfd), POINTER(msg), HEX(flags)),
+    SYSCALL(recvmsg,         sys_one_message,   IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msg), HEX(flags)),
+    SYSCALL(sendmmsg,        sys_many_messages, IMPLIED(direction, POLLOUT), FD(sockfd), POINTER(msgvec), HEX(vlen),
+                                                HEX(flags)),
+    SYSCALL(recvmmsg,        sys_many_messages, IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msgvec), HEX(vlen),
+                                                HEX(flags), POINTER_TO(timeout, timespec_layout)),
+    SYSCALL(recvmmsg_time64, sys_many_messages, IMPLIED(direction, POLLIN), FD(sockfd), POINTER(msgvec), HEX(vlen),
+                                                HEX(flags), POINTER_TO(timeout, timespec64_layout)),
 };
 /* clang-format on */
 

@@ -16,7 +16,7 @@
 enum {
     TYPE_MASK = 0xf,
     CREATION_FLAGS = SOCK_NONBLOCK | SOCK_CLOEXEC,
-    MAX_OPTION_SIZE = sizeof(struct tcp_info), /* As far as we know its form. */
+    MAX_OPTION_SIZE = sizeof(struct tcp_info), /* The largest value among the options that we know. */
 };
 
 static const struct socket_operations *socket_of(const struct argument *arg)
@@ -103,7 +103,10 @@ static int64_t sys_getname(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : translate_write_address(thread, arg[1].value, arg[2].value, &address);
 }
 
-/* Timeouts are ours for both kinds of socket, since it is we who wait. Null for any other option. */
+/*
+ * Where the file keeps the timeout that the option sets, or null for any other option. sim does the waiting, even on a
+ * host's socket, so timeouts are never passed to the host.
+ */
 static uint64_t *timeout_of(struct file *file, const struct socket_option *option)
 {
     if (option->form != FORM_TIMEOUT && option->form != FORM_TIMEOUT64)
@@ -116,27 +119,29 @@ static unsigned timeout_member_size(const struct thread *thread, const struct so
     return option->form == FORM_TIMEOUT64 || word_size_of(thread) == 8 ? sizeof(int64_t) : sizeof(int32_t);
 }
 
-static int set_timeout(const struct thread *thread, const uint8_t *value, size_t size, unsigned member,
+static int set_timeout(const struct thread *thread, const uint8_t *value, size_t size, unsigned member_size,
                        uint64_t *timeout)
 {
     bool big_endian = thread->process->guest->big_endian;
-    int64_t seconds = sign_extend(read_uint(value, member, big_endian), 8 * member);
-    uint64_t microseconds = read_uint(value + member, member, big_endian);
-    if (size < 2 * member)
+    int64_t seconds = sign_extend(read_uint(value, member_size, big_endian), 8 * member_size);
+    uint64_t microseconds = read_uint(value + member_size, member_size, big_endian);
+    if (size < 2 * member_size)
         return -EINVAL;
     if (microseconds >= NANOSECONDS_PER_SECOND / NANOSECONDS_PER_MICROSECOND)
         return -EDOM;
 
     struct timespec time = { seconds, (long)microseconds * NANOSECONDS_PER_MICROSECOND };
+    /* As on Linux, a negative timeout expires at once. It becomes a nanosecond, since 0 means no timeout. */
     return timespec_to_nanoseconds(seconds < 0 ? &(struct timespec){ .tv_nsec = 1 } : &time, timeout);
 }
 
-static socklen_t get_timeout(const struct thread *thread, uint8_t *value, unsigned member, uint64_t timeout)
+static socklen_t get_timeout(const struct thread *thread, uint8_t *value, unsigned member_size, uint64_t timeout)
 {
     struct timespec time = timespec_from_nanoseconds(timeout == TIME_NEVER ? 0 : timeout);
-    write_uint(value, member, thread->process->guest->big_endian, time.tv_sec);
-    write_uint(value + member, member, thread->process->guest->big_endian, time.tv_nsec / NANOSECONDS_PER_MICROSECOND);
-    return 2 * member;
+    write_uint(value, member_size, thread->process->guest->big_endian, time.tv_sec);
+    write_uint(value + member_size, member_size, thread->process->guest->big_endian,
+               time.tv_nsec / NANOSECONDS_PER_MICROSECOND);
+    return 2 * member_size;
 }
 
 static int find_option(struct thread *thread, const struct argument *arg, const struct socket_option **option)
@@ -205,7 +210,7 @@ static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : guest_write_uint(thread, arg[4].value, sizeof room, size);
 }
 
-/* The older way of PowerPC and ARM's old ABI to make any socket call, with their arguments in memory. */
+/* On PowerPC and in ARM's old ABI, this one call can make any socket call, whose arguments are then in memory. */
 static int64_t sys_socketcall(struct thread *thread, const struct argument *arg)
 {
     /* clang-format off */

@@ -14,7 +14,9 @@ enum {
 };
 
 /* clang-format off */
+/* An option that has the host's number in every ABI. */
 #define SHARED(name) { #name, name, { EVERYWHERE(name) }, NULL }
+/* An option that the guest's headers and the host's name differently. */
 #define TIMEOUT(name, host, ...) { #name, host, { __VA_ARGS__ }, NULL }
 
 const struct socket_option socket_options[] = {
@@ -118,6 +120,7 @@ const struct socket_option *translate_find_option(enum abi_id abi, int level, ui
     return NULL;
 }
 
+/* Converts between the guest's byte order and the host's, in either direction. */
 static void swap_integer(const struct thread *thread, void *bytes, size_t size)
 {
     write_uint(bytes, size, HOST_IS_BIG_ENDIAN, read_uint(bytes, size, thread->process->guest->big_endian));
@@ -224,6 +227,7 @@ struct control_buffer {
     uint64_t address, room;
 };
 
+/* Writes the header of a control message whose data is in place, and moves the buffer past both. */
 static void finish_message(struct thread *thread, struct control_buffer *buffer, int level, int type, size_t size)
 {
     unsigned word = word_size_of(thread);
@@ -235,7 +239,7 @@ static void finish_message(struct thread *thread, struct control_buffer *buffer,
     buffer->room -= used;
 }
 
-/* Returns whether all of it fitted. */
+/* Adds one control message to the buffer. Returns whether all of it fitted. */
 static bool write_control(struct thread *thread, struct control_buffer *buffer, struct control_message message)
 {
     const struct control_kind *kind = find_control_kind(message.level, message.type);
@@ -249,7 +253,7 @@ static bool write_control(struct thread *thread, struct control_buffer *buffer, 
     return size == message.size;
 }
 
-/* Returns whether all of them fitted. */
+/* Gives each file a descriptor, and lists those in an SCM_RIGHTS message. Returns whether all of them fitted. */
 static bool write_files(struct thread *thread, struct control_buffer *buffer, const struct socket_envelope *envelope,
                         bool closes_on_exec)
 {

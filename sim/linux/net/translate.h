@@ -27,12 +27,12 @@ struct socket_option {
     enum value_form form;
 };
 
-/* Ending with one that has no name. */
+/* The options that we know, ending with one that has no name. */
 extern const struct socket_option socket_options[];
 
-/* Null for one that we do not know. It must not reach the host, since it may hold a pointer or a descriptor. */
+/* Null for an unknown option. Such an option must not reach the host, since it may hold a pointer or a descriptor. */
 const struct socket_option *translate_find_option(enum abi_id abi, int level, uint32_t name);
-/* Serves both directions. */
+/* Converts the value's integers between the guest's byte order and the host's, in either direction. */
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size);
 
 int translate_read_address(struct thread *thread, uint64_t address, int64_t size, struct socket_address *host);
@@ -41,6 +41,9 @@ int translate_write_address(struct thread *thread, uint64_t address, uint64_t si
                             const struct socket_address *host);
 
 int translate_read_control(struct thread *thread, uint64_t address, uint64_t size, struct socket_envelope *envelope);
-/* Gives the files descriptors, and returns the size that it used. What does not fit sets MSG_CTRUNC. */
+/*
+ * Writes the envelope's control messages, with a new descriptor for each file in it, and returns the bytes used. What
+ * does not fit sets MSG_CTRUNC.
+ */
 uint64_t translate_write_control(struct thread *thread, uint64_t address, uint64_t room, bool closes_on_exec,
                                  struct socket_envelope *envelope);

@@ -114,6 +114,9 @@ static int64_t perform_clone(struct thread *thread, const struct clone_request *
     if (flags & CLONE_THREAD)
         return clone_thread(thread, thread->process, request);
 
+    /*
+     * A retry is the parent of a vfork, woken in its wait. fork_await_child has kept the child's ID in call.progress.
+     */
     int id = thread->call.is_retry ? (int)thread->call.progress : clone_process(thread, request);
     return id < 0 ? id : fork_await_child(thread, id);
 }
@@ -125,7 +128,7 @@ static int64_t sys_clone(struct thread *thread, const struct argument *arg)
         .exit_signal = signal_to_host((int)(arg[0].value & CSIGNAL)),
         .stack = arg[1].value,
         .parent_id_address = arg[2].value,
-        .descriptor_address = arg[2].value,
+        .descriptor_address = arg[2].value, /* With CLONE_PIDFD, parent_tid takes the descriptor. */
         .thread_pointer = arg[3].value,
         .child_id_address = arg[4].value,
     };
@@ -138,6 +141,7 @@ static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
     if (arg[1].value < CLONE_ARGS_SIZE_VER0 || given->exit_signal > LINUX_LAST_SIGNAL ||
         !given->stack != !given->stack_size)
         return -EINVAL;
+    /* clone3 takes clone's 32 bits of flags without the signal. Of the higher flags we have only one. */
     if (given->flags & ~((UINT32_MAX & ~CSIGNAL) | CLONE_CLEAR_SIGHAND) ||
         has_all(given->flags, CLONE_SIGHAND | CLONE_CLEAR_SIGHAND))
         return -EINVAL;
@@ -185,7 +189,7 @@ static const struct guest_field clone_fields[] = {
 };
 /* The first version of struct clone_args. What later ones add needs privileges. */
 static const struct guest_struct clone_layout = {
-    NULL, { NULL }, { EVERYWHERE(CLONE_ARGS_SIZE_VER0) }, ROWS(clone_fields),
+    .sizes = { EVERYWHERE(CLONE_ARGS_SIZE_VER0) }, ROWS(clone_fields),
 };
 
 static const struct syscall rows[] = {

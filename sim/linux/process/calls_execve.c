@@ -13,7 +13,10 @@ static int64_t await_host_program(struct thread *thread, const struct argument *
 
 static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
 {
-    /* Later attempts must not read execve's arguments: after a vfork, that memory is the parent's again. */
+    /*
+     * If the new program is one of the host's, the process stands in for it, and parks until it ends. Retries then use
+     * this row, which has no arguments: after a vfork, the memory that held them is the parent's again.
+     */
     static const struct syscall standing_in = SYSCALL(execve, await_host_program, VOID);
     struct launch launch;
 

@@ -11,10 +11,10 @@
 struct futex_call {
     struct thread *thread;
     int command;
-    struct futex first, second;
-    uint32_t value;
-    int second_count; /* In the place of the timeout, for the commands that have none. */
-    uint32_t third_value;
+    struct futex first, second; /* uaddr and uaddr2, in futex(2). */
+    uint32_t value;             /* val */
+    int second_count;           /* val2, which takes the timeout's place in the commands that have none. */
+    uint32_t third_value;       /* val3 */
 };
 
 static int check_value(const struct futex_call *call, uint32_t expected)
@@ -25,7 +25,10 @@ static int check_value(const struct futex_call *call, uint32_t expected)
     return value == expected ? 0 : -EAGAIN;
 }
 
-/* A waiter stays in its queue when a signal or a timeout wakes it, so a wake that comes before it runs still counts. */
+/*
+ * Parks a thread that is in a futex's queue, or gives its result once a wake has taken it out. It stays in the queue
+ * when a signal or a timeout makes it ready, so a wake that comes before it runs still counts.
+ */
 static int64_t go_on_waiting(struct thread *thread)
 {
     struct futex_waiter *waiter = &linux_thread(thread)->futex;
@@ -35,6 +38,10 @@ static int64_t go_on_waiting(struct thread *thread)
     if (!waiter->link.list)
         return is_for_lock && !waiter->has_lock ? -EAGAIN : 0;
 
+    /*
+     * As on Linux, a signal's handler ends a timed wait with EINTR even under SA_RESTART, and never ends one for a
+     * lock.
+     */
     enum wait_kind kind = deadline == TIME_NEVER ? WAIT_RESTARTS : WAIT_INTERRUPTS;
     if (is_for_lock)
         kind = WAIT_GOES_ON;
@@ -64,6 +71,7 @@ static int64_t wake(const struct futex_call *call)
     return bitset == 0 ? -EINVAL : futex_wake(call->thread, &call->first, (int)call->value, bitset);
 }
 
+/* For FUTEX_CMP_REQUEUE_PI: gives the waiter the lock that it named in FUTEX_WAIT_REQUEUE_PI, or queues it there. */
 static int move_to_lock(struct thread *waiter, const struct futex *lock)
 {
     struct futex_waiter *state = &linux_thread(waiter)->futex;
@@ -116,7 +124,7 @@ static int64_t requeue(const struct futex_call *call)
     return error ? error : count;
 }
 
-/* The third value packs an operation, a comparison, and an operand for each. */
+/* FUTEX_WAKE_OP. val3 packs an operation, a comparison, and an operand for each. */
 static int64_t change_and_wake(const struct futex_call *call)
 {
     unsigned operation = bits(call->third_value, 30, 28), comparison = bits(call->third_value, 27, 24);
@@ -173,10 +181,11 @@ static int64_t unlock(const struct futex_call *call)
     return futex_unlock(call->thread, &call->first);
 }
 
+/* What a command's timeout argument means. */
 enum timeout_kind {
     NO_TIMEOUT,
     DURATION,
-    TIME_ON_CHOSEN_CLOCK,
+    TIME_ON_CHOSEN_CLOCK, /* On the monotonic clock, or with FUTEX_CLOCK_REALTIME a date. */
     DATE,
 };
 
@@ -243,6 +252,7 @@ static int64_t sys_futex(struct thread *thread, const struct argument *arg)
     return error ? error : command->perform(&call);
 }
 
+/* The size of a struct robust_list_head. */
 static int64_t robust_head_size(const struct thread *thread)
 {
     return 3 * word_size_of(thread);

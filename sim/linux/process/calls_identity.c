@@ -13,7 +13,7 @@ enum {
     MAX_IDS_SET = 3, /* Real, effective and saved. */
 };
 
-/* What every process has. */
+/* The capability sets of every process, which are empty. */
 static const struct __user_cap_data_struct no_capabilities[_LINUX_CAPABILITY_U32S_3];
 
 static int64_t sys_getpid(struct thread *thread, const struct argument *arg)
@@ -36,9 +36,7 @@ static int64_t sys_gettid(struct thread *thread, const struct argument *arg)
     return thread->id;
 }
 
-/*
- * One handler serves a call for users and the like one for groups. The first argument, implied by the row, says which.
- */
+/* One handler serves both a call for user IDs and its twin for group IDs. The row's first argument says which. */
 enum id_kind {
     USER,
     GROUP,
@@ -56,7 +54,7 @@ static int64_t sys_getresid(struct thread *thread, const struct argument *arg)
     return 0;
 }
 
-/* The second argument says how many IDs follow. */
+/* The second argument says how many IDs follow. Each must be the present one, or -1 to leave it unchanged. */
 static int64_t sys_setid(struct thread *thread, const struct argument *arg)
 {
     for (const struct argument *id = &arg[2]; id < &arg[2 + arg[1].value]; id++)
@@ -78,7 +76,7 @@ static int64_t sys_getgroups(struct thread *thread, const struct argument *arg)
     return result;
 }
 
-/* Gives the size of the sets in the header's version. An unknown version is replaced by the newest. */
+/* Returns the size of the sets in the header's version. For an unknown one it stores the newest, and gives -EINVAL. */
 static int read_capability_header(struct thread *thread, uint64_t header, pid_t *id)
 {
     uint64_t version, named;

@@ -74,7 +74,7 @@ static int64_t sys_sched_getscheduler(struct thread *thread, const struct argume
     return target ? linux_thread(target)->policy.kind : -ESRCH;
 }
 
-/* The priority stays zeroed, as it is for every policy that needs no privilege. */
+/* Only checks the thread's ID. The priority is left zeroed, which is right for every policy that needs no privilege. */
 static int64_t sys_sched_getparam(struct thread *thread, const struct argument *arg)
 {
     int64_t policy = sys_sched_getscheduler(thread, arg);

@@ -67,7 +67,7 @@ static int64_t sys_getrandom(struct thread *thread, const struct argument *arg)
     return arg[1].value;
 }
 
-/* For a group or a user, the caller stands in. */
+/* Finds the process whose niceness is meant. For a process group or a user, that is taken to be the caller. */
 static int find_priority_holder(struct thread *thread, const struct argument *arg, struct process **process)
 {
     int64_t kind = arg[0].value;
@@ -109,6 +109,7 @@ static const struct guest_field sysinfo_fields[] = {
     FIELD(struct sysinfo, bufferram, WORD(7)),
     FIELD(struct sysinfo, totalswap, WORD(8)),
     FIELD(struct sysinfo, freeswap,  WORD(9)),
+    /* {offset, bytes} on            arm      aarch64   ppc      ppc64 */
     FIELD(struct sysinfo, procs,     {40, 2}, {80, 2},  {40, 2}, {80, 2}),
     FIELD(struct sysinfo, mem_unit,  {52, 4}, {104, 4}, {52, 4}, {104, 4}),
 };

@@ -12,7 +12,7 @@ enum {
     COMMON_OPTIONS = WNOHANG | __WNOTHREAD | __WALL,
 };
 
-/* Linux calls a child that does not send SIGCHLD a clone. */
+/* A "clone" child is one that does not send SIGCHLD as it ends. __WCLONE waits only for those, and __WALL for any. */
 static int await_child(struct thread *thread, struct child_search search, struct signal_info *info,
                        struct rusage *usage)
 {
@@ -49,7 +49,7 @@ static int64_t sys_wait4(struct thread *thread, const struct argument *arg)
 {
     if (arg[2].value & ~(COMMON_OPTIONS | __WCLONE | WSTOPPED | WCONTINUED))
         return -EINVAL;
-    if (arg[0].value == INT32_MIN)
+    if (arg[0].value == INT32_MIN) /* It cannot be negated to give a group's ID. */
         return -ESRCH;
 
     struct child_search search = search_by_id(thread->process, (pid_t)arg[0].value, arg[2].value | WEXITED);
@@ -69,6 +69,7 @@ static int64_t sys_waitid(struct thread *thread, const struct argument *arg)
     if (search.kind == P_PGID && search.id == 0)
         search.id = family_of(thread->process)->group_id;
 
+    /* With a non-blocking pidfd, the call gives EAGAIN where it would have waited. */
     bool never_waits = false;
     if (search.kind == P_PIDFD) {
         const struct file *file = descriptor_file(thread->process, search.id);

@@ -32,7 +32,7 @@ int futex_write(struct thread *thread, const struct futex *futex, uint32_t value
     return guest_write_uint(thread, futex->address, FUTEX_SIZE, value);
 }
 
-/* The host's numbers in a key decide its bucket, but never the order of its waiters. */
+/* A key holds host addresses or inodes, which vary between runs. They choose the bucket, but no waiter's turn. */
 struct list *futex_bucket(const struct thread *thread, const struct futex *futex)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15; /* Of 2^64. It spreads nearby keys over the top bits. */
@@ -140,7 +140,11 @@ int futex_unlock(struct thread *thread, const struct futex *lock)
 
 /* ---- What a thread leaves behind ---- */
 
-/* An entry's address has bit 0 set if its lock has priority inheritance. */
+/*
+ * If the dying thread holds the lock, marks it FUTEX_OWNER_DIED and wakes a waiter. `is_pending` says that the thread
+ * was in the middle of taking or releasing it: if the word is 0, it may have died before waking anyone. An entry's
+ * address has bit 0 set if its lock has priority inheritance, and hand_on_locks wakes the waiters of those.
+ */
 static void release_robust_lock(struct thread *thread, uint64_t entry, uint64_t offset, bool is_pending)
 {
     uint64_t address = (align_down(entry, 2) + offset) & low_mask(8 * word_size_of(thread));
@@ -157,7 +161,10 @@ static void release_robust_lock(struct thread *thread, uint64_t entry, uint64_t 
         futex_wake(thread, &lock, 1, FUTEX_BITSET_MATCH_ANY);
 }
 
-/* The list's head has its first entry, the distance from an entry to its lock, and one that was being changed. */
+/*
+ * The list's head is three words: the first entry, the distance from an entry to its lock, and the pending entry, which
+ * was being added or removed.
+ */
 static void release_robust_locks(struct thread *thread)
 {
     uint64_t head = linux_thread(thread)->robust_list, entry, offset, pending, next;
@@ -176,6 +183,10 @@ static void release_robust_locks(struct thread *thread)
         release_robust_lock(thread, pending, offset, true);
 }
 
+/*
+ * Gives each priority-inheriting lock of a dying thread to its first waiter. The word still has the owner's ID, unless
+ * release_robust_lock has replaced that with FUTEX_OWNER_DIED.
+ */
 static void hand_on_locks(const struct thread *owner)
 {
     for (struct list_link *link = lock_waiters(owner)->first, *next; link; link = next) {

@@ -7,7 +7,7 @@ enum {
     FUTEX_SIZE = 4,
 };
 
-/* `is_private` promises that no other process uses the word. */
+/* Works out the futex at an address. `is_private` promises that no other process uses the word. */
 int futex_find(const struct thread *thread, uint64_t address, bool is_private, struct futex *futex);
 int futex_read(const struct thread *thread, const struct futex *futex, uint32_t *value);
 int futex_write(struct thread *thread, const struct futex *futex, uint32_t value);
@@ -16,7 +16,7 @@ struct list *futex_bucket(const struct thread *thread, const struct futex *futex
 /* The first thread from `link` on that waits at the futex, or null. */
 struct thread *futex_next_waiter(struct list_link *link, const struct futex *futex);
 void futex_wake_waiter(struct thread *waiter);
-/* Wakes the longest waiting, and at least one if there is any. Returns how many. */
+/* Wakes up to `limit` waiters that match the bitset, oldest first, and returns how many. A limit below 1 means 1. */
 int futex_wake(const struct thread *thread, const struct futex *futex, int limit, uint32_t bitset);
 
 /*

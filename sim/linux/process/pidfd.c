@@ -12,13 +12,13 @@
 #include "sim/posix/signal/info.h"
 #include "sim/posix/signal/send.h"
 
-/* IDs are never used again, so one is as good as a reference. */
+/* IDs are never used again, so the file needs only the ID, and no reference to the process. */
 struct process_file {
     struct file file;
     pid_t id;
 };
 
-/* Null once it has been waited for. */
+/* The file's process, or null once that has been waited for. */
 static struct process *process_of(const struct file *file)
 {
     return kernel_id_entry(file->kernel, pidfd_process_id(file))->process;

@@ -1,4 +1,4 @@
-/* All of the text comes from the core model. */
+/* Prints /proc/cpuinfo for each architecture, from the core model alone. */
 #include "sim/linux/procfs/cpuinfo.h"
 
 #include <inttypes.h>
@@ -7,7 +7,7 @@
 
 #define PPC_HAS_ALTIVEC 0x10000000
 
-/* By their bits in AT_HWCAP and AT_HWCAP2. */
+/* The names of features, indexed by their bits in AT_HWCAP or AT_HWCAP2. */
 static const char *const arm_features[] = {
     "swp",    "half",   "thumb",   "26bit",   "fastmult", "fpa",      "vfp",     "edsp",  "java",
     "iwmmxt", "crunch", "thumbee", "neon",    "vfpv3",    "vfpv3d16", "tls",     "vfpv4", "idiva",
@@ -27,6 +27,7 @@ static void print_features(FILE *out, uint64_t set, const char *const *names, si
             fprintf(out, " %s", names[i]);
 }
 
+/* Prints the fields of ARM's Main ID Register. */
 static void print_midr(FILE *out, uint32_t midr, const char *architecture)
 {
     fprintf(out, "\nCPU implementer\t: 0x%02" PRIx64 "\nCPU architecture: %s\nCPU variant\t: 0x%" PRIx64 "\n",

@@ -46,6 +46,7 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
         return process_files;
     subject->is_task = true;
     subject->thread = task > 0 ? kernel_find_thread(reader, task) : NULL;
+    /* A thread's directory has the files of its process's, except for another "task". */
     return subject->thread && subject->thread->process == process && !path_after(*path, "/task") ? process_files : NULL;
 }
 
@@ -76,6 +77,7 @@ static void add_number(const struct lister *lister, size_t number)
     lister->add(lister->context, name);
 }
 
+/* Adds the entries that are numbers: processes, threads or descriptors. Closed descriptors are offered too. */
 static void list_numbers(const struct lister *lister, const char *path, const struct subject *subject)
 {
     if (!subject->process && strcmp(path, "/proc") == 0) {

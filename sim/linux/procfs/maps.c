@@ -17,6 +17,7 @@ static const char *name_without_file(const struct process *process, uint64_t sta
     return start < space->heap_end && end > space->heap_start ? "[heap]" : NULL;
 }
 
+/* As Linux does, it escapes a newline in octal, so that each mapping stays on one line. */
 static void print_name(FILE *out, const char *name)
 {
     for (; *name != '\0'; name++) {
@@ -41,7 +42,7 @@ static uint64_t print_line(FILE *out, const struct process *process, const struc
                          region->access & MEMORY_EXECUTE ? 'x' : '-', region->is_shared ? 's' : 'p',
                          file.offset + (start - file.start), major(file.device), minor(file.device), file.inode);
     if (name) {
-        int column = 25 + 6 * (int)process->guest->arch->word_size; /* As Linux has it. */
+        int column = 25 + 6 * (int)process->guest->arch->word_size; /* Where Linux starts the name. */
         fprintf(out, "%*s", MAX(column - length, 1), "");
         print_name(out, name);
     }

@@ -101,7 +101,7 @@ struct signal_sets {
     uint64_t pending, shared_pending, blocked, ignored, caught;
 };
 
-/* With Linux's numbers. */
+/* The subject's sets of signals, with Linux's numbers. */
 static struct signal_sets signals_of(const struct subject *subject)
 {
     if (!subject->thread)
@@ -201,17 +201,17 @@ static void print_stat(FILE *out, const struct subject *subject)
         [STAT_PARENT] = process->parent_id,
         [STAT_GROUP] = family_of(process)->group_id,
         [STAT_SESSION] = family_of(process)->session_id,
-        [STAT_TERMINAL_GROUP] = -1,
+        [STAT_TERMINAL_GROUP] = -1, /* No terminal. */
         [STAT_USER_TIME] = procfs_ticks(time.user),
         [STAT_SYSTEM_TIME] = procfs_ticks(time.system),
-        [STAT_PRIORITY] = 20 + posix_process(process)->niceness,
+        [STAT_PRIORITY] = 20 + posix_process(process)->niceness, /* Niceness, moved to the range 0 to 39. */
         [STAT_NICE] = posix_process(process)->niceness,
         [STAT_THREADS] = MAX(process->threads.count, 1),
         [STAT_SIZE] = use.total,
         [STAT_RESIDENT_PAGES] = use.resident / MEMORY_PAGE_SIZE,
         [STAT_RESIDENT_LIMIT] = limits_of(process)[RLIMIT_RSS].rlim_cur & low_mask(8 * process->guest->arch->word_size),
         [STAT_STACK_START] = space->first_stack_pointer,
-        [STAT_PENDING] = sets.pending & INT32_MAX,
+        [STAT_PENDING] = sets.pending & INT32_MAX, /* stat's sets show only signals 1 to 31. */
         [STAT_BLOCKED] = sets.blocked & INT32_MAX,
         [STAT_IGNORED] = sets.ignored & INT32_MAX,
         [STAT_CAUGHT] = sets.caught & INT32_MAX,
@@ -228,6 +228,7 @@ static void print_stat(FILE *out, const struct subject *subject)
     fputc('\n', out);
 }
 
+/* statm: the total, resident, shared, code, library, data and dirty pages. */
 static void print_pages(FILE *out, const struct subject *subject)
 {
     struct memory_use use = memory_of_subject(subject);

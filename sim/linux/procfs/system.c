@@ -22,7 +22,7 @@ static void print_thread_self(FILE *out, const struct subject *subject)
     fprintf(out, "%d/task/%d", subject->reader->process->id, subject->reader->id);
 }
 
-/* As for sysinfo, all of it is always free. */
+/* All memory is always free, as sysinfo says too. */
 static void print_meminfo(FILE *out, const struct subject *subject)
 {
     static const char *const whole[] = { "MemTotal:       ", "MemFree:        ", "MemAvailable:   " };
@@ -81,7 +81,7 @@ static void print_release(FILE *out, const struct subject *subject)
     fprintf(out, "%s\n", release_of(subject));
 }
 
-/* Version 4, from RFC 4122. */
+/* A random UUID. RFC 4122 puts its version, 4, in byte 6, and its variant in byte 8. */
 static void print_uuid(FILE *out, const struct subject *subject)
 {
     uint8_t bytes[16];

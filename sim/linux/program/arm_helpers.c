@@ -1,6 +1,7 @@
 /*
- * The helpers are ordinary guest code, so they are counted and profiled like any other. They need no exclusive
- * accesses, because a thread is never preempted in straight-line code.
+ * Builds the page of ARM Linux's user helpers, and has the system calls that only ARM has. The helpers are ordinary
+ * guest code, so they are counted and profiled like any other. They need no exclusive accesses, because a thread is
+ * never preempted in straight-line code.
  */
 #include "sim/linux/program/arm_helpers.h"
 
@@ -15,7 +16,7 @@
 #define VERSION_ADDRESS 0xffff0ffcU
 
 enum {
-    HELPER_VERSION = 5,
+    HELPER_VERSION = 5, /* The version that added __kuser_cmpxchg64. */
     HWCAP_THREAD_REGISTER = 1 << 15,
     INSTRUCTION_SIZE = 4,
 };

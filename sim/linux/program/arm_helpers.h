@@ -7,6 +7,7 @@
 bool arm_helpers_map(struct address_space *space, const struct guest *guest, struct error *err);
 
 /*
- * A core with no thread register reads the pointer from the helpers' page. Call this whenever another thread is to run.
+ * On a core with no thread register, programs read the thread pointer from the helpers' page. This stores the thread's
+ * pointer there. Call it whenever another thread is to run.
  */
 void arm_helpers_publish_thread_pointer(struct thread *thread);

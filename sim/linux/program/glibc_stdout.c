@@ -1,4 +1,4 @@
-/* Reads a FILE in guest memory. */
+/* Recognises glibc's stdout in guest memory, and finds the bytes in its buffer. */
 #include "sim/linux/program/glibc_stdout.h"
 
 #include <unistd.h>

@@ -3,5 +3,8 @@
 
 #include "sim/os/base/kernel.h"
 
-/* The operation find_unflushed_output. */
+/*
+ * Linux's find_unflushed_output. If `address` holds glibc's FILE for stdout, points `text` at the bytes that wait in
+ * its buffer and returns their count; otherwise returns 0. With `empties`, it also takes them out of the buffer.
+ */
 size_t glibc_stdout_find(const struct process *process, uint64_t address, bool empties, const char **text);

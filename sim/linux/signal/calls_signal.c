@@ -1,4 +1,7 @@
-/* System calls that say what to do with signals, send them, or wait for them. Their rows give the host's numbers. */
+/*
+ * System calls that say what to do with signals, send them, or wait for them. A SIGNUM parameter reaches its handler as
+ * the host's number for the signal.
+ */
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/frames/info.h"
@@ -63,7 +66,9 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
         return 0;
 
     uint64_t set = signal_words_to_host(arg[1].data);
-    uint64_t out_of_reach = blocked & ~signal_set_to_host(low_mask(8 * arg[1].layout->sizes[thread->process->abi]));
+    /* The old call's set has only 32 bits, and SIG_SETMASK leaves the higher signals as they are. */
+    unsigned set_bits = 8 * arg[1].layout->sizes[thread->process->abi];
+    uint64_t blocked_beyond_set = blocked & ~signal_set_to_host(low_mask(set_bits));
     switch (arg[0].value) {
     case SIG_BLOCK:
         signal_set_mask(thread, blocked | set);
@@ -72,7 +77,7 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
         signal_set_mask(thread, blocked & ~set);
         return 0;
     case SIG_SETMASK:
-        signal_set_mask(thread, out_of_reach | set);
+        signal_set_mask(thread, blocked_beyond_set | set);
         return 0;
     default:
         return -EINVAL;
@@ -136,7 +141,7 @@ static int64_t sys_tgkill(struct thread *thread, const struct argument *arg)
     return arg[0].value > 0 ? kill_thread(thread, arg[0].value, arg[1].value, arg[2].value) : -EINVAL;
 }
 
-/* `arg` starts with the receiver's ID. */
+/* `arg` points to three arguments: the receiver's ID, the signal, and the address of the siginfo. */
 static int read_queued_info(struct thread *thread, const struct argument *arg, struct signal_info *info)
 {
     if (!is_signal_or_zero(arg[1].value))
@@ -148,6 +153,7 @@ static int64_t sys_sigqueueinfo(struct thread *thread, const struct argument *ar
 {
     struct signal_info info;
     int error = read_queued_info(thread, arg, &info);
+    /* ID 0 names no process here, though kernel_find_process would take it for the caller's. */
     return error ? error : signal_send_or_probe(arg[0].value ? kernel_find_process(thread, arg[0].value) : NULL, &info);
 }
 
@@ -174,7 +180,7 @@ static int64_t sys_rt_sigsuspend(struct thread *thread, const struct argument *a
     return sys_pause(thread, arg);
 }
 
-/* ARM passes the mask third, and PowerPC first. */
+/* ARM passes the mask third. PowerPC passes it first, so its row implies two arguments to put it in arg[2] too. */
 static int64_t sys_sigsuspend(struct thread *thread, const struct argument *arg)
 {
     signal_mask_during_call(thread, signal_set_to_host(arg[2].value));
@@ -197,6 +203,7 @@ static int64_t sys_sigtimedwait(struct thread *thread, const struct argument *ar
 
 /* clang-format off */
 static const struct guest_field action_fields[] = {
+    /* {offset, bytes} on                   arm      aarch64  ppc      ppc64 */
     FIELD(struct action_record, handler,    WORD(0)),
     FIELD(struct action_record, flags,      WORD(1)),
     FIELD(struct action_record, restorer,   WORD(2)),
@@ -204,7 +211,7 @@ static const struct guest_field action_fields[] = {
     FIELD(struct action_record, mask.high,  {16, 4}, {0, 0},  {16, 4}, {0, 0}),
     FIELD(struct action_record, mask.whole, {0, 0},  {24, 8}, {0, 0},  {24, 8}),
 };
-static const struct guest_struct action_layout = { NULL, { NULL }, { BY_WORD_SIZE(20, 32) }, ROWS(action_fields) };
+static const struct guest_struct action_layout = { .sizes = { BY_WORD_SIZE(20, 32) }, ROWS(action_fields) };
 
 static const struct guest_field old_action_fields[] = {
     FIELD(struct action_record, handler,  AT(0, 4)),
@@ -212,10 +219,10 @@ static const struct guest_field old_action_fields[] = {
     FIELD(struct action_record, flags,    AT(8, 4)),
     FIELD(struct action_record, restorer, AT(12, 4)),
 };
-static const struct guest_struct old_action_layout = { NULL, { NULL }, { EVERYWHERE(16) }, ROWS(old_action_fields) };
+static const struct guest_struct old_action_layout = { .sizes = { EVERYWHERE(16) }, ROWS(old_action_fields) };
 
 static const struct guest_field old_set_fields[] = { FIELD(struct signal_words, low, AT(0, 4)) };
-static const struct guest_struct old_set_layout = { NULL, { NULL }, { EVERYWHERE(4) }, ROWS(old_set_fields) };
+static const struct guest_struct old_set_layout = { .sizes = { EVERYWHERE(4) }, ROWS(old_set_fields) };
 
 static const struct syscall rows[] = {
     SYSCALL(rt_sigaction,           sys_sigaction,      SIGNUM(signum), IN_OR_NULL(act, action_layout),

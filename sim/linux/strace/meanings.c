@@ -21,13 +21,14 @@ enum {
     SOCKET_TYPE_MASK = 0xf,
 };
 
-/* Those of the value's bits that are in `mask` must equal `value`. A list ends with a zeroed one. */
+/* A name that applies to an argument whose bits in `mask` equal `value`. A list ends with a zeroed constant. */
 struct constant {
     const char *name;
     uint32_t value, mask;
 };
 
 /* clang-format off */
+/* IS names a whole value, IS_IN the value of a field, and HAS a flag. */
 #define IS(name)           { #name, name, UINT32_MAX }
 #define IS_IN(mask, name)  { #name, name, mask }
 #define HAS(name)          { #name, name, name }
@@ -164,7 +165,7 @@ static bool print_wait_status(const struct shown_argument *shown)
     return WIFSIGNALED(status) && fprintf(shown->out, "[killed by signal %d]", (int)WTERMSIG(status));
 }
 
-/* Past the family, every member is bytes or in network order. */
+/* After the family, all that is shown is bytes or in network order, so the host's structures can read it. */
 static bool print_socket_address(const struct shown_argument *shown)
 {
     uint64_t address = shown->argument->raw, family;

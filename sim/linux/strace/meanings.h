@@ -1,4 +1,6 @@
-/* What some arguments mean, where a call's row has only to know that they are numbers or pointers. */
+/*
+ * Shows arguments by their meanings, such as SEEK_SET, where a call's row says only that they are numbers or pointers.
+ */
 #pragma once
 
 #include "sim/linux/abi/syscall_numbers.h"
@@ -7,7 +9,7 @@
 struct shown_argument {
     FILE *out;
     const struct thread *thread;
-    const struct argument *argument; /* The call's later ones follow it. */
+    const struct argument *argument; /* Within the call's array, so argument[1] is the next argument. */
     int64_t result;
 };
 

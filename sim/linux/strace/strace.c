@@ -43,7 +43,7 @@ static void print_flags(FILE *out, enum abi_id abi, const struct guest_flags *ta
 {
     const char *separator = "";
     uint32_t unnamed = value;
-    if (table == &open_flags && (value & O_ACCMODE) == O_RDONLY) { /* It has no bit. */
+    if (table == &open_flags && (value & O_ACCMODE) == O_RDONLY) { /* O_RDONLY is 0, so no row matches it. */
         fputs("O_RDONLY", out);
         separator = "|";
     }
@@ -149,6 +149,7 @@ void strace_start(const struct thread *thread, const struct syscall *row, const 
 void strace_unfinished(const struct thread *thread, const struct syscall *row, const struct argument *arg)
 {
     FILE *out = kernel_of(thread)->options->strace;
+    /* Any error would do as the result: it keeps the output arguments, which have no values yet, from being shown. */
     print_call(out, thread, row, arg, -EINPROGRESS);
     fputs(" <unfinished>\n", out);
 }

@@ -3,7 +3,7 @@
 
 #include "sim/linux/syscall/row.h"
 
-/* Before the handler runs. */
+/* Before the handler runs. It prints only execve and execveat, whose arguments are gone afterwards. */
 void strace_start(const struct thread *thread, const struct syscall *row, const struct argument *arg);
 /* For a call that has to wait, and may never return. */
 void strace_unfinished(const struct thread *thread, const struct syscall *row, const struct argument *arg);

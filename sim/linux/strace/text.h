@@ -1,4 +1,4 @@
-/* Guest memory, in quotes. If it cannot be read, nothing is printed and the result is false. */
+/* Prints guest memory in quotes. If the memory cannot be read, nothing is printed and the result is false. */
 #pragma once
 
 #include "sim/os/base/kernel.h"

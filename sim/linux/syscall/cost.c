@@ -82,7 +82,10 @@ static const struct {
 };
 /* clang-format on */
 
-/* The vDSO leaves the clocks of processor time to the kernel. Only 64-bit PowerPC's has getcpu. */
+/*
+ * Whether real Linux would serve the call in its vDSO, with no entry to the kernel, so that it should cost less. The
+ * vDSO leaves the clocks of processor time to the kernel, and only 64-bit PowerPC's has getcpu.
+ */
 static bool is_served_by_vdso(const struct thread *thread, enum syscall_name name)
 {
     if (name == CALL_getcpu)
@@ -113,5 +116,5 @@ void syscall_charge_end(struct thread *thread, const struct syscall *row, int64_
     if (result > 0 && calls[row->name].result == RESULT_BYTES)
         kernel_time_charge_bytes(thread, result);
     else if (result > 0 && calls[row->name].result == RESULT_MESSAGES)
-        kernel_time_charge_many(thread, work, result - 1);
+        kernel_time_charge_many(thread, work, result - 1); /* The first message was charged as the call began. */
 }

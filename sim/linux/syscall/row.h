@@ -75,7 +75,11 @@ struct syscall_table {
     size_t count;
 };
 
+enum {
+    SYSCALL_MAX_ERROR = 4095, /* Linux's MAX_ERRNO. A more negative result is a value, such as an address. */
+};
+
 static inline bool syscall_failed(int64_t result)
 {
-    return result < 0 && result > -4096;
+    return result < 0 && result >= -SYSCALL_MAX_ERROR;
 }

@@ -30,6 +30,10 @@ static uint64_t fetch_raw(const struct thread *thread, const struct parameter *p
     if (parameter->kind != PARAMETER_INT64 || word_size_of(thread) == 8)
         return next_register(thread, used);
 
+    /*
+     * On a 32-bit ABI, a 64-bit value takes two registers in the order of memory. The pair starts at an even argument,
+     * except in ARM's old ABI.
+     */
     if (!linux_thread(thread)->call.old_arm.is_old)
         *used = align_up(*used, 2);
     uint64_t first = next_register(thread, used);
@@ -54,6 +58,7 @@ static int64_t perform_row(struct thread *thread, const struct syscall *row, str
     return syscall_failed(result) || arguments_copy_out(thread, row->parameters, call) == 0 ? result : -EFAULT;
 }
 
+/* Warns of a call that has no row, by its name if Linux has one for the number. */
 static int64_t refuse(struct thread *thread, struct call_number wanted)
 {
     char name[48];
@@ -73,7 +78,7 @@ static const struct syscall *find_row(const struct thread *thread, struct call_n
     return syscall_index_find(linux_kernel(kernel_of(thread))->syscalls, wanted.abi, wanted.number);
 }
 
-/* 32-bit PowerPC has a number for every call that syscall_redirect can lead to. */
+/* Rows are found by number. 32-bit PowerPC's numbering is used, since it has every call that can be redirected to. */
 static struct call_number redirected_number(enum syscall_name name)
 {
     return (struct call_number){ ABI_PPC, syscall_numbers[name].numbers[ABI_PPC] };

@@ -1,4 +1,4 @@
-/* Joins the tables of all subjects in a map for each ABI. */
+/* Joins the tables of system calls, from all files, in one map for each ABI. */
 #include "sim/linux/system/index.h"
 
 #include "support/base/alloc.h"

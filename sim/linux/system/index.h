@@ -3,7 +3,7 @@
 
 #include "sim/linux/syscall/row.h"
 
-/* Ending with a null pointer. */
+/* Every table in syscall_tables.def, ending with a null pointer. */
 extern const struct syscall_table *const syscall_tables[];
 
 struct syscall_index *syscall_index_create(void);

@@ -59,6 +59,7 @@ static int64_t sys_alarm(struct thread *thread, const struct argument *arg)
     uint64_t left = interval_timer_get(timer).value;
 
     interval_timer_set(timer, (struct timer_setting){ .value = arg[0].value * NANOSECONDS_PER_SECOND }, false);
+    /* The time left is rounded to the nearest second, but never to 0, which would mean that no alarm was set. */
     return left == 0 ? 0 : MAX((left + NANOSECONDS_PER_SECOND / 2) / NANOSECONDS_PER_SECOND, 1);
 }
 
@@ -86,6 +87,10 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
 {
     struct process *process = thread->process;
     int id = process_signals(process)->timers_created;
+    /*
+     * With no sigevent, the timer sends SIGALRM with its own ID as sival_int. That is the first four bytes of the
+     * value, and so its upper half on a big-endian 64-bit ABI.
+     */
     uint64_t id_as_value = process->guest->big_endian && word_size_of(thread) == 8 ? (uint64_t)id << 32 : (uint64_t)id;
     struct timer_event usual = { .value = id_as_value, .number = signal_to_guest(SIGALRM), .notify = SIGEV_SIGNAL };
     const struct timer_event *event = arg[1].data ? arg[1].data : &usual;
@@ -167,6 +172,7 @@ static const struct guest_struct itimerval_layout = {
 };
 
 static const struct guest_field event_fields[] = {
+    /* {offset, bytes} on                                                arm      aarch64  ppc      ppc64 */
     FIELD_NAMED("sigev_value",            struct timer_event, value,     WORD(0)),
     FIELD_NAMED("sigev_signo",            struct timer_event, number,    {4, 4},  {8, 4},  {4, 4},  {8, 4}),
     FIELD_NAMED("sigev_notify",           struct timer_event, notify,    {8, 4},  {12, 4}, {8, 4},  {12, 4}),

@@ -3,7 +3,7 @@
 
 #include "sim/os/base/ids.h"
 
-/* A negative clock number is ~ID << 3, with this bit if the ID is a thread's. */
+/* A negative number is a clock of processor time: ~ID << 3, plus CPU_CLOCK_PER_THREAD if the ID is a thread's. */
 enum {
     CPU_CLOCK_ID_SHIFT = 3,
     CPU_CLOCK_PER_THREAD = 4,

@@ -42,7 +42,7 @@ static void show_to_engine(struct kernel *kernel, struct address_space *space)
     space->engine = kernel->engine;
     space->code = engine_add_space(kernel->engine, &space->layout.functions);
     objects_tell_engine(space);
-    /* A forked space's code may differ from its files, so it cannot be offered for sharing. */
+    /* A forked space's code may differ from its files. It shares only the translations that its parent does. */
     if (space->is_forked)
         return;
     AREAS_FOR_EACH (area, &space->files)
