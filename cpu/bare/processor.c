@@ -93,6 +93,7 @@ static void end_activation(struct processor *p)
     use->worst_cycles = MAX(use->worst_cycles, ended.cycles);
 }
 
+/* Gives the cycles since the last charge to the innermost handler alone, and not to those that it has interrupted. */
 static void charge_activation(struct processor *p)
 {
     uint64_t now = engine_clock(p->engine).cycles;
@@ -105,7 +106,10 @@ static void charge_activation(struct processor *p)
     p->charged_until = now;
 }
 
-/* Outside Cortex-M, a handler can also leave by a plain jump. */
+/*
+ * Outside Cortex-M, a handler can also leave by a plain jump. So all activations end once the call tracker finds that
+ * the thread is no longer in a handler.
+ */
 void processor_charge(struct processor *p)
 {
     charge_activation(p);
@@ -161,6 +165,7 @@ static uint64_t track_stack_pointer(struct cpu *cpu, uint64_t before, uint64_t a
 
 const struct ir_helper processor_stack_helper = { "track_stack_pointer", track_stack_pointer, IR_HELPER_ANY_STATE };
 
+/* Cleared RAM reads as all zeros and erased flash as all ones, in either byte order. */
 bool processor_has_code_at(const struct processor *p, uint64_t address)
 {
     const void *bytes = memory_host(p->cpu->memory, address, sizeof(uint32_t), MEMORY_EXECUTE);

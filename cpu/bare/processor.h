@@ -20,9 +20,9 @@ enum processor_state {
 };
 
 enum access_result {
-    ACCESS_NOT_OURS,
+    ACCESS_NOT_OURS, /* The address is not one of the processor's own registers. */
     ACCESS_DONE,
-    ACCESS_REFUSED,
+    ACCESS_REFUSED, /* The address is the processor's, but the access is not allowed. */
 };
 
 /* The board, as the processor sees it. */
@@ -40,7 +40,7 @@ struct wiring {
 struct handler_use {
     uint64_t handler; /* The address of the first handler that the exception had. */
     uint64_t calls, returns;
-    uint64_t cycles, best_cycles, worst_cycles;
+    uint64_t cycles, best_cycles, worst_cycles; /* In all, and in the quickest and slowest call that has returned. */
 };
 
 /* A handler that has been entered and has not returned. */
@@ -82,7 +82,7 @@ struct processor_model {
     unsigned line_count; /* How many interrupt lines come from the board. */
 
     void (*reset)(struct processor *p, struct boot boot);
-    /* Deals with any event that is not the engine's, the debugger's or semihosting. */
+    /* Deals with an event that has stopped the engine, other than those that the board serves, such as semihosting. */
     void (*handle)(struct processor *p, const struct engine_stop *stop);
     /*
      * Null, or serves an access to the processor's own registers. The engine holds the live registers meanwhile, so

@@ -23,7 +23,7 @@ static struct used_stack *find(struct stack_use *use, uint32_t before, uint32_t 
         if (holds(stack, before) && (!found || stack->top < found->top))
             found = stack;
     }
-    /* The first push on a stack need not have been at its very top. */
+    /* A stack's first push need not be at its very top, so a later one that steps over its known top is on it too. */
     ARRAY_FOR_EACH (stack, &use->stacks) {
         if (!found && after < stack->top && stack->top < before)
             found = stack;

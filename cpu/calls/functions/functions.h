@@ -23,18 +23,18 @@ enum function_role {
 /* Some addresses that all belong to one function. */
 struct function_range {
     uint64_t start, end;
-    uint64_t bias;        /* Its run-time addresses less its link-time ones. */
-    uint32_t function;    /* A number of the map's choosing. Several ranges may share one. */
-    uint32_t local_entry; /* The offset of a second entry, such as ELFv2 functions have; otherwise 0. */
-    uint8_t role;         /* enum function_role */
-    uint8_t task_register;
-    bool has_no_entry;     /* The range is a later part of its function. */
-    bool may_hold_several; /* Nothing says where its functions end, so a call within it is always a call. */
+    uint64_t bias;         /* Its run-time addresses less its link-time ones. */
+    uint32_t function;     /* A number of the map's choosing. Several ranges may share one. */
+    uint32_t local_entry;  /* The offset of a second entry, such as ELFv2 functions have; otherwise 0. */
+    uint8_t role;          /* enum function_role */
+    uint8_t task_register; /* For ROLE_TASK_SWITCH: the number of a general register. Otherwise 0. */
+    bool has_no_entry;     /* The function is entered elsewhere, so `start` is not an entry. */
+    bool may_hold_several; /* It may be several functions, so a call within it is always a call. */
     bool is_generated;     /* The guest has generated the code, and no file holds it. */
 };
 
 enum arrival_kind {
-    ARRIVAL_NONE,
+    ARRIVAL_NONE, /* Not classified yet. */
     ARRIVAL_CALL,
     ARRIVAL_FALL,   /* Falling through from the instruction before. */
     ARRIVAL_HOP,    /* A jump while the function still has its frame on the stack, so no ordinary tail call. */
@@ -74,7 +74,10 @@ struct function_map {
 struct function_range function_gap(uint64_t start, uint64_t end);
 
 struct function_range function_map_find(const struct function_map *map, uint64_t address);
-/* Finds the target's function, and gives it one if need be. The range ends where a block from there has to. */
+/*
+ * Reports an arrival, and gives the range of the target's function. Generated code that has no function gets one. A
+ * block that starts at the target must end by the range's end.
+ */
 struct function_range function_map_reach(struct function_map *map, struct code_arrival arrival);
 /* Reports a block that has been lifted from a generated function. */
 void function_map_report_block(struct function_map *map, struct code_range block, bool ends_in_call);

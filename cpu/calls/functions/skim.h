@@ -26,16 +26,16 @@ enum skim_kind {
 
 /* What a skimmer makes of one instruction. Each member is a whole word, since GCC packs narrower ones slowly. */
 struct skimmed {
-    int32_t size; /* With any table that follows. */
+    int32_t size; /* In bytes, including any jump table that follows the instruction. */
     enum skim_kind kind;
-    unsigned literal_size;
-    int32_t offset; /* From the instruction to its target or literal. */
+    unsigned literal_size; /* For SKIM_LITERAL: how many bytes it loads. */
+    int32_t offset;        /* From the instruction to its target or literal. */
 };
 
 /* A place in an object's code. */
 struct skim {
     const uint8_t *bytes;
-    size_t left;
+    size_t left; /* How many bytes of code there are at `bytes`. */
     uint64_t address;
     bool big_endian;
     bool may_start_function;
@@ -83,5 +83,8 @@ struct stub_part {
     bool is_last; /* The stub leaves by this instruction. */
 };
 
-/* Whether the words at the place are all among the `parts`, whose rows are struct stub_part, up to a last one. */
+/*
+ * Whether the code at the place is a stub: every word matches one of the `parts`, up to and including one that
+ * `is_last`. The rows of `parts` are struct stub_part.
+ */
 bool skim_is_made_of(const struct skim *code, struct idioms *parts);

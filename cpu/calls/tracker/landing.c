@@ -1,12 +1,17 @@
-/* The searches for the frame that a landing resumes, from the surest to a plain guess. landing.h gives the idea. */
+/*
+ * The searches for the frame that a landing resumes, from the surest to a plain guess. landing.h gives the idea.
+ *
+ * Shadow stacks grow downwards, so frame[1] is the next call outwards and frame[-1] the next one inwards. A frame's
+ * `stack_pointer` is the caller's, at the call. A coroutine's *maker* is the function that started it.
+ */
 #include "cpu/calls/tracker/landing.h"
 
 #include "cpu/calls/tracker/transfer.h"
 #include "cpu/guest/memory/memory.h"
 
 enum {
-    LARGEST_FRAME = 1 << 20,
-    LINKAGE_AREA_SIZE = 24, /* PowerPC saves a return address this near above the caller's stack pointer. */
+    LARGEST_FRAME = 1 << 20, /* The most bytes of stack that one guest function is assumed to use. */
+    LINKAGE_AREA_SIZE = 24,  /* PowerPC saves a return address within so many bytes above the caller's stack pointer. */
 };
 
 struct search {
@@ -21,20 +26,27 @@ static bool is_generated(const struct search *s, uint64_t location)
     return function_map_find(s->tracker->functions, location & s->tracker->arch->address_mask).is_generated;
 }
 
-/* How far the code at a location may take the stack pointer below that of its call, and be on the same stack. */
+/*
+ * How far the stack pointer may lie below that of a function's call and still count as being on the same stack, for the
+ * function at a location.
+ */
 static uint64_t reach_of(const struct search *s, uint64_t location)
 {
     return is_generated(s, location) ? TRANSFER_HOP_REACH : SHADOW_STACK_NEAR;
 }
 
-static bool returns_there(const struct search *s, const struct shadow_frame *frame)
+static bool returns_to_landing(const struct search *s, const struct shadow_frame *frame)
 {
     return (frame->return_location & ~FRAME_INTERRUPTED) == s->landing.location;
 }
 
-static bool was_made_there(const struct search *s, const struct shadow_frame *frame)
+/*
+ * Whether the landing could resume a frame: the frame returns to that very location, or else its call was made
+ * somewhere in the landing's function, as for a longjmp or a catch.
+ */
+static bool could_resume(const struct search *s, const struct shadow_frame *frame)
 {
-    if (returns_there(s, frame))
+    if (returns_to_landing(s, frame))
         return true;
     uint64_t site = tracker_call_site(s->tracker->arch, frame);
     return !s->landing.starts_afresh && function_map_find(s->tracker->functions, site).function == s->function;
@@ -47,7 +59,7 @@ static bool was_made_there(const struct search *s, const struct shadow_frame *fr
 static struct shadow_frame *find_exactly(const struct search *s, const struct shadow_stack *stack)
 {
     for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
-        if (frame->stack_pointer == s->landing.stack_pointer && was_made_there(s, frame))
+        if (frame->stack_pointer == s->landing.stack_pointer && could_resume(s, frame))
             return frame;
     }
     return NULL;
@@ -62,24 +74,29 @@ static struct shadow_frame *find_roughly(const struct search *s, const struct sh
     uint64_t stack_pointer = s->landing.stack_pointer;
 
     for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
-        if (frame->stack_pointer <= stack_pointer && stack_pointer <= frame[1].stack_pointer &&
-            was_made_there(s, frame))
+        if (frame->stack_pointer <= stack_pointer && stack_pointer <= frame[1].stack_pointer && could_resume(s, frame))
             return frame;
     }
     return NULL;
 }
 
-/* Finds a call that the landing's function made just after changing stacks, to start a coroutine. */
+/*
+ * Finds a call that the landing's function made just after changing stacks, to start a coroutine. That call has the
+ * coroutine's stack pointer, so the landing's is compared with that of the next call outwards instead.
+ */
 static struct shadow_frame *find_starter(const struct search *s, const struct shadow_stack *stack)
 {
     for (struct shadow_frame *frame = stack->top; frame < stack->bottom; frame++) {
-        if (frame[1].stack_pointer - s->landing.stack_pointer <= LARGEST_FRAME && was_made_there(s, frame))
+        if (frame[1].stack_pointer - s->landing.stack_pointer <= LARGEST_FRAME && could_resume(s, frame))
             return frame;
     }
     return NULL;
 }
 
-/* Whether the guest's memory has a frame's return address where the callee would have saved it. */
+/*
+ * Whether the guest's memory has a frame's return address where the callee would have saved it: in the callee's part of
+ * the stack, which reaches from the stack pointer of the callee's own call, frame[-1], up to the frame's.
+ */
 static bool is_saved_in_guest(const struct search *s, const struct shadow_frame *frame)
 {
     const struct cpu *cpu = s->landing.cpu;
@@ -102,13 +119,16 @@ static bool is_saved_in_guest(const struct search *s, const struct shadow_frame 
 static size_t count_unsaved(const struct search *s, const struct shadow_stack *stack)
 {
     const struct shadow_frame *frame = find_exactly(s, stack);
-    size_t count = !returns_there(s, frame);
+    size_t count = !returns_to_landing(s, frame);
 
     for (frame++; frame < stack->bottom; frame++)
         count += !is_saved_in_guest(s, frame);
     return count;
 }
 
+/*
+ * The first stack that has a frame to resume, from `rival` on through the older rivals (parking.h). Null if none has.
+ */
 static struct parked_stack *first_that_fits(const struct search *s, struct parked_stack *rival)
 {
     while (rival && !find_exactly(s, &rival->stack))
@@ -142,6 +162,7 @@ static struct parked_stack *choose_parked(const struct search *s)
     return best;
 }
 
+/* Takes over a stack that the thread has left. One with no open call has nothing to resume, and is freed. */
 static void park(struct tracker *tracker, struct shadow_stack stack)
 {
     if (shadow_stack_depth(&stack) > 0)
@@ -156,12 +177,15 @@ static bool is_among_open_calls(const struct search *s)
     return s->stack->top->stack_pointer <= stack_pointer && stack_pointer <= s->stack->bottom->stack_pointer;
 }
 
-/* Whether the top frame's function has returned, but on the stack of an outer call, as a switch of greenlets does. */
-static bool returns_to_maker(const struct search *s)
+/*
+ * Whether control has come to the top frame's return address, but with a stack pointer that belongs to a call further
+ * out. A switch of greenlets, which take turns on one stack, looks like that.
+ */
+static bool returns_on_outer_stack(const struct search *s)
 {
     const struct shadow_frame *top = s->stack->top;
 
-    return top != s->stack->bottom && returns_there(s, top) && s->landing.stack_pointer > top[1].stack_pointer &&
+    return top != s->stack->bottom && returns_to_landing(s, top) && s->landing.stack_pointer > top[1].stack_pointer &&
            is_among_open_calls(s) && !is_generated(s, s->landing.location);
 }
 
@@ -169,7 +193,7 @@ static bool returns_to_maker(const struct search *s)
  * Among the frames that are being left: the outermost whose stack pointer is far from its caller's, as at the base of a
  * coroutine. If there is none, the top frame.
  */
-static const struct shadow_frame *find_leap(const struct search *s, const struct shadow_frame *resumed)
+static const struct shadow_frame *find_coroutine_base(const struct search *s, const struct shadow_frame *resumed)
 {
     const struct shadow_frame *frame = resumed;
 
@@ -181,13 +205,13 @@ static const struct shadow_frame *find_leap(const struct search *s, const struct
 }
 
 /*
- * Pops the frames down to the resumed one. A coroutine that began with a plain call has its frames on top of its
- * maker's, and those are parked, since they may yet be resumed.
+ * Pops the frames up to and including the resumed one. A coroutine that began with a plain call has its frames on top
+ * of its maker's. A copy of the coroutine's frames is parked, since they may yet be resumed.
  */
 static void resume_frame(const struct search *s, struct shadow_frame *resumed)
 {
     struct shadow_stack *stack = s->stack;
-    const struct shadow_frame *base = returns_to_maker(s) ? stack->bottom : find_leap(s, resumed);
+    const struct shadow_frame *base = returns_on_outer_stack(s) ? stack->bottom : find_coroutine_base(s, resumed);
 
     if (base > stack->top && !stack->task) {
         struct shadow_stack part;
@@ -197,19 +221,21 @@ static void resume_frame(const struct search *s, struct shadow_frame *resumed)
     stack->top = resumed + 1;
 }
 
+/* Makes a parked stack the running one, and parks the one that was running. */
 static void switch_to(const struct search *s, struct parked_stack *parked)
 {
     struct tracker *tracker = s->tracker;
     struct shadow_stack *stack = s->stack;
     struct shadow_stack left = *stack;
-    bool is_current = parked->code_version == tracker->code_version;
+    bool has_valid_host_returns = parked->code_version == tracker->code_version;
 
     *stack = parking_take(tracker->parking, parked);
     if (stack->task != left.task)
         map_remove(&tracker->parking->running_tasks, left.task);
 
+    /* On a board, a stack keeps its own context. Elsewhere it is counted under whichever thread runs it. */
     uint32_t thread = tracker->has_contexts ? stack->thread : left.thread;
-    if (!is_current || stack->thread != thread || tracker_root_mode(stack) != tracker_root_mode(&left))
+    if (!has_valid_host_returns || stack->thread != thread || tracker_root_mode(stack) != tracker_root_mode(&left))
         tracker_change_root(tracker, stack, thread, tracker_root_mode(&left));
     stack->bottom->host_return = tracker->host_return;
     park(tracker, left);
@@ -238,6 +264,7 @@ static bool resume_running(const struct search *s, struct shadow_frame *frame)
     return frame != NULL;
 }
 
+/* Searches every parked stack, the newest first, for a frame that the index by stack pointer cannot find. */
 static bool resume_any_parked(const struct search *s)
 {
     for (struct list_link *link = s->tracker->parking->stacks.last; link; link = link->previous) {
@@ -248,13 +275,19 @@ static bool resume_any_parked(const struct search *s)
     return false;
 }
 
+/* Parks the running stack, and goes on with a new one whose first function is the landing's. */
 static void start_stack(const struct search *s)
 {
     struct shadow_stack left = *s->stack;
 
     tracker_start_stack(s->tracker, s->stack,
-                        (struct stack_start){ ROOT_TASK, left.thread, tracker_root_mode(&left), s->landing.location,
-                                              .stack_pointer = s->landing.stack_pointer });
+                        (struct stack_start){
+                            .kind = ROOT_TASK,
+                            .thread = left.thread,
+                            .count_mode = tracker_root_mode(&left),
+                            .location = s->landing.location,
+                            .stack_pointer = s->landing.stack_pointer,
+                        });
     if (s->landing.task) {
         s->stack->task = s->landing.task;
     } else {
@@ -292,26 +325,34 @@ static void guess(const struct search *s)
     slide(&rest);
 }
 
+/*
+ * Tries these in turn, and gives false if none finds a frame:
+ * 1. an exact match on the running stack, and then on a parked one; but parked stacks come first after what looks like
+ *    a switch of greenlets;
+ * 2. a rough match on the running stack;
+ * 3. the top frame, if it returns to the landing, whatever the stack pointer. Its function has moved the stack.
+ */
 static bool resume_known_frame(const struct search *s)
 {
     struct shadow_stack *stack = s->stack;
-    bool may_be_return = stack->top != stack->bottom && returns_there(s, stack->top);
+    bool may_be_return = stack->top != stack->bottom && returns_to_landing(s, stack->top);
 
-    return (returns_to_maker(s) && resume_parked(s, choose_parked(s), find_exactly)) ||
+    return (returns_on_outer_stack(s) && resume_parked(s, choose_parked(s), find_exactly)) ||
            resume_running(s, find_exactly(s, stack)) || resume_parked(s, choose_parked(s), find_exactly) ||
-           resume_running(s, find_roughly(s, stack)) ||
-           resume_running(s, may_be_return ? stack->top : NULL); /* A return from a function that moves the stack. */
+           resume_running(s, find_roughly(s, stack)) || resume_running(s, may_be_return ? stack->top : NULL);
 }
 
 /*
- * Follows a landing that names no task. A runtime may replace frames of generated code with others, as HotSpot does to
- * deoptimise, and that is no new stack.
+ * Follows a landing that names no task. If it resumes no known frame, a stack pointer near the top frame's means a
+ * slide, and a function's entry on some other stack means a new coroutine. Anything else gets the slower searches, and
+ * then a guess.
  */
 static void follow_by_stack_pointer(const struct search *s)
 {
     if (resume_known_frame(s))
         return;
 
+    /* A runtime may replace frames of generated code, as HotSpot does to deoptimise. That is no new stack. */
     bool drops_frames = is_generated(s, s->landing.location) && is_among_open_calls(s);
     if (s->stack->top->stack_pointer - s->landing.stack_pointer <= reach_of(s, s->landing.location))
         slide(s);
@@ -330,7 +371,7 @@ static bool resume_moved_frame(const struct search *s)
     struct shadow_stack *stack = s->stack;
     struct shadow_frame *frame = stack->top;
 
-    while (frame < stack->bottom && !returns_there(s, frame))
+    while (frame < stack->bottom && !returns_to_landing(s, frame))
         frame++;
     if (frame == stack->bottom)
         return false;
@@ -359,6 +400,7 @@ static void take_from_idle_thread(const struct search *s)
     parking_add(tracker->parking, copy, tracker->code_version);
 }
 
+/* Follows a landing that names its task. The task's own stack is resumed if there is one, and otherwise one starts. */
 static void follow_by_task(const struct search *s)
 {
     struct parking *parking = s->tracker->parking;

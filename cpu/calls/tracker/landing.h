@@ -1,9 +1,11 @@
 /*
  * Finds the frame that a thread has reached by other means than a call or a plain return: a longjmp, an exception, or a
- * switch of coroutines. A frame is *resumed* when control comes back to the function that made its call, with the stack
- * pointer that it had then. That frame is looked for on the running stack and then on the parked ones. If there is
- * none, and the stack pointer is far from the running stack, a new stack has started. If several parked stacks have
- * one, the guest has copied one of them back into place, and the return addresses on its stack say which.
+ * switch of coroutines. Such an arrival is a *landing*.
+ *
+ * A frame is *resumed* when control comes back to the function that made its call, with the stack pointer that it had
+ * then. That frame is looked for on the running stack and then on the parked ones (parking.h). If there is none, and
+ * the stack pointer is far from the running stack, a new stack has started. If several parked stacks have one, the
+ * guest has copied one of them back into place, and the return addresses on its stack say which.
  */
 #pragma once
 

@@ -4,19 +4,20 @@
 #include "support/base/alloc.h"
 
 enum {
-    MAX_FRAMES = 1 << 23, /* Enough for half a million shallow stacks. */
-    MAX_RIVALS = 64,
+    MAX_FRAMES = 1 << 23, /* In all parked stacks together: enough for half a million shallow ones. */
+    MAX_RIVALS = 64,      /* For one stack pointer. Older ones are discarded. */
 };
 
 /*
  * How many frames a stack counts as, towards MAX_FRAMES. Its true capacity would not do, since that depends on which
  * calls the JIT has inlined.
  */
-static size_t capacity_of(const struct shadow_stack *stack)
+static size_t counted_frames(const struct shadow_stack *stack)
 {
     return MAX(shadow_stack_depth(stack), SHADOW_STACK_FIRST_CAPACITY);
 }
 
+/* How many of a stack's frames are in `by_stack_pointer`. A named task has none, since `by_task` finds it. */
 static size_t indexed_count(const struct shadow_stack *stack)
 {
     return stack->task ? 0 : MIN(shadow_stack_depth(stack), PARKING_INDEXED_FRAMES);
@@ -35,6 +36,7 @@ static struct parked_stack **rival_link(struct parked_stack *parked, uint64_t st
     return &parked->older_rivals[index];
 }
 
+/* Whether an indexed frame is the innermost with its stack pointer, and so the one that is in the list of rivals. */
 static bool holds_link(struct parked_stack *parked, size_t index)
 {
     return rival_link(parked, parked->stack.top[index].stack_pointer) == &parked->older_rivals[index];
@@ -64,7 +66,7 @@ static struct shadow_stack unpark(struct parking *parking, struct parked_stack *
             leave_rivals(parking, parked, stack.top[i].stack_pointer);
     }
     map_remove(&parking->by_task, stack.task);
-    parking->frame_count -= capacity_of(&stack);
+    parking->frame_count -= counted_frames(&stack);
     list_remove(&parked->link);
     free(parked);
     return stack;
@@ -106,7 +108,7 @@ void parking_add(struct parking *parking, struct shadow_stack stack, uint64_t co
 
     *parked = (struct parked_stack){ .stack = stack, .code_version = code_version };
     list_append(&parking->stacks, &parked->link);
-    parking->frame_count += capacity_of(&stack);
+    parking->frame_count += counted_frames(&stack);
     if (stack.task) {
         if (parking_find_task(parking, stack.task))
             discard(parking, parking_find_task(parking, stack.task));

@@ -12,8 +12,8 @@
 
 enum {
     /*
-     * How many of a stack's innermost frames it can be found by. Nearly every switch resumes one of them, and a longjmp
-     * is three deep.
+     * How many of a stack's innermost frames it can be found by. Nearly every switch resumes one of them, even one that
+     * is made by longjmp, which is three calls deep when it jumps.
      */
     PARKING_INDEXED_FRAMES = 4,
 };
@@ -21,7 +21,7 @@ enum {
 struct parked_stack {
     struct shadow_stack stack;
     uint64_t code_version; /* The tracker's `code_version` that the host's return addresses in it are good for. */
-    uint64_t duplicates;   /* How many more have been parked with the very same frames. */
+    uint64_t duplicates;   /* How many other coroutines with the very same frames this one stands for. */
     struct parked_stack *older_rivals[PARKING_INDEXED_FRAMES]; /* A list for each indexed frame's stack pointer. */
     struct list_link link;
 };
@@ -30,13 +30,13 @@ struct parked_stack {
 struct parking {
     struct list stacks; /* The oldest first. */
     struct map by_stack_pointer, by_task;
-    struct map running_tasks; /* By task: the stack of the thread that resumed it last. */
+    struct map running_tasks; /* By task: the shadow stack of the thread that resumed it last. */
     size_t frame_count;
 };
 
 /* Parks a stack, and takes over its memory. */
 void parking_add(struct parking *parking, struct shadow_stack stack, uint64_t code_version);
-/* Takes a stack out of the parking. `parked` is no longer valid. */
+/* Takes a stack out of the parking, or a copy if it has duplicates. The caller must not use `parked` again. */
 struct shadow_stack parking_take(struct parking *parking, struct parked_stack *parked);
 void parking_copy(struct parking *copy, const struct parking *original, uint64_t code_version);
 void parking_free(struct parking *parking);

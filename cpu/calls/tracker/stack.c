@@ -5,6 +5,9 @@
 
 #include "support/base/alloc.h"
 
+/* The return location of a stack's bottom frame. No branch can go there. */
+#define NEVER_RETURNS UINT64_MAX
+
 /* Moves the innermost `depth` frames and the bottom one to new memory. */
 static void move_frames(struct shadow_stack *stack, size_t depth, size_t capacity, struct shadow_frame bottom)
 {
@@ -22,8 +25,10 @@ static void move_frames(struct shadow_stack *stack, size_t depth, size_t capacit
 
 void shadow_stack_init(struct shadow_stack *stack, struct call_node *root, uint64_t stack_pointer)
 {
+    struct shadow_frame bottom = { .node = root, .return_location = NEVER_RETURNS, .stack_pointer = stack_pointer };
+
     *stack = (struct shadow_stack){ 0 };
-    move_frames(stack, 0, SHADOW_STACK_FIRST_CAPACITY, (struct shadow_frame){ NULL, root, UINT64_MAX, stack_pointer });
+    move_frames(stack, 0, SHADOW_STACK_FIRST_CAPACITY, bottom);
 }
 
 void shadow_stack_init_copy(struct shadow_stack *stack, const struct shadow_stack *original)
@@ -39,7 +44,7 @@ void shadow_stack_init_part(struct shadow_stack *stack, const struct shadow_stac
 
     *stack = (struct shadow_stack){ .top = original->top, .thread = original->thread };
     move_frames(stack, depth, depth + SHADOW_STACK_FIRST_CAPACITY, *last);
-    stack->bottom->return_location = UINT64_MAX;
+    stack->bottom->return_location = NEVER_RETURNS;
 }
 
 void shadow_stack_free(struct shadow_stack *stack)

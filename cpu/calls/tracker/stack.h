@@ -1,7 +1,7 @@
 /*
  * A thread's shadow stack: one frame for each open call. A tail call changes the top frame's node and adds none.
  *
- * Generated code uses this very memory as the host's stack, so that a guest call is a host `call` and the processor
+ * Compiled code uses this very memory as the host's stack, so that a guest call is a host `call` and the processor
  * predicts the return. Hence frames grow downwards and start with a host return address.
  */
 #pragma once
@@ -11,8 +11,8 @@
 enum {
     SHADOW_STACK_MAX_DEPTH = 1 << 23, /* A stack that gets deeper than this forgets its outer half. */
     SHADOW_STACK_FIRST_CAPACITY = 16,
-    SHADOW_STACK_NEAR = 512,   /* A stack pointer this little below a frame's is surely on the same stack. */
-    SHADOW_STACK_RED_ZONE = 4, /* Frames below the limit, for generated code to call out with. */
+    SHADOW_STACK_NEAR = 512,   /* Stack pointers within so many bytes of each other are on the same stack. */
+    SHADOW_STACK_RED_ZONE = 4, /* Spare frames below the limit, for compiled code's own host calls. */
 };
 
 /*
@@ -33,8 +33,8 @@ struct shadow_stack {
     struct shadow_frame *limit;  /* A push needs `top` to be above this. */
     struct shadow_frame *bottom; /* The stack's first function, which nothing returns from. */
     struct shadow_frame *memory;
-    uint32_t thread; /* The number that its contexts are counted under. */
-    uint64_t task;   /* 0, or the guest's own name for the task, if its stack may move. */
+    uint32_t thread; /* The thread that its calls are counted under in the tree. */
+    uint64_t task;   /* 0, or the guest's own name for the task, such as a goroutine's address. Its stack may move. */
 };
 
 void shadow_stack_init(struct shadow_stack *stack, struct call_node *root, uint64_t stack_pointer);

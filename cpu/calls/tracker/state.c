@@ -20,12 +20,12 @@ void tracker_free(struct tracker *tracker)
  */
 static uint32_t number_context(struct tracker *tracker, struct stack_start start)
 {
-    const size_t many = 1024;
+    const size_t many_contexts = 1024;
     bool is_interrupt = start.kind == ROOT_INTERRUPT;
 
     ARRAY_FOR_EACH (known, &tracker->contexts) {
         bool is_same_task = known->location == start.location &&
-                            (known->stack_pointer == start.stack_pointer || tracker->contexts.count >= many);
+                            (known->stack_pointer == start.stack_pointer || tracker->contexts.count >= many_contexts);
         if (known->kind == start.kind && (is_interrupt ? known->exception == start.exception : is_same_task))
             return known - tracker->contexts.items;
     }
@@ -82,6 +82,13 @@ struct call_node *tracker_enter(struct tracker *tracker, const struct call_node 
     return node;
 }
 
+/*
+ * A frame is abandoned if all of these hold, and the count stops at the first frame that is not:
+ * 1. the stack pointer is at that of the frame's call, or a little above it;
+ * 2. the link register no longer holds the frame's return address, as it would in a tail call;
+ * 3. no signal or interrupt made the frame, and the jump is not a return to it;
+ * 4. generated code made the call.
+ */
 size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
 {
     const struct arch *arch = tracker->arch;

@@ -23,11 +23,11 @@ struct tracker {
     struct cost charged; /* The clock when a node was last charged. */
     uint64_t guesses;    /* How often it could not be sure which frames a branch had left. */
 
-    /* Of the address space that is running. */
+    /* The functions and the parked stacks of the address space that is running. */
     struct function_map *functions;
     struct parking *parking;
 
-    /* Of the thread that is running, for transfer_classify. */
+    /* The thread that is running, for transfer_classify. */
     const struct cpu *cpu;
     const struct shadow_stack *stack;
 
@@ -36,8 +36,8 @@ struct tracker {
     void *owner;
 
     /* For the JIT. */
-    const void *host_return; /* Where the host returns to from a frame that generated code did not push. */
-    uint64_t code_version;   /* It changes when the frames that generated code did push must not return there. */
+    const void *host_return; /* Where the host returns to from a frame that compiled code did not push. */
+    uint64_t code_version;   /* It changes when the return addresses that compiled code pushed become stale. */
 
     /* For firmware only. */
     bool has_contexts;
@@ -77,9 +77,8 @@ static inline void tracker_charge(struct tracker *tracker, const struct shadow_s
 }
 
 /*
- * How many frames an indirect jump has left for good, with the stack pointer at or just above theirs. Such frames are
- * those of calls that generated code made, as LuaJIT does to leave a trace, when the link register shows that the jump
- * is no tail call.
+ * How many of the innermost calls an indirect jump has ended without returning from them. Code that the guest generates
+ * does that: LuaJIT leaves a trace by calling a handler, which jumps on into its interpreter.
  */
 size_t tracker_abandoned_frames(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu);
 

@@ -3,6 +3,10 @@
 
 #include "cpu/calls/tracker/landing.h"
 
+enum {
+    NO_TASK_REGISTER = 0, /* For a landing at which the guest names no task. */
+};
+
 void tracker_fork_thread(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread,
                          const struct shadow_stack *parent)
 {
@@ -21,7 +25,7 @@ struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top
     return call_tree_add(&tracker->tree, top->node, arc);
 }
 
-/* Enters the node that an arc leads to from the top frame. In generated code, emit_node_step does this job. */
+/* Enters the node that an arc leads to from the top frame. In compiled code, emit_node_step does this job. */
 static struct call_node *enter_from_top(struct tracker *tracker, struct shadow_stack *stack, struct call_arc *arc)
 {
     if (!arc)
@@ -39,6 +43,7 @@ static void push(struct tracker *tracker, struct shadow_stack *stack, struct cal
     *--stack->top = (struct shadow_frame){ tracker->host_return, node, return_location, stack_pointer };
 }
 
+/* Rule 1 of tracker.h. A callee may pop some arguments, but not as far as the stack pointer of the next call out. */
 static bool is_return(const struct tracker *tracker, const struct shadow_stack *stack, const struct cpu *cpu)
 {
     const struct shadow_frame *top = stack->top;
@@ -76,8 +81,9 @@ static void land(struct tracker *tracker, struct shadow_stack *stack, const stru
 }
 
 /*
- * Whether a tail call or a slide goes on in the top frame. A stack's first function returns to wherever its maker said,
- * and that is no tail call.
+ * Whether a tail call or a slide goes on in the top frame. A direct one always does. An indirect one does unless the
+ * stack pointer is far from the frame's, or it is a return from a stack's first function: that goes wherever the
+ * stack's creator arranged, and is no tail call.
  */
 static bool stays_in_frame(const struct block_exit *exit, const struct transfer *transfer,
                            const struct shadow_stack *stack, uint64_t stack_pointer)
@@ -118,6 +124,7 @@ struct transfer *tracker_follow(struct tracker *tracker, struct shadow_stack *st
     }
 
     struct transfer *transfer = transfer_classify(tracker, block, way, cpu->location);
+    /* A recursive return that rule 1 refused for its stack pointer stays in its function, yet is no plain jump. */
     bool looks_like_return = exit->flags == BRANCH_RETURNS && cpu->location == stack->top->return_location;
     if (transfer->kind == TRANSFER_JUMP && !looks_like_return)
         return transfer;
@@ -157,6 +164,7 @@ void tracker_enter_handler(struct tracker *tracker, struct shadow_stack *stack, 
          tracker_stack_pointer(tracker, cpu));
 }
 
+/* Pops the frames of the innermost signal. The handler may have changed where the thread goes on. */
 void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu)
 {
     struct shadow_frame *frame = stack->top;
@@ -164,7 +172,7 @@ void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, 
     while (frame != stack->bottom && !(frame->return_location & FRAME_INTERRUPTED))
         frame++;
     if (frame == stack->bottom) {
-        land(tracker, stack, cpu, cpu->location, 0);
+        land(tracker, stack, cpu, cpu->location, NO_TASK_REGISTER);
         return;
     }
 
@@ -176,7 +184,8 @@ void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, 
         struct call_arc *arc = transfer_arc_between(tracker, ARC_CALL, location, cpu->location);
         push(tracker, stack, tracker_enter(tracker, stack->top->node, arc), location, stack_pointer);
     } else {
-        tracker_follow_move(tracker, stack, cpu, (struct interruption){ location, stack_pointer, 0 });
+        tracker_follow_move(tracker, stack, cpu,
+                            (struct interruption){ .location = location, .stack_pointer = stack_pointer });
     }
 }
 
@@ -185,7 +194,7 @@ void tracker_follow_move(struct tracker *tracker, struct shadow_stack *stack, co
                          struct interruption before)
 {
     push(tracker, stack, stack->top->node, before.location | FRAME_INTERRUPTED, before.stack_pointer);
-    land(tracker, stack, cpu, before.location, 0);
+    land(tracker, stack, cpu, before.location, NO_TASK_REGISTER);
 
     /* If the mark is still on top, the thread has slid into another function, in the frame below it. */
     if (stack->top != stack->bottom && stack->top->return_location == (before.location | FRAME_INTERRUPTED) &&
@@ -215,7 +224,7 @@ void tracker_enter_interrupt(struct tracker *tracker, struct shadow_stack *stack
 void tracker_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, uint64_t from)
 {
     if (tracker_is_in_interrupt(tracker, stack))
-        landing_leave_interrupt(tracker, stack, landing_of(tracker, cpu, from, 0));
+        landing_leave_interrupt(tracker, stack, landing_of(tracker, cpu, from, NO_TASK_REGISTER));
     else
-        land(tracker, stack, cpu, from, 0);
+        land(tracker, stack, cpu, from, NO_TASK_REGISTER);
 }

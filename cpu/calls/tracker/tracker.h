@@ -24,10 +24,12 @@ struct interruption {
 void tracker_fork_thread(struct tracker *tracker, struct shadow_stack *stack, uint32_t thread,
                          const struct shadow_stack *parent);
 
-/* A thread's registers have been set for a signal's handler, back from one, or to anywhere else. */
+/* A thread's registers have been set to run a signal's handler. */
 void tracker_enter_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                            struct interruption interruption);
+/* A thread's registers have been restored from a signal's frame. */
 void tracker_leave_handler(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu);
+/* A thread's registers have been set to go on somewhere else, with no branch. `before` says where it was. */
 void tracker_follow_move(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                          struct interruption before);
 
@@ -37,8 +39,9 @@ void tracker_enter_interrupt(struct tracker *tracker, struct shadow_stack *stack
 void tracker_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu, uint64_t from);
 
 /*
- * The node that a call or a tail call leads to from the running stack's top frame, which must have been charged. Only
- * this folds a full tree, which moves its nodes. Every engine comes here when the node is new, and so folds alike.
+ * The node that a call or a tail call leads to from the running stack's top frame, which must have been charged. If the
+ * node is new and the tree is full, this folds the tree, which moves its nodes. Nothing else folds it, and every engine
+ * comes here for a new node, so all engines fold at the same points.
  */
 struct call_node *tracker_step(struct tracker *tracker, struct shadow_frame *top, struct call_arc *arc);
 

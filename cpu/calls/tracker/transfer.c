@@ -2,14 +2,14 @@
 #include "cpu/calls/tracker/transfer.h"
 
 enum {
-    MAX_TRANSFERS_WITHOUT_TABLE = 4,
+    MAX_TRANSFERS_WITHOUT_TABLE = 4, /* When a search of an exit's list goes further, the block gets a hash table. */
 };
 
 /* The two ends of a change of flow. */
 struct ends {
     uint64_t site, target;
     struct function_range from, to;
-    bool is_hop;
+    bool is_hop; /* As in struct transfer. */
 };
 
 static struct ends find_ends(const struct tracker *tracker, struct code_arrival arrival)
@@ -22,11 +22,12 @@ static struct ends find_ends(const struct tracker *tracker, struct code_arrival 
     return ends;
 }
 
+/* Judges an exit by its form, and by how much stack the function that it leaves is still using. */
 static enum arrival_kind kind_of_arrival(const struct tracker *tracker, const struct block *block,
                                          const struct block_exit *exit, uint64_t target)
 {
     const struct shadow_frame *top = tracker->stack->top;
-    uint64_t depth = top->stack_pointer - tracker_stack_pointer(tracker, tracker->cpu);
+    uint64_t stack_in_use = top->stack_pointer - tracker_stack_pointer(tracker, tracker->cpu);
     bool is_direct = exit->computed_target == IR_NONE;
     bool is_next = ((target ^ block->next_location) & tracker->arch->address_mask) == 0;
 
@@ -36,9 +37,9 @@ static enum arrival_kind kind_of_arrival(const struct tracker *tracker, const st
         return ARRIVAL_CALL;
     if (!is_direct && target == top->return_location)
         return ARRIVAL_RESUME;
-    if (depth > 0 && depth <= TRANSFER_HOP_REACH)
+    if (stack_in_use > 0 && stack_in_use <= TRANSFER_HOP_REACH)
         return ARRIVAL_HOP;
-    return is_direct || (depth == 0 && !(exit->flags & BRANCH_RETURNS)) ? ARRIVAL_JUMP : ARRIVAL_RESUME;
+    return is_direct || (stack_in_use == 0 && !(exit->flags & BRANCH_RETURNS)) ? ARRIVAL_JUMP : ARRIVAL_RESUME;
 }
 
 static struct code_arrival arrival_by(const struct tracker *tracker, const struct block *block,
@@ -92,6 +93,7 @@ static enum transfer_kind kind_of(const struct block_exit *exit, const struct en
     return TRANSFER_UNWIND;
 }
 
+/* The arc for a transfer that leaves its function. tree.h says how the arcs into and out of a stub are joined. */
 static struct call_arc arc_for(const struct block_exit *exit, const struct ends *ends, enum transfer_kind kind)
 {
     bool is_computed = exit->computed_target != IR_NONE, leaves_stub = ends->from.role == ROLE_STUB;
@@ -113,8 +115,10 @@ static struct call_arc arc_for(const struct block_exit *exit, const struct ends 
 }
 
 /*
- * Whether an indirect jump that has just been taken can resume no frame, so that it need not be searched for. A guest's
- * threaded interpreter makes millions of such jumps.
+ * Whether an indirect jump into another function, just taken, is surely a slide. It is if the stack pointer is still
+ * near the top frame's and no frame can be resumed: the target is not in the caller, and neither the next call outwards
+ * nor a parked stack has this stack pointer. Knowing that spares a search by landing.h for each of the millions of such
+ * jumps that a guest's threaded interpreter makes.
  */
 static bool is_slide(const struct tracker *tracker, const struct block_exit *exit, const struct ends *ends)
 {
@@ -131,6 +135,7 @@ static bool is_slide(const struct tracker *tracker, const struct block_exit *exi
            !parking_find(tracker->parking, stack_pointer);
 }
 
+/* Whether an exit ends calls without returning (tracker_abandoned_frames). Its first transfer decides for them all. */
 static bool may_abandon(const struct tracker *tracker, const struct block_exit *exit, const struct transfer *newest)
 {
     if (newest->next)
@@ -163,6 +168,7 @@ static void classify(struct tracker *tracker, const struct block *block, enum bl
         transfer->arc = call_tree_add_arc(&tracker->tree, arc_for(exit, &ends, transfer->kind));
 }
 
+/* Only BLOCK_END can have a computed target, so no other exit ever has more than one transfer. */
 static void make_table(struct cached_block *block)
 {
     struct map *table = block->transfers_by_target = block_map_new_table(block->map);
@@ -191,6 +197,7 @@ static struct transfer *find_or_add(struct cached_block *block, enum block_way w
     transfer->target = target;
     transfer->next = block->transfers[way];
     block->transfers[way] = transfer;
+    /* The table is for BLOCK_END alone. The test of `next` keeps the one transfer of BLOCK_SKIPPED out of it. */
     if (transfer->next && block->transfers_by_target)
         map_put_pointer(block->transfers_by_target, target, transfer);
     return transfer;

@@ -18,8 +18,8 @@ enum {
 enum transfer_kind {
     TRANSFER_JUMP,
     TRANSFER_CALL,
-    TRANSFER_SIDEWAYS, /* A tail call or a slide; but if it is indirect, only while the stack pointer is near. */
-    TRANSFER_UNWIND,   /* Where it lands depends on the stack pointer. */
+    TRANSFER_SIDEWAYS, /* A tail call or a slide. An indirect one unwinds if it is beyond transfer_reach. */
+    TRANSFER_UNWIND,   /* It may resume an outer frame or another stack, so landing.h follows it. */
 };
 
 struct transfer {
@@ -34,9 +34,12 @@ struct transfer {
     bool is_to_stub : 1;
     bool is_hop : 1; /* It enters or leaves generated code, from a function that keeps its frame. */
 
-    /* What the first time through showed. That is never revised, since engines classify again at different times. */
+    /*
+     * `has_slid`, `may_abandon` and `arrival` record what happened the first time that the transfer was taken. They are
+     * never revised, since engines classify a transfer again at different times and would then disagree.
+     */
     bool has_slid : 1;    /* It jumped into another function's middle, and left every frame open. */
-    bool may_abandon : 1; /* The first time through its exit, to any target, abandoned frames. */
+    bool may_abandon : 1; /* Its exit, when first taken to any target, ended calls without returning. */
     uint8_t arrival;      /* enum arrival_kind */
 };
 

@@ -77,6 +77,10 @@ struct call_arc *call_arcs_join(struct call_arcs *arcs, struct call_arc *in, str
     joined.caller = in->caller;
     joined.site = in->site;
     joined.passes_on = false;
+    /*
+     * A stub's jump does not change how it was entered, so a call through a stub stays a call, and a slide a slide. The
+     * way out decides only if it is a call, or if the stub was entered by a tail call.
+     */
     if (in->kind != ARC_TAIL_CALL && out->kind != ARC_CALL)
         joined.kind = in->kind;
 

@@ -50,11 +50,11 @@ struct call_arc {
     uint8_t kind;            /* enum call_arc_kind */
     uint8_t root_kind;       /* enum root_kind */
     uint8_t callee_role;     /* enum function_role */
-    bool passes_on;          /* It leaves a stub, and so completes the arc that entered that. */
+    bool passes_on;          /* It leaves a stub, and is joined to the arc that entered the stub. */
     uint32_t ordinal;        /* Its number among the arcs that leave its caller. */
     uint64_t site;           /* The link-time address of the instruction that branched; for a root, its thread. */
     uint64_t target;         /* The link-time address that it reached. */
-    struct call_arc *next_with_key;
+    struct call_arc *next_with_key; /* The next arc with the same key in `by_key`. */
     /* A cache for call_arcs_join with this arc as `in`: the ids of the last `out` and of the result, each plus 1. */
     uint32_t last_out, last_joined;
 };
@@ -62,9 +62,9 @@ struct call_arc {
 /* A zeroed one is empty. */
 struct call_arcs {
     size_t count;
-    ARRAY(struct call_arc *) chunks;
+    ARRAY(struct call_arc *) chunks; /* Arcs lie in chunks of ARCS_PER_CHUNK, so that they never move. */
     struct arena store;
-    struct map by_key;
+    struct map by_key; /* By a hash of site and target: the newest such arc. */
     struct function_families families;
     struct map callees;         /* By function: the first arc to it. */
     struct map counts_out;      /* By function: how many arcs leave it. */

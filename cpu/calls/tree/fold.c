@@ -16,8 +16,8 @@ enum {
 
 enum {
     /*
-     * The next fold waits for a new node for every so many pinned frames, so that deep stacks are not searched more
-     * often than their depth pays for.
+     * A fold visits every open call, which is slow if stacks are very deep. So after a fold the tree has room for at
+     * least one new node for every so many pinned frames, which puts the next fold off in proportion.
      */
     PINS_PER_NEW_NODE = 8,
     LOOKAHEAD = 12, /* How many nodes ahead the ledger is prefetched. */
@@ -85,8 +85,8 @@ static bool is_spared(const struct fold *fold, uint32_t id)
 }
 
 /*
- * Works out inclusive costs and scores. A node scores at least as much as any that is found through it, so it stays if
- * one of those does.
+ * Works out inclusive costs and scores. A node's `source` scores at least as much as the node, so whatever stays can
+ * still be reached from its root.
  */
 static void score_nodes(struct fold *fold)
 {
@@ -109,7 +109,11 @@ static void score_nodes(struct fold *fold)
     }
 }
 
-/* A stack is worth pooling if it would pass the cut when every thread that starts as its own does had as much of it. */
+/*
+ * Gives each thread its score in the ledger, and each root its threshold for the pool. A root's *peers* are the roots
+ * of all threads that start in the same way, itself included. A stack is worth pooling if its cycles, times the number
+ * of peers, would pass the cut. With no other peer there is nothing to add it to, so it is never pooled.
+ */
 static void weigh_roots(struct fold *fold)
 {
     struct call_tree *tree = fold->tree;
@@ -150,8 +154,8 @@ static uint32_t pool_row_of(struct fold *fold, uint32_t id)
 }
 
 /*
- * Accounts for a node that goes. Once the pool has calls from below a node it must get the node too, or those would
- * have no cost to be a part of.
+ * Moves the figures of a node that goes to the ledger, and to the pool if it is heavy enough. A node whose callees are
+ * in the pool is pooled however light it is, since its inclusive cost there has to cover theirs.
  */
 static void lose_node(struct fold *fold, uint32_t id)
 {
@@ -172,8 +176,8 @@ static void lose_node(struct fold *fold, uint32_t id)
 }
 
 /*
- * Accounts for a node that stays. Its debt never exceeds its cycles, so that one which only stayed for another's sake
- * can start again as if it were new.
+ * Gives a node that stays its new id, and adds the cut to its debt (scores.h). The debt never exceeds the node's
+ * cycles, so one that stayed only because it was pinned, or for a descendant, then competes as if it were new.
  */
 static void spare_node(struct fold *fold, uint32_t id)
 {
@@ -185,7 +189,10 @@ static void spare_node(struct fold *fold, uint32_t id)
         cost_vector_add(folded_of(fold, &fold->survivors, new_id), folded_of(fold, &tree->survivors, id), tree->width);
 }
 
-/* Arcs come in no order, so the ledger's guess and then its row are fetched some nodes ahead. */
+/*
+ * Successive nodes have unrelated arcs, so ledger_add would miss the host's cache twice for each: on its guess at the
+ * row, and on the row. This prefetches the guess 2 * LOOKAHEAD nodes ahead, and the row LOOKAHEAD nodes ahead.
+ */
 static void prefetch_ledger(const struct call_tree *tree, uint32_t id)
 {
     if (id + 2 * LOOKAHEAD >= tree->count)

@@ -50,7 +50,7 @@ static void join_threads(struct ledger *ledger, const bool *is_leaving)
     tally_table_clear(&old);
 }
 
-/* The best thread keeps its rows, and so do the next until half of the bound is used. */
+/* The thread with the best score keeps its rows. So do the others, by score, until they fill half of the bound. */
 static void keep_best_threads(struct ledger *ledger, struct claim *claims, size_t most_rows)
 {
     size_t count = ledger->threads.count, rows = 0;

@@ -24,12 +24,10 @@ struct ledger {
 
 void ledger_clear(struct ledger *ledger);
 
-/*
- * Makes room for arcs and threads up to these counts, which must come before any is added. It zeroes the threads'
- * scores.
- */
+/* Makes room for so many arcs and threads, and zeroes the threads' scores. Call it before ledger_add. */
 void ledger_prepare(struct ledger *ledger, size_t arc_count, size_t thread_count);
 
+/* The row that was used last for an arc and a nesting. It may be another thread's or out of date, so check its key. */
 static inline uint32_t *ledger_guess(const struct ledger *ledger, uint32_t arc, enum nesting nesting)
 {
     return &ledger->latest_rows.items[arc * NESTING_COUNT + nesting];

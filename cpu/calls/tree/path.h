@@ -1,7 +1,7 @@
 /*
- * One path of the call tree, from a root, with the depth at which each function last occurs on it. A new node asks it
- * whether its function is a caller of its own. Successive new nodes lie close together, so the path moves a step or two
- * between them, where a search of the ancestors would take dozens.
+ * One path of the call tree, from a root, with the depth at which each function last occurs on it. The tree uses it to
+ * find out whether a new node's function is already among the node's ancestors. Successive new nodes lie close
+ * together, so the path moves a step or two between them, where a search of the ancestors would take dozens.
  */
 #pragma once
 
@@ -10,7 +10,7 @@
 struct path_step {
     uint32_t node;
     uint32_t callee_index, family_index;
-    uint32_t outer;              /* What `innermost` was before this step. */
+    uint32_t outer;              /* The callee's `innermost` before this step was added. */
     uint32_t distinct_functions; /* How many different functions lie between the root and this step. */
 };
 
@@ -21,8 +21,8 @@ struct path_callee {
 
 /* A zeroed one is empty. */
 struct call_path {
-    ARRAY(struct path_step) steps; /* By depth. */
-    ARRAY(struct path_callee) callees;
+    ARRAY(struct path_step) steps;     /* By depth. */
+    ARRAY(struct path_callee) callees; /* By an arc's `callee_index` or `family_index`. */
 };
 
 static inline void call_path_free(struct call_path *path)

@@ -15,6 +15,7 @@ static unsigned bin_of(uint64_t score)
     return exponent << MANTISSA_BITS | score >> exponent;
 }
 
+/* The highest score that falls in a bin. */
 static uint64_t highest_in(unsigned bin)
 {
     unsigned exponent = bin >> MANTISSA_BITS;

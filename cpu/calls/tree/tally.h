@@ -16,6 +16,7 @@ enum {
     VECTOR_MAX_WIDTH = VECTOR_EVENTS + TIMING_EVENT_COUNT,
 };
 
+/* Every vector has at least VECTOR_EVENTS numbers, so the first loop has a constant length and can be unrolled. */
 static inline void cost_vector_add(uint64_t *sum, const uint64_t *more, unsigned width)
 {
 #pragma GCC unroll 8
@@ -25,6 +26,7 @@ static inline void cost_vector_add(uint64_t *sum, const uint64_t *more, unsigned
         sum[i] += more[i];
 }
 
+/* The events of detailed timing are not tested, since none occurs without cycles or instructions. */
 static inline bool cost_vector_is_zero(const uint64_t *vector)
 {
     for (unsigned i = 0; i < VECTOR_EVENTS; i++) {

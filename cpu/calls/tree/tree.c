@@ -6,13 +6,13 @@
 #include "support/base/alloc.h"
 
 enum {
-    BUCKETS_PER_NODE = 4,
+    BUCKETS_PER_NODE = 4, /* How far apart the rows of successive nodes start. Longer rows overlap. */
 };
 
 static_assert(sizeof(struct call_node) == 64, "a node fills one cache line");
 
 /*
- * The node that ends every bucket's chain, so that generated code can compare a tag without testing for null. Nothing
+ * The node that ends every bucket's chain, so that compiled code can compare a tag without testing for null. Nothing
  * writes to it.
  */
 static struct call_node end_of_chain = { .tag = NODE_NONE };
@@ -137,7 +137,7 @@ void call_tree_rehash(struct call_tree *tree)
     }
 }
 
-/* The node that is found moves to the front of its bucket, where generated code looks first. */
+/* The node that is found moves to the front of its bucket, where compiled code looks first. */
 struct call_node *call_tree_find(const struct call_node *from, const struct call_arc *arc)
 {
     struct call_node **bucket = &from->row[call_arc_bucket(arc)], **link = bucket;
@@ -156,7 +156,10 @@ struct call_node *call_tree_find(const struct call_node *from, const struct call
 
 /* ---- New nodes ---- */
 
-/* Makes room for more nodes. Only a few are made past the tree's limit, so the step that passes it is a short one. */
+/*
+ * Makes room for more nodes, four times as many each time. Only a few nodes are ever made past the tree's limit, so the
+ * capacity stops an eighth above that.
+ */
 static void grow(struct call_tree *tree)
 {
     size_t enough = MAX(tree->limit, tree->count);
@@ -200,6 +203,10 @@ static enum count_mode mode_at(const struct call_tree *tree, const struct call_n
     return caller->count_mode;
 }
 
+/*
+ * Gives a new node the mode that it inherits, except that a function of --only or a container ends COUNTING_PENDING.
+ * `enters_container` is called even where counting is on already, since it also records how each container has run.
+ */
 static void set_count_mode(const struct call_tree *tree, struct call_node *node, enum count_mode inherited)
 {
     const struct function_selection *selection = &tree->options.selection;
@@ -220,11 +227,13 @@ struct call_node *call_tree_root(struct call_tree *tree, struct call_arc wanted,
     if (number)
         return call_tree_node(tree, tree->roots.items[number - 1].node);
 
-    struct call_node *root =
-        add_node(tree, arc, (struct node_links){ NODE_NONE, NODE_NONE, .root = tree->roots.count, .arc = arc->id });
+    struct call_node *root = add_node(
+        tree, arc,
+        (struct node_links){ .parent = NODE_NONE, .source = NODE_NONE, .root = tree->roots.count, .arc = arc->id });
     root->root_mode = mode;
     set_count_mode(tree, root, mode);
 
+    /* A root's site is its thread, so without that the arc is common to all threads that start in this way. */
     wanted.site = 0;
     const struct call_arc *shared_arc = call_tree_add_arc(tree, wanted);
     *ARRAY_PUSH(&tree->roots) = (struct call_root){ root->id, arc->site, shared_arc };
@@ -239,7 +248,10 @@ static bool is_on_path(const struct call_tree *tree, uint32_t id)
     return depth < tree->path.steps.count && tree->path.steps.items[depth].node == id;
 }
 
-/* Makes the path end at the node. */
+/*
+ * Makes the path end at the node. It climbs until it meets the path, noting each node's id in the step at its depth,
+ * and then extends the path by those steps from the top down.
+ */
 static void move_path(struct call_tree *tree, uint32_t id)
 {
     struct call_path *path = &tree->path;
@@ -266,6 +278,10 @@ struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *
     uint32_t source = from->context, parent = source, tag = arc->id;
     uint8_t bucket = call_arc_bucket(arc);
 
+    /*
+     * What a stub leads to hangs beside the stub, by an arc from the stub's caller. It is still found in the stub's
+     * row.
+     */
     if (arc->passes_on) {
         struct call_arc *in = call_tree_node(tree, source)->arc;
         if (call_arc_may_be_passed_on(in) && in->kind != ARC_ROOT) {
@@ -275,7 +291,13 @@ struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *
     }
     move_path(tree, parent);
 
-    struct node_links links = { parent, source, tree->path.steps.count, tree->links[parent].root, arc->id };
+    struct node_links links = {
+        .parent = parent,
+        .source = source,
+        .depth = tree->path.steps.count,
+        .root = tree->links[parent].root,
+        .arc = arc->id,
+    };
     struct call_node *node = add_node(tree, arc, links);
     node->tag = tag;
     node->bucket = bucket;
@@ -284,7 +306,10 @@ struct call_node *call_tree_add(struct call_tree *tree, const struct call_node *
     node->nesting = call_path_nesting(&tree->path, arc);
     put_in_bucket(tree, node, source);
 
-    /* A stub's node is never collapsed, since it has to know the arc that it came by. */
+    /*
+     * Collapses recursion, as tree.h describes. A stub's node is never collapsed, since it has to know the arc that it
+     * came by.
+     */
     const struct path_step *ancestor = call_path_find(&tree->path, arc);
     if (ancestor && ancestor->distinct_functions == call_path_distinct_functions(&tree->path) &&
         !call_arc_may_be_passed_on(arc) && counts_alike(node, call_tree_node(tree, ancestor->node))) {

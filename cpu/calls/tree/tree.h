@@ -14,8 +14,9 @@
  *
  *     child = node->row[call_arc_bucket(arc)], if child->tag == arc->id, or else further along `next`
  *
- * A bucket and an arc leave only one context possible, so the tag is all that there is to compare. The offsets of a
- * function's arcs are small, so the children of a context, and of those made just after it, share a few cache lines.
+ * Rows overlap, so a bucket may hold the children of several contexts. But one arc reaches it from only one context, so
+ * the tag is all that there is to compare. The offsets of a function's arcs are small, so the children of a context,
+ * and of those made just after it, share a few cache lines.
  */
 #pragma once
 
@@ -61,7 +62,7 @@ struct call_node {
     struct call_node **row; /* The start of the buckets in which the children of `context` are found. */
     struct call_node *next; /* The next node in its bucket. */
     struct call_arc *arc;
-    uint32_t tag; /* The id of the arc that it is found by. After a stub, that is only the second half of `arc`. */
+    uint32_t tag; /* The id of the arc that it is found by. After a stub that is the arc out of the stub, not `arc`. */
     uint32_t id;
     /* The id of the parent of what is called from here: this node, or an ancestor if recursion is collapsed. */
     uint32_t context;
@@ -101,7 +102,7 @@ struct survivors {
 };
 
 struct call_tree_options {
-    size_t max_nodes; /* 0 for the default. Open calls and roots come on top. */
+    size_t max_nodes; /* 0 for the default. Open calls and roots may take the tree past it. */
     bool has_events;  /* The nodes have the events of detailed timing. */
     struct function_selection selection;
     struct function_families families;
@@ -109,7 +110,7 @@ struct call_tree_options {
 
 struct call_tree {
     struct call_tree_options options;
-    unsigned width; /* Of cost vectors. */
+    unsigned width; /* How many numbers a cost vector has (tally.h). */
     struct call_arcs arcs;
 
     size_t count, capacity; /* Of nodes. */
@@ -118,7 +119,7 @@ struct call_tree {
     struct node_links *links;     /* By id. */
     struct timing_events *events; /* By id; null without detailed timing. */
     struct kernel_nodes kernel;
-    struct call_node **buckets;
+    struct call_node **buckets; /* The one array that all rows lie in. */
     struct arena node_store, bucket_store;
     struct call_path path;
 
@@ -205,8 +206,8 @@ static inline uint64_t call_tree_counted(const struct call_tree *tree, const str
 }
 
 /*
- * Whether an arc belongs in the profile. A slide in which nothing ran does not: the slide to the restorer of a signal
- * handler that never returns is one.
+ * Whether an arc belongs in the profile. A slide in which nothing ran does not. For example, each signal slides to its
+ * restorer, which never runs if the handler does not return.
  */
 static inline bool call_arc_was_taken(const struct call_arc *arc, uint64_t entries, const uint64_t *costs)
 {

@@ -18,11 +18,11 @@
 
 enum {
     READ_AND_WRITE = PROT_READ | PROT_WRITE,
-    BATCH_PAGES = 2048,
+    BATCH_PAGES = 2048, /* How many pages' entries are read from the pagemap at a time. */
 
     SMALLEST_EXTENT = 256 << 10, /* Less is quicker to copy than to map again and fault back in. */
     WIDEST_GAP_IN_EXTENT = 64 << 10,
-    VIEWS_PER_DOUBLING = 32, /* Each view is a host mapping, so the smallest extent grows with their number. */
+    VIEWS_PER_DOUBLING = 32, /* Host mappings are limited, so the smallest extent doubles with each so many views. */
 
     /* The bits of a page's entry, from Documentation/admin-guide/mm/pagemap.rst. */
     PAGEMAP_IS_FILE_PAGE = 61,
@@ -32,8 +32,8 @@ enum {
 
 struct fork {
     struct guest_memory *parent, *child;
-    uint64_t page_size; /* The host's. */
-    int pagemap;
+    uint64_t page_size;               /* The host's page size, which is MEMORY_PAGE_SIZE unless there are subpages. */
+    int pagemap;                      /* A descriptor for /proc/self/pagemap, or -1. */
     ARRAY(struct memory_range) dirty; /* The pages of one region that the child has to get from the parent, in order. */
 };
 
@@ -44,7 +44,10 @@ static bool is_private_page(uint64_t entry)
     return (bit(entry, PAGEMAP_IS_PRESENT) || bit(entry, PAGEMAP_IS_SWAPPED)) && !bit(entry, PAGEMAP_IS_FILE_PAGE);
 }
 
-/* A chroot may have no /proc. Then every page is a candidate, unless it lies past the end of its file. */
+/*
+ * Reads the pagemap's entries for some pages. A chroot may have no /proc. Then the entries are made up, to say that
+ * every page is private unless it lies past the end of its file.
+ */
 static void read_entries(const struct fork *f, uint64_t address, size_t count, uint64_t *entries)
 {
     uint8_t *pages = f->parent->base + address;
@@ -56,7 +59,10 @@ static void read_entries(const struct fork *f, uint64_t address, size_t count, u
         entries[i] = (uint64_t)host_fault_can_read(pages + i * MEMORY_PAGE_SIZE) << PAGEMAP_IS_PRESENT;
 }
 
-/* An anonymous page that has only been read looks private too. */
+/*
+ * Whether a page holds the zeros that the child will have anyway. The pagemap shows an anonymous page as private even
+ * if it has only been read.
+ */
 static bool is_still_zeros(const struct fork *f, const struct memory_region *region, uint64_t page)
 {
     return !region->is_backed && !range_map_at(&f->parent->snapshot.views, page) &&
@@ -174,7 +180,10 @@ static bool move_and_remap(const struct fork *f, const struct memory_region *reg
                   f->child->base + region->start) != MAP_FAILED;
 }
 
-/* Forks a private mapping of a file. The parent's pages must be writable, and the child's will be. */
+/*
+ * Forks a private mapping of a file. The written pages go to the child with the mapping, so they are copied back to the
+ * parent. The parent's pages must be writable, and the child's will be.
+ */
 static bool fork_written_file(struct fork *f, const struct memory_region *region)
 {
     find_dirty_pages(f, region);

@@ -20,6 +20,7 @@
 #include "support/base/alloc.h"
 
 enum {
+    /* Linux's device numbers for /dev/zero. Mapping that gives plain anonymous memory. */
     ZERO_DEVICE_MAJOR = 1,
     ZERO_DEVICE_MINOR = 5,
 };
@@ -68,8 +69,9 @@ void memory_destroy(struct guest_memory *memory)
 
 size_t memory_host_mapping_count(const struct guest_memory *memory)
 {
-    /* Counting the gaps at both ends. Each is a host mapping too. */
+    /* The reserved gaps between regions are host mappings too, and so are the two at the ends. */
     size_t gaps = range_map_gap_count(&memory->regions) + 2;
+    /* A view of the snapshot can split its region in three, which makes two more mappings. */
     return memory->regions.count + gaps + 2 * memory->snapshot.views.count;
 }
 
@@ -93,6 +95,7 @@ static uint64_t end_of_backing(const struct guest_memory *memory, uint64_t first
     return low * MEMORY_PAGE_SIZE;
 }
 
+/* How many of a range's first bytes have the access. The span also stops where a mapped file ends. */
 static uint64_t allowed_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     uint64_t span = 0;
@@ -114,6 +117,7 @@ uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64
 {
     uint64_t span = allowed_span(memory, address, size, access);
 
+    /* The translator goes on to read the code at base + address, so the bytes of a mapped file must be put there. */
     if (memory->subpages && access == MEMORY_EXECUTE && span > 0)
         subpages_stage(memory, address, span);
     return span;
@@ -214,6 +218,7 @@ static bool check_mapped_pages(const struct guest_memory *memory, uint64_t addre
     return check_pages(memory, address, size) && (memory_allows(memory, address, size, 0) || fail(ENOMEM));
 }
 
+/* Any access includes reading, as it does on ARM and PowerPC hardware. */
 static unsigned effective_access(unsigned access)
 {
     return access ? access | MEMORY_READ : 0;
@@ -230,8 +235,11 @@ static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t e
     snapshot_forget(&memory->snapshot, start, end);
 }
 
-/* A failed host call may already have unmapped its target. Plugs such a hole, and keeps errno. */
-static bool fail_and_mend(struct guest_memory *memory, uint64_t address, uint64_t size)
+/*
+ * A failed mmap or mremap may already have unmapped its target, where the host could then put something else. This
+ * reserves any such hole again and records it as unmapped. It keeps errno, and returns false.
+ */
+static bool fail_and_reserve_hole(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     int error = errno;
     if (mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED)
@@ -239,7 +247,7 @@ static bool fail_and_mend(struct guest_memory *memory, uint64_t address, uint64_
     return fail(error);
 }
 
-/* Shared zeros get a file, so that they have a place as all other shared memory does. */
+/* Shared anonymous memory gets a file, so that it has a `struct memory_place` as all other shared memory does. */
 static bool map_shared_zeros(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     struct memory_backing backing = {
@@ -293,7 +301,7 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
     if (memory->subpages)
         return subpages_map(memory, region, backing, &file);
     if (!map_on_host(memory, address, size, memory_host_protection(access), backing))
-        return fail_and_mend(memory, address, size);
+        return fail_and_reserve_hole(memory, address, size);
     regions_record(memory, region);
     snapshot_forget(&memory->snapshot, region.start, region.end);
     return true;
@@ -344,7 +352,10 @@ bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size
     return true;
 }
 
-/* The host moves only pages of a single mapping, and one region may consist of several. Halving finds their seams. */
+/*
+ * mremap moves only pages of a single host mapping, and fails with EFAULT otherwise. One region may consist of several,
+ * so on that error each half is moved by itself.
+ */
 static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory_region target)
 {
     uint64_t to = target.start, size = target.end - target.start;
@@ -353,7 +364,7 @@ static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory
         snapshot_record_move(&memory->snapshot, from, to, size);
         return memory_unmap(memory, from, size);
     }
-    fail_and_mend(memory, to, size);
+    fail_and_reserve_hole(memory, to, size);
     if (errno != EFAULT || size == MEMORY_PAGE_SIZE)
         return false;
     uint64_t half = align_down(size / 2, MEMORY_PAGE_SIZE);
@@ -376,13 +387,16 @@ bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64
     return memory->subpages ? subpages_move(memory, from, target) : move_pages(memory, from, target);
 }
 
-/* Only the host knows the file and the offset, and it grows a mapping only into a hole. */
+/*
+ * Extends a file's mapping with mremap, since no descriptor is kept to map more of the file by. That grows a mapping
+ * only into unmapped addresses, so the reservation is given up there first.
+ */
 static bool grow_on_host(struct guest_memory *memory, uint64_t end, uint64_t size)
 {
     if (munmap(memory->base + end, size) != 0)
         return false;
     if (mremap(memory->base + end - MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
-        return fail_and_mend(memory, end, size);
+        return fail_and_reserve_hole(memory, end, size);
     return true;
 }
 
@@ -445,7 +459,7 @@ bool memory_sync(struct guest_memory *memory, uint64_t address, uint64_t size, i
         return msync(memory->base, 0, flags) == 0;
     if (!check_mapped_pages(memory, address, size))
         return false;
-    if (memory->subpages)
+    if (memory->subpages) /* The call with a size of 0 checks the flags. */
         return memory_sync(memory, address, 0, flags) && subpages_sync(memory, address, address + size, flags);
     return msync(memory->base + address, size, flags) == 0;
 }

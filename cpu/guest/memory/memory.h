@@ -32,8 +32,8 @@ bool memory_write(struct guest_memory *memory, uint64_t address, const void *byt
 
 bool memory_allows(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
 /*
- * The range's place on the host, or null unless the guest has the access to all of it. It serves for that access alone,
- * and until the guest's code next runs.
+ * Where a range is on the host, or null unless the guest has the access to all of it. Use the pointer only for that
+ * kind of access, and only until the guest's code next runs.
  */
 void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
 /* How many of the range's first bytes have the access. An access of 0 asks how many are mapped. */
@@ -49,7 +49,7 @@ uint64_t memory_address_of(const struct guest_memory *memory, const void *host);
 /* The guest's code runs in *turns*. Between two of them, system calls may change files and other spaces may run. */
 void memory_begin_turn(struct guest_memory *memory);
 void memory_end_turn(struct guest_memory *memory);
-/* Lets all spaces see what has been stored through memory_host. A turn does so for its own space. */
+/* Lets all spaces see what has been stored through memory_host. Beginning or ending a turn does so too. */
 void memory_publish_stores(struct guest_memory *memory);
 /*
  * Serves an access that the TLB has missed, by giving the `offset` from `base` at which to make it. If the guest may

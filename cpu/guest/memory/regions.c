@@ -49,6 +49,7 @@ bool memory_shared_place(const struct guest_memory *memory, uint64_t address, st
     return true;
 }
 
+/* Counts `size` more bytes of a region as mapped, or fewer if it is negative. */
 static void add_to_totals(struct guest_memory *memory, const struct memory_region *region, int64_t size)
 {
     memory->mapped_size += size;

@@ -11,7 +11,7 @@
 
 enum {
     GRANULE_SIZE = 256 << 10, /* The unit in which pages go back to the host. */
-    STEP_SIZE = 2 << 20,      /* While pages are being moved, this much is in memory twice. */
+    STEP_SIZE = 2 << 20,      /* Pages move in steps of this size, since they are in memory twice meanwhile. */
 };
 
 /*
@@ -25,7 +25,7 @@ struct memory_snapshot {
     struct map mapped_bytes; /* For each granule of the file: how many of its bytes the views of all spaces map. */
 };
 
-/* Adds a view's part to the counts or takes it off them. */
+/* Adds a range of the file to `mapped_bytes`, or takes it off. A granule that no view maps goes back to the host. */
 static void count_use(struct memory_snapshot *snapshot, uint64_t offset, uint64_t size, bool is_added)
 {
     for (uint64_t end = offset + size, next; offset < end; offset = next) {

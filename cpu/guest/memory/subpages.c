@@ -147,7 +147,10 @@ static void copy_home(const struct guest_memory *memory, const struct piece *pie
     mark_dirty(memory->subpages, piece->start, piece->end);
 }
 
-/* Whatever unmaps or moves pages settles first, so the bytes of a staged store still lie in a row in their window. */
+/*
+ * Copies to their files the bytes that callers have changed in staged pages. Whatever unmaps or moves pages calls
+ * subpages_settle first, so the bytes of a staged store are still contiguous in their window.
+ */
 static void write_back(const struct guest_memory *memory)
 {
     ARRAY_FOR_EACH (staged, &memory->subpages->staged_stores) {
@@ -175,6 +178,7 @@ void subpages_settle(const struct guest_memory *memory)
     map_free(&memory->subpages->file_sizes);
 }
 
+/* Copies the parts of a range that are in windows to their homes, by rule 5 of subpages.h. */
 static void stage(const struct guest_memory *memory, uint64_t start, uint64_t end, bool is_store)
 {
     for (struct piece piece = { .end = start }; next_piece(memory, &piece, end);) {
@@ -227,6 +231,7 @@ uint8_t *subpages_host(const struct guest_memory *memory, uint64_t address, uint
 
     struct piece first = first_piece(memory, address, end);
     for (struct piece piece = first; next_piece(memory, &piece, end);) {
+        /* A piece that does not follow on from the earlier ones on the host means that the range must be staged. */
         if ((uintptr_t)piece.bytes - (uintptr_t)first.bytes != piece.start - address) {
             stage(memory, address, end, is_store);
             return memory->base + address;
@@ -241,6 +246,7 @@ uint64_t subpages_translate(const struct guest_memory *memory, uint64_t address,
 
     end_staged_stores(memory);
     uint64_t offset = (uintptr_t)subpages_host(memory, address, size, is_store) - (uintptr_t)memory->base;
+    /* An access across two pages may have been staged, so its offset holds for neither page as a whole. */
     if (tlb_tag(address) != tlb_tag(address + size - 1))
         return offset;
 
@@ -440,6 +446,7 @@ bool subpages_punch_hole(struct guest_memory *memory, uint64_t start, uint64_t e
     for (struct memory_region part; start < end; start = part.end) {
         part = regions_first_part(memory, start, end);
         if (!part.is_shared) {
+            /* The errors of Linux's MADV_REMOVE for a private mapping of a file, and for anonymous memory. */
             errno = part.is_backed ? EACCES : EINVAL;
             return false;
         }

@@ -3,9 +3,9 @@
  * a *subpage* of a host page, which the host can neither protect nor map by itself. So the regions alone say what the
  * guest may do, and the interpreter asks a TLB (tlb.h) before each access. The bytes are kept by these rules:
  *
- * 1. A page's *home* is at base + address, as on any host. Anonymous pages live there. A host page is opened for
- * reading and writing when any subpage of it is accessible, and is closed when it has been wholly unmapped or
- * discarded.
+ * 1. A page's *home* is at base + address, as on any host. Anonymous pages live there. A host page is *opened* for
+ *    reading and writing when any subpage of it is accessible, and is closed when it has been wholly unmapped or
+ *    discarded.
  * 2. The home of a free page holds zeros.
  * 3. The pages of a file live in a window (window.h), so a shared mapping is the file itself at any offset.
  * 4. A page of a private mapping moves home at the first store to it, which is copy on write at the guest's page size.
@@ -38,10 +38,13 @@ struct subpages {
     struct range_set copied; /* The guest pages of private file mappings that have moved home. */
     ARRAY(struct staged_store) staged_stores;
 
-    /* A guest can change a file's size only between two turns of the guest's code, so these last for one turn. */
+    /*
+     * A guest can change a file's size only between two turns (memory.h). So `file_pages_in_tlb` and `file_sizes` are
+     * emptied as each turn begins and ends.
+     */
     bool is_in_turn;
-    ARRAY(uint64_t) file_pages_in_tlb;
-    struct map file_sizes; /* By window, plus 1. */
+    ARRAY(uint64_t) file_pages_in_tlb; /* The addresses of the TLB's entries for mapped files. */
+    struct map file_sizes;             /* By window: the size of its file, plus 1. */
 };
 
 void subpages_create(struct guest_memory *memory);

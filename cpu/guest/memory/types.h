@@ -1,4 +1,4 @@
-/* What a guest's address space consists of. memory.h is the door to it. */
+/* The types that a guest's address space consists of. memory.h has the functions that work on them. */
 #pragma once
 
 #include "cpu/guest/memory/snapshot.h"
@@ -57,6 +57,9 @@ struct guest_memory {
     /* `subpages` and `tlb` are null unless the host's pages are larger than the guest's. */
     struct subpages *subpages;
     const struct memory_tlb *tlb;
-    /* An engine may let the host try an access at base + N if N is below this: `size`, or with a TLB no limit. */
+    /*
+     * An engine must refuse an access at base + N itself unless N is below this limit. It is `size`; but with a TLB it
+     * is UINT64_MAX, since an offset that the TLB gives may lead anywhere on the host.
+     */
     uint64_t access_limit;
 };

@@ -10,7 +10,10 @@
 
 #include "support/base/alloc.h"
 
-/* The host raises SIGBUS only past its own last page of a file, so the guest's last page has to come from the size. */
+/*
+ * What tells the size of a file that windows are open on. The guest must fault past its own last page of the file, but
+ * the host raises SIGBUS only past the larger host page, so the size has to be checked.
+ */
 struct mapped_file {
     unsigned references;
     int fd;              /* Only for fstat. It is -1 if the size cannot change. */
@@ -25,7 +28,10 @@ struct memory_window {
     struct mapped_file *file;
 };
 
-/* O_PATH keeps none of the open file's locks alive, as a duplicate would. A chroot may have no /proc to open it by. */
+/*
+ * A descriptor to keep for fstat. It is opened anew with O_PATH, since a duplicate would keep the open file's locks
+ * alive. Only where there is no /proc, as in a chroot, is it a duplicate.
+ */
 static int reopen_for_size(int fd)
 {
     char path[sizeof "/proc/self/fd/-2147483648"];

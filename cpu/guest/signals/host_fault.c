@@ -49,7 +49,7 @@ static void pass_on(struct fault_signal *signal, siginfo_t *info, void *context,
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     const struct host_fault_catcher *catcher = current_catcher;
-    bool was_sent = info->si_code <= 0;
+    bool was_sent = info->si_code <= 0; /* By kill or the like, and so not a fault. */
 
     if (!was_sent && failed_probe)
         siglongjmp(*failed_probe, 1);
@@ -82,7 +82,7 @@ void host_fault_hold(struct host_fault_hold *hold, void *stack)
     pthread_sigmask(SIG_UNBLOCK, &faults, &hold->earlier_mask);
 }
 
-/* A handler that someone has installed in place of ours stays. */
+/* Puts back the handler that the process had before ours. But if someone has replaced ours since, theirs stays. */
 static void give_back(const struct fault_signal *signal)
 {
     struct sigaction latest;
@@ -94,7 +94,7 @@ static void give_back(const struct fault_signal *signal)
 
 void host_fault_release(const struct host_fault_hold *hold)
 {
-    current_catcher = NULL; /* A failed allocation leaves a run with no chance to say so. */
+    current_catcher = NULL; /* A failed allocation may have jumped out of a run before that cleared it. */
     pthread_sigmask(SIG_SETMASK, &hold->earlier_mask, NULL);
     pthread_mutex_lock(&holders_lock);
     holder_count--;

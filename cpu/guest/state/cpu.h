@@ -32,14 +32,14 @@ enum cpu_event {
     CPU_EVENT_MISSING_FEATURE, /* Argument: the feature that the core lacks. */
     CPU_EVENT_UNIMPLEMENTED,   /* From an extension that we leave out, which the decode row is named after. */
     CPU_EVENT_PRIVILEGED,
-    CPU_EVENT_TRAP,        /* A breakpoint or trap instruction. */
-    CPU_EVENT_DATA_FAULT,  /* Argument: the address of the data. */
-    CPU_EVENT_FETCH_FAULT, /* Argument: the address of the code. */
-    CPU_EVENT_MISALIGNED,  /* Argument: the misaligned address. */
-    CPU_EVENT_STOP_ADDRESS,
+    CPU_EVENT_TRAP,         /* A breakpoint or trap instruction. */
+    CPU_EVENT_DATA_FAULT,   /* Argument: the address of the data. */
+    CPU_EVENT_FETCH_FAULT,  /* Argument: the address of the code. */
+    CPU_EVENT_MISALIGNED,   /* Argument: the misaligned address. */
+    CPU_EVENT_STOP_ADDRESS, /* The thread has reached an address that the engine was told to stop at. */
 
     /* Events before an instruction retires that occur only on a board. */
-    CPU_EVENT_FP_NOT_READY,
+    CPU_EVENT_FP_NOT_READY, /* A floating-point instruction has found `is_fp_ready` false. */
     CPU_EVENT_DIVIDE_BY_ZERO,
     CPU_EVENT_FINAL_LOOP,   /* An empty loop that no interrupt can end. */
     CPU_EVENT_CODE_CHANGED, /* Handled in the engine: the block's bytes differ from those that were lifted. */
@@ -50,13 +50,13 @@ enum cpu_event {
  * places of every lower one.
  */
 enum exact_flags {
-    EXACT_AT_EVENTS,
-    EXACT_AT_PREEMPTION,
-    EXACT_AT_FAULTS,
-    EXACT_EVERYWHERE,
+    EXACT_AT_EVENTS,     /* Where an instruction raises an event, such as a system call or a trap. */
+    EXACT_AT_PREEMPTION, /* Where a thread's turn can end, and a signal be delivered. */
+    EXACT_AT_FAULTS,     /* At every load and store. */
+    EXACT_EVERYWHERE,    /* At the end of every block, as firmware and debuggers need. */
 };
 
-/* An amount of simulated work. The alignment lets generated code add both members with one vector instruction. */
+/* An amount of simulated work. The alignment lets compiled code add both members with one vector instruction. */
 struct cost {
     alignas(16) uint64_t cycles;
     uint64_t instructions;
@@ -85,15 +85,15 @@ struct cpu {
     uint64_t *trace; /* Under detailed timing, the end of the running block's trace record. */
 
     /*
-     * Copies of the bounds that generated code tests. They lie here because Intel's cores fuse a comparison with its
-     * jump only if the operand is not relative to RIP.
+     * Copies of the bounds that compiled code tests. As constants beside the code they would be addressed relative to
+     * RIP, and Intel's cores do not fuse such a comparison with its jump.
      */
     uint64_t memory_size;
     const void *shadow_stack_limit;
 
     /* For firmware only. */
     struct processor *processor;
-    uint32_t stack_low, stack_span; /* The addresses known to have been used, of the stack that grew last. */
+    uint32_t stack_low, stack_span; /* The start and size of the used part of the stack that grew last. */
     bool is_fp_ready;               /* A floating-point instruction may run without the processor model's help. */
     bool is_uninterruptible;        /* No interrupt can come, so an empty loop is the end of the run. */
 };

@@ -37,14 +37,14 @@ enum fp_flag {
     FP_INVALID_COMPARE = 1 << 10,
     FP_INVALID_SQRT = 1 << 11,
     FP_INVALID_CONVERT = 1 << 12,
-    FP_INVALID = 0xff << 5,
+    FP_INVALID = 0xff << 5, /* All eight causes. */
 };
 
 struct fp_env {
-    uint32_t flags;    /* Sticky enum fp_flag bits. */
-    uint8_t rounding;  /* enum fp_rounding */
-    uint8_t nan_rules; /* enum fp_nan_rules */
-    bool default_nan;
+    uint32_t flags;          /* Sticky enum fp_flag bits. */
+    uint8_t rounding;        /* enum fp_rounding */
+    uint8_t nan_rules;       /* enum fp_nan_rules */
+    bool default_nan;        /* Every NaN result is the default NaN, as ARM's DN has it. */
     bool flush_to_zero;      /* Denormal operands and results become zero, as ARM's FZ has it. Not for halves. */
     bool flush_half_to_zero; /* ARM's FZ16. */
     bool alternative_half;   /* ARM's AHP: fp_convert takes halves to have no infinities or NaNs. */

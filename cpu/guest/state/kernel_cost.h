@@ -20,7 +20,7 @@ static inline void kernel_cost_add(struct kernel_cost *sum, const struct kernel_
         sum->counts[event] += more->counts[event];
 }
 
-/* The kinds of work that a core file gives cycles for, under [kernel]. */
+/* The kinds of work that a core file gives cycles for, under [kernel]. docs/timing.md says what each covers. */
 enum kernel_work {
     WORK_NONE, /* Work that has no key in a core file, and costs 0. */
     WORK_ENTRY,
