@@ -25,8 +25,9 @@ static struct fp_value propagate_either_nan(struct fp_env *env, struct fp_value 
 /* ---- Addition ---- */
 
 /*
- * The two lowest bits of both significands must be clear. Then nothing is lost where the exponents are close enough
- * for many bits to cancel, and elsewhere the sticky bit rises by two places at most.
+ * Adds two finite numbers that are not zero. The two lowest bits of both significands must be clear, so that shifting
+ * one by up to two places loses nothing. Many bits can cancel only when the exponents are that close. Otherwise
+ * normalising the sum moves its sticky bit up by two places at most, which keeps it below the rounding bit.
  */
 static inline struct fp_value add_numbers(const struct fp_env *env, struct fp_value a, struct fp_value b)
 {
@@ -37,6 +38,7 @@ static inline struct fp_value add_numbers(const struct fp_env *env, struct fp_va
     uint128 augend = large.significand >> 1; /* Room for the carry. */
     uint128 addend = fp_shift_right_sticky(small.significand, large.exponent - small.exponent + 1);
     uint128 sum = a.negative == b.negative ? augend + addend : augend - addend;
+    /* A significand has 127 bits after its point, and the shift for the carry has left 126. */
     return sum == 0 ? fp_cancelled(env) : fp_scaled(large.negative, sum, large.exponent - 126);
 }
 

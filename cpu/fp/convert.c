@@ -1,13 +1,16 @@
-/* Conversions between formats, and to and from integers. */
+/*
+ * Conversions between formats, and to and from integers. Names such as FPConvert are those of the Arm ARM's pseudocode,
+ * and Book I is that of the Power ISA.
+ */
 #include "cpu/fp/value.h"
 
 /* ---- ARM's alternative halves ----
  *
- * Their last exponent holds numbers instead of infinities and NaNs. Half of such a number is an IEEE half.
+ * Their last exponent holds numbers instead of infinities and NaNs. Such a number divided by 2 is an IEEE half.
  */
 
 enum {
-    HALF_EXPONENT_ONE = 0x0400,
+    HALF_EXPONENT_ONE = 0x0400, /* The lowest bit of the exponent field. */
     HALF_SIGN = 0x8000,
     ALTERNATIVE_HALF_LARGEST = 0x7fff,
 };
@@ -50,7 +53,7 @@ static fp_bits pack_alternative_half(struct fp_env *env, struct fp_value a)
 fp_bits fp_convert(struct fp_env *env, enum fp_format to, enum fp_format from, fp_bits a)
 {
     struct fp_env local = *env;
-    local.flush_half_to_zero = false; /* FPUnpackCV and FPRoundCV */
+    local.flush_half_to_zero = false; /* Conversions ignore FZ16: see FPUnpackCV and FPRoundCV. */
 
     bool from_alternative = from == FP_HALF && env->alternative_half;
     struct fp_value value = from_alternative ? unpack_alternative_half(&local, a) : fp_unpack(&local, from, a);

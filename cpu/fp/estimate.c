@@ -44,6 +44,7 @@ static struct fp_value reciprocal_estimate(struct fp_env *env, struct fp_value a
         return divided_by_zero(env, a.negative);
     if (a.kind == FP_KIND_INFINITY)
         return fp_zero(a.negative);
+    /* The operand is a fraction from 1/2 to 1, times 2^(exponent + 1). The estimate has 8 bits after its point. */
     return fp_scaled(a.negative, reciprocal_bits(leading_bits(a, 9)), -(a.exponent + 1) - 8);
 }
 

@@ -49,6 +49,7 @@ static fp_bits pack_overflow(struct fp_env *env, struct fp_layout layout, bool n
 {
     fp_bits infinity = fp_encode(layout, negative, fp_special_exponent(layout), 0);
     fp_bits largest = infinity - 1;
+    /* The result is infinity in just those modes that would round the largest number up, given a remainder near 1. */
     bool up = fp_rounds_up(env->rounding, negative, largest & 1, ~(uint128)0);
     env->flags |= FP_OVERFLOW | FP_INEXACT;
     return up ? infinity : largest;
@@ -67,6 +68,7 @@ static fp_bits pack_number(struct fp_env *env, enum fp_format format, struct fp_
     if (a.exponent + carry > layout.bias)
         return pack_overflow(env, layout, a.negative);
     env->flags |= flags;
+    /* The leading bit of `rounded` adds the last 1 to the exponent field. */
     return fp_encode(layout, a.negative, a.exponent + layout.bias - 1, rounded);
 }
 
@@ -90,6 +92,7 @@ struct fp_value fp_propagate_nan(struct fp_env *env, const struct fp_value *oper
 {
     struct fp_value chosen = fp_default_nan();
     struct fp_value first_signalling = chosen;
+    /* Going backwards leaves the first NaN, and the first signalling one. */
     for (size_t i = count; i-- > 0;) {
         if (fp_is_nan(operands[i]))
             chosen = operands[i];

@@ -118,7 +118,7 @@ static inline struct fp_value fp_scaled(bool negative, uint128 magnitude, int sc
     return (struct fp_value){ magnitude << shift, scale + 127 - shift, FP_KIND_NUMBER, negative };
 }
 
-/* The sum of two values that cancel. */
+/* The sum of two values that cancel: +0, or -0 when rounding down, as IEEE 754 says. */
 static inline struct fp_value fp_cancelled(const struct fp_env *env)
 {
     return fp_zero(env->rounding == FP_ROUND_DOWN);
@@ -181,7 +181,7 @@ static inline struct fp_value fp_unpack(struct fp_env *env, enum fp_format forma
 /* Whether to add one to a magnitude that lost `remainder`, a fraction in which FP_TOP_BIT is a half. */
 static inline bool fp_rounds_up(enum fp_rounding rounding, bool negative, bool odd, uint128 remainder)
 {
-    if (rounding == FP_ROUND_NEAREST_EVEN)
+    if (rounding == FP_ROUND_NEAREST_EVEN) /* ORing in `odd` lifts an exact half above the half, and so breaks ties. */
         return (remainder | odd) > FP_TOP_BIT;
     if (rounding == FP_ROUND_NEAREST_AWAY)
         return remainder >= FP_TOP_BIT;

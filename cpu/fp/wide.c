@@ -91,5 +91,6 @@ struct fp_value fp_wide_multiply_add(const struct fp_env *env, struct fp_value a
     struct uint256 sum = large.negative == small.negative ? add(left, right) : subtract(left, right);
     if (sum.high == 0 && sum.low == 0)
         return fp_cancelled(env);
+    /* A wide significand has 255 bits after its point, and the shift for the carry has left 254. */
     return narrowed(scaled(large.negative, sum, large.exponent - 254));
 }

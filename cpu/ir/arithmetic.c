@@ -74,12 +74,16 @@ static unsigned combine_sets(enum ir_opcode opcode, unsigned a, unsigned b)
     return opcode == IR_OR ? a | b : a ^ b;
 }
 
+/* Whether a condition is equality or inequality, which mean the same for signed and unsigned operands. */
 static bool ignores_sign(unsigned condition)
 {
     return (condition & ALL_ORDERINGS) == IR_EQ || (condition & ALL_ORDERINGS) == IR_NE;
 }
 
-/* Logic on two tests of the same operands is one test of them. Gives IR_NONE if that is not so. */
+/*
+ * The one test that equals a logical operation on two tests of the same operands, as a < b or a == b gives a <= b.
+ * IR_NONE if there is no such test.
+ */
 static ir_ref combine_conditions(struct ir_builder *ir, enum ir_opcode opcode, ir_ref first, ir_ref second)
 {
     const struct ir_op *x = &ir->ops[first];
@@ -98,13 +102,14 @@ static ir_ref combine_conditions(struct ir_builder *ir, enum ir_opcode opcode, i
         return ir_compare(ir, orderings | ((x->condition | y->condition) & IR_UNSIGNED), x->a, x->b);
     }
 
-    /* N != V is "less than". */
+    /* After a subtraction, the flags N (negative) and V (overflow) differ just when a < b, as signed numbers. */
     if (opcode == IR_XOR && ((x->condition == IR_SUB_NEGATIVE && y->condition == IR_SUB_OVERFLOWS) ||
                              (x->condition == IR_SUB_OVERFLOWS && y->condition == IR_SUB_NEGATIVE)))
         return ir_compare(ir, IR_LT, x->a, x->b);
     return IR_NONE;
 }
 
+/* The negation of an IR_BOOL, where that needs no XOR. Otherwise IR_NONE. */
 static ir_ref opposite_condition(struct ir_builder *ir, ir_ref condition)
 {
     const struct ir_op *op = &ir->ops[condition];
@@ -243,6 +248,7 @@ ir_ref ir_resize(struct ir_builder *ir, enum ir_type type, ir_ref a)
         return a;
 
     const struct ir_op *inner = made_here_by(ir, a, IR_RESIZE);
+    /* A resize that lost no bits can be skipped. */
     if (inner && ir_type_size(inner->type) >= ir_type_size(inner->operand_type))
         return ir_resize(ir, type, inner->a);
     return append_or_fold(ir, (struct ir_op){ IR_RESIZE, type, .a = a });

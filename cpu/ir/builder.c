@@ -64,7 +64,8 @@ ir_ref ir_end_block(struct ir_builder *ir, ir_ref result)
     return renamed[result];
 }
 
-static bool was_loaded(const struct ir_builder *ir, ir_ref ref)
+/* What is_loaded has already worked out for a value. Those of earlier instructions never count as loaded. */
+static bool is_marked_loaded(const struct ir_builder *ir, ir_ref ref)
 {
     return ref >= ir->insn_start && ir->is_loaded[ref];
 }
@@ -76,10 +77,10 @@ static bool is_loaded(struct ir_builder *ir, ir_ref ref)
         return false;
     for (; ir->checked_for_loads <= ref; ir->checked_for_loads++) {
         const struct ir_op *op = &ir->ops[ir->checked_for_loads];
-        ir->is_loaded[ir->checked_for_loads] =
-            op->opcode == IR_LOAD || was_loaded(ir, op->a) || was_loaded(ir, op->b) || was_loaded(ir, op->c);
+        ir->is_loaded[ir->checked_for_loads] = op->opcode == IR_LOAD || is_marked_loaded(ir, op->a) ||
+                                               is_marked_loaded(ir, op->b) || is_marked_loaded(ir, op->c);
     }
-    return was_loaded(ir, ref);
+    return is_marked_loaded(ir, ref);
 }
 
 /* Sets the bits of a slot's granules, which may straddle two words. */

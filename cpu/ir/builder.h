@@ -56,10 +56,10 @@ struct ir_tracing {
 };
 
 struct ir_builder {
-    bool big_endian; /* Of guest data. */
-    bool left;       /* The current instruction has chosen how the block ends. */
-    uint8_t insn;    /* The current instruction's index in the block. */
-    ir_ref count;
+    bool big_endian;       /* Of guest data. */
+    bool left;             /* The current instruction has chosen how the block ends. */
+    uint8_t insn;          /* The current instruction's index in the block. */
+    ir_ref count;          /* How many operations there are, including operation 0. */
     ir_ref oldest_usable;  /* The first operation after the last IR_END_IF. */
     ir_ref insn_start;     /* The current instruction's first operation. */
     struct ir_usage usage; /* Of the current instruction. */

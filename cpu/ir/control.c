@@ -67,6 +67,10 @@ static void rebuild_with_selects(struct ir_builder *ir, ir_ref start)
     }
 }
 
+/*
+ * A body that has ended the block becomes an IR_LEAVE_UNLESS, and a cheap one becomes selects. Any other stays an `if`,
+ * and after it nothing is known of the slots.
+ */
 void ir_end_if(struct ir_builder *ir)
 {
     assert(ir->depth > 0);

@@ -112,7 +112,7 @@ struct ir_access {
 };
 
 enum ir_fp_option {
-    IR_FP_NEGATIONS = 7,           /* An enum fp_negation, for IR_FMUL_ADD. */
+    IR_FP_NEGATIONS = 7,           /* The bits of an enum fp_negation, for IR_FMUL_ADD. */
     IR_FP_SIGNALLING = 1 << 3,     /* IR_FCOMPARE */
     IR_FP_PREFER_NUMBER = 1 << 4,  /* IR_FMIN, IR_FMAX */
     IR_FP_REPORT_INEXACT = 1 << 5, /* IR_FROUND */
@@ -177,6 +177,7 @@ struct ir_op {
     unsigned operand_type : 4;    /* Of the first operand; for IR_STORE, of the value stored. */
     unsigned insn : IR_INSN_BITS; /* Which of the block's instructions it belongs to. */
     union {
+        /* Which member an operation has depends on its opcode, as opcodes.def says. */
         uint64_t constant; /* Zero-extended. */
         ir_slot slot;
         ir_ref end_if;
@@ -195,10 +196,10 @@ struct ir_op {
 _Static_assert(sizeof(struct ir_op) == 16, "operations are the largest part of the memory that a block takes");
 
 /*
- * The *header* of an operation is all that comes before its union, read as one number. A pass that copies many
- * operations changes them by arithmetic on the header, since a host is slow to read back whole what it has just written
- * in parts. Adding n times the header of an operation that has only a 1 in some field adds n to that field, as long as
- * the sum fits there.
+ * The *header* of an operation is all that comes before its union, read as one number. A host is slow to read back
+ * whole what it has just written in parts, so a pass that copies many operations changes their fields by arithmetic on
+ * the header. For example, the header of { .b = 1 } has only the lowest bit of `b` set. So adding n times that header
+ * adds n to `b`, as long as the sum fits the field.
  */
 static inline uint64_t ir_header(const struct ir_op *op)
 {

@@ -20,6 +20,7 @@ static uint64_t header_of_insn(unsigned insn)
     return insn * ir_header(&(struct ir_op){ .insn = 1 });
 }
 
+/* The entry for the operation at index `ref`, after one of the instruction `insn_before`. It undoes ir_unpack's sum. */
 static struct ir_entry entry_for(const struct ir_op *op, unsigned ref, unsigned insn_before)
 {
     uint64_t stride = (op->a != IR_NONE) * ir_header(&(struct ir_op){ .a = 1 }) +
@@ -73,6 +74,10 @@ const struct ir_packed *ir_pack(struct ir_dictionary *dictionary, const struct i
         if (number == NOT_IN_DICTIONARY) {
             next = mempcpy(next, &ops[ref], sizeof *ops);
         } else {
+            /*
+             * The constant is always written, to spare the host a branch. Unless it is large, the next entry overwrites
+             * it.
+             */
             memcpy(next, &ops[ref].constant, sizeof entry.constant);
             next += entry.has_large_constant * WORDS_IN_CONSTANT;
         }

@@ -92,7 +92,7 @@ static inline unsigned ir_lane_count(enum ir_lane lane)
     return 16U >> ir_lane_unsigned(lane);
 }
 
-/* 64 bits that have the value in every lane. */
+/* 64 bits that have the value in every lane. All ones divided by a lane's mask has a 1 in every lane. */
 static inline uint64_t ir_lane_repeat(enum ir_lane lane, uint64_t value)
 {
     uint64_t mask = low_mask(ir_lane_bits(lane));

@@ -56,6 +56,7 @@ static uint32_t times_x(uint32_t column)
     return (column & 0x7f7f7f7f) << 1 ^ (column >> 7 & 0x01010101) * 0x1b;
 }
 
+/* Rotates a column so that row r has what row r + `rows` had. */
 static uint32_t rows_up(uint32_t column, unsigned rows)
 {
     return column >> (8 * rows) | column << (32 - 8 * rows);

@@ -219,6 +219,7 @@ ir_ref ir_vreverse(struct ir_builder *ir, enum ir_lane lane, unsigned group_byte
 
     if (group_bytes == ir_lane_bytes(lane))
         return a;
+    /* Both sizes are powers of two, so the XOR inverts just the bits that number a lane within its group. */
     for (unsigned i = 0; i < 16; i++)
         indices[i] = i ^ (group_bytes - ir_lane_bytes(lane));
     return ir_vbinary(ir, IR_V_LOOKUP, IR_LANE_U8, a, ir_vconst_bytes(ir, indices));

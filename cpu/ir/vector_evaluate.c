@@ -9,7 +9,7 @@
 /* Marks a function that is inlined into one copy for each operation and type of lane, in which both are constants. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-SPECIALISED int128 number(const union ir_lanes *vector, enum ir_lane lane, unsigned index)
+SPECIALISED int128 lane_value(const union ir_lanes *vector, enum ir_lane lane, unsigned index)
 {
     uint64_t value = ir_lane_get(vector, lane, index);
     return ir_lane_is_signed(lane) ? (int128)sign_extend(value, ir_lane_bits(lane)) : (int128)value;
@@ -90,16 +90,16 @@ static uint128 carryless_multiply(uint64_t a, uint64_t b)
 SPECIALISED uint64_t widened(enum ir_vector_operation operation, enum ir_lane lane, const union ir_lanes *a,
                              const union ir_lanes *b, unsigned i)
 {
-    uint64_t a_even = number(a, lane, 2 * i);
-    uint64_t b_even = number(b, lane, 2 * i);
-    uint64_t a_odd = number(a, lane, 2 * i + 1);
-    uint64_t b_odd = number(b, lane, 2 * i + 1);
+    uint64_t a_even = lane_value(a, lane, 2 * i);
+    uint64_t b_even = lane_value(b, lane, 2 * i);
+    uint64_t a_odd = lane_value(a, lane, 2 * i + 1);
+    uint64_t b_odd = lane_value(b, lane, 2 * i + 1);
 
     switch (operation) {
     case IR_V_WIDEN_LOW:
-        return number(a, lane, i);
+        return lane_value(a, lane, i);
     case IR_V_WIDEN_HIGH:
-        return number(a, lane, ir_lane_count(lane) / 2 + i);
+        return lane_value(a, lane, ir_lane_count(lane) / 2 + i);
     case IR_V_ADD_PAIRS:
         return a_even + a_odd;
     case IR_V_MUL_EVEN:
@@ -139,9 +139,9 @@ SPECIALISED uint64_t reduced(enum ir_vector_operation operation, enum ir_lane la
     uint64_t total = 0;
 
     if (operation == IR_V_EXTRACT)
-        return number(a, lane, immediate);
+        return lane_value(a, lane, immediate);
     for (unsigned i = 0; i < ir_lane_count(lane); i++) {
-        uint64_t value = number(a, lane, i);
+        uint64_t value = lane_value(a, lane, i);
         total += operation == IR_V_SUM ? value : (uint64_t)bit(value, ir_lane_bits(lane) - 1) << i;
     }
     return total;
@@ -160,8 +160,9 @@ SPECIALISED struct ir_value by_lanes(const struct ir_op *op, enum ir_vector_oper
     if (group == IR_GROUP_LANEWISE) {
         for (unsigned i = 0; i < count; i++)
             ir_lane_set(&result, lane, i,
-                        arithmetic(operation, lane, immediate, number(&a, lane, i), number(&b, lane, i)));
+                        arithmetic(operation, lane, immediate, lane_value(&a, lane, i), lane_value(&b, lane, i)));
     } else if (group == IR_GROUP_WIDENING) {
+        /* Only IR_V_CARRYLESS_MUL_EVEN widens 64-bit lanes, and its one product fills the vector. */
         if (ir_lane_bits(lane) == 64) {
             uint128 product = carryless_multiply(a.value.low, b.value.low);
             return (struct ir_value){ product, product >> 64 };
@@ -171,7 +172,7 @@ SPECIALISED struct ir_value by_lanes(const struct ir_op *op, enum ir_vector_oper
     } else if (group == IR_GROUP_NARROWING && ir_lane_bits(lane) > 8) {
         enum ir_lane to = ir_lane_narrower(operation == IR_V_NARROW_SATURATE ? lane : ir_lane_unsigned(lane));
         for (unsigned i = 0; i < 2 * count; i++)
-            ir_lane_set(&result, to, i, saturate(number(i < count ? &a : &b, lane, i % count), to));
+            ir_lane_set(&result, to, i, saturate(lane_value(i < count ? &a : &b, lane, i % count), to));
     } else if (group == IR_GROUP_LANE_MOVE) {
         for (unsigned i = 0; i < count; i++)
             ir_lane_set(&result, lane, i, moved(operation, lane, immediate, &a, &b, i));
@@ -262,6 +263,7 @@ static struct ir_value by_lane_type(const struct ir_op *op, const struct ir_valu
     }
 }
 
+/* look_up and take_bytes treat the array of operands as one run of bytes: those of a, and then those of b. */
 static struct ir_value look_up(const struct ir_value table[], unsigned size, union ir_lanes indices)
 {
     for (unsigned i = 0; i < 16; i++)

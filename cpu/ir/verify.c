@@ -52,7 +52,7 @@ struct verifier {
     ir_ref oldest_usable;
     unsigned depth;
     ir_ref open_ifs[IR_MAX_NESTING];
-    bool has_side_exit;
+    bool has_leave_unless;
 };
 
 static bool report(const struct ir_op *ops, ir_ref ref, const char *rule, struct error *err)
@@ -232,9 +232,9 @@ static const char *check_control(struct verifier *v)
         v->oldest_usable = v->ref;
         return NULL;
     case IR_LEAVE_UNLESS:
-        if (v->has_side_exit || v->depth > 0 || !is_in_last_insn)
+        if (v->has_leave_unless || v->depth > 0 || !is_in_last_insn)
             return "a block has one LEAVE_UNLESS at most, in its last instruction and outside any IF";
-        v->has_side_exit = true;
+        v->has_leave_unless = true;
         return NULL;
     case IR_TRAP:
         return v->depth == 0 && !is_in_last_insn ? "instructions follow an unconditional TRAP" : NULL;

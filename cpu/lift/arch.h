@@ -46,7 +46,7 @@ struct system_isa {
     const struct decode_set *decode_sets[ARCH_MAX_DECODE_SETS];
     /* 0, or the lowest of the addresses that mean a return from an exception, as Cortex-M's EXC_RETURN values do. */
     uint64_t first_exception_return;
-    /* Called with the old and the new stack pointer when that leaves the cpu's `stack_low` and `stack_span`. */
+    /* Called with the old and the new stack pointer, when the new is outside the cpu's `stack_low` and `stack_span`. */
     const struct ir_helper *on_stack_growth;
 };
 
@@ -105,7 +105,9 @@ struct guest {
     bool big_endian_code; /* The byte order of instructions, which differs in ARM's BE8 images. */
     bool has_detailed_timing;
 
-    /* For firmware only. When one of the three flags changes, all code must be lifted again. */
+    /*
+     * For firmware only. A change to `measures_stacks` or to a `traps_` flag means that all code must be lifted again.
+     */
     const struct processor_model *model; /* Null under Linux. */
     bool measures_stacks, traps_misalignment, traps_division_by_zero;
 };

@@ -26,7 +26,7 @@ enum branch_flag {
 /* The two ways out of a block, each of which is an *exit*. */
 enum block_way {
     BLOCK_END,     /* Through the end of the IR: the branch taken, or the next block if there is no branch. */
-    BLOCK_SKIPPED, /* The side exit, through IR_LEAVE_UNLESS: the branch not taken. */
+    BLOCK_SKIPPED, /* Through IR_LEAVE_UNLESS: the branch not taken. */
     BLOCK_WAY_COUNT,
 };
 
@@ -49,12 +49,15 @@ struct block_insn {
     uint8_t size;
 };
 
-/* What every run needs comes last. The cycles are those of the static schedule, from the translator's observer. */
+/*
+ * The members that every run of a block reads come last. The translator's observer fills in the cycles, from fast
+ * timing's schedule.
+ */
 struct block {
     struct block_insn *insns;
     const struct ir_packed *packed_ops; /* Read them through block_ops. */
     uint64_t bias;                      /* Its run-time addresses less its link-time ones. */
-    uint32_t function; /* Its number in the function map. Whoever has it lifted sets this and `bias`. */
+    uint32_t function;                  /* Its function's number. The translator's caller sets this and `bias`. */
     uint16_t op_count;
     uint8_t insn_count;
 
@@ -81,7 +84,7 @@ static inline struct cost block_exit_cost(const struct block *block, enum block_
     return (struct cost){ block->cycles + block->exits[way].extra_cycles, block->insn_count };
 }
 
-/* More than any run costs. */
+/* A cost that is greater than that of any run of the block, both in cycles and in instructions. */
 static inline struct cost block_cost_bound(const struct block *block)
 {
     uint64_t extra = MAX(block->exits[BLOCK_END].extra_cycles, block->exits[BLOCK_SKIPPED].extra_cycles);
@@ -92,7 +95,8 @@ static inline struct cost block_cost_bound(const struct block *block)
 struct cost block_prefix_cost(const struct block *block, unsigned insn);
 
 /*
- * Whether a thread may lose its turn after taking an exit: at a backward or indirect branch that does not look like a
- * return. The engine adds the ones that only look like returns, so that every endless loop has such a point.
+ * Whether a thread may lose its turn after taking an exit: at a backward or indirect branch that does not have the form
+ * of a return. The engine also preempts at a branch that has that form but turns out to be no return, so that every
+ * endless loop has such a point.
  */
 bool block_exit_may_preempt(const struct block *block, enum block_way way);

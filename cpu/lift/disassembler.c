@@ -23,10 +23,11 @@ static const struct instruction_set {
     cs_arch capstone_arch;
     unsigned capstone_mode;
     const struct arch *arch;
-    unsigned decode_set;
+    unsigned decode_set; /* The index among the `decode_sets` of `arch`. */
 } instruction_sets[] = {
     /* clang-format off */
     /* Where Capstone needs two modes to know a whole set, it has two rows, which are tried in turn. */
+    /* name        Thumb, size, Capstone's architecture and mode        our arch       decode set */
     { "arm",       false, 4, CS_ARCH_ARM,   CS_MODE_ARM,                &arm_arch,     0 },
     { "arm",       false, 4, CS_ARCH_ARM,   CS_MODE_ARM | CS_MODE_V8,   &arm_arch,     0 },
     { "arm",       true,  2, CS_ARCH_ARM,   CS_MODE_THUMB,              &arm_arch,     1 },
@@ -54,8 +55,8 @@ struct capstone {
 struct disassembler {
     char *arch_name;
     struct capstone capstone;
-    csh handle; /* 0 if there is none. */
-    uint64_t next_address;
+    csh handle;                                        /* 0 if there is none. */
+    uint64_t next_address;                             /* Just after the guest instruction that Capstone knew last. */
     struct decoder *decoders[COUNT(instruction_sets)]; /* Each is made when it is first needed. */
 };
 
@@ -114,7 +115,10 @@ static void describe(const cs_insn *insn, struct disassembly *result)
     result->size = insn->size;
 }
 
-/* Capstone forgets an open IT block in cs_disasm, and keeps it in cs_disasm_iter. */
+/*
+ * Capstone forgets an open IT block in cs_disasm, and keeps it in cs_disasm_iter. So cs_disasm_iter is used for an
+ * instruction that follows the previous one, and cs_disasm for any other.
+ */
 static bool ask_capstone(struct disassembler *d, uint64_t address, const uint8_t *bytes, size_t size,
                          struct disassembly *result)
 {

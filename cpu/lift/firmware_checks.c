@@ -58,13 +58,16 @@ void stack_watch_after(struct stack_watch *watch, struct ir_builder *ir)
     bool writes = ir_granules_have(&ir->usage.writes, slot / IR_GRANULE_SIZE);
     /* The stack pointer steps if it is computed from its old value, as in a push. */
     bool steps = ir_granules_have(&ir->usage.reads, slot / IR_GRANULE_SIZE) && !ir->usage.loads;
+    /* A step with no store, just after a fresh value, is taken to be completing that value and not to use the stack. */
     bool may_grow = writes && steps && (ir->usage.stores || !watch->was_just_loaded);
 
     watch->was_just_loaded = writes && !steps;
+    /* No check can be added once the instruction has ended the block, or an `if` has made `before` unusable. */
     if (!may_grow || ir->left || watch->before < ir->oldest_usable)
         return;
 
     ir_ref after = ir_get(ir, IR_I32, slot);
+    /* The difference is unsigned, so one comparison finds a stack pointer on either side of the known range. */
     ir_ref height = ir_binary(ir, IR_SUB, after, ir_get(ir, IR_I32, SLOT(stack_low)));
     ir_if(ir, ir_compare(ir, IR_LTU, ir_get(ir, IR_I32, SLOT(stack_span)), height));
     ir_call(ir, watch->system_isa->on_stack_growth, IR_VOID, watch->before, after, IR_NONE);

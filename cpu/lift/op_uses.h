@@ -20,7 +20,7 @@ struct op_uses_question {
     const struct arch *arch;
     const struct block *block;
     const struct ir_op *ops;
-    unsigned op_count;                  /* Fewer than the block's, to stop before an instruction. */
+    unsigned op_count;                  /* The block's count, or fewer to stop before an instruction. */
     flag_set live_out[BLOCK_WAY_COUNT]; /* The flags that may be read after each exit. */
     bool faults_see_flags;              /* The flags must be right at every load and store. */
     bool insns_see_flags;               /* The flags must be right between any two instructions, as for a debugger. */

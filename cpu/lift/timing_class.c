@@ -4,6 +4,7 @@
 /* Core files rely on these names and parents, so rows can be added but never changed. */
 /* clang-format off */
 const struct timing_class_info timing_classes[TIMING_CLASS_COUNT] = {
+    /*                              name                  parent                traits */
     [TIMING_NOP]                = { "nop",                TIMING_ALU },
     [TIMING_ALU]                = { "alu",                TIMING_ALU },
     [TIMING_ALU_SHIFTED]        = { "alu_shifted",        TIMING_ALU },

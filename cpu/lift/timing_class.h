@@ -39,7 +39,7 @@ enum timing_class {
     TIMING_CACHE,
 
     TIMING_BRANCH,     /* The cost of going elsewhere belongs to the block's exit, whatever the class. */
-    TIMING_FLAG_LOGIC, /* PowerPC's condition register. */
+    TIMING_FLAG_LOGIC, /* Logic on PowerPC's condition register. */
     TIMING_SPECIAL_REGISTER,
     TIMING_SYSTEM,
 
@@ -78,9 +78,9 @@ enum timing_class {
 };
 
 enum timing_trait {
-    TRAIT_MULTIPLIES = 1 << 0,     /* Integers. */
-    TRAIT_DIVIDES = 1 << 1,        /* Integers. */
-    TRAIT_DIVIDES_FLOATS = 1 << 2, /* Or takes their square root. */
+    TRAIT_MULTIPLIES = 1 << 0,     /* It multiplies integers. */
+    TRAIT_DIVIDES = 1 << 1,        /* It divides integers. */
+    TRAIT_DIVIDES_FLOATS = 1 << 2, /* It divides floats, or takes a square root. */
     TRAIT_USES_FPU = 1 << 3,       /* It uses the floating-point or vector registers. */
 };
 

@@ -32,8 +32,8 @@ struct translator {
     unsigned insn_count;
     struct block_insn insns[BLOCK_MAX_INSNS];
     struct block_exit end;
-    bool always_traps;
-    bool has_checked_fp;
+    bool always_traps;   /* The last instruction traps outside any `if`. */
+    bool has_checked_fp; /* The block has called check_fp_is_ready outside any `if`, so once is enough. */
     bool fetch_failed;
     uint64_t fetch_fault;
 };
@@ -152,6 +152,7 @@ void lift_branch(struct lifter *l, ir_ref target, unsigned flags)
     struct block_exit *end = &l->translator->end;
 
     *end = (struct block_exit){ .exists = true, .is_branch = true, .flags = flags };
+    /* Even a constant target counts as computed if it means a return from an exception, since no code lies there. */
     if (!ir_is_const(l->ir, target, &end->target) || returns_from_exception(l->translator->system_isa, end->target))
         end->computed_target = target;
     l->ir->left = true;
@@ -275,7 +276,10 @@ static void verify_block(const struct translator *translator)
         reject_ir(translator->insns, translator->insn_count, &err);
 }
 
-/* Lifts instructions until the block has to end, and returns the location after the last. */
+/*
+ * Lifts instructions until the block has to end, or the address reaches `limit` or wraps around to 0. Returns the
+ * location after the last.
+ */
 static uint64_t lift_insns(struct translator *translator, uint64_t location, uint64_t limit)
 {
     const struct arch *arch = translator->guest->arch;
@@ -292,7 +296,10 @@ static uint64_t lift_insns(struct translator *translator, uint64_t location, uin
             stack_watch_before(&watch, ir);
         arch->lift(&l);
 
-        /* The fault belongs to a block of its own, which is never kept, since the page may be mapped later. */
+        /*
+         * The block ends before an instruction that cannot be fetched. The fault is raised when the engine tries to
+         * lift from there, and no block records it, since the page may be mapped later.
+         */
         if (translator->fetch_failed) {
             ir->count = ir->insn_start;
             break;
@@ -343,7 +350,7 @@ static uint64_t lift_body(struct translator *translator, uint64_t location, uint
     return lift_insns(translator, location, limit);
 }
 
-static bool loops_for_nothing(const struct translator *translator, uint64_t location)
+static bool is_empty_loop(const struct translator *translator, uint64_t location)
 {
     const struct block_exit *end = &translator->end;
 
@@ -361,7 +368,7 @@ static uint64_t lift_firmware(struct translator *translator, uint64_t location, 
     uint64_t next_location = lift_body(translator, location, limit);
     uint64_t end = (next_location & mask) < start ? (uint64_t)UINT32_MAX + 1 : next_location & mask; /* If it wraps. */
     uint64_t size = end - start;
-    bool is_endless = loops_for_nothing(translator, location);
+    bool is_endless = is_empty_loop(translator, location);
     bool may_change = size > 0 && (memory_allows(translator->memory, start, 1, MEMORY_WRITE) ||
                                    memory_allows(translator->memory, start + size - 1, 1, MEMORY_WRITE));
 

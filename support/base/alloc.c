@@ -13,7 +13,7 @@
 enum {
     LARGE_BLOCK_SIZE = 4 << 20,
     SPARE_PAGE_COUNT = 2,
-    PAGES_BEFORE_SPARES = 24, /* Spare pages are kept only after so many, so that they add little to the peak. */
+    PAGES_BEFORE_SPARES = 24, /* No spares are made until so many pages are mapped, so they add little to the peak. */
 };
 
 static _Thread_local struct alloc_scope *innermost_scope;
@@ -49,6 +49,7 @@ static void *map_huge_pages(size_t count)
 {
     size_t size = count * HUGE_PAGE_SIZE;
     char *mapped = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    /* How far the mapping's start is below the next multiple of HUGE_PAGE_SIZE. */
     size_t skipped = -(uintptr_t)checked(mapped == MAP_FAILED ? NULL : mapped) % HUGE_PAGE_SIZE;
 
     munmap(mapped, skipped);

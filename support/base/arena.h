@@ -25,7 +25,7 @@ void arena_grow(struct arena *arena, size_t size);
 __attribute__((returns_nonnull)) static inline void *arena_take(struct arena *arena, size_t size)
 {
     size = (size + ARENA_ALIGNMENT - 1) & -(size_t)ARENA_ALIGNMENT;
-    if (size >= arena->room)
+    if (size >= arena->room) /* With >=, even a piece of size 0 from an empty arena is not null. */
         arena_grow(arena, size);
 
     void *piece = arena->next;

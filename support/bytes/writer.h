@@ -14,10 +14,10 @@ void writer_grow(byte_list *list, size_t room);
 static inline void writer_uleb128(byte_list *list, uint64_t value)
 {
     const uint8_t more_follows = 0x80;
-    const size_t longest = 10;
+    const size_t longest_encoding = 10; /* 64 bits, at 7 in each byte. */
 
-    if (list->capacity - list->count < longest)
-        writer_grow(list, longest);
+    if (list->capacity - list->count < longest_encoding)
+        writer_grow(list, longest_encoding);
 
     uint8_t *next = list->items + list->count;
     for (; value >= more_follows; value >>= 7)

@@ -71,6 +71,7 @@ void *array_double(void *items, size_t *capacity, size_t item_size) __attribute_
 void array_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
 void array_remove_pointer(void *items, size_t *count, const void *pointer);
 
+/* Makes room for the item at index `count`, zeroes it, and gives the items' new address. */
 static inline void *array_grow(void *items, size_t count, size_t *capacity, size_t item_size)
 {
     if (!items || count == *capacity)

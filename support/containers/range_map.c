@@ -147,6 +147,7 @@ static bool find_gap(const struct range_node *node, uint64_t size, uint64_t low,
         *start = high - size;
         return true;
     }
+    /* There is no room between the subtree's items, nor below them all, nor above them all. */
     if (node->widest_gap < size && node->lowest < low + size && node->highest > high - size)
         return false;
     return find_gap(node->children[ABOVE], size, MAX(low, end_of(node)), high, start) ||

@@ -1,4 +1,7 @@
-/* inih parses the lines. This file feeds it those as people really write them, and turns its faults into advice. */
+/*
+ * The inih library parses the lines. This file first tidies each line, so that inih accepts files as people really
+ * write them, and it turns inih's errors into advice.
+ */
 #include "support/text/ini_file.h"
 
 #include <ctype.h>

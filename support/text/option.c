@@ -91,7 +91,8 @@ bool option_percent(const char *value, void *field, struct error *err)
     char *rest;
     double percent = strtod(value, &rest);
 
-    if (rest == value || rest[rest[0] == '%'] != '\0' || !(percent >= 0 && percent <= 100))
+    bool has_other_text = rest[0] != '\0' && strcmp(rest, "%") != 0;
+    if (rest == value || has_other_text || !(percent >= 0 && percent <= 100)) /* A NaN fails the last test too. */
         return error_set(err, "'%.100s' is not valid; give a percentage from 0 to 100, such as 0.5", value);
     *(double *)field = percent;
     return true;

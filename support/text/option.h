@@ -6,7 +6,10 @@
 #include "support/base/error.h"
 #include "support/containers/array.h"
 
-/* Stores a value in a field of the type that it names. The error need not name the option. */
+/*
+ * Parses a value and stores it in a field. The error need not name the option. Each parser's comment gives the type of
+ * its field.
+ */
 typedef bool option_parser(const char *value, void *field, struct error *err);
 
 option_parser option_flag;    /* bool */

@@ -6,7 +6,7 @@
 
 #include "cpu/timing/core/part_keys.h"
 
-static bool runs(const struct core *core, const struct arch *arch)
+static bool can_run(const struct core *core, const struct arch *arch)
 {
     return core->family == arch->family &&
            (arch->word_size < 8 || core_has_feature(core, arch->family->feature_64_bit));
@@ -15,7 +15,7 @@ static bool runs(const struct core *core, const struct arch *arch)
 static bool load_if_it_runs(struct core *core, const struct builtin_file *builtin, const struct arch *arch)
 {
     struct error ignored;
-    return core_load(core, builtin->name, &ignored) && runs(core, arch);
+    return core_load(core, builtin->name, &ignored) && can_run(core, arch);
 }
 
 static bool fail_to_run(const struct core *core, const struct arch *arch, struct error *err)
@@ -69,7 +69,7 @@ bool core_choose(struct core *core, const struct core_request *request, const st
     if (!parts_check_geometry(&core->parts, &section, &cause))
         return error_set(err, "%s %s: %s", request->override_count > 0 ? "--set" : "the board's", section,
                          cause.message);
-    return !arch || runs(core, arch) || fail_to_run(core, arch, err);
+    return !arch || can_run(core, arch) || fail_to_run(core, arch, err);
 }
 
 const char *core_with_features(const struct arch *arch, uint64_t features)
@@ -79,6 +79,9 @@ const char *core_with_features(const struct arch *arch, uint64_t features)
 
     for (const struct builtin_file *builtin = builtin_cores; builtin->name; builtin++) {
         struct core core;
+        /*
+         * A microcontroller runs only firmware of its own kind, so it suits only a program that asks for its features.
+         */
         if (!load_if_it_runs(&core, builtin, arch) || (core.features & features) != features ||
             (core.features & ~features & arch->family->microcontroller_features))
             continue;

@@ -15,5 +15,5 @@ struct core_request {
 /* Loads the core and overrides its keys. Unless `arch` is null, fails if the result cannot run that architecture. */
 bool core_choose(struct core *core, const struct core_request *request, const struct arch *arch, struct error *err);
 
-/* The name of the plainest built-in core that runs the architecture and has all these features, or null. */
+/* Of the built-in cores that run the architecture and have all of `features`, the one with the fewest. Null if none. */
 const char *core_with_features(const struct arch *arch, uint64_t features);

@@ -1,4 +1,4 @@
-/* A processor model, read from a core file. docs/cores.md describes the format. */
+/* A core's features and timing figures, read from a core file. docs/cores.md describes the format. */
 #pragma once
 
 #include <stdio.h>
@@ -12,8 +12,8 @@ struct arch_family;
 
 enum {
     CORE_MAX_UNITS = 16,
-    CORE_MAX_UNIT_COPIES = 8,
-    CORE_MAX_EARLY = 4,
+    CORE_MAX_UNIT_COPIES = 8,   /* Of one kind of unit. */
+    CORE_MAX_EARLY = 4,         /* The largest FIGURE_EARLY. */
     CORE_BASE_FEATURE = 1 << 0, /* Every core of every family has it. */
     CORE_NO_UNIT = 0,           /* Kinds of unit are numbered from 1. */
     CORE_PER_WORD_ONE = 1000,   /* FIGURE_PER_WORD is in thousandths of a cycle. */

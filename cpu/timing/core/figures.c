@@ -11,6 +11,10 @@ static enum timing_class refined_class(const struct timing_insn *insn)
     return insn->timing_class;
 }
 
+/*
+ * The cycles that the instruction's form adds to its class's latency and busy time. A store that reads a third
+ * register, beside its base and its value, has an index.
+ */
 static unsigned added_cycles(const struct core *core, const struct timing_insn *insn, unsigned per_word)
 {
     unsigned further_words = insn->usage.bytes_moved > 4 ? (insn->usage.bytes_moved - 1) / 4 : 0;
@@ -30,6 +34,7 @@ struct insn_figures insn_figures_of(const struct core *core, const struct timing
     bool may_end_early = timing_class_has(timing_class, TRAIT_MULTIPLIES | TRAIT_DIVIDES);
     enum issue_rule rule = figures[FIGURE_ISSUE].value;
 
+    /* An instruction that reads more registers than the second of a pair may has to be the first of its cycle. */
     if (rule == ISSUE_ANY && insn->register_reads > core->parts.younger_reads)
         rule = ISSUE_FIRST;
     return (struct insn_figures){

@@ -1,4 +1,4 @@
-/* What a core file comes to for one instruction. Every level of timing starts from this. */
+/* The figures of one instruction on one core. Every level of timing starts from them. */
 #pragma once
 
 #include "cpu/ir/usage.h"

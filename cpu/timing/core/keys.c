@@ -308,6 +308,7 @@ bool core_key_is_detailed(const char *section, const char *key)
            ini_names_match(section, section_names[FIGURE_LATE]) || parts_key_is_detailed(section, key);
 }
 
+/* A line of a core file has a limited length, so a long list goes on in further lines that add to it with +. */
 static void write_features(FILE *out, const struct core *core)
 {
     const int wrap_column = 100;

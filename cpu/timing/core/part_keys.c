@@ -39,7 +39,7 @@ static const struct quantity
     registers   = { "a whole number from 0 to 16", 0, 16, .units = { { "", 1 } } };
 
 static const char *const answers[] = { "no", "yes", NULL };
-static const char *const predictors[] = { "none", "static", "bimodal", "history", NULL };
+static const char *const predictors[] = { "none", "static", "bimodal", "history", NULL }; /* By enum predictor_kind. */
 
 /* The levels of timing that use a figure. */
 enum timing_levels {
@@ -53,12 +53,13 @@ enum timing_levels {
 /* The keys of a section must stand together, so that parts_write gives each section one heading. */
 static const struct part_key {
     const char *section, *name;
-    size_t field;
+    size_t field; /* Its offset in struct core_parts. */
     unsigned initial;
     enum timing_levels used_by;
     const struct quantity *quantity;
     const char *const *words; /* For a key that takes one of some words, and not a quantity. */
 } keys[] = {
+    /* section      name                 field                       initial, used by */
     { "l1i",        "size",              CACHE(L1I, size),           0,    DETAILED, .quantity = &cache_bytes },
     { "l1i",        "ways",              CACHE(L1I, ways),           2,    DETAILED, .quantity = &ways },
     { "l1i",        "line",              CACHE(L1I, line),           32,   DETAILED, .quantity = &line_bytes },
@@ -175,7 +176,7 @@ static void append_size(struct error *err, uint64_t size)
 
 /*
  * Checks that the number of sets is a power of two, since some bits of the address pick the set. On failure it
- * completes the sentence that the caller has begun in `err`.
+ * completes the sentence that the caller has begun in `err`, and suggests the two nearest sizes that would do.
  */
 static bool check_sets(unsigned size, uint64_t set_size, const char *key, struct error *err)
 {

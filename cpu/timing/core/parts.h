@@ -19,16 +19,16 @@ enum cache_level {
 };
 
 struct cache_figures {
-    unsigned size; /* 0 if there is none. */
-    unsigned ways, line;
-    unsigned latency; /* For L2: the cycles that a hit there adds to a hit in L1. */
-    unsigned prefetch;
-    unsigned write_allocate;
+    unsigned size;           /* 0 if there is none. */
+    unsigned ways, line;     /* `line` is in bytes. */
+    unsigned latency;        /* For L2: the cycles that a hit there adds to a hit in L1. */
+    unsigned prefetch;       /* How many lines are fetched ahead. */
+    unsigned write_allocate; /* If 0, a store that misses goes to a write buffer. */
 };
 
 struct tlb_figures {
-    unsigned entries; /* 0 if there is none. */
-    unsigned ways, page, latency;
+    unsigned entries;             /* 0 if there is none. */
+    unsigned ways, page, latency; /* `page` is in bytes, and `latency` is the cycles that a miss costs. */
 };
 
 enum predictor_kind {
@@ -39,9 +39,12 @@ enum predictor_kind {
 };
 
 struct predictor_figures {
-    unsigned kind; /* enum predictor_kind */
-    unsigned entries, history, targets, return_stack;
-    unsigned penalty, target_miss;
+    unsigned kind;                  /* enum predictor_kind */
+    unsigned entries;               /* Two-bit counters. */
+    unsigned history;               /* The bits of global history that help to index the counters. */
+    unsigned targets, return_stack; /* The entries of the target buffer, and of the return stack. */
+    unsigned penalty;               /* The cycles for a misprediction. */
+    unsigned target_miss;           /* The cycles for a direct branch that is not in the target buffer. */
 };
 
 /* Every member is unsigned, so that one table can describe them all. */
@@ -49,11 +52,18 @@ struct core_parts {
     struct cache_figures caches[CACHE_LEVEL_COUNT];
     struct tlb_figures itlb, dtlb;
     struct predictor_figures predictor;
-    unsigned memory_latency, overlap, splits_unaligned;
+    unsigned memory_latency;
+    unsigned overlap;          /* The misses that can be under way at once. With 0, a miss stops the core. */
+    unsigned splits_unaligned; /* Every unaligned access is slower, and not only one across two lines. */
 
-    unsigned window;
-    unsigned younger_reads;
-    unsigned load_overlap, indexed_store, folds_it, wide_thumb, misaligned_target, trivial_divide;
+    unsigned window;            /* The instructions in flight, out of order. */
+    unsigned younger_reads;     /* The most registers that the second of a pair may read. */
+    unsigned load_overlap;      /* A load overlaps the next access. */
+    unsigned indexed_store;     /* The cycles added to a store with a register offset. */
+    unsigned folds_it;          /* Thumb's IT is free after a 16-bit instruction. */
+    unsigned wide_thumb;        /* The cycles added to a 32-bit Thumb instruction. */
+    unsigned misaligned_target; /* The cycles added to a branch to a misaligned 32-bit Thumb instruction. */
+    unsigned trivial_divide;    /* 0, or the latency of a division with a zero operand. */
     unsigned exception_entry, exception_return, tail_chain, priority_bits;
     unsigned kernel[WORK_COUNT]; /* The cycles for each enum kernel_work. */
 };

@@ -6,6 +6,7 @@
 #include "support/base/alloc.h"
 
 enum {
+    /* A counter runs from 0 to STRONGLY_TAKEN, and predicts a taken branch when it is above WEAKLY_NOT_TAKEN. */
     WEAKLY_NOT_TAKEN = 1,
     STRONGLY_TAKEN = 3,
 };
@@ -26,7 +27,9 @@ void predictor_free(struct predictor *predictor)
     free(predictor->targets);
 }
 
-/* Thumb's branches may lie two bytes apart, so bit 1 is folded in. */
+/*
+ * An address's index in the tables: its word's number. Thumb's branches may share a word, so bit 1 flips bit 7 of that.
+ */
 static uint64_t hash_of(uint64_t address)
 {
     return address >> 2 ^ (address & 2) << 6;
@@ -58,6 +61,9 @@ static bool knows_target(struct predictor *p, const struct timed_branch *branch,
     return is_known;
 }
 
+/*
+ * Pops the return stack, and says whether it had the target. The stack is a ring, so deep calls overwrite the oldest.
+ */
 static bool pops_return(struct predictor *p, uint64_t target)
 {
     bool is_right = p->returns[p->return_top] == target;
@@ -72,7 +78,11 @@ static void push_return(struct predictor *p, uint64_t location)
     p->returns[p->return_top] = location;
 }
 
-/* A core with no buffer for targets does not guess a computed one, and `exits` has the cost of waiting for it. */
+/*
+ * Judges the target of a taken branch. A core with no target buffer does not guess a computed one, so that counts as
+ * PREDICTED, and the core file's [exits] has the cost of waiting for it. A direct branch uses the buffer only if a miss
+ * there would cost something.
+ */
 static enum prediction judge_target(struct predictor *p, const struct timed_branch *branch, uint64_t target)
 {
     if (branch->returns && p->figures.return_stack > 0)

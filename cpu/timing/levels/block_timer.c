@@ -18,6 +18,7 @@ static void add_insn(void *context, const struct lifter *l, const struct block_i
     const struct arch *arch = timer->guest->arch;
     const struct ir_builder *ir = l->ir;
     struct timing_insn *timing = &timer->insns[ir->insn];
+    /* Bit 0 of a location, where it is not part of the address. */
     bool is_thumb = l->location & ~arch->address_mask & 1;
 
     *timing = (struct timing_insn){

@@ -19,7 +19,8 @@ enum {
     SPACE_SHIFT = 44, /* The number of an address space goes above the bits of an address. */
 
     /*
-     * What a run's exit adds to the signature of its delays. SIGNATURE_PREDICTION is multiplied by an enum prediction.
+     * What a run adds to the signature of its delays: for a taken branch, for starting with a branch's refill at a
+     * misaligned target, and, multiplied by an enum prediction, for how its own branch was predicted.
      */
     SIGNATURE_TAKEN = 1,
     SIGNATURE_REFILLED = 2,
@@ -29,16 +30,16 @@ enum {
 struct timing_model {
     const struct core *core;
     bool has_ideal_memory;
-    bool is_plain;   /* In order, with no predictor, and with most fetches free, as a microcontroller is. */
-    uint64_t cycles; /* The cycles so far, without those in `spent`. */
-    uint64_t space;
+    bool is_plain;      /* In order, with no predictor and most fetches free, like a microcontroller. */
+    uint64_t cycles;    /* The cycles so far, without those in `spent`. */
+    uint64_t space;     /* The address space's number << SPACE_SHIFT, which is added to every address. */
     uint64_t last_line; /* The line of code that was fetched last. */
-    bool has_branched;
+    bool has_branched;  /* The previous block ended with a taken branch. */
 
     struct call_tree *tree;
     struct call_node *node;
     struct timing_events spent; /* What has been spent in `node` since that was last charged. */
-    bool has_delays;
+    bool has_delays;            /* Some of `delays` are not zero, and must be cleared after this run. */
     struct insn_delays delays[BLOCK_MAX_INSNS];
 
     struct hierarchy hierarchy;
@@ -46,6 +47,7 @@ struct timing_model {
     struct in_order in_order;
     struct out_of_order out_of_order;
     const uint64_t *untimed; /* The first record that has not been timed. */
+    /* The spare words let has_delaying_value read past the end of the last record. */
     uint64_t trace[TRACE_WORDS + MASKED_TRACE_VALUES];
 };
 
@@ -107,6 +109,10 @@ uint64_t timing_model_cycles(const struct timing_model *model)
     return model->cycles + timing_events_cycles(&model->spent);
 }
 
+/*
+ * A rough estimate, which only sets how far the engine runs before it looks at the detailed clock again. On a board it
+ * grows with the wait states and the cost of a misprediction.
+ */
 unsigned timing_model_slowdown(const struct timing_model *model)
 {
     const struct board_memory *board = &model->hierarchy.board;
@@ -137,11 +143,11 @@ static inline void enter_node(struct timing_model *model, struct call_node *node
 
 enum delay_kind {
     DELAY_FETCH = 1,
-    DELAY_FETCH_AHEAD,
+    DELAY_FETCH_AHEAD, /* A fetch whose line was already being prefetched. */
     DELAY_DATA,
-    DELAY_LONGER,
-    DELAY_SHORTER,
-    DELAY_SKIPPED,
+    DELAY_LONGER,    /* An unaligned access. */
+    DELAY_SHORTER,   /* A multiply or divide that ends early. */
+    DELAY_SKIPPED,   /* The instruction's condition failed. */
     DELAY_CUT_SHORT, /* The run ended before this instruction. */
 };
 
@@ -166,6 +172,7 @@ static void count_misses(struct timing_model *model, struct timing_events *event
     }
 }
 
+/* Fetches a line through the whole hierarchy, and notes its way for fetch_quickly. */
 static void fetch_slowly(struct timing_model *model, struct block_run *run, struct timed_fetch *fetch)
 {
     const struct cache_figures *cache = &model->core->parts.caches[CACHE_L1I];
@@ -185,7 +192,10 @@ static void fetch_slowly(struct timing_model *model, struct block_run *run, stru
     }
 }
 
-/* Touches the line, if it is still in the way where this block last found it. */
+/*
+ * Touches the line and gives true, if it is still in the way where this block last found it and the TLB would not
+ * change.
+ */
 static inline bool fetch_quickly(struct memory_side *code, const struct timed_fetch *fetch, uint64_t address)
 {
     uint64_t line = cache_line_of(&code->cache, address);
@@ -284,7 +294,10 @@ static unsigned significant_bits(const struct timed_arithmetic *operation, uint6
     return magnitude ? 64 - __builtin_clzll(magnitude) : 0;
 }
 
-/* A multiplier works through the bytes of its second operand, and a divider through the bits of its quotient. */
+/*
+ * The cycles that small operands take off a multiply or a divide. The saving falls evenly from `most_saved` to nothing:
+ * for a multiplier with the bytes of its second operand, and for a divider with the bits of its quotient.
+ */
 static unsigned cycles_saved(const struct core *core, const struct block_run *run,
                              const struct timed_arithmetic *operation)
 {
@@ -297,9 +310,13 @@ static unsigned cycles_saved(const struct core *core, const struct block_run *ru
         return most - most * further_bytes / (operation->bits / 8 - 1);
     }
     if (second > 0 && first >= second) {
+        /*
+         * A divider finds four bits at a step, as Cortex-M3's does, so it is slowest from four bits below full width.
+         */
         unsigned quotient_bits = first - second, slowest_quotient_bits = operation->bits - 4;
         return most - MIN(most, most * quotient_bits / slowest_quotient_bits);
     }
+    /* The divisor is 0 or longer than the dividend, so there is nothing to divide. */
     if (core->parts.trivial_divide == 0)
         return most;
 
@@ -358,6 +375,7 @@ static inline void time_block(struct timing_model *model, const uint64_t *record
     enter_node(model, (struct call_node *)record[RECORD_NODE]);
     if (!model->has_ideal_memory)
         fetch_lines(model, &run);
+    /* After a branch, a first instruction that lies across two words needs a second fetch to refill the pipeline. */
     bool is_refilled = block->starts_misaligned && model->has_branched;
     if (is_refilled) {
         model->delays[0].work = (int16_t)model->core->parts.misaligned_target;
@@ -395,7 +413,10 @@ static inline bool has_delaying_value(const struct timed_block *block, const uin
     return bits | block->arithmetic_count;
 }
 
-/* Whether nothing of the block has to wait for a board's memory. It may touch some lines even if not. */
+/*
+ * Whether none of a run's accesses and fetches has to wait for a board's memory. It touches the lines of code as it
+ * goes, even if it then gives false. That does no harm, since time_block touches the same lines in the same order.
+ */
 static inline bool is_served_at_once(struct timing_model *model, const struct timed_block *block,
                                      const uint64_t *record)
 {

@@ -4,7 +4,7 @@
  *     | block's plan | call tree node | value 0 | value 1 | ...
  *
  * The values are those of the block's IR_TRACE operations: the addresses of its accesses, and some operands. The model
- * times the records in batches, so it costs generated code only a few stores, and cannot tell which engine ran.
+ * times the records in batches, so it costs compiled code only a few stores, and cannot tell which engine ran.
  */
 #pragma once
 

@@ -126,6 +126,7 @@ static void issue_all(const struct core *core, struct pipeline *pipeline, const 
     }
 }
 
+/* A loop is issued twice, and the second pass, which waits for the results of the first, gives the cycles. */
 static void schedule_in_order(const struct core *core, const struct demand *demands, unsigned count, bool loops,
                               unsigned *cycles)
 {
@@ -188,6 +189,10 @@ static struct recurrence find_recurrence(const struct demand *demands, unsigned 
     return recurrence;
 }
 
+/*
+ * The instructions so far need at least enough cycles for their issue slots, and for the work on each kind of unit.
+ * Each instruction is charged what it adds to the highest such bound. A loop also takes as long as its recurrence.
+ */
 static void schedule_out_of_order(const struct core *core, const struct demand *demands, unsigned count, bool loops,
                                   unsigned *cycles)
 {

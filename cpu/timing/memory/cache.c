@@ -3,6 +3,7 @@
 
 #include "support/base/alloc.h"
 
+/* The tag of an empty way: a number that no line has, with the bit CACHE_PREFETCHED clear. */
 #define NO_LINE (~CACHE_PREFETCHED)
 
 void cache_init(struct cache *cache, uint64_t size, unsigned ways, unsigned line)
@@ -12,6 +13,7 @@ void cache_init(struct cache *cache, uint64_t size, unsigned ways, unsigned line
         return;
 
     cache->set_mask = size / line / ways - 1;
+    /* A power of two of buckets, and more than two for each line. */
     cache->bucket_mask = low_mask(64 - __builtin_clzll(2 * size / line));
     cache->ways = alloc_zeroed(size / line, sizeof *cache->ways);
     cache->sets = alloc_zeroed(cache->set_mask + 1, sizeof *cache->sets);
@@ -22,7 +24,11 @@ void cache_init(struct cache *cache, uint64_t size, unsigned ways, unsigned line
         struct cache_way *ring = &cache->ways[set * ways];
         cache->sets[set] = (struct cache_set){ NO_LINE, ring };
         for (unsigned way = 0; way < ways; way++)
-            ring[way] = (struct cache_way){ NO_LINE, &ring[(way + 1) % ways], &ring[(way + ways - 1) % ways], NULL };
+            ring[way] = (struct cache_way){
+                .tag = NO_LINE,
+                .older = &ring[(way + 1) % ways],
+                .newer = &ring[(way + ways - 1) % ways],
+            };
     }
 }
 

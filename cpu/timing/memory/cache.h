@@ -16,7 +16,7 @@ struct cache_way {
 };
 
 struct cache_set {
-    uint64_t recent_tag;
+    uint64_t recent_tag; /* A copy of the tag of `recent`, the most recently used way. */
     struct cache_way *recent;
 };
 
@@ -66,6 +66,7 @@ static inline void cache_use_way(struct cache *cache, struct cache_way *way, uin
     struct cache_way *recent = set->recent, *oldest = recent->newer;
 
     *set = (struct cache_set){ tag, way };
+    /* The oldest way is next to the most recent in the ring, so it becomes the most recent with no relinking. */
     if (way == recent || way == oldest)
         return;
     way->older->newer = way->newer;

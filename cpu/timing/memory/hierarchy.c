@@ -112,7 +112,7 @@ static unsigned access_line(struct hierarchy *h, const struct memory_request *re
     }
     if (allocates)
         prefetch(h, request, line);
-    return allocates ? cycles : 0; /* A write buffer takes the store. */
+    return allocates ? cycles : 0; /* A store that allocates no line goes to a write buffer, and does not wait. */
 }
 
 unsigned hierarchy_access(struct hierarchy *hierarchy, const struct memory_request *request,
@@ -124,7 +124,7 @@ unsigned hierarchy_access(struct hierarchy *hierarchy, const struct memory_reque
 
     if (hierarchy->board.is_board && hierarchy_wait_states(hierarchy, request->address) == 0)
         return 0;
-    if (!side->cache.ways)
+    if (!side->cache.ways) /* With no cache, each word is a transfer of its own. */
         return cycles + howmany(request->size, sizeof(uint32_t)) * fill(hierarchy, request->address, misses);
     for (uint64_t line = cache_line_of(&side->cache, request->address); line <= cache_line_of(&side->cache, last);
          line++)

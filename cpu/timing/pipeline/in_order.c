@@ -6,7 +6,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    START = 2 * CORE_MAX_EARLY, /* The clock as each block starts, with room for times that have just passed. */
+    START_CYCLE = 2 * CORE_MAX_EARLY, /* The clock as each block starts, with room for times that have just passed. */
     MAX_SCHEDULES = 1 << 18,
     MAX_SCHEDULES_OF_BLOCK = 512,
     SLOTS_PER_SCHEDULE = 4, /* A sparse table spares the host a mispredicted branch on a collision. */
@@ -27,7 +27,7 @@ static void set_ready(struct in_order *p, stamp *place, stamp time)
 
 static void load_state(struct in_order *p)
 {
-    p->stage.clock = START;
+    p->stage.clock = START_CYCLE;
     p->stage.free_slots = p->state->free_slots;
     for (const struct pending *pending = p->state->pending; pending < p->state->pending + p->state->count; pending++)
         set_ready(p, &p->ready[pending->place], pending->time);
@@ -38,6 +38,7 @@ static size_t size_of(const struct pipeline_state *state)
     return sizeof *state + state->count * sizeof(struct pending);
 }
 
+/* The one lasting copy of a state. States with the same hash are taken to be equal (see signature_with). */
 static const struct pipeline_state *keep_state(struct in_order *p, const struct pipeline_state *state)
 {
     struct pipeline_state *kept = map_get_pointer(&p->states_by_hash, state->hash);
@@ -65,7 +66,7 @@ static unsigned margin_of(const struct in_order *p, unsigned place)
 static void save_state(struct in_order *p)
 {
     struct pipeline_state *state = p->scratch_state;
-    uint64_t first_open = p->stage.clock - (p->stage.free_slots > 0);
+    uint64_t first_open = p->stage.clock - (p->stage.free_slots > 0); /* The first cycle with a free slot. */
 
     state->free_slots = p->stage.free_slots;
     state->count = 0;
@@ -74,7 +75,7 @@ static void save_state(struct in_order *p)
             unsigned place = word * 64 + __builtin_ctzll(p->touched[word]);
             if (place != GRANULE_NEVER_READ && stamp_cycle(p->ready[place]) + margin_of(p, place) > first_open)
                 state->pending[state->count++] =
-                    (struct pending){ place, p->ready[place] - stamp_at(p->stage.clock - START, 0) };
+                    (struct pending){ place, p->ready[place] - stamp_at(p->stage.clock - START_CYCLE, 0) };
             p->ready[place] = 0;
         }
     }
@@ -86,7 +87,7 @@ static void save_state(struct in_order *p)
 
 void in_order_init(struct in_order *pipeline, const struct core *core)
 {
-    *pipeline = (struct in_order){ .core = core, .stage.clock = START };
+    *pipeline = (struct in_order){ .core = core, .stage.clock = START_CYCLE };
     pipeline->scratch_state = alloc_zeroed(1, sizeof *pipeline->scratch_state + PLACE_COUNT * sizeof(struct pending));
     for (enum timing_class timing_class = 0; timing_class < TIMING_CLASS_COUNT; timing_class++)
         pipeline->most_early = MAX(pipeline->most_early, core->classes[timing_class][FIGURE_EARLY].value);
@@ -111,8 +112,8 @@ struct insn_in_flight {
 };
 
 /*
- * When an instruction that missed in the cache arrives. A line that was fetched ahead was asked for when the one before
- * it arrived, so part of its wait is over.
+ * When an instruction that missed in the cache arrives. A line that was fetched ahead was asked for when the previous
+ * line arrived, so part of its wait is over. A core that prefetches then asks for the next line.
  */
 static stamp await_fetch(struct in_order *p, const struct insn_delays *delays)
 {
@@ -188,7 +189,10 @@ static void issue(struct in_order *p, const struct insn_in_flight *flight)
         record_results(p, flight, grant.cycle);
 }
 
-/* A branch that went ahead of its operands is found to be wrong only when they come. */
+/*
+ * Adds the stalls of a run's exit. A branch that went ahead of its operands is found to be wrong only when they come.
+ * One that writes a register is left out: its result may by now have replaced an operand's time in `ready`.
+ */
 static void leave_block(struct in_order *p, const struct block_run *run, uint32_t *cycles)
 {
     const struct timed_insn *branch = &run->block->insns[run->insn_count - 1];
@@ -237,6 +241,10 @@ static bool has_recurred(struct in_order *p, const struct timed_block *block, ui
     return was_seen;
 }
 
+/*
+ * Counts the cycles of a schedule that has just been made. If the schedule is kept, it holds the count for each
+ * instruction itself, and timed_block_events adds that in later.
+ */
 static void count_schedule(struct in_order *p, const struct block_run *run, uint64_t key,
                            uint32_t cycles[][CAUSE_COUNT], struct timing_events *spent)
 {

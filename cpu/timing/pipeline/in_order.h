@@ -16,7 +16,7 @@
 enum {
     PLACE_UNITS = IR_GRANULE_COUNT,                                           /* Each copy of each unit. */
     PLACE_MISSES = PLACE_UNITS + (CORE_MAX_UNITS + 1) * CORE_MAX_UNIT_COPIES, /* Each miss that can be outstanding. */
-    PLACE_ALL_RESULTS = PLACE_MISSES + CORE_MAX_OVERLAP,
+    PLACE_ALL_RESULTS = PLACE_MISSES + CORE_MAX_OVERLAP,                      /* When every result so far is ready. */
     PLACE_FOLDING,   /* When another instruction can be folded, since only one can in each cycle. */
     PLACE_NEXT_LINE, /* The line of code that is being fetched ahead. */
     PLACE_COUNT,
@@ -33,7 +33,7 @@ struct pipeline_state {
 
 struct in_order {
     const struct core *core;
-    unsigned most_early;
+    unsigned most_early; /* The largest FIGURE_EARLY of any class. */
     const struct pipeline_state *state;
     struct pipeline_state *scratch_state; /* The state after a block that had to be scheduled. */
     ARRAY(struct pipeline_state *) states;

@@ -16,13 +16,13 @@
 
 struct issue_stage {
     uint64_t clock;      /* The cycles so far. Instructions are issuing in the last of them, which is `clock` - 1. */
-    unsigned free_slots; /* In that cycle. */
+    unsigned free_slots; /* The slots that are left in cycle `clock` - 1. */
 };
 
 struct issue_request {
     enum issue_rule rule;
     unsigned busy;                /* Cycles until its unit can take another instruction. */
-    enum timing_event busy_cause; /* What is to blame when those hold something up. */
+    enum timing_event busy_cause; /* What is to blame when the `busy` cycles hold something up. */
     stamp inputs_ready, all_results_ready;
     stamp *unit_copies; /* When each copy of its unit is free. Null if it needs no unit. */
     unsigned unit_copy_count;
@@ -30,7 +30,7 @@ struct issue_request {
 
 struct issue_grant {
     uint64_t cycle;
-    const stamp *unit_copy; /* The one that it has taken, or null. */
+    const stamp *unit_copy; /* The copy of its unit that it has taken, or null. */
 };
 
 /* Lets cycles pass in which nothing issues, and adds them to a count for each cause. */

@@ -8,7 +8,7 @@ enum {
 
 _Static_assert(CORE_MAX_UNIT_COPIES < 1 << COPY_COUNT_BITS, "a calendar's entry can count every copy of a unit");
 
-/* The pipeline's busiest members, copied for the length of a block so that they can stay in the host's registers. */
+/* The most used members of struct out_of_order, copied for one block so that they can stay in the host's registers. */
 struct progress {
     uint64_t dispatch_cycle, retire_cycle;
     unsigned dispatch_slots, retire_slots;
@@ -45,6 +45,10 @@ static inline void hold_front_end(struct progress *progress, struct timing_event
     }
 }
 
+/*
+ * Gives the cycle in which an instruction enters the window. That needs a free slot of the cycle, and room in the
+ * window, which comes when the instruction one whole window earlier retires.
+ */
 static inline uint64_t dispatch(const struct out_of_order *p, struct progress *progress, const struct timed_insn *insn)
 {
     uint64_t earliest =
@@ -66,7 +70,7 @@ static inline uint64_t dispatch(const struct out_of_order *p, struct progress *p
 static inline uint64_t book(uint64_t *calendar, uint64_t cycle, unsigned copies)
 {
     for (;; cycle++) {
-        uint64_t *entry = &calendar[cycle % PORT_CALENDAR_SIZE];
+        uint64_t *entry = &calendar[cycle % CALENDAR_SIZE];
         uint64_t taken = *entry - (cycle << COPY_COUNT_BITS);
         if (taken != copies) { /* `taken` is above `copies` if the entry belongs to another cycle, and is then free. */
             *entry = (cycle << COPY_COUNT_BITS) + (taken < copies ? taken : 0) + 1;
@@ -75,7 +79,8 @@ static inline uint64_t book(uint64_t *calendar, uint64_t cycle, unsigned copies)
     }
 }
 
-static inline stamp take_port(struct out_of_order *p, const struct timed_insn *insn, stamp ready, unsigned busy)
+/* Books a copy of the instruction's unit for its busy time, and gives the time at which it can start. */
+static inline stamp take_unit(struct out_of_order *p, const struct timed_insn *insn, stamp ready, unsigned busy)
 {
     unsigned copies = p->core->units[insn->unit].copies;
 
@@ -92,6 +97,7 @@ static inline stamp take_port(struct out_of_order *p, const struct timed_insn *i
     return MAX(ready, stamp_at(start, insn->cause));
 }
 
+/* Waits until the core has room for one more outstanding miss, and takes that room for `cycles`. */
 static stamp take_miss(struct out_of_order *p, stamp ready, unsigned cycles)
 {
     stamp *miss = earliest_of(p->misses, MAX(p->core->parts.overlap, 1));
@@ -112,7 +118,7 @@ static inline void record_results(struct out_of_order *p, const struct timed_blo
         p->ready[more[i].granule] = result_stamp(start, insn, more[i], delays);
 }
 
-/* A load of what was just stored has to wait for that. */
+/* Records a store, or makes a load wait for a recent store to the same address. Gives when the access can start. */
 static inline stamp pass_through_memory(struct out_of_order *p, const struct timed_access *access, uint64_t address,
                                         stamp ready)
 {
@@ -146,9 +152,9 @@ static inline void charge_waits(const struct block_run *run, const stamp *waits,
     uint64_t issue_cycles = 0;
 
     for (const stamp *wait = waits; wait < waits + run->insn_count; wait++, events++) {
-        uint64_t moves = *wait >= STAMP_CYCLE;
-        events->counts[CAUSE_ISSUE] += moves;
-        issue_cycles += moves;
+        uint64_t moves_clock = *wait >= STAMP_CYCLE;
+        events->counts[CAUSE_ISSUE] += moves_clock;
+        issue_cycles += moves_clock;
         if (stamp_cycle(*wait) > 1) {
             events->counts[stamp_cause(*wait)] += stamp_cycle(*wait) - 1;
             spent->counts[stamp_cause(*wait)] += stamp_cycle(*wait) - 1;
@@ -162,14 +168,14 @@ static inline enum timing_event cause_of_lateness(const struct timed_insn *insn,
     return insn->cause != CAUSE_ISSUE ? insn->cause : stamp_cause(ready);
 }
 
-/* Executes an instruction. Gives the time at which it is done, with the cause that it was no sooner. */
+/* Executes an instruction. Gives the time at which it is done, with the cause to blame if that holds up retiring. */
 static inline stamp execute(struct out_of_order *p, const struct block_run *run, unsigned index, stamp ready)
 {
     const struct timed_insn *insn = &run->block->insns[index];
     const struct insn_delays *delays = &run->delays[index];
 
     if (insn->unit != CORE_NO_UNIT)
-        ready = take_port(p, insn, ready, MAX(insn->busy + delays->work, 1));
+        ready = take_unit(p, insn, ready, MAX(insn->busy + delays->work, 1));
     if (delays->data > 0)
         ready = take_miss(p, ready, delays->data);
 

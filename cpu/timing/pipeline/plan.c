@@ -7,7 +7,7 @@
 #include "support/containers/array.h"
 
 enum {
-    MAX_PLANNED_LATENCY = INT16_MAX / STAMP_CYCLE - 1,
+    MAX_PLANNED_LATENCY = INT16_MAX / STAMP_CYCLE - 1, /* The most that fits the `delay` of a timed_operand. */
 };
 
 /* The instruction that is being planned. */
@@ -76,11 +76,15 @@ static bool is_needed_late(const struct planned_insn *s, const struct ir_read *r
     return has_product || ir_granules_have(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
 }
 
+/*
+ * The `delay` of a source. It is negative for a value that is stored or accumulated, which is needed only after issue,
+ * and positive for a general register that the core needs early.
+ */
 static int source_delay(const struct planned_insn *s, unsigned granule)
 {
     const struct core_figure *figures = s->guest->core->classes[s->figures.timing_class];
     const struct ir_builder *ir = s->ir;
-    /* In a store multiple, the registers past those in `reads`. */
+    /* `reads` has no room for the later registers of a long store multiple. Those are all stored, and so are late. */
     bool is_late = ir->read_count > IR_MAX_READS && s->usage->stores;
 
     for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
@@ -95,7 +99,10 @@ static int source_delay(const struct planned_insn *s, unsigned granule)
     return arch_is_register(s->guest->arch, granule * IR_GRANULE_SIZE) ? STAMP_CYCLE * figures[FIGURE_EARLY].value : 0;
 }
 
-/* An updated base register comes from the address adder, which is as early as the next address needs it. */
+/*
+ * The `delay` of a result. A base register that an access updates comes from the address adder, so it is ready sooner
+ * by as many cycles as the next access needs its address early.
+ */
 static int result_delay(const struct planned_insn *s, unsigned granule, enum timing_event cause)
 {
     unsigned latency = s->figures.latency;
@@ -107,8 +114,9 @@ static int result_delay(const struct planned_insn *s, unsigned granule, enum tim
 }
 
 /*
- * Whether timing follows a granule. A general register's first granule stands for all of it, and on a 64-bit core so
- * does the first of each doubleword of a vector.
+ * Whether timing follows a granule among those that an instruction reads or writes. It leaves out the simulator's own
+ * state. A general register's first granule stands for all of it. On a 64-bit architecture, so does the first granule
+ * of each doubleword of other registers, if the instruction uses both.
  */
 static bool is_timed(const struct arch *arch, const struct ir_granules *granules, unsigned granule)
 {
@@ -156,6 +164,10 @@ static enum timing_event cause_of(enum timing_class timing_class)
     return CAUSE_ISSUE;
 }
 
+/*
+ * Whether a multiply or divide is signed, as its IR shows. A long multiply that extends no sign is unsigned. Any other
+ * that shows nothing is taken to be signed.
+ */
 static bool has_signed_operands(const struct planned_insn *s)
 {
     bool is_long = s->figures.timing_class == TIMING_MUL_LONG || s->figures.timing_class == TIMING_MUL_LONG_ADD;
@@ -206,6 +218,7 @@ static void plan_arithmetic(struct timing_planner *planner, const struct planned
         planner->arithmetic[planner->arithmetic_count++] = row;
 }
 
+/* An instruction that both loads and stores, as an atomic one does, counts as one load of half the bytes moved. */
 static void plan_access(struct timing_planner *planner, const struct planned_insn *s)
 {
     planner->accesses[planner->access_count++] = (struct timed_access){
@@ -248,7 +261,7 @@ static bool is_single_load(const struct timing_insn *insn)
     return insn->timing_class == TIMING_LOAD || insn->timing_class == TIMING_LOAD_NARROW;
 }
 
-/* Takes one cycle off a load. */
+/* Takes one cycle off a load, and off the results that it loads. An updated base register keeps its time. */
 static void shorten(struct timed_insn *insn)
 {
     insn->busy -= insn->busy > 1;
@@ -258,8 +271,9 @@ static void shorten(struct timed_insn *insn)
 }
 
 /*
- * Cortex-M's rules for neighbours. The data phase of a load overlaps the address phase of the next access. If that
- * needs the loaded value, it waits all the same, since it wants its address early.
+ * Applies Cortex-M's rules for neighbouring instructions, `load_overlap` and `folds_it`. The data phase of a load
+ * overlaps the address phase of the next access. An access whose address comes from that load still waits, since it
+ * needs its address early (FIGURE_EARLY).
  */
 static void apply_rules(struct timing_planner *planner, const struct core_parts *parts, const struct block *block,
                         const struct timing_insn *timings)
@@ -290,7 +304,9 @@ static void plan_fetches(struct timed_block *timed, const struct guest *guest, c
     timed->fetches = alloc_copy(fetches, timed->fetch_count * sizeof *fetches);
 }
 
-/* An address delays its block if it is misaligned, or if its top bit shows that the access was skipped. */
+/*
+ * An address delays its block if it is misaligned, or if its top bit is set: a skipped access leaves its word all ones.
+ */
 static void plan_delay_masks(struct timed_block *timed, unsigned value_count)
 {
     timed->delay_masks = alloc_zeroed(MAX(value_count, MASKED_TRACE_VALUES), sizeof *timed->delay_masks);

@@ -40,7 +40,7 @@ struct timed_insn {
     uint16_t busy, latency;
     uint8_t unit;
     uint8_t rule;       /* enum issue_rule */
-    uint8_t cause;      /* Of the cycles that it is busy for. */
+    uint8_t cause;      /* The enum timing_event to blame for its busy cycles. */
     bool is_speculated; /* A branch that does not wait for its operands. */
     bool loads, stores;
 };
@@ -57,7 +57,7 @@ struct timed_fetch {
 /* An instruction that reaches memory. */
 struct timed_access {
     uint8_t insn;
-    uint8_t alignment;
+    uint8_t alignment; /* In bytes: the size of one of its transfers, up to 4. */
     bool is_store;
     uint16_t address_word; /* Where the trace record has its address. */
     uint16_t size;
@@ -66,9 +66,12 @@ struct timed_access {
 /* A multiply or divide that small operands let end early. */
 struct timed_arithmetic {
     uint8_t insn;
-    uint8_t bits;
+    uint8_t bits; /* The width of its operands. */
     bool divides, is_signed;
-    /* Its operands are narrow, so a word of the record that was not written can be told from one. */
+    /*
+     * The trace can show that its condition failed. A word that was not written is all ones, which no operand of fewer
+     * than 64 bits can be.
+     */
     bool may_be_skipped;
     uint16_t operand_words[2]; /* Where the trace record has its operands. */
     uint16_t most_saved;
@@ -84,7 +87,7 @@ struct timed_block {
     uint64_t location, next_location;
     uint16_t record_size; /* In words. */
     uint8_t insn_count, fetch_count, access_count, arithmetic_count;
-    bool starts_misaligned; /* With a 32-bit Thumb instruction across two words, which slows a branch to it. */
+    bool starts_misaligned; /* It starts with a 32-bit Thumb instruction across two words. */
     uint16_t schedule_count, schedule_mask;
     struct schedule *schedules; /* Those that the in-order model has made, as a hash table that is never full. */
 

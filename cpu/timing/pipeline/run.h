@@ -18,8 +18,8 @@ struct block_run {
     uint64_t signature;               /* A hash of the delays and the exit. */
 
     bool is_taken, is_mispredicted;
-    unsigned exit_cycles;
-    unsigned late_cycles; /* For a target that was not known, or the penalty of a misprediction. */
+    unsigned exit_cycles; /* What the core file's [exits] gives for the branch, or 0 if it was mispredicted. */
+    unsigned late_cycles; /* What a misprediction costs, or a target that was not in the buffer. */
 };
 
 /* Adds a value to a hash. Two series of values that differ have, for all practical purposes, different hashes. */
