@@ -14,17 +14,17 @@ enum {
     BATCH = 32, /* How many profiles are in memory at one time. */
 };
 
+/* One file that was named, or found in a directory. */
 struct input {
     char *path;
     bool has_neighbours; /* It was found in a directory, among others. */
     bool is_result;      /* The sum is to replace it. */
     bool is_stream;      /* It can be read only once. */
-    bool is_passed_over;
-
+    bool is_passed_over; /* It is not added, because other inputs have its runs. */
     bool is_sum;
     uint64_t level; /* 0 for a single run. A sum's is above those of its parts. */
     run_list runs;
-    text_list programs; /* The programs that it may have run. */
+    text_list programs; /* The programs of its runs. For a sum that lists no runs, all of its objects. */
     uint64_t instructions;
     struct profile *profile; /* Null unless it is in memory. */
 };
@@ -40,6 +40,7 @@ struct gathering {
 
 static void add_file(struct gathering *g, const char *path, const struct stat *status)
 {
+    /* Inode numbers rarely need more than 40 bits, so the device's number goes in the bits above. */
     uint64_t identity = (uint64_t)status->st_dev << 40 ^ status->st_ino;
 
     if (map_get(&g->seen, identity))
@@ -109,7 +110,7 @@ static const char *keep(struct gathering *g, const char *text)
     return *ARRAY_PUSH(&g->strings) = alloc_string(text);
 }
 
-/* The first release did not list the runs of a sum. */
+/* Whether the input is a sum that does not list its runs, as those of sim's first release do not. */
 static bool has_unknown_parts(const struct input *input)
 {
     return input->runs.items[0].ending == ENDING_MERGED && input->runs.count == 1;
@@ -158,7 +159,8 @@ static bool is_within(const struct input *input, const struct map *counts)
     return is_within;
 }
 
-static bool may_have_run(const struct input *sum, const struct input *part)
+/* Whether a sum may include another input, judging by the first program of that input. */
+static bool may_include(const struct input *sum, const struct input *part)
 {
     ARRAY_FOR_EACH (program, &sum->programs) {
         if (strcmp(*program, part->programs.items[0]) == 0)
@@ -178,12 +180,13 @@ static bool skip_sum_if_parts_are_there(struct gathering *g, struct input *sum, 
     uint64_t instructions = 0;
 
     ARRAY_FOR_EACH (input, &g->inputs) {
-        if (input->level >= sum->level || input->is_passed_over || !may_have_run(sum, input))
+        if (input->level >= sum->level || input->is_passed_over || !may_include(sum, input))
             continue;
         count_runs(&parts, input);
         instructions += input->instructions;
         neighbour = input->has_neighbours ? input : neighbour;
     }
+    /* An earlier result among the profiles of a directory is passed over too, since it is being made again. */
     sum->is_passed_over = (has_unknown_parts(sum) ? instructions == sum->instructions : is_within(sum, &parts)) ||
                           (sum->is_result && sum->has_neighbours);
     map_free(&parts);
@@ -205,6 +208,7 @@ static void pass_over_parts(struct gathering *g, const struct input *sum)
         if (input == sum || input->is_passed_over || !is_within(input, &left))
             continue;
         input->is_passed_over = true;
+        /* A single run uses up its place in the sum, so that an equal run beyond the sum's own is still added. */
         if (input->is_sum)
             continue;
 
@@ -253,6 +257,7 @@ static bool choose_inputs(struct gathering *g, struct error *err)
 
 /* ---- Adding them ---- */
 
+/* Gives the `repeated` of struct gathered_profiles. */
 static size_t count_repeated_runs(const struct gathering *g)
 {
     struct map earlier = { 0 };
@@ -300,7 +305,8 @@ static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, 
         gathered->added++;
     }
     gathered->sum = batch[0];
-    if (count > 1 || g->result) { /* A stored result must be known as a sum, or it would be added to its one part. */
+    /* A result that is to be stored is made a sum even of one input, or it could later be added to that input. */
+    if (count > 1 || g->result) {
         gathered->sum = profiles_merge_and_free(batch, count);
         gathered->sum->run.ending_code = highest_level;
     }

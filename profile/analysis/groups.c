@@ -71,7 +71,10 @@ enum call_context group_locate(const struct group *group, const struct ledger_ro
     if (calls->nesting == NESTING_RECURSIVE || (calls->nesting == NESTING_IN_FAMILY && has_whole_family))
         return CALLED_INSIDE;
 
-    /* The nesting has ruled out the members with the callee's own label. */
+    /*
+     * The nesting shows that no member with the callee's label was on the stack. So the calls were made outside the
+     * group if no other member can lead to the caller.
+     */
     return group->from_members[arc->caller] == label_of(group, arc->callee) ? CALLED_OUTSIDE : CALLED_EITHER;
 }
 
@@ -84,6 +87,7 @@ struct summing {
     struct group_finder finder;
 };
 
+/* What one group has of the ledger. */
 struct group_rows {
     ARRAY(uint32_t) calls; /* The ledger's rows that enter the group from another function, and are not recursive. */
     uint32_t family;       /* The family of the members seen so far, plus 1; or 0. */
@@ -104,6 +108,7 @@ static void add_tree(struct summing *s, size_t count)
     free(subtrees.values);
 }
 
+/* Gives each group its rows of the ledger, and finds out whether it is exactly one family. */
 static struct group_rows *sort_ledger_into_groups(const struct summing *s, size_t count)
 {
     const struct profile *profile = s->profile;
@@ -111,6 +116,7 @@ static struct group_rows *sort_ledger_into_groups(const struct summing *s, size_
 
     for (size_t row = 0; row < profile->functions.count; row++) {
         uint32_t family = s->finder.families[row], own = s->groups[row], first = s->groups[family];
+        /* A family that is divided between groups makes each of them mixed, and so does a second family. */
         if (own != first && first != PROFILE_NONE)
             by_group[first].is_mixed = true;
         if (own == PROFILE_NONE)
@@ -139,7 +145,10 @@ static void add_family(struct summing *s, uint32_t index, const struct group_row
     }
 }
 
-/* Calls that may have been made inside the group are counted, so an inexact cost is never too low on their account. */
+/*
+ * Adds the folded calls of a group that is not exactly one family. Calls that may or may not have been made inside the
+ * group are added too, so an inexact cost errs on the high side.
+ */
 static void add_mixed_group(struct summing *s, uint32_t index, const struct group_rows *rows)
 {
     const struct profile *profile = s->profile;

@@ -23,7 +23,10 @@ struct group {
     const struct group_finder *finder;
     const bool *members;
     bool *has_whole_family; /* For the first function of a family: the whole family is in the group. */
-    /* Which member can lead to the function, as reach_spread says. The members of a whole family share one label. */
+    /*
+     * The label of the member that can lead to the function; or REACH_NONE, or REACH_SEVERAL. A member's label is its
+     * row, or its family's first row if the whole family is in the group.
+     */
     uint32_t *from_members;
     uint32_t *from_roots; /* Not REACH_NONE if a root can lead to the function without passing through the group. */
 };
@@ -38,6 +41,7 @@ enum call_context {
     CALLED_EITHER, /* The profile does not tell. */
 };
 
+/* Deduces whether the folded calls in one row of a ledger were made inside the group. */
 enum call_context group_locate(const struct group *group, const struct ledger_row *calls);
 
 struct group_costs {

@@ -48,12 +48,14 @@ struct node_state {
     enum call_context call_context;
     uint32_t distinct_functions; /* How many different functions its path has. */
     uint32_t earlier_call;       /* The nearest ancestor in the same function, or PROFILE_NONE. */
-    bool has_mixed_children;     /* The calls of a recursive call that is inside hang from this node too. */
+    bool has_mixed_children;     /* Some of its children's calls were made by a recursive call that is inside. */
 };
 
 /*
- * The tree hangs the calls of a recursive call from an ancestor, as cpu/calls/tree/tree.h explains. If only the
- * recursive call is inside, then what hangs from that ancestor is a mixture.
+ * Fills in each node's state, keeping in `innermost` the latest node of each function on the current path. If no new
+ * function has joined the path since a function's earlier call, the tree hangs the calls of the recursive call from
+ * that earlier one (cpu/calls/tree/tree.h). If only the recursive call is inside, the children of the earlier one are
+ * then a mixture of calls from inside and from outside.
  */
 static void locate_nodes(const struct bounding *b, struct node_state *states)
 {
@@ -145,6 +147,7 @@ static enum call_context locate_caller(const struct bounding *b, const struct le
     return b->functions[arc->caller].may_be_outside ? CALLED_EITHER : CALLED_INSIDE;
 }
 
+/* Adds the folded calls that lead into the chosen code from outside it. Doubtful ones raise only the upper bound. */
 static void add_ledger(struct bounding *b)
 {
     const struct profile_ledger *ledger = &b->profile->ledger;
@@ -177,6 +180,11 @@ static void add_ledger(struct bounding *b)
 
 /* ---- The inlined instructions, less what has been counted already ---- */
 
+/*
+ * The self cost that a function spent inside has been counted already, and any of its inlined instructions may be part
+ * of that. So the inlined instructions add at least what they cost beyond that, and at most what the function spent
+ * outside.
+ */
 static void add_instructions(struct bounding *b, const bool *places)
 {
     const struct profile *profile = b->profile;

@@ -89,6 +89,7 @@ static void add_symbol(spelling_list *spellings, const char *symbol, bool *flag)
     add(spellings, alloc_string(symbol), flag, false);
 }
 
+/* A function that shares the code is matched like any other. A mere second spelling must be typed in full. */
 static void add_aliases(spelling_list *spellings, struct aliases aliases, bool *flag)
 {
     for (uint32_t i = 0; i < aliases.shared_count; i++)

@@ -25,7 +25,8 @@ struct merger {
 };
 
 /*
- * A row of one of the inputs' tables. The row itself comes first, so that the comparisons for such rows can sort these.
+ * A row of one of the inputs' tables. The union must be the first member, so that a function that compares functions,
+ * instructions or arcs can sort an array of `struct gathered` too.
  */
 struct gathered {
     union {
@@ -220,16 +221,16 @@ static void merge_arcs(struct merger *m)
     ARRAY_FREE(&rows);
 }
 
-/* Each node still comes after its parent, but not yet depth first. */
+/* Joins the inputs' trees. Each node comes after its parent, and profile_order_nodes then makes them depth first. */
 static void merge_nodes(struct merger *m)
 {
     struct profile *sum = m->sum;
     struct map rows = { 0 };
-    size_t most = 0;
+    size_t most_nodes = 0;
 
     ARRAY_FOR_EACH (input, &m->inputs)
-        most += input->profile->nodes.count;
-    sum->node_costs = cost_table_create(most, sum->events.count);
+        most_nodes += input->profile->nodes.count;
+    sum->node_costs = cost_table_create(most_nodes, sum->events.count);
 
     ARRAY_FOR_EACH (input, &m->inputs) {
         uint32_t *nodes = alloc_zeroed(input->profile->nodes.count, sizeof *nodes);

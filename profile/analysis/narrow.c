@@ -8,7 +8,10 @@
 #include "profile/graph/tree.h"
 #include "support/base/alloc.h"
 
-/* Truncated contexts have neither callers nor a thread, so those that are dropped may have belonged to what is kept. */
+/*
+ * Marks the arcs of the truncated contexts that are dropped as inexact. Such contexts have neither callers nor a
+ * thread, so they may have belonged to what is kept. `is_kept` has a flag for each node, or is null if none is kept.
+ */
 static void mark_lost_with_truncated(struct profile *profile, const bool *is_kept)
 {
     bool *is_truncated = profile_find_truncated(profile);
@@ -22,6 +25,7 @@ static void mark_lost_with_truncated(struct profile *profile, const bool *is_kep
     free(is_truncated);
 }
 
+/* Rebuilds each node's figures from the shares of the flagged threads. A profile with no shares has one thread. */
 static void keep_threads(struct profile *profile, const bool *threads)
 {
     bool has_all = true;
@@ -147,7 +151,10 @@ static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
     bool *stays = alloc_zeroed(count, sizeof *stays);
     uint32_t *new_rows = alloc_zeroed(count, sizeof *new_rows);
 
-    /* A thread may have a folded cost where the whole run has none, because the pool kept those stacks. */
+    /*
+     * A node stays if any thread has a cost in it. A thread may have a folded cost where the whole run has none,
+     * because stacks that threads lose may still be kept for the run as a whole (cpu/calls/tree/pool.h).
+     */
     for (size_t row = 0; row < profile->shares.count; row++)
         stays[profile->shares.items[row].node] |= cost_row(&profile->share_costs, row)[EVENT_INSTRUCTIONS] > 0;
     for (size_t row = count; row-- > 0;) {
@@ -181,8 +188,11 @@ static uint64_t edge_key(const struct profile_arc *arc)
     return (uint64_t)arc->caller << 32 | arc->callee;
 }
 
-/* Reports add up the arcs from one function to another, and that sum stays inexact when an inexact arc is dropped. */
-static void pass_on_marks(struct profile *profile, const bool *is_taken)
+/*
+ * Where an inexact arc is about to be dropped, marks the other arcs between the same two functions. Reports add those
+ * up, and their sum must still show as inexact.
+ */
+static void mark_parallel_arcs(struct profile *profile, const bool *is_taken)
 {
     struct map is_marked = { 0 };
 
@@ -212,7 +222,7 @@ static void drop_untaken_arcs(struct profile *profile)
         ARRAY_FOR_EACH (row, &ledgers[i]->rows)
             is_taken[row->arc] = true;
     }
-    pass_on_marks(profile, is_taken);
+    mark_parallel_arcs(profile, is_taken);
     for (size_t row = 0; row < profile->arcs.count; row++) {
         new_rows[row] = kept;
         if (is_taken[row])

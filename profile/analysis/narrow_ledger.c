@@ -37,6 +37,7 @@ void ledger_keep_threads(struct profile *profile, const bool *threads)
     replace_ledger(&profile->thread_ledger, by_thread);
 }
 
+/* The state of ledger_keep_callees, which serves the option --focus. */
 struct focus {
     struct profile *profile;
     struct group group;
@@ -63,6 +64,7 @@ static struct cost_table keep_rows(struct focus *f, struct profile_ledger *ledge
             profile_ledger_copy(&kept, ledger, i, row->thread, row->arc);
         else if (call_context == CALLED_EITHER)
             profile_mark_arc(profile, row->arc);
+        /* PROFILE_NONE is above every thread's number, so MIN sends a row with no thread to the last row. */
         if (is_member && call_context != CALLED_INSIDE) {
             cost_row_add(&entered, MIN(row->thread, profile->threads.count), cost_row(&ledger->inclusive, i));
             profile->has_inexact_totals |= call_context == CALLED_EITHER;
@@ -74,6 +76,7 @@ static struct cost_table keep_rows(struct focus *f, struct profile_ledger *ledge
     return entered;
 }
 
+/* Adds a root with no arc, which is a folded node, to hold the cost of the members' folded calls. */
 static void add_folded_root(struct profile *profile, const uint64_t *costs, const struct cost_table *by_thread)
 {
     uint32_t node = profile->nodes.count;
@@ -137,6 +140,7 @@ void ledger_keep_callees(struct profile *profile, const bool *functions)
     free(f.lost_callers);
 }
 
+/* Adds the function [folded] with these costs, and the object, root arc, instruction and ledger row that it needs. */
 static void add_folded_function(struct profile *profile, const uint64_t *costs)
 {
     uint32_t function = profile->functions.count, arc = profile->arcs.count;
@@ -148,11 +152,12 @@ static void add_folded_function(struct profile *profile, const uint64_t *costs)
         .precision = profile->has_inexact_totals ? INEXACT_ALL : EXACT,
     };
     *ARRAY_PUSH(&profile->objects) = (struct profile_object){ .name = FOLDED_NAME, .build_id = "", .arch = "" };
-    *ARRAY_PUSH(&profile->arcs) = (struct profile_arc){ ARC_ROOT, PROFILE_NONE, function, .site = ROOT_THREAD };
+    *ARRAY_PUSH(&profile->arcs) =
+        (struct profile_arc){ .kind = ARC_ROOT, .caller = PROFILE_NONE, .callee = function, .site = ROOT_THREAD };
     cost_table_append(&profile->pc_costs, profile->pcs.count, costs);
     *ARRAY_PUSH(&profile->pcs) = (struct profile_pc){ .function = function, .place = LINES_NONE };
-    profile_ledger_add(&profile->ledger, profile->events.count, (struct ledger_row){ PROFILE_NONE, .arc = arc }, costs,
-                       costs);
+    profile_ledger_add(&profile->ledger, profile->events.count,
+                       (struct ledger_row){ .thread = PROFILE_NONE, .arc = arc }, costs, costs);
 }
 
 void ledger_add_remainder(struct profile *profile)

@@ -233,6 +233,7 @@ struct numbered_arc {
     uint32_t id;
 };
 
+/* An arc into a stub becomes a slide, because the call counts for the function that the stub leads to. */
 static struct profile_arc convert_arc(const struct builder *b, const struct call_arc *arc)
 {
     const struct function_row *caller = &b->functions[arc->caller], *callee = &b->functions[arc->callee];

@@ -12,7 +12,8 @@
 
 /* One thread's part in a node of the profile: one of the engine's nodes, or what was folded into that. */
 struct part {
-    uint32_t row, node;
+    uint32_t row;  /* The profile's node, before the nodes are put in order. */
+    uint32_t node; /* The id of the engine's node. */
     bool is_folded;
 };
 
@@ -31,6 +32,7 @@ struct costs {
     uint64_t values[VECTOR_MAX_WIDTH];
 };
 
+/* Converts one of the tree's cost vectors. Its cycles include the kernel's, which profile_add_kernel_cost adds back. */
 static struct costs costs_of(const struct collector *c, const uint64_t *vector)
 {
     struct costs costs = { 0 };
@@ -48,7 +50,7 @@ static struct costs costs_of(const struct collector *c, const uint64_t *vector)
     return costs;
 }
 
-/* Adding the result subtracts the costs. */
+/* The costs negated modulo 2^64, so that adding the result subtracts them. */
 static struct costs negated(struct costs costs)
 {
     for (size_t event = 0; event < COUNT(costs.values); event++)
@@ -147,7 +149,10 @@ static uint64_t *find_pool_remainders(const struct tally_table *stacks)
     return remainders;
 }
 
-/* The pool's calls move out of the whole run's ledger and folded costs, and into nodes. */
+/*
+ * Makes nodes of the pool's stacks. The engine's ledger has those calls too, so each gets a negative row in the whole
+ * run's ledger, which cancels it when fill_ledger normalises the rows.
+ */
 static void add_pool(struct collector *c)
 {
     const struct tally_table *stacks = &c->tree->pool.stacks;
@@ -237,7 +242,10 @@ static void divide_by_thread(struct collector *c, const uint32_t *positions)
     }
 }
 
-/* The node that a span of the timeline points to. If its stack was folded, that is the [folded] below the survivor. */
+/*
+ * The node that a span of the timeline points to. If the span's stack was folded, that is the [folded] child of the
+ * deepest node that is left of the stack.
+ */
 static uint32_t sampled_row(const struct collector *c, const struct timeline_span *span)
 {
     uint32_t row = span->node ? c->node_rows[span->node->id] : PROFILE_NONE;
@@ -249,7 +257,10 @@ static uint32_t sampled_row(const struct collector *c, const struct timeline_spa
     return number ? number - 1 : row;
 }
 
-/* Threads that took turns in a slot are put one after another. That keeps them within the time that they spanned. */
+/*
+ * Copies the timeline. The spans of threads that took turns in one slot would overlap, so each starts no earlier than
+ * the previous one ends. Together they still fit in the time that the threads took.
+ */
 static void add_spans(struct collector *c, const struct timeline *timeline, const uint32_t *positions)
 {
     uint64_t end = 0;
@@ -267,8 +278,12 @@ static void add_spans(struct collector *c, const struct timeline *timeline, cons
 void profile_add_contexts(struct profile *profile, const struct engine_counts *counts, const uint32_t *arc_rows)
 {
     const struct call_tree *tree = counts->tree;
-    struct collector c = { profile, tree, arc_rows, counts->has_kernel,
+    struct collector c = { .profile = profile,
+                           .tree = tree,
+                           .arc_rows = arc_rows,
+                           .has_kernel = counts->has_kernel,
                            .node_rows = alloc_zeroed(tree->count, sizeof *c.node_rows) };
+    /* A surviving node, and a stack of the pool, may each have a [folded] child as well. */
     size_t most_rows = tree->count + tree->survivors.count + 2 * tree->pool.stacks.count;
 
     profile->node_costs = cost_table_create(most_rows, profile->events.count);

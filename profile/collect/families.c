@@ -32,6 +32,7 @@ uint64_t family_key_in_catalog(void *catalog, uint32_t function)
 {
     const struct object *object = catalog_object_of(catalog, function);
 
+    /* Code outside the objects has no copies, so its own number serves as its key. */
     if (!object)
         return function;
     return family_key(object->first_function, object->image->functions.items[function - object->first_function].name);

@@ -3,7 +3,7 @@
 
 #include "support/base/alloc.h"
 
-/* For each function, the cost of its nodes that have not been scaled yet: `before` trimming, and `after` it. */
+/* For each function, the cost of its nodes that are still to be scaled: as it is `before` trimming, and `after` it. */
 struct remainders {
     struct cost_table before, after;
 };
@@ -42,8 +42,10 @@ static bool scale_row(struct remainders *left, uint32_t function, uint64_t *cost
     return is_shared;
 }
 
-/* Scales each container's nodes. The calls of a container are not counted, just as those of any other caller of counted
- * code. */
+/*
+ * Scales each container's nodes, or their shares if the profile has any. It also clears their entries, because under
+ * --only the calls of a function that merely leads to the chosen code are not counted.
+ */
 static void scale_stacks(struct profile *profile, const bool *is_container, struct remainders *left)
 {
     for (uint32_t row = 0; row < profile->nodes.count; row++) {
@@ -79,6 +81,7 @@ static uint32_t find_folded_container(const struct profile *profile, const struc
 
 uint32_t profile_trim_containers(struct profile *profile, const bool *is_container, const bool *is_dropped)
 {
+    /* PROFILE_NONE is the largest value, so MIN gives a container if either ledger has one. */
     uint32_t folded = MIN(find_folded_container(profile, &profile->ledger, is_container),
                           find_folded_container(profile, &profile->thread_ledger, is_container));
     if (folded != PROFILE_NONE)

@@ -38,8 +38,9 @@ static bool is_in_both(const struct comparison *c, enum side side, const struct 
 }
 
 /*
- * Whether the two executables are one program, which they are whatever their names. The exception is where one is also
- * among the other profile's later objects: the sums of two test suites may merely start with different programs.
+ * Whether to take the two profiles' first objects for one program. They usually are, even under different names. They
+ * are not if one's name is that of a later object in the other profile, as when two sums of a test suite start with
+ * different programs.
  */
 static bool executables_match(const struct comparison *c)
 {
@@ -58,6 +59,7 @@ static struct member member_for(const struct comparison *c, const shared_names *
 {
     const struct profile_function *function = &c->profiles[side]->functions.items[row];
     const struct profile_object *object = profile_object_of(c->profiles[side], row);
+    /* Names made of offsets cannot be matched across builds, so all such code of an object counts as one function. */
     bool is_offset = function->is_unnamed && strstr(function->symbol, "+0x") && !is_in_both(c, side, object);
     bool is_executable = matches_executables && strcmp(object->name, c->profiles[side]->objects.items[0].name) == 0;
 
@@ -170,7 +172,7 @@ void comparison_init(struct comparison *comparison, const struct profile *old, c
     while (shared < MIN(old->events.count, new->events.count) &&
            strcmp(old->events.items[shared], new->events.items[shared]) == 0)
         shared++;
-    *comparison = (struct comparison){ { old, new }, .event_count = shared };
+    *comparison = (struct comparison){ .profiles = { [OLD] = old, [NEW] = new }, .event_count = shared };
     match_functions(comparison);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         sum_side(comparison, side);

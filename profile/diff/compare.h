@@ -25,7 +25,8 @@ struct comparison {
     uint32_t *rows[SIDE_COUNT];                /* For each of a profile's functions, its index in `functions`. */
 
     /*
-     * The costs of each function, and the totals, in the events that both profiles count. Those are each one's first.
+     * The costs of each function, and the totals, in the events that both profiles count. Those are the first
+     * `event_count` events of each profile; see profiles_align_events.
      */
     size_t event_count;
     struct cost_table self[SIDE_COUNT], inclusive[SIDE_COUNT], total[SIDE_COUNT];

@@ -8,9 +8,9 @@
 #include "support/base/alloc.h"
 #include "support/containers/map.h"
 
-/* Numbers the paths from 1. A step from one copy of a function to another stays on its path. */
+/* Numbers the paths from 1; 0 is the empty path. A step from one copy of a function to another stays on its path. */
 struct paths {
-    struct map children;
+    struct map children;       /* From a path and a function to the path that they make together. */
     ARRAY(uint32_t) functions; /* For each path, its last function. */
 };
 
@@ -27,6 +27,7 @@ static uint32_t extend_path(struct paths *paths, uint32_t path, uint32_t functio
     return map_get(&paths->children, key);
 }
 
+/* The comparison's row for a function of one profile. PROFILE_NONE gives PROFILE_NONE. */
 static uint32_t matched(const struct comparison *comparison, enum side side, uint32_t function)
 {
     return function == PROFILE_NONE ? PROFILE_NONE : comparison->rows[side][function];
@@ -72,8 +73,8 @@ static void find_old_paths(struct old_paths *found, const struct comparison *com
 }
 
 /*
- * Whether the old profile may have folded some calls of a stack, by the rule in profile/graph/stacks.c. What each run
- * happened to fold is no measure of a change.
+ * Whether the old profile may have folded some calls of a stack, by the rule in profile/graph/stacks.c. The caller then
+ * colours the stack by its function, since a difference in what the runs folded would look like a change in cost.
  */
 static bool is_inexact_in_old(const struct old_paths *old, uint32_t parent_path, uint32_t caller, uint32_t callee)
 {

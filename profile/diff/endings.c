@@ -11,6 +11,7 @@ struct pairing {
     bool ignores_names; /* Each side has one program, so they match whatever they are called. */
 };
 
+/* Whether a run came to an end that was intended, whatever its exit status. */
 static bool is_complete(const struct added_run *run)
 {
     return run->ending == ENDING_EXIT || run->ending == ENDING_STOP_SYMBOL || run->ending == ENDING_FINAL_LOOP ||
@@ -66,6 +67,11 @@ static const struct added_run *take_partner(struct pairing *p, const struct adde
     return NULL;
 }
 
+/*
+ * A new run that is paired already ended just as an old one did. Any other is now paired with an old run of its program
+ * that ended differently, if one is left. An old sum with ENDING_MERGED does not say how its runs ended, so against
+ * that any status but 0 counts as a new failure.
+ */
 static void judge_new_run(struct pairing *p, size_t row, bool is_forced, owned_texts *failures)
 {
     const struct added_run *new = &p->runs[NEW].items[row];
@@ -93,6 +99,7 @@ static void pair_runs(struct pairing *p, bool is_forced, owned_texts *failures)
         p->is_paired[NEW][row] = take_partner(p, &p->runs[NEW].items[row], true) != NULL;
     for (size_t row = 0; row < p->runs[NEW].count; row++)
         judge_new_run(p, row, is_forced, failures);
+    /* A new sum that does not list its runs cannot show that one is missing. */
     for (size_t row = 0; row < p->runs[OLD].count && !has_ending(&p->runs[NEW], ENDING_MERGED); row++) {
         if (!p->is_paired[OLD][row] && p->runs[OLD].items[row].ending != ENDING_MERGED)
             remarks_add(failures, "A run of %s is missing from the new side.", p->runs[OLD].items[row].program);

@@ -8,7 +8,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    JSON_FORMAT = 1,
+    JSON_FORMAT = 1, /* The version of the JSON's layout, which is written as `format`. */
 };
 
 static json_t *both_values(const uint64_t values[SIDE_COUNT])
@@ -17,6 +17,7 @@ static json_t *both_values(const uint64_t values[SIDE_COUNT])
                      (json_int_t)(values[NEW] - values[OLD]));
 }
 
+/* An object with the old value, the new value and the change of each event. json_costs gives the keys, in order. */
 static json_t *both_costs(const struct diff *diff, const struct cost_table sides[SIDE_COUNT], size_t row)
 {
     json_t *costs = json_costs(diff->comparison.profiles[NEW], &sides[NEW], row), *value;

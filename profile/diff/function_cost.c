@@ -8,6 +8,7 @@
 
 /* ---- Measuring ---- */
 
+/* In a profile that has not been narrowed, only a truncated call tree makes a function inexact. */
 static bool was_truncated(const struct profile *profile)
 {
     ARRAY_FOR_EACH (function, &profile->functions) {
@@ -79,7 +80,10 @@ static bool measure(const struct target *target, enum side side, size_t event, b
 
 /* ---- Costs that may have moved out of sight ---- */
 
-/* A function that ran only below others that are still there has left its work in them, wherever it went. */
+/*
+ * Whether the *survivors*, the target's functions that also ran in the new profile, had all of its old cost. The
+ * vanished ones then ran only below survivors, whose inclusive cost still has that work, wherever it has moved.
+ */
 static bool survivors_have_whole_cost(const struct target *target, size_t event)
 {
     struct cost_bounds all, survivors;
@@ -90,6 +94,7 @@ static bool survivors_have_whole_cost(const struct target *target, size_t event)
            all.most == survivors.most;
 }
 
+/* Fails if one of the target's functions is gone from the new profile, and may have taken some cost with it. */
 static bool check_vanished(const struct target *target, size_t event, bool is_forced, struct error *err)
 {
     const char *vanished = NULL;
@@ -164,7 +169,10 @@ static bool has_lines_now(const struct comparison *c, const struct caller *calle
     return callers[row].has_lines;
 }
 
-/* Without debug information, a call that has been inlined looks like one that has been saved. */
+/*
+ * Fails if a caller may now have the target inlined, and has no debug information to show it. An inlined call would
+ * then look like one that has been saved.
+ */
 static bool check_lost_calls(const struct target *target, struct error *err)
 {
     const struct comparison *c = target->comparison;
@@ -178,6 +186,7 @@ static bool check_lost_calls(const struct target *target, struct error *err)
     }
     for (size_t row = 0; ok && row < c->functions.count; row++) {
         const struct compared_function *function = &c->functions.items[row];
+        /* A caller that is gone may only have been renamed, so it counts only if the calls have fallen overall. */
         bool has_lost_calls =
             callers[row].calls[NEW] < callers[row].calls[OLD] && (function->has_run[NEW] || calls[NEW] < calls[OLD]);
         if ((has_lost_calls || callers[row].had_inlined_copy) && !has_lines_now(c, callers, row))
@@ -191,7 +200,7 @@ static bool check_lost_calls(const struct target *target, struct error *err)
 }
 
 /* Whether the target may have waited for another thread in the new run. */
-static bool waits(const struct target *target)
+static bool may_have_waited(const struct target *target)
 {
     uint32_t event = profile_find_event(target->comparison->profiles[NEW], "context_switches");
     struct cost_bounds switches;
@@ -207,7 +216,7 @@ static void find_hidden_growth(const struct target *target, size_t event, struct
     int64_t seen = (int64_t)(cost->sides[NEW].most - cost->sides[OLD].least);
 
     hidden_growth_find_inlined(target->comparison, code, event, seen, &cost->hidden);
-    if (event != CALLS_AS_EVENT && waits(target))
+    if (event != CALLS_AS_EVENT && may_have_waited(target))
         cost->hidden.in_threads = hidden_growth_in_threads(target->comparison, code, event);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         target_code_free(&code[side]);

@@ -24,6 +24,7 @@ enum figure {
     FIGURE_EVENTS, /* The figure of the profile's first event. Those of its other events follow. */
 };
 
+/* What one limit asks to have measured. */
 struct request {
     const struct comparison *comparison;
     const char *name; /* A pattern for functions, stacks or interrupts; or null for the whole run. */
@@ -80,6 +81,7 @@ static bool is_modelled(const struct request *r)
     return true;
 }
 
+/* Whether an option limits what is counted. "-atstart" stands for --instr-atstart and --collect-atstart. */
 static bool chooses_part_of_run(const char *option)
 {
     return starts_with(option, ONLY_OPTION) || starts_with(option, "--stop-at ") || strstr(option, "-atstart ");
@@ -185,9 +187,13 @@ static long double excess(const uint64_t values[SIDE_COUNT], struct allowance al
 
     if (!allowance.is_percent)
         return increase - allowance.amount;
+    /* Any percentage of nothing allows no increase. */
     if (old == 0)
         return increase;
-    /* An amount such as 0.3 was rounded as it was read. An equal quotient rounds alike, where a product would not. */
+    /*
+     * The increase is turned into a percentage, not the amount into a count. An amount such as 0.3 was rounded as it
+     * was read, and an increase of exactly 0.3% rounds to that same value, so it passes.
+     */
     return (100 * increase / old - allowance.amount) * old / 100;
 }
 
@@ -210,7 +216,8 @@ static bool judge_firmware(struct limit *limit, const struct request *r, struct 
         has_survivor |= candidate->is_in[NEW];
     }
     /*
-     * One that has vanished may have been renamed, so the limit must not pass. It may still fail on account of another.
+     * A stack or handler that is only in the old profile may have been renamed, so the limit is refused. If another one
+     * survives, the limit is still judged under --force, and also when it is exceeded anyway.
      */
     if (vanished && !(r->is_forced && has_survivor) && (!has_survivor || excess(worst->values, allowance) <= 0)) {
         error_set(err, "%.200s is only in the old profile; if that is meant, change the limit", vanished->name);
@@ -249,7 +256,7 @@ static bool check_hidden_growth(const struct hidden_growth *hidden, const uint64
                           "limit; limit the whole run, with their functions in any --only, or add --force");
 }
 
-/* Under --only, the whole run is no more than the chosen functions, so its cost too can move out of sight. */
+/* Under --only, the whole run is just the chosen functions. Fails if one may have been inlined or renamed unseen. */
 static bool check_selection(const struct comparison *c, struct error *err)
 {
     struct error cause;
@@ -278,7 +285,10 @@ static bool measure_whole_run(const struct request *r, struct allowance allowanc
            (check_selection(c, err) && check_hidden_growth(&hidden, values, allowance, err));
 }
 
-/* A cost that is known only between bounds will do, if the verdict is the same for all that lies between them. */
+/*
+ * Measures the functions that a limit names. Each cost is known only between bounds. The limit passes if the worst case
+ * does, fails if even the best case does, and is otherwise refused.
+ */
 static bool measure_functions(const struct request *r, struct allowance allowance, uint64_t values[SIDE_COUNT],
                               const char **caveat, struct error *err)
 {
@@ -294,6 +304,7 @@ static bool measure_functions(const struct request *r, struct allowance allowanc
     memcpy(values, passes ? worst : best, sizeof worst);
     if (memcmp(worst, best, sizeof worst) != 0)
         *caveat = passes ? ", at worst" : ", at best";
+    /* Code that is shared has the cost of several functions, which would dilute a percentage of one's growth. */
     if (passes && cost.includes_others && allowance.is_percent && worst[NEW] > worst[OLD] && !r->is_forced)
         return error_set(err, "it shares its code with an identical function, and they have grown together by a share "
                               "that may be all its own; link without --icf, give an amount, or add --force");
@@ -324,6 +335,7 @@ static bool parse_allowance(const char *text, struct allowance *allowance, struc
     char *rest;
 
     allowance->amount = strtold(text, &rest);
+    /* The bounds keep the amount within 64 bits, and reject "inf" and "nan". */
     bool has_number = rest != text && allowance->amount >= -1e18 && allowance->amount <= 1e18;
     rest += strspn(rest, " ");
     allowance->is_percent = *rest == '%';

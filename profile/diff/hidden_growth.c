@@ -59,7 +59,7 @@ static void add_evidence(const struct comparison *c, enum side side, const struc
     free(is_reached);
 }
 
-/* A function that has gained an inlined copy runs other code than before, and more of it. */
+/* A function may hide a new copy if its number of distinct instructions changed, and it ran more instructions. */
 static struct evidence *gather_evidence(const struct comparison *c, const struct target_code code[SIDE_COUNT])
 {
     const struct profile *profile = c->profiles[NEW];
@@ -79,9 +79,12 @@ static struct evidence *gather_evidence(const struct comparison *c, const struct
 }
 
 /*
- * At worst, a hidden copy and what it calls account for all growth. Among the functions that the target reaches, cost
- * may move freely, so only their sum counts. Each hidden call takes at least one instruction of the function that it is
- * inlined in.
+ * If any function may hide an inlined copy of the target, then at worst all growth belongs to that copy and to what it
+ * calls. Functions that the target does not reach each add their own growth. Those that it reaches may pass cost among
+ * themselves, so they add only what their sum has grown beyond `seen`.
+ *
+ * For a limit on calls, each hidden call takes at least one instruction of the function that it is inlined in. So that
+ * function's growth in instructions bounds their number.
  */
 void hidden_growth_find_inlined(const struct comparison *c, const struct target_code code[SIDE_COUNT], size_t event,
                                 int64_t seen, struct hidden_growth *growth)
@@ -112,7 +115,7 @@ void hidden_growth_find_inlined(const struct comparison *c, const struct target_
 
 /* ---- Handed to other threads ---- */
 
-/* Only instructions and cycles are kept of what was left out. The instructions stand in for any other event. */
+/* A profile keeps only the instructions and cycles of what --only left out. Instructions stand in for other events. */
 uint64_t hidden_growth_while_waiting(const struct comparison *c, size_t event)
 {
     size_t kept = event < EVENT_BASIC_COUNT ? event : EVENT_INSTRUCTIONS;
@@ -120,6 +123,7 @@ uint64_t hidden_growth_while_waiting(const struct comparison *c, size_t event)
         (int64_t)(c->profiles[NEW]->uncounted_in_waits[kept] - c->profiles[OLD]->uncounted_in_waits[kept]));
 }
 
+/* The state of cost_of_other_threads. */
 struct thread_costs {
     const struct profile *profile;
     bool *holds_target; /* For each function: it is in the target, or has some of the target inlined. */
@@ -157,7 +161,7 @@ static uint64_t cost_of_other_threads(const struct profile *profile, const struc
 
         root = node->parent == PROFILE_NONE ? row : root;
         if (profile->shares.count == 0)
-            add_to_thread(&s, (struct profile_share){ row, root, node->entries },
+            add_to_thread(&s, (struct profile_share){ .node = row, .thread = root, .entries = node->entries },
                           cost_row(&profile->node_costs, row)[event]);
     }
     for (size_t row = 0; row < profile->shares.count; row++)

@@ -69,6 +69,7 @@ static void remark_on_side(owned_texts *remarks, const struct profile *const pro
     }
     for (size_t row = 1; row < profile->objects.count; row++) {
         const struct profile_object *library = &profile->objects.items[row], *twin = find_library(other, library->name);
+        /* An object with no `arch` has no file, so it is no library. A changed build is reported on one side only. */
         if (!twin && library->arch[0])
             remarks_add(remarks, "The libraries differ: only the %s run had %s.", which, library->name);
         else if (twin && side == NEW && strcmp(twin->build_id, library->build_id) != 0)

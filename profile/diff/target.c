@@ -48,6 +48,7 @@ static uint32_t match_inlined(struct target *target, const char *symbol, size_t 
     return match_symbol(target, symbol, false);
 }
 
+/* Fills in `names`, `functions` and `symbols`, taking the pattern as a name or as a glob. False if nothing matches. */
 static bool find_names(struct target *target, bool is_glob)
 {
     const struct comparison *c = target->comparison;
@@ -63,6 +64,7 @@ static bool find_names(struct target *target, bool is_glob)
     }
 
     size_t called_count = target->names.count;
+    /* Only code that ran has its inlined symbols in a profile, so each of those counts as having run. */
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct lines *lines = &c->profiles[side]->lines;
         for (size_t row = 0; row < lines->symbols.count; row++) {

@@ -190,7 +190,7 @@ void diff_write_text(const struct diff *diff, FILE *out)
     char *title = headline(diff);
 
     terminal_paragraph(&diff->terminal, "", STYLE_HEADING, out, "%s", title);
-    write_page(&(struct page){ diff, false, out });
+    write_page(&(struct page){ .diff = diff, .is_markdown = false, .out = out });
     free(title);
 }
 
@@ -201,7 +201,7 @@ void diff_write_markdown(const struct diff *diff, FILE *out)
     fputs("### ", out);
     write_escaped(shown, out);
     fputc('\n', out);
-    write_page(&(struct page){ diff, true, out });
+    write_page(&(struct page){ .diff = diff, .is_markdown = true, .out = out });
     free(shown);
     free(title);
 }

@@ -54,7 +54,10 @@ static void put_file(struct callgrind *c, const char *key, uint32_t row)
     put_text(c, row != LINES_NONE ? c->profile->lines.files.items[row].name : "???", "\n");
 }
 
-/* Readers merge the functions of one file and name, whatever their objects. */
+/*
+ * Names a function's object, file and name. Readers merge the functions of one file and name, whatever their objects,
+ * so a function that shares its name goes by its label, which is unique.
+ */
 static void put_function(struct callgrind *c, bool is_callee, uint32_t row)
 {
     const struct graph_function *function = &c->graph->functions[row];
@@ -75,7 +78,7 @@ static void put_costs(struct callgrind *c, const uint64_t *costs)
     fputc('\n', c->out);
 }
 
-/* Makes a place's file the current one, and gives its line, or 0. */
+/* Makes a place's file the current one, and gives its line, or 0. `fi` enters inlined code, and `fe` leaves it. */
 static uint32_t move_to(struct callgrind *c, uint32_t function, uint32_t place)
 {
     struct origin origin = origin_of(c->profile, place);

@@ -10,7 +10,7 @@
 #include "profile/report/split.h"
 
 enum {
-    JSON_FORMAT = 1,
+    JSON_FORMAT = 1, /* The version of the JSON's layout, which is written as `format`. */
 };
 
 static const char *const ending_names[] = {
@@ -160,7 +160,7 @@ static void write_edges(const struct report *report, const char *key, bool with_
     fputs("]", out);
 }
 
-/* Text that is fit to show has no control characters, so JSON has only two to escape. */
+/* Writes `before`, and then text from display_text as a JSON string. Only quotes and backslashes are left to escape. */
 static void write_shown(const char *before, const char *shown, FILE *out)
 {
     fputs_unlocked(before, out);

@@ -16,7 +16,7 @@
 
 #define FOLDED_COMMENT "Light stacks were folded, so cumulative costs may be too low; `sim report` has the exact ones."
 
-/* The numbers of the fields of each message. */
+/* The numbers of the fields in profile.proto, as MESSAGE_FIELD. The four MAPPING_HAS_ flags are consecutive there. */
 enum {
     PROFILE_SAMPLE_TYPE = 1,
     PROFILE_SAMPLE = 2,
@@ -73,11 +73,11 @@ struct pprof {
     FILE *out;
     z_stream gzip;
     protobuf file;             /* The part of the file that is not compressed yet. */
-    protobuf inner, innermost; /* Scratch for a message in the file, and for a message in that. */
+    protobuf inner, innermost; /* Scratch for a message of the file, and for one nested in that. */
     uint64_t string_count, location_count;
     uint64_t *call_sites; /* For each arc, the location of its site. */
     /* The location of the first function's start. Those of the other functions and of the extra frames follow. */
-    uint64_t first_function;
+    uint64_t first_function_location;
 
     protobuf callers;          /* The locations of the stack whose samples are being written. */
     struct cost_table pc_left; /* For each instruction, the cost that is in no sample yet. */
@@ -198,7 +198,7 @@ static void add_locations(struct pprof *p)
             p->call_sites[arc - profile->arcs.items] =
                 add_location(p, arc->caller, arc->site, profile_place_at(profile, arc->caller, arc->site));
     }
-    p->first_function = p->location_count + 1;
+    p->first_function_location = p->location_count + 1;
     for (uint32_t row = 0; row < profile->functions.count + EXTRA_FRAME_COUNT; row++)
         add_location(p, row, row < profile->functions.count ? profile->functions.items[row].start : 0, LINES_NONE);
 }
@@ -209,15 +209,16 @@ static uint64_t called_from(const struct pprof *p, const struct profile_node *no
     uint32_t caller = profile_node_function(p->profile, node->parent);
 
     if (caller == PROFILE_NONE)
-        return p->first_function + p->profile->functions.count + TRUNCATED_FRAME;
-    return node->arc == PROFILE_NONE ? p->first_function + caller : p->call_sites[node->arc];
+        return p->first_function_location + p->profile->functions.count + TRUNCATED_FRAME;
+    return node->arc == PROFILE_NONE ? p->first_function_location + caller : p->call_sites[node->arc];
 }
 
+/* Sets `callers` to the locations on a node's stack, innermost first. */
 static void list_callers(struct pprof *p, const struct profile_node *node)
 {
     p->callers.count = 0;
     if (node->arc == PROFILE_NONE)
-        protobuf_put_varint(&p->callers, p->first_function + p->profile->functions.count + FOLDED_FRAME);
+        protobuf_put_varint(&p->callers, p->first_function_location + p->profile->functions.count + FOLDED_FRAME);
     for (; node->parent != PROFILE_NONE; node = &p->profile->nodes.items[node->parent])
         protobuf_put_varint(&p->callers, called_from(p, node));
 }
@@ -258,6 +259,7 @@ static void add_samples_of_node(struct pprof *p, uint32_t node, uint64_t *wanted
 {
     const struct profile *profile = p->profile;
     uint32_t function = profile_node_function(profile, node);
+    /* A folded node's function is PROFILE_NONE, which MIN turns into the last row, the one for all functions. */
     uint64_t *next_pcs = cost_row(&p->next_pc, MIN(function, profile->functions.count));
     size_t end = function == PROFILE_NONE ? profile->pcs.count : profile_first_pc(profile, function + 1, 0);
 
@@ -273,6 +275,7 @@ static void add_samples_of_node(struct pprof *p, uint32_t node, uint64_t *wanted
     }
 }
 
+/* The folded nodes come last, since they take what the other nodes have left of the instructions' costs. */
 static void add_samples(struct pprof *p)
 {
     const struct profile *profile = p->profile;
@@ -313,7 +316,7 @@ void report_write_pprof(const struct report *report, FILE *out)
     for (size_t row = 0; row < profile->pcs.count; row++)
         cost_row_add(&p.pc_left, row, cost_row(&profile->pc_costs, row));
     deflateInit2(&p.gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
-    add_string(&p, "");
+    add_string(&p, ""); /* The format requires string 0 to be empty. */
     add_sample_types(&p, report->options.event);
     if (cost_row(&report->graph.folded, 0)[EVENT_CYCLES] > 0)
         protobuf_put_number(&p.file, PROFILE_COMMENT, add_string(&p, FOLDED_COMMENT));

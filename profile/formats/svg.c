@@ -7,7 +7,10 @@
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
 
-/* In pixels. The script repeats the width, the margin and the figures for text. */
+/*
+ * In pixels, except for MIN_CHARACTERS. The script has its own copies of MARGIN (10), WIDTH less both margins (1180),
+ * TEXT_INSET (3), CHARACTER_WIDTH (7) and MIN_CHARACTERS (4), which must be changed with them.
+ */
 enum {
     WIDTH = 1200,
     MARGIN = 10,
@@ -15,7 +18,10 @@ enum {
     LEVEL_HEIGHT = 17,
     TEXT_INSET = 3,
     CHARACTER_WIDTH = 7,
-    MIN_CHARACTERS = 4,
+    MIN_CHARACTERS = 4, /* A box with room for fewer has no text. */
+    BASELINE_INSET = 5, /* From the bottom of a level up to the baseline of its text. */
+    TITLE_BASELINE = 24,
+    SUBTITLE_BASELINE = 44,
 };
 
 #define MIN_BOX_WIDTH 0.1
@@ -67,7 +73,7 @@ static void write_box(const struct svg_flame *flame, const struct flame_box *box
     uint32_t colour = flame->describe(flame->context, flame->stacks, box->node, out);
     fprintf(out, "</title><rect x=\"%.2f\" y=\"%u\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"#%06" PRIx32 "\"/>",
             MARGIN + box->left, y, box->width, LEVEL_HEIGHT - 1, colour);
-    fprintf(out, "<text x=\"%.2f\" y=\"%u\">", MARGIN + box->left + TEXT_INSET, y + LEVEL_HEIGHT - 5);
+    fprintf(out, "<text x=\"%.2f\" y=\"%u\">", MARGIN + box->left + TEXT_INSET, y + LEVEL_HEIGHT - BASELINE_INSET);
     xml_write_text(shortened, out);
     fputs("</text></g>\n", out);
     free(shortened);
@@ -92,9 +98,10 @@ void svg_write_flame(const struct svg_flame *flame, FILE *out)
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" viewBox=\"0 0 %d %u\">\n"
             "%s<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
             WIDTH, height, WIDTH, height, style);
-    write_heading("title", 24, flame->title, out);
-    write_heading("subtitle", 44, flame->subtitle, out);
-    fprintf(out, "<text id=\"search\" x=\"%d\" y=\"24\" text-anchor=\"end\">Search</text>\n", WIDTH - MARGIN);
+    write_heading("title", TITLE_BASELINE, flame->title, out);
+    write_heading("subtitle", SUBTITLE_BASELINE, flame->subtitle, out);
+    fprintf(out, "<text id=\"search\" x=\"%d\" y=\"%d\" text-anchor=\"end\">Search</text>\n", WIDTH - MARGIN,
+            TITLE_BASELINE);
     ARRAY_FOR_EACH (box, &layout.boxes)
         write_box(flame, box, height - MARGIN - (box->level + 1) * LEVEL_HEIGHT, out);
     fprintf(out, "%s</svg>\n", script);

@@ -29,6 +29,7 @@ static void write_event(struct trace *trace, json_t *event)
     trace->has_events = true;
 }
 
+/* The phase is the format's: "M" for metadata, "B" to begin a slice, and "E" to end one. `name` may be null. */
 static json_t *new_event(const struct profile *profile, uint32_t thread, const char *phase, json_t *name)
 {
     const struct profile_thread *row = &profile->threads.items[thread];
@@ -51,6 +52,7 @@ static void write_slice_boundary(struct trace *trace, uint32_t thread, uint64_t 
     const struct profile *profile = trace->report->profile;
     json_t *event = new_event(profile, thread, name ? "B" : "E", name ? json_string(name) : NULL);
 
+    /* Time stamps are in microseconds. */
     json_object_set_new(event, "ts", json_real((double)cycle / profile->timeline.mhz));
     write_event(trace, event);
 }
@@ -73,6 +75,7 @@ static row_path find_path(const struct profile *profile, uint32_t node)
     return path;
 }
 
+/* Keeps the slices that the span's stack shares with the track's open ones, unless the thread paused in between. */
 static void write_span(struct trace *trace, struct track *track, const struct profile_span *span)
 {
     const struct profile *profile = trace->report->profile;

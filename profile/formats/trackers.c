@@ -9,8 +9,8 @@
 #include "support/base/alloc.h"
 
 enum {
-    BENCHER_NAME_BYTES = 1024,
-    KEPT_TAIL_BYTES = 64,
+    BENCHER_NAME_BYTES = 1024, /* The longest name that Bencher accepts. */
+    KEPT_TAIL_BYTES = 64,      /* How much of its end a longer name keeps. */
 };
 
 struct benchmark {
@@ -21,7 +21,7 @@ struct benchmark {
 
 typedef ARRAY(struct benchmark) benchmark_list;
 
-/* Under a name of its own, an inexact figure never joins the series that a service holds to a threshold. */
+/* The suffix for the name of an inexact figure. It keeps that out of the exact series, which may have a threshold. */
 static const char *caveat(bool is_inexact)
 {
     return is_inexact ? " (inexact)" : "";

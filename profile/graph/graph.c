@@ -17,6 +17,7 @@ static void find_edges(struct graph *graph)
     uint64_t *keys = alloc_zeroed(profile->arcs.count, sizeof *keys);
 
     for (size_t row = 0; row < profile->arcs.count; row++)
+        /* Roots sort first, because their caller, PROFILE_NONE, plus 1 wraps to 0. */
         keys[row] = (uint64_t)(profile->arcs.items[row].caller + 1) << 32 | profile->arcs.items[row].callee;
 
     uint32_t *order = sort_order(keys, profile->arcs.count);
@@ -52,7 +53,8 @@ static void add_calls(struct graph *graph, uint32_t arc_row, uint64_t entries, c
         return;
 
     struct graph_edge *edge = &graph->edges.items[graph->arc_edges[arc_row]];
-    graph->functions[arc->caller].has_run = true; /* A focus may have kept none of its own folded calls. */
+    /* The caller is marked here too, because --focus may have dropped all the folded calls that lead to it. */
+    graph->functions[arc->caller].has_run = true;
     if (inclusive)
         cost_row_add(&graph->edge_inclusive, graph->arc_edges[arc_row], inclusive);
     if (!arc_is_call(arc)) {

@@ -12,5 +12,8 @@ void profile_mark_callers(struct profile *profile, const bool *functions, enum p
 /* For each node, whether it hangs from [truncated]; or null if none does. Release the result with free. */
 bool *profile_find_truncated(const struct profile *profile);
 
-/* The first release cut new stacks off once its tree was full. This marks the inclusive costs that may lack them. */
+/*
+ * Marks the inclusive costs that may lack truncated contexts. Only profiles from sim's first release have those: once
+ * its tree was full, it hung new stacks from a root [truncated], without their callers.
+ */
 void profile_mark_truncated(struct profile *profile);

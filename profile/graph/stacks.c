@@ -9,7 +9,10 @@
 #include "support/base/alloc.h"
 #include "support/containers/map.h"
 
-/* A folded node has no cost left if the stacks that threads lost there were all kept for the whole run. */
+/*
+ * Whether a node is folded but has no cost. That happens if the stacks that threads lost there were all kept for the
+ * run as a whole (cpu/calls/tree/pool.h).
+ */
 static bool is_empty_fold(const struct profile *profile, uint32_t node)
 {
     const uint64_t *costs = cost_row(&profile->node_costs, node);
@@ -17,8 +20,9 @@ static bool is_empty_fold(const struct profile *profile, uint32_t node)
 }
 
 /*
- * A stack can lack calls only if calls along its last edge were folded, and a node that it hangs from has lost some.
- * `merged` gives the node that each of the profile's nodes has become.
+ * Sets each node's `is_inexact`. A stack can lack calls only if some calls along its last edge were folded, and its
+ * parent either has a [folded] child or is inexact itself. `merged` gives the node that each of the profile's nodes has
+ * become.
  */
 static void mark_inexact(struct stacks *stacks, const uint32_t *merged)
 {

@@ -37,6 +37,7 @@ uint32_t change_colour(uint64_t old, uint64_t new)
         double least_percent;
         uint32_t grown, shrunk;
     } shades[] = {
+        /* From the strongest shade to the palest. The last row's 0 ends the search. */
         { 25, 0xe8765c, 0x5ba3d6 },
         { 5, 0xf29e85, 0x8cbfe3 },
         { 1, 0xf8c2ae, 0xb5d6ec },
@@ -69,6 +70,7 @@ struct change_text change_percent(uint64_t old, uint64_t new)
     if (old == new)
         strcpy(change.text, "0%");
     else if (old > 0)
+        /* A small change gets more decimals, so that it seldom shows as 0. */
         snprintf(change.text, sizeof change.text, "%c%.*f%%", new > old ? '+' : '-', percent < 0.1 ? 4 : 2, percent);
     return change;
 }

@@ -57,6 +57,7 @@ static uint32_t *find_positions(const struct profile *profile)
     uint64_t *keys = alloc_zeroed(count, sizeof *keys);
 
     for (size_t row = count; row-- > 0;) {
+        /* A node with no arc sorts after its siblings, as if its arc were one past the last. */
         keys[row] = profile_child_key(nodes[row].parent, MIN(nodes[row].arc, profile->arcs.count));
         sizes[row]++;
         if (nodes[row].parent != PROFILE_NONE)

@@ -44,6 +44,7 @@ const char *profile_keep_string(struct profile *profile, const char *text)
     return copy;
 }
 
+/* The aliases' pointers and text are one block, so `strings` can own and free it as it does a string. */
 struct aliases profile_keep_aliases(struct profile *profile, struct aliases aliases)
 {
     if (aliases.symbols)
@@ -73,6 +74,7 @@ uint32_t profile_place_at(const struct profile *profile, uint32_t function, uint
     return pc->function == function && pc->address == address ? pc->place : LINES_NONE;
 }
 
+/* Fast timing has kernel_cycles too, but no causes for the rest of the cycles, so there it is not taken for one. */
 bool profile_event_is_cause(const struct profile *profile, size_t event)
 {
     const char *last_word = strrchr(profile->events.items[event], '_');

@@ -22,7 +22,7 @@
 
 #define PROFILE_NONE UINT32_MAX        /* In place of an index. */
 #define FOLDED_NAME "[folded]"         /* In a stack, in place of light callees that the tree had no room for. */
-#define TRUNCATED_NAME "[truncated]"   /* In place of callers, which is what the first release left out. */
+#define TRUNCATED_NAME "[truncated]"   /* In place of callers that sim's first release had no room for. */
 #define UNCOUNTED_NAME "[not counted]" /* In the timeline, where counting was off. */
 
 /* The events that every profile counts, in its first two columns. */
@@ -58,7 +58,7 @@ struct profile_run {
     unsigned ending_code;
 };
 
-/* One of the runs in a sum; or a child process, which has no fingerprint. */
+/* How one run ended: one of the runs in a sum, or a failed child process, which has no fingerprint. */
 struct added_run {
     const char *program;
     enum profile_ending ending;
@@ -193,8 +193,8 @@ struct profile {
     struct profile_ledger ledger;        /* The folded calls of the whole run. Its rows have no thread. */
     struct profile_ledger thread_ledger; /* The folded calls by thread, if the profile has shares. */
     /*
-     * The threads that had too little room for rows of their own in `thread_ledger`. Its rows with no thread are
-     * theirs.
+     * The *joined* threads: those for which the run had no room to keep rows of their own in `thread_ledger`. Their
+     * folded calls are added together in the rows of that ledger that have no thread.
      */
     ARRAY(uint32_t) joined_threads;
     bool has_inexact_totals;   /* Narrowing could not tell whether some costs belong. */
@@ -277,13 +277,14 @@ static inline const char *profile_gap_name(const struct profile *profile, uint32
     return profile_node_is_folded(profile, node) ? FOLDED_NAME : TRUNCATED_NAME;
 }
 
-/* How many of the profile's `joined_threads` are in some part of a run, such as one process. */
+/* Whether a part of a run, such as one process, has none, some or all of the profile's `joined_threads`. */
 enum joined_threads {
     JOINED_NONE, /* The rows of the part's own threads in `thread_ledger` are all that it has. */
     JOINED_SOME, /* An unknown share of the rows with no thread belongs to the part. */
     JOINED_ALL,  /* All the rows with no thread belong to the part. */
 };
 
+/* `joined_count` is how many of the profile's `joined_threads` the part has. */
 static inline enum joined_threads joined_among(const struct profile *profile, size_t joined_count)
 {
     if (joined_count == 0)

@@ -41,7 +41,10 @@ static bool is_variant_of(const char *name, const char *other)
     return suffix[0] == '\0' || suffix[0] == '.' || strcmp(suffix, "64") == 0 || strcmp(suffix, "_ifunc") == 0;
 }
 
-/* Whether the name is a second one in the C library, of those that are not weak in every object that has them. */
+/*
+ * Whether the name is one of the C library's traditional synonyms, as index is of strchr. They are listed because some
+ * objects do not make them weak.
+ */
 static bool is_traditional(const char *name)
 {
     static const char *const names[] = { "_Exit",  "bcmp",    "cfree",  "gsignal", "index",
@@ -55,9 +58,10 @@ static bool is_traditional(const char *name)
 }
 
 /*
- * A symbol table does not say why two names have one address, so this goes by custom. C libraries and start-up code
- * make their second names weak or reserved. In C++ all inline functions are weak, but a constructor's or a destructor's
- * variants demangle alike; they sort next to each other.
+ * Whether a symbol is only another spelling of the function's name `own`, or of the alias `previous` before it, and not
+ * a function that shares the code. A symbol table does not say why two names have one address, so this goes by custom.
+ * C libraries and start-up code make their second names weak or reserved. In C++ all inline functions are weak, but a
+ * constructor's or a destructor's variants demangle alike; they sort next to each other.
  */
 static bool is_second_spelling(const struct image_symbol *symbol, const char *own, const char *previous)
 {

@@ -9,6 +9,7 @@
 
 char *symbol_before_copying(const char *symbol)
 {
+    /* An extended glob: a dot, then one of these words or a number, and then perhaps more parts after another dot. */
     const char *suffix = ".@(specialized|clone|__uniq|_omp_fn|argprom|argelim|localalias|+([0-9]))?(.*)";
     char *original = alloc_printf("%.*s", (int)symbol_original_length(symbol), symbol);
     char *dot = strchr(original, '.');

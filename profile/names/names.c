@@ -31,6 +31,7 @@ static bool is_plain_ascii(const char *text)
 /* Unicode counts its bidirectional controls as printable, but they make a terminal reorder the rest of the line. */
 static bool changes_direction(wchar_t character)
 {
+    /* The embeddings and overrides, and then the isolates. */
     return (character >= 0x202a && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
 }
 
@@ -104,6 +105,7 @@ size_t symbol_original_length(const char *symbol)
 
     for (const char *dot = strchr(symbol, '.'); dot; dot = strchr(dot + 1, '.')) {
         for (size_t i = 0; i < COUNT(suffixes); i++) {
+            /* A letter must not follow, or .cold would match a name such as pkg.coldStart. */
             if (starts_with(dot, suffixes[i]) && !isalpha((unsigned char)dot[strlen(suffixes[i])]))
                 return dot - symbol;
         }
@@ -197,5 +199,6 @@ size_t display_characters(const char *shown, wchar_t *characters, size_t room)
     locale_t previous = enter_utf8();
     size_t count = mbstowcs(characters, shown, room);
     leave_utf8(previous);
+    /* mbstowcs gives (size_t)-1 for invalid text. */
     return count <= room ? count : 0;
 }

@@ -35,7 +35,10 @@ static bool passes_filters(const struct report *report, const struct profile_pc 
            (!files || (file && files[file - report->profile->lines.files.items]));
 }
 
-/* By object: whether it has a function whose own cost is inexact. That may have no instructions left at all. */
+/*
+ * For each object, whether it has a function whose own cost is inexact. Narrowing may have left such a function no rows
+ * in `pcs`, so looking at the instructions alone would miss it.
+ */
 static bool *find_inexact_objects(const struct profile *profile)
 {
     bool *is_inexact = alloc_zeroed(profile->objects.count, sizeof *is_inexact);

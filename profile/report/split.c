@@ -31,9 +31,9 @@ struct splitter {
     const struct profile_ledger *ledger;
     bool *is_outermost; /* By node. */
 
-    /* For each function: it has calls that belong to no known thread. */
-    bool *has_joined_calls, *has_truncated_calls;
-    bool is_truncated;
+    bool *has_joined_calls;    /* By function: joined threads made folded calls of it, which no one part can claim. */
+    bool *has_truncated_calls; /* By function: it has truncated contexts, which belong to no known thread. */
+    bool is_truncated;         /* The profile has truncated contexts. */
 
     /* Scratch for the part that is being summed. It is all zeros between parts. */
     struct cost_table subtrees; /* By node. */
@@ -65,6 +65,7 @@ static void assign_shares(const struct splitter *s, struct part_input *inputs)
     }
 }
 
+/* Gives each row of the ledger to its thread's part. A row with no thread needs a part with all the joined threads. */
 static void assign_ledger(struct splitter *s, struct part_input *inputs)
 {
     const struct profile *profile = s->profile;
@@ -132,7 +133,10 @@ static void list_functions(struct splitter *s, const struct part_input *input, s
     part->inclusive = cost_table_create(part->functions.count, s->profile->events.count);
 }
 
-/* Going backwards, a node is met after all that lies below it. Its sum then moves up to its parent. */
+/*
+ * Adds one slice to its function, and passes the sum of its subtree up to its parent. Call it from the last slice to
+ * the first, so that a node comes after all that lies below it.
+ */
 static void add_slice(struct splitter *s, const struct node_slice *slice, struct split_part *part)
 {
     const struct profile_arc *arc = arc_of(s->profile, slice);

@@ -66,6 +66,7 @@ static void get_costs(struct reader *in, struct cost_table *table, size_t rows, 
         table->values[i] = reader_uleb128(in);
 }
 
+/* An ending that a later release has added is read as ENDING_OTHER. */
 static enum profile_ending get_ending(struct reader *in)
 {
     uint64_t ending = reader_uleb128(in);
@@ -123,6 +124,7 @@ static void get_functions(struct profile *profile, struct reader *in)
     }
 }
 
+/* A row's function and address are stored as differences from the previous row's, the address modulo 2^64. */
 static void get_pcs(struct profile *profile, struct reader *in)
 {
     struct profile_pc pc = { .place = LINES_NONE };
@@ -188,6 +190,7 @@ static bool may_have_children(const struct profile_node *node)
 /* In depth-first order, a node's parent is the node before it or an ancestor of that. */
 static bool continues_depth_first(const struct profile *profile, uint32_t parent)
 {
+    /* With no nodes yet, this wraps to PROFILE_NONE. */
     uint32_t ancestor = profile->nodes.count - 1;
 
     while (ancestor != PROFILE_NONE && ancestor != parent)
@@ -198,7 +201,7 @@ static bool continues_depth_first(const struct profile *profile, uint32_t parent
 static void get_nodes(struct profile *profile, struct reader *in)
 {
     for (size_t row = 0, count = get_row_count(in); row < count && !in->failed; row++) {
-        uint64_t distance = get_below(in, row + 1);
+        uint64_t distance = get_below(in, row + 1); /* How many rows back the parent is; 0 for a root. */
         struct profile_node node = { .parent = distance == 0 ? PROFILE_NONE : row - distance };
         node.arc = get_optional_index(in, profile->arcs.count);
         node.entries = reader_uleb128(in);
@@ -438,6 +441,7 @@ static bool is_optional(size_t section)
 
 static bool get_sections(struct profile *profile, struct reader in, const char *path, struct error *err)
 {
+    /* The first row of `sections` that may still come. */
     size_t next = 0;
 
     while (in.left > 0) {
@@ -477,6 +481,7 @@ static bool refuse_other_file(const uint8_t *bytes, size_t size, const char *pat
         return error_set(err, "%s is in gprof's format; name the sim.profile that was written beside it", path);
     if (has_magic(bytes, size, ELFMAG))
         return error_set(err, "%s is a program, not a profile; profile it with `sim run %s --profile`", path, path);
+    /* FORMAT_MAGIC goes on with CR and LF, which a copy in text mode alters. */
     if (has_magic(bytes, size, "\x89sim"))
         return error_set(err, "%s is damaged (its line endings were converted); copy it again as a binary file", path);
     return error_set(err, "%s is not a profile; name the sim.profile that `sim run PROGRAM --profile` writes", path);

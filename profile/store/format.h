@@ -6,6 +6,7 @@
 #include "profile/model/profile.h"
 #include "support/base/error.h"
 
+/* As in PNG, the bytes around the name show whether a transfer has treated the file as text. */
 #define FORMAT_MAGIC "\x89sim\r\n\x1a\n"
 
 enum {

@@ -31,6 +31,7 @@ enum {
     MAX_SYMBOL_LENGTH = 960, /* gprof reads the lines of gmon.syms into 1024 bytes. */
 };
 
+/* What one count of the histogram may stand for, from the finest unit to the coarsest. */
 static const struct unit {
     char dimension[GMON_DIMENSION_SIZE];
     uint64_t cycles;
@@ -115,14 +116,17 @@ static struct cell *cell_at(struct gmon *g, uint64_t address)
     return cell;
 }
 
-/* What one bin loses to rounding goes to the next, so that a function's sum is off by less than one unit. */
+/*
+ * Builds the histogram in a unit. What one bin loses to rounding is carried to the next, so that a function's sum is
+ * off by less than one unit. The carry starts at half a unit, which rounds to the nearest.
+ */
 static void fill_cells(struct gmon *g, const struct unit *unit)
 {
     uint64_t carried = unit->cycles / 2;
 
     g->cells.count = 0;
     ARRAY_FOR_EACH (segment, &g->segments) {
-        cell_at(g, segment->address);
+        cell_at(g, segment->address); /* Even an empty segment gets a cell. */
         for (size_t row = segment->first_row; row < segment->first_row + segment->row_count; row++) {
             uint64_t address = g->profile->pcs.items[row].address;
             carried += cost_row(&g->profile->pc_costs, row)[EVENT_CYCLES];
@@ -199,7 +203,7 @@ static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
         put_uint(g, sizeof(uint32_t), CELL_BINS);
         put_uint(g, sizeof(uint32_t), 1); /* The sampling rate: one count for each unit. */
         fwrite(unit->dimension, 1, sizeof unit->dimension, g->out);
-        fputc(unit->dimension[0], g->out);
+        fputc(unit->dimension[0], g->out); /* The unit's abbreviation. */
 
         for (size_t bin = 0; bin < CELL_BINS; bin++) {
             uint64_t part = MIN(cell->bins[bin], UINT16_MAX);
@@ -211,8 +215,9 @@ static void put_cell(struct gmon *g, struct cell *cell, const struct unit *unit)
 }
 
 /*
- * A gprof built for another host than ARM leaves bit 0 set in Thumb symbols, and would give an even address to the
- * function before. An odd one lies inside the same instruction, and suits every gprof.
+ * Writes an arc, in as many records as its count needs. If the object has Thumb code, both addresses get bit 0 set. A
+ * gprof that was not built for ARM leaves that bit set in Thumb symbols, and would give a function's even address to
+ * the function before it. An odd address lies inside the same instruction, and suits every gprof.
  */
 static void put_arc(struct gmon *g, const struct profile_arc *arc, uint64_t count)
 {
@@ -254,7 +259,7 @@ void gmon_write(const struct profile *profile, uint32_t object, FILE *out)
     ARRAY_FREE(&g.segments);
 }
 
-/* gprof demangles the name itself, and would end it at a space. */
+/* Writes the raw symbol, since gprof demangles it itself. Spaces become underscores, as gprof ends a name at one. */
 static void put_symbol(uint64_t address, const struct profile_function *function, FILE *out)
 {
     char *name = display_text(function->symbol);

@@ -156,7 +156,11 @@ bool source_record_save(const struct profile *profile, const char *directory, bo
     for (size_t row = 0; row < record.count; row++) {
         const struct source_observation *seen = &profile->lines.files.items[row].seen;
         struct source_observation *stored = &record.entries[row].seen;
-        /* An earlier run of this build may have seen the file before it was touched. */
+        /*
+         * An earlier run of this build may have seen the file before it was touched, and its entry is then the better
+         * one. So a file that is now newer than the program only fills a gap. An entry that stays is cleared when
+         * appending, so that it is not written twice.
+         */
         bool tells_more = seen->was_newer ? !source_digest_is_known(&stored->digest)
                                           : stored->was_newer || !source_digests_match(&seen->digest, &stored->digest);
         if (tells_more)

@@ -176,12 +176,14 @@ static struct choice choose_source(const struct sources *sources, const struct s
             try_tails(&choice, *directory, path);
     }
     try_path(&choice, path, false);
+    /* The last resort is the name without the compiler's directory, which is relative to the current one. */
     if (choice.state == SOURCE_MISSING || choice.state == SOURCE_CHANGED)
         try_path(&choice, file->name, false);
     free(path);
     return choice;
 }
 
+/* A copy of a line without its ending, and with tabs expanded. */
 static char *tidy_line(const char *line)
 {
     size_t length = strcspn(line, "\r\n"), column = 0;
@@ -195,6 +197,7 @@ static char *tidy_line(const char *line)
     return tidy;
 }
 
+/* The bytes must have room for one more, to end the last line. read_content leaves that room. */
 static void split_lines(struct source_text *text, byte_list *bytes)
 {
     char *next = (char *)bytes->items, *end = next + bytes->count;

@@ -13,6 +13,10 @@
 #include "profile/store/source_record.h"
 #include "support/base/alloc.h"
 
+enum {
+    EXECUTABLE = 0, /* The launched executable's row among a profile's objects. */
+};
+
 static void write_profile(const void *profile, FILE *out)
 {
     profile_encode(profile, out);
@@ -20,12 +24,12 @@ static void write_profile(const void *profile, FILE *out)
 
 static void write_gmon(const void *profile, FILE *out)
 {
-    gmon_write(profile, 0, out);
+    gmon_write(profile, EXECUTABLE, out);
 }
 
 static void write_gmon_symbols(const void *profile, FILE *out)
 {
-    gmon_write_symbols(profile, 0, out);
+    gmon_write_symbols(profile, EXECUTABLE, out);
 }
 
 /* A run's files. The first is sim.profile. The others are its *companions*, which can be made again from it. */
@@ -161,6 +165,7 @@ static void remove_companions(const char *directory)
     }
 }
 
+/* Whether a file is a dump that `sim run` wrote. The profiles of `sim exec` have "exec" among their options. */
 static bool is_dump_of_a_run(const char *path)
 {
     struct error ignored;
@@ -171,7 +176,10 @@ static bool is_dump_of_a_run(const char *path)
     return is_dump;
 }
 
-/* A directory stands for all its profiles, so the dumps of a run must go when that run is replaced. */
+/*
+ * Removes the earlier run's dumps beyond those that this run has overwritten. Commands that are given a directory add
+ * up all the profiles in it, and would otherwise mix the two runs.
+ */
 static void remove_earlier_dumps(const struct profile_destination *place)
 {
     bool is_removed = true;
@@ -183,13 +191,17 @@ static void remove_earlier_dumps(const struct profile_destination *place)
     }
 }
 
-/* The earlier files go only once the new profile is whole, and before it takes their place. */
+/*
+ * Puts the new sim.profile in place. The earlier run's other files are removed only once the new profile is whole, and
+ * before it is renamed, so that they never lie beside it.
+ */
 static bool replace_earlier(const struct profile *profile, const struct profile_destination *place, const char *path,
                             struct error *err)
 {
     struct draft draft;
     bool saved = store_draft(&draft, profile, write_profile, path, err);
 
+    /* If gmon.out is to have another name, one that lies here with no sim.profile is not ours to remove. */
     if (saved && (!place->gmon_name || access(path, F_OK) == 0))
         remove_companions(place->directory);
     if (saved && !place->keeps_earlier && profile->run.ending != ENDING_MERGED)
@@ -199,7 +211,7 @@ static bool replace_earlier(const struct profile *profile, const struct profile_
     return saved;
 }
 
-static bool save_first_output(const struct profile *profile, const struct profile_destination *place, struct error *err)
+static bool save_profile_file(const struct profile *profile, const struct profile_destination *place, struct error *err)
 {
     char *path = store_path_in(place->directory, PROFILE_FILE);
     bool saved;
@@ -223,7 +235,7 @@ bool profile_save(const struct profile *profile, const struct profile_destinatio
     bool saved = make_directories(place->directory, err); /* The guest may have removed it. */
     int lock = lock_directory(place);
 
-    saved = saved && save_first_output(profile, place, err);
+    saved = saved && save_profile_file(profile, place, err);
     for (size_t i = 1; saved && i < COUNT(outputs); i++)
         saved = save_output(profile, place, i, err);
     saved = saved && source_record_save(profile, place->directory, place->keeps_earlier, err);

@@ -25,6 +25,7 @@ static void add_row(const struct report *report, struct table *table, const stru
     size_t event = report->options.event;
 
     if (row->kind != LISTING_INSTRUCTION) {
+        /* The text goes in the last column but one, where instructions are. The last column is for comments. */
         table_skip(table, table->columns.count - 2);
         table_add(table, row->kind == LISTING_SOURCE ? STYLE_SOURCE : STYLE_FAINT, "%s", row->text);
         table_skip(table, 1);

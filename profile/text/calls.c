@@ -26,6 +26,7 @@ static char *describe_part(const char *what, uint64_t part, uint64_t calls)
 
 static void add_edge(const struct report *report, struct table *table, uint32_t row, bool is_incoming)
 {
+    /* By `is_incoming`, and then by whether the edge has calls or only slides. */
     static const char *const relations[2][2] = { { "runs on into", "calls" }, { "entered from", "called by" } };
     const struct graph *graph = &report->graph;
     const struct graph_edge *edge = &graph->edges.items[row];
@@ -97,7 +98,10 @@ void text_write_call_graph(const struct report *report, struct report_sections s
     free(lists);
 }
 
-/* The cost that a node needs for the tree to stay within the options. A node never costs more than its parent. */
+/*
+ * The least cost of a node that `top` and `min_percent` let through. A node never costs more than its parent, so the
+ * nodes with at least this cost form a tree.
+ */
 static uint64_t least_cost_shown(const struct report *report, const struct stacks *stacks, struct ranking *ranking)
 {
     *ranking = report_rank(report, &stacks->inclusive, stacks->nodes.count, NULL);

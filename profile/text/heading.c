@@ -45,6 +45,7 @@ void text_write_totals(const struct report *report, const char *prefix, FILE *ou
         terminal_paragraph(terminal, prefix, STYLE_PLAIN, out, "It also slept for %s cycles, %.2f%% of the time.",
                            grouped(profile->idle_cycles).text,
                            percent_of(profile->idle_cycles, profile->idle_cycles + total[EVENT_CYCLES]));
+    /* Only the profile of firmware has `stacks`. */
     if (profile->threads.count > 1 && profile->stacks.count > 0)
         terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
                            "%s tasks and handlers; `sim report --by thread` tells them apart.",

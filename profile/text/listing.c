@@ -60,7 +60,7 @@ static void write_callees(const struct graph *graph, const struct profile_pc *pc
         fprintf(out, " and %u more", count - MAX_CALLEES_NAMED);
 }
 
-/* Writes the causes that have 1% or more of an instruction's cycles. The first cause is issue, which is no stall. */
+/* Writes the causes that have 1% or more of an instruction's cycles, except the first: issue_cycles are no stall. */
 static void write_stalls(const struct profile *profile, const uint64_t *costs, FILE *out)
 {
     bool is_first_cause = true;

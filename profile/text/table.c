@@ -9,9 +9,9 @@
 #include "support/base/alloc.h"
 
 enum {
-    GAP = 2,
+    GAP = 2,                /* The spaces between columns. */
     ROOM_FOR_TEXT = 30,     /* What each column of text should have before spare figures are shown. */
-    WIDEST_INNER_TEXT = 60, /* In a file, a longer cell pushes the rest of its own row aside, and no other. */
+    WIDEST_INNER_TEXT = 60, /* The most for a column of text that is not the last. See write_row. */
     WARM_PERCENT = 1,
     HOT_PERCENT = 10,
 };
@@ -123,7 +123,10 @@ static void fit(struct table *table, size_t width)
     }
 }
 
-/* A figure is never cut, so a line may still be too long for a very narrow terminal. `width` is 0 for no limit. */
+/*
+ * Writes one row within `width` columns. A figure is never cut, so a line may still be too long for a very narrow
+ * terminal. If `width` is 0 nothing is cut, and a cell that is wider than its column pushes the rest of its row aside.
+ */
 static void write_row(const struct table *table, const struct table_cell *row, const struct terminal *terminal,
                       size_t width, FILE *out)
 {
@@ -140,6 +143,7 @@ static void write_row(const struct table *table, const struct table_cell *row, c
             if (width == 0 || is_figure(column))
                 room = SIZE_MAX;
 
+            /* A name that is shortened keeps its end, in a third of the room. */
             char *text = display_shortened(row[i].text, room, column->kind == COLUMN_NAME ? room / 3 : 0);
             size_t text_width = display_width(text);
             size_t left =

@@ -11,7 +11,7 @@
 #include "support/base/bits.h"
 
 enum {
-    USUAL_WIDTH = 80, /* For a terminal that does not say, as a serial line does not. */
+    USUAL_WIDTH = 80, /* For a terminal that does not report its size, such as a serial line. */
     LEAST_WIDTH = 20,
 };
 
@@ -50,7 +50,10 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
         fputs(shown, out);
 }
 
-/* How many bytes go on the first line. It counts bytes for columns, which is safe: no character has fewer bytes. */
+/*
+ * How many bytes go on the first line. It takes at most `width` bytes, which always fit, because no character takes
+ * more columns than bytes.
+ */
 static size_t first_line_length(const char *shown, size_t width)
 {
     if (display_width(shown) <= width)

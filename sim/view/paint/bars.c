@@ -83,7 +83,7 @@ void paint_header(const struct painter *p)
     paint_button(p, layout->help_button, HIT_HELP_BUTTON, "Help  ?");
 }
 
-/* The descriptions for the status bar all end with the name, since C++ makes names long. */
+/* Describes a function for the status bar. Its name comes last, since a long C++ name may be cut off. */
 static void describe_entry(const struct subject *subject, const struct entry *entry, FILE *out)
 {
     fputs("Self ", out);

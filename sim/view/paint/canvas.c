@@ -15,13 +15,17 @@ enum {
     MIN_CHARACTERS_BEFORE_ELLIPSIS = 2,
 };
 
+/* The glyphs of one line of text, with room for an ellipsis. */
 struct line {
     const struct glyph *glyphs[MAX_CHARACTERS + 1];
     size_t count;
     int width;
 };
 
-/* Red and blue are 16 bits apart, so one multiplication scales both. The weights are out of 256, so a shift divides. */
+/*
+ * Red and blue are 16 bits apart, so one multiplication scales both. The opacity is stretched from 0..255 to 0..256, so
+ * that a shift by 8 divides by the sum of the weights.
+ */
 uint32_t blend(uint32_t below, uint32_t above, unsigned opacity)
 {
     const uint32_t red_and_blue = 0xff00ff, green = 0x00ff00;

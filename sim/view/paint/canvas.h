@@ -13,10 +13,10 @@ enum font {
     FONT_COUNT,
 };
 
-/* The image of one character. The pen that it is placed by is at half the height of the line. */
+/* The image of one character. It is placed from an origin, which is at half the height of the line. */
 struct glyph {
-    int left, top; /* The offset from the pen to the image's corner. */
-    int advance;   /* How far the pen then moves. */
+    int left, top; /* The offset from the origin to the image's top left corner. */
+    int advance;   /* How far to the right the next character's origin lies. */
     int width, height;
     uint8_t coverage[]; /* How much ink each pixel has, from 0 to 255, row by row. */
 };
@@ -40,6 +40,7 @@ enum alignment {
     ALIGN_CENTRE,
 };
 
+/* How text is drawn. */
 struct pen {
     uint32_t colour;
     enum font font;

@@ -16,10 +16,10 @@ enum {
 };
 
 enum {
-    HOTTEST_OPACITY = 150,
+    HOTTEST_OPACITY = 150, /* The tint of the costliest instruction, out of 255. */
 };
 
-/* From the palette of Okabe and Ito, after a grey for the cycles of issue. */
+/* A colour for each cause of cycles: grey for issue, and then Okabe and Ito's, which suit colour-blind readers. */
 static const uint32_t cause_colours[] = { 0xaab0bd, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x1c2130 };
 
 struct code_columns {
@@ -59,6 +59,7 @@ static struct code_columns measure_columns(const struct painter *p)
         .address = width_of_digits(p, MAX((size_t)snprintf(NULL, 0, "%" PRIx64, address), title_digits + 1)),
         .whole = whole,
     };
+    /* The columns that a narrow pane drops, in that order. */
     int *const spare[] = { &columns.runs, &columns.cost, &columns.address };
     int rest = p->layout->panes[PANE_CODE].body.width - columns.share - columns.cost - columns.runs - columns.causes -
                columns.address;
@@ -82,6 +83,7 @@ static void paint_heading(const struct painter *p, const struct code_columns *co
     canvas_text(&p->canvas, cut_left(&rest, columns->address), right, "Address");
 }
 
+/* Names the causes that have over 1% of the function's cycles. Legends fill from the right, so this goes backwards. */
 static void paint_cause_legend(const struct painter *p, struct rect *caption)
 {
     const struct profile *profile = p->subject->profile;

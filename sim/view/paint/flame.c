@@ -2,7 +2,7 @@
 #include "sim/view/paint/flame.h"
 
 enum {
-    MIN_WIDTH_WITH_GAP = 3,
+    MIN_WIDTH_WITH_GAP = 3,   /* In pixels. A narrower box leaves no gap before its neighbour. */
     ABOVE_ZOOM_OPACITY = 120, /* How much the ancestors of the box that is zoomed to are faded. */
 };
 
@@ -11,6 +11,7 @@ static uint32_t colour_of_box(const struct painter *p, uint32_t node)
     const struct subject *subject = p->subject;
     uint32_t colour = subject->is_comparison ? subject->old_stacks[node].colour : flame_colour(&subject->stacks, node);
 
+    /* Nodes are depth first, so the only boxes that are shown before the zoomed node are its ancestors. */
     return node < p->view->zoom ? blend(colour, COLOUR_PAPER, ABOVE_ZOOM_OPACITY) : colour;
 }
 

@@ -3,7 +3,7 @@
 
 /* In points. */
 enum {
-    SWATCH = 10,
+    SWATCH = 10, /* The side of a legend's square of colour. */
     LABEL_MARGIN = 3,
     MIN_LABELLED_WIDTH = 28,
 };
@@ -43,6 +43,7 @@ void paint_legend(const struct painter *p, struct rect *caption, uint32_t colour
 void paint_box_legend(const struct painter *p, struct rect *caption, bool is_by_change)
 {
     paint_legend(p, caption, COLOUR_SELECTION, "selected");
+    /* The old and new costs are only samples, to get the colours for no change, a fall and a rise. */
     if (is_by_change) {
         paint_legend(p, caption, change_colour(1, 1), "same");
         paint_legend(p, caption, change_colour(2, 1), "shrank");
@@ -84,6 +85,7 @@ struct time_text time_in_words(const struct subject *subject, double cycles, dou
 
     for (; unit + 1 < COUNT(units) && MAX(cycles, resolution) >= 1000 * cycles_per_unit; unit++)
         cycles_per_unit *= 1000;
+    /* 0.999 stands for 1, with room for rounding errors. */
     for (resolution /= cycles_per_unit; resolution < 0.999 && decimals < most_decimals; decimals++)
         resolution *= 10;
     snprintf(time.text, sizeof time.text, "%.*f %s", decimals, cycles / cycles_per_unit, units[unit]);

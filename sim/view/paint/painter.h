@@ -10,12 +10,12 @@
 #include "sim/view/state/hit.h"
 
 enum colour {
-    COLOUR_DESK = 0xe6e8ee,
-    COLOUR_PAPER = 0xffffff,
+    COLOUR_DESK = 0xe6e8ee,  /* The window's background, between the panes. */
+    COLOUR_PAPER = 0xffffff, /* A pane's background, and text on dark colours. */
     COLOUR_TITLE = 0xf4f5f8,
-    COLOUR_RULE = 0xd0d4dd,
-    COLOUR_THUMB = 0xb4b9c6,
-    COLOUR_INK = 0x1c2130,
+    COLOUR_RULE = 0xd0d4dd,  /* Borders and dividing lines. */
+    COLOUR_THUMB = 0xb4b9c6, /* The thumb of a scrollbar. */
+    COLOUR_INK = 0x1c2130,   /* Ordinary text. */
     COLOUR_FAINT_INK = 0x626a7c,
     COLOUR_HEADER = 0x232838,
     COLOUR_BUTTON = 0x3a4157,
@@ -30,7 +30,7 @@ enum colour {
 };
 
 enum {
-    FADED_OPACITY = 195, /* How much is faded of what the search does not match. */
+    FADED_OPACITY = 195, /* The opacity of the white that is laid over what the search does not match. */
 };
 
 struct painter {

@@ -20,7 +20,7 @@ static const char *const column_titles[SORT_KEY_COUNT] = {
     [SORT_CALLS] = "Calls",
 };
 
-/* One row, as it is being drawn. */
+/* One row of a table, as it is being drawn. */
 struct row {
     struct rect rect;
     bool is_selected;
@@ -101,6 +101,7 @@ static void paint_column_titles(const struct painter *p)
     struct rect heading = p->layout->panes[PANE_FUNCTIONS].heading;
 
     for (enum sort_key key = 0; key < SORT_KEY_COUNT; key++) {
+        /* Unless the order is reversed, names rise and figures fall. */
         bool is_sorted = key == view->sort_key, is_rising = view->is_reversed != (key == SORT_NAME);
         struct pen pen =
             ink(is_sorted ? COLOUR_SELECTION : COLOUR_FAINT_INK, key == SORT_NAME ? ALIGN_LEFT : ALIGN_RIGHT);

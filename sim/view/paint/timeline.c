@@ -18,7 +18,7 @@ struct column {
     uint32_t function;
 };
 
-/* The least of 1, 2, 5, 10, 20 and so on that is no smaller. */
+/* The first of 1, 2, 5, 10, 20, 50 and so on that is no smaller than `least`. */
 static double round_step_up(double least)
 {
     double power = 1;

@@ -43,7 +43,10 @@ static struct glyph *render(const struct libraries *call, TTF_Font *face, wchar_
     struct glyph *glyph = alloc_zeroed(1, sizeof *glyph + (size_t)width * height);
 
     call->TTF_GlyphMetrics32(face, character, &glyph->left, NULL, NULL, &rise, &glyph->advance);
-    /* The image is that of a line of text, which grows where the glyph sticks out of it. */
+    /*
+     * SDL2_ttf renders a glyph as a whole line of text, whose image already has the glyph's offsets in it. The image
+     * starts further left or higher up only where the glyph sticks out of the line.
+     */
     glyph->left = MIN(glyph->left, 0);
     glyph->top = -call->TTF_FontHeight(face) / 2 - MAX(rise - call->TTF_FontAscent(face), 0);
     glyph->width = width;

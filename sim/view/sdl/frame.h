@@ -6,7 +6,7 @@
 #include "sim/view/state/view.h"
 
 struct frame {
-    struct libraries call;
+    struct libraries call; /* The libraries' functions, as in `call.SDL_Init(...)`. */
     struct fonts fonts;
     double scale; /* The scale that the fonts were opened at. */
     SDL_Surface *surface;

@@ -1,6 +1,7 @@
 /* SDL2, SDL2_ttf, libpng and Fontconfig. They are loaded when the viewer starts, so no other command pays for them. */
 #pragma once
 
+/* Keeps SDL's headers from including the compiler's x86 intrinsics, which the viewer does not use. */
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL2/SDL_ttf.h>
 #include <fontconfig/fontconfig.h>

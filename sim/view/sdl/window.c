@@ -90,7 +90,7 @@ static void handle_event(struct window *window, const SDL_Event *event)
         break;
     case SDL_WINDOWEVENT:
         if (event->window.event == SDL_WINDOWEVENT_LEAVE && view->drag == DRAG_NONE)
-            input_move(view, (struct point){ -1, -1 });
+            input_move(view, (struct point){ -1, -1 }); /* A point outside the window, so nothing is under it. */
         break;
     default:
         break;
@@ -102,7 +102,10 @@ static bool uses_driver(const struct libraries *call, const char *driver)
     return strcmp(call->SDL_GetCurrentVideoDriver(), driver) == 0;
 }
 
-/* X11 gives only the screen's size in millimetres, and so a whole number is all that can be trusted. */
+/*
+ * The scale for X11, from the screen's dots per inch; 1 for any other driver. X11 works those out from the screen's
+ * size in millimetres, which is rough, so the scale is a whole number. It is rounded up only from 0.6.
+ */
 static double find_screen_scale(const struct libraries *call)
 {
     float dpi;
@@ -121,7 +124,10 @@ static bool open_window(struct window *window, struct error *err)
     call->SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     call->SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     call->SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    /* With no display SDL would take a driver that shows nothing, and Wayland's library would complain. */
+    /*
+     * The drivers are named because, with no display, SDL would otherwise take one that shows nothing. Wayland is tried
+     * only if it has a display, since its library prints a complaint if not.
+     */
     call->SDL_SetHint(SDL_HINT_VIDEODRIVER, getenv("WAYLAND_DISPLAY") ? "x11,wayland" : "x11");
     if (call->SDL_Init(SDL_INIT_VIDEO) != 0 || call->SDL_GetDisplayUsableBounds(0, &screen) != 0)
         return error_set(err, "there is no display to open a window on; set DISPLAY, or draw into a file with "
@@ -141,7 +147,7 @@ static bool open_window(struct window *window, struct error *err)
     return true;
 }
 
-static void name_selection(struct window *window)
+static void update_title(struct window *window)
 {
     const struct view *view = window->view;
 
@@ -168,13 +174,14 @@ static bool redraw(struct window *window, struct frame_times *times, struct erro
     if (!frame_resize(frame, window->view, (struct point){ screen->w, screen->h },
                       window->screen_scale * window->density, window->options->font, err))
         return false;
+    /* The first frame follows no event, so its clock starts here. */
     if (times->count == 0)
         frame_begin(frame);
     frame_paint(frame, window->view, times);
     call->SDL_ConvertPixels(screen->w, screen->h, frame->surface->format->format, frame->surface->pixels,
                             frame->surface->pitch, screen->format->format, screen->pixels, screen->pitch);
     call->SDL_UpdateWindowSurface(window->handle);
-    name_selection(window);
+    update_title(window);
     return true;
 }
 

@@ -29,6 +29,7 @@ static struct hit find_span(const struct view *view, size_t thread, struct point
 
         double left = view_time_to_x(view, (double)span->start);
         double right = view_time_to_x(view, (double)(span->start + span->cycles));
+        /* Negative if the point lies inside the span. */
         double distance = MAX(left - x, x - right);
         if (distance < nearest) {
             nearest = distance;

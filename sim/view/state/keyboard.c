@@ -84,6 +84,7 @@ static void press_in_pane(struct view *view, enum key key)
     }
 }
 
+/* Moves the focus on by `step` panes, going round, so PANE_COUNT - 1 is one back. It skips an absent timeline. */
 static void move_focus(struct view *view, unsigned step)
 {
     do
@@ -111,7 +112,7 @@ static void escape(struct view *view)
     view->is_typing = false;
 }
 
-/* Keeps at most `length` bytes of the search, in whole characters, and adds to them. */
+/* Keeps at most `length` bytes of the search, in whole characters, and appends `added` if that fits. */
 static void edit_search(struct view *view, size_t length, const char *added)
 {
     char *text = alloc_printf("%.*s%s", (int)display_prefix_length(view->search, length), view->search, added);
@@ -183,6 +184,7 @@ static void press_letter(struct view *view, char letter)
         view->wants_to_quit = true;
         break;
     default:
+        /* The digits go in the order of enum sort_key. */
         if (letter >= '1' && letter < '1' + SORT_KEY_COUNT)
             view_sort(view, letter - '1');
     }

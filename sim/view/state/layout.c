@@ -29,8 +29,8 @@ enum {
 };
 
 enum {
-    MIN_LEVELS = 6,
-    MAX_LANES = 6,
+    MIN_LEVELS = 6, /* The flame graph asks for room for this many levels, even if it has fewer. */
+    MAX_LANES = 6,  /* The timeline asks for room for at most this many threads. */
 };
 
 enum {
@@ -41,7 +41,7 @@ enum {
 };
 
 static const struct {
-    int row_height;
+    int row_height; /* In points. */
     bool has_heading;
 } pane_kinds[PANE_COUNT] = {
     /* clang-format off */
@@ -78,6 +78,7 @@ static void place_pane(struct view_layout *layout, enum pane kind, struct rect c
     pane->heading = cut_top(&pane->body, pane_kinds[kind].has_heading ? pixels(layout, HEADING_HEIGHT) : 0);
     pane->scrollbar = cut_right(&pane->body, pixels(layout, SCROLLBAR_WIDTH));
     pane->heading.width = pane->body.width;
+    /* The flame graph gets a left margin as wide as the scrollbar, which centres it. */
     if (kind == PANE_FLAME)
         cut_left(&pane->body, pixels(layout, SCROLLBAR_WIDTH));
 }
@@ -119,11 +120,11 @@ static void place_columns(struct view_layout *layout, const struct layout_needs 
     layout->share_width = pixels(layout, needs->has_long_shares ? LONG_SHARE_WIDTH : SHARE_WIDTH);
     layout->shows_costs = rest.width - calls - 2 * (cost + layout->share_width) >= pixels(layout, MIN_NAME_WIDTH);
 
-    int both = layout->shows_costs ? layout->share_width + cost : pixels(layout, LONG_SHARE_WIDTH);
-    bool shows_calls = rest.width - calls - 2 * both >= pixels(layout, MIN_NAME_WIDTH);
+    int cost_column = layout->shows_costs ? layout->share_width + cost : pixels(layout, LONG_SHARE_WIDTH);
+    bool shows_calls = rest.width - calls - 2 * cost_column >= pixels(layout, MIN_NAME_WIDTH);
     layout->columns[SORT_CALLS] = cut_right(&rest, shows_calls ? calls : 0);
-    layout->columns[SORT_INCLUSIVE] = cut_right(&rest, both);
-    layout->columns[SORT_SELF] = cut_right(&rest, both);
+    layout->columns[SORT_INCLUSIVE] = cut_right(&rest, cost_column);
+    layout->columns[SORT_SELF] = cut_right(&rest, cost_column);
     layout->columns[SORT_NAME] = rest;
 }
 

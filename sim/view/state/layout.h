@@ -28,7 +28,7 @@ enum pane {
     PANE_COUNT,
 };
 
-/* The columns of the function table, each of which it can be sorted by. */
+/* The columns of the function table, each of which it can be sorted by. The keys 1 to 4 choose them in this order. */
 enum sort_key {
     SORT_NAME,
     SORT_SELF,

@@ -67,7 +67,7 @@ static void click(struct view *view, struct hit hit, bool is_double)
             view_zoom(view, hit.index);
         break;
     default:
-        /* The first click has put another function under the pointer, which nobody meant to choose. */
+        /* A double click selects nothing more: its first click may have put another function under the pointer. */
         if (hit_entry(view, hit) != PROFILE_NONE && !is_double)
             view_select(view, hit_entry(view, hit));
     }

@@ -11,7 +11,7 @@ static void name_threads(struct subject *subject)
 {
     ARRAY_FOR_EACH (thread, &subject->profile->threads) {
         char *name = display_text(thread->name);
-        bool is_firmware = subject->profile->stacks.count > 0;
+        bool is_firmware = subject->profile->stacks.count > 0; /* Only the profile of firmware has `stacks`. */
         *ARRAY_PUSH(&subject->thread_names) =
             is_firmware ? alloc_string(name) : alloc_printf("%u %s", thread->id, name);
         free(name);
@@ -36,7 +36,7 @@ void subject_init(struct subject *subject, const struct profile *old, const stru
     subject_set_event(subject, EVENT_CYCLES);
 }
 
-static void forget_weights(struct subject *subject)
+static void free_event_figures(struct subject *subject)
 {
     ARRAY_FREE(&subject->entries);
     free(subject->old_stacks);
@@ -45,7 +45,7 @@ static void forget_weights(struct subject *subject)
 
 void subject_free(struct subject *subject)
 {
-    forget_weights(subject);
+    free_event_figures(subject);
     if (subject->is_comparison)
         comparison_free(&subject->comparison);
     stacks_free(&subject->stacks);
@@ -54,7 +54,7 @@ void subject_free(struct subject *subject)
     free(subject->program);
 }
 
-static void weigh_functions(struct subject *subject)
+static void add_entries_of_profile(struct subject *subject)
 {
     const struct graph *graph = &subject->graph;
 
@@ -71,7 +71,7 @@ static void weigh_functions(struct subject *subject)
     subject->total[NEW] = cost_row(&graph->total, 0)[subject->event];
 }
 
-static void weigh_comparison(struct subject *subject)
+static void add_entries_of_comparison(struct subject *subject)
 {
     const struct comparison *comparison = &subject->comparison;
     const struct cost_table *self = &subject->graph.self;
@@ -104,13 +104,13 @@ void subject_set_event(struct subject *subject, size_t event)
 {
     char *title = text_event_title(subject->profile, event);
 
-    forget_weights(subject);
+    free_event_figures(subject);
     subject->event = event;
     subject->event_title = display_text(title);
     if (subject->is_comparison)
-        weigh_comparison(subject);
+        add_entries_of_comparison(subject);
     else
-        weigh_functions(subject);
+        add_entries_of_profile(subject);
     free(title);
 }
 

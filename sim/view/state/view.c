@@ -8,12 +8,12 @@
 #include "profile/text/table.h"
 #include "support/base/alloc.h"
 
-#define MIN_BOX_WIDTH 0.5
+#define MIN_BOX_WIDTH 0.5 /* In pixels. The flame graph leaves out narrower boxes. */
 
 enum {
     MAX_HISTORY = 1000,
-    LEVELS_ABOVE_ZOOM = 2,
-    MIN_SLOTS_SHOWN = 4,
+    LEVELS_ABOVE_ZOOM = 2, /* How many of its ancestors stay in sight when a box is zoomed to. */
+    MIN_SLOTS_SHOWN = 4,   /* The timeline zooms in no further than this many of its slots of time. */
 };
 
 size_t view_row_count(const struct view *view, enum pane pane)
@@ -49,6 +49,7 @@ static void bring_into_sight(struct view *view, enum pane pane, size_t row)
 {
     size_t visible = layout_visible_rows(&view->layout.panes[pane]);
 
+    /* The difference is unsigned, so it is also too large for a row before the first. */
     if (row - view->first_rows[pane] >= visible)
         view_scroll(view, pane, (ptrdiff_t)(row - visible / 2));
 }
@@ -56,7 +57,12 @@ static void bring_into_sight(struct view *view, enum pane pane, size_t row)
 static void lay_out_flame(struct view *view)
 {
     const struct rect *body = &view->layout.panes[PANE_FLAME].body;
-    struct flame_view shape = { view->subject->event, view->zoom, MAX(body->width, 1), MIN_BOX_WIDTH };
+    struct flame_view shape = {
+        .event = view->subject->event,
+        .zoom = view->zoom,
+        .width = MAX(body->width, 1),
+        .min_width = MIN_BOX_WIDTH,
+    };
 
     flame_free(&view->flame);
     flame_lay_out(&view->flame, &view->subject->stacks, &shape);
@@ -93,6 +99,7 @@ static void arrange(struct view *view)
 {
     layout_compute(&view->layout, &view->needs);
     lay_out_flame(view);
+    /* The height follows the whole graph, so that zooming does not move the other panes. */
     if (view->zoom == 0 && view->layout.panes[PANE_FLAME].body.width > 0) {
         view->needs.level_count = count_legible_levels(view);
         layout_compute(&view->layout, &view->needs);
@@ -153,7 +160,7 @@ void view_sort(struct view *view, enum sort_key key)
     fill_table(view);
 }
 
-/* A label has only the first few names of the functions that share their code. */
+/* Whether the search matches a function that shares this one's code. A label shows only the first few of those. */
 static bool has_matching_alias(const struct view *view, uint32_t function)
 {
     const struct aliases *aliases = &view->subject->profile->functions.items[function].aliases;
