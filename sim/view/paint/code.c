@@ -20,7 +20,7 @@ enum {
 };
 
 /* A colour for each cause of cycles: grey for issue, and then Okabe and Ito's, which suit colour-blind readers. */
-static const uint32_t cause_colours[] = { 0xaab0bd, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x1c2130 };
+static const uint32_t cause_colours[] = { 0xaab0bd, 0x56b4e9, 0x009e73, 0xcc79a7, 0xd55e00, 0x1c2130, 0xf0e442 };
 
 struct code_columns {
     int share, cost, runs, causes, address; /* The width of each column; 0 if it is dropped. */
