@@ -37,7 +37,7 @@ struct arm_cpu {
     uint32_t ge;       /* GE[n] fills byte n, so that this is the mask that SEL needs. */
     uint32_t q;        /* 0 or 1. */
     uint32_t tpidruro; /* The thread pointer. */
-    uint32_t tpidrurw;
+    uint32_t tpidrurw; /* A second thread register, which user mode may write. */
     struct arm_monitor monitor;
     alignas(16) uint64_t saturation[2]; /* The FPSCR's QC is set if any bit of this is. */
     alignas(16) uint64_t d[32];         /* S(2n) is the low half of D(n), and D(2n) the low half of Q(n). */

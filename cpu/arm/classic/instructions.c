@@ -44,11 +44,11 @@ static bool is_in_user_mode(const struct processor *p)
     return classic_mode(classic_of(p)) == ARM_MODE_USER;
 }
 
-/* Goes back to the instruction, and takes an exception there. */
+/* Takes an exception at the instruction. The engine has already retired it, so the PC is first moved back to it. */
 static void refuse(struct processor *p, const struct engine_stop *stop, enum cpu_event event, uint32_t address)
 {
     p->cpu->location = stop->insn->location;
-    p->model->handle(p, &(struct engine_stop){ event, address, stop->insn });
+    p->model->handle(p, &(struct engine_stop){ .event = event, .argument = address, .insn = stop->insn });
 }
 
 static bool require_privilege(struct processor *p, const struct engine_stop *stop)
@@ -88,7 +88,7 @@ static void emulate_msr(struct processor *p, const struct a32_fields *f, const s
     classic_set_cpsr(classic_of(p), (classic_get_cpsr(classic_of(p)) & ~written) | (value & written));
 }
 
-/* With `M`, CPS also changes to the mode in `imm`. */
+/* The rows put `mask` where the CPSR has A, I and F. With `M`, CPS also changes to the mode in `imm`. */
 static void emulate_cps(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t cpsr = classic_get_cpsr(classic_of(p));
@@ -111,7 +111,10 @@ static void emulate_wfi(struct processor *p, const struct a32_fields *f, const s
     p->state = PROCESSOR_ASLEEP;
 }
 
-/* Moves words at a base register, as LDM and STM do. False after an abort. */
+/*
+ * Loads (with L) or stores words at a base register, in the addressing modes of LDM and STM. The modes in which P
+ * equals U, IB and DA, start a word higher than IA and DB. Returns false after an abort.
+ */
 static bool transfer(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop, uint32_t *base,
                      uint32_t *words, unsigned count)
 {
@@ -127,6 +130,7 @@ static bool transfer(struct processor *p, const struct a32_fields *f, const stru
     return true;
 }
 
+/* LDM and STM of user mode's registers. Only STM can have the PC in its list, and stores its own address plus 8. */
 static void emulate_user_transfer(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     struct classic_processor *c = classic_of(p);
@@ -145,6 +149,7 @@ static void emulate_user_transfer(struct processor *p, const struct a32_fields *
     }
 }
 
+/* SRS stores LR and the SPSR on the stack of the mode in `imm`. */
 static void emulate_srs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     uint32_t words[] = { registers_of(p)[ARM_LR], *spsr_of(p) };
@@ -168,8 +173,8 @@ static uint32_t read_cp15(struct processor *p, unsigned key)
     case CP15_MIDR:
         return p->guest->core->id_register;
     case CP15_MPIDR:
-        return 1U << 31;
-    case CP15_TEST_AND_CLEAN:
+        return 1U << 31;      /* The format of ARMv7's multiprocessing extensions, and core 0. */
+    case CP15_TEST_AND_CLEAN: /* Read into the flags, where Z means that the cache is clean. */
     case CP15_TEST_CLEAN_AND_INVALIDATE:
         return 1 << ARM_STATUS_Z;
     case CP15_PMCCNTR:

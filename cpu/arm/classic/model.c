@@ -14,9 +14,9 @@
 #define HIGH_VECTORS 0xffff0000U
 
 enum {
-    SCTLR_RESET = 0x00050078,
-    SCTLR_V = 1 << 13,
-    SCTLR_TE = 1 << 30,
+    SCTLR_RESET = 0x00050078, /* Bits 3 to 6, 16 and 18, which read as one; the MMU and the caches are off. */
+    SCTLR_V = 1 << 13,        /* The vectors are at HIGH_VECTORS. */
+    SCTLR_TE = 1 << 30,       /* Handlers start in Thumb. */
 
     DFSR_ALIGNMENT = 1,
     DFSR_EXTERNAL_ABORT = 8,
@@ -32,8 +32,8 @@ enum line {
 
 static const struct {
     const char *name;
-    unsigned mode, masks;
-    uint8_t link_offsets[2]; /* From the address to go on at, in A32 and in Thumb. */
+    unsigned mode, masks;    /* The handler's mode, and the CPSR's mask bits that entry sets. */
+    uint8_t link_offsets[2]; /* What LR gets beyond the cpu's PC, when that is in A32 and in Thumb. */
 } exceptions[] = {
     /* clang-format off */
     [CLASSIC_UNDEFINED]      = { "Undefined Instruction", MODE_UNDEFINED,  CPSR_I,                   { 4, 2 } },
@@ -59,7 +59,7 @@ static const struct decode_row pc_load_rows[] = {
 };
 static struct idioms pc_loads = { .set = A32_SET_OF_ROWS("pc loads", 32, pc_load_rows) };
 
-/* Where a vector leads, if it is a branch or a load of the PC. */
+/* The handler that a vector leads to, if it holds a branch or a load of the PC. Otherwise, the vector itself. */
 static uint32_t follow_vector(struct processor *p, uint32_t vector)
 {
     struct a32_fields f;
@@ -75,6 +75,7 @@ static uint32_t follow_vector(struct processor *p, uint32_t vector)
     return target;
 }
 
+/* The CPSR's mask bits that the core has. A came with ARMv6. */
 static uint32_t existing_masks(const struct processor *p)
 {
     return CPSR_I | CPSR_F | (core_has_feature(p->guest->core, ARM_V6) ? CPSR_A : 0);
@@ -121,7 +122,10 @@ static void take_exception(struct classic_processor *c, enum classic_exception e
     processor_enter_handler(p, entry);
 }
 
-/* A board's boot code would map the image's vectors to 0, and might have left the floating-point unit on. */
+/*
+ * Does what a board's boot code would, since none runs: it turns the floating-point unit on, and if there is no code at
+ * address 0, takes the image's entry point for the start of the vectors.
+ */
 static void reset(struct processor *p, struct boot boot)
 {
     struct classic_processor *c = classic_of(p);
@@ -140,6 +144,7 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     switch (stop->event) {
     case CPU_EVENT_SYSTEM:
     case CPU_EVENT_EXCEPTION_RETURN:
+        /* With no emulator, this is a lifted return such as SUBS PC, LR, and the argument is its target. */
         if (!a32_emulate(p, stop))
             classic_return(c, stop->argument, has_spsr ? *classic_spsr(c) : classic_get_cpsr(c), stop);
         break;
@@ -170,6 +175,7 @@ static void raise_line(struct processor *p, unsigned line)
         classic_of(p)->is_fiq_pending = true;
 }
 
+/* An interrupt ends WFI even while it is masked. */
 static bool heeds(const struct processor *p, unsigned line)
 {
     return p->state == PROCESSOR_ASLEEP || !(classic_of(p)->control & (line == LINE_IRQ ? CPSR_I : CPSR_F));

@@ -25,7 +25,7 @@ enum {
     CPSR_CONTROL = MODE_MASK | CPSR_F | CPSR_I | CPSR_A,
 
     FPEXC_EN = 1 << 30,
-    FIRST_BANKED = 8,
+    FIRST_BANKED = 8, /* r8, the lowest register that any mode has a copy of. */
 };
 
 /* Each exception's number is its place in the vector table. */

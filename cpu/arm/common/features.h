@@ -23,17 +23,17 @@ enum arm_feature {
     ARM_PMULL,
     ARM_SHA1,
     ARM_SHA2,
-    ARM_LSE,
-    ARM_RDM,
-    ARM_RCPC,
+    ARM_LSE,  /* The Large System Extensions: atomic instructions such as CAS and LDADD. */
+    ARM_RDM,  /* SQRDMLAH and SQRDMLSH. */
+    ARM_RCPC, /* LDAPR. */
     ARM_DOTPROD,
     ARM_FULLFP16, /* Arithmetic in half precision. */
 
     /* The M profile. An A-profile core has ARM_DSP, ARM_DOUBLE and ARM_FPV5 without naming them. */
     ARM_M,
     ARM_DSP,
-    ARM_DOUBLE,
-    ARM_FPV5, /* ARMv8's additions to floating point. */
+    ARM_DOUBLE, /* Arithmetic in double precision. */
+    ARM_FPV5,   /* ARMv8's additions to floating point. */
     ARM_BITBAND,
 
     ARM_FEATURE_COUNT,

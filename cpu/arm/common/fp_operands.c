@@ -13,7 +13,7 @@ uint64_t arm_expand_fp_immediate(enum fp_format format, unsigned imm8)
     unsigned exponent_bits = widths[format].exponent;
     unsigned fraction_bits = widths[format].fraction;
 
-    /* Bits 6 to 4 are a signed exponent, less one. */
+    /* Bits 6 to 4 are a signed number, one less than the true exponent. The low_mask is the format's bias. */
     uint64_t exponent = low_mask(exponent_bits - 1) + 1 + sign_extend(bits(imm8, 6, 4), 3);
     uint64_t sign_and_exponent = bits(imm8, 7, 7) << exponent_bits | exponent;
     return sign_and_exponent << fraction_bits | bits(imm8, 3, 0) << (fraction_bits - 4);

@@ -7,7 +7,7 @@
 #include "cpu/ir/builder.h"
 
 struct arm_monitor {
-    uint64_t address; /* AArch32 uses only its first word. */
+    uint64_t address; /* Of the last load-exclusive. AArch32 uses only the low 32 bits. */
     bool is_exclusive;
 };
 

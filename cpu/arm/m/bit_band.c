@@ -17,17 +17,18 @@ enum access_result m_access_bit_band(struct m_processor *m, struct device_access
         return ACCESS_NOT_OURS;
 
     const struct wiring *wiring = &m->processor.wiring;
-    uint32_t number = (access->address - alias) / 4;
-    uint32_t position = number % (8 * access->size);
-    struct device_access whole = { alias - ALIAS_SIZE + (number - position) / 8, .size = access->size };
+    uint32_t bit_number = (access->address - alias) / 4;
+    /* The target is read in the size of the access to the alias, and `position` is the bit's place in it. */
+    uint32_t position = bit_number % (8 * access->size);
+    struct device_access target = { .address = alias - ALIAS_SIZE + (bit_number - position) / 8, .size = access->size };
 
-    if (!wiring->access(wiring->context, &whole))
+    if (!wiring->access(wiring->context, &target))
         return ACCESS_REFUSED;
     if (!access->is_store) {
-        access->value = bit(whole.value, position);
+        access->value = bit(target.value, position);
         return ACCESS_DONE;
     }
-    whole.value = (whole.value & ~(1U << position)) | (access->value & 1) << position;
-    whole.is_store = true;
-    return wiring->access(wiring->context, &whole) ? ACCESS_DONE : ACCESS_REFUSED;
+    target.value = (target.value & ~(1U << position)) | (access->value & 1) << position;
+    target.is_store = true;
+    return wiring->access(wiring->context, &target) ? ACCESS_DONE : ACCESS_REFUSED;
 }

@@ -20,20 +20,21 @@ enum {
     BASIC_WORDS = 8,
 
     SAVED_SINGLES = 16,
-    FP_WORDS = SAVED_SINGLES + 1, /* With the FPSCR. */
-    EXTENDED_WORDS = BASIC_WORDS + FP_WORDS + 1,
+    FP_WORDS = SAVED_SINGLES + 1,                /* With the FPSCR. */
+    EXTENDED_WORDS = BASIC_WORDS + FP_WORDS + 1, /* A reserved word keeps the frame a multiple of 8 bytes. */
 };
 
 enum {
     XPSR_EXCEPTION = 0x1ff,
-    XPSR_REALIGNED = 1 << 9,
-    XPSR_T = 24,
+    XPSR_REALIGNED = 1 << 9, /* In a frame: a word of padding lies above it. */
+    XPSR_T = 24,             /* The number of the Thumb bit. */
 
+    /* Bits of EXC_RETURN. */
     RETURN_PROCESS_STACK = 1 << 2,
     RETURN_THREAD_MODE = 1 << 3,
     RETURN_BASIC_FRAME = 1 << 4,
 
-    CPACR_CP10 = 20,
+    CPACR_CP10 = 20, /* The lower of the two bits that give access to the floating-point unit. */
     CPACR_PRIVILEGED_ONLY = 1,
     CPACR_FULL_ACCESS = 3,
 };
@@ -97,6 +98,7 @@ static bool may_use_fp(const struct m_processor *m)
     return access == CPACR_FULL_ACCESS || (access == CPACR_PRIVILEGED_ONLY && m_is_privileged(m));
 }
 
+/* The unit is ready if it is enabled, no lazy save is outstanding, and no new context has to be set up. */
 bool m_is_fp_ready(const struct m_processor *m)
 {
     return may_use_fp(m) && !(m->fpccr & FPCCR_LSPACT) && (!(m->fpccr & FPCCR_ASPEN) || (m->control & CONTROL_FPCA));
@@ -115,6 +117,7 @@ void m_prepare_fp(struct m_processor *m, const struct engine_stop *stop)
         m->fpccr &= ~FPCCR_LSPACT;
         if (!save_fp(m, m->fpcar))
             m_raise_fault(m, FAULT_LSPERR, stop);
+        /* The lazy save takes a cycle for each word. */
         engine_spend(p->engine, p->thread, p->cpu->location, FP_WORDS);
     }
     if ((m->fpccr & FPCCR_ASPEN) && !(m->control & CONTROL_FPCA)) {
@@ -181,7 +184,10 @@ static uint32_t exception_return_value(const struct m_processor *m)
     return value;
 }
 
-/* Returns false if no memory holds the vector. For a fault that is a lock-up; otherwise the board is told. */
+/*
+ * Reads the handler's address from the vector table. If the table is not there it returns false, and the processor
+ * locks up. processor_can_handle reports that too, for any exception but a fault, which m_raise_fault has reported.
+ */
 static bool fetch_vector(struct m_processor *m, unsigned exception, uint32_t *vector)
 {
     struct processor *p = &m->processor;
@@ -208,6 +214,7 @@ void m_take_exception(struct m_processor *m)
     uint32_t vector;
 
     m->is_tail_chaining = false;
+    /* A failed push raises a BusFault, which may be taken first. NMI and HardFault outrank it, so they go ahead. */
     if (!push_frame(m, &entry.cycles) && entry.exception > M_HARD_FAULT) {
         m_raise_fault(m, FAULT_STKERR, &(struct engine_stop){ 0 });
         entry.exception = m_first_pending(m);
@@ -256,6 +263,7 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
     }
     if (is_extended)
         m->fpccr &= ~FPCCR_LSPACT;
+    /* A return through another frame than the last that was pushed on a process stack is a switch of tasks. */
     if ((value & RETURN_PROCESS_STACK) && frame != m->last_frame)
         m_measure_saved_registers(m);
 
@@ -271,7 +279,10 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
     return true;
 }
 
-/* A tail chain pops the frame and pushes it again. That leaves the same state, and only the cycles differ. */
+/*
+ * A tail chain pops the frame and pushes it again, which leaves the same state as a chip's and differs only in its
+ * cycles. In thread mode EXC_RETURN is only an address, at which code may never run.
+ */
 void m_return(struct m_processor *m, const struct engine_stop *stop)
 {
     struct processor *p = &m->processor;

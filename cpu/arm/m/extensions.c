@@ -27,6 +27,7 @@ static bool computes_with_doubles(const struct a32_fields *f)
     return (f->sz && !only_moves) || f->row->lift == a32_vcvt_precision;
 }
 
+/* The M profile has no CP15. ARMv8's floating-point instructions are its FPv5 extension. */
 bool m_admits(struct lifter *l, const struct a32_fields *f)
 {
     enum arm_feature feature = f->row->row.feature;

@@ -63,7 +63,10 @@ static void record_status(struct m_processor *m, enum m_fault fault)
         m->hfsr |= 1U << (fault - FAULT_IN_HFSR);
 }
 
-/* `taken` is the exception that the fault has led to, or M_THREAD_MODE after a lock-up. */
+/*
+ * Describes the fault to the board. `taken` is the exception that it has led to, or M_THREAD_MODE after a lock-up. A
+ * fault with a remark is shown with no event, since the remark says what happened.
+ */
 static void report(struct m_processor *m, const struct fault_row *row, unsigned taken, const struct engine_stop *stop)
 {
     const struct wiring *wiring = &m->processor.wiring;
@@ -72,7 +75,11 @@ static void report(struct m_processor *m, const struct fault_row *row, unsigned 
     char *description =
         alloc_printf("%s%s (%s; CFSR 0x%08x, HFSR 0x%08x)%s%s", taken == row->exception ? "" : outcome, own, row->name,
                      m->cfsr, m->hfsr, row->remark ? ": " : "", row->remark ? row->remark : "");
-    struct engine_stop shown = { row->remark ? CPU_EVENT_NONE : stop->event, stop->argument, stop->insn };
+    struct engine_stop shown = {
+        .event = row->remark ? CPU_EVENT_NONE : stop->event,
+        .argument = stop->argument,
+        .insn = stop->insn,
+    };
 
     wiring->on_fault(wiring->context, &shown, description, taken == M_HARD_FAULT);
     free(description);
@@ -91,6 +98,7 @@ void m_raise_fault(struct m_processor *m, enum m_fault fault, const struct engin
         m->bfar = stop->argument;
     }
 
+    /* A fault whose own exception is disabled, or cannot preempt, escalates to HardFault. */
     unsigned taken = m_can_preempt(m, row->exception) ? row->exception : M_HARD_FAULT;
     if (taken != row->exception)
         record_status(m, FAULT_FORCED);
@@ -142,7 +150,7 @@ static enum m_fault fault_for(const struct m_processor *m, const struct engine_s
         return FAULT_DIVBYZERO;
     case CPU_EVENT_TRAP:
         return FAULT_DEBUGEVT;
-    case CPU_EVENT_SYSCALL:
+    case CPU_EVENT_SYSCALL: /* An SVC is a fault only when SVCall cannot preempt. */
         return FAULT_FORCED;
     default:
         if (!(stop->insn->location & ARM_LOCATION_THUMB))

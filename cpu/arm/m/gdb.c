@@ -45,21 +45,22 @@ static void set_xpsr(struct cpu *cpu, uint64_t value)
     m_set_xpsr(cpu, value);
 }
 
+/* A row gives GDB's feature, the name, count, bits and type, and how to reach the registers. */
 static const struct register_group groups[] = {
     /* clang-format off */
-    { "org.gnu.gdb.arm.m-profile", "r#",        13, 32, "uint32",      .slot = A32_SLOT(r), 4 },
+    { "org.gnu.gdb.arm.m-profile", "r#",        13, 32, "uint32",      .slot = A32_SLOT(r), .stride = 4 },
     { NULL,                        "sp",        1,  32, "data_ptr",    .slot = A32_SLOT(r[ARM_SP]) },
     { NULL,                        "lr",        1,  32, "uint32",      .slot = A32_SLOT(r[ARM_LR]) },
-    { NULL,                        "pc",        1,  32, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },
-    { NULL,                        "xpsr",      1,  32, "uint32",      .get = get_xpsr, set_xpsr },
+    { NULL,                        "pc",        1,  32, "code_ptr",    .get = cpu_get_pc, .set = cpu_set_pc },
+    { NULL,                        "xpsr",      1,  32, "uint32",      .get = get_xpsr, .set = set_xpsr },
     { "org.gnu.gdb.arm.m-system",  "msp",       1,  32, "data_ptr",    .get = get_msp },
     { NULL,                        "psp",       1,  32, "data_ptr",    .get = get_psp },
     { NULL,                        "primask",   1,  32, "uint32",      .get = get_primask },
     { NULL,                        "basepri",   1,  32, "uint32",      .get = get_basepri },
     { NULL,                        "faultmask", 1,  32, "uint32",      .get = get_faultmask },
     { NULL,                        "control",   1,  32, "uint32",      .get = get_control },
-    { "org.gnu.gdb.arm.vfp",       "d#",        16, 64, "ieee_double", .slot = A32_SLOT(d), 8 },
-    { NULL,                        "fpscr",     1,  32, "uint32",      .get = a32_get_fpscr, a32_set_fpscr },
+    { "org.gnu.gdb.arm.vfp",       "d#",        16, 64, "ieee_double", .slot = A32_SLOT(d), .stride = 8 },
+    { NULL,                        "fpscr",     1,  32, "uint32",      .get = a32_get_fpscr, .set = a32_set_fpscr },
     { 0 },
     /* clang-format on */
 };

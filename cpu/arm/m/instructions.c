@@ -61,13 +61,16 @@ static void write_special(struct m_processor *m, unsigned number, uint32_t value
         break;
     case SYSM_BASEPRI:
     case SYSM_BASEPRI_MAX:
+        /* BASEPRI_MAX writes only a value that masks more than the present one. 0 masks nothing. */
         if (number == SYSM_BASEPRI || (priority != 0 && (priority < m->basepri || m->basepri == 0)))
             m->basepri = priority;
         break;
     case SYSM_FAULTMASK:
+        /* The handlers of NMI and HardFault can clear FAULTMASK, but cannot set it. */
         m->faultmask = (value & 1) && m_is_mainline(m) && (m->faultmask || m_can_preempt(m, M_HARD_FAULT));
         break;
     case SYSM_CONTROL:
+        /* A handler always uses the main stack, so there SPSEL cannot be written. */
         if (m->ipsr == M_THREAD_MODE)
             m_select_stack(m, value & CONTROL_SPSEL);
         m->control =
@@ -78,6 +81,7 @@ static void write_special(struct m_processor *m, unsigned number, uint32_t value
     }
 }
 
+/* The field `imm` is SYSm. Without privilege, only the xPSR and CONTROL can be read, and the others give 0. */
 static void emulate_mrs(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     struct m_processor *m = m_of(p);
@@ -92,6 +96,7 @@ static void emulate_mrs(struct processor *p, const struct a32_fields *f, const s
     m_registers_of(m)->r[f->Rd] = value;
 }
 
+/* The field `imm` is SYSm. Of the xPSR only the APSR can be written, and any other register needs privilege. */
 static void emulate_msr(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     struct m_processor *m = m_of(p);
@@ -130,7 +135,7 @@ static void emulate_sev(struct processor *p, const struct a32_fields *f, const s
     m_of(p)->has_event = true;
 }
 
-/* With no protection in force, every address can be read and written. */
+/* TT gives an address's permissions. The MPU is not enforced, so every address can be read and written. */
 static void lift_test_target(struct lifter *l, const struct a32_fields *f)
 {
     const uint32_t readable = 1 << 18, writable = 1 << 19;
@@ -145,6 +150,7 @@ static const struct a32_system_row narrow_rows[] = {
     EMULATED(SEV,  "1011 1111 0100 0000",           emulate_sev,     NOP,    BASE),
     LIFTED(HINT,   "1011 1111 op:4 0000",           a32_nop,         NOP,    BASE),
     LIFTED(SVC,    "1101 1111 imm:8",               a32_svc,         ALU,    BASE),
+    /* BKPT #0xab asks for semihosting. */
     LIFTED(BKPT,   "1011 1110 1010 1011",           a32_semihosting, ALU,    BASE),
     LIFTED(UDF,    "1101 1110 xxxx xxxx",           a32_udf,         SYSTEM, BASE),
     LIFTED(UDF,    "1011 0110 01xx xxxx",           a32_udf,         SYSTEM, BASE), /* SETEND */

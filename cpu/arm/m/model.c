@@ -17,9 +17,9 @@
 static void reset(struct processor *p, struct boot boot)
 {
     static const enum m_exception always_enabled[] = { M_NMI, M_HARD_FAULT, M_SVCALL, M_PENDSV, M_SYSTICK };
-    const uint32_t four_comparators = 4 << 28;
+    const uint32_t four_comparators = 4 << 28; /* DWT_CTRL.NUMCOMP */
     struct m_processor *m = m_of(p);
-    uint32_t vectors[2];
+    uint32_t vectors[2]; /* The first stack pointer, and the reset handler. */
 
     for (size_t i = 0; i < COUNT(always_enabled); i++)
         set_put(&m->enabled, always_enabled[i], true);
@@ -67,6 +67,7 @@ static bool heeds(const struct processor *p, unsigned line)
     return m_heeds(m_of(p), M_FIRST_IRQ + line);
 }
 
+/* Ends a sleep if WFE has its event, which it uses up, or if a pending exception would wake the processor. */
 static void wake_if_due(struct m_processor *m)
 {
     unsigned first = m_first_pending(m);
@@ -78,7 +79,7 @@ static void wake_if_due(struct m_processor *m)
     m->processor.state = PROCESSOR_RUNNING;
 }
 
-/* Lifted code has the CCR's traps built in, so it is dropped when they change. */
+/* Lifted code has the CCR's traps built in, so it is dropped when they change. ARMv6-M always traps misalignment. */
 static void apply_traps(struct m_processor *m)
 {
     struct guest *guest = m->processor.guest;

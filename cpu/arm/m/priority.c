@@ -16,7 +16,10 @@ static int priority_of(const struct m_processor *m, unsigned exception)
     return exception == M_HARD_FAULT ? PRIORITY_OF_HARD_FAULT : m->priorities[exception];
 }
 
-/* The bits below the binary point only order exceptions that are pending together. */
+/*
+ * The group priority, which alone decides preemption. AIRCR.PRIGROUP says how many low bits are the subpriority, which
+ * only orders exceptions that are pending together.
+ */
 static int group_of(const struct m_processor *m, int priority)
 {
     return priority < 0 ? priority : (int)align_down(priority, 2U << m->prigroup);
@@ -38,6 +41,7 @@ static unsigned most_urgent(const struct m_processor *m, const struct exception_
     return best;
 }
 
+/* The manual's ExecutionPriority: that of the most urgent active exception, raised by the masks. */
 static int execution_priority(const struct m_processor *m, bool counts_primask)
 {
     unsigned active = most_urgent(m, &m->active, &m->active);
@@ -78,6 +82,7 @@ bool m_heeds(const struct m_processor *m, unsigned exception)
 
     if (is_asleep && m->awaits_event && (m->scr & SCR_SEVONPEND) && !set_has(&m->pending, exception))
         return true;
+    /* WFI wakes for an exception that only PRIMASK holds back, and WFE does not. */
     return outranks(m, exception, !is_asleep || m->awaits_event);
 }
 

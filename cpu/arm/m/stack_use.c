@@ -33,12 +33,15 @@ void m_measure_saved_registers(struct m_processor *m)
     if (!words)
         return;
 
-    /* Saving r4 to r11 changes nothing if the same values were there already, so look for the values. */
+    /*
+     * Find where r4 to r11 were saved, in words below the frame. They are sought by their values, since saving them
+     * changes no memory if the same values lay there already.
+     */
     for (unsigned depth = BELOW_FRAME_WORDS; depth >= COUNT(m->unstacked); depth--) {
         if (memcmp(&words[BELOW_FRAME_WORDS - depth], m->unstacked, sizeof m->unstacked) == 0)
             saved = depth;
     }
-    /* The floating-point registers may lie further down. */
+    /* The floating-point registers may lie further down, so count the words there that have changed. */
     for (unsigned depth = saved + 1; depth <= BELOW_FRAME_WORDS && depth <= saved + CALLEE_SAVED_SINGLES; depth++) {
         if (words[BELOW_FRAME_WORDS - depth] != m->below_frame[BELOW_FRAME_WORDS - depth])
             saved = depth;

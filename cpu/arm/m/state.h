@@ -44,8 +44,8 @@ enum {
 
     DEMCR_TRCENA = 1 << 24,
 
-    PRIORITY_OF_THREAD = 256,
-    BELOW_FRAME_WORDS = 32,
+    PRIORITY_OF_THREAD = 256, /* Less urgent than any exception. */
+    BELOW_FRAME_WORDS = 32,   /* How far below an exception frame stack_use.c looks for saved registers. */
 };
 
 #define FPCCR_ASPEN (1U << 31)
@@ -61,12 +61,12 @@ struct systick {
 
 struct m_processor {
     struct processor processor;
-    unsigned ipsr;
+    unsigned ipsr;     /* The current exception, or M_THREAD_MODE. */
     uint32_t other_sp; /* The stack pointer that is not in r13 now. */
     uint32_t control, basepri;
     bool primask, faultmask;
-    bool has_event, awaits_event;
-    bool is_tail_chaining;
+    bool has_event, awaits_event; /* The event register; and whether the present sleep is WFE's, not WFI's. */
+    bool is_tail_chaining;        /* The next exception follows a return at once, and so is entered more quickly. */
 
     struct exception_set pending, active, enabled;
     uint8_t priorities[PROCESSOR_MAX_EXCEPTIONS];
@@ -110,6 +110,7 @@ static inline bool m_is_privileged(const struct m_processor *m)
     return m->ipsr != M_THREAD_MODE || !(m->control & CONTROL_NPRIV);
 }
 
+/* The bits of a priority that the core implements, which are the top ones. */
 static inline uint8_t m_priority_mask(const struct m_processor *m)
 {
     return UINT8_MAX << (8 - m->processor.guest->core->parts.priority_bits);

@@ -30,7 +30,7 @@ enum {
     AIRCR_WRITE_KEY = 0x05fa,
     AIRCR_READ_KEY = 0xfa05,
 
-    SHCSR_FIRST_ENABLE = 16,
+    SHCSR_FIRST_ENABLE = 16, /* The bit that enables MemManage. Those of BusFault and UsageFault follow it. */
 
     CPACR_CP10_AND_CP11 = 0xf << 20,
 
@@ -41,10 +41,11 @@ enum {
 /* An access to one word. A narrow store has its bytes in their places. */
 struct word {
     uint32_t address;
-    unsigned index; /* Among the words of its row. */
-    uint32_t value, mask;
+    unsigned index;       /* Among the words of its row in `registers`. */
+    uint32_t value, mask; /* The mask has ones in the bytes that the access covers. */
 };
 
+/* A register's value after a store that may cover only some of its bytes. */
 static uint32_t merged(uint32_t old, const struct word *word)
 {
     return (old & ~word->mask) | word->value;
@@ -65,6 +66,7 @@ static void write_stimulus(struct m_processor *m, const struct word *word)
 
 /* ---- NVIC ---- */
 
+/* Word `index` of an NVIC register that has a bit for each interrupt line. */
 static uint32_t read_lines(const struct exception_set *set, unsigned index)
 {
     unsigned first = M_FIRST_IRQ + 32 * index;
@@ -132,6 +134,10 @@ static unsigned first_exception_in(const struct word *word)
     return (word->address >= SHPR1 ? M_MEM_MANAGE : M_FIRST_IRQ) + 4 * word->index;
 }
 
+/*
+ * Whether the exception's priority can be set. The bytes of reserved exceptions, and of those that ARMv6-M lacks, stay
+ * 0.
+ */
 static bool has_priority_field(const struct m_processor *m, unsigned exception)
 {
     if (exception <= M_USAGE_FAULT || exception == M_DEBUG_MONITOR)
@@ -297,7 +303,7 @@ static const struct register_row {
     uint32_t address, word_count;
     uint32_t (*read)(struct m_processor *m, const struct word *word);
     void (*write)(struct m_processor *m, const struct word *word);
-    size_t field;
+    size_t field; /* An offset in struct m_processor, or 0 for none. */
     uint32_t writable, fixed;
 } registers[] = {
     /* clang-format off */
@@ -393,6 +399,7 @@ enum access_result m_access_private_bus(struct m_processor *m, struct device_acc
     m_update_cycle_count(m);
     access_word(m, &word, access->is_store);
     access->value = word.value >> shift;
+    /* The store may have made an exception due, or moved the next one, so the model must look before more code runs. */
     if (access->is_store && word.address >= SYSTEM_CONTROL)
         engine_end_turn(m->processor.engine);
     return ACCESS_DONE;

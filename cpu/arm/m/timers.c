@@ -7,6 +7,7 @@
 #include "cpu/arm/m/priority.h"
 
 enum {
+    /* The low bytes of the registers' addresses. */
     SYST_CSR = 0x10,
     SYST_RVR = 0x14,
     SYST_CVR = 0x18,
@@ -25,7 +26,7 @@ static unsigned cycles_per_tick(const struct m_processor *m)
     return m->systick.control & CSR_CLKSOURCE ? 1 : m->processor.wiring.reference_divider;
 }
 
-/* The ticks until SysTick next goes from 1 to 0, or 0 if it has stopped. It reloads at the tick after that. */
+/* The ticks until SysTick next goes from 1 to 0, or 0 if it has stopped. At 0 it takes one tick to reload. */
 static uint64_t ticks_to_wrap(const struct systick *timer)
 {
     if (!(timer->control & CSR_ENABLE))

@@ -114,7 +114,7 @@ ir_ref simd_sha1su0(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
     return ir_vxor(s->ir, ir_vxor(s->ir, ir_vslice(s->ir, d, a, 8), d), b);
 }
 
-/* The last word depends on the first, which is added in afterwards. */
+/* The last word of the result depends on the first, so that term is XORed in once the first is known. */
 ir_ref simd_sha1su1(struct simd *s, ir_ref d, ir_ref a)
 {
     struct ir_builder *ir = s->ir;
@@ -170,7 +170,7 @@ ir_ref simd_sha256h2(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
     return ir_vcall(s->ir, &helper, d, a, b);
 }
 
-/* The standard's two small sigma functions. */
+/* The lower-case sigma functions of FIPS 180-4: the XOR of two rotations and a shift. */
 static ir_ref sigma(struct ir_builder *ir, ir_ref a, unsigned first, unsigned second, unsigned shift)
 {
     ir_ref result = ir_vshr_imm(ir, IR_LANE_U32, a, shift);

@@ -36,6 +36,9 @@ unsigned simd_size_of_shift(unsigned imm7);
 unsigned simd_left_shift(unsigned imm7, unsigned size);
 unsigned simd_right_shift(unsigned imm7, unsigned size);
 
-/* Two cases of the manual's AdvSIMDExpandImm: a shift by 8 + `shift` that brings in ones, and a byte for each bit. */
+/*
+ * Two cases of the manual's AdvSIMDExpandImm. simd_expand_with_ones shifts left by 8 + `shift` and brings in ones.
+ * simd_expand_bytes turns each bit into a byte of zeros or of ones.
+ */
 uint64_t simd_expand_with_ones(uint8_t imm8, unsigned shift);
 uint64_t simd_expand_bytes(uint8_t imm8);

@@ -105,7 +105,10 @@ ir_ref simd_fmla(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
     return simd_fadd(s, d, simd_fmul(s, a, b));
 }
 
-/* The manual adds the negated product. With default NaNs, that is a subtraction. */
+/*
+ * The manual adds the negated product. That differs from a subtraction only in the sign of a NaN, and standard mode
+ * gives the default NaN either way.
+ */
 ir_ref simd_fmls(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
 {
     return simd_fsub(s, d, simd_fmul(s, a, b));
@@ -259,7 +262,10 @@ static struct fp_integer_type integer_type(const struct simd *s)
     return (struct fp_integer_type){ ir_lane_bits(s->lane), ir_lane_is_signed(s->lane), s->shift };
 }
 
-/* Compilers use the one-lane conversions for scalar code, and hosts convert 64-bit integers only as scalars. */
+/*
+ * Whether to convert with the IR's scalar operation, which is then quicker: compilers use the one-lane forms for scalar
+ * code, and hosts convert 64-bit integers only as scalars.
+ */
 static bool is_one_double(const struct simd *s)
 {
     return s->lanes == 1 && simd_format(s->lane) == FP_DOUBLE;

@@ -51,6 +51,7 @@ ir_ref simd_clz(struct simd *s, ir_ref a)
     return ir_vunary(s->ir, IR_V_LEADING_ZEROS, s->lane, a);
 }
 
+/* XOR with itself shifted right leaves a zero for the sign and for each copy of it. The sign is not counted. */
 ir_ref simd_cls(struct simd *s, ir_ref a)
 {
     ir_ref changes = ir_vxor(s->ir, a, ir_vshr_imm(s->ir, ir_lane_signed(s->lane), a, 1));
@@ -62,6 +63,7 @@ ir_ref simd_cnt(struct simd *s, ir_ref a)
     return ir_vunary(s->ir, IR_V_POPCOUNT, s->lane, a);
 }
 
+/* Looks each nibble up in a table of reversed ones, and exchanges the two. */
 ir_ref simd_rbit(struct simd *s, ir_ref a)
 {
     static const uint8_t reversed_nibbles[16] = { 0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15 };
@@ -109,7 +111,10 @@ ir_ref simd_qsub(struct simd *s, ir_ref a, ir_ref b)
     return difference;
 }
 
-/* Flipping its top bit moves d into the range of a, and moves the limits with it. */
+/*
+ * Adds d and a, which differ in signedness. Flipping its top bit maps d's range onto a's, in order. So the sum can
+ * saturate in a's type, and flipping the bit back gives the limits of d's.
+ */
 ir_ref simd_qadd_mixed(struct simd *s, ir_ref d, ir_ref a)
 {
     struct simd other = *s;
@@ -121,6 +126,7 @@ ir_ref simd_qadd_mixed(struct simd *s, ir_ref d, ir_ref a)
     return ir_vxor(s->ir, sum, bias);
 }
 
+/* Only the most negative number overflows. It is its own absolute value, and inverting that gives the maximum. */
 ir_ref simd_qabs(struct simd *s, ir_ref a)
 {
     ir_ref overflows = simd_ceq(s, a, ir_vsign_bit(s->ir, s->lane));
@@ -145,6 +151,7 @@ ir_ref simd_rhadd(struct simd *s, ir_ref a, ir_ref b)
     return ir_vbinary(s->ir, IR_V_AVERAGE, s->lane, a, b);
 }
 
+/* (a - b) >> 1 equals a - ((a + b + 1) >> 1), which needs no wider lane. */
 ir_ref simd_hsub(struct simd *s, ir_ref a, ir_ref b)
 {
     return simd_sub(s, a, simd_rhadd(s, a, b));

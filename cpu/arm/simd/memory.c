@@ -17,7 +17,7 @@ static enum ir_memory_type little_endian(const struct simd *s, bool is_whole)
     return (is_whole ? IR_U128 : IR_U64) | (s->ir->big_endian ? IR_REVERSED : 0);
 }
 
-/* Three vectors have no zip or unzip, so they look each byte up. */
+/* Interleaves three vectors for memory, or undoes that. Zips cannot do three, so each byte is found by a lookup. */
 static void shuffle_three(const struct simd *s, ir_ref vectors[], bool to_memory)
 {
     const ir_ref table[] = { vectors[0], vectors[1], vectors[2] };
@@ -58,7 +58,10 @@ static void interleave(const struct simd *s, unsigned count, ir_ref vectors[])
     }
 }
 
-/* Half vectors are whole ones whose memory ends early: the zeros that stand for the rest become their high halves. */
+/*
+ * Vectors of 8 bytes are treated as vectors of 16 whose second half of memory is all zeros. Those zeros end up as the
+ * high halves of the results.
+ */
 void simd_load_structures(const struct simd *s, ir_ref address, unsigned count, ir_ref vectors[])
 {
     struct ir_builder *ir = s->ir;

@@ -1,7 +1,10 @@
 /* The operations of Advanced SIMD for integer, fixed-point and polynomial multiplication. */
 #include "cpu/arm/simd/simd.h"
 
-/* Hosts have no quick 64-bit multiplication, but ARM's operands are always widened ones. */
+/*
+ * Hosts have no quick multiplication of 64-bit lanes. ARM has such lanes only as widened 32-bit ones, so it is enough
+ * to multiply their low halves.
+ */
 ir_ref simd_mul(struct simd *s, ir_ref a, ir_ref b)
 {
     if (ir_lane_bits(s->lane) == 64)
@@ -35,7 +38,10 @@ ir_ref simd_qdmlsl(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
     return simd_qsub(s, d, simd_qdmull(s, a, b));
 }
 
-/* Only -1 times -1 overflows, and no other product gives the -1 that it wraps to. */
+/*
+ * The high half of the doubled product, which treats lanes as fractions from -1 to just under 1. Only -1 times -1
+ * overflows. It wraps to -1, which no other product gives, and saturate_product relies on that.
+ */
 static ir_ref multiply_fractions(struct simd *s, ir_ref a, ir_ref b, bool round)
 {
     struct ir_vector multiply = { .operation = IR_V_MUL_FRACTION, .lane = s->lane, .immediate = round };
@@ -64,13 +70,19 @@ ir_ref simd_qrdmulh(struct simd *s, ir_ref a, ir_ref b)
     return saturate_product(s, multiply_fractions(s, a, b, true));
 }
 
-/* The product is not saturated before it is added. Its negation always fits, so subtract that. */
+/*
+ * The manual adds the product unsaturated, and it may be +1, which no lane can hold. Its negation always fits, so that
+ * is subtracted.
+ */
 ir_ref simd_qrdmlah(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
 {
     return simd_qsub(s, d, simd_neg(s, multiply_fractions(s, a, b, true)));
 }
 
-/* The product is negated before it is rounded. Where a is -1, and has no negation, that is b. */
+/*
+ * The manual negates the product before rounding it, so a is negated first. Where a is -1, which has no negation in a
+ * lane, the negated product is simply b.
+ */
 ir_ref simd_qrdmlsh(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
 {
     ir_ref product = multiply_fractions(s, simd_neg(s, a), b, true);
@@ -84,6 +96,7 @@ static ir_ref alternate_bytes(struct simd *s, ir_ref a, bool odd)
     return ir_vshr_imm(s->ir, lane, odd ? a : ir_vshl_imm(s->ir, lane, a, 8), 8);
 }
 
+/* The bytes are extended to 16 bits, where they fit as signed numbers whether they were signed or not. */
 ir_ref simd_dot(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
 {
     for (unsigned odd = 0; odd < 2; odd++) {
@@ -104,6 +117,7 @@ ir_ref simd_pmull64(struct simd *s, ir_ref a, ir_ref b)
     return ir_vbinary(s->ir, IR_V_CARRYLESS_MUL_EVEN, IR_LANE_U64, a, b);
 }
 
+/* Multiplies the even bytes and the odd ones apart, and keeps the low byte of each product. */
 ir_ref simd_pmul(struct simd *s, ir_ref a, ir_ref b)
 {
     ir_ref even = simd_pmull(s, a, b);

@@ -55,7 +55,7 @@ ir_ref simd_uzp2(struct simd *s, ir_ref a, ir_ref b)
     return unzip(s, IR_V_UNZIP_ODD, a, b);
 }
 
-/* A pair of lanes is one wider lane, in which shifts do the moving. */
+/* TRN1, or with `odd` TRN2. Each pair of lanes is treated as one wider lane, within which shifts move them. */
 static ir_ref transpose(struct simd *s, ir_ref a, ir_ref b, bool odd)
 {
     struct ir_builder *ir = s->ir;
@@ -119,7 +119,7 @@ ir_ref simd_tbl(struct ir_builder *ir, const ir_ref table[], unsigned size, ir_r
     if (size <= 32)
         return first;
 
-    /* The indices that the first half served wrap round, to far beyond the second. */
+    /* Indices below 32 are served already. The subtraction wraps them round to 224 or more, where a lookup gives 0. */
     indices = ir_vsub(ir, IR_LANE_U8, indices, ir_vconst_lanes(ir, IR_LANE_U8, 32));
     return ir_vor(ir, first, simd_tbl(ir, table + 2, size - 32, indices));
 }

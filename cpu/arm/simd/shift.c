@@ -1,13 +1,13 @@
 /* The operations of Advanced SIMD that shift lanes and keep their width. */
 #include "cpu/arm/simd/simd.h"
 
-/* Finishes a rounding shift that has gone all but one bit of the way. Adding a half first could overflow. */
+/* Gives (a + 1) >> 1 as a - (a >> 1), which cannot overflow. A rounding shift by n is a shift by n - 1, then this. */
 static ir_ref halve_upwards(struct simd *s, ir_ref a)
 {
     return simd_sub(s, a, ir_vshr_imm(s->ir, s->lane, a, 1));
 }
 
-/* `shifted` where `fits` says that no bits of a were lost, and elsewhere the limit on a's side of zero. */
+/* Gives `shifted` in the lanes where `fits` is set, and elsewhere the limit of the lane's range that has a's sign. */
 static ir_ref saturate_unless(struct simd *s, ir_ref fits, ir_ref a, ir_ref shifted)
 {
     struct ir_builder *ir = s->ir;
@@ -35,6 +35,7 @@ static ir_ref shift_by_lanes(struct simd *s, ir_ref a, ir_ref b, bool round, boo
     ir_ref count_sign = ir_vconst_lanes(ir, s->lane, 0x80);
     ir_ref goes_right = simd_ceq(s, ir_vand(ir, b, count_sign), count_sign);
 
+    /* A negative count shifts right by -b. A rounding shift goes one bit less at first, and that count is ~b. */
     ir_ref right_count = low_bytes(s, round ? ir_vnot(ir, b) : simd_neg(s, b));
     ir_ref right = ir_vbinary(ir, IR_V_SHR, s->lane, a, right_count);
     if (round)

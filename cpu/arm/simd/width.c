@@ -23,6 +23,7 @@ static ir_ref high_halves(struct simd *s, ir_ref a)
     return ir_vshr_imm(s->ir, ir_lane_unsigned(s->lane), a, ir_lane_bits(s->lane) / 2);
 }
 
+/* A lane saturates if it is negative or too large, and in both cases its high half is not zero. */
 ir_ref simd_qmovun(struct simd *s, ir_ref a)
 {
     simd_record_saturation(s, high_halves(s, a));

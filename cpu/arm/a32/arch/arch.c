@@ -19,7 +19,7 @@ static void reset(struct cpu *cpu)
     cpu->fp.nan_rules = FP_NANS_ARM;
 }
 
-/* Completes a read of CNTVCT. The argument holds the number of Rt2 above that of Rt. */
+/* Completes a read of CNTVCT. Bits 3 to 0 of the argument are the number of Rt, and bits 7 to 4 that of Rt2. */
 static void read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles)
 {
     arm_cpu_of(cpu)->r[bits(argument, 3, 0)] = cycles;
@@ -40,9 +40,9 @@ static const struct system_isa *system_isa(const struct core *core)
 
 /* What valgrind.h emits, in A32 and in Thumb: four rotations of r12 that add up to none, and `orr r10, r10, r10`. */
 static const struct client_request client_requests[] = {
-    { { 0xe1a0c1ec, 0xe1a0c6ec, 0xe1a0ceec, 0xe1a0c9ec, 0xe18aa00a }, false },
-    { { 0xea4f0cfc, 0xea4f3c7c, 0xea4f7c7c, 0xea4f4cfc, 0xea4a0a0a }, true },
-    { { 0 }, false },
+    { .encodings = { 0xe1a0c1ec, 0xe1a0c6ec, 0xe1a0ceec, 0xe1a0c9ec, 0xe18aa00a }, .is_in_halfwords = false },
+    { .encodings = { 0xea4f0cfc, 0xea4f3c7c, 0xea4f7c7c, 0xea4f4cfc, 0xea4a0a0a }, .is_in_halfwords = true },
+    { .encodings = { 0 } },
 };
 
 /* Compilers take scratch registers from r3 down, and saved ones from r4 up. */

@@ -77,6 +77,10 @@ static bool admit(struct lifter *l, const struct a32_fields *f)
     return lift_has_feature(l, ARM_M) ? m_admits(l, f) : lift_require(l, f->row->row.feature);
 }
 
+/*
+ * Lifts a decoded instruction under its condition. If that fails, even an undefined instruction is skipped; only BKPT
+ * runs regardless. A32's condition 15 marks the instructions that have no condition.
+ */
 static void lift_row(struct lifter *l, const struct a32_fields *f, unsigned condition)
 {
     bool ignores_condition = f->row && f->row->lift == a32_bkpt;
@@ -106,7 +110,10 @@ static void lift_arm(struct lifter *l)
         lift_row(l, &f, bits(word, 31, 28));
 }
 
-/* The manual's ITAdvance. The top four bits of the state are the current condition. */
+/*
+ * The manual's ITAdvance: the IT state of the next instruction. Bits 7 to 4 of the state are the current condition.
+ * Bits 4 to 0 shift left at each instruction, and the block ends when bits 2 to 0 are clear.
+ */
 static uint64_t advance_it(unsigned it)
 {
     return bits(it, 2, 0) == 0 ? 0 : (it & 0xe0) | ((it << 1) & 0x1f);
@@ -147,6 +154,7 @@ static void lift_thumb(struct lifter *l)
 
     unsigned it = l->location >> ARM_LOCATION_IT_SHIFT;
     l->next_location = (uint32_t)l->next_location | advance_it(it) << ARM_LOCATION_IT_SHIFT;
+    /* Fold the fields of 16-bit encodings into those that lifters read. A field that the row does not name is 0. */
     f.Rd |= f.Rdn | f.Rdm;
     f.Rn |= f.Rdn;
     f.Rm |= f.Rdm;
@@ -161,7 +169,7 @@ static void lift_without_thumb_bit(struct lifter *l)
     uint32_t halfword;
 
     if (lift_fetch(l, l->pc, 2, &halfword)) {
-        lift_decode(l, A32_SET_THUMB_16, halfword, &f);
+        lift_decode(l, A32_SET_THUMB_16, halfword, &f); /* Only to give the instruction a size. */
         lift_undefined(l);
     }
 }

@@ -27,7 +27,7 @@ static int pc_offset(const struct skim *code)
     return code->is_thumb ? 4 : 8;
 }
 
-/* pc_offset for the manual's Align(PC, 4). */
+/* How far the manual's Align(PC, 4), the base of literals and of BLX, lies beyond the instruction. */
 static int aligned_pc_offset(const struct skim *code)
 {
     return pc_offset(code) - (code->is_thumb ? (int)(code->address & 2) : 0);
@@ -39,7 +39,7 @@ static struct skimmed branch(struct skim *code, const struct a32_fields *f, stru
     return insn;
 }
 
-/* In A32, `op` is bit 1 of the offset. */
+/* BLX to a label. In A32 the field `op` is bit 1 of the offset; Thumb's row leaves it 0. */
 static struct skimmed blx(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
     insn.offset = aligned_pc_offset(code) + a32_branch_offset(f) + 2 * f->op;
@@ -87,9 +87,9 @@ static const struct skim_row arm_rows[] = {
     /* SDIV, UDIV and SMMUL have 1111 where LDR has its Rt, so they are ruled out first. */
     { IDIOM("media", "1110 011 xxxxx xxxx xxxx xxxx xxx1 xxxx"), SKIM_PLAIN, NULL },
 
-    /* In data processing, an `op` of 2 is a comparison. */
     { IDIOM("LDM {..., PC}",         "1110 100 x x x x 1 xxxx 1xxxxxxxxxxxxxxx"),     SKIM_END, NULL },
     { IDIOM("LDR PC",                "1110 01x x x x x 1 xxxx 1111 xxxxxxxxxxxx"),    SKIM_END, NULL },
+    /* An `op` of 2 is left out: it is a comparison, which writes no register. */
     { IDIOM("data processing to PC", "1110 00x op:2!=2 xx x xxxx 1111 xxxxxxxxxxxx"), SKIM_END, NULL },
     { IDIOM("BX",                    "1110 0001 0010 1111 1111 1111 0001 xxxx"),      SKIM_END, NULL },
     /* clang-format on */
@@ -127,7 +127,10 @@ static struct skimmed open_it_block(struct skim *code, const struct a32_fields *
     return insn;
 }
 
-/* The table of TBB or TBH follows the instruction, and ends where the first of the cases begins. */
+/*
+ * Adds the table of TBB or TBH to the instruction's size. The table follows the instruction and does not state its
+ * length, so it is taken to end where the nearest case that it names begins.
+ */
 static struct skimmed skip_table(struct skim *code, const struct a32_fields *f, struct skimmed insn)
 {
     bool has_halfwords = f->size;
@@ -187,9 +190,10 @@ static const struct skim_row thumb_rows[] = {
 };
 static struct idioms thumb_idioms = { .set = A32_SET_OF_ROWS("skim thumb", 32, thumb_rows) };
 
-/* ---- Skimming. What is rare stays out of line, so that an instruction that matches nothing costs little. ---- */
+/* ---- Skimming. Rare cases are noinline, so that an instruction that matches nothing costs little. ---- */
 
-__attribute__((noinline)) static struct skimmed match(struct skim *code, struct idioms *idioms, uint32_t word, int size)
+__attribute__((noinline)) static struct skimmed match_idiom(struct skim *code, struct idioms *idioms, uint32_t word,
+                                                            int size)
 {
     struct a32_fields f;
     struct skimmed insn = { .size = size, .kind = SKIM_PLAIN };
@@ -204,7 +208,7 @@ __attribute__((noinline)) static struct skimmed match(struct skim *code, struct 
 static inline struct skimmed classify(struct skim *code, struct idioms *idioms, uint32_t word, int size)
 {
     if (idioms_may_match(idioms, word))
-        return match(code, idioms, word, size);
+        return match_idiom(code, idioms, word, size);
     return (struct skimmed){ .size = size, .kind = SKIM_PLAIN };
 }
 
@@ -237,7 +241,10 @@ static bool is_unconditional_a32(const struct skim *code, size_t offset)
     return bits(skim_word(code, offset), 31, 28) == ARM_CONDITION_ALWAYS;
 }
 
-/* Stripping removes the marks that tell A32 from Thumb. Most A32 words have the condition "always"; few others do. */
+/*
+ * Guesses whether the function that starts here is Thumb, since stripping removes the symbols that say so. Most A32
+ * words have the condition "always" in their top four bits, and few words of Thumb code do.
+ */
 __attribute__((noinline)) static bool seems_thumb(const struct skim *code)
 {
     bool starts_like_a32 = is_unconditional_a32(code, 0);
@@ -291,10 +298,11 @@ static bool starts_with_thumb_bx(const struct skim *code)
 
     if (!idioms_match(&thumb_bx, skim_halfword(code, 0), &bx) || bx.Rm == ARM_LR)
         return false;
-    /* Half of an A32 instruction may look like BX. */
+    /* Half of an A32 instruction may look like BX, so rule out a word that seems to be A32. */
     return bx.Rm == ARM_PC || code->address % 4 != 0 || !is_unconditional_a32(code, 0);
 }
 
+/* Whether a linker made the code, to pass a call on: an entry of the PLT, or a veneer. */
 static bool is_stub(const struct skim *code)
 {
     if (code->address % 4 == 0 && skim_is_made_of(code, &arm_stub_parts))
@@ -303,4 +311,4 @@ static bool is_stub(const struct skim *code)
            idioms_match(&thumb_veneer, skim_halfword(code, 0) << 16 | skim_halfword(code, 2), NULL);
 }
 
-const struct skimmer a32_skimmer = { look, is_stub, NULL };
+const struct skimmer a32_skimmer = { .look = look, .is_stub = is_stub };

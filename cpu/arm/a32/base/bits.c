@@ -72,7 +72,10 @@ void a32_revsh(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, ir_sar_imm(l->ir, unary(l, f, IR_BYTE_SWAP), 16));
 }
 
-/* PKHBT shifts left and takes Rm's top half; PKHTB shifts right and takes its bottom half. */
+/*
+ * PKHBT shifts Rm left and takes the top half of that; PKHTB shifts it right and takes the bottom half. The other half
+ * comes from Rn.
+ */
 void a32_pkh(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref shifted = a32_shifted(l, f, f->Rm, NULL);
@@ -110,6 +113,7 @@ void a32_extend_half(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rd, plus_rn(l, f, extended(l, f, 0, 16)));
 }
 
+/* SXTAB16 and UXTAB16, and their forms with no addend: bytes 0 and 2 of the rotated Rm each extend to a halfword. */
 void a32_extend_bytes(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref bottom = plus_rn(l, f, extended(l, f, 0, 8));

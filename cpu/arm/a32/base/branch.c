@@ -8,6 +8,7 @@ static void branch_by(struct lifter *l, int32_t offset, unsigned flags)
     a32_branch_write_pc(l, a32_const(l, a32_pc(l) + offset), flags);
 }
 
+/* The low word of a location has the Thumb bit in bit 0, just as LR must. */
 static void set_link(struct lifter *l)
 {
     a32_set(l, ARM_LR, a32_const(l, l->next_location));
@@ -24,7 +25,7 @@ void a32_bl(struct lifter *l, const struct a32_fields *f)
     branch_by(l, a32_branch_offset(f), BRANCH_LINKS);
 }
 
-/* In A32, `op` is bit 1 of the offset. */
+/* BLX to a label, which always changes instruction set. In A32 the field `op` is bit 1 of the offset. */
 void a32_blx_immediate(struct lifter *l, const struct a32_fields *f)
 {
     uint32_t target = align_down(a32_pc(l), 4) + a32_branch_offset(f);
@@ -49,7 +50,10 @@ static const struct decode_row stack_release_rows[] = {
 };
 static struct idioms stack_releases = { .set = A32_SET_OF_ROWS("stack releases", 16, stack_release_rows) };
 
-/* ARMv4T's POP cannot change instruction set, so Thumb returns with POP {Rm}, perhaps ADD SP, and BX Rm. */
+/*
+ * Whether register m has just been popped, which makes a BX to it a return. ARMv4T's POP cannot change instruction set,
+ * so its Thumb code returns with POP {Rm}, perhaps ADD SP, and BX Rm.
+ */
 static bool follows_pop(const struct lifter *l, unsigned m)
 {
     struct a32_fields pop;

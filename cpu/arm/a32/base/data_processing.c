@@ -5,6 +5,7 @@
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
 
+/* Thumb's MOVW and MOVT have the immediate imm4:i:imm. Other rows name only `imm`, and leave `imm4` and `i` 0. */
 static uint32_t plain_immediate(const struct a32_fields *f)
 {
     return f->imm4 << 12 | f->i << 11 | f->imm;
@@ -38,6 +39,10 @@ static bool has_constant_shift(const struct a32_fields *f)
     return !f->I && !f->R && (f->type != A32_LSL || f->shift != 0);
 }
 
+/*
+ * The immediate or the shifted Rm. `carry`, unless null, gets the shifter's carry out if there is one. One row serves a
+ * register with a constant shift and with none, so the shift's timing class is chosen here.
+ */
 static ir_ref second_operand(struct lifter *l, const struct a32_fields *f, ir_ref *carry)
 {
     if (has_constant_shift(f))
@@ -45,7 +50,10 @@ static ir_ref second_operand(struct lifter *l, const struct a32_fields *f, ir_re
     return f->I ? immediate(l, f, carry) : a32_shifted(l, f, f->Rm, carry);
 }
 
-/* Returns false for the flag-setting forms that write the PC, which return from an exception. */
+/*
+ * Writes Rd, and returns whether the caller may go on to set flags. A flag-setting form that writes the PC is a return
+ * from an exception: a processor model carries it out, and under Linux it is a privileged instruction.
+ */
 static bool write_result(struct lifter *l, const struct a32_fields *f, ir_ref result, unsigned branch_flags)
 {
     if (f->Rd != ARM_PC) {
@@ -197,6 +205,7 @@ void a32_adc(struct lifter *l, const struct a32_fields *f)
     add_with_carry(l, f, a32_get(l, f->Rn), operand);
 }
 
+/* Subtraction with carry is, as in the manual, an addition of the inverted operand. */
 void a32_sbc(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref inverted = ir_not(l->ir, second_operand(l, f, NULL));

@@ -26,7 +26,10 @@ static struct addressing addressing_of(struct lifter *l, const struct a32_fields
     return (struct addressing){ f->P ? indexed : base, indexed };
 }
 
-/* The stack pointer and the PC's literals are aligned, so checking those would only cost time. */
+/*
+ * Whether the access needs a check of its alignment. Only the M profile's do, and not those from the stack pointer or
+ * the PC, since a stack and a literal pool are aligned and the check would only cost time.
+ */
 static bool may_be_misaligned(const struct lifter *l, const struct a32_fields *f)
 {
     return lift_has_feature(l, ARM_M) && f->Rn != ARM_SP && f->Rn != ARM_PC;
@@ -52,6 +55,7 @@ static void check_multiple(struct lifter *l, const struct a32_fields *f)
     ir_forget_reads(l->ir);
 }
 
+/* A post-indexed form (P=0) always writes the base back, and a pre-indexed one does if W is set. */
 static void write_back(struct lifter *l, const struct a32_fields *f, struct addressing addressing)
 {
     if (!f->P || f->W)
@@ -127,6 +131,7 @@ void a32_pld(struct lifter *l, const struct a32_fields *f)
 
 /* ---- Pairs ---- */
 
+/* Thumb names both registers of a pair. In A32 the second is the one after Rt. */
 static unsigned second_register(const struct lifter *l, const struct a32_fields *f)
 {
     return a32_is_thumb(l) ? f->Rt2 : f->Rt + 1;
@@ -173,6 +178,10 @@ static int list_size(const struct a32_fields *f)
     return 4 * __builtin_popcount(f->list);
 }
 
+/*
+ * Where register n of the list lies. The lowest address is the base for IA, base + 4 for IB, base - size for DB, and
+ * base - size + 4 for DA; IB and DA are the modes in which P equals U.
+ */
 static ir_ref address_in_list(struct lifter *l, const struct a32_fields *f, ir_ref base, unsigned n)
 {
     int lowest = (f->U ? 0 : -list_size(f)) + (f->P == f->U ? 4 : 0);
@@ -198,7 +207,10 @@ void a32_ldm(struct lifter *l, const struct a32_fields *f)
         if (!bit(f->list, n))
             continue;
         values[n] = ir_load(l->ir, IR_I32, IR_U32, address_in_list(l, f, base, n));
-        /* A fault must leave the base intact, and the stack pointer too, for the signal's frame. */
+        /*
+         * A later load may fault, and must leave the base intact for a restart and SP for the signal's frame. So those
+         * two, like the PC, are written only after all the loads.
+         */
         if (n != f->Rn && n != ARM_SP && n != ARM_PC)
             a32_set(l, n, values[n]);
     }
@@ -209,7 +221,8 @@ void a32_ldm(struct lifter *l, const struct a32_fields *f)
         a32_set(l, f->Rn, values[f->Rn]);
     else if (f->W)
         step_base(l, f, base);
-    if (bit(f->list, ARM_PC) && f->S) /* Only a processor model's row sets S. */
+    /* Only a processor model's row sets S. A function returns from SP, or from FP if it has an APCS frame. */
+    if (bit(f->list, ARM_PC) && f->S)
         lift_event(l, CPU_EVENT_EXCEPTION_RETURN, values[ARM_PC]);
     else if (bit(f->list, ARM_PC))
         a32_load_write_pc(l, values[ARM_PC], f->Rn == ARM_SP || f->Rn == ARM_FP ? BRANCH_RETURNS : 0);
@@ -284,11 +297,13 @@ void a32_ldrex(struct lifter *l, const struct a32_fields *f)
     arm_monitor_mark(l->ir, A32_SLOT(monitor), address);
 }
 
+/* a32_strex builds this test twice, since no ir_ref outlives the end of an ir_if. */
 static ir_ref monitor_passes(struct lifter *l, const struct a32_fields *f)
 {
     return arm_monitor_passes(l->ir, A32_SLOT(monitor), plain_address(l, f));
 }
 
+/* Stores only if the monitor passes. Rd gets 0 for success and 1 for failure. */
 void a32_strex(struct lifter *l, const struct a32_fields *f)
 {
     check_sized(l, f);

@@ -17,7 +17,7 @@ enum parallel_kind {
 
 struct lanes {
     ir_ref result;
-    ir_ref ge; /* A mask of whole lanes. */
+    ir_ref ge; /* The GE flags, as all ones in each lane whose flag is set. */
 };
 
 /*
@@ -42,6 +42,10 @@ static ir_ref fill_lanes(struct ir_builder *ir, ir_ref tops, unsigned width)
     return ir_sub(ir, above, ir_shr_imm(ir, tops, width - 1));
 }
 
+/*
+ * Adds or subtracts a and b in lanes of `width` bits. A subtraction sets the top bit of each lane of a beforehand, so
+ * that no borrow leaves the lane.
+ */
 static struct lane_sums sum_lanes(struct ir_builder *ir, ir_ref a, ir_ref b, unsigned width, bool subtract,
                                   bool is_unsigned)
 {
@@ -89,7 +93,8 @@ static struct lanes parallel(struct lifter *l, const struct a32_fields *f, ir_re
     struct ir_builder *ir = l->ir;
     struct lane_sums sums = sum_lanes(ir, a32_get(l, f->Rn), m, width, subtract, f->U);
     ir_ref extra_bits = fill_lanes(ir, sums.extra_bit, width);
-    struct lanes lanes = { sums.wrapped, f->U && !subtract ? extra_bits : ir_not(ir, extra_bits) };
+    /* GE is the carry out of an unsigned addition. In all other cases it says that the result is not negative. */
+    struct lanes lanes = { .result = sums.wrapped, .ge = f->U && !subtract ? extra_bits : ir_not(ir, extra_bits) };
 
     if (kind_of(l, f) == PARALLEL_SATURATING)
         lanes.result = saturate_lanes(ir, sums, width, subtract, f->U);
@@ -166,7 +171,7 @@ void a32_usada8(struct lifter *l, const struct a32_fields *f)
         ir_ref n = ir_extract(ir, a32_get(l, f->Rn), low, 8);
         ir_ref difference = ir_sub(ir, n, ir_extract(ir, a32_get(l, f->Rm), low, 8));
         ir_ref sign = ir_sar_imm(ir, difference, 31);
-        total = ir_add(ir, total, ir_sub(ir, ir_xor(ir, difference, sign), sign));
+        total = ir_add(ir, total, ir_sub(ir, ir_xor(ir, difference, sign), sign)); /* Adds the absolute value. */
     }
     a32_set(l, f->Rd, total);
 }
@@ -175,7 +180,7 @@ void a32_usada8(struct lifter *l, const struct a32_fields *f)
 
 static ir_ref saturate_sum(struct lifter *l, struct ir_sum sum)
 {
-    /* After an overflow the result has the wrong sign. */
+    /* An overflow leaves the wrong sign: a negative result saturates to INT32_MAX, and any other to INT32_MIN. */
     ir_ref limit = ir_binary_imm(l->ir, IR_XOR, ir_sar_imm(l->ir, sum.result, 31), 0x80000000);
 
     a32_set_q_if(l, sum.overflow);
@@ -218,7 +223,7 @@ void a32_qdsub(struct lifter *l, const struct a32_fields *f)
     saturating_subtract(l, f, doubled_rn(l, f));
 }
 
-/* The field `sat` counts the bits of the range without its sign. */
+/* Saturates the value, and sets Q if that changes it. The field `sat` counts the range's bits, without a sign. */
 static ir_ref clamp(struct lifter *l, const struct a32_fields *f, ir_ref value)
 {
     struct ir_builder *ir = l->ir;

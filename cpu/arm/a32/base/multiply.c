@@ -79,6 +79,7 @@ void a32_umaal(struct lifter *l, const struct a32_fields *f)
     finish_long(l, f, ir_add(l->ir, result, widen(l, a32_get(l, f->RdHi), true)));
 }
 
+/* Division by zero gives 0, as it does in the IR, unless an M-profile processor is set to trap it. */
 void a32_divide(struct lifter *l, const struct a32_fields *f)
 {
     if (l->guest->traps_division_by_zero) {
@@ -119,7 +120,7 @@ void a32_smlal_xy(struct lifter *l, const struct a32_fields *f)
     accumulate_long(l, f, widen(l, product_of_halves(l, f, f->N, f->M), false));
 }
 
-/* The sum of two products of halves, or with `op` their difference, in 64 bits. */
+/* The sum of two products of halves, or with `op` their difference, in 64 bits. M exchanges the halves of Rm. */
 static ir_ref dual_product(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref bottom = widen(l, product_of_halves(l, f, false, f->M), false);
@@ -144,6 +145,7 @@ void a32_smlald(struct lifter *l, const struct a32_fields *f)
     accumulate_long(l, f, dual_product(l, f));
 }
 
+/* SMMLA and SMMLS: Rd is the top word of (start << 32) plus or minus Rn * Rm. With R, that is rounded. */
 static void most_significant_word(struct lifter *l, const struct a32_fields *f, enum ir_opcode opcode, ir_ref start)
 {
     struct ir_builder *ir = l->ir;

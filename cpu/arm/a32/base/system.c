@@ -25,6 +25,7 @@ void a32_nop(struct lifter *l, const struct a32_fields *f)
     (void)f;
 }
 
+/* The M profile asks for semihosting with BKPT, so there every SVC is a supervisor call. */
 void a32_svc(struct lifter *l, const struct a32_fields *f)
 {
     bool is_semihosting = !lift_has_feature(l, ARM_M) && f->imm == (a32_is_thumb(l) ? THUMB_SEMIHOSTING : SEMIHOSTING);
@@ -88,6 +89,7 @@ void a32_setend(struct lifter *l, const struct a32_fields *f)
         a32_unimplemented(l, f);
 }
 
+/* Puts the CPSR together. Each GE flag is kept as a whole byte; see struct arm_cpu. */
 void a32_mrs(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -148,6 +150,7 @@ void a32_read_cntfrq(struct lifter *l, const struct a32_fields *f)
     finish_mrc(l, f, a32_const(l, l->guest->core->mhz * 1000000));
 }
 
+/* The engine alone knows the clock, so read_clock in cpu/arm/a32/arch/arch.c completes the instruction. */
 void a32_read_cntvct(struct lifter *l, const struct a32_fields *f)
 {
     lift_event(l, CPU_EVENT_READ_CLOCK, a32_const(l, f->Rt2 << 4 | f->Rt));

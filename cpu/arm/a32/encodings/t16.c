@@ -58,6 +58,7 @@ static const struct a32_row rows[] = {
     INSN(LDRH,  "1000 1 imm:5<<1 Rn:3 Rt:3 I=1 P=1 U=1",   a32_ldrh,  LOAD_NARROW,    BASE),
     INSN(STR,   "1001 0 Rt:3 imm:8<<2 Rn=13 I=1 P=1 U=1",  a32_str,   STORE,          BASE),
     INSN(LDR,   "1001 1 Rt:3 imm:8<<2 Rn=13 I=1 P=1 U=1",  a32_ldr,   LOAD,           BASE),
+    /* The ninth bit of PUSH's list stands for LR, and that of POP's for the PC; the shifts put them there. */
     INSN(PUSH,  "1011 010 list:1<<6 list:8 Rn=13 P=1 W=1", a32_stm,   STORE_MULTIPLE, BASE),
     INSN(POP,   "1011 110 list:1<<7 list:8 Rn=13 U=1 W=1", a32_ldm,   LOAD_MULTIPLE,  BASE),
     INSN(STM,   "1100 0 Rn:3 list:8 U=1 W=1",              a32_stm,   STORE_MULTIPLE, BASE),

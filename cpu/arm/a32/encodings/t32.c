@@ -164,7 +164,10 @@ static const struct a32_row rows[] = {
     INSN(TBH, "1110100 01101 Rn:4 1111 0000 0001 Rm:4 size=1", a32_table_branch, TABLE_BRANCH, V6T2),
 };
 
-/* The DSP extension. SAT16 is a special case of SAT, so t32_dsp_table is tried before t32_table. */
+/*
+ * The DSP extension. SAT16 is a special case of SAT, so t32_dsp_table is tried before t32_table. The UDF row keeps
+ * SAT from matching a SAT16 whose reserved bit 4 is set.
+ */
 static const struct a32_row dsp_rows[] = {
     INSN(QADD,   "11111 0101 000 Rn:4 1111 Rd:4 1000 Rm:4",            a32_qadd,   DSP,       V6T2),
     INSN(QDADD,  "11111 0101 000 Rn:4 1111 Rd:4 1001 Rm:4",            a32_qdadd,  DSP,       V6T2),

@@ -38,7 +38,7 @@
     X(sz)                          /* Double precision. */                                                          \
     X(H)                           /* Half precision. */                                                            \
     X(E)                           /* In VCMP, a quiet NaN is invalid too. In SETEND, big-endian. */                \
-    X(T)                           /* A long Thumb branch; the top half of a single; every other register. */       \
+    X(T)                           /* B: the long form. VCVT: a top half. VLDn: every other register. */            \
     X(RM)                          /* A rounding mode. */                                                           \
     X(sx)                          /* A fixed-point value has 32 bits, not 16. */                                   \
     X(Q)                           /* NEON's registers are quadwords. */                                            \
@@ -47,7 +47,7 @@
     X(len)                         /* How many registers a lookup table has, less one. */                           \
     X(L)                           /* The top bit of a NEON shift. In a system instruction: load, or read. */       \
     X(ones)                        /* A NEON immediate is shifted left with ones. */                                \
-    X(selem) X(regs) X(align) X(a) /* See cpu/arm/a32/neon/structures.c. */
+    X(selem) X(regs) X(align) X(a) /* The shape and alignment of VLDn and VSTn; see neon/structures.c. */
 /* clang-format on */
 
 struct a32_fields {

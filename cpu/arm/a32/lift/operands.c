@@ -32,7 +32,10 @@ static const struct decode_row link_rows[] = {
 };
 static struct idioms links = { .set = A32_SET_OF_ROWS("links", 32, link_rows) };
 
-/* Before BLX, an indirect call was MOV LR, PC (or ADR LR) and then any branch. */
+/*
+ * Whether the preceding instruction set LR, which makes this branch a call. Before BLX, an indirect call was MOV LR, PC
+ * (or ADR LR) and then any branch. The MOV must be unconditional, or have the branch's condition.
+ */
 static bool follows_link(const struct lifter *l)
 {
     struct a32_fields link;

@@ -44,6 +44,7 @@ void neon_vorr(struct lifter *l, const struct a32_fields *f)
     set_vd(l, f, ir_vor(l->ir, d, immediate(l, f)));
 }
 
+/* VBIC's rows say op=1, so `immediate` has already inverted the bits to clear. */
 void neon_vbic(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref d = neon_get(l, neon_d(f, f->Q));
@@ -73,12 +74,15 @@ void neon_from_lane(struct lifter *l, const struct a32_fields *f)
 
 void neon_vext(struct lifter *l, const struct a32_fields *f)
 {
-    struct simd s = { l->ir, IR_LANE_U8, .lanes = f->Q ? 16 : 8, .shift = f->imm };
+    struct simd s = { .ir = l->ir, .lane = IR_LANE_U8, .lanes = f->Q ? 16 : 8, .shift = f->imm };
     ir_ref n = neon_get(l, neon_n(f, f->Q));
     set_vd(l, f, simd_ext(&s, n, neon_get(l, neon_m(f, f->Q))));
 }
 
-/* Up to two doublewords as one vector. */
+/*
+ * D register `first`, and with `has_second` the next, as one vector. From an even register the two are a quadword; from
+ * an odd one they have to be joined.
+ */
 static ir_ref get_doublewords(struct lifter *l, unsigned first, bool has_second)
 {
     if (!has_second || first % 2 == 0)

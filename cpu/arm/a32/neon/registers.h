@@ -38,6 +38,7 @@ static inline void neon_check(struct lifter *l, struct neon_register r)
         lift_undefined(l);
 }
 
+/* An odd quadword has trapped in neon_check, and is rounded down only to keep its slot inside the registers. */
 static inline ir_slot neon_slot(struct neon_register r)
 {
     return A32_SLOT(d) + sizeof(uint64_t) * align_down(r.number, r.is_quad ? 2 : 1);
@@ -60,5 +61,7 @@ static inline void neon_set(struct lifter *l, struct neon_register r, ir_ref val
 static inline struct simd neon_lanes(struct lifter *l, const struct a32_fields *f, unsigned size, bool is_quad)
 {
     unsigned bytes = is_quad ? 16 : 8;
-    return (struct simd){ l->ir, ir_lane_of(size, !f->U), bytes >> size, .fp_options = IR_FP_STANDARD_MODE };
+    return (struct simd){
+        .ir = l->ir, .lane = ir_lane_of(size, !f->U), .lanes = bytes >> size, .fp_options = IR_FP_STANDARD_MODE
+    };
 }

@@ -41,12 +41,13 @@ static const struct simd_operation *operation_of(const struct a32_fields *f)
     return &((const struct neon_row *)f->row)->operation;
 }
 
+/* Applies the row's operation to a and b, writes Vd as a quadword or a doubleword, and sets QC if that saturated. */
 static void apply(struct lifter *l, const struct a32_fields *f, struct simd *s, bool to_quad, ir_ref a, ir_ref b)
 {
     const struct simd_operation *operation = operation_of(f);
     struct neon_register d = neon_d(f, to_quad);
 
-    neon_check(l, d); /* Before the operation can raise a flag. */
+    neon_check(l, d); /* An undefined Vd must trap before the operation can raise a flag. */
     ir_ref old = simd_wants_d(operation, b) ? neon_get(l, d) : IR_NONE;
     neon_set(l, d, simd_apply(operation, s, old, a, b));
     if (s->saturated != IR_NONE)
@@ -166,7 +167,10 @@ void neon_narrow_two(struct lifter *l, const struct a32_fields *f)
     apply(l, f, &s, false, n, vm(l, f, true));
 }
 
-/* The index takes as many bits from the top of M:Vm as it needs, and the rest are the register's number. */
+/*
+ * The scalar operand, copied to every lane. The five bits M:Vm hold its index above its register's number, which takes
+ * three bits for 16-bit lanes and four for 32-bit ones.
+ */
 static ir_ref scalar_of_dm(struct lifter *l, const struct a32_fields *f)
 {
     unsigned number_bits = f->size == SIMD_SIZE_H ? 3 : 4;
@@ -192,7 +196,7 @@ void neon_scalar_long(struct lifter *l, const struct a32_fields *f)
         long_dn_with(l, f, scalar_of_dm(l, f));
 }
 
-/* The shift's immediate is L:imm6. Values under 8 belong to other rows. */
+/* The size of the lanes, which a shift's immediate L:imm6 gives. Values under 8 belong to other rows. */
 static unsigned shifted_size(const struct a32_fields *f)
 {
     return simd_size_of_shift(f->L << 6 | f->imm);
@@ -224,6 +228,7 @@ void neon_right(struct lifter *l, const struct a32_fields *f)
     shift_vm(l, f, neon_lanes(l, f, shifted_size(f), f->Q), right_shift(f));
 }
 
+/* The rows leave the top bits of imm6 out of `imm`, so the number of fraction bits is the lane's width less `imm`. */
 void neon_fixed(struct lifter *l, const struct a32_fields *f)
 {
     struct simd s;

@@ -10,12 +10,13 @@ enum {
     DOUBLEWORD = 8,
 };
 
+/* The register that holds one element of the structures in one repeat. */
 static struct neon_register list_register(const struct a32_fields *f, unsigned repeat, unsigned element, bool is_quad)
 {
     return (struct neon_register){ neon_d(f, false).number + repeat + (element << f->T), is_quad };
 }
 
-/* `a` asks for the alignment of one structure, and `align` for 8, 16 or 32 bytes. */
+/* The alignment in bytes. The field `a` asks for that of one structure; an `align` of 1, 2 or 3 for 8, 16 or 32. */
 static unsigned alignment_of(const struct a32_fields *f)
 {
     if (f->a)
@@ -24,7 +25,7 @@ static unsigned alignment_of(const struct a32_fields *f)
 }
 
 /* Checks the registers and the address. Returns false if the instruction always traps. */
-static bool begin(struct lifter *l, const struct a32_fields *f, unsigned repeats)
+static bool check_operands(struct lifter *l, const struct a32_fields *f, unsigned repeats)
 {
     unsigned last = list_register(f, repeats - 1, f->selem - 1, false).number;
 
@@ -41,7 +42,7 @@ static ir_ref address_at(struct lifter *l, const struct a32_fields *f, unsigned 
     return ir_add_imm(l->ir, a32_get(l, f->Rn), offset);
 }
 
-/* For Rm, the PC stands for no offset and the SP for the size of the transfer. */
+/* Advances Rn. An Rm of 15 means no write-back, and one of 13 means the number of bytes moved. */
 static void write_back(struct lifter *l, const struct a32_fields *f, unsigned bytes_moved)
 {
     if (f->Rm == ARM_PC)
@@ -75,7 +76,7 @@ static void store(struct lifter *l, const struct a32_fields *f, unsigned repeat,
 
 static void transfer_multiple(struct lifter *l, const struct a32_fields *f, transfer *move)
 {
-    if (!begin(l, f, f->regs))
+    if (!check_operands(l, f, f->regs))
         return;
 
     for (int repeat = 0; repeat < f->regs;) {
@@ -128,7 +129,7 @@ static void load_all(struct lifter *l, const struct a32_fields *f, const struct 
 static void transfer_single(struct lifter *l, const struct a32_fields *f, element_transfer *move)
 {
     struct simd s = neon_lanes(l, f, f->size, false);
-    if (!begin(l, f, f->Q ? 2 : 1))
+    if (!check_operands(l, f, f->Q ? 2 : 1))
         return;
 
     for (int i = 0; i < f->selem; i++)

@@ -40,6 +40,7 @@ void arm_set_cpsr(struct arm_cpu *arm, uint32_t cpsr)
         arm->ge |= bit(cpsr, ARM_STATUS_GE + i) ? 0xffu << 8 * i : 0;
 
     arm->cpu.location = (uint32_t)arm->cpu.location & ~ARM_LOCATION_THUMB;
+    /* Only Thumb has an IT state, and one whose low four bits are 0 means that there is no IT block. */
     if (is_thumb)
         arm->cpu.location |= ARM_LOCATION_THUMB | (bits(it, 3, 0) != 0 ? it << ARM_LOCATION_IT_SHIFT : 0);
 }

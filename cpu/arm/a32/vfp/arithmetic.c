@@ -143,6 +143,7 @@ void a32_vcmp(struct lifter *l, const struct a32_fields *f)
     arm_set_flags(l->ir, A32_SLOT(fp_flags), arm_flags_of_relation(l->ir, relation));
 }
 
+/* VSEL has only two bits of condition, which choose among four. */
 void a32_vsel(struct lifter *l, const struct a32_fields *f)
 {
     static const uint8_t conditions[] = { ARM_CONDITION_EQ, ARM_CONDITION_VS, ARM_CONDITION_GE, ARM_CONDITION_GT };
@@ -190,6 +191,7 @@ void a32_vcvt_precision(struct lifter *l, const struct a32_fields *f)
     vfp_set(l, vfp_register(!f->sz, f->Vd, f->D), result);
 }
 
+/* VCVTB and VCVTT from half precision. T chooses the top half of the single register. */
 void a32_vcvt_from_half(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -199,6 +201,7 @@ void a32_vcvt_from_half(struct lifter *l, const struct a32_fields *f)
     vfp_set(l, vfp_d(f), convert(l, vfp_format(f), FP_HALF, half));
 }
 
+/* VCVTB and VCVTT to half precision. T chooses the top half of the single register; the other half is kept. */
 void a32_vcvt_to_half(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -243,6 +246,7 @@ void a32_vcvt_directed(struct lifter *l, const struct a32_fields *f)
 
 /* ---- Conversions to and from fixed point, in place. The immediate counts the bits before the point. ---- */
 
+/* Fills in the fixed-point type. Traps and returns false if it has more whole bits than it has bits. */
 static bool decode_fixed_point(struct lifter *l, const struct a32_fields *f, struct fp_integer_type *type)
 {
     int width = f->sx ? 32 : 16;
@@ -252,7 +256,7 @@ static bool decode_fixed_point(struct lifter *l, const struct a32_fields *f, str
         lift_undefined(l);
         return false;
     }
-    *type = (struct fp_integer_type){ width, !f->U, width - whole_bits };
+    *type = (struct fp_integer_type){ .width = width, .is_signed = !f->U, .fraction_bits = width - whole_bits };
     return true;
 }
 

@@ -9,11 +9,12 @@
 #include "cpu/arm/common/fp_operands.h"
 
 enum {
-    FPSCR_LEN = 7 << 16,
+    FPSCR_LEN = 7 << 16, /* Not 0 when VFP's short vectors are on. */
     FPSID_VFP9 = 0x41011090,
     FPSID_VFP11 = 0x410120b5,
     VFP_REGISTER_COUNT = 32,
     MAX_DOUBLES_IN_LIST = 16,
+    DOUBLES_WITHOUT_D32 = 16,
 };
 
 void a32_vmov(struct lifter *l, const struct a32_fields *f)
@@ -32,6 +33,7 @@ void a32_vmovx(struct lifter *l, const struct a32_fields *f)
     vfp_set(l, vfp_d(f), ir_shr_imm(l->ir, ir_resize(l->ir, IR_I32, vfp_get(l, vfp_m(f))), 16));
 }
 
+/* VINS puts the bottom half of Sm in the top half of Sd. Its row says H=1, so both are read as bottom halves. */
 void a32_vins(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -128,7 +130,7 @@ static void transfer_list(struct lifter *l, const struct a32_fields *f, transfer
         lift_undefined(l);
         return;
     }
-    if (r.is_double && r.number + count > 16 && !lift_require(l, ARM_D32))
+    if (r.is_double && r.number + count > DOUBLES_WITHOUT_D32 && !lift_require(l, ARM_D32))
         return;
 
     ir_ref lowest = f->U ? a32_get(l, f->Rn) : offset_address(l, f);
@@ -176,6 +178,7 @@ void a32_vmrs(struct lifter *l, const struct a32_fields *f)
     a32_set(l, f->Rt, ir_or(ir, fpscr, ir_shl_imm(ir, qc, ARM_STATUS_Q)));
 }
 
+/* VMRS APSR_nzcv, FPSCR, which copies the flags of the last comparison to the CPSR. */
 void a32_vmrs_flags(struct lifter *l, const struct a32_fields *f)
 {
     (void)f;

@@ -12,8 +12,8 @@ static void reset(struct cpu *cpu)
 
 /* What valgrind.h emits: four rotations of x12 that add up to none, and `orr x10, x10, x10`. */
 static const struct client_request client_requests[] = {
-    { { 0x93cc0d8c, 0x93cc358c, 0x93cccd8c, 0x93ccf58c, 0xaa0a014a }, false },
-    { { 0 }, false },
+    { .encodings = { 0x93cc0d8c, 0x93cc358c, 0x93cccd8c, 0x93ccf58c, 0xaa0a014a } },
+    { .encodings = { 0 } },
 };
 
 /* Compilers take scratch registers from X0 up and saved ones from X19 up. Inner loops lean on the first kind. */

@@ -30,6 +30,7 @@ static const struct decode_set set = {
 
 const struct decode_set *const a64_decode_sets[] = { &set, NULL };
 
+/* A misaligned PC traps. The word around it is fetched and decoded all the same, to give the instruction a size. */
 void a64_lift(struct lifter *l)
 {
     uint32_t word;

@@ -78,7 +78,10 @@ static bool is_stub(const struct skim *code)
     return skim_is_made_of(code, &stub_parts);
 }
 
-/* What may stand first in a function for the sake of indirect branches. A direct branch may skip it. */
+/*
+ * A landing pad stands first in a function for the sake of indirect branches, and a direct branch may skip it. Assembly
+ * code that is built without BTI may have a NOP in its place.
+ */
 static const struct decode_row landing_pad_rows[] = {
     /* clang-format off */
     IDIOM("BTI C", "1101010100 0 00 011 0010 0100 010 11111"),
@@ -92,4 +95,4 @@ static unsigned second_entry(const struct skim *code)
     return idioms_match(&landing_pads, skim_word(code, 0), NULL) ? INSN_SIZE : 0;
 }
 
-const struct skimmer a64_skimmer = { look, is_stub, second_entry };
+const struct skimmer a64_skimmer = { .look = look, .is_stub = is_stub, .second_entry = second_entry };

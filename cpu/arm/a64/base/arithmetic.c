@@ -6,6 +6,11 @@
 #include "cpu/arm/a64/lift/flags.h"
 #include "cpu/arm/a64/lift/operands.h"
 
+enum {
+    ADRP_PAGE_SIZE = 4096, /* ADRP counts in these, whatever the size of the system's pages. */
+    MAX_EXTEND_SHIFT = 4,
+};
+
 static void lift_adr(struct lifter *l, const struct a64_fields *f)
 {
     a64_set_x(l, f->Rd, ir_const(l->ir, IR_I64, l->pc + (int64_t)f->immhi * 4 + f->immlo));
@@ -14,7 +19,7 @@ static void lift_adr(struct lifter *l, const struct a64_fields *f)
 static void lift_adrp(struct lifter *l, const struct a64_fields *f)
 {
     int64_t pages = (int64_t)f->immhi * 4 + f->immlo;
-    a64_set_x(l, f->Rd, ir_const(l->ir, IR_I64, align_down(l->pc, 4096) + pages * 4096));
+    a64_set_x(l, f->Rd, ir_const(l->ir, IR_I64, align_down(l->pc, ADRP_PAGE_SIZE) + pages * ADRP_PAGE_SIZE));
 }
 
 static struct ir_sum sum_or_difference(struct lifter *l, bool subtracts, ir_ref a, ir_ref b)
@@ -22,7 +27,10 @@ static struct ir_sum sum_or_difference(struct lifter *l, bool subtracts, ir_ref 
     return subtracts ? ir_sub_with_flags(l->ir, a, b) : ir_add_with_flags(l->ir, a, b);
 }
 
-/* ADD, ADDS, SUB and SUBS. Where the first operand may be SP, so may a result that sets no flags. */
+/*
+ * ADD, ADDS, SUB and SUBS; `op` subtracts. In the forms that allow SP, register 31 is SP as the first operand, and as
+ * the result if no flags are set. Anywhere else it is the zero register.
+ */
 static void add_or_subtract(struct lifter *l, const struct a64_fields *f, bool allows_sp, ir_ref operand2)
 {
     enum ir_type type = a64_type(f->sf);
@@ -52,7 +60,7 @@ static void lift_add_shifted(struct lifter *l, const struct a64_fields *f)
 
 static void lift_add_extended(struct lifter *l, const struct a64_fields *f)
 {
-    if (f->imm > 4)
+    if (f->imm > MAX_EXTEND_SHIFT)
         lift_undefined(l);
     else
         add_or_subtract(l, f, true, a64_extended_register(l, f, a64_type(f->sf), f->imm));
@@ -104,7 +112,7 @@ static void lift_csinc(struct lifter *l, const struct a64_fields *f)
     enum ir_type type = a64_type(f->sf);
     ir_ref operand2 = a64_x(l, type, f->Rm);
 
-    if (f->Rn == f->Rm) { /* CSET and CINC need no selection. */
+    if (f->Rn == f->Rm) { /* CSET and CINC: add 1 if the condition fails, with no selection. */
         ir_ref fails = ir_not(l->ir, a64_condition(l, f->cond));
         a64_set_x(l, f->Rd, ir_add(l->ir, operand2, ir_resize(l->ir, type, fails)));
     } else {

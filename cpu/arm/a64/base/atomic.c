@@ -65,6 +65,7 @@ static void store_exclusive(struct lifter *l, const struct a64_fields *f, bool i
         a64_store(l, f->size, second_address(l, f, address), a64_x(l, IR_I64, f->Rt2));
     ir_end_if(l->ir);
 
+    /* No ir_ref outlives the ir_if, so the test is built again. Rs gets 0 for success and 1 for failure. */
     ir_ref passed = arm_monitor_passes(l->ir, A64_SLOT(monitor), a64_x_or_sp(l, IR_I64, f->Rn));
     a64_set_x(l, f->Rs, ir_not(l->ir, passed));
     lift_clrex(l, f);
@@ -126,6 +127,7 @@ enum atomic_operation {
     ATOMIC_SWP = 8,
 };
 
+/* The maximum or minimum: `old` if comparing it with the operand gives `keeps_old`, and otherwise the operand. */
 static ir_ref extreme(struct lifter *l, const struct a64_fields *f, enum ir_condition keeps_old, ir_ref old,
                       ir_ref operand)
 {

@@ -43,6 +43,7 @@ static void lift_compare_and_branch(struct lifter *l, const struct a64_fields *f
     branch_if(l, f, ir_compare_imm(l->ir, f->op ? IR_NE : IR_EQ, a64_x(l, a64_type(f->sf), f->Rt), 0));
 }
 
+/* The field `b` is the bit's number. One below 32 is read from the W register. */
 static void lift_test_and_branch(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref is_set = ir_test_bit(l->ir, a64_x(l, a64_type(f->b >= 32), f->Rt), f->b);

@@ -21,6 +21,7 @@ struct addressing {
 /* Traps and returns false if the addressing mode is a reserved one. */
 static bool find_address(struct lifter *l, const struct a64_fields *f, struct addressing *at)
 {
+    /* With bit 1 of `option` clear, the offset register would be a byte or a halfword, which is reserved. */
     if (f->indexed && !bit(f->option, 1)) {
         lift_undefined(l);
         return false;
@@ -32,7 +33,7 @@ static bool find_address(struct lifter *l, const struct a64_fields *f, struct ad
         f->indexed ? a64_extended_register(l, f, IR_I64, scale) : ir_const(l->ir, IR_I64, (uint64_t)f->imm << scale);
     ir_ref sum = ir_add(l->ir, base, offset);
 
-    *at = (struct addressing){ f->post ? base : sum, f->wback ? sum : IR_NONE };
+    *at = (struct addressing){ .address = f->post ? base : sum, .new_base = f->wback ? sum : IR_NONE };
     return true;
 }
 

@@ -50,6 +50,7 @@ static ir_ref logical_result(struct lifter *l, const struct a64_fields *f, ir_re
 /* The manual's DecodeBitMasks: a run of ones, rotated within an element, which is repeated. 0 if it is reserved. */
 static uint64_t bit_mask_immediate(const struct a64_fields *f)
 {
+    /* The top set bit of N:NOT(imms) gives the element's size. N=1 means 64 bits, which a W register cannot have. */
     unsigned size_code = f->N << 6 | (~f->imms & 0x3f);
     if (size_code == 0 || f->N > f->sf)
         return 0;
@@ -62,6 +63,7 @@ static uint64_t bit_mask_immediate(const struct a64_fields *f)
     uint64_t mask = low_mask(ones);
     for (unsigned filled = element_size; filled < 64; filled *= 2)
         mask |= mask << filled;
+    /* The pattern repeats, so rotating all 64 bits rotates each element. */
     return f->immr == 0 ? mask : mask >> f->immr | mask << (64 - f->immr);
 }
 
@@ -118,6 +120,7 @@ struct bit_field {
     unsigned from, to, width;
 };
 
+/* If imms >= immr, bits imms to immr move down to bit 0 (as in UBFX). Otherwise the low bits move up (as in UBFIZ). */
 static struct bit_field bit_field(const struct a64_fields *f)
 {
     if (f->imms >= f->immr)
@@ -125,6 +128,7 @@ static struct bit_field bit_field(const struct a64_fields *f)
     return (struct bit_field){ .to = data_size(f) - f->immr, .width = f->imms + 1 };
 }
 
+/* Whether the field ends at the top of the register, as for LSL. The shift then drops the other bits by itself. */
 static bool is_left_shift(const struct a64_fields *f, struct bit_field field)
 {
     return field.to + field.width == data_size(f);
@@ -150,6 +154,7 @@ static void lift_bfm(struct lifter *l, const struct a64_fields *f)
     a64_set_x(l, f->Rd, ir_or(l->ir, kept, moved_field(l, f, field)));
 }
 
+/* A low byte, halfword or word is one sign extension. Any other field is shifted to the top, and then back down. */
 static void lift_sbfm(struct lifter *l, const struct a64_fields *f)
 {
     struct bit_field field = bit_field(f);
@@ -164,6 +169,7 @@ static void lift_sbfm(struct lifter *l, const struct a64_fields *f)
     a64_set_x(l, f->Rd, value);
 }
 
+/* With one register as both halves, EXTR is ROR. With a shift of 0 it gives Rm, which a rotation by 0 does too. */
 static void lift_extr(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref low = a64_x(l, a64_type(f->sf), f->Rm);
@@ -210,6 +216,7 @@ static void lift_clz(struct lifter *l, const struct a64_fields *f)
     a64_set_x(l, f->Rd, ir_unary(l->ir, IR_LEADING_ZEROS, rn(l, f)));
 }
 
+/* XOR with the sign turns the copies of the sign into leading zeros. The sign bit itself is not counted. */
 static void lift_cls(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref value = rn(l, f);
@@ -217,6 +224,7 @@ static void lift_cls(struct lifter *l, const struct a64_fields *f)
     a64_set_x(l, f->Rd, ir_add_imm(l->ir, ir_unary(l->ir, IR_LEADING_ZEROS, unlike_sign), -1));
 }
 
+/* CRC32, and with `op` CRC32C. */
 static void lift_crc32(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref crc = a64_x(l, IR_I32, f->Rn);

@@ -136,6 +136,7 @@ static void lift_mrs_cycles(struct lifter *l, const struct a64_fields *f)
     lift_event(l, CPU_EVENT_READ_CLOCK, ir_const(l->ir, IR_I64, CLOCK_IN_CYCLES | f->Rt));
 }
 
+/* The generic timer ticks at A64_COUNTER_MHZ, whatever the core's clock; PMCCNTR counts cycles. */
 void a64_read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles)
 {
     unsigned t = argument & ~CLOCK_IN_CYCLES;
@@ -192,6 +193,7 @@ static const struct a64_row rows[] = {
     INSN(SYS,        "1101010100 x 01 xxx xxxx xxxx xxx Rt:5",  lift_privileged,  SYSTEM)
     INSN(HVC,        "11010100 000 imm:16 000 10",              lift_privileged,  SYSTEM)
     INSN(SMC,        "11010100 000 imm:16 000 11",              lift_privileged,  SYSTEM)
+    /* HLT #0xf000 asks for semihosting. */
     INSN(HLT,        "11010100 010 1111000000000000 000 00",    lift_semihosting, SYSTEM)
     INSN(HLT,        "11010100 010 imm:16 000 00",              lift_privileged,  SYSTEM)
     INSN(ERET,       "1101011 0100 11111 000000 11111 00000",   lift_privileged,  SYSTEM)

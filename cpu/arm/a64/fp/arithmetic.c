@@ -53,11 +53,13 @@ static ir_ref rn_with_rm(struct lifter *l, const struct a64_fields *f, enum ir_o
     return ir_float(l->ir, opcode, with_options(f, options), operand1, operand(l, f, f->Rm), IR_NONE);
 }
 
+/* FADD, and with `op` FSUB. */
 static void lift_fadd(struct lifter *l, const struct a64_fields *f)
 {
     a64_set_v(l, f->Rd, rn_with_rm(l, f, f->op ? IR_FSUB : IR_FADD, 0));
 }
 
+/* FMUL, and with `op` FNMUL. */
 static void lift_fmul(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref product = rn_with_rm(l, f, IR_FMUL, 0);
@@ -76,8 +78,8 @@ static void lift_fmax(struct lifter *l, const struct a64_fields *f)
 }
 
 /*
- * `op` negates the first factor and N the addend. That changes the sign of a NaN too, unlike the negations that
- * IR_FMUL_ADD offers.
+ * `op` negates the first factor and N the addend. The operands are negated beforehand, since that must change the sign
+ * of a NaN too, which the negations that IR_FMUL_ADD offers do not.
  */
 static void lift_fmadd(struct lifter *l, const struct a64_fields *f)
 {

@@ -12,6 +12,7 @@ static ir_ref converted(struct lifter *l, const struct a64_fields *f, enum ir_op
     return ir_float(l->ir, opcode, fp, a64_float(l, f->ftype, f->Rn), IR_NONE, IR_NONE);
 }
 
+/* The field `ftype` is the source's precision, and `opc` the result's, in the same code. */
 static void lift_fcvt(struct lifter *l, const struct a64_fields *f)
 {
     a64_set_v(l, f->Rd, converted(l, f, IR_FCONVERT, (struct ir_fp){ .to = a64_format(f->opc) }));
@@ -44,7 +45,11 @@ static void lift_frintx(struct lifter *l, const struct a64_fields *f)
 /* Traps and returns false if a fixed-point form has more fraction bits than its register holds. */
 static bool find_integer_type(struct lifter *l, const struct a64_fields *f, struct fp_integer_type *type)
 {
-    *type = (struct fp_integer_type){ f->sf ? 64 : 32, !f->U, f->scaled ? 64 - f->scale : 0 };
+    *type = (struct fp_integer_type){
+        .width = f->sf ? 64 : 32,
+        .is_signed = !f->U,
+        .fraction_bits = f->scaled ? 64 - f->scale : 0,
+    };
     if (type->fraction_bits <= type->width)
         return true;
     lift_undefined(l);

@@ -14,7 +14,7 @@
     X(op) X(opc) X(opcode) X(N)    /* Choices between instructions, which their lifter explains. */            \
     X(S)                           /* Set the flags. In a structure load or store: part of a lane's number. */ \
     X(V)                           /* Load or store a SIMD and floating-point register. */                     \
-    X(size) X(sz)                  /* The base-2 logarithm of a size in bytes; and what is added to it. */     \
+    X(size) X(sz)                  /* Their sum is the base-2 logarithm of a size in bytes. */                 \
     X(hw)                          /* Which halfword a wide immediate goes to. */                              \
     X(shift) X(option)             /* How an operand is shifted, and how it is extended. */                    \
     X(cond) X(nzcv)                /* A condition, and the flags to set if it fails. */                        \

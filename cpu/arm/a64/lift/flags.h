@@ -16,6 +16,7 @@ static inline void a64_set_flags(struct lifter *l, struct ir_sum flags)
     arm_set_flags(l->ir, A64_SLOT(flags), flags);
 }
 
+/* `holds ? flag : otherwise` in plain logic, which a constant `otherwise` allows. */
 static inline ir_ref a64_flag_or_else(struct lifter *l, ir_ref holds, ir_ref flag, bool otherwise)
 {
     return otherwise ? ir_or(l->ir, flag, ir_not(l->ir, holds)) : ir_and(l->ir, flag, holds);

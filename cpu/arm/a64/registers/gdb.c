@@ -36,15 +36,16 @@ static void set_fpcr(struct cpu *cpu, uint64_t value)
 
 #define A64(member) offsetof(struct a64_state, member)
 
+/* A row gives GDB's feature, the name, count, bits and type, and how to reach the registers. */
 static const struct register_group a64_groups[] = {
     /* clang-format off */
-    { "org.gnu.gdb.aarch64.core", "x#",    31, 64,  "uint64",   .slot = A64(x), 8 },
+    { "org.gnu.gdb.aarch64.core", "x#",    31, 64,  "uint64",   .slot = A64(x), .stride = 8 },
     { NULL,                       "sp",    1,  64,  "data_ptr", .slot = A64(x[A64_SP]) },
-    { NULL,                       "pc",    1,  64,  "code_ptr", .get = cpu_get_pc, cpu_set_pc },
-    { NULL,                       "cpsr",  1,  32,  "uint32",   .get = get_nzcv, set_nzcv },
-    { "org.gnu.gdb.aarch64.fpu",  "v#",    32, 128, "uint128",  .slot = A64(vectors), 16 },
-    { NULL,                       "fpsr",  1,  32,  "uint32",   .get = get_fpsr, set_fpsr },
-    { NULL,                       "fpcr",  1,  32,  "uint32",   .get = get_fpcr, set_fpcr },
+    { NULL,                       "pc",    1,  64,  "code_ptr", .get = cpu_get_pc, .set = cpu_set_pc },
+    { NULL,                       "cpsr",  1,  32,  "uint32",   .get = get_nzcv, .set = set_nzcv },
+    { "org.gnu.gdb.aarch64.fpu",  "v#",    32, 128, "uint128",  .slot = A64(vectors), .stride = 16 },
+    { NULL,                       "fpsr",  1,  32,  "uint32",   .get = get_fpsr, .set = set_fpsr },
+    { NULL,                       "fpcr",  1,  32,  "uint32",   .get = get_fpcr, .set = set_fpcr },
     { "org.gnu.gdb.aarch64.tls",  "tpidr", 1,  64,  "data_ptr", .slot = A64(tpidr) },
     { 0 },
     /* clang-format on */

@@ -43,7 +43,10 @@ enum {
     HWCAP_ASIMDDP = 1 << 20,
 };
 
-/* What each feature adds to a register. Linux hides the other fields behind the fixed values of the base rows. */
+/*
+ * For each feature: its bits of AT_HWCAP, the identification register that shows it, and what it adds to that
+ * register, in fields of four bits. The ARM_BASE rows are the fixed values that Linux shows for fields that it hides.
+ */
 static const struct {
     enum arm_feature feature;
     uint32_t hwcap;
@@ -83,14 +86,18 @@ static uint64_t encoded_cache_block(const struct core *core)
     return __builtin_ctz(core->cache_block_size / 4);
 }
 
-/* DIC and IDC stay clear: we learn of new code only from the cache maintenance that they would let a program omit. */
+/*
+ * CTR_EL0, with one size for every kind of cache line. Its bits DIC and IDC stay clear: they would let a program omit
+ * cache maintenance, which is how the simulator learns of new code.
+ */
 static uint64_t cache_type_register(const struct core *core)
 {
     const uint64_t res1 = 1ULL << 31;
     const uint64_t l1ip_physical = 3 << 14;
     uint64_t size = encoded_cache_block(core);
 
-    return res1 | size << 24 /* CWG */ | size << 20 /* ERG */ | size << 16 /* DminLine */ | l1ip_physical | size;
+    return res1 | size << 24 /* CWG */ | size << 20 /* ERG */ | size << 16 /* DminLine */ | l1ip_physical |
+           size /* IminLine */;
 }
 
 bool a64_read_constant_register(const struct core *core, unsigned sysreg, uint64_t *value)
@@ -100,7 +107,7 @@ bool a64_read_constant_register(const struct core *core, unsigned sysreg, uint64
         *value = core->id_register;
         return true;
     case MPIDR_EL1:
-        *value = 1ULL << 31;
+        *value = 1ULL << 31; /* Linux shows only this RES1 bit, whichever core runs the thread. */
         return true;
     case REVIDR_EL1:
     case TPIDRRO_EL0:

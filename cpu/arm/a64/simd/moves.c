@@ -88,6 +88,10 @@ static void lift_ins_general(struct lifter *l, const struct a64_fields *f)
     a64_set_v(l, f->Rd, ir_vinsert(l->ir, lane_of(f), a64_vector(l, f->Rd), f->index, value));
 }
 
+/*
+ * INS from a lane: `imm4` is the source's lane and `index` the destination's. ir_vinsert takes lane 0 of a vector, so
+ * any other is copied there first.
+ */
 static void lift_ins(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref value = a64_vector(l, f->Rn);
@@ -96,6 +100,7 @@ static void lift_ins(struct lifter *l, const struct a64_fields *f)
     a64_set_v(l, f->Rd, ir_vinsert(l->ir, lane_of(f), a64_vector(l, f->Rd), f->index, value));
 }
 
+/* SMOV and UMOV. Q chooses an X register over a W register. */
 static void lift_move_out(struct lifter *l, const struct a64_fields *f)
 {
     a64_set_x(l, f->Rd, ir_vextract(l->ir, a64_type(f->Q), lane_of(f), a64_vector(l, f->Rn), f->index));
@@ -103,11 +108,12 @@ static void lift_move_out(struct lifter *l, const struct a64_fields *f)
 
 static void lift_ext(struct lifter *l, const struct a64_fields *f)
 {
-    struct simd s = { l->ir, IR_LANE_U8, .lanes = f->Q ? 16 : 8, .shift = f->imm4 };
+    struct simd s = { .ir = l->ir, .lane = IR_LANE_U8, .lanes = f->Q ? 16 : 8, .shift = f->imm4 };
     ir_ref a = a64_vector(l, f->Rn);
     set_vd(l, f, simd_ext(&s, a, a64_vector(l, f->Rm)));
 }
 
+/* TBL, and with `op` TBX. The table's registers wrap round from V31 to V0. */
 static void lift_lookup(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref table[4];

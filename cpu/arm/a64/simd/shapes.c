@@ -24,14 +24,18 @@ static bool has_h_or_s_lanes(struct lifter *l, const struct a64_fields *f)
 bool a64_arrange(struct lifter *l, const struct a64_fields *f, unsigned size, struct simd *s)
 {
     unsigned bytes = f->Q ? 16 : 8;
-    *s = (struct simd){ l->ir, ir_lane_of(size, !f->U), .lanes = f->scalar ? 1 : bytes >> size };
+    *s = (struct simd){ .ir = l->ir, .lane = ir_lane_of(size, !f->U), .lanes = f->scalar ? 1 : bytes >> size };
     return defined_if(l, f->scalar || s->lanes > 1);
 }
 
 /* The wide side of an instruction that changes widths. It is a whole vector, and Q picks a half of the narrow side. */
 static struct simd arrange_wide(struct lifter *l, const struct a64_fields *f, unsigned narrow_size)
 {
-    return (struct simd){ l->ir, ir_lane_of(narrow_size + 1, !f->U), .lanes = f->scalar ? 1 : 8U >> narrow_size };
+    return (struct simd){
+        .ir = l->ir,
+        .lane = ir_lane_of(narrow_size + 1, !f->U),
+        .lanes = f->scalar ? 1 : 8U >> narrow_size,
+    };
 }
 
 void a64_set_lanes(struct lifter *l, const struct simd *s, unsigned n, ir_ref value, unsigned bytes)
@@ -178,6 +182,7 @@ void a64_wide(struct lifter *l, const struct a64_fields *f)
     apply_to_vd(l, f, &s, a, simd_widen(&s, a64_vector(l, f->Rm), f->Q));
 }
 
+/* Register n with the half that Q picks in its low half. */
 static ir_ref half_of(struct lifter *l, const struct a64_fields *f, unsigned n)
 {
     ir_ref vector = a64_vector(l, n);
@@ -186,7 +191,7 @@ static ir_ref half_of(struct lifter *l, const struct a64_fields *f, unsigned n)
 
 static void half_vn_with(struct lifter *l, const struct a64_fields *f, ir_ref b)
 {
-    struct simd s = { l->ir, ir_lane_of(lane_size(f), false), .lanes = 8U >> lane_size(f) };
+    struct simd s = { .ir = l->ir, .lane = ir_lane_of(lane_size(f), false), .lanes = 8U >> lane_size(f) };
     a64_set_v(l, f->Rd, apply(l, f, &s, half_of(l, f, f->Rn), b));
 }
 
@@ -200,6 +205,7 @@ void a64_halves(struct lifter *l, const struct a64_fields *f)
     half_vn_with(l, f, half_of(l, f, f->Rm));
 }
 
+/* With Q, as in XTN2, the result goes to the high half of Vd and the low half is kept. */
 static void narrow_vn_with(struct lifter *l, const struct a64_fields *f, struct simd s, ir_ref b)
 {
     ir_ref result = apply(l, f, &s, a64_vector(l, f->Rn), b);
@@ -220,7 +226,10 @@ void a64_narrow_two(struct lifter *l, const struct a64_fields *f)
     narrow_vn_with(l, f, arrange_wide(l, f, f->size), a64_vector(l, f->Rm));
 }
 
-/* The index is as much of H:L:M as it needs. Where that leaves M, it is the top bit of the register's number. */
+/*
+ * The element of Vm, copied to every lane. Its index is H:L:M for 16-bit lanes, H:L for 32-bit ones and H for 64-bit
+ * ones. Where M is not part of the index, it is the top bit of the register's number.
+ */
 static ir_ref element_of_vm(struct lifter *l, const struct a64_fields *f)
 {
     unsigned size = lane_size(f);
@@ -241,6 +250,7 @@ void a64_element_long(struct lifter *l, const struct a64_fields *f)
         long_vn_with(l, f, element_of_vm(l, f));
 }
 
+/* The index of a double is H alone, and L must be 0. */
 void a64_element_fp(struct lifter *l, const struct a64_fields *f)
 {
     if (defined_if(l, lane_size(f) != SIMD_SIZE_D || !f->L))
@@ -252,7 +262,7 @@ static unsigned shift_immediate(const struct a64_fields *f)
     return f->immh << 3 | f->immb;
 }
 
-/* A row that fixes the top bits of immh gives the size itself. */
+/* The size of the lanes. The top set bit of immh gives it, unless the row has fixed that bit and states the size. */
 static unsigned shifted_size(const struct a64_fields *f)
 {
     return lane_size(f) ? lane_size(f) : simd_size_of_shift(shift_immediate(f));

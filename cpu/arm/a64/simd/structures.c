@@ -10,7 +10,7 @@
 /* Traps and returns false for a reserved encoding: Rm without post-indexing, or interleaved vectors of one lane. */
 static bool arrange(struct lifter *l, const struct a64_fields *f, struct simd *s)
 {
-    *s = (struct simd){ l->ir, ir_lane_of(f->size, false), .lanes = (f->Q ? 16U : 8U) >> f->size };
+    *s = (struct simd){ .ir = l->ir, .lane = ir_lane_of(f->size, false), .lanes = (f->Q ? 16U : 8U) >> f->size };
 
     bool is_reserved = (!f->post && f->Rm != 0) || (f->rpt && f->selem > 1 && s->lanes == 1);
     if (is_reserved)
@@ -28,6 +28,7 @@ static ir_ref address_at(struct lifter *l, const struct a64_fields *f, unsigned 
     return ir_add_imm(l->ir, a64_x_or_sp(l, IR_I64, f->Rn), offset);
 }
 
+/* Advances Rn in a post-indexed form. An Rm of 31 means the number of bytes moved. */
 static void write_back(struct lifter *l, const struct a64_fields *f, unsigned bytes_moved)
 {
     if (!f->post)
@@ -70,7 +71,7 @@ static void store_multiple(struct lifter *l, const struct a64_fields *f)
     write_back(l, f, f->rpt * f->selem * simd_bytes(&s));
 }
 
-/* The rows give S the bits of `size` that belong to the index. */
+/* The manual's index is Q:S:size, less the low bits that encode the element's size. Rows put all of it but Q in S. */
 static unsigned lane_index(const struct a64_fields *f)
 {
     return f->Q << (3 - f->size) | f->S;
