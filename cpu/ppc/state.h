@@ -21,8 +21,8 @@ struct ppc_vsr {
 
 /* The last floating-point operation and comparison. cpu/ppc/registers/fpscr.h says how the FPSCR comes from them. */
 struct ppc_fp_record {
-    uint32_t relation;
-    uint32_t operation;
+    uint32_t relation;  /* An enum fp_relation, or one of the special values in fpscr.h. */
+    uint32_t operation; /* The word of a union ppc_fp_operation. */
     struct ir_value operands[IR_MAX_ARGUMENTS];
 };
 
@@ -33,7 +33,7 @@ struct ppc_flags {
     bool ca32;
     alignas(4) bool ov;
     bool ov32;
-    uint64_t fpscr; /* Incomplete: use ppc_get_fpscr. It is here so that its helper needs no other state. */
+    uint64_t fpscr; /* As last written; see ppc_get_fpscr. Lying here, it lets helpers touch only the flags. */
     struct ppc_fp_record fp;
 };
 
@@ -48,10 +48,10 @@ struct ppc_state {
     uint64_t gpr[32];
     uint64_t lr, ctr;
     struct ppc_flags flags;
-    bool so;
+    bool so; /* XER's summary overflow. Every comparison reads it, so it is not among the flags. */
     alignas(4) uint32_t byte_count; /* The byte count in XER, for lswx and stswx. */
 
-    bool is_reserved;
+    bool is_reserved; /* The reservation of lwarx and its kin. */
     uint64_t reserved_address;
 
     uint64_t tar, dscr, ppr;

@@ -23,6 +23,7 @@ static void reset(struct cpu *cpu)
     ppc_state(cpu)->ppr = DEFAULT_PRIORITY;
 }
 
+/* Linux reports a failed system call in the SO bit of CR0. */
 static void set_syscall_failed(struct cpu *cpu, bool failed)
 {
     ppc_state(cpu)->flags.cr[PPC_CR_SO] = failed;

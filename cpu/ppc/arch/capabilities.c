@@ -30,7 +30,7 @@ static const struct {
     { PPC_V3_0, .hwcap2 = 0x00200000 },   /* PPC_FEATURE2_DARN */
 };
 
-/* The first feature that the core has names its platform. */
+/* AT_PLATFORM is the name in the first row whose feature the core has. Similar 32-bit cores share one name. */
 static const struct {
     enum ppc_feature feature;
     const char *name;

@@ -82,7 +82,11 @@ static const struct decode_set mac_set = {
 
 const struct decode_set *const ppc_decode_sets[] = { [SET_COMMON] = &common_set, [SET_MAC] = &mac_set, NULL };
 
-/* The VSX registers extend the floating-point ones, so a scalar instruction can share an older one's lifter. */
+/*
+ * Gives each VSX register's number its sixth bit, and copies the number to the matching floating-point field, which a
+ * VSX row leaves 0. The VSX registers extend the floating-point ones, so a scalar instruction can then share an older
+ * one's lifter.
+ */
 static void join_vsx_numbers(struct ppc_fields *f)
 {
     f->T += 32 * f->TX;

@@ -46,25 +46,27 @@ static void set_vscr(struct cpu *cpu, uint64_t value)
 }
 
 /* clang-format off */
-#define SHARED_GROUPS(word, word_type)                                                                                \
-    { "org.gnu.gdb.power.core",    "r#",     32, word, word_type,     .slot = PPC_SLOT(gpr), 8 },                    \
-    { NULL,                        "pc",     1,  word, "code_ptr",    .get = cpu_get_pc, cpu_set_pc },               \
+/* A row gives GDB's feature, the name, count, bits and type, and how to reach the registers. */
+#define SHARED_GROUPS(word, word_type)                                                                               \
+    { "org.gnu.gdb.power.core",    "r#",     32, word, word_type,     .slot = PPC_SLOT(gpr), .stride = 8 },          \
+    { NULL,                        "pc",     1,  word, "code_ptr",    .get = cpu_get_pc, .set = cpu_set_pc },        \
     { NULL,                        "msr",    1,  word, word_type,     .get = get_msr },                              \
-    { NULL,                        "cr",     1,  32,   "uint32",      .get = get_cr, set_cr },                       \
+    { NULL,                        "cr",     1,  32,   "uint32",      .get = get_cr, .set = set_cr },                \
     { NULL,                        "lr",     1,  word, "code_ptr",    .slot = PPC_SLOT(lr) },                        \
     { NULL,                        "ctr",    1,  word, word_type,     .slot = PPC_SLOT(ctr) },                       \
-    { NULL,                        "xer",    1,  32,   "uint32",      .get = get_xer, set_xer },                     \
-    { "org.gnu.gdb.power.fpu",     "f#",     32, 64,   "ieee_double", .slot = PPC_SLOT(vsr[0].high), 16 },           \
-    { NULL,                        "fpscr",  1,  32,   "uint32",      .get = ppc_get_fpscr, ppc_set_fpscr },         \
-    { "org.gnu.gdb.power.altivec", "vr#",    32, 128,  "uint128",     .slot = PPC_SLOT(vsr[PPC_FIRST_VR]), 16 },     \
-    { NULL,                        "vscr",   1,  32,   "uint32",      .get = get_vscr, set_vscr },                   \
+    { NULL,                        "xer",    1,  32,   "uint32",      .get = get_xer, .set = set_xer },              \
+    { "org.gnu.gdb.power.fpu",     "f#",     32, 64,   "ieee_double", .slot = PPC_SLOT(vsr[0].high), .stride = 16 }, \
+    { NULL,                        "fpscr",  1,  32,   "uint32",      .get = ppc_get_fpscr, .set = ppc_set_fpscr },  \
+    { "org.gnu.gdb.power.altivec", "vr#",    32, 128,  "uint128",     .slot = PPC_SLOT(vsr[PPC_FIRST_VR]),           \
+                                                                      .stride = 16 },                                \
+    { NULL,                        "vscr",   1,  32,   "uint32",      .get = get_vscr, .set = set_vscr },            \
     { NULL,                        "vrsave", 1,  32,   "uint32",      .slot = PPC_SLOT(vrsave) }
 
 static const struct register_group groups_32[] = { SHARED_GROUPS(32, "uint32"), { 0 } };
 
 static const struct register_group groups_64[] = {
     SHARED_GROUPS(64, "uint64"),
-    { "org.gnu.gdb.power.vsx",     "vs#h",   32, 64,   "uint64",      .slot = PPC_SLOT(vsr[0].low), 16 },
+    { "org.gnu.gdb.power.vsx",     "vs#h",   32, 64,   "uint64",      .slot = PPC_SLOT(vsr[0].low), .stride = 16 },
     { 0 },
 };
 /* clang-format on */

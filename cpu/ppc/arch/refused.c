@@ -20,6 +20,7 @@ static void lift_refused(struct lifter *l, const struct ppc_fields *f)
 
 /* clang-format off */
 static const struct ppc_row rows[] = {
+    /* An SPR is privileged if bit 4 of its number is set, which is the first bit of the field. */
     REFUSED("mfspr",   "011111 xxxxx 1xxxx xxxxx 0101010011 0", PRIVILEGED),
     REFUSED("mtspr",   "011111 xxxxx 1xxxx xxxxx 0111010011 0", PRIVILEGED),
     REFUSED("rfi",     "010011 xxxxx xxxxx xxxxx 0000110010 0", PRIVILEGED),

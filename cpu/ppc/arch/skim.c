@@ -42,7 +42,7 @@ struct skim_row {
     struct skimmed (*complete)(const struct skim *code, const struct ppc_fields *f, struct skimmed insn);
 };
 
-/* A row names one of LI and BD, and the other is 0. */
+/* Gives the offset to the target, even of an absolute branch (AA). A row names one of LI and BD, and the other is 0. */
 static struct skimmed branch(const struct skim *code, const struct ppc_fields *f, struct skimmed insn)
 {
     insn.offset = (int32_t)((f->LI | f->BD) - (f->AA ? code->address : 0));
@@ -113,7 +113,11 @@ static struct skimmed look(struct skim *code)
 
 /* ---- Stubs ---- */
 
-/* Linkers keep to r0, r2, r11 and r12. A compiler's own indirect tail call starts from r9 or an argument. */
+/*
+ * The instructions of which linkers make stubs: calls through the PLT, long branches, the glue that reaches the lazy
+ * resolver, and the shortcut past __tls_get_addr. Stubs keep mostly to r0, r2, r11 and r12, which tells them from a
+ * compiler's own indirect tail call, since that starts from r9 or an argument.
+ */
 static const struct stub_part stub_rows[] = {
     /* clang-format off */
     { IDIOM("nop",                  "011000 00000 00000 0000000000000000"),      .is_last = false },
@@ -155,4 +159,4 @@ static bool is_stub(const struct skim *code)
     return skim_is_made_of(code, &stub_parts);
 }
 
-const struct skimmer ppc_skimmer = { look, is_stub, second_entry };
+const struct skimmer ppc_skimmer = { .look = look, .is_stub = is_stub, .second_entry = second_entry };

@@ -45,6 +45,7 @@ static void emulate_read(struct ppc_processor *ppc, const struct ppc_fields *f, 
     uint32_t value;
 
     (void)stop;
+    /* Problem state reads SPRG4 to SPRG7 under numbers of their own. */
     if (key >= SPR_USER_SPRG4 && key < SPR_USER_SPRG4 + 4)
         key += SPR_SPRG4 - SPR_USER_SPRG4;
     if (key == SPR_PVR)
@@ -116,8 +117,9 @@ static void emulate_wait(struct ppc_processor *ppc, const struct ppc_fields *f, 
 /* rfi, rfci and rfmci. The variant is the SPR that holds the address, and the next SPR holds the MSR. */
 static void emulate_return(struct ppc_processor *ppc, const struct ppc_fields *f, const struct engine_stop *stop)
 {
-    const uint32_t classic_restored = MSR_VEC | 0xffff;
+    const uint32_t classic_restored = MSR_VEC | 0xffff; /* The bits of the MSR that a classic core takes from SRR1. */
     struct processor *p = &ppc->processor;
+    /* The 405's rfci uses SRR2 and SRR3, where Book E has CSRR0 and CSRR1. */
     unsigned first = f->variant == SPR_CSRR0 && ppc->kind == KIND_405 ? SPR_405_SRR2 : f->variant;
 
     p->cpu->location = align_down(processor_recall(p, first), 4);
@@ -203,6 +205,7 @@ void ppc_emulate(struct processor *p, const struct engine_stop *stop)
         row->emulate(ppc_processor_of(p), &f, stop);
         return;
     }
+    /* The engine has retired the instruction, so go back to it for the Program interrupt. */
     p->cpu->location = stop->insn->location;
-    p->model->handle(p, &(struct engine_stop){ CPU_EVENT_PRIVILEGED, 0, stop->insn });
+    p->model->handle(p, &(struct engine_stop){ .event = CPU_EVENT_PRIVILEGED, .insn = stop->insn });
 }

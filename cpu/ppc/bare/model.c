@@ -12,9 +12,9 @@
 #include "cpu/timing/core/core.h"
 #include "support/base/alloc.h"
 
-#define HIGH_VECTORS 0xfff00000U
-#define PREFIX_MASK 0xffff0000U
-#define OFFSET_MASK 0x0000fff0U
+#define HIGH_VECTORS 0xfff00000U /* Where a classic core's vectors are while MSR[IP] is set. */
+#define PREFIX_MASK 0xffff0000U  /* The bits of a vector's address that IVPR or EVPR gives. */
+#define OFFSET_MASK 0x0000fff0U  /* The bits of a vector's address that an IVOR gives. */
 
 /* Each interrupt's number is that of its vector offset register (IVOR) in Book E. */
 enum ppc_exception {
@@ -38,7 +38,7 @@ enum {
 
 static const struct {
     const char *name;
-    uint32_t offset;
+    uint32_t offset; /* Of its vector, on a core with no IVORs. */
 } exceptions[] = {
     /* clang-format off */
     [PPC_DATA_STORAGE]        = { "Data Storage",               0x300 },
@@ -87,6 +87,7 @@ static uint32_t follow_vector(struct processor *p, uint32_t vector)
     return (f.AA ? 0 : vector) + f.LI;
 }
 
+/* Takes an interrupt. `cause` is the SRR1_ bit that says why a Program interrupt came, and otherwise 0. */
 static void interrupt(struct ppc_processor *ppc, enum ppc_exception exception, const struct engine_stop *stop,
                       uint32_t cause)
 {
@@ -97,8 +98,12 @@ static void interrupt(struct ppc_processor *ppc, enum ppc_exception exception, c
     if (!processor_can_handle(p, stop, exception, vector))
         return;
 
-    struct exception_entry entry = { exception, follow_vector(p, vector), processor_interruption(p),
-                                     p->guest->core->parts.exception_entry };
+    struct exception_entry entry = {
+        .exception = exception,
+        .handler = follow_vector(p, vector),
+        .interrupted = processor_interruption(p),
+        .cycles = p->guest->core->parts.exception_entry,
+    };
     processor_keep(p, SPR_SRR0, p->cpu->location);
     processor_keep(p, SPR_SRR1, is_classic ? (ppc->msr & ~MSR_WAIT) | cause : ppc->msr);
     if (!is_classic && cause)
@@ -108,6 +113,10 @@ static void interrupt(struct ppc_processor *ppc, enum ppc_exception exception, c
     processor_enter_handler(p, entry);
 }
 
+/*
+ * A core file does not state its kind. Of the 32-bit cores only Book E's have isel, and of the rest only the 405 has
+ * the multiply-accumulates.
+ */
 static void reset(struct processor *p, struct boot boot)
 {
     struct ppc_processor *ppc = ppc_processor_of(p);
@@ -123,7 +132,11 @@ static void reset(struct processor *p, struct boot boot)
     }
 }
 
-/* Compilers use floating-point registers even to copy memory, and a board's boot code would have turned them on. */
+/*
+ * Takes the Floating-Point Unavailable interrupt if the firmware has a handler for it. If not, it warns and lets
+ * floating point run from then on: compilers use those registers even to copy memory, and a board's boot code would
+ * have turned them on.
+ */
 static void handle_disabled_fp(struct ppc_processor *ppc, const struct engine_stop *stop)
 {
     struct processor *p = &ppc->processor;
@@ -187,7 +200,8 @@ static bool heeds(const struct processor *p, unsigned line)
 }
 
 /*
- * Taking the classic decrementer's interrupt withdraws the request. The embedded cores' handlers clear it in the TSR.
+ * Takes the external interrupt, or else the decrementer's, if either is pending. On a classic core, taking the
+ * decrementer's withdraws the request; on the embedded cores the handler clears it in the TSR.
  */
 static void take_interrupt(struct ppc_processor *ppc)
 {

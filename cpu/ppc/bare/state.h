@@ -7,7 +7,7 @@
 
 /* Three lines of cores place their vectors and timers differently. */
 enum ppc_kind {
-    KIND_CLASSIC, /* The 603e and 7xx. */
+    KIND_CLASSIC, /* The 603e and 7xx. The other two kinds are called the embedded cores. */
     KIND_405,
     KIND_BOOK_E, /* The 440 and e500. */
 };
@@ -54,11 +54,11 @@ struct ppc_processor {
     enum ppc_kind kind;
     uint32_t msr;
     bool is_external_pending;
-    bool ignores_disabled_fp;
+    bool ignores_disabled_fp; /* Floating point runs even with MSR[FP] clear; see handle_disabled_fp. */
 
-    uint64_t time_base_offset;
-    uint32_t decrementer, reload, tcr, tsr;
-    uint64_t decremented_until; /* The cycle at which `decrementer` was last right. */
+    uint64_t time_base_offset;              /* The time base, less the processor's clock. */
+    uint32_t decrementer, reload, tcr, tsr; /* A classic core has no TSR, but its request is kept as TSR_DIS too. */
+    uint64_t decremented_until;             /* The cycle at which `decrementer` was last right. */
 };
 
 static inline struct ppc_processor *ppc_processor_of(const struct processor *p)

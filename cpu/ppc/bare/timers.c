@@ -48,6 +48,7 @@ bool ppc_wants_decrementer_interrupt(const struct ppc_processor *ppc)
     return (ppc->tsr & TSR_DIS) && is_enabled(ppc);
 }
 
+/* Where the core keeps the decrementer's register of that number, brought up to date; or null if it has none. */
 static uint32_t *timer_register(struct ppc_processor *ppc, unsigned spr)
 {
     bool is_405 = ppc->kind == KIND_405;
@@ -97,6 +98,7 @@ bool ppc_write_timer(struct ppc_processor *ppc, unsigned spr, uint32_t value)
         *timer = value;
     else
         return false;
+    /* The 405 has no DECAR: its timer reloads with the value that was last written to it. */
     if (spr == SPR_405_PIT)
         ppc->reload = value;
     return true;

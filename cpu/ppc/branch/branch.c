@@ -2,6 +2,7 @@
 #include "cpu/ppc/branch/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
+/* The bits of the field BO, and the values of BH and BI that matter here. */
 enum {
     BO_IGNORE_CR = 1 << 4,
     BO_IF_TRUE = 1 << 3,
@@ -77,13 +78,17 @@ static void lift_bc(struct lifter *l, const struct ppc_fields *f)
     branch_conditionally(l, f, direct_target(l, f, f->BD), reads_pc ? 0 : link_flag(f));
 }
 
-/* blrl has both flags: it is an indirect call, except in the GOT of old 32-bit programs, where it returns. */
+/*
+ * blrl is marked both as a call and as a return, and the call tracker decides. It is an indirect call, except in the
+ * GOT of old 32-bit programs, where it returns.
+ */
 static void lift_bclr(struct lifter *l, const struct ppc_fields *f)
 {
     unsigned flags = link_flag(f) | (f->BH == BH_RETURN ? BRANCH_RETURNS : 0);
     branch_conditionally(l, f, register_target(l, PPC_SLOT(lr)), flags);
 }
 
+/* The form that would decrement CTR and branch to it is invalid. */
 static void lift_bcctr(struct lifter *l, const struct ppc_fields *f)
 {
     if (f->BO & BO_IGNORE_CTR)

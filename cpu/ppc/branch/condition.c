@@ -10,6 +10,8 @@ enum {
     CR_FIELDS = 8,
 };
 
+#define GATHER_BYTES UINT64_C(0x8040201008040201)
+
 static ir_ref field_bit(struct lifter *l, unsigned field, enum ppc_cr_bit which)
 {
     return cr_bit(l, field * PPC_CR_FIELD_BITS + which);
@@ -45,8 +47,8 @@ static void lift_mcrf(struct lifter *l, const struct ppc_fields *f)
 }
 
 /*
- * Each bit of the register is kept in a byte, and eight are read at once. The multiplication moves bit 8i to bit 63 -
- * i, and nothing else into the top byte.
+ * Each bit of the register is kept in a byte, and eight are read at once. Multiplying them by GATHER_BYTES moves the
+ * low bit of byte i to bit 63 - i, and nothing else into the top byte.
  */
 static void lift_mfcr(struct lifter *l, const struct ppc_fields *f)
 {
@@ -55,13 +57,16 @@ static void lift_mfcr(struct lifter *l, const struct ppc_fields *f)
 
     for (unsigned first = 0; first < 32; first += 8) {
         ir_ref bytes = ir_get(ir, IR_I64, PPC_SLOT(flags.cr) + first);
-        ir_ref packed = ir_shr_imm(ir, ir_binary_imm(ir, IR_MUL, bytes, 0x8040201008040201), 56);
+        ir_ref packed = ir_shr_imm(ir, ir_binary_imm(ir, IR_MUL, bytes, GATHER_BYTES), 56);
         value = ir_or(ir, value, ir_shl_imm(ir, packed, 24 - first));
     }
     set_gpr(l, f->RT, value);
 }
 
-/* Cores before POWER4 ignore the bit that tells mfocrf from mfcr. Later ones clear the fields that it leaves out. */
+/*
+ * Cores before POWER4 ignore the bit that tells mfocrf from mfcr. Later ones clear the fields that it leaves out.
+ * Unless FXM names exactly one field the result is undefined, and here it is mfcr's.
+ */
 static void lift_mfocrf(struct lifter *l, const struct ppc_fields *f)
 {
     if (!lift_has_feature(l, PPC_64) || !is_power_of_two(f->FXM)) {

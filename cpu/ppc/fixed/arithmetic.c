@@ -71,7 +71,7 @@ static void lift_adde(struct lifter *l, const struct ppc_fields *f)
     ir_ref carry = get_flag(l, PPC_SLOT(flags.ca));
 
     if (f->variant & FROM) {
-        /* Compilers turn CA into a mask by subtracting any register from itself. */
+        /* Compilers turn CA into a mask by subtracting a register from itself. Its value cannot matter, so use 0. */
         if (a == b)
             a = b = word_const(l, 0);
         a = ir_not(l->ir, a);

@@ -54,6 +54,7 @@ static ir_ref in_range(struct ir_builder *ir, ir_ref byte, ir_ref ranges, unsign
     return ir_and(ir, from_bottom, ir_compare(ir, IR_LEU, byte, ir_extract(ir, ranges, low + 8, 8)));
 }
 
+/* RB holds one range of bytes, or with L two. */
 static void lift_cmprb(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref byte = ir_and_imm(l->ir, gpr(l, f->RA), 0xff);
@@ -63,6 +64,7 @@ static void lift_cmprb(struct lifter *l, const struct ppc_fields *f)
     set_only_gt(l, f->BF, f->L ? ir_or(l->ir, found, in_range(l->ir, byte, ranges, 16)) : found);
 }
 
+/* Copies the low byte of RA to every byte. XOR with RB then leaves a zero byte wherever the two are equal. */
 static void lift_cmpeqb(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -80,6 +82,7 @@ static void lift_cmpb(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RA, ir_binary_imm(ir, IR_MUL, ir_shr_imm(ir, equal, 7), 0xff));
 }
 
+/* An enum ir_condition is a set of relations, as TO is. With all three signed ones the trap is unconditional. */
 static void lift_conditional_trap(struct lifter *l, const struct ppc_fields *f)
 {
     unsigned equal = f->TO & TO_EQ ? IR_EQ : 0;

@@ -11,15 +11,15 @@
  */
 enum {
     DIGITS = 3,
-    LARGE = 0,
+    LARGE = 0, /* In `places`: the digit is 8 or 9, so its upper bits are not stored. */
 };
 
 static const uint8_t lowest_bit_places[DIGITS] = { 7, 4, 0 };
 
 /* Indexed by a bit for each digit that is large, with the first digit's bit the most significant. */
 static const struct layout {
-    uint16_t mask, match;
-    uint8_t places[DIGITS];
+    uint16_t mask, match;   /* The bits of a declet that identify the layout, and their values. */
+    uint8_t places[DIGITS]; /* Where bits 2 and 1 of each digit lie in the declet. */
 } layouts[8] = {
     /* clang-format off */
     { 0x08, 0x00, { 8,     5,     1 } },
@@ -55,7 +55,7 @@ static unsigned digits_from_declet(unsigned declet)
 
     unsigned digits = 0;
     for (unsigned i = 0; i < DIGITS; i++) {
-        unsigned upper = layout->places[i] == LARGE ? 4 : declet >> layout->places[i] & 3;
+        unsigned upper = layout->places[i] == LARGE ? 4 : declet >> layout->places[i] & 3; /* 4 makes 8 or 9. */
         digits = digits << 4 | upper << 1 | bit(declet, lowest_bit_places[i]);
     }
     return digits;
@@ -66,7 +66,7 @@ enum {
     TO_DECLETS,
 };
 
-/* Each word holds two groups at its low end. */
+/* Each word holds two groups of three digits at its low end: 12 bits each as digits, and 10 as declets. */
 static uint64_t convert_decimal(struct cpu *cpu, uint64_t value, uint64_t direction, uint64_t unused)
 {
     uint64_t result = 0;

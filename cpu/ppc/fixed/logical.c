@@ -76,6 +76,7 @@ static void lift_popcntw(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RA, popcount_each_word(l, gpr(l, f->RS)));
 }
 
+/* The parity of the low bits of each word's bytes, in the low bit of that word. */
 static void lift_prtyw(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref counts = popcount_each_word(l, ir_and_imm(l->ir, gpr(l, f->RS), EACH_BYTE(1)));
@@ -88,6 +89,7 @@ static void lift_prtyd(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RA, ir_and_imm(l->ir, count, 1));
 }
 
+/* Each byte of `indices` numbers a bit of `source` from the left, and gives one bit of the result; 0 past the end. */
 static uint64_t permute_bits(struct cpu *cpu, uint64_t indices, uint64_t source, uint64_t unused)
 {
     uint64_t result = 0;
@@ -108,7 +110,9 @@ static void lift_bpermd(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RA, ir_call(l->ir, &helper, IR_I64, indices, gpr(l, f->RB), IR_NONE));
 }
 
-/* Determine Leftmost Zero Byte, among the eight of RS and RB. */
+/*
+ * Determine Leftmost Zero Byte, among the eight of RS and RB. The count includes that byte, and is 8 if there is none.
+ */
 static void lift_dlmzb(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

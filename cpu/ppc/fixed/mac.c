@@ -5,6 +5,7 @@
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
+/* The variants. */
 enum {
     LOW = 0,        /* Multiply the low halves of RA and RB. */
     CROSS = 1 << 0, /* Multiply RA's low half by RB's high half. */

@@ -6,6 +6,7 @@
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 
+/* The variants. */
 enum {
     SIGNED = 1 << 0,
     DOUBLEWORD = 1 << 1,
@@ -33,7 +34,10 @@ static void lift_mulli(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RT, ir_binary_imm(l->ir, IR_MUL, gpr(l, f->RA), f->SI));
 }
 
-/* On a 64-bit guest mullw keeps the whole product. */
+/*
+ * mullw and mulld. On a 64-bit guest mullw keeps the whole product. There is an overflow unless the product's high half
+ * is just copies of the sign of its low half.
+ */
 static void lift_mull(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -65,6 +69,7 @@ static void lift_maddld(struct lifter *l, const struct ppc_fields *f)
     set_gpr(l, f->RT, ir_add(l->ir, product, gpr(l, f->RC)));
 }
 
+/* The high half of RA * RB + RC: that of the product, the carry from the low half, and RC's sign if it has one. */
 static void lift_maddhd(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -6,13 +6,13 @@
 #include "cpu/ppc/lift/operands.h"
 
 /*
- * The variants of a doubleword rotate. The mask runs from MB to bit 63, from bit 0 to MB, or from MB to the last bit
- * that the shift does not empty.
+ * The variants of a doubleword rotate, which say where its mask lies. The rows use the name MB for the manual's ME
+ * too.
  */
 enum {
-    CLEAR_LEFT,
-    CLEAR_RIGHT,
-    CLEAR,
+    CLEAR_LEFT,  /* From MB to bit 63. */
+    CLEAR_RIGHT, /* From bit 0 to MB. */
+    CLEAR,       /* From MB to bit 63 - SH, the last that a left shift would not empty. */
 };
 
 /* The manual's MASK: ones from bit `begin` to bit `end`, counted from the left and wrapping round. */
@@ -23,6 +23,7 @@ static uint64_t mask_between(unsigned begin, unsigned end)
     return begin <= end ? from_begin & to_end : from_begin | to_end;
 }
 
+/* ANDs with the mask. One that keeps the low word is lifted as a zero extension. */
 static ir_ref apply_mask(struct ir_builder *ir, ir_ref value, uint64_t mask)
 {
     if (mask == UINT32_MAX)
@@ -30,6 +31,7 @@ static ir_ref apply_mask(struct ir_builder *ir, ir_ref value, uint64_t mask)
     return ir_and_imm(ir, value, mask);
 }
 
+/* Rotates left and masks. If the mask keeps bits from only one side of the wrap, a plain shift does instead. */
 static ir_ref rotate_and_mask(struct ir_builder *ir, ir_ref value, unsigned count, uint64_t mask)
 {
     unsigned width = 8 * ir_type_size(ir_type_of(ir, value));
@@ -129,7 +131,10 @@ static void lift_rldimi(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Shifts ---- */
 
-/* The variant is the IR's operation. A word's count has six bits, just as that of a 64-bit shift has. */
+/*
+ * The variant is the IR's operation. A word's count has six bits, and from 32 up gives 0. So the word is shifted as a
+ * 64-bit value, for which the IR takes just those six bits.
+ */
 static void lift_shift_word(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref word = ir_resize(l->ir, IR_I64, gpr_as(l, IR_I32, f->RS));
@@ -137,7 +142,7 @@ static void lift_shift_word(struct lifter *l, const struct ppc_fields *f)
     ppc_set_result(l, f->RA, f->variant == IR_SHL ? ir_resize(l->ir, IR_I32, shifted) : shifted, f->Rc);
 }
 
-/* A doubleword's count has seven bits, of which the IR takes six. */
+/* Whether a doubleword's count is 64 or more. The count has seven bits, of which the IR's shifts take only six. */
 static ir_ref shifts_all_out(struct ir_builder *ir, ir_ref count)
 {
     return ir_test_bit(ir, count, 6);
@@ -157,6 +162,7 @@ static void lift_srai(struct lifter *l, const struct ppc_fields *f)
     struct ir_builder *ir = l->ir;
     unsigned width = 8 * ir_type_size(f->variant);
     uint64_t sign = (uint64_t)1 << (width - 1);
+    /* Keep the sign and the bits that are lost. That exceeds the sign bit alone only if both kinds are set. */
     ir_ref sign_and_lost = ir_and_imm(ir, gpr_as(l, f->variant, f->RS), sign | low_mask(shift_count(f)));
     ir_ref carry = ir_compare_imm(ir, IR_GTU, sign_and_lost, sign);
     ir_ref result = ir_sar_imm(ir, ir_sign_extend(ir, word_type(l), gpr(l, f->RS), width), shift_count(f));

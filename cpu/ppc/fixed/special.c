@@ -49,9 +49,9 @@ static void lift_mfpvr(struct lifter *l, const struct ppc_fields *f)
 }
 
 /*
- * The variant is the value. It is 0 for SPRG3, which numbers the processor and its node; for SPRG4 to SPRG7, which
- * share one row; and for AMR, which a program with no keys cannot set. It is 1 for CTRL, whose last bit says that the
- * thread is running.
+ * Reads a register whose value is the variant. That is 0 for SPRG3, which numbers the processor and its node; for SPRG4
+ * to SPRG7, which share one row; and for AMR, which a program with no protection keys cannot set. It is 1 for CTRL,
+ * whose last bit says that the thread is running.
  */
 static void lift_mfconstant(struct lifter *l, const struct ppc_fields *f)
 {
@@ -120,7 +120,10 @@ enum {
     DARN_32_BITS = 0,
 };
 
-/* Runs must repeat, so the number is a counter, scrambled as SplitMix64 does it. All ones would mean failure. */
+/*
+ * Runs must repeat, so the number is a counter, scrambled with the constants of SplitMix64. It never reports failure,
+ * except by the chance of all ones.
+ */
 static void lift_darn(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

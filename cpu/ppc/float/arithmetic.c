@@ -9,8 +9,8 @@
 
 /* The flags of a variant. Its low byte is whatever else the lifter takes, such as an IR operation. */
 enum {
-    S = 1 << 8, /* Single precision. */
-    WIDE = 1 << 9,
+    S = 1 << 8,    /* Single precision. */
+    WIDE = 1 << 9, /* A conversion's integer has 64 bits, not 32. */
     UNSIGNED = 1 << 10,
     Z = 1 << 11, /* Rounds toward zero. */
     M = 1 << 12, /* In a VSX multiply-add the target is a factor, not the addend. */
@@ -58,7 +58,7 @@ static void lift_fnabs(struct lifter *l, const struct ppc_fields *f)
     finish(l, f, ir_unary(l->ir, IR_FNEG, ir_unary(l->ir, IR_FABS, fpr(l, f->FRB))));
 }
 
-/* Compilers move a single with an fcpsgn whose two sources are one register. */
+/* Compilers move a single with an fcpsgn whose two sources are one register, so that case is lifted as fmr. */
 static void lift_fcpsgn(struct lifter *l, const struct ppc_fields *f)
 {
     if (f->FRA == f->FRB) {
@@ -81,7 +81,10 @@ static void lift_fmrgow(struct lifter *l, const struct ppc_fields *f)
     finish(l, f, ir_or(l->ir, high, ir_and_imm(l->ir, fpr_bits(l, f->FRB), low_mask(32))));
 }
 
-/* FRA >= 0, tested on its bits, since not even a signalling NaN raises an exception. */
+/*
+ * Gives FRC if FRA >= 0, and otherwise FRB. The test is on FRA's bits, since not even a signalling NaN may raise an
+ * exception: it passes for +0 up to +infinity, and for -0.
+ */
 static void lift_fsel(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -128,7 +131,7 @@ static void lift_xma(struct lifter *l, const struct ppc_fields *f)
     multiply_add(l, f, f->variant & M ? f->T : f->B, f->variant & M ? f->B : f->T);
 }
 
-/* The manual only bounds the error of an estimate, and cores differ. Ours are as good as a division. */
+/* The manual only bounds the error of an estimate, and cores differ. So an estimate is lifted as a true division. */
 static void finish_reciprocal(struct lifter *l, const struct ppc_fields *f, ir_ref divisor)
 {
     finish(l, f, ppc_float(l, IR_FDIV, precision(f), ir_const(l->ir, IR_F64, PPC_ONE), divisor, IR_NONE));

@@ -33,7 +33,10 @@ static void lift_mffsl(struct lifter *l, const struct ppc_fields *f)
     set_fpr(l, f->FRT, ir_and_imm(l->ir, ppc_read_fpscr(l), mask));
 }
 
-/* The C library sets the mode around most of its functions, nearly always to what it already is. */
+/*
+ * Reads the control bits into FRT, and writes the rounding mode in `mask`. The slow write is skipped if it changes
+ * nothing: the C library sets the mode around most of its functions, nearly always to what it already is.
+ */
 static void exchange_mode(struct lifter *l, const struct ppc_fields *f, ir_ref value, uint64_t mask)
 {
     struct ir_builder *ir = l->ir;
@@ -42,6 +45,7 @@ static void exchange_mode(struct lifter *l, const struct ppc_fields *f, ir_ref v
         lift_mffs(l, f);
         return;
     }
+    /* Operations never change the control bits, so the register as it was last written has them. */
     ir_ref old = ir_get(ir, IR_I64, PPC_SLOT(flags.fpscr));
     set_fpr(l, f->FRT, ir_and_imm(ir, old, FPSCR_CONTROL));
     ir_if(ir, ir_compare_imm(ir, IR_NE, ir_and_imm(ir, ir_xor(ir, old, value), mask), 0));
@@ -105,6 +109,7 @@ static void lift_mtfsfi(struct lifter *l, const struct ppc_fields *f)
     ppc_record_fpscr(l, f);
 }
 
+/* BT numbers a bit from the left of the low word, where FX is bit 0. */
 static void lift_mtfsb0(struct lifter *l, const struct ppc_fields *f)
 {
     ppc_write_fpscr(l, doubleword(l, 0), FPSCR_FX >> f->BT);

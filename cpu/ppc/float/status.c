@@ -17,7 +17,10 @@ ir_ref ppc_float(struct lifter *l, enum ir_opcode opcode, struct ir_fp fp, ir_re
     operation.integer_is_wide = fp.integer.width == 64;
     operation.integer_is_signed = fp.integer.is_signed;
 
-    /* Recorded first, so that the operands can die at the operation. */
+    /*
+     * One write sets both `relation` and `operation`. The record is made before the operation, so that compiled code
+     * need not keep the operands after it.
+     */
     ir_set(l->ir, PPC_SLOT(flags.fp.relation),
            ir_const(l->ir, IR_I64, (uint64_t)operation.word << 32 | FPSCR_NO_RELATION));
     for (unsigned i = 0; i < IR_MAX_ARGUMENTS && operands[i] != IR_NONE; i++)
@@ -52,7 +55,10 @@ static uint64_t exchange_fpscr(struct cpu *cpu, uint64_t value, uint64_t mask, u
 
 static const struct ir_helper exchange_helper = { "exchange_fpscr", exchange_fpscr, IR_HELPER_FLAGS };
 
-/* Writing the register back spares the next read from running the same operation again. */
+/*
+ * A read is an exchange with an empty mask. Writing the register back spares the next read from replaying the recorded
+ * operation.
+ */
 ir_ref ppc_read_fpscr(struct lifter *l)
 {
     ir_ref nothing = ir_const(l->ir, IR_I64, 0);

@@ -96,7 +96,10 @@ enum ppc_use {
     PPC_USED_AS_VECTOR,
 };
 
-/* How the block holds the VSX register so far. Compiled code is faster if it is reached again in the same size. */
+/*
+ * Whether the block so far has reached VSX register n as a whole vector, or only as a scalar. Compiled code is faster
+ * if it is reached again in the same size.
+ */
 enum ppc_use ppc_last_use(const struct lifter *l, unsigned n);
 
 /*

@@ -65,6 +65,9 @@ static uint32_t replay(const struct ppc_state *state)
     struct ir_op op = unpack_operation((union ppc_fp_operation){ .word = record->operation });
     struct fp_env env = { .rounding = state->cpu.fp.rounding, .nan_rules = FP_NANS_PPC };
     struct ir_value operands[IR_MAX_ARGUMENTS];
+    /*
+     * A single fills only the low four bytes of its place in the record, and the rest is left from earlier operations.
+     */
     bool is_narrow = op.fp.format == FP_SINGLE && op.opcode != IR_FFROM_INTEGER;
 
     for (unsigned i = 0; i < IR_MAX_ARGUMENTS; i++)
@@ -131,6 +134,7 @@ uint64_t ppc_get_fpscr(const struct cpu *cpu)
         value = (value & ~(uint64_t)FPSCR_FPCC) | condition_codes[record->relation];
 
     uint64_t raised = exceptions_from(cpu->fp.flags);
+    /* FX is set when an exception bit goes from 0 to 1. VX and FEX are summaries of other bits. */
     if (raised & ~value)
         value |= raised | FPSCR_FX;
     if (value & FPSCR_INVALID)

@@ -15,7 +15,7 @@ enum {
     MSR_PR = 1 << 14,
     MSR_EE = 1 << 15,
     MSR_CE = 1 << 17,
-    MSR_WAIT = 1 << 18, /* POW, or WE. */
+    MSR_WAIT = 1 << 18, /* Puts the core to sleep: POW on classic cores, and WE on embedded ones. */
     MSR_VSX = 1 << 23,
     MSR_VEC = 1 << 25,
 };

@@ -61,6 +61,7 @@ static void lift_stcx(struct lifter *l, const struct ppc_fields *f)
         ir_store(l->ir, memory_type(f), ea, value);
     ir_end_if(l->ir);
 
+    /* No ir_ref outlives the ir_if, so the test is built again. */
     ir_ref stored = holds_reservation(l, f);
     ir_ref clear = bool_const(l, false);
     ppc_set_cr_field(l, PPC_CR0, clear, clear, stored, get_flag(l, PPC_SLOT(so)));
@@ -92,11 +93,13 @@ static enum ir_type atomic_type(const struct ppc_fields *f)
     return f->variant == 8 ? IR_I64 : IR_I32;
 }
 
+/* Some operations take RT + 1 and RT + 2, which wrap round from r31 to r0. */
 static ir_ref atomic_operand(struct lifter *l, const struct ppc_fields *f, unsigned n)
 {
     return gpr_as(l, atomic_type(f), n % 32);
 }
 
+/* Loads the operand at `ea`, or with an `element` of 1 or -1 its neighbour in memory. */
 static ir_ref atomic_load(struct lifter *l, const struct ppc_fields *f, ir_ref ea, int element)
 {
     return ir_load(l->ir, atomic_type(f), memory_type(f), ir_add_imm(l->ir, ea, element * (int64_t)f->variant));
@@ -123,7 +126,11 @@ static ir_ref combine(struct ir_builder *ir, enum function_code code, ir_ref old
     return ir_select(ir, ir_compare(ir, keeps_old[code], old, operand), old, operand);
 }
 
-/* Steps a counter, depending on how it compares with its neighbour. Failure gives the most negative number. */
+/*
+ * The increments and the decrement of lwat and ldat. A bounded counter steps unless it equals the neighbour that it
+ * moves toward; FC_INCREMENT_EQUAL steps only if it does. RT gets the old value, or on failure the most negative
+ * number.
+ */
 static void step_counter(struct lifter *l, const struct ppc_fields *f, ir_ref ea, ir_ref old)
 {
     struct ir_builder *ir = l->ir;
@@ -189,6 +196,7 @@ static void lift_stat(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Caches ---- */
 
+/* Zeros are the same in either byte order, so they are stored little-endian, which spares the host a swap. */
 static void lift_dcbz(struct lifter *l, const struct ppc_fields *f)
 {
     unsigned size = l->guest->core->cache_block_size;

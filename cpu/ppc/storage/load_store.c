@@ -72,6 +72,9 @@ static void lift_stf(struct lifter *l, const struct ppc_fields *f)
     update(l, f, ea);
 }
 
+/*
+ * lift_lfiw and lift_stfiw move an integer of up to a word between memory and a floating-point register, unconverted.
+ */
 static void lift_lfiw(struct lifter *l, const struct ppc_fields *f)
 {
     set_fpr(l, f->FRT, ir_load(l->ir, IR_I64, memory_type(f), address(l, f)));

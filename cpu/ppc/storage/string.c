@@ -43,7 +43,10 @@ static ir_ref load_word(struct lifter *l, ir_ref ea, unsigned offset, unsigned s
     return word;
 }
 
-/* Loading RA is an invalid form that cores run all the same. It is written last, so that a fault can be restarted. */
+/*
+ * Loads `size` bytes into the registers from RT up. Having RA among them is an invalid form that cores run all the
+ * same. RA is then written last, so that the instruction can be restarted after a fault.
+ */
 static void load_string(struct lifter *l, const struct ppc_fields *f, ir_ref ea, unsigned size)
 {
     ir_ref new_base = IR_NONE;

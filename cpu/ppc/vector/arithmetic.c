@@ -6,7 +6,7 @@
 #include "cpu/ppc/vector/tables.h"
 
 enum {
-    TO_DOUBLEWORD = FIRST_FLAG,
+    TO_DOUBLEWORD = FIRST_FLAG, /* The variant of a sign extension to 64 bits, not 32. */
 };
 
 static void lift_binary(struct lifter *l, const struct ppc_fields *f)
@@ -23,12 +23,14 @@ static void lift_saturating(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, result);
 }
 
+/* The carry out of each word's sum, which there is if the sum is less than an operand. */
 static void lift_vaddcuw(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref sum = vra_with_vrb(l, f, IR_V_ADD);
     set_vr(l, f->VRT, and_lanes(l->ir, IR_LANE_U32, ir_vgreater(l->ir, IR_LANE_U32, vr(l, f->VRA), sum), 1));
 }
 
+/* The carry out of each word's difference, which there is if VRA is at least VRB. */
 static void lift_vsubcuw(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref larger = vra_with_vrb(l, f, IR_V_MAX);

@@ -14,7 +14,7 @@ enum {
     ZONED_DIGITS = 16,
     NATIONAL_DIGITS = 7,
 
-    FIRST_SIGN_CODE = 0xa,
+    FIRST_SIGN_CODE = 0xa, /* A nibble below this is a digit, and is invalid as a sign. */
     OTHER_MINUS_CODE = 0xb,
     PLUS_CODE = 0xc,
     MINUS_CODE = 0xd,
@@ -35,12 +35,12 @@ struct decimal {
 
 struct operands {
     uint128 a, b;
-    bool ps;
+    bool ps; /* The field PS: the preferred code for a plus sign, or for the zoned form the character set. */
 };
 
 struct outcome {
     uint128 value;
-    unsigned condition;
+    unsigned condition; /* For CR6. */
 };
 
 /* ---- Formats ---- */
@@ -133,7 +133,7 @@ static uint128 to_binary(struct decimal number)
 static struct decimal from_binary(uint128 value)
 {
     bool is_negative = value >> 127;
-    return (struct decimal){ is_negative ? -value : value, is_negative, false };
+    return (struct decimal){ .magnitude = is_negative ? -value : value, .is_negative = is_negative };
 }
 
 static struct outcome sum(struct operands in, bool subtracts)
@@ -342,7 +342,10 @@ static const struct {
     /* clang-format on */
 };
 
-/* A helper has one result, so each instruction runs twice. `choice` holds the variant and PS. */
+/*
+ * A helper has one result, so each instruction runs twice: for VRT, and for CR6. The low half of `choice` is the
+ * variant, and its high half is PS.
+ */
 static struct outcome run(struct ir_value a, struct ir_value b, struct ir_value choice)
 {
     return instructions[choice.low].run((struct operands){ to_uint128(a), to_uint128(b), choice.high });

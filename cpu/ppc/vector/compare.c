@@ -6,7 +6,7 @@
 #include "cpu/ppc/vector/tables.h"
 
 enum {
-    OR_ZERO = FIRST_FLAG,
+    OR_ZERO = FIRST_FLAG, /* The variant that also matches an element that is zero in either operand. */
 };
 
 static void finish(struct lifter *l, const struct ppc_fields *f, ir_ref mask)
@@ -26,7 +26,7 @@ static void lift_vcmpne(struct lifter *l, const struct ppc_fields *f)
     ir_ref a = vr(l, f->VRA);
     ir_ref mask = ir_vnot(ir, ir_vequal(ir, lane_of(f), a, vr(l, f->VRB)));
 
-    /* A zero in VRB alone is a difference already. */
+    /* Only VRA needs the test for zero: where VRB alone is zero, the two differ already. */
     if (f->variant & OR_ZERO)
         mask = ir_vor(ir, mask, ir_vequal(ir, lane_of(f), a, ir_vzero(ir)));
     finish(l, f, mask);

@@ -43,7 +43,7 @@ static void lift_vncipher(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, reverse(ir, state));
 }
 
-/* vsbox is SubBytes alone. The IR's step also shifts the rows, so they are shifted back afterwards. */
+/* vsbox is SubBytes alone. The IR's step also does ShiftRows, so a lookup undoes that afterwards. */
 static void lift_vsbox(struct lifter *l, const struct ppc_fields *f)
 {
     static const uint8_t inverse_shift_rows[16] = { 0, 13, 10, 7, 4, 1, 14, 11, 8, 5, 2, 15, 12, 9, 6, 3 };
@@ -70,7 +70,10 @@ static ir_ref sigma(struct ir_builder *ir, enum ir_lane lane, bool is_upper_case
     return result;
 }
 
-/* SIX has a bit for each word, which is the subscript of the element that starts there. */
+/*
+ * ST chooses the upper-case functions. SIX has a bit for each word, which chooses subscript 0 or 1 for the element that
+ * starts there. If the elements differ in that, both functions are computed and `mask` picks between them.
+ */
 static void lift_vshasigma(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -94,6 +97,10 @@ static void lift_vshasigma(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Polynomials ---- */
 
+/*
+ * XORs the carry-less products of each pair of elements. The IR multiplies even lanes, so the odd ones are rotated into
+ * their places for a second multiplication.
+ */
 static void lift_vpmsum(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -107,7 +114,7 @@ static void lift_vpmsum(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, ir_vxor(ir, products, ir_vbinary(ir, IR_V_CARRYLESS_MUL_EVEN, lane, a_moved, b_moved)));
 }
 
-/* Each byte of VRC holds two element numbers. */
+/* Each byte of VRC holds two element numbers, for VRA and for VRB. Inverting an element's number gives its lane's. */
 static void lift_vpermxor(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -83,7 +83,10 @@ static void lift_vrfi(struct lifter *l, const struct ppc_fields *f)
 
 static struct ir_fp fixed_point(const struct ppc_fields *f)
 {
-    return (struct ir_fp){ .format = FP_SINGLE, .integer = { 32, ir_lane_is_signed(lane_of(f)), f->UIM } };
+    return (struct ir_fp){
+        .format = FP_SINGLE,
+        .integer = { .width = 32, .is_signed = ir_lane_is_signed(lane_of(f)), .fraction_bits = f->UIM },
+    };
 }
 
 static void lift_vcf(struct lifter *l, const struct ppc_fields *f)
@@ -91,7 +94,10 @@ static void lift_vcf(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, ir_vfloat_silent(l->ir, IR_V_FFROM_INTEGER, fixed_point(f), vr(l, f->VRB), IR_NONE, IR_NONE));
 }
 
-/* A NaN gives zero, and does not count as saturation. */
+/*
+ * Converts to fixed point, toward zero. SAT is set where the scaled number truncates to something out of range, which
+ * for an unsigned result means -1 or less. A NaN gives zero, and does not count as saturation.
+ */
 static void lift_vct(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -139,7 +145,10 @@ static uint64_t fixed_multiply(uint64_t a, uint64_t b)
     return (uint128)a * b >> PLACES;
 }
 
-/* Squaring a number doubles its logarithm, which brings the next bit of that before the point. */
+/*
+ * The base-2 logarithm of a single. The exponent gives the whole part. Squaring the significand doubles its logarithm,
+ * so each squaring gives one more bit of the fraction.
+ */
 static uint32_t logarithm(uint32_t x)
 {
     if ((x & ~SIGN_BIT) == 0)
@@ -159,7 +168,10 @@ static uint32_t logarithm(uint32_t x)
     return fp_from_integer(&(struct fp_env){ 0 }, FP_SINGLE, fixed, result);
 }
 
-/* The whole part of x becomes an exponent, and the rest goes through the series for e to the power of y. */
+/*
+ * 2 to the power of a single. The whole part of x becomes the exponent. 2 to the power of the rest is e to the power of
+ * y, where y is that rest times ln 2, and comes from the Taylor series.
+ */
 static uint32_t exponential(uint32_t x)
 {
     struct fp_env env = { 0 };
@@ -179,6 +191,7 @@ enum {
     LOGARITHM,
 };
 
+/* Applies the function to each element that is not a NaN. */
 static struct ir_value estimate(struct ir_value b, struct ir_value function, struct ir_value unused)
 {
     union ir_lanes lanes = { b };

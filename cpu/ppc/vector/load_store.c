@@ -7,8 +7,8 @@
 
 enum {
     QUADWORD = 16,
-    DISPLACED = FIRST_FLAG,
-    LEFT_JUSTIFIED = FIRST_FLAG << 1,
+    DISPLACED = FIRST_FLAG,           /* The variant whose address is RA plus a displacement, not plus RB. */
+    LEFT_JUSTIFIED = FIRST_FLAG << 1, /* The variant that starts at element 0 in either byte order. */
 };
 
 static enum ir_memory_type sized(unsigned bytes)
@@ -119,6 +119,10 @@ static void lift_load_and_splat(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- With a length, past which nothing may fault ---- */
 
+/*
+ * The number of bytes to move: the top byte of RB, but at most 16. Lifters build it anew after each ir_if, since no
+ * ir_ref outlives one.
+ */
 static ir_ref length(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref bytes = ir_shr_imm(l->ir, gpr(l, f->RB), 56);
@@ -137,7 +141,10 @@ static ir_ref load_quadword_around(struct lifter *l, ir_ref ea)
     return ir_load(l->ir, IR_V128, little_endian(l, QUADWORD), ir_and_imm(l->ir, ea, -(uint64_t)QUADWORD));
 }
 
-/* The aligned quadwords around the first byte and the last lie in the same pages as those bytes. */
+/*
+ * Loads the aligned quadwords around the first byte and the last, and picks the wanted bytes from them. Those quadwords
+ * lie in the same pages as the two bytes, so they fault only if the instruction should.
+ */
 static void lift_lxvl(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -158,7 +165,7 @@ static void lift_lxvl(struct lifter *l, const struct ppc_fields *f)
     ir_end_if(ir);
 }
 
-/* One store for each bit of the length. */
+/* Makes a store of 16, 8, 4, 2 or 1 bytes for each bit that is set in the length, the largest first. */
 static void lift_stxvl(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

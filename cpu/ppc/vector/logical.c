@@ -19,7 +19,10 @@ static ir_ref logic(struct ir_builder *ir, const struct ppc_fields *f, ir_ref a,
     return f->variant & NOT ? ir_vnot(ir, result) : result;
 }
 
-/* With one register as both operands, a logical operation may move it, or make a constant without waiting for it. */
+/*
+ * The variant's operation on VSX registers a and b. XOR or AND_NOT of a register with itself gives a constant, so the
+ * register is not read then, and the timing model does not wait for it.
+ */
 static void combine(struct lifter *l, const struct ppc_fields *f, unsigned target, unsigned a, unsigned b)
 {
     bool is_constant = a == b && (operation_of(f) == IR_V_XOR || operation_of(f) == IR_V_AND_NOT);
@@ -38,7 +41,10 @@ static void lift_xxl(struct lifter *l, const struct ppc_fields *f)
     combine(l, f, f->T, f->A, f->B);
 }
 
-/* Compilers move scalars with xxlor too, and those are best kept as two doublewords. */
+/*
+ * Compilers move scalars with xxlor too. If the block has used the source as a scalar, its two doublewords are copied
+ * apart, so that they need not be joined into a vector.
+ */
 static void lift_xxlor(struct lifter *l, const struct ppc_fields *f)
 {
     if (f->A != f->B || ppc_last_use(l, f->A) != PPC_USED_AS_SCALAR) {
@@ -79,6 +85,7 @@ static void lift_vpopcnt(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, ir_vunary(l->ir, IR_V_POPCOUNT, lane_of(f), vr(l, f->VRB)));
 }
 
+/* (b - 1) & ~b has a one for each trailing zero of b. */
 static void lift_vctz(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -132,6 +139,7 @@ static ir_ref pick_bits(struct ir_builder *ir, ir_ref source, ir_ref indices)
 {
     ir_ref elements = ir_vshr_imm(ir, IR_LANE_U8, indices, 3);
     ir_ref bytes = look_up(ir, source, ir_vxor(ir, elements, ir_vconst_lanes(ir, IR_LANE_U8, 15)));
+    /* The constant is a table whose lane n is 0x80 >> n: the mask of a byte's bit n, counted from the left. */
     ir_ref masks = look_up(ir, ir_vconst(ir, 0x0102040810204080, 0), and_lanes(ir, IR_LANE_U8, indices, 7));
 
     return ir_vunary(ir, IR_V_SIGN_BITS, IR_LANE_U8, ir_vequal(ir, IR_LANE_U8, ir_vand(ir, bytes, masks), masks));
@@ -143,7 +151,10 @@ static void lift_vbpermq(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, scalar_and_zero(l->ir, ir_resize(l->ir, IR_I64, pick_bits(l->ir, a, vr(l, f->VRB)))));
 }
 
-/* The indices of doubleword 1 move up by 64, and any that was above 63 moves past the end. */
+/*
+ * Each doubleword's indices number its own bits, and pick_bits numbers those of the whole register. So 64 is added to
+ * the indices of doubleword 1, and an index above 63 becomes 0xff, which picks 0.
+ */
 static void lift_vbpermd(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

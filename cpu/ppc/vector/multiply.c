@@ -6,7 +6,7 @@
 #include "cpu/ppc/vector/tables.h"
 
 enum {
-    ROUND = FIRST_FLAG,
+    ROUND = FIRST_FLAG, /* The variant of vmhraddshs. */
 };
 
 /*
@@ -37,7 +37,10 @@ static ir_ref add_saturating(struct lifter *l, enum ir_lane lane, ir_ref a, ir_r
     return sum;
 }
 
-/* Products of the most negative numbers are one too large for a signed lane, but their negations always fit. */
+/*
+ * Adds a signed product, with saturation. A product of the most negative numbers is one too large for its lane, but the
+ * negation of any product fits, so that is subtracted.
+ */
 static ir_ref add_product_saturating(struct lifter *l, enum ir_lane lane, ir_ref addend, ir_ref product)
 {
     ir_ref sum = ir_vbinary(l->ir, IR_V_SUB_SATURATE, lane, addend, ir_vnegate(l->ir, lane, product));

@@ -40,7 +40,7 @@ static void lift_vupk(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, ir_vunary(l->ir, operation_of(f), lane_of(f), vr(l, f->VRB)));
 }
 
-/* Keeps the high bits of each channel, and the low bit of the first byte. */
+/* Keeps the top five bits of each channel, and moves the low bit of the first byte from bit 24 to bit 15. */
 static ir_ref pack_pixels(struct ir_builder *ir, ir_ref pixels)
 {
     ir_ref packed = and_lanes(ir, IR_LANE_U32, ir_vshr_imm(ir, IR_LANE_U32, pixels, 24 - 15), 1 << 15);

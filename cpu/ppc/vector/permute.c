@@ -6,8 +6,8 @@
 #include "cpu/ppc/vector/tables.h"
 
 enum {
-    FROM_RIGHT = FIRST_FLAG,
-    NO_BYTE = 0xff, /* An index for which IR_V_LOOKUP gives zero. */
+    FROM_RIGHT = FIRST_FLAG, /* The variant of vpermr and xxpermr. */
+    NO_BYTE = 0xff,          /* An index for which IR_V_LOOKUP gives zero. */
 };
 
 /* ---- Merges. The first operand gives the more significant element of each pair, so the IR takes it second. ---- */

@@ -5,6 +5,7 @@
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vector/tables.h"
 
+/* The variants. */
 enum {
     SUB = 1 << 0,
     EXTENDED = 1 << 1, /* Another register gives a carry in. */

@@ -6,7 +6,7 @@
 #include "cpu/ppc/vector/tables.h"
 
 enum {
-    INSERT = FIRST_FLAG,
+    INSERT = FIRST_FLAG, /* The variant that keeps VRT outside the mask, where the other gives zeros. */
 };
 
 /* The field of each element of VRB that starts at bit `low`, and is wide enough to number a bit. */
@@ -44,7 +44,10 @@ static void lift_vrl(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, rotated(l, f));
 }
 
-/* The mask runs from one bit to another, numbered from the left, and wraps round if they are out of order. */
+/*
+ * Each element of VRB holds the mask's first bit from bit 16 up, its last bit from bit 8 up, and the count. The mask's
+ * bits are numbered from the left, and it wraps round if they are out of order.
+ */
 static void lift_vrl_and_mask(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -62,6 +65,7 @@ static void lift_vrl_and_mask(struct lifter *l, const struct ppc_fields *f)
 
 /* ---- Whole registers ---- */
 
+/* Shifts each lane by 0 to 7 bits, and fills the gap from the next lane. */
 static void shift_across_lanes(struct lifter *l, const struct ppc_fields *f, ir_ref counts)
 {
     struct ir_builder *ir = l->ir;
@@ -73,7 +77,7 @@ static void shift_across_lanes(struct lifter *l, const struct ppc_fields *f, ir_
     set_vr(l, f->VRT, funnel(ir, operation_of(f), lane_of(f), a, neighbours, and_lanes(ir, lane_of(f), counts, 7)));
 }
 
-/* The result is undefined unless every byte of VRB has the same count. */
+/* vsl and vsr. The result is undefined unless every byte of VRB has the same count, so only the last is read. */
 static void lift_shift_by_bits(struct lifter *l, const struct ppc_fields *f)
 {
     shift_across_lanes(l, f, ir_vsplat(l->ir, IR_LANE_U64, vr(l, f->VRB), 0));
@@ -84,6 +88,7 @@ static void lift_shift_variable(struct lifter *l, const struct ppc_fields *f)
     shift_across_lanes(l, f, vr(l, f->VRB));
 }
 
+/* vslo and vsro. The number of bytes is in bits 6 to 3 of VRB. */
 static void lift_shift_by_octets(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -7,7 +7,7 @@
 #include "cpu/ppc/vector/tables.h"
 
 enum {
-    FROM_RIGHT = FIRST_FLAG,
+    FROM_RIGHT = FIRST_FLAG, /* The variant of an extraction that counts bytes from the least significant end. */
 };
 
 static ir_ref extend(struct ir_builder *ir, enum ir_lane lane, ir_ref value)
@@ -60,11 +60,13 @@ static ir_ref lowest_bits(struct lifter *l, const struct ppc_fields *f)
     return ir_vunary(l->ir, IR_V_SIGN_BITS, IR_LANE_U8, ir_vshl_imm(l->ir, IR_LANE_U16, vr(l, f->VRB), 7));
 }
 
+/* The 16 bits lie in a 32-bit value, so the 16 zeros above them are taken off the count. */
 static void lift_vclzlsbb(struct lifter *l, const struct ppc_fields *f)
 {
     set_gpr(l, f->RT, ir_add_imm(l->ir, ir_unary(l->ir, IR_LEADING_ZEROS, lowest_bits(l, f)), -16));
 }
 
+/* Setting bit 16 makes the count 16 when no other bit is set. */
 static void lift_vctzlsbb(struct lifter *l, const struct ppc_fields *f)
 {
     set_gpr(l, f->RT, ir_unary(l->ir, IR_TRAILING_ZEROS, ir_or_imm(l->ir, lowest_bits(l, f), 1 << 16)));

@@ -20,10 +20,11 @@ enum {
     QP,
 };
 
+/* Of a quad's 112 bits of fraction, 48 lie in doubleword 0. */
 static const struct layout layouts[] = {
-    [SP] = { IR_LANE_U32, 23 },
-    [DP] = { IR_LANE_U64, 52 },
-    [QP] = { IR_LANE_U64, 48 },
+    [SP] = { .lane = IR_LANE_U32, .fraction_bits = 23 },
+    [DP] = { .lane = IR_LANE_U64, .fraction_bits = 52 },
+    [QP] = { .lane = IR_LANE_U64, .fraction_bits = 48 },
 };
 
 static uint64_t exponent_mask(struct layout layout)
@@ -37,6 +38,7 @@ static ir_ref in_lane(struct lifter *l, ir_ref scalar)
     return ir_resize(l->ir, IR_V128, scalar);
 }
 
+/* Doubleword 0 of `high`, with doubleword 1 of `low`. */
 static ir_ref with_high_half(struct ir_builder *ir, ir_ref high, ir_ref low)
 {
     return ir_vinsert(ir, IR_LANE_U64, high, 0, low);
@@ -208,7 +210,10 @@ static void lift_xvtstdc(struct lifter *l, const struct ppc_fields *f)
     set_vsr(l, f->T, in_classes(l->ir, layout, smallest_normal(layout), f->DCMX | f->UIM, ppc_vsr(l, f->B)));
 }
 
-/* An IR_I64 with a scalar's sign, exponent and class. A quad's low half matters only in that it is zero or not. */
+/*
+ * An IR_I64 with the sign, exponent and class of scalar register n. For a quad that is its high half, with bit 0 set if
+ * its low half is not zero.
+ */
 static ir_ref summary(struct lifter *l, const struct ppc_fields *f, unsigned n)
 {
     struct ir_builder *ir = l->ir;
@@ -220,7 +225,10 @@ static ir_ref summary(struct lifter *l, const struct ppc_fields *f, unsigned n)
     return ir_or(ir, ir_resize(ir, IR_I64, has_more), ir_vextract(ir, IR_I64, IR_LANE_U64, quad, 1));
 }
 
-/* The field is the sign, 0, whether the class matches, and for xststdcsp whether the number is no single. */
+/*
+ * Sets a field of the condition register: LT is the sign, GT is 0, and EQ says that the class matches. For xststdcsp,
+ * SO says that a single cannot hold the number.
+ */
 static void lift_xststdc(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -123,6 +123,7 @@ static void lift_xsrqpi(struct lifter *l, const struct ppc_fields *f)
 /* Double-extended precision has a quad's range and 49 fewer bits, so an encoding can be rounded as an integer. */
 #define EXTENDED_UNIT ((uint128)1 << 49)
 
+/* Whether rounding a value that is not a multiple of EXTENDED_UNIT raises its magnitude. */
 static bool rounds_away(enum fp_rounding mode, uint128 value)
 {
     uint128 rest = value % EXTENDED_UNIT;
@@ -140,7 +141,8 @@ static bool rounds_away(enum fp_rounding mode, uint128 value)
 static uint64_t round_to_extended(struct cpu *cpu, uint64_t n, uint64_t mode, uint64_t unused)
 {
     struct ppc_vsr *vsr = &ppc_state(cpu)->vsr[n];
-    uint128 value = fp_convert(&cpu->fp, FP_QUAD, FP_QUAD, (uint128)vsr->high << 64 | vsr->low); /* For a NaN. */
+    /* Converting a quad to a quad changes only a signalling NaN, which it quietens with the proper exception. */
+    uint128 value = fp_convert(&cpu->fp, FP_QUAD, FP_QUAD, (uint128)vsr->high << 64 | vsr->low);
     enum fp_class class = fp_classify(FP_QUAD, value);
     uint32_t status = 0;
 
@@ -158,7 +160,7 @@ static uint64_t round_to_extended(struct cpu *cpu, uint64_t n, uint64_t mode, ui
     return 0;
 }
 
-/* The helper works in place, so that the timing model sees which registers are used. */
+/* The helper rounds VRT in place. VRB is copied there in the IR, so that the timing model sees both registers. */
 static void lift_xsrqpxp(struct lifter *l, const struct ppc_fields *f)
 {
     static const struct ir_helper helper = { "round_to_extended", round_to_extended, IR_HELPER_ANY_STATE };

@@ -50,6 +50,7 @@ static void lift_extreme_j(struct lifter *l, const struct ppc_fields *f)
     ir_ref b = fpr_bits(l, f->B);
     ir_ref a_is_nan = ir_compare_imm(ir, IR_GTU, ir_shl_imm(ir, a, 1), PPC_INFINITY << 1);
     ir_ref winner = ir_select(ir, ir_or(ir, a_is_nan, ir_in_set(ir, f->variant, relation)), a, b);
+    /* Equal operands differ only as zeros of both signs. AND then gives +0, and OR gives -0. */
     ir_ref tie = ir_binary(ir, f->variant == IR_GT ? IR_AND : IR_OR, a, b);
 
     set_fpr(l, f->T, ir_select(ir, ir_in_set(ir, IR_EQ, relation), tie, winner));

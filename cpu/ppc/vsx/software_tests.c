@@ -7,7 +7,7 @@
 
 /* What a test sets in a field of the condition register. FG and FE are the manual's fg_flag and fe_flag. */
 enum {
-    ALWAYS = PPC_FIELD_LT,
+    ALWAYS = PPC_FIELD_LT, /* Every test sets this bit. */
     FG = PPC_FIELD_GT,
     FE = PPC_FIELD_EQ,
 };
@@ -32,7 +32,13 @@ static struct number unpack(enum ir_lane lane, uint64_t value)
     int precision = format == FP_SINGLE ? 24 : 53;
     int exponent = (int)bits(value, ir_lane_bits(lane) - 2, precision - 1) - bias;
 
-    return (struct number){ exponent, bias, precision, fp_classify(format, value), fp_is_negative(format, value) };
+    return (struct number){
+        .exponent = exponent,
+        .bias = bias,
+        .precision = precision,
+        .class = fp_classify(format, value),
+        .is_negative = fp_is_negative(format, value),
+    };
 }
 
 static bool is_unusual(struct number x)
@@ -46,6 +52,7 @@ static bool is_extreme(struct number x)
     return x.exponent > x.bias || x.exponent <= x.precision - x.bias;
 }
 
+/* The limits on the exponents are those that the manual gives for ftdiv, in terms of the format's bias. */
 static uint64_t test_division(struct cpu *cpu, uint64_t dividend, uint64_t divisor, uint64_t lane)
 {
     struct number a = unpack(lane, dividend);

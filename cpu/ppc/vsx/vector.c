@@ -5,7 +5,10 @@
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vsx/tables.h"
 
-/* The type of an element. A conversion's variant has two: the source's, and the result's under TO. */
+/*
+ * The type of an element, as mnemonics spell it: single, double or half precision, or a signed or unsigned word or
+ * doubleword. A conversion's variant has two: the source's, and the result's under TO.
+ */
 enum type {
     SP = U32,
     DP = U64,
@@ -91,7 +94,7 @@ static void lift_fma(struct lifter *l, const struct ppc_fields *f)
     set_vsr(l, f->T, ir_vfloat(l->ir, IR_V_FMUL_ADD, with_options(f, second_byte(f)), a, factor, addend));
 }
 
-/* As with scalars, an estimate is as good as a division. */
+/* The manual only bounds the error of an estimate, so it is lifted as a true division. */
 static void finish_reciprocal(struct lifter *l, const struct ppc_fields *f, ir_ref divisor)
 {
     ir_ref one = ir_vconst_lanes(l->ir, lane_of(f), lane_of(f) == IR_LANE_U32 ? PPC_SINGLE_ONE : PPC_ONE);
@@ -138,8 +141,9 @@ static ir_ref convert(struct ir_builder *ir, const struct ppc_fields *f, enum ir
 }
 
 /*
- * Where sizes differ, a word is the first of its doubleword and a half is the last of its word. The manual leaves the
- * second word of a result undefined, but silicon repeats the first there, and compilers rely on that.
+ * Where the two types differ in size, the smaller lies inside an element of the larger: a word is the first of its
+ * doubleword, and a half is the last of its word. The manual leaves the second word of a result undefined, but silicon
+ * repeats the first there, and compilers rely on that.
  */
 static void lift_convert(struct lifter *l, const struct ppc_fields *f)
 {
