@@ -82,6 +82,7 @@ enum timing_trait {
     TRAIT_DIVIDES = 1 << 1,        /* It divides integers. */
     TRAIT_DIVIDES_FLOATS = 1 << 2, /* It divides floats, or takes a square root. */
     TRAIT_USES_FPU = 1 << 3,       /* It uses the floating-point or vector registers. */
+    TRAIT_STORES = 1 << 4,         /* It is a plain store, and reads no memory. */
 };
 
 struct timing_class_info {

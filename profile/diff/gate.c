@@ -14,7 +14,7 @@
 #include "support/text/strings.h"
 
 #define ONLY_OPTION "--only "
-#define HOST_PROGRAM_INPUT "a host program" /* The start of the outside input that names one. */
+#define HOST_PROGRAM_INPUT "a host program (" /* The start of the outside input that names one. */
 
 /* What a limit bounds. parse_figure lists the names in this order. */
 enum figure {

@@ -15,10 +15,21 @@ enum {
     STACK_REACH = 1 << 16, /* A fault this near the stack pointer is taken to be an access to the stack. */
 };
 
-/* Whether a fault in the region must lie past the end of its file. Nothing else can fault in a writable mapping. */
-static bool is_past_end_of_file(const struct memory_region *region)
+/*
+ * Whether a data fault lies past the end of a mapped file. The host checks the mapping's protection first, so a store
+ * to a read-only mapping does not count. A mapped page that allows reads and cannot be read has no file behind it.
+ */
+static bool is_past_end_of_file(const struct engine_stop *stop, const struct guest_memory *memory)
 {
-    return region && region->is_backed && (region->access & MEMORY_WRITE);
+    const struct memory_region *region = memory_region_at(memory, stop->argument);
+    const struct decode_row *row = stop->insn ? stop->insn->row : NULL;
+    bool is_store = row && timing_class_has(row->timing_class, TRAIT_STORES);
+
+    if (!region || !region->is_backed)
+        return false;
+    if (region->access & MEMORY_WRITE)
+        return true;
+    return region->access != 0 && !is_store && !memory_allows(memory, stop->argument, 1, MEMORY_READ);
 }
 
 int crash_signal(const struct engine_stop *stop, const struct guest_memory *memory)
@@ -27,7 +38,7 @@ int crash_signal(const struct engine_stop *stop, const struct guest_memory *memo
     case CPU_EVENT_TRAP:
         return SIGTRAP;
     case CPU_EVENT_DATA_FAULT:
-        return is_past_end_of_file(memory_region_at(memory, stop->argument)) ? SIGBUS : SIGSEGV;
+        return is_past_end_of_file(stop, memory) ? SIGBUS : SIGSEGV;
     case CPU_EVENT_FETCH_FAULT:
         return SIGSEGV;
     case CPU_EVENT_MISALIGNED:
@@ -39,12 +50,13 @@ int crash_signal(const struct engine_stop *stop, const struct guest_memory *memo
     }
 }
 
-static const char *why_data_faults(const struct cpu *cpu, uint64_t address)
+static const char *why_data_faults(const struct engine_stop *stop, const struct cpu *cpu)
 {
+    uint64_t address = stop->argument;
     const struct memory_region *region = memory_region_at(cpu->memory, address);
     uint64_t stack_pointer = cpu_get_word(cpu, cpu->guest->arch->stack_pointer);
 
-    if (is_past_end_of_file(region))
+    if (is_past_end_of_file(stop, cpu->memory))
         return "it lies past the end of a mapped file";
     if (region)
         return region->access ? "the memory is read-only" : "the memory is protected";
@@ -90,7 +102,7 @@ void crash_write_cause(const struct crash *crash, FILE *out)
         fputs("trap or breakpoint instruction", out);
         break;
     case CPU_EVENT_DATA_FAULT:
-        fprintf(out, "bad address 0x%" PRIx64 " (%s)", argument, why_data_faults(crash->cpu, argument));
+        fprintf(out, "bad address 0x%" PRIx64 " (%s)", argument, why_data_faults(&crash->stop, crash->cpu));
         break;
     case CPU_EVENT_FETCH_FAULT:
         fprintf(out, "jump to bad address 0x%" PRIx64 " (%s)", argument,

@@ -129,6 +129,15 @@ static void bad_accesses_say_what_they_were(void)
     if (!sigsetjmp(escape, 1))
         *(volatile char *)past_end = 1;
     CHECK(seen.si_signo == SIGBUS && (is_under_qemu || (seen.si_code == BUS_ADRERR && seen.si_addr == past_end)));
+
+    CHECK(mprotect(past_end, 4096, PROT_READ) == 0);
+    seen.si_signo = 0;
+    if (!sigsetjmp(escape, 1))
+        (void)*(volatile char *)past_end;
+    CHECK(seen.si_signo == SIGBUS);
+    if (!sigsetjmp(escape, 1))
+        *(volatile char *)past_end = 1;
+    CHECK(seen.si_signo == SIGSEGV);
 }
 
 static void an_overflow_is_handled_on_the_alternate_stack(void)
