@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "profile/analysis/inlined.h"
+#include "profile/text/columns.h"
 #include "profile/text/heading.h"
 #include "profile/text/listing.h"
-#include "profile/text/parts.h"
 #include "support/base/alloc.h"
 
 static const char *const source_remarks[] = {

@@ -2,8 +2,8 @@
 #include "profile/text/calls.h"
 
 #include "profile/graph/stacks.h"
+#include "profile/text/columns.h"
 #include "profile/text/heading.h"
-#include "profile/text/parts.h"
 #include "support/base/alloc.h"
 
 enum {

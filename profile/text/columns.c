@@ -1,5 +1,5 @@
 /* Adds the shared columns, and their cells, to a table. */
-#include "profile/text/parts.h"
+#include "profile/text/columns.h"
 
 #include <string.h>
 

@@ -6,8 +6,8 @@
 #include "profile/report/breakdown.h"
 #include "profile/report/origin.h"
 #include "profile/report/split.h"
+#include "profile/text/columns.h"
 #include "profile/text/heading.h"
-#include "profile/text/parts.h"
 #include "support/base/alloc.h"
 
 static void add_function_columns(const struct report *report, struct table *table)

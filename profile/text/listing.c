@@ -6,7 +6,7 @@
 
 #include "profile/names/names.h"
 #include "profile/report/origin.h"
-#include "profile/text/parts.h"
+#include "profile/text/columns.h"
 #include "support/base/alloc.h"
 
 enum {

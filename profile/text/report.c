@@ -2,10 +2,10 @@
 #include "profile/text/report.h"
 
 #include "profile/text/calls.h"
+#include "profile/text/columns.h"
 #include "profile/text/firmware.h"
 #include "profile/text/flat.h"
 #include "profile/text/heading.h"
-#include "profile/text/parts.h"
 
 enum {
     SUMMARY_FUNCTIONS = 5,

@@ -6,7 +6,7 @@
 
 #include "cpu/guest/signals/foreign_signals.h"
 #include "sim/board/endings.h"
-#include "sim/board/stalls.h"
+#include "sim/board/endless_loops.h"
 #include "sim/board/timers.h"
 
 /* Set in each entry of stub_values, above its 32 bits, because a map gives 0 for a missing key. */
@@ -176,7 +176,7 @@ static bool access_register(struct firmware *f, struct device_access *access)
      * Any other read is watched for a spin.
      */
     bool is_intended = stub && stub->range.first == stub->range.last && !f->processor->cpu->is_uninterruptible;
-    return is_intended || stalls_allow_read(f, access);
+    return is_intended || endless_loops_allow_read(f, access);
 }
 
 /* Registers have at most 32 bits, so a doubleword is two accesses, the lower address first. */
@@ -213,7 +213,7 @@ bool bus_access(void *context, struct device_access *access)
 
     f->has_done_io = true;
     if (access->is_store)
-        stalls_record_store(f);
+        endless_loops_record_store(f);
     timers_raise_due(f);
 
     ARRAY_FOR_EACH (device, &f->devices) {

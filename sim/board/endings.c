@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
-#include "sim/board/stalls.h"
+#include "sim/board/endless_loops.h"
 #include "sim/platform/crash.h"
 #include "support/base/alloc.h"
 
@@ -127,7 +127,7 @@ struct run_ending end_in_spin(struct firmware *f, const struct engine_stop *stop
             f->spin.address, f->board->name);
     crash_write_place(&crash, out);
 
-    char *stub = stalls_suggest_stub(f);
+    char *stub = endless_loops_suggest_stub(f);
     fputs("to get past it, give --board a file with these lines, or add the last to the one that you have:\n", out);
     fprintf(out, "  [board]\n  extends = %s\n  [registers]\n  %s\n", f->board->source, stub);
     fclose(out);

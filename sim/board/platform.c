@@ -6,8 +6,8 @@
 
 #include "sim/board/bus.h"
 #include "sim/board/endings.h"
-#include "sim/board/records.h"
-#include "sim/board/stalls.h"
+#include "sim/board/endless_loops.h"
+#include "sim/board/profile_details.h"
 #include "sim/board/timers.h"
 #include "support/base/alloc.h"
 
@@ -28,7 +28,7 @@ static bool end_with(struct run_ending *ending, struct run_ending value)
 static bool serve_semihosting(struct firmware *f, struct run_ending *ending)
 {
     f->has_done_io = true;
-    stalls_record_store(f);
+    endless_loops_record_store(f);
     semihosting_serve(f->semihosting, f->processor->cpu, processor_now(f->processor));
     return !f->semihosting->has_exited || end_with(ending, (struct run_ending){ ENDING_EXIT, f->semihosting->status });
 }
@@ -67,7 +67,7 @@ static bool run_until(struct firmware *f, uint64_t next_interrupt, struct run_en
     processor_charge(p);
     if (processor_now(p) / SLICE != start / SLICE)
         console_flush(&f->console);
-    if (stop.event == CPU_EVENT_NONE && processor_now(p) - start >= SLICE && stalls_is_going_nowhere(f))
+    if (stop.event == CPU_EVENT_NONE && processor_now(p) - start >= SLICE && endless_loops_is_going_nowhere(f))
         return end_with(ending, end_in_final_loop(f));
     return follow_stop(f, &stop, ending);
 }
@@ -121,7 +121,7 @@ static const char *postmortem(const struct platform *platform)
 static void describe(struct platform *platform, struct profile *profile)
 {
     console_flush(&firmware_in(platform)->console);
-    records_describe_firmware(firmware_in(platform), profile);
+    firmware_add_to_profile(firmware_in(platform), profile);
 }
 
 static void destroy(struct platform *platform)

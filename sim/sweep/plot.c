@@ -6,7 +6,7 @@
 
 #include "profile/formats/xml.h"
 #include "profile/names/names.h"
-#include "profile/text/parts.h"
+#include "profile/text/columns.h"
 
 /* The layout, in pixels. */
 enum {

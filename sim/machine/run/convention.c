@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "loader/elf/linking.h"
+#include "loader/elf/lookup.h"
 #include "sim/platform/registers.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "loader/elf/linking.h"
+#include "loader/elf/lookup.h"
 #include "loader/functions/symbols.h"
 #include "sim/board/bus.h"
 #include "sim/machine/run/running.h"

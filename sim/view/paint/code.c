@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "profile/names/names.h"
-#include "profile/text/parts.h"
+#include "profile/text/columns.h"
 
 /* In points. */
 enum {

@@ -4,7 +4,7 @@
 #include <assert.h>
 
 #include "profile/names/names.h"
-#include "profile/text/parts.h"
+#include "profile/text/columns.h"
 #include "support/base/alloc.h"
 
 static void name_threads(struct subject *subject)

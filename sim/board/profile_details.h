@@ -3,4 +3,4 @@
 
 #include "sim/board/state.h"
 
-void records_describe_firmware(struct firmware *f, struct profile *profile);
+void firmware_add_to_profile(struct firmware *f, struct profile *profile);

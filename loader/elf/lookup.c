@@ -1,5 +1,5 @@
 /* Searches an ELF file's symbol tables by name, and reads its calling convention from its flags and attributes. */
-#include "loader/elf/linking.h"
+#include "loader/elf/lookup.h"
 
 #include <string.h>
 

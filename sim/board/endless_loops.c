@@ -7,7 +7,7 @@
  * A *final loop* cannot be interrupted and changes nothing. It shows as the same registers and memory at the ends of
  * successive slices, which are the periods for which the board runs the engine.
  */
-#include "sim/board/stalls.h"
+#include "sim/board/endless_loops.h"
 
 #include <zlib.h>
 
@@ -42,7 +42,7 @@ static struct poll_watch *watch_of(struct firmware *f)
     return &f->polls[engine_current_context(f->processor->thread) % WATCHED_CONTEXTS];
 }
 
-bool stalls_allow_read(struct firmware *f, const struct device_access *access)
+bool endless_loops_allow_read(struct firmware *f, const struct device_access *access)
 {
     const struct cpu *cpu = engine_thread_cpu(f->engine, f->processor->thread);
     struct poll_watch *watch = watch_of(f);
@@ -64,7 +64,7 @@ bool stalls_allow_read(struct firmware *f, const struct device_access *access)
     return !f->is_spinning;
 }
 
-void stalls_record_store(struct firmware *f)
+void endless_loops_record_store(struct firmware *f)
 {
     watch_of(f)->repeats = 0;
 }
@@ -81,7 +81,7 @@ static uint32_t checksum_memory(const struct guest_memory *memory)
 }
 
 /* The checksum of memory is slow, and so is taken only once the registers have repeated. */
-bool stalls_is_going_nowhere(struct firmware *f)
+bool endless_loops_is_going_nowhere(struct firmware *f)
 {
     const struct cpu *cpu = f->processor->cpu;
     const uint8_t *guest_state = (const uint8_t *)(cpu + 1); /* An architecture's registers follow its struct cpu. */
@@ -120,7 +120,7 @@ static uint32_t find_awaited_value(struct firmware *f)
     return all;
 }
 
-char *stalls_suggest_stub(struct firmware *f)
+char *endless_loops_suggest_stub(struct firmware *f)
 {
     uint32_t address = f->spin.address, value = find_awaited_value(f), added = value & ~f->spin.value;
     bool was_just_enabled =

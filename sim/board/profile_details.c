@@ -1,5 +1,5 @@
 /* What a profile says of firmware: its tasks and handlers as threads, its interrupts, and its stacks. */
-#include "sim/board/records.h"
+#include "sim/board/profile_details.h"
 
 #include <string.h>
 
@@ -83,7 +83,7 @@ static void add_stacks(const struct firmware *f, struct profile *profile)
         *ARRAY_PUSH(&profile->stacks) = (struct profile_stack){ "main", f->map.boot.stack_pointer, 0 };
 }
 
-void records_describe_firmware(struct firmware *f, struct profile *profile)
+void firmware_add_to_profile(struct firmware *f, struct profile *profile)
 {
     const struct context *context;
 
