@@ -1,4 +1,7 @@
-/* Builds vector operations. Each is folded if its operands are constants, or else simplified. */
+/*
+ * Builds vector operations. Integer ones are simplified, or folded if their operands are constants. Floating-point
+ * ones, which may raise flags, and calls are appended as they are.
+ */
 #include "cpu/ir/vector_builder.h"
 
 #include <assert.h>

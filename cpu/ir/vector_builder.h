@@ -1,4 +1,4 @@
-/* Builds the operations of vector.h. Those on constants are folded, so a lifter may compute its masks naively. */
+/* Builds the operations of vector.h. Integer ones on constants are folded, so a lifter may compute masks naively. */
 #pragma once
 
 #include "cpu/ir/builder.h"

@@ -1,10 +1,17 @@
-/* Which functions can lead to which, by the arcs that a run took. No stack can have had what this rules out. */
+/*
+ * Which functions can lead to which, by the arcs that a run took. If there is no path from A to B, then B never ran
+ * while A was on the stack. A path does not prove that it did.
+ */
 #pragma once
 
 #include "profile/model/profile.h"
 
-#define REACH_NONE UINT32_MAX
-#define REACH_SEVERAL (UINT32_MAX - 1)
+/*
+ * A *label* is a number of the caller's choice, below REACH_SEVERAL. Give one to each function of interest, and
+ * reach_spread then shows which of those reaches each other function.
+ */
+#define REACH_NONE UINT32_MAX          /* No labelled function reaches this one. */
+#define REACH_SEVERAL (UINT32_MAX - 1) /* Functions with different labels reach this one. */
 
 enum reach_direction {
     REACH_CALLEES,
@@ -26,7 +33,7 @@ uint32_t *reach_new_labels(const struct reach *reach);
 
 /*
  * Passes each function's label on to all the functions that it reaches. A function that gets two different labels has
- * REACH_SEVERAL. `barriers` is null, or flags the functions that take no label, and so pass none on.
+ * REACH_SEVERAL. `barriers` is null, or flags the functions that take no label from others.
  */
 void reach_spread(const struct reach *reach, uint32_t *labels, const bool *barriers);
 

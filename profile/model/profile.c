@@ -74,7 +74,10 @@ uint32_t profile_place_at(const struct profile *profile, uint32_t function, uint
     return pc->function == function && pc->address == address ? pc->place : LINES_NONE;
 }
 
-/* Fast timing has kernel_cycles too, but no causes for the rest of the cycles, so there it is not taken for one. */
+/*
+ * A cause is an event whose name ends in _cycles. Fast timing counts kernel_cycles but does not explain the other
+ * cycles, so under it no event is a cause.
+ */
 bool profile_event_is_cause(const struct profile *profile, size_t event)
 {
     const char *last_word = strrchr(profile->events.items[event], '_');

@@ -58,6 +58,12 @@ static bool may_jump_inside(const struct block_exit *exit, const struct transfer
     return !transfers && !(exit->flags & BRANCH_LINKS);
 }
 
+/* Whether the branch has the form of a return and does not also link, as PowerPC's blrl does. */
+static bool is_plain_return(const struct block_exit *exit)
+{
+    return exit->flags == BRANCH_RETURNS;
+}
+
 /* Records in the plan what the code for an exit that leaves the region should expect. */
 static void plan_transfer(const struct region_block *from, enum block_way way)
 {
@@ -67,9 +73,11 @@ static void plan_transfer(const struct region_block *from, enum block_way way)
     bool is_computed = exit->computed_target != IR_NONE;
 
     from->plan->may_jump_inside |= is_computed && may_jump_inside(exit, transfers);
-    /* A true return records no transfer. So a return instruction that has one has served as a jump. */
-    from->plan->has_false_returns |=
-        exit->flags == BRANCH_RETURNS && region_follow(from->block, usual ? usual : transfers);
+    /*
+     * A true return records no transfer. So a return instruction that has one has served as a jump. This only chooses
+     * the quicker code, so it is enough to test the usual transfer, or else the newest.
+     */
+    from->plan->has_false_returns |= is_plain_return(exit) && region_follow(from->block, usual ? usual : transfers);
     /* A computed jump gets no usual target, since it goes through the region's `jump_targets`. */
     if (region_follow(from->block, usual) && !(is_computed && usual->kind == TRANSFER_JUMP))
         from->plan->transfers[way] = *usual;
@@ -101,17 +109,20 @@ static void add_inlined_exit_edges(struct region *region, struct region_block *f
     const struct block_exit *exit = &from->block->code.exits[way];
     struct edge edge = { .from = from, .way = way, .heat = inlining_share(from->block, way, from->plan->heat) };
 
-    if (exit->computed_target != IR_NONE && exit->flags == BRANCH_RETURNS) {
+    if (exit->computed_target != IR_NONE && is_plain_return(exit)) {
         edge.to = find_return_block(region, caller);
         from->exits[way] = region_add_edge(region, edge);
     } else if (exit->computed_target != IR_NONE || region_follow(from->block, from->block->transfers[way])) {
         from->exits[way] = region_add_edge(region, edge);
         plan_transfer(from, way);
+
+        /* The region's `jump_targets` are for jumps in its own function, and an inlined copy is of another. */
         from->plan->may_jump_inside = false;
+        /*
+         * Going to the instruction after the inlined call would be that call's return, whatever the transfer says. With
+         * no target block in the plan, no direct link is emitted, and the engine classifies the exit.
+         */
         if (exit->computed_target != IR_NONE && from->plan->transfers[way].target == caller->code.next_location)
-            /*
-             * From this copy, a jump to the caller's next instruction would be a return, so the engine must follow it.
-             */
             from->plan->transfers[way].block = NULL;
         region->crossings += edge.heat;
         add_after_call_edge(region, from, caller, edge.heat);
@@ -134,6 +145,7 @@ static void add_exit_edges(struct region *region, struct region_block *from, enu
     /* An edge that leaves the region changes the pinning, unless it is a computed jump that comes back in. */
     if (!edge.to && !(is_computed && mark_jump_targets(region, transfers)))
         region->crossings += edge.heat;
+    /* An exit that calls one target calls them all, so the newest transfer tells. */
     if (transfers && transfers->kind == TRANSFER_CALL)
         add_after_call_edge(region, from, block, edge.heat);
 }
@@ -177,7 +189,7 @@ static void add_inlined_block(struct region *region, const struct inlined_block 
     struct deferred_call call = {
         .spent = inlined->spent,
         .caller = caller,
-        .arc = caller->block->transfers[BLOCK_END]->arc,
+        .arc = caller->block->transfers[BLOCK_END]->arc, /* The inliner takes the callee from this transfer too. */
     };
 
     copy->deferred = arena_copy(region->store, &call, sizeof call);

@@ -134,7 +134,7 @@ void syscall_attempt(struct thread *thread)
     syscall_charge_end(thread, state->row, result);
     if (kernel_of(thread)->options->strace)
         strace_call(thread, state->row, call.arguments, result);
-    call_abandon(thread);
+    call_release(thread);
     if (thread->state != THREAD_ENDED)
         call_finish(thread, result, syscall_set_result);
 }

@@ -12,7 +12,7 @@ void call_retain_files(struct thread *thread, const struct call_arguments *call)
             posix_thread(thread)->call_files[i] = file_retain(call->arguments[i].file);
 }
 
-void call_abandon(struct thread *thread)
+void call_release(struct thread *thread)
 {
     struct posix_thread *state = posix_thread(thread);
 

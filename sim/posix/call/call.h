@@ -6,8 +6,12 @@
 /* For a call that parks for the first time. Closing a descriptor must not disturb a call that is blocked on it. */
 void call_retain_files(struct thread *thread, const struct call_arguments *call);
 
-/* Takes the thread out of its call, and lets go of what that holds. */
-void call_abandon(struct thread *thread);
+/* Takes the thread out of its call, and releases the call's files. Use it before call_finish, or as a thread ends. */
+void call_release(struct thread *thread);
 
-/* Gives the thread its result, or makes it start the call again, and delivers any signal that interrupted it. */
+/*
+ * Ends a call. -EREPEAT starts it again. So does -ERESTARTABLE, unless a handler without SA_RESTART is due, which makes
+ * it -EINTR. -EKEEPREGISTERS sets nothing. Any other result goes to `set_result`, which writes the system's result
+ * registers. A signal that interrupted the call is then delivered.
+ */
 void call_finish(struct thread *thread, int64_t result, void (*set_result)(struct thread *thread, int64_t result));

@@ -53,7 +53,7 @@ void posix_process_ending(struct process *process, const struct process_end *end
 
 void posix_free_thread(struct thread *thread)
 {
-    call_abandon(thread);
+    call_release(thread);
     signal_queue_free(kernel_of(thread), &thread_signals(thread)->pending);
 }
 
