@@ -18,7 +18,7 @@
     { NULL,                   "sp",    1,  32, "data_ptr",    .slot = A32_FIELD(r[ARM_SP]) },               \
     { NULL,                   "lr",    1,  32, "uint32",      .slot = A32_FIELD(r[ARM_LR]) },               \
     { NULL,                   "pc",    1,  32, "code_ptr",    .get = cpu_get_pc, .set = cpu_set_pc },       \
-    { NULL,                   "cpsr",  1,  32, "uint32",      .get = get_cpsr, .set = set_cpsr },           \
+    { NULL,                   "cpsr",  1,  32, "uint32",      .get = (get_cpsr), .set = (set_cpsr) },       \
     { "org.gnu.gdb.arm.vfp",  "d#",    32, 64, "ieee_double", .slot = A32_FIELD(d), .stride = 8 },          \
     { NULL,                   "fpscr", 1,  32, "uint32",      .get = a32_get_fpscr, .set = a32_set_fpscr }, \
     { "org.gnu.gdb.arm.neon", "",      .count = 0 }
