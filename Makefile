@@ -138,8 +138,8 @@ install: all
 	install -D -m 644 sim/machine/sim.h '$(ROOT)/include/sim.h'
 	install -D -m 644 -t '$(LIBRARY_ROOT)' $(SHARED_LIBRARY) $(STATIC_LIBRARY)
 	ln -sf $(SONAME) '$(LIBRARY_ROOT)/libsim.so'
-	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@VERSION@|$(VERSION)|' \
-	    -e 's|@LIBRARIES@|$(LIBRARIES)|' sim/machine/library/sim.pc.in >$(BUILD)/sim.pc
+	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(LIBDIR:$(PREFIX)/%=$${prefix}/%)|' \
+	    -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBRARIES@|$(LIBRARIES)|' sim/machine/library/sim.pc.in >$(BUILD)/sim.pc
 	install -D -m 644 $(BUILD)/sim.pc '$(LIBRARY_ROOT)/pkgconfig/sim.pc'
 	$(BUILD)/sim --man-page >$(BUILD)/sim.1
 	$(BUILD)/sim --bash-completion >$(BUILD)/sim.bash
