@@ -33,7 +33,7 @@ struct ppc_flags {
     bool ca32;
     alignas(4) bool ov;
     bool ov32;
-    uint64_t fpscr; /* As last written; see ppc_get_fpscr. Lying here, it lets helpers touch only the flags. */
+    uint64_t fpscr; /* As last written; see ppc_get_fpscr. Kept here so that helpers need touch only ppc_flags. */
     struct ppc_fp_record fp;
 };
 

@@ -184,7 +184,7 @@ static uint32_t read_cp15(struct processor *p, unsigned key)
     }
 }
 
-/* `Rn`, `op`, `Rm` and `kind` are CRn, opc1, CRm and opc2. */
+/* MRC (with `L`) and MCR. `Rn`, `op`, `Rm` and `kind` are CRn, opc1, CRm and opc2. MRC to r15 sets the flags. */
 static void emulate_cp15(struct processor *p, const struct a32_fields *f, const struct engine_stop *stop)
 {
     unsigned key = CP15(f->Rn, f->op, f->Rm, f->kind);

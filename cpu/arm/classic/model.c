@@ -64,7 +64,7 @@ static uint32_t follow_vector(struct processor *p, uint32_t vector)
 {
     struct a32_fields f;
     uint32_t insn = 0;
-    uint32_t pc = vector + 8;
+    uint32_t pc = vector + 8; /* The PC as an A32 instruction at the vector reads it. */
     uint32_t target = vector;
 
     processor_read(p, vector, &insn, 1);
@@ -75,7 +75,7 @@ static uint32_t follow_vector(struct processor *p, uint32_t vector)
     return target;
 }
 
-/* The CPSR's mask bits that the core has. A came with ARMv6. */
+/* The CPSR's mask bits that the core has. The A bit, which masks asynchronous aborts, came with ARMv6. */
 static uint32_t existing_masks(const struct processor *p)
 {
     return CPSR_I | CPSR_F | (core_has_feature(p->guest->core, ARM_V6) ? CPSR_A : 0);
@@ -151,6 +151,7 @@ static void handle(struct processor *p, const struct engine_stop *stop)
     case CPU_EVENT_SYSCALL:
         take_exception(c, CLASSIC_SVC, stop);
         break;
+    /* A trap is BKPT, which takes the Prefetch Abort exception as a failed fetch does. */
     case CPU_EVENT_FETCH_FAULT:
     case CPU_EVENT_TRAP:
         take_exception(c, CLASSIC_PREFETCH_ABORT, stop);

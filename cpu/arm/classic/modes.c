@@ -33,6 +33,7 @@ void classic_set_cpsr_of(struct cpu *cpu, uint64_t cpsr)
     struct classic_processor *c = classic_of(cpu->processor);
     struct arm_cpu *arm = arm_cpu_of(cpu);
 
+    /* Save each register in the old mode's bank, and load it from the new mode's. A shared one keeps its value. */
     for (unsigned n = FIRST_BANKED; n < ARM_PC; n++) {
         c->banks[bank_of(classic_mode(c), n)][n - FIRST_BANKED] = arm->r[n];
         arm->r[n] = c->banks[bank_of(cpsr & MODE_MASK, n)][n - FIRST_BANKED];

@@ -4,7 +4,7 @@
 #define FLAG(name) (flags + offsetof(struct arm_flags, name))
 
 enum {
-    N_BIT = 31,
+    N_BIT = 31, /* In a status register, Z, C and V follow N downwards, in the order of struct arm_flags' bytes. */
 };
 
 uint32_t arm_pack_flags(struct arm_flags flags)
@@ -50,6 +50,7 @@ ir_ref arm_condition(struct ir_builder *ir, ir_slot flags, unsigned condition)
 {
     ir_ref holds;
 
+    /* Conditions come in pairs, in which the odd one is the opposite of the even one. Both 14 and 15 always hold. */
     switch (condition & ~1u) {
     case ARM_CONDITION_EQ:
         holds = ir_get(ir, IR_BOOL, FLAG(z));

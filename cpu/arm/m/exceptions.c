@@ -160,6 +160,7 @@ static bool push_frame(struct m_processor *m, unsigned *cycles)
         return true;
 
     m->fpcar = frame + sizeof words;
+    /* Lazy saving only reserves the room. m_prepare_fp fills it if the handler uses floating point. */
     if (m->fpccr & FPCCR_LSPEN) {
         m->fpccr |= FPCCR_LSPACT;
         return true;
@@ -186,7 +187,8 @@ static uint32_t exception_return_value(const struct m_processor *m)
 
 /*
  * Reads the handler's address from the vector table. If the table is not there it returns false, and the processor
- * locks up. processor_can_handle reports that too, for any exception but a fault, which m_raise_fault has reported.
+ * locks up. m_raise_fault has already reported a fault, so a fault only locks up. For any other exception,
+ * processor_can_handle is called both to lock up and to report.
  */
 static bool fetch_vector(struct m_processor *m, unsigned exception, uint32_t *vector)
 {
@@ -234,6 +236,10 @@ void m_take_exception(struct m_processor *m)
     processor_enter_handler(p, entry);
 }
 
+/*
+ * Whether the EXC_RETURN value is well formed and fits the active exceptions. A return to thread mode needs no other
+ * exception to be active, unless the CCR allows that. A return to a handler needs one, and the main stack.
+ */
 static bool is_valid_return(const struct m_processor *m, uint32_t value)
 {
     uint32_t fixed = fixed_return_bits(m);
@@ -256,6 +262,7 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
 
     if (!processor_read(&m->processor, frame, words, BASIC_WORDS))
         return false;
+    /* While LSPACT is set, the lazy save has not happened, and the registers still hold their old values. */
     if (is_extended && !(m->fpccr & FPCCR_LSPACT)) {
         if (!restore_fp(m, frame + sizeof words))
             return false;
@@ -281,7 +288,7 @@ static bool pop_frame(struct m_processor *m, uint32_t value, unsigned *cycles)
 
 /*
  * A tail chain pops the frame and pushes it again, which leaves the same state as a chip's and differs only in its
- * cycles. In thread mode EXC_RETURN is only an address, at which code may never run.
+ * cycles. In thread mode, a branch to an EXC_RETURN value is a plain branch to execute-never memory, so it faults.
  */
 void m_return(struct m_processor *m, const struct engine_stop *stop)
 {
@@ -298,7 +305,7 @@ void m_return(struct m_processor *m, const struct engine_stop *stop)
         return;
     }
     set_put(&m->active, ending, false);
-    if (ending != M_NMI)
+    if (ending != M_NMI) /* Every return but NMI's clears FAULTMASK. */
         m->faultmask = false;
     m->has_event = true;
     m_update_systick(m);

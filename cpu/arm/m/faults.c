@@ -17,7 +17,7 @@ static const struct fault_row {
     enum m_fault fault;
     enum m_exception exception;
     const char *name;
-    const char *remark; /* For a fault that the engine's event does not explain. */
+    const char *remark; /* The cause in words, or null if the engine's event tells it. */
 } faults[] = {
     /* clang-format off */
     { FAULT_IACCVIOL,   M_MEM_MANAGE,  "IACCVIOL",   "a branch to memory that never holds code" },

@@ -28,6 +28,7 @@ static void reset(struct processor *p, struct boot boot)
     m->fpccr = FPCCR_ASPEN | FPCCR_LSPEN;
     m->demcr = DEMCR_TRCENA; /* As a debugger leaves it. */
     m->dwt_control = four_comparators;
+    /* The manual's TakeReset gives LR a value that is no valid exception return. */
     m_registers_of(m)->r[ARM_LR] = UINT32_MAX;
     if (boot.has_vector_table && processor_read(p, m->vtor, vectors, COUNT(vectors))) {
         m_registers_of(m)->r[ARM_SP] = align_down(vectors[0], 4);

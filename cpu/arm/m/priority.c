@@ -80,6 +80,7 @@ bool m_heeds(const struct m_processor *m, unsigned exception)
 {
     bool is_asleep = m->processor.state == PROCESSOR_ASLEEP;
 
+    /* With SEVONPEND, any exception that becomes pending is an event for WFE, whatever its priority. */
     if (is_asleep && m->awaits_event && (m->scr & SCR_SEVONPEND) && !set_has(&m->pending, exception))
         return true;
     /* WFI wakes for an exception that only PRIMASK holds back, and WFE does not. */

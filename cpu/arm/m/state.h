@@ -65,8 +65,9 @@ struct m_processor {
     uint32_t other_sp; /* The stack pointer that is not in r13 now. */
     uint32_t control, basepri;
     bool primask, faultmask;
-    bool has_event, awaits_event; /* The event register; and whether the present sleep is WFE's, not WFI's. */
-    bool is_tail_chaining;        /* The next exception follows a return at once, and so is entered more quickly. */
+    bool has_event;        /* The manual's event register, which ends the sleep of WFE. */
+    bool awaits_event;     /* The present sleep is WFE's, not WFI's. */
+    bool is_tail_chaining; /* The next exception follows a return at once, and so is entered more quickly. */
 
     struct exception_set pending, active, enabled;
     uint8_t priorities[PROCESSOR_MAX_EXCEPTIONS];

@@ -38,7 +38,7 @@ enum {
     MVFR0_WITH_DOUBLE = 0x10110221,
 };
 
-/* An access to one word. A narrow store has its bytes in their places. */
+/* An access to one aligned word. The value of a byte or halfword store is shifted to its place in that word. */
 struct word {
     uint32_t address;
     unsigned index;       /* Among the words of its row in `registers`. */
@@ -270,6 +270,7 @@ static void write_shcsr(struct m_processor *m, const struct word *word)
     }
 }
 
+/* In the CFSR and the HFSR, writing a one clears the bit. */
 static void clear_cfsr(struct m_processor *m, const struct word *word)
 {
     m->cfsr &= ~word->value;
@@ -296,8 +297,9 @@ static uint32_t read_mvfr0(struct m_processor *m, const struct word *word)
 #define AT(member) .field = offsetof(struct m_processor, member)
 
 /*
- * A register has functions, or a field with the bits that can be written, or a fixed value. An address with no row
- * reads back what was written to it.
+ * A row covers `word_count` words from `address`. A load calls `read`, or else gives the field, or else `fixed`. A
+ * store calls `write`, or else changes the field's `writable` bits, or else is ignored. An address with no row reads
+ * back what was written to it.
  */
 static const struct register_row {
     uint32_t address, word_count;
@@ -376,6 +378,7 @@ static void access_word(struct m_processor *m, struct word *word, bool is_store)
         word->value = row->field ? *field : row->fixed;
 }
 
+/* The system control space is privileged, except that CCR.USERSETMPEND opens the STIR to all code. */
 static bool needs_privilege(const struct m_processor *m, uint32_t address)
 {
     return address >= SYSTEM_CONTROL && !(address == STIR && (m->ccr & CCR_USERSETMPEND));

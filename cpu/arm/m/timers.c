@@ -40,6 +40,7 @@ void m_update_systick(struct m_processor *m)
     uint64_t now = processor_now(&m->processor);
     uint64_t divider = cycles_per_tick(m);
     uint64_t due = ticks_to_wrap(timer);
+    /* A tick falls on each cycle that is a multiple of the divider. A divider of 1 needs no division. */
     uint64_t ticks = divider == 1 ? now - timer->updated : now / divider - timer->updated / divider;
 
     timer->updated = now;

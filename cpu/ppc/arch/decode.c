@@ -84,8 +84,8 @@ const struct decode_set *const ppc_decode_sets[] = { [SET_COMMON] = &common_set,
 
 /*
  * Gives each VSX register's number its sixth bit, and copies the number to the matching floating-point field, which a
- * VSX row leaves 0. The VSX registers extend the floating-point ones, so a scalar instruction can then share an older
- * one's lifter.
+ * VSX row leaves 0. The VSX registers extend the floating-point ones, so a scalar instruction can then share the lifter
+ * of its floating-point counterpart.
  */
 static void join_vsx_numbers(struct ppc_fields *f)
 {

@@ -160,6 +160,7 @@ static const struct system_row rows[] = {
     FOR_USERS("mfsprg7", "011111 RT:5 00111 01000 0101010011 0 RA=7 RB=8",  emulate_read),
     FOR_USERS("wait",    "011111 00000 00000 00000 0000111110 0",           emulate_wait),
 
+    /* An SPR is privileged if bit 4 of its number, the top bit of RA, is set. */
     EMULATED("mfspr",   "011111 RT:5 RA:1!=0 RA:4 RB:5 0101010011 0",    emulate_read,   0),
     EMULATED("mtspr",   "011111 RS:5 RA:1!=0 RA:4 RB:5 0111010011 0",    emulate_write,  0),
     EMULATED("mfdcr",   "011111 RT:5 RA:5 RB:5 0101000011 x",            emulate_read,   FIRST_DCR),

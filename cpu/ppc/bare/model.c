@@ -108,14 +108,15 @@ static void interrupt(struct ppc_processor *ppc, enum ppc_exception exception, c
     processor_keep(p, SPR_SRR1, is_classic ? (ppc->msr & ~MSR_WAIT) | cause : ppc->msr);
     if (!is_classic && cause)
         processor_keep(p, ppc->kind == KIND_405 ? SPR_405_ESR : SPR_ESR, cause << ESR_SHIFT);
+    /* An interrupt clears the MSR, except for the vector prefix and the enables of higher classes of interrupt. */
     ppc->msr &= is_classic ? MSR_ME | MSR_IP : MSR_ME | MSR_CE | MSR_DE;
     p->cpu->location = vector;
     processor_enter_handler(p, entry);
 }
 
 /*
- * A core file does not state its kind. Of the 32-bit cores only Book E's have isel, and of the rest only the 405 has
- * the multiply-accumulates.
+ * Works out the core's kind from its features, since a core file does not state it. Of the 32-bit cores only Book E's
+ * have isel, and of the rest only the 405 has the multiply-accumulates.
  */
 static void reset(struct processor *p, struct boot boot)
 {
@@ -127,6 +128,7 @@ static void reset(struct processor *p, struct boot boot)
     else
         ppc->kind = core_has_feature(core, PPC_MAC) ? KIND_405 : KIND_CLASSIC;
     if (ppc->kind == KIND_CLASSIC) {
+        /* An image that starts among the high vectors is taken to have its handlers there too. */
         ppc->msr = boot.entry >= HIGH_VECTORS ? MSR_IP : 0;
         ppc->decrementer = UINT32_MAX;
     }
@@ -142,6 +144,7 @@ static void handle_disabled_fp(struct ppc_processor *ppc, const struct engine_st
     struct processor *p = &ppc->processor;
     uint32_t vector = vector_of(ppc, PPC_FP_UNAVAILABLE);
 
+    /* On Book E, an IVOR that is still 0 is taken to mean no handler, whatever code lies at that vector. */
     if (processor_has_code_at(p, vector) &&
         (ppc->kind != KIND_BOOK_E || processor_recall(p, SPR_IVOR0 + PPC_FP_UNAVAILABLE))) {
         interrupt(ppc, PPC_FP_UNAVAILABLE, stop, 0);
@@ -224,6 +227,7 @@ static uint64_t advance(struct processor *p)
     ppc_update_decrementer(ppc);
     if ((ppc->msr & MSR_EE) && p->state != PROCESSOR_LOCKED_UP)
         take_interrupt(ppc);
+    /* One flag serves the floating-point and vector units, so either enable bit lets both run. */
     p->cpu->is_fp_ready = (ppc->msr & (MSR_FP | MSR_VEC)) || ppc->ignores_disabled_fp;
     return ppc->msr & MSR_EE ? ppc_next_decrement(ppc) : CYCLE_NEVER;
 }

@@ -5,7 +5,7 @@
 #include "cpu/ppc/registers/msr.h"
 #include "cpu/ppc/state.h"
 
-/* Three lines of cores place their vectors and timers differently. */
+/* Three families of cores place their vectors and timers differently. */
 enum ppc_kind {
     KIND_CLASSIC, /* The 603e and 7xx. The other two kinds are called the embedded cores. */
     KIND_405,
@@ -44,7 +44,7 @@ enum spr {
 };
 
 enum {
-    TSR_DIS = 1 << 27, /* The 405 has its PIS, PIE and ARE in the same places. */
+    TSR_DIS = 1 << 27, /* Book E's names. The 405's PIS, PIE and ARE are the same bits as DIS, DIE and ARE. */
     TCR_DIE = 1 << 26,
     TCR_ARE = 1 << 22,
 };

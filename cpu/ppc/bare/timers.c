@@ -6,7 +6,7 @@
 
 /*
  * The classic decrementer asks for an interrupt as it passes below zero. The embedded cores' timers ask as they reach
- * zero, and then reload or stop.
+ * zero, and then reload or stop. Gives 0 for a timer that has stopped.
  */
 static uint64_t cycles_to_request(const struct ppc_processor *ppc)
 {
@@ -88,6 +88,7 @@ bool ppc_write_timer(struct ppc_processor *ppc, unsigned spr, uint32_t value)
     uint32_t *timer = timer_register(ppc, spr);
     uint64_t old = time_base(ppc);
 
+    /* A write to one half of the time base moves the offset by the change in that half. */
     if (spr == SPR_TBL)
         ppc->time_base_offset += (uint64_t)value - (uint32_t)old;
     else if (spr == SPR_TBU)

@@ -57,7 +57,7 @@ static fp_bits evaluate(const struct ir_op *op, struct fp_env *env, const struct
 
 /*
  * Runs the recorded operation again, and gives the FPRF, FR and FI that it sets. The rounding mode is still the
- * operation's own, since writing the register ends the record.
+ * operation's own, since the mode changes only by a write to the FPSCR, which clears the record.
  */
 static uint32_t replay(const struct ppc_state *state)
 {

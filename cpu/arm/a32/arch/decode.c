@@ -78,8 +78,8 @@ static bool admit(struct lifter *l, const struct a32_fields *f)
 }
 
 /*
- * Lifts a decoded instruction under its condition. If that fails, even an undefined instruction is skipped; only BKPT
- * runs regardless. A32's condition 15 marks the instructions that have no condition.
+ * Lifts a decoded instruction under its condition. If the condition fails, even an undefined instruction is skipped;
+ * only BKPT runs regardless. A32's condition 15 marks the instructions that have no condition.
  */
 static void lift_row(struct lifter *l, const struct a32_fields *f, unsigned condition)
 {
@@ -158,6 +158,7 @@ static void lift_thumb(struct lifter *l)
     f.Rd |= f.Rdn | f.Rdm;
     f.Rn |= f.Rdn;
     f.Rm |= f.Rdm;
+    /* A row with `autoS` sets the flags only outside an IT block. */
     f.S |= f.autoS && it == 0;
     lift_row(l, &f, it == 0 ? ARM_CONDITION_ALWAYS : it >> 4);
 }

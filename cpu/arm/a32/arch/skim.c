@@ -138,6 +138,7 @@ static struct skimmed skip_table(struct skim *code, const struct a32_fields *f, 
 
     for (size_t end = MIN(code->left - 4, MAX_TABLE_SIZE); size < end; size += 1 + has_halfwords) {
         size_t target = 2 * (size_t)(has_halfwords ? skim_halfword(code, 4 + size) : code->bytes[4 + size]);
+        /* An entry counts halfwords from the table's start. One that points into the part already read is no case. */
         if (target > size)
             end = MIN(end, target);
     }
@@ -257,7 +258,7 @@ __attribute__((noinline)) static bool seems_thumb(const struct skim *code)
     for (size_t i = 0; i < MODE_SAMPLE_WORDS; i++)
         unconditional += is_unconditional_a32(code, 4 * i);
 
-    /* To change from the instruction set of the preceding function takes nearly all of the sample. */
+    /* Keep the instruction set of the preceding function, unless all but one of the words suggest the other set. */
     if (code->is_thumb)
         return unconditional < MODE_SAMPLE_WORDS - 1;
     return unconditional <= 1 && !starts_like_a32;
