@@ -57,6 +57,7 @@ static struct ir_value sha1_rounds(uint32_t (*function)(uint32_t, uint32_t, uint
     union ir_lanes x = { abcd };
 
     for (unsigned i = 0; i < 4; i++) {
+        /* The lanes of x are a, b, c and d. The standard's left rotations by 5 and 30 are written as right ones. */
         uint32_t t = rotate_right(x.u32[0], 27) + function(x.u32[1], x.u32[2], x.u32[3]) + e + w.u32[i];
         e = x.u32[3];
         x.u32[1] = rotate_right(x.u32[1], 2);

@@ -17,8 +17,8 @@ static struct ir_fp with_rounding(const struct simd *s, enum fp_rounding roundin
 }
 
 /*
- * Fills the rest of a vector with copies of the lanes that count. What lay there might raise a flag; copies cannot
- * raise a new one.
+ * Fills the unused lanes of a short vector with copies of the used ones. The IR computes all 16 bytes, and stale lanes
+ * might raise a floating-point exception that the instruction does not; copies cannot.
  */
 static ir_ref fill(const struct simd *s, ir_ref a)
 {
@@ -176,6 +176,10 @@ ir_ref simd_frecpx(struct simd *s, ir_ref a)
     return unary(s, IR_V_FRECIPROCAL_EXPONENT, with_options(s, 0), a);
 }
 
+/*
+ * The Newton-Raphson steps, simd_frecps and simd_frsqrts, are fused in A64. In A32, which alone uses standard mode,
+ * they round the product first.
+ */
 ir_ref simd_frecps(struct simd *s, ir_ref a, ir_ref b)
 {
     bool is_fused = !(s->fp_options & IR_FP_STANDARD_MODE);

@@ -101,6 +101,7 @@ void simd_store_structures(const struct simd *s, ir_ref address, unsigned count,
     }
 }
 
+/* How one element is loaded and stored, by its lane. */
 static const struct {
     enum ir_type type;
     enum ir_memory_type memory;

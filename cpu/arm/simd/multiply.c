@@ -96,7 +96,10 @@ static ir_ref alternate_bytes(struct simd *s, ir_ref a, bool odd)
     return ir_vshr_imm(s->ir, lane, odd ? a : ir_vshl_imm(s->ir, lane, a, 8), 8);
 }
 
-/* The bytes are extended to 16 bits, where they fit as signed numbers whether they were signed or not. */
+/*
+ * Adds to each word of d four products of bytes, two at a time. The bytes are extended to 16 bits, where signed and
+ * unsigned ones alike fit the signed lanes of IR_V_MUL_ADD_PAIRS.
+ */
 ir_ref simd_dot(struct simd *s, ir_ref d, ir_ref a, ir_ref b)
 {
     for (unsigned odd = 0; odd < 2; odd++) {

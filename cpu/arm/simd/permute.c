@@ -38,6 +38,7 @@ ir_ref simd_zip2(struct simd *s, ir_ref a, ir_ref b)
     return ir_vbinary(s->ir, IR_V_ZIP_HIGH, s->lane, a, b);
 }
 
+/* Two 8-byte operands are first joined into one vector, whose even or odd lanes are then the result. */
 static ir_ref unzip(struct simd *s, enum ir_vector_operation operation, ir_ref a, ir_ref b)
 {
     if (simd_bytes(s) == 8)
@@ -68,6 +69,7 @@ static ir_ref transpose(struct simd *s, ir_ref a, ir_ref b, bool odd)
     return ir_vor(ir, from_a, from_b);
 }
 
+/* With two lanes a transposition is a zip. That covers 64-bit lanes, which have no wider lane for `transpose`. */
 ir_ref simd_trn1(struct simd *s, ir_ref a, ir_ref b)
 {
     return s->lanes == 2 ? simd_zip1(s, a, b) : transpose(s, a, b, false);

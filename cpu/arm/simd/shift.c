@@ -27,7 +27,7 @@ static ir_ref low_bytes(struct simd *s, ir_ref a)
     return ir_lane_bits(s->lane) == 8 ? a : ir_vand(s->ir, a, ir_vconst_lanes(s->ir, s->lane, 0xff));
 }
 
-/* Shifts both ways, and lets the sign of the count choose. */
+/* Shifts each lane of a by the signed low byte of b's lane. Both directions are computed, and the sign chooses. */
 static ir_ref shift_by_lanes(struct simd *s, ir_ref a, ir_ref b, bool round, bool saturate)
 {
     struct ir_builder *ir = s->ir;
@@ -80,6 +80,7 @@ ir_ref simd_qshl_imm(struct simd *s, ir_ref a)
     return saturate_unless(s, simd_ceq(s, a, simd_shr(s, shifted)), a, shifted);
 }
 
+/* A signed lane saturates to the unsigned range: a negative one becomes 0, and the rest are shifted as unsigned. */
 ir_ref simd_qshlu(struct simd *s, ir_ref a)
 {
     struct simd as_unsigned = *s;

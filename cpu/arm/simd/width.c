@@ -60,6 +60,7 @@ ir_ref simd_qrshrun(struct simd *s, ir_ref a)
     return simd_qmovun(s, simd_rshr(s, a));
 }
 
+/* Keeps the high half of each lane, which is an odd lane of half the width. Rounding first adds half of its unit. */
 static ir_ref narrow_high(struct simd *s, ir_ref a, bool round)
 {
     if (round)

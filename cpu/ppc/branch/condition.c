@@ -64,7 +64,7 @@ static void lift_mfcr(struct lifter *l, const struct ppc_fields *f)
 }
 
 /*
- * Cores before POWER4 ignore the bit that tells mfocrf from mfcr. Later ones clear the fields that it leaves out.
+ * Cores before POWER4 ignore the bit that tells mfocrf from mfcr. Later ones clear the fields that FXM leaves out.
  * Unless FXM names exactly one field the result is undefined, and here it is mfcr's.
  */
 static void lift_mfocrf(struct lifter *l, const struct ppc_fields *f)
@@ -120,6 +120,7 @@ static void lift_mcrxrx(struct lifter *l, const struct ppc_fields *f)
         set_cr_bit(l, f->BF * PPC_CR_FIELD_BITS + i, get_flag(l, sources[i]));
 }
 
+/* Set Boolean: -1 if the field has LT set, or else 1 if it has GT, or else 0. */
 static void lift_setb(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref greater = ir_resize(l->ir, word_type(l), field_bit(l, f->BFA, PPC_CR_GT));

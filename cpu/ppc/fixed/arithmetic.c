@@ -64,6 +64,7 @@ static void lift_add(struct lifter *l, const struct ppc_fields *f)
     finish_sum(l, f, sum, is_64_bit(l) ? add_or_subtract(l, f, low_word(l, a), low_word(l, b)) : sum);
 }
 
+/* The extended forms, which add CA too. As in the manual, a subtraction adds the inverted RA. */
 static void lift_adde(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref a = gpr(l, f->RA);
@@ -71,7 +72,7 @@ static void lift_adde(struct lifter *l, const struct ppc_fields *f)
     ir_ref carry = get_flag(l, PPC_SLOT(flags.ca));
 
     if (f->variant & FROM) {
-        /* Compilers turn CA into a mask by subtracting a register from itself. Its value cannot matter, so use 0. */
+        /* Compilers turn CA into a mask by subtracting a register from itself. Its value cancels out, so use 0. */
         if (a == b)
             a = b = word_const(l, 0);
         a = ir_not(l->ir, a);

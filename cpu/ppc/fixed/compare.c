@@ -73,6 +73,7 @@ static void lift_cmpeqb(struct lifter *l, const struct ppc_fields *f)
     set_only_gt(l, f->BF, ir_compare_imm(ir, IR_NE, ppc_zero_bytes(ir, ir_xor(ir, copies, gpr(l, f->RB))), 0));
 }
 
+/* Each byte of RA becomes 0xff where RS and RB are equal: a 1 in each such byte, multiplied by 0xff. */
 static void lift_cmpb(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -100,6 +100,10 @@ static void lift_addg6s(struct lifter *l, const struct ppc_fields *f)
     ir_ref a = gpr(l, f->RA);
     ir_ref b = gpr(l, f->RB);
     ir_ref either = ir_or(ir, a, b);
+    /*
+     * A bit carries out if both operands have it, or if one has it and the sum does not. A digit's carry is its bit
+     * 3's.
+     */
     ir_ref passed_on = ir_binary(ir, IR_AND_NOT, either, ir_add(ir, a, b));
     ir_ref carries_out = ir_or(ir, passed_on, ir_and(ir, a, b));
     ir_ref uncarried = ir_and_imm(ir, ir_shr_imm(ir, ir_not(ir, carries_out), 3), EACH_BYTE(0x11));

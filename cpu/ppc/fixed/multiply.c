@@ -130,6 +130,7 @@ static bool divide_extended(uint64_t a, uint64_t b, unsigned variant, uint64_t *
 
     uint128 magnitude = ((uint128)dividend << width) / divisor;
     *quotient = is_negative ? -magnitude : magnitude;
+    /* A signed quotient can reach one further below zero than above it. */
     return magnitude <= (variant & SIGNED ? low_mask(width - 1) + is_negative : low_mask(width));
 }
 

@@ -171,6 +171,7 @@ static void lift_srai(struct lifter *l, const struct ppc_fields *f)
     ppc_set_result(l, f->RA, result, f->Rc);
 }
 
+/* Whether a right shift of `value` lost a one, which shows when shifting back does not restore it. */
 static ir_ref loses_ones(struct ir_builder *ir, ir_ref value, ir_ref shifted, ir_ref count)
 {
     return ir_compare(ir, IR_NE, ir_binary(ir, IR_SHL, shifted, count), value);

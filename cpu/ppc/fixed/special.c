@@ -121,8 +121,8 @@ enum {
 };
 
 /*
- * Runs must repeat, so the number is a counter, scrambled with the constants of SplitMix64. It never reports failure,
- * except by the chance of all ones.
+ * Runs must repeat, so the number is a counter, scrambled with the constants of SplitMix64. A result of all ones
+ * means failure, and comes only by chance.
  */
 static void lift_darn(struct lifter *l, const struct ppc_fields *f)
 {

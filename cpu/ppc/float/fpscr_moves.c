@@ -124,7 +124,7 @@ static void lift_mtfsb1(struct lifter *l, const struct ppc_fields *f)
 
     if (mask & FPSCR_EXCEPTIONS) {
         ir_ref old = ppc_read_fpscr(l);
-        ir_ref is_new = ir_shl_imm(ir, ir_not(ir, old), f->BT); /* In FX's place. */
+        ir_ref is_new = ir_shl_imm(ir, ir_not(ir, old), f->BT); /* Moves bit BT, inverted, to FX's place. */
         ppc_write_fpscr(l, ir_or_imm(ir, ir_or(ir, old, is_new), mask), FPSCR_FX | mask);
     } else {
         ppc_write_fpscr(l, doubleword(l, mask), mask);

@@ -188,6 +188,7 @@ static void lift_stat(struct lifter *l, const struct ppc_fields *f)
         ir_store(ir, memory_type(f), ea, combine(ir, f->FC, old, value));
         return;
     }
+    /* Store Twin writes the value to the operand and to the next one in memory, if those two are equal. */
     ir_if(ir, ir_compare(ir, IR_EQ, old, atomic_load(l, f, ea, 1)));
     ir_store(ir, memory_type(f), ea, value);
     ir_store(ir, memory_type(f), ir_add_imm(ir, ea, f->variant), value);

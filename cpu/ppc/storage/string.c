@@ -10,7 +10,7 @@
 
 #define NO_FAULT UINT64_MAX
 
-/* In little-endian mode, every multiple and string instruction causes an alignment interrupt. */
+/* Traps and returns false in little-endian mode, where multiples and strings cause an alignment interrupt. */
 static bool require_big_endian(struct lifter *l, ir_ref ea)
 {
     if (!l->guest->big_endian)
@@ -28,7 +28,7 @@ static unsigned shift_for_byte(unsigned offset)
     return 24 - 8 * (offset % 4);
 }
 
-/* The word at `offset` in a string of `size` bytes. */
+/* The word at `offset` in a string of `size` bytes. A short last word has zeros on its right. */
 static ir_ref load_word(struct lifter *l, ir_ref ea, unsigned offset, unsigned size)
 {
     struct ir_builder *ir = l->ir;

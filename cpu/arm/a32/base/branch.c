@@ -102,7 +102,7 @@ void a32_cbz(struct lifter *l, const struct a32_fields *f)
     branch_if(l, ir_compare_imm(l->ir, f->op ? IR_NE : IR_EQ, a32_get(l, f->Rn), 0), f->imm);
 }
 
-/* TBB and TBH. */
+/* TBB, and with `size` TBH. An entry of the table is a distance from the PC, in halfwords. */
 void a32_table_branch(struct lifter *l, const struct a32_fields *f)
 {
     struct ir_builder *ir = l->ir;
@@ -112,6 +112,7 @@ void a32_table_branch(struct lifter *l, const struct a32_fields *f)
     lift_branch(l, ir_add_imm(ir, ir_shl_imm(ir, halfwords, 1), a32_pc(l) | ARM_LOCATION_THUMB), 0);
 }
 
+/* IT only puts the condition and the mask into the next location, from which the decoder takes the IT state. */
 void a32_it(struct lifter *l, const struct a32_fields *f)
 {
     if (a32_in_it_block(l))

@@ -21,6 +21,7 @@ static ir_ref immediate(struct lifter *l, const struct a32_fields *f, ir_ref *ca
     uint32_t value = plain_immediate(f);
     unsigned rotation = f->rot;
 
+    /* Thumb's 12 bits are a rotation and a byte whose top bit is implied, or else a choice of `repeats` and a byte. */
     if (bits(f->modified, 11, 10) != 0) {
         value = 0x80 | bits(f->modified, 6, 0);
         rotation = bits(f->modified, 11, 7);

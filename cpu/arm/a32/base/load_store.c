@@ -208,8 +208,8 @@ void a32_ldm(struct lifter *l, const struct a32_fields *f)
             continue;
         values[n] = ir_load(l->ir, IR_I32, IR_U32, address_in_list(l, f, base, n));
         /*
-         * A later load may fault, and must leave the base intact for a restart and SP for the signal's frame. So those
-         * two, like the PC, are written only after all the loads.
+         * A later load may fault, and must leave the base intact for a restart and SP for the signal's frame. So the
+         * base and SP, like the PC, are written only after all the loads.
          */
         if (n != f->Rn && n != ARM_SP && n != ARM_PC)
             a32_set(l, n, values[n]);
@@ -221,7 +221,10 @@ void a32_ldm(struct lifter *l, const struct a32_fields *f)
         a32_set(l, f->Rn, values[f->Rn]);
     else if (f->W)
         step_base(l, f, base);
-    /* Only a processor model's row sets S. A function returns from SP, or from FP if it has an APCS frame. */
+    /*
+     * Only a processor model's row sets S. A load of the PC is a function's return if its base is SP, or FP as in an
+     * APCS frame.
+     */
     if (bit(f->list, ARM_PC) && f->S)
         lift_event(l, CPU_EVENT_EXCEPTION_RETURN, values[ARM_PC]);
     else if (bit(f->list, ARM_PC))

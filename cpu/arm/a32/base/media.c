@@ -35,7 +35,7 @@ static uint32_t top_bits(unsigned width)
     return width == 8 ? 0x80808080 : 0x80008000;
 }
 
-/* Turns each lane whose top bit is set into all ones; `tops` has no other bits. For a byte that is 0x100 - 0x01. */
+/* Turns each lane whose top bit is set into all ones; `tops` has no other bits. A byte's ones are 0x100 - 1. */
 static ir_ref fill_lanes(struct ir_builder *ir, ir_ref tops, unsigned width)
 {
     ir_ref above = ir_shl_imm(ir, tops, 1);
@@ -60,8 +60,13 @@ static struct lane_sums sum_lanes(struct ir_builder *ir, ir_ref a, ir_ref b, uns
 
     /* Where no carry passes through, the operands alone decide the extra bit. */
     ir_ref decided = ir_binary(ir, IR_AND_NOT, ir_and_imm(ir, is_unsigned ? b : a, tops), passes);
+    /*
+     * Where the carry passes through, it is the extra bit of an unsigned sum, and `partial` has it. In every other case
+     * the extra bit there equals the result's top bit.
+     */
     ir_ref passed = ir_and(ir, passes, is_unsigned && !subtract ? partial : sums.wrapped);
     sums.extra_bit = ir_or(ir, decided, passed);
+    /* An unsigned result fits if its extra bit is clear, and a signed one if that bit equals its top bit. */
     sums.out_of_range = is_unsigned ? sums.extra_bit : ir_and_imm(ir, ir_xor(ir, sums.extra_bit, sums.wrapped), tops);
     return sums;
 }

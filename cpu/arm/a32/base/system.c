@@ -113,6 +113,7 @@ void a32_msr(struct lifter *l, const struct a32_fields *f)
             ir_set(ir, A32_SLOT(q), ir_extract(ir, value, ARM_STATUS_Q, 1));
     }
     if (f->mask & MSR_STATUS && lift_has_feature(l, ARM_V6)) {
+        /* Put each GE flag in the low bit of its byte. Multiplying by 0xff then fills the byte with it. */
         ir_ref ones = a32_const(l, 0);
         for (unsigned i = 0; i < 4; i++)
             ones = ir_or(ir, ones, ir_shl_imm(ir, ir_extract(ir, value, ARM_STATUS_GE + i, 1), 8 * i));
@@ -144,7 +145,7 @@ void a32_write_tpidrurw(struct lifter *l, const struct a32_fields *f)
     ir_set(l->ir, A32_SLOT(tpidrurw), a32_get(l, f->Rt));
 }
 
-/* The generic timer counts cycles. */
+/* The generic timer counts cycles, so its frequency is the core's. */
 void a32_read_cntfrq(struct lifter *l, const struct a32_fields *f)
 {
     finish_mrc(l, f, a32_const(l, l->guest->core->mhz * 1000000));
