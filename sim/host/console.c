@@ -1,4 +1,4 @@
-/* Buffered output to the run's standard streams, and input whose timing does not show. */
+/* Buffered output to the run's standard streams, and input that does not depend on when its bytes arrive. */
 #include "sim/host/console.h"
 
 #include <errno.h>

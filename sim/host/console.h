@@ -24,7 +24,10 @@ struct console {
 void console_write(struct console *console, int stream, const void *bytes, size_t size);
 void console_flush(struct console *console);
 
-/* From anything but a terminal it fills the buffer or reaches the end, so that a pipe's timing cannot show. */
+/*
+ * Unless the input is a terminal, waits until `size` bytes or the end have come, so that the result does not depend on
+ * when a pipe delivers them. From a terminal it returns as soon as it has any.
+ */
 size_t console_read(struct console *console, void *bytes, size_t size);
-/* Waits for a pipe to answer, so that its timing cannot show, but not for a terminal. */
+/* Whether there is a byte to read. On a pipe it waits for a byte or the end; on a terminal it answers at once. */
 bool console_has_input(struct console *console);

@@ -49,7 +49,7 @@ void inheritance_free(struct inheritance *inheritance)
     free(inheritance->terminal);
 }
 
-/* From the background, the terminal is another job's. */
+/* Does nothing if we are in the background, since the terminal then belongs to another job. */
 void inheritance_restore_terminal(const struct inheritance *inheritance)
 {
     if (inheritance->terminal && tcgetpgrp(STDIN_FILENO) == getpgrp())

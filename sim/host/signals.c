@@ -41,6 +41,7 @@ struct signal_origin host_signals_origin(int number)
     return origins[number];
 }
 
+/* Signals are blocked during the test, and ppoll unblocks them atomically, so none can slip in before the wait. */
 void host_signals_poll(struct pollfd *descriptors, size_t count, const struct timespec *timeout)
 {
     sigset_t all, usual;

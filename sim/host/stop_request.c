@@ -18,7 +18,7 @@ void stop_request_make(int number)
         return;
     if (!first_signal)
         first_signal = number;
-    alarm(1); /* The signal may have come just before a call that blocks, so another must follow. */
+    alarm(1); /* A host call may block just after this signal. SIGALRM, which comes back here, then interrupts it. */
 }
 
 /* Whether to take the signal as a request to stop: it would end us, and it does not report a fault. */
@@ -32,6 +32,7 @@ static bool should_catch(int number)
     case SIGTERM:
     case SIGALRM:
         return true;
+    /* Signals that are caught unless they were being ignored. Real-time signals are treated in that way too. */
     case SIGHUP:
     case SIGABRT:
     case SIGUSR1:

@@ -26,8 +26,9 @@ static bool has_directory(const struct sysroot *root, const char *guest)
 }
 
 /*
- * A Debian cross toolchain keeps its libraries in /usr/TRIPLET/lib, but its loader looks in /lib/TRIPLET first. Unless
- * it finds them there, it may take the host's multiarch C library, which is not the one that it was built with.
+ * Gives "/lib/TRIPLET" if the root is a Debian cross toolchain that lacks that directory, and otherwise null.
+ * sysroot_to_host maps it to the root's /lib. Such a toolchain keeps its libraries in /usr/TRIPLET/lib, but its loader
+ * looks in /lib/TRIPLET first, and might otherwise take the host's multiarch C library from there.
  */
 static char *find_multiarch(const struct sysroot *root)
 {
@@ -99,6 +100,7 @@ static bool resolve_names(const struct sysroot *root, const char *names, char *r
         if (size < 0 || (*links_left)-- == 0)
             return false;
         target[size] = '\0';
+        /* A link's target starts from the root if it is absolute, and otherwise from the link's directory. */
         resolved[target[0] == '/' ? 0 : end] = '\0';
         if (!resolve_names(root, target, resolved, links_left))
             return false;

@@ -20,7 +20,10 @@ bool sysroot_to_host(const struct sysroot *root, const char *guest, char *host);
 /* Follows links as if there were nothing but the root. False if that leads to no file. */
 bool sysroot_resolve(const struct sysroot *root, const char *guest, char *resolved);
 
-/* Whether the root's directory takes the place of a host directory with the same name, or is only added to it. */
+/*
+ * Whether the path lies in a system folder, such as /usr or /etc. There the root's directory takes the place of the
+ * host's. Elsewhere the root's entries are added to those of the host's directory.
+ */
 bool sysroot_owns_directory(const char *guest);
 /* Whether the host's file must not stand in for one that the root lacks. */
 bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatable);

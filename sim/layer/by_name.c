@@ -9,7 +9,7 @@
 #include "sim/host/path_text.h"
 #include "sim/layer/internal.h"
 
-/* Follows the links in all but the last name. */
+/* Puts in `host` the name to use for `name`, which starts from `directory`. It follows all links but the last name. */
 static int find_entry(struct layer *layer, const char *directory, const char *name, char *host)
 {
     char absolute[PATH_MAX], parent[PATH_MAX], real_parent[PATH_MAX];
@@ -42,7 +42,7 @@ static int find_file(struct layer *layer, const char *name, char *host)
     return error;
 }
 
-static int checked(int result)
+static int or_negated_errno(int result)
 {
     return result < 0 ? -errno : result;
 }
@@ -55,19 +55,19 @@ int layer_open_by_name(struct layer *layer, const char *name, int flags, mode_t 
 {
     char host[PATH_MAX] = "";
     if (!layer->scope.output)
-        return checked(open(name, flags, mode));
+        return or_negated_errno(open(name, flags, mode));
 
     int error = find_file(layer, name, host);
     if (error == 0)
         error = layer_prepare_open(layer, (struct layer_name){ .host = host }, flags);
-    return error < 0 ? error : checked(open(host, flags, mode));
+    return error < 0 ? error : or_negated_errno(open(host, flags, mode));
 }
 
 int layer_remove_by_name(struct layer *layer, const char *name)
 {
     char host[PATH_MAX];
     if (!layer->scope.output)
-        return checked(remove(name));
+        return or_negated_errno(remove(name));
 
     int error = find_entry(layer, layer->scope.start_directory, name, host);
     if (error == 0)
@@ -79,7 +79,7 @@ int layer_rename_by_name(struct layer *layer, const char *from, const char *to)
 {
     char source[PATH_MAX], destination[PATH_MAX];
     if (!layer->scope.output)
-        return checked(rename(from, to));
+        return or_negated_errno(rename(from, to));
 
     int error = find_entry(layer, layer->scope.start_directory, from, source);
     if (error == 0)

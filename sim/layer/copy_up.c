@@ -91,7 +91,7 @@ static const char *scratch_parent(const struct layer *layer)
 {
     const char *temporary = getenv("TMPDIR");
     if (layer->scope.output)
-        return layer->scope.output; /* What it writes is to be moved there. */
+        return layer->scope.output; /* So that an isolated run's files can be kept by renaming them. */
     return temporary && temporary[0] ? temporary : P_tmpdir;
 }
 
@@ -145,6 +145,7 @@ static void make_spares(struct layer *layer, const struct stat *status, const ch
         file->spare_count++;
 }
 
+/* Makes `upper`. If another hard link of the file has been copied already, it takes one of that copy's spare links. */
 static int make_copy(struct layer *layer, const char *real, const struct stat *status, const char *upper,
                      bool with_contents)
 {
@@ -155,6 +156,7 @@ static int make_copy(struct layer *layer, const char *real, const struct stat *s
 
     int error = layer_copy_file(real, status, upper, with_contents);
     if (error < 0)
+        /* A refusal of permission goes to the guest. Any other error is blamed on the scratch directory. */
         return error == -EACCES || error == -EPERM ? error : fail_for_room(layer, error);
     if (!S_ISDIR(status->st_mode) && status->st_nlink > 1)
         make_spares(layer, status, upper);

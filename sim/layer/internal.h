@@ -36,6 +36,7 @@ struct layer {
     bool has_taken_users_file; /* It has moved or removed a real file that it did not make. */
 };
 
+/* Whether the name, or a directory that leads to it, has MARK_OPAQUE. */
 bool layer_is_opaque(const struct layer *layer, const char *real);
 /* `upper` holds PATH_MAX bytes. */
 bool layer_upper_name(const struct layer *layer, const char *real, char *upper);

@@ -125,6 +125,7 @@ int layer_access(const struct layer *layer, const char *host, int wanted, int fl
     return faccessat(AT_FDCWD, host, wanted, flags) == 0 ? 0 : -errno;
 }
 
+/* As lstat, for a directory's entry on whichever side answers for it. A hidden entry does not exist. */
 static int stat_entry(struct layer *layer, const char *real_directory, const char *name, struct stat *status)
 {
     char host[PATH_MAX];
@@ -151,7 +152,7 @@ int layer_stat_entry(struct layer *layer, int host_fd, const char *name, struct 
 
 typedef ARRAY(struct dirent *) entry_list;
 
-/* Takes over the entries of one side, and adds those that are there to be seen. */
+/* Takes over one side's listing. Adds to `entries` the names that are not in `seen`, and not removed or hidden. */
 static void add_side(struct layer *layer, const char *real, struct name_list side, struct name_table *seen,
                      entry_list *entries)
 {

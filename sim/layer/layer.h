@@ -5,6 +5,8 @@
  * has its whole real name: /usr/x is SCRATCH/tree/usr/x. A file is copied up before it changes, and the host then
  * carries out the guest's call on the copy, so the results and errors are those of a real file system.
  *
+ * The scope (scope.h) says which writes the layer takes. In an *isolated* run (--isolate) that is nearly all of them.
+ *
  * An argument called `host` is a buffer of PATH_MAX bytes. It holds an absolute name on either side, with no link but
  * perhaps the last. Errors are negated errno values.
  */
@@ -18,7 +20,10 @@
 
 struct layer;
 
-/* Told of each copy, so that whatever has the original open can go over to it. */
+/*
+ * Callbacks to the owner of the guest's open files. `on_copy` is told of each copy, so that whatever has the original
+ * open can go over to it. `is_in_use` decides whether a file that is being unlinked still needs its contents copied.
+ */
 struct layer_watcher {
     void (*on_copy)(void *context, const struct stat *original, const char *copy);
     bool (*is_in_use)(void *context, const struct stat *original); /* Open, or mapped. */
@@ -36,6 +41,7 @@ void layer_watch(struct layer *layer, struct layer_watcher watcher);
 bool layer_look_up(struct layer *layer, char *host);
 /* The real name for a name on either side. The result points into `host`. */
 const char *layer_real_name(const struct layer *layer, const char *host);
+/* Adds the file to an isolated run's record of reads (reads.h), unless the upper side alone answers for it. */
 void layer_record_read(struct layer *layer, const char *host, enum read_kind kind);
 
 /* As faccessat. A copy that has its execute bit may be run, even if the upper side's file system is mounted noexec. */

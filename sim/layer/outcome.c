@@ -28,7 +28,7 @@ static void add_change(change_list *changes, const char *real, mode_t mode)
     *ARRAY_PUSH(changes) = (struct change){ alloc_string(real), mode & S_IFMT, is_cache };
 }
 
-/* A file that was opened for writing has been copied up, whether or not it was then written. */
+/* Whether the copy differs from the real file. A file is copied up when opened for writing, even if never written. */
 static bool differs(const char *real, const char *upper, const struct stat *copy)
 {
     struct stat original;
@@ -48,12 +48,13 @@ static void find_changes_in(const struct layer *layer, const char *real, change_
 
     if (!layer_upper_name(layer, real, upper) || lstat(upper, &status) != 0)
         return;
-    bool is_seen = (name_table_marks(&layer->names, real) & MARK_MERGED) || layer_is_opaque(layer, real);
-    if (is_seen && differs(real, upper, &status))
+    bool is_visible_to_guest = (name_table_marks(&layer->names, real) & MARK_MERGED) || layer_is_opaque(layer, real);
+    if (is_visible_to_guest && differs(real, upper, &status))
         add_change(changes, real, status.st_mode);
     if (!S_ISDIR(status.st_mode))
         return;
 
+    /* The guest may have left the directory with a mode that forbids us to list it, or to move files out of it. */
     chmod(upper, S_IRWXU);
     struct name_list entries = name_list_read(upper);
     for (int i = 0; i < entries.count; i++)

@@ -135,6 +135,7 @@ void reads_write(const void *content, FILE *out)
         fwrite(*entry, 1, strlen(*entry) + 1, out);
 }
 
+/* Whether making the entry again now would give the same text. `real` is the path in the entry. */
 static bool still_holds(const char *entry, const char *real, const char *sweep, bool is_strict)
 {
     const char *state = strchrnul(entry, ' ');

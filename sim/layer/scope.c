@@ -12,7 +12,10 @@
 #include "sim/layer/names.h"
 #include "support/base/alloc.h"
 
-/* Whether it is named as a sweep names the directory of a point: core=750, or l1d.size=8K,latency.mul=3. */
+/*
+ * Whether the name is one that a sweep gives to the directory of a *point*, which is its run with one choice of
+ * settings: core=750, or l1d.size=8K,latency.mul=3.
+ */
 static bool is_name_of_point(const char *name)
 {
     return starts_with(name, "core=") || fnmatch("[a-zA-Z]*.*=*", name, 0) == 0;
@@ -144,6 +147,7 @@ static bool is_system_folder(const struct layer_scope *scope, const char *real)
 static bool is_named_after(const char *real, const char *argument)
 {
     const char *name = basename(argument);
+    /* The directory and the stem, which ends at the first dot after the name's first character. */
     size_t length = name - argument + 1 + strcspn(name + 1, ".");
 
     return strncmp(real, argument, length) == 0 && !strchr(real + length, '/') &&

@@ -29,8 +29,13 @@ struct layer_request {
     const char *output_directory;
 };
 
+/*
+ * Covers everything for an isolated run. Otherwise it covers the root's system folders, if the run is repeatable, has a
+ * root, and was not given --write-root. In any other case it covers nothing.
+ */
 bool layer_scope_choose(struct layer_scope *scope, const struct layer_request *request, struct error *err);
 void layer_scope_free(struct layer_scope *scope);
+/* Whether the layer takes a write to the file. For `is_from_root`, see struct layer_name in layer.h. */
 bool layer_scope_covers(const struct layer_scope *scope, const char *real, bool is_from_root);
 
 /* Whether the file is a result of the sweep, which its points must not see. `sweep` may be null. */

@@ -10,7 +10,7 @@
 
 #include "support/base/alloc.h"
 
-/* In a session of its own, it outlives a signal to our whole process group. */
+/* Starts the shell that removes the directory. It has its own session, so a signal to our process group spares it. */
 static int start_remover(struct scratch *scratch, const char *directory)
 {
     const char *words[] = { "sh", "-c", "read -r _; chmod -R u+rwX \"$0\"; rm -rf \"$0\"", directory, NULL };

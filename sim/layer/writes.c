@@ -49,8 +49,9 @@ static int choose_side(const struct layer *layer, const struct target *target)
 }
 
 /*
- * Gives `refusal` if the real file is another user's and may not be written, or its file system's error, such as
- * -EROFS. The host could not tell either from the copy, which is ours. For a file of our own, the copy's mode decides.
+ * Makes the checks that the host cannot make on the copy, which is ours and lies on a writable file system. Gives
+ * `refusal` if the real file is another user's and may not be written, or its file system's error, such as -EROFS. A
+ * file of our own passes, since the host will check the copy's mode.
  */
 static int check_real_file(const struct layer *layer, const char *real, int refusal)
 {
@@ -70,6 +71,7 @@ static int prepare_parent(struct layer *layer, const char *real)
     return error < 0 ? error : layer_copy_up(layer, parent, false);
 }
 
+/* Gets the upper side ready to take a new file with this name, and makes that side answer for the name. */
 static int prepare_free_name(struct layer *layer, const char *real)
 {
     int error = prepare_parent(layer, real);
@@ -135,9 +137,12 @@ int layer_prepare_open(struct layer *layer, struct layer_name name, int flags)
     if (lstat(name.host, &status) != 0)
         return errno == ENOENT && (flags & O_CREAT) ? layer_prepare(layer, name, LAYER_CREATE) : 0;
 
-    /* Writing to a device or a pipe changes no file, and the host refuses the rest. */
-    bool is_fit = (flags & O_TMPFILE) == O_TMPFILE ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode);
-    if (!writes || !is_fit || (flags & (O_CREAT | O_EXCL)) == (O_CREAT | O_EXCL))
+    /*
+     * Only a write to a regular file, or O_TMPFILE in a directory, needs a copy. Writing to a device or a pipe changes
+     * no file. The host refuses a write to any other type, and O_EXCL on a name that exists.
+     */
+    bool needs_copy = (flags & O_TMPFILE) == O_TMPFILE ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode);
+    if (!writes || !needs_copy || (flags & (O_CREAT | O_EXCL)) == (O_CREAT | O_EXCL))
         return 0;
     return layer_prepare(layer, name, flags & O_TRUNC ? LAYER_OVERWRITE : LAYER_WRITE);
 }
@@ -164,7 +169,7 @@ static bool outlives_its_name(const struct layer *layer, const struct stat *stat
            (layer->watcher.is_in_use && layer->watcher.is_in_use(layer->watcher.context, status));
 }
 
-/* For a name that is to be removed, renamed or replaced. */
+/* For a name that is to be removed, renamed or replaced. If the layer takes it, copies up all that is at it. */
 static int prepare_entry(struct layer *layer, const struct target *target)
 {
     struct stat status;
@@ -185,7 +190,10 @@ static bool is_made(const struct layer *layer, const struct target *target)
     return name_table_marks(&layer->names, target->real) & MARK_MADE;
 }
 
-/* A merged directory goes when the real one does. */
+/*
+ * After a real name has been removed or renamed: its upper directory, if any, is no longer shown, and the layer records
+ * whether the file was the user's, for spare_users_file.
+ */
 static void follow_real_removal(struct layer *layer, const struct target *target)
 {
     if (target->is_layered)

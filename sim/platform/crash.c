@@ -16,8 +16,9 @@ enum {
 };
 
 /*
- * Whether a data fault lies past the end of a mapped file. The host checks the mapping's protection first, so a store
- * to a read-only mapping does not count. A mapped page that allows reads and cannot be read has no file behind it.
+ * Whether a data fault lies past the end of a mapped file. That is so if the mapping's protection allows the access,
+ * since nothing else can then have made it fault. A writable mapping allows every access. In any other, the access must
+ * be a load, from a page that is mapped with some access and yet cannot be read.
  */
 static bool is_past_end_of_file(const struct engine_stop *stop, const struct guest_memory *memory)
 {
@@ -124,7 +125,10 @@ void crash_write_cause(const struct crash *crash, FILE *out)
     }
 }
 
-/* `inside` picks the function: a return address may lie just past the end of the one that made the call. */
+/*
+ * Writes the address as FUNCTION+OFFSET, where the function is the one that holds `inside`. The two differ for a return
+ * address, which may lie just past the end of the function that made the call.
+ */
 static void write_place(const struct layout *layout, uint64_t address, uint64_t inside, FILE *out)
 {
     struct function_range range = function_map_find(&layout->functions, inside);

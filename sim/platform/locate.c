@@ -59,6 +59,10 @@ static bool find_command(struct program_location *location, const char *name)
     return false;
 }
 
+/*
+ * Whether the program is in the root. The path may be a host path into the root, an absolute path of the guest's, or
+ * the bare name of a command. A file in the current directory wins over a command.
+ */
 static bool find_inside(struct program_location *location, const char *path)
 {
     if (!location->root)
@@ -88,6 +92,7 @@ static struct sysroot *open_if_suitable(const char *directory, const struct imag
     return NULL;
 }
 
+/* The nearest of the program's ancestor directories that is a suitable root, or null. "/" does not count. */
 static struct sysroot *find_root_above(const char *host, const struct image *program)
 {
     char buffer[PATH_MAX];
@@ -157,11 +162,12 @@ struct image *program_locate(const char *path, const char *sysroot, struct progr
     if (!image || sysroot || !image->interpreter || location->host[0] != '/')
         return image;
 
+    /* A root above the program also holds the program, whose name inside that root must then be found. */
     location->root = find_root_above(location->host, image);
     if (!location->root)
         location->root = find_toolchain_root(image);
     else if (!find_by_host_name(location, path))
-        find_on_host(location, path);
+        find_on_host(location, path); /* The failed search may have overwritten location->host. */
     return image;
 }
 

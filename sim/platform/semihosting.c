@@ -46,6 +46,7 @@ struct semihosted_file {
     uint64_t position; /* For FILE_FEATURES, the next byte to read. */
 };
 
+/* One semihosting call that is being served. */
 struct call {
     struct semihosting *host;
     struct cpu *cpu;
@@ -155,6 +156,7 @@ static int64_t sys_open(struct call *c)
         file.kind = FILE_FEATURES;
     else
         file.fd = open_on_host(c, name, mode);
+    /* The file of features can be opened only with "r" or "rb". */
     if (file.kind == FILE_FEATURES && mode >= MODE_UPDATES)
         return fail(c, EACCES);
     if (file.fd < 0)
@@ -162,6 +164,7 @@ static int64_t sys_open(struct call *c)
     if (index == c->host->files.count)
         (void)ARRAY_PUSH(&c->host->files);
     c->host->files.items[index] = file;
+    /* The specification does not allow a handle of 0. */
     return (int64_t)index + 1;
 }
 
@@ -268,7 +271,10 @@ static int64_t sys_rename(struct call *c)
 
 /* ---- The console ---- */
 
-/* It asks for one page at a time, since memory_host may have to gather all of a longer range. */
+/*
+ * Writes up to `most` bytes from the call's parameter to the console. It asks for one page at a time, since memory_host
+ * may have to gather all of a longer range.
+ */
 static int64_t write_text(const struct call *c, uint64_t most, bool ends_at_null)
 {
     for (uint64_t address = c->parameter, size; most > 0; address += size, most -= size) {
@@ -390,7 +396,10 @@ static bool get_words(struct call *c, unsigned count)
     return count == 0 || bytes;
 }
 
-/* Only a 64-bit program can give SYS_EXIT a status. */
+/*
+ * In a 32-bit program the parameter is itself the reason for the exit. In a 64-bit one it points to the reason and a
+ * status, as for SYS_EXIT_EXTENDED, and those replace words[0] and words[1].
+ */
 static int64_t sys_exit(struct call *c)
 {
     c->words[0] = c->parameter;

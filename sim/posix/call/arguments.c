@@ -27,6 +27,7 @@ static int64_t value_of(const struct thread *thread, const struct parameter *par
     }
 }
 
+/* Finds the buffer in guest memory, and cuts its size down to the part that allows the access. */
 static int resolve_bytes(struct thread *thread, struct argument *buffer, struct argument *size, unsigned access)
 {
     uint64_t wanted = MIN((uint64_t)size->value, IO_MAX_TRANSFER);
@@ -46,7 +47,7 @@ static int resolve(struct thread *thread, const struct parameter *parameter, str
     switch (parameter->kind) {
     case PARAMETER_FILE:
     case PARAMETER_ANY_FILE:
-        /* A call that has parked keeps its first file, even if the descriptor has been closed since. */
+        /* A call that has parked keeps the file that it first found, even if the descriptor has been closed since. */
         argument->file = posix_thread(thread)->call_files[index];
         if (!argument->file)
             argument->file = descriptor_file(thread->process, argument->value);

@@ -16,6 +16,7 @@ void call_release(struct thread *thread)
 {
     struct posix_thread *state = posix_thread(thread);
 
+    /* Only a call that has parked holds files. */
     for (unsigned i = 0; i < CALL_MAX_PARAMETERS && thread->call.is_retry; i++) {
         file_release(state->call_files[i]);
         state->call_files[i] = NULL;

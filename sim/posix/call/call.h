@@ -3,7 +3,7 @@
 
 #include "sim/posix/call/arguments.h"
 
-/* For a call that parks for the first time. Closing a descriptor must not disturb a call that is blocked on it. */
+/* Keeps the call's files open while it is parked, even if their descriptors are closed. Use it at the first parking. */
 void call_retain_files(struct thread *thread, const struct call_arguments *call);
 
 /* Takes the thread out of its call, and releases the call's files. Use it before call_finish, or as a thread ends. */

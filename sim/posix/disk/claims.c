@@ -16,7 +16,10 @@
 #include "support/base/alloc.h"
 
 enum {
-    /* Each claim takes a descriptor. Runs that choose the same random names meet at the first of them. */
+    /*
+     * Each claim takes a descriptor, so their number is limited. A few suffice for names that hold no process ID: runs
+     * that choose the same random names choose them in the same order, and so meet at the first.
+     */
     MAX_RANDOM_CLAIMS = 64,
     MAX_CLAIMS = 512,
 
@@ -112,7 +115,11 @@ static off_t find_rival(const struct claim *claim)
     return is_locked && lock.l_start >= claim->base ? lock.l_start : NO_LOCK;
 }
 
-/* Returns NO_LOCK if the need is met, or else where the rival's lock is. */
+/*
+ * Tries to meet the need, and returns NO_LOCK if it has, or else where the rival's lock is. To claim a name, it sets
+ * its lock and then looks for a rival again. If two runs have locked at once, they unlock and retry after a random
+ * pause.
+ */
 static off_t attempt(const struct claims *claims, const struct claim *claim, enum need need)
 {
     off_t rival = find_rival(claim);
@@ -152,6 +159,7 @@ static bool wait_for_turn(struct kernel *kernel, const struct claim *claim, enum
     return true;
 }
 
+/* Ends a wait that has failed. For NEED_REPEATING the call goes ahead. Otherwise it gives -EBUSY and the run ends. */
 static int give_up(struct kernel *kernel, enum need need, const char *shown)
 {
     if (need == NEED_REPEATING) {
@@ -260,6 +268,10 @@ int claims_prepare(struct thread *thread, const struct path *path, int flags, mo
     if (scratch_name_has_id(kernel, name))
         return meet_need(kernel, path, NEED_CLAIM);
 
+    /*
+     * A name with no process ID is claimed only when it is created, and only if it seems random, or is temporary and is
+     * being truncated. A file that is opened for appending is taken to be a log, which runs may share.
+     */
     bool is_like_mkstemp = is_exclusive && !(mode & (S_IRWXG | S_IRWXO));
     bool is_like_log = !is_exclusive && (flags & O_APPEND);
     if (!(flags & O_CREAT) || is_like_log)

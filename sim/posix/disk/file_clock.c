@@ -34,13 +34,16 @@ void file_clock_follow_present(struct file_clock *clock)
 
 struct search {
     struct file_clock *clock;
-    const struct stat *target; /* Or null. */
+    const struct stat *target; /* The file that the guest is about to change, or null. */
     const int *streams;        /* The host's descriptors for the standard streams. */
     unsigned entries_left;
     struct stat results; /* For a point of a sweep, the directory where the others are writing. */
 };
 
-/* What the run is about to overwrite, and what the shell has made for its output, have new times in each run. */
+/*
+ * Whether the file is the search's target, standard output or standard error. Stamps must not follow those, since their
+ * times are new in each run.
+ */
 static bool is_output(const struct search *search, const struct stat *file)
 {
     if (search->target && is_same_inode(search->target, file))

@@ -36,7 +36,7 @@ void file_clock_free(struct file_clock *clock);
  * is null, or the file that it is changing.
  */
 void file_clock_search(struct file_clock *clock, const struct kernel *kernel, const struct stat *target);
-/* Whether file_clock_search comes to the file. */
+/* Whether the file lies where file_clock_search looks: below the start directory, by no name that starts with a dot. */
 bool file_clock_searches(const struct kernel *kernel, const char *host_path);
 /* The time for a file that the guest changes now. */
 struct timespec file_clock_stamp(struct file_clock *clock, const struct kernel *kernel);

@@ -271,8 +271,9 @@ void inodes_prepare_change(struct kernel *kernel, const char *host_path)
     file_clock_search(&posix_kernel(kernel)->inodes->clock, kernel, is_old ? &status : NULL);
 
     /*
-     * Files that were made from this file's old version must not pass for up to date. They may lie anywhere, so stamps
-     * must follow the present.
+     * The guest is changing a file from before the run, and has either asked for its time or found it outside the
+     * searched tree. Files that were made from its old version must now seem out of date. They may lie anywhere, so
+     * stamps must follow the present.
      */
     if (is_old && (find_or_add(kernel, &status)->last_shown.is_set || !file_clock_searches(kernel, host_path))) {
         file_clock_follow(&posix_kernel(kernel)->inodes->clock, status.st_mtim);
@@ -320,6 +321,7 @@ int inodes_set_times(struct kernel *kernel, int host_fd, const char *host_path, 
     set_time(&inode->accessed, times[0], inode->changed.time);
     set_time(&inode->modified, times[1], inode->changed.time);
     inode->host_modified.is_set = false;
+    /* If the guest has dated the file in its future, later stamps must still be newer than that. */
     if (times[1].tv_nsec != UTIME_OMIT && timespec_is_after(inode->modified.time, inode->changed.time))
         file_clock_follow(clock, inode->modified.time);
     return 0;
@@ -337,6 +339,7 @@ void inodes_on_creation(struct kernel *kernel, int host_fd, const char *host_pat
         inode_touch(kernel, add_for_host_file(kernel, &status));
 }
 
+/* The copy shares the original's record. That keeps the original's ctime and owner, which copying cannot preserve. */
 void inodes_on_copy(struct kernel *kernel, const struct stat *original, const struct stat *copy)
 {
     struct inode *inode = find_or_add(kernel, original);

@@ -49,9 +49,15 @@ struct inode *inodes_add(struct kernel *kernel);
 void inodes_virtualize(struct kernel *kernel, struct stat *status);
 /* The guest has asked for this status, so what it writes from now on must be newer. */
 void inodes_on_shown(struct kernel *kernel, const struct stat *status);
-/* The guest has asked for a status by name, as programs do that compare times. */
+/*
+ * The guest has asked for a status by name, as programs do that compare times. If the file is an input that
+ * file_clock_search does not reach, stamps follow the host's present from now on.
+ */
 void inodes_on_stat_by_name(struct kernel *kernel, const struct path *path, const struct stat *status);
-/* The guest starts another program, as `make` does for a file that it has found to be out of date. */
+/*
+ * The guest starts another program. If it has asked for the status of an input, it may be a `make` that is rebuilding a
+ * file, so stamps follow the host's present from now on.
+ */
 void inodes_on_new_program(struct kernel *kernel);
 /* The status of an empty file that is not on the host. */
 void inode_describe(const struct kernel *kernel, const struct inode *inode, mode_t mode, struct stat *status);

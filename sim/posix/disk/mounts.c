@@ -89,6 +89,7 @@ int mounts_to_host(const struct mounts *mounts, const char *guest, char *host)
     const char *prefix = "", *rest = guest;
     ARRAY_FOR_EACH (mount, &mounts->entries) {
         const char *after = path_after(guest, mount->guest);
+        /* Both point into `guest`, so the later one belongs to the longer match. */
         if (after && after > rest) {
             prefix = mount->host;
             rest = after;

@@ -29,6 +29,7 @@ void mounts_destroy(struct mounts *mounts);
 
 /* Takes an absolute path with no links, "." or "..". `host` holds PATH_MAX bytes. */
 int mounts_to_host(const struct mounts *mounts, const char *guest, char *host);
+/* Whether the path is the guest side of an entry, or lies below one. */
 bool mounts_cover(const struct mounts *mounts, const char *guest);
 bool mounts_is_mount_point(const struct mounts *mounts, const char *guest);
 

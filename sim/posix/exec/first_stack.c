@@ -66,6 +66,7 @@ void first_stack_build(struct kernel *kernel, const struct exec_request *request
     const struct guest *guest = plan->cpu->guest;
     unsigned word_size = guest->arch->word_size;
     struct start_record *start = &plan->start;
+    /* The highest word of the stack is left as zero, as on Linux. */
     struct first_stack stack = { .kernel = kernel, .plan = plan, .top = plan->space->stack_top - word_size };
 
     stack.path = first_stack_push_string(&stack, request->path);

@@ -191,6 +191,10 @@ void host_program_announce(struct kernel *kernel, const char *name)
 
     /* With no profile there is no summary, and one who has a root expects its commands to run. */
     const struct sysroot *root = mounts_of(kernel)->root;
+    /*
+     * A profile's summary lists the outside inputs, but a run with no profile has no summary. It gets a warning if the
+     * user named a root, or the root is a whole system, since the user then expects the root's commands to run.
+     */
     if (kernel->repeatable && !kernel->options->profiles && root && (kernel->options->sysroot || root->is_whole_system))
         kernel_warn(kernel, "%s is the host's program, so it runs natively", shown);
     free(input);
@@ -244,7 +248,7 @@ void host_program_end(struct process *process)
     forget_program(family_of(process));
 }
 
-/* Until the program ends, or there is a signal to pass on. */
+/* Parks the thread until the host program ends, or there is a signal to pass on to it. */
 static int wait_for_change(struct thread *thread)
 {
     wait_on(thread, &process_signals(thread->process)->arrivals);

@@ -78,7 +78,7 @@ static int open_loader(struct thread *thread, const struct image *program, struc
 {
     if (path_resolve(thread, AT_FDCWD, program->interpreter, 0, path) < 0 || !path->exists) {
         explain_missing_loader(kernel_of(thread), program, err);
-        if (thread->process->space) /* The caller of execve can only say that the program itself is missing. */
+        if (thread->process->space) /* This is execve, whose ENOENT would seem to be about the program itself. */
             kernel_warn(kernel_of(thread), "%s", err->message);
         return -ENOENT;
     }
@@ -101,7 +101,10 @@ static const struct address_plan *addresses_for(const struct kernel *kernel, con
     return posix_operations_of(kernel)->address_plan(plan->abi);
 }
 
-/* A dynamic loader goes among the mappings, out of the way of the program that it is to load. */
+/*
+ * Chooses the part's bias, and maps its segments. A position-independent program goes at the ABI's usual base. A
+ * dynamic loader goes among the mappings, out of the way of the program that it is to load.
+ */
 static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struct part *part, bool is_loader,
                       struct error *err)
 {
@@ -151,6 +154,10 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
     space_grow_stack(space, limits_of(process)[RLIMIT_STACK].rlim_cur);
     if (!load_part(process->kernel, plan, program, image->is_dynamic_loader, err))
         return false;
+    /*
+     * The heap follows the program. A dynamic loader that is run directly lies among the mappings, where a heap could
+     * not grow, so its heap starts where a program would have been.
+     */
     space->heap_start = image->is_dynamic_loader ? addresses_for(process->kernel, plan)->program_base
                                                  : whole_pages(image_end(image) + program->bias);
     space->heap_end = space->heap_start;

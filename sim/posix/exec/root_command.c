@@ -54,7 +54,10 @@ static candidate_list list_candidates(const char *command, char *const *environm
     return candidates;
 }
 
-/* The user's own scripts and guest programs keep their places in PATH. */
+/*
+ * Whether the name is one of the candidates, and leads to a host program or to a script in a system folder. The user's
+ * own scripts and guest programs do not count, so they are never replaced.
+ */
 static bool is_hosts_command(const char *name, const struct path *path, const candidate_list *candidates)
 {
     bool is_on_search_path = false;

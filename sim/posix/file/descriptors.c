@@ -18,7 +18,7 @@ struct descriptor_table *descriptors_create(void)
     return table;
 }
 
-/* Closing any descriptor for a file drops all of the table's record locks on it. */
+/* Closing any descriptor for a file, unless it has O_PATH, drops all of the table's record locks on that file. */
 static void close_entry(struct descriptor_table *table, struct descriptor *entry)
 {
     struct file *file = entry->file;

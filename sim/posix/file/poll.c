@@ -28,6 +28,7 @@ unsigned poll_descriptor(struct thread *thread, int number, unsigned wanted)
 
 int select_in_words(struct thread *thread, struct select_words *words, int64_t first, unsigned width)
 {
+    /* For each of select's sets: the event to ask poll for, and the events that make a descriptor ready. */
     static const unsigned asked[SELECT_SET_COUNT] = { POLLIN, POLLOUT, POLLPRI };
     static const unsigned answers[SELECT_SET_COUNT] = { POLLIN | POLLHUP | POLLERR, POLLOUT | POLLERR, POLLPRI };
     struct select_words given = *words;

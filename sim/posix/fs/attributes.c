@@ -20,6 +20,7 @@ static int find_target(struct thread *thread, struct path_at at, struct target *
 {
     if (at.flags & ~TARGET_FLAGS)
         return -EINVAL;
+    /* As for utimensat, a null name needs a real descriptor, and allows no flags. */
     if (!at.name && at.directory == AT_FDCWD)
         return -EFAULT;
     if (!at.name && at.flags != 0)
@@ -31,6 +32,7 @@ static int find_target(struct thread *thread, struct path_at at, struct target *
     if (error < 0 || !path->exists)
         return error < 0 ? error : -ENOENT;
     target->host_fd = path->file ? file_host_fd(path->file) : AT_FDCWD;
+    /* A virtual file, or an open file that is not the host's, has no attributes that could be changed. */
     if (path->virtual_file || target->host_fd == -1)
         return -EPERM;
     inodes_prepare_change(kernel_of(thread), path->host);
@@ -82,7 +84,7 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
 
     struct inode *inode = record_change(thread, &target);
     if (inode && changes_group)
-        inode->original.group = getegid();
+        inode->original.group = getegid(); /* A file that the layer has copied shows this group. */
     return 0;
 }
 

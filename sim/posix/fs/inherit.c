@@ -32,8 +32,9 @@ static struct file *present_as_pipe(struct kernel *kernel, int number, int host_
 }
 
 /*
- * A profile must not depend on where output goes, so such streams look like pipes. A regular file on standard input
- * stays a file: it is part of the run's input, size and all.
+ * Whether a standard stream is shown as a pipe, which happens only in a repeatable run. A pipe, socket or device always
+ * is. A terminal or an output file is if the run profiles, since a profile must not depend on where output goes. A
+ * regular file on standard input stays a file: it is part of the run's input, size and all.
  */
 static bool must_look_like_pipe(const struct kernel *kernel, int number, int host_fd)
 {

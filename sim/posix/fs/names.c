@@ -103,6 +103,7 @@ int names_remove(struct thread *thread, struct path_at at)
     int error = flags & ~AT_REMOVEDIR ? -EINVAL : resolve_entry(thread, at, &path);
     if (error < 0)
         return error;
+    /* "." and ".." cannot be removed. The errors are those of Linux's unlink and rmdir. */
     if (path.final_dots && !(flags & AT_REMOVEDIR))
         return -EISDIR;
     if (path.final_dots)

@@ -35,7 +35,10 @@ static bool is_in_another_proc(int host_fd, const struct path *path)
 static int open_on_host(struct thread *thread, const struct path *path, int flags, mode_t mode, struct file **file)
 {
     struct kernel *kernel = kernel_of(thread);
-    /* The path's links have been followed already. O_DIRECT would demand the host's alignment. */
+    /*
+     * O_NOFOLLOW is safe, since the path's links have been followed already. A device gets O_NONBLOCK so that it cannot
+     * block all guest threads. O_DIRECT is dropped, since it would demand the host's alignment.
+     */
     int host_flags = (flags | O_CLOEXEC | O_NOFOLLOW | O_NOCTTY | (S_ISCHR(path->type) ? O_NONBLOCK : 0)) & ~O_DIRECT;
     int error = claims_prepare(thread, path, flags, mode);
     if (error < 0)
@@ -78,6 +81,7 @@ static int open_controlling_terminal(struct thread *thread, int flags, struct fi
 
 static int host_file_open(struct thread *thread, const struct path *path, int flags, mode_t mode, struct file **file)
 {
+    /* O_PATH opens only the name, and an exclusive creation fails on any file that exists. */
     bool reaches_contents = !(flags & O_PATH) && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
     if (reaches_contents && S_ISFIFO(path->type))
         return fifo_open(thread, path, flags, file);
@@ -101,7 +105,10 @@ static int host_file_open(struct thread *thread, const struct path *path, int fl
     return 0;
 }
 
-/* A plain file or a directory is opened afresh, even if its name has gone. Anything else, such as a pipe, is shared. */
+/*
+ * Opens a file that is open already, as through /dev/fd/N. A plain file or a directory is opened afresh, even if its
+ * name has gone. Anything else is opened by its name if that still exists, and otherwise, as for a pipe, is shared.
+ */
 static int reopen(struct thread *thread, struct file *open_file, int flags, struct file **file)
 {
     struct stat status;

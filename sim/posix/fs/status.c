@@ -39,6 +39,7 @@ int status_check_access(struct thread *thread, struct path_at at, int wanted)
     int error = path_resolve(thread, at.directory, at.name, at.flags, &path);
     if (error < 0)
         return error;
+    /* A link that is not followed allows every access. */
     if (!path.file && !path.virtual_file)
         return S_ISLNK(path.type) ? 0
                                   : layer_access(kernel_of(thread)->layer, path.host, wanted, at.flags & AT_EACCESS);

@@ -118,6 +118,7 @@ static int open_waiting_writer(struct fifo_end *end)
 static void join_fifo(struct fifo_end *end)
 {
     struct file *file = &end->file;
+    /* An end that both reads and writes is its own opposite end. */
     end->has_met_guest = access_of(file) == O_RDWR;
     for (struct file *other = posix_kernel(file->kernel)->open_files; other; other = other->next) {
         if (other == file || other->operations != &fifo_operations ||
@@ -186,8 +187,9 @@ static int look_for_other_end(struct thread *thread, struct file *file)
 }
 
 /*
- * The other end has turned out to be a host program's. If the whole run has stood still for that program, its timing
- * has not shown, and the FIFO can be as repeatable as a standard stream.
+ * The other end has turned out to be a host program's. That is an outside input, unless the whole run has stood still
+ * for the program, so that no guest can tell how long it took. In a repeatable run the file then becomes a repeatable
+ * stream, as the standard streams are.
  */
 static void meet_host_program(struct thread *thread, struct file *file)
 {
@@ -202,7 +204,10 @@ static void meet_host_program(struct thread *thread, struct file *file)
     }
 }
 
-/* Only a reader with O_NONBLOCK can open a FIFO that nobody writes to. */
+/*
+ * Whether a successful open with these flags proves that the FIFO has another end. Only a reader with O_NONBLOCK can
+ * open one that has none.
+ */
 static bool needs_other_end(int flags)
 {
     return (flags & O_ACCMODE) != O_RDONLY || !(flags & O_NONBLOCK);

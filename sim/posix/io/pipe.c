@@ -45,6 +45,7 @@ void pipe_skip(struct file *reader, size_t size)
     struct pipe *pipe = pipe_of(reader);
     pipe->size -= size;
     pipe->start = pipe->size > 0 ? pipe->start + size : 0;
+    /* As in pipe_poll, the pipe counts as writable only once it has room for an atomic write. */
     if (pipe->capacity - pipe->size >= PIPE_BUF)
         file_notify(pipe->writer, POLLOUT);
 }

@@ -59,7 +59,7 @@ void unflushed_show(const struct process *process, bool is_sudden)
         show(process, WHOLE_LINES);
 }
 
-/* Another thread might be in the middle of using the buffer. */
+/* Does nothing in a process with several threads, since another might be in the middle of using the buffer. */
 void unflushed_show_prompt(const struct process *process)
 {
     if (process->threads.count == 1)

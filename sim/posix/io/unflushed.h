@@ -7,7 +7,10 @@
 
 #include "sim/os/base/kernel.h"
 
-/* Call it as a process loses its program. `is_sudden`: the program did not ask for that. */
+/* Call it as a process loses its program. `is_sudden` means that a signal has killed it, or the run is cut short. */
 void unflushed_show(const struct process *process, bool is_sudden);
-/* Call it as a process reads what is typed. The run can no longer be repeated then, so this may flush for it. */
+/*
+ * Call it as a process reads what is typed, to flush its standard output so that a prompt shows. That changes the
+ * guest's memory, which is allowed because typed input makes the run unrepeatable anyway.
+ */
 void unflushed_show_prompt(const struct process *process);

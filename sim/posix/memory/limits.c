@@ -58,6 +58,7 @@ bool memory_may_commit(const struct process *process, uint64_t size)
 {
     struct sysinfo host;
 
+    /* Any guest may have the larger virtual machine's size. Under `sim exec` it may have the host's memory and swap. */
     if (size <= WIDE_MACHINE_SIZE)
         return true;
     return !process->kernel->repeatable && sysinfo(&host) == 0 &&

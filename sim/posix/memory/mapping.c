@@ -65,7 +65,10 @@ static const struct object *recognise_area(struct thread *thread, const struct a
     return object;
 }
 
-/* A loader may map a library first, and make it executable afterwards. */
+/*
+ * Looks for programs and libraries among the files mapped in a range that has just become executable. A loader may map
+ * a library first, and make it executable afterwards.
+ */
 static void recognise_objects(struct thread *thread, uint64_t start, uint64_t end)
 {
     struct address_space *space = thread->process->space;
@@ -140,6 +143,7 @@ int mapping_find_file(struct thread *thread, int64_t number, struct file **file)
 static bool limits_allow(const struct process *process, const struct mapping *mapping, int64_t flags, uint64_t address)
 {
     bool is_data = (mapping->access & MEMORY_WRITE) && !mapping->is_shared;
+    /* Private writable pages and shared anonymous ones have no file to hold them, so count against memory. */
     bool needs_memory = (is_data || (mapping->is_shared && !mapping->file)) && !(flags & MAP_NORESERVE);
     uint64_t replaced = flags & MAP_FIXED ? memory_span(process->space->memory, address, mapping->size, 0) : 0;
 

@@ -155,6 +155,7 @@ int64_t system_v_attach(struct thread *thread, int id, uint64_t address, int fla
         return -EINVAL;
 
     mode_t needed = flags & SHM_RDONLY ? S_IRUSR : S_IRUSR | S_IWUSR;
+    /* All guests are one user, so the owner's bits decide. The superuser needs no permission. */
     if ((segment->status.shm_perm.mode & needed) != needed && kernel_user_id(kernel_of(thread)) != 0)
         return -EACCES;
 
@@ -182,7 +183,7 @@ int system_v_detach(struct thread *thread, uint64_t start)
     if (!segment)
         return -EINVAL;
 
-    /* mprotect may have split it. */
+    /* mprotect may have split the attachment, so unmap each following region that continues it. */
     while (region && maps_segment(region, segment) && region->place.offset == region->start - start) {
         uint64_t end = region->end;
         if (space_unmap(thread->process->space, region->start, end - region->start) < 0)

@@ -84,6 +84,7 @@ static int host_listen(struct thread *thread, struct file *file, int backlog)
     return (int)host_result(listen(file->host_fd, backlog));
 }
 
+/* The host socket does not block. So a blocking connect parks, and calls connect again each time that it is woken. */
 static int host_connect(struct thread *thread, struct file *file, const struct socket_address *address)
 {
     struct host_address host;
@@ -102,6 +103,7 @@ static int host_connect(struct thread *thread, struct file *file, const struct s
         return wait_park(thread, TIME_NEVER, WAIT_RESTARTS);
     }
     error = file_wait(thread, file, POLLOUT);
+    /* -EAGAIN here means that the send timeout has passed, for which connect gives EINPROGRESS. */
     return error == -EAGAIN ? -EINPROGRESS : error;
 }
 

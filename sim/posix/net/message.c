@@ -40,6 +40,7 @@ static int64_t attempt_receive(struct thread *thread, struct io_transfer *transf
     return result;
 }
 
+/* How many bytes a receive waits for. A peek takes nothing, so a second attempt would only see the same bytes. */
 static size_t enough_to_receive(struct file *file, int flags)
 {
     if (flags & MSG_PEEK)
@@ -49,6 +50,7 @@ static size_t enough_to_receive(struct file *file, int flags)
 
 struct message message_begin(struct file *file, unsigned direction, int flags, struct io_part *parts)
 {
+    /* A receive of out-of-band data, or from the error queue, never waits. */
     struct io_transfer transfer = {
         .file = file,
         .direction = direction,

@@ -43,6 +43,7 @@ static int unix_listen(struct thread *thread, struct file *file, int backlog)
     return file->host_fd >= 0 ? host_socket_calls.listen(thread, file, backlog) : 0;
 }
 
+/* Connects the socket to the peer, in that direction only. */
 static void point_at(struct unix_socket *socket, struct unix_socket *peer)
 {
     socket->is_connected = true;
@@ -67,6 +68,7 @@ static struct unix_socket *create(struct kernel *kernel, int type)
     socket->options[SO_DOMAIN][0] = AF_UNIX;
     socket->options[SO_SNDBUF][0] = socket->options[SO_RCVBUF][0] = DEFAULT_BUFFER_SIZE;
     socket->options[SO_SNDLOWAT][0] = socket->options[SO_RCVLOWAT][0] = 1;
+    /* What SO_PEERCRED gives on Linux for a socket with no peer. */
     socket->peer_credentials = (struct ucred){ .uid = (uid_t)-1, .gid = (gid_t)-1 };
     return socket;
 }
@@ -129,6 +131,7 @@ static void become_host_socket(struct unix_socket *socket)
     stream_convert(&socket->file, socket->file.host_fd, &host_socket_operations);
 }
 
+/* Connects to the guest socket that has the address. If none has, it tries the host, and becomes a host socket. */
 static int unix_connect(struct thread *thread, struct file *file, const struct socket_address *address)
 {
     struct unix_socket *socket = as_unix_socket(file), *target = NULL;
@@ -304,6 +307,7 @@ static unsigned unix_poll(struct thread *thread, struct file *file, unsigned wan
         events |= POLLIN | POLLRDHUP | (socket->has_stopped_sending ? POLLHUP : 0);
     if (is_listening(socket))
         return events;
+    /* As on Linux, a socket that needs a connection and has none reports a hang-up. */
     if (socket->type != SOCK_DGRAM && !socket->is_connected)
         events |= POLLHUP;
     return events | (!socket->peer || unix_has_room(socket, socket->peer) ? POLLOUT : 0);

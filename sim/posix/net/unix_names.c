@@ -24,6 +24,7 @@ int unix_find(struct thread *thread, const struct unix_socket *socket, const str
     struct stat status = { 0 };
     bool is_path = unix_address_is_path(address);
     int error = is_path ? stat_name(thread, address, &status) : 0;
+    /* An address that holds only its family names no socket. */
     if (error < 0 || !unix_address_is_valid(address) || address->size == sizeof(sa_family_t))
         return error < 0 ? error : -EINVAL;
 

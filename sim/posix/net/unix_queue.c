@@ -192,7 +192,10 @@ static int64_t receive_on_empty_queue(struct thread *thread, struct unix_socket 
     return result;
 }
 
-/* A read goes on through later packets, but stops after one that carries files. */
+/*
+ * Reads on through later packets, but stops after one that carries files. With SO_PASSCRED it also stops before one
+ * from another process, since a receive reports only one sender.
+ */
 static size_t receive_stream(struct unix_socket *socket, uint8_t *bytes, size_t size, int flags,
                              struct socket_envelope *envelope)
 {
@@ -237,7 +240,10 @@ int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size
     if (flags & MSG_OOB)
         return -EOPNOTSUPP;
 
-    /* A call that has some bytes already reports their sender however it ends, and mixes in no other's. */
+    /*
+     * With SO_PASSCRED, a call reports the sender of its first bytes. If an earlier attempt of the call has taken
+     * bytes, it keeps that sender, and the call ends when it comes to a packet from another process.
+     */
     bool has_begun = thread->call.progress > 0;
     if (first && !has_begun)
         socket->last_sender = first->credentials;

@@ -45,6 +45,7 @@ void unix_notify_senders(struct unix_socket *socket, unsigned events, bool is_go
             notify_sender(socket->peer, socket, events, is_gone);
         return;
     }
+    /* Any datagram socket may send to one that has a name. To a nameless one, only those connected to it can. */
     for (struct unix_socket *other = unix_next(kernel, NULL); other; other = unix_next(kernel, &other->file))
         if (other->type == SOCK_DGRAM && (other->peer == socket || socket->address.size > 0))
             notify_sender(other, socket, events, is_gone);

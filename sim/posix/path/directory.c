@@ -65,7 +65,7 @@ static int add_entries(struct thread *thread, struct file *file, int host_fd, in
     return 0;
 }
 
-/* The sysroot's counterpart of one of the host's directories, or -1. */
+/* Opens the sysroot's directory whose entries are to be added to this one's, or gives -1 if there is none. */
 static int open_in_sysroot(struct thread *thread, const struct file *file)
 {
     const struct mounts *mounts = mounts_of(kernel_of(thread));

@@ -22,7 +22,10 @@ static void move_open_file(struct file *file, const char *copy, const struct sta
     file->host_inode = status->st_ino;
 }
 
-/* Whether the region must follow the file to its copy. POSIX promises later writes only to a shared mapping. */
+/*
+ * Whether the region is a shared mapping of the file. Only those move to the copy, since POSIX does not promise that a
+ * private mapping sees later writes.
+ */
 static bool shows_file(const struct memory_region *region, const struct stat *status)
 {
     return region->is_shared && region->place.device == status->st_dev && region->place.inode == status->st_ino;
@@ -81,7 +84,8 @@ static bool is_in_use(void *context, const struct stat *original)
 
 void layered_start(struct kernel *kernel)
 {
-    layer_watch(kernel->layer, (struct layer_watcher){ follow_copy, is_in_use, kernel });
+    layer_watch(kernel->layer,
+                (struct layer_watcher){ .on_copy = follow_copy, .is_in_use = is_in_use, .context = kernel });
 }
 
 int layered_prepare_file(const struct file *file, enum layer_intent intent)

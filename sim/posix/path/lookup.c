@@ -73,7 +73,7 @@ static int ask_root_and_host(struct thread *thread, struct path *path, char *ins
     return copy_path(path->host, inside);
 }
 
-/* Fills in the rest of the path from its guest name. */
+/* Fills in the rest of the path from its guest name. On entry, is_in_sysroot must be that of its parent directory. */
 static int look_up(struct thread *thread, struct path *path)
 {
     const struct mounts *mounts = mounts_of(kernel_of(thread));
@@ -138,7 +138,10 @@ static int step(struct thread *thread, struct path *path, const char *name, size
     if (error <= 0)
         return error;
 
-    /* claims_meet may have waited for another run, which may have made or removed the file meanwhile. */
+    /*
+     * claims_meet may have waited for another run, which may have made or removed the file meanwhile. So look again,
+     * after putting back the parent's is_in_sysroot, which look_up reads and then overwrites.
+     */
     path->is_in_sysroot = parent_is_inside;
     return look_up(thread, path);
 }
@@ -197,6 +200,7 @@ static int follow_link(struct thread *thread, struct path *path, char *pending, 
     return look_up(thread, path);
 }
 
+/* Moves the path along `name`, one name at a time. A link's target replaces the part that has been walked. */
 static int walk(struct thread *thread, const char *name, bool follows_last_link, struct path *path)
 {
     char pending[PATH_MAX];
@@ -221,7 +225,9 @@ static int walk(struct thread *thread, const char *name, bool follows_last_link,
     if (error < 0 || pending[strlen(pending) - 1] != '/')
         return error;
 
-    /* A final slash asks for a directory. The host must see it, so as not to create a file there. */
+    /*
+     * A final slash asks for a directory. It is added to a missing name, so that the host creates no plain file there.
+     */
     if (!path->exists && path->host[0] != '\0' && strlen(path->host) + 1 < PATH_MAX)
         memcpy(strchr(path->host, '\0'), "/", 2);
     return !path->exists || S_ISDIR(path->type) ? 0 : -ENOTDIR;

@@ -100,6 +100,7 @@ int virtual_files_read_link(struct thread *thread, const struct path *path, char
     return error < 0 || size == 0 ? -ENOENT : (int)strlen(target);
 }
 
+/* A hash of the path, so that a virtual file has the same number each time, with no record kept. */
 static uint64_t inode_number(const char *path)
 {
     return INODE_NUMBER_BASE + crc32_z(0, (const uint8_t *)path, strlen(path)) % INODE_NUMBER_BASE;

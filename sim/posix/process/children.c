@@ -29,7 +29,10 @@ void children_release_parent(struct process *process)
     wait_queue_wake(&family_of(process)->departures);
 }
 
-/* It is freed at once unless its parent may want to wait for it. */
+/*
+ * Tells the parent that its child has ended. The zombie is freed at once if it has no parent, or if it sends SIGCHLD
+ * and the parent ignores that or has set SA_NOCLDWAIT.
+ */
 static void report_zombie(struct process *zombie)
 {
     const struct process *parent = family_of(zombie)->parent;
@@ -62,6 +65,9 @@ static void reparent(struct process *orphan, const struct process *old_parent)
         struct signal_info info = { .number = family_of(orphan)->parent_death_signal, .process_id = old_parent->id };
         signal_send_to_process(orphan, &info);
     }
+    /*
+     * A parent in another group of the same session may have been all that kept the orphan's group from being orphaned.
+     */
     if (family_of(orphan)->group_id != family_of(old_parent)->group_id &&
         family_of(orphan)->session_id == family_of(old_parent)->session_id)
         signal_hang_up_if_orphaned(orphan->kernel, family_of(orphan)->group_id);
@@ -78,6 +84,7 @@ void children_make_zombie(struct process *process)
     while (family_of(process)->children.first)
         reparent(sibling_at(family_of(process)->children.first), process);
     process_release(process);
+    /* If its parent is in another group of the same session, the process may have been its group's last tie to that. */
     if (parent && family_of(parent)->group_id != family_of(process)->group_id &&
         family_of(parent)->session_id == family_of(process)->session_id)
         signal_hang_up_if_orphaned(process->kernel, family_of(process)->group_id);

@@ -74,6 +74,7 @@ static int turn_to_interpreter(struct thread *thread, struct launch *launch, cha
     /* The interpreter's name is missing, or may have been cut short. */
     if (argument == interpreter || argument == head + HEAD_SIZE - 1)
         return -ENOEXEC;
+    /* The interpreter could not open the script by that name, so the call fails now, as execveat does on Linux. */
     if (launch->name_closes_on_exec)
         return -ENOENT;
     if (*argument != '\0')
@@ -147,6 +148,7 @@ static int run_host_program(struct thread *thread, struct launch *launch, const 
 {
     if (!layer_allows_host_program(kernel_of(thread)->layer, launch->path.guest))
         return -EACCES;
+    /* The host's interpreter cannot find a script in the sysroot by its guest name, so it gets the host's name. */
     if (launch->script_on_host[0] != '\0') {
         free(launch->arguments.items[launch->script_index]);
         launch->arguments.items[launch->script_index] = alloc_string(launch->script_on_host);

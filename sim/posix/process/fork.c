@@ -127,7 +127,10 @@ struct thread *fork_copy_thread(const struct thread *parent, struct process *pro
     if (stack)
         cpu_set_word(child->cpu, process->guest->arch->stack_pointer, stack);
     thread_signals(child)->blocked = thread_signals(parent)->blocked;
-    /* Two threads that run at once in one memory cannot use the same alternate stack. */
+    /*
+     * The alternate stack is inherited if the child has its own memory, or if the parent waits in vfork. Two threads
+     * that run at once in one memory cannot use the same one.
+     */
     if (process->space != parent->process->space || (process != parent->process && family_of(process)->holds_parent))
         thread_signals(child)->stack = thread_signals(parent)->stack;
     return child;

@@ -55,6 +55,7 @@ int wait_for_child(struct thread *thread, const struct child_search *search, str
             take_change(child, search->options, info, usage);
             return 0;
         }
+        /* A zombie that this search does not take will never change again, so it is no reason to wait. */
         has_match |= !family_of(child)->is_zombie;
     }
     if (!has_match || (search->options & WNOHANG))

@@ -54,6 +54,10 @@ static bool would_kill(const struct process *process, int number)
 static void forward(struct kernel *kernel, int number)
 {
     struct process *first = first_process(kernel);
+    /*
+     * End the run if the signal would kill the first process or, once that has ended, if it is one that asks for an
+     * end.
+     */
     if (first ? would_kill(first, number) : signal_bit(number) & (ENDING_SIGNALS | RARE_ENDING_SIGNALS)) {
         stop_request_make(number);
         return;
@@ -61,7 +65,10 @@ static void forward(struct kernel *kernel, int number)
     if (!first)
         return;
 
-    /* The terminal and a shell's job control signal a whole group. */
+    /*
+     * The signal goes to the first process. If it came from the terminal, or is SIGCONT from a shell's job control, it
+     * was meant for a whole job, and so goes to that process's group.
+     */
     struct signal_origin origin = host_signals_origin(number);
     struct signal_info info = {
         .number = number,

@@ -24,6 +24,7 @@ static void disarm(struct interval_timer *timer)
     list_remove(&timer->link);
 }
 
+/* Cuts the link between the timer and its pending signal, if it has one. The signal stays in its queue. */
 static void let_go_of_signal(struct interval_timer *timer)
 {
     if (timer->source.queued)
@@ -79,7 +80,7 @@ static void arm(struct interval_timer *timer)
         timer_start(kernel, &timer->alarm, clock_deadline_at(kernel, timer->clock, timer->expiry), on_alarm);
 }
 
-/* Returns the overrun. */
+/* Arms the timer for its next period, and returns the overrun: how many periods have been missed. */
 static int repeat(struct interval_timer *timer)
 {
     uint64_t now = now_of(timer), periods = periods_passed(timer, now);
@@ -142,12 +143,13 @@ int interval_timer_create(struct process *process, struct clock clock, struct si
     signal.code = SI_TIMER;
     signal.timer_id = signals->timers_created;
     create(process, clock, signal)->thread_id = thread_id;
-    signals->timers_created = (signal.timer_id + 1U) & INT32_MAX;
+    signals->timers_created = (signal.timer_id + 1U) & INT32_MAX; /* Wraps to 0: negative IDs are setitimer's. */
     return signal.timer_id;
 }
 
 /*
- * ITIMER_VIRTUAL and ITIMER_PROF both count all of the process's time. Their IDs are negative, unlike timer_create's.
+ * ITIMER_VIRTUAL and ITIMER_PROF both count all of the process's time. A timer of setitimer has the ID ~which, which is
+ * negative, and so cannot be one of timer_create's.
  */
 struct interval_timer *interval_timer_of_itimer(struct process *process, int64_t which)
 {

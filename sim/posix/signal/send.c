@@ -78,7 +78,10 @@ static bool accepts(const struct thread *thread, uint64_t set)
     return set & (~thread_signals(thread)->blocked | thread_signals(thread)->awaited);
 }
 
-/* The first thread that accepts the signal is preferred, as programs have come to expect. */
+/*
+ * The first thread that does not block a signal of the set, or that waits for one, or else null. Programs have come to
+ * expect that the main thread is preferred.
+ */
 static struct thread *choose_receiver(const struct process *process, uint64_t set)
 {
     ARRAY_FOR_EACH (thread, &process->threads)
@@ -87,6 +90,7 @@ static struct thread *choose_receiver(const struct process *process, uint64_t se
     return NULL;
 }
 
+/* Wakes the thread if it has a handler to enter, or a signal that it awaits. Signals with no handler act at once. */
 static void alert(struct thread *thread)
 {
     if (signal_awaits_handler(thread) || (signal_pending(thread) & thread_signals(thread)->awaited))
@@ -102,6 +106,7 @@ void signal_offer_again(struct process *process)
     }
 }
 
+/* What SIGCONT does as it is sent, whatever its action: drops pending stops, and lets a stopped process run. */
 static void resume(struct process *process)
 {
     signal_discard(process, SIGNALS_THAT_STOP);

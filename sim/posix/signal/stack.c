@@ -4,6 +4,7 @@
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/base/state.h"
 
+/* Whether the thread is on its alternate stack. As on Linux, a stack with SS_AUTODISARM never counts as in use. */
 static bool is_in_use(const struct thread *thread)
 {
     const struct signal_stack *stack = &thread_signals(thread)->stack;
@@ -33,7 +34,7 @@ int signal_stack_set(struct thread *thread, struct signal_stack wanted, uint64_t
         wanted.base = wanted.size = 0;
     else if (wanted.size < smallest_size)
         return -ENOMEM;
-    wanted.flags = 0;
+    wanted.flags = 0; /* signal_stack_get works out SS_DISABLE and SS_ONSTACK afresh. */
     thread_signals(thread)->stack = wanted;
     return 0;
 }

@@ -23,6 +23,7 @@ static unsigned device_of(int host_fd)
     return device;
 }
 
+/* Whether the file is a pseudoterminal's master, which alone answers TIOCGPTN. */
 static bool is_master(const struct file *file)
 {
     unsigned number;
@@ -103,6 +104,7 @@ int job_control_open_terminal(const struct process *process, int flags)
 static int take_terminal(struct process *process, const struct file *file)
 {
     const struct terminal *taken = terminal_of_file(file), *own = terminal_of_process(process);
+    /* `own` and `taken` are equal if both are null, or if the session has this very terminal already. */
     if (family_of(process)->session_id != process->id || own != taken)
         return -EPERM;
     if (own)
