@@ -1,4 +1,4 @@
-/* Times the simulator's phases on the host's clock, and counts the instructions that generated code leaves to C. */
+/* Times the simulator's phases on the host's clock, and counts the instructions that compiled code leaves to C. */
 #include "cpu/blocks/stats.h"
 
 #include <time.h>

@@ -11,7 +11,7 @@ enum stats_phase {
     PHASE_INTERPRETING,
     PHASE_COMPILING,
     PHASE_GENERATED_CODE,
-    PHASE_HELPERS, /* C that carries out an operation for generated code. */
+    PHASE_HELPERS, /* C that carries out an operation for compiled code. */
     PHASE_TIMING,
     PHASE_WRITING_PROFILE,
     PHASE_COUNT,
@@ -22,10 +22,10 @@ enum stats_counter {
     COUNTER_INSNS_COMPILED,
     COUNTER_REGIONS,
     COUNTER_CALLS_INLINED,
-    COUNTER_MAIN_BYTES, /* The generated code on the likely paths. */
-    COUNTER_SIDE_BYTES, /* All other generated code. */
+    COUNTER_MAIN_BYTES, /* The compiled code on the likely paths. */
+    COUNTER_SIDE_BYTES, /* All other compiled code. */
     COUNTER_RUNS_OF_GENERATED_CODE,
-    COUNTER_FLUSHES, /* How often all generated code was dropped. */
+    COUNTER_FLUSHES, /* How often all compiled code was dropped. */
     COUNTER_COUNT,
 };
 

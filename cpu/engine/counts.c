@@ -125,7 +125,10 @@ void engine_count_selected_waits(struct engine *engine, struct engine_thread *th
     engine->waiting_count += thread->waits_in_selection;
 }
 
-/* Callgrind's request to toggle collection. Every second toggle undoes the one before. */
+/*
+ * Callgrind's request to toggle collection. One toggle turns counting off if it is on, and on if it is off. The next
+ * puts the thread back in the mode that threads start in, which under --only is neither of those.
+ */
 static void toggle(const struct engine *engine, struct engine_thread *thread)
 {
     enum count_mode first = engine_first_mode(engine);

@@ -39,6 +39,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
 
     struct jit_options choices = {
         .checks_every_block = may_stop_anywhere,
+        /* ENGINE_JIT wants each block's code at once, and a watcher is called on whichever thread emits. */
         .may_use_thread = options->kind == ENGINE_AUTO && !options->watcher,
         /* In firmware an exception may come anywhere, and saves the condition flags. */
         .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS,
@@ -142,7 +143,10 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
     if (parent) {
         space->is_instrumented = parent->space->is_instrumented;
         if (space != parent->space) {
-            /* The copies get an old version, so that none of them returns into code generated for the parent. */
+            /*
+             * The parked stacks are copied with an outdated `code_version`. The tracker then distrusts their
+             * `host_return` addresses, which lead into code that was compiled for the parent.
+             */
             uint64_t outdated = engine->tracker.code_version - 1;
             parking_copy(&space->parking, &parent->space->parking, outdated);
             text_inherit(engine, space, parent->space, cpu->memory);
@@ -185,7 +189,7 @@ void engine_follow_move(struct engine *engine, struct engine_thread *thread, str
     tracker_follow_move(engine_tracker_for(engine, thread), &thread->stack, thread->cpu, before);
 }
 
-/* Makes each of the thread's open calls return to the engine, and not to the generated code that made it. */
+/* Makes each of the thread's open calls return to the engine, and not to the compiled code that made it. */
 static void detach_frames(const struct engine *engine, const struct engine_thread *thread)
 {
     for (struct shadow_frame *frame = thread->stack.top; frame <= thread->stack.bottom; frame++)

@@ -45,7 +45,7 @@ struct engine_options {
     enum engine_kind kind;
     bool profile;              /* If this is false there is no call tree, and blocks' counts are incomplete. */
     uint64_t max_instructions; /* For all threads together; 0 for no limit. The run stops at exactly this many. */
-    uint64_t max_code_kib;     /* Past this, generated code is flushed. 0 leaves only the JIT's own limit. */
+    uint64_t max_code_kib;     /* Past this, compiled code is flushed. 0 leaves only the JIT's own limit. */
     /* If set, all code is interpreted, and this is called after a block's first `count` instructions retire. */
     void (*on_retire)(void *context, const struct block *block, unsigned count);
     void *retire_context;
@@ -145,7 +145,7 @@ void engine_keep_flags(struct engine *engine, enum exact_flags where);
  */
 void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
 
-/* Invalidates a range where the guest flushes its instruction cache, which is when it may have generated code. */
+/* Invalidates a range where the guest flushes its instruction cache, which is when it may have written new code. */
 void engine_flush_cache(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
 /* Invalidates the ranges that the space's function map lists as changed. */
 void engine_follow_functions(struct engine *engine, struct engine_space *space);

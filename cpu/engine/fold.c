@@ -52,8 +52,9 @@ void engine_fold_tree(void *owner, struct shadow_frame *top)
     struct engine *engine = owner;
     uint64_t *record = NULL;
 
-    /* Generated code keeps the top of the shadow stack in a host register, so the stored one may be out of date. */
+    /* Compiled code keeps the top of the shadow stack in a host register, so the stored one may be out of date. */
     engine->thread->stack.top = top;
+    /* Trace records point at nodes too. All but the last are timed now, and the last is redirected after the fold. */
     if (engine->timing)
         record = timing_model_catch_up(engine->timing, engine->cpu->trace, engine->thread->space->number);
 

@@ -174,7 +174,7 @@ void insn_counts_add_blocks(struct insn_counts *counts, const struct block_list 
     }
     free(order);
 
-    /* The shorter table is the one to copy. */
+    /* The longer of the old and the new table becomes `counts`, so that only the shorter one has to be copied. */
     struct insn_counts shorter = sorted;
     if (counts->rows.count < sorted.rows.count) {
         shorter = *counts;
@@ -249,6 +249,7 @@ void insn_counts_sort(struct insn_counts *counts)
         move_row(counts, unmoved++, counts, first_merged++);
 
     counts->rows.count = counts->sorted_count = unmoved;
+    /* Without detailed timing there are no events, and their count stays 0. */
     counts->events.count = MIN(counts->events.count, unmoved);
     insn_counts_free(&later);
 }

@@ -1,7 +1,7 @@
 /*
- * Charges the kernel's work to the instruction that asked for it, and to that one's call stack. Few instructions and
- * few stacks ever enter the kernel, so the costs are kept in short tables of their own, and neither blocks nor
- * generated code know of them.
+ * Charges the kernel's work to the instruction that made the system call, and to the call stack that it was made in.
+ * Few instructions and few stacks ever enter the kernel, so the costs are kept in short tables of their own, and
+ * neither blocks nor compiled code know of them.
  */
 #include "cpu/engine/state.h"
 
@@ -35,5 +35,6 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
     if (!entry->node || entry->node->count_mode != COUNTING_ON)
         return;
     call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);
+    /* No block holds the kernel's costs, so they go straight into the table that outlives blocks. */
     insn_counts_charge_kernel(&engine->freed_counts, &entry->insn, engine->timing != NULL, cost);
 }

@@ -98,7 +98,7 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
 }
 
 /*
- * Makes the engine use the blocks for the count mode of the thread's current node. Generated code stays in one mode, so
+ * Makes the engine use the blocks for the count mode of the thread's current node. Compiled code stays in one mode, so
  * every change comes through here.
  */
 static void choose_count_mode(struct engine *engine, struct engine_thread *thread)
@@ -110,7 +110,7 @@ static void choose_count_mode(struct engine *engine, struct engine_thread *threa
         tracker_change_root(&engine->tracker, stack, stack->thread, root_mode);
 
     enum count_mode mode = stack->top->node ? stack->top->node->count_mode : COUNTING_ON;
-    /* The top frame must return through the engine, since its caller's generated code is for the old mode. */
+    /* The top frame must return through the engine, since its caller's compiled code is for the old mode. */
     if (mode != engine->count_mode)
         stack->top->host_return = engine->tracker.host_return;
     engine->count_mode = mode;
@@ -188,10 +188,12 @@ static bool must_stop_after(struct engine *engine, const struct block *block, en
     }
 
     /*
-     * A computed exit that has a transfer did not return. It is a point of preemption even if it looks like a return.
+     * A true return has no transfer. So a computed exit that has one has served as a jump or a call, and is a point of
+     * preemption even if its instruction has the form of a return.
      */
     bool is_preempted = now.cycles >= engine->deadline.cycles &&
                         (block_exit_may_preempt(block, way) || (transfer && exit->computed_target != IR_NONE));
+    /* A span of the timeline belongs to one task, so the slice ends when firmware switches to another. */
     bool has_switched_task = engine->thread->stack.thread != engine->span.thread;
     if (now.instructions < engine->deadline.instructions && !engine->turn_is_over && !has_switched_task &&
         !is_preempted)
@@ -231,7 +233,10 @@ static struct cached_block *follow_exit(struct engine *engine, struct cached_blo
     if (engine->tracker.functions->changes.count > 0)
         engine_follow_functions(engine, engine->thread->space);
     if (must_stop_after(engine, &block->code, way, transfer)) {
-        /* A transfer with no block is classified afresh each time, which would happen at every system call. */
+        /*
+         * The transfer gets its block although the run ends here. One that has none is classified afresh each time that
+         * it is taken, which would happen at every system call.
+         */
         if (transfer && !transfer->block)
             transfer_set_block(transfer, engine_find_block(engine, transfer->target));
         return NULL;
@@ -312,6 +317,7 @@ static struct cached_block *finish_block(struct engine *engine, struct cached_bl
     cycle_clock_advance(&engine->clock, block_exit_cost(&block->code, outcome.way));
 
     struct cost now = engine->clock.now;
+    /* A known plain jump needs nothing of follow_exit, unless a deadline has been reached. */
     if (next && !next->is_stale && now.cycles < engine->deadline.cycles &&
         now.instructions < engine->deadline.instructions)
         return next;
@@ -372,13 +378,13 @@ static void review_if_due(struct engine *engine)
 static void choose_thresholds(struct engine *engine)
 {
     if (engine->options.kind == ENGINE_JIT && engine->jit)
-        engine->thresholds = (struct jit_thresholds){ 0, 0 };
+        engine->thresholds = (struct jit_thresholds){ .heat = 0, .queued_heat = 0 };
     else
-        engine->thresholds =
-            engine->jit ? jit_thresholds(engine->jit) : (struct jit_thresholds){ UINT64_MAX, UINT64_MAX };
+        engine->thresholds = engine->jit ? jit_thresholds(engine->jit)
+                                         : (struct jit_thresholds){ .heat = UINT64_MAX, .queued_heat = UINT64_MAX };
 }
 
-/* Compiles the block if need be, and runs generated code from it. Gives the next block, or null if the run ends. */
+/* Compiles the block if need be, and runs its code. Gives the next block, or null if the run ends. */
 static struct cached_block *run_compiled(struct engine *engine, struct cached_block *block)
 {
     jit_install_finished(engine->jit);
@@ -390,13 +396,14 @@ static struct cached_block *run_compiled(struct engine *engine, struct cached_bl
         jit_compile(engine->jit, block);
         choose_thresholds(engine);
         stats_enter(engine->options.stats, PHASE_INTERPRETING);
+        /* The block may only have been queued for the JIT's second thread. */
         if (!block->has_code)
             return interpret(engine, block);
     }
 
     struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
     if (engine->timing) {
-        /* Generated code does not test for the end of the trace, so its deadline stops it while there is still room. */
+        /* Compiled code does not test for the end of the trace, so its deadline stops it while there is still room. */
         uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
         deadline.instructions = MIN(deadline.instructions, engine->clock.now.instructions + trace_room);
     }

@@ -56,7 +56,7 @@ struct engine {
     ARRAY(struct engine_space *) spaces;
     ARRAY(struct engine_thread *) threads;
     struct text_cache texts;
-    struct insn_counts freed_counts; /* The counts of the blocks that have been freed. */
+    struct insn_counts freed_counts; /* The counts of freed blocks, and the kernel's costs. */
     struct insn_counts all_counts;   /* Room for the result of engine_counts. */
     size_t waiting_count;            /* How many threads have `waits_in_selection`. */
     struct cost uncounted_in_waits;  /* See engine_count_selected_waits. */
@@ -85,11 +85,11 @@ struct engine {
 
 /* The tracker, made ready for a thread. */
 struct tracker *engine_tracker_for(struct engine *engine, const struct engine_thread *thread);
-/* Makes every open call return to the engine, and not to the generated code that made it. */
+/* Makes every open call return to the engine, and not to the compiled code that made it. */
 void engine_detach_frames(struct engine *engine);
 /* Does what engine_detach_frames does, for the threads of one space. */
 void engine_detach_frames_of(struct engine *engine, const struct engine_space *space);
-/* Drops all generated code. */
+/* Drops all compiled code. */
 void engine_flush_code(struct engine *engine);
 
 /* ---- run.c ---- */

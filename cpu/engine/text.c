@@ -22,7 +22,11 @@ static struct text *create_text(struct engine *engine, struct shared_code code)
     text->code = code;
     text->is_mapped = ARENA_NEW(&engine->texts.flags, bool, 1);
     for (enum count_mode mode = 0; mode < COUNT_MODES; mode++)
-        text->maps[mode] = (struct block_map){ engine->guest->arch->address_mask, text->is_mapped, .count_mode = mode };
+        text->maps[mode] = (struct block_map){
+            .address_mask = engine->guest->arch->address_mask,
+            .is_mapped = text->is_mapped,
+            .count_mode = mode,
+        };
     list_append(&engine->texts.in_use, &text->link);
     return text;
 }
@@ -162,6 +166,7 @@ void engine_share_code(struct engine *engine, struct engine_space *space, struct
 
 void engine_invalidate(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
 {
+    /* Other spaces may still run a shared text, so its blocks stay valid, and this space only stops using it. */
     for (struct text_use *use; (use = range_map_from(&space->texts.shared, start)) && use->start < end;) {
         stop_sharing(engine, space, use);
         engine_detach_frames_of(engine, space);
@@ -174,6 +179,7 @@ void engine_invalidate(struct engine *engine, struct engine_space *space, uint64
 void text_begin_space(struct engine *engine, struct engine_space *space)
 {
     space->texts.own = create_text(engine, (struct shared_code){ 0 });
+    /* The space may be the mapped one already, when text_collect_garbage replaces its text. */
     *space->texts.own->is_mapped = space == engine->texts.mapped_space;
 }
 

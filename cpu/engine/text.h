@@ -6,7 +6,7 @@
  * such code, or its mapping, only stops sharing it. All else that a space runs is in a text of its own.
  *
  * A branch from one text to another holds only while the running space has the second. So each text has a flag that
- * says so, which generated code tests too.
+ * says so, which compiled code tests too.
  */
 #pragma once
 
@@ -17,7 +17,7 @@
 
 struct text {
     struct shared_code code; /* Zeros in a space's own text. */
-    /* Each count mode has blocks of its own, so that generated code never has to test the mode. */
+    /* Each count mode has blocks of its own, so that compiled code never has to test the mode. */
     struct block_map maps[COUNT_MODES];
     bool *is_mapped; /* Whether the running space has this text. The flag outlives the text. */
     unsigned users;  /* How many spaces share it. */

@@ -297,7 +297,7 @@ static bool run_checked_access(struct interp *interp, const struct step *step)
 
 /* ---- Handlers ---- */
 
-/* Gives the next step, or null if the block has its outcome. */
+/* Gives the next step, or null if the block has its outcome. A step that has a STEP_OPERANDS goes on at `step + 2`. */
 SPECIALISED const struct step *run_step(const struct run *run, const struct step *step, struct step_form form)
 {
     struct cpu *cpu = &run->interp->frame.cpu;

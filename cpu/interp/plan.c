@@ -128,7 +128,10 @@ static uint16_t offset_in_frame(struct step_planner *p, ir_ref ref)
     return own_offset(ref);
 }
 
-/* The next value that is still needed and would be lost if these bytes of state were written, or IR_NONE. */
+/*
+ * A *resident* is a value whose place is a slot. This gives one that is still needed and would be lost if these bytes
+ * of state were written, or IR_NONE. On the way it drops from the list those that are dead or have moved out.
+ */
 static ir_ref find_resident(struct step_planner *p, ir_slot slot, unsigned size)
 {
     for (unsigned i = p->resident_count; i-- > 0;) {
@@ -148,7 +151,10 @@ static void evict_residents(struct step_planner *p, ir_slot slot, unsigned size)
         move_to_own_place(p, ref);
 }
 
-/* The IR_SET that a value goes to, if the value can be made right in that slot without anything noticing; or null. */
+/*
+ * The IR_SET that a value goes to, if the step that makes the value may write that slot itself; or null. It may if no
+ * operation in between touches the slot, or has any effect other than setting a slot.
+ */
 static const struct ir_op *find_early_set(const struct step_planner *p, ir_ref ref)
 {
     /* A checked run never writes a slot early, since its state must be exact before each instruction and access. */
@@ -185,6 +191,7 @@ static void define(struct step_planner *p, ir_ref ref, struct step step)
 
 static void plan_set(struct step_planner *p, const struct ir_op *op)
 {
+    /* The value is in the slot already if it was read from there, or made there (see find_early_set). */
     if (offset_of(p, op->a) == op->slot)
         return;
     evict_residents(p, op->slot, ir_slot_size(op));
@@ -297,6 +304,9 @@ static void plan_access(struct step_planner *p, ir_ref ref)
         p->steps[p->count++] = step;
 }
 
+/*
+ * An IR_BOOL is its operand's lowest bit. Any other narrowing needs no step, since the low bytes come first in memory.
+ */
 static void plan_resize(struct step_planner *p, ir_ref ref)
 {
     const struct ir_op *op = &p->ops[ref];

@@ -41,7 +41,7 @@ struct backend {
     /* Code that stops at a SITE_NO_CODE, with the block as the run's target. */
     const uint8_t *(*emit_no_code_stub)(struct backend_state *state, struct cached_block *block);
 
-    /* ---- Patching, while no generated code runs ---- */
+    /* ---- Patching, while no compiled code runs ---- */
 
     /* Changes the target of a link's jump or call. */
     void (*aim_jump)(struct backend_state *state, const uint8_t *jump_end, const void *target);
@@ -53,7 +53,7 @@ struct backend {
     /* ---- Running ---- */
 
     /*
-     * Runs generated code until it stops. If the site has the base pinning, this stores the pinned slots before it
+     * Runs compiled code until it stops. If the site has the base pinning, this stores the pinned slots before it
      * returns.
      */
     void (*run)(struct backend_state *state, struct code_run *run);

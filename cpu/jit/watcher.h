@@ -1,4 +1,4 @@
-/* Shows each piece of generated code to someone outside the JIT, as --dump-code and --perf-map need. */
+/* Shows each piece of compiled code to someone outside the JIT, as --dump-code and --perf-map need. */
 #pragma once
 
 #include "cpu/lift/block.h"

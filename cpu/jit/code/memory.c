@@ -1,4 +1,4 @@
-/* Maps the memory of generated code, and hands out room in it. */
+/* Maps the memory of compiled code, and hands out room in it. */
 #include "cpu/jit/code/memory.h"
 
 #include <assert.h>
@@ -27,7 +27,7 @@ static uint8_t *data_start(const struct code_memory *code)
 
 /*
  * Remapping no bytes of a shared mapping makes a second view of it. A file in memory would do that too, but perf looks
- * for the names of generated code only if its memory is anonymous.
+ * for the names of compiled code only if its memory is anonymous.
  */
 static bool map_views(const struct code_memory *code)
 {
@@ -46,6 +46,7 @@ static bool create_part(struct code_memory *code, uint8_t *start, struct code_si
     code->start = start;
     code->to_writable = view_size(code) + sizes.area;
     code_clear(code);
+    /* The data gets huge pages, except at its start: see DATA_IN_SMALL_PAGES. */
     madvise(data_start(code) + HUGE_PAGE_SIZE, sizes.area - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
     return map_views(code);
 }
@@ -83,8 +84,8 @@ void code_clear(struct code_memory *code)
     code->area = AREA_HOT;
     code->next = code->next_in[AREA_HOT];
     /*
-     * Only the first HUGE_PAGE_SIZE of the data has small pages, so the data starts DATA_IN_SMALL_PAGES before their
-     * end.
+     * The first HUGE_PAGE_SIZE bytes of the data area have small pages. Most of them are skipped, so that just
+     * DATA_IN_SMALL_PAGES bytes are used before the huge pages begin.
      */
     code->next_data = data_start(code) + HUGE_PAGE_SIZE - DATA_IN_SMALL_PAGES;
     code->free_constants = 0;

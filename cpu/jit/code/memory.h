@@ -1,5 +1,5 @@
 /*
- * The memory of generated code. It is mapped twice, to run and to write, so that no address allows both. Each thread
+ * The memory of compiled code. It is mapped twice, to run and to write, so that no address allows both. Each thread
  * that emits code has a *part* of its own, and so needs no lock. The parts lie side by side, and each looks like this:
  *
  *     | hot | side | far | cold | data | hot | side | far | cold |

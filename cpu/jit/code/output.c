@@ -1,4 +1,4 @@
-/* The bookkeeping that goes with generated code, whatever the host. */
+/* The bookkeeping that goes with compiled code, whatever the host. */
 #include "cpu/jit/code/output.h"
 
 uint64_t *emitted_counter(struct emitted *emitted, struct code_memory *code, struct region *region, struct edge *edge)

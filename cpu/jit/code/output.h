@@ -1,5 +1,5 @@
 /*
- * What comes with a piece of generated code: its links, and the tables that it needs at run time. A back end only lists
+ * What comes with a piece of compiled code: its links, and the tables that it needs at run time. A back end only lists
  * them, and the driver takes them in later. So emitting changes nothing that the engine is using, and another thread
  * can do it.
  */

@@ -1,5 +1,5 @@
 /*
- * Finds the guest's values when generated code has handed over to C. They may be in host registers, in the spill area,
+ * Finds the guest's values when compiled code has handed over to C. They may be in host registers, in the spill area,
  * in the guest's state, or nowhere yet, since the code had put off computing them. The site's record says which, and a
  * value that is nowhere is worked out here from the IR.
  */
@@ -7,7 +7,7 @@
 
 #include "cpu/jit/code/site.h"
 
-/* Where generated code keeps values outside the guest's state. */
+/* Where compiled code keeps values outside the guest's state. */
 struct host_values {
     alignas(16) struct ir_value registers[HOST_MAX_REGISTERS]; /* Saved here while C runs. */
     struct ir_value spills[IR_MAX_OPS];                        /* By ir_ref. */

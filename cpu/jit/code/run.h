@@ -1,7 +1,7 @@
 /*
- * One run of generated code, from an entry to the site at which it stops.
+ * One run of compiled code, from an entry to the site at which it stops.
  *
- * Generated code keeps no clock. It has a *budget* of cycles and instructions, which counts down as edges are taken, so
+ * Compiled code keeps no clock. It has a *budget* of cycles and instructions, which counts down as edges are taken, so
  * that a block can test for the deadline by looking at two signs. The budget starts short by a *margin*, which is at
  * least any block's pending cost and its own cost together. While neither part is negative, then, any block can run to
  * its end. Once one is, the block adds the margin back and makes an exact test. A *pending cost* is what has been spent

@@ -1,5 +1,5 @@
 /*
- * A *site* is a place where generated code can stop and hand over to C. Its record says all that C must know to carry
+ * A *site* is a place where compiled code can stop and hand over to C. Its record says all that C must know to carry
  * on from there, as a snapshot does in a tracing JIT. So the code itself does nothing in case it has to stop: it keeps
  * values wherever suits it, and recovery.h rebuilds the guest's state from the record on the rare occasion.
  */
@@ -10,7 +10,7 @@
 enum site_kind {
     SITE_BUDGET,  /* Before a block, since the budget (see run.h) may not last through it. */
     SITE_STOP,    /* At the operation `ref`, which is a trap, or an access that faults. */
-    SITE_EXIT,    /* At an exit that generated code cannot follow by itself. */
+    SITE_EXIT,    /* At an exit that compiled code cannot follow by itself. */
     SITE_ARRIVAL, /* After a return, at a location whose block was not known. */
     SITE_NO_CODE, /* At a block that had no entry. The run's `target` is a pointer to that block. */
     SITE_SLOW_OP, /* For C to carry out the operation `ref` and come straight back. */
@@ -63,7 +63,7 @@ enum {
     ACCESS_MAX_LEAD_IN = 16, /* The bytes that may come between an access site's `code` and the faulting instruction. */
 };
 
-/* A guest's load or store in generated code, and the site at which the code stops if that faults. */
+/* A guest's load or store in compiled code, and the site at which the code stops if that faults. */
 struct access_site {
     const uint8_t *code;
     const struct site *site;

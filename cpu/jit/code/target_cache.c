@@ -1,4 +1,4 @@
-/* Fills and grows the tables that generated code searches. */
+/* Fills and grows the tables that compiled code searches. */
 #include "cpu/jit/code/target_cache.h"
 
 #include "support/base/alloc.h"

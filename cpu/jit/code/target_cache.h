@@ -1,8 +1,8 @@
 /*
- * The code for each target of a computed branch, in a hash table that is simple enough for generated code to search. So
- * a switch, a virtual call or an interpreter's dispatch stays in generated code, and costs a few host instructions.
+ * The code for each target of a computed branch, in a hash table that is simple enough for compiled code to search. So
+ * a switch, a virtual call or an interpreter's dispatch stays in compiled code, and costs a few host instructions.
  *
- * The table has linear probing, and a key's *home* is the entry that its hash names. Generated code tests the home in
+ * The table has linear probing, and a key's *home* is the entry that its hash names. Compiled code tests the home in
  * line, and the entries after it out of line, up to a free one. Most branches have one or two keys and a few have
  * thousands, so each table starts empty, and grows to keep nearly every key at home.
  */
@@ -15,8 +15,9 @@
 #define TARGET_CACHE_NO_KEY UINT64_MAX /* Marks a free entry. */
 
 /*
- * The two hashes, which are of 32 bits. *Near* keys lie in one function and differ in their low bits, so
- * key << NEAR_HASH_SHIFT is enough for them. Other keys have (key * FAR_HASH_FACTOR) >> FAR_HASH_SHIFT.
+ * The two hashes, which are of 32 bits. *Near* keys lie in one function and differ in their low bits, so key <<
+ * NEAR_HASH_SHIFT is enough for them: instructions that are 2 bytes apart get neighbouring 16-byte entries. Other keys
+ * have (key * FAR_HASH_FACTOR) >> FAR_HASH_SHIFT.
  */
 enum {
     NEAR_HASH_SHIFT = 3,

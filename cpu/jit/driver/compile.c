@@ -85,6 +85,7 @@ static void install(struct jit *jit, struct compile_job *job)
 {
     struct region *region = *ARRAY_PUSH(&jit->regions) = job->region;
 
+    /* job_emit gave the region the emitting thread's arena. From now on only the engine's thread adds to it. */
     region->store = jit_store(jit);
     region->job = NULL;
     for (struct region_block *copy = region->blocks; copy < region->blocks + region->block_count; copy++) {
@@ -146,6 +147,7 @@ void compile_region(struct jit *jit, const struct block_list *blocks, unsigned g
     struct region *region = region_create(jit_store(jit), blocks, &inlined);
     struct compile_job *job = region->job = ARENA_NEW(&region->scratch, struct compile_job, 1);
 
+    /* Each inlined call is counted by its callee's entry, which is the one copy whose parent is the caller. */
     ARRAY_FOR_EACH (copy, &inlined)
         stats_add(jit->shared.options.stats, COUNTER_CALLS_INLINED, copy->parent == copy->caller);
     ARRAY_FREE(&inlined);
@@ -175,6 +177,7 @@ void jit_compile(struct jit *jit, struct cached_block *block)
     struct block_list blocks = { 0 };
 
     if (block->is_queued) {
+        /* A queued block joins no further region, so the first of its copies is the one in the queue. */
         struct region *region = block->compiled->copies->region;
         if (block_heat(block) >= RUNS_BEFORE_WAITING)
             compile_finish(jit, region);
@@ -190,5 +193,8 @@ void jit_compile(struct jit *jit, struct cached_block *block)
 
 struct jit_thresholds jit_thresholds(const struct jit *jit)
 {
-    return (struct jit_thresholds){ jit->has_worker ? RUNS_BEFORE_QUEUEING : RUNS_BEFORE_COMPILING, RUNS_IN_QUEUE };
+    return (struct jit_thresholds){
+        .heat = jit->has_worker ? RUNS_BEFORE_QUEUEING : RUNS_BEFORE_COMPILING,
+        .queued_heat = RUNS_IN_QUEUE,
+    };
 }

@@ -57,6 +57,7 @@ bool jit_drop_stale(struct jit *jit, const struct block_list *blocks)
                 drop_region(jit, dependent->region);
         }
     }
+    /* Links are cut only once all the regions have been dropped, since those from a dropped region need no cutting. */
     ARRAY_FOR_EACH (block, blocks) {
         links_cut(jit, *block);
         jit_forget_block(*block);

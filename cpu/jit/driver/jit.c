@@ -104,7 +104,10 @@ void jit_collect_counts(struct jit *jit)
     }
 }
 
-/* Only a flush frees the memory of dropped regions. One is due once they take most of the memory. */
+/*
+ * Only a flush frees the memory of dropped regions, so one is also due once they have twice the instructions of the
+ * live ones.
+ */
 bool jit_is_full(const struct jit *jit)
 {
     size_t live_count = jit->insn_count - jit->dropped_insn_count;

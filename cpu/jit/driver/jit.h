@@ -14,7 +14,7 @@
 
 struct jit;
 
-/* Where generated code has stopped. */
+/* Where compiled code has stopped. */
 enum jit_ending {
     JIT_ARRIVED,  /* At the cpu's location, with nothing left to account for. `block` is the one there, or null. */
     JIT_TOO_LATE, /* Before `block`, which the interpreter must run since the deadline is near. */
@@ -28,7 +28,7 @@ struct jit_result {
     struct block_outcome outcome;
 };
 
-/* Null, with the reason in `err`, if this host cannot run generated code. */
+/* Null, with the reason in `err`, if this host cannot run compiled code. */
 struct jit *jit_create(const struct arch *arch, struct cycle_clock *clock, struct tracker *tracker,
                        struct jit_options options, struct error *err);
 void jit_destroy(struct jit *jit);
@@ -66,10 +66,10 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
  */
 void jit_release_thread(struct jit *jit);
 
-/* After JIT_EXITED: tells what the exit led to, so that generated code may follow it by itself next time. */
+/* After JIT_EXITED: tells what the exit led to, so that compiled code may follow it by itself next time. */
 void jit_learn_transfer(struct jit *jit, const struct transfer *transfer);
 
-/* For the host's fault handler: whether generated code was at fault. If so it will stop when the handler returns. */
+/* For the host's fault handler: whether compiled code was at fault. If so it will stop when the handler returns. */
 bool jit_catch_fault(struct jit *jit, void *signal_context);
 
 /* Brings the counts of blocks' exits up to date. */

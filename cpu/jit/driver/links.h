@@ -1,7 +1,7 @@
 /*
  * Keeps the jumps and calls between regions (see cpu/jit/code/link.h) pointing at the right code. Each block has a list
  * of the links that lead to it. They are aimed at its newest code, or at the engine while it has none, and they are cut
- * when it goes stale. So generated code never has to ask whether its target is still valid.
+ * when it goes stale. So compiled code never has to ask whether its target is still valid.
  */
 #pragma once
 

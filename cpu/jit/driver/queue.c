@@ -105,6 +105,7 @@ static void emit_jobs(struct compile_queue *queue)
         atomic_store(&queue->has_finished_jobs, true);
         pthread_cond_signal(&queue->has_done_job);
 
+        /* Between jobs the worker prepares huge pages, to spare the engine's thread. That is slow, so it unlocks. */
         pthread_mutex_unlock(&queue->lock);
         alloc_prepare_huge_pages();
         pthread_mutex_lock(&queue->lock);
@@ -152,8 +153,8 @@ bool queue_start_worker(struct compile_queue *queue)
 
 /*
  * The worker sleeps until enough instructions are waiting to be worth waking it for. No job is forgotten meanwhile,
- * since the engine takes back any whose blocks it has interpreted for too long. It does not interpret the blocks of a
- * job that replaces code, so such a job wakes the worker at once.
+ * since the engine takes back any whose blocks it has interpreted for too long. The blocks of a job that replaces code
+ * are not interpreted, so the engine would never take that job back, and it wakes the worker at once.
  */
 void queue_add(struct compile_queue *queue, struct compile_job *job)
 {

@@ -55,7 +55,7 @@ static void review_region(struct jit *jit, struct region *region)
             *ARRAY_PUSH(&blocks) = copy->block;
     }
 
-    /* A region that others have wholly replaced gets a size so large that replacing it never pays. */
+    /* If newer regions have taken over all the blocks, the size is made so large that replacing never pays. */
     region->replacement_size = blocks.count > 0 ? region_select(jit_store(jit), &blocks, true) : UINT32_MAX;
     /* The new region may be larger than the last estimate, so the question is asked again with its true size. */
     if (blocks.count > 0 && replacing_pays(region)) {
@@ -73,6 +73,7 @@ void jit_review(struct jit *jit)
         (*region)->is_collected = false;
     }
     flow_sum_counters(&jit->counters);
+    /* Replacements are appended to the array, so this walk from the newest region to the oldest never meets them. */
     for (size_t i = jit->regions.count; i-- > 0 && !jit_is_full(jit);)
         review_region(jit, jit->regions.items[i]);
 }

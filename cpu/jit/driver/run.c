@@ -1,4 +1,4 @@
-/* Running generated code, and dealing with the sites at which it stops. */
+/* Running compiled code, and dealing with the sites at which it stops. */
 #include "cpu/jit/driver/compile.h"
 #include "cpu/jit/driver/jit.h"
 #include "cpu/jit/driver/links.h"
@@ -58,7 +58,7 @@ static void depart(struct jit *jit, struct region_block *block)
     cycle_clock_advance(jit->clock, block->pending_cost);
 }
 
-/* Counts the exit at which a run has stopped, unless generated code has, and leaves it to the engine to follow. */
+/* Counts the exit at which a run has stopped, unless compiled code has, and leaves it to the engine to follow. */
 static struct jit_result finish_exit(struct jit *jit, const struct site *site)
 {
     struct cached_block *block = site->block->block;
@@ -129,9 +129,9 @@ static void make_deferred_call(struct jit *jit, const struct code_run *run)
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct cached_block *block,
                           struct cost deadline)
 {
-    const uint64_t longest_budget = (uint64_t)1 << 62; /* Generated code takes a budget as signed. */
+    const uint64_t longest_budget = (uint64_t)1 << 62; /* Compiled code takes a budget as signed. */
     struct tracker *tracker = jit->shared.tracker;
-    /* Generated code need not test the budget before its first block, so that test is made here. */
+    /* Compiled code need not test the budget before its first block, so that test is made here. */
     struct cost first_end = cost_add(jit->clock->now, block_cost_bound(&block->code));
 
     if (first_end.cycles > deadline.cycles || first_end.instructions > deadline.instructions)

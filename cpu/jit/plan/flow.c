@@ -152,7 +152,10 @@ void flow_plan(struct region *region)
     choose_tree(region);
     order_tree(region);
 
-    /* From the roots down, each block gets the pending cost that leaves its edge to its parent nothing to add. */
+    /*
+     * From the roots down, each block gets the pending cost that makes the flow_edge_cost of the edge to its parent 0,
+     * so that the edge needs no code.
+     */
     for (size_t i = 0; i < region->block_count; i++) {
         struct region_block *block = region->tree_order[i];
         const struct edge *edge = block->towards_root;

@@ -137,6 +137,7 @@ static void add_exit_edges(struct region *region, struct region_block *from, enu
     struct edge edge = { .from = from, .way = way, .heat = block->counts.exits[way] };
     bool is_computed = exit->computed_target != IR_NONE;
 
+    /* An exit that has an event, or whose direct target is unknown, gets no edge. Its code stops at a site. */
     if (!exit->exists || exit->event != CPU_EVENT_NONE || (!is_computed && !plan_direct_exit(region, block, &edge)))
         return;
     from->exits[way] = region_add_edge(region, edge);
@@ -145,12 +146,15 @@ static void add_exit_edges(struct region *region, struct region_block *from, enu
     /* An edge that leaves the region changes the pinning, unless it is a computed jump that comes back in. */
     if (!edge.to && !(is_computed && mark_jump_targets(region, transfers)))
         region->crossings += edge.heat;
-    /* An exit that calls one target calls them all, so the newest transfer tells. */
+    /* If an exit is a call for one of its targets, it is a call for all, so the first transfer stands for the list. */
     if (transfers && transfers->kind == TRANSFER_CALL)
         add_after_call_edge(region, from, block, edge.heat);
 }
 
-/* Whatever heat the other edges do not explain has come from outside. `balance` serves to add up that heat. */
+/*
+ * Gives a block an entry edge if it has run more often than the edges into it were taken, since the other runs came
+ * from outside. An inlined copy gets none. Each block's `balance` is borrowed to add up those edges, and is left at 0.
+ */
 static void add_entry_edges(struct region *region)
 {
     for (const struct edge *edge = region->edges; edge; edge = edge->next) {
@@ -163,6 +167,7 @@ static void add_entry_edges(struct region *region)
         /* The first block always gets an entry, even if it has never run. */
         if (heat > 0 || block == region->blocks) {
             block->entry = region_add_edge(region, (struct edge){ .to = block, .heat = MAX(heat, 0) });
+            /* A computed jump within the region takes the entry edge too, but keeps the region's pinning. */
             region->crossings += block->plan->is_jump_target ? 0 : block->entry->heat;
         }
     }
@@ -215,6 +220,7 @@ struct region *region_create(struct arena *store, const struct block_list *block
 
     for (struct region_block *block = region->blocks; block < region->blocks + region->block_count; block++) {
         for (unsigned way = 0; way < BLOCK_WAY_COUNT; way++) {
+            /* An exit that leads to an inlined copy has got its edge from add_inlined_block. */
             if (block->exits[way])
                 continue;
             if (block->deferred)

@@ -48,7 +48,7 @@ struct jit_block {
 struct edge {
     struct region_block *from, *to;
     struct edge *next;  /* In the region's list. */
-    uint64_t *counter;  /* Generated code adds to it. Null for an edge of the spanning tree. */
+    uint64_t *counter;  /* Compiled code adds to it. Null for an edge of the spanning tree. */
     uint64_t collected; /* How much of the counter has been added to the blocks' counts. */
     uint64_t heat;      /* How often it had been taken when the region was planned. */
     uint8_t way;        /* The enum block_way by which it leaves `from`. */
@@ -66,7 +66,7 @@ struct block_plan {
     struct region_block *falls_into; /* The block that is placed next, and so is reached with no jump. */
     bool may_jump_inside;            /* It ends in a computed branch that may stay within its function. */
     bool is_jump_target;             /* A computed branch in the region has led here. */
-    bool has_false_returns;          /* Its return instruction has served as a jump that generated code can follow. */
+    bool has_false_returns;          /* Its return instruction has served as a jump that compiled code can follow. */
     bool pops_arguments;             /* It has returned with a higher stack pointer than its call had. */
 };
 
@@ -129,7 +129,7 @@ struct jit_block *jit_block_of(struct arena *store, struct cached_block *block);
 void region_depend_on(struct region *region, struct cached_block *block);
 
 /*
- * The block that generated code may take a transfer to, or null if the engine must follow the transfer. That is so for
+ * The block that compiled code may take a transfer to, or null if the engine must follow the transfer. That is so for
  * an unwind, for a target that is stale or not mapped, and for a change of count mode.
  */
 struct cached_block *region_follow(const struct cached_block *from, const struct transfer *transfer);

@@ -21,6 +21,7 @@ static void consider(struct selection *selection, const struct cached_block *fro
     if (!block || block->reaches_devices || block->code.function != from->code.function || block->map != from->map ||
         selection->op_count + block->code.op_count > MAX_REGION_OPS)
         return;
+    /* A queued block stays out, a compiled one joins only if `takes_compiled`, and any other if it is hot enough. */
     if (block->is_queued || (block->has_code ? !selection->takes_compiled : block_heat(block) < selection->heat_floor))
         return;
 
@@ -48,7 +49,7 @@ static void consider_successors(struct selection *selection, const struct cached
 
 size_t region_select(struct arena *store, struct block_list *blocks, bool takes_compiled)
 {
-    struct selection selection = { store, blocks, .takes_compiled = takes_compiled };
+    struct selection selection = { .store = store, .blocks = blocks, .takes_compiled = takes_compiled };
     size_t insn_count = 0;
 
     if (blocks->count > 0)

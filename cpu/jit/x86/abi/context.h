@@ -1,16 +1,16 @@
-/* The data and the routines that all of one JIT's generated code shares. They are made anew after each flush. */
+/* The data and the routines that all of one JIT's compiled code shares. They are made anew after each flush. */
 #pragma once
 
 #include "cpu/blocks/stats.h"
 #include "cpu/jit/code/recovery.h"
 
-/* The variables of generated code. They lie in code memory's data, where RIP-relative operands reach them. */
+/* The variables of compiled code. They lie in code memory's data, where RIP-relative operands reach them. */
 struct jit_context {
     struct cost budget_margin; /* See cpu/jit/code/run.h. */
     const void *entry;         /* Where the run starts. */
     void *host_stack;          /* The C stack's pointer, while RSP is on the shadow stack. */
     uint32_t mxcsr;            /* The guest's MXCSR, while C runs. */
-    uint32_t host_mxcsr;       /* The caller's MXCSR, while generated code runs. */
+    uint32_t host_mxcsr;       /* The caller's MXCSR, while compiled code runs. */
     struct cpu *cpu;
     struct stats *stats; /* It may be null. */
 
@@ -34,7 +34,7 @@ struct jit_context {
 struct runtime {
     struct jit_context *context;
 
-    /* The ways between C and generated code, which cpu/jit/x86/runtime/gateway.c emits. */
+    /* The ways between C and compiled code, which cpu/jit/x86/runtime/gateway.c emits. */
     void (*enter)(void);
     const uint8_t *leave;                   /* Jump here to stop at the site in RAX. */
     const uint8_t *leave_with_base_pinning; /* A quicker `leave`, for a site that has the base pinning. */

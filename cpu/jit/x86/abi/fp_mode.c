@@ -39,12 +39,14 @@ void fp_mode_apply(struct jit_context *context, const struct fp_env *env)
     bool is_unchanged = (context->mxcsr & ~MXCSR_FLAGS) == mode;
 
     context->mxcsr = mode;
+    /* The limits depend only on the mode. A new context has an `mxcsr` of 0, which is no mode, so it gets them too. */
     if (is_unchanged)
         return;
     context->zero[0] = context->zero[1] = limit(IR_LANE_U64, 0, flushes);
     context->least_normal[0] = limit(IR_LANE_U32, float_power_of_two(false, SINGLE_MIN_EXPONENT), flushes);
     context->least_normal[1] = limit(IR_LANE_U64, float_power_of_two(true, DOUBLE_MIN_EXPONENT), flushes);
 
+    /* The host can stand in for NEON and AltiVec only while MXCSR rounds to nearest and keeps denormals. */
     bool has_other_mode = flushes || env->rounding != FP_ROUND_NEAREST_EVEN;
     context->small_term = limit(IR_LANE_U32, 2 * float_power_of_two(false, SMALL_TERM_EXPONENT), has_other_mode);
     context->small_factor = limit(IR_LANE_U32, 2 * float_power_of_two(false, SMALL_FACTOR_EXPONENT), has_other_mode);

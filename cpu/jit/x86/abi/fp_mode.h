@@ -1,5 +1,5 @@
 /*
- * The guest's floating-point environment as generated code has it. MXCSR holds the rounding mode and gathers the flags,
+ * The guest's floating-point environment as compiled code has it. MXCSR holds the rounding mode and gathers the flags,
  * so neither costs an instruction. For a mode that the host cannot imitate, the limits that every result is tested
  * against become NaNs. Each test then fails and leads to C, so the same code serves all modes.
  */
@@ -7,9 +7,9 @@
 
 #include "cpu/jit/x86/abi/context.h"
 
-/* Sets the context's MXCSR and limits from the guest's environment. Call it before generated code runs. */
+/* Sets the context's MXCSR and limits from the guest's environment. Call it before compiled code runs. */
 void fp_mode_apply(struct jit_context *context, const struct fp_env *env);
-/* Adds the flags that generated code has raised to the guest's environment. */
+/* Adds the flags that compiled code has raised to the guest's environment. */
 void fp_mode_collect_flags(const struct jit_context *context, struct fp_env *env);
 
 _Static_assert(FP_ROUND_NEAREST_EVEN == 0 && FP_ROUND_DOWN == 1 && FP_ROUND_UP == 2 && FP_ROUND_TO_ZERO == 3,

@@ -4,7 +4,7 @@
 #include "support/base/bits.h"
 #include "support/base/error.h"
 
-/* Whether the processor has all the extensions that generated code takes for granted. */
+/* Whether the processor has all the extensions that compiled code takes for granted. */
 bool host_check(struct error *err);
 /* Whether it has AES and carry-less multiplication, which are otherwise left to C. */
 bool host_has_crypto(void);

@@ -1,5 +1,5 @@
 /*
- * What the host's registers hold in generated code.
+ * What the host's registers hold in compiled code.
  *
  *     RSP            the shadow stack           XMM15           the budget, as a struct cost
  *     RBP            the guest's state          XMM14           the budget when a call-tree node was last charged

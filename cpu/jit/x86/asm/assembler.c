@@ -140,7 +140,7 @@ static bool byte_form_needs_rex(enum x86_register reg)
     return reg >= RSP && reg <= RDI;
 }
 
-/* An instruction that has no VEX prefix. */
+/* An instruction that has no VEX prefix. X86_66 is the lowest bit of X86_PREFIX, so dividing by it gives that field. */
 static void put_legacy(struct x86_assembler *as, enum x86_opcode opcode, unsigned size, enum x86_register reg,
                        struct x86_operand rm, int32_t immediate, unsigned immediate_size)
 {

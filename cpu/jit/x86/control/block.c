@@ -216,6 +216,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
 {
     ir_ref condition_ref = e->ops[ref].a;
 
+    /* The flags that both ways need are written once, before the jump. Each exit writes any others that it needs. */
     emit_pending_flags(e, e->block->plan->live_out[BLOCK_END] & e->block->plan->live_out[BLOCK_SKIPPED]);
     enum block_way inline_way = choose_inline_way(e, ref);
     enum block_way other_way = opposite_way(inline_way);
@@ -236,6 +237,7 @@ static void emit_conditional_exit(struct emitter *e, ir_ref ref)
         code_switch(e->code, AREA_SIDE);
         emit_way(e, ref, other_way);
         code_switch(e->code, AREA_HOT);
+        /* The side area's code does not run on the inline way, so there EFLAGS and the values are as at the jump. */
         e->as->flag_changes = flag_changes;
         memcpy(&e->values, saved, size);
     }

@@ -97,7 +97,7 @@ static struct call_node *step_in_c(struct tracker *tracker, struct shadow_frame 
     return tracker_step(tracker, top, call_arcs_at(&tracker->tree.arcs, arc));
 }
 
-/* The registers that a C function may change, by the System V ABI, and that generated code needs afterwards. */
+/* The registers that a C function may change, by the System V ABI, and that compiled code needs afterwards. */
 static bool must_be_saved(enum x86_register reg)
 {
     return reg == RCX || reg == RSI || reg == RDI || reg == R8 || reg == R9 || reg == R10 ||

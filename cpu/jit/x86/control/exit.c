@@ -285,8 +285,8 @@ static void emit_lookup(struct emitter *e, bool shares_jumps)
 }
 
 /*
- * A target of all ones would match the free entries of a cache. The engine follows such a target. A narrower one than
- * 64 bits, or one whose bit 0 is masked off, needs no test.
+ * A target of all ones would match the free entries of a cache, so the code tests for that and leaves it to the engine.
+ * A target that is narrower than 64 bits, or whose bit 0 is masked off, needs no test.
  */
 static void emit_reserved_target_check(struct emitter *e, const struct ir_op *target)
 {
@@ -300,9 +300,9 @@ static void emit_reserved_target_check(struct emitter *e, const struct ir_op *ta
 }
 
 /*
- * For a return instruction that does not match the top frame, and so serves as a jump. The engine must follow it if the
- * budget has run out, since it is a point of preemption; and in a stack's first function, whose frame has all ones as
- * its return location.
+ * For a return instruction that does not match the top frame, and so serves as a jump. The code leaves it to the engine
+ * in two cases: if the budget has run out, since the jump is a point of preemption; and if the top frame is the stack's
+ * first, which shows by a return location of all ones.
  */
 static void emit_false_return_checks(struct emitter *e)
 {
@@ -315,7 +315,10 @@ static void emit_false_return_checks(struct emitter *e)
     x86_jump(e->as, X86_E, on_miss);
 }
 
-/* Tries a return first, then the exit's usual target, and then the caches. */
+/*
+ * Tries a return first, then the exit's usual target, and then the caches. The flags are compared whole, since a branch
+ * that has the form of a return but also links, as PowerPC's blrl does, is no plain return.
+ */
 static void emit_computed_exit(struct emitter *e, const struct block_exit *exit)
 {
     if (exit->flags == BRANCH_RETURNS && !e->block->plan->has_false_returns) {
@@ -451,7 +454,10 @@ const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const 
     };
     bool replaces_transfer = site->is_counted && site->linking == LINK_BY_JUMP;
 
-    /* A computed jump has been counted already. Its new edge has no ends, and only shows reviews a side exit. */
+    /*
+     * An exit that the site has not counted gets an edge that does. A computed jump has been counted already, so its
+     * edge has no ends, and serves only to show reviews that a side exit was taken.
+     */
     if (!site->is_counted || (is_jump && !replaces_transfer))
         emit_edge(e, region_add_edge(block->region, edge));
     if (target)

@@ -180,6 +180,7 @@ enum x86_condition emit_condition(struct emitter *e, ir_ref ref)
         return emit_integer_condition(e, op);
     if (value_lazy(e, ref, IR_IN_SET))
         return emit_set_condition(e, op);
+    /* An XOR with 1 negates an IR_BOOL. */
     if (value_lazy(e, ref, IR_XOR) && value_is_const(e, op->b, &constant) && constant == 1)
         return x86_opposite(emit_condition(e, op->a));
 
@@ -193,6 +194,7 @@ void emit_condition_value(struct emitter *e, ir_ref ref, enum x86_register hint)
     enum x86_condition condition = emit_condition(e, ref);
     enum x86_register result = value_define(e, ref, hint);
 
+    /* SETcc writes only one byte, so the register is cleared first, by a move that keeps EFLAGS. */
     x86_move(e->as, 4, x86_reg(result), x86_imm(0));
     x86_op(e->as, X86_SETCC + condition, 4, X86_NONE, x86_reg(result));
 }

@@ -79,7 +79,10 @@ static void widen_single(const struct operation *o)
     x86_vex(o->as, scalar(X86_VCVT, false), XMM0, XMM0, x86_reg(XMM0));
 }
 
-/* Rounding to a double and then to a single is as good as rounding once, if the operands are singles. */
+/*
+ * Rounding to a double and then to a single is as good as rounding once, if the operands are singles. So C redoes the
+ * operation if any operand has one of the SINGLE_UNUSED_BITS set.
+ */
 static void redo_unless_singles(const struct operation *o)
 {
     enum x86_register all_bits = value_register(o->e, o->a);
@@ -265,6 +268,7 @@ static void emit_from_integer(const struct operation *o)
 {
     struct fp_integer_type integer = o->op->fp.integer;
     enum x86_register a = value_register(o->e, o->a);
+    /* An unsigned 32-bit integer is converted as a signed one of 64 bits. */
     unsigned width = integer.width == 32 && integer.is_signed ? 0 : X86_W1;
 
     emit_redo_if_flushing(o->e, o->slow_path);
@@ -273,6 +277,7 @@ static void emit_from_integer(const struct operation *o)
         x86_test(o->as, 8, x86_reg(a), x86_reg(a));
         x86_jump(o->as, X86_S, o->slow_path);
     }
+    /* The conversion keeps the upper lanes of XMM0. Clearing them first spares it a wait for their last writer. */
     x86_vex(o->as, X86_VXORPS, XMM0, XMM0, x86_reg(XMM0));
     x86_vex(o->as, scalar(X86_VCVTSI2, o->op->fp.format == FP_DOUBLE) | width, XMM0, XMM0, x86_reg(a));
     if (o->op->fp.format == FP_SINGLE_IN_DOUBLE)
@@ -391,6 +396,7 @@ bool emit_float(struct emitter *e, ir_ref ref, enum x86_register hint)
     case IR_FNARROW_BITS:
         emit_narrow_bits(&o);
         break;
+    /* IR_FWIDEN_BITS differs from a conversion only for NaNs and while flushing, and C redoes those cases. */
     case IR_FWIDEN_BITS:
     case IR_FCONVERT:
         emit_convert(&o);

@@ -229,7 +229,10 @@ static bool emit_scaled_sum(struct operation *o)
     return true;
 }
 
-/* In a chain of operations with one variable operand, each can work in the register of the last. */
+/*
+ * If the first operand has no other use and there is no second variable operand, the first is computed straight into
+ * the hinted register. A chain of such operations then works in that one register, with no moves.
+ */
 static void force_operands(const struct operation *o)
 {
     uint64_t constant;

@@ -31,8 +31,8 @@ static void fold_index(struct emitter *e, struct address *address)
 }
 
 /*
- * Whether an offset, taken as signed, is within a quarter of a guard's size of 0. A base is checked once with one
- * offset, and may then be used with another, so their difference too must stay inside the guards.
+ * Whether an offset, taken as signed, lies between -MEMORY_GUARD_SIZE / 4 and MEMORY_GUARD_SIZE / 4. A base is checked
+ * once with one offset, and may then be used with another, so their difference too must stay inside the guards.
  */
 static bool is_well_within_guards(uint64_t offset)
 {

@@ -53,6 +53,10 @@ static void reload(struct emitter *e, uint32_t registers)
     }
 }
 
+/*
+ * The value is bound to where the slot is, with no move, unless the slot is pinned to the wrong kind of register: a
+ * general one for a float or a vector, or a vector one for an integer.
+ */
 void emit_get(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *op = &e->ops[ref];
@@ -89,6 +93,7 @@ static void set_in_memory(struct emitter *e, const struct ir_op *op)
     unsigned size = ir_slot_size(op);
     uint32_t pins = overlapping_pins(e, op);
 
+    /* A lazy comparison goes from EFLAGS straight into the slot's byte. */
     if (size == 1 && !pins && condition_needs_no_register(e, op->a)) {
         enum x86_condition condition = emit_condition(e, op->a);
         values_vacate_memory(e, op->slot, size);
@@ -104,6 +109,7 @@ static void set_in_memory(struct emitter *e, const struct ir_op *op)
     struct x86_operand source = value_operand(e, ref);
     x86_move(e->as, size, slot_in_memory(op->slot), x86_is_memory(source) ? x86_reg(value_register(e, ref)) : source);
     values_unlock(e);
+    /* The slot becomes the value's home, unless it has got only the low part of a wider value, or a constant. */
     if (ref == op->a && e->ops[ref].opcode != IR_CONST)
         e->values.items[ref].home = op->slot;
     reload(e, pins);
@@ -177,6 +183,7 @@ static bool is_same_or_widened(const struct emitter *e, ir_ref candidate, ir_ref
 enum x86_register destination_of(const struct emitter *e, ir_ref ref)
 {
     ir_ref end = MIN(ref + MAX_LOOKAHEAD, e->block->block->code.op_count);
+    /* A bit for each pinned register whose slot is read or written before the value's IR_SET. */
     uint32_t touched = 0;
 
     for (const struct ir_op *op = &e->ops[ref + 1]; op < &e->ops[end]; op++) {

@@ -1,5 +1,5 @@
 /*
- * Handing over to C in the middle of a block. Generated code does only the common cases of the common operations. For
+ * Handing over to C in the middle of a block. Compiled code does only the common cases of the common operations. For
  * the rest it calls one routine, which saves the registers and has C evaluate the operation's IR. So a rare operation
  * needs no emitter at all, and a rare case needs only a test and a jump.
  */

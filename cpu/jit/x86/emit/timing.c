@@ -19,7 +19,7 @@ void emit_trace_value(struct emitter *e, ir_ref ref)
     value_release(e, op->a);
 }
 
-/* Does in generated code what trace_begin_record does in C. */
+/* Does in compiled code what trace_begin_record does in C. */
 static void emit_record(struct emitter *e, const struct timed_block *timed)
 {
     struct x86_operand cursor = slot_in_memory(offsetof(struct cpu, trace));

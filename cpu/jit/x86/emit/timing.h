@@ -1,5 +1,5 @@
 /*
- * What generated code does for a level of timing that looks at each run of a block. Fast timing needs none of it, since
+ * What compiled code does for a level of timing that looks at each run of a block. Fast timing needs none of it, since
  * its costs are constants on the edges. For detailed timing each run appends a record to a trace, and C times the
  * records in batches, so the code makes no call.
  */

@@ -109,6 +109,7 @@ void values_vacate(struct emitter *e, enum x86_register reg)
     if (!ref)
         return;
     value_of(e, ref)->reg = X86_NONE;
+    /* Another register may hold a copy (see value_copied_to). */
     for (unsigned other = 0; other < X86_REGISTER_COUNT; other++) {
         if (e->values.holders[other] == ref) {
             value_of(e, ref)->reg = other;
@@ -118,6 +119,7 @@ void values_vacate(struct emitter *e, enum x86_register reg)
     if (is_in_memory(e, ref))
         return;
 
+    /* The register is locked during the search, so that it is not chosen as its own replacement. */
     uint32_t locked = e->values.locked;
     e->values.locked |= 1U << reg;
     enum x86_register spare = find_free_temporary(e, is_vector(e, ref));
@@ -303,6 +305,7 @@ void value_bind(struct emitter *e, ir_ref ref, enum x86_register reg, ir_slot ho
     value_of(e, ref)->is_lazy = false;
     value_of(e, ref)->home = home;
     if (reg != X86_NONE) {
+        /* A register has only one holder, so an earlier value of the slot that is still live moves out. */
         values_vacate(e, reg);
         assign(e, ref, reg);
     }

@@ -152,7 +152,9 @@ static const uint8_t general_pins[] = { PINNED_GENERAL_REGISTERS };
 static const uint8_t vector_pins[] = { PINNED_VECTOR_REGISTERS };
 
 static const struct backend x86_backend = {
-    .registers = { X86_REGISTER_COUNT, { general_pins, COUNT(general_pins) }, { vector_pins, COUNT(vector_pins) } },
+    .registers.count = X86_REGISTER_COUNT,
+    .registers.general = { general_pins, COUNT(general_pins) },
+    .registers.vector = { vector_pins, COUNT(vector_pins) },
     .code_sizes = { .area = AREA_SIZE, .region = ROOM_FOR_A_REGION },
     .create = create,
     .destroy = destroy,

@@ -1,4 +1,4 @@
-/* Emits the ways into and out of generated code, and has the C that stands at their other end. */
+/* Emits the ways into and out of compiled code, and has the C that stands at their other end. */
 #include "cpu/jit/x86/runtime/gateway.h"
 
 #include "cpu/jit/x86/abi/fp_mode.h"
@@ -7,7 +7,7 @@
 
 /* ---- The C side ---- */
 
-/* The site at which generated code has handed over to C. The code leaves its address in RAX. */
+/* The site at which compiled code has handed over to C. The code leaves its address in RAX. */
 static const struct site *current_site(const struct jit_context *context)
 {
     return (const struct site *)(uintptr_t)context->values.registers[RAX].low;
@@ -56,7 +56,7 @@ void gateway_run(const struct runtime *runtime, struct code_run *run)
     run->values = &context->values;
 }
 
-/* ---- The generated side ---- */
+/* ---- The compiled side ---- */
 
 /* The registers that a function must preserve, by the System V ABI. */
 static const enum x86_register callee_saved[] = { RBX, RBP, R12, R13, R14, R15 };
@@ -128,7 +128,7 @@ static const uint8_t *emit_way_out(struct emitter *e, bool has_base_pinning)
 }
 
 /*
- * A routine by which generated code can call a C function from anywhere, since it keeps every register. The function
+ * A routine by which compiled code can call a C function from anywhere, since it keeps every register. The function
  * must do any floating point in integers, as cpu/fp does, because MXCSR stays the guest's.
  */
 static const uint8_t *emit_call_to_c(struct emitter *e, void (*function)(struct jit_context *))
@@ -159,7 +159,7 @@ void gateway_emit(struct emitter *e, struct runtime *runtime)
     runtime->slow_op = emit_call_to_c(e, run_slow_op);
     emit_call_tree_routines(e, runtime);
 
-    /* A frame that generated code has not pushed, or whose code is gone, returns to the engine. */
+    /* A frame that compiled code has not pushed, or whose code is gone, returns to the engine. */
     struct site plain_return = { SITE_ARRIVAL, .has_base_pinning = true, .target_is_computed = true };
     e->shared->tracker->host_return = emit_stub(e, plain_return);
     runtime->no_code = emit_stub(e, (struct site){ SITE_NO_CODE, .has_base_pinning = true });

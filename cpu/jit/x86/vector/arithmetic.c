@@ -46,6 +46,7 @@ static void emit_add_saturate(const struct vector_operation *o)
         saturate_signed(o, false);
         return;
     }
+    /* An unsigned sum has wrapped where it is less than a, and those lanes become all ones. */
     apply(o, IR_V_ADD, XMM0, o->a, o->b);
     lanes_greater(o->as, o->lane, XMM1, o->a, XMM0, VECTOR_SPARE);
     apply(o, IR_V_OR, XMM0, XMM0, XMM1);
@@ -57,6 +58,7 @@ static void emit_sub_saturate(const struct vector_operation *o)
         saturate_signed(o, true);
         return;
     }
+    /* An unsigned difference is kept where a > b, and the other lanes become 0. */
     lanes_greater(o->as, o->lane, XMM1, o->a, o->b, XMM0);
     apply(o, IR_V_SUB, XMM0, o->a, o->b);
     apply(o, IR_V_AND, XMM0, XMM0, XMM1);
@@ -153,6 +155,7 @@ static void emit_mul_add_pairs(const struct vector_operation *o)
 
 static void emit_carryless_mul(const struct vector_operation *o)
 {
+    /* The immediate 0 picks the low half of each operand. */
     x86_vex_imm(o->as, X86_VPCLMULQDQ, XMM0, o->a, x86_reg(o->b), 0);
 }
 

@@ -192,6 +192,7 @@ static void emit_to_integer(const struct operation *o)
     emit_redo_if_flushing(o->e, o->slow_path);
     x86_vex(o->as, X86_VANDPS, XMM1, from, lanes_constant(o->as, o->lane, lane_sign_bit(o->lane) - 1));
     lanes_apply(o->as, IR_V_GREATER, o->lane, XMM1, XMM1, power_of_two(o, safe_bits - integer.fraction_bits));
+    /* For an unsigned result, a lane's own sign bit sends a negative number to C too. */
     if (!integer.is_signed)
         x86_vex(o->as, X86_VPOR, XMM1, XMM1, x86_reg(from));
     redo_if_any_sign(o, o->is_double, XMM1);

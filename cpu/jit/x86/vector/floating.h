@@ -2,7 +2,7 @@
  * Vector floating point, by the method of cpu/jit/x86/emit/floating.h: if any lane is awkward, C redoes them all.
  *
  * NEON and AltiVec have modes of their own, which round to nearest and flush to zero whatever MXCSR says. Their
- * operands are tested first. If none is so small that flushing could matter, the host's arithmetic is theirs.
+ * operands are tested first. If none is so small that flushing could matter, the host gives the same result.
  */
 #pragma once
 

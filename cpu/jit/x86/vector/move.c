@@ -66,6 +66,7 @@ static void emit_unzip(const struct vector_operation *o)
         x86_vex_imm(o->as, X86_VSHUFPS, XMM0, o->a, x86_reg(o->b), odd ? ODD_WORDS : EVEN_WORDS);
         return;
     }
+    /* The wanted lanes are zero-extended where they stand, so the saturating pack of the two changes no value. */
     if (odd) {
         lanes_extend_odd(o->as, lane, XMM0, o->a);
         lanes_extend_odd(o->as, lane, XMM1, o->b);
@@ -236,6 +237,7 @@ static void emit_extract(const struct vector_operation *o)
 static void emit_sum(const struct vector_operation *o)
 {
     if (o->lane == IR_LANE_U8) {
+        /* The absolute differences from 0 are the bytes themselves, and VPSADBW adds them up in each half. */
         x86_vex(o->as, X86_VPSADBW, XMM0, o->a, x86_constant(o->as, 0, 0));
     } else {
         x86_move(o->as, 16, x86_reg(XMM0), x86_reg(o->a));
