@@ -28,8 +28,8 @@ struct generated_function {
     uint64_t pieces_before;
 
     /*
-     * The guest may name code only after that has run. The name then makes a new function, and the one that ran takes
-     * its name from that.
+     * The guest may name code after that code has run. Such a *late name* gets a function of its own, and the function
+     * that ran points to it with `named_as`.
      */
     bool awaits_name;                    /* It has run, and no name has come for it yet. */
     bool has_late_name;                  /* It was made for a name that came after the code had run. */

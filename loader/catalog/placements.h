@@ -23,5 +23,5 @@ void placements_add(struct range_map *placements, struct placement placement);
 void placements_remove(struct range_map *placements, struct code_range range, struct range_map *removed);
 struct range_map placements_copy(const struct range_map *placements);
 
-/* The function at an address within the placement. */
+/* The function at an address within the placement; or the gap up to the next function, if the address has none. */
 struct function_range placement_find(const struct placement *placement, uint64_t address);

@@ -96,7 +96,7 @@ static bool append_zstd(byte_list *bytes, struct reader packed)
         is_full = out.pos == out.size;
     } while (!ZSTD_isError(status) && (in.pos < in.size || (is_full && status != 0)));
     ZSTD_freeDCtx(context);
-    return status == 0;
+    return status == 0; /* ZSTD_decompressStream gives 0 only at the end of a whole frame. */
 }
 
 static bool append_section(byte_list *bytes, Elf *elf, Elf_Scn *section)
@@ -142,6 +142,10 @@ static void put_in_file_order(void *records, size_t size, Elf_Type type, unsigne
     elf64_xlatetof(&data, &data, encoding);
 }
 
+/*
+ * Writes the headers at the start of `unpacked`, so that each section covers only its one of `parts`. An empty part
+ * gets no section.
+ */
 static void write_headers(struct dwarf_file *file, const struct reader parts[DEBUG_SECTION_COUNT])
 {
     unsigned encoding = file->big_endian ? ELFDATA2MSB : ELFDATA2LSB;

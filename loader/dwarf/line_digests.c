@@ -78,6 +78,7 @@ digest_list line_digests_read(const struct dwarf_file *file, Dwarf_Die *unit)
         header.offset_size = 8;
         reader_take(in, header.offset_size);
     }
+    /* The table's version comes next. Only DWARF 5 has digests. */
     if (reader_uint(in, 2, file->big_endian) != 5)
         return (digest_list){ 0 };
     reader_take(in, 2);                             /* address_size and segment_selector_size */
@@ -85,6 +86,7 @@ digest_list line_digests_read(const struct dwarf_file *file, Dwarf_Die *unit)
     reader_take(in, 5);                             /* From minimum_instruction_length to line_range. */
     reader_take(in, reader_uint(in, 1, false) - 1); /* opcode_base and standard_opcode_lengths */
 
+    /* The directories have no digests, and are read only to reach the files. */
     digest_list directories = read_table(&header);
     ARRAY_FREE(&directories);
     return read_table(&header);

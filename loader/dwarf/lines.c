@@ -1,6 +1,7 @@
 /*
- * libdw's own search for the scopes around an address walks the whole unit each time. Here each unit in which anything
- * ran is walked once, with all of its addresses in hand, and only scopes that hold one of them are entered.
+ * Finds the line and the inlined calls of each address. Each unit in which anything ran is walked once, with all of its
+ * addresses in hand, and only scopes that hold one of them are entered. libdw's own search for the scopes around an
+ * address would walk the whole unit each time.
  */
 #include "loader/dwarf/lines.h"
 
@@ -96,7 +97,10 @@ static bool find_spans(struct search *s, Dwarf_Die *die, span_list *spans)
     return true;
 }
 
-/* Adds a file with its digest. libdw keeps one string for each file number, so equal pointers show the number. */
+/*
+ * Adds a file with its digest. Digests go by file number, which is found by comparing `path` with each of libdw's
+ * pointers, since libdw keeps one string for each number.
+ */
 static uint32_t add_file(struct search *s, const char *path)
 {
     uint32_t row = lines_index_file(&s->index, s->directory, path);

@@ -178,6 +178,7 @@ static owned_texts places_of_dwo(const struct split_files *files, Dwarf_Die *ske
     *ARRAY_PUSH(&paths) = recorded;
     if (root)
         *ARRAY_PUSH(&paths) = alloc_printf("%s/%s", root, recorded);
+    /* For the path /a/b/c.dwo, the usual places are tried with a/b/c.dwo, b/c.dwo and c.dwo. */
     for (const char *tail = recorded; tail && tail[0]; tail = strchr(tail + 1, '/'))
         add_usual_places(&paths, files->source, tail + (tail[0] == '/'));
     return paths;

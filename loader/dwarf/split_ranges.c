@@ -87,7 +87,10 @@ static void read_dwarf5_list(struct range_reader *r)
     }
 }
 
-/* The offsets of the lists follow a header, and count from its end (DWARF 5, 7.28). */
+/*
+ * The range list with an index, for DW_FORM_rnglistx. A table of the lists' offsets follows the header of
+ * .debug_rnglists, and the offsets count from the start of that table (DWARF 5, 7.28).
+ */
 static struct reader list_at(const struct split_unit *unit, uint64_t index)
 {
     const size_t header_size = unit->offset_size == 4 ? RNGLISTS_HEADER_SIZE_32 : RNGLISTS_HEADER_SIZE_64;

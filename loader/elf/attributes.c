@@ -76,7 +76,8 @@ bool attributes_parse(const void *bytes, size_t size, bool big_endian, const cha
         return false;
 
     /*
-     * The section has a part for each vendor, and that has a list for each scope. Their lengths include their headers.
+     * The section has a part for each vendor, and a part has a list of attributes for each scope: the file, a section
+     * or a symbol. A part's length includes the length field, and a list's also the one byte of its scope.
      */
     while (section.left > 0) {
         struct reader part = reader_take(&section, reader_uint(&section, LENGTH_SIZE, big_endian) - LENGTH_SIZE);

@@ -17,6 +17,7 @@
 #include "support/base/file_status.h"
 #include "support/text/strings.h"
 
+/* What may be wrong with a debug file, as words of a warning. */
 #define DAMAGED "is damaged"
 #define MISMATCHED "is from another build"
 
@@ -131,6 +132,7 @@ static void try_file(struct lookup *lookup, char *path)
     free(path);
 }
 
+/* Tries the name from .gnu_debuglink in the directory PREFIX followed by DIRECTORY, and in .debug below that. */
 static void try_link_in(struct lookup *lookup, const char *prefix, const char *directory)
 {
     if (!lookup->link)
@@ -156,6 +158,7 @@ static void try_root(struct lookup *lookup, const char *root)
     free(debug_directory);
 }
 
+/* Sets `directory` and `own_directory`. `root` is the sysroot, or empty. */
 static void find_directories(struct lookup *lookup, const char *root)
 {
     size_t length = strlen(root);

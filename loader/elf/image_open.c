@@ -140,6 +140,7 @@ static void describe_guest(struct opening *o)
 {
     struct image *image = o->image;
     bool big_endian = o->header.e_ident[EI_DATA] == ELFDATA2MSB;
+    /* Instructions are little-endian whatever the data's order on AArch64, and on ARM in a BE8 file. */
     bool has_little_endian_code =
         o->header.e_machine == EM_AARCH64 || (o->header.e_machine == EM_ARM && (o->header.e_flags & EF_ARM_BE8));
 

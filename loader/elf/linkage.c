@@ -57,6 +57,7 @@ bool linkage_read_dynamic(struct image *image, const GElf_Phdr *header)
         else if (name)
             image->soname = name;
     }
+    /* The dynamic loader must start by itself, so it has no interpreter and needs no libraries. */
     image->is_dynamic_loader = !image->interpreter && image->needed.count == 0 && is_loader_name(image->soname);
     return find_tag(tags, DT_FLAGS_1) & DF_1_PIE;
 }

@@ -6,6 +6,7 @@
 #include "loader/elf/attributes.h"
 #include "loader/elf/sections.h"
 
+/* The build attributes that say how floating-point arguments are passed, each tag followed by its values. */
 enum {
     ARM_TAG_ABI_VFP_ARGS = 28,
     ARM_VFP_ARGS_IN_REGISTERS = 1,

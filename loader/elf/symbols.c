@@ -30,7 +30,10 @@ static bool lies_in_code(const struct image *image, uint64_t address)
     return false;
 }
 
-/* Finds the address of a symbol's code. False if the symbol stands for no code. */
+/*
+ * Finds the address of a symbol's code. False if the symbol stands for no code. `is_typed` says that the symbol has the
+ * type of a function, and is no bare label.
+ */
 static bool find_code(const struct image *image, Elf *elf, const GElf_Sym *symbol, bool is_typed, uint64_t *address)
 {
     GElf_Shdr section;

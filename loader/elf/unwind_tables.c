@@ -158,6 +158,7 @@ static void read_fdes(const struct table *table, code_range_list *ranges)
 
         struct reader fde = { .next = entry.fde.start, .left = entry.fde.end - entry.fde.start };
         uint64_t start = read_pointer(table, &fde, encoding) & table->image->guest.arch->address_mask;
+        /* The size is as wide as the address, but is a plain number, relative to nothing. */
         uint64_t size = read_pointer(table, &fde, encoding & ENCODING_SIZE_MASK);
         if (!fde.failed && start + size > start)
             *ARRAY_PUSH(ranges) = (struct code_range){ start, start + size };

@@ -189,6 +189,7 @@ void entries_find(const struct image *image, const struct image_segment *segment
 
     ARRAY_FOR_EACH (range, ranges) {
         uint64_t offset = range->start - segment->address;
+        /* A finding has 32-bit offsets. A range outside the segment gets an `offset` that is not below `end`. */
         uint64_t end = MIN(range->end - segment->address, MIN(segment->file_size, UINT32_MAX));
         if (offset < end)
             sweep_range(&sweep, offset, end);

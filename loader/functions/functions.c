@@ -87,6 +87,7 @@ static char *name_unnamed_code(const struct sweep *sweep, uint64_t end)
 /* Accounts for code up to `end` that no symbol covers. */
 static void cover_gap(struct sweep *sweep, uint64_t end)
 {
+    /* Padding joins the function before it, if the area has one. */
     if (sweep->position > sweep->area.start) {
         sweep->position += conventions_padding_at(sweep->image, sweep->position, end - sweep->position);
         last_function(sweep)->end = sweep->position;
@@ -168,6 +169,7 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
             size = MAX(size, symbols[i].size);
 
         advance_to(sweep, symbol->address);
+        /* A label inside a function starts nothing. */
         if (!symbol->is_typed && sweep->open.count > 0)
             continue;
         if (size > 0) {
@@ -186,6 +188,7 @@ static void sweep_area(struct sweep *sweep, size_t first, size_t last)
             next++;
         uint64_t end = next < last ? symbols[next].address : sweep->area.end;
         open_function(sweep, symbol, is_nested ? MIN(end, sweep->open.items[sweep->open.count - 1].end) : end);
+        /* Each label that was passed over may be a routine of its own. */
         last_function(sweep)->may_hold_several = !is_nested && next > i;
     }
     advance_to(sweep, sweep->area.end);

@@ -91,6 +91,7 @@ static bool may_be_binder(const struct image *image, const struct image_function
            (function->is_unnamed || starts_with(function->name, "_dl_runtime_"));
 }
 
+/* Go's runtime resumes a goroutine in `gogo`. Only a Go program has the section .go.buildinfo. */
 static bool is_goroutine_switch(const struct image *image, const struct image_function *function)
 {
     return (strcmp(function->name, "gogo") == 0 || starts_with(function->name, "runtime.gogo")) &&

@@ -86,7 +86,10 @@ static struct image_function *last_function(const struct image *image)
     return &image->functions.items[image->functions.count - 1];
 }
 
-/* Ends the last function at the address, where an unnamed one takes over. */
+/*
+ * Ends the last function at an entry, where an unnamed one takes over. An entry at its very start splits nothing.
+ * Either way the function's bounds now come from the entries, so `may_hold_several` is cleared.
+ */
 static void split_last_function(struct image *image, uint64_t address)
 {
     struct image_function *last = last_function(image);
@@ -111,6 +114,7 @@ static char *put_hexadecimal(char *text, uint64_t value)
     return text;
 }
 
+/* Names each function that has no name, as OBJECT+0xOFFSET. The offset counts from the first segment. */
 static void name_by_offset(struct image *image)
 {
     size_t count = 0;
@@ -135,6 +139,7 @@ void image_divide_unnamed_code(struct image *image)
     size_t count = image->functions.count, next = 0;
     uint32_t *new_index = alloc_zeroed(count + 1, sizeof *new_index);
 
+    /* Empties the list without freeing `originals`, from which it is then built again. */
     image->functions.items = NULL;
     ARRAY_FREE(&image->functions);
     for (size_t i = 0; i < count; i++) {

@@ -51,6 +51,7 @@ struct function_range generated_find(const struct generated_code *code, uint64_t
     };
 }
 
+/* Shrinks a gap around the address until it overlaps none of the map's ranges. */
 static void narrow_gap(struct code_range *gap, const struct range_map *map, uint64_t address)
 {
     const struct code_range *below = range_map_below(map, address), *above = range_map_from(map, address);
@@ -124,6 +125,7 @@ struct code_chunk *generated_claim(struct generated_code *code, struct generated
     return chunk;
 }
 
+/* The block may run across several chunks. Each is extended over the gap up to the next, or to the block's end. */
 void generated_add_block(struct generated_code *code, struct code_range block, bool ends_in_call)
 {
     struct code_chunk *chunk = range_map_at(&code->chunks, block.start);

@@ -52,14 +52,18 @@ void generated_free(struct generated_code *code);
 struct function_range generated_find(const struct generated_code *code, uint64_t address);
 /* The addresses around this one that have neither run nor been named. */
 struct code_range generated_gap_at(const struct generated_code *code, uint64_t address);
-/* The address by which a block must end, if it starts at this one, which lies in a chunk. */
+/*
+ * The address by which a block must end, so that it stays in one function and under one name. The block starts at
+ * `address`, which must lie in a chunk.
+ */
 uint64_t generated_block_limit(const struct generated_code *code, uint64_t address);
 
 /* Adds a function that the guest may yet name. `name` is null, or a provisional name, which the function takes over. */
 struct generated_function *generated_add_nameless(struct generated_code *code, char *name, struct code_range extent);
 /*
- * Gives a function one executable byte that has no function. Unless `starts_chunk`, the byte may extend the chunk
- * before it. Returns the chunk that holds it.
+ * Gives the executable byte at the address, which has no function yet, to this function. Unless `starts_chunk`, the
+ * byte may extend the chunk before it. Returns the chunk that holds it. generated_add_block later adds the rest of the
+ * block.
  */
 struct code_chunk *generated_claim(struct generated_code *code, struct generated_function *function, uint64_t address,
                                    bool starts_chunk);

@@ -8,7 +8,7 @@
 enum {
     KEY_SIZE = 16,         /* How many bytes are hashed. Shorter functions are too much alike. */
     MAX_CANDIDATES = 1024, /* How many functions with one hash are tried, since many begin alike. */
-    /* While a file is indexed, its pages are released each time that so many bytes have been read. */
+    /* While a file is indexed, its pages are dropped from memory after each RELEASE_SIZE bytes. */
     RELEASE_SIZE = 4 << 20,
 };
 

@@ -83,6 +83,7 @@ bool discovery_join_neighbour(struct generated_code *code, struct code_arrival a
     struct generated_function *function = arrival.kind == ARRIVAL_CALL ? NULL : choose_neighbour(code, arrival);
     bool may_be_entry = arrival.kind == ARRIVAL_JUMP;
 
+    /* A jump that may be a tail call starts a chunk of its own, so that discovery_revise can split it off. */
     if (function)
         generated_claim(code, function, arrival.target, may_be_entry)->may_be_entry |= may_be_entry;
     return function != NULL;

@@ -30,6 +30,7 @@ static uint64_t mask_of(uint64_t page, uint64_t first, uint64_t end)
     return low_mask(MIN(end - base, LINES_PER_PAGE)) & ~low_mask(MAX(first, base) - base);
 }
 
+/* Clears the marks of the pieces that start in the lines from `first` up to `end`. */
 static void forget_starts(struct flushes *flushes, uint64_t first, uint64_t end)
 {
     for (uint64_t page = first / LINES_PER_PAGE; first < end && page * LINES_PER_PAGE < end; page++) {
@@ -71,6 +72,7 @@ bool flushes_are_near(uint64_t first, uint64_t second)
 
 bool flushes_are_one_piece(const struct flushes *flushes, uint64_t first, uint64_t second)
 {
+    /* A piece that starts in the lower address's own line does not part the two, so that line is left out. */
     uint64_t low = MIN(first, second) / LINE_SIZE + 1, end = MAX(first, second) / LINE_SIZE + 1;
 
     if (!flushes_are_near(first, second))

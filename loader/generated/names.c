@@ -9,7 +9,7 @@
 enum {
     MAX_NAMED_SIZE = 1 << 30, /* In bytes. A name for a larger range is ignored. */
 
-    /* Bounds on the search for replaced functions. */
+    /* find_replaced looks at only so many pages of a name's range, and so many functions in each. */
     MAX_PAGES = 256,
     MAX_FUNCTIONS_IN_PAGE = 4096,
 };
@@ -105,7 +105,7 @@ static bool is_repeated(const struct generated_code *code, const struct code_nam
     return strlen(text) == name->length && memcmp(text, name->text, name->length) == 0;
 }
 
-static void add_range(struct generated_code *code, struct generated_function *function)
+static void add_named_range(struct generated_code *code, struct generated_function *function)
 {
     struct named_range named = { function->function.start, function->function.end, function };
     range_map_add(&code->named, &named, sizeof named);
@@ -136,7 +136,7 @@ static void name_present_code(struct generated_code *code, const struct code_nam
     }
     while ((older = range_map_from(&code->named, range.start)) && older->start < range.end)
         range_map_remove(&code->named, older);
-    add_range(code, named);
+    add_named_range(code, named);
 }
 
 /* Whether memory still has the code that the name is of, as far as the name allows us to tell. */
@@ -158,6 +158,7 @@ static bool is_present(const struct generated_code *code, const struct code_name
  */
 void names_apply(struct generated_code *code, const code_name_list *names)
 {
+    /* The ranges of the names so far that are of the code now in memory. */
     struct range_map present = { 0 };
 
     for (size_t i = names->count; i-- > 0;) {
@@ -180,5 +181,5 @@ void names_borrow(struct generated_code *code, const struct image_function *orig
     struct code_range extent = { entry, entry + (original->end - original->start) };
 
     if (extent.end <= generated_gap_at(code, entry).end)
-        add_range(code, generated_add_nameless(code, alloc_string(original->name), extent));
+        add_named_range(code, generated_add_nameless(code, alloc_string(original->name), extent));
 }

@@ -20,5 +20,8 @@ void code_names_add(code_name_list *names, uint64_t start, uint64_t size, struct
 
 /* Takes names that the guest has just written, in their order. No object may lie at their addresses. */
 void names_apply(struct generated_code *code, const code_name_list *names);
-/* Gives a copy of an object's function the original's name, which lasts until the guest names the copy. */
+/*
+ * Gives a copy of an object's function the original's name, which lasts until the guest names the copy. It does nothing
+ * if the copy would overlap code that has run or has a name.
+ */
 void names_borrow(struct generated_code *code, const struct image_function *original, uint64_t entry);

@@ -56,7 +56,7 @@ struct image_function {
     uint8_t role;          /* enum function_role */
     uint8_t task_register; /* For ROLE_TASK_SWITCH, the register that names the task to resume. */
     bool borrows_name;     /* `name` belongs to a block of names or to another function, so it is not freed. */
-    bool is_local;
+    bool is_local;         /* The symbol is local, or the code is an object's and has no symbol. */
     bool is_unnamed;       /* No symbol names the code, so `name` is made up. */
     bool is_indirect;      /* The symbol is a GNU indirect function (ifunc). */
     bool may_hold_several; /* Nothing says where the function ends, and other routines may lie inside the range. */
@@ -83,7 +83,7 @@ struct image {
     bool is_for_microcontroller;
     bool is_position_independent;
     bool is_dynamic_loader;
-    bool has_old_arm_abi;
+    bool has_old_arm_abi; /* The file is for ARM's ABI from before the EABI. */
     bool has_executable_stack;
     bool predates_stack_header; /* The file has no PT_GNU_STACK, so it may expect to run any memory that it can read. */
     uint64_t entry;             /* The address of the first instruction, with bit 0 set for Thumb. */

@@ -48,6 +48,7 @@ static void place_copy(struct layout *layout, struct placement copy, uint64_t ad
     const struct placement *above = range_map_from(&layout->placements, address);
     struct code_range gap = generated_gap_at(&layout->generated, address);
 
+    /* The whole copy is remembered, so that recognise_likely_copy can place its other parts when they run. */
     placements_add(&layout->likely_copies, copy);
     copy.start = MAX(copy.start, MAX(gap.start, below ? below->end : 0));
     copy.end = MIN(copy.end, MIN(gap.end, above ? above->start : UINT64_MAX));
@@ -97,6 +98,10 @@ static void assign(struct layout *layout, struct code_arrival arrival)
         discovery_begin_function(code, arrival);
 }
 
+/*
+ * Like `find`, but for an address that control is about to reach: code outside the objects gets a function first. The
+ * range of generated code ends where a block must, and not where its chunk does, since the chunk can grow.
+ */
 static struct function_range reach(struct function_map *map, struct code_arrival arrival)
 {
     struct layout *layout = CONTAINER_OF(map, struct layout, functions);
@@ -121,6 +126,7 @@ static void on_block(struct function_map *map, struct code_range block, bool end
     generated_add_block(&layout->generated, block, ends_in_call);
 }
 
+/* Takes out each copy of an object that has been overwritten, and then passes the flush on to the generated code. */
 static void on_flush(struct function_map *map, struct code_range flushed)
 {
     struct layout *layout = CONTAINER_OF(map, struct layout, functions);
@@ -138,6 +144,7 @@ static void on_flush(struct function_map *map, struct code_range flushed)
 
 void layout_init(struct layout *layout, struct catalog *catalog, const struct guest_memory *memory)
 {
+    /* Only a layout that can read the guest's memory gives functions to generated code. */
     static const struct function_map_operations fixed = { .find = find };
     static const struct function_map_operations growing = {
         .find = find,

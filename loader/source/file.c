@@ -24,6 +24,7 @@ void source_file_join(struct source_file *file, const struct source_file *other)
     join_digests(&file->compiled, &other->compiled);
     join_digests(&seen->digest, &other->seen.digest);
     seen->was_newer |= other->seen.was_newer;
+    /* The earlier of the two times is kept. A time of 0 is not known. */
     if (seen->profile_time == 0 || (other->seen.profile_time != 0 && other->seen.profile_time < seen->profile_time))
         seen->profile_time = other->seen.profile_time;
 }

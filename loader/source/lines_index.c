@@ -21,6 +21,7 @@ static uint64_t hash_place(const struct source_place *place)
     return crc32_z(0, (const uint8_t *)place, sizeof *place);
 }
 
+/* Enters a row in a map under its hash, or under the first free key after that. */
 static void remember(struct map *map, uint64_t key, size_t row)
 {
     while (map_get(map, key) != 0)

@@ -18,7 +18,7 @@ enum {
 struct input {
     char *path;
     bool has_neighbours; /* It was found in a directory, among others. */
-    bool is_result;      /* The sum is to replace it. */
+    bool is_result;      /* It is the file that the new sum is to replace. */
     bool is_stream;      /* It can be read only once. */
     bool is_passed_over; /* It is not added, because other inputs have its runs. */
     bool is_sum;
@@ -128,6 +128,7 @@ static bool inspect(struct gathering *g, struct input *input, struct error *err)
     profile_list_runs(profile, &input->runs);
     ARRAY_FOR_EACH (run, &input->runs)
         *ARRAY_PUSH(&input->programs) = run->program = keep(g, run->program);
+    /* Object 0 is the program that profile_list_runs has given already. */
     for (size_t row = 1; has_unknown_parts(input) && row < profile->objects.count; row++)
         *ARRAY_PUSH(&input->programs) = keep(g, profile->objects.items[row].name);
     for (size_t row = 0; row < profile->pcs.count; row++)
@@ -231,6 +232,10 @@ static uint64_t next_level(const struct gathering *g, uint64_t level)
     return next;
 }
 
+/*
+ * Passes over inputs until no run counts twice. First go the sums whose parts are all there, the lowest level first.
+ * Then each sum that is left displaces the inputs that it includes.
+ */
 static bool choose_inputs(struct gathering *g, struct error *err)
 {
     ARRAY_FOR_EACH (input, &g->inputs) {
@@ -285,6 +290,7 @@ static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, 
         struct error cause;
         if (input->is_passed_over)
             continue;
+        /* A full batch is added up, and its sum is the first profile of the next. */
         if (count == BATCH) {
             batch[0] = profiles_merge_and_free(batch, count);
             count = 1;
@@ -308,7 +314,7 @@ static bool add_inputs(struct gathering *g, struct gathered_profiles *gathered, 
     /* A result that is to be stored is made a sum even of one input, or it could later be added to that input. */
     if (count > 1 || g->result) {
         gathered->sum = profiles_merge_and_free(batch, count);
-        gathered->sum->run.ending_code = highest_level;
+        gathered->sum->run.ending_code = highest_level; /* How deeply sums nest in it; see ENDING_MERGED. */
     }
     gathered->passed_over = g->inputs.count - gathered->added;
     gathered->repeated = count_repeated_runs(g);

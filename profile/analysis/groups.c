@@ -17,6 +17,7 @@ void group_finder_free(struct group_finder *finder)
     free(finder->families);
 }
 
+/* A member's label for reach_spread, as `from_members` in struct group defines it. */
 static uint32_t label_of(const struct group *group, uint32_t member)
 {
     uint32_t family = group->finder->families[member];
@@ -43,7 +44,7 @@ void group_init(struct group *group, const struct group_finder *finder, const bo
     }
     ARRAY_FOR_EACH (arc, &profile->arcs) {
         if (arc->kind == ARC_ROOT && !members[arc->callee])
-            group->from_roots[arc->callee] = 0;
+            group->from_roots[arc->callee] = 0; /* Any label will do, since only REACH_NONE is tested for. */
     }
     reach_spread(&finder->callees, group->from_members, NULL);
     reach_spread(&finder->callees, group->from_roots, members);
@@ -60,10 +61,13 @@ enum call_context group_locate(const struct group *group, const struct ledger_ro
 {
     const struct profile_arc *arc = &group->finder->profile->arcs.items[calls->arc];
 
+    /* No member can lead to the caller. */
     if (arc->kind == ARC_ROOT || group->from_members[arc->caller] == REACH_NONE)
         return CALLED_OUTSIDE;
+    /* Every path to the caller passes through a member. */
     if (group->from_roots[arc->caller] == REACH_NONE)
         return CALLED_INSIDE;
+    /* The nesting speaks only of the callee and its family, so it helps only if the callee is a member. */
     if (!group->members[arc->callee])
         return CALLED_EITHER;
 
@@ -82,7 +86,7 @@ enum call_context group_locate(const struct group *group, const struct ledger_ro
 
 struct summing {
     const struct profile *profile;
-    const uint32_t *groups;
+    const uint32_t *groups; /* For each function: its group, or PROFILE_NONE. */
     struct group_costs costs;
     struct group_finder finder;
 };

@@ -1,8 +1,9 @@
 /*
  * The cost of a group of functions: all that was spent with any of them on the stack, counted once.
  *
- * The tree shows that at once. A folded call has lost its stack, so whether one of the group was on that has to be
- * deduced, from the call's nesting and from which functions can lead to which. Where it cannot be, the cost is inexact.
+ * The call tree has each stack, so it gives that cost directly. A folded call has lost its stack. Whether a member was
+ * on the stack is then deduced from the call's nesting, and from which functions can lead to which. Where neither
+ * settles it, the cost is inexact.
  */
 #pragma once
 

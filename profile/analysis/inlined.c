@@ -7,14 +7,14 @@
 
 /* What is known of one function. */
 struct function_state {
-    bool may_be_inside, may_be_outside;
-    uint64_t self[CALLED_EITHER + 1]; /* Its self cost, for each enum call_context. */
-    uint64_t inlined;                 /* The part of its self cost that is at the chosen places. */
+    bool may_be_inside, may_be_outside; /* Some path of arcs leads to it through the chosen code, or around it. */
+    uint64_t self[CALLED_EITHER + 1];   /* Its self cost, for each enum call_context. */
+    uint64_t inlined;                   /* The part of its self cost that is at the chosen places. */
 };
 
 struct bounding {
     const struct profile *profile;
-    const bool *members;
+    const bool *members; /* For each function: it is one of the chosen. */
     size_t event;
     bool *arc_leads_in; /* For each arc: it calls a chosen function, or its site is at a chosen place. */
     struct function_state *functions;
@@ -165,7 +165,8 @@ static void add_ledger(struct bounding *b)
             cost_row(&ledger->self, row)[b->event];
         if (!leads_in || caller == CALLED_INSIDE)
             continue;
-        if (calls->nesting == NESTING_RECURSIVE) { /* Its inclusive cost was not kept. */
+        if (calls->nesting == NESTING_RECURSIVE) {
+            /* The ledger has no inclusive cost for a recursive call, so any of the folded cost may be inside. */
             uncertain = all_folded;
         } else if (caller == CALLED_EITHER) {
             uncertain = MIN(uncertain + inclusive, all_folded);

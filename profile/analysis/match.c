@@ -148,6 +148,7 @@ bool match_functions(const struct graph *graph, const char *pattern, bool *funct
 
 bool match_objects(const struct profile *profile, const char *pattern, bool *objects, struct error *err)
 {
+    /* An object's name has no directory, so a path is matched by its last part. */
     const char *slash = strrchr(pattern, '/');
     spelling_list spellings = { 0 };
 
@@ -165,6 +166,7 @@ bool match_files(const struct profile *profile, const char *pattern, bool *files
     for (size_t row = 0; row < profile->lines.files.count; row++) {
         const struct source_file *file = &profile->lines.files.items[row];
         char *path = source_file_path(file);
+        /* A file goes by its path and by each tail of that. Only the last part is offered as a suggestion. */
         add(&spellings, path, &files[row], !strchr(path, '/'));
         for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
             add(&spellings, alloc_string(slash + 1), &files[row], !strchr(slash + 1, '/'));

@@ -75,8 +75,8 @@ static bool *keep_callees(struct profile *profile, const bool *functions)
 }
 
 /*
- * A function that has kept all its cost keeps its instructions. Any other gets one row for what is left, if anything
- * is.
+ * Brings `pcs` into line with the narrowed tree. A function that has kept all its cost keeps its instructions. Any
+ * other gets one row for the cost that it has left, or no row if it has none left.
  */
 static void narrow_pcs(struct profile *profile)
 {
@@ -152,8 +152,8 @@ static void drop_idle_nodes(struct profile *profile, const bool *is_inside)
     uint32_t *new_rows = alloc_zeroed(count, sizeof *new_rows);
 
     /*
-     * A node stays if any thread has a cost in it. A thread may have a folded cost where the whole run has none,
-     * because stacks that threads lose may still be kept for the run as a whole (cpu/calls/tree/pool.h).
+     * A node stays if any thread has a cost in it. A folded node can have a cost in one thread's share and none in the
+     * whole run's, if the stacks that the thread lost there were kept in the pool (cpu/calls/tree/pool.h).
      */
     for (size_t row = 0; row < profile->shares.count; row++)
         stays[profile->shares.items[row].node] |= cost_row(&profile->share_costs, row)[EVENT_INSTRUCTIONS] > 0;

@@ -94,7 +94,8 @@ static void add_folded_root(struct profile *profile, const uint64_t *costs, cons
 
 /*
  * Marks the callers that have lost folded calls as inexact. A function that is reached only through members keeps its
- * precision, since its own figures are whole wherever it was called.
+ * precision, since its own figures are whole wherever it was called. profile_mark_callers makes no such exception, so
+ * those functions and the arcs into them are restored afterwards from copies.
  */
 static void mark_lost_callers(struct focus *f)
 {

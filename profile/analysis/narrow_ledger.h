@@ -12,5 +12,8 @@ void ledger_keep_threads(struct profile *profile, const bool *threads);
  */
 void ledger_keep_callees(struct profile *profile, const bool *functions);
 
-/* Gives a function named [folded] what the folded nodes have and the ledger lacks, so that the totals stay right. */
+/*
+ * After narrowing, the folded nodes may have more cost than the ledger's rows account for. This adds a function named
+ * [folded] with the difference, so that the totals stay right.
+ */
 void ledger_add_remainder(struct profile *profile);

@@ -16,8 +16,9 @@
 
 /* What becomes of one of the engine's functions. */
 struct function_row {
-    bool is_reached, is_in_object;
-    uint32_t index; /* Its row in the profile's `functions`. */
+    bool is_reached;   /* It ran, or is at an end of an arc that was taken. */
+    bool is_in_object; /* It was reached, and is neither generated nor unknown code. */
+    uint32_t index;    /* Its row in the profile's `functions`. */
 };
 
 struct builder {

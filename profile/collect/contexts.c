@@ -65,6 +65,10 @@ static const uint64_t *folded_into(const struct call_tree *tree, uint32_t id)
     return folded && !cost_vector_is_zero(folded) ? folded : NULL;
 }
 
+/*
+ * For each of the engine's nodes, whether anything was counted in or below it. A child's id is above its parent's, so
+ * one pass from the last id does.
+ */
 static bool *find_reached_nodes(const struct call_tree *tree)
 {
     bool *is_reached = alloc_zeroed(tree->count, sizeof *is_reached);

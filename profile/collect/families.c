@@ -5,7 +5,10 @@
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
 
-/* The Itanium ABI ends the names of a destructor's variants with D0Ev, D1Ev and D2Ev. */
+/*
+ * The length of a symbol without the variant of a destructor. The Itanium C++ ABI ends the variants' names with D0Ev,
+ * D1Ev and D2Ev, and all after the D is dropped.
+ */
 static size_t without_destructor_variant(const char *symbol, size_t length)
 {
     const size_t ending = strlen("0Ev");

@@ -82,6 +82,7 @@ static void add_function(struct comparison *c, const struct member *first)
 
 static void set_label(struct compared_function *function)
 {
+    /* A name such as libc.so.6+0x1f20 shows its object already. */
     bool shows_object = function->object[0] && !starts_with(function->name, function->object);
     char *title = aliases_title(function->aliases, function->name);
 

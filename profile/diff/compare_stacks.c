@@ -39,7 +39,7 @@ struct old_paths {
     uint64_t *costs;         /* The inclusive cost of each path. */
     bool *may_lack_callees;  /* For each path: it has a folded node, or is inexact itself. */
     struct map folded_edges; /* The pairs of caller and callee that have folded calls, by edge_key. */
-    bool *is_truncated;      /* For each matched function: its figures are inexact. */
+    bool *is_inexact;        /* For each matched function: its figures are inexact. */
 };
 
 static uint64_t edge_key(uint32_t caller, uint32_t callee)
@@ -57,6 +57,7 @@ static void find_old_paths(struct old_paths *found, const struct comparison *com
         const struct profile_node *node = &old->nodes.items[row];
         uint32_t parent = node->parent == PROFILE_NONE ? 0 : path_of[node->parent];
         path_of[row] = extend_path(&found->paths, parent, matched(comparison, OLD, profile_node_function(old, row)));
+        /* A node that stays on its parent's path is counted in the parent's subtree already. */
         found->costs[path_of[row]] += path_of[row] != parent ? cost_row(&subtrees, row)[event] : 0;
         if (profile_node_is_folded(old, row) && cost_row(&subtrees, row)[event] > 0)
             found->may_lack_callees[parent] = true;
@@ -67,7 +68,7 @@ static void find_old_paths(struct old_paths *found, const struct comparison *com
                 edge_key(matched(comparison, OLD, arc->caller), matched(comparison, OLD, arc->callee)), true);
     }
     for (size_t row = 0; row < old->functions.count; row++)
-        found->is_truncated[comparison->rows[OLD][row]] |= profile_precision_of(old, row) != EXACT;
+        found->is_inexact[comparison->rows[OLD][row]] |= profile_precision_of(old, row) != EXACT;
     free(path_of);
     free(subtrees.values);
 }
@@ -78,7 +79,7 @@ static void find_old_paths(struct old_paths *found, const struct comparison *com
  */
 static bool is_inexact_in_old(const struct old_paths *old, uint32_t parent_path, uint32_t caller, uint32_t callee)
 {
-    return callee == PROFILE_NONE || old->is_truncated[callee] ||
+    return callee == PROFILE_NONE || old->is_inexact[callee] ||
            (old->may_lack_callees[parent_path] && map_get(&old->folded_edges, edge_key(caller, callee)));
 }
 
@@ -96,7 +97,7 @@ struct old_stack *comparison_old_stacks(const struct comparison *comparison, con
     struct old_paths old = {
         .costs = alloc_zeroed(most_paths, sizeof *old.costs),
         .may_lack_callees = alloc_zeroed(most_paths, sizeof(bool)),
-        .is_truncated = alloc_zeroed(comparison->functions.count, sizeof(bool)),
+        .is_inexact = alloc_zeroed(comparison->functions.count, sizeof(bool)),
     };
     uint32_t *path_of = alloc_zeroed(stacks->nodes.count, sizeof *path_of);
     struct old_stack *found = alloc_zeroed(stacks->nodes.count, sizeof *found);
@@ -129,7 +130,7 @@ struct old_stack *comparison_old_stacks(const struct comparison *comparison, con
     map_free(&old.paths.children);
     ARRAY_FREE(&old.paths.functions);
     map_free(&old.folded_edges);
-    free(old.is_truncated);
+    free(old.is_inexact);
     free(old.may_lack_callees);
     free(old.costs);
     free(path_of);

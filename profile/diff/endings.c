@@ -68,9 +68,9 @@ static const struct added_run *take_partner(struct pairing *p, const struct adde
 }
 
 /*
- * A new run that is paired already ended just as an old one did. Any other is now paired with an old run of its program
- * that ended differently, if one is left. An old sum with ENDING_MERGED does not say how its runs ended, so against
- * that any status but 0 counts as a new failure.
+ * Adds a failure if a new run ended badly. A run that is paired already ended just as an old one did. Any other is now
+ * paired with an old run of its program that ended differently, if one is left. An old sum with ENDING_MERGED does not
+ * say how its runs ended, so against that any status but 0 counts as a new failure.
  */
 static void judge_new_run(struct pairing *p, size_t row, bool is_forced, owned_texts *failures)
 {

@@ -51,6 +51,7 @@ static bool sum_cost(const struct profile *profile, const struct target_code *co
     struct group_costs called = profile_sum_groups(profile, groups, 1);
     bool is_known = !called.is_inexact[0] && !(code->is_inlined && was_truncated(profile));
     *cost = (struct cost_bounds){ called.inclusive.values[event], called.inclusive.values[event] };
+    /* The calls that are still made are part of the whole, so their cost is a lower bound too. */
     if (code->is_inlined) {
         struct cost_bounds whole = profile_bound_inlined(profile, code->functions, code->places, event);
         *cost = (struct cost_bounds){ MAX(whole.least, cost->least), whole.most };
@@ -209,6 +210,7 @@ static bool may_have_waited(const struct target *target)
     return event != PROFILE_NONE && (!measure(target, NEW, event, false, &switches, &ignored) || switches.most > 0);
 }
 
+/* Fills in `hidden`. The change that is seen is taken at its worst, as the limit is judged. */
 static void find_hidden_growth(const struct target *target, size_t event, struct function_cost *cost)
 {
     struct target_code code[SIDE_COUNT] = { target_code_find(target, OLD, false),

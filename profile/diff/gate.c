@@ -137,6 +137,7 @@ struct candidate {
 
 typedef ARRAY(struct candidate) candidate_list;
 
+/* Records a figure under a name. If one profile has the name several times, the largest figure counts. */
 static void offer(candidate_list *candidates, const char *name, enum side side, uint64_t value)
 {
     ARRAY_FOR_EACH (known, candidates) {
@@ -272,6 +273,7 @@ static bool measure_whole_run(const struct request *r, struct allowance allowanc
                               struct error *err)
 {
     const struct comparison *c = r->comparison;
+    /* A call takes an instruction at least, so hidden instructions bound the number of hidden calls. */
     size_t event = r->figure == FIGURE_CALLS ? EVENT_INSTRUCTIONS : r->figure - FIGURE_EVENTS;
     struct hidden_growth hidden = { .in_threads = hidden_growth_while_waiting(c, event) };
 

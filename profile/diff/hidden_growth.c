@@ -90,8 +90,9 @@ void hidden_growth_find_inlined(const struct comparison *c, const struct target_
                                 int64_t seen, struct hidden_growth *growth)
 {
     struct evidence *functions = gather_evidence(c, code);
-    uint64_t hidden = 0;
-    int64_t reached = 0, largest = 0;
+    uint64_t hidden = 0; /* The growth of the functions that the target does not reach. */
+    int64_t reached = 0; /* The net change of those that it reaches. */
+    int64_t largest = 0; /* The most instructions that a function which may hide a copy has gained. */
 
     for (size_t row = 0; row < c->functions.count; row++) {
         const struct evidence *evidence = &functions[row];

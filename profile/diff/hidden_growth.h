@@ -1,6 +1,6 @@
 /*
- * How much more a limit's figure may have grown than the profiles show. A limit passes only if it has room for that
- * too, so it is refused just where the doubt could change the verdict.
+ * *Hidden growth* is how much more a limit's figure may have grown than the profiles show. A limit passes only if it
+ * would still hold with that growth added. If it holds only without, the verdict is in doubt, and the limit is refused.
  */
 #pragma once
 

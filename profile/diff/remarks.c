@@ -49,6 +49,7 @@ static void remark_on_models(owned_texts *remarks, const struct profile_run *old
         remarks_add(remarks, "The two runs ended in different ways; `sim report` says how.");
 }
 
+/* Searches from row 1, since object 0 is the executable. */
 static const struct profile_object *find_library(const struct profile *profile, const char *name)
 {
     for (size_t row = 1; row < profile->objects.count; row++) {

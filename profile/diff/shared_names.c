@@ -94,6 +94,7 @@ static void add_unless_named(text_list *list, const char *symbol, const char *na
     free(own);
 }
 
+/* Builds the list again, because the names that share the code must come before the second spellings. */
 void shared_names_add_member(struct aliases *aliases, const char *name, const struct profile_function *member)
 {
     const struct aliases earlier = *aliases, *more = &member->aliases;

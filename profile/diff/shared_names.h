@@ -1,6 +1,7 @@
 /*
- * Functions may share their code in one build and not in the other, or share it under another's name. A comparison
- * counts all that share code in either profile as one function, so that no cost seems to come or go.
+ * A linker may give identical functions one copy of their code. It may do so in only one of two builds, or choose
+ * another of the names for the copy in each. A comparison counts all that share code in either profile as one function,
+ * so that no cost seems to come or go.
  */
 #pragma once
 

@@ -24,7 +24,10 @@ static uint32_t add_name(struct target *target, const char *name)
     return target->names.count - 1;
 }
 
-/* Gives the symbol's index in `names`, to which it is added if it matches; or PROFILE_NONE. */
+/*
+ * Gives the symbol's index in `names`, to which it is added if it matches; or PROFILE_NONE. `is_named_otherwise` says
+ * that the pattern has matched already, by the function's name in the comparison, its label or an alias.
+ */
 static uint32_t match_symbol(struct target *target, const char *symbol, bool is_named_otherwise)
 {
     char *original = symbol_before_copying(symbol);

@@ -7,6 +7,7 @@
 #include "profile/text/table.h"
 #include "support/base/alloc.h"
 
+/* Adds two cells: the change as an amount, and as a percentage. The column of the percentage has no title. */
 static void add_change(struct table *table, uint64_t old, uint64_t new, bool is_inexact)
 {
     enum style style = new > old ? STYLE_HOT : new < old ? STYLE_SOURCE : STYLE_FAINT;

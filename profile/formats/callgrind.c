@@ -101,8 +101,8 @@ static uint32_t outermost_line(const struct callgrind *c, uint32_t function, uin
 }
 
 /*
- * A slide is written as one call at least. Otherwise readers would miss its cost in the caller's, or take it as self
- * cost.
+ * Writes an arc as a call with its inclusive cost. The count is at least 1, even for a slide that has no entries.
+ * Otherwise readers would leave its cost out of the caller's, or take it as self cost.
  */
 static void put_arc(struct callgrind *c, size_t row)
 {

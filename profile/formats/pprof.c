@@ -1,9 +1,10 @@
 /*
  * The report for pprof: its profile.proto, compressed with gzip.
  *
- * A sample has both a stack and an instruction, but we count by each alone. So the costs of a function's instructions
- * are distributed over its stacks in order. Sums by stack and sums by line are then both exact; only the two together
- * mean nothing. What is left of the instructions is distributed over the folded stacks, below a frame [folded].
+ * A pprof sample has both a stack and an instruction, but a profile has costs by stack and by instruction separately.
+ * So each of a function's stacks takes cost from the function's instructions, in order, until it has its own total.
+ * Sums by stack and sums by line are then both exact, but which line a stack gets is arbitrary. The cost that the
+ * instructions have left goes to the folded stacks, below a frame [folded].
  */
 #include <string.h>
 #include <zlib.h>
@@ -81,7 +82,10 @@ struct pprof {
 
     protobuf callers;          /* The locations of the stack whose samples are being written. */
     struct cost_table pc_left; /* For each instruction, the cost that is in no sample yet. */
-    /* By function and event, the first instruction that has any cost left. A last row is for all functions. */
+    /*
+     * Not costs, but rows of `pcs`: by function and event, the first instruction that has any cost left. A last row is
+     * for all functions.
+     */
     struct cost_table next_pc;
 };
 

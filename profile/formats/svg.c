@@ -24,7 +24,7 @@ enum {
     SUBTITLE_BASELINE = 44,
 };
 
-#define MIN_BOX_WIDTH 0.1
+#define MIN_BOX_WIDTH 0.1 /* In pixels. A narrower box is left out. */
 
 static const char style[] = "<style>\n"
                             "text { font: 11.5px monospace; fill: #111; pointer-events: none }\n"
@@ -33,6 +33,10 @@ static const char style[] = "<style>\n"
                             "g { cursor: pointer } g:hover rect { stroke: #111 } g.found rect { fill: #c9a0ff }\n"
                             "</style>\n";
 
+/*
+ * Zooms to a box that is clicked, and marks the boxes that a search finds. A zoom hides each box that overlaps the
+ * chosen one by 0.02 or less, since positions are written with two decimals and neighbours may seem to overlap.
+ */
 static const char script[] =
     "<script><![CDATA[\n"
     "const boxes = [...document.querySelectorAll('g')].map(g => {\n"

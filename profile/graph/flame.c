@@ -20,6 +20,7 @@ void flame_lay_out(struct flame *flame, const struct stacks *stacks, const struc
 
     for (uint32_t row = view->zoom + 1; row < nodes[view->zoom].end;) {
         uint32_t level = nodes[row].depth;
+        /* `starts` needs this level and the next, where the node's children begin. */
         while (!starts.items || starts.count < level + 2)
             (void)ARRAY_PUSH(&starts);
 

@@ -19,7 +19,7 @@ void reach_init(struct reach *reach, const struct profile *profile, enum reach_d
     for (size_t function = 0; function < reach->function_count; function++)
         reach->starts[function + 1] += reach->starts[function];
 
-    /* Each start is at its function's end now, and moves back as the neighbours are filled in. */
+    /* Each of `starts` now points past its function's neighbours, and moves back to the first as they are filled in. */
     ARRAY_FOR_EACH (arc, &profile->arcs) {
         if (arc->kind != ARC_ROOT)
             reach->neighbours[--reach->starts[is_down ? arc->caller : arc->callee]] =

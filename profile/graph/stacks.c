@@ -10,8 +10,8 @@
 #include "support/containers/map.h"
 
 /*
- * Whether a node is folded but has no cost. That happens if the stacks that threads lost there were all kept for the
- * run as a whole (cpu/calls/tree/pool.h).
+ * Whether a node is folded but has no cost. That happens if all the stacks that threads lost there were kept in the
+ * pool (cpu/calls/tree/pool.h), and so have nodes of their own.
  */
 static bool is_empty_fold(const struct profile *profile, uint32_t node)
 {
@@ -105,7 +105,7 @@ static void sum_subtrees(struct stacks *stacks)
 
 struct ordering {
     const struct stacks *stacks;
-    size_t order;
+    size_t order; /* An event, or STACKS_BY_NAME. */
 };
 
 static int compare_by_parent(const void *left, const void *right, void *context)
@@ -178,6 +178,7 @@ void stacks_free(struct stacks *stacks)
     free(stacks->inclusive.values);
 }
 
+/* Of the nodes with no function, only [truncated] has children, apart from the root. */
 const char *stacks_name(const struct stacks *stacks, uint32_t row)
 {
     uint32_t function = stacks->nodes.items[row].function;

@@ -38,6 +38,7 @@ void profile_name_events(struct profile *profile, bool is_detailed, bool has_ker
 void profile_add_costs(uint64_t *row, struct cost cost, const struct timing_events *events)
 {
     row[EVENT_INSTRUCTIONS] += cost.instructions;
+    /* Under detailed timing the cycles are the sum of their causes, and `cost.cycles` is not used. */
     if (!events) {
         row[EVENT_CYCLES] += cost.cycles;
     } else {

@@ -10,6 +10,7 @@ void profile_ledger_add(struct profile_ledger *ledger, size_t event_count, struc
     size_t index = ledger->rows.count, capacity = ledger->rows.capacity;
 
     *ARRAY_PUSH(&ledger->rows) = row;
+    /* The tables of costs grow in step with `rows`, and always have room for its whole capacity. */
     if (ledger->rows.capacity != capacity) {
         ledger->self.event_count = ledger->inclusive.event_count = event_count;
         ledger->self.values = alloc_resize(ledger->self.values, ledger->rows.capacity, event_count * sizeof *self);

@@ -263,6 +263,7 @@ static inline enum precision profile_precision_of(const struct profile *profile,
     return profile->functions.items[function].precision;
 }
 
+/* The nodes are in depth-first order, so a node's first child, if it has one, is the next row. */
 static inline bool profile_node_is_folded(const struct profile *profile, uint32_t node)
 {
     bool has_children = node + 1 < profile->nodes.count && profile->nodes.items[node + 1].parent == node;

@@ -1,4 +1,7 @@
-/* The names under which a compiler's copies of a function go, beyond those that profile/collect/families.h knows. */
+/*
+ * Recognises the names of a compiler's copies of a function. It knows more suffixes than symbol_original_length, whose
+ * list defines the families of stored profiles (profile/collect/families.h) and so cannot grow.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +10,7 @@
 char *symbol_before_copying(const char *symbol);
 
 /*
- * Whether DWARF's name for inlined code may stand for the function with this short name. It gives a C++ function that
- * is local to its file no scope: `parse`, for `(anonymous namespace)::parse`.
+ * Whether DWARF's name for inlined code may stand for the function with this short name. DWARF names a C++ function
+ * that is local to its file without its scope: `parse`, for `(anonymous namespace)::parse`.
  */
 bool inlined_symbol_stands_for(const char *inlined, const char *short_name);

@@ -42,6 +42,7 @@ static size_t printable_length(const char *text, size_t left)
     wchar_t character;
     size_t length = mbrtowc(&character, text, left, &state);
 
+    /* mbrtowc's errors are (size_t)-1 and (size_t)-2, which are above any `left`. */
     return length <= left && iswprint(character) && !changes_direction(character) ? length : 0;
 }
 

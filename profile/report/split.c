@@ -65,7 +65,10 @@ static void assign_shares(const struct splitter *s, struct part_input *inputs)
     }
 }
 
-/* Gives each row of the ledger to its thread's part. A row with no thread needs a part with all the joined threads. */
+/*
+ * Gives each row of the ledger to its thread's part. A row with no thread goes to the part that has all the joined
+ * threads. If no part has, the row is dropped, and its callee is flagged in `has_joined_calls`.
+ */
 static void assign_ledger(struct splitter *s, struct part_input *inputs)
 {
     const struct profile *profile = s->profile;
@@ -153,7 +156,7 @@ static void add_slice(struct splitter *s, const struct node_slice *slice, struct
     }
     if (parent != PROFILE_NONE)
         cost_row_add(&s->subtrees, parent, subtree);
-    memset(subtree, 0, s->subtrees.event_count * sizeof *subtree);
+    memset(subtree, 0, s->subtrees.event_count * sizeof *subtree); /* The next part needs the scratch zeroed. */
 }
 
 static void add_folded_calls(struct splitter *s, size_t ledger_row, struct split_part *part)

@@ -57,6 +57,7 @@ static void get_strings(struct profile *profile, struct reader *in, text_list *l
 
 static void get_costs(struct reader *in, struct cost_table *table, size_t rows, size_t event_count)
 {
+    /* Each value takes a byte at least. */
     require(in, rows <= in->left / event_count);
     if (in->failed)
         return;
@@ -146,7 +147,7 @@ static void get_arcs(struct profile *profile, struct reader *in)
 {
     for (size_t left = get_row_count(in); left > 0; left--) {
         struct profile_arc *arc = ARRAY_PUSH(&profile->arcs);
-        arc->kind = get_below(in, ARC_SLIDE + 1);
+        arc->kind = get_below(in, ARC_SLIDE + 1); /* ARC_SLIDE is the highest kind that a file has. */
         arc->caller = get_optional_index(in, profile->functions.count);
         arc->callee = get_below(in, profile->functions.count);
         arc->site = reader_uleb128(in);
@@ -233,6 +234,7 @@ static void get_threads(struct profile *profile, struct reader *in)
     }
 }
 
+/* A share's node is stored as the difference from the previous share's. */
 static void get_shares(struct profile *profile, struct reader *in)
 {
     struct profile_share share = { 0 };
@@ -312,6 +314,7 @@ static void get_stacks(struct profile *profile, struct reader *in)
     }
 }
 
+/* A span's start is stored as the distance from the previous span's end. */
 static void get_timeline(struct profile *profile, struct reader *in)
 {
     struct profile_timeline *timeline = &profile->timeline;

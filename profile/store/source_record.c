@@ -94,6 +94,7 @@ static bool parse_digest(const char *text, struct source_digest *digest)
 static void parse_line(struct record *record, char *line)
 {
     uint64_t row = map_get(&record->rows, strtoull(line, &line, 16));
+    /* A line that has lost its last word counts as newer, which is the cautious reading. */
     struct source_observation seen = { .was_newer = !strstr(line, OLDER) };
 
     if (row > 0 && parse_digest(line + strspn(line, " "), &seen.digest))

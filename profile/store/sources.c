@@ -114,6 +114,10 @@ static bool has_digest(const struct content *content, const struct source_digest
     return source_digests_match(wanted, &as_on_windows);
 }
 
+/*
+ * Tries the evidence in the order that sources.h gives. The digest that the run took says nothing if the file was newer
+ * than the program even then. `is_trusted` says that the file lies in a directory that the user named.
+ */
 static enum source_state judge(const struct source_file *file, const struct content *content, bool is_trusted)
 {
     const struct source_observation *seen = &file->seen;

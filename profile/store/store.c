@@ -32,6 +32,12 @@ static void write_gmon_symbols(const void *profile, FILE *out)
     gmon_write_symbols(profile, EXECUTABLE, out);
 }
 
+/* Rows of `outputs`. */
+enum {
+    PROFILE_OUTPUT,
+    FIRST_COMPANION,
+};
+
 /* A run's files. The first is sim.profile. The others are its *companions*, which can be made again from it. */
 static const struct {
     const char *name;
@@ -153,10 +159,13 @@ static bool save_output(const struct profile *profile, const struct profile_dest
     return saved;
 }
 
-/* Removes what was made from the sim.profile that is about to be replaced. A symbolic link is only emptied. */
+/*
+ * Removes what was made from the sim.profile that is about to be replaced. A symbolic link stays, and the file behind
+ * it is emptied; the link is removed only if that fails.
+ */
 static void remove_companions(const char *directory)
 {
-    for (size_t i = 1; i < COUNT(outputs); i++) {
+    for (size_t i = FIRST_COMPANION; i < COUNT(outputs); i++) {
         char *path = store_path_in(directory, outputs[i].name);
         struct stat status;
         if (!store_is_stream(path) && lstat(path, &status) == 0 && (!S_ISLNK(status.st_mode) || truncate(path, 0) != 0))
@@ -217,7 +226,7 @@ static bool save_profile_file(const struct profile *profile, const struct profil
     bool saved;
 
     if (store_is_stream(path)) {
-        saved = save_output(profile, place, 0, err);
+        saved = save_output(profile, place, PROFILE_OUTPUT, err);
     } else if (place->keeps_earlier) {
         unsigned number = first_free_number(place->directory, 1);
         saved = set_earlier_aside(place->directory, number, err) && replace_earlier(profile, place, path, err);
@@ -236,7 +245,7 @@ bool profile_save(const struct profile *profile, const struct profile_destinatio
     int lock = lock_directory(place);
 
     saved = saved && save_profile_file(profile, place, err);
-    for (size_t i = 1; saved && i < COUNT(outputs); i++)
+    for (size_t i = FIRST_COMPANION; saved && i < COUNT(outputs); i++)
         saved = save_output(profile, place, i, err);
     saved = saved && source_record_save(profile, place->directory, place->keeps_earlier, err);
     if (lock >= 0)
@@ -277,7 +286,7 @@ static bool goes_with_another(const char *path, const struct profile *source)
     const char *name = basename(path);
     bool is_companion = false;
 
-    for (size_t i = 1; i < COUNT(outputs); i++)
+    for (size_t i = FIRST_COMPANION; i < COUNT(outputs); i++)
         is_companion |= strcmp(name, outputs[i].name) == 0;
     if (!is_companion)
         return false;

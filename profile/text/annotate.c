@@ -10,6 +10,7 @@
 #include "profile/text/listing.h"
 #include "support/base/alloc.h"
 
+/* What to say after a source file's path, by its enum source_state. Null where nothing is wrong. */
 static const char *const source_remarks[] = {
     [SOURCE_TRUSTED] = "is newer than the program or its profile; if it has changed, its lines may be the wrong ones.",
     [SOURCE_NEWER] = "is newer than the program or its profile, and may have changed, so its text is left out. Build "

@@ -137,6 +137,7 @@ void text_write_call_tree(const struct report *report, FILE *out)
     add_columns(report, &table);
     table_add_column(&table, COLUMN_SPARE_FIGURE, "self");
     table_add_column(&table, COLUMN_TEXT, "function");
+    /* The tree leaves out its root and keeps ties with the last ranked node, so what is left out is counted again. */
     ranking.left_out = 0;
     for (uint32_t row = 1; row < stacks.nodes.count; row++) {
         if (cost_row(&stacks.inclusive, row)[report->options.event] >= least)

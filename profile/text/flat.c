@@ -23,12 +23,12 @@ static void add_function_columns(const struct report *report, struct table *tabl
 static void add_function(const struct report *report, struct table *table, struct split_function function,
                          const uint64_t *self, const uint64_t *inclusive)
 {
-    bool lacks_calls = function.precision == INEXACT_ALL;
+    bool is_all_inexact = function.precision == INEXACT_ALL;
 
-    text_add_cost(report, table, self, lacks_calls);
+    text_add_cost(report, table, self, is_all_inexact);
     text_add_cost(report, table, inclusive, function.precision != EXACT);
-    text_add_events(report, table, self, lacks_calls);
-    table_add_marked(table, function.calls, lacks_calls);
+    text_add_events(report, table, self, is_all_inexact);
+    table_add_marked(table, function.calls, is_all_inexact);
     table_add(table, STYLE_PLAIN, "%s", report->graph.functions[function.function].label);
 }
 

@@ -18,6 +18,7 @@ static struct report_sections chosen_sections(const struct report *report)
     bool is_by_function = report->options.unit == BY_FUNCTION;
 
     if (chosen.flat || chosen.inclusive || chosen.causes || chosen.tree || chosen.callers || chosen.callees) {
+        /* Only the flat table follows the unit, so asking for another unit implies that table. */
         chosen.flat |= !is_by_function;
         return chosen;
     }

@@ -9,9 +9,12 @@
 #include "support/base/alloc.h"
 
 enum {
-    GAP = 2,                /* The spaces between columns. */
-    ROOM_FOR_TEXT = 30,     /* What each column of text should have before spare figures are shown. */
-    WIDEST_INNER_TEXT = 60, /* The most for a column of text that is not the last. See write_row. */
+    GAP = 2,                            /* The spaces between columns. */
+    ROOM_FOR_TEXT = 30,                 /* What each column of text should have before spare figures are shown. */
+    WIDEST_INNER_TEXT = 60,             /* The most for a column of text that is not the last. See write_row. */
+    NARROWEST_TEXT = ROOM_FOR_TEXT / 2, /* A column of text is not narrowed beyond this to fit a terminal. */
+
+    /* The least percentages that get STYLE_WARM and STYLE_HOT. */
     WARM_PERCENT = 1,
     HOT_PERCENT = 10,
 };
@@ -77,6 +80,10 @@ static bool may_overflow(const struct table *table, const struct table_cell *row
     return !is_figure(&table->columns.items[column]);
 }
 
+/*
+ * Makes each column as wide as its widest cell. Text that may overflow into empty cells does not count, and a column of
+ * figures with no text at all is left out.
+ */
 static void measure(struct table *table)
 {
     size_t count = table->columns.count;
@@ -115,7 +122,7 @@ static void fit(struct table *table, size_t width)
 
     for (size_t i = table->columns.count; i-- > 0 && line_width(table, ROOM_FOR_TEXT) > width;)
         table->columns.items[i].is_left_out |= table->columns.items[i].kind == COLUMN_SPARE_FIGURE;
-    while (widest_text > ROOM_FOR_TEXT / 2 && line_width(table, widest_text) > width)
+    while (widest_text > NARROWEST_TEXT && line_width(table, widest_text) > width)
         widest_text--;
     ARRAY_FOR_EACH (column, &table->columns) {
         if (!is_figure(column))
