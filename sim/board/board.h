@@ -50,7 +50,7 @@ struct board_stub {
     unsigned follower_count;
     /* A field that reads as another field of the register, as a ready bit follows its enable bit. */
     struct follower {
-        uint8_t low, leader_low, width;
+        uint8_t low, leader_low, width; /* The lowest bit of the field and of its leader, and the bits in each. */
     } followers[BOARD_MAX_FOLLOWERS];
 };
 
@@ -58,11 +58,11 @@ struct board {
     const char *source;  /* Its name or path, as it was given. */
     ARRAY(char *) files; /* The path or built-in name of this file and of each that it extends. */
     char *name, *description;
-    char *core;              /* Null to use the core that the image was built for. */
-    ARRAY(char *) overrides; /* Changes to the core, as SECTION.KEY=VALUE. */
-    unsigned infers_memory;  /* Nonzero to add memory wherever the image needs it. */
-    unsigned reference_divider;
-    bool has_devices;
+    char *core;                   /* Null to use the core that the image was built for. */
+    ARRAY(char *) overrides;      /* Changes to the core, as SECTION.KEY=VALUE. */
+    unsigned infers_memory;       /* Nonzero to add memory wherever the image needs it. */
+    unsigned reference_divider;   /* The core's cycles in one tick of SysTick's reference clock. */
+    bool has_devices;             /* The file gives `devices`. If not, bus.c has a default range. */
     struct address_range devices; /* Where an address that nothing models is no fault. */
     ARRAY(struct board_region) regions;
     ARRAY(struct board_uart) uarts;

@@ -212,6 +212,7 @@ static bool set_key(struct board *board, const struct ini_entry *entry, struct e
     }
 }
 
+/* Loads the file that this one extends, wherever `extends` stands, and then applies its own entries on top. */
 static bool apply_entries(struct board *board, const struct ini_file *file, struct error *err)
 {
     struct error cause;
@@ -222,8 +223,10 @@ static bool apply_entries(struct board *board, const struct ini_file *file, stru
         if (extends && !load(board, entry->value, file, &cause))
             return ini_file_blame(file, entry, &cause, err);
     }
+    /* Inherited memories count as coming before every line of this file, so that an overlap is blamed on this file. */
     ARRAY_FOR_EACH (region, &board->regions)
         region->part.line = 0;
+    /* The name and the description are not inherited. */
     free(board->name);
     board->name = ini_file_stem(file);
     set_text(&board->description, "");
@@ -248,6 +251,7 @@ bool board_load(struct board *board, const char *name_or_path, struct error *err
     *board = (struct board){ .source = name_or_path, .reference_divider = 1 };
     if (!load(board, name_or_path, NULL, err))
         return false;
+    /* A board that lists no memory always infers it, since no image could run otherwise. */
     board->infers_memory |= board->regions.count == 0;
     return true;
 }

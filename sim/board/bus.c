@@ -13,7 +13,10 @@
 #define WAS_WRITTEN ((uint64_t)1 << 32)
 
 enum {
-    /* A UART has input only after this many polls in a row. Firmware that just sends thus never waits for any. */
+    /*
+     * The console is asked for input, which may block, only at every so many polls of a UART's status with no data
+     * moved. Firmware that only sends data makes one poll for each byte, and so never waits for input.
+     */
     POLLS_BEFORE_INPUT = 16,
     STACK_REACH = 1024,     /* A store this close below the stack pointer is taken for a push. */
     STACK_GROWTH = 1 << 20, /* How much memory such a push adds below the stack pointer. */
@@ -201,6 +204,7 @@ static bool access_doubleword(struct firmware *f, struct device_access *access)
     return ok;
 }
 
+/* The first of these that has the address serves it: memory, an attached device, the core, a UART, a stub. */
 bool bus_access(void *context, struct device_access *access)
 {
     struct firmware *f = context;

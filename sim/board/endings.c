@@ -8,12 +8,20 @@
 #include "sim/platform/crash.h"
 #include "support/base/alloc.h"
 
+/* Describes where the firmware is, for the crash_write_ functions. `stop` is all zeros if no instruction caused it. */
 static struct crash crash_at(const struct firmware *f, const struct engine_stop *stop)
 {
     const struct cpu *cpu = engine_thread_cpu(f->engine, f->processor->thread);
     int signal = stop->event == CPU_EVENT_NONE ? SIGSEGV : crash_signal(stop, cpu->memory);
 
-    return (struct crash){ signal, *stop, cpu->location, cpu, f->processor->thread, &f->layout };
+    return (struct crash){
+        .signal = signal,
+        .stop = *stop,
+        .location = cpu->location,
+        .cpu = cpu,
+        .thread = f->processor->thread,
+        .layout = &f->layout,
+    };
 }
 
 void endings_warn(void *context, const char *text)

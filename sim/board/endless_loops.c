@@ -37,6 +37,10 @@ static uint32_t fingerprint_of(const struct cpu *cpu)
     return crc32_z(checksum_registers(cpu), memory_host(cpu->memory, stack_pointer, size, MEMORY_READ), size);
 }
 
+/*
+ * Tasks and handlers have separate watches, so that an interrupt's reads do not disturb the loop that it broke into. If
+ * there are more than WATCHED_CONTEXTS of them, some share a watch.
+ */
 static struct poll_watch *watch_of(struct firmware *f)
 {
     return &f->polls[engine_current_context(f->processor->thread) % WATCHED_CONTEXTS];
@@ -58,7 +62,12 @@ bool endless_loops_allow_read(struct firmware *f, const struct device_access *ac
         watch->repeats++;
     else
         watch->repeats -= MIN(watch->repeats, MISMATCH_PENALTY);
-    *watch = (struct poll_watch){ cpu->location, count, fingerprint, watch->repeats };
+    *watch = (struct poll_watch){
+        .location = cpu->location,
+        .last_instruction_count = count,
+        .fingerprint = fingerprint,
+        .repeats = watch->repeats,
+    };
     f->is_spinning = watch->repeats >= SPIN_REPEATS;
     f->spin = *access;
     return !f->is_spinning;

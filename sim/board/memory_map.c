@@ -20,8 +20,9 @@
 
 enum {
     ANY_ACCESS = MEMORY_READ | MEMORY_WRITE | MEMORY_EXECUTE,
-    MEMORY_AREA_SIZE = 16 << 20, /* Chips seldom put two kinds of memory in one aligned area of this size. */
-    LOW_RAM_SIZE = 256 << 20,    /* For an image that does not say where its stack is. */
+    MEMORY_AREA_SIZE = 16 << 20,       /* Chips seldom put two kinds of memory in one aligned area of this size. */
+    DATA_REACH = 4 * MEMORY_AREA_SIZE, /* Data this close below the stack is taken to be in the same RAM. */
+    LOW_RAM_SIZE = 256 << 20,          /* For an image that does not say where its stack is. */
 };
 
 bool memory_map_fill(struct memory_map *map, uint64_t start, uint64_t end)
@@ -112,6 +113,7 @@ static bool require_memory(struct memory_map *map, const char *what, uint64_t st
     return error_append(err, "; %s, or use --board generic", advice);
 }
 
+/* Copies page by page, since memory_write copies nothing if a part is unmapped. Bytes with no memory are dropped. */
 static void put_bytes(struct memory_map *map, uint64_t address, const uint8_t *bytes, uint64_t size)
 {
     for (uint64_t done = 0, piece; done < size; done += piece) {
@@ -140,6 +142,7 @@ static bool load_stream(struct memory_map *map, const char *path, FILE *in, uint
     uint8_t bytes[MEMORY_PAGE_SIZE];
 
     for (size_t size; (size = fread(bytes, 1, sizeof bytes, in)) > 0; address += size) {
+        /* require_memory checks only a range's last byte, so the second call checks the first byte. */
         if (!require_memory(map, path, address, size, advice, err) ||
             !require_memory(map, path, address, 1, advice, err))
             return false;
@@ -183,7 +186,7 @@ static bool infer_ram_below_stack(struct memory_map *map, uint64_t top)
     uint64_t start = align_down(top - 1, MEMORY_AREA_SIZE);
 
     ARRAY_FOR_EACH (segment, &map->image->segments) {
-        if ((segment->access & MEMORY_WRITE) && top - segment->address < 4 * MEMORY_AREA_SIZE)
+        if ((segment->access & MEMORY_WRITE) && top - segment->address < DATA_REACH)
             start = MIN(start, segment->address);
     }
     return memory_map_fill(map, start, top);
@@ -196,6 +199,7 @@ static bool infer_ram_around_image(struct memory_map *map)
 
     ARRAY_FOR_EACH (segment, &map->image->segments) {
         uint64_t end = segment->address + segment->memory_size;
+        /* With `end + 1`, a segment that ends exactly at the end of an area still gets RAM above it. */
         if (segment->address < TOP_DEVICE_AREA)
             ok = ok && memory_map_fill(map, align_down(segment->address, MEMORY_AREA_SIZE),
                                        align_up(end + 1, MEMORY_AREA_SIZE));
@@ -232,7 +236,12 @@ static bool plan_boot(struct memory_map *map, const struct processor_model *mode
         data_end = ram ? ram->start : boot->stack_pointer;
     }
     data_end = align_up(data_end, sizeof(uint64_t));
-    map->heap = (struct heap_info){ data_end, boot->stack_pointer, boot->stack_pointer, data_end };
+    map->heap = (struct heap_info){
+        .heap_base = data_end,
+        .heap_limit = boot->stack_pointer,
+        .stack_base = boot->stack_pointer,
+        .stack_limit = data_end,
+    };
     return true;
 }
 
@@ -250,6 +259,7 @@ static bool holds_data(const struct image *image, uint64_t page)
 static void protect_code(struct memory_map *map)
 {
     ARRAY_FOR_EACH (segment, &map->image->segments) {
+        /* Code that runs at another address than it is loaded at stays writable, since the firmware copies it. */
         if (!(segment->access & MEMORY_EXECUTE) || segment->load_address != segment->address)
             continue;
         for (uint64_t page = align_down(segment->address, MEMORY_PAGE_SIZE);

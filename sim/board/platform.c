@@ -15,7 +15,7 @@
 #define HIGH_VECTORS 0xfff00000U
 
 enum {
-    SLICE = 1 << 20, /* In cycles. Between slices of the run, output is flushed and stalls are looked for. */
+    SLICE = 1 << 20, /* In cycles. Between slices of the run, output is flushed and final loops are looked for. */
 };
 
 /* Returns false, so that a function which says whether the run goes on can end it with `return end_with(...)`. */
@@ -72,6 +72,7 @@ static bool run_until(struct firmware *f, uint64_t next_interrupt, struct run_en
     return follow_stop(f, &stop, ending);
 }
 
+/* Takes the interrupts that are due, and then runs or sleeps towards the next. False if the run has ended. */
 static bool advance(struct firmware *f, uint64_t deadline, struct run_ending *ending)
 {
     struct processor *p = f->processor;

@@ -77,21 +77,24 @@ static void add_stacks(const struct firmware *f, struct profile *profile)
             namesakes += strcmp(profile->threads.items[earlier->owner].name, name) == 0;
         if (namesakes > 0)
             name = keep_string(profile, alloc_printf("%s %u", name, namesakes + 1));
-        *ARRAY_PUSH(&profile->stacks) = (struct profile_stack){ name, stack->top, stack->top - stack->low };
+        *ARRAY_PUSH(&profile->stacks) =
+            (struct profile_stack){ .name = name, .top = stack->top, .peak_bytes = stack->top - stack->low };
     }
     if (use->stacks.count == 0)
-        *ARRAY_PUSH(&profile->stacks) = (struct profile_stack){ "main", f->map.boot.stack_pointer, 0 };
+        *ARRAY_PUSH(&profile->stacks) = (struct profile_stack){ .name = "main", .top = f->map.boot.stack_pointer };
 }
 
 void firmware_add_to_profile(struct firmware *f, struct profile *profile)
 {
     const struct context *context;
 
-    *ARRAY_PUSH(&profile->processes) =
-        (struct profile_process){ 1, 0, keep_string(profile, alloc_string(f->map.image->name)) };
+    *ARRAY_PUSH(&profile->processes) = (struct profile_process){
+        .id = 1, .parent_id = 0, .program = keep_string(profile, alloc_string(f->map.image->name))
+    };
     for (uint32_t number = 0; (context = engine_context(f->engine, number)); number++)
-        *ARRAY_PUSH(&profile->threads) =
-            (struct profile_thread){ number + 1, 0, keep_string(profile, name_context(f, context)) };
+        *ARRAY_PUSH(&profile->threads) = (struct profile_thread){
+            .id = number + 1, .process = 0, .name = keep_string(profile, name_context(f, context))
+        };
     add_interrupts(f, profile);
     add_stacks(f, profile);
     profile->idle_cycles = f->processor->idle_cycles;

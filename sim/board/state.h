@@ -12,8 +12,9 @@ enum {
 
 /* One instruction that keeps reading a register which cannot change. */
 struct poll_watch {
-    uint64_t location, last_instruction_count;
-    uint32_t fingerprint; /* A checksum of the registers and the top of the stack. */
+    uint64_t location;
+    uint64_t last_instruction_count; /* How many instructions had run at its latest read. */
+    uint32_t fingerprint;            /* A checksum of the registers and the top of the stack. */
     unsigned repeats;
 };
 
@@ -42,9 +43,9 @@ struct firmware {
     struct map stub_values; /* By address, what has been written to the stubs that read back. */
     unsigned uart_polls;    /* Reads of a UART's status since data last moved. */
     bool has_warned_of_device;
-    struct device_access last_store;
+    struct device_access last_store; /* The latest store to a stub or an unmodelled register, for suggesting a stub. */
 
-    /* Loops that get nowhere; see stalls.h. */
+    /* Loops that get nowhere; see endless_loops.c. */
     struct poll_watch polls[WATCHED_CONTEXTS];
     bool is_spinning;                   /* The firmware waits for a register that cannot change. */
     struct device_access spin;          /* The read that it spins on. */
@@ -56,7 +57,7 @@ struct firmware {
     int fault_signal;
     bool is_fault_shown;
     bool has_had_severe_fault; /* One that firmware does not mean to cause. */
-    char *postmortem;
+    char *postmortem;          /* Null, or the report of how the run ended. */
 };
 
 /* The platform must be one that firmware_create has made. */

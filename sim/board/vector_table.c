@@ -4,6 +4,7 @@
 #include "support/base/bits.h"
 
 enum {
+    /* VTOR, the register that holds the table's address, has no bits 6 to 0. */
     SMALLEST_VECTOR_ALIGNMENT = 128,
 };
 

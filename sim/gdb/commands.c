@@ -90,7 +90,7 @@ static void read_memory(struct request *r)
         reply_with_status(r, false);
 }
 
-/* As with ptrace, a private page may be written although the guest could not. */
+/* Writes a byte even to a read-only page, as ptrace does, by making the page writable for a moment. */
 static bool force_byte(struct guest_memory *memory, uint64_t address, uint8_t byte)
 {
     const struct memory_region *region = memory_region_at(memory, address);
@@ -198,6 +198,7 @@ static void resume_threads(struct request *r)
         const char *action = next + 1, *colon = action + strcspn(action, ":;");
         long id = *colon == ':' ? strtol(colon + 1, NULL, 16) : 0;
         uint32_t thread_id = id > 0 ? (uint32_t)id : r->session->stopped_thread;
+        /* `s` steps and `c` continues. `S` and `C` do so with the signal whose number follows. */
         if (action[0] == 's' || action[0] == 'S')
             r->session->stepping_thread = thread_id;
         if (action[0] == 'C' || action[0] == 'S')

@@ -34,6 +34,7 @@ void gdb_run_monitor_command(struct gdb_session *session, const struct platform_
         fprintf(out, "%" PRIu64 " cycles, %" PRIu64 " instructions\n", session->now.cycles, session->now.instructions);
     } else if (strcmp(command, "calls") == 0) {
         fprintf(out, "%zu open calls\n", engine_call_depth(thread->code));
+        /* engine_call_site gives the return address less 1. Return addresses are even, so rounding up restores it. */
         for (size_t i = 0; i < MIN(engine_call_depth(thread->code), MAX_CALLS_LISTED); i++)
             fprintf(out, "0x%" PRIx64 "\n", align_up(engine_call_site(thread->code, i), 2));
     } else if (starts_with(command, stop_at)) {

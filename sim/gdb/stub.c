@@ -82,7 +82,8 @@ static void stop_guest(struct gdb_stub *stub, uint32_t thread_id, int signal, st
     bool is_after_write = session->hit.is_after_write;
     session->hit = (struct watch_hit){ 0 };
     stub->is_stepping_over_access = steps_over_hit && !is_after_write;
-    if (steps_over_hit && is_after_write) /* There is nothing left to step over. */
+    /* The write is over already, so there is nothing to step over: the step is reported as done, and nothing runs. */
+    if (steps_over_hit && is_after_write)
         action = serve_until_resumed(stub);
 
     if (action == GDB_KILL)
@@ -208,7 +209,13 @@ struct gdb_stub *gdb_stub_create(uint16_t port, void (*say)(const char *text), s
 {
     struct gdb_stub *stub = NEW(struct gdb_stub);
 
-    stub->hooks = (struct engine_debugger){ watches_block, before_insn, stops_at_access, needs_platform, stub };
+    stub->hooks = (struct engine_debugger){
+        .watches = watches_block,
+        .before_insn = before_insn,
+        .stops_at_access = stops_at_access,
+        .needs_platform = needs_platform,
+        .context = stub,
+    };
     stub->say = say;
     if (gdb_listen(&stub->connection, port, err))
         return stub;
@@ -260,6 +267,7 @@ void gdb_stub_report_death(void *context, uint32_t thread_id, int signal)
 {
     struct gdb_stub *stub = context;
 
+    /* GDB knows of a signal that it has sent itself, so that one causes no further stop. */
     if (!is_attached(stub) || signal == stub->signal_sent)
         return;
     stop_guest(stub, thread_id, signal, engine_clock(stub->session.engine));

@@ -37,8 +37,7 @@ void watchpoints_free(watchpoint_list *points)
 struct watch_hit watchpoints_check_access(const watchpoint_list *points, uint64_t address, unsigned size, bool is_store)
 {
     ARRAY_FOR_EACH (point, points) {
-        /* Two ranges overlap if either starts inside the other. A start below the other range wraps to a huge offset.
-         */
+        /* Two ranges overlap if either starts inside the other. A negative offset wraps, and so fails its test. */
         bool overlaps = address - point->address < point->size || point->address - address < size;
         if (overlaps && point->kind != (is_store ? WATCH_READS : WATCH_WRITES))
             return (struct watch_hit){ stop_reasons[point->kind], .address = MAX(address, point->address) };

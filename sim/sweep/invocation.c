@@ -62,6 +62,7 @@ char *sweep_cache_key(const struct sweep *sweep, size_t point)
 
     fputs(sweep->inputs, out);
     for (char **word = words.items; *word; word++) {
+        /* The key leaves out where the results go, and the moment of `--date now`, which differs for each command. */
         if (!starts_with(*word, "--output=") && !(sweep->date_option && strcmp(*word, sweep->date_option) == 0))
             fprintf(out, "%s\n", *word);
     }

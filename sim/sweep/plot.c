@@ -14,6 +14,7 @@ enum {
     HEADER_HEIGHT = 64,
     ROW_HEIGHT = 24,
     BAR_HEIGHT = 17,
+    TEXT_OFFSET = BAR_HEIGHT - 4, /* From a bar's top to the baseline of the text beside it. */
     MAX_BAR_WIDTH = 640,
     FIGURES_WIDTH = 220,
     CHARACTER_WIDTH = 8,
@@ -24,7 +25,7 @@ enum {
 static const uint32_t colours[] = { 0x999999, 0x56b4e9, 0x009e73, 0xf0e442, 0xd55e00, 0xcc79a7, 0x0072b2, 0xe69f00 };
 
 enum {
-    COLOUR_WITHOUT_CAUSES = 1, /* The whole bar, under its causes. It shows under fast timing, which has none. */
+    COLOUR_WITHOUT_CAUSES = 1, /* Causes are drawn over it, so it shows only with fast timing, which has none. */
 };
 
 static void write_label(unsigned x, size_t y, const char *attributes, const char *text, FILE *out)
@@ -70,7 +71,7 @@ static void write_bar(const struct sweep_results *results, size_t index, unsigne
             x += (double)total->values[event] * scale;
         }
     }
-    fprintf(out, "<text x=\"%.1f\" y=\"%zu\">%s (%s)</text>\n", left + (double)cycles * scale + 6, y + BAR_HEIGHT - 4,
+    fprintf(out, "<text x=\"%.1f\" y=\"%zu\">%s (%s)</text>\n", left + (double)cycles * scale + 6, y + TEXT_OFFSET,
             grouped(cycles).text, change_percent(sweep_cycles(sweep, results->first), cycles).text);
 }
 
@@ -100,9 +101,9 @@ void sweep_write_svg(const void *content, FILE *out)
     for (size_t point = 0; point < sweep->points.count; point++) {
         char *label = sweep_label(sweep, point);
         size_t y = HEADER_HEIGHT + point * ROW_HEIGHT;
-        write_label(left - MARGIN, y + BAR_HEIGHT - 4, " text-anchor=\"end\"", label, out);
+        write_label(left - MARGIN, y + TEXT_OFFSET, " text-anchor=\"end\"", label, out);
         if (sweep->points.items[point].failure)
-            write_label(left, y + BAR_HEIGHT - 4, " font-style=\"italic\"", "failed", out);
+            write_label(left, y + TEXT_OFFSET, " font-style=\"italic\"", "failed", out);
         else
             write_bar(results, point, left, y, out);
         free(label);

@@ -71,6 +71,7 @@ static bool has_same_input(const struct sweep *sweep, size_t point, enum reuse_p
     bool is_same = strcmp(input, STDIN_UNREAD) == 0 || strcmp(input, sweep->standard_input.description) == 0;
 
     free(input);
+    /* --collect need not be given the input again, so it compares only if its own standard input is a file. */
     return is_same || (purpose == REUSE_TO_COLLECT && sweep->standard_input.fd < 0);
 }
 

@@ -23,8 +23,8 @@ enum {
 struct job {
     pid_t process; /* 0 if this slot of the pool is free. */
     size_t point;
-    int input; /* Its standard input. */
-    bool has_probe;
+    int input;      /* Its standard input. */
+    bool has_probe; /* `input` is a probe, and not the real standard input; see shared_stdin.h. */
 };
 
 /* Returns the child's ID, or 0 after setting the point's failure. */
@@ -63,6 +63,7 @@ static void record_outcome(struct sweep *sweep, size_t index, int status, const 
     struct error err;
     struct profile *profile = WIFEXITED(status) ? profile_load(point->directory, &err) : NULL;
     enum profile_ending ending = profile ? profile->run.ending : ENDING_OTHER;
+    /* `sim run` exits with 125 on an error of its own, but so may the program. The profile tells which it was. */
     bool is_sims_error = (unsigned)WEXITSTATUS(status) == simulator_error_status &&
                          !(profile && ending == ENDING_EXIT && profile->run.ending_code == simulator_error_status);
 
@@ -181,6 +182,7 @@ bool sweep_run(struct sweep *sweep, size_t first, size_t end, unsigned jobs, boo
     /* With --in-place, a discarded run would already have changed the user's files, so no point may get a probe. */
     bool ok = !sweep->is_in_place || shared_stdin_drain(&sweep->standard_input, err);
 
+    /* If sim was started with SIGCHLD ignored, `wait` would not get the children's statuses. */
     signal(SIGCHLD, SIG_DFL);
     stop_request_listen(0);
     for (size_t next = first;;) {

@@ -21,6 +21,7 @@ void array_sort(void *items, size_t count, size_t item_size, int (*compare)(cons
 void array_remove_pointer(void *items, size_t *count, const void *pointer)
 {
     char *end = (char *)items + *count * sizeof pointer;
+    /* The search goes back from the last item. It needs no bound, since the array must hold the pointer. */
     char *item = end - sizeof pointer;
 
     while (memcmp(item, &pointer, sizeof pointer) != 0)

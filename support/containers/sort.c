@@ -24,6 +24,7 @@ static void sort_by_insertion(struct sort_item *items, size_t count)
 
 static void counting_sort_by_digit(const struct sort_item *from, struct sort_item *to, size_t count, unsigned shift)
 {
+    /* The count of digit d goes into starts[d + 1], so that after the running sums starts[d] is where its items go. */
     size_t starts[RADIX + 1] = { 0 };
 
     for (size_t i = 0; i < count; i++)

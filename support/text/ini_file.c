@@ -81,8 +81,8 @@ static bool has_text_after_section(const char *line)
 }
 
 /*
- * Gives inih the next line, without its indent and its comment. inih would take an indented line to continue the one
- * before, and a long comment for two lines.
+ * Gives inih the next line, without its indent and its comment. Otherwise inih would join an indented line to the one
+ * before, and would split a comment that is too long for its buffer into two lines.
  */
 static char *read_line(char *buffer, int size, void *stream)
 {

@@ -9,7 +9,8 @@
 enum {
     MAX_LENGTH = 64, /* Nobody types a longer name. */
     MAX_EDITS = 3,
-    MIN_PART_LENGTH = 3,
+    LETTERS_PER_EDIT = 3, /* A typo has at most one edit for so many letters typed. */
+    MIN_PART_LENGTH = 3,  /* Shorter text does not count as a part of a name. */
 };
 
 static bool same_letter(char a, char b)
@@ -46,7 +47,7 @@ void suggestion_offer(struct suggestion *suggestion, const char *name)
         return;
 
     size_t distance = edit_distance(suggestion->typed, typed_length, name, length);
-    bool is_typo = distance <= MIN(typed_length / 3, MAX_EDITS);
+    bool is_typo = distance <= MIN(typed_length / LETTERS_PER_EDIT, MAX_EDITS);
     bool is_part = typed_length >= MIN_PART_LENGTH && strcasestr(name, suggestion->typed); /* a53 for cortex-a53 */
 
     if ((is_typo || is_part) && (!suggestion->nearest || distance < suggestion->distance)) {

@@ -56,7 +56,10 @@ static bool prints_text(const struct diff_settings *settings)
     return !settings->output && formats[settings->format].write == diff_write_text;
 }
 
-/* After a crash, a limit's function may not have run at all. The crash is then the thing to report. */
+/*
+ * A limit that cannot be judged is an error, unless a run has ended badly. The limit's function may then not have run
+ * at all, so the error is only printed, and the diff fails for the bad ending.
+ */
 static bool judge_limits(struct diff_settings *settings, struct error *err)
 {
     struct diff *diff = &settings->diff;

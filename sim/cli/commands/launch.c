@@ -19,6 +19,7 @@
 #include "sim/machine/sim.h"
 #include "support/base/alloc.h"
 
+/* How sim itself is to end. */
 struct exit_plan {
     int status;
     int signal; /* The one that ended the run, or 0. */
@@ -153,6 +154,7 @@ static bool load_and_run(struct sim *sim, struct supervisor *supervisor, char *c
     if (!supervisor_run(supervisor, sim))
         return false;
 
+    /* finish_run reaches into the machine without sim.h, so it has to enter the library by itself. */
     struct entry entry;
     if (setjmp(*entry_begin(&entry, sim)) != 0)
         return entry_end_out_of_memory(&entry);
@@ -209,6 +211,7 @@ int launch(const struct command *command, const struct command_line *line, struc
     if (!command_line_apply(line, settings, &err) || !run_program(line->operands.items, settings, &plan, &err))
         plan = (struct exit_plan){ .status = command_fail(command, &err) };
 
+    /* Only `sim exec` is not repeatable. Its caller must see the same death as if it had run the program itself. */
     bool stands_in_for_program = !process->repeatable;
     inheritance_free(&process->inherited);
     run_settings_free(settings);

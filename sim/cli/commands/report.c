@@ -10,6 +10,7 @@
 #define TEXT_FORMAT (&report_formats[0]) /* The table of formats starts with the default. */
 
 enum {
+    /* How many rows a terminal gets, unless --top or --min-percent chooses. */
     TERMINAL_ROWS = 20,
     TERMINAL_TREE_ROWS = 50,
 };
@@ -116,7 +117,7 @@ static void write_in_format(const void *content, FILE *out)
     settings->format->write(settings->report, out);
 }
 
-/* The formats of other tools have no way to mark a figure. */
+/* The formats of other tools cannot mark a figure as inexact, so the user gets a warning instead. */
 static void warn_of_inexact_figures(const struct profile *profile)
 {
     bool is_inexact = profile->has_inexact_totals;

@@ -33,8 +33,12 @@ static void warn_of_outside_inputs(const struct profile *profile)
 /* `exec` keeps earlier profiles, since a test suite runs it many times over. */
 static struct profile_destination destination_for(const struct run_settings *settings, const char *gmon_name)
 {
-    return (struct profile_destination){ settings->directory, !settings->machine.process.repeatable, gmon_name,
-                                         settings->parts_written };
+    return (struct profile_destination){
+        .directory = settings->directory,
+        .keeps_earlier = !settings->machine.process.repeatable,
+        .gmon_name = gmon_name,
+        .dump_count = settings->parts_written,
+    };
 }
 
 bool save_final_profile(struct machine *machine, const struct run_settings *settings, struct error *err)

@@ -1,4 +1,4 @@
-/* Prints where the simulator's own time went, how much code it generated, and which helpers it called most. */
+/* Prints where the simulator's own time went, how much code it compiled, and which helpers it called most. */
 #include "sim/cli/commands/stats_report.h"
 
 #include <inttypes.h>

@@ -124,6 +124,7 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
             *ARRAY_PUSH(&settings->run.machine.texts) = word; /* That list owns the word, and frees it. */
             *ARRAY_PUSH(&settings->sweep.options) = word;
         }
+        /* Each point would take `now` for a different moment, so all get the moment that was parsed here. */
         if (is_named(use, "date") && strcasestr(use->value, "now") && !settings->sweep.date_option)
             settings->sweep.date_option =
                 alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.machine.date));

@@ -15,6 +15,7 @@ static void write_text(const char *text, FILE *out)
             fputs(".PP", out);
         else if (starts_line && (*next == '.' || *next == '\''))
             fputs("\\&", out);
+        /* In roff, a minus sign is written `\-` and a backslash `\e`. */
         if (*next == '-' || *next == '\\')
             fputc('\\', out);
         fputc(*next == '\\' ? 'e' : *next, out);

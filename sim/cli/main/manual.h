@@ -1,5 +1,5 @@
 /*
- * The man page and the completion for bash. They are made from the commands' own tables, and so are never out of date.
+ * The man page and the completion for bash. The commands and their options come from the commands' own tables.
  */
 #pragma once
 

@@ -91,6 +91,7 @@ static bool parse_option(struct parser *parser, const char *word, struct error *
     if (!option)
         return fail_unknown(parser, word, err);
 
+    /* After the program's first argument, a short option such as -o could well be the program's, so it is refused. */
     bool follows_argument = may_belong_to_guest(parser) && parser->line->operands.count > 1;
     if (follows_argument && word[1] != '-')
         return error_set(err,
@@ -102,6 +103,7 @@ static bool parse_option(struct parser *parser, const char *word, struct error *
     const char *value = equals ? equals + 1 : NULL;
     if (value && !option->value_name)
         return error_set(err, "--%s takes no value; leave out =%.100s", option->name, value);
+    /* The next word is the value, unless it starts with `--`: then the value has been left out. */
     if (!value && option->value_name && *parser->unread && strncmp(*parser->unread, "--", 2) != 0)
         value = *parser->unread++;
     if (option->value_name && (!value || !value[0]))

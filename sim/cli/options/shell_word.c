@@ -12,6 +12,7 @@ char *shell_word(const char *text)
     if (text[0] && !strpbrk(text, " \t\n!\"#$&'()*;<>?[\\]`{|}~"))
         return alloc_string(text);
 
+    /* Room for every character to be a quote, and for the two outer quotes and the final zero. */
     char *word = alloc_zeroed(strlen(text) + 1, strlen(quote_inside_quotes));
     char *end = stpcpy(word, "'");
     for (const char *c = text; *c; c++) {

@@ -27,6 +27,7 @@ static enum sim_stop explain_stop(struct sim *sim, enum sim_stop stop, const cha
     return stop;
 }
 
+/* Translates the machine's ending. running.h says what ENDING_STOP_SYMBOL and ENDING_DUMP mean for a run. */
 static enum sim_stop stop_of(struct sim *sim)
 {
     struct run_ending ending = sim->machine->ending;

@@ -47,6 +47,7 @@ static void drop_signals_of_failed_writes(const struct sim *sim)
 
     while (sigtimedwait(&set, &info, &(struct timespec){ 0 }) > 0) {
         if (info.si_pid != getpid()) {
+            /* sigtimedwait has taken the signal, so it is raised again and no longer waited for. */
             raise(info.si_signo);
             sigdelset(&set, info.si_signo);
         }

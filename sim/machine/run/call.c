@@ -22,7 +22,10 @@ enum {
     PPC64_ENTRY_REGISTER = 12,
 };
 
-/* For ELFv1. The function's descriptor in .opd is its address followed by its TOC pointer, so this searches for it. */
+/*
+ * For ELFv1. A function's descriptor in .opd holds its address and then its TOC pointer. This finds the descriptor that
+ * has the thread's location, and loads r2 from it.
+ */
 static void load_toc_pointer(struct cpu *cpu, const struct placement *placement)
 {
     const struct image_section *descriptors = image_section_named(placement->object->image, ".opd");

@@ -149,6 +149,7 @@ static void pass_argument(struct passing *p, const struct call_argument *argumen
 
     bool is_in_register =
         goes_in_floats ? put_in_floats(p, argument->real, bits, size) : put_in_integers(p, bits, size);
+    /* With a save area, a float uses up a general register as well. */
     if (goes_in_floats && p->convention->has_save_area)
         put_in_integers(p, bits, size);
     if (!is_in_register || p->convention->has_save_area)
@@ -175,6 +176,7 @@ void convention_pass(const struct image *program, struct cpu *cpu, const struct 
         write_uint(frame->bytes, arch->word_size, cpu->guest->big_endian, stack_pointer);
     for (size_t i = 0; i < count; i++)
         pass_argument(&passing, &arguments[i], is_hard_float);
+    /* The save area has a word for each argument register, however few the arguments are. */
     if (convention->has_save_area)
         frame->size = MAX(frame->size, convention->header_size + convention->integer_count * arch->word_size);
 

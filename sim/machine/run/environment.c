@@ -28,6 +28,7 @@ char **environment_create(bool inherits, const text_list *variables, const text_
     memcpy(list, base, count * sizeof *list);
 
     ARRAY_FOR_EACH (name, unset) {
+        /* Removes the variable, if it is there, by moving the rest of the list down over it. */
         for (char **place = find(list, *name); *place; place++)
             place[0] = place[1];
     }

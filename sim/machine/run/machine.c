@@ -90,6 +90,7 @@ static void hand_over_part(void *context, const char *label)
 {
     struct machine *machine = context;
 
+    /* The part's profile records this as its ending. The run goes on, and sets its real ending when it stops. */
     machine->ending.reason = ENDING_DUMP;
     struct profile *part = machine_profile_so_far(machine);
     machine->options->on_part(machine->options->part_context, part, label);
@@ -232,6 +233,7 @@ struct machine *machine_create(const struct machine_options *options, struct err
     machine->ending.reason = ENDING_DUMP; /* As if paused at a count of 0, so that it can run. */
     machine->catalog.stop_symbol = options->stop_symbol;
 
+    /* The stop symbol may be in a library that is not loaded yet, so only a static program is checked now. */
     if (launch_program(machine, err) && (has_libraries(machine) || machine_check_stop_symbol(machine, err)))
         return machine;
     machine_destroy(machine);

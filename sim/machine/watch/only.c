@@ -52,6 +52,7 @@ static void record_containers(struct only *only, const struct object *object, co
         while (addresses->items[i] >= functions[index].end)
             index++;
 
+        /* Code in a later part of a function that the compiler has split counts for the whole function. */
         uint32_t container = object->first_function + (functions[index].is_later_part ? functions[index].whole : index);
         if (selection_includes(&only->selection, container))
             continue;
@@ -112,7 +113,12 @@ static bool includes_instruction(void *context, uint32_t container, uint64_t add
 
 struct function_selection only_hooks(struct only *only)
 {
-    return (struct function_selection){ includes, only, enters_container, includes_instruction };
+    return (struct function_selection){
+        .includes = includes,
+        .context = only,
+        .enters_container = enters_container,
+        .includes_instruction = includes_instruction,
+    };
 }
 
 /* For each of the profile's functions, its number in the catalog. Both list objects and functions in one order. */

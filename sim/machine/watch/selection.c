@@ -72,6 +72,7 @@ bool *selection_mark_inlined(struct selection *selection, const struct object *o
 {
     bool *is_selected = alloc_zeroed(lines->symbols.count, sizeof *is_selected);
 
+    /* Flags the inlined copies of each function that is selected, which a pattern may have named by an alias. */
     for (uint32_t i = 0; i < object->image->functions.count; i++) {
         if (!selection_includes(selection, object->first_function + i))
             continue;

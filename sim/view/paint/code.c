@@ -40,6 +40,7 @@ static int width_of_digits(const struct painter *p, size_t digits)
 static struct code_columns measure_columns(const struct painter *p)
 {
     const struct code_listing *listing = &p->view->listing;
+    /* A column is at least this many digits wide, so that its title fits. */
     const size_t title_digits = 5;
     uint64_t whole = 0, runs = 0, address = 0;
 

@@ -15,7 +15,10 @@ struct window {
     const struct display_options *options;
     SDL_Window *handle;
     double screen_scale; /* From points to the window system's units. */
-    /* From the window system's units to pixels. Wayland scales by `density`, and X11 by `screen_scale`. */
+    /*
+     * From the window system's units to pixels. A dense screen raises `density` under Wayland, but
+     * `screen_scale` under X11.
+     */
     double density;
     uint32_t titled; /* The entry that the title names. */
 };

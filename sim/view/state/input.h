@@ -55,6 +55,7 @@ static inline void input_scale_time(struct view *view, double factor, double fix
 {
     struct time_window before = view->time;
 
+    /* view_show_time may limit the length, so the start is worked out afterwards from the length that it allowed. */
     view_show_time(view, (struct time_window){ before.start, before.length * factor });
     double start = fixed - (fixed - before.start) * view->time.length / before.length;
     view_show_time(view, (struct time_window){ start, view->time.length });

@@ -125,6 +125,7 @@ static void edit_search(struct view *view, size_t length, const char *added)
 static void press_while_typing(struct view *view, enum key key)
 {
     if (key == KEY_BACKSPACE) {
+        /* Dropping one byte drops the whole last character, since edit_search keeps only whole ones. */
         edit_search(view, MAX(strlen(view->search), 1) - 1, "");
         return;
     }

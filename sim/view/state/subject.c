@@ -129,7 +129,7 @@ neighbour_list subject_neighbours(const struct subject *subject, uint32_t entry,
 {
     const struct graph *graph = &subject->graph;
     neighbour_list neighbours = { 0 };
-    struct map places = { 0 }; /* From an entry to one more than its index. */
+    struct map places = { 0 }; /* From an entry to its index in `neighbours`, plus 1. */
 
     for (size_t row = 0; row < graph->edges.count; row++) {
         const struct graph_edge *edge = &graph->edges.items[row];

@@ -40,8 +40,9 @@ void view_scroll(struct view *view, enum pane pane, ptrdiff_t first_row)
 
 void view_reveal(struct view *view, enum pane pane, size_t row)
 {
-    ptrdiff_t lowest = (ptrdiff_t)(row + 1 - layout_visible_rows(&view->layout.panes[pane]));
-    view_scroll(view, pane, MAX((ptrdiff_t)MIN(view->first_rows[pane], row), lowest));
+    /* The first row to show if `row` is to be the last in sight. */
+    ptrdiff_t first_if_at_bottom = (ptrdiff_t)(row + 1 - layout_visible_rows(&view->layout.panes[pane]));
+    view_scroll(view, pane, MAX((ptrdiff_t)MIN(view->first_rows[pane], row), first_if_at_bottom));
 }
 
 /* Leaves a row that is in sight where it is, and puts any other in the middle. */
@@ -184,6 +185,7 @@ static void find_matches(struct view *view)
                                 (row->function != PROFILE_NONE && has_matching_alias(view, row->function));
     }
 
+    /* All matching functions form one group, number 0, so that a stack with several of them is counted once. */
     uint32_t *groups = alloc_zeroed(subject->profile->functions.count, sizeof *groups);
     for (uint32_t function = 0; function < subject->profile->functions.count; function++)
         groups[function] = view->is_match[subject_entry_of(subject, function)] ? 0 : PROFILE_NONE;
@@ -241,6 +243,7 @@ static void reveal_widest_box(struct view *view)
         bring_into_sight(view, PANE_FLAME, widest->level);
 }
 
+/* Fills in `is_inside`. One pass is enough, since a node comes after its parent. */
 static void mark_stacks(struct view *view)
 {
     const struct profile *profile = view->subject->profile;
