@@ -1,6 +1,7 @@
 /*
- * A processor with no operating system on it: its modes, exceptions and timers. The engine runs its ordinary
- * instructions, and stops for the model at all else. Each model's own state begins with a `struct processor`.
+ * A processor with no operating system on it: its modes, exceptions and timers. The engine runs the ordinary
+ * instructions. At a privileged one or a fault it stops, and the processor's *model* takes over. Each model's own state
+ * begins with a `struct processor`.
  */
 #pragma once
 

@@ -14,6 +14,9 @@ static struct used_stack *find(struct stack_use *use, uint32_t before, uint32_t 
 {
     struct used_stack *found = NULL;
 
+    /*
+     * A context that goes on pushing where it pushed last stays on that stack, even if a neighbour holds the address.
+     */
     if (use->latest < use->stacks.count) {
         struct used_stack *latest = &use->stacks.items[use->latest];
         if (latest->owner == owner && holds(latest, before))

@@ -85,6 +85,7 @@ fp_bits fp_subtract(struct fp_env *env, enum fp_format format, fp_bits a, fp_bit
 static inline struct fp_value multiply_numbers(struct fp_value a, struct fp_value b)
 {
     uint128 product = (a.significand >> 64) * (b.significand >> 64);
+    /* Each factor is from 1 to 2, so the product is from 1 to 4. Its top bit is set if it is 2 or more. */
     bool carried = product >> 127;
     return (struct fp_value){
         .significand = product << !carried,
@@ -184,6 +185,7 @@ static struct fp_value divide_numbers(unsigned precision, struct fp_value a, str
     uint128 quotient = 0;
     int quotient_bits = 0;
 
+    /* Two bits beyond the precision leave room for the rounding bit, even if the quotient is below 1. */
     for (; quotient_bits < (int)precision + 2; quotient_bits += digit_bits) {
         remainder <<= digit_bits;
         uint128 digit = remainder / divisor;

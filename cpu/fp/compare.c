@@ -39,6 +39,7 @@ enum fp_relation fp_compare(struct fp_env *env, enum fp_format format, fp_bits a
     return below(right, left) ? FP_GREATER : FP_EQUAL;
 }
 
+/* The larger of two values if `maximum` is set, and otherwise the smaller. fp.h says how NaNs are treated. */
 static struct fp_value extreme(struct fp_env *env, struct fp_value a, struct fp_value b, bool maximum,
                                bool prefer_number)
 {

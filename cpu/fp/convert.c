@@ -26,6 +26,10 @@ static struct fp_value unpack_alternative_half(struct fp_env *env, fp_bits a)
     return value;
 }
 
+/*
+ * With no NaNs or infinities to give, a NaN becomes zero and anything too large becomes the largest number; both are
+ * invalid. A number that may need the last exponent is halved, packed as an IEEE half, and doubled again.
+ */
 static fp_bits pack_alternative_half(struct fp_env *env, struct fp_value a)
 {
     fp_bits sign = a.negative ? HALF_SIGN : 0;

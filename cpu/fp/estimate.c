@@ -133,6 +133,7 @@ static fp_bits unfused_step(struct fp_env *env, enum fp_format format, fp_bits a
                             int scale)
 {
     fp_bits product = is_infinity_times_zero(env, format, a, b) ? 0 : fp_multiply(env, format, a, b);
+    /* fused_step changes the sign of its first factor, even of a NaN. So 1 goes first, and the product second. */
     return fused_step(env, format, fp_pack(env, format, integer(false, 1)), product, minuend, scale);
 }
 

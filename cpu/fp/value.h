@@ -208,6 +208,7 @@ static inline fp_bits fp_pack(struct fp_env *env, enum fp_format format, struct 
     struct fp_layout layout = fp_layout_of(rounded_as);
     fp_bits result;
 
+    /* The largest exponent is left to fp_pack_unusual, since rounding up from it may overflow. */
     if (__builtin_expect(a.kind == FP_KIND_NUMBER && a.exponent > -layout.bias && a.exponent < layout.bias, true)) {
         uint128 rounded = fp_round_significand(env->rounding, a, layout.fraction_bits + 1, &env->flags);
         /* The leading bit adds the last 1 to the exponent field. */

@@ -65,6 +65,7 @@ ir_ref ir_unary(struct ir_builder *ir, enum ir_opcode opcode, ir_ref a)
     return append_or_fold(ir, (struct ir_op){ opcode, type, .a = a });
 }
 
+/* Applies a logical opcode to two conditions, each of which is a set of relations (see enum ir_condition). */
 static unsigned combine_sets(enum ir_opcode opcode, unsigned a, unsigned b)
 {
     if (opcode == IR_AND)
@@ -259,6 +260,7 @@ ir_ref ir_sign_extend(struct ir_builder *ir, enum ir_type type, ir_ref a, unsign
     unsigned width = 8 * ir_type_size(type);
     assert((type == IR_I32 || type == IR_I64) && ir_type_is_integer(ir_type_of(ir, a)) && from_bits > 0);
 
+    /* There is nothing to extend if the sign bit is the result's top bit or beyond, or lies above all bits of `a`. */
     if (from_bits >= width || from_bits > 8 * ir_type_size(ir_type_of(ir, a)))
         return ir_resize(ir, type, a);
     if (from_bits != 8 && from_bits != 16 && from_bits != 32)

@@ -159,6 +159,7 @@ void ir_set(struct ir_builder *ir, ir_slot slot, ir_ref value)
     mark_granules(&ir->usage.writes, slot, ir_type_size(type));
     if (is_loaded(ir, value))
         mark_granules(&ir->usage.loaded, slot, ir_type_size(type));
+    /* A write of the value that the slot already holds needs no operation, though timing still counts it. */
     if (known_value(&ir->known, slot, ir_type_size(type)) == value)
         return;
 

@@ -48,12 +48,14 @@ static void rebuild_with_selects(struct ir_builder *ir, ir_ref start)
     ir_ref renamed[MAX_OPS_FOR_SELECTS] = { IR_NONE };
 
     memcpy(body, &ir->ops[start], length * sizeof *body);
+    /* Takes the builder back to where it was before the `if`. */
     ir->count = start;
     ir->checked_for_loads = MIN(ir->checked_for_loads, start);
     copy_known_slots(&ir->known, &ir->open_ifs[ir->depth].known);
 
     for (unsigned i = 1; i < length; i++) {
         struct ir_op op = body[i];
+        /* An operand that was made inside the body has a new index. An older one keeps its own. */
         op.a = op.a > start ? renamed[op.a - start] : op.a;
         op.b = op.b > start ? renamed[op.b - start] : op.b;
         op.c = op.c > start ? renamed[op.c - start] : op.c;

@@ -37,6 +37,7 @@ static struct ir_entry entry_for(const struct ir_op *op, unsigned ref, unsigned 
     };
 }
 
+/* `insn_step` is not compared, since `base` already holds it in the header's `insn`. */
 static bool is_same_entry(const struct ir_entry *a, const struct ir_entry *b)
 {
     return a->base == b->base && a->stride == b->stride && a->constant == b->constant &&
@@ -49,6 +50,7 @@ _Static_assert(2 * IR_DICTIONARY_SIZE == UINT16_MAX + 1, "a 16-bit index wraps a
 static uint16_t look_up(struct ir_dictionary *dictionary, struct ir_entry entry)
 {
     const uint64_t odd_factor = 0x9e3779b97f4a7c15;
+    /* A multiplicative hash, whose top 16 bits choose the slot. */
     uint16_t slot = (entry.base + entry.has_large_constant + entry.constant * odd_factor) * odd_factor >> 48;
 
     for (; dictionary->slots[slot] != NOT_IN_DICTIONARY; slot++) {

@@ -78,6 +78,7 @@ struct ir_value ir_evaluate_aes(enum ir_vector_operation operation, union ir_lan
 {
     if (operation == IR_V_AES_SUBSTITUTE)
         return substitute(state, s_box, 1);
+    /* InvShiftRows moves row r right by r columns, which of four columns is the same as left by 3r. */
     if (operation == IR_V_AES_UNSUBSTITUTE)
         return substitute(state, inverse_s_box, 3);
 

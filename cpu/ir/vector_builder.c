@@ -230,6 +230,7 @@ ir_ref ir_vreverse(struct ir_builder *ir, enum ir_lane lane, unsigned group_byte
 
 ir_ref ir_vany(struct ir_builder *ir, ir_ref a)
 {
+    /* A bit for each of the 16 bytes, which is set if that byte is zero. */
     ir_ref zero_bytes = ir_vunary(ir, IR_V_SIGN_BITS, IR_LANE_U8, ir_vequal(ir, IR_LANE_U8, a, ir_vzero(ir)));
     return ir_compare_imm(ir, IR_NE, zero_bytes, 0xffff);
 }

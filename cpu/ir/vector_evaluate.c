@@ -147,6 +147,10 @@ SPECIALISED uint64_t reduced(enum ir_vector_operation operation, enum ir_lane la
     return total;
 }
 
+/*
+ * Evaluates an operation that depends on the type of its lanes. No operation narrows 8-bit lanes, but a copy is
+ * compiled for them too, and the test of the width leaves the narrowing out of it.
+ */
 SPECIALISED struct ir_value by_lanes(const struct ir_op *op, enum ir_vector_operation operation, enum ir_lane lane,
                                      const struct ir_value operands[])
 {

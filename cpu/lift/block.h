@@ -18,6 +18,10 @@ enum {
 
 _Static_assert(BLOCK_MAX_INSNS <= 1 << IR_INSN_BITS, "each operation names its instruction");
 
+/*
+ * A branch may have both flags, as PowerPC's blrl does. So `flags == BRANCH_RETURNS` asks for a return that does not
+ * link, and `flags & BRANCH_RETURNS` for either kind. `flags == BRANCH_LINKS` asks for a plain call.
+ */
 enum branch_flag {
     BRANCH_LINKS = 1 << 0,   /* It leaves the next instruction's address for the target to return to. */
     BRANCH_RETURNS = 1 << 1, /* It has the form of a return. The call tracker decides whether it is one. */

@@ -142,6 +142,7 @@ static bool ask_capstone_in_set(struct disassembler *d, const struct instruction
                                 uint32_t encoding, struct disassembly *result)
 {
     uint8_t bytes[sizeof encoding];
+    /* Capstone gets little-endian bytes, with a Thumb instruction's first halfword first. `encoding` has it on top. */
     bool has_two_halves = set->is_thumb && set->size == 4;
 
     write_uint(bytes, set->size, false, has_two_halves ? encoding << 16 | encoding >> 16 : encoding);

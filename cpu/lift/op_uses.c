@@ -39,5 +39,6 @@ void op_uses_count(struct op_uses *uses, const struct op_uses_question *question
         else if (op_reads_all_flags(op) || (op_may_fault(op) && question->faults_see_flags))
             live = ALL_FLAGS;
     }
+    /* Absent operands were counted as uses of IR_NONE, which spared the loop a test for each. */
     uses->counts[IR_NONE] = 0;
 }

@@ -15,7 +15,7 @@
 #endif
 
 enum {
-    MAX_OPS_FOR_ONE_INSN = 1024,
+    MAX_OPS_FOR_ONE_INSN = 1024, /* A block ends once it has room for fewer operations than this. */
 };
 
 struct translator {
@@ -213,6 +213,7 @@ static bool has_insn_of_request(const struct lifter *l, uint64_t address, const 
     return has_code(l, address, 4, encoding);
 }
 
+/* Whether this instruction is the request's last, and the others lie before it. Each takes four bytes. */
 static bool ends_request(const struct lifter *l, const struct client_request *request, uint32_t encoding)
 {
     const unsigned last = CLIENT_REQUEST_INSNS - 1;

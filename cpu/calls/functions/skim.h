@@ -56,7 +56,7 @@ struct skimmer {
 
 extern const struct skimmer a32_skimmer, a64_skimmer, ppc_skimmer;
 
-/* skim_halfword and skim_word read code at an offset from the place, and give 0 past its end. */
+/* skim_halfword and skim_word read code at an offset from the place. A halfword past the code's end reads as 0. */
 static inline uint32_t skim_halfword(const struct skim *code, size_t offset)
 {
     uint16_t halfword;

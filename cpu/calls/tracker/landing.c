@@ -432,6 +432,7 @@ void landing_leave_interrupt(struct tracker *tracker, struct shadow_stack *stack
 {
     struct search search = begin_search(tracker, stack, landing);
 
+    /* The handler's calls are over. With none open, its stack is freed and not parked when another takes over. */
     stack->top = stack->bottom;
     if (resume_parked(&search, choose_parked(&search), find_exactly) ||
         (!landing.starts_afresh && resume_any_parked(&search)))

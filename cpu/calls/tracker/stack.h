@@ -11,7 +11,7 @@
 enum {
     SHADOW_STACK_MAX_DEPTH = 1 << 23, /* A stack that gets deeper than this forgets its outer half. */
     SHADOW_STACK_FIRST_CAPACITY = 16,
-    SHADOW_STACK_NEAR = 512,   /* Stack pointers within so many bytes of each other are on the same stack. */
+    SHADOW_STACK_NEAR = 512,   /* Stack pointers within so many bytes are taken to be on the same stack. */
     SHADOW_STACK_RED_ZONE = 4, /* Spare frames below the limit, for compiled code's own host calls. */
 };
 
@@ -55,6 +55,7 @@ static inline size_t shadow_stack_depth(const struct shadow_stack *stack)
     return stack->bottom - stack->top;
 }
 
+/* Whether a stack pointer is at the frame's or a little below it. One above it wraps around, and so is not near. */
 static inline bool shadow_frame_is_near(const struct shadow_frame *frame, uint64_t stack_pointer)
 {
     return frame->stack_pointer - stack_pointer <= SHADOW_STACK_NEAR;

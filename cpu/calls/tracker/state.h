@@ -21,7 +21,7 @@ struct tracker {
     bool profile; /* Without it, stacks are followed but have no nodes. */
     struct call_tree tree;
     struct cost charged; /* The clock when a node was last charged. */
-    uint64_t guesses;    /* How often it could not be sure which frames a branch had left. */
+    uint64_t guesses;    /* How often the tracker could not be sure which frames a branch had left. */
 
     /* The functions and the parked stacks of the address space that is running. */
     struct function_map *functions;
@@ -49,6 +49,7 @@ void tracker_init(struct tracker *tracker, const struct arch *arch, const struct
                   struct call_tree_options options);
 void tracker_free(struct tracker *tracker);
 
+/* How a stack begins. On a board `thread` is ignored, and `exception` is the number of a ROOT_INTERRUPT. */
 struct stack_start {
     enum root_kind kind;
     uint32_t thread;
@@ -103,7 +104,10 @@ static inline enum count_mode tracker_root_mode(const struct shadow_stack *stack
     return stack->top->node ? stack->top->node->root_mode : COUNTING_ON;
 }
 
-/* An address inside the instruction that made a frame's call, or that a signal came before. */
+/*
+ * An address inside the instruction that made a frame's call, which is one byte before the return address. For a frame
+ * of a signal or an interrupt, the address of the instruction that was about to run.
+ */
 static inline uint64_t tracker_call_site(const struct arch *arch, const struct shadow_frame *frame)
 {
     uint64_t address = frame->return_location & ~FRAME_INTERRUPTED & arch->address_mask;

@@ -204,6 +204,7 @@ void tracker_follow_move(struct tracker *tracker, struct shadow_stack *stack, co
     }
 }
 
+/* Parks the running stack, under a frame that marks where it was interrupted, and starts a stack for the handler. */
 void tracker_enter_interrupt(struct tracker *tracker, struct shadow_stack *stack, const struct cpu *cpu,
                              struct interruption interruption, uint32_t exception)
 {

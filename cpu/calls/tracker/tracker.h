@@ -4,7 +4,7 @@
  *
  * 1. An indirect branch to the top frame's return address returns, if it has the stack pointer of that call or has only
  *    popped some arguments besides.
- * 2. A branch that links is a call, unless it is a direct one to a label inside its own function.
+ * 2. A branch that links is a call, unless it is a direct one into the middle of its own function.
  * 3. Any other branch within a function is a jump, and one to another function's entry is a tail call.
  * 4. Falling or branching directly into another function's middle is a slide: costs follow the PC, with no call.
  * 5. An indirect branch into another function's middle, or onto another stack, is for landing.h to explain.

@@ -12,6 +12,7 @@ struct ends {
     bool is_hop; /* As in struct transfer. */
 };
 
+/* Looks the target up before the site, since reaching generated code may change which function each is in. */
 static struct ends find_ends(const struct tracker *tracker, struct code_arrival arrival)
 {
     struct ends ends = { arrival.site, arrival.target, .to = function_map_reach(tracker->functions, arrival) };
@@ -55,6 +56,10 @@ static struct code_arrival arrival_by(const struct tracker *tracker, const struc
     };
 }
 
+/*
+ * An arc with the roles that its ends always have; arc_for adds those that depend on the branch. An arc that leaves
+ * generated code with no call may pass a call on, for the reason given in arc_for.
+ */
 static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind kind)
 {
     return (struct call_arc){
@@ -69,8 +74,9 @@ static struct call_arc describe_arc(const struct ends *ends, enum call_arc_kind 
 }
 
 /*
- * Rules 2 to 5 of tracker.h. A branch that links to the next instruction only reads the PC, so it is no call even where
- * no label is known.
+ * Rules 2 to 5 of tracker.h. A branch that links is a call wherever the target may be a function's entry, which is
+ * anywhere in a range that `may_hold_several`. The exception is a link to the next instruction, which only reads the
+ * PC.
  */
 static enum transfer_kind kind_of(const struct block_exit *exit, const struct ends *ends,
                                   const struct transfer *transfer)
@@ -78,9 +84,9 @@ static enum transfer_kind kind_of(const struct block_exit *exit, const struct en
     enum arrival_kind arrival = transfer->arrival;
     bool is_direct = exit->computed_target == IR_NONE, is_entry = function_is_entry(&ends->to, ends->target);
     bool stays_inside = ends->to.function == ends->from.function;
-    bool reaches_label = stays_inside && (arrival == ARRIVAL_FALL || (!is_entry && !ends->to.may_hold_several));
+    bool reaches_middle = stays_inside && (arrival == ARRIVAL_FALL || (!is_entry && !ends->to.may_hold_several));
 
-    if (exit->flags & BRANCH_LINKS && !(is_direct && reaches_label))
+    if (exit->flags & BRANCH_LINKS && !(is_direct && reaches_middle))
         return TRANSFER_CALL;
     if (transfer->may_abandon)
         return TRANSFER_UNWIND;

@@ -251,6 +251,9 @@ static void move_node(struct fold *fold, uint32_t id, const struct kernel_nodes 
         tree->events[new_id] = tree->events[id];
     node->id = new_id;
     if (node->has_kernel_cost) {
+        /*
+         * The tree's table of kernel costs has been emptied. With the flag clear, charging adds the node to it again.
+         */
         node->has_kernel_cost = false;
         call_tree_charge_kernel(tree, node, kernel_nodes_at(old_kernel, id));
     }

@@ -8,7 +8,7 @@
  *
  * The parent that stays keeps the subtree's cost, so its own inclusive cost and its ancestors' do not change. The
  * ledger gets each lost node's figures, so those of its function and its arc do not either. Only the stacks are
- * forgotten, and not even those if other threads make them heavy enough for the pool.
+ * forgotten. A stack that may be heavy when summed over all threads is kept in the pool (pool.h).
  *
  * The choice depends on nothing but the counts and the open calls, so every engine makes the same one.
  */

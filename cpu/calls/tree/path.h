@@ -31,7 +31,10 @@ static inline void call_path_free(struct call_path *path)
     ARRAY_FREE(&path->callees);
 }
 
-/* Makes room for an arc's callee. Call it for every arc before the path meets that arc. */
+/*
+ * Makes room for an arc's callee, and so for its family, whose index is never the higher of the two. Call it for every
+ * arc before the path meets that arc.
+ */
 static inline void call_path_admit(struct call_path *path, const struct call_arc *arc)
 {
     while (path->callees.count <= arc->callee_index)

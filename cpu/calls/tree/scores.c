@@ -9,6 +9,7 @@ enum {
     BIN_COUNT = 64 << MANTISSA_BITS,
 };
 
+/* A higher score never has a lower bin. The exponent is the shift that leaves at most MANTISSA_BITS bits. */
 static unsigned bin_of(uint64_t score)
 {
     unsigned exponent = 64 - MANTISSA_BITS - __builtin_clzll(score | low_mask(MANTISSA_BITS));

@@ -325,6 +325,7 @@ struct call_node *call_tree_child(struct call_tree *tree, const struct call_node
     return child ? child : call_tree_add(tree, from, arc);
 }
 
+/* Climbs to the nearest node that has a copy, or else to the root, and then copies the nodes on the way down. */
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
                                        enum count_mode root_mode, struct map *copies)
 {

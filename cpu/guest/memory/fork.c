@@ -89,6 +89,7 @@ static void find_pages_in_pagemap(struct fork *f, const struct memory_region *re
     }
 }
 
+/* Finds the dirty pages of a space with subpages, which has them in its set `dirty`. */
 static void find_pages_in_record(struct fork *f, const struct memory_region *region)
 {
     const struct range_map *record = &f->parent->subpages->dirty.ranges;
@@ -205,6 +206,7 @@ static bool fork_written_zeros(struct fork *f, const struct memory_region *regio
     return true;
 }
 
+/* Forks a region that may have been stored to. If it is not writable now, it is made so for the time of the copy. */
 static bool fork_written_region(struct fork *f, const struct memory_region *region)
 {
     int protection = memory_host_protection(region->access);

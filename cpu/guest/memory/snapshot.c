@@ -67,6 +67,7 @@ void snapshot_forget(struct snapshot_user *user, uint64_t start, uint64_t end)
     }
 }
 
+/* The new view is counted before the old ones are forgotten, so that a granule which both map is not given back. */
 static void record_view(struct snapshot_user *user, struct snapshot_view view)
 {
     count_use(user->file, view.offset, view.end - view.start, true);

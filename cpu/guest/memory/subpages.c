@@ -405,6 +405,7 @@ bool subpages_move(struct guest_memory *memory, uint64_t from, struct memory_reg
         errno = ENOMEM;
         return false;
     }
+    /* The pages of a file that had moved home (rule 4 of subpages.h) are at home in their new place too. */
     for (struct piece piece = { .end = from }; next_piece(memory, &piece, from + size);)
         if (piece.is_home && target.is_backed)
             range_set_add(&memory->subpages->copied, to + (piece.start - from), to + (piece.end - from));

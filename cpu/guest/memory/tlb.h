@@ -1,6 +1,7 @@
 /*
  * A software TLB, for hosts whose own page protection is too coarse for the guest. It remembers which pages the guest
- * may load from or store to, and where their bytes are. memory_translate fills it, and every change flushes it.
+ * may load from or store to, and where their bytes are. memory_translate fills it, and a change to a mapping
+ * flushes the entries of its pages.
  */
 #pragma once
 

@@ -64,6 +64,7 @@ struct core_parts {
     unsigned wide_thumb;        /* The cycles added to a 32-bit Thumb instruction. */
     unsigned misaligned_target; /* The cycles added to a branch to a misaligned 32-bit Thumb instruction. */
     unsigned trivial_divide;    /* 0, or the latency of a division with a zero operand. */
+    /* The keys of [exceptions]: three costs in cycles, and how many bits of an interrupt's priority the core has. */
     unsigned exception_entry, exception_return, tail_chain, priority_bits;
     unsigned kernel[WORK_COUNT]; /* The cycles for each enum kernel_work. */
 };

@@ -56,6 +56,7 @@ static bool knows_target(struct predictor *p, const struct timed_branch *branch,
     struct known_target *known = &p->targets[index & (p->figures.targets - 1)];
     bool is_known = known->branch == branch->address && known->target == target;
     *known = (struct known_target){ branch->address, target };
+    /* A computed target joins the history, so that the path to the next computed branch helps to predict it. */
     if (branch->is_computed)
         p->history = p->history << 2 ^ hash_of(target);
     return is_known;

@@ -151,7 +151,10 @@ enum delay_kind {
     DELAY_CUT_SHORT, /* The run ended before this instruction. */
 };
 
-/* Adds a delay to the run's signature, and gives the instruction's delays for the caller to put it in. */
+/*
+ * Adds a delay to the run's signature, and gives the instruction's delays for the caller to put it in. The cycles, kind
+ * and instruction are packed into separate bits, so that different delays add different numbers.
+ */
 static struct insn_delays *delay(struct timing_model *model, struct block_run *run, unsigned insn, enum delay_kind kind,
                                  unsigned cycles)
 {
@@ -220,6 +223,7 @@ static inline void fetch_lines(struct timing_model *model, struct block_run *run
         uint64_t line = fetch->address + model->space;
         if (fetch->insn >= run->insn_count)
             break;
+        /* A fetch is free if it hits at once, stays in the last line, or is from a board's memory with no wait. */
         if (!fetch_quickly(&hierarchy->code, fetch, line) && line != model->last_line &&
             !(hierarchy->board.is_board && hierarchy_wait_states(hierarchy, line) == 0))
             fetch_slowly(model, run, fetch);
@@ -324,6 +328,7 @@ static unsigned cycles_saved(const struct core *core, const struct block_run *ru
     return latency - MIN(latency, core->parts.trivial_divide + (has_zero_operand ? 0 : 1));
 }
 
+/* Shortens each multiply and divide of a run by what its operands save, or marks it as skipped. */
 static void weigh_operands(struct timing_model *model, struct block_run *run)
 {
     const struct timed_block *block = run->block;
@@ -340,6 +345,7 @@ static void weigh_operands(struct timing_model *model, struct block_run *run)
     }
 }
 
+/* Works out from the next block's location whether the branch was taken, and asks the predictor what it cost. */
 static inline void judge_exit(struct timing_model *model, struct block_run *run, uint64_t next_location)
 {
     const struct timed_block *block = run->block;

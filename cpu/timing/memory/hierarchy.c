@@ -5,6 +5,7 @@ enum {
     LONGEST_STRIDE = 32, /* In lines. */
 };
 
+/* A TLB is modelled as a cache whose lines are pages. Unless the core `translates` addresses, it has no TLB. */
 static void init_side(struct memory_side *side, const struct cache_figures *cache, const struct tlb_figures *tlb,
                       bool translates)
 {
@@ -108,6 +109,7 @@ static unsigned access_line(struct hierarchy *h, const struct memory_request *re
         misses->counts[h->data.miss_event]++;
         cycles = fill(h, line << cache->line_shift, misses);
     } else if (arrival->line == line && arrival->cycle > request->now) {
+        /* The line was prefetched, and is still on its way. */
         cycles = arrival->cycle - request->now;
     }
     if (allocates)

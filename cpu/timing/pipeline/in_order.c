@@ -79,6 +79,7 @@ static void save_state(struct in_order *p)
             p->ready[place] = 0;
         }
     }
+    /* signature_with(0, 0) is 0, as if nothing had been hashed, so 1 is added to the slots. */
     state->hash = signature_with(0, state->free_slots + 1);
     for (const struct pending *pending = state->pending; pending < state->pending + state->count; pending++)
         state->hash = signature_with(state->hash, (uint64_t)pending->time << 32 | pending->place);

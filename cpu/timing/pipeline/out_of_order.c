@@ -22,6 +22,7 @@ void out_of_order_init(struct out_of_order *pipeline, const struct core *core)
     *pipeline = (struct out_of_order){ .core = core };
 }
 
+/* Moves the clock on by `count` cycles, and charges them to a cause. */
 static inline void advance(struct progress *progress, struct timing_events *events, enum timing_event cause,
                            uint64_t count)
 {
@@ -163,6 +164,7 @@ static inline void charge_waits(const struct block_run *run, const stamp *waits,
     spent->counts[CAUSE_ISSUE] += issue_cycles;
 }
 
+/* A multiply or a divide is itself to blame for ending late. Any other instruction blames what it waited for. */
 static inline enum timing_event cause_of_lateness(const struct timed_insn *insn, stamp ready)
 {
     return insn->cause != CAUSE_ISSUE ? insn->cause : stamp_cause(ready);
@@ -180,6 +182,7 @@ static inline stamp execute(struct out_of_order *p, const struct block_run *run,
         ready = take_miss(p, ready, delays->data);
 
     uint64_t start = stamp_cycle(ready);
+    /* A store is done after one cycle, and retiring does not wait for it to reach memory. */
     uint64_t latency = insn->stores ? 1 : MAX(insn->latency + delays->work, 1);
     record_results(p, run->block, insn, start, delays);
     if (delays->data > 0 && insn->loads)
@@ -225,6 +228,7 @@ void out_of_order_run(struct out_of_order *p, const struct block_run *run, struc
     for (unsigned i = 0; i < run->insn_count; i++) {
         const struct timed_insn *insn = &block->insns[i];
         const struct insn_delays *delays = &run->delays[i];
+        /* This pipeline does not follow when a prefetched line arrives, and takes half of its wait to be over. */
         if (delays->fetch > 0)
             hold_front_end(&progress, &block->events[i], CAUSE_FETCH_MISS,
                            progress.dispatch_cycle + (delays->is_fetched_ahead ? delays->fetch / 2 : delays->fetch));

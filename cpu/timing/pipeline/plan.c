@@ -73,6 +73,7 @@ static bool is_needed_late(const struct planned_insn *s, const struct ir_read *r
     }
     if (s->usage->loads || s->usage->stores)
         return is_stored;
+    /* An accumulator is an operand of a multiply that is no factor, or a register that is both read and written. */
     return has_product || ir_granules_have(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
 }
 
@@ -288,6 +289,7 @@ static void apply_rules(struct timing_planner *planner, const struct core_parts 
     }
 }
 
+/* Lists the cache lines that the block lies in, each with its first instruction. An instruction may lie in two. */
 static void plan_fetches(struct timed_block *timed, const struct guest *guest, const struct block *block)
 {
     struct timed_fetch fetches[2 * BLOCK_MAX_INSNS];

@@ -47,7 +47,10 @@ static inline stamp latest_source(const stamp *ready, const struct timed_block *
     return latest;
 }
 
-/* When a result is ready. Only what is loaded waits for a slow access; an updated base register does not. */
+/*
+ * When a result is ready. One that is planned to come before the instruction's full latency, as an updated base
+ * register is, keeps its planned time. Any other is moved by the instruction's `work`, and by a slow load.
+ */
 static inline stamp result_stamp(uint64_t start, const struct timed_insn *insn, struct timed_operand result,
                                  const struct insn_delays *delays)
 {
