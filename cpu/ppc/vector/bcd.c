@@ -72,6 +72,7 @@ static struct decimal read_digits(struct layout layout, uint128 field)
     struct decimal number = { 0 };
 
     for (unsigned i = layout.count; i-- > 0;) {
+        /* XOR removes the right zone. A wrong zone leaves high bits set, and so makes the digit invalid. */
         unsigned digit = (field >> (i * layout.spacing) & low_mask(layout.spacing)) ^ layout.zone;
         number.is_invalid |= digit > 9;
         number.magnitude = 10 * number.magnitude + digit;

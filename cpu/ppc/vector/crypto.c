@@ -57,6 +57,7 @@ static void lift_vsbox(struct lifter *l, const struct ppc_fields *f)
 /* A function of FIPS 180-4: the XOR of three rotations, except that in the lower-case ones the last is a shift. */
 static ir_ref sigma(struct ir_builder *ir, enum ir_lane lane, bool is_upper_case, unsigned subscript, ir_ref x)
 {
+    /* The three counts of each function, indexed by its case and then by its subscript. */
     static const uint8_t sha256[2][2][3] = { { { 7, 18, 3 }, { 17, 19, 10 } }, { { 2, 13, 22 }, { 6, 11, 25 } } };
     static const uint8_t sha512[2][2][3] = { { { 1, 8, 7 }, { 19, 61, 6 } }, { { 28, 34, 39 }, { 14, 18, 41 } } };
     const uint8_t *counts = (lane == IR_LANE_U32 ? sha256 : sha512)[is_upper_case][subscript];
@@ -83,6 +84,7 @@ static void lift_vshasigma(struct lifter *l, const struct ppc_fields *f)
     unsigned ones = 0;
 
     for (unsigned i = 0; i < 16; i++) {
+        /* An element starts at its most significant word, which holds the last byte of its lane. */
         bool subscript = bit(f->SIX, (i | (ir_lane_bytes(lane) - 1)) / 4);
         mask[i] = subscript ? 0xff : 0;
         ones += subscript;

@@ -35,6 +35,7 @@ static ir_ref negate(struct ir_builder *ir, ir_ref a)
 
 /* ---- Arithmetic and comparisons ---- */
 
+/* Arithmetic and comparisons alike. Only a comparison has a record form, which sums its mask up in CR6. */
 static void lift_binary(struct lifter *l, const struct ppc_fields *f)
 {
     ir_ref a = vr(l, f->VRA);
@@ -107,6 +108,7 @@ static void lift_vct(struct lifter *l, const struct ppc_fields *f)
     ir_ref too_high = apply(ir, IR_V_FGREATER_OR_EQUAL, b, limit);
     ir_ref too_low = fp.integer.is_signed ? apply(ir, IR_V_FGREATER, negate(ir, limit), b)
                                           : apply(ir, IR_V_FGREATER_OR_EQUAL, negate(ir, power_of_two(ir, -f->UIM)), b);
+    /* Only a NaN is unequal to itself, so this mask turns NaNs into zeros. */
     ir_ref numbers = ir_vand(ir, b, apply(ir, IR_V_FEQUAL, b, b));
 
     fp.options = IR_FP_OWN_ROUNDING;
@@ -129,7 +131,10 @@ static void lift_vrsqrtefp(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, apply(l->ir, IR_V_FDIV, power_of_two(l->ir, 0), root));
 }
 
-/* vexptefp and vlogefp work in fixed point, with as many places as a double, since hosts' libraries differ. */
+/*
+ * vexptefp and vlogefp are computed in fixed point, so that their results do not depend on the host's math library. The
+ * fraction has as many bits as a double's.
+ */
 enum {
     PLACES = 52,
     DOUBLE_BIAS = 1023,
@@ -205,7 +210,7 @@ static struct ir_value estimate(struct ir_value b, struct ir_value function, str
     return lanes.value;
 }
 
-/* Multiplying by one quietens a NaN, and flushes a denormal if it should be. */
+/* The operand and the result are multiplied by one, which quietens a NaN, and flushes a denormal if VSCR.NJ is set. */
 static void lift_estimate(struct lifter *l, const struct ppc_fields *f)
 {
     static const struct ir_vector_helper helper = { "estimate", estimate };

@@ -50,6 +50,7 @@ static void lift_stvex(struct lifter *l, const struct ppc_fields *f)
     ir_ref ea = aligned_address(l, f, size);
     ir_ref offset = ir_and_imm(ir, ea, QUADWORD - 1);
 
+    /* In big-endian order the element at the lowest address is in the last lane, so the offset is mirrored. */
     if (l->guest->big_endian)
         offset = ir_binary_imm(ir, IR_XOR, offset, QUADWORD - size);
     ir_store(ir, sized(size), ea, ir_resize(ir, IR_I32, ppc_shift_bytes(ir, vr(l, f->VRS), offset)));
@@ -117,7 +118,7 @@ static void lift_load_and_splat(struct lifter *l, const struct ppc_fields *f)
     set_vsr(l, f->T, ir_vsplat(l->ir, lane_of(f), value, 0));
 }
 
-/* ---- With a length, past which nothing may fault ---- */
+/* ---- Loads and stores with a length. They must not fault on bytes beyond it. ---- */
 
 /*
  * The number of bytes to move: the top byte of RB, but at most 16. Lifters build it anew after each ir_if, since no
@@ -172,6 +173,7 @@ static void lift_stxvl(struct lifter *l, const struct ppc_fields *f)
 
     for (unsigned size = QUADWORD; size > 0; size /= 2) {
         ir_if(ir, ir_compare_imm(ir, IR_NE, ir_and_imm(ir, length(l, f), size), 0));
+        /* The larger stores have covered as many bytes as the length's higher bits say. */
         ir_ref done = size == QUADWORD ? word_const(l, 0) : ir_and_imm(ir, length(l, f), -(uint64_t)(2 * size));
         ir_ref rest = ppc_shift_bytes(ir, justify(l, f, ppc_vsr(l, f->S)), done);
         ir_ref ea = ir_add(ir, gpr_or_zero(l, f->RA), done);

@@ -119,6 +119,7 @@ static void lift_vprtybq(struct lifter *l, const struct ppc_fields *f)
 /* Transposes each doubleword as an 8 by 8 matrix, by exchanging ever larger squares across the diagonal. */
 static void lift_vgbbd(struct lifter *l, const struct ppc_fields *f)
 {
+    /* Each step exchanges the bits in `mask` with those `distance` places higher: squares of side 1, 2 and 4. */
     static const struct {
         unsigned distance;
         uint64_t mask;

@@ -1,7 +1,10 @@
 /* Builds the IR that many AltiVec and VSX lifters need: for reading registers, record forms and shifts by bytes. */
 #include "cpu/ppc/vector/operands.h"
 
-/* A host that stores half of a register and then loads all of it stalls, so the halves are joined in a register. */
+/*
+ * If the block has used the register as a scalar, its two doublewords are read apart and then joined. A host stalls if
+ * it stores half of a register's slot and then loads the whole slot.
+ */
 ir_ref ppc_vsr(struct lifter *l, unsigned n)
 {
     struct ir_builder *ir = l->ir;

@@ -70,6 +70,7 @@ static void lift_xxspltib(struct lifter *l, const struct ppc_fields *f)
 static ir_ref permute(struct ir_builder *ir, const struct ppc_fields *f, ir_ref left, ir_ref right, ir_ref indices)
 {
     ir_ref mask = ir_vconst_lanes(ir, IR_LANE_U8, 31);
+    /* Lanes count from the right. For an index i from the left, the lane is 31 - i, which is i inverted. */
     ir_ref lanes = f->variant & FROM_RIGHT ? ir_vand(ir, mask, indices) : ir_vand_not(ir, mask, indices);
     return ir_vlookup_pair(ir, right, left, lanes);
 }
@@ -95,6 +96,7 @@ static void lift_xxpermdi(struct lifter *l, const struct ppc_fields *f)
     ir_ref a = ppc_vsr_with_element(l, f->A, IR_LANE_U64, bit(f->DM, 1));
     ir_ref b = ppc_vsr_with_element(l, f->B, IR_LANE_U64, bit(f->DM, 0));
 
+    /* Doubleword 0 is lane 1. So DM = 1 keeps both picks in their lanes, DM = 2 moves both, and 0 and 3 are zips. */
     if (f->DM == 1)
         set_vsr(l, f->T, ir_vinsert(ir, IR_LANE_U64, a, 0, b));
     else if (f->DM == 2)
@@ -117,6 +119,7 @@ static ir_ref move_bytes(struct ir_builder *ir, ir_ref source, unsigned from, un
     uint8_t indices[16];
 
     for (unsigned element = 0; element < 16; element++) {
+        /* For an element before `to`, i wraps round and is too large. */
         unsigned i = element - to;
         indices[lane_index(IR_LANE_U8, element)] =
             i < size && from + i < 16 ? lane_index(IR_LANE_U8, from + i) : NO_BYTE;

@@ -46,6 +46,7 @@ static struct quadword multiply(struct ir_builder *ir, ir_ref a, ir_ref b)
     return (struct quadword){ low, ir_binary(ir, IR_MUL_HIGH_UNSIGNED, a, b), IR_NONE };
 }
 
+/* A subtraction adds the inverted VRB, with a carry in of 1 unless VRC gives one. */
 static void lift_add(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -57,6 +57,7 @@ static void lift_vrl_and_mask(struct lifter *l, const struct ppc_fields *f)
     ir_ref from_begin = ir_vbinary(ir, IR_V_SHR, lane, ir_vconst_lanes(ir, lane, UINT64_MAX), begin);
     ir_ref after_end = ir_vbinary(ir, IR_V_SHR, lane, ir_vnot(ir, ir_vsign_bit(ir, lane)), end);
     ir_ref wraps = ir_vgreater(ir, ir_lane_signed(lane), begin, end);
+    /* The two runs of ones differ in just the bits of the mask, or, if it wraps, in just the bits outside it. */
     ir_ref mask = ir_vxor(ir, ir_vxor(ir, from_begin, after_end), wraps);
     ir_ref background = f->variant & INSERT ? vr(l, f->VRT) : ir_vzero(ir);
 

@@ -192,6 +192,7 @@ static ir_ref in_classes(struct ir_builder *ir, struct layout layout, uint64_t f
     for (size_t i = 0; i < COUNT(ranges); i++) {
         if (!(classes & ranges[i].class))
             continue;
+        /* One unsigned comparison tests both ends, since a value below `first` wraps round to a large offset. */
         ir_ref offset = ir_vsub(ir, lane, a, ir_vconst_lanes(ir, lane, ranges[i].first));
         ir_ref length = ir_vconst_lanes(ir, lane, ranges[i].end - ranges[i].first);
         matches = ir_vor(ir, ir_vgreater(ir, lane, length, offset), matches);
@@ -257,6 +258,7 @@ static void lift_xscmpexp(struct lifter *l, const struct ppc_fields *f)
     ir_ref b_exponent = ir_and_imm(ir, b, mask);
     ir_ref is_equal = ir_compare(ir, IR_EQ, a_exponent, b_exponent);
     ir_ref is_greater = ir_compare(ir, IR_GTU, a_exponent, b_exponent);
+    /* Without its sign, a NaN is above infinity, whose encoding is `mask`. */
     ir_ref has_nan = ir_compare_imm(ir, IR_GTU, larger, mask);
     ir_ref relation = ir_const(ir, IR_I32, FP_LESS);
 

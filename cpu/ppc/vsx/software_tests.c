@@ -41,6 +41,7 @@ static struct number unpack(enum ir_lane lane, uint64_t value)
     };
 }
 
+/* The classes of a divisor, or of a square root's operand, that set FG. */
 static bool is_unusual(struct number x)
 {
     return x.class == FP_CLASS_ZERO || x.class == FP_CLASS_DENORMAL || x.class == FP_CLASS_INFINITY;

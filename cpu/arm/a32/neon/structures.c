@@ -51,7 +51,10 @@ static void write_back(struct lifter *l, const struct a32_fields *f, unsigned by
     a32_set(l, f->Rn, ir_add(l->ir, a32_get(l, f->Rn), offset));
 }
 
-/* Moves one repeat, or two at once where their registers make up quadwords, which is how the program will use them. */
+/*
+ * Loads or stores one repeat, or with `is_quad` two. Two are moved at once where their registers make up quadwords,
+ * since the program will use those registers as quadwords.
+ */
 typedef void transfer(struct lifter *l, const struct a32_fields *f, unsigned repeat, bool is_quad, ir_ref address);
 
 static void load(struct lifter *l, const struct a32_fields *f, unsigned repeat, bool is_quad, ir_ref address)

@@ -45,6 +45,7 @@ static void add_or_subtract(struct lifter *l, const struct a64_fields *f, bool a
     }
 }
 
+/* With `shift`, the immediate is moved 12 bits left. */
 static void lift_add_immediate(struct lifter *l, const struct a64_fields *f)
 {
     add_or_subtract(l, f, true, ir_const(l->ir, a64_type(f->sf), (uint64_t)f->imm << (12 * f->shift)));
@@ -79,6 +80,7 @@ static void lift_add_with_carry(struct lifter *l, const struct a64_fields *f)
     a64_set_x(l, f->Rd, sum.result);
 }
 
+/* CCMN, and with `op` CCMP. If the condition fails, the flags come from the field `nzcv`. */
 static void compare_conditionally(struct lifter *l, const struct a64_fields *f, ir_ref operand2)
 {
     ir_ref holds = a64_condition(l, f->cond);
@@ -136,6 +138,7 @@ static ir_ref rn_with_rm(struct lifter *l, const struct a64_fields *f, enum ir_o
     return ir_binary(l->ir, opcode, operand1, a64_x(l, a64_type(f->sf), f->Rm));
 }
 
+/* Adds the product to Ra, or with `op` subtracts it. */
 static void accumulate(struct lifter *l, const struct a64_fields *f, ir_ref product)
 {
     ir_ref addend = a64_x(l, ir_type_of(l->ir, product), f->Ra);

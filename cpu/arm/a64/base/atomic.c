@@ -86,7 +86,7 @@ static ir_ref unsigned_operand(struct lifter *l, const struct a64_fields *f, uns
     return ir_extract(l->ir, a64_x(l, IR_I64, n), 0, 8 << f->size);
 }
 
-/* A failed comparison stores the old value again, so that it faults on read-only memory as it does on silicon. */
+/* A failed comparison stores the old value again, so that CAS faults on read-only memory, as on a chip. */
 static void lift_cas(struct lifter *l, const struct a64_fields *f)
 {
     ir_ref address = aligned_address(l, f, f->size);

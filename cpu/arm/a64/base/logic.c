@@ -76,12 +76,14 @@ static void lift_logical_immediate(struct lifter *l, const struct a64_fields *f)
     }
 
     ir_ref result = logical_result(l, f, ir_const(l->ir, a64_type(f->sf), mask), false);
+    /* As the result, register 31 is the zero register for ANDS, and SP for the others. */
     if (f->opc == OPC_ANDS)
         a64_set_x(l, f->Rd, result);
     else
         a64_set_x_or_sp(l, f->Rd, result);
 }
 
+/* With N, the second operand is inverted, as in BIC, ORN and EON. */
 static void lift_logical_shifted(struct lifter *l, const struct a64_fields *f)
 {
     if (!f->sf && f->imm >= 32)

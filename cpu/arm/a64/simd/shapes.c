@@ -140,6 +140,7 @@ void a64_across_pairs(struct lifter *l, const struct a64_fields *f)
     a64_set_lanes(l, &s, f->Rd, result, ir_lane_bytes(s.lane));
 }
 
+/* ADDV and its long forms. The operation gives the whole sum, which is cut to one lane of `result_size`. */
 static void sum(struct lifter *l, const struct a64_fields *f, unsigned result_size)
 {
     struct simd s;
