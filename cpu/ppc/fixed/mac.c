@@ -43,6 +43,7 @@ static void lift_mac(struct lifter *l, const struct ppc_fields *f)
     ir_ref overflow = ir_compare(ir, IR_NE, sum, extend(l, f, sum, 32));
 
     if (f->variant & S) {
+        /* An unsigned sum can only be too large. For a signed one, XOR with the sign turns INT32_MAX into INT32_MIN. */
         ir_ref limit = f->variant & U ? ir_const(ir, IR_I64, UINT32_MAX)
                                       : ir_binary_imm(ir, IR_XOR, ir_sar_imm(ir, sum, 63), INT32_MAX);
         sum = ir_select(ir, overflow, limit, sum);

@@ -75,7 +75,7 @@ static inline ir_ref vra_with_vrb(struct lifter *l, const struct ppc_fields *f, 
     return ir_vbinary(l->ir, operation, lane_of(f), a, vr(l, f->VRB));
 }
 
-/* Sets VSCR.SAT if any bit is set. */
+/* Sets VSCR.SAT if any bit of `evidence` is set. */
 static inline void set_sat_if_any(struct lifter *l, ir_ref evidence)
 {
     ir_vset_sticky(l->ir, PPC_SLOT(saturated), evidence);

@@ -31,6 +31,7 @@ static void lift_xssqrtqp(struct lifter *l, const struct ppc_fields *f)
     set_vr(l, f->VRT, unary(l, f, IR_FSQRT, quad(f)));
 }
 
+/* The variants of a multiply-add. */
 enum {
     SUB = FP_NEGATE_ADDEND,
     NEG = FP_NEGATE_RESULT,
@@ -98,6 +99,7 @@ enum {
 /* An enum fp_rounding, CURRENT_MODE or RESERVED_MODE. */
 static unsigned rounding_mode(const struct ppc_fields *f)
 {
+    /* Indexed by R, and then by RMC. */
     static const uint8_t modes[2][4] = {
         { FP_ROUND_NEAREST_AWAY, RESERVED_MODE, RESERVED_MODE, CURRENT_MODE },
         { FP_ROUND_NEAREST_EVEN, FP_ROUND_TO_ZERO, FP_ROUND_UP, FP_ROUND_DOWN },
@@ -138,6 +140,7 @@ static bool rounds_away(enum fp_rounding mode, uint128 value)
     }
 }
 
+/* Rounds VSX register n to double-extended precision, and sets the FPSCR. `mode` is from rounding_mode. */
 static uint64_t round_to_extended(struct cpu *cpu, uint64_t n, uint64_t mode, uint64_t unused)
 {
     struct ppc_vsr *vsr = &ppc_state(cpu)->vsr[n];

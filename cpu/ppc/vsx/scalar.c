@@ -15,6 +15,7 @@ static ir_ref compare(struct lifter *l, const struct ppc_fields *f, unsigned opt
 
 /* ---- Masks, minimums and maximums. The variant is the enum ir_condition under which A wins. ---- */
 
+/* Gives all ones if the condition holds, as the negation of 1. Only the test for equality accepts a quiet NaN. */
 static void lift_xscmp(struct lifter *l, const struct ppc_fields *f)
 {
     struct ir_builder *ir = l->ir;

@@ -1,13 +1,13 @@
 /*
- * The rows and lifters of VSX floating point on whole vectors. It obeys the FPSCR and raises its exceptions, but leaves
- * FPRF, FR and FI. See "Vector-Scalar Floating-Point Operations" in Book I of the Power ISA.
+ * The rows and lifters of VSX floating point on whole vectors. It obeys the FPSCR and raises its exceptions, but does
+ * not change FPRF, FR or FI. See "Vector-Scalar Floating-Point Operations" in Book I of the Power ISA.
  */
 #include "cpu/ppc/vector/operands.h"
 #include "cpu/ppc/vsx/tables.h"
 
 /*
  * The type of an element, as mnemonics spell it: single, double or half precision, or a signed or unsigned word or
- * doubleword. A conversion's variant has two: the source's, and the result's under TO.
+ * doubleword. A conversion's variant has two: the source's, and the result's, which TO puts in the second byte.
  */
 enum type {
     SP = U32,

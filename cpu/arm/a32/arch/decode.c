@@ -104,6 +104,7 @@ static void lift_arm(struct lifter *l)
     if (!lift_fetch(l, l->pc, 4, &word))
         return;
     f.row = (const struct a32_row *)lift_decode(l, A32_SET_ARM, word, &f);
+    /* A misaligned PC traps, but only after decoding, which gives the instruction a size. */
     if (l->pc % 4 != 0)
         lift_trap(l, CPU_EVENT_MISALIGNED, a32_const(l, l->pc));
     else

@@ -97,7 +97,7 @@ static inline bool a32_starts_wide_thumb(uint32_t halfword)
 /*
  * The offset of a branch from the PC. Thumb's 32-bit branches keep two of its bits in J1 and J2, and their rows leave
  * those bits of `imm` zero. In a conditional branch they are bits 18 and 19. In a long one (T=1) they stand for bits 23
- * and 22, and are 1 where that bit equals the sign; so ARMv4T's pair of halfwords, with both set, means the same.
+ * and 22, and are 1 where that bit equals the sign; so ARMv4T's BL, which has both set, decodes correctly too.
  */
 static inline int32_t a32_branch_offset(const struct a32_fields *f)
 {

@@ -5,6 +5,7 @@
 #include "cpu/arm/a32/neon/lifters.h"
 #include "cpu/arm/a32/neon/registers.h"
 
+/* The base-2 logarithm of a lane's bytes. A floating-point row implies singles, which H=1 makes halves. */
 static unsigned lane_size(const struct a32_fields *f)
 {
     return f->size - f->H;

@@ -185,6 +185,7 @@ static ir_ref convert(struct lifter *l, enum fp_format to, enum fp_format from, 
     return unary(l, IR_FCONVERT, (struct ir_fp){ .format = from, .to = to }, value);
 }
 
+/* VCVT between single and double precision. `sz` is the source's precision, and the result has the other. */
 void a32_vcvt_precision(struct lifter *l, const struct a32_fields *f)
 {
     ir_ref result = convert(l, f->sz ? FP_SINGLE : FP_DOUBLE, vfp_format(f), vfp_get(l, vfp_m(f)));
@@ -246,7 +247,7 @@ void a32_vcvt_directed(struct lifter *l, const struct a32_fields *f)
 
 /* ---- Conversions to and from fixed point, in place. The immediate counts the bits before the point. ---- */
 
-/* Fills in the fixed-point type. Traps and returns false if it has more whole bits than it has bits. */
+/* Fills in the fixed-point type. Traps and returns false if more bits precede the point than the type has. */
 static bool decode_fixed_point(struct lifter *l, const struct a32_fields *f, struct fp_integer_type *type)
 {
     int width = f->sx ? 32 : 16;
@@ -277,5 +278,6 @@ void a32_vcvt_to_fixed(struct lifter *l, const struct a32_fields *f)
     if (!decode_fixed_point(l, f, &fp.integer))
         return;
     ir_ref result = unary(l, IR_FTO_INTEGER, fp, vfp_get(l, vfp_d(f)));
+    /* The result fills its register, so a signed one in a double is sign-extended. */
     vfp_set(l, vfp_d(f), f->sz && !f->U ? ir_sign_extend(l->ir, IR_I64, result, 32) : result);
 }

@@ -192,8 +192,8 @@ void a32_vmsr(struct lifter *l, const struct a32_fields *f)
     struct ir_builder *ir = l->ir;
 
     /*
-     * Short vectors are left out, so stop a program that turns them on before it computes something else. ARMv8 and the
-     * M profile have none, and ignore the field.
+     * Short vectors are not simulated, so a program that turns them on is stopped here, before it gets wrong results.
+     * ARMv8 and the M profile have no short vectors, and ignore the field.
      */
     if (!lift_has_feature(l, ARM_V8) && !lift_has_feature(l, ARM_M)) {
         ir_if(ir, ir_compare_imm(ir, IR_NE, ir_and_imm(ir, a32_get(l, f->Rt), FPSCR_LEN), 0));

@@ -16,6 +16,7 @@ ir_ref a64_shifted_register(struct lifter *l, const struct a64_fields *f)
 
 ir_ref a64_extended_register(struct lifter *l, const struct a64_fields *f, enum ir_type type, unsigned shift)
 {
+    /* The values of `option` are UXTB, UXTH, UXTW and UXTX, and then SXTB to SXTX. */
     bool is_signed = bit(f->option, 2);
     unsigned width = 8 << bits(f->option, 1, 0);
     ir_ref value = a64_x(l, width == 64 ? type : IR_I32, f->Rm);

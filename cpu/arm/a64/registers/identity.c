@@ -122,7 +122,7 @@ bool a64_read_constant_register(const struct core *core, unsigned sysreg, uint64
     case CNTFRQ_EL0:
         *value = A64_COUNTER_MHZ * 1000000ULL;
         return true;
-    default:
+    default: /* A feature register that no row mentions reads as 0. */
         *value = feature_register(core, sysreg);
         return sysreg >= FIRST_FEATURE_REGISTER && sysreg <= LAST_FEATURE_REGISTER;
     }

@@ -4,6 +4,7 @@
  */
 #include "cpu/arm/a64/simd/shapes.h"
 
+/* The base-2 logarithm of a lane's bytes. A floating-point row implies singles, which sz=1 makes doubles. */
 static unsigned lane_size(const struct a64_fields *f)
 {
     return f->size + f->sz;
