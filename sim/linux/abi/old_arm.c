@@ -78,6 +78,7 @@ unsigned old_arm_offset(const struct guest_struct *layout, unsigned offset)
     return offset - removed;
 }
 
+/* Gives the number of the call that serves an old one, and rewrites the arguments as that call takes them. */
 static int translate(const struct thread *thread, const struct old_call *old, struct call_number *number,
                      uint32_t *arguments)
 {

@@ -67,8 +67,8 @@ int signal_to_guest(int host)
 }
 
 /*
- * Moves each signal's bit to its place on the other side. Programs change their masks often, so the loop is unrolled:
- * the compiler then emits nothing for a signal that has the same number on the host and in the guest.
+ * Translates a set of signals from the guest's numbers to the host's, or back. Programs change their masks often, so
+ * the loop is unrolled: the compiler then emits nothing for a signal that has the same number on both sides.
  */
 static inline uint64_t translate_set(uint64_t set, bool is_to_host)
 {
@@ -98,6 +98,7 @@ uint64_t signal_set_to_guest(uint64_t host)
 
 uint64_t signal_words_to_host(const struct signal_words *words)
 {
+    /* The members that the ABI does not use must be 0, so that all three can be merged. */
     return signal_set_to_host(words->whole | (uint64_t)words->high << 32 | words->low);
 }
 

@@ -18,7 +18,7 @@ struct syscall_index;
 
 /* ---- Futexes; see process/futex.h ---- */
 
-/* A word, as one thread addresses it and as all that share it can name it. */
+/* A futex word. `address` is where one thread sees it, and `key` is the same for every process that shares it. */
 struct futex {
     uint64_t address;
     struct memory_place key; /* For private memory: device 0, the address space as inode, and the address as offset. */

@@ -90,6 +90,7 @@ static unsigned examine(struct thread *thread, struct epoll_item *item)
 {
     unsigned wanted = item->interest.events & EVENT_MASK;
     unsigned events = wanted ? file_poll(thread, item->file, wanted) : 0;
+    /* An event that has gone away counts as new when it returns. If any event is new, all present ones are reported. */
     item->reported &= events;
     return events & ~item->reported ? events : 0;
 }
@@ -199,6 +200,7 @@ static int64_t sys_epoll_ctl(struct thread *thread, const struct argument *arg)
     struct epoll_event interest = { 0 };
     if (arg[1].value != EPOLL_CTL_DEL && guest_read_struct(thread, arg[3].value, arg[3].layout, &interest) < 0)
         return -EFAULT;
+    /* As on Linux, a file that is always ready, such as a regular file, cannot be watched. */
     if (!file->operations->poll)
         return -EPERM;
     if (!epoll || file == &epoll->file)
@@ -222,7 +224,7 @@ static int64_t sys_epoll_ctl(struct thread *thread, const struct argument *arg)
 
 /*
  * Writes up to `limit` events to the guest's array, and returns how many. An item that stays a candidate goes to the
- * back, so that a short array starves no file.
+ * back, so that a short array starves no file. The loop therefore ends with the item that was last when it began.
  */
 static int64_t collect(struct thread *thread, struct epoll *epoll, const struct argument *array, int64_t limit)
 {
@@ -243,6 +245,7 @@ static int64_t collect(struct thread *thread, struct epoll *epoll, const struct 
             item->interest.events = 0;
         is_done = &item->in_candidates == last;
         list_remove(&item->in_candidates);
+        /* An item stays a candidate if it may still be ready, or if its file would not report a change. */
         if (event.events || item->file->operations->watch)
             list_append(&epoll->candidates, &item->in_candidates);
     }

@@ -174,6 +174,7 @@ static int64_t sys_timerfd_create(struct thread *thread, const struct argument *
     return descriptor_add(thread->process, &timer->file, 0, flags & O_CLOEXEC);
 }
 
+/* Stores the time left and the interval, unless `setting` is null. Fails if the file is no timerfd. */
 static int describe_timer(struct file *file, struct itimerspec *setting)
 {
     if (file->operations != &timer_operations)
@@ -295,6 +296,7 @@ static const struct file_operations signal_operations = {
 
 static int64_t sys_signalfd(struct thread *thread, const struct argument *arg)
 {
+    /* A descriptor of -1 asks for a new signalfd. Any other names a signalfd whose set is to be replaced. */
     int64_t number = arg[0].value, flags = arg[3].value;
     if (arg[2].value != guest_struct_size(thread, &sigset_layout) || (flags & ~CREATION_FLAGS))
         return -EINVAL;

@@ -111,7 +111,7 @@ static int64_t sys_ppoll(struct thread *thread, const struct argument *arg)
     return error < 0 ? error : conclude(thread, poll_entries(thread, arg), &arg[2], deadline);
 }
 
-/* Reads or writes the word with this index in each set that the guest gave. */
+/* Reads the word with this index from each set that the guest gave, or with `is_answer` writes it back. */
 static int exchange_words(struct thread *thread, const struct argument *sets, size_t index, struct select_words *words,
                           bool is_answer)
 {
@@ -128,8 +128,8 @@ static int exchange_words(struct thread *thread, const struct argument *sets, si
 static int64_t select_files(struct thread *thread, const struct argument *arg, uint64_t deadline)
 {
     /*
-     * Some programs pass their limit on descriptors as nfds, with sets of only FD_SETSIZE bits. So no more is read than
-     * that, or than the table of descriptors needs.
+     * Some programs pass their limit on descriptors as nfds, with sets of only FD_SETSIZE bits. So nfds is cut to
+     * FD_SETSIZE, or to the size of the table of descriptors if that is larger.
      */
     size_t limit = MIN((size_t)arg[0].value, MAX(FD_SETSIZE, descriptors_of(thread->process)->entries.count));
     size_t width = 8 * word_size_of(thread), word_count = align_up(limit, width) / width;

@@ -15,7 +15,7 @@
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/pipe.h"
 
-/* A 64-bit kernel adds O_LARGEFILE unasked. With O_PATH, any kernel drops it. */
+/* Gives open's flags with O_LARGEFILE as Linux leaves it: dropped with O_PATH, and otherwise added on a 64-bit ABI. */
 static int settle_large_file(const struct thread *thread, int flags)
 {
     if (flags & O_PATH)
@@ -30,6 +30,7 @@ static int64_t sys_openat(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_memfd_create(struct thread *thread, const struct argument *arg)
 {
+    /* The host's descriptor always closes on exec. The guest's own choice is kept in its table of descriptors. */
     int host_fd = memfd_create(arg[0].text, arg[1].value | MFD_CLOEXEC);
     if (host_fd < 0)
         return -errno;

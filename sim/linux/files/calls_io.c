@@ -115,6 +115,7 @@ static int64_t sys_lseek(struct thread *thread, const struct argument *arg)
     return position == sign_extend(position, 8 * word_size_of(thread)) ? position : -EOVERFLOW;
 }
 
+/* The offset comes as two words, the high one first. The new position goes to `result`, and the call returns 0. */
 static int64_t sys_llseek(struct thread *thread, const struct argument *arg)
 {
     (void)thread;
@@ -140,7 +141,7 @@ static int64_t sys_fsync(struct thread *thread, const struct argument *arg)
     return host_fd < 0 ? -EINVAL : host_result(fsync(host_fd));
 }
 
-/* Advice about caching changes nothing that the guest can see. */
+/* Advice about caching changes nothing that the guest can see, so it is only checked that the file can seek. */
 static int64_t sys_advise(struct thread *thread, const struct argument *arg)
 {
     (void)thread;

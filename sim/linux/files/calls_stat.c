@@ -128,6 +128,7 @@ static const struct guest_field stat_fields[] = {
     /* {offset, bytes} on                                      arm      aarch64   ppc      ppc64 */
     FIELD(struct stat, st_dev,                                 {0, 8},  {0, 8},   {0, 8},  {0, 8}),
     FIELD(struct stat, st_ino,                                 {96, 8}, {8, 8},   {8, 8},  {8, 8}),
+    /* ARM's struct stat64 has the inode number twice: whole at its end, and cut to 32 bits in __st_ino. */
     FIELD_NAMED("__st_ino", struct stat, st_ino,               {12, 4}, {0, 0},   {0, 0},  {0, 0}),
     FIELD(struct stat, st_mode,                                {16, 4}, {16, 4},  {16, 4}, {24, 4}),
     FIELD(struct stat, st_nlink,                               {20, 4}, {20, 4},  {20, 4}, {16, 8}),

@@ -234,6 +234,7 @@ int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint
         .value = argument,
         .operand = &operand,
     };
+    /* An operand that cannot be read is passed as null, so that descriptor_ioctl chooses the error. */
     if (known->direction == IOCTL_IN && guest_read_struct(thread, argument, known->layout, &operand) < 0)
         call.operand = NULL;
     if (known->layout == &termios_layout)

@@ -75,6 +75,7 @@ void frame_exchange_stack(const struct frame *frame, size_t offset)
     struct stack_record stack = stack_record_get(thread);
 
     if (frame->direction == FRAME_SAVE) {
+        /* Linux saves the stack's settings, and not whether the thread is on it. */
         stack.flags &= ~SS_ONSTACK;
         guest_write_struct(thread, frame->address + offset, &stack_layout, &stack);
         signal_stack_disarm(thread);

@@ -1,6 +1,10 @@
 /*
  * The frames in which Linux saves an interrupted thread on its stack. Programs read and change them, so each has the
- * kernel's own layout. One function describes a layout for both directions, by exchanging each value with its place.
+ * kernel's own layout. One function describes a layout for both saving and restoring, in lines of this form:
+ *
+ *     state->lr = frame_exchange_word(frame, LR_OFFSET, state->lr);
+ *
+ * In saving, that stores the register and leaves it unchanged. In restoring, it loads the register.
  */
 #pragma once
 
@@ -15,7 +19,7 @@ enum frame_direction {
     FRAME_RESTORE,
 };
 
-/* A range of guest memory that has been checked. */
+/* A range of guest memory that the guest may write, for saving, or read, for restoring. `bytes` is its host address. */
 struct frame {
     struct thread *thread;
     enum frame_direction direction;
@@ -39,5 +43,5 @@ void frame_exchange_vector(const struct frame *frame, size_t offset, uint64_t *l
 /* The thread's signal mask. */
 void frame_exchange_mask(const struct frame *frame, size_t offset);
 
-/* The thread's alternate stack. Restore it after the stack pointer. */
+/* The thread's alternate stack. Restore the stack pointer first, since the stack cannot change while it is in use. */
 void frame_exchange_stack(const struct frame *frame, size_t offset);

@@ -71,6 +71,10 @@ static bool exchange_context(const struct frame *context, bool has_info)
 {
     struct arm_cpu *arm = arm_cpu_of(context->thread->cpu);
     struct frame vfp = frame_part(context, UC_REGSPACE);
+    /*
+     * The location holds the Thumb bit, which is part of the CPSR. So the CPSR is read before the PC is exchanged, and
+     * set afterwards.
+     */
     uint32_t cpsr = frame_exchange_word(context, UC_CPSR, arm_get_cpsr(arm));
 
     for (size_t i = 0; i < COUNT(arm->r); i++)
@@ -132,6 +136,7 @@ static uint64_t enter(struct thread *thread, const struct handler_call *call)
     arm->r[0] = signal_to_guest(call->info.number);
     arm->r[ARM_SP] = frame.address;
     arm->r[ARM_LR] = restorer;
+    /* A handler starts with the N, Z, C, V and Q flags clear. */
     arm->flags = arm_unpack_flags(0);
     arm->q = 0;
     arm->cpu.location = call->action.handler;

@@ -13,7 +13,7 @@
 
 enum {
     /* 32 bits, without SA_SIGINFO: a struct sigcontext, then a struct mcontext. */
-    SC = 64,
+    SC = 64, /* The sigcontext's offset, which is the size of the ordinary stack frame. */
     SC_HIGH_MASK = SC + 12,
     SC_SIGNAL = SC + 16,
     SC_HANDLER = SC + 20,
@@ -41,7 +41,7 @@ enum {
 
     STACK_ALIGNMENT = 16,
     TOC_REGISTER = 2,
-    ENTRY_REGISTER = 12,
+    ENTRY_REGISTER = 12, /* In ELFv2 it holds a function's own address, from which the function finds its TOC. */
 };
 
 /* clang-format off */
@@ -100,6 +100,7 @@ static void pass_info(const struct frame *frame, const struct handler_call *call
     gpr[6] = frame->address + MIN(info, context);
 }
 
+/* The 32-bit frame of a handler without SA_SIGINFO. Its signal mask is split between two words of the sigcontext. */
 static bool exchange_plain(const struct frame *frame, const struct handler_call *call)
 {
     struct thread *thread = frame->thread;
@@ -191,6 +192,7 @@ static uint64_t enter_64(struct thread *thread, const struct handler_call *call)
     frame_exchange_word(&frame, RT64_INFO_POINTER, frame.address + RT64_INFO);
     frame_exchange_word(&frame, RT64_UCONTEXT_POINTER, context.address);
     pass_info(&frame, call, RT64_INFO, RT64_UCONTEXT);
+    /* 64-bit PowerPC has one form of frame. Without SA_SIGINFO, r4 points to its sigcontext in place of the siginfo. */
     if (!call->wants_info)
         gpr[4] = context.address + PPC64_UC_MCONTEXT;
     gpr[TOC_REGISTER] = toc;

@@ -51,6 +51,10 @@ const struct guest_struct signal_info_layouts[INFO_KIND_COUNT] = {
 };
 /* clang-format on */
 
+/*
+ * A code between SI_USER (0) and SI_KERNEL comes from the kernel, and its meaning depends on the signal. Any other code
+ * decides the layout alone.
+ */
 static enum signal_info_kind kind_of(const struct signal_info *info)
 {
     if (info->code == SI_USER || info->code >= SI_KERNEL)

@@ -126,6 +126,7 @@ static bool exchange_vectors(const struct frame *context, uint64_t address, uint
         if (msr & MSR_VSX)
             state->vsr[i].low = frame_exchange(&vectors, vsx + 8 * i, 8, state->vsr[i].low);
     }
+    /* The VSCR is the least significant word of its slot. */
     size_t lowest_word = cpu->guest->big_endian ? VECTOR_SIZE - 4 : 0;
     ppc_set_vscr(cpu, frame_exchange(&vectors, vscr + lowest_word, 4, ppc_get_vscr(cpu)));
     state->vrsave = frame_exchange(&vectors, vrsave, 4, state->vrsave);
@@ -158,6 +159,7 @@ static bool exchange_ucontext_64(const struct frame *context, struct ppc_context
     frame_exchange(&sigcontext, SC64_SIGNAL, 4, options.cause ? signal_to_guest(options.cause->number) : 0);
     frame_exchange_word(&sigcontext, SC64_OLDMASK, signal_set_to_guest(signal_mask_to_save(context->thread)));
     frame_exchange_word(&sigcontext, PPC64_SC_REGS, registers.address);
+    /* Saving stores a pointer to the sigcontext's own reserve. Restoring follows whatever pointer is there. */
     vectors = frame_exchange_word(&sigcontext, SC64_V_REGS, vectors);
     return exchange_vectors(context, vectors, exchange_scalars(&registers, options));
 }
@@ -167,7 +169,10 @@ bool ppc_exchange_ucontext(const struct frame *context, struct ppc_context_optio
     return is_64_bit(context) ? exchange_ucontext_64(context, options) : exchange_ucontext_32(context, options);
 }
 
-/* The context may have been saved by another thread, so the thread pointer is not part of it. */
+/*
+ * Resumes a saved context. Another thread may have saved it, so this thread's own thread pointer is put back
+ * afterwards.
+ */
 static int64_t switch_to(const struct frame *context, struct ppc_context_options options)
 {
     struct thread *thread = context->thread;

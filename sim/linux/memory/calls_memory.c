@@ -46,8 +46,10 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
         return error;
     if (length == 0 || !is_page_aligned(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
         return -EINVAL;
+    /* MAP_SYNC needs persistent memory. Only MAP_SHARED_VALIDATE refuses a flag that it cannot honour. */
     if ((flags & MAP_TYPE) == MAP_SHARED_VALIDATE && (flags & MAP_SYNC))
         return -EOPNOTSUPP;
+    /* The guest's machine has no huge pages to give. */
     return flags & MAP_HUGETLB ? -ENOMEM : mapping_create(thread, mapping, (int)flags);
 }
 
@@ -77,6 +79,7 @@ static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
     int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0 || start == end)
         return error;
+    /* PROT_GROWSDOWN extends the change to the bottom of the stack, which is the only mapping that takes it. */
     if (protection & PROT_GROWSDOWN) {
         if (start < space->stack_bottom)
             return -EINVAL;

@@ -34,13 +34,14 @@ static int64_t sys_shmctl(struct thread *thread, const struct argument *arg)
 {
     int command = (int)arg[1].value & ~IPC_64;
     struct shmid_ds status = { 0 };
+    /* A structure that cannot be read is passed as null, so that system_v_control chooses the error. */
     bool is_unreadable = command == IPC_SET && guest_read_struct(thread, arg[2].value, arg[2].layout, &status) < 0;
     int error = system_v_control(thread, (int)arg[0].value, command, is_unreadable ? NULL : &status);
 
     return error == 0 && command == IPC_STAT ? guest_write_struct(thread, arg[2].value, arg[2].layout, &status) : error;
 }
 
-/* The one call through which older PowerPC programs reach all of System V's. */
+/* Older PowerPC programs, and those in ARM's old ABI, make every System V call through this one. */
 static int64_t sys_ipc(struct thread *thread, const struct argument *arg)
 {
     struct argument first = arg[1], second = arg[2], third = arg[3], pointer = arg[4];

@@ -19,6 +19,7 @@ enum {
     MAX_OPTION_SIZE = sizeof(struct tcp_info), /* The largest value among the options that we know. */
 };
 
+/* The socket operations of the call's first argument, or null if that file is no socket. */
 static const struct socket_operations *socket_of(const struct argument *arg)
 {
     return arg[0].file->operations->socket;

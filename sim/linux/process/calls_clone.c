@@ -138,10 +138,11 @@ static int64_t sys_clone(struct thread *thread, const struct argument *arg)
 static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
 {
     const struct clone_args *given = arg[0].data;
+    /* A stack and its size must be given together or not at all. */
     if (arg[1].value < CLONE_ARGS_SIZE_VER0 || given->exit_signal > LINUX_LAST_SIGNAL ||
         !given->stack != !given->stack_size)
         return -EINVAL;
-    /* clone3 takes clone's 32 bits of flags without the signal. Of the higher flags we have only one. */
+    /* clone3 takes clone's 32 bits of flags without the signal. Of the higher ones, we have CLONE_CLEAR_SIGHAND. */
     if (given->flags & ~((UINT32_MAX & ~CSIGNAL) | CLONE_CLEAR_SIGHAND) ||
         has_all(given->flags, CLONE_SIGHAND | CLONE_CLEAR_SIGHAND))
         return -EINVAL;

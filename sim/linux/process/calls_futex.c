@@ -35,6 +35,7 @@ static int64_t go_on_waiting(struct thread *thread)
     uint64_t deadline = thread->call.deadline;
     bool is_for_lock = waiter->next_lock.address != 0;
 
+    /* Out of its queue, the thread has been woken. One that was to be handed a lock, and was not, must try again. */
     if (!waiter->link.list)
         return is_for_lock && !waiter->has_lock ? -EAGAIN : 0;
 
@@ -51,6 +52,7 @@ static int64_t go_on_waiting(struct thread *thread)
     return result;
 }
 
+/* Only FUTEX_WAIT_REQUEUE_PI has a second futex. For the other commands it is zeroed, so there is no next_lock. */
 static int64_t wait_for_wake(const struct futex_call *call)
 {
     struct thread *thread = call->thread;
@@ -98,6 +100,7 @@ static void move_to_futex(struct thread *waiter, const struct futex *futex)
     list_append(futex_bucket(waiter, futex), &linux_thread(waiter)->futex.link);
 }
 
+/* Wakes `val` waiters of the first futex, and moves up to `val2` more to the second. Returns how many in all. */
 static int64_t requeue(const struct futex_call *call)
 {
     bool is_to_lock = call->command == FUTEX_CMP_REQUEUE_PI;

@@ -63,6 +63,7 @@ static int64_t sys_setid(struct thread *thread, const struct argument *arg)
     return 0;
 }
 
+/* A size of 0 asks only for the count. In a repeatable run there is one group, with the virtual user's number. */
 static int64_t sys_getgroups(struct thread *thread, const struct argument *arg)
 {
     gid_t *groups = alloc_zeroed(NGROUPS_MAX, sizeof *groups);
@@ -130,6 +131,7 @@ static const struct syscall rows[] = {
     SYSCALL(geteuid32,   sys_getid,      IMPLIED(kind, USER)),
     SYSCALL(getgid32,    sys_getid,      IMPLIED(kind, GROUP)),
     SYSCALL(getegid32,   sys_getid,      IMPLIED(kind, GROUP)),
+    /* setfsuid and setfsgid return the previous ID whether or not they change it, so sys_getid serves them. */
     SYSCALL(setfsuid32,  sys_getid,      IMPLIED(kind, USER), INT(fsuid)),
     SYSCALL(setfsgid32,  sys_getid,      IMPLIED(kind, GROUP), INT(fsgid)),
     SYSCALL(getresuid32, sys_getresid,   IMPLIED(kind, USER), OUT(ruid, int_layout), OUT(euid, int_layout),

@@ -54,7 +54,7 @@ static int64_t sys_sched_setaffinity(struct thread *thread, const struct argumen
     return 0;
 }
 
-/* Threads are spread over the processors by their IDs. */
+/* A thread is said to run on the processor that its ID picks, or on the next one that its affinity allows. */
 static int64_t sys_getcpu(struct thread *thread, const struct argument *arg)
 {
     unsigned processor = thread->id % PROCESSOR_COUNT;
@@ -134,6 +134,7 @@ static int64_t sys_membarrier(struct thread *thread, const struct argument *arg)
 
     if (arg[0].value == MEMBARRIER_CMD_QUERY && arg[1].value == 0)
         return commands;
+    /* Each command is one bit, and no flags are accepted. */
     return is_power_of_two(arg[0].value) && (arg[0].value & commands) && arg[1].value == 0 ? 0 : -EINVAL;
 }
 

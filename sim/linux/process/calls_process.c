@@ -34,6 +34,7 @@ static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
         return guest_write_uint(thread, arg[1].value, sizeof(int), family->adopts_orphans);
     case PR_GET_DUMPABLE:
         return 1;
+    /* Core dumps, gains of privilege and timer slack are not simulated, so their settings are accepted and ignored. */
     case PR_SET_DUMPABLE:
     case PR_SET_NO_NEW_PRIVS:
     case PR_SET_TIMERSLACK:

@@ -91,6 +91,7 @@ static int64_t sys_setpriority(struct thread *thread, const struct argument *arg
     int error = find_priority_holder(thread, arg, &process);
     if (error < 0)
         return error;
+    /* Lowering the niceness needs a privilege that the guest lacks. */
     if (arg[2].value < posix_process(process)->niceness)
         return -EACCES;
     posix_process(process)->niceness = (int)MIN(arg[2].value, MAX_NICENESS);

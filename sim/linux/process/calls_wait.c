@@ -63,6 +63,7 @@ static int64_t sys_wait4(struct thread *thread, const struct argument *arg)
 static int64_t sys_waitid(struct thread *thread, const struct argument *arg)
 {
     struct child_search search = { .kind = arg[0].value, .id = (pid_t)arg[1].value, .options = arg[3].value };
+    /* The options must ask for some change. A process's ID must be positive, but a group's or a pidfd may be 0. */
     if ((search.options & ~(COMMON_OPTIONS | __WCLONE | CHANGES | WNOWAIT)) || !(search.options & CHANGES) ||
         search.kind > P_PIDFD || (search.kind != P_ALL && search.id < (search.kind == P_PID ? 1 : 0)))
         return -EINVAL;

@@ -32,7 +32,10 @@ int futex_write(struct thread *thread, const struct futex *futex, uint32_t value
     return guest_write_uint(thread, futex->address, FUTEX_SIZE, value);
 }
 
-/* A key holds host addresses or inodes, which vary between runs. They choose the bucket, but no waiter's turn. */
+/*
+ * A key holds host addresses or inodes, so a futex's bucket varies between runs. That does not harm repeatability: all
+ * waiters of one futex share a bucket, in the order in which they came.
+ */
 struct list *futex_bucket(const struct thread *thread, const struct futex *futex)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15; /* Of 2^64. It spreads nearby keys over the top bits. */

@@ -12,6 +12,7 @@ int futex_find(const struct thread *thread, uint64_t address, bool is_private, s
 int futex_read(const struct thread *thread, const struct futex *futex, uint32_t *value);
 int futex_write(struct thread *thread, const struct futex *futex, uint32_t value);
 
+/* The list that has the futex's waiters, among those of other futexes with the same hash. */
 struct list *futex_bucket(const struct thread *thread, const struct futex *futex);
 /* The first thread from `link` on that waits at the futex, or null. */
 struct thread *futex_next_waiter(struct list_link *link, const struct futex *futex);
@@ -28,6 +29,7 @@ int futex_wake(const struct thread *thread, const struct futex *futex, int limit
 
 /* Gives -EAGAIN if another thread has the lock. */
 int futex_try_lock(struct thread *thread, const struct futex *lock);
+/* Queues the thread for the lock. The caller parks it. */
 void futex_await_lock(struct thread *thread, const struct futex *lock);
 int futex_unlock(struct thread *thread, const struct futex *lock);
 

@@ -61,6 +61,7 @@ static int64_t sys_pidfd_open(struct thread *thread, const struct argument *arg)
         return -EINVAL;
 
     const struct process *process = kernel_find_process(thread, arg[0].value);
+    /* kernel_find_process also takes the ID of any of a process's threads, which pidfd_open refuses. */
     if (!process || process->id != arg[0].value)
         return process ? -EINVAL : -ESRCH;
     return pidfd_add(thread->process, process->id, arg[1].value);

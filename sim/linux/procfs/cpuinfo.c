@@ -5,7 +5,7 @@
 
 #include "cpu/timing/core/core.h"
 
-#define PPC_HAS_ALTIVEC 0x10000000
+#define PPC_HAS_ALTIVEC 0x10000000 /* In AT_HWCAP. */
 
 /* The names of features, indexed by their bits in AT_HWCAP or AT_HWCAP2. */
 static const char *const arm_features[] = {

@@ -10,6 +10,7 @@ void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
 
 const char *procfs_file_name(const char *path)
 {
+    /* A file with no name is shown as Linux shows one from memfd_create. */
     return path && path[0] ? path : "/memfd: (deleted)";
 }
 

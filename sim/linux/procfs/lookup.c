@@ -10,7 +10,10 @@
 #include "sim/posix/base/state.h"
 #include "sim/posix/file/descriptors.h"
 
-/* If the path starts with the directory and then a number, moves past both and gives the number. Otherwise -1. */
+/*
+ * If the path starts with the directory and then a component that is a number with no leading zero, moves past both and
+ * gives the number. Otherwise -1.
+ */
 static int take_number(const char **path, const char *directory)
 {
     const char *name = path_after(*path, directory);
@@ -33,6 +36,7 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
     if (id < 0)
         return system_files;
 
+    /* /proc/0 does not exist, though kernel_find_process would take ID 0 for the reader's. */
     struct process *process = id > 0 ? kernel_find_process(reader, id) : NULL;
     if (!process)
         return NULL;
@@ -77,7 +81,10 @@ static void add_number(const struct lister *lister, size_t number)
     lister->add(lister->context, name);
 }
 
-/* Adds the entries that are numbers: processes, threads or descriptors. Closed descriptors are offered too. */
+/*
+ * Adds the entries that are numbers: processes, threads or descriptors. Closed descriptors are included, since
+ * procfs_list promises only names that may exist.
+ */
 static void list_numbers(const struct lister *lister, const char *path, const struct subject *subject)
 {
     if (!subject->process && strcmp(path, "/proc") == 0) {

@@ -72,6 +72,7 @@ static void print_descriptor(FILE *out, const struct subject *subject)
 
     file->operations->stat(file, &status);
     const char *kind = S_ISFIFO(status.st_mode) ? "pipe" : S_ISSOCK(status.st_mode) ? "socket" : "anon_inode";
+    /* A regular file on the host that has no path is shown as a memfd. */
     if (file->path || (S_ISREG(status.st_mode) && file_host_fd(file) >= 0))
         fputs(procfs_file_name(file->path), out);
     else

@@ -43,6 +43,9 @@ static void print_stat(FILE *out, const struct subject *subject)
     uint64_t busy = MIN(clock_cycles_to_nanoseconds(kernel, kernel->cycles), uptime);
     static const char *const processors[] = { "cpu ", "cpu0" };
 
+    /*
+     * The total, then the one processor. Of the ten times in a line, only the first, user, and the fourth, idle, run.
+     */
     for (size_t i = 0; i < COUNT(processors); i++)
         fprintf(out, "%s %" PRIu64 " 0 0 %" PRIu64 " 0 0 0 0 0 0\n", processors[i], procfs_ticks(busy),
                 procfs_ticks(uptime - busy));
@@ -62,6 +65,7 @@ static void print_uptime(FILE *out, const struct subject *subject)
 static void print_load(FILE *out, const struct subject *subject)
 {
     const struct kernel *kernel = kernel_of(subject->reader);
+    /* Three load averages, the running threads out of all threads, and the last ID given out. */
     fprintf(out, "0.00 0.00 0.00 1/%zu %zu\n", kernel->thread_count, kernel->first_id + kernel->ids.count - 1);
 }
 
@@ -89,6 +93,7 @@ static void print_uuid(FILE *out, const struct subject *subject)
     kernel_random(kernel_of(subject->reader), bytes, sizeof bytes);
     bytes[6] = (bytes[6] & 0x0f) | 0x40;
     bytes[8] = (bytes[8] & 0x3f) | 0x80;
+    /* Hyphens divide the bytes into groups of 4, 2, 2, 2 and 6. */
     for (size_t i = 0; i < sizeof bytes; i++)
         fprintf(out, "%s%02x", i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", bytes[i]);
     fputc('\n', out);

@@ -16,8 +16,8 @@
 #define VERSION_ADDRESS 0xffff0ffcU
 
 enum {
-    HELPER_VERSION = 5, /* The version that added __kuser_cmpxchg64. */
-    HWCAP_THREAD_REGISTER = 1 << 15,
+    HELPER_VERSION = 5,              /* The version that added __kuser_cmpxchg64. */
+    HWCAP_THREAD_REGISTER = 1 << 15, /* Linux's HWCAP_TLS. */
     INSTRUCTION_SIZE = 4,
 };
 
@@ -122,6 +122,7 @@ void arm_helpers_publish_thread_pointer(struct thread *thread)
     uint64_t published, pointer = cpu_get_word(thread->cpu, guest->arch->thread_pointer);
     if (guest_read_word(thread, THREAD_POINTER_ADDRESS, &published) < 0 || published == pointer)
         return;
+    /* The guest may not write to the page, so it is writable only for this one store. */
     memory_protect(memory_of(thread), HELPER_PAGE, MEMORY_PAGE_SIZE, MEMORY_WRITE);
     guest_write_word(thread, THREAD_POINTER_ADDRESS, pointer);
     memory_protect(memory_of(thread), HELPER_PAGE, MEMORY_PAGE_SIZE, MEMORY_EXECUTE);

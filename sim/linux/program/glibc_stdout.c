@@ -11,7 +11,7 @@ enum {
     FILE_WRITE_BASE = 4,
     FILE_WRITE_POINTER = 5,
     FILE_DESCRIPTOR = 14,
-    FILE_WORDS,
+    FILE_WORDS, /* How many words are read: up to and including the descriptor. */
 };
 
 size_t glibc_stdout_find(const struct process *process, uint64_t address, bool empties, const char **text)
@@ -31,6 +31,7 @@ size_t glibc_stdout_find(const struct process *process, uint64_t address, bool e
     *text = start < end ? memory_host(memory, start, end - start, MEMORY_READ) : NULL;
     if (!*text)
         return 0;
+    /* The buffer is emptied by setting its write pointer back to its base. */
     if (empties)
         memory_write(memory, address + FILE_WRITE_POINTER * word, stream + FILE_WRITE_BASE * word, word);
     return end - start;

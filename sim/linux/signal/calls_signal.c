@@ -18,7 +18,7 @@
 
 enum {
     SIGNAL_SET_SIZE = 8,
-    ANY_PROCESS = 0,
+    ANY_PROCESS = 0, /* For send_to_thread: the thread may be in any process. */
 };
 
 static bool is_signal_or_zero(int64_t number)
@@ -84,6 +84,7 @@ static int64_t sys_sigprocmask(struct thread *thread, const struct argument *arg
     }
 }
 
+/* Unlike the other calls, rt_sigpending accepts a size below that of a whole set. */
 static int64_t sys_sigpending(struct thread *thread, const struct argument *arg)
 {
     *(struct signal_words *)arg[0].data =

@@ -53,6 +53,7 @@ static const struct constant origins[] = {
 static const struct constant file_commands[] = {
     IS(F_DUPFD), IS(F_GETFD), IS(F_SETFD), IS(F_GETFL), IS(F_SETFL), IS(F_GETLK), IS(F_SETLK), IS(F_SETLKW),
     IS(F_OFD_GETLK), IS(F_OFD_SETLK), IS(F_OFD_SETLKW), IS(F_DUPFD_CLOEXEC), IS(F_SETPIPE_SZ), IS(F_GETPIPE_SZ),
+    /* A 64-bit host's headers give the *64 commands the numbers of the plain ones, so Linux's are written out. */
     { "F_GETLK64", 12, UINT32_MAX }, { "F_SETLK64", 13, UINT32_MAX }, { "F_SETLKW64", 14, UINT32_MAX }, END,
 };
 static const struct constant clocks[] = {
@@ -87,6 +88,9 @@ static const struct constant socket_types[] = {
 };
 /* clang-format on */
 
+/*
+ * Prints the names that apply, joined by |, and then any bits left over. False if none applies and nothing is printed.
+ */
 static bool print_constants(const struct shown_argument *shown, const struct constant *constants)
 {
     uint32_t value = shown->argument->raw, unnamed = value;
@@ -165,7 +169,10 @@ static bool print_wait_status(const struct shown_argument *shown)
     return WIFSIGNALED(status) && fprintf(shown->out, "[killed by signal %d]", (int)WTERMSIG(status));
 }
 
-/* After the family, all that is shown is bytes or in network order, so the host's structures can read it. */
+/*
+ * Only the family is in the guest's byte order. The port and the address are in network order, so they can be read
+ * through the host's structures.
+ */
 static bool print_socket_address(const struct shown_argument *shown)
 {
     uint64_t address = shown->argument->raw, family;

@@ -78,6 +78,7 @@ static bool print_argument(FILE *out, const struct thread *thread, const struct 
     case PARAMETER_FLAGS:
         print_flags(out, thread->process->abi, parameter->flags, argument->raw);
         return true;
+    /* The guest's own number is shown, and not the host's translation of it. */
     case PARAMETER_NUMBER:
         fprintf(out, "%" PRId32, (int32_t)argument->raw);
         return true;
@@ -101,6 +102,7 @@ static bool print_argument(FILE *out, const struct thread *thread, const struct 
 
 static void print_result(FILE *out, const struct thread *thread, int64_t result)
 {
+    /* A call that has exited, or has replaced all the registers as sigreturn does, has no result. */
     if ((thread->state == THREAD_ENDED && !thread->process->end.signal) || result == -EKEEPREGISTERS)
         fputs(" = ?\n", out);
     else if (result == -ERESTARTABLE || result == -EREPEAT)
@@ -134,7 +136,7 @@ static void print_call(FILE *out, const struct thread *thread, const struct sysc
     fputc(')', out);
 }
 
-/* Such a call's arguments are gone by the time that it returns. */
+/* Whether the call is execve or execveat, whose arguments are gone by the time that it returns. */
 static bool replaces_program(const struct syscall *row)
 {
     return row->name == CALL_execve || row->name == CALL_execveat;

@@ -14,6 +14,10 @@
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/call/call.h"
 
+/*
+ * The call's next argument word. It comes from a register, unless socketcall or ARM's old ABI has already gathered the
+ * words. `used` counts those taken so far.
+ */
 static uint64_t next_register(const struct thread *thread, unsigned *used)
 {
     if (linux_thread(thread)->call.is_redirected)
@@ -130,6 +134,7 @@ void syscall_attempt(struct thread *thread)
         return;
     }
 
+    /* The call is over. Its handler may have named things to wait for, and then not parked. */
     wait_cancel(thread);
     syscall_charge_end(thread, state->row, result);
     if (kernel_of(thread)->options->strace)

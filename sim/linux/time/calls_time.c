@@ -26,6 +26,7 @@ static int64_t sys_clock_gettime(struct thread *thread, const struct argument *a
     return 0;
 }
 
+/* Every clock has a resolution of a nanosecond. It is read only to check that it exists. */
 static int64_t sys_clock_getres(struct thread *thread, const struct argument *arg)
 {
     uint64_t now;

@@ -106,6 +106,7 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
     return MIN(result, 0);
 }
 
+/* A timer from timer_create, or null. Negative IDs are refused, since they would reach the timers of setitimer. */
 static struct interval_timer *find_timer(const struct thread *thread, int64_t id)
 {
     return id >= 0 ? interval_timer_find(thread->process, id) : NULL;

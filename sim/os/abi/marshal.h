@@ -16,6 +16,7 @@ int guest_write(struct thread *thread, uint64_t address, const void *bytes, size
 
 int guest_read_uint(const struct thread *thread, uint64_t address, unsigned size, uint64_t *value);
 int guest_write_uint(struct thread *thread, uint64_t address, unsigned size, uint64_t value);
+/* A word is as wide as the guest's pointers: 4 or 8 bytes. */
 int guest_read_word(const struct thread *thread, uint64_t address, uint64_t *value);
 int guest_write_word(struct thread *thread, uint64_t address, uint64_t value);
 
@@ -26,7 +27,10 @@ int guest_read_string(const struct thread *thread, uint64_t address, char *text,
 int guest_read_struct(const struct thread *thread, uint64_t address, const struct guest_struct *layout, void *host);
 int guest_write_struct(struct thread *thread, uint64_t address, const struct guest_struct *layout, const void *host);
 
-/* Takes an offset from a layout's tables, and gives the one that the thread's present call uses. */
+/*
+ * Takes an offset or a size from a layout's tables, and gives the one that the thread's present call uses. They differ
+ * only if the call follows a variant of its ABI with other padding; see `repack` in struct call_state.
+ */
 static inline unsigned guest_offset(const struct thread *thread, const struct guest_struct *layout, unsigned offset)
 {
     return thread->call.repack ? thread->call.repack(layout, offset) : offset;

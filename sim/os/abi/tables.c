@@ -33,6 +33,7 @@ uint32_t flags_to_guest(enum abi_id abi, const struct guest_flags *table, uint32
     uint32_t guest = 0;
     for (const struct guest_flag *flag = table->flags; flag < table->flags + table->count; flag++) {
         const struct guest_flag *mask = flag->field ? flag->field : flag;
+        /* A flag that the host defines as 0 would match every value, so it is skipped. */
         if (mask->host != 0 && (host & mask->host) == flag->host)
             guest |= flag->guest[abi];
     }

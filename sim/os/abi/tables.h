@@ -36,7 +36,7 @@ struct guest_flag {
 };
 
 struct guest_flags {
-    const char *header;
+    const char *header; /* The kernel header that tests check the rows against. */
     const struct guest_flag *flags;
     size_t count;
 };
@@ -48,13 +48,13 @@ struct guest_number {
 };
 
 struct guest_numbers {
-    const char *header;
+    const char *header; /* The kernel header that tests check the rows against. */
     const struct guest_number *numbers;
     size_t count;
 };
 
 enum {
-    GUEST_STRUCT_MAX_SIZE = 512, /* On the host and in the guest. */
+    GUEST_STRUCT_MAX_SIZE = 512, /* The most bytes in a structure that has a layout, on the host or in the guest. */
 };
 
 /* clang-format off */

@@ -46,6 +46,7 @@ void areas_remove(struct areas *areas, uint64_t start, uint64_t end)
 
 void areas_add(struct areas *areas, struct area area)
 {
+    /* The path is copied first, since it may belong to an area that is about to be removed. */
     area = copy_from(area, area.start);
     areas_remove(areas, area.start, area.end);
     insert(areas, area);

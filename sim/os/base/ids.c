@@ -9,6 +9,7 @@ pid_t kernel_new_id(struct kernel *kernel)
 
 struct id_entry *kernel_id_entry(const struct kernel *kernel, pid_t id)
 {
+    /* An ID below first_id wraps round to a huge index, and so fails the test too. */
     size_t index = (size_t)id - kernel->first_id;
     return index < kernel->ids.count ? &kernel->ids.items[index] : NULL;
 }

@@ -3,6 +3,7 @@
 
 #include "sim/os/base/kernel.h"
 
+/* Gives out the next ID, with an empty entry for the caller to fill in. */
 pid_t kernel_new_id(struct kernel *kernel);
 
 /* Null for an ID that was never given out. */

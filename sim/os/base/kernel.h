@@ -62,7 +62,7 @@ struct call_state {
     uint64_t progress; /* For the handler: what earlier attempts have done. */
     uint64_t location; /* Of the instruction that made the call. */
     bool has_deadline;
-    uint64_t deadline;
+    uint64_t deadline; /* When the call times out, on clock_uptime. wait_deadline sets it once for all attempts. */
 
     /* Null, unless the call follows a variant of its ABI that pads structures differently. It maps their offsets. */
     unsigned (*repack)(const struct guest_struct *layout, unsigned offset);
@@ -110,7 +110,7 @@ struct process {
 
 /* ---- What all processes share ---- */
 
-/* What has an ID. A process and its first thread have the same one. */
+/* The process and the thread that have one ID; either may be null. A process shares its ID with its first thread. */
 struct id_entry {
     struct process *process;
     struct thread *thread;
@@ -192,7 +192,7 @@ static inline unsigned word_size_of(const struct thread *thread)
     return thread->process->guest->arch->word_size;
 }
 
-/* Turns the result of a host call that sets errno into ours. */
+/* Takes the result of a host call that sets errno, and gives that result, or -errno if the call failed. */
 static inline int64_t host_result(int64_t result)
 {
     return result < 0 ? -errno : result;

@@ -29,12 +29,12 @@ struct timer_heap {
     uint64_t starts;              /* How many timers have been started, which gives each its `order`. */
 };
 
-/* What an interruption, such as a signal that has a handler, does to a blocked call. */
+/* What a blocked call does if it is interrupted, as by a signal that has a handler. sched/wait.h has the errors. */
 enum wait_kind {
     WAIT_RESTARTS,        /* It gives -ERESTARTABLE, as read does. */
     WAIT_GOES_ON,         /* It gives -EREPEAT and always restarts, as a wait for a priority-inheriting lock does. */
     WAIT_INTERRUPTS,      /* It gives -EINTR, as poll and nanosleep do. */
-    WAIT_FOR_SIGNAL,      /* It gives -EINTR, which is all that it waits for. Under `exec` that is never a deadlock. */
+    WAIT_FOR_SIGNAL,      /* It gives -EINTR, as pause does. Under `exec`, such a wait is never a deadlock. */
     WAIT_UNINTERRUPTIBLE, /* It goes on waiting, as vfork does. */
 };
 

@@ -54,6 +54,7 @@ struct code_names *code_names_open(struct kernel *kernel, const char *name)
     return alloc_copy(&names, sizeof names);
 }
 
+/* Names the code that the complete lines or records describe, and leaves an incomplete last one pending. */
 static void take_pending(struct code_names *names, bool is_end_of_file)
 {
     struct address_space *space = space_of(names->kernel, names->process_id);

@@ -34,6 +34,7 @@ void objects_tell_engine(struct address_space *space)
         place_stops(space);
 }
 
+/* A space that the engine does not know yet keeps its changes until a thread starts in it. */
 static void pass_on_changes(struct address_space *space)
 {
     if (space->code && space->layout.functions.changes.count > 0)
@@ -46,7 +47,7 @@ static void place(struct address_space *space, const struct object *object, uint
     pass_on_changes(space);
 }
 
-/* The part of an executable segment that an area shows. It is empty if there is none. */
+/* The part of an executable segment that an area maps. If there is no such part, the result's `object` is null. */
 static struct shared_code code_in(const struct area *area, const struct image_segment *segment)
 {
     uint64_t file_base = area->start - area->offset; /* Where the file's first byte would be. */

@@ -29,6 +29,7 @@ static bool copy_segment(struct address_space *space, const struct image *image,
     if (shared > 0 && !memory_protect(memory, start, shared, MEMORY_WRITE))
         return false;
 
+    /* The bytes of the file before the segment, in its first page. They must not overwrite an earlier segment. */
     uint64_t preceding = shared > 0 || segment->file_size == 0 ? 0 : MIN(address - start, segment->file_offset);
     memory_write(memory, address - preceding, image->bytes + segment->file_offset - preceding,
                  preceding + segment->file_size);

@@ -10,5 +10,5 @@
  */
 bool segments_load(struct address_space *space, const struct image *image, uint64_t bias, const struct sysroot *root,
                    struct error *err);
-/* Records the segments as mappings of a file. The area gives all but the addresses and offset. */
+/* Records the segments as mappings of a file. `file` has their path, device, inode and object. */
 void segments_describe(struct address_space *space, struct area file, uint64_t bias);

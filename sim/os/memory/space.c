@@ -5,7 +5,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    STACK_GUARD_SIZE = 1 << 20,
+    STACK_GUARD_SIZE = 1 << 20, /* The gap between the largest stack and mapping_top. */
 };
 
 struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
@@ -30,6 +30,7 @@ struct address_space *space_create(const struct address_plan *plan, struct catal
         return NULL;
     }
     if (has_executable_stack)
+        /* GCC's nested functions are called through trampolines, which the program writes on its stack. */
         layout_place_trampolines(&space->layout, space->stack_bottom, space->stack_top);
     return space;
 }
@@ -181,6 +182,7 @@ int space_discard(struct address_space *space, uint64_t start, uint64_t end)
 {
     space_forget_code(space, start, end);
     while (start < end) {
+        /* Each turn takes a piece that lies in one region, and wholly inside or outside a file's area. */
         const struct memory_region *region = memory_region_at(space->memory, start);
         const struct area *area = areas_from(&space->files, start);
         bool shows_file = area && area->start <= start;

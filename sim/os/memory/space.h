@@ -11,7 +11,7 @@ enum {
     SPACE_LOWEST_ADDRESS = 0x1000,
     SPACE_STACK_SIZE = 8 << 20,
     SPACE_MAX_STACK_SIZE = 256 << 20,
-    SPACE_MAX_MAPPINGS = 32000, /* Each may cost the host two, with its gap, and Linux usually allows 65,530. */
+    SPACE_MAX_MAPPINGS = 32000, /* A mapping and its gap may take two of the host's, which usually has 65,530. */
 };
 
 /* How a system lays out the address spaces of one ABI. */

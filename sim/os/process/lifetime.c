@@ -68,6 +68,7 @@ void thread_start(struct thread *thread, const struct thread *parent)
         run_queue_add(thread);
 }
 
+/* Ends the engine's record of the thread, and forgets why the thread last left the engine. */
 static void stop_running_code(struct thread *thread)
 {
     struct kernel *kernel = kernel_of(thread);
@@ -114,6 +115,7 @@ void thread_leave_program(struct thread *thread)
     process->kernel->system->thread_leaving(thread);
     stop_running_code(thread);
     kernel_id_entry(process->kernel, thread->id)->thread = NULL;
+    /* As with execve, the surviving thread becomes the process's first thread. */
     set_id(thread, process->id);
 }
 
@@ -178,7 +180,10 @@ void process_free(struct process *process)
     free(process);
 }
 
-/* process_ended may end more processes, and needs their threads freed, so threads come first on every turn. */
+/*
+ * process_ended needs its process's threads to have been freed, and may itself end more processes. So each turn frees
+ * an ended thread if there is one, and only otherwise takes a process.
+ */
 void lifetime_clean_up(struct kernel *kernel)
 {
     struct scheduler *scheduler = &kernel->scheduler;

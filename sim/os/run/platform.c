@@ -26,6 +26,9 @@ static struct run_ending ending_of_first_process(const struct kernel *kernel)
                        : (struct run_ending){ ENDING_EXIT, end->status };
 }
 
+/*
+ * A deadlock that comes after the first process has ended is only its children's, so the run ends as that process did.
+ */
 static struct run_ending end_in_deadlock(struct kernel *kernel)
 {
     if (kernel->first_end_time != TIME_NEVER) {
@@ -134,6 +137,7 @@ static struct platform_thread running_thread(const struct platform *platform)
     return thread && thread->code ? describe_thread(thread) : (struct platform_thread){ 0 };
 }
 
+/* A debugger sees only the threads of the first process. */
 static bool thread_at(const struct platform *platform, size_t index, struct platform_thread *thread)
 {
     struct kernel *kernel = kernel_in(platform);
@@ -184,7 +188,7 @@ struct kernel *kernel_create(const struct system_operations *system, const struc
     kernel->first_end_time = TIME_NEVER;
     kernel->mhz = guest->core->mhz;
     kernel->random_state = options->seed;
-    kernel->scheduler.random_state = ~options->seed; /* So that its sequence is not the guest's. */
+    kernel->scheduler.random_state = ~options->seed; /* Inverted, so that slices get other numbers than the guest. */
     if (!options->repeatable)
         engine_set_counter_clock(engine, clock_host_uptime);
     return kernel;

@@ -11,7 +11,10 @@
 /* How long the run stands still for a host program, when the guest has something else to do. */
 #define LONGEST_SYNC (2ULL * NANOSECONDS_PER_SECOND)
 
-/* How long it is until the guest has something to do, if the current thread waits. */
+/*
+ * If the current thread waits, the nanoseconds until the guest has something else to do. That is 0 if another thread is
+ * ready or waits for the host, and otherwise the time to the next timer.
+ */
 static uint64_t time_to_spare(const struct kernel *kernel)
 {
     return kernel->scheduler.ready.first || kernel->scheduler.host_waits.first ? 0 : timers_time_to_next(kernel);

@@ -46,7 +46,10 @@ void host_wait_check(struct kernel *kernel)
         poll_host(kernel, 0);
 }
 
-/* Whether idle time must pass in real time, because a thread waits for the host; see wait_on_host_weakly. */
+/*
+ * Whether idle time must pass in real time, because a thread waits for the host. A wait from wait_on_host_weakly counts
+ * only once the run can no longer be repeated.
+ */
 static bool expects_host(const struct kernel *kernel)
 {
     for (struct list_link *link = kernel->scheduler.host_waits.first; link; link = link->next)
@@ -63,6 +66,7 @@ bool host_wait_idle(struct kernel *kernel)
 
     if (duration == TIME_NEVER && !awaits_host)
         return kernel->system->await_host_event(kernel);
+    /* Really wait if the host may wake a thread, or the clock is the host's. Otherwise skip ahead to the timer. */
     if (awaits_host || !kernel->repeatable) {
         uint64_t start = clock_host_uptime();
         poll_host(kernel, duration);

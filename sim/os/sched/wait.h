@@ -10,9 +10,9 @@
  *     wait_on(thread, &pipe->changes);
  *     return wait_park(thread, deadline, WAIT_RESTARTS);
  *
- * Each attempt resolves its pointers afresh, but the files that it names stay those of the first. A thread may be
- * woken for nothing, and may end between attempts, so a handler must hold nothing while it is parked. What it needs to
- * remember goes in thread->call.progress.
+ * Each attempt reads the call's arguments from guest memory again, but a descriptor keeps the file that it had at the
+ * first attempt. A thread may be woken for nothing, and may end between attempts, so a handler must hold nothing while
+ * it is parked. What it needs to remember goes in thread->call.progress.
  */
 #pragma once
 
@@ -20,7 +20,7 @@
 
 /* Negated, these pass through a call's functions like the host's errors. They never reach the guest. */
 enum {
-    EPARKED = 512,       /* The call is not over. */
+    EPARKED = 512,       /* The call is not over. The value is above any of the host's errors. */
     ERESTARTABLE,        /* A signal's handler must run. The call then restarts or gives EINTR, by SA_RESTART. */
     EREPEAT,             /* A signal's handler must run. The call then always restarts. */
     EKEEPREGISTERS,      /* The call has set all of the thread's registers, and has no result. */

@@ -95,6 +95,7 @@ uint64_t clock_processor_time(const struct kernel *kernel, const struct processo
         return clock_cycles_to_nanoseconds(kernel, use->cycles);
 
     const struct thread *current = kernel->scheduler.current;
+    /* The running thread and its process have also used the host time that has not been charged yet. */
     bool is_running = current && (use == &current->use || use == &current->process->use);
     return use->host_nanoseconds + (is_running ? host_clock(CLOCK_PROCESS_CPUTIME_ID) - kernel->host_time_charged : 0);
 }

@@ -39,6 +39,7 @@ uint64_t clock_uptime(const struct kernel *kernel);
 struct timespec clock_date(const struct kernel *kernel);
 /* As clock_date, for a program that asks. The summary then says that the date is virtual. */
 struct timespec clock_tell_date(const struct kernel *kernel);
+/* The virtual date at which a repeatable run begins. */
 struct timespec clock_start_date(const struct kernel *kernel);
 /* The processor time of a thread or a process, in nanoseconds. */
 uint64_t clock_processor_time(const struct kernel *kernel, const struct processor_use *use);

@@ -16,7 +16,7 @@ void kernel_time_charge(struct thread *thread, enum kernel_work work);
 /* Charges for bytes that a call has copied. */
 void kernel_time_charge_bytes(struct thread *thread, uint64_t count);
 
-/* Processor time, in nanoseconds. Under `exec`, all of it is the user's. */
+/* Processor time, in nanoseconds. Under `exec`, all of it counts as user time. */
 struct split_time {
     uint64_t user, system;
 };

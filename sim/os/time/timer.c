@@ -19,7 +19,10 @@ static void put(struct timer_heap *heap, struct timer *timer, size_t place)
     timer->place = place;
 }
 
-/* Fills the hole at `place`, moving it up or down to where the timer belongs. */
+/*
+ * Puts the timer in the heap, which has a hole at `place`, by moving the hole up or down to where the timer belongs.
+ * Places count from 1, so the children of place N are 2N and 2N + 1.
+ */
 static void settle(struct timer_heap *heap, struct timer *timer, size_t place)
 {
     for (; place > 1 && is_earlier(timer, timer_at(heap, place / 2)); place /= 2)
