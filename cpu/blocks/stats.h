@@ -10,7 +10,7 @@ enum stats_phase {
     PHASE_LIFTING,
     PHASE_INTERPRETING,
     PHASE_COMPILING,
-    PHASE_GENERATED_CODE,
+    PHASE_COMPILED_CODE,
     PHASE_HELPERS, /* C that carries out an operation for compiled code. */
     PHASE_TIMING,
     PHASE_WRITING_PROFILE,
@@ -24,7 +24,7 @@ enum stats_counter {
     COUNTER_CALLS_INLINED,
     COUNTER_MAIN_BYTES, /* The compiled code on the likely paths. */
     COUNTER_SIDE_BYTES, /* All other compiled code. */
-    COUNTER_RUNS_OF_GENERATED_CODE,
+    COUNTER_RUNS_OF_COMPILED_CODE,
     COUNTER_FLUSHES, /* How often all compiled code was dropped. */
     COUNTER_COUNT,
 };

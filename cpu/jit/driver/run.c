@@ -156,8 +156,8 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     cpu->shadow_stack_limit = stack->limit;
     cpu->memory_size = cpu->memory->size;
 
-    stats_add(jit->shared.options.stats, COUNTER_RUNS_OF_GENERATED_CODE, 1);
-    stats_enter(jit->shared.options.stats, PHASE_GENERATED_CODE);
+    stats_add(jit->shared.options.stats, COUNTER_RUNS_OF_COMPILED_CODE, 1);
+    stats_enter(jit->shared.options.stats, PHASE_COMPILED_CODE);
     jit->backend->run(jit->backend_state, &run);
     stats_enter(jit->shared.options.stats, PHASE_INTERPRETING);
     jit->clock->now = cost_subtract(budget_end, run.budget);

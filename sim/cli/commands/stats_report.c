@@ -13,7 +13,7 @@ static const char *const phase_names[PHASE_COUNT] = {
     [PHASE_LIFTING] = "lifting",
     [PHASE_INTERPRETING] = "interpreting and dispatch",
     [PHASE_COMPILING] = "compiling",
-    [PHASE_GENERATED_CODE] = "generated code",
+    [PHASE_COMPILED_CODE] = "generated code",
     [PHASE_HELPERS] = "helpers",
     [PHASE_TIMING] = "detailed timing",
     [PHASE_WRITING_PROFILE] = "writing the profile",
@@ -47,7 +47,7 @@ static void write_code_sizes(const uint64_t counters[], const char *prefix, FILE
     fprintf(out, "%shost bytes for each compiled instruction: %.1f in line and %.1f out of line\n", prefix,
             counters[COUNTER_MAIN_BYTES] / compiled, counters[COUNTER_SIDE_BYTES] / compiled);
     fprintf(out, "%sgenerated code came back to the engine %" PRIu64 " times, and was flushed %" PRIu64 " times\n",
-            prefix, counters[COUNTER_RUNS_OF_GENERATED_CODE], counters[COUNTER_FLUSHES]);
+            prefix, counters[COUNTER_RUNS_OF_COMPILED_CODE], counters[COUNTER_FLUSHES]);
 }
 
 static int compare_calls(const void *left, const void *right)

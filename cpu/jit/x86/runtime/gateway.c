@@ -27,7 +27,7 @@ static void run_slow_op(struct jit_context *context)
     fp_mode_collect_flags(context, &context->cpu->fp);
     registers[RAX] = registers[XMM0] = recovery_run_slow_op(&stop);
     fp_mode_apply(context, &context->cpu->fp);
-    stats_enter(context->stats, PHASE_GENERATED_CODE);
+    stats_enter(context->stats, PHASE_COMPILED_CODE);
 }
 
 void gateway_run(const struct runtime *runtime, struct code_run *run)
