@@ -48,6 +48,7 @@ void engine_discard_code(struct engine *engine)
         jit_destroy(engine->jit);
         engine->jit = NULL;
     }
+    /* Emptying the cache allocates room for the counts, so what is free goes back first, to keep the peak low. */
     alloc_return_free_memory();
     text_cache_empty(engine);
     alloc_return_free_memory();

@@ -23,7 +23,7 @@ static inline bool ir_granules_have(const struct ir_granules *granules, unsigned
 struct ir_usage {
     struct ir_granules reads;
     struct ir_granules writes;
-    struct ir_granules loaded; /* The writes whose value comes from memory, as an updated base register's does not. */
+    struct ir_granules loaded; /* The writes whose value comes from memory: for lwzu, the target but not the base. */
     uint8_t loads;
     uint8_t stores;
     uint16_t bytes_moved;

@@ -89,7 +89,10 @@ static void add_symbol(spelling_list *spellings, const char *symbol, bool *flag)
     add(spellings, alloc_string(symbol), flag, false);
 }
 
-/* A function that shares the code is matched like any other. A mere second spelling must be typed in full. */
+/*
+ * The first `shared_count` aliases are other functions that share this code, and are matched like any function. The
+ * rest are other symbols for the same function, and match only when typed in full.
+ */
 static void add_aliases(spelling_list *spellings, struct aliases aliases, bool *flag)
 {
     for (uint32_t i = 0; i < aliases.shared_count; i++)

@@ -182,7 +182,10 @@ static void get_thread_ledger(struct profile *profile, struct reader *in)
         *ARRAY_PUSH(&profile->joined_threads) = get_below(in, profile->threads.count);
 }
 
-/* A node with no arc is a folded leaf, unless it is the root [truncated]. */
+/*
+ * A node with no arc is a folded leaf. The exception is the root named `[truncated]`, which only the first release
+ * wrote.
+ */
 static bool may_have_children(const struct profile_node *node)
 {
     return node->arc != PROFILE_NONE || node->parent == PROFILE_NONE;
@@ -378,7 +381,8 @@ static void get_failed_children(struct profile *profile, struct reader *in)
     get_runs(profile, in, &profile->failed_children);
 }
 
-static void get_uncounted(struct profile *profile, struct reader *in)
+/* What --only left out while a counted call waited, by event. Any events past the basic ones are not read. */
+static void get_uncounted_in_waits(struct profile *profile, struct reader *in)
 {
     require(in, get_row_count(in) >= EVENT_BASIC_COUNT);
     for (size_t event = 0; event < EVENT_BASIC_COUNT; event++)
@@ -414,7 +418,7 @@ static const struct {
     { "alia", "list of other names",    get_aliases },
     { "md5 ", "list of source digests", get_digests },
     { "runs", "list of runs",           get_added_runs },
-    { "wait", "uncounted cost",         get_uncounted },
+    { "wait", "uncounted cost",         get_uncounted_in_waits },
     { "fail", "list of failed children", get_failed_children },
     /* clang-format on */
 };

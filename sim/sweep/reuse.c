@@ -76,7 +76,7 @@ static bool has_same_input(const struct sweep *sweep, size_t point, enum reuse_p
 }
 
 /* Returns why the files that the point read forbid its reuse, or null if they allow it. */
-static char *find_changed_file(const struct sweep *sweep, const struct point *point, enum reuse_purpose purpose)
+static char *why_files_forbid_reuse(const struct sweep *sweep, const struct point *point, enum reuse_purpose purpose)
 {
     if (sweep->is_in_place)
         return purpose == REUSE_TO_COLLECT ? NULL : alloc_string("--in-place keeps no record of what they read");
@@ -91,7 +91,7 @@ static char *find_changed_file(const struct sweep *sweep, const struct point *po
 }
 
 /* Returns why the point's profile forbids its reuse, or null if it allows it. */
-static char *find_fault_in_profile(const struct point *point, enum reuse_purpose purpose)
+static char *why_profile_forbids_reuse(const struct point *point, enum reuse_purpose purpose)
 {
     struct error ignored;
     struct profile *profile = profile_load(point->directory, &ignored);
@@ -118,9 +118,9 @@ bool sweep_may_reuse(const struct sweep *sweep, size_t index, enum reuse_purpose
     else if (!has_same_input(sweep, index, purpose))
         *why_not = alloc_string("standard input has changed");
     else
-        *why_not = find_changed_file(sweep, point, purpose);
+        *why_not = why_files_forbid_reuse(sweep, point, purpose);
     if (is_done && !*why_not)
-        *why_not = find_fault_in_profile(point, purpose);
+        *why_not = why_profile_forbids_reuse(point, purpose);
     free(done);
     free(cache_key);
     return is_done && !*why_not;

@@ -6,7 +6,10 @@
 enum reuse_purpose {
     /* The point would otherwise run again, so any doubt counts against its result. */
     REUSE_TO_SKIP_RUN,
-    /* For --collect. Jobs elsewhere and their logs change directories, so what cannot be checked is trusted. */
+    /*
+     * For --collect, which gathers points that were run as separate jobs. Those jobs and their logs add files to
+     * directories, so what cannot be checked is trusted.
+     */
     REUSE_TO_COLLECT,
 };
 

@@ -1,7 +1,8 @@
 /*
  * Guest memory on a host whose pages are larger than the guest's, such as 16K or 64K beside 4K. Each guest page is then
- * a *subpage* of a host page, which the host can neither protect nor map by itself. So the regions alone say what the
- * guest may do, and the interpreter asks a TLB (tlb.h) before each access. The bytes are kept by these rules:
+ * a *subpage* of a host page, which the host can neither protect nor map by itself. So the space's list of mappings
+ * alone says what the guest may do, and the interpreter asks a TLB (tlb.h) before each access. The bytes are kept by
+ * these rules:
  *
  * 1. A page's *home* is at base + address, as on any host. Anonymous pages live there. A host page is *opened* for
  *    reading and writing when any subpage of it is accessible, and is closed when it has been wholly unmapped or

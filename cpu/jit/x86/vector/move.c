@@ -31,6 +31,10 @@ static void clamp_64(const struct vector_operation *o, enum x86_register to, enu
 
     if (ir_lane_is_signed(o->lane)) {
         struct x86_operand bottom = lanes_constant(o->as, o->lane, ir_lane_is_signed(range) ? ~highest : 0);
+        /*
+         * The difference is negative just where the lane is below `bottom`, and the blend reads only that sign. It
+         * cannot overflow, since `bottom` is not positive and the lane is now at most `highest`.
+         */
         x86_vex(o->as, X86_VPSUBQ, VECTOR_SPARE, to, bottom);
         lanes_blend(o->as, o->lane, to, to, bottom, VECTOR_SPARE);
     }
@@ -48,7 +52,10 @@ static void emit_narrow(const struct vector_operation *o)
         return;
     }
 
-    /* Only unsigned lanes come here. The host would take large ones for negative, so they are limited first. */
+    /*
+     * Signed lanes of these sizes have one host instruction and need no recipe, so these are unsigned. The host would
+     * take large ones for negative, so they are limited first.
+     */
     struct x86_operand highest = lanes_constant(o->as, o->lane, low_mask(ir_lane_bits(range)));
     lanes_apply(o->as, IR_V_MIN, o->lane, XMM0, o->a, highest);
     lanes_apply(o->as, IR_V_MIN, o->lane, XMM1, o->b, highest);
@@ -152,10 +159,11 @@ static ir_ref force_half(struct emitter *e, ir_ref ref)
 {
     const struct ir_op *resize = value_lazy(e, ref, IR_RESIZE);
     bool has_wide_source = resize && (resize->operand_type == IR_F64 || resize->operand_type == IR_V128);
-    bool was_vector = has_wide_source && e->values.items[ref].uses == 1;
+    /* A copy that has other users is made anyway, so it is not skipped. */
+    bool skips_copy = has_wide_source && e->values.items[ref].uses == 1;
 
-    value_force(e, was_vector ? resize->a : ref);
-    return was_vector ? resize->a : ref;
+    value_force(e, skips_copy ? resize->a : ref);
+    return skips_copy ? resize->a : ref;
 }
 
 static void emit_join(const struct vector_operation *o)
@@ -274,7 +282,10 @@ static void emit_aes(const struct vector_operation *o)
 }
 
 /* clang-format off */
-/* Each row has the function, the lanes that it serves, and its options. */
+/*
+ * Each row has the function, the lanes that it serves, and its options. A recipe is tried only where lanes_opcode has
+ * no single instruction, so even with LANES_ALL it never sees those lanes. For IR_V_SIGN_BITS, that leaves halfwords.
+ */
 const struct vector_recipe vector_move_recipes[IR_V_OPERATION_COUNT] = {
     [IR_V_NARROW_SATURATE]    = { emit_narrow,             LANES_ALL, RECIPE_NEEDS_SPARE },
     [IR_V_NARROW_TO_UNSIGNED] = { emit_narrow,             LANES_ALL, RECIPE_NEEDS_SPARE },
