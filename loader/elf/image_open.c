@@ -285,7 +285,29 @@ static bool follow_entry_descriptor(struct opening *o)
     return true;
 }
 
-static void choose_core(struct opening *o)
+/* The build attributes that say how floating-point arguments are passed, each tag followed by its values. */
+enum {
+    ARM_TAG_ABI_VFP_ARGS = 28,
+    ARM_VFP_ARGS_IN_REGISTERS = 1,
+    PPC_TAG_ABI_FP = 4,
+    PPC_ABI_FP_MASK = 3,
+    PPC_ABI_FP_SOFT = 2,
+};
+
+static bool has_hard_float_calls(const struct opening *o, const struct attributes *attributes)
+{
+    switch (o->image->machine) {
+    case IMAGE_ARM:
+        return (!o->image->has_old_arm_abi && (o->header.e_flags & EF_ARM_ABI_FLOAT_HARD)) ||
+               attributes->values[ARM_TAG_ABI_VFP_ARGS] == ARM_VFP_ARGS_IN_REGISTERS;
+    case IMAGE_PPC:
+        return (attributes->values[PPC_TAG_ABI_FP] & PPC_ABI_FP_MASK) != PPC_ABI_FP_SOFT;
+    default:
+        return true;
+    }
+}
+
+static void read_attributes(struct opening *o)
 {
     struct image *image = o->image;
     const struct attribute_scheme *scheme = o->machine->attributes;
@@ -296,6 +318,9 @@ static void choose_core(struct opening *o)
 
     if (data && attributes_parse(data->d_buf, data->d_size, image->guest.big_endian, scheme->vendor, &attributes))
         image->default_core = scheme->choose_core(&attributes);
+    else
+        attributes = (struct attributes){ 0 };
+    image->has_hard_float_calls = has_hard_float_calls(o, &attributes);
     image->is_for_microcontroller = attributes_is_microcontroller(image->default_core);
 }
 
@@ -342,7 +367,7 @@ struct image *image_open(const char *path, const char *name, struct error *err)
     bool is_read = map_file(&o) && read_image(&o) && check_is_program(&o) && find_entry(&o);
 
     if (is_read)
-        choose_core(&o);
+        read_attributes(&o);
     return finish(&o, is_read);
 }
 

@@ -1,19 +1,9 @@
-/* Searches an ELF file's symbol tables by name, and reads its calling convention from its flags and attributes. */
+/* Searches an ELF file's symbol tables by name. */
 #include "loader/elf/lookup.h"
 
 #include <string.h>
 
-#include "loader/elf/attributes.h"
 #include "loader/elf/sections.h"
-
-/* The build attributes that say how floating-point arguments are passed, each tag followed by its values. */
-enum {
-    ARM_TAG_ABI_VFP_ARGS = 28,
-    ARM_VFP_ARGS_IN_REGISTERS = 1,
-    PPC_TAG_ABI_FP = 4,
-    PPC_ABI_FP_MASK = 3,
-    PPC_ABI_FP_SOFT = 2,
-};
 
 static enum link_kind kind_of(const struct image *image, const GElf_Sym *symbol)
 {
@@ -56,32 +46,4 @@ bool elf_find_symbol(const struct image *image, const char *name, struct link_sy
            search_table(image, image->elf, SHT_SYMTAB, name, symbol) ||
            search_table(image, image->debug_elf, SHT_SYMTAB, name, symbol) ||
            search_table(image, image->mini_elf, SHT_SYMTAB, name, symbol);
-}
-
-/* Gives 0 for an attribute that the image lacks. */
-static uint64_t attribute_of(const struct image *image, unsigned section_type, const char *vendor, unsigned tag)
-{
-    GElf_Shdr header;
-    Elf_Scn *section = section_of_type(image->elf, section_type, &header);
-    Elf_Data *data = section ? elf_rawdata(section, NULL) : NULL;
-    struct attributes attributes;
-    bool is_read = data && attributes_parse(data->d_buf, data->d_size, image->guest.big_endian, vendor, &attributes);
-
-    return is_read ? attributes.values[tag] : 0;
-}
-
-bool elf_has_hard_float_calls(const struct image *image)
-{
-    GElf_Ehdr header;
-
-    switch (image->machine) {
-    case IMAGE_ARM:
-        return (gelf_getehdr(image->elf, &header) && !image->has_old_arm_abi &&
-                (header.e_flags & EF_ARM_ABI_FLOAT_HARD)) ||
-               attribute_of(image, SHT_ARM_ATTRIBUTES, "aeabi", ARM_TAG_ABI_VFP_ARGS) == ARM_VFP_ARGS_IN_REGISTERS;
-    case IMAGE_PPC:
-        return (attribute_of(image, SHT_GNU_ATTRIBUTES, "gnu", PPC_TAG_ABI_FP) & PPC_ABI_FP_MASK) != PPC_ABI_FP_SOFT;
-    default:
-        return true;
-    }
 }

@@ -1,4 +1,4 @@
-/* What a caller from outside a program must know of its ELF file: where a name points, and how arguments are passed. */
+/* Finds where a name points, for a caller from outside the program. */
 #pragma once
 
 #include "loader/image/image.h"
@@ -18,6 +18,3 @@ struct link_symbol {
 
 /* Finds a symbol of any kind that the image defines. A global one is preferred. */
 bool elf_find_symbol(const struct image *image, const char *name, struct link_symbol *symbol);
-
-/* Whether the image's functions take floating-point arguments in floating-point registers. */
-bool elf_has_hard_float_calls(const struct image *image);

@@ -83,7 +83,8 @@ struct image {
     bool is_for_microcontroller;
     bool is_position_independent;
     bool is_dynamic_loader;
-    bool has_old_arm_abi; /* The file is for ARM's ABI from before the EABI. */
+    bool has_old_arm_abi;      /* The file is for ARM's ABI from before the EABI. */
+    bool has_hard_float_calls; /* Functions take floating-point arguments in floating-point registers. */
     bool has_executable_stack;
     bool predates_stack_header; /* The file has no PT_GNU_STACK, so it may expect to run any memory that it can read. */
     uint64_t entry;             /* The address of the first instruction, with bit 0 set for Thumb. */

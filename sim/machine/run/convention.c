@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "loader/elf/lookup.h"
 #include "sim/platform/registers.h"
 
 enum {
@@ -169,7 +168,7 @@ void convention_pass(const struct image *program, struct cpu *cpu, const struct 
         .aligns_pairs = !program->has_old_arm_abi,
     };
     uint64_t stack_pointer = cpu_get_word(cpu, arch->stack_pointer);
-    bool is_hard_float = elf_has_hard_float_calls(program);
+    bool is_hard_float = program->has_hard_float_calls;
 
     *frame = (struct call_frame){ .size = convention->header_size };
     if (convention->header_size > 0) /* PowerPC's header starts with the back chain. */
@@ -195,7 +194,7 @@ struct return_value convention_collect(const struct image *program, const struct
     uint64_t pair = cpu->guest->big_endian ? first << 32 | second : second << 32 | first;
     struct return_value result = { .word = first, .int64 = arch->word_size == sizeof(uint64_t) ? first : pair };
 
-    bool is_hard_float = elf_has_hard_float_calls(program);
+    bool is_hard_float = program->has_hard_float_calls;
     uint64_t real = is_hard_float ? register_read(cpu, float_register(convention, cpu, 0)).low : result.int64;
     result.as_double = (union double_bits){ .bits = real }.as_double;
     if (is_hard_float && convention->float_form == FLOAT_AS_DOUBLE)
