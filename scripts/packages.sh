@@ -7,10 +7,10 @@ build=(gcc make libc6-dev libelf-dev libdw-dev libcapstone-dev libinih-dev libja
     liblzma-dev libzstd-dev)
 unit_tests=(valgrind libcmocka-dev libzydis-dev libmpfr-dev libgmp-dev)
 lint=(clang-format clang-tidy shellcheck flake8 mypy g++)
-peers=(csmith libcsmith-dev clang lld llvm golang-go gdb-multiarch parallel cmake meson ninja-build man-db)
+peers=(csmith libcsmith-dev clang lld llvm golang-go gdb-multiarch parallel cmake meson ninja-build man-db pkgconf)
 firmware=(gcc-arm-none-eabi libnewlib-arm-none-eabi picolibc-arm-none-eabi qemu-system-arm)
 viewer=(libsdl2-dev libsdl2-ttf-dev libfontconfig-dev libpng-dev fonts-dejavu-core xvfb xdotool)
-measuring=("${viewer[@]}" dpkg-dev pkgconf tcl time m4 valgrind g++)
+measuring=("${viewer[@]}" dpkg-dev tcl time m4 valgrind g++)
 gcc_tests=(gcc-12-source xz-utils zstd)
 
 demo_toolchains=(gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-powerpc-linux-gnu libc6-dev-powerpc-cross)
