@@ -13,6 +13,7 @@
 
 struct block_map;
 struct jit_block;
+struct probed_block;
 struct step;
 struct timed_block;
 struct transfer;
@@ -33,9 +34,15 @@ struct block_counts {
     struct rare_counts *rare;        /* Null until one is needed. */
 };
 
+/* What a level of timing keeps for a block. Fast timing keeps nothing. */
+union block_timing {
+    struct probed_block *probed; /* Standard. */
+    struct timed_block *timed;   /* Detailed. */
+};
+
 struct cached_block {
-    /* Owned by detailed timing. Null at any other level. */
-    struct timed_block *timed;
+    /* Owned by the block's level of timing. Read it through block_probed and block_timed. */
+    union block_timing timing;
 
     /* Owned by the call tracker. */
     struct map *transfers_by_target;             /* Null, or an index of transfers[BLOCK_END], once that is long. */
@@ -59,6 +66,7 @@ struct cached_block {
     struct step *steps;  /* Null until the block is interpreted. Compiling it may free them: see steps_drop. */
     uint8_t steps_class; /* The size class of `steps` (see step_store.c), or 0 if their memory is never reused. */
 
+    uint8_t level;        /* Set by the engine: the enum timing_level that the block runs under. */
     bool is_stale;        /* Set by the block map: its bytes were invalidated, and it is kept only for its counts. */
     bool reaches_devices; /* Set by the engine: it is one instruction that accesses a device, in a checked run. */
     bool pops_arguments;  /* Set by the call tracker: it has returned with a higher stack pointer than its call had. */
@@ -74,6 +82,18 @@ struct block_list {
     size_t count;
     size_t capacity;
 };
+
+/* Null unless the block runs under standard timing. */
+static inline struct probed_block *block_probed(const struct cached_block *block)
+{
+    return block->level == LEVEL_STANDARD ? block->timing.probed : NULL;
+}
+
+/* Null unless the block runs under detailed timing. */
+static inline struct timed_block *block_timed(const struct cached_block *block)
+{
+    return block->level == LEVEL_DETAILED ? block->timing.timed : NULL;
+}
 
 /* How one run of a block ended. */
 struct block_outcome {

@@ -61,7 +61,10 @@ struct engine_counts engine_counts(struct engine *engine)
     return (struct engine_counts){
         .total = engine_clock(engine),
         .uncounted_in_waits = engine->uncounted_in_waits,
-        .is_detailed = engine->timing != NULL,
+        .timing = engine->guest->timing,
+        .page_fault_cycles = engine_page_fault_cycles(engine->guest),
+        .data = engine->standard.parts.data.counts.items,
+        .data_count = engine->standard.parts.data.counts.count,
         .has_kernel = engine->guest->model == NULL,
         .insns = gather_insn_counts(engine),
         .tree = &engine->tracker.tree,
@@ -80,11 +83,14 @@ static void clear_counts(struct engine *engine)
     insn_counts_free(&engine->freed_counts);
     ARRAY_FOR_EACH (block, &blocks) {
         block_clear_counts(*block);
-        if ((*block)->timed)
-            timed_block_clear_counts((*block)->timed);
+        if (block_probed(*block))
+            probes_clear_counts(block_probed(*block));
+        if (block_timed(*block))
+            timed_block_clear_counts(block_timed(*block));
     }
     ARRAY_FREE(&blocks);
     call_tree_clear_counts(&engine->tracker.tree);
+    data_tally_clear_counts(&engine->standard.parts.data);
     timeline_clear(&engine->timeline);
     engine->tracker.guesses = 0;
     engine->uncounted_in_waits = (struct cost){ 0 };

@@ -12,12 +12,12 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->options = *options;
     engine->options.kind = options->on_retire || options->debugger ? ENGINE_INTERP : options->kind;
     engine->translator = translator_create(guest);
-    engine->block_timer = block_timer_create(guest, engine->translator);
     engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
     tracker_init(&engine->tracker, guest->arch, &engine->clock, options->profile,
                  (struct call_tree_options){
                      .max_nodes = options->max_stacks,
-                     .has_events = guest->has_detailed_timing,
+                     .timing = guest->timing,
+                     .page_fault_cycles = engine_page_fault_cycles(guest),
                      .selection = options->only,
                      .families = options->families,
                  });
@@ -25,16 +25,15 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->tracker.owner = engine;
     engine->tracker.has_contexts = guest->model != NULL;
     engine->tracker.first_exception_return = guest->model ? guest_system_isa(guest)->first_exception_return : 0;
-    interp_init(&engine->interp, guest->arch);
+    interp_init(&engine->interp, guest->arch, &engine->standard);
     engine->cpu = &engine->interp.frame.cpu;
-    if (guest->has_detailed_timing)
-        engine->timing = timing_model_create(guest->core, options->board, &engine->tracker.tree);
+    engine_start_timing(engine);
 
     /*
-     * A run may have to stop at any block, and not only at a point of preemption: for the limit on instructions, to
-     * drain detailed timing's trace, or for firmware's interrupts.
+     * A run may have to stop at any block, and not only at a point of preemption: for the limit on instructions, or
+     * for firmware's interrupts.
      */
-    bool may_stop_anywhere = options->max_instructions != 0 || engine->timing || guest->model;
+    bool may_stop_anywhere = options->max_instructions != 0 || guest->model;
     engine->attends_to_every_block = may_stop_anywhere || options->on_retire || options->debugger;
 
     struct jit_options choices = {
@@ -44,6 +43,8 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
         /* In firmware an exception may come anywhere, and saves the condition flags. */
         .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS,
         .max_code_kib = options->max_code_kib,
+        .standard = &engine->standard,
+        .cpu = engine->cpu,
         .watcher = options->watcher,
         .stats = options->stats,
     };
@@ -57,6 +58,7 @@ static void free_space(struct engine_space *space)
     engine_clear_stops(space);
     ARRAY_FREE(&space->device_insns);
     range_map_free(&space->texts.shared);
+    touched_pages_free(&space->touched);
     parking_free(&space->parking);
     free(space);
 }
@@ -76,11 +78,10 @@ void engine_destroy(struct engine *engine)
     insn_counts_free(&engine->freed_counts);
     insn_counts_free(&engine->all_counts);
     timeline_clear(&engine->timeline);
-    timing_model_destroy(engine->timing);
     interp_free(&engine->interp);
     tracker_free(&engine->tracker);
     translator_destroy(engine->translator);
-    block_timer_destroy(engine->block_timer);
+    engine_end_timing(engine);
     free(engine);
 }
 
@@ -102,6 +103,8 @@ struct engine_space *engine_add_space(struct engine *engine, struct function_map
 void engine_end_space(struct engine *engine, struct engine_space *space)
 {
     text_end_space(engine, space);
+    if (engine->timed_space == space)
+        engine->timed_space = NULL;
     ARRAY_REMOVE_POINTER(&engine->spaces, space);
     free_space(space);
 }
@@ -242,16 +245,6 @@ void engine_flush_cache(struct engine *engine, struct engine_space *space, uint6
     engine_invalidate(engine, space, start, end);
     function_map_report_flush(space->functions, (struct code_range){ start, end });
     engine_follow_functions(engine, space);
-}
-
-struct cost engine_clock(const struct engine *engine)
-{
-    struct cost now = engine->clock.now;
-
-    if (engine->timing)
-        now.cycles = timing_model_cycles(engine->timing);
-    now.cycles += engine->clock.kernel_cycles;
-    return now;
 }
 
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles)

@@ -10,6 +10,7 @@
 #include "cpu/jit/watcher.h"
 #include "cpu/lift/arch.h"
 #include "cpu/lift/block.h"
+#include "cpu/timing/memory/data_map.h"
 #include "cpu/timing/memory/hierarchy.h"
 
 struct engine;
@@ -126,6 +127,15 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
 /* Between runs: charges the thread's latest system call, at its instruction and call stack, and moves the clock. */
 void engine_charge_kernel(struct engine *engine, const struct engine_thread *thread, const struct kernel_cost *cost);
 
+/* Has the misses and page faults of a space counted by the data that they fall in. */
+void engine_set_data_map(struct engine *engine, struct engine_space *space, struct data_map map);
+/* Call it when the extents that a space's data map has given may have changed. */
+void engine_forget_data(struct engine *engine, struct engine_space *space);
+/* Call it when pages lose their contents, so that the next touch of each is a page fault. It also forgets the data. */
+void engine_unmap_pages(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+/* How many page faults there have been. Fast timing and firmware have none. */
+uint64_t engine_page_faults(const struct engine *engine);
+
 /* Everything retired so far, and the kernel's cycles. */
 struct cost engine_clock(const struct engine *engine);
 /* Sets how many cycles have passed in all with no guest code running. The guest's counter registers include them. */
@@ -175,8 +185,11 @@ uint64_t engine_call_site(const struct engine_thread *thread, size_t index);
 struct engine_counts {
     struct cost total;
     struct cost uncounted_in_waits; /* Under --only, other threads' runs while a selected call was in the kernel. */
-    bool is_detailed; /* Timing is detailed, so the cycles of instructions and nodes are the sums of their events. */
-    bool has_kernel;  /* False for firmware. */
+    enum timing_level timing; /* Beyond LEVEL_FAST, instructions and nodes have events, which add up to their cycles. */
+    bool has_kernel;          /* False for firmware. */
+    unsigned page_fault_cycles;     /* What each COUNT_PAGE_FAULTS of an instruction costs in the kernel. */
+    const struct data_counts *data; /* By datum (see engine_set_data_map). Those from `data_count` on have no counts. */
+    size_t data_count;
     const struct insn_counts *insns; /* Sorted. */
     const struct call_tree *tree;
     const struct timeline *timeline;

@@ -61,7 +61,7 @@ bool engine_would_leave_loop(struct engine *engine, const struct engine_thread *
 {
     const unsigned longest_loop = 64; /* In blocks. */
     struct cpu *cpu = memcpy(engine->cpu, thread->cpu, engine->guest->arch->state_size);
-    struct checked_hooks hooks = { .access_device = give_value, .context = &value };
+    struct checked_hooks hooks = { .access_device = give_value, .is_untimed = true, .context = &value };
     uint64_t unused_record[BLOCK_MAX_INSNS * TRACE_WORDS_PER_INSN];
     bool has_come_back = false;
 
@@ -89,9 +89,9 @@ void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t 
     timeline_add(&engine->timeline, span);
     block_rare_counts(block, &block->map->cold)->added_cycles += cycles;
     engine->clock.now.cycles += cycles;
-    tracker_charge(tracker, &thread->stack);
-    if (engine->timing)
-        timing_model_spend(engine->timing, block->timed, thread->stack.top->node, cycles);
+    tracker_settle(tracker, &thread->stack);
+    if (block_timed(block))
+        timing_model_spend(engine->detailed, block_timed(block), thread->stack.top->node, cycles);
 }
 
 void engine_enter_interrupt(struct engine *engine, struct engine_thread *thread, struct interruption interruption,

@@ -55,8 +55,8 @@ void engine_fold_tree(void *owner, struct shadow_frame *top)
     /* Compiled code keeps the top of the shadow stack in a host register, so the stored one may be out of date. */
     engine->thread->stack.top = top;
     /* Trace records point at nodes too. All but the last are timed now, and the last is redirected after the fold. */
-    if (engine->timing)
-        record = timing_model_catch_up(engine->timing, engine->cpu->trace, engine->thread->space->number);
+    if (engine->detailed)
+        record = timing_model_catch_up(engine->detailed, engine->cpu->trace);
 
     struct fold *fold = fold_begin(&engine->tracker.tree);
     visit_open_calls(engine, fold, pin);

@@ -9,6 +9,7 @@
 
 #include <string.h>
 
+#include "cpu/timing/levels/probes.h"
 #include "cpu/timing/pipeline/plan.h"
 #include "support/base/alloc.h"
 #include "support/containers/sort.h"
@@ -34,7 +35,8 @@ static void add_to_row(struct insn_counts *counts, size_t index, const struct in
 {
     struct insn_count *row = &counts->rows.items[index];
 
-    row->cost = cost_add(row->cost, share->cost);
+    row->cycles += share->cycles;
+    row->instructions += share->instructions;
     row->taken += share->taken;
     row->is_branch |= share->is_branch;
     if (events)
@@ -112,33 +114,55 @@ static struct kernel_insn *find_kernel_insn(struct insn_counts *counts, const st
  * This also makes sure that the instruction has a row, since the counts may have been cleared while the system call was
  * blocked.
  */
-void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
+void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool has_events,
                                const struct kernel_cost *cost)
 {
     bool is_new;
 
     kernel_cost_add(&find_kernel_insn(counts, insn, &is_new)->cost, cost);
     if (is_new)
-        append_row(counts, insn, is_detailed ? &(struct timing_events){ 0 } : NULL);
+        append_row(counts, insn, has_events ? &(struct timing_events){ 0 } : NULL);
+}
+
+/* Adds to an instruction's events, under standard timing, what the static schedule has given its runs. */
+static void add_schedule(struct timing_events *events, const struct block_insn *insn, const struct insn_count *share)
+{
+    struct cost each = block_insn_cost(insn);
+
+    timing_events_add_schedule(events, share->cycles, share->instructions * each.dependency_cycles,
+                               share->instructions * each.mul_div_cycles);
 }
 
 static void add_block(struct insn_counts *sorted, struct insn_counts *rest, const struct cached_block *block,
                       uint64_t address_mask)
 {
-    const struct block_exit *end = &block->code.exits[BLOCK_END];
+    const struct block *code = &block->code;
+    struct timing_events events[BLOCK_MAX_INSNS];
 
-    for (unsigned i = 0; i < block->code.insn_count; i++) {
-        struct insn_count share = insn_count_of(&block->code, i, address_mask);
-        share.cost = block_insn_total(block, i);
-        share.is_branch = i + 1 == block->code.insn_count && end->is_branch;
+    if (block_probed(block)) {
+        memset(events, 0, code->insn_count * sizeof *events);
+        probes_add_events(block_probed(block), events);
+    }
+    for (unsigned i = 0; i < code->insn_count; i++) {
+        struct insn_count share = insn_count_of(code, i, address_mask);
+        struct cost total = block_insn_total(block, i);
+
+        share.cycles = total.cycles;
+        share.instructions = total.instructions;
+        share.is_branch = i + 1 == code->insn_count && code->exits[BLOCK_END].is_branch;
         share.taken = share.is_branch ? block->counts.exits[BLOCK_END] : 0;
-        if (block->timed) {
-            struct timing_events events = timed_block_events(block->timed, i);
-            if (share.cost.instructions > 0 || timing_events_cycles(&events) > 0)
-                add_share(sorted, rest, &share, &events);
-        } else if (share.cost.instructions > 0 || share.cost.cycles > 0) {
-            add_share(sorted, rest, &share, NULL);
+        if (block->level == LEVEL_FAST) {
+            if (share.instructions > 0 || share.cycles > 0)
+                add_share(sorted, rest, &share, NULL);
+            continue;
         }
+        if (block_timed(block))
+            events[i] = timed_block_events(block_timed(block), i);
+        else
+            add_schedule(&events[i], &code->insns[i], &share);
+        /* An instruction that never retired may have missed all the same. */
+        if (share.instructions > 0 || memcmp(&events[i], &(struct timing_events){ 0 }, sizeof events[i]) != 0)
+            add_share(sorted, rest, &share, &events[i]);
     }
 }
 
@@ -249,7 +273,7 @@ void insn_counts_sort(struct insn_counts *counts)
         move_row(counts, unmoved++, counts, first_merged++);
 
     counts->rows.count = counts->sorted_count = unmoved;
-    /* Without detailed timing there are no events, and their count stays 0. */
+    /* Under fast timing there are no events, and their count stays 0. */
     counts->events.count = MIN(counts->events.count, unmoved);
     insn_counts_free(&later);
 }

@@ -7,7 +7,8 @@
 #include "support/containers/array.h"
 
 struct insn_count {
-    struct cost cost;
+    uint64_t cycles; /* By the static schedule. */
+    uint64_t instructions;
     uint64_t taken;   /* How often it branched. */
     uint64_t address; /* At link time, so that an object has the same rows wherever it is mapped. */
     uint32_t function;
@@ -29,7 +30,7 @@ static inline int insn_count_compare(const struct insn_count *a, const struct in
     return a->size != b->size ? COMPARE(a->size, b->size) : COMPARE(a->encoding, b->encoding);
 }
 
-/* What the kernel has spent for an instruction, which also has a row. That row's cost leaves this out. */
+/* What the kernel has spent for an instruction, which also has a row. That row's cycles leave this out. */
 struct kernel_insn {
     struct insn_count insn;
     struct kernel_cost cost;
@@ -37,14 +38,14 @@ struct kernel_insn {
 
 struct insn_counts {
     ARRAY(struct insn_count) rows;      /* Code that was rewritten has a row for each version. */
-    ARRAY(struct timing_events) events; /* For each row, if timing is detailed. */
+    ARRAY(struct timing_events) events; /* For each row, unless timing is fast. */
     size_t sorted_count; /* How many of the first rows are in order, with no two for the same instruction. */
     ARRAY(struct kernel_insn) kernel; /* Always in the order of insn_count_compare. */
 };
 
 /* The row of one of a block's instructions, with no counts. */
 struct insn_count insn_count_of(const struct block *block, unsigned index, uint64_t address_mask);
-void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool is_detailed,
+void insn_counts_charge_kernel(struct insn_counts *counts, const struct insn_count *insn, bool has_events,
                                const struct kernel_cost *cost);
 
 /* Adds the counts of the blocks' instructions that have run. */

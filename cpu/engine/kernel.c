@@ -36,5 +36,5 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
         return;
     call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);
     /* No block holds the kernel's costs, so they go straight into the table that outlives blocks. */
-    insn_counts_charge_kernel(&engine->freed_counts, &entry->insn, engine->timing != NULL, cost);
+    insn_counts_charge_kernel(&engine->freed_counts, &entry->insn, engine->guest->timing != LEVEL_FAST, cost);
 }

@@ -76,7 +76,9 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
     struct lift_request request = {
         .memory = thread->cpu->memory, .location = location, .limit = limit, .arena = &map->cold
     };
+    enum timing_level level = engine_level_in(engine, engine->count_mode);
     stats_enter(engine->options.stats, PHASE_LIFTING);
+    block_timer_begin(engine->block_timer, level, &map->hot);
     bool is_lifted = translator_lift(engine->translator, request, &code, &fault);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
     if (!is_lifted)
@@ -87,7 +89,8 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
     code.bias = range.bias;
 
     struct cached_block *block = block_map_add(map, &code);
-    block->timed = block_timer_take_plan(engine->block_timer);
+    block->level = level;
+    block->timing = block_timer_result(engine->block_timer);
     block->reaches_devices = reaches_devices;
     if (range.is_generated) {
         const struct block_insn *last = block_last_insn(&block->code);
@@ -110,10 +113,11 @@ static void choose_count_mode(struct engine *engine, struct engine_thread *threa
         tracker_change_root(&engine->tracker, stack, stack->thread, root_mode);
 
     enum count_mode mode = stack->top->node ? stack->top->node->count_mode : COUNTING_ON;
+    if (mode == engine->count_mode)
+        return;
     /* The top frame must return through the engine, since its caller's compiled code is for the old mode. */
-    if (mode != engine->count_mode)
-        stack->top->host_return = engine->tracker.host_return;
-    engine->count_mode = mode;
+    stack->top->host_return = engine->tracker.host_return;
+    engine_change_count_mode(engine, mode);
 }
 
 struct cached_block *engine_find_block(struct engine *engine, uint64_t location)
@@ -136,20 +140,6 @@ static struct cached_block *next_block(struct engine *engine)
     return engine_block_at(engine, engine->thread, engine->cpu->location);
 }
 
-/* Times the trace so far, which brings detailed timing's clock up to the cpu's location. */
-static void drain_trace(struct engine *engine, unsigned insn_count)
-{
-    struct cpu *cpu = engine->cpu;
-
-    if (!engine->timing)
-        return;
-    stats_enter(engine->options.stats, PHASE_TIMING);
-    timing_model_drain(engine->timing,
-                       (struct trace_end){ cpu->trace, cpu->location, insn_count, engine->thread->space->number });
-    stats_enter(engine->options.stats, PHASE_INTERPRETING);
-    cpu->trace = timing_model_trace(engine->timing);
-}
-
 static uint64_t counter_cycles(const struct engine *engine)
 {
     return cycle_clock_counter(&engine->clock, engine_clock(engine).cycles, engine->guest->core->mhz);
@@ -160,7 +150,7 @@ static bool handle_event(struct engine *engine, enum cpu_event event)
 {
     struct cpu *cpu = engine->cpu;
 
-    drain_trace(engine, TRACE_WHOLE_BLOCK);
+    engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
     if (event == CPU_EVENT_READ_CLOCK) {
         engine->guest->arch->read_clock(cpu, cpu->event_argument, counter_cycles(engine));
     } else if (event == CPU_EVENT_INVALIDATE_CODE) {
@@ -270,7 +260,7 @@ static struct cached_block *stop_in_block(struct engine *engine, struct cached_b
     struct cpu *cpu = engine->cpu;
 
     block_rare_counts(block, &block->map->cold)->stops[insn]++;
-    drain_trace(engine, insn);
+    engine_drain_trace(engine, insn);
     report_retired(engine, &block->code, insn);
     cycle_clock_advance(&engine->clock, block_prefix_cost(&block->code, insn));
     if (engine->was_redirected)
@@ -287,7 +277,7 @@ static bool is_watched(const struct engine *engine, const struct block *block)
 
 /*
  * How many of a block's instructions there is time for, in a run that `stops_on_time`; or UINT64_MAX for all. Only the
- * first block of a slice (see run_until) is cut short, since detailed timing's clock is known only as a slice begins. A
+ * first block of a slice (see run_until) is cut short, since the true clock is looked at only as a slice begins. A
  * later block that does not fit gets 0, and so becomes the first of the next slice.
  */
 static uint64_t insns_in_time(const struct engine *engine, const struct block *block)
@@ -334,11 +324,12 @@ static struct cached_block *interpret_one(struct engine *engine, struct cached_b
         if (max_insns == 0)
             return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
     }
-    if (block->timed) {
+    if (block_timed(block)) {
         /* A debugger or a device may read the clock, which is up to date only once the trace is drained. */
         if (engine->options.debugger || block->reaches_devices)
-            drain_trace(engine, TRACE_WHOLE_BLOCK);
-        engine->cpu->trace = trace_begin_record(engine->cpu->trace, block->timed, engine->thread->stack.top->node);
+            engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+        engine->cpu->trace =
+            trace_begin_record(engine->cpu->trace, block_timed(block), engine->thread->stack.top->node);
     }
 
     bool is_debugged = is_watched(engine, &block->code);
@@ -350,7 +341,7 @@ static struct cached_block *interpret_one(struct engine *engine, struct cached_b
 
 static struct cached_block *interpret(struct engine *engine, struct cached_block *block)
 {
-    if (engine->attends_to_every_block || !block->steps)
+    if (engine->attends_to_every_block || !block->steps || block_timed(block))
         return interpret_one(engine, block);
 
     struct chain_limits limits = {
@@ -401,10 +392,11 @@ static struct cached_block *run_compiled(struct engine *engine, struct cached_bl
             return interpret(engine, block);
     }
 
-    struct cost deadline = { MIN(engine->deadline.cycles, engine->next_review), engine->deadline.instructions };
-    if (engine->timing) {
+    struct cost deadline = engine->deadline;
+    deadline.cycles = MIN(deadline.cycles, engine->next_review);
+    if (block_timed(block)) {
         /* Compiled code does not test for the end of the trace, so its deadline stops it while there is still room. */
-        uint64_t trace_room = timing_model_room(engine->timing, engine->cpu->trace) - BLOCK_MAX_INSNS;
+        uint64_t trace_room = timing_model_room(engine->detailed, engine->cpu->trace) - BLOCK_MAX_INSNS;
         deadline.instructions = MIN(deadline.instructions, engine->clock.now.instructions + trace_room);
     }
     foreign_signals_defer();
@@ -433,8 +425,8 @@ static bool deserves_jit(const struct engine *engine, const struct cached_block 
 __attribute__((noinline)) static void run_blocks(struct engine *engine)
 {
     for (struct cached_block *block = next_block(engine); block;) {
-        if (engine->timing && timing_model_room(engine->timing, engine->cpu->trace) < MIN_TRACE_ROOM)
-            drain_trace(engine, TRACE_WHOLE_BLOCK);
+        if (block_timed(block) && timing_model_room(engine->detailed, engine->cpu->trace) < MIN_TRACE_ROOM)
+            engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
         block = deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
     }
 }
@@ -477,24 +469,23 @@ static void end_span(struct engine *engine)
 
 /*
  * Runs for some cycles, in *slices*. A slice ends with the timeline's current time slot, or when firmware switches
- * task. The interpreter and the JIT know only fast timing's clock. So under detailed timing a slice gets only a
- * fraction of the cycles that are left, and the run nears its deadline in ever shorter slices.
+ * task, and engine_slice_length may make it shorter still.
  */
 static void run_until(struct engine *engine, uint64_t cycles)
 {
     uint64_t start = engine_clock(engine).cycles, passed = 0;
-    unsigned slowdown = engine->timing ? timing_model_slowdown(engine->timing) : 1;
 
     do {
         engine->span = engine_begin_span(engine, engine->thread);
 
         uint64_t now = engine->clock.now.cycles, left = cycles - passed;
         uint64_t left_in_slot = timeline_left_in_slot(&engine->timeline, engine->span.start);
-        engine->deadline.cycles = now + MIN(left / slowdown, left_in_slot);
+        engine->deadline.cycles = now + MIN(engine_slice_length(engine, left), left_in_slot);
         engine->slice.cycles = MIN(left, left_in_slot);
         engine->slice.first_instruction = engine->clock.now.instructions;
         run_catching_faults(engine);
-        drain_trace(engine, TRACE_WHOLE_BLOCK);
+        engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+        tracker_settle(&engine->tracker, &engine->thread->stack);
         engine_relift_and_resume(engine);
         end_span(engine);
         passed = engine_clock(engine).cycles - start;
@@ -533,7 +524,8 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     bool was_in_selection = engine_is_in_selection(engine, thread);
     struct cost start = engine_clock(engine);
     memcpy(engine->cpu, thread->cpu, engine->guest->arch->state_size);
-    engine->cpu->trace = engine->timing ? timing_model_trace(engine->timing) : NULL;
+    engine->cpu->trace = engine->detailed ? timing_model_trace(engine->detailed) : NULL;
+    engine_time_space(engine, thread->space);
     engine->catcher = (struct host_fault_catcher){ catch_fault, engine };
     host_fault_route_to(&engine->catcher);
     fegetenv(&engine->callers_fp_env);
@@ -548,7 +540,6 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     if (engine->jit)
         jit_release_thread(engine->jit);
     memcpy(thread->cpu, engine->cpu, engine->guest->arch->state_size);
-    tracker_charge(&engine->tracker, &thread->stack);
     if (engine->options.only.includes)
         engine_count_selected_waits(engine, thread, start, was_in_selection);
     engine->thread = NULL;

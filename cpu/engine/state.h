@@ -11,14 +11,17 @@
 #include "cpu/jit/driver/jit.h"
 #include "cpu/timing/levels/block_timer.h"
 #include "cpu/timing/levels/detailed.h"
+#include "cpu/timing/levels/standard.h"
 
 struct engine_space {
     struct function_map *functions;
     struct space_texts texts;
-    uint64_t number;        /* No other space of the run has had it. Detailed timing tells cache lines apart by it. */
-    struct parking parking; /* The shadow stacks that no thread is running on, such as those of coroutines. */
-    bool is_instrumented;   /* Callgrind's requests to start and stop set this. */
-    ARRAY(uint64_t) stops;  /* The addresses of engine_stop_at. */
+    uint64_t number; /* No other space of the run has had it. Timing tells cache lines apart by it. */
+    struct touched_pages touched;
+    struct data_map data;
+    struct parking parking;       /* The shadow stacks that no thread is running on, such as those of coroutines. */
+    bool is_instrumented;         /* Callgrind's requests to start and stop set this. */
+    ARRAY(uint64_t) stops;        /* The addresses of engine_stop_at. */
     ARRAY(uint64_t) device_insns; /* The addresses of the instructions that have reached a device. */
 };
 
@@ -46,7 +49,6 @@ struct engine {
     struct tracker tracker;
     struct jit *jit;
     struct jit_thresholds thresholds;
-    struct timing_model *timing; /* Null unless timing is detailed. It then has the true count of cycles. */
     struct error why_no_jit;
     /* The interpreter must come back after each block, and may not follow jumps by itself. */
     bool attends_to_every_block;
@@ -60,6 +62,11 @@ struct engine {
     struct insn_counts all_counts;   /* Room for the result of engine_counts. */
     size_t waiting_count;            /* How many threads have `waits_in_selection`. */
     struct cost uncounted_in_waits;  /* See engine_count_selected_waits. */
+
+    struct timing_model *detailed;    /* Null unless timing is detailed. It then has the cycles of what is counted. */
+    struct engine_space *timed_space; /* Null, or the space whose addresses the caches and TLBs were last given. */
+    /* Under detailed timing: the static cycle at which counting last began or ended, and those uncounted before. */
+    uint64_t mode_start, uncounted_cycles;
 
     /* The run under way. */
     struct engine_thread *thread; /* Null between runs. */
@@ -79,6 +86,9 @@ struct engine {
     sigjmp_buf on_fault;
     fenv_t callers_fp_env; /* The host's floating-point modes and flags, as the run began. */
     struct interp interp;
+
+    /* Zeroed under fast timing. It is a member so that it lies near the cpu, from which compiled code addresses it. */
+    struct standard_model standard;
 };
 
 /* ---- engine.c ---- */
@@ -100,6 +110,23 @@ struct cached_block *engine_block_at(struct engine *engine, struct engine_thread
 struct cached_block *engine_find_block(struct engine *engine, uint64_t location);
 /* A span of the timeline that begins now. */
 struct timeline_span engine_begin_span(const struct engine *engine, const struct engine_thread *thread);
+
+/* ---- timing.c ---- */
+
+/* Sets up the run's level of timing. The tracker and the translator must be ready. */
+void engine_start_timing(struct engine *engine);
+void engine_end_timing(struct engine *engine);
+unsigned engine_page_fault_cycles(const struct guest *guest);
+/* The level of timing that code runs under in a count mode. */
+enum timing_level engine_level_in(const struct engine *engine, enum count_mode mode);
+/* Sets `count_mode`. The cpu must be between two blocks. */
+void engine_change_count_mode(struct engine *engine, enum count_mode mode);
+/* Tells timing which address space is about to run. */
+void engine_time_space(struct engine *engine, struct engine_space *space);
+/* Under detailed timing, brings the clock up to the cpu's location. `insn_count` is as in struct trace_end. */
+void engine_drain_trace(struct engine *engine, unsigned insn_count);
+/* The static cycles that the next slice may take, in a run that has some cycles left at its own level of timing. */
+uint64_t engine_slice_length(const struct engine *engine, uint64_t cycles_left);
 
 /* ---- firmware.c ---- */
 

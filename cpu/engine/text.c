@@ -54,9 +54,9 @@ static size_t count_blocks(const struct text *text)
 static void free_blocks(struct text *text)
 {
     for (struct block_map *map = text->maps; map < text->maps + COUNT_MODES; map++) {
-        /* Either all blocks have a plan for detailed timing, or none has. */
-        for (size_t i = 0; i < map->blocks.count && map->blocks.items[i]->timed; i++)
-            timed_block_destroy(map->blocks.items[i]->timed);
+        /* Either all of a map's blocks have a plan for detailed timing, or none has. */
+        for (size_t i = 0; i < map->blocks.count && block_timed(map->blocks.items[i]); i++)
+            timed_block_destroy(block_timed(map->blocks.items[i]));
         block_map_free(map);
     }
 }

@@ -31,8 +31,9 @@ struct run {
     const struct block *block;
 };
 
-void interp_init(struct interp *interp, const struct arch *arch)
+void interp_init(struct interp *interp, const struct arch *arch, struct standard_model *standard)
 {
+    interp->standard = standard;
     step_planner_init(&interp->planner, arch, &interp->frame);
 }
 
@@ -91,15 +92,18 @@ SPECIALISED uint8_t *host_address(const struct run *run, uint64_t offset)
     return run->memory + (int64_t)offset;
 }
 
+SPECIALISED uint64_t address_of(const struct step *step, struct step_form form)
+{
+    return (get(step->a, form.address_size) + get(step->b, form.address_size)) & low_mask(8 * form.address_size);
+}
+
 /* Returns false if the address is out of range. */
 SPECIALISED bool run_access(const struct run *run, const struct step *step, struct step_form form)
 {
-    uint64_t address = get(step->a, form.address_size) + get(step->b, form.address_size);
+    uint64_t address = address_of(step, form);
 
     /* A 32-bit guest has all of its 4 GiB reserved, so its addresses need no check. */
-    if (form.address_size == 4)
-        address = (uint32_t)address;
-    else if (!check_range(run, address))
+    if (form.address_size == 8 && !check_range(run, address))
         return false;
 
     mark_access(run, step);
@@ -124,16 +128,22 @@ static __attribute__((cold, noinline)) bool translate_after_miss(struct interp_f
 SPECIALISED bool run_translate(const struct run *run, const struct step *step, struct step_form form)
 {
     struct interp_frame *frame = &run->interp->frame;
-    uint64_t address = get(step->a, form.address_size) + get(step->b, form.address_size);
-
-    if (form.address_size == 4)
-        address = (uint32_t)address;
-
+    uint64_t address = address_of(step, form);
     const struct tlb_entry *entry = tlb_find(frame->cpu.memory->tlb, address, step->to, form.operation == IR_STORE);
+
     if (!entry)
         return translate_after_miss(frame, address, step->to, form);
     frame->translated = address + entry->displacement;
     return true;
+}
+
+SPECIALISED void run_probe(const struct run *run, const struct step *step, struct step_form form)
+{
+    struct probed_block *probed = run->interp->probed;
+    uint64_t lowest = (address_of(step, form) - step->to) & low_mask(8 * form.address_size);
+
+    if (probed)
+        standard_interpret_access(run->interp->standard, &probed->probes[step->detail], lowest);
 }
 
 SPECIALISED enum ir_type operand_type(struct step_form form)
@@ -312,6 +322,9 @@ SPECIALISED const struct step *run_step(const struct run *run, const struct step
             break;
         *outcome = stopped_before(step->detail, CPU_EVENT_DATA_FAULT);
         return NULL;
+    case DO_PROBE:
+        run_probe(run, step, form);
+        break;
     case DO_INTEGER:
         put(to, form.result_size, compute_integer(step, form));
         break;
@@ -427,7 +440,7 @@ static const struct step *plan(struct step_planner *planner, struct cached_block
 {
     struct arena *arena = max_insns >= block->code.insn_count ? &block->map->hot : NULL;
 
-    steps_plan(planner, (struct step_request){ &block->code, max_insns, .arena = arena });
+    steps_plan(planner, (struct step_request){ &block->code, max_insns, block_probed(block), .arena = arena });
     if (arena) {
         superinstructions_mark(planner->steps, planner->count);
         steps_keep(block, planner->steps, planner->count);
@@ -441,17 +454,24 @@ static const struct step *checked_steps_of(struct step_planner *planner, struct 
 
     if (steps)
         return steps;
-    steps_plan(planner,
-               (struct step_request){ &block->code, UINT64_MAX, .is_checked = true, .arena = &block->map->cold });
+    steps_plan(planner, (struct step_request){ &block->code, UINT64_MAX, block_probed(block), .is_checked = true,
+                                               .arena = &block->map->cold });
     return steps_keep_checked(block, planner->steps, planner->count);
 }
 
-static inline struct block_outcome run_steps(struct interp *interp, struct cached_block *block, const struct step *step)
+/* The probes are the block's own, or null if standard timing is not to see this run. */
+static inline struct block_outcome run_steps(struct interp *interp, struct cached_block *block, const struct step *step,
+                                             struct probed_block *probed)
 {
     const struct run run = begin_run(interp, &block->code);
 
     interp->block = block;
+    interp->probed = probed;
+    if (probed)
+        standard_interpret_fetches(interp->standard, probed);
     handlers[step->kind](step, interp, run.memory, run.access_limit, &block->code);
+    if (probed && probed->branch.exists && !interp->outcome.stopped)
+        standard_interpret_branch(interp->standard, probed, interp->outcome.way, interp->frame.cpu.location);
     return interp->outcome;
 }
 
@@ -464,7 +484,8 @@ unsigned interp_faulting_insn(const struct interp *interp)
 struct block_outcome interp_run(struct interp *interp, struct cached_block *block, uint64_t max_insns)
 {
     bool is_ready = block->steps && max_insns >= block->code.insn_count;
-    return run_steps(interp, block, is_ready ? block->steps : plan(&interp->planner, block, max_insns));
+    return run_steps(interp, block, is_ready ? block->steps : plan(&interp->planner, block, max_insns),
+                     block_probed(block));
 }
 
 struct block_outcome interp_run_checked(struct interp *interp, struct cached_block *block, uint64_t max_insns,
@@ -472,14 +493,15 @@ struct block_outcome interp_run_checked(struct interp *interp, struct cached_blo
 {
     interp->hooks = hooks;
     interp->max_checked_insns = max_insns;
-    return run_steps(interp, block, checked_steps_of(&interp->planner, block));
+    return run_steps(interp, block, checked_steps_of(&interp->planner, block),
+                     hooks->is_untimed ? NULL : block_probed(block));
 }
 
 struct block_outcome interp_run_chain(struct interp *interp, struct cached_block *block, struct cycle_clock *clock,
                                       struct chain_limits limits)
 {
     for (;;) {
-        struct block_outcome outcome = run_steps(interp, block, block->steps);
+        struct block_outcome outcome = run_steps(interp, block, block->steps, block_probed(block));
         struct cached_block *next = block->next[outcome.way];
 
         if (outcome.stopped || !next || !next->steps || next->has_code || next->is_stale ||

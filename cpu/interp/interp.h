@@ -8,20 +8,23 @@
 #include "cpu/guest/state/clock.h"
 #include "cpu/interp/checked.h"
 #include "cpu/interp/plan.h"
+#include "cpu/timing/levels/standard.h"
 
 struct interp {
     struct interp_frame frame;
     /* The load or store under way, or null. A bad one does not come back: the host's fault handler takes over. */
     const struct step *volatile access;
-    struct cached_block *block; /* The block that is running, or ran last. */
+    struct cached_block *block;  /* The block that is running, or ran last. */
+    struct probed_block *probed; /* Those of `block`, if standard timing sees this run of it; or null. */
     struct block_outcome outcome;
     const struct checked_hooks *hooks; /* The hooks of the checked run that is under way. */
     uint64_t max_checked_insns;        /* How many instructions that checked run may retire. */
+    struct standard_model *standard;   /* For the blocks that run under standard timing. */
     struct step_planner planner;
 };
 
 /* The interpreter must be zeroed. */
-void interp_init(struct interp *interp, const struct arch *arch);
+void interp_init(struct interp *interp, const struct arch *arch, struct standard_model *standard);
 void interp_free(struct interp *interp);
 
 /* Runs at most `max_insns` instructions on the frame's cpu. At an exit, it sets the cpu's location. */

@@ -239,6 +239,23 @@ static const void *plan_translation(struct step_planner *p, ir_ref ref, const vo
     return &p->frame->translated;
 }
 
+/* Adds a step to probe the group that a load or store begins, if it begins one. Its address is at `a` + `b`. */
+static void plan_probe(struct step_planner *p, ir_ref ref, const void *a, const void *b)
+{
+    const struct probe *group = probe_cursor_take(&p->probes, &p->ops[ref]);
+
+    if (!group)
+        return;
+    p->steps[p->count++] = (struct step){
+        .kind = size_of(p, p->ops[ref].a) == 4 ? STEP_PROBE_A32 : STEP_PROBE_A64,
+        .ref = ref,
+        .to = group->offset,
+        .detail = group - p->request.probed->probes,
+        .a = a,
+        .b = b,
+    };
+}
+
 /* Adds a step that evaluates the IR's operation, and the STEP_OPERANDS that goes with it (see step.h). */
 static void plan_general(struct step_planner *p, ir_ref ref)
 {
@@ -260,6 +277,8 @@ static void plan_general(struct step_planner *p, ir_ref ref)
     /* A helper that reaches the guest's state may also overwrite it. */
     if (op->opcode == IR_CALL && op_reads_all_flags(op))
         evict_residents(p, 0, IR_STATE_SIZE);
+    if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY))
+        plan_probe(p, ref, step.a, &zero);
     if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && needs_translation(p)) {
         step.a = plan_translation(p, ref, step.a, &zero);
         step.detail = IR_I64;
@@ -285,6 +304,7 @@ static void plan_access(struct step_planner *p, ir_ref ref)
         step.to = offset_in_frame(p, op->b);
 
     unsigned address_size = size_of(p, op->a);
+    plan_probe(p, ref, step.a, step.b);
     if (needs_translation(p)) {
         step.a = plan_translation(p, ref, step.a, step.b);
         step.b = &zero;
@@ -443,6 +463,7 @@ void steps_plan(struct step_planner *p, struct step_request request)
     op_uses_count(&p->uses, &question);
     p->op_count = question.op_count;
     p->request = request;
+    p->probes = probe_cursor_at_start(request.probed);
     p->places[IR_NONE] = &zero;
     p->count = p->resident_count = p->insns_begun = 0;
     plan_ops(p, IR_NONE + 1);

@@ -3,6 +3,7 @@
 
 #include "cpu/interp/step.h"
 #include "cpu/lift/op_uses.h"
+#include "cpu/timing/levels/probes.h"
 #include "support/containers/map.h"
 
 enum {
@@ -12,8 +13,9 @@ enum {
 
 struct step_request {
     const struct block *block;
-    uint64_t max_insns; /* The steps stop before the instruction with this index, if the block has one. */
-    bool is_checked;    /* For a checked run: see checked.h. */
+    uint64_t max_insns;          /* The steps stop before the instruction with this index, if the block has one. */
+    struct probed_block *probed; /* Null unless the block runs under standard timing. */
+    bool is_checked;             /* For a checked run: see checked.h. */
     /*
      * Gets copies of the constants and operations that the steps point at. If it is null, the steps last only until the
      * next plan.
@@ -31,6 +33,7 @@ struct step_planner {
     struct step_request request;
     struct ir_op ops[IR_MAX_OPS];
     unsigned op_count;
+    struct probe_cursor probes;
     unsigned insns_begun;           /* How many STEP_BEGIN_INSN there are so far. */
     struct op_uses uses;            /* The uses that are still to come. */
     const void *places[IR_MAX_OPS]; /* Where each value is. */

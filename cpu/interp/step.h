@@ -60,6 +60,7 @@ enum step_action {
     DO_LOAD = 1,
     DO_STORE,
     DO_TRANSLATE,
+    DO_PROBE,
     DO_INTEGER,
     DO_COMPARE,
     DO_MOVE,

@@ -28,3 +28,10 @@ struct ir_usage {
     uint8_t stores;
     uint16_t bytes_moved;
 };
+
+/* The bytes of memory that an instruction reaches. One that both loads and stores, as an atomic does, moves each twice.
+ */
+static inline unsigned ir_usage_access_size(const struct ir_usage *usage)
+{
+    return usage->loads && usage->stores ? usage->bytes_moved / 2 : usage->bytes_moved;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/guest/state/cpu.h"
+#include "cpu/guest/state/events.h"
 #include "cpu/ir/ir.h"
 #include "cpu/lift/registers.h"
 
@@ -103,7 +104,7 @@ struct guest {
     const struct core *core;
     bool big_endian;      /* The byte order of data. */
     bool big_endian_code; /* The byte order of instructions, which differs in ARM's BE8 images. */
-    bool has_detailed_timing;
+    enum timing_level timing;
 
     /*
      * For firmware only. A change to `measures_stacks` or to a `traps_` flag means that all code must be lifted again.

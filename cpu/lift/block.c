@@ -3,10 +3,40 @@
 
 struct cost block_prefix_cost(const struct block *block, unsigned insn)
 {
-    struct cost cost = { .instructions = insn };
+    struct cost cost = { 0 };
     for (unsigned i = 0; i < insn; i++)
-        cost.cycles += block->insns[i].cycles;
+        cost = cost_add(cost, block_insn_cost(&block->insns[i]));
     return cost;
+}
+
+void block_sum_causes(struct block *block)
+{
+    struct cost sum = { 0 };
+
+    for (struct block_insn *insn = block->insns; insn < block->insns + block->insn_count; insn++) {
+        struct cost with_insn = cost_add(sum, block_insn_cost(insn));
+        if (MAX(with_insn.dependency_cycles, with_insn.mul_div_cycles) > UINT16_MAX)
+            insn->cause = CAUSE_ISSUE;
+        else
+            sum = with_insn;
+    }
+    block->dependency_cycles = sum.dependency_cycles;
+    block->mul_div_cycles = sum.mul_div_cycles;
+}
+
+unsigned block_lines(const struct block *block, uint64_t address_mask, unsigned line_size,
+                     struct block_line lines[BLOCK_MAX_LINES])
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < block->insn_count; i++) {
+        uint64_t start = block->insns[i].location & address_mask, end = start + MAX(block->insns[i].size, 1);
+        for (uint64_t address = align_down(start, line_size); address < end; address += line_size) {
+            if (count == 0 || lines[count - 1].address != address)
+                lines[count++] = (struct block_line){ address, i };
+        }
+    }
+    return count;
 }
 
 bool block_exit_may_preempt(const struct block *block, enum block_way way)

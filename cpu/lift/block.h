@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cpu/guest/state/cpu.h"
+#include "cpu/guest/state/events.h"
 #include "cpu/ir/packed.h"
 #include "support/base/arena.h"
 
@@ -51,11 +52,13 @@ struct block_insn {
     uint32_t encoding;            /* A 32-bit Thumb instruction has its first halfword on top. */
     uint16_t cycles;
     uint8_t size;
+    /* What all its cycles but the first are due to: CAUSE_ISSUE, CAUSE_DEPENDENCY or CAUSE_MULTIPLY_DIVIDE. */
+    uint8_t cause;
 };
 
 /*
- * The members that every run of a block reads come last. The translator's observer fills in the cycles, from fast
- * timing's schedule.
+ * The members that every run of a block reads come last. The translator's observer fills in the cycles, from the
+ * static schedule.
  */
 struct block {
     struct block_insn *insns;
@@ -68,7 +71,8 @@ struct block {
     uint64_t location;
     uint64_t next_location; /* After the last instruction. */
     struct block_exit exits[BLOCK_WAY_COUNT];
-    uint32_t cycles; /* The sum over its instructions. */
+    uint32_t cycles;                            /* The sum over its instructions. */
+    uint16_t dependency_cycles, mul_div_cycles; /* Parts of `cycles`, as block_sum_causes works them out. */
 };
 
 static inline const struct block_insn *block_last_insn(const struct block *block)
@@ -82,21 +86,48 @@ static inline const struct ir_op *block_ops(const struct block *block, struct ir
     return ir_unpack(block->packed_ops, block->op_count, room);
 }
 
+/* The cost of one run of an instruction. */
+static inline struct cost block_insn_cost(const struct block_insn *insn)
+{
+    unsigned stall = insn->cycles > 0 ? insn->cycles - 1 : 0;
+
+    return (struct cost){ insn->cycles, 1, insn->cause == CAUSE_DEPENDENCY ? stall : 0,
+                          insn->cause == CAUSE_MULTIPLY_DIVIDE ? stall : 0 };
+}
+
+/* Fills in the block's cycles by cause, from its instructions. A stall that the sums have no room for becomes issue. */
+void block_sum_causes(struct block *block);
+
 /* The cost of one run to an exit. */
 static inline struct cost block_exit_cost(const struct block *block, enum block_way way)
 {
-    return (struct cost){ block->cycles + block->exits[way].extra_cycles, block->insn_count };
+    return (struct cost){ block->cycles + block->exits[way].extra_cycles, block->insn_count, block->dependency_cycles,
+                          block->mul_div_cycles };
 }
 
 /* A cost that is greater than that of any run of the block, both in cycles and in instructions. */
 static inline struct cost block_cost_bound(const struct block *block)
 {
     uint64_t extra = MAX(block->exits[BLOCK_END].extra_cycles, block->exits[BLOCK_SKIPPED].extra_cycles);
-    return (struct cost){ block->cycles + extra + 1, block->insn_count + 1 };
+    return (struct cost){ .cycles = block->cycles + extra + 1, .instructions = block->insn_count + 1 };
 }
 
 /* The cost of a run that stops just before an instruction. */
 struct cost block_prefix_cost(const struct block *block, unsigned insn);
+
+/* A line of the instruction cache that a block lies in. */
+struct block_line {
+    uint64_t address;
+    uint8_t insn; /* The first instruction that lies in it. One may lie in two. */
+};
+
+enum {
+    BLOCK_MAX_LINES = BLOCK_MAX_INSNS + 1, /* A line has at least four bytes. */
+};
+
+/* Lists the block's lines in order, and gives how many there are. */
+unsigned block_lines(const struct block *block, uint64_t address_mask, unsigned line_size,
+                     struct block_line lines[BLOCK_MAX_LINES]);
 
 /*
  * Whether a thread may lose its turn after taking an exit: at a backward or indirect branch that does not have the form

@@ -130,7 +130,8 @@ const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t wo
     uint64_t mask = l->guest->arch->address_mask; /* The PC wraps around, and carries into no mode bit. */
     l->next_location = (l->location & ~mask) | ((l->location + size) & mask);
     l->timing_class = row ? row->timing_class : TIMING_NOP;
-    l->ir->tracing.wants_operands = translator->observer && translator->observer->traces_operands[l->timing_class];
+    l->ir->tracing.wants_operands =
+        l->ir->tracing.wants_addresses && translator->observer->traces_operands[l->timing_class];
     return row;
 }
 
@@ -347,7 +348,7 @@ static void begin_block(struct translator *translator)
 
 static uint64_t lift_body(struct translator *translator, uint64_t location, uint64_t limit)
 {
-    translator->ir.tracing.wants_addresses = translator->observer && translator->observer->traces_addresses;
+    translator->ir.tracing.wants_addresses = translator->observer && translator->observer->traces;
     return lift_insns(translator, location, limit);
 }
 

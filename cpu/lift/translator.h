@@ -11,8 +11,8 @@ struct translator;
 
 /* Someone who follows each block as it is lifted. That is how blocks get their cycles. */
 struct lift_observer {
-    /* The values that the IR is to put in the trace: addresses, and the operands of instructions in some classes. */
-    bool traces_addresses, traces_operands[TIMING_CLASS_COUNT];
+    /* Whether the IR is to put values in the trace: all addresses, and the operands of instructions in some classes. */
+    bool traces, traces_operands[TIMING_CLASS_COUNT];
     /* Called while the builder still describes the instruction. One with the index 0 begins a block afresh. */
     void (*insn_lifted)(void *context, const struct lifter *l, const struct block_insn *insn);
     /* Called before the IR is packed. It fills in the block's cycles, and may change the IR's trace indices. */

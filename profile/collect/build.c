@@ -45,7 +45,7 @@ static void describe_run(struct builder *b, const struct profile_run *run)
     profile->guesses = b->counts->guesses;
     profile->uncounted_in_waits[EVENT_INSTRUCTIONS] = b->counts->uncounted_in_waits.instructions;
     profile->uncounted_in_waits[EVENT_CYCLES] = b->counts->uncounted_in_waits.cycles;
-    profile_name_events(profile, b->counts->is_detailed, b->counts->has_kernel);
+    profile_name_events(profile, b->counts->timing != LEVEL_FAST, b->counts->has_kernel);
 }
 
 static void mark_what_ran(struct builder *b)
@@ -215,8 +215,15 @@ static void add_pcs(struct builder *b)
     profile->pc_costs = cost_table_create(insns->rows.count, profile->events.count);
     for (size_t row = 0; row < insns->rows.count; row++) {
         const struct insn_count *insn = &insns->rows.items[order[row]];
-        profile_add_costs(cost_row(&profile->pc_costs, add_pc(profile, convert_pc(b, insn))), insn->cost,
-                          b->counts->is_detailed ? &insns->events.items[order[row]] : NULL);
+        const struct timing_events *events = b->counts->timing != LEVEL_FAST ? &insns->events.items[order[row]] : NULL;
+        uint64_t *costs = cost_row(&profile->pc_costs, add_pc(profile, convert_pc(b, insn)));
+
+        profile_add_costs(costs, (struct cost){ .cycles = insn->cycles, .instructions = insn->instructions }, events,
+                          b->counts->has_kernel);
+        if (events && events->counts[COUNT_PAGE_FAULTS] > 0) {
+            uint64_t cycles = events->counts[COUNT_PAGE_FAULTS] * b->counts->page_fault_cycles;
+            profile_add_kernel_cost(profile, costs, &(struct kernel_cost){ { [KERNEL_CYCLES] = cycles } });
+        }
     }
     free(order);
 

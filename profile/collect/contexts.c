@@ -43,8 +43,9 @@ static struct costs costs_of(const struct collector *c, const uint64_t *vector)
         memcpy(events.counts, vector + VECTOR_EVENTS, sizeof events);
     memcpy(kernel.counts, vector + VECTOR_KERNEL, sizeof kernel);
 
-    struct cost own = { vector[VECTOR_CYCLES] - kernel.counts[KERNEL_CYCLES], vector[VECTOR_INSTRUCTIONS] };
-    profile_add_costs(costs.values, own, c->tree->events ? &events : NULL);
+    struct cost own = { .cycles = vector[VECTOR_CYCLES] - kernel.counts[KERNEL_CYCLES],
+                        .instructions = vector[VECTOR_INSTRUCTIONS] };
+    profile_add_costs(costs.values, own, c->tree->events ? &events : NULL, c->has_kernel);
     if (c->has_kernel)
         profile_add_kernel_cost(c->profile, costs.values, &kernel);
     return costs;

@@ -17,10 +17,10 @@ static inline size_t event_in_column(size_t column)
     return column < EVENT_BASIC_COUNT ? basic[column] : column;
 }
 
-/* Fills in a new profile's `events`: the basic ones, then those of detailed timing, then the kernel's. */
-void profile_name_events(struct profile *profile, bool is_detailed, bool has_kernel);
+/* Fills in a new profile's `events`: the basic ones, then those of timing, then the kernel's. */
+void profile_name_events(struct profile *profile, bool has_timing_events, bool has_kernel);
 
 /* Adds the engine's counts to a row of costs. `events` is null under fast timing. */
-void profile_add_costs(uint64_t *row, struct cost cost, const struct timing_events *events);
+void profile_add_costs(uint64_t *row, struct cost cost, const struct timing_events *events, bool has_kernel);
 /* Adds to a row of costs of a profile that has the kernel's events. The kernel's cycles also count as cycles. */
 void profile_add_kernel_cost(const struct profile *profile, uint64_t *row, const struct kernel_cost *cost);

@@ -53,7 +53,7 @@ struct profile_run {
     const char *core;
     unsigned model_version;
     const char *core_parameters; /* The core's parameters, in the form of a core file. */
-    const char *timing;          /* "fast" or "detailed" */
+    const char *timing;          /* "fast", "standard" or "detailed" */
     enum profile_ending ending;
     unsigned ending_code;
 };

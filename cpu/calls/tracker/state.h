@@ -21,6 +21,7 @@ struct tracker {
     bool profile; /* Without it, stacks are followed but have no nodes. */
     struct call_tree tree;
     struct cost charged; /* The clock when a node was last charged. */
+    struct cost widened; /* The clock when the tree's costs were last widened. */
     uint64_t guesses;    /* How often the tracker could not be sure which frames a branch had left. */
 
     /* The functions and the parked stacks of the address space that is running. */
@@ -73,8 +74,27 @@ static inline void tracker_charge(struct tracker *tracker, const struct shadow_s
     struct cost now = tracker->clock->now;
 
     if (node)
-        node->self = cost_add(node->self, cost_subtract(now, tracker->charged));
+        node->self = packed_cost_add(node->self, cost_pack(cost_subtract(now, tracker->charged)));
     tracker->charged = now;
+}
+
+enum {
+    TRACKER_LONGEST_STRETCH = CALL_TREE_MOST_UNWIDENED / 4,
+};
+
+/*
+ * Does what tracker_charge does, and keeps the nodes' packed costs from overflowing. No more than
+ * TRACKER_LONGEST_STRETCH cycles or instructions may pass between two calls.
+ */
+static inline void tracker_settle(struct tracker *tracker, const struct shadow_stack *stack)
+{
+    struct cost unwidened = cost_subtract(tracker->clock->now, tracker->widened);
+
+    tracker_charge(tracker, stack);
+    if (MAX(unwidened.cycles, unwidened.instructions) > CALL_TREE_MOST_UNWIDENED - TRACKER_LONGEST_STRETCH) {
+        call_tree_widen(&tracker->tree);
+        tracker->widened = tracker->clock->now;
+    }
 }
 
 /*

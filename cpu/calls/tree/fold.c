@@ -247,6 +247,8 @@ static void move_node(struct fold *fold, uint32_t id, const struct kernel_nodes 
 
     *node = *call_tree_node(tree, id);
     *links = tree->links[id];
+    if (tree->widened)
+        tree->widened[new_id] = tree->widened[id];
     if (tree->events)
         tree->events[new_id] = tree->events[id];
     node->id = new_id;

@@ -1,6 +1,6 @@
 /*
  * Sums of the calls that the call tree has folded. A cost here is a vector of `width` numbers: cycles, instructions,
- * the kernel's events, and under detailed timing its events too.
+ * the kernel's events, and beyond fast timing the events of timing too.
  */
 #pragma once
 
@@ -26,7 +26,7 @@ static inline void cost_vector_add(uint64_t *sum, const uint64_t *more, unsigned
         sum[i] += more[i];
 }
 
-/* The events of detailed timing are not tested, since none occurs without cycles or instructions. */
+/* The events of timing are not tested, since none occurs without cycles or instructions. */
 static inline bool cost_vector_is_zero(const uint64_t *vector)
 {
     for (unsigned i = 0; i < VECTOR_EVENTS; i++) {

@@ -19,7 +19,7 @@ static struct call_node end_of_chain = { .tag = NODE_NONE };
 
 void call_tree_init(struct call_tree *tree, struct call_tree_options options)
 {
-    unsigned width = options.has_events ? VECTOR_MAX_WIDTH : VECTOR_EVENTS;
+    unsigned width = options.timing != LEVEL_FAST ? VECTOR_MAX_WIDTH : VECTOR_EVENTS;
 
     if (options.max_nodes == 0)
         options.max_nodes = CALL_TREE_DEFAULT_NODES;
@@ -49,6 +49,7 @@ void call_tree_free(struct call_tree *tree)
     arena_free(&tree->node_store);
     ARRAY_FREE(&tree->chunks);
     free(tree->links);
+    free(tree->widened);
     free(tree->events);
     kernel_nodes_free(&tree->kernel);
     arena_free(&tree->bucket_store);
@@ -62,9 +63,11 @@ void call_tree_clear_counts(struct call_tree *tree)
 {
     forget_folding(tree);
     kernel_nodes_free(&tree->kernel);
+    free(tree->widened);
+    tree->widened = NULL;
     for (uint32_t id = 0; id < tree->count; id++) {
         struct call_node *node = call_tree_node(tree, id);
-        node->self = (struct cost){ 0 };
+        node->self = (struct packed_cost){ 0 };
         node->entries = 0;
         node->has_kernel_cost = false;
         if (tree->events)
@@ -78,6 +81,30 @@ struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc)
 
     call_path_admit(&tree->path, added);
     return added;
+}
+
+void call_tree_widen(struct call_tree *tree)
+{
+    if (!tree->widened)
+        tree->widened = alloc_zeroed(tree->capacity, sizeof *tree->widened);
+    for (uint32_t id = 0; id < tree->count; id++) {
+        struct call_node *node = call_tree_node(tree, id);
+        tree->widened[id] = call_tree_scheduled(tree, node);
+        node->self = (struct packed_cost){ 0 };
+    }
+}
+
+struct timing_events *call_tree_events_of_callee(struct call_tree *tree, const struct call_node *from,
+                                                 const struct call_arc *arc)
+{
+    const struct call_node *callee = call_tree_find(from, arc);
+
+    if (callee)
+        return &tree->events[callee->id];
+    if (!tree->has_next_events)
+        tree->next_events = (struct timing_events){ 0 };
+    tree->has_next_events = true;
+    return &tree->next_events;
 }
 
 /* ---- The kernel's costs ---- */
@@ -168,7 +195,9 @@ static void grow(struct call_tree *tree)
     if (tree->capacity >= enough)
         tree->capacity = enough + enough / 8 + 1;
     tree->links = alloc_resize(tree->links, tree->capacity, sizeof *tree->links);
-    if (tree->options.has_events)
+    if (tree->widened)
+        tree->widened = alloc_resize(tree->widened, tree->capacity, sizeof *tree->widened);
+    if (tree->options.timing != LEVEL_FAST)
         tree->events = alloc_resize(tree->events, tree->capacity, sizeof *tree->events);
     arena_free(&tree->bucket_store);
     tree->buckets = ARENA_NEW(&tree->bucket_store, struct call_node *, bucket_count(tree));
@@ -188,8 +217,11 @@ static inline struct call_node *add_node(struct call_tree *tree, struct call_arc
     struct call_node *node = call_tree_node(tree, id);
     *node = (struct call_node){ .row = row_of(tree, id), .arc = arc, .id = id, .context = id };
     tree->links[id] = links;
+    if (tree->widened)
+        tree->widened[id] = (struct wide_cost){ 0 };
     if (tree->events)
-        tree->events[id] = (struct timing_events){ 0 };
+        tree->events[id] = tree->has_next_events ? tree->next_events : (struct timing_events){ 0 };
+    tree->has_next_events = false;
     return node;
 }
 

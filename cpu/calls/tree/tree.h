@@ -57,7 +57,7 @@ struct function_selection {
 
 /* What calls and returns touch, in one cache line. Folding moves nodes and changes their ids. */
 struct call_node {
-    alignas(64) struct cost self;
+    alignas(64) struct packed_cost self; /* By the static schedule, since the last call_tree_widen. */
     uint64_t entries;
     struct call_node **row; /* The start of the buckets in which the children of `context` are found. */
     struct call_node *next; /* The next node in its bucket. */
@@ -101,9 +101,15 @@ struct survivors {
     uint64_t *folded; /* A vector for each: the inclusive cost of the children that it has lost. */
 };
 
+/* What a node has spent by the static schedule, up to the last call_tree_widen. */
+struct wide_cost {
+    uint64_t cycles, instructions, dependency_cycles, mul_div_cycles;
+};
+
 struct call_tree_options {
     size_t max_nodes; /* 0 for the default. Open calls and roots may take the tree past it. */
-    bool has_events;  /* The nodes have the events of detailed timing. */
+    enum timing_level timing;
+    unsigned page_fault_cycles;
     struct function_selection selection;
     struct function_families families;
 };
@@ -116,8 +122,12 @@ struct call_tree {
     size_t count, capacity; /* Of nodes. */
     size_t limit;           /* The count at which it is full. */
     ARRAY(struct call_node *) chunks;
-    struct node_links *links;     /* By id. */
-    struct timing_events *events; /* By id; null without detailed timing. */
+    struct node_links *links;  /* By id. */
+    struct wide_cost *widened; /* By id; null until the first call_tree_widen. */
+    /* By id; null under fast timing. Those of standard timing leave out the static schedule. */
+    struct timing_events *events;
+    struct timing_events next_events; /* Those that the next new node starts with: see call_tree_events_of_callee. */
+    bool has_next_events;
     struct kernel_nodes kernel;
     struct call_node **buckets; /* The one array that all rows lie in. */
     struct arena node_store, bucket_store;
@@ -152,6 +162,20 @@ struct call_node *call_tree_child(struct call_tree *tree, const struct call_node
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
                                        enum count_mode root_mode, struct map *copies);
 
+/*
+ * The events of the node that an arc leads to, for a call that has been made but not yet entered in the tree. If there
+ * is no such node, it must be the next that is made.
+ */
+struct timing_events *call_tree_events_of_callee(struct call_tree *tree, const struct call_node *from,
+                                                 const struct call_arc *arc);
+
+enum {
+    CALL_TREE_MOST_UNWIDENED = INT32_MAX, /* The most cycles, or instructions, that the nodes' `self` may add up to. */
+};
+
+/* Empties each node's `self` into its wide cost. */
+void call_tree_widen(struct call_tree *tree);
+
 void call_tree_charge_kernel(struct call_tree *tree, struct call_node *node, const struct kernel_cost *cost);
 void kernel_nodes_free(struct kernel_nodes *nodes);
 
@@ -183,6 +207,16 @@ static inline uint8_t call_arc_bucket(const struct call_arc *arc)
     return arc->ordinal % MAX_ROW_LENGTH;
 }
 
+static inline struct wide_cost call_tree_scheduled(const struct call_tree *tree, const struct call_node *node)
+{
+    struct wide_cost sum = tree->widened ? tree->widened[node->id] : (struct wide_cost){ 0 };
+    struct cost recent = cost_unpack(node->self);
+
+    return (struct wide_cost){ sum.cycles + recent.cycles, sum.instructions + recent.instructions,
+                               sum.dependency_cycles + recent.dependency_cycles,
+                               sum.mul_div_cycles + recent.mul_div_cycles };
+}
+
 /* Sets a cost vector to what was counted in the node itself, and gives its counted entries. */
 static inline uint64_t call_tree_counted(const struct call_tree *tree, const struct call_node *node, uint64_t *self)
 {
@@ -190,16 +224,22 @@ static inline uint64_t call_tree_counted(const struct call_tree *tree, const str
         memset(self, 0, tree->width * sizeof *self);
         return 0;
     }
-    self[VECTOR_CYCLES] = node->self.cycles;
-    self[VECTOR_INSTRUCTIONS] = node->self.instructions;
-    if (tree->events) {
-        self[VECTOR_CYCLES] = timing_events_cycles(&tree->events[node->id]);
-        memcpy(self + VECTOR_EVENTS, tree->events[node->id].counts, sizeof *tree->events);
-    }
 
+    struct wide_cost scheduled = call_tree_scheduled(tree, node);
     struct kernel_cost kernel = { 0 };
     if (node->has_kernel_cost)
         kernel = *kernel_nodes_at(&tree->kernel, node->id);
+    self[VECTOR_CYCLES] = scheduled.cycles;
+    self[VECTOR_INSTRUCTIONS] = scheduled.instructions;
+    if (tree->events) {
+        struct timing_events events = tree->events[node->id];
+        if (tree->options.timing == LEVEL_STANDARD)
+            timing_events_add_schedule(&events, scheduled.cycles, scheduled.dependency_cycles,
+                                       scheduled.mul_div_cycles);
+        self[VECTOR_CYCLES] = timing_events_cycles(&events);
+        memcpy(self + VECTOR_EVENTS, events.counts, sizeof events);
+        kernel.counts[KERNEL_CYCLES] += events.counts[COUNT_PAGE_FAULTS] * tree->options.page_fault_cycles;
+    }
     self[VECTOR_CYCLES] += kernel.counts[KERNEL_CYCLES];
     memcpy(self + VECTOR_KERNEL, kernel.counts, sizeof kernel);
     return node->entries;

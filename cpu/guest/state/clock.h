@@ -10,8 +10,8 @@
 
 struct cycle_clock {
     /*
-     * The instructions that have retired, and the cycles that fast timing gives them. Deadlines are set on this at
-     * every level of timing, since it is known as soon as a block ends.
+     * The instructions that have retired, and the cycles that the static schedule gives them. Deadlines are set on this
+     * at every level of timing, since it is known as soon as a block ends.
      */
     struct cost now;
     uint64_t kernel_cycles; /* Spent by the operating system for the guest. */

@@ -1,6 +1,7 @@
 /* The part of a guest thread's registers that every architecture has. Each one's own state begins with it. */
 #pragma once
 
+#include "cpu/guest/state/cost.h"
 #include "cpu/guest/state/fp_env.h"
 #include "support/base/bits.h"
 
@@ -55,22 +56,6 @@ enum exact_flags {
     EXACT_AT_FAULTS,     /* At every load and store. */
     EXACT_EVERYWHERE,    /* At the end of every block, as firmware and debuggers need. */
 };
-
-/* An amount of simulated work. The alignment lets compiled code add both members with one vector instruction. */
-struct cost {
-    alignas(16) uint64_t cycles;
-    uint64_t instructions;
-};
-
-static inline struct cost cost_add(struct cost a, struct cost b)
-{
-    return (struct cost){ a.cycles + b.cycles, a.instructions + b.instructions };
-}
-
-static inline struct cost cost_subtract(struct cost a, struct cost b)
-{
-    return (struct cost){ a.cycles - b.cycles, a.instructions - b.instructions };
-}
 
 struct cpu {
     /*

@@ -1,7 +1,14 @@
-/* What detailed timing counts for each instruction and call: its cycles by cause, and its misses. */
+/* The levels of timing, and what all but the first count for each instruction and call: cycles by cause, and misses. */
 #pragma once
 
 #include <stdint.h>
+
+/* docs/timing.md describes each. */
+enum timing_level {
+    LEVEL_FAST,
+    LEVEL_STANDARD,
+    LEVEL_DETAILED,
+};
 
 enum timing_event {
     /*
@@ -21,6 +28,7 @@ enum timing_event {
     COUNT_L1D_MISSES,
     COUNT_L2_MISSES,
     COUNT_MISPREDICTS,
+    COUNT_PAGE_FAULTS, /* Their cycles are the kernel's, and have none of the causes. */
     TIMING_EVENT_COUNT,
 };
 
@@ -33,6 +41,16 @@ static inline void timing_events_add(struct timing_events *sum, const struct tim
 #pragma GCC unroll 16
     for (unsigned event = 0; event < TIMING_EVENT_COUNT; event++)
         sum->counts[event] += more->counts[event];
+}
+
+/* Adds cycles of the static schedule. Those that wait neither for an operand nor for a multiply or divide are issue's.
+ */
+static inline void timing_events_add_schedule(struct timing_events *events, uint64_t cycles, uint64_t dependency_cycles,
+                                              uint64_t mul_div_cycles)
+{
+    events->counts[CAUSE_ISSUE] += cycles - dependency_cycles - mul_div_cycles;
+    events->counts[CAUSE_DEPENDENCY] += dependency_cycles;
+    events->counts[CAUSE_MULTIPLY_DIVIDE] += mul_div_cycles;
 }
 
 static inline uint64_t timing_events_cycles(const struct timing_events *events)

@@ -37,5 +37,6 @@ enum kernel_work {
     WORK_EXEC,
     WORK_SWITCH,
     WORK_COPY_KIB,
+    WORK_PAGE_FAULT,
     WORK_COUNT,
 };

@@ -5,11 +5,16 @@
 #include "cpu/guest/state/cpu.h"
 #include "cpu/jit/watcher.h"
 
+struct standard_model;
+
 struct jit_options {
-    bool checks_every_block;           /* A deadline may fall anywhere, and not only at a point of preemption. */
-    bool may_use_thread;               /* A second host thread may emit regions. */
-    enum exact_flags exact_flags;      /* Where the guest's flags must be right although it will not read them. */
-    uint64_t max_code_kib;             /* Past this much code the JIT is full. 0 leaves only its own limit. */
+    bool checks_every_block;      /* A deadline may fall anywhere, and not only at a point of preemption. */
+    bool may_use_thread;          /* A second host thread may emit regions. */
+    enum exact_flags exact_flags; /* Where the guest's flags must be right although it will not read them. */
+    uint64_t max_code_kib;        /* Past this much code the JIT is full. 0 leaves only its own limit. */
+    /* The one cpu that compiled code runs on, and standard timing's model, which must lie within 1 GiB of it. */
+    const struct cpu *cpu;
+    struct standard_model *standard;
     const struct jit_watcher *watcher; /* It may be null. */
     struct stats *stats;               /* It may be null. */
 };

@@ -6,6 +6,8 @@
  * least any block's pending cost and its own cost together. While neither part is negative, then, any block can run to
  * its end. Once one is, the block adds the margin back and makes an exact test. A *pending cost* is what has been spent
  * but not yet taken off the budget: see cpu/jit/plan/flow.h.
+ *
+ * The budget is a packed cost. Its cycles by cause start so high that they never borrow from the numbers above them.
  */
 #pragma once
 
@@ -18,13 +20,20 @@ struct code_run {
     struct cpu *cpu;
     struct shadow_stack *stack;
     struct cost budget_margin;
+    struct cost budget_end; /* What the clock is when the budget is 0. */
 
-    /* The budget: input from the driver, which the run brings up to date. */
-    struct cost budget;
-    struct cost budget_at_charge; /* What the budget was when a node of the call tree was last charged. */
+    /* Input from the driver, which the run brings up to date. */
+    struct packed_cost budget;
+    struct packed_cost budget_at_charge; /* What the budget was when a node of the call tree was last charged. */
+    uint64_t uses;                       /* For code under standard timing: the caches' latest use number. */
 
     /* The result, from the back end. */
     const struct site *site;
     uint64_t target;            /* Valid at a SITE_NO_CODE, and at a site whose target is computed. */
     struct host_values *values; /* Valid at a site that has its region's pinning. */
 };
+
+static inline struct cost clock_at_budget(struct cost budget_end, struct packed_cost budget)
+{
+    return cost_subtract(budget_end, cost_unpack(budget));
+}

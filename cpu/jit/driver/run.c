@@ -2,6 +2,7 @@
 #include "cpu/jit/driver/compile.h"
 #include "cpu/jit/driver/jit.h"
 #include "cpu/jit/driver/links.h"
+#include "cpu/timing/levels/standard.h"
 
 /* The last access that starts at or before the faulting instruction, if that is near enough; or null. */
 static const struct access_site *find_access(const access_list *accesses, const uint8_t *code)
@@ -129,7 +130,8 @@ static void make_deferred_call(struct jit *jit, const struct code_run *run)
 struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack *stack, struct cached_block *block,
                           struct cost deadline)
 {
-    const uint64_t longest_budget = (uint64_t)1 << 62; /* Compiled code takes a budget as signed. */
+    const uint32_t longest_budget = TRACKER_LONGEST_STRETCH; /* Twice that still fits in a packed cost. */
+    uint64_t *uses = &jit->shared.options.standard->parts.hierarchy.uses;
     struct tracker *tracker = jit->shared.tracker;
     /* Compiled code need not test the budget before its first block, so that test is made here. */
     struct cost first_end = cost_add(jit->clock->now, block_cost_bound(&block->code));
@@ -141,7 +143,8 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
         compile_entry(jit, block);
 
     struct cost budget = cost_subtract(deadline, jit->clock->now);
-    budget = (struct cost){ MIN(budget.cycles, longest_budget), MIN(budget.instructions, longest_budget) };
+    budget = (struct cost){ MIN(budget.cycles, longest_budget), MIN(budget.instructions, longest_budget),
+                            2 * longest_budget, 2 * longest_budget };
 
     /* The budget at any time is how far that time is from `budget_end`. */
     struct cost budget_end = cost_subtract(cost_add(jit->clock->now, budget), jit->budget_margin);
@@ -150,8 +153,10 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
         .cpu = cpu,
         .stack = stack,
         .budget_margin = jit->budget_margin,
-        .budget = cost_subtract(budget_end, jit->clock->now),
-        .budget_at_charge = cost_subtract(budget_end, tracker->charged),
+        .budget_end = budget_end,
+        .budget = cost_pack(cost_subtract(budget_end, jit->clock->now)),
+        .budget_at_charge = cost_pack(cost_subtract(budget_end, tracker->charged)),
+        .uses = *uses,
     };
     cpu->shadow_stack_limit = stack->limit;
     cpu->memory_size = cpu->memory->size;
@@ -160,8 +165,10 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     stats_enter(jit->shared.options.stats, PHASE_COMPILED_CODE);
     jit->backend->run(jit->backend_state, &run);
     stats_enter(jit->shared.options.stats, PHASE_INTERPRETING);
-    jit->clock->now = cost_subtract(budget_end, run.budget);
-    tracker->charged = cost_subtract(budget_end, run.budget_at_charge);
+    jit->clock->now = clock_at_budget(budget_end, run.budget);
+    tracker->charged = clock_at_budget(budget_end, run.budget_at_charge);
+    if (block_probed(block))
+        *uses = run.uses;
 
     struct jit_result result = finish(jit, &run);
     if (run.site->block && run.site->block->deferred)

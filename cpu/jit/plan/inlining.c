@@ -156,7 +156,7 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 
 /*
  * The block that a direct call leads to, if the call is worth trying to inline; or null. Nothing is inlined under
- * detailed timing, where blocks are `timed`: each block's trace record names the top frame's node, and an inlined
+ * detailed timing: each block's trace record names the top frame's node, and an inlined
  * callee has no frame.
  */
 static struct cached_block *callee_of(const struct cached_block *block)
@@ -164,8 +164,8 @@ static struct cached_block *callee_of(const struct cached_block *block)
     const struct block_exit *exit = &block->code.exits[BLOCK_END];
     const struct transfer *transfer = block->transfers[BLOCK_END];
 
-    if (block->timed || block->counts.exits[BLOCK_END] < MIN_CALLS || exit->computed_target != IR_NONE || !transfer ||
-        transfer->kind != TRANSFER_CALL)
+    if (block_timed(block) || block->counts.exits[BLOCK_END] < MIN_CALLS || exit->computed_target != IR_NONE ||
+        !transfer || transfer->kind != TRANSFER_CALL)
         return NULL;
     return transfer_block(transfer);
 }

@@ -29,8 +29,8 @@ static const struct quantity
     ways        = { "a whole number from 1 to 1024", 1, 1024, .units = { { "", 1 }, { "way", 1 }, { "ways", 1 } } },
     lines_ahead = { "a number of lines from 0 to 16", 0, 16, .units = { { "", 1 }, { "line", 1 }, { "lines", 1 } } },
     tlb_entries = { "a whole number from 0 to 65536", 0, 65536, .units = { { "", 1 }, { "K", KIB } } },
-    table_size  = { "0, or a power of two up to 1M", 0, MIB, .units = { { "", 1 }, { "K", KIB }, { "M", MIB } },
-                    .is_power_of_two = true },
+    table_size  = { "0, or a power of two up to 1M", 0, CORE_MAX_PREDICTOR_ENTRIES,
+                    .units = { { "", 1 }, { "K", KIB }, { "M", MIB } }, .is_power_of_two = true },
     history     = { "a whole number of bits from 0 to 32", 0, 32, .units = { { "", 1 }, { "bits", 1 } } },
     returns     = { "a whole number from 0 to 64", 0, CORE_MAX_RETURN_STACK, .units = { { "", 1 } } },
     misses      = { "a whole number from 0 to 32", 0, CORE_MAX_OVERLAP, .units = { { "", 1 } } },
@@ -119,6 +119,7 @@ static const struct part_key {
     { "kernel",     "exec",              AT(kernel[WORK_EXEC]),       400000, BOTH,   .quantity = &many_cycles },
     { "kernel",     "switch",            AT(kernel[WORK_SWITCH]),     3500,   BOTH,   .quantity = &many_cycles },
     { "kernel",     "copy_kib",          AT(kernel[WORK_COPY_KIB]),   500,    BOTH,   .quantity = &many_cycles },
+    { "kernel",     "page_fault",        AT(kernel[WORK_PAGE_FAULT]), 2000,   DETAILED, .quantity = &many_cycles },
 };
 /* clang-format on */
 

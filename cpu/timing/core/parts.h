@@ -1,4 +1,4 @@
-/* A core's caches, predictor and special rules. Most are for detailed timing alone. docs/cores.md describes each. */
+/* A core's caches, predictor and special rules. Fast timing ignores most of them. docs/cores.md describes each. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,6 +9,7 @@ enum {
     CORE_MAX_OVERLAP = 32,
     CORE_MAX_WINDOW = 1024,
     CORE_MAX_RETURN_STACK = 64,
+    CORE_MAX_PREDICTOR_ENTRIES = 1 << 20, /* Of counters, and of targets. */
 };
 
 enum cache_level {

@@ -1,18 +1,19 @@
 /*
- * Gives blocks their cycles as they are lifted. It observes the translator, gathers what each instruction needs, and
- * hands the finished block to each level of timing that the run uses: always to fast timing, which fills in the block's
- * fixed costs, and under detailed timing to the planner too.
+ * Gives blocks their cycles as they are lifted. It observes the translator, and gathers what each instruction needs.
+ * The static schedule then fills in the block's fixed costs, and the block's level of timing makes what else it needs.
  */
 #pragma once
 
+#include "cpu/blocks/cached_block.h"
 #include "cpu/lift/translator.h"
-#include "cpu/timing/pipeline/plan.h"
 
 struct block_timer;
 
-/* The timer must outlive the translator's use. */
-struct block_timer *block_timer_create(const struct guest *guest, struct translator *translator);
+/* The timer must outlive the translator's use. With `has_ideal_memory`, no fetch or access can wait or fault. */
+struct block_timer *block_timer_create(const struct guest *guest, struct translator *translator, bool has_ideal_memory);
 void block_timer_destroy(struct block_timer *timer);
 
-/* Hands over the plan of the block that was just lifted, or null unless timing is detailed. */
-struct timed_block *block_timer_take_plan(struct block_timer *timer);
+/* Call it before lifting each block. Standard timing's probes go in the arena. */
+void block_timer_begin(struct block_timer *timer, enum timing_level level, struct arena *arena);
+/* Hands over what has been made for the block that was just lifted. */
+union block_timing block_timer_result(const struct block_timer *timer);

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#include "cpu/timing/front/predictor.h"
 #include "cpu/timing/pipeline/in_order.h"
 #include "cpu/timing/pipeline/out_of_order.h"
 #include "support/base/alloc.h"
@@ -16,7 +15,6 @@
 
 enum {
     TRACE_WORDS = 1 << 17,
-    SPACE_SHIFT = 44, /* The number of an address space goes above the bits of an address. */
 
     /*
      * What a run adds to the signature of its delays: for a taken branch, for starting with a branch's refill at a
@@ -32,7 +30,6 @@ struct timing_model {
     bool has_ideal_memory;
     bool is_plain;      /* In order, with no predictor and most fetches free, like a microcontroller. */
     uint64_t cycles;    /* The cycles so far, without those in `spent`. */
-    uint64_t space;     /* The address space's number << SPACE_SHIFT, which is added to every address. */
     uint64_t last_line; /* The line of code that was fetched last. */
     bool has_branched;  /* The previous block ended with a taken branch. */
 
@@ -42,8 +39,7 @@ struct timing_model {
     bool has_delays;            /* Some of `delays` are not zero, and must be cleared after this run. */
     struct insn_delays delays[BLOCK_MAX_INSNS];
 
-    struct hierarchy hierarchy;
-    struct predictor predictor;
+    struct shared_parts *parts;
     struct in_order in_order;
     struct out_of_order out_of_order;
     const uint64_t *untimed; /* The first record that has not been timed. */
@@ -51,33 +47,19 @@ struct timing_model {
     uint64_t trace[TRACE_WORDS + MASKED_TRACE_VALUES];
 };
 
-/* Whether no access can wait or miss. */
-static bool is_ideal_memory(const struct core_parts *parts, struct board_memory board)
-{
-    if (board.is_board)
-        return board.slow_count == 0;
-
-    for (enum cache_level level = 0; level < CACHE_LEVEL_COUNT; level++) {
-        if (parts->caches[level].size > 0)
-            return false;
-    }
-    return parts->memory_latency == 0 && parts->itlb.entries == 0 && parts->dtlb.entries == 0;
-}
-
-struct timing_model *timing_model_create(const struct core *core, struct board_memory board, struct call_tree *tree)
+struct timing_model *timing_model_create(const struct core *core, struct shared_parts *parts, struct call_tree *tree)
 {
     struct timing_model *model = NEW(struct timing_model);
-    bool caches_board_code = board.is_board && core->parts.caches[CACHE_L1I].size > 0;
+    bool caches_board_code = parts->hierarchy.board.is_board && core->parts.caches[CACHE_L1I].size > 0;
 
     model->core = core;
+    model->parts = parts;
     model->tree = tree;
     model->untimed = model->trace;
-    model->has_ideal_memory = is_ideal_memory(&core->parts, board);
+    model->has_ideal_memory = hierarchy_is_ideal(&parts->hierarchy);
     model->is_plain = (model->has_ideal_memory || caches_board_code) && core->parts.predictor.kind == PREDICTOR_NONE &&
                       !core->is_out_of_order;
     model->last_line = UINT64_MAX;
-    hierarchy_init(&model->hierarchy, &core->parts, board);
-    predictor_init(&model->predictor, &core->parts.predictor);
     in_order_init(&model->in_order, core);
     out_of_order_init(&model->out_of_order, core);
     memset(model->trace, UINT8_MAX, sizeof model->trace); /* NOT_WRITTEN throughout. */
@@ -88,8 +70,6 @@ void timing_model_destroy(struct timing_model *model)
 {
     if (!model)
         return;
-    hierarchy_free(&model->hierarchy);
-    predictor_free(&model->predictor);
     in_order_free(&model->in_order);
     free(model);
 }
@@ -107,20 +87,6 @@ uint64_t timing_model_room(const struct timing_model *model, const uint64_t *cur
 uint64_t timing_model_cycles(const struct timing_model *model)
 {
     return model->cycles + timing_events_cycles(&model->spent);
-}
-
-/*
- * A rough estimate, which only sets how far the engine runs before it looks at the detailed clock again. On a board it
- * grows with the wait states and the cost of a misprediction.
- */
-unsigned timing_model_slowdown(const struct timing_model *model)
-{
-    const struct board_memory *board = &model->hierarchy.board;
-    unsigned longest_wait = 0;
-
-    for (unsigned i = 0; i < board->slow_count; i++)
-        longest_wait = MAX(longest_wait, board->slow[i].wait_states);
-    return board->is_board ? 2 + (longest_wait + model->core->parts.predictor.penalty) / 2 : 4;
 }
 
 static inline void charge_node(struct timing_model *model)
@@ -163,90 +129,75 @@ static struct insn_delays *delay(struct timing_model *model, struct block_run *r
     return &model->delays[insn];
 }
 
-static void count_misses(struct timing_model *model, struct timing_events *events, const struct timing_events *misses)
+static void count_event(struct timing_model *model, struct timing_events *events, enum timing_event event,
+                        unsigned count)
 {
-    static const enum timing_event miss_events[] = { COUNT_L1I_MISSES, COUNT_L1D_MISSES, COUNT_L2_MISSES };
-
-#pragma GCC unroll 4
-    for (size_t i = 0; i < COUNT(miss_events); i++) {
-        enum timing_event event = miss_events[i];
-        events->counts[event] += misses->counts[event];
-        model->spent.counts[event] += misses->counts[event];
-    }
+    events->counts[event] += count;
+    model->spent.counts[event] += count;
 }
 
-/* Fetches a line through the whole hierarchy, and notes its way for fetch_quickly. */
-static void fetch_slowly(struct timing_model *model, struct block_run *run, struct timed_fetch *fetch)
+static void count_misses(struct timing_model *model, struct timing_events *events, enum timing_event first_level,
+                         struct memory_outcome outcome)
+{
+    count_event(model, events, first_level, outcome.l1_misses);
+    count_event(model, events, COUNT_L2_MISSES, outcome.l2_misses);
+    count_event(model, events, COUNT_PAGE_FAULTS, outcome.page_faults);
+}
+
+static void fetch_slowly(struct timing_model *model, struct block_run *run, const struct block_line *fetch)
 {
     const struct cache_figures *cache = &model->core->parts.caches[CACHE_L1I];
-    const struct cache *lines = &model->hierarchy.code.cache;
-    uint64_t line = fetch->address + model->space;
-    struct timing_events misses = { 0 };
-    unsigned cycles = hierarchy_fetch(&model->hierarchy, line, &misses);
-    bool is_ahead = cache->prefetch > 0 && line == model->last_line + cache->line;
+    struct memory_outcome outcome = hierarchy_fetch(&model->parts->hierarchy, fetch->address);
+    bool is_ahead = cache->prefetch > 0 && fetch->address == model->last_line + cache->line;
 
-    if (lines->ways)
-        fetch->way = cache_set_of(lines, cache_line_of(lines, line))->recent;
-    count_misses(model, &run->block->events[fetch->insn], &misses);
-    if (cycles > 0) {
-        struct insn_delays *delays = delay(model, run, fetch->insn, is_ahead ? DELAY_FETCH_AHEAD : DELAY_FETCH, cycles);
-        delays->fetch = MIN(delays->fetch + cycles, UINT16_MAX);
+    count_misses(model, &run->block->events[fetch->insn], COUNT_L1I_MISSES, outcome);
+    shared_parts_tally_fetch(model->parts, fetch->address, outcome);
+    if (outcome.cycles > 0) {
+        struct insn_delays *delays =
+            delay(model, run, fetch->insn, is_ahead ? DELAY_FETCH_AHEAD : DELAY_FETCH, outcome.cycles);
+        delays->fetch = MIN(delays->fetch + outcome.cycles, UINT16_MAX);
         delays->is_fetched_ahead = is_ahead;
     }
-}
-
-/*
- * Touches the line and gives true, if it is still in the way where this block last found it and the TLB would not
- * change.
- */
-static inline bool fetch_quickly(struct memory_side *code, const struct timed_fetch *fetch, uint64_t address)
-{
-    uint64_t line = cache_line_of(&code->cache, address);
-
-    if (!fetch->way || fetch->way->tag != line ||
-        (code->tlb.ways && !cache_is_most_recent(&code->tlb, cache_line_of(&code->tlb, address))))
-        return false;
-    if (!cache_is_most_recent(&code->cache, line))
-        cache_use_way(&code->cache, fetch->way, line);
-    return true;
 }
 
 /* Fetches the lines that a run lies in. A core with no cache fetches a line again after a branch within it. */
 static inline void fetch_lines(struct timing_model *model, struct block_run *run)
 {
     const struct timed_block *block = run->block;
-    struct hierarchy *hierarchy = &model->hierarchy;
+    struct hierarchy *hierarchy = &model->parts->hierarchy;
 
-    if (model->has_branched && !hierarchy->code.cache.ways)
+    if (model->has_branched && !hierarchy->code.level.ways)
         model->last_line = UINT64_MAX;
-    for (struct timed_fetch *fetch = block->fetches; fetch < block->fetches + block->fetch_count; fetch++) {
-        uint64_t line = fetch->address + model->space;
+    for (const struct block_line *fetch = block->fetches; fetch < block->fetches + block->fetch_count; fetch++) {
         if (fetch->insn >= run->insn_count)
             break;
-        /* A fetch is free if it hits at once, stays in the last line, or is from a board's memory with no wait. */
-        if (!fetch_quickly(&hierarchy->code, fetch, line) && line != model->last_line &&
-            !(hierarchy->board.is_board && hierarchy_wait_states(hierarchy, line) == 0))
+        if (!hierarchy_hit(hierarchy, &hierarchy->code, fetch->address, 1) &&
+            (hierarchy->code.level.ways || fetch->address != model->last_line))
             fetch_slowly(model, run, fetch);
-        model->last_line = line;
+        model->last_line = fetch->address;
     }
 }
 
 static void access_slowly(struct timing_model *model, struct block_run *run, const struct timed_access *access,
                           uint64_t address)
 {
-    struct timing_events misses = { 0 };
     struct memory_request request = {
-        .address = address + model->space,
+        .address = address,
         .size = access->size,
-        .instruction = run->block->location / 4 + access->insn,
+        .instruction = hierarchy_instruction_number(run->block->location, access->insn),
         .now = timing_model_cycles(model),
         .is_store = access->is_store,
     };
-    unsigned cycles = hierarchy_access(&model->hierarchy, &request, &misses);
+    struct memory_outcome outcome = hierarchy_access(&model->parts->hierarchy, &request);
 
-    count_misses(model, &run->block->events[access->insn], &misses);
-    if (cycles > 0)
-        delay(model, run, access->insn, DELAY_DATA, cycles)->data = MIN(cycles, UINT16_MAX);
+    if (memory_outcome_is_hit(outcome))
+        return;
+
+    struct data_counts counts = counts_of_outcome(outcome, outcome.cycles);
+    data_tally_add(&model->parts->data, address, &counts);
+    count_misses(model, &run->block->events[access->insn], COUNT_L1D_MISSES, outcome);
+    if (outcome.cycles > 0)
+        delay(model, run, access->insn, DELAY_DATA, outcome.cycles)->data = MIN(outcome.cycles, UINT16_MAX);
 }
 
 /*
@@ -265,7 +216,7 @@ static void access_unaligned(struct timing_model *model, struct block_run *run, 
 static inline void access_data(struct timing_model *model, struct block_run *run)
 {
     const struct timed_block *block = run->block;
-    const struct memory_side *data = &model->hierarchy.data;
+    struct hierarchy *hierarchy = &model->parts->hierarchy;
 
     for (const struct timed_access *access = block->accesses; access < block->accesses + block->access_count;
          access++) {
@@ -277,11 +228,10 @@ static inline void access_data(struct timing_model *model, struct block_run *run
             continue;
         }
 
-        bool crosses_line = (address ^ (address + access->size - 1)) >> data->cache.line_shift;
+        bool crosses_line = (address ^ (address + access->size - 1)) >> hierarchy->data.level.filter.line_shift;
         if ((address & (access->alignment - 1)) && (crosses_line || model->core->parts.splits_unaligned))
             access_unaligned(model, run, access, address);
-        if (!model->has_ideal_memory &&
-            (crosses_line || !hierarchy_is_quick_hit(&model->hierarchy, data, address + model->space)))
+        if (!model->has_ideal_memory && !hierarchy_hit(hierarchy, &hierarchy->data, address, access->size))
             access_slowly(model, run, access, address);
     }
 }
@@ -354,10 +304,10 @@ static inline void judge_exit(struct timing_model *model, struct block_run *run,
     run->is_taken = !block->branch.is_conditional || next_location != block->next_location;
     run->exit_cycles = run->is_taken ? block->branch.taken_cycles : block->branch.not_taken_cycles;
 
-    enum prediction prediction =
-        figures->kind == PREDICTOR_NONE
-            ? PREDICTED
-            : predictor_judge(&model->predictor, &block->branch, run->is_taken, next_location, block->next_location);
+    enum prediction prediction = figures->kind == PREDICTOR_NONE
+                                     ? PREDICTED
+                                     : predictor_judge(&model->parts->predictor, &block->branch, run->is_taken,
+                                                       next_location, block->next_location);
     if (prediction == MISPREDICTED) {
         run->is_mispredicted = true;
         run->exit_cycles = 0;
@@ -420,23 +370,22 @@ static inline bool has_delaying_value(const struct timed_block *block, const uin
 }
 
 /*
- * Whether none of a run's accesses and fetches has to wait for a board's memory. It touches the lines of code as it
+ * Whether none of a run's accesses and fetches has to wait for a board's memory. It touches their lines as it
  * goes, even if it then gives false. That does no harm, since time_block touches the same lines in the same order.
  */
 static inline bool is_served_at_once(struct timing_model *model, const struct timed_block *block,
                                      const uint64_t *record)
 {
-    struct hierarchy *hierarchy = &model->hierarchy;
+    struct hierarchy *hierarchy = &model->parts->hierarchy;
 
     for (const struct timed_access *access = block->accesses; access < block->accesses + block->access_count;
          access++) {
         uint64_t address = record[access->address_word];
-        if (address < hierarchy->slow_end &&
-            (access->size > access->alignment || !hierarchy_is_quick_hit(hierarchy, &hierarchy->data, address)))
+        if (address < hierarchy->slow_end && !hierarchy_hit(hierarchy, &hierarchy->data, address, access->size))
             return false;
     }
-    for (const struct timed_fetch *fetch = block->fetches; fetch < block->fetches + block->fetch_count; fetch++) {
-        if (!fetch_quickly(&hierarchy->code, fetch, fetch->address))
+    for (const struct block_line *fetch = block->fetches; fetch < block->fetches + block->fetch_count; fetch++) {
+        if (!hierarchy_hit(hierarchy, &hierarchy->code, fetch->address, 1))
             return false;
     }
     model->last_line = block->fetches[block->fetch_count - 1].address;
@@ -478,11 +427,10 @@ static const uint64_t *time_plain_blocks(struct timing_model *model, const uint6
 }
 
 /* Leaves the last record untimed, since only the next says where a block went. Returns whether there is one. */
-static bool time_all_but_last(struct timing_model *model, const uint64_t *end, uint64_t space)
+static bool time_all_but_last(struct timing_model *model, const uint64_t *end)
 {
     const uint64_t *record = model->untimed;
 
-    model->space = space << SPACE_SHIFT;
     while (record < end) {
         if (model->is_plain)
             record = time_plain_blocks(model, record, end);
@@ -506,7 +454,7 @@ static void leave_node(struct timing_model *model)
 
 void timing_model_drain(struct timing_model *model, struct trace_end end)
 {
-    if (time_all_but_last(model, end.cursor, end.space) && end.insn_count > 0) {
+    if (time_all_but_last(model, end.cursor) && end.insn_count > 0) {
         const struct timed_block *block = (const struct timed_block *)model->untimed[RECORD_BLOCK];
         time_block(model, model->untimed, MIN(end.insn_count, block->insn_count), end.location);
     }
@@ -515,12 +463,18 @@ void timing_model_drain(struct timing_model *model, struct trace_end end)
     model->untimed = model->trace;
 }
 
-uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor, uint64_t space)
+uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor)
 {
-    bool has_last = time_all_but_last(model, cursor, space);
+    bool has_last = time_all_but_last(model, cursor);
 
     leave_node(model);
     return has_last ? &model->trace[model->untimed - model->trace] : NULL;
+}
+
+void timing_model_interrupt(struct timing_model *model)
+{
+    model->last_line = UINT64_MAX;
+    hierarchy_finish_prefetches(&model->parts->hierarchy);
 }
 
 void timing_model_spend(struct timing_model *model, struct timed_block *block, struct call_node *node, unsigned cycles)

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "cpu/calls/tree/tree.h"
-#include "cpu/timing/memory/hierarchy.h"
+#include "cpu/timing/levels/shared_parts.h"
 #include "cpu/timing/pipeline/plan.h"
 
 enum {
@@ -19,7 +19,7 @@ enum {
 struct timing_model;
 
 /* The model adds what it counts to the events of the tree's nodes. */
-struct timing_model *timing_model_create(const struct core *core, struct board_memory board, struct call_tree *tree);
+struct timing_model *timing_model_create(const struct core *core, struct shared_parts *parts, struct call_tree *tree);
 void timing_model_destroy(struct timing_model *model);
 
 /* Where the first record goes. */
@@ -43,7 +43,6 @@ struct trace_end {
     uint64_t *cursor;
     uint64_t location;   /* Where the last block went. */
     unsigned insn_count; /* How many of its instructions retired, or TRACE_WHOLE_BLOCK. */
-    uint64_t space;      /* The number of the address space. Address spaces share no cache lines. */
 };
 
 /* Times all the records, and empties the trace. */
@@ -54,11 +53,12 @@ void timing_model_drain(struct timing_model *model, struct trace_end end);
  * last record, or null if there is none. The model then refers to no other node of the call tree, so the tree can be
  * folded.
  */
-uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor, uint64_t space);
+uint64_t *timing_model_catch_up(struct timing_model *model, const uint64_t *cursor);
+
+/* Call it when standard timing takes over the shared parts, and when it gives them back. The trace must be empty. */
+void timing_model_interrupt(struct timing_model *model);
 
 /* Charges cycles that no instruction accounts for to the block's first. The trace must be empty. */
 void timing_model_spend(struct timing_model *model, struct timed_block *block, struct call_node *node, unsigned cycles);
 
 uint64_t timing_model_cycles(const struct timing_model *model);
-/* A factor by which detailed cycles are unlikely to exceed those of fast timing, over any piece of a run. */
-unsigned timing_model_slowdown(const struct timing_model *model);

@@ -219,7 +219,7 @@ static void plan_arithmetic(struct timing_planner *planner, const struct planned
         planner->arithmetic[planner->arithmetic_count++] = row;
 }
 
-/* An instruction that both loads and stores, as an atomic one does, counts as one load of half the bytes moved. */
+/* An instruction that both loads and stores, as an atomic one does, counts as a load. */
 static void plan_access(struct timing_planner *planner, const struct planned_insn *s)
 {
     planner->accesses[planner->access_count++] = (struct timed_access){
@@ -227,7 +227,7 @@ static void plan_access(struct timing_planner *planner, const struct planned_ins
         .alignment = MIN(s->usage->bytes_moved / (s->usage->loads + s->usage->stores), sizeof(uint32_t)),
         .is_store = s->usage->loads == 0,
         .address_word = RECORD_HEADER_SIZE + s->ir->tracing.address_index,
-        .size = s->usage->loads && s->usage->stores ? s->usage->bytes_moved / 2 : s->usage->bytes_moved,
+        .size = ir_usage_access_size(s->usage),
     };
 }
 
@@ -289,21 +289,13 @@ static void apply_rules(struct timing_planner *planner, const struct core_parts 
     }
 }
 
-/* Lists the cache lines that the block lies in, each with its first instruction. An instruction may lie in two. */
 static void plan_fetches(struct timed_block *timed, const struct guest *guest, const struct block *block)
 {
-    struct timed_fetch fetches[2 * BLOCK_MAX_INSNS];
-    unsigned line = guest->core->parts.caches[CACHE_L1I].line;
+    struct block_line lines[BLOCK_MAX_LINES];
 
-    for (unsigned i = 0; i < block->insn_count; i++) {
-        uint64_t start = block->insns[i].location & guest->arch->address_mask;
-        for (uint64_t address = align_down(start, line); address < start + MAX(block->insns[i].size, 1);
-             address += line) {
-            if (timed->fetch_count == 0 || fetches[timed->fetch_count - 1].address != address)
-                fetches[timed->fetch_count++] = (struct timed_fetch){ address, .insn = i };
-        }
-    }
-    timed->fetches = alloc_copy(fetches, timed->fetch_count * sizeof *fetches);
+    timed->fetch_count =
+        block_lines(block, guest->arch->address_mask, guest->core->parts.caches[CACHE_L1I].line, lines);
+    timed->fetches = alloc_copy(lines, timed->fetch_count * sizeof *lines);
 }
 
 /*
@@ -319,21 +311,11 @@ static void plan_delay_masks(struct timed_block *timed, unsigned value_count)
 static struct timed_branch plan_branch(const struct guest *guest, const struct block *block,
                                        const struct ir_usage *usage)
 {
-    const struct block_exit *end = &block->exits[BLOCK_END];
-    uint64_t mask = guest->arch->address_mask;
-    uint64_t address = block_last_insn(block)->location & mask;
+    struct timed_branch branch = timed_branch_of(block, guest->arch->address_mask);
 
-    return (struct timed_branch){
-        .exists = end->exists && end->is_branch,
-        .is_conditional = block->exits[BLOCK_SKIPPED].exists,
-        .is_computed = end->computed_target != IR_NONE,
-        .links = end->flags & BRANCH_LINKS,
-        .returns = end->flags == BRANCH_RETURNS,
-        .goes_back = end->computed_target == IR_NONE && (end->target & mask) <= address,
-        .taken_cycles = guest->core->exits[core_exit_of(end, usage)].value,
-        .not_taken_cycles = guest->core->exits[CORE_EXIT_NOT_TAKEN].value,
-        .address = address,
-    };
+    branch.taken_cycles = guest->core->exits[core_exit_of(&block->exits[BLOCK_END], usage)].value;
+    branch.not_taken_cycles = guest->core->exits[CORE_EXIT_NOT_TAKEN].value;
+    return branch;
 }
 
 struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,

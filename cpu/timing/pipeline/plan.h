@@ -45,15 +45,6 @@ struct timed_insn {
     bool loads, stores;
 };
 
-struct cache_way;
-
-/* A line of code that the block lies in. */
-struct timed_fetch {
-    uint64_t address;
-    struct cache_way *way; /* Null, or where the line was last. */
-    uint8_t insn;          /* The first instruction that lies in the line. */
-};
-
 /* An instruction that reaches memory. */
 struct timed_access {
     uint8_t insn;
@@ -93,7 +84,7 @@ struct timed_block {
 
     /* For each trace value, and for at least MASKED_TRACE_VALUES: the bits that mean a delay even in ideal memory. */
     uint64_t *delay_masks;
-    struct timed_fetch *fetches;
+    struct block_line *fetches;
     struct timed_access *accesses;
     struct timed_branch branch;
     struct timed_arithmetic *arithmetic;

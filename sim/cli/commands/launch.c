@@ -115,7 +115,7 @@ static bool finish_run(struct machine *machine, const struct run_settings *setti
 static void warn_of_ineffective_options(const struct machine *machine)
 {
     ARRAY_FOR_EACH (override, &machine->options->overrides) {
-        if (!machine->guest.has_detailed_timing && core_override_is_detailed(*override))
+        if (machine->guest.timing == LEVEL_FAST && core_override_is_detailed(*override))
             message("--set %s changes nothing under fast timing; add --timing detailed", *override);
     }
     if (machine->is_firmware && machine->options->process.strace)

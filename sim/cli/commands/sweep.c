@@ -130,9 +130,10 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
                 alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.machine.date));
     }
     /* A study of caches would show no change under fast timing. */
-    if (settings->needs_detailed_timing && settings->run.machine.timing == LEVEL_DEFAULT)
+    if (settings->needs_detailed_timing && !settings->run.machine.timing.is_given)
         *ARRAY_PUSH(&settings->sweep.options) = "--timing=detailed";
-    if (settings->needs_detailed_timing && settings->run.machine.timing == LEVEL_FAST)
+    if (settings->needs_detailed_timing && settings->run.machine.timing.is_given &&
+        settings->run.machine.timing.level == LEVEL_FAST)
         message("some of the figures of --set change nothing under fast timing; leave out --timing fast");
 }
 

@@ -115,7 +115,7 @@ void manual_write_completion(const struct command *const *commands, FILE *out)
           "        --board | boards) words=$(\"$1\" boards | awk 'NF == 0 { exit } NR > 1 { print $1 }') ;;\n"
           "        --format) words=$(\"$1\" \"${COMP_WORDS[1]}\" --help | awk '/^Formats/, NF == 0 { if (/^ /) print "
           "$1 }') ;;\n"
-          "        --timing) words='fast detailed' ;;\n"
+          "        --timing) words='fast standard detailed' ;;\n"
           "        --engine) words='auto jit interp' ;;\n"
           "        --by) words='function inline line pc file object thread process' ;;\n"
           "        esac\n"

@@ -109,7 +109,8 @@ static bool choose_return_address(const struct machine *machine, const struct gu
 
 static struct cost machine_clock(const struct machine *machine)
 {
-    return (struct cost){ machine_cycles(machine), engine_clock(machine->engine).instructions };
+    return (struct cost){ .cycles = machine_cycles(machine),
+                          .instructions = engine_clock(machine->engine).instructions };
 }
 
 bool machine_begin_call(struct machine *machine, uint64_t function, const struct call_argument *arguments, size_t count,

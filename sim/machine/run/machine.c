@@ -63,7 +63,7 @@ static bool choose_processor(struct machine *machine, const struct image *progra
 {
     const struct machine_options *options = machine->options;
     const char *usual_core = machine->board.core ? machine->board.core : program->default_core;
-    enum timing_level timing = options->timing;
+    enum timing_level usual_timing = machine->is_firmware ? LEVEL_DETAILED : LEVEL_FAST;
     struct core_request request = {
         .name_or_path = options->core ? options->core : usual_core,
         .overrides = options->overrides.items,
@@ -79,7 +79,7 @@ static bool choose_processor(struct machine *machine, const struct image *progra
 
     machine->guest = program->guest;
     machine->guest.core = &machine->core;
-    machine->guest.has_detailed_timing = timing == LEVEL_DETAILED || (timing == LEVEL_DEFAULT && machine->is_firmware);
+    machine->guest.timing = options->timing.is_given ? options->timing.level : usual_timing;
     machine->guest.model = machine->is_firmware ? program->guest.arch->bare_model(&machine->core) : NULL;
     machine->guest.measures_stacks = machine->is_firmware && machine->options->engine.profile;
     return true;

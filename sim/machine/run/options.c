@@ -18,15 +18,19 @@ static bool parse_engine(const char *value, void *field, struct error *err)
     return true;
 }
 
+const char *const timing_level_names[] = {
+    [LEVEL_FAST] = "fast",
+    [LEVEL_STANDARD] = "standard",
+    [LEVEL_DETAILED] = "detailed",
+};
+
 static bool parse_timing(const char *value, void *field, struct error *err)
 {
-    static const char *const names[] = { "fast", "detailed" };
-    static const enum timing_level levels[COUNT(names)] = { LEVEL_FAST, LEVEL_DETAILED };
     unsigned level;
 
-    if (!parse_choice("timing level", names, COUNT(names), value, &level, err))
+    if (!parse_choice("timing level", timing_level_names, COUNT(timing_level_names), value, &level, err))
         return false;
-    *(enum timing_level *)field = levels[level];
+    *(struct timing_choice *)field = (struct timing_choice){ .is_given = true, .level = level };
     return true;
 }
 
@@ -80,7 +84,7 @@ const struct option machine_option_table[] = {
       "The core model; `sim cores` lists them" },
     { "set",              0,   "SECTION.KEY=VALUE", option_list,     FIELD(overrides),
       "Change a figure of the core; repeatable" },
-    { "timing",           0,   "fast|detailed",     parse_timing,    FIELD(timing),
+    { "timing",           0,   "LEVEL",             parse_timing,    FIELD(timing),
       "Detailed adds caches and branch prediction" },
     { "board",            0,   "NAME|FILE",         option_text,     FIELD(board),
       "Run it as firmware; `sim boards` lists them" },

@@ -6,10 +6,13 @@
 #include "sim/platform/options.h"
 #include "support/text/option.h"
 
-enum timing_level {
-    LEVEL_DEFAULT, /* Detailed for firmware, and otherwise fast. */
-    LEVEL_FAST,
-    LEVEL_DETAILED,
+/* By enum timing_level, as --timing and a profile have them. */
+extern const char *const timing_level_names[];
+
+/* The value of --timing. */
+struct timing_choice {
+    bool is_given;
+    enum timing_level level;
 };
 
 /* Start from machine_default_options. The lists own none of their text, unless it is also in `texts`. */
@@ -18,7 +21,7 @@ struct machine_options {
     struct engine_options engine;
     const char *core;    /* A name or a file. Null for the program's default core. */
     text_list overrides; /* Of the core's figures, as SECTION.KEY=VALUE. */
-    enum timing_level timing;
+    struct timing_choice timing;
     const char *board; /* Null, or a name or a file. */
     text_list loads;   /* Raw images, as FILE@ADDRESS. */
     text_list debug_directories;

@@ -47,7 +47,7 @@ struct profile *machine_profile_so_far(struct machine *machine)
         .core = machine->core.name,
         .model_version = machine->core.version,
         .core_parameters = parameters,
-        .timing = machine->guest.has_detailed_timing ? "detailed" : "fast",
+        .timing = timing_level_names[machine->guest.timing],
         .ending = machine->ending.reason,
         .ending_code = machine->ending.code,
     };

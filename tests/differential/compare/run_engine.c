@@ -110,7 +110,7 @@ static struct cost run_record(struct machine *machine, const struct record *inpu
     *output = *machine->record;
 
     struct cost after = engine_clock(machine->engine);
-    return (struct cost){ after.cycles - before.cycles, after.instructions - before.instructions };
+    return cost_subtract(after, before);
 }
 
 /* A computed branch may land anywhere, but then more instructions retire than the program has, or it ends there. */

@@ -216,7 +216,7 @@ static uint64_t cycles_of_a_load(struct rig *rig, const char *override)
         assert_true(core_override(&rig->core, ideal[i], &err));
     assert_true(core_override(&rig->core, "memory.overlap=0", &err));
     assert_true(core_override(&rig->core, override, &err));
-    rig->guest.has_detailed_timing = true;
+    rig->guest.timing = LEVEL_DETAILED;
     rig_step(rig, 0x80640000); /* lwz r3,0(r4) */
     return rig->ran.cycles;
 }

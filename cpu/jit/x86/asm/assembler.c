@@ -31,6 +31,7 @@ enum {
     OPCODE_PUSH = 0x50,
     OPCODE_POP = 0x58,
     OPCODE_PUSH_IMM32 = 0x68,
+    OPCODE_PUSH_IMM8 = 0x6a,
     OPCODE_JCC_REL8 = 0x70,
     OPCODE_CDQ = 0x99,
     OPCODE_MOV_IMM = 0xb8,
@@ -245,8 +246,8 @@ void x86_push(struct x86_assembler *as, struct x86_operand from)
         put_short_form_prefix(as, 0, from.base);
         put_byte(as, OPCODE_PUSH + (from.base & 7));
     } else if (from.kind == X86_IMMEDIATE) {
-        put_byte(as, OPCODE_PUSH_IMM32);
-        put(as, from.value, 4);
+        put_byte(as, fits_byte(from.value) ? OPCODE_PUSH_IMM8 : OPCODE_PUSH_IMM32);
+        put(as, from.value, fits_byte(from.value) ? 1 : 4);
     } else {
         x86_op(as, X86_PUSH_RM, 4, X86_NONE, from);
     }

@@ -47,7 +47,7 @@ enum x86_opcode {
     X86_IMUL_IMM     = 0x69 | X86_EFLAGS,
     X86_ROL_IMM      = 0xc1 | X86_DIGIT(0) | X86_IB | X86_EFLAGS,
     X86_SHL_IMM      = 0xc1 | X86_DIGIT(4) | X86_IB | X86_EFLAGS,
-    X86_SHR_IMM      = 0xc1 | X86_DIGIT(5) | X86_IB | X86_EFLAGS,
+    X86_SHR_IMM      = 0xc1 | X86_DIGIT(5) | X86_SIZED | X86_IB | X86_EFLAGS,
     X86_SAR_IMM      = 0xc1 | X86_DIGIT(7) | X86_IB | X86_EFLAGS,
     X86_BT           = X86_0F | 0xa3 | X86_EFLAGS,
     X86_POPCNT       = X86_F3 | X86_0F | 0xb8 | X86_EFLAGS,

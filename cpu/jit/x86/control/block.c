@@ -11,8 +11,10 @@
 #include "cpu/jit/x86/emit/slots.h"
 #include "cpu/jit/x86/emit/slow_path.h"
 #include "cpu/jit/x86/emit/stubs.h"
-#include "cpu/jit/x86/emit/timing.h"
 #include "cpu/jit/x86/emit/values.h"
+#include "cpu/jit/x86/timing/prediction.h"
+#include "cpu/jit/x86/timing/probes.h"
+#include "cpu/jit/x86/timing/trace.h"
 #include "cpu/jit/x86/vector/vector.h"
 
 enum {
@@ -35,6 +37,7 @@ static void begin_values(struct emitter *e)
 
     op_uses_count(&e->uses, &question);
     memset(&e->values, 0, offsetof(struct values, items));
+    e->values.probes = probe_cursor_at_start(block_probed(e->block->block));
     for (ir_ref ref = 0; ref < block->op_count; ref++) {
         bool is_lazy = ref && e->ops[ref].opcode != IR_CONST;
         e->values.items[ref] = (struct value){ .uses = e->uses.counts[ref], .reg = X86_NONE, .is_lazy = is_lazy };
@@ -140,6 +143,8 @@ static ir_ref emit_ops(struct emitter *e, ir_ref first, bool is_conditional)
         if (e->uses.is_dropped[ref])
             continue;
 
+        if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY))
+            emit_access_probe(e, ref);
         if (op->opcode == IR_GET)
             emit_get(e, ref);
         else if (op->opcode == IR_SET)
@@ -179,6 +184,8 @@ static bool needs_only_a_jump(const struct emitter *e, ir_ref ref, enum block_wa
     if (!edge || !edge->to || !edge->is_in_tree || (way == BLOCK_END && ref + 1 < e->block->block->code.op_count))
         return false;
     if (e->block->block->code.exits[way].computed_target != IR_NONE)
+        return false;
+    if (needs_prediction(e) || needs_arrival_probe(e, e->block, edge->to))
         return false;
     for (unsigned i = 0; i < e->values.pending_flag_count; i++) {
         if (op_flags(e->shared->arch, &e->ops[e->values.pending_flags[i]]) & e->block->plan->live_out[way])
@@ -273,9 +280,12 @@ static void emit_block(struct emitter *e, struct region_block *block)
     block->body = x86_here(e->as);
     begin_values(e);
 
-    if (e->shared->options.checks_every_block || block_exit_may_preempt(&block->block->code, BLOCK_END))
+    /* Under detailed timing the budget also stands for the room in the trace, which any block may use up. */
+    if (e->shared->options.checks_every_block || block_timed(block->block) ||
+        block_exit_may_preempt(&block->block->code, BLOCK_END))
         emit_budget_check(e);
-    emit_timing_prologue(e);
+    emit_trace_record(e);
+    emit_fetch_probes(e);
     ir_ref stop = emit_ops(e, 1, false);
     if (stop < block->block->code.op_count)
         emit_conditional_exit(e, stop);

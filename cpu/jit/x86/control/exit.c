@@ -8,6 +8,8 @@
 #include "cpu/jit/x86/emit/slots.h"
 #include "cpu/jit/x86/emit/stubs.h"
 #include "cpu/jit/x86/emit/values.h"
+#include "cpu/jit/x86/timing/prediction.h"
+#include "cpu/jit/x86/timing/probes.h"
 
 _Static_assert(offsetof(struct shadow_frame, host_return) == 0 && offsetof(struct shadow_frame, node) == 8 &&
                    offsetof(struct shadow_frame, return_location) == 16 &&
@@ -29,7 +31,7 @@ static void emit_edge(struct emitter *e, struct edge *edge)
 
     struct cost due = flow_edge_cost(edge);
     x86_op(e->as, X86_INC, 8, X86_NONE, x86_at(emitted_counter(e->emitted, e->code, e->region, edge)));
-    if (due.cycles || due.instructions)
+    if (due.cycles || due.instructions || due.dependency_cycles || due.mul_div_cycles)
         x86_vex(e->as, X86_VPSUBQ, REGISTER_BUDGET, REGISTER_BUDGET, cost_constant(e, due));
 }
 
@@ -51,9 +53,11 @@ void emit_jump_to_block(struct emitter *e, enum x86_condition condition, const s
         *ARRAY_PUSH(&e->forward_jumps) = (struct forward_jump){ end, target };
 }
 
-static void emit_inner_edge(struct emitter *e, struct edge *edge)
+/* `from` is the block that has just run, or null if a call has come in between. */
+static void emit_inner_edge(struct emitter *e, const struct region_block *from, struct edge *edge)
 {
     emit_edge(e, edge);
+    emit_arrival_probe(e, from, edge->to);
     emit_jump_to_block(e, X86_ALWAYS, edge->to);
 }
 
@@ -115,7 +119,7 @@ static void emit_call(struct emitter *e, const struct transfer *transfer, struct
     /* A return comes here only if it has matched the frame. */
     if (e->block->after_call) {
         emit_pinning_change(e->as, &e->shared->base_pinning, &e->region->pinning);
-        emit_inner_edge(e, e->block->after_call);
+        emit_inner_edge(e, NULL, e->block->after_call);
     } else {
         /* The return leaves the region. An edge with no ends only counts that, as a side exit for reviews to see. */
         emit_edge(e, region_add_edge(e->region, (struct edge){ .is_side_exit = true }));
@@ -375,20 +379,25 @@ void emit_exit(struct emitter *e, enum block_way way)
     if (!exit->exists)
         return;
     emit_pending_flags(e, e->block->plan->live_out[way]);
-    if (target != IR_NONE && edge && edge->to) { /* The return of an inlined call. */
-        if (e->shared->tracker->profile)
-            emit_whole_call(e, way);
+
+    bool ends_inlined_call = target != IR_NONE && edge && edge->to;
+    if (ends_inlined_call) {
+        if (needs_prediction(e))
+            x86_move(e->as, 8, x86_reg(REGISTER_TARGET), x86_imm(edge->to->block->code.location));
     } else if (target != IR_NONE) {
         value_force(e, target);
         struct x86_operand source = value_source(e, target);
         if (!x86_is_reg(source, REGISTER_TARGET))
             x86_move(e->as, ir_type_size(e->ops[target].type), x86_reg(REGISTER_TARGET), source);
     }
+    emit_prediction(e, way);
+    if (ends_inlined_call && e->shared->tracker->profile)
+        emit_whole_call(e, way);
 
     if (!edge) {
         emit_exit_for_later(e, way);
     } else if (edge->to) {
-        emit_inner_edge(e, edge);
+        emit_inner_edge(e, e->block, edge);
     } else {
         emit_edge(e, edge);
         if (target != IR_NONE)
@@ -404,6 +413,7 @@ void emit_entries(struct emitter *e, struct region_block *block)
     emit_pinning_change(e->as, &e->shared->base_pinning, &e->region->pinning);
     block->entry_from_inside = x86_here(e->as);
     emit_edge(e, block->entry);
+    emit_arrival_probe(e, NULL, block);
 }
 
 /* Turns the emitter to a block of a region that is installed. Gives the marks for end_late_code. */
@@ -460,10 +470,12 @@ const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const 
      */
     if (!site->is_counted || (is_jump && !replaces_transfer))
         emit_edge(e, region_add_edge(block->region, edge));
-    if (target)
+    if (target) {
+        emit_arrival_probe(e, block, target);
         emit_jump_to_block(e, X86_ALWAYS, target);
-    else
+    } else {
         emit_transfer(e, site->way, transfer, replaces_transfer ? site->patch_point : NULL);
+    }
     end_late_code(e, marks);
     return start;
 }

@@ -44,6 +44,7 @@ struct values {
     unsigned pending_flag_count;
     ir_ref pending_flags[ARCH_MAX_FLAG_BYTES]; /* The IR_SET operations that are put off (see slots.h). */
     ir_ref newest;                             /* The operation that emitting has reached. */
+    struct probe_cursor probes;                /* The groups of accesses that are still to come. */
     struct value items[IR_MAX_OPS];            /* It comes last, so that a copy can stop at the block's end. */
 };
 
@@ -90,5 +91,7 @@ static inline unsigned register_size(enum ir_type type)
 
 static inline struct x86_operand cost_constant(struct emitter *e, struct cost cost)
 {
-    return x86_constant(e->as, cost.cycles, cost.instructions);
+    struct packed_cost packed = cost_pack(cost);
+
+    return x86_constant(e->as, packed.words[0], packed.words[1]);
 }

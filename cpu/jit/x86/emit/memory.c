@@ -39,6 +39,12 @@ static bool is_well_within_guards(uint64_t offset)
     return offset + MEMORY_GUARD_SIZE / 4 < MEMORY_GUARD_SIZE / 2;
 }
 
+/* Whether an address can be a displacement by itself, even with a small offset added. */
+static bool is_well_within_displacement(uint64_t address)
+{
+    return address <= INT32_MAX / 2;
+}
+
 /* Computes as little of an address as the host's addressing modes allow. */
 static struct address force_address(struct emitter *e, ir_ref ref)
 {
@@ -49,7 +55,7 @@ static struct address force_address(struct emitter *e, ir_ref ref)
     if (sum && value_is_const(e, sum->b, &constant) && (address.is_32_bit || is_well_within_guards(constant))) {
         address.base = sum->a;
         address.offset = constant;
-    } else if (value_is_const(e, ref, &constant) && (address.is_32_bit || constant <= INT32_MAX)) {
+    } else if (value_is_const(e, ref, &constant) && (address.is_32_bit || is_well_within_displacement(constant))) {
         address.base = IR_NONE;
         address.offset = constant;
     }
@@ -70,6 +76,13 @@ static struct x86_operand address_operand(struct emitter *e, const struct addres
     operand.through_gs = true;
     operand.wraps_at_32_bits = address->is_32_bit;
     return operand;
+}
+
+struct x86_operand emit_guest_address(struct emitter *e, ir_ref address)
+{
+    struct address parts = force_address(e, address);
+
+    return address_operand(e, &parts);
 }
 
 /* Stops at the site, as for a fault, if a 64-bit address lies beyond the guest's memory. */
@@ -191,9 +204,7 @@ void emit_store(struct emitter *e, ir_ref ref)
 /* A prefetch cannot fault and gives the guest nothing, so its address needs no check. */
 void emit_prefetch(struct emitter *e, ir_ref ref)
 {
-    struct address address = force_address(e, e->ops[ref].a);
-
-    x86_op(e->as, X86_PREFETCHT0, 4, X86_NONE, address_operand(e, &address));
+    x86_op(e->as, X86_PREFETCHT0, 4, X86_NONE, emit_guest_address(e, e->ops[ref].a));
     value_release(e, e->ops[ref].a);
     values_unlock(e);
 }

@@ -9,6 +9,10 @@
 
 #include "cpu/jit/x86/emit/emitter.h"
 
+/* Computes what the host's addressing modes cannot of an address, and gives it as an operand. Its registers are locked.
+ */
+struct x86_operand emit_guest_address(struct emitter *e, ir_ref address);
+
 void emit_load(struct emitter *e, ir_ref ref, enum x86_register hint);
 void emit_store(struct emitter *e, ir_ref ref);
 void emit_prefetch(struct emitter *e, ir_ref ref);

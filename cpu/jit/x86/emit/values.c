@@ -194,6 +194,19 @@ static enum x86_register take_temporary(struct emitter *e, bool vector)
     return reg;
 }
 
+enum x86_register values_take_scratch(struct emitter *e)
+{
+    enum x86_register reg = take_temporary(e, false);
+
+    e->values.locked |= 1U << reg;
+    return reg;
+}
+
+bool values_occupy(struct emitter *e, enum x86_register reg)
+{
+    return occupant(e, reg) != IR_NONE;
+}
+
 struct x86_operand value_source(struct emitter *e, ir_ref ref)
 {
     ref = value_untruncated(e, ref);

@@ -64,6 +64,10 @@ void values_vacate(struct emitter *e, enum x86_register reg);
 void values_vacate_memory(struct emitter *e, ir_slot slot, unsigned size);
 /* Vacates and locks a temporary register, for an instruction that needs that very one. */
 void values_reserve(struct emitter *e, enum x86_register reg);
+/* Vacates and locks any temporary general register, for use until values_unlock. */
+enum x86_register values_take_scratch(struct emitter *e);
+/* Whether a register holds a live value. */
+bool values_occupy(struct emitter *e, enum x86_register reg);
 /* Records that a pinned register now holds a copy of the value. */
 void value_copied_to(struct emitter *e, ir_ref ref, enum x86_register reg);
 

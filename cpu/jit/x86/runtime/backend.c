@@ -155,6 +155,7 @@ static const struct backend x86_backend = {
     .registers.count = X86_REGISTER_COUNT,
     .registers.general = { general_pins, COUNT(general_pins) },
     .registers.vector = { vector_pins, COUNT(vector_pins) },
+    .registers.vectors_for_probes = 1, /* REGISTER_USES */
     .code_sizes = { .area = AREA_SIZE, .region = ROOM_FOR_A_REGION },
     .create = create,
     .destroy = destroy,

@@ -4,6 +4,7 @@
 #include "cpu/jit/x86/abi/fp_mode.h"
 #include "cpu/jit/x86/control/call_tree.h"
 #include "cpu/jit/x86/emit/stubs.h"
+#include "cpu/jit/x86/timing/model_calls.h"
 
 /* ---- The C side ---- */
 
@@ -37,11 +38,13 @@ void gateway_run(const struct runtime *runtime, struct code_run *run)
 
     context->cpu = run->cpu;
     context->entry = run->entry;
-    context->budget_margin = run->budget_margin;
+    context->budget_margin = cost_pack(run->budget_margin);
+    context->budget_end = run->budget_end;
     registers[RBP].low = (uintptr_t)run->cpu + STATE_BIAS;
     registers[RSP].low = (uintptr_t)run->stack->top;
-    registers[REGISTER_BUDGET] = (struct ir_value){ run->budget.cycles, run->budget.instructions };
-    registers[REGISTER_CHARGED] = (struct ir_value){ run->budget_at_charge.cycles, run->budget_at_charge.instructions };
+    memcpy(&registers[REGISTER_BUDGET], &run->budget, sizeof run->budget);
+    memcpy(&registers[REGISTER_CHARGED], &run->budget_at_charge, sizeof run->budget_at_charge);
+    registers[REGISTER_USES].low = run->uses;
     fp_mode_apply(context, &run->cpu->fp);
 
     runtime->enter();
@@ -49,8 +52,9 @@ void gateway_run(const struct runtime *runtime, struct code_run *run)
     fp_mode_collect_flags(context, &run->cpu->fp);
     /* The bottom frame's return location is all ones, so a guest that returns there pops it. That frame must stay. */
     run->stack->top = MIN((struct shadow_frame *)registers[RSP].low, run->stack->bottom);
-    run->budget = (struct cost){ registers[REGISTER_BUDGET].low, registers[REGISTER_BUDGET].high };
-    run->budget_at_charge = (struct cost){ registers[REGISTER_CHARGED].low, registers[REGISTER_CHARGED].high };
+    memcpy(&run->budget, &registers[REGISTER_BUDGET], sizeof run->budget);
+    memcpy(&run->budget_at_charge, &registers[REGISTER_CHARGED], sizeof run->budget_at_charge);
+    run->uses = registers[REGISTER_USES].low;
     run->site = current_site(context);
     run->target = registers[REGISTER_TARGET].low;
     run->values = &context->values;
@@ -65,7 +69,7 @@ static const struct pinning nothing_pinned;
 
 /* Sets of registers, with a bit for each. */
 #define ALL_REGISTERS UINT32_MAX
-#define BUDGET_REGISTERS (1U << REGISTER_BUDGET | 1U << REGISTER_CHARGED)
+#define COUNTING_REGISTERS (1U << REGISTER_BUDGET | 1U << REGISTER_CHARGED | 1U << REGISTER_USES)
 
 static void emit_switch_to_c(struct x86_assembler *as, struct jit_context *context, uint32_t saved)
 {
@@ -98,7 +102,7 @@ static const uint8_t *emit_way_in(struct emitter *e)
     x86_push(as, x86_reg(RAX)); /* Aligns the stack for calls to C. */
     x86_move(as, 8, x86_at(&context->host_stack), x86_reg(RSP));
     x86_vex(as, X86_VSTMXCSR, X86_NONE, X86_NONE, x86_at(&context->host_mxcsr));
-    emit_switch_to_guest(as, context, 1U << RBP | 1U << RSP | BUDGET_REGISTERS);
+    emit_switch_to_guest(as, context, 1U << RBP | 1U << RSP | COUNTING_REGISTERS);
     emit_pinning_change(as, &nothing_pinned, &e->shared->base_pinning);
     x86_op(as, X86_JMP_RM, 4, X86_NONE, x86_at(&context->entry));
     return start;
@@ -111,7 +115,7 @@ static const uint8_t *emit_way_in(struct emitter *e)
  */
 static const uint8_t *emit_way_out(struct emitter *e, bool has_base_pinning)
 {
-    const uint32_t always_saved = 1U << RAX | 1U << REGISTER_TARGET | 1U << RSP | BUDGET_REGISTERS;
+    const uint32_t always_saved = 1U << RAX | 1U << REGISTER_TARGET | 1U << RSP | COUNTING_REGISTERS;
     struct jit_context *context = e->runtime->context;
     struct x86_assembler *as = e->as;
     const uint8_t *start = x86_here(as);
@@ -158,6 +162,7 @@ void gateway_emit(struct emitter *e, struct runtime *runtime)
     runtime->leave_with_base_pinning = emit_way_out(e, true);
     runtime->slow_op = emit_call_to_c(e, run_slow_op);
     emit_call_tree_routines(e, runtime);
+    emit_model_routines(e, runtime);
 
     /* A frame that compiled code has not pushed, or whose code is gone, returns to the engine. */
     struct site plain_return = { SITE_ARRIVAL, .has_base_pinning = true, .target_is_computed = true };

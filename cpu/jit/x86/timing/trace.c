@@ -1,5 +1,5 @@
 /* Emits the code that writes a block's trace record. */
-#include "cpu/jit/x86/emit/timing.h"
+#include "cpu/jit/x86/timing/trace.h"
 
 #include "cpu/jit/x86/emit/values.h"
 #include "cpu/timing/pipeline/plan.h"
@@ -33,8 +33,8 @@ static void emit_record(struct emitter *e, const struct timed_block *timed)
     x86_move(e->as, 8, cursor, x86_reg(RAX));
 }
 
-void emit_timing_prologue(struct emitter *e)
+void emit_trace_record(struct emitter *e)
 {
-    if (e->block->block->timed)
-        emit_record(e, e->block->block->timed);
+    if (block_timed(e->block->block))
+        emit_record(e, block_timed(e->block->block));
 }

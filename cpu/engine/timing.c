@@ -1,0 +1,149 @@
+/*
+ * The engine's dealings with the levels of timing beyond the static schedule.
+ *
+ * Detailed timing is spent only on what is counted. All other code runs under standard timing, which keeps the caches
+ * and the predictor warm at a fraction of the cost.
+ */
+#include "cpu/engine/state.h"
+#include "cpu/timing/core/core.h"
+
+enum {
+    /* Between slices the call tree's packed costs are widened if need be, so no slice may be long enough to fill one.
+     */
+    LONGEST_SLICE = 1 << 23,
+    /* Stalls make a slice longer than was meant. This bounds how late they can make a timer. */
+    LONGEST_SLICE_WITH_STALLS = 1 << 18,
+    SHORTEST_DIVIDED_SLICE = 1 << 14,
+};
+
+static bool has_stalls(const struct engine *engine)
+{
+    return engine->guest->timing != LEVEL_FAST;
+}
+
+void engine_start_timing(struct engine *engine)
+{
+    const struct core *core = engine->guest->core;
+
+    if (has_stalls(engine))
+        standard_init(&engine->standard, core, engine->options.board, &engine->tracker);
+    if (engine->guest->timing == LEVEL_DETAILED)
+        engine->detailed = timing_model_create(core, &engine->standard.parts, &engine->tracker.tree);
+    engine->block_timer =
+        block_timer_create(engine->guest, engine->translator, hierarchy_is_ideal(&engine->standard.parts.hierarchy));
+}
+
+void engine_end_timing(struct engine *engine)
+{
+    block_timer_destroy(engine->block_timer);
+    timing_model_destroy(engine->detailed);
+    standard_free(&engine->standard);
+}
+
+enum timing_level engine_level_in(const struct engine *engine, enum count_mode mode)
+{
+    return engine->detailed && mode != COUNTING_ON ? LEVEL_STANDARD : engine->guest->timing;
+}
+
+unsigned engine_page_fault_cycles(const struct guest *guest)
+{
+    return guest->core->parts.kernel[WORK_PAGE_FAULT];
+}
+
+uint64_t engine_page_faults(const struct engine *engine)
+{
+    return engine->standard.parts.hierarchy.page_faults;
+}
+
+/* The static cycles of all that has run under standard timing, in a run whose own level is detailed. */
+static uint64_t uncounted_cycles(const struct engine *engine)
+{
+    uint64_t unsettled = engine->count_mode != COUNTING_ON ? engine->clock.now.cycles - engine->mode_start : 0;
+
+    return engine->uncounted_cycles + unsettled;
+}
+
+struct cost engine_clock(const struct engine *engine)
+{
+    struct cost now = engine->clock.now;
+
+    if (engine->detailed)
+        now.cycles = timing_model_cycles(engine->detailed) + uncounted_cycles(engine);
+    now.cycles += engine->standard.stalls.cycles + engine->clock.kernel_cycles +
+                  engine_page_faults(engine) * engine_page_fault_cycles(engine->guest);
+    return now;
+}
+
+void engine_drain_trace(struct engine *engine, unsigned insn_count)
+{
+    struct cpu *cpu = engine->cpu;
+
+    if (!engine->detailed)
+        return;
+
+    enum stats_phase phase = stats_enter(engine->options.stats, PHASE_TIMING);
+    timing_model_drain(engine->detailed, (struct trace_end){ cpu->trace, cpu->location, insn_count });
+    stats_enter(engine->options.stats, phase);
+    cpu->trace = timing_model_trace(engine->detailed);
+}
+
+void engine_change_count_mode(struct engine *engine, enum count_mode mode)
+{
+    if (engine_level_in(engine, mode) != engine_level_in(engine, engine->count_mode)) {
+        /* Between runs the trace is empty, and the engine has no cpu. */
+        if (engine->thread)
+            engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+        timing_model_interrupt(engine->detailed);
+        engine->uncounted_cycles = uncounted_cycles(engine);
+        engine->mode_start = engine->clock.now.cycles;
+    }
+    engine->count_mode = mode;
+}
+
+/*
+ * The interpreter and the JIT know only the static clock. So a slice gets only a fraction of the cycles that are left,
+ * and a run nears its deadline in ever shorter slices. Under an operating system, the last few thousand cycles of
+ * standard timing are not worth the trouble.
+ */
+uint64_t engine_slice_length(const struct engine *engine, uint64_t cycles_left)
+{
+    if (!has_stalls(engine))
+        return MIN(cycles_left, LONGEST_SLICE);
+    if (engine->detailed || engine->stops_on_time)
+        return MIN(cycles_left / hierarchy_slowdown(&engine->standard.parts.hierarchy), LONGEST_SLICE_WITH_STALLS);
+    return cycles_left < SHORTEST_DIVIDED_SLICE ? cycles_left : MIN(cycles_left / 2, LONGEST_SLICE_WITH_STALLS);
+}
+
+/* ---- Address spaces ---- */
+
+void engine_time_space(struct engine *engine, struct engine_space *space)
+{
+    struct shared_parts *parts = &engine->standard.parts;
+
+    if (!has_stalls(engine) || engine->timed_space == space)
+        return;
+    engine->timed_space = space;
+    hierarchy_enter_space(&parts->hierarchy, space->number, &space->touched);
+    engine_set_data_map(engine, space, space->data);
+}
+
+void engine_set_data_map(struct engine *engine, struct engine_space *space, struct data_map map)
+{
+    space->data = map;
+    if (engine->timed_space == space)
+        engine->standard.parts.data.map = engine->options.profile ? map : (struct data_map){ 0 };
+    engine_forget_data(engine, space);
+}
+
+void engine_forget_data(struct engine *engine, struct engine_space *space)
+{
+    if (engine->timed_space == space)
+        data_tally_forget(&engine->standard.parts.data);
+}
+
+void engine_unmap_pages(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end)
+{
+    if (has_stalls(engine))
+        hierarchy_unmap(&engine->standard.parts.hierarchy, space->number, &space->touched, start, end);
+    engine_forget_data(engine, space);
+}

@@ -1,0 +1,62 @@
+/* A sparse set of page numbers, as a hash table of words with a bit for each page. */
+#include "cpu/timing/memory/touched_pages.h"
+
+#include "support/base/bits.h"
+#include "support/containers/array.h"
+
+enum {
+    PAGES_PER_WORD = 64,
+};
+
+bool touched_pages_add(struct touched_pages *pages, uint64_t page)
+{
+    uint64_t word = map_get(&pages->words, page / PAGES_PER_WORD);
+
+    if (bit(word, page % PAGES_PER_WORD))
+        return false;
+    map_put(&pages->words, page / PAGES_PER_WORD, word | (uint64_t)1 << page % PAGES_PER_WORD);
+    return true;
+}
+
+/* Removes from one word the pages from `first` up to `end`, a range that overlaps it. */
+static void remove_from_word(struct touched_pages *pages, uint64_t key, uint64_t first, uint64_t end)
+{
+    uint64_t base = key * PAGES_PER_WORD;
+    uint64_t removed = low_mask(MIN(end - base, PAGES_PER_WORD)) & ~low_mask(MAX(first, base) - base);
+    uint64_t left = map_get(&pages->words, key) & ~removed;
+
+    if (left)
+        map_put(&pages->words, key, left);
+    else
+        map_remove(&pages->words, key);
+}
+
+/* A runtime may reserve and release terabytes, so for a long range it is the table that is searched. */
+void touched_pages_remove(struct touched_pages *pages, uint64_t first, uint64_t end)
+{
+    if (first >= end)
+        return;
+
+    uint64_t first_key = first / PAGES_PER_WORD, last_key = (end - 1) / PAGES_PER_WORD;
+    if (last_key - first_key < pages->words.capacity) {
+        for (uint64_t key = first_key; key <= last_key; key++)
+            remove_from_word(pages, key, first, end);
+        return;
+    }
+
+    /* Removing an entry may move others, so the keys are listed first. */
+    ARRAY(uint64_t) keys = { 0 };
+    for (size_t i = 0; i < pages->words.capacity; i++) {
+        const struct map_entry *entry = &pages->words.entries[i];
+        if (entry->value && entry->key >= first_key && entry->key <= last_key)
+            *ARRAY_PUSH(&keys) = entry->key;
+    }
+    ARRAY_FOR_EACH (key, &keys)
+        remove_from_word(pages, *key, first, end);
+    ARRAY_FREE(&keys);
+}
+
+void touched_pages_free(struct touched_pages *pages)
+{
+    map_free(&pages->words);
+}

@@ -1,0 +1,16 @@
+/* The pages that an address space has touched. The first touch of any other is a page fault. A zeroed set is empty. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "support/containers/map.h"
+
+struct touched_pages {
+    struct map words; /* By a page's number divided by 64: a bit for each of 64 pages. */
+};
+
+/* Adds a page, given by its number, and gives whether it was new. */
+bool touched_pages_add(struct touched_pages *pages, uint64_t page);
+/* Removes the pages from `first` up to `end`. */
+void touched_pages_remove(struct touched_pages *pages, uint64_t first, uint64_t end);
+void touched_pages_free(struct touched_pages *pages);
