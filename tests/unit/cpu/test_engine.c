@@ -112,7 +112,7 @@ static uint64_t runs_of(struct world *w, uint32_t encoding)
     uint64_t runs = 0;
 
     ARRAY_FOR_EACH (row, &insns->rows)
-        runs += row->encoding == encoding ? row->cost.instructions : 0;
+        runs += row->encoding == encoding ? row->instructions : 0;
     return runs;
 }
 
