@@ -206,6 +206,12 @@ static void read_stack_header(struct image *image, const GElf_Phdr *header)
     image->predates_stack_header = false;
 }
 
+static void read_thread_local_header(struct image *image, const GElf_Phdr *header)
+{
+    image->thread_local_size = header->p_memsz;
+    image->thread_local_alignment = header->p_align;
+}
+
 static int compare_segments(const void *left, const void *right)
 {
     const struct image_segment *a = left, *b = right;
@@ -229,6 +235,8 @@ static bool read_program_headers(struct opening *o)
             read_build_id(o->image, &header);
         else if (header.p_type == PT_GNU_STACK)
             read_stack_header(o->image, &header);
+        else if (header.p_type == PT_TLS)
+            read_thread_local_header(o->image, &header);
     }
     if (o->image->segments.count == 0)
         return refuse_damaged(o->path, "it has nothing to load", o->err);

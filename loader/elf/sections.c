@@ -27,6 +27,9 @@ void sections_read(struct image *image)
             .address = header.sh_addr,
             .size = header.sh_size,
             .is_code = (header.sh_flags & SHF_EXECINSTR) && (header.sh_flags & SHF_ALLOC),
+            /* .tbss takes up no addresses of its own, as it is only in each thread's copy. */
+            .is_in_memory =
+                (header.sh_flags & SHF_ALLOC) && !((header.sh_flags & SHF_TLS) && header.sh_type == SHT_NOBITS),
         };
     }
 }

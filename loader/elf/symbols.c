@@ -1,4 +1,4 @@
-/* Reads .symtab or .dynsym, and keeps the symbols that stand for code. */
+/* Reads .symtab or .dynsym, and keeps the symbols that stand for code or for variables. */
 #include "loader/elf/symbols.h"
 
 #include <gelf.h>
@@ -54,14 +54,19 @@ static bool find_code(const struct image *image, Elf *elf, const GElf_Sym *symbo
     return lies_in_code(image, *address);
 }
 
-/* Copies a string table, because the file may be overwritten before the profile is written. Gives its size. */
+/*
+ * Copies a string table unless `*names` has it already, because the file may be overwritten before the profile is
+ * written. Gives its size.
+ */
 static size_t copy_names(char **names, Elf_Scn *strings)
 {
     Elf_Data *data = elf_getdata(strings, NULL);
     if (!data || !data->d_buf || data->d_size == 0)
         return 0;
-    *names = alloc_copy(data->d_buf, data->d_size);
-    (*names)[data->d_size - 1] = '\0';
+    if (!*names) {
+        *names = alloc_copy(data->d_buf, data->d_size);
+        (*names)[data->d_size - 1] = '\0';
+    }
     return data->d_size;
 }
 
@@ -73,31 +78,70 @@ static void drop_version(char *name)
         *version = '\0';
 }
 
-/*
- * Adds the symbols of the file's table of that type, whose names then lie in `*names`. False if it has no such table.
- */
-static bool read_table(struct image *image, Elf *elf, unsigned table_type, char **names)
+/* One of a file's symbol tables. */
+struct symbol_table {
+    Elf *elf;
+    Elf_Data *symbols;
+    char *names; /* The image's copy of the table's strings. */
+    size_t names_size;
+};
+
+/* The tables that an image's symbols come from. */
+struct symbol_tables {
+    struct symbol_table tables[2];
+    size_t count;
+    bool has_all_symbols;
+};
+
+/* Adds the file's table of that type, whose names then lie in `*names`. False if it has no such table. */
+static bool add_table(struct symbol_tables *chosen, Elf *elf, unsigned table_type, char **names)
 {
     GElf_Shdr header;
-    Elf_Scn *table = section_of_type(elf, table_type, &header);
-    if (!table)
+    Elf_Scn *section = section_of_type(elf, table_type, &header);
+    if (!section)
         return false;
 
     size_t names_size = copy_names(names, elf_getscn(elf, header.sh_link));
-    Elf_Data *data = elf_getdata(table, NULL);
-    bool may_have_versions = image->soname && names_size > 0 && memchr(*names, '@', names_size);
+    chosen->tables[chosen->count++] = (struct symbol_table){ elf, elf_getdata(section, NULL), *names, names_size };
+    return true;
+}
+
+static struct symbol_tables choose_tables(struct image *image)
+{
+    struct symbol_tables chosen = { 0 };
+
+    chosen.has_all_symbols = add_table(&chosen, image->debug_elf, SHT_SYMTAB, &image->symbol_names) ||
+                             add_table(&chosen, image->elf, SHT_SYMTAB, &image->symbol_names);
+    if (!chosen.has_all_symbols) {
+        add_table(&chosen, image->elf, SHT_DYNSYM, &image->symbol_names);
+        /* The symbol table in .gnu_debugdata has only the symbols that .dynsym lacks. */
+        chosen.has_all_symbols = add_table(&chosen, image->mini_elf, SHT_SYMTAB, &image->mini_names);
+    }
+    return chosen;
+}
+
+/* Null if the symbol has no name, or a damaged one. */
+static char *name_of(const struct symbol_table *table, const GElf_Sym *symbol)
+{
+    return symbol->st_name != 0 && symbol->st_name < table->names_size ? table->names + symbol->st_name : NULL;
+}
+
+static void read_code_symbols(struct image *image, const struct symbol_table *table)
+{
+    bool may_have_versions = image->soname && table->names_size > 0 && memchr(table->names, '@', table->names_size);
     uint32_t source_file = 0;
     GElf_Sym symbol;
-    for (int i = 1; gelf_getsym(data, i, &symbol); i++) {
+
+    for (int i = 1; gelf_getsym(table->symbols, i, &symbol); i++) {
         unsigned type = GELF_ST_TYPE(symbol.st_info), binding = GELF_ST_BIND(symbol.st_info);
         bool is_typed = type == STT_FUNC || type == STT_GNU_IFUNC;
         uint64_t address;
         source_file += type == STT_FILE; /* An STT_FILE symbol comes before the local symbols of each source file. */
-        if ((!is_typed && type != STT_NOTYPE) || !find_code(image, elf, &symbol, is_typed, &address))
+        if ((!is_typed && type != STT_NOTYPE) || !find_code(image, table->elf, &symbol, is_typed, &address))
             continue;
 
-        char *name = symbol.st_name < names_size ? *names + symbol.st_name : NULL;
-        if (!name || symbol.st_name == 0 || (!is_typed && is_marker(name)))
+        char *name = name_of(table, &symbol);
+        if (!name || (!is_typed && is_marker(name)))
             continue;
         if (binding != STB_LOCAL && may_have_versions)
             drop_version(name);
@@ -113,16 +157,52 @@ static bool read_table(struct image *image, Elf *elf, unsigned table_type, char 
             .binding = binding,
         };
     }
-    return true;
 }
 
 void elf_read_symbols(struct image *image)
 {
-    image->has_all_symbols = read_table(image, image->debug_elf, SHT_SYMTAB, &image->symbol_names) ||
-                             read_table(image, image->elf, SHT_SYMTAB, &image->symbol_names);
-    if (!image->has_all_symbols) {
-        read_table(image, image->elf, SHT_DYNSYM, &image->symbol_names);
-        /* The symbol table in .gnu_debugdata has only the symbols that .dynsym lacks. */
-        image->has_all_symbols = read_table(image, image->mini_elf, SHT_SYMTAB, &image->mini_names);
+    struct symbol_tables chosen = choose_tables(image);
+
+    image->has_all_symbols = chosen.has_all_symbols;
+    for (size_t i = 0; i < chosen.count; i++)
+        read_code_symbols(image, &chosen.tables[i]);
+}
+
+static bool is_in_loaded_section(Elf *elf, const GElf_Sym *symbol)
+{
+    GElf_Shdr section;
+
+    return symbol->st_shndx < SHN_LORESERVE && gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &section) &&
+           (section.sh_flags & SHF_ALLOC);
+}
+
+static void read_variable_symbols(const struct symbol_table *table, struct variable_symbols *variables)
+{
+    GElf_Sym symbol;
+
+    for (int i = 1; gelf_getsym(table->symbols, i, &symbol); i++) {
+        unsigned type = GELF_ST_TYPE(symbol.st_info);
+        const char *name = name_of(table, &symbol);
+        if ((type != STT_OBJECT && type != STT_TLS) || symbol.st_size == 0 || !name ||
+            !is_in_loaded_section(table->elf, &symbol))
+            continue;
+
+        symbol_list *list = type == STT_TLS ? &variables->per_thread : &variables->shared;
+        *ARRAY_PUSH(list) = (struct image_symbol){
+            .name = name,
+            .address = symbol.st_value,
+            .size = symbol.st_size,
+            .binding = GELF_ST_BIND(symbol.st_info),
+        };
     }
+}
+
+struct variable_symbols elf_read_variables(struct image *image)
+{
+    struct symbol_tables chosen = choose_tables(image);
+    struct variable_symbols variables = { 0 };
+
+    for (size_t i = 0; i < chosen.count; i++)
+        read_variable_symbols(&chosen.tables[i], &variables);
+    return variables;
 }

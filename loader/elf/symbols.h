@@ -1,4 +1,4 @@
-/* Reads the symbols for code from an ELF file's symbol tables. */
+/* Reads the symbols for code and for variables from an ELF file's symbol tables. */
 #pragma once
 
 #include "loader/image/image.h"
@@ -8,3 +8,5 @@
  * its debug files. What is damaged is left out.
  */
 void elf_read_symbols(struct image *image);
+/* Gives the variables in the tables that elf_read_symbols takes, in no order. The image owns their names. */
+struct variable_symbols elf_read_variables(struct image *image);

@@ -32,20 +32,20 @@ static int compare_aliases(const void *left, const void *right)
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 
-static void sort_by_address(struct image *image)
+static void sort_by_address(symbol_list *symbols)
 {
-    size_t count = image->symbols.count;
-    struct image_symbol *unsorted = image->symbols.items;
+    size_t count = symbols->count;
+    struct image_symbol *unsorted = symbols->items;
     struct sort_item *order = alloc_resize(NULL, count, sizeof *order);
 
     for (size_t i = 0; i < count; i++)
         order[i] = (struct sort_item){ unsorted[i].address, &unsorted[i] };
     sort_by_key(order, count);
 
-    image->symbols.items = alloc_resize(NULL, count, sizeof *unsorted);
-    image->symbols.capacity = count;
+    symbols->items = alloc_resize(NULL, count, sizeof *unsorted);
+    symbols->capacity = count;
     for (size_t i = 0; i < count; i++)
-        image->symbols.items[i] = *(const struct image_symbol *)order[i].item;
+        symbols->items[i] = *(const struct image_symbol *)order[i].item;
     free(order);
     free(unsorted);
 }
@@ -61,6 +61,12 @@ static void sort_aliases(struct image_symbol *symbols, size_t count)
     }
 }
 
+void symbols_sort(symbol_list *symbols)
+{
+    sort_by_address(symbols);
+    sort_aliases(symbols->items, symbols->count);
+}
+
 void image_read_symbols(struct image *image)
 {
     elf_read_symbols(image);
@@ -70,8 +76,18 @@ void image_read_symbols(struct image *image)
     /* Linkers mark some of their stubs with bare labels, and each must still start a function. */
     ARRAY_FOR_EACH (symbol, &image->symbols)
         symbol->is_typed = symbol->is_typed || is_stub_name(symbol->name);
-    sort_by_address(image);
-    sort_aliases(image->symbols.items, image->symbols.count);
+    symbols_sort(&image->symbols);
+}
+
+struct variable_symbols image_read_variables(struct image *image)
+{
+    struct variable_symbols variables = elf_read_variables(image);
+
+    symbols_sort(&variables.shared);
+    symbols_sort(&variables.per_thread);
+    if (image->elf)
+        image_release_pages(image);
+    return variables;
 }
 
 bool image_find_symbol(const struct image *image, const char *name, uint64_t *address)

@@ -36,6 +36,7 @@ struct image_section {
     const char *name; /* Empty if the name is damaged. It points into the file. */
     uint64_t address, size;
     bool is_code;
+    bool is_in_memory; /* It takes up its addresses when the file is loaded. */
 };
 
 struct image_symbol {
@@ -46,6 +47,14 @@ struct image_symbol {
     bool is_typed;          /* The symbol names a function, and is not a bare label. */
     bool is_indirect;       /* The symbol is a GNU indirect function (ifunc). */
     uint8_t binding;        /* STB_LOCAL, STB_GLOBAL or STB_WEAK, from <elf.h>. */
+};
+
+typedef ARRAY(struct image_symbol) symbol_list;
+
+/* An image's variables. Of each symbol, only the name, address, size and binding are set. */
+struct variable_symbols {
+    symbol_list shared;
+    symbol_list per_thread; /* Their addresses are offsets in a thread's copy. */
 };
 
 /* One range of code that belongs to one function. A function that is not contiguous has several. */
@@ -92,6 +101,8 @@ struct image {
     uint64_t header_entry;      /* For AT_ENTRY. In ELFv1 it is the address of a descriptor: `entry`, `entry_toc`. */
     uint64_t program_headers;   /* The address of the program headers, for the auxiliary vector. */
     unsigned program_header_size, program_header_count;
+    /* From PT_TLS: the size and alignment of each thread's copy of the thread-local variables. */
+    uint64_t thread_local_size, thread_local_alignment;
     char *build_id;    /* In hexadecimal, or null. */
     uint32_t checksum; /* With the name and the size, it tells one file from another. */
 
@@ -112,7 +123,7 @@ struct image {
 
     /* What image_read_functions has found. */
     ARRAY(struct image_section) sections;
-    ARRAY(struct image_symbol) symbols;     /* By address, and the most familiar of several aliases first. */
+    symbol_list symbols;                    /* By address, and the most familiar of several aliases first. */
     bool has_all_symbols;                   /* The file was not stripped, or its debug file was found. */
     ARRAY(struct image_function) functions; /* Sorted and disjoint, and covering all of the code. */
     struct function_index function_index;

@@ -6,6 +6,7 @@
 
 #include "loader/source/lines_index.h"
 #include "profile/graph/inexact.h"
+#include "profile/model/data.h"
 #include "profile/model/event_order.h"
 #include "profile/model/ledger.h"
 #include "profile/model/order.h"
@@ -293,6 +294,25 @@ static void merge_firmware(struct merger *m, const struct input *input)
         merge_stack(m, *stack);
 }
 
+/* The sum has a table of data only if every input has one, since a part of it would pass for the whole. */
+static void merge_data(struct merger *m)
+{
+    ARRAY_FOR_EACH (input, &m->inputs) {
+        if (!input->profile->has_data)
+            return;
+    }
+    ARRAY_FOR_EACH (input, &m->inputs) {
+        ARRAY_FOR_EACH (row, &input->profile->data) {
+            struct profile_datum *datum = ARRAY_PUSH(&m->sum->data);
+            *datum = *row;
+            datum->name = keep(m, row->name);
+            datum->object = renumbered(input->objects, row->object);
+        }
+    }
+    profile_order_data(m->sum);
+    m->sum->has_data = true;
+}
+
 struct profile *profiles_merge(struct profile *const *profiles, size_t count)
 {
     struct merger m = { .sum = NEW(struct profile) };
@@ -319,6 +339,7 @@ struct profile *profiles_merge(struct profile *const *profiles, size_t count)
     merge_nodes(&m);
     free(profile_order_nodes(m.sum));
     merge_ledgers(&m);
+    merge_data(&m);
     profile_mark_truncated(m.sum);
 
     ARRAY_FOR_EACH (input, &m.inputs) {

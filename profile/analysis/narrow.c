@@ -6,6 +6,7 @@
 #include "profile/analysis/narrow_ledger.h"
 #include "profile/graph/inexact.h"
 #include "profile/graph/tree.h"
+#include "profile/model/data.h"
 #include "support/base/alloc.h"
 
 /*
@@ -257,4 +258,5 @@ void profile_narrow(struct profile *profile, struct narrowing narrowing)
     narrow_pcs(profile);
     drop_untaken_arcs(profile);
     ledger_add_remainder(profile);
+    profile_drop_data(profile);
 }

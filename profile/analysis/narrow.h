@@ -6,6 +6,8 @@
  *
  * Folded calls are not shared out either. Those that may or may not belong are left out, their functions and arcs are
  * marked as inexact, and a new last function named [folded] has the cost that is then unaccounted for.
+ *
+ * Misses by data are kept only for the whole run, so they are dropped.
  */
 #pragma once
 

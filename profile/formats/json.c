@@ -6,6 +6,7 @@
 #include "profile/formats/json_values.h"
 #include "profile/names/names.h"
 #include "profile/report/breakdown.h"
+#include "profile/report/data.h"
 #include "profile/report/origin.h"
 #include "profile/report/split.h"
 
@@ -249,6 +250,41 @@ static void write_breakdown(const struct report *report, FILE *out)
     breakdown_free(&breakdown);
 }
 
+static json_t *datum_value(const struct profile *profile, const struct profile_datum *datum)
+{
+    bool has_object = datum->object != PROFILE_NONE, has_extent = datum->size > 0;
+    char *name = datum_display_name(datum);
+    json_t *value = json_object(), *costs = json_object();
+
+    for (size_t column = 0; column < DATA_EVENT_COUNT; column++) {
+        if (data_has_column(profile, column))
+            json_object_set_new(costs, data_event_names[column], json_integer(datum->costs.counts[column]));
+    }
+    json_object_set_new(value, "kind", json_string(datum_kind_names[datum->kind]));
+    json_object_set_new(value, "name", json_string(name));
+    json_object_set_new(value, "symbol", datum_is_variable(datum) ? json_text(datum->name) : json_null());
+    json_object_set_new(value, "object",
+                        has_object ? json_text(profile->objects.items[datum->object].name) : json_null());
+    json_object_set_new(value, "address", has_extent ? address_value(datum->address) : json_null());
+    json_object_set_new(value, "size", has_extent ? json_integer(datum->size) : json_null());
+    json_object_set_new(value, "self", costs);
+    free(name);
+    return value;
+}
+
+static void write_data(const struct report *report, FILE *out)
+{
+    const struct profile *profile = report->profile;
+    struct ranking ranking = data_rank(report);
+
+    write_member("by", json_string(report_unit_names[BY_DATA]), out);
+    fputs(",\n \"rows\": [", out);
+    for (size_t i = 0; i < ranking.rows.count; i++)
+        write_row(i, datum_value(profile, &profile->data.items[ranking.rows.items[i]]), out);
+    fputs("]", out);
+    ARRAY_FREE(&ranking.rows);
+}
+
 static json_t *part_functions_value(const struct report *report, const struct split_part *part)
 {
     struct ranking ranking = split_rank(report, part);
@@ -363,7 +399,9 @@ void report_write_json(const struct report *report, FILE *out)
     write_objects(profile, out);
     write_parts(report, BY_PROCESS, out);
     write_parts(report, BY_THREAD, out);
-    if (unit != BY_FUNCTION && unit != BY_THREAD && unit != BY_PROCESS)
+    if (unit == BY_DATA)
+        write_data(report, out);
+    else if (unit != BY_FUNCTION && unit != BY_THREAD && unit != BY_PROCESS)
         write_breakdown(report, out);
     write_functions(report, out);
     write_edges(report, "arcs", true, out);

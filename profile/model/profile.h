@@ -14,6 +14,8 @@
 #pragma once
 
 #include "cpu/calls/tree/arcs.h"
+#include "cpu/timing/memory/data_map.h"
+#include "loader/data/datum_kind.h"
 #include "loader/source/lines.h"
 #include "profile/model/ledger.h"
 #include "profile/names/aliases.h"
@@ -160,6 +162,16 @@ struct profile_stack {
     uint64_t peak_bytes;
 };
 
+/* Something that misses are counted for, such as a variable or the heap. */
+struct profile_datum {
+    enum datum_kind kind;
+    const char *name; /* A variable's symbol, a file's path in the guest, or a name in brackets. */
+    uint32_t object;  /* PROFILE_NONE for a stack, the heap and the like, whose address and size are then 0. */
+    uint64_t address; /* For a thread-local variable, its offset among those of its object. */
+    uint64_t size;
+    struct data_counts costs; /* Its part of the profile's totals. */
+};
+
 /* A thread's work in one slot of time, as cpu/engine/timeline.h describes it, drawn together into one piece. */
 struct profile_span {
     uint64_t start, cycles;
@@ -203,6 +215,8 @@ struct profile {
     text_list options;         /* The options of sim, apart from the core's, that changed what was counted. */
     ARRAY(struct profile_interrupt) interrupts;
     ARRAY(struct profile_stack) stacks;
+    ARRAY(struct profile_datum) data; /* By object, kind and address. They cover all threads and functions. */
+    bool has_data;                    /* Misses were counted by data, even if there were none. */
     struct profile_timeline timeline;
     uint64_t idle_cycles; /* The cycles that firmware spent asleep. They are in no other figure. */
     owned_texts strings;  /* Owns the text that every `const char *` in the profile points to. */

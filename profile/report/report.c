@@ -6,6 +6,7 @@
 const char *const report_unit_names[BY_COUNT] = {
     [BY_FUNCTION] = "function", [BY_INLINE] = "inline", [BY_LINE] = "line",     [BY_PC] = "pc",
     [BY_FILE] = "file",         [BY_OBJECT] = "object", [BY_THREAD] = "thread", [BY_PROCESS] = "process",
+    [BY_DATA] = "data",
 };
 
 void report_init(struct report *report, const struct profile *profile)
@@ -19,6 +20,16 @@ void report_free(struct report *report)
     graph_free(&report->graph);
 }
 
+void ranking_offer(struct ranking *ranking, const struct report *report, uint32_t row, double percent)
+{
+    const struct report_options *options = &report->options;
+
+    if (percent < options->min_percent || (options->top > 0 && ranking->rows.count == options->top))
+        ranking->left_out++;
+    else
+        *ARRAY_PUSH(&ranking->rows) = row;
+}
+
 struct ranking report_rank(const struct report *report, const struct cost_table *table, size_t rows,
                            const uint32_t *functions)
 {
@@ -29,11 +40,7 @@ struct ranking report_rank(const struct report *report, const struct cost_table 
     for (const uint32_t *row = order; row < order + rows; row++) {
         if (functions && (functions[*row] == PROFILE_NONE || !report_shows_function(report, functions[*row])))
             continue;
-        bool is_small = percent_of(cost_row(table, *row)[options->event], report_total(report)) < options->min_percent;
-        if (is_small || (options->top > 0 && ranking.rows.count == options->top))
-            ranking.left_out++;
-        else
-            *ARRAY_PUSH(&ranking.rows) = *row;
+        ranking_offer(&ranking, report, *row, percent_of(cost_row(table, *row)[options->event], report_total(report)));
     }
     free(order);
     return ranking;

@@ -14,6 +14,7 @@ enum report_unit {
     BY_OBJECT,
     BY_THREAD,
     BY_PROCESS,
+    BY_DATA, /* A variable, a stack, the heap or a mapped file. */
     BY_COUNT,
 };
 
@@ -32,7 +33,7 @@ struct report_options {
     uint64_t top;       /* How many rows a table has at most; 0 for all. */
     double min_percent; /* The least share of the total that a row or a branch of the tree needs. */
     /* Each is null to show all, or has a flag for each of the profile's rows that is shown. */
-    const bool *functions, *files;
+    const bool *functions, *files, *objects;
     bool chooses_functions; /* The user has asked for some functions, by a filter, `top` or `min_percent`. */
     uint32_t object;        /* The object that gmon.out is about. */
     struct terminal terminal;
@@ -64,6 +65,8 @@ struct ranking {
     size_t left_out; /* How many rows `top` and `min_percent` have left out. */
 };
 
+/* Adds the next costliest row, which has this percentage of the total, unless the options leave it out. */
+void ranking_offer(struct ranking *ranking, const struct report *report, uint32_t row, double percent);
 /*
  * Ranks the rows of a table. `functions` is null, or gives each row's function, for the filter; PROFILE_NONE there
  * leaves the row out. Release the result's `rows` with ARRAY_FREE.

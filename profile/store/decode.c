@@ -389,6 +389,23 @@ static void get_uncounted_in_waits(struct profile *profile, struct reader *in)
         profile->uncounted_in_waits[event] = reader_uleb128(in);
 }
 
+/* A kind of datum that a later release has added is read as DATUM_OTHER. */
+static void get_data(struct profile *profile, struct reader *in)
+{
+    for (size_t left = get_row_count(in); left > 0; left--) {
+        struct profile_datum *datum = ARRAY_PUSH(&profile->data);
+        uint64_t kind = reader_uleb128(in);
+        datum->kind = kind < DATUM_KIND_COUNT ? (enum datum_kind)kind : DATUM_OTHER;
+        datum->name = get_string(profile, in);
+        datum->object = get_optional_index(in, profile->objects.count);
+        datum->address = reader_uleb128(in);
+        datum->size = reader_uleb128(in);
+        for (size_t column = 0; column < DATA_EVENT_COUNT; column++)
+            datum->costs.counts[column] = reader_uleb128(in);
+    }
+    profile->has_data = true;
+}
+
 /* The sections, in the order that they must come, since each refers to earlier ones. */
 static const struct {
     const char *tag, *content;
@@ -420,6 +437,7 @@ static const struct {
     { "runs", "list of runs",           get_added_runs },
     { "wait", "uncounted cost",         get_uncounted_in_waits },
     { "fail", "list of failed children", get_failed_children },
+    { "data", "list of data",           get_data },
     /* clang-format on */
 };
 

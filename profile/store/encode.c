@@ -349,6 +349,20 @@ static void put_uncounted(struct encoder *e)
         put_number(e, e->profile->uncounted_in_waits[event]);
 }
 
+static void put_data(struct encoder *e)
+{
+    put_number(e, e->profile->data.count);
+    ARRAY_FOR_EACH (datum, &e->profile->data) {
+        put_number(e, datum->kind);
+        put_string(e, datum->name);
+        put_optional_index(e, datum->object);
+        put_number(e, datum->address);
+        put_number(e, datum->size);
+        for (size_t column = 0; column < DATA_EVENT_COUNT; column++)
+            put_number(e, datum->costs.counts[column]);
+    }
+}
+
 static void put_section(struct encoder *e, const char *tag, void (*put_content)(struct encoder *))
 {
     writer_bytes(&e->bytes, tag, FORMAT_TAG_SIZE);
@@ -407,6 +421,8 @@ void profile_encode(const struct profile *profile, FILE *out)
         put_section(&e, "wait", put_uncounted);
     if (profile->failed_children.count > 0)
         put_section(&e, "fail", put_failed_children);
+    if (profile->has_data)
+        put_section(&e, "data", put_data);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

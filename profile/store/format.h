@@ -20,6 +20,8 @@ enum {
     FORMAT_HEADER_SIZE = FORMAT_MAGIC_SIZE + FORMAT_VERSION_SIZE + FORMAT_LENGTH_SIZE,
 };
 
+_Static_assert(DATA_EVENT_COUNT == 4, "a row of the section `data` has four costs, and others need a new section");
+
 /* The bits of each table's flags. */
 enum {
     OBJECT_BIG_ENDIAN = 1 << 0,

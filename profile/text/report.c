@@ -3,6 +3,7 @@
 
 #include "profile/text/calls.h"
 #include "profile/text/columns.h"
+#include "profile/text/data.h"
 #include "profile/text/firmware.h"
 #include "profile/text/flat.h"
 #include "profile/text/heading.h"
@@ -38,6 +39,8 @@ static void write_flat(const struct report *report, FILE *out)
         text_write_functions(report, false, out);
     else if (unit == BY_THREAD || unit == BY_PROCESS)
         text_write_split(report, out);
+    else if (unit == BY_DATA)
+        text_write_data(report, out);
     else
         text_write_breakdown(report, out);
 }
@@ -61,7 +64,7 @@ void report_write_text(const struct report *report, FILE *out)
     if (sections.causes && profile_count_causes(report->profile) > 0)
         text_write_causes(report, out);
     else if (sections.causes)
-        text_write_title(report, out, "The profile has no causes of cycles; run the program with --timing detailed.");
+        text_write_title(report, out, "The profile has no causes of cycles; run the program with --timing standard.");
     if (sections.callers || sections.callees)
         text_write_call_graph(report, sections, out);
     if (sections.tree)

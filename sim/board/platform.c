@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "loader/data/data_catalog.h"
 #include "sim/board/bus.h"
 #include "sim/board/endings.h"
 #include "sim/board/endless_loops.h"
@@ -241,6 +242,10 @@ bool firmware_start(struct platform *platform, struct guest *guest, struct engin
     place_functions(f, object);
     f->space = engine_add_space(engine, &f->layout.functions);
     engine_follow_functions(engine, f->space);
+    if (options->data) {
+        data_catalog_enter(options->data, object);
+        engine_set_data_map(engine, f->space, (struct data_map){ firmware_find_data, f });
+    }
     if (object->has_stop_symbol)
         engine_stop_at(engine, f->space, object->stop_address);
     processor_start(f->processor, f->space, f->map.boot);

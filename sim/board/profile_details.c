@@ -1,10 +1,15 @@
-/* What a profile says of firmware: its tasks and handlers as threads, its interrupts, and its stacks. */
+/* What a profile says of firmware: its tasks and handlers as threads, its interrupts, its stacks and its data. */
 #include "sim/board/profile_details.h"
 
 #include <string.h>
 
+#include "loader/data/data_catalog.h"
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
+
+enum {
+    SLICE_BYTES = 128, /* Memory outside the image is counted in slices of this size, each of which is stack or not. */
+};
 
 /* Returns a copy of the text that the profile owns, and frees the text. */
 static const char *keep_string(struct profile *profile, char *text)
@@ -104,4 +109,26 @@ void firmware_add_to_profile(struct firmware *f, struct profile *profile)
         *ARRAY_PUSH(&profile->outside_inputs) = "a command on the host";
     if (f->console.has_read_terminal)
         *ARRAY_PUSH(&profile->outside_inputs) = "input from a terminal";
+}
+
+struct data_extent firmware_find_data(void *firmware, uint64_t address)
+{
+    const struct firmware *f = firmware;
+    const struct object *object = f->layout.catalog->objects.items[0];
+    struct data_extent extent = { .start = 0, .end = UINT64_MAX };
+
+    ARRAY_FOR_EACH (segment, &object->image->segments) {
+        uint32_t views[BOARD_MAX_ALIASES + 1];
+        for (unsigned view = memory_map_views(&f->map, segment->address, views); view-- > 0;) {
+            struct data_placement placement = { object, .bias = views[view] - segment->address };
+            if (extent_narrow(&extent, address, views[view], views[view] + segment->memory_size))
+                return data_catalog_find(f->options->data, placement, extent, address);
+        }
+    }
+
+    uint64_t slice = align_down(address, SLICE_BYTES);
+    bool is_heap = extent_narrow(&extent, address, f->map.heap.heap_base, f->map.heap.heap_limit);
+    extent_narrow(&extent, address, slice, slice + SLICE_BYTES);
+    extent.datum = data_catalog_slice(f->options->data, extent, is_heap ? DATUM_OF_HEAP : DATUM_OF_OTHER_MEMORY);
+    return extent;
 }

@@ -4,3 +4,5 @@
 #include "sim/board/state.h"
 
 void firmware_add_to_profile(struct firmware *f, struct profile *profile);
+/* The `find` of a board's struct data_map, whose context is the struct firmware. */
+struct data_extent firmware_find_data(void *firmware, uint64_t address);

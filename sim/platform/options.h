@@ -8,6 +8,7 @@
 #include "sim/host/start_date.h"
 #include "sim/platform/platform.h"
 
+struct data_catalog;
 struct layer;
 struct program_location;
 
@@ -40,4 +41,5 @@ struct program_options {
 
     const struct program_location *location; /* Where `path` and `sysroot` have led. */
     struct layer *layer;                     /* Covers what `writes_root` and `is_isolated` say. */
+    struct data_catalog *data;               /* Null unless the run counts misses by data. */
 };

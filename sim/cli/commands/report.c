@@ -1,10 +1,12 @@
 /* `sim report`, which shows a profile as tables, or converts it to another format. */
 #include <unistd.h>
 
+#include "profile/report/data.h"
 #include "profile/store/store.h"
 #include "sim/cli/commands/command.h"
 #include "sim/cli/options/filters.h"
 #include "support/text/parse.h"
+#include "support/text/strings.h"
 
 #define NOT_GIVEN UINT64_MAX
 #define TEXT_FORMAT (&report_formats[0]) /* The table of formats starts with the default. */
@@ -97,6 +99,55 @@ static bool check_format(const struct report_settings *settings, struct error *e
     return true;
 }
 
+/* Misses by data are counted for the whole run, and not for each function or thread. */
+static bool check_filters_for_data(const struct filters *filters, struct error *err)
+{
+    if (filters->focus.count + filters->functions.count + filters->files.count > 0)
+        return error_set(err, "--by data covers all functions, so it takes no --focus, --function, --file, --callers "
+                              "or --callees; for one function's data, run the program with --only FUNCTION");
+    if (filters->threads.count + filters->processes.count > 0)
+        return error_set(err, "--by data covers all threads, so it takes no --thread or --process; for one thread's "
+                              "data, run the program with --only and the function that the thread starts in");
+    return true;
+}
+
+static bool was_run_with_only(const struct profile *profile)
+{
+    ARRAY_FOR_EACH (option, &profile->options) {
+        if (starts_with(*option, "--only "))
+            return true;
+    }
+    return false;
+}
+
+static bool explain_missing_data(const struct profile *profile, const char *path, struct error *err)
+{
+    error_set(err, "%s has no misses by data, because ", path);
+    if (strcmp(profile->run.timing, "fast") == 0)
+        return error_append(err, "fast timing has no caches; run the program again with --timing standard");
+    if (was_run_with_only(profile))
+        return error_append(err, "--only named an inlined function or an earlier release of sim made it; run the "
+                                 "program again, with --only of a function that is not inlined");
+    return error_append(err, "an earlier release of sim made %s; run the program again",
+                        profile->run.ending == ENDING_MERGED ? "a part of it" : "it");
+}
+
+static bool check_report_by_data(const struct report *report, const char *path, struct error *err)
+{
+    const struct profile *profile = report->profile;
+
+    if (!profile->has_data)
+        return explain_missing_data(profile, path, err);
+    if (profile_data_column(profile, report->options.event) != PROFILE_NONE)
+        return true;
+    error_set(err, "--by data cannot rank by %s; choose one of", profile->events.items[report->options.event]);
+    for (size_t column = 0; column < DATA_EVENT_COUNT; column++) {
+        if (data_has_column(profile, column))
+            error_append(err, "%s %s", column == 0 ? "" : ",", data_event_names[column]);
+    }
+    return false;
+}
+
 static void apply_settings(const struct report_settings *settings, struct report_options *options)
 {
     options->unit = settings->unit;
@@ -135,6 +186,8 @@ static bool write_report(const char *path, struct report_settings *settings, str
 
     if (ok && settings->format->needs_timeline && opened.profile->timeline.mhz == 0)
         ok = error_set(err, "%s has no timeline; a sum of profiles has none, so name the file of one run", path);
+    if (ok && settings->unit == BY_DATA)
+        ok = check_report_by_data(&opened.report, path, err);
     if (ok && settings->output)
         ok = profile_check_report_path(settings->output, settings->format->is_of_one_object ? opened.profile : NULL,
                                        err);
@@ -159,6 +212,7 @@ static int report_main(const struct command *command, const struct command_line 
     const char *path = line->operands.count > 0 ? line->operands.items[0] : "sim.profile";
     struct error err;
     bool ok = command_line_apply(line, &settings, &err) && check_format(&settings, &err) &&
+              (settings.unit != BY_DATA || check_filters_for_data(&settings.filters, &err)) &&
               write_report(path, &settings, &err);
 
     filters_free(&settings.filters);
@@ -221,6 +275,7 @@ static const struct option options[] = {
 static const struct example examples[] = {
     { "sim report", "Show the flat profile and the call graph of the last run here." },
     { "sim report --by line --top 10", "Show the ten costliest source lines." },
+    { "sim report --by data", "Show which variables, stacks and files miss the caches." },
     { "sim report --callers malloc", "Show what calls malloc, and what that costs." },
     { "sim report out --format svg -o flame.svg", "Draw the profile in the directory `out`." },
     { "sim report --format gmon --object libz.so.1 -o libz.gmon", "Write a gmon.out for one library." },
@@ -233,7 +288,7 @@ const struct command report_command = {
     .summary = "Show a profile as tables, or in another format",
     .details = "PROFILE is a file, or a directory whose profiles are added up. The default is\n"
                "./sim.profile. The program itself is not needed. A UNIT is function, inline,\n"
-               "line, pc, file, object, thread or process.\n",
+               "line, pc, file, object, thread, process or data.\n",
     .write_more_help = write_formats,
     .examples = examples,
     .syntax = { options, OPERANDS_FOR_SIM, .max_operands = 1 },

@@ -117,7 +117,7 @@ void manual_write_completion(const struct command *const *commands, FILE *out)
           "$1 }') ;;\n"
           "        --timing) words='fast standard detailed' ;;\n"
           "        --engine) words='auto jit interp' ;;\n"
-          "        --by) words='function inline line pc file object thread process' ;;\n"
+          "        --by) words='function inline line pc file object thread process data' ;;\n"
           "        esac\n"
           "    fi\n"
           "    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n"

@@ -83,12 +83,16 @@ static bool narrow(const struct filters *filters, struct filtered_report *opened
 static bool keep_objects(const struct filters *filters, struct filtered_report *opened, struct error *err)
 {
     const struct profile *profile = opened->profile;
-    bool *objects = alloc_zeroed(profile->objects.count, sizeof *objects);
     bool ok = true;
 
+    if (filters->objects.count == 0)
+        return true;
+
+    bool *objects = alloc_zeroed(profile->objects.count, sizeof *objects);
+    opened->report.options.objects = opened->objects = objects;
     ARRAY_FOR_EACH (pattern, &filters->objects)
         ok = ok && match_objects(profile, *pattern, objects, err);
-    for (size_t row = 0; ok && filters->objects.count > 0 && row < profile->functions.count; row++)
+    for (size_t row = 0; ok && row < profile->functions.count; row++)
         opened->functions[row] &= objects[profile->functions.items[row].object];
     /* A format that covers one object gets the first that matches. */
     for (size_t row = 0; row < profile->objects.count; row++) {
@@ -97,7 +101,6 @@ static bool keep_objects(const struct filters *filters, struct filtered_report *
             break;
         }
     }
-    free(objects);
     return ok;
 }
 
@@ -151,6 +154,7 @@ void filtered_report_free(struct filtered_report *opened)
     profile_free(opened->profile);
     free(opened->functions);
     free(opened->files);
+    free(opened->objects);
 }
 
 void filters_free(struct filters *filters)

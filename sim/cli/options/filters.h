@@ -13,7 +13,7 @@ struct filters {
 struct filtered_report {
     struct profile *profile;
     struct report report;
-    bool *functions, *files; /* For each of the profile's functions and files, whether it is shown. */
+    bool *functions, *files, *objects; /* For each of the profile's rows of that kind, whether it is shown. */
 };
 
 /* Release the result even if this fails. */

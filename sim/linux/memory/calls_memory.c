@@ -200,6 +200,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
         if (is_private_anonymous(space, start, end))
             return -EINVAL;
         space_forget_code(space, start, end);
+        space_forget_pages(space, start, end);
         return memory_punch_hole(space->memory, start, size) ? 0 : -errno;
     case MADV_FREE: /* The pages keep their contents, since the host would drop them at unrepeatable times. */
         return is_private_anonymous(space, start, end) ? 0 : -EINVAL;

@@ -7,6 +7,7 @@
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/memory/data.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/posix/file/descriptors.h"
 #include "sim/posix/process/exit.h"
@@ -36,6 +37,9 @@ static pid_t clone_thread(struct thread *parent, struct process *process, const 
     syscall_set_result(child, 0);
     if (flags & CLONE_SETTLS)
         cpu_set_word(child->cpu, process->guest->arch->thread_pointer, request->thread_pointer);
+    /* musl maps a thread's stack without MAP_STACK. Go, whose stacks are parts of its heap, sets no thread pointer. */
+    if ((flags & CLONE_SETTLS) && request->stack)
+        data_add_guarded_stack(process->space, request->stack);
     linux_thread(child)->policy = linux_thread(parent)->policy;
 
     if (flags & CLONE_PARENT_SETTID)

@@ -168,6 +168,8 @@ enum stat_field {
     STAT_GROUP,
     STAT_SESSION,
     STAT_TERMINAL_GROUP = 8,
+    STAT_MINOR_FAULTS = 10,
+    STAT_CHILDREN_MINOR_FAULTS,
     STAT_USER_TIME = 14,
     STAT_SYSTEM_TIME,
     STAT_PRIORITY = 18,
@@ -196,13 +198,15 @@ static void print_stat(FILE *out, const struct subject *subject)
     const struct start_record *start = subject->thread ? &posix_process(process)->start : &(struct start_record){ 0 };
     struct memory_use use = memory_of_subject(subject);
     struct signal_sets sets = signals_of(subject);
-    struct split_time time =
-        kernel_time_split(process->kernel, subject->is_task ? &subject->thread->use : &process->use);
+    const struct processor_use *spent = subject->is_task && subject->thread ? &subject->thread->use : &process->use;
+    struct split_time time = kernel_time_split(process->kernel, spent);
     const int64_t fields[STAT_LAST + 1] = {
         [STAT_PARENT] = process->parent_id,
         [STAT_GROUP] = family_of(process)->group_id,
         [STAT_SESSION] = family_of(process)->session_id,
         [STAT_TERMINAL_GROUP] = -1, /* No terminal. */
+        [STAT_MINOR_FAULTS] = spent->page_faults,
+        [STAT_CHILDREN_MINOR_FAULTS] = family_of(process)->children_use.page_faults,
         [STAT_USER_TIME] = procfs_ticks(time.user),
         [STAT_SYSTEM_TIME] = procfs_ticks(time.system),
         [STAT_PRIORITY] = 20 + posix_process(process)->niceness, /* Niceness, moved to the range 0 to 39. */

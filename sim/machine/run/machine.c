@@ -164,6 +164,10 @@ static bool start_platform(struct machine *machine, struct image *program, struc
     machine->process.date = &machine->date;
     machine->process.location = &machine->location;
     machine->process.layer = machine->layer;
+    if (options->engine.profile && machine->guest.timing != LEVEL_FAST) {
+        data_catalog_init(&machine->data);
+        machine->process.data = &machine->data;
+    }
 
     bool has_started =
         machine->is_firmware ? start_firmware(machine, program, err) : start_linux(machine, program, err);
@@ -248,6 +252,7 @@ void machine_destroy(struct machine *machine)
     board_free(&machine->board);
     only_free(&machine->only);
     code_watch_free(&machine->code_watch);
+    data_catalog_free(&machine->data);
     catalog_free(&machine->catalog);
     layer_destroy(machine->layer);
     program_location_free(&machine->location);

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 
 #include "profile/collect/build.h"
+#include "profile/collect/data.h"
 #include "profile/collect/places.h"
 #include "support/base/alloc.h"
 
@@ -53,12 +54,16 @@ struct profile *machine_profile_so_far(struct machine *machine)
     };
     struct engine_counts counts = engine_counts(machine->engine);
     struct profile *profile = profile_build(&counts, &machine->catalog, &run);
+    size_t counted_pcs = profile->pcs.count;
 
     only_finish_profile(&machine->only, profile);
     profile->timeline.mhz = machine->core.mhz;
     describe_options(machine->options, profile);
     profile_add_places(profile, &machine->catalog, machine->options->process.warn);
     machine->platform->operations->describe(machine->platform, profile);
+    /* If --only has taken instructions out again, nothing tells which data their misses were in. */
+    if (machine->process.data && profile->pcs.count == counted_pcs)
+        profile_add_data(profile, &counts, &machine->data, &machine->catalog);
     free(parameters);
     return profile;
 }

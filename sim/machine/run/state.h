@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "loader/data/data_catalog.h"
 #include "sim/board/board.h"
 #include "sim/machine/run/options.h"
 #include "sim/machine/watch/only.h"
@@ -28,6 +29,7 @@ struct machine {
     struct core core;
     struct guest guest;
     struct catalog catalog;
+    struct data_catalog data; /* Zeros unless `process.data` points to it. */
     struct program_location location;
     struct layer *layer;
     struct engine *engine;

@@ -4,10 +4,22 @@
 #include "loader/layout/layout.h"
 #include "sim/os/base/areas.h"
 
+struct data_catalog;
+
+/* What names the data of a space; see memory/data.h. It is all empty in a run that counts nothing by data. */
+struct space_data {
+    struct data_catalog *catalog;
+    struct areas stacks;           /* Those of threads, apart from the space's first. */
+    struct areas thread_locals;    /* Each thread's copy of the executable's thread-local variables. */
+    struct range_map known_ranges; /* What has been worked out since the mappings last changed. */
+};
+
 struct address_space {
     unsigned references; /* Processes may share one. */
     struct guest_memory *memory;
     struct layout layout;
+    const struct object *program; /* The executable that the space was made for. */
+    struct space_data data;
     struct engine *engine;     /* Null until a thread has started in it. */
     struct engine_space *code; /* The engine's translations of this space's code. */
 

@@ -43,9 +43,18 @@ struct semihosting;
 /* The processor time of a thread or a process. */
 struct processor_use {
     uint64_t cycles;
-    uint64_t kernel_cycles;    /* The part of `cycles` that system calls took. */
+    uint64_t kernel_cycles; /* The part of `cycles` that system calls and page faults took. */
+    uint64_t page_faults;
     uint64_t host_nanoseconds; /* The host's processor time, which is counted only under `exec`. */
 };
+
+static inline void processor_use_add(struct processor_use *total, const struct processor_use *more)
+{
+    total->cycles += more->cycles;
+    total->kernel_cycles += more->kernel_cycles;
+    total->page_faults += more->page_faults;
+    total->host_nanoseconds += more->host_nanoseconds;
+}
 
 enum thread_state {
     THREAD_NEW,
@@ -76,6 +85,7 @@ struct thread {
     uint32_t number; /* Its index in the profile. */
     char name[THREAD_NAME_SIZE];
     struct processor_use use;
+    uint64_t thread_locals; /* Where memory/data.h has found its thread-local variables, or 0. */
 
     enum thread_state state;
     struct list_link link; /* In the run queue, or among the scheduler's ended_threads. */

@@ -2,6 +2,7 @@
 #include "sim/os/memory/objects.h"
 
 #include "loader/elf/image_open.h"
+#include "sim/os/memory/data.h"
 
 const struct object *objects_recognise(const struct process *process, int host_fd, const char *name)
 {
@@ -44,6 +45,7 @@ static void pass_on_changes(struct address_space *space)
 static void place(struct address_space *space, const struct object *object, uint64_t bias, uint64_t start, uint64_t end)
 {
     layout_place(&space->layout, object, bias, start, end);
+    data_forget(space);
     pass_on_changes(space);
 }
 

@@ -1,6 +1,7 @@
 /* Maps, unmaps, protects and moves memory, and keeps the areas and the layout in step. */
 #include "sim/os/memory/space.h"
 
+#include "sim/os/memory/data.h"
 #include "sim/os/memory/objects.h"
 #include "support/base/alloc.h"
 
@@ -42,6 +43,8 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->memory = memory;
     space->is_forked = true;
     layout_init_copy(&space->layout, &parent->layout, memory);
+    space->program = parent->program;
+    space->data.stacks = areas_copy(&parent->data.stacks);
     space->heap_start = parent->heap_start;
     space->heap_end = parent->heap_end;
     space->stack_bottom = parent->stack_bottom;
@@ -70,6 +73,9 @@ void space_release(struct address_space *space)
     areas_free(&space->files);
     areas_free(&space->not_forked);
     areas_free(&space->wiped_on_fork);
+    areas_free(&space->data.stacks);
+    areas_free(&space->data.thread_locals);
+    range_map_free(&space->data.known_ranges);
 
     free(space);
 }
@@ -83,6 +89,7 @@ void space_grow_stack(struct address_space *space, uint64_t size)
     uint64_t growth = space->stack_bottom - bottom;
     if (memory_is_free(space->memory, bottom, growth) && memory_map(space->memory, bottom, growth, stack->access))
         space->stack_bottom = bottom;
+    data_forget(space);
 }
 
 bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address)
@@ -100,6 +107,9 @@ static void forget_range(struct address_space *space, uint64_t start, uint64_t e
     areas_remove(&space->files, start, end);
     areas_remove(&space->not_forked, start, end);
     areas_remove(&space->wiped_on_fork, start, end);
+    areas_remove(&space->data.stacks, start, end);
+    space_forget_pages(space, start, end);
+    data_forget(space);
 }
 
 int space_map(struct address_space *space, uint64_t address, uint64_t size, unsigned access,
@@ -115,6 +125,7 @@ int space_map(struct address_space *space, uint64_t address, uint64_t size, unsi
 void space_add_file(struct address_space *space, struct area area)
 {
     areas_add(&space->files, area);
+    data_forget(space);
     if (area.object)
         objects_place(space, &area);
     objects_share_code(space, &area);
@@ -157,6 +168,10 @@ int space_move(struct address_space *space, uint64_t from, uint64_t old_size, ui
     areas_move(&space->files, from, old_size, to, new_size);
     areas_move(&space->not_forked, from, old_size, to, new_size);
     areas_move(&space->wiped_on_fork, from, old_size, to, new_size);
+    areas_move(&space->data.stacks, from, old_size, to, new_size);
+    if (to != from)
+        space_forget_pages(space, from, from + old_size);
+    data_forget(space);
     const struct area *area = areas_from(&space->files, to);
     if (area && area->start == to && area->object)
         objects_place(space, area);
@@ -181,6 +196,7 @@ static bool discard_copy(struct guest_memory *memory, const struct area *area, u
 int space_discard(struct address_space *space, uint64_t start, uint64_t end)
 {
     space_forget_code(space, start, end);
+    space_forget_pages(space, start, end);
     while (start < end) {
         /* Each turn takes a piece that lies in one region, and wholly inside or outside a file's area. */
         const struct memory_region *region = memory_region_at(space->memory, start);
@@ -197,6 +213,12 @@ int space_discard(struct address_space *space, uint64_t start, uint64_t end)
         start = stop;
     }
     return 0;
+}
+
+void space_forget_pages(struct address_space *space, uint64_t start, uint64_t end)
+{
+    if (space->engine)
+        engine_unmap_pages(space->engine, space->code, start, end);
 }
 
 void space_forget_code(struct address_space *space, uint64_t start, uint64_t end)

@@ -47,6 +47,8 @@ int space_move(struct address_space *space, uint64_t from, uint64_t old_size, ui
 int space_discard(struct address_space *space, uint64_t start, uint64_t end);
 /* Drops the engine's translations of the range. Call it before changing its contents or access by other means. */
 void space_forget_code(struct address_space *space, uint64_t start, uint64_t end);
+/* Makes the next touch of each page a page fault. Call it after dropping the range's contents by other means. */
+void space_forget_pages(struct address_space *space, uint64_t start, uint64_t end);
 
 /* The access that a mapping gets if it asks for `access`. */
 static inline unsigned space_access(const struct address_space *space, unsigned access)

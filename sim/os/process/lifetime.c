@@ -2,6 +2,7 @@
 #include "sim/os/process/lifetime.h"
 
 #include "sim/os/base/ids.h"
+#include "sim/os/memory/data.h"
 #include "sim/os/memory/objects.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/process/records.h"
@@ -42,6 +43,7 @@ static void show_to_engine(struct kernel *kernel, struct address_space *space)
     space->engine = kernel->engine;
     space->code = engine_add_space(kernel->engine, &space->layout.functions);
     objects_tell_engine(space);
+    data_tell_engine(space, kernel->options->data);
     /* A forked space's code may differ from its files. It shares only the translations that its parent does. */
     if (space->is_forked)
         return;
@@ -73,6 +75,7 @@ static void stop_running_code(struct thread *thread)
 {
     struct kernel *kernel = kernel_of(thread);
 
+    data_drop_thread(thread);
     if (thread->code)
         engine_end_thread(kernel->engine, thread->code);
     thread->code = NULL;

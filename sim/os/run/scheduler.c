@@ -2,10 +2,12 @@
 #include "sim/os/run/scheduler.h"
 
 #include "sim/host/stop_request.h"
+#include "sim/os/memory/data.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/run/semihost.h"
 #include "sim/os/sched/host_wait.h"
 #include "sim/os/sched/run_queue.h"
+#include "sim/os/time/kernel_time.h"
 #include "sim/os/time/timer.h"
 
 enum {
@@ -30,11 +32,14 @@ static struct engine_stop run_guest_code(struct thread *thread, uint64_t deadlin
     struct scheduler *scheduler = &kernel->scheduler;
     struct cost before = engine_clock(kernel->engine);
     uint64_t needed = cycles_until_needed(thread), cycles = MIN(needed, deadline - before.cycles);
+    uint64_t faults_before = engine_page_faults(kernel->engine);
 
+    data_follow_thread(thread);
     scheduler->last_stop = engine_run(kernel->engine, thread->code, cycles);
 
     struct cost spent = cost_subtract(engine_clock(kernel->engine), before);
     clock_charge(thread, spent);
+    kernel_time_record_page_faults(thread, engine_page_faults(kernel->engine) - faults_before);
     if (scheduler->ready.first)
         scheduler->slice_left -= MIN(scheduler->slice_left, spent.cycles);
     return scheduler->last_stop;

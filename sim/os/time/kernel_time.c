@@ -54,6 +54,14 @@ void kernel_time_charge(struct thread *thread, enum kernel_work work)
     charge(thread, cost);
 }
 
+void kernel_time_record_page_faults(struct thread *thread, uint64_t count)
+{
+    struct processor_use use = { .kernel_cycles = count * cycles_for(thread, WORK_PAGE_FAULT), .page_faults = count };
+
+    processor_use_add(&thread->use, &use);
+    processor_use_add(&thread->process->use, &use);
+}
+
 struct split_time kernel_time_split(const struct kernel *kernel, const struct processor_use *use)
 {
     if (!kernel->repeatable)

@@ -16,6 +16,9 @@ void kernel_time_charge(struct thread *thread, enum kernel_work work);
 /* Charges for bytes that a call has copied. */
 void kernel_time_charge_bytes(struct thread *thread, uint64_t count);
 
+/* Records page faults that the thread has taken. The engine has put their cycles in the profile and on its clock. */
+void kernel_time_record_page_faults(struct thread *thread, uint64_t count);
+
 /* Processor time, in nanoseconds. Under `exec`, all of it counts as user time. */
 struct split_time {
     uint64_t user, system;

@@ -13,4 +13,5 @@ void usage_report(const struct kernel *kernel, const struct processor_use *use, 
 
     TIMESPEC_TO_TIMEVAL(&usage->ru_utime, &user);
     TIMESPEC_TO_TIMEVAL(&usage->ru_stime, &system);
+    usage->ru_minflt = (long)use->page_faults;
 }

@@ -3,5 +3,5 @@
 
 #include "sim/os/base/kernel.h"
 
-/* Sets the two times of a `struct rusage`. */
+/* Sets the two times and the minor faults of a `struct rusage`. */
 void usage_report(const struct kernel *kernel, const struct processor_use *use, struct rusage *usage);

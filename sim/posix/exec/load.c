@@ -119,8 +119,8 @@ static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struc
     return segments_load(plan->space, image, part->bias, mounts_of(kernel)->root, err);
 }
 
-/* Hands the image to the run's catalog, and records where it is loaded. Gives the image as the catalog has it. */
-static const struct image *enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
+/* Hands the image to the run's catalog, and records where it is loaded. Gives its entry in the catalog. */
+static const struct object *enter_in_catalog(struct thread *thread, struct address_space *space, struct part *part)
 {
     struct path path;
     struct stat status = { 0 };
@@ -136,7 +136,7 @@ static const struct image *enter_in_catalog(struct thread *thread, struct addres
     part->image = NULL;
     segments_describe(space, file, part->bias);
     objects_place_whole(space, file.object, part->bias);
-    return file.object->image;
+    return file.object;
 }
 
 static bool load_parts(struct process *process, struct exec_plan *plan, struct part *program, struct part *loader,
@@ -190,7 +190,8 @@ static int load(struct thread *thread, const struct exec_request *request, struc
     enter(plan->cpu, first->image, first->bias);
     first_stack_build(process->kernel, request, &loaded, plan);
 
-    plan->start.program = enter_in_catalog(thread, plan->space, program);
+    plan->space->program = enter_in_catalog(thread, plan->space, program);
+    plan->start.program = plan->space->program->image;
     if (loader->image)
         enter_in_catalog(thread, plan->space, loader);
     return posix_operations_of(process->kernel)->map_system_code(plan, err) ? 0 : -ENOMEM;

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include "sim/os/memory/data.h"
 #include "sim/os/memory/objects.h"
 #include "sim/os/memory/space.h"
 #include "sim/posix/file/descriptors.h"
@@ -167,6 +168,8 @@ int64_t mapping_create(struct thread *thread, struct mapping mapping, int flags)
     mapping.address = address;
 
     int error = mapping_install(process, &mapping);
+    if (error == 0 && (flags & (MAP_STACK | MAP_GROWSDOWN)))
+        data_add_stack(process->space, mapping.address, mapping.address + mapping.size);
     return error < 0 ? error : address;
 }
 

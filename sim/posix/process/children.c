@@ -16,11 +16,10 @@ enum {
 
 struct processor_use children_total_use(const struct process *process)
 {
-    return (struct processor_use){
-        .cycles = process->use.cycles + family_of(process)->children_use.cycles,
-        .kernel_cycles = process->use.kernel_cycles + family_of(process)->children_use.kernel_cycles,
-        .host_nanoseconds = process->use.host_nanoseconds + family_of(process)->children_use.host_nanoseconds,
-    };
+    struct processor_use total = process->use;
+
+    processor_use_add(&total, &family_of(process)->children_use);
+    return total;
 }
 
 void children_release_parent(struct process *process)

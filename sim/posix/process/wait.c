@@ -34,9 +34,7 @@ static void take_change(struct process *child, uint32_t options, struct signal_i
         return;
     family_of(child)->job_change = 0;
     if (family_of(child)->is_zombie) {
-        total->cycles += use.cycles;
-        total->kernel_cycles += use.kernel_cycles;
-        total->host_nanoseconds += use.host_nanoseconds;
+        processor_use_add(total, &use);
         process_free(child);
     }
 }

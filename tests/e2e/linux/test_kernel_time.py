@@ -9,7 +9,7 @@ from tests.e2e.common.sim_case import SimCase, guest
 SOURCE = Path(__file__).parent / "kernel/calls.c"
 EVENTS = ("syscalls", "context_switches", "kernel_cycles")
 FIGURES = {"entry": 100, "vdso": 7, "transfer": 20, "copy_kib": 3, "path": 1000, "wait": 50, "switch": 5000,
-           "fork": 70000, "memory": 0, "socket": 300}
+           "fork": 70000, "memory": 0, "socket": 300, "page_fault": 0}
 OPTIONS = [word for key, cycles in FIGURES.items() for word in ("--set", f"kernel.{key}={cycles}")]
 EXPECTED = {
     "enters": (10, 0, 10 * 100),
