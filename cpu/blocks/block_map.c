@@ -82,8 +82,8 @@ struct cached_block *block_map_find(const struct block_map *map, uint64_t locati
 
 struct invalidation {
     struct block_map *map;
-    uint64_t start, last; /* The bytes that have changed. */
-    uint64_t earliest;    /* Where a block that overlaps them may start. */
+    uint64_t start, last;      /* The bytes that have changed. */
+    uint64_t earliest, latest; /* Where a block that depends on them may start. */
     struct block_list *compiled;
 };
 
@@ -93,7 +93,7 @@ static bool overlaps(const struct invalidation *change, const struct cached_bloc
     const struct block_insn *last = block_last_insn(&block->code);
     uint64_t mask = change->map->address_mask;
 
-    return (block->code.location & mask) <= change->last &&
+    return block_lowest_address(&block->code, mask) <= change->last &&
            (last->location & mask) + MAX(last->size, 1) > change->start;
 }
 
@@ -117,7 +117,7 @@ static void invalidate_in_page(const struct invalidation *change, struct block_p
     if (!page)
         return;
 
-    uint64_t first = MAX(change->earliest, page->start), last = MIN(change->last, page->start + MEMORY_PAGE_SIZE - 1);
+    uint64_t first = MAX(change->earliest, page->start), last = MIN(change->latest, page->start + MEMORY_PAGE_SIZE - 1);
     for (struct cached_block **bucket = bucket_at(page, first); first <= last && bucket <= bucket_at(page, last);
          bucket++)
         invalidate_in_bucket(change, bucket);
@@ -130,9 +130,10 @@ void block_map_invalidate(struct block_map *map, uint64_t start, uint64_t end, s
         .start = start,
         .last = end - 1,
         .earliest = start - MIN(start, BLOCK_MAX_BYTES),
+        .latest = end - 1 + MIN(UINT64_MAX - end, BLOCK_MAX_LOOK_BACK),
         .compiled = compiled,
     };
-    uint64_t first = change.earliest / MEMORY_PAGE_SIZE, last = change.last / MEMORY_PAGE_SIZE;
+    uint64_t first = change.earliest / MEMORY_PAGE_SIZE, last = change.latest / MEMORY_PAGE_SIZE;
 
     /* A guest may unmap gigabytes at once, so walk whichever is shorter: the range, or the pages that hold code. */
     if (last - first < map->pages.count) {

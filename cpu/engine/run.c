@@ -74,7 +74,11 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
     uint64_t fault;
     struct block code;
     struct lift_request request = {
-        .memory = thread->cpu->memory, .location = location, .limit = limit, .arena = &map->cold
+        .memory = thread->cpu->memory,
+        .location = location,
+        .limit = limit,
+        .arena = &map->cold,
+        .lowest = MAX(range.start, text->code.start),
     };
     enum timing_level level = engine_level_in(engine, engine->count_mode);
     stats_enter(engine->options.stats, PHASE_LIFTING);

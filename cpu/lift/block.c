@@ -39,6 +39,15 @@ unsigned block_lines(const struct block *block, uint64_t address_mask, unsigned 
     return count;
 }
 
+uint64_t block_lowest_address(const struct block *block, uint64_t address_mask)
+{
+    const struct block_exit *end = &block->exits[BLOCK_END];
+    uint64_t start = block->location & address_mask, target = end->target & address_mask;
+    bool is_plain_jump = end->is_branch && end->computed_target == IR_NONE && end->flags == 0;
+
+    return is_plain_jump && target < start && start - target <= BLOCK_MAX_LOOK_BACK ? target : start;
+}
+
 bool block_exit_may_preempt(const struct block *block, enum block_way way)
 {
     const struct block_exit *exit = &block->exits[way];

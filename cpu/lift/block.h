@@ -15,6 +15,8 @@ struct decode_row;
 enum {
     BLOCK_MAX_INSNS = 64,
     BLOCK_MAX_BYTES = 4 * BLOCK_MAX_INSNS,
+    /* The cycles of a block that closes a loop may depend on the loop's code, up to so many bytes before the block. */
+    BLOCK_MAX_LOOK_BACK = 512,
 };
 
 _Static_assert(BLOCK_MAX_INSNS <= 1 << IR_INSN_BITS, "each operation names its instruction");
@@ -111,6 +113,9 @@ static inline struct cost block_cost_bound(const struct block *block)
     uint64_t extra = MAX(block->exits[BLOCK_END].extra_cycles, block->exits[BLOCK_SKIPPED].extra_cycles);
     return (struct cost){ .cycles = block->cycles + extra + 1, .instructions = block->insn_count + 1 };
 }
+
+/* The lowest address of the code that the block depends on: the start of the loop that it may close, or its own. */
+uint64_t block_lowest_address(const struct block *block, uint64_t address_mask);
 
 /* The cost of a run that stops just before an instruction. */
 struct cost block_prefix_cost(const struct block *block, unsigned insn);

@@ -23,10 +23,13 @@ struct translator {
     const struct system_isa *system_isa;  /* Null under an operating system. */
     const struct lift_observer *observer; /* It may be null. */
     struct decoder *decoders[ARCH_MAX_DECODE_SETS], *system_decoders[ARCH_MAX_DECODE_SETS]; /* Made at first use. */
+    /* translator_look_back works with a second translator, which uses the decoders of its `owner`. */
+    struct translator *second, *owner;
     struct ir_dictionary dictionary;
 
     /* The block being lifted. */
     const struct guest_memory *memory;
+    uint64_t lowest;          /* The request's. */
     uint64_t executable_page; /* The number of a page that is known to be executable. */
     struct ir_builder ir;
     unsigned insn_count;
@@ -42,6 +45,7 @@ struct translator *translator_create(const struct guest *guest)
 {
     struct translator *translator = NEW(struct translator);
     translator->guest = guest;
+    translator->owner = translator;
     translator->system_isa = guest_system_isa(guest);
     return translator;
 }
@@ -57,6 +61,7 @@ void translator_destroy(struct translator *translator)
         decoder_destroy(translator->decoders[i]);
         decoder_destroy(translator->system_decoders[i]);
     }
+    free(translator->second);
     free(translator);
 }
 
@@ -123,7 +128,7 @@ const struct decode_row *lift_decode(struct lifter *l, unsigned set, uint32_t wo
     const struct decode_set *encodings = l->guest->arch->decode_sets[set];
     const struct decode_row *row = translator_decode_system(translator, set, word, fields);
     if (!row)
-        row = match(&translator->decoders[set], encodings, word, fields);
+        row = match(&translator->owner->decoders[set], encodings, word, fields);
 
     unsigned size = encodings->width / 8;
     translator->insns[translator->insn_count] = (struct block_insn){ l->location, row, word, .size = size };
@@ -391,6 +396,7 @@ bool translator_lift(struct translator *translator, struct lift_request request,
     uint64_t location = request.location, limit = request.limit;
 
     translator->memory = request.memory;
+    translator->lowest = request.lowest;
     translator->executable_page = UINT64_MAX;
     begin_block(translator);
 
@@ -417,4 +423,37 @@ bool translator_lift(struct translator *translator, struct lift_request request,
     block->op_count = ir->count;
     block->packed_ops = ir_pack(&translator->dictionary, ir->ops, ir->count, request.arena);
     return true;
+}
+
+const struct ir_builder *translator_look_back(struct translator *translator, const struct lift_observer *observer,
+                                              uint64_t location, struct block *block)
+{
+    const struct guest *guest = translator->guest;
+    uint64_t address = location & guest->arch->address_mask;
+    uint64_t limit = translator->insns[0].location & guest->arch->address_mask;
+
+    if (guest->model || address < translator->lowest || address >= limit || limit - address > BLOCK_MAX_LOOK_BACK)
+        return NULL;
+    if (!translator->second) {
+        translator->second = translator_create(guest);
+        translator->second->owner = translator;
+    }
+
+    struct translator *second = translator->second;
+    second->observer = observer;
+    second->memory = translator->memory;
+    second->executable_page = translator->executable_page;
+    begin_block(second);
+
+    uint64_t next_location = lift_body(second, location, limit);
+    if (second->fetch_failed)
+        return NULL;
+    *block = (struct block){
+        .insns = second->insns,
+        .insn_count = second->insn_count,
+        .location = location,
+        .next_location = next_location,
+    };
+    add_exits(second, block);
+    return &second->ir;
 }

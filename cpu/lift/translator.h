@@ -30,10 +30,21 @@ struct lift_request {
     uint64_t location;
     uint64_t limit;      /* The block ends before this address at the latest. */
     struct arena *arena; /* For the block's instructions and IR. */
+    uint64_t lowest;     /* translator_look_back reads no code below this address. */
 };
 
 /* Fills in the block. If its first instruction cannot be fetched, gives false and the address at fault. */
 bool translator_lift(struct translator *translator, struct lift_request request, struct block *block, uint64_t *fault);
+
+/*
+ * For `block_lifted`: lifts a block of the code that lies before the one being lifted, and ends it there at the latest.
+ * Only the observer's `insn_lifted` is called. The block and the IR that it gives last until the next call.
+ *
+ * It gives null for code that cannot be fetched, that is below the request's `lowest` or more than BLOCK_MAX_LOOK_BACK
+ * away, or that is firmware, which may change its code and announce nothing.
+ */
+const struct ir_builder *translator_look_back(struct translator *translator, const struct lift_observer *observer,
+                                              uint64_t location, struct block *block);
 
 /* Looks an instruction up among the privileged ones of `struct system_isa`. Gives its row, or null. */
 const struct decode_row *translator_decode_system(struct translator *translator, unsigned set, uint32_t word,

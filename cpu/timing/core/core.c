@@ -172,7 +172,7 @@ bool core_override_is_detailed(const char *assignment)
     if (!split_assignment(assignment, &split))
         return false;
 
-    bool is_detailed = core_key_is_detailed(split.section, split.key);
+    bool is_detailed = parts_key_is_detailed(split.section, split.key);
     free_assignment(&split);
     return is_detailed;
 }

@@ -302,12 +302,6 @@ bool core_key_accumulates(const char *section, const char *key, const char *valu
     return core_key_stage(section, key) == KEY_STAGE_FEATURES && has_sign(value);
 }
 
-bool core_key_is_detailed(const char *section, const char *key)
-{
-    return ini_names_match(section, section_names[FIGURE_EARLY]) ||
-           ini_names_match(section, section_names[FIGURE_LATE]) || parts_key_is_detailed(section, key);
-}
-
 /* A line of a core file has a limited length, so a long list goes on in further lines that add to it with +. */
 static void write_features(FILE *out, const struct core *core)
 {

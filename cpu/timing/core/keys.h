@@ -16,8 +16,5 @@ enum key_stage core_key_stage(const char *section, const char *key);
 /* Whether the line adjusts an earlier one with the same key, where any other repeat is a mistake. */
 bool core_key_accumulates(const char *section, const char *key, const char *value);
 
-/* Whether only detailed timing uses the key. */
-bool core_key_is_detailed(const char *section, const char *key);
-
 /* Takes any key but `extends`. The error does not say where the key stood. */
 bool core_set_key(struct core *core, const char *section, const char *key, const char *value, struct error *err);

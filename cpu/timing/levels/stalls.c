@@ -6,51 +6,155 @@ void stalls_init(struct stalls *stalls, const struct core *core)
     *stalls = (struct stalls){ .core = core };
 }
 
-static unsigned add(struct stalls *stalls, unsigned cycles, unsigned hidden)
+/* By how much `a` is later than `b`, or 0. */
+static inline uint64_t excess(uint64_t a, uint64_t b)
 {
-    unsigned stall = cycles - MIN(cycles, hidden);
+    return MAX(a, b) - b;
+}
 
+/* The cycle at which the front end gets to a moment, after the deferred stalls that have come due by then. */
+static inline uint64_t reach(struct stalls *stalls, struct moment now)
+{
+    uint64_t position = stalls->core->is_out_of_order ? now.instructions : now.cycles;
+
+    for (; stalls->first_deferred != stalls->end_deferred; stalls->first_deferred++) {
+        const struct deferred_stall *stall = &stalls->deferred[stalls->first_deferred % STALLS_MAX_DEFERRED];
+        if (stall->due > position)
+            break;
+        stalls->reached = MAX(stalls->reached, stall->cycles);
+    }
+    return now.cycles + stalls->reached;
+}
+
+/* Stops the front end at once. That costs only what the deferred stalls do not cover. */
+static inline unsigned hold_front_end(struct stalls *stalls, uint64_t cycles)
+{
+    stalls->reached += cycles;
+
+    unsigned stall = excess(stalls->reached, stalls->cycles);
     stalls->cycles += stall;
     return stall;
 }
 
+/* Makes the core wait at `due` for an access that is over at `done`. A full queue merges it with the last stall. */
+static inline unsigned defer(struct stalls *stalls, struct moment now, uint64_t done, unsigned slack, uint64_t due)
+{
+    unsigned stall = excess(done, now.cycles + stalls->cycles + slack);
+
+    if (stall > 0) {
+        stalls->cycles += stall;
+        stalls->end_deferred -= stalls->end_deferred - stalls->first_deferred == STALLS_MAX_DEFERRED;
+        stalls->deferred[stalls->end_deferred++ % STALLS_MAX_DEFERRED] = (struct deferred_stall){ due, stalls->cycles };
+    }
+    return stall;
+}
+
+/*
+ * Waits until the core has room for one more outstanding miss, and gives that cycle. The ring turns only if its next
+ * slot is free sooner, so short misses keep to one slot and do not queue behind a long one.
+ */
+static inline uint64_t take_slot(struct stalls *stalls, uint64_t time, unsigned latency)
+{
+    unsigned slot = stalls->next_slot, next = slot + 1 < stalls->core->parts.overlap ? slot + 1 : 0;
+    uint64_t start = MAX(time, stalls->slots[slot]);
+
+    stalls->slots[slot] = start + latency;
+    stalls->next_slot = stalls->slots[next] <= start + latency ? next : slot;
+    return start;
+}
+
+/* As in detailed timing, a line that was fetched ahead is half there out of order, and in order is followed exactly. */
 unsigned stalls_add_fetch(struct stalls *stalls, struct moment now, unsigned latency, bool is_sequential)
 {
     bool is_ahead = is_sequential && stalls->core->parts.caches[CACHE_L1I].prefetch > 0;
+    uint64_t time = reach(stalls, now);
 
-    (void)now;
-    return add(stalls, latency, is_ahead ? latency / 2 : 0);
+    if (stalls->core->is_out_of_order)
+        return hold_front_end(stalls, is_ahead ? latency / 2 : latency);
+
+    uint64_t wait = is_ahead ? excess(stalls->next_line, time) : latency;
+    stalls->next_line = time + wait + latency + 1;
+    return hold_front_end(stalls, wait);
+}
+
+/* A store waits only for a slot. A load's first use comes its `slack` after the time that a hit takes. */
+static inline unsigned miss_in_order(struct stalls *stalls, struct moment now, bool is_store, struct access_hint hint,
+                                     unsigned latency)
+{
+    const struct core *core = stalls->core;
+    uint64_t time = reach(stalls, now);
+
+    if (core->parts.overlap == 0)
+        return hold_front_end(stalls, latency);
+
+    uint64_t start = take_slot(stalls, time, latency);
+    unsigned stall = hold_front_end(stalls, start - time);
+    uint64_t first_use = now.cycles + core->classes[TIMING_LOAD][FIGURE_LATENCY].value + hint.slack;
+    return is_store ? stall : stall + defer(stalls, now, start + latency, hint.slack, first_use);
+}
+
+static inline uint64_t load_ready(const struct stalls *stalls, uint64_t instruction)
+{
+    const struct late_load *load = &stalls->loads[instruction % BLOCK_MAX_INSNS];
+
+    return load->instruction == instruction ? load->ready : 0;
+}
+
+/* When the misses that an instruction depends on are over, plus `gap` where the static clock does not count that. */
+static inline uint64_t inputs_ready(const struct stalls *stalls, struct moment now, struct hinted_inputs inputs,
+                                    unsigned gap)
+{
+    const struct late_value *a = &stalls->registers[inputs.first], *b = &stalls->registers[inputs.second],
+                            *c = &stalls->registers[inputs.third];
+    uint64_t nearest = load_ready(stalls, now.instructions - inputs.nearest_load);
+    uint64_t farthest = load_ready(stalls, now.instructions - inputs.farthest_load);
+    uint64_t registers = inputs.is_critical ? now.cycles + MAX(MAX(a->delay, b->delay), c->delay)
+                                            : gap + MAX(MAX(a->ready, b->ready), c->ready);
+
+    return MAX(registers, gap + MAX(nearest, farthest));
+}
+
+/* A miss starts when it has its address and a slot. A store can retire as soon as it has started. */
+static inline unsigned miss_out_of_order(struct stalls *stalls, struct moment now, bool is_store,
+                                         struct access_hint hint, unsigned latency)
+{
+    const struct core *core = stalls->core;
+    uint64_t time = reach(stalls, now);
+    uint64_t ready = inputs_ready(stalls, now, hint.inputs, core->classes[TIMING_LOAD][FIGURE_LATENCY].value);
+    uint64_t done = take_slot(stalls, MAX(time, ready), latency) + (is_store ? 0 : latency);
+
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < HINT_MAX_FEEDS; i++)
+        stalls->registers[hint.feeds[i]] = (struct late_value){ done, done - now.cycles };
+    stalls->registers[HINT_NO_REGISTER] = (struct late_value){ 0 };
+    stalls->loads[now.instructions % BLOCK_MAX_INSNS] = (struct late_load){ now.instructions, done };
+    return defer(stalls, now, done, hint.slack, now.instructions + core->parts.window);
 }
 
 unsigned stalls_add_access(struct stalls *stalls, struct moment now, const struct memory_request *request,
                            struct access_hint hint, unsigned latency)
 {
-    const struct core *core = stalls->core;
-
-    if (core->parts.overlap == 0)
-        return add(stalls, latency, 0);
-    if (request->is_store)
+    if (latency == 0)
         return 0;
-    if (!core->is_out_of_order)
-        return add(stalls, latency, hint.slack);
-    if (now.instructions - stalls->leading_miss >= core->parts.window) {
-        stalls->leading_miss = now.instructions;
-        stalls->leading_latency = 0;
-    }
-
-    unsigned hidden = stalls->leading_latency;
-    stalls->leading_latency = MAX(hidden, latency);
-    return add(stalls, latency, hidden);
+    if (stalls->core->is_out_of_order)
+        return miss_out_of_order(stalls, now, request->is_store, hint, latency);
+    return miss_in_order(stalls, now, request->is_store, hint, latency);
 }
 
+/* The front end starts again when the branch has been resolved, which out of order may have to wait for a miss. */
 unsigned stalls_add_branch(struct stalls *stalls, struct moment now, const struct timed_branch *branch,
                            struct branch_hint hint, bool is_taken, enum prediction prediction)
 {
     const struct predictor_figures *figures = &stalls->core->parts.predictor;
+    uint64_t time = reach(stalls, now), wait = 0;
 
-    (void)now;
+    (void)branch;
     if (prediction == PREDICTED_LATE)
-        return add(stalls, figures->target_miss, 0);
-    stalls->leading_latency = 0;
-    return add(stalls, figures->penalty + hint.resolution, is_taken ? branch->taken_cycles : branch->not_taken_cycles);
+        return hold_front_end(stalls, figures->target_miss);
+
+    int refill = (int)figures->penalty + hint.resolution[is_taken ? BLOCK_END : BLOCK_SKIPPED];
+    now.instructions--; /* The moment was that after the branch. */
+    if (stalls->core->is_out_of_order)
+        wait = excess(inputs_ready(stalls, now, hint.inputs, 0), time);
+    return hold_front_end(stalls, wait + MAX(refill, 0));
 }

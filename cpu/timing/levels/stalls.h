@@ -1,6 +1,10 @@
 /*
  * Standard timing's interval model: how many cycles a miss or a misprediction adds to the static schedule. It hears
  * only of those events, each with the static clock at its instruction.
+ *
+ * A load that misses does not stop the core at once. An in-order core goes on to the load's first use, and one that is
+ * out of order until its window is full. The stall is charged to the load there and then, but it is *deferred*: events
+ * before that point still happen at the earlier time, and so overlap the miss, unless they need its data.
  */
 #pragma once
 
@@ -8,32 +12,42 @@
 #include "cpu/timing/core/core.h"
 #include "cpu/timing/front/predictor.h"
 #include "cpu/timing/memory/hierarchy.h"
-
-/* What the static schedule knows about a load or a store. */
-struct access_hint {
-    uint8_t slack; /* The cycles by which its result can be late before anything waits for it. */
-};
-
-/* What the static schedule knows about the branch that ends a block. */
-struct branch_hint {
-    uint8_t resolution; /* The cycles from its dispatch until its outcome is known. */
-};
-
-struct schedule_hints {
-    struct access_hint accesses[BLOCK_MAX_INSNS]; /* By instruction. */
-    struct branch_hint branch;
-};
+#include "cpu/timing/schedule/hints.h"
 
 /* A point of the run, by the static schedule. */
 struct moment {
     uint64_t cycles, instructions;
 };
 
+enum {
+    STALLS_MAX_DEFERRED = 8,
+};
+
 struct stalls {
     const struct core *core;
-    uint64_t cycles;       /* All that has been added so far. */
-    uint64_t leading_miss; /* The instruction count at the last miss that overlapped no other. */
-    unsigned leading_latency;
+    uint64_t cycles;  /* All that has been added so far. */
+    uint64_t reached; /* The part of `cycles` that is no longer deferred. */
+
+    /* A queue, in which the two counts are taken modulo its size. */
+    unsigned first_deferred, end_deferred;
+    struct deferred_stall {
+        uint64_t due;    /* When the core comes to it: in static cycles in order, and in instructions out of order. */
+        uint64_t cycles; /* What `reached` is from then on. */
+    } deferred[STALLS_MAX_DEFERRED];
+
+    unsigned next_slot;
+    uint64_t slots[CORE_MAX_OVERLAP]; /* A ring: when each miss that can be outstanding is over. */
+    uint64_t next_line;               /* In order: when the line of code that is being fetched ahead comes. */
+
+    /* Out of order: when the last miss that feeds each register is over, and how far behind the static clock that is.
+     */
+    struct late_value {
+        uint64_t ready, delay;
+    } registers[HINT_REGISTERS];
+    /* Out of order: the loads that have missed, by their instruction count modulo a block's size. */
+    struct late_load {
+        uint64_t instruction, ready;
+    } loads[BLOCK_MAX_INSNS];
 };
 
 void stalls_init(struct stalls *stalls, const struct core *core);

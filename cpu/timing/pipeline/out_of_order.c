@@ -2,8 +2,7 @@
 #include "cpu/timing/pipeline/out_of_order.h"
 
 enum {
-    COPY_COUNT_BITS = 4,     /* At the low end of an entry in a calendar. */
-    LONGEST_IN_CALENDAR = 4, /* The longest busy time, in cycles, that is booked cycle by cycle. */
+    COPY_COUNT_BITS = 4, /* At the low end of an entry in a calendar. */
 };
 
 _Static_assert(CORE_MAX_UNIT_COPIES < 1 << COPY_COUNT_BITS, "a calendar's entry can count every copy of a unit");
@@ -85,7 +84,7 @@ static inline stamp take_unit(struct out_of_order *p, const struct timed_insn *i
 {
     unsigned copies = p->core->units[insn->unit].copies;
 
-    if (busy > LONGEST_IN_CALENDAR) {
+    if (is_long_work(busy)) {
         stamp *copy = earliest_of(p->long_work[insn->unit], copies);
         ready = MAX(ready, *copy);
         *copy = stamp_at(stamp_cycle(ready) + busy, insn->cause);
@@ -126,7 +125,7 @@ static inline stamp pass_through_memory(struct out_of_order *p, const struct tim
     struct recent_store *store = &p->stores[address / sizeof(uint32_t) % STORE_TABLE_SIZE];
 
     if (access->is_store)
-        *store = (struct recent_store){ address, stamp_at(stamp_cycle(ready) + 1, CAUSE_DEPENDENCY) };
+        *store = (struct recent_store){ address, stamp_at(stamp_cycle(ready) + FORWARDING_CYCLES, CAUSE_DEPENDENCY) };
     return !access->is_store && store->address == address ? MAX(ready, store->ready) : ready;
 }
 

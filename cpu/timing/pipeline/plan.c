@@ -6,10 +6,6 @@
 #include "support/base/alloc.h"
 #include "support/containers/array.h"
 
-enum {
-    MAX_PLANNED_LATENCY = INT16_MAX / STAMP_CYCLE - 1, /* The most that fits the `delay` of a timed_operand. */
-};
-
 /* The instruction that is being planned. */
 struct planned_insn {
     const struct guest *guest;
@@ -28,141 +24,6 @@ bool plan_wants_operands(const struct core *core, enum timing_class timing_class
             return true;
     }
     return false;
-}
-
-void plan_begin(struct timing_planner *planner)
-{
-    planner->insn_count = planner->access_count = planner->arithmetic_count = planner->more_count = 0;
-}
-
-/*
- * Whether `ref` is computed from `value`, within this instruction and by at most `reach` operations. That is enough to
- * see through an operand's being extended, shifted or added to.
- */
-static bool is_made_from(const struct ir_builder *ir, ir_ref ref, ir_ref value, unsigned reach)
-{
-    const struct ir_op *op = &ir->ops[ref];
-
-    return ref == value || (reach > 0 && ref >= ir->insn_start &&
-                            (is_made_from(ir, op->a, value, reach - 1) || is_made_from(ir, op->b, value, reach - 1)));
-}
-
-static bool is_product(const struct ir_op *op)
-{
-    return ir_opcode_has(op->opcode, IR_MULTIPLIES | IR_DIVIDES_INTEGERS);
-}
-
-/*
- * Whether a register that is read is what the instruction stores or accumulates, and neither part of an address nor a
- * factor.
- */
-static bool is_needed_late(const struct planned_insn *s, const struct ir_read *read)
-{
-    const unsigned reach = 4;
-    const struct ir_builder *ir = s->ir;
-    bool has_product = false, is_stored = false;
-
-    for (const struct ir_op *op = &ir->ops[ir->insn_start]; op < &ir->ops[ir->count]; op++) {
-        bool accesses = op->opcode == IR_LOAD || op->opcode == IR_STORE;
-        if ((accesses || is_product(op)) && is_made_from(ir, op->a, read->value, reach))
-            return false;
-        if (is_product(op) && is_made_from(ir, op->b, read->value, reach))
-            return false;
-        has_product |= is_product(op);
-        is_stored |= op->opcode == IR_STORE && is_made_from(ir, op->b, read->value, reach);
-    }
-    if (s->usage->loads || s->usage->stores)
-        return is_stored;
-    /* An accumulator is an operand of a multiply that is no factor, or a register that is both read and written. */
-    return has_product || ir_granules_have(&s->usage->writes, read->slot / IR_GRANULE_SIZE);
-}
-
-/*
- * The `delay` of a source. It is negative for a value that is stored or accumulated, which is needed only after issue,
- * and positive for a general register that the core needs early.
- */
-static int source_delay(const struct planned_insn *s, unsigned granule)
-{
-    const struct core_figure *figures = s->guest->core->classes[s->figures.timing_class];
-    const struct ir_builder *ir = s->ir;
-    /* `reads` has no room for the later registers of a long store multiple. Those are all stored, and so are late. */
-    bool is_late = ir->read_count > IR_MAX_READS && s->usage->stores;
-
-    for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
-        if (granule < read->slot / IR_GRANULE_SIZE || granule * IR_GRANULE_SIZE >= (unsigned)read->slot + read->size)
-            continue;
-        is_late = is_needed_late(s, read);
-        if (!is_late)
-            break;
-    }
-    if (is_late)
-        return -STAMP_CYCLE * figures[FIGURE_LATE].value;
-    return arch_is_register(s->guest->arch, granule * IR_GRANULE_SIZE) ? STAMP_CYCLE * figures[FIGURE_EARLY].value : 0;
-}
-
-/*
- * The `delay` of a result. A base register that an access updates comes from the address adder, so it is ready sooner
- * by as many cycles as the next access needs its address early.
- */
-static int result_delay(const struct planned_insn *s, unsigned granule, enum timing_event cause)
-{
-    unsigned latency = s->figures.latency;
-    unsigned early = s->guest->core->classes[s->figures.timing_class][FIGURE_EARLY].value;
-
-    if ((s->usage->loads || s->usage->stores) && !ir_granules_have(&s->usage->loaded, granule))
-        latency = s->figures.update_latency - MIN(early, s->figures.update_latency);
-    return (int)stamp_at(MIN(latency, MAX_PLANNED_LATENCY), cause == CAUSE_ISSUE ? CAUSE_DEPENDENCY : cause);
-}
-
-/*
- * Whether timing follows a granule among those that an instruction reads or writes. It leaves out the simulator's own
- * state. A general register's first granule stands for all of it. On a 64-bit architecture, so does the first granule
- * of each doubleword of other registers, if the instruction uses both.
- */
-static bool is_timed(const struct arch *arch, const struct ir_granules *granules, unsigned granule)
-{
-    ir_slot slot = granule * IR_GRANULE_SIZE;
-
-    if (slot < sizeof(struct cpu) || (unsigned)(slot - arch->first_untimed) < arch->untimed_bytes)
-        return false;
-    if (arch_is_register(arch, slot))
-        return (slot - arch->first_register) % arch->register_stride == 0;
-    bool is_flag = (unsigned)(slot - arch->first_flag) < arch->flag_bytes;
-    return is_flag || arch->register_stride == 4 || slot % 8 == 0 || !ir_granules_have(granules, granule - 1);
-}
-
-/* Lists an instruction's sources or results, and gives how many went to `more_operands`. */
-static unsigned list_operands(struct timing_planner *planner, const struct planned_insn *s, struct timed_insn *insn,
-                              bool are_results)
-{
-    const struct ir_granules *granules = are_results ? &s->usage->writes : &s->usage->reads;
-    struct timed_operand *usual = are_results ? insn->results : insn->sources;
-    unsigned room = are_results ? USUAL_RESULTS : USUAL_SOURCES, count = 0;
-
-    for (unsigned word = 0; word < COUNT(granules->words); word++) {
-        for (uint64_t rest = granules->words[word]; rest && count < UINT8_MAX; rest &= rest - 1) {
-            unsigned granule = word * 64 + __builtin_ctzll(rest);
-            if (!is_timed(s->guest->arch, granules, granule))
-                continue;
-            int delay = are_results ? result_delay(s, granule, insn->cause) : source_delay(s, granule);
-            struct timed_operand operand = { granule, (int16_t)delay };
-            if (count < room)
-                usual[count] = operand;
-            else
-                planner->more_operands[planner->more_count++] = operand;
-            count++;
-        }
-    }
-    for (; count < room; count++)
-        usual[count] = (struct timed_operand){ are_results ? GRANULE_NEVER_READ : GRANULE_NEVER_WRITTEN, 0 };
-    return count - room;
-}
-
-static enum timing_event cause_of(enum timing_class timing_class)
-{
-    if (timing_class_has(timing_class, TRAIT_MULTIPLIES | TRAIT_DIVIDES | TRAIT_DIVIDES_FLOATS))
-        return CAUSE_MULTIPLY_DIVIDE;
-    return CAUSE_ISSUE;
 }
 
 /*
@@ -190,7 +51,7 @@ static bool pick_operands(const struct planned_insn *s, bool skips_accumulator, 
 
     for (const struct ir_read *read = ir->reads; read < ir->reads + MIN(ir->read_count, IR_MAX_READS); read++) {
         if (read->trace_index == IR_NOT_TRACED || !arch_is_register(s->guest->arch, read->slot) ||
-            (skips_accumulator && is_needed_late(s, read)))
+            (skips_accumulator && is_needed_late(ir, read)))
             continue;
         row->may_be_skipped = read->size < sizeof(uint64_t);
         row->operand_words[count++] = RECORD_HEADER_SIZE + read->trace_index;
@@ -204,7 +65,7 @@ static void plan_arithmetic(struct timing_planner *planner, const struct planned
 {
     enum timing_class kind = s->figures.timing_class;
     struct timed_arithmetic row = {
-        .insn = planner->insn_count,
+        .insn = s->ir->insn,
         .bits = kind == TIMING_MUL_64 || kind == TIMING_MUL_HIGH_64 || kind == TIMING_DIV_64 ? 64 : 32,
         .divides = timing_class_has(kind, TRAIT_DIVIDES),
         .is_signed = has_signed_operands(s),
@@ -223,7 +84,7 @@ static void plan_arithmetic(struct timing_planner *planner, const struct planned
 static void plan_access(struct timing_planner *planner, const struct planned_insn *s)
 {
     planner->accesses[planner->access_count++] = (struct timed_access){
-        .insn = planner->insn_count,
+        .insn = s->ir->insn,
         .alignment = MIN(s->usage->bytes_moved / (s->usage->loads + s->usage->stores), sizeof(uint32_t)),
         .is_store = s->usage->loads == 0,
         .address_word = RECORD_HEADER_SIZE + s->ir->tracing.address_index,
@@ -231,62 +92,17 @@ static void plan_access(struct timing_planner *planner, const struct planned_ins
     };
 }
 
-void plan_insn(struct timing_planner *planner, const struct guest *guest, const struct ir_builder *ir,
-               const struct timing_insn *timing)
+void plan_insn(struct timing_planner *planner, const struct block_description *description, const struct ir_builder *ir)
 {
-    struct planned_insn planned_insn = { guest, ir, &timing->usage, insn_figures_of(guest->core, timing) };
-    struct timed_insn *insn = &planner->insns[planner->insn_count];
+    const struct guest *guest = description->guest;
+    struct planned_insn insn = { guest, ir, &ir->usage, insn_figures_of(guest->core, &description->timings[ir->insn]) };
 
-    *insn = (struct timed_insn){
-        .first_more = planner->more_count,
-        .busy = planned_insn.figures.busy,
-        .latency = planned_insn.figures.latency,
-        .unit = planned_insn.figures.unit,
-        .rule = planned_insn.figures.rule,
-        .cause = cause_of(timing->timing_class),
-        .is_speculated = guest->core->speculates && timing->timing_class == TIMING_BRANCH,
-        .loads = timing->usage.loads > 0,
-        .stores = timing->usage.stores > 0,
-    };
-    insn->more_sources = list_operands(planner, &planned_insn, insn, false);
-    insn->more_results = list_operands(planner, &planned_insn, insn, true);
+    if (ir->insn == 0)
+        planner->access_count = planner->arithmetic_count = 0;
     if (ir->tracing.address_index != IR_NOT_TRACED)
-        plan_access(planner, &planned_insn);
-    if (planned_insn.figures.most_saved > 0)
-        plan_arithmetic(planner, &planned_insn);
-    planner->insn_count++;
-}
-
-static bool is_single_load(const struct timing_insn *insn)
-{
-    return insn->timing_class == TIMING_LOAD || insn->timing_class == TIMING_LOAD_NARROW;
-}
-
-/* Takes one cycle off a load, and off the results that it loads. An updated base register keeps its time. */
-static void shorten(struct timed_insn *insn)
-{
-    insn->busy -= insn->busy > 1;
-    for (struct timed_operand *result = insn->results; result < insn->results + USUAL_RESULTS; result++)
-        result->delay -= stamp_cycle(result->delay) >= insn->latency ? STAMP_CYCLE : 0;
-    insn->latency--;
-}
-
-/*
- * Applies Cortex-M's rules for neighbouring instructions, `load_overlap` and `folds_it`. The data phase of a load
- * overlaps the address phase of the next access. An access whose address comes from that load still waits, since it
- * needs its address early (FIGURE_EARLY).
- */
-static void apply_rules(struct timing_planner *planner, const struct core_parts *parts, const struct block *block,
-                        const struct timing_insn *timings)
-{
-    for (unsigned i = 1; i < block->insn_count; i++) {
-        bool is_access = is_single_load(&timings[i]) || timings[i].timing_class == TIMING_STORE;
-        bool branches = i + 1 == block->insn_count && block->exits[BLOCK_END].is_branch;
-        if (parts->load_overlap && is_single_load(&timings[i - 1]) && is_access && !branches)
-            shorten(&planner->insns[i - 1]);
-        if (parts->folds_it && timings[i].timing_class == TIMING_IF_THEN && block->insns[i - 1].size == 2)
-            planner->insns[i].rule = ISSUE_FOLDED;
-    }
+        plan_access(planner, &insn);
+    if (insn.figures.most_saved > 0)
+        plan_arithmetic(planner, &insn);
 }
 
 static void plan_fetches(struct timed_block *timed, const struct guest *guest, const struct block *block)
@@ -318,13 +134,14 @@ static struct timed_branch plan_branch(const struct guest *guest, const struct b
     return branch;
 }
 
-struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
-                                const struct timing_insn *timings, struct ir_builder *ir)
+struct timed_block *plan_finish(const struct timing_planner *planner, const struct block_description *description,
+                                const struct block *block, struct ir_builder *ir)
 {
+    const struct guest *guest = description->guest;
+    const struct timing_insn *timings = description->timings;
     unsigned value_count = ir->tracing.count;
     struct timed_block *timed = NEW(struct timed_block);
 
-    apply_rules(planner, &guest->core->parts, block, timings);
     *timed = (struct timed_block){
         .location = block->location,
         .next_location = block->next_location,
@@ -337,8 +154,8 @@ struct timed_block *plan_finish(struct timing_planner *planner, const struct gue
         .accesses = alloc_copy(planner->accesses, planner->access_count * sizeof *timed->accesses),
         .branch = plan_branch(guest, block, &timings[block->insn_count - 1].usage),
         .arithmetic = alloc_copy(planner->arithmetic, planner->arithmetic_count * sizeof *timed->arithmetic),
-        .insns = alloc_copy(planner->insns, block->insn_count * sizeof *timed->insns),
-        .more_operands = alloc_copy(planner->more_operands, planner->more_count * sizeof *timed->more_operands),
+        .insns = alloc_copy(description->insns, block->insn_count * sizeof *timed->insns),
+        .more_operands = alloc_copy(description->more_operands, description->more_count * sizeof *timed->more_operands),
         .schedules = NEW(struct schedule),
         .events = alloc_zeroed(block->insn_count, sizeof *timed->events),
     };

@@ -1,48 +1,14 @@
 /* A block as detailed timing sees it: what each instruction needs and gives, worked out once when it is lifted. */
 #pragma once
 
-#include "cpu/guest/state/events.h"
-#include "cpu/ir/builder.h"
-#include "cpu/lift/arch.h"
-#include "cpu/timing/core/figures.h"
 #include "cpu/timing/front/predictor.h"
-#include "cpu/timing/pipeline/stamp.h"
+#include "cpu/timing/pipeline/description.h"
 
 /* The first words of a block's trace record. The values of its IR_TRACE operations follow. */
 enum {
     RECORD_BLOCK,
     RECORD_NODE,
     RECORD_HEADER_SIZE,
-};
-
-enum {
-    /* Most instructions have no more sources and results than this. Padding the lists spares the models a loop. */
-    USUAL_SOURCES = 3,
-    USUAL_RESULTS = 2,
-
-    /* What sources and results are padded with. */
-    GRANULE_NEVER_WRITTEN = 0,
-    GRANULE_NEVER_READ = 1,
-};
-
-_Static_assert(sizeof(struct cpu) / IR_GRANULE_SIZE > GRANULE_NEVER_READ, "padding lies in state that is not timed");
-
-struct timed_operand {
-    uint16_t granule;
-    int16_t delay; /* In stamps. A source is needed this long before issue, and a result is ready this long after. */
-};
-
-struct timed_insn {
-    struct timed_operand sources[USUAL_SOURCES], results[USUAL_RESULTS];
-    /* Where its further sources, and then its further results, begin in the block's `more_operands`. */
-    uint16_t first_more;
-    uint8_t more_sources, more_results;
-    uint16_t busy, latency;
-    uint8_t unit;
-    uint8_t rule;       /* enum issue_rule */
-    uint8_t cause;      /* The enum timing_event to blame for its busy cycles. */
-    bool is_speculated; /* A branch that does not wait for its operands. */
-    bool loads, stores;
 };
 
 /* An instruction that reaches memory. */
@@ -126,23 +92,20 @@ static inline void schedule_count(struct schedule *restrict schedule, struct tim
 
 /* The plan of the block that is being lifted. */
 struct timing_planner {
-    unsigned insn_count, access_count, arithmetic_count, more_count;
-    struct timed_insn insns[BLOCK_MAX_INSNS];
+    unsigned access_count, arithmetic_count;
     struct timed_access accesses[BLOCK_MAX_INSNS];
     struct timed_arithmetic arithmetic[BLOCK_MAX_INSNS];
-    struct timed_operand more_operands[BLOCK_MAX_INSNS * 2 * UINT8_MAX];
 };
 
 /* Whether the trace needs the operands of such an instruction, since they may let it end early. */
 bool plan_wants_operands(const struct core *core, enum timing_class timing_class);
 
-void plan_begin(struct timing_planner *planner);
-/* Call it as each instruction has been lifted. */
-void plan_insn(struct timing_planner *planner, const struct guest *guest, const struct ir_builder *ir,
-               const struct timing_insn *timing);
+/* Call it as each instruction has been described. The one with the index 0 begins a block afresh. */
+void plan_insn(struct timing_planner *planner, const struct block_description *description,
+               const struct ir_builder *ir);
 /* Makes the block's plan. It also makes the IR's trace indices count back from the end of the record. */
-struct timed_block *plan_finish(struct timing_planner *planner, const struct guest *guest, struct block *block,
-                                const struct timing_insn *timings, struct ir_builder *ir);
+struct timed_block *plan_finish(const struct timing_planner *planner, const struct block_description *description,
+                                const struct block *block, struct ir_builder *ir);
 
 /* All that one instruction has counted. */
 struct timing_events timed_block_events(const struct timed_block *block, unsigned insn);

@@ -56,7 +56,7 @@ static inline stamp result_stamp(uint64_t start, const struct timed_insn *insn, 
 {
     uint64_t latency = stamp_cycle(result.delay);
 
-    if (latency < insn->latency)
+    if (result_is_early(insn, result))
         return stamp_at(start, 0) + result.delay;
     latency = MAX((int)latency + delays->work, 1);
     if (delays->data > 0 && insn->loads)

@@ -190,9 +190,9 @@ static void the_keys_that_fast_timing_leaves_out_are_known(void **state)
     } cases[] = {
         { "l1d.size=8K", true },
         { " L1D . Size = 8K", true },
-        { "early.load=1", true },
-        { "rules.window=8", true },
-        { "rules.load-overlap=yes", true },
+        { "early.load=1", false },
+        { "rules.window=8", false },
+        { "rules.load-overlap=yes", false },
         { "rules.trivial_divide=2", true },
         { "rules.wide_thumb=1", false },
         { "exceptions.entry=12", false },

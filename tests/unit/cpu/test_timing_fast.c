@@ -1,10 +1,12 @@
-/* `fast` timing, against schedules worked by hand from the figures in each core's manual or published model. */
+/* The static schedule, against schedules worked by hand from the figures in each core's manual or published model. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "cpu/timing/levels/fast.h"
+#include "cpu/arm/a64/state.h"
+#include "cpu/timing/schedule/schedule.h"
+#include "support/base/alloc.h"
 #include "support/containers/array.h"
 
 #include <cmocka.h>
@@ -34,6 +36,7 @@ struct step {
     uint64_t writes, reads;
     uint64_t loaded; /* Also written. */
     unsigned bytes;
+    bool is_narrow; /* A 16-bit Thumb instruction. */
 };
 
 struct example {
@@ -51,6 +54,10 @@ struct example {
     {                                                                         \
         TIMING_##class, .loaded = (written), .reads = (read), .bytes = (size) \
     }
+#define LOAD_UPDATE(written, base, size)                                                     \
+    {                                                                                        \
+        TIMING_LOAD, .writes = (base), .reads = (base), .loaded = (written), .bytes = (size) \
+    }
 #define STORE(class, read, size)                         \
     {                                                    \
         TIMING_##class, .reads = (read), .bytes = (size) \
@@ -60,19 +67,36 @@ struct example {
         TIMING_BRANCH, .reads = (read) \
     }
 
-static struct timing_insn insn_of(const struct step *step)
+/* The steps use AArch64's registers, whatever the core. */
+static ir_slot slot_of(unsigned number)
 {
-    return (struct timing_insn){
-        .timing_class = step->timing_class,
-        .usage = {
-            .reads.words[0] = step->reads,
-            .writes.words[0] = step->writes | step->loaded,
-            .loaded.words[0] = step->loaded,
-            .loads = step->loaded != 0,
-            .stores = step->bytes && !step->loaded,
-            .bytes_moved = step->bytes,
-        },
-    };
+    if (number < FLAGS)
+        return arch_register(&aarch64_arch, number);
+    return number == FLAGS ? aarch64_arch.first_flag : offsetof(struct a64_state, vectors[number - F0]);
+}
+
+static void set_all(struct ir_builder *ir, uint64_t registers, ir_ref value)
+{
+    for (; registers; registers &= registers - 1)
+        ir_set(ir, slot_of(__builtin_ctzll(registers)), value);
+}
+
+/* The lowest register that a step reads is its address or its factor. It stores or accumulates the others. */
+static void lift_step(struct ir_builder *ir, const struct step *step)
+{
+    bool multiplies = timing_class_has(step->timing_class, TRAIT_MULTIPLIES) ||
+                      step->timing_class == TIMING_FP_MAC_DOUBLE || step->timing_class == TIMING_FP_MUL_DOUBLE;
+    ir_ref first = step->reads ? ir_get(ir, IR_I32, slot_of(__builtin_ctzll(step->reads))) : ir_const(ir, IR_I32, 1);
+    ir_ref value = multiplies ? ir_mul(ir, first, first) : ir_add_imm(ir, first, 4);
+
+    for (uint64_t rest = step->reads & (step->reads - 1); rest; rest &= rest - 1)
+        value = ir_add(ir, value, ir_get(ir, IR_I32, slot_of(__builtin_ctzll(rest))));
+    if (step->loaded)
+        set_all(ir, step->loaded, ir_load(ir, IR_I32, IR_U32, first));
+    else if (step->bytes)
+        ir_store(ir, IR_U32, first, value);
+    set_all(ir, step->writes, value);
+    ir->usage.bytes_moved = step->bytes;
 }
 
 static void add_exits(struct block *block, enum ending ending)
@@ -89,16 +113,37 @@ static void add_exits(struct block *block, enum ending ending)
     block->exits[BLOCK_SKIPPED].exists = ending == MAY_JUMP || ending == LOOPS || ending == MAY_RETURN;
 }
 
+static void schedule_example(const struct core *core, const struct example *example, struct block *block,
+                             struct schedule_hints *hints)
+{
+    struct guest guest = { .arch = &aarch64_arch, .core = core };
+    struct block_scheduler *scheduler = schedule_create(&guest, NULL);
+    struct block_description *description = NEW(struct block_description);
+    struct ir_builder *ir = NEW(struct ir_builder);
+
+    description_init(description, &guest);
+    ir_begin_block(ir, false);
+    for (const struct step *step = example->steps; step->timing_class != TIMING_NOP; step++) {
+        struct block_insn *insn = &block->insns[block->insn_count];
+        insn->size = step->is_narrow ? 2 : 4;
+        ir_begin_insn(ir, block->insn_count++);
+        lift_step(ir, step);
+        description_add_insn(description, &(struct lifter){ ir, &guest, .timing_class = step->timing_class }, insn);
+    }
+    add_exits(block, example->ending);
+    description_finish(description, block);
+    schedule_block(scheduler, description, ir, block, hints);
+    free(ir);
+    free(description);
+    schedule_destroy(scheduler);
+}
+
 static void check_example(const struct core *core, const struct example *example)
 {
-    struct timing_insn timing[MAX_STEPS];
     struct block_insn insns[MAX_STEPS] = { 0 };
     struct block block = { .location = LOCATION, .insns = insns };
 
-    for (const struct step *step = example->steps; step->timing_class != TIMING_NOP; step++)
-        timing[block.insn_count++] = insn_of(step);
-    add_exits(&block, example->ending);
-    timing_schedule(core, timing, &block);
+    schedule_example(core, example, &block, NULL);
 
     char found[100] = "";
     int length = 0;
@@ -139,7 +184,7 @@ static const struct example arm926[] = {
     { "a byte used second",
       { LOAD(LOAD_NARROW, R(0), R(1), 1), OP(ALU, R(3), R(3)), OP(ALU, R(2), R(0)) }, FALLS_THROUGH, "1 1 2" },
     { "an updated base is not late",
-      { { TIMING_LOAD, R(1), R(1), R(0), 4 }, OP(ALU, R(2), R(1)) }, FALLS_THROUGH, "1 1" },
+      { LOAD_UPDATE(R(0), R(1), 4), OP(ALU, R(2), R(1)) }, FALLS_THROUGH, "1 1" },
     { "MUL and its use", { OP(MUL, R(0), R(1)), OP(ALU, R(2), R(0)) }, FALLS_THROUGH, "2 2" },
     { "UMULL and other work", { OP(MUL_LONG, R(0) | R(1), R(2)), OP(ALU, R(3), R(3)) }, FALLS_THROUGH, "3 1" },
     { "LDM of four", { LOAD(LOAD_MULTIPLE, 0xf0, R(13), 16) }, FALLS_THROUGH, "4" },
@@ -185,22 +230,52 @@ static const struct example cortex_a53[] = {
     { "two FP additions a cycle", { OP(FP_ADD, R(F0), R(F2)), OP(FP_ADD, R(F1), R(F2)) }, FALLS_THROUGH, "1 0" },
     { "LDP holds the port for 2",
       { LOAD(LOAD_PAIR, R(0) | R(1), R(9), 16), LOAD(LOAD, R(2), R(9), 8) }, FALLS_THROUGH, "2 1" },
+    { "an address is needed a cycle early", { OP(ALU, R(1), R(1)), LOAD(LOAD, R(0), R(1), 4) }, FALLS_THROUGH, "1 2" },
+    { "what is stored is needed 2 cycles late",
+      { OP(MUL, R(2), R(3)), STORE(STORE, R(1) | R(2), 4) }, FALLS_THROUGH, "1 1" },
+    { "FMADD into one accumulator every 4", { OP(FP_MAC_DOUBLE, R(F1), R(F0) | R(F1)), BRANCH(0) }, LOOPS, "4 0" },
     { "UMULH and its use", { OP(MUL_HIGH_64, R(0), R(1)), OP(ALU, R(2), R(0)) }, FALLS_THROUGH, "4 3" },
+};
+
+/* Arm DDI 0439D, section 3.3: the rules for neighbours. */
+static const struct example cortex_m4[] = {
+    { "three loads take 4",
+      { LOAD(LOAD, R(1), R(0), 4), LOAD(LOAD, R(2), R(0), 4), LOAD(LOAD, R(3), R(0), 4) }, FALLS_THROUGH, "1 1 2" },
+    { "a load and a store take 2", { LOAD(LOAD, R(1), R(0), 4), STORE(STORE, R(0), 4) }, FALLS_THROUGH, "1 1" },
+    { "a load from a loaded address overlaps nothing",
+      { LOAD(LOAD, R(1), R(0), 4), LOAD(LOAD, R(2), R(1), 4) }, FALLS_THROUGH, "1 3" },
+    { "IT folds onto a 16-bit instruction",
+      { { TIMING_COMPARE, .writes = R(FLAGS), .is_narrow = true }, OP(IF_THEN, 0, 0), OP(ALU, R(2), 0) },
+      FALLS_THROUGH, "1 0 1" },
+    { "but not onto a 32-bit one", { OP(COMPARE, R(FLAGS), 0), OP(IF_THEN, 0, 0), OP(ALU, R(2), 0) }, FALLS_THROUGH,
+      "1 1 1" },
 };
 
 /* Three a cycle, to two integer ports, one for multiplies, one for loads and one for stores. */
 static const struct example cortex_a72[] = {
     { "latency is hidden outside a loop",
       { LOAD(LOAD, R(0), R(1), 8), OP(ALU, R(0), R(0)), STORE(STORE, R(0), 8) }, FALLS_THROUGH, "1 0 0" },
-    { "the width binds",
+    { "the width binds, and a third of a cycle is left to the next block",
       { LOAD(LOAD, R(0), R(1), 8), OP(ALU, R(2), R(2)), OP(ALU, R(3), R(3)), STORE(STORE, R(4), 8) }, FALLS_THROUGH,
-      "1 0 0 1" },
-    { "the load port binds",
-      { LOAD(LOAD, R(0), R(9), 8), LOAD(LOAD, R(1), R(9), 8), LOAD(LOAD, R(2), R(9), 8) }, FALLS_THROUGH, "1 1 1" },
-    { "UMULH every 4", { OP(MUL_HIGH_64, R(0), R(9)), OP(MUL_HIGH_64, R(1), R(9)) }, FALLS_THROUGH, "4 4" },
+      "1 0 0 0" },
+    { "a taken branch wastes the rest of its cycle",
+      { LOAD(LOAD, R(0), R(1), 8), OP(ALU, R(2), R(2)), OP(ALU, R(3), R(3)), BRANCH(0) }, MAY_JUMP, "1 0 0 0 +1" },
+    { "the load port binds a loop",
+      { LOAD(LOAD, R(0), R(9), 8), LOAD(LOAD, R(1), R(9), 8), LOAD(LOAD, R(2), R(9), 8), BRANCH(0) }, LOOPS,
+      "1 1 1 0" },
+    { "outside a loop, the port's last cycle is shared with the next block",
+      { LOAD(LOAD, R(0), R(9), 8), LOAD(LOAD, R(1), R(9), 8), LOAD(LOAD, R(2), R(9), 8) }, FALLS_THROUGH, "1 1 0" },
+    { "UMULH every 4", { OP(MUL_HIGH_64, R(0), R(9)), OP(MUL_HIGH_64, R(1), R(9)), BRANCH(0) }, LOOPS, "4 4 0" },
+    { "a third of an open chain of 4 + 4 + 4",
+      { OP(FP_ADD, R(F0), R(F1)), OP(FP_ADD, R(F0), R(F0)), OP(FP_ADD, R(F0), R(F0)) }, FALLS_THROUGH, "1 0 3" },
+    { "an accumulator is needed 4 cycles into the 7", { OP(FP_MAC_DOUBLE, R(F1), R(F0) | R(F1)), BRANCH(0) }, LOOPS,
+      "3 0" },
+    { "a factor is needed at once", { OP(FP_MAC_DOUBLE, R(F0), R(F0) | R(F1)), BRANCH(0) }, LOOPS, "7 0" },
+    { "the divider takes its work in order: 32 for the root, and 30 until it is free",
+      { OP(FP_SQRT_DOUBLE, R(F0), R(F2)), OP(FP_DIV_DOUBLE, R(F1), R(F0)), BRANCH(0) }, LOOPS, "30 32 0" },
     { "a list walk takes the load's 4", { LOAD(LOAD, R(0), R(0), 8), BRANCH(R(0)) }, LOOPS, "4 0" },
     { "an array walk does not",
-      { { TIMING_LOAD, R(1), R(1), R(0), 8 }, OP(ALU, R(2), R(2) | R(0)), BRANCH(R(0)) }, LOOPS, "1 0 0" },
+      { LOAD_UPDATE(R(0), R(1), 8), OP(ALU, R(2), R(2) | R(0)), BRANCH(R(0)) }, LOOPS, "1 0 0" },
     { "a chain of 3 + 1 is charged to its multiply",
       { OP(ALU, R(0), R(0)), OP(MUL, R(0), R(0)), BRANCH(0) }, LOOPS, "1 3 0" },
     { "slow work that hangs off the chain is not",
@@ -209,7 +284,17 @@ static const struct example cortex_a72[] = {
 
 static const struct example power9[] = {
     { "a counter takes the ALU's 2, the taken branch included", { OP(ALU, R(3), R(3)), BRANCH(0) }, LOOPS, "1 0 +1" },
-    { "two dividers, each busy for 8", { OP(DIV_64, R(3), R(9)), OP(DIV_64, R(4), R(9)) }, FALLS_THROUGH, "4 4" },
+    { "two dividers, each busy for 8, the taken branch included",
+      { OP(DIV_64, R(3), R(9)), OP(DIV_64, R(4), R(9)), BRANCH(0) }, LOOPS, "4 3 0 +1" },
+    { "a counter in memory takes 4 to load, 2 to add and 1 to store",
+      { LOAD(LOAD, R(9), R(3), 4), OP(ALU, R(9), R(9)), STORE(STORE, R(3) | R(9), 4), BRANCH(0) }, LOOPS,
+      "6 0 0 0 +1" },
+    { "a store to another address starts no chain",
+      { LOAD(LOAD, R(9), R(3), 4), OP(ALU, R(9), R(9)), STORE(STORE, R(4) | R(9), 4), BRANCH(0) }, LOOPS,
+      "1 0 0 0 +1" },
+    { "nor does one to an address that moves",
+      { LOAD(LOAD, R(9), R(3), 4), STORE(STORE, R(3) | R(9), 4), OP(ALU, R(3), R(3)), BRANCH(0) }, LOOPS,
+      "1 0 0 0 +1" },
 };
 
 /* clang-format on */
@@ -218,6 +303,7 @@ static void single_issue_cores_stall_as_their_manual_says(void **state)
 {
     (void)state;
     check("arm926ej-s", NULL, arm926, COUNT(arm926));
+    check("cortex-m4", NULL, cortex_m4, COUNT(cortex_m4));
 }
 
 static void dual_issue_cores_pair_by_their_rules(void **state)
@@ -247,7 +333,16 @@ static void overrides_change_the_schedule(void **state)
         "no speculation", { OP(COMPARE, R(FLAGS), R(4)), BRANCH(R(FLAGS)) }, MAY_JUMP, "1 2"
     };
 
+    /* A chain of 3 * 4 + 1 takes its time once for a window of 4 and half a trip of 4: 13 * 4 / 6 cycles. */
+    static const struct example small_window = {
+        "a window of 4",
+        { OP(FP_ADD, R(F0), R(F1)), OP(FP_ADD, R(F0), R(F0)), OP(FP_ADD, R(F0), R(F0)), STORE(STORE, R(1) | R(F0), 4) },
+        LOOPS,
+        "1 0 8 0",
+    };
+
     (void)state;
+    check("cortex-a72", "rules.window=4", &small_window, 1);
     check("arm926ej-s", "latency.mul=9", &slow_multiply, 1);
     check("750", "pipeline.width=1", &single_issue, 1);
     check("750", "pipeline.speculates=no", &waiting_branch, 1);

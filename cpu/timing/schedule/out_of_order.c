@@ -1,0 +1,206 @@
+/*
+ * The static schedule of a core that issues out of order. Blocks overlap there, so a path costs only what it takes
+ * from the resource that it needs most: the front end, one kind of unit, or the time of a chain of dependencies.
+ */
+#include <limits.h>
+
+#include "cpu/timing/schedule/estimate.h"
+
+enum {
+    /* Trips round a loop: some for its chains to settle, then some to measure their growth. */
+    SETTLING_TRIPS = 2,
+    MEASURED_TRIPS = 4,
+
+    /*
+     * A block is charged a third of its open chain, and for integers only of what exceeds the latency of two loads.
+     * Both were chosen to match detailed timing on small kernels and Debian's tools, none of them in the benchmark.
+     */
+    OPEN_CHAIN_DIVISOR = 3,
+    HIDDEN_LOADS = 2,
+
+    /* Bounds are worked out in parts of a cycle. Any width, and any count of a unit's copies, divides this. */
+    CYCLE = 720720,
+};
+
+/* A chain of dependencies, and what it costs the path. */
+struct chain {
+    uint64_t time;
+    unsigned slowest; /* The instruction on it with the longest latency. */
+};
+
+struct resources {
+    uint64_t front_end; /* Up to the last instruction, without the rest of its cycle or its exit. */
+    uint64_t busiest_unit;
+};
+
+static uint64_t round_up_to_cycle(uint64_t time)
+{
+    return howmany(time, CYCLE) * CYCLE;
+}
+
+/*
+ * The instructions so far need at least enough cycles for their slots in the front end, and for the work on each kind
+ * of unit. Each is charged what it adds to the highest such bound. A taken branch wastes the rest of its cycle.
+ */
+static struct resources charge_resources(const struct dependence_graph *graph, struct estimate *estimate)
+{
+    const struct core *core = graph->core;
+    const struct path *path = graph->path;
+    uint64_t work[CORE_MAX_UNITS + 1][2]; /* Short, and long. */
+    struct resources used = { 0 };
+    unsigned slot = CYCLE / core->width, index = 0, charged = 0;
+
+    memset(work, 0, (core->unit_count + 1) * sizeof *work);
+    for (const struct path_block *block = path->blocks; block < path->blocks + path->block_count; block++) {
+        if (block > path->blocks)
+            used.front_end = (block[-1].is_taken ? round_up_to_cycle(used.front_end) : used.front_end) +
+                             (uint64_t)block[-1].exit_cycles * CYCLE;
+        for (unsigned end = index + block->insn_count; index < end; index++) {
+            const struct graph_node *node = &graph->nodes[index];
+            unsigned unit = node->insn->unit;
+            if (rule_holds_up_issue(node->insn->rule))
+                used.front_end = round_up_to_cycle(used.front_end) + (uint64_t)node->busy * CYCLE;
+            else if (node->insn->rule != ISSUE_FOLDED)
+                used.front_end += slot;
+            uint64_t *on_unit = &work[unit][is_long_work(node->busy)];
+            if (unit != CORE_NO_UNIT)
+                *on_unit += (uint64_t)node->busy * (CYCLE / core->units[unit].copies);
+            used.busiest_unit = MAX(used.busiest_unit, *on_unit);
+
+            unsigned bound = MAX(howmany(MAX(used.front_end, used.busiest_unit), CYCLE), 1);
+            estimate->charges[index] = bound - charged;
+            estimate->causes[index] = node->insn->cause;
+            charged = bound;
+        }
+    }
+    return used;
+}
+
+/* A store can retire a cycle after it starts, without waiting for memory. */
+static int time_to_finish(const struct graph_node *node)
+{
+    return node->insn->stores ? 1 : node->latency;
+}
+
+/* The instruction with the longest latency among one and so many of the producers that it waits for in turn. */
+static unsigned slowest_before(const struct dependence_graph *graph, const struct earliest_starts *starts,
+                               unsigned index)
+{
+    unsigned slowest = index;
+
+    for (unsigned step = 0; step < graph->node_count && index != PATH_OUTSIDE; step++) {
+        if (time_to_finish(&graph->nodes[index]) > time_to_finish(&graph->nodes[slowest]))
+            slowest = index;
+        index = starts->awaited[index];
+    }
+    return slowest;
+}
+
+/* The slowest chain that leads from one trip round a loop into the next. `starts` is of the first trip. */
+static struct chain find_recurrence(const struct dependence_graph *graph, const struct earliest_starts *starts)
+{
+    struct earliest_starts trips[SETTLING_TRIPS + MEASURED_TRIPS];
+    const struct earliest_starts *last = starts, *settled = &trips[SETTLING_TRIPS - 1];
+    unsigned index = 0;
+    int growth = 0;
+
+    for (unsigned trip = 0; trip < SETTLING_TRIPS + MEASURED_TRIPS; last = &trips[trip++])
+        graph_find_starts(graph, last, &trips[trip]);
+    for (unsigned i = 0; i < graph->node_count; i++) {
+        if (last->cycles[i] - settled->cycles[i] > growth) {
+            growth = last->cycles[i] - settled->cycles[i];
+            index = i;
+        }
+    }
+
+    /*
+     * The instruction whose start grows most may only depend on the chain, and not be part of it. Going back through as
+     * many producers as the path has instructions is sure to end up on the chain.
+     */
+    for (unsigned step = 0; step < graph->node_count && last->awaited[index] != PATH_OUTSIDE; step++)
+        index = last->awaited[index];
+    return (struct chain){ (uint64_t)growth * CYCLE / MEASURED_TRIPS, slowest_before(graph, last, index) };
+}
+
+/*
+ * An instruction cannot enter the window until the one a whole window earlier has retired. So even if the trips of a
+ * loop are independent, their longest chain takes its time once for a window and the half trip that the chain spans.
+ */
+static struct chain find_window_limit(const struct dependence_graph *graph, const struct earliest_starts *starts)
+{
+    unsigned count = graph->node_count, last = 0;
+    int longest = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        int done = starts->cycles[i] + time_to_finish(&graph->nodes[i]);
+        last = done > longest ? i : last;
+        longest = MAX(longest, done);
+    }
+    return (struct chain){ (uint64_t)longest * CYCLE * count / (graph->core->parts.window + count / 2),
+                           slowest_before(graph, starts, last) };
+}
+
+/*
+ * Outside a loop, the longest chain from a register that a block is given to one of its results. It may be a link of a
+ * chain through many blocks, or overlap them all, and only a share of it is charged. A load's address is taken to be
+ * known early, and short chains of integers to be hidden.
+ */
+static struct chain find_open_chain(const struct dependence_graph *graph, const struct earliest_starts *starts)
+{
+    int hidden = HIDDEN_LOADS * graph->core->classes[TIMING_LOAD][FIGURE_LATENCY].value;
+    int from_inputs[PATH_OUTSIDE + 1], longest = 0;
+    unsigned last = 0;
+
+    for (unsigned i = 0; i < graph->node_count; i++)
+        from_inputs[i] = INT_MIN / 2;
+    from_inputs[PATH_OUTSIDE] = 0;
+    for (const struct dependence *d = graph->dependences; d < graph->dependences + graph->dependence_count; d++) {
+        if (d->producer != PATH_OUTSIDE || !graph->nodes[d->consumer].insn->loads)
+            from_inputs[d->consumer] = MAX(from_inputs[d->consumer], from_inputs[d->producer] + d->cycles);
+    }
+    for (unsigned i = 0; i < graph->node_count; i++) {
+        const struct graph_node *node = &graph->nodes[i];
+        int length = from_inputs[i] + node->latency - (node->insn->uses_fpu ? 0 : hidden);
+        if (length > longest && node->insn->results[0].granule != GRANULE_NEVER_READ) {
+            longest = length;
+            last = i;
+        }
+    }
+    return (struct chain){ (uint64_t)longest * CYCLE / OPEN_CHAIN_DIVISOR, slowest_before(graph, starts, last) };
+}
+
+static unsigned nearest_cycles(uint64_t time)
+{
+    return (time + CYCLE / 2 - 1) / CYCLE; /* A half is rounded down. */
+}
+
+/*
+ * A block that falls through shares its last cycle with the next, so its time is rounded to the nearest cycle. Outside
+ * a loop, the neighbours are also likely to leave its busiest unit idle for half a cycle.
+ */
+void estimate_out_of_order(const struct dependence_graph *graph, struct estimate *estimate)
+{
+    const struct path *path = graph->path;
+    const struct path_block *last = &path->blocks[path->block_count - 1];
+    struct resources used = charge_resources(graph, estimate);
+    struct earliest_starts starts;
+    struct chain chain;
+
+    graph_find_starts(graph, NULL, &starts);
+    memcpy(estimate->starts, starts.cycles, graph->node_count * sizeof *starts.cycles);
+    if (path->is_loop) {
+        struct chain recurrence = find_recurrence(graph, &starts), limit = find_window_limit(graph, &starts);
+        chain = limit.time > recurrence.time ? limit : recurrence;
+    } else {
+        chain = find_open_chain(graph, &starts);
+        used.busiest_unit -= MIN(used.busiest_unit, CYCLE / 2);
+    }
+
+    unsigned back_end = nearest_cycles(MAX(used.busiest_unit, chain.time));
+    unsigned front_end = last->is_taken ? howmany(used.front_end, CYCLE) : nearest_cycles(used.front_end);
+    estimate->cycles = MAX(MAX(front_end, 1) + last->exit_cycles, back_end);
+    estimate->cycles_if_skipped = MAX(nearest_cycles(used.front_end), back_end);
+    estimate->slowest = chain.slowest;
+    if (chain.time > MAX(used.busiest_unit, used.front_end) && estimate->causes[chain.slowest] == CAUSE_ISSUE)
+        estimate->causes[chain.slowest] = CAUSE_DEPENDENCY;
+}

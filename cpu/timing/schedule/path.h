@@ -1,0 +1,50 @@
+/* A *path* is what the static schedule looks at: one block, or the blocks of one trip round a loop, in order. */
+#pragma once
+
+#include "cpu/timing/pipeline/description.h"
+
+enum {
+    PATH_MAX_BLOCKS = 12,
+    PATH_MAX_INSNS = 3 * BLOCK_MAX_INSNS,
+    PATH_OUTSIDE = UINT8_MAX, /* In place of an instruction's index: something that ran before the path. */
+};
+
+struct path_block {
+    const struct timed_insn *insns;
+    const struct timed_operand *more_operands;
+    const struct ir_op *ops;
+    unsigned insn_count, op_count;
+    bool is_taken;        /* The path leaves it by a taken branch. */
+    unsigned exit_cycles; /* What the core file gives for that exit. */
+};
+
+struct path {
+    bool is_loop; /* Its last block leads to its first. */
+    unsigned block_count, insn_count;
+    struct path_block blocks[PATH_MAX_BLOCKS];
+};
+
+/* A block that has just been described, as part of a path that leaves it by `way`. */
+static inline struct path_block path_block_of(const struct block_description *description, const struct ir_builder *ir,
+                                              const struct block *block, enum block_way way)
+{
+    const struct block_exit *end = &block->exits[BLOCK_END];
+    const struct ir_usage *usage = &description->timings[block->insn_count - 1].usage;
+    enum core_exit exit = way == BLOCK_END ? core_exit_of(end, usage) : CORE_EXIT_NOT_TAKEN;
+
+    return (struct path_block){
+        .insns = description->insns,
+        .more_operands = description->more_operands,
+        .ops = ir->ops,
+        .insn_count = block->insn_count,
+        .op_count = ir->count,
+        .is_taken = end->is_branch && way == BLOCK_END,
+        .exit_cycles = end->is_branch ? description->guest->core->exits[exit].value : 0,
+    };
+}
+
+static inline void path_add(struct path *path, struct path_block block)
+{
+    path->blocks[path->block_count++] = block;
+    path->insn_count += block.insn_count;
+}
