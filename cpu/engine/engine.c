@@ -43,6 +43,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
         /* In firmware an exception may come anywhere, and saves the condition flags. */
         .exact_flags = guest->model ? EXACT_EVERYWHERE : EXACT_AT_EVENTS,
         .max_code_kib = options->max_code_kib,
+        .has_probes = guest->timing != LEVEL_FAST,
         .standard = &engine->standard,
         .cpu = engine->cpu,
         .watcher = options->watcher,

@@ -69,7 +69,7 @@ struct cost engine_clock(const struct engine *engine)
 
     if (engine->detailed)
         now.cycles = timing_model_cycles(engine->detailed) + uncounted_cycles(engine);
-    now.cycles += engine->standard.stalls.cycles + engine->clock.kernel_cycles +
+    now.cycles += engine->standard.charger.stalls.cycles + engine->clock.kernel_cycles +
                   engine_page_faults(engine) * engine_page_fault_cycles(engine->guest);
     return now;
 }

@@ -242,7 +242,7 @@ static const void *plan_translation(struct step_planner *p, ir_ref ref, const vo
 /* Adds a step to probe the group that a load or store begins, if it begins one. Its address is at `a` + `b`. */
 static void plan_probe(struct step_planner *p, ir_ref ref, const void *a, const void *b)
 {
-    const struct probe *group = probe_cursor_take(&p->probes, &p->ops[ref]);
+    const struct probe *group = probe_cursor_take(&p->probes, ref);
 
     if (!group)
         return;

@@ -20,6 +20,7 @@ struct backend_state; /* Each back end defines it, and each JIT has one. */
 
 struct backend {
     struct host_registers registers;
+    struct host_registers registers_beside_probes; /* Those that are left where code may run under standard timing. */
     struct code_sizes code_sizes;
 
     struct backend_state *(*create)(struct jit_shared *shared);

@@ -20,20 +20,16 @@ struct code_run {
     struct cpu *cpu;
     struct shadow_stack *stack;
     struct cost budget_margin;
-    struct cost budget_end; /* What the clock is when the budget is 0. */
 
     /* Input from the driver, which the run brings up to date. */
     struct packed_cost budget;
     struct packed_cost budget_at_charge; /* What the budget was when a node of the call tree was last charged. */
-    uint64_t uses;                       /* For code under standard timing: the caches' latest use number. */
+    /* For code under standard timing: the caches' latest use number, and the predictor's history. */
+    uint64_t uses;
+    uint32_t history;
 
     /* The result, from the back end. */
     const struct site *site;
     uint64_t target;            /* Valid at a SITE_NO_CODE, and at a site whose target is computed. */
     struct host_values *values; /* Valid at a site that has its region's pinning. */
 };
-
-static inline struct cost clock_at_budget(struct cost budget_end, struct packed_cost budget)
-{
-    return cost_subtract(budget_end, cost_unpack(budget));
-}

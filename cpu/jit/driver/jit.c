@@ -31,7 +31,8 @@ struct jit *jit_create(const struct arch *arch, struct cycle_clock *clock, struc
     jit->shared.arch = arch;
     jit->shared.tracker = tracker;
     jit->shared.options = options;
-    pinning_choose_base(&jit->shared.base_pinning, &backend->registers, arch);
+    jit->registers = options.has_probes ? &backend->registers_beside_probes : &backend->registers;
+    pinning_choose_base(&jit->shared.base_pinning, jit->registers, arch);
     jit->clock = clock;
     jit->backend = backend;
     jit->backend_state = backend->create(&jit->shared);

@@ -41,7 +41,7 @@ void job_emit(struct compile_job *job, struct jit *jit, enum code_part part)
 
     region->store = &code->store;
     unpack_ops(region);
-    pinning_choose_for_region(region, &jit->shared.base_pinning, &jit->backend->registers, jit->shared.arch);
+    pinning_choose_for_region(region, &jit->shared.base_pinning, jit->registers, jit->shared.arch);
     flow_plan(region);
     jit->backend->emit_region(jit->backend_state, part, region, &job->emitted);
     job->emitted.is_code_memory_full = code_is_full(code);

@@ -59,6 +59,17 @@ static void depart(struct jit *jit, struct region_block *block)
     cycle_clock_advance(jit->clock, block->pending_cost);
 }
 
+/* Under standard timing, an exit that has no edge has no code for the predictor either. */
+static void judge_branch(const struct jit *jit, const struct site *site)
+{
+    struct probed_block *probed = block_probed(site->block->block);
+    const struct deferred_call *call = site->block->deferred;
+
+    if (probed && probed->branch.exists)
+        standard_interpret_branch(jit->shared.options.standard, probed, site->way, site->target,
+                                  call ? call->arc : NULL);
+}
+
 /* Counts the exit at which a run has stopped, unless compiled code has, and leaves it to the engine to follow. */
 static struct jit_result finish_exit(struct jit *jit, const struct site *site)
 {
@@ -66,6 +77,7 @@ static struct jit_result finish_exit(struct jit *jit, const struct site *site)
 
     if (!site->is_counted) {
         depart(jit, site->block);
+        judge_branch(jit, site);
         block->counts.exits[site->way]++;
         cycle_clock_advance(jit->clock, block_exit_cost(&block->code, site->way));
     }
@@ -131,7 +143,7 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
                           struct cost deadline)
 {
     const uint32_t longest_budget = TRACKER_LONGEST_STRETCH; /* Twice that still fits in a packed cost. */
-    uint64_t *uses = &jit->shared.options.standard->parts.hierarchy.uses;
+    struct standard_model *standard = jit->shared.options.standard;
     struct tracker *tracker = jit->shared.tracker;
     /* Compiled code need not test the budget before its first block, so that test is made here. */
     struct cost first_end = cost_add(jit->clock->now, block_cost_bound(&block->code));
@@ -153,11 +165,12 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
         .cpu = cpu,
         .stack = stack,
         .budget_margin = jit->budget_margin,
-        .budget_end = budget_end,
         .budget = cost_pack(cost_subtract(budget_end, jit->clock->now)),
         .budget_at_charge = cost_pack(cost_subtract(budget_end, tracker->charged)),
-        .uses = *uses,
+        .uses = standard->parts.hierarchy.uses,
+        .history = standard->parts.predictor.history,
     };
+    standard->log.budget_end = budget_end;
     cpu->shadow_stack_limit = stack->limit;
     cpu->memory_size = cpu->memory->size;
 
@@ -165,10 +178,13 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     stats_enter(jit->shared.options.stats, PHASE_COMPILED_CODE);
     jit->backend->run(jit->backend_state, &run);
     stats_enter(jit->shared.options.stats, PHASE_INTERPRETING);
-    jit->clock->now = clock_at_budget(budget_end, run.budget);
-    tracker->charged = clock_at_budget(budget_end, run.budget_at_charge);
-    if (block_probed(block))
-        *uses = run.uses;
+    jit->clock->now = cost_subtract(budget_end, cost_unpack(run.budget));
+    tracker->charged = cost_subtract(budget_end, cost_unpack(run.budget_at_charge));
+    if (block_probed(block)) {
+        standard->parts.hierarchy.uses = run.uses;
+        standard->parts.predictor.history = run.history;
+        standard_charge_log(standard);
+    }
 
     struct jit_result result = finish(jit, &run);
     if (run.site->block && run.site->block->deferred)

@@ -8,6 +8,7 @@ struct compile_queue;
 struct jit {
     const struct backend *backend;
     struct backend_state *backend_state;
+    const struct host_registers *registers; /* Those that slots may be pinned to. */
     struct cycle_clock *clock;
     struct compile_queue *queue;
     bool has_tried_worker, has_worker;

@@ -119,10 +119,7 @@ void pinning_choose_for_region(struct region *region, const struct pinning *base
 {
     struct slot_usage usage = { 0 };
     int64_t worth[HOST_MAX_REGISTERS] = { 0 }; /* The gain of the slot that each register holds. */
-    struct host_registers available = *host;
 
-    if (block_probed(region->blocks[0].block))
-        available.vector.count -= host->vectors_for_probes;
     for (size_t i = 0; i < region->block_count; i++)
         count_accesses(&usage, arch, &region->blocks[i]);
     estimate_gains(&usage);
@@ -143,7 +140,7 @@ void pinning_choose_for_region(struct region *region, const struct pinning *base
      */
     ARRAY_FOR_EACH (candidate, &usage.candidates) {
         if (!is_covered(base, candidate->pin) && !is_covered(&region->pinning, candidate->pin))
-            try_to_pin(&region->pinning, worth, &available, candidate, region->crossings);
+            try_to_pin(&region->pinning, worth, host, candidate, region->crossings);
     }
     ARRAY_FREE(&usage.candidates);
 }

@@ -22,8 +22,6 @@ struct register_list {
 struct host_registers {
     unsigned count;                       /* Every register has a number below this. */
     struct register_list general, vector; /* The registers that slots may be pinned to. */
-    /* How many registers at the end of `vector` are not to be had in code that runs under standard timing. */
-    unsigned vectors_for_probes;
 };
 
 struct pin {

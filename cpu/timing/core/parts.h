@@ -7,6 +7,7 @@
 
 enum {
     CORE_MAX_OVERLAP = 32,
+    CORE_MAX_PREFETCH = 16,
     CORE_MAX_WINDOW = 1024,
     CORE_MAX_RETURN_STACK = 64,
     CORE_MAX_PREDICTOR_ENTRIES = 1 << 20, /* Of counters, and of targets. */

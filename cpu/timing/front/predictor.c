@@ -38,7 +38,7 @@ struct timed_branch timed_branch_of(const struct block *block, uint64_t address_
 /* Whether the buffer had the target, which it has afterwards. The history of branches helps to index a computed one. */
 static bool knows_target(struct predictor *p, const struct timed_branch *branch, uint64_t target)
 {
-    uint32_t index = predictor_hash(branch->address) ^ (branch->is_computed ? p->history & p->history_mask : 0);
+    uint32_t index = predictor_index(p, branch, branch->is_computed ? p->history : 0);
     uint32_t *known = &p->targets[index & p->target_mask];
     bool is_known = *known == predictor_target_key(branch, target);
 

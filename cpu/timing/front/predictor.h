@@ -79,6 +79,15 @@ static inline uint32_t predictor_hash(uint64_t address)
     return (uint32_t)address >> 2 ^ (address & 2) << HASH_HALFWORD_SHIFT;
 }
 
+/* A branch's index in the tables, with a history added to as many of its low bits as `history_mask` has. */
+static inline uint32_t predictor_index(const struct predictor *predictor, const struct timed_branch *branch,
+                                       uint32_t history)
+{
+    uint32_t hash = predictor_hash(branch->address);
+
+    return (hash & ~predictor->history_mask) | ((hash + history) & predictor->history_mask);
+}
+
 /* The buffer keeps one number for a branch and its target together, as a real one keeps only part of each address. */
 static inline uint32_t predictor_target_key(const struct timed_branch *branch, uint64_t target)
 {
@@ -108,8 +117,7 @@ static inline bool predictor_judge_direction(struct predictor *p, const struct t
     if (p->figures.kind == PREDICTOR_STATIC)
         return branch->goes_back == is_taken;
 
-    uint8_t *counter =
-        &p->counters[(predictor_hash(branch->address) ^ (p->history & p->history_mask)) & p->counter_mask];
+    uint8_t *counter = &p->counters[predictor_index(p, branch, p->history) & p->counter_mask];
     *counter = is_taken ? *counter << COUNTER_STEP | COUNTER_FILL : *counter >> COUNTER_STEP;
     p->history = p->history << 1 | is_taken;
     return *counter == (is_taken ? STRONGLY_TAKEN : STRONGLY_NOT_TAKEN);

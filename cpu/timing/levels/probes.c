@@ -13,11 +13,23 @@ struct split_address {
     int64_t offset;
 };
 
-/* The group that is being gathered. */
 struct group {
-    struct probe *first; /* Null if there is none. */
     ir_ref base;
-    int64_t low, high; /* Its offsets from the base: of its lowest byte, and just past its highest. */
+    int64_t low;   /* The offset from the base of its lowest byte. */
+    unsigned span; /* As in struct probe. */
+    unsigned size;
+};
+
+/* A block's accesses, in the order of their instructions. */
+struct access_list {
+    unsigned count, group_count;
+    struct listed_access {
+        ir_ref op;
+        uint8_t group;
+        uint16_t size;
+        int64_t offset; /* From its group's base. */
+    } accesses[BLOCK_MAX_INSNS];
+    struct group groups[BLOCK_MAX_INSNS];
 };
 
 static struct split_address split_address(const struct ir_op *ops, ir_ref ref)
@@ -32,73 +44,103 @@ static struct split_address split_address(const struct ir_op *ops, ir_ref ref)
     return (struct split_address){ ref, sign_extend(offset, bits) };
 }
 
-/* Whether an access is so near the group that no line between them could go untouched. */
-static bool can_join(const struct group *group, struct split_address address, unsigned size, int64_t line)
+/*
+ * Widens a group for an access, unless it would then be wider than `widest`, or have a line that nothing touches. The
+ * distance is worked out unsigned, since two constants may be any way apart.
+ */
+static bool join(struct group *group, struct split_address address, unsigned size, int64_t line, int64_t widest)
 {
-    /* The difference is worked out unsigned, since two constants may be any distance apart. */
-    int64_t low = (int64_t)((uint64_t)address.offset - (uint64_t)group->low), span = group->high - group->low;
+    int64_t distance = (int64_t)((uint64_t)address.offset - (uint64_t)group->low);
 
-    if (!group->first || address.base != group->base || low <= -line - (int64_t)size || low >= span + line)
+    if (address.base != group->base || distance <= -line - size || distance >= group->span + line)
         return false;
-    return MAX(span, low + size) - MIN(low, 0) <= MAX_LINES_IN_GROUP * line;
+
+    int64_t span = MAX(group->span, distance + size) - MIN(distance, 0);
+    if (span > MAX(widest, group->span))
+        return false;
+    group->low += MIN(distance, 0);
+    group->span = span;
+    return true;
 }
 
-static void add_to_group(struct group *group, struct probe *access, struct split_address address, int64_t line)
+/*
+ * The group for an access, from among those that are `open` and later; or a new one. Joining any but the latest tests
+ * the access ahead of others, so that is done only where it is likely to share a line with what the group has.
+ */
+static unsigned choose_group(struct access_list *list, unsigned open, struct split_address address, unsigned size,
+                             int64_t line)
 {
-    if (!can_join(group, address, access->size, line))
-        *group = (struct group){ access, address.base, address.offset, address.offset };
+    for (unsigned index = list->group_count; index-- > open;) {
+        bool is_latest = index + 1 == list->group_count && list->accesses[list->count - 1].group == index;
+        if (join(&list->groups[index], address, size, line, is_latest ? MAX_LINES_IN_GROUP * line : line))
+            return index;
+    }
+    list->groups[list->group_count] = (struct group){ address.base, address.offset, size, .size = 0 };
+    return list->group_count++;
+}
 
-    int64_t low = MIN(group->low, address.offset);
-    for (struct probe *member = group->first; member < access; member++)
-        member->offset += group->low - low;
-    access->offset = address.offset - low;
-    group->low = low;
-    group->high = low + MAX(group->high - low, access->offset + access->size);
-    group->first->span = group->high - low;
-    group->first->group_size++;
+/* How many loads come before the first instruction's own. They check that firmware's code has not changed. */
+static unsigned count_checks(struct lifted_block lifted)
+{
+    const struct ir_usage *first = &lifted.insns[0].usage;
+    unsigned count = 0;
+
+    for (const struct ir_op *op = lifted.ir->ops; op < lifted.ir->ops + lifted.ir->count && op->insn == 0; op++)
+        count += ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY);
+    return count - MIN(count, (unsigned)first->loads + first->stores);
 }
 
 /* An instruction is probed at the address of its first access. Accesses that may not run together share no group. */
-static void plan_accesses(struct probe *next, const struct guest *guest, struct lifted_block lifted,
-                          const uint16_t *starts)
+static void list_accesses(struct access_list *list, const struct guest *guest, struct lifted_block lifted)
 {
     const struct ir_op *ops = lifted.ir->ops;
-    struct group group = { 0 };
-    unsigned unplanned = 0; /* The first instruction that may still need a probe. */
+    unsigned checks = guest->model ? count_checks(lifted) : 0;
+    unsigned open = 0;     /* The first group that later accesses may join. */
+    unsigned unlisted = 0; /* The first instruction that may still need a probe. */
 
     for (const struct ir_op *op = ops; op < ops + lifted.ir->count; op++) {
         if (op->opcode == IR_IF || op->opcode == IR_END_IF || op->opcode == IR_LEAVE_UNLESS)
-            group.first = NULL;
-        if (!ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) || op->insn < unplanned)
+            open = list->group_count;
+        if (!ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) || op->insn < unlisted)
             continue;
+        if (checks > 0) {
+            checks--;
+            continue;
+        }
 
-        const struct ir_usage *usage = &lifted.insns[op->insn].usage;
-        if (usage->loads + usage->stores == 0)
-            continue;
-        next->address = hierarchy_instruction_number(lifted.block->location, op->insn);
-        next->start = starts[op->insn];
-        next->insn = op->insn;
-        next->is_store = usage->loads == 0;
-        next->size = ir_usage_access_size(usage);
-        next->hint = lifted.hints->accesses[op->insn];
-        add_to_group(&group, next++, split_address(ops, op->a), guest->core->parts.caches[CACHE_L1D].line);
-        unplanned = op->insn + 1;
+        struct split_address address = split_address(ops, op->a);
+        unsigned size = MAX(ir_usage_access_size(&lifted.insns[op->insn].usage), 1);
+        unsigned group = choose_group(list, open, address, size, guest->core->parts.caches[CACHE_L1D].line);
+        list->groups[group].size++;
+        list->accesses[list->count++] = (struct listed_access){ op - ops, group, size, address.offset };
+        unlisted = op->insn + 1;
     }
 }
 
-static unsigned count_accesses(struct lifted_block lifted)
+/* Fills in the probes of the accesses, group by group. */
+static void plan_accesses(struct probe *probes, const struct access_list *list, struct lifted_block lifted,
+                          const uint16_t *starts)
 {
-    unsigned count = 0, uncounted = 0;
+    struct probe *next_in[BLOCK_MAX_INSNS];
 
-    for (const struct ir_op *op = lifted.ir->ops; op < lifted.ir->ops + lifted.ir->count; op++) {
-        const struct ir_usage *usage = &lifted.insns[op->insn].usage;
-        if (ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) && op->insn >= uncounted &&
-            usage->loads + usage->stores > 0) {
-            count++;
-            uncounted = op->insn + 1;
-        }
+    for (unsigned index = 0; index < list->group_count; probes += list->groups[index++].size) {
+        next_in[index] = probes;
+        probes->span = list->groups[index].span;
+        probes->group_size = list->groups[index].size;
     }
-    return count;
+    for (const struct listed_access *access = list->accesses; access < list->accesses + list->count; access++) {
+        struct probe *probe = next_in[access->group]++;
+        unsigned insn = lifted.ir->ops[access->op].insn;
+
+        probe->address = hierarchy_instruction_number(lifted.block->location, insn);
+        probe->start = starts[insn];
+        probe->offset = access->offset - list->groups[access->group].low;
+        probe->insn = insn;
+        probe->op = access->op;
+        probe->is_store = lifted.insns[insn].usage.loads == 0;
+        probe->size = access->size;
+        probe->hint = lifted.hints->accesses[insn];
+    }
 }
 
 struct probed_block *probes_plan(const struct guest *guest, struct lifted_block lifted, bool has_ideal_memory,
@@ -109,9 +151,13 @@ struct probed_block *probes_plan(const struct guest *guest, struct lifted_block 
     struct block_line lines[BLOCK_MAX_LINES];
     unsigned fetch_count =
         has_ideal_memory ? 0 : block_lines(block, guest->arch->address_mask, parts->caches[CACHE_L1I].line, lines);
-    unsigned access_count = has_ideal_memory ? 0 : count_accesses(lifted);
-    struct probed_block *probed =
-        arena_take(arena, sizeof *probed + (fetch_count + access_count) * sizeof(struct probe));
+    struct access_list list;
+
+    list.count = list.group_count = 0;
+    if (!has_ideal_memory)
+        list_accesses(&list, guest, lifted);
+
+    struct probed_block *probed = arena_take(arena, sizeof *probed + (fetch_count + list.count) * sizeof(struct probe));
     uint16_t starts[BLOCK_MAX_INSNS];
 
     for (unsigned i = 0, start = 0; i < block->insn_count; start += block->insns[i++].cycles)
@@ -122,8 +168,7 @@ struct probed_block *probes_plan(const struct guest *guest, struct lifted_block 
         probed->probes[i].offset = i == 0 ? (block->location & guest->arch->address_mask) - lines[0].address : 0;
         probed->probes[i].start = starts[lines[i].insn];
     }
-    if (access_count > 0)
-        plan_accesses(probed->probes + fetch_count, guest, lifted, starts);
+    plan_accesses(probed->probes + fetch_count, &list, lifted, starts);
 
     probed->branch = timed_branch_of(block, guest->arch->address_mask);
     probed->branch.exists &= parts->predictor.kind != PREDICTOR_NONE;
@@ -135,7 +180,7 @@ struct probed_block *probes_plan(const struct guest *guest, struct lifted_block 
     probed->branch_start = block->cycles;
     probed->insn_count = block->insn_count;
     probed->fetch_count = fetch_count;
-    probed->access_count = access_count;
+    probed->access_count = list.count;
     probed->hint = lifted.hints->branch;
     return probed;
 }

@@ -2,7 +2,7 @@
  * A block as standard timing sees it. A *probe* is a fetch or an access that is tested against the caches on each run.
  * It counts its own misses.
  *
- * Accesses that follow one another at known offsets from one base, as those of a prologue do, form a *group*. The first
+ * Accesses at known offsets from one base, as those of a prologue do, form a *group*. The first
  * tests all the lines that the group will touch, and the others need no test.
  */
 #pragma once
@@ -24,6 +24,7 @@ struct probe {
 
     /* For an access. */
     bool is_store;
+    ir_ref op; /* Its instruction's first IR_LOAD or IR_STORE. */
     uint16_t size;
     struct access_hint hint;
 
@@ -42,7 +43,7 @@ struct probed_block {
     bool may_be_taken; /* False for a conditional branch to the next instruction, whose two ways are alike. */
     struct branch_hint hint;
     uint64_t mispredicts, mispredict_cycles;
-    struct probe probes[]; /* The fetches, and then the accesses, each in the order of their instructions. */
+    struct probe probes[]; /* The fetches, and then the accesses group by group. */
 };
 
 /* What lifting and the static schedule have found out about a block. */
@@ -84,11 +85,11 @@ static inline struct probe_cursor probe_cursor_at_start(struct probed_block *blo
 }
 
 /* Call it for each IR_LOAD and IR_STORE in turn. Gives the group that must be tested before that, or null. */
-static inline struct probe *probe_cursor_take(struct probe_cursor *cursor, const struct ir_op *access)
+static inline struct probe *probe_cursor_take(struct probe_cursor *cursor, ir_ref access)
 {
     struct probe *group = cursor->next;
 
-    if (group == cursor->end || group->insn != access->insn)
+    if (group == cursor->end || group->op != access)
         return NULL;
     cursor->next += group->group_size;
     return group;

@@ -1,11 +1,15 @@
-/* Takes what the inline tests let through to the hierarchy and the predictor, and charges the stalls that follow. */
+/* Takes what the inline tests let through to the first level of the hierarchy, and logs what misses there. */
 #include "cpu/timing/levels/standard.h"
 
 void standard_init(struct standard_model *model, const struct core *core, struct board_memory board,
                    struct tracker *tracker)
 {
     model->tracker = tracker;
-    stalls_init(&model->stalls, core);
+    model->log.next = model->log.events;
+    model->log.end = model->log.events + EVENT_LOG_SIZE;
+    model->charger.parts = &model->parts;
+    model->charger.tree = &tracker->tree;
+    stalls_init(&model->charger.stalls, core);
     hierarchy_init(&model->parts.hierarchy, &core->parts, board);
     predictor_init(&model->parts.predictor, &core->parts.predictor);
 }
@@ -16,21 +20,20 @@ void standard_free(struct standard_model *model)
     data_tally_clear_counts(&model->parts.data);
 }
 
-/* The events of the call that a block is in, or null if that is not counted. */
-static inline uint64_t *counted_events(const struct standard_model *model, const struct block_context *context)
+void standard_charge_log(struct standard_model *model)
 {
-    struct call_tree *tree = &model->tracker->tree;
-
-    if (!context->node || context->node->count_mode != COUNTING_ON)
-        return NULL;
-    if (context->deferred)
-        return call_tree_events_of_callee(tree, context->node, context->deferred)->counts;
-    return tree->events[context->node->id].counts;
+    if (model->log.next == model->log.events)
+        return;
+    charger_charge(&model->charger, &model->log);
+    model->log.next = model->log.events;
 }
 
-static struct moment moment_of(const struct probe *probe, const struct block_context *context)
+/* Keeps the log's next event, unless its line has hit after all. */
+static inline void keep_if_missed(struct standard_model *model, unsigned fate)
 {
-    return (struct moment){ context->start.cycles + probe->start, context->start.instructions + probe->insn };
+    model->log.next += fate != 0;
+    if (model->log.next == model->log.end)
+        standard_charge_log(model);
 }
 
 /*
@@ -42,31 +45,22 @@ static bool is_sequential(struct standard_model *model, const struct probe *fetc
     struct line_filter *filter = &model->parts.hierarchy.code.level.filter;
     uint64_t before = fetch->address - filter->line_size;
 
-    return fetch->insn > 0 || before == model->last_fetch ||
-           (fetch->offset == 0 && filter_slot_of(filter, before)->address == before);
+    return (fetch->insn > 0) | (before == model->last_fetch) |
+           ((fetch->offset == 0) & (filter_slot_of(filter, before)->address == before));
 }
 
-void standard_fetch(struct standard_model *model, struct probe *fetch, const struct block_context *context)
+void standard_finish_fetch(struct standard_model *model)
 {
-    bool follows_on = is_sequential(model, fetch);
-    struct memory_outcome outcome = hierarchy_fetch(&model->parts.hierarchy, fetch->address);
+    struct hierarchy *hierarchy = &model->parts.hierarchy;
+    struct logged_event *event = model->log.next;
+    const struct probe *fetch = event->site->subject;
+    unsigned sequence = is_sequential(model, fetch) ? FETCH_IS_SEQUENTIAL : 0;
+    unsigned fate = hierarchy_reach(hierarchy, &hierarchy->code, fetch->address, false);
 
-    if (memory_outcome_is_hit(outcome))
-        return;
-    model->last_fetch = fetch->address;
-
-    unsigned stall = stalls_add_fetch(&model->stalls, moment_of(fetch, context), outcome.cycles, follows_on);
-    uint64_t *events = counted_events(model, context);
-    if (!events)
-        return;
-
-    struct data_counts counts = counts_of_outcome(outcome, stall);
-    data_counts_add(&fetch->counts, &counts);
-    events[CAUSE_FETCH_MISS] += stall;
-    events[COUNT_L1I_MISSES] += outcome.l1_misses;
-    events[COUNT_L2_MISSES] += outcome.l2_misses;
-    events[COUNT_PAGE_FAULTS] += outcome.page_faults;
-    shared_parts_tally_fetch(&model->parts, fetch->address, outcome);
+    model->last_fetch = fate ? fetch->address : model->last_fetch;
+    event->address = fetch->address;
+    event->fate = fate | sequence;
+    keep_if_missed(model, fate);
 }
 
 /* Uses the lines of a span from the lowest up, for as long as they are in the filter. Gives whether all were. */
@@ -81,118 +75,94 @@ static bool hits_span(struct hierarchy *hierarchy, uint64_t address, unsigned sp
     return true;
 }
 
-static inline void make_access(struct standard_model *model, struct probe *access, uint64_t address,
-                               const struct block_context *context)
+/* Takes each access of a group through each of its lines. */
+static void reach_members(struct standard_model *model, const struct probe *group)
 {
-    struct moment now = moment_of(access, context);
-    struct memory_request request = {
-        .address = address,
-        .size = access->size,
-        .instruction = access->address,
-        .now = stalls_time_of_access(&model->stalls, now),
-        .is_store = access->is_store,
-    };
-    struct memory_outcome outcome = hierarchy_access(&model->parts.hierarchy, &request);
+    struct hierarchy *hierarchy = &model->parts.hierarchy;
+    const struct logged_event whole = *model->log.next;
 
-    if (memory_outcome_is_hit(outcome))
-        return;
+    for (unsigned member = 0; member < group->group_size; member++) {
+        uint64_t address = whole.address + group[member].offset;
 
-    unsigned stall = stalls_add_access(&model->stalls, now, &request, access->hint, outcome.cycles);
-    uint64_t *events = counted_events(model, context);
-    if (!events)
-        return;
+        for (unsigned left = group[member].size, size; left > 0; address += size, left -= size) {
+            size = hierarchy_bytes_in_line(hierarchy, address, left);
+            if (hierarchy_hit(hierarchy, &hierarchy->data, address, 1))
+                continue;
 
-    struct data_counts counts = counts_of_outcome(outcome, stall);
-    data_counts_add(&access->counts, &counts);
-    events[CAUSE_DATA_MISS] += stall;
-    events[COUNT_L1D_MISSES] += outcome.l1_misses;
-    events[COUNT_L2_MISSES] += outcome.l2_misses;
-    events[COUNT_PAGE_FAULTS] += outcome.page_faults;
-    data_tally_add(&model->parts.data, address, &counts);
+            unsigned fate = hierarchy_reach(hierarchy, &hierarchy->data, address, group[member].is_store);
+            *model->log.next =
+                (struct logged_event){ whole.budget, whole.site, whole.node, address, size, member, fate };
+            keep_if_missed(model, fate);
+        }
+    }
 }
 
 /*
  * An engine may have used some of the span's lines already, from the lowest up. Using them again in that order changes
  * nothing, so the result does not depend on how far the engine got.
  */
-void standard_access(struct standard_model *model, struct probe *group, uint64_t address,
-                     const struct block_context *context)
+void standard_finish_access(struct standard_model *model)
 {
     struct hierarchy *hierarchy = &model->parts.hierarchy;
+    struct logged_event *event = model->log.next;
+    struct probe *group = event->site->subject;
 
-    if ((address ^ (address + group->span - 1)) >= hierarchy->data.level.filter.line_size) {
+    if (hierarchy_bytes_in_line(hierarchy, event->address, group->span) < group->span) {
         atomic_store_explicit(&group->has_straddled, true, memory_order_relaxed);
-        if (hits_span(hierarchy, address, group->span))
-            return;
+        if (!hits_span(hierarchy, event->address, group->span))
+            reach_members(model, group);
+    } else if (!hierarchy->data.keeps_every_line) {
+        reach_members(model, group);
+    } else {
+        /* The usual case: there is one line, and the first access brings it in for the rest. */
+        event->address += group->offset;
+        event->size = group->size;
+        event->member = 0;
+        event->fate = hierarchy_reach(hierarchy, &hierarchy->data, event->address, false);
+        keep_if_missed(model, event->fate);
     }
-    for (struct probe *access = group; access < group + group->group_size; access++)
-        make_access(model, access, address + access->offset, context);
 }
 
-static enum prediction judge(struct predictor *predictor, const struct probed_block *block,
-                             struct branch_outcome outcome)
+/* ---- Blocks that C runs ---- */
+
+static struct logged_event *begin_event(struct standard_model *model, const struct event_site *site)
 {
-    const struct timed_branch *branch = &block->branch;
-
-    if (outcome.verdict == BRANCH_NOT_JUDGED)
-        return predictor_judge(predictor, branch, outcome.is_taken, outcome.target, block->next_location);
-
-    enum prediction prediction =
-        outcome.is_taken ? predictor_judge_target(predictor, branch, outcome.target, block->next_location) : PREDICTED;
-    return outcome.verdict == BRANCH_DIRECTION_WRONG ? MISPREDICTED : prediction;
+    model->log.budget_end = model->tracker->clock->now;
+    *model->log.next = (struct logged_event){ .site = site, .node = model->tracker->stack->top->node };
+    return model->log.next;
 }
 
-static void charge_branch(struct standard_model *model, struct probed_block *block, bool is_taken,
-                          enum prediction prediction, const struct block_context *context)
+void standard_interpret_fetch(struct standard_model *model, struct probe *fetch)
 {
-    struct moment now = { context->start.cycles + block->branch_start,
-                          context->start.instructions + block->insn_count };
-    unsigned stall = stalls_add_branch(&model->stalls, now, &block->branch, block->hint, is_taken, prediction);
-    uint64_t *events = counted_events(model, context);
+    struct event_site site = { .subject = fetch, .kind = EVENT_OF_FETCH };
 
-    if (!events)
-        return;
-    block->mispredicts += prediction == MISPREDICTED;
-    block->mispredict_cycles += stall;
-    events[COUNT_MISPREDICTS] += prediction == MISPREDICTED;
-    events[CAUSE_MISPREDICT] += stall;
-}
-
-void standard_branch(struct standard_model *model, struct probed_block *block, struct branch_outcome outcome,
-                     const struct block_context *context)
-{
-    enum prediction prediction = judge(&model->parts.predictor, block, outcome);
-
-    if (prediction != PREDICTED)
-        charge_branch(model, block, outcome.is_taken, prediction, context);
-}
-
-struct block_context standard_interpreted_context(const struct standard_model *model)
-{
-    const struct tracker *tracker = model->tracker;
-
-    return (struct block_context){
-        .start = { tracker->clock->now.cycles, tracker->clock->now.instructions },
-        .node = tracker->stack->top->node,
-    };
+    begin_event(model, &site);
+    standard_finish_fetch(model);
+    standard_charge_log(model);
 }
 
 void standard_interpret_miss(struct standard_model *model, struct probe *group, uint64_t address)
 {
-    struct block_context context = standard_interpreted_context(model);
+    struct event_site site = { .subject = group, .kind = EVENT_OF_ACCESS };
 
-    standard_access(model, group, address, &context);
+    begin_event(model, &site)->address = address;
+    standard_finish_access(model);
+    standard_charge_log(model);
 }
 
 void standard_interpret_branch(struct standard_model *model, struct probed_block *block, enum block_way way,
-                               uint64_t target)
+                               uint64_t target, const struct call_arc *deferred)
 {
     bool is_taken = probes_is_taken(block, way);
     enum prediction prediction =
         predictor_judge(&model->parts.predictor, &block->branch, is_taken, target, block->next_location);
 
-    if (prediction != PREDICTED) {
-        struct block_context context = standard_interpreted_context(model);
-        charge_branch(model, block, is_taken, prediction, &context);
-    }
+    if (prediction == PREDICTED)
+        return;
+
+    struct event_site site = { block, deferred, .kind = EVENT_OF_BRANCH, .prediction = prediction,
+                               .is_taken = is_taken };
+    begin_event(model, &site);
+    model->log.next++;
+    standard_charge_log(model);
 }

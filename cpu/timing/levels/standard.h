@@ -2,38 +2,24 @@
  * The `standard` level of timing: the static schedule, and a stall for each real miss and misprediction.
  *
  * Each run of a block probes its lines of code, then its groups of accesses as they come, and then has its branch
- * judged. Nearly always that finds nothing to charge, so both engines do it in line, and come here only for the rest.
+ * judged. The work falls in three stages, each rarer than the last:
+ *
+ * 1. Both engines test the filters and update the predictor in line. cpu/jit/x86/timing has that for compiled code.
+ * 2. What is not in a filter comes here, and goes through the first-level cache and the TLB.
+ * 3. Misses and mispredictions are logged, and charged in batches (see event_log.h and charging.h).
  */
 #pragma once
 
 #include "cpu/calls/tracker/state.h"
+#include "cpu/timing/levels/charging.h"
 #include "cpu/timing/levels/probes.h"
 
 struct standard_model {
-    struct tracker *tracker;
-    struct stalls stalls;
-    uint64_t last_fetch; /* The line of the last fetch that was not in the filter. */
+    const struct tracker *tracker;
+    uint64_t last_fetch; /* The line of the last fetch that missed. */
+    struct event_log log;
+    struct charger charger;
     struct shared_parts parts;
-};
-
-/* Where a run of a block stands. The interpreter has this in the tracker, but compiled code keeps it to itself. */
-struct block_context {
-    struct moment start;             /* The static clock as the block began. */
-    struct call_node *node;          /* That of the shadow stack's top frame. Null without a profile. */
-    const struct call_arc *deferred; /* Null, or a call from there that the block is in, but that has no frame yet. */
-};
-
-/* How much of a branch its engine has judged already. */
-enum branch_verdict {
-    BRANCH_NOT_JUDGED,
-    BRANCH_DIRECTION_RIGHT, /* The predictor has learnt the direction, if there is one, but not the target. */
-    BRANCH_DIRECTION_WRONG, /* The predictor has learnt the direction, but not the target. */
-};
-
-struct branch_outcome {
-    uint64_t target; /* Only that of a taken branch matters. */
-    bool is_taken;
-    enum branch_verdict verdict;
 };
 
 /* The model must be zeroed. It adds what it counts to the events of the tracker's nodes. */
@@ -41,33 +27,35 @@ void standard_init(struct standard_model *model, const struct core *core, struct
                    struct tracker *tracker);
 void standard_free(struct standard_model *model);
 
-void standard_fetch(struct standard_model *model, struct probe *fetch, const struct block_context *context);
-/* Probes a group of accesses, whose lowest address is given. */
-void standard_access(struct standard_model *model, struct probe *group, uint64_t address,
-                     const struct block_context *context);
-void standard_branch(struct standard_model *model, struct probed_block *block, struct branch_outcome outcome,
-                     const struct block_context *context);
+/* Charges the events in the log, and empties it. That brings the stalls and all counts up to date. */
+void standard_charge_log(struct standard_model *model);
 
-/* ---- The inline tests, as the interpreter makes them. cpu/jit/x86/timing has those of compiled code. ---- */
+/*
+ * These two take over a probe whose inline test has failed. The caller has filled in the `budget`, the `site` and the
+ * `node` of the log's next event, and for a group of accesses has put its lowest address in `address`.
+ */
+void standard_finish_fetch(struct standard_model *model);
+void standard_finish_access(struct standard_model *model);
 
-/* The context of the block that the interpreter is running. */
-struct block_context standard_interpreted_context(const struct standard_model *model);
+/* ---- For a block that C runs, with the tracker's clock at the block's start. The log is left empty. ---- */
+
+void standard_interpret_fetch(struct standard_model *model, struct probe *fetch);
+void standard_interpret_miss(struct standard_model *model, struct probe *group, uint64_t address);
+/* Judges the branch of a block that has left by one way for `target`. `deferred` is as in struct event_site. */
+void standard_interpret_branch(struct standard_model *model, struct probed_block *block, enum block_way way,
+                               uint64_t target, const struct call_arc *deferred);
 
 static inline void standard_interpret_fetches(struct standard_model *model, struct probed_block *block)
 {
     struct hierarchy *hierarchy = &model->parts.hierarchy;
 
     for (struct probe *fetch = block->probes; fetch < probes_accesses(block); fetch++) {
-        if (!hierarchy_hit(hierarchy, &hierarchy->code, fetch->address, 1)) {
-            struct block_context context = standard_interpreted_context(model);
-            standard_fetch(model, fetch, &context);
-        }
+        if (!hierarchy_hit(hierarchy, &hierarchy->code, fetch->address, 1))
+            standard_interpret_fetch(model, fetch);
     }
 }
 
-/* Does what standard_access does, in the interpreter's context. It keeps the handlers of steps free of variables. */
-void standard_interpret_miss(struct standard_model *model, struct probe *group, uint64_t address);
-
+/* Probes a group of accesses, whose lowest address is given. */
 static inline void standard_interpret_access(struct standard_model *model, struct probe *group, uint64_t address)
 {
     struct hierarchy *hierarchy = &model->parts.hierarchy;
@@ -75,7 +63,3 @@ static inline void standard_interpret_access(struct standard_model *model, struc
     if (!hierarchy_hit(hierarchy, &hierarchy->data, address, group->span))
         standard_interpret_miss(model, group, address);
 }
-
-/* Judges the branch of a block that has left by one way, for the location `target`. */
-void standard_interpret_branch(struct standard_model *model, struct probed_block *block, enum block_way way,
-                               uint64_t target);

@@ -13,7 +13,7 @@
 #include "support/base/bits.h"
 
 enum {
-    FILTER_SLOTS = 4096,
+    FILTER_SLOTS = 1 << 14,
 };
 
 struct filter_slot {

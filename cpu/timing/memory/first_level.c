@@ -51,9 +51,9 @@ void first_level_free(struct first_level *level)
 
 void first_level_free_slot(struct first_level *level, struct filter_slot *slot)
 {
-    struct cache_way *way = level->ways ? first_level_find_line(level, slot->address) : NULL;
+    struct cache_way *way = level->ways ? first_level_choose_way(level, slot->address) : NULL;
 
-    if (way)
+    if (way && way->last_use == &slot->last_use)
         first_level_hide(level, way);
     else
         filter_clear_slot(&level->filter, slot);
@@ -78,7 +78,7 @@ static void visit_shown_lines(struct first_level *level, struct tlb_way *page, b
     uint64_t searched = MIN(part_size, FILTER_SLOTS * filter->line_size);
     uint64_t still_shown = 0;
 
-    for (uint64_t rest = page->shown; rest; rest &= rest - 1) {
+    for (uint64_t rest = page->shown_count > 0 ? page->shown : 0; rest; rest &= rest - 1) {
         unsigned part = __builtin_ctzll(rest);
         uint64_t start = page->tag - level->space + part * part_size;
 

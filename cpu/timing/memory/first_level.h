@@ -18,19 +18,19 @@ enum {
 struct tlb_way {
     uint64_t tag;      /* The page's address, with the address space on top. */
     uint64_t last_use; /* Without the uses of the lines that are shown. */
-    uint64_t shown;    /* The page has up to 64 equal parts. A bit is set for each that may have a shown line. */
+    uint64_t shown_count;
+    uint64_t shown; /* The page has up to 64 equal parts. A bit is set for each that may have a shown line. */
 };
 
 struct cache_way {
-    uint64_t tag;       /* The line's address, with the address space on top, and perhaps TAG_PREFETCHED. */
+    uint64_t tag;       /* The line's address, with the address space on top. */
     uint64_t *last_use; /* Points into the filter if the line is shown, and otherwise to `hidden_use`. */
     uint64_t hidden_use;
     struct tlb_way *page; /* Null unless the line is shown. */
 };
 
 enum {
-    TAG_PREFETCHED = 1, /* The line has not been used since it was prefetched. No line starts at an odd address. */
-    TAG_NONE = 2,       /* An empty way or entry. No line starts here either, since the least has four bytes. */
+    TAG_NONE = 1, /* In an empty way. No line or page starts at an odd address. */
 };
 
 struct first_level {
@@ -85,15 +85,21 @@ static inline struct cache_way *first_level_set(const struct first_level *level,
     return &level->ways[(line >> level->filter.line_shift & level->set_mask) * level->way_count];
 }
 
-/* The way that holds a line, or null. Here and below, a line is given by the address of its first byte. */
-static inline struct cache_way *first_level_find_line(const struct first_level *level, uint64_t line)
+/*
+ * The way that holds a line, or if none does, the least recently used of its set. A line is given by the address of its
+ * first byte.
+ */
+static inline struct cache_way *first_level_choose_way(const struct first_level *level, uint64_t line)
 {
-    struct cache_way *set = first_level_set(level, line), *found = NULL;
-    uint64_t tag = (line + level->space) | TAG_PREFETCHED;
+    struct cache_way *set = first_level_set(level, line), *best = set;
+    uint64_t tag = line + level->space, best_rank = UINT64_MAX;
 
-    for (struct cache_way *way = set; way < set + level->way_count; way++)
-        found = (way->tag | TAG_PREFETCHED) == tag ? way : found;
-    return found;
+    for (struct cache_way *way = set; way < set + level->way_count; way++) {
+        uint64_t rank = (*way->last_use + 1) & -(uint64_t)(way->tag != tag); /* 0 for the line's own way. */
+        best = rank < best_rank ? way : best;
+        best_rank = MIN(rank, best_rank);
+    }
+    return best;
 }
 
 /* Takes a way's line out of the filter, if it is shown. */
@@ -104,25 +110,11 @@ static inline void first_level_hide(struct first_level *level, struct cache_way 
     way->hidden_use = *way->last_use;
     way->last_use = &way->hidden_use;
     filter_clear_slot(&level->filter, filter_slot_of(&level->filter, way->tag));
-    if (way->page)
+    if (way->page) {
         way->page->last_use = MAX(way->page->last_use, way->hidden_use);
-    way->page = NULL;
-}
-
-/* Gives a line the place of the least recently used of its set. It is not shown, and has no use yet. */
-static inline struct cache_way *first_level_add_line(struct first_level *level, uint64_t line)
-{
-    struct cache_way *set = first_level_set(level, line), *oldest = set;
-    uint64_t oldest_use = *set->last_use;
-
-    for (struct cache_way *way = set + 1; way < set + level->way_count; way++) {
-        uint64_t use = *way->last_use;
-        oldest = use < oldest_use ? way : oldest;
-        oldest_use = MIN(use, oldest_use);
+        way->page->shown_count--;
     }
-    first_level_hide(level, oldest);
-    oldest->tag = line + level->space;
-    return oldest;
+    way->page = NULL;
 }
 
 /*
@@ -141,6 +133,8 @@ static inline void first_level_show(struct first_level *level, uint64_t line, st
         way->last_use = &slot->last_use;
         way->page = page;
     }
-    if (page)
-        page->shown |= (uint64_t)1 << ((line & low_mask(level->page_shift)) >> level->part_shift);
+    if (page) {
+        page->shown |= (uint64_t)1 << ((line - page->tag + level->space) >> level->part_shift);
+        page->shown_count++;
+    }
 }

@@ -1,8 +1,15 @@
-/* The caches, TLBs and prefetcher between a core and its memory, for standard and detailed timing alike. */
+/*
+ * The caches, TLBs and prefetcher between a core and its memory, for standard and detailed timing alike.
+ *
+ * A line that is not in the filter takes two steps. *Reaching* it brings the first-level cache, its TLB and the filter
+ * up to date, and says what missed. *Serving* it does all the rest, and says what that cost. Reaching never depends on
+ * serving, so lines may be served long after they were reached, as long as the order is the same.
+ */
 #pragma once
 
 #include "cpu/timing/memory/cache.h"
 #include "cpu/timing/memory/first_level.h"
+#include "cpu/timing/memory/prefetcher.h"
 #include "cpu/timing/memory/touched_pages.h"
 
 /* A part of a board's memory that makes the core wait. */
@@ -21,16 +28,13 @@ struct board_memory {
     unsigned slow_count;
 };
 
-enum {
-    HIERARCHY_STREAMS = 32,
-    HIERARCHY_ARRIVALS = 64,
-};
-
 /* The way to memory, either for instructions or for data. */
 struct memory_side {
     unsigned tlb_latency;
     /* The core has no such cache and needs none, since memory answers at once. The one here only feeds the filter. */
     bool is_stand_in;
+    bool allocates_stores;
+    bool keeps_every_line; /* Whatever is fetched, loaded or stored goes in the filter. */
     struct first_level level;
 };
 
@@ -43,15 +47,7 @@ struct hierarchy {
     struct touched_pages *touched; /* Those of the address space that is running. */
     struct cache l2;
 
-    /* The stride prefetcher's table, indexed by the instruction that makes the access. */
-    struct stream {
-        uint64_t line, stride;
-        bool is_ahead; /* The lines that follow `line` have been asked for. */
-    } streams[HIERARCHY_STREAMS];
-    struct arrival {
-        uint64_t line, cycle;
-    } arrivals[HIERARCHY_ARRIVALS]; /* When each of the lines that were prefetched last will arrive. */
-
+    struct prefetcher prefetcher;
     struct memory_side code, data;
 };
 
@@ -88,9 +84,64 @@ void hierarchy_unmap(struct hierarchy *hierarchy, uint64_t number, struct touche
 /* Lets all prefetched lines arrive, so that the requests that follow can be timed by another clock. */
 void hierarchy_finish_prefetches(struct hierarchy *hierarchy);
 
-/* Fetches the line of code that starts at an address. */
+/* What reaching a line has found. 0 is a hit. */
+enum line_fate {
+    LINE_MISSED_TLB = 1 << 0,
+    LINE_MISSED_CACHE = 1 << 1,
+};
+
+/* Whether an address of a board answers at once. If all of its line does, that goes in the filter. */
+bool hierarchy_is_unhindered(struct hierarchy *hierarchy, struct first_level *level, uint64_t address);
+
+/* Reaches the line of an address that is not in the filter, and gives its enum line_fate. */
+static inline unsigned hierarchy_reach(struct hierarchy *hierarchy, struct memory_side *side, uint64_t address,
+                                       bool is_store)
+{
+    struct first_level *level = &side->level;
+    uint64_t line = align_down(address, level->filter.line_size), use = ++hierarchy->uses;
+    struct tlb_way *page = NULL;
+    unsigned fate = 0;
+
+    if (!hierarchy->board.is_board) {
+        page = first_level_find_page(level, line);
+        if (!page) {
+            page = first_level_add_page(level, line);
+            fate = LINE_MISSED_TLB;
+        }
+        page->last_use = use;
+    } else if (hierarchy_is_unhindered(hierarchy, level, address)) {
+        return 0;
+    }
+    if (!level->ways)
+        return fate | LINE_MISSED_CACHE;
+
+    struct cache_way *way = first_level_choose_way(level, line);
+    bool misses = way->tag != line + level->space;
+    if (!is_store || side->allocates_stores || !misses) {
+        first_level_hide(level, way);
+        way->tag = line + level->space;
+        first_level_show(level, line, way, page, use);
+    }
+    return fate | (misses & !side->is_stand_in ? LINE_MISSED_CACHE : 0);
+}
+
+/* Each of these serves a line that has been reached. The request must lie in that one line. */
+struct memory_outcome hierarchy_serve_fetch(struct hierarchy *hierarchy, uint64_t line, unsigned fate);
+struct memory_outcome hierarchy_serve_access(struct hierarchy *hierarchy, const struct memory_request *request,
+                                             unsigned fate);
+
+/* Takes both steps for a line of code that is not in the filter. */
 struct memory_outcome hierarchy_fetch(struct hierarchy *hierarchy, uint64_t line);
+/* Takes both steps for each line of an access that is not in the filter. */
 struct memory_outcome hierarchy_access(struct hierarchy *hierarchy, const struct memory_request *request);
+
+/* How many of some bytes of data lie in the line of the first. */
+static inline unsigned hierarchy_bytes_in_line(const struct hierarchy *hierarchy, uint64_t address, unsigned size)
+{
+    uint64_t line_size = hierarchy->data.level.filter.line_size;
+
+    return MIN(size, line_size - (address & (line_size - 1)));
+}
 
 /* A factor by which stalls are unlikely to lengthen any piece of a run. It only sets how often the clock is read. */
 unsigned hierarchy_slowdown(const struct hierarchy *hierarchy);

@@ -8,12 +8,10 @@
 /* The variables of compiled code. They lie in code memory's data, where RIP-relative operands reach them. */
 struct jit_context {
     struct packed_cost budget_margin; /* See cpu/jit/code/run.h. */
-    struct cost budget_end;
-    struct standard_model *standard;
-    const void *entry;   /* Where the run starts. */
-    void *host_stack;    /* The C stack's pointer, while RSP is on the shadow stack. */
-    uint32_t mxcsr;      /* The guest's MXCSR, while C runs. */
-    uint32_t host_mxcsr; /* The caller's MXCSR, while compiled code runs. */
+    const void *entry;                /* Where the run starts. */
+    void *host_stack;                 /* The C stack's pointer, while RSP is on the shadow stack. */
+    uint32_t mxcsr;                   /* The guest's MXCSR, while C runs. */
+    uint32_t host_mxcsr;              /* The caller's MXCSR, while compiled code runs. */
     struct cpu *cpu;
     struct stats *stats; /* It may be null. */
 
@@ -33,14 +31,6 @@ struct jit_context {
     struct host_values values;
 };
 
-/* What compiled code may ask of standard timing's model. */
-enum model_entry {
-    MODEL_FETCH,
-    MODEL_ACCESS,
-    MODEL_BRANCH,
-    MODEL_ENTRY_COUNT,
-};
-
 /* The addresses of the context and of the shared routines. */
 struct runtime {
     struct jit_context *context;
@@ -57,6 +47,6 @@ struct runtime {
     /* Charges the top frame's node up to the budget in XMM1, and runs on into `find_child`. */
     const uint8_t *charge_and_find_child;
 
-    /* The routines of cpu/jit/x86/timing/model_calls.c. The second index is whether they save all vector registers. */
-    const uint8_t *call_model[MODEL_ENTRY_COUNT][2];
+    /* The routines of cpu/jit/x86/timing/model_calls.c. An index is whether they save all vector registers. */
+    const uint8_t *log_branch, *finish_fetch[2], *finish_access[2];
 };

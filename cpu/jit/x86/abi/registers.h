@@ -5,10 +5,11 @@
  *     RBP            the guest's state          XMM14           the budget when a call-tree node was last charged
  *     RAX            scratch                    XMM0, XMM1      scratch
  *     RCX, RDX, R11  temporary values           XMM2 to XMM4    temporary values
- *     the other ten  pinned slots               the other nine  pinned slots, but see XMM13
+ *     the other ten  pinned slots               the other nine  pinned slots
  *     GS's base      the guest's memory         MXCSR           the guest's rounding mode and floating-point flags
  *
- * Under standard timing XMM13 has the caches' latest use number (see cpu/timing/memory/filter.h).
+ * Where standard timing may run, two registers are not pinned: XMM13 has the caches' latest use number (see
+ * cpu/timing/memory/filter.h), and R15 has the predictor's history.
  *
  * A scratch register holds nothing from one operation to the next, and a temporary one nothing from block to block.
  * Cycles and instructions share one vector register, so one subtraction advances both and no general register is spent.
@@ -22,10 +23,11 @@
 #define REGISTER_BUDGET XMM15
 #define REGISTER_CHARGED XMM14
 #define REGISTER_USES XMM13
+#define REGISTER_HISTORY R15
 #define FIRST_VALUE_VECTOR XMM2 /* The temporary and the pinned vector registers start here. */
 #define REGISTER_TARGET RCX     /* Holds the guest's next location, at an exit whose target is computed. */
 
-#define PINNED_GENERAL_REGISTERS RBX, RSI, RDI, R8, R9, R10, R12, R13, R14, R15
+#define PINNED_GENERAL_REGISTERS RBX, RSI, RDI, R8, R9, R10, R12, R13, R14, REGISTER_HISTORY
 #define PINNED_VECTOR_REGISTERS XMM5, XMM6, XMM7, XMM8, XMM9, XMM10, XMM11, XMM12, REGISTER_USES
 
 _Static_assert((int)X86_REGISTER_COUNT <= HOST_MAX_REGISTERS, "a pinning has an entry for each register");

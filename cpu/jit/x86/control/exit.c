@@ -390,7 +390,8 @@ void emit_exit(struct emitter *e, enum block_way way)
         if (!x86_is_reg(source, REGISTER_TARGET))
             x86_move(e->as, ir_type_size(e->ops[target].type), x86_reg(REGISTER_TARGET), source);
     }
-    emit_prediction(e, way);
+    if (edge)
+        emit_prediction(e, way);
     if (ends_inlined_call && e->shared->tracker->profile)
         emit_whole_call(e, way);
 
@@ -468,6 +469,8 @@ const uint8_t *emit_late_exit(struct emitter *e, const struct site *site, const 
      * An exit that the site has not counted gets an edge that does. A computed jump has been counted already, so its
      * edge has no ends, and serves only to show reviews that a side exit was taken.
      */
+    if (!site->is_counted)
+        emit_prediction(e, site->way);
     if (!site->is_counted || (is_jump && !replaces_transfer))
         emit_edge(e, region_add_edge(block->region, edge));
     if (target) {

@@ -85,6 +85,12 @@ struct x86_operand emit_guest_address(struct emitter *e, ir_ref address)
     return address_operand(e, &parts);
 }
 
+void emit_address_into(struct emitter *e, enum x86_register to, struct x86_operand address)
+{
+    x86_op(e->as, X86_LEA, address.wraps_at_32_bits ? 4 : 8, to,
+           x86_indexed(address.base, address.index, address.scale, (int32_t)address.value));
+}
+
 /* Stops at the site, as for a fault, if a 64-bit address lies beyond the guest's memory. */
 static void emit_range_check(struct emitter *e, struct x86_operand operand, const struct site *site)
 {

@@ -12,6 +12,8 @@
 /* Computes what the host's addressing modes cannot of an address, and gives it as an operand. Its registers are locked.
  */
 struct x86_operand emit_guest_address(struct emitter *e, ir_ref address);
+/* Puts in a register the guest's address that such an operand stands for. */
+void emit_address_into(struct emitter *e, enum x86_register to, struct x86_operand address);
 
 void emit_load(struct emitter *e, ir_ref ref, enum x86_register hint);
 void emit_store(struct emitter *e, ir_ref ref);

@@ -155,7 +155,10 @@ static const struct backend x86_backend = {
     .registers.count = X86_REGISTER_COUNT,
     .registers.general = { general_pins, COUNT(general_pins) },
     .registers.vector = { vector_pins, COUNT(vector_pins) },
-    .registers.vectors_for_probes = 1, /* REGISTER_USES */
+    /* REGISTER_HISTORY and REGISTER_USES come last in their lists. */
+    .registers_beside_probes.count = X86_REGISTER_COUNT,
+    .registers_beside_probes.general = { general_pins, COUNT(general_pins) - 1 },
+    .registers_beside_probes.vector = { vector_pins, COUNT(vector_pins) - 1 },
     .code_sizes = { .area = AREA_SIZE, .region = ROOM_FOR_A_REGION },
     .create = create,
     .destroy = destroy,

@@ -39,12 +39,12 @@ void gateway_run(const struct runtime *runtime, struct code_run *run)
     context->cpu = run->cpu;
     context->entry = run->entry;
     context->budget_margin = cost_pack(run->budget_margin);
-    context->budget_end = run->budget_end;
     registers[RBP].low = (uintptr_t)run->cpu + STATE_BIAS;
     registers[RSP].low = (uintptr_t)run->stack->top;
     memcpy(&registers[REGISTER_BUDGET], &run->budget, sizeof run->budget);
     memcpy(&registers[REGISTER_CHARGED], &run->budget_at_charge, sizeof run->budget_at_charge);
     registers[REGISTER_USES].low = run->uses;
+    registers[REGISTER_HISTORY].low = run->history;
     fp_mode_apply(context, &run->cpu->fp);
 
     runtime->enter();
@@ -55,6 +55,7 @@ void gateway_run(const struct runtime *runtime, struct code_run *run)
     memcpy(&run->budget, &registers[REGISTER_BUDGET], sizeof run->budget);
     memcpy(&run->budget_at_charge, &registers[REGISTER_CHARGED], sizeof run->budget_at_charge);
     run->uses = registers[REGISTER_USES].low;
+    run->history = registers[REGISTER_HISTORY].low;
     run->site = current_site(context);
     run->target = registers[REGISTER_TARGET].low;
     run->values = &context->values;
@@ -69,7 +70,8 @@ static const struct pinning nothing_pinned;
 
 /* Sets of registers, with a bit for each. */
 #define ALL_REGISTERS UINT32_MAX
-#define COUNTING_REGISTERS (1U << REGISTER_BUDGET | 1U << REGISTER_CHARGED | 1U << REGISTER_USES)
+#define COUNTING_REGISTERS \
+    (1U << REGISTER_BUDGET | 1U << REGISTER_CHARGED | 1U << REGISTER_USES | 1U << REGISTER_HISTORY)
 
 static void emit_switch_to_c(struct x86_assembler *as, struct jit_context *context, uint32_t saved)
 {

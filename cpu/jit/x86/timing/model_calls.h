@@ -1,8 +1,7 @@
 /*
- * The calls from compiled code to standard timing's model, for whatever an inline test does not settle. They come
- * millions of times a second, so they save only the registers that C may change and that are in use.
- *
- * A call is made in two steps: emit_model_arguments, which changes RAX, and then emit_model_call, which passes RAX on.
+ * The ways from compiled code to standard timing's model, for whatever an inline test does not settle. Each begins an
+ * event in the log (see cpu/timing/levels/event_log.h). A branch needs no more, and reaches C only when the log is
+ * full. A probe goes on to C, with only those registers saved that C may change and that are in use.
  */
 #pragma once
 
@@ -11,14 +10,14 @@
 /* A member of the model, such as one of its tables, as an operand. */
 struct x86_operand model_operand(const struct emitter *e, const void *member);
 
-/*
- * Pushes what C needs to know of the place. The subject is a probe, or a probed_block. `outcome` matters only for a
- * branch, whose target goes in RAX.
+/* Logs a wrong prediction of the current block's branch. The code may change RAX, RDX, R11, XMM0 and EFLAGS. */
+void emit_branch_event(struct emitter *e, bool is_taken, enum prediction prediction);
+
+/* Has the model finish the probe of a block's line. The code keeps every register but the scratch ones. */
+void emit_fetch_call(struct emitter *e, const struct region_block *block, struct probe *fetch);
+/* Does what emit_fetch_call does for a group of the current block's accesses, whose lowest address is that of `lowest`.
  */
-void emit_model_arguments(struct emitter *e, const struct region_block *block, const void *subject,
-                          struct branch_outcome outcome);
-/* The call keeps every register but the scratch ones. */
-void emit_model_call(struct emitter *e, enum model_entry entry);
+void emit_access_call(struct emitter *e, struct probe *group, struct x86_operand lowest);
 
 /* Emits the routines that the calls go through, and puts their addresses in the runtime. */
 void emit_model_routines(struct emitter *e, struct runtime *runtime);

@@ -16,9 +16,9 @@ struct judged_way {
     uint64_t target; /* Unless it is computed. */
     bool is_taken, is_steady;
 
-    /* The ends of the jumps that have yet to be aimed at stubs, or null. */
-    const uint8_t *on_unsaturated, *on_wrong_direction, *on_wrong_target;
+    /* For a branch that has a counter. */
     struct x86_operand counter;
+    const uint8_t *jump_to_stub; /* The end of the jump, which has yet to be aimed. */
     const uint8_t *after_direction;
 };
 
@@ -29,17 +29,9 @@ bool needs_prediction(const struct emitter *e)
     return probed && probed->branch.exists;
 }
 
-static void emit_branch_call(struct emitter *e, const struct judged_way *way, enum branch_verdict verdict)
-{
-    emit_model_arguments(e, e->block, way->probed, (struct branch_outcome){ 0, way->is_taken, verdict });
-    if (way->is_taken)
-        x86_move(e->as, 8, x86_reg(RAX), way->branch->is_computed ? x86_reg(REGISTER_TARGET) : x86_imm(way->target));
-    emit_model_call(e, MODEL_BRANCH);
-}
-
 /*
- * The entry of a table for the branch's hash and the history, which is in EAX and is lost. The bits of the hash that
- * the history cannot change go in the displacement.
+ * The entry of a table at predictor_index, with the present history. It uses RAX. The bits of the index that the
+ * history cannot change go in the displacement.
  */
 static struct x86_operand emit_index(struct emitter *e, const struct judged_way *way, const void *table,
                                      uint32_t table_mask, unsigned entry_shift)
@@ -50,8 +42,11 @@ static struct x86_operand emit_index(struct emitter *e, const struct judged_way 
 
     if (mixed == 0)
         return entry;
-    x86_arithmetic(e->as, X86_XOR, 4, x86_reg(RAX), x86_imm(hash & mixed));
-    x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_imm(mixed));
+    x86_op(e->as, X86_LEA, 4, RAX, x86_mem(REGISTER_HISTORY, hash & mixed));
+    if (mixed == UINT8_MAX || mixed == UINT16_MAX)
+        x86_move(e->as, mixed == UINT8_MAX ? 1 : 2, x86_reg(RAX), x86_reg(RAX));
+    else
+        x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_imm(mixed));
     entry.index = RAX;
     entry.scale = entry_shift;
     return entry;
@@ -79,129 +74,129 @@ static void emit_counter_step(struct emitter *e, const struct judged_way *way)
 static void emit_direction(struct emitter *e, struct judged_way *way)
 {
     struct predictor *predictor = way->predictor;
-    struct x86_operand history = model_operand(e, &predictor->history);
 
-    if (predictor->history_mask) {
-        x86_move(e->as, 4, x86_reg(RAX), history);
-        x86_op(e->as, X86_LEA, 4, RDX, x86_indexed(RAX, RAX, 0, way->is_taken));
-        x86_move(e->as, 4, history, x86_reg(RDX));
-    }
     way->counter = emit_index(e, way, predictor->counters, predictor->counter_mask, 0);
+    if (predictor->history_mask)
+        x86_op(e->as, X86_LEA, 4, REGISTER_HISTORY, x86_indexed(REGISTER_HISTORY, REGISTER_HISTORY, 0, way->is_taken));
     if (way->is_steady) {
         int8_t saturated = (int8_t)(way->is_taken ? STRONGLY_TAKEN : STRONGLY_NOT_TAKEN);
         x86_arithmetic(e->as, X86_CMP, 1, way->counter, x86_imm(saturated));
-        way->on_unsaturated = x86_jump(e->as, X86_NE, NULL);
     } else {
         emit_counter_step(e, way);
-        way->on_wrong_direction = x86_jump(e->as, X86_NE, NULL);
     }
+    way->jump_to_stub = x86_jump(e->as, X86_NE, NULL);
     way->after_direction = x86_here(e->as);
 }
 
-/* ---- Targets. Nothing is changed until the target has proved right, so that the model can start afresh. ---- */
+/* ---- Targets ---- */
 
-static void emit_direct_target(struct emitter *e, struct judged_way *way)
+/* The target buffer's entry for the branch, and the key that it holds if it has the target. It uses RAX and RDX. */
+struct buffer_lookup {
+    struct x86_operand entry, key;
+};
+
+static struct buffer_lookup emit_buffer_lookup(struct emitter *e, const struct judged_way *way)
 {
     const struct predictor *predictor = way->predictor;
-    const uint32_t *known = &predictor->targets[predictor_hash(way->branch->address) & predictor->target_mask];
+    const struct timed_branch *branch = way->branch;
 
-    x86_arithmetic(e->as, X86_CMP, 4, model_operand(e, known),
-                   x86_imm((int32_t)predictor_target_key(way->branch, way->target)));
-    way->on_wrong_target = x86_jump(e->as, X86_NE, NULL);
+    if (!branch->is_computed) {
+        const uint32_t *entry = &predictor->targets[predictor_index(predictor, branch, 0) & predictor->target_mask];
+        return (struct buffer_lookup){ model_operand(e, entry),
+                                       x86_imm((int32_t)predictor_target_key(branch, way->target)) };
+    }
+    x86_op(e->as, X86_LEA, 4, RDX, x86_mem(REGISTER_TARGET, (int32_t)predictor_target_key(branch, 0)));
+    return (struct buffer_lookup){ emit_index(e, way, predictor->targets, predictor->target_mask, 2), x86_reg(RDX) };
 }
 
-/* Makes the history what knows_target does, from its old value in R11. */
-static void emit_target_history(struct emitter *e, struct x86_operand history)
+/* Mixes the predictor_hash of a computed target into the history. */
+static void emit_target_history(struct emitter *e)
 {
-    x86_op_imm(e->as, X86_SHL_IMM, 4, X86_NONE, x86_reg(R11), 2);
+    struct x86_operand history = x86_reg(REGISTER_HISTORY);
+
+    x86_op_imm(e->as, X86_SHL_IMM, 4, X86_NONE, history, 2);
     x86_move(e->as, 4, x86_reg(RAX), x86_reg(REGISTER_TARGET));
     x86_op_imm(e->as, X86_SHR_IMM, 4, X86_NONE, x86_reg(RAX), 2);
-    x86_arithmetic(e->as, X86_XOR, 4, x86_reg(R11), x86_reg(RAX));
+    x86_arithmetic(e->as, X86_XOR, 4, history, x86_reg(RAX));
     x86_vex_imm(e->as, X86_RORX, RAX, X86_NONE, x86_reg(REGISTER_TARGET), 32 - HASH_HALFWORD_SHIFT);
     x86_arithmetic(e->as, X86_AND, 4, x86_reg(RAX), x86_imm(2 << HASH_HALFWORD_SHIFT));
-    x86_arithmetic(e->as, X86_XOR, 4, x86_reg(R11), x86_reg(RAX));
-    x86_move(e->as, 4, history, x86_reg(R11));
+    x86_arithmetic(e->as, X86_XOR, 4, history, x86_reg(RAX));
 }
 
-static void emit_computed_target(struct emitter *e, struct judged_way *way)
+/* Moves the top of the return stack along one of an entry's links. RAX is left with the old top, and RDX the new. */
+static void emit_return_stack_step(struct emitter *e, const struct judged_way *way, int32_t link)
 {
-    const struct predictor *predictor = way->predictor;
-    struct x86_operand history = model_operand(e, &predictor->history);
+    struct x86_operand latest = model_operand(e, &way->predictor->latest_return);
 
-    if (predictor->history_mask) {
-        x86_move(e->as, 4, x86_reg(RAX), history);
-        x86_move(e->as, 4, x86_reg(R11), x86_reg(RAX));
+    x86_move(e->as, 8, x86_reg(RAX), latest);
+    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RAX, link));
+    x86_move(e->as, 8, latest, x86_reg(RDX));
+}
+
+/*
+ * Does what predictor_judge_target does. A branch whose direction was wrong cannot be mispredicted twice, so then its
+ * target is only learnt, and `judges` is false.
+ */
+static void emit_target(struct emitter *e, struct judged_way *way, bool judges)
+{
+    const int32_t location = offsetof(struct return_entry, location);
+    enum target_source source = predictor_target_source(way->predictor, way->branch);
+    struct buffer_lookup lookup = { 0 };
+
+    if (source == TARGET_FROM_BUFFER) {
+        lookup = emit_buffer_lookup(e, way);
+    } else if (source == TARGET_FROM_RETURN_STACK) {
+        emit_return_stack_step(e, way, offsetof(struct return_entry, previous));
+        lookup.entry = x86_mem(RAX, location);
+        lookup.key = way->branch->is_computed ? x86_reg(REGISTER_TARGET) : x86_imm((int32_t)way->target);
     }
 
-    struct x86_operand known = emit_index(e, way, predictor->targets, predictor->target_mask, 2);
-    x86_op(e->as, X86_LEA, 4, RDX, x86_mem(REGISTER_TARGET, (int32_t)predictor_target_key(way->branch, 0)));
-    x86_arithmetic(e->as, X86_CMP, 4, known, x86_reg(RDX));
-    way->on_wrong_target = x86_jump(e->as, X86_NE, NULL);
-    if (predictor->history_mask)
-        emit_target_history(e, history);
-}
+    if (judges && source != TARGET_NOT_PREDICTED) {
+        x86_arithmetic(e->as, X86_CMP, 4, lookup.entry, lookup.key);
+        x86_jump(e->as, X86_NE, code_next_in(e->code, AREA_COLD));
 
-static void emit_pop(struct emitter *e, struct judged_way *way)
-{
-    struct x86_operand latest = model_operand(e, &way->predictor->latest_return);
-    struct x86_operand target = way->branch->is_computed ? x86_reg(REGISTER_TARGET) : x86_imm((int32_t)way->target);
+        const uint8_t *resume = x86_here(e->as);
+        enum code_area area = code_switch(e->code, AREA_COLD);
+        if (source == TARGET_FROM_BUFFER)
+            x86_move(e->as, 4, lookup.entry, lookup.key);
+        emit_branch_event(e, true,
+                          source == TARGET_FROM_BUFFER && !way->branch->is_computed ? PREDICTED_LATE : MISPREDICTED);
+        x86_jump(e->as, X86_ALWAYS, resume);
+        code_switch(e->code, area);
+    } else if (source == TARGET_FROM_BUFFER) {
+        x86_move(e->as, 4, lookup.entry, lookup.key);
+    }
 
-    x86_move(e->as, 8, x86_reg(RAX), latest);
-    x86_arithmetic(e->as, X86_CMP, 4, x86_mem(RAX, offsetof(struct return_entry, location)), target);
-    way->on_wrong_target = x86_jump(e->as, X86_NE, NULL);
-    x86_move(e->as, 8, x86_reg(RAX), x86_mem(RAX, offsetof(struct return_entry, previous)));
-    x86_move(e->as, 8, latest, x86_reg(RAX));
-}
-
-static void emit_push(struct emitter *e, const struct judged_way *way)
-{
-    struct x86_operand latest = model_operand(e, &way->predictor->latest_return);
-
-    x86_move(e->as, 8, x86_reg(RAX), latest);
-    x86_move(e->as, 8, x86_reg(RAX), x86_mem(RAX, offsetof(struct return_entry, next)));
-    x86_move(e->as, 8, latest, x86_reg(RAX));
-    x86_move(e->as, 4, x86_mem(RAX, offsetof(struct return_entry, location)),
-             x86_imm((int32_t)way->probed->next_location));
-}
-
-static void emit_target(struct emitter *e, struct judged_way *way)
-{
-    enum target_source source = predictor_target_source(way->predictor, way->branch);
-
-    if (source == TARGET_FROM_RETURN_STACK)
-        emit_pop(e, way);
-    else if (source == TARGET_FROM_BUFFER && way->branch->is_computed)
-        emit_computed_target(e, way);
-    else if (source == TARGET_FROM_BUFFER)
-        emit_direct_target(e, way);
-    if (way->branch->links && way->predictor->figures.return_stack > 0)
-        emit_push(e, way);
+    if (source == TARGET_FROM_BUFFER && way->branch->is_computed && way->predictor->history_mask)
+        emit_target_history(e);
+    if (way->branch->links && way->predictor->figures.return_stack > 0) {
+        emit_return_stack_step(e, way, offsetof(struct return_entry, next));
+        x86_move(e->as, 4, x86_mem(RDX, location), x86_imm((int32_t)way->probed->next_location));
+    }
 }
 
 /* ---- The whole ---- */
 
-/* The stubs come back to the current place, past the code for the target, since the model judges that too. */
-static void emit_stubs(struct emitter *e, const struct judged_way *way)
+static void emit_wrong_direction(struct emitter *e, struct judged_way *way)
+{
+    if (way->is_taken)
+        emit_target(e, way, false);
+    emit_branch_event(e, way->is_taken, MISPREDICTED);
+}
+
+/* The stub for a counter that was not as hoped. After a misprediction it comes back to the current place. */
+static void emit_direction_stub(struct emitter *e, struct judged_way *way)
 {
     const uint8_t *resume = x86_here(e->as);
     enum code_area area = code_switch(e->code, AREA_COLD);
 
-    if (way->on_unsaturated) {
-        x86_patch(e->as, way->on_unsaturated, x86_here(e->as));
+    x86_patch(e->as, way->jump_to_stub, x86_here(e->as));
+    if (way->is_steady) {
         emit_counter_step(e, way);
         x86_jump(e->as, X86_E, way->after_direction);
     }
-    if (way->on_wrong_direction)
-        x86_patch(e->as, way->on_wrong_direction, x86_here(e->as));
-    if (way->on_unsaturated || way->on_wrong_direction) {
-        emit_branch_call(e, way, BRANCH_DIRECTION_WRONG);
-        x86_jump(e->as, X86_ALWAYS, resume);
-    }
-    if (way->on_wrong_target) {
-        x86_patch(e->as, way->on_wrong_target, x86_here(e->as));
-        emit_branch_call(e, way, BRANCH_DIRECTION_RIGHT);
-        x86_jump(e->as, X86_ALWAYS, resume);
-    }
+    emit_wrong_direction(e, way);
+    x86_jump(e->as, X86_ALWAYS, resume);
     code_switch(e->code, area);
 }
 
@@ -222,15 +217,16 @@ void emit_prediction(struct emitter *e, enum block_way exit)
         .is_steady = edge && (!other || other->heat < edge->heat / STEADY_SHARE),
     };
     bool is_static = way.predictor->figures.kind == PREDICTOR_STATIC;
+    bool has_counter = way.branch->is_conditional && !is_static;
 
-    /* A way that has never been taken gets the least code, and one that is always mispredicted needs no test. */
-    if (!edge || (is_static && way.branch->is_conditional && way.branch->goes_back != way.is_taken)) {
-        emit_branch_call(e, &way, BRANCH_NOT_JUDGED);
+    if (way.branch->is_conditional && is_static && way.branch->goes_back != way.is_taken) {
+        emit_wrong_direction(e, &way);
         return;
     }
-    if (way.branch->is_conditional && !is_static)
+    if (has_counter)
         emit_direction(e, &way);
     if (way.is_taken)
-        emit_target(e, &way);
-    emit_stubs(e, &way);
+        emit_target(e, &way, true);
+    if (has_counter)
+        emit_direction_stub(e, &way);
 }

@@ -1,6 +1,6 @@
 /*
  * Standard timing's branch predictor, in compiled code. Each way out of a block knows whether its branch was taken, so
- * it has only that half of cpu/timing/front/predictor.h, and calls the model when the prediction was wrong.
+ * it has only that half of cpu/timing/front/predictor.h, and logs an event when the prediction was wrong.
  */
 #pragma once
 

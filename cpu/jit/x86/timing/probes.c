@@ -25,7 +25,7 @@ static void emit_use(struct emitter *e, struct x86_operand last_use)
 
 /* ---- Fetches ---- */
 
-static void emit_fetch_probe(struct emitter *e, const struct region_block *block, const struct probe *fetch)
+static void emit_fetch_probe(struct emitter *e, const struct region_block *block, struct probe *fetch)
 {
     struct filter_slot *slot = filter_slot_of(&hierarchy_of(e)->code.level.filter, fetch->address);
     struct x86_operand line = x86_imm(fetch->address);
@@ -40,8 +40,7 @@ static void emit_fetch_probe(struct emitter *e, const struct region_block *block
 
     const uint8_t *resume = x86_here(e->as);
     enum code_area area = code_switch(e->code, AREA_COLD);
-    emit_model_arguments(e, block, fetch, (struct branch_outcome){ 0 });
-    emit_model_call(e, MODEL_FETCH);
+    emit_fetch_call(e, block, fetch);
     x86_jump(e->as, X86_ALWAYS, resume);
     code_switch(e->code, area);
 }
@@ -70,20 +69,13 @@ void emit_arrival_probe(struct emitter *e, const struct region_block *from, cons
 
 void emit_fetch_probes(struct emitter *e)
 {
-    const struct probed_block *probed = block_probed(e->block->block);
+    struct probed_block *probed = block_probed(e->block->block);
 
     for (unsigned i = probes_on_arrival(e) ? 1 : 0; probed && i < probed->fetch_count; i++)
         emit_fetch_probe(e, e->block, &probed->probes[i]);
 }
 
 /* ---- Accesses ---- */
-
-/* Puts in RAX the address that lies some bytes from a guest's access. */
-static void emit_address_near(struct emitter *e, struct x86_operand access, int distance)
-{
-    x86_op(e->as, X86_LEA, access.wraps_at_32_bits ? 4 : 8, RAX,
-           x86_indexed(access.base, access.index, access.scale, (int32_t)(access.value + distance)));
-}
 
 /* Uses the line that holds `size` bytes from the address in RAX, or else jumps to what comes next in the cold area. */
 static void emit_line_test(struct emitter *e, unsigned size, enum x86_register offset)
@@ -103,47 +95,43 @@ static void emit_line_test(struct emitter *e, unsigned size, enum x86_register o
 
 /*
  * A span that has always lain in one line gets one test, which also fails if it does not. Any other gets a test for a
- * byte in each line that it can reach, from the lowest up, as standard_access expects.
+ * byte in each line that it can reach, from the lowest up, as standard_finish_access expects.
  */
-static void emit_span_tests(struct emitter *e, const struct probe *group, struct x86_operand access)
+static void emit_span_tests(struct emitter *e, const struct probe *group, struct x86_operand lowest)
 {
     unsigned line_size = hierarchy_of(e)->data.level.filter.line_size, span = group->span;
     enum x86_register offset = values_take_scratch(e);
 
     if (span <= line_size && !atomic_load_explicit(&group->has_straddled, memory_order_relaxed)) {
-        emit_address_near(e, access, -group->offset);
+        emit_address_into(e, RAX, lowest);
         emit_line_test(e, span, offset);
         return;
     }
     for (unsigned position = 0; position < span - 1 + line_size; position += line_size) {
-        emit_address_near(e, access, (int)MIN(position, span - 1) - group->offset);
+        struct x86_operand byte = lowest;
+        byte.value += MIN(position, span - 1);
+        emit_address_into(e, RAX, byte);
         emit_line_test(e, 1, offset);
     }
 }
 
-static void emit_access_call(struct emitter *e, const struct probe *group, struct x86_operand access)
-{
-    emit_model_arguments(e, e->block, group, (struct branch_outcome){ 0 });
-    emit_address_near(e, access, -group->offset);
-    emit_model_call(e, MODEL_ACCESS);
-}
-
 void emit_access_probe(struct emitter *e, ir_ref ref)
 {
-    const struct probe *group = probe_cursor_take(&e->values.probes, &e->ops[ref]);
+    struct probe *group = probe_cursor_take(&e->values.probes, ref);
 
     if (!group)
         return;
 
-    struct x86_operand access = emit_guest_address(e, e->ops[ref].a);
+    struct x86_operand lowest = emit_guest_address(e, e->ops[ref].a);
+    lowest.value -= group->offset;
     if (group->span > (MAX_INLINE_TESTS - 1) * hierarchy_of(e)->data.level.filter.line_size) {
-        emit_access_call(e, group, access);
+        emit_access_call(e, group, lowest);
     } else {
-        emit_span_tests(e, group, access);
+        emit_span_tests(e, group, lowest);
 
         const uint8_t *resume = x86_here(e->as);
         enum code_area area = code_switch(e->code, AREA_COLD);
-        emit_access_call(e, group, access);
+        emit_access_call(e, group, lowest);
         x86_jump(e->as, X86_ALWAYS, resume);
         code_switch(e->code, area);
     }
