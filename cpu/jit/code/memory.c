@@ -3,6 +3,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <linux/mman.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -12,6 +13,7 @@ enum {
     CONSTANTS_PER_BATCH = 256,
     /* Data beyond this much lies in huge pages. Only a large program has more, and it reads its counters at random. */
     DATA_IN_SMALL_PAGES = 256 << 10,
+    CODE_IN_SMALL_PAGES = 1 << 20, /* An area gets huge pages once it has this much code. */
 };
 
 /* A *view* is one of the two mappings of a part's areas: the one to run, or the one to write. */
@@ -91,6 +93,22 @@ void code_clear(struct code_memory *code)
     code->free_constants = 0;
     map_free(&code->constants);
     arena_free(&code->store);
+}
+
+/*
+ * Linux as usually set up gives shared memory no huge pages by itself, but collapses it into them when asked. It needs
+ * a page to start from. If it refuses, the code only runs more slowly.
+ */
+void code_use_huge_pages(struct code_memory *code)
+{
+    for (unsigned area = 0; area < AREA_COUNT; area++) {
+        uint8_t *start = code->start + area * code->sizes.area;
+        size_t used = code_next_in(code, area) - start;
+
+        for (size_t *huge = &code->huge_size[area]; used >= CODE_IN_SMALL_PAGES && *huge < used;
+             *huge += HUGE_PAGE_SIZE)
+            madvise(start + *huge, HUGE_PAGE_SIZE, MADV_COLLAPSE);
+    }
 }
 
 bool code_is_full(const struct code_memory *code)

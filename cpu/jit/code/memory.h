@@ -47,6 +47,7 @@ struct code_memory {
     enum code_area area;   /* The area that `next` is in. */
 
     const uint8_t *next_in[AREA_COUNT]; /* Where each of the other areas goes on. */
+    size_t huge_size[AREA_COUNT];       /* How much of each area has been given huge pages. */
     struct code_sizes sizes;
     uint8_t *start;
     uint8_t *next_data;
@@ -64,6 +65,10 @@ void code_destroy(struct code_memory parts[CODE_PART_COUNT]);
 
 /* Forgets all code and data, and frees the store. */
 void code_clear(struct code_memory *code);
+
+/* Puts the code so far in huge pages, if there is much of it. A large program would otherwise keep missing the host's
+ * TLB. */
+void code_use_huge_pages(struct code_memory *code);
 
 /* Whether the largest region might not fit. */
 bool code_is_full(const struct code_memory *code);

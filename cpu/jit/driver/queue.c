@@ -44,6 +44,7 @@ void job_emit(struct compile_job *job, struct jit *jit, enum code_part part)
     pinning_choose_for_region(region, &jit->shared.base_pinning, jit->registers, jit->shared.arch);
     flow_plan(region);
     jit->backend->emit_region(jit->backend_state, part, region, &job->emitted);
+    code_use_huge_pages(code);
     job->emitted.is_code_memory_full = code_is_full(code);
     job->part = part;
 }
