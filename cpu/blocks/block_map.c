@@ -29,6 +29,7 @@ void block_map_free(struct block_map *map)
     map_free(&map->pages_by_number);
     arena_free(&map->hot);
     arena_free(&map->cold);
+    arena_free(&map->probes);
     map->step_store = NULL;
     map->stale_count = 0;
 }

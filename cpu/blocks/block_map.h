@@ -14,6 +14,7 @@ struct block_map {
     uint8_t count_mode; /* enum count_mode */
 
     struct arena hot, cold;   /* The memory of its blocks: what running them needs, and the rest. */
+    struct arena probes;      /* Standard timing's records of its blocks, which another host thread writes to. */
     struct block_list blocks; /* All its blocks, stale ones too. */
     size_t stale_count;
     ARRAY(struct block_page *) pages;

@@ -69,6 +69,7 @@ void engine_destroy(struct engine *engine)
     if (!engine)
         return;
     jit_destroy(engine->jit);
+    engine_end_timing(engine);
     while (engine->threads.count > 0)
         engine_end_thread(engine, engine->threads.items[engine->threads.count - 1]);
     ARRAY_FOR_EACH (space, &engine->spaces)
@@ -82,7 +83,6 @@ void engine_destroy(struct engine *engine)
     interp_free(&engine->interp);
     tracker_free(&engine->tracker);
     translator_destroy(engine->translator);
-    engine_end_timing(engine);
     free(engine);
 }
 

@@ -54,7 +54,8 @@ void engine_fold_tree(void *owner, struct shadow_frame *top)
 
     /* Compiled code keeps the top of the shadow stack in a host register, so the stored one may be out of date. */
     engine->thread->stack.top = top;
-    standard_charge_log(&engine->standard); /* Logged events point at nodes. */
+    if (engine->guest->timing != LEVEL_FAST)
+        standard_catch_up(&engine->standard); /* Logged events name nodes. */
     /* Trace records point at nodes too. All but the last are timed now, and the last is redirected after the fold. */
     if (engine->detailed)
         record = timing_model_catch_up(engine->detailed, engine->cpu->trace);

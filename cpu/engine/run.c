@@ -82,7 +82,7 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
     };
     enum timing_level level = engine_level_in(engine, engine->count_mode);
     stats_enter(engine->options.stats, PHASE_LIFTING);
-    block_timer_begin(engine->block_timer, level, &map->hot);
+    block_timer_begin(engine->block_timer, level, &map->probes);
     bool is_lifted = translator_lift(engine->translator, request, &code, &fault);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
     if (!is_lifted)
@@ -154,7 +154,7 @@ static bool handle_event(struct engine *engine, enum cpu_event event)
 {
     struct cpu *cpu = engine->cpu;
 
-    engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+    engine_catch_up(engine, TRACE_WHOLE_BLOCK);
     if (event == CPU_EVENT_READ_CLOCK) {
         engine->guest->arch->read_clock(cpu, cpu->event_argument, counter_cycles(engine));
     } else if (event == CPU_EVENT_INVALIDATE_CODE) {
@@ -264,7 +264,7 @@ static struct cached_block *stop_in_block(struct engine *engine, struct cached_b
     struct cpu *cpu = engine->cpu;
 
     block_rare_counts(block, &block->map->cold)->stops[insn]++;
-    engine_drain_trace(engine, insn);
+    engine_catch_up(engine, insn);
     report_retired(engine, &block->code, insn);
     cycle_clock_advance(&engine->clock, block_prefix_cost(&block->code, insn));
     if (engine->was_redirected)
@@ -328,13 +328,12 @@ static struct cached_block *interpret_one(struct engine *engine, struct cached_b
         if (max_insns == 0)
             return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
     }
-    if (block_timed(block)) {
-        /* A debugger or a device may read the clock, which is up to date only once the trace is drained. */
-        if (engine->options.debugger || block->reaches_devices)
-            engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+    /* A debugger or a device may read the clock. */
+    if (engine->options.debugger || block->reaches_devices)
+        engine_catch_up(engine, TRACE_WHOLE_BLOCK);
+    if (block_timed(block))
         engine->cpu->trace =
             trace_begin_record(engine->cpu->trace, block_timed(block), engine->thread->stack.top->node);
-    }
 
     bool is_debugged = is_watched(engine, &block->code);
     struct block_outcome outcome = is_debugged || block->reaches_devices
@@ -430,7 +429,7 @@ __attribute__((noinline)) static void run_blocks(struct engine *engine)
 {
     for (struct cached_block *block = next_block(engine); block;) {
         if (block_timed(block) && timing_model_room(engine->detailed, engine->cpu->trace) < MIN_TRACE_ROOM)
-            engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+            engine_catch_up(engine, TRACE_WHOLE_BLOCK);
         block = deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
     }
 }
@@ -488,10 +487,11 @@ static void run_until(struct engine *engine, uint64_t cycles)
         engine->slice.cycles = MIN(left, left_in_slot);
         engine->slice.first_instruction = engine->clock.now.instructions;
         run_catching_faults(engine);
-        engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
+        engine_catch_up(engine, TRACE_WHOLE_BLOCK);
         tracker_settle(&engine->tracker, &engine->thread->stack);
         engine_relift_and_resume(engine);
         end_span(engine);
+        engine_note_slice(engine, engine->clock.now.cycles - now, engine->span.cycles);
         passed = engine_clock(engine).cycles - start;
     } while (engine->stop.event == CPU_EVENT_NONE && passed < cycles && !engine->turn_is_over &&
              engine->clock.now.instructions < engine->deadline.instructions);

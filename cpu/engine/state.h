@@ -67,6 +67,7 @@ struct engine {
     struct engine_space *timed_space; /* Null, or the space whose addresses the caches and TLBs were last given. */
     /* Under detailed timing: the static cycle at which counting last began or ended, and those uncounted before. */
     uint64_t mode_start, uncounted_cycles;
+    unsigned slowdown; /* How many times its static cycles the last slice took, in sixteenths. */
 
     /* The run under way. */
     struct engine_thread *thread; /* Null between runs. */
@@ -123,8 +124,10 @@ enum timing_level engine_level_in(const struct engine *engine, enum count_mode m
 void engine_change_count_mode(struct engine *engine, enum count_mode mode);
 /* Tells timing which address space is about to run. */
 void engine_time_space(struct engine *engine, struct engine_space *space);
-/* Under detailed timing, brings the clock up to the cpu's location. `insn_count` is as in struct trace_end. */
-void engine_drain_trace(struct engine *engine, unsigned insn_count);
+/* Brings the true clock and all of timing's counts up to the cpu's location. `insn_count` is as in struct trace_end. */
+void engine_catch_up(struct engine *engine, unsigned insn_count);
+/* Call it after each slice, with its static and its true cycles. */
+void engine_note_slice(struct engine *engine, uint64_t static_cycles, uint64_t cycles);
 /* The static cycles that the next slice may take, in a run that has some cycles left at its own level of timing. */
 uint64_t engine_slice_length(const struct engine *engine, uint64_t cycles_left);
 

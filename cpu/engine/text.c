@@ -72,6 +72,8 @@ static void free_text(struct text *text)
 static void evict_text(struct engine *engine, struct text *text)
 {
     *text->is_mapped = false;
+    if (engine->thread) /* Timing may still have to charge its blocks. */
+        engine_catch_up(engine, TRACE_WHOLE_BLOCK);
     if (engine->jit && count_blocks(text) > 0) /* A queued region may lead to its blocks. */
         jit_finish_compiling(engine->jit);
     invalidate_text(engine, text, 0, UINT64_MAX);

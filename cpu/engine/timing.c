@@ -11,9 +11,10 @@ enum {
     /* Between slices the call tree's packed costs are widened if need be, so no slice may be long enough to fill one.
      */
     LONGEST_SLICE = 1 << 23,
-    /* Stalls make a slice longer than was meant. This bounds how late they can make a timer. */
-    LONGEST_SLICE_WITH_STALLS = 1 << 18,
-    SHORTEST_DIVIDED_SLICE = 1 << 14,
+    /* Stalls may make a slice far longer than was meant. This bounds how late they can make a timer. */
+    LONGEST_SLICE_WITH_STALLS = 1 << 20,
+    SHORTEST_DIVIDED_SLICE = 1 << 17,
+    NO_SLOWDOWN = 16,
 };
 
 static bool has_stalls(const struct engine *engine)
@@ -21,12 +22,20 @@ static bool has_stalls(const struct engine *engine)
     return engine->guest->timing != LEVEL_FAST;
 }
 
+static void set_counting(struct engine *engine)
+{
+    engine->standard.charger.is_counting = engine->options.profile && engine->count_mode == COUNTING_ON;
+}
+
 void engine_start_timing(struct engine *engine)
 {
     const struct core *core = engine->guest->core;
 
-    if (has_stalls(engine))
+    engine->slowdown = NO_SLOWDOWN;
+    if (has_stalls(engine)) {
         standard_init(&engine->standard, core, engine->options.board, &engine->tracker);
+        set_counting(engine);
+    }
     if (engine->guest->timing == LEVEL_DETAILED)
         engine->detailed = timing_model_create(core, &engine->standard.parts, &engine->tracker.tree);
     engine->block_timer =
@@ -74,36 +83,42 @@ struct cost engine_clock(const struct engine *engine)
     return now;
 }
 
-void engine_drain_trace(struct engine *engine, unsigned insn_count)
+void engine_catch_up(struct engine *engine, unsigned insn_count)
 {
     struct cpu *cpu = engine->cpu;
 
-    if (!engine->detailed)
+    if (!has_stalls(engine))
         return;
 
     enum stats_phase phase = stats_enter(engine->options.stats, PHASE_TIMING);
-    timing_model_drain(engine->detailed, (struct trace_end){ cpu->trace, cpu->location, insn_count });
+    if (engine_level_in(engine, engine->count_mode) == LEVEL_STANDARD) {
+        standard_catch_up(&engine->standard);
+    } else {
+        timing_model_drain(engine->detailed, (struct trace_end){ cpu->trace, cpu->location, insn_count });
+        cpu->trace = timing_model_trace(engine->detailed);
+    }
+    engine->standard.charger.recently = (struct moment){ engine->clock.now.cycles, engine->clock.now.instructions };
     stats_enter(engine->options.stats, phase);
-    cpu->trace = timing_model_trace(engine->detailed);
 }
 
 void engine_change_count_mode(struct engine *engine, enum count_mode mode)
 {
+    /* Between runs there is nothing left to time, and the engine has no cpu. */
+    if (engine->thread)
+        engine_catch_up(engine, TRACE_WHOLE_BLOCK);
     if (engine_level_in(engine, mode) != engine_level_in(engine, engine->count_mode)) {
-        /* Between runs the trace is empty, and the engine has no cpu. */
-        if (engine->thread)
-            engine_drain_trace(engine, TRACE_WHOLE_BLOCK);
         timing_model_interrupt(engine->detailed);
         engine->uncounted_cycles = uncounted_cycles(engine);
         engine->mode_start = engine->clock.now.cycles;
     }
     engine->count_mode = mode;
+    set_counting(engine);
 }
 
 /*
  * The interpreter and the JIT know only the static clock. So a slice gets only a fraction of the cycles that are left,
- * and a run nears its deadline in ever shorter slices. Under an operating system, the last few thousand cycles of
- * standard timing are not worth the trouble.
+ * and a run nears its deadline in ever shorter slices. Each slice ends with standard timing's two threads waiting for
+ * each other, so under an operating system those are fewer, and are sized by how the last one went.
  */
 uint64_t engine_slice_length(const struct engine *engine, uint64_t cycles_left)
 {
@@ -111,19 +126,28 @@ uint64_t engine_slice_length(const struct engine *engine, uint64_t cycles_left)
         return MIN(cycles_left, LONGEST_SLICE);
     if (engine->detailed || engine->stops_on_time)
         return MIN(cycles_left / hierarchy_slowdown(&engine->standard.parts.hierarchy), LONGEST_SLICE_WITH_STALLS);
-    return cycles_left < SHORTEST_DIVIDED_SLICE ? cycles_left : MIN(cycles_left / 2, LONGEST_SLICE_WITH_STALLS);
+
+    uint64_t expected = (uint128)cycles_left * NO_SLOWDOWN / engine->slowdown;
+    return MIN(expected < SHORTEST_DIVIDED_SLICE ? expected + expected / 8 : expected - expected / 4,
+               LONGEST_SLICE_WITH_STALLS);
+}
+
+void engine_note_slice(struct engine *engine, uint64_t static_cycles, uint64_t cycles)
+{
+    const uint64_t most_slowdown = 64 * NO_SLOWDOWN, telling_length = 4096;
+
+    if (static_cycles >= telling_length)
+        engine->slowdown = MIN(MAX(cycles * NO_SLOWDOWN / static_cycles, NO_SLOWDOWN), most_slowdown);
 }
 
 /* ---- Address spaces ---- */
 
 void engine_time_space(struct engine *engine, struct engine_space *space)
 {
-    struct shared_parts *parts = &engine->standard.parts;
-
     if (!has_stalls(engine) || engine->timed_space == space)
         return;
     engine->timed_space = space;
-    hierarchy_enter_space(&parts->hierarchy, space->number, &space->touched);
+    hierarchy_enter_space(&engine->standard.parts.hierarchy, space->number, &space->touched);
     engine_set_data_map(engine, space, space->data);
 }
 

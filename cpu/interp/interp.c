@@ -471,7 +471,7 @@ static inline struct block_outcome run_steps(struct interp *interp, struct cache
         standard_interpret_fetches(interp->standard, probed);
     handlers[step->kind](step, interp, run.memory, run.access_limit, &block->code);
     if (probed && probed->branch.exists && !interp->outcome.stopped)
-        standard_interpret_branch(interp->standard, probed, interp->outcome.way, interp->frame.cpu.location, NULL);
+        standard_interpret_branch(interp->standard, probed, interp->outcome.way, interp->frame.cpu.location);
     return interp->outcome;
 }
 

@@ -250,7 +250,7 @@ static void move_node(struct fold *fold, uint32_t id, const struct kernel_nodes 
     if (tree->widened)
         tree->widened[new_id] = tree->widened[id];
     if (tree->events)
-        tree->events[new_id] = tree->events[id];
+        tree->events->items[new_id] = tree->events->items[id];
     node->id = new_id;
     if (node->has_kernel_cost) {
         /*
@@ -275,6 +275,8 @@ static void compact(struct fold *fold)
 
     tree->kernel = (struct kernel_nodes){ 0 };
     call_path_shorten(&tree->path, 0);
+    if (tree->events)
+        node_events_cover(tree->events, tree->count - 1);
     for (uint32_t id = 0; id < tree->count; id++) {
         if (is_spared(fold, id))
             move_node(fold, id, &old_kernel);
@@ -284,6 +286,8 @@ static void compact(struct fold *fold)
     free(tree->survivors.folded);
     tree->survivors = fold->survivors;
     tree->count = tree->survivors.count;
+    if (tree->events)
+        node_events_clear_from(tree->events, tree->count);
     call_tree_rehash(tree);
 }
 

@@ -27,6 +27,7 @@ void call_tree_init(struct call_tree *tree, struct call_tree_options options)
         .options = options,
         .width = width,
         .arcs.families = options.families,
+        .events = options.timing != LEVEL_FAST ? NEW(struct node_events) : NULL,
         .limit = options.max_nodes,
         .ledger.calls.width = width,
         .pool.stacks.width = width,
@@ -50,6 +51,8 @@ void call_tree_free(struct call_tree *tree)
     ARRAY_FREE(&tree->chunks);
     free(tree->links);
     free(tree->widened);
+    if (tree->events)
+        node_events_free(tree->events);
     free(tree->events);
     kernel_nodes_free(&tree->kernel);
     arena_free(&tree->bucket_store);
@@ -70,9 +73,9 @@ void call_tree_clear_counts(struct call_tree *tree)
         node->self = (struct packed_cost){ 0 };
         node->entries = 0;
         node->has_kernel_cost = false;
-        if (tree->events)
-            tree->events[id] = (struct timing_events){ 0 };
     }
+    if (tree->events)
+        node_events_clear_from(tree->events, 0);
 }
 
 struct call_arc *call_tree_add_arc(struct call_tree *tree, struct call_arc arc)
@@ -92,19 +95,6 @@ void call_tree_widen(struct call_tree *tree)
         tree->widened[id] = call_tree_scheduled(tree, node);
         node->self = (struct packed_cost){ 0 };
     }
-}
-
-struct timing_events *call_tree_events_of_callee(struct call_tree *tree, const struct call_node *from,
-                                                 const struct call_arc *arc)
-{
-    const struct call_node *callee = call_tree_find(from, arc);
-
-    if (callee)
-        return &tree->events[callee->id];
-    if (!tree->has_next_events)
-        tree->next_events = (struct timing_events){ 0 };
-    tree->has_next_events = true;
-    return &tree->next_events;
 }
 
 /* ---- The kernel's costs ---- */
@@ -197,8 +187,6 @@ static void grow(struct call_tree *tree)
     tree->links = alloc_resize(tree->links, tree->capacity, sizeof *tree->links);
     if (tree->widened)
         tree->widened = alloc_resize(tree->widened, tree->capacity, sizeof *tree->widened);
-    if (tree->options.timing != LEVEL_FAST)
-        tree->events = alloc_resize(tree->events, tree->capacity, sizeof *tree->events);
     arena_free(&tree->bucket_store);
     tree->buckets = ARENA_NEW(&tree->bucket_store, struct call_node *, bucket_count(tree));
     call_tree_rehash(tree);
@@ -219,9 +207,6 @@ static inline struct call_node *add_node(struct call_tree *tree, struct call_arc
     tree->links[id] = links;
     if (tree->widened)
         tree->widened[id] = (struct wide_cost){ 0 };
-    if (tree->events)
-        tree->events[id] = tree->has_next_events ? tree->next_events : (struct timing_events){ 0 };
-    tree->has_next_events = false;
     return node;
 }
 

@@ -21,6 +21,7 @@
 #pragma once
 
 #include "cpu/calls/tree/ledger.h"
+#include "cpu/calls/tree/node_events.h"
 #include "cpu/calls/tree/path.h"
 #include "cpu/calls/tree/pool.h"
 #include "cpu/guest/state/cpu.h"
@@ -124,10 +125,8 @@ struct call_tree {
     ARRAY(struct call_node *) chunks;
     struct node_links *links;  /* By id. */
     struct wide_cost *widened; /* By id; null until the first call_tree_widen. */
-    /* By id; null under fast timing. Those of standard timing leave out the static schedule. */
-    struct timing_events *events;
-    struct timing_events next_events; /* Those that the next new node starts with: see call_tree_events_of_callee. */
-    bool has_next_events;
+    /* Null under fast timing. Those of standard timing leave out the static schedule. */
+    struct node_events *events;
     struct kernel_nodes kernel;
     struct call_node **buckets; /* The one array that all rows lie in. */
     struct arena node_store, bucket_store;
@@ -161,13 +160,6 @@ struct call_node *call_tree_child(struct call_tree *tree, const struct call_node
 /* The node with the same path below another root. `copies` remembers those found so far, by id. */
 struct call_node *call_tree_transplant(struct call_tree *tree, struct call_node *node, uint32_t thread,
                                        enum count_mode root_mode, struct map *copies);
-
-/*
- * The events of the node that an arc leads to, for a call that has been made but not yet entered in the tree. If there
- * is no such node, it must be the next that is made.
- */
-struct timing_events *call_tree_events_of_callee(struct call_tree *tree, const struct call_node *from,
-                                                 const struct call_arc *arc);
 
 enum {
     CALL_TREE_MOST_UNWIDENED = INT32_MAX, /* The most cycles, or instructions, that the nodes' `self` may add up to. */
@@ -232,7 +224,7 @@ static inline uint64_t call_tree_counted(const struct call_tree *tree, const str
     self[VECTOR_CYCLES] = scheduled.cycles;
     self[VECTOR_INSTRUCTIONS] = scheduled.instructions;
     if (tree->events) {
-        struct timing_events events = tree->events[node->id];
+        struct timing_events events = node_events_of(tree->events, node->id);
         if (tree->options.timing == LEVEL_STANDARD)
             timing_events_add_schedule(&events, scheduled.cycles, scheduled.dependency_cycles,
                                        scheduled.mul_div_cycles);

@@ -1,13 +1,11 @@
 /* The worker thread, and the two lists of jobs that it shares with the engine. */
 #include "cpu/jit/driver/queue.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 #include "cpu/jit/plan/pinning.h"
 #include "support/base/alloc.h"
+#include "support/base/thread.h"
 
 enum {
     INSNS_TO_WAKE_FOR = 256, /* Waking the worker costs the engine as much as compiling twenty instructions. */
@@ -137,18 +135,9 @@ static void *work(void *context)
     return NULL;
 }
 
-/* The worker starts with all signals blocked, so that it takes none that is meant for another thread. */
 bool queue_start_worker(struct compile_queue *queue)
 {
-    cpu_set_t processors;
-    sigset_t all, before;
-
-    if (sched_getaffinity(0, sizeof processors, &processors) == 0 && CPU_COUNT(&processors) < 2)
-        return false;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    queue->has_worker = pthread_create(&queue->worker, NULL, work, queue) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    queue->has_worker = thread_start_helper(&queue->worker, work, queue);
     return queue->has_worker;
 }
 

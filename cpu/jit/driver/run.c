@@ -63,11 +63,9 @@ static void depart(struct jit *jit, struct region_block *block)
 static void judge_branch(const struct jit *jit, const struct site *site)
 {
     struct probed_block *probed = block_probed(site->block->block);
-    const struct deferred_call *call = site->block->deferred;
 
     if (probed && probed->branch.exists)
-        standard_interpret_branch(jit->shared.options.standard, probed, site->way, site->target,
-                                  call ? call->arc : NULL);
+        standard_interpret_branch(jit->shared.options.standard, probed, site->way, site->target);
 }
 
 /* Counts the exit at which a run has stopped, unless compiled code has, and leaves it to the engine to follow. */
@@ -170,7 +168,9 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
         .uses = standard->parts.hierarchy.uses,
         .history = standard->parts.predictor.history,
     };
-    standard->log.budget_end = budget_end;
+    /* With the low halves at their highest, taking the budget from this borrows nothing from the high ones. */
+    standard->budget_end =
+        (struct packed_cost){ { budget_end.cycles << 32 | UINT32_MAX, budget_end.instructions << 32 | UINT32_MAX } };
     cpu->shadow_stack_limit = stack->limit;
     cpu->memory_size = cpu->memory->size;
 
@@ -183,7 +183,6 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     if (block_probed(block)) {
         standard->parts.hierarchy.uses = run.uses;
         standard->parts.predictor.history = run.history;
-        standard_charge_log(standard);
     }
 
     struct jit_result result = finish(jit, &run);

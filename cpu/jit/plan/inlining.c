@@ -155,16 +155,15 @@ static void copy_paths(struct attempt *attempt, struct inlined_block copy)
 }
 
 /*
- * The block that a direct call leads to, if the call is worth trying to inline; or null. Nothing is inlined under
- * detailed timing: each block's trace record names the top frame's node, and an inlined
- * callee has no frame.
+ * The block that a direct call leads to, if the call is worth trying to inline; or null. Only fast timing allows
+ * it: the traces of the other levels name the top frame's node, and an inlined callee has no frame.
  */
 static struct cached_block *callee_of(const struct cached_block *block)
 {
     const struct block_exit *exit = &block->code.exits[BLOCK_END];
     const struct transfer *transfer = block->transfers[BLOCK_END];
 
-    if (block_timed(block) || block->counts.exits[BLOCK_END] < MIN_CALLS || exit->computed_target != IR_NONE ||
+    if (block->level != LEVEL_FAST || block->counts.exits[BLOCK_END] < MIN_CALLS || exit->computed_target != IR_NONE ||
         !transfer || transfer->kind != TRANSFER_CALL)
         return NULL;
     return transfer_block(transfer);

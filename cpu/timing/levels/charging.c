@@ -3,32 +3,41 @@
 
 #include "cpu/timing/levels/probes.h"
 
-/* The events of the call that an event is in, or null if that is not counted. */
-static inline uint64_t *counted_events(const struct charger *charger, const struct logged_event *event)
+enum {
+    LOOKAHEAD = 8, /* In a large program, most of what an event reads is fetched from memory this many events ahead. */
+};
+
+_Static_assert(_Alignof(struct probe) > EVENT_KIND_MASK, "a subject's pointer has room for the kind");
+
+static void *subject_of(const struct logged_event *event)
 {
-    if (!event->node || event->node->count_mode != COUNTING_ON)
-        return NULL;
-    if (event->site->deferred)
-        return call_tree_events_of_callee(charger->tree, event->node, event->site->deferred)->counts;
-    return charger->tree->events[event->node->id].counts;
+    return (void *)(event->subject & ~(uintptr_t)EVENT_KIND_MASK);
 }
 
-static inline struct moment later(struct moment start, unsigned cycles, unsigned instructions)
+static uint64_t completed(struct logged_count count, uint64_t nearby)
 {
-    return (struct moment){ start.cycles + cycles, start.instructions + instructions };
+    return nearby + (int32_t)(count.pending + count.settled - (uint32_t)nearby);
 }
 
-static inline void charge_fetch(struct charger *charger, const struct logged_event *event, struct moment start)
+/* The moment that comes some cycles and instructions after the start of an event's block. */
+static inline struct moment moment_of(const struct charger *charger, const struct logged_event *event, unsigned cycles,
+                                      unsigned instructions)
 {
-    struct probe *fetch = event->site->subject;
+    return (struct moment){ completed(event->cycles, charger->recently.cycles) + cycles,
+                            completed(event->instructions, charger->recently.instructions) + instructions };
+}
+
+static inline void charge_fetch(struct charger *charger, const struct logged_event *event)
+{
+    struct probe *fetch = subject_of(event);
     struct memory_outcome outcome = hierarchy_serve_fetch(&charger->parts->hierarchy, event->address, event->fate);
-    unsigned stall = stalls_add_fetch(&charger->stalls, later(start, fetch->start, fetch->insn), outcome.cycles,
-                                      event->fate & FETCH_IS_SEQUENTIAL);
-    uint64_t *events = counted_events(charger, event);
+    unsigned stall = stalls_add_fetch(&charger->stalls, moment_of(charger, event, fetch->start, fetch->insn),
+                                      outcome.cycles, event->flags & EVENT_IS_SEQUENTIAL);
 
-    if (!events)
+    if (!charger->is_counting)
         return;
 
+    uint64_t *events = node_events_at(charger->events, event->node)->counts;
     struct data_counts counts = counts_of_outcome(outcome, stall);
     data_counts_add(&fetch->counts, &counts);
     events[CAUSE_FETCH_MISS] += stall;
@@ -38,78 +47,95 @@ static inline void charge_fetch(struct charger *charger, const struct logged_eve
     shared_parts_tally_fetch(charger->parts, event->address, outcome);
 }
 
-static inline void charge_access(struct charger *charger, const struct logged_event *event, struct moment start)
+/* Finds the first access of the event's group that touches its line, and puts that part of the line in the request. */
+static inline struct probe *first_to_touch(const struct logged_event *event, int64_t line_size,
+                                           struct memory_request *request)
 {
-    struct probe *access = (struct probe *)event->site->subject + event->member;
-    struct moment now = later(start, access->start, access->insn);
-    struct memory_request request = {
-        .address = event->address,
-        .size = event->size,
-        .instruction = access->address,
-        .now = stalls_time_of_access(&charger->stalls, now),
-        .is_store = access->is_store,
-    };
-    struct memory_outcome outcome = hierarchy_serve_access(&charger->parts->hierarchy, &request, event->fate);
+    struct probe *group = subject_of(event);
+    uint64_t line = align_down(event->address, line_size) + event->span * line_size;
 
+    /* Some access touches each line of a group. */
+    for (struct probe *access = group;; access++) {
+        int64_t from = (int64_t)(event->address + access->offset - line), to = from + access->size;
+
+        if (from < line_size && to > 0) {
+            request->address = line + MAX(from, 0);
+            request->size = MIN(to, line_size) - MAX(from, 0);
+            return access;
+        }
+    }
+}
+
+static inline void charge_access(struct charger *charger, const struct logged_event *event)
+{
+    struct hierarchy *hierarchy = &charger->parts->hierarchy;
+    struct memory_request request;
+    struct probe *access = first_to_touch(event, (int64_t)hierarchy->data.level.filter.line_size, &request);
+    struct moment now = moment_of(charger, event, access->start, access->insn);
+
+    request.instruction = access->address;
+    request.now = stalls_time_of_access(&charger->stalls, now);
+    request.is_store = access->is_store;
+
+    struct memory_outcome outcome = hierarchy_serve_access(hierarchy, &request, event->fate);
     if (memory_outcome_is_hit(outcome))
         return;
 
     unsigned stall = stalls_add_access(&charger->stalls, now, &request, access->hint, outcome.cycles);
-    uint64_t *events = counted_events(charger, event);
-    if (!events)
+    if (!charger->is_counting)
         return;
 
+    uint64_t *events = node_events_at(charger->events, event->node)->counts;
     struct data_counts counts = counts_of_outcome(outcome, stall);
     data_counts_add(&access->counts, &counts);
     events[CAUSE_DATA_MISS] += stall;
     events[COUNT_L1D_MISSES] += outcome.l1_misses;
     events[COUNT_L2_MISSES] += outcome.l2_misses;
     events[COUNT_PAGE_FAULTS] += outcome.page_faults;
-    data_tally_add(&charger->parts->data, event->address, &counts);
+    data_tally_add(&charger->parts->data, request.address, &counts);
 }
 
-static inline void charge_branch(struct charger *charger, const struct logged_event *event, struct moment start)
+static inline void charge_branch(struct charger *charger, const struct logged_event *event, enum event_kind kind)
 {
-    const struct event_site *site = event->site;
-    struct probed_block *block = site->subject;
-    unsigned stall = stalls_add_branch(&charger->stalls, later(start, block->branch_start, block->insn_count),
-                                       &block->branch, block->hint, site->is_taken, site->prediction);
-    uint64_t *events = counted_events(charger, event);
+    struct probed_block *block = subject_of(event);
+    bool is_mispredicted = kind != EVENT_OF_LATE_TARGET;
+    unsigned stall = stalls_add_branch(
+        &charger->stalls, moment_of(charger, event, block->branch_start, block->insn_count), &block->branch,
+        block->hint, kind != EVENT_OF_MISPREDICTED_NOT_TAKEN, is_mispredicted ? MISPREDICTED : PREDICTED_LATE);
 
-    if (!events)
+    if (!charger->is_counting)
         return;
-    block->mispredicts += site->prediction == MISPREDICTED;
+
+    uint64_t *events = node_events_at(charger->events, event->node)->counts;
+    block->mispredicts += is_mispredicted;
     block->mispredict_cycles += stall;
-    events[COUNT_MISPREDICTS] += site->prediction == MISPREDICTED;
+    events[COUNT_MISPREDICTS] += is_mispredicted;
     events[CAUSE_MISPREDICT] += stall;
 }
 
-/*
- * In a large program most of what an event reads misses the host's caches. A loop with no branch to mispredict lets
- * the host wait for those of many events at once.
- */
-static void prefetch_counts(const struct charger *charger, const struct event_log *log)
+static inline void prefetch(const struct charger *charger, const struct logged_event *event)
 {
-    for (const struct logged_event *event = log->events; event < log->next; event++) {
-        __builtin_prefetch(event->site->subject);
-        if (event->node)
-            __builtin_prefetch(&charger->tree->events[event->node->id].counts[CAUSE_MISPREDICT]);
-    }
+    __builtin_prefetch(subject_of(event));
+    if (event->node < charger->events->count)
+        __builtin_prefetch(&charger->events->items[event->node].counts[CAUSE_MISPREDICT]);
 }
 
-void charger_charge(struct charger *charger, const struct event_log *log)
+void charger_charge(struct charger *charger, const struct event_batch *batch)
 {
-    prefetch_counts(charger, log);
-    for (const struct logged_event *event = log->events; event < log->next; event++) {
-        const struct event_site *site = event->site;
-        struct cost clock = cost_subtract(log->budget_end, cost_unpack(event->budget));
-        struct moment start = { clock.cycles + site->pending_cycles, clock.instructions + site->pending_instructions };
+    const struct logged_event *end = batch->events + batch->count;
 
-        if (site->kind == EVENT_OF_BRANCH)
-            charge_branch(charger, event, start);
-        else if (site->kind == EVENT_OF_ACCESS)
-            charge_access(charger, event, start);
+    for (const struct logged_event *event = batch->events; event < MIN(batch->events + LOOKAHEAD, end); event++)
+        prefetch(charger, event);
+    for (const struct logged_event *event = batch->events; event < end; event++) {
+        enum event_kind kind = event->subject & EVENT_KIND_MASK;
+
+        if (end - event > LOOKAHEAD)
+            prefetch(charger, event + LOOKAHEAD);
+        if (kind == EVENT_OF_ACCESS)
+            charge_access(charger, event);
+        else if (kind == EVENT_OF_FETCH)
+            charge_fetch(charger, event);
         else
-            charge_fetch(charger, event, start);
+            charge_branch(charger, event, kind);
     }
 }

@@ -92,7 +92,7 @@ uint64_t timing_model_cycles(const struct timing_model *model)
 static inline void charge_node(struct timing_model *model)
 {
     if (model->node)
-        timing_events_add(&model->tree->events[model->node->id], &model->spent);
+        timing_events_add(node_events_at(model->tree->events, model->node->id), &model->spent);
     model->cycles += timing_events_cycles(&model->spent);
     model->spent = (struct timing_events){ 0 };
 }
@@ -459,6 +459,7 @@ void timing_model_drain(struct timing_model *model, struct trace_end end)
         time_block(model, model->untimed, MIN(end.insn_count, block->insn_count), end.location);
     }
     leave_node(model);
+    data_tally_settle(&model->parts->data);
     memset(model->trace, UINT8_MAX, (end.cursor - model->trace) * sizeof *model->trace);
     model->untimed = model->trace;
 }

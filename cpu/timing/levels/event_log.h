@@ -2,55 +2,61 @@
  * The misses and mispredictions that have happened under standard timing, and that have yet to be charged.
  *
  * Only the first-level caches and the predictor must be up to date while the guest runs. All else about an event can
- * wait: the outer caches, its stall, and the counts of its instruction, its call and its data. That work reads memory
- * all over, and the host does it several times as fast for a batch of events as for each in the midst of guest code.
- * Events are charged in their order, so where a batch ends changes no result.
+ * wait: the outer caches, its stall, and the counts of its instruction, its call and its data. So the events are
+ * logged, and a second host thread charges them a *batch* at a time. It keeps to their order, so no result depends on
+ * where a batch ends, or on which thread has charged it.
  */
 #pragma once
 
-#include "cpu/calls/tree/tree.h"
+#include <stdint.h>
 
+#include "support/base/bits.h"
+
+/* The low bits of an event's `subject`. */
 enum event_kind {
-    EVENT_OF_FETCH,
-    EVENT_OF_ACCESS,
-    EVENT_OF_BRANCH,
+    EVENT_OF_FETCH,       /* The subject is the line's probe. */
+    EVENT_OF_ACCESS,      /* The subject is the first probe of a group. */
+    EVENT_OF_LATE_TARGET, /* The subject of this and of the next two is a probed_block. */
+    EVENT_OF_MISPREDICTED_TAKEN,
+    EVENT_OF_MISPREDICTED_NOT_TAKEN,
+    EVENT_KIND_MASK = 7,
 };
 
-/* What is the same about every event at one place in the code. */
-struct event_site {
-    /* A probe for a fetch, the first probe of a group for an access, and a probed_block for a branch. */
-    void *subject;
-    const struct call_arc *deferred;              /* Null, or a call that the block is in, but that has no frame yet. */
-    int32_t pending_cycles, pending_instructions; /* What an event's `budget` lacks of the block's start. */
-    uint8_t kind;                                 /* enum event_kind */
-    uint8_t prediction;                           /* For a branch: the enum prediction. */
-    bool is_taken;                                /* For a branch. */
+/* The flags of an event of a fetch or an access. */
+enum event_flag {
+    EVENT_IS_STORE = 1 << 0,
+    EVENT_IS_SEQUENTIAL = 1 << 1, /* The core has come to a line of code from the one before it. */
+    EVENT_STARTS_LINE = 1 << 2,   /* The block begins at the very start of the line. */
 };
 
-enum {
-    FETCH_IS_SEQUENTIAL = 1 << 7, /* Beside an enum line_fate: the core has come from the line before. */
+/* One number of the static clock at the start of an event's block: the sum of the two, modulo 2^32. */
+struct logged_count {
+    uint32_t pending, settled;
 };
 
 struct logged_event {
-    struct packed_cost budget; /* How far the static clock was from the log's `budget_end`. */
-    const struct event_site *site;
-    struct call_node *node; /* That of the shadow stack's top frame. Null without a profile. */
+    /* Compiled code stores a packed cost over these two, and then its block's pending cost over the low halves. */
+    struct logged_count cycles, instructions;
+    uintptr_t subject; /* A pointer, plus an enum event_kind. */
+    uint32_t node;     /* The id of the call tree's node, if there is a profile. */
 
     /* For a fetch or an access, which has an event for each line that it missed. */
-    uint64_t address; /* Of its first byte in the line. */
-    uint16_t size;    /* Its bytes in the line. */
-    uint8_t member;   /* Which access of the group it is. */
-    uint8_t fate;     /* enum line_fate */
+    union {
+        struct {
+            uint16_t span; /* Of a group, in bytes. Once the event is in the log: which of the group's lines it is. */
+            uint8_t flags; /* enum event_flag */
+            uint8_t fate;  /* enum line_fate */
+        };
+        uint32_t details; /* The three together, as compiled code stores them. */
+    };
+    uint64_t address; /* That of a line of code, or the lowest of a group. */
 };
 
 enum {
-    EVENT_LOG_SIZE = 128,
+    EVENTS_PER_BATCH = 256,
 };
 
-struct event_log {
-    /* Where the next event goes. The log is charged as soon as it is full, so there is always room. */
-    struct logged_event *next;
-    struct logged_event *end;
-    struct cost budget_end; /* It may change only while the log is empty. */
-    struct logged_event events[EVENT_LOG_SIZE];
+struct event_batch {
+    struct logged_event events[EVENTS_PER_BATCH];
+    unsigned count;
 };

@@ -95,11 +95,13 @@ static void list_accesses(struct access_list *list, const struct guest *guest, s
 {
     const struct ir_op *ops = lifted.ir->ops;
     unsigned checks = guest->model ? count_checks(lifted) : 0;
-    unsigned open = 0;     /* The first group that later accesses may join. */
-    unsigned unlisted = 0; /* The first instruction that may still need a probe. */
+    const struct cache_figures *cache = &guest->core->parts.caches[CACHE_L1D];
+    bool can_group = cache->size > 0 && cache->write_allocate; /* Otherwise several accesses may miss the same line. */
+    unsigned open = 0;                                         /* The first group that later accesses may join. */
+    unsigned unlisted = 0;                                     /* The first instruction that may still need a probe. */
 
     for (const struct ir_op *op = ops; op < ops + lifted.ir->count; op++) {
-        if (op->opcode == IR_IF || op->opcode == IR_END_IF || op->opcode == IR_LEAVE_UNLESS)
+        if (op->opcode == IR_IF || op->opcode == IR_END_IF || op->opcode == IR_LEAVE_UNLESS || !can_group)
             open = list->group_count;
         if (!ir_opcode_has(op->opcode, IR_ACCESSES_MEMORY) || op->insn < unlisted)
             continue;
@@ -110,7 +112,7 @@ static void list_accesses(struct access_list *list, const struct guest *guest, s
 
         struct split_address address = split_address(ops, op->a);
         unsigned size = MAX(ir_usage_access_size(&lifted.insns[op->insn].usage), 1);
-        unsigned group = choose_group(list, open, address, size, guest->core->parts.caches[CACHE_L1D].line);
+        unsigned group = choose_group(list, open, address, size, cache->line);
         list->groups[group].size++;
         list->accesses[list->count++] = (struct listed_access){ op - ops, group, size, address.offset };
         unlisted = op->insn + 1;

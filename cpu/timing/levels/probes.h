@@ -13,8 +13,6 @@
 #include "cpu/timing/levels/shared_parts.h"
 #include "cpu/timing/levels/stalls.h"
 
-#include <stdatomic.h>
-
 struct probe {
     struct data_counts counts; /* For a fetch, the first-level misses are those of the instruction cache. */
     uint64_t address;          /* For a fetch, that of its line. For an access, its hierarchy_instruction_number. */
@@ -31,8 +29,6 @@ struct probe {
     /* For the first access of a group. The others have a `group_size` of 0. */
     uint16_t span; /* The bytes from the group's lowest address to the end of its highest access. */
     uint8_t group_size;
-    /* The span has lain in more than one line. Only speed depends on this, and the JIT's second thread reads it. */
-    atomic_bool has_straddled;
 };
 
 struct probed_block {

@@ -6,20 +6,35 @@
  *
  * 1. Both engines test the filters and update the predictor in line. cpu/jit/x86/timing has that for compiled code.
  * 2. What is not in a filter comes here, and goes through the first-level cache and the TLB.
- * 3. Misses and mispredictions are logged, and charged in batches (see event_log.h and charging.h).
+ * 3. Misses and mispredictions are logged, and charged later (see event_log.h and charging.h).
+ *
+ * Whatever charging changes may be read or changed by others only after standard_catch_up.
  */
 #pragma once
 
+#include "cpu/blocks/cached_block.h"
 #include "cpu/calls/tracker/state.h"
 #include "cpu/timing/levels/charging.h"
 #include "cpu/timing/levels/probes.h"
+#include "cpu/timing/levels/relay.h"
+
+enum {
+    STANDARD_BATCHES = 32, /* They are used in turn. */
+};
 
 struct standard_model {
+    /* Where the next event goes, and the end of that batch. A full batch is passed on at once, so there is always room.
+     */
+    struct logged_event *next_event, *end_of_batch;
+    struct packed_cost budget_end; /* For compiled code: the static clock, modulo 2^32, when its budget is 0. */
+    uint64_t last_fetch;           /* The line of the last fetch that missed. */
+    uint64_t batches_passed;
     const struct tracker *tracker;
-    uint64_t last_fetch; /* The line of the last fetch that missed. */
-    struct event_log log;
-    struct charger charger;
+    struct relay *relay;
+
     struct shared_parts parts;
+    struct event_batch batches[STANDARD_BATCHES];
+    struct charger charger;
 };
 
 /* The model must be zeroed. It adds what it counts to the events of the tracker's nodes. */
@@ -27,23 +42,26 @@ void standard_init(struct standard_model *model, const struct core *core, struct
                    struct tracker *tracker);
 void standard_free(struct standard_model *model);
 
-/* Charges the events in the log, and empties it. That brings the stalls and all counts up to date. */
-void standard_charge_log(struct standard_model *model);
+/* Passes a full batch on to be charged, and starts the next. */
+void standard_pass_batch(struct standard_model *model);
+/* Charges every event so far, which brings the stalls and all counts up to date. */
+void standard_catch_up(struct standard_model *model);
 
 /*
- * These two take over a probe whose inline test has failed. The caller has filled in the `budget`, the `site` and the
- * `node` of the log's next event, and for a group of accesses has put its lowest address in `address`.
+ * These two take over a probe whose inline test has failed. The caller has filled in the next event, apart from its
+ * `fate`. It may have used some of a group's lines already, from the lowest up. Using them again in that order changes
+ * nothing, so the result does not depend on how far it got.
  */
 void standard_finish_fetch(struct standard_model *model);
 void standard_finish_access(struct standard_model *model);
 
-/* ---- For a block that C runs, with the tracker's clock at the block's start. The log is left empty. ---- */
+/* ---- For a block that C runs, with the tracker's clock at the block's start ---- */
 
 void standard_interpret_fetch(struct standard_model *model, struct probe *fetch);
 void standard_interpret_miss(struct standard_model *model, struct probe *group, uint64_t address);
-/* Judges the branch of a block that has left by one way for `target`. `deferred` is as in struct event_site. */
+/* Judges the branch of a block that has left by one way for `target`. */
 void standard_interpret_branch(struct standard_model *model, struct probed_block *block, enum block_way way,
-                               uint64_t target, const struct call_arc *deferred);
+                               uint64_t target);
 
 static inline void standard_interpret_fetches(struct standard_model *model, struct probed_block *block)
 {
@@ -62,4 +80,25 @@ static inline void standard_interpret_access(struct standard_model *model, struc
 
     if (!hierarchy_hit(hierarchy, &hierarchy->data, address, group->span))
         standard_interpret_miss(model, group, address);
+}
+
+/* The `details` with which an event of a probe begins. */
+static inline uint32_t standard_fetch_details(const struct probe *fetch)
+{
+    unsigned flags = (fetch->insn > 0 ? EVENT_IS_SEQUENTIAL : 0) | (fetch->offset == 0 ? EVENT_STARTS_LINE : 0);
+
+    return (struct logged_event){ .flags = flags }.details;
+}
+
+static inline uint32_t standard_access_details(const struct probe *group)
+{
+    return (struct logged_event){ .span = group->span, .flags = group->is_store ? EVENT_IS_STORE : 0 }.details;
+}
+
+/* The kind of event for a branch that was not rightly predicted. */
+static inline enum event_kind standard_branch_kind(enum prediction prediction, bool is_taken)
+{
+    if (prediction == PREDICTED_LATE)
+        return EVENT_OF_LATE_TARGET;
+    return is_taken ? EVENT_OF_MISPREDICTED_TAKEN : EVENT_OF_MISPREDICTED_NOT_TAKEN;
 }

@@ -28,6 +28,9 @@ void first_level_init(struct first_level *level, const struct cache_figures *cac
         level->way_count = cache->ways;
         level->set_mask = cache->size / cache->line / cache->ways - 1;
         level->ways = alloc_zeroed(cache->size / cache->line, sizeof *level->ways);
+        level->hidden_counts = alloc_resize(NULL, level->set_mask + 1, sizeof *level->hidden_counts);
+        for (size_t set = 0; set <= level->set_mask; set++)
+            level->hidden_counts[set] = level->way_count;
     }
     for (size_t i = 0; i < line_count(level); i++)
         level->ways[i] = (struct cache_way){ TAG_NONE, .last_use = &level->ways[i].hidden_use };
@@ -41,19 +44,48 @@ void first_level_init(struct first_level *level, const struct cache_figures *cac
     }
     for (size_t i = 0; i < page_count(level); i++)
         level->pages[i].tag = TAG_NONE;
+    for (size_t i = 0; i < PAGE_HINTS; i++)
+        level->page_hints[i] = level->pages;
 }
 
 void first_level_free(struct first_level *level)
 {
     free(level->ways);
+    free(level->hidden_counts);
     free(level->pages);
+}
+
+struct cache_way *first_level_find_line(const struct first_level *level, uint64_t line)
+{
+    struct cache_way *set = &level->ways[first_level_set_of(level, line) * level->way_count], *found = NULL;
+
+    for (struct cache_way *way = set; way < set + level->way_count; way++)
+        found = way->tag == line + level->space ? way : found;
+    return found;
+}
+
+static struct tlb_way *page_set_of(const struct first_level *level, uint64_t address)
+{
+    return &level->pages[(address >> level->page_shift & level->page_set_mask) * level->page_way_count];
+}
+
+struct tlb_way *first_level_search_pages(struct first_level *level, uint64_t address)
+{
+    struct tlb_way *set = page_set_of(level, address), *found = NULL;
+    uint64_t number = address >> level->page_shift;
+
+    for (struct tlb_way *way = set; way < set + level->page_way_count; way++)
+        found = way->tag == (number << level->page_shift) + level->space ? way : found;
+    if (found)
+        level->page_hints[number % PAGE_HINTS] = found;
+    return found;
 }
 
 void first_level_free_slot(struct first_level *level, struct filter_slot *slot)
 {
-    struct cache_way *way = level->ways ? first_level_choose_way(level, slot->address) : NULL;
+    struct cache_way *way = level->ways ? first_level_find_line(level, slot->address) : NULL;
 
-    if (way && way->last_use == &slot->last_use)
+    if (way)
         first_level_hide(level, way);
     else
         filter_clear_slot(&level->filter, slot);
@@ -121,10 +153,11 @@ static struct tlb_way *least_recently_used(struct first_level *level, struct tlb
 
 struct tlb_way *first_level_add_page(struct first_level *level, uint64_t address)
 {
-    struct tlb_way *entry = least_recently_used(level, first_level_page_set(level, address));
+    struct tlb_way *entry = least_recently_used(level, page_set_of(level, address));
 
     drop_page(level, entry);
     entry->tag = (address >> level->page_shift << level->page_shift) + level->space;
+    level->page_hints[(address >> level->page_shift) % PAGE_HINTS] = entry;
     return entry;
 }
 
@@ -139,7 +172,7 @@ void first_level_drop_pages(struct first_level *level, uint64_t space_number, ui
     uint64_t set_count = MIN(((end - 1 - first) >> level->page_shift) + 1, level->page_set_mask + 1);
 
     for (uint64_t i = 0; i < set_count; i++) {
-        struct tlb_way *set = first_level_page_set(level, first + i * page_size);
+        struct tlb_way *set = page_set_of(level, first + i * page_size);
         for (struct tlb_way *entry = set; entry < set + level->page_way_count; entry++) {
             if (entry->tag != TAG_NONE && entry->tag - first_tag < MIN(end - first, (uint64_t)1 << SPACE_SHIFT))
                 drop_page(level, entry);

@@ -12,6 +12,7 @@
 #include "cpu/timing/memory/filter.h"
 
 enum {
+    PAGE_HINTS = 1024,
     SPACE_SHIFT = 44, /* In a tag, the number of the address space goes above the bits of the address. */
 };
 
@@ -39,6 +40,7 @@ struct first_level {
     struct cache_way *ways; /* Set by set. Null if there is no cache. */
     unsigned way_count;     /* In each set. */
     uint64_t set_mask;
+    uint16_t *hidden_counts; /* For each set: how many of its ways have no shown line. */
 
     struct tlb_way *pages; /* Set by set. Null if there is no TLB. */
     unsigned page_way_count, page_shift;
@@ -46,6 +48,7 @@ struct first_level {
     uint64_t page_set_mask;
 
     struct line_filter filter;
+    struct tlb_way *page_hints[PAGE_HINTS]; /* By the low bits of a page's number: where such a page was found last. */
 };
 
 /* The level must be zeroed. A size of 0 means no cache, and 0 entries no TLB. */
@@ -62,44 +65,38 @@ struct tlb_way *first_level_add_page(struct first_level *level, uint64_t address
 /* Empties a slot of the filter that is in use. */
 void first_level_free_slot(struct first_level *level, struct filter_slot *slot);
 
-/* The searches below look at every way, and leave no loop early, so that the host has no branch to mispredict. */
+/* Searches the TLB for the page that holds an address. Null if it is not there. */
+struct tlb_way *first_level_search_pages(struct first_level *level, uint64_t address);
 
-static inline struct tlb_way *first_level_page_set(const struct first_level *level, uint64_t address)
+/* The way of the TLB that has an address's page, or null. */
+static inline struct tlb_way *first_level_find_page(struct first_level *level, uint64_t address)
 {
-    return &level->pages[(address >> level->page_shift & level->page_set_mask) * level->page_way_count];
+    uint64_t number = address >> level->page_shift;
+    struct tlb_way *hint = level->page_hints[number % PAGE_HINTS];
+
+    return hint->tag == (number << level->page_shift) + level->space ? hint : first_level_search_pages(level, address);
 }
 
-/* The entry for the page that holds an address, or null. */
-static inline struct tlb_way *first_level_find_page(const struct first_level *level, uint64_t address)
+static inline size_t first_level_set_of(const struct first_level *level, uint64_t line)
 {
-    struct tlb_way *set = first_level_page_set(level, address), *found = NULL;
-    uint64_t tag = (address >> level->page_shift << level->page_shift) + level->space;
-
-    for (struct tlb_way *entry = set; entry < set + level->page_way_count; entry++)
-        found = entry->tag == tag ? entry : found;
-    return found;
+    return line >> level->filter.line_shift & level->set_mask;
 }
 
-static inline struct cache_way *first_level_set(const struct first_level *level, uint64_t line)
-{
-    return &level->ways[(line >> level->filter.line_shift & level->set_mask) * level->way_count];
-}
+/* The way that holds a line, or null. A line is given by the address of its first byte. */
+struct cache_way *first_level_find_line(const struct first_level *level, uint64_t line);
 
-/*
- * The way that holds a line, or if none does, the least recently used of its set. A line is given by the address of its
- * first byte.
- */
-static inline struct cache_way *first_level_choose_way(const struct first_level *level, uint64_t line)
+/* The least recently used way of a set. The search leaves the host no branch to mispredict. */
+static inline struct cache_way *first_level_oldest_way(const struct first_level *level, size_t set)
 {
-    struct cache_way *set = first_level_set(level, line), *best = set;
-    uint64_t tag = line + level->space, best_rank = UINT64_MAX;
+    struct cache_way *first = &level->ways[set * level->way_count], *oldest = first;
+    uint64_t oldest_use = *first->last_use;
 
-    for (struct cache_way *way = set; way < set + level->way_count; way++) {
-        uint64_t rank = (*way->last_use + 1) & -(uint64_t)(way->tag != tag); /* 0 for the line's own way. */
-        best = rank < best_rank ? way : best;
-        best_rank = MIN(rank, best_rank);
+    for (struct cache_way *way = first + 1; way < first + level->way_count; way++) {
+        uint64_t use = *way->last_use;
+        oldest = use < oldest_use ? way : oldest;
+        oldest_use = MIN(use, oldest_use);
     }
-    return best;
+    return oldest;
 }
 
 /* Takes a way's line out of the filter, if it is shown. */
@@ -109,6 +106,7 @@ static inline void first_level_hide(struct first_level *level, struct cache_way 
         return;
     way->hidden_use = *way->last_use;
     way->last_use = &way->hidden_use;
+    level->hidden_counts[first_level_set_of(level, way->tag)]++;
     filter_clear_slot(&level->filter, filter_slot_of(&level->filter, way->tag));
     if (way->page) {
         way->page->last_use = MAX(way->page->last_use, way->hidden_use);
@@ -132,6 +130,7 @@ static inline void first_level_show(struct first_level *level, uint64_t line, st
     if (way) {
         way->last_use = &slot->last_use;
         way->page = page;
+        level->hidden_counts[first_level_set_of(level, line)]--;
     }
     if (page) {
         page->shown |= (uint64_t)1 << ((line - page->tag + level->space) >> level->part_shift);

@@ -27,7 +27,6 @@ static void init_side(struct hierarchy *h, struct memory_side *side, struct cach
         tlb.entries = 0;
     else if (tlb.entries == 0)
         tlb = (struct tlb_figures){ .entries = STAND_IN_ENTRIES, .ways = STAND_IN_WAYS, .page = tlb.page };
-    side->keeps_every_line = cache.size > 0 && side->allocates_stores && !h->board.is_board;
     first_level_init(&side->level, &cache, &tlb);
 }
 

@@ -34,21 +34,22 @@ struct memory_side {
     /* The core has no such cache and needs none, since memory answers at once. The one here only feeds the filter. */
     bool is_stand_in;
     bool allocates_stores;
-    bool keeps_every_line; /* Whatever is fetched, loaded or stored goes in the filter. */
     struct first_level level;
 };
 
+/* Another host thread may serve lines while one reaches them, so what each of them changes lies far from the rest. */
 struct hierarchy {
-    uint64_t uses; /* The latest use number (see filter.h). */
-    uint64_t page_faults;
     const struct core_parts *parts;
     struct board_memory board;
-    uint64_t slow_end;             /* On a board, no address from here up waits. */
-    struct touched_pages *touched; /* Those of the address space that is running. */
+    uint64_t slow_end; /* On a board, no address from here up waits. */
     struct cache l2;
-
+    struct touched_pages *touched; /* Those of the address space that is running. */
+    struct memory_side code;
+    uint64_t uses; /* The latest use number (see filter.h). */
+    char padding[64];
+    struct memory_side data;
     struct prefetcher prefetcher;
-    struct memory_side code, data;
+    uint64_t page_faults;
 };
 
 struct memory_request {
@@ -94,15 +95,15 @@ enum line_fate {
 bool hierarchy_is_unhindered(struct hierarchy *hierarchy, struct first_level *level, uint64_t address);
 
 /* Reaches the line of an address that is not in the filter, and gives its enum line_fate. */
-static inline unsigned hierarchy_reach(struct hierarchy *hierarchy, struct memory_side *side, uint64_t address,
-                                       bool is_store)
+static inline __attribute__((always_inline)) unsigned
+hierarchy_reach(struct hierarchy *hierarchy, struct memory_side *side, uint64_t address, bool is_store)
 {
     struct first_level *level = &side->level;
     uint64_t line = align_down(address, level->filter.line_size), use = ++hierarchy->uses;
     struct tlb_way *page = NULL;
     unsigned fate = 0;
 
-    if (!hierarchy->board.is_board) {
+    if (level->pages) {
         page = first_level_find_page(level, line);
         if (!page) {
             page = first_level_add_page(level, line);
@@ -115,14 +116,19 @@ static inline unsigned hierarchy_reach(struct hierarchy *hierarchy, struct memor
     if (!level->ways)
         return fate | LINE_MISSED_CACHE;
 
-    struct cache_way *way = first_level_choose_way(level, line);
-    bool misses = way->tag != line + level->space;
-    if (!is_store || side->allocates_stores || !misses) {
+    /* The line is not shown, so it can be in the cache only if its set has a line that is hidden. */
+    size_t set = first_level_set_of(level, line);
+    struct cache_way *way = level->hidden_counts[set] > 0 ? first_level_find_line(level, line) : NULL;
+    if (!way) {
+        fate |= side->is_stand_in ? 0 : LINE_MISSED_CACHE;
+        if (is_store && !side->allocates_stores)
+            return fate;
+        way = first_level_oldest_way(level, set);
         first_level_hide(level, way);
         way->tag = line + level->space;
-        first_level_show(level, line, way, page, use);
     }
-    return fate | (misses & !side->is_stand_in ? LINE_MISSED_CACHE : 0);
+    first_level_show(level, line, way, page, use);
+    return fate;
 }
 
 /* Each of these serves a line that has been reached. The request must lie in that one line. */

@@ -9,6 +9,21 @@
 /* A member of the event that a register points to. */
 #define EVENT(reg, member) x86_mem(reg, offsetof(struct logged_event, member))
 
+/* The registers in which log_branch takes the parts of its event. */
+#define SUBJECT RDX
+#define PENDING_CYCLES RAX
+#define PENDING_INSTRUCTIONS R11
+
+/* What the call for a probe leaves on the shadow stack, from the last word pushed to the first. */
+struct probe_call {
+    uint64_t return_address, details, pending_instructions, pending_cycles, subject;
+};
+
+#define PUSHED(member) x86_mem(RSP, offsetof(struct probe_call, member))
+
+_Static_assert(sizeof(struct probe_call) <= SHADOW_STACK_RED_ZONE * sizeof(struct shadow_frame),
+               "a call fits below the shadow stack's limit");
+
 static struct standard_model *model_of(const struct emitter *e)
 {
     return e->shared->options.standard;
@@ -22,26 +37,14 @@ struct x86_operand model_operand(const struct emitter *e, const void *member)
     return x86_mem(RBP, distance - STATE_BIAS);
 }
 
-/* Completes the record of a site in a block, keeps it, and puts its address in a register. */
-static void emit_event_site(struct emitter *e, const struct region_block *block, struct event_site site,
-                            enum x86_register to)
-{
-    site.deferred = block->deferred ? block->deferred->arc : NULL;
-    site.pending_cycles = (int32_t)block->pending_cost.cycles;
-    site.pending_instructions = (int32_t)block->pending_cost.instructions;
-    x86_move(e->as, 8, x86_reg(to), x86_imm((intptr_t)arena_copy(&e->code->store, &site, sizeof site)));
-}
-
 void emit_branch_event(struct emitter *e, bool is_taken, enum prediction prediction)
 {
-    struct event_site site = {
-        .subject = block_probed(e->block->block),
-        .kind = EVENT_OF_BRANCH,
-        .prediction = prediction,
-        .is_taken = is_taken,
-    };
+    const struct region_block *block = e->block;
+    uintptr_t subject = (uintptr_t)block_probed(block->block) + standard_branch_kind(prediction, is_taken);
 
-    emit_event_site(e, e->block, site, RDX);
+    x86_move(e->as, 8, x86_reg(SUBJECT), x86_imm((intptr_t)subject));
+    x86_move(e->as, 4, x86_reg(PENDING_CYCLES), x86_imm((int32_t)block->pending_cost.cycles));
+    x86_move(e->as, 4, x86_reg(PENDING_INSTRUCTIONS), x86_imm((int32_t)block->pending_cost.instructions));
     x86_call(e->as, e->runtime->log_branch);
     e->as->flag_changes++;
 }
@@ -56,18 +59,28 @@ static bool uses_vectors(struct emitter *e)
     return false;
 }
 
+/* Within a block only RAX is free, so the rest of the event goes on the shadow stack, as a struct probe_call. */
+static void emit_probe_arguments(struct emitter *e, const struct region_block *block, const struct probe *probe,
+                                 enum event_kind kind, uint32_t details)
+{
+    x86_move(e->as, 8, x86_reg(RAX), x86_imm((intptr_t)probe + kind));
+    x86_push(e->as, x86_reg(RAX));
+    x86_push(e->as, x86_imm((int32_t)block->pending_cost.cycles));
+    x86_push(e->as, x86_imm((int32_t)block->pending_cost.instructions));
+    x86_push(e->as, x86_imm((int32_t)details));
+}
+
 void emit_fetch_call(struct emitter *e, const struct region_block *block, struct probe *fetch)
 {
-    emit_event_site(e, block, (struct event_site){ fetch, .kind = EVENT_OF_FETCH }, RAX);
-    x86_push(e->as, x86_reg(RAX));
+    emit_probe_arguments(e, block, fetch, EVENT_OF_FETCH, standard_fetch_details(fetch));
+    x86_move(e->as, 8, x86_reg(RAX), x86_imm(fetch->address));
     x86_call(e->as, e->runtime->finish_fetch[uses_vectors(e)]);
     e->as->flag_changes++;
 }
 
 void emit_access_call(struct emitter *e, struct probe *group, struct x86_operand lowest)
 {
-    emit_event_site(e, e->block, (struct event_site){ group, .kind = EVENT_OF_ACCESS }, RAX);
-    x86_push(e->as, x86_reg(RAX));
+    emit_probe_arguments(e, e->block, group, EVENT_OF_ACCESS, standard_access_details(group));
     emit_address_into(e, RAX, lowest);
     x86_call(e->as, e->runtime->finish_access[uses_vectors(e)]);
     e->as->flag_changes++;
@@ -105,53 +118,67 @@ static void emit_call_on_c_stack(struct emitter *e, void (*function)(struct stan
 }
 
 /*
- * Begins the log's next event for the site in RDX, and leaves the event's address in R11. The shadow stack's top frame
- * lies `pushed` bytes up.
+ * Fills in the next event from the registers that log_branch takes, and leaves its address in SUBJECT. The shadow
+ * stack's top frame lies `pushed` bytes up.
  */
 static void emit_begin_event(struct emitter *e, unsigned pushed)
 {
-    x86_move(e->as, 8, x86_reg(R11), model_operand(e, &model_of(e)->log.next));
-    x86_move(e->as, 16, EVENT(R11, budget), x86_reg(REGISTER_BUDGET));
-    x86_move(e->as, 8, EVENT(R11, site), x86_reg(RDX));
-    x86_move(e->as, 8, x86_reg(RDX), x86_mem(RSP, pushed + offsetof(struct shadow_frame, node)));
-    x86_move(e->as, 8, EVENT(R11, node), x86_reg(RDX));
+    struct x86_assembler *as = e->as;
+    struct x86_operand next_event = model_operand(e, &model_of(e)->next_event);
+
+    x86_move(as, 8, x86_reg(XMM1), x86_reg(SUBJECT));
+    x86_move(as, 8, x86_reg(SUBJECT), next_event);
+    x86_move(as, 8, EVENT(SUBJECT, subject), x86_reg(XMM1));
+    x86_move(as, 16, x86_reg(XMM0), model_operand(e, &model_of(e)->budget_end));
+    x86_vex(as, X86_VPSUBQ, XMM0, XMM0, x86_reg(REGISTER_BUDGET));
+    x86_move(as, 16, EVENT(SUBJECT, cycles), x86_reg(XMM0));
+    x86_move(as, 4, EVENT(SUBJECT, cycles.pending), x86_reg(PENDING_CYCLES));
+    x86_move(as, 4, EVENT(SUBJECT, instructions.pending), x86_reg(PENDING_INSTRUCTIONS));
+    if (e->shared->tracker->profile) {
+        x86_move(as, 8, x86_reg(RAX), x86_mem(RSP, pushed + offsetof(struct shadow_frame, node)));
+        x86_move(as, 4, x86_reg(RAX), x86_mem(RAX, offsetof(struct call_node, id)));
+        x86_move(as, 4, EVENT(SUBJECT, node), x86_reg(RAX));
+    }
 }
 
-/* The routine is called with the site in RDX. */
 static const uint8_t *emit_log_branch(struct emitter *e)
 {
     struct x86_assembler *as = e->as;
-    struct event_log *log = &model_of(e)->log;
     const uint8_t *when_full = x86_here(as);
 
     emit_save_or_restore(e, true, true);
-    emit_call_on_c_stack(e, standard_charge_log);
+    emit_call_on_c_stack(e, standard_pass_batch);
     emit_save_or_restore(e, true, false);
     x86_return(as, 0);
 
     const uint8_t *start = x86_here(as);
     emit_begin_event(e, sizeof(void *));
-    x86_arithmetic(as, X86_ADD, 8, x86_reg(R11), x86_imm(sizeof(struct logged_event)));
-    x86_move(as, 8, model_operand(e, &log->next), x86_reg(R11));
-    x86_arithmetic(as, X86_CMP, 8, x86_reg(R11), model_operand(e, &log->end));
+    x86_arithmetic(as, X86_ADD, 8, x86_reg(SUBJECT), x86_imm(sizeof(struct logged_event)));
+    x86_move(as, 8, model_operand(e, &model_of(e)->next_event), x86_reg(SUBJECT));
+    x86_arithmetic(as, X86_CMP, 8, x86_reg(SUBJECT), model_operand(e, &model_of(e)->end_of_batch));
     x86_jump(as, X86_E, when_full);
     x86_return(as, 0);
     return start;
 }
 
-/* The routine is called with the site pushed, and for an access with the address in RAX. */
+/* The routine is called with a struct probe_call on the shadow stack, and the event's address in RAX. */
 static const uint8_t *emit_finish_probe(struct emitter *e, void (*finish)(struct standard_model *), bool saves_vectors)
 {
     struct x86_assembler *as = e->as;
     const uint8_t *start = x86_here(as);
 
     emit_save_or_restore(e, saves_vectors, true);
-    x86_move(as, 8, x86_reg(RDX), x86_mem(RSP, sizeof(void *)));
-    emit_begin_event(e, 2 * sizeof(void *));
-    x86_move(as, 8, EVENT(R11, address), x86_reg(RAX));
+    x86_move(as, 8, x86_reg(RSI), x86_reg(RAX));
+    x86_move(as, 8, x86_reg(SUBJECT), PUSHED(subject));
+    x86_move(as, 4, x86_reg(PENDING_CYCLES), PUSHED(pending_cycles));
+    x86_move(as, 4, x86_reg(PENDING_INSTRUCTIONS), PUSHED(pending_instructions));
+    emit_begin_event(e, sizeof(struct probe_call));
+    x86_move(as, 8, EVENT(SUBJECT, address), x86_reg(RSI));
+    x86_move(as, 4, x86_reg(RAX), PUSHED(details));
+    x86_move(as, 4, EVENT(SUBJECT, details), x86_reg(RAX));
     emit_call_on_c_stack(e, finish);
     emit_save_or_restore(e, saves_vectors, false);
-    x86_return(as, sizeof(void *));
+    x86_return(as, sizeof(struct probe_call) - sizeof(void *));
     return start;
 }
 

@@ -1,6 +1,6 @@
 /*
  * The ways from compiled code to standard timing's model, for whatever an inline test does not settle. Each begins an
- * event in the log (see cpu/timing/levels/event_log.h). A branch needs no more, and reaches C only when the log is
+ * event in the log (see cpu/timing/levels/event_log.h). A branch needs no more, and reaches C only when the batch is
  * full. A probe goes on to C, with only those registers saved that C may change and that are in use.
  */
 #pragma once
@@ -10,7 +10,7 @@
 /* A member of the model, such as one of its tables, as an operand. */
 struct x86_operand model_operand(const struct emitter *e, const void *member);
 
-/* Logs a wrong prediction of the current block's branch. The code may change RAX, RDX, R11, XMM0 and EFLAGS. */
+/* Logs a wrong prediction of the current block's branch. The code may change RAX, RDX, R11, XMM0, XMM1 and EFLAGS. */
 void emit_branch_event(struct emitter *e, bool is_taken, enum prediction prediction);
 
 /* Has the model finish the probe of a block's line. The code keeps every register but the scratch ones. */

@@ -7,7 +7,8 @@
 
 enum {
     SLOT_SHIFT = 4,
-    MAX_INLINE_TESTS = 6, /* A span that needs more, as one may if lines are tiny, is left to the model. */
+    WIDEST_IN_ONE_TEST = 16, /* A span of no more bytes than this seldom lies in two lines. */
+    MAX_INLINE_TESTS = 6,    /* A span that needs more, as one may if lines are tiny, is left to the model. */
 };
 
 _Static_assert(sizeof(struct filter_slot) == 1 << SLOT_SHIFT, "a slot's offset is its index, shifted");
@@ -94,7 +95,7 @@ static void emit_line_test(struct emitter *e, unsigned size, enum x86_register o
 }
 
 /*
- * A span that has always lain in one line gets one test, which also fails if it does not. Any other gets a test for a
+ * A narrow span gets one test, which also fails if it lies in two lines. Any other gets a test for a
  * byte in each line that it can reach, from the lowest up, as standard_finish_access expects.
  */
 static void emit_span_tests(struct emitter *e, const struct probe *group, struct x86_operand lowest)
@@ -102,7 +103,7 @@ static void emit_span_tests(struct emitter *e, const struct probe *group, struct
     unsigned line_size = hierarchy_of(e)->data.level.filter.line_size, span = group->span;
     enum x86_register offset = values_take_scratch(e);
 
-    if (span <= line_size && !atomic_load_explicit(&group->has_straddled, memory_order_relaxed)) {
+    if (span <= MIN(line_size, WIDEST_IN_ONE_TEST)) {
         emit_address_into(e, RAX, lowest);
         emit_line_test(e, span, offset);
         return;
