@@ -53,7 +53,7 @@ struct logged_event {
 };
 
 enum {
-    EVENTS_PER_BATCH = 256,
+    EVENTS_PER_BATCH = 2048,
 };
 
 struct event_batch {

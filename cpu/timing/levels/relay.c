@@ -6,43 +6,26 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#include "cpu/blocks/cached_block.h"
 #include "support/base/alloc.h"
 #include "support/base/thread.h"
 
 enum {
-    ITEMS_BEFORE_HELPER = 256, /* A run with fewer items ends before a thread would pay. */
-    /*
-     * Waking a thread costs about as much as an item does. So the helper looks out for the next item for this many
-     * nanoseconds before it sleeps, and is woken only when items come closer together than that.
-     */
-    PATIENCE = 100000,
+    ITEMS_BEFORE_HELPER = 32, /* A run with fewer items ends before a thread would pay. */
+    WAKEFULNESS = 3, /* From the start of an item, the helper stays awake for this many times as long as that took. */
 };
 
 struct relay {
     void (*work)(void *context, uint64_t item);
     void *context;
+    atomic_uint_fast64_t added;
+    atomic_uint_fast64_t progress; /* Twice the items that are done, plus 1 while one is under way. */
+
     pthread_t helper;
     sem_t wake_up;
-    bool has_tried_helper, has_helper;
-    atomic_bool is_awake, must_end;
+    bool has_helper;
+    atomic_bool must_end;
     atomic_bool is_out_of_memory; /* The helper has given up, and the first thread is to fail in its place. */
-
-    /* Each counter is mostly written by another thread, and so lies on another cache line. */
-    char before_added[HOST_LINE_SIZE];
-    atomic_uint_fast64_t added;
-    int64_t last_added_at; /* While the helper sleeps. */
-    char before_progress[HOST_LINE_SIZE];
-    atomic_uint_fast64_t progress; /* Twice the items that are done, plus 1 while one is under way. */
 };
-
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * (int64_t)1000000000 + now.tv_nsec;
-}
 
 /* Does the next item, unless there is none or the other thread is at work. */
 static bool try_item(struct relay *relay)
@@ -53,23 +36,31 @@ static bool try_item(struct relay *relay)
         !atomic_compare_exchange_strong(&relay->progress, &seen, seen + 1))
         return false;
     relay->work(relay->context, seen / 2);
-    atomic_store_explicit(&relay->progress, seen + 2, memory_order_release);
+    atomic_store(&relay->progress, seen + 2);
     return true;
 }
 
-/* A wake-up that comes too late or too early does no harm, since the first thread can do all the work by itself. */
+static int64_t nanoseconds(void)
+{
+    const int64_t per_second = 1000000000;
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * per_second + now.tv_nsec;
+}
+
+/* Waking the helper costs the first thread several microseconds, so while items come fast the helper stays awake. */
 static void help(struct relay *relay)
 {
-    for (int64_t idle_since = nanoseconds(); !atomic_load(&relay->must_end);) {
-        if (try_item(relay)) {
-            idle_since = nanoseconds();
-        } else if (nanoseconds() - idle_since < PATIENCE) {
+    for (int64_t awake_until = 0; !atomic_load(&relay->must_end);) {
+        int64_t start = nanoseconds();
+
+        if (try_item(relay))
+            awake_until = start + WAKEFULNESS * (nanoseconds() - start);
+        else if (start < awake_until)
             sched_yield();
-        } else {
-            atomic_store(&relay->is_awake, false);
+        else
             sem_wait(&relay->wake_up);
-            idle_since = nanoseconds();
-        }
     }
 }
 
@@ -109,6 +100,7 @@ void relay_destroy(struct relay *relay)
     free(relay);
 }
 
+/* An item takes only microseconds, so it is not worth sleeping while the helper ends one. */
 static void work_until(struct relay *relay, unsigned most_left)
 {
     while (atomic_load(&relay->added) - atomic_load(&relay->progress) / 2 > most_left) {
@@ -119,32 +111,13 @@ static void work_until(struct relay *relay, unsigned most_left)
     }
 }
 
-/* Starts or wakes the helper, if the latest item has come soon after the one before. */
-static void call_helper(struct relay *relay)
-{
-    int64_t now = nanoseconds(), gap = now - relay->last_added_at;
-
-    relay->last_added_at = now;
-    if (gap >= PATIENCE || atomic_load(&relay->added) < ITEMS_BEFORE_HELPER ||
-        (relay->has_tried_helper && !relay->has_helper))
-        return;
-    atomic_store(&relay->is_awake, true);
-    if (relay->has_helper) {
-        sem_post(&relay->wake_up);
-        return;
-    }
-    relay->has_tried_helper = true;
-    relay->has_helper = thread_start_helper(&relay->helper, run_helper, relay);
-    if (!relay->has_helper)
-        atomic_store(&relay->is_awake, false);
-}
-
 void relay_add(struct relay *relay, unsigned most_left)
 {
-    atomic_fetch_add(&relay->added, 1);
-    if (most_left > 0 && !atomic_load(&relay->is_awake))
-        call_helper(relay);
-    work_until(relay, atomic_load(&relay->is_awake) ? most_left : 0);
+    if (atomic_fetch_add(&relay->added, 1) == ITEMS_BEFORE_HELPER)
+        relay->has_helper = thread_start_helper(&relay->helper, run_helper, relay);
+    if (relay->has_helper)
+        sem_post(&relay->wake_up);
+    work_until(relay, relay->has_helper ? most_left : 0);
 }
 
 void relay_finish(struct relay *relay)

@@ -1,7 +1,7 @@
 /*
  * Passes numbered items to a second host thread, which works on them in their order.
  *
- * That thread runs only while items come thick and fast. The first thread does any work that the second has not begun,
+ * That thread starts only once there have been many items. The first does any work that the second has not begun,
  * whenever it would otherwise have to wait. So a host with one processor, or a busy one, loses nothing.
  */
 #pragma once
@@ -10,7 +10,7 @@
 
 struct relay;
 
-/* `work` is never under way on both threads at once. */
+/* `work` is never under way on both threads at once. An item should take far longer than waking a thread does. */
 struct relay *relay_create(void (*work)(void *context, uint64_t item), void *context);
 /* It waits for an item that is under way, and drops the rest. */
 void relay_destroy(struct relay *relay);

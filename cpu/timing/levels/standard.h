@@ -19,7 +19,7 @@
 #include "cpu/timing/levels/relay.h"
 
 enum {
-    STANDARD_BATCHES = 32, /* They are used in turn. */
+    STANDARD_BATCHES = 4, /* They are used in turn. */
 };
 
 struct standard_model {

@@ -69,7 +69,7 @@ static void add_block(struct history *h, uint32_t function, unsigned first, unsi
     struct block_insn insns[BLOCK_MAX_INSNS];
 
     for (unsigned i = first; i <= last; i++)
-        insns[i - first] = (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, 4 };
+        insns[i - first] = (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, .size = 4 };
 
     struct cached_block block = {
         .code = {
@@ -101,7 +101,7 @@ static struct call_node *call(struct history *h, const struct call_node *from, u
     struct call_node *node = call_tree_child(&h->tree, from, call_tree_add_arc(&h->tree, arc));
 
     node->entries += times;
-    node->self.cycles += cycles;
+    node->self = packed_cost_add(node->self, cost_pack((struct cost){ .cycles = cycles }));
     return node;
 }
 
