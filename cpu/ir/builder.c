@@ -19,7 +19,7 @@ void ir_begin_insn(struct ir_builder *ir, unsigned index)
     assert(ir->depth == 0);
     ir->insn = index;
     ir->insn_start = ir->checked_for_loads = ir->count;
-    ir->usage = (struct ir_usage){ 0 };
+    ir_usage_clear(&ir->usage);
     ir->read_count = 0;
     ir->tracing.wants_operands = false;
     ir->tracing.address_index = IR_NOT_TRACED;

@@ -46,13 +46,16 @@ static bool is_same_entry(const struct ir_entry *a, const struct ir_entry *b)
 
 _Static_assert(2 * IR_DICTIONARY_SIZE == UINT16_MAX + 1, "a 16-bit index wraps around at the end of the hash table");
 
-/* The entry's number. A new entry is added if there is room, and otherwise gives NOT_IN_DICTIONARY. */
-static uint16_t look_up(struct ir_dictionary *dictionary, struct ir_entry entry)
+/* Where the search for an entry starts: the top 16 bits of a multiplicative hash. */
+static uint16_t home_slot(struct ir_entry entry)
 {
     const uint64_t odd_factor = 0x9e3779b97f4a7c15;
-    /* A multiplicative hash, whose top 16 bits choose the slot. */
-    uint16_t slot = (entry.base + entry.has_large_constant + entry.constant * odd_factor) * odd_factor >> 48;
+    return (entry.base + entry.has_large_constant + entry.constant * odd_factor) * odd_factor >> 48;
+}
 
+/* The entry's number. A new entry is added if there is room, and otherwise gives NOT_IN_DICTIONARY. */
+static uint16_t look_up(struct ir_dictionary *dictionary, struct ir_entry entry, uint16_t slot)
+{
     for (; dictionary->slots[slot] != NOT_IN_DICTIONARY; slot++) {
         if (is_same_entry(&dictionary->entries[dictionary->slots[slot]], &entry))
             return dictionary->slots[slot];
@@ -67,11 +70,18 @@ static uint16_t look_up(struct ir_dictionary *dictionary, struct ir_entry entry)
 const struct ir_packed *ir_pack(struct ir_dictionary *dictionary, const struct ir_op *ops, unsigned count,
                                 struct arena *arena)
 {
-    uint16_t words[IR_MAX_OPS * (1 + WORDS_IN_OP)], *next = words;
+    uint16_t words[IR_MAX_OPS * (1 + WORDS_IN_OP)], *next = words, slots[IR_MAX_OPS];
+    struct ir_entry entries[IR_MAX_OPS];
 
+    /* Running the guest has pushed the dictionary out of the host's caches. This pass lets the misses overlap. */
     for (unsigned ref = 0, insn = 0; ref < count; insn = ops[ref++].insn) {
-        struct ir_entry entry = entry_for(&ops[ref], ref, insn);
-        uint16_t number = *next++ = look_up(dictionary, entry);
+        entries[ref] = entry_for(&ops[ref], ref, insn);
+        slots[ref] = home_slot(entries[ref]);
+        __builtin_prefetch(&dictionary->entries[dictionary->slots[slots[ref]]]);
+    }
+    for (unsigned ref = 0; ref < count; ref++) {
+        struct ir_entry entry = entries[ref];
+        uint16_t number = *next++ = look_up(dictionary, entry, slots[ref]);
 
         if (number == NOT_IN_DICTIONARY) {
             next = mempcpy(next, &ops[ref], sizeof *ops);

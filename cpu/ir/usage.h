@@ -35,3 +35,13 @@ static inline unsigned ir_usage_access_size(const struct ir_usage *usage)
 {
     return usage->loads && usage->stores ? usage->bytes_moved / 2 : usage->bytes_moved;
 }
+
+/* It clears each member apart, since compilers would clear the whole with an instruction that is slow to start. */
+static inline void ir_usage_clear(struct ir_usage *usage)
+{
+    usage->reads = (struct ir_granules){ 0 };
+    usage->writes = (struct ir_granules){ 0 };
+    usage->loaded = (struct ir_granules){ 0 };
+    usage->loads = usage->stores = 0;
+    usage->bytes_moved = 0;
+}

@@ -11,17 +11,16 @@ struct cost block_prefix_cost(const struct block *block, unsigned insn)
 
 void block_sum_causes(struct block *block)
 {
-    struct cost sum = { 0 };
+    unsigned sums[CAUSE_COUNT] = { 0 };
 
     for (struct block_insn *insn = block->insns; insn < block->insns + block->insn_count; insn++) {
-        struct cost with_insn = cost_add(sum, block_insn_cost(insn));
-        if (MAX(with_insn.dependency_cycles, with_insn.mul_div_cycles) > UINT16_MAX)
+        unsigned stall = block_insn_stall(insn);
+        if (sums[insn->cause] + stall > UINT16_MAX)
             insn->cause = CAUSE_ISSUE;
-        else
-            sum = with_insn;
+        sums[insn->cause] += stall;
     }
-    block->dependency_cycles = sum.dependency_cycles;
-    block->mul_div_cycles = sum.mul_div_cycles;
+    block->dependency_cycles = sums[CAUSE_DEPENDENCY];
+    block->mul_div_cycles = sums[CAUSE_MULTIPLY_DIVIDE];
 }
 
 unsigned block_lines(const struct block *block, uint64_t address_mask, unsigned line_size,

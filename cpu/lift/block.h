@@ -88,10 +88,16 @@ static inline const struct ir_op *block_ops(const struct block *block, struct ir
     return ir_unpack(block->packed_ops, block->op_count, room);
 }
 
+/* The cycles of an instruction that are due to its `cause`. */
+static inline unsigned block_insn_stall(const struct block_insn *insn)
+{
+    return insn->cycles - (insn->cycles > 0);
+}
+
 /* The cost of one run of an instruction. */
 static inline struct cost block_insn_cost(const struct block_insn *insn)
 {
-    unsigned stall = insn->cycles > 0 ? insn->cycles - 1 : 0;
+    unsigned stall = block_insn_stall(insn);
 
     return (struct cost){ insn->cycles, 1, insn->cause == CAUSE_DEPENDENCY ? stall : 0,
                           insn->cause == CAUSE_MULTIPLY_DIVIDE ? stall : 0 };

@@ -166,6 +166,15 @@ static enum timing_event cause_of(enum timing_class timing_class)
     return CAUSE_ISSUE;
 }
 
+static unsigned count_register_reads(const struct arch *arch, const struct ir_builder *ir)
+{
+    unsigned count = 0;
+
+    for (unsigned i = 0; i < MIN(ir->read_count, IR_MAX_READS); i++)
+        count += arch_is_register(arch, ir->reads[i].slot);
+    return count;
+}
+
 void description_add_insn(struct block_description *description, const struct lifter *l, const struct block_insn *insn)
 {
     const struct guest *guest = description->guest;
@@ -177,13 +186,10 @@ void description_add_insn(struct block_description *description, const struct li
 
     if (ir->insn == 0)
         description->more_count = 0;
-    *timing = (struct timing_insn){
-        .timing_class = l->timing_class,
-        .usage = ir->usage,
-        .is_wide_thumb = is_thumb && insn->size == 4,
-    };
-    for (unsigned i = 0; i < MIN(ir->read_count, IR_MAX_READS); i++)
-        timing->register_reads += arch_is_register(guest->arch, ir->reads[i].slot);
+    timing->timing_class = l->timing_class;
+    timing->usage = ir->usage;
+    timing->is_wide_thumb = is_thumb && insn->size == 4;
+    timing->register_reads = count_register_reads(guest->arch, ir);
 
     struct described_insn described = { guest, ir, insn_figures_of(guest->core, timing) };
     *timed = (struct timed_insn){

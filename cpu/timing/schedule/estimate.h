@@ -14,7 +14,7 @@ struct estimate {
     uint8_t causes[PATH_MAX_INSNS];
     unsigned slowest; /* The instruction to charge with any cycles that `charges` leaves over. */
 
-    int starts[PATH_MAX_INSNS]; /* From the path's first cycle. Out of order, only dependences count for it. */
+    struct earliest_starts starts; /* In order, they are the cycles of issue, and `awaited` is not filled in. */
 };
 
 void estimate_in_order(const struct dependence_graph *graph, struct estimate *estimate);

@@ -30,7 +30,7 @@ static int16_t clamp_resolution(int cycles)
 static void hint_in_order(struct scheduled_block block, struct schedule_hints *hints)
 {
     const struct dependence_graph *graph = block.graph;
-    const int *starts = block.estimate->starts;
+    const int *starts = block.estimate->starts.cycles;
     unsigned last = graph->node_count - 1;
     int cycles = (int)block.estimate->cycles, slacks[BLOCK_MAX_INSNS], wait = 0;
 
@@ -106,7 +106,7 @@ struct loop_traits hinting_study_loop(const struct hinting *hinting, const struc
         return traits;
     follow_values(hinting, graph, flows);
     for (unsigned i = 0; i < count; i++) {
-        in_flight = MAX(in_flight, estimate->starts[i] + graph->nodes[i].latency);
+        in_flight = MAX(in_flight, estimate->starts.cycles[i] + graph->nodes[i].latency);
         if (i >= first && graph->nodes[i].insn->loads && (flows[i].needs & flows[i].feeds))
             traits.chasing |= (uint64_t)1 << (i - first);
     }
@@ -169,7 +169,7 @@ static struct branch_hint hint_branch(struct scheduled_block block, struct flow 
     const struct core *core = graph->core;
     unsigned last = graph->node_count - 1;
     int lag = graph->path->is_loop ? 0 : core->classes[TIMING_LOAD][FIGURE_LATENCY].value;
-    int done = lag + MAX(block.estimate->starts[last], (int)(last / core->width)) + graph->nodes[last].latency;
+    int done = lag + MAX(block.estimate->starts.cycles[last], (int)(last / core->width)) + graph->nodes[last].latency;
 
     return (struct branch_hint){
         .inputs = inputs_of(flow, last, block.loop.chasing != 0),

@@ -78,7 +78,7 @@ static void issue_path(struct pipeline *p, struct estimate *estimate)
     for (const struct path_block *block = path->blocks; block < path->blocks + path->block_count; block++) {
         for (unsigned end = index + block->insn_count; index < end; index++) {
             issue(p, index, operands_ready(p, index, &next), estimate);
-            estimate->starts[index] = p->starts[index] - first_cycle;
+            estimate->starts.cycles[index] = p->starts[index] - first_cycle;
         }
         estimate->cycles_if_skipped = p->stage.clock - first_cycle;
         p->stage.clock += block->exit_cycles;

@@ -183,16 +183,15 @@ void estimate_out_of_order(const struct dependence_graph *graph, struct estimate
     const struct path *path = graph->path;
     const struct path_block *last = &path->blocks[path->block_count - 1];
     struct resources used = charge_resources(graph, estimate);
-    struct earliest_starts starts;
+    const struct earliest_starts *starts = &estimate->starts;
     struct chain chain;
 
-    graph_find_starts(graph, NULL, &starts);
-    memcpy(estimate->starts, starts.cycles, graph->node_count * sizeof *starts.cycles);
+    graph_find_starts(graph, NULL, &estimate->starts);
     if (path->is_loop) {
-        struct chain recurrence = find_recurrence(graph, &starts), limit = find_window_limit(graph, &starts);
+        struct chain recurrence = find_recurrence(graph, starts), limit = find_window_limit(graph, starts);
         chain = limit.time > recurrence.time ? limit : recurrence;
     } else {
-        chain = find_open_chain(graph, &starts);
+        chain = find_open_chain(graph, starts);
         used.busiest_unit -= MIN(used.busiest_unit, CYCLE / 2);
     }
 
