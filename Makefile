@@ -186,7 +186,7 @@ export LSAN_OPTIONS ?= suppressions=$(abspath tests/leaks.supp):print_suppressio
 export UBSAN_OPTIONS ?= exitcode=99:print_stacktrace=1
 CHECK_ARCS = $(PYTHON) -m tests.conformance --arcs --suite torture,csmith --level O2
 
-.PHONY: accuracy demo bench conformance coverage debian-tests distribution-tests
+.PHONY: accuracy levels demo bench conformance coverage debian-tests distribution-tests
 .PHONY: test test-build test-sanitized e2e-tests short-conformance short-differential
 
 demo:
@@ -210,6 +210,11 @@ accuracy:
 	@scripts/packages.sh $@
 	@$(MAKE) $(SUBMAKE_FLAGS) -s all
 	$(PYTHON) -m tests.accuracy $(ARGS)
+
+levels:
+	@scripts/packages.sh $@
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all
+	$(PYTHON) -m benches.levels $(ARGS)
 
 debian-tests:
 	@scripts/packages.sh $@

@@ -7,18 +7,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benches.workloads import WORKLOADS
 from scripts.simtools.common import PROCESSORS, Command, json_report, name_list, run_script, run_tool, simulator
-from scripts.simtools.targets import TARGETS
 
 from . import gmp
 
 LEVELS = ("fast", "detailed")
 SMALL_SIZE, LARGE_SIZE = 120, 360  # In limbs. Every loop's unrolling divides them.
 GOALS = {"cortex-a7": 8, "cortex-a53": 8, "603e": 8, "750": 8, "power9": 15}  # The most mean error, in percent.
-PROGRAM_CORES = {"cortex-a7": "armhf", "cortex-a53": "arm64", "neoverse-n1": "arm64", "750": "powerpc",
-                 "power9": "ppc64el"}
-ALL_CORES = list(gmp.CORES | PROGRAM_CORES)
 
 
 def cycles_of(command: Command, directory: Path) -> tuple[int, str]:
@@ -57,34 +52,16 @@ def print_core(core: str, loops: Sequence[gmp.Loop], pool: ThreadPoolExecutor) -
     return core not in GOALS or means[LEVELS.index("detailed")] <= GOALS[core]
 
 
-def print_distances(cores: Sequence[str], pool: ThreadPoolExecutor) -> None:
-    def ratio(core: str, name: str) -> float:
-        workload, target = WORKLOADS[name], TARGETS[PROGRAM_CORES[core]]
-        with tempfile.TemporaryDirectory() as directory:
-            fast, detailed = (cycles_of(["--core", core, "--timing", level, workload.binary(target), "--",
-                                         *workload.arguments(target)], Path(directory))[0] for level in LEVELS)
-        return detailed / fast
-
-    print(f"\n{'detailed over fast':<20}" + "".join(f"{name:>10}" for name in WORKLOADS))
-    for core in cores:
-        print(f"  {core:<18}"
-              + "".join(f"{value:>10.2f}" for value in pool.map(ratio, [core] * len(WORKLOADS), WORKLOADS)),
-              flush=True)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m tests.accuracy", description=__doc__)
-    parser.add_argument("--core", type=name_list(ALL_CORES), default=ALL_CORES, metavar="LIST",
+    parser.add_argument("--core", type=name_list(gmp.CORES), default=list(gmp.CORES), metavar="LIST",
                         help="separated by commas (default: all)")
-    parser.add_argument("--loops-only", action="store_true", help="leave out the benchmark's programs")
     arguments = parser.parse_args()
 
     loops = list(gmp.loops())
     with ThreadPoolExecutor(PROCESSORS) as pool:
         missed = [core for core in arguments.core
-                  if core in gmp.CORES and not print_core(core, [loop for loop in loops if loop.core == core], pool)]
-        if not arguments.loops_only:
-            print_distances([core for core in arguments.core if core in PROGRAM_CORES], pool)
+                  if not print_core(core, [loop for loop in loops if loop.core == core], pool)]
     for core in missed:
         print(f"{core} misses its goal of {GOALS[core]}%")
     return 1 if missed else 0

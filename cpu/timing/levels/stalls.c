@@ -21,32 +21,36 @@ static inline uint64_t reach(struct stalls *stalls, struct moment now)
         const struct deferred_stall *stall = &stalls->deferred[stalls->first_deferred % STALLS_MAX_DEFERRED];
         if (stall->due > position)
             break;
-        stalls->reached = MAX(stalls->reached, stall->cycles);
+        stalls->reached = MAX(stalls->reached, stall->total);
     }
     return now.cycles + stalls->reached;
 }
 
-/* Stops the front end at once. That costs only what the deferred stalls do not cover. */
-static inline unsigned hold_front_end(struct stalls *stalls, uint64_t cycles)
+/* Raises the stalls that have been charged to `total`, and gives what that adds. */
+static inline unsigned charge_up_to(struct stalls *stalls, uint64_t total)
 {
-    stalls->reached += cycles;
+    unsigned stall = excess(total, stalls->cycles);
 
-    unsigned stall = excess(stalls->reached, stalls->cycles);
     stalls->cycles += stall;
     return stall;
 }
 
-/* Makes the core wait at `due` for an access that is over at `done`. A full queue merges it with the last stall. */
-static inline unsigned defer(struct stalls *stalls, struct moment now, uint64_t done, unsigned slack, uint64_t due)
+/* Stops the front end at once. That costs only what earlier misses have not been charged for. */
+static inline unsigned hold_front_end(struct stalls *stalls, uint64_t cycles)
 {
-    unsigned stall = excess(done, now.cycles + stalls->cycles + slack);
+    stalls->reached += cycles;
+    return charge_up_to(stalls, stalls->reached);
+}
 
-    if (stall > 0) {
-        stalls->cycles += stall;
-        stalls->end_deferred -= stalls->end_deferred - stalls->first_deferred == STALLS_MAX_DEFERRED;
-        stalls->deferred[stalls->end_deferred++ % STALLS_MAX_DEFERRED] = (struct deferred_stall){ due, stalls->cycles };
-    }
-    return stall;
+/* Makes `reached` at least `total` from `due` on. A full queue merges that with its last stall. */
+static inline void defer(struct stalls *stalls, uint64_t total, uint64_t due)
+{
+    const struct deferred_stall *last = &stalls->deferred[(stalls->end_deferred - 1) % STALLS_MAX_DEFERRED];
+
+    if (total <= MAX(last->total, stalls->reached))
+        return;
+    stalls->end_deferred -= stalls->end_deferred - stalls->first_deferred == STALLS_MAX_DEFERRED;
+    stalls->deferred[stalls->end_deferred++ % STALLS_MAX_DEFERRED] = (struct deferred_stall){ due, total };
 }
 
 /*
@@ -89,8 +93,12 @@ static inline unsigned miss_in_order(struct stalls *stalls, struct moment now, b
 
     uint64_t start = take_slot(stalls, time, latency);
     unsigned stall = hold_front_end(stalls, start - time);
-    uint64_t first_use = now.cycles + core->classes[TIMING_LOAD][FIGURE_LATENCY].value + hint.slack;
-    return is_store ? stall : stall + defer(stalls, now, start + latency, hint.slack, first_use);
+    if (is_store)
+        return stall;
+
+    uint64_t total = excess(start + latency, now.cycles + hint.slack);
+    defer(stalls, total, now.cycles + core->classes[TIMING_LOAD][FIGURE_LATENCY].value + hint.slack);
+    return stall + charge_up_to(stalls, total);
 }
 
 static inline uint64_t load_ready(const struct stalls *stalls, uint64_t instruction)
@@ -114,7 +122,10 @@ static inline uint64_t inputs_ready(const struct stalls *stalls, struct moment n
     return MAX(registers, gap + MAX(nearest, farthest));
 }
 
-/* A miss starts when it has its address and a slot. A store can retire as soon as it has started. */
+/*
+ * A miss starts when it has its address and a slot. A store can retire as soon as it has started, and a load when its
+ * data has come. It is charged until then, but stops the front end only for what the window does not hide.
+ */
 static inline unsigned miss_out_of_order(struct stalls *stalls, struct moment now, bool is_store,
                                          struct access_hint hint, unsigned latency)
 {
@@ -128,7 +139,8 @@ static inline unsigned miss_out_of_order(struct stalls *stalls, struct moment no
         stalls->registers[hint.feeds[i]] = (struct late_value){ done, done - now.cycles };
     stalls->registers[HINT_NO_REGISTER] = (struct late_value){ 0 };
     stalls->loads[now.instructions % BLOCK_MAX_INSNS] = (struct late_load){ now.instructions, done };
-    return defer(stalls, now, done, hint.slack, now.instructions + core->parts.window);
+    defer(stalls, excess(done, now.cycles + hint.slack), now.instructions + core->parts.window);
+    return charge_up_to(stalls, excess(done, now.cycles));
 }
 
 unsigned stalls_add_access(struct stalls *stalls, struct moment now, const struct memory_request *request,

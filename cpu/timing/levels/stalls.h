@@ -3,8 +3,9 @@
  * only of those events, each with the static clock at its instruction.
  *
  * A load that misses does not stop the core at once. An in-order core goes on to the load's first use, and one that is
- * out of order until its window is full. The stall is charged to the load there and then, but it is *deferred*: events
- * before that point still happen at the earlier time, and so overlap the miss, unless they need its data.
+ * out of order until its window is full. So the stall is charged to the load at once, but for the front end it is
+ * *deferred*: events before that point happen at the earlier time, and overlap the miss unless they need its data.
+ * What has been charged and the front end has not had to wait for is taken off the stalls that follow.
  */
 #pragma once
 
@@ -26,13 +27,13 @@ enum {
 struct stalls {
     const struct core *core;
     uint64_t cycles;  /* All that has been added so far. */
-    uint64_t reached; /* The part of `cycles` that is no longer deferred. */
+    uint64_t reached; /* The part of `cycles` that the front end has waited for. */
 
     /* A queue, in which the two counts are taken modulo its size. */
     unsigned first_deferred, end_deferred;
     struct deferred_stall {
-        uint64_t due;    /* When the core comes to it: in static cycles in order, and in instructions out of order. */
-        uint64_t cycles; /* What `reached` is from then on. */
+        uint64_t due;   /* When the core comes to it: in static cycles in order, and in instructions out of order. */
+        uint64_t total; /* What `reached` is from then on. */
     } deferred[STALLS_MAX_DEFERRED];
 
     unsigned next_slot;

@@ -29,6 +29,18 @@ static bool choose_way(const struct block *block, uint64_t goal, uint64_t addres
     return block->exits[*way].exists;
 }
 
+/* A branch back to the `head` of the loop that is being followed is only another way round it. */
+static bool closes_inner_loop(const struct block *block, uint64_t head, uint64_t address_mask)
+{
+    const struct block_exit *end = &block->exits[BLOCK_END];
+    uint64_t target = end->target & address_mask;
+
+    if (!end->is_branch || end->computed_target != IR_NONE)
+        return false;
+    return end->target == block->location ||
+           (target > head && target <= (block_last_insn(block)->location & address_mask));
+}
+
 /* Adds the block that has just been described to the path, if there is room for it and for one more. */
 static bool keep_block(struct loop_finder *finder, struct path *path, struct path_block block)
 {
@@ -63,13 +75,8 @@ bool loop_finder_search(struct loop_finder *finder, const struct block *last, st
         struct block block;
         enum block_way way;
         const struct ir_builder *ir = translator_look_back(finder->translator, &finder->observer, location, &block);
-        if (!ir || !choose_way(&block, goal, mask, &way))
+        if (!ir || !choose_way(&block, goal, mask, &way) || closes_inner_loop(&block, head, mask))
             return false;
-
-        const struct block_exit *end = &block.exits[BLOCK_END];
-        uint64_t target = end->target & mask;
-        if (way == BLOCK_SKIPPED && end->computed_target == IR_NONE && target > head && target < goal)
-            return false; /* An inner loop. */
         description_finish(&finder->description, &block);
         if (!keep_block(finder, path, path_block_of(&finder->description, ir, &block, way)))
             return false;

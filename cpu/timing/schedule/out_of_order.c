@@ -169,14 +169,10 @@ static struct chain find_open_chain(const struct dependence_graph *graph, const 
     return (struct chain){ (uint64_t)longest * CYCLE / OPEN_CHAIN_DIVISOR, slowest_before(graph, starts, last) };
 }
 
-static unsigned nearest_cycles(uint64_t time)
-{
-    return (time + CYCLE / 2 - 1) / CYCLE; /* A half is rounded down. */
-}
-
 /*
- * A block that falls through shares its last cycle with the next, so its time is rounded to the nearest cycle. Outside
- * a loop, the neighbours are also likely to leave its busiest unit idle for half a cycle.
+ * A taken branch ends its cycle. A block that falls through shares its last cycle with the next, and pays for it only
+ * if it uses more than two thirds. Outside a loop, the neighbours also leave its busiest unit idle for half a cycle.
+ * Both fractions were chosen as OPEN_CHAIN_DIVISOR was.
  */
 void estimate_out_of_order(const struct dependence_graph *graph, struct estimate *estimate)
 {
@@ -195,10 +191,11 @@ void estimate_out_of_order(const struct dependence_graph *graph, struct estimate
         used.busiest_unit -= MIN(used.busiest_unit, CYCLE / 2);
     }
 
-    unsigned back_end = nearest_cycles(MAX(used.busiest_unit, chain.time));
-    unsigned front_end = last->is_taken ? howmany(used.front_end, CYCLE) : nearest_cycles(used.front_end);
+    unsigned back_end = (MAX(used.busiest_unit, chain.time) + CYCLE / 2 - 1) / CYCLE; /* To the nearest. */
+    unsigned falling_through = (used.front_end + CYCLE / 3 - 1) / CYCLE;
+    unsigned front_end = last->is_taken ? howmany(used.front_end, CYCLE) : falling_through;
     estimate->cycles = MAX(MAX(front_end, 1) + last->exit_cycles, back_end);
-    estimate->cycles_if_skipped = MAX(nearest_cycles(used.front_end), back_end);
+    estimate->cycles_if_skipped = MAX(falling_through, back_end);
     estimate->slowest = chain.slowest;
     if (chain.time > MAX(used.busiest_unit, used.front_end) && estimate->causes[chain.slowest] == CAUSE_ISSUE)
         estimate->causes[chain.slowest] = CAUSE_DEPENDENCY;

@@ -15,6 +15,7 @@ struct path_block {
     const struct ir_op *ops;
     unsigned insn_count, op_count;
     bool is_taken;        /* The path leaves it by a taken branch. */
+    bool is_skipped;      /* The path leaves it by a branch that is not taken. */
     unsigned exit_cycles; /* What the core file gives for that exit. */
 };
 
@@ -39,6 +40,7 @@ static inline struct path_block path_block_of(const struct block_description *de
         .insn_count = block->insn_count,
         .op_count = ir->count,
         .is_taken = end->is_branch && way == BLOCK_END,
+        .is_skipped = way == BLOCK_SKIPPED,
         .exit_cycles = end->is_branch ? description->guest->core->exits[exit].value : 0,
     };
 }

@@ -50,6 +50,17 @@ static void estimate_block(struct block_scheduler *scheduler, struct path_block 
     estimate_path(scheduler, &scheduler->path, estimate);
 }
 
+static struct way_cost cost_if_skipped(const struct dependence_graph *graph, const struct estimate *estimate)
+{
+    const struct graph_node *last = &graph->nodes[graph->node_count - 1];
+    unsigned exit_cycles = graph->core->exits[CORE_EXIT_NOT_TAKEN].value, cycles = estimate->cycles_if_skipped;
+
+    /* A conditional POP {..., PC} moves its registers only when it is taken. */
+    if (rule_holds_up_issue(last->insn->rule) && cycles >= last->busy)
+        cycles -= last->busy - 1;
+    return (struct way_cost){ cycles + exit_cycles, exit_cycles };
+}
+
 /*
  * What a trip round a loop costs beyond the cycles that all its blocks but the last are given for themselves. It leaves
  * the loop's graph in the scheduler.
@@ -60,7 +71,7 @@ static unsigned rest_of_trip(struct block_scheduler *scheduler, const struct pat
 
     for (const struct path_block *block = loop->blocks; block < loop->blocks + loop->block_count - 1; block++) {
         estimate_block(scheduler, *block, false, trip);
-        others += trip->cycles;
+        others += block->is_skipped ? cost_if_skipped(&scheduler->graph, trip).cycles : trip->cycles;
     }
     estimate_path(scheduler, loop, trip);
     return MAX(trip->cycles, others + 1) - others;
@@ -95,17 +106,6 @@ static void share_out(struct estimate *estimate, const struct way_cost *ways, st
         block->insns[i].cause = estimate->causes[i];
         block->cycles += block->insns[i].cycles;
     }
-}
-
-static struct way_cost cost_if_skipped(const struct dependence_graph *graph, const struct estimate *estimate)
-{
-    const struct graph_node *last = &graph->nodes[graph->node_count - 1];
-    unsigned exit_cycles = graph->core->exits[CORE_EXIT_NOT_TAKEN].value, cycles = estimate->cycles_if_skipped;
-
-    /* A conditional POP {..., PC} moves its registers only when it is taken. */
-    if (rule_holds_up_issue(last->insn->rule) && cycles >= last->busy)
-        cycles -= last->busy - 1;
-    return (struct way_cost){ cycles + exit_cycles, exit_cycles };
 }
 
 void schedule_block(struct block_scheduler *scheduler, const struct block_description *description,
