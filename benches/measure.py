@@ -18,6 +18,7 @@ AnyWorkload = Workload | PackagedWorkload
 
 QEMU = "qemu"
 PROFILE = "profile"
+FAST = "fast"
 NO_PROFILE = "no-profile"
 INTERPRETER = "interp"
 
@@ -72,7 +73,8 @@ def qemu_command(qemu: str, workload: AnyWorkload, target: Target) -> Command:
 
 def sim_command(mode: str, workload: AnyWorkload, target: Target, profile_directory: Path) -> Command:
     options: dict[str, Command] = {
-        PROFILE: ["--profile", "--timing", "fast", "-q", "-o", profile_directory],
+        PROFILE: ["--profile", "-q", "-o", profile_directory],
+        FAST: ["--profile", "--timing", "fast", "-q", "-o", profile_directory / FAST],
         NO_PROFILE: [],
         INTERPRETER: ["--engine", "interp"],
     }

@@ -133,6 +133,8 @@ void engine_set_data_map(struct engine *engine, struct engine_space *space, stru
 void engine_forget_data(struct engine *engine, struct engine_space *space);
 /* Call it when pages lose their contents, so that the next touch of each is a page fault. It also forgets the data. */
 void engine_unmap_pages(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
+/* Call it when pages move to a range that was unmapped. Those that have been touched do not fault again there. */
+void engine_move_pages(struct engine *engine, struct engine_space *space, uint64_t from, uint64_t to, uint64_t size);
 /* How many page faults there have been. Fast timing and firmware have none. */
 uint64_t engine_page_faults(const struct engine *engine);
 

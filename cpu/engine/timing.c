@@ -8,8 +8,7 @@
 #include "cpu/timing/core/core.h"
 
 enum {
-    /* Between slices the call tree's packed costs are widened if need be, so no slice may be long enough to fill one.
-     */
+    /* The call tree's packed costs are widened only between slices, so no slice may be long enough to fill one. */
     LONGEST_SLICE = 1 << 23,
     /* Stalls may make a slice far longer than was meant. This bounds how late they can make a timer. */
     LONGEST_SLICE_WITH_STALLS = 1 << 20,
@@ -170,4 +169,12 @@ void engine_unmap_pages(struct engine *engine, struct engine_space *space, uint6
     if (has_stalls(engine))
         hierarchy_unmap(&engine->standard.parts.hierarchy, space->number, &space->touched, start, end);
     engine_forget_data(engine, space);
+}
+
+void engine_move_pages(struct engine *engine, struct engine_space *space, uint64_t from, uint64_t to, uint64_t size)
+{
+    uint64_t page_size = engine->guest->core->parts.dtlb.page;
+
+    touched_pages_copy(&space->touched, from / page_size, to / page_size, howmany(size, page_size));
+    engine_unmap_pages(engine, space, from, from + size);
 }

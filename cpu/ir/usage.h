@@ -29,8 +29,7 @@ struct ir_usage {
     uint16_t bytes_moved;
 };
 
-/* The bytes of memory that an instruction reaches. One that both loads and stores, as an atomic does, moves each twice.
- */
+/* The bytes of memory that an instruction reaches. One that loads and stores, as an atomic does, moves each twice. */
 static inline unsigned ir_usage_access_size(const struct ir_usage *usage)
 {
     return usage->loads && usage->stores ? usage->bytes_moved / 2 : usage->bytes_moved;

@@ -17,8 +17,7 @@
 #include "support/text/strings.h"
 
 enum {
-    /* The records of <sys/gmon_out.h> have the host's addresses, so only the sizes of other fields are taken from them.
-     */
+    /* The records of <sys/gmon_out.h> have the host's addresses, so we take only the other fields' sizes. */
     GMON_SPARE_SIZE = sizeof((struct gmon_hdr *)NULL)->spare,
     GMON_DIMENSION_SIZE = sizeof((struct gmon_hist_hdr *)NULL)->dimen,
 

@@ -41,6 +41,9 @@ void text_write_totals(const struct report *report, const char *prefix, FILE *ou
                        marked(total[EVENT_CYCLES], profile->has_inexact_totals).text,
                        marked(total[EVENT_INSTRUCTIONS], profile->has_inexact_totals).text, profile->run.core,
                        profile->run.model_version, profile->run.timing);
+    if (strcmp(profile->run.timing, "fast") == 0)
+        terminal_paragraph(terminal, prefix, STYLE_PLAIN, out,
+                           "Fast timing leaves out cache misses, mispredicted branches and page faults.");
     if (profile->idle_cycles > 0)
         terminal_paragraph(terminal, prefix, STYLE_PLAIN, out, "It also slept for %s cycles, %.2f%% of the time.",
                            grouped(profile->idle_cycles).text,

@@ -55,8 +55,7 @@ bool sim_set(struct sim *sim, const char *option, const char *value);
 /* Before sim_load: gives the guest copies of these descriptors as its 0, 1 and 2. sim_destroy closes the copies. */
 bool sim_set_streams(struct sim *sim, int input, int output, int error);
 
-/* Chooses who hears warnings, such as of a fault in firmware. A warning may have several lines. By default none does.
- */
+/* Chooses who hears warnings, such as of a fault in firmware. One may have several lines. By default nobody does. */
 void sim_on_warning(struct sim *sim, void (*warn)(void *context, const char *text), void *context);
 
 /*

@@ -33,8 +33,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; i < COUNT(guests); i++) {
         struct run_settings settings = settings_for_guest(guests[i]);
         settings.machine.core = path;
-        settings.machine.timing = LEVEL_DETAILED;
-        run_guest(&settings);
+        for (enum timing_level level = LEVEL_STANDARD; level <= LEVEL_DETAILED; level++) {
+            settings.machine.timing = (struct timing_choice){ .is_given = true, .level = level };
+            run_guest(&settings);
+        }
     }
     return 0;
 }

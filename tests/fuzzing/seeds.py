@@ -42,7 +42,7 @@ def _seed_elf(corpus: Path, guests: Path) -> None:
 
 def _seed_profile(corpus: Path, guests: Path) -> None:
     for guest in guests.glob("work-*"):
-        for timing in ("fast", "detailed"):
+        for timing in ("fast", "standard", "detailed"):
             output = guests / "profile"
             # Each ends in a fault, and leaves a profile all the same.
             subprocess.run([simulator(), "run", guest, "--timing", timing, "-o", output], capture_output=True)

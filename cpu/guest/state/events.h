@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* docs/timing.md describes each. */
+/* docs/timing.md describes each. A later level models all that an earlier one does, so they may be compared. */
 enum timing_level {
     LEVEL_FAST,
     LEVEL_STANDARD,
@@ -43,8 +43,7 @@ static inline void timing_events_add(struct timing_events *sum, const struct tim
         sum->counts[event] += more->counts[event];
 }
 
-/* Adds cycles of the static schedule. Those that wait neither for an operand nor for a multiply or divide are issue's.
- */
+/* Adds cycles of the static schedule. Those that wait for no operand, multiply or divide count as issue. */
 static inline void timing_events_add_schedule(struct timing_events *events, uint64_t cycles, uint64_t dependency_cycles,
                                               uint64_t mul_div_cycles)
 {

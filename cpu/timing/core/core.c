@@ -166,15 +166,15 @@ bool core_override(struct core *core, const char *assignment, struct error *err)
     return ok;
 }
 
-bool core_override_is_detailed(const char *assignment)
+enum timing_level core_override_level(const char *assignment)
 {
     struct assignment split;
     if (!split_assignment(assignment, &split))
-        return false;
+        return LEVEL_FAST;
 
-    bool is_detailed = parts_key_is_detailed(split.section, split.key);
+    enum timing_level level = parts_key_level(split.section, split.key);
     free_assignment(&split);
-    return is_detailed;
+    return level;
 }
 
 bool core_is_microcontroller(const struct core *core)

@@ -95,8 +95,8 @@ bool core_load(struct core *core, const char *name_or_path, struct error *err);
 /* Changes one key, given as SECTION.KEY=VALUE. */
 bool core_override(struct core *core, const char *assignment, struct error *err);
 
-/* Whether SECTION.KEY=VALUE is about something that fast timing leaves out. */
-bool core_override_is_detailed(const char *assignment);
+/* The first level of timing on which SECTION.KEY=VALUE can have an effect. */
+enum timing_level core_override_level(const char *assignment);
 
 /* All the core's parameters, as a core file that extends nothing. Release the text with free. */
 char *core_text(const struct core *core);

@@ -41,11 +41,10 @@ static const struct quantity
 static const char *const answers[] = { "no", "yes", NULL };
 static const char *const predictors[] = { "none", "static", "bimodal", "history", NULL }; /* By enum predictor_kind. */
 
-/* The levels of timing that use a figure. */
-enum timing_levels {
-    DETAILED,
-    BOTH,
-};
+/* Short names for the first level of timing that uses a figure. Every later one does too. */
+#define FAST LEVEL_FAST
+#define STANDARD LEVEL_STANDARD
+#define DETAILED LEVEL_DETAILED
 
 #define AT(member) offsetof(struct core_parts, member)
 #define CACHE(level, member) AT(caches[CACHE_##level].member)
@@ -55,71 +54,71 @@ static const struct part_key {
     const char *section, *name;
     size_t field; /* Its offset in struct core_parts. */
     unsigned initial;
-    enum timing_levels used_by;
+    enum timing_level used_from;
     const struct quantity *quantity;
     const char *const *words; /* For a key that takes one of some words, and not a quantity. */
 } keys[] = {
-    /* section      name                 field                       initial, used by */
-    { "l1i",        "size",              CACHE(L1I, size),           0,    DETAILED, .quantity = &cache_bytes },
-    { "l1i",        "ways",              CACHE(L1I, ways),           2,    DETAILED, .quantity = &ways },
-    { "l1i",        "line",              CACHE(L1I, line),           32,   DETAILED, .quantity = &line_bytes },
-    { "l1i",        "prefetch",          CACHE(L1I, prefetch),       0,    DETAILED, .quantity = &lines_ahead },
-    { "l1d",        "size",              CACHE(L1D, size),           0,    DETAILED, .quantity = &cache_bytes },
-    { "l1d",        "ways",              CACHE(L1D, ways),           4,    DETAILED, .quantity = &ways },
-    { "l1d",        "line",              CACHE(L1D, line),           32,   DETAILED, .quantity = &line_bytes },
-    { "l1d",        "prefetch",          CACHE(L1D, prefetch),       0,    DETAILED, .quantity = &lines_ahead },
-    { "l1d",        "write_allocate",    CACHE(L1D, write_allocate), 1,    DETAILED, .words = answers },
-    { "l2",         "size",              CACHE(L2, size),            0,    DETAILED, .quantity = &cache_bytes },
-    { "l2",         "ways",              CACHE(L2, ways),            8,    DETAILED, .quantity = &ways },
-    { "l2",         "line",              CACHE(L2, line),            64,   DETAILED, .quantity = &line_bytes },
-    { "l2",         "latency",           CACHE(L2, latency),         10,   DETAILED, .quantity = &cycles },
-    { "memory",     "latency",           AT(memory_latency),         0,    DETAILED, .quantity = &cycles },
-    { "memory",     "overlap",           AT(overlap),                0,    DETAILED, .quantity = &misses },
+    /* section      name                 field                       initial, used from */
+    { "l1i",        "size",              CACHE(L1I, size),           0,    STANDARD, .quantity = &cache_bytes },
+    { "l1i",        "ways",              CACHE(L1I, ways),           2,    STANDARD, .quantity = &ways },
+    { "l1i",        "line",              CACHE(L1I, line),           32,   STANDARD, .quantity = &line_bytes },
+    { "l1i",        "prefetch",          CACHE(L1I, prefetch),       0,    STANDARD, .quantity = &lines_ahead },
+    { "l1d",        "size",              CACHE(L1D, size),           0,    STANDARD, .quantity = &cache_bytes },
+    { "l1d",        "ways",              CACHE(L1D, ways),           4,    STANDARD, .quantity = &ways },
+    { "l1d",        "line",              CACHE(L1D, line),           32,   STANDARD, .quantity = &line_bytes },
+    { "l1d",        "prefetch",          CACHE(L1D, prefetch),       0,    STANDARD, .quantity = &lines_ahead },
+    { "l1d",        "write_allocate",    CACHE(L1D, write_allocate), 1,    STANDARD, .words = answers },
+    { "l2",         "size",              CACHE(L2, size),            0,    STANDARD, .quantity = &cache_bytes },
+    { "l2",         "ways",              CACHE(L2, ways),            8,    STANDARD, .quantity = &ways },
+    { "l2",         "line",              CACHE(L2, line),            64,   STANDARD, .quantity = &line_bytes },
+    { "l2",         "latency",           CACHE(L2, latency),         10,   STANDARD, .quantity = &cycles },
+    { "memory",     "latency",           AT(memory_latency),         0,    STANDARD, .quantity = &cycles },
+    { "memory",     "overlap",           AT(overlap),                0,    STANDARD, .quantity = &misses },
     { "memory",     "splits_unaligned",  AT(splits_unaligned),       0,    DETAILED, .words = answers },
-    { "itlb",       "entries",           AT(itlb.entries),           0,    DETAILED, .quantity = &tlb_entries },
-    { "itlb",       "ways",              AT(itlb.ways),              4,    DETAILED, .quantity = &ways },
-    { "itlb",       "page",              AT(itlb.page),              4096, DETAILED, .quantity = &page_bytes },
-    { "itlb",       "latency",           AT(itlb.latency),           30,   DETAILED, .quantity = &cycles },
-    { "dtlb",       "entries",           AT(dtlb.entries),           0,    DETAILED, .quantity = &tlb_entries },
-    { "dtlb",       "ways",              AT(dtlb.ways),              4,    DETAILED, .quantity = &ways },
-    { "dtlb",       "page",              AT(dtlb.page),              4096, DETAILED, .quantity = &page_bytes },
-    { "dtlb",       "latency",           AT(dtlb.latency),           30,   DETAILED, .quantity = &cycles },
-    { "predictor",  "kind",              AT(predictor.kind),         0,    DETAILED, .words = predictors },
-    { "predictor",  "entries",           AT(predictor.entries),      512,  DETAILED, .quantity = &table_size },
-    { "predictor",  "history",           AT(predictor.history),      8,    DETAILED, .quantity = &history },
-    { "predictor",  "targets",           AT(predictor.targets),      0,    DETAILED, .quantity = &table_size },
-    { "predictor",  "return_stack",      AT(predictor.return_stack), 0,    DETAILED, .quantity = &returns },
-    { "predictor",  "penalty",           AT(predictor.penalty),      0,    DETAILED, .quantity = &cycles },
-    { "predictor",  "target_miss",       AT(predictor.target_miss),  0,    DETAILED, .quantity = &cycles },
-    { "rules",      "window",            AT(window),                 64,   BOTH,     .quantity = &in_flight },
-    { "rules",      "younger_reads",     AT(younger_reads),          16,   BOTH,     .quantity = &registers },
-    { "rules",      "load_overlap",      AT(load_overlap),           0,    BOTH,     .words = answers },
-    { "rules",      "indexed_store",     AT(indexed_store),          0,    BOTH,     .quantity = &few_cycles },
-    { "rules",      "folds_it",          AT(folds_it),               0,    BOTH,     .words = answers },
-    { "rules",      "wide_thumb",        AT(wide_thumb),             0,    BOTH,     .quantity = &few_cycles },
+    { "itlb",       "entries",           AT(itlb.entries),           0,    STANDARD, .quantity = &tlb_entries },
+    { "itlb",       "ways",              AT(itlb.ways),              4,    STANDARD, .quantity = &ways },
+    { "itlb",       "page",              AT(itlb.page),              4096, STANDARD, .quantity = &page_bytes },
+    { "itlb",       "latency",           AT(itlb.latency),           30,   STANDARD, .quantity = &cycles },
+    { "dtlb",       "entries",           AT(dtlb.entries),           0,    STANDARD, .quantity = &tlb_entries },
+    { "dtlb",       "ways",              AT(dtlb.ways),              4,    STANDARD, .quantity = &ways },
+    { "dtlb",       "page",              AT(dtlb.page),              4096, STANDARD, .quantity = &page_bytes },
+    { "dtlb",       "latency",           AT(dtlb.latency),           30,   STANDARD, .quantity = &cycles },
+    { "predictor",  "kind",              AT(predictor.kind),         0,    STANDARD, .words = predictors },
+    { "predictor",  "entries",           AT(predictor.entries),      512,  STANDARD, .quantity = &table_size },
+    { "predictor",  "history",           AT(predictor.history),      8,    STANDARD, .quantity = &history },
+    { "predictor",  "targets",           AT(predictor.targets),      0,    STANDARD, .quantity = &table_size },
+    { "predictor",  "return_stack",      AT(predictor.return_stack), 0,    STANDARD, .quantity = &returns },
+    { "predictor",  "penalty",           AT(predictor.penalty),      0,    STANDARD, .quantity = &cycles },
+    { "predictor",  "target_miss",       AT(predictor.target_miss),  0,    STANDARD, .quantity = &cycles },
+    { "rules",      "window",            AT(window),                 64,   FAST,     .quantity = &in_flight },
+    { "rules",      "younger_reads",     AT(younger_reads),          16,   FAST,     .quantity = &registers },
+    { "rules",      "load_overlap",      AT(load_overlap),           0,    FAST,     .words = answers },
+    { "rules",      "indexed_store",     AT(indexed_store),          0,    FAST,     .quantity = &few_cycles },
+    { "rules",      "folds_it",          AT(folds_it),               0,    FAST,     .words = answers },
+    { "rules",      "wide_thumb",        AT(wide_thumb),             0,    FAST,     .quantity = &few_cycles },
     { "rules",      "misaligned_target", AT(misaligned_target),      0,    DETAILED, .quantity = &few_cycles },
     { "rules",      "trivial_divide",    AT(trivial_divide),         0,    DETAILED, .quantity = &few_cycles },
-    { "exceptions", "entry",             AT(exception_entry),        0,    BOTH,     .quantity = &cycles },
-    { "exceptions", "return",            AT(exception_return),       0,    BOTH,     .quantity = &cycles },
-    { "exceptions", "tail_chain",        AT(tail_chain),             0,    BOTH,     .quantity = &cycles },
-    { "exceptions", "priority_bits",     AT(priority_bits),          8,    BOTH,     .quantity = &priorities },
+    { "exceptions", "entry",             AT(exception_entry),        0,    FAST,     .quantity = &cycles },
+    { "exceptions", "return",            AT(exception_return),       0,    FAST,     .quantity = &cycles },
+    { "exceptions", "tail_chain",        AT(tail_chain),             0,    FAST,     .quantity = &cycles },
+    { "exceptions", "priority_bits",     AT(priority_bits),          8,    FAST,     .quantity = &priorities },
 
     /* Estimates for a core whose file gives none. docs/timing.md has their sources. */
-    { "kernel",     "entry",             AT(kernel[WORK_ENTRY]),      400,    BOTH,   .quantity = &many_cycles },
-    { "kernel",     "vdso",              AT(kernel[WORK_VDSO]),       50,     BOTH,   .quantity = &many_cycles },
-    { "kernel",     "descriptor",        AT(kernel[WORK_DESCRIPTOR]), 600,    BOTH,   .quantity = &many_cycles },
-    { "kernel",     "transfer",          AT(kernel[WORK_TRANSFER]),   600,    BOTH,   .quantity = &many_cycles },
-    { "kernel",     "socket",            AT(kernel[WORK_SOCKET]),     2500,   BOTH,   .quantity = &many_cycles },
-    { "kernel",     "path",              AT(kernel[WORK_PATH]),       4000,   BOTH,   .quantity = &many_cycles },
-    { "kernel",     "memory",            AT(kernel[WORK_MEMORY]),     3000,   BOTH,   .quantity = &many_cycles },
-    { "kernel",     "wait",              AT(kernel[WORK_WAIT]),       800,    BOTH,   .quantity = &many_cycles },
-    { "kernel",     "signal",            AT(kernel[WORK_SIGNAL]),     1500,   BOTH,   .quantity = &many_cycles },
-    { "kernel",     "thread",            AT(kernel[WORK_THREAD]),     30000,  BOTH,   .quantity = &many_cycles },
-    { "kernel",     "fork",              AT(kernel[WORK_FORK]),       300000, BOTH,   .quantity = &many_cycles },
-    { "kernel",     "exec",              AT(kernel[WORK_EXEC]),       400000, BOTH,   .quantity = &many_cycles },
-    { "kernel",     "switch",            AT(kernel[WORK_SWITCH]),     3500,   BOTH,   .quantity = &many_cycles },
-    { "kernel",     "copy_kib",          AT(kernel[WORK_COPY_KIB]),   500,    BOTH,   .quantity = &many_cycles },
-    { "kernel",     "page_fault",        AT(kernel[WORK_PAGE_FAULT]), 2000,   DETAILED, .quantity = &many_cycles },
+    { "kernel",     "entry",             AT(kernel[WORK_ENTRY]),      400,    FAST,     .quantity = &many_cycles },
+    { "kernel",     "vdso",              AT(kernel[WORK_VDSO]),       50,     FAST,     .quantity = &many_cycles },
+    { "kernel",     "descriptor",        AT(kernel[WORK_DESCRIPTOR]), 600,    FAST,     .quantity = &many_cycles },
+    { "kernel",     "transfer",          AT(kernel[WORK_TRANSFER]),   600,    FAST,     .quantity = &many_cycles },
+    { "kernel",     "socket",            AT(kernel[WORK_SOCKET]),     2500,   FAST,     .quantity = &many_cycles },
+    { "kernel",     "path",              AT(kernel[WORK_PATH]),       4000,   FAST,     .quantity = &many_cycles },
+    { "kernel",     "memory",            AT(kernel[WORK_MEMORY]),     3000,   FAST,     .quantity = &many_cycles },
+    { "kernel",     "wait",              AT(kernel[WORK_WAIT]),       800,    FAST,     .quantity = &many_cycles },
+    { "kernel",     "signal",            AT(kernel[WORK_SIGNAL]),     1500,   FAST,     .quantity = &many_cycles },
+    { "kernel",     "thread",            AT(kernel[WORK_THREAD]),     30000,  FAST,     .quantity = &many_cycles },
+    { "kernel",     "fork",              AT(kernel[WORK_FORK]),       300000, FAST,     .quantity = &many_cycles },
+    { "kernel",     "exec",              AT(kernel[WORK_EXEC]),       400000, FAST,     .quantity = &many_cycles },
+    { "kernel",     "switch",            AT(kernel[WORK_SWITCH]),     3500,   FAST,     .quantity = &many_cycles },
+    { "kernel",     "copy_kib",          AT(kernel[WORK_COPY_KIB]),   500,    FAST,     .quantity = &many_cycles },
+    { "kernel",     "page_fault",        AT(kernel[WORK_PAGE_FAULT]), 2000,   STANDARD, .quantity = &many_cycles },
 };
 /* clang-format on */
 
@@ -158,13 +157,13 @@ bool parts_set_key(struct core_parts *parts, const char *section, const char *na
     return parse_choice("predictor", predictors, COUNT(predictors) - 1, value, field_of(parts, key), err);
 }
 
-bool parts_key_is_detailed(const char *section, const char *name)
+enum timing_level parts_key_level(const char *section, const char *name)
 {
     for (const struct part_key *key = keys; key < keys + COUNT(keys); key++) {
         if (ini_names_match(key->section, section) && ini_names_match(key->name, name))
-            return key->used_by == DETAILED;
+            return key->used_from;
     }
-    return false;
+    return LEVEL_FAST;
 }
 
 static void append_size(struct error *err, uint64_t size)

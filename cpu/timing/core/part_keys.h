@@ -15,8 +15,8 @@ extern const char *const part_section_names[PART_SECTION_COUNT];
 void parts_set_defaults(struct core_parts *parts);
 bool parts_set_key(struct core_parts *parts, const char *section, const char *key, const char *value,
                    struct error *err);
-/* Whether the key sets a part that only detailed timing uses. */
-bool parts_key_is_detailed(const char *section, const char *key);
+/* The first level of timing that uses a key. LEVEL_FAST if there is no such key. */
+enum timing_level parts_key_level(const char *section, const char *key);
 /* Whether each cache can be built. If not, `*section` names the one at fault. */
 bool parts_check_geometry(const struct core_parts *parts, const char **section, struct error *err);
 void parts_write(const struct core_parts *parts, FILE *out);

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "cpu/guest/state/events.h"
 #include "cpu/guest/state/kernel_cost.h"
 
 enum {

@@ -68,12 +68,11 @@ void predictor_init(struct predictor *predictor, const struct predictor_figures 
 enum prediction predictor_judge_target(struct predictor *predictor, const struct timed_branch *branch, uint64_t target,
                                        uint64_t return_location);
 
-/* An address's index in the tables: its word's number. Thumb's branches may share a word, so bit 1 flips bit 7 of it.
- */
 enum {
     HASH_HALFWORD_SHIFT = 6,
 };
 
+/* An address's index in the tables: its word's number. Thumb's branches may share a word, so bit 1 flips bit 7. */
 static inline uint32_t predictor_hash(uint64_t address)
 {
     return (uint32_t)address >> 2 ^ (address & 2) << HASH_HALFWORD_SHIFT;

@@ -40,8 +40,7 @@ struct stalls {
     uint64_t slots[CORE_MAX_OVERLAP]; /* A ring: when each miss that can be outstanding is over. */
     uint64_t next_line;               /* In order: when the line of code that is being fetched ahead comes. */
 
-    /* Out of order: when the last miss that feeds each register is over, and how far behind the static clock that is.
-     */
+    /* Out of order: when the last miss that feeds each register is over, and its lag behind the static clock. */
     struct late_value {
         uint64_t ready, delay;
     } registers[HINT_REGISTERS];

@@ -23,8 +23,7 @@ enum {
 };
 
 struct standard_model {
-    /* Where the next event goes, and the end of that batch. A full batch is passed on at once, so there is always room.
-     */
+    /* Where the next event goes, and the end of its batch. A full batch is passed on at once, so there is room. */
     struct logged_event *next_event, *end_of_batch;
     struct packed_cost budget_end; /* For compiled code: the static clock, modulo 2^32, when its budget is 0. */
     uint64_t last_fetch;           /* The line of the last fetch that missed. */

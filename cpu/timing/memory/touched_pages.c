@@ -56,6 +56,17 @@ void touched_pages_remove(struct touched_pages *pages, uint64_t first, uint64_t 
     ARRAY_FREE(&keys);
 }
 
+void touched_pages_copy(struct touched_pages *pages, uint64_t from, uint64_t to, uint64_t count)
+{
+    for (uint64_t key = from / PAGES_PER_WORD; key * PAGES_PER_WORD < from + count; key++) {
+        for (uint64_t rest = map_get(&pages->words, key); rest; rest &= rest - 1) {
+            uint64_t index = key * PAGES_PER_WORD + __builtin_ctzll(rest) - from;
+            if (index < count)
+                touched_pages_add(pages, to + index);
+        }
+    }
+}
+
 void touched_pages_free(struct touched_pages *pages)
 {
     map_free(&pages->words);

@@ -13,4 +13,6 @@ struct touched_pages {
 bool touched_pages_add(struct touched_pages *pages, uint64_t page);
 /* Removes the pages from `first` up to `end`. */
 void touched_pages_remove(struct touched_pages *pages, uint64_t first, uint64_t end);
+/* Makes the `count` pages from `to` on touched, where those from `from` on are. The two ranges must not overlap. */
+void touched_pages_copy(struct touched_pages *pages, uint64_t from, uint64_t to, uint64_t count);
 void touched_pages_free(struct touched_pages *pages);

@@ -25,8 +25,7 @@ static int16_t clamp_resolution(int cycles)
 
 /* ---- In order ---- */
 
-/* A branch that the core speculates past does not wait for its operands, but is found to be wrong only when they come.
- */
+/* A predicted branch does not wait for its operands, but is found to be wrong only when they come. */
 static void hint_in_order(struct scheduled_block block, struct schedule_hints *hints)
 {
     const struct dependence_graph *graph = block.graph;

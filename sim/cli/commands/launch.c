@@ -115,8 +115,10 @@ static bool finish_run(struct machine *machine, const struct run_settings *setti
 static void warn_of_ineffective_options(const struct machine *machine)
 {
     ARRAY_FOR_EACH (override, &machine->options->overrides) {
-        if (machine->guest.timing == LEVEL_FAST && core_override_is_detailed(*override))
-            message("--set %s changes nothing under fast timing; add --timing detailed", *override);
+        enum timing_level needed = core_override_level(*override);
+        if (machine->guest.timing < needed)
+            message("--set %s changes nothing under %s timing; add --timing %s", *override,
+                    timing_level_names[machine->guest.timing], timing_level_names[needed]);
     }
     if (machine->is_firmware && machine->options->process.strace)
         message("--strace shows nothing, since firmware makes no system calls; --trace shows its instructions");

@@ -9,14 +9,10 @@ enum {
 };
 
 static const char *const phase_names[PHASE_COUNT] = {
-    [PHASE_SYSTEM] = "loading and system calls",
-    [PHASE_LIFTING] = "lifting",
-    [PHASE_INTERPRETING] = "interpreting and dispatch",
-    [PHASE_COMPILING] = "compiling",
-    [PHASE_COMPILED_CODE] = "generated code",
-    [PHASE_HELPERS] = "helpers",
-    [PHASE_TIMING] = "detailed timing",
-    [PHASE_WRITING_PROFILE] = "writing the profile",
+    [PHASE_SYSTEM] = "loading and system calls",        [PHASE_LIFTING] = "lifting",
+    [PHASE_INTERPRETING] = "interpreting and dispatch", [PHASE_COMPILING] = "compiling",
+    [PHASE_COMPILED_CODE] = "generated code",           [PHASE_HELPERS] = "helpers",
+    [PHASE_TIMING] = "timing outside compiled code",    [PHASE_WRITING_PROFILE] = "writing the profile",
 };
 
 static void write_times(const struct stats *stats, uint64_t guest_instructions, const char *prefix, FILE *out)

@@ -49,7 +49,7 @@ static file_writer *const format_writers[] = {
 struct sweep_settings {
     struct run_settings run; /* The shared options, parsed to check them. Each point gets them as they were typed. */
     struct sweep sweep;
-    bool needs_detailed_timing;
+    enum timing_level needed_timing; /* The first level on which every --set has an effect. */
     unsigned format;
     uint64_t jobs, point;
     bool prints_jobs, only_collects;
@@ -67,7 +67,7 @@ static bool parse_values(const char *value, void *field, struct error *err)
 
     if (!equals || !memchr(value, '.', equals - value))
         return error_set(err, "expected SECTION.KEY=VALUE,VALUE, such as l1d.size=8K,16K");
-    settings->needs_detailed_timing |= core_override_is_detailed(value);
+    settings->needed_timing = MAX(settings->needed_timing, core_override_level(value));
     return sweep_add_values(&settings->sweep, value, equals - value, equals + 1, err);
 }
 
@@ -129,12 +129,13 @@ static void pass_on_options(struct sweep_settings *settings, const struct comman
             settings->sweep.date_option =
                 alloc_printf("--date=@%" PRId64, start_date_seconds(&settings->run.machine.date));
     }
-    /* A study of caches would show no change under fast timing. */
-    if (settings->needs_detailed_timing && !settings->run.machine.timing.is_given)
+
+    struct timing_choice timing = settings->run.machine.timing;
+    if (!timing.is_given && settings->needed_timing == LEVEL_DETAILED)
         *ARRAY_PUSH(&settings->sweep.options) = "--timing=detailed";
-    if (settings->needs_detailed_timing && settings->run.machine.timing.is_given &&
-        settings->run.machine.timing.level == LEVEL_FAST)
-        message("some of the figures of --set change nothing under fast timing; leave out --timing fast");
+    if (timing.is_given && timing.level < settings->needed_timing)
+        message("some of the figures of --set change nothing under %s timing; leave out --timing %s",
+                timing_level_names[timing.level], timing_level_names[timing.level]);
 }
 
 static void print_word(const char *text)
@@ -315,7 +316,7 @@ const struct command sweep_command = {
     .name = "sweep",
     .usage = "PROGRAM [ARGS] [OPTIONS] [-- ARGS]",
     .summary = "Run a program on every combination of cores and parameters",
-    .details = "Each point is a `sim run`, with detailed timing if a cache or predictor varies.\n"
+    .details = "Each point is a `sim run`, with detailed timing if only that has one of the figures.\n"
                "It finds your files as they are, and keeps what it writes in its own directory.\n"
                "Points that are done are not run again, unless something that they read has\n"
                "changed. If a point fails, the others are kept, and the exit status is 2.\n",

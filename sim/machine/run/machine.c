@@ -59,11 +59,22 @@ static bool fail_for_core(const struct machine *machine, const struct image *pro
                         machine->board.name, machine->core.name);
 }
 
+/* A run that has the host's clock and writes no profile shows its cycles to nobody. */
+static enum timing_level timing_level_for(const struct machine *machine)
+{
+    const struct machine_options *options = machine->options;
+
+    if (options->timing.is_given)
+        return options->timing.level;
+    if (machine->is_firmware)
+        return LEVEL_DETAILED;
+    return options->process.repeatable || options->engine.profile ? LEVEL_STANDARD : LEVEL_FAST;
+}
+
 static bool choose_processor(struct machine *machine, const struct image *program, struct error *err)
 {
     const struct machine_options *options = machine->options;
     const char *usual_core = machine->board.core ? machine->board.core : program->default_core;
-    enum timing_level usual_timing = machine->is_firmware ? LEVEL_DETAILED : LEVEL_FAST;
     struct core_request request = {
         .name_or_path = options->core ? options->core : usual_core,
         .overrides = options->overrides.items,
@@ -79,7 +90,7 @@ static bool choose_processor(struct machine *machine, const struct image *progra
 
     machine->guest = program->guest;
     machine->guest.core = &machine->core;
-    machine->guest.timing = options->timing.is_given ? options->timing.level : usual_timing;
+    machine->guest.timing = timing_level_for(machine);
     machine->guest.model = machine->is_firmware ? program->guest.arch->bare_model(&machine->core) : NULL;
     machine->guest.measures_stacks = machine->is_firmware && machine->options->engine.profile;
     return true;

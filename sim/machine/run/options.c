@@ -85,7 +85,7 @@ const struct option machine_option_table[] = {
     { "set",              0,   "SECTION.KEY=VALUE", option_list,     FIELD(overrides),
       "Change a figure of the core; repeatable" },
     { "timing",           0,   "LEVEL",             parse_timing,    FIELD(timing),
-      "Detailed adds caches and branch prediction" },
+      "fast, standard (the default) or detailed" },
     { "board",            0,   "NAME|FILE",         option_text,     FIELD(board),
       "Run it as firmware; `sim boards` lists them" },
     { "load",             0,   "FILE@ADDRESS",      option_list,     FIELD(loads),

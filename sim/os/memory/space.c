@@ -169,8 +169,8 @@ int space_move(struct address_space *space, uint64_t from, uint64_t old_size, ui
     areas_move(&space->not_forked, from, old_size, to, new_size);
     areas_move(&space->wiped_on_fork, from, old_size, to, new_size);
     areas_move(&space->data.stacks, from, old_size, to, new_size);
-    if (to != from)
-        space_forget_pages(space, from, from + old_size);
+    if (to != from && space->engine)
+        engine_move_pages(space->engine, space->code, from, to, old_size);
     data_forget(space);
     const struct area *area = areas_from(&space->files, to);
     if (area && area->start == to && area->object)

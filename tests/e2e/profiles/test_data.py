@@ -168,10 +168,11 @@ class Names(DataCase):
     def test_firmware_has_variables_a_stack_and_a_heap(self):
         image = newlib_image("cortex-m7", SOURCES / "firmware.c", SOURCES / "walk.c")
         (self.directory / "slow.ini").write_text(SLOW_BOARD)
-        self.profile_in_each_engine(image, "--board", "slow.ini", *FIRST_CACHE, *settings("l1d.size=1K"), "--only",
-                                    "walk")
-        self.assertEqual({name: misses / LINES_IN_PAGE for name, (misses, _) in self.walked().items()},
-                         {"constants": 2 + 1, "samples": 3, "[stack]": 4, "[heap]": 5})
+        for level in LEVELS:
+            self.profile_in_each_engine(image, "--board", "slow.ini", "--timing", level, *FIRST_CACHE,
+                                        *settings("l1d.size=1K"), "--only", "walk")
+            self.assertEqual({name: misses / LINES_IN_PAGE for name, (misses, _) in self.walked().items()},
+                             {"constants": 2 + 1, "samples": 3, "[stack]": 4, "[heap]": 5})
         self.assertNotIn("page faults", self.sim("report", "--by", "data").stdout)
 
         (self.directory / "ideal.ini").write_text(re.sub(r"wait_states.*", "", SLOW_BOARD))
@@ -239,7 +240,8 @@ class Reports(DataCase):
 
 class PageFaults(DataCase):
     def test_a_page_faults_again_once_it_has_been_dropped(self):
-        dropped = {"nothing": 0, "mprotect": 0, "munmap": 10, "mmap": 6, "madvise": 4, "mremap": 3, "brk": 2}
+        dropped = {"nothing": 0, "mprotect": 0, "munmap": 10, "mmap": 6, "madvise": 4, "mremap": 3, "brk": 2,
+                   "move": 2}  # Eight pages move with their contents, and two beyond them are new.
         for target in ("armhf", "arm64"):
             for call, pages in dropped.items():
                 with self.subTest(target=target, call=call):

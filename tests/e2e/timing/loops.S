@@ -60,7 +60,8 @@ end_loop
 loop changes_each_element, 8008
     ldr x2, [x0]
     add x2, x2, #1
-    str x2, [x0], #8
+    str x2, [x0]
+    add x0, x0, #8
 end_loop
 
 loop counts_across_blocks
@@ -123,10 +124,10 @@ loop chases, 64000
 end_loop
 
 loop chases_across_blocks, 64000
+    csel x0, x0, x0, eq
+    end_block
     ldr x2, [x0], #64
     cmp x2, #0
-    end_block
-    csel x0, x0, x1, eq
 end_loop
 
 loop chases_two_lists, 131072

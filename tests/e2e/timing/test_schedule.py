@@ -30,7 +30,7 @@ class ScheduleTest(LoopCase):
         chain = LOAD + 1 + 1
         self.check("fast", IDEAL + OUT_OF_ORDER, counts_in_memory=chain, counts_in_a_global=chain,
                    carries_to_the_next_element=chain, counts_across_blocks=chain,
-                   changes_each_element=2)  # Five instructions at four a cycle, and no chain.
+                   changes_each_element=2)  # Six instructions at four a cycle, and no chain.
 
     def test_a_loop_of_several_blocks_takes_its_chain_or_its_busiest_unit(self):
         self.check("fast", IDEAL + OUT_OF_ORDER, multiplies_across_blocks=2 * MUL, skips_a_division=MUL)

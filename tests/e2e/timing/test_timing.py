@@ -1,4 +1,4 @@
-"""Detailed timing, on kernels whose misses, mispredictions and stalls are known by construction."""
+"""Standard and detailed timing, on kernels whose misses, mispredictions and stalls are known by construction."""
 
 import re
 from pathlib import Path
@@ -20,9 +20,11 @@ def kernels():
 
 
 class TimingCase(SimCase):
+    level = "detailed"
+
     def costs(self, *settings):
         """What each function spent itself."""
-        self.sim("run", kernels(), "--profile", "-q", "--timing", "detailed", "--core", CORE,
+        self.sim("run", kernels(), "--profile", "-q", "--timing", self.level, "--core", CORE,
                  *(f"--set={setting}" for setting in settings))
         return {function["name"]: function["self"] for function in self.report()["functions"]}
 
@@ -59,8 +61,13 @@ class MemoryTest(TimingCase):
 
     def test_out_of_order_misses_overlap(self):
         for overlap in (1, 4):
-            cycles = self.costs("pipeline.out_of_order=yes", f"memory.overlap={overlap}")["streams"]["cycles"]
-            self.assertAlmostEqual(cycles, 200 * (L2 + MEMORY) / overlap, delta=2 * (L2 + MEMORY))
+            costs = self.costs("pipeline.out_of_order=yes", f"memory.overlap={overlap}")["streams"]
+            self.assertAlmostEqual(costs["cycles"] - costs["kernel_cycles"], 200 * (L2 + MEMORY) / overlap,
+                                   delta=2 * (L2 + MEMORY))
+
+
+class StandardMemoryTest(MemoryTest):
+    level = "standard"
 
 
 class PredictorTest(TimingCase):
@@ -75,6 +82,10 @@ class PredictorTest(TimingCase):
         for depth, expected in ((8, 13 - 8), (13, 0)):
             costs = self.costs(f"predictor.return_stack={depth}")
             self.assertEqual(sum(costs[name]["mispredicts"] for name in costs if name.startswith("nest")), expected)
+
+
+class StandardPredictorTest(PredictorTest):
+    level = "standard"
 
 
 class PipelineTest(TimingCase):
@@ -101,9 +112,10 @@ class WholeProgramTest(SimCase):
                  "arm64": ["cortex-a53", "neoverse-n1"], "powerpc": ["603e", "750", "7450", "440", "e500mc"],
                  "ppc64": ["power8"], "ppc64el": ["power9"]}
         self.assertEqual(set(cores), set(TARGETS))
-        for target, core in ((target, core) for target in cores for core in cores[target]):
-            with self.subTest(target=target, core=core):
-                self.profile_in_each_engine(guest(target, MIXED_PROGRAM), "-q", "--timing=detailed", "--core", core,
+        for target, core, level in ((target, core, level) for target in cores for core in cores[target]
+                                    for level in ("standard", "detailed")):
+            with self.subTest(target=target, core=core, level=level):
+                self.profile_in_each_engine(guest(target, MIXED_PROGRAM), "-q", "--timing", level, "--core", core,
                                             "--max-instructions=700001", status=124)
                 report = self.report()
                 for costs in (report["totals"], *(function["self"] for function in report["functions"])):
@@ -133,5 +145,7 @@ class BadCoreTest(SimCase):
                                                   b" SIZE = 16 KiB\r\n")
         self.assertRegex(self.sim("cores", "mine.ini").stdout, r"\[l1d\]\nsize = 16384\n")
 
-    def test_a_cache_setting_under_fast_timing_is_remarked_on(self):
-        self.assertIn("--timing detailed", self.sim("run", kernels(), "--set", "l1d.size=16K").stderr)
+    def test_a_setting_that_the_level_leaves_out_is_remarked_on(self):
+        self.assertIn("--timing standard", self.sim("run", kernels(), "--timing=fast", "--set=l1d.size=16K").stderr)
+        self.assertIn("--timing detailed", self.sim("run", kernels(), "--set=rules.trivial_divide=2").stderr)
+        self.assertEqual(self.sim("run", kernels(), "--set=l1d.size=16K").stderr, "")

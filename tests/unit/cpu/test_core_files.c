@@ -182,28 +182,23 @@ static void a_figure_follows_its_parent_until_it_is_given(void **state)
     assert_says(&err, "SECTION.KEY=VALUE");
 }
 
-static void the_keys_that_fast_timing_leaves_out_are_known(void **state)
+static void each_key_knows_the_first_level_that_uses_it(void **state)
 {
     static const struct {
         const char *assignment;
-        bool is_detailed;
+        enum timing_level level;
     } cases[] = {
-        { "l1d.size=8K", true },
-        { " L1D . Size = 8K", true },
-        { "early.load=1", false },
-        { "rules.window=8", false },
-        { "rules.load-overlap=yes", false },
-        { "rules.trivial_divide=2", true },
-        { "rules.wide_thumb=1", false },
-        { "exceptions.entry=12", false },
-        { "latency.mul=3", false },
-        { "l1d", false },
+        { "l1d.size=8K", LEVEL_STANDARD },        { " L1D . Size = 8K", LEVEL_STANDARD },
+        { "early.load=1", LEVEL_FAST },           { "rules.window=8", LEVEL_FAST },
+        { "rules.load-overlap=yes", LEVEL_FAST }, { "rules.trivial_divide=2", LEVEL_DETAILED },
+        { "rules.wide_thumb=1", LEVEL_FAST },     { "exceptions.entry=12", LEVEL_FAST },
+        { "latency.mul=3", LEVEL_FAST },          { "l1d", LEVEL_FAST },
     };
     (void)state;
 
     for (size_t i = 0; i < COUNT(cases); i++) {
-        if (core_override_is_detailed(cases[i].assignment) != cases[i].is_detailed)
-            fail_msg("%s is taken for the other level", cases[i].assignment);
+        if (core_override_level(cases[i].assignment) != cases[i].level)
+            fail_msg("%s is taken for another level", cases[i].assignment);
     }
 }
 
@@ -302,7 +297,7 @@ int main(void)
         cmocka_unit_test(files_that_are_not_core_files_are_named_as_such),
         cmocka_unit_test(a_long_comment_is_fine_and_a_long_value_is_not),
         cmocka_unit_test(a_figure_follows_its_parent_until_it_is_given),
-        cmocka_unit_test(the_keys_that_fast_timing_leaves_out_are_known),
+        cmocka_unit_test(each_key_knows_the_first_level_that_uses_it),
         cmocka_unit_test(a_file_extends_its_neighbour_and_adjusts_features),
         cmocka_unit_test(every_built_in_core_survives_being_written_out),
         cmocka_unit_test(max_is_the_programs_own_and_has_every_feature),

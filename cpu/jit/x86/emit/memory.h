@@ -9,8 +9,7 @@
 
 #include "cpu/jit/x86/emit/emitter.h"
 
-/* Computes what the host's addressing modes cannot of an address, and gives it as an operand. Its registers are locked.
- */
+/* An address as an operand, after computing what the host's addressing modes cannot. Its registers are locked. */
 struct x86_operand emit_guest_address(struct emitter *e, ir_ref address);
 /* Puts in a register the guest's address that such an operand stands for. */
 void emit_address_into(struct emitter *e, enum x86_register to, struct x86_operand address);

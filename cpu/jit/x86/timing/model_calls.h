@@ -15,8 +15,7 @@ void emit_branch_event(struct emitter *e, bool is_taken, enum prediction predict
 
 /* Has the model finish the probe of a block's line. The code keeps every register but the scratch ones. */
 void emit_fetch_call(struct emitter *e, const struct region_block *block, struct probe *fetch);
-/* Does what emit_fetch_call does for a group of the current block's accesses, whose lowest address is that of `lowest`.
- */
+/* Does what emit_fetch_call does for a group of the current block's accesses, which begins at `lowest`. */
 void emit_access_call(struct emitter *e, struct probe *group, struct x86_operand lowest);
 
 /* Emits the routines that the calls go through, and puts their addresses in the runtime. */

@@ -185,6 +185,8 @@ static void again(char **arguments)
         mprotect(pages, 10 * PAGE, PROT_READ);
     } else if (strcmp(arguments[0], "mremap") == 0) {
         mremap(pages, 3 * PAGE, 3 * PAGE, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, NULL);
+    } else if (strcmp(arguments[0], "move") == 0) {
+        pages = mremap(pages, 8 * PAGE, 100 * PAGE, MREMAP_MAYMOVE);
     } else if (strcmp(arguments[0], "brk") == 0) {
         brk(pages + 8 * PAGE);
         brk(pages + 10 * PAGE);
