@@ -10,13 +10,16 @@ from pathlib import Path
 from scripts.simtools.common import PROCESSORS, ToolError, name_list, positive_number, quote, run_script
 from scripts.simtools.targets import TARGETS, Target
 
+from . import callgrind
 from .large import LARGE_WORKLOADS
-from .measure import (INTERPRETER, NO_PROFILE, PROFILE, QEMU, AnyWorkload, Measurement, Method, NoPeer, measure, peers,
-                      qemu_command, sim_command)
+from .measure import (FAST, INTERPRETER, NO_PROFILE, PROFILE, QEMU, AnyWorkload, Measurement, Method, NoPeer, measure,
+                      peers, qemu_command, sim_command)
 from .table import MIB, print_row
-from .workloads import BENCH_TARGET_NAMES, HOT_WORKLOADS
+from .workloads import BENCH_TARGET_NAMES, HOT_WORKLOADS, WORKLOADS, Workload
 
 GROUPS: dict[str, Mapping[str, AnyWorkload]] = {"hot": HOT_WORKLOADS, "large": LARGE_WORKLOADS}
+CALLGRIND = "callgrind"  # A group with another peer, and one target.
+GROUP_NAMES = [*GROUPS, CALLGRIND]
 WORKLOAD_NAMES = [name for group in GROUPS.values() for name in group]
 COLUMN_WIDTH = 9
 
@@ -41,6 +44,7 @@ COLUMNS = (
     Column("sim", "MiB", "{:.0f}", lambda m: m.fastest[PROFILE].peak_bytes / MIB),
     Column("memory", "ratio", "{:.2f}x", lambda m: m.fastest[PROFILE].peak_bytes / m.fastest[QEMU].peak_bytes),
     Column("sim", "MIPS", "{:.0f}", lambda m: m.instructions / m.seconds(PROFILE) / 1e6),
+    Column("fast", "speed-up", "{:.2f}x", lambda m: m.speedup(FAST)),
     Column("no", "profile", "{:.2f}x", lambda m: m.speedup(NO_PROFILE), NO_PROFILE),
     Column("", "interp", "{:.3f}x", lambda m: m.speedup(INTERPRETER), INTERPRETER),
 )
@@ -57,8 +61,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m benches", description=__doc__,
                                      epilog="A LIST is separated by commas, or is `all`.")
     add = parser.add_argument
-    add("--group", type=name_list(GROUPS), default=list(GROUPS), metavar="LIST",
-        help=f"of {', '.join(GROUPS)} (default: all)")
+    add("--group", type=name_list(GROUP_NAMES), default=GROUP_NAMES, metavar="LIST",
+        help=f"of {', '.join(GROUP_NAMES)} (default: all)")
     add("--target", type=name_list(TARGETS), default=BENCH_TARGET_NAMES, metavar="LIST",
         help=f"of {', '.join(TARGETS)} (default: {','.join(BENCH_TARGET_NAMES)})")
     add("--workload", type=name_list(WORKLOAD_NAMES), default=WORKLOAD_NAMES, metavar="LIST",
@@ -77,10 +81,14 @@ def parse_arguments() -> argparse.Namespace:
 def choose_tables(arguments: argparse.Namespace) -> list[Table]:
     tables = [Table(group, target, [workload for name, workload in GROUPS[group].items()
                                     if name in arguments.workload and workload.exists_for(target)])
-              for group in arguments.group for target in (TARGETS[name] for name in arguments.target)]
-    if not any(table.workloads for table in tables):
-        raise ToolError("none of these workloads is in these groups and exists for these targets; see --help")
+              for group in arguments.group if group in GROUPS
+              for target in (TARGETS[name] for name in arguments.target)]
     return [table for table in tables if table.workloads]
+
+
+def choose_for_callgrind(arguments: argparse.Namespace) -> list[Workload]:
+    is_wanted = CALLGRIND in arguments.group and callgrind.GUEST.name in arguments.target
+    return [workload for name, workload in WORKLOADS.items() if is_wanted and name in arguments.workload]
 
 
 def prepare(tables: Sequence[Table]) -> None:
@@ -133,8 +141,10 @@ def print_table(table: Table, modes: Sequence[str], method: Method) -> bool:
 def main() -> int:
     arguments = parse_arguments()
     optional_modes = {NO_PROFILE: arguments.no_profile, INTERPRETER: arguments.interp}
-    modes = [PROFILE, *(mode for mode, wanted in optional_modes.items() if wanted)]
-    tables = choose_tables(arguments)
+    modes = [PROFILE, FAST, *(mode for mode, wanted in optional_modes.items() if wanted)]
+    tables, beside_callgrind = choose_tables(arguments), choose_for_callgrind(arguments)
+    if not tables and not beside_callgrind:
+        raise ToolError("none of these workloads is in these groups and exists for these targets; see --help")
     prepare(tables)
     if arguments.commands:
         for table in tables:
@@ -142,9 +152,12 @@ def main() -> int:
         return 0
 
     method = Method(arguments.repeats, arguments.cpu_time, arguments.timeout)
-    print(f"The run with the least {'CPU' if method.use_cpu_time else 'elapsed'} time of {method.repeats}, "
-          f"beside the faster of qemu-user {' and '.join(peers(tables[0].target))}")
+    if tables:
+        print(f"The run with the least {'CPU' if method.use_cpu_time else 'elapsed'} time of {method.repeats}, "
+              f"beside the faster of qemu-user {' and '.join(peers(tables[0].target))}")
     outcomes = [print_table(table, modes, method) for table in tables]
+    if beside_callgrind:
+        callgrind.print_speedups(beside_callgrind, {"default": [], "fast": ["--timing", "fast"]})
     return 0 if all(outcomes) else 1
 
 

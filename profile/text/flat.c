@@ -59,6 +59,20 @@ static void add_causes(const struct report *report, struct table *table, const u
     table_add(table, STYLE_PLAIN, "%s", label);
 }
 
+/* A narrow terminal shows only the run's few largest causes. */
+static enum column_kind kind_of_cause(const struct report *report, size_t event)
+{
+    const unsigned always_shown = 4;
+    const uint64_t *totals = cost_row(&report->graph.total, 0);
+    unsigned ahead = 0;
+
+    for (size_t other = 0; other < report->profile->events.count; other++) {
+        bool is_larger = totals[other] > totals[event] || (totals[other] == totals[event] && other < event);
+        ahead += is_larger && profile_event_is_cause(report->profile, other);
+    }
+    return ahead < always_shown ? COLUMN_FIGURE : COLUMN_SPARE_FIGURE;
+}
+
 void text_write_causes(const struct report *report, FILE *out)
 {
     const struct graph *graph = &report->graph;
@@ -71,7 +85,7 @@ void text_write_causes(const struct report *report, FILE *out)
         if (!profile_event_is_cause(report->profile, event))
             continue;
         char *title = text_cause_title(report->profile, event);
-        table_add_column(&table, COLUMN_FIGURE, title);
+        table_add_column(&table, kind_of_cause(report, event), title);
         free(title);
     }
     table_add_column(&table, COLUMN_NAME, "function");

@@ -81,7 +81,7 @@ static inline void charge_access(struct charger *charger, const struct logged_ev
     if (memory_outcome_is_hit(outcome))
         return;
 
-    unsigned stall = stalls_add_access(&charger->stalls, now, &request, access->hint, outcome.cycles);
+    unsigned stall = stalls_add_access(&charger->stalls, now, access->is_store, access->hint, outcome.cycles);
     if (!charger->is_counting)
         return;
 
@@ -99,9 +99,9 @@ static inline void charge_branch(struct charger *charger, const struct logged_ev
 {
     struct probed_block *block = subject_of(event);
     bool is_mispredicted = kind != EVENT_OF_LATE_TARGET;
-    unsigned stall = stalls_add_branch(
-        &charger->stalls, moment_of(charger, event, block->branch_start, block->insn_count), &block->branch,
-        block->hint, kind != EVENT_OF_MISPREDICTED_NOT_TAKEN, is_mispredicted ? MISPREDICTED : PREDICTED_LATE);
+    struct moment now = moment_of(charger, event, block->branch_start, block->insn_count);
+    unsigned stall = stalls_add_branch(&charger->stalls, now, block->hint, kind != EVENT_OF_MISPREDICTED_NOT_TAKEN,
+                                       is_mispredicted ? MISPREDICTED : PREDICTED_LATE);
 
     if (!charger->is_counting)
         return;

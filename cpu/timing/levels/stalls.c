@@ -143,24 +143,23 @@ static inline unsigned miss_out_of_order(struct stalls *stalls, struct moment no
     return charge_up_to(stalls, excess(done, now.cycles));
 }
 
-unsigned stalls_add_access(struct stalls *stalls, struct moment now, const struct memory_request *request,
-                           struct access_hint hint, unsigned latency)
+unsigned stalls_add_access(struct stalls *stalls, struct moment now, bool is_store, struct access_hint hint,
+                           unsigned latency)
 {
     if (latency == 0)
         return 0;
     if (stalls->core->is_out_of_order)
-        return miss_out_of_order(stalls, now, request->is_store, hint, latency);
-    return miss_in_order(stalls, now, request->is_store, hint, latency);
+        return miss_out_of_order(stalls, now, is_store, hint, latency);
+    return miss_in_order(stalls, now, is_store, hint, latency);
 }
 
 /* The front end starts again when the branch has been resolved, which out of order may have to wait for a miss. */
-unsigned stalls_add_branch(struct stalls *stalls, struct moment now, const struct timed_branch *branch,
-                           struct branch_hint hint, bool is_taken, enum prediction prediction)
+unsigned stalls_add_branch(struct stalls *stalls, struct moment now, struct branch_hint hint, bool is_taken,
+                           enum prediction prediction)
 {
     const struct predictor_figures *figures = &stalls->core->parts.predictor;
     uint64_t time = reach(stalls, now), wait = 0;
 
-    (void)branch;
     if (prediction == PREDICTED_LATE)
         return hold_front_end(stalls, figures->target_miss);
 

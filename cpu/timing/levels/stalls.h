@@ -12,7 +12,6 @@
 #include "cpu/guest/state/cpu.h"
 #include "cpu/timing/core/core.h"
 #include "cpu/timing/front/predictor.h"
-#include "cpu/timing/memory/hierarchy.h"
 #include "cpu/timing/schedule/hints.h"
 
 /* A point of the run, by the static schedule. */
@@ -63,7 +62,7 @@ static inline uint64_t stalls_time_of_access(const struct stalls *stalls, struct
  * `cycles` of a memory_outcome, and may be 0. A fetch `is_sequential` if the core has come from the line before.
  */
 unsigned stalls_add_fetch(struct stalls *stalls, struct moment now, unsigned latency, bool is_sequential);
-unsigned stalls_add_access(struct stalls *stalls, struct moment now, const struct memory_request *request,
-                           struct access_hint hint, unsigned latency);
-unsigned stalls_add_branch(struct stalls *stalls, struct moment now, const struct timed_branch *branch,
-                           struct branch_hint hint, bool is_taken, enum prediction prediction);
+unsigned stalls_add_access(struct stalls *stalls, struct moment now, bool is_store, struct access_hint hint,
+                           unsigned latency);
+unsigned stalls_add_branch(struct stalls *stalls, struct moment now, struct branch_hint hint, bool is_taken,
+                           enum prediction prediction);

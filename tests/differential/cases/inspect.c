@@ -91,8 +91,8 @@ struct inspection inspect(struct fuzzer *fuzzer, const struct insn *insn)
     code_write_insn(fuzzer->target, fuzzer->code, insn);
     struct block *block = ARENA_NEW(&store, struct block, 1);
     translator_lift(fuzzer->translator,
-                    (struct lift_request){ fuzzer->memory, insn->location, insn_address(insn) + 1, &store }, block,
-                    &fault);
+                    (struct lift_request){ fuzzer->memory, insn->location, insn_address(insn) + 1, .arena = &store },
+                    block, &fault);
     const struct ir_op *ops = block_ops(block, ARENA_NEW(&store, struct ir_op, block->op_count));
     struct inspection result = { .store = store, .block = block, .ops = ops, .address = find_address(block, ops) };
 

@@ -140,7 +140,9 @@ static void print_outputs(const struct fuzzer *fuzzer, const struct difference *
 {
     const struct target *target = fuzzer->target;
     const char *other_name = runner_names[difference->runner];
-    struct cost costs[2];
+    struct {
+        uint64_t cycles, instructions;
+    } costs[2];
     unsigned shown = 0;
 
     if (difference->runner == RUNNER_INTERP ||

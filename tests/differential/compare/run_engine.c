@@ -157,7 +157,7 @@ static void calibrate(struct machine *machine, const struct program *empty)
         fatal("%s: the harness itself stops at 0x%lx", target->name, record_get(target, &record, RECORD_PC));
 }
 
-static struct machine start_machine(struct fuzzer *fuzzer, enum runner runner)
+static struct machine start_machine(struct fuzzer *fuzzer, const struct guest *guest, enum runner runner)
 {
     static const struct program empty = { .slot = EMPTY_SLOT };
     static struct function_map no_functions;
@@ -165,18 +165,35 @@ static struct machine start_machine(struct fuzzer *fuzzer, enum runner runner)
     struct machine machine = { fuzzer, .budget = runner == RUNNER_JIT ? JIT_CASE_CYCLES : CASE_CYCLES };
 
     machine.record = (struct record *)(fuzzer->memory->base + RECORD_ADDRESS);
-    machine.engine = engine_create(&fuzzer->guest, &options);
-    machine.cpu = cpu_create(&fuzzer->guest, fuzzer->memory);
+    machine.engine = engine_create(guest, &options);
+    machine.cpu = cpu_create(guest, fuzzer->memory);
     machine.thread = engine_add_thread(machine.engine, engine_add_space(machine.engine, &no_functions), machine.cpu, 0);
     calibrate(&machine, &empty);
     return machine;
 }
 
+/* Under standard timing, with caches so small that most probes call the model in the middle of an instruction. */
+static struct machine start_probing_machine(struct fuzzer *fuzzer, enum runner runner)
+{
+    static struct core core;
+    static struct guest guest;
+
+    core = *fuzzer->guest.core;
+    core.parts.caches[CACHE_L1I] = core.parts.caches[CACHE_L1D] =
+        (struct cache_figures){ .size = 32, .ways = 1, .line = 16 };
+    core.parts.caches[CACHE_L2].size = core.parts.memory_latency = core.parts.kernel[WORK_PAGE_FAULT] = 0;
+    guest = fuzzer->guest;
+    guest.core = &core;
+    guest.timing = LEVEL_STANDARD;
+    return start_machine(fuzzer, &guest, runner);
+}
+
 static void run_programs(struct fuzzer *fuzzer, enum runner runner, size_t first_program)
 {
     load_harness(fuzzer);
-    struct machine plain = start_machine(fuzzer, runner);
-    struct machine with_handler = start_machine(fuzzer, runner); /* For the cases that fault. */
+    struct machine plain = start_machine(fuzzer, &fuzzer->guest, runner);
+    struct machine with_handler = start_machine(fuzzer, &fuzzer->guest, runner); /* For the cases that fault. */
+    struct machine probing = start_probing_machine(fuzzer, runner);
     engine_keep_flags(with_handler.engine, EXACT_AT_FAULTS);
 
     for (const struct program *program = fuzzer->programs + first_program;
@@ -189,11 +206,17 @@ static void run_programs(struct fuzzer *fuzzer, enum runner runner, size_t first
 
             set_output_signal(fuzzer, runner, i, SIGNAL_CRASHED);
             bool faults = runner == RUNNER_JIT && first_signal == SIGNAL_WILD_ACCESS;
-            struct cost cost = run_record(faults ? &with_handler : &plain, &fuzzer->inputs[i], output);
+            bool probes = runner == RUNNER_JIT && !faults && i % 2 != 0;
+            struct machine *machine = probes ? &probing : &plain;
+            struct cost cost = run_record(faults ? &with_handler : machine, &fuzzer->inputs[i], output);
             bool stored_outside = clear_bytes_below_record(fuzzer);
             if (runner == RUNNER_INTERP && (stored_outside || has_strayed(&plain, program, output, cost)))
                 set_output_signal(fuzzer, runner, i, SIGNAL_STRAYED);
-            memcpy(output->bytes + RECORD_COST, &cost, sizeof cost);
+
+            uint64_t counts[] = { cost.cycles, cost.instructions };
+            if (probes) /* Its stalls depend on the cases before, so only the instructions can be compared. */
+                memcpy(&counts[0], fuzzer->outputs[RUNNER_INTERP][i].bytes + RECORD_COST, sizeof counts[0]);
+            memcpy(output->bytes + RECORD_COST, counts, sizeof counts);
         }
     }
 }

@@ -158,7 +158,7 @@ class ReportTest(SimCase):
 
     def test_text_is_the_default_and_names_the_model(self):
         text = self.sim("report").stdout
-        for phrase in ("750", "fast", "work"):
+        for phrase in ("750", "standard", "work"):
             self.assertIn(phrase, text)
         self.assertEqual(self.sim("report", "sim.profile", "--format=text").stdout, text)
 

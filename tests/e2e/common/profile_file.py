@@ -6,7 +6,6 @@ import zlib
 
 MAGIC = b"\x89sim\r\n\x1a\n"
 FIELDS = {b"PCS ": 7, b"TREE": 3}  # In each row of the tables that have costs.
-EVENTS = 5
 
 
 def read_sections(path):
@@ -47,12 +46,16 @@ def encode_numbers(numbers):
     return bytes(data)
 
 
+def event_names(sections):
+    return sections[b"EVNT"][1:].decode().split("\0")[:-1]
+
+
 def read_table(sections, tag):
-    """Each row's fields, followed by its instructions, its cycles and the kernel's three events."""
+    """Each row's fields, followed by its count of each event."""
     count, *numbers = decode_numbers(sections[tag])
-    width = FIELDS[tag]
+    width, events = FIELDS[tag], len(event_names(sections))
     costs = numbers[count * width:]
-    return [numbers[i * width:(i + 1) * width] + costs[i * EVENTS:(i + 1) * EVENTS] for i in range(count)]
+    return [numbers[i * width:(i + 1) * width] + costs[i * events:(i + 1) * events] for i in range(count)]
 
 
 def multiply_counts(sections, factor):

@@ -36,16 +36,17 @@ class Inlining(TranslationsCase):
         for name in TARGET_NAMES:
             with self.subTest(name):
                 binary = self.build(name)
-                self.assertGreaterEqual(self.statistic(r"inlined (\d+) calls", binary), 4)
-                self.assertEqual(self.profile_in_each_engine(binary, "-q").stdout, f"{total} ticked\n")
+                self.assertGreaterEqual(self.statistic(r"inlined (\d+) calls", binary, "--timing", "fast"), 4)
+                self.assertEqual(self.profile_in_each_engine(binary, "-q", "--timing", "fast").stdout,
+                                 f"{total} ticked\n")
                 arcs = {(arc["caller"], arc["callee"]): arc["count"] for arc in self.report()["arcs"]}
                 self.assertEqual({ends: arcs.get(ends) for ends in expected}, expected)
 
     def test_the_tree_folds_and_the_run_stops_as_in_the_interpreter(self):
         binary = self.build("arm64")
-        self.profile_in_each_engine(binary, "-q", "--max-stacks", "8", engines=("interp", "auto"))
+        self.profile_in_each_engine(binary, "-q", "--timing=fast", "--max-stacks", "8", engines=("interp", "auto"))
         for limit in range(15_000_000, 15_000_060, 11):
-            self.profile_in_each_engine(binary, "-q", "--max-instructions", str(limit), status=124,
+            self.profile_in_each_engine(binary, "-q", "--timing=fast", "--max-instructions", str(limit), status=124,
                                         engines=("interp", "auto"))
 
     def test_threads_coroutines_and_requests_count_their_own_calls(self):

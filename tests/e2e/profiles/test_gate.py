@@ -89,7 +89,7 @@ class DiffTest(GateCase):
         self.assert_refused(["diff", "absent", "old"], 2, "absent")
         self.assert_refused(["diff", "old"], 2, "OLD NEW")
         self.assert_refused(["diff", "old", "old", "--limit", "prase:cycles=1%"], 2, "did you mean parse?")
-        self.assert_refused(["diff", "old", "old", "--limit", "l1d_misses=1%"], 2, "cycles")
+        self.assert_refused(["diff", "old", "old", "--limit", "l9_misses=1%"], 2, "cycles")
         self.assert_refused(["diff", "old", "old", "--limit", "stack=8"], 2, "firmware")
         for limit in ("cycles", "cycles=", "cycles=much", "cycles=nan", "cycles=inf%"):
             self.assert_refused(["diff", "old", "old", "--limit", limit], 2, limit)

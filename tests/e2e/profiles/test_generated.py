@@ -90,7 +90,7 @@ class Reports(GeneratedCase):
             for name, value in (("first", 0), ("third", 2)):
                 with self.subTest(target, name=name):
                     listing = self.sim("annotate", name).stdout
-                    self.assertRegex(listing, rf"(?m)(^.* 3,000 .*{pattern}(0x)?{value}\n){{8}}")
+                    self.assertRegex(listing, rf"(?m)(^.* 3,000 .*{pattern}(0x)?{value}\b.*\n){{8}}")
 
     def test_other_tools_read_the_names(self):
         self.run_runtime("arm64", "map", "early")
@@ -111,4 +111,4 @@ class Reports(GeneratedCase):
         difference = json.loads(self.sim("diff", "old", "new", "--format", "json").stdout)
         changes = {function["name"]: function["self"]["instructions"]["change"]
                    for function in difference["functions"] if function["object"] == "[generated]"}
-        self.assertEqual(changes, {"first": cost(1)[1]})  # `third` has only moved.
+        self.assertEqual(changes, {"first": cost(1)[1], "second": 0, "third": 0})  # `third` has moved.

@@ -80,7 +80,8 @@ class ProfileTest(unittest.TestCase):
         for target, _, directory, profile in self.runs:
             sections = profile_file.read_sections(directory / "sim.profile")
             callees = profile_file.decode_numbers(sections[b"ARCS"])[3::5]
-            for event, column in (("instructions", -5), ("cycles", -4), ("kernel_cycles", -3), ("syscalls", -2)):
+            events = profile_file.event_names(sections)
+            for column, event in enumerate(events, start=-len(events)):
                 with self.subTest(target.name, event=event):
                     by_pc, by_stack, function = Counter(), Counter(), 0
                     for row in profile_file.read_table(sections, b"PCS "):
@@ -105,7 +106,7 @@ class ProfileTest(unittest.TestCase):
                     self.assertEqual(unit, "cycles")
                     self.assertEqual({name: flat.get(name) for name in expected}, expected)
                     pcs = profile_file.read_table(profile_file.read_sections(directory / "sim.profile"), b"PCS ")
-                    self.assertGreater(max(row[-4] for row in pcs), 5 * 0xffff)
+                    self.assertGreater(max(row[profile_file.FIELDS[b"PCS "] + 1] for row in pcs), 5 * 0xffff)
 
     def test_gprof_with_our_symbols_accounts_for_the_whole_executable(self):
         for target, binary, directory, profile in self.runs:
@@ -145,7 +146,7 @@ class ProfileTest(unittest.TestCase):
         _, _, directory, profile = self.runs[0]
         text = run_tool([simulator(), "report", directory])
         leaf = by_name(profile)["leaf"]["self"]
-        self.assertRegex(text, rf"% +{leaf['cycles']:,} +{leaf['instructions']:,}[ 0]+730  leaf\n")
+        self.assertRegex(text, rf"% +{leaf['cycles']:,} +{leaf['instructions']:,}[ \d]+730  leaf\n")
         self.assertRegex(text, r" 730  leaf\n.* 700 +called by middle\n.* 30 +called by forward \[tail\]\n")
         self.assertRegex(text, r" 50 +calls descend \[recursive\]\n")
 

@@ -164,8 +164,8 @@ class ModelTest(VerdictCase):
         self.refused("cycles=1%", "model versions 127 and")
 
     def test_an_event_that_one_side_lacks(self):
-        self.profile("old", "work.c")
-        self.profile("new", "work.c", options=["--timing=detailed"])
+        self.profile("old", "work.c", options=["--timing=fast"])
+        self.profile("new", "work.c")
         self.assert_refused(["diff", "old", "new", "--force", "--limit=l1d_misses=1%"], 2, "old profile does not count")
 
     def test_counting_less_is_no_gain(self):

@@ -1,6 +1,6 @@
 // Loops of 1,000 trips, whose cycles a trip test_schedule.py works out by hand. Each has an array of zeros to itself.
 
-// Starts a function, with x0 at its array and the count of trips in x1.
+// Starts a function, with x0 at its array, the count of trips in x1 and 0 in x2.
 .macro loop name, bytes=64
     .pushsection .bss
     .balign 4096
@@ -15,6 +15,7 @@
 \name:
     adrp x0, \name\()_array
     mov x1, #1000
+    mov x2, #0
     b 1f
 1:
 .endm
@@ -124,10 +125,9 @@ loop chases, 64000
 end_loop
 
 loop chases_across_blocks, 64000
-    csel x0, x0, x0, eq
+    add x0, x0, x2
     end_block
     ldr x2, [x0], #64
-    cmp x2, #0
 end_loop
 
 loop chases_two_lists, 131072

@@ -61,7 +61,7 @@ class StallTest(LoopCase):
 
     def test_out_of_order_a_miss_waits_for_the_one_that_gives_its_address(self):
         self.check("standard", OUT_OF_ORDER + ("memory.overlap=32",), chases=LOAD + MISS + 1,
-                   chases_two_lists=LOAD + MISS + 1, chases_across_blocks=LOAD + MISS + 2)
+                   chases_two_lists=LOAD + MISS + 1, chases_across_blocks=LOAD + MISS + 1)
 
     def test_out_of_order_the_window_limits_a_gather(self):
         # A trip is in flight for two misses, and the window holds 64 / 5 trips.

@@ -66,8 +66,8 @@ static void branches_say_whether_they_call_or_return(void **state)
         struct arena store = { 0 };
         struct translator *translator = translator_create(&rig->guest);
         struct block block;
-        assert_true(
-            translator_lift(translator, (struct lift_request){ rig->memory, RIG_CODE, NEXT, &store }, &block, &fault));
+        assert_true(translator_lift(translator, (struct lift_request){ rig->memory, RIG_CODE, NEXT, .arena = &store },
+                                    &block, &fault));
         if (block.exits[BLOCK_END].flags != cases[i].flags)
             fail_msg("%s: flags %u", cases[i].name, block.exits[BLOCK_END].flags);
         arena_free(&store);
