@@ -69,7 +69,8 @@ static void add_block(struct history *h, uint32_t function, unsigned first, unsi
     struct block_insn insns[BLOCK_MAX_INSNS];
 
     for (unsigned i = first; i <= last; i++)
-        insns[i - first] = (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, .size = 4 };
+        insns[i - first] =
+            (struct block_insn){ start_of(h, function) + i * INSN_SIZE, NULL, i, INSN_CYCLES, .size = 4 };
 
     struct cached_block block = {
         .code = {
