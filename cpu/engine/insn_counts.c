@@ -139,10 +139,10 @@ static void add_block(struct insn_counts *sorted, struct insn_counts *rest, cons
     const struct block *code = &block->code;
     struct timing_events events[BLOCK_MAX_INSNS];
 
-    if (block_probed(block)) {
+    if (block->level != LEVEL_FAST)
         memset(events, 0, code->insn_count * sizeof *events);
+    if (block_probed(block))
         probes_add_events(block_probed(block), events);
-    }
     for (unsigned i = 0; i < code->insn_count; i++) {
         struct insn_count share = insn_count_of(code, i, address_mask);
         struct cost total = block_insn_total(block, i);

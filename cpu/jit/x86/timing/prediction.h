@@ -13,4 +13,4 @@ bool needs_prediction(const struct emitter *e);
  * Judges the branch on one way out of the current block, before its edge is counted. A computed target must be in
  * REGISTER_TARGET, and no value may be alive. The code may change RAX, RDX, R11 and EFLAGS.
  */
-void emit_prediction(struct emitter *e, enum block_way way);
+void emit_prediction(struct emitter *e, enum block_way exit);
