@@ -109,7 +109,7 @@ struct loop_traits hinting_study_loop(const struct hinting *hinting, const struc
         if (i >= first && graph->nodes[i].insn->loads && (flows[i].needs & flows[i].feeds))
             traits.chasing |= (uint64_t)1 << (i - first);
     }
-    traits.slack = MAX((int)(graph->core->parts.window * estimate->cycles / count) - in_flight, 0);
+    traits.slack = MAX((int)(graph->core->parts.window * estimate->cycles / MAX(count, 1)) - in_flight, 0);
     return traits;
 }
 
