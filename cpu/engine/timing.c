@@ -13,7 +13,7 @@ enum {
     /* Stalls may make a slice far longer than was meant. This bounds how late they can make a timer. */
     LONGEST_SLICE_WITH_STALLS = 1 << 20,
     SHORTEST_DIVIDED_SLICE = 1 << 17,
-    NO_SLOWDOWN = 16,
+    NO_SLOWDOWN = 16, /* The engine's `slowdown` is in sixteenths. */
 };
 
 static bool has_stalls(const struct engine *engine)
@@ -32,7 +32,7 @@ void engine_start_timing(struct engine *engine)
 
     engine->slowdown = NO_SLOWDOWN;
     if (has_stalls(engine)) {
-        standard_init(&engine->standard, core, engine->options.board, &engine->tracker);
+        standard_init(&engine->standard, engine->guest, engine->cpu, engine->options.board, &engine->tracker);
         set_counting(engine);
     }
     if (engine->guest->timing == LEVEL_DETAILED)

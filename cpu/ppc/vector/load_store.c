@@ -155,6 +155,7 @@ static void lift_lxvl(struct lifter *l, const struct ppc_fields *f)
     ir_ref count = length(l, f);
     ir_ref first = load_quadword_around(l, ea);
     ir_ref last = load_quadword_around(l, ir_add_imm(ir, ir_add(ir, ea, count), -1));
+    ir->usage.bytes_moved = QUADWORD; /* For timing. The two are most often the same quadword. */
     ir_ref offset = ir_vsplat(ir, IR_LANE_U8, ir_and_imm(ir, ea, QUADWORD - 1), 0);
     ir_ref bytes = ir_vlookup_pair(ir, first, last, ir_vadd(ir, IR_LANE_U8, lane_numbers(ir), offset));
     ir_ref wanted = ir_vgreater(ir, IR_LANE_S8, ir_vsplat(ir, IR_LANE_U8, count, 0), lane_numbers(ir));

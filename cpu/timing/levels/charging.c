@@ -47,30 +47,36 @@ static inline void charge_fetch(struct charger *charger, const struct logged_eve
     shared_parts_tally_fetch(charger->parts, event->address, outcome);
 }
 
-/* Finds the first access of the event's group that touches its line, and puts that part of the line in the request. */
-static inline struct probe *first_to_touch(const struct logged_event *event, int64_t line_size,
+/*
+ * Finds the access of the event's group that is charged for its line, and puts that part of the line in the request.
+ * It is the first load that touches the line, since that has to wait for it; or else the first store.
+ */
+static inline struct probe *charged_access(const struct logged_event *event, int64_t line_size,
                                            struct memory_request *request)
 {
-    struct probe *group = subject_of(event);
-    uint64_t line = align_down(event->address, line_size) + event->span * line_size;
+    struct probe *group = subject_of(event), *charged = group;
+    uint64_t line = align_down(event->address, line_size) + event->line_in_group * line_size;
 
-    /* Some access touches each line of a group. */
-    for (struct probe *access = group;; access++) {
+    *request = (struct memory_request){ 0 };
+    for (struct probe *access = group; access < group + group->group_size; access++) {
         int64_t from = (int64_t)(event->address + access->offset - line), to = from + access->size;
+        if (from >= line_size || to <= 0 || (request->size > 0 && access->is_store))
+            continue;
 
-        if (from < line_size && to > 0) {
-            request->address = line + MAX(from, 0);
-            request->size = MIN(to, line_size) - MAX(from, 0);
-            return access;
-        }
+        charged = access;
+        request->address = line + MAX(from, 0);
+        request->size = MIN(to, line_size) - MAX(from, 0);
+        if (!access->is_store)
+            break;
     }
+    return charged;
 }
 
 static inline void charge_access(struct charger *charger, const struct logged_event *event)
 {
     struct hierarchy *hierarchy = &charger->parts->hierarchy;
     struct memory_request request;
-    struct probe *access = first_to_touch(event, (int64_t)hierarchy->data.level.filter.line_size, &request);
+    struct probe *access = charged_access(event, (int64_t)hierarchy->data.level.filter.line_size, &request);
     struct moment now = moment_of(charger, event, access->start, access->insn);
 
     request.instruction = access->address;
@@ -81,7 +87,14 @@ static inline void charge_access(struct charger *charger, const struct logged_ev
     if (memory_outcome_is_hit(outcome))
         return;
 
-    unsigned stall = stalls_add_access(&charger->stalls, now, access->is_store, access->hint, outcome.cycles);
+    struct missed_access miss = {
+        .hint = access->hint,
+        .latency = outcome.cycles,
+        .is_store = access->is_store,
+        .chase_source = event->flags / EVENT_CHASE_SOURCE,
+        .chase_key = ((struct probe *)subject_of(event))->chase_key,
+    };
+    unsigned stall = stalls_add_access(&charger->stalls, now, miss);
     if (!charger->is_counting)
         return;
 

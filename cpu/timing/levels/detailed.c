@@ -178,6 +178,20 @@ static inline void fetch_lines(struct timing_model *model, struct block_run *run
     }
 }
 
+/* The access that waits for a missing line: the first load of the run that needs it, or else the store that missed. */
+static unsigned waiting_insn(const struct timing_model *model, const struct block_run *run,
+                             const struct timed_access *missed)
+{
+    const struct timed_access *end = run->block->accesses + run->block->access_count;
+    uint64_t address = run->record[missed->address_word], line_size = model->core->parts.caches[CACHE_L1D].line;
+
+    for (const struct timed_access *access = missed; access < end && access->insn < run->insn_count; access++) {
+        if (!access->is_store && (run->record[access->address_word] ^ address) < line_size)
+            return access->insn;
+    }
+    return missed->insn;
+}
+
 static void access_slowly(struct timing_model *model, struct block_run *run, const struct timed_access *access,
                           uint64_t address)
 {
@@ -196,8 +210,11 @@ static void access_slowly(struct timing_model *model, struct block_run *run, con
     struct data_counts counts = counts_of_outcome(outcome, outcome.cycles);
     data_tally_add(&model->parts->data, address, &counts);
     count_misses(model, &run->block->events[access->insn], COUNT_L1D_MISSES, outcome);
-    if (outcome.cycles > 0)
-        delay(model, run, access->insn, DELAY_DATA, outcome.cycles)->data = MIN(outcome.cycles, UINT16_MAX);
+    if (outcome.cycles > 0) {
+        unsigned insn = model->core->parts.overlap > 0 ? waiting_insn(model, run, access) : access->insn;
+        struct insn_delays *delays = delay(model, run, insn, DELAY_DATA, outcome.cycles);
+        delays->data = MIN(MAX(delays->data, outcome.cycles), UINT16_MAX);
+    }
 }
 
 /*

@@ -27,6 +27,7 @@ enum event_flag {
     EVENT_IS_STORE = 1 << 0,
     EVENT_IS_SEQUENTIAL = 1 << 1, /* The core has come to a line of code from the one before it. */
     EVENT_STARTS_LINE = 1 << 2,   /* The block begins at the very start of the line. */
+    EVENT_CHASE_SOURCE = 1 << 3,  /* The enum chase_source of an access is multiplied by this, and added. */
 };
 
 /* One number of the static clock at the start of an event's block: the sum of the two, modulo 2^32. */
@@ -42,12 +43,20 @@ struct logged_event {
 
     /* For a fetch or an access, which has an event for each line that it missed. */
     union {
+        /* As the event is begun. */
         struct {
-            uint16_t span; /* Of a group, in bytes. Once the event is in the log: which of the group's lines it is. */
-            uint8_t flags; /* enum event_flag */
-            uint8_t fate;  /* enum line_fate */
+            uint16_t span;     /* Of a group, in bytes. */
+            uint8_t flags;     /* enum event_flag */
+            uint8_t chase_key; /* The group's. */
         };
         uint32_t details; /* The three together, as compiled code stores them. */
+
+        /* Once it is in the log. It keeps its flags. */
+        struct {
+            uint16_t line_in_group;
+            uint8_t : 8;
+            uint8_t fate; /* enum line_fate */
+        };
     };
     uint64_t address; /* That of a line of code, or the lowest of a group. */
 };

@@ -2,6 +2,7 @@
 #include "cpu/timing/levels/probes.h"
 
 #include "cpu/lift/arch.h"
+#include "cpu/timing/levels/chasing.h"
 
 enum {
     MAX_LINES_IN_GROUP = 4,
@@ -119,6 +120,22 @@ static void list_accesses(struct access_list *list, const struct guest *guest, s
     }
 }
 
+/* A group may chase pointers if it loads from a base that the block has been given or has loaded, and not computed. */
+static bool may_chase(const struct group *group, const struct probe *access, const struct ir_op *ops)
+{
+    return !access->is_store && (ops[group->base].opcode == IR_GET || ops[group->base].opcode == IR_LOAD);
+}
+
+static void give_chase_keys(struct probe *probes, const struct access_list *list, const struct ir_op *ops)
+{
+    for (const struct group *group = list->groups; group < list->groups + list->group_count; probes += group++->size) {
+        for (const struct probe *access = probes; access < probes + group->size; access++) {
+            if (may_chase(group, access, ops))
+                probes->chase_key = 1 + probes->address % (CHASE_KEYS - 1);
+        }
+    }
+}
+
 /* Fills in the probes of the accesses, group by group. */
 static void plan_accesses(struct probe *probes, const struct access_list *list, struct lifted_block lifted,
                           const uint16_t *starts)
@@ -171,6 +188,8 @@ struct probed_block *probes_plan(const struct guest *guest, struct lifted_block 
         probed->probes[i].start = starts[lines[i].insn];
     }
     plan_accesses(probed->probes + fetch_count, &list, lifted, starts);
+    if (guest->core->is_out_of_order && !guest->model)
+        give_chase_keys(probed->probes + fetch_count, &list, lifted.ir->ops);
 
     probed->branch = timed_branch_of(block, guest->arch->address_mask);
     probed->branch.exists &= parts->predictor.kind != PREDICTOR_NONE;

@@ -29,6 +29,7 @@ struct probe {
     /* For the first access of a group. The others have a `group_size` of 0. */
     uint16_t span; /* The bytes from the group's lowest address to the end of its highest access. */
     uint8_t group_size;
+    uint8_t chase_key; /* 0, or its key in chasing.h. */
 };
 
 struct probed_block {

@@ -126,31 +126,35 @@ static inline uint64_t inputs_ready(const struct stalls *stalls, struct moment n
  * A miss starts when it has its address and a slot. A store can retire as soon as it has started, and a load when its
  * data has come. It is charged until then, but stops the front end only for what the window does not hide.
  */
-static inline unsigned miss_out_of_order(struct stalls *stalls, struct moment now, bool is_store,
-                                         struct access_hint hint, unsigned latency)
+static inline unsigned miss_out_of_order(struct stalls *stalls, struct moment now, struct missed_access miss)
 {
     const struct core *core = stalls->core;
+    unsigned hit_latency = core->classes[TIMING_LOAD][FIGURE_LATENCY].value;
     uint64_t time = reach(stalls, now);
-    uint64_t ready = inputs_ready(stalls, now, hint.inputs, core->classes[TIMING_LOAD][FIGURE_LATENCY].value);
-    uint64_t done = take_slot(stalls, MAX(time, ready), latency) + (is_store ? 0 : latency);
+    uint64_t ready = inputs_ready(stalls, now, miss.hint.inputs, hit_latency);
 
+    uint64_t source = stalls->chases[miss.chase_source == CHASES_LATEST_MISS ? stalls->latest_key : miss.chase_key];
+    ready = MAX(ready, miss.chase_source != CHASES_NOTHING ? source + hit_latency : 0);
+
+    uint64_t done = take_slot(stalls, MAX(time, ready), miss.latency) + (miss.is_store ? 0 : miss.latency);
 #pragma GCC unroll 4
     for (unsigned i = 0; i < HINT_MAX_FEEDS; i++)
-        stalls->registers[hint.feeds[i]] = (struct late_value){ done, done - now.cycles };
+        stalls->registers[miss.hint.feeds[i]] = (struct late_value){ done, done - now.cycles };
     stalls->registers[HINT_NO_REGISTER] = (struct late_value){ 0 };
     stalls->loads[now.instructions % BLOCK_MAX_INSNS] = (struct late_load){ now.instructions, done };
-    defer(stalls, excess(done, now.cycles + hint.slack), now.instructions + core->parts.window);
+    stalls->chases[miss.chase_key] = done;
+    stalls->latest_key = miss.chase_key != 0 ? miss.chase_key : stalls->latest_key;
+    defer(stalls, excess(done, now.cycles + miss.hint.slack), now.instructions + core->parts.window);
     return charge_up_to(stalls, excess(done, now.cycles));
 }
 
-unsigned stalls_add_access(struct stalls *stalls, struct moment now, bool is_store, struct access_hint hint,
-                           unsigned latency)
+unsigned stalls_add_access(struct stalls *stalls, struct moment now, struct missed_access miss)
 {
-    if (latency == 0)
+    if (miss.latency == 0)
         return 0;
     if (stalls->core->is_out_of_order)
-        return miss_out_of_order(stalls, now, is_store, hint, latency);
-    return miss_in_order(stalls, now, is_store, hint, latency);
+        return miss_out_of_order(stalls, now, miss);
+    return miss_in_order(stalls, now, miss.is_store, miss.hint, miss.latency);
 }
 
 /* The front end starts again when the branch has been resolved, which out of order may have to wait for a miss. */

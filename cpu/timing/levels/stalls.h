@@ -12,6 +12,7 @@
 #include "cpu/guest/state/cpu.h"
 #include "cpu/timing/core/core.h"
 #include "cpu/timing/front/predictor.h"
+#include "cpu/timing/levels/chasing.h"
 #include "cpu/timing/schedule/hints.h"
 
 /* A point of the run, by the static schedule. */
@@ -47,6 +48,16 @@ struct stalls {
     struct late_load {
         uint64_t instruction, ready;
     } loads[BLOCK_MAX_INSNS];
+    /* Out of order: when the last miss of the loads with each chase key is over, and the key of the latest. */
+    uint64_t chases[CHASE_KEYS];
+    unsigned latest_key;
+};
+
+struct missed_access {
+    struct access_hint hint;
+    unsigned latency;
+    bool is_store;
+    uint8_t chase_key, chase_source; /* See chasing.h. */
 };
 
 void stalls_init(struct stalls *stalls, const struct core *core);
@@ -58,11 +69,10 @@ static inline uint64_t stalls_time_of_access(const struct stalls *stalls, struct
 }
 
 /*
- * Each of these three functions gives the cycles that one event adds, and adds them to `cycles`. A latency is the
+ * Each stalls_add function gives the cycles that one event adds, and adds them to `cycles`. A latency is the
  * `cycles` of a memory_outcome, and may be 0. A fetch `is_sequential` if the core has come from the line before.
  */
 unsigned stalls_add_fetch(struct stalls *stalls, struct moment now, unsigned latency, bool is_sequential);
-unsigned stalls_add_access(struct stalls *stalls, struct moment now, bool is_store, struct access_hint hint,
-                           unsigned latency);
+unsigned stalls_add_access(struct stalls *stalls, struct moment now, struct missed_access miss);
 unsigned stalls_add_branch(struct stalls *stalls, struct moment now, struct branch_hint hint, bool is_taken,
                            enum prediction prediction);

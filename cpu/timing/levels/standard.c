@@ -1,6 +1,8 @@
 /* Takes what the inline tests let through to the first level of the hierarchy, and logs what misses there. */
 #include "cpu/timing/levels/standard.h"
 
+#include "cpu/lift/arch.h"
+
 static struct event_batch *batch_of(struct standard_model *model, uint64_t number)
 {
     return &model->batches[number % STANDARD_BATCHES];
@@ -19,9 +21,13 @@ static void start_batch(struct standard_model *model)
     model->end_of_batch = model->next_event + EVENTS_PER_BATCH;
 }
 
-void standard_init(struct standard_model *model, const struct core *core, struct board_memory board,
-                   struct tracker *tracker)
+void standard_init(struct standard_model *model, const struct guest *guest, const struct cpu *cpu,
+                   struct board_memory board, struct tracker *tracker)
 {
+    const struct core *core = guest->core;
+
+    model->cpu = cpu;
+    model->address_mask = low_mask(8 * guest->arch->word_size);
     model->tracker = tracker;
     model->relay = relay_create(charge_batch, model);
     model->charger.parts = &model->parts;
@@ -85,7 +91,23 @@ void standard_finish_fetch(struct standard_model *model)
     keep_event_if(model, event->fate != 0);
 }
 
-/* Takes a group that lies in several lines through each. */
+/* Reaches one line of the next event's group, and keeps the event if that missed. */
+static inline __attribute__((always_inline)) void reach_line(struct standard_model *model, uint64_t address,
+                                                             unsigned line_in_group)
+{
+    struct hierarchy *hierarchy = &model->parts.hierarchy;
+    struct logged_event *event = model->next_event;
+    unsigned key = event->chase_key,
+             fate = hierarchy_reach(hierarchy, &hierarchy->data, address, event->flags & EVENT_IS_STORE);
+
+    if (key != 0 && fate != 0)
+        event->flags += EVENT_CHASE_SOURCE * chases_follow(&model->chases, key, model->cpu, address);
+    event->line_in_group = line_in_group;
+    event->fate = fate;
+    keep_event_if(model, fate != 0);
+}
+
+/* Takes a group that lies in several lines through each. Its addresses wrap around as the guest's do. */
 __attribute__((noinline)) static void reach_lines(struct standard_model *model)
 {
     struct hierarchy *hierarchy = &model->parts.hierarchy;
@@ -93,28 +115,23 @@ __attribute__((noinline)) static void reach_lines(struct standard_model *model)
     uint64_t address = event.address;
 
     for (unsigned left = event.span, size, line = 0; left > 0; address += size, left -= size, line++) {
+        address &= model->address_mask;
         size = hierarchy_bytes_in_line(hierarchy, address, left);
         if (hierarchy_hit(hierarchy, &hierarchy->data, address, 1))
             continue;
-        event.span = line;
-        event.fate = hierarchy_reach(hierarchy, &hierarchy->data, address, event.flags & EVENT_IS_STORE);
         *model->next_event = event;
-        keep_event_if(model, event.fate != 0);
+        reach_line(model, address, line);
     }
 }
 
 void standard_finish_access(struct standard_model *model)
 {
-    struct hierarchy *hierarchy = &model->parts.hierarchy;
-    struct logged_event *event = model->next_event;
+    const struct logged_event *event = model->next_event;
 
-    if (hierarchy_bytes_in_line(hierarchy, event->address, event->span) < event->span) {
+    if (hierarchy_bytes_in_line(&model->parts.hierarchy, event->address, event->span) < event->span)
         reach_lines(model);
-        return;
-    }
-    event->span = 0;
-    event->fate = hierarchy_reach(hierarchy, &hierarchy->data, event->address, event->flags & EVENT_IS_STORE);
-    keep_event_if(model, event->fate != 0);
+    else
+        reach_line(model, event->address, 0);
 }
 
 /* ---- Blocks that C runs ---- */

@@ -15,6 +15,7 @@
 #include "cpu/blocks/cached_block.h"
 #include "cpu/calls/tracker/state.h"
 #include "cpu/timing/levels/charging.h"
+#include "cpu/timing/levels/chasing.h"
 #include "cpu/timing/levels/probes.h"
 #include "cpu/timing/levels/relay.h"
 
@@ -29,7 +30,10 @@ struct standard_model {
     uint64_t last_fetch;           /* The line of the last fetch that missed. */
     uint64_t batches_passed;
     const struct tracker *tracker;
+    const struct cpu *cpu; /* The one that runs. */
+    uint64_t address_mask;
     struct relay *relay;
+    struct chases chases;
 
     struct shared_parts parts;
     struct event_batch batches[STANDARD_BATCHES];
@@ -37,8 +41,8 @@ struct standard_model {
 };
 
 /* The model must be zeroed. It adds what it counts to the events of the tracker's nodes. */
-void standard_init(struct standard_model *model, const struct core *core, struct board_memory board,
-                   struct tracker *tracker);
+void standard_init(struct standard_model *model, const struct guest *guest, const struct cpu *cpu,
+                   struct board_memory board, struct tracker *tracker);
 void standard_free(struct standard_model *model);
 
 /* Passes a full batch on to be charged, and starts the next. */
@@ -47,9 +51,9 @@ void standard_pass_batch(struct standard_model *model);
 void standard_catch_up(struct standard_model *model);
 
 /*
- * These two take over a probe whose inline test has failed. The caller has filled in the next event, apart from its
- * `fate`. It may have used some of a group's lines already, from the lowest up. Using them again in that order changes
- * nothing, so the result does not depend on how far it got.
+ * standard_finish_fetch and standard_finish_access take over a probe whose inline test has failed. The caller has begun
+ * the next event. It may have used some of a group's lines already, from the lowest up. Using them again in that order
+ * changes nothing, so the result does not depend on how far it got.
  */
 void standard_finish_fetch(struct standard_model *model);
 void standard_finish_access(struct standard_model *model);
@@ -91,7 +95,9 @@ static inline uint32_t standard_fetch_details(const struct probe *fetch)
 
 static inline uint32_t standard_access_details(const struct probe *group)
 {
-    return (struct logged_event){ .span = group->span, .flags = group->is_store ? EVENT_IS_STORE : 0 }.details;
+    unsigned flags = group->is_store ? EVENT_IS_STORE : 0;
+
+    return (struct logged_event){ .span = group->span, .flags = flags, .chase_key = group->chase_key }.details;
 }
 
 /* The kind of event for a branch that was not rightly predicted. */

@@ -72,15 +72,16 @@ void hierarchy_finish_prefetches(struct hierarchy *hierarchy)
     prefetcher_finish(&hierarchy->prefetcher);
 }
 
-/* On a board the factor grows with the wait states and the cost of a misprediction. */
+/* The factors are rough. On a board, about every second cycle may begin a slow fetch or a misprediction. */
 unsigned hierarchy_slowdown(const struct hierarchy *hierarchy)
 {
+    const unsigned under_linux = 4, on_any_board = 2;
     const struct board_memory *board = &hierarchy->board;
     unsigned longest_wait = 0;
 
     for (unsigned i = 0; i < board->slow_count; i++)
         longest_wait = MAX(longest_wait, board->slow[i].wait_states);
-    return board->is_board ? 2 + (longest_wait + hierarchy->parts->predictor.penalty) / 2 : 4;
+    return board->is_board ? on_any_board + (longest_wait + hierarchy->parts->predictor.penalty) / 2 : under_linux;
 }
 
 static unsigned wait_states(const struct hierarchy *h, uint64_t address)

@@ -129,6 +129,21 @@ static inline stamp pass_through_memory(struct out_of_order *p, const struct tim
     return !access->is_store && store->address == address ? MAX(ready, store->ready) : ready;
 }
 
+/* A load that hits a line which is still on its way has to wait for it. */
+static inline stamp await_line(struct out_of_order *p, const struct timed_access *access, uint64_t address, stamp ready,
+                               unsigned miss_cycles)
+{
+    unsigned line_shift = __builtin_ctz(p->core->parts.caches[CACHE_L1D].line);
+    struct missed_line *line = &p->lines[(address >> line_shift) % LINE_TABLE_SIZE];
+
+    if (miss_cycles > 0)
+        *line =
+            (struct missed_line){ address >> line_shift, stamp_at(stamp_cycle(ready) + miss_cycles, CAUSE_DATA_MISS) };
+    else if (!access->is_store && line->address == address >> line_shift)
+        return MAX(ready, line->arrival);
+    return ready;
+}
+
 /* Retires an instruction. Gives the cycles by which that moves the clock on, as a stamp with the cause of `done`. */
 static inline stamp retire(struct out_of_order *p, struct progress *progress, stamp done)
 {
@@ -237,6 +252,7 @@ void out_of_order_run(struct out_of_order *p, const struct block_run *run, struc
         ready = MAX(ready, dispatched);
         if (access < end_of_accesses && access->insn == i) {
             ready = pass_through_memory(p, access, run->record[access->address_word], ready);
+            ready = await_line(p, access, run->record[access->address_word], ready, delays->data);
             access++;
         }
         done = is_plain(insn, delays) ? execute_plainly(p, insn, ready) : execute(p, run, i, ready);

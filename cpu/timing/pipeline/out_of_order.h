@@ -10,6 +10,7 @@
 enum {
     CALENDAR_SIZE = 256,
     STORE_TABLE_SIZE = 256,
+    LINE_TABLE_SIZE = 64,
 };
 
 struct out_of_order {
@@ -34,6 +35,11 @@ struct out_of_order {
         uint64_t address;
         stamp ready;
     } stores[STORE_TABLE_SIZE]; /* A hash table, by the address's word. */
+
+    struct missed_line {
+        uint64_t address;
+        stamp arrival;
+    } lines[LINE_TABLE_SIZE]; /* A hash table of the lines that may still be on their way. */
 };
 
 void out_of_order_init(struct out_of_order *pipeline, const struct core *core);

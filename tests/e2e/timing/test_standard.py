@@ -97,6 +97,28 @@ class GeometryTest(SimCase):
                 self.assertEqual(costs["data_miss_cycles"], misses_of_plain_cache(entries * page, ways, page))
 
 
+class ChainTest(SimCase):
+    def test_each_step_along_a_list_waits_for_the_one_before(self):
+        steps, latency = 20000, 300
+        for target, core in (("arm64", "neoverse-n1"), ("arm64", "cortex-a53"), ("armhf", "cortex-a72"),
+                             ("powerpc", "power9")):
+            for level in ("standard", "detailed"):
+                self.profile_in_each_engine(guest(target, FILES / "lists.c"), "-q", "--core", core, "--timing", level,
+                                            "--set=l2.size=0", f"--set=memory.latency={latency}", "--set=dtlb.entries=0")
+                walks = {function["name"]: function["inclusive"]["cycles"] for function in self.report()["functions"]
+                         if function["name"].startswith("walk_")}
+                self.assertEqual(len(walks), 5)
+                for name, cycles in walks.items():
+                    with self.subTest(name, core=core, level=level):
+                        self.assertAlmostEqual(cycles / steps, latency, delta=latency / 10)
+
+
+class EngineTest(SimCase):
+    def test_the_engines_agree_with_no_cache_for_code(self):
+        self.profile_in_each_engine(guest("arm64", MIXED_PROGRAM), "-q", "--set=l1i.size=0",
+                                    "--max-instructions=900001", status=124)
+
+
 class IdealCoreTest(SimCase):
     def test_a_core_with_no_caches_or_predictor_gives_what_fast_gives(self):
         families = {"arm64": "family = arm\nfeatures = v8 aarch64 neon", "powerpc": "family = powerpc\nfeatures = fpu"}

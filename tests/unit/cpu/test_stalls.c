@@ -45,7 +45,8 @@ static unsigned add_event(struct stalls *stalls, const struct event *event)
         return stalls_add_fetch(stalls, now, event->latency, event->kind == NEXT_LINE);
     if (event->kind == MISPREDICTION)
         return stalls_add_branch(stalls, now, branch, true, MISPREDICTED);
-    return stalls_add_access(stalls, now, event->kind == STORE, access, event->latency);
+    return stalls_add_access(stalls, now,
+                             (struct missed_access){ access, event->latency, .is_store = event->kind == STORE });
 }
 
 static void check(const char *core_name, const struct series *all, size_t count)

@@ -46,10 +46,14 @@ static void emit_fetch_probe(struct emitter *e, const struct region_block *block
     code_switch(e->code, area);
 }
 
-/* Code that may stop before any block must not fetch until it knows that the block will run. */
+/*
+ * Code that may stop before any block must not fetch until it knows that the block will run. Any code may leave a block
+ * to the interpreter at the last moment, which fetches it again, and that is harmless only if a cache has kept the
+ * line.
+ */
 static bool probes_on_arrival(const struct emitter *e)
 {
-    return !e->shared->options.checks_every_block;
+    return !e->shared->options.checks_every_block && hierarchy_of(e)->code.level.ways;
 }
 
 bool needs_arrival_probe(const struct emitter *e, const struct region_block *from, const struct region_block *to)
@@ -58,8 +62,7 @@ bool needs_arrival_probe(const struct emitter *e, const struct region_block *fro
 
     if (!target || target->fetch_count == 0 || !probes_on_arrival(e))
         return false;
-    return !source || !hierarchy_of(e)->code.level.ways ||
-           source->probes[source->fetch_count - 1].address != target->probes[0].address;
+    return !source || source->probes[source->fetch_count - 1].address != target->probes[0].address;
 }
 
 void emit_arrival_probe(struct emitter *e, const struct region_block *from, const struct region_block *to)
