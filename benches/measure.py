@@ -134,7 +134,7 @@ def measure(workload: AnyWorkload, target: Target, modes: Sequence[str], method:
             if (run.output, run.files) != (expected.output, expected.files):
                 raise ToolError(f"the output of `{quote(commands[turn])}` differs from qemu-user's")
             runs.setdefault(turn, []).append(run)
-        report = json_report(profile)
+        report = json_report(profile / "sim.profile")
         profile_bytes = (profile / "sim.profile").stat().st_size
 
     fastest = {turn: min(runs[turn], key=method.seconds) for turn in runs}

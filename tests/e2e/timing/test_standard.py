@@ -104,7 +104,8 @@ class ChainTest(SimCase):
                              ("powerpc", "power9")):
             for level in ("standard", "detailed"):
                 self.profile_in_each_engine(guest(target, FILES / "lists.c"), "-q", "--core", core, "--timing", level,
-                                            "--set=l2.size=0", f"--set=memory.latency={latency}", "--set=dtlb.entries=0")
+                                            "--set=l2.size=0", f"--set=memory.latency={latency}",
+                                            "--set=dtlb.entries=0")
                 walks = {function["name"]: function["inclusive"]["cycles"] for function in self.report()["functions"]
                          if function["name"].startswith("walk_")}
                 self.assertEqual(len(walks), 5)
