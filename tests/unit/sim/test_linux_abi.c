@@ -104,6 +104,10 @@ static void check_flags(struct check *check, const struct guest_flags *table)
     }
 }
 
+enum {
+    LAST_CALL_OF_LINUX_6_1 = 450
+};
+
 static void check_numbers(struct check *check)
 {
     include(check, "asm/unistd.h");
@@ -112,7 +116,9 @@ static void check_numbers(struct check *check)
         int number = call->numbers[check->abi];
         fprintf(check->source, "#if defined __NR_%s\nEXPECT(__NR_%s, %d);\n", name, name, number);
         fprintf(check->source, "#elif defined __ARM_NR_%s\nEXPECT(__ARM_NR_%s, %d);\n", name, name, number);
-        fprintf(check->source, "#else\nEXPECT(%d, %d);\n#endif\n", SYSCALL_NO_NUMBER, number);
+        /* A call that is newer than the headers has the same number in every ABI. */
+        fprintf(check->source, "#else\nEXPECT(%d, %d);\n#endif\n",
+                number > LAST_CALL_OF_LINUX_6_1 ? call->numbers[ABI_AARCH64] : SYSCALL_NO_NUMBER, number);
     }
 }
 
