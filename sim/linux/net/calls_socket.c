@@ -4,6 +4,7 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/errors.h"
+#include "sim/linux/net/families.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
@@ -11,7 +12,6 @@
 #include "sim/os/base/messages.h"
 #include "sim/posix/call/arrays.h"
 #include "sim/posix/file/descriptors.h"
-#include "sim/posix/net/create.h"
 
 enum {
     TYPE_MASK = 0xf,
@@ -33,8 +33,11 @@ static int64_t sys_socket(struct thread *thread, const struct argument *arg)
     if (flags & ~CREATION_FLAGS)
         return -EINVAL;
 
-    int error = socket_create(kernel_of(thread), (int)arg[0].value, type, (int)arg[2].value, flags, &file);
-    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & SOCK_CLOEXEC);
+    int error = socket_create(thread, (int)arg[0].value, type, (int)arg[2].value, &file);
+    if (error != 0)
+        return error;
+    file->flags |= flags & SOCK_NONBLOCK;
+    return descriptor_add(thread->process, file, 0, flags & SOCK_CLOEXEC);
 }
 
 static int64_t sys_socketpair(struct thread *thread, const struct argument *arg)
@@ -45,8 +48,12 @@ static int64_t sys_socketpair(struct thread *thread, const struct argument *arg)
     if (flags & ~CREATION_FLAGS)
         return -EINVAL;
 
-    int error = socket_create_pair(thread, (int)arg[0].value, type, (int)arg[2].value, flags, files);
-    return error != 0 ? error : descriptor_add_pair(thread, files[0], files[1], flags & SOCK_CLOEXEC, arg[3].value);
+    int error = socket_create_pair(thread, (int)arg[0].value, type, (int)arg[2].value, files);
+    if (error != 0)
+        return error;
+    files[0]->flags |= flags & SOCK_NONBLOCK;
+    files[1]->flags |= flags & SOCK_NONBLOCK;
+    return descriptor_add_pair(thread, files[0], files[1], flags & SOCK_CLOEXEC, arg[3].value);
 }
 
 static int64_t sys_bind(struct thread *thread, const struct argument *arg)

@@ -134,6 +134,7 @@ struct scheduler {
     struct timer_heap timers;
     struct list host_waits;  /* Each wait_entry that has a host descriptor. */
     uint64_t next_host_poll; /* The value of kernel->cycles at which host_waits are next polled. */
+    struct host_listeners listeners;
     uint64_t random_state;
 
     /* Threads and processes that are to be freed when no system call is under way. */

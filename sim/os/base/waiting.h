@@ -53,6 +53,29 @@ struct wait_entry {
     struct list_link link; /* In the queue, or among the scheduler's host_waits. */
 };
 
+/* A host descriptor that is polled whether or not a thread waits for it; see sched/host_listeners.h. */
+struct host_listener {
+    int host_fd;       /* Or -1, while the host has none to give. */
+    bool is_paused;    /* It is not polled. */
+    bool has_met_host; /* A host program has come, so more is to be expected. */
+    /* Takes what has come. With no descriptor, it is called now and then while the run waits in real time. */
+    void (*on_ready)(struct host_listener *listener);
+    bool (*is_awaited)(const struct host_listener *listener);
+    struct list_link link;
+};
+
+struct host_listeners {
+    struct list all;
+    bool has_guest_traffic;
+    uint64_t time_waited; /* In real time, while one was awaited. */
+
+    /* The jumps of the clock since anything last passed between guests. */
+    struct quiet_period {
+        uint64_t jumps, nanoseconds;
+        uint64_t timers_started; /* timer_heap.starts, at the last jump that was within the limit. */
+    } quiet;
+};
+
 struct thread_wait {
     ARRAY(struct wait_entry) entries;
     struct timer timeout;

@@ -66,6 +66,11 @@ bool wait_is_over(const struct thread *thread, uint64_t deadline)
     return deadline != TIME_NEVER && clock_uptime(kernel_of(thread)) >= deadline;
 }
 
+bool wait_is_sleep(const struct timer *timer)
+{
+    return timer->action == time_out && CONTAINER_OF(timer, struct thread, wait.timeout)->wait.entries.count == 0;
+}
+
 void wait_queue_wake(struct wait_queue *queue)
 {
     while (queue->waiters.first)

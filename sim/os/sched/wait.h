@@ -54,6 +54,9 @@ int wait_park(struct thread *thread, uint64_t deadline, enum wait_kind kind);
 uint64_t wait_deadline(struct thread *thread, uint64_t duration);
 bool wait_is_over(const struct thread *thread, uint64_t deadline);
 
+/* Whether a running timer is that of a thread which waits for nothing else. */
+bool wait_is_sleep(const struct timer *timer);
+
 /* Makes all its waiters try again, in the order that they came. */
 void wait_queue_wake(struct wait_queue *queue);
 /* Does nothing unless the thread is parked. */

@@ -26,6 +26,7 @@ struct inodes;
 struct library_search;
 struct locked_file;
 struct mounts;
+struct network;
 struct posix_operations;
 struct segment;
 
@@ -40,6 +41,7 @@ struct posix_kernel {
 
     struct file *open_files; /* The head of the list of all open files. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
+    struct network *network; /* Null until a repeatable run makes an IP socket. */
     ARRAY(struct locked_file *) locked_files;
     struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;

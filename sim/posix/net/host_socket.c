@@ -107,7 +107,7 @@ static int host_connect(struct thread *thread, struct file *file, const struct s
     return error == -EAGAIN ? -EINPROGRESS : error;
 }
 
-static struct file *adopt(struct kernel *kernel, int host_fd)
+struct file *host_socket_adopt(struct kernel *kernel, int host_fd)
 {
     inodes_on_creation(kernel, host_fd, "");
 
@@ -125,7 +125,7 @@ static int host_accept(struct thread *thread, struct file *file, struct file **a
     int host_fd = accept4(file->host_fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (host_fd < 0)
         return -errno;
-    *accepted = adopt(file->kernel, host_fd);
+    *accepted = host_socket_adopt(file->kernel, host_fd);
     return 0;
 }
 
@@ -237,6 +237,16 @@ static int64_t host_receive(struct thread *thread, struct file *file, void *byte
     return count;
 }
 
+int64_t host_socket_send_through(int host_fd, const void *bytes, size_t size, const struct socket_envelope *envelope)
+{
+    return host_send(NULL, &(struct file){ .host_fd = host_fd }, bytes, size, 0, envelope);
+}
+
+int64_t host_socket_receive_through(int host_fd, void *bytes, size_t size, int flags, struct socket_envelope *envelope)
+{
+    return host_receive(NULL, &(struct file){ .host_fd = host_fd }, bytes, size, flags, envelope);
+}
+
 static int host_get_option(struct file *file, int level, int name, void *value, socklen_t *size)
 {
     return (int)host_result(getsockopt(file->host_fd, level, name, value, size));
@@ -273,10 +283,10 @@ const struct file_operations host_socket_operations = {
 
 int host_socket_create(struct kernel *kernel, int domain, int type, int protocol, struct file **file)
 {
-    kernel_add_outside_input(kernel, "the network");
+    kernel_add_outside_input(kernel, NETWORK_INPUT);
     int host_fd = socket(domain, type | SOCK_NONBLOCK | SOCK_CLOEXEC, protocol);
     if (host_fd < 0)
         return -errno;
-    *file = adopt(kernel, host_fd);
+    *file = host_socket_adopt(kernel, host_fd);
     return 0;
 }

@@ -3,7 +3,7 @@
 
 #include "sim/posix/signal/send.h"
 
-/* The flags that are carried out here, and never reach a socket's operations. */
+/* The flags that are carried out here, and do not reach a socket's operations. */
 enum {
     FLAGS_THAT_ARE_OURS = MSG_DONTWAIT | MSG_WAITALL | MSG_NOSIGNAL | MSG_CMSG_CLOEXEC | MSG_WAITFORONE,
 };
@@ -33,6 +33,9 @@ static int64_t attempt_receive(struct thread *thread, struct io_transfer *transf
     struct message *message = CONTAINER_OF(transfer, struct message, transfer);
     struct file *file = transfer->file;
     int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
+    /* A peek cannot gather bytes over several attempts, so it is the socket that must hold out for all of them. */
+    if ((flags & MSG_PEEK) && !transfer->never_waits && !(file->flags & O_NONBLOCK))
+        flags |= message->flags & MSG_WAITALL;
     socket_envelope_free(&message->envelope);
     int64_t result = file->operations->socket->receive(thread, file, bytes, size, flags, &message->envelope);
     if (message->envelope.files.count > 0) /* A receive ends with the bytes that carry files. */

@@ -1,6 +1,8 @@
 /* What both kinds of socket use. */
 #include "sim/posix/net/socket.h"
 
+#include "sim/posix/disk/inodes.h"
+
 void socket_envelope_free(struct socket_envelope *envelope)
 {
     ARRAY_FOR_EACH (file, &envelope->files)
@@ -18,6 +20,12 @@ void socket_envelope_add_control(struct socket_envelope *envelope, int level, in
     struct control_message *message = &envelope->controls[envelope->control_count++];
     *message = (struct control_message){ .level = level, .type = type, .size = size };
     memcpy(message->data, data, size);
+}
+
+int socket_stat(struct file *file, struct stat *status)
+{
+    inode_describe(file->kernel, file->inode, S_IFSOCK | ACCESSPERMS, status);
+    return 0;
 }
 
 int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)

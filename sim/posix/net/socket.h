@@ -1,9 +1,10 @@
 /*
- * Sockets are of two kinds. Unix sockets between guests are ours, and repeatable. All others are the host's, and an
+ * Sockets are of two kinds. Those between guests are simulated, and repeatable. All others are the host's, and an
  * outside input. Both work with the host's addresses, options and constants.
  */
 #pragma once
 
+#include <netinet/in.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -12,7 +13,7 @@
 enum {
     SOCKET_MAX_FILES = 253, /* In one message, as Linux's SCM_MAX_FD. */
     SOCKET_MAX_CONTROLS = 8,
-    SOCKET_MAX_CONTROL_SIZE = 32,
+    SOCKET_MAX_CONTROL_SIZE = 48,
 };
 
 struct socket_address {
@@ -20,6 +21,8 @@ struct socket_address {
     union {
         struct sockaddr any;
         struct sockaddr_un local;
+        struct sockaddr_in ipv4;
+        struct sockaddr_in6 ipv6;
         struct sockaddr_storage storage;
     };
 };
@@ -40,8 +43,9 @@ struct socket_envelope {
     int flags; /* Of a received message: MSG_TRUNC and so on. */
 };
 
-/* Only `connect` parks. Any other that would block gives -EAGAIN. */
+/* Only `connect` parks, and a `send` to an address. Any other that would block gives -EAGAIN. */
 struct socket_operations {
+    bool is_unix; /* The file is a struct unix_socket. */
     int (*bind)(struct thread *thread, struct file *file, const struct socket_address *address);
     int (*listen)(struct thread *thread, struct file *file, int backlog);
     int (*connect)(struct thread *thread, struct file *file, const struct socket_address *address);
@@ -61,6 +65,9 @@ int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_
 
 /* The `write` operation of either kind. */
 int64_t socket_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset);
+
+/* The `stat` operation of a simulated socket. */
+int socket_stat(struct file *file, struct stat *status);
 
 /* Drops the envelope's files and control messages. It keeps its address, and may be used again. */
 void socket_envelope_free(struct socket_envelope *envelope);

@@ -6,27 +6,16 @@
 
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/wait.h"
-#include "sim/posix/disk/inodes.h"
 #include "sim/posix/io/stream.h"
 #include "sim/posix/net/host_socket.h"
 #include "sim/posix/net/unix_names.h"
 #include "sim/posix/net/unix_queue.h"
 
-/* The host's usual settings, so that a socket behaves alike before and after it becomes the host's. */
-enum {
-    DEFAULT_BUFFER_SIZE = 212992, /* Linux's net.core.wmem_default and rmem_default. */
-    MAX_BUFFER_REQUEST = 212992,  /* Linux's net.core.wmem_max and rmem_max. */
-    MIN_SEND_BUFFER_SIZE = 4608,
-    MIN_RECEIVE_BUFFER_SIZE = 2304,
-    MAX_BACKLOG = 4096,
-    MAX_PRIORITY = 6, /* Without privileges. */
-};
-
 static const struct file_operations unix_operations;
 
 static bool is_listening(const struct unix_socket *socket)
 {
-    return socket->options[SO_ACCEPTCONN][0];
+    return socket->options.of[SO_ACCEPTCONN];
 }
 
 static int unix_listen(struct thread *thread, struct file *file, int backlog)
@@ -36,8 +25,8 @@ static int unix_listen(struct thread *thread, struct file *file, int backlog)
         return -EOPNOTSUPP;
     if (socket->address.size == 0 || socket->is_connected)
         return -EINVAL;
-    socket->options[SO_ACCEPTCONN][0] = true;
-    socket->backlog = MIN((unsigned)backlog, MAX_BACKLOG);
+    socket->options.of[SO_ACCEPTCONN] = true;
+    socket->backlog = MIN((unsigned)backlog, SOCKET_MAX_BACKLOG);
     socket->credentials = unix_credentials(thread);
     file_notify(file, POLLOUT);
     return file->host_fd >= 0 ? host_socket_calls.listen(thread, file, backlog) : 0;
@@ -64,10 +53,8 @@ static struct unix_socket *create(struct kernel *kernel, int type)
 {
     struct unix_socket *socket =
         as_unix_socket(file_create_anonymous(kernel, &unix_operations, sizeof *socket, O_RDWR));
-    socket->type = socket->options[SO_TYPE][0] = type;
-    socket->options[SO_DOMAIN][0] = AF_UNIX;
-    socket->options[SO_SNDBUF][0] = socket->options[SO_RCVBUF][0] = DEFAULT_BUFFER_SIZE;
-    socket->options[SO_SNDLOWAT][0] = socket->options[SO_RCVLOWAT][0] = 1;
+    socket->type = type;
+    socket_options_init(&socket->options, AF_UNIX, type, 0);
     /* What SO_PEERCRED gives on Linux for a socket with no peer. */
     socket->peer_credentials = (struct ucred){ .uid = (uid_t)-1, .gid = (gid_t)-1 };
     return socket;
@@ -86,7 +73,7 @@ static int connect_to_listener(struct thread *thread, struct unix_socket *socket
     server_end->address = listener->address;
     server_end->has_borrowed_name = true;
     server_end->credentials = listener->credentials;
-    server_end->options[SO_PASSCRED][0] = listener->options[SO_PASSCRED][0];
+    server_end->options.of[SO_PASSCRED] = listener->options.of[SO_PASSCRED];
     socket->credentials = unix_credentials(thread);
     point_at(socket, server_end);
     point_at(server_end, socket);
@@ -114,12 +101,12 @@ static void disconnect(struct file *file)
     struct unix_socket *socket = as_unix_socket(file), *peer = socket->peer;
     if (peer && socket->type != SOCK_DGRAM) {
         peer->has_stopped_receiving = peer->has_stopped_sending = true;
-        if (socket->packets.first) /* Unread data is lost. */
-            peer->options[SO_ERROR][0] = ECONNRESET;
+        if (socket->queue.count > 0) /* Unread data is lost. */
+            peer->options.of[SO_ERROR] = ECONNRESET;
     }
     unix_notify_senders(socket, FILE_ALL_EVENTS, true);
     socket->peer = NULL;
-    unix_drain(socket, -1);
+    packets_drain(file->kernel, &socket->queue, -1);
     while (socket->pending.first)
         file_release(take_pending(socket));
 }
@@ -209,69 +196,16 @@ static int unix_get_option(struct file *file, int level, int name, void *value, 
     struct unix_socket *socket = as_unix_socket(file);
     if (level != SOL_SOCKET)
         return -EOPNOTSUPP;
-    if ((size_t)name >= COUNT(socket->options))
-        return -ENOPROTOOPT;
-    if (name == SO_PEERCRED) {
-        *size = MIN(*size, sizeof socket->peer_credentials);
-        memcpy(value, &socket->peer_credentials, *size);
-        return 0;
-    }
-    *size = MIN(*size, name == SO_LINGER ? sizeof(struct linger) : sizeof(int));
-    memcpy(value, socket->options[name], *size);
-    if (name == SO_ERROR)
-        socket->options[SO_ERROR][0] = 0;
-    return 0;
+    if (name == SO_PEERCRED)
+        return socket_option_answer(value, size, &socket->peer_credentials, sizeof socket->peer_credentials);
+    return socket_options_get(&socket->options, name, value, size);
 }
 
 static int unix_set_option(struct file *file, int level, int name, const void *value, socklen_t size)
 {
     if (level != SOL_SOCKET)
         return -EOPNOTSUPP;
-    if (size < sizeof(int))
-        return -EINVAL;
-    if ((size_t)name >= COUNT(as_unix_socket(file)->options))
-        return -ENOPROTOOPT;
-
-    int given[2] = { 0 }, *option = as_unix_socket(file)->options[name];
-    memcpy(given, value, MIN(size, sizeof given));
-
-    switch (name) {
-    case SO_SNDBUF:
-    case SO_RCVBUF:
-        /* Linux doubles what is asked for, to allow for its own overhead. */
-        *option = MAX(2 * (int)MIN((unsigned)given[0], MAX_BUFFER_REQUEST),
-                      name == SO_SNDBUF ? MIN_SEND_BUFFER_SIZE : MIN_RECEIVE_BUFFER_SIZE);
-        file_notify(file, POLLOUT);
-        return 0;
-    case SO_RCVLOWAT:
-        *option = given[0] < 0 ? INT_MAX : MAX(given[0], 1);
-        file->receive_low_water = as_unix_socket(file)->type == SOCK_STREAM ? *option : 0;
-        return 0;
-    case SO_PRIORITY:
-        if (given[0] < 0 || given[0] > MAX_PRIORITY)
-            return -EPERM;
-        *option = given[0];
-        return 0;
-    /* SO_PASSCRED has an effect. The other flags, and SO_LINGER, are only kept so that they can be read back. */
-    case SO_PASSCRED:
-    case SO_REUSEADDR:
-    case SO_KEEPALIVE:
-    case SO_BROADCAST:
-    case SO_DONTROUTE:
-    case SO_OOBINLINE:
-    case SO_LINGER:
-        option[0] = given[0] != 0;
-        option[1] = given[1];
-        return 0;
-    default:
-        return -ENOPROTOOPT;
-    }
-}
-
-static int unix_stat(struct file *file, struct stat *status)
-{
-    inode_describe(file->kernel, file->inode, S_IFSOCK | ACCESSPERMS, status);
-    return 0;
+    return socket_options_set(&as_unix_socket(file)->options, file, name, value, size);
 }
 
 static int64_t unix_ioctl(struct thread *thread, struct file *file, const struct ioctl_call *call)
@@ -282,7 +216,7 @@ static int64_t unix_ioctl(struct thread *thread, struct file *file, const struct
     if (call->request == FIONREAD)
         *(int *)call->operand = (int)unix_readable_size(socket);
     else if (call->request == TIOCOUTQ)
-        *(int *)call->operand = socket->peer ? (int)socket->peer->charge : 0;
+        *(int *)call->operand = socket->peer ? (int)unix_charge(socket->peer) : 0;
     else
         return -ENOTTY;
     return 0;
@@ -298,9 +232,9 @@ static unsigned unix_poll(struct thread *thread, struct file *file, unsigned wan
 {
     (void)wanted;
     const struct unix_socket *socket = as_unix_socket(file);
-    unsigned events = socket->options[SO_ERROR][0] ? POLLERR : 0;
+    unsigned events = socket->options.of[SO_ERROR] ? POLLERR : 0;
 
-    if (socket->packets.first || socket->pending.first ||
+    if (socket->queue.count > 0 || socket->pending.first ||
         (hears_from_host(socket) && stream_poll(thread, file, POLLIN)))
         events |= POLLIN;
     if (socket->has_stopped_receiving)
@@ -333,7 +267,7 @@ static void move_end_to_host(struct unix_socket *socket, int host_fd)
 static int move_pair_to_host(struct unix_socket *socket)
 {
     struct unix_socket *peer = socket->peer;
-    int ends[2], size = MAX_BUFFER_REQUEST;
+    int ends[2], size = SOCKET_MAX_BUFFER_REQUEST;
     if (socketpair(AF_UNIX, socket->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
         return -errno;
     /* Ask for the largest buffers, so that the packets that are queued will fit. */
@@ -344,9 +278,9 @@ static int move_pair_to_host(struct unix_socket *socket)
     if (peer) {
         move_end_to_host(peer, ends[1]);
         file_retain(&peer->file); /* It may be held only by one of the packets. */
-        unix_drain(peer, ends[0]);
+        packets_drain(peer->file.kernel, &peer->queue, ends[0]);
     }
-    unix_drain(socket, ends[1]);
+    packets_drain(socket->file.kernel, &socket->queue, ends[1]);
     if (socket->has_stopped_sending)
         shutdown(ends[0], SHUT_WR);
     if (socket->has_stopped_receiving)
@@ -375,6 +309,7 @@ static int unix_share(struct file *file)
 }
 
 static const struct socket_operations unix_calls = {
+    .is_unix = true,
     .bind = unix_bind,
     .listen = unix_listen,
     .connect = unix_connect,
@@ -390,7 +325,7 @@ static const struct socket_operations unix_calls = {
 static const struct file_operations unix_operations = {
     .read = socket_read,
     .write = socket_write,
-    .stat = unix_stat,
+    .stat = socket_stat,
     .ioctl = unix_ioctl,
     .poll = unix_poll,
     .watch = unix_watch,

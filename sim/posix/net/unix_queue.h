@@ -11,10 +11,10 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
 int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size_t size, int flags,
                      struct socket_envelope *envelope);
 
+/* The bytes and overhead of the queued packets, which count against a sender's SO_SNDBUF. */
+size_t unix_charge(const struct unix_socket *socket);
+
 bool unix_has_room(const struct unix_socket *sender, const struct unix_socket *receiver);
 
 /* For FIONREAD. */
 size_t unix_readable_size(const struct unix_socket *socket);
-
-/* Empties the queue. Unless `host_sender` is -1, its packets are sent through that. */
-void unix_drain(struct unix_socket *socket, int host_sender);

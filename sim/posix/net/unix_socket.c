@@ -3,10 +3,9 @@
 
 #include "sim/posix/base/state.h"
 
-/* Every socket that is not the host's is one of ours. */
 static bool is_unix_socket(const struct file *file)
 {
-    return file->operations->socket && !file->operations->is_host_file;
+    return file->operations->socket && file->operations->socket->is_unix;
 }
 
 struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)

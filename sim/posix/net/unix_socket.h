@@ -5,7 +5,8 @@
  */
 #pragma once
 
-#include "sim/posix/net/socket.h"
+#include "sim/posix/net/packets.h"
+#include "sim/posix/net/socket_options.h"
 
 #define UNIX_HOST_INPUT "a host program's socket"
 
@@ -16,16 +17,15 @@ struct unix_socket {
     bool has_borrowed_name;                      /* `address` is that of the listener that it came from. */
     dev_t name_device;                           /* Of its path, on the host. */
     ino_t name_inode;
-    int options[SO_DOMAIN + 1][2]; /* Of SOL_SOCKET, by number. Only SO_LINGER has a second value. */
+    struct socket_options options;
 
     bool is_connected;        /* It stays so when the peer closes. */
     struct unix_socket *peer; /* Mutual, except among datagram sockets. */
     struct ucred credentials, peer_credentials;
     bool has_stopped_receiving, has_stopped_sending;
 
-    struct list packets;
+    struct packet_queue queue;
     struct ucred last_sender; /* Of the bytes with which the latest read began. */
-    size_t charge; /* The bytes and overhead of the queued packets, which count against a sender's SO_SNDBUF. */
 
     struct list pending; /* A listener's connections that have not been accepted. It owns them. */
     size_t pending_count, backlog;

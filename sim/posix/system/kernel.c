@@ -6,6 +6,7 @@
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/fs/adopt.h"
+#include "sim/posix/inet/ports.h"
 #include "sim/posix/io/unflushed.h"
 #include "sim/posix/memory/system_v.h"
 #include "sim/posix/path/layered.h"
@@ -69,6 +70,7 @@ void posix_free_kernel(struct kernel *kernel)
 
     system_v_free(kernel);
     job_control_free(kernel);
+    ports_free(kernel);
     ARRAY_FREE(&posix->locked_files);
     if (posix->mounts)
         mounts_destroy(posix->mounts);

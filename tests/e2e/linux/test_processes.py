@@ -61,7 +61,7 @@ class Conformance(SimCase):
 
     def test_the_network_terminals_and_host_programs_work_and_are_listed(self):
         for message in self.check_everywhere("host", {"HAS_IPV6": "1"} if host_has_ipv6() else {}):
-            self.assertRegex(message, f"(?s){UNREPEATABLE}.*the network.*a terminal's input.*a host program")
+            self.assertRegex(message, f"(?s){UNREPEATABLE}.*a terminal's input.*a host program")
 
 
 class Profiles(SimCase):

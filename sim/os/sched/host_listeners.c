@@ -1,0 +1,88 @@
+/* Guesses whether guests that listen, and have nothing to do, are waiting for a host program. */
+#include "sim/os/sched/host_listeners.h"
+
+#include "sim/os/sched/wait.h"
+#include "sim/os/time/clock.h"
+
+#define HOUR (3600ULL * NANOSECONDS_PER_SECOND)
+
+/* How long a server that no guest has used waits in real time at first, so that it does not time out at once. */
+#define FIRST_WAIT (5ULL * NANOSECONDS_PER_SECOND)
+
+/* How far the clock may jump while nothing passes between the guests. After that it follows real time. */
+struct quiet_limit {
+    uint64_t jumps, nanoseconds;
+};
+
+static const struct quiet_limit limit_for_server = { 1000, HOUR };
+static const struct quiet_limit limit_for_own_work = { 20000, 24 * HOUR };
+
+void host_listener_add(struct kernel *kernel, struct host_listener *listener)
+{
+    list_append(&kernel->scheduler.listeners.all, &listener->link);
+}
+
+void host_listener_remove(struct host_listener *listener)
+{
+    list_remove(&listener->link);
+}
+
+static bool any_is_awaited(const struct kernel *kernel, bool must_have_met_host)
+{
+    for (struct list_link *link = kernel->scheduler.listeners.all.first; link; link = link->next) {
+        const struct host_listener *listener = CONTAINER_OF(link, struct host_listener, link);
+        if ((listener->has_met_host || !must_have_met_host) && listener->is_awaited(listener))
+            return true;
+    }
+    return false;
+}
+
+bool host_listeners_are_awaited(const struct kernel *kernel)
+{
+    return any_is_awaited(kernel, false);
+}
+
+static bool is_within(const struct quiet_limit *limit, const struct quiet_period *quiet, uint64_t more)
+{
+    return quiet->jumps < limit->jumps && time_add(quiet->nanoseconds, more) < limit->nanoseconds;
+}
+
+/*
+ * Whether a thread is in a sleep that the clock should hurry through. One that began past the limit is a server's
+ * housekeeping. One that has days to go, with other timers before it, only keeps a server alive.
+ */
+static bool has_sleeper(const struct kernel *kernel, uint64_t duration)
+{
+    uint64_t horizon = time_add(clock_uptime(kernel), MAX(duration, limit_for_own_work.nanoseconds));
+    const struct quiet_period *quiet = &kernel->scheduler.listeners.quiet;
+    bool is_past_limit = !is_within(&limit_for_own_work, quiet, 0);
+
+    ARRAY_FOR_EACH (timer, &kernel->scheduler.timers.timers)
+        if (wait_is_sleep(*timer) && (*timer)->deadline <= horizon &&
+            (!is_past_limit || (*timer)->order < quiet->timers_started))
+            return true;
+    return false;
+}
+
+static bool may_jump(const struct kernel *kernel, uint64_t duration)
+{
+    const struct host_listeners *listeners = &kernel->scheduler.listeners;
+
+    if (listeners->has_guest_traffic)
+        return is_within(&limit_for_own_work, &listeners->quiet, duration) || has_sleeper(kernel, duration);
+    return (listeners->time_waited >= FIRST_WAIT && is_within(&limit_for_server, &listeners->quiet, duration)) ||
+           has_sleeper(kernel, duration);
+}
+
+bool host_listeners_take_real_time(struct kernel *kernel, uint64_t duration)
+{
+    struct quiet_period *quiet = &kernel->scheduler.listeners.quiet;
+
+    if (any_is_awaited(kernel, true) || !may_jump(kernel, duration))
+        return true;
+    if (is_within(&limit_for_own_work, quiet, 0))
+        quiet->timers_started = kernel->scheduler.timers.starts;
+    quiet->jumps++;
+    quiet->nanoseconds = time_add(quiet->nanoseconds, duration);
+    return false;
+}
