@@ -517,6 +517,8 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     if (engine->clock.now.instructions >= engine->deadline.instructions)
         return (struct engine_stop){ .event = CPU_EVENT_NONE };
     text_collect_garbage(engine, thread->space);
+    if (engine->jit && jit_suit_memory(engine->jit, thread->cpu->memory))
+        engine_flush_code(engine);
     if (engine->jit && jit_has_replaced_code(engine->jit))
         engine_detach_frames(engine);
     choose_thresholds(engine);

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "cpu/guest/memory/memory.h"
+#include "cpu/guest/memory/reservation.h"
 #include "cpu/guest/memory/tlb.h"
 #include "cpu/interp/step_store.h"
 #include "cpu/interp/superinstructions.h"
@@ -27,8 +28,8 @@
 struct run {
     struct interp *interp;
     uint8_t *frame;        /* The interp_frame, as bytes. */
-    uint8_t *memory;       /* The host's address for the guest's address 0. */
-    uint64_t access_limit; /* An address at or above this is out of range. */
+    uint8_t *memory;       /* The space's base. */
+    uint64_t access_limit; /* An address at or above this is not at that offset from the base. */
     const struct block *block;
 };
 
@@ -79,12 +80,24 @@ static inline void mark_access(const struct run *run, const struct step *step)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
-/* An address that is out of range becomes the argument of the fault. */
-static inline bool check_range(const struct run *run, uint64_t address)
+/*
+ * Turns an address into its offset from the space's base. One that is out of range, or whose entry in the directory is
+ * empty, gives false and becomes the argument of the fault.
+ */
+static inline bool locate(const struct run *run, const struct step *step, uint64_t *address)
 {
-    if (address >= run->access_limit)
-        run->interp->frame.cpu.event_argument = address;
-    return address < run->access_limit;
+    if (__builtin_expect(*address < run->access_limit, true))
+        return true;
+
+    struct cpu *cpu = &run->interp->frame.cpu;
+    uint64_t entry = cpu->memory->is_sparse ? directory_entry(cpu->memory, *address) : 0;
+    if (entry == 0) {
+        cpu->event_argument = *address;
+        run->interp->missed_access = cpu->memory->is_sparse ? step : NULL;
+        return false;
+    }
+    *address += entry - DIRECTORY_PRESENT;
+    return true;
 }
 
 /* The offset is signed, since a translated one may lead to a place below the space's base. */
@@ -104,7 +117,7 @@ SPECIALISED bool run_access(const struct run *run, const struct step *step, stru
     uint64_t address = address_of(step, form);
 
     /* A 32-bit guest has all of its 4 GiB reserved, so its addresses need no check. */
-    if (form.address_size == 8 && !check_range(run, address))
+    if (form.address_size == 8 && !locate(run, step, &address))
         return false;
 
     mark_access(run, step);
@@ -216,6 +229,7 @@ static bool run_general(struct interp *interp, const struct block *block, const 
         get_value(step[1].a, step[1].detail),
     };
     struct ir_value result = { 0 };
+    uint64_t address = operands[0].low;
 
     switch (op->opcode) {
     case IR_CONST:
@@ -224,13 +238,13 @@ static bool run_general(struct interp *interp, const struct block *block, const 
     case IR_LOAD:
     case IR_STORE:
         /* Only whole vectors come here. Smaller accesses have steps of their own. */
-        if (!check_range(&run, operands[0].low))
+        if (!locate(&run, step, &address))
             return false;
         mark_access(&run, step);
         if (op->opcode == IR_LOAD)
-            result = vector_in_byte_order(op, get_value(host_address(&run, operands[0].low), IR_V128));
+            result = vector_in_byte_order(op, get_value(host_address(&run, address), IR_V128));
         else
-            put_value(host_address(&run, operands[0].low), IR_V128, vector_in_byte_order(op, operands[1]));
+            put_value(host_address(&run, address), IR_V128, vector_in_byte_order(op, operands[1]));
         mark_access(&run, NULL);
         break;
     case IR_TRACE:
@@ -466,6 +480,20 @@ static const struct step *checked_steps_of(struct step_planner *planner, struct 
     return steps_keep_checked(block, planner->steps, planner->count);
 }
 
+/* Goes on with a block for as long as it stops only for want of an entry in the directory. */
+static __attribute__((cold, noinline)) void resume_after_misses(const struct run *run)
+{
+    struct interp *interp = run->interp;
+
+    while (interp->missed_access) {
+        const struct step *step = interp->missed_access;
+
+        interp->missed_access = NULL;
+        if (reservation_fill_entry(interp->frame.cpu.memory, interp->frame.cpu.event_argument) != 0)
+            handlers[step->kind](step, interp, run->memory, run->access_limit, run->block);
+    }
+}
+
 /* The probes are the block's own, or null if standard timing is not to see this run. */
 static inline struct block_outcome run_steps(struct interp *interp, struct cached_block *block, const struct step *step,
                                              struct probed_block *probed)
@@ -477,6 +505,8 @@ static inline struct block_outcome run_steps(struct interp *interp, struct cache
     if (probed)
         standard_interpret_fetches(interp->standard, probed);
     handlers[step->kind](step, interp, run.memory, run.access_limit, &block->code);
+    if (interp->missed_access)
+        resume_after_misses(&run);
     if (probed && probed->branch.exists && !interp->outcome.stopped)
         standard_interpret_branch(interp->standard, probed, interp->outcome.way, interp->frame.cpu.location);
     return interp->outcome;

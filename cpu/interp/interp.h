@@ -14,6 +14,8 @@ struct interp {
     struct interp_frame frame;
     /* The load or store under way, or null. A bad one does not come back: the host's fault handler takes over. */
     const struct step *volatile access;
+    /* Null, or the access at which a block has stopped since the directory of a sparse space had no entry for it. */
+    const struct step *missed_access;
     struct cached_block *block;  /* The block that is running, or ran last. */
     struct probed_block *probed; /* Those of `block`, if standard timing sees this run of it; or null. */
     struct block_outcome outcome;

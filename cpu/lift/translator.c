@@ -1,6 +1,7 @@
 /* The loop that lifts a block, and the functions of lifter.h that an architecture calls from inside it. */
 #include "cpu/lift/translator.h"
 
+#include "cpu/guest/memory/reservation.h"
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -116,11 +117,12 @@ bool lift_peek(const struct lifter *l, uint64_t address, unsigned size, uint32_t
         return false;
 
     /* The host is little-endian. */
+    const uint8_t *home = home_of(l->translator->memory, address);
     uint32_t bytes = 0;
     if (size == sizeof bytes)
-        memcpy(&bytes, l->translator->memory->base + address, sizeof bytes);
+        memcpy(&bytes, home, sizeof bytes);
     else
-        memcpy(&bytes, l->translator->memory->base + address, sizeof(uint16_t));
+        memcpy(&bytes, home, sizeof(uint16_t));
     *word = l->guest->big_endian_code ? __builtin_bswap32(bytes) >> 8 * (sizeof bytes - size) : bytes;
     return true;
 }

@@ -50,6 +50,7 @@ struct program_options {
 
     const char *first_argument; /* argv[0], or null for the program's name. */
     const char *kernel_release; /* What uname reports, or null for the usual release. */
+    uint64_t address_bits;      /* The size of a 64-bit address space, or 0 for the usual one. */
     uint64_t stack_size;        /* 0 for the usual size. */
 
     struct verdict_options verdict;

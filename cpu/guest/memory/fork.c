@@ -50,7 +50,7 @@ static bool is_private_page(uint64_t entry)
  */
 static void read_entries(const struct fork *f, uint64_t address, size_t count, uint64_t *entries)
 {
-    uint8_t *pages = f->parent->base + address;
+    uint8_t *pages = home_of(f->parent, address);
     ssize_t size = (ssize_t)(count * sizeof *entries);
 
     if (pread(f->pagemap, entries, size, (off_t)((uintptr_t)pages / MEMORY_PAGE_SIZE * sizeof *entries)) == size)
@@ -147,7 +147,7 @@ static void share_large_extents(struct fork *f, int protection)
         if (!is_worth_sharing(f->parent, end - start))
             continue;
 
-        uint64_t shared_end = snapshot_take(&f->parent->snapshot, start, end, protection);
+        uint64_t shared_end = snapshot_take(&f->parent->snapshot, home_of(f->parent, start), start, end, protection);
         for (size_t i = first; i < after; i++)
             runs[i].start = MIN(MAX(runs[i].start, shared_end), runs[i].end);
     }
@@ -155,19 +155,20 @@ static void share_large_extents(struct fork *f, int protection)
 
 /* ---- Copying them ---- */
 
-static void copy_dirty_pages(const struct fork *f, uint8_t *to, const uint8_t *from)
+static void copy_dirty_pages(const struct fork *f, const struct guest_memory *to, const struct guest_memory *from)
 {
     ARRAY_FOR_EACH (run, &f->dirty) {
         uint64_t size = run->end - run->start;
         if (size > f->page_size) /* One call is cheaper than a fault for each page. */
-            madvise(to + run->start, size, MADV_POPULATE_WRITE);
-        memcpy(to + run->start, from + run->start, size);
+            madvise(home_of(to, run->start), size, MADV_POPULATE_WRITE);
+        if (size > 0)
+            memcpy(home_of(to, run->start), home_of(from, run->start), size);
     }
 }
 
 static bool protect(struct guest_memory *memory, const struct memory_region *region, int protection)
 {
-    return mprotect(memory->base + region->start, region->end - region->start, protection) == 0;
+    return reservation_protect(memory, region->start, region->end, protection);
 }
 
 /*
@@ -177,8 +178,8 @@ static bool protect(struct guest_memory *memory, const struct memory_region *reg
 static bool move_and_remap(const struct fork *f, const struct memory_region *region)
 {
     uint64_t size = region->end - region->start;
-    return mremap(f->parent->base + region->start, size, size, MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
-                  f->child->base + region->start) != MAP_FAILED;
+    return mremap(home_of(f->parent, region->start), size, size, MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP,
+                  home_of(f->child, region->start)) != MAP_FAILED;
 }
 
 /*
@@ -190,7 +191,7 @@ static bool fork_written_file(struct fork *f, const struct memory_region *region
     find_dirty_pages(f, region);
     if (!move_and_remap(f, region))
         return false;
-    copy_dirty_pages(f, f->parent->base, f->child->base);
+    copy_dirty_pages(f, f->parent, f->child);
     return true;
 }
 
@@ -200,9 +201,10 @@ static bool fork_written_zeros(struct fork *f, const struct memory_region *regio
     find_dirty_pages(f, region);
     share_large_extents(f, READ_AND_WRITE);
     if (!protect(f->child, region, READ_AND_WRITE) ||
-        !snapshot_inherit(&f->child->snapshot, &f->parent->snapshot, region->start, region->end, READ_AND_WRITE))
+        !snapshot_inherit(&f->child->snapshot, &f->parent->snapshot, home_of(f->child, region->start), region->start,
+                          region->end, READ_AND_WRITE))
         return false;
-    copy_dirty_pages(f, f->child->base, f->parent->base);
+    copy_dirty_pages(f, f->child, f->parent);
     return true;
 }
 
@@ -223,8 +225,8 @@ static bool fork_written_region(struct fork *f, const struct memory_region *regi
 static bool fork_region(struct fork *f, const struct memory_region *region)
 {
     if (region->is_shared) /* An old size of 0 asks for a second mapping of the same pages. */
-        return mremap(f->parent->base + region->start, 0, region->end - region->start, MREMAP_MAYMOVE | MREMAP_FIXED,
-                      f->child->base + region->start) != MAP_FAILED;
+        return mremap(home_of(f->parent, region->start), 0, region->end - region->start, MREMAP_MAYMOVE | MREMAP_FIXED,
+                      home_of(f->child, region->start)) != MAP_FAILED;
     if (region->was_writable)
         return fork_written_region(f, region);
     if (region->is_backed)
@@ -236,9 +238,23 @@ static bool fork_regions(struct fork *f)
 {
     MEMORY_FOR_EACH_REGION (region, f->parent) {
         regions_record(f->child, *region);
-        if (!fork_region(f, region))
-            return false;
+        if (memory_region_is_blank(region))
+            continue;
+        RESERVED_FOR_EACH_PART (homes, f->parent, region->start, region->end) {
+            struct memory_region part = regions_part_of(region, homes.start, homes.end);
+            if (!fork_region(f, &part))
+                return false;
+        }
     }
+    return true;
+}
+
+/* The child gets all its homes while it is still empty, so that nothing has to move. */
+static bool inherit_homes(const struct fork *f)
+{
+    MEMORY_FOR_EACH_REGION (region, f->parent)
+        if (!memory_region_is_blank(region) && !reservation_inherit(f->child, f->parent, region->start, region->end))
+            return false;
     return true;
 }
 
@@ -251,11 +267,13 @@ static bool fork_subpages(struct fork *f)
     MEMORY_FOR_EACH_REGION (region, f->parent)
         regions_record(f->child, *region);
     RANGE_MAP_FOR_EACH (const struct memory_range, open, &parent->open.ranges) {
-        if (!fork_written_zeros(f, &(struct memory_region){ .start = open->start, .end = open->end }))
-            return false;
-        ARRAY_FOR_EACH (run, &f->dirty)
-            if (run->start < run->end)
-                range_set_add(&child->dirty, run->start, run->end);
+        RESERVED_FOR_EACH_PART (homes, f->parent, open->start, open->end) {
+            if (!fork_written_zeros(f, &(struct memory_region){ .start = homes.start, .end = homes.end }))
+                return false;
+            ARRAY_FOR_EACH (run, &f->dirty)
+                if (run->start < run->end)
+                    range_set_add(&child->dirty, run->start, run->end);
+        }
     }
     child->open = range_set_copy(&parent->open);
     child->copied = range_set_copy(&parent->copied);
@@ -267,15 +285,23 @@ static bool fork_subpages(struct fork *f)
     return true;
 }
 
-struct guest_memory *memory_fork(struct guest_memory *memory)
+static struct guest_memory *create_like(const struct guest_memory *memory)
 {
     struct error ignored;
-    struct fork f = { .parent = memory, .child = memory_create(memory->size, &ignored), .page_size = getpagesize() };
+
+    if (memory->flat_size == memory->size)
+        return memory_create(memory->size, &ignored);
+    return memory_create_large(memory->size, memory->is_sparse ? 0 : memory->flat_size);
+}
+
+struct guest_memory *memory_fork(struct guest_memory *memory)
+{
+    struct fork f = { .parent = memory, .child = create_like(memory), .page_size = getpagesize() };
     if (!f.child)
         return NULL;
 
     f.pagemap = memory->subpages ? -1 : open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-    if (memory->subpages ? !fork_subpages(&f) : !fork_regions(&f)) {
+    if (!inherit_homes(&f) || (memory->subpages ? !fork_subpages(&f) : !fork_regions(&f))) {
         memory_destroy(f.child);
         f.child = NULL;
     }

@@ -38,21 +38,41 @@ bool memory_needs_subpages(struct error *reason)
     return host_has_larger_pages();
 }
 
-struct guest_memory *memory_create(uint64_t size, struct error *err)
+static struct guest_memory *create_empty(uint64_t size)
 {
-    uint8_t *reservation = mmap(NULL, size + 2 * MEMORY_GUARD_SIZE, PROT_NONE, RESERVATION_FLAGS, -1, 0);
-    if (reservation == MAP_FAILED) {
-        error_set(err, "cannot reserve %" PRIu64 " MiB of addresses for the guest: %s; raise the limit with ulimit -v",
-                  size >> 20, strerror(errno));
-        return NULL;
-    }
     struct guest_memory *memory = NEW(struct guest_memory);
-    memory->base = reservation + MEMORY_GUARD_SIZE;
-    memory->size = memory->access_limit = size;
-    memory->snapshot.base = memory->base;
+
+    memory->size = size;
+    memory->reservations = NEW(struct reservations);
+    return memory;
+}
+
+static struct guest_memory *add_subpages_if_needed(struct guest_memory *memory)
+{
     if (host_has_larger_pages())
         subpages_create(memory);
     return memory;
+}
+
+struct guest_memory *memory_create(uint64_t size, struct error *err)
+{
+    struct guest_memory *memory = create_empty(size);
+
+    if (reservation_begin_flat(memory, size))
+        return add_subpages_if_needed(memory);
+    error_set(err, "cannot reserve %" PRIu64 " MiB of addresses for the guest: %s; raise the limit with ulimit -v",
+              size >> 20, strerror(errno));
+    memory_destroy(memory);
+    return NULL;
+}
+
+struct guest_memory *memory_create_large(uint64_t size, uint64_t flat_size)
+{
+    struct guest_memory *memory = create_empty(size);
+
+    if (flat_size == 0 || !reservation_has_room_for_flat(flat_size) || !reservation_begin_flat(memory, flat_size))
+        reservation_make_sparse(memory);
+    return add_subpages_if_needed(memory);
 }
 
 void memory_destroy(struct guest_memory *memory)
@@ -61,16 +81,17 @@ void memory_destroy(struct guest_memory *memory)
         return;
     if (memory->subpages)
         subpages_destroy(memory);
-    munmap(memory->base - MEMORY_GUARD_SIZE, memory->size + 2 * MEMORY_GUARD_SIZE);
+    reservation_free_all(memory);
     snapshot_leave(&memory->snapshot);
     range_map_free(&memory->regions);
+    free(memory->reservations);
     free(memory);
 }
 
 size_t memory_host_mapping_count(const struct guest_memory *memory)
 {
-    /* The reserved gaps between regions are host mappings too, and so are the two at the ends. */
-    size_t gaps = range_map_gap_count(&memory->regions) + 2;
+    /* The reserved gaps between regions are host mappings too, and so are the two ends of a reservation. */
+    size_t gaps = range_map_gap_count(&memory->regions) + 2 * memory->reservations->map.count;
     /* A view of the snapshot can split its region in three, which makes two more mappings. */
     return memory->regions.count + gaps + 2 * memory->snapshot.views.count;
 }
@@ -78,7 +99,7 @@ size_t memory_host_mapping_count(const struct guest_memory *memory)
 /* Touching a page past the end of its file raises SIGBUS, and the file may shrink at any time. */
 static bool is_past_backing(const struct guest_memory *memory, uint64_t address)
 {
-    return memory->subpages ? subpages_is_past_file(memory, address) : !host_fault_can_read(memory->base + address);
+    return memory->subpages ? subpages_is_past_file(memory, address) : !host_fault_can_read(home_of(memory, address));
 }
 
 /* The first page that is past the end of its file, given an address of that mapping and a later one that is past it. */
@@ -117,8 +138,12 @@ uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64
 {
     uint64_t span = allowed_span(memory, address, size, access);
 
-    /* The translator goes on to read the code at base + address, so the bytes of a mapped file must be put there. */
-    if (memory->subpages && access == MEMORY_EXECUTE && span > 0)
+    if (access != MEMORY_EXECUTE || span == 0)
+        return span;
+
+    /* The translator goes on to read the code in its home, so it needs one, with the bytes of any mapped file in it. */
+    reservation_touch(memory, address, address + span);
+    if (memory->subpages)
         subpages_stage(memory, address, span);
     return span;
 }
@@ -134,7 +159,8 @@ void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t 
         return memory->base;
     if (allowed_span(memory, address, size, access) != size)
         return NULL;
-    return memory->subpages ? subpages_host(memory, address, size, access & MEMORY_WRITE) : memory->base + address;
+    reservation_touch(memory, address, address + size);
+    return memory->subpages ? subpages_host(memory, address, size, access & MEMORY_WRITE) : home_of(memory, address);
 }
 
 bool memory_read(const struct guest_memory *memory, uint64_t address, void *bytes, size_t size)
@@ -159,7 +185,7 @@ uint64_t memory_address_of(const struct guest_memory *memory, const void *host)
 
     if (memory->subpages && subpages_find_address(memory, host, &address))
         return address;
-    return (uintptr_t)host - (uintptr_t)memory->base;
+    return reservation_address_of(memory, host);
 }
 
 void memory_begin_turn(struct guest_memory *memory)
@@ -184,6 +210,8 @@ bool memory_translate(const struct guest_memory *memory, uint64_t address, unsig
 {
     uint64_t span = allowed_span(memory, address, size, is_store ? MEMORY_WRITE : MEMORY_READ);
 
+    if (span == size)
+        reservation_touch(memory, address, address + size);
     *offset = span == size ? subpages_translate(memory, address, size, is_store) : address + span;
     return span == size;
 }
@@ -205,7 +233,7 @@ static bool fail(int error)
     return false;
 }
 
-/* Every change to the host's mappings is checked here first, so that none can land outside the reservation. */
+/* Every change to the host's mappings is checked here first, so that none can land outside the space. */
 static bool check_pages(const struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     if (size == 0 || (address | size) % MEMORY_PAGE_SIZE != 0)
@@ -242,8 +270,11 @@ static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t e
 static bool fail_and_reserve_hole(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     int error = errno;
-    if (mmap(memory->base + address, size, PROT_NONE, RESERVATION_FLAGS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED)
-        forget_range(memory, address, address + size);
+    RESERVED_FOR_EACH_PART (part, memory, address, address + size) {
+        int flags = RESERVATION_FLAGS | MAP_FIXED_NOREPLACE;
+        if (mmap(part.bytes, part.end - part.start, PROT_NONE, flags, -1, 0) != MAP_FAILED)
+            forget_range(memory, part.start, part.end);
+    }
     return fail(error);
 }
 
@@ -267,12 +298,23 @@ static bool map_on_host(struct guest_memory *memory, uint64_t address, uint64_t 
 {
     /* Free pages are private zeros already, and opening them up costs the host less than replacing them. */
     if (backing.fd < 0 && memory_is_free(memory, address, size))
-        return protection == PROT_NONE || mprotect(memory->base + address, size, protection) == 0;
+        return protection == PROT_NONE || reservation_protect(memory, address, address + size, protection);
 
     int flags = MAP_FIXED | MAP_NORESERVE | (backing.is_shared ? MAP_SHARED : MAP_PRIVATE);
     if (backing.fd < 0)
         flags |= MAP_ANONYMOUS;
-    return mmap(memory->base + address, size, protection, flags, backing.fd, backing.offset) != MAP_FAILED;
+    RESERVED_FOR_EACH_PART (part, memory, address, address + size)
+        if (mmap(part.bytes, part.end - part.start, protection, flags, backing.fd, backing.offset) == MAP_FAILED)
+            return false;
+    return true;
+}
+
+/* Finds homes for a region that is about to be mapped, or to get other access. */
+static bool make_room(struct guest_memory *memory, const struct memory_region *region)
+{
+    if (region->is_backed)
+        return reservation_cover(memory, region->start, region->end);
+    return region->access == 0 || reservation_expect(memory, region->start, region->end);
 }
 
 bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access,
@@ -298,6 +340,8 @@ bool memory_map_backed(struct guest_memory *memory, uint64_t address, uint64_t s
         .is_shared = backing.is_shared,
         .place = { file.st_dev, file.st_ino, backing.offset },
     };
+    if (!make_room(memory, &region))
+        return false;
     if (memory->subpages)
         return subpages_map(memory, region, backing, &file);
     if (!map_on_host(memory, address, size, memory_host_protection(access), backing))
@@ -316,11 +360,12 @@ bool memory_unmap(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     if (!check_pages(memory, address, size))
         return false;
-    if (memory->subpages)
-        return subpages_unmap(memory, address, address + size);
-    if (!reservation_reset(memory, address, size))
+    if (memory->subpages ? !subpages_unmap(memory, address, address + size)
+                         : !reservation_reset(memory, address, address + size))
         return false;
-    forget_range(memory, address, address + size);
+    if (!memory->subpages)
+        forget_range(memory, address, address + size);
+    reservation_trim(memory, address, address + size);
     return true;
 }
 
@@ -328,10 +373,12 @@ static bool protect_on_host(struct guest_memory *memory, const struct memory_reg
 {
     int protection = memory_host_protection(part->access);
 
+    if (!make_room(memory, part))
+        return false;
     if (memory->subpages)
         return subpages_protect(memory, part);
     return protection == memory_host_protection(old_access) ||
-           mprotect(memory->base + part->start, part->end - part->start, protection) == 0;
+           reservation_protect(memory, part->start, part->end, protection);
 }
 
 bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
@@ -359,7 +406,7 @@ bool memory_protect(struct guest_memory *memory, uint64_t address, uint64_t size
 static bool move_pages(struct guest_memory *memory, uint64_t from, struct memory_region target)
 {
     uint64_t to = target.start, size = target.end - target.start;
-    if (mremap(memory->base + from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, memory->base + to) != MAP_FAILED) {
+    if (mremap(home_of(memory, from), size, size, MREMAP_MAYMOVE | MREMAP_FIXED, home_of(memory, to)) != MAP_FAILED) {
         regions_record(memory, target);
         snapshot_record_move(&memory->snapshot, from, to, size);
         return memory_unmap(memory, from, size);
@@ -384,6 +431,8 @@ bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64
     struct memory_region target = regions_part_of(source, from, from + size);
     target.start = to;
     target.end = to + size;
+    if (!reservation_cover(memory, from, from + size) || !reservation_cover(memory, to, to + size))
+        return false;
     return memory->subpages ? subpages_move(memory, from, target) : move_pages(memory, from, target);
 }
 
@@ -393,9 +442,11 @@ bool memory_move(struct guest_memory *memory, uint64_t from, uint64_t to, uint64
  */
 static bool grow_on_host(struct guest_memory *memory, uint64_t end, uint64_t size)
 {
-    if (munmap(memory->base + end, size) != 0)
+    uint8_t *last_page = home_of(memory, end - MEMORY_PAGE_SIZE);
+
+    if (munmap(last_page + MEMORY_PAGE_SIZE, size) != 0)
         return false;
-    if (mremap(memory->base + end - MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
+    if (mremap(last_page, MEMORY_PAGE_SIZE, MEMORY_PAGE_SIZE + size, 0) == MAP_FAILED)
         return fail_and_reserve_hole(memory, end, size);
     return true;
 }
@@ -412,6 +463,8 @@ bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
 
     struct memory_region grown = *last;
     grown.end = end + size;
+    if (!make_room(memory, &grown))
+        return false;
     if (memory->subpages ? !subpages_grow(memory, &grown, end) : !grow_on_host(memory, end, size))
         return false;
     regions_record(memory, grown);
@@ -435,13 +488,21 @@ static bool discard_views(struct guest_memory *memory, uint64_t start, uint64_t 
     return true;
 }
 
+static bool advise(struct guest_memory *memory, uint64_t start, uint64_t end, int advice)
+{
+    RESERVED_FOR_EACH_PART (part, memory, start, end)
+        if (madvise(part.bytes, part.end - part.start, advice) != 0)
+            return false;
+    return true;
+}
+
 bool memory_discard(struct guest_memory *memory, uint64_t address, uint64_t size)
 {
     if (!check_mapped_pages(memory, address, size))
         return false;
     if (memory->subpages)
         return subpages_discard(memory, address, address + size);
-    return discard_views(memory, address, address + size) && madvise(memory->base + address, size, MADV_DONTNEED) == 0;
+    return discard_views(memory, address, address + size) && advise(memory, address, address + size, MADV_DONTNEED);
 }
 
 bool memory_punch_hole(struct guest_memory *memory, uint64_t address, uint64_t size)
@@ -450,7 +511,7 @@ bool memory_punch_hole(struct guest_memory *memory, uint64_t address, uint64_t s
         return false;
     if (memory->subpages)
         return subpages_punch_hole(memory, address, address + size);
-    return madvise(memory->base + address, size, MADV_REMOVE) == 0;
+    return advise(memory, address, address + size, MADV_REMOVE);
 }
 
 bool memory_sync(struct guest_memory *memory, uint64_t address, uint64_t size, int flags)
@@ -461,5 +522,8 @@ bool memory_sync(struct guest_memory *memory, uint64_t address, uint64_t size, i
         return false;
     if (memory->subpages) /* The call with a size of 0 checks the flags. */
         return memory_sync(memory, address, 0, flags) && subpages_sync(memory, address, address + size, flags);
-    return msync(memory->base + address, size, flags) == 0;
+    RESERVED_FOR_EACH_PART (part, memory, address, address + size)
+        if (msync(part.bytes, part.end - part.start, flags) != 0)
+            return false;
+    return true;
 }

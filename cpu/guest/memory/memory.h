@@ -1,9 +1,10 @@
 /*
- * A guest address space: one flat reservation on the host, where guest address A is at base + A and the host's own
- * page protection catches bad accesses. The engines use `base` directly; everyone else uses the checked calls.
+ * A guest address space. It lies in the host's own (reservation.h), whose page protection catches bad accesses. The
+ * engines reach it directly; everyone else uses the checked calls.
  *
  * A host with larger pages than the guest's cannot catch them, and gets *subpages* (subpages.h). There the
- * interpreter translates each address, and base + A is good only for reading code that memory_span has just allowed.
+ * interpreter translates each address, and an address's home is good only for reading code that memory_span has just
+ * allowed.
  */
 #pragma once
 
@@ -19,7 +20,10 @@ int memory_host_protection(unsigned access);
 /* Whether spaces have subpages on this host. If so, this gives the reason why no JIT can run them. */
 bool memory_needs_subpages(struct error *reason);
 
+/* A space that is always flat. */
 struct guest_memory *memory_create(uint64_t size, struct error *err);
+/* A space that is flat while it uses only its first `flat_size` addresses, if the host has room for those. */
+struct guest_memory *memory_create_large(uint64_t size, uint64_t flat_size);
 void memory_destroy(struct guest_memory *memory);
 /* A copy for a child process, which has shared mappings in common with the original. Null if the host has no room. */
 struct guest_memory *memory_fork(struct guest_memory *memory);
@@ -33,9 +37,16 @@ bool memory_write(struct guest_memory *memory, uint64_t address, const void *byt
 bool memory_allows(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
 /*
  * Where a range is on the host, or null unless the guest has the access to all of it. Use the pointer only for that
- * kind of access, and only until the guest's code next runs.
+ * kind of access, and only until the guest's code next runs or the mappings change. The first use of a page of a huge
+ * mapping can move its neighbours too, so a caller that gathers many pointers must watch memory_move_count.
  */
 void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
+
+static inline uint64_t memory_move_count(const struct guest_memory *memory)
+{
+    return memory->reservations->move_count;
+}
+
 /* How many of the range's first bytes have the access. An access of 0 asks how many are mapped. */
 uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access);
 

@@ -14,6 +14,12 @@ static inline bool memory_region_is_data(const struct memory_region *region)
     return (region->access & MEMORY_WRITE) && !region->is_shared;
 }
 
+/* Whether the region only takes up addresses, so that the host needs nothing for it. */
+static inline bool memory_region_is_blank(const struct memory_region *region)
+{
+    return region->access == 0 && !region->is_backed && !region->was_writable;
+}
+
 /* Null if the address is unmapped. Valid until the mappings next change. */
 const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address);
 /* The first region that ends above the address, or null. */

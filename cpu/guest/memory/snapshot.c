@@ -80,10 +80,10 @@ static void record_view(struct snapshot_user *user, struct snapshot_view view)
         range_map_add(&user->views, &view, sizeof view);
 }
 
-static bool map_view(struct snapshot_user *user, struct snapshot_view view, int protection)
+static bool map_view(struct snapshot_user *user, uint8_t *home, struct snapshot_view view, int protection)
 {
-    if (mmap(user->base + view.start, view.end - view.start, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
-             user->file->fd, (off_t)view.offset) == MAP_FAILED)
+    if (mmap(home, view.end - view.start, protection, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, user->file->fd,
+             (off_t)view.offset) == MAP_FAILED)
         return false;
     record_view(user, view);
     return true;
@@ -108,7 +108,7 @@ static bool may_grow(const struct memory_snapshot *snapshot, uint64_t size)
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && snapshot->size + size <= limit.rlim_cur;
 }
 
-uint64_t snapshot_take(struct snapshot_user *user, uint64_t start, uint64_t end, int protection)
+uint64_t snapshot_take(struct snapshot_user *user, uint8_t *home, uint64_t start, uint64_t end, int protection)
 {
     if (!user->file)
         user->file = create_snapshot();
@@ -120,24 +120,26 @@ uint64_t snapshot_take(struct snapshot_user *user, uint64_t start, uint64_t end,
         uint64_t size = MIN(end - start, STEP_SIZE);
         struct snapshot_view view = { start, start + size, snapshot->size };
 
-        if (pwrite(snapshot->fd, user->base + start, size, (off_t)view.offset) != (ssize_t)size ||
-            !map_view(user, view, protection))
+        if (pwrite(snapshot->fd, home, size, (off_t)view.offset) != (ssize_t)size ||
+            !map_view(user, home, view, protection))
             break;
         snapshot->size += align_up(size, GRANULE_SIZE);
         start += size;
+        home += size;
     }
     return start;
 }
 
-bool snapshot_inherit(struct snapshot_user *child, const struct snapshot_user *parent, uint64_t start, uint64_t end,
-                      int protection)
+bool snapshot_inherit(struct snapshot_user *child, const struct snapshot_user *parent, uint8_t *home, uint64_t start,
+                      uint64_t end, int protection)
 {
     RANGE_MAP_FOR_EACH_IN (const struct snapshot_view, view, &parent->views, start, end) {
         if (!child->file) {
             child->file = parent->file;
             child->file->references++;
         }
-        if (!map_view(child, clip(view, start, end), protection))
+        struct snapshot_view part = clip(view, start, end);
+        if (!map_view(child, home + (part.start - start), part, protection))
             return false;
     }
     return true;

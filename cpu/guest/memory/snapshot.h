@@ -17,21 +17,22 @@ struct snapshot_view {
     uint64_t offset; /* Where `start` lies in the snapshot. */
 };
 
-/* What one address space has of a snapshot. With only `base` set, it has nothing. */
+/* What one address space has of a snapshot. When zeroed, it has nothing. */
 struct snapshot_user {
-    uint8_t *base;                /* Where the space's address 0 lies on the host. */
     struct memory_snapshot *file; /* Null until a fork has shared private pages. */
     struct range_map views;       /* Of struct snapshot_view. */
 };
 
 /*
- * Moves readable, anonymous pages into the snapshot, and maps them again with the given host protection. It stops where
- * the host has no room or no descriptor for them, and returns how far it got. The range keeps its bytes either way.
+ * Moves readable, anonymous pages, which lie at `home` on the host, into the snapshot, and maps them again with the
+ * given host protection. It stops where the host has no room or no descriptor for them, and returns how far it got. The
+ * range keeps its bytes either way.
  */
-uint64_t snapshot_take(struct snapshot_user *user, uint64_t start, uint64_t end, int protection);
-/* Gives a child the views that its parent has in a range, without what the parent has stored to them since. */
-bool snapshot_inherit(struct snapshot_user *child, const struct snapshot_user *parent, uint64_t start, uint64_t end,
-                      int protection);
+uint64_t snapshot_take(struct snapshot_user *user, uint8_t *home, uint64_t start, uint64_t end, int protection);
+/* Gives a child, at `home`, the views that its parent has in a range, without what the parent has stored to them since.
+ */
+bool snapshot_inherit(struct snapshot_user *child, const struct snapshot_user *parent, uint8_t *home, uint64_t start,
+                      uint64_t end, int protection);
 
 /* Records that the range has been mapped anew. */
 void snapshot_forget(struct snapshot_user *user, uint64_t start, uint64_t end);

@@ -74,7 +74,7 @@ static struct piece first_piece(const struct guest_memory *memory, uint64_t star
         piece.is_home = copied->start <= start;
         piece.end = MIN(piece.end, piece.is_home ? copied->end : copied->start);
     }
-    piece.bytes = piece.is_home ? memory->base + start : window_byte(region->window, file_offset_of(region, start));
+    piece.bytes = piece.is_home ? home_of(memory, start) : window_byte(region->window, file_offset_of(region, start));
     return piece;
 }
 
@@ -143,7 +143,7 @@ static void flush_file_pages(struct subpages *subpages)
 
 static void copy_home(const struct guest_memory *memory, const struct piece *piece)
 {
-    memcpy(memory->base + piece->start, piece->bytes, piece->end - piece->start);
+    memcpy(home_of(memory, piece->start), piece->bytes, piece->end - piece->start);
     mark_dirty(memory->subpages, piece->start, piece->end);
 }
 
@@ -154,7 +154,7 @@ static void copy_home(const struct guest_memory *memory, const struct piece *pie
 static void write_back(const struct guest_memory *memory)
 {
     ARRAY_FOR_EACH (staged, &memory->subpages->staged_stores) {
-        const uint8_t *now = memory->base + staged->start;
+        const uint8_t *now = home_of(memory, staged->start);
         uint8_t *file = first_piece(memory, staged->start, staged->end).bytes;
 
         for (uint64_t i = 0; i < staged->end - staged->start; i++)
@@ -189,7 +189,7 @@ static void stage(const struct guest_memory *memory, uint64_t start, uint64_t en
             continue;
         *ARRAY_PUSH(&memory->subpages->staged_stores) =
             (struct staged_store){ piece.start, piece.end,
-                                   alloc_copy(memory->base + piece.start, piece.end - piece.start) };
+                                   alloc_copy(home_of(memory, piece.start), piece.end - piece.start) };
         /* The interpreter's next access to a file then misses, and the miss writes back. */
         flush_file_pages(memory->subpages);
     }
@@ -234,7 +234,7 @@ uint8_t *subpages_host(const struct guest_memory *memory, uint64_t address, uint
         /* A piece that does not follow on from the earlier ones on the host means that the range must be staged. */
         if ((uintptr_t)piece.bytes - (uintptr_t)first.bytes != piece.start - address) {
             stage(memory, address, end, is_store);
-            return memory->base + address;
+            return home_of(memory, address);
         }
     }
     return first.bytes;
@@ -268,7 +268,7 @@ static bool open_homes(struct guest_memory *memory, uint64_t start, uint64_t end
 
     if (range_set_has_all(&memory->subpages->open, pages.start, pages.end))
         return true;
-    if (mprotect(memory->base + pages.start, pages.end - pages.start, PROT_READ | PROT_WRITE) != 0)
+    if (!reservation_protect(memory, pages.start, pages.end, PROT_READ | PROT_WRITE))
         return false;
     range_set_add(&memory->subpages->open, pages.start, pages.end);
     return true;
@@ -284,7 +284,7 @@ static bool may_hold_data(const struct guest_memory *memory, uint64_t address)
 static void clear_part_of_host_page(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
     if (start < end && may_hold_data(memory, start)) {
-        memset(memory->base + start, 0, end - start);
+        memset(home_of(memory, start), 0, end - start);
         mark_dirty(memory->subpages, start, end);
     }
 }
@@ -298,7 +298,7 @@ static bool clear_homes(struct guest_memory *memory, uint64_t start, uint64_t en
 
     subpages_settle(memory);
     if (range_set_has_any(&subpages->open, whole_start, whole_end)) {
-        if (!reservation_reset(memory, whole_start, whole_end - whole_start))
+        if (!reservation_reset(memory, whole_start, whole_end))
             return false;
         snapshot_forget(&memory->snapshot, whole_start, whole_end);
         range_set_remove(&subpages->open, whole_start, whole_end);
@@ -388,7 +388,7 @@ static bool copy_homes(struct guest_memory *memory, uint64_t from, uint64_t to, 
             continue;
         if (!open_homes(memory, to + done, to + done + MEMORY_PAGE_SIZE))
             return false;
-        memcpy(memory->base + to + done, memory->base + from + done, MEMORY_PAGE_SIZE);
+        memcpy(home_of(memory, to + done), home_of(memory, from + done), MEMORY_PAGE_SIZE);
         mark_dirty(memory->subpages, to + done, to + done + MEMORY_PAGE_SIZE);
     }
     return true;

@@ -4,7 +4,7 @@
  * alone says what the guest may do, and the interpreter asks a TLB (tlb.h) before each access. The bytes are kept by
  * these rules:
  *
- * 1. A page's *home* is at base + address, as on any host. Anonymous pages live there. A host page is *opened* for
+ * 1. A page has a *home* (reservation.h), as on any host. Anonymous pages live there. A host page is *opened* for
  *    reading and writing when any subpage of it is accessible, and is closed when it has been wholly unmapped or
  *    discarded.
  * 2. The home of a free page holds zeros.

@@ -8,7 +8,7 @@
 enum {
     MEMORY_PAGE_SIZE = 4096,
     /*
-     * Bytes on each side of the reservation that are never mapped, so that an address in range plus a small offset
+     * Bytes on each side of a reservation that are never mapped, so that an address in range plus a small offset
      * faults.
      */
     MEMORY_GUARD_SIZE = 1 << 20,
@@ -45,9 +45,19 @@ struct memory_backing {
     bool has_fixed_size; /* Nobody else has the file, so it will neither grow nor shrink. */
 };
 
+/* Where a space is on the host; see reservation.h. It changes even when the space is only read. */
+struct reservations {
+    struct range_map map; /* Of struct reservation. */
+    uint64_t move_count;  /* Whenever this changes, homes may have moved. */
+};
+
 struct guest_memory {
-    uint8_t *base;
-    uint64_t size;            /* A power of two: 4 GiB for a 32-bit guest. */
+    uint8_t *base;      /* The home of address 0, or the directory if the space is sparse. */
+    uint64_t size;      /* A power of two: 4 GiB for a 32-bit guest. */
+    uint64_t flat_size; /* How far the space can be used while it is flat. */
+    bool is_sparse;
+    struct reservations *reservations;
+
     struct range_map regions; /* Of struct memory_region. */
     uint64_t mapped_size;     /* The bytes in all regions. */
     uint64_t data_size;       /* The bytes in regions that are private and writable. */
@@ -58,8 +68,8 @@ struct guest_memory {
     struct subpages *subpages;
     const struct memory_tlb *tlb;
     /*
-     * An engine must refuse an access at base + N itself unless N is below this limit. It is `size`; but with a TLB it
-     * is UINT64_MAX, since an offset that the TLB gives may lead anywhere on the host.
+     * An engine may make an access at base + N only if N is below this limit. It is `flat_size`, or 0 in a sparse
+     * space; but with a TLB it is UINT64_MAX, since an offset that the TLB gives may lead anywhere on the host.
      */
     uint64_t access_limit;
 };

@@ -10,6 +10,7 @@ struct standard_model;
 
 struct jit_options {
     bool checks_every_block;      /* A deadline may fall anywhere, and not only at a point of preemption. */
+    bool uses_directory;          /* Every space that runs is sparse; see cpu/guest/memory/reservation.h. */
     bool has_probes;              /* Some blocks may run under standard timing. */
     bool may_use_thread;          /* A second host thread may emit regions. */
     enum exact_flags exact_flags; /* Where the guest's flags must be right although it will not read them. */

@@ -1,6 +1,7 @@
 /* Making, flushing and ending a JIT. */
 #include "cpu/jit/driver/jit.h"
 
+#include "cpu/guest/memory/reservation.h"
 #include "cpu/jit/driver/compile.h"
 #include "cpu/jit/driver/queue.h"
 #include "cpu/jit/plan/pinning.h"
@@ -86,6 +87,17 @@ bool jit_check_every_block(struct jit *jit)
         return false;
     jit_finish_compiling(jit);
     jit->shared.options.checks_every_block = true;
+    return true;
+}
+
+bool jit_suit_memory(struct jit *jit, struct guest_memory *memory)
+{
+    if (jit->shared.options.uses_directory)
+        reservation_make_sparse(memory);
+    if (jit->shared.options.uses_directory || !memory->is_sparse)
+        return false;
+    jit_finish_compiling(jit);
+    jit->shared.options.uses_directory = true;
     return true;
 }
 

@@ -35,6 +35,11 @@ void jit_destroy(struct jit *jit);
 
 /* Keeps the guest's flags exact in more places, from the next flush on. Returns whether a flush is needed. */
 bool jit_keep_flags(struct jit *jit, enum exact_flags where);
+/*
+ * Prepares to run in a space. All spaces share their code, so after the first sparse one the rest are made sparse too.
+ * True at that first one, and all code must then be flushed.
+ */
+bool jit_suit_memory(struct jit *jit, struct guest_memory *memory);
 /* Turns on the option `checks_every_block`. True if that is a change, and all code must then be flushed. */
 bool jit_check_every_block(struct jit *jit);
 

@@ -177,7 +177,7 @@ struct jit_result jit_run(struct jit *jit, struct cpu *cpu, struct shadow_stack 
     standard->budget_end =
         (struct packed_cost){ { budget_end.cycles << 32 | UINT32_MAX, budget_end.instructions << 32 | UINT32_MAX } };
     cpu->shadow_stack_limit = stack->limit;
-    cpu->memory_size = cpu->memory->size;
+    cpu->memory_size = cpu->memory->is_sparse ? cpu->memory->size : cpu->memory->flat_size;
 
     stats_add(jit->shared.options.stats, COUNTER_RUNS_OF_COMPILED_CODE, 1);
     stats_enter(jit->shared.options.stats, PHASE_COMPILED_CODE);

@@ -14,7 +14,7 @@
 
 enum {
     PAGE_HINTS = 1024,
-    SPACE_SHIFT = 44, /* In a tag, the number of the address space goes above the bits of the address. */
+    SPACE_SHIFT = 48, /* In a tag, the number of the address space goes above the bits of the address. */
 };
 
 struct tlb_way {

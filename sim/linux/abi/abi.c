@@ -11,7 +11,6 @@ const struct abi linux_abis[ABI_COUNT] = {
         .is_named_by_platform = true,
         .number_register = 7,
         .first_argument_register = 0,
-        .addresses = { .size = 1ULL << 32, .stack_top = 0xbf000000, .program_base = 0x400000 },
         .has_user_helpers = true,
     },
     [ABI_AARCH64] = {
@@ -19,14 +18,12 @@ const struct abi linux_abis[ABI_COUNT] = {
         .machine_names = { "aarch64", "aarch64_be" },
         .number_register = 8,
         .first_argument_register = 0,
-        .addresses = { .size = 1ULL << 37, .stack_top = 1ULL << 37, .program_base = 1ULL << 32 },
     },
     [ABI_PPC] = {
         .machine = IMAGE_PPC,
         .machine_names = { "ppcle", "ppc" },
         .number_register = 0,
         .first_argument_register = 3,
-        .addresses = { .size = 1ULL << 32, .stack_top = 0xc0000000, .program_base = 0x400000 },
         .reports_cache_blocks = true,
     },
     [ABI_PPC64] = {
@@ -34,7 +31,6 @@ const struct abi linux_abis[ABI_COUNT] = {
         .machine_names = { "ppc64le", "ppc64" },
         .number_register = 0,
         .first_argument_register = 3,
-        .addresses = { .size = 1ULL << 37, .stack_top = 1ULL << 37, .program_base = 1ULL << 32 },
         .reports_cache_blocks = true,
     },
 };

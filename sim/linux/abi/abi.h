@@ -19,10 +19,9 @@ struct abi {
     const char *machine_names[2];     /* For uname: little-endian, then big-endian. */
     unsigned number_register;         /* It holds a system call's number. */
     unsigned first_argument_register; /* It also takes the result. */
-    struct address_plan addresses;
-    bool has_user_helpers;     /* ARM's page of routines; see program/arm_helpers.h. */
-    bool is_named_by_platform; /* For uname, the platform follows the machine's name, as in armv7l. */
-    bool reports_cache_blocks; /* The auxiliary vector gives the sizes of cache blocks. */
+    bool has_user_helpers;            /* ARM's page of routines; see program/arm_helpers.h. */
+    bool is_named_by_platform;        /* For uname, the platform follows the machine's name, as in armv7l. */
+    bool reports_cache_blocks;        /* The auxiliary vector gives the sizes of cache blocks. */
 };
 
 /* ---- Shared layouts. A time with 64 in its name has 64-bit members, and one without has words. ---- */

@@ -11,7 +11,7 @@ static const char *name_without_file(const struct process *process, uint64_t sta
     const struct address_space *space = process->space;
 
     /* All that lies above the stack is ARM's page of helpers. */
-    if (start >= space->stack_top)
+    if (start >= space->user_top)
         return "[vectors]";
     if (start <= space->first_stack_pointer && space->first_stack_pointer < end)
         return "[stack]";

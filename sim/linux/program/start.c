@@ -15,11 +15,6 @@ enum {
     RANDOM_BYTES = 16, /* For AT_RANDOM. */
 };
 
-const struct address_plan *start_address_plan(enum abi_id abi)
-{
-    return &linux_abis[abi].addresses;
-}
-
 void start_add_auxiliary_vector(struct first_stack *stack, const struct loaded_program *program)
 {
     const struct guest *guest = stack->plan->cpu->guest;

@@ -4,7 +4,6 @@
 #include "sim/os/memory/space.h"
 #include "sim/posix/exec/first_stack.h"
 
-const struct address_plan *start_address_plan(enum abi_id abi);
 bool start_map_system_code(const struct exec_plan *plan, struct error *err);
 
 void start_add_auxiliary_vector(struct first_stack *stack, const struct loaded_program *program);

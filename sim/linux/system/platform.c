@@ -5,6 +5,7 @@
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/process/futex.h"
 #include "sim/linux/procfs/lookup.h"
+#include "sim/linux/program/addresses.h"
 #include "sim/linux/program/arm_helpers.h"
 #include "sim/linux/program/glibc_stdout.h"
 #include "sim/linux/program/start.h"
@@ -92,7 +93,7 @@ static const struct posix_operations posix_operations = {
     .push_signal_frame = push_signal_frame,
     .find_virtual_file = procfs_find,
     .list_virtual_files = procfs_list,
-    .address_plan = start_address_plan,
+    .address_plan = addresses_plan,
     .add_auxiliary_vector = start_add_auxiliary_vector,
     .map_system_code = start_map_system_code,
     .find_unflushed_output = glibc_stdout_find,

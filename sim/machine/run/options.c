@@ -115,6 +115,8 @@ const struct option machine_option_table[] = {
       "Pass on your whole environment" },
     { "seed",             0,   "N",                 option_number,   FIELD(process.seed),
       "Of the program's randomness (default 0)" },
+    { "address-bits",     0,   "N",                 option_count,    FIELD(process.address_bits),
+      "Of a 64-bit program's address space, such as 48" },
     { "date",             0,   "DATE|now",          parse_date,      FIELD(date),
       "Start the clock then (default 2024-01-01, UTC)" },
     { "max-instructions", 0,   "N",                 option_count,    FIELD(engine.max_instructions),

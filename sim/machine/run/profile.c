@@ -57,6 +57,8 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "--seed %" PRIu64, options->process.seed);
     if (options->date.offset != 0)
         add_option(profile, "--date %s", start_date_text(&options->date).text);
+    if (options->process.address_bits != 0)
+        add_option(profile, "--address-bits %" PRIu64, options->process.address_bits);
     if (options->engine.max_instructions != 0)
         add_option(profile, "--max-instructions %" PRIu64, options->engine.max_instructions);
     if (options->process.is_strict)

@@ -26,7 +26,8 @@ struct address_space {
     uint64_t heap_start, heap_end;
     uint64_t mapping_top; /* Mappings are placed downwards from here. */
     uint64_t stack_bottom;
-    uint64_t stack_top;           /* Also the end of what a program may map. */
+    uint64_t stack_top;
+    uint64_t user_top;            /* The end of what a program may map. */
     uint64_t first_stack_pointer; /* The stack pointer that the program started with. */
 
     bool is_forked;             /* It is a copy of another, so its mappings may not be as their files have them. */

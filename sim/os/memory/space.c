@@ -9,10 +9,20 @@ enum {
     STACK_GUARD_SIZE = 1 << 20, /* The gap between the largest stack and mapping_top. */
 };
 
+#define LARGEST_FLAT_SPACE ((uint64_t)1 << 39)
+
+/* A program that keeps below its stack has a flat space, unless that alone would take much of the host's. */
+static struct guest_memory *create_memory(const struct address_plan *plan, struct error *err)
+{
+    if (plan->size <= LARGEST_FLAT_SPACE)
+        return memory_create(plan->size, err);
+    return memory_create_large(plan->size, plan->stack_top <= LARGEST_FLAT_SPACE ? plan->stack_top : 0);
+}
+
 struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
                                    struct error *err)
 {
-    struct guest_memory *memory = memory_create(plan->size, err);
+    struct guest_memory *memory = create_memory(plan, err);
     if (!memory)
         return NULL;
 
@@ -21,6 +31,7 @@ struct address_space *space_create(const struct address_plan *plan, struct catal
     space->memory = memory;
     layout_init(&space->layout, catalog, memory);
     space->stack_top = plan->stack_top;
+    space->user_top = plan->user_top;
     space->stack_bottom = space->stack_top - SPACE_STACK_SIZE;
     space->mapping_top = space->stack_top - SPACE_MAX_STACK_SIZE - STACK_GUARD_SIZE;
 
@@ -51,6 +62,7 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->mapping_top = parent->mapping_top;
     space->reads_imply_execute = parent->reads_imply_execute;
     space->stack_top = parent->stack_top;
+    space->user_top = parent->user_top;
     space->first_stack_pointer = parent->first_stack_pointer;
     space->files = areas_copy(&parent->files);
     space->wiped_on_fork = areas_copy(&parent->wiped_on_fork);
@@ -94,11 +106,13 @@ void space_grow_stack(struct address_space *space, uint64_t size)
 
 bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address)
 {
+    /* A hint above the stack is passed over, since runtimes give random ones, and a sparse space is slower. */
     *address = whole_pages(hint);
     if (*address >= SPACE_LOWEST_ADDRESS && memory_is_free(space->memory, *address, size) &&
         *address + size <= space->stack_top)
         return true;
-    return memory_find_free(space->memory, size, SPACE_LOWEST_ADDRESS, space->mapping_top, address);
+    return memory_find_free(space->memory, size, SPACE_LOWEST_ADDRESS, space->mapping_top, address) ||
+           memory_find_free(space->memory, size, space->stack_top, space->user_top, address);
 }
 
 static void forget_range(struct address_space *space, uint64_t start, uint64_t end)

@@ -16,8 +16,9 @@ enum {
 
 /* How a system lays out the address spaces of one ABI. */
 struct address_plan {
-    uint64_t size;
+    uint64_t size; /* A power of two. */
     uint64_t stack_top;
+    uint64_t user_top;     /* The end of what a program may map. What does not fit below the stack goes above it. */
     uint64_t program_base; /* Where a position-independent program goes. */
 };
 
@@ -30,7 +31,7 @@ void space_release(struct address_space *space);
 
 /* Makes the stack this large, as far as there is room. It never shrinks. */
 void space_grow_stack(struct address_space *space, uint64_t size);
-/* A free range: at the hint if that is possible, otherwise the highest below the stack. */
+/* A free range: at the hint if that is possible, otherwise the highest below the stack, or else above it. */
 bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address);
 
 /* Replaces whatever was in the range. A backing with a descriptor of -1 gives zeros. */
@@ -59,7 +60,7 @@ static inline unsigned space_access(const struct address_space *space, unsigned 
 /* Whether the range lies where a program may map, which leaves out any pages of the system's own. */
 static inline bool space_is_user_range(const struct address_space *space, uint64_t address, uint64_t size)
 {
-    uint64_t top = space->stack_top;
+    uint64_t top = space->user_top;
     return address <= top && size <= top - address;
 }
 

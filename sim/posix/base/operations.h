@@ -4,6 +4,7 @@
 #include "sim/posix/base/state.h"
 
 struct address_plan;
+struct exec_request;
 struct exec_plan;
 struct first_stack;
 struct loaded_program;
@@ -28,7 +29,9 @@ struct posix_operations {
 
     /* ---- Starting a program ---- */
 
-    const struct address_plan *(*address_plan)(enum abi_id abi);
+    /* Null, with the reason, if the program cannot have the address space that the user has asked for. */
+    const struct address_plan *(*address_plan)(const struct kernel *kernel, const struct exec_request *request,
+                                               struct error *err);
     /* Adds the entries of the auxiliary vector, with its final null one; see exec/first_stack.h. */
     void (*add_auxiliary_vector)(struct first_stack *stack, const struct loaded_program *program);
     /* Maps the code that the system puts in every program, such as a vDSO. */

@@ -36,11 +36,8 @@ static bool may_stop_at_bad_part(const struct io_transfer *transfer)
     return transfer->total > 0 && (transfer->direction == POLLIN || transfer->file->operations->seek);
 }
 
-int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer)
+static int find_parts(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer)
 {
-    if (count > IOV_MAX)
-        return -EINVAL;
-
     unsigned word = word_size_of(thread), access = transfer->direction == POLLIN ? MEMORY_WRITE : MEMORY_READ;
     for (struct io_part *part = transfer->parts; part < transfer->parts + count; part++, address += 2 * word) {
         uint64_t base, size;
@@ -55,6 +52,21 @@ int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t co
         transfer->total += part->size;
     }
     return 0;
+}
+
+int io_transfer_read_vector(struct thread *thread, uint64_t address, uint64_t count, struct io_transfer *transfer)
+{
+    uint64_t total = transfer->total, move_count;
+    int error;
+
+    if (count > IOV_MAX)
+        return -EINVAL;
+    do { /* Finding a later part may have moved an earlier one. */
+        move_count = memory_move_count(memory_of(thread));
+        transfer->total = total;
+        error = find_parts(thread, address, count, transfer);
+    } while (memory_move_count(memory_of(thread)) != move_count);
+    return error;
 }
 
 int guest_read_strings(struct thread *thread, uint64_t address, uint64_t limit, string_list *list)

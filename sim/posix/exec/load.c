@@ -96,11 +96,6 @@ static int open_loader(struct thread *thread, const struct image *program, struc
     return -ELIBBAD;
 }
 
-static const struct address_plan *addresses_for(const struct kernel *kernel, const struct exec_plan *plan)
-{
-    return posix_operations_of(kernel)->address_plan(plan->abi);
-}
-
 /*
  * Chooses the part's bias, and maps its segments. A position-independent program goes at the ABI's usual base. A
  * dynamic loader goes among the mappings, out of the way of the program that it is to load.
@@ -115,7 +110,7 @@ static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struc
         space_find_room(plan->space, 0, whole_pages(image_end(image)) - start, &address))
         part->bias = address - start;
     else if (image->is_position_independent)
-        part->bias = addresses_for(kernel, plan)->program_base;
+        part->bias = plan->addresses->program_base;
     return segments_load(plan->space, image, part->bias, mounts_of(kernel)->root, err);
 }
 
@@ -144,7 +139,7 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
 {
     const struct image *image = program->image;
     struct address_space *space =
-        space_create(addresses_for(process->kernel, plan), process->kernel->catalog, image->has_executable_stack, err);
+        space_create(plan->addresses, process->kernel->catalog, image->has_executable_stack, err);
 
     plan->space = space;
     if (!space)
@@ -158,8 +153,8 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
      * The heap follows the program. A dynamic loader that is run directly lies among the mappings, where a heap could
      * not grow, so its heap starts where a program would have been.
      */
-    space->heap_start = image->is_dynamic_loader ? addresses_for(process->kernel, plan)->program_base
-                                                 : whole_pages(image_end(image) + program->bias);
+    space->heap_start =
+        image->is_dynamic_loader ? plan->addresses->program_base : whole_pages(image_end(image) + program->bias);
     space->heap_end = space->heap_start;
     return !loader->image || load_part(process->kernel, plan, loader, true, err);
 }
@@ -175,6 +170,9 @@ static int load(struct thread *thread, const struct exec_request *request, struc
                   FIRST_STACK_MAX_ARGUMENT_BYTES >> 20);
         return -E2BIG;
     }
+    plan->addresses = posix_operations_of(process->kernel)->address_plan(process->kernel, request, err);
+    if (!plan->addresses)
+        return -ENOEXEC;
     if (!load_parts(process, plan, program, loader, err))
         return -ENOMEM;
 

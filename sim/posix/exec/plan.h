@@ -15,6 +15,7 @@ struct exec_request {
 /* A program that is ready to start. */
 struct exec_plan {
     enum abi_id abi;
+    const struct address_plan *addresses;
     struct address_space *space;
     struct cpu *cpu;
     struct start_record start;

@@ -11,25 +11,20 @@
 #include "support/base/alloc.h"
 
 enum {
-    /*
-     * Each process reserves its address space on the host, which has 2^47 bytes of addresses and by default allows
-     * 65,530 mappings.
-     */
-    MAX_PROCESSES_64_BIT = 1008,
-    MAX_PROCESSES_32_BIT = 4096,
+    /* All processes are in the host's one address space, which by default allows 65,530 mappings. */
+    MAX_PROCESSES = 4096,
     MAX_HOST_MAPPINGS = 60000,
 };
 
 static bool has_room(const struct thread *parent)
 {
     struct kernel *kernel = kernel_of(parent);
-    size_t limit = word_size_of(parent) == 8 ? MAX_PROCESSES_64_BIT : MAX_PROCESSES_32_BIT;
     size_t mappings = memory_host_mapping_count(memory_of(parent));
     ARRAY_FOR_EACH (process, &kernel->processes)
         mappings += (*process)->space ? memory_host_mapping_count((*process)->space->memory) : 0;
 
-    if (kernel->processes.count - kernel->ended_process_count >= limit)
-        kernel_warn(kernel, "the limit of %zu processes at one time is reached; fork gives EAGAIN", limit);
+    if (kernel->processes.count - kernel->ended_process_count >= MAX_PROCESSES)
+        kernel_warn(kernel, "the limit of %d processes at one time is reached; fork gives EAGAIN", MAX_PROCESSES);
     else if (mappings > MAX_HOST_MAPPINGS)
         kernel_warn(kernel, "the limit of %d mappings in all processes is reached; fork gives EAGAIN",
                     MAX_HOST_MAPPINGS);

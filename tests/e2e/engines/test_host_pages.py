@@ -29,7 +29,7 @@ def mock(size):
 
 @functools.cache
 def program(target, name, *flags):
-    output = Path(tempfile.mkdtemp(dir=_binaries.name)) / name
+    output = Path(tempfile.mkdtemp(dir=_binaries.name)) / Path(name).name
     run_tool([TARGETS[target].tool("gcc"), "-O1", "-w", "-pthread", *flags, SOURCES / f"{name}.c", "-o", output])
     return output
 
@@ -70,6 +70,10 @@ class Programs(HostPagesCase):
         for target in ("armhf", "arm64", "powerpc", "ppc64el"):
             with self.subTest(target):
                 self.assertIn("done", self.same_on_every_host(program(target, "calls")))
+
+    def test_a_sparse_space(self):
+        self.assertEqual(self.same_on_every_host(program("arm64", "../../address_spaces/far", "-static")), "ok\n")
+        self.assertIn("done", self.same_on_every_host("--address-bits", "48", program("arm64", "calls")))
 
     def test_any_engine_may_be_asked_for(self):
         for engine in ENGINES:

@@ -85,12 +85,12 @@ class Limits(SimCase):
     def test_a_thousand_processes_live_at_once(self):
         self.assertEqual(self.sim("run", build("armhf"), "crowd", "1000").stdout, "1000\n")
 
+    def test_more_than_the_host_could_give_flat_spaces_live_at_once(self):
+        self.assertEqual(self.sim("run", build("arm64"), "crowd", "1100").stdout, "1100\n")
+
     def test_too_many_get_an_error(self):
-        result = self.sim("run", build("arm64"), "crowd", "2000")
-        if b"__asan_init" in Path(simulator()).read_bytes():  # It takes an eighth of the host's addresses.
-            self.assertIn(int(result.stdout), range(500, 1008))
-        else:
-            self.assertEqual(result.stdout, "1007\n")
+        result = self.sim("run", build("arm64"), "crowd", "5000")
+        self.assertIn(int(result.stdout), range(2000, 4096))
         self.assertIn("fork gives EAGAIN", result.stderr)
 
 

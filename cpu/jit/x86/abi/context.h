@@ -49,5 +49,5 @@ struct runtime {
 
     /* The routines of cpu/jit/x86/timing/model_calls.c. An index is whether they save all vector registers. */
     const uint8_t *log_branch, *finish_fetch[2], *finish_access[2];
-    const uint8_t *link_device[2];
+    const uint8_t *link_device[2], *fill_entry;
 };

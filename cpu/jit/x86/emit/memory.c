@@ -1,7 +1,7 @@
 /* Folds the arithmetic of an address into the host's addressing modes, and emits the access in either byte order. */
 #include "cpu/jit/x86/emit/memory.h"
 
-#include "cpu/guest/memory/memory.h"
+#include "cpu/guest/memory/reservation.h"
 #include "cpu/jit/x86/emit/slow_path.h"
 #include "cpu/jit/x86/emit/stubs.h"
 #include "cpu/jit/x86/emit/values.h"
@@ -91,7 +91,7 @@ void emit_address_into(struct emitter *e, enum x86_register to, struct x86_opera
            x86_indexed(address.base, address.index, address.scale, (int32_t)address.value));
 }
 
-/* Stops at the site, as for a fault, if a 64-bit address lies beyond the guest's memory. */
+/* Stops at the site, as for a fault, if a 64-bit address lies beyond a flat space. */
 static void emit_range_check(struct emitter *e, struct x86_operand operand, const struct site *site)
 {
     struct x86_operand limit = slot_in_memory(offsetof(struct cpu, memory_size));
@@ -110,25 +110,59 @@ static void emit_range_check(struct emitter *e, struct x86_operand operand, cons
     code_switch(e->code, area);
 }
 
+/* Gives the operand for an access in a sparse space, which uses RAX. It stops at the site if nothing is there. */
+static struct x86_operand emit_directory_lookup(struct emitter *e, struct x86_operand operand, const struct site *site)
+{
+    struct x86_assembler *as = e->as;
+    struct x86_operand entry = x86_indexed(X86_NONE, RAX, 3, 0);
+
+    entry.through_gs = true;
+    emit_address_into(e, RAX, operand);
+    x86_arithmetic(as, X86_CMP, 8, x86_reg(RAX), slot_in_memory(offsetof(struct cpu, memory_size)));
+    x86_jump(as, X86_AE, code_next_in(e->code, AREA_COLD));
+    x86_op_imm(as, X86_SHR_IMM, 8, X86_NONE, x86_reg(RAX), CHUNK_SHIFT);
+    x86_move(as, 8, x86_reg(RAX), entry);
+    x86_op(as, X86_TEST, 4, RAX, x86_reg(RAX));
+    x86_jump(as, X86_E, code_next_in(e->code, AREA_COLD));
+
+    const uint8_t *found = x86_here(as);
+    enum code_area area = code_switch(e->code, AREA_COLD);
+    emit_address_into(e, RAX, operand);
+    x86_move(as, 8, slot_in_memory(offsetof(struct cpu, event_argument)), x86_reg(RAX));
+    x86_call(as, e->runtime->fill_entry);
+    x86_op(as, X86_TEST, 4, RAX, x86_reg(RAX));
+    x86_jump(as, X86_NE, found);
+    emit_leave(e, site);
+    code_switch(e->code, area);
+
+    operand.index = RAX;
+    operand.value -= DIRECTORY_PRESENT;
+    return operand;
+}
+
 /*
  * Adds the site at which an access stops if it faults. Call it once no more registers will be allocated, and at most
- * ACCESS_MAX_LEAD_IN bytes before the instruction that touches the guest's memory.
+ * ACCESS_MAX_LEAD_IN bytes before the instruction that touches the guest's memory. It may make the operand use RAX.
  */
-static void prepare_to_fault(struct emitter *e, ir_ref ref, const struct address *address, struct x86_operand operand)
+static void prepare_to_fault(struct emitter *e, ir_ref ref, const struct address *address, struct x86_operand *operand)
 {
     const struct site *site = emit_stop_site(e, SITE_STOP, ref);
     struct value *base = &e->values.items[address->base];
 
-    if (!address->is_32_bit && address->base && !base->is_checked_address) {
-        emit_range_check(e, operand, site);
+    if (e->shared->options.uses_directory) {
+        *operand = emit_directory_lookup(e, *operand, site);
+    } else if (!address->is_32_bit && address->base && !base->is_checked_address) {
+        emit_range_check(e, *operand, site);
         base->is_checked_address = true;
     }
     *ARRAY_PUSH(&e->emitted->accesses[e->code->area]) = (struct access_site){ x86_here(e->as), site };
 }
 
-/* The indices with which VPSHUFB reverses all 16 bytes. */
-static struct x86_operand reversed_bytes(struct emitter *e)
+/* The indices with which VPSHUFB reverses the first 4, 8 or 16 bytes. */
+static struct x86_operand reversed_bytes(struct emitter *e, unsigned size)
 {
+    if (size < 16)
+        return x86_constant(e->as, 0x0001020304050607 >> (64 - 8 * size), 0);
     return x86_constant(e->as, 0x08090a0b0c0d0e0f, 0x0001020304050607);
 }
 
@@ -156,7 +190,7 @@ void emit_load(struct emitter *e, ir_ref ref, enum x86_register hint)
     struct x86_operand from = address_operand(e, &address);
     enum x86_register to = value_define(e, ref, hint);
 
-    prepare_to_fault(e, ref, &address, from);
+    prepare_to_fault(e, ref, &address, &from);
     if (!type_is_vector(op->type)) {
         emit_integer_load(e->as, op, to, from);
     } else if (op->access.big_endian && size < 16) {
@@ -165,18 +199,15 @@ void emit_load(struct emitter *e, ir_ref ref, enum x86_register hint)
     } else {
         x86_move(e->as, size, x86_reg(to), from);
         if (op->access.big_endian)
-            x86_vex(e->as, X86_VPSHUFB, to, to, reversed_bytes(e));
+            x86_vex(e->as, X86_VPSHUFB, to, to, reversed_bytes(e, size));
     }
 }
 
 static void store_big_endian(struct emitter *e, unsigned size, struct x86_operand to, struct x86_operand from)
 {
-    if (size == 16) {
-        x86_vex(e->as, X86_VPSHUFB, XMM0, from.base, reversed_bytes(e));
+    if (x86_is_vector(from.base)) {
+        x86_vex(e->as, X86_VPSHUFB, XMM0, from.base, reversed_bytes(e, size));
         x86_move(e->as, size, to, x86_reg(XMM0));
-    } else if (x86_is_vector(from.base)) {
-        x86_move(e->as, size, x86_reg(RAX), from);
-        x86_op(e->as, X86_MOVBE_STORE, size, RAX, to);
     } else {
         x86_op(e->as, X86_MOVBE_STORE, size, from.base, to);
     }
@@ -195,7 +226,7 @@ void emit_store(struct emitter *e, ir_ref ref)
 
     if (x86_is_memory(from) || must_swap)
         from = x86_reg(value_register(e, op->b));
-    prepare_to_fault(e, ref, &address, to);
+    prepare_to_fault(e, ref, &address, &to);
     if (must_swap)
         store_big_endian(e, op->access.size, to, from);
     else

@@ -4,6 +4,8 @@
  *
  * A 32-bit address cannot leave the memory that is reserved for the guest. A 64-bit one has its base register checked,
  * once in a block, and an offset smaller than the guards around that memory can then do no harm.
+ *
+ * In a sparse space GS's base is the directory (cpu/guest/memory/reservation.h), and each access looks itself up there.
  */
 #pragma once
 

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "cpu/guest/memory/reservation.h"
 #include "cpu/jit/x86/emit/memory.h"
 #include "cpu/jit/x86/emit/values.h"
 
@@ -230,8 +231,26 @@ static const uint8_t *emit_link_device(struct emitter *e, bool saves_vectors)
     return start;
 }
 
+/* The routine is called with the guest's address in RAX, and gives there what reservation_fill_entry does. */
+static const uint8_t *emit_fill_entry(struct emitter *e)
+{
+    struct x86_assembler *as = e->as;
+    const uint8_t *start = x86_here(as);
+
+    emit_keep_registers(e, true, true);
+    emit_keep_register(e, REGISTER_USES, true);
+    x86_move(as, 8, x86_reg(RDI), slot_in_memory(offsetof(struct cpu, memory)));
+    x86_move(as, 8, x86_reg(RSI), x86_reg(RAX));
+    emit_call_on_c_stack(e, (uintptr_t)reservation_fill_entry);
+    emit_keep_register(e, REGISTER_USES, false);
+    emit_keep_registers(e, true, false);
+    x86_return(as, 0);
+    return start;
+}
+
 void emit_model_routines(struct emitter *e, struct runtime *runtime)
 {
+    runtime->fill_entry = emit_fill_entry(e);
     runtime->log_branch = emit_log_branch(e);
     for (unsigned saves_vectors = false; saves_vectors <= true; saves_vectors++) {
         runtime->finish_fetch[saves_vectors] = emit_finish_probe(e, standard_finish_fetch, saves_vectors);
