@@ -11,6 +11,7 @@
 #include "sim/gdb/monitor.h"
 #include "sim/gdb/registers.h"
 #include "sim/gdb/signals.h"
+#include "sim/platform/poke.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 
@@ -90,28 +91,13 @@ static void read_memory(struct request *r)
         reply_with_status(r, false);
 }
 
-/* Writes a byte even to a read-only page, as ptrace does, by making the page writable for a moment. */
-static bool force_byte(struct guest_memory *memory, uint64_t address, uint8_t byte)
-{
-    const struct memory_region *region = memory_region_at(memory, address);
-    uint64_t page = align_down(address, MEMORY_PAGE_SIZE);
-
-    if (!region || (region->access & MEMORY_WRITE))
-        return memory_write(memory, address, &byte, 1);
-
-    unsigned access = region->access;
-    return memory_protect(memory, page, MEMORY_PAGE_SIZE, access | MEMORY_WRITE) &&
-           memory_write(memory, address, &byte, 1) && memory_protect(memory, page, MEMORY_PAGE_SIZE, access);
-}
-
 static void write_memory(struct request *r)
 {
     uint8_t bytes[GDB_MAX_PACKET / 2];
     uint64_t address = take_number(r), size = take_number(r);
     bool ok = size <= sizeof bytes && gdb_read_hex(r->rest, bytes, size);
 
-    for (uint64_t i = 0; ok && i < size; i++)
-        ok = force_byte(r->cpu->memory, address + i, bytes[i]);
+    ok = ok && poke_memory(r->cpu->memory, address, bytes, size);
     if (ok && size > 0)
         engine_invalidate(r->session->engine, engine_thread_space(r->thread.code), address, address + size);
     reply_with_status(r, ok);

@@ -15,6 +15,7 @@ enum {
 
 struct syscall;
 struct syscall_index;
+struct trace_state;
 
 /* ---- Futexes; see process/futex.h ---- */
 
@@ -71,11 +72,13 @@ struct linux_kernel {
 struct linux_process {
     struct posix_process posix;
     uint32_t personality;
+    bool is_undumpable; /* From PR_SET_DUMPABLE. No other process may trace it. */
 };
 
 struct linux_thread {
     struct posix_thread posix;
     struct linux_call call;
+    struct trace_state *trace; /* Null if it has never been traced. */
     struct thread_policy policy;
     struct futex_waiter futex;
     uint64_t clear_id_address; /* From set_tid_address. */

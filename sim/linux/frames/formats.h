@@ -1,6 +1,7 @@
 /* How each ABI enters and leaves a signal handler. */
 #pragma once
 
+#include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/restorer.h"
 #include "sim/os/base/kernel.h"
 #include "sim/posix/base/signal_state.h"
@@ -14,6 +15,10 @@ struct frame_format {
 };
 
 extern const struct frame_format arm_frames, aarch64_frames, ppc_frames, ppc64_frames;
+
+/* The general registers, in the layout that a frame and ptrace have in common. */
+void arm_exchange_registers(const struct frame *registers);
+void aarch64_exchange_registers(const struct frame *registers);
 
 static inline const struct frame_format *frame_format_of(enum abi_id abi)
 {

@@ -12,11 +12,13 @@ enum {
     UC_STACK = 16,
     UC_SIGMASK = 40,
     UC_FAULT_ADDRESS = 176,
-    UC_X0 = 184, /* SP follows X30. */
-    UC_PC = 440,
-    UC_PSTATE = 448,
+    UC_REGS = 184,
     UC_RESERVED = 464,
     UC_SIZE = 4560,
+
+    /* struct user_pt_regs, which starts with X0 to X30 and SP */
+    REGS_PC = 256,
+    REGS_PSTATE = 264,
 
     /* struct fpsimd_context, the only record in the reserved space */
     FPSIMD_TAG = 0,
@@ -53,16 +55,23 @@ static bool exchange_vectors(const struct frame *record, struct cpu *cpu)
     return true;
 }
 
+void aarch64_exchange_registers(const struct frame *registers)
+{
+    struct cpu *cpu = registers->thread->cpu;
+    struct a64_state *state = a64_state(cpu);
+
+    for (size_t i = 0; i < COUNT(state->x); i++)
+        state->x[i] = frame_exchange_word(registers, 8 * i, state->x[i]);
+    cpu->location = frame_exchange_word(registers, REGS_PC, cpu->location);
+    a64_set_nzcv(cpu, frame_exchange_word(registers, REGS_PSTATE, a64_get_nzcv(cpu)));
+}
+
 static bool exchange_context(const struct frame *context)
 {
     struct cpu *cpu = context->thread->cpu;
-    struct a64_state *state = a64_state(cpu);
-    struct frame record = frame_part(context, UC_RESERVED);
+    struct frame registers = frame_part(context, UC_REGS), record = frame_part(context, UC_RESERVED);
 
-    for (size_t i = 0; i < COUNT(state->x); i++)
-        state->x[i] = frame_exchange_word(context, UC_X0 + 8 * i, state->x[i]);
-    cpu->location = frame_exchange_word(context, UC_PC, cpu->location);
-    a64_set_nzcv(cpu, frame_exchange_word(context, UC_PSTATE, a64_get_nzcv(cpu)));
+    aarch64_exchange_registers(&registers);
     frame_exchange_mask(context, UC_SIGMASK);
     frame_exchange_stack(context, UC_STACK);
     return exchange_vectors(&record, cpu);

@@ -16,13 +16,15 @@ enum {
     UC_STACK = 8,
     UC_TRAP_NO = 20,
     UC_OLDMASK = 28,
-    UC_R0 = 32,
-    UC_PC = 92,
-    UC_CPSR = 96,
+    UC_REGS = 32,
     UC_FAULT_ADDRESS = 100,
     UC_SIGMASK = 104,
     UC_REGSPACE = 232,
     UC_SIZE = 744,
+
+    /* struct pt_regs, which starts with R0 to R14 */
+    REGS_PC = 60,
+    REGS_CPSR = 64,
 
     /* struct vfp_sigframe, in the register space */
     VFP_MAGIC = 0,
@@ -67,21 +69,27 @@ static bool exchange_vfp(const struct frame *vfp, struct arm_cpu *arm)
     return true;
 }
 
-static bool exchange_context(const struct frame *context, bool has_info)
+void arm_exchange_registers(const struct frame *registers)
 {
-    struct arm_cpu *arm = arm_cpu_of(context->thread->cpu);
-    struct frame vfp = frame_part(context, UC_REGSPACE);
+    struct arm_cpu *arm = arm_cpu_of(registers->thread->cpu);
     /*
      * The location holds the Thumb bit, which is part of the CPSR. So the CPSR is read before the PC is exchanged, and
      * set afterwards.
      */
-    uint32_t cpsr = frame_exchange_word(context, UC_CPSR, arm_get_cpsr(arm));
+    uint32_t cpsr = frame_exchange_word(registers, REGS_CPSR, arm_get_cpsr(arm));
 
     for (size_t i = 0; i < COUNT(arm->r); i++)
-        arm->r[i] = frame_exchange_word(context, UC_R0 + 4 * i, arm->r[i]);
-    arm->cpu.location = frame_exchange_word(context, UC_PC, arm->cpu.location & arm_arch.address_mask);
+        arm->r[i] = frame_exchange_word(registers, 4 * i, arm->r[i]);
+    arm->cpu.location = frame_exchange_word(registers, REGS_PC, arm->cpu.location & arm_arch.address_mask);
     arm_set_cpsr(arm, cpsr);
+}
 
+static bool exchange_context(const struct frame *context, bool has_info)
+{
+    struct arm_cpu *arm = arm_cpu_of(context->thread->cpu);
+    struct frame registers = frame_part(context, UC_REGS), vfp = frame_part(context, UC_REGSPACE);
+
+    arm_exchange_registers(&registers);
     frame_exchange_mask(context, UC_SIGMASK);
     if (has_info)
         frame_exchange_stack(context, UC_STACK);

@@ -25,6 +25,7 @@ enum {
 
     REGISTER_COUNT = 32,
     VECTOR_SIZE = 16,
+    VSCR_SLOT = REGISTER_COUNT * VECTOR_SIZE,
 };
 
 enum {
@@ -76,8 +77,7 @@ static uint64_t exchange_slot(const struct frame *registers, unsigned index, uin
     return frame_exchange_word(registers, index * word_size_of(registers->thread), value);
 }
 
-/* Returns the MSR, which says what else the context holds. */
-static uint64_t exchange_scalars(const struct frame *registers, struct ppc_context_options options)
+uint64_t ppc_exchange_scalars(const struct frame *registers, struct ppc_context_options options)
 {
     struct cpu *cpu = registers->thread->cpu;
     struct ppc_state *state = ppc_state(cpu);
@@ -101,6 +101,29 @@ static uint64_t exchange_scalars(const struct frame *registers, struct ppc_conte
     return exchange_slot(registers, PT_MSR, present_msr(registers, options));
 }
 
+void ppc_exchange_altivec(const struct frame *vectors, size_t vrsave)
+{
+    struct cpu *cpu = vectors->thread->cpu;
+    struct ppc_state *state = ppc_state(cpu);
+
+    for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+        struct ppc_vsr *vector = &state->vsr[PPC_FIRST_VR + i];
+        frame_exchange_vector(vectors, VECTOR_SIZE * i, &vector->low, &vector->high);
+    }
+    /* The VSCR is the least significant word of its slot. */
+    size_t lowest_word = cpu->guest->big_endian ? VECTOR_SIZE - 4 : 0;
+    ppc_set_vscr(cpu, frame_exchange(vectors, VSCR_SLOT + lowest_word, 4, ppc_get_vscr(cpu)));
+    state->vrsave = frame_exchange(vectors, vrsave, 4, state->vrsave);
+}
+
+void ppc_exchange_vsx(const struct frame *halves)
+{
+    struct ppc_state *state = ppc_state(halves->thread->cpu);
+
+    for (unsigned i = 0; i < REGISTER_COUNT; i++)
+        state->vsr[i].low = frame_exchange(halves, 8 * i, 8, state->vsr[i].low);
+}
+
 /*
  * The 32 vector registers are followed by a 16-byte slot for the VSCR. VRSAVE is at the start of that slot on 32-bit
  * ABIs, and has the next slot on 64-bit ones. Then come the halves of VSX registers 0 to 31 that are not floating-point
@@ -108,10 +131,7 @@ static uint64_t exchange_scalars(const struct frame *registers, struct ppc_conte
  */
 static bool exchange_vectors(const struct frame *context, uint64_t address, uint64_t msr)
 {
-    struct cpu *cpu = context->thread->cpu;
-    struct ppc_state *state = ppc_state(cpu);
-    size_t vscr = REGISTER_COUNT * VECTOR_SIZE;
-    size_t vrsave = vscr + (is_64_bit(context) ? VECTOR_SIZE : 0);
+    size_t vrsave = VSCR_SLOT + (is_64_bit(context) ? VECTOR_SIZE : 0);
     size_t vsx = vrsave + VECTOR_SIZE;
     struct frame vectors;
 
@@ -120,22 +140,16 @@ static bool exchange_vectors(const struct frame *context, uint64_t address, uint
     if (!frame_open(&vectors, context->thread, context->direction, address, vsx + (msr & MSR_VSX ? PPC_VSX_SIZE : 0)))
         return false;
 
-    for (unsigned i = 0; i < REGISTER_COUNT; i++) {
-        struct ppc_vsr *vector = &state->vsr[PPC_FIRST_VR + i];
-        frame_exchange_vector(&vectors, VECTOR_SIZE * i, &vector->low, &vector->high);
-        if (msr & MSR_VSX)
-            state->vsr[i].low = frame_exchange(&vectors, vsx + 8 * i, 8, state->vsr[i].low);
-    }
-    /* The VSCR is the least significant word of its slot. */
-    size_t lowest_word = cpu->guest->big_endian ? VECTOR_SIZE - 4 : 0;
-    ppc_set_vscr(cpu, frame_exchange(&vectors, vscr + lowest_word, 4, ppc_get_vscr(cpu)));
-    state->vrsave = frame_exchange(&vectors, vrsave, 4, state->vrsave);
+    struct frame halves = frame_part(&vectors, vsx);
+    ppc_exchange_altivec(&vectors, vrsave);
+    if (msr & MSR_VSX)
+        ppc_exchange_vsx(&halves);
     return true;
 }
 
 bool ppc_exchange_mcontext(const struct frame *mcontext, struct ppc_context_options options)
 {
-    return exchange_vectors(mcontext, mcontext->address + MC_VREGS, exchange_scalars(mcontext, options));
+    return exchange_vectors(mcontext, mcontext->address + MC_VREGS, ppc_exchange_scalars(mcontext, options));
 }
 
 static bool exchange_ucontext_32(const struct frame *context, struct ppc_context_options options)
@@ -161,7 +175,7 @@ static bool exchange_ucontext_64(const struct frame *context, struct ppc_context
     frame_exchange_word(&sigcontext, PPC64_SC_REGS, registers.address);
     /* Saving stores a pointer to the sigcontext's own reserve. Restoring follows whatever pointer is there. */
     vectors = frame_exchange_word(&sigcontext, SC64_V_REGS, vectors);
-    return exchange_vectors(context, vectors, exchange_scalars(&registers, options));
+    return exchange_vectors(context, vectors, ppc_exchange_scalars(&registers, options));
 }
 
 bool ppc_exchange_ucontext(const struct frame *context, struct ppc_context_options options)

@@ -25,6 +25,7 @@ enum {
 enum {
     PT_NIP = 32,
     PT_MSR = 33,
+    PT_ORIG_R3 = 34,
     PT_CTR = 35,
     PT_LNK = 36,
     PT_XER = 37,
@@ -38,6 +39,13 @@ struct ppc_context_options {
     bool has_room_for_vsx;
     const struct signal_info *cause; /* In saving for a handler; otherwise null. */
 };
+
+/* A struct pt_regs and the floating-point registers. Returns the MSR, which says what else a context holds. */
+uint64_t ppc_exchange_scalars(const struct frame *registers, struct ppc_context_options options);
+/* The vector registers, the VSCR's slot after them, and VRSAVE at the offset `vrsave`. */
+void ppc_exchange_altivec(const struct frame *vectors, size_t vrsave);
+/* The halves of VSX registers 0 to 31 that are not floating-point registers. */
+void ppc_exchange_vsx(const struct frame *halves);
 
 /* For 32 bits only. It returns false if a pointer in what it restores is bad. */
 bool ppc_exchange_mcontext(const struct frame *mcontext, struct ppc_context_options options);

@@ -6,6 +6,7 @@
 #include "sim/linux/process/pidfd.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/linux/trace/attach.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/memory/data.h"
 #include "sim/os/process/lifetime.h"
@@ -49,6 +50,7 @@ static pid_t clone_thread(struct thread *parent, struct process *process, const 
     if (flags & CLONE_CHILD_CLEARTID)
         linux_thread(child)->clear_id_address = request->child_id_address;
     fork_start_thread(parent, child);
+    trace_on_clone(parent, child, flags, request->exit_signal);
     return child->id;
 }
 

@@ -1,6 +1,8 @@
 /* System calls that replace a process's program. */
 #include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/linux/trace/attach.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/exec/first_stack.h"
 #include "sim/posix/exec/host_program.h"
 #include "sim/posix/process/execve.h"
@@ -19,6 +21,7 @@ static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
      */
     static const struct syscall standing_in = SYSCALL(execve, await_host_program, VOID);
     struct launch launch;
+    pid_t former_id = thread->id;
 
     if (arg[4].value & ~(AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW))
         return -EINVAL;
@@ -31,6 +34,8 @@ static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
     if (error == 0)
         error = execve_run(thread, &launch);
     execve_free(&launch);
+    if (error == -EKEEPREGISTERS || family_of(thread->process)->host_id)
+        trace_on_exec(thread, former_id);
     if (family_of(thread->process)->host_id)
         linux_thread(thread)->call.row = &standing_in;
     return error;

@@ -4,6 +4,7 @@
 #include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
+#include "sim/linux/trace/attach.h"
 #include "sim/os/abi/marshal.h"
 
 #define QUERY_PERSONALITY 0xffffffffU
@@ -33,9 +34,12 @@ static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
     case PR_GET_CHILD_SUBREAPER:
         return guest_write_uint(thread, arg[1].value, sizeof(int), family->adopts_orphans);
     case PR_GET_DUMPABLE:
-        return 1;
-    /* Core dumps, gains of privilege and timer slack are not simulated, so their settings are accepted and ignored. */
+        return !linux_process(thread->process)->is_undumpable;
     case PR_SET_DUMPABLE:
+        return trace_set_dumpable(thread->process, arg[1].raw);
+    case PR_SET_PTRACER:
+        return trace_allow_tracer(thread, arg[1].raw);
+    /* Gains of privilege and timer slack are not simulated, so their settings are accepted and ignored. */
     case PR_SET_NO_NEW_PRIVS:
     case PR_SET_TIMERSLACK:
         return 0;

@@ -27,6 +27,7 @@ static int status_word(const struct signal_info *info)
     case CLD_EXITED:
         return W_EXITCODE(info->status, 0);
     case CLD_STOPPED:
+    case CLD_TRAPPED:
         return W_STOPCODE(signal_to_guest(info->status));
     case CLD_CONTINUED:
         return __W_CONTINUED;

@@ -6,6 +6,7 @@
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
+#include "sim/linux/trace/attach.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/memory/limits.h"
@@ -83,6 +84,8 @@ static const char *state_of(const struct subject *subject)
 {
     if (!subject->thread)
         return "Z (zombie)";
+    if (subject->thread->is_held)
+        return "t (tracing stop)";
     if (subject->process->is_stopped)
         return "T (stopped)";
     return subject->thread->state == THREAD_PARKED ? "S (sleeping)" : "R (running)";
@@ -150,8 +153,8 @@ static void print_status(FILE *out, const struct subject *subject)
     print_name(out, subject);
     if (subject->thread)
         fprintf(out, "Umask:\t%04o\n", context_of(process)->umask);
-    fprintf(out, "State:\t%s\nTgid:\t%d\nPid:\t%d\nPPid:\t%d\nTracerPid:\t0\n", state_of(subject), process->id,
-            id_of(subject), process->parent_id);
+    fprintf(out, "State:\t%s\nTgid:\t%d\nPid:\t%d\nPPid:\t%d\nTracerPid:\t%d\n", state_of(subject), process->id,
+            id_of(subject), process->parent_id, subject->thread ? trace_tracer_id(subject->thread) : 0);
     fprintf(out, "Uid:\t%u\t%u\t%u\t%u\nGid:\t%u\t%u\t%u\t%u\n", user, user, user, user, group, group, group, group);
     if (subject->thread)
         print_status_memory(out, subject);

@@ -14,6 +14,7 @@
 
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/strace/text.h"
+#include "sim/linux/trace/requests.h"
 #include "sim/os/abi/marshal.h"
 
 enum {
@@ -114,6 +115,12 @@ static bool print_signal(const struct shown_argument *shown)
     return name && fprintf(shown->out, "SIG%s", name);
 }
 
+static bool print_ptrace_request(const struct shown_argument *shown)
+{
+    const char *name = ptrace_request_name(shown->thread, shown->argument->value);
+    return name && fputs(name, shown->out) >= 0;
+}
+
 static bool print_strings(const struct shown_argument *shown)
 {
     uint64_t address = shown->argument->raw, string;
@@ -166,6 +173,8 @@ static bool print_wait_status(const struct shown_argument *shown)
         return false;
     if (WIFEXITED(status))
         return fprintf(shown->out, "[exited with %d]", (int)WEXITSTATUS(status));
+    if (WIFSTOPPED(status))
+        return fprintf(shown->out, "[stopped with %#x]", (unsigned)(status >> 8));
     return WIFSIGNALED(status) && fprintf(shown->out, "[killed by signal %d]", (int)WTERMSIG(status));
 }
 
@@ -225,6 +234,7 @@ const struct meaning strace_meanings[] = {
     { CALL_pipe2,                  "pipefd",    .print = print_descriptor_pair },
     { CALL_preadv,                 "iov",       .print = print_vectors },
     { CALL_prlimit64,              "resource",  .constants = resources },
+    { CALL_ptrace,                 "op",        .print = print_ptrace_request },
     { CALL_pwritev,                "iov",       .print = print_vectors },
     { CALL_readv,                  "iov",       .print = print_vectors },
     { CALL_rt_sigaction,           "signum",    .print = print_signal },

@@ -78,7 +78,7 @@ static const struct {
     WAIT(rt_sigtimedwait), WAIT(rt_sigtimedwait_time64), WAIT(wait4), WAIT(waitid), WAIT(waitpid), WAIT(sched_yield),
 
     SIGNAL(kill), SIGNAL(tkill), SIGNAL(tgkill), SIGNAL(rt_sigqueueinfo), SIGNAL(rt_tgsigqueueinfo),
-    SIGNAL(pidfd_send_signal), SIGNAL(sigreturn), SIGNAL(rt_sigreturn),
+    SIGNAL(pidfd_send_signal), SIGNAL(sigreturn), SIGNAL(rt_sigreturn), SIGNAL(ptrace),
 };
 /* clang-format on */
 

@@ -9,6 +9,7 @@
 #include "sim/linux/syscall/cost.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/system/index.h"
+#include "sim/linux/trace/stops.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/time/kernel_time.h"
@@ -108,6 +109,7 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop)
         .repack = old_arm.is_old ? old_arm_offset : NULL,
     };
     linux_thread(thread)->call = (struct linux_call){ .row = row, .old_arm = old_arm };
+    trace_restore_deadline(thread);
     syscall_attempt(thread);
 }
 
@@ -140,6 +142,6 @@ void syscall_attempt(struct thread *thread)
     if (kernel_of(thread)->options->strace)
         strace_call(thread, state->row, call.arguments, result);
     call_release(thread);
-    if (thread->state != THREAD_ENDED)
+    if (thread->state != THREAD_ENDED && !trace_defers_interruption(thread, result))
         call_finish(thread, result, syscall_set_result);
 }

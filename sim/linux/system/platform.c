@@ -11,6 +11,8 @@
 #include "sim/linux/strace/strace.h"
 #include "sim/linux/system/dispatch.h"
 #include "sim/linux/system/index.h"
+#include "sim/linux/trace/attach.h"
+#include "sim/linux/trace/stops.h"
 #include "sim/os/run/platform.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/process/children.h"
@@ -21,6 +23,23 @@
 #include "sim/posix/signal/interval_timer.h"
 #include "sim/posix/signal/send.h"
 #include "sim/posix/system/kernel.h"
+
+static void begin_call(struct thread *thread, const struct engine_stop *stop)
+{
+    if (!trace_stops_at_entry(thread, stop))
+        syscall_begin(thread, stop);
+}
+
+static void deliver_pending(struct thread *thread)
+{
+    if (!linux_thread(thread)->trace || trace_deliver(thread, syscall_begin))
+        posix_deliver_pending(thread);
+}
+
+static bool is_interrupted(struct thread *thread)
+{
+    return posix_is_interrupted(thread) || trace_wants_stop(thread);
+}
 
 static void handle_fault(struct thread *thread, const struct engine_stop *stop)
 {
@@ -39,8 +58,21 @@ static uint64_t push_signal_frame(struct thread *thread, const struct handler_ca
     return frame_format_of(thread->process->abi)->enter(thread, call);
 }
 
+static void process_ending(struct process *process, const struct process_end *end)
+{
+    posix_process_ending(process, end);
+    trace_on_process_ending(process, !end);
+}
+
+static void thread_leaving(struct thread *thread)
+{
+    futex_release_all(thread);
+    trace_on_thread_leaving(thread);
+}
+
 static void free_thread(struct thread *thread)
 {
+    trace_free_thread(thread);
     futex_stop_waiting(thread);
     posix_free_thread(thread);
 }
@@ -62,15 +94,15 @@ static const struct system_operations system_operations = {
     .thread_size = sizeof(struct linux_thread),
 
     .switch_to = arm_helpers_publish_thread_pointer,
-    .deliver_pending = posix_deliver_pending,
+    .deliver_pending = deliver_pending,
     .processor_time_allowed = interval_timers_allowance,
-    .begin_call = syscall_begin,
+    .begin_call = begin_call,
     .retry_call = syscall_attempt,
-    .is_interrupted = posix_is_interrupted,
+    .is_interrupted = is_interrupted,
     .handle_fault = handle_fault,
 
-    .process_ending = posix_process_ending,
-    .thread_leaving = futex_release_all,
+    .process_ending = process_ending,
+    .thread_leaving = thread_leaving,
     .free_thread = free_thread,
     .process_ended = children_make_zombie,
     .free_process = posix_free_process,

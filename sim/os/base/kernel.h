@@ -60,7 +60,7 @@ enum thread_state {
     THREAD_NEW,
     THREAD_READY,     /* Running, or in the run queue. */
     THREAD_PARKED,    /* Blocked in a system call. */
-    THREAD_SUSPENDED, /* Ready, but its process is stopped. */
+    THREAD_SUSPENDED, /* Ready, but it or its process is stopped. */
     THREAD_ENDED,
 };
 
@@ -88,6 +88,8 @@ struct thread {
     uint64_t thread_locals; /* Where memory/data.h has found its thread-local variables, or 0. */
 
     enum thread_state state;
+    bool is_traced;        /* Another guest decides when it stops, so a stop of its process does not hold it. */
+    bool is_held;          /* Its tracer has it stopped. */
     struct list_link link; /* In the run queue, or among the scheduler's ended_threads. */
     struct call_state call;
     struct thread_wait wait;
@@ -195,6 +197,11 @@ static inline struct kernel *kernel_of(const struct thread *thread)
 static inline struct guest_memory *memory_of(const struct thread *thread)
 {
     return thread->process->space->memory;
+}
+
+static inline bool thread_is_stopped(const struct thread *thread)
+{
+    return thread->is_traced ? thread->is_held : thread->process->is_stopped;
 }
 
 static inline unsigned word_size_of(const struct thread *thread)

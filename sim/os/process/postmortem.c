@@ -68,7 +68,9 @@ static void write_waiting_thread(const struct thread *thread, FILE *out)
     struct crash crash = crash_of(thread, 0);
 
     fprintf(out, "thread %d (%s) of process %d ", thread->id, thread->name, thread->process->id);
-    if (thread->process->is_stopped)
+    if (thread->is_held)
+        fputs("is stopped by its tracer:\n", out);
+    else if (thread_is_stopped(thread))
         fputs("is stopped by a signal:\n", out);
     else
         fprintf(out, "waits in %s:\n", kernel_of(thread)->system->call_name(thread));

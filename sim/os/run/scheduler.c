@@ -62,7 +62,7 @@ static enum step_outcome run_thread(struct thread *thread, uint64_t deadline)
     const struct system_operations *system = kernel_of(thread)->system;
 
     system->deliver_pending(thread);
-    if (thread->state != THREAD_READY || thread->process->is_stopped)
+    if (thread->state != THREAD_READY || thread_is_stopped(thread))
         return SCHEDULER_GOES_ON;
 
     struct engine_stop stop = run_guest_code(thread, deadline);

@@ -42,14 +42,14 @@ struct thread *run_queue_pick(struct scheduler *scheduler)
 
     /* The current thread is in no list while it has the processor. If it has parked and been woken, it is queued. */
     if (thread && thread->state == THREAD_READY && !thread->link.list) {
-        if (scheduler->slice_left > 0 && !thread->process->is_stopped)
+        if (scheduler->slice_left > 0 && !thread_is_stopped(thread))
             return thread;
         run_queue_add(thread);
     }
     while (scheduler->ready.first) {
         thread = CONTAINER_OF(scheduler->ready.first, struct thread, link);
         list_remove(&thread->link);
-        if (!thread->process->is_stopped) {
+        if (!thread_is_stopped(thread)) {
             begin_slice(scheduler, thread);
             return thread;
         }

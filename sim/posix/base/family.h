@@ -10,6 +10,7 @@ struct family {
     struct process *parent; /* Null for the first process, and for an orphan. */
     struct list children;   /* The oldest first, zombies included. */
     struct list_link sibling;
+    struct list tracees;               /* Each struct tracee of the threads that it traces. */
     struct processor_use children_use; /* Of the children that it has waited for. */
     struct wait_queue child_changes;   /* Woken when a child ends, stops or continues. */
     struct wait_queue departures;      /* Woken when this process ends or leaves its program. */
@@ -17,6 +18,7 @@ struct family {
     int exit_signal;         /* What its parent gets when it ends, or 0. */
     int parent_death_signal; /* What it gets when its parent ends, or 0. */
     int job_change;          /* The signal that stopped it, or SIGCONT, until the parent has waited for that. */
+    int stop_signal;         /* The signal that last stopped it. */
     bool holds_parent;       /* Its parent waits in vfork. */
     bool has_run_execve;
     bool is_zombie;

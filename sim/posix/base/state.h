@@ -12,6 +12,7 @@
 #include "sim/posix/base/family.h"
 #include "sim/posix/base/signal_state.h"
 #include "sim/posix/base/start_record.h"
+#include "sim/posix/base/tracee.h"
 
 enum {
     VIRTUAL_USER_ID = 1000, /* The user of a repeatable run, and that user's group. */
@@ -79,6 +80,7 @@ struct posix_process {
 struct posix_thread {
     struct thread thread;
     struct thread_signals signals;
+    struct tracee *tracee; /* Null unless it has a tracer. */
 
     /* What a parked call holds. */
     struct file *call_files[CALL_MAX_PARAMETERS]; /* The files that its arguments name, by position. */

@@ -26,6 +26,8 @@ void thread_exit(struct thread *thread, int status)
         process_finish(process, (struct process_end){ .status = status });
         return;
     }
+    if (posix_thread(thread)->tracee)
+        posix_thread(thread)->tracee->exit_status = status;
     thread_end(thread);
     signal_offer_again(process);
 }

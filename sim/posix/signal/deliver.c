@@ -52,7 +52,7 @@ static void refuse_frame(struct thread *thread, int signal)
         signal_force(thread, &(struct signal_info){ .number = SIGSEGV, .code = SI_KERNEL });
 }
 
-static void enter_handler(struct thread *thread, const struct signal_info *info)
+void signal_enter_handler(struct thread *thread, const struct signal_info *info)
 {
     struct signal_action *action = signal_action_of(thread->process, info->number);
     struct handler_call call = {
@@ -85,8 +85,10 @@ void signal_deliver(struct thread *thread)
 {
     struct signal_info info;
 
+    if (thread->is_traced)
+        return;
     while (signal_awaits_handler(thread) && signal_take(thread, ~thread_signals(thread)->blocked, &info))
-        enter_handler(thread, &info);
+        signal_enter_handler(thread, &info);
     signal_restore_mask(thread);
 }
 

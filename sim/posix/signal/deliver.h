@@ -15,7 +15,10 @@ void signal_restore_mask(struct thread *thread);
 /* The mask that a frame must hold, to go back to after the handler. */
 uint64_t signal_mask_to_save(const struct thread *thread);
 
-/* Acts on all unblocked signals. Call it before the thread goes back to guest code. */
+/* For a signal that has been taken, and has a handler. */
+void signal_enter_handler(struct thread *thread, const struct signal_info *info);
+
+/* Acts on all unblocked signals, unless the thread is traced. Call it before the thread goes back to guest code. */
 void signal_deliver(struct thread *thread);
 
 /* For a fault: forces the signal on the thread, and delivers it before anything else can happen. */

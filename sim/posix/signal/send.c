@@ -27,6 +27,12 @@ static void report_job_change(struct process *process, int signal)
     const struct process *parent = family_of(process)->parent;
     family_of(process)->job_change = signal;
     family_signal_host_program(family_of(process), signal);
+    ARRAY_FOR_EACH (thread, &process->threads) {
+        if ((*thread)->is_traced) {
+            posix_thread(*thread)->tracee->job_change = signal;
+            wait_wake(*thread);
+        }
+    }
     if (parent)
         signal_tell_parent(process, signal_action_of(parent, SIGCHLD)->flags & SA_NOCLDSTOP ? 0 : SIGCHLD);
 }
@@ -37,10 +43,21 @@ static void stop(struct process *process, int signal)
     if (signal != SIGSTOP && groups_is_orphaned(process->kernel, family_of(process)->group_id))
         return;
     process->is_stopped = true;
+    family_of(process)->stop_signal = signal;
     report_job_change(process, signal);
 }
 
 /* ---- Acting on a signal that needs no handler ---- */
+
+void signal_take_default_action(struct thread *thread, int signal)
+{
+    enum signal_effect effect = signal_effect(thread->process, signal);
+
+    if (effect == SIGNAL_KILLS)
+        postmortem_kill(thread, signal);
+    else if (effect == SIGNAL_STOPS)
+        stop(thread->process, signal);
+}
 
 const struct signal_action *signal_awaits_handler(struct thread *thread)
 {
@@ -48,25 +65,21 @@ const struct signal_action *signal_awaits_handler(struct thread *thread)
     uint64_t handled = 0;
     const struct signal_action *first = NULL;
 
-    while (thread->state != THREAD_ENDED && !process->is_stopped) {
+    while (thread->state != THREAD_ENDED && !thread_is_stopped(thread)) {
         uint64_t set = signal_pending(thread) & ~thread_signals(thread)->blocked & ~handled;
         if (!set)
             return first;
 
         const struct queued_signal *own = signal_queue_first(&thread_signals(thread)->pending, set);
         struct signal_info info = (own ? own : signal_queue_first(&process_signals(process)->pending, set))->info;
-        enum signal_effect effect = signal_effect(process, info.number);
-        if (effect == SIGNAL_RUNS_HANDLER) {
+        if (thread->is_traced || signal_effect(process, info.number) == SIGNAL_RUNS_HANDLER) {
             handled |= signal_bit(info.number);
             first = first ? first : signal_action_of(process, info.number);
             continue;
         }
 
         signal_take(thread, signal_bit(info.number), &info);
-        if (effect == SIGNAL_KILLS)
-            postmortem_kill(thread, info.number);
-        else if (effect == SIGNAL_STOPS)
-            stop(process, info.number);
+        signal_take_default_action(thread, info.number);
     }
     return NULL;
 }
@@ -85,7 +98,7 @@ static bool accepts(const struct thread *thread, uint64_t set)
 static struct thread *choose_receiver(const struct process *process, uint64_t set)
 {
     ARRAY_FOR_EACH (thread, &process->threads)
-        if (accepts(*thread, set))
+        if (accepts(*thread, set) && !(*thread)->is_held)
             return *thread;
     return NULL;
 }
@@ -148,8 +161,9 @@ static int send(struct process *process, struct thread *target, const struct sig
     else if (signal_bit(number) & SIGNALS_THAT_STOP)
         signal_discard(process, signal_bit(SIGCONT));
 
-    /* A blocked signal is kept, since its action may change before it is unblocked. */
-    if (signal_effect(process, number) == SIGNAL_DOES_NOTHING && !(thread_signals(first)->blocked & signal_bit(number)))
+    /* A blocked signal is kept, since its action may change before it is unblocked. A tracer sees every one. */
+    bool is_kept = first->is_traced || (thread_signals(first)->blocked & signal_bit(number));
+    if (signal_effect(process, number) == SIGNAL_DOES_NOTHING && !is_kept)
         return 0;
     /* A signal from a timer of timer_create is always queued: it is neither merged nor held to the limit. */
     bool is_always_queued = source && info->code == SI_TIMER;
@@ -204,8 +218,14 @@ void signal_send(struct thread *thread, int signal)
 void signal_force(struct thread *thread, const struct signal_info *info)
 {
     bool is_blocked = thread_signals(thread)->blocked & signal_bit(info->number);
+    bool is_fatal = is_blocked || signal_effect(thread->process, info->number) != SIGNAL_RUNS_HANDLER;
 
-    if (is_blocked || signal_effect(thread->process, info->number) != SIGNAL_RUNS_HANDLER)
+    /* A tracer gets to see a fatal signal first, and may discard it. */
+    if (is_fatal && thread->is_traced) {
+        thread_signals(thread)->blocked &= ~signal_bit(info->number);
+        signal_action_of(thread->process, info->number)->handler = SIGNAL_DEFAULT;
+    }
+    if (is_fatal && !thread->is_traced)
         postmortem_kill(thread, info->number);
     else
         signal_send_to_thread(thread, info);

@@ -32,5 +32,11 @@ void signal_tell_parent(const struct process *child, int signal);
 /* Finds threads to take the process's pending signals, after the chosen thread has blocked them or ended. */
 void signal_offer_again(struct process *process);
 
-/* Acts on the unblocked signals that have no handler. Returns the action of the first that has one, or null. */
+/* Kills or stops the thread's process, if that is the effect of a signal that has been taken. */
+void signal_take_default_action(struct thread *thread, int signal);
+
+/*
+ * Acts on the unblocked signals that have no handler. Returns the action of the first that has one, or null. A traced
+ * thread treats every signal as if it had a handler, since the tracer must see it.
+ */
 const struct signal_action *signal_awaits_handler(struct thread *thread);
