@@ -95,7 +95,8 @@ static void find_pages_in_record(struct fork *f, const struct memory_region *reg
     const struct range_map *record = &f->parent->subpages->dirty.ranges;
 
     RANGE_MAP_FOR_EACH_IN (const struct memory_range, range, record, region->start, region->end)
-        for (uint64_t page = range->start; page < range->end; page += f->page_size)
+        for (uint64_t page = MAX(range->start, region->start); page < MIN(range->end, region->end);
+             page += f->page_size)
             if (!is_still_zeros(f, region, page))
                 add_dirty_page(f, page);
 }

@@ -41,7 +41,7 @@ int main(int count_of_arguments, char **arguments)
     if (count_of_arguments > 1)
         bug = arguments[1];
     if (fork() == 0)
-        exit(3);
+        _exit(3);
     wait(&status);
     for (int i = 0; i < 3; i++)
         pthread_create(&threads[i], NULL, tasks[i], NULL);

@@ -49,25 +49,31 @@ class Sizes(SimCase):
     def test_a_stripped_program_with_a_sanitizer_linked_in_gets_the_largest(self):
         for target, bits in LARGEST.items():
             with self.subTest(target):
-                binary = sanitized(target, "leak", "stack_bits.c", "-s", "-static-liblsan")
+                binary = sanitized(target, "thread", "stack_bits.c", "-s", "-static-libtsan")
                 self.assertEqual(self.sim("run", binary).stdout, f"{bits}\n")
 
 
 class Sanitizers(SimCase):
+    """GCC 12's check for leaks takes 13 billion instructions on AArch64, so that target runs it only once."""
+
     def test_a_correct_program_passes_and_repeats(self):
-        for target in LARGEST:
-            for sanitizer in ("address", "thread"):
-                with self.subTest(target, sanitizer=sanitizer):
-                    result = self.profile_in_each_engine(sanitized(target, sanitizer), "-q", engines=("interp", "auto"))
-                    self.assertEqual((result.stdout, result.stderr), ("2 3\n", ""))
+        for target, sanitizer in (("arm64", "thread"), ("ppc64el", "thread"), ("ppc64el", "address")):
+            with self.subTest(target, sanitizer=sanitizer):
+                result = self.profile_in_each_engine(sanitized(target, sanitizer), "-q", engines=("interp", "auto"))
+                self.assertEqual((result.stdout, result.stderr), ("2 3\n", ""))
+
+    def test_a_correct_program_has_no_leak_on_aarch64(self):
+        result = self.sim("exec", sanitized("arm64", "address"), env={})
+        self.assertEqual((result.stdout, result.stderr), ("2 3\n", ""))
 
     def test_a_wrong_program_gets_the_report(self):
-        cases = (("address", "overflow", 1, "heap-buffer-overflow", "use_heap"),
-                 ("address", "leak", 1, "24 byte(s) leaked in 1 allocation(s)", "use_heap"),
-                 ("thread", "race", 66, "data race", "count"))
-        for target in LARGEST:
-            for sanitizer, bug, status, report, function in cases:
-                with self.subTest(target, bug=bug):
-                    said = self.sim("run", sanitized(target, sanitizer), bug, status=status).stderr
-                    self.assertIn(report, said)
-                    self.assertRegex(said, rf"{function} \S*sanitized.c:\d+")
+        cases = (("arm64", "address", "overflow", 1, "heap-buffer-overflow", "use_heap"),
+                 ("arm64", "thread", "race", 66, "data race", "count"),
+                 ("ppc64el", "address", "overflow", 1, "heap-buffer-overflow", "use_heap"),
+                 ("ppc64el", "address", "leak", 1, "24 byte(s) leaked in 1 allocation(s)", "use_heap"),
+                 ("ppc64el", "thread", "race", 66, "data race", "count"))
+        for target, sanitizer, bug, status, report, function in cases:
+            with self.subTest(target, bug=bug):
+                said = self.sim("run", sanitized(target, sanitizer), bug, status=status).stderr
+                self.assertIn(report, said)
+                self.assertRegex(said, rf"{function} \S*sanitized.c:\d+")
