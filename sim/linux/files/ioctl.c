@@ -3,6 +3,7 @@
 
 #include <asm/termbits.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 
 #include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
@@ -191,6 +192,7 @@ const struct ioctl_request ioctl_requests[] = {
     { FLAG(TIOCMBIC,   EVERYWHERE(0x5417)),                IOCTL_IN,    &int_layout },
     { FLAG(TIOCGPTN,   BY_FAMILY(0x80045430, 0x40045430)), IOCTL_OUT,   &int_layout },
     { FLAG(TIOCSPTLCK, BY_FAMILY(0x40045431, 0x80045431)), IOCTL_IN,    &int_layout },
+    { FLAG(SIOCATMARK, EVERYWHERE(0x8905)),                IOCTL_OUT,   &int_layout },
     { FLAG(FIONREAD,   BY_FAMILY(0x541b, 0x4004667f)),     IOCTL_OUT,   &int_layout },
     { FLAG(FIONBIO,    BY_FAMILY(0x5421, 0x8004667e)),     IOCTL_IN,    &int_layout },
     { FLAG(FIOCLEX,    BY_FAMILY(0x5451, 0x20006601)),     IOCTL_VALUE, NULL },

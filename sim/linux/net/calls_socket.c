@@ -5,6 +5,7 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/errors.h"
 #include "sim/linux/net/families.h"
+#include "sim/linux/net/option_names.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
@@ -117,14 +118,9 @@ static int64_t sys_getname(struct thread *thread, const struct argument *arg)
  */
 static uint64_t *timeout_of(struct file *file, const struct socket_option *option)
 {
-    if (option->form != FORM_TIMEOUT && option->form != FORM_TIMEOUT64)
+    if (option->form != FORM_TIME && option->form != FORM_TIME64)
         return NULL;
     return option->name.host == SO_RCVTIMEO ? &file->receive_timeout : &file->send_timeout;
-}
-
-static unsigned timeout_member_size(const struct thread *thread, const struct socket_option *option)
-{
-    return option->form == FORM_TIMEOUT64 || word_size_of(thread) == 8 ? sizeof(int64_t) : sizeof(int32_t);
 }
 
 static int set_timeout(const struct thread *thread, const uint8_t *value, size_t size, unsigned member_size,
@@ -159,8 +155,13 @@ static int find_option(struct thread *thread, const struct argument *arg, const 
         return -ENOTSOCK;
     if (*option)
         return 0;
-    kernel_warn(kernel_of(thread), "socket option %d of level %d is not implemented; the program gets ENOPROTOOPT",
-                (int)arg[2].value, (int)arg[1].value);
+
+    const char *name = socket_option_name(thread->process->abi, (int)arg[1].value, arg[2].value);
+    if (name)
+        kernel_warn(kernel_of(thread), "socket option %s is not implemented; the program gets ENOPROTOOPT", name);
+    else
+        kernel_warn(kernel_of(thread), "socket option %d of level %d is not implemented; the program gets ENOPROTOOPT",
+                    (int)arg[2].value, (int)arg[1].value);
     return -ENOPROTOOPT;
 }
 
@@ -177,7 +178,7 @@ static int64_t sys_setsockopt(struct thread *thread, const struct argument *arg)
 
     uint64_t *timeout = timeout_of(arg[0].file, option);
     if (timeout)
-        return set_timeout(thread, value, size, timeout_member_size(thread, option), timeout);
+        return set_timeout(thread, value, size, translate_time_member_size(thread, option->form), timeout);
     translate_value(thread, option->form, value, size);
     return socket_of(arg)->set_option(arg[0].file, option->level, (int)option->name.host, value, size);
 }
@@ -205,7 +206,7 @@ static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
     const uint64_t *timeout = timeout_of(arg[0].file, option);
     socklen_t size = MIN((size_t)room, sizeof value);
     if (timeout) {
-        socklen_t whole = get_timeout(thread, value, timeout_member_size(thread, option), *timeout);
+        socklen_t whole = get_timeout(thread, value, translate_time_member_size(thread, option->form), *timeout);
         size = MIN(size, whole);
     } else {
         error = socket_of(arg)->get_option(arg[0].file, option->level, (int)option->name.host, value, &size);

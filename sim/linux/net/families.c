@@ -1,11 +1,12 @@
 /* Chooses the kind of socket for a family and a protocol, and warns of those that sim lacks. */
 #include "sim/linux/net/families.h"
 
+#include "sim/linux/netlink/netlink.h"
 #include "sim/os/base/messages.h"
-#include "sim/posix/inet/tcp.h"
 #include "sim/posix/inet/udp.h"
 #include "sim/posix/net/host_socket.h"
 #include "sim/posix/net/unix.h"
+#include "sim/posix/tcp/tcp.h"
 
 enum {
     TYPE_LIMIT = SOCK_PACKET + 1,
@@ -17,7 +18,7 @@ enum {
 
 static const char *const family_names[] = {
     NAME(AF_AX25), NAME(AF_IPX), NAME(AF_APPLETALK), NAME(AF_NETROM), NAME(AF_BRIDGE), NAME(AF_ATMPVC), NAME(AF_X25),
-    NAME(AF_ROSE), NAME(AF_DECnet), NAME(AF_NETBEUI), NAME(AF_SECURITY), NAME(AF_KEY), NAME(AF_NETLINK), NAME(AF_PACKET), NAME(AF_ASH),
+    NAME(AF_ROSE), NAME(AF_DECnet), NAME(AF_NETBEUI), NAME(AF_SECURITY), NAME(AF_KEY), NAME(AF_PACKET), NAME(AF_ASH),
     NAME(AF_ECONET), NAME(AF_ATMSVC), NAME(AF_RDS), NAME(AF_SNA), NAME(AF_IRDA), NAME(AF_PPPOX), NAME(AF_WANPIPE),
     NAME(AF_LLC), NAME(AF_IB), NAME(AF_MPLS), NAME(AF_CAN), NAME(AF_TIPC), NAME(AF_BLUETOOTH), NAME(AF_IUCV),
     NAME(AF_RXRPC), NAME(AF_ISDN), NAME(AF_PHONET), NAME(AF_IEEE802154), NAME(AF_CAIF), NAME(AF_ALG), NAME(AF_NFC),
@@ -76,6 +77,8 @@ int socket_create(struct thread *thread, int domain, int type, int protocol, str
     case AF_INET:
     case AF_INET6:
         return create_ip_socket(kernel, domain, type, protocol, file);
+    case AF_NETLINK:
+        return netlink_socket_create(kernel, type, protocol, file);
     default:
         return refuse_family(kernel, domain);
     }

@@ -1,6 +1,8 @@
 /* The socket options and control messages that we know, and the byte order of each. */
 #include "sim/linux/net/translate.h"
 
+#include <linux/errqueue.h>
+#include <linux/netlink.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
@@ -38,14 +40,23 @@ const struct socket_option socket_options[] = {
     { SHARED(SO_MARK),                                            SOL_SOCKET,   FORM_INT },
     { SHARED(SO_PROTOCOL),                                        SOL_SOCKET,   FORM_INT },
     { SHARED(SO_DOMAIN),                                          SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_NO_CHECK),                                        SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_SNDBUFFORCE),                                     SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_RCVBUFFORCE),                                     SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_BUSY_POLL),                                       SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_INCOMING_CPU),                                    SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_TIMESTAMP_OLD),                                   SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_TIMESTAMPNS_OLD),                                 SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_TIMESTAMP_NEW),                                   SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_TIMESTAMPNS_NEW),                                 SOL_SOCKET,   FORM_INT },
     { FLAG(SO_PASSCRED, BY_FAMILY(16, 20)),                       SOL_SOCKET,   FORM_INT },
     { FLAG(SO_PEERCRED, BY_FAMILY(17, 21)),                       SOL_SOCKET,   FORM_THREE_INTS },
     { FLAG(SO_RCVLOWAT, BY_FAMILY(18, 16)),                       SOL_SOCKET,   FORM_INT },
     { FLAG(SO_SNDLOWAT, BY_FAMILY(19, 17)),                       SOL_SOCKET,   FORM_INT },
-    { TIMEOUT(SO_RCVTIMEO_OLD, SO_RCVTIMEO, BY_FAMILY(20, 18)),   SOL_SOCKET,   FORM_TIMEOUT },
-    { TIMEOUT(SO_SNDTIMEO_OLD, SO_SNDTIMEO, BY_FAMILY(21, 19)),   SOL_SOCKET,   FORM_TIMEOUT },
-    { TIMEOUT(SO_RCVTIMEO_NEW, SO_RCVTIMEO, EVERYWHERE(66)),      SOL_SOCKET,   FORM_TIMEOUT64 },
-    { TIMEOUT(SO_SNDTIMEO_NEW, SO_SNDTIMEO, EVERYWHERE(67)),      SOL_SOCKET,   FORM_TIMEOUT64 },
+    { TIMEOUT(SO_RCVTIMEO_OLD, SO_RCVTIMEO, BY_FAMILY(20, 18)),   SOL_SOCKET,   FORM_TIME },
+    { TIMEOUT(SO_SNDTIMEO_OLD, SO_SNDTIMEO, BY_FAMILY(21, 19)),   SOL_SOCKET,   FORM_TIME },
+    { TIMEOUT(SO_RCVTIMEO_NEW, SO_RCVTIMEO, EVERYWHERE(66)),      SOL_SOCKET,   FORM_TIME64 },
+    { TIMEOUT(SO_SNDTIMEO_NEW, SO_SNDTIMEO, EVERYWHERE(67)),      SOL_SOCKET,   FORM_TIME64 },
     { SHARED(IP_TOS),                                             IPPROTO_IP,   FORM_INT },
     { SHARED(IP_TTL),                                             IPPROTO_IP,   FORM_INT },
     { SHARED(IP_HDRINCL),                                         IPPROTO_IP,   FORM_INT },
@@ -58,11 +69,16 @@ const struct socket_option socket_options[] = {
     { SHARED(IP_MTU),                                             IPPROTO_IP,   FORM_INT },
     { SHARED(IP_FREEBIND),                                        IPPROTO_IP,   FORM_INT },
     { SHARED(IP_BIND_ADDRESS_NO_PORT),                            IPPROTO_IP,   FORM_INT },
+    { SHARED(IP_MINTTL),                                          IPPROTO_IP,   FORM_INT },
+    { SHARED(IP_RECVOPTS),                                        IPPROTO_IP,   FORM_INT },
+    { SHARED(IP_MULTICAST_ALL),                                   IPPROTO_IP,   FORM_INT },
     { SHARED(IP_MULTICAST_IF),                                    IPPROTO_IP,   FORM_IP_GROUP },
     { SHARED(IP_MULTICAST_TTL),                                   IPPROTO_IP,   FORM_INT },
     { SHARED(IP_MULTICAST_LOOP),                                  IPPROTO_IP,   FORM_INT },
     { SHARED(IP_ADD_MEMBERSHIP),                                  IPPROTO_IP,   FORM_IP_GROUP },
     { SHARED(IP_DROP_MEMBERSHIP),                                 IPPROTO_IP,   FORM_IP_GROUP },
+    { SHARED(IP_ADD_SOURCE_MEMBERSHIP),                           IPPROTO_IP,   FORM_BYTES },
+    { SHARED(IP_DROP_SOURCE_MEMBERSHIP),                          IPPROTO_IP,   FORM_BYTES },
     { SHARED(IPV6_UNICAST_HOPS),                                  IPPROTO_IPV6, FORM_INT },
     { SHARED(IPV6_MULTICAST_IF),                                  IPPROTO_IPV6, FORM_INT },
     { SHARED(IPV6_MULTICAST_HOPS),                                IPPROTO_IPV6, FORM_INT },
@@ -78,6 +94,7 @@ const struct socket_option socket_options[] = {
     { SHARED(IPV6_DONTFRAG),                                      IPPROTO_IPV6, FORM_INT },
     { SHARED(IPV6_RECVTCLASS),                                    IPPROTO_IPV6, FORM_INT },
     { SHARED(IPV6_TCLASS),                                        IPPROTO_IPV6, FORM_INT },
+    { SHARED(IPV6_FREEBIND),                                      IPPROTO_IPV6, FORM_INT },
     { SHARED(TCP_NODELAY),                                        IPPROTO_TCP,  FORM_INT },
     { SHARED(TCP_MAXSEG),                                         IPPROTO_TCP,  FORM_INT },
     { SHARED(TCP_CORK),                                           IPPROTO_TCP,  FORM_INT },
@@ -94,7 +111,16 @@ const struct socket_option socket_options[] = {
     { SHARED(TCP_USER_TIMEOUT),                                   IPPROTO_TCP,  FORM_INT },
     { SHARED(TCP_FASTOPEN),                                       IPPROTO_TCP,  FORM_INT },
     { SHARED(TCP_NOTSENT_LOWAT),                                  IPPROTO_TCP,  FORM_INT },
+    { SHARED(TCP_FASTOPEN_CONNECT),                               IPPROTO_TCP,  FORM_INT },
+    { SHARED(TCP_THIN_LINEAR_TIMEOUTS),                           IPPROTO_TCP,  FORM_INT },
     { SHARED(UDP_CORK),                                           IPPROTO_UDP,  FORM_INT },
+    { SHARED(NETLINK_ADD_MEMBERSHIP),                             SOL_NETLINK,  FORM_INT },
+    { SHARED(NETLINK_DROP_MEMBERSHIP),                            SOL_NETLINK,  FORM_INT },
+    { SHARED(NETLINK_BROADCAST_ERROR),                            SOL_NETLINK,  FORM_INT },
+    { SHARED(NETLINK_NO_ENOBUFS),                                 SOL_NETLINK,  FORM_INT },
+    { SHARED(NETLINK_CAP_ACK),                                    SOL_NETLINK,  FORM_INT },
+    { SHARED(NETLINK_EXT_ACK),                                    SOL_NETLINK,  FORM_INT },
+    { SHARED(NETLINK_GET_STRICT_CHK),                             SOL_NETLINK,  FORM_INT },
     { .level = 0 },
 };
 
@@ -102,13 +128,19 @@ static const struct control_kind {
     int level, type;
     enum value_form form;
 } control_kinds[] = {
-    { SOL_SOCKET,   SCM_CREDENTIALS, FORM_THREE_INTS },
-    { IPPROTO_IP,   IP_TOS,          FORM_INT },
-    { IPPROTO_IP,   IP_TTL,          FORM_INT },
-    { IPPROTO_IP,   IP_PKTINFO,      FORM_INT },
-    { IPPROTO_IPV6, IPV6_PKTINFO,    FORM_IPV6_AND_INT },
-    { IPPROTO_IPV6, IPV6_HOPLIMIT,   FORM_INT },
-    { IPPROTO_IPV6, IPV6_TCLASS,     FORM_INT },
+    { SOL_SOCKET,   SCM_CREDENTIALS,    FORM_THREE_INTS },
+    { SOL_SOCKET,   SO_TIMESTAMP_OLD,   FORM_TIME },
+    { SOL_SOCKET,   SO_TIMESTAMPNS_OLD, FORM_TIME },
+    { SOL_SOCKET,   SO_TIMESTAMP_NEW,   FORM_TIME64 },
+    { SOL_SOCKET,   SO_TIMESTAMPNS_NEW, FORM_TIME64 },
+    { IPPROTO_IP,   IP_RECVERR,         FORM_EXTENDED_ERROR },
+    { IPPROTO_IPV6, IPV6_RECVERR,       FORM_EXTENDED_ERROR },
+    { IPPROTO_IP,   IP_TOS,             FORM_INT },
+    { IPPROTO_IP,   IP_TTL,             FORM_INT },
+    { IPPROTO_IP,   IP_PKTINFO,         FORM_INT },
+    { IPPROTO_IPV6, IPV6_PKTINFO,       FORM_IPV6_AND_INT },
+    { IPPROTO_IPV6, IPV6_HOPLIMIT,      FORM_INT },
+    { IPPROTO_IPV6, IPV6_TCLASS,        FORM_INT },
 };
 /* clang-format on */
 
@@ -126,11 +158,27 @@ static void swap_integer(const struct thread *thread, void *bytes, size_t size)
     write_uint(bytes, size, HOST_IS_BIG_ENDIAN, read_uint(bytes, size, thread->process->guest->big_endian));
 }
 
+unsigned translate_time_member_size(const struct thread *thread, enum value_form form)
+{
+    return form == FORM_TIME64 ? sizeof(int64_t) : word_size_of(thread);
+}
+
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size)
 {
     for (size_t i = 0; i < size / INT_SIZE && form >> i; i++)
         if (bit(form, i))
             swap_integer(thread, value + i * INT_SIZE, INT_SIZE);
+}
+
+/* Converts all but the family, which must be in the host's byte order. */
+static void swap_address(const struct thread *thread, struct socket_address *address)
+{
+    uint8_t *bytes = (uint8_t *)&address->storage;
+
+    if (address->any.sa_family == AF_INET6)
+        swap_integer(thread, &address->ipv6.sin6_scope_id, INT_SIZE);
+    if (address->any.sa_family == AF_NETLINK)
+        translate_value(thread, FORM_TWO_INTS, bytes + offsetof(struct sockaddr_nl, nl_pid), 2 * INT_SIZE);
 }
 
 int translate_read_address(struct thread *thread, uint64_t address, int64_t size, struct socket_address *host)
@@ -141,8 +189,7 @@ int translate_read_address(struct thread *thread, uint64_t address, int64_t size
     if (guest_read(thread, address, &host->storage, size) < 0)
         return -EFAULT;
     swap_integer(thread, &host->any.sa_family, sizeof(sa_family_t));
-    if (host->any.sa_family == AF_INET6)
-        swap_integer(thread, &((struct sockaddr_in6 *)&host->storage)->sin6_scope_id, INT_SIZE);
+    swap_address(thread, host);
     return 0;
 }
 
@@ -155,8 +202,7 @@ int translate_write_address(struct thread *thread, uint64_t address, uint64_t si
         return -EFAULT;
     if (room < 0)
         return -EINVAL;
-    if (guest.any.sa_family == AF_INET6)
-        swap_integer(thread, &((struct sockaddr_in6 *)&guest.storage)->sin6_scope_id, INT_SIZE);
+    swap_address(thread, &guest);
     swap_integer(thread, &guest.any.sa_family, sizeof(sa_family_t));
     int error = guest_write(thread, address, &guest.storage, MIN((socklen_t)room, guest.size));
     return error < 0 ? error : guest_write_uint(thread, size_address, INT_SIZE, guest.size);
@@ -168,6 +214,11 @@ static const struct control_kind *find_control_kind(int level, int type)
         if (kind->level == level && kind->type == type)
             return kind;
     return NULL;
+}
+
+static bool is_time(enum value_form form)
+{
+    return form == FORM_TIME || form == FORM_TIME64;
 }
 
 /* A struct cmsghdr is a word for its length, which counts the header, and then its level and type. */
@@ -194,7 +245,8 @@ static int read_control(struct thread *thread, int level, int type, const uint8_
                         struct socket_envelope *envelope)
 {
     const struct control_kind *kind = find_control_kind(level, type);
-    if (!kind || size > SOCKET_MAX_CONTROL_SIZE || envelope->control_count == SOCKET_MAX_CONTROLS)
+    if (!kind || is_time(kind->form) || size > SOCKET_MAX_CONTROL_SIZE ||
+        envelope->control_count == SOCKET_MAX_CONTROLS)
         return -EINVAL;
     socket_envelope_add_control(envelope, level, type, data, size);
     translate_value(thread, kind->form, envelope->controls[envelope->control_count - 1].data, size);
@@ -239,6 +291,23 @@ static void finish_message(struct thread *thread, struct control_buffer *buffer,
     buffer->room -= used;
 }
 
+/* Puts a control message's data in the guest's form, which for a time may be smaller. */
+static void translate_control(const struct thread *thread, enum value_form form, struct control_message *message)
+{
+    if (is_time(form)) {
+        unsigned size = translate_time_member_size(thread, form);
+        int64_t parts[2];
+        memcpy(parts, message->data, sizeof parts);
+        for (size_t i = 0; i < COUNT(parts); i++)
+            write_uint(message->data + i * size, size, thread->process->guest->big_endian, parts[i]);
+        message->size = COUNT(parts) * size;
+        return;
+    }
+    translate_value(thread, form, message->data, message->size);
+    if (form == FORM_EXTENDED_ERROR) /* The address of the error's source follows. */
+        swap_integer(thread, message->data + sizeof(struct sock_extended_err), sizeof(sa_family_t));
+}
+
 /* Adds one control message to the buffer. Returns whether all of it fitted. */
 static bool write_control(struct thread *thread, struct control_buffer *buffer, struct control_message message)
 {
@@ -246,8 +315,8 @@ static bool write_control(struct thread *thread, struct control_buffer *buffer, 
     if (!kind || buffer->room < header_size(thread))
         return false;
 
+    translate_control(thread, kind->form, &message);
     size_t size = MIN(message.size, buffer->room - header_size(thread));
-    translate_value(thread, kind->form, message.data, message.size);
     guest_write(thread, buffer->address + header_size(thread), message.data, size);
     finish_message(thread, buffer, message.level, message.type, size);
     return size == message.size;

@@ -6,19 +6,20 @@
 
 /*
  * What a value is made of, as a mask: bit N is set if its Nth 32-bit word is an integer, and so in the guest's byte
- * order. Other words, such as addresses, are bytes. FORM_TIMEOUT and FORM_TIMEOUT64 are no masks: their options are
- * carried out by the caller, and never reach translate_value.
+ * order. Other words, such as addresses, are bytes. FORM_TIME and FORM_TIME64 are no masks, and never reach
+ * translate_value.
  */
 enum value_form {
     FORM_BYTES = 0,
     FORM_INT = 1 << 0,
     FORM_TWO_INTS = 0x3,
     FORM_THREE_INTS = 0x7,
-    FORM_IP_GROUP = 1 << 2, /* Two IPv4 addresses, then an interface. */
+    FORM_EXTENDED_ERROR = 0xd, /* A struct sock_extended_err: an integer, four bytes, and two integers. */
+    FORM_IP_GROUP = 1 << 2,    /* Two IPv4 addresses, then an interface. */
     FORM_IPV6_AND_INT = 1 << 4,
     FORM_TCP_INFO = 0x3fffffc, /* Eight bytes, then 24 integers. */
-    FORM_TIMEOUT = 1 << 29,    /* A struct timeval of words. */
-    FORM_TIMEOUT64 = 1 << 30,  /* A struct timeval of 64-bit numbers. */
+    FORM_TIME = 1 << 29,       /* A struct timeval or timespec of words. */
+    FORM_TIME64 = 1 << 30,     /* A struct timeval or timespec of 64-bit numbers. */
 };
 
 struct socket_option {
@@ -32,6 +33,8 @@ extern const struct socket_option socket_options[];
 
 /* Null for an unknown option. Such an option must not reach the host, since it may hold a pointer or a descriptor. */
 const struct socket_option *translate_find_option(enum abi_id abi, int level, uint32_t name);
+/* The size of each of the two members of a FORM_TIME or FORM_TIME64. */
+unsigned translate_time_member_size(const struct thread *thread, enum value_form form);
 /* Converts the value's integers between the guest's byte order and the host's, in either direction. */
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size);
 

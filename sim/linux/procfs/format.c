@@ -14,6 +14,15 @@ const char *procfs_file_name(const char *path)
     return path && path[0] ? path : "/memfd: (deleted)";
 }
 
+void procfs_print_host_file(FILE *out, const char *path)
+{
+    FILE *host = fopen(path, "re");
+    for (int byte; host && (byte = fgetc(host)) != EOF;)
+        fputc(byte, out);
+    if (host)
+        fclose(host);
+}
+
 uint64_t procfs_ticks(uint64_t nanoseconds)
 {
     return nanoseconds / NANOSECONDS_PER_TICK;

@@ -10,5 +10,8 @@ void procfs_print_size(FILE *out, const char *label, uint64_t bytes);
 /* What to show for the path of an open or mapped file, which may be null or empty. */
 const char *procfs_file_name(const char *path);
 
+/* Copies a file of the host's, if it has that. */
+void procfs_print_host_file(FILE *out, const char *path);
+
 /* Converts to clock ticks, the unit of times in /proc. */
 uint64_t procfs_ticks(uint64_t nanoseconds);

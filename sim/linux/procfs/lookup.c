@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "sim/host/path_text.h"
+#include "sim/linux/procfs/network.h"
 #include "sim/linux/procfs/process.h"
 #include "sim/linux/procfs/system.h"
 #include "sim/os/base/ids.h"
@@ -34,7 +35,7 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
     *subject = (struct subject){ .reader = reader };
     int id = take_number(path, "/proc");
     if (id < 0)
-        return system_files;
+        return network_table_or(*path, system_files);
 
     /* /proc/0 does not exist, though kernel_find_process would take ID 0 for the reader's. */
     struct process *process = id > 0 ? kernel_find_process(reader, id) : NULL;
@@ -47,11 +48,12 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
 
     int task = take_number(path, "/task");
     if (task < 0)
-        return process_files;
+        return network_table_or(*path, process_files);
     subject->is_task = true;
     subject->thread = task > 0 ? kernel_find_thread(reader, task) : NULL;
     /* A thread's directory has the files of its process's, except for another "task". */
-    return subject->thread && subject->thread->process == process && !path_after(*path, "/task") ? process_files : NULL;
+    bool exists = subject->thread && subject->thread->process == process && !path_after(*path, "/task");
+    return exists ? network_table_or(*path, process_files) : NULL;
 }
 
 const struct virtual_file *procfs_find(struct thread *reader, const char *path, struct subject *subject)

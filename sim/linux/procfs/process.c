@@ -294,11 +294,7 @@ static void print_mounts(FILE *out, const struct subject *subject)
         return;
     }
 
-    FILE *host = fopen("/proc/self/mounts", "re");
-    for (int byte; host && (byte = fgetc(host)) != EOF;)
-        fputc(byte, out);
-    if (host)
-        fclose(host);
+    procfs_print_host_file(out, "/proc/self/mounts");
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };
@@ -317,6 +313,7 @@ const struct virtual_file process_files[] = {
     { "/limits",  VIRTUAL_TEXT,    .print = print_limits },
     { "/maps",    VIRTUAL_TEXT,    .print = procfs_print_maps },
     { "/mounts",  VIRTUAL_TEXT,    .print = print_mounts },
+    { "/net",     .mode = VIRTUAL_DIRECTORY },
     { "/root",    VIRTUAL_LINK,    .text = "/" },
     { "/stat",    VIRTUAL_TEXT,    .print = print_stat },
     { "/statm",   VIRTUAL_TEXT,    .print = print_pages },

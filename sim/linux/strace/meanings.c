@@ -13,6 +13,7 @@
 #include <time.h>
 
 #include "sim/linux/abi/signals.h"
+#include "sim/linux/net/option_names.h"
 #include "sim/linux/strace/text.h"
 #include "sim/linux/trace/requests.h"
 #include "sim/os/abi/marshal.h"
@@ -83,6 +84,12 @@ static const struct constant wait_flags[] = {
 };
 static const struct constant epoll_changes[] = { IS(EPOLL_CTL_ADD), IS(EPOLL_CTL_DEL), IS(EPOLL_CTL_MOD), END };
 static const struct constant families[] = { IS(AF_UNIX), IS(AF_INET), IS(AF_INET6), IS(AF_NETLINK), END };
+static const struct constant message_flags[] = {
+    HAS(MSG_OOB), HAS(MSG_PEEK), HAS(MSG_DONTROUTE), HAS(MSG_TRUNC), HAS(MSG_DONTWAIT), HAS(MSG_EOR), HAS(MSG_WAITALL),
+    HAS(MSG_ERRQUEUE), HAS(MSG_NOSIGNAL), HAS(MSG_MORE), HAS(MSG_WAITFORONE), HAS(MSG_FASTOPEN), HAS(MSG_CMSG_CLOEXEC),
+    END,
+};
+static const struct constant shutdown_ways[] = { IS(SHUT_RD), IS(SHUT_WR), IS(SHUT_RDWR), END };
 static const struct constant socket_types[] = {
     IS_IN(SOCKET_TYPE_MASK, SOCK_STREAM), IS_IN(SOCKET_TYPE_MASK, SOCK_DGRAM), IS_IN(SOCKET_TYPE_MASK, SOCK_RAW),
     IS_IN(SOCKET_TYPE_MASK, SOCK_SEQPACKET), HAS(SOCK_NONBLOCK), HAS(SOCK_CLOEXEC), END,
@@ -199,9 +206,33 @@ static bool print_socket_address(const struct shown_argument *shown)
     return family == AF_UNIX && strace_print_string(shown->out, shown->thread, address + sizeof(sa_family_t));
 }
 
+/* An address that the call gives. The next argument points to its size, which is 0 if there is none. */
+static bool print_returned_address(const struct shown_argument *shown)
+{
+    uint64_t size;
+    return shown->result >= 0 && guest_read_uint(shown->thread, shown->argument[1].raw, sizeof(int), &size) == 0 &&
+           size > sizeof(sa_family_t) && print_socket_address(shown);
+}
+
+static bool print_option_level(const struct shown_argument *shown)
+{
+    const char *name = socket_level_name((int)shown->argument->value);
+    return name && fprintf(shown->out, "%s", name);
+}
+
+static bool print_option_name(const struct shown_argument *shown)
+{
+    const struct argument *level = shown->argument - 1;
+    const char *name = socket_option_name(shown->thread->process->abi, (int)level->value, shown->argument->value);
+    return name && fprintf(shown->out, "%s", name);
+}
+
 const struct meaning strace_meanings[] = {
     /* clang-format off */
     { CALL__llseek,                "whence",    .constants = origins },
+    { CALL_accept,                 "addr",      .print = print_returned_address },
+    { CALL_accept4,                "addr",      .print = print_returned_address },
+    { CALL_accept4,                "flags",     .constants = socket_types },
     { CALL_access,                 "mode",      .constants = access_modes },
     { CALL_bind,                   "addr",      .print = print_socket_address },
     { CALL_clock_gettime,          "clockid",   .constants = clocks },
@@ -220,7 +251,11 @@ const struct meaning strace_meanings[] = {
     { CALL_fstatat64,              "flags",     .constants = path_flags },
     { CALL_futex,                  "futex_op",  .constants = futex_operations },
     { CALL_futex_time64,           "futex_op",  .constants = futex_operations },
+    { CALL_getpeername,            "addr",      .print = print_returned_address },
     { CALL_getrlimit,              "resource",  .constants = resources },
+    { CALL_getsockname,            "addr",      .print = print_returned_address },
+    { CALL_getsockopt,             "level",     .print = print_option_level },
+    { CALL_getsockopt,             "optname",   .print = print_option_name },
     { CALL_kill,                   "sig",       .print = print_signal },
     { CALL_linkat,                 "flags",     .constants = path_flags },
     { CALL_lseek,                  "whence",    .constants = origins },
@@ -237,10 +272,22 @@ const struct meaning strace_meanings[] = {
     { CALL_ptrace,                 "op",        .print = print_ptrace_request },
     { CALL_pwritev,                "iov",       .print = print_vectors },
     { CALL_readv,                  "iov",       .print = print_vectors },
+    { CALL_recv,                   "flags",     .constants = message_flags },
+    { CALL_recvfrom,               "flags",     .constants = message_flags },
+    { CALL_recvfrom,               "src_addr",  .print = print_returned_address },
+    { CALL_recvmmsg,               "flags",     .constants = message_flags },
+    { CALL_recvmsg,                "flags",     .constants = message_flags },
     { CALL_rt_sigaction,           "signum",    .print = print_signal },
     { CALL_rt_sigprocmask,         "how",       .constants = mask_changes },
+    { CALL_send,                   "flags",     .constants = message_flags },
+    { CALL_sendmmsg,               "flags",     .constants = message_flags },
+    { CALL_sendmsg,                "flags",     .constants = message_flags },
+    { CALL_sendto,                 "flags",     .constants = message_flags },
     { CALL_sendto,                 "dest_addr", .print = print_socket_address },
     { CALL_setrlimit,              "resource",  .constants = resources },
+    { CALL_setsockopt,             "level",     .print = print_option_level },
+    { CALL_setsockopt,             "optname",   .print = print_option_name },
+    { CALL_shutdown,               "how",       .constants = shutdown_ways },
     { CALL_socket,                 "domain",    .constants = families },
     { CALL_socket,                 "type",      .constants = socket_types },
     { CALL_socketpair,             "domain",    .constants = families },

@@ -91,6 +91,13 @@ bool endpoint_is_loopback(const struct endpoint *endpoint)
             endpoint->interface == LOOPBACK_INTERFACE);
 }
 
+bool endpoint_is_localhost(const struct endpoint *endpoint)
+{
+    if (endpoint_is_ipv4(endpoint))
+        return address_to_ipv4(&endpoint->address).s_addr == htonl(INADDR_LOOPBACK);
+    return IN6_IS_ADDR_LOOPBACK(&endpoint->address);
+}
+
 struct endpoint endpoint_source_for(const struct endpoint *destination)
 {
     if (endpoint_is_ipv4(destination))

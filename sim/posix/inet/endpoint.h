@@ -33,6 +33,8 @@ const char *endpoint_to_text(const struct endpoint *endpoint, char *text);
 
 bool endpoint_is_wildcard(const struct endpoint *endpoint);
 bool endpoint_is_loopback(const struct endpoint *endpoint);
+/* Whether it is 127.0.0.1 or ::1, which a client of "localhost" tries in turn. */
+bool endpoint_is_localhost(const struct endpoint *endpoint);
 
 /* The address from which a socket that is bound to none reaches this one of the loopback interface. It has no port. */
 struct endpoint endpoint_source_for(const struct endpoint *destination);

@@ -73,7 +73,7 @@ static void drop_unused_mark(struct port *port)
     port->host_mark = -1;
 }
 
-bool host_port_is_of_like_run(const struct inet_socket *socket, uint16_t number)
+static bool is_held_by_like_run(const struct inet_socket *socket, uint16_t number)
 {
     const struct port *own = ports_find(socket->file.kernel, socket->type, number);
     struct socket_address mark = mark_for(socket, number);
@@ -254,12 +254,25 @@ void host_port_on_meeting(struct inet_socket *socket)
 
 /* ---- Going out to the host ---- */
 
-int host_port_await_servers(struct thread *thread)
+/* Once a host program takes part in the run, a guest may have bound a port only to find a free one for it. */
+static bool is_guests_port(const struct inet_socket *socket, const struct endpoint *destination)
+{
+    const struct port *port = ports_find(socket->file.kernel, socket->type, destination->port);
+    return port && port->is_claimed && endpoint_is_localhost(destination) &&
+           (port->receivers.first || kernel_still_repeats(socket->file.kernel));
+}
+
+bool host_port_may_serve(const struct inet_socket *socket, const struct endpoint *destination)
+{
+    return !is_guests_port(socket, destination) && !is_held_by_like_run(socket, destination->port);
+}
+
+int host_port_await_servers(struct thread *thread, const struct inet_socket *socket, const struct endpoint *destination)
 {
     struct kernel *kernel = kernel_of(thread);
     uint64_t *given = &network_of(kernel)->time_given_to_servers;
 
-    if (!kernel->scheduler.ready.first || *given >= SERVER_START_LIMIT)
+    if (!kernel->scheduler.ready.first || *given >= SERVER_START_LIMIT || is_guests_port(socket, destination))
         return 0;
     *given += SERVER_START_STEP;
     return wait_park(thread, clock_uptime(kernel) + SERVER_START_STEP, WAIT_GOES_ON);

@@ -38,10 +38,14 @@ static inline struct inet_socket *host_port_owner(const struct host_listener *li
  * serve there, and must win over whatever the host has. So this parks the thread while others have work to do, up to a
  * limit for the whole run. It gives 0 once the call should go on.
  */
-int host_port_await_servers(struct thread *thread);
+int host_port_await_servers(struct thread *thread, const struct inet_socket *socket,
+                            const struct endpoint *destination);
 
-/* Whether another run of the same command holds the port. Such runs are side by side, and must not meet. */
-bool host_port_is_of_like_run(const struct inet_socket *socket, uint16_t number);
+/*
+ * Whether the host is to be tried, for a loopback endpoint at which no guest receives. It is not if the guests use that
+ * port themselves, nor if another run of the same command holds it: such runs are side by side, and must not meet.
+ */
+bool host_port_may_serve(const struct inet_socket *socket, const struct endpoint *destination);
 
 /* A new socket of the host's with the options and the address of the simulated one, or an error. */
 int host_port_imitate(struct inet_socket *socket);

@@ -44,6 +44,7 @@ struct port {
     struct list receivers; /* TCP sockets that listen, or UDP sockets. */
     struct list others;    /* TCP sockets that do not listen. */
     int host_mark;         /* A descriptor, or -1; see host_port.c. */
+    bool is_claimed;       /* A guest has bound it for localhost, at any time so far. */
 
     /* The latest connection that has left it in the state TIME-WAIT. */
     struct {

@@ -9,10 +9,8 @@
 #include "support/base/alloc.h"
 
 enum {
-    EPHEMERAL_PORT_COUNT = LAST_EPHEMERAL_PORT - FIRST_EPHEMERAL_PORT + 1,
     /* Linux's own ephemeral ports end below this one by default, so the host's connections leave the rest free. */
     FIRST_SERVER_PORT = 61000,
-    SERVER_PORT_STARTS = 4000, /* The seed chooses among so many ports to start at. */
     TIME_WAIT_SECONDS = 60,
 };
 
@@ -22,8 +20,7 @@ struct network *network_of(struct kernel *kernel)
 
     if (!posix->network) {
         posix->network = NEW(struct network);
-        posix->network->ports_for_servers = FIRST_SERVER_PORT - FIRST_EPHEMERAL_PORT +
-                                            random_next(&(uint64_t){ kernel->options->seed }) % SERVER_PORT_STARTS;
+        posix->network->ports_for_servers = (uint16_t)random_next(&(uint64_t){ kernel->options->seed });
     }
     return posix->network;
 }
@@ -117,11 +114,13 @@ static void attach(struct inet_socket *socket, const struct endpoint *local)
     list_append(socket->type == SOCK_DGRAM ? &port->receivers : &port->others, &socket->in_port);
 }
 
-/* Goes round the ephemeral ports from where `tried` has got to. */
-static bool attach_to_free_port(struct inet_socket *socket, struct endpoint local, unsigned *tried)
+/* Goes round the ports from `first` to the last, from where `tried` has got to. */
+static bool attach_to_free_port(struct inet_socket *socket, struct endpoint local, unsigned first, unsigned *tried)
 {
-    for (unsigned i = 0; i < EPHEMERAL_PORT_COUNT; i++) {
-        local.port = FIRST_EPHEMERAL_PORT + (*tried)++ % EPHEMERAL_PORT_COUNT;
+    unsigned count = LAST_EPHEMERAL_PORT + 1 - first;
+
+    for (unsigned i = 0; i < count; i++) {
+        local.port = first + (*tried)++ % count;
         const struct port *port = ports_find(socket->file.kernel, socket->type, local.port);
         if (!port || (!port->receivers.first && !port->others.first && !is_in_time_wait(socket->file.kernel, port))) {
             attach(socket, &local);
@@ -133,22 +132,24 @@ static bool attach_to_free_port(struct inet_socket *socket, struct endpoint loca
 
 int ports_bind(struct inet_socket *socket, const struct endpoint *local)
 {
-    struct kernel *kernel = socket->file.kernel;
-    if (local->port == 0)
-        return attach_to_free_port(socket, *local, &network_of(kernel)->ports_for_servers) ? 0 : -EADDRINUSE;
+    struct network *network = network_of(socket->file.kernel);
+    const struct port *port = ports_find(socket->file.kernel, socket->type, local->port);
 
-    const struct port *port = ports_find(kernel, socket->type, local->port);
     if (port && conflicts(port, socket, local))
         return -EADDRINUSE;
-    attach(socket, local);
+    if (local->port != 0)
+        attach(socket, local);
+    else if (!attach_to_free_port(socket, *local, FIRST_SERVER_PORT, &network->ports_for_servers) &&
+             !attach_to_free_port(socket, *local, FIRST_EPHEMERAL_PORT, &network->ports_for_clients))
+        return -EADDRINUSE;
+    socket->port->is_claimed |= endpoint_is_wildcard(local) || endpoint_is_localhost(local);
     return 0;
 }
 
 int ports_bind_client(struct inet_socket *socket)
 {
-    if (socket->port || attach_to_free_port(socket, socket->local, &network_of(socket->file.kernel)->ports_for_clients))
-        return 0;
-    return -EADDRNOTAVAIL;
+    unsigned *tried = &network_of(socket->file.kernel)->ports_for_clients;
+    return socket->port || attach_to_free_port(socket, socket->local, FIRST_EPHEMERAL_PORT, tried) ? 0 : -EADDRNOTAVAIL;
 }
 
 void ports_bind_accepted(struct inet_socket *socket, const struct inet_socket *listener, const struct endpoint *local)

@@ -4,11 +4,12 @@
 #include <netinet/udp.h>
 #include <sys/ioctl.h>
 
+#include "sim/os/base/messages.h"
 #include "sim/os/sched/host_listeners.h"
-#include "sim/os/sched/wait.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/inet/host_port.h"
 #include "sim/posix/inet/inet.h"
+#include "sim/posix/inet/name_server.h"
 #include "sim/posix/inet/options.h"
 #include "sim/posix/inet/ports.h"
 #include "sim/posix/inet/udp_details.h"
@@ -132,10 +133,12 @@ static int64_t send_through_host_port(struct inet_socket *socket, int host_fd, c
 static bool reaches_host_program(struct inet_socket *socket, const struct datagram *datagram,
                                  const struct socket_envelope *envelope)
 {
-    int host_fd = host_port_for_sending(socket, receive_from_host);
+    if (!host_port_may_serve(socket, &datagram->destination))
+        return false;
 
-    return host_fd >= 0 && !host_port_is_of_like_run(socket, datagram->destination.port) &&
-           send_through_host_port(socket, host_fd, datagram, *envelope) >= 0 && !take_host_errors(host_fd);
+    int host_fd = host_port_for_sending(socket, receive_from_host);
+    return host_fd >= 0 && send_through_host_port(socket, host_fd, datagram, *envelope) >= 0 &&
+           !take_host_errors(host_fd);
 }
 
 static int send_to_network(struct inet_socket *socket, const struct datagram *datagram,
@@ -146,6 +149,18 @@ static int send_to_network(struct inet_socket *socket, const struct datagram *da
 
     host_port_on_meeting(socket);
     return result == -EAGAIN ? 0 : (int)MIN(result, 0); /* A full buffer loses it, as the network may. */
+}
+
+static void ask_name_server(struct inet_socket *socket, const struct datagram *query)
+{
+    byte_list answer = { 0 };
+
+    kernel_add_outside_input(socket->file.kernel, "the host's answer for a name on the network");
+    name_server_answer(query->bytes, query->size, &answer);
+    if (answer.count > 0)
+        deliver(socket,
+                &(struct datagram){ answer.items, answer.count, query->destination, query->source, query->arrival });
+    ARRAY_FREE(&answer);
 }
 
 /* ---- Sending ---- */
@@ -183,6 +198,8 @@ static int transmit(struct udp_socket *socket, const struct datagram *datagram, 
     if (receiver) {
         host_listeners_on_guest_traffic(inet->file.kernel);
         deliver(receiver, datagram);
+    } else if (name_server_is_at(&datagram->destination)) {
+        ask_name_server(inet, datagram);
     } else if (reaches_host_program(inet, datagram, envelope)) {
         host_port_on_meeting(inet);
     } else {
@@ -263,8 +280,9 @@ static int64_t udp_send(struct thread *thread, struct file *file, const void *by
     struct datagram datagram = make_datagram(&socket->inet, &destination, envelope);
     datagram.bytes = bytes;
     datagram.size = size;
-    if (envelope->address.size > 0 && endpoint_is_loopback(&destination) && !find_receiver(file->kernel, &datagram))
-        error = host_port_await_servers(thread);
+    if (envelope->address.size > 0 && endpoint_is_loopback(&destination) && !name_server_is_at(&destination) &&
+        !find_receiver(file->kernel, &datagram))
+        error = host_port_await_servers(thread, &socket->inet, &destination);
     if (error == 0)
         error = transmit(socket, &datagram, envelope);
     return error < 0 ? error : (int64_t)size;
@@ -337,18 +355,6 @@ static int udp_connect(struct thread *thread, struct file *file, const struct so
     socket->local = inet_source(socket, &destination);
     socket->remote = destination;
     return 0;
-}
-
-static int udp_listen(struct thread *thread, struct file *file, int backlog)
-{
-    (void)thread, (void)file, (void)backlog;
-    return -EOPNOTSUPP;
-}
-
-static int udp_accept(struct thread *thread, struct file *file, struct file **accepted)
-{
-    (void)thread, (void)file, (void)accepted;
-    return -EOPNOTSUPP;
 }
 
 static int udp_name(struct file *file, bool is_peer, struct socket_address *address)
@@ -433,10 +439,11 @@ static void udp_close(struct file *file)
 }
 
 static const struct socket_operations udp_calls = {
+    .kind = SOCKET_INET,
     .bind = udp_bind,
-    .listen = udp_listen,
+    .listen = socket_cannot_listen,
     .connect = udp_connect,
-    .accept = udp_accept,
+    .accept = socket_cannot_accept,
     .name = udp_name,
     .shutdown = udp_shutdown,
     .send = udp_send,

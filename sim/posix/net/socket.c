@@ -22,6 +22,18 @@ void socket_envelope_add_control(struct socket_envelope *envelope, int level, in
     memcpy(message->data, data, size);
 }
 
+int socket_cannot_listen(struct thread *thread, struct file *file, int backlog)
+{
+    (void)thread, (void)file, (void)backlog;
+    return -EOPNOTSUPP;
+}
+
+int socket_cannot_accept(struct thread *thread, struct file *file, struct file **accepted)
+{
+    (void)thread, (void)file, (void)accepted;
+    return -EOPNOTSUPP;
+}
+
 int socket_stat(struct file *file, struct stat *status)
 {
     inode_describe(file->kernel, file->inode, S_IFSOCK | ACCESSPERMS, status);

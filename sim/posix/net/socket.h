@@ -43,9 +43,16 @@ struct socket_envelope {
     int flags; /* Of a received message: MSG_TRUNC and so on. */
 };
 
+enum socket_kind {
+    SOCKET_OF_HOST,
+    SOCKET_UNIX,      /* The file is a struct unix_socket. */
+    SOCKET_INET,      /* The file is a struct inet_socket. */
+    SOCKET_OF_SYSTEM, /* It is of a family that only one system has. */
+};
+
 /* Only `connect` parks, and a `send` to an address. Any other that would block gives -EAGAIN. */
 struct socket_operations {
-    bool is_unix; /* The file is a struct unix_socket. */
+    enum socket_kind kind;
     int (*bind)(struct thread *thread, struct file *file, const struct socket_address *address);
     int (*listen)(struct thread *thread, struct file *file, int backlog);
     int (*connect)(struct thread *thread, struct file *file, const struct socket_address *address);
@@ -59,6 +66,15 @@ struct socket_operations {
     int (*get_option)(struct file *file, int level, int name, void *value, socklen_t *size);
     int (*set_option)(struct file *file, int level, int name, const void *value, socklen_t size);
 };
+
+static inline bool file_is_socket_of_kind(const struct file *file, enum socket_kind kind)
+{
+    return file->operations->socket && file->operations->socket->kind == kind;
+}
+
+/* The `listen` and `accept` operations of a socket that has no connections. */
+int socket_cannot_listen(struct thread *thread, struct file *file, int backlog);
+int socket_cannot_accept(struct thread *thread, struct file *file, struct file **accepted);
 
 /* The `read` operation of either kind. */
 int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset);

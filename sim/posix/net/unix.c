@@ -309,7 +309,7 @@ static int unix_share(struct file *file)
 }
 
 static const struct socket_operations unix_calls = {
-    .is_unix = true,
+    .kind = SOCKET_UNIX,
     .bind = unix_bind,
     .listen = unix_listen,
     .connect = unix_connect,

@@ -3,15 +3,10 @@
 
 #include "sim/posix/base/state.h"
 
-static bool is_unix_socket(const struct file *file)
-{
-    return file->operations->socket && file->operations->socket->is_unix;
-}
-
 struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
 {
     struct file *next = file ? file->next : posix_kernel(kernel)->open_files;
-    while (next && !is_unix_socket(next))
+    while (next && !file_is_socket_of_kind(next, SOCKET_UNIX))
         next = next->next;
     return as_unix_socket(next);
 }

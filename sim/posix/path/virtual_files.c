@@ -33,13 +33,15 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
     static const char *const unrepeatable[] = {
         "/proc", "/sys", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/run/nscd", NULL,
     };
+    static const char *const of_resolver[] = { "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/resolv.conf",
+                                               NULL };
     /* Files that would contradict a kernel release that the user has chosen. */
     static const char *const of_release[] = { "/proc/version", "/proc/sys/kernel/osrelease", NULL };
     const char *name = path_after(host, "/proc");
 
     /* /proc itself and each /proc/PID are hidden too. */
     return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
-           (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
+           (kernel->repeatable && (lies_in_any(host, unrepeatable) || lies_in_any(host, of_resolver))) ||
            (kernel->options->kernel_release && lies_in_any(host, of_release));
 }
 

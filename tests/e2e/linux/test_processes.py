@@ -56,11 +56,12 @@ class Conformance(SimCase):
         return messages
 
     def test_guests_treat_each_other_as_in_a_native_build(self):
-        for message in self.check_everywhere("guests", {"SHARED_NAME": f"/{self.directory.name}"}):
+        environment = {"SHARED_NAME": f"/{self.directory.name}", **({"HAS_IPV6": "1"} if host_has_ipv6() else {})}
+        for message in self.check_everywhere("guests", environment):
             self.assertNotIn(UNREPEATABLE, message)
 
-    def test_the_network_terminals_and_host_programs_work_and_are_listed(self):
-        for message in self.check_everywhere("host", {"HAS_IPV6": "1"} if host_has_ipv6() else {}):
+    def test_terminals_and_host_programs_work_and_are_listed(self):
+        for message in self.check_everywhere("host", {}):
             self.assertRegex(message, f"(?s){UNREPEATABLE}.*a terminal's input.*a host program")
 
 

@@ -16,12 +16,12 @@ static void among_guests(void)
     events();
     memory_and_locks();
     unix_sockets();
+    network();
     family();
 }
 
 static void with_the_host(void)
 {
-    network();
     terminals();
     host_programs();
 }

@@ -1,7 +1,6 @@
 /* The operations of a simulated TCP socket. */
-#include "sim/posix/inet/tcp.h"
+#include "sim/posix/tcp/tcp.h"
 
-#include <linux/sockios.h>
 #include <sys/ioctl.h>
 
 #include "sim/os/time/clock.h"
@@ -9,10 +8,10 @@
 #include "sim/posix/inet/host_port.h"
 #include "sim/posix/inet/inet.h"
 #include "sim/posix/inet/options.h"
-#include "sim/posix/inet/tcp_connect.h"
-#include "sim/posix/inet/tcp_share.h"
-#include "sim/posix/inet/tcp_stream.h"
 #include "sim/posix/net/host_socket.h"
+#include "sim/posix/tcp/tcp_connect.h"
+#include "sim/posix/tcp/tcp_share.h"
+#include "sim/posix/tcp/tcp_stream.h"
 
 static int tcp_name(struct file *file, bool is_peer, struct socket_address *address)
 {
@@ -144,7 +143,7 @@ static int64_t tcp_ioctl(struct thread *thread, struct file *file, const struct 
         *(int *)call->operand = tcp_stream_is_at_mark(socket);
     else if (call->request == FIONREAD)
         *(int *)call->operand = (int)tcp_stream_readable_size(socket);
-    else if (call->request == TIOCOUTQ || call->request == SIOCOUTQNSD)
+    else if (call->request == TIOCOUTQ)
         *(int *)call->operand = (int)tcp_stream_unsent_size(socket);
     else
         return -ENOTTY;
@@ -180,6 +179,7 @@ static void tcp_close(struct file *file)
 }
 
 static const struct socket_operations tcp_calls = {
+    .kind = SOCKET_INET,
     .bind = inet_bind,
     .listen = tcp_listen,
     .connect = tcp_connect,

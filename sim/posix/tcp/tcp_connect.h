@@ -1,7 +1,7 @@
 /* How simulated TCP connections come about: listen, connect and accept. */
 #pragma once
 
-#include "sim/posix/inet/tcp_socket.h"
+#include "sim/posix/tcp/tcp_socket.h"
 
 struct tcp_socket *tcp_create(struct kernel *kernel, const struct file_operations *operations, int family);
 

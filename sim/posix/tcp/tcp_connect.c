@@ -1,5 +1,5 @@
 /* Joins a client to a guest's listener or to the host, and hands out a listener's connections. */
-#include "sim/posix/inet/tcp_connect.h"
+#include "sim/posix/tcp/tcp_connect.h"
 
 #include <unistd.h>
 
@@ -229,7 +229,7 @@ static int begin_between_guests(struct tcp_socket *client, const struct endpoint
 static bool reaches_host_program(struct tcp_socket *client, const struct endpoint *destination)
 {
     struct socket_address address = endpoint_to_address(destination, client->inet.family);
-    int host_fd = host_port_is_of_like_run(&client->inet, destination->port) ? -1 : host_port_imitate(&client->inet);
+    int host_fd = host_port_may_serve(&client->inet, destination) ? host_port_imitate(&client->inet) : -1;
     if (host_fd < 0)
         return false;
 
@@ -313,7 +313,7 @@ int tcp_connect(struct thread *thread, struct file *file, const struct socket_ad
         return error < 0 ? error : host_socket_calls.connect(thread, file, address);
     }
     if (!find_listener(file->kernel, &client->inet.local, &destination)) {
-        error = host_port_await_servers(thread);
+        error = host_port_await_servers(thread, &client->inet, &destination);
         if (error < 0)
             return error;
         if (reaches_host_program(client, &destination))

@@ -1,5 +1,5 @@
 /* Sends and receives on a TCP connection, with the errors that Linux gives in each state. */
-#include "sim/posix/inet/tcp_stream.h"
+#include "sim/posix/tcp/tcp_stream.h"
 
 #include "sim/os/sched/host_listeners.h"
 #include "sim/os/time/clock.h"

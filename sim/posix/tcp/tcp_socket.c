@@ -1,5 +1,5 @@
 /* The ways in which a TCP connection ends, after the state diagram of RFC 9293. */
-#include "sim/posix/inet/tcp_socket.h"
+#include "sim/posix/tcp/tcp_socket.h"
 
 #include "sim/os/time/timer.h"
 #include "sim/posix/inet/ports.h"

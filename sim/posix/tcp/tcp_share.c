@@ -1,5 +1,5 @@
 /* Makes the host's equal of a connection or a listener, with all that waits in it. */
-#include "sim/posix/inet/tcp_share.h"
+#include "sim/posix/tcp/tcp_share.h"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 #include "sim/posix/inet/host_port.h"
 #include "sim/posix/inet/inet.h"
 #include "sim/posix/inet/options.h"
-#include "sim/posix/inet/tcp_connect.h"
+#include "sim/posix/tcp/tcp_connect.h"
 
 static int new_host_socket(int family)
 {

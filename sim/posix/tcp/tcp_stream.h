@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "sim/posix/inet/tcp_socket.h"
+#include "sim/posix/tcp/tcp_socket.h"
 
 /* The operation `send`, without MSG_FASTOPEN. */
 int64_t tcp_stream_send(struct thread *thread, struct tcp_socket *socket, const void *bytes, size_t size, int flags);

@@ -1,0 +1,7 @@
+/* Sockets of the family AF_NETLINK. sim has the protocol NETLINK_ROUTE, and answers it itself in both modes. */
+#pragma once
+
+#include "sim/posix/file/file.h"
+
+/* `type` has no flags in it. */
+int netlink_socket_create(struct kernel *kernel, int type, int protocol, struct file **file);
