@@ -231,8 +231,7 @@ void inet_options_inherit(struct inet_socket *socket, const struct inet_socket *
 {
     socket->options = listener->options;
     socket->options.of[SO_ACCEPTCONN] = false;
-    socket->file.receive_timeout = listener->file.receive_timeout;
-    socket->file.send_timeout = listener->file.send_timeout;
+    socket_inherit_timeouts(&socket->file, &listener->file);
     socket->file.receive_low_water = listener->file.receive_low_water;
     ARRAY_FOR_EACH (given, &listener->given)
         if (!is_option(given->level, given->name, IPPROTO_TCP, TCP_DEFER_ACCEPT))

@@ -126,6 +126,8 @@ static int host_accept(struct thread *thread, struct file *file, struct file **a
     if (host_fd < 0)
         return -errno;
     *accepted = host_socket_adopt(file->kernel, host_fd);
+    if (socket_option_of(file, SO_DOMAIN) != AF_UNIX)
+        socket_inherit_timeouts(*accepted, file);
     return 0;
 }
 
@@ -193,7 +195,8 @@ static int64_t host_send(struct thread *thread, struct file *file, const void *b
     if (result == 0)
         result = host_result(sendmsg(file->host_fd, &header, (flags & ~MSG_ZEROCOPY) | MSG_DONTWAIT | MSG_NOSIGNAL));
     leave_address(&host);
-    return result;
+    /* MSG_FASTOPEN has begun to connect, and a socket that blocks waits for that. */
+    return (result == -EINPROGRESS || result == -EALREADY) && !(file->flags & O_NONBLOCK) ? -EAGAIN : result;
 }
 
 static void unpack_files(struct kernel *kernel, const uint8_t *data, size_t size, struct socket_envelope *envelope)
@@ -205,10 +208,19 @@ static void unpack_files(struct kernel *kernel, const uint8_t *data, size_t size
     }
 }
 
+/* For a peek that must see more than has come. poll cannot tell when that is, so the thread looks at intervals. */
+static int64_t await_more(struct thread *thread, struct file *file, int64_t count)
+{
+    uint64_t deadline = file->receive_timeout ? wait_deadline(thread, file->receive_timeout) : TIME_NEVER;
+    if (stream_poll(thread, file, POLLRDHUP) || wait_is_over(thread, deadline))
+        return count;
+    wait_on_host(thread, -1, 0);
+    return wait_park(thread, deadline, WAIT_RESTARTS);
+}
+
 static int64_t host_receive(struct thread *thread, struct file *file, void *bytes, size_t size, int flags,
                             struct socket_envelope *envelope)
 {
-    (void)thread;
     union control_buffer control;
     struct iovec vector = { bytes, size };
     struct msghdr header = {
@@ -234,7 +246,7 @@ static int64_t host_receive(struct thread *thread, struct file *file, void *byte
             socket_envelope_add_control(envelope, message->cmsg_level, message->cmsg_type, CMSG_DATA(message),
                                         data_size);
     }
-    return count;
+    return (flags & MSG_WAITALL) && (size_t)count < size ? await_more(thread, file, count) : count;
 }
 
 int64_t host_socket_send_through(int host_fd, const void *bytes, size_t size, const struct socket_envelope *envelope)

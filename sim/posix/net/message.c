@@ -10,18 +10,18 @@ enum {
 
 static bool is_stream(struct file *file)
 {
-    int type = 0;
-    file->operations->socket->get_option(file, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){ sizeof type });
-    return type == SOCK_STREAM;
+    return socket_option_of(file, SO_TYPE) == SOCK_STREAM;
 }
 
 static int64_t attempt_send(struct thread *thread, struct io_transfer *transfer, uint8_t *bytes, size_t size)
 {
     struct message *message = CONTAINER_OF(transfer, struct message, transfer);
     struct file *file = transfer->file;
-    if (thread->call.progress > 0) /* The files and control messages went with the first bytes. */
-        socket_envelope_free(&message->envelope);
     int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
+    if (thread->call.progress > 0) { /* The files and control messages went with the first bytes, as did connecting. */
+        socket_envelope_free(&message->envelope);
+        flags &= ~MSG_FASTOPEN;
+    }
     int64_t result = file->operations->socket->send(thread, file, bytes, size, flags, &message->envelope);
     if (result == -EPIPE && !(message->flags & MSG_NOSIGNAL) && is_stream(file))
         signal_send(thread, SIGPIPE);
@@ -34,7 +34,8 @@ static int64_t attempt_receive(struct thread *thread, struct io_transfer *transf
     struct file *file = transfer->file;
     int flags = message->flags & ~FLAGS_THAT_ARE_OURS;
     /* A peek cannot gather bytes over several attempts, so it is the socket that must hold out for all of them. */
-    if ((flags & MSG_PEEK) && !transfer->never_waits && !(file->flags & O_NONBLOCK))
+    if ((flags & MSG_PEEK) && !transfer->never_waits && !(file->flags & O_NONBLOCK) &&
+        socket_option_of(file, SO_PROTOCOL) == IPPROTO_TCP)
         flags |= message->flags & MSG_WAITALL;
     socket_envelope_free(&message->envelope);
     int64_t result = file->operations->socket->receive(thread, file, bytes, size, flags, &message->envelope);

@@ -22,6 +22,13 @@ void socket_envelope_add_control(struct socket_envelope *envelope, int level, in
     memcpy(message->data, data, size);
 }
 
+int socket_option_of(struct file *file, int name)
+{
+    int value = 0;
+    file->operations->socket->get_option(file, SOL_SOCKET, name, &value, &(socklen_t){ sizeof value });
+    return value;
+}
+
 int socket_cannot_listen(struct thread *thread, struct file *file, int backlog)
 {
     (void)thread, (void)file, (void)backlog;

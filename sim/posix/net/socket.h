@@ -50,7 +50,7 @@ enum socket_kind {
     SOCKET_OF_SYSTEM, /* It is of a family that only one system has. */
 };
 
-/* Only `connect` parks, and a `send` to an address. Any other that would block gives -EAGAIN. */
+/* Only `connect` parks, a `send` to an address and a `receive` with MSG_WAITALL. Others give -EAGAIN instead. */
 struct socket_operations {
     enum socket_kind kind;
     int (*bind)(struct thread *thread, struct file *file, const struct socket_address *address);
@@ -71,6 +71,15 @@ static inline bool file_is_socket_of_kind(const struct file *file, enum socket_k
 {
     return file->operations->socket && file->operations->socket->kind == kind;
 }
+
+static inline void socket_inherit_timeouts(struct file *connection, const struct file *listener)
+{
+    connection->receive_timeout = listener->receive_timeout;
+    connection->send_timeout = listener->send_timeout;
+}
+
+/* An option of SOL_SOCKET that is an int. */
+int socket_option_of(struct file *file, int name);
 
 /* The `listen` and `accept` operations of a socket that has no connections. */
 int socket_cannot_listen(struct thread *thread, struct file *file, int backlog);

@@ -50,7 +50,7 @@ static int tcp_shutdown(struct file *file, int how)
 static int64_t tcp_send(struct thread *thread, struct file *file, const void *bytes, size_t size, int flags,
                         const struct socket_envelope *envelope)
 {
-    if ((flags & MSG_FASTOPEN) && thread->call.progress == 0) {
+    if (flags & MSG_FASTOPEN) {
         int error = tcp_connect(thread, file, &envelope->address);
         if (error < 0)
             return error;

@@ -81,8 +81,7 @@ static void accept_from_host(struct host_listener *host_port)
         struct tcp_socket *listener = find_listener(kernel, &source, &local);
         if (!listener || is_full(listener) || listener->inet.family != holder->inet.family)
             listener = holder;
-        connection->receive_timeout = listener->inet.file.receive_timeout;
-        connection->send_timeout = listener->inet.file.send_timeout;
+        socket_inherit_timeouts(connection, &listener->inet.file);
         host_port_on_meeting(&listener->inet);
         add_pending(listener, connection);
     }
