@@ -7,7 +7,7 @@
 
 #include <limits.h>
 
-#include "loader/elf/sanitizers.h"
+#include "sim/linux/program/sanitizers.h"
 #include "sim/os/abi/tables.h"
 #include "support/text/strings.h"
 
