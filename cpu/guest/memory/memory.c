@@ -252,11 +252,6 @@ static unsigned effective_access(unsigned access)
     return access ? access | MEMORY_READ : 0;
 }
 
-int memory_host_protection(unsigned access)
-{
-    return (access ? PROT_READ : PROT_NONE) | (access & MEMORY_WRITE ? PROT_WRITE : 0);
-}
-
 static void forget_range(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
     regions_forget(memory, start, end);

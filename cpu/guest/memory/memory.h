@@ -14,9 +14,6 @@
 #include "support/containers/array.h"
 #include "support/containers/range_map.h"
 
-/* What the host's pages allow, given what the guest's do. */
-int memory_host_protection(unsigned access);
-
 /* Whether spaces have subpages on this host. If so, this gives the reason why no JIT can run them. */
 bool memory_needs_subpages(struct error *reason);
 

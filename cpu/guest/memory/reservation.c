@@ -5,8 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cpu/guest/memory/memory.h"
-#include "cpu/guest/memory/subpages.h"
+#include "cpu/guest/memory/ranges.h"
+#include "cpu/guest/memory/regions.h"
+#include "cpu/guest/memory/tlb.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -84,9 +85,8 @@ static bool furnish_range(const struct guest_memory *memory, struct reservation 
 /* Makes a new reservation hold what the guest has mapped at its addresses. */
 static bool furnish(const struct guest_memory *memory, const struct reservation *joined)
 {
-    if (memory->subpages) {
-        subpages_flush_tlb(memory->subpages, joined->start, joined->end);
-        RANGE_MAP_FOR_EACH_IN (const struct memory_range, open, &memory->subpages->open.ranges, joined->start,
+    if (memory->reservations->open) {
+        RANGE_MAP_FOR_EACH_IN (const struct memory_range, open, memory->reservations->open, joined->start,
                                joined->end)
             if (!furnish_range(memory, part_of(joined, open->start, open->end), PROT_READ | PROT_WRITE))
                 return false;
@@ -105,6 +105,8 @@ static void forget(const struct guest_memory *memory, struct reservation *old)
 
     for (uint64_t chunk = old->start >> CHUNK_SHIFT; chunk < old->end >> CHUNK_SHIFT; chunk++)
         directory[chunk] = 0;
+    if (memory->tlb)
+        tlb_flush_all(memory->tlb);
     release(old);
     range_map_remove(&memory->reservations->map, old);
     memory->reservations->move_count++;
@@ -168,8 +170,8 @@ void reservation_make_sparse(struct guest_memory *memory)
         return;
     memory->base = alloc_pages(directory_size(memory));
     memory->is_sparse = true;
-    if (memory->subpages)
-        subpages_flush_tlb(memory->subpages, 0, memory->size);
+    if (memory->tlb)
+        tlb_flush_all(memory->tlb);
     else
         memory->access_limit = 0;
 }

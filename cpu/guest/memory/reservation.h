@@ -70,6 +70,12 @@ struct reservation reservation_part(const struct guest_memory *memory, uint64_t 
 /* The guest's address for a home, or for a host address in the guard beside one. */
 uint64_t reservation_address_of(const struct guest_memory *memory, const void *host);
 
+/* What the host's pages allow, given what the guest's do. */
+static inline int memory_host_protection(unsigned access)
+{
+    return (access ? PROT_READ : PROT_NONE) | (access & MEMORY_WRITE ? PROT_WRITE : 0);
+}
+
 /* The address must have a home. */
 static inline uint8_t *home_of(const struct guest_memory *memory, uint64_t address)
 {

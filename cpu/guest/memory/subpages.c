@@ -19,6 +19,7 @@ void subpages_create(struct guest_memory *memory)
     memory->subpages = NEW(struct subpages);
     memory->subpages->host_page_size = getpagesize();
     memory->tlb = &memory->subpages->tlb;
+    memory->reservations->open = &memory->subpages->open.ranges;
     memory->access_limit = UINT64_MAX;
 }
 

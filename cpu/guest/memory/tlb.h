@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <string.h>
+
 #include "support/base/bits.h"
 
 enum {
@@ -29,6 +31,11 @@ static inline size_t tlb_index(uint64_t address)
 static inline uint64_t tlb_tag(uint64_t address)
 {
     return address | (TLB_PAGE_SIZE - 1);
+}
+
+static inline void tlb_flush_all(struct memory_tlb *tlb)
+{
+    memset(tlb, 0, sizeof *tlb);
 }
 
 /*

@@ -49,6 +49,8 @@ struct memory_backing {
 struct reservations {
     struct range_map map; /* Of struct reservation. */
     uint64_t move_count;  /* Whenever this changes, homes may have moved. */
+    /* Null, or in a space with subpages the ranges that the host lets sim read and write. It allows no others. */
+    const struct range_map *open;
 };
 
 struct guest_memory {
@@ -66,7 +68,7 @@ struct guest_memory {
 
     /* `subpages` and `tlb` are null unless the host's pages are larger than the guest's. */
     struct subpages *subpages;
-    const struct memory_tlb *tlb;
+    struct memory_tlb *tlb;
     /*
      * An engine may make an access at base + N only if N is below this limit. It is `flat_size`, or 0 in a sparse
      * space; but with a TLB it is UINT64_MAX, since an offset that the TLB gives may lead anywhere on the host.
