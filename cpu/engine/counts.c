@@ -73,13 +73,14 @@ struct engine_counts engine_counts(struct engine *engine)
     };
 }
 
-static void clear_counts(struct engine *engine)
+void engine_clear_counts(struct engine *engine)
 {
-    struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
-
+    if (!engine->options.profile)
+        return;
     if (engine->jit)
         jit_collect_counts(engine->jit);
 
+    struct block_list blocks = text_cache_blocks(&engine->texts, COUNTING_ON);
     insn_counts_free(&engine->freed_counts);
     ARRAY_FOR_EACH (block, &blocks) {
         block_clear_counts(*block);
@@ -96,6 +97,23 @@ static void clear_counts(struct engine *engine)
     engine->uncounted_in_waits = (struct cost){ 0 };
 }
 
+void engine_dump_counts(struct engine *engine, const char *label)
+{
+    if (engine->options.profile && engine->options.on_dump)
+        engine->options.on_dump(engine->options.dump_context, label);
+    engine_clear_counts(engine);
+}
+
+static bool is_switched_on(const struct engine *engine, const struct engine_space *space)
+{
+    return space->is_instrumented && !engine->awaited.stops_counting;
+}
+
+enum count_mode engine_root_mode(const struct engine *engine, const struct engine_thread *thread)
+{
+    return is_switched_on(engine, thread->space) ? thread->root_mode : COUNTING_OFF;
+}
+
 enum count_mode engine_first_mode(const struct engine *engine)
 {
     if (engine->options.only.includes)
@@ -103,10 +121,27 @@ enum count_mode engine_first_mode(const struct engine *engine)
     return engine->options.starts_uncollected ? COUNTING_OFF : COUNTING_ON;
 }
 
+static bool lies_below_selection(const struct call_tree *tree, const struct call_node *node)
+{
+    const struct function_selection *only = &tree->options.selection;
+
+    for (uint32_t id = node->id; id != NODE_NONE; id = tree->links[id].parent) {
+        if (only->includes(only->context, call_tree_node(tree, id)->arc->callee))
+            return true;
+    }
+    return false;
+}
+
 bool engine_is_in_selection(const struct engine *engine, const struct engine_thread *thread)
 {
     const struct call_node *node = thread->stack.top->node;
-    return engine->options.only.includes && node && node->count_mode == COUNTING_ON && !node->is_container;
+
+    if (!engine->options.only.includes || !node)
+        return false;
+    /* No node counts while counting is switched off, but what the thread starts now may outlast that. */
+    if (node->root_mode == COUNTING_OFF && thread->root_mode != COUNTING_OFF)
+        return thread->root_mode == COUNTING_ON || lies_below_selection(&engine->tracker.tree, node);
+    return node->count_mode == COUNTING_ON && !node->is_container;
 }
 
 void engine_select_thread(struct engine_thread *thread)
@@ -125,7 +160,7 @@ void engine_count_selected_waits(struct engine *engine, struct engine_thread *th
     bool is_inside = engine_is_in_selection(engine, thread);
 
     engine->waiting_count -= thread->waits_in_selection;
-    if (engine->waiting_count > 0 && !was_inside && !is_inside)
+    if (engine->waiting_count > 0 && !was_inside && !is_inside && is_switched_on(engine, thread->space))
         engine->uncounted_in_waits = cost_add(engine->uncounted_in_waits, cost_subtract(engine_clock(engine), start));
     thread->waits_in_selection =
         is_inside && thread->root_mode == COUNTING_PENDING && engine->stop.event == CPU_EVENT_SYSCALL;
@@ -166,9 +201,7 @@ static void dump(struct engine *engine, bool has_label)
         uint64_t address = request_word(engine->cpu, 1);
         memory_read(memory, address, label, memory_span(memory, address, MAX_LABEL, MEMORY_READ));
     }
-    if (engine->options.on_dump)
-        engine->options.on_dump(engine->options.dump_context, label);
-    clear_counts(engine);
+    engine_dump_counts(engine, label);
 }
 
 /* The request's result is always the default that the guest gave, as it is on hardware, so nothing is written back. */
@@ -183,7 +216,7 @@ void engine_serve_request(struct engine *engine)
     if (request == REQUEST_DUMP || request == REQUEST_DUMP_WITH_LABEL)
         dump(engine, request == REQUEST_DUMP_WITH_LABEL);
     else if (request == REQUEST_ZERO)
-        clear_counts(engine);
+        engine_clear_counts(engine);
     else if (request == REQUEST_TOGGLE)
         toggle(engine, thread);
     else if (request == REQUEST_START || request == REQUEST_STOP)

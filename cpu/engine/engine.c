@@ -13,6 +13,7 @@ struct engine *engine_create(const struct guest *guest, const struct engine_opti
     engine->options.kind = options->on_retire || options->debugger ? ENGINE_INTERP : options->kind;
     engine->translator = translator_create(guest);
     engine->deadline.instructions = options->max_instructions ? options->max_instructions : UINT64_MAX;
+    engine->pause_cycle = CYCLE_NEVER;
     tracker_init(&engine->tracker, guest->arch, &engine->clock, options->profile,
                  (struct call_tree_options){
                      .max_nodes = options->max_stacks,
@@ -162,7 +163,7 @@ struct engine_thread *engine_fork_thread(struct engine *engine, struct engine_sp
         struct stack_start start = {
             .kind = ROOT_THREAD,
             .thread = number,
-            .count_mode = space->is_instrumented ? thread->root_mode : COUNTING_OFF,
+            .count_mode = engine_root_mode(engine, thread),
             .location = cpu->location,
             .stack_pointer = cpu_get_word(cpu, engine->guest->arch->stack_pointer),
         };

@@ -13,6 +13,20 @@ void engine_record_kernel_entry(struct engine *engine, const struct block *block
     };
 }
 
+void engine_move_kernel_entries(struct engine *engine)
+{
+    ARRAY_FOR_EACH (thread, &engine->threads) {
+        struct kernel_entry *entry = &(*thread)->kernel_entry;
+        enum count_mode mode = engine_root_mode(engine, *thread);
+        struct map copies = { 0 };
+
+        if (entry->node && entry->node->root_mode != mode)
+            entry->node =
+                call_tree_transplant(&engine->tracker.tree, entry->node, (*thread)->stack.thread, mode, &copies);
+        map_free(&copies);
+    }
+}
+
 /* Moves the clock on by the kernel's cycles, and adds a span to the timeline for each time slot that they reach. */
 static void advance_clock(struct engine *engine, const struct engine_thread *thread, uint64_t cycles)
 {

@@ -109,7 +109,7 @@ static struct cached_block *lift_block(struct engine *engine, const struct engin
 static void choose_count_mode(struct engine *engine, struct engine_thread *thread)
 {
     struct shadow_stack *stack = &thread->stack;
-    enum count_mode root_mode = thread->space->is_instrumented ? thread->root_mode : COUNTING_OFF;
+    enum count_mode root_mode = engine_root_mode(engine, thread);
 
     if (stack->top->node && stack->top->node->root_mode != root_mode)
         tracker_change_root(&engine->tracker, stack, stack->thread, root_mode);
@@ -316,10 +316,9 @@ static struct cached_block *finish_block(struct engine *engine, struct cached_bl
     return follow_exit(engine, block, outcome.way, false);
 }
 
-static struct cached_block *interpret_one(struct engine *engine, struct cached_block *block)
+static struct cached_block *interpret_up_to(struct engine *engine, struct cached_block *block, uint64_t max_insns)
 {
-    uint64_t max_insns = engine->deadline.instructions - engine->clock.now.instructions;
-
+    max_insns = MIN(max_insns, engine->deadline.instructions - engine->clock.now.instructions);
     if (engine->stops_on_time) {
         max_insns = MIN(max_insns, insns_in_time(engine, &block->code));
         engine->cpu->location = block->code.location;
@@ -339,6 +338,11 @@ static struct cached_block *interpret_one(struct engine *engine, struct cached_b
                                        ? engine_run_checked(engine, block, max_insns, is_debugged)
                                        : interp_run(&engine->interp, block, max_insns);
     return finish_block(engine, block, outcome);
+}
+
+static struct cached_block *interpret_one(struct engine *engine, struct cached_block *block)
+{
+    return interpret_up_to(engine, block, UINT64_MAX);
 }
 
 static struct cached_block *interpret(struct engine *engine, struct cached_block *block)
@@ -423,13 +427,35 @@ static bool deserves_jit(const struct engine *engine, const struct cached_block 
     return block->has_code || (block_heat(block) >= threshold && !block->needs_bus);
 }
 
+static struct cached_block *run_block(struct engine *engine, struct cached_block *block)
+{
+    return deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
+}
+
+/* Runs a block that may hold an edge of the window. One in its middle is met again, as the start of the next slice. */
+static struct cached_block *run_block_to_edge(struct engine *engine, struct cached_block *block)
+{
+    engine->cpu->location = block->code.location;
+
+    unsigned edge = engine_find_edge(engine, block);
+    if (edge == 0) {
+        engine->turn_is_over = true;
+        return stop_run(engine, CPU_EVENT_NONE, 0, NULL);
+    }
+    if (edge != EDGE_NOT_HERE)
+        return interpret_up_to(engine, block, edge);
+    return engine->is_near_pause ? interpret_one(engine, block) : run_block(engine, block);
+}
+
 /* This is not inlined, since the variables of a function that calls sigsetjmp cannot stay in registers. */
 __attribute__((noinline)) static void run_blocks(struct engine *engine)
 {
+    bool may_meet_edge = engine->is_near_pause || engine->awaited.find;
+
     for (struct cached_block *block = next_block(engine); block;) {
         if (block_timed(block) && timing_model_has_batch(engine->detailed, engine->cpu->trace))
             engine_pass_trace(engine, block);
-        block = deserves_jit(engine, block) ? run_compiled(engine, block) : interpret(engine, block);
+        block = may_meet_edge ? run_block_to_edge(engine, block) : run_block(engine, block);
     }
 }
 
@@ -450,7 +476,7 @@ static void run_catching_faults(struct engine *engine)
 struct timeline_span engine_begin_span(const struct engine *engine, const struct engine_thread *thread)
 {
     return (struct timeline_span){
-        .start = engine_clock(engine).cycles + engine->clock.idle_cycles,
+        .start = engine_elapsed_cycles(engine),
         .thread = thread->stack.thread,
         .node = thread->stack.top->node,
     };
@@ -482,7 +508,8 @@ static void run_until(struct engine *engine, uint64_t cycles)
 
         uint64_t now = engine->clock.now.cycles, left = cycles - passed;
         uint64_t left_in_slot = timeline_left_in_slot(&engine->timeline, engine->span.start);
-        engine->deadline.cycles = now + MIN(engine_slice_length(engine, left), left_in_slot);
+        engine->deadline.cycles =
+            now + engine_approach_pause(engine, MIN(engine_slice_length(engine, left), left_in_slot));
         engine->slice.cycles = MIN(left, left_in_slot);
         engine->slice.first_instruction = engine->clock.now.instructions;
         run_catching_faults(engine);

@@ -6,6 +6,7 @@
 
 #include "cpu/engine/engine.h"
 #include "cpu/engine/text.h"
+#include "cpu/engine/window.h"
 #include "cpu/guest/signals/host_fault.h"
 #include "cpu/interp/interp.h"
 #include "cpu/jit/driver/jit.h"
@@ -74,6 +75,11 @@ struct engine {
     struct insn_counts all_counts;   /* Room for the result of engine_counts. */
     size_t waiting_count;            /* How many threads have `waits_in_selection`. */
     struct cost uncounted_in_waits;  /* See engine_count_selected_waits. */
+
+    /* The edges of a window; see window.h. */
+    struct awaited_code awaited; /* Zeros unless some code is awaited. */
+    uint64_t pause_cycle;        /* That of engine_pause_at_cycle. */
+    bool is_near_pause;          /* The slice that is under way looks at the clock before each block. */
 
     struct timing_model *detailed;    /* Null unless timing is detailed. It then has the cycles of what is counted. */
     struct engine_space *timed_space; /* Null, or the space whose addresses the caches and TLBs were last given. */
@@ -182,14 +188,25 @@ void *promises_link(void *context, struct device_link *link, uint64_t address, c
 
 /* The count mode that a new thread starts in. */
 enum count_mode engine_first_mode(const struct engine *engine);
+/* The count mode that a thread's root in the call tree is to have now. */
+enum count_mode engine_root_mode(const struct engine *engine, const struct engine_thread *thread);
 /* Under --only, call it after each run of a thread, with the clock as that run began. */
 void engine_count_selected_waits(struct engine *engine, struct engine_thread *thread, struct cost start,
                                  bool was_inside);
 /* Carries out the running thread's CPU_EVENT_CLIENT_REQUEST. */
 void engine_serve_request(struct engine *engine);
 
+/* ---- window.c ---- */
+
+/* Call it as a slice begins, with its static cycles. Gives as many of them as are sure not to pass the pause. */
+uint64_t engine_approach_pause(struct engine *engine, uint64_t cycles);
+/* How many of a block's instructions come before an edge of the window, or EDGE_NOT_HERE. The block is next to run. */
+unsigned engine_find_edge(struct engine *engine, const struct cached_block *block);
+
 /* ---- kernel.c ---- */
 
+/* Makes the kernel's further work for each thread's latest system call count as the thread itself now does. */
+void engine_move_kernel_entries(struct engine *engine);
 /* Remembers where the running thread makes a system call. Its top frame must still be that of the block. */
 void engine_record_kernel_entry(struct engine *engine, const struct block *block, unsigned insn);
 

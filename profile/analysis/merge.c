@@ -327,6 +327,7 @@ struct profile *profiles_merge(struct profile *const *profiles, size_t count)
     profile_set_run(m.sum, &profiles[0]->run);
     m.sum->run.ending = ENDING_MERGED;
     m.sum->run.ending_code = 0;
+    m.sum->run.label = NULL;
     ARRAY_FOR_EACH (event, &profiles[0]->events)
         *ARRAY_PUSH(&m.sum->events) = keep(&m, *event);
 

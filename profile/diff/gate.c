@@ -85,7 +85,8 @@ static bool is_modelled(const struct request *r)
 static bool chooses_part_of_run(const char *option)
 {
     return starts_with(option, ONLY_OPTION) || starts_with(option, "--stop-at ") || strstr(option, "-atstart ") ||
-           starts_with(option, "--expect ") || starts_with(option, "--run-for ") || starts_with(option, "--skip ");
+           starts_with(option, "--expect ") || starts_with(option, "--run-for ") || starts_with(option, "--skip ") ||
+           starts_with(option, "--start-") || starts_with(option, "--stop-after ");
 }
 
 /*

@@ -34,6 +34,9 @@ static const char *const ending_names[] = {
     [ENDING_MASKED_LOOP] = "masked-loop",
     [ENDING_UNKNOWN_LOOP] = "unknown-loop",
     [ENDING_RESET_LOOP] = "reset-loop",
+    [ENDING_STOP_AFTER] = "stop-after",
+    [ENDING_NO_WINDOW] = "no-window",
+    [ENDING_SHORT_WINDOW] = "short-window",
 };
 
 /* An address is a string, because many readers hold numbers as doubles. */
@@ -48,6 +51,8 @@ static json_t *ending_value(const struct profile_run *run)
 
     if (run->ending == ENDING_EXIT || run->ending == ENDING_SIGNAL)
         json_object_set_new(ending, run->ending == ENDING_EXIT ? "status" : "signal", json_integer(run->ending_code));
+    if (run->label)
+        json_object_set_new(ending, "label", json_text(run->label));
     return ending;
 }
 
@@ -317,8 +322,9 @@ static json_t *part_value(const struct profile *profile, enum report_unit kind, 
 {
     if (kind == BY_PROCESS) {
         const struct profile_process *process = &profile->processes.items[row];
-        return json_pack("{s:i, s:i, s:o}", "id", process->id, "parent", process->parent_id, "program",
-                         json_text(process->program));
+        return json_pack("{s:i, s:i, s:o, s:o, s:o*}", "id", process->id, "parent", process->parent_id, "program",
+                         json_text(process->program), "name", json_text(profile_process_name(process)), "title",
+                         process->title ? json_text(process->title) : NULL);
     }
     const struct profile_thread *thread = &profile->threads.items[row];
     return json_pack("{s:i, s:i, s:o}", "id", thread->id, "process", profile->processes.items[thread->process].id,

@@ -107,7 +107,7 @@ void report_write_trace(const struct report *report, FILE *out)
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (uint32_t thread = 0; thread < profile->threads.count; thread++) {
         const struct profile_thread *row = &profile->threads.items[thread];
-        write_name(&trace, thread, "process_name", profile->processes.items[row->process].program);
+        write_name(&trace, thread, "process_name", profile_process_name(&profile->processes.items[row->process]));
         write_name(&trace, thread, "thread_name", row->name);
     }
     ARRAY_FOR_EACH (span, &profile->timeline.spans)

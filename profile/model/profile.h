@@ -56,6 +56,10 @@ enum profile_ending {
     ENDING_MASKED_LOOP = 16,
     ENDING_UNKNOWN_LOOP = 17,
     ENDING_RESET_LOOP = 18,
+    ENDING_STOP_AFTER = 19,
+    /* The program came to an end that would have been intended, but for its window. `ending_code` is any status. */
+    ENDING_NO_WINDOW = 20,
+    ENDING_SHORT_WINDOW = 21,
     ENDING_COUNT,
 };
 
@@ -69,6 +73,7 @@ struct profile_run {
     const char *core_remark;     /* Null, or a sentence on how the core may differ from the one the program is for. */
     enum profile_ending ending;
     unsigned ending_code;
+    const char *label; /* Null, or what the program has called its dump. */
 };
 
 /* How one run ended: one of the runs in a sum, or a failed child process, which has no fingerprint. */
@@ -142,7 +147,9 @@ struct profile_node {
 
 struct profile_process {
     uint32_t id, parent_id;
-    const char *program; /* The last program that the process ran. */
+    const char *program; /* The file of the last program that the process ran. */
+    const char *name;    /* Null, or what that was started as if it is not `program`: a link, or a script. */
+    const char *title;   /* Null, or what the process has called itself since, such as "nginx: worker process". */
 };
 
 struct profile_thread {
@@ -264,6 +271,11 @@ size_t profile_count_causes(const struct profile *profile);
 static inline const struct profile_object *profile_object_of(const struct profile *profile, uint32_t function)
 {
     return &profile->objects.items[profile->functions.items[function].object];
+}
+
+static inline const char *profile_process_name(const struct profile_process *process)
+{
+    return process->name ? process->name : process->program;
 }
 
 /* Whether the instruction has one of the flagged places. */

@@ -43,6 +43,9 @@ struct ending_text ending_in_words(enum profile_ending ending, unsigned code)
         [ENDING_MASKED_LOOP] = "halted with interrupts masked",
         [ENDING_UNKNOWN_LOOP] = "halted in a place that gives no verdict",
         [ENDING_RESET_LOOP] = "kept resetting",
+        [ENDING_STOP_AFTER] = "ran to the end of its window",
+        [ENDING_NO_WINDOW] = "ended before its window opened",
+        [ENDING_SHORT_WINDOW] = "ended before its window was over",
     };
     struct ending_text words;
 
@@ -56,7 +59,8 @@ struct ending_text ending_in_words(enum profile_ending ending, unsigned code)
 void profile_set_run(struct profile *profile, const struct profile_run *run)
 {
     struct profile_run *own = &profile->run;
-    const char **texts[] = { &own->core, &own->core_parameters, &own->timing, &own->board, &own->core_remark };
+    const char **texts[] = { &own->core,  &own->core_parameters, &own->timing,
+                             &own->board, &own->core_remark,     &own->label };
 
     *own = *run;
     for (size_t i = 0; i < COUNT(texts); i++)
@@ -75,5 +79,5 @@ struct model_text model_in_words(const struct profile_run *run)
 bool ending_is_intended(enum profile_ending ending)
 {
     return ending == ENDING_EXIT || ending == ENDING_STOP_SYMBOL || ending == ENDING_FINAL_LOOP ||
-           ending == ENDING_EXPECTED_TEXT || ending == ENDING_RUN_FOR;
+           ending == ENDING_EXPECTED_TEXT || ending == ENDING_RUN_FOR || ending == ENDING_STOP_AFTER;
 }

@@ -227,6 +227,22 @@ static void get_processes(struct profile *profile, struct reader *in)
     }
 }
 
+/* An empty string stands for none. */
+static const char *get_optional_string(struct profile *profile, struct reader *in)
+{
+    const char *text = get_string(profile, in);
+    return text[0] ? text : NULL;
+}
+
+static void get_process_names(struct profile *profile, struct reader *in)
+{
+    require(in, get_row_count(in) == profile->processes.count);
+    ARRAY_FOR_EACH (process, &profile->processes) {
+        process->name = get_optional_string(profile, in);
+        process->title = get_optional_string(profile, in);
+    }
+}
+
 static void get_threads(struct profile *profile, struct reader *in)
 {
     for (size_t left = get_row_count(in); left > 0; left--) {
@@ -290,6 +306,11 @@ static void get_places(struct profile *profile, struct reader *in)
 static void get_options(struct profile *profile, struct reader *in)
 {
     get_strings(profile, in, &profile->options);
+}
+
+static void get_label(struct profile *profile, struct reader *in)
+{
+    profile->run.label = get_string(profile, in);
 }
 
 static void get_board(struct profile *profile, struct reader *in)
@@ -462,6 +483,8 @@ static const struct {
     { "data", "list of data",           get_data },
     { "bord", "name of the board",      get_board },
     { "core", "remark on the core",     get_core_remark },
+    { "pnam", "list of process names",  get_process_names },
+    { "labl", "label of the dump",      get_label },
     /* clang-format on */
 };
 

@@ -179,6 +179,24 @@ static void put_processes(struct encoder *e)
     }
 }
 
+static bool has_process_names(const struct profile *profile)
+{
+    ARRAY_FOR_EACH (process, &profile->processes) {
+        if (process->name || process->title)
+            return true;
+    }
+    return false;
+}
+
+static void put_process_names(struct encoder *e)
+{
+    put_number(e, e->profile->processes.count);
+    ARRAY_FOR_EACH (process, &e->profile->processes) {
+        put_string(e, process->name ? process->name : "");
+        put_string(e, process->title ? process->title : "");
+    }
+}
+
 static void put_threads(struct encoder *e)
 {
     put_number(e, e->profile->threads.count);
@@ -240,6 +258,11 @@ static void put_places(struct encoder *e)
 static void put_options(struct encoder *e)
 {
     put_strings(e, &e->profile->options);
+}
+
+static void put_label(struct encoder *e)
+{
+    put_string(e, e->profile->run.label);
 }
 
 static void put_board(struct encoder *e)
@@ -451,6 +474,10 @@ void profile_encode(const struct profile *profile, FILE *out)
         put_section(&e, "bord", put_board);
     if (profile->run.core_remark)
         put_section(&e, "core", put_core_remark);
+    if (has_process_names(profile))
+        put_section(&e, "pnam", put_process_names);
+    if (profile->run.label)
+        put_section(&e, "labl", put_label);
 
     write_uint(e.bytes.items + length_at, FORMAT_LENGTH_SIZE, false, e.bytes.count + FORMAT_CHECKSUM_SIZE);
     put_fixed(&e, FORMAT_CHECKSUM_SIZE, crc32_z(0, e.bytes.items, e.bytes.count));

@@ -9,6 +9,7 @@
 #include "profile/text/columns.h"
 #include "profile/text/heading.h"
 #include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 static void add_function_columns(const struct report *report, struct table *table)
 {
@@ -164,15 +165,26 @@ void text_write_breakdown(const struct report *report, FILE *out)
     breakdown_free(&breakdown);
 }
 
+/* A title that begins with the name, as "nginx: worker process" does, stands in for it. */
+static char *describe_process(const struct profile_process *process)
+{
+    const char *name = profile_process_name(process), *title = process->title;
+
+    if (title && !starts_with(title, name))
+        return alloc_printf("process %" PRIu32 " (%s, as %s)", process->id, name, title);
+    return alloc_printf("process %" PRIu32 " (%s)", process->id, title ? title : name);
+}
+
 static char *part_name(const struct profile *profile, enum report_unit unit, size_t row)
 {
-    const struct profile_thread *thread = unit == BY_THREAD ? &profile->threads.items[row] : NULL;
-    const struct profile_process *process = &profile->processes.items[thread ? thread->process : row];
+    if (unit == BY_PROCESS)
+        return describe_process(&profile->processes.items[row]);
 
-    if (!thread)
-        return alloc_printf("process %" PRIu32 " (%s)", process->id, process->program);
-    return alloc_printf("thread %" PRIu32 " (%s) of process %" PRIu32 " (%s)", thread->id, thread->name, process->id,
-                        process->program);
+    const struct profile_thread *thread = &profile->threads.items[row];
+    char *process = describe_process(&profile->processes.items[thread->process]);
+    char *name = alloc_printf("thread %" PRIu32 " (%s) of %s", thread->id, thread->name, process);
+    free(process);
+    return name;
 }
 
 static void write_part(const struct report *report, const struct split_part *part, const char *name, FILE *out)
@@ -188,6 +200,55 @@ static void write_part(const struct report *report, const struct split_part *par
     text_write_ranked(report, &table, &ranking, out);
 }
 
+/* The threads or processes that a report shows, and what it leaves out. */
+struct shown_parts {
+    ARRAY(uint32_t) rows; /* In the order of their starts. */
+    size_t left_out;      /* By `top` and `min_percent`. */
+    uint64_t left_out_cost;
+};
+
+/* Chooses the costliest. A part of which nothing was counted, as outside a window or a filter, is of no interest. */
+static struct shown_parts choose_parts(const struct report *report, const struct split *split)
+{
+    size_t event = report->options.event;
+    uint32_t *order = rank_by_event(&split->totals, split->count, event);
+    bool *is_shown = alloc_zeroed(split->count, sizeof *is_shown);
+    struct ranking ranking = { 0 };
+    struct shown_parts shown = { 0 };
+
+    for (const uint32_t *row = order; row < order + split->count; row++) {
+        const uint64_t *costs = cost_row(&split->totals, *row);
+        if (costs[EVENT_INSTRUCTIONS] > 0 || costs[EVENT_CYCLES] > 0)
+            ranking_offer(&ranking, report, *row, percent_of(costs[event], report_total(report)));
+    }
+    ARRAY_FOR_EACH (row, &ranking.rows)
+        is_shown[*row] = true;
+    for (uint32_t row = 0; row < split->count; row++) {
+        if (is_shown[row])
+            *ARRAY_PUSH(&shown.rows) = row;
+        else
+            shown.left_out_cost += cost_row(&split->totals, row)[event];
+    }
+    shown.left_out = ranking.left_out;
+    ARRAY_FREE(&ranking.rows);
+    free(is_shown);
+    free(order);
+    return shown;
+}
+
+static void write_parts_left_out(const struct report *report, const struct shown_parts *shown, FILE *out)
+{
+    const struct report_options *options = &report->options;
+    const char *plural = options->unit == BY_THREAD ? "s" : "es";
+
+    if (shown->left_out > 0)
+        terminal_paragraph(&options->terminal, "", STYLE_FAINT, out,
+                           "... and %s more %s%s, with %.2f%% of the %s; %s shows all.", grouped(shown->left_out).text,
+                           report_unit_names[options->unit], shown->left_out == 1 ? "" : plural,
+                           percent_of(shown->left_out_cost, report_total(report)),
+                           report->profile->events.items[options->event], text_option_for_all_rows(report));
+}
+
 void text_write_split(const struct report *report, FILE *out)
 {
     enum report_unit unit = report->options.unit;
@@ -195,24 +256,26 @@ void text_write_split(const struct report *report, FILE *out)
     struct split split;
 
     split_init(&split, report->profile, unit);
+    struct shown_parts shown = choose_parts(report, &split);
     fputc('\n', out);
     text_add_cost_columns(report, &table, "");
     text_add_event_columns(report, &table);
     table_add_column(&table, COLUMN_NAME, "");
-    for (size_t row = 0; row < split.count; row++) {
-        char *name = part_name(report->profile, unit, row);
-        text_add_cost(report, &table, cost_row(&split.totals, row), split.parts[row].has_inexact_totals);
-        text_add_events(report, &table, cost_row(&split.totals, row), split.parts[row].has_inexact_totals);
+    ARRAY_FOR_EACH (row, &shown.rows) {
+        char *name = part_name(report->profile, unit, *row);
+        text_add_cost(report, &table, cost_row(&split.totals, *row), split.parts[*row].has_inexact_totals);
+        text_add_events(report, &table, cost_row(&split.totals, *row), split.parts[*row].has_inexact_totals);
         table_add(&table, STYLE_PLAIN, "%s", name);
         free(name);
     }
     table_write(&table, &report->options.terminal, "", out);
+    write_parts_left_out(report, &shown, out);
 
-    for (size_t row = 0; row < split.count; row++) {
-        char *name = part_name(report->profile, unit, row);
-        if (cost_row(&split.totals, row)[EVENT_INSTRUCTIONS] > 0)
-            write_part(report, &split.parts[row], name, out);
+    ARRAY_FOR_EACH (row, &shown.rows) {
+        char *name = part_name(report->profile, unit, *row);
+        write_part(report, &split.parts[*row], name, out);
         free(name);
     }
+    ARRAY_FREE(&shown.rows);
     split_free(&split);
 }

@@ -8,8 +8,9 @@ void text_write_ending(const struct report *report, FILE *out)
 {
     const struct profile_run *run = &report->profile->run;
 
-    terminal_paragraph(&report->options.terminal, "", STYLE_HEADING, out, "Profile of %s, which %s",
-                       report->profile->objects.items[0].name, ending_in_words(run->ending, run->ending_code).text);
+    terminal_paragraph(&report->options.terminal, "", STYLE_HEADING, out, "Profile of %s, which %s%s%s",
+                       report->profile->objects.items[0].name, ending_in_words(run->ending, run->ending_code).text,
+                       run->label ? ": " : "", run->label ? run->label : "");
 }
 
 static void write_lost_stacks(const struct report *report, const char *prefix, FILE *out)
@@ -89,12 +90,16 @@ void text_write_title(const struct report *report, FILE *out, const char *format
     free(title);
 }
 
+const char *text_option_for_all_rows(const struct report *report)
+{
+    return report->options.min_percent > 0 ? "--top 0 --min-percent 0" : "--top 0";
+}
+
 void text_write_ranked(const struct report *report, struct table *table, struct ranking *ranking, FILE *out)
 {
     table_write(table, &report->options.terminal, "", out);
     if (ranking->left_out > 0)
         terminal_paragraph(&report->options.terminal, "", STYLE_FAINT, out, "... and %s more; %s shows all.",
-                           grouped(ranking->left_out).text,
-                           report->options.min_percent > 0 ? "--top 0 --min-percent 0" : "--top 0");
+                           grouped(ranking->left_out).text, text_option_for_all_rows(report));
     ARRAY_FREE(&ranking->rows);
 }

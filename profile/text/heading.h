@@ -13,3 +13,5 @@ void text_write_title(const struct report *report, FILE *out, const char *format
     __attribute__((format(printf, 3, 4)));
 /* Writes the table, says what the ranking left out of it, and releases both. */
 void text_write_ranked(const struct report *report, struct table *table, struct ranking *ranking, FILE *out);
+/* What the user has to give to see the rows that a ranking has left out. */
+const char *text_option_for_all_rows(const struct report *report);

@@ -78,11 +78,16 @@ struct firmware {
     uint32_t registers_sum, memory_sum; /* Checksums from the end of the previous slice. */
 
     /* How the run is to end; see verdict.c, reset.c and exception_chains.c. */
+    /* The edges of the window that is counted, as times since the start. Each is zeros unless it is the next. */
+    struct guest_duration window_start, window_end;
+    bool has_window_end; /* There is one, even if it is not known yet. */
     struct judge judge;
     struct expectation expectation;
     bool outlasts_final_loop; /* It has come to a final loop that is no failure, and goes on for --run-for. */
     uint64_t next_look[LOOKED_CONTEXTS]; /* By context, the cycle from which to look for an endless loop. */
     uint64_t resets;
+    /* What the profile leaves out of `resets` and of the processor's idle cycles. */
+    uint64_t resets_before_window, idle_before_window;
     uint64_t failed_boots; /* How many of the latest resets in a row came from a handler of errors or faults. */
     bool has_warned_of_reset;
     struct exception_chain chain;

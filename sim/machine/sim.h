@@ -89,7 +89,7 @@ enum sim_stop {
     SIM_CRASHED,    /* By a signal, or by a fault that firmware did not recover from. */
     SIM_STUCK,      /* In a deadlock, in a wait for a register that nothing changes, or in endless resets. */
     SIM_OVER_LIMIT, /* At the option "max-instructions". */
-    SIM_PASSED,     /* Firmware has done what the option "expect" or "run-for" asks for. */
+    SIM_PASSED,     /* The program has done what the option "expect", "run-for" or "stop-after" asks for. */
     SIM_REJECTED,   /* Firmware is stuck in an error handler, has reached "fail-at", or has ended without "expect". */
 };
 

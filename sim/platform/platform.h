@@ -45,6 +45,8 @@ struct platform_operations {
     bool (*thread_at)(const struct platform *platform, size_t index, struct platform_thread *thread);
     /* Sends a host's signal number to a thread that thread_at gives, between steps. Null on a board. */
     void (*send_signal)(struct platform *platform, uint32_t thread_id, int signal);
+    /* Whether the program that was started has failed, and how, though its children may run on. Null on a board. */
+    bool (*has_failed)(const struct platform *platform, struct run_ending *ending);
 };
 
 /* Hears that the program is about to be killed, while its threads are still there. */

@@ -10,9 +10,20 @@ enum {
     LOOK_INTERVAL = 1 << 16, /* The least cycles between two looks for a loop that interrupts still reach. */
 };
 
+/* --stop-after does what --run-for does, but its time is known only once the window has opened. */
+static struct guest_duration time_limit(const struct firmware *f)
+{
+    return f->has_window_end ? f->window_end : f->options->verdict.run_for;
+}
+
 static bool has_time_limit(const struct firmware *f)
 {
-    return guest_duration_is_given(f->options->verdict.run_for);
+    return guest_duration_is_given(time_limit(f));
+}
+
+static bool ends_at_expected_text(const struct firmware *f)
+{
+    return !has_time_limit(f) && !f->has_window_end;
 }
 
 /* The run is to end at the instruction that has printed the text. */
@@ -27,7 +38,7 @@ bool verdict_start(struct firmware *f, struct error *err)
 
     ARRAY_FOR_EACH (text, &options->expected_texts)
         expectation_add(&f->expectation, *text);
-    f->expectation.on_met = has_time_limit(f) ? NULL : end_turn;
+    f->expectation.on_met = ends_at_expected_text(f) ? end_turn : NULL;
     f->expectation.context = f;
     f->console.expectation = &f->expectation;
     f->judge = (struct judge){
@@ -43,13 +54,16 @@ void verdict_free(struct firmware *f)
     free(f->chain.first_fault);
 }
 
+uint64_t verdict_cycle_at(const struct firmware *f, struct guest_duration time)
+{
+    if (time.nanoseconds != 0)
+        return board_clock_cycle_at(&f->clock, time.nanoseconds);
+    return time.cycles != 0 ? time.cycles : CYCLE_NEVER;
+}
+
 uint64_t verdict_last_cycle(const struct firmware *f)
 {
-    struct guest_duration duration = f->options->verdict.run_for;
-
-    if (duration.nanoseconds != 0)
-        return board_clock_cycle_at(&f->clock, duration.nanoseconds);
-    return duration.cycles != 0 ? duration.cycles : CYCLE_NEVER;
+    return verdict_cycle_at(f, time_limit(f));
 }
 
 static const struct context *running_context(const struct firmware *f)
@@ -75,12 +89,12 @@ static struct run_ending judge_last_cycle(struct firmware *f)
         return end_in_fault_handler(f);
     if (running_context(f)->kind != ROOT_INTERRUPT && judge_find_error_handler(&f->judge))
         return end_in_loop(f, LOOP_IN_ERROR_HANDLER);
-    return (struct run_ending){ ENDING_RUN_FOR, 0 };
+    return (struct run_ending){ f->has_window_end ? ENDING_STOP_AFTER : ENDING_RUN_FOR, 0 };
 }
 
 bool verdict_check_goal(struct firmware *f, struct run_ending *ending)
 {
-    if (!has_time_limit(f))
+    if (ends_at_expected_text(f))
         return !expectation_is_met(&f->expectation) || end_with(ending, (struct run_ending){ ENDING_EXPECTED_TEXT, 0 });
     return processor_now(f->processor) < verdict_last_cycle(f) || end_with(ending, judge_last_cycle(f));
 }

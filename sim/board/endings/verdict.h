@@ -21,3 +21,6 @@ bool verdict_follow_final_loop(struct firmware *f, struct run_ending *ending);
 bool verdict_follow_spin(struct firmware *f, struct run_ending *ending);
 /* Call it before each run of the engine. It finds the loops that mean failure even though interrupts still come. */
 bool verdict_look_for_halt(struct firmware *f, struct run_ending *ending);
+
+/* The cycle at which a time since the start comes, if the clock keeps its rate. CYCLE_NEVER if the time is zeros. */
+uint64_t verdict_cycle_at(const struct firmware *f, struct guest_duration time);

@@ -103,7 +103,7 @@ static bool advance(struct firmware *f, uint64_t deadline, struct run_ending *en
     uint64_t next = MIN(MIN(core_interrupt, board_interrupt), deadline);
 
     p->cpu->is_uninterruptible = next == CYCLE_NEVER && !f->outlasts_final_loop;
-    next = MIN(next, verdict_last_cycle(f));
+    next = MIN(next, MIN(verdict_last_cycle(f), verdict_cycle_at(f, f->window_start)));
 
     switch (p->state) {
     case PROCESSOR_LOCKED_UP:

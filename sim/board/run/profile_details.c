@@ -105,6 +105,15 @@ static void add_assumptions(const struct firmware *f, struct profile *profile)
     owned_texts_free(&sentences);
 }
 
+void firmware_clear_counts(struct firmware *f)
+{
+    for (struct handler_use *use = f->processor->handlers; use < f->processor->handlers + PROCESSOR_MAX_EXCEPTIONS;
+         use++)
+        *use = (struct handler_use){ .handler = use->handler };
+    f->resets_before_window = f->resets;
+    f->idle_before_window = f->processor->idle_cycles;
+}
+
 void firmware_add_to_profile(struct firmware *f, struct profile *profile)
 {
     *ARRAY_PUSH(&profile->processes) = (struct profile_process){
@@ -114,8 +123,8 @@ void firmware_add_to_profile(struct firmware *f, struct profile *profile)
     add_interrupts(f, profile);
     add_assumptions(f, profile);
     profile->timeline.mhz = MAX((f->clock.hertz + HERTZ_PER_MHZ / 2) / HERTZ_PER_MHZ, 1);
-    profile->resets = f->resets;
-    profile->idle_cycles = f->processor->idle_cycles;
+    profile->resets = f->resets - f->resets_before_window;
+    profile->idle_cycles = f->processor->idle_cycles - f->idle_before_window;
     *ARRAY_PUSH(&profile->options) = keep_string(profile, alloc_printf("--board %s", f->board->name));
 
     if (f->semihosting->has_run_host_command)

@@ -20,8 +20,8 @@
 #include "sim/machine/run/machine.h"
 #include "sim/machine/run/running.h"
 #include "sim/machine/run/verdict.h"
-#include "sim/machine/run/verdict_values.h"
 #include "sim/machine/sim.h"
+#include "sim/machine/watch/duration.h"
 #include "support/base/alloc.h"
 
 /* How sim itself is to end. */
@@ -41,7 +41,7 @@ static void print_lines(const char *text)
 
 static void announce_time(const struct run_settings *settings, uint64_t instructions)
 {
-    char *duration = verdict_duration_text(settings->machine.process.verdict.run_for);
+    char *duration = duration_text(settings->machine.process.verdict.run_for);
 
     message("the firmware ran for %s (--run-for), and %" PRIu64 " instructions", duration, instructions);
     free(duration);
@@ -84,6 +84,11 @@ static int announce_ending(const struct machine *machine, struct run_ending endi
         if (!settings->is_quiet)
             announce_time(settings, instructions);
         return EXIT_SUCCESS;
+    case ENDING_STOP_AFTER:
+        if (!settings->is_quiet)
+            message("stopped at the end of the window (--stop-after), after %" PRIu64 " instructions in all",
+                    instructions);
+        return EXIT_SUCCESS;
     case ENDING_FAIL_SYMBOL:
     case ENDING_ERROR_HANDLER:
     case ENDING_MASKED_LOOP:
@@ -99,6 +104,8 @@ static int announce_ending(const struct machine *machine, struct run_ending endi
             print_lines(machine_postmortem(machine));
         return EXIT_SUCCESS;
     case ENDING_MISSING_TEXT:
+    case ENDING_NO_WINDOW:
+    case ENDING_SHORT_WINDOW:
     case ENDING_DUMP:
     case ENDING_MERGED:
     case ENDING_OTHER:
@@ -123,10 +130,10 @@ static int announce_verdict(const struct machine *machine, const struct run_sett
 }
 
 /*
- * Checks that the names of --stop-at and --only have matched something. If not, a run that came to its end fails. A run
- * that was cut short only gets a message, and keeps its own status.
+ * Checks that --stop-at and --only have matched something, and that the window has opened. If not, a run that came to
+ * its end fails. A run that was cut short only gets a message, and keeps its own status.
  */
-static bool check_names(const struct machine *machine, enum profile_ending ending, struct error *err)
+static bool check_names(struct machine *machine, enum profile_ending ending, struct error *err)
 {
     if (machine_check_stop_symbol(machine, err) && machine_check_selection(machine, err))
         return true;
@@ -148,6 +155,7 @@ static bool finish_run(struct machine *machine, const struct run_settings *setti
         inheritance_restore_terminal(&options->process.inherited);
     assumptions_announce(machine, settings);
     plan->status = announce_verdict(machine, settings);
+    window_warn_if_short(&machine->window, ending.reason);
     plan->signal = ending.reason == ENDING_SIGNAL || ending.reason == ENDING_INTERRUPTED ? (int)ending.code : 0;
 
     stats_enter(stats, PHASE_WRITING_PROFILE);
@@ -179,7 +187,7 @@ static void complete_settings(struct run_settings *settings)
     options->on_part = save_profile_part;
     options->part_context = settings;
     options->code_watch.dump = stderr;
-    options->engine.profile |= settings->directory || options->only.count > 0;
+    options->engine.profile |= settings->directory || options->only.count > 0 || window_has_start(&options->window);
     options->engine.stats = settings->shows_stats ? &settings->stats : NULL;
     if (!settings->directory)
         settings->directory = ".";

@@ -266,8 +266,8 @@ static const struct option options[] = {
       "Count only it and what it calls" },
     { "thread",      0,   "ID|NAME",  option_list,    FIELD(filters.threads),
       "Count only this thread or task" },
-    { "process",     0,   "ID",       option_list,    FIELD(filters.processes),
-      "Count only this process" },
+    { "process",     0,   "ID|NAME",  option_list,    FIELD(filters.processes),
+      "Count only this process, or all of this name" },
     { NULL },
     /* clang-format on */
 };

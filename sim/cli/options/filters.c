@@ -1,50 +1,14 @@
 /* Opens a profile for a report, and applies the options that choose threads, functions, objects and files. */
 #include "sim/cli/options/filters.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "profile/analysis/match.h"
+#include "profile/analysis/match_threads.h"
 #include "profile/analysis/narrow.h"
 #include "sim/cli/options/options.h"
 #include "sim/cli/options/profiles.h"
 #include "support/base/alloc.h"
-
-/* Flags the threads that have the name, or if none has, those that it matches as a pattern. */
-static bool mark_named_threads(const struct profile *profile, const char *name, bool *threads)
-{
-    bool is_exact = false, is_found = false;
-
-    ARRAY_FOR_EACH (thread, &profile->threads)
-        is_exact |= strcmp(name, thread->name) == 0;
-    ARRAY_FOR_EACH (thread, &profile->threads) {
-        if ((is_exact ? strcmp(name, thread->name) : fnmatch(name, thread->name, 0)) == 0)
-            threads[thread - profile->threads.items] = is_found = true;
-    }
-    return is_found;
-}
-
-/* Flags the thread, or all threads of the process, whose ID is in `text`. A thread may also be given by name. */
-static bool mark_threads(const struct profile *profile, enum report_unit unit, const char *text, bool *threads,
-                         struct error *err)
-{
-    bool is_found = false;
-    uint64_t id;
-
-    bool is_id = option_number(text, &id, err);
-    if (!is_id && unit != BY_THREAD)
-        return error_set(err, "--%s: '%.100s' is not an ID; `sim report --by %s` lists them", report_unit_names[unit],
-                         text, report_unit_names[unit]);
-    ARRAY_FOR_EACH (thread, &profile->threads) {
-        if (is_id && id == (unit == BY_THREAD ? thread->id : profile->processes.items[thread->process].id)) {
-            threads[thread - profile->threads.items] = true;
-            is_found = true;
-        }
-    }
-    return is_found || (unit == BY_THREAD && mark_named_threads(profile, text, threads)) ||
-           error_set(err, "--%s: there is no %s %.100s; `sim report --by %s` lists them", report_unit_names[unit],
-                     report_unit_names[unit], text, report_unit_names[unit]);
-}
 
 static bool mark_functions(const struct graph *graph, const text_list *patterns, bool *functions, struct error *err)
 {
@@ -82,10 +46,10 @@ static bool narrow(const struct filters *filters, struct filtered_report *opened
     };
     bool ok = mark_functions(&opened->report.graph, &filters->focus, functions, err);
 
-    ARRAY_FOR_EACH (id, &filters->threads)
-        ok = ok && mark_threads(profile, BY_THREAD, *id, threads, err);
-    ARRAY_FOR_EACH (id, &filters->processes)
-        ok = ok && mark_threads(profile, BY_PROCESS, *id, threads, err);
+    ARRAY_FOR_EACH (name, &filters->threads)
+        ok = ok && match_threads(profile, *name, threads, err);
+    ARRAY_FOR_EACH (name, &filters->processes)
+        ok = ok && match_processes(profile, *name, threads, err);
     if (ok && (narrowing.threads || narrowing.functions)) {
         report_free(&opened->report);
         profile_narrow(profile, narrowing);

@@ -47,10 +47,11 @@ static void print_name(FILE *out, const struct subject *subject)
     fprintf(out, "%.*s\n", THREAD_NAME_SIZE - 1, name_of(subject));
 }
 
-static void store_name(const struct subject *subject, const char *bytes, size_t size)
+static int store_name(const struct subject *subject, const char *bytes, size_t size)
 {
     memset(subject->thread->name, 0, THREAD_NAME_SIZE);
     memcpy(subject->thread->name, bytes, MIN(size, THREAD_NAME_SIZE - 1));
+    return 0;
 }
 
 static void print_executable(FILE *out, const struct subject *subject)

@@ -7,6 +7,7 @@
 #include "sim/linux/abi/state.h"
 #include "sim/linux/procfs/cpuinfo.h"
 #include "sim/linux/procfs/format.h"
+#include "sim/os/base/control.h"
 #include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
 
@@ -20,6 +21,11 @@ static void print_self(FILE *out, const struct subject *subject)
 static void print_thread_self(FILE *out, const struct subject *subject)
 {
     fprintf(out, "%d/task/%d", subject->reader->process->id, subject->reader->id);
+}
+
+static int store_commands(const struct subject *subject, const char *bytes, size_t size)
+{
+    return control_obey(kernel_of(subject->reader), bytes, size);
 }
 
 /* All memory is always free, as sysinfo says too. */
@@ -139,6 +145,7 @@ const struct virtual_file system_files[] = {
     PRINTED("/proc/meminfo",                         print_meminfo),
     { "/proc/mounts",                                VIRTUAL_LINK, .text = "self/mounts" },
     { "/proc/self",                                  VIRTUAL_LINK, .print = print_self },
+    { CONTROL_PATH,                                  S_IFREG | 0666, .text = CONTROL_WORDS "\n", store_commands },
     PRINTED("/proc/stat",                            print_stat),
     { "/proc/thread-self",                           VIRTUAL_LINK, .print = print_thread_self },
     PRINTED("/proc/uptime",                          print_uptime),

@@ -54,6 +54,9 @@ static enum sim_stop stop_of(struct sim *sim)
     case ENDING_RUN_FOR:
         error_set(&sim->error, "the firmware has done what \"expect\" or \"run-for\" asks for");
         return SIM_PASSED;
+    case ENDING_STOP_AFTER:
+        error_set(&sim->error, "the run has lasted as long as \"stop-after\" asks for");
+        return SIM_PASSED;
     case ENDING_MISSING_TEXT:
         return explain_missing_text(sim);
     case ENDING_FAIL_SYMBOL:

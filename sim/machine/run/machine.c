@@ -5,6 +5,7 @@
 #include "profile/names/names.h"
 #include "sim/board/file/board_file.h"
 #include "sim/board/run/platform.h"
+#include "sim/board/state.h"
 #include "sim/layer/by_name.h"
 #include "sim/linux/system/platform.h"
 #include "sim/machine/run/hardware.h"
@@ -79,6 +80,7 @@ static void hand_over_part(void *context, const char *label)
     /* The part's profile records this as its ending. The run goes on, and sets its real ending when it stops. */
     machine->ending.reason = ENDING_DUMP;
     struct profile *part = machine_profile_so_far(machine);
+    part->run.label = label[0] ? profile_keep_string(part, label) : NULL;
     machine->options->on_part(machine->options->part_context, part, label);
     profile_free(part);
 }
@@ -162,6 +164,25 @@ static bool sets_clock(const text_list *overrides)
     return is_set;
 }
 
+static bool start_window(struct machine *machine, struct error *err)
+{
+    const struct machine_options *options = machine->options;
+
+    if (machine->is_firmware && guest_duration_is_given(options->window.stop_after) &&
+        guest_duration_is_given(options->process.verdict.run_for))
+        return error_set(err, "--run-for and --stop-after both say when the run ends; give only one of them");
+    machine->window = (struct window){
+        .options = &options->window,
+        .guest = &machine->guest,
+        .catalog = &machine->catalog,
+        .engine = machine->engine,
+        .platform = machine->platform,
+        .firmware = machine->is_firmware ? firmware_in(machine->platform) : NULL,
+        .warn = options->process.warn,
+    };
+    return window_start(&machine->window, err);
+}
+
 static bool start_platform(struct machine *machine, struct error *err)
 {
     const struct machine_options *options = machine->options;
@@ -184,7 +205,7 @@ static bool start_platform(struct machine *machine, struct error *err)
     bool has_started = machine->is_firmware ? start_firmware(machine, err) : start_linux(machine, err);
     machine->trace.platform = machine->platform;
     machine->trace.arch = machine->guest.arch;
-    return has_started && machine_start_verdict(machine, err);
+    return has_started && start_window(machine, err) && machine_start_verdict(machine, err);
 }
 
 static bool start_layer(struct machine *machine, struct error *err)
@@ -260,6 +281,7 @@ void machine_destroy(struct machine *machine)
     svd_free(machine->svd);
     free(machine->core_doubts.remark);
     only_free(&machine->only);
+    window_free(&machine->window);
     code_watch_free(&machine->code_watch);
     data_catalog_free(&machine->data);
     catalog_free(&machine->catalog);
@@ -274,11 +296,11 @@ void machine_destroy(struct machine *machine)
     free(machine);
 }
 
-bool machine_check_selection(const struct machine *machine, struct error *err)
+bool machine_check_selection(struct machine *machine, struct error *err)
 {
     bool has_profiled_code = machine->options->engine.profile && engine_clock(machine->engine).instructions > 0;
 
-    return selection_check(&machine->only.selection, "--only", err) &&
+    return window_check(&machine->window, err) && selection_check(&machine->only.selection, "--only", err) &&
            (!has_profiled_code || only_check(&machine->only, err)) &&
            selection_check(&machine->code_watch.dumped, "--dump-code", err);
 }

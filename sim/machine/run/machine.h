@@ -11,4 +11,4 @@ void machine_destroy(struct machine *machine);
 bool machine_check_stop_symbol(const struct machine *machine, struct error *err);
 
 /* After the run and its profile: whether each pattern has matched a function, and something was counted. */
-bool machine_check_selection(const struct machine *machine, struct error *err);
+bool machine_check_selection(struct machine *machine, struct error *err);

@@ -68,6 +68,14 @@ static bool parse_no(const char *value, void *field, struct error *err)
     return true;
 }
 
+static bool parse_start_after(const char *value, void *field, struct error *err)
+{
+    struct window_options *window = field;
+
+    window->has_start_after = duration_parse_or_zero(value, &window->start_after, err);
+    return window->has_start_after;
+}
+
 #define FIELD(member) offsetof(struct machine_options, member)
 
 /* clang-format off */
@@ -75,8 +83,14 @@ const struct option machine_option_table[] = {
     /* name             letter  value               parser           field, and then the help */
     { "only",             0,   "FUNCTION",          option_list,     FIELD(only),
       "Count only in it and what it calls; globs; repeatable" },
+    { "start-at",         0,   "FUNCTION",          option_list,     FIELD(window.start_at),
+      "Count from when any process first enters it" },
+    { "start-after",      0,   "TIME",              parse_start_after, FIELD(window),
+      "Count after this much guest time, as 2s" },
+    { "stop-after",       0,   "TIME",              duration_parse,  FIELD(window.stop_after),
+      "End the run once it has counted for this long" },
     { "instr-atstart",    0,   "yes|no",            parse_no,        FIELD(engine.starts_uninstrumented),
-      "No: wait for Callgrind's request to start" },
+      "No: wait for /proc/sim or Callgrind to start" },
     { "collect-atstart",  0,   "yes|no",            parse_no,        FIELD(engine.starts_uncollected),
       "No: wait for Callgrind's request to toggle" },
     { "max-stacks",       0,   "N",                 option_count,    FIELD(engine.max_stacks),
@@ -123,7 +137,7 @@ const struct option machine_option_table[] = {
       "Pass once firmware has printed it; repeatable" },
     { "fail-at",          0,   "SYMBOL",            option_list,     FIELD(process.verdict.fail_symbols),
       "Fail if firmware reaches SYMBOL; repeatable" },
-    { "run-for",          0,   "TIME",              verdict_parse_duration, FIELD(process.verdict.run_for),
+    { "run-for",          0,   "TIME",              duration_parse,  FIELD(process.verdict.run_for),
       "Run firmware for this much of its time, as 2s" },
     { "skip",             0,   "FUNCTION[=N]",      verdict_parse_skip, FIELD(skips),
       "Make it return at once, in firmware; repeatable" },
@@ -152,6 +166,7 @@ void machine_options_free(struct machine_options *options)
     for (size_t i = 0; i < COUNT(lists); i++)
         ARRAY_FREE(lists[i]);
     ARRAY_FREE(&options->skips);
+    ARRAY_FREE(&options->window.start_at);
     ARRAY_FREE(&options->process.verdict.expected_texts);
     ARRAY_FREE(&options->process.verdict.fail_symbols);
     ARRAY_FREE(&options->symbol_files);

@@ -3,6 +3,7 @@
 
 #include "cpu/timing/core/choice.h"
 #include "sim/machine/watch/code_watch.h"
+#include "sim/machine/watch/window.h"
 #include "sim/platform/options.h"
 #include "support/text/option.h"
 
@@ -30,6 +31,7 @@ struct machine_options {
     text_list debug_directories;
     text_list only;  /* Globs that name the functions to count in. */
     text_list skips; /* Functions that return at once, as FUNCTION[=VALUE]. */
+    struct window_options window;
     struct start_date date;
 
     /* The program's environment; see environment.h. */

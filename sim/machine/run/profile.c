@@ -9,7 +9,7 @@
 #include "profile/collect/places.h"
 #include "profile/names/names.h"
 #include "sim/machine/run/hardware.h"
-#include "sim/machine/run/verdict_values.h"
+#include "sim/machine/watch/duration.h"
 #include "support/base/alloc.h"
 
 __attribute__((format(printf, 2, 3))) static void add_option(struct profile *profile, const char *format, ...)
@@ -32,18 +32,24 @@ static void add_each(struct profile *profile, const char *option, const text_lis
     }
 }
 
-/* Under --run-for, a text of --expect does not end the run, and so changes no count. */
+static void add_duration(struct profile *profile, const char *option, struct guest_duration duration)
+{
+    if (!guest_duration_is_given(duration))
+        return;
+
+    char *text = duration_text(duration);
+    add_option(profile, "%s %s", option, text);
+    free(text);
+}
+
+/* Under --run-for or --stop-after, a text of --expect does not end the run, and so changes no count. */
 static void describe_verdict(const struct machine_options *options, struct profile *profile)
 {
     const struct verdict_options *verdict = &options->process.verdict;
 
-    if (guest_duration_is_given(verdict->run_for)) {
-        char *duration = verdict_duration_text(verdict->run_for);
-        add_option(profile, "--run-for %s", duration);
-        free(duration);
-    } else {
+    add_duration(profile, "--run-for", verdict->run_for);
+    if (!guest_duration_is_given(verdict->run_for) && !guest_duration_is_given(options->window.stop_after))
         add_each(profile, "--expect", &verdict->expected_texts);
-    }
     add_each(profile, "--fail-at", &verdict->fail_symbols);
     add_each(profile, "--skip", &options->skips);
 }
@@ -65,6 +71,9 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "--stop-at %s", options->stop_symbol);
     ARRAY_FOR_EACH (pattern, &options->only)
         add_option(profile, "--only %s", *pattern);
+    add_each(profile, "--start-at", &options->window.start_at);
+    add_duration(profile, "--start-after", options->window.start_after);
+    add_duration(profile, "--stop-after", options->window.stop_after);
     if (options->engine.starts_uninstrumented)
         add_option(profile, "--instr-atstart no");
     if (options->engine.starts_uncollected)
@@ -81,9 +90,11 @@ struct profile *machine_profile_so_far(struct machine *machine)
         .timing = timing_level_names[machine->guest.timing],
         .board = hardware_board_name(machine),
         .core_remark = remark,
-        .ending = machine->ending.reason,
+        .ending = window_judge_ending(&machine->window, machine->ending.reason),
         .ending_code = machine->ending.code,
     };
+
+    window_prepare_profile(&machine->window);
     struct engine_counts counts = engine_counts(machine->engine);
     struct profile *profile = profile_build(&counts, &machine->catalog, &run);
     size_t counted_pcs = profile->pcs.count;

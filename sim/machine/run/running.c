@@ -22,12 +22,22 @@ static bool stop_run(struct machine *machine, enum profile_ending reason)
     return false;
 }
 
+/* A script may fail and leave its server running. The end of the window must not hide that. */
+static bool stop_at_end_of_window(struct machine *machine)
+{
+    if (!machine->platform->operations->has_failed(machine->platform, &machine->ending))
+        stop_run(machine, ENDING_STOP_AFTER);
+    return false;
+}
+
 /* Whether the run may take another step. If not, it sets the machine's ending. */
 static bool may_step(struct machine *machine, struct deadline deadline)
 {
     uint64_t instructions = engine_clock(machine->engine).instructions;
     uint64_t limit = machine->options->engine.max_instructions;
 
+    if (!window_follow(&machine->window))
+        return stop_at_end_of_window(machine);
     if (limit != 0 && instructions >= limit)
         return stop_run(machine, ENDING_INSTRUCTION_LIMIT);
     if (atomic_load(&machine->must_pause)) {

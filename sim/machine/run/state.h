@@ -56,6 +56,7 @@ struct machine {
     /* The observers of a run, for options such as --only and --dump-code. */
     struct trace trace;
     struct only only;
+    struct window window;
     struct code_watch code_watch;
 
     struct run_ending ending;    /* Why the latest run stopped. */

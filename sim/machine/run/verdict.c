@@ -23,7 +23,7 @@ static bool refuse_for_linux(const struct machine *machine, struct error *err)
         /* clang-format off */
         { verdict->expected_texts.count > 0,         "expect",  "pipe its output to grep" },
         { verdict->fail_symbols.count > 0,           "fail-at", "use its exit status, or --stop-at" },
-        { guest_duration_is_given(verdict->run_for), "run-for", "use --max-instructions" },
+        { guest_duration_is_given(verdict->run_for), "run-for", "use --stop-after" },
         { machine->options->skips.count > 0,         "skip",    "link it with a stub" },
         /* clang-format on */
     };
@@ -57,7 +57,7 @@ void machine_check_expectation(struct machine *machine)
     bool is_at_symbol = reason == ENDING_STOP_SYMBOL && machine->options->stop_symbol;
 
     if (lacks_text(machine) && (reason == ENDING_EXIT || reason == ENDING_FINAL_LOOP || reason == ENDING_RUN_FOR ||
-                                reason == ENDING_INSTRUCTION_LIMIT || is_at_symbol)) {
+                                reason == ENDING_STOP_AFTER || reason == ENDING_INSTRUCTION_LIMIT || is_at_symbol)) {
         machine->overruled = machine->ending;
         machine->ending = (struct run_ending){ ENDING_MISSING_TEXT, 0 };
     }

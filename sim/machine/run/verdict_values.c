@@ -1,81 +1,19 @@
-/* Parses texts, lengths of time, and the results of skipped functions. */
+/* Parses expected texts, and the results of skipped functions. */
 #include "sim/machine/run/verdict_values.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 #include "sim/host/expectation.h"
 #include "support/base/alloc.h"
-#include "support/base/units.h"
-#include "support/text/ini_file.h"
 #include "support/text/quoting.h"
-
-/* From the largest down. Of those that are equal, the first is the one that sim writes. */
-static const struct {
-    const char *name;
-    uint64_t nanoseconds; /* 0 for cycles. */
-} units[] = {
-    /* clang-format off */
-    { "h",      3600ULL * NANOSECONDS_PER_SECOND },
-    { "min",    60ULL * NANOSECONDS_PER_SECOND },
-    { "m",      60ULL * NANOSECONDS_PER_SECOND },
-    { "s",      NANOSECONDS_PER_SECOND },
-    { "ms",     1000000 },
-    { "us",     1000 },
-    { "\u00b5s", 1000 },
-    { "ns",     1 },
-    { "cycles", 0 },
-    { "cycle",  0 },
-    /* clang-format on */
-};
 
 bool verdict_parse_text(const char *value, void *field, struct error *err)
 {
     if (!expectation_can_match(value))
         return error_set(err, "the text is empty, and would match any run; give a part of what the firmware prints");
     return option_list(value, field, err);
-}
-
-/* A bare number is of seconds, as for --timeout. */
-static bool parse_duration(const char *text, struct guest_duration *duration)
-{
-    const long double longest = 1e18L;
-    char *suffix;
-    long double number = strtold(text, &suffix);
-    const char *unit = *suffix ? suffix + strspn(suffix, " \t") : "s";
-
-    for (size_t i = 0; i < COUNT(units); i++) {
-        long double rounded = number * MAX(units[i].nanoseconds, 1) + 0.5L;
-        if (!ini_names_match(units[i].name, unit) || !(rounded >= 1 && rounded <= longest))
-            continue;
-        *duration = (struct guest_duration){ 0 };
-        *(units[i].nanoseconds ? &duration->nanoseconds : &duration->cycles) = (uint64_t)rounded;
-        return true;
-    }
-    return false;
-}
-
-bool verdict_parse_duration(const char *value, void *field, struct error *err)
-{
-    char *text = copy_unquoted(value, strlen(value), err);
-    bool ok = text && parse_duration(text, field);
-
-    free(text);
-    return ok ||
-           error_set(err, "'%.100s' is not valid; give a time above 0 in us, ms, s, min or cycles, such as 2s", value);
-}
-
-char *verdict_duration_text(struct guest_duration duration)
-{
-    size_t i = 0;
-
-    if (duration.cycles != 0)
-        return alloc_printf("%" PRIu64 " cycles", duration.cycles);
-    while (duration.nanoseconds % units[i].nanoseconds != 0)
-        i++;
-    return alloc_printf("%" PRIu64 " %s", duration.nanoseconds / units[i].nanoseconds, units[i].name);
 }
 
 static bool fits_in_32_bits(uint64_t integer)

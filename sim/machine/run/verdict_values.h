@@ -1,16 +1,12 @@
-/* The values of --expect, --run-for and --skip. */
+/* The values of --expect and --skip. */
 #pragma once
 
 #include "sim/machine/run/convention.h"
 #include "sim/platform/options.h"
 #include "support/text/option.h"
 
-option_parser verdict_parse_text;     /* text_list */
-option_parser verdict_parse_duration; /* struct guest_duration */
-option_parser verdict_parse_skip;     /* text_list, of FUNCTION[=VALUE] */
-
-/* The duration in the largest unit that it is a whole number of. Release it with free. */
-char *verdict_duration_text(struct guest_duration duration);
+option_parser verdict_parse_text; /* text_list */
+option_parser verdict_parse_skip; /* text_list, of FUNCTION[=VALUE] */
 
 struct skip {
     char *name;

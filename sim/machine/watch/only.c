@@ -194,7 +194,7 @@ bool only_check(const struct only *only, struct error *err)
     if (only->selection.pattern_count > 0)
         return error_set(err, "nothing was counted, as no function of --only ran; if it is inlined, build with -g");
     return error_set(err, "nothing was counted, as nothing ran while counting was on; check --instr-atstart, "
-                          "--collect-atstart and the program's requests");
+                          "--collect-atstart, the program's requests, and that it does not sleep through its window");
 }
 
 void only_free(struct only *only)

@@ -63,7 +63,7 @@ bool selection_includes(struct selection *selection, uint32_t function)
     return *verdict == VERDICT_IN;
 }
 
-static bool matches_inlined(const char *pattern, const char *symbol)
+bool selection_matches_inlined(const char *symbol, const char *pattern)
 {
     return matches(pattern, symbol) || inlined_symbol_stands_for(symbol, pattern);
 }
@@ -84,7 +84,7 @@ bool *selection_mark_inlined(struct selection *selection, const struct object *o
     }
     for (size_t row = 0; row < lines->symbols.count; row++) {
         for (size_t i = 0; i < selection->pattern_count; i++)
-            is_selected[row] |= matches_inlined(selection->patterns[i], lines->symbols.items[row]);
+            is_selected[row] |= selection_matches_inlined(lines->symbols.items[row], selection->patterns[i]);
         if (is_selected[row])
             *ARRAY_PUSH(&selection->inlined) = alloc_string(lines->symbols.items[row]);
     }
@@ -106,7 +106,7 @@ static bool check_pattern(const struct selection *selection, const char *option,
                              option, pattern, option);
     }
     ARRAY_FOR_EACH (symbol, &selection->inlined)
-        found = found || matches_inlined(pattern, *symbol);
+        found = found || selection_matches_inlined(*symbol, pattern);
     for (uint32_t number = FUNCTION_UNKNOWN + 1; !found && number < catalog_function_count(selection->catalog);
          number++) {
         const char *symbol = catalog_function(selection->catalog, number)->name;

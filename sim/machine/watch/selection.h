@@ -15,6 +15,9 @@ struct selection {
 
 bool selection_includes(struct selection *selection, uint32_t function);
 
+/* Whether a pattern matches a function that the debug information names, and that may have been inlined. */
+bool selection_matches_inlined(const char *symbol, const char *pattern);
+
 /* Flags the symbols of the object's inlined functions that are selected. Release the result with free. */
 bool *selection_mark_inlined(struct selection *selection, const struct object *object, const struct lines *lines);
 

@@ -23,6 +23,7 @@
 enum {
     VIRTUAL_PARENT_ID = 999, /* The first process's parent in a repeatable run. Other IDs count up from it. */
     THREAD_NAME_SIZE = 16,
+    PROCESS_NAME_SIZE = 256,
     MAX_THREADS = 16384, /* Of all processes at one time. */
 };
 
@@ -100,6 +101,15 @@ struct process_end {
     int signal; /* 0, or the host's number for the signal that stands for what killed it. */
 };
 
+/* What a process was started as; see process/names.h. A forked child has its parent's. */
+struct process_name {
+    char text[PROCESS_NAME_SIZE];
+    bool is_kept;                           /* The next program gets it too. */
+    uint64_t arguments;                     /* The address of the text of argv[0]. */
+    char first_argument[PROCESS_NAME_SIZE]; /* What was there at the start. */
+    char thread_name[THREAD_NAME_SIZE];     /* That of its first thread at the start. */
+};
+
 struct process {
     struct kernel *kernel;
     const struct guest *guest;
@@ -110,6 +120,7 @@ struct process {
     pid_t id, parent_id;
     uint32_t number;  /* Its index in the profile. */
     char *executable; /* As the guest names it. */
+    struct process_name name;
     struct processor_use use;
 
     bool is_stopped; /* None of its threads is run. */

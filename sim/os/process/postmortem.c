@@ -31,7 +31,7 @@ static char *describe_crash(const struct thread *thread, const struct crash *cra
     const struct process *process = thread->process;
     char *owner = process->id == process->kernel->first_id
                       ? alloc_string("the program")
-                      : alloc_printf("process %d (%s)", process->id, basename(process->executable));
+                      : alloc_printf("process %d (%s)", process->id, process->name.text);
     char *victim = thread->id == process->id ? alloc_string(owner) : alloc_printf("thread %d of %s", thread->id, owner);
     char *text;
     size_t size;

@@ -2,6 +2,7 @@
 #include "sim/os/process/records.h"
 
 #include "profile/model/runs.h"
+#include "sim/os/process/names.h"
 #include "support/base/alloc.h"
 
 void records_add_thread(struct thread *thread)
@@ -21,7 +22,24 @@ void records_add_thread(struct thread *thread)
 static void set_name(const char **name, const char *text)
 {
     free((char *)*name);
-    *name = alloc_string(text);
+    *name = text ? alloc_string(text) : NULL;
+}
+
+static void name_process(struct profile_process *record, const struct thread *thread)
+{
+    const struct process *process = thread->process;
+
+    set_name(&record->program, basename(process->executable));
+    set_name(&record->name, strcmp(process->name.text, record->program) != 0 ? process->name.text : NULL);
+    if (thread->id == process->id) {
+        free((char *)record->title);
+        record->title = process_title(thread);
+    }
+}
+
+static const char *keep_optional(struct profile *profile, const char *text)
+{
+    return text ? profile_keep_string(profile, text) : NULL;
 }
 
 /* A child that was killed by a broken pipe has not failed: that is how a pipeline's writer usually ends. */
@@ -42,7 +60,7 @@ void records_update(const struct thread *thread)
     struct records *records = &kernel_of(thread)->records;
 
     set_name(&records->threads.items[thread->number].name, thread->name);
-    set_name(&records->processes.items[thread->process->number].program, basename(thread->process->executable));
+    name_process(&records->processes.items[thread->process->number], thread);
     /* process_finish ends the threads one by one. The process's failure is recorded once, with the last. */
     if (thread->process->has_ended && thread->process->threads.count == 1)
         record_failure(records, thread->process);
@@ -58,7 +76,9 @@ void records_report(const struct kernel *kernel, struct profile *profile)
         *ARRAY_PUSH(&profile->processes) =
             (struct profile_process){ .id = process->id,
                                       .parent_id = process->parent_id,
-                                      .program = profile_keep_string(profile, process->program) };
+                                      .program = profile_keep_string(profile, process->program),
+                                      .name = keep_optional(profile, process->name),
+                                      .title = keep_optional(profile, process->title) };
     ARRAY_FOR_EACH (thread, &kernel->records.threads)
         *ARRAY_PUSH(&profile->threads) = (struct profile_thread){ .id = thread->id,
                                                                   .process = thread->process,
@@ -73,8 +93,11 @@ void records_report(const struct kernel *kernel, struct profile *profile)
 
 void records_free(struct records *records)
 {
-    ARRAY_FOR_EACH (process, &records->processes)
+    ARRAY_FOR_EACH (process, &records->processes) {
         free((char *)process->program);
+        free((char *)process->name);
+        free((char *)process->title);
+    }
     ARRAY_FOR_EACH (thread, &records->threads)
         free((char *)thread->name);
     ARRAY_FOR_EACH (child, &records->failed_children)

@@ -161,6 +161,14 @@ static void send_signal(struct platform *platform, uint32_t thread_id, int signa
     }
 }
 
+static bool has_failed(const struct platform *platform, struct run_ending *ending)
+{
+    const struct kernel *kernel = kernel_in(platform);
+
+    *ending = ending_of_first_process(kernel);
+    return kernel->first_end_time != TIME_NEVER && ending->code != 0;
+}
+
 static const struct platform_operations operations = {
     .step = step,
     .cycles = cycles,
@@ -170,6 +178,7 @@ static const struct platform_operations operations = {
     .running_thread = running_thread,
     .thread_at = thread_at,
     .send_signal = send_signal,
+    .has_failed = has_failed,
 };
 
 struct kernel *kernel_create(const struct system_operations *system, const struct program_options *options,

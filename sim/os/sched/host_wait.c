@@ -58,6 +58,20 @@ static bool expects_host(const struct kernel *kernel)
     return false;
 }
 
+/* Gives how much of the duration has passed. */
+static uint64_t wait_in_real_time(struct kernel *kernel, uint64_t duration)
+{
+    uint64_t start = clock_host_uptime();
+
+    poll_host(kernel, duration);
+    return MIN(duration, clock_host_uptime() - start);
+}
+
+void host_wait_for_signal(struct kernel *kernel)
+{
+    clock_idle(kernel, wait_in_real_time(kernel, clock_time_to_window_edge(kernel)));
+}
+
 bool host_wait_idle(struct kernel *kernel)
 {
     uint64_t duration = timers_time_to_next(kernel);
@@ -66,12 +80,10 @@ bool host_wait_idle(struct kernel *kernel)
 
     if (duration == TIME_NEVER && !awaits_host)
         return kernel->system->await_host_event(kernel);
+    duration = MIN(duration, clock_time_to_window_edge(kernel));
     /* Really wait if the host may wake a thread, or the clock is the host's. Otherwise skip ahead to the timer. */
-    if (awaits_host || !kernel->repeatable) {
-        uint64_t start = clock_host_uptime();
-        poll_host(kernel, duration);
-        duration = MIN(duration, clock_host_uptime() - start);
-    }
+    if (awaits_host || !kernel->repeatable)
+        duration = wait_in_real_time(kernel, duration);
     clock_idle(kernel, duration);
     return true;
 }

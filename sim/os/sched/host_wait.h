@@ -13,3 +13,6 @@ enum {
 void host_wait_check(struct kernel *kernel);
 /* For when no thread is ready. Lets time pass until one may be, or returns false if none ever can. */
 bool host_wait_idle(struct kernel *kernel);
+
+/* Lets real time pass until the host sends a signal, or the run comes to an edge of its window. */
+void host_wait_for_signal(struct kernel *kernel);

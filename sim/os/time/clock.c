@@ -1,6 +1,7 @@
 /* Works out each clock from the count of cycles, or under `exec` from the host's clocks. */
 #include "sim/os/time/clock.h"
 
+#include "cpu/engine/window.h"
 #include "sim/os/base/ids.h"
 
 int timespec_to_nanoseconds(const struct timespec *time, uint64_t *nanoseconds)
@@ -124,6 +125,16 @@ uint64_t clock_deadline_at(const struct kernel *kernel, struct clock clock, uint
 {
     uint64_t duration = clock_time_until(kernel, clock, time);
     return time_add(clock_uptime(kernel), duration);
+}
+
+uint64_t clock_time_to_window_edge(const struct kernel *kernel)
+{
+    uint64_t cycles = engine_cycles_to_pause(kernel->engine);
+
+    if (cycles == CYCLE_NEVER)
+        return TIME_NEVER;
+    /* It is rounded down, and the last nanosecond is then asked for by itself. */
+    return MAX(MIN((uint128)cycles * NANOSECONDS_PER_MICROSECOND / kernel->mhz, TIME_NEVER - 1), 1);
 }
 
 void clock_idle(struct kernel *kernel, uint64_t nanoseconds)

@@ -49,6 +49,8 @@ uint64_t clock_deadline_at(const struct kernel *kernel, struct clock clock, uint
 /* Moves the clocks on for work that the thread has done. */
 void clock_charge(struct thread *thread, struct cost cost);
 
+/* How many idle nanoseconds would bring the run to the next edge of its window, or TIME_NEVER. */
+uint64_t clock_time_to_window_edge(const struct kernel *kernel);
 /* Moves the clocks on for time in which no thread ran. */
 void clock_idle(struct kernel *kernel, uint64_t nanoseconds);
 /* Under `exec`, gives the current thread the processor time that we have used since the last call. */

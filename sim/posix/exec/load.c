@@ -7,6 +7,7 @@
 #include "sim/os/memory/objects.h"
 #include "sim/os/memory/segments.h"
 #include "sim/os/memory/space.h"
+#include "sim/os/process/names.h"
 #include "sim/posix/base/operations.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/first_stack.h"
@@ -214,7 +215,7 @@ int exec_prepare(struct thread *thread, const struct exec_request *request, stru
         return error;
     }
     plan->executable = alloc_string(request->executable);
-    snprintf(plan->name, sizeof plan->name, "%s", basename(request->path));
+    plan->name = process_name_for(thread->process, request->path, request->arguments, plan->start.arguments);
     return 0;
 }
 
@@ -231,5 +232,6 @@ void exec_commit(struct thread *thread, const struct exec_plan *plan)
     process->abi = plan->abi;
     posix_process(process)->start = plan->start;
     missing_library_forget(process);
-    memcpy(thread->name, plan->name, sizeof thread->name);
+    process->name = plan->name;
+    memcpy(thread->name, plan->name.thread_name, sizeof thread->name);
 }

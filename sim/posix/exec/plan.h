@@ -19,5 +19,5 @@ struct exec_plan {
     struct cpu *cpu;
     struct start_record start;
     char *executable;
-    char name[THREAD_NAME_SIZE];
+    struct process_name name;
 };

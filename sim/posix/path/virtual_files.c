@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "sim/host/path_text.h"
+#include "sim/os/base/control.h"
 #include "sim/posix/base/operations.h"
 #include "sim/posix/disk/inodes.h"
 #include "support/base/alloc.h"
@@ -52,7 +53,7 @@ bool virtual_files_claim(struct thread *thread, struct path *path)
 {
     struct subject subject;
 
-    if (!is_hidden(kernel_of(thread), path->host))
+    if (!is_hidden(kernel_of(thread), path->host) && strcmp(path->host, CONTROL_PATH) != 0)
         return false;
     path->host[0] = '\0';
     path->virtual_file = find(thread, path->guest, &subject);
@@ -155,10 +156,11 @@ static int64_t text_write(struct thread *thread, struct file *file, const void *
     const struct virtual_file *row = find(thread, file->path, &subject);
 
     (void)offset;
-    if (!row || !subject.thread)
+    if (!row || (subject.process && !subject.thread))
         return -ESRCH;
-    row->store(&subject, bytes, size);
-    return (int64_t)size;
+
+    int error = row->store(&subject, bytes, size);
+    return error < 0 ? error : (int64_t)size;
 }
 
 static int64_t text_seek(struct file *file, int64_t offset, int whence)

@@ -29,7 +29,7 @@ struct virtual_file {
     mode_t mode;
     void (*print)(FILE *out, const struct subject *subject); /* Gives the contents, or a link's target. */
     const char *text;                                        /* Stands in for a null `print`. */
-    void (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
+    int (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
 };
 
 /*

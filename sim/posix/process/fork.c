@@ -97,6 +97,7 @@ struct process *fork_process(struct thread *thread, const struct fork_request *r
     child->abi = parent->abi;
     child->space = space;
     child->executable = alloc_string(parent->executable);
+    child->name = parent->name;
     posix_process(child)->niceness = posix_process(parent)->niceness;
     posix_process(child)->start = posix_process(parent)->start;
 

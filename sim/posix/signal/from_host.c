@@ -4,6 +4,7 @@
 #include "sim/host/stop_request.h"
 #include "sim/os/base/ids.h"
 #include "sim/os/base/messages.h"
+#include "sim/os/sched/host_wait.h"
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/send.h"
 
@@ -109,6 +110,6 @@ bool from_host_await(struct kernel *kernel)
     if (first->is_stopped)
         raise(SIGSTOP); /* So that whoever started us sees it, and may send SIGCONT. */
     else
-        host_signals_poll(NULL, 0, NULL);
+        host_wait_for_signal(kernel);
     return true;
 }

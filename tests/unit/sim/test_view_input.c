@@ -67,7 +67,7 @@ static int open_view(void **state)
     *ARRAY_PUSH(&profile->events) = "instructions";
     *ARRAY_PUSH(&profile->events) = "cycles";
     *ARRAY_PUSH(&profile->objects) = (struct profile_object){ "app", "", "ppc", 4, true, true, false };
-    *ARRAY_PUSH(&profile->processes) = (struct profile_process){ 1, 0, "app" };
+    *ARRAY_PUSH(&profile->processes) = (struct profile_process){ .id = 1, .program = "app" };
     *ARRAY_PUSH(&profile->threads) = (struct profile_thread){ 1, 0, "app" };
     for (uint32_t id = 0; id < COUNT(functions); start += functions[id++].cycles)
         add_function(id, start);
