@@ -60,15 +60,27 @@ static bool has_cut_name(struct identity identity, const char *text)
     return !identity.alias && strlen(identity.name) == THREAD_NAME_LENGTH && starts_with(text, identity.name);
 }
 
+/* A program may be given by the path that it was started by. */
+static bool has_name_of_path(struct identity identity, const char *text)
+{
+    return strcmp(identity.name, basename(text)) == 0;
+}
+
 static bool fits_glob(struct identity identity, const char *text)
 {
     return fnmatch(text, identity.name, 0) == 0 || (identity.title && fnmatch(text, identity.title, 0) == 0);
 }
 
+static bool has_name_in_other_case(struct identity identity, const char *text)
+{
+    return strcasecmp(identity.name, text) == 0 || (identity.title && strcasecmp(identity.title, text) == 0);
+}
+
 static bool mark_matches(const struct profile *profile, identify *identity_of, const char *text, bool *threads)
 {
-    static bool (*const ways[])(struct identity, const char *) = { has_id, has_name, has_alias, has_cut_name,
-                                                                   fits_glob };
+    static bool (*const ways[])(struct identity, const char *) = {
+        has_id, has_name, has_alias, has_cut_name, has_name_of_path, fits_glob, has_name_in_other_case,
+    };
     bool is_found = false;
 
     for (size_t way = 0; way < COUNT(ways) && !is_found; way++) {

@@ -4,6 +4,7 @@
 #include "profile/diff/remarks.h"
 #include "profile/model/runs.h"
 #include "support/base/alloc.h"
+#include "support/text/strings.h"
 
 struct pairing {
     run_list runs[SIDE_COUNT];
@@ -118,17 +119,29 @@ static bool is_same_failure(const struct comparison *c, const struct added_run *
            is_same_program(c, before->program, after->program);
 }
 
+/* A script polls its server until that is up, and a faster loop fails more often in a given time. */
+static bool has_failures_that_vary(const struct profile *profile)
+{
+    ARRAY_FOR_EACH (option, &profile->options) {
+        if (starts_with(*option, "--start-") || starts_with(*option, "--stop-after ") ||
+            starts_with(*option, "--instr-atstart "))
+            return true;
+    }
+    return false;
+}
+
 /* Children often fail by design, as `grep -q` or a death test does. So only a failure that is new counts. */
 static void judge_children(const struct comparison *c, owned_texts *failures)
 {
     const run_list *earlier = &c->profiles[OLD]->failed_children;
     bool *is_paired = alloc_zeroed(earlier->count, sizeof *is_paired);
+    bool may_repeat = has_failures_that_vary(c->profiles[NEW]);
 
     ARRAY_FOR_EACH (new, &c->profiles[NEW]->failed_children) {
         bool is_known = false;
         for (size_t row = 0; !is_known && row < earlier->count; row++) {
             is_known = !is_paired[row] && is_same_failure(c, &earlier->items[row], new);
-            is_paired[row] |= is_known;
+            is_paired[row] |= is_known && !may_repeat;
         }
         if (!is_known)
             remarks_add(failures, "A child process, %s, %s only in the new run; if that is meant, add --force.",

@@ -84,9 +84,18 @@ static void remark_on_side(owned_texts *remarks, const struct profile *const pro
         remarks_add(remarks, "The %s run depended on %s, so it may not repeat.", which, *input);
 }
 
+static void remark_on_window(owned_texts *remarks, const struct profile *const profiles[SIDE_COUNT])
+{
+    if (profiles[OLD]->run.ending == ENDING_STOP_AFTER && profiles[NEW]->run.ending == ENDING_STOP_AFTER)
+        remarks_add(remarks,
+                    "The runs lasted a set time, so slower code that never idles shows as fewer calls, and not "
+                    "as more cycles.");
+}
+
 void remark_on_differences(owned_texts *remarks, const struct profile *const profiles[SIDE_COUNT])
 {
     remark_on_models(remarks, &profiles[OLD]->run, &profiles[NEW]->run);
     for (enum side side = 0; side < SIDE_COUNT; side++)
         remark_on_side(remarks, profiles, side);
+    remark_on_window(remarks, profiles);
 }

@@ -162,11 +162,11 @@ void window_prepare_profile(struct window *window)
 
 enum profile_ending window_judge_ending(const struct window *window, enum profile_ending ending)
 {
-    if (!ending_is_intended(ending) || ending == ENDING_STOP_AFTER)
+    if (!ending_is_intended(ending))
         return ending;
     if (window->state != WINDOW_OPEN)
         return ENDING_NO_WINDOW;
-    return guest_duration_is_given(window->options->stop_after) ? ENDING_SHORT_WINDOW : ending;
+    return guest_duration_is_given(window->edge) && !is_at_edge(window) ? ENDING_SHORT_WINDOW : ending;
 }
 
 /* The time since a moment, in the unit of the edge and to about four digits. Release it with free. */
@@ -220,7 +220,7 @@ bool window_check(struct window *window, struct error *err)
 
 void window_warn_if_short(const struct window *window, enum profile_ending ending)
 {
-    if (window_judge_ending(window, ending) != ENDING_SHORT_WINDOW || is_at_edge(window))
+    if (window_judge_ending(window, ending) != ENDING_SHORT_WINDOW)
         return;
 
     char *passed = time_since(window, window->opened), *asked = duration_text(window->options->stop_after);

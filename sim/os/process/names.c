@@ -37,7 +37,7 @@ static char *keep_plain_words(char *text)
 
     fputs(basename(first ? first : ""), out);
     for (const char *word; (word = strtok_r(NULL, " ", &rest)) && word[0] != '-';) {
-        if (!strpbrk(word, "/0123456789"))
+        if (!strpbrk(word, "/.0123456789"))
             fprintf(out, " %s", word);
     }
     fclose(out);

@@ -43,7 +43,8 @@ static void warn_of_orphans(struct kernel *kernel)
 {
     const uint64_t grace = 5ULL * NANOSECONDS_PER_SECOND;
 
-    if (kernel->first_end_time != TIME_NEVER && clock_uptime(kernel) > time_add(kernel->first_end_time, grace))
+    if (kernel->first_end_time != TIME_NEVER && clock_uptime(kernel) > time_add(kernel->first_end_time, grace) &&
+        clock_time_to_window_edge(kernel) == TIME_NEVER)
         kernel_warn(kernel, "the program has ended, but its child processes run on; Ctrl-C or --timeout ends them");
 }
 
