@@ -20,6 +20,7 @@ struct identity {
     const char *name;
     const char *title; /* Or null. */
     const char *alias; /* Null, or a name that is neither shown nor listed. */
+    bool may_be_cut;   /* The name may be the start of a longer one. */
 };
 
 typedef struct identity identify(const struct profile *profile, const struct profile_thread *thread);
@@ -27,14 +28,14 @@ typedef struct identity identify(const struct profile *profile, const struct pro
 static struct identity of_thread(const struct profile *profile, const struct profile_thread *thread)
 {
     (void)profile;
-    return (struct identity){ .id = thread->id, .name = thread->name };
+    return (struct identity){ .id = thread->id, .name = thread->name, .may_be_cut = true };
 }
 
 static struct identity of_process(const struct profile *profile, const struct profile_thread *thread)
 {
     const struct profile_process *process = &profile->processes.items[thread->process];
 
-    return (struct identity){ process->id, profile_process_name(process), process->title, process->program };
+    return (struct identity){ process->id, profile_process_name(process), process->title, .alias = process->program };
 }
 
 static bool has_id(struct identity identity, const char *text)
@@ -57,7 +58,7 @@ static bool has_alias(struct identity identity, const char *text)
 
 static bool has_cut_name(struct identity identity, const char *text)
 {
-    return !identity.alias && strlen(identity.name) == THREAD_NAME_LENGTH && starts_with(text, identity.name);
+    return identity.may_be_cut && strlen(identity.name) == THREAD_NAME_LENGTH && starts_with(text, identity.name);
 }
 
 /* A program may be given by the path that it was started by. */

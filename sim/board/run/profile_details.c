@@ -114,6 +114,14 @@ void firmware_clear_counts(struct firmware *f)
     f->idle_before_window = f->processor->idle_cycles;
 }
 
+void firmware_count_entry(struct firmware *f)
+{
+    struct processor *p = f->processor;
+
+    if (p->activations.count > 0 && engine_call_depth(p->thread) == 0)
+        p->handlers[p->activations.items[p->activations.count - 1].exception].calls++;
+}
+
 void firmware_add_to_profile(struct firmware *f, struct profile *profile)
 {
     *ARRAY_PUSH(&profile->processes) = (struct profile_process){

@@ -89,6 +89,8 @@ static void pass_start_code(struct window *window)
     open_window(window);
     if (window->code.is_at_entry)
         engine_count_entry(window->engine, window->platform->operations->running_thread(window->platform).code);
+    if (window->code.is_at_entry && window->firmware)
+        firmware_count_entry(window->firmware);
 }
 
 /* Code that is not counted is spared detailed timing. Firmware keeps it, since what firmware does depends on its pace.

@@ -28,9 +28,10 @@ static void set_name(const char **name, const char *text)
 static void name_process(struct profile_process *record, const struct thread *thread)
 {
     const struct process *process = thread->process;
+    const char *program = basename(process->executable);
 
-    set_name(&record->program, basename(process->executable));
-    set_name(&record->name, strcmp(process->name.text, record->program) != 0 ? process->name.text : NULL);
+    set_name(&record->program, program);
+    set_name(&record->name, strcmp(process->name.text, program) != 0 ? process->name.text : NULL);
     if (thread->id == process->id) {
         free((char *)record->title);
         record->title = process_title(thread);

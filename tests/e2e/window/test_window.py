@@ -178,6 +178,10 @@ class FirmwareTest(FirmwareCase):
                     self.assertEqual([row["calls"] for row in report["interrupts"]], [20])
                     self.assertNotIn("set_up", [f["name"] for f in report["functions"]])
 
+    def test_the_interrupt_that_opens_the_window_is_counted(self):
+        self.run_everywhere(self.image, "--start-at", "SysTick_Handler", "--stop-after", "25000cycles")
+        self.assertEqual((self.calls("SysTick_Handler"), self.report()["interrupts"][0]["calls"]), (3, 3))
+
     def test_what_cannot_work(self):
         self.assert_refused(["run", self.image, "--start-at", "serv"], 125, "did you mean serve?")
         self.assert_refused(["run", self.image, "--run-for", "1s", "--stop-after", "1s"], 125, "only one")
