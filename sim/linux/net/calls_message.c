@@ -73,6 +73,8 @@ static int read_header(struct thread *thread, struct header *header)
     for (enum header_word word = NAME; word < INPUT_WORDS && error == 0; word++)
         error = guest_read_uint(thread, place_of(thread, header, word),
                                 word == NAME_SIZE ? sizeof(int) : word_size_of(thread), &header->words[word]);
+    if (error == 0 && header->words[NAME] && (int32_t)header->words[NAME_SIZE] < 0)
+        return -EINVAL;
     return error == 0 && header->words[VECTOR_COUNT] > IOV_MAX ? -EMSGSIZE : error;
 }
 

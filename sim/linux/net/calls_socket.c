@@ -193,11 +193,23 @@ static void translate_error(uint8_t *value)
     memcpy(value, &error, sizeof error);
 }
 
+/* Whether the level is none of the socket's, in a family for which getsockopt then gives EOPNOTSUPP. */
+static bool is_foreign_level(struct file *file, int level)
+{
+    if (level == SOL_SOCKET || !file->operations->socket)
+        return false;
+
+    int domain = socket_option_of(file, SO_DOMAIN);
+    return domain == AF_UNIX ||
+           (domain == AF_INET && level != IPPROTO_IP && level != socket_option_of(file, SO_PROTOCOL));
+}
+
 static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
 {
     const struct socket_option *option;
     uint8_t value[MAX_OPTION_SIZE] = { 0 };
-    int room = 0, error = find_option(thread, arg, &option);
+    int room = 0,
+        error = is_foreign_level(arg[0].file, (int)arg[1].value) ? -EOPNOTSUPP : find_option(thread, arg, &option);
     if (error == 0)
         error = guest_read_struct(thread, arg[4].value, &int_layout, &room);
     if (error != 0 || room < 0)

@@ -40,29 +40,30 @@ static int refuse_family(struct kernel *kernel, int domain)
     return -EAFNOSUPPORT;
 }
 
-/* Under `exec` they are all the host's. So are raw and ICMP sockets, if the host allows them. */
+/* The host gets all of them under `exec`, and otherwise those of other protocols than TCP and UDP. */
 static int create_ip_socket(struct kernel *kernel, int domain, int type, int protocol, struct file **file)
 {
-    bool is_ping = type == SOCK_DGRAM && (protocol == IPPROTO_ICMP || protocol == IPPROTO_ICMPV6);
-
     if (protocol < 0 || protocol >= PROTOCOL_LIMIT)
         return -EINVAL;
-    if (!kernel->repeatable || is_ping || (type == SOCK_RAW && protocol != 0))
-        return host_socket_create(kernel, domain, type, protocol, file);
-
-    if (type == SOCK_STREAM && (protocol == 0 || protocol == IPPROTO_TCP)) {
+    if (kernel->repeatable && type == SOCK_STREAM && (protocol == 0 || protocol == IPPROTO_TCP)) {
         *file = tcp_socket_create(kernel, domain);
         return 0;
     }
-    if (type == SOCK_DGRAM && (protocol == 0 || protocol == IPPROTO_UDP)) {
+    if (kernel->repeatable && type == SOCK_DGRAM && (protocol == 0 || protocol == IPPROTO_UDP)) {
         *file = udp_socket_create(kernel, domain);
         return 0;
     }
-    int error = type == SOCK_STREAM || type == SOCK_DGRAM || type == SOCK_RAW ? EPROTONOSUPPORT : ESOCKTNOSUPPORT;
-    if (optional_protocols[protocol])
-        kernel_warn(kernel, "socket protocol %s is not simulated; the program gets %s, but `sim exec` has the host's",
-                    optional_protocols[protocol], strerrorname_np(error));
-    return -error;
+    /* Servers try Multipath TCP unasked, and then fall back to TCP, which repeats. */
+    if (kernel->repeatable && protocol == IPPROTO_MPTCP) {
+        kernel_warn(kernel, "socket protocol IPPROTO_MPTCP is not simulated; the program gets EPROTONOSUPPORT");
+        return -EPROTONOSUPPORT;
+    }
+
+    int error = host_socket_create(kernel, domain, type, protocol, file);
+    if ((error == -EPROTONOSUPPORT || error == -ESOCKTNOSUPPORT) && optional_protocols[protocol])
+        kernel_warn(kernel, "the host lacks socket protocol %s; the program gets %s", optional_protocols[protocol],
+                    strerrorname_np(-error));
+    return error;
 }
 
 int socket_create(struct thread *thread, int domain, int type, int protocol, struct file **file)

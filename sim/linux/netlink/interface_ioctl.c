@@ -168,7 +168,7 @@ static int answer_in_place(struct thread *thread, const struct interfaces *inter
 int interface_ioctl(struct thread *thread, uint32_t request, uint64_t argument)
 {
     if (is_change(request))
-        return -EPERM;
+        return memory_allows(memory_of(thread), argument, request_size(thread), MEMORY_READ) ? -EPERM : -EFAULT;
 
     struct interfaces interfaces = interfaces_read(kernel_of(thread));
     int error = request == SIOCGIFCONF ? list_addresses(thread, &interfaces, argument)

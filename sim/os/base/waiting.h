@@ -58,6 +58,7 @@ struct host_listener {
     int host_fd;       /* Or -1, while the host has none to give. */
     bool is_paused;    /* It is not polled. */
     bool has_met_host; /* A host program has come, so more is to be expected. */
+    bool was_tried;    /* A thread has found nothing there, and may be sleeping until it looks again. */
     /* Takes what has come. With no descriptor, it is called now and then while the run waits in real time. */
     void (*on_ready)(struct host_listener *listener);
     bool (*is_awaited)(const struct host_listener *listener);

@@ -29,9 +29,12 @@ void host_listener_remove(struct host_listener *listener)
 
 static bool any_is_awaited(const struct kernel *kernel, bool must_have_met_host)
 {
+    bool has_timers = kernel->scheduler.timers.timers.count > 0;
+
     for (struct list_link *link = kernel->scheduler.listeners.all.first; link; link = link->next) {
         const struct host_listener *listener = CONTAINER_OF(link, struct host_listener, link);
-        if ((listener->has_met_host || !must_have_met_host) && listener->is_awaited(listener))
+        bool is_awaited = listener->is_awaited(listener) || (listener->was_tried && has_timers);
+        if (is_awaited && (listener->has_met_host || !must_have_met_host))
             return true;
     }
     return false;

@@ -5,6 +5,7 @@
 
 #include "sim/host/stop_request.h"
 #include "sim/os/base/messages.h"
+#include "sim/os/sched/host_listeners.h"
 #include "sim/os/sched/host_wait.h"
 #include "sim/os/time/timer.h"
 
@@ -17,7 +18,8 @@
  */
 static uint64_t time_to_spare(const struct kernel *kernel)
 {
-    return kernel->scheduler.ready.first || kernel->scheduler.host_waits.first ? 0 : timers_time_to_next(kernel);
+    bool awaits_host = kernel->scheduler.host_waits.first || host_listeners_are_awaited(kernel);
+    return kernel->scheduler.ready.first || awaits_host ? 0 : timers_time_to_next(kernel);
 }
 
 bool host_sync_is_all_that_is_left(const struct kernel *kernel)

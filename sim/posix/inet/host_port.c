@@ -96,8 +96,14 @@ static void set_flag(int host_fd, int level, int name, int value)
 static int new_host_socket(const struct inet_socket *simulated)
 {
     int host_fd = (int)host_result(socket(simulated->family, simulated->type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-    if (host_fd >= 0)
-        inet_options_copy_to_host(simulated, host_fd);
+    if (host_fd < 0)
+        return host_fd;
+
+    inet_options_copy_to_host(simulated, host_fd);
+    /* An old host refuses this option to a plain user, and the socket would then be open to the whole network. */
+    if (simulated->options.of[SO_BINDTODEVICE] &&
+        setsockopt(host_fd, SOL_SOCKET, SO_BINDTODEVICE, "lo", sizeof "lo") != 0)
+        return close_and_fail(host_fd);
     return host_fd;
 }
 
@@ -246,10 +252,17 @@ void host_port_close(struct inet_socket *socket)
     drop_unused_mark(socket->port);
 }
 
+/* A run that uses the host's network waits for no more servers of its own, since that would hold up a load. */
+static void record_use_of_host(struct kernel *kernel)
+{
+    kernel_add_outside_input(kernel, NETWORK_INPUT);
+    network_of(kernel)->time_given_to_servers = SERVER_START_LIMIT;
+}
+
 void host_port_on_meeting(struct inet_socket *socket)
 {
     socket->host_port.has_met_host = true;
-    kernel_add_outside_input(socket->file.kernel, NETWORK_INPUT);
+    record_use_of_host(socket->file.kernel);
 }
 
 /* ---- Going out to the host ---- */
@@ -301,7 +314,7 @@ void inet_socket_release(struct inet_socket *socket)
 
 void inet_socket_move_to_host(struct inet_socket *socket, int host_fd)
 {
-    kernel_add_outside_input(socket->file.kernel, NETWORK_INPUT);
+    record_use_of_host(socket->file.kernel);
     inet_socket_release(socket);
     stream_convert(&socket->file, host_fd, &host_socket_operations);
 }

@@ -1,6 +1,7 @@
 /* Makes and binds simulated IP sockets, and checks the addresses that they are given. */
 #include "sim/posix/inet/inet.h"
 
+#include "sim/os/base/messages.h"
 #include "sim/posix/inet/host_port.h"
 #include "sim/posix/inet/options.h"
 #include "sim/posix/inet/ports.h"
@@ -30,6 +31,8 @@ int inet_become_host_socket(struct inet_socket *socket)
         struct socket_address remote = endpoint_to_address(&socket->remote, socket->family);
         (void)connect(host_fd, &remote.any, remote.size); /* A failure shows in the next call. */
     }
+    if (socket->queue.count > 0)
+        kernel_warn(socket->file.kernel, "datagrams that waited in a UDP socket were lost as it became the host's");
     socket->file.operations->close(&socket->file);
     inet_socket_move_to_host(socket, host_fd);
     return 0;

@@ -121,7 +121,7 @@ int inet_options_get(struct inet_socket *socket, int level, int name, void *valu
     if (level == SOL_SOCKET)
         return socket_options_get(&socket->options, name, value, size);
     if (!has_level(socket, level))
-        return socket->family == AF_INET ? -EOPNOTSUPP : -ENOPROTOOPT;
+        return -ENOPROTOOPT;
 
     if (is_option(level, name, IPPROTO_IP, IP_MTU) || is_option(level, name, IPPROTO_IPV6, IPV6_MTU)) {
         int mtu = endpoint_is_ipv4(&socket->remote) ? UINT16_MAX : LOOPBACK_MTU;

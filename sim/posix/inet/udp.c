@@ -56,7 +56,7 @@ static void enqueue(struct inet_socket *socket, struct packet_queue *queue, cons
     packet->sender = endpoint_to_address(shown, socket->family);
     packet->arrival = datagram->arrival;
     packet->arrival.destination = datagram->destination.address;
-    packet->arrival.time = clock_date(socket->file.kernel);
+    packet->time = clock_date(socket->file.kernel);
 }
 
 static struct inet_socket *find_receiver(struct kernel *kernel, const struct datagram *datagram)
@@ -315,8 +315,10 @@ static int64_t udp_receive(struct thread *thread, struct file *file, void *bytes
         return receive_refusal(as_udp_socket(file), &read);
     if (socket->options.of[SO_ERROR])
         return socket_options_take_error(&socket->options);
+    socket->host_port.was_tried = !first;
     if (!first)
         return socket->has_stopped_receiving && !(file->flags & O_NONBLOCK) ? 0 : -EAGAIN;
+    socket_options_add_time(&socket->options, first->time, envelope);
     udp_details_write(socket, &first->arrival, envelope);
     read.flags = flags;
     return (int64_t)packets_read_one(&socket->queue, &read);
@@ -413,10 +415,12 @@ static int64_t udp_ioctl(struct thread *thread, struct file *file, const struct 
 
 static unsigned udp_poll(struct thread *thread, struct file *file, unsigned wanted)
 {
-    (void)thread, (void)wanted;
-    const struct inet_socket *socket = as_inet_socket(file);
+    (void)thread;
+    struct inet_socket *socket = as_inet_socket(file);
     unsigned events = POLLOUT | (socket->queue.count > 0 ? POLLIN : 0);
 
+    if (wanted & POLLIN)
+        socket->host_port.was_tried = socket->queue.count == 0;
     if (socket->options.of[SO_ERROR] || as_udp_socket(file)->refusals.count > 0)
         events |= POLLERR;
     if (socket->has_stopped_receiving)

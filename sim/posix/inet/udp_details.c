@@ -6,7 +6,6 @@
 #include <netinet/ip_icmp.h>
 
 #include "sim/posix/inet/options.h"
-#include "support/base/units.h"
 
 /* IP_TOS may be a byte. */
 static int number_in(const struct control_message *message)
@@ -44,24 +43,6 @@ void udp_details_read(const struct socket_envelope *envelope, struct packet_arri
     }
 }
 
-static void write_time(const struct inet_socket *receiver, struct timespec time, struct socket_envelope *envelope)
-{
-    static const struct {
-        int option;
-        long unit;
-    } forms[] = {
-        { SO_TIMESTAMP, NANOSECONDS_PER_MICROSECOND },
-        { SO_TIMESTAMP_NEW, NANOSECONDS_PER_MICROSECOND },
-        { SO_TIMESTAMPNS, 1 },
-        { SO_TIMESTAMPNS_NEW, 1 },
-    };
-    for (size_t i = 0; i < COUNT(forms); i++) {
-        int64_t parts[2] = { time.tv_sec, time.tv_nsec / forms[i].unit };
-        if (receiver->options.of[forms[i].option])
-            socket_envelope_add_control(envelope, SOL_SOCKET, forms[i].option, parts, sizeof parts);
-    }
-}
-
 void udp_details_write(const struct inet_socket *receiver, const struct packet_arrival *arrival,
                        struct socket_envelope *envelope)
 {
@@ -86,7 +67,6 @@ void udp_details_write(const struct inet_socket *receiver, const struct packet_a
     };
     /* clang-format on */
 
-    write_time(receiver, arrival->time, envelope);
     for (size_t i = 0; i < COUNT(details); i++)
         if (details[i].applies && inet_option_is_on(receiver, details[i].level, details[i].option))
             socket_envelope_add_control(envelope, details[i].level, details[i].type, details[i].data, details[i].size);

@@ -6,7 +6,6 @@
 /* What IP tells the receiver of a datagram, if it asks. */
 struct packet_arrival {
     struct in6_addr destination; /* An IPv4 address is mapped. */
-    struct timespec time;
     int interface;
     uint8_t hop_limit, traffic_class;
 };
@@ -18,6 +17,7 @@ struct packet {
         struct ucred credentials; /* In a Unix socket. */
         struct packet_arrival arrival;
     };
+    struct timespec time; /* When a datagram arrived. */
     ARRAY(struct file *) files;
     size_t size, capacity;
     size_t taken; /* How many of its bytes a stream socket has read. */

@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#include "support/base/units.h"
+
 enum {
     MIN_SEND_BUFFER_SIZE = 4608,
     MIN_RECEIVE_BUFFER_SIZE = 2304,
@@ -11,16 +13,13 @@ enum {
 
 void socket_options_init(struct socket_options *options, int domain, int type, int protocol)
 {
-    *options = (struct socket_options){ .of = {
-                                            [SO_DOMAIN] = domain,
-                                            [SO_TYPE] = type,
-                                            [SO_PROTOCOL] = protocol,
-                                            [SO_SNDBUF] = SOCKET_DEFAULT_BUFFER_SIZE,
-                                            [SO_RCVBUF] = SOCKET_DEFAULT_BUFFER_SIZE,
-                                            [SO_SNDLOWAT] = 1,
-                                            [SO_RCVLOWAT] = 1,
-                                            [SO_INCOMING_CPU] = -1,
-                                        } };
+    *options = (struct socket_options){ 0 };
+    options->of[SO_DOMAIN] = domain;
+    options->of[SO_TYPE] = type;
+    options->of[SO_PROTOCOL] = protocol;
+    options->of[SO_SNDBUF] = options->of[SO_RCVBUF] = SOCKET_DEFAULT_BUFFER_SIZE;
+    options->of[SO_SNDLOWAT] = options->of[SO_RCVLOWAT] = 1;
+    options->of[SO_INCOMING_CPU] = -1;
 }
 
 int socket_option_answer(void *value, socklen_t *size, const void *answer, size_t answer_size)
@@ -58,6 +57,25 @@ int socket_options_get(struct socket_options *options, int name, void *value, so
         if ((size_t)name >= COUNT(options->of))
             return -ENOPROTOOPT;
         return socket_option_answer(value, size, &options->of[name], sizeof(int));
+    }
+}
+
+void socket_options_add_time(const struct socket_options *options, struct timespec time,
+                             struct socket_envelope *envelope)
+{
+    static const struct {
+        int option;
+        long unit;
+    } forms[] = {
+        { SO_TIMESTAMP, NANOSECONDS_PER_MICROSECOND },
+        { SO_TIMESTAMP_NEW, NANOSECONDS_PER_MICROSECOND },
+        { SO_TIMESTAMPNS, 1 },
+        { SO_TIMESTAMPNS_NEW, 1 },
+    };
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        int64_t parts[2] = { time.tv_sec, time.tv_nsec / forms[i].unit };
+        if (options->of[forms[i].option])
+            socket_envelope_add_control(envelope, SOL_SOCKET, forms[i].option, parts, sizeof parts);
     }
 }
 

@@ -19,6 +19,10 @@ void socket_options_init(struct socket_options *options, int domain, int type, i
 int socket_options_get(struct socket_options *options, int name, void *value, socklen_t *size);
 int socket_options_set(struct socket_options *options, struct file *file, int name, const void *value, socklen_t size);
 
+/* Adds a datagram's time as a control message, if SO_TIMESTAMP or one of its kin is on. */
+void socket_options_add_time(const struct socket_options *options, struct timespec time,
+                             struct socket_envelope *envelope);
+
 /* Clears SO_ERROR, and gives it negated. */
 int socket_options_take_error(struct socket_options *options);
 

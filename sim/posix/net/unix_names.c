@@ -8,12 +8,15 @@ enum {
     AUTOMATIC_NAME_DIGITS = 5,
 };
 
-static int stat_name(struct thread *thread, const struct socket_address *address, struct stat *status)
+static int stat_name(struct thread *thread, const struct socket_address *address, bool needs_writing,
+                     struct stat *status)
 {
     struct path path;
     int error = unix_address_resolve(thread, address, 0, &path);
     if (error == 0 && !S_ISSOCK(path.type))
         return path.exists ? -ECONNREFUSED : -ENOENT;
+    if (error == 0 && needs_writing)
+        error = (int)host_result(faccessat(AT_FDCWD, path.host, W_OK, AT_EACCESS));
     return error < 0 ? error : (int)host_result(lstat(path.host, status));
 }
 
@@ -23,7 +26,7 @@ int unix_find(struct thread *thread, const struct unix_socket *socket, const str
     struct kernel *kernel = kernel_of(thread);
     struct stat status = { 0 };
     bool is_path = unix_address_is_path(address);
-    int error = is_path ? stat_name(thread, address, &status) : 0;
+    int error = is_path ? stat_name(thread, address, true, &status) : 0;
     /* An address that holds only its family names no socket. */
     if (error < 0 || !unix_address_is_valid(address) || address->size == sizeof(sa_family_t))
         return error < 0 ? error : -EINVAL;
@@ -46,7 +49,7 @@ static int bind_path(struct thread *thread, struct unix_socket *socket, const st
     if (error == 0)
         error = host_socket_calls.bind(thread, &socket->file, address);
     if (error == 0)
-        error = stat_name(thread, address, &status);
+        error = stat_name(thread, address, false, &status);
     if (error < 0)
         return error;
     socket->name_device = status.st_dev;

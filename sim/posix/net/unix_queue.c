@@ -3,6 +3,7 @@
 
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/wait.h"
+#include "sim/os/time/clock.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/net/host_socket.h"
 #include "sim/posix/net/unix_names.h"
@@ -95,6 +96,8 @@ int64_t unix_send(struct thread *thread, struct file *file, const void *bytes, s
     struct packet *packet = packets_add(&receiver->queue, bytes, size);
     packet->sender = socket->address;
     packet->credentials = unix_credentials(thread);
+    if (socket->type != SOCK_STREAM)
+        packet->time = clock_date(file->kernel);
     packet_add_files(file->kernel, packet, envelope);
     file_notify(&receiver->file, POLLIN);
     return (int64_t)size;
@@ -147,6 +150,7 @@ int64_t unix_receive(struct thread *thread, struct file *file, void *bytes, size
         read.flags &= ~MSG_TRUNC; /* Only TCP lets it discard bytes. */
         count = packets_read_stream(&socket->queue, &read);
     } else {
+        socket_options_add_time(&socket->options, first->time, envelope);
         count = packets_read_one(&socket->queue, &read);
     }
     unix_notify_senders(socket, POLLOUT, false);

@@ -154,8 +154,10 @@ static unsigned tcp_poll(struct thread *thread, struct file *file, unsigned want
 {
     (void)thread, (void)wanted;
     struct tcp_socket *socket = as_tcp_socket(file);
-    if (socket->state == TCP_LISTEN)
+    if (socket->state == TCP_LISTEN) {
+        socket->inet.host_port.was_tried = socket->pending.count == 0;
         return socket->pending.count > 0 ? POLLIN : 0;
+    }
     if (socket->state == TCP_SYN_SENT)
         return 0;
 

@@ -114,6 +114,7 @@ int tcp_accept(struct thread *thread, struct file *file, struct file **accepted)
     struct tcp_socket *listener = as_tcp_socket(file);
     if (listener->state != TCP_LISTEN)
         return -EINVAL;
+    listener->inet.host_port.was_tried = listener->pending.count == 0;
     if (listener->pending.count == 0)
         return -EAGAIN;
 
@@ -267,7 +268,7 @@ void tcp_disconnect(struct tcp_socket *socket)
     socket->state = TCP_CLOSE;
     socket->connect_stage = CONNECT_NOT_CALLED;
     socket->has_received_fin = false;
-    socket->urgent_end = 0;
+    socket->urgent_end = socket->corked = 0;
     file_notify(&inet->file, FILE_ALL_EVENTS);
 }
 

@@ -114,8 +114,8 @@ static int move_listener(struct tcp_socket *listener)
 {
     struct inet_socket *inet = &listener->inet;
 
-    host_port_close(inet);
-    int host_fd = host_port_imitate(inet);
+    int held = inet->host_port.host_fd;
+    int host_fd = held >= 0 ? (int)host_result(fcntl(held, F_DUPFD_CLOEXEC, 0)) : host_port_imitate(inet);
     if (host_fd < 0)
         return host_fd;
     listen(host_fd, SOCKET_MAX_BACKLOG);

@@ -23,6 +23,8 @@ int main(int count, char **arguments)
         conform();
     else if (strcmp(action, "serve") == 0)
         serve(type_named(arguments[2]));
+    else if (strcmp(action, "look") == 0)
+        serve_by_looking();
     else if (strcmp(action, "call") == 0)
         call(type_named(arguments[2]), atoi(arguments[3]));
     else if (strcmp(action, "together") == 0)

@@ -33,6 +33,19 @@ static void serve(int type)
     printf("%.0f\n", now(CLOCK_MONOTONIC) - start);
 }
 
+/* As serve, but it never waits on its socket: it looks, and sleeps. */
+static void serve_by_looking(void)
+{
+    double start = now(CLOCK_MONOTONIC);
+    int listener = listening("127.0.0.1"), fd;
+    tell_port(listener);
+    fcntl(listener, F_SETFL, O_NONBLOCK);
+    while ((fd = accept(listener, NULL, NULL)) < 0)
+        usleep(10000);
+    echo_once(fd);
+    printf("%.0f\n", now(CLOCK_MONOTONIC) - start);
+}
+
 static void call(int type, int port)
 {
     int fd = connected(type, address("127.0.0.1", port));
@@ -128,7 +141,7 @@ static void ask_for_what_is_lacking(void)
 {
     for (int i = 0; i < 2; i++) {
         CHECK_FAILS(socket(AF_PACKET, SOCK_RAW, 0), EAFNOSUPPORT);
-        CHECK_FAILS(socket(AF_INET, SOCK_STREAM, IPPROTO_SCTP), EPROTONOSUPPORT);
+        CHECK_FAILS(socket(AF_INET, SOCK_STREAM, IPPROTO_MPTCP), EPROTONOSUPPORT);
         CHECK_FAILS(socket(AF_NETLINK, SOCK_RAW, NETLINK_AUDIT), EPROTONOSUPPORT);
         CHECK_FAILS(set_option(socket(AF_INET, SOCK_DGRAM, 0), IPPROTO_UDP, UDP_GRO, 1), ENOPROTOOPT);
     }

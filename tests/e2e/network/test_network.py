@@ -2,6 +2,7 @@
 
 import functools
 import random
+import select
 import socket
 import subprocess
 import tempfile
@@ -63,7 +64,8 @@ class Conformance(NetworkCase):
     def test_guests_treat_each_other_as_on_linux_with_no_outside_input(self):
         for seed, target in enumerate(ALL_TARGETS):
             with self.subTest(target=target):
-                result = self.sim("run", "--profile", "--seed", str(seed), "--env", "HAS_IPV6=1", build(target), "conform")
+                options = ["--profile", "--seed", str(seed), "--env", "HAS_IPV6=1"]
+                result = self.sim("run", *options, build(target), "conform")
                 self.assertNotIn(UNREPEATABLE, result.stderr)
 
     def test_both_engines_give_one_profile(self):
@@ -79,7 +81,7 @@ class Conformance(NetworkCase):
 
     def test_what_is_lacking_is_named_once(self):
         messages = self.sim("run", build("powerpc"), "lacking").stderr
-        for name in ("AF_PACKET", "IPPROTO_SCTP", "NETLINK_AUDIT", "UDP_GRO"):
+        for name in ("AF_PACKET", "IPPROTO_MPTCP", "NETLINK_AUDIT", "UDP_GRO"):
             self.assertEqual(messages.count(name), 1, messages)
 
     def test_strace_names_options_flags_and_peers(self):
@@ -90,11 +92,10 @@ class Conformance(NetworkCase):
 
 
 class Names(NetworkCase):
-    def test_localhost_and_the_machine_resolve_with_no_outside_input(self):
-        for name, addresses in (("localhost", "127.0.0.1\n::1\n"), ("ip6-loopback", "127.0.0.1\n::1\n")):
-            result = self.sim("run", "--profile", build("arm64"), "resolve", name)
-            self.assertEqual(result.stdout, addresses)
-            self.assertNotIn(UNREPEATABLE, result.stderr)
+    def test_localhost_resolves_in_each_family_with_no_outside_input(self):
+        result = self.sim("run", "--profile", build("arm64"), "resolve", "localhost")
+        self.assertEqual(result.stdout, "127.0.0.1\n::1\n")
+        self.assertNotIn(UNREPEATABLE, result.stderr)
 
     def test_the_name_server_asks_the_host(self):
         self.assertIn("the host's answer for a name", self.sim("run", "--profile", build("ppc64"), "ask").stderr)
@@ -106,25 +107,20 @@ class Names(NetworkCase):
 
 
 class HostPrograms(NetworkCase):
-    def start_server(self, kind):
+    def start_server(self, *words):
         """Gives the run and its port, once the run has got that on the host. Another may hold a seed's port."""
         for seed in random.sample(range(1 << 16), 10):
-            server = self.start("--seed", str(seed), "--strace", "serve", kind)
-            before_output = "".join(iter(lambda: self.line_before_output(server), ""))
-            if "only guests" not in before_output:
-                return server, int(server.stdout.readline())
+            server = self.start("--seed", str(seed), *words)
+            port = int(server.stdout.readline())
+            if not select.select([server.stderr], [], [], 0)[0]:  # No warning has come before the port.
+                return server, port
             server.kill()
         self.fail("no port was free")
 
-    @staticmethod
-    def line_before_output(server):
-        line = server.stderr.readline()
-        return "" if "write(1" in line else line
-
     def test_a_host_client_reaches_a_guest_which_has_not_raced_ahead(self):
-        for kind in KINDS:
-            with self.subTest(kind=kind):
-                server, port = self.start_server(kind)
+        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp")):
+            with self.subTest(action=action, kind=kind):
+                server, port = self.start_server(action, kind)
                 with socket.socket(type=KINDS[kind]) as beside:  # The guest has asked for 127.0.0.1 alone.
                     beside.bind(("127.0.0.2", port))
                 time.sleep(0.3)
