@@ -137,7 +137,7 @@ static int tell(const struct thread *thread, const struct interfaces *interfaces
     case SIOCGIFMTU:
         return answer_number(thread, request, sizeof(int), link->mtu);
     case SIOCGIFTXQLEN:
-        return answer_number(thread, request, sizeof(int), INTERFACE_QUEUE_LENGTH);
+        return answer_number(thread, request, sizeof(int), link->queue_length);
     case SIOCGIFHWADDR:
         memset(request->answer, 0, sizeof(struct sockaddr));
         memcpy(request->answer + sizeof(sa_family_t), link->address, link->address_size);

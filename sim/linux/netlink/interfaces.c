@@ -15,6 +15,7 @@
 enum {
     LINK_IS_UP = 1 << 16, /* IFF_LOWER_UP, which the C library does not name. */
     MAC_ADDRESS_SIZE = 6,
+    LOOPBACK_QUEUE_LENGTH = 1000,
     ROUTE_IS_LOCAL = INT32_MIN, /* RTF_LOCAL. */
 };
 
@@ -59,6 +60,7 @@ static void add_loopback(struct interfaces *interfaces)
         .name = "lo",
         .index = LOOPBACK_INTERFACE,
         .mtu = LOOPBACK_MTU,
+        .queue_length = LOOPBACK_QUEUE_LENGTH,
         .flags = IFF_UP | IFF_LOOPBACK | IFF_RUNNING | LINK_IS_UP,
         .type = ARPHRD_LOOPBACK,
         .address_size = MAC_ADDRESS_SIZE,
@@ -69,15 +71,15 @@ static void add_loopback(struct interfaces *interfaces)
 
 /* ---- The host's ---- */
 
-static int host_mtu(const char *name)
+static int ask_host(const char *name, unsigned long question)
 {
     struct ifreq request = { 0 };
     int host_fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
 
     snprintf(request.ifr_name, sizeof request.ifr_name, "%s", name);
-    ioctl(host_fd, SIOCGIFMTU, &request);
+    ioctl(host_fd, question, &request);
     close(host_fd);
-    return request.ifr_mtu;
+    return request.ifr_ifru.ifru_ivalue;
 }
 
 /* An interface with no hardware address, such as a tunnel, has none in its entry either. */
@@ -88,7 +90,8 @@ static void add_host_link(struct interfaces *interfaces, const struct ifaddrs *e
 
     snprintf(link->name, sizeof link->name, "%s", entry->ifa_name);
     link->index = (int)if_nametoindex(entry->ifa_name);
-    link->mtu = host_mtu(entry->ifa_name);
+    link->mtu = ask_host(entry->ifa_name, SIOCGIFMTU);
+    link->queue_length = ask_host(entry->ifa_name, SIOCGIFTXQLEN);
     link->flags = entry->ifa_flags;
     link->type = own ? own->sll_hatype : ARPHRD_NONE;
     link->address_size = own ? MIN(own->sll_halen, sizeof link->address) : 0;

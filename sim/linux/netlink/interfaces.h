@@ -11,12 +11,11 @@
 
 enum {
     MAX_HARDWARE_ADDRESS_SIZE = 8,
-    INTERFACE_QUEUE_LENGTH = 1000,
 };
 
 struct interface {
     char name[IFNAMSIZ];
-    int index, mtu;
+    int index, mtu, queue_length;
     unsigned flags; /* IFF_UP and so on. */
     unsigned type;  /* ARPHRD_LOOPBACK and so on. */
     size_t address_size;

@@ -152,7 +152,7 @@ static void put_link(struct exchange *exchange, const struct interface *link)
     put(exchange, 4, link->flags);
     put(exchange, 4, 0);
     put_text_attribute(exchange, IFLA_IFNAME, link->name);
-    put_number_attribute(exchange, IFLA_TXQLEN, 4, INTERFACE_QUEUE_LENGTH);
+    put_number_attribute(exchange, IFLA_TXQLEN, 4, link->queue_length);
     put_number_attribute(exchange, IFLA_OPERSTATE, 1, operational_state(link));
     put_number_attribute(exchange, IFLA_LINKMODE, 1, IF_LINK_MODE_DEFAULT);
     put_number_attribute(exchange, IFLA_MTU, 4, link->mtu);

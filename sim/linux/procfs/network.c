@@ -179,6 +179,26 @@ static void print_neighbours(FILE *out, const struct subject *subject)
         fputs("IP address       HW type     Flags       HW address            Mask     Device\n", out);
 }
 
+/* Every interface is in the groups of all nodes. */
+static void print_groups(FILE *out, const struct subject *subject)
+{
+    static const uint8_t all_hosts[] = { 224, 0, 0, 1 };
+
+    if (!print_hosts(out, subject, "igmp"))
+        fprintf(out,
+                "Idx\tDevice    : Count Querier\tGroup    Users Timer\tReporter\n"
+                "1\tlo        :     1      V3\n\t\t\t\t%08" PRIX64 "     1 0:00000000\t\t0\n",
+                read_uint(all_hosts, sizeof all_hosts, subject->reader->process->guest->big_endian));
+}
+
+static void print_ipv6_groups(FILE *out, const struct subject *subject)
+{
+    if (!print_hosts(out, subject, "igmp6"))
+        fputs("1    lo              ff020000000000000000000000000001     1 0000000C 0\n"
+              "1    lo              ff010000000000000000000000000001     1 00000008 0\n",
+              out);
+}
+
 static void print_port_range(FILE *out, const struct subject *subject)
 {
     (void)subject;
@@ -218,6 +238,8 @@ static const struct virtual_file network_files[] = {
     PRINTED("/net/arp",                                   print_neighbours),
     PRINTED("/net/dev",                                   print_devices),
     PRINTED("/net/if_inet6",                              print_ipv6_addresses),
+    PRINTED("/net/igmp",                                  print_groups),
+    PRINTED("/net/igmp6",                                 print_ipv6_groups),
     PRINTED("/net/ipv6_route",                            print_ipv6_routes),
     PRINTED("/net/route",                                 print_routes),
     PRINTED("/net/tcp",                                   print_tcp),
