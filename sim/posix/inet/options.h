@@ -3,6 +3,10 @@
 
 #include "sim/posix/inet/inet_socket.h"
 
+enum {
+    INET_DEFAULT_HOP_LIMIT = 64,
+};
+
 /* The operations `get_option` and `set_option`, for the options that are only kept. */
 int inet_options_get(struct inet_socket *socket, int level, int name, void *value, socklen_t *size);
 int inet_options_set(struct inet_socket *socket, int level, int name, const void *value, socklen_t size);
@@ -23,7 +27,3 @@ void inet_options_inherit(struct inet_socket *socket, const struct inet_socket *
 
 /* Sets the guest's options on a host socket. */
 void inet_options_copy_to_host(const struct inet_socket *socket, int host_fd);
-
-enum {
-    INET_DEFAULT_HOP_LIMIT = 64,
-};
