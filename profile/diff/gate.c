@@ -8,6 +8,7 @@
 #include "profile/analysis/match.h"
 #include "profile/analysis/merge.h"
 #include "profile/diff/function_cost.h"
+#include "profile/diff/pace.h"
 #include "profile/names/names.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
@@ -368,12 +369,29 @@ static bool measure_functions(const struct request *r, struct allowance allowanc
                           "calls; mark it noinline, limit its caller, or profile with a larger --max-stacks");
 }
 
+/* Fails if a limit holds only because the new run has done less in its set time. */
+static bool check_pace(const struct request *r, const uint64_t values[SIDE_COUNT], struct allowance allowance,
+                       struct error *err)
+{
+    double pace = pace_of_new_run(r->comparison);
+    uint64_t for_the_rest = (uint64_t)MIN((double)values[NEW] * (1 / pace - 1), (double)INT64_MAX);
+
+    if (r->is_forced || excess(values, allowance) > 0 || has_room_for(for_the_rest, values, allowance))
+        return true;
+    return error_set(
+        err,
+        "the new run made %.1f%% fewer calls in its set time, so the same work would exceed the limit; count "
+        "a fixed amount of work in place of --stop-after, or add --force",
+        100 * (1 - pace));
+}
+
 static bool judge_costs(struct limit *limit, const struct request *r, struct allowance allowance, struct error *err)
 {
     const char *caveat = "";
 
     if (!(r->name ? measure_functions(r, allowance, limit->values, &caveat, err)
-                  : measure_whole_run(r, allowance, limit->values, err)))
+                  : measure_whole_run(r, allowance, limit->values, err)) ||
+        !check_pace(r, limit->values, allowance, err))
         return false;
 
     char *subject = alloc_printf("%s of %s%s", r->figure == FIGURE_CALLS ? "calls" : event_of(r),

@@ -129,6 +129,10 @@ SEPARATE static void take_step(char **step)
     } else if (strcmp(*step, "serve") == 0) {
         for (;; usleep(10000))
             leaf();
+    } else if (strcmp(*step, "busy") == 0) {
+        for (int work = atoi(step[1]);; leaf())
+            for (int i = 0; i < work; i++)
+                sink++;
     } else if (strcmp(*step, "abandon") == 0) {
         if (fork() != 0)
             exit(3);

@@ -153,6 +153,14 @@ class TimeTest(PhasesCase):
         self.assertIn("before its window was over", gate("short", "short", 1))
         self.assertIn("counted nothing", gate("whole", "never", 1))
 
+    def test_the_gate_sees_that_a_busy_program_has_done_less_in_its_time(self):
+        for work in ("100", "150"):
+            self.sim("run", phases(), "-o", work, "--start-at", "steady", "--stop-after", "1ms", "--", "steady", "busy",
+                     work)
+        self.assertIn("% fewer calls", self.sim("diff", "100", "150", "--limit", "cycles=5%", status=2).stderr)
+        self.sim("diff", "100", "150", "--limit", "cycles=90%")
+        self.sim("diff", "150", "100", "--limit", "cycles=5%")
+
     def test_a_sweep_counts_the_window_of_each_point(self):
         self.sim("sweep", phases(), "--set", "latency.mul=2,4", "--start-at", "steady", "--stop-after", "1s", "--",
                  "100", "steady", "sleep")
