@@ -160,11 +160,6 @@ static void swap_integer(const struct thread *thread, void *bytes, size_t size)
     write_uint(bytes, size, HOST_IS_BIG_ENDIAN, read_uint(bytes, size, thread->process->guest->big_endian));
 }
 
-unsigned translate_time_member_size(const struct thread *thread, enum value_form form)
-{
-    return form == FORM_TIME64 ? sizeof(int64_t) : word_size_of(thread);
-}
-
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size)
 {
     for (size_t i = 0; i < size / INT_SIZE && form >> i; i++)

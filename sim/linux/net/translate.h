@@ -22,6 +22,12 @@ enum value_form {
     FORM_TIME64 = 1 << 30,     /* A struct timeval or timespec of 64-bit numbers. */
 };
 
+/* The size of each of the two members of a FORM_TIME or FORM_TIME64. */
+static inline unsigned translate_time_member_size(const struct thread *thread, enum value_form form)
+{
+    return form == FORM_TIME64 || word_size_of(thread) == 8 ? sizeof(int64_t) : sizeof(int32_t);
+}
+
 struct socket_option {
     struct guest_flag name;
     int level;
@@ -33,8 +39,6 @@ extern const struct socket_option socket_options[];
 
 /* Null for an unknown option. Such an option must not reach the host, since it may hold a pointer or a descriptor. */
 const struct socket_option *translate_find_option(enum abi_id abi, int level, uint32_t name);
-/* The size of each of the two members of a FORM_TIME or FORM_TIME64. */
-unsigned translate_time_member_size(const struct thread *thread, enum value_form form);
 /* Converts the value's integers between the guest's byte order and the host's, in either direction. */
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size);
 

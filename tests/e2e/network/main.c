@@ -24,7 +24,9 @@ int main(int count, char **arguments)
     else if (strcmp(action, "serve") == 0)
         serve(type_named(arguments[2]));
     else if (strcmp(action, "look") == 0)
-        serve_by_looking();
+        serve_by_accepting(O_NONBLOCK);
+    else if (strcmp(action, "block") == 0)
+        serve_by_accepting(0);
     else if (strcmp(action, "call") == 0)
         call(type_named(arguments[2]), atoi(arguments[3]));
     else if (strcmp(action, "together") == 0)

@@ -33,13 +33,13 @@ static void serve(int type)
     printf("%.0f\n", now(CLOCK_MONOTONIC) - start);
 }
 
-/* As serve, but it never waits on its socket: it looks, and sleeps. */
-static void serve_by_looking(void)
+/* As serve, but it waits in accept with no timer, or with O_NONBLOCK it looks and sleeps in turn. */
+static void serve_by_accepting(int flags)
 {
     double start = now(CLOCK_MONOTONIC);
     int listener = listening("127.0.0.1"), fd;
     tell_port(listener);
-    fcntl(listener, F_SETFL, O_NONBLOCK);
+    fcntl(listener, F_SETFL, flags);
     while ((fd = accept(listener, NULL, NULL)) < 0)
         usleep(10000);
     echo_once(fd);

@@ -118,7 +118,7 @@ class HostPrograms(NetworkCase):
         self.fail("no port was free")
 
     def test_a_host_client_reaches_a_guest_which_has_not_raced_ahead(self):
-        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp")):
+        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp"), ("block", "tcp")):
             with self.subTest(action=action, kind=kind):
                 server, port = self.start_server(action, kind)
                 with socket.socket(type=KINDS[kind]) as beside:  # The guest has asked for 127.0.0.1 alone.
