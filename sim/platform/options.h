@@ -34,6 +34,7 @@ struct program_options {
     char *const *environment; /* Ending with a null pointer. */
     bool repeatable;          /* `run`, not `exec`: time, randomness, identities and paths are virtual. */
     uint64_t seed;
+    unsigned page_size; /* 0 unless the user has chosen one. */
     struct start_date *date;
     struct inheritance inherited;
     /* sim has the host process to itself, and is not a library in another's, so may take its signals. */

@@ -12,6 +12,8 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "cpu/guest/memory/demand.h"
+#include "cpu/guest/memory/duplicate.h"
 #include "cpu/guest/memory/regions.h"
 #include "cpu/guest/memory/reservation.h"
 #include "cpu/guest/memory/snapshot.h"
@@ -113,9 +115,19 @@ static uint64_t allowed_span(const struct guest_memory *memory, uint64_t address
     return span;
 }
 
-uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+/* As allowed_span, once the system has mapped what it maps on demand. */
+static uint64_t demanded_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
 {
     uint64_t span = allowed_span(memory, address, size, access);
+
+    while (span < size && access != 0 && memory_demand(memory, address + span))
+        span = allowed_span(memory, address, size, access);
+    return span;
+}
+
+uint64_t memory_span(const struct guest_memory *memory, uint64_t address, uint64_t size, unsigned access)
+{
+    uint64_t span = demanded_span(memory, address, size, access);
 
     /* The translator goes on to read the code at base + address, so the bytes of a mapped file must be put there. */
     if (memory->subpages && access == MEMORY_EXECUTE && span > 0)
@@ -132,7 +144,7 @@ void *memory_host(const struct guest_memory *memory, uint64_t address, uint64_t 
 {
     if (size == 0)
         return memory->base;
-    if (allowed_span(memory, address, size, access) != size)
+    if (demanded_span(memory, address, size, access) != size)
         return NULL;
     return memory->subpages ? subpages_host(memory, address, size, access & MEMORY_WRITE) : memory->base + address;
 }
@@ -416,6 +428,29 @@ bool memory_grow(struct guest_memory *memory, uint64_t end, uint64_t size)
         return false;
     regions_record(memory, grown);
     return true;
+}
+
+bool memory_duplicate(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size)
+{
+    const struct memory_region *source = memory_region_at(memory, from);
+    if (!source || !source->is_shared)
+        return fail(EINVAL);
+
+    struct memory_region copy = regions_part_of(source, from, from + MEMORY_PAGE_SIZE);
+    copy.start = to;
+    copy.end = to + MEMORY_PAGE_SIZE;
+    if (!memory_map(memory, to, MEMORY_PAGE_SIZE, copy.access))
+        return false;
+    /* An old size of 0 asks for a second mapping. With subpages, the region's window is all that it takes. */
+    bool is_done =
+        memory->subpages || mremap(memory_host(memory, from, 1, 0), 0, MEMORY_PAGE_SIZE, MREMAP_MAYMOVE | MREMAP_FIXED,
+                                   memory_host(memory, to, 1, 0)) != MAP_FAILED;
+    if (is_done)
+        regions_record(memory, copy);
+    if (is_done && (size == MEMORY_PAGE_SIZE || memory_grow(memory, copy.end, size - MEMORY_PAGE_SIZE)))
+        return true;
+    memory_unmap(memory, to, MEMORY_PAGE_SIZE);
+    return fail(ENOMEM);
 }
 
 /*

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "sim/cli/commands/launch.h"
+#include "sim/platform/page_size.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
 
@@ -88,6 +89,8 @@ static const struct option options[] = {
       "The program's argv[0]" },
     { "uname",      'r', "RELEASE",        option_text,       FIELD(machine.process.kernel_release),
       "The kernel release that it sees" },
+    { "page-size",  'p', "4K|16K|64K",     page_size_parse,   FIELD(machine.process.page_size),
+      "The size of its pages" },
     { "stack-size", 's', "SIZE",           parse_stack_size,  FIELD(machine.process.stack_size),
       "The limit on its stack" },
     { NULL },
@@ -103,6 +106,7 @@ static char **words_from_environment(struct run_settings *settings)
         { "QEMU_LD_PREFIX", "-L" },  { "QEMU_CPU", "--cpu" }, { "QEMU_SET_ENV", "-E" },
         { "QEMU_UNSET_ENV", "-U" },  { "QEMU_ARGV0", "-0" },  { "QEMU_UNAME", "-r" },
         { "QEMU_STACK_SIZE", "-s" }, { "QEMU_GDB", "-g" },    { "QEMU_RAND_SEED", "--seed" },
+        { "QEMU_PAGESIZE", "-p" },
     };
     ARRAY(char *) words = { 0 };
     const char *own = getenv("SIM_OPTIONS");

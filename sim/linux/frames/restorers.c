@@ -54,13 +54,13 @@ static bool map_page(struct address_space *space, const struct restorer_set *set
     uint64_t address = space->mapping_top;
     if (memory_region_at(space->memory, address))
         return true;
-    if (!memory_map(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_WRITE))
+    if (!memory_map(space->memory, address, space->page_size, MEMORY_WRITE))
         return false;
 
     const struct object *object = catalog_enter(space->layout.catalog, create_image(set, abi, guest));
     objects_place_whole(space, object, address);
     memory_write(space->memory, address, object->image->bytes, MEMORY_PAGE_SIZE);
-    return memory_protect(space->memory, address, MEMORY_PAGE_SIZE, MEMORY_EXECUTE);
+    return memory_protect(space->memory, address, space->page_size, MEMORY_EXECUTE);
 }
 
 uint64_t restorer_location(struct thread *thread, const struct restorer_set *set, size_t index)

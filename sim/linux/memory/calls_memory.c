@@ -6,13 +6,43 @@
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/memory/space.h"
+#include "sim/os/pages/residency.h"
 #include "sim/posix/memory/limits.h"
 #include "sim/posix/memory/mapping.h"
 
 enum {
     MMAP2_OFFSET_UNIT = 4096,
-    PROT_SEMAPHORE = 8, /* Linux's PROT_SEM, which mprotect accepts and ignores. */
+    PROT_SEMAPHORE = 8,     /* Linux's PROT_SEM, which mprotect accepts and ignores. */
+    MAP_TYPE_DROPPABLE = 8, /* Linux's MAP_DROPPABLE, on every ABI. */
 };
+
+/* clang-format off */
+static const struct guest_flag protection_rows[] = {
+    FLAG(PROT_READ,  EVERYWHERE(1)),
+    FLAG(PROT_WRITE, EVERYWHERE(2)),
+    FLAG(PROT_EXEC,  EVERYWHERE(4)),
+};
+static const struct guest_flags protections = { "linux/mman.h", ROWS(protection_rows) };
+
+static const struct guest_flag mapping_rows[] = {
+    FLAG(MAP_SHARED,          EVERYWHERE(0x1)),
+    FLAG(MAP_PRIVATE,         EVERYWHERE(0x2)),
+    FLAG(MAP_FIXED,           EVERYWHERE(0x10)),
+    FLAG(MAP_ANONYMOUS,       EVERYWHERE(0x20)),
+    FLAG(MAP_GROWSDOWN,       EVERYWHERE(0x100)),
+    FLAG(MAP_DENYWRITE,       EVERYWHERE(0x800)),
+    FLAG(MAP_EXECUTABLE,      EVERYWHERE(0x1000)),
+    FLAG(MAP_LOCKED,          BY_FAMILY(0x2000, 0x80)),
+    FLAG(MAP_NORESERVE,       BY_FAMILY(0x4000, 0x40)),
+    FLAG(MAP_POPULATE,        EVERYWHERE(0x8000)),
+    FLAG(MAP_NONBLOCK,        EVERYWHERE(0x10000)),
+    FLAG(MAP_STACK,           EVERYWHERE(0x20000)),
+    FLAG(MAP_HUGETLB,         EVERYWHERE(0x40000)),
+    FLAG(MAP_SYNC,            EVERYWHERE(0x80000)),
+    FLAG(MAP_FIXED_NOREPLACE, EVERYWHERE(0x100000)),
+};
+static const struct guest_flags mapping_flags = { "linux/mman.h", ROWS(mapping_rows) };
+/* clang-format on */
 
 static unsigned access_of(const struct process *process, int64_t protection)
 {
@@ -29,6 +59,43 @@ static int64_t sys_brk(struct thread *thread, const struct argument *arg)
     return mapping_set_break(thread, arg[0].value, access_of(thread->process, PROT_READ | PROT_WRITE));
 }
 
+static unsigned vm_flags_of(int64_t flags)
+{
+    return (flags & MAP_GROWSDOWN ? VM_GROWSDOWN : 0) | (flags & MAP_LOCKED ? VM_LOCKED : 0) |
+           (flags & MAP_NORESERVE ? VM_NORESERVE : 0);
+}
+
+/* The guest's bits for the flags that Linux had before MAP_SHARED_VALIDATE. */
+static uint32_t legacy_flags(const struct process *process)
+{
+    return flags_to_guest(process->abi, &mapping_flags, ~(uint32_t)(MAP_SYNC | MAP_FIXED_NOREPLACE));
+}
+
+/* Checks that the type of mapping goes with the other flags. */
+static int check_type(const struct process *process, const struct argument *flags)
+{
+    uint32_t type = flags->raw & MAP_TYPE;
+    bool is_anonymous = flags->value & MAP_ANONYMOUS;
+
+    if ((flags->value & MAP_LOCKED) && memory_lock_limit(process) == 0)
+        return -EPERM;
+    if ((flags->value & MAP_GROWSDOWN) && (type != MAP_PRIVATE || !is_anonymous))
+        return -EINVAL;
+    switch (type) {
+    case MAP_PRIVATE:
+    case MAP_SHARED:
+        return 0;
+    case MAP_SHARED_VALIDATE: /* It refuses a flag that it cannot honour, such as MAP_SYNC. */
+        if (is_anonymous)
+            return -EINVAL;
+        return (uint32_t)flags->raw & ~legacy_flags(process) ? -EOPNOTSUPP : 0;
+    case MAP_TYPE_DROPPABLE:
+        return is_anonymous && !(flags->value & (MAP_LOCKED | MAP_HUGETLB)) ? 0 : -EINVAL;
+    default:
+        return -EINVAL;
+    }
+}
+
 static int64_t map(struct thread *thread, const struct argument *arg, uint64_t offset)
 {
     uint64_t length = arg[1].value;
@@ -39,16 +106,20 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
         .access = access_of(thread->process, arg[2].value),
         .is_shared = flags & MAP_SHARED,
         .offset = flags & MAP_ANONYMOUS ? 0 : offset,
+        .vm_flags = vm_flags_of(flags),
     };
 
     int error = flags & MAP_ANONYMOUS ? 0 : mapping_find_file(thread, arg[4].value, &mapping.file);
     if (error < 0)
         return error;
-    if (length == 0 || !is_page_aligned(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))
+    if (length == 0 || !is_page_aligned(thread->process->space, offset))
         return -EINVAL;
-    /* MAP_SYNC needs persistent memory. Only MAP_SHARED_VALIDATE refuses a flag that it cannot honour. */
-    if ((flags & MAP_TYPE) == MAP_SHARED_VALIDATE && (flags & MAP_SYNC))
-        return -EOPNOTSUPP;
+    error = check_type(thread->process, &arg[3]);
+    if (error < 0)
+        return error;
+    /* Memory is never short, so such pages are never dropped. */
+    if ((arg[3].raw & MAP_TYPE) == MAP_TYPE_DROPPABLE)
+        mapping.vm_flags |= VM_DROPPABLE | VM_NORESERVE | VM_WIPEONFORK | VM_DONTDUMP;
     /* The guest's machine has no huge pages to give. */
     return flags & MAP_HUGETLB ? -ENOMEM : mapping_create(thread, mapping, (int)flags);
 }
@@ -71,7 +142,7 @@ static int64_t sys_munmap(struct thread *thread, const struct argument *arg)
 static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
 {
     struct address_space *space = thread->process->space;
-    uint64_t start = arg[0].value, end = start + whole_pages(arg[1].value);
+    uint64_t start = arg[0].value, end = start + whole_pages(space, arg[1].value);
     int64_t protection = arg[2].value;
     if (protection & ~(PROT_READ | PROT_WRITE | PROT_EXEC | PROT_SEMAPHORE | PROT_GROWSDOWN))
         return -EINVAL;
@@ -79,197 +150,56 @@ static int64_t sys_mprotect(struct thread *thread, const struct argument *arg)
     int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0 || start == end)
         return error;
-    /* PROT_GROWSDOWN extends the change to the bottom of the stack, which is the only mapping that takes it. */
+    /* PROT_GROWSDOWN extends the change to the bottom of a mapping that grows down. */
     if (protection & PROT_GROWSDOWN) {
-        if (start < space->stack_bottom)
+        if (!(vm_flags_at(space, start) & VM_GROWSDOWN))
             return -EINVAL;
-        start = space->stack_bottom;
+        start = vma_start_of(space, start);
     }
-    if (!memory_may_add_mapping(thread->process))
-        return -ENOMEM;
     return mapping_protect(thread, start, end - start, access_of(thread->process, protection));
-}
-
-struct remapping {
-    uint64_t from, old_size, to, new_size;
-    int64_t flags;
-};
-
-/* Makes mremap's checks: of the arguments, of the old range, of the destination, and then of the limits on memory. */
-static int check_remapping(const struct thread *thread, const struct remapping *r)
-{
-    bool may_move = r->flags & MREMAP_MAYMOVE, keeps_old = r->flags & MREMAP_DONTUNMAP;
-    if (!is_page_aligned(r->from) || r->old_size == 0 || r->new_size == 0 ||
-        (r->flags & ~(MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP)) || (r->flags != 0 && !may_move) ||
-        (keeps_old && r->new_size != r->old_size))
-        return -EINVAL;
-
-    const struct memory_region *region = memory_region_at(memory_of(thread), r->from);
-    if (!region || !space_is_user_range(thread->process->space, r->from, r->old_size) ||
-        r->from + MIN(r->old_size, r->new_size) > region->end)
-        return -EFAULT;
-
-    bool overlaps = r->to < r->from + r->old_size && r->from < r->to + r->new_size;
-    if ((r->flags & MREMAP_FIXED) &&
-        (!is_page_aligned(r->to) || !space_is_user_range(thread->process->space, r->to, r->new_size) || overlaps))
-        return -EINVAL;
-    if (keeps_old && region->is_backed)
-        return -EINVAL;
-    if ((r->flags & MREMAP_FIXED) && !memory_may_add_mapping(thread->process))
-        return -ENOMEM;
-
-    uint64_t growth = keeps_old ? r->new_size : r->new_size - MIN(r->old_size, r->new_size);
-    bool is_data = memory_region_is_data(region);
-    bool is_allowed = space_is_user_range(thread->process->space, 0, r->new_size) &&
-                      memory_may_grow(thread->process, growth, is_data) &&
-                      (!is_data || memory_may_commit(thread->process, growth));
-    return growth == 0 || is_allowed ? 0 : -ENOMEM;
-}
-
-/* Sets r->to and frees the range there: the fixed address, or the old one if there is room to grow, or else any. */
-static int choose_destination(struct thread *thread, struct remapping *r)
-{
-    struct address_space *space = thread->process->space;
-    uint64_t growth = r->new_size - r->old_size;
-
-    if (r->flags & MREMAP_FIXED)
-        return r->to < SPACE_LOWEST_ADDRESS ? -EPERM : space_unmap(space, r->to, r->new_size);
-    r->to = r->from;
-    if (!(r->flags & MREMAP_DONTUNMAP) && space_is_user_range(thread->process->space, r->from, r->new_size) &&
-        (growth == 0 || memory_is_free(space->memory, r->from + r->old_size, growth)))
-        return 0;
-    if ((r->flags & MREMAP_MAYMOVE) && space_find_room(space, 0, r->new_size, &r->to))
-        return 0;
-    return -ENOMEM;
-}
-
-static int64_t sys_mremap(struct thread *thread, const struct argument *arg)
-{
-    struct address_space *space = thread->process->space;
-    struct remapping r = {
-        .from = arg[0].value,
-        .old_size = whole_pages(arg[1].value),
-        .new_size = whole_pages(arg[2].value),
-        .flags = arg[3].value,
-        .to = arg[4].value,
-    };
-
-    int error = check_remapping(thread, &r);
-    if (error < 0)
-        return error;
-
-    /* With MREMAP_DONTUNMAP, the old range stays mapped, with fresh zeros. */
-    struct mapping left_behind = { .address = r.from,
-                                   .size = r.old_size,
-                                   .access = memory_region_at(space->memory, r.from)->access };
-    if (r.new_size < r.old_size) {
-        error = space_unmap(space, r.from + r.new_size, r.old_size - r.new_size);
-        r.old_size = r.new_size;
-    }
-    if (error == 0)
-        error = choose_destination(thread, &r);
-    if (error == 0)
-        error = space_move(space, r.from, r.old_size, r.to, r.new_size);
-    if (error == 0 && (r.flags & MREMAP_DONTUNMAP))
-        error = mapping_install(thread->process, &left_behind);
-    return error < 0 ? error : (int64_t)r.to;
-}
-
-/* Whether the range is all private anonymous memory. */
-static bool is_private_anonymous(const struct address_space *space, uint64_t start, uint64_t end)
-{
-    MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end)
-        if (region->is_backed)
-            return false;
-    return true;
-}
-
-static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
-{
-    struct address_space *space = thread->process->space;
-    uint64_t start = arg[0].value, size = whole_pages(arg[1].value), end = start + size;
-    int error = mapping_check_range(thread, arg[0].value, arg[1].value);
-    if (error < 0 || size == 0)
-        return error;
-
-    switch (arg[2].value) {
-    case MADV_DONTNEED:
-    case MADV_DONTNEED_LOCKED:
-        return space_discard(space, start, end);
-    case MADV_REMOVE:
-        if (is_private_anonymous(space, start, end))
-            return -EINVAL;
-        space_forget_code(space, start, end);
-        space_forget_pages(space, start, end);
-        return memory_punch_hole(space->memory, start, size) ? 0 : -errno;
-    case MADV_FREE: /* The pages keep their contents, since the host would drop them at unrepeatable times. */
-        return is_private_anonymous(space, start, end) ? 0 : -EINVAL;
-    case MADV_POPULATE_READ:
-        return memory_allows(space->memory, start, size, MEMORY_READ) ? 0 : -EINVAL;
-    case MADV_POPULATE_WRITE:
-        return memory_allows(space->memory, start, size, MEMORY_WRITE) ? 0 : -EINVAL;
-    case MADV_DONTFORK:
-        areas_add(&space->not_forked, (struct area){ .start = start, .end = end });
-        return 0;
-    case MADV_DOFORK:
-        areas_remove(&space->not_forked, start, end);
-        return 0;
-    case MADV_WIPEONFORK:
-        if (!is_private_anonymous(space, start, end))
-            return -EINVAL;
-        areas_add(&space->wiped_on_fork, (struct area){ .start = start, .end = end });
-        return 0;
-    case MADV_KEEPONFORK:
-        areas_remove(&space->wiped_on_fork, start, end);
-        return 0;
-    case MADV_NORMAL:
-    case MADV_RANDOM:
-    case MADV_SEQUENTIAL:
-    case MADV_WILLNEED:
-    case MADV_MERGEABLE:
-    case MADV_UNMERGEABLE:
-    case MADV_HUGEPAGE:
-    case MADV_NOHUGEPAGE:
-    case MADV_DONTDUMP:
-    case MADV_DODUMP:
-    case MADV_COLD:
-    case MADV_PAGEOUT:
-        return 0;
-    default:
-        return -EINVAL;
-    }
 }
 
 static int64_t sys_msync(struct thread *thread, const struct argument *arg)
 {
-    int error = mapping_check_range(thread, arg[0].value, arg[1].value);
+    struct address_space *space = thread->process->space;
+    uint64_t start = arg[0].value, size = whole_pages(space, arg[1].value);
+    int error = mapping_check_range(thread, start, arg[1].value);
+
     if (error < 0)
         return error;
-    return memory_sync(memory_of(thread), arg[0].value, whole_pages(arg[1].value), (int)arg[2].value) ? 0 : -errno;
+    if (size > 0 && (arg[2].value & MS_INVALIDATE) && (vm_flags_in(space, start, start + size) & VM_LOCKED))
+        return -EBUSY;
+    return memory_sync(space->memory, start, size, (int)arg[2].value) ? 0 : -errno;
 }
 
-/* Every page is said to be in memory. */
+/* The question is about the machine and not the process, and the machine has every file's pages in its cache. */
 static int64_t sys_mincore(struct thread *thread, const struct argument *arg)
 {
+    struct address_space *space = thread->process->space;
     int error = mapping_check_range(thread, arg[0].value, arg[1].value);
     if (error < 0)
         return error;
 
-    uint64_t count = whole_pages(arg[1].value) / MEMORY_PAGE_SIZE;
-    uint8_t *vector = memory_host(memory_of(thread), arg[2].value, count, MEMORY_WRITE);
+    uint64_t start = arg[0].value, end = start + whole_pages(space, arg[1].value);
+    residency_update(kernel_of(thread), space, start, end);
+    uint8_t *vector = memory_host(space->memory, arg[2].value, (end - start) / space->page_size, MEMORY_WRITE);
     if (!vector)
         return -EFAULT;
-    for (uint64_t page = 0; page < count; page++)
-        vector[page] = 1;
+    VMA_FOR_EACH_IN (vma, space, start, end)
+        for (uint64_t page = vma.start; page < vma.end; page += space->page_size)
+            vector[(page - start) / space->page_size] =
+                !vma_is_anonymous(&vma) || range_set_has_any(&space->residency.resident, page, page + 1);
     return 0;
 }
 
-/* Nothing is ever paged out. */
-static int64_t sys_mlock(struct thread *thread, const struct argument *arg)
+static int64_t sys_mseal(struct thread *thread, const struct argument *arg)
 {
-    if (arg[2].value & ~MLOCK_ONFAULT)
+    uint64_t start = arg[0].value, length = arg[1].value, end = start + whole_pages(thread->process->space, length);
+    if (arg[2].value != 0 || end < start || (length > 0 && end == start))
         return -EINVAL;
-    return memory_allows(memory_of(thread), arg[0].value, arg[1].value, 0) ? 0 : -ENOMEM;
+
+    int error = mapping_check_range(thread, start, length);
+    return error < 0 || length == 0 ? error : mapping_change_flags(thread->process, start, end, 0, VM_SEALED);
 }
 
 /* The processors have no protection keys, so only a key of -1, which means none, is valid. */
@@ -279,30 +209,6 @@ static int64_t sys_pkey_mprotect(struct thread *thread, const struct argument *a
 }
 
 /* clang-format off */
-static const struct guest_flag protection_rows[] = {
-    FLAG(PROT_READ,  EVERYWHERE(1)),
-    FLAG(PROT_WRITE, EVERYWHERE(2)),
-    FLAG(PROT_EXEC,  EVERYWHERE(4)),
-};
-static const struct guest_flags protections = { "linux/mman.h", ROWS(protection_rows) };
-
-static const struct guest_flag mapping_rows[] = {
-    FLAG(MAP_SHARED,          EVERYWHERE(0x1)),
-    FLAG(MAP_PRIVATE,         EVERYWHERE(0x2)),
-    FLAG(MAP_FIXED,           EVERYWHERE(0x10)),
-    FLAG(MAP_ANONYMOUS,       EVERYWHERE(0x20)),
-    FLAG(MAP_GROWSDOWN,       EVERYWHERE(0x100)),
-    FLAG(MAP_DENYWRITE,       EVERYWHERE(0x800)),
-    FLAG(MAP_LOCKED,          BY_FAMILY(0x2000, 0x80)),
-    FLAG(MAP_NORESERVE,       BY_FAMILY(0x4000, 0x40)),
-    FLAG(MAP_POPULATE,        EVERYWHERE(0x8000)),
-    FLAG(MAP_STACK,           EVERYWHERE(0x20000)),
-    FLAG(MAP_HUGETLB,         EVERYWHERE(0x40000)),
-    FLAG(MAP_SYNC,            EVERYWHERE(0x80000)),
-    FLAG(MAP_FIXED_NOREPLACE, EVERYWHERE(0x100000)),
-};
-static const struct guest_flags mapping_flags = { "linux/mman.h", ROWS(mapping_rows) };
-
 static const struct syscall rows[] = {
     SYSCALL(brk,        sys_brk,      POINTER(addr)),
     SYSCALL(mmap,       sys_mmap,     POINTER(addr), SIZE(length), FLAGS(prot, protections),
@@ -311,16 +217,11 @@ static const struct syscall rows[] = {
                                       FLAGS(flags, mapping_flags), INT(fd), SIZE(pgoffset)),
     SYSCALL(munmap,     sys_munmap,   POINTER(addr), SIZE(length)),
     SYSCALL(mprotect,   sys_mprotect, POINTER(addr), SIZE(len), HEX(prot)),
-    SYSCALL(mremap,     sys_mremap,   POINTER(old_address), SIZE(old_size), SIZE(new_size), HEX(flags),
-                                      POINTER(new_address)),
-    SYSCALL(madvise,    sys_madvise,  POINTER(addr), SIZE(length), INT(advice)),
     SYSCALL(msync,      sys_msync,    POINTER(addr), SIZE(length), HEX(flags)),
     SYSCALL(mincore,    sys_mincore,  POINTER(addr), SIZE(length), POINTER(vec)),
-    SYSCALL(mlock,      sys_mlock,    POINTER(addr), SIZE(len), IMPLIED(flags, 0)),
-    SYSCALL(mlock2,     sys_mlock,    POINTER(addr), SIZE(len), HEX(flags)),
-    SYSCALL(munlock,    sys_mlock,    POINTER(addr), SIZE(len), IMPLIED(flags, 0)),
-    SYSCALL(mlockall,   sys_succeed,  HEX(flags)),
-    SYSCALL(munlockall, sys_succeed,  VOID),
+
+    SYSCALL_ON(ON_64_BIT, mseal, sys_mseal,  POINTER(addr), SIZE(len), SIZE(flags)),
+    SYSCALL_ON(ON_32_BIT, mseal, sys_absent, POINTER(addr), SIZE(len), SIZE(flags)),
 
     /* As on a machine with no protection keys and no NUMA. */
     SYSCALL(pkey_mprotect, sys_pkey_mprotect, POINTER(addr), SIZE(len), HEX(prot), INT(pkey)),

@@ -46,16 +46,16 @@ static int64_t sys_sysinfo(struct thread *thread, const struct argument *arg)
     struct sysinfo *info = arg[0].data;
     if (kernel_of(thread)->repeatable) {
         info->uptime = (long)(clock_uptime(kernel_of(thread)) / NANOSECONDS_PER_SECOND);
-        info->totalram = info->freeram = memory_installed(thread->process) / MEMORY_PAGE_SIZE;
+        info->totalram = info->freeram = memory_installed(thread->process) / kernel_page_size(kernel_of(thread));
         info->procs = kernel_of(thread)->processes.count;
     } else {
         sysinfo(info);
         unsigned long *sizes[] = { &info->totalram,  &info->freeram,   &info->sharedram,
                                    &info->bufferram, &info->totalswap, &info->freeswap };
         for (size_t i = 0; i < COUNT(sizes); i++)
-            *sizes[i] = *sizes[i] * info->mem_unit / MEMORY_PAGE_SIZE;
+            *sizes[i] = *sizes[i] * info->mem_unit / kernel_page_size(kernel_of(thread));
     }
-    info->mem_unit = MEMORY_PAGE_SIZE;
+    info->mem_unit = kernel_page_size(kernel_of(thread));
     return 0;
 }
 

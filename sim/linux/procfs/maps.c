@@ -1,4 +1,4 @@
-/* Prints a line for each part of a region that has one name. */
+/* Prints a line for each mapping. */
 #include "sim/linux/procfs/maps.h"
 
 #include <inttypes.h>
@@ -29,34 +29,35 @@ static void print_name(FILE *out, const char *name)
     }
 }
 
-/* Prints the part of a region from `start` that has one name, and returns its end. */
-static uint64_t print_line(FILE *out, const struct process *process, const struct memory_region *region, uint64_t start)
+static const char *name_of(const struct process *process, const struct vma *vma)
 {
-    const struct area *next = areas_from(&process->space->files, start);
-    bool shows_file = next && next->start <= start;
-    uint64_t end = next ? MIN(region->end, shows_file ? next->end : next->start) : region->end;
-    struct area file = shows_file ? *next : (struct area){ .start = start };
-    const char *name = shows_file ? procfs_file_name(file.path) : name_without_file(process, start, end);
+    if (vma->file)
+        return procfs_file_name(vma->file->path);
+    return vma->is_shared ? "/dev/zero (deleted)" : name_without_file(process, vma->start, vma->end);
+}
 
-    int length = fprintf(out, "%08" PRIx64 "-%08" PRIx64 " %c%c%c%c %08" PRIx64 " %02x:%02x %" PRIu64 " ", start, end,
-                         region->access & MEMORY_READ ? 'r' : '-', region->access & MEMORY_WRITE ? 'w' : '-',
-                         region->access & MEMORY_EXECUTE ? 'x' : '-', region->is_shared ? 's' : 'p',
-                         file.offset + (start - file.start), major(file.device), minor(file.device), file.inode);
+void procfs_print_mapping(FILE *out, const struct process *process, const struct vma *vma, const char *name)
+{
+    struct area file = vma->file ? *vma->file : (struct area){ 0 };
+    int length = fprintf(out, "%08" PRIx64 "-%08" PRIx64 " %c%c%c%c %08" PRIx64 " %02x:%02x %" PRIu64 " ", vma->start,
+                         vma->end, vma->access & MEMORY_READ ? 'r' : '-', vma->access & MEMORY_WRITE ? 'w' : '-',
+                         vma->access & MEMORY_EXECUTE ? 'x' : '-', vma->is_shared ? 's' : 'p', vma->offset,
+                         major(file.device), minor(file.device), file.inode);
+
+    if (!name)
+        name = name_of(process, vma);
     if (name) {
         int column = 25 + 6 * (int)process->guest->arch->word_size; /* Where Linux starts the name. */
         fprintf(out, "%*s", MAX(column - length, 1), "");
         print_name(out, name);
     }
     fputc('\n', out);
-    return end;
 }
 
 void procfs_print_maps(FILE *out, const struct subject *subject)
 {
     if (!subject->thread)
         return;
-    MEMORY_FOR_EACH_REGION (region, subject->process->space->memory) {
-        for (uint64_t start = region->start; start < region->end;)
-            start = print_line(out, subject->process, region, start);
-    }
+    VMA_FOR_EACH (vma, subject->process->space)
+        procfs_print_mapping(out, subject->process, &vma, NULL);
 }

@@ -6,6 +6,8 @@
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
+#include "sim/linux/procfs/pages.h"
+#include "sim/linux/procfs/smaps.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/memory/limits.h"
@@ -95,7 +97,7 @@ static pid_t id_of(const struct subject *subject)
 
 static struct memory_use memory_of_subject(const struct subject *subject)
 {
-    return subject->thread ? memory_use_of(subject->process->space) : (struct memory_use){ 0 };
+    return subject->thread ? memory_use_of(subject->process) : (struct memory_use){ 0 };
 }
 
 struct signal_sets {
@@ -131,9 +133,12 @@ static void print_status_memory(FILE *out, const struct subject *subject)
 
     procfs_print_size(out, "VmPeak:\t", use.total);
     procfs_print_size(out, "VmSize:\t", use.total);
-    procfs_print_size(out, "VmLck:\t", 0);
-    procfs_print_size(out, "VmHWM:\t", use.resident);
+    procfs_print_size(out, "VmLck:\t", use.locked);
+    procfs_print_size(out, "VmHWM:\t", use.peak_resident);
     procfs_print_size(out, "VmRSS:\t", use.resident);
+    procfs_print_size(out, "RssAnon:\t", use.resident_as[PAGE_ANONYMOUS]);
+    procfs_print_size(out, "RssFile:\t", use.resident_as[PAGE_OF_FILE]);
+    procfs_print_size(out, "RssShmem:\t", use.resident_as[PAGE_OF_SHARED_MEMORY]);
     procfs_print_size(out, "VmData:\t", use.data);
     procfs_print_size(out, "VmStk:\t", use.stack);
     procfs_print_size(out, "VmExe:\t", use.code);
@@ -213,7 +218,7 @@ static void print_stat(FILE *out, const struct subject *subject)
         [STAT_NICE] = posix_process(process)->niceness,
         [STAT_THREADS] = MAX(process->threads.count, 1),
         [STAT_SIZE] = use.total,
-        [STAT_RESIDENT_PAGES] = use.resident / MEMORY_PAGE_SIZE,
+        [STAT_RESIDENT_PAGES] = use.resident / kernel_page_size(process->kernel),
         [STAT_RESIDENT_LIMIT] = limits_of(process)[RLIMIT_RSS].rlim_cur & low_mask(8 * process->guest->arch->word_size),
         [STAT_STACK_START] = space->first_stack_pointer,
         [STAT_PENDING] = sets.pending & INT32_MAX, /* stat's sets show only signals 1 to 31. */
@@ -237,9 +242,11 @@ static void print_stat(FILE *out, const struct subject *subject)
 static void print_pages(FILE *out, const struct subject *subject)
 {
     struct memory_use use = memory_of_subject(subject);
+    uint64_t page = kernel_page_size(subject->process->kernel);
+    uint64_t shared = use.resident - use.resident_as[PAGE_ANONYMOUS];
 
-    fprintf(out, "%" PRIu64 " %" PRIu64 " 0 %" PRIu64 " 0 %" PRIu64 " 0\n", use.total / MEMORY_PAGE_SIZE,
-            use.resident / MEMORY_PAGE_SIZE, use.code / MEMORY_PAGE_SIZE, (use.data + use.stack) / MEMORY_PAGE_SIZE);
+    fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " 0 %" PRIu64 " 0\n", use.total / page,
+            use.resident / page, shared / page, use.code / page, (use.data + use.stack) / page);
 }
 
 static void print_limit(FILE *out, rlim_t limit)
@@ -313,8 +320,12 @@ const struct virtual_file process_files[] = {
     { "/fd",      .mode = VIRTUAL_DIRECTORY },
     { "/limits",  VIRTUAL_TEXT,    .print = print_limits },
     { "/maps",    VIRTUAL_TEXT,    .print = procfs_print_maps },
+    { "/mem",     S_IFREG | 0600,  .read_at = procfs_read_memory, .write_at = procfs_write_memory },
     { "/mounts",  VIRTUAL_TEXT,    .print = print_mounts },
+    { "/pagemap", S_IFREG | 0400,  .read_at = procfs_read_pagemap },
     { "/root",    VIRTUAL_LINK,    .text = "/" },
+    { "/smaps",   VIRTUAL_TEXT,    .print = procfs_print_smaps },
+    { "/smaps_rollup", VIRTUAL_TEXT, .print = procfs_print_smaps_rollup },
     { "/stat",    VIRTUAL_TEXT,    .print = print_stat },
     { "/statm",   VIRTUAL_TEXT,    .print = print_pages },
     { "/status",  VIRTUAL_TEXT,    .print = print_status },

@@ -8,6 +8,7 @@
 #include "sim/linux/procfs/cpuinfo.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/os/base/random.h"
+#include "sim/os/pages/vma.h"
 #include "sim/posix/memory/limits.h"
 
 #define CPU "/sys/devices/system/cpu"
@@ -113,7 +114,7 @@ static void print_max_threads(FILE *out, const struct subject *subject)
 static void print_max_mappings(FILE *out, const struct subject *subject)
 {
     (void)subject;
-    fprintf(out, "%d\n", SPACE_MAX_MAPPINGS);
+    fprintf(out, "%d\n", VMA_MAX_COUNT);
 }
 
 static void print_lowest_address(FILE *out, const struct subject *subject)

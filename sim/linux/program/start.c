@@ -36,7 +36,7 @@ void start_add_auxiliary_vector(struct first_stack *stack, const struct loaded_p
     if (vdso)
         first_stack_add_auxiliary(stack, AT_SYSINFO_EHDR, vdso);
     first_stack_add_auxiliary(stack, AT_HWCAP, capabilities.hwcap);
-    first_stack_add_auxiliary(stack, AT_PAGESZ, MEMORY_PAGE_SIZE);
+    first_stack_add_auxiliary(stack, AT_PAGESZ, stack->plan->space->page_size);
     first_stack_add_auxiliary(stack, AT_CLKTCK, CLOCK_TICKS_PER_SECOND);
     first_stack_add_auxiliary(stack, AT_PHDR, program->headers);
     first_stack_add_auxiliary(stack, AT_PHENT, program->header_size);

@@ -70,7 +70,7 @@ static const struct {
 
     MEMORY(brk), MEMORY(mmap), MEMORY(mmap2), MEMORY(munmap), MEMORY(mremap), MEMORY(mprotect), MEMORY(madvise),
     MEMORY(msync), MEMORY(mincore), MEMORY(mlock), MEMORY(mlock2), MEMORY(munlock), MEMORY(shmget), MEMORY(shmat),
-    MEMORY(shmdt), MEMORY(cacheflush),
+    MEMORY(shmdt), MEMORY(cacheflush), MEMORY(mlockall), MEMORY(munlockall), MEMORY(mseal),
 
     WAIT(futex), WAIT(futex_time64), WAIT(poll), WAIT(ppoll), WAIT(ppoll_time64), WAIT(select), WAIT(_newselect),
     WAIT(pselect6), WAIT(pselect6_time64), WAIT(epoll_wait), WAIT(epoll_pwait), WAIT(epoll_pwait2), WAIT(nanosleep),

@@ -13,6 +13,7 @@
 #include "sim/linux/system/index.h"
 #include "sim/os/run/platform.h"
 #include "sim/posix/disk/claims.h"
+#include "sim/posix/memory/mapping.h"
 #include "sim/posix/process/children.h"
 #include "sim/posix/process/launch.h"
 #include "sim/posix/signal/deliver.h"
@@ -67,6 +68,7 @@ static const struct system_operations system_operations = {
     .begin_call = syscall_begin,
     .retry_call = syscall_attempt,
     .is_interrupted = posix_is_interrupted,
+    .map_on_demand = mapping_grow_down,
     .handle_fault = handle_fault,
 
     .process_ending = posix_process_ending,

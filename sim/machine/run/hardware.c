@@ -9,6 +9,7 @@
 #include "sim/board/file/board_file.h"
 #include "sim/board/run/platform.h"
 #include "sim/board/signs/pick.h"
+#include "sim/platform/page_size.h"
 #include "support/base/alloc.h"
 
 /* ---- The board ---- */
@@ -266,10 +267,13 @@ static bool choose_core(struct machine *machine, const struct image *program, st
     const struct machine_options *options = machine->options;
     const char *name = options->core ? options->core : infer_core(machine, program);
     struct core_request request = board_core_request(&machine->board, name);
+    text_list overrides = page_size_overrides(options->process.page_size, &options->overrides);
 
-    request.overrides = options->overrides.items;
-    request.override_count = options->overrides.count;
-    if (!core_choose(&machine->core, &request, program->guest.arch, err))
+    request.overrides = overrides.items;
+    request.override_count = overrides.count;
+    bool is_chosen = core_choose(&machine->core, &request, program->guest.arch, err);
+    ARRAY_FREE(&overrides);
+    if (!is_chosen)
         return false;
     if (core_is_microcontroller(&machine->core) != program->is_for_microcontroller)
         return fail_for_profile(machine, program, err);
@@ -290,6 +294,9 @@ bool hardware_choose(struct machine *machine, const struct image *program, struc
             err,
             "--svd is for firmware, but %s runs as a Linux program; leave out --svd, or give a --board for firmware",
             program->name);
+    if (machine->options->process.page_size != 0 && machine->is_firmware)
+        return error_set(err, "--page-size is for Linux programs, but %s runs as firmware; leave it out",
+                         program->name);
     return choose_core(machine, program, err);
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "sim/machine/run/verdict_values.h"
+#include "sim/platform/page_size.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
 
@@ -115,6 +116,8 @@ const struct option machine_option_table[] = {
       "Pass on your whole environment" },
     { "seed",             0,   "N",                 option_number,   FIELD(process.seed),
       "Of the program's randomness (default 0)" },
+    { "page-size",        0,   "4K|16K|64K",        page_size_parse, FIELD(process.page_size),
+      "Of a Linux program's pages, in the TLBs too" },
     { "date",             0,   "DATE|now",          parse_date,      FIELD(date),
       "Start the clock then (default 2024-01-01, UTC)" },
     { "max-instructions", 0,   "N",                 option_count,    FIELD(engine.max_instructions),

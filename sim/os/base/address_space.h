@@ -1,6 +1,7 @@
 /* The memory that a process's threads run in, and what is known of the code there. memory/space.h has the functions. */
 #pragma once
 
+#include "cpu/guest/memory/ranges.h"
 #include "loader/layout/layout.h"
 #include "sim/os/base/areas.h"
 
@@ -14,9 +15,17 @@ struct space_data {
     struct range_map known_ranges; /* What has been worked out since the mappings last changed. */
 };
 
+/* The pages that count as being in memory; see pages/residency.h. */
+struct residency {
+    struct range_set resident; /* As far as anyone has looked. It may also have addresses that are not mapped. */
+    struct range_set forked;   /* Those that were resident at a fork, and so may be shared with another space. */
+    uint64_t peak;             /* The largest resident size that has been measured. */
+};
+
 struct address_space {
     unsigned references; /* Processes may share one. */
     struct guest_memory *memory;
+    uint64_t page_size; /* The size that the guest is told of: a multiple of MEMORY_PAGE_SIZE. */
     struct layout layout;
     const struct object *program; /* The executable that the space was made for. */
     struct space_data data;
@@ -29,9 +38,27 @@ struct address_space {
     uint64_t stack_top;           /* Also the end of what a program may map. */
     uint64_t first_stack_pointer; /* The stack pointer that the program started with. */
 
-    bool is_forked;             /* It is a copy of another, so its mappings may not be as their files have them. */
-    bool reads_imply_execute;   /* Whatever is mapped readable is executable too. */
-    struct areas files;         /* The ranges that show files. */
-    struct areas not_forked;    /* Left out of a copy of the space. */
-    struct areas wiped_on_fork; /* Zeros in a copy of the space. */
+    bool is_forked;              /* It is a copy of another, so its mappings may not be as their files have them. */
+    bool reads_imply_execute;    /* Whatever is mapped readable is executable too. */
+    struct areas files;          /* The ranges that show files. */
+    struct range_map file_tails; /* See pages/file_tails.h. */
+    struct range_map vm_flags;   /* See pages/vm_flags.h. */
+    unsigned default_vm_flags;   /* Those that every new mapping gets. */
+    size_t mappings_to_spare;    /* The space is at least so far below its limit; see pages/vma.h. */
+    struct residency residency;
 };
+
+static inline uint64_t whole_pages(const struct address_space *space, uint64_t size)
+{
+    return align_up(size, space->page_size);
+}
+
+static inline uint64_t start_of_page(const struct address_space *space, uint64_t address)
+{
+    return align_down(address, space->page_size);
+}
+
+static inline bool is_page_aligned(const struct address_space *space, uint64_t address)
+{
+    return address % space->page_size == 0;
+}

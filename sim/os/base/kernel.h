@@ -155,6 +155,8 @@ struct kernel {
     struct layer *layer;
     struct catalog *catalog;
     struct engine *engine;
+    size_t host_mappings_to_spare; /* See pages/host_mappings.h. */
+    bool has_file_tails;           /* Some space may have one mapped; see pages/file_tails.h. */
 
     ARRAY(struct process *) processes;
     ARRAY(struct id_entry) ids; /* From first_id up. */
@@ -195,6 +197,11 @@ static inline struct kernel *kernel_of(const struct thread *thread)
 static inline struct guest_memory *memory_of(const struct thread *thread)
 {
     return thread->process->space->memory;
+}
+
+static inline uint64_t kernel_page_size(const struct kernel *kernel)
+{
+    return kernel->options->page_size ? kernel->options->page_size : MEMORY_PAGE_SIZE;
 }
 
 static inline unsigned word_size_of(const struct thread *thread)

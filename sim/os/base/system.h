@@ -33,6 +33,8 @@ struct system_operations {
     void (*retry_call)(struct thread *thread);
     /* Whether the thread must leave its call rather than park. Finding out may end or stop the thread. */
     bool (*is_interrupted)(struct thread *thread);
+    /* The thread has missed an address. True if it has now been mapped on demand, so that the access can be retried. */
+    bool (*map_on_demand)(struct thread *thread, uint64_t address);
     /* An instruction could not retire. */
     void (*handle_fault)(struct thread *thread, const struct engine_stop *stop);
 

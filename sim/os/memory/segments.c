@@ -22,7 +22,7 @@ static bool copy_segment(struct address_space *space, const struct image *image,
                          uint64_t address)
 {
     struct guest_memory *memory = space->memory;
-    uint64_t start = align_down(address, MEMORY_PAGE_SIZE), end = whole_pages(address + segment->memory_size);
+    uint64_t start = start_of_page(space, address), end = whole_pages(space, address + segment->memory_size);
     uint64_t shared = memory_span(memory, start, end - start, 0); /* The bytes that an earlier segment has mapped. */
     if (start + shared < end && !memory_map(memory, start + shared, end - start - shared, MEMORY_WRITE))
         return false;
@@ -37,23 +37,36 @@ static bool copy_segment(struct address_space *space, const struct image *image,
 }
 
 /* Whether the segment's pages are just pages of its file: nothing to clear, and no other segment in them. */
-static bool is_plain_part_of_file(const struct image *image, const struct image_segment *segment)
+static bool is_plain_part_of_file(const struct address_space *space, const struct image *image,
+                                  const struct image_segment *segment)
 {
-    uint64_t start = align_down(segment->address, MEMORY_PAGE_SIZE);
-    uint64_t end = whole_pages(segment->address + segment->memory_size);
+    uint64_t start = start_of_page(space, segment->address);
+    uint64_t end = whole_pages(space, segment->address + segment->memory_size);
 
     ARRAY_FOR_EACH (other, &image->segments)
         if (other != segment && other->address < end && other->address + other->memory_size > start)
             return false;
     return segment->file_size == segment->memory_size &&
-           (segment->address - segment->file_offset) % MEMORY_PAGE_SIZE == 0;
+           is_page_aligned(space, segment->address - segment->file_offset);
 }
 
 static bool map_segment(struct address_space *space, const struct image_segment *segment, uint64_t address, int fd)
 {
-    uint64_t start = align_down(address, MEMORY_PAGE_SIZE), end = whole_pages(address + segment->memory_size);
-    struct memory_backing backing = { .fd = fd, .offset = align_down(segment->file_offset, MEMORY_PAGE_SIZE) };
+    uint64_t start = start_of_page(space, address), end = whole_pages(space, address + segment->memory_size);
+    struct memory_backing backing = { .fd = fd, .offset = start_of_page(space, segment->file_offset) };
     return memory_map_backed(space->memory, start, end - start, space_access(space, segment->access), backing);
+}
+
+/* Whether a kernel could map the segment from its file, without changing the access of the one before it. */
+static bool suits_page_size(const struct address_space *space, const struct image *image,
+                            const struct image_segment *segment)
+{
+    const struct image_segment *before = segment > image->segments.items ? segment - 1 : NULL;
+
+    if (before && before->memory_size > 0 && before->access != segment->access &&
+        before->address + before->memory_size > start_of_page(space, segment->address))
+        return false;
+    return segment->file_size == 0 || is_page_aligned(space, segment->address - segment->file_offset);
 }
 
 /* `fd` is the image's file, or -1 to have every segment copied. */
@@ -67,7 +80,13 @@ static bool load_segments(struct address_space *space, const struct image *image
         if (address > space->stack_bottom || segment->memory_size > space->stack_bottom - address)
             return segment_error(image, address, "lies outside the addresses that the system gives a program", err);
 
-        bool maps_file = fd >= 0 && is_plain_part_of_file(image, segment);
+        if (space->page_size > MEMORY_PAGE_SIZE && !suits_page_size(space, image, segment))
+            return error_set_kind(err, ERROR_CANNOT_RUN,
+                                  "cannot load %s: its segment at 0x%" PRIx64 " is not aligned for pages of %" PRIu64
+                                  "K; link it with -Wl,-z,max-page-size=%" PRIu64 ", or choose a smaller --page-size",
+                                  image->name, segment->address, space->page_size >> 10, space->page_size);
+
+        bool maps_file = fd >= 0 && is_plain_part_of_file(space, image, segment);
         if (maps_file ? !map_segment(space, segment, address, fd) : !copy_segment(space, image, segment, address))
             return segment_error(image, address, "needs more memory than the host allows; see ulimit -v and -d", err);
     }
@@ -101,9 +120,9 @@ void segments_describe(struct address_space *space, struct area file, uint64_t b
 {
     ARRAY_FOR_EACH (segment, &file.object->image->segments) {
         uint64_t address = segment->address + bias;
-        file.start = align_down(address, MEMORY_PAGE_SIZE);
-        file.end = whole_pages(address + segment->file_size);
-        file.offset = align_down(segment->file_offset, MEMORY_PAGE_SIZE);
+        file.start = start_of_page(space, address);
+        file.end = whole_pages(space, address + segment->file_size);
+        file.offset = start_of_page(space, segment->file_offset);
         if (segment->file_size > 0)
             areas_add(&space->files, file);
     }

@@ -1,16 +1,21 @@
 /* Maps, unmaps, protects and moves memory, and keeps the areas and the layout in step. */
 #include "sim/os/memory/space.h"
 
+#include "cpu/guest/memory/duplicate.h"
 #include "sim/os/memory/data.h"
 #include "sim/os/memory/objects.h"
+#include "sim/os/pages/file_tails.h"
+#include "sim/os/pages/residency.h"
+#include "sim/os/pages/vm_flags.h"
+#include "sim/os/pages/vma.h"
 #include "support/base/alloc.h"
 
 enum {
     STACK_GUARD_SIZE = 1 << 20, /* The gap between the largest stack and mapping_top. */
 };
 
-struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
-                                   struct error *err)
+struct address_space *space_create(const struct address_plan *plan, uint64_t page_size, struct catalog *catalog,
+                                   bool has_executable_stack, struct error *err)
 {
     struct guest_memory *memory = memory_create(plan->size, err);
     if (!memory)
@@ -19,6 +24,7 @@ struct address_space *space_create(const struct address_plan *plan, struct catal
     struct address_space *space = NEW(struct address_space);
     space->references = 1;
     space->memory = memory;
+    space->page_size = page_size;
     layout_init(&space->layout, catalog, memory);
     space->stack_top = plan->stack_top;
     space->stack_bottom = space->stack_top - SPACE_STACK_SIZE;
@@ -30,6 +36,7 @@ struct address_space *space_create(const struct address_plan *plan, struct catal
         space_release(space);
         return NULL;
     }
+    vm_flags_change(space, space->stack_bottom, space->stack_top, 0, VM_GROWSDOWN);
     if (has_executable_stack)
         /* GCC's nested functions are called through trampolines, which the program writes on its stack. */
         layout_place_trampolines(&space->layout, space->stack_bottom, space->stack_top);
@@ -41,6 +48,7 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     struct address_space *space = NEW(struct address_space);
     space->references = 1;
     space->memory = memory;
+    space->page_size = parent->page_size;
     space->is_forked = true;
     layout_init_copy(&space->layout, &parent->layout, memory);
     space->program = parent->program;
@@ -53,12 +61,17 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->stack_top = parent->stack_top;
     space->first_stack_pointer = parent->first_stack_pointer;
     space->files = areas_copy(&parent->files);
-    space->wiped_on_fork = areas_copy(&parent->wiped_on_fork);
+    residency_inherit(space, parent);
 
-    AREAS_FOR_EACH (area, &parent->wiped_on_fork)
-        memory_discard(memory, area->start, area->end - area->start);
-    AREAS_FOR_EACH (area, &parent->not_forked)
-        space_unmap(space, area->start, area->end - area->start);
+    VM_FLAGS_FOR_EACH (range, parent) {
+        if (range->flags & VM_DONTCOPY) {
+            space_unmap(space, range->start, range->end - range->start);
+            continue;
+        }
+        if (range->flags & VM_WIPEONFORK)
+            space_discard(space, range->start, range->end);
+        vm_flags_change(space, range->start, range->end, 0, range->flags & ~VM_ANY_LOCK);
+    }
     return space;
 }
 
@@ -71,8 +84,9 @@ void space_release(struct address_space *space)
     memory_destroy(space->memory);
     layout_free(&space->layout);
     areas_free(&space->files);
-    areas_free(&space->not_forked);
-    areas_free(&space->wiped_on_fork);
+    file_tails_forget(space, 0, UINT64_MAX);
+    range_map_free(&space->vm_flags);
+    residency_free(space);
     areas_free(&space->data.stacks);
     areas_free(&space->data.thread_locals);
     range_map_free(&space->data.known_ranges);
@@ -82,43 +96,65 @@ void space_release(struct address_space *space)
 
 void space_grow_stack(struct address_space *space, uint64_t size)
 {
-    uint64_t bottom = space->stack_top - whole_pages(MIN(size, SPACE_MAX_STACK_SIZE));
+    uint64_t bottom = space->stack_top - whole_pages(space, MIN(size, SPACE_MAX_STACK_SIZE));
     const struct memory_region *stack = memory_region_at(space->memory, space->stack_bottom);
     if (!stack || bottom >= space->stack_bottom)
         return;
     uint64_t growth = space->stack_bottom - bottom;
-    if (memory_is_free(space->memory, bottom, growth) && memory_map(space->memory, bottom, growth, stack->access))
+    if (memory_is_free(space->memory, bottom, growth) && memory_map(space->memory, bottom, growth, stack->access)) {
+        vm_flags_change(space, bottom, space->stack_bottom, 0, vm_flags_at(space, space->stack_bottom));
         space->stack_bottom = bottom;
+    }
     data_forget(space);
 }
 
 bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address)
 {
-    *address = whole_pages(hint);
+    *address = whole_pages(space, hint);
     if (*address >= SPACE_LOWEST_ADDRESS && memory_is_free(space->memory, *address, size) &&
-        *address + size <= space->stack_top)
+        *address + size <= space->stack_top && *address + size <= vma_end_of_room(space, *address))
         return true;
-    return memory_find_free(space->memory, size, SPACE_LOWEST_ADDRESS, space->mapping_top, address);
+
+    uint64_t lowest = whole_pages(space, SPACE_LOWEST_ADDRESS), top = space->mapping_top;
+    while (top > lowest && memory_find_free(space->memory, size, lowest, top, address)) {
+        top = vma_end_of_room(space, *address);
+        if (*address + size <= top)
+            return true;
+    }
+    return false;
 }
 
 static void forget_range(struct address_space *space, uint64_t start, uint64_t end)
 {
     objects_remove(space, start, end);
     areas_remove(&space->files, start, end);
-    areas_remove(&space->not_forked, start, end);
-    areas_remove(&space->wiped_on_fork, start, end);
+    file_tails_forget(space, start, end);
+    vm_flags_change(space, start, end, VM_ALL, 0);
     areas_remove(&space->data.stacks, start, end);
     space_forget_pages(space, start, end);
     data_forget(space);
 }
 
+static void record_access(struct address_space *space, uint64_t start, uint64_t end, unsigned access)
+{
+    vm_flags_change(space, start, end, VM_UNREADABLE, access != 0 && !(access & MEMORY_READ) ? VM_UNREADABLE : 0);
+}
+
+static bool is_sealed(const struct address_space *space, uint64_t address, uint64_t size)
+{
+    return vm_flags_in(space, address, address + size) & VM_SEALED;
+}
+
 int space_map(struct address_space *space, uint64_t address, uint64_t size, unsigned access,
               struct memory_backing backing)
 {
+    if (is_sealed(space, address, size))
+        return -EPERM;
     space_forget_code(space, address, address + size);
     if (!memory_map_backed(space->memory, address, size, access, backing))
         return -errno;
     forget_range(space, address, address + size);
+    record_access(space, address, address + size, access);
     return 0;
 }
 
@@ -133,12 +169,8 @@ void space_add_file(struct address_space *space, struct area area)
 
 int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
 {
-    const struct memory_region *region = memory_region_at(space->memory, address);
-    bool makes_hole = region && region->start < address && address + size < region->end;
-    /* A hole turns one mapping into two. */
-    if (makes_hole && space->memory->regions.count >= SPACE_MAX_MAPPINGS)
-        return -ENOMEM;
-
+    if (is_sealed(space, address, size))
+        return -EPERM;
     space_forget_code(space, address, address + size);
     if (!memory_unmap(space->memory, address, size))
         return -errno;
@@ -148,26 +180,52 @@ int space_unmap(struct address_space *space, uint64_t address, uint64_t size)
 
 int space_protect(struct address_space *space, uint64_t address, uint64_t size, unsigned access)
 {
+    if (is_sealed(space, address, size))
+        return -EPERM;
     space_forget_code(space, address, address + size);
-    return memory_protect(space->memory, address, size, access) ? 0 : -errno;
+    if (!memory_protect(space->memory, address, size, access))
+        return -errno;
+    record_access(space, address, address + size, access);
+    return 0;
+}
+
+/* A mapping of a file may consist of several regions. Gives how many bytes have moved. */
+static uint64_t move_regions(struct guest_memory *memory, uint64_t from, uint64_t to, uint64_t size)
+{
+    uint64_t done = 0;
+
+    while (done < size) {
+        uint64_t part = MIN(size - done, memory_region_at(memory, from + done)->end - (from + done));
+        if (!memory_move(memory, from + done, to + done, part))
+            break;
+        done += part;
+    }
+    return done;
 }
 
 int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size)
 {
+    unsigned flags = vm_flags_at(space, from);
+
+    if (flags & VM_SEALED)
+        return -EPERM;
     space_forget_code(space, from, from + old_size);
-    if (to != from && !memory_move(space->memory, from, to, old_size))
-        return -errno;
-    if (new_size > old_size && !memory_grow(space->memory, to + old_size, new_size - old_size)) {
+    uint64_t moved = to == from ? old_size : move_regions(space->memory, from, to, old_size);
+    if (moved < old_size || (new_size > old_size && !memory_grow(space->memory, to + old_size, new_size - old_size))) {
         int error = -errno;
         if (to != from)
-            memory_move(space->memory, to, from, old_size);
+            move_regions(space->memory, to, from, moved);
         return error;
     }
 
     objects_remove(space, from, from + old_size);
     areas_move(&space->files, from, old_size, to, new_size);
-    areas_move(&space->not_forked, from, old_size, to, new_size);
-    areas_move(&space->wiped_on_fork, from, old_size, to, new_size);
+    file_tails_forget(space, from, from + old_size);
+    vm_flags_change(space, from, from + old_size, VM_ALL, 0);
+    vm_flags_change(space, to, to + new_size, VM_ALL, flags);
+    residency_forget(space, to + old_size, to + new_size);
+    if (to != from)
+        residency_move(space, from, to, old_size);
     areas_move(&space->data.stacks, from, old_size, to, new_size);
     if (to != from && space->engine)
         engine_move_pages(space->engine, space->code, from, to, old_size);
@@ -175,6 +233,24 @@ int space_move(struct address_space *space, uint64_t from, uint64_t old_size, ui
     const struct area *area = areas_from(&space->files, to);
     if (area && area->start == to && area->object)
         objects_place(space, area);
+    return 0;
+}
+
+int space_duplicate(struct address_space *space, uint64_t from, uint64_t to, uint64_t size)
+{
+    const struct area *area = range_map_at(&space->files.map, from);
+
+    if (!memory_duplicate(space->memory, from, to, size))
+        return -errno;
+    forget_range(space, to, to + size);
+    vm_flags_change(space, to, to + size, 0, vm_flags_at(space, from));
+    if (area) {
+        struct area copy = *area;
+        copy.offset += from - area->start;
+        copy.start = to;
+        copy.end = to + size;
+        space_add_file(space, copy);
+    }
     return 0;
 }
 
@@ -217,6 +293,7 @@ int space_discard(struct address_space *space, uint64_t start, uint64_t end)
 
 void space_forget_pages(struct address_space *space, uint64_t start, uint64_t end)
 {
+    residency_forget(space, start, end);
     if (space->engine)
         engine_unmap_pages(space->engine, space->code, start, end);
 }

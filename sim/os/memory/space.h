@@ -1,7 +1,7 @@
 /*
  * Makes and changes address spaces. A space has its program and heap at the bottom, its stack at the top, and mappings
  * below the stack. The calls that change one keep its memory, its functions and the engine's code in step. They take
- * whole pages.
+ * whole pages, and refuse to change a sealed mapping.
  */
 #pragma once
 
@@ -11,7 +11,6 @@ enum {
     SPACE_LOWEST_ADDRESS = 0x1000,
     SPACE_STACK_SIZE = 8 << 20,
     SPACE_MAX_STACK_SIZE = 256 << 20,
-    SPACE_MAX_MAPPINGS = 32000, /* A mapping and its gap may take two of the host's, which usually has 65,530. */
 };
 
 /* How a system lays out the address spaces of one ABI. */
@@ -22,8 +21,8 @@ struct address_plan {
 };
 
 /* A space that is empty, apart from a stack. The catalog must outlive it. */
-struct address_space *space_create(const struct address_plan *plan, struct catalog *catalog, bool has_executable_stack,
-                                   struct error *err);
+struct address_space *space_create(const struct address_plan *plan, uint64_t page_size, struct catalog *catalog,
+                                   bool has_executable_stack, struct error *err);
 /* The space of a forked child, around a copy of the parent's memory, which it takes over. No engine knows it yet. */
 struct address_space *space_fork(const struct address_space *parent, struct guest_memory *memory);
 void space_release(struct address_space *space);
@@ -43,6 +42,8 @@ int space_unmap(struct address_space *space, uint64_t address, uint64_t size);
 int space_protect(struct address_space *space, uint64_t address, uint64_t size, unsigned access);
 /* Moves one mapping, or leaves it where it is, and gives it a size that is no smaller. The new pages must be free. */
 int space_move(struct address_space *space, uint64_t from, uint64_t old_size, uint64_t to, uint64_t new_size);
+/* Maps the shared pages at `from` a second time, in a range that is free. */
+int space_duplicate(struct address_space *space, uint64_t from, uint64_t to, uint64_t size);
 /* Takes private pages back to zeros, or to what their file holds. The range must be mapped. */
 int space_discard(struct address_space *space, uint64_t start, uint64_t end);
 /* Drops the engine's translations of the range. Call it before changing its contents or access by other means. */
@@ -61,14 +62,4 @@ static inline bool space_is_user_range(const struct address_space *space, uint64
 {
     uint64_t top = space->stack_top;
     return address <= top && size <= top - address;
-}
-
-static inline uint64_t whole_pages(uint64_t size)
-{
-    return align_up(size, MEMORY_PAGE_SIZE);
-}
-
-static inline bool is_page_aligned(uint64_t address)
-{
-    return address % MEMORY_PAGE_SIZE == 0;
 }

@@ -3,6 +3,7 @@
 
 #include "sim/host/stop_request.h"
 #include "sim/os/memory/data.h"
+#include "sim/os/pages/on_demand.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/run/semihost.h"
 #include "sim/os/sched/host_wait.h"
@@ -34,8 +35,10 @@ static struct engine_stop run_guest_code(struct thread *thread, uint64_t deadlin
     uint64_t needed = cycles_until_needed(thread), cycles = MIN(needed, deadline - before.cycles);
     uint64_t faults_before = engine_page_faults(kernel->engine);
 
+    on_demand_serve(NULL);
     data_follow_thread(thread);
     scheduler->last_stop = engine_run(kernel->engine, thread->code, cycles);
+    on_demand_serve(thread);
 
     struct cost spent = cost_subtract(engine_clock(kernel->engine), before);
     clock_charge(thread, spent);
@@ -70,6 +73,8 @@ static enum step_outcome run_thread(struct thread *thread, uint64_t deadline)
         return SCHEDULER_STOP_ADDRESS;
     if (stop.event == CPU_EVENT_MISSING_FEATURE && borrow_feature(thread, stop.argument))
         return SCHEDULER_GOES_ON;
+    if (on_demand_resolves(thread, &stop))
+        return SCHEDULER_GOES_ON;
     if (stop.event == CPU_EVENT_SYSCALL)
         system->begin_call(thread, &stop);
     else if (stop.event == CPU_EVENT_SEMIHOSTING)
@@ -91,6 +96,7 @@ enum step_outcome scheduler_step(struct kernel *kernel, uint64_t deadline)
      * after that may wake its parent.
      */
     struct thread *thread = run_queue_pick(&kernel->scheduler);
+    on_demand_serve(thread);
     if (thread && thread->call.is_under_way)
         kernel->system->retry_call(thread);
     else if (thread)
@@ -98,6 +104,7 @@ enum step_outcome scheduler_step(struct kernel *kernel, uint64_t deadline)
     else if (!kernel->scheduler.ended_processes.first && !stop_request_signal() && !host_wait_idle(kernel))
         outcome = SCHEDULER_DEADLOCK;
 
+    on_demand_serve(NULL);
     lifetime_clean_up(kernel);
     return kernel->thread_count == 0 ? SCHEDULER_ALL_ENDED : outcome;
 }

@@ -15,7 +15,7 @@ enum {
 static struct heap_info make_heap(struct process *process)
 {
     struct address_space *space = process->space;
-    uint64_t start = align_up(space->heap_end, MEMORY_PAGE_SIZE);
+    uint64_t start = whole_pages(space, space->heap_end);
     struct memory_backing zeros = { .fd = -1 };
     bool is_made = memory_is_free(space->memory, start, HEAP_SIZE) &&
                    space_map(space, start, HEAP_SIZE, MEMORY_READ | MEMORY_WRITE, zeros) == 0;

@@ -109,10 +109,10 @@ static bool load_part(const struct kernel *kernel, struct exec_plan *plan, struc
                       struct error *err)
 {
     const struct image *image = part->image;
-    uint64_t start = align_down(image->segments.items[0].address, MEMORY_PAGE_SIZE), address;
+    uint64_t start = start_of_page(plan->space, image->segments.items[0].address), address;
 
     if (image->is_position_independent && is_loader &&
-        space_find_room(plan->space, 0, whole_pages(image_end(image)) - start, &address))
+        space_find_room(plan->space, 0, whole_pages(plan->space, image_end(image)) - start, &address))
         part->bias = address - start;
     else if (image->is_position_independent)
         part->bias = addresses_for(kernel, plan)->program_base;
@@ -143,8 +143,8 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
                        struct error *err)
 {
     const struct image *image = program->image;
-    struct address_space *space =
-        space_create(addresses_for(process->kernel, plan), process->kernel->catalog, image->has_executable_stack, err);
+    struct address_space *space = space_create(addresses_for(process->kernel, plan), kernel_page_size(process->kernel),
+                                               process->kernel->catalog, image->has_executable_stack, err);
 
     plan->space = space;
     if (!space)
@@ -159,7 +159,7 @@ static bool load_parts(struct process *process, struct exec_plan *plan, struct p
      * not grow, so its heap starts where a program would have been.
      */
     space->heap_start = image->is_dynamic_loader ? addresses_for(process->kernel, plan)->program_base
-                                                 : whole_pages(image_end(image) + program->bias);
+                                                 : whole_pages(space, image_end(image) + program->bias);
     space->heap_end = space->heap_start;
     return !loader->image || load_part(process->kernel, plan, loader, true, err);
 }

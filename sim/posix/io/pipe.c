@@ -10,7 +10,7 @@
 #include "support/base/alloc.h"
 
 enum {
-    DEFAULT_CAPACITY = 64 << 10,
+    DEFAULT_PAGES = 16,
     MAX_CAPACITY = 1 << 20, /* The most that a program may ask for: the default of Linux's pipe-max-size. */
 };
 
@@ -176,12 +176,17 @@ bool pipe_is_ours(const struct file *file)
     return file->operations == &pipe_operations;
 }
 
-static int resize(struct pipe *pipe, uint32_t wanted)
+static size_t default_capacity(const struct kernel *kernel)
+{
+    return DEFAULT_PAGES * kernel_page_size(kernel);
+}
+
+static int resize(const struct kernel *kernel, struct pipe *pipe, uint32_t wanted)
 {
     if (wanted > MAX_CAPACITY)
         return wanted > MAX_VALID_CAPACITY ? -EINVAL : -EPERM;
 
-    size_t capacity = MEMORY_PAGE_SIZE;
+    size_t capacity = kernel_page_size(kernel);
     while (capacity < wanted)
         capacity *= 2;
     if (capacity < pipe->size)
@@ -196,13 +201,14 @@ static int resize(struct pipe *pipe, uint32_t wanted)
 int pipe_control(struct file *file, int command, uint32_t size)
 {
     if (pipe_is_ours(file))
-        return command == F_GETPIPE_SZ ? (int)pipe_of(file)->capacity : resize(pipe_of(file), size);
+        return command == F_GETPIPE_SZ ? (int)pipe_of(file)->capacity : resize(file->kernel, pipe_of(file), size);
     if (file_host_fd(file) >= 0)
         return (int)host_result(fcntl(file->host_fd, command, size));
     if (file_type(file) != S_IFIFO)
         return -EBADF;
     /* What is left is a host stream that only looks like a pipe (repeatable_stream.h). It reports a fixed size. */
-    return command == F_GETPIPE_SZ || size <= DEFAULT_CAPACITY ? DEFAULT_CAPACITY : -EPERM;
+    size_t capacity = default_capacity(file->kernel);
+    return command == F_GETPIPE_SZ || size <= capacity ? (int)capacity : -EPERM;
 }
 
 static struct file *create_end(struct kernel *kernel, struct pipe *pipe, int flags)
@@ -216,7 +222,7 @@ void pipe_create(struct kernel *kernel, int flags, struct file **reader, struct 
 {
     struct pipe *pipe = NEW(struct pipe);
 
-    pipe->capacity = DEFAULT_CAPACITY;
+    pipe->capacity = default_capacity(kernel);
     pipe->buffer = alloc_resize(NULL, pipe->capacity, 1);
     *reader = pipe->reader = create_end(kernel, pipe, flags | O_RDONLY);
     *writer = pipe->writer = create_end(kernel, pipe, flags | O_WRONLY);

@@ -7,7 +7,6 @@
 #include "sim/os/time/clock.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/fs/adopt.h"
-#include "sim/posix/memory/limits.h"
 #include "sim/posix/memory/mapping.h"
 #include "support/base/alloc.h"
 
@@ -95,7 +94,7 @@ static struct segment *find_attached_at(const struct thread *thread, uint64_t ad
 static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
 {
     struct kernel *kernel = kernel_of(thread);
-    if (size == 0 || size > INT64_MAX - MEMORY_PAGE_SIZE)
+    if (size == 0 || size > INT64_MAX - kernel_page_size(kernel))
         return -EINVAL;
     if (destroy_unused(kernel) >= MAX_SEGMENTS)
         return -ENOSPC;
@@ -105,7 +104,7 @@ static int create(struct thread *thread, key_t key, uint64_t size, mode_t mode)
         return -ENFILE;
 
     struct file *file = host_file_adopt_new(kernel, host_fd, O_RDWR);
-    if (ftruncate(host_fd, (off_t)whole_pages(size)) != 0) {
+    if (ftruncate(host_fd, (off_t)whole_pages(thread->process->space, size)) != 0) {
         file_release(file);
         return -ENOMEM;
     }
@@ -140,7 +139,7 @@ static int place(const struct process *process, uint64_t address, int flags, str
 {
     if (address == 0 && !(flags & SHM_REMAP))
         return space_find_room(process->space, 0, mapping->size, &mapping->address) ? 0 : -ENOMEM;
-    mapping->address = align_down(address, MEMORY_PAGE_SIZE);
+    mapping->address = start_of_page(process->space, address);
     if ((mapping->address != address && !(flags & SHM_RND)) || mapping->address < SPACE_LOWEST_ADDRESS ||
         !space_is_user_range(process->space, mapping->address, mapping->size))
         return -EINVAL;
@@ -160,15 +159,14 @@ int64_t system_v_attach(struct thread *thread, int id, uint64_t address, int fla
         return -EACCES;
 
     struct mapping mapping = {
-        .size = whole_pages(segment->status.shm_segsz),
+        .size = whole_pages(thread->process->space, segment->status.shm_segsz),
         .access = MEMORY_READ | (flags & SHM_RDONLY ? 0 : MEMORY_WRITE) | (flags & SHM_EXEC ? MEMORY_EXECUTE : 0),
         .is_shared = true,
         .file = segment->file,
     };
     int error = place(thread->process, address, flags, &mapping);
     if (error == 0)
-        error = memory_may_grow(thread->process, mapping.size, false) ? mapping_install(thread->process, &mapping)
-                                                                      : -ENOMEM;
+        error = mapping_add(thread->process, &mapping, 0);
     if (error < 0)
         return error;
     segment->status.shm_atime = clock_date(kernel_of(thread)).tv_sec;

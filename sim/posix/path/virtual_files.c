@@ -161,6 +161,33 @@ static int64_t text_write(struct thread *thread, struct file *file, const void *
     return (int64_t)size;
 }
 
+/* Reads into `target`, or if that is null writes from `source`. */
+static int64_t transfer_at(struct thread *thread, struct file *file, void *target, const void *source, size_t size,
+                           int64_t offset)
+{
+    struct open_virtual_file *open = virtual_of(file);
+    uint64_t start = offset == FILE_POSITION ? open->position : offset;
+    struct subject subject;
+
+    if (!find(thread, file->path, &subject) || !subject.thread)
+        return 0;
+    int64_t done =
+        target ? open->row->read_at(&subject, target, size, start) : open->row->write_at(&subject, source, size, start);
+    if (done > 0 && offset == FILE_POSITION)
+        open->position += done;
+    return done;
+}
+
+static int64_t large_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)
+{
+    return size == 0 ? 0 : transfer_at(thread, file, bytes, NULL, size, offset);
+}
+
+static int64_t large_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
+{
+    return size == 0 ? 0 : transfer_at(thread, file, NULL, bytes, size, offset);
+}
+
 static int64_t text_seek(struct file *file, int64_t offset, int whence)
 {
     if (whence == SEEK_CUR)
@@ -187,6 +214,13 @@ static const struct file_operations text_operations = {
     .seek = text_seek,
     .stat = virtual_stat,
     .close = text_close,
+};
+
+static const struct file_operations large_operations = {
+    .read = large_read,
+    .write = large_write,
+    .seek = text_seek,
+    .stat = virtual_stat,
 };
 
 struct directory_reader {
@@ -239,10 +273,12 @@ int virtual_files_open(struct thread *thread, const struct path *path, int flags
         return -EEXIST;
     if (S_ISLNK(row->mode) && !(flags & O_PATH))
         return -ELOOP;
-    if ((flags & O_ACCMODE) != O_RDONLY && !row->store)
+    if ((flags & O_ACCMODE) != O_RDONLY && !row->store && !row->write_at)
         return S_ISDIR(row->mode) ? -EISDIR : -EACCES;
 
     const struct file_operations *operations = S_ISDIR(row->mode) ? &directory_operations : &text_operations;
+    if (row->read_at)
+        operations = &large_operations;
     *file = file_create(kernel_of(thread), operations, sizeof(struct open_virtual_file), flags);
     (*file)->path = alloc_string(path->guest);
     virtual_of(*file)->row = row;

@@ -30,6 +30,10 @@ struct virtual_file {
     void (*print)(FILE *out, const struct subject *subject); /* Gives the contents, or a link's target. */
     const char *text;                                        /* Stands in for a null `print`. */
     void (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
+    /* For a file too large to be printed whole, these stand in for `print` and `store`. They give a size or an error.
+     */
+    int64_t (*read_at)(const struct subject *subject, void *bytes, size_t size, uint64_t offset);
+    int64_t (*write_at)(const struct subject *subject, const void *bytes, size_t size, uint64_t offset);
 };
 
 /*

@@ -5,6 +5,8 @@
 #include "sim/os/base/ids.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/memory/space.h"
+#include "sim/os/pages/host_mappings.h"
+#include "sim/os/pages/residency.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/file/descriptors.h"
@@ -44,6 +46,9 @@ static struct address_space *space_for_child(struct kernel *kernel, struct addre
         space->references++;
         return space;
     }
+    if (!host_mappings_take(kernel, memory_host_mapping_count(space->memory)))
+        return NULL;
+    residency_prepare_fork(kernel, space);
     struct guest_memory *memory = memory_fork(space->memory);
     if (memory)
         return space_fork(space, memory);

@@ -214,7 +214,7 @@ class Memory(SimCase):
     def test_the_stated_limits_give_enomem(self):
         gibibytes, mappings = map(int, self.sim("run", build("arm64", "greedy.c", "greedy")).stdout.split())
         self.assertIn(gibibytes, range(120, 128))
-        self.assertIn(mappings, range(31_900, 32_000))
+        self.assertIn(mappings, range(64_000, 65_531))  # A host with the usual limit refuses the last few hundred.
 
 
 class OldAbi(SimCase):

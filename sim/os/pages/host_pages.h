@@ -1,0 +1,14 @@
+/* Asks the host's pagemap which of sim's own pages are in memory or in swap. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef void host_page_visitor(void *context, uintptr_t start, uintptr_t end);
+
+/* A descriptor for the functions here, or -1 if the host has no pagemap. They then give false. */
+int host_pages_open(void);
+/* Visits the runs of such pages in a range, and takes no time for the rest. It needs Linux 6.7. */
+bool host_pages_scan(int pagemap, uintptr_t start, uintptr_t end, host_page_visitor *visit, void *context);
+/* Does the same on any Linux, by reading an entry for each page. */
+bool host_pages_read(int pagemap, uintptr_t start, uintptr_t end, host_page_visitor *visit, void *context);
