@@ -26,6 +26,8 @@ static int punch_hole(struct address_space *space, const struct vma *vma)
 {
     if (!vma->is_shared)
         return vma->file ? -EACCES : -EINVAL;
+    if (vma->flags & VM_UNWRITABLE)
+        return -EACCES;
     space_forget_code(space, vma->start, vma->end);
     space_forget_pages(space, vma->start, vma->end);
     return memory_punch_hole(space->memory, vma->start, vma->end - vma->start) ? 0 : -errno;
@@ -93,7 +95,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
 
     if (!advice || !is_page_aligned(space, start) || end < start || (length > 0 && end == start))
         return -EINVAL;
-    VMA_FOR_EACH_IN (vma, space, start, MIN(end, space->stack_top)) {
+    VMA_FOR_EACH_IN (vma, space, start, MIN(end, space->user_top)) {
         int error = advise(thread->process, advice, &vma);
         if (error < 0)
             return error;

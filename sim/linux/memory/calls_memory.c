@@ -163,8 +163,10 @@ static int64_t sys_msync(struct thread *thread, const struct argument *arg)
 {
     struct address_space *space = thread->process->space;
     uint64_t start = arg[0].value, size = whole_pages(space, arg[1].value);
-    int error = mapping_check_range(thread, start, arg[1].value);
+    if (!memory_sync(space->memory, start, 0, (int)arg[2].value)) /* This checks the flags. */
+        return -errno;
 
+    int error = mapping_check_range(thread, start, arg[1].value);
     if (error < 0)
         return error;
     if (size > 0 && (arg[2].value & MS_INVALIDATE) && (vm_flags_in(space, start, start + size) & VM_LOCKED))

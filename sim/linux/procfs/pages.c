@@ -1,9 +1,12 @@
 /* Makes the entries of a pagemap, and copies to and from a process's memory as a debugger may. */
 #include "sim/linux/procfs/pages.h"
 
+#include "cpu/guest/memory/reservation.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/pages/residency.h"
 #include "sim/os/pages/sharing.h"
+#include "sim/platform/poke.h"
+#include "support/base/alloc.h"
 
 /* An entry's page frame number is 0, as it is for any reader without privilege. */
 enum {
@@ -11,6 +14,10 @@ enum {
     ENTRY_IS_EXCLUSIVE = 56,
     ENTRY_IS_FILE_OR_SHARED = 61,
     ENTRY_IS_PRESENT = 63,
+};
+
+enum {
+    LARGEST_WRITE = 16 << 20,
 };
 
 struct pagemap {
@@ -35,7 +42,7 @@ static void mark_present(void *context, uint64_t start, uint64_t end, unsigned u
 int64_t procfs_read_pagemap(const struct subject *subject, void *bytes, size_t size, uint64_t offset)
 {
     struct address_space *space = subject->process->space;
-    uint64_t first = offset / ENTRY_SIZE, total = space->stack_top / space->page_size;
+    uint64_t first = offset / ENTRY_SIZE, total = space->user_top / space->page_size;
 
     if (offset % ENTRY_SIZE != 0 || size % ENTRY_SIZE != 0)
         return -EINVAL;
@@ -53,53 +60,61 @@ int64_t procfs_read_pagemap(const struct subject *subject, void *bytes, size_t s
     return (int64_t)(count * ENTRY_SIZE);
 }
 
-/*
- * Reads into `target`, or if that is null writes from `source`, within one region. The region's own access does not
- * count, except that a shared one must be writable to be written. Gives the size that was copied.
+/* ---- /proc/PID/mem, for which the access of a mapping does not count, except that a shared one must be writable ----
  */
-static uint64_t copy_in_region(struct address_space *space, uint64_t address, uint64_t size, uint8_t *target,
-                               const uint8_t *source)
+
+/* Reads within one region, and gives the size that it has read. No home may move, since `bytes` may lie in one. */
+static uint64_t read_in_region(struct address_space *space, uint64_t address, uint8_t *bytes, uint64_t size)
 {
-    const struct memory_region *region = memory_region_at(space->memory, address);
-    unsigned needed = target ? MEMORY_READ : MEMORY_WRITE;
-    if (!region || (!target && region->is_shared && !(region->access & MEMORY_WRITE)))
+    struct guest_memory *memory = space->memory;
+    const struct memory_region *region = memory_region_at(memory, address);
+    if (!region)
         return 0;
 
-    size = MIN(size, region->end - address);
-    unsigned access = region->access;
-    uint64_t start = start_of_page(space, address), end = MIN(whole_pages(space, address + size), region->end);
-    bool is_forced = !(access & needed);
-    if (!target)
-        space_forget_code(space, start, end);
-    if (is_forced && !memory_protect(space->memory, start, end - start, access | needed))
-        return 0;
+    uint64_t end = MIN(address + size, region->end);
+    struct reservation homes = reservation_part(memory, address, end);
+    if (memory_region_is_blank(region) || !homes.bytes || homes.start > address) {
+        size = (homes.start > address ? homes.start : end) - address;
+        memset(bytes, 0, size);
+        return size;
+    }
 
-    /* The caller's buffer may lie in the same memory. */
-    size = memory_span(space->memory, address, size, needed);
-    uint8_t *host = memory_host(space->memory, address, size, needed);
-    memmove(target ? target : host, target ? host : source, size);
+    uint64_t first = align_down(address, MEMORY_PAGE_SIZE), pages = align_up(homes.end, MEMORY_PAGE_SIZE) - first;
+    uint64_t move_count = memory_move_count(memory);
+    bool is_forced = region->access == 0;
+    if (is_forced && !memory_protect(memory, first, pages, MEMORY_READ))
+        return 0;
+    size = memory_move_count(memory) == move_count ? memory_span(memory, address, homes.end - address, MEMORY_READ) : 0;
+    memmove(bytes, memory_host(memory, address, size, MEMORY_READ), size);
     if (is_forced)
-        memory_protect(space->memory, start, end - start, access);
+        memory_protect(memory, first, pages, 0);
     return size;
-}
-
-static int64_t copy(struct address_space *space, uint64_t address, uint64_t size, uint8_t *target,
-                    const uint8_t *source)
-{
-    uint64_t done = 0;
-
-    for (uint64_t part = 1; done < size && part > 0; done += part)
-        part = copy_in_region(space, address + done, size - done, target ? target + done : NULL,
-                              target ? NULL : source + done);
-    return done > 0 ? (int64_t)done : -EIO;
 }
 
 int64_t procfs_read_memory(const struct subject *subject, void *bytes, size_t size, uint64_t offset)
 {
-    return copy(subject->process->space, offset, size, bytes, NULL);
+    uint64_t done = 0;
+
+    for (uint64_t part = 1; done < size && part > 0; done += part)
+        part = read_in_region(subject->process->space, offset + done, (uint8_t *)bytes + done, size - done);
+    return done > 0 ? (int64_t)done : -EIO;
 }
 
 int64_t procfs_write_memory(const struct subject *subject, const void *bytes, size_t size, uint64_t offset)
 {
-    return copy(subject->process->space, offset, size, NULL, bytes);
+    size = MIN(size, LARGEST_WRITE);
+    uint8_t *copy = alloc_copy(bytes, size); /* Writing may move the home of `bytes`. */
+    struct address_space *space = subject->process->space;
+    uint64_t done = 0;
+
+    for (uint64_t part; done < size; done += part) {
+        uint64_t address = offset + done;
+        part = MIN(size - done, MEMORY_PAGE_SIZE - address % MEMORY_PAGE_SIZE);
+        space_forget_code(space, address, address + part);
+        if (!memory_write(space->memory, address, copy + done, part) &&
+            !poke_memory(space->memory, address, copy + done, part))
+            break;
+    }
+    free(copy);
+    return done > 0 ? (int64_t)done : -EIO;
 }

@@ -78,9 +78,9 @@ static void print_flags(FILE *out, const struct vma *vma)
         { "rd", vma->access & MEMORY_READ },
         { "wr", is_writable },
         { "ex", vma->access & MEMORY_EXECUTE },
-        { "sh", vma->is_shared },
+        { "sh", vma->is_shared && !(vma->flags & VM_UNWRITABLE) },
         { "mr", true },
-        { "mw", true },
+        { "mw", !(vma->flags & VM_UNWRITABLE) },
         { "me", true },
         { "ms", vma->is_shared },
         { "gd", vma->flags & VM_GROWSDOWN },
@@ -114,7 +114,7 @@ void procfs_print_smaps(FILE *out, const struct subject *subject)
         return;
 
     struct address_space *space = subject->process->space;
-    residency_update(subject->process->kernel, space, 0, space->stack_top);
+    residency_update(subject->process->kernel, space, 0, space->user_top);
     VMA_FOR_EACH (vma, space) {
         struct sums sums = { 0 };
 
@@ -135,11 +135,11 @@ void procfs_print_smaps_rollup(FILE *out, const struct subject *subject)
         return;
 
     struct address_space *space = subject->process->space;
-    struct vma whole = { .start = vma_first_in(space, 0, space->stack_top).start };
+    struct vma whole = { .start = vma_first_in(space, 0, space->user_top).start };
     struct sums sums = { 0 };
 
-    residency_update(subject->process->kernel, space, 0, space->stack_top);
-    VMA_FOR_EACH_IN (vma, space, 0, space->stack_top) {
+    residency_update(subject->process->kernel, space, 0, space->user_top);
+    VMA_FOR_EACH_IN (vma, space, 0, space->user_top) {
         add_mapping(&sums, subject->process, &vma);
         whole.end = vma.end;
     }

@@ -5,12 +5,15 @@
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/process/futex.h"
 #include "sim/linux/procfs/lookup.h"
+#include "sim/linux/program/addresses.h"
 #include "sim/linux/program/arm_helpers.h"
 #include "sim/linux/program/glibc_stdout.h"
 #include "sim/linux/program/start.h"
 #include "sim/linux/strace/strace.h"
 #include "sim/linux/system/dispatch.h"
 #include "sim/linux/system/index.h"
+#include "sim/linux/trace/attach.h"
+#include "sim/linux/trace/stops.h"
 #include "sim/os/run/platform.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/memory/mapping.h"
@@ -22,6 +25,23 @@
 #include "sim/posix/signal/interval_timer.h"
 #include "sim/posix/signal/send.h"
 #include "sim/posix/system/kernel.h"
+
+static void begin_call(struct thread *thread, const struct engine_stop *stop)
+{
+    if (!trace_stops_at_entry(thread, stop))
+        syscall_begin(thread, stop);
+}
+
+static void deliver_pending(struct thread *thread)
+{
+    if (!linux_thread(thread)->trace || trace_deliver(thread, syscall_begin))
+        posix_deliver_pending(thread);
+}
+
+static bool is_interrupted(struct thread *thread)
+{
+    return posix_is_interrupted(thread) || trace_wants_stop(thread);
+}
 
 static void handle_fault(struct thread *thread, const struct engine_stop *stop)
 {
@@ -40,8 +60,21 @@ static uint64_t push_signal_frame(struct thread *thread, const struct handler_ca
     return frame_format_of(thread->process->abi)->enter(thread, call);
 }
 
+static void process_ending(struct process *process, const struct process_end *end)
+{
+    posix_process_ending(process, end);
+    trace_on_process_ending(process, !end);
+}
+
+static void thread_leaving(struct thread *thread)
+{
+    futex_release_all(thread);
+    trace_on_thread_leaving(thread);
+}
+
 static void free_thread(struct thread *thread)
 {
+    trace_free_thread(thread);
     futex_stop_waiting(thread);
     posix_free_thread(thread);
 }
@@ -63,16 +96,16 @@ static const struct system_operations system_operations = {
     .thread_size = sizeof(struct linux_thread),
 
     .switch_to = arm_helpers_publish_thread_pointer,
-    .deliver_pending = posix_deliver_pending,
+    .deliver_pending = deliver_pending,
     .processor_time_allowed = interval_timers_allowance,
-    .begin_call = syscall_begin,
+    .begin_call = begin_call,
     .retry_call = syscall_attempt,
-    .is_interrupted = posix_is_interrupted,
+    .is_interrupted = is_interrupted,
     .map_on_demand = mapping_grow_down,
     .handle_fault = handle_fault,
 
-    .process_ending = posix_process_ending,
-    .thread_leaving = futex_release_all,
+    .process_ending = process_ending,
+    .thread_leaving = thread_leaving,
     .free_thread = free_thread,
     .process_ended = children_make_zombie,
     .free_process = posix_free_process,
@@ -94,7 +127,7 @@ static const struct posix_operations posix_operations = {
     .push_signal_frame = push_signal_frame,
     .find_virtual_file = procfs_find,
     .list_virtual_files = procfs_list,
-    .address_plan = start_address_plan,
+    .address_plan = addresses_plan,
     .add_auxiliary_vector = start_add_auxiliary_vector,
     .map_system_code = start_map_system_code,
     .find_unflushed_output = glibc_stdout_find,

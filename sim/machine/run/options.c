@@ -118,6 +118,8 @@ const struct option machine_option_table[] = {
       "Of the program's randomness (default 0)" },
     { "page-size",        0,   "4K|16K|64K",        page_size_parse, FIELD(process.page_size),
       "Of a Linux program's pages, in the TLBs too" },
+    { "address-bits",     0,   "N",                 option_count,    FIELD(process.address_bits),
+      "Of a 64-bit program's address space, such as 48" },
     { "date",             0,   "DATE|now",          parse_date,      FIELD(date),
       "Start the clock then (default 2024-01-01, UTC)" },
     { "max-instructions", 0,   "N",                 option_count,    FIELD(engine.max_instructions),

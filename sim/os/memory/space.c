@@ -14,10 +14,20 @@ enum {
     STACK_GUARD_SIZE = 1 << 20, /* The gap between the largest stack and mapping_top. */
 };
 
+#define LARGEST_FLAT_SPACE ((uint64_t)1 << 39)
+
+/* A program that keeps below its stack has a flat space, unless that alone would take much of the host's. */
+static struct guest_memory *create_memory(const struct address_plan *plan, struct error *err)
+{
+    if (plan->size <= LARGEST_FLAT_SPACE)
+        return memory_create(plan->size, err);
+    return memory_create_large(plan->size, plan->stack_top <= LARGEST_FLAT_SPACE ? plan->stack_top : 0);
+}
+
 struct address_space *space_create(const struct address_plan *plan, uint64_t page_size, struct catalog *catalog,
                                    bool has_executable_stack, struct error *err)
 {
-    struct guest_memory *memory = memory_create(plan->size, err);
+    struct guest_memory *memory = create_memory(plan, err);
     if (!memory)
         return NULL;
 
@@ -27,6 +37,7 @@ struct address_space *space_create(const struct address_plan *plan, uint64_t pag
     space->page_size = page_size;
     layout_init(&space->layout, catalog, memory);
     space->stack_top = plan->stack_top;
+    space->user_top = plan->user_top;
     space->stack_bottom = space->stack_top - SPACE_STACK_SIZE;
     space->mapping_top = space->stack_top - SPACE_MAX_STACK_SIZE - STACK_GUARD_SIZE;
 
@@ -59,6 +70,7 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->mapping_top = parent->mapping_top;
     space->reads_imply_execute = parent->reads_imply_execute;
     space->stack_top = parent->stack_top;
+    space->user_top = parent->user_top;
     space->first_stack_pointer = parent->first_stack_pointer;
     space->files = areas_copy(&parent->files);
     residency_inherit(space, parent);
@@ -108,20 +120,26 @@ void space_grow_stack(struct address_space *space, uint64_t size)
     data_forget(space);
 }
 
+static bool find_room_between(const struct address_space *space, uint64_t size, uint64_t low, uint64_t high,
+                              uint64_t *address)
+{
+    while (high > low && memory_find_free(space->memory, size, low, high, address)) {
+        high = vma_end_of_room(space, *address);
+        if (*address + size <= high)
+            return true;
+    }
+    return false;
+}
+
 bool space_find_room(const struct address_space *space, uint64_t hint, uint64_t size, uint64_t *address)
 {
+    /* A hint above the stack is passed over, since runtimes give random ones, and a sparse space is slower. */
     *address = whole_pages(space, hint);
     if (*address >= SPACE_LOWEST_ADDRESS && memory_is_free(space->memory, *address, size) &&
         *address + size <= space->stack_top && *address + size <= vma_end_of_room(space, *address))
         return true;
-
-    uint64_t lowest = whole_pages(space, SPACE_LOWEST_ADDRESS), top = space->mapping_top;
-    while (top > lowest && memory_find_free(space->memory, size, lowest, top, address)) {
-        top = vma_end_of_room(space, *address);
-        if (*address + size <= top)
-            return true;
-    }
-    return false;
+    return find_room_between(space, size, whole_pages(space, SPACE_LOWEST_ADDRESS), space->mapping_top, address) ||
+           find_room_between(space, size, space->stack_top, space->user_top, address);
 }
 
 static void forget_range(struct address_space *space, uint64_t start, uint64_t end)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cpu/engine/touches.h"
+#include "cpu/guest/memory/reservation.h"
 #include "sim/os/pages/host_pages.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
 
 /*
  * An older host takes time for every page that it is asked about. So that all hosts give one answer, a repeatable run
- * looks for data in no region that is larger than this. Such a one is a reservation, which only touches make resident.
+ * looks for data in no region that is larger than this. Only touches make such a region resident.
  */
 #define LARGEST_SEARCHED (16ULL << 30)
 
@@ -54,18 +55,15 @@ static void visit_host_pages(void *context, uintptr_t host_start, uintptr_t host
         add_pages(search->space, start, end);
 }
 
-static void search_region(const struct kernel *kernel, struct address_space *space, int pagemap,
-                          const struct memory_region *region, struct memory_range part)
+static void search_homes(const struct kernel *kernel, struct address_space *space, int pagemap, struct reservation part)
 {
-    bool is_reservation = region->end - region->start > LARGEST_SEARCHED;
-    if ((is_reservation && kernel->repeatable) || range_set_has_all(&space->residency.resident, part.start, part.end))
+    struct search search = { space, part.start, part.bytes, .needs_data = kernel->repeatable };
+    uintptr_t host_start = (uintptr_t)part.bytes, host_end = host_start + (part.end - part.start);
+
+    if (range_set_has_all(&space->residency.resident, part.start, part.end))
         return;
-
-    const uint8_t *host = memory_host(space->memory, part.start, part.end - part.start, MEMORY_READ);
-    struct search search = { space, part.start, host, .needs_data = kernel->repeatable };
-    uintptr_t host_start = (uintptr_t)host, host_end = host_start + (part.end - part.start);
-
-    if (!host_pages_scan(pagemap, host_start, host_end, visit_host_pages, &search) && !is_reservation &&
+    if (!host_pages_scan(pagemap, host_start, host_end, visit_host_pages, &search) &&
+        part.end - part.start <= LARGEST_SEARCHED &&
         !host_pages_read(pagemap, host_start, host_end, visit_host_pages, &search))
         add_pages_with_data(&search, part.start, part.end);
     /* The pagemap does not show data that lies in a fork's snapshot. */
@@ -93,13 +91,15 @@ void residency_update(const struct kernel *kernel, struct address_space *space, 
     if (knows_touches)
         engine_visit_touches(space->engine, space->code, start, end, add_pages, space);
     MEMORY_FOR_EACH_REGION_IN (region, space->memory, start, end) {
-        struct memory_range part = { MAX(region->start, start), MIN(region->end, end) };
         if (region->access == 0)
             continue;
         if (!knows_touches)
             assume_touches(kernel, space, region);
-        if (!region->is_backed && region->was_writable)
-            search_region(kernel, space, pagemap, region, part);
+        if (region->is_backed || !region->was_writable ||
+            (kernel->repeatable && region->end - region->start > LARGEST_SEARCHED))
+            continue;
+        RESERVED_FOR_EACH_PART (part, space->memory, MAX(region->start, start), MIN(region->end, end))
+            search_homes(kernel, space, pagemap, part);
     }
     if (pagemap >= 0)
         close(pagemap);
@@ -146,7 +146,7 @@ void residency_move(struct address_space *space, uint64_t from, uint64_t to, uin
 
 void residency_prepare_fork(const struct kernel *kernel, struct address_space *space)
 {
-    residency_update(kernel, space, 0, space->stack_top);
+    residency_update(kernel, space, 0, space->user_top);
     range_set_free(&space->residency.forked);
     space->residency.forked = range_set_copy(&space->residency.resident);
 }

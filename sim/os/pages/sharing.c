@@ -1,7 +1,12 @@
 /* Compares a mapping's pages with those that other spaces have at the same addresses. */
 #include "sim/os/pages/sharing.h"
 
+#include "cpu/guest/memory/reservation.h"
 #include "sim/os/pages/residency.h"
+
+enum {
+    LARGEST_PAGE_SIZE = 64 << 10,
+};
 
 typedef ARRAY(struct address_space *) space_list;
 
@@ -54,6 +59,18 @@ static space_list find_peers(const struct kernel *kernel, const struct address_s
     return peers;
 }
 
+/* Null if the page cannot be read. It is given no home, since that could move a buffer that the caller holds. */
+static const void *bytes_of(const struct address_space *space, uint64_t page)
+{
+    static const uint8_t zeros[LARGEST_PAGE_SIZE];
+
+    if (!memory_allows(space->memory, page, space->page_size, MEMORY_READ))
+        return NULL;
+    if (!reservation_part(space->memory, page, page + 1).bytes)
+        return zeros;
+    return memory_host(space->memory, page, space->page_size, MEMORY_READ);
+}
+
 /* A page that cannot be read cannot be written either, so it is taken to be as the fork left it. */
 static bool have_one_copy(const struct address_space *space, const struct address_space *other, uint64_t page)
 {
@@ -62,8 +79,7 @@ static bool have_one_copy(const struct address_space *space, const struct addres
         !range_set_has_all(&other->residency.forked, page, page + size))
         return false;
 
-    const void *ours = memory_host(space->memory, page, size, MEMORY_READ);
-    const void *theirs = memory_host(other->memory, page, size, MEMORY_READ);
+    const void *ours = bytes_of(space, page), *theirs = bytes_of(other, page);
     return !ours || !theirs || memcmp(ours, theirs, size) == 0;
 }
 

@@ -11,18 +11,19 @@ enum vm_flag {
     VM_DONTCOPY = 1 << 4,   /* Left out of a forked space. */
     VM_WIPEONFORK = 1 << 5, /* Zeros in a forked space. */
     VM_SEALED = 1 << 6,
+    VM_UNWRITABLE = 1 << 7, /* It may never be made writable: the opposite of Linux's VM_MAYWRITE. */
 
     /* These only show in the list of mappings, and keep neighbours apart there. */
-    VM_SEQ_READ = 1 << 7,
-    VM_RAND_READ = 1 << 8,
-    VM_NORESERVE = 1 << 9,
-    VM_DONTDUMP = 1 << 10,
-    VM_HUGEPAGE = 1 << 11,
-    VM_NOHUGEPAGE = 1 << 12,
-    VM_MERGEABLE = 1 << 13,
-    VM_DROPPABLE = 1 << 14,
+    VM_SEQ_READ = 1 << 8,
+    VM_RAND_READ = 1 << 9,
+    VM_NORESERVE = 1 << 10,
+    VM_DONTDUMP = 1 << 11,
+    VM_HUGEPAGE = 1 << 12,
+    VM_NOHUGEPAGE = 1 << 13,
+    VM_MERGEABLE = 1 << 14,
+    VM_DROPPABLE = 1 << 15,
 
-    VM_ALL = (1 << 15) - 1,
+    VM_ALL = (1 << 16) - 1,
     VM_ANY_LOCK = VM_LOCKED | VM_LOCKONFAULT,
 };
 

@@ -96,7 +96,7 @@ bool vma_has_room_for(struct address_space *space, size_t count)
 
     /* Pages of the system's own, above the stack, do not count. */
     size_t used = 0;
-    VMA_FOR_EACH_IN (vma, space, 0, space->stack_top)
+    VMA_FOR_EACH_IN (vma, space, 0, space->user_top)
         used++;
     space->mappings_to_spare = VMA_MAX_COUNT - MIN(used, VMA_MAX_COUNT);
     return used + count <= VMA_MAX_COUNT;

@@ -34,7 +34,7 @@ uint64_t memory_end_of_spare_stack(const struct address_space *space)
 
 static uint64_t locked_size(const struct address_space *space)
 {
-    uint64_t size = vm_flags_size(space, 0, space->stack_top, VM_LOCKED);
+    uint64_t size = vm_flags_size(space, 0, space->user_top, VM_LOCKED);
 
     /* Only mlockall reaches the stack's very bottom. */
     if (vm_flags_at(space, space->stack_bottom) & VM_LOCKED)
@@ -45,7 +45,7 @@ static uint64_t locked_size(const struct address_space *space)
 struct memory_use memory_use_of(const struct process *process)
 {
     struct address_space *space = process->space;
-    struct memory_use use = { .total = space->memory->mapped_size,
+    struct memory_use use = { .total = whole_pages(space, space->memory->mapped_size),
                               .locked = locked_size(space),
                               .data = data_size(space) };
 
@@ -57,7 +57,7 @@ struct memory_use memory_use_of(const struct process *process)
             use.code += size;
     }
 
-    residency_update(process->kernel, space, 0, space->stack_top);
+    residency_update(process->kernel, space, 0, space->user_top);
     VMA_FOR_EACH (vma, space) {
         uint64_t size = residency_size(space, vma.start, vma.end);
         use.resident += size;

@@ -37,7 +37,7 @@ int locking_set_all(struct process *process, unsigned lock)
 
     if (lock && space->memory->mapped_size - (spare_end - space->stack_bottom) > memory_lock_limit(process))
         return -ENOMEM;
-    VMA_FOR_EACH_IN (vma, space, 0, space->stack_top) {
+    VMA_FOR_EACH_IN (vma, space, 0, space->user_top) {
         vm_flags_change(space, vma.start, vma.end, VM_ANY_LOCK, lock);
         if (lock == VM_LOCKED)
             residency_populate(space, vma.start == space->stack_bottom ? MIN(spare_end, vma.end) : vma.start, vma.end);

@@ -81,6 +81,10 @@ int mapping_add(struct process *process, const struct mapping *mapping, int flag
     struct mapping added = *mapping;
 
     added.vm_flags |= process->space->default_vm_flags;
+    if (added.is_shared && added.file && (added.file->flags & O_ACCMODE) == O_RDONLY)
+        added.vm_flags |= VM_UNWRITABLE;
+    if ((added.vm_flags & VM_UNWRITABLE) && (added.access & MEMORY_WRITE))
+        return -EACCES;
     if ((added.vm_flags & VM_LOCKED) && !memory_may_lock(process, added.size))
         return -EAGAIN;
     if (!limits_allow(process, &added))
@@ -148,6 +152,8 @@ static bool limits_allow_access(const struct process *process, uint64_t start, u
 
 int mapping_protect(struct thread *thread, uint64_t address, uint64_t size, unsigned access)
 {
+    if ((access & MEMORY_WRITE) && (vm_flags_in(thread->process->space, address, address + size) & VM_UNWRITABLE))
+        return -EACCES;
     if (!limits_allow_access(thread->process, address, address + size, access))
         return -ENOMEM;
 
@@ -187,7 +193,7 @@ bool mapping_grow_down(struct thread *thread, uint64_t address)
         return false;
 
     uint64_t start = start_of_page(space, address);
-    struct vma stack = vma_first_in(space, start, space->stack_top);
+    struct vma stack = vma_first_in(space, start, space->user_top);
     struct mapping growth = { start, stack.start - start, stack.access, .is_shared = false };
     if (start < SPACE_LOWEST_ADDRESS || is_too_near(space, start) ||
         stack.end - start > limits_of(process)[RLIMIT_STACK].rlim_cur ||

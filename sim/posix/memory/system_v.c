@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "sim/os/memory/space.h"
+#include "sim/os/pages/vm_flags.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/fs/adopt.h"
@@ -163,6 +164,7 @@ int64_t system_v_attach(struct thread *thread, int id, uint64_t address, int fla
         .access = MEMORY_READ | (flags & SHM_RDONLY ? 0 : MEMORY_WRITE) | (flags & SHM_EXEC ? MEMORY_EXECUTE : 0),
         .is_shared = true,
         .file = segment->file,
+        .vm_flags = flags & SHM_RDONLY ? VM_UNWRITABLE : 0,
     };
     int error = place(thread->process, address, flags, &mapping);
     if (error == 0)
