@@ -13,6 +13,7 @@
 #include "sim/cli/options/shell_word.h"
 #include "sim/layer/scope.h"
 #include "sim/platform/environment.h"
+#include "sim/platform/page_size.h"
 #include "sim/sweep/collect.h"
 #include "sim/sweep/formats.h"
 #include "sim/sweep/inputs.h"
@@ -74,7 +75,16 @@ static bool parse_boards(const char *value, void *field, struct error *err)
 
 static bool parse_page_sizes(const char *value, void *field, struct error *err)
 {
-    return sweep_add_values(field, PAGE_SIZE_AXIS, strlen(PAGE_SIZE_AXIS), value, err);
+    struct sweep *sweep = field;
+    unsigned bytes;
+
+    if (!sweep_add_values(sweep, PAGE_SIZE_AXIS, strlen(PAGE_SIZE_AXIS), value, err))
+        return false;
+    ARRAY_FOR_EACH (axis, &sweep->axes)
+        ARRAY_FOR_EACH (size, &axis->values)
+            if (strcmp(axis->name, PAGE_SIZE_AXIS) == 0 && !page_size_parse(*size, &bytes, err))
+                return false;
+    return true;
 }
 
 static bool parse_values(const char *value, void *field, struct error *err)

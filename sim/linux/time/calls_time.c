@@ -7,6 +7,7 @@
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/time/clock_ids.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/pages/residency.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/usage.h"
 
@@ -77,6 +78,7 @@ static int64_t sys_getrusage(struct thread *thread, const struct argument *arg)
     if (!kernel_of(thread)->repeatable)
         return host_result(getrusage(RUSAGE_SELF, usage));
     usage_report(kernel_of(thread), who == RUSAGE_SELF ? &thread->process->use : &thread->use, usage);
+    usage->ru_maxrss = (long)(residency_track_peak(thread->process->space) >> 10);
     return 0;
 }
 

@@ -20,6 +20,7 @@ struct residency {
     struct range_set resident; /* As far as anyone has looked. It may also have addresses that are not mapped. */
     struct range_set forked;   /* Those that were resident at a fork, and so may be shared with another space. */
     uint64_t peak;             /* The largest resident size that has been measured. */
+    uint64_t next_measure;     /* The count of page faults from which the peak is worth measuring again. */
 };
 
 struct address_space {

@@ -311,6 +311,7 @@ int space_discard(struct address_space *space, uint64_t start, uint64_t end)
 
 void space_forget_pages(struct address_space *space, uint64_t start, uint64_t end)
 {
+    residency_track_peak(space);
     residency_forget(space, start, end);
     if (space->engine)
         engine_unmap_pages(space->engine, space->code, start, end);

@@ -10,6 +10,8 @@
 enum {
     ASSUMED_OF_FILE = 256 << 20,
     ASSUMED_ANONYMOUS = 2 << 20,
+    LEAST_FAULTS_BETWEEN_MEASURES = 64,
+    PEAK_PRECISION = 32, /* The peak is measured again once it may have grown by one part in so many. */
 };
 
 /*
@@ -112,6 +114,21 @@ uint64_t residency_size(const struct address_space *space, uint64_t start, uint6
     RANGE_MAP_FOR_EACH_IN (const struct memory_range, range, &space->residency.resident.ranges, start, end)
         size += MIN(range->end, end) - MAX(range->start, start);
     return size;
+}
+
+uint64_t residency_track_peak(struct address_space *space)
+{
+    struct residency *residency = &space->residency;
+    uint64_t faults = space->engine ? engine_page_faults(space->engine) : 0;
+
+    if (faults > residency->next_measure) {
+        engine_visit_touches(space->engine, space->code, 0, space->user_top, add_pages, space);
+        uint64_t size = residency_size(space, 0, space->user_top);
+        residency->peak = MAX(residency->peak, size);
+        residency->next_measure =
+            faults + LEAST_FAULTS_BETWEEN_MEASURES + residency->peak / space->page_size / PEAK_PRECISION;
+    }
+    return residency->peak;
 }
 
 bool residency_populate(struct address_space *space, uint64_t start, uint64_t end)

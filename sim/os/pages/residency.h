@@ -8,7 +8,7 @@
  * 4. No page faults are counted, and it is among the first 256 MiB of a mapping of a file or of shared memory; or, in
  *    a repeatable run, in a writable mapping of at most 2 MiB. These stand in for rule 1.
  *
- * It stays so until it is unmapped or discarded. Nothing is worked out until a program asks or forks.
+ * It stays so until it is unmapped or discarded. Nothing is searched until a program asks or forks.
  */
 #pragma once
 
@@ -18,6 +18,12 @@
 void residency_update(const struct kernel *kernel, struct address_space *space, uint64_t start, uint64_t end);
 /* How many bytes of a range were resident at its last update. */
 uint64_t residency_size(const struct address_space *space, uint64_t start, uint64_t end);
+
+/*
+ * Raises the peak to the size that the touches so far amount to, if there have been enough to matter, and gives it.
+ * It is cheap enough to be called whenever pages are about to be dropped.
+ */
+uint64_t residency_track_peak(struct address_space *space);
 
 /* Makes a range resident as far as it can be read, and gives whether that is all of it. */
 bool residency_populate(struct address_space *space, uint64_t start, uint64_t end);

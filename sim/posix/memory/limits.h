@@ -7,7 +7,7 @@
 struct memory_use {
     uint64_t total, locked;
     uint64_t resident, resident_as[PAGE_KIND_COUNT];
-    uint64_t peak_resident; /* Of the sizes that have been asked for. */
+    uint64_t peak_resident;
     uint64_t data, stack, code;
 };
 

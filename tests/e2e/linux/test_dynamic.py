@@ -212,8 +212,9 @@ class Memory(SimCase):
                 self.assertEqual(self.sim(mode, build(target, "memory.c", "memory")).stderr, "")
 
     def test_the_stated_limits_give_enomem(self):
-        gibibytes, mappings = map(int, self.sim("run", build("arm64", "greedy.c", "greedy")).stdout.split())
-        self.assertIn(gibibytes, range(120, 128))
+        result = self.sim("run", "--address-bits", "39", build("arm64", "greedy.c", "greedy"))
+        gibibytes, mappings = map(int, result.stdout.split())
+        self.assertIn(gibibytes, range(504, 512))
         self.assertIn(mappings, range(64_000, 65_531))  # A host with the usual limit refuses the last few hundred.
 
 
