@@ -77,12 +77,6 @@ bool memory_may_add_mappings(const struct process *process, unsigned count)
     return vma_has_room_for(process->space, count) && host_mappings_take(process->kernel, HOST_MAPPINGS_PER_CHANGE);
 }
 
-bool memory_may_split(const struct process *process, uint64_t start, uint64_t end)
-{
-    unsigned cuts = vma_continues_at(process->space, start) + vma_continues_at(process->space, end);
-    return cuts == 0 || memory_may_add_mappings(process, cuts);
-}
-
 bool memory_may_grow(const struct process *process, uint64_t size, bool is_data)
 {
     rlim_t total = limits_of(process)[RLIMIT_AS].rlim_cur;

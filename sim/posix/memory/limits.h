@@ -21,8 +21,6 @@ uint64_t memory_installed(const struct process *process);
  * mapping pass its limit by one, so that asks for a count of 0.
  */
 bool memory_may_add_mappings(const struct process *process, unsigned count);
-/* Whether the mappings may be cut at both ends of a range, as when its access or its flags change. */
-bool memory_may_split(const struct process *process, uint64_t start, uint64_t end);
 /* Whether RLIMIT_AS and RLIMIT_DATA allow this much more. Data is private and writable. */
 bool memory_may_grow(const struct process *process, uint64_t size, bool is_data);
 /* Memory is overcommitted: this refuses only a single request that is larger than the machine. */

@@ -143,11 +143,14 @@ static bool passes_to_neighbour(const struct address_space *space, const struct 
 
 static bool limits_allow_access(const struct process *process, uint64_t start, uint64_t end, unsigned access)
 {
-    struct vma first = vma_first_in(process->space, start, end);
+    const struct address_space *space = process->space;
+    struct vma first = vma_first_in(space, start, end), last = vma_first_in(space, end - 1, end);
+    unsigned cuts = (first.access != access && vma_continues_at(space, start)) +
+                    (last.access != access && vma_continues_at(space, end));
 
-    if (first.end == end && (first.access == access || passes_to_neighbour(process->space, &first, access)))
+    if (cuts == 0 || (cuts == 1 && first.end == end && passes_to_neighbour(space, &first, access)))
         return true;
-    return memory_may_split(process, start, end);
+    return memory_may_add_mappings(process, cuts);
 }
 
 int mapping_protect(struct thread *thread, uint64_t address, uint64_t size, unsigned access)
@@ -165,11 +168,12 @@ int mapping_protect(struct thread *thread, uint64_t address, uint64_t size, unsi
 
 int mapping_change_flags(struct process *process, uint64_t start, uint64_t end, unsigned cleared, unsigned set)
 {
-    struct vma first = vma_first_in(process->space, start, end);
+    const struct address_space *space = process->space;
+    unsigned first = vm_flags_at(space, start), last = vm_flags_at(space, end - 1);
+    unsigned cuts = (((first & ~cleared) | set) != first && vma_continues_at(space, start)) +
+                    (((last & ~cleared) | set) != last && vma_continues_at(space, end));
 
-    if (first.end == end && ((first.flags & ~cleared) | set) == first.flags)
-        return 0;
-    if (!memory_may_split(process, start, end))
+    if (cuts > 0 && !vma_has_room_for(process->space, cuts))
         return -ENOMEM;
     vm_flags_change(process->space, start, end, cleared, set);
     return 0;
@@ -272,6 +276,15 @@ int64_t mapping_create(struct thread *thread, struct mapping mapping, int flags)
     return error < 0 ? error : address;
 }
 
+/* Whether the range has mapped pages, but no whole mapping. The gap that it leaves may then take one of the host's. */
+static bool only_trims(const struct address_space *space, uint64_t start, uint64_t end)
+{
+    VMA_FOR_EACH_IN (vma, space, start, end)
+        if (!vma_continues_at(space, vma.start) && !vma_continues_at(space, vma.end))
+            return false;
+    return !memory_is_free(space->memory, start, end - start);
+}
+
 int mapping_remove(struct thread *thread, uint64_t address, uint64_t length)
 {
     if (!is_page_aligned(thread->process->space, address) || length == 0 ||
@@ -280,9 +293,8 @@ int mapping_remove(struct thread *thread, uint64_t address, uint64_t length)
 
     struct address_space *space = thread->process->space;
     uint64_t end = address + whole_pages(space, length);
-    bool is_cut = vma_continues_at(space, address) || vma_continues_at(space, end);
     if (makes_hole(space, address, end) ? !memory_may_add_mappings(thread->process, 1)
-                                        : is_cut && !host_mappings_take(kernel_of(thread), 1))
+                                        : only_trims(space, address, end) && !host_mappings_take(kernel_of(thread), 1))
         return -ENOMEM;
     return host_mappings_explain(kernel_of(thread), space_unmap(space, address, end - address));
 }

@@ -76,7 +76,7 @@ class PageSize(SimCase):
 
     def test_bad_input(self):
         program = build("touch", "arm64", 4096)
-        self.assert_refused(["sweep", "--page-size", "4K,8K", program], 125, "4K, 16K or 64K")
+        self.assert_refused(["sweep", "--page-size", "4K,8K", program], 2, "4K, 16K or 64K")
         self.assert_refused(["run", "--page-size", "8K", program], 125, "4K, 16K or 64K")
         self.assert_refused(["run", "--page-size", "64K", program], 126, "-z,max-page-size=65536")
         self.assert_refused(["run", "--page-size", "64K", "--board", "generic", program], 126, "firmware")
