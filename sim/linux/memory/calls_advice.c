@@ -93,7 +93,7 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
     const struct advice *advice = find_advice(arg[2].value);
     uint64_t start = arg[0].value, length = arg[1].value, end = start + whole_pages(space, length);
 
-    if (!advice || !is_page_aligned(space, start) || end < start || (length > 0 && end == start))
+    if (!advice || !mapping_is_valid_range(space, start, length))
         return -EINVAL;
     VMA_FOR_EACH_IN (vma, space, start, MIN(end, space->user_top)) {
         int error = advise(thread->process, advice, &vma);

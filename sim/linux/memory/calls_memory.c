@@ -197,7 +197,7 @@ static int64_t sys_mincore(struct thread *thread, const struct argument *arg)
 static int64_t sys_mseal(struct thread *thread, const struct argument *arg)
 {
     uint64_t start = arg[0].value, length = arg[1].value, end = start + whole_pages(thread->process->space, length);
-    if (arg[2].value != 0 || end < start || (length > 0 && end == start))
+    if (arg[2].value != 0 || !mapping_is_valid_range(thread->process->space, start, length))
         return -EINVAL;
 
     int error = mapping_check_range(thread, start, length);

@@ -2,6 +2,7 @@
 #include <sys/prctl.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/memory/names.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
@@ -19,6 +20,8 @@ static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
             return -EFAULT;
         memcpy(thread->name, name, sizeof name);
         return 0;
+    case PR_SET_VMA:
+        return prctl_set_vma(thread, arg);
     case PR_GET_NAME:
         return guest_write(thread, arg[1].value, thread->name, sizeof thread->name);
     case PR_SET_PDEATHSIG:
@@ -58,7 +61,7 @@ static int64_t sys_personality(struct thread *thread, const struct argument *arg
 
 /* clang-format off */
 static const struct syscall rows[] = {
-    SYSCALL(prctl,       sys_prctl,       INT(option), POINTER(arg2)),
+    SYSCALL(prctl,       sys_prctl,       INT(option), POINTER(arg2), SIZE(arg3), SIZE(arg4), SIZE(arg5)),
     SYSCALL(personality, sys_personality, HEX(persona)),
     SYSCALL(rseq,        sys_absent,      POINTER(rseq), SIZE(rseq_len), HEX(flags), HEX(sig)),
 };

@@ -45,6 +45,7 @@ struct address_space {
     struct areas files;          /* The ranges that show files. */
     struct range_map file_tails; /* See pages/file_tails.h. */
     struct range_map vm_flags;   /* See pages/vm_flags.h. */
+    ARRAY(char *) vma_names;     /* See pages/vma_names.h. */
     unsigned default_vm_flags;   /* Those that every new mapping gets. */
     size_t mappings_to_spare;    /* The space is at least so far below its limit; see pages/vma.h. */
     struct residency residency;

@@ -8,6 +8,7 @@
 #include "sim/os/pages/residency.h"
 #include "sim/os/pages/vm_flags.h"
 #include "sim/os/pages/vma.h"
+#include "sim/os/pages/vma_names.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -74,6 +75,7 @@ struct address_space *space_fork(const struct address_space *parent, struct gues
     space->first_stack_pointer = parent->first_stack_pointer;
     space->files = areas_copy(&parent->files);
     residency_inherit(space, parent);
+    vma_names_inherit(space, parent);
 
     VM_FLAGS_FOR_EACH (range, parent) {
         if (range->flags & VM_DONTCOPY) {
@@ -98,6 +100,7 @@ void space_release(struct address_space *space)
     areas_free(&space->files);
     file_tails_forget(space, 0, UINT64_MAX);
     range_map_free(&space->vm_flags);
+    vma_names_free(space);
     residency_free(space);
     areas_free(&space->data.stacks);
     areas_free(&space->data.thread_locals);

@@ -5,6 +5,7 @@
 
 #include "cpu/engine/touches.h"
 #include "cpu/guest/memory/reservation.h"
+#include "cpu/guest/memory/subpages.h"
 #include "sim/os/pages/host_pages.h"
 
 enum {
@@ -46,32 +47,46 @@ static void add_pages_with_data(const struct search *search, uint64_t start, uin
     }
 }
 
-static void visit_host_pages(void *context, uintptr_t host_start, uintptr_t host_end)
+/* Takes a range that may hold data. */
+static void add_candidates(const struct search *search, uint64_t start, uint64_t end)
 {
-    const struct search *search = context;
-    uint64_t start = search->start + (host_start - (uintptr_t)search->host), end = start + (host_end - host_start);
-
     if (search->needs_data)
         add_pages_with_data(search, start, end);
     else
         add_pages(search->space, start, end);
 }
 
+static void visit_host_pages(void *context, uintptr_t host_start, uintptr_t host_end)
+{
+    const struct search *search = context;
+    uint64_t start = search->start + (host_start - (uintptr_t)search->host);
+
+    add_candidates(search, start, start + (host_end - host_start));
+}
+
+static void visit_ranges(const struct search *search, const struct range_map *ranges, uint64_t end)
+{
+    RANGE_MAP_FOR_EACH_IN (const struct memory_range, range, ranges, search->start, end)
+        add_candidates(search, MAX(range->start, search->start), MIN(range->end, end));
+}
+
 static void search_homes(const struct kernel *kernel, struct address_space *space, int pagemap, struct reservation part)
 {
+    const struct guest_memory *memory = space->memory;
     struct search search = { space, part.start, part.bytes, .needs_data = kernel->repeatable };
     uintptr_t host_start = (uintptr_t)part.bytes, host_end = host_start + (part.end - part.start);
 
     if (range_set_has_all(&space->residency.resident, part.start, part.end))
         return;
-    if (!host_pages_scan(pagemap, host_start, host_end, visit_host_pages, &search) &&
-        part.end - part.start <= LARGEST_SEARCHED &&
-        !host_pages_read(pagemap, host_start, host_end, visit_host_pages, &search))
+    if (memory->subpages)
+        visit_ranges(&search, &memory->subpages->dirty.ranges, part.end);
+    else if (!host_pages_scan(pagemap, host_start, host_end, visit_host_pages, &search) &&
+             part.end - part.start <= LARGEST_SEARCHED &&
+             !host_pages_read(pagemap, host_start, host_end, visit_host_pages, &search))
         add_pages_with_data(&search, part.start, part.end);
-    /* The pagemap does not show data that lies in a fork's snapshot. */
+    /* Neither shows data that lies in a fork's snapshot. */
     if (kernel->repeatable)
-        RANGE_MAP_FOR_EACH_IN (const struct snapshot_view, view, &space->memory->snapshot.views, part.start, part.end)
-            add_pages_with_data(&search, MAX(view->start, part.start), MIN(view->end, part.end));
+        visit_ranges(&search, &memory->snapshot.views, part.end);
 }
 
 /* Rule 4. */

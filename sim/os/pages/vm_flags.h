@@ -23,7 +23,10 @@ enum vm_flag {
     VM_MERGEABLE = 1 << 14,
     VM_DROPPABLE = 1 << 15,
 
-    VM_ALL = (1 << 16) - 1,
+    VM_NAME_SHIFT = 16,
+    VM_NAME = 0x7fff << VM_NAME_SHIFT, /* The number of the mapping's name, or 0; see vma_names.h. */
+
+    VM_ALL = VM_NAME | ((1 << VM_NAME_SHIFT) - 1),
     VM_ANY_LOCK = VM_LOCKED | VM_LOCKONFAULT,
 };
 

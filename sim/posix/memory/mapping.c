@@ -299,6 +299,11 @@ int mapping_remove(struct thread *thread, uint64_t address, uint64_t length)
     return host_mappings_explain(kernel_of(thread), space_unmap(space, address, end - address));
 }
 
+bool mapping_is_valid_range(const struct address_space *space, uint64_t address, uint64_t length)
+{
+    return is_page_aligned(space, address) && (length == 0 || address + whole_pages(space, length) > address);
+}
+
 int mapping_check_range(const struct thread *thread, uint64_t address, uint64_t length)
 {
     if (!is_page_aligned(thread->process->space, address))

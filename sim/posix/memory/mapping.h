@@ -38,6 +38,9 @@ int mapping_change_flags(struct process *process, uint64_t start, uint64_t end, 
 /* Extends a mapping with VM_GROWSDOWN to an address below it that the thread has missed. False if none may. */
 bool mapping_grow_down(struct thread *thread, uint64_t address);
 
+/* Whether a range starts at a page, and does not wrap round once its length is whole pages. */
+bool mapping_is_valid_range(const struct address_space *space, uint64_t address, uint64_t length);
+
 /* What mprotect, msync and their kin ask of a range: that it starts at a page, and is all mapped. */
 int mapping_check_range(const struct thread *thread, uint64_t address, uint64_t length);
 

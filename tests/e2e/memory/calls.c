@@ -2,6 +2,7 @@
 #include "pages.h"
 
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <sys/shm.h>
 
 enum {
@@ -230,7 +231,19 @@ static void droppable_memory_is_wiped_by_fork(void)
     CHECK_FAILS(madvise(page, PAGE, MADV_KEEPONFORK), EINVAL);
 }
 
-/* With an argument, it leaves out what needs Linux 6.11. */
+static void a_mapping_has_a_name(void)
+{
+    char *pages = map_apart(2 * PAGE);
+
+    CHECK(prctl(PR_SET_VMA, PR_SET_VMA_ANON_NAME, pages, PAGE, "my pool") == 0);
+    CHECK(strstr(find_line("/proc/self/maps", pages, ""), " [anon:my pool]\n"));
+    CHECK(smaps_figure(pages, "Size:") == PAGE_KB);
+    CHECK_FAILS(prctl(PR_SET_VMA, PR_SET_VMA_ANON_NAME, pages, PAGE, "a[1]"), EINVAL);
+    CHECK(prctl(PR_SET_VMA, PR_SET_VMA_ANON_NAME, pages, PAGE, NULL) == 0);
+    CHECK(smaps_figure(pages, "Size:") == 2 * PAGE_KB);
+}
+
+/* With an argument, it leaves out what a host may lack. */
 int main(int argc, char **argv)
 {
     (void)argv;
@@ -245,6 +258,7 @@ int main(int argc, char **argv)
     shared_memory_is_duplicated();
     memory_is_a_file();
     if (argc == 1) {
+        a_mapping_has_a_name();
         a_seal_keeps_a_mapping();
         droppable_memory_is_wiped_by_fork();
     }

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -11,6 +10,7 @@ from scripts.simtools.common import run_tool
 from scripts.simtools.targets import TARGETS
 from tests.e2e.common.profile_file import read_sections
 from tests.e2e.common.sim_case import SimCase
+from tests.e2e.engines import test_host_pages
 
 GUESTS = Path(__file__).parent
 LINUX_LIMIT = 65530  # DEFAULT_MAX_MAP_COUNT
@@ -34,9 +34,8 @@ class Calls(SimCase):
             self.assertEqual((result.stdout, result.stderr), (f"{page_size}\n", ""))
 
     def test_the_checks_hold_on_the_host(self):
-        is_new = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (6, 11)
         run_tool(["gcc", "-O1", GUESTS / "calls.c", "-o", "native"], cwd=self.directory)
-        run_tool(["./native", *([] if is_new else ["old"])], cwd=self.directory)
+        run_tool(["./native", "common"], cwd=self.directory)
 
     def test_every_abi_with_every_size_of_page(self):
         for target in ("armhf", "arm64", "powerpc", "ppc64", "ppc64el"):
@@ -48,6 +47,15 @@ class Calls(SimCase):
 
     def test_the_engines_agree(self):
         self.profile_in_each_engine(build("calls", "arm64"), "--page-size", "16K", engines=("interp", "jit"))
+
+    def test_a_host_with_larger_pages_gives_the_same_profile(self):
+        for options in (["--timing", "fast"], ["--page-size", "16K"]):
+            profiles = set()
+            for host_page in (0, 64):
+                self.sim("run", "--profile", *options, build("calls", "armhf"),
+                         env=test_host_pages.environment(host_page))
+                profiles.add((self.directory / "sim.profile").read_bytes())
+            self.assertEqual(len(profiles), 1, options)
 
 
 class Limit(SimCase):
