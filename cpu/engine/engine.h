@@ -135,6 +135,11 @@ void engine_forget_data(struct engine *engine, struct engine_space *space);
 void engine_unmap_pages(struct engine *engine, struct engine_space *space, uint64_t start, uint64_t end);
 /* Call it when pages move to a range that was unmapped. Those that have been touched do not fault again there. */
 void engine_move_pages(struct engine *engine, struct engine_space *space, uint64_t from, uint64_t to, uint64_t size);
+/* Whether the pages that a space touches are recorded. Fast timing has no page faults, and so no record. */
+bool engine_records_touches(const struct engine *engine);
+/* Visits, in no order, the runs of touched addresses in a range. What was never touched takes no time. */
+void engine_visit_touches(const struct engine *engine, const struct engine_space *space, uint64_t start, uint64_t end,
+                          void (*visit)(void *context, uint64_t start, uint64_t end), void *context);
 /* How many page faults there have been. Fast timing and firmware have none. */
 uint64_t engine_page_faults(const struct engine *engine);
 

@@ -214,6 +214,19 @@ void engine_unmap_pages(struct engine *engine, struct engine_space *space, uint6
     engine_forget_data(engine, space);
 }
 
+bool engine_records_touches(const struct engine *engine)
+{
+    return has_stalls(engine);
+}
+
+void engine_visit_touches(const struct engine *engine, const struct engine_space *space, uint64_t start, uint64_t end,
+                          void (*visit)(void *context, uint64_t start, uint64_t end), void *context)
+{
+    struct touch_search search = { start, end, engine->guest->core->parts.dtlb.page, visit, context };
+
+    touched_pages_visit(&space->touched, &search);
+}
+
 void engine_move_pages(struct engine *engine, struct engine_space *space, uint64_t from, uint64_t to, uint64_t size)
 {
     uint64_t page_size = engine->guest->core->parts.dtlb.page;

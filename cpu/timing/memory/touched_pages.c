@@ -71,3 +71,32 @@ void touched_pages_free(struct touched_pages *pages)
 {
     map_free(&pages->words);
 }
+
+static void visit_word(const struct touch_search *search, uint64_t key, uint64_t word)
+{
+    while (word) {
+        unsigned first = __builtin_ctzll(word), after = first + 1;
+        while (after < PAGES_PER_WORD && bit(word, after))
+            after++;
+        word &= ~low_mask(after);
+
+        uint64_t start = MAX((key * PAGES_PER_WORD + first) * search->page_size, search->start);
+        uint64_t end = MIN((key * PAGES_PER_WORD + after) * search->page_size, search->end);
+        if (start < end)
+            search->visit(search->context, start, end);
+    }
+}
+
+void touched_pages_visit(const struct touched_pages *pages, const struct touch_search *search)
+{
+    const struct map *words = &pages->words;
+    uint64_t word_size = search->page_size * PAGES_PER_WORD;
+
+    if ((search->end - search->start) / word_size < words->capacity) {
+        for (uint64_t key = search->start / word_size; key * word_size < search->end; key++)
+            visit_word(search, key, map_get(words, key));
+        return;
+    }
+    for (size_t i = 0; i < words->capacity; i++)
+        visit_word(search, words->entries[i].key, words->entries[i].value);
+}

@@ -60,8 +60,7 @@ int64_t procfs_read_pagemap(const struct subject *subject, void *bytes, size_t s
     return (int64_t)(count * ENTRY_SIZE);
 }
 
-/* ---- /proc/PID/mem, for which the access of a mapping does not count, except that a shared one must be writable ----
- */
+/* ---- /proc/PID/mem, which passes over the access of any mapping but a shared one ---- */
 
 /* Reads within one region, and gives the size that it has read. No home may move, since `bytes` may lie in one. */
 static uint64_t read_in_region(struct address_space *space, uint64_t address, uint8_t *bytes, uint64_t size)

@@ -3,7 +3,6 @@
 
 #include <unistd.h>
 
-#include "cpu/engine/touches.h"
 #include "cpu/guest/memory/reservation.h"
 #include "cpu/guest/memory/subpages.h"
 #include "sim/os/pages/host_pages.h"
