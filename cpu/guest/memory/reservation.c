@@ -86,8 +86,7 @@ static bool furnish_range(const struct guest_memory *memory, struct reservation 
 static bool furnish(const struct guest_memory *memory, const struct reservation *joined)
 {
     if (memory->reservations->open) {
-        RANGE_MAP_FOR_EACH_IN (const struct memory_range, open, memory->reservations->open, joined->start,
-                               joined->end)
+        RANGE_MAP_FOR_EACH_IN (const struct memory_range, open, memory->reservations->open, joined->start, joined->end)
             if (!furnish_range(memory, part_of(joined, open->start, open->end), PROT_READ | PROT_WRITE))
                 return false;
         return true;
@@ -118,18 +117,37 @@ static bool is_covered(const struct guest_memory *memory, uint64_t start, uint64
     return reservation && end <= reservation->end;
 }
 
+/*
+ * A heap grows many times in one direction. So a reservation that has to grow takes half as much again on that side, as
+ * far as its neighbour allows, which keeps the cost of all the moves in proportion to its size.
+ */
+static void add_headroom(const struct guest_memory *memory, struct reservation *joined, struct memory_range old)
+{
+    const struct reservation *below = range_map_below(&memory->reservations->map, joined->start);
+    const struct reservation *above = range_map_from(&memory->reservations->map, joined->end);
+    uint64_t headroom = align_down((old.end - old.start) / 2, CHUNK_SIZE);
+
+    if (joined->start < old.start)
+        joined->start -= MIN(headroom, joined->start - (below ? below->end : 0));
+    if (joined->end > old.end)
+        joined->end = MIN(joined->end + headroom, above ? above->start : memory->size + GRANULE_SIZE);
+}
+
 /* Puts a range of a sparse space in one reservation, together with those that it overlaps. */
 static bool join(const struct guest_memory *memory, struct memory_range range)
 {
     struct range_map *map = &memory->reservations->map;
-    struct reservation joined = { .start = range.start, .end = range.end }, *old;
+    struct memory_range covered = { UINT64_MAX, 0 };
+    struct reservation *old;
 
     if (is_covered(memory, range.start, range.end))
         return true;
-    RANGE_MAP_FOR_EACH_IN (const struct reservation, overlapped, map, range.start, range.end) {
-        joined.start = MIN(joined.start, overlapped->start);
-        joined.end = MAX(joined.end, overlapped->end);
-    }
+    RANGE_MAP_FOR_EACH_IN (const struct reservation, overlapped, map, range.start, range.end)
+        covered = (struct memory_range){ MIN(covered.start, overlapped->start), overlapped->end };
+
+    struct reservation joined = { .start = MIN(range.start, covered.start), .end = MAX(range.end, covered.end) };
+    if (covered.end != 0)
+        add_headroom(memory, &joined, covered);
     if (!reserve(&joined))
         return false;
     if (!furnish(memory, &joined))
