@@ -13,6 +13,7 @@
 #include "sim/cli/options/shell_word.h"
 #include "sim/layer/scope.h"
 #include "sim/platform/environment.h"
+#include "sim/platform/page_size.h"
 #include "sim/sweep/collect.h"
 #include "sim/sweep/formats.h"
 #include "sim/sweep/inputs.h"
@@ -72,6 +73,20 @@ static bool parse_boards(const char *value, void *field, struct error *err)
     return true;
 }
 
+static bool parse_page_sizes(const char *value, void *field, struct error *err)
+{
+    struct sweep *sweep = field;
+    unsigned bytes;
+
+    if (!sweep_add_values(sweep, PAGE_SIZE_AXIS, strlen(PAGE_SIZE_AXIS), value, err))
+        return false;
+    ARRAY_FOR_EACH (axis, &sweep->axes)
+        ARRAY_FOR_EACH (size, &axis->values)
+            if (strcmp(axis->name, PAGE_SIZE_AXIS) == 0 && !page_size_parse(*size, &bytes, err))
+                return false;
+    return true;
+}
+
 static bool parse_values(const char *value, void *field, struct error *err)
 {
     struct sweep_settings *settings = field;
@@ -98,6 +113,8 @@ static const struct option options[] = {
       "The cores to try" },
     { "board",      0,   "A,B",             parse_boards, 0,
       "The board, or the boards to try" },
+    { "page-size",  0,   "A,B",             parse_page_sizes, FIELD(sweep),
+      "The sizes of pages to try" },
     { "jobs",       'j', "N",               option_count, FIELD(jobs),
       "Points at a time (default: one for each CPU)" },
     { "output",     'o', "DIR",             option_text,  FIELD(sweep.directory),
