@@ -9,8 +9,14 @@
 #include "sim/platform/platform.h"
 
 struct data_catalog;
+struct kernel_handover;
 struct layer;
 struct program_location;
+
+enum {
+    DEFAULT_CPUS = 4, /* As on most boards, so that a program starts the threads that it would there. */
+    MAX_CPUS = 1024,
+};
 
 /* A length of guest time, in one of two units. All zeros means none. */
 struct guest_duration {
@@ -34,6 +40,7 @@ struct program_options {
     char *const *environment; /* Ending with a null pointer. */
     bool repeatable;          /* `run`, not `exec`: time, randomness, identities and paths are virtual. */
     uint64_t seed;
+    unsigned cpus; /* How many processors the program is told of. 0 for DEFAULT_CPUS. */
     struct start_date *date;
     struct inheritance inherited;
     /* sim has the host process to itself, and is not a library in another's, so may take its signals. */
@@ -45,6 +52,9 @@ struct program_options {
     const char *sysroot;          /* Null, or the root's directory as the user gave it. */
     bool writes_root;             /* The root's system folders are written for real. */
     bool is_isolated;             /* No file is written for real. */
+
+    bool may_lack_sysroot; /* If `sysroot` is no directory, the host's own files are used, as by qemu-user. */
+    const struct kernel_handover *handover; /* Null unless the host's kernel has started sim for the program. */
 
     bool is_strict; /* Firmware's unknown registers are not learned. */
 

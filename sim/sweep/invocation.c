@@ -19,7 +19,7 @@ word_list sweep_command_line(const struct sweep *sweep, size_t point)
         *ARRAY_PUSH(&words) = alloc_string(*option);
     for (size_t axis = 0; axis < sweep->axes.count; axis++) {
         const char *name = sweep->axes.items[axis].name, *value = sweep_value(sweep, point, axis);
-        bool is_option = strcmp(name, CORE_AXIS) == 0 || strcmp(name, BOARD_AXIS) == 0;
+        bool is_option = !strchr(name, '.');
         *ARRAY_PUSH(&words) = alloc_printf("--%s%s=%s", is_option ? "" : "set=", name, value);
     }
     if (sweep->date_option)

@@ -7,6 +7,7 @@
 
 #define CORE_AXIS "core"           /* The name of the axis that --core makes. */
 #define BOARD_AXIS "board"         /* The name of the axis that --board makes. */
+#define CPUS_AXIS "cpus"           /* The name of the axis that --cpus makes. */
 #define POINT_STDERR_FILE "stderr" /* In a point's directory, the standard error of its run. */
 
 enum {
@@ -15,7 +16,7 @@ enum {
 
 /* One thing that varies, and the values to try for it. */
 struct axis {
-    char *name; /* SECTION.KEY, `core` or `board`. */
+    char *name; /* SECTION.KEY, or the name of an option such as `core`. */
     ARRAY(char *) values;
 };
 

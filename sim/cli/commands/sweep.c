@@ -72,6 +72,11 @@ static bool parse_boards(const char *value, void *field, struct error *err)
     return true;
 }
 
+static bool parse_cpus(const char *value, void *field, struct error *err)
+{
+    return sweep_add_values(field, CPUS_AXIS, strlen(CPUS_AXIS), value, err);
+}
+
 static bool parse_values(const char *value, void *field, struct error *err)
 {
     struct sweep_settings *settings = field;
@@ -98,6 +103,8 @@ static const struct option options[] = {
       "The cores to try" },
     { "board",      0,   "A,B",             parse_boards, 0,
       "The board, or the boards to try" },
+    { "cpus",       0,   "A,B",             parse_cpus,   FIELD(sweep),
+      "The numbers of processors to tell it of" },
     { "jobs",       'j', "N",               option_count, FIELD(jobs),
       "Points at a time (default: one for each CPU)" },
     { "output",     'o', "DIR",             option_text,  FIELD(sweep.directory),

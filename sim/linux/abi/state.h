@@ -1,6 +1,8 @@
 /* What Linux adds to the kernel, processes and threads of sim/posix. */
 #pragma once
 
+#include <sched.h>
+
 #include "sim/linux/abi/syscall_numbers.h"
 #include "sim/posix/base/state.h"
 
@@ -8,7 +10,6 @@
 #define VIRTUAL_RELEASE "6.1.0"
 
 enum {
-    PROCESSOR_COUNT = 4, /* In an affinity mask, so that programs start threads as they would on a real board. */
     FUTEX_BUCKET_BITS = 10,
     OLD_ARM_MAX_ARGUMENTS = 7,
 };
@@ -59,7 +60,7 @@ struct linux_call {
 /* How a thread has asked to be scheduled. It is only recorded. */
 struct thread_policy {
     int kind; /* SCHED_OTHER or another policy. */
-    uint64_t excluded_processors;
+    cpu_set_t excluded_processors;
 };
 
 struct linux_kernel {

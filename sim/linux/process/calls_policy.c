@@ -3,7 +3,7 @@
 #include <sched.h>
 
 #include "sim/linux/abi/abi.h"
-#include "sim/linux/abi/state.h"
+#include "sim/linux/abi/affinity.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
@@ -19,50 +19,60 @@ static int64_t sys_sched_yield(struct thread *thread, const struct argument *arg
     return 0;
 }
 
-static uint64_t allowed_processors(const struct thread *thread)
+/* The kernel's masks are as many whole words as its processors need. */
+static size_t mask_size(const struct thread *thread)
 {
-    return low_mask(PROCESSOR_COUNT) & ~linux_thread(thread)->policy.excluded_processors;
+    return align_up(processor_count(kernel_of(thread)), CHAR_BIT * word_size_of(thread)) / CHAR_BIT;
+}
+
+/* Which byte of a guest's mask has the processor's bit. */
+static size_t byte_in_mask(const struct thread *thread, unsigned processor)
+{
+    size_t byte = processor / CHAR_BIT;
+    return thread->process->guest->big_endian ? byte ^ (word_size_of(thread) - 1) : byte;
 }
 
 static int64_t sys_sched_getaffinity(struct thread *thread, const struct argument *arg)
 {
     const struct thread *target = kernel_find_thread(thread, arg[0].value);
-    unsigned word_size = word_size_of(thread);
+    uint32_t size = arg[1].value;
+    uint8_t mask[MAX_CPUS / CHAR_BIT] = { 0 };
 
-    if (arg[1].value == 0 || arg[1].value % word_size != 0)
+    if (size < mask_size(thread) || size % word_size_of(thread) != 0)
         return -EINVAL;
     if (!target)
         return -ESRCH;
-    return guest_write_word(thread, arg[2].value, allowed_processors(target)) < 0 ? -EFAULT : (int64_t)word_size;
+
+    cpu_set_t allowed = affinity_of(target);
+    for (unsigned processor = 0; processor < processor_count(kernel_of(thread)); processor++)
+        if (CPU_ISSET(processor, &allowed))
+            mask[byte_in_mask(thread, processor)] |= 1 << processor % CHAR_BIT;
+    return guest_write(thread, arg[2].value, mask, mask_size(thread)) < 0 ? -EFAULT : (int64_t)mask_size(thread);
 }
 
 static int64_t sys_sched_setaffinity(struct thread *thread, const struct argument *arg)
 {
     struct thread *target = kernel_find_thread(thread, arg[0].value);
-    unsigned word_size = word_size_of(thread);
-    uint8_t word[sizeof(uint64_t)] = { 0 };
+    uint8_t mask[MAX_CPUS / CHAR_BIT] = { 0 };
+    cpu_set_t wanted;
 
-    if (guest_read(thread, arg[2].value, word, MIN((uint64_t)arg[1].value, word_size)) < 0)
+    if (guest_read(thread, arg[2].value, mask, MIN((uint32_t)arg[1].value, mask_size(thread))) < 0)
         return -EFAULT;
     if (!target)
         return -ESRCH;
 
-    uint64_t processors = read_uint(word, word_size, thread->process->guest->big_endian);
-    if (!(processors & low_mask(PROCESSOR_COUNT)))
-        return -EINVAL;
-    linux_thread(target)->policy.excluded_processors = ~processors;
-    return 0;
+    CPU_ZERO(&wanted);
+    for (unsigned processor = 0; processor < processor_count(kernel_of(thread)); processor++)
+        if (bit(mask[byte_in_mask(thread, processor)], processor % CHAR_BIT))
+            CPU_SET(processor, &wanted);
+    return affinity_set(target, &wanted);
 }
 
-/* A thread is said to run on the processor that its ID picks, or on the next one that its affinity allows. */
+/* The node is left zeroed, since there is only one. */
 static int64_t sys_getcpu(struct thread *thread, const struct argument *arg)
 {
-    unsigned processor = thread->id % PROCESSOR_COUNT;
-
-    while (!bit(allowed_processors(thread), processor))
-        processor = (processor + 1) % PROCESSOR_COUNT;
     if (arg[0].data)
-        *(int *)arg[0].data = (int)processor;
+        *(int *)arg[0].data = (int)affinity_processor_of(thread);
     return 0;
 }
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "cpu/timing/core/core.h"
+#include "sim/linux/abi/affinity.h"
 
 #define PPC_HAS_ALTIVEC 0x10000000 /* In AT_HWCAP. */
 
@@ -45,7 +46,6 @@ static void print_arm(FILE *out, const struct core *core, struct arch_capabiliti
     print_features(out, capabilities.hwcap, arm_features, COUNT(arm_features));
     print_features(out, capabilities.hwcap2, arm_features2, COUNT(arm_features2));
     print_midr(out, core->id_register, architecture);
-    fputs("Hardware\t: sim\nRevision\t: 0000\nSerial\t\t: 0000000000000000\n", out);
 }
 
 static void print_aarch64(FILE *out, const struct core *core, struct arch_capabilities capabilities)
@@ -55,7 +55,6 @@ static void print_aarch64(FILE *out, const struct core *core, struct arch_capabi
     print_midr(out, core->id_register, "8");
 }
 
-/* The time base counts cycles. */
 static void print_powerpc(FILE *out, const struct core *core, struct arch_capabilities capabilities)
 {
     uint32_t pvr = core->id_register;
@@ -64,7 +63,15 @@ static void print_powerpc(FILE *out, const struct core *core, struct arch_capabi
             capabilities.hwcap & PPC_HAS_ALTIVEC ? ", altivec supported" : "", core->mhz);
     fprintf(out, "revision\t: %" PRIu64 ".%" PRIu64 " (pvr %04" PRIx64 " %04" PRIx64 ")\n\n", bits(pvr, 11, 8),
             bits(pvr, 7, 0), bits(pvr, 31, 16), bits(pvr, 15, 0));
-    fprintf(out, "timebase\t: %u000000\nplatform\t: sim\n", core->mhz);
+}
+
+/* What follows the last processor. PowerPC's time base counts cycles. */
+static void print_machine(FILE *out, enum abi_id abi, const struct core *core)
+{
+    if (abi == ABI_ARM)
+        fputs("Hardware\t: sim\nRevision\t: 0000\nSerial\t\t: 0000000000000000\n", out);
+    else if (abi != ABI_AARCH64)
+        fprintf(out, "timebase\t: %u000000\nplatform\t: sim\n", core->mhz);
 }
 
 void procfs_print_cpuinfo(FILE *out, const struct subject *subject)
@@ -78,6 +85,9 @@ void procfs_print_cpuinfo(FILE *out, const struct subject *subject)
     const struct process *process = subject->reader->process;
     const struct guest *guest = process->guest;
 
-    fputs("processor\t: 0\n", out);
-    printers[process->abi](out, guest->core, guest->arch->capabilities(guest->core, guest->big_endian));
+    for (unsigned processor = 0; processor < processor_count(process->kernel); processor++) {
+        fprintf(out, "processor\t: %u\n", processor);
+        printers[process->abi](out, guest->core, guest->arch->capabilities(guest->core, guest->big_endian));
+    }
+    print_machine(out, process->abi, guest->core);
 }

@@ -1,7 +1,24 @@
-/* Prints sizes, times and the names of files. */
+/* Reads the numbers in names, and prints sizes, times and the names of files. */
 #include "sim/linux/procfs/format.h"
 
+#include <ctype.h>
+
 #include "sim/linux/abi/abi.h"
+#include "support/text/strings.h"
+
+int procfs_take_number(const char **path, const char *prefix)
+{
+    const char *digits = starts_with(*path, prefix) ? *path + strlen(prefix) : "";
+    if (!isdigit(digits[0]) || (digits[0] == '0' && isdigit(digits[1])))
+        return -1;
+
+    char *end;
+    long number = strtol(digits, &end, 10);
+    if ((*end != '\0' && *end != '/') || number > INT32_MAX)
+        return -1;
+    *path = end;
+    return (int)number;
+}
 
 void procfs_print_size(FILE *out, const char *label, uint64_t bytes)
 {

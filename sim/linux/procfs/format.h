@@ -4,6 +4,19 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* Rows of a table of virtual files. */
+/* clang-format off */
+#define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
+#define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
+#define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
+/* clang-format on */
+
+/*
+ * If the path starts with the prefix, and the rest of that name is a number with no leading zero, moves past both and
+ * gives the number. Otherwise -1.
+ */
+int procfs_take_number(const char **path, const char *prefix);
+
 /* A line such as "MemTotal:  1024 kB". */
 void procfs_print_size(FILE *out, const char *label, uint64_t bytes);
 

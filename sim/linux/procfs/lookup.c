@@ -1,37 +1,34 @@
 /* Takes the numbers of a process, a thread and a descriptor out of a path, and finds the rest in a table. */
 #include "sim/linux/procfs/lookup.h"
 
-#include <ctype.h>
-
 #include "sim/host/path_text.h"
+#include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/process.h"
+#include "sim/linux/procfs/processors.h"
 #include "sim/linux/procfs/system.h"
 #include "sim/os/base/ids.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/file/descriptors.h"
 
-/*
- * If the path starts with the directory and then a component that is a number with no leading zero, moves past both and
- * gives the number. Otherwise -1.
- */
+/* If the path starts with the directory and then a name that is a number, moves past both and gives the number. */
 static int take_number(const char **path, const char *directory)
 {
-    const char *name = path_after(*path, directory);
-    if (!name || name[0] != '/' || !isdigit(name[1]) || (name[1] == '0' && isdigit(name[2])))
-        return -1;
+    const char *rest = path_after(*path, directory);
+    int number = rest ? procfs_take_number(&rest, "/") : -1;
 
-    char *end;
-    long number = strtol(name + 1, &end, 10);
-    if ((*end != '\0' && *end != '/') || number > INT32_MAX)
-        return -1;
-    *path = end;
-    return (int)number;
+    if (number >= 0)
+        *path = rest;
+    return number;
 }
 
 /* Gives the table that the path belongs to, and leaves in `path` the name that it has there. */
 static const struct virtual_file *find_table(struct thread *reader, const char **path, struct subject *subject)
 {
     *subject = (struct subject){ .reader = reader };
+    const struct virtual_file *of_processors = processors_find_table(path, subject);
+    if (of_processors)
+        return of_processors;
+
     int id = take_number(path, "/proc");
     if (id < 0)
         return system_files;
@@ -109,6 +106,7 @@ void procfs_list(struct thread *reader, const char *path, void (*add)(void *cont
         if (name && name[0] == '/' && !strchr(name + 1, '/'))
             add(context, name + 1);
     }
+    processors_list(table, path, &subject, add, context);
     if (table)
         list_numbers(&(struct lister){ add, context }, path, &subject);
 }

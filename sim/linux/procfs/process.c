@@ -3,9 +3,11 @@
 
 #include <inttypes.h>
 
+#include "sim/linux/abi/affinity.h"
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
+#include "sim/linux/procfs/processors.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/memory/limits.h"
@@ -159,7 +161,7 @@ static void print_status(FILE *out, const struct subject *subject)
     fprintf(out, "SigPnd:\t%016" PRIx64 "\nShdPnd:\t%016" PRIx64 "\nSigBlk:\t%016" PRIx64 "\n", sets.pending,
             sets.shared_pending, sets.blocked);
     fprintf(out, "SigIgn:\t%016" PRIx64 "\nSigCgt:\t%016" PRIx64 "\n", sets.ignored, sets.caught);
-    fputs("Cpus_allowed:\t1\nCpus_allowed_list:\t0\n", out);
+    processors_print_allowed(out, subject);
 }
 
 /* The fields of stat that are not always 0, by their numbers in proc(5). */
@@ -183,6 +185,7 @@ enum stat_field {
     STAT_BLOCKED,
     STAT_IGNORED,
     STAT_CAUGHT,
+    STAT_PROCESSOR = 39,
     STAT_HEAP_START = 47,
     STAT_ARGUMENTS_START,
     STAT_ARGUMENTS_END,
@@ -220,6 +223,7 @@ static void print_stat(FILE *out, const struct subject *subject)
         [STAT_BLOCKED] = sets.blocked & INT32_MAX,
         [STAT_IGNORED] = sets.ignored & INT32_MAX,
         [STAT_CAUGHT] = sets.caught & INT32_MAX,
+        [STAT_PROCESSOR] = subject->thread ? affinity_processor_of(subject->thread) : 0,
         [STAT_HEAP_START] = space->heap_start,
         [STAT_ARGUMENTS_START] = start->arguments,
         [STAT_ARGUMENTS_END] = start->environment,

@@ -1,16 +1,14 @@
-/* The files that describe the machine, in the formats of proc(5) and Linux 6.1. It has one processor. */
+/* The files that describe the machine, in the formats of proc(5) and Linux 6.1. */
 #include "sim/linux/procfs/system.h"
 
 #include <inttypes.h>
 
 #include "sim/linux/abi/abi.h"
-#include "sim/linux/abi/state.h"
+#include "sim/linux/abi/affinity.h"
 #include "sim/linux/procfs/cpuinfo.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
-
-#define CPU "/sys/devices/system/cpu"
 
 static void print_self(FILE *out, const struct subject *subject)
 {
@@ -36,19 +34,24 @@ static void print_meminfo(FILE *out, const struct subject *subject)
         procfs_print_size(out, none[i], 0);
 }
 
+/* The processors are said to share the work equally. Gives the nanoseconds that each has been busy. */
+static uint64_t busy_time_of_each(const struct kernel *kernel, uint64_t uptime)
+{
+    return MIN(clock_cycles_to_nanoseconds(kernel, kernel->cycles), uptime) / processor_count(kernel);
+}
+
 static void print_stat(FILE *out, const struct subject *subject)
 {
     const struct kernel *kernel = kernel_of(subject->reader);
+    unsigned count = processor_count(kernel);
     uint64_t uptime = clock_uptime(kernel);
-    uint64_t busy = MIN(clock_cycles_to_nanoseconds(kernel, kernel->cycles), uptime);
-    static const char *const processors[] = { "cpu ", "cpu0" };
+    uint64_t busy = busy_time_of_each(kernel, uptime), idle = uptime - busy;
 
-    /*
-     * The total, then the one processor. Of the ten times in a line, only the first, user, and the fourth, idle, run.
-     */
-    for (size_t i = 0; i < COUNT(processors); i++)
-        fprintf(out, "%s %" PRIu64 " 0 0 %" PRIu64 " 0 0 0 0 0 0\n", processors[i], procfs_ticks(busy),
-                procfs_ticks(uptime - busy));
+    /* The total, then each processor. Of the ten times in a line, only the first, user, and the fourth, idle, run. */
+    fprintf(out, "cpu  %" PRIu64 " 0 0 %" PRIu64 " 0 0 0 0 0 0\n", count * procfs_ticks(busy),
+            count * procfs_ticks(idle));
+    for (unsigned i = 0; i < count; i++)
+        fprintf(out, "cpu%u %" PRIu64 " 0 0 %" PRIu64 " 0 0 0 0 0 0\n", i, procfs_ticks(busy), procfs_ticks(idle));
     fprintf(out, "intr 0\nctxt 0\nbtime %" PRIu64 "\nprocesses %zu\nprocs_running 1\nprocs_blocked 0\n",
             clock_date(kernel).tv_sec - uptime / NANOSECONDS_PER_SECOND, kernel->ids.count);
 }
@@ -56,7 +59,8 @@ static void print_stat(FILE *out, const struct subject *subject)
 static void print_uptime(FILE *out, const struct subject *subject)
 {
     const struct kernel *kernel = kernel_of(subject->reader);
-    uint64_t up = procfs_ticks(clock_uptime(kernel)), idle = procfs_ticks(kernel->idle_nanoseconds);
+    uint64_t uptime = clock_uptime(kernel), up = procfs_ticks(uptime);
+    uint64_t idle = processor_count(kernel) * procfs_ticks(uptime - busy_time_of_each(kernel, uptime));
 
     fprintf(out, "%" PRIu64 ".%02" PRIu64 " %" PRIu64 ".%02" PRIu64 "\n", up / CLOCK_TICKS_PER_SECOND,
             up % CLOCK_TICKS_PER_SECOND, idle / CLOCK_TICKS_PER_SECOND, idle % CLOCK_TICKS_PER_SECOND);
@@ -99,11 +103,6 @@ static void print_uuid(FILE *out, const struct subject *subject)
     fputc('\n', out);
 }
 
-static void print_kilohertz(FILE *out, const struct subject *subject)
-{
-    fprintf(out, "%u000\n", kernel_of(subject->reader)->mhz);
-}
-
 static void print_max_threads(FILE *out, const struct subject *subject)
 {
     (void)subject;
@@ -123,10 +122,6 @@ static void print_lowest_address(FILE *out, const struct subject *subject)
 }
 
 /* clang-format off */
-#define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
-#define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
-#define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
-
 const struct virtual_file system_files[] = {
     FIXED("/etc/group",                              "root:x:0:\nuser:x:1000:\n"),
     FIXED("/etc/passwd",                             "root:x:0:0::/root:/bin/sh\nuser:x:1000:1000::/:/bin/sh\n"),
@@ -164,23 +159,6 @@ const struct virtual_file system_files[] = {
     DIRECTORY("/sys"),
     DIRECTORY("/sys/devices"),
     DIRECTORY("/sys/devices/system"),
-    DIRECTORY(CPU),
-    DIRECTORY(CPU "/cpu0"),
-    DIRECTORY(CPU "/cpu0/cpufreq"),
-    PRINTED(CPU "/cpu0/cpufreq/cpuinfo_max_freq",    print_kilohertz),
-    PRINTED(CPU "/cpu0/cpufreq/cpuinfo_min_freq",    print_kilohertz),
-    PRINTED(CPU "/cpu0/cpufreq/scaling_cur_freq",    print_kilohertz),
-    FIXED(CPU "/cpu0/online",                        "1\n"),
-    DIRECTORY(CPU "/cpu0/topology"),
-    FIXED(CPU "/cpu0/topology/core_id",              "0\n"),
-    FIXED(CPU "/cpu0/topology/core_siblings_list",   "0\n"),
-    FIXED(CPU "/cpu0/topology/physical_package_id",  "0\n"),
-    FIXED(CPU "/cpu0/topology/thread_siblings_list", "0\n"),
-    FIXED(CPU "/kernel_max",                         "0\n"),
-    FIXED(CPU "/offline",                            "\n"),
-    FIXED(CPU "/online",                             "0\n"),
-    FIXED(CPU "/possible",                           "0\n"),
-    FIXED(CPU "/present",                            "0\n"),
     { NULL },
 };
 /* clang-format on */

@@ -136,6 +136,8 @@ static bool start_firmware(struct machine *machine, struct error *err)
 {
     struct engine_options options = machine->options->engine;
 
+    if (machine->process.cpus > 1)
+        return error_set(err, "--cpus is for Linux programs, but this is firmware, which has one core; leave it out");
     ARRAY_FOR_EACH (request, &machine->options->inputs) {
         if (!board_set_input(&machine->board, *request, err))
             return false;

@@ -56,6 +56,12 @@ static bool parse_date(const char *value, void *field, struct error *err)
     return start_date_parse(value, field, err);
 }
 
+static bool parse_cpus(const char *value, void *field, struct error *err)
+{
+    static const struct quantity count = { "a whole number from 1 to 1024", 1, MAX_CPUS, .units = { { "", 1 } } };
+    return parse_quantity(&count, value, field, err);
+}
+
 /* Parses yes or no, for a field that is true if the answer is no. */
 static bool parse_no(const char *value, void *field, struct error *err)
 {
@@ -89,6 +95,8 @@ const struct option machine_option_table[] = {
       "fast, standard (the default) or detailed" },
     { "board",            0,   "NAME|FILE",         option_text,     FIELD(board),
       "Its core, clock and memory; `sim boards` lists them" },
+    { "cpus",             0,   "N",                 parse_cpus,      FIELD(process.cpus),
+      "The processors that it is told of (default 4)" },
     { "svd",              0,   "FILE",              option_text,     FIELD(svd),
       "The chip's registers and interrupts, in CMSIS-SVD" },
     { "strict",           0,   NULL,                option_flag,     FIELD(process.is_strict),

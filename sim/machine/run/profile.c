@@ -55,6 +55,8 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "exec");
     if (options->process.seed != 0)
         add_option(profile, "--seed %" PRIu64, options->process.seed);
+    if (options->process.cpus != 0 && options->process.cpus != DEFAULT_CPUS)
+        add_option(profile, "--cpus %u", options->process.cpus);
     if (options->date.offset != 0)
         add_option(profile, "--date %s", start_date_text(&options->date).text);
     if (options->engine.max_instructions != 0)

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <dirent.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <zlib.h>
 
@@ -20,6 +21,27 @@ static bool lies_in_any(const char *path, const char *const *directories)
     while (*directories && !path_after(path, *directories))
         directories++;
     return *directories != NULL;
+}
+
+/* Files that would tell of the host's processors, or of the share of them that its control group allows. */
+static bool is_about_processors(const char *host)
+{
+    static const char *const descriptions[] = {
+        "/proc/interrupts", "/proc/schedstat", "/proc/softirqs",           "/sys/bus/cpu",
+        "/sys/bus/node",    "/sys/devices/system/node", NULL,
+    };
+    const char *in_group = path_after(host, "/sys/fs/cgroup");
+
+    return lies_in_any(host, descriptions) ||
+           (in_group && fnmatch("*/@(cpu.max|cpu.weight|cpu.shares|cpu.cfs_*_us|cpuset.*cpus*)", in_group,
+                                FNM_EXTMATCH) == 0);
+}
+
+/* Where /proc or /sys is not mounted, as in a chroot, the virtual files take its place. */
+static bool is_not_mounted(const char *host)
+{
+    return (path_after(host, "/proc") && access("/proc/self", F_OK) != 0) ||
+           (path_after(host, "/sys") && access("/sys/devices", F_OK) != 0);
 }
 
 static bool is_hidden(const struct kernel *kernel, const char *host)
@@ -40,7 +62,8 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
     /* /proc itself and each /proc/PID are hidden too. */
     return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
            (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
-           (kernel->options->kernel_release && lies_in_any(host, of_release));
+           (kernel->options->kernel_release && lies_in_any(host, of_release)) || is_about_processors(host) ||
+           is_not_mounted(host);
 }
 
 static const struct virtual_file *find(struct thread *reader, const char *path, struct subject *subject)

@@ -22,6 +22,7 @@ struct subject {
     struct thread *thread;   /* One of the process's. Null for a zombie. */
     bool is_task;            /* The file is about that thread alone. */
     struct file *file;       /* For a link that stands for a descriptor. */
+    unsigned processor, cache; /* For a file about a processor, or about one of its caches. */
 };
 
 struct virtual_file {

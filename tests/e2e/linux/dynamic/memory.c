@@ -164,7 +164,7 @@ static void check_system_files(void)
     for (const char *rest = text; (rest = strstr(rest, "processor\t:")); rest++)
         processors++;
     CHECK(processors == sysconf(_SC_NPROCESSORS_ONLN));
-    CHECK(number_after("/sys/devices/system/cpu/online", "") == 0);
+    CHECK(number_after("/sys/devices/system/cpu/online", "0-") == processors - 1);
 
     int directory = open("/proc/self", O_RDONLY | O_DIRECTORY), fd = openat(directory, "../self/statm", O_RDONLY);
     char first[32] = "", second[32] = "";
