@@ -289,20 +289,20 @@ static void print_limits(FILE *out, const struct subject *subject)
     }
 }
 
+/* The host's are shown under `exec`, unless it has no /proc to tell them. */
 static void print_mounts(FILE *out, const struct subject *subject)
 {
-    if (subject->process->kernel->repeatable) {
+    FILE *host = subject->process->kernel->repeatable ? NULL : fopen("/proc/self/mounts", "re");
+
+    if (!host) {
         fputs("/dev/root / ext4 rw 0 0\ndevtmpfs /dev devtmpfs rw 0 0\ntmpfs /dev/shm tmpfs rw 0 0\n"
               "proc /proc proc rw 0 0\nsysfs /sys sysfs rw 0 0\n",
               out);
         return;
     }
-
-    FILE *host = fopen("/proc/self/mounts", "re");
-    for (int byte; host && (byte = fgetc(host)) != EOF;)
+    for (int byte; (byte = fgetc(host)) != EOF;)
         fputc(byte, out);
-    if (host)
-        fclose(host);
+    fclose(host);
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };
