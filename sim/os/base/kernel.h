@@ -23,6 +23,7 @@
 enum {
     VIRTUAL_PARENT_ID = 999, /* The first process's parent in a repeatable run. Other IDs count up from it. */
     THREAD_NAME_SIZE = 16,
+    MAX_GENERAL_REGISTERS = 32,
     MAX_THREADS = 16384, /* Of all processes at one time. */
 };
 
@@ -128,11 +129,19 @@ struct id_entry {
     struct thread *thread;
 };
 
+/* What decides whether time slices get longer; see sched/run_queue.h. */
+struct slice_growth {
+    unsigned busy_slices;                      /* How many have run out in a row, halved for each spinning thread. */
+    bool is_probing;                           /* The current thread is running a little past its slice. */
+    uint64_t registers[MAX_GENERAL_REGISTERS]; /* Its general registers when that began. */
+};
+
 struct scheduler {
     struct thread *current;       /* The thread that runs or last ran, or null. */
     struct engine_stop last_stop; /* Why the current thread last left the engine, since it got the processor. */
     uint64_t slice_left;          /* In cycles. It runs down only while another thread is ready. */
-    struct list ready;            /* The run queue. */
+    struct slice_growth growth;
+    struct list ready; /* The run queue. */
     struct timer_heap timers;
     struct list host_waits;  /* Each wait_entry that has a host descriptor. */
     uint64_t next_host_poll; /* The value of kernel->cycles at which host_waits are next polled. */

@@ -18,7 +18,7 @@ enum {
 static uint64_t cycles_until_needed(const struct thread *thread)
 {
     const struct kernel *kernel = kernel_of(thread);
-    uint64_t cycles = kernel->scheduler.ready.first ? kernel->scheduler.slice_left : LONGEST_RUN;
+    uint64_t cycles = kernel->scheduler.ready.first ? MIN(kernel->scheduler.slice_left, LONGEST_RUN) : LONGEST_RUN;
     uint64_t until_timer = timers_time_to_next(kernel);
     uint64_t allowance = kernel->system->processor_time_allowed(thread->process);
     uint64_t nanoseconds = MIN(until_timer, allowance);

@@ -55,3 +55,17 @@ class CpusTest(SimCase):
     def test_a_bad_number(self):
         for value in ("0", "1025", "1.5", "many"):
             self.assert_refused(["run", ask(), "--cpus", value], 125, "--cpus", "from 1 to 1024")
+
+
+class TurnsTest(SimCase):
+    def test_turns_grow_for_threads_that_compute_but_not_beside_one_that_spins(self):
+        for target in ("armhf", "arm64", "ppc64"):
+            program = guest(target, SOURCE.with_name("turns.c"), "-pthread")
+            computing, spinning = (int(self.sim("run", program, scene, "--timing", "fast").stdout)
+                                   for scene in ("work", "spin"))
+            self.assertLess(3 * computing, spinning, target)
+
+    def test_the_engines_agree_on_their_growth(self):
+        program = guest("armhf", SOURCE.with_name("turns.c"), "-pthread")
+        self.profile_in_each_engine(program, "--timing", "fast", "--max-instructions", "3e7", status=124,
+                                    engines=("interp", "jit"))
