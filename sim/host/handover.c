@@ -43,9 +43,13 @@ bool handover_receive(struct kernel_handover *handover, int argc, char **argv)
         return false;
 
     bool preserves_argv0 = has_flag_p(argv[0]);
+    int program_fd = take_descriptor();
+    if (!preserves_argv0 && program_fd < 0)
+        return false;
+
     *handover = (struct kernel_handover){
         .words = argv + 1,
-        .program_fd = take_descriptor(),
+        .program_fd = program_fd,
         .gives_privileges = getauxval(AT_SECURE) != 0,
     };
     if (preserves_argv0 && argc > 2) {
@@ -54,5 +58,5 @@ bool handover_receive(struct kernel_handover *handover, int argc, char **argv)
         handover->words++;
     }
     handover->script = find_script(handover->words + 1);
-    return preserves_argv0 || handover->program_fd >= 0;
+    return true;
 }

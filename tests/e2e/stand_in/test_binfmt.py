@@ -41,10 +41,11 @@ class InterpreterTest(BinfmtCase):
                 self.assertIn(f"arguments: [{name}] [x]\n", self.as_kernel(flags, name, name, "x"))
 
     def test_a_program_that_has_only_its_descriptor_runs_and_runs_itself_again(self):
+        environment = os.environ | {"LSAN_OPTIONS": ""}  # The user nobody may be unable to read the suppressions.
         for option in ("-p", "-m", "-u"):
             with self.subTest(option):
                 shutil.copy(started(), self.directory / f"app{option}")
-                output = self.as_kernel("PO", f"./app{option}", "first", "again", options=[option])
+                output = self.as_kernel("PO", f"./app{option}", "first", "again", options=[option], env=environment)
                 self.assertRegex(output, r"(?s)\[first\] \[again\]\n.*arguments: \[second\]\n")
                 self.assertIn("descriptors: 0 1 2 4\n" if option == "-m" else "descriptors: 0 1 2\n", output)
 
