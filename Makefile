@@ -64,9 +64,11 @@ $(BUILD)/sim: $(MAIN) $(BUILD)/objects.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 # For containers, which have none of the host's libraries. It opens none either: it has no viewer, and holds Capstone.
-# Linked before objects.a, these objects take the place of the usual ones.
+# Linked before objects.a, these objects take the place of the usual ones. static_start.c is why a warning from the
+# linker about getaddrinfo does not apply.
 STATIC_DISASSEMBLER := $(BUILD)/obj/cpu/disassembler/disassembler-static.o
-STATIC_OBJECTS := $(STATIC_DISASSEMBLER) $(BUILD)/obj/sim/view/no_sdl/without_sdl.o
+STATIC_OBJECTS := $(STATIC_DISASSEMBLER) $(BUILD)/obj/sim/view/no_sdl/without_sdl.o \
+                  $(BUILD)/obj/sim/cli/main/static_start.o
 
 static: $(BUILD)/sim-static
 
