@@ -8,6 +8,7 @@
 #define CORE_AXIS "core"           /* The name of the axis that --core makes. */
 #define BOARD_AXIS "board"         /* The name of the axis that --board makes. */
 #define CPUS_AXIS "cpus"           /* The name of the axis that --cpus makes. */
+#define PAGE_SIZE_AXIS "page-size" /* The name of the axis that --page-size makes. */
 #define POINT_STDERR_FILE "stderr" /* In a point's directory, the standard error of its run. */
 
 enum {

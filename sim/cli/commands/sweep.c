@@ -72,9 +72,29 @@ static bool parse_boards(const char *value, void *field, struct error *err)
     return true;
 }
 
+/* For an option of `sim run` whose value is a number. The values are checked before any point runs. */
+static bool add_numbers(struct sweep *sweep, const char *name, const char *list, struct error *err)
+{
+    option_parser *parse = option_named(machine_option_table, name)->parse;
+    unsigned number;
+
+    if (!sweep_add_values(sweep, name, strlen(name), list, err))
+        return false;
+    ARRAY_FOR_EACH (axis, &sweep->axes)
+        ARRAY_FOR_EACH (value, &axis->values)
+            if (strcmp(axis->name, name) == 0 && !parse(*value, &number, err))
+                return false;
+    return true;
+}
+
 static bool parse_cpus(const char *value, void *field, struct error *err)
 {
-    return sweep_add_values(field, CPUS_AXIS, strlen(CPUS_AXIS), value, err);
+    return add_numbers(field, CPUS_AXIS, value, err);
+}
+
+static bool parse_page_sizes(const char *value, void *field, struct error *err)
+{
+    return add_numbers(field, PAGE_SIZE_AXIS, value, err);
 }
 
 static bool parse_values(const char *value, void *field, struct error *err)
@@ -105,6 +125,8 @@ static const struct option options[] = {
       "The board, or the boards to try" },
     { "cpus",       0,   "A,B",             parse_cpus,   FIELD(sweep),
       "The numbers of processors to tell it of" },
+    { "page-size",  0,   "A,B",             parse_page_sizes, FIELD(sweep),
+      "The sizes of pages to try" },
     { "jobs",       'j', "N",               option_count, FIELD(jobs),
       "Points at a time (default: one for each CPU)" },
     { "output",     'o', "DIR",             option_text,  FIELD(sweep.directory),

@@ -55,6 +55,7 @@ class CpusTest(SimCase):
     def test_a_bad_number(self):
         for value in ("0", "1025", "1.5", "many"):
             self.assert_refused(["run", ask(), "--cpus", value], 125, "--cpus", "from 1 to 1024")
+        self.assert_refused(["sweep", ask(), "--cpus", "2,0"], 2, "--cpus", "from 1 to 1024")
 
 
 class TurnsTest(SimCase):

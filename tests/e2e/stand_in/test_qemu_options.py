@@ -21,7 +21,7 @@ class QemuOptionsTest(SimCase):
     def test_every_option_of_qemu_user_is_known(self):
         options = re.findall(r"^(-\S+)", run_tool(["qemu-aarch64", "-h"]), re.MULTILINE)
         self.assertGreater(len(options), 20)
-        for option in set(options) - {"-p"}:  # That is --page-size, which has tests of its own.
+        for option in options:
             result = subprocess.run([simulator(), "exec", option], capture_output=True, text=True)
             self.assertNotIn("unknown option", result.stderr)
 
