@@ -64,6 +64,15 @@ static bool parse_removals(const char *value, void *field, struct error *err)
     return true;
 }
 
+/* Unlike -L, and even after it, this wants the root to exist. */
+static bool parse_sysroot(const char *value, void *field, struct error *err)
+{
+    struct program_options *options = field;
+
+    options->may_lack_sysroot = false;
+    return option_text(value, &options->sysroot, err);
+}
+
 /* An empty release asks for the usual one. */
 static bool parse_release(const char *value, void *field, struct error *err)
 {
@@ -93,6 +102,8 @@ static const struct option options[] = {
     /* clang-format off */
     { "cpu",        0,   "NAME",           parse_cpu,         0,
       "The core, by QEMU's name; `help` lists them" },
+    { "sysroot",    0,   "DIR",            parse_sysroot,     FIELD(machine.process),
+      "The program's root file system, tried before yours" },
     { "set-env",    'E', "NAME=VALUE,...", parse_assignments, 0,
       "Set variables" },
     { "unset-env",  'U', "NAME,...",       parse_removals,    0,

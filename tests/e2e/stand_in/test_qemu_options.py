@@ -38,7 +38,7 @@ class QemuOptionsTest(SimCase):
     def test_a_missing_prefix_leaves_the_hosts_files(self):
         self.assert_as_qemu("-L", "missing", started())
         self.assert_as_qemu(started(), QEMU_LD_PREFIX="/dev/null")
-        self.assert_refused(["exec", "--sysroot", "missing", started()], 125, "missing")
+        self.assert_refused(["exec", "-L", "/", "--sysroot", "missing", started()], 125, "missing")
         run_tool(["aarch64-linux-gnu-gcc", HERE / "started.c", "-Wl,-I/lib/absent.so", "-o", self.directory / "app"])
         self.assert_refused(["exec", "-L", "missing", "app"], 127, "'missing' is not a directory")
 
