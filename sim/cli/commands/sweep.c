@@ -13,7 +13,6 @@
 #include "sim/cli/options/shell_word.h"
 #include "sim/layer/scope.h"
 #include "sim/platform/environment.h"
-#include "sim/platform/page_size.h"
 #include "sim/sweep/collect.h"
 #include "sim/sweep/formats.h"
 #include "sim/sweep/inputs.h"
@@ -73,18 +72,29 @@ static bool parse_boards(const char *value, void *field, struct error *err)
     return true;
 }
 
-static bool parse_page_sizes(const char *value, void *field, struct error *err)
+/* For an option of `sim run` whose value is a number. The values are checked before any point runs. */
+static bool add_numbers(struct sweep *sweep, const char *name, const char *list, struct error *err)
 {
-    struct sweep *sweep = field;
-    unsigned bytes;
+    option_parser *parse = option_named(machine_option_table, name)->parse;
+    unsigned number;
 
-    if (!sweep_add_values(sweep, PAGE_SIZE_AXIS, strlen(PAGE_SIZE_AXIS), value, err))
+    if (!sweep_add_values(sweep, name, strlen(name), list, err))
         return false;
     ARRAY_FOR_EACH (axis, &sweep->axes)
-        ARRAY_FOR_EACH (size, &axis->values)
-            if (strcmp(axis->name, PAGE_SIZE_AXIS) == 0 && !page_size_parse(*size, &bytes, err))
+        ARRAY_FOR_EACH (value, &axis->values)
+            if (strcmp(axis->name, name) == 0 && !parse(*value, &number, err))
                 return false;
     return true;
+}
+
+static bool parse_cpus(const char *value, void *field, struct error *err)
+{
+    return add_numbers(field, CPUS_AXIS, value, err);
+}
+
+static bool parse_page_sizes(const char *value, void *field, struct error *err)
+{
+    return add_numbers(field, PAGE_SIZE_AXIS, value, err);
 }
 
 static bool parse_values(const char *value, void *field, struct error *err)
@@ -113,6 +123,8 @@ static const struct option options[] = {
       "The cores to try" },
     { "board",      0,   "A,B",             parse_boards, 0,
       "The board, or the boards to try" },
+    { "cpus",       0,   "A,B",             parse_cpus,   FIELD(sweep),
+      "The numbers of processors to tell it of" },
     { "page-size",  0,   "A,B",             parse_page_sizes, FIELD(sweep),
       "The sizes of pages to try" },
     { "jobs",       'j', "N",               option_count, FIELD(jobs),

@@ -26,15 +26,14 @@ enum {
     IPV6_SCOPE_LINK = 0x20,
 };
 
-/* Under `exec`, copies the host's file of this name and returns true. */
+/* Under `exec`, copies the host's file of this name, and returns whether it has that. */
 static bool print_hosts(FILE *out, const struct subject *subject, const char *name)
 {
     char path[64];
     if (kernel_of(subject->reader)->repeatable)
         return false;
     snprintf(path, sizeof path, "/proc/self/net/%s", name);
-    procfs_print_host_file(out, path);
-    return true;
+    return procfs_print_host_file(out, path);
 }
 
 /* An address is shown as 32-bit numbers, read in the guest's byte order. */
@@ -224,10 +223,6 @@ static void print_max_buffer_size(FILE *out, const struct subject *subject)
 }
 
 /* clang-format off */
-#define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
-#define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
-#define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
-
 static const struct virtual_file network_files[] = {
     FIXED("/etc/host.conf",                                "multi on\n"),
     FIXED("/etc/hosts",                                    "127.0.0.1\tlocalhost\n127.0.1.1\t" VIRTUAL_HOST "\n"
