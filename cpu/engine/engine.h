@@ -142,6 +142,11 @@ uint64_t engine_page_faults(const struct engine *engine);
 struct cost engine_clock(const struct engine *engine);
 /* Sets how many cycles have passed in all with no guest code running. The guest's counter registers include them. */
 void engine_set_idle_cycles(struct engine *engine, uint64_t cycles);
+uint64_t engine_idle_cycles(const struct engine *engine);
+/* Between runs: the totals that a guest can count for itself, of all threads, whatever the profile counts. */
+struct pmu_counts engine_pmu_counts(const struct engine *engine);
+/* Between runs: has branches, loads and stores counted from now on, which takes some time in every block. */
+void engine_count_mix(struct engine *engine);
 /* Makes the counter registers follow another clock than the engine's own. */
 void engine_set_counter_clock(struct engine *engine, uint64_t (*nanoseconds)(void));
 

@@ -32,6 +32,7 @@ void engine_charge_kernel(struct engine *engine, const struct engine_thread *thr
     const struct kernel_entry *entry = &thread->kernel_entry;
 
     advance_clock(engine, thread, cost->counts[KERNEL_CYCLES]);
+    engine->context_switches += cost->counts[KERNEL_CONTEXT_SWITCHES];
     if (!entry->node || entry->node->count_mode != COUNTING_ON)
         return;
     call_tree_charge_kernel(&engine->tracker.tree, entry->node, cost);

@@ -262,6 +262,8 @@ static struct cached_block *stop_in_block(struct engine *engine, struct cached_b
     struct cpu *cpu = engine->cpu;
 
     block_rare_counts(block, &block->map->cold)->stops[insn]++;
+    if (engine->counts_mix)
+        engine_add_mix(engine, &block->code, insn, -1);
     engine_catch_up(engine, insn);
     report_retired(engine, &block->code, insn);
     cycle_clock_advance(&engine->clock, block_prefix_cost(&block->code, insn));
@@ -333,6 +335,9 @@ static struct cached_block *interpret_one(struct engine *engine, struct cached_b
         engine_begin_record_on_time(engine, block);
     else if (block_timed(block))
         engine_begin_record(engine, block);
+
+    if (engine->counts_mix)
+        engine_add_mix(engine, &block->code, 0, 1);
 
     bool is_debugged = is_watched(engine, &block->code);
     struct block_outcome outcome = is_debugged || block->reaches_devices

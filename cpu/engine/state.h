@@ -64,6 +64,10 @@ struct engine {
     struct error why_no_jit;
     /* The interpreter must come back after each block, and may not follow jumps by itself. */
     bool attends_to_every_block;
+    /* Each run of a block adds its whole mix as it begins, and takes back the rest if it stops on the way. */
+    bool counts_mix;
+    struct insn_mix mix;
+    uint64_t context_switches;
     uint64_t spaces_made;
     uint64_t next_review;     /* The cycle at which the JIT next looks for badly planned regions. */
     struct timeline timeline; /* It is kept without a profile too, so that every run stops at the same places. */
@@ -192,6 +196,11 @@ void engine_serve_request(struct engine *engine);
 
 /* Remembers where the running thread makes a system call. Its top frame must still be that of the block. */
 void engine_record_kernel_entry(struct engine *engine, const struct block *block, unsigned insn);
+
+/* ---- pmu.c ---- */
+
+/* Adds the mix of a block's instructions from one on, or with a sign of -1 takes it back. */
+void engine_add_mix(struct engine *engine, const struct block *block, unsigned first_insn, int sign);
 
 /* ---- fold.c ---- */
 

@@ -55,3 +55,14 @@ bool block_exit_may_preempt(const struct block *block, enum block_way way)
         return exit->flags != BRANCH_RETURNS;
     return exit->is_branch && exit->target <= block_last_insn(block)->location;
 }
+
+struct insn_mix block_mix(const struct block *block, unsigned first_insn)
+{
+    struct insn_mix mix = { .branches = first_insn < block->insn_count && block->exits[BLOCK_END].is_branch };
+
+    for (unsigned i = first_insn; i < block->insn_count; i++) {
+        mix.loads += block->insns[i].loads;
+        mix.stores += block->insns[i].stores;
+    }
+    return mix;
+}

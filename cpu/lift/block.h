@@ -7,6 +7,7 @@
 
 #include "cpu/guest/state/cpu.h"
 #include "cpu/guest/state/events.h"
+#include "cpu/guest/state/pmu.h"
 #include "cpu/ir/packed.h"
 #include "support/base/arena.h"
 
@@ -55,7 +56,8 @@ struct block_insn {
     uint16_t cycles;
     uint8_t size;
     /* What all its cycles but the first are due to: CAUSE_ISSUE, CAUSE_DEPENDENCY or CAUSE_MULTIPLY_DIVIDE. */
-    uint8_t cause;
+    uint8_t cause : 6;
+    bool loads : 1, stores : 1; /* Its IR has such an access. */
 };
 
 /*
@@ -125,6 +127,9 @@ uint64_t block_lowest_address(const struct block *block, uint64_t address_mask);
 
 /* The cost of a run that stops just before an instruction. */
 struct cost block_prefix_cost(const struct block *block, unsigned insn);
+
+/* The mix of the block's instructions from one on. */
+struct insn_mix block_mix(const struct block *block, unsigned first_insn);
 
 /* A line of the instruction cache that a block lies in. */
 struct block_line {

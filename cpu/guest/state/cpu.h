@@ -21,6 +21,7 @@ enum cpu_event {
     CPU_EVENT_INVALIDATE_CODE, /* Handled in the engine. Argument: an address in the cache line. */
     CPU_EVENT_READ_CLOCK,      /* Handled in the engine. Argument: for the architecture's read_clock. */
     CPU_EVENT_CLIENT_REQUEST,  /* Handled in the engine: see `struct client_request`. */
+    CPU_EVENT_PMU_ACCESS,      /* The operating system has yet to carry it out. Argument: see pmu.h. */
     CPU_EVENT_SEMIHOSTING,
     CPU_EVENT_SYSTEM, /* On a board: the processor's model has yet to carry the instruction out. */
     /*

@@ -6,6 +6,7 @@
 #include "cpu/jit/code/device_link.h"
 #include "cpu/jit/watcher.h"
 
+struct insn_mix;
 struct standard_model;
 
 struct jit_options {
@@ -18,6 +19,7 @@ struct jit_options {
     /* The one cpu that compiled code runs on, and standard timing's model, which must lie within 1 GiB of it. */
     const struct cpu *cpu;
     struct standard_model *standard;
+    struct insn_mix *mix; /* Null, or where each block adds its mix as it begins. It lies as near the cpu. */
     struct device_linker devices;
     const struct jit_watcher *watcher; /* It may be null. */
     struct stats *stats;               /* It may be null. */

@@ -81,6 +81,12 @@ bool jit_keep_flags(struct jit *jit, enum exact_flags where)
     return true;
 }
 
+void jit_count_mix(struct jit *jit, struct insn_mix *mix)
+{
+    jit_finish_compiling(jit);
+    jit->shared.options.mix = mix;
+}
+
 bool jit_check_every_block(struct jit *jit)
 {
     if (jit->shared.options.checks_every_block)

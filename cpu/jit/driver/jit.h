@@ -35,6 +35,8 @@ void jit_destroy(struct jit *jit);
 
 /* Keeps the guest's flags exact in more places, from the next flush on. Returns whether a flush is needed. */
 bool jit_keep_flags(struct jit *jit, enum exact_flags where);
+/* Has blocks add to the mix, from the next flush on. */
+void jit_count_mix(struct jit *jit, struct insn_mix *mix);
 /*
  * Prepares to run in a space. All spaces share their code, so after the first sparse one the rest are made sparse too.
  * True at that first one, and all code must then be flushed.

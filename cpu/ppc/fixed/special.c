@@ -4,6 +4,7 @@
  */
 #include "cpu/ppc/fixed/special.h"
 
+#include "cpu/guest/state/pmu.h"
 #include "cpu/ppc/fixed/tables.h"
 #include "cpu/ppc/lift/operands.h"
 #include "cpu/ppc/registers/xer.h"
@@ -114,6 +115,29 @@ void ppc_read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles)
     cpu_set_word(cpu, arch_register(cpu->guest->arch, argument & ~UPPER), argument & UPPER ? cycles >> 32 : cycles);
 }
 
+/* ---- The Performance Monitor ---- */
+
+/* The variant is the register's number. A board's model has no such registers. */
+static void lift_pmu_access(struct lifter *l, const struct ppc_fields *f, bool is_write)
+{
+    struct pmu_access access = { .number = f->variant, .is_write = is_write, .general = is_write ? f->RS : f->RT };
+
+    if (l->guest->model)
+        lift_trap(l, CPU_EVENT_UNDEFINED, IR_NONE);
+    else
+        lift_event(l, CPU_EVENT_PMU_ACCESS, word_const(l, pmu_access_pack(access)));
+}
+
+static void lift_mfpmu(struct lifter *l, const struct ppc_fields *f)
+{
+    lift_pmu_access(l, f, false);
+}
+
+static void lift_mtpmu(struct lifter *l, const struct ppc_fields *f)
+{
+    lift_pmu_access(l, f, true);
+}
+
 /* ---- Deliver A Random Number ---- */
 
 enum {
@@ -167,6 +191,17 @@ static const struct ppc_row rows[] = {
     /* The time base is read by mfspr, or by an older instruction that differs from it in one bit. */
     INSN("mftb",  "011111 RT:5 01100 01000 0101x10011 0", SPECIAL_REGISTER, BASE, lift_mftb),
     INSN("mftbu", "011111 RT:5 01101 01000 0101x10011 0", SPECIAL_REGISTER, BASE, lift_mftb, UPPER),
+
+    INSN("mfpmc1",  "011111 RT:5 00011 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 771),
+    INSN("mfpmc2",  "011111 RT:5 00100 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 772),
+    INSN("mfpmc3",  "011111 RT:5 00101 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 773),
+    INSN("mfpmc4",  "011111 RT:5 00110 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 774),
+    INSN("mfpmc5",  "011111 RT:5 00111 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 775),
+    INSN("mtpmc5",  "011111 RS:5 00111 11000 0111010011 0", SPECIAL_REGISTER, V2_07, lift_mtpmu, 775),
+    INSN("mfpmc6",  "011111 RT:5 01000 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 776),
+    INSN("mtpmc6",  "011111 RS:5 01000 11000 0111010011 0", SPECIAL_REGISTER, V2_07, lift_mtpmu, 776),
+    INSN("mfmmcr0", "011111 RT:5 01011 11000 0101010011 0", SPECIAL_REGISTER, V2_07, lift_mfpmu, 779),
+    INSN("mtmmcr0", "011111 RS:5 01011 11000 0111010011 0", SPECIAL_REGISTER, V2_07, lift_mtpmu, 779),
 
     /* Registers 808 to 811 are reserved to do nothing. */
     INSN("mfspr no-op", "011111 RT:5 010xx 11001 0101010011 0", NOP, V2_07, ppc_lift_nothing),

@@ -33,6 +33,16 @@ static void add_insn(void *context, const struct lifter *l, const struct block_i
         plan_insn(&timer->planner, &timer->description, l->ir);
 }
 
+static void mark_accesses(struct block *block, const struct ir_builder *ir)
+{
+    for (const struct ir_op *op = ir->ops + 1; op < ir->ops + ir->count; op++) {
+        if (op->opcode == IR_LOAD)
+            block->insns[op->insn].loads = true;
+        else if (op->opcode == IR_STORE)
+            block->insns[op->insn].stores = true;
+    }
+}
+
 static void add_block(void *context, struct block *block, struct ir_builder *ir)
 {
     struct block_timer *timer = context;
@@ -43,6 +53,7 @@ static void add_block(void *context, struct block *block, struct ir_builder *ir)
     if (timer->guest->core->parts.fetch_queue)
         m_adjust_static_exit(timer->guest->core, block);
     block_sum_causes(block);
+    mark_accesses(block, ir);
     if (timer->level == LEVEL_FAST)
         return;
 

@@ -71,6 +71,7 @@ static inline void charge_branch(struct charger *charger, const struct logged_ev
     unsigned stall = stalls_add_branch(&charger->stalls, now, block->hint, kind != EVENT_OF_MISPREDICTED_NOT_TAKEN,
                                        is_mispredicted ? MISPREDICTED : PREDICTED_LATE);
 
+    charger->parts->mispredicts += is_mispredicted;
     if (!charger->is_counting)
         return;
 

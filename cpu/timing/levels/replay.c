@@ -195,6 +195,7 @@ static inline void judge_exit(struct replayer *r, struct block_run *run, uint64_
         run->late_cycles = figures->penalty;
         block->events[block->insn_count - 1].counts[COUNT_MISPREDICTS]++;
         r->node->counts[COUNT_MISPREDICTS]++;
+        r->parts->mispredicts++;
     } else if (prediction == PREDICTED_LATE) {
         run->late_cycles = figures->target_miss;
     }

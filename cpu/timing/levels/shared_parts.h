@@ -11,6 +11,7 @@
 /* The tables are members, and not allocations, so that compiled code reaches them from one register. */
 struct shared_parts {
     struct hierarchy hierarchy;
+    uint64_t mispredicts; /* Of all that has run, counted or not. */
     struct data_tally data;
     struct predictor predictor;
 };

@@ -180,13 +180,16 @@ struct memory_outcome hierarchy_serve_fetch(struct hierarchy *hierarchy, uint64_
     const struct memory_side *side = &hierarchy->code;
     struct memory_outcome outcome = { 0 };
 
-    if (fate & LINE_MISSED_TLB)
+    if (fate & LINE_MISSED_TLB) {
         outcome = walk_tables(hierarchy, side, line, now);
+        hierarchy->tlb_misses[ACCESS_FETCH]++;
+    }
     if (fate & LINE_MISSED_CACHE) {
         struct line_route route = outer_levels_get(&hierarchy->outer, side->path, request_for(hierarchy, line, now));
         outcome.cycles += wait_for(route, now, now);
         outcome.l1_misses = side->level.ways != NULL;
-        outcome.l2_misses = route.misses_l2;
+        outcome.l2_misses = route.levels_missed > 0;
+        hierarchy->misses[ACCESS_FETCH][route.levels_missed]++;
     }
     return outcome;
 }
@@ -197,10 +200,13 @@ struct memory_outcome hierarchy_serve_access(struct hierarchy *hierarchy, const 
 {
     const struct memory_side *side = &hierarchy->data;
     uint64_t line_number = request->address >> side->level.filter.line_shift;
+    enum access_kind kind = request->is_store ? ACCESS_WRITE : ACCESS_READ;
     struct memory_outcome outcome = { 0 };
 
-    if (fate & LINE_MISSED_TLB)
+    if (fate & LINE_MISSED_TLB) {
         outcome = walk_tables(hierarchy, side, request->address, request->clock);
+        hierarchy->tlb_misses[kind]++;
+    }
     if (!(fate & LINE_MISSED_CACHE))
         return outcome;
     if (hierarchy->micro_tlb.entries > 0) {
@@ -217,7 +223,8 @@ struct memory_outcome hierarchy_serve_access(struct hierarchy *hierarchy, const 
     uint64_t now = request->now, asked = NOT_PREFETCHED;
     if (!side->level.ways) { /* With no cache, each word is a transfer of its own. */
         outcome.cycles += wait_for(route, now, now) + (howmany(request->size, sizeof(uint32_t)) - 1) * route.latency;
-        outcome.l2_misses = route.misses_l2;
+        outcome.l2_misses = route.levels_missed > 0;
+        hierarchy->misses[kind][route.levels_missed]++;
         return outcome;
     }
     if (request->is_store && !side->allocates_stores) /* It goes to a write buffer, and waits only for bandwidth. */
@@ -225,7 +232,8 @@ struct memory_outcome hierarchy_serve_access(struct hierarchy *hierarchy, const 
     else if (!line.is_streamed)
         asked = prefetcher_reach(&hierarchy->prefetcher, request->instruction, line_number, now);
     outcome.l1_misses = asked == NOT_PREFETCHED && !line.is_streamed;
-    outcome.l2_misses = outcome.l1_misses & route.misses_l2;
+    outcome.l2_misses = outcome.l1_misses & (route.levels_missed > 0);
+    hierarchy->misses[kind][route.levels_missed] += outcome.l1_misses;
     outcome.cycles += wait_for(route, asked, now);
     return outcome;
 }

@@ -41,6 +41,13 @@ struct memory_side {
     struct first_level level;
 };
 
+enum access_kind {
+    ACCESS_FETCH,
+    ACCESS_READ,
+    ACCESS_WRITE,
+    ACCESS_KIND_COUNT,
+};
+
 /* Another host thread may serve lines while one reaches them, so what each of them changes lies far from the rest. */
 struct hierarchy {
     const struct core_parts *parts;
@@ -56,6 +63,9 @@ struct hierarchy {
     struct write_streams write_streams;
     struct outer_levels outer;
     uint64_t page_faults;
+    uint64_t tlb_misses[ACCESS_KIND_COUNT];
+    /* The misses of the first level, by how many outer levels they went on to miss. */
+    uint64_t misses[ACCESS_KIND_COUNT][CORE_OUTER_LEVELS + 1];
 };
 
 struct memory_request {

@@ -36,7 +36,7 @@ struct line_request {
 struct line_route {
     uint64_t start;   /* The first cycle at which there is bandwidth for it. That may have passed. */
     unsigned latency; /* From then, or from when it is asked for, until it comes. */
-    bool misses_l2;
+    unsigned levels_missed;
 };
 
 void outer_levels_init(struct outer_levels *outer, const struct core *core);
@@ -74,7 +74,7 @@ outer_levels_get(struct outer_levels *outer, struct cache *const *path, struct l
         route.latency += cache->latency;
         if (outcome.is_hit)
             return route;
-        route.misses_l2 = true;
+        route.levels_missed++;
     }
     if (request.is_streamed)
         return route;

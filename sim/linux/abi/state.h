@@ -13,6 +13,8 @@ enum {
     OLD_ARM_MAX_ARGUMENTS = 7,
 };
 
+struct perf_state;
+struct pmu_registers;
 struct syscall;
 struct syscall_index;
 struct trace_state;
@@ -67,6 +69,8 @@ struct linux_kernel {
     struct posix_kernel posix;
     struct syscall_index *syscalls;
     struct futex_table futexes;
+    struct perf_state *perf;   /* Null until perf_event_open first succeeds. */
+    struct pmu_registers *pmu; /* Null until a program uses a counter register. */
 };
 
 struct linux_process {
@@ -81,6 +85,7 @@ struct linux_thread {
     struct trace_state *trace; /* Null if it has never been traced. */
     struct thread_policy policy;
     struct futex_waiter futex;
+    struct list counters; /* Each struct perf_counter that counts for it. A group's leader comes before the rest. */
     uint64_t clear_id_address; /* From set_tid_address. */
     uint64_t robust_list;      /* From set_robust_list. */
 };

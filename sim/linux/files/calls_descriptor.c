@@ -7,6 +7,7 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/files/record_locks.h"
+#include "sim/linux/perf/event_file.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/posix/file/descriptors.h"
@@ -113,6 +114,8 @@ static int64_t sys_flock(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_ioctl(struct thread *thread, const struct argument *arg)
 {
+    if (perf_takes_ioctl(arg[0].file, arg[1].value))
+        return perf_ioctl(thread, arg[0].file, arg[1].value, arg[2].value);
     return ioctl_perform(thread, (int)arg[0].value, arg[0].file, arg[1].value, arg[2].value);
 }
 

@@ -3,6 +3,7 @@
 #include <sys/personality.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/perf/event_file.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/memory/space.h"
@@ -42,6 +43,8 @@ static int64_t map(struct thread *thread, const struct argument *arg, uint64_t o
     };
 
     int error = flags & MAP_ANONYMOUS ? 0 : mapping_find_file(thread, arg[4].value, &mapping.file);
+    if (error == -ENODEV)
+        error = perf_prepare_mapping(thread, &mapping);
     if (error < 0)
         return error;
     if (length == 0 || !is_page_aligned(offset) || !(flags & (MAP_SHARED | MAP_PRIVATE)))

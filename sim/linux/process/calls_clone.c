@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/perf/counting.h"
 #include "sim/linux/process/pidfd.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
@@ -50,6 +51,7 @@ static pid_t clone_thread(struct thread *parent, struct process *process, const 
     if (flags & CLONE_CHILD_CLEARTID)
         linux_thread(child)->clear_id_address = request->child_id_address;
     fork_start_thread(parent, child);
+    perf_on_clone(parent, child);
     trace_on_clone(parent, child, flags, request->exit_signal);
     return child->id;
 }

@@ -1,5 +1,6 @@
 /* System calls that replace a process's program. */
 #include "sim/linux/abi/state.h"
+#include "sim/linux/perf/counting.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/os/sched/wait.h"
@@ -34,8 +35,10 @@ static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
     if (error == 0)
         error = execve_run(thread, &launch);
     execve_free(&launch);
-    if (error == -EKEEPREGISTERS || family_of(thread->process)->host_id)
+    if (error == -EKEEPREGISTERS || family_of(thread->process)->host_id) {
+        perf_on_exec(thread);
         trace_on_exec(thread, former_id);
+    }
     if (family_of(thread->process)->host_id)
         linux_thread(thread)->call.row = &standing_in;
     return error;

@@ -2,6 +2,7 @@
 #include <sys/prctl.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/perf/counting.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
@@ -37,6 +38,10 @@ static int64_t sys_prctl(struct thread *thread, const struct argument *arg)
         return !linux_process(thread->process)->is_undumpable;
     case PR_SET_DUMPABLE:
         return trace_set_dumpable(thread->process, arg[1].raw);
+    case PR_TASK_PERF_EVENTS_DISABLE:
+    case PR_TASK_PERF_EVENTS_ENABLE:
+        perf_enable_owned(thread, arg[0].value == PR_TASK_PERF_EVENTS_ENABLE);
+        return 0;
     case PR_SET_PTRACER:
         return trace_allow_tracer(thread, arg[1].raw);
     /* Gains of privilege and timer slack are not simulated, so their settings are accepted and ignored. */

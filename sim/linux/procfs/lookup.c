@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "sim/host/path_text.h"
+#include "sim/linux/perf/sysfs.h"
 #include "sim/linux/procfs/process.h"
 #include "sim/linux/procfs/system.h"
 #include "sim/os/base/ids.h"
@@ -63,6 +64,8 @@ const struct virtual_file *procfs_find(struct thread *reader, const char *path, 
         subject->file = subject->thread && *path == '\0' ? descriptor_file(subject->process, number) : NULL;
         return subject->file ? &descriptor_link : NULL;
     }
+    if (table == system_files && path_after(path, PERF_DEVICES))
+        return perf_sysfs_find(reader, path);
     for (const struct virtual_file *row = table; row && row->name; row++)
         if (strcmp(row->name, path) == 0)
             return row;
@@ -109,6 +112,8 @@ void procfs_list(struct thread *reader, const char *path, void (*add)(void *cont
         if (name && name[0] == '/' && !strchr(name + 1, '/'))
             add(context, name + 1);
     }
+    if (table == system_files && path_after(path, PERF_DEVICES))
+        perf_sysfs_list(reader, path, add, context);
     if (table)
         list_numbers(&(struct lister){ add, context }, path, &subject);
 }

@@ -150,6 +150,8 @@ const struct virtual_file system_files[] = {
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),
     PRINTED("/proc/sys/kernel/osrelease",            print_release),
     FIXED("/proc/sys/kernel/ostype",                 "Linux\n"),
+    FIXED("/proc/sys/kernel/perf_event_paranoid",    "1\n"),
+    FIXED("/proc/sys/kernel/perf_user_access",       "1\n"),
     FIXED("/proc/sys/kernel/pid_max",                "4194304\n"),
     DIRECTORY("/proc/sys/kernel/random"),
     FIXED("/proc/sys/kernel/random/boot_id",         "00000000-0000-4000-8000-000000000000\n"),
@@ -162,6 +164,9 @@ const struct virtual_file system_files[] = {
     FIXED("/proc/sys/vm/overcommit_memory",          "0\n"),
 
     DIRECTORY("/sys"),
+    DIRECTORY("/sys/bus"),
+    DIRECTORY("/sys/bus/event_source"),
+    DIRECTORY("/sys/bus/event_source/devices"),
     DIRECTORY("/sys/devices"),
     DIRECTORY("/sys/devices/system"),
     DIRECTORY(CPU),

@@ -66,7 +66,7 @@ static const struct {
     PATH(symlinkat), PATH(unlink), PATH(unlinkat), PATH(rename), PATH(renameat), PATH(renameat2), PATH(mkdir),
     PATH(mkdirat), PATH(rmdir), PATH(mknod), PATH(mknodat), PATH(truncate), PATH(truncate64), PATH(utime), PATH(utimes),
     PATH(utimensat), PATH(utimensat_time64), PATH(futimesat), PATH(execve), PATH(execveat), PATH(pipe), PATH(pipe2),
-    PATH(memfd_create),
+    PATH(memfd_create), PATH(perf_event_open),
 
     MEMORY(brk), MEMORY(mmap), MEMORY(mmap2), MEMORY(munmap), MEMORY(mremap), MEMORY(mprotect), MEMORY(madvise),
     MEMORY(msync), MEMORY(mincore), MEMORY(mlock), MEMORY(mlock2), MEMORY(munlock), MEMORY(shmget), MEMORY(shmat),

@@ -3,6 +3,8 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/formats.h"
+#include "sim/linux/perf/counting.h"
+#include "sim/linux/perf/registers.h"
 #include "sim/linux/process/futex.h"
 #include "sim/linux/procfs/lookup.h"
 #include "sim/linux/program/addresses.h"
@@ -25,6 +27,12 @@
 #include "sim/posix/signal/send.h"
 #include "sim/posix/system/kernel.h"
 
+static void switch_to(struct thread *thread)
+{
+    arm_helpers_publish_thread_pointer(thread);
+    perf_switch_to(thread);
+}
+
 static void begin_call(struct thread *thread, const struct engine_stop *stop)
 {
     if (!trace_stops_at_entry(thread, stop))
@@ -44,6 +52,11 @@ static bool is_interrupted(struct thread *thread)
 
 static void handle_fault(struct thread *thread, const struct engine_stop *stop)
 {
+    if (stop->event == CPU_EVENT_PMU_ACCESS) {
+        pmu_perform_access(thread, pmu_access_unpack(stop->argument));
+        return;
+    }
+
     struct signal_info info = signal_info_of_fault(thread, stop);
 
     /* To Linux on ARM, a privileged instruction is just an undefined one. */
@@ -69,11 +82,13 @@ static void thread_leaving(struct thread *thread)
 {
     futex_release_all(thread);
     trace_on_thread_leaving(thread);
+    perf_on_thread_leaving(thread);
 }
 
 static void free_thread(struct thread *thread)
 {
     trace_free_thread(thread);
+    perf_free_thread(thread);
     futex_stop_waiting(thread);
     posix_free_thread(thread);
 }
@@ -81,6 +96,8 @@ static void free_thread(struct thread *thread)
 static void free_kernel(struct kernel *kernel)
 {
     posix_free_kernel(kernel);
+    free(linux_kernel(kernel)->perf);
+    free(linux_kernel(kernel)->pmu);
     syscall_index_destroy(linux_kernel(kernel)->syscalls);
 }
 
@@ -94,7 +111,7 @@ static const struct system_operations system_operations = {
     .process_size = sizeof(struct linux_process),
     .thread_size = sizeof(struct linux_thread),
 
-    .switch_to = arm_helpers_publish_thread_pointer,
+    .switch_to = switch_to,
     .deliver_pending = deliver_pending,
     .processor_time_allowed = interval_timers_allowance,
     .begin_call = begin_call,

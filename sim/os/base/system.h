@@ -33,7 +33,7 @@ struct system_operations {
     void (*retry_call)(struct thread *thread);
     /* Whether the thread must leave its call rather than park. Finding out may end or stop the thread. */
     bool (*is_interrupted)(struct thread *thread);
-    /* An instruction could not retire. */
+    /* An instruction could not retire, or has left the system to carry it out. */
     void (*handle_fault)(struct thread *thread, const struct engine_stop *stop);
 
     /* ---- The ends of things, in the order in which they come ---- */

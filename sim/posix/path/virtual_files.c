@@ -29,6 +29,14 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
         "/proc/self", "/proc/thread-self",       "/proc/kcore", "/proc/cpuinfo",
         "/proc/stat", "/sys/devices/system/cpu", NULL,
     };
+    static const char *const of_counters[] = {
+        "/proc/sys/kernel/perf_event_paranoid",
+        "/proc/sys/kernel/perf_user_access",
+        "/proc/sys/kernel/nmi_watchdog",
+        "/sys/bus/event_source",
+        "/sys/devices/cpu",
+        NULL,
+    };
     /* Files that differ from host to host, and that C libraries read unasked. */
     static const char *const unrepeatable[] = {
         "/proc", "/sys", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/run/nscd", NULL,
@@ -39,7 +47,7 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
 
     /* /proc itself and each /proc/PID are hidden too. */
     return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
-           (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
+           lies_in_any(host, of_counters) || (kernel->repeatable && lies_in_any(host, unrepeatable)) ||
            (kernel->options->kernel_release && lies_in_any(host, of_release));
 }
 

@@ -109,6 +109,7 @@ static const char *why_event_cannot_run(const struct inspection *inspection)
     case CPU_EVENT_SYSCALL:
         return "it makes a system call";
     case CPU_EVENT_READ_CLOCK:
+    case CPU_EVENT_PMU_ACCESS:
         return "it reads the clock";
     default:
         return NULL;

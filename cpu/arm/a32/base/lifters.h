@@ -32,3 +32,4 @@ a32_lifter a32_nop, a32_svc, a32_bkpt, a32_trap, a32_udf, a32_privileged, a32_un
     a32_setend;
 a32_lifter a32_semihosting, a32_system, a32_system_return;
 a32_lifter a32_read_tpidruro, a32_read_tpidrurw, a32_write_tpidrurw, a32_read_cntfrq, a32_read_cntvct;
+a32_lifter a32_move_pmu, a32_move_pmccntr_pair;

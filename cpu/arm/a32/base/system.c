@@ -4,6 +4,7 @@
  */
 #include "cpu/arm/a32/base/lifters.h"
 #include "cpu/arm/a32/lift/operands.h"
+#include "cpu/guest/state/pmu.h"
 #include "cpu/timing/core/core.h"
 
 /* The bytes of the status register that MSR's mask selects. User mode cannot write the other two. */
@@ -155,4 +156,25 @@ void a32_read_cntfrq(struct lifter *l, const struct a32_fields *f)
 void a32_read_cntvct(struct lifter *l, const struct a32_fields *f)
 {
     lift_event(l, CPU_EVENT_READ_CLOCK, a32_const(l, f->Rt2 << 4 | f->Rt));
+}
+
+static void lift_pmu_access(struct lifter *l, const struct a32_fields *f, struct pmu_access access)
+{
+    if (!l->guest->model && arm_pmu_allows(access.number, access.is_write))
+        lift_event(l, CPU_EVENT_PMU_ACCESS, a32_const(l, pmu_access_pack(access)));
+    else
+        a32_privileged(l, f);
+}
+
+/* A register of the Performance Monitors. `Rm` is the low bits of CRm, `kind` is opc2, and `op` is set for CRn 14. */
+void a32_move_pmu(struct lifter *l, const struct a32_fields *f)
+{
+    unsigned number = (f->op ? ARM_PMEVCNTR0 : 0) + (f->Rm << 3 | f->kind);
+
+    lift_pmu_access(l, f, (struct pmu_access){ .number = number, .is_write = !f->L, .general = f->Rt });
+}
+
+void a32_move_pmccntr_pair(struct lifter *l, const struct a32_fields *f)
+{
+    lift_pmu_access(l, f, (struct pmu_access){ ARM_PMCCNTR, !f->L, f->Rt, .is_pair = true, .general_high = f->Rt2 });
 }

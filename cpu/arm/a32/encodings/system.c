@@ -62,6 +62,11 @@ static const struct a32_row cp15_rows[] = {
     COND(CP15DMB,  "1110 000 0 0111 Rt:4 1111 101 1 1010",         a32_nop,            BARRIER,          V6),
     COND(CNTFRQ,   "1110 000 1 1110 Rt:4 1111 000 1 0000",         a32_read_cntfrq,    SPECIAL_REGISTER, V7),
     COND(CNTVCT,   "1100 010 1 Rt2:4!=15 Rt:4!=15 1111 0001 1110", a32_read_cntvct,    SPECIAL_REGISTER, V7),
+
+    COND(PMU,     "1110 000 L:1 1001 Rt:4!=15 1111 kind:3 1 11 Rm:2",     a32_move_pmu,          SPECIAL_REGISTER, V7),
+    COND(PMEVn,   "1110 000 L:1 1110 Rt:4!=15 1111 kind:3 1 1 Rm:3 op=1", a32_move_pmu,          SPECIAL_REGISTER, V8),
+    COND(PMCCNTR, "1100 010 L:1 Rt2:4!=15 Rt:4!=15 1111 0000 1001",       a32_move_pmccntr_pair, SPECIAL_REGISTER, V8),
+
     COND(MCR,      "1110 xxx 0 xxxx xxxx 1111 xxx 1 xxxx",         a32_privileged,     SYSTEM,           BASE),
     COND(MRC,      "1110 xxx 1 xxxx xxxx 1111 xxx 1 xxxx",         a32_privileged,     SYSTEM,           BASE),
 };

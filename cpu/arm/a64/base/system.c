@@ -8,12 +8,8 @@
 #include "cpu/arm/a64/base/tables.h"
 #include "cpu/arm/a64/lift/registers.h"
 #include "cpu/arm/a64/registers/identity.h"
+#include "cpu/guest/state/pmu.h"
 #include "cpu/timing/core/core.h"
-
-enum {
-    /* The argument of CPU_EVENT_READ_CLOCK is the destination register, with CLOCK_IN_CYCLES for the cycle counter. */
-    CLOCK_IN_CYCLES = 1 << 5,
-};
 
 static void lift_nop(struct lifter *l, const struct a64_fields *f)
 {
@@ -131,19 +127,22 @@ static void lift_mrs_timer(struct lifter *l, const struct a64_fields *f)
     lift_event(l, CPU_EVENT_READ_CLOCK, ir_const(l->ir, IR_I64, f->Rt));
 }
 
-static void lift_mrs_cycles(struct lifter *l, const struct a64_fields *f)
-{
-    lift_event(l, CPU_EVENT_READ_CLOCK, ir_const(l->ir, IR_I64, CLOCK_IN_CYCLES | f->Rt));
-}
-
-/* The generic timer ticks at A64_COUNTER_MHZ, whatever the core's clock; PMCCNTR counts cycles. */
+/* The generic timer ticks at A64_COUNTER_MHZ, whatever the core's clock. The argument is the destination register. */
 void a64_read_clock(struct cpu *cpu, uint64_t argument, uint64_t cycles)
 {
-    unsigned t = argument & ~CLOCK_IN_CYCLES;
-    uint64_t ticks = (uint128)cycles * A64_COUNTER_MHZ / cpu->guest->core->mhz;
+    if (argument != A64_ZR)
+        a64_state(cpu)->x[argument] = (uint128)cycles * A64_COUNTER_MHZ / cpu->guest->core->mhz;
+}
 
-    if (t != A64_ZR)
-        a64_state(cpu)->x[t] = argument & CLOCK_IN_CYCLES ? cycles : ticks;
+/* A register of the Performance Monitors. `imm` is the low bits of CRm and op2, and `op` is set for CRn 14. */
+static void lift_pmu(struct lifter *l, const struct a64_fields *f)
+{
+    struct pmu_access access = { .number = (f->op ? ARM_PMEVCNTR0 : 0) + f->imm, .is_write = !f->L, .general = f->Rt };
+
+    if (arm_pmu_allows(access.number, access.is_write))
+        lift_event(l, CPU_EVENT_PMU_ACCESS, ir_const(l->ir, IR_I64, pmu_access_pack(access)));
+    else
+        lift_privileged(l, f);
 }
 
 static void lift_mrs_constant(struct lifter *l, const struct a64_fields *f)
@@ -183,10 +182,15 @@ static const struct a64_row rows[] = {
     INSN(MRS FPSR,    "1101010100 1 11 011 0100 0100 001 Rt:5", lift_mrs_fpsr,     FP_STATUS)
     INSN(MSR TPIDR,   "1101010100 0 11 011 1101 0000 010 Rt:5", lift_msr_tpidr,    SPECIAL_REGISTER)
     INSN(MRS TPIDR,   "1101010100 1 11 011 1101 0000 010 Rt:5", lift_mrs_tpidr,    ALU)
-    INSN(MRS PMCCNTR, "1101010100 1 11 011 1001 1101 000 Rt:5", lift_mrs_cycles,   SPECIAL_REGISTER)
     INSN(MRS CNTPCT,  "1101010100 1 11 011 1110 0000 001 Rt:5", lift_mrs_timer,    SPECIAL_REGISTER)
     INSN(MRS CNTVCT,  "1101010100 1 11 011 1110 0000 010 Rt:5", lift_mrs_timer,    SPECIAL_REGISTER)
-    INSN(MRS,         "1101010100 1 1 sysreg:15 Rt:5",          lift_mrs_constant, SPECIAL_REGISTER)
+
+    INSN(MSR PMU,   "1101010100 0 11 011 1001 11 imm:5 Rt:5",         lift_pmu, SPECIAL_REGISTER)
+    INSN(MRS PMU,   "1101010100 1 11 011 1001 11 imm:5 Rt:5 L=1",     lift_pmu, SPECIAL_REGISTER)
+    INSN(MSR PMEVn, "1101010100 0 11 011 1110 1 imm:6 Rt:5 op=1",     lift_pmu, SPECIAL_REGISTER)
+    INSN(MRS PMEVn, "1101010100 1 11 011 1110 1 imm:6 Rt:5 op=1 L=1", lift_pmu, SPECIAL_REGISTER)
+
+    INSN(MRS,        "1101010100 1 1 sysreg:15 Rt:5",           lift_mrs_constant, SPECIAL_REGISTER)
 
     INSN(MSR,        "1101010100 0 1 sysreg:15 Rt:5",           lift_privileged,  SYSTEM)
     INSN(MSR PSTATE, "1101010100 0 00 xxx 0100 xxxx xxx 11111", lift_privileged,  SYSTEM)

@@ -14,6 +14,7 @@
 #include "cpu/jit/x86/emit/slow_path.h"
 #include "cpu/jit/x86/emit/stubs.h"
 #include "cpu/jit/x86/emit/values.h"
+#include "cpu/jit/x86/timing/model_calls.h"
 #include "cpu/jit/x86/timing/prediction.h"
 #include "cpu/jit/x86/timing/probes.h"
 #include "cpu/jit/x86/timing/trace.h"
@@ -283,6 +284,24 @@ static void emit_budget_check(struct emitter *e)
     code_switch(code, AREA_HOT);
 }
 
+/* Adds to two neighbouring counters. Vector instructions leave EFLAGS as they are. */
+static void emit_count_pair(struct emitter *e, const uint64_t *counters, uint64_t first, uint64_t second)
+{
+    if (first == 0 && second == 0)
+        return;
+    x86_vex(e->as, X86_VMOVUPS_LOAD, XMM0, X86_NONE, model_operand(e, counters));
+    x86_vex(e->as, X86_VPADDQ, XMM0, XMM0, x86_constant(e->as, first, second));
+    x86_vex(e->as, X86_VMOVUPS_STORE, XMM0, X86_NONE, model_operand(e, counters));
+}
+
+static void emit_mix(struct emitter *e, const struct insn_mix *total)
+{
+    struct insn_mix mix = block_mix(&e->block->block->code, 0);
+
+    emit_count_pair(e, &total->branches, mix.branches, mix.loads);
+    emit_count_pair(e, &total->stores, mix.stores, 0);
+}
+
 static void emit_block(struct emitter *e, struct region_block *block)
 {
     e->block = block;
@@ -294,6 +313,8 @@ static void emit_block(struct emitter *e, struct region_block *block)
     if (e->shared->options.checks_every_block || block_timed(block->block) ||
         block_exit_may_preempt(&block->block->code, BLOCK_END))
         emit_budget_check(e);
+    if (e->shared->options.mix)
+        emit_mix(e, e->shared->options.mix);
     emit_trace_record(e);
     emit_fetch_probes(e);
     ir_ref stop = emit_ops(e, 1, false);

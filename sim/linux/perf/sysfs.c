@@ -1,0 +1,114 @@
+/* Two PMUs: the kernel's own, and the core's, whose directory of events has those that the run models. */
+#include "sim/linux/perf/sysfs.h"
+
+#include <linux/perf_event.h>
+
+#include "sim/host/path_text.h"
+#include "sim/linux/abi/state.h"
+#include "sim/linux/perf/events.h"
+
+struct pmu_directory {
+    const char *name;
+    const struct virtual_file *files; /* By the rest of their paths, ending with a zeroed row. */
+};
+
+static void print_arm_type(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", PERF_TYPE_OF_ARM_PMU);
+}
+
+static void print_processors(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fputs("0\n", out);
+}
+
+/* clang-format off */
+#define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
+#define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
+#define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
+/* clang-format on */
+
+/* clang-format off */
+#define CORE_FILES DIRECTORY(""), DIRECTORY("/events"), DIRECTORY("/format")
+#define ARM_FILES  CORE_FILES, PRINTED("/cpus", print_processors), PRINTED("/type", print_arm_type)
+
+static const struct virtual_file software_files[] = { DIRECTORY(""), FIXED("/type", "1\n"), { NULL } };
+static const struct virtual_file arm_files[] = { ARM_FILES, FIXED("/format/event", "config:0-7\n"), { NULL } };
+static const struct virtual_file aarch64_files[] = {
+    ARM_FILES,
+    FIXED("/format/event", "config:0-15\n"),
+    FIXED("/format/long",  "config1:0\n"),
+    FIXED("/format/rdpmc", "config1:1\n"),
+    { NULL },
+};
+static const struct virtual_file power_files[] = {
+    CORE_FILES,
+    FIXED("/format/event", "config:0-49\n"),
+    FIXED("/type",         "4\n"),
+    { NULL },
+};
+
+static const struct pmu_directory software_pmu = { "software", software_files };
+static const struct pmu_directory core_pmus[ABI_COUNT] = {
+    [ABI_ARM]     = { "armv7_pmu",   arm_files },
+    [ABI_AARCH64] = { "armv8_pmuv3", aarch64_files },
+    [ABI_PPC]     = { "cpu",         power_files },
+    [ABI_PPC64]   = { "cpu",         power_files },
+};
+/* clang-format on */
+
+/* The files of the PMU that a path below PERF_DEVICES leads to, or null. It leaves the rest of the path in `path`. */
+static const struct virtual_file *files_of_pmu(const struct thread *reader, const char **path)
+{
+    const struct pmu_directory *pmus[] = { &software_pmu, &core_pmus[reader->process->abi] };
+    const char *name = path_after(*path, PERF_DEVICES) + 1;
+
+    for (size_t i = 0; i < COUNT(pmus); i++) {
+        *path = path_after(name, pmus[i]->name);
+        if (*path)
+            return pmus[i]->files;
+    }
+    return NULL;
+}
+
+const struct virtual_file *perf_sysfs_find(const struct thread *reader, const char *path)
+{
+    static const struct virtual_file devices = DIRECTORY(PERF_DEVICES);
+    if (strcmp(path, PERF_DEVICES) == 0)
+        return &devices;
+
+    const struct virtual_file *files = files_of_pmu(reader, &path);
+    for (const struct virtual_file *row = files; row && row->name; row++)
+        if (strcmp(row->name, path) == 0)
+            return row;
+
+    const char *name = files && files != software_files ? path_after(path, "/events") : NULL;
+    struct event_table events = events_raw(reader);
+    for (const struct event_kind *kind = events.rows; name && kind < events.rows + events.count; kind++)
+        if (strcmp(kind->file.name, name + 1) == 0 && !event_remedy(reader, kind))
+            return &kind->file;
+    return NULL;
+}
+
+void perf_sysfs_list(const struct thread *reader, const char *path, void (*add)(void *context, const char *name),
+                     void *context)
+{
+    if (strcmp(path, PERF_DEVICES) == 0) {
+        add(context, core_pmus[reader->process->abi].name);
+        add(context, software_pmu.name);
+        return;
+    }
+
+    const struct virtual_file *files = files_of_pmu(reader, &path);
+    for (const struct virtual_file *row = files; row && row->name; row++) {
+        const char *name = path_after(row->name, path);
+        if (name && name[0] == '/' && !strchr(name + 1, '/'))
+            add(context, name + 1);
+    }
+
+    struct event_table events = events_raw(reader);
+    for (size_t i = 0; files && strcmp(path, "/events") == 0 && i < events.count; i++)
+        add(context, events.rows[i].file.name);
+}
