@@ -4,6 +4,7 @@
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <linux/futex.h>
+#include <linux/perf_event.h>
 #include <netinet/in.h>
 #include <sched.h>
 #include <sys/epoll.h>
@@ -13,6 +14,7 @@
 #include <time.h>
 
 #include "sim/linux/abi/signals.h"
+#include "sim/linux/perf/events.h"
 #include "sim/linux/strace/text.h"
 #include "sim/linux/trace/requests.h"
 #include "sim/os/abi/marshal.h"
@@ -113,6 +115,19 @@ static bool print_signal(const struct shown_argument *shown)
 {
     const char *name = sigabbrev_np((int)shown->argument->value);
     return name && fprintf(shown->out, "SIG%s", name);
+}
+
+static bool print_perf_event(const struct shown_argument *shown)
+{
+    uint64_t address = shown->argument->raw, type, config;
+    if (guest_read_uint(shown->thread, address + offsetof(struct perf_event_attr, type), 4, &type) < 0 ||
+        guest_read_uint(shown->thread, address + offsetof(struct perf_event_attr, config), 8, &config) < 0)
+        return false;
+
+    const struct event_kind *kind = event_find(shown->thread, type, config);
+    if (kind)
+        return fprintf(shown->out, "{%s, ...}", kind->file.name);
+    return fprintf(shown->out, "{type=%" PRIu64 ", config=%#" PRIx64 ", ...}", type, config);
 }
 
 static bool print_ptrace_request(const struct shown_argument *shown)
@@ -230,6 +245,7 @@ const struct meaning strace_meanings[] = {
     { CALL_mprotect,               "prot",      .constants = protections },
     { CALL_mremap,                 "flags",     .constants = remap_flags },
     { CALL_newfstatat,             "flags",     .constants = path_flags },
+    { CALL_perf_event_open,        "attr",      .print = print_perf_event },
     { CALL_pipe,                   "pipefd",    .print = print_descriptor_pair },
     { CALL_pipe2,                  "pipefd",    .print = print_descriptor_pair },
     { CALL_preadv,                 "iov",       .print = print_vectors },

@@ -197,8 +197,11 @@ void trace_on_thread_leaving(struct thread *thread)
     posix_thread(thread)->tracee = NULL;
 }
 
+/* PTRACE_O_EXITKILL acts once all ties are broken, so that no death is reported to the tracer as it ends. */
 void trace_on_process_ending(struct process *process, bool is_run_over)
 {
+    ARRAY(struct thread *) doomed = { 0 };
+
     while (family_of(process)->tracees.first) {
         struct tracee *tracee = CONTAINER_OF(family_of(process)->tracees.first, struct tracee, link);
         struct thread *thread = tracee->thread;
@@ -212,8 +215,11 @@ void trace_on_process_ending(struct process *process, bool is_run_over)
         bool is_unseen = trace->stop == STOP_AT_SIGNAL && tracee->change.code;
         trace_detach(thread, is_unseen ? trace->info.number : 0);
         if (trace->options & PTRACE_O_EXITKILL)
-            signal_send(thread, SIGKILL);
+            *ARRAY_PUSH(&doomed) = thread;
     }
+    ARRAY_FOR_EACH (thread, &doomed)
+        signal_send(*thread, SIGKILL);
+    ARRAY_FREE(&doomed);
 }
 
 void trace_free_thread(struct thread *thread)

@@ -49,6 +49,7 @@ struct trace_state {
     /* The present call. */
     enum call_phase phase;
     int32_t number; /* The tracer may change it at the entry. */
+    int32_t first_number;
     uint64_t first_argument;
     struct engine_stop entry;
     struct block_insn entry_insn;

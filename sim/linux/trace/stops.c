@@ -175,6 +175,7 @@ bool trace_stops_at_entry(struct thread *thread, const struct engine_stop *stop)
         return false;
 
     trace->number = (int32_t)thread_register(thread, linux_abi(thread->process)->number_register);
+    trace->first_number = trace->number;
     trace->first_argument = first_argument(thread);
     trace->entry_insn = *stop->insn;
     trace->entry = (struct engine_stop){ stop->event, stop->argument, &trace->entry_insn };
@@ -185,7 +186,18 @@ bool trace_stops_at_entry(struct thread *thread, const struct engine_stop *stop)
     return true;
 }
 
-/* Begins the call that the tracer has left at the entry. A negative number skips it. */
+/* A tracer skips a call by giving it a number that no call has. */
+static bool is_skipped(const struct thread *thread)
+{
+    const struct trace_state *trace = trace_of(thread);
+
+    for (enum syscall_name name = 0; name < CALL_COUNT && trace->number >= 0; name++)
+        if (syscall_numbers[name].numbers[thread->process->abi] == trace->number)
+            return false;
+    return trace->number != trace->first_number;
+}
+
+/* Begins the call that the tracer has left at the entry. */
 static void begin_due_call(struct thread *thread, call_starter *begin_call)
 {
     struct trace_state *trace = trace_of(thread);
@@ -197,8 +209,9 @@ static void begin_due_call(struct thread *thread, call_starter *begin_call)
         return;
 
     trace->phase = CALL_HAS_BEGUN;
-    if (trace->number >= 0) {
-        thread_set_register(thread, abi->number_register, trace->number);
+    if (!is_skipped(thread)) {
+        if (trace->number != trace->first_number)
+            thread_set_register(thread, abi->number_register, trace->number);
         begin_call(thread, &trace->entry);
     } else if (thread->cpu->guest->arch->set_syscall_failed) {
         syscall_set_result(thread, -ENOSYS);

@@ -48,6 +48,7 @@ class Counters(SimCase):
         self.assertEqual(result.stderr.count("cache-misses needs --timing standard"), 1)
 
     def test_what_is_left_out_warns_once(self):
-        result = self.sim("run", "--set", "l2.size=0", guest("arm64", SOURCE), "left-out")
+        result = self.sim("run", "--strace", "--set", "l2.size=0", guest("arm64", SOURCE), "left-out")
         for phrase in ("not sampled", "hardware event 0x6", "no instructions", "--set l2.size;", "whole processors"):
             self.assertEqual(result.stderr.count(phrase), 1, phrase)
+        self.assertIn("perf_event_open({LLC-load-misses, ...}, 0, -1, -1, 0) = -1 ENOENT", result.stderr)
