@@ -188,7 +188,7 @@ static int64_t sys_perf_event_open(struct thread *thread, const struct argument 
     int error = read_attributes(thread, arg[0].value, &attributes);
     if (error == 0)
         error = find_target(thread, (pid_t)arg[1].value, wanted.processor, &target);
-    if (error < 0)
+    if (error != 0)
         return error;
     wanted.target_id = target->id;
 

@@ -14,9 +14,10 @@ enum {
     CAP_USER_RDPMC = 2,
 };
 
-#define FOR_EACH_COUNTER(counter, list, member)                                                         \
-    for (struct list_link *link = (list)->first, *next; link && (next = link->next, true); link = next) \
-        for (struct perf_counter *counter = CONTAINER_OF(link, struct perf_counter, member); counter; counter = NULL)
+#define FOR_EACH_COUNTER(counter, list, member)                                                            \
+    for (struct list_link *link = (list)->first, *next; link && (next = link->next, true); link = next)    \
+        for (struct perf_counter * (counter) = CONTAINER_OF(link, struct perf_counter, member); (counter); \
+             (counter) = NULL)
 
 static struct perf_state *perf_of(const struct kernel *kernel)
 {

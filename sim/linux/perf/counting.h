@@ -54,7 +54,7 @@ struct perf_state {
 };
 
 #define PERF_FOR_EACH_EVENT(event, kernel) \
-    for (struct perf_event *event = perf_next_event(kernel, NULL); event; event = perf_next_event(kernel, event))
+    for (struct perf_event * (event) = perf_next_event(kernel, NULL); (event); (event) = perf_next_event(kernel, event))
 
 /* The event after another, or the first if that is null. */
 struct perf_event *perf_next_event(const struct kernel *kernel, const struct perf_event *event);

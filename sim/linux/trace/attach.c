@@ -202,8 +202,8 @@ void trace_on_process_ending(struct process *process, bool is_run_over)
 {
     ARRAY(struct thread *) doomed = { 0 };
 
-    while (family_of(process)->tracees.first) {
-        struct tracee *tracee = CONTAINER_OF(family_of(process)->tracees.first, struct tracee, link);
+    for (struct list_link *link; (link = list_take_first(&family_of(process)->tracees));) {
+        struct tracee *tracee = CONTAINER_OF(link, struct tracee, link);
         struct thread *thread = tracee->thread;
         if (!thread || is_run_over) {
             untie(tracee);
