@@ -167,7 +167,7 @@ static int create_page(struct thread *thread, struct perf_event *event, uint64_t
         return -ENOMEM;
     }
     event->page = host_file_adopt_new(kernel_of(thread), host_fd, O_RDWR);
-    event->page_size = whole_pages(1);
+    event->page_size = whole_pages(thread->process->space, 1);
     event->mapped_size = size;
     event->is_big_endian = thread->process->guest->big_endian;
     return 0;
@@ -180,7 +180,8 @@ int perf_prepare_mapping(struct thread *thread, struct mapping *mapping)
         return -ENODEV;
 
     /* The ring has no pages, or a power of two of them. */
-    uint64_t size = whole_pages(mapping->size), ring_size = size - whole_pages(1);
+    const struct address_space *space = thread->process->space;
+    uint64_t size = whole_pages(space, mapping->size), ring_size = size - whole_pages(space, 1);
     if (!mapping->is_shared || mapping->offset != 0 || (ring_size & (ring_size - 1)) != 0 ||
         (event->is_inherited && event->processor == ANY_PROCESSOR) || (event->page && size != event->mapped_size))
         return -EINVAL;
