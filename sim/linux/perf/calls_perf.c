@@ -1,7 +1,7 @@
 /* The system call perf_event_open, which checks what it is asked for. */
 #include <linux/perf_event.h>
 
-#include "sim/linux/abi/state.h"
+#include "sim/linux/abi/affinity.h"
 #include "sim/linux/perf/event_file.h"
 #include "sim/linux/perf/registers.h"
 #include "sim/linux/syscall/row.h"
@@ -120,7 +120,8 @@ static int choose_counts(struct thread *thread, const struct attributes *attribu
 
 static int find_target(struct thread *thread, pid_t id, int processor, struct thread **target)
 {
-    if (processor < ANY_PROCESSOR || processor >= PROCESSOR_COUNT || (id == -1 && processor == ANY_PROCESSOR))
+    if (processor < ANY_PROCESSOR || processor >= (int)processor_count(kernel_of(thread)) ||
+        (id == -1 && processor == ANY_PROCESSOR))
         return -EINVAL;
     if (id == -1) {
         kernel_warn(kernel_of(thread), "perf events count threads, and not whole processors; perf_event_open gives "

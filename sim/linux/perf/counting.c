@@ -3,7 +3,7 @@
 
 #include <linux/perf_event.h>
 
-#include "sim/linux/abi/state.h"
+#include "sim/linux/abi/affinity.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/time/clock.h"
 #include "support/base/alloc.h"
@@ -45,8 +45,7 @@ static bool is_counting(const struct perf_counter *counter)
 
 static bool is_on_processor(const struct thread *thread, int processor)
 {
-    (void)thread;
-    return processor == ANY_PROCESSOR || processor == 0;
+    return processor == ANY_PROCESSOR || processor == (int)affinity_processor_of(thread);
 }
 
 static void begin_period(struct kernel *kernel, struct thread *thread)

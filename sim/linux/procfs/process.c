@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 
+#include "sim/linux/abi/affinity.h"
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
 #include "sim/linux/procfs/pages.h"
+#include "sim/linux/procfs/processors.h"
 #include "sim/linux/procfs/smaps.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/os/time/kernel_time.h"
@@ -168,7 +170,7 @@ static void print_status(FILE *out, const struct subject *subject)
     fprintf(out, "SigPnd:\t%016" PRIx64 "\nShdPnd:\t%016" PRIx64 "\nSigBlk:\t%016" PRIx64 "\n", sets.pending,
             sets.shared_pending, sets.blocked);
     fprintf(out, "SigIgn:\t%016" PRIx64 "\nSigCgt:\t%016" PRIx64 "\n", sets.ignored, sets.caught);
-    fputs("Cpus_allowed:\t1\nCpus_allowed_list:\t0\n", out);
+    processors_print_allowed(out, subject);
 }
 
 /* The fields of stat that are not always 0, by their numbers in proc(5). */
@@ -192,6 +194,7 @@ enum stat_field {
     STAT_BLOCKED,
     STAT_IGNORED,
     STAT_CAUGHT,
+    STAT_PROCESSOR = 39,
     STAT_HEAP_START = 47,
     STAT_ARGUMENTS_START,
     STAT_ARGUMENTS_END,
@@ -229,6 +232,7 @@ static void print_stat(FILE *out, const struct subject *subject)
         [STAT_BLOCKED] = sets.blocked & INT32_MAX,
         [STAT_IGNORED] = sets.ignored & INT32_MAX,
         [STAT_CAUGHT] = sets.caught & INT32_MAX,
+        [STAT_PROCESSOR] = subject->thread ? affinity_processor_of(subject->thread) : 0,
         [STAT_HEAP_START] = space->heap_start,
         [STAT_ARGUMENTS_START] = start->arguments,
         [STAT_ARGUMENTS_END] = start->environment,
@@ -293,20 +297,20 @@ static void print_limits(FILE *out, const struct subject *subject)
     }
 }
 
+/* The host's are shown under `exec`, unless it has no /proc to tell them. */
 static void print_mounts(FILE *out, const struct subject *subject)
 {
-    if (subject->process->kernel->repeatable) {
+    FILE *host = subject->process->kernel->repeatable ? NULL : fopen("/proc/self/mounts", "re");
+
+    if (!host) {
         fputs("/dev/root / ext4 rw 0 0\ndevtmpfs /dev devtmpfs rw 0 0\ntmpfs /dev/shm tmpfs rw 0 0\n"
               "proc /proc proc rw 0 0\nsysfs /sys sysfs rw 0 0\n",
               out);
         return;
     }
-
-    FILE *host = fopen("/proc/self/mounts", "re");
-    for (int byte; host && (byte = fgetc(host)) != EOF;)
+    for (int byte; (byte = fgetc(host)) != EOF;)
         fputc(byte, out);
-    if (host)
-        fclose(host);
+    fclose(host);
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };

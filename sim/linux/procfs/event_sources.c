@@ -1,11 +1,13 @@
 /* Two PMUs: the kernel's own, and the core's, whose directory of events has those that the run models. */
-#include "sim/linux/perf/sysfs.h"
+#include "sim/linux/procfs/event_sources.h"
 
 #include <linux/perf_event.h>
 
 #include "sim/host/path_text.h"
 #include "sim/linux/abi/state.h"
 #include "sim/linux/perf/events.h"
+#include "sim/linux/procfs/format.h"
+#include "sim/linux/procfs/processors.h"
 
 struct pmu_directory {
     const char *name;
@@ -18,21 +20,9 @@ static void print_arm_type(FILE *out, const struct subject *subject)
     fprintf(out, "%d\n", PERF_TYPE_OF_ARM_PMU);
 }
 
-static void print_processors(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fputs("0\n", out);
-}
-
-/* clang-format off */
-#define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
-#define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
-#define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
-/* clang-format on */
-
 /* clang-format off */
 #define CORE_FILES DIRECTORY(""), DIRECTORY("/events"), DIRECTORY("/format")
-#define ARM_FILES  CORE_FILES, PRINTED("/cpus", print_processors), PRINTED("/type", print_arm_type)
+#define ARM_FILES  CORE_FILES, PRINTED("/cpus", processors_print_all), PRINTED("/type", print_arm_type)
 
 static const struct virtual_file software_files[] = { DIRECTORY(""), FIXED("/type", "1\n"), { NULL } };
 static const struct virtual_file arm_files[] = { ARM_FILES, FIXED("/format/event", "config:0-7\n"), { NULL } };
@@ -59,11 +49,11 @@ static const struct pmu_directory core_pmus[ABI_COUNT] = {
 };
 /* clang-format on */
 
-/* The files of the PMU that a path below PERF_DEVICES leads to, or null. It leaves the rest of the path in `path`. */
+/* The files of the PMU that a path below EVENT_SOURCES leads to, or null. It leaves the rest of the path in `path`. */
 static const struct virtual_file *files_of_pmu(const struct thread *reader, const char **path)
 {
     const struct pmu_directory *pmus[] = { &software_pmu, &core_pmus[reader->process->abi] };
-    const char *name = path_after(*path, PERF_DEVICES) + 1;
+    const char *name = path_after(*path, EVENT_SOURCES) + 1;
 
     for (size_t i = 0; i < COUNT(pmus); i++) {
         *path = path_after(name, pmus[i]->name);
@@ -73,10 +63,10 @@ static const struct virtual_file *files_of_pmu(const struct thread *reader, cons
     return NULL;
 }
 
-const struct virtual_file *perf_sysfs_find(const struct thread *reader, const char *path)
+const struct virtual_file *event_sources_find(const struct thread *reader, const char *path)
 {
-    static const struct virtual_file devices = DIRECTORY(PERF_DEVICES);
-    if (strcmp(path, PERF_DEVICES) == 0)
+    static const struct virtual_file devices = DIRECTORY(EVENT_SOURCES);
+    if (strcmp(path, EVENT_SOURCES) == 0)
         return &devices;
 
     const struct virtual_file *files = files_of_pmu(reader, &path);
@@ -92,10 +82,10 @@ const struct virtual_file *perf_sysfs_find(const struct thread *reader, const ch
     return NULL;
 }
 
-void perf_sysfs_list(const struct thread *reader, const char *path, void (*add)(void *context, const char *name),
-                     void *context)
+void event_sources_list(const struct thread *reader, const char *path, void (*add)(void *context, const char *name),
+                        void *context)
 {
-    if (strcmp(path, PERF_DEVICES) == 0) {
+    if (strcmp(path, EVENT_SOURCES) == 0) {
         add(context, core_pmus[reader->process->abi].name);
         add(context, software_pmu.name);
         return;
