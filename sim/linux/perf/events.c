@@ -33,7 +33,7 @@ static const struct event_kind hardware_events[] = {
     EVENT("ref-cycles",       PERF_COUNT_HW_REF_CPU_CYCLES,      ALL_CYCLES,              ANY),
 };
 
-/* No thread ever migrates, waits for a disk, or has the kernel mend or emulate an instruction, so those counts are 0. */
+/* No thread migrates, waits for a disk, or has the kernel mend or emulate an instruction, so those counts are 0. */
 static const struct event_kind software_events[] = {
     CLOCK("cpu-clock",        PERF_COUNT_SW_CPU_CLOCK),
     CLOCK("task-clock",       PERF_COUNT_SW_TASK_CLOCK),
