@@ -2,6 +2,7 @@
 #include "sim/linux/procfs/lookup.h"
 
 #include "sim/host/path_text.h"
+#include "sim/linux/procfs/event_sources.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/network.h"
 #include "sim/linux/procfs/process.h"
@@ -69,6 +70,8 @@ const struct virtual_file *procfs_find(struct thread *reader, const char *path, 
         subject->file = subject->thread && *path == '\0' ? descriptor_file(subject->process, number) : NULL;
         return subject->file ? &descriptor_link : NULL;
     }
+    if (table == system_files && path_after(path, EVENT_SOURCES))
+        return event_sources_find(reader, path);
     if (table == process_files && subject->thread && strcmp(path, "/exe") == 0)
         subject->file = handed_program_of(subject->process);
     for (const struct virtual_file *row = table; row && row->name; row++)
@@ -117,6 +120,8 @@ void procfs_list(struct thread *reader, const char *path, void (*add)(void *cont
         if (name && name[0] == '/' && !strchr(name + 1, '/'))
             add(context, name + 1);
     }
+    if (table == system_files && path_after(path, EVENT_SOURCES))
+        event_sources_list(reader, path, add, context);
     processors_list(table, path, &subject, add, context);
     if (table)
         list_numbers(&(struct lister){ add, context }, path, &subject);

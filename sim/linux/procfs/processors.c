@@ -79,7 +79,7 @@ static void print_own_mask(FILE *out, const struct subject *subject)
     print_mask(out, subject, own_processor(subject));
 }
 
-static void print_whole_list(FILE *out, const struct subject *subject)
+void processors_print_all(FILE *out, const struct subject *subject)
 {
     print_list(out, processors_all(kernel_of(subject->reader)));
 }
@@ -205,6 +205,11 @@ static void print_kilohertz(FILE *out, const struct subject *subject)
     fprintf(out, "%u000\n", kernel_of(subject->reader)->mhz);
 }
 
+static void print_midr(FILE *out, const struct subject *subject)
+{
+    fprintf(out, "0x%016x\n", (unsigned)subject->reader->process->guest->core->id_register);
+}
+
 static void print_link_to_processor(FILE *out, const struct subject *subject)
 {
     fprintf(out, "../../cpu/cpu%u", subject->processor);
@@ -225,9 +230,9 @@ static const struct virtual_file machine_files[] = {
     FIXED("/cpu/isolated",                    "\n"),
     PRINTED("/cpu/kernel_max",                print_highest_number),
     FIXED("/cpu/offline",                     "\n"),
-    PRINTED("/cpu/online",                    print_whole_list),
-    PRINTED("/cpu/possible",                  print_whole_list),
-    PRINTED("/cpu/present",                   print_whole_list),
+    PRINTED("/cpu/online",                    processors_print_all),
+    PRINTED("/cpu/possible",                  processors_print_all),
+    PRINTED("/cpu/present",                   processors_print_all),
     DIRECTORY("/cpu/smt"),
     FIXED("/cpu/smt/active",                  "0\n"),
     FIXED("/cpu/smt/control",                 "notsupported\n"),
@@ -237,7 +242,7 @@ static const struct virtual_file machine_files[] = {
     FIXED("/node/has_memory",                 "0\n"),
     FIXED("/node/has_normal_memory",          "0\n"),
     DIRECTORY("/node/node0"),
-    PRINTED("/node/node0/cpulist",            print_whole_list),
+    PRINTED("/node/node0/cpulist",            processors_print_all),
     PRINTED("/node/node0/cpumap",             print_whole_mask),
     FIXED("/node/node0/distance",             "10\n"),
     PRINTED("/node/node0/meminfo",            print_node_memory),
@@ -267,9 +272,9 @@ static const struct virtual_file processor_files[] = {
     PRINTED("/topology/core_cpus_list",       print_own_list),
     PRINTED("/topology/core_id",              print_number),
     PRINTED("/topology/core_siblings",        print_whole_mask),
-    PRINTED("/topology/core_siblings_list",   print_whole_list),
+    PRINTED("/topology/core_siblings_list",   processors_print_all),
     PRINTED("/topology/package_cpus",         print_whole_mask),
-    PRINTED("/topology/package_cpus_list",    print_whole_list),
+    PRINTED("/topology/package_cpus_list",    processors_print_all),
     FIXED("/topology/physical_package_id",    "0\n"),
     PRINTED("/topology/thread_siblings",      print_own_mask),
     PRINTED("/topology/thread_siblings_list", print_own_list),
@@ -277,6 +282,12 @@ static const struct virtual_file processor_files[] = {
 };
 
 /* Below cpu/cpuN/cache/indexN. */
+static const struct virtual_file aarch64_register_files[] = {
+    DIRECTORY(""),
+    DIRECTORY("/identification"),
+    PRINTED("/identification/midr_el1",       print_midr),
+    { NULL },
+};
 static const struct virtual_file cache_files[] = {
     DIRECTORY(""),
     PRINTED("/coherency_line_size",           print_line_size),
@@ -320,6 +331,11 @@ const struct virtual_file *processors_find_table(const char **path, struct subje
     if (!take_processor(path, "/cpu/cpu", subject))
         return machine_files;
 
+    if (subject->reader->process->abi == ABI_AARCH64 && path_after(*path, "/regs")) {
+        *path = path_after(*path, "/regs");
+        return aarch64_register_files;
+    }
+
     const char *rest = *path;
     int index = procfs_take_number(&rest, "/cache/index");
     if (index < 0 || !has_cache(subject, index))
@@ -336,6 +352,8 @@ void processors_list(const struct virtual_file *table, const char *path, const s
     bool holds_caches = table == processor_files && strcmp(path, "/cache") == 0;
     char name[24];
 
+    if (table == processor_files && *path == '\0')
+        add(context, "regs");
     for (unsigned i = 0; holds_processors && i < processor_count(kernel_of(subject->reader)); i++) {
         snprintf(name, sizeof name, "cpu%u", i);
         add(context, name);

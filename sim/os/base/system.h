@@ -35,7 +35,7 @@ struct system_operations {
     bool (*is_interrupted)(struct thread *thread);
     /* The thread has missed an address. True if it has now been mapped on demand, so that the access can be retried. */
     bool (*map_on_demand)(struct thread *thread, uint64_t address);
-    /* An instruction could not retire. */
+    /* An instruction could not retire, or has left the system to carry it out. */
     void (*handle_fault)(struct thread *thread, const struct engine_stop *stop);
 
     /* ---- The ends of things, in the order in which they come ---- */
