@@ -71,6 +71,7 @@ struct linux_kernel {
 struct linux_process {
     struct posix_process posix;
     uint32_t personality;
+    struct list aio_contexts;
 };
 
 struct linux_thread {

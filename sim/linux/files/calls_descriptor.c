@@ -7,6 +7,7 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/files/record_locks.h"
+#include "sim/linux/files/signal_control.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/posix/file/descriptors.h"
@@ -14,6 +15,7 @@
 #include "sim/posix/fs/locks.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/pipe.h"
+#include "sim/posix/notify/owner.h"
 
 /* Gives open's flags with O_LARGEFILE as Linux leaves it: dropped with O_PATH, and otherwise added on a 64-bit ABI. */
 static int settle_large_file(const struct thread *thread, int flags)
@@ -74,6 +76,23 @@ static int64_t sys_dup3(struct thread *thread, const struct argument *arg)
     return descriptor_set(thread->process, file_retain(arg[0].file), arg[1].value, arg[2].value != 0);
 }
 
+/* As F_SETFL, which ignores O_ASYNC for a file that sends no signals. */
+static int set_status_flags(struct thread *thread, int number, struct file *file, int flags)
+{
+    int error = file_set_flags(file, flags);
+
+    if (error == 0)
+        owner_set_async(thread, number, file, flags & O_ASYNC);
+    return error;
+}
+
+/* The commands that a descriptor with O_PATH allows. */
+static bool needs_only_name(int command)
+{
+    return command == F_DUPFD || command == F_DUPFD_CLOEXEC || command == F_GETFD || command == F_SETFD ||
+           command == F_GETFL;
+}
+
 static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
 {
     struct process *process = thread->process;
@@ -81,6 +100,8 @@ static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
     struct file *file = arg[0].file;
     int command = (int)arg[1].value;
     uint32_t operand = arg[2].value;
+    if ((file->flags & O_PATH) && !needs_only_name(command))
+        return -EBADF;
 
     switch (command) {
     case F_DUPFD:
@@ -94,7 +115,14 @@ static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
     case F_GETFL:
         return flags_to_guest(process->abi, &open_flags, file->flags);
     case F_SETFL:
-        return file_set_flags(file, flags_to_host(process->abi, &open_flags, operand));
+        return set_status_flags(thread, (int)arg[0].value, file, flags_to_host(process->abi, &open_flags, operand));
+    case F_SETOWN:
+    case F_GETOWN:
+    case F_SETOWN_EX:
+    case F_GETOWN_EX:
+    case F_SETSIG:
+    case F_GETSIG:
+        return signal_control_fcntl(thread, file, command, arg[2].value);
     case F_GETPIPE_SZ:
     case F_SETPIPE_SZ:
         return pipe_control(file, command, operand);

@@ -3,8 +3,10 @@
 
 #include <asm/termbits.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/files/signal_control.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/file/descriptors.h"
 
@@ -193,6 +195,11 @@ const struct ioctl_request ioctl_requests[] = {
     { FLAG(TIOCSPTLCK, BY_FAMILY(0x40045431, 0x80045431)), IOCTL_IN,    &int_layout },
     { FLAG(FIONREAD,   BY_FAMILY(0x541b, 0x4004667f)),     IOCTL_OUT,   &int_layout },
     { FLAG(FIONBIO,    BY_FAMILY(0x5421, 0x8004667e)),     IOCTL_IN,    &int_layout },
+    { FLAG(FIOASYNC,   BY_FAMILY(0x5452, 0x8004667d)),     IOCTL_IN,    &int_layout },
+    { FLAG(FIOSETOWN,  EVERYWHERE(0x8901)),                IOCTL_IN,    &int_layout },
+    { FLAG(SIOCSPGRP,  EVERYWHERE(0x8902)),                IOCTL_IN,    &int_layout },
+    { FLAG(FIOGETOWN,  EVERYWHERE(0x8903)),                IOCTL_OUT,   &int_layout },
+    { FLAG(SIOCGPGRP,  EVERYWHERE(0x8904)),                IOCTL_OUT,   &int_layout },
     { FLAG(FIOCLEX,    BY_FAMILY(0x5451, 0x20006601)),     IOCTL_VALUE, NULL },
     { FLAG(FIONCLEX,   BY_FAMILY(0x5450, 0x20006602)),     IOCTL_VALUE, NULL },
     { .layout = NULL },
@@ -240,7 +247,8 @@ int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint
     if (known->layout == &termios_layout)
         translate_modes(abi, &operand.settings, flags_to_host);
 
-    int64_t result = descriptor_ioctl(thread, number, file, &call);
+    int64_t result = signal_control_handles(file, call.request) ? signal_control_ioctl(thread, number, file, &call)
+                                                                : descriptor_ioctl(thread, number, file, &call);
     if (result < 0 || known->direction != IOCTL_OUT)
         return result;
     if (known->layout == &termios_layout)

@@ -69,8 +69,6 @@ static int perform(struct thread *thread, struct file *file, const struct lock_c
 
 int record_locks_control(struct thread *thread, struct file *file, int command, uint64_t address)
 {
-    if (file->flags & O_PATH)
-        return -EBADF;
     /* Only a file that has a host descriptor can be locked. */
     for (size_t i = 0; i < COUNT(commands) && file_host_fd(file) >= 0; i++)
         if (commands[i].guest == command)

@@ -49,6 +49,8 @@ struct wait_entry {
     struct wait_queue *queue;
     int host_fd;
     short host_events;
+    /* For an entry among host_waits that has no thread. It stays there, and must leave the others alone. */
+    void (*on_ready)(struct wait_entry *entry);
     bool is_weak;          /* From wait_on_host_weakly. */
     struct list_link link; /* In the queue, or among the scheduler's host_waits. */
 };

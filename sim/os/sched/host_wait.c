@@ -10,6 +10,14 @@ enum {
     HOST_POLL_INTERVAL = 1 << 18, /* In cycles. */
 };
 
+static void wake(struct wait_entry *entry)
+{
+    if (entry->thread)
+        wait_wake(entry->thread);
+    else
+        entry->on_ready(entry);
+}
+
 /*
  * Waits up to `timeout` nanoseconds for the host's descriptors, and wakes the threads whose descriptors are ready. A
  * thread that waits with no descriptor is woken so that it can look again. That changes the order in which threads run,
@@ -19,11 +27,11 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
 {
     bool wakes_without_descriptor = timeout > 0 || !kernel_still_repeats(kernel);
     ARRAY(struct pollfd) descriptors = { 0 };
-    ARRAY(struct thread *) waiters = { 0 };
+    ARRAY(struct wait_entry *) waiters = { 0 };
     for (struct list_link *link = kernel->scheduler.host_waits.first; link; link = link->next) {
-        const struct wait_entry *entry = CONTAINER_OF(link, struct wait_entry, link);
+        struct wait_entry *entry = CONTAINER_OF(link, struct wait_entry, link);
         *ARRAY_PUSH(&descriptors) = (struct pollfd){ .fd = entry->host_fd, .events = entry->host_events };
-        *ARRAY_PUSH(&waiters) = entry->thread;
+        *ARRAY_PUSH(&waiters) = entry;
         if (entry->host_fd < 0)
             timeout = MIN(timeout, HOST_RETRY_INTERVAL);
     }
@@ -32,7 +40,7 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
     host_signals_poll(descriptors.items, descriptors.count, timeout == TIME_NEVER ? NULL : &time);
     for (size_t i = 0; i < descriptors.count; i++)
         if (descriptors.items[i].revents || (descriptors.items[i].fd < 0 && wakes_without_descriptor))
-            wait_wake(waiters.items[i]);
+            wake(waiters.items[i]);
 
     kernel->scheduler.next_host_poll = kernel->cycles + HOST_POLL_INTERVAL;
     ARRAY_FREE(&descriptors);

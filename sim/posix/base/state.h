@@ -19,6 +19,7 @@ enum {
     CALL_MAX_PARAMETERS = 7,
 };
 
+struct changes;
 struct claims;
 struct descriptor_table;
 struct file;
@@ -41,6 +42,10 @@ struct posix_kernel {
     struct file *open_files; /* The head of the list of all open files. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     ARRAY(struct locked_file *) locked_files;
+    struct list leases;
+    struct changes *changes; /* Null while no file is watched; see notify/changes.h. */
+    /* Null along with `changes`. Open files report through this pointer, because notify/changes.c depends on them. */
+    void (*on_file_use)(struct file *file, uint32_t event);
     struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;
     /*

@@ -1,6 +1,8 @@
 /* The life of an open file, and the checks that come before its kind's operations. */
 #include "sim/posix/file/file.h"
 
+#include <sys/inotify.h>
+
 #include "sim/os/memory/code_names.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/state.h"
@@ -53,6 +55,7 @@ void file_release(struct file *file)
     if (!file || --file->references > 0)
         return;
     drop_watchers(file);
+    file_report_use(file, (file->flags & O_ACCMODE) == O_RDONLY ? IN_CLOSE_NOWRITE : IN_CLOSE_WRITE);
     lock_table_drop(file->kernel, file->host_device, file->host_inode, file);
     wait_queue_wake(&file->changes);
     if (file->operations->close)
@@ -64,6 +67,7 @@ void file_release(struct file *file)
         file->next->link = file->link;
     listing_clear(&file->listing);
     code_names_close(file->names);
+    free(file->owner);
     free(file->path);
     free(file);
 }
@@ -86,7 +90,11 @@ int64_t file_read(struct thread *thread, struct file *file, void *bytes, size_t 
         return -ESPIPE;
     if ((file->flags & O_ACCMODE) == O_WRONLY)
         return -EBADF;
-    return file->operations->read ? file->operations->read(thread, file, bytes, size, offset) : -EINVAL;
+
+    int64_t result = file->operations->read ? file->operations->read(thread, file, bytes, size, offset) : -EINVAL;
+    if (result > 0)
+        file_report_use(file, IN_ACCESS);
+    return result;
 }
 
 int64_t file_write(struct thread *thread, struct file *file, const void *bytes, size_t size, int64_t offset)
@@ -97,6 +105,8 @@ int64_t file_write(struct thread *thread, struct file *file, const void *bytes, 
         return -EBADF;
 
     int64_t result = file->operations->write ? file->operations->write(thread, file, bytes, size, offset) : -EINVAL;
+    if (result > 0)
+        file_report_use(file, IN_MODIFY);
     if (result > 0 && file->names)
         code_names_write(file->names, bytes, result);
     if (result == -EPIPE)
@@ -151,6 +161,7 @@ unsigned file_poll(struct thread *thread, struct file *file, unsigned wanted)
 {
     const struct file_operations *operations = file->operations;
     unsigned events = operations->poll ? operations->poll(thread, file, main_events(wanted)) : POLLIN | POLLOUT;
+    file->was_full |= (main_events(wanted) & POLLOUT) && !(events & POLLOUT);
     events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
     return events & (wanted | POLLHUP | POLLERR);
 }
@@ -173,13 +184,19 @@ int file_wait(struct thread *thread, struct file *file, unsigned event)
     return wait_park(thread, deadline, timeout ? WAIT_INTERRUPTS : WAIT_RESTARTS);
 }
 
-void file_notify_watchers(struct file *file, unsigned events)
+static void tell_watchers(struct file *file, unsigned events, bool is_change)
 {
     events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
     for (struct list_link *link = file->watchers.first; link; link = link->next) {
         struct file_watcher *watcher = CONTAINER_OF(link, struct file_watcher, link);
-        watcher->on_events(watcher, events);
+        if (is_change || !watcher->wants_only_changes)
+            watcher->on_events(watcher, events);
     }
+}
+
+void file_notify_watchers(struct file *file, unsigned events)
+{
+    tell_watchers(file, events, false);
 }
 
 void file_notify(struct file *file, unsigned events)
@@ -187,7 +204,13 @@ void file_notify(struct file *file, unsigned events)
     if (!file)
         return;
     wait_queue_wake(&file->changes);
-    file_notify_watchers(file, events);
+    tell_watchers(file, events, true);
+}
+
+void file_report_use(struct file *file, uint32_t event)
+{
+    if (posix_kernel(file->kernel)->on_file_use)
+        posix_kernel(file->kernel)->on_file_use(file, event);
 }
 
 int file_share(struct file *file)

@@ -16,6 +16,7 @@ enum {
 
 struct code_names;
 struct file;
+struct file_owner;
 struct inode;
 struct socket_operations;
 
@@ -37,6 +38,7 @@ struct file_watcher {
     void (*on_events)(struct file_watcher *watcher, unsigned events);
     void (*on_close)(struct file_watcher *watcher); /* The file is closing, and has dropped the watcher. */
     struct list_link link;
+    bool wants_only_changes; /* It follows a host descriptor for itself, so file_notify_watchers passes it over. */
 };
 
 /* One for each kind of file. Only `stat` is required; a call that needs another fails as POSIX says. */
@@ -58,6 +60,7 @@ struct file_operations {
     /* Frees what the kind has added to struct file. */
     void (*close)(struct file *file);
     const struct socket_operations *socket; /* Null unless the file is a socket. */
+    bool sends_sigio;                       /* It takes O_ASYNC, though it is no pipe, socket or terminal. */
     bool is_host_file;                      /* Calls with no operation here, such as fchmod, may be made on host_fd. */
 };
 
@@ -77,6 +80,8 @@ struct file {
 
     struct wait_queue changes; /* Woken by file_notify. */
     struct list watchers;
+    struct file_owner *owner; /* Null until it is needed; see notify/owner.h. */
+    bool was_full;            /* A writer has found no room, and the owner has not been told of room since. */
     uint64_t receive_timeout, send_timeout; /* In nanoseconds, or 0 for none. */
     size_t receive_low_water;               /* SO_RCVLOWAT, of a Unix stream socket. */
 
@@ -160,6 +165,9 @@ void file_notify(struct file *file, unsigned events);
 
 /* Tells only the watchers. It is for a host descriptor, whose waiting threads the scheduler wakes. */
 void file_notify_watchers(struct file *file, unsigned events);
+
+/* The file has been opened, read, written or closed. `event` is IN_OPEN or one of its kin; see notify/changes.h. */
+void file_report_use(struct file *file, uint32_t event);
 
 /* ---- Operations that several kinds use ---- */
 

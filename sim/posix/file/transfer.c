@@ -84,6 +84,7 @@ int64_t io_transfer_perform(struct thread *thread, struct io_transfer *transfer)
         *done += MAX(result, 0);
     } while (result > 0 && *done < transfer->total && goes_on(transfer, *done, (size_t)result < size));
 
+    transfer->file->was_full |= result == -EAGAIN && transfer->direction == POLLOUT;
     if (result == -EAGAIN && !transfer->never_waits)
         result = file_wait(thread, transfer->file, transfer->direction);
     return result == -EPARKED || *done == 0 ? result : (int64_t)*done;

@@ -25,6 +25,7 @@
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/files/record_locks.h"
+#include "sim/linux/files/signal_control.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/net/translate.h"
@@ -138,11 +139,13 @@ static void check_rows(struct check *check)
         check_struct(check, &signal_info_layouts[i]);
     check_struct(check, &flock_layout);
     check_struct(check, &flock64_layout);
+    check_struct(check, &owner_layout);
 }
 
 static void check_terminals(struct check *check)
 {
     include(check, "asm/termios.h");
+    include(check, "asm/sockios.h");
     for (size_t i = 0; i < COUNT(terminal_modes); i++)
         check_flags(check, &terminal_modes[i]);
     for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++) {
