@@ -13,6 +13,14 @@ enum {
     OLD_ARM_MAX_ARGUMENTS = 7,
 };
 
+/* The limits under /proc/sys/fs, for the whole run. */
+enum {
+    AIO_MAX_EVENTS = 65536,
+    INOTIFY_MAX_QUEUED_EVENTS = 16384, /* Of one instance. */
+    INOTIFY_MAX_INSTANCES = 128,
+    INOTIFY_MAX_WATCHES = 131072,
+};
+
 struct syscall;
 struct syscall_index;
 
@@ -65,6 +73,8 @@ struct thread_policy {
 struct linux_kernel {
     struct posix_kernel posix;
     struct syscall_index *syscalls;
+    size_t inotify_count, inotify_watch_count;
+    size_t aio_event_count; /* That io_setup has been asked for. */
     struct futex_table futexes;
 };
 

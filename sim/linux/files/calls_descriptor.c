@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/files/dnotify.h"
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/files/record_locks.h"
 #include "sim/linux/files/signal_control.h"
@@ -15,6 +16,7 @@
 #include "sim/posix/fs/locks.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/io/pipe.h"
+#include "sim/posix/notify/leases.h"
 #include "sim/posix/notify/owner.h"
 
 /* Gives open's flags with O_LARGEFILE as Linux leaves it: dropped with O_PATH, and otherwise added on a 64-bit ABI. */
@@ -123,6 +125,12 @@ static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
     case F_SETSIG:
     case F_GETSIG:
         return signal_control_fcntl(thread, file, command, arg[2].value);
+    case F_SETLEASE:
+        return leases_set(thread, (int)arg[0].value, file, (int)operand);
+    case F_GETLEASE:
+        return leases_get(file);
+    case F_NOTIFY:
+        return dnotify_control(thread, (int)arg[0].value, file, operand);
     case F_GETPIPE_SZ:
     case F_SETPIPE_SZ:
         return pipe_control(file, command, operand);

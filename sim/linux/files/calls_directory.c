@@ -1,4 +1,6 @@
 /* System calls that read a directory. */
+#include <sys/inotify.h>
+
 #include "sim/linux/syscall/row.h"
 
 /* Where the parts of a record go. The inode number and the next position come first, and then the record's size. */
@@ -33,6 +35,7 @@ static int64_t read_entries(struct thread *thread, struct file *file, uint8_t *b
 
     if (error < 0)
         return error;
+    file_report_use(file, IN_ACCESS);
 
     size_t done = 0;
     for (; listing->position < listing->entries.count; listing->position++) {

@@ -9,6 +9,7 @@
 #include "sim/linux/procfs/format.h"
 #include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
+#include "sim/posix/notify/leases.h"
 
 #define CPU "/sys/devices/system/cpu"
 
@@ -122,6 +123,41 @@ static void print_lowest_address(FILE *out, const struct subject *subject)
     fprintf(out, "%d\n", SPACE_LOWEST_ADDRESS);
 }
 
+static void print_max_aio_events(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", AIO_MAX_EVENTS);
+}
+
+static void print_max_inotify_events(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", INOTIFY_MAX_QUEUED_EVENTS);
+}
+
+static void print_max_inotify_instances(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", INOTIFY_MAX_INSTANCES);
+}
+
+static void print_max_inotify_watches(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", INOTIFY_MAX_WATCHES);
+}
+
+static void print_lease_break_time(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", LEASE_BREAK_SECONDS);
+}
+
+static void print_aio_events(FILE *out, const struct subject *subject)
+{
+    fprintf(out, "%zu\n", linux_kernel(kernel_of(subject->reader))->aio_event_count);
+}
+
 /* clang-format off */
 #define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
 #define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
@@ -145,6 +181,14 @@ const struct virtual_file system_files[] = {
     PRINTED("/proc/version",                         print_version),
 
     DIRECTORY("/proc/sys"),
+    DIRECTORY("/proc/sys/fs"),
+    PRINTED("/proc/sys/fs/aio-max-nr",               print_max_aio_events),
+    PRINTED("/proc/sys/fs/aio-nr",                   print_aio_events),
+    DIRECTORY("/proc/sys/fs/inotify"),
+    PRINTED("/proc/sys/fs/inotify/max_queued_events",  print_max_inotify_events),
+    PRINTED("/proc/sys/fs/inotify/max_user_instances", print_max_inotify_instances),
+    PRINTED("/proc/sys/fs/inotify/max_user_watches",   print_max_inotify_watches),
+    PRINTED("/proc/sys/fs/lease-break-time",         print_lease_break_time),
     DIRECTORY("/proc/sys/kernel"),
     FIXED("/proc/sys/kernel/hostname",               VIRTUAL_HOST "\n"),
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),

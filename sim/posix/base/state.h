@@ -43,8 +43,8 @@ struct posix_kernel {
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     ARRAY(struct locked_file *) locked_files;
     struct list leases;
-    struct changes *changes; /* Null while no file is watched; see notify/changes.h. */
-    /* Null along with `changes`. Open files report through this pointer, because notify/changes.c depends on them. */
+    struct changes *changes; /* Null until a file is watched; see file/changes.h. */
+    /* Null while no file is watched. Open files report through a pointer, because file/changes.c depends on them. */
     void (*on_file_use)(struct file *file, uint32_t event);
     struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;

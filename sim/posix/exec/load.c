@@ -10,6 +10,7 @@
 #include "sim/posix/base/operations.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/first_stack.h"
+#include "sim/posix/file/changes.h"
 #include "sim/posix/file/file.h"
 #include "sim/posix/path/lookup.h"
 #include "sim/posix/path/missing_library.h"
@@ -57,6 +58,8 @@ int exec_open(struct thread *thread, const struct path *path, struct image **ima
         image_close(*image);
         *image = NULL;
     }
+    if (*image)
+        changes_on_reading(kernel_of(thread), path);
     return *image ? 0 : -ENOEXEC;
 }
 

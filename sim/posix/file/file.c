@@ -189,7 +189,7 @@ static void tell_watchers(struct file *file, unsigned events, bool is_change)
     events |= (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
     for (struct list_link *link = file->watchers.first; link; link = link->next) {
         struct file_watcher *watcher = CONTAINER_OF(link, struct file_watcher, link);
-        if (is_change || !watcher->wants_only_changes)
+        if (watcher->on_events && (is_change || !watcher->wants_only_changes))
             watcher->on_events(watcher, events);
     }
 }
@@ -205,6 +205,14 @@ void file_notify(struct file *file, unsigned events)
         return;
     wait_queue_wake(&file->changes);
     tell_watchers(file, events, true);
+}
+
+struct file_watcher *file_find_watcher(const struct file *file, void (*on_close)(struct file_watcher *watcher))
+{
+    for (struct list_link *link = file->watchers.first; link; link = link->next)
+        if (CONTAINER_OF(link, struct file_watcher, link)->on_close == on_close)
+            return CONTAINER_OF(link, struct file_watcher, link);
+    return NULL;
 }
 
 void file_report_use(struct file *file, uint32_t event)

@@ -34,7 +34,7 @@ struct ioctl_call {
 
 /* Something that follows a file's events for longer than one call, as an entry of epoll or kqueue does. */
 struct file_watcher {
-    /* The events may have come. They count as new for an edge-triggered watcher. */
+    /* The events may have come. They count as new for an edge-triggered watcher. It may be null. */
     void (*on_events)(struct file_watcher *watcher, unsigned events);
     void (*on_close)(struct file_watcher *watcher); /* The file is closing, and has dropped the watcher. */
     struct list_link link;
@@ -91,6 +91,7 @@ struct file {
     ino_t host_inode;
     off_t first_size; /* The file's size when it was opened. */
     bool is_terminal;
+    bool was_created;     /* By the call that opened it. */
     bool borrows_host_fd; /* It is one of our own standard streams, which stay open. */
     bool never_blocks;    /* The host has O_NONBLOCK on it, whatever the guest thinks. */
 };
@@ -163,10 +164,13 @@ int file_wait(struct thread *thread, struct file *file, unsigned event);
 /* Tells waiting threads and watchers that the events may have come. The file may be null. */
 void file_notify(struct file *file, unsigned events);
 
+/* The file's first watcher that has this function, or null. */
+struct file_watcher *file_find_watcher(const struct file *file, void (*on_close)(struct file_watcher *watcher));
+
 /* Tells only the watchers. It is for a host descriptor, whose waiting threads the scheduler wakes. */
 void file_notify_watchers(struct file *file, unsigned events);
 
-/* The file has been opened, read, written or closed. `event` is IN_OPEN or one of its kin; see notify/changes.h. */
+/* The file has been opened, read, written or closed. `event` is IN_OPEN or one of its kin; see file/changes.h. */
 void file_report_use(struct file *file, uint32_t event);
 
 /* ---- Operations that several kinds use ---- */

@@ -3,6 +3,8 @@
 
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/inodes.h"
+#include "sim/posix/file/changes.h"
+#include "sim/posix/notify/leases.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/path/lookup.h"
 
@@ -40,8 +42,10 @@ static int find_target(struct thread *thread, struct path_at at, struct target *
 }
 
 /* Call it once the host has made the change. Gives the file's record, or null under `sim exec`. */
-static struct inode *record_change(struct thread *thread, const struct target *target)
+static struct inode *record_change(struct thread *thread, const struct target *target, uint32_t event)
 {
+    changes_report(kernel_of(thread), &target->path, event);
+
     struct inode *inode = inodes_find_at(kernel_of(thread), target->host_fd, target->path.host);
     inode_touch_status(kernel_of(thread), inode);
     return inode;
@@ -55,7 +59,7 @@ int attributes_set_mode(struct thread *thread, struct path_at at, mode_t mode)
         return error;
     if ((target.path.file ? fchmod(target.host_fd, mode) : chmod(target.path.host, mode)) != 0)
         return -errno;
-    record_change(thread, &target);
+    record_change(thread, &target, IN_ATTRIB);
     return 0;
 }
 
@@ -65,8 +69,14 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
     int error = find_target(thread, at, &target);
     if (error < 0)
         return error;
-    if (!kernel_of(thread)->repeatable)
-        return (int)host_result(fchownat(target.host_fd, target.path.host, user, group, TARGET_FLAGS));
+
+    uint32_t event = user != -1 || group != -1 ? IN_ATTRIB : 0;
+    if (!kernel_of(thread)->repeatable) {
+        if (fchownat(target.host_fd, target.path.host, user, group, TARGET_FLAGS) != 0)
+            return -errno;
+        record_change(thread, &target, event);
+        return 0;
+    }
 
     /* The virtual user may neither take a file nor give one away, and has one group. */
     struct stat status;
@@ -82,7 +92,7 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
     if (changes_group && fchownat(target.host_fd, target.path.host, -1, getegid(), TARGET_FLAGS) != 0)
         return -errno;
 
-    struct inode *inode = record_change(thread, &target);
+    struct inode *inode = record_change(thread, &target, event);
     if (inode && changes_group)
         inode->original.group = getegid(); /* A file that the layer has copied shows this group. */
     return 0;
@@ -92,38 +102,56 @@ int attributes_truncate(struct thread *thread, struct path_at at, int64_t length
 {
     struct target target;
     int error = find_target(thread, at, &target);
+    if (error == 0)
+        error = leases_break(thread, &target.path, O_WRONLY);
     if (error < 0)
         return error;
     if ((target.path.file ? ftruncate(target.host_fd, length) : truncate(target.path.host, length)) != 0)
         return -errno;
-    inode_touch(kernel_of(thread), record_change(thread, &target));
+    inode_touch(kernel_of(thread), record_change(thread, &target, IN_MODIFY));
     return 0;
+}
+
+/* To a watch, a new time of access or of modification alone looks like a read or a write. */
+static uint32_t event_for_times(const struct timespec times[2])
+{
+    bool sets_access = times[0].tv_nsec != UTIME_OMIT, sets_modification = times[1].tv_nsec != UTIME_OMIT;
+
+    if (sets_access && sets_modification)
+        return IN_ATTRIB;
+    return (sets_access ? IN_ACCESS : 0) | (sets_modification ? IN_MODIFY : 0);
 }
 
 int attributes_set_times(struct thread *thread, struct path_at at, const struct timespec times[2])
 {
     struct target target;
     int error = find_target(thread, at, &target);
-    return error < 0 ? error : inodes_set_times(kernel_of(thread), target.host_fd, target.path.host, times);
+    if (error == 0)
+        error = inodes_set_times(kernel_of(thread), target.host_fd, target.path.host, times);
+    if (error == 0)
+        changes_report(kernel_of(thread), &target.path, event_for_times(times));
+    return error;
 }
 
-static int64_t touch_if_done(struct thread *thread, int host_fd, int64_t result)
+static int64_t touch_if_done(struct thread *thread, struct file *file, int64_t result)
 {
-    if (result == 0)
-        inode_touch(kernel_of(thread), inodes_find_at(kernel_of(thread), host_fd, ""));
+    if (result == 0) {
+        inode_touch(kernel_of(thread), inodes_find_at(kernel_of(thread), file->host_fd, ""));
+        file_report_use(file, IN_MODIFY);
+    }
     return result;
 }
 
-int64_t attributes_truncate_file(struct thread *thread, const struct file *file, int64_t length)
+int64_t attributes_truncate_file(struct thread *thread, struct file *file, int64_t length)
 {
     int host_fd = file_host_fd(file);
-    return host_fd < 0 ? -EINVAL : touch_if_done(thread, host_fd, host_result(ftruncate(host_fd, length)));
+    return host_fd < 0 ? -EINVAL : touch_if_done(thread, file, host_result(ftruncate(host_fd, length)));
 }
 
-int64_t attributes_allocate(struct thread *thread, const struct file *file, int mode, int64_t offset, int64_t length)
+int64_t attributes_allocate(struct thread *thread, struct file *file, int mode, int64_t offset, int64_t length)
 {
     int host_fd = file_host_fd(file);
     if (host_fd < 0)
         return -ESPIPE;
-    return touch_if_done(thread, host_fd, host_result(fallocate(host_fd, mode, offset, length)));
+    return touch_if_done(thread, file, host_result(fallocate(host_fd, mode, offset, length)));
 }

@@ -19,7 +19,7 @@ int attributes_set_times(struct thread *thread, struct path_at at, const struct 
 int attributes_truncate(struct thread *thread, struct path_at at, int64_t length);
 
 /* As ftruncate. */
-int64_t attributes_truncate_file(struct thread *thread, const struct file *file, int64_t length);
+int64_t attributes_truncate_file(struct thread *thread, struct file *file, int64_t length);
 
 /* As fallocate. */
-int64_t attributes_allocate(struct thread *thread, const struct file *file, int mode, int64_t offset, int64_t length);
+int64_t attributes_allocate(struct thread *thread, struct file *file, int mode, int64_t offset, int64_t length);

@@ -6,6 +6,7 @@
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/changes.h"
 #include "sim/posix/fs/open.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/path/lookup.h"
@@ -25,6 +26,7 @@ static int record_new_file(struct thread *thread, const struct path *path, int64
     if (result == 0) {
         inodes_on_entry_change(kernel_of(thread), path->host);
         inodes_on_creation(kernel_of(thread), AT_FDCWD, path->host);
+        changes_on_creation(kernel_of(thread), path->host);
     }
     return (int)result;
 }
@@ -75,9 +77,11 @@ int names_link(struct thread *thread, struct path_at at, struct path_at new_name
         error = layered_prepare(kernel_of(thread), &from, LAYER_ATTRIBUTES);
     if (error == 0)
         error = (int)host_result(from.file ? link_open_file(from.file, to.host) : link(from.host, to.host));
-    if (error == 0)
-        inodes_on_entry_change(kernel_of(thread), to.host);
-    return error;
+    if (error != 0)
+        return error;
+    inodes_on_entry_change(kernel_of(thread), to.host);
+    changes_on_link(kernel_of(thread), to.host);
+    return 0;
 }
 
 /*
@@ -110,10 +114,13 @@ int names_remove(struct thread *thread, struct path_at at)
         return path.final_dots == 1 ? -EINVAL : -ENOTEMPTY;
 
     struct kernel *kernel = kernel_of(thread);
+    struct old_entry removed = changes_examine(kernel, path.host);
     error = layer_remove(kernel->layer, mounts_name_for_layer(kernel, &path), flags);
-    if (error == 0)
-        inodes_on_entry_change(kernel, path.host);
-    return error;
+    if (error != 0)
+        return error;
+    inodes_on_entry_change(kernel, path.host);
+    changes_on_removal(kernel, path.host, &removed);
+    return 0;
 }
 
 /* If the open file's path is `from` or lies below it, rewrites it to start with `to`. Returns whether it did. */
@@ -153,6 +160,7 @@ int names_rename(struct thread *thread, struct path_at old_name, struct path_at 
         return -ENOTDIR;
 
     struct kernel *kernel = kernel_of(thread);
+    struct old_entry moved = changes_examine(kernel, from.host), target = changes_examine(kernel, to.host);
     error =
         layer_rename(kernel->layer, mounts_name_for_layer(kernel, &from), mounts_name_for_layer(kernel, &to), flags);
     if (error < 0)
@@ -160,6 +168,7 @@ int names_rename(struct thread *thread, struct path_at old_name, struct path_at 
     follow_rename(kernel, from.guest, to.guest, flags & RENAME_EXCHANGE);
     inodes_on_entry_change(kernel, from.host);
     inodes_on_entry_change(kernel, to.host);
+    changes_on_rename(kernel, from.host, to.host, &moved, &target, flags & RENAME_EXCHANGE);
     return 0;
 }
 

@@ -11,10 +11,12 @@
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/changes.h"
 #include "sim/posix/file/descriptors.h"
 #include "sim/posix/fs/adopt.h"
 #include "sim/posix/io/device.h"
 #include "sim/posix/io/fifo.h"
+#include "sim/posix/notify/leases.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/path/lookup.h"
 #include "sim/posix/path/missing_library.h"
@@ -57,12 +59,15 @@ static int open_on_host(struct thread *thread, const struct path *path, int flag
         return -EACCES;
     }
 
-    if (is_new)
+    if (is_new) {
         inodes_on_entry_change(kernel, path->host);
+        changes_on_creation(kernel, path->host);
+    }
     if (is_new || (flags & O_TMPFILE) == O_TMPFILE)
         inodes_on_creation(kernel, host_fd, "");
     *file = host_file_adopt(kernel, host_fd, flags);
     (*file)->never_blocks = S_ISCHR(path->type) && !(flags & O_PATH);
+    (*file)->was_created = is_new;
     if (flags & O_TRUNC)
         inode_touch(kernel, (*file)->inode);
     return 0;
@@ -156,6 +161,8 @@ static int open_by_name(struct thread *thread, int directory, const char *name, 
     int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
     struct path path;
     int error = path_resolve(thread, directory, name, lookup_flags, &path);
+    if (error == 0)
+        error = leases_break(thread, &path, flags);
     return error != 0 ? error : path_open(thread, &path, flags, mode, file);
 }
 
@@ -167,7 +174,12 @@ int open_at(struct thread *thread, int directory, const char *name, int flags, m
     if (!descriptor_is_available(thread->process))
         return -EMFILE;
 
-    int error = thread->call.is_retry ? fifo_resume_open(thread, &file)
-                                      : open_by_name(thread, directory, name, flags, mode, &file);
-    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
+    int error = posix_thread(thread)->opening_fifo ? fifo_resume_open(thread, &file)
+                                                   : open_by_name(thread, directory, name, flags, mode, &file);
+    if (error != 0)
+        return error;
+    file_report_use(file, IN_OPEN);
+    if ((flags & O_TRUNC) && !file->was_created && file_type(file) == S_IFREG)
+        file_report_use(file, IN_MODIFY);
+    return descriptor_add(thread->process, file, 0, flags & O_CLOEXEC);
 }

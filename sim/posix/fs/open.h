@@ -4,7 +4,7 @@
 #include "sim/posix/base/path.h"
 #include "sim/posix/file/file.h"
 
-/* As openat: gives a descriptor. Only the open of a FIFO can park. */
+/* As openat: gives a descriptor. It can park for a FIFO's other end, or for a lease. */
 int open_at(struct thread *thread, int directory, const char *name, int flags, mode_t mode);
 
 /*

@@ -5,6 +5,7 @@
 #include "sim/os/sched/wait.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/inodes.h"
+#include "sim/posix/file/changes.h"
 #include "sim/posix/io/host_file.h"
 #include "sim/posix/io/stream.h"
 #include "sim/posix/net/unix_address.h"
@@ -73,6 +74,7 @@ static int host_bind(struct thread *thread, struct file *file, const struct sock
     if (error == 0 && unix_address_is_path(address)) {
         inodes_on_entry_change(file->kernel, host.path.host);
         inodes_on_creation(file->kernel, AT_FDCWD, host.path.host);
+        changes_on_creation(file->kernel, host.path.host);
     }
     return error;
 }

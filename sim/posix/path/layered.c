@@ -5,6 +5,7 @@
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/changes.h"
 #include "sim/posix/file/lock_table.h"
 
 /* Puts the copy behind the file's host descriptor, with the same flags and position. */
@@ -57,6 +58,7 @@ static void follow_copy(void *context, const struct stat *original, const char *
         return;
     inodes_on_copy(kernel, original, &status);
     lock_table_on_copy(kernel, original, &status);
+    changes_on_copy(kernel, original, &status);
     for (struct file *file = posix_kernel(kernel)->open_files; file; file = file->next)
         if (file->path && file_host_fd(file) >= 0 && file_is_same_on_host(file, original->st_dev, original->st_ino))
             move_open_file(file, copy, &status);

@@ -5,6 +5,7 @@
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
+#include "sim/posix/file/changes.h"
 #include "sim/posix/fs/adopt.h"
 #include "sim/posix/io/unflushed.h"
 #include "sim/posix/memory/system_v.h"
@@ -68,6 +69,7 @@ void posix_free_kernel(struct kernel *kernel)
     struct posix_kernel *posix = posix_kernel(kernel);
 
     system_v_free(kernel);
+    changes_free(kernel);
     job_control_free(kernel);
     ARRAY_FREE(&posix->locked_files);
     if (posix->mounts)

@@ -20,6 +20,8 @@ static siginfo_t take_signal(int signal, int seconds)
 static int signals_with(int fd, int code)
 {
     siginfo_t info = take_signal(SIGRTMIN, 20);
+    if (info.si_fd != fd || info.si_code != code)
+        fprintf(stderr, "signal %d has descriptor %d and code %d\n", info.si_signo, info.si_fd, info.si_code);
     return info.si_signo == SIGRTMIN && info.si_fd == fd && info.si_code == code;
 }
 
