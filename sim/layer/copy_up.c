@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "sim/layer/internal.h"
+#include "sim/layer/xattrs.h"
 #include "support/base/alloc.h"
 
 static int copy_contents(const char *from, int to_fd)
@@ -55,8 +56,14 @@ static void set_mode_and_times(const char *host, const struct stat *status)
 int layer_copy_file(const char *from, const struct stat *status, const char *to, bool with_contents)
 {
     int error = make_like(from, status, to, with_contents);
+    if (error < 0)
+        return error;
+
+    error = xattrs_copy(from, to);
     if (error == 0)
         set_mode_and_times(to, status);
+    else
+        unlink(to);
     return error;
 }
 
@@ -182,6 +189,7 @@ int layer_copy_up(struct layer *layer, const char *real, bool with_contents)
     bool is_directory = S_ISDIR(status.st_mode);
     if (!is_directory && with_contents)
         layer_record_read(layer, real, READ_CONTENTS);
+    layer_record_read(layer, real, READ_XATTRS);
     error = make_copy(layer, real, &status, upper, with_contents);
     if (real[1] != '\0') /* "/" is its own parent, and relock would undo the status that it has just been given. */
         relock(&parent);

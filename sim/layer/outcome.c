@@ -8,6 +8,7 @@
 #include "profile/store/store.h"
 #include "sim/host/path_text.h"
 #include "sim/layer/internal.h"
+#include "sim/layer/xattrs.h"
 #include "support/base/alloc.h"
 
 enum {
@@ -33,7 +34,8 @@ static bool differs(const char *real, const char *upper, const struct stat *copy
 {
     struct stat original;
 
-    if (lstat(real, &original) != 0 || original.st_mode != copy->st_mode)
+    if (lstat(real, &original) != 0 || original.st_mode != copy->st_mode ||
+        xattrs_checksum(real) != xattrs_checksum(upper))
         return true;
     return !S_ISDIR(copy->st_mode) &&
            (original.st_size != copy->st_size || original.st_mtim.tv_sec != copy->st_mtim.tv_sec ||

@@ -13,6 +13,7 @@
 
 #include "sim/layer/names.h"
 #include "sim/layer/scope.h"
+#include "sim/layer/xattrs.h"
 #include "support/base/alloc.h"
 #include "support/text/strings.h"
 
@@ -21,7 +22,7 @@
 
 static const char *const kind_names[READ_KIND_COUNT] = {
     [READ_NAME] = "name",         [READ_DESTINATION] = "destination", [READ_STATUS] = "status",
-    [READ_CONTENTS] = "contents", [READ_LISTING] = "listing",
+    [READ_CONTENTS] = "contents", [READ_LISTING] = "listing",         [READ_XATTRS] = "xattrs",
 };
 
 struct reads {
@@ -78,6 +79,8 @@ static char *describe_state(const char *real, enum read_kind kind, const char *s
     if (kind == READ_NAME)
         return alloc_printf("%o,%u,%u,%08lx", status.st_mode, status.st_uid, status.st_gid,
                             readlink(real, target, sizeof target - 1) > 0 ? add_text(0, target) : 0);
+    if (kind == READ_XATTRS)
+        return alloc_printf("%08lx", xattrs_checksum(real));
     if (kind == READ_LISTING)
         return alloc_printf(DIRECTORY_STATE ",%08lx", checksum_of_listing(real, sweep));
 

@@ -10,6 +10,7 @@ enum read_kind {
     READ_STATUS,      /* Its size, count of links and modification time. */
     READ_CONTENTS,    /* Its bytes, and its status too. */
     READ_LISTING,     /* The names and types of a directory's entries. */
+    READ_XATTRS,      /* Its extended attributes. */
     READ_KIND_COUNT,
 };
 

@@ -39,6 +39,12 @@ enum {
     OPEN_LARGE_FILE = 1 << 30,
 };
 
+/* Commands of fcntl that are newer than the host's headers may be. */
+enum {
+    LINUX_F_DUPFD_QUERY = 1027,
+    LINUX_F_CREATED_QUERY = 1028,
+};
+
 extern const struct abi linux_abis[ABI_COUNT];
 
 static inline const struct abi *linux_abi(const struct process *process)

@@ -18,6 +18,8 @@ enum {
     EVENT_MASK = UINT16_MAX, /* The higher bits are modes, such as EPOLLET. */
 };
 
+#define ALLOWED_WITH_EXCLUSIVE (EPOLLIN | EPOLLOUT | EPOLLERR | EPOLLHUP | EPOLLWAKEUP | EPOLLET | EPOLLEXCLUSIVE)
+
 struct epoll {
     struct file file;
     struct list items, candidates;
@@ -47,14 +49,7 @@ static void make_candidate(struct epoll_item *item)
     file_notify(&item->epoll->file, POLLIN);
 }
 
-static void on_events(struct file_watcher *watcher, unsigned events)
-{
-    struct epoll_item *item = CONTAINER_OF(watcher, struct epoll_item, watcher);
-
-    item->reported &= ~events;
-    if (item->interest.events & events)
-        make_candidate(item);
-}
+static void on_events(struct file_watcher *watcher, unsigned events);
 
 /* Takes a link in a file's list of watchers. Null if that watcher is no epoll's. */
 static struct epoll_item *item_at(struct list_link *link)
@@ -62,6 +57,51 @@ static struct epoll_item *item_at(struct list_link *link)
     struct file_watcher *watcher = CONTAINER_OF(link, struct file_watcher, link);
 
     return watcher->on_events == on_events ? CONTAINER_OF(watcher, struct epoll_item, watcher) : NULL;
+}
+
+static void pass_on(struct epoll_item *item, unsigned events)
+{
+    item->reported &= ~events;
+    if (item->interest.events & events)
+        make_candidate(item);
+}
+
+/* Takes a link in a file's list of watchers. Null unless that is an item with EPOLLEXCLUSIVE. */
+static struct epoll_item *exclusive_item_at(struct list_link *link)
+{
+    struct epoll_item *item = item_at(link);
+
+    return item && (item->interest.events & EPOLLEXCLUSIVE) ? item : NULL;
+}
+
+/* A file's exclusive items get its events in turn, until one has woken a thread. All get a hang-up or an error. */
+static void pass_on_exclusively(struct list_link *first, unsigned events)
+{
+    for (struct list_link *link = first; link; link = link->next) {
+        struct epoll_item *item = exclusive_item_at(link);
+        if (!item)
+            continue;
+
+        bool wakes_thread = (item->interest.events & events) && item->epoll->file.changes.waiters.first;
+        pass_on(item, events);
+        if (wakes_thread && !(events & (POLLHUP | POLLERR)))
+            return;
+    }
+}
+
+static void on_events(struct file_watcher *watcher, unsigned events)
+{
+    struct list_link *link = &watcher->link;
+    if (!exclusive_item_at(link)) {
+        pass_on(CONTAINER_OF(watcher, struct epoll_item, watcher), events);
+        return;
+    }
+
+    /* The first exclusive item acts for all. */
+    for (struct list_link *earlier = link->previous; earlier; earlier = earlier->previous)
+        if (exclusive_item_at(earlier))
+            return;
+    pass_on_exclusively(link, events);
 }
 
 static void remove_item(struct epoll_item *item)
@@ -114,7 +154,11 @@ static void epoll_watch(struct thread *thread, struct file *file, unsigned wante
     for (struct list_link *link = as_epoll(file)->candidates.first; link; link = link->next) {
         const struct epoll_item *item = CONTAINER_OF(link, struct epoll_item, in_candidates);
         unsigned events = item->interest.events & EVENT_MASK & ~item->reported;
-        if (item->file->operations->watch && events && !(item->reported & (POLLHUP | POLLERR)))
+        if (!item->file->operations->watch || !events || (item->reported & (POLLHUP | POLLERR)))
+            continue;
+        if (item->interest.events & EPOLLEXCLUSIVE) /* The file's own queue would wake every waiter. */
+            item->file->operations->watch(thread, item->file, events & FILE_ALL_EVENTS);
+        else
             file_watch(thread, item->file, events);
     }
 }
@@ -205,13 +249,18 @@ static int64_t sys_epoll_ctl(struct thread *thread, const struct argument *arg)
         return -EPERM;
     if (!epoll || file == &epoll->file)
         return -EINVAL;
+    if ((interest.events & EPOLLEXCLUSIVE) &&
+        (arg[1].value != EPOLL_CTL_ADD || as_epoll(file) || (interest.events & ~ALLOWED_WITH_EXCLUSIVE)))
+        return -EINVAL;
 
     struct epoll_item *item = find_item(epoll, file, (int)arg[2].value);
     switch (arg[1].value) {
     case EPOLL_CTL_ADD:
         return item ? -EEXIST : add_item(epoll, file, (int)arg[2].value, &interest);
     case EPOLL_CTL_MOD:
-        return item ? set_interest(item, &interest) : -ENOENT;
+        if (!item)
+            return -ENOENT;
+        return item->interest.events & EPOLLEXCLUSIVE ? -EINVAL : set_interest(item, &interest);
     case EPOLL_CTL_DEL:
         if (!item)
             return -ENOENT;

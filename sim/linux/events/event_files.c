@@ -1,4 +1,6 @@
 /* Files that turn an event into something to read: eventfd, timerfd and signalfd. */
+#include "sim/linux/events/event_files.h"
+
 #include <sys/eventfd.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
@@ -82,6 +84,19 @@ static const struct file_operations event_operations = {
     .stat = file_stat_anonymous,
     .poll = event_poll,
 };
+
+bool file_is_eventfd(const struct file *file)
+{
+    return file->operations == &event_operations;
+}
+
+void eventfd_signal(struct file *file)
+{
+    struct event_file *event = (struct event_file *)file;
+
+    event->count += event->count < MAX_EVENT_COUNT;
+    file_notify(file, POLLIN);
+}
 
 static int64_t sys_eventfd(struct thread *thread, const struct argument *arg)
 {

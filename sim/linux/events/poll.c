@@ -5,6 +5,7 @@
 #include <sys/time.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/sched/wait.h"
@@ -16,6 +17,7 @@
 enum {
     POLLFD_SIZE = 8,
     POLLFD_REVENTS_OFFSET = 6,
+    SELECT_ARGUMENT_COUNT = 5,
 };
 
 union timeout {
@@ -71,6 +73,15 @@ int poll_mask_signals(struct thread *thread, uint64_t address, uint64_t size)
         return -EFAULT;
     signal_mask_during_call(thread, signal_words_to_host(&words));
     return 0;
+}
+
+int poll_mask_signals_by_pair(struct thread *thread, uint64_t pair)
+{
+    uint64_t address = 0, size = 0;
+    if (pair && (guest_read_word(thread, pair, &address) < 0 ||
+                 guest_read_word(thread, pair + word_size_of(thread), &size) < 0))
+        return -EFAULT;
+    return poll_mask_signals(thread, address, size);
 }
 
 /* As poll_conclude. Linux also tells the guest how much of its timeout is left. */
@@ -151,15 +162,22 @@ static int64_t select_files(struct thread *thread, const struct argument *arg, u
 /* The last argument, if there is one, points to the address and the size of a signal set. */
 static int64_t sys_pselect(struct thread *thread, const struct argument *arg)
 {
-    uint64_t deadline, mask = 0, mask_size = 0;
-    if (arg[5].value && (guest_read_word(thread, arg[5].value, &mask) < 0 ||
-                         guest_read_word(thread, arg[5].value + word_size_of(thread), &mask_size) < 0))
-        return -EFAULT;
-
+    uint64_t deadline;
     int error = arg[0].value < 0 ? -EINVAL : poll_read_timeout(thread, &arg[4], &deadline);
     if (error == 0)
-        error = poll_mask_signals(thread, mask, mask_size);
+        error = poll_mask_signals_by_pair(thread, arg[5].value);
     return error != 0 ? error : select_files(thread, arg, deadline);
+}
+
+/* The old select has its five arguments in memory. */
+static int64_t sys_old_select(struct thread *thread, const struct argument *arg)
+{
+    uint64_t words[CALL_MAX_PARAMETERS] = { 0 };
+
+    for (uint64_t i = 0; i < SELECT_ARGUMENT_COUNT; i++)
+        if (guest_read_word(thread, arg[0].value + i * word_size_of(thread), &words[i]) < 0)
+            return -EFAULT;
+    return syscall_redirect(thread, CALL__newselect, words);
 }
 
 /* clang-format off */
@@ -178,14 +196,15 @@ static const struct syscall rows[] = {
                                           POINTER_TO(timeout, timespec_layout), POINTER(sigmask), SIZE(sigsetsize)),
     SYSCALL(ppoll_time64,    sys_ppoll,   POINTER_TO(fds, pollfd_layout), HEX(nfds),
                                           POINTER_TO(timeout, timespec64_layout), POINTER(sigmask), SIZE(sigsetsize)),
-    SYSCALL(select,          sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
-                                          POINTER_TO(timeout, timeval_layout)),
     SYSCALL(_newselect,      sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
                                           POINTER_TO(timeout, timeval_layout)),
     SYSCALL(pselect6,        sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
                                           POINTER_TO(timeout, timespec_layout), POINTER(sigmask)),
     SYSCALL(pselect6_time64, sys_pselect, INT(nfds), POINTER(readfds), POINTER(writefds), POINTER(exceptfds),
                                           POINTER_TO(timeout, timespec64_layout), POINTER(sigmask)),
+
+    SYSCALL_ON(ON_PPC,   select, sys_old_select, POINTER(args)),
+    SYSCALL_ON(ON_PPC64, select, sys_absent,     POINTER(args)),
 };
 /* clang-format on */
 

@@ -8,7 +8,7 @@
 
 static int64_t sys_fchmodat(struct thread *thread, const struct argument *arg)
 {
-    return attributes_set_mode(thread, path_argument(arg, 0), arg[2].value);
+    return attributes_set_mode(thread, path_argument(arg, arg[3].value), arg[2].value);
 }
 
 static int64_t sys_fchownat(struct thread *thread, const struct argument *arg)
@@ -44,18 +44,12 @@ static int64_t sys_utimensat(struct thread *thread, const struct argument *arg)
     return attributes_set_times(thread, path_argument(arg, arg[3].value), times);
 }
 
-/* Extended attributes belong to the host's security set-up more than to the files, so the guest sees none. */
-static int64_t sys_without_xattr(struct thread *thread, const struct argument *arg)
-{
-    (void)thread, (void)arg;
-    return -EOPNOTSUPP;
-}
-
 /* clang-format off */
 static const struct syscall rows[] = {
     SYSCALL(chmod,            sys_fchmodat,      IMPLIED(dirfd, AT_FDCWD), STRING(pathname), MODE(mode)),
     SYSCALL(fchmod,           sys_fchmodat,      FD(fd), IMPLIED(pathname, 0), MODE(mode)),
     SYSCALL(fchmodat,         sys_fchmodat,      DIRFD(dirfd), STRING(pathname), MODE(mode)),
+    SYSCALL(fchmodat2,        sys_fchmodat,      DIRFD(dirfd), STRING(pathname), MODE(mode), HEX(flags)),
     SYSCALL(chown32,          sys_fchownat,      IMPLIED(dirfd, AT_FDCWD), STRING(pathname), INT(owner), INT(group),
                                                  IMPLIED(flags, 0)),
     SYSCALL(lchown32,         sys_fchownat,      IMPLIED(dirfd, AT_FDCWD), STRING(pathname), INT(owner), INT(group),
@@ -75,18 +69,6 @@ static const struct syscall rows[] = {
                                                  POINTER_TO(times, timespec_layout), HEX(flags)),
     SYSCALL(utimensat_time64, sys_utimensat,     DIRFD(dirfd), STRING_OR_NULL(pathname),
                                                  POINTER_TO(times, timespec64_layout), HEX(flags)),
-    SYSCALL(getxattr,         sys_without_xattr, STRING(path), STRING(name), POINTER(value), SIZE(size)),
-    SYSCALL(lgetxattr,        sys_without_xattr, STRING(path), STRING(name), POINTER(value), SIZE(size)),
-    SYSCALL(fgetxattr,        sys_without_xattr, FD(fd), STRING(name), POINTER(value), SIZE(size)),
-    SYSCALL(setxattr,         sys_without_xattr, STRING(path), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
-    SYSCALL(lsetxattr,        sys_without_xattr, STRING(path), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
-    SYSCALL(fsetxattr,        sys_without_xattr, FD(fd), STRING(name), BYTES_IN(value), SIZE(size), HEX(flags)),
-    SYSCALL(listxattr,        sys_without_xattr, STRING(path), POINTER(list), SIZE(size)),
-    SYSCALL(llistxattr,       sys_without_xattr, STRING(path), POINTER(list), SIZE(size)),
-    SYSCALL(flistxattr,       sys_without_xattr, FD(fd), POINTER(list), SIZE(size)),
-    SYSCALL(removexattr,      sys_without_xattr, STRING(path), STRING(name)),
-    SYSCALL(lremovexattr,     sys_without_xattr, STRING(path), STRING(name)),
-    SYSCALL(fremovexattr,     sys_without_xattr, FD(fd), STRING(name)),
 
     SYSCALL_ON(ON_WIDE_IDS, chown,  sys_fchownat, IMPLIED(dirfd, AT_FDCWD), STRING(pathname), INT(owner), INT(group),
                                                   IMPLIED(flags, 0)),

@@ -2,6 +2,7 @@
 #include <sys/inotify.h>
 
 #include "sim/linux/syscall/row.h"
+#include "sim/os/abi/marshal.h"
 
 /* Where the parts of a record go. The inode number and the next position come first, and then the record's size. */
 struct record_format {
@@ -64,8 +65,28 @@ static int64_t sys_getdents64(struct thread *thread, const struct argument *arg)
     return read_entries(thread, arg[0].file, arg[1].data, arg[2].value, format);
 }
 
+/* The call from before getdents gives one entry, with its own position and the length of its name. */
+static int64_t sys_readdir(struct thread *thread, const struct argument *arg)
+{
+    struct listing *listing = &arg[0].file->listing;
+    int error = file_fill_listing(thread, arg[0].file);
+    if (error < 0 || listing->position >= listing->entries.count)
+        return error;
+
+    const struct listing_entry *entry = &listing->entries.items[listing->position];
+    uint64_t record = arg[1].value, word = word_size_of(thread), length = strlen(entry->name);
+    if (guest_write_word(thread, record, entry->inode_number) < 0 ||
+        guest_write_word(thread, record + word, listing->position) < 0 ||
+        guest_write_uint(thread, record + 2 * word, sizeof(uint16_t), length) < 0 ||
+        guest_write(thread, record + 2 * word + sizeof(uint16_t), entry->name, length + 1) < 0)
+        return -EFAULT;
+    listing->position++;
+    return 1;
+}
+
 /* clang-format off */
 static const struct syscall rows[] = {
+    SYSCALL(readdir,    sys_readdir,    FD(fd), POINTER(dirp), HEX(count)),
     SYSCALL(getdents,   sys_getdents,   FD(fd), BYTES_OUT(dirp), SIZE(count)),
     SYSCALL(getdents64, sys_getdents64, FD(fd), BYTES_OUT(dirp), SIZE(count)),
 };

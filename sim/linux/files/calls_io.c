@@ -2,6 +2,7 @@
 #include <sys/uio.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/files/rw_flags.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/posix/call/arrays.h"
@@ -38,24 +39,23 @@ static int64_t sys_pwrite(struct thread *thread, const struct argument *arg)
 }
 
 static int64_t move_vector(struct thread *thread, const struct argument *arg, unsigned direction, int64_t offset,
-                           bool never_waits)
+                           uint32_t flags)
 {
     struct io_part parts[IOV_MAX];
     struct io_transfer transfer = io_transfer_plain(arg[0].file, direction, offset, parts);
 
-    transfer.never_waits = never_waits;
     int error = io_transfer_read_vector(thread, arg[1].value, arg[2].value, &transfer);
-    return error < 0 ? error : io_transfer_perform(thread, &transfer);
+    return error < 0 ? error : rw_flags_perform(thread, &transfer, flags);
 }
 
 static int64_t sys_readv(struct thread *thread, const struct argument *arg)
 {
-    return move_vector(thread, arg, POLLIN, FILE_POSITION, false);
+    return move_vector(thread, arg, POLLIN, FILE_POSITION, 0);
 }
 
 static int64_t sys_writev(struct thread *thread, const struct argument *arg)
 {
-    return move_vector(thread, arg, POLLOUT, FILE_POSITION, false);
+    return move_vector(thread, arg, POLLOUT, FILE_POSITION, 0);
 }
 
 /* Linux may give the pipe the caller's own pages. Here the bytes are copied, as by readv or writev. */
@@ -64,7 +64,7 @@ static int64_t sys_vmsplice(struct thread *thread, const struct argument *arg)
     unsigned direction = (arg[0].file->flags & O_ACCMODE) == O_RDONLY ? POLLIN : POLLOUT;
     if (file_type(arg[0].file) != S_IFIFO)
         return -EBADF;
-    return move_vector(thread, arg, direction, FILE_POSITION, arg[3].value & SPLICE_F_NONBLOCK);
+    return move_vector(thread, arg, direction, FILE_POSITION, arg[3].value & SPLICE_F_NONBLOCK ? RWF_NOWAIT : 0);
 }
 
 /* preadv and pwritev pass the low word first in either byte order, and in any pair of registers. */
@@ -76,26 +76,22 @@ static int64_t vector_offset(const struct thread *thread, const struct argument 
 static int64_t sys_preadv(struct thread *thread, const struct argument *arg)
 {
     int64_t offset = vector_offset(thread, arg);
-    return offset < 0 ? -EINVAL : move_vector(thread, arg, POLLIN, offset, false);
+    return offset < 0 ? -EINVAL : move_vector(thread, arg, POLLIN, offset, 0);
 }
 
 static int64_t sys_pwritev(struct thread *thread, const struct argument *arg)
 {
     int64_t offset = vector_offset(thread, arg);
-    return offset < 0 ? -EINVAL : move_vector(thread, arg, POLLOUT, offset, false);
+    return offset < 0 ? -EINVAL : move_vector(thread, arg, POLLOUT, offset, 0);
 }
 
 static int64_t move_vector_with_flags(struct thread *thread, const struct argument *arg, unsigned direction)
 {
-    int64_t offset = vector_offset(thread, arg), flags = arg[5].value;
-    if (flags & ~(RWF_HIPRI | RWF_NOWAIT | RWF_DSYNC | RWF_SYNC))
-        return -EOPNOTSUPP;
-
+    int64_t offset = vector_offset(thread, arg);
     /* An offset of -1, which is FILE_POSITION, asks for the file's own position. Any lower one is invalid. */
-    int64_t result = offset < FILE_POSITION ? -EINVAL : move_vector(thread, arg, direction, offset, flags & RWF_NOWAIT);
-    if (result > 0 && (flags & (RWF_DSYNC | RWF_SYNC)) && file_host_fd(arg[0].file) >= 0)
-        fsync(arg[0].file->host_fd);
-    return result;
+    int error = offset < FILE_POSITION ? -EINVAL : rw_flags_check(arg[5].value);
+
+    return error < 0 ? error : move_vector(thread, arg, direction, offset, arg[5].value);
 }
 
 static int64_t sys_preadv2(struct thread *thread, const struct argument *arg)

@@ -2,13 +2,17 @@
 #include "sim/linux/files/ioctl.h"
 
 #include <asm/termbits.h>
+#include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/files/ioctl_refusal.h"
 #include "sim/linux/files/signal_control.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/fs/attributes.h"
+#include "sim/posix/fs/open.h"
 
 /* clang-format off */
 /* A row for one value of the field of several bits that `mask` covers. */
@@ -151,9 +155,16 @@ static const struct guest_field termios_fields[] = {
     CHARACTER(VWERASE,  31, 26),
     CHARACTER(VLNEXT,   32, 31),
     CHARACTER(VEOL2,    33, 24),
+    /* Only struct termios2 has these. It begins as struct termios does. */
+    FIELD(struct termios2, c_ispeed, AT(36, 4)),
+    FIELD(struct termios2, c_ospeed, AT(40, 4)),
+};
+static const struct guest_struct termios2_layout = {
+    "asm/termbits.h", { BY_FAMILY("struct termios2", NULL) }, { EVERYWHERE(44) }, ROWS(termios_fields),
 };
 static const struct guest_struct termios_layout = {
-    "asm/termbits.h", { EVERYWHERE("struct termios") }, { BY_FAMILY(36, 44) }, ROWS(termios_fields),
+    "asm/termbits.h", { EVERYWHERE("struct termios") }, { BY_FAMILY(36, 44) }, termios_fields,
+    COUNT(termios_fields) - 2,
 };
 
 static const struct guest_field winsize_fields[] = {
@@ -193,6 +204,7 @@ const struct ioctl_request ioctl_requests[] = {
     { FLAG(TIOCMBIC,   EVERYWHERE(0x5417)),                IOCTL_IN,    &int_layout },
     { FLAG(TIOCGPTN,   BY_FAMILY(0x80045430, 0x40045430)), IOCTL_OUT,   &int_layout },
     { FLAG(TIOCSPTLCK, BY_FAMILY(0x40045431, 0x80045431)), IOCTL_IN,    &int_layout },
+    { FLAG(TIOCGPTPEER, BY_FAMILY(0x5441, 0x20005441)),    IOCTL_VALUE, NULL },
     { FLAG(FIONREAD,   BY_FAMILY(0x541b, 0x4004667f)),     IOCTL_OUT,   &int_layout },
     { FLAG(FIONBIO,    BY_FAMILY(0x5421, 0x8004667e)),     IOCTL_IN,    &int_layout },
     { FLAG(FIOASYNC,   BY_FAMILY(0x5452, 0x8004667d)),     IOCTL_IN,    &int_layout },
@@ -202,6 +214,15 @@ const struct ioctl_request ioctl_requests[] = {
     { FLAG(SIOCGPGRP,  EVERYWHERE(0x8904)),                IOCTL_OUT,   &int_layout },
     { FLAG(FIOCLEX,    BY_FAMILY(0x5451, 0x20006601)),     IOCTL_VALUE, NULL },
     { FLAG(FIONCLEX,   BY_FAMILY(0x5450, 0x20006602)),     IOCTL_VALUE, NULL },
+
+    { FLAG(FS_IOC_GETFLAGS, 0x80046601, 0x80086601, 0x40046601, 0x40086601), IOCTL_OUT, &int_layout },
+    { FLAG(FS_IOC_SETFLAGS, 0x40046602, 0x40086602, 0x80046602, 0x80086602), IOCTL_IN,  &int_layout },
+
+    /* PowerPC has none of these. */
+    { FLAG(TCGETS2,  BY_FAMILY(0x802c542a, IOCTL_NO_NUMBER)), IOCTL_OUT, &termios2_layout },
+    { FLAG(TCSETS2,  BY_FAMILY(0x402c542b, IOCTL_NO_NUMBER)), IOCTL_IN,  &termios2_layout },
+    { FLAG(TCSETSW2, BY_FAMILY(0x402c542c, IOCTL_NO_NUMBER)), IOCTL_IN,  &termios2_layout },
+    { FLAG(TCSETSF2, BY_FAMILY(0x402c542d, IOCTL_NO_NUMBER)), IOCTL_IN,  &termios2_layout },
     { .layout = NULL },
 };
 /* clang-format on */
@@ -209,7 +230,7 @@ const struct ioctl_request ioctl_requests[] = {
 static const struct ioctl_request *find_request(enum abi_id abi, uint32_t number)
 {
     for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++)
-        if (request->number.guest[abi] == number)
+        if (request->number.guest[abi] == number && number != IOCTL_NO_NUMBER)
             return request;
     return NULL;
 }
@@ -222,19 +243,66 @@ static void translate_modes(enum abi_id abi, struct termios *settings,
         *modes[i] = translate(abi, &terminal_modes[i], *modes[i]);
 }
 
+const char *ioctl_name(enum abi_id abi, uint32_t request)
+{
+    const struct ioctl_request *known = find_request(abi, request);
+    const struct ioctl_name *other = ioctl_find_name(abi, request);
+
+    if (known)
+        return known->number.name;
+    return other ? other->name : NULL;
+}
+
+/* Opens the slave of a pseudoterminal's master. The host's own request would give a descriptor of the host's. */
+static int64_t open_peer(struct thread *thread, int number, struct file *master, uint32_t flags)
+{
+    int index = 0;
+    char name[32];
+    struct ioctl_call call = { .request = TIOCGPTN, .direction = IOCTL_OUT, .operand = &index };
+    int64_t error = descriptor_ioctl(thread, number, master, &call);
+    if (error < 0)
+        return master->is_terminal ? -EIO : error;
+
+    snprintf(name, sizeof name, "/dev/pts/%d", index);
+    return open_at(thread, AT_FDCWD, name, (int)flags_to_host(thread->process->abi, &open_flags, flags) & ~O_CREAT, 0,
+                   0);
+}
+
+static int64_t carry_out(struct thread *thread, int number, struct file *file, const struct ioctl_call *call)
+{
+    struct path_at itself = { number, "", AT_EMPTY_PATH };
+    int *operand = call->operand;
+
+    if (signal_control_handles(file, call->request))
+        return signal_control_ioctl(thread, number, file, call);
+    switch (call->request) {
+    case TIOCGPTPEER:
+        return open_peer(thread, number, file, call->value);
+    case FS_IOC_GETFLAGS:
+        *operand = attributes_get_flags(thread, itself);
+        return MIN(*operand, 0);
+    case FS_IOC_SETFLAGS:
+        return operand ? attributes_set_flags(thread, itself, *operand) : -EFAULT;
+    default:
+        return descriptor_ioctl(thread, number, file, call);
+    }
+}
+
 int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint32_t request, uint64_t argument)
 {
     enum abi_id abi = thread->process->abi;
     const struct ioctl_request *known = find_request(abi, request);
     union {
         struct termios settings;
+        struct termios2 settings_with_speeds;
         struct winsize window;
         int number;
     } operand = { 0 };
 
     if (!known)
-        return -ENOTTY;
+        return ioctl_refuse(thread, file, request);
 
+    bool has_modes = known->layout == &termios_layout || known->layout == &termios2_layout;
     struct ioctl_call call = {
         .request = known->number.host,
         .direction = known->direction,
@@ -244,14 +312,13 @@ int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint
     /* An operand that cannot be read is passed as null, so that descriptor_ioctl chooses the error. */
     if (known->direction == IOCTL_IN && guest_read_struct(thread, argument, known->layout, &operand) < 0)
         call.operand = NULL;
-    if (known->layout == &termios_layout)
+    if (has_modes)
         translate_modes(abi, &operand.settings, flags_to_host);
 
-    int64_t result = signal_control_handles(file, call.request) ? signal_control_ioctl(thread, number, file, &call)
-                                                                : descriptor_ioctl(thread, number, file, &call);
+    int64_t result = carry_out(thread, number, file, &call);
     if (result < 0 || known->direction != IOCTL_OUT)
         return result;
-    if (known->layout == &termios_layout)
+    if (has_modes)
         translate_modes(abi, &operand.settings, flags_to_guest);
     return guest_write_struct(thread, argument, known->layout, &operand);
 }

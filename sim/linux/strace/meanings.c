@@ -3,16 +3,22 @@
 
 #include <arpa/inet.h>
 #include <inttypes.h>
+#include <linux/aio_abi.h>
 #include <linux/futex.h>
+#include <linux/openat2.h>
 #include <netinet/in.h>
 #include <sched.h>
 #include <sys/epoll.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <time.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/signals.h"
+#include "sim/linux/files/ioctl.h"
 #include "sim/linux/strace/text.h"
 #include "sim/linux/trace/requests.h"
 #include "sim/os/abi/marshal.h"
@@ -54,9 +60,28 @@ static const struct constant origins[] = {
 static const struct constant file_commands[] = {
     IS(F_DUPFD), IS(F_GETFD), IS(F_SETFD), IS(F_GETFL), IS(F_SETFL), IS(F_GETLK), IS(F_SETLK), IS(F_SETLKW),
     IS(F_OFD_GETLK), IS(F_OFD_SETLK), IS(F_OFD_SETLKW), IS(F_DUPFD_CLOEXEC), IS(F_SETPIPE_SZ), IS(F_GETPIPE_SZ),
+    IS(F_SETOWN), IS(F_GETOWN), IS(F_SETOWN_EX), IS(F_GETOWN_EX), IS(F_SETSIG), IS(F_GETSIG), IS(F_SETLEASE),
+    IS(F_GETLEASE), IS(F_NOTIFY), IS(F_ADD_SEALS), IS(F_GET_SEALS), IS(F_GET_RW_HINT), IS(F_SET_RW_HINT),
+    { "F_DUPFD_QUERY", LINUX_F_DUPFD_QUERY, UINT32_MAX }, { "F_CREATED_QUERY", LINUX_F_CREATED_QUERY, UINT32_MAX },
     /* A 64-bit host's headers give the *64 commands the numbers of the plain ones, so Linux's are written out. */
     { "F_GETLK64", 12, UINT32_MAX }, { "F_SETLK64", 13, UINT32_MAX }, { "F_SETLKW64", 14, UINT32_MAX }, END,
 };
+static const struct constant watch_masks[] = {
+    HAS(IN_ACCESS), HAS(IN_MODIFY), HAS(IN_ATTRIB), HAS(IN_CLOSE_WRITE), HAS(IN_CLOSE_NOWRITE), HAS(IN_OPEN),
+    HAS(IN_MOVED_FROM), HAS(IN_MOVED_TO), HAS(IN_CREATE), HAS(IN_DELETE), HAS(IN_DELETE_SELF), HAS(IN_MOVE_SELF),
+    HAS(IN_ONLYDIR), HAS(IN_DONT_FOLLOW), HAS(IN_EXCL_UNLINK), HAS(IN_MASK_CREATE), HAS(IN_MASK_ADD), HAS(IN_ONESHOT),
+    END,
+};
+static const struct constant resolve_flags[] = {
+    HAS(RESOLVE_NO_XDEV), HAS(RESOLVE_NO_MAGICLINKS), HAS(RESOLVE_NO_SYMLINKS), HAS(RESOLVE_BENEATH),
+    HAS(RESOLVE_IN_ROOT), HAS(RESOLVE_CACHED), END,
+};
+static const struct constant aio_commands[] = {
+    IS(IOCB_CMD_PREAD), IS(IOCB_CMD_PWRITE), IS(IOCB_CMD_FSYNC), IS(IOCB_CMD_FDSYNC), IS(IOCB_CMD_POLL),
+    IS(IOCB_CMD_PREADV), IS(IOCB_CMD_PWRITEV), END,
+};
+static const struct constant inotify_flags[] = { HAS(IN_NONBLOCK), HAS(IN_CLOEXEC), END };
+static const struct constant xattr_flags[] = { HAS(XATTR_CREATE), HAS(XATTR_REPLACE), END };
 static const struct constant clocks[] = {
     IS(CLOCK_REALTIME), IS(CLOCK_MONOTONIC), IS(CLOCK_PROCESS_CPUTIME_ID), IS(CLOCK_THREAD_CPUTIME_ID),
     IS(CLOCK_MONOTONIC_RAW), IS(CLOCK_REALTIME_COARSE), IS(CLOCK_MONOTONIC_COARSE), IS(CLOCK_BOOTTIME), END,
@@ -158,6 +183,58 @@ static bool print_vectors(const struct shown_argument *shown)
     return true;
 }
 
+/* As print_constants, for a member of a structure. One with no name is shown as a number. */
+static void print_member(FILE *out, uint64_t value, const struct constant *constants)
+{
+    if (!print_constants(&(struct shown_argument){ .out = out, .argument = &(struct argument){ .raw = value } },
+                         constants))
+        fprintf(out, "%#" PRIx64, value);
+}
+
+static bool print_ioctl(const struct shown_argument *shown)
+{
+    const char *name = ioctl_name(shown->thread->process->abi, shown->argument->raw);
+    return name && fprintf(shown->out, "%s", name);
+}
+
+static bool print_open_how(const struct shown_argument *shown)
+{
+    struct open_how how = { 0 };
+    if (guest_read_struct(shown->thread, shown->argument->raw, shown->argument->layout, &how) < 0)
+        return false;
+
+    fputs("{flags=", shown->out);
+    strace_print_flags(shown->out, shown->thread->process->abi, &open_flags, how.flags);
+    fprintf(shown->out, ", mode=%#" PRIo64 ", resolve=", (uint64_t)how.mode);
+    print_member(shown->out, how.resolve, resolve_flags);
+    fputc('}', shown->out);
+    return true;
+}
+
+/* io_submit's array of pointers to requests, which follows their count. */
+static bool print_iocbs(const struct shown_argument *shown)
+{
+    const struct argument *count = shown->argument - 1;
+
+    fputc('[', shown->out);
+    for (int64_t i = 0; i < MIN(count->value, MAX_ITEMS_SHOWN); i++) {
+        struct iocb block = { 0 };
+        uint64_t address = 0;
+        guest_read_word(shown->thread, shown->argument->raw + i * word_size_of(shown->thread), &address);
+        fputs(i > 0 ? ", " : "", shown->out);
+        if (guest_read_struct(shown->thread, address, shown->argument->layout, &block) < 0) {
+            fprintf(shown->out, "%#" PRIx64, address);
+            continue;
+        }
+        fputc('{', shown->out);
+        print_member(shown->out, block.aio_lio_opcode, aio_commands);
+        fprintf(shown->out, ", aio_fildes=%" PRIu32 ", aio_nbytes=%" PRIu64 ", aio_offset=%" PRId64 "}",
+                block.aio_fildes, (uint64_t)block.aio_nbytes, (int64_t)block.aio_offset);
+    }
+    fputs(count->value > MAX_ITEMS_SHOWN ? ", ...]" : "]", shown->out);
+    return true;
+}
+
 static bool print_descriptor_pair(const struct shown_argument *shown)
 {
     uint64_t first, second;
@@ -215,21 +292,33 @@ const struct meaning strace_meanings[] = {
     { CALL_execveat,               "argv",      .print = print_strings },
     { CALL_faccessat,              "mode",      .constants = access_modes },
     { CALL_faccessat2,             "mode",      .constants = access_modes },
+    { CALL_fchmodat2,              "flags",     .constants = path_flags },
     { CALL_fcntl,                  "cmd",       .constants = file_commands },
     { CALL_fcntl64,                "cmd",       .constants = file_commands },
+    { CALL_file_getattr,           "at_flags",  .constants = path_flags },
+    { CALL_file_setattr,           "at_flags",  .constants = path_flags },
+    { CALL_fsetxattr,              "flags",     .constants = xattr_flags },
     { CALL_fstatat64,              "flags",     .constants = path_flags },
     { CALL_futex,                  "futex_op",  .constants = futex_operations },
     { CALL_futex_time64,           "futex_op",  .constants = futex_operations },
     { CALL_getrlimit,              "resource",  .constants = resources },
+    { CALL_getxattrat,             "at_flags",  .constants = path_flags },
+    { CALL_inotify_add_watch,      "mask",      .constants = watch_masks },
+    { CALL_inotify_init1,          "flags",     .constants = inotify_flags },
+    { CALL_io_submit,              "iocbpp",    .print = print_iocbs },
+    { CALL_ioctl,                  "request",   .print = print_ioctl },
     { CALL_kill,                   "sig",       .print = print_signal },
     { CALL_linkat,                 "flags",     .constants = path_flags },
+    { CALL_listxattrat,            "at_flags",  .constants = path_flags },
     { CALL_lseek,                  "whence",    .constants = origins },
+    { CALL_lsetxattr,              "flags",     .constants = xattr_flags },
     { CALL_madvise,                "advice",    .constants = advice },
     { CALL_mmap,                   "prot",      .constants = protections },
     { CALL_mmap2,                  "prot",      .constants = protections },
     { CALL_mprotect,               "prot",      .constants = protections },
     { CALL_mremap,                 "flags",     .constants = remap_flags },
     { CALL_newfstatat,             "flags",     .constants = path_flags },
+    { CALL_openat2,                "how",       .print = print_open_how },
     { CALL_pipe,                   "pipefd",    .print = print_descriptor_pair },
     { CALL_pipe2,                  "pipefd",    .print = print_descriptor_pair },
     { CALL_preadv,                 "iov",       .print = print_vectors },
@@ -237,10 +326,13 @@ const struct meaning strace_meanings[] = {
     { CALL_ptrace,                 "op",        .print = print_ptrace_request },
     { CALL_pwritev,                "iov",       .print = print_vectors },
     { CALL_readv,                  "iov",       .print = print_vectors },
+    { CALL_removexattrat,          "at_flags",  .constants = path_flags },
     { CALL_rt_sigaction,           "signum",    .print = print_signal },
     { CALL_rt_sigprocmask,         "how",       .constants = mask_changes },
     { CALL_sendto,                 "dest_addr", .print = print_socket_address },
     { CALL_setrlimit,              "resource",  .constants = resources },
+    { CALL_setxattr,               "flags",     .constants = xattr_flags },
+    { CALL_setxattrat,             "at_flags",  .constants = path_flags },
     { CALL_socket,                 "domain",    .constants = families },
     { CALL_socket,                 "type",      .constants = socket_types },
     { CALL_socketpair,             "domain",    .constants = families },

@@ -39,25 +39,6 @@ static bool print_struct(FILE *out, const struct thread *thread, uint64_t addres
     return true;
 }
 
-static void print_flags(FILE *out, enum abi_id abi, const struct guest_flags *table, uint32_t value)
-{
-    const char *separator = "";
-    uint32_t unnamed = value;
-    if (table == &open_flags && (value & O_ACCMODE) == O_RDONLY) { /* O_RDONLY is 0, so no row matches it. */
-        fputs("O_RDONLY", out);
-        separator = "|";
-    }
-    for (const struct guest_flag *flag = table->flags; flag < table->flags + table->count; flag++) {
-        if (flag_is_set(abi, flag, value)) {
-            fprintf(out, "%s%s", separator, flag->name);
-            unnamed &= ~flag->guest[abi];
-            separator = "|";
-        }
-    }
-    if (unnamed != 0 || !*separator)
-        fprintf(out, "%s%#" PRIx32, separator, unnamed);
-}
-
 /* Returns false if the argument is best shown as an address. */
 static bool print_argument(FILE *out, const struct thread *thread, const struct parameter *parameter,
                            const struct argument *argument, int64_t result)
@@ -76,7 +57,7 @@ static bool print_argument(FILE *out, const struct thread *thread, const struct 
     case PARAMETER_STRUCT_OUT:
         return !syscall_failed(result) && print_struct(out, thread, argument->raw, parameter->layout);
     case PARAMETER_FLAGS:
-        print_flags(out, thread->process->abi, parameter->flags, argument->raw);
+        strace_print_flags(out, thread->process->abi, parameter->flags, argument->raw);
         return true;
     /* The guest's own number is shown, and not the host's translation of it. */
     case PARAMETER_NUMBER:

@@ -1,8 +1,12 @@
 /* Quotes strings and bytes as C would. */
 #include "sim/linux/strace/text.h"
 
+#include <fcntl.h>
+#include <inttypes.h>
+
 #include <limits.h>
 
+#include "sim/linux/abi/abi.h"
 #include "sim/os/abi/marshal.h"
 
 enum {
@@ -42,4 +46,23 @@ bool strace_print_bytes(FILE *out, const struct thread *thread, uint64_t address
     print_quoted(out, bytes, MIN(size, sizeof bytes));
     fputs(size > sizeof bytes ? "..." : "", out);
     return true;
+}
+
+void strace_print_flags(FILE *out, enum abi_id abi, const struct guest_flags *table, uint32_t value)
+{
+    const char *separator = "";
+    uint32_t unnamed = value;
+    if (table == &open_flags && (value & O_ACCMODE) == O_RDONLY) { /* O_RDONLY is 0, so no row matches it. */
+        fputs("O_RDONLY", out);
+        separator = "|";
+    }
+    for (const struct guest_flag *flag = table->flags; flag < table->flags + table->count; flag++) {
+        if (flag_is_set(abi, flag, value)) {
+            fprintf(out, "%s%s", separator, flag->name);
+            unnamed &= ~flag->guest[abi];
+            separator = "|";
+        }
+    }
+    if (unnamed != 0 || !*separator)
+        fprintf(out, "%s%#" PRIx32, separator, unnamed);
 }

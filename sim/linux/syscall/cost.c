@@ -68,11 +68,21 @@ static const struct {
     PATH(utimensat), PATH(utimensat_time64), PATH(futimesat), PATH(execve), PATH(execveat), PATH(pipe), PATH(pipe2),
     PATH(memfd_create),
 
+    PATH(getxattr), PATH(lgetxattr), PATH(getxattrat), PATH(setxattr), PATH(lsetxattr), PATH(setxattrat),
+    PATH(listxattr), PATH(llistxattr), PATH(listxattrat), PATH(removexattr), PATH(lremovexattr), PATH(removexattrat),
+    DESCRIPTOR(fgetxattr), DESCRIPTOR(fsetxattr), DESCRIPTOR(flistxattr), DESCRIPTOR(fremovexattr), PATH(fchmodat2),
+    PATH(file_getattr), PATH(file_setattr), PATH(name_to_handle_at), DESCRIPTOR(cachestat), DESCRIPTOR(readdir),
+    DESCRIPTOR(inotify_init), DESCRIPTOR(inotify_init1), PATH(inotify_add_watch), DESCRIPTOR(inotify_rm_watch),
+
+    /* io_submit also pays for each of its transfers. */
+    MEMORY(io_setup), MEMORY(io_destroy), DESCRIPTOR(io_submit), DESCRIPTOR(io_cancel), WAIT(io_getevents),
+    WAIT(io_pgetevents), WAIT(io_pgetevents_time64),
+
     MEMORY(brk), MEMORY(mmap), MEMORY(mmap2), MEMORY(munmap), MEMORY(mremap), MEMORY(mprotect), MEMORY(madvise),
     MEMORY(msync), MEMORY(mincore), MEMORY(mlock), MEMORY(mlock2), MEMORY(munlock), MEMORY(shmget), MEMORY(shmat),
     MEMORY(shmdt), MEMORY(cacheflush),
 
-    WAIT(futex), WAIT(futex_time64), WAIT(poll), WAIT(ppoll), WAIT(ppoll_time64), WAIT(select), WAIT(_newselect),
+    WAIT(futex), WAIT(futex_time64), WAIT(poll), WAIT(ppoll), WAIT(ppoll_time64), WAIT(_newselect),
     WAIT(pselect6), WAIT(pselect6_time64), WAIT(epoll_wait), WAIT(epoll_pwait), WAIT(epoll_pwait2), WAIT(nanosleep),
     WAIT(clock_nanosleep), WAIT(clock_nanosleep_time64), WAIT(pause), WAIT(sigsuspend), WAIT(rt_sigsuspend),
     WAIT(rt_sigtimedwait), WAIT(rt_sigtimedwait_time64), WAIT(wait4), WAIT(waitid), WAIT(waitpid), WAIT(sched_yield),

@@ -2,6 +2,7 @@
 #include "sim/linux/system/platform.h"
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/events/aio.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/process/futex.h"
 #include "sim/linux/procfs/lookup.h"
@@ -67,6 +68,8 @@ static void process_ending(struct process *process, const struct process_end *en
 
 static void thread_leaving(struct thread *thread)
 {
+    if (thread->state != THREAD_ENDED) /* It is in execve. */
+        aio_free(thread->process);
     futex_release_all(thread);
     trace_on_thread_leaving(thread);
 }
@@ -74,6 +77,8 @@ static void thread_leaving(struct thread *thread)
 static void free_thread(struct thread *thread)
 {
     trace_free_thread(thread);
+    if (thread->process->threads.count == 0)
+        aio_free(thread->process);
     futex_stop_waiting(thread);
     posix_free_thread(thread);
 }

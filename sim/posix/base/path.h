@@ -17,6 +17,15 @@ struct path_at {
     int flags; /* AT_SYMLINK_NOFOLLOW and so on. */
 };
 
+/* Limits on the walk along a path. They have the meanings and the values of openat2's RESOLVE_ flags. */
+enum path_limit {
+    PATH_NO_XDEV = 0x1,
+    PATH_NO_MAGIC_LINKS = 0x2,
+    PATH_NO_LINKS = 0x4,
+    PATH_BENEATH = 0x8,
+    PATH_IN_ROOT = 0x10,
+};
+
 struct path {
     char guest[PATH_MAX]; /* Absolute, with no "." or "..", and no link but perhaps the last name. */
     char host[PATH_MAX];  /* The host's name. If there is none it is empty, which the host refuses with ENOENT. */

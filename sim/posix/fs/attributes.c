@@ -1,6 +1,9 @@
 /* Has the host change a file, on the layer's side if need be, and keeps the records of inodes in step. */
 #include "sim/posix/fs/attributes.h"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/file/changes.h"
@@ -16,6 +19,7 @@ struct target {
 
 enum {
     TARGET_FLAGS = AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW,
+    COMMON_FILE_FLAGS = FS_IMMUTABLE_FL | FS_APPEND_FL | FS_SYNC_FL | FS_NOATIME_FL | FS_NODUMP_FL,
 };
 
 static int find_target(struct thread *thread, struct path_at at, struct target *target)
@@ -57,7 +61,11 @@ int attributes_set_mode(struct thread *thread, struct path_at at, mode_t mode)
     int error = find_target(thread, at, &target);
     if (error < 0)
         return error;
-    if ((target.path.file ? fchmod(target.host_fd, mode) : chmod(target.path.host, mode)) != 0)
+    if (S_ISLNK(target.path.type))
+        return -EOPNOTSUPP;
+
+    char open_name[PATH_OF_OPEN_FILE_SIZE]; /* fchmod would refuse a file that has O_PATH. */
+    if (chmod(target.path.file ? path_of_open_file(target.path.file, open_name) : target.path.host, mode) != 0)
         return -errno;
     record_change(thread, &target, IN_ATTRIB);
     return 0;
@@ -96,6 +104,53 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
     if (inode && changes_group)
         inode->original.group = getegid(); /* A file that the layer has copied shows this group. */
     return 0;
+}
+
+/* Makes FS_IOC_GETFLAGS or FS_IOC_SETFLAGS on the host's file. */
+static int control_flags(const struct path *path, unsigned long request, int *flags)
+{
+    char open_name[PATH_OF_OPEN_FILE_SIZE];
+    if (!(S_ISREG(path->type) || S_ISDIR(path->type)) || (path->file ? file_host_fd(path->file) < 0 : !path->host[0]))
+        return -ENOTTY;
+    if (path->file && !(path->file->flags & O_PATH))
+        return (int)host_result(ioctl(path->file->host_fd, request, flags));
+
+    int host_fd = open(path->file ? path_of_open_file(path->file, open_name) : path->host, O_RDONLY | O_CLOEXEC);
+    if (host_fd < 0)
+        return -errno;
+    int error = (int)host_result(ioctl(host_fd, request, flags));
+    close(host_fd);
+    return error;
+}
+
+int attributes_get_flags(struct thread *thread, struct path_at at)
+{
+    struct path path;
+    int flags = 0;
+    int error = at.flags & ~TARGET_FLAGS ? -EINVAL : path_resolve(thread, at.directory, at.name, at.flags, &path);
+    if (error != 0 || !path.exists)
+        return error != 0 ? error : -ENOENT;
+
+    error = control_flags(&path, FS_IOC_GETFLAGS, &flags);
+    /* Whether the host's file system has flags must not show. */
+    if (kernel_of(thread)->repeatable && (S_ISREG(path.type) || S_ISDIR(path.type)) && error != -EACCES)
+        error = 0;
+    return error < 0 ? error : flags & COMMON_FILE_FLAGS;
+}
+
+int attributes_set_flags(struct thread *thread, struct path_at at, int flags)
+{
+    struct target target;
+    int all = 0;
+    int error = flags & ~COMMON_FILE_FLAGS ? -EOPNOTSUPP : find_target(thread, at, &target);
+    if (error == 0)
+        error = control_flags(&target.path, FS_IOC_GETFLAGS, &all);
+    all = (all & ~COMMON_FILE_FLAGS) | flags;
+    if (error == 0)
+        error = control_flags(&target.path, FS_IOC_SETFLAGS, &all);
+    if (error == 0)
+        record_change(thread, &target, 0);
+    return error;
 }
 
 int attributes_truncate(struct thread *thread, struct path_at at, int64_t length)

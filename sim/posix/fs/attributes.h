@@ -1,4 +1,4 @@
-/* Changes a file's mode, owner, times or length. Where a path has a null name, its descriptor is the file itself. */
+/* Changes a file's mode, owner, times, flags or length. Where a path has a null name, its descriptor is the file. */
 #pragma once
 
 #include <time.h>
@@ -14,6 +14,15 @@ int attributes_set_owner(struct thread *thread, struct path_at at, int user, int
 
 /* As utimensat. */
 int attributes_set_times(struct thread *thread, struct path_at at, const struct timespec times[2]);
+
+/*
+ * Gives the file's flags, as FS_IOC_GETFLAGS does, but only those that any file system may have: FS_IMMUTABLE_FL,
+ * FS_APPEND_FL, FS_SYNC_FL, FS_NOATIME_FL and FS_NODUMP_FL. A file that is no regular one or directory gives -ENOTTY.
+ */
+int attributes_get_flags(struct thread *thread, struct path_at at);
+
+/* Sets the flags that attributes_get_flags gives. */
+int attributes_set_flags(struct thread *thread, struct path_at at, int flags);
 
 /* As truncate. */
 int attributes_truncate(struct thread *thread, struct path_at at, int64_t length);

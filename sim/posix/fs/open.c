@@ -154,19 +154,19 @@ int path_open(struct thread *thread, struct path *path, int flags, mode_t mode, 
     return error < 0 ? error : host_file_open(thread, path, flags, mode, file);
 }
 
-static int open_by_name(struct thread *thread, int directory, const char *name, int flags, mode_t mode,
+static int open_by_name(struct thread *thread, int directory, const char *name, int flags, mode_t mode, unsigned limits,
                         struct file **file)
 {
     bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
     int lookup_flags = is_exclusive || (flags & O_NOFOLLOW) ? AT_SYMLINK_NOFOLLOW : 0;
     struct path path;
-    int error = path_resolve(thread, directory, name, lookup_flags, &path);
+    int error = path_resolve_within(thread, (struct path_at){ directory, name, lookup_flags }, limits, &path);
     if (error == 0)
         error = leases_break(thread, &path, flags);
     return error != 0 ? error : path_open(thread, &path, flags, mode, file);
 }
 
-int open_at(struct thread *thread, int directory, const char *name, int flags, mode_t mode)
+int open_at(struct thread *thread, int directory, const char *name, int flags, mode_t mode, unsigned limits)
 {
     struct file *file = NULL;
 
@@ -175,7 +175,7 @@ int open_at(struct thread *thread, int directory, const char *name, int flags, m
         return -EMFILE;
 
     int error = posix_thread(thread)->opening_fifo ? fifo_resume_open(thread, &file)
-                                                   : open_by_name(thread, directory, name, flags, mode, &file);
+                                                   : open_by_name(thread, directory, name, flags, mode, limits, &file);
     if (error != 0)
         return error;
     file_report_use(file, IN_OPEN);

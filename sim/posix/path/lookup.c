@@ -7,6 +7,7 @@
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/path/fence.h"
 #include "sim/posix/path/virtual_files.h"
 
 static int copy_path(char *to, const char *from)
@@ -185,7 +186,8 @@ int path_look_up(struct thread *thread, const char *guest, struct path *path)
 }
 
 /* Moves to where the link's target starts from, and puts the target in front of what is left to walk. */
-static int follow_link(struct thread *thread, struct path *path, char *pending, const char *rest)
+static int follow_link(struct thread *thread, const struct fence *fence, struct path *path, char *pending,
+                       const char *rest)
 {
     char target[PATH_MAX];
     int length = path_read_link(thread, path, target);
@@ -194,14 +196,17 @@ static int follow_link(struct thread *thread, struct path *path, char *pending, 
     if (snprintf(target + length, PATH_MAX - length, "%s", rest) >= PATH_MAX - length)
         return -ENAMETOOLONG;
     copy_path(pending, target);
+    if (target[0] == '/' && (fence->limits & PATH_BENEATH))
+        return -EXDEV;
     if (target[0] == '/')
-        return start_at_top(thread, path);
+        return fence->limits & PATH_IN_ROOT ? path_look_up(thread, fence->start, path) : start_at_top(thread, path);
     remove_last_name(path->guest);
     return look_up(thread, path);
 }
 
 /* Moves the path along `name`, one name at a time. A link's target replaces the part that has been walked. */
-static int walk(struct thread *thread, const char *name, bool follows_last_link, struct path *path)
+static int walk(struct thread *thread, const struct fence *fence, const char *name, bool follows_last_link,
+                struct path *path)
 {
     char pending[PATH_MAX];
     int error = copy_path(pending, name);
@@ -210,16 +215,24 @@ static int walk(struct thread *thread, const char *name, bool follows_last_link,
     for (const char *rest = pending; error == 0 && rest[strspn(rest, "/")] != '\0';) {
         const char *next = rest + strspn(rest, "/");
         rest = strchrnul(next, '/');
-        error = step(thread, path, next, rest - next);
+        size_t length = rest - next;
+        error = fence_check_name(fence, path, next, &length);
+        if (error == 0)
+            error = step(thread, path, next, length);
+        if (error == 0)
+            error = fence_check_mount(thread, fence, path);
         if (error < 0 || !S_ISLNK(path->type) || (*rest == '\0' && !follows_last_link))
             continue;
-        if (++links > PATH_MAX_LINKS)
-            return -ELOOP;
+        error = ++links > PATH_MAX_LINKS ? -ELOOP : fence_check_link(fence, path);
+        if (error < 0)
+            return error;
 
         struct file *file = virtual_files_linked_file(thread, path);
         if (file && *rest == '\0')
             return name_open_file(file, path);
-        error = follow_link(thread, path, pending, rest);
+        error = follow_link(thread, fence, path, pending, rest);
+        if (error == 0)
+            error = fence_check_mount(thread, fence, path);
         rest = pending;
     }
     if (error < 0 || pending[strlen(pending) - 1] != '/')
@@ -248,26 +261,39 @@ static int start_at_directory(struct thread *thread, const struct file *director
     return 0;
 }
 
-int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path)
+int path_resolve_within(struct thread *thread, struct path_at at, unsigned limits, struct path *path)
 {
+    const char *name = at.name;
     path->final_dots = 0;
-    if (name[0] == '\0' && !(flags & AT_EMPTY_PATH))
+    if (name[0] == '\0' && !(at.flags & AT_EMPTY_PATH))
         return -ENOENT;
+    if (name[0] == '/' && (limits & PATH_BENEATH))
+        return -EXDEV;
 
     int error;
-    if (name[0] == '/') {
+    if (name[0] == '/' && !(limits & PATH_IN_ROOT)) {
         error = start_at_top(thread, path);
     } else {
         struct process *process = thread->process;
         struct file *file =
-            directory == AT_FDCWD ? context_of(process)->directory : descriptor_file(process, directory);
+            at.directory == AT_FDCWD ? context_of(process)->directory : descriptor_file(process, at.directory);
         if (!file)
             return -EBADF;
         if (name[0] == '\0')
             return name_open_file(file, path);
         error = start_at_directory(thread, file, path);
     }
-    return error < 0 ? error : walk(thread, name, !(flags & AT_SYMLINK_NOFOLLOW), path);
+    if (error < 0)
+        return error;
+
+    struct fence fence;
+    fence_start(thread, &fence, limits, path);
+    return walk(thread, &fence, name, !(at.flags & AT_SYMLINK_NOFOLLOW), path);
+}
+
+int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path)
+{
+    return path_resolve_within(thread, (struct path_at){ directory, name, flags }, 0, path);
 }
 
 int path_stat(struct thread *thread, const struct path *path, struct stat *status)

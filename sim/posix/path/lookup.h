@@ -14,6 +14,9 @@
  */
 int path_resolve(struct thread *thread, int directory, const char *name, int flags, struct path *path);
 
+/* As path_resolve, with a set of enum path_limit. */
+int path_resolve_within(struct thread *thread, struct path_at at, unsigned limits, struct path *path);
+
 /* For an absolute name that is known to have no links on the way, such as an open file's. */
 int path_look_up(struct thread *thread, const char *guest, struct path *path);
 

@@ -1,23 +1,72 @@
-/* Runs the group of checks that its argument names. They follow the manual pages, and pass in a native build. */
+/*
+ * Runs the groups of checks that its arguments name. They follow the manual pages, and all but "ioctls" pass in a
+ * native build. "newer" needs Linux 6.17 for that. Any other argument is a directory to enter.
+ */
+#include "asynchronous.h"
+#include "attributes.h"
+#include "opening.h"
 #include "watches.h"
+
+static void make_tree(void)
+{
+    mkdir("d", 0700);
+    make_file("d/f", "x", 0600);
+}
+
+static void check_among_guests(void)
+{
+    check_sigio();
+    make_tree();
+    check_watches();
+    check_leases();
+    check_xattrs();
+    check_openat2();
+    check_exclusive_arguments();
+    check_old_select();
+    check_aio();
+}
+
+static void check_newer_calls(void)
+{
+    check_xattrs_at();
+    check_modes_and_flags();
+    check_newer_commands();
+}
+
+/* These would be slow on the host's clock. */
+static void check_limits(void)
+{
+    make_tree();
+    check_overflow();
+    check_lease_timeout();
+    check_exclusive_waking();
+}
+
+static void check_with_host(void)
+{
+    check_watches_on_host();
+    check_sigio_from_host();
+}
 
 int main(int argc, char **argv)
 {
+    static const struct {
+        const char *name;
+        void (*check)(void);
+    } groups[] = {
+        { "guests", check_among_guests }, { "newer", check_newer_calls }, { "limits", check_limits },
+        { "host", check_with_host },      { "watches", check_watches },   { "xattrs", change_old_xattrs },
+        { "ioctls", make_ioctls },
+    };
     block(SIGRTMIN);
-    if (strcmp(argv[1], "guests") == 0) {
-        check_sigio();
-        mkdir("d", 0700);
-        make_file("d/f", "x", 0600);
-        check_watches();
-        check_leases();
-    } else if (strcmp(argv[1], "limits") == 0) {
-        mkdir("d", 0700);
-        make_file("d/b", "", 0600);
-        check_overflow();
-        check_lease_timeout();
-    } else if (strcmp(argv[1], "host") == 0) {
-        check_watches_on_host();
-        check_sigio_from_host();
+    for (int i = 1; i < argc; i++) {
+        size_t group = 0;
+        while (group < sizeof groups / sizeof *groups && strcmp(groups[group].name, argv[i]) != 0)
+            group++;
+        if (group < sizeof groups / sizeof *groups)
+            groups[group].check();
+        else
+            CHECK(chdir(argv[i]) == 0);
     }
     return failures;
 }

@@ -85,8 +85,10 @@ static void check_socket_signals(void)
     ask_for_signals(pair[0]);
     CHECK(sends(pair[1], "a") && signals_with(pair[0], POLL_IN) && yields(pair[0], "a"));
     CHECK(sends(pair[0], "b") && yields(pair[1], "b") && is_silent(SIGRTMIN));
-    while (write(pair[0], bytes, sizeof bytes) > 0) {}
-    while (read(pair[1], bytes, sizeof bytes) > 0) {}
+    while (write(pair[0], bytes, sizeof bytes) > 0) {
+    }
+    while (read(pair[1], bytes, sizeof bytes) > 0) {
+    }
     CHECK(signals_with(pair[0], POLL_OUT) && is_silent(SIGRTMIN));
     CHECK(ioctl(pair[0], FIOASYNC, &(int){ 0 }) == 0 && sends(pair[1], "c") && is_silent(SIGRTMIN));
     CHECK(ioctl(pair[0], FIOASYNC, &(int){ 1 }) == 0);
@@ -102,7 +104,8 @@ static void check_plain_sigio(void)
     CHECK(pipe(ends) == 0 && fcntl(ends[0], F_SETOWN, getpid()) == 0 && fcntl(ends[0], F_SETFL, O_ASYNC) == 0);
     catch_signal(SIGIO, SA_RESTART);
     pid_t writer = CHILD(sends(ends[1], "a"));
-    while (!signals_seen) {}
+    while (!signals_seen) {
+    }
     CHECK(status_of(writer) == 0);
     signal(SIGIO, SIG_DFL);
     CHECK(status_of(CHILD(fcntl(ends[0], F_SETOWN, getpid()), sends(ends[1], "b"))) == SIGIO);
@@ -150,12 +153,14 @@ static void check_sigio_from_host(void)
     CHECK(sends(master, "line\n") && signals_with(slave, POLL_IN) && yields(slave, "line\n"));
     close(slave);
     close(master);
-    while (!is_silent(SIGRTMIN)) {}
+    while (!is_silent(SIGRTMIN)) {
+    }
 
     CHECK(pipe(ends) == 0);
     ask_for_signals(ends[0]);
     pid_t writer = CHILD(dup2(ends[1], STDOUT_FILENO), execl("/bin/echo", "echo", "word", NULL));
     CHECK(signals_with(ends[0], POLL_IN) && yields(ends[0], "word\n") && status_of(writer) == 0);
     close_both(ends);
-    while (!is_silent(SIGRTMIN)) {}
+    while (!is_silent(SIGRTMIN)) {
+    }
 }

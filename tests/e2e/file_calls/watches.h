@@ -119,11 +119,11 @@ static void check_watch_options(void)
 
 static void check_overflow(void)
 {
-    int limit = 0, count = 0, fd = open("d/b", O_RDWR);
+    int limit = 0, count = 0, fd = open("d/f", O_RDWR);
     FILE *setting = fopen("/proc/sys/fs/inotify/max_queued_events", "r");
     CHECK(setting && fscanf(setting, "%d", &limit) == 1 && fclose(setting) == 0);
     start_watching();
-    CHECK(inotify_add_watch(watcher, "d/b", IN_ACCESS | IN_MODIFY) == 1);
+    CHECK(inotify_add_watch(watcher, "d/f", IN_ACCESS | IN_MODIFY) == 1);
     for (int i = 0; i < limit / 2 + 5; i++)
         CHECK(pwrite(fd, "a", 1, 0) == 1 && pread(fd, &(char){ 0 }, 1, 0) == 1);
 

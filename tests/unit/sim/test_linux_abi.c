@@ -24,6 +24,7 @@
 #include "sim/linux/abi/old_arm.h"
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/files/ioctl.h"
+#include "sim/linux/files/ioctl_refusal.h"
 #include "sim/linux/files/record_locks.h"
 #include "sim/linux/files/signal_control.h"
 #include "sim/linux/frames/frame.h"
@@ -146,12 +147,28 @@ static void check_terminals(struct check *check)
 {
     include(check, "asm/termios.h");
     include(check, "asm/sockios.h");
+    include(check, "linux/fs.h");
     for (size_t i = 0; i < COUNT(terminal_modes); i++)
         check_flags(check, &terminal_modes[i]);
     for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++) {
-        expect(check, request->number.name, request->number.guest[check->abi]);
+        if (request->number.guest[check->abi] != IOCTL_NO_NUMBER)
+            expect(check, request->number.name, request->number.guest[check->abi]);
         check_struct(check, request->layout);
     }
+}
+
+static void check_ioctl_names(struct check *check)
+{
+    static const char *const headers[] = { "asm/termios.h",      "linux/fs.h",   "linux/fiemap.h",  "linux/fsverity.h",
+                                           "linux/sockios.h",    "linux/kd.h",   "linux/vt.h",      "linux/hdreg.h",
+                                           "linux/cdrom.h",      "linux/loop.h", "linux/mtio.h",    "linux/random.h",
+                                           "linux/rtc.h",        "linux/fb.h",   "linux/if_tun.h",  "linux/i2c-dev.h",
+                                           "linux/spi/spidev.h", "linux/gpio.h", "linux/watchdog.h" };
+
+    for (size_t i = 0; i < COUNT(headers); i++)
+        include(check, headers[i]);
+    for (const struct ioctl_name *request = ioctl_names; request->name; request++)
+        expect(check, request->name, request->numbers[check->abi]);
 }
 
 /* The options of other levels are defined once for all architectures. */
@@ -243,6 +260,8 @@ static void tables_agree_with_the_headers(void **state)
         check_numbers(&check);
     check_rows(&check);
     check_terminals(&check);
+    if (!check.is_old_arm)
+        check_ioctl_names(&check);
     check_sockets(&check);
     check_errors(&check);
     check_signals(&check);
