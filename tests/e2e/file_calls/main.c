@@ -1,6 +1,6 @@
 /*
  * Runs the groups of checks that its arguments name. They follow the manual pages, and all but "ioctls" pass in a
- * native build. "newer" needs Linux 6.17 for that. Any other argument is a directory to enter.
+ * native build. "newer" needs Linux 6.17 for that.
  */
 #include "asynchronous.h"
 #include "attributes.h"
@@ -48,6 +48,17 @@ static void check_with_host(void)
     check_sigio_from_host();
 }
 
+/* Had the arguments named it, the directory would count as the user's, which the layer leaves alone. */
+static void enter_root(void)
+{
+    CHECK(chdir("/usr/data") == 0);
+}
+
+static void enter_root_by_host_name(void)
+{
+    CHECK(chdir("root/usr/data") == 0);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -56,17 +67,12 @@ int main(int argc, char **argv)
     } groups[] = {
         { "guests", check_among_guests }, { "newer", check_newer_calls }, { "limits", check_limits },
         { "host", check_with_host },      { "watches", check_watches },   { "xattrs", change_old_xattrs },
-        { "ioctls", make_ioctls },
+        { "ioctls", make_ioctls },        { "in-root", enter_root },      { "by-host", enter_root_by_host_name },
     };
     block(SIGRTMIN);
-    for (int i = 1; i < argc; i++) {
-        size_t group = 0;
-        while (group < sizeof groups / sizeof *groups && strcmp(groups[group].name, argv[i]) != 0)
-            group++;
-        if (group < sizeof groups / sizeof *groups)
-            groups[group].check();
-        else
-            CHECK(chdir(argv[i]) == 0);
-    }
+    for (int i = 1; i < argc; i++)
+        for (size_t group = 0; group < sizeof groups / sizeof *groups; group++)
+            if (strcmp(groups[group].name, argv[i]) == 0)
+                groups[group].check();
     return failures;
 }

@@ -89,7 +89,7 @@ class Layer(SimCase):
 
     def test_watches_and_attributes_follow_a_file_into_the_layer(self):
         for group in ("watches", "xattrs"):
-            for words in (["-L", "root", "/usr/data"], ["--isolate", "--output", group, "root/usr/data"]):
+            for words in (["-L", "root", "in-root"], ["--isolate", "--output", group, "by-host"]):
                 with self.subTest(words=words, group=group):
                     result = self.sim("run", "--profile", build("arm64"), *words, group)
                     self.assertNotIn(UNREPEATABLE, result.stderr)
@@ -98,7 +98,7 @@ class Layer(SimCase):
         self.assertEqual(os.getxattr(self.directory / "xattrs/files/root/usr/data/d/f", "user.new"), b"set")
 
     def test_a_sweep_runs_again_when_an_attribute_has_changed(self):
-        words = ["sweep", "-L", "root", build("arm64"), "/usr/data", "xattrs", "--set", "latency.mul=3,4"]
+        words = ["sweep", "-L", "root", build("arm64"), "in-root", "xattrs", "--set", "latency.mul=3,4"]
         self.sim(*words)
         self.assertIn("reused 2 of 2 points", self.sim(*words).stderr)
         os.setxattr(self.data / "d/f", "user.another", b"")
