@@ -196,6 +196,7 @@ const struct virtual_file system_files[] = {
     PRINTED("/proc/sys/fs/inotify/max_user_instances", print_max_inotify_instances),
     PRINTED("/proc/sys/fs/inotify/max_user_watches",   print_max_inotify_watches),
     PRINTED("/proc/sys/fs/lease-break-time",         print_lease_break_time),
+    FIXED("/proc/sys/fs/pipe-max-size",              "1048576\n"),
     DIRECTORY("/proc/sys/kernel"),
     FIXED("/proc/sys/kernel/hostname",               VIRTUAL_HOST "\n"),
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),

@@ -149,7 +149,7 @@ int attributes_set_flags(struct thread *thread, struct path_at at, int flags)
     if (error == 0)
         error = control_flags(&target.path, FS_IOC_SETFLAGS, &all);
     if (error == 0)
-        record_change(thread, &target, 0);
+        record_change(thread, &target, IN_ATTRIB);
     return error;
 }
 
