@@ -11,6 +11,7 @@
 #include "sim/linux/files/ioctl.h"
 #include "sim/linux/files/record_locks.h"
 #include "sim/linux/files/signal_control.h"
+#include "sim/linux/netlink/interface_ioctl.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/file/descriptors.h"
@@ -208,6 +209,8 @@ static int64_t sys_flock(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_ioctl(struct thread *thread, const struct argument *arg)
 {
+    if (interface_ioctl_handles(arg[0].file, arg[1].value))
+        return interface_ioctl(thread, arg[1].value, arg[2].value);
     return ioctl_perform(thread, (int)arg[0].value, arg[0].file, arg[1].value, arg[2].value);
 }
 

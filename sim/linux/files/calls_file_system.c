@@ -1,13 +1,10 @@
-/* System calls that ask a file's file system for more than its status: its flags, its cached pages and its handle. */
+/* System calls that ask a file's file system for more than its status: its flags and its cached pages. */
 #include <linux/fs.h>
 
-#include "sim/linux/abi/abi.h"
 #include "sim/linux/files/extensible.h"
-#include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/memory/space.h"
 #include "sim/posix/fs/attributes.h"
-#include "sim/posix/path/lookup.h"
 
 /* ---- Flags, as chattr sets them ---- */
 
@@ -87,19 +84,6 @@ static int64_t sys_cachestat(struct thread *thread, const struct argument *arg)
     return 0;
 }
 
-/* ---- Handles ---- */
-
-/* A handle holds the host's inode number, and only root could open it. So we answer as a file system with none. */
-static int64_t sys_name_to_handle_at(struct thread *thread, const struct argument *arg)
-{
-    struct path path;
-    int flags = (int)(arg[4].value & AT_EMPTY_PATH) | (arg[4].value & AT_SYMLINK_FOLLOW ? 0 : AT_SYMLINK_NOFOLLOW);
-    int error = path_resolve(thread, (int)arg[0].value, arg[1].text, flags, &path);
-    if (error < 0)
-        return error;
-    return path.exists ? -EOPNOTSUPP : -ENOENT;
-}
-
 /* clang-format off */
 static const struct guest_field settings_fields[] = {
     FIELD(struct file_settings, fa_xflags,     AT(0, 8)),
@@ -120,15 +104,11 @@ static const struct guest_field cache_fields[] = { FIELD(struct cache_status, nr
 static const struct guest_struct cache_layout = { .sizes = { EVERYWHERE(40) }, ROWS(cache_fields) };
 
 static const struct syscall rows[] = {
-    SYSCALL(file_getattr,      sys_file_getattr,      DIRFD(dirfd), STRING_OR_NULL(pathname),
-                                                      POINTER_TO(attr, settings_layout), SIZE(size), HEX(at_flags)),
-    SYSCALL(file_setattr,      sys_file_setattr,      DIRFD(dirfd), STRING_OR_NULL(pathname),
-                                                      POINTER_TO(attr, settings_layout), SIZE(size), HEX(at_flags)),
-    SYSCALL(cachestat,         sys_cachestat,         FD(fd), IN(range, range_layout), OUT(cstat, cache_layout),
-                                                      HEX(flags)),
-    SYSCALL(name_to_handle_at, sys_name_to_handle_at, DIRFD(dirfd), STRING(pathname), POINTER(handle),
-                                                      POINTER(mount_id), HEX(flags)),
-    SYSCALL(open_by_handle_at, sys_privileged,        INT(mount_fd), POINTER(handle), FLAGS(flags, open_flags)),
+    SYSCALL(file_getattr, sys_file_getattr, DIRFD(dirfd), STRING_OR_NULL(pathname),
+                                            POINTER_TO(attr, settings_layout), SIZE(size), HEX(at_flags)),
+    SYSCALL(file_setattr, sys_file_setattr, DIRFD(dirfd), STRING_OR_NULL(pathname),
+                                            POINTER_TO(attr, settings_layout), SIZE(size), HEX(at_flags)),
+    SYSCALL(cachestat,    sys_cachestat,    FD(fd), IN(range, range_layout), OUT(cstat, cache_layout), HEX(flags)),
 };
 /* clang-format on */
 

@@ -4,6 +4,8 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/errors.h"
+#include "sim/linux/net/families.h"
+#include "sim/linux/net/option_names.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
@@ -11,7 +13,6 @@
 #include "sim/os/base/messages.h"
 #include "sim/posix/call/arrays.h"
 #include "sim/posix/file/descriptors.h"
-#include "sim/posix/net/create.h"
 
 enum {
     TYPE_MASK = 0xf,
@@ -33,8 +34,11 @@ static int64_t sys_socket(struct thread *thread, const struct argument *arg)
     if (flags & ~CREATION_FLAGS)
         return -EINVAL;
 
-    int error = socket_create(kernel_of(thread), (int)arg[0].value, type, (int)arg[2].value, flags, &file);
-    return error != 0 ? error : descriptor_add(thread->process, file, 0, flags & SOCK_CLOEXEC);
+    int error = socket_create(thread, (int)arg[0].value, type, (int)arg[2].value, &file);
+    if (error != 0)
+        return error;
+    file->flags |= flags & SOCK_NONBLOCK;
+    return descriptor_add(thread->process, file, 0, flags & SOCK_CLOEXEC);
 }
 
 static int64_t sys_socketpair(struct thread *thread, const struct argument *arg)
@@ -45,8 +49,12 @@ static int64_t sys_socketpair(struct thread *thread, const struct argument *arg)
     if (flags & ~CREATION_FLAGS)
         return -EINVAL;
 
-    int error = socket_create_pair(thread, (int)arg[0].value, type, (int)arg[2].value, flags, files);
-    return error != 0 ? error : descriptor_add_pair(thread, files[0], files[1], flags & SOCK_CLOEXEC, arg[3].value);
+    int error = socket_create_pair(thread, (int)arg[0].value, type, (int)arg[2].value, files);
+    if (error != 0)
+        return error;
+    files[0]->flags |= flags & SOCK_NONBLOCK;
+    files[1]->flags |= flags & SOCK_NONBLOCK;
+    return descriptor_add_pair(thread, files[0], files[1], flags & SOCK_CLOEXEC, arg[3].value);
 }
 
 static int64_t sys_bind(struct thread *thread, const struct argument *arg)
@@ -110,14 +118,9 @@ static int64_t sys_getname(struct thread *thread, const struct argument *arg)
  */
 static uint64_t *timeout_of(struct file *file, const struct socket_option *option)
 {
-    if (option->form != FORM_TIMEOUT && option->form != FORM_TIMEOUT64)
+    if (option->form != FORM_TIME && option->form != FORM_TIME64)
         return NULL;
     return option->name.host == SO_RCVTIMEO ? &file->receive_timeout : &file->send_timeout;
-}
-
-static unsigned timeout_member_size(const struct thread *thread, const struct socket_option *option)
-{
-    return option->form == FORM_TIMEOUT64 || word_size_of(thread) == 8 ? sizeof(int64_t) : sizeof(int32_t);
 }
 
 static int set_timeout(const struct thread *thread, const uint8_t *value, size_t size, unsigned member_size,
@@ -152,8 +155,13 @@ static int find_option(struct thread *thread, const struct argument *arg, const 
         return -ENOTSOCK;
     if (*option)
         return 0;
-    kernel_warn(kernel_of(thread), "socket option %d of level %d is not implemented; the program gets ENOPROTOOPT",
-                (int)arg[2].value, (int)arg[1].value);
+
+    const char *name = socket_option_name(thread->process->abi, (int)arg[1].value, arg[2].value);
+    if (name)
+        kernel_warn(kernel_of(thread), "socket option %s is not implemented; the program gets ENOPROTOOPT", name);
+    else
+        kernel_warn(kernel_of(thread), "socket option %d of level %d is not implemented; the program gets ENOPROTOOPT",
+                    (int)arg[2].value, (int)arg[1].value);
     return -ENOPROTOOPT;
 }
 
@@ -170,7 +178,7 @@ static int64_t sys_setsockopt(struct thread *thread, const struct argument *arg)
 
     uint64_t *timeout = timeout_of(arg[0].file, option);
     if (timeout)
-        return set_timeout(thread, value, size, timeout_member_size(thread, option), timeout);
+        return set_timeout(thread, value, size, translate_time_member_size(thread, option->form), timeout);
     translate_value(thread, option->form, value, size);
     return socket_of(arg)->set_option(arg[0].file, option->level, (int)option->name.host, value, size);
 }
@@ -185,11 +193,23 @@ static void translate_error(uint8_t *value)
     memcpy(value, &error, sizeof error);
 }
 
+/* Whether the level is none of the socket's, in a family for which getsockopt then gives EOPNOTSUPP. */
+static bool is_foreign_level(struct file *file, int level)
+{
+    if (level == SOL_SOCKET || !file->operations->socket)
+        return false;
+
+    int domain = socket_option_of(file, SO_DOMAIN);
+    return domain == AF_UNIX ||
+           (domain == AF_INET && level != IPPROTO_IP && level != socket_option_of(file, SO_PROTOCOL));
+}
+
 static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
 {
     const struct socket_option *option;
     uint8_t value[MAX_OPTION_SIZE] = { 0 };
-    int room = 0, error = find_option(thread, arg, &option);
+    int room = 0,
+        error = is_foreign_level(arg[0].file, (int)arg[1].value) ? -EOPNOTSUPP : find_option(thread, arg, &option);
     if (error == 0)
         error = guest_read_struct(thread, arg[4].value, &int_layout, &room);
     if (error != 0 || room < 0)
@@ -198,7 +218,7 @@ static int64_t sys_getsockopt(struct thread *thread, const struct argument *arg)
     const uint64_t *timeout = timeout_of(arg[0].file, option);
     socklen_t size = MIN((size_t)room, sizeof value);
     if (timeout) {
-        socklen_t whole = get_timeout(thread, value, timeout_member_size(thread, option), *timeout);
+        socklen_t whole = get_timeout(thread, value, translate_time_member_size(thread, option->form), *timeout);
         size = MIN(size, whole);
     } else {
         error = socket_of(arg)->get_option(arg[0].file, option->level, (int)option->name.host, value, &size);

@@ -71,7 +71,7 @@ static const struct {
     PATH(getxattr), PATH(lgetxattr), PATH(getxattrat), PATH(setxattr), PATH(lsetxattr), PATH(setxattrat),
     PATH(listxattr), PATH(llistxattr), PATH(listxattrat), PATH(removexattr), PATH(lremovexattr), PATH(removexattrat),
     DESCRIPTOR(fgetxattr), DESCRIPTOR(fsetxattr), DESCRIPTOR(flistxattr), DESCRIPTOR(fremovexattr), PATH(fchmodat2),
-    PATH(file_getattr), PATH(file_setattr), PATH(name_to_handle_at), DESCRIPTOR(cachestat), DESCRIPTOR(readdir),
+    PATH(file_getattr), PATH(file_setattr), DESCRIPTOR(cachestat), DESCRIPTOR(readdir),
     DESCRIPTOR(inotify_init), DESCRIPTOR(inotify_init1), PATH(inotify_add_watch), DESCRIPTOR(inotify_rm_watch),
 
     /* io_submit also pays for each of its transfers. */

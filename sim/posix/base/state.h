@@ -28,6 +28,7 @@ struct inodes;
 struct library_search;
 struct locked_file;
 struct mounts;
+struct network;
 struct posix_operations;
 struct segment;
 
@@ -42,6 +43,7 @@ struct posix_kernel {
 
     struct file *open_files; /* The head of the list of all open files. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
+    struct network *network; /* Null until a repeatable run makes an IP socket. */
     ARRAY(struct locked_file *) locked_files;
     struct list leases;
     struct changes *changes; /* Null until a file is watched; see file/changes.h. */

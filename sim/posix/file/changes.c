@@ -7,6 +7,7 @@
 #include "sim/layer/names.h"
 #include "sim/layer/scratch.h"
 #include "sim/os/base/messages.h"
+#include "sim/os/sched/host_listeners.h"
 #include "sim/os/time/timer.h"
 #include "sim/posix/base/state.h"
 #include "support/base/alloc.h"
@@ -50,7 +51,7 @@ struct changes {
     uint32_t cookie;            /* Of the last renaming. */
     ARRAY(struct event) events; /* The guests', not yet delivered. */
     struct timer delivery;
-    struct wait_entry host; /* Has the host's instance, or -1. It is among host_waits while there are watches. */
+    struct host_listener host; /* Has the host's instance, or -1. It listens while there are watches. */
     struct kernel *kernel;
 };
 
@@ -192,15 +193,21 @@ static bool is_hidden(const struct changes *changes, const struct event *event)
            real[0] == '\0';
 }
 
-static void deliver_from_host(struct changes *changes, const struct event *event)
+static bool is_wanted_by_any(const struct event *event)
 {
     uint32_t wanted = IN_DELETE_SELF | IN_UNMOUNT | IN_Q_OVERFLOW;
 
     for (struct list_link *link = event->file->watches.first; link; link = link->next)
         wanted |= CONTAINER_OF(link, struct watch, link)->mask & IN_ALL_EVENTS;
-    if (!(event->mask & wanted))
+    return event->mask & wanted;
+}
+
+static void deliver_from_host(struct changes *changes, const struct event *event)
+{
+    if (!is_wanted_by_any(event))
         return;
     kernel_add_outside_input(changes->kernel, "a host program's change to a watched file");
+    changes->host.has_met_host = true;
     deliver_event(changes, event);
 }
 
@@ -267,6 +274,8 @@ void changes_deliver(struct kernel *kernel)
     for (size_t i = 0; i < changes->events.count; i++) {
         struct event event = changes->events.items[i];
         expect_late_echo(&event);
+        if (is_wanted_by_any(&event))
+            host_listeners_on_guest_traffic(kernel);
         deliver_event(changes, &event);
         release_file(changes, event.file);
         free((char *)event.name);
@@ -285,9 +294,19 @@ static void schedule_delivery(struct changes *changes)
     timer_start(changes->kernel, &changes->delivery, 0, on_delivery_due);
 }
 
-static void on_host_ready(struct wait_entry *entry)
+static void on_host_ready(struct host_listener *listener)
 {
-    schedule_delivery(CONTAINER_OF(entry, struct changes, host));
+    schedule_delivery(CONTAINER_OF(listener, struct changes, host));
+}
+
+static bool is_awaited(const struct host_listener *listener)
+{
+    const struct changes *changes = CONTAINER_OF(listener, struct changes, host);
+
+    for (const struct file *file = posix_kernel(changes->kernel)->open_files; file; file = file->next)
+        if (file->has_watches && (file->changes.waiters.first || file->watchers.first))
+            return true;
+    return false;
 }
 
 /* ---- Reporting ---- */
@@ -527,15 +546,14 @@ static struct changes *activate(struct kernel *kernel)
     if (!posix->changes) {
         posix->changes = NEW(struct changes);
         posix->changes->kernel = kernel;
-        posix->changes->host = (struct wait_entry){
+        posix->changes->host = (struct host_listener){
             .host_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC),
-            .host_events = POLLIN,
-            .is_weak = true,
             .on_ready = on_host_ready,
+            .is_awaited = is_awaited,
         };
     }
     if (!posix->on_file_use && posix->changes->host.host_fd >= 0)
-        list_append(&kernel->scheduler.host_waits, &posix->changes->host.link);
+        host_listener_add(kernel, &posix->changes->host);
     posix->on_file_use = on_file_use;
     return posix->changes;
 }
@@ -572,9 +590,9 @@ static void watch_on_host(struct changes *changes, struct watched_file *file, co
     map_put_pointer(&changes->by_host_watch, number, file);
 }
 
-void changes_watch(struct thread *thread, const struct path *path, struct watch *watch)
+void changes_watch(struct file *owner, const struct path *path, struct watch *watch)
 {
-    struct changes *changes = activate(kernel_of(thread));
+    struct changes *changes = activate(owner->kernel);
     struct stat status;
 
     identify(path, &status);
@@ -589,6 +607,7 @@ void changes_watch(struct thread *thread, const struct path *path, struct watch 
         list_append(&watch->file->watches, &watch->link);
         changes->watch_count++;
     }
+    owner->has_watches = true;
     changes->wanted |= watch->mask;
     watch_on_host(changes, watch->file, path, watch->mask);
 }
@@ -602,7 +621,7 @@ void changes_unwatch(struct kernel *kernel, struct watch *watch)
     watch->file = NULL;
     if (--changes->watch_count == 0) {
         changes->wanted = 0;
-        list_remove(&changes->host.link);
+        host_listener_remove(&changes->host);
         posix_kernel(kernel)->on_file_use = NULL;
     }
 }

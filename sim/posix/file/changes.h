@@ -31,8 +31,8 @@ struct watch {
 /* The first of the watches on the file, linked by their `link`. Null if it has none. */
 struct list_link *changes_find_watches(struct thread *thread, const struct path *path);
 
-/* Starts a watch on a path that exists. Call it again when the watch's mask has grown. */
-void changes_watch(struct thread *thread, const struct path *path, struct watch *watch);
+/* Starts a watch for `owner` on a path that exists. Call it again when the watch's mask has grown. */
+void changes_watch(struct file *owner, const struct path *path, struct watch *watch);
 
 void changes_unwatch(struct kernel *kernel, struct watch *watch);
 

@@ -4,21 +4,23 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
+#include "sim/os/base/messages.h"
+#include "sim/os/sched/host_listeners.h"
 #include "sim/os/time/timer.h"
 
 static unsigned take_host_events(const struct file_monitor *monitor)
 {
     struct epoll_event event;
 
-    return monitor->followed_fd >= 0 && epoll_wait(monitor->host_wait.host_fd, &event, 1, 0) == 1 ? event.events : 0;
+    return monitor->followed_fd >= 0 && epoll_wait(monitor->listener.host_fd, &event, 1, 0) == 1 ? event.events : 0;
 }
 
 static void leave_host(struct file_monitor *monitor)
 {
     if (monitor->followed_fd < 0)
         return;
-    list_remove(&monitor->host_wait.link);
-    close(monitor->host_wait.host_fd);
+    host_listener_remove(&monitor->listener);
+    close(monitor->listener.host_fd);
     monitor->followed_fd = -1;
 }
 
@@ -29,9 +31,15 @@ static void schedule(struct file_monitor *monitor)
     timer_start(monitor->file->kernel, &monitor->timer, 0, act);
 }
 
-static void on_host_ready(struct wait_entry *entry)
+static void on_host_ready(struct host_listener *listener)
 {
-    schedule(CONTAINER_OF(entry, struct file_monitor, host_wait));
+    schedule(CONTAINER_OF(listener, struct file_monitor, listener));
+}
+
+static bool is_awaited(const struct host_listener *listener)
+{
+    (void)listener;
+    return true;
 }
 
 /* A file may gain a host descriptor late, as a pipe does when a host program gets it. */
@@ -47,9 +55,13 @@ static void follow_host(struct file_monitor *monitor)
     if (instance < 0)
         return;
     monitor->followed_fd = host_fd;
-    monitor->host_wait =
-        (struct wait_entry){ .host_fd = instance, .host_events = POLLIN, .is_weak = true, .on_ready = on_host_ready };
-    list_append(&file->kernel->scheduler.host_waits, &monitor->host_wait.link);
+    monitor->listener = (struct host_listener){
+        .host_fd = instance,
+        .has_met_host = file->is_terminal || (file->operations->is_host_file && !kernel_still_repeats(file->kernel)),
+        .on_ready = on_host_ready,
+        .is_awaited = is_awaited,
+    };
+    host_listener_add(file->kernel, &monitor->listener);
     if (epoll_ctl(instance, EPOLL_CTL_ADD, host_fd, &(struct epoll_event){ .events = FILE_ALL_EVENTS | EPOLLET }) != 0)
         leave_host(monitor);
     take_host_events(monitor); /* A new entry reports the events that hold already. */

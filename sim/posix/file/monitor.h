@@ -18,8 +18,8 @@ struct file_monitor {
     unsigned events; /* Those that the file has reported since the last action. */
     struct file_watcher watcher;
     struct timer timer;
-    int followed_fd;             /* The host descriptor that host_wait's epoll instance holds, or -1. */
-    struct wait_entry host_wait; /* Valid unless followed_fd is -1. */
+    int followed_fd;               /* The host descriptor that the listener's epoll instance holds, or -1. */
+    struct host_listener listener; /* Valid unless followed_fd is -1. */
 };
 
 /* The action is called only for events that come later. It does nothing to a monitor that has been started. */

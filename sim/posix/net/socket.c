@@ -1,6 +1,8 @@
 /* What both kinds of socket use. */
 #include "sim/posix/net/socket.h"
 
+#include "sim/posix/disk/inodes.h"
+
 void socket_envelope_free(struct socket_envelope *envelope)
 {
     ARRAY_FOR_EACH (file, &envelope->files)
@@ -18,6 +20,31 @@ void socket_envelope_add_control(struct socket_envelope *envelope, int level, in
     struct control_message *message = &envelope->controls[envelope->control_count++];
     *message = (struct control_message){ .level = level, .type = type, .size = size };
     memcpy(message->data, data, size);
+}
+
+int socket_option_of(struct file *file, int name)
+{
+    int value = 0;
+    file->operations->socket->get_option(file, SOL_SOCKET, name, &value, &(socklen_t){ sizeof value });
+    return value;
+}
+
+int socket_cannot_listen(struct thread *thread, struct file *file, int backlog)
+{
+    (void)thread, (void)file, (void)backlog;
+    return -EOPNOTSUPP;
+}
+
+int socket_cannot_accept(struct thread *thread, struct file *file, struct file **accepted)
+{
+    (void)thread, (void)file, (void)accepted;
+    return -EOPNOTSUPP;
+}
+
+int socket_stat(struct file *file, struct stat *status)
+{
+    inode_describe(file->kernel, file->inode, S_IFSOCK | ACCESSPERMS, status);
+    return 0;
 }
 
 int64_t socket_read(struct thread *thread, struct file *file, void *bytes, size_t size, int64_t offset)

@@ -3,16 +3,10 @@
 
 #include "sim/posix/base/state.h"
 
-/* Every socket that is not the host's is one of ours. */
-static bool is_unix_socket(const struct file *file)
-{
-    return file->operations->socket && !file->operations->is_host_file;
-}
-
 struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
 {
     struct file *next = file ? file->next : posix_kernel(kernel)->open_files;
-    while (next && !is_unix_socket(next))
+    while (next && !file_is_socket_of_kind(next, SOCKET_UNIX))
         next = next->next;
     return as_unix_socket(next);
 }

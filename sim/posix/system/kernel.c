@@ -7,6 +7,7 @@
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/file/changes.h"
 #include "sim/posix/fs/adopt.h"
+#include "sim/posix/inet/ports.h"
 #include "sim/posix/io/unflushed.h"
 #include "sim/posix/memory/system_v.h"
 #include "sim/posix/path/layered.h"
@@ -71,6 +72,7 @@ void posix_free_kernel(struct kernel *kernel)
     system_v_free(kernel);
     changes_free(kernel);
     job_control_free(kernel);
+    ports_free(kernel);
     ARRAY_FREE(&posix->locked_files);
     if (posix->mounts)
         mounts_destroy(posix->mounts);
