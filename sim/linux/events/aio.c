@@ -383,7 +383,8 @@ static void destroy_context(struct thread *thread, struct aio_context *context)
 /* Linux makes room for twice the events that are asked for and two more, and then fills the last page. */
 static int create_context(struct thread *thread, uint32_t asked, struct aio_context **created)
 {
-    uint64_t size = whole_pages(RING_HEADER_SIZE + (2 * (uint64_t)MAX(asked, MIN_EVENTS) + 2) * EVENT_SIZE);
+    uint64_t events = 2 * (uint64_t)MAX(asked, MIN_EVENTS) + 2;
+    uint64_t size = whole_pages(thread->process->space, RING_HEADER_SIZE + events * EVENT_SIZE);
     struct mapping mapping = { .size = size, .access = MEMORY_READ | MEMORY_WRITE };
     int64_t address = mapping_create(thread, mapping, MAP_PRIVATE | MAP_ANONYMOUS);
     if (address < 0)

@@ -3,7 +3,6 @@
 
 #include "sim/linux/files/extensible.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/os/memory/space.h"
 #include "sim/posix/fs/attributes.h"
 
 /* ---- Flags, as chattr sets them ---- */
@@ -71,16 +70,17 @@ struct cache_status {
 /* What the host has in memory is not repeatable, so every page of a file counts as cached and clean. */
 static int64_t sys_cachestat(struct thread *thread, const struct argument *arg)
 {
-    (void)thread;
+    const struct address_space *space = thread->process->space;
     const struct cache_range *range = arg[1].data;
     struct stat status;
     int error = arg[3].value != 0 ? -EINVAL : arg[0].file->operations->stat(arg[0].file, &status);
     if (error != 0)
         return error;
 
-    uint64_t size = S_ISREG(status.st_mode) ? whole_pages(status.st_size) : 0, start = MIN(range->off, size);
+    uint64_t size = S_ISREG(status.st_mode) ? whole_pages(space, status.st_size) : 0, start = MIN(range->off, size);
     uint64_t end = range->len == 0 ? size : start + MIN(range->len, size - start);
-    ((struct cache_status *)arg[2].data)->nr_cache = whole_pages(end) / MEMORY_PAGE_SIZE - start / MEMORY_PAGE_SIZE;
+    ((struct cache_status *)arg[2].data)->nr_cache =
+        whole_pages(space, end) / space->page_size - start / space->page_size;
     return 0;
 }
 

@@ -112,6 +112,34 @@ static void check_plain_sigio(void)
     close_both(ends);
 }
 
+static void check_tcp_signals(void)
+{
+    struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) } };
+    int listener = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
+    CHECK(bind(listener, &address, sizeof address) == 0 && listen(listener, 1) == 0);
+    CHECK(getsockname(listener, &address, &(socklen_t){ sizeof address }) == 0);
+    ask_for_signals(listener);
+    CHECK(connect(client, &address, sizeof address) == 0 && signals_with(listener, POLL_IN));
+    CHECK(ioctl(listener, FIOASYNC, &(int){ 0 }) == 0);
+
+    int server = accept(listener, NULL, NULL);
+    ask_for_signals(server);
+    CHECK(sends(client, "a") && signals_with(server, POLL_IN) && yields(server, "a"));
+
+    int other = socket(AF_INET, SOCK_STREAM, 0);
+    ask_for_signals(other);
+    CHECK(connect(other, &address, sizeof address) == 0 || errno == EINPROGRESS);
+    CHECK(signals_with(other, POLL_OUT) && is_silent(SIGRTMIN));
+    close(other);
+
+    block(SIGURG);
+    CHECK(ioctl(server, FIOASYNC, &(int){ 0 }) == 0 && send(client, "!", 1, MSG_OOB) == 1);
+    CHECK(take_signal(SIGURG, 20).si_signo == SIGURG);
+    close(server);
+    close(client);
+    close(listener);
+}
+
 static void check_sigio(void)
 {
     int ends[2];
@@ -122,31 +150,13 @@ static void check_sigio(void)
     int reader = open("fifo", O_RDONLY | O_NONBLOCK);
     check_pipe_signals(reader, open("fifo", O_WRONLY));
     check_socket_signals();
+    check_tcp_signals();
     check_plain_sigio();
-}
-
-static void check_tcp_signals(void)
-{
-    struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) } };
-    int listener = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
-    CHECK(bind(listener, &address, sizeof address) == 0 && listen(listener, 1) == 0);
-    CHECK(getsockname(listener, &address, &(socklen_t){ sizeof address }) == 0);
-    ask_for_signals(listener);
-    CHECK(connect(client, &address, sizeof address) == 0 && signals_with(listener, POLL_IN));
-
-    int server = accept(listener, NULL, NULL);
-    ask_for_signals(server);
-    CHECK(sends(client, "a") && signals_with(server, POLL_IN) && yields(server, "a"));
-    close(server);
-    close(client);
-    close(listener);
 }
 
 static void check_sigio_from_host(void)
 {
     int master, slave, ends[2];
-    check_tcp_signals();
-
     CHECK(openpty(&master, &slave, NULL, NULL, NULL) == 0);
     CHECK(fcntl(slave, F_SETSIG, SIGRTMIN) == 0 && fcntl(slave, F_SETFL, O_ASYNC) == 0);
     CHECK(fcntl(slave, F_GETOWN) == getpid());
