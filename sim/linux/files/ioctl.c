@@ -269,21 +269,29 @@ static int64_t open_peer(struct thread *thread, int number, struct file *master,
                    0);
 }
 
-static int64_t carry_out(struct thread *thread, int number, struct file *file, const struct ioctl_call *call)
+static int control_flags(struct thread *thread, int number, const struct ioctl_call *call)
 {
     struct path_at itself = { number, "", AT_EMPTY_PATH };
-    int *operand = call->operand;
+    int *flags = call->operand;
 
+    if (!flags)
+        return -EFAULT;
+    if (call->direction == IOCTL_IN)
+        return attributes_set_flags(thread, itself, *flags);
+    *flags = attributes_get_flags(thread, itself);
+    return MIN(*flags, 0);
+}
+
+static int64_t carry_out(struct thread *thread, int number, struct file *file, const struct ioctl_call *call)
+{
     if (signal_control_handles(file, call->request))
         return signal_control_ioctl(thread, number, file, call);
     switch (call->request) {
     case TIOCGPTPEER:
         return open_peer(thread, number, file, call->value);
     case FS_IOC_GETFLAGS:
-        *operand = attributes_get_flags(thread, itself);
-        return MIN(*operand, 0);
     case FS_IOC_SETFLAGS:
-        return operand ? attributes_set_flags(thread, itself, *operand) : -EFAULT;
+        return control_flags(thread, number, call);
     default:
         return descriptor_ioctl(thread, number, file, call);
     }

@@ -119,11 +119,11 @@ static void release_file(struct changes *changes, struct watched_file *file)
 
 /* ---- Delivering ---- */
 
+/* The caller must hold a reference to the event's file, which may lose all its watches. */
 static void deliver_event(struct changes *changes, const struct event *event)
 {
     struct watched_file *file = event->file;
 
-    file->references++;
     for (struct list_link *link = file->watches.first, *next; link; link = next) {
         struct watch *watch = CONTAINER_OF(link, struct watch, link);
         bool is_wanted = (event->mask & watch->mask & IN_ALL_EVENTS) || (event->mask & (IN_UNMOUNT | IN_Q_OVERFLOW));
@@ -138,7 +138,6 @@ static void deliver_event(struct changes *changes, const struct event *event)
             watch->on_gone(watch);
         }
     }
-    release_file(changes, file);
 }
 
 static bool take_late_echo(const struct event *event)
@@ -208,7 +207,9 @@ static void deliver_from_host(struct changes *changes, const struct event *event
         return;
     kernel_add_outside_input(changes->kernel, "a host program's change to a watched file");
     changes->host.has_met_host = true;
+    event->file->references++;
     deliver_event(changes, event);
+    release_file(changes, event->file);
 }
 
 /* The host has lost events, which may have been for any file. */
