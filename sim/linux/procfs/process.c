@@ -300,17 +300,10 @@ static void print_limits(FILE *out, const struct subject *subject)
 /* The host's are shown under `exec`, unless it has no /proc to tell them. */
 static void print_mounts(FILE *out, const struct subject *subject)
 {
-    FILE *host = subject->process->kernel->repeatable ? NULL : fopen("/proc/self/mounts", "re");
-
-    if (!host) {
+    if (subject->process->kernel->repeatable || !procfs_print_host_file(out, "/proc/self/mounts"))
         fputs("/dev/root / ext4 rw 0 0\ndevtmpfs /dev devtmpfs rw 0 0\ntmpfs /dev/shm tmpfs rw 0 0\n"
               "proc /proc proc rw 0 0\nsysfs /sys sysfs rw 0 0\n",
               out);
-        return;
-    }
-    for (int byte; (byte = fgetc(host)) != EOF;)
-        fputc(byte, out);
-    fclose(host);
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };
