@@ -16,6 +16,14 @@ enum {
 
 struct perf_state;
 struct pmu_registers;
+/* The limits under /proc/sys/fs, for the whole run. */
+enum {
+    AIO_MAX_EVENTS = 65536,
+    INOTIFY_MAX_QUEUED_EVENTS = 16384, /* Of one instance. */
+    INOTIFY_MAX_INSTANCES = 128,
+    INOTIFY_MAX_WATCHES = 131072,
+};
+
 struct syscall;
 struct syscall_index;
 struct trace_state;
@@ -69,6 +77,8 @@ struct thread_policy {
 struct linux_kernel {
     struct posix_kernel posix;
     struct syscall_index *syscalls;
+    size_t inotify_count, inotify_watch_count;
+    size_t aio_event_count; /* That io_setup has been asked for. */
     struct futex_table futexes;
     struct perf_state *perf;   /* Null until perf_event_open first succeeds. */
     struct pmu_registers *pmu; /* Null until a program uses a counter register. */
@@ -77,6 +87,7 @@ struct linux_kernel {
 struct linux_process {
     struct posix_process posix;
     uint32_t personality;
+    struct list aio_contexts;
     bool is_undumpable; /* From PR_SET_DUMPABLE. No other process may trace it. */
 };
 

@@ -2,6 +2,7 @@
 #include "sim/linux/system/platform.h"
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/events/aio.h"
 #include "sim/linux/frames/formats.h"
 #include "sim/linux/perf/counting.h"
 #include "sim/linux/perf/registers.h"
@@ -81,6 +82,8 @@ static void process_ending(struct process *process, const struct process_end *en
 
 static void thread_leaving(struct thread *thread)
 {
+    if (thread->state != THREAD_ENDED) /* It is in execve. */
+        aio_free(thread->process);
     futex_release_all(thread);
     trace_on_thread_leaving(thread);
     perf_on_thread_leaving(thread);
@@ -90,6 +93,8 @@ static void free_thread(struct thread *thread)
 {
     trace_free_thread(thread);
     perf_free_thread(thread);
+    if (thread->process->threads.count == 0)
+        aio_free(thread->process);
     futex_stop_waiting(thread);
     posix_free_thread(thread);
 }

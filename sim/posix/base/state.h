@@ -20,6 +20,7 @@ enum {
     CALL_MAX_PARAMETERS = 7,
 };
 
+struct changes;
 struct claims;
 struct descriptor_table;
 struct file;
@@ -45,6 +46,10 @@ struct posix_kernel {
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     struct network *network; /* Null until a repeatable run makes an IP socket. */
     ARRAY(struct locked_file *) locked_files;
+    struct list leases;
+    struct changes *changes; /* Null until a file is watched; see file/changes.h. */
+    /* Null while no file is watched. Open files report through a pointer, because file/changes.c depends on them. */
+    void (*on_file_use)(struct file *file, uint32_t event);
     struct list terminals; /* The controlling terminals of sessions. */
     struct wait_queue fifo_openings;
     /*

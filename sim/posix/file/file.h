@@ -16,6 +16,7 @@ enum {
 
 struct code_names;
 struct file;
+struct file_owner;
 struct inode;
 struct socket_operations;
 
@@ -33,10 +34,11 @@ struct ioctl_call {
 
 /* Something that follows a file's events for longer than one call, as an entry of epoll or kqueue does. */
 struct file_watcher {
-    /* The events may have come. They count as new for an edge-triggered watcher. */
+    /* The events may have come. They count as new for an edge-triggered watcher. It may be null. */
     void (*on_events)(struct file_watcher *watcher, unsigned events);
     void (*on_close)(struct file_watcher *watcher); /* The file is closing, and has dropped the watcher. */
     struct list_link link;
+    bool wants_only_changes; /* It follows a host descriptor for itself, so file_notify_watchers passes it over. */
 };
 
 /* One for each kind of file. Only `stat` is required; a call that needs another fails as POSIX says. */
@@ -58,6 +60,7 @@ struct file_operations {
     /* Frees what the kind has added to struct file. */
     void (*close)(struct file *file);
     const struct socket_operations *socket; /* Null unless the file is a socket. */
+    bool sends_sigio;                       /* It takes O_ASYNC, though it is no pipe, socket or terminal. */
     bool is_host_file;                      /* Calls with no operation here, such as fchmod, may be made on host_fd. */
 };
 
@@ -77,6 +80,9 @@ struct file {
 
     struct wait_queue changes; /* Woken by file_notify. */
     struct list watchers;
+    struct file_owner *owner; /* Null until it is needed; see notify/owner.h. */
+    bool has_watches;         /* It has had one, so to wait for it may be to wait for a host program; see changes.h. */
+    bool was_full;            /* A writer has found no room, and the owner has not been told of room since. */
     uint64_t receive_timeout, send_timeout; /* In nanoseconds, or 0 for none. */
     size_t receive_low_water;               /* SO_RCVLOWAT, of a Unix stream socket. */
 
@@ -86,6 +92,7 @@ struct file {
     ino_t host_inode;
     off_t first_size; /* The file's size when it was opened. */
     bool is_terminal;
+    bool was_created;     /* By the call that opened it. */
     bool borrows_host_fd; /* It is one of our own standard streams, which stay open. */
     bool never_blocks;    /* The host has O_NONBLOCK on it, whatever the guest thinks. */
 };
@@ -158,8 +165,14 @@ int file_wait(struct thread *thread, struct file *file, unsigned event);
 /* Tells waiting threads and watchers that the events may have come. The file may be null. */
 void file_notify(struct file *file, unsigned events);
 
+/* The file's first watcher that has this function, or null. */
+struct file_watcher *file_find_watcher(const struct file *file, void (*on_close)(struct file_watcher *watcher));
+
 /* Tells only the watchers. It is for a host descriptor, whose waiting threads the scheduler wakes. */
 void file_notify_watchers(struct file *file, unsigned events);
+
+/* The file has been opened, read, written or closed. `event` is IN_OPEN or one of its kin; see file/changes.h. */
+void file_report_use(struct file *file, uint32_t event);
 
 /* ---- Operations that several kinds use ---- */
 
