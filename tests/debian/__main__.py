@@ -8,10 +8,10 @@ from functools import partial
 from scripts.simtools.common import PROCESSORS, ROOT, ToolError, name_list, positive_number, run_script
 from scripts.simtools.debian import ROOT_TARGET_NAMES, root
 
-from . import cpython, go, programs, stacks
+from . import call_numbers, cpython, go, programs, stacks
 
 ENGINES = ("auto", "jit", "interp")
-PROGRAM_NAMES = (*programs.PROGRAMS, go.NAME, *stacks.NAMES)
+PROGRAM_NAMES = (*programs.PROGRAMS, go.NAME, call_numbers.NAME, *stacks.NAMES)
 LOGS = ROOT / "build/cpython"
 
 Case = tuple[str, Callable[[], str]]
@@ -50,6 +50,8 @@ def select_cases(arguments: argparse.Namespace) -> Iterator[Case]:
             label = f"{target}/{name}"
             if name in stacks.NAMES:
                 yield label, partial(stacks.check, name, target)
+            elif name == call_numbers.NAME:
+                yield label, partial(call_numbers.check, target)
             elif name == go.NAME:
                 yield label, partial(go.check, target, arguments.engine)
             elif name not in programs.PROGRAMS:

@@ -13,6 +13,7 @@ enum {
     OLD_ARM_MAX_ARGUMENTS = 7,
 };
 
+struct seccomp_filter;
 struct syscall;
 struct syscall_index;
 struct trace_state;
@@ -26,6 +27,7 @@ struct futex {
 };
 
 struct futex_waiter {
+    struct thread *thread;
     struct futex futex;
     uint32_t bitset;
     struct futex next_lock; /* The priority-inheriting lock that it must have before it goes on, or address 0. */
@@ -63,6 +65,22 @@ struct thread_policy {
     uint64_t excluded_processors;
 };
 
+/* What confines a thread's system calls; see security/seccomp.h. */
+struct seccomp_state {
+    int mode;                      /* SECCOMP_MODE_DISABLED, which is 0, or another mode. */
+    struct seccomp_filter *filter; /* The newest, or null. */
+    unsigned filter_count;
+};
+
+/* What a thread has set with prctl and ioprio_set. It is only recorded, and new threads inherit it. */
+struct thread_settings {
+    uint64_t timer_slack;       /* In nanoseconds, or 0 for the one that the thread started with. */
+    uint64_t first_timer_slack; /* 0 for Linux's default. */
+    int io_priority;
+    bool has_memory_error_policy;
+    int memory_error_policy;
+};
+
 struct linux_kernel {
     struct posix_kernel posix;
     struct syscall_index *syscalls;
@@ -72,7 +90,7 @@ struct linux_kernel {
 struct linux_process {
     struct posix_process posix;
     uint32_t personality;
-    bool is_undumpable; /* From PR_SET_DUMPABLE. No other process may trace it. */
+    bool refuses_huge_pages; /* From prctl. It is only recorded. */
 };
 
 struct linux_thread {
@@ -81,6 +99,9 @@ struct linux_thread {
     struct trace_state *trace; /* Null if it has never been traced. */
     struct thread_policy policy;
     struct futex_waiter futex;
+    ARRAY(struct futex_waiter) futex_vector; /* In futex_waitv, a waiter for each futex. */
+    struct seccomp_state seccomp;
+    struct thread_settings settings;
     uint64_t clear_id_address; /* From set_tid_address. */
     uint64_t robust_list;      /* From set_robust_list. */
 };

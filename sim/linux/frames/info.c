@@ -37,6 +37,13 @@ static const struct guest_field poll_fields[] = {
     INFO("si_band",    band,        UNION_WORD(12, 16)),
     INFO("si_fd",      descriptor,  {16, 4}, {24, 4}, {16, 4}, {24, 4}),
 };
+static const struct guest_field call_fields[] = {
+    /* {offset, bytes} on                   arm      aarch64  ppc      ppc64 */
+    HEAD,
+    INFO("si_call_addr", address,           UNION_WORD(12, 16)),
+    INFO("si_syscall",   call_number,       {16, 4}, {24, 4}, {16, 4}, {24, 4}),
+    INFO("si_arch",      call_architecture, {20, 4}, {28, 4}, {20, 4}, {28, 4}),
+};
 
 #define LAYOUT(fields) \
     { "asm/siginfo.h", { EVERYWHERE("siginfo_t") }, { EVERYWHERE(SIGNAL_INFO_SIZE) }, ROWS(fields) }
@@ -48,6 +55,7 @@ const struct guest_struct signal_info_layouts[INFO_KIND_COUNT] = {
     [INFO_OF_CHILD]  = LAYOUT(child_fields),
     [INFO_OF_FAULT]  = LAYOUT(fault_fields),
     [INFO_OF_POLL]   = LAYOUT(poll_fields),
+    [INFO_OF_CALL]   = LAYOUT(call_fields),
 };
 /* clang-format on */
 
@@ -65,6 +73,8 @@ static enum signal_info_kind kind_of(const struct signal_info *info)
         return info->code == SI_SIGIO ? INFO_OF_POLL : INFO_OF_QUEUE;
     if (info->number == SIGCHLD || info->process_id != 0) /* A child of clone may end with any signal. */
         return INFO_OF_CHILD;
+    if (info->number == SIGSYS)
+        return INFO_OF_CALL;
     return signal_bit(info->number) & SIGNALS_OF_FAULTS ? INFO_OF_FAULT : INFO_OF_POLL;
 }
 

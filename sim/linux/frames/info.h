@@ -15,6 +15,7 @@ enum signal_info_kind {
     INFO_OF_CHILD,
     INFO_OF_FAULT,
     INFO_OF_POLL,
+    INFO_OF_CALL,
     INFO_KIND_COUNT,
 };
 

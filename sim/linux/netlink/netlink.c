@@ -96,6 +96,15 @@ static int netlink_name(struct file *file, bool is_peer, struct socket_address *
     return 0;
 }
 
+/* What a full socket has no room for is lost, and its next read says so. */
+static bool check_room(struct netlink_socket *socket)
+{
+    if (socket->replies.size <= (size_t)socket->options.of[SO_RCVBUF])
+        return true;
+    socket->options.of[SO_ERROR] = ENOBUFS;
+    return false;
+}
+
 static int64_t netlink_send(struct thread *thread, struct file *file, const void *bytes, size_t size, int flags,
                             const struct socket_envelope *envelope)
 {
@@ -107,9 +116,7 @@ static int64_t netlink_send(struct thread *thread, struct file *file, const void
         return -EMSGSIZE;
 
     ensure_id(thread, socket);
-    if (socket->replies.size > (size_t)socket->options.of[SO_RCVBUF])
-        socket->options.of[SO_ERROR] = ENOBUFS;
-    else
+    if (check_room(socket))
         rtnetlink_serve(thread, bytes, size, socket->port_id, &socket->replies);
     file_notify(file, POLLIN);
     return (int64_t)size;
@@ -210,6 +217,18 @@ static const struct file_operations netlink_operations = {
     .close = netlink_close,
     .socket = &netlink_calls,
 };
+
+bool netlink_is_socket(const struct file *file)
+{
+    return file->operations == &netlink_operations;
+}
+
+void netlink_post(struct file *file, const void *bytes, size_t size)
+{
+    if (check_room(as_netlink_socket(file)))
+        packets_add(&as_netlink_socket(file)->replies, bytes, size);
+    file_notify(file, POLLIN);
+}
 
 static int refuse_protocol(struct kernel *kernel, int protocol)
 {

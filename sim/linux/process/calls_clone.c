@@ -4,6 +4,9 @@
 
 #include "sim/linux/abi/state.h"
 #include "sim/linux/process/pidfd.h"
+#include "sim/linux/process/prctl.h"
+#include "sim/linux/security/seccomp.h"
+#include "sim/linux/syscall/absent.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
@@ -11,13 +14,12 @@
 #include "sim/os/memory/data.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/ipc/semaphores.h"
 #include "sim/posix/process/exit.h"
 #include "sim/posix/process/fork.h"
 
 enum {
     ID_SIZE = 4,
-    NAMESPACE_FLAGS =
-        CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET,
 };
 
 struct clone_request {
@@ -42,6 +44,8 @@ static pid_t clone_thread(struct thread *parent, struct process *process, const 
     if ((flags & CLONE_SETTLS) && request->stack)
         data_add_guarded_stack(process->space, request->stack);
     linux_thread(child)->policy = linux_thread(parent)->policy;
+    prctl_inherit(child, parent);
+    seccomp_inherit(child, parent);
 
     if (flags & CLONE_PARENT_SETTID)
         guest_write_uint(parent, request->parent_id_address, ID_SIZE, child->id);
@@ -90,6 +94,8 @@ static int clone_process(struct thread *parent, const struct clone_request *requ
     if (!child)
         return -EAGAIN;
     linux_process(child)->personality = linux_process(parent->process)->personality;
+    if (flags & CLONE_SYSVSEM)
+        semaphores_share_undo(child, parent->process);
 
     int error = flags & CLONE_PIDFD ? give_pidfd(parent, child, request->descriptor_address) : 0;
     if (error == 0)
@@ -106,9 +112,10 @@ static bool has_all(uint64_t flags, uint64_t wanted)
 static int64_t perform_clone(struct thread *thread, const struct clone_request *request)
 {
     uint64_t flags = request->flags;
+    int refusal = absent_namespaces(thread, flags);
 
-    if (flags & NAMESPACE_FLAGS)
-        return -EPERM;
+    if (refusal < 0)
+        return refusal;
     if (request->exit_signal > SIGNAL_COUNT || ((flags & CLONE_SIGHAND) && !(flags & CLONE_VM)))
         return -EINVAL;
     /* Descriptors and the directory belong to the process here, so a thread cannot have its own. */
@@ -148,8 +155,8 @@ static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
     if (arg[1].value < CLONE_ARGS_SIZE_VER0 || given->exit_signal > LINUX_LAST_SIGNAL ||
         !given->stack != !given->stack_size)
         return -EINVAL;
-    /* clone3 takes clone's 32 bits of flags without the signal. Of the higher ones, we have CLONE_CLEAR_SIGHAND. */
-    if (given->flags & ~((UINT32_MAX & ~CSIGNAL) | CLONE_CLEAR_SIGHAND) ||
+    /* clone3 takes clone's 32 bits of flags without the signal. Of those that it adds, we know two. */
+    if (given->flags & ~((UINT32_MAX & ~CSIGNAL) | CLONE_NEWTIME | CLONE_CLEAR_SIGHAND) ||
         has_all(given->flags, CLONE_SIGHAND | CLONE_CLEAR_SIGHAND))
         return -EINVAL;
 
@@ -163,6 +170,28 @@ static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
         .child_id_address = given->child_tid,
     };
     return perform_clone(thread, &request);
+}
+
+/* Descriptors and the directory belong to the process here, so one of several threads cannot have its own. */
+static int64_t sys_unshare(struct thread *thread, const struct argument *arg)
+{
+    const uint64_t of_threads = CLONE_THREAD | CLONE_SIGHAND | CLONE_VM, known = of_threads | CLONE_FILES | CLONE_FS;
+    struct process *process = thread->process;
+    uint64_t flags = arg[0].value;
+    int refusal = absent_namespaces(thread, flags);
+
+    if (refusal < 0)
+        return refusal;
+    if ((flags & ~(known | CLONE_SYSVSEM)) || ((flags & known) && process->threads.count > 1) ||
+        ((flags & CLONE_VM) && process->space->references > 1))
+        return -EINVAL;
+    if (flags & CLONE_FILES)
+        descriptors_unshare(process);
+    if (flags & CLONE_FS)
+        fork_unshare_context(process);
+    if ((flags & CLONE_SYSVSEM) && process->threads.count == 1)
+        semaphores_undo(process);
+    return 0;
 }
 
 static int64_t sys_exit(struct thread *thread, const struct argument *arg)
@@ -205,6 +234,7 @@ static const struct syscall rows[] = {
     SYSCALL(clone3,          sys_clone3,          IN(cl_args, clone_layout), SIZE(size)),
     SYSCALL(fork,            sys_clone,           IMPLIED(flags, LINUX_SIGCHLD)),
     SYSCALL(vfork,           sys_clone,           IMPLIED(flags, CLONE_VM | CLONE_VFORK | LINUX_SIGCHLD)),
+    SYSCALL(unshare,         sys_unshare,         HEX(flags)),
     SYSCALL(exit,            sys_exit,            INT(status)),
     SYSCALL(exit_group,      sys_exit_group,      INT(status)),
     SYSCALL(set_tid_address, sys_set_tid_address, POINTER(tidptr)),

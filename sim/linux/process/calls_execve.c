@@ -1,5 +1,6 @@
 /* System calls that replace a process's program. */
 #include "sim/linux/abi/state.h"
+#include "sim/linux/security/seccomp.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/os/sched/wait.h"
@@ -27,6 +28,7 @@ static int64_t sys_execveat(struct thread *thread, const struct argument *arg)
         return -EINVAL;
 
     int error = execve_find(thread, path_argument(arg, arg[4].value), &launch);
+    launch.confinement = seccomp_is_on(thread) ? "seccomp filter" : NULL;
     if (error == 0)
         error = guest_read_strings(thread, arg[2].value, FIRST_STACK_MAX_ARGUMENT_BYTES, &launch.arguments);
     if (error == 0)

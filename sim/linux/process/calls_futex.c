@@ -17,14 +17,6 @@ struct futex_call {
     uint32_t third_value;       /* val3 */
 };
 
-static int check_value(const struct futex_call *call, uint32_t expected)
-{
-    uint32_t value;
-    if (futex_read(call->thread, &call->first, &value) < 0)
-        return -EFAULT;
-    return value == expected ? 0 : -EAGAIN;
-}
-
 /*
  * Parks a thread that is in a futex's queue, or gives its result once a wake has taken it out. It stays in the queue
  * when a signal or a timeout makes it ready, so a wake that comes before it runs still counts.
@@ -57,12 +49,12 @@ static int64_t wait_for_wake(const struct futex_call *call)
 {
     struct thread *thread = call->thread;
     uint32_t bitset = call->command == FUTEX_WAIT_BITSET ? call->third_value : FUTEX_BITSET_MATCH_ANY;
-    int error = bitset == 0 ? -EINVAL : check_value(call, call->value);
+    int error = bitset == 0 ? -EINVAL : futex_expect(thread, &call->first, call->value);
     if (error < 0)
         return error;
 
     linux_thread(thread)->futex =
-        (struct futex_waiter){ .futex = call->first, .bitset = bitset, .next_lock = call->second };
+        (struct futex_waiter){ .thread = thread, .futex = call->first, .bitset = bitset, .next_lock = call->second };
     list_append(futex_bucket(thread, &call->first), &linux_thread(thread)->futex.link);
     return go_on_waiting(thread);
 }
@@ -74,57 +66,51 @@ static int64_t wake(const struct futex_call *call)
 }
 
 /* For FUTEX_CMP_REQUEUE_PI: gives the waiter the lock that it named in FUTEX_WAIT_REQUEUE_PI, or queues it there. */
-static int move_to_lock(struct thread *waiter, const struct futex *lock)
+static int move_to_lock(struct futex_waiter *waiter, const struct futex *lock)
 {
-    struct futex_waiter *state = &linux_thread(waiter)->futex;
-    if (!state->next_lock.address || !futex_is_same(&state->next_lock, lock))
+    if (!waiter->next_lock.address || !futex_is_same(&waiter->next_lock, lock))
         return -EINVAL;
 
-    int result = futex_try_lock(waiter, &state->next_lock);
+    int result = futex_try_lock(waiter->thread, &waiter->next_lock);
     if (result == -EAGAIN) {
-        futex_await_lock(waiter, &state->next_lock);
+        futex_await_lock(waiter->thread, &waiter->next_lock);
         return 0;
     }
-    state->has_lock = result == 0;
-    if (state->has_lock)
+    waiter->has_lock = result == 0;
+    if (waiter->has_lock)
         futex_wake_waiter(waiter);
     return result;
 }
 
-static void move_to_futex(struct thread *waiter, const struct futex *futex)
+static int64_t requeue_to_lock(const struct futex_call *call)
 {
-    if (futex_is_same(&linux_thread(waiter)->futex.futex, futex))
-        return;
-    list_remove(&linux_thread(waiter)->futex.link);
-    linux_thread(waiter)->futex.futex = *futex;
-    list_append(futex_bucket(waiter, futex), &linux_thread(waiter)->futex.link);
+    int64_t count = 0;
+
+    for (; count <= call->second_count; count++) {
+        struct futex_waiter *waiter = futex_next_waiter(futex_bucket(call->thread, &call->first)->first, &call->first);
+        if (!waiter)
+            break;
+        int error = move_to_lock(waiter, &call->second);
+        if (error < 0)
+            return error;
+    }
+    return count;
 }
 
 /* Wakes `val` waiters of the first futex, and moves up to `val2` more to the second. Returns how many in all. */
 static int64_t requeue(const struct futex_call *call)
 {
     bool is_to_lock = call->command == FUTEX_CMP_REQUEUE_PI;
-    int64_t to_wake = (int)call->value, count = 0;
+    int to_wake = (int)call->value;
     if (to_wake < 0 || call->second_count < 0 ||
         (is_to_lock && (to_wake != 1 || futex_is_same(&call->first, &call->second))))
         return -EINVAL;
 
-    int error = call->command == FUTEX_REQUEUE ? 0 : check_value(call, call->third_value);
-
-    struct list_link *rest = futex_bucket(call->thread, &call->first)->first;
-    for (; !error && count < to_wake + call->second_count; count++) {
-        struct thread *waiter = futex_next_waiter(rest, &call->first);
-        if (!waiter)
-            break;
-        rest = linux_thread(waiter)->futex.link.next;
-        if (is_to_lock)
-            error = move_to_lock(waiter, &call->second);
-        else if (count < to_wake)
-            futex_wake_waiter(waiter);
-        else
-            move_to_futex(waiter, &call->second);
-    }
-    return error ? error : count;
+    int error = call->command == FUTEX_REQUEUE ? 0 : futex_expect(call->thread, &call->first, call->third_value);
+    if (error < 0)
+        return error;
+    return is_to_lock ? requeue_to_lock(call)
+                      : futex_requeue(call->thread, &call->first, &call->second, to_wake, call->second_count);
 }
 
 /* FUTEX_WAKE_OP. val3 packs an operation, a comparison, and an operand for each. */
@@ -174,7 +160,7 @@ static int64_t lock(const struct futex_call *call)
     if (result != -EAGAIN || call->command == FUTEX_TRYLOCK_PI)
         return result;
 
-    linux_thread(thread)->futex = (struct futex_waiter){ .next_lock = call->first };
+    linux_thread(thread)->futex = (struct futex_waiter){ .thread = thread, .next_lock = call->first };
     futex_await_lock(thread, &call->first);
     return go_on_waiting(thread);
 }

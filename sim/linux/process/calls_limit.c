@@ -6,7 +6,7 @@
 static int64_t sys_prlimit64(struct thread *thread, const struct argument *arg)
 {
     struct process *process = kernel_find_process(thread, arg[0].value);
-    return process ? limits_exchange(process, arg[1].value, arg[2].data, arg[3].data) : -ESRCH;
+    return process ? limits_exchange(thread, process, arg[1].value, arg[2].data, arg[3].data) : -ESRCH;
 }
 
 /* In the older calls, the largest word stands for no limit. */
@@ -18,7 +18,7 @@ static rlim_t largest_word(const struct thread *thread)
 static int64_t sys_getrlimit(struct thread *thread, const struct argument *arg)
 {
     struct rlimit *limit = arg[1].data;
-    int result = limits_exchange(thread->process, arg[0].value, NULL, limit);
+    int result = limits_exchange(thread, thread->process, arg[0].value, NULL, limit);
     limit->rlim_cur = MIN(limit->rlim_cur, largest_word(thread));
     limit->rlim_max = MIN(limit->rlim_max, largest_word(thread));
     return result;
@@ -31,7 +31,7 @@ static int64_t sys_setrlimit(struct thread *thread, const struct argument *arg)
         limit->rlim_cur = RLIM_INFINITY;
     if (limit->rlim_max == largest_word(thread))
         limit->rlim_max = RLIM_INFINITY;
-    return limits_exchange(thread->process, arg[0].value, limit, NULL);
+    return limits_exchange(thread, thread->process, arg[0].value, limit, NULL);
 }
 
 /* clang-format off */

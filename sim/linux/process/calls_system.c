@@ -8,13 +8,8 @@
 #include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/base/ids.h"
 #include "sim/os/base/random.h"
 #include "sim/posix/memory/limits.h"
-
-enum {
-    MAX_NICENESS = 19,
-};
 
 static int64_t sys_uname(struct thread *thread, const struct argument *arg)
 {
@@ -67,37 +62,6 @@ static int64_t sys_getrandom(struct thread *thread, const struct argument *arg)
     return arg[1].value;
 }
 
-/* Finds the process whose niceness is meant. For a process group or a user, that is taken to be the caller. */
-static int find_priority_holder(struct thread *thread, const struct argument *arg, struct process **process)
-{
-    int64_t kind = arg[0].value;
-    *process = kernel_find_process(thread, kind == PRIO_PROCESS ? arg[1].value : 0);
-    if (kind != PRIO_PROCESS && kind != PRIO_PGRP && kind != PRIO_USER)
-        return -EINVAL;
-    return *process ? 0 : -ESRCH;
-}
-
-/* The result is 20 less the niceness, so that it is never negative. The C library undoes that. */
-static int64_t sys_getpriority(struct thread *thread, const struct argument *arg)
-{
-    struct process *process;
-    int error = find_priority_holder(thread, arg, &process);
-    return error < 0 ? error : MAX_NICENESS + 1 - posix_process(process)->niceness;
-}
-
-static int64_t sys_setpriority(struct thread *thread, const struct argument *arg)
-{
-    struct process *process;
-    int error = find_priority_holder(thread, arg, &process);
-    if (error < 0)
-        return error;
-    /* Lowering the niceness needs a privilege that the guest lacks. */
-    if (arg[2].value < posix_process(process)->niceness)
-        return -EACCES;
-    posix_process(process)->niceness = (int)MIN(arg[2].value, MAX_NICENESS);
-    return 0;
-}
-
 /* clang-format off */
 static const struct guest_field sysinfo_fields[] = {
     FIELD(struct sysinfo, uptime,    WORD(0)),
@@ -122,8 +86,6 @@ static const struct syscall rows[] = {
     SYSCALL(uname,       sys_uname,       POINTER(buf)),
     SYSCALL(sysinfo,     sys_sysinfo,     OUT(info, sysinfo_layout)),
     SYSCALL(getrandom,   sys_getrandom,   BYTES_OUT(buf), SIZE(buflen), HEX(flags)),
-    SYSCALL(getpriority, sys_getpriority, INT(which), INT(who)),
-    SYSCALL(setpriority, sys_setpriority, INT(which), INT(who), INT(prio)),
 };
 /* clang-format on */
 

@@ -32,6 +32,14 @@ int futex_write(struct thread *thread, const struct futex *futex, uint32_t value
     return guest_write_uint(thread, futex->address, FUTEX_SIZE, value);
 }
 
+int futex_expect(const struct thread *thread, const struct futex *futex, uint32_t expected)
+{
+    uint32_t value;
+    if (futex_read(thread, futex, &value) < 0)
+        return -EFAULT;
+    return value == expected ? 0 : -EAGAIN;
+}
+
 /*
  * A key holds host addresses or inodes, so a futex's bucket varies between runs. That does not harm repeatability: all
  * waiters of one futex share a bucket, in the order in which they came.
@@ -43,30 +51,31 @@ struct list *futex_bucket(const struct thread *thread, const struct futex *futex
     return &linux_kernel(kernel_of(thread))->futexes.buckets[hash >> (64 - FUTEX_BUCKET_BITS)];
 }
 
-static struct thread *waiter_at(struct list_link *link)
+static struct futex_waiter *waiter_at(struct list_link *link)
 {
-    return &CONTAINER_OF(link, struct linux_thread, futex.link)->posix.thread;
+    return CONTAINER_OF(link, struct futex_waiter, link);
 }
 
-struct thread *futex_next_waiter(struct list_link *link, const struct futex *futex)
+struct futex_waiter *futex_next_waiter(struct list_link *link, const struct futex *futex)
 {
-    for (; link; link = link->next) {
-        struct thread *waiter = waiter_at(link);
-        if (futex_is_same(&linux_thread(waiter)->futex.futex, futex))
-            return waiter;
-    }
+    for (; link; link = link->next)
+        if (futex_is_same(&waiter_at(link)->futex, futex))
+            return waiter_at(link);
     return NULL;
 }
 
 void futex_stop_waiting(struct thread *thread)
 {
     list_remove(&linux_thread(thread)->futex.link);
+    ARRAY_FOR_EACH (waiter, &linux_thread(thread)->futex_vector)
+        list_remove(&waiter->link);
+    ARRAY_FREE(&linux_thread(thread)->futex_vector);
 }
 
-void futex_wake_waiter(struct thread *waiter)
+void futex_wake_waiter(struct futex_waiter *waiter)
 {
-    futex_stop_waiting(waiter);
-    wait_wake(waiter);
+    list_remove(&waiter->link);
+    wait_wake(waiter->thread);
 }
 
 int futex_wake(const struct thread *thread, const struct futex *futex, int limit, uint32_t bitset)
@@ -75,13 +84,35 @@ int futex_wake(const struct thread *thread, const struct futex *futex, int limit
     int count = 0;
 
     while (count < MAX(limit, 1)) {
-        struct thread *waiter = futex_next_waiter(rest, futex);
+        struct futex_waiter *waiter = futex_next_waiter(rest, futex);
         if (!waiter)
             break;
-        rest = linux_thread(waiter)->futex.link.next;
-        if (linux_thread(waiter)->futex.bitset & bitset) {
+        rest = waiter->link.next;
+        if (waiter->bitset & bitset) {
             futex_wake_waiter(waiter);
             count++;
+        }
+    }
+    return count;
+}
+
+int futex_requeue(const struct thread *thread, const struct futex *from, const struct futex *to, int to_wake,
+                  int to_move)
+{
+    struct list_link *rest = futex_bucket(thread, from)->first;
+    int count = 0;
+
+    for (; count < (int64_t)to_wake + to_move; count++) {
+        struct futex_waiter *waiter = futex_next_waiter(rest, from);
+        if (!waiter)
+            break;
+        rest = waiter->link.next;
+        if (count < to_wake) {
+            futex_wake_waiter(waiter);
+        } else if (!futex_is_same(from, to)) {
+            list_remove(&waiter->link);
+            waiter->futex = *to;
+            list_append(futex_bucket(thread, to), &waiter->link);
         }
     }
     return count;
@@ -119,10 +150,10 @@ void futex_await_lock(struct thread *thread, const struct futex *lock)
     list_append(lock_waiters(thread), &linux_thread(thread)->futex.link);
 }
 
-static void hand_lock_to(struct thread *waiter, uint32_t flags)
+static void hand_lock_to(struct futex_waiter *waiter, uint32_t flags)
 {
-    futex_write(waiter, &linux_thread(waiter)->futex.futex, waiter->id | FUTEX_WAITERS | flags);
-    linux_thread(waiter)->futex.has_lock = true;
+    futex_write(waiter->thread, &waiter->futex, waiter->thread->id | FUTEX_WAITERS | flags);
+    waiter->has_lock = true;
     futex_wake_waiter(waiter);
 }
 
@@ -134,7 +165,7 @@ int futex_unlock(struct thread *thread, const struct futex *lock)
     if ((pid_t)(word & FUTEX_TID_MASK) != thread->id)
         return -EPERM;
 
-    struct thread *waiter = futex_next_waiter(lock_waiters(thread)->first, lock);
+    struct futex_waiter *waiter = futex_next_waiter(lock_waiters(thread)->first, lock);
     if (!waiter)
         return futex_write(thread, lock, 0);
     hand_lock_to(waiter, 0);
@@ -193,10 +224,10 @@ static void release_robust_locks(struct thread *thread)
 static void hand_on_locks(const struct thread *owner)
 {
     for (struct list_link *link = lock_waiters(owner)->first, *next; link; link = next) {
-        struct thread *waiter = waiter_at(link);
+        struct futex_waiter *waiter = waiter_at(link);
         uint32_t word;
         next = link->next;
-        if (futex_read(waiter, &linux_thread(waiter)->futex.futex, &word) == 0 &&
+        if (futex_read(waiter->thread, &waiter->futex, &word) == 0 &&
             ((pid_t)(word & FUTEX_TID_MASK) == owner->id || (word & ~FUTEX_WAITERS) == FUTEX_OWNER_DIED))
             hand_lock_to(waiter, FUTEX_OWNER_DIED);
     }

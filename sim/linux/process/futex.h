@@ -11,14 +11,19 @@ enum {
 int futex_find(const struct thread *thread, uint64_t address, bool is_private, struct futex *futex);
 int futex_read(const struct thread *thread, const struct futex *futex, uint32_t *value);
 int futex_write(struct thread *thread, const struct futex *futex, uint32_t value);
+/* Gives -EAGAIN if the word has another value. */
+int futex_expect(const struct thread *thread, const struct futex *futex, uint32_t expected);
 
 /* The list that has the futex's waiters, among those of other futexes with the same hash. */
 struct list *futex_bucket(const struct thread *thread, const struct futex *futex);
-/* The first thread from `link` on that waits at the futex, or null. */
-struct thread *futex_next_waiter(struct list_link *link, const struct futex *futex);
-void futex_wake_waiter(struct thread *waiter);
+/* The first waiter at the futex from `link` on, or null. */
+struct futex_waiter *futex_next_waiter(struct list_link *link, const struct futex *futex);
+void futex_wake_waiter(struct futex_waiter *waiter);
 /* Wakes up to `limit` waiters that match the bitset, oldest first, and returns how many. A limit below 1 means 1. */
 int futex_wake(const struct thread *thread, const struct futex *futex, int limit, uint32_t bitset);
+/* Wakes up to `to_wake` waiters, and moves up to `to_move` more to another futex. Returns how many in all. */
+int futex_requeue(const struct thread *thread, const struct futex *from, const struct futex *to, int to_wake,
+                  int to_move);
 
 /*
  * ---- Locks with priority inheritance ----

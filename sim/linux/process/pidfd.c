@@ -8,9 +8,21 @@
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
 #include "sim/os/sched/wait.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/signal/broadcast.h"
 #include "sim/posix/signal/info.h"
 #include "sim/posix/signal/send.h"
+
+/* From Linux 6.9. */
+enum {
+    PIDFD_THREAD = O_EXCL, /* The file stands for one thread. */
+
+    /* Who gets the signal of pidfd_send_signal. */
+    PIDFD_SIGNAL_THREAD = 1,
+    PIDFD_SIGNAL_THREAD_GROUP = 2,
+    PIDFD_SIGNAL_PROCESS_GROUP = 4,
+};
 
 /* IDs are never used again, so the file needs only the ID, and no reference to the process. */
 struct process_file {
@@ -18,10 +30,16 @@ struct process_file {
     pid_t id;
 };
 
-/* The file's process, or null once that has been waited for. */
+/* The process that the ID is of, or that has a thread with it. Null once that has been waited for, or has ended. */
+static struct process *process_with(const struct kernel *kernel, pid_t id)
+{
+    const struct id_entry *entry = kernel_id_entry(kernel, id);
+    return entry->thread ? entry->thread->process : entry->process;
+}
+
 static struct process *process_of(const struct file *file)
 {
-    return kernel_id_entry(file->kernel, pidfd_process_id(file))->process;
+    return process_with(file->kernel, pidfd_process_id(file));
 }
 
 static unsigned pidfd_poll(struct thread *thread, struct file *file, unsigned wanted)
@@ -47,6 +65,7 @@ int pidfd_add(struct process *owner, pid_t id, int flags)
     struct file *file =
         file_create_anonymous(owner->kernel, &pidfd_operations, sizeof(struct process_file), O_RDWR | flags);
     ((struct process_file *)file)->id = id;
+    file->flags |= flags & PIDFD_THREAD;
     return descriptor_add(owner, file, 0, true);
 }
 
@@ -57,14 +76,33 @@ pid_t pidfd_process_id(const struct file *file)
 
 static int64_t sys_pidfd_open(struct thread *thread, const struct argument *arg)
 {
-    if (arg[0].value <= 0 || (arg[1].value & ~O_NONBLOCK))
+    if (arg[0].value <= 0 || (arg[1].value & ~(O_NONBLOCK | PIDFD_THREAD)))
         return -EINVAL;
 
     const struct process *process = kernel_find_process(thread, arg[0].value);
-    /* kernel_find_process also takes the ID of any of a process's threads, which pidfd_open refuses. */
-    if (!process || process->id != arg[0].value)
-        return process ? -EINVAL : -ESRCH;
-    return pidfd_add(thread->process, process->id, arg[1].value);
+    if (!process)
+        return -ESRCH;
+    /* kernel_find_process also takes the ID of any of a process's threads. */
+    if (process->id != arg[0].value && !(arg[1].value & PIDFD_THREAD))
+        return -EINVAL;
+    return pidfd_add(thread->process, (pid_t)arg[0].value, (int)arg[1].value);
+}
+
+static int64_t sys_pidfd_getfd(struct thread *thread, const struct argument *arg)
+{
+    if (arg[2].value != 0)
+        return -EINVAL;
+    if (pidfd_process_id(arg[0].file) < 0)
+        return -EBADF;
+
+    const struct process *process = process_of(arg[0].file);
+    if (!process || process->has_ended)
+        return -ESRCH;
+    if (!credentials_may_inspect(thread, process))
+        return -EPERM;
+
+    struct file *file = descriptor_file(process, arg[1].value);
+    return file ? descriptor_add(thread->process, file_retain(file), 0, true) : -EBADF;
 }
 
 /* For sending signals, an open /proc/PID does as well as a pidfd. */
@@ -89,26 +127,32 @@ static int read_info(const struct thread *thread, uint64_t address, pid_t receiv
 
 static int64_t sys_pidfd_send_signal(struct thread *thread, const struct argument *arg)
 {
-    struct signal_info info = signal_info_from(thread, (int)arg[1].value, SI_USER);
+    int64_t usual_scope = arg[0].file->flags & PIDFD_THREAD ? PIDFD_SIGNAL_THREAD : PIDFD_SIGNAL_THREAD_GROUP;
+    int64_t scope = arg[3].value ? arg[3].value : usual_scope;
+    struct signal_info info =
+        signal_info_from(thread, (int)arg[1].value, scope == PIDFD_SIGNAL_THREAD ? SI_TKILL : SI_USER);
     pid_t id = addressee(thread, arg[0].file);
     if (id < 0)
         return id;
-    if (info.number < 0 || info.number > SIGNAL_COUNT || arg[3].value != 0)
+    if (info.number < 0 || info.number > SIGNAL_COUNT || scope > PIDFD_SIGNAL_PROCESS_GROUP || !is_power_of_two(scope))
         return -EINVAL;
 
-    int error = arg[2].value ? read_info(thread, arg[2].value, id, &info) : 0;
+    int error = arg[2].value ? read_info(thread, arg[2].value, scope == PIDFD_SIGNAL_PROCESS_GROUP ? 0 : id, &info) : 0;
     if (error < 0)
         return error;
+    if (scope == PIDFD_SIGNAL_PROCESS_GROUP)
+        return signal_kill(thread, -id, &info);
 
-    struct process *process = kernel_id_entry(kernel_of(thread), id)->process;
-    if (!process)
-        return -ESRCH;
-    return info.number ? signal_send_to_process(process, &info) : 0;
+    struct thread *target = kernel_find_thread(thread, id);
+    if (scope == PIDFD_SIGNAL_THREAD && target)
+        return signal_send_to_thread_or_probe(thread, target, &info);
+    return signal_send_or_probe(thread, process_with(kernel_of(thread), id), &info);
 }
 
 /* clang-format off */
 static const struct syscall rows[] = {
     SYSCALL(pidfd_open,        sys_pidfd_open,        INT(pid), HEX(flags)),
+    SYSCALL(pidfd_getfd,       sys_pidfd_getfd,       FD(pidfd), INT(targetfd), HEX(flags)),
     SYSCALL(pidfd_send_signal, sys_pidfd_send_signal, FD(pidfd), SIGNUM(sig), POINTER(info), HEX(flags)),
 };
 /* clang-format on */

@@ -6,6 +6,7 @@
 #include "sim/host/path_text.h"
 #include "sim/linux/procfs/network.h"
 #include "sim/linux/procfs/process.h"
+#include "sim/linux/procfs/rights.h"
 #include "sim/linux/procfs/system.h"
 #include "sim/os/base/ids.h"
 #include "sim/posix/base/state.h"
@@ -59,6 +60,9 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
 const struct virtual_file *procfs_find(struct thread *reader, const char *path, struct subject *subject)
 {
     const struct virtual_file *table = find_table(reader, &path, subject);
+    if (table == process_files && !procfs_may_show(subject, path))
+        return NULL;
+
     int number = table == process_files ? take_number(&path, "/fd") : -1;
 
     if (number >= 0) {

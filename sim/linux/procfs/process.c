@@ -6,6 +6,7 @@
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
+#include "sim/linux/procfs/rights.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/state.h"
@@ -147,7 +148,6 @@ static void print_status_memory(FILE *out, const struct subject *subject)
 static void print_status(FILE *out, const struct subject *subject)
 {
     const struct process *process = subject->process;
-    unsigned user = kernel_user_id(process->kernel), group = kernel_group_id(process->kernel);
     struct signal_sets sets = signals_of(subject);
 
     fputs("Name:\t", out);
@@ -156,13 +156,14 @@ static void print_status(FILE *out, const struct subject *subject)
         fprintf(out, "Umask:\t%04o\n", context_of(process)->umask);
     fprintf(out, "State:\t%s\nTgid:\t%d\nPid:\t%d\nPPid:\t%d\nTracerPid:\t%d\n", state_of(subject), process->id,
             id_of(subject), process->parent_id, subject->thread ? trace_tracer_id(subject->thread) : 0);
-    fprintf(out, "Uid:\t%u\t%u\t%u\t%u\nGid:\t%u\t%u\t%u\t%u\n", user, user, user, user, group, group, group, group);
+    procfs_print_identity(out, subject);
     if (subject->thread)
         print_status_memory(out, subject);
     fprintf(out, "Threads:\t%zu\n", MAX(process->threads.count, 1));
     fprintf(out, "SigPnd:\t%016" PRIx64 "\nShdPnd:\t%016" PRIx64 "\nSigBlk:\t%016" PRIx64 "\n", sets.pending,
             sets.shared_pending, sets.blocked);
     fprintf(out, "SigIgn:\t%016" PRIx64 "\nSigCgt:\t%016" PRIx64 "\n", sets.ignored, sets.caught);
+    procfs_print_privileges(out, subject);
     fputs("Cpus_allowed:\t1\nCpus_allowed_list:\t0\n", out);
 }
 

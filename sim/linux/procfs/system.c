@@ -7,8 +7,13 @@
 #include "sim/linux/abi/state.h"
 #include "sim/linux/procfs/cpuinfo.h"
 #include "sim/linux/procfs/format.h"
+#include "sim/linux/procfs/ipc.h"
 #include "sim/os/base/control.h"
 #include "sim/os/base/random.h"
+#include "sim/posix/base/credentials.h"
+#include "sim/posix/ipc/message_queues.h"
+#include "sim/posix/ipc/named_queues.h"
+#include "sim/posix/ipc/shared_memory.h"
 #include "sim/posix/memory/limits.h"
 
 #define CPU "/sys/devices/system/cpu"
@@ -132,6 +137,7 @@ static void print_lowest_address(FILE *out, const struct subject *subject)
 #define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
 #define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
 #define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
+#define LIMIT(path, value)    { path, VIRTUAL_TEXT, .number = (value) }
 
 const struct virtual_file system_files[] = {
     FIXED("/etc/group",                              "root:x:0:\nuser:x:1000:\n"),
@@ -148,13 +154,28 @@ const struct virtual_file system_files[] = {
     { "/proc/self",                                  VIRTUAL_LINK, .print = print_self },
     { CONTROL_PATH,                                  S_IFREG | 0666, .text = CONTROL_WORDS "\n", store_commands },
     PRINTED("/proc/stat",                            print_stat),
+    DIRECTORY("/proc/sysvipc"),
+    PRINTED("/proc/sysvipc/msg",                     procfs_print_message_queues),
+    PRINTED("/proc/sysvipc/sem",                     procfs_print_semaphore_sets),
+    PRINTED("/proc/sysvipc/shm",                     procfs_print_segments),
     { "/proc/thread-self",                           VIRTUAL_LINK, .print = print_thread_self },
     PRINTED("/proc/uptime",                          print_uptime),
     PRINTED("/proc/version",                         print_version),
 
     DIRECTORY("/proc/sys"),
+    DIRECTORY("/proc/sys/fs"),
+    DIRECTORY("/proc/sys/fs/mqueue"),
+    LIMIT("/proc/sys/fs/mqueue/msg_default",         NAMED_QUEUE_MAX_MESSAGES),
+    LIMIT("/proc/sys/fs/mqueue/msg_max",             NAMED_QUEUE_MAX_MESSAGES),
+    LIMIT("/proc/sys/fs/mqueue/msgsize_default",     NAMED_QUEUE_MAX_SIZE),
+    LIMIT("/proc/sys/fs/mqueue/msgsize_max",         NAMED_QUEUE_MAX_SIZE),
+    LIMIT("/proc/sys/fs/mqueue/queues_max",          NAMED_QUEUE_MAX_QUEUES),
     DIRECTORY("/proc/sys/kernel"),
+    LIMIT("/proc/sys/kernel/cap_last_cap",           CAP_LAST_CAP),
     FIXED("/proc/sys/kernel/hostname",               VIRTUAL_HOST "\n"),
+    LIMIT("/proc/sys/kernel/msgmax",                 MESSAGE_MAX_SIZE),
+    LIMIT("/proc/sys/kernel/msgmnb",                 MESSAGE_QUEUE_BYTES),
+    LIMIT("/proc/sys/kernel/msgmni",                 MESSAGE_MAX_QUEUES),
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),
     PRINTED("/proc/sys/kernel/osrelease",            print_release),
     FIXED("/proc/sys/kernel/ostype",                 "Linux\n"),
@@ -163,6 +184,12 @@ const struct virtual_file system_files[] = {
     FIXED("/proc/sys/kernel/random/boot_id",         "00000000-0000-4000-8000-000000000000\n"),
     PRINTED("/proc/sys/kernel/random/uuid",          print_uuid),
     FIXED("/proc/sys/kernel/randomize_va_space",     "0\n"),
+    DIRECTORY("/proc/sys/kernel/seccomp"),
+    FIXED("/proc/sys/kernel/seccomp/actions_avail",  "kill_process kill_thread trap errno trace log allow\n"),
+    PRINTED("/proc/sys/kernel/sem",                  procfs_print_semaphore_limits),
+    PRINTED("/proc/sys/kernel/shmall",               procfs_print_shared_memory_limit),
+    PRINTED("/proc/sys/kernel/shmmax",               procfs_print_shared_memory_limit),
+    LIMIT("/proc/sys/kernel/shmmni",                 SHARED_MEMORY_MAX_SEGMENTS),
     PRINTED("/proc/sys/kernel/threads-max",          print_max_threads),
     DIRECTORY("/proc/sys/net"),
     DIRECTORY("/proc/sys/vm"),

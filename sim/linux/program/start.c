@@ -39,11 +39,12 @@ void start_add_auxiliary_vector(struct first_stack *stack, const struct loaded_p
     first_stack_add_auxiliary(stack, AT_BASE, program->interpreter_base);
     first_stack_add_auxiliary(stack, AT_FLAGS, 0);
     first_stack_add_auxiliary(stack, AT_ENTRY, program->entry);
-    first_stack_add_auxiliary(stack, AT_UID, kernel_user_id(stack->kernel));
-    first_stack_add_auxiliary(stack, AT_EUID, kernel_user_id(stack->kernel));
-    first_stack_add_auxiliary(stack, AT_GID, kernel_group_id(stack->kernel));
-    first_stack_add_auxiliary(stack, AT_EGID, kernel_group_id(stack->kernel));
-    first_stack_add_auxiliary(stack, AT_SECURE, 0);
+    const struct id_set *user = &stack->plan->credentials->user, *group = &stack->plan->credentials->group;
+    first_stack_add_auxiliary(stack, AT_UID, user->real);
+    first_stack_add_auxiliary(stack, AT_EUID, user->effective);
+    first_stack_add_auxiliary(stack, AT_GID, group->real);
+    first_stack_add_auxiliary(stack, AT_EGID, group->effective);
+    first_stack_add_auxiliary(stack, AT_SECURE, user->effective != user->real || group->effective != group->real);
     first_stack_add_auxiliary(stack, AT_HWCAP2, capabilities.hwcap2);
     first_stack_add_auxiliary(stack, AT_EXECFN, stack->path);
     if (capabilities.platform)

@@ -116,7 +116,7 @@ static int send_to_thread(struct thread *sender, int64_t process_id, int64_t id,
     struct thread *target = kernel_find_thread(sender, id);
     if (!target || (process_id != ANY_PROCESS && process_id != target->process->id))
         return -ESRCH;
-    return info->number ? signal_send_to_thread(target, info) : 0;
+    return signal_send_to_thread_or_probe(sender, target, info);
 }
 
 static int64_t sys_kill(struct thread *thread, const struct argument *arg)
@@ -155,7 +155,8 @@ static int64_t sys_sigqueueinfo(struct thread *thread, const struct argument *ar
     struct signal_info info;
     int error = read_queued_info(thread, arg, &info);
     /* ID 0 names no process here, though kernel_find_process would take it for the caller's. */
-    return error ? error : signal_send_or_probe(arg[0].value ? kernel_find_process(thread, arg[0].value) : NULL, &info);
+    struct process *receiver = arg[0].value ? kernel_find_process(thread, arg[0].value) : NULL;
+    return error ? error : signal_send_or_probe(thread, receiver, &info);
 }
 
 static int64_t sys_tgsigqueueinfo(struct thread *thread, const struct argument *arg)

@@ -4,16 +4,21 @@
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <linux/futex.h>
+#include <linux/seccomp.h>
 #include <netinet/in.h>
 #include <sched.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
+#include <sys/msg.h>
+#include <sys/sem.h>
+#include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/net/option_names.h"
+#include "sim/linux/process/prctl.h"
 #include "sim/linux/strace/text.h"
 #include "sim/linux/trace/requests.h"
 #include "sim/os/abi/marshal.h"
@@ -79,6 +84,30 @@ static const struct constant clone_flags[] = {
     HAS(CLONE_PARENT), HAS(CLONE_THREAD), HAS(CLONE_SYSVSEM), HAS(CLONE_SETTLS), HAS(CLONE_PARENT_SETTID),
     HAS(CLONE_CHILD_CLEARTID), HAS(CLONE_CHILD_SETTID), { "SIGCHLD", LINUX_SIGCHLD, CSIGNAL }, END,
 };
+static const struct constant unshare_flags[] = {
+    HAS(CLONE_FS), HAS(CLONE_FILES), HAS(CLONE_SYSVSEM), HAS(CLONE_NEWNS), HAS(CLONE_NEWCGROUP), HAS(CLONE_NEWUTS),
+    HAS(CLONE_NEWIPC), HAS(CLONE_NEWUSER), HAS(CLONE_NEWPID), HAS(CLONE_NEWNET), HAS(CLONE_NEWTIME), END,
+};
+static const struct constant futex2_flags[] = { HAS(FUTEX_32), HAS(FUTEX_PRIVATE_FLAG), END };
+static const struct constant seccomp_operations[] = {
+    IS(SECCOMP_SET_MODE_STRICT), IS(SECCOMP_SET_MODE_FILTER), IS(SECCOMP_GET_ACTION_AVAIL), END,
+};
+static const struct constant seccomp_flags[] = {
+    HAS(SECCOMP_FILTER_FLAG_TSYNC), HAS(SECCOMP_FILTER_FLAG_LOG), HAS(SECCOMP_FILTER_FLAG_SPEC_ALLOW),
+    HAS(SECCOMP_FILTER_FLAG_NEW_LISTENER), HAS(SECCOMP_FILTER_FLAG_TSYNC_ESRCH), END,
+};
+/* A command of System V's is in the low byte. */
+#define IPC(name)          IS_IN(0xff, name)
+#define IPC_COMMANDS       IPC(IPC_RMID), IPC(IPC_SET), IPC(IPC_STAT), IPC(IPC_INFO), { "IPC_64", 0x100, 0x100 }
+static const struct constant semaphore_commands[] = {
+    IPC(GETPID), IPC(GETVAL), IPC(GETALL), IPC(GETNCNT), IPC(GETZCNT), IPC(SETVAL), IPC(SETALL), IPC(SEM_STAT),
+    IPC(SEM_INFO), IPC(SEM_STAT_ANY), IPC_COMMANDS, END,
+};
+static const struct constant queue_commands[] = { IPC(MSG_STAT), IPC(MSG_INFO), IPC(MSG_STAT_ANY), IPC_COMMANDS, END };
+static const struct constant segment_commands[] = {
+    IPC(SHM_LOCK), IPC(SHM_UNLOCK), IPC(SHM_STAT), IPC(SHM_INFO), IPC(SHM_STAT_ANY), IPC_COMMANDS, END,
+};
+static const struct constant queue_flags[] = { HAS(IPC_NOWAIT), HAS(MSG_NOERROR), HAS(MSG_EXCEPT), HAS(MSG_COPY), END };
 static const struct constant wait_flags[] = {
     HAS(WNOHANG), HAS(WSTOPPED), HAS(WEXITED), HAS(WCONTINUED), HAS(WNOWAIT), HAS(__WALL), END,
 };
@@ -126,6 +155,69 @@ static bool print_ptrace_request(const struct shown_argument *shown)
 {
     const char *name = ptrace_request_name(shown->thread, shown->argument->value);
     return name && fputs(name, shown->out) >= 0;
+}
+
+static bool print_prctl_option(const struct shown_argument *shown)
+{
+    const char *name = prctl_option_name((int)shown->argument->value);
+    return name && fprintf(shown->out, "%s", name);
+}
+
+/* The last argument of semget and the like. */
+static bool print_ipc_mode(const struct shown_argument *shown)
+{
+    uint32_t mode = shown->argument->raw;
+    return fprintf(shown->out, "%s%s%#" PRIo32, mode & IPC_CREAT ? "IPC_CREAT|" : "",
+                   mode & IPC_EXCL ? "IPC_EXCL|" : "", mode & ~(IPC_CREAT | IPC_EXCL));
+}
+
+/* An array of struct sembuf, whose length is the next argument. */
+static bool print_semaphore_operations(const struct shown_argument *shown)
+{
+    const struct argument *array = shown->argument;
+    struct sembuf operation;
+
+    fputc('[', shown->out);
+    for (int64_t i = 0; i < MIN(array[1].value, MAX_ITEMS_SHOWN); i++) {
+        if (guest_read_struct(shown->thread, array->raw + i * sizeof operation, array->layout, &operation) < 0)
+            break;
+        fprintf(shown->out, "%s{%u, %+d%s%s}", i > 0 ? ", " : "", operation.sem_num, operation.sem_op,
+                operation.sem_flg & SEM_UNDO ? ", SEM_UNDO" : "", operation.sem_flg & IPC_NOWAIT ? ", IPC_NOWAIT" : "");
+    }
+    fputs(array[1].value > MAX_ITEMS_SHOWN ? ", ...]" : "]", shown->out);
+    return true;
+}
+
+/* A System V message: its type, and `size` bytes of its text. */
+static bool print_typed_message(const struct shown_argument *shown, int64_t size)
+{
+    uint64_t address = shown->argument->raw, type;
+    if (size < 0 || guest_read_word(shown->thread, address, &type) < 0)
+        return false;
+
+    fprintf(shown->out, "{%" PRIu64 ", ", type);
+    strace_print_bytes(shown->out, shown->thread, address + word_size_of(shown->thread), size);
+    return fprintf(shown->out, "}");
+}
+
+static bool print_typed_sent(const struct shown_argument *shown)
+{
+    return print_typed_message(shown, shown->argument[1].value);
+}
+
+static bool print_typed_received(const struct shown_argument *shown)
+{
+    return print_typed_message(shown, shown->result);
+}
+
+static bool print_sent(const struct shown_argument *shown)
+{
+    return strace_print_bytes(shown->out, shown->thread, shown->argument->raw, shown->argument[1].raw);
+}
+
+static bool print_received(const struct shown_argument *shown)
+{
+    return shown->result >= 0 && strace_print_bytes(shown->out, shown->thread, shown->argument->raw, shown->result);
 }
 
 static bool print_strings(const struct shown_argument *shown)
@@ -251,6 +343,8 @@ const struct meaning strace_meanings[] = {
     { CALL_fstatat64,              "flags",     .constants = path_flags },
     { CALL_futex,                  "futex_op",  .constants = futex_operations },
     { CALL_futex_time64,           "futex_op",  .constants = futex_operations },
+    { CALL_futex_wait,             "flags",     .constants = futex2_flags },
+    { CALL_futex_wake,             "flags",     .constants = futex2_flags },
     { CALL_getpeername,            "addr",      .print = print_returned_address },
     { CALL_getrlimit,              "resource",  .constants = resources },
     { CALL_getsockname,            "addr",      .print = print_returned_address },
@@ -263,10 +357,21 @@ const struct meaning strace_meanings[] = {
     { CALL_mmap,                   "prot",      .constants = protections },
     { CALL_mmap2,                  "prot",      .constants = protections },
     { CALL_mprotect,               "prot",      .constants = protections },
+    { CALL_mq_timedreceive,        "msg_ptr",   .print = print_received },
+    { CALL_mq_timedreceive_time64, "msg_ptr",   .print = print_received },
+    { CALL_mq_timedsend,           "msg_ptr",   .print = print_sent },
+    { CALL_mq_timedsend_time64,    "msg_ptr",   .print = print_sent },
     { CALL_mremap,                 "flags",     .constants = remap_flags },
+    { CALL_msgctl,                 "cmd",       .constants = queue_commands },
+    { CALL_msgget,                 "msgflg",    .print = print_ipc_mode },
+    { CALL_msgrcv,                 "msgp",      .print = print_typed_received },
+    { CALL_msgrcv,                 "msgflg",    .constants = queue_flags },
+    { CALL_msgsnd,                 "msgp",      .print = print_typed_sent },
+    { CALL_msgsnd,                 "msgflg",    .constants = queue_flags },
     { CALL_newfstatat,             "flags",     .constants = path_flags },
     { CALL_pipe,                   "pipefd",    .print = print_descriptor_pair },
     { CALL_pipe2,                  "pipefd",    .print = print_descriptor_pair },
+    { CALL_prctl,                  "option",    .print = print_prctl_option },
     { CALL_preadv,                 "iov",       .print = print_vectors },
     { CALL_prlimit64,              "resource",  .constants = resources },
     { CALL_ptrace,                 "op",        .print = print_ptrace_request },
@@ -279,14 +384,23 @@ const struct meaning strace_meanings[] = {
     { CALL_recvmsg,                "flags",     .constants = message_flags },
     { CALL_rt_sigaction,           "signum",    .print = print_signal },
     { CALL_rt_sigprocmask,         "how",       .constants = mask_changes },
+    { CALL_seccomp,                "operation", .constants = seccomp_operations },
+    { CALL_seccomp,                "flags",     .constants = seccomp_flags },
+    { CALL_semctl,                 "cmd",       .constants = semaphore_commands },
+    { CALL_semget,                 "semflg",    .print = print_ipc_mode },
+    { CALL_semop,                  "sops",      .print = print_semaphore_operations },
+    { CALL_semtimedop,             "sops",      .print = print_semaphore_operations },
+    { CALL_semtimedop_time64,      "sops",      .print = print_semaphore_operations },
     { CALL_send,                   "flags",     .constants = message_flags },
     { CALL_sendmmsg,               "flags",     .constants = message_flags },
     { CALL_sendmsg,                "flags",     .constants = message_flags },
-    { CALL_sendto,                 "flags",     .constants = message_flags },
     { CALL_sendto,                 "dest_addr", .print = print_socket_address },
+    { CALL_sendto,                 "flags",     .constants = message_flags },
     { CALL_setrlimit,              "resource",  .constants = resources },
     { CALL_setsockopt,             "level",     .print = print_option_level },
     { CALL_setsockopt,             "optname",   .print = print_option_name },
+    { CALL_shmctl,                 "cmd",       .constants = segment_commands },
+    { CALL_shmget,                 "shmflg",    .print = print_ipc_mode },
     { CALL_shutdown,               "how",       .constants = shutdown_ways },
     { CALL_socket,                 "domain",    .constants = families },
     { CALL_socket,                 "type",      .constants = socket_types },
@@ -300,6 +414,7 @@ const struct meaning strace_meanings[] = {
     { CALL_tkill,                  "sig",       .print = print_signal },
     { CALL_ugetrlimit,             "resource",  .constants = resources },
     { CALL_unlinkat,               "flags",     .constants = path_flags },
+    { CALL_unshare,                "flags",     .constants = unshare_flags },
     { CALL_wait4,                  "wstatus",   .print = print_wait_status },
     { CALL_wait4,                  "options",   .constants = wait_flags },
     { CALL_waitid,                 "options",   .constants = wait_flags },

@@ -167,11 +167,17 @@ void strace_call(const struct thread *thread, const struct syscall *row, const s
     print_result(out, thread, result);
 }
 
-void strace_unknown(const struct thread *thread, const char *name)
+void strace_unknown(const struct thread *thread, const char *name, int error)
 {
     FILE *out = kernel_of(thread)->options->strace;
     fprintf(out, "sim: [%d] %s(...)", thread->id, name);
-    print_result(out, thread, -ENOSYS);
+    print_result(out, thread, error);
+}
+
+void strace_filtered(const struct thread *thread, const char *name, const char *action, uint16_t data)
+{
+    fprintf(kernel_of(thread)->options->strace, "sim: [%d] %s(...) = ? (seccomp gives %s, with %u)\n", thread->id, name,
+            action, data);
 }
 
 void strace_signal(const struct thread *thread, const struct signal_info *info)

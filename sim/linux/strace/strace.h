@@ -12,4 +12,6 @@ void strace_call(const struct thread *thread, const struct syscall *row, const s
 /* As the signal's handler is entered. */
 void strace_signal(const struct thread *thread, const struct signal_info *info);
 /* For a call that has no row. */
-void strace_unknown(const struct thread *thread, const char *name);
+void strace_unknown(const struct thread *thread, const char *name, int error);
+/* For a call that a seccomp filter has kept from being made. */
+void strace_filtered(const struct thread *thread, const char *name, const char *action, uint16_t data);

@@ -77,16 +77,24 @@ static const struct {
     WAIT(clock_nanosleep), WAIT(clock_nanosleep_time64), WAIT(pause), WAIT(sigsuspend), WAIT(rt_sigsuspend),
     WAIT(rt_sigtimedwait), WAIT(rt_sigtimedwait_time64), WAIT(wait4), WAIT(waitid), WAIT(waitpid), WAIT(sched_yield),
 
+    WAIT(futex_waitv), WAIT(futex_wait), WAIT(futex_wake), WAIT(futex_requeue), WAIT(semop), WAIT(semtimedop),
+    WAIT(semtimedop_time64),
+
+    /* Passing a message through a queue costs about what passing it through a pipe does. */
+    TRANSFER(msgsnd), TRANSFER(msgrcv), TRANSFER(mq_timedsend), TRANSFER(mq_timedsend_time64),
+    TRANSFER(mq_timedreceive), TRANSFER(mq_timedreceive_time64),
+
+    PATH(mq_open), PATH(mq_unlink), DESCRIPTOR(mq_getsetattr), DESCRIPTOR(mq_notify),
+    DESCRIPTOR(semget), DESCRIPTOR(semctl), DESCRIPTOR(msgget), DESCRIPTOR(msgctl), DESCRIPTOR(shmctl),
+    DESCRIPTOR(pidfd_getfd), DESCRIPTOR(unshare), MEMORY(seccomp),
+
     SIGNAL(kill), SIGNAL(tkill), SIGNAL(tgkill), SIGNAL(rt_sigqueueinfo), SIGNAL(rt_tgsigqueueinfo),
     SIGNAL(pidfd_send_signal), SIGNAL(sigreturn), SIGNAL(rt_sigreturn), SIGNAL(ptrace),
 };
 /* clang-format on */
 
-/*
- * Whether real Linux would serve the call in its vDSO, with no entry to the kernel, so that it should cost less. The
- * vDSO leaves the clocks of processor time to the kernel, and only 64-bit PowerPC's has getcpu.
- */
-static bool is_served_by_vdso(const struct thread *thread, enum syscall_name name)
+/* The vDSO leaves the clocks of processor time to the kernel, and only 64-bit PowerPC's has getcpu. */
+bool syscall_is_served_by_vdso(const struct thread *thread, enum syscall_name name)
 {
     if (name == CALL_getcpu)
         return thread->process->abi == ABI_PPC64;
@@ -101,7 +109,7 @@ static bool is_served_by_vdso(const struct thread *thread, enum syscall_name nam
 
 void syscall_charge_begin(struct thread *thread, const struct syscall *row)
 {
-    if (row && is_served_by_vdso(thread, row->name))
+    if (row && syscall_is_served_by_vdso(thread, row->name))
         kernel_time_charge(thread, WORK_VDSO);
     else
         kernel_time_charge_call(thread, row ? calls[row->name].work : WORK_NONE);

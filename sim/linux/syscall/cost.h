@@ -8,3 +8,6 @@ void syscall_charge_begin(struct thread *thread, const struct syscall *row);
 
 /* For what only the result tells, such as the bytes copied. */
 void syscall_charge_end(struct thread *thread, const struct syscall *row, int64_t result);
+
+/* Whether real Linux would serve the thread's call in its vDSO, with no entry to the kernel. */
+bool syscall_is_served_by_vdso(const struct thread *thread, enum syscall_name name);

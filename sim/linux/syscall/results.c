@@ -9,11 +9,14 @@
 
 void syscall_set_result(struct thread *thread, int64_t result)
 {
+    syscall_set_guest_result(thread, syscall_failed(result) ? -error_to_guest((int)-result) : result);
+}
+
+void syscall_set_guest_result(struct thread *thread, int64_t result)
+{
     const struct arch *arch = thread->cpu->guest->arch;
     bool has_failed = syscall_failed(result);
 
-    if (has_failed)
-        result = -error_to_guest((int)-result);
     /* PowerPC reports an error with a flag and a positive number. */
     if (arch->set_syscall_failed) {
         arch->set_syscall_failed(thread->cpu, has_failed);

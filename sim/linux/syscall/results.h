@@ -12,7 +12,10 @@ enum {
 /* Puts a value, or one of the host's errors negated, in the thread's registers as its ABI says. */
 void syscall_set_result(struct thread *thread, int64_t result);
 
-/* For socketcall, whose handler returns what this does: turns the call into another, with these arguments. */
+/* As syscall_set_result, where an error already has the guest's number. */
+void syscall_set_guest_result(struct thread *thread, int64_t result);
+
+/* For socketcall and ipc, whose handlers return what this does: turns the call into another, with these arguments. */
 int syscall_redirect(struct thread *thread, enum syscall_name name, const uint64_t words[CALL_MAX_PARAMETERS]);
 
 /* The handler for a call that has nothing to do here. */

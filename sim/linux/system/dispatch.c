@@ -5,7 +5,9 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/old_arm.h"
+#include "sim/linux/security/seccomp.h"
 #include "sim/linux/strace/strace.h"
+#include "sim/linux/syscall/absent.h"
 #include "sim/linux/syscall/cost.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/system/index.h"
@@ -13,6 +15,7 @@
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/time/kernel_time.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/call/call.h"
 
 /*
@@ -63,19 +66,70 @@ static int64_t perform_row(struct thread *thread, const struct syscall *row, str
     return syscall_failed(result) || arguments_copy_out(thread, row->parameters, call) == 0 ? result : -EFAULT;
 }
 
-/* Warns of a call that has no row, by its name if Linux has one for the number. */
+/* The host holds a thread that has given up rights to what it has left, from the first lookup to the last copy. */
+static int64_t perform_as_caller(struct thread *thread, const struct syscall *row, struct call_arguments *call)
+{
+    struct kernel *kernel = kernel_of(thread);
+    int error = credentials_of(thread)->differs_on_host
+                    ? credentials_show_to_host(kernel, posix_thread(thread)->credentials)
+                    : 0;
+    if (error < 0) {
+        memset(call->arguments, 0, sizeof call->arguments);
+        return error;
+    }
+
+    int64_t result = perform_row(thread, row, call);
+    if (posix_kernel(kernel)->shown_credentials)
+        credentials_show_to_host(kernel, NULL);
+    return result;
+}
+
+enum {
+    NAME_SIZE = 48,
+};
+
+/* Gives the call that has the number, or CALL_COUNT. `name` gets NAME_SIZE bytes that say which it is. */
+static enum syscall_name identify(struct call_number wanted, char *name)
+{
+    for (enum syscall_name call = 0; call < CALL_COUNT; call++) {
+        if (syscall_numbers[call].numbers[wanted.abi] == (int64_t)wanted.number) {
+            snprintf(name, NAME_SIZE, "%s", syscall_numbers[call].name);
+            return call;
+        }
+    }
+    snprintf(name, NAME_SIZE, "number %" PRIu32, wanted.number);
+    return CALL_COUNT;
+}
+
+/* Warns of a call that has no row, by its feature or its name if Linux has one for the number. */
 static int64_t refuse(struct thread *thread, struct call_number wanted)
 {
-    char name[48];
-    snprintf(name, sizeof name, "number %" PRIu32, wanted.number);
-    for (const struct syscall_numbers *call = syscall_numbers; call < syscall_numbers + CALL_COUNT; call++)
-        if (call->numbers[wanted.abi] == (int64_t)wanted.number)
-            snprintf(name, sizeof name, "%s", call->name);
+    char name[NAME_SIZE];
+    int error = absent_call(thread, identify(wanted, name));
 
-    kernel_warn(kernel_of(thread), "system call %s is not implemented; the program gets ENOSYS", name);
+    if (error == 0) {
+        kernel_warn(kernel_of(thread), "system call %s is not implemented; the program gets ENOSYS", name);
+        error = -ENOSYS;
+    }
     if (kernel_of(thread)->options->strace)
-        strace_unknown(thread, name);
-    return -ENOSYS;
+        strace_unknown(thread, name, error);
+    return error;
+}
+
+/* Whether seccomp has taken the call's place. On real Linux, it never sees one that the vDSO serves. */
+static bool is_filtered_out(struct thread *thread, struct call_number wanted, const struct syscall *row)
+{
+    uint32_t verdict = seccomp_judge(thread, wanted.number);
+    if (seccomp_allows(verdict) || (row && syscall_is_served_by_vdso(thread, row->name)))
+        return false;
+
+    char name[NAME_SIZE];
+    identify(wanted, name);
+    if (kernel_of(thread)->options->strace)
+        strace_filtered(thread, name, seccomp_action_name(verdict), verdict);
+    kernel_time_charge_call(thread, WORK_NONE);
+    seccomp_refuse(thread, verdict, wanted.number, name);
+    return true;
 }
 
 static const struct syscall *find_row(const struct thread *thread, struct call_number wanted)
@@ -83,10 +137,11 @@ static const struct syscall *find_row(const struct thread *thread, struct call_n
     return syscall_index_find(linux_kernel(kernel_of(thread))->syscalls, wanted.abi, wanted.number);
 }
 
-/* Rows are found by number. 32-bit PowerPC's numbering is used, since it has every call that can be redirected to. */
+/* Rows are found by number. 32-bit PowerPC has nearly every call that can be redirected to, and ARM has the rest. */
 static struct call_number redirected_number(enum syscall_name name)
 {
-    return (struct call_number){ ABI_PPC, syscall_numbers[name].numbers[ABI_PPC] };
+    enum abi_id abi = syscall_numbers[name].numbers[ABI_PPC] == SYSCALL_NO_NUMBER ? ABI_ARM : ABI_PPC;
+    return (struct call_number){ abi, syscall_numbers[name].numbers[abi] };
 }
 
 void syscall_begin(struct thread *thread, const struct engine_stop *stop)
@@ -97,6 +152,8 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop)
     thread->cpu->guest->arch->clear_exclusive(thread->cpu); /* As every return from the kernel does. */
     int error = old_arm_decode(thread, stop, &wanted, &old_arm);
     const struct syscall *row = find_row(thread, wanted);
+    if (seccomp_is_on(thread) && is_filtered_out(thread, wanted, row))
+        return;
     syscall_charge_begin(thread, row);
     if (!row || error < 0) {
         syscall_set_result(thread, row ? error : refuse(thread, wanted));
@@ -118,11 +175,11 @@ void syscall_attempt(struct thread *thread)
     struct linux_call *state = &linux_thread(thread)->call;
     struct call_arguments call;
     uint64_t progress = thread->call.progress;
-    int64_t result = perform_row(thread, state->row, &call);
+    int64_t result = perform_as_caller(thread, state->row, &call);
 
     if (result == -EREDIRECTED) {
         state->row = find_row(thread, redirected_number(state->target));
-        result = perform_row(thread, state->row, &call);
+        result = perform_as_caller(thread, state->row, &call);
     }
     if (result == -EPARKED) {
         /* A retry that has done nothing costs no switch, since Linux would not have woken the thread for it. */

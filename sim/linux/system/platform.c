@@ -9,12 +9,14 @@
 #include "sim/linux/program/arm_helpers.h"
 #include "sim/linux/program/glibc_stdout.h"
 #include "sim/linux/program/start.h"
+#include "sim/linux/security/seccomp.h"
 #include "sim/linux/strace/strace.h"
 #include "sim/linux/system/dispatch.h"
 #include "sim/linux/system/index.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/linux/trace/stops.h"
 #include "sim/os/run/platform.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/process/children.h"
 #include "sim/posix/process/launch.h"
@@ -69,12 +71,14 @@ static void thread_leaving(struct thread *thread)
 {
     futex_release_all(thread);
     trace_on_thread_leaving(thread);
+    wait_queue_wake(&family_of(thread->process)->departures); /* For a pidfd of the thread. */
 }
 
 static void free_thread(struct thread *thread)
 {
     trace_free_thread(thread);
     futex_stop_waiting(thread);
+    seccomp_free_thread(thread);
     posix_free_thread(thread);
 }
 

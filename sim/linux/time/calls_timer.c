@@ -4,6 +4,7 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/time/clock_ids.h"
+#include "sim/linux/time/event.h"
 #include "sim/os/base/ids.h"
 #include "sim/posix/signal/interval_timer.h"
 
@@ -63,14 +64,7 @@ static int64_t sys_alarm(struct thread *thread, const struct argument *arg)
     return left == 0 ? 0 : MAX((left + NANOSECONDS_PER_SECOND / 2) / NANOSECONDS_PER_SECOND, 1);
 }
 
-/* A struct sigevent. */
-struct timer_event {
-    uint64_t value;
-    int number, notify;
-    pid_t thread_id;
-};
-
-static bool is_valid_event(struct thread *thread, const struct timer_event *event)
+static bool is_valid_event(struct thread *thread, const struct signal_event *event)
 {
     const struct thread *receiver = event->thread_id ? kernel_find_thread(thread, event->thread_id) : NULL;
 
@@ -92,8 +86,8 @@ static int64_t sys_timer_create(struct thread *thread, const struct argument *ar
      * value, and so its upper half on a big-endian 64-bit ABI.
      */
     uint64_t id_as_value = process->guest->big_endian && word_size_of(thread) == 8 ? (uint64_t)id << 32 : (uint64_t)id;
-    struct timer_event usual = { .value = id_as_value, .number = signal_to_guest(SIGALRM), .notify = SIGEV_SIGNAL };
-    const struct timer_event *event = arg[1].data ? arg[1].data : &usual;
+    struct signal_event usual = { .value = id_as_value, .number = signal_to_guest(SIGALRM), .notify = SIGEV_SIGNAL };
+    const struct signal_event *event = arg[1].data ? arg[1].data : &usual;
     struct clock clock;
 
     if (clock_identify(thread, arg[0].value, &clock) < 0 || !is_valid_event(thread, event))
@@ -173,13 +167,13 @@ static const struct guest_struct itimerval_layout = {
 };
 
 static const struct guest_field event_fields[] = {
-    /* {offset, bytes} on                                                arm      aarch64  ppc      ppc64 */
-    FIELD_NAMED("sigev_value",            struct timer_event, value,     WORD(0)),
-    FIELD_NAMED("sigev_signo",            struct timer_event, number,    {4, 4},  {8, 4},  {4, 4},  {8, 4}),
-    FIELD_NAMED("sigev_notify",           struct timer_event, notify,    {8, 4},  {12, 4}, {8, 4},  {12, 4}),
-    FIELD_NAMED("sigev_notify_thread_id", struct timer_event, thread_id, {12, 4}, {16, 4}, {12, 4}, {16, 4}),
+    /* {offset, bytes} on                                                 arm      aarch64  ppc      ppc64 */
+    FIELD_NAMED("sigev_value",            struct signal_event, value,     WORD(0)),
+    FIELD_NAMED("sigev_signo",            struct signal_event, number,    {4, 4},  {8, 4},  {4, 4},  {8, 4}),
+    FIELD_NAMED("sigev_notify",           struct signal_event, notify,    {8, 4},  {12, 4}, {8, 4},  {12, 4}),
+    FIELD_NAMED("sigev_notify_thread_id", struct signal_event, thread_id, {12, 4}, {16, 4}, {12, 4}, {16, 4}),
 };
-static const struct guest_struct event_layout = {
+const struct guest_struct signal_event_layout = {
     "asm/siginfo.h", { EVERYWHERE("struct sigevent") }, { EVERYWHERE(64) }, ROWS(event_fields),
 };
 
@@ -188,7 +182,7 @@ static const struct syscall rows[] = {
     SYSCALL(getitimer,        sys_getitimer,        INT(which), OUT(curr_value, itimerval_layout)),
     SYSCALL(setitimer,        sys_setitimer,        INT(which), IN_OR_NULL(new_value, itimerval_layout),
                                                     OUT_OR_NULL(old_value, itimerval_layout)),
-    SYSCALL(timer_create,     sys_timer_create,     INT(clockid), IN_OR_NULL(sevp, event_layout),
+    SYSCALL(timer_create,     sys_timer_create,     INT(clockid), IN_OR_NULL(sevp, signal_event_layout),
                                                     OUT(timerid, int_layout)),
     SYSCALL(timer_gettime,    sys_timer_gettime,    INT(timerid), OUT(curr_value, itimerspec_layout)),
     SYSCALL(timer_gettime64,  sys_timer_gettime,    INT(timerid), OUT(curr_value, itimerspec64_layout)),

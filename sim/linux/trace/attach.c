@@ -9,6 +9,7 @@
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/run_queue.h"
 #include "sim/os/sched/wait.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/signal/send.h"
 #include "support/base/alloc.h"
 
@@ -71,7 +72,7 @@ int trace_attach(const struct thread *tracer, struct thread *thread, bool seizes
 
     if (process == tracer->process || tracee_of(thread) || family_of(process)->host_id)
         return -EPERM;
-    if (linux_process(process)->is_undumpable)
+    if (!credentials_may_inspect(tracer, process))
         return -EPERM;
 
     tie(thread, tracer->process, tracer->id, seizes, options);
@@ -103,7 +104,7 @@ int trace_set_dumpable(struct process *process, uint64_t value)
         return -EINVAL;
     ARRAY_FOR_EACH (other, &process->kernel->processes)
         if ((*other)->space == process->space)
-            linux_process(*other)->is_undumpable = !value;
+            posix_process(*other)->is_undumpable = !value;
     return 0;
 }
 
@@ -125,7 +126,6 @@ static int event_of_clone(uint64_t flags, int exit_signal)
 
 void trace_on_clone(struct thread *parent, struct thread *child, uint64_t flags, int exit_signal)
 {
-    linux_process(child->process)->is_undumpable = linux_process(parent->process)->is_undumpable;
     if (!parent->is_traced)
         return;
 
@@ -160,7 +160,6 @@ static void take_over_id(struct tracee *tracee, pid_t id)
 
 void trace_on_exec(struct thread *thread, pid_t former_id)
 {
-    linux_process(thread->process)->is_undumpable = false;
     if (!thread->is_traced || thread->state == THREAD_ENDED)
         return;
 

@@ -60,6 +60,8 @@ struct signal_info {
     uint64_t address; /* Of a fault. */
     int64_t band;     /* For SIGIO: poll's events. */
     int descriptor;   /* For SIGIO. */
+    int call_number;  /* For SIGSYS, which also has the address after the call. */
+    unsigned call_architecture;
 };
 
 /* Something, such as a timer, that has at most one signal pending, and wants to know when that is taken. */

@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #include "sim/posix/base/family.h"
+#include "sim/posix/base/ipc_state.h"
+#include "sim/posix/base/rights.h"
 #include "sim/posix/base/signal_state.h"
 #include "sim/posix/base/start_record.h"
 #include "sim/posix/base/tracee.h"
@@ -29,7 +31,6 @@ struct locked_file;
 struct mounts;
 struct network;
 struct posix_operations;
-struct segment;
 
 struct posix_kernel {
     struct kernel kernel;
@@ -53,8 +54,10 @@ struct posix_kernel {
      */
     struct file *(*adopt_host_fd)(struct kernel *kernel, int host_fd, int flags);
 
-    ARRAY(struct segment *) segments; /* Of System V shared memory. */
-    int segments_made;
+    struct ipc_state ipc;
+
+    struct credentials *first_credentials; /* The first thread's, which under `exec` are sim's own. */
+    struct credentials *shown_credentials; /* Those that the host sees in place of sim's, or null. */
 
     size_t queued_signal_count;
     bool has_signal_handlers, has_signal_senders; /* At any time so far; see signal_expect_handlers. */
@@ -75,6 +78,9 @@ struct posix_process {
     struct process_signals signals;
     struct rlimit limits[RLIMIT_NLIMITS];
     int niceness;
+    struct credentials *credentials; /* Its first thread's. */
+    bool is_undumpable;              /* Only a privileged thread may look into it. */
+    uint64_t undo_owner;             /* 0, or the number under which its adjustments of semaphores are kept. */
     struct start_record start;
     ARRAY(struct library_search) library_searches; /* For libraries that its program has not found. */
 };
@@ -83,6 +89,8 @@ struct posix_thread {
     struct thread thread;
     struct thread_signals signals;
     struct tracee *tracee; /* Null unless it has a tracer. */
+    struct credentials *credentials;
+    struct ipc_sleeper sleeper;
 
     /* What a parked call holds. */
     struct file *call_files[CALL_MAX_PARAMETERS]; /* The files that its arguments name, by position. */
@@ -142,7 +150,7 @@ static inline struct thread_signals *thread_signals(const struct thread *thread)
     return &posix_thread(thread)->signals;
 }
 
-/* ---- Identity. A process cannot become another user, since it acts with our rights. ---- */
+/* ---- The effective IDs of the thread that is in a system call; see credentials.h ---- */
 
 static inline uid_t kernel_user_id(const struct kernel *kernel)
 {

@@ -14,6 +14,7 @@
 #include "sim/os/process/lifetime.h"
 #include "sim/os/process/postmortem.h"
 #include "sim/os/sched/wait.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/file/descriptors.h"
@@ -139,6 +140,23 @@ static int hand_over_files(struct process *process, struct handover *handover)
     return -posix_spawn_file_actions_addclosefrom_np(&handover->actions, count);
 }
 
+/* The arguments of posix_spawn. */
+struct spawn_request {
+    const char *path;
+    const posix_spawn_file_actions_t *actions;
+    const posix_spawnattr_t *attributes;
+    char **arguments, **environment;
+};
+
+static int perform_spawn(void *context)
+{
+    const struct spawn_request *request = context;
+    pid_t id;
+    int error = posix_spawn(&id, request->path, request->actions, request->attributes, request->arguments,
+                            request->environment);
+    return error ? -error : id;
+}
+
 /*
  * Starts the program, and gives its host process ID. posix_spawn can reset a signal to its default action, but cannot
  * make the child ignore one: the child only inherits that. So for the moment sim itself ignores what the guest does,
@@ -171,8 +189,8 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     struct rlimit our_files;
     getrlimit(RLIMIT_NOFILE, &our_files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){ limits_of(process)[RLIMIT_NOFILE].rlim_cur, our_files.rlim_max });
-    pid_t id;
-    int error = posix_spawn(&id, path, &handover->actions, &attributes, arguments, environment);
+    struct spawn_request request = { path, &handover->actions, &attributes, arguments, environment };
+    int result = credentials_pass_to_host_program(thread, perform_spawn, &request);
     setrlimit(RLIMIT_NOFILE, &our_files);
     umask(host_mask);
     posix_spawnattr_destroy(&attributes);
@@ -180,7 +198,7 @@ static int spawn(struct thread *thread, const char *path, const struct handover 
     for (int signal = 1; signal <= SIGNAL_COUNT; signal++)
         if (sigismember(&ignored, signal) == 1)
             sigaction(signal, &ours[signal], NULL);
-    return error ? -error : id;
+    return result;
 }
 
 void host_program_announce(struct kernel *kernel, const char *name)

@@ -8,6 +8,7 @@
 #include "sim/os/memory/segments.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/process/names.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/base/operations.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/first_stack.h"
@@ -201,7 +202,7 @@ int exec_prepare(struct thread *thread, const struct exec_request *request, stru
     struct part program = { .image = request->image, .path = request->executable }, loader = { 0 };
     struct path loader_path;
 
-    *plan = (struct exec_plan){ .abi = abi_of(program.image->machine) };
+    *plan = (struct exec_plan){ .credentials = credentials_of(thread), .abi = abi_of(program.image->machine) };
     int error = program.image->interpreter ? open_loader(thread, program.image, &loader_path, &loader, err) : 0;
     if (error == 0)
         error = load(thread, request, &program, &loader, plan, err);

@@ -4,6 +4,8 @@
 #include "sim/os/base/kernel.h"
 #include "sim/posix/base/start_record.h"
 
+struct credentials;
+
 struct exec_request {
     struct image *image;      /* Taken over by exec_prepare, even if that fails. */
     const char *executable;   /* The guest's absolute name for the image, with no links. */
@@ -14,6 +16,7 @@ struct exec_request {
 
 /* A program that is ready to start. */
 struct exec_plan {
+    const struct credentials *credentials; /* Those of the thread that asks for it. */
     enum abi_id abi;
     const struct address_plan *addresses;
     struct address_space *space;

@@ -26,6 +26,8 @@ static void close_entry(struct descriptor_table *table, struct descriptor *entry
     table->all_open_below = MIN(table->all_open_below, (int)(entry - table->entries.items));
     if (!(file->flags & O_PATH))
         lock_table_drop(file->kernel, file->host_device, file->host_inode, table);
+    if (file->operations->flush)
+        file->operations->flush(file, table);
     file_release(file);
 }
 

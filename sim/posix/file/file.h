@@ -15,6 +15,7 @@ enum {
 };
 
 struct code_names;
+struct descriptor_table;
 struct file;
 struct inode;
 struct socket_operations;
@@ -55,6 +56,8 @@ struct file_operations {
     void (*watch)(struct thread *thread, struct file *file, unsigned wanted);
     /* Makes host_fd fit to be given to a host program, which may turn the file into another kind. */
     int (*share)(struct file *file);
+    /* A descriptor for the file is being closed, though it may not be the last. */
+    void (*flush)(struct file *file, const struct descriptor_table *table);
     /* Frees what the kind has added to struct file. */
     void (*close)(struct file *file);
     const struct socket_operations *socket; /* Null unless the file is a socket. */

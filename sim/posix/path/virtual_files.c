@@ -30,6 +30,14 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
         "/proc/self", "/proc/thread-self",       "/proc/kcore", "/proc/cpuinfo",
         "/proc/stat", "/sys/devices/system/cpu", NULL,
     };
+    /* The host's System V objects and message queues, and their limits. */
+    static const char *const of_ipc[] = {
+        "/proc/sysvipc",           "/proc/sys/fs/mqueue",
+        "/proc/sys/kernel/sem",    "/proc/sys/kernel/msgmax",
+        "/proc/sys/kernel/msgmnb", "/proc/sys/kernel/msgmni",
+        "/proc/sys/kernel/shmall", "/proc/sys/kernel/shmmax",
+        "/proc/sys/kernel/shmmni", NULL,
+    };
     /* Files that differ from host to host, and that C libraries read unasked. */
     static const char *const unrepeatable[] = {
         "/proc", "/sys", "/etc/localtime", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/run/nscd", NULL,
@@ -41,7 +49,7 @@ static bool is_hidden(const struct kernel *kernel, const char *host)
     const char *name = path_after(host, "/proc");
 
     /* /proc itself and each /proc/PID are hidden too. */
-    return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) ||
+    return (name && (name[0] == '\0' || isdigit(name[1]))) || lies_in_any(host, always) || lies_in_any(host, of_ipc) ||
            (kernel->repeatable && (lies_in_any(host, unrepeatable) || lies_in_any(host, of_resolver))) ||
            (kernel->options->kernel_release && lies_in_any(host, of_release));
 }
@@ -86,8 +94,10 @@ static int compose(struct thread *thread, const char *path, char **text, size_t 
         return -ENOMEM;
     if (row->print)
         row->print(out, &subject);
-    else
+    else if (row->text)
         fputs(row->text, out);
+    else
+        fprintf(out, "%d\n", row->number);
     fclose(out);
     return 0;
 }

@@ -30,6 +30,7 @@ struct virtual_file {
     void (*print)(FILE *out, const struct subject *subject); /* Gives the contents, or a link's target. */
     const char *text;                                        /* Stands in for a null `print`. */
     int (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
+    int number; /* The contents, as a line, if there is neither `print` nor `text`. */
 };
 
 /*

@@ -3,11 +3,13 @@
 
 #include <elf.h>
 
+#include "profile/names/names.h"
 #include "sim/layer/layer.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
 #include "sim/os/time/kernel_time.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/disk/inodes.h"
 #include "sim/posix/exec/host_program.h"
 #include "sim/posix/exec/load.h"
@@ -111,6 +113,7 @@ static void leave_program(struct thread *thread, const struct exec_plan *plan)
     if (plan)
         exec_commit(thread, plan);
     descriptors_close_on_exec(process);
+    credentials_enter_program(thread);
     signal_actions_drop_handlers(process);
     thread_signals(thread)->stack = (struct signal_stack){ 0 };
     interval_timers_delete_all(process, true);
@@ -148,6 +151,15 @@ static int run_host_program(struct thread *thread, struct launch *launch, const 
 {
     if (!layer_allows_host_program(kernel_of(thread)->layer, launch->path.guest))
         return -EACCES;
+    if (launch->confinement) {
+        char *shown = display_text(launch->name);
+        kernel_warn(kernel_of(thread),
+                    "%s is the host's program, which the caller's %s cannot confine; execve gives EACCES. Put the "
+                    "guest's build of it in the sysroot",
+                    shown, launch->confinement);
+        free(shown);
+        return -EACCES;
+    }
     /* The host's interpreter cannot find a script in the sysroot by its guest name, so it gets the host's name. */
     if (launch->script_on_host[0] != '\0') {
         free(launch->arguments.items[launch->script_index]);

@@ -12,6 +12,7 @@ struct launch {
     char *descriptor_name;       /* Null, or a name through /dev/fd for a path that starts from a descriptor. */
     bool name_closes_on_exec;    /* `name` goes through a descriptor that an interpreter would not have. */
     char name_in_root[PATH_MAX]; /* For a command of the root's that takes the place of the host's. */
+    const char *confinement;     /* Null, or what confines the caller and would not hold a host program. */
     string_list arguments, environment;
     /* The last script's host name if it lies in the sysroot, for an interpreter of the host's. */
     char script_on_host[PATH_MAX];

@@ -7,6 +7,7 @@
 #include "sim/os/memory/space.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/file/descriptors.h"
 #include "support/base/alloc.h"
 
@@ -46,6 +47,18 @@ static struct address_space *space_for_child(struct kernel *kernel, struct addre
     return NULL;
 }
 
+void fork_unshare_context(struct process *process)
+{
+    struct file_context *shared = context_of(process);
+    if (shared->references == 1)
+        return;
+
+    shared->references--;
+    posix_process(process)->context = alloc_copy(shared, sizeof *shared);
+    context_of(process)->references = 1;
+    file_retain(context_of(process)->directory);
+}
+
 static void inherit_files(struct process *child, const struct process *parent, const struct fork_request *request)
 {
     posix_process(child)->descriptors = descriptors_of(parent);
@@ -54,13 +67,9 @@ static void inherit_files(struct process *child, const struct process *parent, c
         descriptors_unshare(child);
 
     posix_process(child)->context = context_of(parent);
-    if (request->shares_context) {
-        context_of(child)->references++;
-    } else {
-        posix_process(child)->context = alloc_copy(context_of(parent), sizeof *context_of(parent));
-        context_of(child)->references = 1;
-        file_retain(context_of(child)->directory);
-    }
+    context_of(child)->references++;
+    if (!request->shares_context)
+        fork_unshare_context(child);
 }
 
 static void join_family(struct process *child, struct process *caller, const struct fork_request *request)
@@ -94,6 +103,8 @@ struct process *fork_process(struct thread *thread, const struct fork_request *r
     child->executable = alloc_string(parent->executable);
     child->name = parent->name;
     posix_process(child)->niceness = posix_process(parent)->niceness;
+    posix_process(child)->credentials = credentials_retain(posix_thread(thread)->credentials);
+    posix_process(child)->is_undumpable = posix_process(parent)->is_undumpable;
     posix_process(child)->start = posix_process(parent)->start;
 
     memcpy(limits_of(child), limits_of(parent), sizeof posix_process(child)->limits);
@@ -122,6 +133,7 @@ struct thread *fork_copy_thread(const struct thread *parent, struct process *pro
 
     if (stack)
         cpu_set_word(child->cpu, process->guest->arch->stack_pointer, stack);
+    posix_thread(child)->credentials = credentials_retain(posix_thread(parent)->credentials);
     thread_signals(child)->blocked = thread_signals(parent)->blocked;
     /*
      * The alternate stack is inherited if the child has its own memory, or if the parent waits in vfork. Two threads

@@ -26,3 +26,6 @@ void fork_start_thread(const struct thread *parent, struct thread *child);
 
 /* Gives the child's ID, but parks while the child holds its parent. It keeps the ID in parent->call.progress. */
 int fork_await_child(struct thread *parent, pid_t id);
+
+/* Gives the process a directory and a umask of its own, if it shares them. */
+void fork_unshare_context(struct process *process);

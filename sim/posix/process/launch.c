@@ -2,6 +2,7 @@
 #include "sim/posix/process/launch.h"
 
 #include "sim/os/process/lifetime.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/load.h"
 #include "sim/posix/file/descriptors.h"
@@ -26,6 +27,7 @@ static void inherit(struct process *process)
     family_of(process)->group_id = kernel->repeatable ? process->id : getpgrp();
     family_of(process)->session_id = kernel->repeatable ? VIRTUAL_PARENT_ID : getsid(0);
     limits_inherit(process);
+    posix_process(process)->credentials = credentials_retain(posix_kernel(kernel)->first_credentials);
     signal_actions_inherit(process, NULL, ACTIONS_COPIED);
 
     posix_process(process)->descriptors = descriptors_create();
@@ -61,6 +63,7 @@ bool process_launch(struct kernel *kernel, const struct guest *guest, struct ima
         .environment = options->environment,
     };
     struct thread *thread = thread_allocate(process, process->id);
+    posix_thread(thread)->credentials = credentials_retain(posix_process(process)->credentials);
     struct exec_plan plan;
     int error = exec_prepare(thread, &request, &plan, err);
     ARRAY_FREE(&arguments);

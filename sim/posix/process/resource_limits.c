@@ -2,7 +2,7 @@
 #include "sim/posix/process/resource_limits.h"
 
 #include "sim/os/memory/space.h"
-#include "sim/posix/base/state.h"
+#include "sim/posix/base/credentials.h"
 
 /* clang-format off */
 static const struct rlimit repeatable_limits[RLIMIT_NLIMITS] = {
@@ -36,13 +36,17 @@ void limits_inherit(struct process *process)
         limits_of(process)[RLIMIT_NOFILE] = process->kernel->options->inherited.descriptor_limit;
 }
 
-int limits_exchange(struct process *process, uint64_t resource, const struct rlimit *wanted, struct rlimit *old)
+int limits_exchange(const struct thread *caller, struct process *process, uint64_t resource,
+                    const struct rlimit *wanted, struct rlimit *old)
 {
     if (resource >= RLIMIT_NLIMITS || (wanted && wanted->rlim_cur > wanted->rlim_max))
         return -EINVAL;
 
     struct rlimit *limit = &limits_of(process)[resource];
-    if (wanted && wanted->rlim_max > limit->rlim_max)
+    bool is_privileged = thread_is_capable(caller, CAP_SYS_RESOURCE);
+    if (!is_privileged && process != caller->process && !credentials_are_same_user(caller, process))
+        return -EPERM;
+    if (!is_privileged && wanted && wanted->rlim_max > limit->rlim_max)
         return -EPERM;
     if (old)
         *old = *limit;

@@ -10,4 +10,5 @@
 void limits_inherit(struct process *process);
 
 /* Gives the old limit and sets the new one. Either pointer may be null. */
-int limits_exchange(struct process *process, uint64_t resource, const struct rlimit *wanted, struct rlimit *old);
+int limits_exchange(const struct thread *caller, struct process *process, uint64_t resource,
+                    const struct rlimit *wanted, struct rlimit *old);

@@ -9,13 +9,16 @@
 int signal_kill(struct thread *sender, pid_t id, const struct signal_info *info)
 {
     if (id > 0)
-        return signal_send_or_probe(kernel_find_process(sender, id), info);
+        return signal_send_or_probe(sender, kernel_find_process(sender, id), info);
 
     int64_t group = id == 0 ? family_of(sender->process)->group_id : -(int64_t)id;
     int result = -ESRCH;
-    ARRAY_FOR_EACH (process, &kernel_of(sender)->processes)
-        if (id == -1 ? *process != sender->process : family_of(*process)->group_id == group)
-            result = signal_send_or_probe(*process, info);
+    ARRAY_FOR_EACH (process, &kernel_of(sender)->processes) {
+        if (id == -1 ? *process == sender->process : family_of(*process)->group_id != group)
+            continue;
+        int error = signal_send_or_probe(sender, *process, info);
+        result = result == 0 ? 0 : error; /* It is enough that one gets the signal. */
+    }
     return result;
 }
 

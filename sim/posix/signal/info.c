@@ -4,6 +4,7 @@
 #include "sim/os/time/clock.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/platform/crash.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/base/operations.h"
 
 struct signal_info signal_info_from(const struct thread *sender, int number, int code)
@@ -12,7 +13,7 @@ struct signal_info signal_info_from(const struct thread *sender, int number, int
         .number = number,
         .code = code,
         .process_id = sender->process->id,
-        .user_id = kernel_user_id(kernel_of(sender)),
+        .user_id = credentials_of(sender)->user.real,
     };
 }
 
@@ -25,7 +26,7 @@ struct signal_info signal_info_of_child(const struct process *child)
         .code = family_of(child)->job_change == SIGCONT ? CLD_CONTINUED : CLD_STOPPED,
         .status = family_of(child)->job_change,
         .process_id = child->id,
-        .user_id = kernel_user_id(child->kernel),
+        .user_id = credentials_of_process(child)->user.real,
         .user_time = (int64_t)(time.user / tick),
         .system_time = (int64_t)(time.system / tick),
     };

@@ -4,6 +4,7 @@
 #include "sim/os/process/postmortem.h"
 #include "sim/os/sched/run_queue.h"
 #include "sim/os/sched/wait.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/base/groups.h"
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/info.h"
@@ -202,11 +203,20 @@ void signal_send_from_source(struct process *process, struct thread *target, con
     send(process, target, info, source);
 }
 
-int signal_send_or_probe(struct process *process, const struct signal_info *info)
+int signal_send_or_probe(const struct thread *sender, struct process *process, const struct signal_info *info)
 {
     if (!process)
         return -ESRCH;
+    if (!credentials_may_signal(sender, process, info->number))
+        return -EPERM;
     return info->number ? signal_send_to_process(process, info) : 0;
+}
+
+int signal_send_to_thread_or_probe(const struct thread *sender, struct thread *target, const struct signal_info *info)
+{
+    if (!credentials_may_signal(sender, target->process, info->number))
+        return -EPERM;
+    return info->number ? signal_send_to_thread(target, info) : 0;
 }
 
 void signal_send(struct thread *thread, int signal)

@@ -13,8 +13,11 @@ int signal_send_to_process(struct process *process, const struct signal_info *in
 /* Fails only with -EAGAIN, on a full queue. */
 int signal_send_to_thread(struct thread *thread, const struct signal_info *info);
 
-/* As kill does for one process: a null one gives -ESRCH, and signal 0 sends nothing. */
-int signal_send_or_probe(struct process *process, const struct signal_info *info);
+/* As kill does for one process: a null one gives -ESRCH, another user's -EPERM, and signal 0 sends nothing. */
+int signal_send_or_probe(const struct thread *sender, struct process *process, const struct signal_info *info);
+
+/* As signal_send_or_probe, for tgkill. */
+int signal_send_to_thread_or_probe(const struct thread *sender, struct thread *target, const struct signal_info *info);
 
 /* From the thread to itself, as for SIGPIPE. */
 void signal_send(struct thread *thread, int signal);

@@ -1,6 +1,7 @@
 /* Joins the parts of sim/posix to the kernel's life and to the scheduler. */
 #include "sim/posix/system/kernel.h"
 
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/call/call.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/disk/inodes.h"
@@ -8,7 +9,10 @@
 #include "sim/posix/fs/adopt.h"
 #include "sim/posix/inet/ports.h"
 #include "sim/posix/io/unflushed.h"
-#include "sim/posix/memory/system_v.h"
+#include "sim/posix/ipc/named_queues.h"
+#include "sim/posix/ipc/objects.h"
+#include "sim/posix/ipc/semaphores.h"
+#include "sim/posix/ipc/sleeper.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/path/missing_library.h"
 #include "sim/posix/process/children.h"
@@ -24,6 +28,7 @@ bool posix_init(struct kernel *kernel, const struct posix_operations *operations
     struct posix_kernel *posix = posix_kernel(kernel);
 
     posix->operations = operations;
+    posix->first_credentials = credentials_create(kernel);
     posix->adopt_host_fd = host_file_adopt;
     posix->inodes = inodes_create();
     posix->claims = claims_create();
@@ -50,11 +55,15 @@ void posix_process_ending(struct process *process, const struct process_end *end
     unflushed_show(process, !end || end->signal != 0);
     if (end)
         missing_library_explain(process, end->status);
+    if (end)
+        semaphores_undo(process);
 }
 
 void posix_free_thread(struct thread *thread)
 {
     call_release(thread);
+    sleeper_leave(thread);
+    credentials_release(posix_thread(thread)->credentials);
     signal_queue_free(kernel_of(thread), &thread_signals(thread)->pending);
 }
 
@@ -62,13 +71,16 @@ void posix_free_process(struct process *process)
 {
     children_forget(process);
     process_release(process);
+    credentials_release(posix_process(process)->credentials);
 }
 
 void posix_free_kernel(struct kernel *kernel)
 {
     struct posix_kernel *posix = posix_kernel(kernel);
 
-    system_v_free(kernel);
+    ipc_free_all(kernel);
+    named_queues_free(kernel);
+    credentials_release(posix->first_credentials);
     job_control_free(kernel);
     ports_free(kernel);
     ARRAY_FREE(&posix->locked_files);

@@ -70,7 +70,7 @@ class SystemCalls(unittest.TestCase):
     def test_an_unknown_call_warns_once_by_name(self):
         result = probe("unknown")
         self.assertEqual(result.returncode, 0, result.stderr)
-        self.assertEqual(result.stderr.count("init_module is not implemented"), 1)
+        self.assertEqual(result.stderr.count("nfsservctl is not implemented"), 1)
         self.assertEqual(result.stderr.count("number 2000 is not implemented"), 1)
 
     def test_strace_prints_arguments_and_results(self):

@@ -27,6 +27,7 @@
 #include "sim/linux/files/record_locks.h"
 #include "sim/linux/frames/frame.h"
 #include "sim/linux/frames/info.h"
+#include "sim/linux/ipc/layouts.h"
 #include "sim/linux/net/translate.h"
 #include "sim/linux/strace/meanings.h"
 #include "sim/linux/system/index.h"
@@ -136,6 +137,11 @@ static void check_rows(struct check *check)
     }
     for (size_t i = 0; i < COUNT(signal_info_layouts); i++)
         check_struct(check, &signal_info_layouts[i]);
+    for (size_t i = 0; i < IPC_KIND_COUNT; i++) {
+        check_struct(check, &ipc_status_layouts[i]);
+        check_struct(check, &ipc_limit_layouts[i]);
+    }
+    check_struct(check, &ipc_memory_use_layout);
     check_struct(check, &flock_layout);
     check_struct(check, &flock64_layout);
 }

@@ -98,7 +98,7 @@ static void look_for_the_simulator(void)
 static void make_unknown_calls(void)
 {
     for (int i = 0; i < 3; i++) {
-        CHECK_FAILS(syscall(SYS_init_module, 0, 0, 0), ENOSYS);
+        CHECK_FAILS(syscall(SYS_nfsservctl, 0, 0, 0), ENOSYS);
         CHECK_FAILS(syscall(2000), ENOSYS);
     }
 }
