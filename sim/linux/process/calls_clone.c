@@ -11,6 +11,7 @@
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/base/messages.h"
 #include "sim/os/memory/data.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/posix/file/descriptors.h"
@@ -175,16 +176,20 @@ static int64_t sys_clone3(struct thread *thread, const struct argument *arg)
 /* Descriptors and the directory belong to the process here, so one of several threads cannot have its own. */
 static int64_t sys_unshare(struct thread *thread, const struct argument *arg)
 {
-    const uint64_t of_threads = CLONE_THREAD | CLONE_SIGHAND | CLONE_VM, known = of_threads | CLONE_FILES | CLONE_FS;
+    const uint64_t of_threads = CLONE_THREAD | CLONE_SIGHAND | CLONE_VM, of_files = CLONE_FILES | CLONE_FS;
     struct process *process = thread->process;
     uint64_t flags = arg[0].value;
     int refusal = absent_namespaces(thread, flags);
 
     if (refusal < 0)
         return refusal;
-    if ((flags & ~(known | CLONE_SYSVSEM)) || ((flags & known) && process->threads.count > 1) ||
+    if ((flags & ~(of_threads | of_files | CLONE_SYSVSEM)) || ((flags & of_threads) && process->threads.count > 1) ||
         ((flags & CLONE_VM) && process->space->references > 1))
         return -EINVAL;
+    if ((flags & of_files) && process->threads.count > 1) {
+        kernel_warn(process->kernel, "unshare for one of several threads is not implemented; the program gets EINVAL");
+        return -EINVAL;
+    }
     if (flags & CLONE_FILES)
         descriptors_unshare(process);
     if (flags & CLONE_FS)

@@ -5,6 +5,7 @@
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/old_arm.h"
+#include "sim/linux/security/as_caller.h"
 #include "sim/linux/security/seccomp.h"
 #include "sim/linux/strace/strace.h"
 #include "sim/linux/syscall/absent.h"
@@ -15,7 +16,6 @@
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/messages.h"
 #include "sim/os/time/kernel_time.h"
-#include "sim/posix/base/credentials.h"
 #include "sim/posix/call/call.h"
 
 /*
@@ -62,26 +62,8 @@ static int64_t perform_row(struct thread *thread, const struct syscall *row, str
         return result;
     if (kernel_of(thread)->options->strace)
         strace_start(thread, row, call->arguments);
-    result = row->handler(thread, call->arguments);
+    result = perform_as_caller(thread, row, call->arguments);
     return syscall_failed(result) || arguments_copy_out(thread, row->parameters, call) == 0 ? result : -EFAULT;
-}
-
-/* The host holds a thread that has given up rights to what it has left, from the first lookup to the last copy. */
-static int64_t perform_as_caller(struct thread *thread, const struct syscall *row, struct call_arguments *call)
-{
-    struct kernel *kernel = kernel_of(thread);
-    int error = credentials_of(thread)->differs_on_host
-                    ? credentials_show_to_host(kernel, posix_thread(thread)->credentials)
-                    : 0;
-    if (error < 0) {
-        memset(call->arguments, 0, sizeof call->arguments);
-        return error;
-    }
-
-    int64_t result = perform_row(thread, row, call);
-    if (posix_kernel(kernel)->shown_credentials)
-        credentials_show_to_host(kernel, NULL);
-    return result;
 }
 
 enum {
@@ -175,11 +157,11 @@ void syscall_attempt(struct thread *thread)
     struct linux_call *state = &linux_thread(thread)->call;
     struct call_arguments call;
     uint64_t progress = thread->call.progress;
-    int64_t result = perform_as_caller(thread, state->row, &call);
+    int64_t result = perform_row(thread, state->row, &call);
 
     if (result == -EREDIRECTED) {
         state->row = find_row(thread, redirected_number(state->target));
-        result = perform_as_caller(thread, state->row, &call);
+        result = perform_row(thread, state->row, &call);
     }
     if (result == -EPARKED) {
         /* A retry that has done nothing costs no switch, since Linux would not have woken the thread for it. */

@@ -114,14 +114,19 @@ static int change(const struct credentials *own, const struct credentials *from,
 
 int host_rights_assume(const struct credentials *own, const struct credentials *guest)
 {
+    /* If sim is not root and the guest is, the way back would otherwise cost sim its capabilities. */
+    if (own->user.effective != 0)
+        prctl(PR_SET_KEEPCAPS, 1L);
+
     int error = change(own, own, guest);
     if (error < 0)
         host_rights_resume(own, guest);
     /*
-     * A change of IDs gives the files in /proc/self to root, and fork needs pagemap. This gives them back. The guest's
-     * user still cannot trace sim, since its saved ID is another.
+     * A change of IDs gives the files in /proc/self to root, and fork needs pagemap. This gives them back, unless sim
+     * was started set-ID. The guest's user still cannot trace sim, since its saved ID is another.
      */
-    prctl(PR_SET_DUMPABLE, 1L);
+    if (own->user.real == own->user.effective && own->group.real == own->group.effective)
+        prctl(PR_SET_DUMPABLE, 1L);
     return error;
 }
 

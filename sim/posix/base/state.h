@@ -150,7 +150,7 @@ static inline struct thread_signals *thread_signals(const struct thread *thread)
     return &posix_thread(thread)->signals;
 }
 
-/* ---- The effective IDs of the thread that is in a system call; see credentials.h ---- */
+/* ---- The IDs that the host sees, which own the guest's files. credentials.h has a thread's own. ---- */
 
 static inline uid_t kernel_user_id(const struct kernel *kernel)
 {

@@ -1,7 +1,7 @@
 /* Finds Unix sockets among the open files, and notifies their peers. */
 #include "sim/posix/net/unix_socket.h"
 
-#include "sim/posix/base/state.h"
+#include "sim/posix/base/credentials.h"
 
 struct unix_socket *unix_next(const struct kernel *kernel, const struct file *file)
 {
@@ -13,7 +13,8 @@ struct unix_socket *unix_next(const struct kernel *kernel, const struct file *fi
 
 struct ucred unix_credentials(const struct thread *thread)
 {
-    return (struct ucred){ thread->process->id, kernel_user_id(kernel_of(thread)), kernel_group_id(kernel_of(thread)) };
+    const struct credentials *credentials = credentials_of(thread);
+    return (struct ucred){ thread->process->id, credentials->user.effective, credentials->group.effective };
 }
 
 int unix_need_host_socket(struct unix_socket *local)

@@ -43,7 +43,7 @@ static void check_settings(void)
           prctl(PR_GET_SECUREBITS) == SECBIT_KEEP_CAPS);
     CHECK(prctl(PR_SET_TIMERSLACK, 1234L) == 0 && end_of(CHILD(CHECK(prctl(PR_GET_TIMERSLACK) == 1234))) == 0);
     CHECK_FAILS(prctl(PR_SET_NO_NEW_PRIVS, 0L, 0L, 0L, 0L), EINVAL);
-    CHECK(unshare(CLONE_FILES | CLONE_FS) == 0);
+    CHECK(end_of(CHILD(CHECK(unshare(CLONE_FILES | CLONE_FS) == 0))) == 0);
 
     struct timex clock = { 0 };
     CHECK(adjtimex(&clock) >= 0 && labs(clock.time.tv_sec - time(NULL)) < 60 && clock.precision == 1);
