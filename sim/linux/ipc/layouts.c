@@ -15,7 +15,7 @@
     FIELD_NAMED(name ".mode", struct ipc_perm, mode,  {20, 2}, {20, 4}, {20, 4}, {20, 4}), \
     FIELD_NAMED(name ".seq",  struct ipc_perm, __seq, {24, 2}, {24, 2}, {24, 4}, {24, 4})
 
-/* A time, by its offset in each ABI. On a 32-bit one its upper half is a member of its own, which PowerPC puts first. */
+/* A time, by its offset in each ABI. A 32-bit one has its upper half as another member, which PowerPC puts first. */
 #define TIME(type, member, arm, aarch64, ppc, ppc64) \
     FIELD(type, member, {arm, 4}, {aarch64, 8}, {ppc, 4}, {ppc64, 8}), \
     { #member "_high", offsetof(type, member) + (HOST_IS_BIG_ENDIAN ? 0 : 4), 4, false, \

@@ -161,7 +161,9 @@ static const struct guest_field attribute_fields[] = {
     FIELD_NAMED("sched_nice",     struct attributes, niceness, AT(16, 4)),
     FIELD_NAMED("sched_priority", struct attributes, priority, AT(20, 4)),
 };
-static const struct guest_struct attribute_layout = { .sizes = { EVERYWHERE(ATTRIBUTES_SIZE) }, ROWS(attribute_fields) };
+static const struct guest_struct attribute_layout = {
+    .sizes = { EVERYWHERE(ATTRIBUTES_SIZE) }, ROWS(attribute_fields),
+};
 
 static const struct syscall rows[] = {
     SYSCALL(getpriority,   sys_getpriority,   INT(which), INT(who)),
