@@ -2,7 +2,6 @@
 #include "sim/linux/ipc/layouts.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
-#include "sim/os/memory/space.h"
 #include "sim/posix/ipc/message_queues.h"
 #include "sim/posix/ipc/semaphores.h"
 #include "sim/posix/ipc/shared_memory.h"
@@ -76,9 +75,10 @@ static int write_memory_info(struct thread *thread, uint64_t address, bool of_us
     if (!of_use)
         return guest_write_struct(thread, address, &ipc_limit_layouts[IPC_KIND_MEMORY], &limits);
 
+    uint64_t page_size = kernel_page_size(kernel_of(thread));
     struct shm_info use = { .used_ids = (int)table->count };
     ARRAY_FOR_EACH (object, &table->slots)
-        use.shm_tot += *object ? whole_pages((*object)->status.memory.shm_segsz) / MEMORY_PAGE_SIZE : 0;
+        use.shm_tot += *object ? align_up((*object)->status.memory.shm_segsz, page_size) / page_size : 0;
     use.shm_rss = use.shm_tot; /* Every page counts as resident. */
     return guest_write_struct(thread, address, &ipc_memory_use_layout, &use);
 }

@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include "sim/linux/abi/state.h"
+#include "sim/linux/memory/names.h"
 #include "sim/linux/security/capabilities.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/trace/attach.h"
@@ -219,6 +220,7 @@ static const struct option_row {
     OPTION(PR_GET_DUMPABLE,             get_dumpable),
     OPTION(PR_SET_PTRACER,              set_ptracer),
     OPTION(PR_GET_TID_ADDRESS,          get_tid_address),
+    OPTION(PR_SET_VMA,                  prctl_set_vma),
     NEWER(GET_AUXV,                     get_auxiliary_vector),
 
     OPTION(PR_CAPBSET_READ,             prctl_capbset_read),
@@ -247,7 +249,6 @@ static const struct option_row {
     OPTION(PR_SET_IO_FLUSHER,           sys_privileged),
     OPTION(PR_GET_IO_FLUSHER,           sys_privileged),
 
-    OPTION(PR_SET_VMA,                  lack),
     OPTION(PR_SVE_SET_VL,               lack),
     OPTION(PR_SVE_GET_VL,               lack),
     OPTION(PR_SME_SET_VL,               lack),

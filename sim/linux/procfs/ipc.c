@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "sim/os/memory/space.h"
 #include "sim/posix/ipc/semaphores.h"
 #include "sim/posix/ipc/shared_memory.h"
 
@@ -66,7 +65,7 @@ void procfs_print_segments(FILE *out, const struct subject *subject)
                 status->shm_nattch);
         print_owners(out, &status->shm_perm);
         fprintf(out, " %10ld %10ld %10ld %*" PRIu64 " %*d\n", status->shm_atime, status->shm_dtime, status->shm_ctime,
-                width, whole_pages(status->shm_segsz), width, 0);
+                width, align_up(status->shm_segsz, kernel_page_size(kernel)), width, 0);
     }
 }
 

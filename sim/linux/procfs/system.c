@@ -10,6 +10,7 @@
 #include "sim/linux/procfs/ipc.h"
 #include "sim/os/base/control.h"
 #include "sim/os/base/random.h"
+#include "sim/os/pages/vma.h"
 #include "sim/posix/base/credentials.h"
 #include "sim/posix/ipc/message_queues.h"
 #include "sim/posix/ipc/named_queues.h"
@@ -124,7 +125,7 @@ static void print_max_threads(FILE *out, const struct subject *subject)
 static void print_max_mappings(FILE *out, const struct subject *subject)
 {
     (void)subject;
-    fprintf(out, "%d\n", SPACE_MAX_MAPPINGS);
+    fprintf(out, "%d\n", VMA_MAX_COUNT);
 }
 
 static void print_lowest_address(FILE *out, const struct subject *subject)

@@ -31,6 +31,9 @@ struct virtual_file {
     const char *text;                                        /* Stands in for a null `print`. */
     int (*store)(const struct subject *subject, const char *bytes, size_t size); /* Null unless it can be written. */
     int number; /* The contents, as a line, if there is neither `print` nor `text`. */
+    /* These stand in for `print` and `store` in a file too large to be printed whole. They give a size or an error. */
+    int64_t (*read_at)(const struct subject *subject, void *bytes, size_t size, uint64_t offset);
+    int64_t (*write_at)(const struct subject *subject, const void *bytes, size_t size, uint64_t offset);
 };
 
 /*

@@ -82,6 +82,9 @@ static void check_dropping_for_good(int set)
     CHECK(mkdir("mine", 0700) == 0 && stat("mine", &status) == 0 && status.st_uid == NOBODY && status.st_gid == NOBODY);
     CHECK(file_has("/proc/self/status", "Uid:\t65534\t65534\t65534\t65534\n"));
     CHECK_FAILS(kill(getppid(), 0), EPERM);
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/mem", getppid());
+    CHECK(open(path, O_RDONLY) < 0);
     CHECK_FAILS(semctl(set, 0, GETVAL), EACCES);
     CHECK_FAILS(semctl(set, 0, IPC_RMID), EPERM);
     CHECK(host_shell_succeeds("test \"$(id -u) $(id -G)\" = '65534 65534 4242' && ! test -r secret"));
@@ -132,7 +135,7 @@ static void check_what_stays_out(void)
         CHECK_FAILS(mount("none", "nowhere", "tmpfs", 0, NULL), EPERM);
         CHECK_FAILS(prctl(PR_SET_SYSCALL_USER_DISPATCH, 0L), EINVAL);
         CHECK_FAILS(prctl(12345), EINVAL);
-        CHECK_FAILS(prctl(PR_SET_VMA, 0L), EINVAL);
+        CHECK_FAILS(prctl(PR_SVE_GET_VL), EINVAL);
         CHECK_FAILS(syscall(SYS_rseq, NULL, 0, 0, 0), ENOSYS);
     }
 }

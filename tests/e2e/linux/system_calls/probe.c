@@ -87,7 +87,10 @@ static void look_for_the_simulator(void)
         CHECK_FAILS(access(text, F_OK), ENOENT);
     }
     CHECK(symlink("/proc/self", "self") == 0);
-    CHECK_FAILS(access("self/mem", F_OK), ENOENT);
+    CHECK_FAILS(access("self/map_files", F_OK), ENOENT);
+    int memory = open("self/mem", O_RDONLY), copy = 0;
+    CHECK(pread(memory, &copy, sizeof copy, (unsigned long)&memory) == sizeof copy && copy == memory);
+    close(memory);
     unlink("self");
     CHECK_FAILS(syscall(SYS_write, 1, -4096L, 8192), EFAULT);
     CHECK_FAILS(mmap((void *)-4096L, 8192, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0), ENOMEM);
