@@ -45,6 +45,7 @@ const struct socket_option socket_options[] = {
     { SHARED(SO_RCVBUFFORCE),                                     SOL_SOCKET,   FORM_INT },
     { SHARED(SO_BUSY_POLL),                                       SOL_SOCKET,   FORM_INT },
     { SHARED(SO_INCOMING_CPU),                                    SOL_SOCKET,   FORM_INT },
+    { SHARED(SO_INCOMING_NAPI_ID),                                SOL_SOCKET,   FORM_INT },
     { SHARED(SO_TIMESTAMP_OLD),                                   SOL_SOCKET,   FORM_INT },
     { SHARED(SO_TIMESTAMPNS_OLD),                                 SOL_SOCKET,   FORM_INT },
     { SHARED(SO_TIMESTAMP_NEW),                                   SOL_SOCKET,   FORM_INT },
@@ -95,6 +96,7 @@ const struct socket_option socket_options[] = {
     { SHARED(IPV6_RECVTCLASS),                                    IPPROTO_IPV6, FORM_INT },
     { SHARED(IPV6_TCLASS),                                        IPPROTO_IPV6, FORM_INT },
     { SHARED(IPV6_FREEBIND),                                      IPPROTO_IPV6, FORM_INT },
+    { SHARED(IPV6_MULTICAST_ALL),                                 IPPROTO_IPV6, FORM_INT },
     { SHARED(TCP_NODELAY),                                        IPPROTO_TCP,  FORM_INT },
     { SHARED(TCP_MAXSEG),                                         IPPROTO_TCP,  FORM_INT },
     { SHARED(TCP_CORK),                                           IPPROTO_TCP,  FORM_INT },
@@ -156,11 +158,6 @@ const struct socket_option *translate_find_option(enum abi_id abi, int level, ui
 static void swap_integer(const struct thread *thread, void *bytes, size_t size)
 {
     write_uint(bytes, size, HOST_IS_BIG_ENDIAN, read_uint(bytes, size, thread->process->guest->big_endian));
-}
-
-unsigned translate_time_member_size(const struct thread *thread, enum value_form form)
-{
-    return form == FORM_TIME64 ? sizeof(int64_t) : word_size_of(thread);
 }
 
 void translate_value(const struct thread *thread, enum value_form form, uint8_t *value, size_t size)

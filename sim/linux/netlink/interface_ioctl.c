@@ -137,7 +137,7 @@ static int tell(const struct thread *thread, const struct interfaces *interfaces
     case SIOCGIFMTU:
         return answer_number(thread, request, sizeof(int), link->mtu);
     case SIOCGIFTXQLEN:
-        return answer_number(thread, request, sizeof(int), INTERFACE_QUEUE_LENGTH);
+        return answer_number(thread, request, sizeof(int), link->queue_length);
     case SIOCGIFHWADDR:
         memset(request->answer, 0, sizeof(struct sockaddr));
         memcpy(request->answer + sizeof(sa_family_t), link->address, link->address_size);
@@ -168,7 +168,7 @@ static int answer_in_place(struct thread *thread, const struct interfaces *inter
 int interface_ioctl(struct thread *thread, uint32_t request, uint64_t argument)
 {
     if (is_change(request))
-        return -EPERM;
+        return memory_allows(memory_of(thread), argument, request_size(thread), MEMORY_READ) ? -EPERM : -EFAULT;
 
     struct interfaces interfaces = interfaces_read(kernel_of(thread));
     int error = request == SIOCGIFCONF ? list_addresses(thread, &interfaces, argument)

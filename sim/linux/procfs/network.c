@@ -179,6 +179,26 @@ static void print_neighbours(FILE *out, const struct subject *subject)
         fputs("IP address       HW type     Flags       HW address            Mask     Device\n", out);
 }
 
+/* Every interface is in the groups of all nodes. */
+static void print_groups(FILE *out, const struct subject *subject)
+{
+    static const uint8_t all_hosts[] = { 224, 0, 0, 1 };
+
+    if (!print_hosts(out, subject, "igmp"))
+        fprintf(out,
+                "Idx\tDevice    : Count Querier\tGroup    Users Timer\tReporter\n"
+                "1\tlo        :     1      V3\n\t\t\t\t%08" PRIX64 "     1 0:00000000\t\t0\n",
+                read_uint(all_hosts, sizeof all_hosts, subject->reader->process->guest->big_endian));
+}
+
+static void print_ipv6_groups(FILE *out, const struct subject *subject)
+{
+    if (!print_hosts(out, subject, "igmp6"))
+        fputs("1    lo              ff020000000000000000000000000001     1 0000000C 0\n"
+              "1    lo              ff010000000000000000000000000001     1 00000008 0\n",
+              out);
+}
+
 static void print_port_range(FILE *out, const struct subject *subject)
 {
     (void)subject;
@@ -209,70 +229,72 @@ static void print_max_buffer_size(FILE *out, const struct subject *subject)
 #define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
 
 static const struct virtual_file network_files[] = {
-    FIXED("/etc/host.conf",                               "multi on\n"),
-    FIXED("/etc/hosts",                                   "127.0.0.1\tlocalhost\n127.0.1.1\t" VIRTUAL_HOST "\n"
-                                                          "::1\tlocalhost ip6-localhost ip6-loopback\n"),
-    FIXED("/etc/resolv.conf",                             "nameserver " NAME_SERVER_ADDRESS "\n"),
+    FIXED("/etc/host.conf",                                "multi on\n"),
+    FIXED("/etc/hosts",                                    "127.0.0.1\tlocalhost\n127.0.1.1\t" VIRTUAL_HOST "\n"
+                                                           "::1\tlocalhost ip6-localhost ip6-loopback\n"),
+    FIXED("/etc/resolv.conf",                              "nameserver " NAME_SERVER_ADDRESS "\n"),
 
     DIRECTORY("/net"),
-    PRINTED("/net/arp",                                   print_neighbours),
-    PRINTED("/net/dev",                                   print_devices),
-    PRINTED("/net/if_inet6",                              print_ipv6_addresses),
-    PRINTED("/net/ipv6_route",                            print_ipv6_routes),
-    PRINTED("/net/route",                                 print_routes),
-    PRINTED("/net/tcp",                                   print_tcp),
-    PRINTED("/net/tcp6",                                  print_tcp6),
-    PRINTED("/net/udp",                                   print_udp),
-    PRINTED("/net/udp6",                                  print_udp6),
-    PRINTED("/net/unix",                                  print_unix),
+    PRINTED("/net/arp",                                    print_neighbours),
+    PRINTED("/net/dev",                                    print_devices),
+    PRINTED("/net/if_inet6",                               print_ipv6_addresses),
+    PRINTED("/net/igmp",                                   print_groups),
+    PRINTED("/net/igmp6",                                  print_ipv6_groups),
+    PRINTED("/net/ipv6_route",                             print_ipv6_routes),
+    PRINTED("/net/route",                                  print_routes),
+    PRINTED("/net/tcp",                                    print_tcp),
+    PRINTED("/net/tcp6",                                   print_tcp6),
+    PRINTED("/net/udp",                                    print_udp),
+    PRINTED("/net/udp6",                                   print_udp6),
+    PRINTED("/net/unix",                                   print_unix),
 
     DIRECTORY("/proc/sys/net"),
     DIRECTORY("/proc/sys/net/core"),
-    PRINTED("/proc/sys/net/core/rmem_default",            print_default_buffer_size),
-    PRINTED("/proc/sys/net/core/rmem_max",                print_max_buffer_size),
-    PRINTED("/proc/sys/net/core/somaxconn",               print_max_backlog),
-    PRINTED("/proc/sys/net/core/wmem_default",            print_default_buffer_size),
-    PRINTED("/proc/sys/net/core/wmem_max",                print_max_buffer_size),
+    PRINTED("/proc/sys/net/core/rmem_default",             print_default_buffer_size),
+    PRINTED("/proc/sys/net/core/rmem_max",                 print_max_buffer_size),
+    PRINTED("/proc/sys/net/core/somaxconn",                print_max_backlog),
+    PRINTED("/proc/sys/net/core/wmem_default",             print_default_buffer_size),
+    PRINTED("/proc/sys/net/core/wmem_max",                 print_max_buffer_size),
     DIRECTORY("/proc/sys/net/ipv4"),
-    FIXED("/proc/sys/net/ipv4/ip_default_ttl",            "64\n"),
-    FIXED("/proc/sys/net/ipv4/ip_forward",                "0\n"),
-    PRINTED("/proc/sys/net/ipv4/ip_local_port_range",     print_port_range),
+    FIXED("/proc/sys/net/ipv4/ip_default_ttl",             "64\n"),
+    FIXED("/proc/sys/net/ipv4/ip_forward",                 "0\n"),
+    PRINTED("/proc/sys/net/ipv4/ip_local_port_range",      print_port_range),
     FIXED("/proc/sys/net/ipv4/ip_unprivileged_port_start", "0\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_congestion_control",    "cubic\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_fastopen",              "1\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_fin_timeout",           "60\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_keepalive_intvl",       "75\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_keepalive_probes",      "9\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_keepalive_time",        "7200\n"),
-    PRINTED("/proc/sys/net/ipv4/tcp_max_syn_backlog",     print_max_backlog),
-    FIXED("/proc/sys/net/ipv4/tcp_rmem",                  "4096\t131072\t6291456\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_syn_retries",           "6\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_tw_reuse",              "2\n"),
-    FIXED("/proc/sys/net/ipv4/tcp_wmem",                  "4096\t16384\t4194304\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_congestion_control",     "cubic\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_fastopen",               "1\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_fin_timeout",            "60\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_keepalive_intvl",        "75\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_keepalive_probes",       "9\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_keepalive_time",         "7200\n"),
+    PRINTED("/proc/sys/net/ipv4/tcp_max_syn_backlog",      print_max_backlog),
+    FIXED("/proc/sys/net/ipv4/tcp_rmem",                   "4096\t131072\t6291456\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_syn_retries",            "6\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_tw_reuse",               "2\n"),
+    FIXED("/proc/sys/net/ipv4/tcp_wmem",                   "4096\t16384\t4194304\n"),
     DIRECTORY("/proc/sys/net/ipv6"),
-    FIXED("/proc/sys/net/ipv6/bindv6only",                "0\n"),
+    FIXED("/proc/sys/net/ipv6/bindv6only",                 "0\n"),
     DIRECTORY("/proc/sys/net/ipv6/conf"),
     DIRECTORY("/proc/sys/net/ipv6/conf/all"),
-    FIXED("/proc/sys/net/ipv6/conf/all/disable_ipv6",     "0\n"),
+    FIXED("/proc/sys/net/ipv6/conf/all/disable_ipv6",      "0\n"),
     DIRECTORY("/proc/sys/net/ipv6/conf/lo"),
-    FIXED("/proc/sys/net/ipv6/conf/lo/disable_ipv6",      "0\n"),
+    FIXED("/proc/sys/net/ipv6/conf/lo/disable_ipv6",       "0\n"),
 
     DIRECTORY("/sys/class/net"),
-    { "/sys/class/net/lo",                                VIRTUAL_LINK, .text = "../../devices/virtual/net/lo" },
+    { "/sys/class/net/lo",                                 VIRTUAL_LINK, .text = "../../devices/virtual/net/lo" },
     DIRECTORY("/sys/devices/virtual/net"),
     DIRECTORY(LO),
-    FIXED(LO "/addr_len",                                 "6\n"),
-    FIXED(LO "/address",                                  "00:00:00:00:00:00\n"),
-    FIXED(LO "/broadcast",                                "00:00:00:00:00:00\n"),
-    FIXED(LO "/carrier",                                  "1\n"),
-    FIXED(LO "/flags",                                    "0x9\n"),
-    FIXED(LO "/ifindex",                                  "1\n"),
-    FIXED(LO "/iflink",                                   "1\n"),
-    FIXED(LO "/mtu",                                      "65536\n"),
-    FIXED(LO "/operstate",                                "unknown\n"),
-    FIXED(LO "/tx_queue_len",                             "1000\n"),
-    FIXED(LO "/type",                                     "772\n"),
-    FIXED(LO "/uevent",                                   "INTERFACE=lo\nIFINDEX=1\n"),
+    FIXED(LO "/addr_len",                                  "6\n"),
+    FIXED(LO "/address",                                   "00:00:00:00:00:00\n"),
+    FIXED(LO "/broadcast",                                 "00:00:00:00:00:00\n"),
+    FIXED(LO "/carrier",                                   "1\n"),
+    FIXED(LO "/flags",                                     "0x9\n"),
+    FIXED(LO "/ifindex",                                   "1\n"),
+    FIXED(LO "/iflink",                                    "1\n"),
+    FIXED(LO "/mtu",                                       "65536\n"),
+    FIXED(LO "/operstate",                                 "unknown\n"),
+    FIXED(LO "/tx_queue_len",                              "1000\n"),
+    FIXED(LO "/type",                                      "772\n"),
+    FIXED(LO "/uevent",                                    "INTERFACE=lo\nIFINDEX=1\n"),
     { NULL },
 };
 /* clang-format on */

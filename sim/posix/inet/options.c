@@ -20,53 +20,58 @@ struct option_row {
     int initial, min, max;
 };
 
+enum {
+    HOPS = INET_DEFAULT_HOP_LIMIT,
+};
+
 /* clang-format off */
 static const struct option_row rows[] = {
-    /* level        name                     kind        default and range */
-    { IPPROTO_IP,   IP_TOS,                  LOW_BYTE,   0,    0,  0 },
-    { IPPROTO_IP,   IP_TTL,                  OR_DEFAULT, INET_DEFAULT_HOP_LIMIT, 1, 255 },
-    { IPPROTO_IP,   IP_MINTTL,               RANGE,      0,    0,  255 },
-    { IPPROTO_IP,   IP_PKTINFO,              SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_MTU_DISCOVER,         RANGE,      IP_PMTUDISC_WANT, 0, IP_PMTUDISC_OMIT },
-    { IPPROTO_IP,   IP_RECVERR,              SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_RECVTTL,              SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_RECVTOS,              SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_RECVOPTS,             SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_FREEBIND,             SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_BIND_ADDRESS_NO_PORT, SWITCH,     0,    0,  0 },
-    { IPPROTO_IP,   IP_MULTICAST_TTL,        OR_DEFAULT, 1,    0,  255 },
-    { IPPROTO_IP,   IP_MULTICAST_LOOP,       SWITCH,     1,    0,  0 },
-    { IPPROTO_IP,   IP_MULTICAST_ALL,        RANGE,      1,    0,  1 },
-    { IPPROTO_IPV6, IPV6_V6ONLY,             SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_UNICAST_HOPS,       OR_DEFAULT, INET_DEFAULT_HOP_LIMIT, 0, 255 },
-    { IPPROTO_IPV6, IPV6_MULTICAST_HOPS,     OR_DEFAULT, 1,    0,  255 },
-    { IPPROTO_IPV6, IPV6_MULTICAST_LOOP,     RANGE,      1,    0,  1 },
-    { IPPROTO_IPV6, IPV6_MTU_DISCOVER,       RANGE,      IPV6_PMTUDISC_WANT, 0, IPV6_PMTUDISC_OMIT },
-    { IPPROTO_IPV6, IPV6_MTU,                OR_ZERO,    0,    1280, INT_MAX },
-    { IPPROTO_IPV6, IPV6_RECVERR,            SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_RECVPKTINFO,        SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_RECVHOPLIMIT,       SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_RECVTCLASS,         SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_DONTFRAG,           SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_FREEBIND,           SWITCH,     0,    0,  0 },
-    { IPPROTO_IPV6, IPV6_TCLASS,             OR_DEFAULT, 0,    0,  255 },
-    { IPPROTO_TCP,  TCP_NODELAY,             SWITCH,     0,    0,  0 },
-    { IPPROTO_TCP,  TCP_MAXSEG,              OR_ZERO,    536,  88, 32767 },
-    { IPPROTO_TCP,  TCP_CORK,                SWITCH,     0,    0,  0 },
-    { IPPROTO_TCP,  TCP_KEEPIDLE,            RANGE,      7200, 1,  32767 },
-    { IPPROTO_TCP,  TCP_KEEPINTVL,           RANGE,      75,   1,  32767 },
-    { IPPROTO_TCP,  TCP_KEEPCNT,             RANGE,      9,    1,  127 },
-    { IPPROTO_TCP,  TCP_SYNCNT,              RANGE,      6,    1,  127 },
-    { IPPROTO_TCP,  TCP_LINGER2,             AT_LEAST,   60,   -1, 0 },
-    { IPPROTO_TCP,  TCP_DEFER_ACCEPT,        AT_LEAST,   0,    0,  0 },
-    { IPPROTO_TCP,  TCP_WINDOW_CLAMP,        AT_LEAST,   0,    0,  0 },
-    { IPPROTO_TCP,  TCP_QUICKACK,            SWITCH,     1,    0,  0 },
-    { IPPROTO_TCP,  TCP_USER_TIMEOUT,        RANGE,      0,    0,  INT_MAX },
-    { IPPROTO_TCP,  TCP_FASTOPEN,            RANGE,      0,    0,  INT_MAX },
-    { IPPROTO_TCP,  TCP_FASTOPEN_CONNECT,    RANGE,      0,    0,  1 },
-    { IPPROTO_TCP,  TCP_NOTSENT_LOWAT,       AT_LEAST,   0,    INT_MIN, 0 },
-    { IPPROTO_TCP,  TCP_THIN_LINEAR_TIMEOUTS, RANGE,     0,    0,  1 },
-    { IPPROTO_UDP,  UDP_CORK,                SWITCH,     0,    0,  0 },
+    /* level        name                      kind      default, min      max */
+    { IPPROTO_IP,   IP_TOS,                   LOW_BYTE,   .initial = 0 },
+    { IPPROTO_IP,   IP_TTL,                   OR_DEFAULT, HOPS, 1,       255 },
+    { IPPROTO_IP,   IP_MINTTL,                RANGE,      0,    0,       255 },
+    { IPPROTO_IP,   IP_PKTINFO,               SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_MTU_DISCOVER,          RANGE,      1,    0,       IP_PMTUDISC_OMIT },
+    { IPPROTO_IP,   IP_RECVERR,               SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_RECVTTL,               SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_RECVTOS,               SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_RECVOPTS,              SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_FREEBIND,              SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_BIND_ADDRESS_NO_PORT,  SWITCH,     .initial = 0 },
+    { IPPROTO_IP,   IP_MULTICAST_TTL,         OR_DEFAULT, 1,    0,       255 },
+    { IPPROTO_IP,   IP_MULTICAST_LOOP,        SWITCH,     .initial = 1 },
+    { IPPROTO_IP,   IP_MULTICAST_ALL,         RANGE,      1,    0,       1 },
+    { IPPROTO_IPV6, IPV6_V6ONLY,              SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_UNICAST_HOPS,        OR_DEFAULT, HOPS, 0,       255 },
+    { IPPROTO_IPV6, IPV6_MULTICAST_HOPS,      OR_DEFAULT, 1,    0,       255 },
+    { IPPROTO_IPV6, IPV6_MULTICAST_LOOP,      RANGE,      1,    0,       1 },
+    { IPPROTO_IPV6, IPV6_MULTICAST_ALL,       SWITCH,     .initial = 1 },
+    { IPPROTO_IPV6, IPV6_MTU_DISCOVER,        RANGE,      1,    0,       IPV6_PMTUDISC_OMIT },
+    { IPPROTO_IPV6, IPV6_MTU,                 OR_ZERO,    0,    1280,    INT_MAX },
+    { IPPROTO_IPV6, IPV6_RECVERR,             SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_RECVPKTINFO,         SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_RECVHOPLIMIT,        SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_RECVTCLASS,          SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_DONTFRAG,            SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_FREEBIND,            SWITCH,     .initial = 0 },
+    { IPPROTO_IPV6, IPV6_TCLASS,              OR_DEFAULT, 0,    0,       255 },
+    { IPPROTO_TCP,  TCP_NODELAY,              SWITCH,     .initial = 0 },
+    { IPPROTO_TCP,  TCP_MAXSEG,               OR_ZERO,    536,  88,      32767 },
+    { IPPROTO_TCP,  TCP_CORK,                 SWITCH,     .initial = 0 },
+    { IPPROTO_TCP,  TCP_KEEPIDLE,             RANGE,      7200, 1,       32767 },
+    { IPPROTO_TCP,  TCP_KEEPINTVL,            RANGE,      75,   1,       32767 },
+    { IPPROTO_TCP,  TCP_KEEPCNT,              RANGE,      9,    1,       127 },
+    { IPPROTO_TCP,  TCP_SYNCNT,               RANGE,      6,    1,       127 },
+    { IPPROTO_TCP,  TCP_LINGER2,              AT_LEAST,   60,   -1,      INT_MAX },
+    { IPPROTO_TCP,  TCP_DEFER_ACCEPT,         AT_LEAST,   0,    0,       INT_MAX },
+    { IPPROTO_TCP,  TCP_WINDOW_CLAMP,         AT_LEAST,   0,    0,       INT_MAX },
+    { IPPROTO_TCP,  TCP_QUICKACK,             SWITCH,     .initial = 1 },
+    { IPPROTO_TCP,  TCP_USER_TIMEOUT,         RANGE,      0,    0,       INT_MAX },
+    { IPPROTO_TCP,  TCP_FASTOPEN,             RANGE,      0,    0,       INT_MAX },
+    { IPPROTO_TCP,  TCP_FASTOPEN_CONNECT,     RANGE,      0,    0,       1 },
+    { IPPROTO_TCP,  TCP_NOTSENT_LOWAT,        AT_LEAST,   0,    INT_MIN, INT_MAX },
+    { IPPROTO_TCP,  TCP_THIN_LINEAR_TIMEOUTS, RANGE,      0,    0,       1 },
+    { IPPROTO_UDP,  UDP_CORK,                 SWITCH,     .initial = 0 },
 };
 /* clang-format on */
 
@@ -121,7 +126,7 @@ int inet_options_get(struct inet_socket *socket, int level, int name, void *valu
     if (level == SOL_SOCKET)
         return socket_options_get(&socket->options, name, value, size);
     if (!has_level(socket, level))
-        return socket->family == AF_INET ? -EOPNOTSUPP : -ENOPROTOOPT;
+        return -ENOPROTOOPT;
 
     if (is_option(level, name, IPPROTO_IP, IP_MTU) || is_option(level, name, IPPROTO_IPV6, IPV6_MTU)) {
         int mtu = endpoint_is_ipv4(&socket->remote) ? UINT16_MAX : LOOPBACK_MTU;
