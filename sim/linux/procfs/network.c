@@ -224,10 +224,6 @@ static void print_max_buffer_size(FILE *out, const struct subject *subject)
 }
 
 /* clang-format off */
-#define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
-#define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
-#define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
-
 static const struct virtual_file network_files[] = {
     FIXED("/etc/host.conf",                                "multi on\n"),
     FIXED("/etc/hosts",                                    "127.0.0.1\tlocalhost\n127.0.1.1\t" VIRTUAL_HOST "\n"

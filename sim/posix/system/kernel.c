@@ -83,6 +83,8 @@ void posix_free_kernel(struct kernel *kernel)
     credentials_release(posix->first_credentials);
     job_control_free(kernel);
     ports_free(kernel);
+    if (posix->handed_program)
+        file_release(posix->handed_program);
     ARRAY_FREE(&posix->locked_files);
     if (posix->mounts)
         mounts_destroy(posix->mounts);
