@@ -82,9 +82,9 @@ void posix_free_kernel(struct kernel *kernel)
     named_queues_free(kernel);
     credentials_release(posix->first_credentials);
     job_control_free(kernel);
-    ports_free(kernel);
     if (posix->handed_program)
         file_release(posix->handed_program);
+    ports_free(kernel);
     ARRAY_FREE(&posix->locked_files);
     if (posix->mounts)
         mounts_destroy(posix->mounts);
