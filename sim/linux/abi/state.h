@@ -14,6 +14,8 @@ enum {
     OLD_ARM_MAX_ARGUMENTS = 7,
 };
 
+struct perf_state;
+struct pmu_registers;
 struct seccomp_filter;
 struct syscall;
 struct syscall_index;
@@ -86,6 +88,8 @@ struct linux_kernel {
     struct posix_kernel posix;
     struct syscall_index *syscalls;
     struct futex_table futexes;
+    struct perf_state *perf;   /* Null until perf_event_open first succeeds. */
+    struct pmu_registers *pmu; /* Null until a program uses a counter register. */
 };
 
 struct linux_process {
@@ -103,6 +107,7 @@ struct linux_thread {
     ARRAY(struct futex_waiter) futex_vector; /* In futex_waitv, a waiter for each futex. */
     struct seccomp_state seccomp;
     struct thread_settings settings;
+    struct list counters; /* Each struct perf_counter that counts for it. A group's leader comes before the rest. */
     uint64_t clear_id_address; /* From set_tid_address. */
     uint64_t robust_list;      /* From set_robust_list. */
 };

@@ -6,6 +6,7 @@
 
 #include "sim/linux/abi/state.h"
 #include "sim/linux/memory/names.h"
+#include "sim/linux/perf/counting.h"
 #include "sim/linux/security/capabilities.h"
 #include "sim/linux/syscall/results.h"
 #include "sim/linux/trace/attach.h"
@@ -90,6 +91,12 @@ static int64_t get_dumpable(struct thread *thread, const struct argument *arg)
 static int64_t set_ptracer(struct thread *thread, const struct argument *arg)
 {
     return trace_allow_tracer(thread, arg[1].raw);
+}
+
+static int64_t switch_perf_events(struct thread *thread, const struct argument *arg)
+{
+    perf_enable_owned(thread, arg[0].value == PR_TASK_PERF_EVENTS_ENABLE);
+    return 0;
 }
 
 static int64_t get_tid_address(struct thread *thread, const struct argument *arg)
@@ -221,6 +228,8 @@ static const struct option_row {
     OPTION(PR_SET_PTRACER,              set_ptracer),
     OPTION(PR_GET_TID_ADDRESS,          get_tid_address),
     OPTION(PR_SET_VMA,                  prctl_set_vma),
+    OPTION(PR_TASK_PERF_EVENTS_DISABLE, switch_perf_events),
+    OPTION(PR_TASK_PERF_EVENTS_ENABLE,  switch_perf_events),
     NEWER(GET_AUXV,                     get_auxiliary_vector),
 
     OPTION(PR_CAPBSET_READ,             prctl_capbset_read),
@@ -269,8 +278,6 @@ static const struct option_row {
     NEWER(SET_SHADOW_STACK_STATUS,      lack),
     NEWER(GET_SHADOW_STACK_STATUS,      lack),
 
-    OPTION(PR_TASK_PERF_EVENTS_DISABLE, NULL),
-    OPTION(PR_TASK_PERF_EVENTS_ENABLE,  NULL),
     OPTION(PR_SET_TAGGED_ADDR_CTRL,     NULL),
     OPTION(PR_SET_FPEXC,                NULL),
     OPTION(PR_GET_FPEXC,                NULL),

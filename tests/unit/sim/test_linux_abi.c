@@ -149,6 +149,7 @@ static void check_rows(struct check *check)
 static void check_terminals(struct check *check)
 {
     include(check, "asm/termios.h");
+    include(check, "asm/sockios.h");
     for (size_t i = 0; i < COUNT(terminal_modes); i++)
         check_flags(check, &terminal_modes[i]);
     for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++) {
