@@ -133,7 +133,7 @@ static int find_target(struct thread *thread, pid_t id, int processor, struct th
         return -ESRCH;
 
     const struct process *process = (*target)->process;
-    bool is_closed = family_of(process)->host_id || linux_process(process)->is_undumpable;
+    bool is_closed = family_of(process)->host_id || posix_process(process)->is_undumpable;
     return process != thread->process && is_closed ? -EACCES : 0;
 }
 

@@ -1,5 +1,5 @@
 /* Prints a thread's credentials, or a zombie's. */
-#include "sim/linux/procfs/rights.h"
+#include "sim/linux/security/proc_files.h"
 
 #include <inttypes.h>
 
