@@ -8,6 +8,7 @@
 #include "sim/linux/procfs/process.h"
 #include "sim/linux/procfs/processors.h"
 #include "sim/linux/procfs/system.h"
+#include "sim/linux/security/proc_files.h"
 #include "sim/os/base/ids.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/file/descriptors.h"
@@ -64,6 +65,9 @@ static struct file *handed_program_of(const struct process *process)
 const struct virtual_file *procfs_find(struct thread *reader, const char *path, struct subject *subject)
 {
     const struct virtual_file *table = find_table(reader, &path, subject);
+    if (table == process_files && !procfs_may_show(subject, path))
+        return NULL;
+
     int number = table == process_files ? take_number(&path, "/fd") : -1;
 
     if (number >= 0) {
