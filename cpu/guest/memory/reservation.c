@@ -117,24 +117,43 @@ static bool is_covered(const struct guest_memory *memory, uint64_t start, uint64
     return reservation && end <= reservation->end;
 }
 
+/* A range, widened towards `wanted` as far as it can be without reaching any more reservations. */
+static struct memory_range widen(const struct guest_memory *memory, struct memory_range range,
+                                 struct memory_range wanted)
+{
+    const struct reservation *below = range_map_below(&memory->reservations->map, range.start);
+    const struct reservation *above = range_map_from(&memory->reservations->map, range.end);
+
+    return (struct memory_range){
+        MAX(wanted.start, below ? below->end : 0),
+        MAX(range.end, MIN(wanted.end, above ? above->start : memory->size + GRANULE_SIZE)),
+    };
+}
+
 /*
  * A heap grows many times in one direction. So a reservation that has to grow takes half as much again on that side, as
  * far as its neighbour allows, which keeps the cost of all the moves in proportion to its size.
  */
-static void add_headroom(const struct guest_memory *memory, struct reservation *joined, struct memory_range old)
+static struct memory_range with_headroom(const struct guest_memory *memory, struct memory_range range,
+                                         struct memory_range old)
 {
-    const struct reservation *below = range_map_below(&memory->reservations->map, joined->start);
-    const struct reservation *above = range_map_from(&memory->reservations->map, joined->end);
     uint64_t headroom = align_down((old.end - old.start) / 2, CHUNK_SIZE);
+    struct memory_range wanted = range;
 
-    if (joined->start < old.start)
-        joined->start -= MIN(headroom, joined->start - (below ? below->end : 0));
-    if (joined->end > old.end)
-        joined->end = MIN(joined->end + headroom, above ? above->start : memory->size + GRANULE_SIZE);
+    if (range.start < old.start)
+        wanted.start -= MIN(headroom, range.start);
+    if (range.end > old.end)
+        wanted.end += headroom;
+    return widen(memory, range, wanted);
 }
 
+enum room {
+    ROOM_EXACT,
+    ROOM_TO_GROW,
+};
+
 /* Puts a range of a sparse space in one reservation, together with those that it overlaps. */
-static bool join(const struct guest_memory *memory, struct memory_range range)
+static bool join(const struct guest_memory *memory, struct memory_range range, enum room room)
 {
     struct range_map *map = &memory->reservations->map;
     struct memory_range covered = { UINT64_MAX, 0 };
@@ -144,10 +163,11 @@ static bool join(const struct guest_memory *memory, struct memory_range range)
         return true;
     RANGE_MAP_FOR_EACH_IN (const struct reservation, overlapped, map, range.start, range.end)
         covered = (struct memory_range){ MIN(covered.start, overlapped->start), overlapped->end };
+    range = (struct memory_range){ MIN(range.start, covered.start), MAX(range.end, covered.end) };
+    if (covered.end != 0 && room == ROOM_TO_GROW)
+        range = with_headroom(memory, range, covered);
 
-    struct reservation joined = { .start = MIN(range.start, covered.start), .end = MAX(range.end, covered.end) };
-    if (covered.end != 0)
-        add_headroom(memory, &joined, covered);
+    struct reservation joined = { .start = range.start, .end = range.end };
     if (!reserve(&joined))
         return false;
     if (!furnish(memory, &joined))
@@ -225,7 +245,7 @@ static bool stays_flat(struct guest_memory *memory, uint64_t end)
 
 bool reservation_cover(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
-    return stays_flat(memory, end) || join(memory, whole_chunks(start, end));
+    return stays_flat(memory, end) || join(memory, whole_chunks(start, end), ROOM_TO_GROW);
 }
 
 bool reservation_expect(struct guest_memory *memory, uint64_t start, uint64_t end)
@@ -233,11 +253,17 @@ bool reservation_expect(struct guest_memory *memory, uint64_t start, uint64_t en
     return stays_flat(memory, end) || end - start > largest_covered_at_once || reservation_cover(memory, start, end);
 }
 
-/* It takes no more than it must, so that it moves no neighbour whose homes the caller may be holding. */
+/*
+ * It stops short of its neighbours, whose homes the caller may be holding. But it takes the rest of its chunks, or else
+ * each read into a huge buffer would use up some of the host's mappings.
+ */
 void reservation_touch(const struct guest_memory *memory, uint64_t start, uint64_t end)
 {
-    if (memory->is_sparse &&
-        !join(memory, (struct memory_range){ align_down(start, GRANULE_SIZE), align_up(end, GRANULE_SIZE) }))
+    if (!memory->is_sparse || is_covered(memory, start, end))
+        return;
+
+    struct memory_range needed = { align_down(start, GRANULE_SIZE), align_up(end, GRANULE_SIZE) };
+    if (!join(memory, widen(memory, needed, whole_chunks(start, end)), ROOM_TO_GROW))
         alloc_fail();
 }
 
@@ -247,7 +273,7 @@ uint64_t reservation_fill_entry(const struct guest_memory *memory, uint64_t addr
 
     if (!region || region->access == 0)
         return 0;
-    if (!join(memory, whole_chunks(address, address + 1)))
+    if (!join(memory, whole_chunks(address, address + 1), ROOM_TO_GROW))
         alloc_fail();
 
     uint64_t *entry = (uint64_t *)memory->base + (address >> CHUNK_SHIFT);
@@ -255,6 +281,7 @@ uint64_t reservation_fill_entry(const struct guest_memory *memory, uint64_t addr
     return *entry;
 }
 
+/* The child must get no home that its parent lacks, since a fork opens only the pages that the parent has. */
 bool reservation_inherit(struct guest_memory *child, const struct guest_memory *parent, uint64_t start, uint64_t end)
 {
     struct memory_range chunks = whole_chunks(start, end);
@@ -262,7 +289,7 @@ bool reservation_inherit(struct guest_memory *child, const struct guest_memory *
     if (!child->is_sparse)
         return true;
     RESERVED_FOR_EACH_PART (part, parent, chunks.start, chunks.end)
-        if (!join(child, (struct memory_range){ part.start, part.end }))
+        if (!join(child, (struct memory_range){ part.start, part.end }, ROOM_EXACT))
             return false;
     return true;
 }

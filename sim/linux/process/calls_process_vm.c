@@ -59,8 +59,10 @@ static int64_t copy(const struct thread *thread, struct cursor *from, struct cur
         if (size == 0)
             return done > 0 ? done : -EFAULT;
 
-        memmove(memory_host(to->memory, to->address, size, MEMORY_WRITE),
-                memory_host(from->memory, from->address, size, MEMORY_READ), size);
+        /* In one space, finding the target for the first time can move the source, and the other way round. */
+        memory_host(to->memory, to->address, size, MEMORY_WRITE);
+        const void *source = memory_host(from->memory, from->address, size, MEMORY_READ);
+        memmove(memory_host(to->memory, to->address, size, MEMORY_WRITE), source, size);
         advance(from, size);
         advance(to, size);
         done += (int64_t)size;

@@ -1,5 +1,6 @@
 /* Uses addresses all over a 47-bit space. It prints "ok" on Linux, or the line of the first check that fails. */
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -83,6 +84,36 @@ static void calls_reach_untouched_pages(char *untouched)
     CHECK(!strcmp(untouched + 16, "one") && !strcmp(untouched + MIB - 2, "four") && !strcmp(untouched + 65534, "five"));
 }
 
+/* There are more of these than the host allows mappings. */
+static void many_calls_fill_an_untouched_buffer(char *untouched)
+{
+    int zeros = open("/dev/zero", O_RDONLY);
+
+    for (size_t i = 0; i < 35000; i++)
+        CHECK(read(zeros, untouched + i * 65536, 1) == 1);
+}
+
+/* Each side of the copy reaches from a touched part of the mapping into an untouched one. */
+static void copy_within_the_process(char *untouched)
+{
+    struct iovec low = { untouched - 4, 8 }, high = { untouched + 256 * MIB + 65536 - 4, 8 };
+
+    strcpy(untouched, "abc");
+    CHECK(process_vm_readv(getpid(), &high, 1, &low, 1, 0) == 8 && !strcmp((char *)high.iov_base + 4, "abc"));
+}
+
+static void child_uses_a_huge_mapping_beside_small_ones(void)
+{
+    char *small = map(20 * TIB, GIB + 256 * MIB, READ_WRITE, PRIVATE, -1);
+    CHECK(mprotect(small, GIB, PROT_READ) == 0);
+    char *huge = map(20 * TIB + GIB + 256 * MIB, TIB, READ_WRITE, PRIVATE, -1);
+    int status;
+
+    if (fork() == 0)
+        _exit(faults(huge + 300 * MIB));
+    CHECK(wait(&status) > 0 && status == 0);
+}
+
 static void child_gets_a_copy(char *huge)
 {
     char *shared = map(70 * TIB, MIB, READ_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1);
@@ -134,6 +165,9 @@ int main(void)
     char *huge = map(32 * TIB, 8 * TIB, READ_WRITE, PRIVATE, -1);
     huge_mapping_holds_what_is_stored(huge);
     calls_reach_untouched_pages(huge + 100 * GIB);
+    many_calls_fill_an_untouched_buffer(huge + 200 * GIB);
+    copy_within_the_process(huge + 300 * GIB);
+    child_uses_a_huge_mapping_beside_small_ones();
     child_gets_a_copy(huge);
     changes_cover_touched_and_untouched_pages(huge);
     scattered_mappings_come_and_go();
