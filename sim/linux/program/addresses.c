@@ -19,7 +19,7 @@ enum {
 
 /*
  * Each ABI's sizes, from the least to the largest. AArch64 has a position-independent program at two thirds of the
- * space (ELF_ET_DYN_BASE), and ThreadSanitizer insists on that.
+ * space (ELF_ET_DYN_BASE), and ThreadSanitizer and MemorySanitizer insist on that.
  */
 static const struct layout_row {
     enum abi_id abi;
@@ -33,7 +33,7 @@ static const struct layout_row {
     { ABI_AARCH64, USUAL, { TOP(48), TOP(39),    TOP(48),    0x5500000000 } },
     { ABI_AARCH64, 39,    { TOP(48), TOP(39),    TOP(39),    0x5500000000 } },
     { ABI_AARCH64, 42,    { TOP(48), TOP(42),    TOP(42),    0x2aa00000000 } },
-    { ABI_AARCH64, 48,    { TOP(48), TOP(48),    TOP(48),    0xaaaa00000000 } },
+    { ABI_AARCH64, 48,    { TOP(48), TOP(48),    TOP(48),    0xaaaaa0000000 } },
     { ABI_PPC64,   USUAL, { TOP(47), TOP(39),    TOP(47),    TOP(32) } },
     { ABI_PPC64,   44,    { TOP(47), TOP(44),    TOP(44),    TOP(32) } },
     { ABI_PPC64,   46,    { TOP(47), TOP(46),    TOP(46),    TOP(32) } },

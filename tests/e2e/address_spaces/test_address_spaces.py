@@ -52,6 +52,12 @@ class Sizes(SimCase):
                 binary = sanitized(target, "thread", "stack_bits.c", "-s", "-static-libtsan")
                 self.assertEqual(self.sim("run", binary).stdout, f"{bits}\n")
 
+    def test_a_program_lies_where_memory_sanitizer_expects_it(self):
+        """The range is from the table that LLVM 14's msan.h has for AArch64."""
+        binary = sanitized("arm64", "undefined", "stack_bits.c", "-pie", "-fPIE")
+        address = int(self.sim("run", "--address-bits", "48", binary, "code").stdout, 16)
+        self.assertIn(address, range(0xaaaaa0000000, 0xaaab00000000))
+
 
 class Sanitizers(SimCase):
     """GCC 12's check for leaks takes 13 billion instructions on AArch64, so that target runs it only once."""
