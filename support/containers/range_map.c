@@ -154,6 +154,17 @@ static bool find_gap(const struct range_node *node, uint64_t size, uint64_t low,
            find_gap(node->children[BELOW], size, low, MIN(high, start_of(node)), start);
 }
 
+static struct range_node *copy_subtree(const struct range_node *node, size_t item_size)
+{
+    if (!node)
+        return NULL;
+
+    struct range_node *copy = alloc_copy(node, sizeof *node + item_size);
+    copy->children[BELOW] = copy_subtree(node->children[BELOW], item_size);
+    copy->children[ABOVE] = copy_subtree(node->children[ABOVE], item_size);
+    return copy;
+}
+
 static void free_subtree(struct range_node *node)
 {
     if (!node)
@@ -225,6 +236,11 @@ void range_map_remove(struct range_map *map, void *item)
 void range_map_set_end(struct range_map *map, void *item, uint64_t end)
 {
     set_end(map->root, *(uint64_t *)item, end);
+}
+
+struct range_map range_map_copy(const struct range_map *map, size_t item_size)
+{
+    return (struct range_map){ copy_subtree(map->root, item_size), map->count };
 }
 
 void range_map_free(struct range_map *map)

@@ -39,4 +39,6 @@ void *range_map_add(struct range_map *map, const void *item, size_t item_size);
 void range_map_remove(struct range_map *map, void *item);
 /* Moves an item's end, which must not pass the next item's start. */
 void range_map_set_end(struct range_map *map, void *item, uint64_t end);
+/* A map with a copy of each item, all of which have this size. */
+struct range_map range_map_copy(const struct range_map *map, size_t item_size);
 void range_map_free(struct range_map *map);

@@ -53,11 +53,7 @@ void range_set_add(struct range_set *set, uint64_t start, uint64_t end)
 
 struct range_set range_set_copy(const struct range_set *set)
 {
-    struct range_set copy = { 0 };
-
-    RANGE_MAP_FOR_EACH (const struct memory_range, range, &set->ranges)
-        insert(&copy, range->start, range->end);
-    return copy;
+    return (struct range_set){ range_map_copy(&set->ranges, sizeof(struct memory_range)) };
 }
 
 void range_set_free(struct range_set *set)

@@ -64,6 +64,19 @@ static void change_something(struct model *m)
     set_owner(m, item->start, end, item);
 }
 
+static void replace_with_copy(struct model *m)
+{
+    struct range_map copy = range_map_copy(&m->map, sizeof(struct item));
+
+    range_map_free(&m->map);
+    m->map = copy;
+    for (uint64_t address = 0; address < ADDRESSES; address++) {
+        struct item *item = range_map_at(&m->map, address);
+        assert_int_equal(item != NULL, m->owners[address] != NULL);
+        m->owners[address] = item;
+    }
+}
+
 static void check_lookups(const struct model *m)
 {
     const struct item *next = NULL;
@@ -101,6 +114,8 @@ static void it_agrees_with_an_array_through_random_changes(void **state)
 
     for (unsigned step = 0; step < STEPS; step++) {
         check_search_for_room(&m);
+        if (step % 1000 == 0)
+            replace_with_copy(&m);
         if (step % 16 == 0)
             check_lookups(&m);
         change_something(&m);
