@@ -48,6 +48,7 @@ struct processor_use {
     uint64_t kernel_cycles; /* The part of `cycles` that system calls and page faults took. */
     uint64_t page_faults;
     uint64_t host_nanoseconds; /* The host's processor time, which is counted only under `exec`. */
+    uint64_t peak_resident;    /* In bytes, once a process has ended. A total has the largest of its parts. */
 };
 
 static inline void processor_use_add(struct processor_use *total, const struct processor_use *more)
@@ -56,6 +57,7 @@ static inline void processor_use_add(struct processor_use *total, const struct p
     total->kernel_cycles += more->kernel_cycles;
     total->page_faults += more->page_faults;
     total->host_nanoseconds += more->host_nanoseconds;
+    total->peak_resident = MAX(total->peak_resident, more->peak_resident);
 }
 
 enum thread_state {

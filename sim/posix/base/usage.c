@@ -14,4 +14,5 @@ void usage_report(const struct kernel *kernel, const struct processor_use *use, 
     TIMESPEC_TO_TIMEVAL(&usage->ru_utime, &user);
     TIMESPEC_TO_TIMEVAL(&usage->ru_stime, &system);
     usage->ru_minflt = (long)use->page_faults;
+    usage->ru_maxrss = (long)(use->peak_resident >> 10);
 }

@@ -4,6 +4,7 @@
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/exec/host_program.h"
+#include "sim/posix/memory/limits.h"
 #include "sim/posix/process/exit.h"
 #include "sim/posix/signal/actions.h"
 #include "sim/posix/signal/broadcast.h"
@@ -82,6 +83,9 @@ void children_make_zombie(struct process *process)
     job_control_on_exit(process);
     while (family_of(process)->children.first)
         reparent(sibling_at(family_of(process)->children.first), process);
+    /* Only a parent can ask for the peak. A child of vfork has no memory of its own to measure. */
+    if (parent && process->space && process->space->references == 1)
+        process->use.peak_resident = memory_use_of(process).peak_resident;
     process_release(process);
     /* If its parent is in another group of the same session, the process may have been its group's last tie to that. */
     if (parent && family_of(parent)->group_id != family_of(process)->group_id &&

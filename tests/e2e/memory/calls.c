@@ -63,6 +63,16 @@ static void a_child_shares_pages_until_it_writes(void)
     CHECK(smaps_figure((char *)pages, "Private_Dirty:") == 2 * PAGE_KB);
 }
 
+static void a_parent_learns_the_peak_of_its_child(void)
+{
+    struct rusage usage;
+
+    if (fork() == 0)
+        _exit(!memset(map_apart(4 << 20), 1, 4 << 20));
+    CHECK(wait4(-1, NULL, 0, &usage) > 0 && usage.ru_maxrss >= 3 << 10);
+    CHECK(getrusage(RUSAGE_CHILDREN, &usage) == 0 && usage.ru_maxrss >= 3 << 10);
+}
+
 static void a_reservation_is_not_resident(void)
 {
     size_t size = (size_t)1 << (sizeof(long) == 8 ? 43 : 29);
@@ -249,6 +259,7 @@ int main(int argc, char **argv)
     (void)argv;
     written_pages_are_resident();
     a_child_shares_pages_until_it_writes();
+    a_parent_learns_the_peak_of_its_child();
     locks_are_counted();
     a_mapping_grows_down();
     a_file_ends_with_its_last_page(PROT_READ, MAP_PRIVATE);
