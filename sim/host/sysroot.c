@@ -9,6 +9,7 @@
 
 #include "sim/host/path_text.h"
 #include "support/base/alloc.h"
+#include "support/containers/array.h"
 
 /* Whether the path, or a directory above it, matches one of the patterns. They end with a null pointer. */
 static bool lies_in(const char *path, const char *const *patterns)
@@ -122,6 +123,30 @@ bool sysroot_owns_directory(const char *guest)
     return lies_in(guest, system);
 }
 
+bool sysroot_holds_state(const char *guest)
+{
+    return path_after(guest, "/run") || (path_after(guest, "/var") && !path_after(guest, "/var/tmp"));
+}
+
+/*
+ * Whether the path lies in a directory that the root has for one of its packages, such as /var/lib/redis. The host's
+ * directory of that name holds the live data of the host's own service.
+ */
+static bool belongs_to_package(const struct sysroot *root, const char *guest)
+{
+    static const char *const parents[] = { "/run", "/var/cache", "/var/lib", "/var/log", "/var/spool", "/var/www" };
+    char directory[PATH_MAX];
+
+    for (size_t i = 0; i < COUNT(parents); i++) {
+        const char *rest = path_after(guest, parents[i]);
+        if (rest && rest[0] != '\0') {
+            snprintf(directory, sizeof directory, "%.*s", (int)(strchrnul(rest + 1, '/') - guest), guest);
+            return has_directory(root, directory);
+        }
+    }
+    return false;
+}
+
 bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatable)
 {
     static const char *const loader_settings[] = { "/etc/ld.so.*", "/etc/ld-musl-*", NULL };
@@ -129,5 +154,11 @@ bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatabl
     static const char *const libraries[] = {
         "/lib*", "/usr/lib*", "/usr/local/lib*", "/usr/share/locale", "/etc/locale.alias", NULL,
     };
-    return lies_in(guest, loader_settings) || (repeatable && root->is_whole_system && lies_in(guest, libraries));
+    /* These name the host's processes, which a guest cannot see. */
+    static const char *const process_ids[] = { "/run/*.pid", NULL };
+
+    if (lies_in(guest, loader_settings))
+        return true;
+    return repeatable && root->is_whole_system &&
+           (lies_in(guest, libraries) || lies_in(guest, process_ids) || belongs_to_package(root, guest));
 }

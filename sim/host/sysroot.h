@@ -25,5 +25,7 @@ bool sysroot_resolve(const struct sysroot *root, const char *guest, char *resolv
  * host's. Elsewhere the root's entries are added to those of the host's directory.
  */
 bool sysroot_owns_directory(const char *guest);
+/* Whether the path lies where services keep their state: in /run, or in /var apart from /var/tmp. */
+bool sysroot_holds_state(const char *guest);
 /* Whether the host's file must not stand in for one that the root lacks. */
 bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatable);

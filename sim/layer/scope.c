@@ -136,8 +136,7 @@ void layer_scope_free(struct layer_scope *scope)
 static bool is_system_folder(const struct layer_scope *scope, const char *real)
 {
     const char *guest = path_after(real, scope->root);
-    return guest && (sysroot_owns_directory(guest) || path_after(guest, "/opt") || path_after(guest, "/run") ||
-                     (path_after(guest, "/var") && !path_after(guest, "/var/tmp")));
+    return guest && (sysroot_owns_directory(guest) || path_after(guest, "/opt") || sysroot_holds_state(guest));
 }
 
 /*

@@ -2,6 +2,7 @@
 #include "sim/posix/path/lookup.h"
 
 #include "sim/host/path_text.h"
+#include "sim/layer/names.h"
 #include "sim/posix/base/state.h"
 #include "sim/posix/disk/claims.h"
 #include "sim/posix/disk/inodes.h"
@@ -40,9 +41,25 @@ static bool is_users_directory(const struct kernel *kernel, const struct path *p
 
     if (sysroot_owns_directory(path->guest) && strcmp(path->guest, mounts_of(kernel)->start_directory) != 0)
         return false;
+    if (sysroot_hides(mounts_of(kernel)->root, path->guest, kernel->repeatable))
+        return false;
     copy_path(host, path->host);
     layer_look_up(kernel->layer, host);
     return lstat(host, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/*
+ * Whether a new file belongs in the sysroot although the host has its directory too, as /run/nginx.pid does. In the
+ * host's it would need root's rights, and reach other runs. A file that the user has named stays the host's.
+ */
+static bool is_state_of_root(const struct kernel *kernel, const struct path *path, char *inside)
+{
+    const struct sysroot *root = mounts_of(kernel)->root;
+    char parent[PATH_MAX], resolved[PATH_MAX];
+
+    return kernel->repeatable && root->is_whole_system && sysroot_holds_state(path->guest) &&
+           sysroot_resolve(root, name_of_parent(parent, path->guest), resolved) &&
+           (kernel->options->writes_root || layer_takes(kernel->layer, (struct layer_name){ inside, true }));
 }
 
 /*
@@ -66,7 +83,7 @@ static int ask_root_and_host(struct thread *thread, struct path *path, char *ins
             path->host[0] = '\0';
         else
             error = ask_host(thread, path);
-        if (path->exists || !parent_is_inside)
+        if (path->exists || !(parent_is_inside || is_state_of_root(kernel, path, inside)))
             return error;
     }
     path->is_in_sysroot = true;
