@@ -5,7 +5,7 @@
 #include "sim/posix/base/state.h"
 
 #define VIRTUAL_HOST "sim"
-#define VIRTUAL_RELEASE "6.1.0"
+#define VIRTUAL_RELEASE "6.12.0"
 
 enum {
     PROCESSOR_COUNT = 4, /* In an affinity mask, so that programs start threads as they would on a real board. */

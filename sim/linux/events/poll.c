@@ -1,10 +1,12 @@
 /* poll and select, in all their forms. */
 #include "sim/linux/events/poll.h"
 
+#include <sys/personality.h>
 #include <sys/select.h>
 #include <sys/time.h>
 
 #include "sim/linux/abi/abi.h"
+#include "sim/linux/abi/state.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/sched/wait.h"
@@ -51,7 +53,7 @@ int poll_read_timeout(struct thread *thread, const struct argument *timeout, uin
 
 static void store_time_left(struct thread *thread, const struct argument *timeout, uint64_t deadline)
 {
-    if (!timeout->layout || deadline == TIME_NEVER)
+    if (!timeout->layout || deadline == TIME_NEVER || (linux_process(thread->process)->personality & STICKY_TIMEOUTS))
         return;
     struct timespec left = timespec_from_nanoseconds(deadline - MIN(deadline, clock_uptime(kernel_of(thread))));
     union timeout time = { .nanoseconds = left };

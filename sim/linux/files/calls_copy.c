@@ -2,6 +2,7 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
+#include "sim/os/sched/wait.h"
 #include "sim/posix/fs/copy.h"
 #include "sim/posix/io/pipe.h"
 
@@ -13,6 +14,7 @@ enum {
 struct copy_call {
     struct copy copy;
     const struct argument *from_offset, *to_offset;
+    bool always_stores_offsets; /* Even if nothing was copied. */
 };
 
 static int load_offset(const struct thread *thread, const struct argument *pointer, struct copy_end *end)
@@ -27,10 +29,9 @@ static int load_offset(const struct thread *thread, const struct argument *point
     return error == 0 && end->offset < 0 ? -EINVAL : error;
 }
 
-static void store_offset(struct thread *thread, const struct argument *pointer, const struct copy_end *end)
+static int store_offset(struct thread *thread, const struct argument *pointer, const struct copy_end *end)
 {
-    if (end->offset != FILE_POSITION)
-        guest_write_struct(thread, pointer->value, pointer->layout, &end->offset);
+    return end->offset == FILE_POSITION ? 0 : guest_write_struct(thread, pointer->value, pointer->layout, &end->offset);
 }
 
 static int prepare(struct thread *thread, struct copy_call *call)
@@ -54,10 +55,11 @@ static int64_t perform(struct thread *thread, struct copy_call *call)
     if (result < 0)
         return done_before > 0 ? (int64_t)done_before : result;
     result = copy_perform(thread, &call->copy);
-    if (thread->call.progress != done_before) {
-        store_offset(thread, call->from_offset, &call->copy.from);
-        store_offset(thread, call->to_offset, &call->copy.to);
-    }
+    if (thread->call.progress == done_before && !call->always_stores_offsets)
+        return result;
+    if (store_offset(thread, call->from_offset, &call->copy.from) < 0 ||
+        store_offset(thread, call->to_offset, &call->copy.to) < 0)
+        return result == -EPARKED ? result : -EFAULT;
     return result;
 }
 
@@ -67,6 +69,7 @@ static int64_t sys_sendfile(struct thread *thread, const struct argument *arg)
     struct copy_call call = {
         .copy = { .from.file = from, .to.file = to, .size = arg[3].value, .stops_early = pipe_is_ours(to) },
         .from_offset = &arg[2],
+        .always_stores_offsets = true,
     };
 
     return from->operations->seek ? perform(thread, &call) : -EINVAL;

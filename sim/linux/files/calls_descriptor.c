@@ -69,9 +69,11 @@ static int64_t sys_dup2(struct thread *thread, const struct argument *arg)
 
 static int64_t sys_dup3(struct thread *thread, const struct argument *arg)
 {
+    struct file *file = descriptor_file(thread->process, arg[0].value);
+
     if (arg[0].value == arg[1].value || (arg[2].value & ~O_CLOEXEC))
         return -EINVAL;
-    return descriptor_set(thread->process, file_retain(arg[0].file), arg[1].value, arg[2].value != 0);
+    return file ? descriptor_set(thread->process, file_retain(file), arg[1].value, arg[2].value != 0) : -EBADF;
 }
 
 static int64_t sys_fcntl(struct thread *thread, const struct argument *arg)
@@ -129,7 +131,7 @@ static const struct syscall rows[] = {
     SYSCALL(close_range,  sys_close_range,  INT(first), INT(last), HEX(flags)),
     SYSCALL(dup,          sys_dup,          ANY_FD(oldfd)),
     SYSCALL(dup2,         sys_dup2,         ANY_FD(oldfd), INT(newfd)),
-    SYSCALL(dup3,         sys_dup3,         ANY_FD(oldfd), INT(newfd), FLAGS(flags, open_flags)),
+    SYSCALL(dup3,         sys_dup3,         INT(oldfd), INT(newfd), FLAGS(flags, open_flags)),
     SYSCALL(fcntl,        sys_fcntl,        ANY_FD(fd), INT(cmd), POINTER(arg)),
     SYSCALL(fcntl64,      sys_fcntl,        ANY_FD(fd), INT(cmd), POINTER(arg)),
     SYSCALL(flock,        sys_flock,        FD(fd), INT(operation)),

@@ -47,6 +47,9 @@ static struct statx_timestamp timestamp_of(struct timespec time)
 static int64_t sys_statx(struct thread *thread, const struct argument *arg)
 {
     struct stat status;
+    if ((arg[3].value & STATX__RESERVED) || (arg[2].value & AT_STATX_SYNC_TYPE) == AT_STATX_SYNC_TYPE)
+        return -EINVAL;
+
     int error = stat_at(thread, arg, arg[2].value, &status);
     if (error != 0)
         return error;

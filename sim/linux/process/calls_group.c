@@ -3,10 +3,16 @@
 #include "sim/os/base/ids.h"
 #include "sim/posix/base/groups.h"
 
+/* The group or session of an ID that is no guest's. init leads its own. */
+static int64_t leader_of_stranger(int64_t id)
+{
+    return id == INIT_ID ? INIT_ID : -ESRCH;
+}
+
 static int64_t sys_getpgid(struct thread *thread, const struct argument *arg)
 {
     const struct process *process = kernel_find_process(thread, arg[0].value);
-    return process ? family_of(process)->group_id : -ESRCH;
+    return process ? family_of(process)->group_id : leader_of_stranger(arg[0].value);
 }
 
 static int64_t sys_setpgid(struct thread *thread, const struct argument *arg)
@@ -17,7 +23,7 @@ static int64_t sys_setpgid(struct thread *thread, const struct argument *arg)
 static int64_t sys_getsid(struct thread *thread, const struct argument *arg)
 {
     const struct process *process = kernel_find_process(thread, arg[0].value);
-    return process ? family_of(process)->session_id : -ESRCH;
+    return process ? family_of(process)->session_id : leader_of_stranger(arg[0].value);
 }
 
 static int64_t sys_setsid(struct thread *thread, const struct argument *arg)

@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "sim/host/path_text.h"
+#include "sim/linux/procfs/init.h"
 #include "sim/linux/procfs/process.h"
 #include "sim/linux/procfs/system.h"
 #include "sim/os/base/ids.h"
@@ -39,7 +40,7 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
     /* /proc/0 does not exist, though kernel_find_process would take ID 0 for the reader's. */
     struct process *process = id > 0 ? kernel_find_process(reader, id) : NULL;
     if (!process)
-        return NULL;
+        return id == INIT_ID ? init_files : NULL;
     subject->process = process;
     subject->thread = kernel_find_thread(reader, id);
     if (!subject->thread && process->threads.count > 0)
@@ -88,6 +89,8 @@ static void add_number(const struct lister *lister, size_t number)
 static void list_numbers(const struct lister *lister, const char *path, const struct subject *subject)
 {
     if (!subject->process && strcmp(path, "/proc") == 0) {
+        if (!kernel_find_process(subject->reader, INIT_ID))
+            add_number(lister, INIT_ID);
         ARRAY_FOR_EACH (process, &kernel_of(subject->reader)->processes)
             add_number(lister, (*process)->id);
     } else if (subject->thread && strcmp(path, "/task") == 0) {

@@ -3,6 +3,11 @@
 
 #include "sim/os/base/kernel.h"
 
+enum {
+    /* init adopts the orphans that no guest does. A guest can learn that it exists, but has no right to act on it. */
+    INIT_ID = 1,
+};
+
 /* Gives out the next ID, with an empty entry for the caller to fill in. */
 pid_t kernel_new_id(struct kernel *kernel);
 

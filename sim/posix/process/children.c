@@ -1,6 +1,7 @@
 /* Makes zombies, and finds new parents for orphans. */
 #include "sim/posix/process/children.h"
 
+#include "sim/os/base/ids.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/os/sched/wait.h"
 #include "sim/posix/exec/host_program.h"
@@ -9,10 +10,6 @@
 #include "sim/posix/signal/broadcast.h"
 #include "sim/posix/signal/send.h"
 #include "sim/posix/tty/job_control.h"
-
-enum {
-    INIT_ID = 1, /* What getppid gives an orphan that no guest process has adopted. */
-};
 
 struct processor_use children_total_use(const struct process *process)
 {

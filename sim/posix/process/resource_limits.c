@@ -14,7 +14,7 @@ static const struct rlimit repeatable_limits[RLIMIT_NLIMITS] = {
     [RLIMIT_CORE]       = { 0,                  RLIM_INFINITY },
     [RLIMIT_RSS]        = { RLIM_INFINITY,      RLIM_INFINITY },
     [RLIMIT_NPROC]      = { MAX_THREADS,        MAX_THREADS },
-    [RLIMIT_NOFILE]     = { 1024,               4096 },
+    [RLIMIT_NOFILE]     = { 1024,               512 << 10 }, /* As systemd sets them. */
     [RLIMIT_MEMLOCK]    = { 8 << 20,            8 << 20 },
     [RLIMIT_AS]         = { RLIM_INFINITY,      RLIM_INFINITY },
     [RLIMIT_LOCKS]      = { RLIM_INFINITY,      RLIM_INFINITY },
@@ -26,14 +26,26 @@ static const struct rlimit repeatable_limits[RLIMIT_NLIMITS] = {
 };
 /* clang-format on */
 
+/*
+ * sim has raised its own limit on descriptors, so the guest gets the earlier one. But the host's hard limit counts
+ * sim's own descriptors too, and a guest must be able to open as many files as it is told that it may.
+ */
+static struct rlimit inherit_descriptor_limit(struct rlimit host)
+{
+    const rlim_t kept_for_sim = 64;
+    rlim_t most = host.rlim_max - MIN(kept_for_sim, host.rlim_max / 4);
+
+    return (struct rlimit){ MIN(host.rlim_cur, most), most };
+}
+
 void limits_inherit(struct process *process)
 {
     for (int resource = 0; resource < RLIMIT_NLIMITS; resource++)
         if (process->kernel->repeatable || getrlimit(resource, &limits_of(process)[resource]) != 0)
             limits_of(process)[resource] = repeatable_limits[resource];
-    /* sim has raised its own limit on descriptors, so the guest gets the earlier one. */
     if (!process->kernel->repeatable)
-        limits_of(process)[RLIMIT_NOFILE] = process->kernel->options->inherited.descriptor_limit;
+        limits_of(process)[RLIMIT_NOFILE] =
+            inherit_descriptor_limit(process->kernel->options->inherited.descriptor_limit);
 }
 
 int limits_exchange(struct process *process, uint64_t resource, const struct rlimit *wanted, struct rlimit *old)

@@ -8,6 +8,8 @@
 
 int signal_kill(struct thread *sender, pid_t id, const struct signal_info *info)
 {
+    if (id == INIT_ID && !kernel_find_process(sender, id))
+        return -EPERM;
     if (id > 0)
         return signal_send_or_probe(kernel_find_process(sender, id), info);
 

@@ -113,6 +113,13 @@ class Descriptors(HostCase):
         for mode, expected in (("exec", "100 99\n"), ("run", "1024 1023\n")):
             self.assertEqual(self.sim(mode, program(), "descriptors", preexec_fn=lower_limit).stdout, expected)
 
+    def test_exec_leaves_room_below_the_hard_limit_for_sims_own_descriptors(self):
+        result = self.sim("exec", program(), "descriptors",
+                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (500, 500)))
+        limit, last = map(int, result.stdout.split())
+        self.assertEqual(last, limit - 1)
+        self.assertLess(limit, 500)
+
     def test_an_open_that_waits_for_a_fifo_outlasts_its_name(self):
         for mode in MODES:
             self.sim(mode, program(), "fifo")

@@ -151,6 +151,17 @@ class RootTest(LayerCase):
         self.assertTrue((self.root / "usr/p/q").is_dir())
         self.assertFalse((self.data / "f").exists())
 
+    def test_a_services_state_is_the_roots_though_the_host_has_the_directory_too(self):
+        for directory in ("usr/lib", "run", "var/lib/dpkg"):
+            (self.root / directory).mkdir(parents=True)
+        name = f"run/{self.elsewhere.name}"
+        result = self.run_script(f"write /{name} 1; cat /{name}; cat /var/lib/dpkg/status")
+        self.assertEqual(result.stdout.split(), ["1", "ENOENT"])
+        self.assertIn(f"dropped 1 change to the root's system folders: /{name}", result.stderr)
+        self.run_script(f"write /{name} 2", "--write-root")
+        self.assertEqual((self.root / name).read_text(), "2")
+        self.assertFalse(Path("/", name).exists())
+
     def test_a_start_directory_in_a_system_folder_is_written_for_real(self):
         script = self.script("write a 1; write /usr/data/b 1; write /usr/c 1")
         subprocess.run([simulator(), "run", "-L", self.root, program(), script], cwd=self.data, capture_output=True)

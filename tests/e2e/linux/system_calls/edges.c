@@ -6,7 +6,10 @@
 #include <signal.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/resource.h>
+#include <sys/select.h>
+#include <sys/sendfile.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -31,6 +34,39 @@ static void a_zombie_has_limits(void)
 }
 
 /* Standard input is a directory. Whether or not it can be entered, the process must be somewhere. */
+static void init_exists(void)
+{
+    FILE *stat = fopen("/proc/1/stat", "r");
+    int group = -1, session = -1;
+
+    CHECK(stat && fscanf(stat, "1 (%*[^)]) %*c 0 %d %d", &group, &session) == 2 && fclose(stat) == 0);
+    CHECK(getpgid(1) == group && getsid(1) == session);
+    CHECK(kill(1, 0) == 0 || errno == EPERM);
+}
+
+static void bad_arguments_are_refused(void)
+{
+    int in = open("empty", O_RDWR | O_CREAT, 0600), out = open("/dev/null", O_WRONLY);
+    off_t *fixed_offset = mmap(NULL, PAGE, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct statx status;
+
+    CHECK_FAILS(sendfile(out, in, fixed_offset, 1), EFAULT);
+    CHECK_FAILS(statx(AT_FDCWD, ".", 0, STATX__RESERVED, &status), EINVAL);
+    CHECK_FAILS(statx(AT_FDCWD, ".", AT_STATX_FORCE_SYNC | AT_STATX_DONT_SYNC, 0, &status), EINVAL);
+    CHECK(close(in) == 0 && close(out) == 0 && unlink("empty") == 0 && munmap(fixed_offset, PAGE) == 0);
+    CHECK_FAILS(dup3(in, in, 0), EINVAL);
+    CHECK_FAILS(dup3(in, out, 0), EBADF);
+}
+
+static void a_sticky_timeout_is_not_counted_down(void)
+{
+    struct timeval timeout = { .tv_usec = 10 };
+    int old = personality(PER_LINUX | STICKY_TIMEOUTS);
+
+    CHECK(select(0, NULL, NULL, NULL, &timeout) == 0 && timeout.tv_usec == 10);
+    personality(old);
+}
+
 static void the_current_directory_has_a_name(void)
 {
     char name[PAGE];
@@ -198,6 +234,9 @@ static void a_system_call_clears_the_exclusive_monitor(void)
 int main(void)
 {
     a_zombie_has_limits();
+    init_exists();
+    bad_arguments_are_refused();
+    a_sticky_timeout_is_not_counted_down();
     the_current_directory_has_a_name();
     a_removed_directory_stays_empty();
     a_call_that_fails_changes_nothing();
