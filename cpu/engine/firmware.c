@@ -62,7 +62,7 @@ void engine_spend(struct engine *engine, struct engine_thread *thread, uint64_t 
 
     struct timeline_span span = engine_begin_span(engine, thread);
     span.cycles = cycles;
-    timeline_add(&engine->timeline, span);
+    timeline_add(&engine->timeline, &span);
     block_rare_counts(block, &block->map->cold)->added_cycles += cycles;
     engine->clock.now.cycles += cycles;
     tracker_settle(tracker, &thread->stack);

@@ -21,7 +21,7 @@ static void advance_clock(struct engine *engine, const struct engine_thread *thr
 
         span.node = thread->kernel_entry.node;
         span.cycles = MIN(cycles, timeline_left_in_slot(&engine->timeline, span.start));
-        timeline_add(&engine->timeline, span);
+        timeline_add(&engine->timeline, &span);
         engine->clock.kernel_cycles += span.cycles;
         cycles -= span.cycles;
     }

@@ -439,7 +439,8 @@ static void run_catching_faults(struct engine *engine)
         run_blocks(engine);
     } else {
         /* Linux resets the floating-point environment for a signal's handler, and siglongjmp does not put it back. */
-        fesetenv(&engine->callers_fp_env);
+        fesetmode(&engine->callers_fp_modes);
+        fesetexceptflag(&engine->callers_fp_flags, FE_ALL_EXCEPT);
 
         struct cached_block *block = engine->interp.block;
         stop_in_block(engine, block, interp_faulting_insn(&engine->interp), CPU_EVENT_DATA_FAULT);
@@ -466,7 +467,7 @@ static void end_span(struct engine *engine)
         engine->span.node = next.node;
         engine->span.is_folded = false;
     }
-    timeline_add(&engine->timeline, engine->span);
+    timeline_add(&engine->timeline, &engine->span);
 }
 
 /*
@@ -531,7 +532,8 @@ struct engine_stop engine_run(struct engine *engine, struct engine_thread *threa
     engine_time_space(engine, thread->space);
     engine->catcher = (struct host_fault_catcher){ catch_fault, engine };
     host_fault_route_to(&engine->catcher);
-    fegetenv(&engine->callers_fp_env);
+    fegetmode(&engine->callers_fp_modes);
+    fegetexceptflag(&engine->callers_fp_flags, FE_ALL_EXCEPT);
     stats_enter(engine->options.stats, PHASE_INTERPRETING);
     if (engine->cpu->memory->subpages)
         run_with_subpages(engine, cycles);

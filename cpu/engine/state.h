@@ -98,7 +98,9 @@ struct engine {
     struct promises promises;
     struct host_fault_catcher catcher;
     sigjmp_buf on_fault;
-    fenv_t callers_fp_env; /* The host's floating-point modes and flags, as the run began. */
+    /* The host's floating-point modes and flags, as the run began. fegetenv would take several times as long. */
+    femode_t callers_fp_modes;
+    fexcept_t callers_fp_flags;
     struct interp interp;
 
     /* Zeroed under fast timing. It is a member so that it lies near the cpu, from which compiled code addresses it. */

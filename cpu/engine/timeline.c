@@ -30,20 +30,20 @@ static void absorb(struct timeline_span *span, const struct timeline_span *later
 }
 
 /* Adds a span, or merges it into the one that its thread has in that slot. */
-static void place(struct timeline *timeline, struct timeline_span span)
+static void place(struct timeline *timeline, const struct timeline_span *span)
 {
-    while (!timeline->latest.items || timeline->latest.count <= span.thread)
+    while (!timeline->latest.items || timeline->latest.count <= span->thread)
         (void)ARRAY_PUSH(&timeline->latest);
 
-    size_t *latest = &timeline->latest.items[span.thread];
+    size_t *latest = &timeline->latest.items[span->thread];
     size_t count = timeline->spans.count;
-    if (*latest > 0 && share_a_slot(timeline, &timeline->spans.items[*latest - 1], &span)) {
-        absorb(&timeline->spans.items[*latest - 1], &span);
+    if (*latest > 0 && share_a_slot(timeline, &timeline->spans.items[*latest - 1], span)) {
+        absorb(&timeline->spans.items[*latest - 1], span);
         return;
     }
-    if (count == 0 || !share_a_slot(timeline, &timeline->spans.items[count - 1], &span))
+    if (count == 0 || !share_a_slot(timeline, &timeline->spans.items[count - 1], span))
         timeline->slot_count++;
-    *ARRAY_PUSH(&timeline->spans) = span;
+    *ARRAY_PUSH(&timeline->spans) = *span;
     *latest = timeline->spans.count;
 }
 
@@ -58,14 +58,14 @@ static void double_slots(struct timeline *timeline)
     ARRAY_FOR_EACH (latest, &timeline->latest)
         *latest = 0;
     for (size_t i = 0; i < count; i++)
-        place(timeline, timeline->spans.items[i]);
+        place(timeline, &timeline->spans.items[i]);
 }
 
-void timeline_add(struct timeline *timeline, struct timeline_span span)
+void timeline_add(struct timeline *timeline, struct timeline_span *span)
 {
-    if (span.cycles == 0)
+    if (span->cycles == 0)
         return;
-    span.ends_slot = span.cycles >= timeline_left_in_slot(timeline, span.start);
+    span->ends_slot = span->cycles >= timeline_left_in_slot(timeline, span->start);
     place(timeline, span);
     while (timeline->slot_count > TIMELINE_MAX_SLOTS ||
            timeline->spans.count > TIMELINE_MAX_SPANS + 2 * timeline->latest.count)

@@ -34,7 +34,7 @@ struct timeline {
 void timeline_clear(struct timeline *timeline);
 
 /* Spans must come in the order of their starts. This sets `ends_slot`. */
-void timeline_add(struct timeline *timeline, struct timeline_span span);
+void timeline_add(struct timeline *timeline, struct timeline_span *span);
 
 static inline uint64_t timeline_slot_cycles(const struct timeline *timeline)
 {

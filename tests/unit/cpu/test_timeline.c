@@ -11,7 +11,7 @@ static const struct call_node early, late;
 static void add(struct timeline *timeline, uint64_t start, uint64_t cycles, uint32_t thread,
                 const struct call_node *node)
 {
-    timeline_add(timeline, (struct timeline_span){ .start = start, .cycles = cycles, .thread = thread, .node = node });
+    timeline_add(timeline, &(struct timeline_span){ .start = start, .cycles = cycles, .thread = thread, .node = node });
 }
 
 static uint64_t cycles_of(const struct timeline *timeline, uint32_t thread)
