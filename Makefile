@@ -54,7 +54,7 @@ UNIT_TESTS := $(patsubst %.o,$(BUILD)/tests/%,$(notdir $(filter-out $(UNIT_SUPPO
 
 COMPILE = $(CC) $(LANGUAGE) $(CODE_MODEL) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-.PHONY: all install uninstall dist deb clean unit-tests always
+.PHONY: all static install uninstall dist deb clean unit-tests always
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -62,6 +62,16 @@ all: $(BUILD)/sim $(SHARED_LIBRARY) $(STATIC_LIBRARY)
 
 $(BUILD)/sim: $(MAIN) $(BUILD)/objects.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+# For containers, which have none of the host's libraries. It opens none either: it has no viewer, and holds Capstone.
+# Linked before objects.a, these objects take the place of the usual ones.
+STATIC_DISASSEMBLER := $(BUILD)/obj/cpu/disassembler/disassembler-static.o
+STATIC_OBJECTS := $(STATIC_DISASSEMBLER) $(BUILD)/obj/sim/view/no_sdl/without_sdl.o
+
+static: $(BUILD)/sim-static
+
+$(BUILD)/sim-static: $(MAIN) $(STATIC_OBJECTS) $(BUILD)/objects.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -static $^ -lcapstone $(LIBRARIES) -lbz2 -o $@
 
 $(BUILD)/objects.a: $(OBJECTS) $(BUILD)/sources.txt
 	@rm -f $@
@@ -97,6 +107,10 @@ $(BUILD)/obj/%.o: %.c Makefile
 VERIFYING_TRANSLATOR := $(BUILD)/obj/cpu/lift/translator-verifying.o
 $(VERIFYING_TRANSLATOR): COMPILE += -DVERIFY_IR=1
 $(VERIFYING_TRANSLATOR): cpu/lift/translator.c Makefile
+	$(COMPILE_OBJECT)
+
+$(STATIC_DISASSEMBLER): COMPILE += -DLINKS_CAPSTONE
+$(STATIC_DISASSEMBLER): cpu/disassembler/disassembler.c Makefile
 	$(COMPILE_OBJECT)
 
 # What was compiled without -Werror is compiled again, so that an earlier `make` hides no warning from the tests.
@@ -167,7 +181,7 @@ deb: all
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS) $(VERIFYING_TRANSLATOR) $(FAULT_HANDLERS))
+-include $(patsubst %.o,%.d,$(MAIN) $(OBJECTS) $(STATIC_OBJECTS) $(VERIFYING_TRANSLATOR) $(FAULT_HANDLERS))
 -include $(UNIT_OBJECTS:.o=.d)
 include tests/differential/rules.mk
 include tests/fuzzing/rules.mk
@@ -224,7 +238,7 @@ debian-tests:
 
 distribution-tests:
 	@scripts/packages.sh $@
-	@$(MAKE) $(SUBMAKE_FLAGS) -s all
+	@$(MAKE) $(SUBMAKE_FLAGS) -s all static
 	$(PYTHON) -m tests.distribution $(ARGS)
 
 # `make test` runs these modules only on the plain build, to stay within 20 minutes. `make test-sanitized` runs all.

@@ -24,7 +24,7 @@ test | coverage) wanted=("${build[@]}" "${guests[@]}" "${gcc_tests[@]}" "${unit_
     "${viewer[@]}" gcovr) ;;
 conformance) wanted=("${build[@]}" "${guests[@]}" "${gcc_tests[@]}" "${unit_tests[@]}" csmith libcsmith-dev) ;;
 debian-tests) wanted=("${build[@]}" "${guests[@]}" golang-go gdb-multiarch dpkg-dev) ;;
-distribution-tests) wanted=("${build[@]}" "${guests[@]}" clang dpkg-dev git) ;;
+distribution-tests) wanted=("${build[@]}" "${guests[@]}" clang dpkg-dev git libbz2-dev) ;;
 fuzz) wanted=("${build[@]}" "${guests[@]}" clang libclang-rt-14-dev llvm-14 bubblewrap) ;;
 bench) wanted=("${build[@]}" "${guests[@]}" "${measuring[@]}" git openjdk-17-jdk-headless) ;;
 accuracy | levels) wanted=("${build[@]}" "${guests[@]}" "${measuring[@]}" python3-msgpack zstd) ;;

@@ -42,8 +42,8 @@ static const struct instruction_set {
     /* clang-format on */
 };
 
+/* All are null if it is not installed. */
 struct capstone {
-    void *library; /* Null if it is not installed. */
     __typeof__(cs_open) *open;
     __typeof__(cs_close) *close;
     __typeof__(cs_option) *option;
@@ -60,6 +60,13 @@ struct disassembler {
     struct decoder *decoders[COUNT(instruction_sets)]; /* Each is made when it is first needed. */
 };
 
+#ifdef LINKS_CAPSTONE
+static struct capstone load_capstone(void)
+{
+    return (struct capstone){ cs_open, cs_close, cs_option, cs_disasm, cs_disasm_iter, cs_free };
+}
+#else
+/* The library stays loaded until the process ends. */
 static struct capstone load_capstone(void)
 {
     void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_NODELETE);
@@ -67,7 +74,6 @@ static struct capstone load_capstone(void)
     if (!library)
         return (struct capstone){ 0 };
     return (struct capstone){
-        .library = library,
         .open = dlsym(library, "cs_open"),
         .close = dlsym(library, "cs_close"),
         .option = dlsym(library, "cs_option"),
@@ -76,6 +82,7 @@ static struct capstone load_capstone(void)
         .free = dlsym(library, "cs_free"),
     };
 }
+#endif
 
 struct disassembler *disassembler_create(const char *arch_name)
 {
@@ -83,7 +90,7 @@ struct disassembler *disassembler_create(const char *arch_name)
 
     d->arch_name = alloc_string(arch_name);
     d->capstone = load_capstone();
-    for (size_t i = 0; i < COUNT(instruction_sets) && d->capstone.library && !d->handle; i++) {
+    for (size_t i = 0; i < COUNT(instruction_sets) && d->capstone.open && !d->handle; i++) {
         if (strcmp(instruction_sets[i].arch_name, arch_name) == 0)
             d->capstone.open(instruction_sets[i].capstone_arch, instruction_sets[i].capstone_mode, &d->handle);
     }
@@ -98,15 +105,13 @@ void disassembler_destroy(struct disassembler *d)
         decoder_destroy(d->decoders[i]);
     if (d->handle)
         d->capstone.close(&d->handle);
-    if (d->capstone.library)
-        dlclose(d->capstone.library);
     free(d->arch_name);
     free(d);
 }
 
 const char *disassembler_shortcoming(const struct disassembler *d)
 {
-    return d->capstone.library ? NULL : "Operands are not shown, because " LIBRARY " is missing; install Capstone.";
+    return d->capstone.open ? NULL : "Operands are not shown, because " LIBRARY " is missing; install Capstone.";
 }
 
 static void describe(const cs_insn *insn, struct disassembly *result)

@@ -41,18 +41,25 @@ static bool cannot_read(const struct opening *o)
                           error_next_step(errno, "check the path and its permissions"));
 }
 
-/* The path of an open file, or null if it has been deleted. The link in /proc is already absolute and free of links. */
-static char *path_of(int fd, const struct stat *status)
+static bool leads_to(const char *path, const struct stat *status)
+{
+    struct stat named;
+    return stat(path, &named) == 0 && is_same_inode(&named, status);
+}
+
+/*
+ * The path of an open file, or null if it has been deleted. The link in /proc is already absolute and free of links.
+ * In a chroot with no /proc, only the name that the file was opened by can tell.
+ */
+static char *path_of(int fd, const char *opened_as, const struct stat *status)
 {
     char *link = alloc_printf("/proc/self/fd/%d", fd);
     char path[PATH_MAX];
     ssize_t length = readlink(link, path, sizeof path - 1);
-    struct stat named;
 
     free(link);
     path[MAX(length, 0)] = '\0';
-    bool is_same = stat(path, &named) == 0 && is_same_inode(&named, status);
-    return is_same ? alloc_string(path) : NULL;
+    return (length > 0 || realpath(opened_as, path)) && leads_to(path, status) ? alloc_string(path) : NULL;
 }
 
 static bool map_open_file(struct opening *o, int fd)
@@ -74,7 +81,7 @@ static bool map_open_file(struct opening *o, int fd)
         return cannot_read(o);
     o->image->bytes = bytes;
     o->image->size = status.st_size;
-    o->image->path = path_of(fd, &status);
+    o->image->path = path_of(fd, o->path, &status);
     return true;
 }
 
@@ -383,14 +390,24 @@ static struct image *finish(struct opening *o, bool is_read)
     return NULL;
 }
 
+static bool read_program(struct opening *o)
+{
+    if (!read_image(o) || !check_is_program(o) || !find_entry(o))
+        return false;
+    read_attributes(o);
+    return true;
+}
+
 struct image *image_open(const char *path, const char *name, struct error *err)
 {
     struct opening o = { .path = path, .image = image_create_synthetic(name), .err = err };
-    bool is_read = map_file(&o) && read_image(&o) && check_is_program(&o) && find_entry(&o);
+    return finish(&o, map_file(&o) && read_program(&o));
+}
 
-    if (is_read)
-        read_attributes(&o);
-    return finish(&o, is_read);
+struct image *image_read_program(int fd, const char *path, const char *name, struct error *err)
+{
+    struct opening o = { .path = path, .image = image_create_synthetic(name), .err = err };
+    return finish(&o, map_open_file(&o, fd) && read_program(&o));
 }
 
 struct image *image_open_library(const char *path, const char *name, struct error *err)
@@ -399,8 +416,8 @@ struct image *image_open_library(const char *path, const char *name, struct erro
     return finish(&o, map_file(&o) && read_image(&o) && find_entry(&o));
 }
 
-struct image *image_read_library(int fd, const char *name, struct error *err)
+struct image *image_read_library(int fd, const char *path, const char *name, struct error *err)
 {
-    struct opening o = { .path = name, .image = image_create_synthetic(name), .err = err };
+    struct opening o = { .path = path, .image = image_create_synthetic(name), .err = err };
     return finish(&o, map_open_file(&o, fd) && read_image(&o));
 }

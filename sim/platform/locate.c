@@ -8,7 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/host/handover.h"
 #include "sim/host/path_text.h"
+#include "sim/platform/options.h"
 #include "support/base/alloc.h"
 
 /*
@@ -74,19 +76,24 @@ static bool find_inside(struct program_location *location, const char *path)
     return !strchr(path, '/') && access(path, F_OK) != 0 && find_command(location, path);
 }
 
+static bool is_suitable_loader(const char *host, const struct image *program)
+{
+    struct error ignored;
+    struct image *loader = image_open_library(host, "", &ignored);
+    bool is_suitable = loader && image_suits(loader, &program->guest);
+
+    image_close(loader);
+    return is_suitable;
+}
+
 /* The root, if the directory holds a loader that the program can use. */
 static struct sysroot *open_if_suitable(const char *directory, const struct image *program)
 {
     struct sysroot *root = sysroot_open(directory);
     char resolved[PATH_MAX], host[PATH_MAX];
-    struct image *loader = NULL;
-    struct error ignored;
 
-    if (root && sysroot_resolve(root, program->interpreter, resolved) && sysroot_to_host(root, resolved, host))
-        loader = image_open_library(host, "", &ignored);
-    bool is_suitable = loader && image_suits(loader, &program->guest);
-    image_close(loader);
-    if (is_suitable)
+    if (root && sysroot_resolve(root, program->interpreter, resolved) && sysroot_to_host(root, resolved, host) &&
+        is_suitable_loader(host, program))
         return root;
     sysroot_close(root);
     return NULL;
@@ -126,9 +133,13 @@ static struct sysroot *find_toolchain_root(const struct image *program)
     return root;
 }
 
-static bool open_given_root(const char *directory, struct program_location *location, struct error *err)
+static bool open_given_root(const struct program_options *options, struct program_location *location, struct error *err)
 {
+    const char *directory = options->sysroot;
+
     location->root = sysroot_open(directory);
+    if (!location->root && options->may_lack_sysroot)
+        return true;
     if (!location->root)
         return error_set(err, "--sysroot: cannot use %s (%s); name the directory that holds the program's lib and usr",
                          directory, strerror(errno));
@@ -137,29 +148,53 @@ static bool open_given_root(const char *directory, struct program_location *loca
     return true;
 }
 
+/* A program that the kernel has handed over may have been deleted, but its name must still be absolute. */
 static void find_on_host(struct program_location *location, const char *path)
 {
-    if (!realpath(path, location->host))
-        snprintf(location->host, sizeof location->host, "%s", path);
+    if (realpath(path, location->host))
+        return;
+
+    char *directory = path[0] == '/' ? NULL : getcwd(NULL, 0);
+    snprintf(location->host, sizeof location->host, "%s%s%s", directory ? directory : "", directory ? "/" : "", path);
+    free(directory);
 }
 
-struct image *program_locate(const char *path, const char *sysroot, struct program_location *location,
-                             struct error *err)
+static struct image *open_program(const struct program_options *options, struct program_location *location,
+                                  struct error *err)
 {
-    *location = (struct program_location){ 0 };
-    if (sysroot && !open_given_root(sysroot, location, err))
-        return NULL;
+    const struct kernel_handover *handover = options->handover;
+    const char *path = options->path;
+    /* The kernel has found the program by a name on the host, which is not to be taken for a name in the root. */
+    bool is_inside = handover ? location->root && find_by_host_name(location, path) : find_inside(location, path);
 
-    bool is_inside = find_inside(location, path);
     if (!is_inside)
         find_on_host(location, path);
-    const char *slash = strrchr(location->host, '/');
-    struct image *image = image_open(is_inside ? location->host : path, slash ? slash + 1 : path, err);
+
+    const char *host = is_inside ? location->host : path, *slash = strrchr(location->host, '/');
+    const char *name = slash ? slash + 1 : path;
+    if (handover && handover->program_fd >= 0)
+        return image_read_program(handover->program_fd, host, name, err);
+    return image_open(host, name, err);
+}
+
+struct image *program_locate(const struct program_options *options, struct program_location *location,
+                             struct error *err)
+{
+    const char *path = options->path;
+
+    *location = (struct program_location){ 0 };
+    if (options->sysroot && !open_given_root(options, location, err))
+        return NULL;
+
+    struct image *image = open_program(options, location, err);
     if (!image && err->kind == ERROR_NOT_FOUND && location->root)
         error_set_kind(err, ERROR_NOT_FOUND, "%s does not exist, under %s or on the host; check the path", path,
                        location->root->directory);
     /* Only a dynamic program for which the user gave no root needs one found. */
-    if (!image || sysroot || !image->interpreter || location->host[0] != '/')
+    if (!image || options->sysroot || !image->interpreter || location->host[0] != '/')
+        return image;
+    /* In a foreign container "/" is the program's root, whatever toolchains it holds. */
+    if (options->handover && is_suitable_loader(image->interpreter, image))
         return image;
 
     /* A root above the program also holds the program, whose name inside that root must then be found. */

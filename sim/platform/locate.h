@@ -6,6 +6,8 @@
 #include "loader/elf/image_open.h"
 #include "sim/host/sysroot.h"
 
+struct program_options;
+
 /* Where a root keeps its commands. */
 #define COMMAND_DIRECTORIES "/usr/bin", "/bin", "/usr/sbin", "/sbin"
 
@@ -17,7 +19,7 @@ struct program_location {
     char executable[PATH_MAX]; /* `guest` with its links followed. */
 };
 
-/* `sysroot` is null unless the user gave one. Release the location even if this fails. */
-struct image *program_locate(const char *path, const char *sysroot, struct program_location *location,
+/* Release the location even if this fails. */
+struct image *program_locate(const struct program_options *options, struct program_location *location,
                              struct error *err);
 void program_location_free(struct program_location *location);

@@ -35,7 +35,8 @@ static void describe_program(const char *program, const char *sysroot, FILE *out
 {
     struct program_location location;
     struct error ignored;
-    struct image *image = program_locate(program, sysroot, &location, &ignored);
+    struct image *image =
+        program_locate(&(struct program_options){ .path = program, .sysroot = sysroot }, &location, &ignored);
 
     if (image) {
         describe_file(program, location.host, out);

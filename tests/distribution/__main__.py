@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -60,8 +61,15 @@ def for_aarch64(scratch: Path) -> Command:
     return ["qemu-aarch64", "-L", root, scratch / "checkout/build/sim"]
 
 
+def as_static(scratch: Path) -> Command:
+    """It runs in a root that holds nothing else, as the kernel would start it, and then writes the profiles."""
+    run_tool([sys.executable, "-m", "unittest", "tests.distribution.container"], ROOT)
+    return [shutil.copy(f"{simulator()}-static", scratch)]
+
+
 WAYS: dict[str, Callable[[Path], Command]] = {
     "clone": from_clone, "deb": from_deb, "clang": from_tarball_with_clang, "aarch64": for_aarch64,
+    "static": as_static,
 }
 
 

@@ -1,8 +1,12 @@
 /* `sim exec`, which also takes qemu-user's options and variables, so that it can replace qemu-user. */
+#include "sim/cli/commands/exec.h"
+
 #include <string.h>
 #include <strings.h>
 
 #include "sim/cli/commands/launch.h"
+#include "sim/cli/options/message.h"
+#include "sim/cli/options/qemu_options.h"
 #include "support/base/alloc.h"
 #include "support/text/parse.h"
 
@@ -16,6 +20,8 @@ static bool parse_cpu(const char *value, void *field, struct error *err)
 
     (void)err;
     name[strcspn(name, ",")] = '\0';
+    if (qemu_asks_for_list(name))
+        ((struct exec_settings *)field)->answer = qemu_list_cpus;
 
     const char *known = strcasecmp(name, "any") == 0 ? "max" : core_by_other_name(name).core;
     settings->machine.core = known ? known : name;
@@ -57,13 +63,19 @@ static bool parse_removals(const char *value, void *field, struct error *err)
     return true;
 }
 
+/* An empty release asks for the usual one. */
+static bool parse_release(const char *value, void *field, struct error *err)
+{
+    return option_text(value[0] ? value : NULL, field, err);
+}
+
 static bool parse_stack_size(const char *value, void *field, struct error *err)
 {
     static const struct quantity size = {
-        "a size from 4K to 256M",
+        "a size from 4K to 3G",
         1 << 12,
-        1 << 28,
-        .units = { { "", 1 }, { "K", 1 << 10 }, { "M", 1 << 20 } },
+        3u << 30,
+        .units = { { "", 1 }, { "K", 1 << 10 }, { "M", 1 << 20 }, { "G", 1 << 30 } },
     };
     unsigned bytes;
 
@@ -79,14 +91,14 @@ static bool parse_stack_size(const char *value, void *field, struct error *err)
 static const struct option options[] = {
     /* clang-format off */
     { "cpu",        0,   "NAME",           parse_cpu,         0,
-      "The core, by QEMU's name" },
+      "The core, by QEMU's name; `help` lists them" },
     { "set-env",    'E', "NAME=VALUE,...", parse_assignments, 0,
       "Set variables" },
     { "unset-env",  'U', "NAME,...",       parse_removals,    0,
       "Remove variables" },
     { "argv0",      '0', "NAME",           option_text,       FIELD(machine.process.first_argument),
       "The program's argv[0]" },
-    { "uname",      'r', "RELEASE",        option_text,       FIELD(machine.process.kernel_release),
+    { "uname",      'r', "RELEASE",        parse_release,     FIELD(machine.process.kernel_release),
       "The kernel release that it sees" },
     { "stack-size", 's', "SIZE",           parse_stack_size,  FIELD(machine.process.stack_size),
       "The limit on its stack" },
@@ -100,9 +112,10 @@ static char **words_from_environment(struct run_settings *settings)
     static const struct {
         const char *variable, *option;
     } variables[] = {
-        { "QEMU_LD_PREFIX", "-L" },  { "QEMU_CPU", "--cpu" }, { "QEMU_SET_ENV", "-E" },
-        { "QEMU_UNSET_ENV", "-U" },  { "QEMU_ARGV0", "-0" },  { "QEMU_UNAME", "-r" },
-        { "QEMU_STACK_SIZE", "-s" }, { "QEMU_GDB", "-g" },    { "QEMU_RAND_SEED", "--seed" },
+        { "QEMU_LD_PREFIX", "-L" },  { "QEMU_CPU", "--cpu" },       { "QEMU_SET_ENV", "-E" },
+        { "QEMU_UNSET_ENV", "-U" },  { "QEMU_ARGV0", "-0" },        { "QEMU_UNAME", "-r" },
+        { "QEMU_STACK_SIZE", "-s" }, { "QEMU_GDB", "-g" },          { "QEMU_RAND_SEED", "--seed" },
+        { "QEMU_LOG", "-d" },        { "QEMU_LOG_FILENAME", "-D" }, { "QEMU_PLUGIN", "-plugin" },
     };
     ARRAY(char *) words = { 0 };
     const char *own = getenv("SIM_OPTIONS");
@@ -117,6 +130,8 @@ static char **words_from_environment(struct run_settings *settings)
     }
     if (getenv("QEMU_STRACE"))
         *ARRAY_PUSH(&words) = (char *)"--strace";
+    if (getenv("QEMU_PERFMAP"))
+        *ARRAY_PUSH(&words) = (char *)"--perf-map";
     for (char *word = strtok_r(machine_options_keep(&settings->machine, own ? own : ""), BLANKS, &rest); word;
          word = strtok_r(NULL, BLANKS, &rest))
         *ARRAY_PUSH(&words) = word;
@@ -138,17 +153,51 @@ static bool apply_environment(const struct command *command, struct run_settings
     return ok || error_set(err, "in SIM_OPTIONS or a QEMU_ variable: %s", cause.message);
 }
 
+static int exec_program(const struct command_line *line, const struct kernel_handover *handover)
+{
+    struct exec_settings settings = { .run.machine = machine_default_options() };
+    struct machine_options *machine = &settings.run.machine;
+    struct error err;
+    FILE *log = NULL;
+
+    machine->process.repeatable = false;
+    machine->process.handover = handover;
+    machine->process.first_argument = handover ? handover->first_argument : NULL;
+    machine->inherits_environment = true;
+
+    bool ok = apply_environment(&exec_command, &settings.run, &err) && command_line_apply(line, &settings, &err) &&
+              (settings.answer || qemu_open_log(&settings, &log, &err));
+    if (!ok || settings.answer) {
+        if (ok)
+            settings.answer();
+        run_settings_free(&settings.run);
+        return ok ? EXIT_SUCCESS : command_fail(&exec_command, &err);
+    }
+
+    int status = launch(&exec_command, &(struct command_line){ .operands = line->operands }, &settings.run);
+    if (log && (ferror(log) | fclose(log)) != 0) {
+        message("-D: could not write all of %s; make room on its disk", settings.log_path);
+        return EXIT_SIMULATOR_ERROR;
+    }
+    return status;
+}
+
 static int exec_main(const struct command *command, const struct command_line *line)
 {
-    struct run_settings settings = { .machine = machine_default_options() };
-    struct error err;
+    (void)command;
+    return exec_program(line, NULL);
+}
 
-    settings.machine.process.repeatable = false;
-    settings.machine.inherits_environment = true;
-    if (apply_environment(command, &settings, &err))
-        return launch(command, line, &settings);
-    run_settings_free(&settings);
-    return command_fail(command, &err);
+int exec_for_kernel(const struct kernel_handover *handover)
+{
+    /* The caller's variables could make sim, or the program's loader, read and write any file with those rights. */
+    if (handover->gives_privileges) {
+        message("%s is set-user-ID or the like, and sim does not run with more rights than its caller; "
+                "register sim without the flag C",
+                handover->words[0]);
+        return EXIT_CANNOT_RUN;
+    }
+    return exec_program(&(struct command_line){ .operands.items = handover->words }, handover);
 }
 
 static const struct example examples[] = {
@@ -167,9 +216,11 @@ const struct command exec_command = {
                "profile and dies of that signal. Other exit statuses are as for `sim run`.\n\n"
                "One dash will do for a long option. Further options come from SIM_OPTIONS, and\n"
                "from QEMU_LD_PREFIX and qemu-user's other variables. A link to sim that is named\n"
-               "qemu-arm, qemu-ppc64le or the like is `sim exec`.\n",
+               "qemu-arm, qemu-ppc64le or the like is `sim exec`. So is sim when the kernel starts it\n"
+               "for a foreign program, by the rules that `sim --binfmt` prints.\n",
+    .write_more_help = qemu_options_write_help,
     .examples = examples,
-    .syntax = { options, OPERANDS_FOR_GUEST_ONLY, .shared = run_options, .takes_one_dash = true },
+    .syntax = { options, OPERANDS_FOR_GUEST_ONLY, .shared = run_options, .borrowed = qemu_options },
     .error_status = EXIT_SIMULATOR_ERROR,
     .main = exec_main,
 };

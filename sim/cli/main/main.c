@@ -1,8 +1,10 @@
-/* The entry point. It picks the command from the first argument, or `sim exec` if sim is called as qemu-ARCH. */
+/* The entry point. The first argument picks the command, unless sim is called as qemu-ARCH or by binfmt_misc. */
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "sim/cli/commands/exec.h"
+#include "sim/cli/main/binfmt.h"
 #include "sim/cli/main/help.h"
 #include "sim/cli/main/manual.h"
 #include "sim/cli/options/message.h"
@@ -78,12 +80,6 @@ static int show_version(void)
     return EXIT_SUCCESS;
 }
 
-static int stand_in_for_qemu(char *const *words)
-{
-    bool asks_version = words[0] && (strcmp(words[0], "--version") == 0 || strcmp(words[0], "-version") == 0);
-    return asks_version ? show_version() : start_command(&exec_command, words);
-}
-
 static int dispatch(char *const *words)
 {
     const char *first = words[0];
@@ -92,6 +88,8 @@ static int dispatch(char *const *words)
         return show_help(words[1]);
     if (strcmp(first, "--version") == 0)
         return show_version();
+    if (strcmp(first, "--binfmt") == 0)
+        return binfmt_print_rules(words + 1);
     if (strcmp(first, "--man-page") == 0) {
         manual_write_page(commands, stdout);
         return EXIT_SUCCESS;
@@ -108,13 +106,16 @@ static int dispatch(char *const *words)
 static int run_command_line(int argc, char **argv)
 {
     bool is_qemu = argc > 0 && starts_with(basename(argv[0]), "qemu-");
+    struct kernel_handover handover;
 
+    if (handover_receive(&handover, argc, argv))
+        return exec_for_kernel(&handover);
     if (argc < 2 && !is_qemu) {
         help_write_overview(commands, stderr);
         return EXIT_ERROR;
     }
 
-    int status = is_qemu ? stand_in_for_qemu(argv + 1) : dispatch(argv + 1);
+    int status = is_qemu ? start_command(&exec_command, argv + 1) : dispatch(argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         message("cannot write to standard output: %s", strerror(errno));
         return EXIT_ERROR;

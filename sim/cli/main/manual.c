@@ -80,6 +80,7 @@ void manual_write_page(const struct command *const *commands, FILE *out)
     fputs(".SH ENVIRONMENT\n", out);
     write_entry("GMON_OUT_PREFIX", "gmon.out is named by this, a dot and sim's process ID.", out);
     write_entry("SIM_OPTIONS, QEMU_LD_PREFIX", "Further options for sim exec, and its sysroot.", out);
+    write_entry("QEMU_CPU, QEMU_STRACE and the like", "For sim exec, as for qemu-user.", out);
     write_entry("NO_COLOR, COLUMNS", "Reports on a terminal have no colour, and this width.", out);
     fputs(".SH SEE ALSO\n.BR gprof (1),\nand the guides in share/doc/sim.\n", out);
 }
@@ -98,7 +99,7 @@ void manual_write_completion(const struct command *const *commands, FILE *out)
           "_sim() {\n"
           "    local word=${COMP_WORDS[COMP_CWORD]} words=''\n"
           "    if ((COMP_CWORD == 1)); then\n"
-          "        words='--help --version",
+          "        words='--help --version --binfmt",
           out);
     for (const struct command *const *command = commands; *command; command++)
         fprintf(out, " %s", (*command)->name);

@@ -42,7 +42,7 @@ const struct option *syntax_next_option(const struct syntax *syntax, const struc
 /* Accepts --NAME, --NAME=VALUE and a dash with the letter; also -NAME if the syntax takes one dash. */
 static bool word_names_option(const struct syntax *syntax, const char *word, const struct option *option)
 {
-    if (word[1] != '-' && (!word[2] || !syntax->takes_one_dash))
+    if (word[1] != '-' && (!word[2] || !syntax->borrowed))
         return word[1] == option->letter && !word[2];
 
     const char *name = word + 1 + (word[1] == '-');
@@ -50,13 +50,33 @@ static bool word_names_option(const struct syntax *syntax, const char *word, con
     return length == strlen(option->name) && strncmp(name, option->name, length) == 0;
 }
 
+static const struct option *find_in_table(const struct syntax *syntax, const struct option *table, const char *word)
+{
+    for (const struct option *option = table; option && option->name; option++) {
+        if (word_names_option(syntax, word, option))
+            return option;
+    }
+    return NULL;
+}
+
 static const struct option *find_option(const struct syntax *syntax, const char *word)
 {
+    const struct option *borrowed = find_in_table(syntax, syntax->borrowed, word);
+
+    if (borrowed && word[1] != '-')
+        return borrowed;
     for (const struct option *option = NULL; (option = syntax_next_option(syntax, option));) {
         if (word_names_option(syntax, word, option))
             return option;
     }
-    return word_names_option(syntax, word, &help_option) ? &help_option : NULL;
+    return word_names_option(syntax, word, &help_option) ? &help_option : borrowed;
+}
+
+/* As in the program that the command stands in for, such an option's value may be empty or start with two dashes. */
+static bool takes_any_value(const struct syntax *syntax, const char *word)
+{
+    return syntax->borrowed && word[1] != '-' &&
+           (find_in_table(syntax, syntax->borrowed, word) || find_in_table(syntax, syntax->options, word));
 }
 
 /* Whether the program has been named, so that an option here might be meant for it. */
@@ -104,9 +124,10 @@ static bool parse_option(struct parser *parser, const char *word, struct error *
     if (value && !option->value_name)
         return error_set(err, "--%s takes no value; leave out =%.100s", option->name, value);
     /* The next word is the value, unless it starts with `--`: then the value has been left out. */
-    if (!value && option->value_name && *parser->unread && strncmp(*parser->unread, "--", 2) != 0)
+    bool is_any_value = takes_any_value(parser->syntax, word);
+    if (!value && option->value_name && *parser->unread && (is_any_value || strncmp(*parser->unread, "--", 2) != 0))
         value = *parser->unread++;
-    if (option->value_name && (!value || !value[0]))
+    if (option->value_name && (!value || (!value[0] && !is_any_value)))
         return error_set(err, "--%s needs a value: --%s %s", option->name, option->name, option->value_name);
 
     if (option == &help_option)

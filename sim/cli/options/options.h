@@ -22,7 +22,11 @@ struct syntax {
      * offsets refer to must be the first member of the command's settings.
      */
     const struct option *const *shared;
-    bool takes_one_dash; /* A long option may also be written as -NAME. */
+    /*
+     * Null, or the options of a program that the command stands in for, which the help does not list with the others.
+     * Any long option may then be written as -NAME too. Where both have a name, one dash means that program's option.
+     */
+    const struct option *borrowed;
 };
 
 /*

@@ -51,6 +51,13 @@ static const struct virtual_file *find_table(struct thread *reader, const char *
     return subject->thread && subject->thread->process == process && !path_after(*path, "/task") ? process_files : NULL;
 }
 
+/* Null, unless the process runs the first program, and no name leads to that. */
+static struct file *handed_program_of(const struct process *process)
+{
+    const struct kernel *kernel = process->kernel;
+    return process->space->program == kernel->catalog->objects.items[0] ? posix_kernel(kernel)->handed_program : NULL;
+}
+
 const struct virtual_file *procfs_find(struct thread *reader, const char *path, struct subject *subject)
 {
     const struct virtual_file *table = find_table(reader, &path, subject);
@@ -60,6 +67,8 @@ const struct virtual_file *procfs_find(struct thread *reader, const char *path, 
         subject->file = subject->thread && *path == '\0' ? descriptor_file(subject->process, number) : NULL;
         return subject->file ? &descriptor_link : NULL;
     }
+    if (table == process_files && subject->thread && strcmp(path, "/exe") == 0)
+        subject->file = handed_program_of(subject->process);
     for (const struct virtual_file *row = table; row && row->name; row++)
         if (strcmp(row->name, path) == 0)
             return row;

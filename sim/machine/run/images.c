@@ -71,11 +71,11 @@ static bool request_program(struct machine *machine, struct image_set_request *r
 {
     const struct program_options *options = &machine->options->process;
 
-    if (!options->sysroot && names_flash_file(options->path))
+    if (!options->sysroot && !options->handover && names_flash_file(options->path))
         return add_request(request, options->path, paths, err) && find_hints(machine->options, &request->hints, err);
 
     *ARRAY_PUSH(&request->files) = (struct image_request){ .path = options->path };
-    request->program = program_locate(options->path, options->sysroot, &machine->location, err);
+    request->program = program_locate(options, &machine->location, err);
     return request->program != NULL;
 }
 

@@ -4,10 +4,10 @@
 #include "loader/elf/image_open.h"
 #include "sim/os/memory/data.h"
 
-const struct object *objects_recognise(const struct process *process, int host_fd, const char *name)
+const struct object *objects_recognise(const struct process *process, int host_fd, const char *path)
 {
     struct error ignored;
-    struct image *image = image_read_library(host_fd, name, &ignored);
+    struct image *image = image_read_library(host_fd, path, basename(path), &ignored);
 
     if (image && image_suits(image, process->guest))
         return catalog_enter(process->kernel->catalog, image);

@@ -7,7 +7,7 @@
 #include "sim/os/base/kernel.h"
 
 /* The entry in the catalog for the file that is open on the host. Null unless it is an object for this processor. */
-const struct object *objects_recognise(const struct process *process, int host_fd, const char *name);
+const struct object *objects_recognise(const struct process *process, int host_fd, const char *path);
 
 /* Enters in the layout the functions of the code that the area shows. The area must have an object. */
 void objects_place(struct address_space *space, const struct area *area);

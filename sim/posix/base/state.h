@@ -34,6 +34,7 @@ struct posix_kernel {
     const struct posix_operations *operations;
 
     struct mounts *mounts;
+    struct file *handed_program; /* Null, or the first program if only the kernel that started us could open it. */
     struct inodes *inodes;
     struct claims *claims;
     bool has_told_id; /* A program has asked for its process or thread ID, and may put that in a file's name. */

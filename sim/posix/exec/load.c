@@ -41,17 +41,34 @@ static void enter(struct cpu *cpu, const struct image *image, uint64_t bias)
         cpu_set_word(cpu, arch_register(arch, PPC64_ENTRY_REGISTER), image->entry + bias);
 }
 
-int exec_open(struct thread *thread, const struct path *path, struct image **image, struct error *err)
+int exec_open_contents(struct thread *thread, const struct path *path)
 {
     char buffer[PATH_OF_OPEN_FILE_SIZE];
     const char *host = path->file ? path_of_open_file(path->file, buffer) : path->host;
 
-    *image = NULL;
-    if (!path->exists || !S_ISREG(path->type) || layer_access(kernel_of(thread)->layer, host, X_OK, 0) != 0) {
-        error_set_kind(err, ERROR_CANNOT_RUN, "%s is not an executable file", path->guest);
+    if (!path->exists || !S_ISREG(path->type))
         return path->exists ? -EACCES : -ENOENT;
+
+    int fd = layer_access(kernel_of(thread)->layer, host, X_OK, 0) == 0 ? open(host, O_RDONLY | O_CLOEXEC) : -1;
+    /* An open file may be one that we cannot open again: it has no name and /proc is not mounted, or is unreadable. */
+    if (fd < 0 && path->file && faccessat(file_host_fd(path->file), "", X_OK, AT_EMPTY_PATH) == 0)
+        fd = fcntl(file_host_fd(path->file), F_DUPFD_CLOEXEC, 0);
+    return fd < 0 ? -EACCES : fd;
+}
+
+int exec_open(struct thread *thread, const struct path *path, struct image **image, struct error *err)
+{
+    int fd = exec_open_contents(thread, path);
+
+    *image = NULL;
+    if (fd < 0) {
+        error_set_kind(err, ERROR_CANNOT_RUN, "%s is not an executable file", path->guest);
+        return fd;
     }
-    *image = image_open(host, path->file ? file_name(path->file) : basename(path->guest), err);
+
+    const char *name = path->file ? file_name(path->file) : basename(path->guest);
+    *image = image_read_program(fd, path->file ? name : path->host, name, err);
+    close(fd);
     if (*image && !image_suits(*image, thread->process->guest)) {
         error_set_kind(err, ERROR_CANNOT_RUN, "%s is built for another processor or byte order", path->guest);
         image_close(*image);
@@ -68,6 +85,8 @@ static void explain_missing_loader(const struct kernel *kernel, const struct ima
                    program->interpreter);
     if (root)
         error_append(err, "under %s or on the host", root->directory);
+    else if (kernel->options->may_lack_sysroot && strcmp(kernel->options->sysroot, "/") != 0)
+        error_append(err, "on the host, and the root '%s' is not a directory", kernel->options->sysroot);
     else
         error_append(err, "on the host, above the program, or with a cross toolchain in /usr or on PATH");
     error_append(err, "; pass --sysroot DIR with a root that has it, or link with -static");

@@ -10,6 +10,8 @@
 #include "sim/posix/base/path.h"
 #include "sim/posix/exec/plan.h"
 
+/* Gives a host descriptor from which to read the file, if the process may execute it. */
+int exec_open_contents(struct thread *thread, const struct path *path);
 /* -ENOEXEC stands for any file that the process's processor cannot run, scripts and the host's programs among them. */
 int exec_open(struct thread *thread, const struct path *path, struct image **image, struct error *err);
 /* Leaves the thread and its process as they are. The process must have its `guest` and its limits. */

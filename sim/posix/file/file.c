@@ -208,7 +208,13 @@ int file_share(struct file *file)
 const char *path_of_open_file(const struct file *file, char *buffer)
 {
     snprintf(buffer, PATH_OF_OPEN_FILE_SIZE, "/proc/self/fd/%d", file_host_fd(file));
-    return buffer;
+    if (!file->path || access(buffer, F_OK) == 0)
+        return buffer;
+
+    /* In a chroot with no /proc, the guest's name for the file is the host's too. */
+    struct stat status;
+    return stat(file->path, &status) == 0 && file_is_same_on_host(file, status.st_dev, status.st_ino) ? file->path
+                                                                                                      : buffer;
 }
 
 const char *file_name(const struct file *file)

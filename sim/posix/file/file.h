@@ -140,7 +140,7 @@ const char *file_name(const struct file *file);
 
 /*
  * A name by which the host can reach the file, even if it has no other. `buffer` holds PATH_OF_OPEN_FILE_SIZE bytes,
- * and is returned.
+ * and may be returned.
  */
 const char *path_of_open_file(const struct file *file, char *buffer);
 

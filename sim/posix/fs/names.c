@@ -57,7 +57,10 @@ int names_make_symlink(struct thread *thread, const char *target, struct path_at
 static int link_open_file(const struct file *file, const char *to)
 {
     char from[PATH_OF_OPEN_FILE_SIZE];
-    return linkat(AT_FDCWD, path_of_open_file(file, from), AT_FDCWD, to, AT_SYMLINK_FOLLOW);
+    int result = linkat(AT_FDCWD, path_of_open_file(file, from), AT_FDCWD, to, AT_SYMLINK_FOLLOW);
+
+    /* With no /proc, a file from O_TMPFILE has only its descriptor. Before Linux 6.10, only root may link by that. */
+    return result != 0 && errno == ENOENT ? linkat(file_host_fd(file), "", AT_FDCWD, to, AT_EMPTY_PATH) : result;
 }
 
 int names_link(struct thread *thread, struct path_at at, struct path_at new_name)

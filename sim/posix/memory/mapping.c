@@ -13,7 +13,7 @@
 
 static const struct object *recognise_file(const struct process *process, const struct file *file)
 {
-    return objects_recognise(process, file_host_fd(file), file_name(file));
+    return objects_recognise(process, file_host_fd(file), file->path ? file->path : file_name(file));
 }
 
 static void add_file_area(struct process *process, const struct mapping *mapping)

@@ -27,14 +27,19 @@ static bool lies_in_any(const char *path, const char *const *directories)
 static bool is_about_processors(const char *host)
 {
     static const char *const descriptions[] = {
-        "/proc/interrupts", "/proc/schedstat", "/proc/softirqs",           "/sys/bus/cpu",
-        "/sys/bus/node",    "/sys/devices/system/node", NULL,
+        "/proc/interrupts",
+        "/proc/schedstat",
+        "/proc/softirqs",
+        "/sys/bus/cpu",
+        "/sys/bus/node",
+        "/sys/devices/system/node",
+        NULL,
     };
     const char *in_group = path_after(host, "/sys/fs/cgroup");
 
     return lies_in_any(host, descriptions) ||
-           (in_group && fnmatch("*/@(cpu.max|cpu.weight|cpu.shares|cpu.cfs_*_us|cpuset.*cpus*)", in_group,
-                                FNM_EXTMATCH) == 0);
+           (in_group &&
+            fnmatch("*/@(cpu.max|cpu.weight|cpu.shares|cpu.cfs_*_us|cpuset.*cpus*)", in_group, FNM_EXTMATCH) == 0);
 }
 
 /* Where /proc or /sys is not mounted, as in a chroot, the virtual files take its place. */

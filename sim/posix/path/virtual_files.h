@@ -18,10 +18,10 @@ enum {
 /* What a virtual file is about. */
 struct subject {
     struct thread *reader;
-    struct process *process; /* Null for a file about the whole machine. */
-    struct thread *thread;   /* One of the process's. Null for a zombie. */
-    bool is_task;            /* The file is about that thread alone. */
-    struct file *file;       /* For a link that stands for a descriptor. */
+    struct process *process;   /* Null for a file about the whole machine. */
+    struct thread *thread;     /* One of the process's. Null for a zombie. */
+    bool is_task;              /* The file is about that thread alone. */
+    struct file *file;         /* For a link that stands for a descriptor. */
     unsigned processor, cache; /* For a file about a processor, or about one of its caches. */
 };
 

@@ -40,21 +40,18 @@ static void prepend(string_list *list, const char *text)
 }
 
 /* `head` gets HEAD_SIZE bytes, which are zeros past the file's end. */
-static int read_head(const struct layer *layer, const struct path *path, const char *host, char *head)
+static int read_head(struct thread *thread, const struct path *path, char *head)
 {
-    if (!path->exists)
-        return -ENOENT;
     if (S_ISLNK(path->type))
         return -ELOOP;
 
-    bool may_run = S_ISREG(path->type) && layer_access(layer, host, X_OK, 0) == 0;
-    int host_fd = may_run ? open(host, O_RDONLY | O_CLOEXEC) : -1;
+    int host_fd = exec_open_contents(thread, path);
     if (host_fd < 0)
-        return -EACCES;
+        return host_fd;
 
-    int64_t size = host_result(read(host_fd, memset(head, 0, HEAD_SIZE), HEAD_SIZE));
+    ssize_t size = pread(host_fd, memset(head, 0, HEAD_SIZE), HEAD_SIZE, 0);
     close(host_fd);
-    return (int)MIN(size, 0);
+    return size < 0 ? -EACCES : 0;
 }
 
 /*
@@ -168,7 +165,7 @@ static int run(struct thread *thread, struct launch *launch)
         char head[HEAD_SIZE], buffer[PATH_OF_OPEN_FILE_SIZE];
         const char *host = launch->path.file ? path_of_open_file(launch->path.file, buffer) : launch->path.host;
         layer_record_read(kernel_of(thread)->layer, launch->path.host, READ_CONTENTS);
-        error = read_head(kernel_of(thread)->layer, &launch->path, host, head);
+        error = read_head(thread, &launch->path, head);
         if (error != 0)
             break;
         if (memcmp(head, ELFMAG, SELFMAG) == 0)

@@ -1,10 +1,12 @@
 /* Gives the first process what a shell would have, and loads its program. */
 #include "sim/posix/process/launch.h"
 
+#include "sim/host/handover.h"
 #include "sim/os/process/lifetime.h"
 #include "sim/posix/disk/mounts.h"
 #include "sim/posix/exec/load.h"
 #include "sim/posix/file/descriptors.h"
+#include "sim/posix/fs/adopt.h"
 #include "sim/posix/fs/inherit.h"
 #include "sim/posix/process/resource_limits.h"
 #include "sim/posix/signal/actions.h"
@@ -37,12 +39,27 @@ static void inherit(struct process *process)
     context_of(process)->directory = inherit_start_directory(kernel);
 }
 
+/* Keeps the descriptor from the host's kernel if the program's name does not serve, so that it can run itself again. */
+static void take_over_program(struct kernel *kernel, int host_fd, const struct image *image)
+{
+    if (image->path && access(image->path, R_OK) == 0) {
+        close(host_fd);
+        return;
+    }
+    posix_kernel(kernel)->handed_program = host_file_adopt(kernel, host_fd, O_RDONLY);
+    posix_kernel(kernel)->handed_program->path = alloc_string(mounts_of(kernel)->executable);
+}
+
 bool process_launch(struct kernel *kernel, const struct guest *guest, struct image *image, struct error *err)
 {
     const struct program_options *options = kernel->options;
     struct process *process = process_allocate(kernel);
     process->guest = guest;
     inherit(process);
+
+    const struct kernel_handover *handover = options->handover;
+    if (handover && handover->program_fd >= 0)
+        take_over_program(kernel, handover->program_fd, image);
     if (options->stack_size > 0)
         limits_of(process)[RLIMIT_STACK] = (struct rlimit){ options->stack_size, RLIM_INFINITY };
 
@@ -56,7 +73,7 @@ bool process_launch(struct kernel *kernel, const struct guest *guest, struct ima
     struct exec_request request = {
         .image = image,
         .executable = mounts_of(kernel)->executable,
-        .path = mounts_of(kernel)->program_name,
+        .path = handover && handover->script ? handover->script : mounts_of(kernel)->program_name,
         .arguments = arguments.items,
         .environment = options->environment,
     };

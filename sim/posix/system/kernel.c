@@ -69,6 +69,8 @@ void posix_free_kernel(struct kernel *kernel)
 
     system_v_free(kernel);
     job_control_free(kernel);
+    if (posix->handed_program)
+        file_release(posix->handed_program);
     ARRAY_FREE(&posix->locked_files);
     if (posix->mounts)
         mounts_destroy(posix->mounts);

@@ -4,7 +4,7 @@
 static bool refuse(struct error *err)
 {
     return error_set(err, "this sim was built without SDL2; install libsdl2-dev, libsdl2-ttf-dev and "
-                          "libfontconfig-dev, and run make again");
+                          "libfontconfig-dev, and run make again; the static build never has a viewer");
 }
 
 bool display_in_window(struct view *view, const struct display_options *options, struct frame_times *times,

@@ -1,4 +1,5 @@
-/* Checks that each way of asking gives the number of processors in its argument, and that affinities act as on Linux. */
+/* Checks that each way of asking gives the number of processors in its argument, and that affinities act as on Linux.
+ */
 #include "../common/check.h"
 
 #include <glob.h>
