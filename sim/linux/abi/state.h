@@ -24,6 +24,7 @@ enum {
 
 struct syscall;
 struct syscall_index;
+struct trace_state;
 
 /* ---- Futexes; see process/futex.h ---- */
 
@@ -83,11 +84,13 @@ struct linux_process {
     struct posix_process posix;
     uint32_t personality;
     struct list aio_contexts;
+    bool is_undumpable; /* From PR_SET_DUMPABLE. No other process may trace it. */
 };
 
 struct linux_thread {
     struct posix_thread posix;
     struct linux_call call;
+    struct trace_state *trace; /* Null if it has never been traced. */
     struct thread_policy policy;
     struct futex_waiter futex;
     uint64_t clear_id_address; /* From set_tid_address. */

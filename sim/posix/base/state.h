@@ -12,6 +12,7 @@
 #include "sim/posix/base/family.h"
 #include "sim/posix/base/signal_state.h"
 #include "sim/posix/base/start_record.h"
+#include "sim/posix/base/tracee.h"
 
 enum {
     VIRTUAL_USER_ID = 1000, /* The user of a repeatable run, and that user's group. */
@@ -27,6 +28,7 @@ struct inodes;
 struct library_search;
 struct locked_file;
 struct mounts;
+struct network;
 struct posix_operations;
 struct segment;
 
@@ -42,6 +44,7 @@ struct posix_kernel {
 
     struct file *open_files; /* The head of the list of all open files. */
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
+    struct network *network; /* Null until a repeatable run makes an IP socket. */
     ARRAY(struct locked_file *) locked_files;
     struct list leases;
     struct changes *changes; /* Null until a file is watched; see file/changes.h. */
@@ -85,6 +88,7 @@ struct posix_process {
 struct posix_thread {
     struct thread thread;
     struct thread_signals signals;
+    struct tracee *tracee; /* Null unless it has a tracer. */
 
     /* What a parked call holds. */
     struct file *call_files[CALL_MAX_PARAMETERS]; /* The files that its arguments name, by position. */
