@@ -1,6 +1,7 @@
 /* Maps a guest's paths into its root, and says which of the host's files a root hides. */
 #include "sim/host/sysroot.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
@@ -9,13 +10,14 @@
 
 #include "sim/host/path_text.h"
 #include "support/base/alloc.h"
-#include "support/containers/array.h"
 
 /* Whether the path, or a directory above it, matches one of the patterns. They end with a null pointer. */
 static bool lies_in(const char *path, const char *const *patterns)
 {
+    /* fnmatch is slow, and every name of every path comes here. So the part before a wildcard is compared first. */
     for (; *patterns; patterns++)
-        if (fnmatch(*patterns, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0)
+        if (strncmp(*patterns, path, strcspn(*patterns, "*")) == 0 &&
+            fnmatch(*patterns, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0)
             return true;
     return false;
 }
@@ -43,6 +45,23 @@ static char *find_multiarch(const struct sysroot *root)
     return NULL;
 }
 
+static void find_package_directories(struct sysroot *root)
+{
+    static const char *const parents[] = { "/run", "/var/cache", "/var/lib", "/var/log", "/var/spool", "/var/www" };
+
+    for (size_t i = 0; i < COUNT(parents); i++) {
+        char resolved[PATH_MAX], host[PATH_MAX];
+        bool has_parent = sysroot_resolve(root, parents[i], resolved) && sysroot_to_host(root, resolved, host);
+        DIR *parent = has_parent ? opendir(host) : NULL;
+        if (!parent)
+            continue;
+        for (const struct dirent *entry; (entry = readdir(parent));)
+            if (entry->d_name[0] != '.')
+                *ARRAY_PUSH(&root->package_directories) = alloc_printf("%s/%s", parents[i], entry->d_name);
+        closedir(parent);
+    }
+}
+
 struct sysroot *sysroot_open(const char *directory)
 {
     char *inside = alloc_printf("%s/", directory); /* The slash makes a plain file fail. */
@@ -55,6 +74,7 @@ struct sysroot *sysroot_open(const char *directory)
     root->directory = real;
     root->is_whole_system = has_directory(root, "/usr/lib");
     root->multiarch = find_multiarch(root);
+    find_package_directories(root);
     return root;
 }
 
@@ -62,6 +82,9 @@ void sysroot_close(struct sysroot *root)
 {
     if (!root)
         return;
+    ARRAY_FOR_EACH (directory, &root->package_directories)
+        free(*directory);
+    ARRAY_FREE(&root->package_directories);
     free(root->directory);
     free(root->multiarch);
     free(root);
@@ -128,22 +151,13 @@ bool sysroot_holds_state(const char *guest)
     return path_after(guest, "/run") || (path_after(guest, "/var") && !path_after(guest, "/var/tmp"));
 }
 
-/*
- * Whether the path lies in a directory that the root has for one of its packages, such as /var/lib/redis. The host's
- * directory of that name holds the live data of the host's own service.
- */
 static bool belongs_to_package(const struct sysroot *root, const char *guest)
 {
-    static const char *const parents[] = { "/run", "/var/cache", "/var/lib", "/var/log", "/var/spool", "/var/www" };
-    char directory[PATH_MAX];
-
-    for (size_t i = 0; i < COUNT(parents); i++) {
-        const char *rest = path_after(guest, parents[i]);
-        if (rest && rest[0] != '\0') {
-            snprintf(directory, sizeof directory, "%.*s", (int)(strchrnul(rest + 1, '/') - guest), guest);
-            return has_directory(root, directory);
-        }
-    }
+    if (!sysroot_holds_state(guest))
+        return false;
+    ARRAY_FOR_EACH (directory, &root->package_directories)
+        if (path_after(guest, *directory))
+            return true;
     return false;
 }
 

@@ -3,10 +3,15 @@
 
 #include <stdbool.h>
 
+#include "support/containers/array.h"
+
 struct sysroot {
     char *directory;      /* On the host: absolute, with no links. */
     char *multiarch;      /* Null, or a guest directory that shows the root's /lib again. */
     bool is_whole_system; /* It is a whole system, with /usr/lib, rather than a toolchain's few libraries. */
+
+    /* Where its packages keep their state, such as /var/lib/redis. The host's holds the data of its own service. */
+    ARRAY(char *) package_directories;
 };
 
 /* Null, with errno set, unless it is a directory. */

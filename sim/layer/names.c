@@ -15,8 +15,16 @@ static int compare_names(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
+static uint64_t length_bit(const char *name)
+{
+    return (uint64_t)1 << strlen(name) % 64;
+}
+
 static struct marked_name *find(const struct name_table *table, const char *name)
 {
+    if (!(table->lengths & length_bit(name)))
+        return NULL;
+
     struct marked_name **found = tfind(&(struct marked_name){ .name = (char *)name }, &table->tree, compare_names);
     return found ? *found : NULL;
 }
@@ -33,6 +41,7 @@ void name_table_mark(struct name_table *table, const char *name, unsigned marks)
     if (!entry) {
         entry = *ARRAY_PUSH(&table->all) = NEW(struct marked_name);
         entry->name = alloc_string(name);
+        table->lengths |= length_bit(name);
         tsearch(entry, &table->tree, compare_names);
     }
     entry->marks |= marks;

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "support/containers/array.h"
 
@@ -15,6 +16,7 @@ struct marked_name {
 struct name_table {
     void *tree;                      /* Of tsearch, by name. */
     ARRAY(struct marked_name *) all; /* In the order in which they came. */
+    uint64_t lengths;                /* A bit for the length of each, modulo 64, which spares most vain searches. */
 };
 
 unsigned name_table_marks(const struct name_table *table, const char *name);

@@ -43,6 +43,8 @@ struct posix_kernel {
     bool has_told_id; /* A program has asked for its process or thread ID, and may put that in a file's name. */
 
     struct file *open_files; /* The head of the list of all open files. */
+    /* The host's inode number for each standard stream that has been made to look like a pipe. */
+    ino_t disguised_streams[STREAM_COUNT];
     size_t files_in_flight;  /* Sent over Unix sockets, and not yet received. */
     struct network *network; /* Null until a repeatable run makes an IP socket. */
     ARRAY(struct locked_file *) locked_files;

@@ -21,7 +21,11 @@ enum {
 /* Whether the file is also open as a standard stream that looks like a pipe. */
 static bool is_standard_output(const struct kernel *kernel, const struct stat *status)
 {
-    for (const struct file *file = posix_kernel(kernel)->open_files; file && kernel->repeatable; file = file->next)
+    bool is_likely = false; /* This spares a server a search of all its connections for each file that it opens. */
+
+    for (int number = 0; number < STREAM_COUNT; number++)
+        is_likely |= posix_kernel(kernel)->disguised_streams[number] == status->st_ino;
+    for (const struct file *file = posix_kernel(kernel)->open_files; file && is_likely; file = file->next)
         if (file->operations == &repeatable_stream_operations &&
             file_is_same_on_host(file, status->st_dev, status->st_ino))
             return true;

@@ -26,6 +26,7 @@ static struct file *present_as_pipe(struct kernel *kernel, int number, int host_
     int flags = number == STDIN_FILENO ? O_RDONLY : O_WRONLY;
     struct file *file = file_create_anonymous(kernel, &repeatable_stream_operations, sizeof *file, flags);
     host_file_attach(file, host_fd >= 0 ? host_fd : open("/dev/null", O_RDWR | O_CLOEXEC), &status);
+    posix_kernel(kernel)->disguised_streams[number] = status.st_ino;
     if (number == STDIN_FILENO && file->is_terminal)
         file->operations = &typed_input_operations;
     return file;

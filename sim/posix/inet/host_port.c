@@ -210,17 +210,23 @@ static void warn_of_failure(const struct inet_socket *socket, int error)
                     protocol, endpoint_to_text(&socket->local, text), strerror(-error));
 }
 
+/*
+ * A low port, and one that a like run holds, are to be expected where guests serve only each other. So the warning for
+ * those is left to host_port_is_open, which is called once the run has waited for the host.
+ */
 void host_port_open(struct inet_socket *socket, void (*on_ready)(struct host_listener *listener))
 {
     int error = try_to_hold(socket);
-    if (error < 0)
+    if (error < 0 && error != -EACCES && !is_held_by_like_run(socket, socket->local.port))
         warn_of_failure(socket, error);
     start_listening(socket, on_ready);
 }
 
 bool host_port_is_open(struct inet_socket *socket)
 {
-    try_to_hold(socket);
+    int error = try_to_hold(socket);
+    if (error < 0)
+        warn_of_failure(socket, error);
     return socket->host_port.host_fd >= 0;
 }
 

@@ -12,7 +12,10 @@
 
 static int copy_path(char *to, const char *from)
 {
-    return snprintf(to, PATH_MAX, "%s", from) < PATH_MAX ? 0 : -ENAMETOOLONG;
+    if (memccpy(to, from, '\0', PATH_MAX))
+        return 0;
+    to[PATH_MAX - 1] = '\0';
+    return -ENAMETOOLONG;
 }
 
 /* Finds whether the path's host name exists, and its type. A missing file is no error. */
