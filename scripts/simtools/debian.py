@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .cache import cached_directory, fingerprint
-from .common import ToolError, run_tool
+from .common import ROOT, ToolError, run_tool
 
 RELEASE = "bookworm"  # Debian 12.
 GCC_SOURCE = Path("/usr/src/gcc-12")
@@ -16,7 +16,9 @@ GCC_TEST_DIRECTORIES = ("gcc.c-torture/execute", "gcc.dg", "gcc.target/powerpc",
 ROOT_TARGET_NAMES = ("armel", "armhf", "arm64", "ppc64el")
 ROOT_PACKAGES = ("busybox", "coreutils", "dash", "libpython3.11-testsuite", "lua5.4", "luajit", "musl-dev", "python3",
                  "sqlite3", "xz-utils", "zstd")
-NOT_BUILT = {("luajit", "ppc64el")}
+NOT_BUILT = {("luajit", "ppc64el"), ("wrk", "ppc64el")}
+SERVER_PACKAGES = ("base-files", "coreutils", "dash", "grep", "nginx", "postgresql-15", "redis-server", "sed")
+SERVER_EXAMPLES = ROOT / "examples/servers"
 
 
 def gcc_testsuite() -> Path:
@@ -93,6 +95,16 @@ def root(target_name: str) -> Path:
     """A root file system with ROOT_PACKAGES."""
     packages = [name for name in ROOT_PACKAGES if (name, target_name) not in NOT_BUILT]
     return unpacked_packages(target_name, packages, compile_python_library)
+
+
+def server_root(target_name: str) -> Path:
+    """A root file system in which the scripts of SERVER_EXAMPLES run."""
+    client = "apache2-utils" if ("wrk", target_name) in NOT_BUILT else "wrk"
+    return unpacked_packages(target_name, [client, *SERVER_PACKAGES], _prepare_for_servers)
+
+
+def _prepare_for_servers(directory: Path) -> None:
+    run_tool([SERVER_EXAMPLES / "prepare-root.sh", directory])
 
 
 def _private_apt(state: Path, kind: str, release: str = RELEASE) -> list[str]:

@@ -8,10 +8,10 @@ from functools import partial
 from scripts.simtools.common import PROCESSORS, ROOT, ToolError, name_list, positive_number, run_script
 from scripts.simtools.debian import ROOT_TARGET_NAMES, root
 
-from . import cpython, go, programs, stacks
+from . import cpython, go, programs, servers, stacks
 
 ENGINES = ("auto", "jit", "interp")
-PROGRAM_NAMES = (*programs.PROGRAMS, go.NAME, *stacks.NAMES)
+PROGRAM_NAMES = (*programs.PROGRAMS, go.NAME, *stacks.NAMES, *servers.JUDGES)
 LOGS = ROOT / "build/cpython"
 
 Case = tuple[str, Callable[[], str]]
@@ -41,6 +41,8 @@ def parse_arguments() -> argparse.Namespace:
 def usual_targets(name: str) -> Sequence[str]:
     if name in stacks.NAMES:
         return stacks.TARGET_NAMES
+    if name in servers.JUDGES:
+        return servers.TARGET_NAMES
     return ROOT_TARGET_NAMES if name in PROGRAM_NAMES else cpython.TARGET_NAMES
 
 
@@ -50,6 +52,8 @@ def select_cases(arguments: argparse.Namespace) -> Iterator[Case]:
             label = f"{target}/{name}"
             if name in stacks.NAMES:
                 yield label, partial(stacks.check, name, target)
+            elif name in servers.JUDGES:
+                yield label, partial(servers.check, name, target, arguments.engine)
             elif name == go.NAME:
                 yield label, partial(go.check, target, arguments.engine)
             elif name not in programs.PROGRAMS:

@@ -1,0 +1,18 @@
+#!/bin/sh
+# nginx with Debian's settings and default site, under a second of load. It starts a worker for each of sim's --cpus.
+set -eu
+export PATH="$PATH:/usr/sbin"
+url=http://127.0.0.1/
+
+nginx
+echo start > /proc/sim
+if command -v wrk > /dev/null; then
+    wrk --threads 2 --connections 50 --duration 1s $url
+else # Debian 12 has no wrk for ppc64el.
+    ab -q -k -c 50 -n 10000 $url
+fi
+echo stop > /proc/sim
+
+echo "Logged with status 200: $(grep -c '"GET / HTTP/1.." 200 ' /var/log/nginx/access.log)"
+nginx -s stop
+cat /var/log/nginx/error.log
