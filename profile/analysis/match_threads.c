@@ -20,6 +20,7 @@ struct identity {
     const char *name;
     const char *title; /* Or null. */
     const char *alias; /* Null, or a name that is neither shown nor listed. */
+    bool may_be_cut;   /* The name may be the start of a longer one. */
 };
 
 typedef struct identity identify(const struct profile *profile, const struct profile_thread *thread);
@@ -27,14 +28,14 @@ typedef struct identity identify(const struct profile *profile, const struct pro
 static struct identity of_thread(const struct profile *profile, const struct profile_thread *thread)
 {
     (void)profile;
-    return (struct identity){ .id = thread->id, .name = thread->name };
+    return (struct identity){ .id = thread->id, .name = thread->name, .may_be_cut = true };
 }
 
 static struct identity of_process(const struct profile *profile, const struct profile_thread *thread)
 {
     const struct profile_process *process = &profile->processes.items[thread->process];
 
-    return (struct identity){ process->id, profile_process_name(process), process->title, process->program };
+    return (struct identity){ process->id, profile_process_name(process), process->title, .alias = process->program };
 }
 
 static bool has_id(struct identity identity, const char *text)
@@ -57,7 +58,13 @@ static bool has_alias(struct identity identity, const char *text)
 
 static bool has_cut_name(struct identity identity, const char *text)
 {
-    return !identity.alias && strlen(identity.name) == THREAD_NAME_LENGTH && starts_with(text, identity.name);
+    return identity.may_be_cut && strlen(identity.name) == THREAD_NAME_LENGTH && starts_with(text, identity.name);
+}
+
+/* A program may be given by the path that it was started by. */
+static bool has_name_of_path(struct identity identity, const char *text)
+{
+    return strcmp(identity.name, basename(text)) == 0;
 }
 
 static bool fits_glob(struct identity identity, const char *text)
@@ -65,10 +72,16 @@ static bool fits_glob(struct identity identity, const char *text)
     return fnmatch(text, identity.name, 0) == 0 || (identity.title && fnmatch(text, identity.title, 0) == 0);
 }
 
+static bool has_name_in_other_case(struct identity identity, const char *text)
+{
+    return strcasecmp(identity.name, text) == 0 || (identity.title && strcasecmp(identity.title, text) == 0);
+}
+
 static bool mark_matches(const struct profile *profile, identify *identity_of, const char *text, bool *threads)
 {
-    static bool (*const ways[])(struct identity, const char *) = { has_id, has_name, has_alias, has_cut_name,
-                                                                   fits_glob };
+    static bool (*const ways[])(struct identity, const char *) = {
+        has_id, has_name, has_alias, has_cut_name, has_name_of_path, fits_glob, has_name_in_other_case,
+    };
     bool is_found = false;
 
     for (size_t way = 0; way < COUNT(ways) && !is_found; way++) {

@@ -89,6 +89,8 @@ static void pass_start_code(struct window *window)
     open_window(window);
     if (window->code.is_at_entry)
         engine_count_entry(window->engine, window->platform->operations->running_thread(window->platform).code);
+    if (window->code.is_at_entry && window->firmware)
+        firmware_count_entry(window->firmware);
 }
 
 /* Code that is not counted is spared detailed timing. Firmware keeps it, since what firmware does depends on its pace.
@@ -162,11 +164,11 @@ void window_prepare_profile(struct window *window)
 
 enum profile_ending window_judge_ending(const struct window *window, enum profile_ending ending)
 {
-    if (!ending_is_intended(ending) || ending == ENDING_STOP_AFTER)
+    if (!ending_is_intended(ending))
         return ending;
     if (window->state != WINDOW_OPEN)
         return ENDING_NO_WINDOW;
-    return guest_duration_is_given(window->options->stop_after) ? ENDING_SHORT_WINDOW : ending;
+    return guest_duration_is_given(window->edge) && !is_at_edge(window) ? ENDING_SHORT_WINDOW : ending;
 }
 
 /* The time since a moment, in the unit of the edge and to about four digits. Release it with free. */
@@ -220,7 +222,7 @@ bool window_check(struct window *window, struct error *err)
 
 void window_warn_if_short(const struct window *window, enum profile_ending ending)
 {
-    if (window_judge_ending(window, ending) != ENDING_SHORT_WINDOW || is_at_edge(window))
+    if (window_judge_ending(window, ending) != ENDING_SHORT_WINDOW)
         return;
 
     char *passed = time_since(window, window->opened), *asked = duration_text(window->options->stop_after);
