@@ -1,6 +1,7 @@
 """The group `large`: Debian's own builds of large programs, each given a short job as continuous integration would."""
 
 import os
+import socket
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,26 +20,6 @@ PACKAGES = ("coreutils", "cpp-12", "dash", "findutils", "git", "grep", "hugo", "
 COMMITS = 300
 
 
-@dataclass(frozen=True)
-class PackagedWorkload:
-    """A dynamically linked program, as Debian ships it."""
-    name: str
-    pattern: str  # Of its path in the root.
-    arguments: Callable[[Target], list[str | Path]]
-    starts_programs: bool = False  # qemu-user cannot, so there the arguments end with the words that start one.
-
-    def exists_for(self, target: Target) -> bool:
-        return target.name in LARGE_TARGET_NAMES
-
-    def core(self, target: Target) -> str:
-        return target.core
-
-    def program(self, target: Target) -> list[str | Path]:
-        root = large_root(target)
-        (path,) = root.glob(self.pattern)
-        return ["-L", root, path]
-
-
 def large_root(target: Target) -> Path:
     return unpacked_packages(target.name, PACKAGES, _finish_root)
 
@@ -49,11 +30,40 @@ def _finish_root(root: Path) -> None:
     for name in ("blas", "lapack"):
         (library,) = root.glob(f"usr/lib/*/{name}/lib{name}.so.3")
         (library.parents[1] / library.name).symlink_to(f"{name}/{library.name}")
-    # qemu-user follows an absolute link out of the root.
+    _make_links_relative(root)
+
+
+def _redis_root(target: Target) -> Path:
+    return unpacked_packages(target.name, ("coreutils", "dash", "redis-server"), _make_links_relative)
+
+
+def _make_links_relative(root: Path) -> None:
+    """qemu-user follows an absolute link out of the root."""
     for link in [path for path in root.rglob("*") if path.is_symlink() and path.readlink().is_absolute()]:
         destination = root / link.readlink().relative_to("/")
         link.unlink()
         link.symlink_to(os.path.relpath(destination, link.parent))
+
+
+@dataclass(frozen=True)
+class PackagedWorkload:
+    """A dynamically linked program, as Debian ships it."""
+    name: str
+    pattern: str  # Of its path in the root.
+    arguments: Callable[[Target], list[str | Path]]
+    starts_programs: bool = False  # qemu-user cannot, so there the arguments end with the words that start one.
+    root: Callable[[Target], Path] = large_root
+
+    def exists_for(self, target: Target) -> bool:
+        return target.name in LARGE_TARGET_NAMES
+
+    def core(self, target: Target) -> str:
+        return target.core
+
+    def program(self, target: Target) -> list[str | Path]:
+        root = self.root(target)
+        (path,) = root.glob(self.pattern)
+        return ["-L", root, path]
 
 
 def _compiler_arguments(target: Target) -> list[str | Path]:
@@ -118,6 +128,12 @@ def _hugo_arguments(_: Target) -> list[str | Path]:
             "--contentDir", cached_directory("benches/pages", gather)]
 
 
+def _redis_arguments(target: Target) -> list[str | Path]:
+    """Under qemu-user the server and its client are host processes, so the port must be free on the host."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return [PROGRAMS / "redis.sh", _redis_root(target), str(probe.getsockname()[1])]
+
+
 LARGE_WORKLOADS = {workload.name: workload for workload in (
     PackagedWorkload("python", "usr/bin/python3.11", lambda _: ["-I", PROGRAMS / "workload.py", sample_text("manual")]),
     PackagedWorkload("compiler", "usr/lib/gcc/*/12/cc1", _compiler_arguments),
@@ -127,4 +143,5 @@ LARGE_WORKLOADS = {workload.name: workload for workload in (
     PackagedWorkload("numpy", "usr/bin/python3.11", lambda _: ["-I", PROGRAMS / "arrays.py", sample_text("manual")]),
     PackagedWorkload("git", "usr/bin/git", _git_arguments),
     PackagedWorkload("go", "usr/bin/hugo", _hugo_arguments),
+    PackagedWorkload("redis", "bin/dash", _redis_arguments, starts_programs=True, root=_redis_root),
 )}
