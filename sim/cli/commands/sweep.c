@@ -13,6 +13,7 @@
 #include "sim/cli/options/shell_word.h"
 #include "sim/layer/scope.h"
 #include "sim/platform/environment.h"
+#include "sim/platform/page_size.h"
 #include "sim/sweep/collect.h"
 #include "sim/sweep/formats.h"
 #include "sim/sweep/inputs.h"
@@ -77,6 +78,20 @@ static bool parse_cpus(const char *value, void *field, struct error *err)
     return sweep_add_values(field, CPUS_AXIS, strlen(CPUS_AXIS), value, err);
 }
 
+static bool parse_page_sizes(const char *value, void *field, struct error *err)
+{
+    struct sweep *sweep = field;
+    unsigned bytes;
+
+    if (!sweep_add_values(sweep, PAGE_SIZE_AXIS, strlen(PAGE_SIZE_AXIS), value, err))
+        return false;
+    ARRAY_FOR_EACH (axis, &sweep->axes)
+        ARRAY_FOR_EACH (size, &axis->values)
+            if (strcmp(axis->name, PAGE_SIZE_AXIS) == 0 && !page_size_parse(*size, &bytes, err))
+                return false;
+    return true;
+}
+
 static bool parse_values(const char *value, void *field, struct error *err)
 {
     struct sweep_settings *settings = field;
@@ -105,6 +120,8 @@ static const struct option options[] = {
       "The board, or the boards to try" },
     { "cpus",       0,   "A,B",             parse_cpus,   FIELD(sweep),
       "The numbers of processors to tell it of" },
+    { "page-size",  0,   "A,B",             parse_page_sizes, FIELD(sweep),
+      "The sizes of pages to try" },
     { "jobs",       'j', "N",               option_count, FIELD(jobs),
       "Points at a time (default: one for each CPU)" },
     { "output",     'o', "DIR",             option_text,  FIELD(sweep.directory),

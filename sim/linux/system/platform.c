@@ -16,6 +16,7 @@
 #include "sim/linux/trace/stops.h"
 #include "sim/os/run/platform.h"
 #include "sim/posix/disk/claims.h"
+#include "sim/posix/memory/mapping.h"
 #include "sim/posix/process/children.h"
 #include "sim/posix/process/launch.h"
 #include "sim/posix/signal/deliver.h"
@@ -100,6 +101,7 @@ static const struct system_operations system_operations = {
     .begin_call = begin_call,
     .retry_call = syscall_attempt,
     .is_interrupted = is_interrupted,
+    .map_on_demand = mapping_grow_down,
     .handle_fault = handle_fault,
 
     .process_ending = process_ending,

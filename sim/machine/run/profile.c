@@ -63,6 +63,8 @@ static void describe_options(const struct machine_options *options, struct profi
         add_option(profile, "--seed %" PRIu64, options->process.seed);
     if (options->process.cpus != 0 && options->process.cpus != DEFAULT_CPUS)
         add_option(profile, "--cpus %u", options->process.cpus);
+    if (options->process.page_size != 0)
+        add_option(profile, "--page-size %uK", options->process.page_size >> 10);
     if (options->date.offset != 0)
         add_option(profile, "--date %s", start_date_text(&options->date).text);
     if (options->process.address_bits != 0)
