@@ -40,7 +40,8 @@ def _judge_nginx(output: str, report: Any) -> str:
         raise ToolError(f"the client counted {answered} answers, and nginx logged {logged}")
 
     # No request takes fewer system calls than one, and a worker that served none would make only a few.
-    calls = [process["syscalls"] for process in report["processes"] if "worker process" in (process["title"] or "")]
+    calls = [process["totals"]["syscalls"] for process in report["processes"]
+             if process.get("title") == "nginx: worker process"]
     if len(calls) != WORKERS or min(calls) < answered:
         raise ToolError(f"the workers made {calls} system calls for {answered} requests")
     return f"{answered} requests"

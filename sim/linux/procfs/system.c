@@ -10,6 +10,7 @@
 #include "sim/os/base/control.h"
 #include "sim/os/base/random.h"
 #include "sim/os/pages/vma.h"
+#include "sim/posix/io/pipe.h"
 #include "sim/posix/memory/limits.h"
 #include "sim/posix/notify/leases.h"
 
@@ -123,6 +124,12 @@ static void print_max_mappings(FILE *out, const struct subject *subject)
     fprintf(out, "%d\n", VMA_MAX_COUNT);
 }
 
+static void print_max_pipe_size(FILE *out, const struct subject *subject)
+{
+    (void)subject;
+    fprintf(out, "%d\n", PIPE_MAX_CAPACITY);
+}
+
 static void print_lowest_address(FILE *out, const struct subject *subject)
 {
     (void)subject;
@@ -193,6 +200,7 @@ const struct virtual_file system_files[] = {
     PRINTED("/proc/sys/fs/inotify/max_user_instances", print_max_inotify_instances),
     PRINTED("/proc/sys/fs/inotify/max_user_watches",   print_max_inotify_watches),
     PRINTED("/proc/sys/fs/lease-break-time",         print_lease_break_time),
+    PRINTED("/proc/sys/fs/pipe-max-size",            print_max_pipe_size),
     DIRECTORY("/proc/sys/kernel"),
     FIXED("/proc/sys/kernel/hostname",               VIRTUAL_HOST "\n"),
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),

@@ -11,7 +11,6 @@
 
 enum {
     DEFAULT_PAGES = 16,
-    MAX_CAPACITY = 1 << 20, /* The most that a program may ask for: the default of Linux's pipe-max-size. */
 };
 
 /* Linux rounds a size up to a power of two in 32 bits. It calls a size past this one invalid, not just forbidden. */
@@ -183,7 +182,7 @@ static size_t default_capacity(const struct kernel *kernel)
 
 static int resize(const struct kernel *kernel, struct pipe *pipe, uint32_t wanted)
 {
-    if (wanted > MAX_CAPACITY)
+    if (wanted > PIPE_MAX_CAPACITY)
         return wanted > MAX_VALID_CAPACITY ? -EINVAL : -EPERM;
 
     size_t capacity = kernel_page_size(kernel);

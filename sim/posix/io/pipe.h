@@ -5,6 +5,10 @@
 
 #include "sim/posix/file/file.h"
 
+enum {
+    PIPE_MAX_CAPACITY = 1 << 20, /* The most that a program may ask for: the default of Linux's pipe-max-size. */
+};
+
 /* `flags` are those of open, without the access mode. */
 void pipe_create(struct kernel *kernel, int flags, struct file **reader, struct file **writer);
 

@@ -58,6 +58,16 @@ static void bad_arguments_are_refused(void)
     CHECK_FAILS(dup3(in, out, 0), EBADF);
 }
 
+static void a_pipe_grows_as_far_as_proc_says(void)
+{
+    FILE *setting = fopen("/proc/sys/fs/pipe-max-size", "r");
+    int most = 0, ends[2];
+
+    CHECK(setting && fscanf(setting, "%d", &most) == 1 && fclose(setting) == 0);
+    CHECK(pipe(ends) == 0 && fcntl(ends[0], F_SETPIPE_SZ, most) == most);
+    CHECK(close(ends[0]) == 0 && close(ends[1]) == 0);
+}
+
 static void a_sticky_timeout_is_not_counted_down(void)
 {
     struct timeval timeout = { .tv_usec = 10 };
@@ -235,6 +245,7 @@ int main(void)
 {
     a_zombie_has_limits();
     init_exists();
+    a_pipe_grows_as_far_as_proc_says();
     bad_arguments_are_refused();
     a_sticky_timeout_is_not_counted_down();
     the_current_directory_has_a_name();
