@@ -5,14 +5,15 @@ export PATH="$PATH:/usr/sbin"
 url=http://127.0.0.1/
 
 nginx
+trap 'nginx -s stop' EXIT # The run lasts until its last process ends.
+
 echo start > /proc/sim
 if command -v wrk > /dev/null; then
     wrk --threads 2 --connections 50 --duration 1s $url
-else # Debian 12 has no wrk for ppc64el.
+else
     ab -q -k -c 50 -n 10000 $url
 fi
 echo stop > /proc/sim
 
 echo "Logged with status 200: $(grep -c '"GET / HTTP/1.." 200 ' /var/log/nginx/access.log)"
-nginx -s stop
 cat /var/log/nginx/error.log

@@ -6,6 +6,7 @@ export PGDATA=/var/lib/postgresql/15/bench PGHOST=127.0.0.1 PGDATABASE=postgres
 
 initdb --auth trust > /dev/null
 pg_ctl start --silent --log /var/log/postgresql/bench.log
+trap 'pg_ctl stop --silent' EXIT # The run lasts until its last process ends.
 pgbench --initialize --quiet 2>&1
 
 echo start > /proc/sim
@@ -15,4 +16,3 @@ echo stop > /proc/sim
 psql --no-align --tuples-only --command "
     SELECT 'Read back: ' || count(*) || ' transactions, balanced: ' ||
            (sum(delta) = (SELECT sum(abalance) FROM pgbench_accounts)) FROM pgbench_history"
-pg_ctl stop --silent

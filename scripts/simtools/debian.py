@@ -16,7 +16,7 @@ GCC_TEST_DIRECTORIES = ("gcc.c-torture/execute", "gcc.dg", "gcc.target/powerpc",
 ROOT_TARGET_NAMES = ("armel", "armhf", "arm64", "ppc64el")
 ROOT_PACKAGES = ("busybox", "coreutils", "dash", "libpython3.11-testsuite", "lua5.4", "luajit", "musl-dev", "python3",
                  "sqlite3", "xz-utils", "zstd")
-NOT_BUILT = {("luajit", "ppc64el"), ("wrk", "ppc64el")}
+NOT_BUILT = {("luajit", "ppc64el")}
 SERVER_PACKAGES = ("base-files", "coreutils", "dash", "grep", "nginx", "postgresql-15", "redis-server", "sed")
 SERVER_EXAMPLES = ROOT / "examples/servers"
 
@@ -99,7 +99,8 @@ def root(target_name: str) -> Path:
 
 def server_root(target_name: str) -> Path:
     """A root file system in which the scripts of SERVER_EXAMPLES run."""
-    client = "apache2-utils" if ("wrk", target_name) in NOT_BUILT else "wrk"
+    # Debian 12 has no wrk for ppc64el. Its 32-bit one dies of SIGBUS, at an atomic access that it has not aligned.
+    client = "wrk" if target_name == "arm64" else "apache2-utils"
     return unpacked_packages(target_name, [client, *SERVER_PACKAGES], _prepare_for_servers)
 
 

@@ -20,6 +20,8 @@ TARGET_NAMES = ("armhf", "arm64", "ppc64el")
 RUNS = {"arm64": 5}  # Any other target has one run in each engine.
 SIDE_BY_SIDE = 2
 WORKERS = 2
+# The servers' logs and data are in the root's system folders. And the host may have its own server at the same port.
+USUAL_MESSAGE = r"sim: (dropped |only guests can reach .*Address already in use).*\n"
 
 
 def _find(pattern: str, output: str) -> str:
@@ -74,10 +76,10 @@ def _run(name: str, root: Path, engine: str, directory: Path) -> tuple[str, byte
                         "--instr-atstart", "no", "/bin/sh", f"{name}.sh"]
     result = subprocess.run(command, cwd=directory, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                             stderr=subprocess.STDOUT, text=True, timeout=WALL_SECONDS)
-    # The servers' logs and data are in the root's system folders, so sim says that it has dropped them.
-    if result.returncode != 0 or re.search(r"^sim: (?!dropped )", result.stdout, re.MULTILINE):
+    output = re.sub(USUAL_MESSAGE, "", result.stdout)
+    if result.returncode != 0 or "sim:" in output:
         raise ToolError(f"`{quote(command)}` exited with {result.returncode}:\n{result.stdout}")
-    return result.stdout, (directory / "sim.profile").read_bytes()
+    return output, (directory / "sim.profile").read_bytes()
 
 
 def check(name: str, target: str, engines: Sequence[str]) -> str:
