@@ -7,8 +7,8 @@
 #include "sim/linux/abi/signals.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
-#include "sim/linux/procfs/processors.h"
 #include "sim/linux/procfs/pages.h"
+#include "sim/linux/procfs/processors.h"
 #include "sim/linux/procfs/smaps.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/os/time/kernel_time.h"
@@ -297,16 +297,13 @@ static void print_limits(FILE *out, const struct subject *subject)
     }
 }
 
+/* The host's are shown under `exec`, unless it has no /proc to tell them. */
 static void print_mounts(FILE *out, const struct subject *subject)
 {
-    if (subject->process->kernel->repeatable) {
+    if (subject->process->kernel->repeatable || !procfs_print_host_file(out, "/proc/self/mounts"))
         fputs("/dev/root / ext4 rw 0 0\ndevtmpfs /dev devtmpfs rw 0 0\ntmpfs /dev/shm tmpfs rw 0 0\n"
               "proc /proc proc rw 0 0\nsysfs /sys sysfs rw 0 0\n",
               out);
-        return;
-    }
-
-    procfs_print_host_file(out, "/proc/self/mounts");
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };

@@ -21,7 +21,7 @@ class QemuOptionsTest(SimCase):
     def test_every_option_of_qemu_user_is_known(self):
         options = re.findall(r"^(-\S+)", run_tool(["qemu-aarch64", "-h"]), re.MULTILINE)
         self.assertGreater(len(options), 20)
-        for option in set(options) - {"-p"}:  # That is --page-size, which has tests of its own.
+        for option in options:
             result = subprocess.run([simulator(), "exec", option], capture_output=True, text=True)
             self.assertNotIn("unknown option", result.stderr)
 
@@ -38,7 +38,7 @@ class QemuOptionsTest(SimCase):
     def test_a_missing_prefix_leaves_the_hosts_files(self):
         self.assert_as_qemu("-L", "missing", started())
         self.assert_as_qemu(started(), QEMU_LD_PREFIX="/dev/null")
-        self.assert_refused(["exec", "--sysroot", "missing", started()], 125, "missing")
+        self.assert_refused(["exec", "-L", "/", "--sysroot", "missing", started()], 125, "missing")
         run_tool(["aarch64-linux-gnu-gcc", HERE / "started.c", "-Wl,-I/lib/absent.so", "-o", self.directory / "app"])
         self.assert_refused(["exec", "-L", "missing", "app"], 127, "'missing' is not a directory")
 
