@@ -273,7 +273,7 @@ static int64_t sys_inotify_add_watch(struct thread *thread, const struct argumen
     if (!watch)
         watch = create_watch(inotify);
     watch->watch.mask = mask & IN_MASK_ADD ? watch->watch.mask | mask : mask;
-    changes_watch(thread, &path, &watch->watch);
+    changes_watch(&inotify->file, &path, &watch->watch);
     return watch->number;
 }
 

@@ -96,7 +96,7 @@ int dnotify_control(struct thread *thread, int number, struct file *file, uint32
     dnotify->number = number;
     dnotify->wanted |= wanted;
     dnotify->watch.mask = events_for(dnotify->wanted) | (dnotify->wanted & DN_RENAME ? IN_MOVE : 0);
-    changes_watch(thread, &path, &dnotify->watch);
+    changes_watch(file, &path, &dnotify->watch);
     owner_set_default(thread, file);
     return 0;
 }

@@ -12,14 +12,6 @@ enum {
     LISTENER_INTERVAL = NANOSECONDS_PER_SECOND / 2, /* The longest wait in one piece, while a listener is awaited. */
 };
 
-static void wake(struct wait_entry *entry)
-{
-    if (entry->thread)
-        wait_wake(entry->thread);
-    else
-        entry->on_ready(entry);
-}
-
 static struct host_listener *listener_at(struct list_link *link)
 {
     return CONTAINER_OF(link, struct host_listener, link);
@@ -42,11 +34,11 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
 {
     bool wakes_without_descriptor = timeout > 0 || !kernel_still_repeats(kernel);
     ARRAY(struct pollfd) descriptors = { 0 };
-    ARRAY(struct wait_entry *) waiters = { 0 };
+    ARRAY(struct thread *) waiters = { 0 };
     for (struct list_link *link = kernel->scheduler.host_waits.first; link; link = link->next) {
-        struct wait_entry *entry = CONTAINER_OF(link, struct wait_entry, link);
+        const struct wait_entry *entry = CONTAINER_OF(link, struct wait_entry, link);
         *ARRAY_PUSH(&descriptors) = (struct pollfd){ .fd = entry->host_fd, .events = entry->host_events };
-        *ARRAY_PUSH(&waiters) = entry;
+        *ARRAY_PUSH(&waiters) = entry->thread;
         if (entry->host_fd < 0)
             timeout = MIN(timeout, HOST_RETRY_INTERVAL);
     }
@@ -59,7 +51,7 @@ static void poll_host(struct kernel *kernel, uint64_t timeout)
     host_signals_poll(descriptors.items, descriptors.count, timeout == TIME_NEVER ? NULL : &time);
     for (size_t i = 0; i < waiters.count; i++)
         if (descriptors.items[i].revents || (descriptors.items[i].fd < 0 && wakes_without_descriptor))
-            wake(waiters.items[i]);
+            wait_wake(waiters.items[i]);
     if (descriptors.count > waiters.count)
         serve_listeners(kernel, descriptors.items + waiters.count, timeout > 0);
 

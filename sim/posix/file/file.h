@@ -81,6 +81,7 @@ struct file {
     struct wait_queue changes; /* Woken by file_notify. */
     struct list watchers;
     struct file_owner *owner; /* Null until it is needed; see notify/owner.h. */
+    bool has_watches;         /* It has had one, so to wait for it may be to wait for a host program; see changes.h. */
     bool was_full;            /* A writer has found no room, and the owner has not been told of room since. */
     uint64_t receive_timeout, send_timeout; /* In nanoseconds, or 0 for none. */
     size_t receive_low_water;               /* SO_RCVLOWAT, of a Unix stream socket. */

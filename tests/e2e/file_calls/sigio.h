@@ -85,8 +85,10 @@ static void check_socket_signals(void)
     ask_for_signals(pair[0]);
     CHECK(sends(pair[1], "a") && signals_with(pair[0], POLL_IN) && yields(pair[0], "a"));
     CHECK(sends(pair[0], "b") && yields(pair[1], "b") && is_silent(SIGRTMIN));
-    while (write(pair[0], bytes, sizeof bytes) > 0) {}
-    while (read(pair[1], bytes, sizeof bytes) > 0) {}
+    while (write(pair[0], bytes, sizeof bytes) > 0) {
+    }
+    while (read(pair[1], bytes, sizeof bytes) > 0) {
+    }
     CHECK(signals_with(pair[0], POLL_OUT) && is_silent(SIGRTMIN));
     CHECK(ioctl(pair[0], FIOASYNC, &(int){ 0 }) == 0 && sends(pair[1], "c") && is_silent(SIGRTMIN));
     CHECK(ioctl(pair[0], FIOASYNC, &(int){ 1 }) == 0);
@@ -102,11 +104,40 @@ static void check_plain_sigio(void)
     CHECK(pipe(ends) == 0 && fcntl(ends[0], F_SETOWN, getpid()) == 0 && fcntl(ends[0], F_SETFL, O_ASYNC) == 0);
     catch_signal(SIGIO, SA_RESTART);
     pid_t writer = CHILD(sends(ends[1], "a"));
-    while (!signals_seen) {}
+    while (!signals_seen) {
+    }
     CHECK(status_of(writer) == 0);
     signal(SIGIO, SIG_DFL);
     CHECK(status_of(CHILD(fcntl(ends[0], F_SETOWN, getpid()), sends(ends[1], "b"))) == SIGIO);
     close_both(ends);
+}
+
+static void check_tcp_signals(void)
+{
+    struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) } };
+    int listener = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
+    CHECK(bind(listener, &address, sizeof address) == 0 && listen(listener, 1) == 0);
+    CHECK(getsockname(listener, &address, &(socklen_t){ sizeof address }) == 0);
+    ask_for_signals(listener);
+    CHECK(connect(client, &address, sizeof address) == 0 && signals_with(listener, POLL_IN));
+    CHECK(ioctl(listener, FIOASYNC, &(int){ 0 }) == 0);
+
+    int server = accept(listener, NULL, NULL);
+    ask_for_signals(server);
+    CHECK(sends(client, "a") && signals_with(server, POLL_IN) && yields(server, "a"));
+
+    int other = socket(AF_INET, SOCK_STREAM, 0);
+    ask_for_signals(other);
+    CHECK(connect(other, &address, sizeof address) == 0 || errno == EINPROGRESS);
+    CHECK(signals_with(other, POLL_OUT) && is_silent(SIGRTMIN));
+    close(other);
+
+    block(SIGURG);
+    CHECK(ioctl(server, FIOASYNC, &(int){ 0 }) == 0 && send(client, "!", 1, MSG_OOB) == 1);
+    CHECK(take_signal(SIGURG, 20).si_signo == SIGURG);
+    close(server);
+    close(client);
+    close(listener);
 }
 
 static void check_sigio(void)
@@ -119,43 +150,27 @@ static void check_sigio(void)
     int reader = open("fifo", O_RDONLY | O_NONBLOCK);
     check_pipe_signals(reader, open("fifo", O_WRONLY));
     check_socket_signals();
+    check_tcp_signals();
     check_plain_sigio();
-}
-
-static void check_tcp_signals(void)
-{
-    struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) } };
-    int listener = socket(AF_INET, SOCK_STREAM, 0), client = socket(AF_INET, SOCK_STREAM, 0);
-    CHECK(bind(listener, &address, sizeof address) == 0 && listen(listener, 1) == 0);
-    CHECK(getsockname(listener, &address, &(socklen_t){ sizeof address }) == 0);
-    ask_for_signals(listener);
-    CHECK(connect(client, &address, sizeof address) == 0 && signals_with(listener, POLL_IN));
-
-    int server = accept(listener, NULL, NULL);
-    ask_for_signals(server);
-    CHECK(sends(client, "a") && signals_with(server, POLL_IN) && yields(server, "a"));
-    close(server);
-    close(client);
-    close(listener);
 }
 
 static void check_sigio_from_host(void)
 {
     int master, slave, ends[2];
-    check_tcp_signals();
-
     CHECK(openpty(&master, &slave, NULL, NULL, NULL) == 0);
     CHECK(fcntl(slave, F_SETSIG, SIGRTMIN) == 0 && fcntl(slave, F_SETFL, O_ASYNC) == 0);
     CHECK(fcntl(slave, F_GETOWN) == getpid());
     CHECK(sends(master, "line\n") && signals_with(slave, POLL_IN) && yields(slave, "line\n"));
     close(slave);
     close(master);
-    while (!is_silent(SIGRTMIN)) {}
+    while (!is_silent(SIGRTMIN)) {
+    }
 
     CHECK(pipe(ends) == 0);
     ask_for_signals(ends[0]);
     pid_t writer = CHILD(dup2(ends[1], STDOUT_FILENO), execl("/bin/echo", "echo", "word", NULL));
     CHECK(signals_with(ends[0], POLL_IN) && yields(ends[0], "word\n") && status_of(writer) == 0);
     close_both(ends);
-    while (!is_silent(SIGRTMIN)) {}
+    while (!is_silent(SIGRTMIN)) {
+    }
 }
