@@ -14,6 +14,8 @@ enum {
     OLD_ARM_MAX_ARGUMENTS = 7,
 };
 
+struct perf_state;
+struct pmu_registers;
 /* The limits under /proc/sys/fs, for the whole run. */
 enum {
     AIO_MAX_EVENTS = 65536,
@@ -78,6 +80,8 @@ struct linux_kernel {
     size_t inotify_count, inotify_watch_count;
     size_t aio_event_count; /* That io_setup has been asked for. */
     struct futex_table futexes;
+    struct perf_state *perf;   /* Null until perf_event_open first succeeds. */
+    struct pmu_registers *pmu; /* Null until a program uses a counter register. */
 };
 
 struct linux_process {
@@ -93,6 +97,7 @@ struct linux_thread {
     struct trace_state *trace; /* Null if it has never been traced. */
     struct thread_policy policy;
     struct futex_waiter futex;
+    struct list counters; /* Each struct perf_counter that counts for it. A group's leader comes before the rest. */
     uint64_t clear_id_address; /* From set_tid_address. */
     uint64_t robust_list;      /* From set_robust_list. */
 };

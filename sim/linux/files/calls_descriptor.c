@@ -12,6 +12,7 @@
 #include "sim/linux/files/record_locks.h"
 #include "sim/linux/files/signal_control.h"
 #include "sim/linux/netlink/interface_ioctl.h"
+#include "sim/linux/perf/event_file.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/posix/file/descriptors.h"
@@ -213,6 +214,8 @@ static int64_t sys_ioctl(struct thread *thread, const struct argument *arg)
 {
     if (interface_ioctl_handles(arg[0].file, arg[1].value))
         return interface_ioctl(thread, arg[1].value, arg[2].value);
+    if (perf_takes_ioctl(arg[0].file, arg[1].value))
+        return perf_ioctl(thread, arg[0].file, arg[1].value, arg[2].value);
     return ioctl_perform(thread, (int)arg[0].value, arg[0].file, arg[1].value, arg[2].value);
 }
 

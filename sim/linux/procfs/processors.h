@@ -13,5 +13,8 @@ const struct virtual_file *processors_find_table(const char **path, struct subje
 void processors_list(const struct virtual_file *table, const char *path, const struct subject *subject,
                      void (*add)(void *context, const char *name), void *context);
 
+/* A list such as "0-3". */
+void processors_print_all(FILE *out, const struct subject *subject);
+
 /* The lines of /proc/PID/status that show the affinity. */
 void processors_print_allowed(FILE *out, const struct subject *subject);
