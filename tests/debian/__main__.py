@@ -8,10 +8,10 @@ from functools import partial
 from scripts.simtools.common import PROCESSORS, ROOT, ToolError, name_list, positive_number, run_script
 from scripts.simtools.debian import ROOT_TARGET_NAMES, root
 
-from . import cpython, go, programs, servers, stacks
+from . import call_numbers, cpython, go, programs, servers, stacks
 
 ENGINES = ("auto", "jit", "interp")
-PROGRAM_NAMES = (*programs.PROGRAMS, go.NAME, *stacks.NAMES, *servers.JUDGES)
+PROGRAM_NAMES = (*programs.PROGRAMS, go.NAME, call_numbers.NAME, *stacks.NAMES, *servers.JUDGES)
 LOGS = ROOT / "build/cpython"
 
 Case = tuple[str, Callable[[], str]]
@@ -54,6 +54,8 @@ def select_cases(arguments: argparse.Namespace) -> Iterator[Case]:
                 yield label, partial(stacks.check, name, target)
             elif name in servers.JUDGES:
                 yield label, partial(servers.check, name, target, arguments.engine)
+            elif name == call_numbers.NAME:
+                yield label, partial(call_numbers.check, target)
             elif name == go.NAME:
                 yield label, partial(go.check, target, arguments.engine)
             elif name not in programs.PROGRAMS:

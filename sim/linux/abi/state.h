@@ -24,6 +24,7 @@ enum {
     INOTIFY_MAX_WATCHES = 131072,
 };
 
+struct seccomp_filter;
 struct syscall;
 struct syscall_index;
 struct trace_state;
@@ -37,6 +38,7 @@ struct futex {
 };
 
 struct futex_waiter {
+    struct thread *thread;
     struct futex futex;
     uint32_t bitset;
     struct futex next_lock; /* The priority-inheriting lock that it must have before it goes on, or address 0. */
@@ -74,6 +76,22 @@ struct thread_policy {
     cpu_set_t excluded_processors;
 };
 
+/* What confines a thread's system calls; see security/seccomp.h. */
+struct seccomp_state {
+    int mode;                      /* SECCOMP_MODE_DISABLED, which is 0, or another mode. */
+    struct seccomp_filter *filter; /* The newest, or null. */
+    unsigned filter_count;
+};
+
+/* What a thread has set with prctl and ioprio_set. It is only recorded, and new threads inherit it. */
+struct thread_settings {
+    uint64_t timer_slack;       /* In nanoseconds, or 0 for the one that the thread started with. */
+    uint64_t first_timer_slack; /* 0 for Linux's default. */
+    int io_priority;
+    bool has_memory_error_policy;
+    int memory_error_policy;
+};
+
 struct linux_kernel {
     struct posix_kernel posix;
     struct syscall_index *syscalls;
@@ -88,7 +106,7 @@ struct linux_process {
     struct posix_process posix;
     uint32_t personality;
     struct list aio_contexts;
-    bool is_undumpable; /* From PR_SET_DUMPABLE. No other process may trace it. */
+    bool refuses_huge_pages; /* From prctl. It is only recorded. */
 };
 
 struct linux_thread {
@@ -97,6 +115,9 @@ struct linux_thread {
     struct trace_state *trace; /* Null if it has never been traced. */
     struct thread_policy policy;
     struct futex_waiter futex;
+    ARRAY(struct futex_waiter) futex_vector; /* In futex_waitv, a waiter for each futex. */
+    struct seccomp_state seccomp;
+    struct thread_settings settings;
     struct list counters; /* Each struct perf_counter that counts for it. A group's leader comes before the rest. */
     uint64_t clear_id_address; /* From set_tid_address. */
     uint64_t robust_list;      /* From set_robust_list. */

@@ -10,6 +10,7 @@
 #define DIRECTORY(path)       { path, .mode = VIRTUAL_DIRECTORY }
 #define FIXED(path, contents) { path, VIRTUAL_TEXT, .text = (contents) }
 #define PRINTED(path, how)    { path, VIRTUAL_TEXT, .print = (how) }
+#define LIMIT(path, value)    { path, VIRTUAL_TEXT, .number = (value) }
 /* clang-format on */
 
 /*

@@ -7,10 +7,15 @@
 #include "sim/linux/abi/affinity.h"
 #include "sim/linux/procfs/cpuinfo.h"
 #include "sim/linux/procfs/format.h"
+#include "sim/linux/procfs/ipc.h"
 #include "sim/os/base/control.h"
 #include "sim/os/base/random.h"
 #include "sim/os/pages/vma.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/io/pipe.h"
+#include "sim/posix/ipc/message_queues.h"
+#include "sim/posix/ipc/named_queues.h"
+#include "sim/posix/ipc/shared_memory.h"
 #include "sim/posix/memory/limits.h"
 #include "sim/posix/notify/leases.h"
 
@@ -124,40 +129,10 @@ static void print_max_mappings(FILE *out, const struct subject *subject)
     fprintf(out, "%d\n", VMA_MAX_COUNT);
 }
 
-static void print_max_pipe_size(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", PIPE_MAX_CAPACITY);
-}
-
 static void print_lowest_address(FILE *out, const struct subject *subject)
 {
     (void)subject;
     fprintf(out, "%d\n", SPACE_LOWEST_ADDRESS);
-}
-
-static void print_max_aio_events(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", AIO_MAX_EVENTS);
-}
-
-static void print_max_inotify_events(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", INOTIFY_MAX_QUEUED_EVENTS);
-}
-
-static void print_max_inotify_instances(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", INOTIFY_MAX_INSTANCES);
-}
-
-static void print_max_inotify_watches(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", INOTIFY_MAX_WATCHES);
 }
 
 static void print_lease_break_time(FILE *out, const struct subject *subject)
@@ -187,22 +162,36 @@ const struct virtual_file system_files[] = {
     { "/proc/self",                                  VIRTUAL_LINK, .print = print_self },
     { CONTROL_PATH,                                  S_IFREG | 0666, .text = CONTROL_WORDS "\n", store_commands },
     PRINTED("/proc/stat",                            print_stat),
+    DIRECTORY("/proc/sysvipc"),
+    PRINTED("/proc/sysvipc/msg",                     procfs_print_message_queues),
+    PRINTED("/proc/sysvipc/sem",                     procfs_print_semaphore_sets),
+    PRINTED("/proc/sysvipc/shm",                     procfs_print_segments),
     { "/proc/thread-self",                           VIRTUAL_LINK, .print = print_thread_self },
     PRINTED("/proc/uptime",                          print_uptime),
     PRINTED("/proc/version",                         print_version),
 
     DIRECTORY("/proc/sys"),
     DIRECTORY("/proc/sys/fs"),
-    PRINTED("/proc/sys/fs/aio-max-nr",               print_max_aio_events),
+    LIMIT("/proc/sys/fs/aio-max-nr",                 AIO_MAX_EVENTS),
     PRINTED("/proc/sys/fs/aio-nr",                   print_aio_events),
     DIRECTORY("/proc/sys/fs/inotify"),
-    PRINTED("/proc/sys/fs/inotify/max_queued_events",  print_max_inotify_events),
-    PRINTED("/proc/sys/fs/inotify/max_user_instances", print_max_inotify_instances),
-    PRINTED("/proc/sys/fs/inotify/max_user_watches",   print_max_inotify_watches),
+    LIMIT("/proc/sys/fs/inotify/max_queued_events",    INOTIFY_MAX_QUEUED_EVENTS),
+    LIMIT("/proc/sys/fs/inotify/max_user_instances",   INOTIFY_MAX_INSTANCES),
+    LIMIT("/proc/sys/fs/inotify/max_user_watches",     INOTIFY_MAX_WATCHES),
     PRINTED("/proc/sys/fs/lease-break-time",         print_lease_break_time),
-    PRINTED("/proc/sys/fs/pipe-max-size",            print_max_pipe_size),
+    LIMIT("/proc/sys/fs/pipe-max-size",              PIPE_MAX_CAPACITY),
+    DIRECTORY("/proc/sys/fs/mqueue"),
+    LIMIT("/proc/sys/fs/mqueue/msg_default",         NAMED_QUEUE_MAX_MESSAGES),
+    LIMIT("/proc/sys/fs/mqueue/msg_max",             NAMED_QUEUE_MAX_MESSAGES),
+    LIMIT("/proc/sys/fs/mqueue/msgsize_default",     NAMED_QUEUE_MAX_SIZE),
+    LIMIT("/proc/sys/fs/mqueue/msgsize_max",         NAMED_QUEUE_MAX_SIZE),
+    LIMIT("/proc/sys/fs/mqueue/queues_max",          NAMED_QUEUE_MAX_QUEUES),
     DIRECTORY("/proc/sys/kernel"),
+    LIMIT("/proc/sys/kernel/cap_last_cap",           CAP_LAST_CAP),
     FIXED("/proc/sys/kernel/hostname",               VIRTUAL_HOST "\n"),
+    LIMIT("/proc/sys/kernel/msgmax",                 MESSAGE_MAX_SIZE),
+    LIMIT("/proc/sys/kernel/msgmnb",                 MESSAGE_QUEUE_BYTES),
+    LIMIT("/proc/sys/kernel/msgmni",                 MESSAGE_MAX_QUEUES),
     FIXED("/proc/sys/kernel/ngroups_max",            "65536\n"),
     PRINTED("/proc/sys/kernel/osrelease",            print_release),
     FIXED("/proc/sys/kernel/ostype",                 "Linux\n"),
@@ -213,6 +202,12 @@ const struct virtual_file system_files[] = {
     FIXED("/proc/sys/kernel/random/boot_id",         "00000000-0000-4000-8000-000000000000\n"),
     PRINTED("/proc/sys/kernel/random/uuid",          print_uuid),
     FIXED("/proc/sys/kernel/randomize_va_space",     "0\n"),
+    DIRECTORY("/proc/sys/kernel/seccomp"),
+    FIXED("/proc/sys/kernel/seccomp/actions_avail",  "kill_process kill_thread trap errno trace log allow\n"),
+    PRINTED("/proc/sys/kernel/sem",                  procfs_print_semaphore_limits),
+    PRINTED("/proc/sys/kernel/shmall",               procfs_print_shared_memory_limit),
+    PRINTED("/proc/sys/kernel/shmmax",               procfs_print_shared_memory_limit),
+    LIMIT("/proc/sys/kernel/shmmni",                 SHARED_MEMORY_MAX_SEGMENTS),
     PRINTED("/proc/sys/kernel/threads-max",          print_max_threads),
     DIRECTORY("/proc/sys/net"),
     DIRECTORY("/proc/sys/vm"),

@@ -6,6 +6,7 @@
 #include "sim/os/memory/space.h"
 #include "sim/os/pages/host_mappings.h"
 #include "sim/os/pages/residency.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/base/state.h"
 
 /*
@@ -98,7 +99,8 @@ bool memory_may_commit(const struct process *process, uint64_t size)
 
 uint64_t memory_lock_limit(const struct process *process)
 {
-    return kernel_user_id(process->kernel) == 0 ? RLIM_INFINITY : limits_of(process)[RLIMIT_MEMLOCK].rlim_cur;
+    bool is_privileged = bit(credentials_of_process(process)->capabilities.effective, CAP_IPC_LOCK);
+    return is_privileged ? RLIM_INFINITY : limits_of(process)[RLIMIT_MEMLOCK].rlim_cur;
 }
 
 bool memory_may_lock(const struct process *process, uint64_t size)
