@@ -1,5 +1,5 @@
 /* init belongs to root, leads its own session, has no memory, and always sleeps. */
-#include "sim/linux/procfs/init.h"
+#include "sim/linux/procfs/process.h"
 
 /* The 52 fields of proc(5), ten to a line. */
 #define INIT_STAT                \

@@ -4,7 +4,6 @@
 #include "sim/host/path_text.h"
 #include "sim/linux/procfs/event_sources.h"
 #include "sim/linux/procfs/format.h"
-#include "sim/linux/procfs/init.h"
 #include "sim/linux/procfs/network.h"
 #include "sim/linux/procfs/process.h"
 #include "sim/linux/procfs/processors.h"

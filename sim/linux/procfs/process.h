@@ -8,3 +8,6 @@ extern const struct virtual_file process_files[];
 
 /* For each /proc/PID/fd/N. */
 extern const struct virtual_file descriptor_link;
+
+/* As process_files, for init, which is no guest. Programs read them to learn whether they are in a container. */
+extern const struct virtual_file init_files[];
