@@ -57,8 +57,10 @@ static void double_slots(struct timeline *timeline)
     timeline->spans.count = 0;
     ARRAY_FOR_EACH (latest, &timeline->latest)
         *latest = 0;
-    for (size_t i = 0; i < count; i++)
-        place(timeline, &timeline->spans.items[i]);
+    for (size_t i = 0; i < count; i++) {
+        struct timeline_span span = timeline->spans.items[i]; /* Placing it may clear its old place. */
+        place(timeline, &span);
+    }
 }
 
 void timeline_add(struct timeline *timeline, struct timeline_span *span)
