@@ -53,15 +53,15 @@ static bool is_users_directory(const struct kernel *kernel, const struct path *p
 }
 
 /*
- * Whether a new file belongs in the sysroot although the host has its directory too, as /run/nginx.pid does. In the
- * host's it would need root's rights, and reach other runs. A file that the user has named stays the host's.
+ * Whether a new file in /run belongs in the sysroot although the host has its directory too, as /run/nginx.pid does. In
+ * the host's it would need root's rights, and reach other runs. A file that the user has named stays the host's.
  */
 static bool is_state_of_root(const struct kernel *kernel, const struct path *path, char *inside)
 {
     const struct sysroot *root = mounts_of(kernel)->root;
     char parent[PATH_MAX], resolved[PATH_MAX];
 
-    return kernel->repeatable && root->is_whole_system && sysroot_holds_state(path->guest) &&
+    return kernel->repeatable && root->is_whole_system && path_after(path->guest, "/run") &&
            sysroot_resolve(root, name_of_parent(parent, path->guest), resolved) &&
            (kernel->options->writes_root || layer_takes(kernel->layer, (struct layer_name){ inside, true }));
 }
