@@ -45,6 +45,7 @@ static struct guest_memory *create_empty(uint64_t size)
     struct guest_memory *memory = NEW(struct guest_memory);
 
     memory->size = size;
+    memory->recent_regions = alloc_zeroed(RECENT_REGION_COUNT, sizeof(const struct memory_region *));
     memory->reservations = NEW(struct reservations);
     return memory;
 }
@@ -86,6 +87,7 @@ void memory_destroy(struct guest_memory *memory)
     reservation_free_all(memory);
     snapshot_leave(&memory->snapshot);
     range_map_free(&memory->regions);
+    free(memory->recent_regions);
     free(memory->reservations);
     free(memory);
 }

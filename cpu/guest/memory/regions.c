@@ -3,9 +3,18 @@
 
 #include "cpu/guest/memory/window.h"
 
+enum {
+    RECENT_REGION_SHIFT = 20,
+};
+
 const struct memory_region *memory_region_at(const struct guest_memory *memory, uint64_t address)
 {
-    return range_map_at(&memory->regions, address);
+    const struct memory_region **recent =
+        &memory->recent_regions[(address >> RECENT_REGION_SHIFT) % RECENT_REGION_COUNT];
+
+    if (!*recent || address < (*recent)->start || address >= (*recent)->end)
+        *recent = range_map_at(&memory->regions, address);
+    return *recent;
 }
 
 const struct memory_region *memory_region_from(const struct guest_memory *memory, uint64_t address)
@@ -60,6 +69,8 @@ static void add_to_totals(struct guest_memory *memory, const struct memory_regio
 
 void regions_forget(struct guest_memory *memory, uint64_t start, uint64_t end)
 {
+    for (size_t i = 0; i < RECENT_REGION_COUNT; i++)
+        memory->recent_regions[i] = NULL;
     for (struct memory_region *region; (region = range_map_from(&memory->regions, start)) && region->start < end;) {
         struct memory_region old = *region;
 

@@ -12,6 +12,7 @@ enum {
      * faults.
      */
     MEMORY_GUARD_SIZE = 1 << 20,
+    RECENT_REGION_COUNT = 31,
 };
 
 enum memory_access {
@@ -61,8 +62,10 @@ struct guest_memory {
     struct reservations *reservations;
 
     struct range_map regions; /* Of struct memory_region. */
-    uint64_t mapped_size;     /* The bytes in all regions. */
-    uint64_t data_size;       /* The bytes in regions that are private and writable. */
+    /* By a hash of the address: null, or the region that was last found there. It has RECENT_REGION_COUNT entries. */
+    const struct memory_region **recent_regions;
+    uint64_t mapped_size; /* The bytes in all regions. */
+    uint64_t data_size;   /* The bytes in regions that are private and writable. */
 
     struct snapshot_user snapshot; /* The private pages that a fork has shared. */
 

@@ -120,14 +120,19 @@ static void write_jump(struct backend_state *state, const uint8_t *patch_point, 
 
 /* ---- Running ---- */
 
-/* GS keeps the guest's base from one run to the next, since setting it may take a system call. */
+/*
+ * GS keeps the guest's base from one run to the next, since setting it is slow. A caller whose own base was 0 has no
+ * use for GS, and does not get that back.
+ */
 static void run_code(struct backend_state *state, struct code_run *run)
 {
     uintptr_t guest_base = (uintptr_t)run->cpu->memory->base;
 
     if (!state->has_borrowed_gs) {
         state->has_borrowed_gs = true;
-        state->callers_gs_base = state->gs_base = host_gs_base();
+        uintptr_t found = host_gs_base();
+        state->callers_gs_base = found == state->gs_base ? 0 : found;
+        state->gs_base = found;
     }
     if (state->gs_base != guest_base) {
         state->gs_base = guest_base;
@@ -138,8 +143,10 @@ static void run_code(struct backend_state *state, struct code_run *run)
 
 static void release_thread(struct backend_state *state)
 {
-    if (state->has_borrowed_gs)
+    if (state->has_borrowed_gs && state->callers_gs_base != 0) {
         host_set_gs_base(state->callers_gs_base);
+        state->gs_base = 0;
+    }
     state->has_borrowed_gs = false;
 }
 
