@@ -1,6 +1,7 @@
 /* Maps a guest's paths into its root, and says which of the host's files a root hides. */
 #include "sim/host/sysroot.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
@@ -13,8 +14,10 @@
 /* Whether the path, or a directory above it, matches one of the patterns. They end with a null pointer. */
 static bool lies_in(const char *path, const char *const *patterns)
 {
+    /* fnmatch is slow, and every name of every path comes here. So the part before a wildcard is compared first. */
     for (; *patterns; patterns++)
-        if (fnmatch(*patterns, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0)
+        if (strncmp(*patterns, path, strcspn(*patterns, "*")) == 0 &&
+            fnmatch(*patterns, path, FNM_PATHNAME | FNM_LEADING_DIR) == 0)
             return true;
     return false;
 }
@@ -42,6 +45,23 @@ static char *find_multiarch(const struct sysroot *root)
     return NULL;
 }
 
+static void find_package_directories(struct sysroot *root)
+{
+    static const char *const parents[] = { "/run", "/var/cache", "/var/lib", "/var/log", "/var/spool", "/var/www" };
+
+    for (size_t i = 0; i < COUNT(parents); i++) {
+        char resolved[PATH_MAX], host[PATH_MAX];
+        bool has_parent = sysroot_resolve(root, parents[i], resolved) && sysroot_to_host(root, resolved, host);
+        DIR *parent = has_parent ? opendir(host) : NULL;
+        if (!parent)
+            continue;
+        for (const struct dirent *entry; (entry = readdir(parent));)
+            if (entry->d_name[0] != '.')
+                *ARRAY_PUSH(&root->package_directories) = alloc_printf("%s/%s", parents[i], entry->d_name);
+        closedir(parent);
+    }
+}
+
 struct sysroot *sysroot_open(const char *directory)
 {
     char *inside = alloc_printf("%s/", directory); /* The slash makes a plain file fail. */
@@ -54,6 +74,7 @@ struct sysroot *sysroot_open(const char *directory)
     root->directory = real;
     root->is_whole_system = has_directory(root, "/usr/lib");
     root->multiarch = find_multiarch(root);
+    find_package_directories(root);
     return root;
 }
 
@@ -61,6 +82,9 @@ void sysroot_close(struct sysroot *root)
 {
     if (!root)
         return;
+    ARRAY_FOR_EACH (directory, &root->package_directories)
+        free(*directory);
+    ARRAY_FREE(&root->package_directories);
     free(root->directory);
     free(root->multiarch);
     free(root);
@@ -122,6 +146,21 @@ bool sysroot_owns_directory(const char *guest)
     return lies_in(guest, system);
 }
 
+bool sysroot_holds_state(const char *guest)
+{
+    return path_after(guest, "/run") || (path_after(guest, "/var") && !path_after(guest, "/var/tmp"));
+}
+
+static bool belongs_to_package(const struct sysroot *root, const char *guest)
+{
+    if (!sysroot_holds_state(guest))
+        return false;
+    ARRAY_FOR_EACH (directory, &root->package_directories)
+        if (path_after(guest, *directory))
+            return true;
+    return false;
+}
+
 bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatable)
 {
     static const char *const loader_settings[] = { "/etc/ld.so.*", "/etc/ld-musl-*", NULL };
@@ -129,5 +168,11 @@ bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatabl
     static const char *const libraries[] = {
         "/lib*", "/usr/lib*", "/usr/local/lib*", "/usr/share/locale", "/etc/locale.alias", NULL,
     };
-    return lies_in(guest, loader_settings) || (repeatable && root->is_whole_system && lies_in(guest, libraries));
+    /* These name the host's processes, which a guest cannot see. */
+    static const char *const process_ids[] = { "/run/*.pid", NULL };
+
+    if (lies_in(guest, loader_settings))
+        return true;
+    return repeatable && root->is_whole_system &&
+           (lies_in(guest, libraries) || lies_in(guest, process_ids) || belongs_to_package(root, guest));
 }

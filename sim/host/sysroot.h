@@ -3,10 +3,15 @@
 
 #include <stdbool.h>
 
+#include "support/containers/array.h"
+
 struct sysroot {
     char *directory;      /* On the host: absolute, with no links. */
     char *multiarch;      /* Null, or a guest directory that shows the root's /lib again. */
     bool is_whole_system; /* It is a whole system, with /usr/lib, rather than a toolchain's few libraries. */
+
+    /* Where its packages keep their state, such as /var/lib/redis. The host's holds the data of its own service. */
+    ARRAY(char *) package_directories;
 };
 
 /* Null, with errno set, unless it is a directory. */
@@ -25,5 +30,7 @@ bool sysroot_resolve(const struct sysroot *root, const char *guest, char *resolv
  * host's. Elsewhere the root's entries are added to those of the host's directory.
  */
 bool sysroot_owns_directory(const char *guest);
+/* Whether the path lies where services keep their state: in /run, or in /var apart from /var/tmp. */
+bool sysroot_holds_state(const char *guest);
 /* Whether the host's file must not stand in for one that the root lacks. */
 bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatable);

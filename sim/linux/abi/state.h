@@ -7,7 +7,7 @@
 #include "sim/posix/base/state.h"
 
 #define VIRTUAL_HOST "sim"
-#define VIRTUAL_RELEASE "6.1.0"
+#define VIRTUAL_RELEASE "6.12.0"
 
 enum {
     FUTEX_BUCKET_BITS = 10,

@@ -12,6 +12,7 @@
 #include "sim/os/base/random.h"
 #include "sim/os/pages/vma.h"
 #include "sim/posix/base/credentials.h"
+#include "sim/posix/io/pipe.h"
 #include "sim/posix/ipc/message_queues.h"
 #include "sim/posix/ipc/named_queues.h"
 #include "sim/posix/ipc/shared_memory.h"
@@ -178,7 +179,7 @@ const struct virtual_file system_files[] = {
     LIMIT("/proc/sys/fs/inotify/max_user_instances",   INOTIFY_MAX_INSTANCES),
     LIMIT("/proc/sys/fs/inotify/max_user_watches",     INOTIFY_MAX_WATCHES),
     PRINTED("/proc/sys/fs/lease-break-time",         print_lease_break_time),
-    FIXED("/proc/sys/fs/pipe-max-size",              "1048576\n"),
+    LIMIT("/proc/sys/fs/pipe-max-size",              PIPE_MAX_CAPACITY),
     DIRECTORY("/proc/sys/fs/mqueue"),
     LIMIT("/proc/sys/fs/mqueue/msg_default",         NAMED_QUEUE_MAX_MESSAGES),
     LIMIT("/proc/sys/fs/mqueue/msg_max",             NAMED_QUEUE_MAX_MESSAGES),
