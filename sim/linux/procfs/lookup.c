@@ -108,10 +108,10 @@ static void list_numbers(const struct lister *lister, const char *path, const st
         ARRAY_FOR_EACH (process, &kernel_of(subject->reader)->processes)
             add_number(lister, (*process)->id);
     } else if (subject->thread && strcmp(path, "/task") == 0) {
-        ARRAY_FOR_EACH (thread, &subject->process->threads)
+        ARRAY_FOR_EACH (thread, &subject->thread->process->threads)
             add_number(lister, (*thread)->id);
     } else if (subject->thread && strcmp(path, "/fd") == 0) {
-        for (size_t number = 0; number < descriptors_of(subject->process)->entries.count; number++)
+        for (size_t number = 0; number < descriptors_of(subject->thread->process)->entries.count; number++)
             add_number(lister, number);
     }
 }

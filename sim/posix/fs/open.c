@@ -1,6 +1,7 @@
 /* Opens whatever a path has led to: a host file, a FIFO, a virtual file, or a file that is open already. */
 #include "sim/posix/fs/open.h"
 
+#include <assert.h>
 #include <linux/magic.h>
 #include <sys/statfs.h>
 
@@ -178,6 +179,7 @@ int open_at(struct thread *thread, int directory, const char *name, int flags, m
                                                    : open_by_name(thread, directory, name, flags, mode, limits, &file);
     if (error != 0)
         return error;
+    assert(file);
     file_report_use(file, IN_OPEN);
     if ((flags & O_TRUNC) && !file->was_created && file_type(file) == S_IFREG)
         file_report_use(file, IN_MODIFY);

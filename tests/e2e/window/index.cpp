@@ -1,7 +1,8 @@
 // A member function that is called three times, after another has run.
 #include <cstdio>
 
-namespace store {
+namespace store
+{
 struct Index {
     int size = 0;
 
