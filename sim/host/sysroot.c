@@ -22,7 +22,7 @@ static bool lies_in(const char *path, const char *const *patterns)
     return false;
 }
 
-static bool has_directory(const struct sysroot *root, const char *guest)
+static bool has_file(const struct sysroot *root, const char *guest)
 {
     char resolved[PATH_MAX];
     return sysroot_resolve(root, guest, resolved);
@@ -39,7 +39,7 @@ static char *find_multiarch(const struct sysroot *root)
     if (root->is_whole_system || !strstr(triplet, "-linux-"))
         return NULL;
     char *directory = alloc_printf("/lib/%s", triplet);
-    if (!has_directory(root, directory))
+    if (!has_file(root, directory))
         return directory;
     free(directory);
     return NULL;
@@ -72,7 +72,7 @@ struct sysroot *sysroot_open(const char *directory)
 
     struct sysroot *root = NEW(struct sysroot);
     root->directory = real;
-    root->is_whole_system = has_directory(root, "/usr/lib");
+    root->is_whole_system = has_file(root, "/usr/lib");
     root->multiarch = find_multiarch(root);
     find_package_directories(root);
     return root;
@@ -85,6 +85,10 @@ void sysroot_close(struct sysroot *root)
     ARRAY_FOR_EACH (directory, &root->package_directories)
         free(*directory);
     ARRAY_FREE(&root->package_directories);
+    ARRAY_FOR_EACH (path, &root->users_paths)
+        free(*path);
+    ARRAY_FREE(&root->users_paths);
+    free(root->users_directory);
     free(root->directory);
     free(root->multiarch);
     free(root);
@@ -151,12 +155,84 @@ bool sysroot_holds_state(const char *guest)
     return path_after(guest, "/run") || (path_after(guest, "/var") && !path_after(guest, "/var/tmp"));
 }
 
-static bool belongs_to_package(const struct sysroot *root, const char *guest)
+static bool is_state_of_service(const struct sysroot *root, const char *guest)
 {
-    if (!sysroot_holds_state(guest))
+    /* These name the host's processes, which a guest cannot see. */
+    static const char *const process_ids[] = { "/run/*.pid", NULL };
+
+    if (!root->is_whole_system || !sysroot_holds_state(guest))
         return false;
     ARRAY_FOR_EACH (directory, &root->package_directories)
         if (path_after(guest, *directory))
+            return true;
+    return lies_in(guest, process_ids);
+}
+
+/* Gives the path as far as its first name that the root lacks. False if the root has them all. */
+static bool find_first_missing(const struct sysroot *root, const char *guest, char *missing)
+{
+    for (const char *end = guest; *end != '\0';) {
+        end = strchrnul(end + 1, '/');
+        snprintf(missing, PATH_MAX, "%.*s", (int)(end - guest), guest);
+        if (!has_file(root, missing))
+            return true;
+    }
+    return false;
+}
+
+static void reveal_path(struct sysroot *root, const char *real)
+{
+    char missing[PATH_MAX];
+    if (is_state_of_service(root, real) && find_first_missing(root, real, missing))
+        *ARRAY_PUSH(&root->users_paths) = alloc_string(missing);
+}
+
+/* Reveals the first name of the path that the host lacks, which the program may be about to make. */
+static void reveal_new_file(struct sysroot *root, const char *path)
+{
+    char *directory = alloc_string(path);
+    char real[PATH_MAX];
+
+    for (char *slash; (slash = strrchr(directory, '/'));) {
+        *slash = '\0';
+        if (realpath(directory, real)) {
+            char *file = alloc_printf("%s/%s", real, slash + 1);
+            reveal_path(root, file);
+            free(file);
+            break;
+        }
+    }
+    free(directory);
+}
+
+void sysroot_reveal(struct sysroot *root, char *const *arguments, bool new_files_go_to_root)
+{
+    char real[PATH_MAX];
+
+    if (getcwd(real, sizeof real) && is_state_of_service(root, real)) {
+        root->users_directory = alloc_string(real);
+        reveal_path(root, real);
+    }
+    for (char *const *word = arguments; word && *word; word++) {
+        const char *path = path_in_argument(*word);
+        if (realpath(path, real))
+            reveal_path(root, real);
+        else if (!new_files_go_to_root)
+            reveal_new_file(root, path);
+    }
+}
+
+bool sysroot_is_revealed(const struct sysroot *root, const char *guest)
+{
+    char missing[PATH_MAX];
+
+    if ((root->users_paths.count == 0 && !root->users_directory) || !is_state_of_service(root, guest) ||
+        !find_first_missing(root, guest, missing))
+        return false;
+    if (root->users_directory && path_after(missing, root->users_directory) == strrchr(missing, '/'))
+        return true;
+    ARRAY_FOR_EACH (path, &root->users_paths)
+        if (path_is_named_after(missing, *path))
             return true;
     return false;
 }
@@ -168,11 +244,9 @@ bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatabl
     static const char *const libraries[] = {
         "/lib*", "/usr/lib*", "/usr/local/lib*", "/usr/share/locale", "/etc/locale.alias", NULL,
     };
-    /* These name the host's processes, which a guest cannot see. */
-    static const char *const process_ids[] = { "/run/*.pid", NULL };
 
     if (lies_in(guest, loader_settings))
         return true;
     return repeatable && root->is_whole_system &&
-           (lies_in(guest, libraries) || lies_in(guest, process_ids) || belongs_to_package(root, guest));
+           (lies_in(guest, libraries) || (is_state_of_service(root, guest) && !sysroot_is_revealed(root, guest)));
 }

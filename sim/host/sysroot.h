@@ -12,11 +12,22 @@ struct sysroot {
 
     /* Where its packages keep their state, such as /var/lib/redis. The host's holds the data of its own service. */
     ARRAY(char *) package_directories;
+
+    /* What the user has named among the host's state, which is otherwise hidden. See sysroot_reveal. */
+    ARRAY(char *) users_paths;
+    char *users_directory; /* Null, or the start directory, if the root's directory of that name hides it. */
 };
 
 /* Null, with errno set, unless it is a directory. */
 struct sysroot *sysroot_open(const char *directory);
 void sysroot_close(struct sysroot *root);
+
+/*
+ * Keeps in sight what the start directory holds and what the arguments name, where the root would hide it as a
+ * service's state. Only names that the root lacks are revealed, so that the files of two services never mix.
+ * `arguments` may be null.
+ */
+void sysroot_reveal(struct sysroot *root, char *const *arguments, bool new_files_go_to_root);
 
 /* ---- Looking into a root. Paths are absolute, and each buffer holds PATH_MAX bytes. ---- */
 
@@ -32,5 +43,7 @@ bool sysroot_resolve(const struct sysroot *root, const char *guest, char *resolv
 bool sysroot_owns_directory(const char *guest);
 /* Whether the path lies where services keep their state: in /run, or in /var apart from /var/tmp. */
 bool sysroot_holds_state(const char *guest);
+/* Whether sysroot_reveal has made the path the host's, even if no file is there yet. */
+bool sysroot_is_revealed(const struct sysroot *root, const char *guest);
 /* Whether the host's file must not stand in for one that the root lacks. */
 bool sysroot_hides(const struct sysroot *root, const char *guest, bool repeatable);

@@ -67,19 +67,15 @@ static void add_path(struct layer_scope *scope, const struct sysroot *root, cons
         end[-1] = '\0';
 }
 
-/* A path may be the whole word, or follow an option, as in --out=/x, of=/x and -o/x. */
 static void add_argument(struct layer_scope *scope, const struct sysroot *root, const char *word)
 {
-    const char *path = strchr(word, '/');
-    if (!path || strlen(path) >= PATH_MAX)
+    const char *path = path_in_argument(word);
+    if (path[0] != '/' || strlen(path) >= PATH_MAX)
         return;
 
-    bool follows_name = path > word && path[-1] == '=' && !memchr(word, ' ', path - word);
-    if (path == word || follows_name || (word[0] == '-' && path == word + 2)) {
-        add_path(scope, root, path, strlen(path));
-        /* If the last name is a link, the link itself may be meant. */
-        add_path(scope, root, path, strrchr(path, '/') - path);
-    }
+    add_path(scope, root, path, strlen(path));
+    /* If the last name is a link, the link itself may be meant. */
+    add_path(scope, root, path, strrchr(path, '/') - path);
 }
 
 static bool isolate(struct layer_scope *scope, const char *directory, struct error *err)
@@ -140,20 +136,6 @@ static bool is_system_folder(const struct layer_scope *scope, const char *real)
 }
 
 /*
- * Whether the file lies beside the argument and has the same stem, as x.gz does with x, and x.db-wal with x.db. Such a
- * file is the user's too: if gzip's output were dropped, its input would be lost.
- */
-static bool is_named_after(const char *real, const char *argument)
-{
-    const char *name = basename(argument);
-    /* The directory and the stem, which ends at the first dot after the name's first character. */
-    size_t length = name - argument + 1 + strcspn(name + 1, ".");
-
-    return strncmp(real, argument, length) == 0 && !strchr(real + length, '/') &&
-           (real[length] == '\0' || strchr(".-_~", real[length]));
-}
-
-/*
  * Whether a file in a system folder is the user's all the same: it is below a start directory that is in such a folder,
  * or an argument names it, or it is a missing directory on the way to an argument.
  */
@@ -163,7 +145,7 @@ static bool is_users(const struct layer_scope *scope, const char *real)
         return true;
     ARRAY_FOR_EACH (argument, &scope->arguments) {
         bool leads_to_it = path_after(*argument, real) && access(real, F_OK) != 0;
-        if (path_after(real, *argument) || leads_to_it || is_named_after(real, *argument))
+        if (path_after(real, *argument) || leads_to_it || path_is_named_after(real, *argument))
             return true;
     }
     return false;

@@ -76,6 +76,8 @@ static bool request_program(struct machine *machine, struct image_set_request *r
 
     *ARRAY_PUSH(&request->files) = (struct image_request){ .path = options->path };
     request->program = program_locate(options, &machine->location, err);
+    if (machine->location.root && options->repeatable)
+        sysroot_reveal(machine->location.root, options->arguments, options->writes_root);
     return request->program != NULL;
 }
 

@@ -87,7 +87,8 @@ static int ask_root_and_host(struct thread *thread, struct path *path, char *ins
             path->host[0] = '\0';
         else
             error = ask_host(thread, path);
-        if (path->exists || !(parent_is_inside || is_state_of_root(kernel, path, inside)))
+        if (path->exists || sysroot_is_revealed(mounts_of(kernel)->root, path->guest) ||
+            !(parent_is_inside || is_state_of_root(kernel, path, inside)))
             return error;
     }
     path->is_in_sysroot = true;

@@ -162,6 +162,26 @@ class RootTest(LayerCase):
         self.assertEqual((self.root / name).read_text(), "2")
         self.assertFalse(Path("/", name).exists())
 
+    def test_what_the_user_names_in_a_packages_directory_is_the_hosts(self):
+        for directory in ("usr/lib", "run/lock"):
+            (self.root / directory).mkdir(parents=True)
+        mine = Path(self.enterContext(tempfile.TemporaryDirectory(dir="/run/lock")))  # Anyone may write there.
+        (mine / "in").write_text("mine")
+        text = f"cat {mine}/in; write {mine}/out 1"
+        self.assertEqual(self.run_script(text).stdout.split(), ["ENOENT", "ENOENT"])
+        for words, start in (([mine / "in"], self.directory), ([f"--out={mine}/out"], self.directory), ([], mine),
+                             ([], mine.parent)):
+            with self.subTest(words=words, start=start):
+                command = [simulator(), "run", "-L", self.root, program(), self.script(text), "--", *words]
+                result = subprocess.run(command, cwd=start, capture_output=True, text=True)
+                self.assertEqual((result.stdout.split()[0], (mine / "out").read_text()), ("mine", "1"))
+                (mine / "out").unlink()
+
+        beside = mine.with_suffix(".out")
+        self.addCleanup(beside.unlink, missing_ok=True)
+        self.run_script(f"write {beside} 2", beside)
+        self.assertEqual(beside.read_text(), "2")
+
     def test_a_start_directory_in_a_system_folder_is_written_for_real(self):
         script = self.script("write a 1; write /usr/data/b 1; write /usr/c 1")
         subprocess.run([simulator(), "run", "-L", self.root, program(), script], cwd=self.data, capture_output=True)
