@@ -6,7 +6,7 @@
 
 #define HOUR (3600ULL * NANOSECONDS_PER_SECOND)
 
-/* How long a server that no guest has used waits in real time at first, so that it does not time out at once. */
+/* Beside a server that no guest has used, sleeps take real time for this long, so that a host program can come. */
 #define FIRST_WAIT (5ULL * NANOSECONDS_PER_SECOND)
 
 /* How far the clock may jump while nothing passes between the guests. After that it follows real time. */
@@ -45,9 +45,10 @@ bool host_listeners_are_awaited(const struct kernel *kernel)
     return any_is_awaited(kernel, false);
 }
 
-static bool is_within(const struct quiet_limit *limit, const struct quiet_period *quiet, uint64_t more)
+static bool is_within_limit(const struct host_listeners *listeners, uint64_t more)
 {
-    return quiet->jumps < limit->jumps && time_add(quiet->nanoseconds, more) < limit->nanoseconds;
+    const struct quiet_limit *limit = listeners->has_guest_traffic ? &limit_for_own_work : &limit_for_server;
+    return listeners->quiet.jumps < limit->jumps && time_add(listeners->quiet.nanoseconds, more) < limit->nanoseconds;
 }
 
 /*
@@ -58,7 +59,7 @@ static bool has_sleeper(const struct kernel *kernel, uint64_t duration)
 {
     uint64_t horizon = time_add(clock_uptime(kernel), MAX(duration, limit_for_own_work.nanoseconds));
     const struct quiet_period *quiet = &kernel->scheduler.listeners.quiet;
-    bool is_past_limit = !is_within(&limit_for_own_work, quiet, 0);
+    bool is_past_limit = !is_within_limit(&kernel->scheduler.listeners, 0);
 
     ARRAY_FOR_EACH (timer, &kernel->scheduler.timers.timers)
         if (wait_is_sleep(*timer) && (*timer)->deadline <= horizon &&
@@ -72,9 +73,8 @@ static bool may_jump(const struct kernel *kernel, uint64_t duration)
     const struct host_listeners *listeners = &kernel->scheduler.listeners;
 
     if (listeners->has_guest_traffic)
-        return is_within(&limit_for_own_work, &listeners->quiet, duration) || has_sleeper(kernel, duration);
-    return (listeners->time_waited >= FIRST_WAIT && is_within(&limit_for_server, &listeners->quiet, duration)) ||
-           has_sleeper(kernel, duration);
+        return is_within_limit(listeners, duration) || has_sleeper(kernel, duration);
+    return listeners->time_waited >= FIRST_WAIT && has_sleeper(kernel, duration);
 }
 
 bool host_listeners_take_real_time(struct kernel *kernel, uint64_t duration)
@@ -83,7 +83,7 @@ bool host_listeners_take_real_time(struct kernel *kernel, uint64_t duration)
 
     if (any_is_awaited(kernel, true) || !may_jump(kernel, duration))
         return true;
-    if (is_within(&limit_for_own_work, quiet, 0))
+    if (is_within_limit(&kernel->scheduler.listeners, 0))
         quiet->timers_started = kernel->scheduler.timers.starts;
     quiet->jumps++;
     quiet->nanoseconds = time_add(quiet->nanoseconds, duration);

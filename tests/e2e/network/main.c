@@ -27,6 +27,8 @@ int main(int count, char **arguments)
         serve_by_accepting(O_NONBLOCK);
     else if (strcmp(action, "block") == 0)
         serve_by_accepting(0);
+    else if (strcmp(action, "minute") == 0)
+        serve_for_a_minute();
     else if (strcmp(action, "call") == 0)
         call(type_named(arguments[2]), atoi(arguments[3]));
     else if (strcmp(action, "together") == 0)

@@ -46,6 +46,20 @@ static void serve_by_accepting(int flags)
     printf("%.0f\n", now(CLOCK_MONOTONIC) - start);
 }
 
+static void end_sleep(int signal)
+{
+    (void)signal;
+}
+
+/* A server in a child, which its parent ends after a minute. */
+static void serve_for_a_minute(void)
+{
+    signal(SIGALRM, end_sleep);
+    pid_t server = CHILD(serve_by_accepting(0), fflush(stdout), kill(getppid(), SIGALRM));
+    sleep(60);
+    kill(server, SIGKILL);
+}
+
 static void call(int type, int port)
 {
     int fd = connected(type, address("127.0.0.1", port));

@@ -76,7 +76,7 @@ class Conformance(NetworkCase):
     def test_an_ignored_client_tries_again_and_at_last_times_out(self):
         self.sim("run", build("arm64"), "retry")
 
-    def test_a_long_sleep_beside_a_server_passes_at_once(self):
+    def test_a_long_sleep_beside_a_server_is_cut_short(self):
         self.sim("run", build("arm64"), "sleep")
 
     def test_what_is_lacking_is_named_once(self):
@@ -118,7 +118,8 @@ class HostPrograms(NetworkCase):
         self.fail("no port was free")
 
     def test_a_host_client_reaches_a_guest_which_has_not_raced_ahead(self):
-        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp"), ("block", "tcp")):
+        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp"), ("block", "tcp"),
+                             ("minute", "tcp")):
             with self.subTest(action=action, kind=kind):
                 server, port = self.start_server(action, kind)
                 with socket.socket(type=KINDS[kind]) as beside:  # The guest has asked for 127.0.0.1 alone.
