@@ -3,7 +3,6 @@
 
 #include <netinet/udp.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/host_listeners.h"
@@ -30,13 +29,9 @@ static int close_and_fail(int host_fd)
 
 static struct socket_address mark_for(const struct inet_socket *socket, uint16_t number)
 {
-    const struct program_options *options = socket->file.kernel->options;
-    const char *program = basename(options->path);
-    unsigned long command = crc32_z(0, (const uint8_t *)program, strlen(program) + 1);
+    unsigned long command = network_of(socket->file.kernel)->command;
     struct socket_address mark = { .local.sun_family = AF_UNIX };
 
-    for (char *const *argument = options->arguments; argument && *argument; argument++)
-        command = crc32_z(command, (const uint8_t *)*argument, strlen(*argument) + 1);
     int length = snprintf(mark.local.sun_path + 1, sizeof mark.local.sun_path - 1, "sim/%08lx/%s/%u", command,
                           socket->type == SOCK_STREAM ? "tcp" : "udp", number);
     mark.size = offsetof(struct sockaddr_un, sun_path) + 1 + length;

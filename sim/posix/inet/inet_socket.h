@@ -56,6 +56,7 @@ struct port {
 
 struct network {
     struct map ports;                              /* By type and number. */
+    uint32_t command;                              /* A hash of the program's name and arguments. */
     unsigned ports_for_servers, ports_for_clients; /* How many have been tried, as ephemeral ports. */
     uint64_t time_given_to_servers;                /* See host_port_await_servers. */
 };

@@ -1,6 +1,8 @@
 /* The rules of bind, SO_REUSEADDR and SO_REUSEPORT in ip(7) and socket(7), and the choice of ephemeral ports. */
 #include "sim/posix/inet/ports.h"
 
+#include <zlib.h>
+
 #include "sim/os/base/random.h"
 #include "sim/os/time/clock.h"
 #include "sim/posix/base/state.h"
@@ -14,13 +16,26 @@ enum {
     TIME_WAIT_SECONDS = 60,
 };
 
+static uint32_t hash_command(const struct program_options *options)
+{
+    const char *program = basename(options->path);
+    uint32_t hash = crc32_z(0, (const uint8_t *)program, strlen(program) + 1);
+
+    for (char *const *argument = options->arguments; argument && *argument; argument++)
+        hash = crc32_z(hash, (const uint8_t *)*argument, strlen(*argument) + 1);
+    return hash;
+}
+
 struct network *network_of(struct kernel *kernel)
 {
     struct posix_kernel *posix = posix_kernel(kernel);
 
     if (!posix->network) {
         posix->network = NEW(struct network);
-        posix->network->ports_for_servers = (uint16_t)random_next(&(uint64_t){ kernel->options->seed });
+        posix->network->command = hash_command(kernel->options);
+        /* The tests of a suite run side by side with one seed, and each needs a port of its own on the host. */
+        uint64_t seed = kernel->options->seed ^ (uint64_t)posix->network->command << 32;
+        posix->network->ports_for_servers = (uint16_t)random_next(&seed);
     }
     return posix->network;
 }

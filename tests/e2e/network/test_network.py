@@ -133,6 +133,14 @@ class HostPrograms(NetworkCase):
                 self.assertLess(int(seconds), 600)
                 self.assertIn(FROM_THE_NETWORK, messages)
 
+    def test_different_commands_get_different_ports(self):
+        ports = []
+        for name in ("one", "two", "one"):
+            server = self.start("block", name)
+            ports.append(int(server.stdout.readline()))
+            server.kill()
+        self.assertEqual([port == ports[0] for port in ports], [True, False, True])
+
     def test_a_guest_reaches_a_host_server(self):
         listener, receiver = self.host_socket("tcp"), self.host_socket("udp")
         listener.listen()
