@@ -171,6 +171,9 @@ static int try_to_hold(struct inet_socket *socket)
         return 0;
 
     int error = take_mark(socket);
+    /* The upper half of the host's descriptors is kept for the guests' files, which must not fail for a port's sake. */
+    if (error == 0 && socket->port->host_mark > getdtablesize() / 2)
+        error = -EMFILE;
     if (error == 0)
         error = open_at(socket, socket->local.port);
     drop_unused_mark(socket->port);
@@ -199,7 +202,10 @@ static void warn_of_failure(const struct inet_socket *socket, int error)
     /* A host that lacks the address or its family has no program that could miss the port. */
     if (error == -EADDRNOTAVAIL || error == -EAFNOSUPPORT)
         return;
-    if (error == -EADDRINUSE && socket->requested.port == 0)
+    if (error == -EMFILE)
+        kernel_warn(socket->file.kernel, "only guests can reach some of the program's ports, since the host has too "
+                                         "few descriptors; raise `ulimit -Hn`");
+    else if (error == -EADDRINUSE && socket->requested.port == 0)
         kernel_warn(socket->file.kernel,
                     "a %s port that sim chose for the program is busy on the host, so only guests "
                     "can reach it; another --seed chooses other ports",

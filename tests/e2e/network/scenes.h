@@ -3,6 +3,7 @@
 
 #include "common.h"
 
+#include <dirent.h>
 #include <linux/netlink.h>
 #include <net/if.h>
 #include <netdb.h>
@@ -114,6 +115,13 @@ static void retry(void)
     CHECK((int)(now(CLOCK_MONOTONIC) - start) == 1 && status_of(server) == 0);
     CHECK_FAILS(connect_to(socket(AF_INET, SOCK_STREAM, 0), name_of(listener)), ETIMEDOUT);
     CHECK((int)(now(CLOCK_MONOTONIC) - start) == 1 + 127);
+}
+
+static void open_file_after_many_ports(void)
+{
+    for (int i = 0; i < 100; i++)
+        bound(SOCK_DGRAM, "127.0.0.1");
+    CHECK(opendir(".") != NULL);
 }
 
 /* The host's cat takes over one end of a connection that has data in it. */

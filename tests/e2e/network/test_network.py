@@ -166,6 +166,11 @@ class HostPrograms(NetworkCase):
         self.assertNotIn(UNREPEATABLE, self.finish(self.start("together", port, output="free"))[1])
         self.assertEqual(self.profile("busy"), self.profile("free"))
 
+    def test_ports_leave_the_host_descriptors_for_files(self):
+        result = subprocess.run(["prlimit", "--nofile=128", simulator(), "run", build("arm64"), "many"],
+                                capture_output=True, text=True, timeout=PATIENCE)
+        self.assertEqual((result.returncode, result.stderr.count("too few descriptors")), (0, 1), result.stderr)
+
     def test_runs_side_by_side_do_not_meet(self):
         holder = self.host_socket("tcp")
         port = str(holder.getsockname()[1])
