@@ -177,6 +177,7 @@ static int try_to_hold(struct inet_socket *socket)
     if (error == 0)
         error = open_at(socket, socket->local.port);
     drop_unused_mark(socket->port);
+    socket->port->was_denied_by_host |= error == -EADDRINUSE || error == -EACCES;
     return error;
 }
 
@@ -274,12 +275,15 @@ void host_port_on_meeting(struct inet_socket *socket)
 
 /* ---- Going out to the host ---- */
 
-/* Once a host program takes part in the run, a guest may have bound a port only to find a free one for it. */
+/*
+ * Once a host program takes part in the run, a guest may have bound a port only to find a free one for it. A port that
+ * the host denied was not free: the user's own server may be there, and must not get the clients of a guest's.
+ */
 static bool is_guests_port(const struct inet_socket *socket, const struct endpoint *destination)
 {
     const struct port *port = ports_find(socket->file.kernel, socket->type, destination->port);
     return port && port->is_claimed && endpoint_is_localhost(destination) &&
-           (port->receivers.first || kernel_still_repeats(socket->file.kernel));
+           (port->receivers.first || port->was_denied_by_host || kernel_still_repeats(socket->file.kernel));
 }
 
 bool host_port_may_serve(const struct inet_socket *socket, const struct endpoint *destination)

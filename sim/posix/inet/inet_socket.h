@@ -41,10 +41,11 @@ struct inet_socket {
 
 /* One port of one protocol, at all addresses. */
 struct port {
-    struct list receivers; /* TCP sockets that listen, or UDP sockets. */
-    struct list others;    /* TCP sockets that do not listen. */
-    int host_mark;         /* A descriptor, or -1; see host_port.c. */
-    bool is_claimed;       /* A guest has bound it for localhost, at any time so far. */
+    struct list receivers;   /* TCP sockets that listen, or UDP sockets. */
+    struct list others;      /* TCP sockets that do not listen. */
+    int host_mark;           /* A descriptor, or -1; see host_port.c. */
+    bool is_claimed;         /* A guest has bound it for localhost, at any time so far. */
+    bool was_denied_by_host; /* At any time so far, it was busy there or needed more rights. */
 
     /* The latest connection that has left it in the state TIME-WAIT. */
     struct {

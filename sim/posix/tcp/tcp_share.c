@@ -118,6 +118,8 @@ static int move_listener(struct tcp_socket *listener)
     int host_fd = held >= 0 ? (int)host_result(fcntl(held, F_DUPFD_CLOEXEC, 0)) : host_port_imitate(inet);
     if (host_fd < 0)
         return host_fd;
+    if (held >= 0) /* Guests must now find it through the host. */
+        inet->port->was_denied_by_host = false;
     listen(host_fd, SOCKET_MAX_BACKLOG);
     while (listener->deferred.count > 0)
         tcp_notify_arrival(as_tcp_socket(listener->deferred.items[0]), 0);

@@ -37,6 +37,8 @@ int main(int count, char **arguments)
         sleep_beside_server();
     else if (strcmp(action, "retry") == 0)
         retry();
+    else if (strcmp(action, "late") == 0)
+        call_too_late(atoi(arguments[2]));
     else if (strcmp(action, "many") == 0)
         open_file_after_many_ports();
     else if (strcmp(action, "hand-over") == 0)

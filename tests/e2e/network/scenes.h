@@ -117,6 +117,16 @@ static void retry(void)
     CHECK((int)(now(CLOCK_MONOTONIC) - start) == 1 + 127);
 }
 
+/* A client comes after its server has ended, and after a host program has taken part in the run. */
+static void call_too_late(int port)
+{
+    struct address name = address("127.0.0.1", port);
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    CHECK(bind_to(listener, name) == 0 && listen(listener, 1) == 0 && close(listener) == 0);
+    CHECK(status_of(CHILD(execl("/bin/true", "true", NULL))) == 0);
+    CHECK_FAILS(connect_to(socket(AF_INET, SOCK_STREAM, 0), name), ECONNREFUSED);
+}
+
 static void open_file_after_many_ports(void)
 {
     for (int i = 0; i < 100; i++)

@@ -166,6 +166,11 @@ class HostPrograms(NetworkCase):
         self.assertNotIn(UNREPEATABLE, self.finish(self.start("together", port, output="free"))[1])
         self.assertEqual(self.profile("busy"), self.profile("free"))
 
+    def test_a_client_whose_server_has_ended_does_not_reach_the_hosts(self):
+        holder = self.host_socket("tcp")
+        holder.listen()
+        self.finish(self.start("late", str(holder.getsockname()[1])))
+
     def test_ports_leave_the_host_descriptors_for_files(self):
         result = subprocess.run(["prlimit", "--nofile=128", simulator(), "run", build("arm64"), "many"],
                                 capture_output=True, text=True, timeout=PATIENCE)
