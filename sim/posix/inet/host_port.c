@@ -3,7 +3,6 @@
 
 #include <netinet/udp.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "sim/os/base/messages.h"
 #include "sim/os/sched/host_listeners.h"
@@ -30,13 +29,9 @@ static int close_and_fail(int host_fd)
 
 static struct socket_address mark_for(const struct inet_socket *socket, uint16_t number)
 {
-    const struct program_options *options = socket->file.kernel->options;
-    const char *program = basename(options->path);
-    unsigned long command = crc32_z(0, (const uint8_t *)program, strlen(program) + 1);
+    unsigned long command = network_of(socket->file.kernel)->command;
     struct socket_address mark = { .local.sun_family = AF_UNIX };
 
-    for (char *const *argument = options->arguments; argument && *argument; argument++)
-        command = crc32_z(command, (const uint8_t *)*argument, strlen(*argument) + 1);
     int length = snprintf(mark.local.sun_path + 1, sizeof mark.local.sun_path - 1, "sim/%08lx/%s/%u", command,
                           socket->type == SOCK_STREAM ? "tcp" : "udp", number);
     mark.size = offsetof(struct sockaddr_un, sun_path) + 1 + length;
@@ -176,9 +171,13 @@ static int try_to_hold(struct inet_socket *socket)
         return 0;
 
     int error = take_mark(socket);
+    /* The upper half of the host's descriptors is kept for the guests' files, which must not fail for a port's sake. */
+    if (error == 0 && socket->port->host_mark > getdtablesize() / 2)
+        error = -EMFILE;
     if (error == 0)
         error = open_at(socket, socket->local.port);
     drop_unused_mark(socket->port);
+    socket->port->was_denied_by_host |= error == -EADDRINUSE || error == -EACCES;
     return error;
 }
 
@@ -204,7 +203,10 @@ static void warn_of_failure(const struct inet_socket *socket, int error)
     /* A host that lacks the address or its family has no program that could miss the port. */
     if (error == -EADDRNOTAVAIL || error == -EAFNOSUPPORT)
         return;
-    if (error == -EADDRINUSE && socket->requested.port == 0)
+    if (error == -EMFILE)
+        kernel_warn(socket->file.kernel, "only guests can reach some of the program's ports, since the host has too "
+                                         "few descriptors; raise `ulimit -Hn`");
+    else if (error == -EADDRINUSE && socket->requested.port == 0)
         kernel_warn(socket->file.kernel,
                     "a %s port that sim chose for the program is busy on the host, so only guests "
                     "can reach it; another --seed chooses other ports",
@@ -273,12 +275,15 @@ void host_port_on_meeting(struct inet_socket *socket)
 
 /* ---- Going out to the host ---- */
 
-/* Once a host program takes part in the run, a guest may have bound a port only to find a free one for it. */
+/*
+ * Once a host program takes part in the run, a guest may have bound a port only to find a free one for it. A port that
+ * the host denied was not free: the user's own server may be there, and must not get the clients of a guest's.
+ */
 static bool is_guests_port(const struct inet_socket *socket, const struct endpoint *destination)
 {
     const struct port *port = ports_find(socket->file.kernel, socket->type, destination->port);
     return port && port->is_claimed && endpoint_is_localhost(destination) &&
-           (port->receivers.first || kernel_still_repeats(socket->file.kernel));
+           (port->receivers.first || port->was_denied_by_host || kernel_still_repeats(socket->file.kernel));
 }
 
 bool host_port_may_serve(const struct inet_socket *socket, const struct endpoint *destination)

@@ -41,10 +41,11 @@ struct inet_socket {
 
 /* One port of one protocol, at all addresses. */
 struct port {
-    struct list receivers; /* TCP sockets that listen, or UDP sockets. */
-    struct list others;    /* TCP sockets that do not listen. */
-    int host_mark;         /* A descriptor, or -1; see host_port.c. */
-    bool is_claimed;       /* A guest has bound it for localhost, at any time so far. */
+    struct list receivers;   /* TCP sockets that listen, or UDP sockets. */
+    struct list others;      /* TCP sockets that do not listen. */
+    int host_mark;           /* A descriptor, or -1; see host_port.c. */
+    bool is_claimed;         /* A guest has bound it for localhost, at any time so far. */
+    bool was_denied_by_host; /* At any time so far, it was busy there or needed more rights. */
 
     /* The latest connection that has left it in the state TIME-WAIT. */
     struct {
@@ -56,6 +57,7 @@ struct port {
 
 struct network {
     struct map ports;                              /* By type and number. */
+    uint32_t command;                              /* A hash of the program's name and arguments. */
     unsigned ports_for_servers, ports_for_clients; /* How many have been tried, as ephemeral ports. */
     uint64_t time_given_to_servers;                /* See host_port_await_servers. */
 };

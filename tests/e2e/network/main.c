@@ -27,6 +27,8 @@ int main(int count, char **arguments)
         serve_by_accepting(O_NONBLOCK);
     else if (strcmp(action, "block") == 0)
         serve_by_accepting(0);
+    else if (strcmp(action, "minute") == 0)
+        serve_for_a_minute();
     else if (strcmp(action, "call") == 0)
         call(type_named(arguments[2]), atoi(arguments[3]));
     else if (strcmp(action, "together") == 0)
@@ -35,6 +37,10 @@ int main(int count, char **arguments)
         sleep_beside_server();
     else if (strcmp(action, "retry") == 0)
         retry();
+    else if (strcmp(action, "late") == 0)
+        call_too_late(atoi(arguments[2]));
+    else if (strcmp(action, "many") == 0)
+        open_file_after_many_ports();
     else if (strcmp(action, "hand-over") == 0)
         hand_over();
     else if (strcmp(action, "resolve") == 0)

@@ -3,6 +3,7 @@
 
 #include "common.h"
 
+#include <dirent.h>
 #include <linux/netlink.h>
 #include <net/if.h>
 #include <netdb.h>
@@ -44,6 +45,20 @@ static void serve_by_accepting(int flags)
         usleep(10000);
     echo_once(fd);
     printf("%.0f\n", now(CLOCK_MONOTONIC) - start);
+}
+
+static void end_sleep(int signal)
+{
+    (void)signal;
+}
+
+/* A server in a child, which its parent ends after a minute. */
+static void serve_for_a_minute(void)
+{
+    signal(SIGALRM, end_sleep);
+    pid_t server = CHILD(serve_by_accepting(0), fflush(stdout), kill(getppid(), SIGALRM));
+    sleep(60);
+    kill(server, SIGKILL);
 }
 
 static void call(int type, int port)
@@ -100,6 +115,23 @@ static void retry(void)
     CHECK((int)(now(CLOCK_MONOTONIC) - start) == 1 && status_of(server) == 0);
     CHECK_FAILS(connect_to(socket(AF_INET, SOCK_STREAM, 0), name_of(listener)), ETIMEDOUT);
     CHECK((int)(now(CLOCK_MONOTONIC) - start) == 1 + 127);
+}
+
+/* A client comes after its server has ended, and after a host program has taken part in the run. */
+static void call_too_late(int port)
+{
+    struct address name = address("127.0.0.1", port);
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    CHECK(bind_to(listener, name) == 0 && listen(listener, 1) == 0 && close(listener) == 0);
+    CHECK(status_of(CHILD(execl("/bin/true", "true", NULL))) == 0);
+    CHECK_FAILS(connect_to(socket(AF_INET, SOCK_STREAM, 0), name), ECONNREFUSED);
+}
+
+static void open_file_after_many_ports(void)
+{
+    for (int i = 0; i < 100; i++)
+        bound(SOCK_DGRAM, "127.0.0.1");
+    CHECK(opendir(".") != NULL);
 }
 
 /* The host's cat takes over one end of a connection that has data in it. */

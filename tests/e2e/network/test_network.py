@@ -76,7 +76,7 @@ class Conformance(NetworkCase):
     def test_an_ignored_client_tries_again_and_at_last_times_out(self):
         self.sim("run", build("arm64"), "retry")
 
-    def test_a_long_sleep_beside_a_server_passes_at_once(self):
+    def test_a_long_sleep_beside_a_server_is_cut_short(self):
         self.sim("run", build("arm64"), "sleep")
 
     def test_what_is_lacking_is_named_once(self):
@@ -118,7 +118,8 @@ class HostPrograms(NetworkCase):
         self.fail("no port was free")
 
     def test_a_host_client_reaches_a_guest_which_has_not_raced_ahead(self):
-        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp"), ("block", "tcp")):
+        for action, kind in (("serve", "tcp"), ("serve", "udp"), ("look", "tcp"), ("block", "tcp"),
+                             ("minute", "tcp")):
             with self.subTest(action=action, kind=kind):
                 server, port = self.start_server(action, kind)
                 with socket.socket(type=KINDS[kind]) as beside:  # The guest has asked for 127.0.0.1 alone.
@@ -131,6 +132,14 @@ class HostPrograms(NetworkCase):
                 seconds, messages = self.finish(server)
                 self.assertLess(int(seconds), 600)
                 self.assertIn(FROM_THE_NETWORK, messages)
+
+    def test_different_commands_get_different_ports(self):
+        ports = []
+        for name in ("one", "two", "one"):
+            server = self.start("block", name)
+            ports.append(int(server.stdout.readline()))
+            server.kill()
+        self.assertEqual([port == ports[0] for port in ports], [True, False, True])
 
     def test_a_guest_reaches_a_host_server(self):
         listener, receiver = self.host_socket("tcp"), self.host_socket("udp")
@@ -156,6 +165,16 @@ class HostPrograms(NetworkCase):
         holder.close()
         self.assertNotIn(UNREPEATABLE, self.finish(self.start("together", port, output="free"))[1])
         self.assertEqual(self.profile("busy"), self.profile("free"))
+
+    def test_a_client_whose_server_has_ended_does_not_reach_the_hosts(self):
+        holder = self.host_socket("tcp")
+        holder.listen()
+        self.finish(self.start("late", str(holder.getsockname()[1])))
+
+    def test_ports_leave_the_host_descriptors_for_files(self):
+        result = subprocess.run(["prlimit", "--nofile=128", simulator(), "run", build("arm64"), "many"],
+                                capture_output=True, text=True, timeout=PATIENCE)
+        self.assertEqual((result.returncode, result.stderr.count("too few descriptors")), (0, 1), result.stderr)
 
     def test_runs_side_by_side_do_not_meet(self):
         holder = self.host_socket("tcp")
