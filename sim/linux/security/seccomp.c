@@ -221,9 +221,9 @@ int64_t seccomp_operate(struct thread *thread, uint32_t operation, uint32_t flag
 
 /* ---- Judging a call ---- */
 
-static uint32_t architecture_of(const struct thread *thread)
+uint32_t audit_architecture(const struct process *process)
 {
-    return architectures[thread->process->abi][thread->process->guest->big_endian];
+    return architectures[process->abi][process->guest->big_endian];
 }
 
 /* The address of the instruction after the call's. */
@@ -267,7 +267,7 @@ uint32_t seccomp_judge(const struct thread *thread, uint32_t number)
     union {
         struct seccomp_data call;
         uint32_t words[sizeof(struct seccomp_data) / sizeof(uint32_t)];
-    } input = { .call = { .nr = (int)number, .arch = architecture_of(thread) } };
+    } input = { .call = { .nr = (int)number, .arch = audit_architecture(thread->process) } };
 
     input.call.instruction_pointer = in_guest_order(thread, return_address(thread));
     for (unsigned i = 0; i < ARGUMENT_COUNT; i++)
@@ -304,7 +304,7 @@ static void trap(struct thread *thread, uint32_t verdict, uint32_t number)
         .error = (int)(verdict & SECCOMP_RET_DATA),
         .address = return_address(thread),
         .call_number = (int)number,
-        .call_architecture = architecture_of(thread),
+        .call_architecture = audit_architecture(thread->process),
     };
     signal_raise(thread, &info);
 }
@@ -328,11 +328,7 @@ void seccomp_refuse(struct thread *thread, uint32_t verdict, uint32_t number, co
     case SECCOMP_RET_ERRNO:
         syscall_set_guest_result(thread, -(int64_t)MIN(verdict & SECCOMP_RET_DATA, SYSCALL_MAX_ERROR));
         break;
-    case SECCOMP_RET_TRACE:
-        if (thread->is_traced)
-            kernel_warn(kernel_of(thread), "PTRACE_EVENT_SECCOMP is not implemented; the program gets ENOSYS");
-        syscall_set_result(thread, -ENOSYS);
-        break;
+    case SECCOMP_RET_TRACE:      /* No tracer has asked for PTRACE_EVENT_SECCOMP. */
     case SECCOMP_RET_USER_NOTIF: /* There is never a supervisor to ask. */
         syscall_set_result(thread, -ENOSYS);
         break;

@@ -14,6 +14,9 @@ int64_t seccomp_operate(struct thread *thread, uint32_t operation, uint32_t flag
 void seccomp_inherit(struct thread *child, const struct thread *parent);
 void seccomp_free_thread(struct thread *thread);
 
+/* The AUDIT_ARCH_ value by which filters and tracers know the process's ABI. */
+uint32_t audit_architecture(const struct process *process);
+
 /* What is to be done with the call that the thread is making: a SECCOMP_RET_ action, with its data. */
 uint32_t seccomp_judge(const struct thread *thread, uint32_t number);
 

@@ -2,6 +2,7 @@
 #include "sim/linux/system/dispatch.h"
 
 #include <inttypes.h>
+#include <linux/seccomp.h>
 
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/old_arm.h"
@@ -98,12 +99,18 @@ static int64_t refuse(struct thread *thread, struct call_number wanted)
     return error;
 }
 
-/* Whether seccomp has taken the call's place. On real Linux, it never sees one that the vDSO serves. */
+/* Whether seccomp has replaced the call, or put it off. On real Linux, it never sees one that the vDSO serves. */
 static bool is_filtered_out(struct thread *thread, struct call_number wanted, const struct syscall *row)
 {
     uint32_t verdict = seccomp_judge(thread, wanted.number);
     if (seccomp_allows(verdict) || (row && syscall_is_served_by_vdso(thread, row->name)))
         return false;
+    if ((verdict & SECCOMP_RET_ACTION_FULL) == SECCOMP_RET_TRACE) {
+        if (trace_has_stopped_for_seccomp(thread))
+            return false;
+        if (trace_stops_for_seccomp(thread, verdict & SECCOMP_RET_DATA))
+            return true;
+    }
 
     char name[NAME_SIZE];
     identify(wanted, name);
@@ -134,7 +141,7 @@ void syscall_begin(struct thread *thread, const struct engine_stop *stop)
     thread->cpu->guest->arch->clear_exclusive(thread->cpu); /* As every return from the kernel does. */
     int error = old_arm_decode(thread, stop, &wanted, &old_arm);
     const struct syscall *row = find_row(thread, wanted);
-    if (seccomp_is_on(thread) && is_filtered_out(thread, wanted, row))
+    if ((seccomp_is_on(thread) && is_filtered_out(thread, wanted, row)) || trace_stops_before_exit(thread))
         return;
     syscall_charge_begin(thread, row);
     if (!row || error < 0) {

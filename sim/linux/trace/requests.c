@@ -3,13 +3,13 @@
 
 #include <elf.h>
 #include <inttypes.h>
-#include <linux/audit.h>
 #include <linux/ptrace.h>
 
 #include "cpu/ppc/state.h"
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/frames/info.h"
 #include "sim/linux/frames/ppc_context.h"
+#include "sim/linux/security/seccomp.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/linux/trace/attach.h"
 #include "sim/linux/trace/regsets.h"
@@ -275,17 +275,6 @@ static int64_t move_signal_mask(const struct ptrace_call *call)
     return 0;
 }
 
-static uint32_t audit_architecture(const struct process *process)
-{
-    static const uint32_t big_endian_values[ABI_COUNT] = {
-        [ABI_ARM] = AUDIT_ARCH_ARMEB,
-        [ABI_AARCH64] = AUDIT_ARCH_AARCH64, /* It has no other value. */
-        [ABI_PPC] = AUDIT_ARCH_PPC,
-        [ABI_PPC64] = AUDIT_ARCH_PPC64,
-    };
-    return big_endian_values[process->abi] | (process->guest->big_endian ? 0 : __AUDIT_ARCH_LE);
-}
-
 /* The result of the call that the thread has just made, with an error as a negative number. */
 static int64_t result_of_call(const struct thread *thread)
 {
@@ -296,6 +285,15 @@ static int64_t result_of_call(const struct thread *thread)
 }
 
 #define INFO_OFFSET(member) offsetof(struct ptrace_syscall_info, member)
+
+/* A stop for seccomp has these members in the same places as one at a call's entry. */
+static void describe_entry(struct frame *info, const struct thread *thread)
+{
+    frame_exchange(info, INFO_OFFSET(entry.nr), 8, trace_of(thread)->number);
+    for (unsigned i = 0; i < SYSCALL_ARGUMENT_COUNT; i++)
+        frame_exchange(info, INFO_OFFSET(entry.args) + 8 * i, 8,
+                       thread_register(thread, linux_abi(thread->process)->first_argument_register + i));
+}
 
 /* struct ptrace_syscall_info has one layout on every ABI. The result is its size, however much of it was asked for. */
 static int64_t get_syscall_info(const struct ptrace_call *call)
@@ -313,11 +311,13 @@ static int64_t get_syscall_info(const struct ptrace_call *call)
     frame_exchange(&info, INFO_OFFSET(stack_pointer), 8, thread_stack_pointer(thread));
     if (is_marked && trace->stop == STOP_AT_ENTRY) {
         bytes[INFO_OFFSET(op)] = PTRACE_SYSCALL_INFO_ENTRY;
-        frame_exchange(&info, INFO_OFFSET(entry.nr), 8, trace->number);
-        for (unsigned i = 0; i < SYSCALL_ARGUMENT_COUNT; i++)
-            frame_exchange(&info, INFO_OFFSET(entry.args) + 8 * i, 8,
-                           thread_register(thread, linux_abi(thread->process)->first_argument_register + i));
+        describe_entry(&info, thread);
         size = INFO_OFFSET(entry.args) + 8 * SYSCALL_ARGUMENT_COUNT;
+    } else if (trace->event == PTRACE_EVENT_SECCOMP) {
+        bytes[INFO_OFFSET(op)] = PTRACE_SYSCALL_INFO_SECCOMP;
+        describe_entry(&info, thread);
+        frame_exchange(&info, INFO_OFFSET(seccomp.ret_data), 4, trace->message);
+        size = INFO_OFFSET(seccomp.ret_data) + 4;
     } else if (is_marked && trace->stop == STOP_AT_EXIT) {
         bytes[INFO_OFFSET(op)] = PTRACE_SYSCALL_INFO_EXIT;
         frame_exchange(&info, INFO_OFFSET(exit.rval), 8, result_of_call(thread));

@@ -14,8 +14,7 @@ enum trace_stop {
 /* How far the thread is with a system call. */
 enum call_phase {
     CALL_IS_NONE,
-    CALL_IS_DUE,     /* It has stopped at the entry. */
-    CALL_IS_EXITING, /* It is exit or exit_group, and has stopped again for PTRACE_EVENT_EXIT. */
+    CALL_IS_DUE, /* It has stopped at the entry, or for an event that comes before the call. */
     CALL_HAS_BEGUN,
 };
 
@@ -50,6 +49,7 @@ struct trace_state {
     enum call_phase phase;
     int32_t number; /* The tracer may change it at the entry. */
     int32_t first_number;
+    uint32_t reported_events; /* A bit for each event that it has stopped for, since it begins again after each. */
     uint64_t first_argument;
     struct engine_stop entry;
     struct block_insn entry_insn;

@@ -159,18 +159,42 @@ static bool is_exit(const struct thread *thread, int32_t number)
     return number == syscall_numbers[CALL_exit].numbers[abi] || number == syscall_numbers[CALL_exit_group].numbers[abi];
 }
 
-static bool stops_before_exit(struct thread *thread)
+static bool has_reported(const struct thread *thread, int event)
 {
-    if (!trace_wants_event(thread, PTRACE_EVENT_EXIT) || !is_exit(thread, trace_of(thread)->number))
+    return trace_of(thread) && bit(trace_of(thread)->reported_events, event);
+}
+
+static bool stops_before_call(struct thread *thread, int event, uint64_t message)
+{
+    if (!trace_wants_event(thread, event) || has_reported(thread, event))
         return false;
-    trace_of(thread)->phase = CALL_IS_EXITING;
-    trace_stop_at_event(thread, PTRACE_EVENT_EXIT, (first_argument(thread) & UINT8_MAX) << 8);
+    trace_of(thread)->reported_events |= 1U << event;
+    trace_of(thread)->phase = CALL_IS_DUE;
+    trace_stop_at_event(thread, event, message);
     return true;
+}
+
+bool trace_stops_for_seccomp(struct thread *thread, uint16_t data)
+{
+    return stops_before_call(thread, PTRACE_EVENT_SECCOMP, data);
+}
+
+bool trace_has_stopped_for_seccomp(const struct thread *thread)
+{
+    return has_reported(thread, PTRACE_EVENT_SECCOMP);
+}
+
+bool trace_stops_before_exit(struct thread *thread)
+{
+    return thread->is_traced && is_exit(thread, trace_of(thread)->number) &&
+           stops_before_call(thread, PTRACE_EVENT_EXIT, (first_argument(thread) & UINT8_MAX) << 8);
 }
 
 bool trace_stops_at_entry(struct thread *thread, const struct engine_stop *stop)
 {
     struct trace_state *trace = trace_of(thread);
+    if (trace)
+        trace->reported_events = 0;
     if (!thread->is_traced)
         return false;
 
@@ -180,10 +204,9 @@ bool trace_stops_at_entry(struct thread *thread, const struct engine_stop *stop)
     trace->entry_insn = *stop->insn;
     trace->entry = (struct engine_stop){ stop->event, stop->argument, &trace->entry_insn };
     trace->phase = trace->stops_at_calls ? CALL_IS_DUE : CALL_HAS_BEGUN;
-    if (!trace->stops_at_calls)
-        return stops_before_exit(thread);
-    stop_at_call(thread, STOP_AT_ENTRY);
-    return true;
+    if (trace->stops_at_calls)
+        stop_at_call(thread, STOP_AT_ENTRY);
+    return trace->stops_at_calls;
 }
 
 /* A tracer skips a call by giving it a number that no call has. */
@@ -205,8 +228,6 @@ static void begin_due_call(struct thread *thread, call_starter *begin_call)
     /* PowerPC has the number nowhere but in its register. */
     if (thread->cpu->guest->arch->set_syscall_failed)
         trace->number = (int32_t)thread_register(thread, abi->number_register);
-    if (trace->phase == CALL_IS_DUE && stops_before_exit(thread))
-        return;
 
     trace->phase = CALL_HAS_BEGUN;
     if (!is_skipped(thread)) {
@@ -315,7 +336,7 @@ static bool step(struct thread *thread, call_starter *begin_call)
 {
     struct trace_state *trace = trace_of(thread);
 
-    if (trace->phase == CALL_IS_DUE || trace->phase == CALL_IS_EXITING) {
+    if (trace->phase == CALL_IS_DUE) {
         begin_due_call(thread, begin_call);
     } else if (trace->vfork_child) {
         if (trace_wants_event(thread, PTRACE_EVENT_VFORK_DONE))

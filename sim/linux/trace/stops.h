@@ -12,6 +12,12 @@ typedef void call_starter(struct thread *thread, const struct engine_stop *stop)
 
 /* Returns true if the thread has stopped, in which case trace_deliver begins the call later. */
 bool trace_stops_at_entry(struct thread *thread, const struct engine_stop *stop);
+/* As trace_stops_at_entry, for a call that a filter has given SECCOMP_RET_TRACE with this data. */
+bool trace_stops_for_seccomp(struct thread *thread, uint16_t data);
+/* Whether the present call has had its PTRACE_EVENT_SECCOMP, so that SECCOMP_RET_TRACE now allows it. */
+bool trace_has_stopped_for_seccomp(const struct thread *thread);
+/* As trace_stops_at_entry, for the PTRACE_EVENT_EXIT of a call that ends the thread. */
+bool trace_stops_before_exit(struct thread *thread);
 /* As a call begins: if it is one that starts again, gives it the deadline that it had. */
 void trace_restore_deadline(struct thread *thread);
 /* Whether the thread must leave its call to stop, although it has no signal. */

@@ -3,6 +3,8 @@
 
 #include <elf.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -218,6 +220,43 @@ static void system_calls(void)
     CHECK(resume_to_end(child, 0) == W_EXITCODE(42, 0));
 }
 
+/* Gives SECCOMP_RET_TRACE, with 7, to close and exit_group. */
+static void install_filter(void)
+{
+    struct sock_filter filter[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_close, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_exit_group, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRACE | 7),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    CHECK(prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0);
+    CHECK(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 5, filter }) == 0);
+}
+
+static void filtered_calls(void)
+{
+    const long options = PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEEXIT;
+    struct __ptrace_syscall_info info;
+    pid_t child = fork_traced(options | PTRACE_O_TRACESECCOMP);
+    if (!child) {
+        install_filter();
+        CHECK_FAILS(close(1234), EBADF);
+        CHECK_FAILS(close(1235), ENOSYS);
+        raise(SIGSTOP);
+        _exit(failures);
+    }
+
+    CHECK(resume_to_stop(child, 0) == EVENT(SECCOMP));
+    CHECK(ptrace(PTRACE_GET_SYSCALL_INFO, child, sizeof info, &info) > 0 && info.op == PTRACE_SYSCALL_INFO_SECCOMP);
+    CHECK(info.seccomp.nr == SYS_close && info.seccomp.args[0] == 1234 && info.seccomp.ret_data == 7);
+    CHECK(next_call_stop(child).exit.rval == -EBADF);
+    CHECK(ptrace(PTRACE_SETOPTIONS, child, 0, options) == 0 && resume_to_stop(child, 0) == SIGSTOP);
+    CHECK(ptrace(PTRACE_SETOPTIONS, child, 0, options | PTRACE_O_TRACESECCOMP) == 0);
+    CHECK(resume_to_stop(child, 0) == EVENT(SECCOMP) && resume_to_stop(child, 0) == EVENT(EXIT));
+    CHECK(resume_to_end(child, 0) == 0);
+}
+
 static void await_sleep(pid_t id)
 {
     while (!status_has(id, "S (sleeping)"))
@@ -343,6 +382,7 @@ int main(int count, char **arguments)
     signals();
     programs();
     system_calls();
+    filtered_calls();
     seizing();
     own_threads();
     return failures;
