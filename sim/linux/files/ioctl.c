@@ -3,6 +3,7 @@
 
 #include <asm/termbits.h>
 #include <linux/fs.h>
+#include <linux/random.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
@@ -167,6 +168,28 @@ static const struct guest_struct termios_layout = {
     COUNT(termios_fields) - 2,
 };
 
+/* System V's older structure has the low half of each set of modes, and the first control characters. */
+static const struct guest_field termio_fields[] = {
+    FIELD(struct termios, c_iflag, AT(0, 2)),
+    FIELD(struct termios, c_oflag, AT(2, 2)),
+    FIELD(struct termios, c_cflag, AT(4, 2)),
+    FIELD(struct termios, c_lflag, AT(6, 2)),
+    FIELD(struct termios, c_line,  AT(8, 1)),
+    CHARACTER(VINTR,  9, 9),
+    CHARACTER(VQUIT,  10, 10),
+    CHARACTER(VERASE, 11, 11),
+    CHARACTER(VKILL,  12, 12),
+    CHARACTER(VEOF,   13, 13),
+    CHARACTER(VTIME,  14, 16),
+    CHARACTER(VMIN,   15, 14),
+    CHARACTER(VSWTC,  16, 18),
+    FIELD_NAMED("c_cc[VEOL]",  struct termios, c_cc[VEOL],  {0, 0}, {0, 0}, {15, 1}, {15, 1}),
+    FIELD_NAMED("c_cc[VEOL2]", struct termios, c_cc[VEOL2], {0, 0}, {0, 0}, {17, 1}, {17, 1}),
+};
+static const struct guest_struct termio_layout = {
+    "asm/termios.h", { EVERYWHERE("struct termio") }, { BY_FAMILY(18, 20) }, ROWS(termio_fields),
+};
+
 static const struct guest_field winsize_fields[] = {
     FIELD(struct winsize, ws_row,    AT(0, 2)),
     FIELD(struct winsize, ws_col,    AT(2, 2)),
@@ -182,6 +205,10 @@ const struct ioctl_request ioctl_requests[] = {
     { FLAG(TCSETS,     BY_FAMILY(0x5402, 0x802c7414)),     IOCTL_IN,    &termios_layout },
     { FLAG(TCSETSW,    BY_FAMILY(0x5403, 0x802c7415)),     IOCTL_IN,    &termios_layout },
     { FLAG(TCSETSF,    BY_FAMILY(0x5404, 0x802c7416)),     IOCTL_IN,    &termios_layout },
+    { FLAG(TCGETA,     BY_FAMILY(0x5405, 0x40147417)),     IOCTL_OUT,   &termio_layout },
+    { FLAG(TCSETA,     BY_FAMILY(0x5406, 0x80147418)),     IOCTL_IN,    &termio_layout },
+    { FLAG(TCSETAW,    BY_FAMILY(0x5407, 0x80147419)),     IOCTL_IN,    &termio_layout },
+    { FLAG(TCSETAF,    BY_FAMILY(0x5408, 0x8014741c)),     IOCTL_IN,    &termio_layout },
     { FLAG(TCSBRK,     BY_FAMILY(0x5409, 0x2000741d)),     IOCTL_VALUE, NULL },
     { FLAG(TCSBRKP,    EVERYWHERE(0x5425)),                IOCTL_VALUE, NULL },
     { FLAG(TCXONC,     BY_FAMILY(0x540a, 0x2000741e)),     IOCTL_VALUE, NULL },
@@ -218,6 +245,7 @@ const struct ioctl_request ioctl_requests[] = {
 
     { FLAG(FS_IOC_GETFLAGS, 0x80046601, 0x80086601, 0x40046601, 0x40086601), IOCTL_OUT, &int_layout },
     { FLAG(FS_IOC_SETFLAGS, 0x40046602, 0x40086602, 0x80046602, 0x80086602), IOCTL_IN,  &int_layout },
+    { FLAG(RNDGETENTCNT,    BY_FAMILY(0x80045200, 0x40045200)),              IOCTL_OUT, &int_layout },
 
     /* PowerPC has none of these. */
     { FLAG(TCGETS2,  BY_FAMILY(0x802c542a, IOCTL_NO_NUMBER)), IOCTL_OUT, &termios2_layout },
@@ -297,6 +325,33 @@ static int64_t carry_out(struct thread *thread, int number, struct file *file, c
     }
 }
 
+/* Carries out TCGETA or one of its kin through struct termios, so that what struct termio lacks stays as it is. */
+static int64_t control_by_termio(struct thread *thread, int number, struct file *file, uint32_t request,
+                                 uint64_t argument)
+{
+    enum abi_id abi = thread->process->abi;
+    struct termios settings = { 0 };
+    struct ioctl_call call = { .request = TCGETS, .direction = IOCTL_OUT, .operand = &settings };
+    int64_t error = descriptor_ioctl(thread, number, file, &call);
+    if (error < 0)
+        return error;
+    translate_modes(abi, &settings, flags_to_guest);
+    if (request == TCGETA)
+        return guest_write_struct(thread, argument, &termio_layout, &settings);
+
+    struct termios old = settings;
+    if (guest_read_struct(thread, argument, &termio_layout, &settings) < 0)
+        return -EFAULT;
+    settings.c_iflag |= old.c_iflag & ~UINT16_MAX;
+    settings.c_oflag |= old.c_oflag & ~UINT16_MAX;
+    settings.c_cflag |= old.c_cflag & ~UINT16_MAX;
+    settings.c_lflag |= old.c_lflag & ~UINT16_MAX;
+    translate_modes(abi, &settings, flags_to_host);
+    call.request = request == TCSETA ? TCSETS : request == TCSETAW ? TCSETSW : TCSETSF;
+    call.direction = IOCTL_IN;
+    return descriptor_ioctl(thread, number, file, &call);
+}
+
 int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint32_t request, uint64_t argument)
 {
     enum abi_id abi = thread->process->abi;
@@ -310,6 +365,8 @@ int64_t ioctl_perform(struct thread *thread, int number, struct file *file, uint
 
     if (!known)
         return ioctl_refuse(thread, file, request);
+    if (known->layout == &termio_layout)
+        return control_by_termio(thread, number, file, known->number.host, argument);
 
     bool has_modes = known->layout == &termios_layout || known->layout == &termios2_layout;
     struct ioctl_call call = {

@@ -31,10 +31,6 @@ const struct ioctl_name ioctl_names[] = {
     REQUEST(TIOCGEXCL,                     TERMINAL,      BY_FAMILY(0x80045440, 0x40045440)),
     REQUEST(TIOCSIG,                       TERMINAL,      BY_FAMILY(0x40045436, 0x80045436)),
     REQUEST(TIOCVHANGUP,                   TERMINAL,      EVERYWHERE(0x5437)),
-    REQUEST(TCGETA,                        TERMINAL,      BY_FAMILY(0x5405, 0x40147417)),
-    REQUEST(TCSETA,                        TERMINAL,      BY_FAMILY(0x5406, 0x80147418)),
-    REQUEST(TCSETAW,                       TERMINAL,      BY_FAMILY(0x5407, 0x80147419)),
-    REQUEST(TCSETAF,                       TERMINAL,      BY_FAMILY(0x5408, 0x8014741c)),
 
     REQUEST(TIOCLINUX,                     CONSOLE,       EVERYWHERE(0x541c)),
     REQUEST(KDGKBTYPE,                     CONSOLE,       EVERYWHERE(0x4b33)),
@@ -100,7 +96,6 @@ const struct ioctl_name ioctl_names[] = {
 
     REQUEST(MTIOCTOP,                      DEVICE,        BY_FAMILY(0x40086d01, 0x80086d01)),
     REQUEST(MTIOCGET,                      DEVICE,        0x801c6d02, 0x80306d02, 0x401c6d02, 0x40306d02),
-    REQUEST(RNDGETENTCNT,                  RANDOM_DEVICE, BY_FAMILY(0x80045200, 0x40045200)),
     REQUEST(RNDADDENTROPY,                 RANDOM_DEVICE, BY_FAMILY(0x40085203, 0x80085203)),
     REQUEST(RTC_RD_TIME,                   DEVICE,        BY_FAMILY(0x80247009, 0x40247009)),
     REQUEST(FBIOGET_VSCREENINFO,           DEVICE,        EVERYWHERE(0x4600)),

@@ -37,7 +37,7 @@ static struct process *process_with(const struct kernel *kernel, pid_t id)
     return entry->thread ? entry->thread->process : entry->process;
 }
 
-static struct process *process_of(const struct file *file)
+struct process *pidfd_process(const struct file *file)
 {
     return process_with(file->kernel, pidfd_process_id(file));
 }
@@ -45,13 +45,13 @@ static struct process *process_of(const struct file *file)
 static unsigned pidfd_poll(struct thread *thread, struct file *file, unsigned wanted)
 {
     (void)thread, (void)wanted;
-    return !process_of(file) || family_of(process_of(file))->is_zombie ? POLLIN : 0;
+    return !pidfd_process(file) || family_of(pidfd_process(file))->is_zombie ? POLLIN : 0;
 }
 
 static void pidfd_watch(struct thread *thread, struct file *file, unsigned wanted)
 {
     if (!pidfd_poll(thread, file, wanted))
-        wait_on(thread, &family_of(process_of(file))->departures);
+        wait_on(thread, &family_of(pidfd_process(file))->departures);
 }
 
 static const struct file_operations pidfd_operations = {
@@ -95,7 +95,7 @@ static int64_t sys_pidfd_getfd(struct thread *thread, const struct argument *arg
     if (pidfd_process_id(arg[0].file) < 0)
         return -EBADF;
 
-    const struct process *process = process_of(arg[0].file);
+    const struct process *process = pidfd_process(arg[0].file);
     if (!process || process->has_ended)
         return -ESRCH;
     if (!credentials_may_inspect(thread, process))

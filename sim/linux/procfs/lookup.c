@@ -74,6 +74,11 @@ const struct virtual_file *procfs_find(struct thread *reader, const char *path, 
         subject->file = subject->thread && *path == '\0' ? descriptor_file(subject->process, number) : NULL;
         return subject->file ? &descriptor_link : NULL;
     }
+    subject->descriptor = table == process_files ? take_number(&path, "/fdinfo") : -1;
+    if (subject->descriptor >= 0) {
+        bool exists = subject->thread && *path == '\0' && descriptor_file(subject->process, subject->descriptor);
+        return exists ? &descriptor_info : NULL;
+    }
     if (table == system_files && path_after(path, EVENT_SOURCES))
         return event_sources_find(reader, path);
     if (table == process_files && subject->thread && strcmp(path, "/exe") == 0)
@@ -108,7 +113,7 @@ static void list_numbers(const struct lister *lister, const char *path, const st
     } else if (subject->thread && strcmp(path, "/task") == 0) {
         ARRAY_FOR_EACH (thread, &subject->process->threads)
             add_number(lister, (*thread)->id);
-    } else if (subject->thread && strcmp(path, "/fd") == 0) {
+    } else if (subject->thread && (strcmp(path, "/fd") == 0 || strcmp(path, "/fdinfo") == 0)) {
         for (size_t number = 0; number < descriptors_of(subject->process)->entries.count; number++)
             add_number(lister, number);
     }

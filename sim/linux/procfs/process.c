@@ -3,8 +3,11 @@
 
 #include <inttypes.h>
 
+#include "sim/layer/names.h"
+#include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/affinity.h"
 #include "sim/linux/abi/signals.h"
+#include "sim/linux/process/pidfd.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
 #include "sim/linux/procfs/pages.h"
@@ -14,6 +17,7 @@
 #include "sim/linux/trace/attach.h"
 #include "sim/os/time/kernel_time.h"
 #include "sim/posix/base/state.h"
+#include "sim/posix/file/descriptors.h"
 #include "sim/posix/memory/limits.h"
 
 static void print_memory(FILE *out, const struct address_space *space, uint64_t start, uint64_t end)
@@ -55,6 +59,8 @@ static void print_name(FILE *out, const struct subject *subject)
 
 static int store_name(const struct subject *subject, const char *bytes, size_t size)
 {
+    if (subject->process != subject->reader->process)
+        return -EINVAL;
     memset(subject->thread->name, 0, THREAD_NAME_SIZE);
     memcpy(subject->thread->name, bytes, MIN(size, THREAD_NAME_SIZE - 1));
     return 0;
@@ -72,11 +78,24 @@ static void print_directory(FILE *out, const struct subject *subject)
         fputs(context_of(subject->process)->directory->path, out);
 }
 
+/* Under `exec`, the host knows the name of a file that was inherited or received. */
+static bool print_host_name(FILE *out, const struct file *file)
+{
+    char name[PATH_MAX];
+
+    if (file->kernel->repeatable || file->path || file_host_fd(file) < 0 || !name_of_descriptor(name, file->host_fd))
+        return false;
+    fputs(name, out);
+    return true;
+}
+
 static void print_descriptor(FILE *out, const struct subject *subject)
 {
     struct file *file = subject->file;
     struct stat status = { 0 };
 
+    if (print_host_name(out, file))
+        return;
     file->operations->stat(file, &status);
     const char *kind = S_ISFIFO(status.st_mode) ? "pipe" : S_ISSOCK(status.st_mode) ? "socket" : "anon_inode";
     /* A regular file on the host that has no path is shown as a memfd. */
@@ -84,6 +103,21 @@ static void print_descriptor(FILE *out, const struct subject *subject)
         fputs(procfs_file_name(file->path), out);
     else
         fprintf(out, "%s:[%ju]", kind, (uintmax_t)status.st_ino);
+}
+
+static void print_descriptor_info(FILE *out, const struct subject *subject)
+{
+    const struct descriptor *descriptor = descriptor_find(subject->process, subject->descriptor);
+    struct file *file = descriptor->file;
+    int64_t position = file_seek(file, 0, SEEK_CUR);
+    int flags = file->flags | (descriptor->closes_on_exec ? O_CLOEXEC : 0);
+    struct stat status = { 0 };
+
+    file->operations->stat(file, &status);
+    fprintf(out, "pos:\t%" PRId64 "\nflags:\t0%o\nino:\t%ju\n", MAX(position, 0),
+            flags_to_guest(subject->process->abi, &open_flags, flags), (uintmax_t)status.st_ino);
+    if (pidfd_process_id(file) >= 0)
+        fprintf(out, "Pid:\t%d\n", pidfd_process(file) ? pidfd_process_id(file) : -1);
 }
 
 static const char *state_of(const struct subject *subject)
@@ -308,6 +342,7 @@ static void print_mounts(FILE *out, const struct subject *subject)
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };
+const struct virtual_file descriptor_info = { "", VIRTUAL_TEXT, .print = print_descriptor_info };
 
 /* clang-format off */
 const struct virtual_file process_files[] = {
@@ -320,6 +355,7 @@ const struct virtual_file process_files[] = {
     { "/environ", VIRTUAL_TEXT,    .print = print_environment },
     { "/exe",     VIRTUAL_LINK,    .print = print_executable },
     { "/fd",      .mode = VIRTUAL_DIRECTORY },
+    { "/fdinfo",  .mode = VIRTUAL_DIRECTORY },
     { "/limits",  VIRTUAL_TEXT,    .print = print_limits },
     { "/maps",    VIRTUAL_TEXT,    .print = procfs_print_maps },
     { "/mem",     S_IFREG | 0600,  .read_at = procfs_read_memory, .write_at = procfs_write_memory },

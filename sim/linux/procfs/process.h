@@ -8,3 +8,6 @@ extern const struct virtual_file process_files[];
 
 /* For each /proc/PID/fd/N. */
 extern const struct virtual_file descriptor_link;
+
+/* For each /proc/PID/fdinfo/N. */
+extern const struct virtual_file descriptor_info;

@@ -12,6 +12,7 @@
 #include "sim/os/base/random.h"
 #include "sim/os/pages/vma.h"
 #include "sim/posix/base/credentials.h"
+#include "sim/posix/io/plain.h"
 #include "sim/posix/ipc/message_queues.h"
 #include "sim/posix/ipc/named_queues.h"
 #include "sim/posix/ipc/shared_memory.h"
@@ -199,6 +200,8 @@ const struct virtual_file system_files[] = {
     FIXED("/proc/sys/kernel/pid_max",                "4194304\n"),
     DIRECTORY("/proc/sys/kernel/random"),
     FIXED("/proc/sys/kernel/random/boot_id",         "00000000-0000-4000-8000-000000000000\n"),
+    LIMIT("/proc/sys/kernel/random/entropy_avail",   RANDOM_POOL_BITS),
+    LIMIT("/proc/sys/kernel/random/poolsize",        RANDOM_POOL_BITS),
     PRINTED("/proc/sys/kernel/random/uuid",          print_uuid),
     FIXED("/proc/sys/kernel/randomize_va_space",     "0\n"),
     DIRECTORY("/proc/sys/kernel/seccomp"),

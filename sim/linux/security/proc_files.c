@@ -46,7 +46,8 @@ void procfs_print_privileges(FILE *out, const struct subject *subject)
 bool procfs_may_show(const struct subject *subject, const char *name)
 {
     static const char *const private[] = {
-        "/auxv", "/cwd", "/environ", "/exe", "/fd", "/maps", "/mem", "/pagemap", "/root", "/smaps", "/smaps_rollup",
+        "/auxv", "/cwd", "/environ", "/exe",  "/fd",    "/fdinfo",
+        "/maps", "/mem", "/pagemap", "/root", "/smaps", "/smaps_rollup",
     };
     if (credentials_may_inspect(subject->reader, subject->process))
         return true;

@@ -458,6 +458,7 @@ const struct meaning strace_meanings[] = {
     { CALL_lseek,                  "whence",    .constants = origins },
     { CALL_lsetxattr,              "flags",     .constants = xattr_flags },
     { CALL_madvise,                "advice",    .constants = advice },
+    { CALL_process_madvise,        "advice",    .constants = advice },
     { CALL_mmap,                   "prot",      .constants = protections },
     { CALL_mmap2,                  "prot",      .constants = protections },
     { CALL_mprotect,               "prot",      .constants = protections },

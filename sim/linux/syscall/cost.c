@@ -79,6 +79,7 @@ static const struct {
     WAIT(io_pgetevents), WAIT(io_pgetevents_time64),
 
     MEMORY(brk), MEMORY(mmap), MEMORY(mmap2), MEMORY(munmap), MEMORY(mremap), MEMORY(mprotect), MEMORY(madvise),
+    MEMORY(process_madvise),
     MEMORY(msync), MEMORY(mincore), MEMORY(mlock), MEMORY(mlock2), MEMORY(munlock), MEMORY(shmget), MEMORY(shmat),
     MEMORY(shmdt), MEMORY(cacheflush), MEMORY(mlockall), MEMORY(munlockall), MEMORY(mseal),
 

@@ -168,13 +168,27 @@ bool credentials_have_group(const struct credentials *credentials, gid_t group)
     return credentials->group.file_system == group;
 }
 
+bool credentials_user_may_signal(const struct id_set *user, const struct process *receiver)
+{
+    const struct id_set *theirs = &credentials_of_process(receiver)->user;
+
+    return user->real == theirs->real || user->real == theirs->saved || user->effective == theirs->real ||
+           user->effective == theirs->saved;
+}
+
 bool credentials_may_signal(const struct thread *sender, const struct process *receiver, int signal)
 {
-    const struct id_set *ours = &credentials_of(sender)->user, *theirs = &credentials_of_process(receiver)->user;
-
-    return receiver == sender->process || thread_is_capable(sender, CAP_KILL) || ours->real == theirs->real ||
-           ours->real == theirs->saved || ours->effective == theirs->real || ours->effective == theirs->saved ||
+    return receiver == sender->process || thread_is_capable(sender, CAP_KILL) ||
+           credentials_user_may_signal(&credentials_of(sender)->user, receiver) ||
            (signal == SIGCONT && family_of(receiver)->session_id == family_of(sender->process)->session_id);
+}
+
+bool credentials_may_schedule(const struct thread *thread, const struct process *process)
+{
+    const struct id_set *ours = &credentials_of(thread)->user, *theirs = &credentials_of_process(process)->user;
+
+    return process == thread->process || ours->effective == theirs->real || ours->effective == theirs->effective ||
+           thread_is_capable(thread, CAP_SYS_NICE);
 }
 
 static bool are_all(const struct id_set *ids, id_t id)

@@ -61,8 +61,14 @@ static inline bool thread_is_capable(const struct thread *thread, unsigned capab
 bool credentials_mode_allows(mode_t mode, bool is_owner, bool is_member, int wanted);
 bool credentials_have_group(const struct credentials *credentials, gid_t group);
 
+/* The part of kill(2)'s rule that compares users. */
+bool credentials_user_may_signal(const struct id_set *user, const struct process *receiver);
+
 /* The rule of kill(2). */
 bool credentials_may_signal(const struct thread *sender, const struct process *receiver, int signal);
+
+/* Whether the thread may change the process's priority, policy or affinity. */
+bool credentials_may_schedule(const struct thread *thread, const struct process *process);
 
 /* Whether all of the process's IDs are the thread's real ones. */
 bool credentials_are_same_user(const struct thread *thread, const struct process *process);

@@ -1,6 +1,7 @@
 /* Reads, writes and seeks that go straight to the host. */
 #include "sim/posix/io/plain.h"
 
+#include <linux/random.h>
 #include <unistd.h>
 
 #include "profile/names/names.h"
@@ -94,9 +95,19 @@ static int64_t random_read(struct thread *thread, struct file *file, void *bytes
     return size;
 }
 
+static int64_t random_ioctl(struct thread *thread, struct file *file, const struct ioctl_call *call)
+{
+    (void)thread, (void)file;
+    if (call->request != RNDGETENTCNT)
+        return -ENOTTY;
+    *(int *)call->operand = RANDOM_POOL_BITS;
+    return 0;
+}
+
 const struct file_operations random_operations = {
     .read = random_read,
     .write = plain_write,
     .seek = plain_seek,
     .stat = host_file_stat,
+    .ioctl = random_ioctl,
 };

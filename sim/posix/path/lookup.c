@@ -301,7 +301,7 @@ int path_stat(struct thread *thread, const struct path *path, struct stat *statu
     if (path->file)
         return path->file->operations->stat(path->file, status);
     if (path->virtual_file) {
-        virtual_files_stat(kernel_of(thread), path, status);
+        virtual_files_stat(thread, path, status);
         return 0;
     }
     if (lstat(path->host, status) != 0)

@@ -9,6 +9,7 @@
 
 #include "sim/host/path_text.h"
 #include "sim/os/base/control.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/base/operations.h"
 #include "sim/posix/disk/inodes.h"
 #include "support/base/alloc.h"
@@ -155,21 +156,24 @@ static uint64_t inode_number(const char *path)
     return INODE_NUMBER_BASE + crc32_z(0, (const uint8_t *)path, strlen(path)) % INODE_NUMBER_BASE;
 }
 
-static void describe(const struct kernel *kernel, const char *path, mode_t mode, struct stat *status)
+/* A process's files belong to its effective user and group. */
+void virtual_files_stat(struct thread *thread, const struct path *path, struct stat *status)
 {
-    struct inode inode = { .number = inode_number(path) };
-    inode_describe(kernel, &inode, mode, status);
-}
+    struct inode inode = { .number = inode_number(path->guest) };
+    struct subject subject;
 
-void virtual_files_stat(const struct kernel *kernel, const struct path *path, struct stat *status)
-{
-    describe(kernel, path->guest, path->virtual_file->mode, status);
+    inode_describe(kernel_of(thread), &inode, path->virtual_file->mode, status);
+    if (find(thread, path->guest, &subject) && subject.process) {
+        status->st_uid = credentials_of_process(subject.process)->user.effective;
+        status->st_gid = credentials_of_process(subject.process)->group.effective;
+    }
 }
 
 struct open_virtual_file {
     struct file file;
     const struct virtual_file *row;
-    char *text; /* As it was at the last read from the start. */
+    struct stat status; /* As it was at the opening. */
+    char *text;         /* As it was at the last read from the start. */
     size_t size;
     int64_t position;
 };
@@ -249,7 +253,7 @@ static int64_t text_seek(struct file *file, int64_t offset, int whence)
 
 static int virtual_stat(struct file *file, struct stat *status)
 {
-    describe(file->kernel, file->path, virtual_of(file)->row->mode, status);
+    *status = virtual_of(file)->status;
     return 0;
 }
 
@@ -332,5 +336,6 @@ int virtual_files_open(struct thread *thread, const struct path *path, int flags
     *file = file_create(kernel_of(thread), operations, sizeof(struct open_virtual_file), flags);
     (*file)->path = alloc_string(path->guest);
     virtual_of(*file)->row = row;
+    virtual_files_stat(thread, path, &virtual_of(*file)->status);
     return 0;
 }

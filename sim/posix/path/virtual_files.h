@@ -22,6 +22,7 @@ struct subject {
     struct thread *thread;     /* One of the process's. Null for a zombie. */
     bool is_task;              /* The file is about that thread alone. */
     struct file *file;         /* For a link that stands for a descriptor. */
+    int descriptor;            /* For a file that describes one. */
     unsigned processor, cache; /* For a file about a processor, or about one of its caches. */
 };
 
@@ -52,4 +53,4 @@ struct file *virtual_files_linked_file(struct thread *thread, const struct path 
 int virtual_files_read_link(struct thread *thread, const struct path *path, char *target);
 
 int virtual_files_open(struct thread *thread, const struct path *path, int flags, struct file **file);
-void virtual_files_stat(const struct kernel *kernel, const struct path *path, struct stat *status);
+void virtual_files_stat(struct thread *thread, const struct path *path, struct stat *status);

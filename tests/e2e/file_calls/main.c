@@ -21,6 +21,7 @@ static void check_among_guests(void)
     check_leases();
     check_xattrs();
     check_openat2();
+    check_descriptions();
     check_exclusive_arguments();
     check_old_select();
     check_aio();
@@ -46,6 +47,7 @@ static void check_with_host(void)
 {
     check_watches_on_host();
     check_sigio_from_host();
+    check_device_requests();
 }
 
 /* Had the arguments named it, the directory would count as the user's, which the layer leaves alone. */

@@ -4,9 +4,11 @@
 #include "../linux/processes/common.h"
 
 #include <linux/openat2.h>
+#include <linux/random.h>
 #include <pty.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 #include <sys/uio.h>
 
 enum {
@@ -75,6 +77,54 @@ static void check_newer_commands(void)
     close(fd);
     close(copy);
     close(again);
+}
+
+static int is_described_as(int fd, const char *wanted)
+{
+    char path[64], text[256] = "";
+    snprintf(path, sizeof path, "/proc/self/fdinfo/%d", fd);
+    int info = open(path, O_RDONLY);
+    return read(info, text, sizeof text - 1) > 0 && close(info) == 0 && strstr(text, wanted);
+}
+
+static void check_descriptions(void)
+{
+    char wanted[64];
+    int fd = open("described", O_RDWR | O_CREAT | O_CLOEXEC, 0600), self = syscall(SYS_pidfd_open, getpid(), 0);
+
+    snprintf(wanted, sizeof wanted, "pos:\t3\nflags:\t0%o\n", fcntl(fd, F_GETFL) | O_CLOEXEC);
+    CHECK(sends(fd, "abc") && is_described_as(fd, wanted) && close(fd) == 0 && !is_described_as(999, "pos"));
+    snprintf(wanted, sizeof wanted, "Pid:\t%d\n", getpid());
+    CHECK(is_described_as(self, wanted));
+
+    size_t page = getpagesize();
+    char *pages = mmap(NULL, 2 * page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct iovec ranges[] = { { pages, page }, { pages + page, page } };
+    CHECK(munmap(pages + page, page) == 0 && syscall(SYS_process_madvise, self, ranges, 2, MADV_COLD, 0) == page);
+    CHECK_FAILS(syscall(SYS_process_madvise, self, ranges + 1, 1, MADV_COLD, 0), ENOMEM);
+    CHECK_FAILS(syscall(SYS_process_madvise, self, ranges, 1, MADV_COLD, 1), EINVAL);
+    close(self);
+}
+
+/* TCSETA changes only what struct termio has. */
+static void check_device_requests(void)
+{
+    struct termios settings;
+    struct termio old;
+    int master, slave, bits = 0, random = open("/dev/urandom", O_RDONLY);
+
+    CHECK(ioctl(random, RNDGETENTCNT, &bits) == 0 && bits >= 256 && openpty(&master, &slave, NULL, NULL, NULL) == 0);
+    CHECK(tcgetattr(slave, &settings) == 0);
+    settings.c_cflag |= CRTSCTS;
+    CHECK(tcsetattr(slave, TCSANOW, &settings) == 0 && ioctl(slave, TCGETA, &old) == 0);
+    CHECK(old.c_lflag == (uint16_t)settings.c_lflag && old.c_cc[VINTR] == CINTR);
+    old.c_lflag &= ~ICANON;
+    old.c_cc[VMIN] = 5;
+    CHECK(ioctl(slave, TCSETAW, &old) == 0 && tcgetattr(slave, &settings) == 0 && (settings.c_cflag & CRTSCTS));
+    CHECK(!(settings.c_lflag & ICANON) && settings.c_cc[VMIN] == 5 && settings.c_cc[VSUSP] == CSUSP);
+    close(random);
+    close(slave);
+    close(master);
 }
 
 /* Gives the number of events that it got in its time. */

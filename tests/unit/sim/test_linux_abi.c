@@ -82,8 +82,11 @@ static void check_struct(struct check *check, const struct guest_struct *layout)
     assert_in_range(layout->sizes[check->abi], 1, GUEST_STRUCT_MAX_SIZE);
     const char *type = layout->types[check->abi];
     if (type) {
+        unsigned size = offset_in(check, layout, layout->sizes[check->abi]);
+        if (check->is_old_arm) /* It pads every structure to whole words. */
+            size = align_up(size, 4);
         include(check, layout->header);
-        fprintf(check->source, "EXPECT(sizeof(%s), %u);\n", type, offset_in(check, layout, layout->sizes[check->abi]));
+        fprintf(check->source, "EXPECT(sizeof(%s), %u);\n", type, size);
     }
     for (const struct guest_field *field = layout->fields; field < layout->fields + layout->field_count; field++) {
         unsigned offset = field->places[check->abi].offset, size = field->places[check->abi].size;
@@ -154,6 +157,7 @@ static void check_terminals(struct check *check)
     include(check, "asm/termios.h");
     include(check, "asm/sockios.h");
     include(check, "linux/fs.h");
+    include(check, "linux/random.h");
     for (size_t i = 0; i < COUNT(terminal_modes); i++)
         check_flags(check, &terminal_modes[i]);
     for (const struct ioctl_request *request = ioctl_requests; request->number.name; request++) {
