@@ -249,7 +249,9 @@ static int find_file(struct thread *thread, const char *name, uint32_t mask, str
         return error < 0 ? error : -ENOENT;
     if ((mask & IN_ONLYDIR) && !S_ISDIR(path->type))
         return -ENOTDIR;
-    return path->host[0] == '\0' || S_ISLNK(path->type) ? 0 : (int)host_result(access(path->host, R_OK));
+    if (path->host[0] == '\0' || S_ISLNK(path->type))
+        return 0;
+    return (int)host_result(faccessat(AT_FDCWD, path->host, R_OK, AT_EACCESS));
 }
 
 static int64_t sys_inotify_add_watch(struct thread *thread, const struct argument *arg)

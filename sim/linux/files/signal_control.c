@@ -36,11 +36,13 @@ int64_t signal_control_fcntl(struct thread *thread, struct file *file, int comma
 
     switch (command) {
     case F_SETOWN:
-        return owner_set_by_id(file, (int)argument);
+        return owner_set_by_id(thread, file, (int)argument);
     case F_GETOWN:
         return give_owner_id(thread, owner_id(file));
     case F_SETOWN_EX:
-        return guest_read_struct(thread, argument, &owner_layout, &owner) < 0 ? -EFAULT : owner_set(file, owner);
+        if (guest_read_struct(thread, argument, &owner_layout, &owner) < 0)
+            return -EFAULT;
+        return owner_set(thread, file, owner);
     case F_GETOWN_EX:
         owner = owner_get(file);
         return guest_write_struct(thread, argument, &owner_layout, &owner);
@@ -72,7 +74,7 @@ int signal_control_ioctl(struct thread *thread, int number, struct file *file, c
     if (call->request == FIOASYNC)
         return owner_set_async(thread, number, file, *operand != 0);
     if (call->direction == IOCTL_IN)
-        return owner_set_by_id(file, *operand);
+        return owner_set_by_id(thread, file, *operand);
     *operand = owner_id(file);
     return 0;
 }

@@ -9,6 +9,7 @@
 #include "sim/os/base/ids.h"
 #include "sim/os/sched/run_queue.h"
 #include "sim/os/time/kernel_time.h"
+#include "sim/posix/base/credentials.h"
 
 static int64_t sys_sched_yield(struct thread *thread, const struct argument *arg)
 {
@@ -60,6 +61,8 @@ static int64_t sys_sched_setaffinity(struct thread *thread, const struct argumen
         return -EFAULT;
     if (!target)
         return -ESRCH;
+    if (!credentials_may_schedule(thread, target->process))
+        return -EPERM;
 
     CPU_ZERO(&wanted);
     for (unsigned processor = 0; processor < processor_count(kernel_of(thread)); processor++)
@@ -108,7 +111,7 @@ static int64_t sys_sched_setscheduler(struct thread *thread, const struct argume
         return -EINVAL;
     if (!target)
         return -ESRCH;
-    if (is_real_time)
+    if (is_real_time || !credentials_may_schedule(thread, target->process))
         return -EPERM;
     linux_thread(target)->policy.kind = (int)arg[1].value;
     return 0;

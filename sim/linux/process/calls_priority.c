@@ -50,6 +50,8 @@ static int64_t sys_setpriority(struct thread *thread, const struct argument *arg
     int error = find_priority_holder(thread, arg, &process);
     if (error < 0)
         return error;
+    if (!credentials_may_schedule(thread, process))
+        return -EPERM;
     return set_niceness(thread, process, arg[2].value) ? 0 : -EACCES;
 }
 
@@ -70,6 +72,7 @@ struct attributes {
 
 enum {
     ATTRIBUTES_SIZE = 48, /* Of the structure's first version. */
+    CLAMPS_SIZE = 8,      /* The second version adds two limits on utilization, which a kernel may leave as 0. */
     MAX_ATTRIBUTES_SIZE = 4096,
     RESETS_ON_FORK = 1, /* SCHED_FLAG_RESET_ON_FORK */
 };
@@ -84,9 +87,14 @@ static int64_t sys_sched_getattr(struct thread *thread, const struct argument *a
     if (!target)
         return -ESRCH;
 
+    static const uint8_t no_clamps[CLAMPS_SIZE];
+    size_t clamps_size = MIN(arg[2].value - ATTRIBUTES_SIZE, CLAMPS_SIZE);
+    if (clamps_size > 0 && guest_write(thread, arg[1].value + ATTRIBUTES_SIZE, no_clamps, clamps_size) < 0)
+        return -EFAULT;
+
     int policy = linux_thread(target)->policy.kind;
     struct attributes attributes = {
-        .size = ATTRIBUTES_SIZE,
+        .size = ATTRIBUTES_SIZE + clamps_size,
         .policy = policy & ~SCHED_RESET_ON_FORK,
         .flags = policy & SCHED_RESET_ON_FORK ? RESETS_ON_FORK : 0,
         .niceness = posix_process(target->process)->niceness,
@@ -105,7 +113,8 @@ static int64_t sys_sched_setattr(struct thread *thread, const struct argument *a
         return -E2BIG;
     if (!target)
         return -ESRCH;
-    if (wanted->policy == SCHED_FIFO || wanted->policy == SCHED_RR || wanted->policy == SCHED_DEADLINE)
+    if (wanted->policy == SCHED_FIFO || wanted->policy == SCHED_RR || wanted->policy == SCHED_DEADLINE ||
+        !credentials_may_schedule(thread, target->process))
         return -EPERM;
     if ((wanted->policy != SCHED_OTHER && wanted->policy != SCHED_BATCH && wanted->policy != SCHED_IDLE) ||
         wanted->priority != 0 || (wanted->flags & ~RESETS_ON_FORK))
@@ -119,27 +128,25 @@ static int64_t sys_sched_setattr(struct thread *thread, const struct argument *a
 /* ---- Priorities for input and output ---- */
 
 /* For a process group or a user, the caller is taken to be meant. */
-static int find_io_settings(struct thread *thread, const struct argument *arg, struct thread_settings **settings)
+static int find_io_holder(struct thread *thread, const struct argument *arg, struct thread **target)
 {
-    const struct thread *target = kernel_find_thread(thread, arg[0].value == IOPRIO_WHO_PROCESS ? arg[1].value : 0);
-
-    *settings = target ? &linux_thread(target)->settings : NULL;
+    *target = kernel_find_thread(thread, arg[0].value == IOPRIO_WHO_PROCESS ? arg[1].value : 0);
     if (arg[0].value < IOPRIO_WHO_PROCESS || arg[0].value > IOPRIO_WHO_USER)
         return -EINVAL;
-    return target ? 0 : -ESRCH;
+    return *target ? 0 : -ESRCH;
 }
 
 static int64_t sys_ioprio_get(struct thread *thread, const struct argument *arg)
 {
-    struct thread_settings *settings;
-    int error = find_io_settings(thread, arg, &settings);
-    return error < 0 ? error : settings->io_priority;
+    struct thread *target;
+    int error = find_io_holder(thread, arg, &target);
+    return error < 0 ? error : linux_thread(target)->settings.io_priority;
 }
 
 static int64_t sys_ioprio_set(struct thread *thread, const struct argument *arg)
 {
     int class = IOPRIO_PRIO_CLASS(arg[2].value), level = IOPRIO_PRIO_DATA(arg[2].value);
-    struct thread_settings *settings;
+    struct thread *target;
 
     if (class == IOPRIO_CLASS_RT && !thread_is_capable(thread, CAP_SYS_NICE))
         return -EPERM;
@@ -147,10 +154,13 @@ static int64_t sys_ioprio_set(struct thread *thread, const struct argument *arg)
         (class != IOPRIO_CLASS_IDLE && level >= IOPRIO_NR_LEVELS))
         return -EINVAL;
 
-    int error = find_io_settings(thread, arg, &settings);
-    if (error == 0)
-        settings->io_priority = (uint16_t)arg[2].value;
-    return error;
+    int error = find_io_holder(thread, arg, &target);
+    if (error < 0)
+        return error;
+    if (!credentials_may_schedule(thread, target->process))
+        return -EPERM;
+    linux_thread(target)->settings.io_priority = (uint16_t)arg[2].value;
+    return 0;
 }
 
 /* clang-format off */

@@ -4,7 +4,7 @@
 #include "sim/os/sched/wait.h"
 #include "sim/os/time/clock.h"
 #include "sim/os/time/timer.h"
-#include "sim/posix/base/state.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/notify/owner.h"
 #include "support/base/alloc.h"
 
@@ -80,7 +80,7 @@ int leases_set(struct thread *thread, int number, struct file *file, int type)
     if ((type != F_RDLCK && type != F_WRLCK && type != F_UNLCK) || file_host_fd(file) < 0 ||
         file->operations->stat(file, &status) < 0 || !S_ISREG(status.st_mode))
         return -EINVAL;
-    if (status.st_uid != kernel_user_id(file->kernel))
+    if (status.st_uid != credentials_of(thread)->user.file_system && !thread_is_capable(thread, CAP_LEASE))
         return -EACCES;
     if (type == F_UNLCK ? !lease : is_contested(file, type))
         return -EAGAIN;
@@ -134,7 +134,7 @@ int leases_break(struct thread *thread, const struct path *path, int flags)
                 AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW) != 0)
         return 0;
     /* A call that is to be refused disturbs nobody. */
-    if (!path->file && access(path->host, writes ? W_OK : R_OK) != 0)
+    if (!path->file && faccessat(AT_FDCWD, path->host, writes ? W_OK : R_OK, AT_EACCESS) != 0)
         return 0;
 
     for (; lease; lease = lease_at(lease->link.next)) {

@@ -6,6 +6,7 @@
 
 #include "sim/os/base/ids.h"
 #include "sim/os/base/messages.h"
+#include "sim/posix/base/credentials.h"
 #include "sim/posix/base/groups.h"
 #include "sim/posix/file/monitor.h"
 #include "sim/posix/net/socket.h"
@@ -15,11 +16,12 @@
 
 struct file_owner {
     struct f_owner_ex who;
+    struct id_set user; /* Of the thread that chose the owner, whose right to signal it counts. */
     int signal;
     bool is_async;
-    int number;         /* The descriptor through which O_ASYNC was set. */
-    bool is_connecting; /* The file is a network socket that has not been writable yet. */
-    bool has_urgent_data;
+    int number;           /* The descriptor through which O_ASYNC was set. */
+    bool is_connecting;   /* The file is a network socket that has not been writable yet. */
+    bool has_urgent_data; /* The owner has had SIGURG for the urgent byte that is waiting. */
     struct file_monitor monitor;
 };
 
@@ -48,10 +50,13 @@ static struct thread *find_thread(const struct kernel *kernel, struct f_owner_ex
 }
 
 /* To `thread`, or to the whole process if that is null. A signal that cannot be queued becomes a plain SIGIO. */
-static void send_to(struct process *process, struct thread *thread, const struct signal_info *info)
+static void send_to(const struct file_owner *owner, struct process *process, struct thread *thread,
+                    const struct signal_info *info)
 {
+    if (owner->user.effective != 0 && !credentials_user_may_signal(&owner->user, process))
+        return;
     if ((thread ? signal_send_to_thread(thread, info) : signal_send_to_process(process, info)) == -EAGAIN)
-        send_to(process, thread, &(struct signal_info){ .number = SIGIO, .code = SI_KERNEL });
+        send_to(owner, process, thread, &(struct signal_info){ .number = SIGIO, .code = SI_KERNEL });
 }
 
 static void send_to_owner(struct file *file, const struct signal_info *info)
@@ -60,11 +65,11 @@ static void send_to_owner(struct file *file, const struct signal_info *info)
     struct thread *thread = who.pid ? find_thread(file->kernel, who) : NULL;
 
     if (thread && who.type != F_OWNER_PGRP)
-        send_to(thread->process, who.type == F_OWNER_TID ? thread : NULL, info);
+        send_to(file->owner, thread->process, who.type == F_OWNER_TID ? thread : NULL, info);
     else if (thread)
         ARRAY_FOR_EACH (process, &file->kernel->processes)
             if (family_of(*process)->group_id == who.pid)
-                send_to(*process, NULL, info);
+                send_to(file->owner, *process, NULL, info);
 }
 
 void owner_notify(struct file *file, int number, int code)
@@ -113,7 +118,7 @@ static int code_for_stream(struct file *file, unsigned events)
         file->was_full = file->owner->is_connecting = false;
         return POLL_OUT;
     }
-    return events & POLLIN ? POLL_IN : 0;
+    return events & (POLLIN | POLLPRI) ? POLL_IN : 0;
 }
 
 static void report_urgent_data(struct file *file, bool has_urgent_data)
@@ -126,6 +131,18 @@ static void report_urgent_data(struct file *file, bool has_urgent_data)
             owner_notify(file, owner->number, POLL_PRI);
     }
     owner->has_urgent_data = has_urgent_data;
+}
+
+void owner_on_urgent_data(struct file *file)
+{
+    if (file->owner)
+        file->owner->has_urgent_data = false;
+}
+
+void owner_on_receive(struct thread *thread, struct file *file)
+{
+    if (file->owner && file->owner->has_urgent_data)
+        file->owner->has_urgent_data = file_poll(thread, file, POLLPRI) & POLLPRI;
 }
 
 static void on_events(struct file_monitor *monitor, unsigned events, bool is_from_host)
@@ -169,13 +186,14 @@ static bool is_in_use(const struct kernel *kernel, pid_t id)
     return (entry && (entry->process || entry->thread)) || groups_find_member(kernel, id);
 }
 
-int owner_set(struct file *file, struct f_owner_ex owner)
+int owner_set(const struct thread *thread, struct file *file, struct f_owner_ex owner)
 {
     if (owner.type != F_OWNER_TID && owner.type != F_OWNER_PID && owner.type != F_OWNER_PGRP)
         return -EINVAL;
     if (owner.pid != 0 && !is_in_use(file->kernel, owner.pid))
         return -ESRCH;
     owner_of(file)->who = owner;
+    owner_of(file)->user = credentials_of(thread)->user;
     update_monitor(file);
     return 0;
 }
@@ -187,10 +205,10 @@ struct f_owner_ex owner_get(struct file *file)
     return (struct f_owner_ex){ who.type, find_thread(file->kernel, who) ? who.pid : 0 };
 }
 
-int owner_set_by_id(struct file *file, int id)
+int owner_set_by_id(const struct thread *thread, struct file *file, int id)
 {
     return id == INT_MIN ? -EINVAL
-                         : owner_set(file, (struct f_owner_ex){ id < 0 ? F_OWNER_PGRP : F_OWNER_PID, abs(id) });
+                         : owner_set(thread, file, (struct f_owner_ex){ id < 0 ? F_OWNER_PGRP : F_OWNER_PID, abs(id) });
 }
 
 int owner_id(struct file *file)
@@ -203,12 +221,13 @@ int owner_id(struct file *file)
 void owner_set_default(struct thread *thread, struct file *file)
 {
     if (owner_of(file)->who.pid == 0)
-        owner_set_by_id(file, thread->process->id);
+        owner_set_by_id(thread, file, thread->process->id);
 }
 
 void owner_clear(struct file *file)
 {
-    owner_set_by_id(file, 0);
+    owner_of(file)->who = (struct f_owner_ex){ F_OWNER_PID, 0 };
+    update_monitor(file);
 }
 
 void owner_set_signal(struct file *file, int signal)
@@ -228,7 +247,7 @@ static void choose_terminals_owner(struct thread *thread, struct file *file)
     struct ioctl_call call = { .request = TIOCGPGRP, .direction = IOCTL_OUT, .operand = &group };
 
     if (owner_of(file)->who.pid == 0 && file->operations->ioctl && file->operations->ioctl(thread, file, &call) == 0)
-        owner_set_by_id(file, -group);
+        owner_set_by_id(thread, file, -group);
     owner_set_default(thread, file);
 }
 

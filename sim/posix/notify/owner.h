@@ -4,13 +4,13 @@
 #include "sim/posix/file/file.h"
 
 /* As F_SETOWN_EX. An ID of 0 leaves the file with no owner. */
-int owner_set(struct file *file, struct f_owner_ex owner);
+int owner_set(const struct thread *thread, struct file *file, struct f_owner_ex owner);
 
 /* As F_GETOWN_EX. */
 struct f_owner_ex owner_get(struct file *file);
 
 /* As F_SETOWN: `id` is a process, or a group if it is negated. */
-int owner_set_by_id(struct file *file, int id);
+int owner_set_by_id(const struct thread *thread, struct file *file, int id);
 
 /* As F_GETOWN. */
 int owner_id(struct file *file);
@@ -29,3 +29,9 @@ int owner_set_async(struct thread *thread, int number, struct file *file, bool i
 
 /* Signals the owner, if there is one. `code` is POLL_IN or one of its kin, and `number` the descriptor to name. */
 void owner_notify(struct file *file, int number, int code);
+
+/* A simulated socket has a new urgent byte, which deserves a SIGURG of its own. Call it before file_notify. */
+void owner_on_urgent_data(struct file *file);
+
+/* A host's socket has been read. If that took its urgent byte, the next one that poll shows is new. */
+void owner_on_receive(struct thread *thread, struct file *file);

@@ -135,6 +135,8 @@ static void check_tcp_signals(void)
     block(SIGURG);
     CHECK(ioctl(server, FIOASYNC, &(int){ 0 }) == 0 && send(client, "!", 1, MSG_OOB) == 1);
     CHECK(take_signal(SIGURG, 20).si_signo == SIGURG);
+    CHECK(recv(server, &(char){ 0 }, 1, MSG_OOB) == 1 && send(client, "?", 1, MSG_OOB) == 1);
+    CHECK(take_signal(SIGURG, 20).si_signo == SIGURG);
     close(server);
     close(client);
     close(listener);

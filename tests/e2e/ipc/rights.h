@@ -1,11 +1,14 @@
 /* Users, capabilities and prctl. */
 #include <grp.h>
+#include <libgen.h>
 #include <linux/capability.h>
 #include <linux/ioprio.h>
 #include <linux/securebits.h>
 #include <sched.h>
 #include <sys/fsuid.h>
+#include <sys/inotify.h>
 #include <sys/mount.h>
+#include <sys/resource.h>
 #include <sys/sem.h>
 #include <sys/stat.h>
 #include <sys/timex.h>
@@ -82,9 +85,14 @@ static void check_dropping_for_good(int set)
     CHECK(mkdir("mine", 0700) == 0 && stat("mine", &status) == 0 && status.st_uid == NOBODY && status.st_gid == NOBODY);
     CHECK(file_has("/proc/self/status", "Uid:\t65534\t65534\t65534\t65534\n"));
     CHECK_FAILS(kill(getppid(), 0), EPERM);
+    int ends[2]; /* SIGIO would end the parent. */
+    CHECK(pipe(ends) == 0 && fcntl(ends[0], F_SETOWN, getppid()) == 0 && fcntl(ends[0], F_SETFL, O_ASYNC) == 0);
+    CHECK(write(ends[1], "x", 1) == 1);
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/mem", getppid());
-    CHECK(open(path, O_RDONLY) < 0);
+    CHECK(open(path, O_RDONLY) < 0 && stat(dirname(path), &status) == 0 && status.st_uid == 0);
+    CHECK_FAILS(setpriority(PRIO_PROCESS, getppid(), 19), EPERM);
+    CHECK_FAILS(syscall(SYS_sched_setaffinity, getppid(), sizeof(long), &(long){ 1 }), EPERM);
     CHECK_FAILS(semctl(set, 0, GETVAL), EACCES);
     CHECK_FAILS(semctl(set, 0, IPC_RMID), EPERM);
     CHECK(host_shell_succeeds("test \"$(id -u) $(id -G)\" = '65534 65534 4242' && ! test -r secret"));
@@ -117,7 +125,10 @@ static void check_root(void)
     CHECK(end_of(CHILD(check_dropping_for_good(set))) == 0 && semctl(set, 0, IPC_RMID) == 0);
     CHECK(end_of(CHILD(check_keeping_one_capability())) == 0);
     CHECK(end_of(CHILD(check_root_without_capabilities())) == 0);
+    int others = open("others", O_RDONLY | O_CREAT, 0600);
+    CHECK(fchown(others, 1, 1) == 0 && fcntl(others, F_SETLEASE, F_RDLCK) == 0 && close(others) == 0);
     CHECK(can_read_secret() && seteuid(NOBODY) == 0 && !can_read_secret() && access("secret", R_OK) == 0);
+    CHECK_FAILS(inotify_add_watch(inotify_init(), "secret", IN_MODIFY), EACCES);
     CHECK(seteuid(0) == 0 && setfsuid(NOBODY) == 0 && !can_read_secret() && setfsuid(0) == NOBODY && can_read_secret());
     CHECK(setuid(NOBODY) == 0); /* sim must still be able to write its profile. */
 }
