@@ -11,3 +11,6 @@ extern const struct virtual_file descriptor_link;
 
 /* For each /proc/PID/fdinfo/N. */
 extern const struct virtual_file descriptor_info;
+
+/* As process_files, for init, which is no guest. Programs read them to learn whether they are in a container. */
+extern const struct virtual_file init_files[];
