@@ -64,16 +64,19 @@ $(BUILD)/sim: $(MAIN) $(BUILD)/objects.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 # For containers, which have none of the host's libraries. It opens none either: it has no viewer, and holds Capstone.
-# Linked before objects.a, these objects take the place of the usual ones. static_start.c is why a warning from the
-# linker about getaddrinfo does not apply.
+# Linked before objects.a, these objects take the place of the usual ones.
 STATIC_DISASSEMBLER := $(BUILD)/obj/cpu/disassembler/disassembler-static.o
 STATIC_OBJECTS := $(STATIC_DISASSEMBLER) $(BUILD)/obj/sim/view/no_sdl/without_sdl.o \
                   $(BUILD)/obj/sim/cli/main/static_start.o
 
 static: $(BUILD)/sim-static
 
+# glibc has the linker warn that getaddrinfo loads shared libraries, which static_start.c keeps it from doing. The link
+# uses a copy of libc.a without that one warning.
 $(BUILD)/sim-static: $(MAIN) $(STATIC_OBJECTS) $(BUILD)/objects.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -static $^ -lcapstone $(LIBRARIES) -lbz2 -o $@
+	@mkdir -p $(BUILD)/static
+	$(OBJCOPY) --remove-section=.gnu.warning.getaddrinfo "$$($(CC) -print-file-name=libc.a)" $(BUILD)/static/libc.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -static $^ -L$(BUILD)/static -lcapstone $(LIBRARIES) -lbz2 -o $@
 
 $(BUILD)/objects.a: $(OBJECTS) $(BUILD)/sources.txt
 	@rm -f $@
