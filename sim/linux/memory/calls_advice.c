@@ -1,14 +1,10 @@
-/* madvise and process_madvise: a table of what each advice asks of a mapping, and does to it. */
+/* madvise: a table of what each advice asks of a mapping, and does to it. */
 #include <sys/mman.h>
 
-#include "sim/linux/process/pidfd.h"
 #include "sim/linux/syscall/row.h"
-#include "sim/os/abi/marshal.h"
 #include "sim/os/memory/space.h"
 #include "sim/os/pages/residency.h"
 #include "sim/os/pages/vma.h"
-#include "sim/posix/base/credentials.h"
-#include "sim/posix/file/transfer.h"
 #include "sim/posix/memory/mapping.h"
 
 struct advice {
@@ -91,10 +87,11 @@ static int advise(struct process *process, const struct advice *advice, const st
 }
 
 /* The advice applies to what is mapped, even if a hole in the range then gives ENOMEM. */
-static int advise_range(struct thread *thread, const struct advice *advice, uint64_t start, uint64_t length)
+static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
 {
     struct address_space *space = thread->process->space;
-    uint64_t end = start + whole_pages(space, length);
+    const struct advice *advice = find_advice(arg[2].value);
+    uint64_t start = arg[0].value, length = arg[1].value, end = start + whole_pages(space, length);
 
     if (!advice || !mapping_is_valid_range(space, start, length))
         return -EINVAL;
@@ -106,52 +103,7 @@ static int advise_range(struct thread *thread, const struct advice *advice, uint
     return length == 0 ? 0 : mapping_check_range(thread, start, length);
 }
 
-static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
-{
-    return advise_range(thread, find_advice(arg[2].value), arg[0].value, arg[1].value);
-}
-
-/* Advises on each range of the caller's array of struct iovec, in the target's memory. Gives the bytes done. */
-static int64_t advise_vector(const struct thread *thread, struct thread *target, const struct advice *advice,
-                             uint64_t array, uint64_t count)
-{
-    uint64_t word = word_size_of(thread), start, length;
-    int64_t done = 0;
-
-    for (; count > 0; count--, array += 2 * word) {
-        if (guest_read_word(thread, array, &start) < 0 || guest_read_word(thread, array + word, &length) < 0)
-            return -EFAULT;
-        length = MIN(length, (uint64_t)(IO_MAX_TRANSFER - done));
-        int error = length == 0 ? 0 : advise_range(target, advice, start, length);
-        if (error < 0)
-            return done > 0 ? done : error;
-        done += (int64_t)length;
-    }
-    return done;
-}
-
-static int64_t sys_process_madvise(struct thread *thread, const struct argument *arg)
-{
-    int64_t name = arg[3].value;
-    if (arg[4].raw != 0 || arg[2].raw > IOV_MAX)
-        return -EINVAL;
-    if (pidfd_process_id(arg[0].file) < 0)
-        return -EBADF;
-
-    const struct process *process = pidfd_process(arg[0].file);
-    if (!process || process->has_ended || process->threads.count == 0)
-        return -ESRCH;
-    if (name != MADV_COLD && name != MADV_PAGEOUT && name != MADV_WILLNEED)
-        return -EINVAL;
-    if (!credentials_may_inspect(thread, process))
-        return -EACCES;
-    if (process->space != thread->process->space && !thread_is_capable(thread, CAP_SYS_NICE))
-        return -EPERM;
-    return advise_vector(thread, process->threads.items[0], find_advice(name), arg[1].raw, arg[2].raw);
-}
-
 static const struct syscall rows[] = {
-    SYSCALL(process_madvise, sys_process_madvise, FD(pidfd), POINTER(iovec), SIZE(vlen), INT(advice), HEX(flags)),
     SYSCALL(madvise, sys_madvise, POINTER(addr), SIZE(length), INT(advice)),
 };
 

@@ -5,6 +5,7 @@
 
 #include "support/containers/array.h"
 #include "support/containers/list.h"
+#include "support/containers/map.h"
 
 struct ipc_object;
 struct named_queue;
@@ -19,6 +20,7 @@ enum ipc_kind {
 /* The System V objects of one kind. */
 struct ipc_table {
     ARRAY(struct ipc_object *) slots; /* By index. A free one is null. */
+    struct map by_key;                /* To the objects that are not IPC_PRIVATE. */
     size_t count;
     size_t next_index; /* Where the search for a free slot starts. */
     unsigned sequence; /* How often that search has wrapped around. */

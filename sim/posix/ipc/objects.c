@@ -40,17 +40,9 @@ int ipc_open(const struct thread *thread, enum ipc_kind kind, int64_t id, int ac
     return ipc_check_access(thread, *object, access);
 }
 
-static struct ipc_object *find_by_key(const struct ipc_table *table, key_t key)
-{
-    ARRAY_FOR_EACH (object, &table->slots)
-        if (*object && (*object)->status.permissions.__key == key)
-            return *object;
-    return NULL;
-}
-
 int ipc_look_up(const struct thread *thread, enum ipc_kind kind, key_t key, int flags, struct ipc_object **object)
 {
-    *object = key == IPC_PRIVATE ? NULL : find_by_key(ipc_table_of(kernel_of(thread), kind), key);
+    *object = map_get_pointer(&ipc_table_of(kernel_of(thread), kind)->by_key, key);
     if (!*object)
         return key == IPC_PRIVATE || (flags & IPC_CREAT) ? 0 : -ENOENT;
     if ((flags & IPC_CREAT) && (flags & IPC_EXCL))
@@ -103,13 +95,22 @@ struct ipc_object *ipc_create(const struct thread *thread, const struct ipc_oper
     ipc_touch(kernel_of(thread), object);
     table->slots.items[index] = object;
     table->count++;
+    if (key != IPC_PRIVATE)
+        map_put_pointer(&table->by_key, key, object);
     return object;
+}
+
+void ipc_forget_key(struct kernel *kernel, struct ipc_object *object)
+{
+    map_remove(&ipc_table_of(kernel, object->operations->kind)->by_key, object->status.permissions.__key);
+    object->status.permissions.__key = IPC_PRIVATE;
 }
 
 void ipc_destroy(struct kernel *kernel, struct ipc_object *object)
 {
     struct ipc_table *table = ipc_table_of(kernel, object->operations->kind);
 
+    ipc_forget_key(kernel, object);
     table->slots.items[object->id % MAX_INDICES] = NULL;
     table->count--;
     object->operations->release(object);
@@ -123,6 +124,7 @@ void ipc_free_all(struct kernel *kernel)
             if (*object)
                 ipc_destroy(kernel, *object);
         ARRAY_FREE(&ipc_table_of(kernel, kind)->slots);
+        map_free(&ipc_table_of(kernel, kind)->by_key);
     }
 }
 

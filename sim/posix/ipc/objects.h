@@ -76,3 +76,6 @@ int ipc_set(const struct thread *thread, struct ipc_object *object, const union 
 int ipc_remove(const struct thread *thread, struct ipc_object *object);
 /* Sets the object's time of change to now. */
 void ipc_touch(const struct kernel *kernel, struct ipc_object *object);
+
+/* Makes the object private, so that its key is free for another. */
+void ipc_forget_key(struct kernel *kernel, struct ipc_object *object);

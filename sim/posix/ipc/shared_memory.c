@@ -56,7 +56,7 @@ void shared_memory_sweep(struct kernel *kernel)
 static void remove_segment(struct kernel *kernel, struct ipc_object *object)
 {
     object->status.permissions.mode |= SHM_DEST;
-    object->status.permissions.__key = IPC_PRIVATE;
+    ipc_forget_key(kernel, object);
     shared_memory_sweep(kernel);
 }
 
