@@ -364,7 +364,13 @@ static bool is_open(const struct kernel *kernel, const struct watched_file *watc
 static bool find_last_name(const struct file *file, const struct stat *status, char *host)
 {
     struct stat named;
-    if (!name_of_descriptor(host, file->host_fd) || (lstat(host, &named) == 0 && is_same_inode(&named, status)))
+    char link[PATH_OF_OPEN_FILE_SIZE];
+    if (!name_of_descriptor(host, file->host_fd)) { /* As in a chroot with no /proc. */
+        if (file->path && path_of_open_file(file, link) == file->path)
+            snprintf(host, PATH_MAX, "%s", file->path);
+        return false;
+    }
+    if (lstat(host, &named) == 0 && is_same_inode(&named, status))
         return false;
 
     char *suffix = host + strlen(host) - MIN(strlen(host), strlen(UNLINKED_SUFFIX));
