@@ -1,4 +1,6 @@
 /* madvise: a table of what each advice asks of a mapping, and does to it. */
+#include "sim/linux/memory/calls_advice.h"
+
 #include <sys/mman.h>
 
 #include "sim/linux/syscall/row.h"
@@ -86,12 +88,11 @@ static int advise(struct process *process, const struct advice *advice, const st
     return mapping_change_flags(process, vma->start, vma->end, advice->cleared, advice->set) < 0 ? -EAGAIN : 0;
 }
 
-/* The advice applies to what is mapped, even if a hole in the range then gives ENOMEM. */
-static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
+int advise_range(struct thread *thread, uint64_t start, uint64_t length, int64_t name)
 {
     struct address_space *space = thread->process->space;
-    const struct advice *advice = find_advice(arg[2].value);
-    uint64_t start = arg[0].value, length = arg[1].value, end = start + whole_pages(space, length);
+    const struct advice *advice = find_advice(name);
+    uint64_t end = start + whole_pages(space, length);
 
     if (!advice || !mapping_is_valid_range(space, start, length))
         return -EINVAL;
@@ -101,6 +102,11 @@ static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
             return error;
     }
     return length == 0 ? 0 : mapping_check_range(thread, start, length);
+}
+
+static int64_t sys_madvise(struct thread *thread, const struct argument *arg)
+{
+    return advise_range(thread, arg[0].value, arg[1].value, arg[2].value);
 }
 
 static const struct syscall rows[] = {

@@ -1,4 +1,8 @@
-/* System calls that copy from and to another process's memory. */
+/* System calls that copy from and to another process's memory, or advise on it. */
+#include <sys/mman.h>
+
+#include "sim/linux/memory/calls_advice.h"
+#include "sim/linux/process/pidfd.h"
 #include "sim/linux/syscall/row.h"
 #include "sim/os/abi/marshal.h"
 #include "sim/os/base/ids.h"
@@ -89,12 +93,51 @@ static int64_t sys_process_vm(struct thread *thread, const struct argument *arg)
     return arg[6].value ? copy(thread, &local, &remote) : copy(thread, &remote, &local);
 }
 
+/* It stops at the first range that fails, and gives the size of those before it. */
+static int64_t advise(const struct thread *thread, struct thread *target, struct cursor *ranges, int64_t advice)
+{
+    int64_t done = 0;
+
+    while (done < IO_MAX_TRANSFER && find_bytes(thread, ranges)) {
+        uint64_t size = MIN(ranges->size, (uint64_t)(IO_MAX_TRANSFER - done));
+        int error = advise_range(target, ranges->address, size, advice);
+        if (error < 0)
+            return done > 0 ? done : error;
+        advance(ranges, size);
+        done += (int64_t)size;
+    }
+    return done;
+}
+
+static int64_t sys_process_madvise(struct thread *thread, const struct argument *arg)
+{
+    struct cursor ranges = { .array = arg[1].raw, .parts_left = arg[2].raw };
+    int64_t advice = arg[3].value, size = arg[4].raw ? -EINVAL : measure(thread, &ranges);
+    if (size < 0)
+        return size;
+    if (pidfd_process_id(arg[0].file) < 0)
+        return -EBADF;
+
+    const struct process *process = pidfd_process(arg[0].file);
+    if (!process || process->has_ended || process->threads.count == 0)
+        return -ESRCH;
+    if (advice != MADV_COLD && advice != MADV_PAGEOUT && advice != MADV_WILLNEED)
+        return -EINVAL;
+    if (!credentials_may_inspect(thread, process))
+        return -EACCES;
+    if (family_of(process)->host_id ||
+        (process->space != thread->process->space && !thread_is_capable(thread, CAP_SYS_NICE)))
+        return -EPERM;
+    return advise(thread, process->threads.items[0], &ranges, advice);
+}
+
 /* clang-format off */
 static const struct syscall rows[] = {
     SYSCALL(process_vm_readv,  sys_process_vm, INT(pid), POINTER(local_iov), SIZE(liovcnt), POINTER(remote_iov),
                                                SIZE(riovcnt), SIZE(flags), IMPLIED(writes, false)),
     SYSCALL(process_vm_writev, sys_process_vm, INT(pid), POINTER(local_iov), SIZE(liovcnt), POINTER(remote_iov),
                                                SIZE(riovcnt), SIZE(flags), IMPLIED(writes, true)),
+    SYSCALL(process_madvise,   sys_process_madvise, FD(pidfd), POINTER(iovec), SIZE(vlen), INT(advice), HEX(flags)),
 };
 /* clang-format on */
 

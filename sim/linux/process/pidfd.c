@@ -54,10 +54,16 @@ static void pidfd_watch(struct thread *thread, struct file *file, unsigned wante
         wait_on(thread, &family_of(pidfd_process(file))->departures);
 }
 
+static void pidfd_describe(const struct file *file, FILE *out)
+{
+    fprintf(out, "Pid:\t%d\n", pidfd_process(file) ? pidfd_process_id(file) : -1);
+}
+
 static const struct file_operations pidfd_operations = {
     .stat = file_stat_anonymous,
     .poll = pidfd_poll,
     .watch = pidfd_watch,
+    .describe = pidfd_describe,
 };
 
 int pidfd_add(struct process *owner, pid_t id, int flags)

@@ -112,7 +112,7 @@ static void list_numbers(const struct lister *lister, const char *path, const st
             add_number(lister, INIT_ID);
         ARRAY_FOR_EACH (process, &kernel_of(subject->reader)->processes)
             add_number(lister, (*process)->id);
-    } else if (subject->thread && strcmp(path, "/task") == 0) {
+    } else if (subject->process && subject->thread && strcmp(path, "/task") == 0) {
         ARRAY_FOR_EACH (thread, &subject->process->threads)
             add_number(lister, (*thread)->id);
     } else if (subject->thread && (strcmp(path, "/fd") == 0 || strcmp(path, "/fdinfo") == 0)) {

@@ -7,7 +7,6 @@
 #include "sim/linux/abi/abi.h"
 #include "sim/linux/abi/affinity.h"
 #include "sim/linux/abi/signals.h"
-#include "sim/linux/process/pidfd.h"
 #include "sim/linux/procfs/format.h"
 #include "sim/linux/procfs/maps.h"
 #include "sim/linux/procfs/pages.h"
@@ -116,8 +115,8 @@ static void print_descriptor_info(FILE *out, const struct subject *subject)
     file->operations->stat(file, &status);
     fprintf(out, "pos:\t%" PRId64 "\nflags:\t0%o\nino:\t%ju\n", MAX(position, 0),
             flags_to_guest(subject->process->abi, &open_flags, flags), (uintmax_t)status.st_ino);
-    if (pidfd_process_id(file) >= 0)
-        fprintf(out, "Pid:\t%d\n", pidfd_process(file) ? pidfd_process_id(file) : -1);
+    if (file->operations->describe)
+        file->operations->describe(file, out);
 }
 
 static const char *state_of(const struct subject *subject)

@@ -193,8 +193,9 @@ bool trace_stops_before_exit(struct thread *thread)
 bool trace_stops_at_entry(struct thread *thread, const struct engine_stop *stop)
 {
     struct trace_state *trace = trace_of(thread);
-    if (trace)
-        trace->reported_events = 0;
+    if (!trace)
+        return false;
+    trace->reported_events = 0;
     if (!thread->is_traced)
         return false;
 

@@ -60,6 +60,8 @@ struct file_operations {
     int (*share)(struct file *file);
     /* A descriptor for the file is being closed, though it may not be the last. */
     void (*flush)(struct file *file, const struct descriptor_table *table);
+    /* Prints the lines that the kind adds to the description of a descriptor in /proc. */
+    void (*describe)(const struct file *file, FILE *out);
     /* Frees what the kind has added to struct file. */
     void (*close)(struct file *file);
     const struct socket_operations *socket; /* Null unless the file is a socket. */
@@ -86,6 +88,7 @@ struct file {
     struct file_owner *owner; /* Null until it is needed; see notify/owner.h. */
     bool has_watches;         /* It has had one, so to wait for it may be to wait for a host program; see changes.h. */
     bool was_full;            /* A writer has found no room, and the owner has not been told of room since. */
+    bool has_sent_sigurg;     /* The owner has been told of the urgent byte that is waiting. */
     uint64_t receive_timeout, send_timeout; /* In nanoseconds, or 0 for none. */
     size_t receive_low_water;               /* SO_RCVLOWAT, of a Unix stream socket. */
 

@@ -9,7 +9,6 @@
 #include "sim/posix/io/host_file.h"
 #include "sim/posix/io/stream.h"
 #include "sim/posix/net/unix_address.h"
-#include "sim/posix/notify/owner.h"
 #include "sim/posix/path/layered.h"
 #include "sim/posix/tty/terminal.h"
 
@@ -239,7 +238,8 @@ static int64_t host_receive(struct thread *thread, struct file *file, void *byte
     ssize_t count = recvmsg(file->host_fd, &header, flags | MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
     if (count < 0)
         return -errno;
-    owner_on_receive(thread, file);
+    if (file->has_sent_sigurg) /* Once the urgent byte has been taken, the next that poll shows is new. */
+        file->has_sent_sigurg = stream_poll(thread, file, POLLPRI) & POLLPRI;
     envelope->address.size = header.msg_namelen;
     envelope->flags = header.msg_flags & ~MSG_CMSG_CLOEXEC;
     for (struct cmsghdr *message = CMSG_FIRSTHDR(&header); message; message = CMSG_NXTHDR(&header, message)) {

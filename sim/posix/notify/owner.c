@@ -19,9 +19,8 @@ struct file_owner {
     struct id_set user; /* Of the thread that chose the owner, whose right to signal it counts. */
     int signal;
     bool is_async;
-    int number;           /* The descriptor through which O_ASYNC was set. */
-    bool is_connecting;   /* The file is a network socket that has not been writable yet. */
-    bool has_urgent_data; /* The owner has had SIGURG for the urgent byte that is waiting. */
+    int number;         /* The descriptor through which O_ASYNC was set. */
+    bool is_connecting; /* The file is a network socket that has not been writable yet. */
     struct file_monitor monitor;
 };
 
@@ -125,24 +124,12 @@ static void report_urgent_data(struct file *file, bool has_urgent_data)
 {
     struct file_owner *owner = file->owner;
 
-    if (has_urgent_data && !owner->has_urgent_data) {
+    if (has_urgent_data && !file->has_sent_sigurg) {
         send_to_owner(file, &(struct signal_info){ .number = SIGURG, .code = SI_KERNEL });
         if (owner->is_async && owner->signal != 0)
             owner_notify(file, owner->number, POLL_PRI);
     }
-    owner->has_urgent_data = has_urgent_data;
-}
-
-void owner_on_urgent_data(struct file *file)
-{
-    if (file->owner)
-        file->owner->has_urgent_data = false;
-}
-
-void owner_on_receive(struct thread *thread, struct file *file)
-{
-    if (file->owner && file->owner->has_urgent_data)
-        file->owner->has_urgent_data = file_poll(thread, file, POLLPRI) & POLLPRI;
+    file->has_sent_sigurg = has_urgent_data;
 }
 
 static void on_events(struct file_monitor *monitor, unsigned events, bool is_from_host)

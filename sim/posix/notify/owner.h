@@ -29,9 +29,3 @@ int owner_set_async(struct thread *thread, int number, struct file *file, bool i
 
 /* Signals the owner, if there is one. `code` is POLL_IN or one of its kin, and `number` the descriptor to name. */
 void owner_notify(struct file *file, int number, int code);
-
-/* A simulated socket has a new urgent byte, which deserves a SIGURG of its own. Call it before file_notify. */
-void owner_on_urgent_data(struct file *file);
-
-/* A host's socket has been read. If that took its urgent byte, the next one that poll shows is new. */
-void owner_on_receive(struct thread *thread, struct file *file);

@@ -5,7 +5,6 @@
 #include "sim/os/time/clock.h"
 #include "sim/os/time/timer.h"
 #include "sim/posix/inet/options.h"
-#include "sim/posix/notify/owner.h"
 
 enum {
     CORK_TIME = 200 * NANOSECONDS_PER_MILLISECOND,
@@ -139,7 +138,7 @@ static void deliver(struct tcp_socket *socket, const uint8_t *bytes, size_t size
     peer->corked += size;
     if (flags & MSG_OOB) {
         set_mark(peer, bytes[size - 1]);
-        owner_on_urgent_data(&peer->inet.file);
+        peer->inet.file.has_sent_sigurg = false;
         file_notify(&peer->inet.file, POLLPRI);
     } else if (is_corked && peer->corked < MIN(tcp_stream_segment_size(socket), buffer_size(socket, SO_SNDBUF) / 2)) {
         if (peer->corked == size)
