@@ -4,13 +4,13 @@
 #include "sim/posix/file/file.h"
 
 /* As F_SETOWN_EX. An ID of 0 leaves the file with no owner. */
-int owner_set(struct file *file, struct f_owner_ex owner);
+int owner_set(const struct thread *thread, struct file *file, struct f_owner_ex owner);
 
 /* As F_GETOWN_EX. */
 struct f_owner_ex owner_get(struct file *file);
 
 /* As F_SETOWN: `id` is a process, or a group if it is negated. */
-int owner_set_by_id(struct file *file, int id);
+int owner_set_by_id(const struct thread *thread, struct file *file, int id);
 
 /* As F_GETOWN. */
 int owner_id(struct file *file);

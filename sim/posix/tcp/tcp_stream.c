@@ -138,6 +138,7 @@ static void deliver(struct tcp_socket *socket, const uint8_t *bytes, size_t size
     peer->corked += size;
     if (flags & MSG_OOB) {
         set_mark(peer, bytes[size - 1]);
+        peer->inet.file.has_sent_sigurg = false;
         file_notify(&peer->inet.file, POLLPRI);
     } else if (is_corked && peer->corked < MIN(tcp_stream_segment_size(socket), buffer_size(socket, SO_SNDBUF) / 2)) {
         if (peer->corked == size)
