@@ -331,13 +331,36 @@ static void print_limits(FILE *out, const struct subject *subject)
     }
 }
 
-/* The host's are shown under `exec`, unless it has no /proc to tell them. */
+static const struct mount {
+    const char *source, *directory, *type;
+} usual_mounts[] = {
+    { "/dev/root", "/", "ext4" }, { "devtmpfs", "/dev", "devtmpfs" }, { "tmpfs", "/dev/shm", "tmpfs" },
+    { "proc", "/proc", "proc" },  { "sysfs", "/sys", "sysfs" },
+};
+
+/* The host's mounts are shown under `exec`, unless it has no /proc to tell them. */
+static bool print_host_mounts(FILE *out, const struct subject *subject, const char *path)
+{
+    return !subject->process->kernel->repeatable && procfs_print_host_file(out, path);
+}
+
 static void print_mounts(FILE *out, const struct subject *subject)
 {
-    if (subject->process->kernel->repeatable || !procfs_print_host_file(out, "/proc/self/mounts"))
-        fputs("/dev/root / ext4 rw 0 0\ndevtmpfs /dev devtmpfs rw 0 0\ntmpfs /dev/shm tmpfs rw 0 0\n"
-              "proc /proc proc rw 0 0\nsysfs /sys sysfs rw 0 0\n",
-              out);
+    if (print_host_mounts(out, subject, "/proc/self/mounts"))
+        return;
+    for (const struct mount *mount = usual_mounts; mount < usual_mounts + COUNT(usual_mounts); mount++)
+        fprintf(out, "%s %s %s rw 0 0\n", mount->source, mount->directory, mount->type);
+}
+
+/* Each line starts with the mount's ID, its parent's, and its device. */
+static void print_mount_details(FILE *out, const struct subject *subject)
+{
+    if (print_host_mounts(out, subject, "/proc/self/mountinfo"))
+        return;
+    for (size_t id = 1; id <= COUNT(usual_mounts); id++) {
+        const struct mount *mount = &usual_mounts[id - 1];
+        fprintf(out, "%zu 1 0:%zu / %s rw - %s %s rw\n", id, id, mount->directory, mount->type, mount->source);
+    }
 }
 
 const struct virtual_file descriptor_link = { "", VIRTUAL_LINK, .print = print_descriptor };
@@ -358,6 +381,7 @@ const struct virtual_file process_files[] = {
     { "/limits",  VIRTUAL_TEXT,    .print = print_limits },
     { "/maps",    VIRTUAL_TEXT,    .print = procfs_print_maps },
     { "/mem",     S_IFREG | 0600,  .read_at = procfs_read_memory, .write_at = procfs_write_memory },
+    { "/mountinfo", VIRTUAL_TEXT,  .print = print_mount_details },
     { "/mounts",  VIRTUAL_TEXT,    .print = print_mounts },
     { "/net",     .mode = VIRTUAL_DIRECTORY },
     { "/pagemap", S_IFREG | 0400,  .read_at = procfs_read_pagemap },

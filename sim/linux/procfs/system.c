@@ -1,4 +1,4 @@
-/* The files that describe the machine, in the formats of proc(5) and Linux 6.1. */
+/* The files that describe the machine, in the formats of proc(5) and Linux 6.12. */
 #include "sim/linux/procfs/system.h"
 
 #include <inttypes.h>
@@ -118,30 +118,6 @@ static void print_uuid(FILE *out, const struct subject *subject)
     fputc('\n', out);
 }
 
-static void print_max_threads(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", MAX_THREADS);
-}
-
-static void print_max_mappings(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", VMA_MAX_COUNT);
-}
-
-static void print_lowest_address(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", SPACE_LOWEST_ADDRESS);
-}
-
-static void print_lease_break_time(FILE *out, const struct subject *subject)
-{
-    (void)subject;
-    fprintf(out, "%d\n", LEASE_BREAK_SECONDS);
-}
-
 static void print_aio_events(FILE *out, const struct subject *subject)
 {
     fprintf(out, "%zu\n", linux_kernel(kernel_of(subject->reader))->aio_event_count);
@@ -170,6 +146,7 @@ const struct virtual_file system_files[] = {
     { "/proc/thread-self",                           VIRTUAL_LINK, .print = print_thread_self },
     PRINTED("/proc/uptime",                          print_uptime),
     PRINTED("/proc/version",                         print_version),
+    FIXED("/proc/vmstat",                            "pgpgin 0\npgpgout 0\npswpin 0\npswpout 0\n"),
 
     DIRECTORY("/proc/sys"),
     DIRECTORY("/proc/sys/fs"),
@@ -179,7 +156,7 @@ const struct virtual_file system_files[] = {
     LIMIT("/proc/sys/fs/inotify/max_queued_events",    INOTIFY_MAX_QUEUED_EVENTS),
     LIMIT("/proc/sys/fs/inotify/max_user_instances",   INOTIFY_MAX_INSTANCES),
     LIMIT("/proc/sys/fs/inotify/max_user_watches",     INOTIFY_MAX_WATCHES),
-    PRINTED("/proc/sys/fs/lease-break-time",         print_lease_break_time),
+    LIMIT("/proc/sys/fs/lease-break-time",           LEASE_BREAK_SECONDS),
     LIMIT("/proc/sys/fs/pipe-max-size",              PIPE_MAX_CAPACITY),
     DIRECTORY("/proc/sys/fs/mqueue"),
     LIMIT("/proc/sys/fs/mqueue/msg_default",         NAMED_QUEUE_MAX_MESSAGES),
@@ -211,11 +188,11 @@ const struct virtual_file system_files[] = {
     PRINTED("/proc/sys/kernel/shmall",               procfs_print_shared_memory_limit),
     PRINTED("/proc/sys/kernel/shmmax",               procfs_print_shared_memory_limit),
     LIMIT("/proc/sys/kernel/shmmni",                 SHARED_MEMORY_MAX_SEGMENTS),
-    PRINTED("/proc/sys/kernel/threads-max",          print_max_threads),
+    LIMIT("/proc/sys/kernel/threads-max",            MAX_THREADS),
     DIRECTORY("/proc/sys/net"),
     DIRECTORY("/proc/sys/vm"),
-    PRINTED("/proc/sys/vm/max_map_count",            print_max_mappings),
-    PRINTED("/proc/sys/vm/mmap_min_addr",            print_lowest_address),
+    LIMIT("/proc/sys/vm/max_map_count",              VMA_MAX_COUNT),
+    LIMIT("/proc/sys/vm/mmap_min_addr",              SPACE_LOWEST_ADDRESS),
     FIXED("/proc/sys/vm/overcommit_memory",          "0\n"),
 
     DIRECTORY("/sys"),
