@@ -5,11 +5,11 @@
  *
  * A space with subpages has all its private pages in anonymous memory, and keeps its own record of the dirty ones.
  */
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cpu/guest/memory/host_pages.h"
 #include "cpu/guest/memory/memory.h"
 #include "cpu/guest/memory/reservation.h"
 #include "cpu/guest/memory/snapshot.h"
@@ -18,46 +18,20 @@
 
 enum {
     READ_AND_WRITE = PROT_READ | PROT_WRITE,
-    BATCH_PAGES = 2048, /* How many pages' entries are read from the pagemap at a time. */
 
     SMALLEST_EXTENT = 256 << 10, /* Less is quicker to copy than to map again and fault back in. */
     WIDEST_GAP_IN_EXTENT = 64 << 10,
     VIEWS_PER_DOUBLING = 32, /* Host mappings are limited, so the smallest extent doubles with each so many views. */
-
-    /* The bits of a page's entry, from Documentation/admin-guide/mm/pagemap.rst. */
-    PAGEMAP_IS_FILE_PAGE = 61,
-    PAGEMAP_IS_SWAPPED = 62,
-    PAGEMAP_IS_PRESENT = 63,
 };
 
 struct fork {
     struct guest_memory *parent, *child;
-    uint64_t page_size;               /* The host's page size, which is MEMORY_PAGE_SIZE unless there are subpages. */
-    int pagemap;                      /* A descriptor for /proc/self/pagemap, or -1. */
+    uint64_t page_size; /* The host's page size, which is MEMORY_PAGE_SIZE unless there are subpages. */
+    struct pagemap pagemap;
     ARRAY(struct memory_range) dirty; /* The pages of one region that the child has to get from the parent, in order. */
 };
 
 /* ---- Finding dirty pages ---- */
-
-static bool is_private_page(uint64_t entry)
-{
-    return (bit(entry, PAGEMAP_IS_PRESENT) || bit(entry, PAGEMAP_IS_SWAPPED)) && !bit(entry, PAGEMAP_IS_FILE_PAGE);
-}
-
-/*
- * Reads the pagemap's entries for some pages. A chroot may have no /proc. Then the entries are made up, to say that
- * every page is private unless it lies past the end of its file.
- */
-static void read_entries(const struct fork *f, uint64_t address, size_t count, uint64_t *entries)
-{
-    uint8_t *pages = home_of(f->parent, address);
-    ssize_t size = (ssize_t)(count * sizeof *entries);
-
-    if (pread(f->pagemap, entries, size, (off_t)((uintptr_t)pages / MEMORY_PAGE_SIZE * sizeof *entries)) == size)
-        return;
-    for (size_t i = 0; i < count; i++)
-        entries[i] = (uint64_t)host_fault_can_read(pages + i * MEMORY_PAGE_SIZE) << PAGEMAP_IS_PRESENT;
-}
 
 /*
  * Whether a page holds the zeros that the child will have anyway. The pagemap shows an anonymous page as private even
@@ -76,17 +50,39 @@ static void add_dirty_page(struct fork *f, uint64_t page)
     f->dirty.items[f->dirty.count - 1].end = page + f->page_size;
 }
 
+/* A search of one region, whose first page is at `home` on the host. */
+struct search {
+    struct fork *fork;
+    const struct memory_region *region;
+    uintptr_t home;
+};
+
+static void add_private_pages(void *context, uintptr_t start, uintptr_t end)
+{
+    const struct search *search = context;
+
+    for (uintptr_t home = start; home < end; home += MEMORY_PAGE_SIZE) {
+        uint64_t page = search->region->start + (home - search->home);
+        if (!is_still_zeros(search->fork, search->region, page))
+            add_dirty_page(search->fork, page);
+    }
+}
+
+/* A chroot may have no /proc. Then every page is taken for private, unless it lies past the end of its file. */
 static void find_pages_in_pagemap(struct fork *f, const struct memory_region *region)
 {
-    uint64_t entries[BATCH_PAGES];
+    struct search search = { f, region, (uintptr_t)home_of(f->parent, region->start) };
+    uintptr_t end = search.home + (region->end - region->start);
 
-    for (uint64_t page = region->start; page < region->end;) {
-        size_t count = MIN((region->end - page) / MEMORY_PAGE_SIZE, BATCH_PAGES);
-        read_entries(f, page, count, entries);
-        for (size_t i = 0; i < count; i++, page += MEMORY_PAGE_SIZE)
-            if (is_private_page(entries[i]) && !is_still_zeros(f, region, page))
-                add_dirty_page(f, page);
-    }
+    if (host_pages_scan(f->pagemap, search.home, end, add_private_pages, &search))
+        return;
+    f->dirty.count = 0;
+    if (host_pages_read(f->pagemap, search.home, end, add_private_pages, &search))
+        return;
+    f->dirty.count = 0;
+    for (uintptr_t page = search.home; page < end; page += MEMORY_PAGE_SIZE)
+        if (host_fault_can_read((const void *)page))
+            add_private_pages(&search, page, page + MEMORY_PAGE_SIZE);
 }
 
 /* Finds the dirty pages of a space with subpages, which has them in its set `dirty`. */
@@ -301,13 +297,12 @@ struct guest_memory *memory_fork(struct guest_memory *memory)
     if (!f.child)
         return NULL;
 
-    f.pagemap = memory->subpages ? -1 : open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    f.pagemap = host_pages_open(true);
     if (!inherit_homes(&f) || (memory->subpages ? !fork_subpages(&f) : !fork_regions(&f))) {
         memory_destroy(f.child);
         f.child = NULL;
     }
-    if (f.pagemap >= 0)
-        close(f.pagemap);
+    host_pages_close(f.pagemap);
     ARRAY_FREE(&f.dirty);
     return f.child;
 }

@@ -3,9 +3,9 @@
 
 #include <unistd.h>
 
+#include "cpu/guest/memory/host_pages.h"
 #include "cpu/guest/memory/reservation.h"
 #include "cpu/guest/memory/subpages.h"
-#include "sim/os/pages/host_pages.h"
 
 enum {
     ASSUMED_OF_FILE = 256 << 20,
@@ -69,7 +69,8 @@ static void visit_ranges(const struct search *search, const struct range_map *ra
         add_candidates(search, MAX(range->start, search->start), MIN(range->end, end));
 }
 
-static void search_homes(const struct kernel *kernel, struct address_space *space, int pagemap, struct reservation part)
+static void search_homes(const struct kernel *kernel, struct address_space *space, struct pagemap pagemap,
+                         struct reservation part)
 {
     const struct guest_memory *memory = space->memory;
     struct search search = { space, part.start, part.bytes, .needs_data = kernel->repeatable };
@@ -102,7 +103,7 @@ static void assume_touches(const struct kernel *kernel, struct address_space *sp
 void residency_update(const struct kernel *kernel, struct address_space *space, uint64_t start, uint64_t end)
 {
     bool knows_touches = space->engine && engine_records_touches(space->engine);
-    int pagemap = host_pages_open();
+    struct pagemap pagemap = host_pages_open(false);
 
     if (knows_touches)
         engine_visit_touches(space->engine, space->code, start, end, add_pages, space);
@@ -117,8 +118,7 @@ void residency_update(const struct kernel *kernel, struct address_space *space, 
         RESERVED_FOR_EACH_PART (part, space->memory, MAX(region->start, start), MIN(region->end, end))
             search_homes(kernel, space, pagemap, part);
     }
-    if (pagemap >= 0)
-        close(pagemap);
+    host_pages_close(pagemap);
 }
 
 uint64_t residency_size(const struct address_space *space, uint64_t start, uint64_t end)

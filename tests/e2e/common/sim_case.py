@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from scripts.simtools.common import simulator
+from scripts.simtools.common import run_tool, simulator
 from scripts.simtools.targets import TARGETS
 
 GUESTS = Path(__file__).parent / "machine"
@@ -34,6 +34,16 @@ stop_passing_on_signal_settings()
 def guest(target_name, source="actions.c", *flags):
     directory = Path(tempfile.mkdtemp(dir=_binaries.name))
     return TARGETS[target_name].compile([GUESTS / source], directory / Path(source).stem, ["-O2", *flags])
+
+
+@functools.cache
+def guest_or_native(source, target_name):
+    """An unoptimised build, for the host if the target is `native`."""
+    output = Path(tempfile.mkdtemp(dir=_binaries.name)) / target_name
+    if target_name != "native":
+        return TARGETS[target_name].compile([source], output, ["-O0"])
+    run_tool(["gcc", source, "-o", output])
+    return output
 
 
 def coverage_diverted_to(directory):

@@ -3,27 +3,15 @@
 import functools
 import os
 import subprocess
-import tempfile
 from pathlib import Path
 
-from scripts.simtools.common import run_tool
-from scripts.simtools.targets import TARGETS
-from tests.e2e.common.sim_case import PATIENCE, SimCase
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest_or_native
 
 SOURCE = Path(__file__).parent / "main.c"
 ALL_TARGETS = ("armhf", "arm64", "powerpc", "ppc64", "ppc64el")
 GROUPS = ("system_v", "queues", "settings", "filters")
 
-_binaries = tempfile.TemporaryDirectory()
-
-
-@functools.cache
-def build(target):
-    output = Path(_binaries.name) / target
-    if target != "native":
-        return TARGETS[target].compile([SOURCE], output, ["-O0"])
-    run_tool(["gcc", SOURCE, "-o", output])
-    return output
+build = functools.partial(guest_or_native, SOURCE)
 
 
 class Ipc(SimCase):

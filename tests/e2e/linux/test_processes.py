@@ -9,24 +9,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from scripts.simtools.common import run_tool, simulator
-from scripts.simtools.targets import TARGETS
-from tests.e2e.common.sim_case import PATIENCE, SimCase
+from scripts.simtools.common import simulator
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest_or_native
 
 SOURCE = Path(__file__).parent / "processes/main.c"
 ALL_TARGETS = ("armel", "armhf", "arm64", "powerpc", "ppc64", "ppc64el")
 UNREPEATABLE = "the next run may differ"
 
-_binaries = tempfile.TemporaryDirectory()
-
-
-@functools.cache
-def build(target):
-    output = Path(_binaries.name) / target
-    if target != "native":
-        return TARGETS[target].compile([SOURCE], output, ["-O0"])
-    run_tool(["gcc", SOURCE, "-o", output])
-    return output
+build = functools.partial(guest_or_native, SOURCE)
 
 
 def host_has_ipv6():

@@ -5,13 +5,11 @@ import random
 import select
 import socket
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
-from scripts.simtools.common import run_tool, simulator
-from scripts.simtools.targets import TARGETS
-from tests.e2e.common.sim_case import PATIENCE, SimCase
+from scripts.simtools.common import simulator
+from tests.e2e.common.sim_case import PATIENCE, SimCase, guest_or_native
 from tests.e2e.linux.test_processes import UNREPEATABLE, host_has_ipv6
 
 SOURCE = Path(__file__).parent / "main.c"
@@ -19,16 +17,7 @@ ALL_TARGETS = ("armhf", "arm64", "powerpc", "ppc64", "ppc64el")
 KINDS = {"tcp": socket.SOCK_STREAM, "udp": socket.SOCK_DGRAM}
 FROM_THE_NETWORK = f"{UNREPEATABLE}, because this one depended on the network"
 
-_binaries = tempfile.TemporaryDirectory()
-
-
-@functools.cache
-def build(target):
-    output = Path(_binaries.name) / target
-    if target != "native":
-        return TARGETS[target].compile([SOURCE], output, ["-O0"])
-    run_tool(["gcc", SOURCE, "-o", output])
-    return output
+build = functools.partial(guest_or_native, SOURCE)
 
 
 class NetworkCase(SimCase):

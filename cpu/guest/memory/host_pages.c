@@ -1,5 +1,5 @@
 /* The two interfaces of Documentation/admin-guide/mm/pagemap.rst. */
-#include "sim/os/pages/host_pages.h"
+#include "cpu/guest/memory/host_pages.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
@@ -9,8 +9,10 @@
 
 enum {
     BATCH_SIZE = 512,
+    ENTRY_IS_FILE = 61,
     ENTRY_IS_SWAPPED = 62,
     ENTRY_IS_PRESENT = 63,
+    CATEGORY_FILE = 1 << 2,
     CATEGORY_PRESENT = 1 << 3,
     CATEGORY_SWAPPED = 1 << 4,
 };
@@ -27,12 +29,18 @@ struct scan_result {
 
 #define SCAN_IOCTL _IOWR('f', 16, struct scan_request)
 
-int host_pages_open(void)
+struct pagemap host_pages_open(bool skips_files)
 {
-    return open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    return (struct pagemap){ open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC), skips_files };
 }
 
-bool host_pages_scan(int pagemap, uintptr_t start, uintptr_t end, host_page_visitor *visit, void *context)
+void host_pages_close(struct pagemap pagemap)
+{
+    if (pagemap.fd >= 0)
+        close(pagemap.fd);
+}
+
+bool host_pages_scan(struct pagemap pagemap, uintptr_t start, uintptr_t end, host_page_visitor *visit, void *context)
 {
     struct scan_result runs[BATCH_SIZE];
     struct scan_request request = {
@@ -41,30 +49,42 @@ bool host_pages_scan(int pagemap, uintptr_t start, uintptr_t end, host_page_visi
         .end = align_up(end, getpagesize()),
         .vec = (uintptr_t)runs,
         .vec_len = BATCH_SIZE,
+        .category_inverted = pagemap.skips_files ? CATEGORY_FILE : 0,
+        .category_mask = pagemap.skips_files ? CATEGORY_FILE : 0,
         .category_anyof_mask = CATEGORY_PRESENT | CATEGORY_SWAPPED,
     };
 
     for (; request.start < request.end; request.start = request.walk_end) {
-        int count = ioctl(pagemap, SCAN_IOCTL, &request);
+        int count = ioctl(pagemap.fd, SCAN_IOCTL, &request);
         if (count < 0)
             return false;
-        for (int i = 0; i < count; i++)
-            visit(context, MAX(runs[i].start, start), MIN(runs[i].end, end));
+        /* `start` moves on, so that no page is visited twice if a walk resumes too early. */
+        for (int i = 0; i < count; i++) {
+            if (runs[i].end > start)
+                visit(context, MAX(runs[i].start, start), MIN(runs[i].end, end));
+            start = MAX(start, runs[i].end);
+        }
     }
     return true;
 }
 
-bool host_pages_read(int pagemap, uintptr_t start, uintptr_t end, host_page_visitor *visit, void *context)
+static bool is_wanted(struct pagemap pagemap, uint64_t entry)
+{
+    return (bit(entry, ENTRY_IS_PRESENT) || bit(entry, ENTRY_IS_SWAPPED)) &&
+           !(pagemap.skips_files && bit(entry, ENTRY_IS_FILE));
+}
+
+bool host_pages_read(struct pagemap pagemap, uintptr_t start, uintptr_t end, host_page_visitor *visit, void *context)
 {
     uint64_t entries[BATCH_SIZE], page_size = getpagesize();
 
     for (uintptr_t page = align_down(start, page_size); page < end;) {
         size_t count = MIN(howmany(end - page, page_size), BATCH_SIZE);
         ssize_t size = (ssize_t)(count * sizeof *entries);
-        if (pread(pagemap, entries, size, (off_t)(page / page_size * sizeof *entries)) != size)
+        if (pread(pagemap.fd, entries, size, (off_t)(page / page_size * sizeof *entries)) != size)
             return false;
         for (size_t i = 0; i < count; i++, page += page_size)
-            if (bit(entries[i], ENTRY_IS_PRESENT) || bit(entries[i], ENTRY_IS_SWAPPED))
+            if (is_wanted(pagemap, entries[i]))
                 visit(context, MAX(page, start), MIN(page + page_size, end));
     }
     return true;
