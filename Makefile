@@ -247,7 +247,8 @@ distribution-tests:
 	$(PYTHON) -m tests.distribution $(ARGS)
 
 # `make test` runs these modules only on the plain build, to stay within 20 minutes. `make test-sanitized` runs all.
-SLOW_WHEN_SANITIZED := calls host_pages standard translations
+SLOW_WHEN_SANITIZED := calls costs debug_forms folding generated host_pages memory_system polling standard stm32 timing \
+    translations verdicts virt
 
 test:
 	@scripts/packages.sh $@

@@ -12,9 +12,9 @@
 #include "sim/posix/base/state.h"
 #include "support/base/alloc.h"
 
-#define UNLINKED_SUFFIX " (deleted)"  /* The host adds it to the name of an open file that has lost that name. */
-#define HOST_COOKIE UINT32_C(1 << 31) /* Set in the host's cookies, to keep them apart from ours. */
-#define NO_DEVICE ((dev_t)-1)         /* Of a file that is not on the host. */
+#define UNLINKED_SUFFIX " (deleted)"    /* The host adds it to the name of an open file that has lost that name. */
+#define HOST_COOKIE (UINT32_C(1) << 31) /* Set in the host's cookies, to keep them apart from ours. */
+#define NO_DEVICE ((dev_t)-1)           /* Of a file that is not on the host. */
 
 enum {
     /* The host is asked only for changes, since the simulator opens and reads files for its own purposes. */
