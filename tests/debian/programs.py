@@ -44,7 +44,8 @@ def _build_with_musl(target: str, directory: Path, is_static: bool) -> None:
 
 
 PROGRAMS = {
-    "python3": Program("python3", ("/usr/bin/python3", "work.py")),
+    # Python turns its script's times into floats, whose cost varies in soft float. So all runs read the one file.
+    "python3": Program("python3", ("/usr/bin/python3", str(SCRIPTS / "work.py"))),
     "sqlite3": Program("sqlite3", ("/usr/bin/sqlite3", "-batch", "-bail", "-init", "/dev/null", "work.db",
                                    ".read work.sql")),
     "lua5.4": Program("lua5.4", ("/usr/bin/lua5.4", "work.lua")),
