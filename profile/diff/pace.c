@@ -9,8 +9,7 @@ typedef ARRAY(double) ratio_list;
 
 static int compare_ratios(const void *a, const void *b)
 {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+    return COMPARE(*(const double *)a, *(const double *)b);
 }
 
 static ratio_list ratios_of_calls(const struct comparison *c, uint64_t least_calls)
